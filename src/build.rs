@@ -1,0 +1,20 @@
+//! Lets the program link where neither OpenCL nor OpenGL is installed.
+//!
+//! `ocl` and `ocl-interop` ask the linker for those libraries. Empty archives answer the request, and
+//! `cl/loader.rs` defines the functions, finding the real ones at run time.
+
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=src/build.rs");
+    if env::var("CARGO_CFG_TARGET_OS").as_deref() != Ok("linux") {
+        return Ok(());
+    }
+    let folder = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
+    for archive in ["libOpenCL.a", "libGL.a"] {
+        fs::write(folder.join(archive), "!<arch>\n")?;
+    }
+    println!("cargo::rustc-link-search=native={}", folder.display());
+    Ok(())
+}

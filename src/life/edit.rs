@@ -1,0 +1,46 @@
+//! Changes to the cells other than stepping.
+
+use std::sync::Arc;
+
+use super::{Pattern, Rect, Soup};
+
+/// How a pattern's live cells meet those already there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blend {
+    Add,
+    Erase,
+    Toggle,
+}
+
+impl Blend {
+    pub fn apply(self, old: u64, cells: u64) -> u64 {
+        match self {
+            Self::Add => old | cells,
+            Self::Erase => old & !cells,
+            Self::Toggle => old ^ cells,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Cells(Arc<Pattern>, Blend),
+    Clear(Rect),
+    /// Replaces everything in the soup's area.
+    Soup(Soup),
+}
+
+impl Edit {
+    pub fn add(cells: Pattern) -> Self {
+        Self::Cells(Arc::new(cells), Blend::Add)
+    }
+
+    /// Where the edit may bring cells to life.
+    pub fn births(&self) -> Option<Rect> {
+        match self {
+            Self::Cells(_, Blend::Erase) | Self::Clear(_) => None,
+            Self::Cells(cells, _) => cells.census().bounds,
+            Self::Soup(soup) => Some(soup.area),
+        }
+    }
+}

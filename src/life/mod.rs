@@ -1,0 +1,22 @@
+//! The vocabulary of cellular automata: places, rules, patterns and edits.
+
+mod coordinates;
+mod counts;
+mod edit;
+mod pattern;
+mod rule;
+mod soup;
+mod topology;
+
+pub use coordinates::{Point, Rect};
+pub use counts::{Census, Generation, Population, grouped};
+pub use edit::{Blend, Edit};
+pub use pattern::{Pattern, Run, RunWriter, TILE, Tile, bit_span};
+pub use rule::{LifeLike, Rule, RuleError};
+pub use soup::Soup;
+pub use topology::Topology;
+
+/// A cell's state. Zero is dead under every rule.
+pub type State = u8;
+pub const DEAD: State = 0;
+pub const LIVE: State = 1;

@@ -1,0 +1,81 @@
+//! Random cells as a function of seed and position, so that any engine can make any part of them.
+//!
+//! A seed gives the same cells in every release. `kernels/grid.cl` holds the twin of `word`.
+
+use super::{Rect, bit_span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Soup {
+    pub area: Rect,
+    pub seed: u64,
+    /// The chance of life, out of `CERTAIN`.
+    pub chance: u32,
+}
+
+impl Soup {
+    pub const CHANCE_BITS: u32 = 16;
+    pub const CERTAIN: u32 = 1 << Self::CHANCE_BITS;
+
+    pub fn new(area: Rect, density: f64, seed: u64) -> Self {
+        Self { area, seed, chance: (density.clamp(0.0, 1.0) * f64::from(Self::CERTAIN)).round() as u32 }
+    }
+
+    /// The 64 cells from (x, y) rightward, lowest bit first. Those outside the area are dead.
+    pub fn bits(&self, x: i64, y: i64) -> u64 {
+        let inside = bit_span(self.area.left - x, self.area.right - x);
+        if inside == 0 || !(self.area.top..self.area.bottom).contains(&y) {
+            return 0;
+        }
+        let (column, shift, row) = ((x - self.area.left) >> 6, (x - self.area.left) & 63, y - self.area.top);
+        let next = if shift == 0 { 0 } else { self.word(column + 1, row) << (64 - shift) };
+        (self.word(column, row) >> shift | next) & inside
+    }
+
+    /// Each binary digit of the chance folds in one more random word, so 50% costs a single hash.
+    fn word(&self, column: i64, row: i64) -> u64 {
+        if self.chance >= Self::CERTAIN {
+            return u64::MAX;
+        }
+        let key = mix(mix(self.seed).wrapping_add(row as u64)).wrapping_add((column as u64) << 4);
+        (self.chance.trailing_zeros()..Self::CHANCE_BITS).fold(0, |word, digit| {
+            let random = mix(key.wrapping_add(digit.into()));
+            if self.chance >> digit & 1 == 1 { word | random } else { word & random }
+        })
+    }
+}
+
+/// The SplitMix64 output function.
+fn mix(counter: u64) -> u64 {
+    let mut z = counter.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mix_is_splitmix64() {
+        assert_eq!([mix(0), mix(1)], [0xe220_a839_7b1d_cdaf, 0x6e78_9e6a_a1b9_65f4]);
+    }
+
+    #[test]
+    fn density_is_what_was_asked() {
+        for density in [0.0, 0.01, 0.37, 0.5, 0.9, 1.0] {
+            let soup = Soup::new(Rect::new(0, 0, 1024, 1024), density, 7);
+            let live: u32 = (0..16 * 1024).map(|i| soup.bits(i % 16 * 64, i / 16).count_ones()).sum();
+            assert!((f64::from(live) / soup.area.area() - density).abs() < 0.002, "{density}: {live}");
+        }
+    }
+
+    #[test]
+    fn any_window_shows_the_same_cells() {
+        let soup = Soup::new(Rect::new(-70, 3, 150, 2), 0.37, 1);
+        for x in -140..90 {
+            let singly = (0..64).fold(0, |word, bit| word | (soup.bits(x + bit, 4) & 1) << bit);
+            assert_eq!(soup.bits(x, 4), singly);
+        }
+    }
+}
