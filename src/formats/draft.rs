@@ -1,0 +1,114 @@
+//! What every reader gathers besides cells, and how that becomes a `Reading`.
+
+use super::lines::{Lines, ReadError, quoted};
+use super::states::{Family, States};
+use super::{Document, FileKind, Reading, comments};
+use crate::life::{Generation, Pattern, Rule, grouped};
+
+const COMMENT_MEGABYTES: usize = 64;
+/// What a comment takes beyond its text.
+const COMMENT_OVERHEAD: usize = 48;
+/// The longest real rule strings, of the MAP kind, have about a hundred characters.
+const LONGEST_RULE: usize = 500;
+
+#[derive(Default)]
+pub struct Draft {
+    pub states: States,
+    document: Document,
+    overridden: bool,
+    names_rule: bool,
+    comment_memory: usize,
+    warnings: Vec<String>,
+    lossy: bool,
+}
+
+impl Draft {
+    pub fn new(rule: Option<Rule>) -> Self {
+        let document = Document { rule: rule.unwrap_or_default(), ..Document::default() };
+        Self { document, overridden: rule.is_some(), ..Self::default() }
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.document.rule
+    }
+
+    /// Takes note of the rule that the file names.
+    pub fn name_rule(&mut self, text: &str) -> Result<(), String> {
+        if text.len() > LONGEST_RULE || text.contains(|c: char| c.is_control() && c != '\t') {
+            return Err(format!("{} is not a rule", quoted(text)));
+        }
+        let (family, two_state) = Family::of_rule(text);
+        self.names_rule = true;
+        self.states.family = family;
+        match two_state.parse() {
+            Ok(_) if self.overridden => {}
+            Ok(rule) => self.document.rule = rule,
+            Err(_) if self.overridden && family == Family::TwoState => self.states.family = Family::Foreign,
+            Err(_) if self.overridden => {}
+            Err(error) if family == Family::TwoState => return Err(error.to_string()),
+            Err(error) => return Err(format!("{error} (the file says '{text}')")),
+        }
+        self.lossy |= self.states.family != Family::TwoState;
+        Ok(())
+    }
+
+    pub fn set_generation(&mut self, text: &str) -> Result<(), String> {
+        let digits = text.replace(',', "");
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(format!("a generation is a whole number from 0 up, not {}", quoted(text)));
+        }
+        let generation =
+            digits.parse().ok().map(Generation).filter(|&start| start <= Generation::LATEST_START);
+        self.document.generation = generation.ok_or_else(|| {
+            format!("the generation is limited to 10^{}", Generation::LATEST_START.0.ilog10())
+        })?;
+        Ok(())
+    }
+
+    pub fn comment(&mut self, lines: &Lines<'_>, comment: impl Into<String>) -> Result<(), ReadError> {
+        let comment = comment.into();
+        self.comment_memory += comment.len() + COMMENT_OVERHEAD;
+        if self.comment_memory > COMMENT_MEGABYTES * 1_000_000 {
+            return Err(lines.error(format!("the comments pass the limit of {COMMENT_MEGABYTES} MB")));
+        }
+        self.document.comments.push(comment);
+        Ok(())
+    }
+
+    pub fn warn(&mut self, warning: &str) {
+        if !self.warnings.iter().any(|earlier| earlier == warning) {
+            self.warnings.push(warning.to_owned());
+        }
+    }
+
+    /// The file holds something that a save would not write back.
+    pub fn mark_lossy(&mut self) {
+        self.lossy = true;
+    }
+
+    pub fn finish(mut self, cells: Pattern, kind: Option<FileKind>) -> Reading {
+        self.document.cells = self.cut_to_grid(cells);
+        if let Some(warning) = self.states.warning() {
+            self.warn(warning);
+        }
+        if comments::script_adds_cells(&self.document.comments) {
+            self.warn("the file's LifeViewer script adds cells, and scripts are not run");
+        }
+        let Self { document, warnings, names_rule, lossy, .. } = self;
+        Reading { document, warnings, names_rule, rewritable: kind.filter(|_| !lossy) }
+    }
+
+    fn cut_to_grid(&mut self, cells: Pattern) -> Pattern {
+        let Some(grid) = self.rule().topology.grid() else { return cells };
+        let before = cells.census().population.0;
+        let inside = cells.clipped(grid);
+        let cut = before - inside.census().population.0;
+        if cut > 0 {
+            let (noun, verb) = if cut == 1 { ("cell", "was") } else { ("cells", "were") };
+            let (cut, width, height) = (grouped(cut), grid.width(), grid.height());
+            self.warn(&format!("{cut} live {noun} outside the {width}x{height} grid {verb} cut off"));
+            self.mark_lossy();
+        }
+        inside
+    }
+}

@@ -1,0 +1,102 @@
+//! Compressed files, with a bound on how far they may inflate.
+
+use std::cell::Cell;
+use std::io::{self, BufWriter, Read, Write};
+use std::rc::Rc;
+
+use flate2::Compression;
+use flate2::read::MultiGzDecoder;
+use flate2::write::GzEncoder;
+
+use super::encoding::{Source, peek};
+
+const MAGIC: [u8; 2] = [0x1f, 0x8b];
+/// Some web servers compress a compressed file again.
+const MOST_LAYERS: usize = 2;
+const FREE_MEGABYTES: u64 = 100;
+/// Soups shrink to a quarter, and deflate can reach a thousandth.
+const HIGHEST_RATIO: u64 = 100;
+/// Higher levels take several times as long on a soup.
+const LEVEL: Compression = Compression::new(2);
+
+fn is_out_of_proportion(inflated: u64, compressed: u64) -> bool {
+    inflated > FREE_MEGABYTES * 1_000_000 + HIGHEST_RATIO * compressed
+}
+
+fn limit_message() -> String {
+    format!(
+        "the gzip data inflates past the limit of {FREE_MEGABYTES} MB plus {HIGHEST_RATIO} times its size; \
+         unpack the file to open it"
+    )
+}
+
+/// The source's content, and whether it was compressed.
+pub fn inflate(source: Source<'_>) -> io::Result<(Source<'_>, bool)> {
+    let compressed = Rc::new(Cell::new(0));
+    let (mut start, mut source) = peek(Box::new(Counted { inner: source, bytes: Rc::clone(&compressed) }))?;
+    let gzipped = start.starts_with(&MAGIC);
+    for _ in 0..MOST_LAYERS {
+        if start.starts_with(&MAGIC) {
+            let decoder = MultiGzDecoder::new(source);
+            (start, source) =
+                peek(Box::new(Inflater { decoder, compressed: Rc::clone(&compressed), inflated: 0 }))?;
+        }
+    }
+    Ok((source, gzipped))
+}
+
+/// Compresses what `write` writes. Returns a warning if the result would be refused by `inflate`.
+pub fn deflate(
+    out: &mut dyn Write,
+    write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+) -> anyhow::Result<Option<String>> {
+    let encoder = GzEncoder::new(Counted { inner: out, bytes: Rc::default() }, LEVEL);
+    let mut buffered = BufWriter::new(Counted { inner: encoder, bytes: Rc::default() });
+    write(&mut buffered)?;
+    let plain = buffered.into_inner().map_err(io::IntoInnerError::into_error)?;
+    let compressed = plain.inner.finish()?;
+    Ok(is_out_of_proportion(plain.bytes.get(), compressed.bytes.get()).then(limit_message))
+}
+
+struct Inflater<'a> {
+    decoder: MultiGzDecoder<Source<'a>>,
+    compressed: Rc<Cell<u64>>,
+    inflated: u64,
+}
+
+impl Read for Inflater<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.decoder.read(buffer).map_err(|error| match error.kind() {
+            io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof => {
+                io::Error::other(format!("the gzip data is damaged or cut short ({error})"))
+            }
+            _ => error,
+        })?;
+        self.inflated += count as u64;
+        if is_out_of_proportion(self.inflated, self.compressed.get()) {
+            return Err(io::Error::other(limit_message()));
+        }
+        Ok(count)
+    }
+}
+
+struct Counted<T> {
+    inner: T,
+    bytes: Rc<Cell<u64>>,
+}
+
+impl<T: Read> Read for Counted<T> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.inner.read(buffer).inspect(|&count| self.bytes.update(|bytes| bytes + count as u64))
+    }
+}
+
+impl<T: Write> Write for Counted<T> {
+    fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
+        self.inner.write(buffer).inspect(|&count| self.bytes.update(|bytes| bytes + count as u64))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}

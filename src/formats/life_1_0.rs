@@ -1,0 +1,58 @@
+//! Life 1.05 (blocks of rows) and Life 1.06 (a list of cells).
+
+use super::canvas::{self, Canvas};
+use super::comments;
+use super::draft::Draft;
+use super::encoding::{is_blank, trim};
+use super::lines::{Lines, ReadError};
+use super::plaintext::Picture;
+use crate::life::{Pattern, Point};
+
+pub fn read_blocks(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadError> {
+    let mut picture = Picture::default();
+    while lines.advance()? {
+        match lines.whole()? {
+            "" => {}
+            "#P" => picture.move_to(Point::default()),
+            line if line.starts_with("#P") => picture.move_to(point(&line[2..], lines)?),
+            line if line.starts_with('#') => read_directive(line, lines, draft)?,
+            line => picture.feed(line, lines)?,
+        }
+    }
+    Ok(picture.finish(draft))
+}
+
+pub fn read_points(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadError> {
+    let mut canvas = Canvas::default();
+    while lines.advance()? {
+        match lines.whole()? {
+            "" => {}
+            line if line.starts_with('#') => read_directive(line, lines, draft)?,
+            line => {
+                canvas.add(point(line, lines)?, 1, lines.bytes_seen()).map_err(|cause| lines.error(cause))?
+            }
+        }
+    }
+    Ok(canvas.finish())
+}
+
+fn read_directive(line: &str, lines: &Lines<'_>, draft: &mut Draft) -> Result<(), ReadError> {
+    if let Some(rule) = if line == "#N" { Some("Life") } else { line.strip_prefix("#R").map(trim) } {
+        draft.name_rule(rule).map_err(|cause| lines.error_at(rule, cause))
+    } else if line.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("#Life")) {
+        Ok(())
+    } else if line.starts_with("#D") {
+        draft.comment(lines, comments::marked('C', comments::split(line).1))
+    } else {
+        draft.comment(lines, line)
+    }
+}
+
+fn point(text: &str, lines: &Lines<'_>) -> Result<Point, ReadError> {
+    let coordinate = |word| canvas::coordinate(word).map_err(|cause| lines.error_at(word, cause));
+    let mut words = text.split(is_blank).filter(|word| !word.is_empty());
+    match (words.next(), words.next(), words.next()) {
+        (Some(x), Some(y), None) => Ok(Point::new(coordinate(x)?, coordinate(y)?)),
+        (.., extra) => Err(lines.error_at(extra.unwrap_or(text), "expected two numbers, x and y")),
+    }
+}

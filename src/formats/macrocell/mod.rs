@@ -1,0 +1,16 @@
+//! Macrocell (.mc): a quadtree whose equal squares are written once.
+
+mod read;
+mod tree;
+mod write;
+
+pub use read::read;
+pub use write::write;
+
+/// A node of level k is a square of side 2^k. A leaf is 8 by 8, a byte to a row, lowest bits first.
+const LEAF_LEVEL: u32 = 3;
+const TILE_LEVEL: u32 = crate::life::TILE.ilog2();
+/// The column and row of each child, in the order in which they are written.
+const QUARTERS: [(i64, i64); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
+/// Golly's y axis points up inside, which leaves the root's centre at (0, 1).
+const CENTRE_ROW: i64 = 1;

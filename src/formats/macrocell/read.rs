@@ -1,0 +1,114 @@
+//! The lines of a macrocell file.
+
+use super::LEAF_LEVEL;
+use super::tree::Tree;
+use crate::formats::canvas;
+use crate::formats::draft::Draft;
+use crate::formats::encoding::{is_blank, trim};
+use crate::formats::lines::{Lines, ReadError, quoted};
+use crate::life::Pattern;
+
+pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadError> {
+    let (mut tree, mut signed) = (Tree::new(), false);
+    let mut unused_nodes = Vec::new();
+    while lines.advance()? {
+        let line = lines.whole()?;
+        match line.as_bytes().first() {
+            None => {}
+            Some(b'[') if !signed => signed = true,
+            Some(b'#') if line.starts_with("#R") && tree.has_nodes() => {
+                return Err(lines.error("the rule must come before the nodes"));
+            }
+            Some(b'#') => read_directive(line, lines, draft)?,
+            Some(b'.' | b'*' | b'$') => {
+                tree.push_bits(LEAF_LEVEL, leaf(line, lines)?);
+                unused_nodes.push(true);
+            }
+            Some(_) => {
+                for child in read_node(line, lines, draft, &mut tree)?.into_iter().filter(|&child| child != 0)
+                {
+                    unused_nodes[child as usize - 1] = false;
+                }
+                unused_nodes.push(true);
+            }
+        }
+        canvas::check_memory(tree.memory(), lines.bytes_seen()).map_err(|cause| lines.error(cause))?;
+    }
+    if unused_nodes.iter().rev().skip(1).any(|&unused| unused) {
+        draft.warn("some nodes are no part of the last one, so the file may be cut short or hold a timeline");
+        draft.mark_lossy();
+    }
+    tree.cells(lines.bytes_seen()).map_err(|cause| lines.error(cause))
+}
+
+fn read_directive(line: &str, lines: &Lines<'_>, draft: &mut Draft) -> Result<(), ReadError> {
+    if let Some(rule) = line.strip_prefix("#R").map(trim) {
+        draft.name_rule(rule).map_err(|cause| lines.error_at(rule, cause))
+    } else if let Some(generation) = line.strip_prefix("#G").map(trim) {
+        draft.set_generation(generation).map_err(|cause| lines.error_at(generation, cause))
+    } else if line.starts_with("#FRAME") {
+        draft.mark_lossy();
+        Ok(())
+    } else {
+        draft.comment(lines, line)
+    }
+}
+
+fn leaf(line: &str, lines: &Lines<'_>) -> Result<u64, ReadError> {
+    let (mut bits, mut column, mut row) = (0, 0, 0);
+    for (index, character) in line.char_indices() {
+        let wrong = |cause: &str| Err(lines.error_at(&line[index..], cause));
+        match character {
+            '$' => (column, row) = (0, row + 1),
+            '.' | '*' if column >= 8 || row >= 8 => return wrong("a leaf holds only 8 by 8 cells"),
+            '.' | '*' => {
+                bits |= u64::from(character == '*') << (8 * row + column);
+                column += 1;
+            }
+            _ => return wrong(&format!("unexpected {character:?} in a leaf")),
+        }
+    }
+    Ok(bits)
+}
+
+/// Adds a `level nw ne sw se` line to the tree. Returns the nodes that it uses.
+fn read_node(
+    line: &str,
+    lines: &Lines<'_>,
+    draft: &mut Draft,
+    tree: &mut Tree,
+) -> Result<[u32; 4], ReadError> {
+    let mut words = line.split(is_blank).filter(|word| !word.is_empty());
+    let mut fields = [(line, 0u32); 5];
+    for field in &mut fields {
+        let word =
+            words.next().ok_or_else(|| lines.error_at(&line[line.len()..], "a node needs five numbers"))?;
+        let wrong =
+            |_| lines.error_at(word, format!("expected a level or a node's number, found {}", quoted(word)));
+        *field = (word, word.parse().map_err(wrong)?);
+    }
+    if let Some(extra) = words.next() {
+        return Err(lines.error_at(extra, "a node has only five numbers"));
+    }
+    let [(_, level), children @ ..] = fields;
+    match level {
+        0 => Err(lines.error("a node's level is at least 1")),
+        1 => {
+            let mut bits = 0;
+            for ((word, state), bit) in children.into_iter().zip([0, 1, 8, 9]) {
+                bits |= u64::from(draft.states.is_live(state).map_err(|cause| lines.error_at(word, cause))?)
+                    << bit;
+            }
+            tree.push_bits(level, bits);
+            Ok([0; 4])
+        }
+        _ => {
+            for (word, number) in children {
+                tree.check_child(level, number).map_err(|cause| lines.error_at(word, cause))?;
+            }
+            let numbers = children.map(|(_, number)| number);
+            tree.push_quarters(level, numbers);
+            Ok(numbers)
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Builds the quadtree from the tiles upward, writing each square when it is first met.
+
+use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
+use std::io::{self, Write};
+
+use rustc_hash::FxHashMap;
+
+use super::{CENTRE_ROW, LEAF_LEVEL, QUARTERS, TILE_LEVEL};
+use crate::formats::{Document, comments};
+use crate::life::{Point, Tile};
+
+pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "[M2] (lifelens)\n#R {}", document.rule)?;
+    if document.generation.0 != 0 {
+        writeln!(out, "#G {}", document.generation.0)?;
+    }
+    for line in comments::writable(&document.comments) {
+        writeln!(out, "{line}")?;
+    }
+    let mut nodes = Nodes { out, leaves: FxHashMap::default(), inner: FxHashMap::default(), count: 0 };
+    let mut squares = Vec::new();
+    for (at, tile) in document.cells.translated(0, -CENTRE_ROW).tiles() {
+        let number = nodes.square(tile, TILE_LEVEL, Point::default())?;
+        squares.push(((at.x >> TILE_LEVEL, at.y >> TILE_LEVEL), number));
+    }
+    let mut level = TILE_LEVEL + 1;
+    while squares.iter().any(|&((x, y), _)| !matches!((x, y), (-1..=0, -1..=0))) {
+        squares = nodes.parents(level, &squares)?;
+        level += 1;
+    }
+    // The root alone is centred on the origin, so its quarters are shifted into one parent.
+    let quarters: Vec<_> = squares.into_iter().map(|((x, y), number)| ((x + 1, y + 1), number)).collect();
+    nodes.parents(level, &quarters).map(drop)
+}
+
+/// A square's column and row among those of its level, and its node's number.
+type Placed = ((i64, i64), u32);
+
+struct Nodes<'a> {
+    out: &'a mut dyn Write,
+    leaves: FxHashMap<u64, u32>,
+    /// The children settle the level, since at least one is not empty.
+    inner: FxHashMap<[u32; 4], u32>,
+    count: u32,
+}
+
+impl Nodes<'_> {
+    fn parents(&mut self, level: u32, squares: &[Placed]) -> io::Result<Vec<Placed>> {
+        let mut families: BTreeMap<(i64, i64), [u32; 4]> = BTreeMap::new();
+        for &((x, y), number) in squares {
+            families.entry((x >> 1, y >> 1)).or_default()[(2 * (y & 1) + (x & 1)) as usize] = number;
+        }
+        families.into_iter().map(|(place, children)| Ok((place, self.join(level, children)?))).collect()
+    }
+
+    fn square(&mut self, tile: &Tile, level: u32, corner: Point) -> io::Result<u32> {
+        if level == LEAF_LEVEL {
+            return self.leaf(std::array::from_fn(|row| (tile[corner.y as usize + row] >> corner.x) as u8));
+        }
+        let (half, mut children) = (1 << (level - 1), [0; 4]);
+        for (child, (column, row)) in children.iter_mut().zip(QUARTERS) {
+            *child = self.square(tile, level - 1, corner.offset(column * half, row * half))?;
+        }
+        self.join(level, children)
+    }
+
+    fn leaf(&mut self, rows: [u8; 8]) -> io::Result<u32> {
+        let bits = u64::from_le_bytes(rows);
+        if bits == 0 {
+            return Ok(0);
+        }
+        let place = match self.leaves.entry(bits) {
+            Entry::Occupied(known) => return Ok(*known.get()),
+            Entry::Vacant(place) => place,
+        };
+        let mut line = Vec::with_capacity(80);
+        for row in &rows[..8 - bits.leading_zeros() as usize / 8] {
+            line.extend((0..8 - row.leading_zeros()).map(|column| b".*"[usize::from(row >> column & 1)]));
+            line.push(b'$');
+        }
+        line.push(b'\n');
+        self.out.write_all(&line)?;
+        self.count += 1;
+        Ok(*place.insert(self.count))
+    }
+
+    fn join(&mut self, level: u32, children: [u32; 4]) -> io::Result<u32> {
+        if children == [0; 4] {
+            return Ok(0);
+        }
+        let place = match self.inner.entry(children) {
+            Entry::Occupied(known) => return Ok(*known.get()),
+            Entry::Vacant(place) => place,
+        };
+        let [north_west, north_east, south_west, south_east] = children;
+        writeln!(self.out, "{level} {north_west} {north_east} {south_west} {south_east}")?;
+        self.count += 1;
+        Ok(*place.insert(self.count))
+    }
+}

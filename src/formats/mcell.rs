@@ -1,0 +1,99 @@
+//! MCell (.mcl): keyed lines, with the cells under `#L`.
+
+use super::comments;
+use super::draft::Draft;
+use super::encoding::{is_blank, trim};
+use super::lines::{Lines, ReadError, quoted};
+use super::rle::{Body, Dialect};
+use crate::life::{Pattern, Point};
+
+pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadError> {
+    let mut settings = Some(Settings::default());
+    let mut body = Body::new(Dialect::MCell, Point::default());
+    while lines.advance()? {
+        let line = lines.whole()?;
+        let (key, value) = line.split_once(is_blank).unwrap_or((line, &line[line.len()..]));
+        match (key, &mut settings) {
+            ("#D", _) => draft.comment(lines, comments::marked('C', value))?,
+            ("#N", _) => draft.comment(lines, line)?,
+            ("#L", _) => {
+                settings.take().map_or(Ok(()), |settings| settings.name_rule(draft))?;
+                if body.feed(value, lines, draft)?.is_some() {
+                    return Err(lines.error("'!' has no place in MCell's cells"));
+                }
+            }
+            ("#GAME" | "#RULE" | "#GOLLY" | "#BOARD" | "#WRAP", Some(settings)) => {
+                settings.set(key, trim(value), lines)?;
+            }
+            ("#GAME" | "#RULE" | "#GOLLY" | "#BOARD" | "#WRAP", None) => {
+                return Err(lines.error(format!("{key} must come before the cells")));
+            }
+            _ if line.is_empty() || line.starts_with('#') => {}
+            _ => return Err(lines.error("every line of an MCell file starts with '#'")),
+        }
+    }
+    settings.map_or(Ok(()), |settings| settings.name_rule(draft))?;
+    Ok(centred(body.finish(lines, draft)?, draft))
+}
+
+#[derive(Default)]
+struct Settings {
+    /// A family whose rule strings mean something else than Life's.
+    other_game: Option<String>,
+    rule: Option<String>,
+    golly_rule: Option<String>,
+    board: Option<(u32, u32)>,
+    wraps: bool,
+    /// Points at the line that says most about the rule.
+    place: Option<ReadError>,
+}
+
+impl Settings {
+    fn set(&mut self, key: &str, value: &str, lines: &Lines<'_>) -> Result<(), ReadError> {
+        let wrong =
+            |wanted: &str| lines.error_at(value, format!("{key} takes {wanted}, not {}", quoted(value)));
+        match key {
+            "#GAME" => {
+                self.other_game =
+                    Some(value.to_owned()).filter(|game| game != "Life" && game != "Generations")
+            }
+            "#RULE" => self.rule = Some(value.to_owned()),
+            "#GOLLY" => self.golly_rule = Some(value.to_owned()),
+            "#BOARD" => {
+                let sides = value.split_once(['x', 'X']);
+                let sides =
+                    sides.and_then(|(width, height)| trim(width).parse().ok().zip(trim(height).parse().ok()));
+                self.board = Some(sides.ok_or_else(|| wrong("a size such as 200x100"))?);
+            }
+            _ if matches!(value, "0" | "1") => self.wraps = value == "1",
+            _ => return Err(wrong("0 or 1")),
+        }
+        if self.place.is_none() || matches!(key, "#RULE" | "#GOLLY") {
+            self.place = Some(lines.error_at(value, ""));
+        }
+        Ok(())
+    }
+
+    fn name_rule(self, draft: &mut Draft) -> Result<(), ReadError> {
+        let Some(place) = self.place else { return Ok(()) };
+        let mut rule = match (self.golly_rule, self.other_game) {
+            (Some(rule), _) => rule,
+            (None, Some(game)) => format!("MCell {game} {}", self.rule.unwrap_or_default()),
+            (None, None) => self.rule.unwrap_or_else(|| "Life".to_owned()),
+        };
+        if let Some((width, height)) = self.board.filter(|_| !rule.contains(':')) {
+            rule += &format!(":{}{width},{height}", if self.wraps { 'T' } else { 'P' });
+        }
+        draft.name_rule(&rule).map_err(|cause| place.with_cause(cause))
+    }
+}
+
+/// An odd spare column or row goes to the left or the top.
+fn centred(cells: Pattern, draft: &Draft) -> Pattern {
+    let Some((grid, bounds)) = draft.rule().topology.grid().zip(cells.census().bounds) else { return cells };
+    let margin = |spare: i64| (spare.max(0) + 1) / 2;
+    cells.translated(
+        grid.left + margin(grid.width() - bounds.width()) - bounds.left,
+        grid.top + margin(grid.height() - bounds.height()) - bounds.top,
+    )
+}

@@ -1,0 +1,29 @@
+//! Pattern files: recognised by content when read, chosen by extension when written.
+
+mod apgcode;
+mod atomic;
+mod canvas;
+mod comments;
+mod document;
+mod draft;
+mod encoding;
+mod gzip;
+mod kind;
+mod life_1_0;
+mod lines;
+mod macrocell;
+mod mcell;
+mod plaintext;
+mod read;
+mod recognise;
+mod rle;
+mod states;
+mod write;
+
+pub use atomic::save_atomically;
+pub use document::Document;
+pub use kind::{FileKind, Format};
+pub use lines::ReadError;
+pub use read::{Reading, load, read, read_from};
+pub use rle::clipboard_text;
+pub use write::{save, write};

@@ -1,0 +1,172 @@
+//! Plaintext (.cells): a picture in dots and letters, with no rule or position.
+
+use std::io::{self, Write};
+
+use anyhow::ensure;
+
+use super::canvas::{self, Canvas};
+use super::draft::Draft;
+use super::encoding::{is_blank, trim};
+use super::lines::{Lines, ReadError};
+use super::{Document, comments};
+use crate::life::{Pattern, Point, Rect, Rule, Run, grouped};
+
+const LIVE_MARKS: [char; 4] = ['O', '*', 'o', 'X'];
+const LABELS: [(char, &str); 2] = [('N', "Name:"), ('O', "Author:")];
+/// Blank rows and columns up to this many are written out, which keeps the position.
+const WIDEST_MARGIN: i64 = 100;
+/// A 16,384-square takes about a quarter of this.
+const MOST_CHARACTERS: u128 = 1_000_000_000;
+
+pub fn is_row(line: &str) -> bool {
+    line.chars().all(|c| c == '.' || LIVE_MARKS.contains(&c) || is_blank(c))
+}
+
+/// Rows of cells, one to a line.
+#[derive(Default)]
+pub struct Picture {
+    canvas: Canvas,
+    left: i64,
+    at: Point,
+    count: Option<i64>,
+    has_dots: bool,
+    has_spaces: bool,
+}
+
+impl Picture {
+    pub fn move_to(&mut self, corner: Point) {
+        (self.left, self.at) = (corner.x, corner);
+    }
+
+    /// Reads `text`, a part of the current line.
+    pub fn feed(&mut self, text: &str, lines: &Lines<'_>) -> Result<(), ReadError> {
+        let text = if lines.ends_line() { text.trim_end_matches(is_blank) } else { text };
+        for (index, character) in text.char_indices() {
+            self.take(character, lines.bytes_seen())
+                .map_err(|cause| lines.error_at(&text[index..], cause))?;
+        }
+        if lines.ends_line() {
+            if self.count.is_some() {
+                return Err(lines.error_at(&text[text.len()..], "the row ends after a count"));
+            }
+            self.at = Point::new(self.left, self.at.y + 1);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, draft: &mut Draft) -> Pattern {
+        if self.has_dots && self.has_spaces {
+            draft.warn("both dots and spaces were read as dead cells");
+        }
+        self.canvas.finish()
+    }
+
+    fn take(&mut self, character: char, text_bytes: u64) -> Result<(), String> {
+        if character.is_ascii_digit() {
+            self.count = Some(canvas::with_digit(self.count.unwrap_or(0), character as u8)?);
+            return Ok(());
+        }
+        let length = self.count.take().unwrap_or(1);
+        match character {
+            _ if length == 0 => return Err("a count cannot be 0; a live cell is the letter O".to_owned()),
+            '.' => self.has_dots = true,
+            _ if LIVE_MARKS.contains(&character) => self.canvas.add(self.at, length, text_bytes)?,
+            _ if is_blank(character) => self.has_spaces = true,
+            _ => {
+                return Err(format!(
+                    "unexpected {character:?} in a row of cells; '.' is dead, 'O' and '*' are live"
+                ));
+            }
+        }
+        self.at.x = canvas::moved(self.at.x, length)?;
+        Ok(())
+    }
+}
+
+pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadError> {
+    let (mut picture, mut started) = (Picture::default(), false);
+    while lines.advance()? {
+        started |= !trim(lines.piece()).is_empty();
+        if lines.starts_with('!') {
+            draft.comment(lines, as_comment(&lines.whole()?[1..]))?;
+        } else if lines.starts_with('#') {
+            let line = lines.whole()?;
+            if line.chars().all(|c| c == '#' || c == '.') && line.contains('.') {
+                return Err(lines.error("'#' starts a comment; write live cells as 'O' or '*'"));
+            }
+            match line.strip_prefix("#r ") {
+                Some(rule) => draft.name_rule(rule).map_err(|cause| lines.error_at(rule, cause))?,
+                None => draft.comment(lines, line)?,
+            }
+            draft.mark_lossy();
+        } else if started {
+            picture.feed(lines.piece(), lines)?;
+        }
+    }
+    Ok(picture.finish(draft))
+}
+
+fn as_comment(text: &str) -> String {
+    let text = text.strip_prefix(' ').unwrap_or(text);
+    let labelled = LABELS.iter().find_map(|&(letter, label)| Some((letter, trim(text.strip_prefix(label)?))));
+    let (letter, text) = labelled.unwrap_or(('C', text));
+    comments::marked(letter, text)
+}
+
+pub fn write(document: &Document, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
+    let bounds = document.cells.census().bounds.unwrap_or(Rect::new(0, 0, 0, 0));
+    let keeps_position = Rect::new(0, 0, WIDEST_MARGIN + 1, WIDEST_MARGIN + 1).contains(bounds.corner());
+    let corner = if keeps_position { Point::default() } else { bounds.corner() };
+    let (width, height) = (bounds.right - corner.x, bounds.bottom - corner.y);
+    ensure!(
+        (width as u128 + 1) * height as u128 <= MOST_CHARACTERS,
+        "a .cells file spells out every cell, and {} by {} passes the limit of {} characters; save as .rle or .mc",
+        grouped(width),
+        grouped(height),
+        grouped(MOST_CHARACTERS)
+    );
+    for line in comments::writable(&document.comments) {
+        let (letter, text) = comments::split(&line);
+        match LABELS.iter().find(|&&(labelled, _)| labelled == letter) {
+            Some((_, label)) => writeln!(out, "!{label} {text}")?,
+            None => writeln!(out, "{}", format!("! {text}").trim_end())?,
+        }
+    }
+    write_rows(&document.cells, corner, out)?;
+    let losses = [
+        (document.rule != Rule::default(), format!("the rule {}", document.rule)),
+        (document.generation.0 != 0, format!("the generation {}", grouped(document.generation.0))),
+        (!keeps_position, format!("the position {},{}", corner.x, corner.y)),
+    ];
+    let lost = losses.into_iter().filter(|(lost, _)| *lost);
+    Ok(lost.map(|(_, what)| format!("a .cells file cannot hold {what}")).collect())
+}
+
+fn write_rows(cells: &Pattern, corner: Point, out: &mut dyn Write) -> io::Result<()> {
+    let mut at = corner;
+    let mut write_run = |Run { start, length, .. }| {
+        while at.y < start.y {
+            // A dot keeps an empty row visible, and safe from tools that drop blank lines.
+            out.write_all(if at.x == corner.x { b".\n" } else { b"\n" })?;
+            at = Point::new(corner.x, at.y + 1);
+        }
+        repeat(b'.', start.x - at.x, out)?;
+        at = start.offset(length, 0);
+        repeat(b'O', length, out)
+    };
+    let mut outcome = Ok(());
+    cells.for_each_run(|run| {
+        if outcome.is_ok() {
+            outcome = write_run(run);
+        }
+    });
+    outcome?;
+    out.write_all(if cells.is_empty() { b".\n" } else { b"\n" })
+}
+
+fn repeat(mark: u8, count: i64, out: &mut dyn Write) -> io::Result<()> {
+    let marks = [mark; 64];
+    (0..count)
+        .step_by(marks.len())
+        .try_for_each(|done| out.write_all(&marks[..(count - done).min(64) as usize]))
+}

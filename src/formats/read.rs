@@ -1,0 +1,60 @@
+//! From bytes to a document.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context as _, ensure};
+
+use super::draft::Draft;
+use super::lines::{Lines, ReadError};
+use super::recognise::{Content, recognise};
+use super::{Document, FileKind, Format, apgcode, gzip, life_1_0, macrocell, mcell, plaintext, rle};
+use crate::life::Rule;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    pub document: Document,
+    pub warnings: Vec<String>,
+    /// Whether the file has a rule of its own, overridden or not.
+    pub names_rule: bool,
+    /// The kind in which saving over the file would lose nothing that it held.
+    pub rewritable: Option<FileKind>,
+}
+
+/// Reads any format, going by content. `rule` takes the place of the file's own.
+pub fn read(bytes: &[u8], rule: Option<Rule>) -> Result<Reading, ReadError> {
+    read_from(bytes, rule)
+}
+
+pub fn load(path: &Path, rule: Option<Rule>) -> anyhow::Result<Reading> {
+    let attempt = || {
+        ensure!(!path.is_dir(), "it is a folder");
+        Ok(read_from(File::open(path)?, rule)?)
+    };
+    attempt().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// As `read`, holding only a few megabytes of the text at a time.
+pub fn read_from(source: impl Read, rule: Option<Rule>) -> Result<Reading, ReadError> {
+    let (source, gzipped) = gzip::inflate(Box::new(source)).map_err(ReadError::at_start)?;
+    let (mut lines, mut draft) = (Lines::new(source)?, Draft::new(rule));
+    let (cells, format) = match recognise(&lines.preview()) {
+        Content::Rle { bare_body_line } => {
+            (rle::read(&mut lines, &mut draft, bare_body_line)?, Some(Format::Rle))
+        }
+        Content::Plaintext => (plaintext::read(&mut lines, &mut draft)?, Some(Format::Plaintext)),
+        Content::Macrocell => (macrocell::read(&mut lines, &mut draft)?, Some(Format::Macrocell)),
+        Content::Life105 => (life_1_0::read_blocks(&mut lines, &mut draft)?, None),
+        Content::Life106 => (life_1_0::read_points(&mut lines, &mut draft)?, None),
+        Content::MCell => (mcell::read(&mut lines, &mut draft)?, None),
+        Content::Apgcode => (apgcode::read(&mut lines, &mut draft)?, None),
+        Content::Unknown(cause) => return Err(at_first_text(&mut lines, cause)),
+    };
+    Ok(draft.finish(cells, format.map(|format| FileKind { format, gzipped })))
+}
+
+fn at_first_text(lines: &mut Lines<'_>, cause: &str) -> ReadError {
+    while lines.advance() == Ok(true) && (lines.whole() == Ok("") || lines.starts_with('#')) {}
+    lines.error(cause)
+}

@@ -1,0 +1,87 @@
+//! The `x = 3, y = 3, rule = B3/S23` line.
+
+use super::resembles_body;
+use crate::formats::encoding::{is_blank, trim};
+use crate::formats::lines::{Lines, ReadError};
+use crate::life::{Point, Rect};
+
+/// Markup that forums and chats put right before a header.
+const CODE_MARKS: [&str; 4] = ["[code]", "```", "`", "Code: Select all"];
+
+#[derive(Default)]
+pub struct Header<'a> {
+    width: i64,
+    height: i64,
+    pub rule: Option<&'a str>,
+    /// Cells on the same line, where a paste has lost its line breaks.
+    pub body: &'a str,
+}
+
+pub fn is_header(line: &str) -> bool {
+    value_of("x", without_code_mark(line)).is_some()
+}
+
+impl<'a> Header<'a> {
+    pub fn parse(lines: &'a Lines<'_>) -> Result<Self, ReadError> {
+        let malformed =
+            |part| lines.error_at(part, "expected a header such as 'x = 3, y = 3, rule = B3/S23'");
+        let side = |key: &str, text: &'a str| {
+            let value = value_of(key, text).ok_or_else(|| malformed(text))?;
+            let (digits, rest) =
+                value.split_at(value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len()));
+            if digits.is_empty() {
+                return Err(malformed(value));
+            }
+            // The size is only a hint, so one that overflows is merely too big for any grid.
+            Ok((digits.parse().unwrap_or(i64::MAX), rest.trim_start_matches(is_separator)))
+        };
+        let (width, rest) = side("x", without_code_mark(lines.piece()))?;
+        let (height, rest) = side("y", rest)?;
+        let (rule, body) = match value_of("rule", rest) {
+            Some(value) => split_rule(value),
+            None if rest.is_empty() || resembles_body(rest) => ("", rest),
+            None => return Err(malformed(rest)),
+        };
+        Ok(Self { width, height, rule: Some(rule).filter(|rule| !rule.is_empty()), body })
+    }
+
+    /// Where Golly puts the top-left corner when the file gives no position.
+    pub fn corner(&self, grid: Option<Rect>) -> Point {
+        match grid {
+            None => Point::default(),
+            Some(grid)
+                if (1..=grid.width()).contains(&self.width) && (1..=grid.height()).contains(&self.height) =>
+            {
+                Rect::centred(self.width, self.height).corner()
+            }
+            Some(grid) => grid.corner(),
+        }
+    }
+}
+
+fn is_separator(character: char) -> bool {
+    character == ',' || is_blank(character)
+}
+
+fn without_code_mark(line: &str) -> &str {
+    let line = trim(line);
+    trim(CODE_MARKS.iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line))
+}
+
+/// What follows `key =`.
+fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(key.len())?;
+    start.eq_ignore_ascii_case(key).then_some(())?;
+    trim(rest).strip_prefix('=').map(trim)
+}
+
+/// A rule may hold commas and spaces, so it runs up to the first word that is cells.
+fn split_rule(text: &str) -> (&str, &str) {
+    let starts_cells = |&index: &usize| {
+        let word = text[index..].split(is_blank).nth(1).unwrap_or_default();
+        resembles_body(word) && word.contains(['o', 'A', '$', '!'])
+    };
+    let end = text.match_indices(is_blank).map(|(index, _)| index).find(starts_cells);
+    let (rule, body) = text.split_at(end.unwrap_or(text.len()));
+    (rule.trim_end_matches(is_separator), body)
+}

@@ -1,0 +1,11 @@
+//! Run-length encoding, the usual format for exchanging patterns.
+
+mod body;
+mod header;
+mod read;
+mod write;
+
+pub use body::{Body, Dialect, resembles_body};
+pub use header::is_header;
+pub use read::read;
+pub use write::{clipboard_text, write};

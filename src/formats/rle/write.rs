@@ -1,0 +1,90 @@
+//! RLE as Golly writes it.
+
+use std::io::{self, Write};
+
+use crate::formats::{Document, comments};
+use crate::life::{Pattern, Point, Rect, Rule, Run};
+
+const LINE_WIDTH: usize = 70;
+/// Golly's RLE reader counts in 32 bits.
+const GOLLY_REACH: Rect = Rect::centred(2_000_000_001, 2_000_000_001);
+
+pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<Vec<String>> {
+    let area = document.cells.census().bounds.unwrap_or(Rect::new(0, 0, 0, 0));
+    let generation = document.generation.0;
+    if area.corner() != Point::default() || generation != 0 || document.rule.topology.grid().is_some() {
+        write!(out, "#CXRLE Pos={},{}", area.left, area.top)?;
+        if generation != 0 {
+            write!(out, " Gen={generation}")?;
+        }
+        writeln!(out)?;
+    }
+    for line in comments::writable(&document.comments) {
+        writeln!(out, "{line}")?;
+    }
+    write_cells(&document.cells, area, document.rule, out)?;
+    let warning = "Golly reads RLE only within a billion cells of the origin; save as .mc to open it there";
+    Ok(if GOLLY_REACH.encloses(area) { Vec::new() } else { vec![warning.to_owned()] })
+}
+
+/// The cells in `area`, with its margins and without a position.
+pub fn clipboard_text(cells: &Pattern, area: Rect, rule: Rule) -> String {
+    let mut text = Vec::new();
+    write_cells(&cells.clone().clipped(area), area, rule, &mut text).expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&text).into_owned()
+}
+
+fn write_cells(cells: &Pattern, area: Rect, rule: Rule, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "x = {}, y = {}, rule = {rule}", area.width(), area.height())?;
+    let mut items = Items { out, outcome: Ok(()), line: Vec::new() };
+    let mut at = area.corner();
+    cells.for_each_run(|Run { start, length, .. }| {
+        if start.y > at.y {
+            items.push(start.y - at.y, b'$');
+            at.x = area.left;
+        }
+        if start.x > at.x {
+            items.push(start.x - at.x, b'b');
+        }
+        items.push(length, b'o');
+        at = start.offset(length, 0);
+    });
+    items.push(1, b'!');
+    items.end_line();
+    items.outcome
+}
+
+/// Wraps lines between items, never inside one.
+struct Items<'a> {
+    out: &'a mut dyn Write,
+    /// The first failure, since a visit of the runs cannot stop early.
+    outcome: io::Result<()>,
+    line: Vec<u8>,
+}
+
+impl Items<'_> {
+    #[inline]
+    fn push(&mut self, count: i64, tag: u8) {
+        match count {
+            1 => self.append(&[tag]),
+            2..=9 => self.append(&[b'0' + count as u8, tag]),
+            _ => self.append(format!("{count}{}", char::from(tag)).as_bytes()),
+        }
+    }
+
+    #[inline]
+    fn append(&mut self, item: &[u8]) {
+        if self.line.len() + item.len() > LINE_WIDTH {
+            self.end_line();
+        }
+        self.line.extend_from_slice(item);
+    }
+
+    fn end_line(&mut self) {
+        self.line.push(b'\n');
+        if self.outcome.is_ok() {
+            self.outcome = self.out.write_all(&self.line);
+        }
+        self.line.clear();
+    }
+}
