@@ -1,0 +1,5 @@
+mod cl;
+mod engine;
+mod frame;
+mod life;
+mod picture;

@@ -1,0 +1,56 @@
+// How cells lie in device memory.
+//
+// A grid is rows of chunks. A chunk holds 128 cells in four interleaved words: cell x is bit x / 4 of
+// word x % 4. A cell's left and right neighbours are then the same bit of the next words, and only
+// the two outer words need a shift. The low and high 16 bits of the words are the chunk's two halves,
+// 64 consecutive cells each.
+
+typedef uint4 Chunk;
+
+#define UNROLL _Pragma("unroll")
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE uint bits_below(int count) {
+    return count >= 32 ? ~0u : (1u << count) - 1;
+}
+
+// The cells from `from` up to `to`. Both may lie outside the chunk.
+INLINE Chunk chunk_span(long from, long to) {
+    int first = (int)clamp(from, 0L, 128L), end = (int)clamp(to, 0L, 128L);
+#define WORD(k) (bits_below((end + 3 - k) >> 2) & ~bits_below((first + 3 - k) >> 2))
+    return (Chunk)(WORD(0), WORD(1), WORD(2), WORD(3));
+#undef WORD
+}
+
+INLINE uint chunk_population(Chunk cells) {
+    return popcount(cells.x) + popcount(cells.y) + popcount(cells.z) + popcount(cells.w);
+}
+
+// Writes one half without touching the other, which another work-item may own.
+INLINE void store_half(global Chunk *chunk, int side, Chunk low_bits) {
+    global ushort *parts = (global ushort *)chunk + side;
+    parts[0] = (ushort)low_bits.x;
+    parts[2] = (ushort)low_bits.y;
+    parts[4] = (ushort)low_bits.z;
+    parts[6] = (ushort)low_bits.w;
+}
+
+// The 64 cells of a row from column 64 * index on, lowest bit first.
+INLINE ulong read_cells(global const Chunk *row, long index) {
+    global const ushort *parts = (global const ushort *)(row + (index >> 1)) + (index & 1);
+    ulong4 spread = (ulong4)(parts[0], parts[2], parts[4], parts[6]);
+    spread = (spread | spread << 24) & 0x000000ff000000ffUL;
+    spread = (spread | spread << 12) & 0x000f000f000f000fUL;
+    spread = (spread | spread << 6) & 0x0303030303030303UL;
+    spread = (spread | spread << 3) & 0x1111111111111111UL;
+    return spread.x | spread.y << 1 | spread.z << 2 | spread.w << 3;
+}
+
+INLINE void write_cells(global Chunk *row, long index, ulong cells) {
+    ulong4 packed = (ulong4)(cells, cells >> 1, cells >> 2, cells >> 3) & 0x1111111111111111UL;
+    packed = (packed | packed >> 3) & 0x0303030303030303UL;
+    packed = (packed | packed >> 6) & 0x000f000f000f000fUL;
+    packed = (packed | packed >> 12) & 0x000000ff000000ffUL;
+    store_half(row + (index >> 1), (int)(index & 1), convert_uint4((packed | packed >> 24) & 0xffffUL));
+}
+

@@ -1,0 +1,235 @@
+// Life on the device: stepping one bit grid into the other, and drawing the view into the displayed
+// image. The two parts are compiled apart, because only the first depends on the rule.
+
+#ifdef NEXT_PAIR
+// ---- Stepping. Follows chunks.cl. ----
+//
+// The host supplies NEXT_PAIR, the rule as a circuit of GATEs (src/engine/circuit.rs), and WALLED.
+// `shape` is the width and height in cells, and the row length in chunks. A row is a ring of chunks.
+//
+// Both kernels keep cells in registers for many generations. Each generation spoils one more cell at
+// the edges of what they hold, so neighbouring teams overlap by one chunk and store a half of it each.
+
+#ifdef PTX
+#define GATE(table, a, b, c, spelled_out) \
+    ({ uint r_; asm("lop3.b32 %0,%1,%2,%3," #table ";" : "=r"(r_) : "r"(a), "r"(b), "r"(c)); r_; })
+#define FROM_LEFT(word) \
+    ({ uint r_; asm volatile("shfl.sync.up.b32 %0,%1,1,0,-1;" : "=r"(r_) : "r"(word)); r_; })
+#define FROM_RIGHT(word) \
+    ({ uint r_; asm volatile("shfl.sync.down.b32 %0,%1,1,31,-1;" : "=r"(r_) : "r"(word)); r_; })
+#define FUNNEL(high, low, bits) \
+    ({ uint r_; asm("shf.r.clamp.b32 %0,%1,%2," #bits ";" : "=r"(r_) : "r"(low), "r"(high)); r_; })
+#else
+#define GATE(table, a, b, c, spelled_out) (spelled_out)
+#define FUNNEL(high, low, bits) ((high) << (32 - bits) | (low) >> bits)
+#endif
+
+// For each cell, the two-bit count of itself and its left and right neighbours.
+typedef struct {
+    Chunk ones, twos;
+} RowSum;
+
+// `left` is the last word of the chunk to the left, `right` the first of the chunk to the right.
+INLINE RowSum row_sum(Chunk cells, uint left, uint right) {
+    uint before = FUNNEL(cells.w, left, 31), after = FUNNEL(right, cells.x, 1);
+    RowSum sum;
+#define ADD(k, a, b, c) \
+    sum.ones.k = GATE(0x96, a, b, c, a ^ b ^ c); \
+    sum.twos.k = GATE(0xe8, a, b, c, bitselect(a, c, a ^ b));
+    ADD(x, cells.x, cells.y, before)
+    ADD(y, cells.x, cells.y, cells.z)
+    ADD(z, cells.z, cells.w, cells.y)
+    ADD(w, cells.z, cells.w, after)
+    return sum;
+}
+
+// Steps two rows, given their sums and those of the rows above and below.
+INLINE void step_pair(RowSum above, RowSum upper, RowSum lower, RowSum below, Chunk *first, Chunk *second) {
+    Chunk upper_cells = *first, lower_cells = *second;
+    NEXT_PAIR(x) NEXT_PAIR(y) NEXT_PAIR(z) NEXT_PAIR(w)
+    *first = upper_cells;
+    *second = lower_cells;
+}
+
+// Kills what lies behind the walls.
+INLINE Chunk walled(Chunk cells, Chunk columns_inside, int y, int height) {
+    if (!WALLED) return cells;
+    uint row_inside = (uint)y < (uint)height ? ~0u : 0;
+#define KEEP(k) GATE(0x80, cells.k, columns_inside.k, row_inside, cells.k & columns_inside.k & row_inside)
+    return (Chunk)(KEEP(x), KEEP(y), KEEP(z), KEEP(w));
+}
+
+INLINE void store(global Chunk *target, Chunk cells, bool low_half, bool high_half) {
+    if (low_half && high_half) *target = cells;
+    if (low_half != high_half) store_half(target, high_half, cells >> (high_half ? 16u : 0u));
+}
+
+INLINE int wrap(int y, int height) {
+    return (y % height + height) % height;
+}
+
+// A group holds a tile, `rows` rows of one chunk in each work-item, and passes its borders through
+// `exchange`. This form runs on any device, and is the fastest for small grids.
+INLINE void step_tile(const int rows, global const Chunk *restrict in, global Chunk *restrict out, int4 shape,
+                      int generations, local Chunk *exchange) {
+    int across = get_local_size(0), items = across * get_local_size(1), lane = get_local_id(0);
+    int item = get_local_id(1) * across + lane;
+    int place = get_group_id(0) * (across - 1) + lane, column = place % shape.z;
+    int kept_rows = rows * get_local_size(1) - 2 * generations;
+    int first_kept = get_group_id(1) * kept_rows, top = first_kept - generations + rows * get_local_id(1);
+    int item_above = max(item - across, 0), item_below = min(item + across, items - 1);
+    Chunk inside = chunk_span(0, shape.x - 128L * column);
+
+    Chunk cells[MOST_ROWS];
+    int source_row = wrap(top, shape.y);
+    UNROLL for (int r = 0; r < rows; r++) {
+        cells[r] = walled(in[(size_t)source_row * shape.z + column], inside, top + r, shape.y);
+        source_row = source_row + 1 == shape.y ? 0 : source_row + 1;
+    }
+
+    for (int generation = 0; generation < generations; generation++) {
+        RowSum sums[MOST_ROWS + 2];
+#ifdef PTX
+        UNROLL for (int r = 0; r < rows; r++)
+            sums[r + 1] = row_sum(cells[r], FROM_LEFT(cells[r].w), FROM_RIGHT(cells[r].x));
+        barrier(CLK_LOCAL_MEM_FENCE);
+#else
+        local uint *edges = (local uint *)(exchange + 4 * items);
+        UNROLL for (int r = 0; r < rows; r++) {
+            edges[2 * r * items + item] = cells[r].w;
+            edges[(2 * r + 1) * items + item] = cells[r].x;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        UNROLL for (int r = 0; r < rows; r++)
+            sums[r + 1] = row_sum(cells[r], edges[2 * r * items + max(item - 1, 0)],
+                                  edges[(2 * r + 1) * items + min(item + 1, items - 1)]);
+#endif
+        exchange[item] = sums[1].ones;
+        exchange[items + item] = sums[1].twos;
+        exchange[2 * items + item] = sums[rows].ones;
+        exchange[3 * items + item] = sums[rows].twos;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        sums[0].ones = exchange[2 * items + item_above];
+        sums[0].twos = exchange[3 * items + item_above];
+        sums[rows + 1].ones = exchange[item_below];
+        sums[rows + 1].twos = exchange[items + item_below];
+
+        UNROLL for (int r = 0; r < rows; r += 2) step_pair(sums[r], sums[r + 1], sums[r + 2], sums[r + 3], cells + r, cells + r + 1);
+        UNROLL for (int r = 0; r < rows; r++) cells[r] = walled(cells[r], inside, top + r, shape.y);
+    }
+
+    bool low_half = lane > 0 && place <= shape.z, high_half = lane < across - 1 && place < shape.z;
+    UNROLL for (int r = 0; r < rows; r++) {
+        int y = top + r;
+        if (y >= first_kept && y < min(first_kept + kept_rows, shape.y))
+            store(out + (size_t)y * shape.z + column, cells[r], low_half, high_half);
+    }
+}
+
+#define TILE_KERNEL(rows) \
+    kernel void step_tiles_##rows(global const Chunk *restrict in, global Chunk *restrict out, int4 shape, \
+                                  int generations, local Chunk *exchange) { \
+        step_tile(rows, in, out, shape, generations, exchange); \
+    }
+TILE_KERNELS
+
+#ifdef PTX
+// What a generation remembers of the last two rows that it was given.
+typedef struct {
+    RowSum above, upper;
+    Chunk upper_cells;
+} Stage;
+
+// Takes rows y and y + 1. Leaves rows y - 1 and y, one generation later.
+INLINE void pass_through(Stage *stage, Chunk *first, Chunk *second, Chunk inside, int y, int height) {
+    Chunk upper_cells = stage->upper_cells, lower_cells = *first, below_cells = *second;
+    RowSum lower = row_sum(lower_cells, FROM_LEFT(lower_cells.w), FROM_RIGHT(lower_cells.x));
+    RowSum below = row_sum(below_cells, FROM_LEFT(below_cells.w), FROM_RIGHT(below_cells.x));
+    step_pair(stage->above, stage->upper, lower, below, &upper_cells, &lower_cells);
+    *stage = (Stage){lower, below, below_cells};
+    *first = walled(upper_cells, inside, y - 1, height);
+    *second = walled(lower_cells, inside, y, height);
+}
+
+// The fastest form for large grids, which needs NVIDIA's warp shuffles. A warp walks down a strip, and
+// each pair of rows that it reads passes through STRIP_DEPTH generations before it is written.
+// The bands of `band_rows` rows are laid end to end, so that no warp is left half empty at a row's end.
+kernel __attribute__((reqd_work_group_size(STRIP_GROUP, 1, 1)))
+void step_strips(global const Chunk *restrict in, global Chunk *restrict out, int4 shape, int band_rows) {
+    int lane = get_local_id(0) % 32, slot = get_global_id(0) / 32 * 31 + lane;
+    int place = slot % (shape.z + 1), column = place % shape.z;
+    int top = (int)min((long)(slot / (shape.z + 1)) * band_rows, (long)shape.y);
+    int bottom = top + min(band_rows, shape.y - top);
+    bool low_half = lane > 0 && place > 0, high_half = lane < 31 && place < shape.z;
+    Chunk inside = chunk_span(0, shape.x - 128L * column);
+
+    int y = top - STRIP_DEPTH, source_row = wrap(y, shape.y);
+    Chunk ahead[2];
+#define READ_AHEAD \
+    UNROLL for (int i = 0; i < 2; i++) { \
+        ahead[i] = in[(size_t)(uint)source_row * (uint)shape.z + column]; \
+        source_row = source_row + 1 == shape.y ? 0 : source_row + 1; \
+    }
+#define NEXT_ROWS(stages) \
+    Chunk first = walled(ahead[0], inside, y, shape.y), second = walled(ahead[1], inside, y + 1, shape.y); \
+    READ_AHEAD \
+    UNROLL for (int t = 0; t < STRIP_DEPTH; t++) \
+        if (t < stages) pass_through(pipeline + t, &first, &second, inside, y - t, shape.y); \
+    y += 2;
+
+    Stage pipeline[STRIP_DEPTH] = {0};
+    READ_AHEAD
+    // Stage t has nothing to work on until t pairs have been read.
+    WARM_UNROLL for (int filled = 1; filled <= STRIP_DEPTH; filled++) {
+        NEXT_ROWS(filled)
+    }
+    MAIN_UNROLL for (int done = 0; done < band_rows; done += 2) {
+        NEXT_ROWS(STRIP_DEPTH)
+        int row = top + done;
+        global Chunk *target = out + (size_t)(uint)row * (uint)shape.z + column;
+        store(target, first, low_half && row < bottom, high_half && row < bottom);
+        store(target + shape.z, second, low_half && row + 1 < bottom, high_half && row + 1 < bottom);
+    }
+}
+#endif
+
+#else
+// ---- Drawing. Follows pixels.cl. The twin of src/filter/cpu/conways.rs. ----
+
+INLINE uint4 blend(uint4 from, uint4 to, uint share) {
+    return (from * (256 - share) + to * share + 128) >> 8;
+}
+
+// Updates the coverage, age and trail of each block, and colours it. `old_places` says, for each column
+// and then each row, where it lay in the old memory; -1 for nowhere.
+kernel void remember(global const uchar *coverage, uint2 size, global const uchar4 *old, uint2 old_size,
+                     global const int *old_places, uint same_level, uint ageing, uint fading,
+                     global const uchar4 *inks, global uchar4 *memory, global uchar4 *colours) {
+    uint x = get_global_id(0), y = get_global_id(1);
+    if (x >= size.x || y >= size.y) return;
+    int old_x = old_places[x], old_y = old_places[size.x + y];
+    uint4 was = old_x < 0 || old_y < 0 ? (uint4)(0) : convert_uint4(old[(size_t)old_y * old_size.x + old_x]);
+    size_t block = (size_t)y * size.x + x;
+    uint now = coverage[block], shade = inks[SHADES + now].x;
+    uint age = !now ? 0 : now == was.x || !same_level ? min(was.y + ageing, 255u) : was.y / 2;
+    uint trail = now ? max(shade, sub_sat(was.z, fading)) : ageing || !was.x ? sub_sat(was.z, fading) : 0;
+    memory[block] = convert_uchar4_sat((uint4)(now, age, trail, 0));
+    uint4 dead = convert_uint4(inks[TRAILS + trail]), live = convert_uint4(inks[AGES + age]);
+    colours[block] = convert_uchar4_sat(blend(dead, live, shade + (shade >> 7)));
+}
+
+// `taps` has an entry for each column and then each row: its block, the share of the next block,
+// and the ink and strength of a line over it.
+kernel void draw(global const uchar4 *colours, uint row_length, global const ushort4 *taps,
+                 global const uchar4 *inks, uint2 size, write_only image2d_t picture) {
+    uint x = get_global_id(0), y = get_global_id(1);
+    if (x >= size.x || y >= size.y) return;
+    ushort4 across = taps[x], down = taps[size.x + y];
+    global const uchar4 *upper = colours + (size_t)down.x * row_length + across.x, *lower = upper + row_length;
+    uint4 left = blend(convert_uint4(upper[0]), convert_uint4(lower[0]), down.y);
+    uint4 right = blend(convert_uint4(upper[1]), convert_uint4(lower[1]), down.y);
+    ushort2 line = across.z > down.z ? across.zw : down.zw;
+    uint4 colour = blend(blend(left, right, across.y), convert_uint4(inks[LINES + line.x]), line.y);
+    write_pixel(picture, (int2)(x, y), convert_uchar4_sat(colour));
+}
+#endif

@@ -1,0 +1,104 @@
+//! One device, ready for work.
+
+use std::collections::HashMap;
+use std::ffi::c_void;
+use std::ptr;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use ocl::core::{self, CommandQueue, Context, ContextProperties};
+use ocl::enums::Status;
+
+use super::{Device, Error, Program, ProgramSource, Result, cache};
+
+/// The GL context that is current on the calling thread.
+#[derive(Clone, Copy)]
+pub enum GlContext {
+    /// GLX, WGL or CGL, whose handles `ocl-interop` finds.
+    Native,
+    Egl { context: *const c_void, display: *const c_void },
+}
+
+/// A context and an in-order queue. Clones share both.
+#[derive(Clone)]
+pub struct Compute {
+    pub device: &'static Device,
+    pub(super) context: Context,
+    pub(super) queue: CommandQueue,
+    programs: Arc<Mutex<HashMap<ProgramSource, Program>>>,
+}
+
+impl Compute {
+    pub fn new(device: &'static Device) -> Result<Self> {
+        Self::with_properties(device, ContextProperties::new())
+    }
+
+    /// A context that may share textures with `gl`. Only a trial proves that it does.
+    pub fn sharing(device: &'static Device, gl: GlContext) -> Result<Self> {
+        let properties = match gl {
+            GlContext::Native => ocl_interop::get_properties_list(),
+            GlContext::Egl { context, display } => {
+                ContextProperties::new().gl_context(context.cast_mut()).egl_display(display.cast_mut())
+            }
+        };
+        Self::with_properties(device, properties)
+    }
+
+    /// Calls the driver itself, because `ocl` refuses devices that share without listing the extension.
+    fn with_properties(device: &'static Device, properties: ContextProperties) -> Result<Self> {
+        let (platform, id) = device.ids;
+        let properties = properties.platform(platform).to_raw();
+        let mut status = Status::CL_INVALID_OPERATION as i32;
+        // SAFETY: the property list ends in zero, and its GL handles are those of a current context.
+        let raw = unsafe {
+            ocl::ffi::clCreateContext(properties.as_ptr(), 1, &id.as_raw(), None, ptr::null_mut(), &raw mut status)
+        };
+        if raw.is_null() {
+            return Err(Error::Other(format!("{} refused to make a context (status {status})", device.name)));
+        }
+        // SAFETY: the pointer is fresh from `clCreateContext`, and nothing else owns it.
+        let context = unsafe { Context::from_raw_create_ptr(raw) };
+        let queue = core::create_command_queue(&context, id, None)?;
+        Ok(Self { device, context, queue, programs: Arc::default() })
+    }
+
+    /// The same context with a queue of its own, which does not wait behind this one's work.
+    pub fn with_own_queue(&self) -> Result<Self> {
+        Ok(Self { queue: core::create_command_queue(&self.context, self.device.ids.1, None)?, ..self.clone() })
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        Ok(core::finish(&self.queue)?)
+    }
+
+    /// Compiles a program, unless memory or the disk holds it already.
+    pub fn program(&self, source: &ProgramSource) -> Result<Program> {
+        let programs = || self.programs.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(program) = programs().get(source) {
+            return Ok(program.clone());
+        }
+        // CPU drivers cache for themselves, and would compile every kernel at once to give us a binary.
+        let key = (source, &self.device.name, &self.device.driver);
+        let entry = cache::Entry::in_user_folder(&key).filter(|_| self.device.is_gpu);
+        let cached = entry.as_ref().and_then(cache::Entry::load);
+        let program = match cached.and_then(|binary| Program::from_binary(self, &binary).ok()) {
+            Some(program) => program,
+            None => {
+                let program = Program::compile(self, source)?;
+                if let Some(entry) = entry && let Some(binary) = program.binary() {
+                    entry.store(&binary).unwrap_or_else(|error| log::info!("kernel not cached: {error}"));
+                }
+                program
+            }
+        };
+        programs().insert(source.clone(), program.clone());
+        Ok(program)
+    }
+
+    /// The first device. Tests that call this are ignored unless asked for, and fail without one.
+    #[cfg(test)]
+    pub fn for_tests() -> Self {
+        static SHARED: std::sync::LazyLock<Compute> =
+            std::sync::LazyLock::new(|| Compute::new(&super::devices().unwrap()[0]).unwrap());
+        SHARED.with_own_queue().unwrap()
+    }
+}

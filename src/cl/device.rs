@@ -1,0 +1,112 @@
+//! The devices on this machine, and the choice among them.
+
+use std::sync::LazyLock;
+
+use ocl::core::{self, DeviceId, DeviceInfo, DeviceInfoResult, DeviceType, PlatformId, PlatformInfo};
+use serde::Serialize;
+
+use super::{Error, Result};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Device {
+    pub name: String,
+    pub platform: String,
+    pub driver: String,
+    pub is_gpu: bool,
+    pub compute_units: u32,
+    pub memory_bytes: u64,
+    #[serde(skip)]
+    pub limits: Limits,
+    /// Whether kernels may use the three-input logic and warp shuffles of PTX.
+    #[serde(skip)]
+    pub has_ptx: bool,
+    #[serde(skip)]
+    pub(super) ids: (PlatformId, DeviceId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub buffer_bytes: u64,
+    pub local_bytes: u64,
+    pub image_side: usize,
+}
+
+/// GPUs first, the largest leading. Never empty: the error says why there is none.
+pub fn devices() -> Result<&'static [Device]> {
+    static FOUND: LazyLock<Result<Vec<Device>>> = LazyLock::new(find);
+    FOUND.as_deref().map_err(Clone::clone)
+}
+
+/// The devices that `wanted` names by number or by part of the name; all of them without it.
+pub fn choose_devices(wanted: Option<&str>) -> Result<Vec<&'static Device>> {
+    let all = devices()?;
+    let Some(wanted) = wanted else { return Ok(all.iter().collect()) };
+    let by_number = wanted.parse().ok().and_then(|number: usize| all.get(number));
+    // A single digit is a number, never the 1 in "H100".
+    let is_named = |device: &&Device| wanted.len() > 1 && device.name.to_lowercase().contains(&wanted.to_lowercase());
+    by_number.or_else(|| all.iter().find(is_named)).map(|device| vec![device]).ok_or_else(|| {
+        let listed: Vec<String> = all.iter().enumerate().map(|(n, device)| format!("{n} ({})", device.name)).collect();
+        Error::Other(format!("no OpenCL device matches '{wanted}'; choose from {}", listed.join(", ")))
+    })
+}
+
+fn find() -> Result<Vec<Device>> {
+    #[cfg(target_os = "linux")]
+    if !super::loader::is_installed() {
+        return Err(Error::Other("no OpenCL library is installed (libOpenCL.so.1)".to_owned()));
+    }
+    let mut found = Vec::new();
+    let mut refusal = Error::Other("no OpenCL driver offers a device".to_owned());
+    for platform in core::get_platform_ids()? {
+        // A platform with no devices answers with an error.
+        for id in core::get_device_ids(platform, Some(DeviceType::ALL), None).unwrap_or_default() {
+            match describe(platform, id) {
+                Ok(device) => found.push(device),
+                Err(error) => refusal = error,
+            }
+        }
+    }
+    found.sort_by_key(|device| std::cmp::Reverse((device.is_gpu, device.has_ptx, device.compute_units)));
+    if found.is_empty() { Err(refusal) } else { Ok(found) }
+}
+
+fn describe(platform: PlatformId, id: DeviceId) -> Result<Device> {
+    macro_rules! info {
+        ($key:ident) => {
+            match core::get_device_info(id, DeviceInfo::$key)? {
+                DeviceInfoResult::$key(value) => value,
+                _ => return Err(Error::Other(format!("a device did not report its {}", stringify!($key)))),
+            }
+        };
+    }
+    let name = info!(Name).trim().to_owned();
+    if !info!(ImageSupport) || info!(Version) < [1, 2].into() {
+        return Err(Error::Other(format!("{name} lacks OpenCL 1.2 with images")));
+    }
+    Ok(Device {
+        name,
+        platform: core::get_platform_info(platform, PlatformInfo::Name)?.to_string(),
+        driver: info!(DriverVersion),
+        is_gpu: info!(Type).contains(DeviceType::GPU) && !info!(Type).contains(DeviceType::CPU),
+        compute_units: info!(MaxComputeUnits),
+        memory_bytes: info!(GlobalMemSize),
+        limits: Limits {
+            buffer_bytes: info!(MaxMemAllocSize),
+            local_bytes: info!(LocalMemSize),
+            image_side: info!(Image2dMaxWidth).min(info!(Image2dMaxHeight)),
+        },
+        has_ptx: nvidia_generation(id).is_some_and(|major| major >= 5),
+        ids: (platform, id),
+    })
+}
+
+/// The major compute capability, which only NVIDIA's driver reports.
+fn nvidia_generation(id: DeviceId) -> Option<u32> {
+    const COMPUTE_CAPABILITY_MAJOR_NV: u32 = 0x4000;
+    let extensions = core::get_device_info(id, DeviceInfo::Extensions).ok()?.to_string();
+    if !extensions.contains("cl_nv_compiler_options") {
+        return None;
+    }
+    let bytes = core::get_device_info_raw(id, COMPUTE_CAPABILITY_MAJOR_NV).ok()?;
+    Some(u32::from_ne_bytes(bytes.try_into().ok()?))
+}

@@ -1,0 +1,38 @@
+//! OpenCL failures as single sentences.
+
+use ocl::enums::Status;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the OpenCL device is out of memory")]
+    OutOfMemory,
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Error {
+    fn new(status: Option<Status>, text: &str) -> Self {
+        match status {
+            Some(Status::CL_MEM_OBJECT_ALLOCATION_FAILURE | Status::CL_INVALID_BUFFER_SIZE) => Self::OutOfMemory,
+            Some(status) => {
+                log::debug!("{text}");
+                Self::Other(format!("the OpenCL driver answered {status:?}"))
+            }
+            None => Self::Other(text.split_whitespace().filter(|word| !word.starts_with("###")).collect::<Vec<_>>().join(" ")),
+        }
+    }
+}
+
+impl From<ocl::Error> for Error {
+    fn from(error: ocl::Error) -> Self {
+        Self::new(error.api_status(), &error.to_string())
+    }
+}
+
+impl From<ocl::OclCoreError> for Error {
+    fn from(error: ocl::OclCoreError) -> Self {
+        Self::new(error.api_status(), &error.to_string())
+    }
+}

@@ -1,0 +1,72 @@
+//! Finds OpenCL and GLX at run time, so that the program starts where they are missing.
+
+use std::ffi::c_void;
+use std::ptr;
+use std::sync::LazyLock;
+
+use libloading::Library;
+use ocl::ffi::{CL_INVALID_OPERATION, CL_SUCCESS, cl_int, cl_platform_id, cl_uint};
+
+static OPENCL: LazyLock<Option<Library>> = LazyLock::new(|| open("libOpenCL.so.1"));
+static GLX: LazyLock<Option<Library>> = LazyLock::new(|| open("libGL.so.1"));
+
+fn open(name: &str) -> Option<Library> {
+    // SAFETY: these system libraries are made to be loaded by any process, and are never unloaded.
+    unsafe { Library::new(name) }.ok()
+}
+
+pub fn is_installed() -> bool {
+    OPENCL.is_some()
+}
+
+/// # Safety
+/// `F` must be the function type of the symbol.
+pub unsafe fn opencl_symbol<F: Copy>(name: &str) -> Option<F> {
+    // SAFETY: the caller vouches for the type; the library lives as long as the process.
+    unsafe { OPENCL.as_ref()?.get::<F>(name.as_bytes()) }.ok().map(|symbol| *symbol)
+}
+
+/// What a function returns when the library lacks it.
+pub trait Missing {
+    const MISSING: Self;
+}
+
+impl Missing for cl_int {
+    const MISSING: Self = CL_INVALID_OPERATION;
+}
+
+impl Missing for *mut c_void {
+    const MISSING: Self = ptr::null_mut();
+}
+
+/// Reports no platforms in place of a failure, on which `ocl` would retry for ten seconds.
+#[unsafe(no_mangle)]
+unsafe extern "system" fn clGetPlatformIDs(room: cl_uint, list: *mut cl_platform_id, count: *mut cl_uint) -> cl_int {
+    type Function = unsafe extern "system" fn(cl_uint, *mut cl_platform_id, *mut cl_uint) -> cl_int;
+    const _: Function = ocl::ffi::clGetPlatformIDs;
+    // SAFETY: the constant proves the signature, and the caller passes a valid or null `count`.
+    unsafe {
+        let status = opencl_symbol::<Function>("clGetPlatformIDs").map(|real| real(room, list, count));
+        if let (false, Some(count)) = (status == Some(CL_SUCCESS), count.as_mut()) {
+            *count = 0;
+        }
+    }
+    CL_SUCCESS
+}
+
+fn glx_handle(getter: &str) -> *mut c_void {
+    let Some(library) = GLX.as_ref() else { return ptr::null_mut() };
+    // SAFETY: both getters below take nothing and return a pointer.
+    unsafe { library.get::<extern "system" fn() -> *mut c_void>(getter.as_bytes()) }
+        .map_or(ptr::null_mut(), |getter| getter())
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn glXGetCurrentContext() -> *mut c_void {
+    glx_handle("glXGetCurrentContext")
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn glXGetCurrentDisplay() -> *mut c_void {
+    glx_handle("glXGetCurrentDisplay")
+}

@@ -1,0 +1,19 @@
+//! A small safe face on OpenCL: devices, memory, programs and launches.
+#![expect(unsafe_code, reason = "OpenCL is a C interface")]
+
+mod cache;
+mod compute;
+mod device;
+#[cfg(target_os = "linux")]
+mod entry_points;
+mod error;
+mod kernel;
+#[cfg(target_os = "linux")]
+mod loader;
+mod memory;
+
+pub use compute::{Compute, GlContext};
+pub use device::{Device, choose_devices, devices};
+pub use error::{Error, Result};
+pub use kernel::{Kernel, LocalBytes, Program, ProgramSource};
+pub use memory::{Buffer, Image, Pinned};

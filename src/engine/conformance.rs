@@ -1,0 +1,221 @@
+//! Holds every engine, in every form that it can take, against the reference.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::opencl::{Form, OpenCl, Shape, TILE_ROWS, Tiles};
+use super::reference::Reference;
+use super::simd::{InstructionSet, with_instructions};
+use super::{Cancel, Engine, native};
+use crate::cl::Compute;
+use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Rule, Soup, Topology};
+use crate::picture::Blocks;
+
+/// Sides from 1 up, and each side of every word, chunk, strip, band and tile boundary.
+const SIZES: [(u32, u32); 30] = [
+    (1, 1), (1, 9), (9, 1), (2, 2), (3, 2), (5, 3), (15, 16), (16, 17), (17, 15), (31, 33), (33, 31), (63, 7),
+    (64, 64), (65, 47), (127, 12), (128, 13), (129, 11), (191, 9), (193, 8), (256, 7), (479, 5), (480, 6),
+    (481, 5), (490, 4), (497, 4), (961, 3), (4100, 3), (7, 319), (6, 321), (5, 700),
+];
+/// None of the longer ones is a multiple of a pass's depth.
+const STEPS: [u64; 7] = [1, 2, 3, 7, 9, 17, 37];
+
+fn topologies() -> impl Iterator<Item = Topology> {
+    let bounded = |(width, height)| [Topology::Torus { width, height }, Topology::Walled { width, height }];
+    SIZES.into_iter().flat_map(bounded).chain([Topology::Unbounded; 4])
+}
+
+fn random_area(random: &mut Rng, near: Rect) -> Rect {
+    let (x, y) = (random.i64(near.left - 5..near.right), random.i64(near.top - 5..near.bottom));
+    Rect::new(x, y, random.i64(1..=near.width().min(150) + 5), random.i64(1..=near.height().min(70) + 5))
+}
+
+fn random_edit(random: &mut Rng, near: Rect) -> Edit {
+    let area = random_area(random, near);
+    let points = (0..200).map(|_| Point::new(random.i64(area.left..area.right), random.i64(area.top..area.bottom)));
+    let cells = Arc::new(points.collect::<Pattern>());
+    match random.u8(..5) {
+        0 => Edit::Clear(area),
+        1 => Edit::Soup(Soup::new(area, random.f64(), random.u64(..))),
+        blend => Edit::Cells(cells, [Blend::Add, Blend::Erase, Blend::Toggle][usize::from(blend - 2)]),
+    }
+}
+
+/// Runs the same seeded story of edits and steps on the engines and on the reference.
+fn hold_against_reference(rule: Rule, seed: u64, mut engines: Vec<Box<dyn Engine>>) {
+    let mut random = Rng::with_seed(seed);
+    let far = [0, -1_000_000_000_000][seed as usize % 2];
+    let area = rule.topology.grid().unwrap_or(Rect::new(far + random.i64(-99..99), random.i64(-99..99) - far, 70, 50));
+    let mut reference = Reference::new(rule);
+    let mut edits = vec![Edit::Soup(Soup::new(area, 0.4, seed))];
+    for round in 0..4 {
+        let generations = STEPS[random.usize(..STEPS.len())];
+        let (part, level) = (random_area(&mut random, area), [0, 1, 2, 3, 5, 6, 7, 8, 11, 40][random.usize(..10)]);
+        let blocks = Blocks { level, corner: [(part.left >> level) - 1, (part.top >> level) - 1], size: [37, 21] };
+        let observe = |engine: &mut dyn Engine| {
+            engine.apply(&edits).unwrap();
+            assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
+            let coverage = engine.survey(blocks).unwrap().into_host().unwrap();
+            (engine.read(Rect::EVERYWHERE).unwrap(), engine.read(part).unwrap(), engine.census().unwrap(), coverage)
+        };
+        let wanted = observe(&mut reference);
+        for (index, engine) in engines.iter_mut().enumerate() {
+            let (found, story) = (observe(&mut **engine), format!("engine {index}, {rule}, seed {seed}, round {round}"));
+            assert!(found.0 == wanted.0, "cells differ: {story}");
+            assert!(found.1 == wanted.1, "a region differs: {story}");
+            assert_eq!(found.2, wanted.2, "{story}");
+            assert!(found.3 == wanted.3, "coverage differs at level {level}: {story}");
+        }
+        edits = vec![random_edit(&mut random, area), random_edit(&mut random, area)];
+    }
+}
+
+fn native_forms(rule: Rule) -> Vec<Box<dyn Engine>> {
+    InstructionSet::available().into_iter().map(|set| with_instructions(rule, set).unwrap()).collect()
+}
+
+/// Each kernel of each form that the device has, and the shape that it would choose itself.
+fn opencl_forms(compute: &Compute, rule: Rule, every_kernel: bool) -> Vec<Box<dyn Engine>> {
+    let mut engines: Vec<Box<dyn Engine>> = Vec::new();
+    for form in [Form::Portable, Form::Ptx].into_iter().take(1 + usize::from(compute.device.has_ptx)) {
+        let tiles = (0..TILE_ROWS.len()).map(|kernel| {
+            let (group, depth) = [([2, 32], 9), ([32, 4], 4), ([4, 32], 64)][kernel];
+            Shape::Tiles(Tiles { kernel, group, depth })
+        });
+        let strips = [1, 7].map(|groups| Shape::Strips { groups }).into_iter().filter(|_| form == Form::Ptx);
+        for shape in tiles.chain(strips).filter(|_| every_kernel) {
+            engines.push(Box::new(OpenCl::new(compute, rule, form).unwrap().with_shape(shape)));
+        }
+        engines.push(Box::new(OpenCl::new(compute, rule, form).unwrap()));
+    }
+    engines
+}
+
+/// A long run on a large grid, too slow for the reference, which the native engine has been held against.
+fn assert_agree(rule: &str, soup: Rect, generations: u64, engines: impl Fn(Rule) -> Vec<Box<dyn Engine>>) {
+    let rule: Rule = rule.parse().unwrap();
+    let run = |mut engine: Box<dyn Engine>| {
+        engine.apply(&[Edit::Soup(Soup::new(soup, 0.5, 11))]).unwrap();
+        assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
+        (engine.read(Rect::EVERYWHERE).unwrap(), engine.census().unwrap())
+    };
+    let wanted = run(native(rule).unwrap());
+    assert!(!wanted.0.is_empty());
+    for (index, engine) in engines(rule).into_iter().enumerate() {
+        assert!(run(engine) == wanted, "engine {index} differs under {rule}");
+    }
+}
+
+#[test]
+fn native_life_matches_the_reference() {
+    for (seed, topology) in (0..).zip(topologies()) {
+        let rule = Rule { transition: LifeLike::LIFE, topology };
+        hold_against_reference(rule, seed, native_forms(rule));
+    }
+}
+
+#[test]
+fn native_random_rules_match_the_reference() {
+    let mut random = Rng::with_seed(5);
+    for (seed, topology) in (100..).zip(topologies()) {
+        let rule = Rule { transition: LifeLike::random(&mut random), topology };
+        hold_against_reference(rule, seed, native_forms(rule));
+    }
+}
+
+#[test]
+fn a_grid_shared_among_threads_matches_the_reference() {
+    let rule: Rule = "B3/S23:T1000,641".parse().unwrap();
+    let [wanted, found] = [Box::new(Reference::new(rule)), native(rule).unwrap()].map(|mut engine| {
+        engine.apply(&[Edit::Soup(Soup::new(Rect::centred(1000, 641), 0.12, 1))]).unwrap();
+        engine.advance(19, &Cancel::default()).unwrap();
+        engine.read(Rect::EVERYWHERE).unwrap()
+    });
+    assert!(found == wanted);
+}
+
+#[test]
+fn sleeping_tiles_wake_for_gliders_odd_steps_and_new_rules() {
+    let mut engines = [Box::new(Reference::new(Rule::default())), native(Rule::default()).unwrap()];
+    let mut random = Rng::with_seed(8);
+    for round in 0..40 {
+        let soup = Soup::new(Rect::new(random.i64(-120..120), random.i64(-120..120), 12, 12), 0.4, round);
+        let generations = [64, 64, 64, 1, 1, 3][random.usize(..6)];
+        let [wanted, found] = engines.each_mut().map(|engine| {
+            if round == 30 {
+                engine.set_transition("B36/S125".parse().unwrap());
+            }
+            engine.apply(&[Edit::Soup(soup)]).unwrap();
+            engine.advance(generations, &Cancel::default()).unwrap();
+            engine.read(Rect::EVERYWHERE).unwrap()
+        });
+        assert!(found == wanted, "round {round}");
+    }
+}
+
+#[test]
+fn many_sparse_tiles_match_a_walled_plane_that_they_cannot_reach() {
+    assert_agree("B3/S23", Rect::centred(2400, 2400), 43, |_| vec![native("B3/S23:P2500,2500".parse().unwrap()).unwrap()]);
+}
+
+#[test]
+fn a_cancelled_run_says_how_far_it_came() {
+    let cancel = Cancel::default();
+    cancel.set();
+    assert_eq!(native("B3/S23:T64".parse().unwrap()).unwrap().advance(u64::MAX, &cancel).unwrap(), 0);
+}
+
+#[test]
+fn a_grid_past_the_memory_is_refused() {
+    let error = native("B3/S23:T2000000000".parse().unwrap()).err().unwrap();
+    assert!(error.is_lack_of_room() && error.to_string().contains("GB of main memory"));
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_life_matches_the_reference() {
+    let compute = Compute::for_tests();
+    for (seed, topology) in (200..).zip(topologies()) {
+        let rule = Rule { transition: LifeLike::LIFE, topology };
+        hold_against_reference(rule, seed, opencl_forms(&compute, rule, true));
+    }
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_other_rules_match_the_reference() {
+    let compute = Compute::for_tests();
+    let rules = ["B36/S23:T200,40", "B3678/S34678:P131,50", "B2/S", "B1357/S02468:T5,70", "B1458/S0267:P128,33"];
+    for (seed, rule) in (300..).zip(rules) {
+        let rule = rule.parse().unwrap();
+        hold_against_reference(rule, seed, opencl_forms(&compute, rule, compute.device.is_gpu));
+    }
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_long_runs_match_the_native_engine() {
+    let compute = Compute::for_tests();
+    let forms = |rule| opencl_forms(&compute, rule, true);
+    assert_agree("B3/S23:T333,200", Rect::centred(333, 200), 301, forms);
+    assert_agree("B3/S23:P333,200", Rect::centred(333, 200), 301, forms);
+    // Seeds grows at the speed of light, so it finds a window that grows too late.
+    assert_agree("B2/S", Rect::centred(20, 20), 333, |rule| opencl_forms(&compute, rule, compute.device.is_gpu));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn gpu_every_candidate_shape_matches_the_native_engine_on_large_grids() {
+    let compute = Compute::for_tests();
+    assert!(compute.device.is_gpu, "{} is no GPU", compute.device.name);
+    for rule in ["B3/S23:T1024", "B3/S23:T4096", "B3/S23:T6001,5003", "B3/S23:P8192", "B36/S23:T4096", "B3/S23:T16384"] {
+        assert_agree(rule, Rect::centred(16_384, 16_384), 203, |rule| {
+            let forms = [Form::Portable, Form::Ptx].into_iter().take(1 + usize::from(compute.device.has_ptx));
+            let new = |form| OpenCl::new(&compute, rule, form).unwrap();
+            let shaped = forms.flat_map(|form| new(form).candidates().into_iter().map(move |shape| (form, shape)));
+            shaped.map(|(form, shape)| Box::new(new(form).with_shape(shape)) as Box<dyn Engine>).collect()
+        });
+    }
+    assert_agree("B3/S23", Rect::centred(4096, 4096), 5003, |rule| opencl_forms(&compute, rule, false));
+}

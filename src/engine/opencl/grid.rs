@@ -1,0 +1,177 @@
+//! The two grids in device memory, and the host's side of `kernels/grid.cl`.
+
+use crate::cl::{Buffer, Compute, Kernel, LocalBytes, Program, ProgramSource};
+use crate::engine::{Error, Result};
+use crate::life::{Blend, Census, Pattern, Point, Population, Rect, Soup, TILE, Tile, Topology};
+use crate::picture::{Blocks, pixel_count};
+
+/// Cells in a chunk; see `kernels/chunks.cl`.
+pub const CHUNK: i64 = 128;
+pub const CHUNKS_SOURCE: &str = include_str!("../../../kernels/chunks.cl");
+/// Patterns cross the bus in batches of 16 MB.
+const TILES_A_BATCH: usize = 32_768;
+
+pub type Cells = Buffer<[u32; 4]>;
+
+pub struct Grid {
+    compute: Compute,
+    program: Program,
+    wrap_margins: Kernel,
+    area: Rect,
+    walled: bool,
+    cells: Cells,
+    spare: Cells,
+    coverage: Buffer<u8>,
+    totals: Buffer<u32>,
+}
+
+impl Grid {
+    pub fn new(compute: &Compute, area: Rect, walled: bool) -> Result<Self> {
+        let source = ProgramSource::new(&[CHUNKS_SOURCE, include_str!("../../../kernels/grid.cl")]);
+        let program = compute.program(&source.define("CHANCE_BITS", Soup::CHANCE_BITS))?;
+        let mut grid = Self {
+            compute: compute.clone(),
+            wrap_margins: program.kernel(compute, "wrap_margins")?,
+            program,
+            area: Rect::new(0, 0, 0, 0),
+            walled,
+            cells: Buffer::new(compute, 0)?,
+            spare: Buffer::new(compute, 0)?,
+            coverage: Buffer::new(compute, 0)?,
+            totals: Buffer::new(compute, 0)?,
+        };
+        grid.relocate(area)?;
+        Ok(grid)
+    }
+
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// Width, height and chunks a row, as kernels take them.
+    pub fn shape(&self) -> [i32; 4] {
+        [self.area.width() as i32, self.area.height() as i32, self.columns_for(self.area) as i32, 0]
+    }
+
+    /// A wall needs a dead column in the ring, and a torus that ends inside a chunk needs its margins.
+    fn columns_for(&self, area: Rect) -> i64 {
+        let width = area.width();
+        width / CHUNK + if self.walled { 1 } else { 2 * i64::from(width % CHUNK != 0) }
+    }
+
+    fn kernel(&self, name: &str) -> Result<Kernel> {
+        Ok(self.program.kernel(&self.compute, name)?)
+    }
+
+    /// The part of `area` on the grid, counted from the grid's corner.
+    fn local(&self, area: Rect) -> Option<Rect> {
+        Some(area.intersection(self.area)?.translated(-self.area.left, -self.area.top))
+    }
+
+    /// Moves the grid to `area`, a whole number of chunks to the side, keeping the cells that both hold.
+    pub fn relocate(&mut self, area: Rect) -> Result<()> {
+        let (device, columns) = (self.compute.device, self.columns_for(area));
+        let needed = 2.0 * 16.0 * columns as f64 * area.height() as f64;
+        let available = (2.0 * device.limits.buffer_bytes as f64).min(0.9 * device.memory_bytes as f64);
+        if needed > available {
+            return Err(Error::NoRoom { place: "device", needed, available });
+        }
+        if area.width().max(area.height()) > Topology::LONGEST_SIDE.into() {
+            return Err(Error::TooWide);
+        }
+        let (length, old_shape) = ((columns * area.height()) as usize, if self.area.width() == 0 { [0; 4] } else { self.shape() });
+        let (cells, spare) = (Buffer::new(&self.compute, length)?, Buffer::new(&self.compute, length)?);
+        let offset = [(area.left - self.area.left) / CHUNK, area.top - self.area.top];
+        let shape = [area.width() as i32, area.height() as i32, columns as i32, 0];
+        self.kernel("relocate")?.cover([columns as u32, area.height() as u32], &[&cells, &shape, &self.cells, &old_shape, &offset])?;
+        self.compute.finish()?;
+        (self.cells, self.spare, self.area) = (cells, spare, area);
+        Ok(())
+    }
+
+    /// The grid to read and the grid to write, ready for a pass.
+    pub fn before_pass(&mut self) -> Result<(&Cells, &Cells)> {
+        if !self.walled && self.area.width() % CHUNK != 0 {
+            let (group, shape) = (self.wrap_margins.largest_group.min(64), self.shape());
+            self.wrap_margins.launch([self.area.height() as usize, 1], [group, 1], &[&self.cells, &shape])?;
+        }
+        Ok((&self.cells, &self.spare))
+    }
+
+    pub fn swap(&mut self) {
+        std::mem::swap(&mut self.cells, &mut self.spare);
+    }
+
+    pub fn fill(&mut self, soup: &Soup) -> Result<()> {
+        let Some(area) = self.local(soup.area) else { return Ok(()) };
+        let corner = [soup.area.left - self.area.left, soup.area.top - self.area.top];
+        let items = [area.width() as u32 / 64 + 2, area.height() as u32];
+        Ok(self.kernel("fill")?.cover(items, &[&self.cells, &self.shape(), &edges(area), &corner, &soup.seed, &soup.chance])?)
+    }
+
+    pub fn blend(&mut self, cells: &Pattern, blend: Blend) -> Result<()> {
+        let (left, top) = (self.area.left, self.area.top);
+        let local = cells.translated(-left, -top).clipped(self.area.translated(-left, -top));
+        let effect = [u32::from(blend != Blend::Toggle), u32::from(blend != Blend::Erase)];
+        let (mut places, mut rows) = (Buffer::<[i32; 2]>::new(&self.compute, 0)?, Buffer::<Tile>::new(&self.compute, 0)?);
+        for batch in local.tiles().collect::<Vec<_>>().chunks(TILES_A_BATCH) {
+            places.write(&batch.iter().map(|(at, _)| [(at.x / TILE) as i32, (at.y / TILE) as i32]).collect::<Vec<_>>())?;
+            rows.write(&batch.iter().map(|(_, tile)| **tile).collect::<Vec<_>>())?;
+            let count = batch.len() as u32;
+            self.kernel("blend_tiles")?.cover([64, count], &[&self.cells, &self.shape(), &places, &rows, &count, &effect])?;
+        }
+        Ok(())
+    }
+
+    pub fn read(&mut self, area: Rect) -> Result<Pattern> {
+        let mut pattern = Pattern::default();
+        let Some(area) = self.local(area) else { return Ok(pattern) };
+        let (first, last) = (Point::new(area.left / TILE, area.top / TILE), Point::new((area.right - 1) / TILE, (area.bottom - 1) / TILE));
+        let columns = last.x - first.x + 1;
+        let most_rows = (TILES_A_BATCH as i64 / columns).clamp(1, last.y - first.y + 1);
+        let tiles = Buffer::<Tile>::new(&self.compute, (columns * most_rows) as usize)?;
+        for top in (first.y..=last.y).step_by(most_rows as usize) {
+            let rows = most_rows.min(last.y + 1 - top);
+            let batch = [first.x, top, columns, rows].map(|number| number as i32);
+            let items = [columns as u32, (rows * TILE) as u32];
+            self.kernel("read_tiles")?.cover(items, &[&self.cells, &self.shape(), &edges(area), &batch, &tiles])?;
+            for (index, tile) in (0..).zip(&tiles.read((columns * rows) as usize)?) {
+                let at = self.area.corner().offset(TILE * (first.x + index % columns), TILE * (top + index / columns));
+                pattern.blend_tile(at, tile, Blend::Add);
+            }
+        }
+        Ok(pattern)
+    }
+
+    pub fn census(&mut self) -> Result<Census> {
+        let [_, height, columns, _] = self.shape().map(|number| number as u32);
+        // Enough work-items to fill the device, and few enough cells in a group for a 32-bit count.
+        let items = u64::from(self.compute.device.compute_units) * 8192;
+        let rows = (u64::from(height) * u64::from(columns) / items).clamp(8, 4096) as u32;
+        self.totals.write(&[0; 6])?;
+        self.kernel("census")?.cover([columns, height.div_ceil(rows)], &[&self.cells, &self.shape(), &rows, &self.totals])?;
+        let totals = self.totals.read(6)?;
+        let population = u128::from(totals[0]) | u128::from(totals[1]) << 32;
+        let [left, top, right, bottom] = [!totals[2], !totals[3], totals[4], totals[5]].map(i64::from);
+        let bounds = (population > 0).then(|| Rect { left, top, right, bottom }.translated(self.area.left, self.area.top));
+        Ok(Census { population: Population(population), bounds })
+    }
+
+    pub fn survey(&mut self, blocks: Blocks) -> Result<&Buffer<u8>> {
+        self.coverage.reserve(pixel_count(blocks.size))?;
+        let mut kernel = self.kernel("survey")?;
+        let group = 1 << kernel.largest_group.min(128).ilog2();
+        let sharers = group.min(1 << blocks.level.saturating_sub(3).min(16));
+        let corner = [blocks.span(0).0 - self.area.left, blocks.span(1).0 - self.area.top];
+        kernel.launch(
+            [blocks.size[0] as usize, blocks.size[1] as usize * sharers],
+            [group / sharers, sharers],
+            &[&self.cells, &self.shape(), &corner, &blocks.level, &blocks.size, &self.coverage, &LocalBytes(8 * group)],
+        )?;
+        Ok(&self.coverage)
+    }
+}
+
+fn edges(area: Rect) -> [i32; 4] {
+    [area.left, area.top, area.right, area.bottom].map(|edge| edge as i32)
+}

@@ -1,0 +1,132 @@
+//! The ways to cut a grid into work-groups, ranked by a rough model of the device.
+//!
+//! The model only has to put the best shape among the first few: the stepper then times those.
+
+use super::program::{Form, STRIP_GROUP, TILE_ROWS, strip_depth};
+use crate::cl::Device;
+
+/// Half a chunk of halo is spoiled after this many generations.
+const DEEPEST: usize = 64;
+
+// The model's unit is one operation on a word in every lane of a compute unit.
+const LANES: f64 = 64.0;
+const OPERATIONS_A_CHUNK: f64 = 32.0;
+const EXCHANGE: f64 = 24.0;
+const BARRIERS: f64 = 100.0;
+const LAUNCH: f64 = 6000.0;
+/// Reading and writing a tile costs about as much as this many generations.
+const TRANSFER: f64 = 4.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Tiles(Tiles),
+    /// The grid is cut into about this many groups.
+    Strips { groups: usize },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tiles {
+    /// The index in `TILE_ROWS`.
+    pub kernel: usize,
+    pub group: [usize; 2],
+    pub depth: usize,
+}
+
+/// A grid's chunks a row, and its rows.
+pub type Extent = [usize; 2];
+
+impl Shape {
+    pub fn depth(self) -> usize {
+        match self {
+            Self::Tiles(tiles) => tiles.depth,
+            Self::Strips { .. } => strip_depth(),
+        }
+    }
+}
+
+impl Tiles {
+    fn rows(self) -> usize {
+        TILE_ROWS[self.kernel] * self.group[1]
+    }
+
+    pub fn groups(self, [columns, height]: Extent) -> [usize; 2] {
+        [columns.div_ceil(self.group[0] - 1), height.div_ceil(self.rows() - 2 * self.depth)]
+    }
+
+    pub fn local_bytes(self, form: Form) -> usize {
+        let edges = if form == Form::Portable { 8 * TILE_ROWS[self.kernel] } else { 0 };
+        (64 + edges) * self.group[0] * self.group[1]
+    }
+
+    /// For one generation.
+    fn cost(self, extent: Extent, device: &Device) -> f64 {
+        let [across, down] = self.groups(extent);
+        let turns = (across * down).div_ceil(device.compute_units as usize) as f64;
+        let items = (self.group[0] * self.group[1]).next_multiple_of(128) as f64;
+        let generation = turns * items * (TILE_ROWS[self.kernel] as f64 * OPERATIONS_A_CHUNK + EXCHANGE) / LANES + BARRIERS;
+        (generation * (self.depth as f64 + TRANSFER) + LAUNCH) / self.depth as f64
+    }
+}
+
+/// The rows in each band of the strip kernel, and the work-items that cover the bands.
+pub fn bands(groups: usize, [columns, height]: Extent) -> (usize, usize) {
+    let bands = (groups * STRIP_GROUP / 32 * 31 / (columns + 1)).max(1);
+    let rows = height.div_ceil(bands).next_multiple_of(2);
+    (rows, (height.div_ceil(rows) * (columns + 1) - 1).div_ceil(31) * 32)
+}
+
+/// What the device and the compiled kernels allow.
+pub struct Planner {
+    pub device: &'static Device,
+    pub form: Form,
+    pub largest_groups: [usize; TILE_ROWS.len()],
+}
+
+impl Planner {
+    /// The likeliest shapes, best first.
+    pub fn candidates(&self, extent: Extent) -> Vec<Shape> {
+        let units = self.device.compute_units as usize;
+        // A deep pass over a huge grid would hold up the picture, and could wake a driver's watchdog.
+        let deepest = ((units << 20) * 8 / (extent[0] * extent[1])).clamp(16, DEEPEST);
+        let mut ranked: Vec<(f64, Shape)> = Vec::new();
+        for kernel in 0..TILE_ROWS.len() {
+            let best = self.ranked_tiles(kernel, extent, &(1..=deepest).collect::<Vec<_>>());
+            ranked.extend(best.into_iter().take(5).map(|(cost, tiles)| (cost, Shape::Tiles(tiles))));
+        }
+        for groups_a_unit in [2, 1, 4, 8].into_iter().filter(|_| self.form == Form::Ptx) {
+            let groups = groups_a_unit * units;
+            let (rows, items) = bands(groups, extent);
+            let turns = items.div_ceil(STRIP_GROUP * units).max(2) as f64;
+            let generation = turns * STRIP_GROUP as f64 * (rows + strip_depth()) as f64 * OPERATIONS_A_CHUNK / LANES;
+            ranked.push((generation + LAUNCH / strip_depth() as f64, Shape::Strips { groups }));
+        }
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.iter().take_while(|(cost, _)| *cost < 2.0 * ranked[0].0).map(|&(_, shape)| shape).collect()
+    }
+
+    /// For a pass shorter than the chosen shape's.
+    pub fn shallow(&self, extent: Extent, depth: usize) -> Option<Tiles> {
+        let all = (0..TILE_ROWS.len()).flat_map(|kernel| self.ranked_tiles(kernel, extent, &[depth]));
+        all.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, tiles)| tiles)
+    }
+
+    /// Each group shape at its best depth, cheapest first.
+    fn ranked_tiles(&self, kernel: usize, extent: Extent, depths: &[usize]) -> Vec<(f64, Tiles)> {
+        // A CPU's driver compiles a kernel anew for each group shape, so it gets few to choose from.
+        let (widths, sizes): (&[usize], &[usize]) =
+            if self.device.is_gpu { (&[2, 4, 8, 16, 32], &[32, 64, 96, 128, 192, 256, 320, 384, 448, 512, 640]) } else { (&[4], &[16, 64]) };
+        let groups = widths.iter().flat_map(|&width| sizes.iter().map(move |&size| [width, size / width]));
+        let mut ranked: Vec<(f64, Tiles)> = groups
+            .filter(|group| group[0] * group[1] <= self.largest_groups[kernel])
+            .filter_map(|group| {
+                let all = depths.iter().map(|&depth| Tiles { kernel, group, depth });
+                all.filter(|tiles| 2 * tiles.depth < tiles.rows())
+                    .filter(|tiles| (tiles.local_bytes(self.form) as u64) < self.device.limits.local_bytes)
+                    .map(|tiles| (tiles.cost(extent, self.device), tiles))
+                    .min_by(|a, b| a.0.total_cmp(&b.0))
+            })
+            .collect();
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked
+    }
+}

@@ -1,0 +1,201 @@
+//! Launches the step kernels, in the shape that proves fastest.
+
+use std::collections::HashMap;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::grid::Grid;
+use super::launch::{self, Extent, Planner, Shape, Tiles};
+use super::program::{self, Form, STRIP_GROUP, TILE_ROWS};
+use crate::cl::{self, Compute, Kernel, LocalBytes};
+use crate::engine::Result;
+use crate::life::{LifeLike, Rule};
+
+/// Shapes are timed once each compute unit has had this many chunk updates to do: some milliseconds.
+const WORK_WORTH_TIMING: f64 = 16e6;
+const TIMING_BUDGET: Duration = Duration::from_millis(60);
+/// The queue is drained after this many chunk updates a compute unit, or launches, so that a run can stop.
+const MOST_QUEUED: (f64, u32) = (2e8, 4096);
+
+pub struct Stepper {
+    compute: Compute,
+    form: Form,
+    walled: bool,
+    compiling: Option<JoinHandle<cl::Result<Kernels>>>,
+    kernels: cl::Result<Kernels>,
+    plan: Option<Plan>,
+    queued: (f64, u32),
+    /// Lets tests reach shapes that would not be chosen for their small grids.
+    pub forced: Option<Shape>,
+}
+
+struct Kernels {
+    planner: Planner,
+    tiles: Vec<Kernel>,
+    strips: Option<Kernel>,
+}
+
+struct Plan {
+    extent: Extent,
+    /// The first is in use. Timing leaves only the winner.
+    candidates: Vec<Shape>,
+    shallow: HashMap<usize, Tiles>,
+    work: f64,
+}
+
+impl Stepper {
+    pub fn new(compute: &Compute, rule: Rule, form: Form) -> Self {
+        let mut stepper = Self {
+            compute: compute.clone(),
+            form,
+            walled: rule.topology.is_walled(),
+            compiling: None,
+            kernels: Err(stopped()),
+            plan: None,
+            queued: (0.0, 0),
+            forced: None,
+        };
+        stepper.set_transition(rule.transition);
+        stepper
+    }
+
+    /// Compiles on another thread, so that drawing and editing go on meanwhile.
+    pub fn set_transition(&mut self, transition: LifeLike) {
+        let (compute, walled, form) = (self.compute.clone(), self.walled, self.form);
+        self.compiling = Some(thread::spawn(move || Kernels::build(&compute, transition, walled, form)));
+        self.plan = None;
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.compiling.as_ref().is_none_or(JoinHandle::is_finished)
+    }
+
+    pub fn stride(&self) -> u64 {
+        self.plan.as_ref().map_or(1, |plan| plan.candidates[0].depth() as u64)
+    }
+
+    #[cfg(test)]
+    pub fn candidates(&self) -> Vec<Shape> {
+        self.plan.as_ref().unwrap().candidates.clone()
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        self.queued = (0.0, 0);
+        Ok(self.compute.finish()?)
+    }
+
+    /// Queues one pass of at most `generations`, and returns how many it does.
+    pub fn pass(&mut self, grid: &mut Grid, generations: u64) -> Result<u64> {
+        if let Some(compiling) = self.compiling.take() {
+            self.kernels = compiling.join().unwrap_or_else(|_| Err(stopped()));
+        }
+        let kernels = self.kernels.as_mut().map_err(|error| error.clone())?;
+        let extent = [grid.shape()[2] as usize, grid.shape()[1] as usize];
+        let chunks_a_unit = (extent[0] * extent[1]) as f64 / f64::from(self.compute.device.compute_units);
+        let plan = match &mut self.plan {
+            Some(plan) if plan.extent == extent => plan,
+            plan => {
+                let candidates = self.forced.map_or_else(|| kernels.planner.candidates(extent), |shape| vec![shape]);
+                if candidates.is_empty() {
+                    return Err(cl::Error::Other("the OpenCL device's work-groups are too small".to_owned()).into());
+                }
+                plan.insert(Plan { extent, candidates, shallow: HashMap::new(), work: 0.0 })
+            }
+        };
+        let is_long = generations >= plan.candidates[0].depth() as u64;
+        let is_worth_timing = is_long && plan.work + chunks_a_unit * generations as f64 >= WORK_WORTH_TIMING;
+        if plan.candidates.len() > 1 && self.compute.device.is_gpu && is_worth_timing {
+            plan.candidates = vec![kernels.fastest(&self.compute, grid, extent, &plan.candidates)?];
+        }
+        let shape = match plan.candidates[0] {
+            shape if generations >= shape.depth() as u64 => shape,
+            Shape::Tiles(tiles) => Shape::Tiles(Tiles { depth: generations as usize, ..tiles }),
+            Shape::Strips { .. } => Shape::Tiles(plan.shallow(&kernels.planner, generations as usize)?),
+        };
+        kernels.launch(grid, extent, shape)?;
+        grid.swap();
+
+        let work = chunks_a_unit * shape.depth() as f64;
+        plan.work += work;
+        self.queued = (self.queued.0 + work, self.queued.1 + 1);
+        if self.queued.0 > MOST_QUEUED.0 || self.queued.1 > MOST_QUEUED.1 {
+            self.finish()?;
+        }
+        Ok(shape.depth() as u64)
+    }
+}
+
+impl Drop for Stepper {
+    /// Some drivers crash if the process ends in the middle of a compilation.
+    fn drop(&mut self) {
+        if let Some(compiling) = self.compiling.take() {
+            drop(compiling.join());
+        }
+    }
+}
+
+fn stopped() -> cl::Error {
+    cl::Error::Other("the kernel compiler stopped".to_owned())
+}
+
+impl Plan {
+    fn shallow(&mut self, planner: &Planner, depth: usize) -> cl::Result<Tiles> {
+        let known = self.shallow.get(&depth).copied().or_else(|| planner.shallow(self.extent, depth));
+        let tiles = known.ok_or_else(|| cl::Error::Other("no launch shape fits the OpenCL device".to_owned()))?;
+        Ok(*self.shallow.entry(depth).or_insert(tiles))
+    }
+}
+
+impl Kernels {
+    fn build(compute: &Compute, transition: LifeLike, walled: bool, form: Form) -> cl::Result<Self> {
+        let program = compute.program(&program::source(transition, walled, form))?;
+        let tiles: Vec<Kernel> =
+            TILE_ROWS.iter().map(|rows| program.kernel(compute, &format!("step_tiles_{rows}"))).collect::<cl::Result<_>>()?;
+        let planner = Planner { device: compute.device, form, largest_groups: std::array::from_fn(|index| tiles[index].largest_group) };
+        let strips = (form == Form::Ptx).then(|| program.kernel(compute, "step_strips")).transpose()?;
+        Ok(Self { planner, tiles, strips })
+    }
+
+    /// Steps the grid's first `extent[1]` rows into its spare.
+    fn launch(&mut self, grid: &mut Grid, extent: Extent, shape: Shape) -> Result<()> {
+        let mut size = grid.shape();
+        size[1] = extent[1] as i32;
+        let (source, target) = grid.before_pass()?;
+        match (shape, &mut self.strips) {
+            (Shape::Strips { groups }, Some(strips)) => {
+                let (rows, items) = launch::bands(groups, extent);
+                strips.launch([items, 1], [STRIP_GROUP, 1], &[source, target, &size, &(rows as i32)])?;
+            }
+            (Shape::Strips { .. }, None) => unreachable!("strips are planned only where they are compiled"),
+            (Shape::Tiles(tiles), _) => {
+                let ([across, down], exchange) = (tiles.groups(extent), LocalBytes(tiles.local_bytes(self.planner.form)));
+                let items = [across * tiles.group[0], down * tiles.group[1]];
+                self.tiles[tiles.kernel].launch(items, tiles.group, &[source, target, &size, &(tiles.depth as i32), &exchange])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Times the candidates on the real cells, without swapping the grids.
+    fn fastest(&mut self, compute: &Compute, grid: &mut Grid, extent: Extent, candidates: &[Shape]) -> Result<Shape> {
+        let most_chunks = (compute.device.compute_units as usize) << 18;
+        let sample = [extent[0], extent[1].min(most_chunks.div_ceil(extent[0]))];
+        let launches = (most_chunks / 8 / (sample[0] * sample[1])).clamp(2, 32);
+        let (began, mut best) = (Instant::now(), (f64::MAX, candidates[0]));
+        for &shape in candidates.iter().take_while(|_| began.elapsed() < TIMING_BUDGET || log::log_enabled!(log::Level::Debug)) {
+            self.launch(grid, sample, shape)?;
+            compute.finish()?;
+            let start = Instant::now();
+            for _ in 0..launches {
+                self.launch(grid, sample, shape)?;
+            }
+            compute.finish()?;
+            let seconds = start.elapsed().as_secs_f64() / (launches * shape.depth()) as f64;
+            log::debug!("{shape:?}: {:.1} T", 128e-12 * (sample[0] * sample[1]) as f64 / seconds);
+            if seconds < best.0 {
+                best = (seconds, shape);
+            }
+        }
+        Ok(best.1)
+    }
+}

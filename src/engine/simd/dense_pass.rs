@@ -1,0 +1,141 @@
+//! Several generations of a bounded grid for one pass over its memory.
+//!
+//! A strip one vector wide is copied, with a halo, into a buffer that stays in the first-level cache.
+//! Each generation there spoils one more cell at every edge, and what is left is copied out.
+
+use super::lanes::{Job, Lanes, Line};
+use super::transition::{RowSum, Transition, add};
+use crate::life::bit_span;
+
+/// The halo's width, and so the most generations in a pass. It is a whole number of bytes.
+pub const DEPTH: usize = 16;
+const STRIP_CELLS: usize = 512 - 2 * DEPTH;
+pub const BAND_ROWS: usize = 320;
+
+/// A row is an empty word, the cells from the lowest bit up, and empty words to the end of its last strip.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub width: usize,
+    pub height: usize,
+    pub walled: bool,
+}
+
+impl Layout {
+    pub fn row_words(&self) -> usize {
+        1 + (self.width.next_multiple_of(STRIP_CELLS) + DEPTH).div_ceil(64)
+    }
+}
+
+/// Steps the rows that start at `top`.
+pub struct Band<'a, T> {
+    pub layout: Layout,
+    pub transition: &'a T,
+    pub generations: usize,
+    pub source: &'a [u64],
+    pub top: usize,
+    pub target: &'a mut [u64],
+}
+
+impl<T: Transition> Job for Band<'_, T> {
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Self { layout, transition, generations, source, top, target } = self;
+        let row_words = layout.row_words();
+        let mut buffer = [const { Line([0; 8]) }; BAND_ROWS + 2 * DEPTH];
+        let lines = &mut buffer[..(target.len() / row_words).next_multiple_of(2) + 2 * generations];
+        let first_row = top as i64 - generations as i64;
+
+        for strip in 0..layout.width.div_ceil(STRIP_CELLS) {
+            let left = (strip * STRIP_CELLS) as i64 - DEPTH as i64;
+            let span = |lane: usize| bit_span(-left - 64 * lane as i64, layout.width as i64 - left - 64 * lane as i64);
+            let inside = Line(std::array::from_fn(span));
+            let at_edge = inside != Line([u64::MAX; 8]);
+            gather(layout, source, left, first_row, lines);
+
+            for generation in 0..generations {
+                let lines = &mut lines[..(target.len() / row_words).next_multiple_of(2) + 2 * (generations - generation)];
+                if layout.walled && at_edge {
+                    step::<V, T, true>(lines, transition, V::load(&inside));
+                } else {
+                    step::<V, T, false>(lines, transition, V::load(&inside));
+                }
+                for wall in [-1, layout.height as i64].into_iter().filter(|_| layout.walled) {
+                    if let Some(line) = lines.get_mut((wall - first_row - generation as i64 - 1) as usize) {
+                        *line = Line::default();
+                    }
+                }
+            }
+
+            let start = 8 + strip * STRIP_CELLS / 8;
+            for (row, line) in target.chunks_exact_mut(row_words).zip(lines.iter_mut()) {
+                if at_edge {
+                    *line = (V::load(line) & V::load(&inside)).line();
+                }
+                bytemuck::cast_slice_mut::<_, u8>(row)[start..][..STRIP_CELLS / 8]
+                    .copy_from_slice(&bytemuck::bytes_of(line)[DEPTH / 8..][..STRIP_CELLS / 8]);
+            }
+        }
+    }
+}
+
+/// Fills `lines` with the 512 cells from column `left` on, wrapped around a torus.
+#[inline(always)]
+fn gather(layout: Layout, source: &[u64], left: i64, first_row: i64, lines: &mut [Line]) {
+    const { assert!(cfg!(target_endian = "little")) };
+    let (row_words, start) = (layout.row_words(), (8 + left / 8) as usize);
+    let seam = (layout.width as i64 - left) as usize;
+    let mut wrapped = first_row.rem_euclid(layout.height as i64) as usize;
+    for (y, line) in (first_row..).zip(lines) {
+        let row = &source[wrapped * row_words..][..row_words];
+        *line = bytemuck::pod_read_unaligned(&bytemuck::cast_slice(row)[start..][..64]);
+        if layout.walled {
+            if y != wrapped as i64 {
+                *line = Line::default();
+            }
+        } else {
+            if left < 0 {
+                line.0[0] |= halo(&row[1..], layout.width, left);
+            }
+            if seam < 512 {
+                let cells = u128::from(halo(&row[1..], layout.width, 0)) << (seam % 64);
+                for (lane, part) in line.0[seam / 64..].iter_mut().zip([cells as u64, (cells >> 64) as u64]) {
+                    *lane |= part;
+                }
+            }
+        }
+        wrapped = if wrapped + 1 == layout.height { 0 } else { wrapped + 1 };
+    }
+}
+
+/// The `DEPTH` cells of a torus from column `from`, which is `-DEPTH` or 0.
+#[inline(always)]
+fn halo(cells: &[u64], width: usize, from: i64) -> u64 {
+    if width < DEPTH {
+        return (0..DEPTH as i64).fold(0, |bits, x| bits | (cells[0] >> (from + x).rem_euclid(width as i64) & 1) << x);
+    }
+    let x = if from < 0 { width - DEPTH } else { 0 };
+    let pair = u128::from(cells[x / 64]) | u128::from(cells[x / 64 + 1]) << 64;
+    (pair >> (x % 64)) as u64 & bit_span(0, DEPTH as i64)
+}
+
+/// One generation in place. The result is two lines shorter, and starts one row further down.
+#[inline(always)]
+fn step<V: Lanes, T: Transition, const MASKED: bool>(lines: &mut [Line], transition: &T, inside: V) {
+    let pairs = lines.as_chunks_mut::<2>().0;
+    let mut upper_cells = V::load(&pairs[0][1]);
+    let (mut above, mut upper) = (row_sum(V::load(&pairs[0][0])), row_sum(upper_cells));
+    for index in 1..pairs.len() {
+        let (lower_cells, below_cells) = (V::load(&pairs[index][0]), V::load(&pairs[index][1]));
+        let (lower, below) = (row_sum(lower_cells), row_sum(below_cells));
+        let first = transition.next(upper, lower, above, upper_cells);
+        let second = transition.next(upper, lower, below, lower_cells);
+        pairs[index - 1] =
+            if MASKED { [(first & inside).line(), (second & inside).line()] } else { [first.line(), second.line()] };
+        (above, upper, upper_cells) = (lower, below, below_cells);
+    }
+}
+
+#[inline(always)]
+fn row_sum<V: Lanes>(cells: V) -> RowSum<V> {
+    add(cells.shl(1) | cells.previous_lanes().shr(63), cells.shr(1) | cells.next_lanes().shl(63), cells)
+}

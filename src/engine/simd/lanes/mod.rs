@@ -1,0 +1,175 @@
+//! Eight 64-bit lanes, in a form for each instruction set, and the choice among them at run time.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::engine::circuit::{MAJORITY, SELECT, XOR};
+
+/// A vector at rest, on a cache line of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Line(pub [u64; 8]);
+
+pub trait Lanes:
+    Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    /// Shifts each lane by itself.
+    fn shl(self, bits: i32) -> Self;
+    fn shr(self, bits: i32) -> Self;
+    /// Each lane takes the one before it, around the ring.
+    fn previous_lanes(self) -> Self;
+    fn next_lanes(self) -> Self;
+
+    /// A three-input gate. Without an instruction for that, the gates in use are spelled out.
+    #[inline(always)]
+    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        match TABLE as u8 {
+            XOR => a ^ b ^ c,
+            MAJORITY => a & b | c & (a ^ b),
+            SELECT => c ^ a & (b ^ c),
+            0x17 => !(a & b | c & (a ^ b)),
+            0x8e => b & c | !a & (b ^ c),
+            0x29 => !(c ^ (a | b) | a & b),
+            0xc8 => b & (a | c),
+            _ => unreachable!("no circuit of the native engine has this gate"),
+        }
+    }
+
+    #[inline(always)]
+    fn load(line: &Line) -> Self {
+        bytemuck::cast(*line)
+    }
+
+    #[inline(always)]
+    fn line(self) -> Line {
+        bytemuck::cast(self)
+    }
+}
+
+/// Work that is compiled once for each instruction set. Everything that it calls with vectors must
+/// be `#[inline(always)]`, or it is compiled without those instructions.
+pub trait Job {
+    fn run<V: Lanes>(self);
+}
+
+/// Proof that the processor has these instructions.
+#[derive(Clone, Copy, Debug)]
+pub struct InstructionSet(Level);
+
+#[derive(Clone, Copy, Debug)]
+enum Level {
+    #[cfg(target_arch = "x86_64")]
+    Avx512WithFunnelShifts,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    Portable,
+}
+
+impl InstructionSet {
+    /// Fastest first.
+    pub fn available() -> Vec<Self> {
+        let levels = [
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx512WithFunnelShifts, is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vbmi2")),
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx512, is_x86_feature_detected!("avx512f")),
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx2, is_x86_feature_detected!("avx2")),
+            (Level::Portable, true),
+        ];
+        levels.into_iter().filter_map(|(level, present)| present.then_some(Self(level))).collect()
+    }
+
+    pub fn best() -> Self {
+        Self::available()[0]
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512WithFunnelShifts | Level::Avx512 => "AVX-512",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => "AVX2",
+            Level::Portable => "portable SIMD",
+        }
+    }
+
+    #[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "the instructions are detected at run time"))]
+    pub fn run(self, job: impl Job) {
+        match self.0 {
+            // SAFETY: `available` is the only source of levels, and it detected these features.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512WithFunnelShifts => unsafe { x86::with_funnel_shifts(job) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { x86::with_avx512(job) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { x86::with_avx2(job) },
+            Level::Portable => job.run::<Line>(),
+        }
+    }
+}
+
+/// The logic operators of a vector type.
+macro_rules! logic {
+    ($vector:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {
+        logic!(@one $vector, BitAnd, bitand, $a, $b, $and);
+        logic!(@one $vector, BitOr, bitor, $a, $b, $or);
+        logic!(@one $vector, BitXor, bitxor, $a, $b, $xor);
+        impl Not for $vector {
+            type Output = Self;
+            #[inline(always)]
+            fn not(self) -> Self {
+                self ^ Self::load(&Line([u64::MAX; 8]))
+            }
+        }
+    };
+    (@one $vector:ty, $operator:ident, $method:ident, $a:ident, $b:ident, $body:expr) => {
+        impl $operator for $vector {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, $b: Self) -> Self {
+                let $a = self;
+                $body
+            }
+        }
+    };
+}
+
+impl Line {
+    #[inline(always)]
+    fn each(lane: impl Fn(usize) -> u64) -> Self {
+        Self([lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)])
+    }
+}
+
+logic!(Line, |a, b| Line::each(|i| a.0[i] & b.0[i]), Line::each(|i| a.0[i] | b.0[i]), Line::each(|i| a.0[i] ^ b.0[i]));
+
+impl Lanes for Line {
+    #[inline(always)]
+    fn shl(self, bits: i32) -> Self {
+        Self::each(|i| self.0[i] << bits)
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: i32) -> Self {
+        Self::each(|i| self.0[i] >> bits)
+    }
+
+    #[inline(always)]
+    fn previous_lanes(self) -> Self {
+        Self::each(|i| self.0[(i + 7) % 8])
+    }
+
+    #[inline(always)]
+    fn next_lanes(self) -> Self {
+        Self::each(|i| self.0[(i + 1) % 8])
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86;

@@ -1,0 +1,113 @@
+//! The vectors of AVX-512 and AVX2.
+#![expect(unsafe_code, reason = "intrinsics in code that is generic over the instruction set")]
+
+use std::arch::x86_64::*;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Job, Lanes, Line};
+
+#[target_feature(enable = "avx512f,avx512vbmi2")]
+pub fn with_funnel_shifts(job: impl Job) {
+    job.run::<Avx512>();
+}
+
+#[target_feature(enable = "avx512f")]
+pub fn with_avx512(job: impl Job) {
+    job.run::<Avx512>();
+}
+
+#[target_feature(enable = "avx2")]
+pub fn with_avx2(job: impl Job) {
+    job.run::<Avx2>();
+}
+
+macro_rules! detected {
+    ($intrinsics:expr) => {
+        // SAFETY: the vector types are private, and named only by the three functions above, which
+        // run only where their instructions exist.
+        Self(unsafe { $intrinsics })
+    };
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+struct Avx512(__m512i);
+
+logic!(
+    Avx512,
+    |a, b| detected!(_mm512_and_si512(a.0, b.0)),
+    detected!(_mm512_or_si512(a.0, b.0)),
+    detected!(_mm512_xor_si512(a.0, b.0))
+);
+
+impl Lanes for Avx512 {
+    #[inline(always)]
+    fn shl(self, bits: i32) -> Self {
+        detected!(_mm512_sll_epi64(self.0, _mm_cvtsi32_si128(bits)))
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: i32) -> Self {
+        detected!(_mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits)))
+    }
+
+    #[inline(always)]
+    fn previous_lanes(self) -> Self {
+        detected!(_mm512_alignr_epi64::<7>(self.0, self.0))
+    }
+
+    #[inline(always)]
+    fn next_lanes(self) -> Self {
+        detected!(_mm512_alignr_epi64::<1>(self.0, self.0))
+    }
+
+    #[inline(always)]
+    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        detected!(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0))
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+struct Avx2([__m256i; 2]);
+
+logic!(
+    Avx2,
+    |a, b| detected!([_mm256_and_si256(a.0[0], b.0[0]), _mm256_and_si256(a.0[1], b.0[1])]),
+    detected!([_mm256_or_si256(a.0[0], b.0[0]), _mm256_or_si256(a.0[1], b.0[1])]),
+    detected!([_mm256_xor_si256(a.0[0], b.0[0]), _mm256_xor_si256(a.0[1], b.0[1])])
+);
+
+impl Lanes for Avx2 {
+    #[inline(always)]
+    fn shl(self, bits: i32) -> Self {
+        let [low, high] = self.0;
+        detected!([_mm256_sll_epi64(low, _mm_cvtsi32_si128(bits)), _mm256_sll_epi64(high, _mm_cvtsi32_si128(bits))])
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: i32) -> Self {
+        let [low, high] = self.0;
+        detected!([_mm256_srl_epi64(low, _mm_cvtsi32_si128(bits)), _mm256_srl_epi64(high, _mm_cvtsi32_si128(bits))])
+    }
+
+    #[inline(always)]
+    fn previous_lanes(self) -> Self {
+        let [low, high] = self.0;
+        detected!([
+            _mm256_alignr_epi8::<8>(low, _mm256_permute2x128_si256::<0x21>(high, low)),
+            _mm256_alignr_epi8::<8>(high, _mm256_permute2x128_si256::<0x21>(low, high)),
+        ])
+    }
+
+    #[inline(always)]
+    fn next_lanes(self) -> Self {
+        let [low, high] = self.0;
+        detected!([
+            _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(low, high), low),
+            _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(high, low), high),
+        ])
+    }
+}

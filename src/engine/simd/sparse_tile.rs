@@ -1,0 +1,118 @@
+//! One tile of the unbounded plane, and its step.
+//!
+//! A tile with its halo is 64 cells square and fills eight vectors, so it is stepped in registers.
+//! Row r lies in lane r / 8 of vector r % 8: vertical neighbours are in the next vector, and the halo
+//! above and below is exactly the first and last lane.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::lanes::{Job, Lanes, Line};
+use super::transition::{Transition, add, select};
+
+/// The halo's width, and so the most generations in a pass.
+pub const DEPTH: usize = 8;
+pub const SIDE: i64 = 48;
+const COLUMNS: u64 = ((1 << SIDE) - 1) << DEPTH;
+const OWN_CELLS: Line = Line([0, COLUMNS, COLUMNS, COLUMNS, COLUMNS, COLUMNS, COLUMNS, 0]);
+
+/// A tile and those around it, in reading order.
+pub type Around = [u32; 9];
+pub const ITSELF: usize = 4;
+
+/// The halo is kept empty.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Cells([Line; 8]);
+
+impl Cells {
+    #[inline]
+    pub fn row(&self, y: usize) -> u64 {
+        self.0[y % 8].0[1 + y / 8] >> DEPTH
+    }
+
+    pub fn set_row(&mut self, y: usize, cells: u64) {
+        self.0[y % 8].0[1 + y / 8] = cells << DEPTH & COLUMNS;
+    }
+
+    pub fn rows(&self) -> [u64; 64] {
+        std::array::from_fn(|y| if y < SIDE as usize { self.row(y) } else { 0 })
+    }
+
+    /// A bit for each tile in `Around` that sees a difference between the two.
+    pub fn disturbed(&self, other: &Self) -> u16 {
+        seen_by(self.0.iter().zip(&other.0).fold(Line::default(), |all, (&a, &b)| all | a ^ b))
+    }
+}
+
+#[inline(always)]
+fn seen_by(Line(lanes): Line) -> u16 {
+    const FIRST: u64 = 0xff << DEPTH;
+    const LAST: u64 = 0xff << SIDE;
+    let across = |cells: u64| u16::from(cells & FIRST != 0) | u16::from(cells != 0) << 1 | u16::from(cells & LAST != 0) << 2;
+    across(lanes[1]) | across(lanes[1] | lanes[2] | lanes[3] | lanes[4] | lanes[5] | lanes[6]) << 3 | across(lanes[6]) << 6
+}
+
+/// Steps some tiles. For each it leaves the new cells, and which tiles see them change.
+pub struct Tiles<'a, T> {
+    pub transition: &'a T,
+    pub generations: usize,
+    pub cells: &'a [Cells],
+    pub around: &'a [Around],
+    pub tiles: &'a [u32],
+    pub results: &'a mut [Cells],
+    pub disturbed: &'a mut [u16],
+}
+
+impl<T: Transition> Job for Tiles<'_, T> {
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        for ((&tile, result), disturbed) in self.tiles.iter().zip(self.results).zip(self.disturbed) {
+            let mut rows: [V; 8] = with_halo(self.cells, &self.around[tile as usize]);
+            for _ in 0..self.generations {
+                step(&mut rows, self.transition);
+            }
+            let mut changes = V::zeroed();
+            for ((row, old), new) in rows.into_iter().zip(&self.cells[tile as usize].0).zip(&mut result.0) {
+                let own = row & V::load(&OWN_CELLS);
+                changes = changes | own ^ V::load(old);
+                *new = own.line();
+            }
+            *disturbed = seen_by(changes.line());
+        }
+    }
+}
+
+#[inline(always)]
+fn with_halo<V: Lanes>(cells: &[Cells], around: &Around) -> [V; 8] {
+    let first_lane = V::load(&Line([u64::MAX, 0, 0, 0, 0, 0, 0, 0]));
+    let last_lane = first_lane.next_lanes();
+    let mut columns = [[V::zeroed(); 8]; 3];
+    for (index, column) in columns.iter_mut().enumerate() {
+        let (above, level, below) =
+            (&cells[around[index] as usize], &cells[around[index + 3] as usize], &cells[around[index + 6] as usize]);
+        for (row, vector) in column.iter_mut().enumerate() {
+            let with_above = select(first_lane, V::load(&above.0[row]).previous_lanes().previous_lanes(), V::load(&level.0[row]));
+            *vector = select(last_lane, V::load(&below.0[row]).next_lanes().next_lanes(), with_above);
+        }
+    }
+    let [left, mut rows, right] = columns;
+    for (index, row) in rows.iter_mut().enumerate() {
+        *row = left[index].shr(SIDE as i32) | *row | right[index].shl(SIDE as i32);
+    }
+    rows
+}
+
+#[inline(always)]
+fn step<V: Lanes>(rows: &mut [V; 8], transition: &impl Transition) {
+    let mut sums = [[V::zeroed(); 2]; 10];
+    for (index, &row) in rows.iter().enumerate() {
+        sums[index + 1] = add(row.shl(1), row.shr(1), row);
+    }
+    sums[0] = [sums[8][0].previous_lanes(), sums[8][1].previous_lanes()];
+    sums[9] = [sums[1][0].next_lanes(), sums[1][1].next_lanes()];
+    for pair in 0..4 {
+        let (upper, lower) = (sums[2 * pair + 1], sums[2 * pair + 2]);
+        rows[2 * pair] = transition.next(upper, lower, sums[2 * pair], rows[2 * pair]);
+        rows[2 * pair + 1] = transition.next(upper, lower, sums[2 * pair + 3], rows[2 * pair + 1]);
+    }
+}

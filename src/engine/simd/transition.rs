@@ -1,0 +1,78 @@
+//! A rule applied to a vector of cells at once.
+
+use super::lanes::{Lanes, Line};
+use crate::engine::circuit::{LIFE, MAJORITY, SELECT, XOR};
+use crate::life::LifeLike;
+
+/// For each cell, the two-bit count of itself and its left and right neighbours.
+pub type RowSum<V> = [V; 2];
+
+#[inline(always)]
+pub fn add<V: Lanes>(a: V, b: V, c: V) -> RowSum<V> {
+    [V::gate::<{ XOR as i32 }>(a, b, c), V::gate::<{ MAJORITY as i32 }>(a, b, c)]
+}
+
+pub trait Transition: Sync {
+    /// The cell lies in `upper` or `lower`, and `outer` is its third row. Called for both rows of a
+    /// pair, the compiler computes their common gates once.
+    fn next<V: Lanes>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V;
+}
+
+pub struct Life;
+
+impl Transition for Life {
+    #[inline(always)]
+    fn next<V: Lanes>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V {
+        let mut signals = [cell; 14];
+        signals[..6].copy_from_slice([upper, lower, outer].as_flattened());
+        macro_rules! gates {
+            ($($index:literal)*) => {$(
+                let [a, b, c] = LIFE[$index].inputs;
+                signals[7 + $index] = V::gate::<{ LIFE[$index].table as i32 }>(signals[a], signals[b], signals[c]);
+            )*};
+        }
+        gates!(0 1 2 3 4 5 6);
+        signals[13]
+    }
+}
+
+/// Any rule, looked up by selection: an instruction's gate cannot change at run time.
+pub struct Table {
+    /// By the total of nine cells, then by the cell's state: all ones where it lives next.
+    outcomes: [[Line; 2]; 10],
+}
+
+impl Table {
+    /// `None` for Life, which has a faster circuit.
+    pub fn unless_life(rule: LifeLike) -> Option<Box<Self>> {
+        let outcome = |live: bool, total: usize| {
+            Line([if rule.next_by_total(live, total as u32) == Some(true) { u64::MAX } else { 0 }; 8])
+        };
+        let outcomes = std::array::from_fn(|total| [outcome(false, total), outcome(true, total)]);
+        (rule != LifeLike::LIFE).then(|| Box::new(Self { outcomes }))
+    }
+
+    #[inline(always)]
+    fn outcome<V: Lanes>(&self, even_total: usize, ones: V, cell: V) -> V {
+        let (even, odd) = (&self.outcomes[even_total], &self.outcomes[even_total + 1]);
+        select(ones, select(cell, V::load(&odd[1]), V::load(&odd[0])), select(cell, V::load(&even[1]), V::load(&even[0])))
+    }
+}
+
+impl Transition for Table {
+    #[inline(always)]
+    fn next<V: Lanes>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V {
+        let [ones, carry] = add(upper[0], lower[0], outer[0]);
+        let [twos, fours] = add(upper[1], lower[1], outer[1]);
+        let from_four = self.outcome(4, ones, cell);
+        let without_two = select(carry, from_four, self.outcome(0, ones, cell));
+        let with_four = select(carry, self.outcome(8, ones, cell), from_four);
+        let with_two = select(fours, self.outcome(6, ones, cell), self.outcome(2, ones, cell));
+        select(carry ^ twos, with_two, select(fours, with_four, without_two))
+    }
+}
+
+#[inline(always)]
+pub fn select<V: Lanes>(by: V, set: V, clear: V) -> V {
+    V::gate::<{ SELECT as i32 }>(by, set, clear)
+}

@@ -1,0 +1,45 @@
+//! What passes between engines, filters and the window, on the host or on the device.
+
+use crate::cl;
+use crate::picture::{Blocks, Image, Size, pixel_count};
+
+/// How full each block of a view is: all that drawing needs to know of a universe.
+pub struct Coverage<'a> {
+    pub blocks: Blocks,
+    pub values: Values<'a>,
+}
+
+/// A byte for each block, in rows from the top.
+pub enum Values<'a> {
+    Host(Vec<u8>),
+    Device(&'a cl::Buffer<u8>),
+}
+
+impl Coverage<'_> {
+    pub fn into_host(self) -> cl::Result<Vec<u8>> {
+        match self.values {
+            Values::Host(values) => Ok(values),
+            Values::Device(buffer) => buffer.read(pixel_count(self.blocks.size)),
+        }
+    }
+}
+
+/// Where a finished picture goes.
+pub enum Frame {
+    Host(Image),
+    /// Host memory that the device fills directly.
+    Pinned { memory: cl::Pinned, capacity: Size },
+    /// The window's texture.
+    Shared(cl::Image),
+}
+
+impl Frame {
+    pub fn fits(&self, size: Size) -> bool {
+        match self {
+            Self::Host(_) => true,
+            Self::Pinned { capacity, .. } | Self::Shared(cl::Image { size: capacity, .. }) => {
+                size[0] <= capacity[0] && size[1] <= capacity[1]
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The squares of cells that a view tells apart.
+
+use super::{Size, Viewport};
+
+/// A rectangle of blocks, each `2^level` cells a side and at least a pixel wide.
+///
+/// Blocks are aligned to the plane and not to the view, so panning does not make them shimmer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Blocks {
+    pub level: u32,
+    /// The top-left block, counted in blocks from the origin.
+    pub corner: [i64; 2],
+    pub size: Size,
+}
+
+impl Blocks {
+    pub fn of(view: &Viewport) -> Self {
+        let level = (-view.zoom.log2()).ceil().max(0.0) as u32;
+        let block = |axis: usize, pixel: u32| view.place(axis, pixel.into()).cell >> level;
+        let corner = [block(0, 0), block(1, 0)];
+        // One to spare, which the last pixel may blend with.
+        Self { level, corner, size: [0, 1].map(|axis| (block(axis, view.size[axis]) - corner[axis] + 2) as u32) }
+    }
+
+    /// The first cell along an axis, and the one after the last.
+    pub fn span(&self, axis: usize) -> (i64, i64) {
+        (self.corner[axis] << self.level, (self.corner[axis] + i64::from(self.size[axis])) << self.level)
+    }
+
+    /// The share of a block that lives, out of 255. Rounding up keeps a lone cell visible.
+    #[inline]
+    pub fn coverage(level: u32, live: u64) -> u8 {
+        if live == 0 { 0 } else { ((live * 255 - 1).unbounded_shr(2 * level) + 1) as u8 }
+    }
+}

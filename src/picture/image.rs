@@ -1,0 +1,37 @@
+//! A picture in host memory.
+
+/// sRGB channels, and an alpha that they are not multiplied by.
+pub type Rgba = [u8; 4];
+/// Width and height in pixels.
+pub type Size = [u32; 2];
+
+pub fn pixel_count(size: Size) -> usize {
+    size[0] as usize * size[1] as usize
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Image {
+    pub size: Size,
+    /// Rows from the top, without padding.
+    pub pixels: Vec<Rgba>,
+}
+
+impl Image {
+    pub const LONGEST_SIDE: u32 = 32_768;
+    pub const MOST_PIXELS: usize = 1 << 28;
+
+    pub fn check_size(size: Size) -> Result<Size, String> {
+        let [width, height] = size;
+        if size.contains(&0) || width.max(height) > Self::LONGEST_SIDE || pixel_count(size) > Self::MOST_PIXELS {
+            let limits = format!("1 to {} pixels a side, and {} megapixels", Self::LONGEST_SIDE, Self::MOST_PIXELS / 1_000_000);
+            return Err(format!("a picture of {width}x{height} is outside the limits: {limits}"));
+        }
+        Ok(size)
+    }
+
+    /// Keeps the allocation, but not the picture.
+    pub fn reshape(&mut self, size: Size) {
+        self.size = size;
+        self.pixels.resize(pixel_count(size), [0; 4]);
+    }
+}

@@ -1,0 +1,108 @@
+//! Which part of the plane a picture shows.
+
+use super::Size;
+
+/// A position along one axis that stays exact however far it is from the origin.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Place {
+    pub cell: i64,
+    /// How far into the cell, from 0 up to 1.
+    pub fraction: f64,
+}
+
+impl Place {
+    const FARTHEST: i64 = 1 << 60;
+
+    pub fn at(cell: i64) -> Self {
+        Self { cell, fraction: 0.0 }
+    }
+
+    pub fn between(from: i64, to: i64) -> Self {
+        Self { cell: (from + to) >> 1, fraction: ((from + to) & 1) as f64 / 2.0 }
+    }
+
+    pub fn moved(self, cells: f64) -> Self {
+        let sum = self.fraction + cells;
+        let cell = self.cell.saturating_add(sum.floor() as i64).clamp(-Self::FARTHEST, Self::FARTHEST);
+        Self { cell, fraction: sum - sum.floor() }
+    }
+
+    pub fn minus(self, other: Self) -> f64 {
+        (self.cell - other.cell) as f64 + self.fraction - other.fraction
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewport {
+    pub size: Size,
+    pub centre: [Place; 2],
+    /// Pixels a cell.
+    pub zoom: f64,
+}
+
+impl Viewport {
+    pub const FARTHEST_ZOOM: f64 = 1.0 / (1u64 << 53) as f64;
+    pub const CLOSEST_ZOOM: f64 = 256.0;
+
+    pub fn new(size: Size) -> Self {
+        Self { size, centre: Default::default(), zoom: 8.0 }
+    }
+
+    /// Shows all of the cells from `start` up to `end`, with a little room around them.
+    pub fn fitted(size: Size, start: [i64; 2], end: [i64; 2], closest: f64) -> Self {
+        let room = |axis: usize| 0.96 * f64::from(size[axis]) / (end[axis] - start[axis]) as f64;
+        let zoom = room(0).min(room(1)).clamp(Self::FARTHEST_ZOOM, closest);
+        Self {
+            size,
+            centre: [0, 1].map(|axis| Place::between(start[axis], end[axis])),
+            // Whole pixels make cells of equal size.
+            zoom: if zoom >= 4.0 { zoom.floor() } else { zoom },
+        }
+    }
+
+    /// What lies under a position, measured in pixels from the picture's top-left corner.
+    pub fn place(&self, axis: usize, pixel: f64) -> Place {
+        self.centre[axis].moved((pixel - f64::from(self.size[axis]) / 2.0) / self.zoom)
+    }
+
+    pub fn cell_at(&self, pixel: [f64; 2]) -> [i64; 2] {
+        [0, 1].map(|axis| self.place(axis, pixel[axis]).cell)
+    }
+
+    /// Where a cell's top-left corner is drawn.
+    pub fn corner_of(&self, cell: [i64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| Place::at(cell[axis]).minus(self.centre[axis]) * self.zoom + f64::from(self.size[axis]) / 2.0)
+    }
+
+    /// Drags the picture by some pixels.
+    pub fn pan(&mut self, pixels: [f64; 2]) {
+        self.centre = [0, 1].map(|axis| self.centre[axis].moved(-pixels[axis] / self.zoom));
+    }
+
+    /// Changes the zoom, keeping what lies under `pixel` in place.
+    pub fn zoom_at(&mut self, pixel: [f64; 2], zoom: f64) {
+        let from_centre = [0, 1].map(|axis| pixel[axis] - f64::from(self.size[axis]) / 2.0);
+        self.pan(from_centre.map(|distance| -distance));
+        self.zoom = zoom.clamp(Self::FARTHEST_ZOOM, Self::CLOSEST_ZOOM);
+        self.pan(from_centre);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zooming_keeps_the_cell_under_the_pointer_even_far_from_the_origin() {
+        let far = 999_999_999_999_999_999;
+        let mut view = Viewport::fitted([801, 600], [far - 50, -far], [far, 30 - far], 32.0);
+        let pointer = [123.5, 456.5];
+        let cell = view.cell_at(pointer);
+        for zoom in [0.01, 1.7, 200.0, 9.0] {
+            view.zoom_at(pointer, zoom);
+            assert_eq!(view.cell_at(pointer), cell);
+        }
+        let corner = view.corner_of(cell);
+        assert!((0..2).all(|axis| (0.0..9.0).contains(&(pointer[axis] - corner[axis]))));
+    }
+}
