@@ -17,7 +17,10 @@ pub const WITHIN_REACH: Rect =
     Rect::new(-Rect::REACH, -Rect::REACH, 2 * Rect::REACH + 1, 2 * Rect::REACH + 1);
 
 pub fn beyond_reach() -> String {
-    format!("counts and coordinates are limited to {}", grouped(Rect::REACH))
+    format!(
+        "counts and coordinates must stay within the limit of {} cells from the origin",
+        grouped(Rect::REACH)
+    )
 }
 
 pub fn coordinate(text: &str) -> Result<i64, String> {
@@ -30,10 +33,10 @@ pub fn coordinate(text: &str) -> Result<i64, String> {
     }
 }
 
-/// A repeat count with one more digit.
+/// A repeat count with one more digit. A count may span everything within reach.
 pub fn with_digit(count: i64, digit: u8) -> Result<i64, String> {
     let count = count.saturating_mul(10).saturating_add((digit - b'0').into());
-    if count > Rect::REACH { Err(beyond_reach()) } else { Ok(count) }
+    if count > WITHIN_REACH.width() { Err(beyond_reach()) } else { Ok(count) }
 }
 
 /// A coordinate moved on by a count. It may rest just past the last cell within reach.

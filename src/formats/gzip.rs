@@ -1,7 +1,7 @@
 //! Compressed files, with a bound on how far they may inflate.
 
 use std::cell::Cell;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufRead as _, BufWriter, Cursor, Read, Write};
 use std::rc::Rc;
 
 use flate2::Compression;
@@ -16,6 +16,8 @@ const MOST_LAYERS: usize = 2;
 const FREE_MEGABYTES: u64 = 100;
 /// Soups shrink to a quarter, and deflate can reach a thousandth.
 const HIGHEST_RATIO: u64 = 100;
+const CHUNK: u64 = 1 << 16;
+const FARTHEST_AHEAD: usize = 256_000_000;
 /// Higher levels take several times as long on a soup.
 const LEVEL: Compression = Compression::new(2);
 
@@ -38,8 +40,9 @@ pub fn inflate(source: Source<'_>) -> io::Result<(Source<'_>, bool)> {
     for _ in 0..MOST_LAYERS {
         if start.starts_with(&MAGIC) {
             let decoder = MultiGzDecoder::new(source);
+            let compressed = Rc::clone(&compressed);
             (start, source) =
-                peek(Box::new(Inflater { decoder, compressed: Rc::clone(&compressed), inflated: 0 }))?;
+                peek(Box::new(Inflater { decoder, compressed, inflated: 0, ready: Cursor::default() }))?;
         }
     }
     Ok((source, gzipped))
@@ -62,21 +65,43 @@ struct Inflater<'a> {
     decoder: MultiGzDecoder<Source<'a>>,
     compressed: Rc<Cell<u64>>,
     inflated: u64,
+    ready: Cursor<Vec<u8>>,
+}
+
+impl Inflater<'_> {
+    /// Runs ahead through data that inflates steeply, to refuse a bomb before time goes into parsing it.
+    fn inflate_more(&mut self) -> io::Result<()> {
+        let (mut ahead, compressed_before) = (Vec::new(), self.compressed.get());
+        loop {
+            let count = self.decoder.by_ref().take(CHUNK).read_to_end(&mut ahead).map_err(name_damage)?;
+            self.inflated += count as u64;
+            if is_out_of_proportion(self.inflated, self.compressed.get()) {
+                return Err(io::Error::other(limit_message()));
+            }
+            let is_steep = ahead.len() as u64 > HIGHEST_RATIO * (self.compressed.get() - compressed_before);
+            if count == 0 || !is_steep || ahead.len() >= FARTHEST_AHEAD {
+                self.ready = Cursor::new(ahead);
+                return Ok(());
+            }
+        }
+    }
 }
 
 impl Read for Inflater<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.decoder.read(buffer).map_err(|error| match error.kind() {
-            io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof => {
-                io::Error::other(format!("the gzip data is damaged or cut short ({error})"))
-            }
-            _ => error,
-        })?;
-        self.inflated += count as u64;
-        if is_out_of_proportion(self.inflated, self.compressed.get()) {
-            return Err(io::Error::other(limit_message()));
+        if self.ready.fill_buf()?.is_empty() {
+            self.inflate_more()?;
         }
-        Ok(count)
+        self.ready.read(buffer)
+    }
+}
+
+fn name_damage(error: io::Error) -> io::Error {
+    match error.kind() {
+        io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof => {
+            io::Error::other(format!("the gzip data is damaged or cut short ({error})"))
+        }
+        _ => error,
     }
 }
 

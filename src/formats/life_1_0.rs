@@ -12,8 +12,7 @@ pub fn read_blocks(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, 
     let mut picture = Picture::default();
     while lines.advance()? {
         match lines.whole()? {
-            "" => {}
-            "#P" => picture.move_to(Point::default()),
+            "" | "#P" => {}
             line if line.starts_with("#P") => picture.move_to(point(&line[2..], lines)?),
             line if line.starts_with('#') => read_directive(line, lines, draft)?,
             line => picture.feed(line, lines)?,

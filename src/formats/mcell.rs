@@ -88,12 +88,12 @@ impl Settings {
     }
 }
 
-/// An odd spare column or row goes to the left or the top.
+/// As in Golly, an odd spare column or row goes to the left or the top, and the file's own margin is added.
 fn centred(cells: Pattern, draft: &Draft) -> Pattern {
     let Some((grid, bounds)) = draft.rule().topology.grid().zip(cells.census().bounds) else { return cells };
-    let margin = |spare: i64| (spare.max(0) + 1) / 2;
+    let shift = |spare: i64, margin: i64| ((spare + 1) / 2 + margin).min(spare).max(0) - margin;
     cells.translated(
-        grid.left + margin(grid.width() - bounds.width()) - bounds.left,
-        grid.top + margin(grid.height() - bounds.height()) - bounds.top,
+        grid.left + shift(grid.width() - bounds.width(), bounds.left),
+        grid.top + shift(grid.height() - bounds.height(), bounds.top),
     )
 }

@@ -18,6 +18,8 @@ mod read;
 mod recognise;
 mod rle;
 mod states;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use atomic::save_atomically;

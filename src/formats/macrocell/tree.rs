@@ -1,5 +1,7 @@
 //! The nodes of a macrocell file, sized up before any is expanded.
 
+use rustc_hash::FxHashMap;
+
 use super::{CENTRE_ROW, LEAF_LEVEL, QUARTERS, TILE_LEVEL};
 use crate::formats::canvas::{self, TILE_MEMORY};
 use crate::life::{Blend, Pattern, Point, TILE, Tile};
@@ -17,7 +19,7 @@ enum Square {
 #[derive(Clone, Copy)]
 struct Node {
     level: u32,
-    /// At most how many tiles it fills, saturating. Zero for an empty square.
+    /// How many tiles it fills, saturating. Zero for an empty square.
     tiles: u32,
     square: Square,
 }
@@ -66,38 +68,59 @@ impl Tree {
             });
             return self.push_bits(level, placed.sum());
         }
-        let mut node = Node { level, tiles: 0, square: Square::Quarters(numbers) };
-        node.tiles = children.iter().fold(0, |tiles, child| child.tiles.saturating_add(tiles));
-        if level <= TILE_LEVEL {
-            // The shift by `CENTRE_ROW` pushes a tile's last row into the tile below.
-            node.tiles = node.tiles.min(1) + u32::from(level == TILE_LEVEL && self.fills_last_row(node));
-        }
-        self.nodes.push(node);
+        let tiles = children.iter().fold(0, |tiles, child| child.tiles.saturating_add(tiles));
+        let tiles = if level <= TILE_LEVEL { tiles.min(1) } else { tiles };
+        self.nodes.push(Node { level, tiles, square: Square::Quarters(numbers) });
     }
 
     /// Expands the last node.
     pub fn cells(&self, text_bytes: u64) -> Result<Pattern, String> {
-        let (mut cells, root) = (Pattern::default(), self.nodes[self.nodes.len() - 1]);
-        canvas::check_memory(u64::from(root.tiles) * TILE_MEMORY, text_bytes)?;
-        match root.square {
-            _ if root.tiles == 0 => {}
-            Square::Quarters(numbers) if root.level > TILE_LEVEL => {
-                for (index, (column, row)) in QUARTERS.into_iter().enumerate() {
-                    let quarter = self.near_centre(self.node(numbers[index]), 3 - index)?;
-                    let corner =
-                        Point::new((column - 1) << quarter.level, ((row - 1) << quarter.level) + CENTRE_ROW);
-                    self.expand(quarter, corner, &mut cells);
-                }
-            }
-            _ => {
-                let half = 1 << (root.level - 1);
-                self.expand(root, Point::new(-half, CENTRE_ROW - half), &mut cells);
-            }
+        let root = self.nodes[self.nodes.len() - 1];
+        let check_tiles = |tiles: u64| canvas::check_memory(tiles * TILE_MEMORY, text_bytes);
+        check_tiles(root.tiles.into())?;
+        let parts = self.placed_parts(root)?;
+        check_tiles(u64::from(root.tiles) + self.spilled_tiles(&parts))?;
+        let mut cells = Pattern::default();
+        for &(part, corner) in &parts {
+            self.for_each_tile(part, corner, &mut |node, corner| {
+                let mut tile = [0; TILE as usize];
+                self.draw(node, Point::default(), &mut tile);
+                cells.blend_tile(corner, &tile, Blend::Add);
+            });
         }
         match cells.census().bounds {
             Some(bounds) if !canvas::WITHIN_REACH.encloses(bounds) => Err(canvas::beyond_reach()),
             _ => Ok(cells),
         }
+    }
+
+    /// The root, or its quarters, with their top-left cells.
+    fn placed_parts(&self, root: Node) -> Result<Vec<(Node, Point)>, String> {
+        let Square::Quarters(numbers) = root.square else {
+            let half = (1 << root.level) / 2;
+            return Ok(vec![(root, Point::new(-half, CENTRE_ROW - half))]);
+        };
+        let place = |(index, (column, row)): (usize, (i64, i64))| {
+            let quarter = self.near_centre(self.node(numbers[index]), 3 - index)?;
+            let side = 1 << quarter.level;
+            Ok((quarter, Point::new((column - 1) * side, (row - 1) * side + CENTRE_ROW)))
+        };
+        QUARTERS.into_iter().enumerate().map(place).collect()
+    }
+
+    /// `CENTRE_ROW` pushes the last row of a tile into the one below, which may otherwise be empty.
+    fn spilled_tiles(&self, parts: &[(Node, Point)]) -> u64 {
+        let (mut spilled, mut spills_by_column) = (0, FxHashMap::default());
+        for &(part, corner) in parts {
+            self.for_each_tile(part, corner, &mut |node, corner| {
+                spilled -= u64::from(spills_by_column.remove(&corner.x) == Some(corner.y));
+                if self.fills_last_row(node) {
+                    spills_by_column.insert(corner.x, corner.y + TILE);
+                    spilled += 1;
+                }
+            });
+        }
+        spilled
     }
 
     fn node(&self, number: u32) -> Node {
@@ -125,20 +148,16 @@ impl Tree {
         Ok(quarter)
     }
 
-    fn expand(&self, node: Node, corner: Point, cells: &mut Pattern) {
+    /// Visits the filled squares of at most a tile's size, each column of them from the top.
+    fn for_each_tile(&self, node: Node, corner: Point, visit: &mut impl FnMut(Node, Point)) {
         match node.square {
             _ if node.tiles == 0 => {}
             Square::Quarters(numbers) if node.level > TILE_LEVEL => {
-                let half = 1 << (node.level - 1);
-                for (number, (column, row)) in numbers.into_iter().zip(QUARTERS) {
-                    self.expand(self.node(number), corner.offset(column * half, row * half), cells);
+                for (number, corner) in placed_children(numbers, node.level, corner) {
+                    self.for_each_tile(self.node(number), corner, visit);
                 }
             }
-            _ => {
-                let mut tile = [0; TILE as usize];
-                self.draw(node, Point::default(), &mut tile);
-                cells.blend_tile(corner, &tile, Blend::Add);
-            }
+            _ => visit(node, corner),
         }
     }
 
@@ -151,11 +170,16 @@ impl Tree {
                 }
             }
             Square::Quarters(numbers) => {
-                let half = 1 << (node.level - 1);
-                for (number, (column, row)) in numbers.into_iter().zip(QUARTERS) {
-                    self.draw(self.node(number), corner.offset(column * half, row * half), tile);
+                for (number, corner) in placed_children(numbers, node.level, corner) {
+                    self.draw(self.node(number), corner, tile);
                 }
             }
         }
     }
+}
+
+/// The numbers of the children other than 0, with their top-left cells.
+fn placed_children(numbers: [u32; 4], level: u32, corner: Point) -> impl Iterator<Item = (u32, Point)> {
+    let children = numbers.into_iter().zip(QUARTERS).filter(|&(number, _)| number != 0);
+    children.map(move |(number, (x, y))| (number, corner.offset(x << (level - 1), y << (level - 1))))
 }

@@ -8,7 +8,7 @@ use crate::life::{Point, Rect};
 /// Markup that forums and chats put right before a header.
 const CODE_MARKS: [&str; 4] = ["[code]", "```", "`", "Code: Select all"];
 
-#[derive(Default)]
+#[derive(Clone, Copy)]
 pub struct Header<'a> {
     width: i64,
     height: i64,
@@ -46,7 +46,7 @@ impl<'a> Header<'a> {
     }
 
     /// Where Golly puts the top-left corner when the file gives no position.
-    pub fn corner(&self, grid: Option<Rect>) -> Point {
+    pub fn corner(self, grid: Option<Rect>) -> Point {
         match grid {
             None => Point::default(),
             Some(grid)

@@ -14,14 +14,14 @@ pub fn read(
     bare_body_line: Option<usize>,
 ) -> Result<Pattern, ReadError> {
     let preamble = Preamble::read(lines, draft, bare_body_line)?;
-    let header = if bare_body_line.is_some() { Header::default() } else { Header::parse(lines)? };
-    match header.rule {
+    let header = bare_body_line.is_none().then(|| Header::parse(lines)).transpose()?;
+    match header.and_then(|header| header.rule) {
         Some(rule) => draft.name_rule(rule).map_err(|cause| lines.error_at(rule, cause))?,
         None => preamble.name_old_style_rule(draft)?,
     }
-    let corner = preamble.position.unwrap_or_else(|| header.corner(draft.rule().topology.grid()));
-    let mut body = Body::new(Dialect::Rle, corner);
-    let first = if bare_body_line.is_some() { lines.piece() } else { header.body };
+    let corner = preamble.position.or(header.map(|header| header.corner(draft.rule().topology.grid())));
+    let mut body = Body::new(Dialect::Rle, corner.unwrap_or_default());
+    let first = header.map_or(lines.piece(), |header| header.body);
     let mut after_end = body.feed(first, lines, draft)?.map(str::to_owned);
     while after_end.is_none() && lines.advance()? {
         if lines.starts_with('#') {
@@ -114,19 +114,13 @@ impl Preamble {
     }
 }
 
-/// Keeps the text after the `!` as comments, up to any further pattern.
+/// Keeps the text after the `!` as comments, any further pattern included.
 fn keep_trailing_text(rest_of_line: &str, lines: &mut Lines<'_>, draft: &mut Draft) -> Result<(), ReadError> {
     let mut line = trim(rest_of_line);
     loop {
         if is_header(line) || resembles_body(line) && line.contains('$') && line.contains(['o', 'A']) {
-            draft.warn(&format!(
-                "only the first pattern was read; more cells follow on line {}",
-                lines.number()
-            ));
+            draft.warn("only the first pattern was read; more cells follow its '!'");
             draft.mark_lossy();
-            // A gzip checksum is tested only at the end.
-            while lines.advance()? {}
-            return Ok(());
         }
         match line {
             "" => {}

@@ -1,0 +1,150 @@
+//! What is written can be read back.
+
+use std::fs;
+use std::path::Path;
+
+use super::{FORMATS, drawn, glider_at, plain, reading, written};
+use crate::formats::{Document, FileKind, Format, clipboard_text, load, write};
+use crate::life::{Generation, LifeLike, Point, Rect, Rule, Topology};
+
+fn sample() -> Document {
+    Document {
+        cells: glider_at(-7, 9),
+        rule: "B36/S23:T40,30".parse().unwrap(),
+        generation: Generation(100),
+        comments: ["#N Glider", "#O Richard Guy", "#C Five cells."].map(String::from).into(),
+    }
+}
+
+#[test]
+fn the_fixtures_are_what_is_written_and_what_is_read() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/patterns");
+    let picture = Document { cells: glider_at(0, 0), comments: sample().comments, ..Document::default() };
+    for (name, document) in [
+        ("glider.rle", sample()),
+        ("glider.rle.gz", sample()),
+        ("glider.mc", sample()),
+        ("glider.cells", picture),
+    ] {
+        let path = folder.join(name);
+        let (found, kind) = (load(&path, None).unwrap(), FileKind::of_path(&path).unwrap());
+        assert_eq!((&found.document, found.rewritable), (&document, Some(kind)), "{name}");
+        if !kind.gzipped {
+            let text = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+            assert_eq!(written(&document, kind), (text.into_bytes(), Vec::new()), "{name}");
+        }
+    }
+}
+
+#[test]
+fn random_documents_come_back_whole() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..300 {
+        let (width, height) = (random.u32(1..200), random.u32(1..200));
+        let topology = random.choice([Topology::Unbounded, Topology::Torus { width, height }]).unwrap();
+        let reach = (Rect::REACH - 200) >> random.u32(..60);
+        let far =
+            Rect::new(random.i64(-reach..=reach), random.i64(-reach..=reach), width.into(), height.into());
+        let area = topology.grid().unwrap_or(far);
+        let count = random.usize(..4000) >> random.u32(..12);
+        let point = |_| Point::new(random.i64(area.left..area.right), random.i64(area.top..area.bottom));
+        let document = Document {
+            cells: (0..count).map(point).collect(),
+            rule: Rule { transition: LifeLike::random(&mut random), topology },
+            generation: Generation(random.u128(..=Generation::LATEST_START.0) >> random.u32(..128)),
+            comments: sample().comments[..random.usize(..=3)].into(),
+        };
+        for format in FORMATS {
+            let kind = FileKind { format, gzipped: random.u8(..8) == 0 };
+            let found = reading(written(&document, kind).0);
+            assert_eq!((found.rewritable, found.warnings), (Some(kind), Vec::new()));
+            if format == Format::Plaintext {
+                let shape = |document: &Document| {
+                    let bounds = document.cells.census().bounds?;
+                    Some(document.cells.translated(-bounds.left, -bounds.top))
+                };
+                assert_eq!(shape(&found.document), shape(&document));
+                assert_eq!(found.document.comments, document.comments);
+            } else {
+                assert_eq!(found.document, document);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_farthest_corners_come_back() {
+    let corners = [Point::new(-Rect::REACH, -Rect::REACH), Point::new(Rect::REACH, Rect::REACH)];
+    let document = Document { cells: corners.into_iter().collect(), ..Document::default() };
+    for format in [Format::Rle, Format::Macrocell] {
+        let (bytes, warnings) = written(&document, plain(format));
+        assert_eq!(reading(bytes).document, document);
+        assert_eq!(warnings.iter().any(|warning| warning.contains("Golly")), format == Format::Rle);
+    }
+    let refusal = write(&document, plain(Format::Plaintext), &mut Vec::new()).unwrap_err();
+    assert!(refusal.to_string().contains("1,000,000,000 characters; save as .rle"), "{refusal}");
+}
+
+#[test]
+fn comments_cannot_turn_into_rules_positions_or_cells() {
+    let comments = ["#P 1 2", "#r 23/36", "#R B2/S", "#G 5", "#CXRLE Pos=1,1", "x = 1, y = 1\r3o!\nOOO"];
+    for comment in comments.map(String::from).into_iter().chain(["é".repeat(20_000)]) {
+        let document =
+            Document { cells: glider_at(0, 0), comments: vec![comment.clone()], ..Document::default() };
+        for format in FORMATS {
+            let (bytes, _) = written(&document, plain(format));
+            assert!(bytes.split(|&byte| byte == b'\n').all(|line| line.len() < 10_000));
+            let found = reading(bytes).document;
+            assert_eq!(
+                Document::description(&found.comments).replace('\n', ""),
+                comment.replace(['\r', '\n'], "")
+            );
+            assert_eq!(Document { comments: document.comments.clone(), ..found }, document);
+        }
+    }
+}
+
+#[test]
+fn rle_lines_wrap_between_items() {
+    let cells = (0..300).map(|index| Point::new(index * 13, 0)).collect();
+    let (bytes, _) = written(&Document { cells, ..Document::default() }, FileKind::RLE);
+    let text = String::from_utf8(bytes).unwrap();
+    assert!(text.lines().skip(1).all(|line| line.len() <= 70 && line.ends_with(['b', 'o', '!'])), "{text}");
+}
+
+#[test]
+fn plaintext_says_what_it_cannot_hold_and_keeps_a_small_margin() {
+    let lost = ["the rule B36/S23:T40,30", "the generation 100", "the position -7,9"];
+    assert_eq!(
+        written(&sample(), plain(Format::Plaintext)).1,
+        lost.map(|what| format!("a .cells file cannot hold {what}"))
+    );
+    let document = Document { cells: drawn(2, 1, "O . OO"), ..Document::default() };
+    assert_eq!(written(&document, plain(Format::Plaintext)), (b".\n..O\n.\n..OO\n".to_vec(), Vec::new()));
+}
+
+#[test]
+fn a_copy_keeps_its_margins_and_nothing_outside_them() {
+    let cells = drawn(-3, 5, "O..OOO ...O");
+    let copy = |area| clipboard_text(&cells, area, Rule::default());
+    assert_eq!(copy(Rect::new(-1, 4, 12, 7)), "x = 12, y = 7, rule = B3/S23\n$b3o$bo!\n");
+    assert_eq!(copy(Rect::new(50, 50, 2, 2)), "x = 2, y = 2, rule = B3/S23\n!\n");
+}
+
+#[test]
+fn a_full_disk_is_an_error_in_every_kind() {
+    for (format, gzipped) in FORMATS.into_iter().flat_map(|format| [(format, false), (format, true)]) {
+        assert!(write(&sample(), FileKind { format, gzipped }, &mut [0; 20].as_mut_slice()).is_err());
+    }
+}
+
+#[test]
+fn the_extension_chooses_the_kind() {
+    let kind = |name: &str| FileKind::of_path(Path::new(name));
+    assert_eq!(kind("a.b/c.RLE").unwrap(), FileKind::RLE);
+    assert_eq!(kind("c.cells").unwrap(), plain(Format::Plaintext));
+    assert_eq!(kind("c.mc.gz").unwrap(), FileKind { format: Format::Macrocell, gzipped: true });
+    for name in ["rle", "c.gz", "c.lif", "c.rle/d", ""] {
+        assert!(kind(name).unwrap_err().to_string().contains(".rle, .cells or .mc"), "{name}");
+    }
+}
