@@ -1,0 +1,93 @@
+//! One pattern of the library, and how a search finds it.
+
+use super::Claim;
+use crate::formats::Document;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Group {
+    StillLife,
+    Oscillator,
+    Spaceship,
+    Gun,
+    Puffer,
+    Methuselah,
+    /// The user's own files.
+    Own,
+}
+
+impl Group {
+    pub const ALL: [Self; 7] = [
+        Self::StillLife,
+        Self::Oscillator,
+        Self::Spaceship,
+        Self::Gun,
+        Self::Puffer,
+        Self::Methuselah,
+        Self::Own,
+    ];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::StillLife => "Still lifes",
+            Self::Oscillator => "Oscillators",
+            Self::Spaceship => "Spaceships",
+            Self::Gun => "Guns",
+            Self::Puffer => "Puffers",
+            Self::Methuselah => "Methuselahs",
+            Self::Own => "Your patterns",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub name: String,
+    pub group: Group,
+    pub description: String,
+    /// Who found it, and when.
+    pub credit: Option<String>,
+    pub claim: Option<Claim>,
+    pub document: Document,
+}
+
+impl Entry {
+    pub(super) fn new(document: Document, fallback_name: &str, claim: Option<Claim>) -> Self {
+        let (credits, others): (Vec<String>, Vec<String>) =
+            document.comments.iter().cloned().partition(|line| line.starts_with("#O "));
+        Self {
+            name: document.name().unwrap_or(fallback_name).to_owned(),
+            group: claim.map_or(Group::Own, Claim::group),
+            description: Document::description(&others),
+            credit: (!credits.is_empty()).then(|| Document::description(&credits).replace('\n', "; ")),
+            claim,
+            document,
+        }
+    }
+
+    /// Whether every word of the query occurs in what is shown of the entry, in any case.
+    pub fn matches(&self, query: &str) -> bool {
+        let claim = self.claim.map(|claim| claim.to_string()).unwrap_or_default();
+        let credit = self.credit.as_deref().unwrap_or_default();
+        let text =
+            [&self.name, self.group.label(), &claim, credit, &self.description].join("\n").to_lowercase();
+        query.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::library::built_in;
+
+    #[test]
+    fn a_search_needs_every_word_and_ignores_case() {
+        let entries = built_in();
+        let found = |query: &str| -> Vec<&str> {
+            entries.iter().filter(|entry| entry.matches(query)).map(|entry| entry.name.as_str()).collect()
+        };
+        assert_eq!(found(" GUN gosper 1970"), ["Gosper glider gun"]);
+        assert_eq!(found("2c/7"), ["Weekender"]);
+        assert_eq!(found("lwss"), ["Lightweight spaceship"]);
+        assert_eq!(found("").len(), entries.len());
+        assert!(found("glider zebra").is_empty());
+    }
+}

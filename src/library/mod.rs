@@ -1,0 +1,13 @@
+//! Patterns to browse: the built-in classics and the user's own files.
+
+mod catalogue;
+mod claim;
+mod entry;
+mod folder;
+#[cfg(test)]
+mod proofs;
+
+pub use catalogue::built_in;
+pub use claim::{Claim, Motion};
+pub use entry::{Entry, Group};
+pub use folder::from_folder;

@@ -1,0 +1,138 @@
+//! Runs every built-in pattern to see that it does what the library says.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use super::{Claim, Entry, Group, Motion, built_in};
+use crate::engine::{self, Cancel};
+use crate::life::{Edit, Pattern, Point, Rect, Rule};
+
+/// How far around a gun or a puffer its output is watched.
+const MARGIN: i64 = 60;
+/// Long enough for the output to fill that margin.
+const WARM_UP: u32 = 600;
+/// A multiple of the glider's period and of every period in ordinary debris.
+const AFTERMATH: u32 = 600;
+
+/// The cells at each of some rising generations.
+fn snapshots(cells: &Pattern, generations: impl IntoIterator<Item = u32>) -> Vec<Pattern> {
+    let mut engine = engine::native(Rule::default()).unwrap();
+    engine.apply(&[Edit::add(cells.clone())]).unwrap();
+    let mut now = 0;
+    let snapshot = |generation: u32| {
+        engine.advance((generation - now).into(), &Cancel::default()).unwrap();
+        now = generation;
+        engine.read(Rect::EVERYWHERE).unwrap()
+    };
+    generations.into_iter().map(snapshot).collect()
+}
+
+fn bounds(cells: &Pattern) -> Rect {
+    cells.census().bounds.unwrap()
+}
+
+fn population(cells: &Pattern) -> u128 {
+    cells.census().population.0
+}
+
+/// Whether the shape first comes back after exactly this motion.
+fn recurs(cells: &Pattern, motion: Motion) -> bool {
+    let first = (1..).zip(snapshots(cells, 1..=motion.period)).find_map(|(period, later)| {
+        let (from, to) = (bounds(cells), later.census().bounds?);
+        let (dx, dy) = (to.left - from.left, to.top - from.top);
+        (cells.translated(dx, dy) == later).then_some(Motion::new(dx, dy, period))
+    });
+    first == Some(motion)
+}
+
+/// Whether the population grows while a window that follows the pattern repeats, and does so no sooner.
+fn emits(cells: &Pattern, Motion { dx, dy, period }: Motion) -> bool {
+    let start = (WARM_UP.div_ceil(period) + 1) * period;
+    let travel = |generations: u32| [dx, dy].map(|cells| cells * i64::from(generations) / i64::from(period));
+    let waits: Vec<u32> =
+        (1..=period).filter(|&wait| period.is_multiple_of(wait)).chain([2 * period]).collect();
+    let later = snapshots(cells, [0].iter().chain(&waits).map(|wait| start + wait));
+    let view = |cells_then: &Pattern, wait: u32| {
+        let [right, down] = travel(start + wait);
+        cells_then.translated(-right, -down).clipped(bounds(cells).grown(MARGIN))
+    };
+    let first = view(&later[0], 0);
+    let repeats =
+        waits.iter().zip(&later[1..]).filter(|&(&wait, cells_then)| view(cells_then, wait) == first);
+    !first.is_empty()
+        && repeats.map(|(&wait, _)| wait).eq([period, 2 * period])
+        && population(&later[waits.len()]) > population(&later[0])
+}
+
+/// Whether every cell is, much later, either in place or as far away as a glider flies.
+fn is_settled(now: &Pattern, later: &Pattern) -> bool {
+    let later: HashSet<Point> = later.points().into_iter().collect();
+    let flight = i64::from(AFTERMATH / 4);
+    let moves = [(0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)];
+    let persists =
+        |cell: &Point| moves.iter().any(|(dx, dy)| later.contains(&cell.offset(dx * flight, dy * flight)));
+    population(now) == later.len() as u128 && now.points().iter().all(persists)
+}
+
+fn holds(claim: Claim, cells: &Pattern) -> bool {
+    match claim {
+        Claim::StillLife => recurs(cells, Motion::new(0, 0, 1)),
+        Claim::Period(period) => recurs(cells, Motion::new(0, 0, period)),
+        Claim::Spaceship(motion) => recurs(cells, motion),
+        Claim::Gun(period) => emits(cells, Motion::new(0, 0, period)),
+        Claim::Puffer(motion) => emits(cells, motion),
+        Claim::Settles(lifespan) => {
+            let at =
+                snapshots(cells, [lifespan - 1, lifespan, lifespan - 1 + AFTERMATH, lifespan + AFTERMATH]);
+            !is_settled(&at[0], &at[2]) && is_settled(&at[1], &at[3])
+        }
+        Claim::Vanishes(lifespan) => {
+            snapshots(cells, [lifespan - 1, lifespan]).iter().map(Pattern::is_empty).eq([false, true])
+        }
+    }
+}
+
+#[test]
+fn every_pattern_does_what_is_claimed() {
+    let fails = |entry: &Entry| !holds(entry.claim.unwrap(), &entry.document.cells);
+    let failures: Vec<String> = built_in().into_iter().filter(fails).map(|entry| entry.name).collect();
+    assert!(failures.is_empty(), "{failures:?}");
+}
+
+#[test]
+fn near_misses_are_not_proved() {
+    let entries = built_in();
+    for (name, claim) in [
+        ("Blinker", Claim::StillLife),
+        ("Blinker", Claim::Period(4)),
+        ("Blinker", Claim::Gun(2)),
+        ("Glider", Claim::Period(4)),
+        ("Glider", Claim::Spaceship(Motion::new(2, 0, 4))),
+        ("Gosper glider gun", Claim::Gun(15)),
+        ("Gosper glider gun", Claim::Gun(60)),
+        ("Pufferfish", Claim::Puffer(Motion::new(0, -12, 24))),
+        ("Century", Claim::Settles(102)),
+        ("Century", Claim::Settles(104)),
+        ("Diehard", Claim::Vanishes(131)),
+    ] {
+        let entry = entries.iter().find(|entry| entry.name == name).unwrap();
+        assert!(!holds(claim, &entry.document.cells), "{name}: {claim}");
+    }
+}
+
+#[test]
+fn every_file_is_listed_once_with_a_name_and_a_description() {
+    let entries = built_in();
+    let names: HashSet<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
+    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/patterns")).unwrap().count();
+    assert_eq!((names.len(), entries.len()), (files, files));
+    for entry in &entries {
+        assert!(!entry.name.is_empty() && entry.description.ends_with('.'), "{entry:?}");
+        assert_eq!(entry.document.rule, Rule::default());
+    }
+    let mut groups: Vec<Group> = entries.iter().map(|entry| entry.group).collect();
+    groups.dedup();
+    groups.push(Group::Own);
+    assert_eq!(groups, Group::ALL);
+}
