@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use std::ptr;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ocl::core::{self, CommandQueue, Context, ContextProperties};
+use ocl::core::{self, CommandQueue, Context, ContextProperties, GlContextInfo, GlContextInfoResult};
 use ocl::enums::Status;
 
 use super::{Device, Error, Program, ProgramSource, Result, cache};
@@ -40,6 +40,14 @@ impl Compute {
                 ContextProperties::new().gl_context(context.cast_mut()).egl_display(display.cast_mut())
             }
         };
+        // Drivers are not all safe to hand another vendor's GL context, so ask first.
+        if !cfg!(target_os = "macos") {
+            let asked = properties.clone().platform(device.ids.0);
+            match core::get_gl_context_info_khr(&asked, GlContextInfo::CurrentDevice) {
+                Ok(GlContextInfoResult::CurrentDevice(id)) if id == device.ids.1 => {}
+                _ => return Err(Error::Other("its driver does not share with this GL context".to_owned())),
+            }
+        }
         Self::with_properties(device, properties)
     }
 

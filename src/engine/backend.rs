@@ -1,7 +1,7 @@
 //! The choice between the native engine and OpenCL.
 
 use super::opencl::{Form, OpenCl};
-use super::{Engine, Kind, Result, native};
+use super::{Engine, Kind, Result, instruction_set, native};
 use crate::cl::{self, Compute, Device};
 use crate::life::{Census, Rule};
 
@@ -44,32 +44,38 @@ pub struct Backend {
 impl Backend {
     /// Below this many cells the processor finishes a pass before the device has started one.
     const LEAST_AREA: f64 = 512.0 * 512.0;
-    /// The device computes every cell of a box, so it loses on a box emptier than this.
-    const LEAST_DENSITY: f64 = 1e-4;
+    const LEAST_POPULATION: f64 = 100_000.0;
+    /// On the unbounded plane a device computes every cell of a box. One compute unit loses to the
+    /// native engine's tiles on a box emptier than this.
+    const LEAST_DENSITY: f64 = 0.013;
 
     /// For work without a window.
     pub fn open(preference: Preference, device: Option<&str>) -> cl::Result<Self> {
         let pinned = preference != Preference::Auto;
         match preference.devices(device).and_then(|devices| Compute::new(devices[0])) {
             Ok(compute) => Ok(Self { compute: Some(compute), pinned }),
-            Err(error) if preference == Preference::Opencl => Err(error),
+            Err(error) if preference == Preference::Opencl => Err(cl::Error::Other(format!("the OpenCL engine is not available: {error}"))),
             Err(_) => Ok(Self { compute: None, pinned }),
         }
     }
 
-    /// The engine that suits these cells.
-    pub fn choose(&self, rule: Rule, census: Census) -> Kind {
-        if self.compute.is_some() && (self.pinned || Self::device_area(rule, census).is_some()) {
-            Kind::OpenCl
-        } else {
-            Kind::Native
-        }
+    /// The engine that suits these cells. A close call goes to the `current` one.
+    pub fn choose(&self, rule: Rule, census: Census, current: Kind) -> Kind {
+        let Some(compute) = &self.compute else { return Kind::Native };
+        let population = census.population.0 as f64 * if current == Kind::OpenCl { 2.0 } else { 1.0 };
+        let least_density = Self::LEAST_DENSITY / f64::from(compute.device.compute_units);
+        let pays = match (rule.topology.grid(), census.bounds) {
+            (Some(grid), _) => grid.area() >= Self::LEAST_AREA,
+            (None, Some(bounds)) => population >= Self::LEAST_POPULATION.max(least_density * bounds.area()),
+            (None, None) => false,
+        };
+        if self.pinned || pays { Kind::OpenCl } else { Kind::Native }
     }
 
-    /// How many cells a device would compute, where that is worth doing.
-    pub fn device_area(rule: Rule, census: Census) -> Option<f64> {
-        let dense = census.bounds.filter(|bounds| census.population.0 as f64 >= Self::LEAST_DENSITY * bounds.area());
-        rule.topology.grid().or(dense).map(|area| area.area()).filter(|&area| area >= Self::LEAST_AREA)
+    /// The device's name, or the processor's instructions and threads.
+    pub fn hardware(&self) -> String {
+        let processor = || format!("{} on {} threads", instruction_set(), rayon::current_num_threads());
+        self.compute.as_ref().map_or_else(processor, |compute| compute.device.name.clone())
     }
 
     pub fn engine(&self, kind: Kind, rule: Rule) -> Result<Box<dyn Engine>> {

@@ -17,7 +17,7 @@ pub use simd::{instruction_set, native};
 
 use crate::cl;
 use crate::frame::Coverage;
-use crate::life::{Census, Edit, LifeLike, Pattern, Rect};
+use crate::life::{Census, Edit, LifeLike, Pattern, Rect, TILE};
 use crate::picture::Blocks;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -79,6 +79,9 @@ pub trait Engine: Send {
 
     fn read(&mut self, area: Rect) -> Result<Pattern>;
 
+    /// At most how many tiles `read` would give for everything.
+    fn most_tiles(&self) -> f64;
+
     fn census(&mut self) -> Result<Census>;
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>>;
@@ -109,6 +112,10 @@ fn in_passes(generations: u64, cancel: &Cancel, mut pass: impl FnMut(u64) -> Res
         }
     }
     Ok(done)
+}
+
+fn tiles_covering(area: Rect) -> f64 {
+    area.grown(TILE).area() / (TILE * TILE) as f64
 }
 
 /// The cells that `blocks` cover.

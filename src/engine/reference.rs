@@ -88,6 +88,10 @@ impl Engine for Reference {
         Ok(self.live.iter().copied().filter(|&cell| area.contains(cell)).collect())
     }
 
+    fn most_tiles(&self) -> f64 {
+        self.live.len() as f64
+    }
+
     fn census(&mut self) -> Result<Census> {
         let bounds = self.live.iter().map(|cell| Rect::new(cell.x, cell.y, 1, 1)).reduce(Rect::union);
         Ok(Census { population: Population(self.live.len() as u128), bounds })

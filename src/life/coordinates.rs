@@ -14,6 +14,11 @@ impl Point {
     pub const fn offset(self, dx: i64, dy: i64) -> Self {
         Self::new(self.x + dx, self.y + dy)
     }
+
+    /// In king's moves.
+    pub fn distance(self, other: Self) -> i64 {
+        (self.x - other.x).abs().max((self.y - other.y).abs())
+    }
 }
 
 /// A rectangle of cells. `right` and `bottom` lie just outside it.
@@ -37,6 +42,11 @@ impl Rect {
     /// Around the origin, where Golly puts a bounded grid.
     pub const fn centred(width: i64, height: i64) -> Self {
         Self::new(-(width / 2), -(height / 2), width, height)
+    }
+
+    /// With these cells in opposite corners.
+    pub fn spanning(a: Point, b: Point) -> Self {
+        Self::new(a.x, a.y, 1, 1).union(Self::new(b.x, b.y, 1, 1))
     }
 
     pub const fn corner(self) -> Point {

@@ -35,6 +35,10 @@ impl Edit {
         Self::Cells(Arc::new(cells), Blend::Add)
     }
 
+    pub fn memory(&self) -> usize {
+        size_of::<Self>() + if let Self::Cells(cells, _) = self { cells.memory() } else { 0 }
+    }
+
     /// Where the edit may bring cells to life.
     pub fn births(&self) -> Option<Rect> {
         match self {

@@ -1,19 +1,24 @@
 //! The vocabulary of cellular automata: places, rules, patterns and edits.
 
+mod clip;
 mod coordinates;
 mod counts;
 mod edit;
 mod pattern;
 mod rule;
+pub mod shapes;
 mod soup;
+mod symmetry;
 mod topology;
 
+pub use clip::{Clip, Turn};
 pub use coordinates::{Point, Rect};
 pub use counts::{Census, Generation, Population, grouped};
 pub use edit::{Blend, Edit};
 pub use pattern::{Pattern, Run, RunWriter, TILE, Tile, bit_span};
 pub use rule::{LifeLike, Rule, RuleError};
 pub use soup::Soup;
+pub use symmetry::{Mirrors, Symmetry};
 pub use topology::Topology;
 
 /// A cell's state. Zero is dead under every rule.

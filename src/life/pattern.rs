@@ -24,19 +24,22 @@ pub struct Run {
     pub state: State,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pattern {
     /// By tile row, then tile column. No tile is empty.
     tiles: BTreeMap<(i64, i64), Box<Tile>>,
 }
 
 impl Pattern {
+    /// With its entry in the map.
+    pub const BYTES_A_TILE: usize = size_of::<Tile>() + 48;
+
     pub fn is_empty(&self) -> bool {
         self.tiles.is_empty()
     }
 
     pub fn memory(&self) -> usize {
-        self.tiles.len() * (size_of::<Tile>() + 48)
+        self.tiles.len() * Self::BYTES_A_TILE
     }
 
     pub fn census(&self) -> Census {
@@ -65,6 +68,12 @@ impl Pattern {
             if tile.iter().all(|&row| row == 0) {
                 self.tiles.remove(&key);
             }
+        }
+    }
+
+    pub fn blend(&mut self, other: &Self, blend: Blend) {
+        for (at, tile) in other.tiles() {
+            self.blend_tile(at, tile, blend);
         }
     }
 
@@ -110,7 +119,6 @@ impl Pattern {
         open.map_or((), visit);
     }
 
-    #[cfg(test)]
     pub fn points(&self) -> Vec<Point> {
         let mut points = Vec::new();
         self.for_each_run(|run| points.extend((0..run.length).map(|dx| run.start.offset(dx, 0))));

@@ -12,7 +12,7 @@ pub use program::Form;
 #[cfg(test)]
 pub use {launch::{Shape, Tiles}, program::TILE_ROWS};
 
-use super::{Cancel, Engine, Kind, Result, in_passes};
+use super::{Cancel, Engine, Kind, Result, in_passes, tiles_covering};
 use crate::cl::Compute;
 use crate::frame::{Coverage, Values};
 use crate::life::{Census, Edit, LifeLike, Pattern, Rect, Rule, Soup, Topology};
@@ -119,6 +119,10 @@ impl Engine for OpenCl {
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
         self.grid.read(area)
+    }
+
+    fn most_tiles(&self) -> f64 {
+        tiles_covering(self.grid.area())
     }
 
     fn census(&mut self) -> Result<Census> {

@@ -7,7 +7,7 @@ use super::dense_pass::{BAND_ROWS, Band, DEPTH, Layout};
 use super::tally::{settle, tally};
 use super::transition::{Life, Table, Transition};
 use super::{InstructionSet, check_room};
-use crate::engine::{Cancel, Engine, Kind, Result, area_of, in_passes};
+use crate::engine::{Cancel, Engine, Kind, Result, area_of, in_passes, tiles_covering};
 use crate::frame::{Coverage, Values};
 use crate::life::{Blend, Census, Edit, LifeLike, Pattern, Point, Rect, Rule, TILE, Tile, bit_span};
 use crate::picture::{Blocks, pixel_count};
@@ -160,6 +160,10 @@ impl Engine for Dense {
             }
         }
         Ok(pattern)
+    }
+
+    fn most_tiles(&self) -> f64 {
+        tiles_covering(self.grid)
     }
 
     fn census(&mut self) -> Result<Census> {

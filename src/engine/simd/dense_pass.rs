@@ -114,7 +114,7 @@ fn halo(cells: &[u64], width: usize, from: i64) -> u64 {
         return (0..DEPTH as i64).fold(0, |bits, x| bits | (cells[0] >> (from + x).rem_euclid(width as i64) & 1) << x);
     }
     let x = if from < 0 { width - DEPTH } else { 0 };
-    let pair = u128::from(cells[x / 64]) | u128::from(cells[x / 64 + 1]) << 64;
+    let pair = u128::from(cells[x / 64]) | u128::from(cells[(x + DEPTH - 1) / 64]) << 64;
     (pair >> (x % 64)) as u64 & bit_span(0, DEPTH as i64)
 }
 

@@ -268,6 +268,10 @@ impl Engine for Sparse {
         Ok(pattern.clipped(area))
     }
 
+    fn most_tiles(&self) -> f64 {
+        2.0 * self.slots.len() as f64
+    }
+
     fn census(&mut self) -> Result<Census> {
         let tiles = self.cells.par_iter().zip(&self.places).with_min_len(4 * TILES_FOR_A_THREAD);
         Ok(tiles
