@@ -200,36 +200,41 @@ INLINE uint4 blend(uint4 from, uint4 to, uint share) {
     return (from * (256 - share) + to * share + 128) >> 8;
 }
 
-// Updates the coverage, age and trail of each block, and colours it. `old_places` says, for each column
-// and then each row, where it lay in the old memory; -1 for nowhere.
-kernel void remember(global const uchar *coverage, uint2 size, global const uchar4 *old, uint2 old_size,
-                     global const int *old_places, uint same_level, uint ageing, uint fading,
-                     global const uchar4 *inks, global uchar4 *memory, global uchar4 *colours) {
-    uint x = get_global_id(0), y = get_global_id(1);
-    if (x >= size.x || y >= size.y) return;
-    int old_x = old_places[x], old_y = old_places[size.x + y];
-    uint4 was = old_x < 0 || old_y < 0 ? (uint4)(0) : convert_uint4(old[(size_t)old_y * old_size.x + old_x]);
-    size_t block = (size_t)y * size.x + x;
-    uint now = coverage[block], shade = inks[SHADES + now].x;
-    uint age = !now ? 0 : now == was.x || !same_level ? min(was.y + ageing, 255u) : was.y / 2;
-    uint trail = now ? max(shade, sub_sat(was.z, fading)) : ageing || !was.x ? sub_sat(was.z, fading) : 0;
-    memory[block] = convert_uchar4_sat((uint4)(now, age, trail, 0));
-    uint4 dead = convert_uint4(inks[TRAILS + trail]), live = convert_uint4(inks[AGES + age]);
-    colours[block] = convert_uchar4_sat(blend(dead, live, shade + (shade >> 7)));
+// src/filter/drawing.rs says what a block's memory holds.
+INLINE uint next_memory(uint memory, uint now, uint step, bool is_same_level) {
+    uint was = memory & 0xff, ink = memory >> 8, steps = ink & 0xff, older = min(steps + step, 0xffu);
+    bool lived = was && ink < TRAILS;
+    if (now) return now | ((lived && now == was) || !is_same_level ? older : lived ? steps >> step : 0) << 8;
+    if (lived) return step && is_same_level ? was | TRAILS << 8 : 0;
+    return was | (TRAILS + older) << 8;
+}
+
+// Updates the memory of each block, and colours it. `old_places` says, for each column and then each
+// row, where it lay in the old memory; -1 for nowhere. `change` is the step, and whether the level stayed.
+kernel void remember(global const uchar *coverage, uint2 size, global const uint *old, uint old_row_length,
+                     global const int *old_places, uint2 change, global const uchar4 *inks,
+                     global uint *memories, global uchar4 *colours) {
+    PLACE_WITHIN(place, size);
+    int old_x = old_places[place.x], old_y = old_places[size.x + place.y];
+    uint was = old_x < 0 || old_y < 0 ? 0 : old[(size_t)old_y * old_row_length + old_x];
+    size_t block = (size_t)place.y * size.x + place.x;
+    uint memory = next_memory(was, coverage[block], change.x, change.y), shade = inks[SHADES + (memory & 0xff)].x;
+    memories[block] = memory;
+    uint4 background = convert_uint4(inks[LINES]), ink = convert_uint4(inks[memory >> 8]);
+    colours[block] = convert_uchar4_sat(blend(background, ink, shade + (shade >> 7)));
 }
 
 // `taps` has an entry for each column and then each row: its block, the share of the next block,
 // and the ink and strength of a line over it.
 kernel void draw(global const uchar4 *colours, uint row_length, global const ushort4 *taps,
                  global const uchar4 *inks, uint2 size, write_only image2d_t picture) {
-    uint x = get_global_id(0), y = get_global_id(1);
-    if (x >= size.x || y >= size.y) return;
-    ushort4 across = taps[x], down = taps[size.x + y];
+    PLACE_WITHIN(place, size);
+    ushort4 across = taps[place.x], down = taps[size.x + place.y];
     global const uchar4 *upper = colours + (size_t)down.x * row_length + across.x, *lower = upper + row_length;
     uint4 left = blend(convert_uint4(upper[0]), convert_uint4(lower[0]), down.y);
     uint4 right = blend(convert_uint4(upper[1]), convert_uint4(lower[1]), down.y);
     ushort2 line = across.z > down.z ? across.zw : down.zw;
     uint4 colour = blend(blend(left, right, across.y), convert_uint4(inks[LINES + line.x]), line.y);
-    write_pixel(picture, (int2)(x, y), convert_uchar4_sat(colour));
+    write_pixel(picture, place, convert_uchar4_sat(colour));
 }
 #endif

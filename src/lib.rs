@@ -1,5 +1,7 @@
 mod cl;
 mod engine;
+mod filter;
 mod frame;
 mod life;
+mod media;
 mod picture;

@@ -6,7 +6,7 @@ use std::fmt::{Display, Write as _};
 use bytemuck::Pod;
 use ocl::core::{self, ArgVal, Event, KernelWorkGroupInfo, KernelWorkGroupInfoResult, ProgramInfo, ProgramInfoResult};
 
-use super::{Buffer, Compute, Error, Image, Result};
+use super::{Buffer, Compute, Error, Image, Layers, Result};
 
 /// Kernel files, after the constants that the host gives them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -130,6 +130,12 @@ impl<T: Pod> Argument for Buffer<T> {
 }
 
 impl Argument for Image {
+    fn value(&self) -> ArgVal<'_> {
+        ArgVal::mem(&self.raw)
+    }
+}
+
+impl Argument for Layers {
     fn value(&self) -> ArgVal<'_> {
         ArgVal::mem(&self.raw)
     }

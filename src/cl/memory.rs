@@ -53,11 +53,16 @@ impl<T: Pod> Buffer<T> {
     }
 
     pub fn read(&self, length: usize) -> Result<Vec<T>> {
+        self.read_from(0, length)
+    }
+
+    pub fn read_from(&self, start: usize, length: usize) -> Result<Vec<T>> {
+        let start = start * size_of::<T>();
         let mut data = bytemuck::zeroed_vec(length);
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut data);
         if !bytes.is_empty() {
             // SAFETY: the call blocks until the slice has been filled; the driver checks the length.
-            unsafe { core::enqueue_read_buffer(&self.compute.queue, &self.raw, true, 0, bytes, NO_WAIT, NO_EVENT) }?;
+            unsafe { core::enqueue_read_buffer(&self.compute.queue, &self.raw, true, start, bytes, NO_WAIT, NO_EVENT) }?;
         }
         Ok(data)
     }
@@ -123,6 +128,32 @@ impl Image {
         let (queue, region, bytes) = (&self.compute.queue, region(size, pixels), pixels.as_flattened_mut());
         // SAFETY: `region` checked the slice's length, and the call blocks.
         unsafe { core::enqueue_read_image(queue, &self.raw, true, [0; 3], region, 0, 0, bytes, NO_WAIT, NO_EVENT) }?;
+        Ok(())
+    }
+}
+
+/// RGBA images of one size, stacked in layers.
+pub struct Layers {
+    pub(super) raw: Mem,
+    compute: Compute,
+}
+
+impl Layers {
+    pub fn new(compute: &Compute, size: [u32; 2], count: usize) -> Result<Self> {
+        let [width, height] = size.map(|side| side as usize);
+        let format = ImageFormat::new(ImageChannelOrder::Rgba, ImageChannelDataType::UnormInt8);
+        let shape = ImageDescriptor::new(MemObjectType::Image2dArray, width, height, 1, count, 0, 0, None);
+        // SAFETY: no host pointer is given.
+        let raw =
+            unsafe { core::create_image::<_, u8>(&compute.context, MemFlags::READ_ONLY, &format, &shape, None, None) }?;
+        Ok(Self { raw, compute: compute.clone() })
+    }
+
+    /// Fills the top-left corner of a layer.
+    pub fn write(&mut self, layer: usize, size: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
+        let (queue, region, bytes) = (&self.compute.queue, region(size, pixels), pixels.as_flattened());
+        // SAFETY: `region` checked the slice's length, and the call blocks.
+        unsafe { core::enqueue_write_image(queue, &self.raw, true, [0, 0, layer], region, 0, 0, bytes, NO_WAIT, NO_EVENT) }?;
         Ok(())
     }
 }

@@ -1,1 +1,170 @@
+//! sRGB and CIE Lab (D65). Polynomials stand in for powers, so that loops over pixels vectorise.
 
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Rgba, saturate};
+
+/// Linear sRGB to XYZ, with each row divided by the white point, so that greys have no chroma.
+pub const TO_XYZ: [[f32; 3]; 3] = [
+    [0.433_953, 0.376_219, 0.189_828],
+    [0.212_671, 0.715_160, 0.072_169],
+    [0.017_758, 0.109_477, 0.872_765],
+];
+pub const FROM_XYZ: [[f32; 3]; 3] = inverse(TO_XYZ);
+/// Below this, Lab's cube root gives way to a line.
+pub const KNEE: f32 = 6.0 / 29.0;
+pub const KNEE_SLOPE: f32 = 1.0 / (3.0 * KNEE * KNEE);
+pub const KNEE_OFFSET: f32 = 4.0 / 29.0;
+
+/// An opaque sRGB colour, written `#rrggbb`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Colour(pub [u8; 3]);
+
+impl Colour {
+    pub const fn hex(rrggbb: u32) -> Self {
+        let [_, red, green, blue] = rrggbb.to_be_bytes();
+        Self([red, green, blue])
+    }
+
+    pub fn of([red, green, blue, _]: Rgba) -> Self {
+        Self([red, green, blue])
+    }
+
+    pub fn opaque(self) -> Rgba {
+        [self.0[0], self.0[1], self.0[2], u8::MAX]
+    }
+
+    pub fn channels(self) -> [f32; 3] {
+        self.0.map(f32::from)
+    }
+
+    pub fn lab(self) -> [f32; 3] {
+        to_lab(self.channels())
+    }
+
+    pub fn from_lab(lab: [f32; 3]) -> Self {
+        Self(from_lab(lab).map(saturate::byte))
+    }
+
+    /// Goes a share of the way to `other`, in steps that look even.
+    pub fn towards(self, other: Self, share: f32) -> Self {
+        let (from, to) = (self.lab(), other.lab());
+        Self::from_lab([0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * share))
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "#{:02x}{:02x}{:02x}", self.0[0], self.0[1], self.0[2])
+    }
+}
+
+impl FromStr for Colour {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let digits = text.strip_prefix('#').unwrap_or(text);
+        let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+        let value = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex);
+        value.map(Self::hex).ok_or_else(|| format!("'{text:.20}' is not a colour like #ff8800"))
+    }
+}
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Colour> for String {
+    fn from(colour: Colour) -> Self {
+        colour.to_string()
+    }
+}
+
+/// Channels run from 0 to 255.
+#[inline(always)]
+pub fn to_lab([red, green, blue]: [f32; 3]) -> [f32; 3] {
+    let [x, y, z] = transform(&TO_XYZ, [to_linear(red), to_linear(green), to_linear(blue)]);
+    let (x, y, z) = (compress(x), compress(y), compress(z));
+    [116.0 * y - 16.0, 500.0 * (x - y), 200.0 * (y - z)]
+}
+
+/// Channels are neither rounded nor clipped.
+#[inline(always)]
+pub fn from_lab([lightness, a, b]: [f32; 3]) -> [f32; 3] {
+    let y = (lightness + 16.0) * (1.0 / 116.0);
+    let [red, green, blue] = transform(&FROM_XYZ, [expand(y + a * 0.002), expand(y), expand(y - b * 0.005)]);
+    [from_linear(red), from_linear(green), from_linear(blue)]
+}
+
+#[inline(always)]
+pub fn to_linear(channel: f32) -> f32 {
+    const POWER_0_8: [f32; 6] = [0.036_177_237, 1.332_361_7, -0.788_063_8, 0.735_600_2, -0.418_027_82, 0.101_961_054];
+    let base = channel * (1.0 / (255.0 * 1.055)) + 0.055 / 1.055;
+    let curved = base * base * polynomial(base.sqrt(), POWER_0_8);
+    if channel > 255.0 * 0.04045 { curved } else { channel * (1.0 / (255.0 * 12.92)) }
+}
+
+#[inline(always)]
+fn from_linear(light: f32) -> f32 {
+    const OF_FOURTH_ROOT: [f32; 5] = [-0.064_841_68, 0.198_026_36, 1.117_381_3, -0.329_406_05, 0.078_867_875];
+    255.0 * if light > 0.003_130_8 { polynomial(light.sqrt().sqrt(), OF_FOURTH_ROOT) } else { light * 12.92 }
+}
+
+#[inline(always)]
+fn compress(value: f32) -> f32 {
+    // A third of the bits guesses the inverse cube root, which Newton refines without dividing.
+    let guess = f32::from_bits(0x54a2_3400_u32.wrapping_sub((value.to_bits() >> 16) * (0x1_0000 / 3)));
+    let third = value * (1.0 / 3.0);
+    let once = guess * (4.0 / 3.0 - third * guess * (guess * guess));
+    let twice = once * (4.0 / 3.0 - third * once * (once * once));
+    let root = value * twice * twice;
+    let root = root * (5.0 / 3.0 - (2.0 / 3.0) * root * twice);
+    if value > KNEE * KNEE * KNEE { root } else { value * KNEE_SLOPE + KNEE_OFFSET }
+}
+
+#[inline(always)]
+fn expand(value: f32) -> f32 {
+    if value > KNEE { value * value * value } else { (value - KNEE_OFFSET) * (1.0 / KNEE_SLOPE) }
+}
+
+/// Coefficients start with the constant.
+#[inline(always)]
+pub fn polynomial<const N: usize>(x: f32, coefficients: [f32; N]) -> f32 {
+    let mut sum = coefficients[N - 1];
+    for power in (0..N - 1).rev() {
+        sum = sum * x + coefficients[power];
+    }
+    sum
+}
+
+#[inline(always)]
+fn transform([first, second, third]: &[[f32; 3]; 3], [x, y, z]: [f32; 3]) -> [f32; 3] {
+    [
+        first[0] * x + first[1] * y + first[2] * z,
+        second[0] * x + second[1] * y + second[2] * z,
+        third[0] * x + third[1] * y + third[2] * z,
+    ]
+}
+
+const fn inverse(matrix: [[f32; 3]; 3]) -> [[f32; 3]; 3] {
+    const fn cofactor(matrix: &[[f32; 3]; 3], row: usize, column: usize) -> f32 {
+        let (below, last) = (matrix[(row + 1) % 3], matrix[(row + 2) % 3]);
+        below[(column + 1) % 3] * last[(column + 2) % 3] - below[(column + 2) % 3] * last[(column + 1) % 3]
+    }
+    let [a, b, c] = matrix[0];
+    let determinant = a * cofactor(&matrix, 0, 0) + b * cofactor(&matrix, 0, 1) + c * cofactor(&matrix, 0, 2);
+    let (mut result, mut entry) = ([[0.0; 3]; 3], 0);
+    while entry < 9 {
+        result[entry / 3][entry % 3] = cofactor(&matrix, entry % 3, entry / 3) / determinant;
+        entry += 1;
+    }
+    result
+}

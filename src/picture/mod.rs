@@ -2,12 +2,19 @@
 
 mod blocks;
 pub mod colour;
+mod curve;
+mod extraction;
+mod gradient;
 mod image;
 mod palette;
 pub mod saturate;
+pub mod thresholds;
 mod viewport;
 
 pub use blocks::Blocks;
+pub use colour::Colour;
+pub use curve::{Curve, Piece};
+pub use gradient::Gradient;
 pub use image::{Image, Rgba, Size, pixel_count};
 pub use palette::Palette;
 pub use viewport::{Place, Viewport};

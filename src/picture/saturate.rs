@@ -13,12 +13,12 @@ pub fn byte(value: f32) -> u8 {
 /// The nearest whole number from 0 to `last`, which is under 2^22. Unlike `as`, this vectorises.
 #[inline(always)]
 pub fn small_index(value: f32, last: f32) -> u32 {
-    let positive = if value > 0.0 { value } else { 0.0 };
-    (if positive < last { positive } else { last } + ROUNDER).to_bits() - ROUNDER.to_bits()
+    (within(value, 0.0, last) + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits())
 }
 
-/// `convert_int_sat_rtn`.
+/// Like `clamp`, but NaN gives `low`, and it takes only two instructions.
 #[inline(always)]
-pub fn floor(value: f32) -> i32 {
-    value.floor() as i32
+pub fn within(value: f32, low: f32, high: f32) -> f32 {
+    let raised = if value > low { value } else { low };
+    if raised < high { raised } else { high }
 }

@@ -1,0 +1,158 @@
+//! Runs the stages, on a device or natively, and keeps what must last from one picture to the next.
+
+use std::sync::Arc;
+
+use anyhow::{Context as _, ensure};
+
+use super::drawing::Drawing;
+use super::reduction::Reductions;
+use super::stages::{Colouring, GlowPlan, PalettePlan};
+use super::{Dither, Lens, Look, Subject, cpu, opencl};
+use crate::cl::Compute;
+use crate::frame::{Coverage, Frame};
+use crate::picture::{Blocks, Image, Rgba, Size, pixel_count};
+
+pub struct Chain {
+    runner: Runner,
+    /// The blocks whose ages and trails the runner holds.
+    remembered: Blocks,
+    reductions: Reductions,
+}
+
+enum Runner {
+    Native(cpu::Runner),
+    OpenCl(Box<opencl::Runner>),
+}
+
+impl Chain {
+    /// Without a device, the chain is native.
+    pub fn new(compute: Option<&Compute>) -> anyhow::Result<Self> {
+        let runner = match compute {
+            Some(compute) => Runner::OpenCl(Box::new(opencl::Runner::new(compute)?)),
+            None => Runner::Native(cpu::Runner::default()),
+        };
+        Ok(Self { runner, remembered: Blocks::default(), reductions: Reductions::default() })
+    }
+
+    /// Pretends that the device holds no larger image.
+    #[cfg(test)]
+    pub(super) fn with_longest_side(mut self, side: u32) -> Self {
+        if let Runner::OpenCl(runner) = &mut self.runner {
+            runner.longest_side = side;
+        }
+        self
+    }
+
+    /// Drops ages and trails.
+    pub fn forget(&mut self) {
+        self.remembered = Blocks::default();
+    }
+
+    /// Ages and trails move on if the generation has `stepped` since the last call.
+    pub fn draw_cells(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        coverage: Coverage<'_>,
+        stepped: bool,
+        frame: &mut Frame,
+    ) -> anyhow::Result<()> {
+        ensure!(coverage.blocks == lens.blocks(), "the survey is of another view");
+        if !prepare(frame, lens.size)? {
+            return Ok(());
+        }
+        self.reductions = Reductions::default();
+        // Taken, so that a failure leaves nothing half remembered.
+        let drawing = Drawing::new(look, lens, std::mem::take(&mut self.remembered), stepped);
+        let (glow, colouring) = (GlowPlan::new(look, lens), Colouring::new(look));
+        let warp = lens.mapping.as_ref().map(|mapping| (mapping, lens.size));
+        match &mut self.runner {
+            Runner::Native(runner) => {
+                let coverage = coverage.into_host()?;
+                edit(frame, lens.size, |pixels| {
+                    runner.draw_cells(&coverage, &drawing, glow.as_ref(), warp, &colouring, pixels);
+                })?;
+            }
+            Runner::OpenCl(runner) => {
+                runner.draw_cells(coverage.values, &drawing, glow.as_ref(), warp, &colouring, frame)?;
+            }
+        }
+        self.remembered = lens.blocks();
+        diffuse(look, lens, frame)
+    }
+
+    pub fn draw_photo(&mut self, look: &Look, lens: &Lens, photo: &Arc<Image>, frame: &mut Frame) -> anyhow::Result<()> {
+        let mapping = lens.mapping.as_ref().filter(|_| lens.subject == Subject::Photo(photo.size));
+        let mapping = mapping.context("the lens is for another photo")?;
+        if !prepare(frame, lens.size)? {
+            return Ok(());
+        }
+        let (after, colouring) = (self.reductions.source_for(photo, mapping), Colouring::new(look));
+        let before = lens.before.as_ref().map(|(columns, mapping)| (*columns, self.reductions.source_for(photo, mapping)));
+        match &mut self.runner {
+            Runner::Native(_) => edit(frame, lens.size, |pixels| {
+                let width = lens.size[0];
+                cpu::resample(&after.0.pixels, &after.1, &colouring, pixels, width, width);
+                if let Some((columns, (source, mapping))) = &before {
+                    cpu::resample(&source.pixels, mapping, &Colouring::default(), pixels, width, *columns);
+                }
+            })?,
+            Runner::OpenCl(runner) => runner.draw_photo(&after, before.as_ref(), &colouring, lens.size, frame)?,
+        }
+        diffuse(look, lens, frame)
+    }
+
+    /// All of a photo, at this size.
+    pub fn filter(&mut self, look: &Look, photo: &Arc<Image>, size: Size) -> anyhow::Result<Image> {
+        let mut frame = Frame::Host(Image::default());
+        self.draw_photo(look, &Lens::whole_photo(look, photo.size, size), photo, &mut frame)?;
+        Ok(into_image(frame))
+    }
+
+    /// Like `draw_cells`, into a new image on the host.
+    pub fn picture_of(&mut self, look: &Look, lens: &Lens, coverage: Coverage<'_>, stepped: bool) -> anyhow::Result<Image> {
+        let mut frame = Frame::Host(Image::default());
+        self.draw_cells(look, lens, coverage, stepped, &mut frame)?;
+        Ok(into_image(frame))
+    }
+}
+
+fn into_image(frame: Frame) -> Image {
+    if let Frame::Host(image) = frame { image } else { Image::default() }
+}
+
+/// Says whether there is anything to draw.
+fn prepare(frame: &mut Frame, size: Size) -> anyhow::Result<bool> {
+    ensure!(frame.fits(size), "the frame is smaller than the picture");
+    if let Frame::Host(image) = frame {
+        image.reshape(size);
+    }
+    Ok(pixel_count(size) > 0)
+}
+
+/// Lends a frame's pixels to the host.
+fn edit(frame: &mut Frame, size: Size, change: impl FnOnce(&mut [Rgba])) -> anyhow::Result<()> {
+    match frame {
+        Frame::Host(image) => change(&mut image.pixels),
+        Frame::Pinned { memory, .. } => change(&mut memory.pixels_mut()[..pixel_count(size)]),
+        Frame::Shared(image) => {
+            let mut pixels = vec![[0; 4]; pixel_count(size)];
+            image.read(size, &mut pixels)?;
+            change(&mut pixels);
+            image.write(size, &pixels)?;
+        }
+    }
+    Ok(())
+}
+
+/// Each pixel of Floyd and Steinberg's dither waits for the one before, so it is always done on the host.
+fn diffuse(look: &Look, lens: &Lens, frame: &mut Frame) -> anyhow::Result<()> {
+    if !look.palette.on || look.palette.dither != Dither::FloydSteinberg {
+        return Ok(());
+    }
+    let (plan, untouched) = (PalettePlan::new(look), lens.before.as_ref().map_or(0, |before| before.0 as usize));
+    edit(frame, lens.size, |pixels| {
+        let rows = pixels.chunks_mut(lens.size[0] as usize).map(|row| &mut row[untouched..]);
+        cpu::diffuse(&plan, look.palette.dither_strength, rows);
+    })
+}

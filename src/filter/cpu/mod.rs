@@ -1,0 +1,93 @@
+//! The native twins of the kernels. Each works on batches of pixels in loops without branches, which the
+//! compiler vectorises for the processor that is found at run time.
+
+/// Compiles a function for each width of vector, with all that it inlines.
+macro_rules! vectorised {
+    ($function:item) => {
+        #[multiversion::multiversion(targets(
+            "x86_64+avx2+avx512f+avx512bw+avx512dq+avx512vl",
+            "x86_64+avx2",
+            "x86_64+sse4.1"
+        ))]
+        $function
+    };
+}
+
+mod conways;
+mod glow;
+mod lab;
+mod maths;
+mod palette;
+mod pixels;
+mod projections;
+mod resample;
+mod warp;
+
+use rayon::prelude::*;
+
+pub use self::palette::diffuse;
+pub use self::warp::source_point;
+use super::drawing::Drawing;
+use super::mapping::Mapping;
+use super::stages::{Colouring, GlowPlan};
+use crate::picture::{Rgba, Size, pixel_count};
+
+/// The rows in a thread's share of work. Even, because rows are resampled in pairs.
+const BAND: usize = 16;
+
+#[derive(Default)]
+pub struct Runner {
+    cells: conways::Cells,
+    sheet: Vec<Rgba>,
+}
+
+impl Runner {
+    pub fn draw_cells(
+        &mut self,
+        coverage: &[u8],
+        drawing: &Drawing,
+        glow: Option<&GlowPlan>,
+        warp: Option<(&Mapping, Size)>,
+        colouring: &Colouring,
+        output: &mut [Rgba],
+    ) {
+        self.cells.remember(coverage, drawing);
+        let mut paint = |sheet: &mut [Rgba]| {
+            self.cells.draw(drawing, sheet);
+            if let Some(plan) = glow {
+                glow::add(plan, sheet, drawing.size);
+            }
+        };
+        if let Some((mapping, [width, _])) = warp {
+            self.sheet.resize(pixel_count(drawing.size), [0; 4]);
+            paint(&mut self.sheet);
+            resample(&self.sheet, mapping, colouring, output, width, width);
+        } else {
+            paint(output);
+            let rows = output.par_chunks_mut(drawing.size[0] as usize).with_min_len(BAND);
+            rows.enumerate().for_each(|(y, row)| colour(colouring, row, y));
+        }
+    }
+}
+
+/// Fills the first `columns` of an output `width` wide, and colours each row while it is in the cache.
+pub fn resample(source: &[Rgba], mapping: &Mapping, colouring: &Colouring, output: &mut [Rgba], width: u32, columns: u32) {
+    let (width, columns) = (width as usize, columns as usize);
+    output.par_chunks_mut(2 * width).with_min_len(BAND / 2).enumerate().for_each(|(pair, rows)| {
+        let (upper, lower) = rows.split_at_mut(width);
+        let lower_columns = columns.min(lower.len());
+        let (upper, lower) = (&mut upper[..columns], &mut lower[..lower_columns]);
+        resample::two_rows(source, mapping, 2 * pair, [upper, lower]);
+        colour(colouring, upper, 2 * pair);
+        colour(colouring, lower, 2 * pair + 1);
+    });
+}
+
+fn colour(colouring: &Colouring, row: &mut [Rgba], y: usize) {
+    if let Some(plan) = &colouring.tone {
+        pixels::in_batches(row, |batch| lab::tone(plan, batch));
+    }
+    if let Some(plan) = &colouring.palette {
+        pixels::in_batches(row, |batch| palette::match_colours(plan, batch, y));
+    }
+}

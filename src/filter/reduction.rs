@@ -1,0 +1,81 @@
+//! Smaller copies of a photo, so that shrinking it costs the same whatever its size.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::mapping::Mapping;
+use crate::picture::{Image, Rgba};
+
+/// How many times each side is halved, and whether colours are multiplied by alpha.
+type Recipe = ([u32; 2], bool);
+
+/// The copies of the photo that was last asked for.
+#[derive(Default)]
+pub struct Reductions {
+    photo: Arc<Image>,
+    copies: Vec<(Recipe, Arc<Image>)>,
+}
+
+impl Reductions {
+    /// The smallest copy that still has the detail that `mapping` shows, and the mapping in its terms.
+    pub fn source_for(&mut self, photo: &Arc<Image>, mapping: &Mapping) -> (Arc<Image>, Mapping) {
+        if !Arc::ptr_eq(photo, &self.photo) {
+            *self = Self { photo: photo.clone(), copies: Vec::new() };
+        }
+        // A map is a whole turn wide and half a turn high.
+        let spans = if mapping.shape.is_flat() { [1.0; 2] } else { [std::f32::consts::TAU, std::f32::consts::PI] };
+        let halvings = [0, 1].map(|axis| {
+            let shrinking = mapping.gain[axis] * mapping.pixel / spans[axis];
+            let halvings = if mapping.averages_footprints() { (shrinking * 1.001).log2() as u32 } else { 0 };
+            halvings.min(photo.size[axis].ilog2())
+        });
+        let copy = self.copy((halvings, mapping.is_premultiplied));
+        let ratio = [0, 1].map(|axis| copy.size[axis] as f32 / photo.size[axis] as f32);
+        let gain = [0, 1].map(|axis| mapping.gain[axis] * ratio[axis]);
+        let offset = [0, 1].map(|axis| (mapping.offset[axis] + 0.5) * ratio[axis] - 0.5);
+        let source = copy.size;
+        (copy, Mapping { gain, offset, source, ..mapping.clone() })
+    }
+
+    fn copy(&mut self, recipe: Recipe) -> Arc<Image> {
+        if let Some((_, copy)) = self.copies.iter().find(|(known, _)| *known == recipe) {
+            return copy.clone();
+        }
+        let copy = match recipe {
+            ([0, 0], true) if self.photo.pixels.par_iter().any(|pixel| pixel[3] != u8::MAX) => {
+                Arc::new(premultiplied(&self.photo))
+            }
+            ([0, 0], _) => self.photo.clone(),
+            (halvings, is_premultiplied) => {
+                let larger = self.copy((halvings.map(|count| count.saturating_sub(1)), is_premultiplied));
+                Arc::new(halved(&larger, halvings.map(|count| count > 0)))
+            }
+        };
+        self.copies.push((recipe, copy.clone()));
+        copy
+    }
+}
+
+fn premultiplied(photo: &Image) -> Image {
+    let multiply = |&[red, green, blue, alpha]: &Rgba| {
+        let scaled = |channel: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
+        [scaled(red), scaled(green), scaled(blue), alpha]
+    };
+    Image { size: photo.size, pixels: photo.pixels.par_iter().map(multiply).collect() }
+}
+
+fn halved(image: &Image, axes: [bool; 2]) -> Image {
+    let ([width, height], [across, down]) = (image.size.map(|side| side as usize), axes.map(usize::from));
+    let mut half = Image::default();
+    half.reshape([0, 1].map(|axis| image.size[axis].div_ceil(1 << u32::from(axes[axis]))));
+    half.pixels.par_chunks_mut(half.size[0] as usize).enumerate().for_each(|(y, row)| {
+        let [upper, lower] = [0, down].map(|n| &image.pixels[((y << down) + n).min(height - 1) * width..][..width]);
+        for (x, pixel) in row.iter_mut().enumerate() {
+            let (left, right) = (x << across, ((x << across) + across).min(width - 1));
+            let corners = [upper[left], upper[right], lower[left], lower[right]];
+            *pixel = [0, 1, 2, 3].map(|n| ((corners.iter().map(|c| u16::from(c[n])).sum::<u16>() + 2) / 4) as u8);
+        }
+    });
+    half
+}

@@ -1,0 +1,53 @@
+//! GIF. Without a palette in the look, each frame gets the 256 colours that suit it.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use anyhow::Context as _;
+use gif::{Encoder, Frame, Repeat};
+
+use super::indexed::indices;
+use super::{NextFrame, Reel, over_black};
+use crate::filter::{Chain, Look, Metric};
+use crate::picture::{Colour, Image, Palette, Rgba};
+
+/// In hundredths of a second. Browsers slow anything shorter down to ten.
+const SHORTEST_DELAY: u64 = 2;
+
+pub fn write(reel: &Reel<'_>, out: &mut dyn Write, next: NextFrame<'_>) -> anyhow::Result<()> {
+    let (width, height) = (u16::try_from(reel.size[0])?, u16::try_from(reel.size[1])?);
+    let mut encoder = Encoder::new(out, width, height, &[])?;
+    encoder.set_repeat(Repeat::Infinite)?;
+    // Rounding the times and not the delays keeps the length right.
+    let time = |frame: u32| (u64::from(frame) * 200 / u64::from(reel.frames_a_second)).div_ceil(2);
+    for number in 0..reel.frames {
+        let (palette, buffer) = index(reel.look, &next()?)?;
+        encoder.write_frame(&Frame {
+            width,
+            height,
+            delay: (time(number + 1) - time(number)).max(SHORTEST_DELAY) as u16,
+            palette: Some(palette.colours().iter().flat_map(|colour| colour.0).collect()),
+            buffer: buffer.into(),
+            ..Frame::default()
+        })?;
+    }
+    encoder.into_inner()?;
+    Ok(())
+}
+
+fn index(look: &Look, frame: &Image) -> anyhow::Result<(Palette, Vec<u8>)> {
+    let pixels: Vec<Rgba> = over_black(frame).as_chunks().0.iter().map(|&channels| Colour(channels).opaque()).collect();
+    let exactly = |palette: Palette, pixels: &[Rgba]| {
+        let indices = indices(pixels, &palette.colours().iter().map(|colour| colour.opaque()).collect::<Vec<_>>())?;
+        Some((palette, indices))
+    };
+    let own = look.palette.on.then(|| exactly(look.palette.colours.clone(), &pixels)).flatten();
+    if let Some(exact) = own.or_else(|| exactly(Palette::distinct(&pixels)?, &pixels)) {
+        return Ok(exact);
+    }
+    let mut reducing = Look::for_photos();
+    reducing.palette.colours = Palette::extracted(&pixels, Palette::MOST_COLOURS);
+    (reducing.palette.on, reducing.palette.metric) = (true, Metric::Rgb);
+    let reduced = Chain::new(None)?.filter(&reducing, &Arc::new(Image { size: frame.size, pixels }), frame.size)?;
+    exactly(reducing.palette.colours, &reduced.pixels).context("a colour is not in the palette")
+}

@@ -1,0 +1,62 @@
+//! PNG, and APNG when there are several frames.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+
+use anyhow::Context as _;
+use png::{BitDepth, ColorType, Encoder};
+
+use super::indexed::indices;
+use super::{NextFrame, Reel, over_black};
+use crate::media::look_file;
+use crate::picture::{Image, Palette, Rgba};
+
+/// Only photos are translucent, and they have one frame, so the first frame decides how all are stored.
+pub fn write(reel: &Reel<'_>, out: &mut dyn Write, next: NextFrame<'_>) -> anyhow::Result<()> {
+    let mut frame = next()?;
+    let is_opaque = frame.pixels.iter().all(|pixel| pixel[3] == u8::MAX);
+    let table = reel.look.palette.on.then(|| table(&reel.look.palette.colours, &frame)).flatten();
+
+    let mut encoder = Encoder::new(out, reel.size[0], reel.size[1]);
+    encoder.set_depth(BitDepth::Eight);
+    encoder.set_color(if table.is_some() { ColorType::Indexed } else if is_opaque { ColorType::Rgb } else { ColorType::Rgba });
+    if let Some(table) = &table {
+        encoder.set_filter(png::Filter::NoFilter);
+        encoder.set_palette(table.iter().flat_map(|entry| &entry[..3]).copied().collect::<Vec<u8>>());
+        if !is_opaque {
+            encoder.set_trns(table.iter().map(|entry| entry[3]).collect::<Vec<u8>>());
+        }
+    }
+    if reel.frames > 1 {
+        encoder.set_animated(reel.frames, 0)?;
+        encoder.set_frame_delay(1, reel.frames_a_second)?;
+    }
+    let ours = [("Software", env!("CARGO_PKG_NAME").to_owned()), ("Look", look_file::text_of(reel.look)?)];
+    for (keyword, text) in reel.notes.iter().cloned().chain(ours) {
+        encoder.add_itxt_chunk(keyword.to_owned(), text)?;
+    }
+
+    let mut writer = encoder.write_header()?;
+    for number in 1..=reel.frames {
+        match &table {
+            Some(table) => writer.write_image_data(&indices(&frame.pixels, table).context("a colour is not in the palette")?),
+            None if is_opaque => writer.write_image_data(&over_black(&frame)),
+            None => writer.write_image_data(frame.pixels.as_flattened()),
+        }?;
+        if number < reel.frames {
+            frame = next()?;
+        }
+    }
+    Ok(writer.finish()?)
+}
+
+/// The palette in its own order, then its colours at each other alpha in use, if those fit.
+fn table(palette: &Palette, frame: &Image) -> Option<Vec<Rgba>> {
+    let mut translucent = BTreeSet::new();
+    for pixel in frame.pixels.iter().filter(|pixel| pixel[3] < u8::MAX) {
+        if translucent.insert(*pixel) && palette.colours().len() + translucent.len() > Palette::MOST_COLOURS {
+            return None;
+        }
+    }
+    Some(palette.colours().iter().map(|colour| colour.opaque()).chain(translucent).collect())
+}

@@ -1,0 +1,84 @@
+//! Photos, upright and in sRGB.
+
+use std::fs::File;
+use std::io::{BufRead as _, BufReader};
+use std::path::Path;
+
+use anyhow::{Context as _, anyhow, ensure};
+use image::{DynamicImage, ImageDecoder as _, ImageFormat, ImageReader, Limits};
+use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
+use rayon::prelude::*;
+
+use crate::picture::{Image, Rgba};
+
+pub fn is_photo(first_bytes: &[u8]) -> bool {
+    format_of(first_bytes).is_some()
+}
+
+fn format_of(first_bytes: &[u8]) -> Option<ImageFormat> {
+    image::guess_format(first_bytes).ok().filter(ImageFormat::reading_enabled)
+}
+
+pub fn load_photo(path: &Path) -> anyhow::Result<Image> {
+    decode(path).with_context(|| format!("cannot open {}", path.display()))
+}
+
+pub(super) fn decode(path: &Path) -> anyhow::Result<Image> {
+    let mut file = BufReader::new(File::open(path)?);
+    let format = format_of(file.fill_buf()?).context("it is not a PNG, JPEG, WebP, GIF, BMP or TIFF picture")?;
+    if format == ImageFormat::Jpeg {
+        ensure!(jpeg_is_whole(&std::fs::read(path)?), "the JPEG file is cut short");
+    }
+    // The decoders' errors repeat their causes, so each is kept as one sentence.
+    let damaged = |error: image::ImageError| anyhow!("the picture is damaged or of an unsupported kind ({error})");
+    let mut reader = ImageReader::with_format(file, format);
+    let mut limits = Limits::default();
+    limits.max_alloc = Some((Image::MOST_PIXELS * size_of::<[u16; 4]>()) as u64);
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder().map_err(damaged)?;
+    Image::check_size(decoder.dimensions().into()).map_err(anyhow::Error::msg)?;
+    let (profile, orientation) = (decoder.icc_profile().ok().flatten(), decoder.orientation());
+    let mut decoded = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    if let Ok(orientation) = orientation {
+        decoded.apply_orientation(orientation);
+    }
+    let size = [decoded.width(), decoded.height()];
+    let pixels = bytemuck::try_cast_vec(decoded.into_rgba8().into_raw());
+    let mut pixels = pixels.unwrap_or_else(|(_, bytes)| bytes.as_chunks().0.to_vec());
+    if let Some(Err(error)) = profile.map(|profile| to_srgb(&profile, &mut pixels)) {
+        log::warn!("the colour profile of {} was ignored: {error}", path.display());
+    }
+    Ok(Image { size, pixels })
+}
+
+/// The decoder fills in what is missing with grey, and says nothing.
+fn jpeg_is_whole(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    // Segments are skipped whole, because a thumbnail in one has an end marker of its own.
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    while let [0xff, marker @ 0xc0..=0xfe, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    rest.windows(2).rev().any(|pair| pair == [0xff, 0xd9])
+}
+
+fn to_srgb(profile: &[u8], pixels: &mut [Rgba]) -> Result<(), moxcms::CmsError> {
+    let profile = ColorProfile::new_from_slice(profile)?;
+    let layout = match profile.color_space {
+        DataColorSpace::Rgb => Layout::Rgba,
+        DataColorSpace::Gray => Layout::GrayAlpha,
+        // The decoder has already turned inks into RGB.
+        _ => return Ok(()),
+    };
+    let transform =
+        profile.create_transform_8bit(layout, &ColorProfile::new_srgb(), Layout::Rgba, TransformOptions::default())?;
+    pixels.par_chunks_mut(1 << 14).try_for_each(|pixels| {
+        let stored: Vec<u8> = match layout {
+            Layout::GrayAlpha => pixels.iter().flat_map(|pixel| [pixel[0], pixel[3]]).collect(),
+            _ => pixels.as_flattened().to_vec(),
+        };
+        transform.transform(&stored, pixels.as_flattened_mut())
+    })
+}
