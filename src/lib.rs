@@ -1,7 +1,21 @@
+//! A fast Game of Life and filter viewer.
+//!
+//! The library exists for the `lifelens` program, and offers nothing else. `docs/architecture.md` is its map.
+
+mod app;
 mod cl;
+mod cli;
 mod engine;
 mod filter;
+mod formats;
 mod frame;
+mod gl;
+mod library;
 mod life;
 mod media;
 mod picture;
+mod present;
+mod scene;
+mod ui;
+
+pub use cli::main;

@@ -1,0 +1,34 @@
+//! The desktop's file dialogs, on a thread of their own.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use rfd::FileDialog;
+use winit::event_loop::EventLoopProxy;
+
+use super::Message;
+use crate::ui::Purpose;
+
+/// `rfd` answers the same for Cancel and for a desktop without dialogs, but nobody cancels this fast.
+const FASTEST_CANCEL: Duration = Duration::from_millis(500);
+
+/// `near` is the open file.
+pub fn choose(purpose: Purpose, near: Option<PathBuf>, proxy: EventLoopProxy<Message>) {
+    std::thread::spawn(move || {
+        let mut dialog = FileDialog::new();
+        if let Some(folder) = near.as_deref().and_then(std::path::Path::parent) {
+            dialog = dialog.set_directory(folder);
+        }
+        let stem = near.as_deref().and_then(std::path::Path::file_prefix).map_or("pattern".into(), |stem| stem.to_string_lossy());
+        let start = Instant::now();
+        let path = match purpose {
+            Purpose::Open => dialog.set_title("Open").pick_file(),
+            Purpose::Save => dialog.set_title("Save as .rle, .cells or .mc").set_file_name(format!("{stem}.rle")).save_file(),
+            Purpose::LibraryFolder => dialog.set_title("Add a folder of patterns").pick_folder(),
+        };
+        let is_missing = (path.is_none() && start.elapsed() < FASTEST_CANCEL).then_some(purpose);
+        for message in [Message::ChooserClosed { is_missing }].into_iter().chain(path.map(|path| Message::Chosen(purpose, path))) {
+            drop(proxy.send_event(message));
+        }
+    });
+}

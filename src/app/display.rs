@@ -1,0 +1,52 @@
+//! Reaching the display, with a plain answer where there is none.
+
+use anyhow::{Context as _, Result, anyhow};
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::window::{Window, WindowId};
+
+use crate::gl::{Gl, GlWindow};
+
+pub(super) fn event_loop<T>() -> Result<EventLoop<T>> {
+    const WAY_OUT: &str = "`lifelens run` and `lifelens render` need none";
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET") {
+        anyhow::ensure!(is_set("DISPLAY"), "there is no display to open a window on; {WAY_OUT}");
+        crate::gl::check_x11_libraries()?;
+    }
+    EventLoop::with_user_event().build().map_err(|error| {
+        // winit puts its own source path before the cause.
+        let text = error.to_string();
+        anyhow!("cannot open the display ({}); {WAY_OUT}", text.rsplit(": ").next().unwrap_or(&text))
+    })
+}
+
+/// Runs `work` with a GL context current, or with the reason that there is none. Once in a process.
+pub fn with_hidden_window<T>(work: impl FnOnce(Result<&Gl, String>) -> Result<T>) -> Result<T> {
+    match event_loop::<()>() {
+        Ok(event_loop) => {
+            let mut probe = Probe { work: Some(work), outcome: None };
+            event_loop.run_app(&mut probe)?;
+            probe.outcome.context("the display closed")?
+        }
+        Err(error) => work(Err(format!("{error:#}"))),
+    }
+}
+
+struct Probe<F, T> {
+    work: Option<F>,
+    outcome: Option<Result<T>>,
+}
+
+impl<T, F: FnOnce(Result<&Gl, String>) -> Result<T>> ApplicationHandler for Probe<F, T> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(work) = self.work.take() {
+            let window = GlWindow::open(event_loop, Window::default_attributes().with_visible(false));
+            self.outcome = Some(work(window.as_ref().map(|window| &window.gl).map_err(|error| format!("{error:#}"))));
+        }
+        event_loop.exit();
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
+}

@@ -1,0 +1,254 @@
+//! An open window: draws only for a reason, and carries messages between the interface and the scene.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
+use winit::window::{Fullscreen, Window};
+
+use super::gui::Gui;
+use super::{Launch, Message, chooser};
+use crate::gl::{Canvas, GlWindow};
+use crate::present::{Choice, Presenter};
+use crate::scene::{Command, Event, Framing, Meter, Notice, Reply, Settings, Worker};
+use crate::ui::{self, Interface, Machine, Purpose, Request};
+
+/// Keeps a display without vertical sync from drawing as fast as it can.
+const SHORTEST_FRAME: Duration = Duration::from_millis(7);
+
+/// The fields drop in this order: whatever lives in the GL context goes before the window.
+pub struct Session {
+    pub is_over: bool,
+    worker: Worker,
+    presenter: Presenter,
+    canvas: Canvas,
+    gui: Gui,
+    interface: Interface,
+    proxy: EventLoopProxy<Message>,
+    settings_path: Option<PathBuf>,
+    framing: Option<Framing>,
+    is_lent: bool,
+    is_hidden: bool,
+    is_choosing: bool,
+    title: String,
+    frames: Meter,
+    last_redraw: Instant,
+    next_redraw: Option<Instant>,
+    window: GlWindow,
+}
+
+impl Session {
+    pub fn open(event_loop: &ActiveEventLoop, proxy: EventLoopProxy<Message>, launch: Launch) -> Result<Self> {
+        let attributes = Window::default_attributes()
+            .with_title("lifelens")
+            .with_inner_size(first_size(event_loop))
+            .with_min_inner_size(LogicalSize::new(720, 420))
+            .with_visible(false);
+        let window = GlWindow::open(event_loop, attributes)?;
+        let choice = Choice::by_trying(Ok(&window.gl), launch.preference, launch.device.as_deref())?;
+        let refusals = choice.refusals.iter().map(|refusal| format!("Not {}: {}", refusal.path.name(), refusal.reason)).collect();
+        let machine = Machine { path: choice.path.name(), hardware: choice.backend.hardware(), refusals };
+        log::info!("path {} on {}", machine.path, machine.hardware);
+
+        let (waker, opened) = (proxy.clone(), launch.opening.source.path.clone());
+        let worker = Worker::start(choice.backend.clone(), launch.opening, move || drop(waker.send_event(Message::Scene)))?;
+        if !launch.is_paused {
+            worker.command(Command::Run);
+        }
+        let mut warnings = launch.warnings;
+        let mut settings_path = Settings::usual_path();
+        let settings = settings_path.as_deref().map_or_else(|| Ok(Settings::default()), Settings::load).unwrap_or_else(|error| {
+            warnings.push(format!("{error:#}"));
+            // A file that is still there was not read, and must not be replaced.
+            settings_path.take_if(|path| path.exists());
+            Settings::default()
+        });
+        let mut interface = Interface::new(launch.look, machine, settings, launch.sight);
+        let notices = warnings.into_iter().map(|warning| Event::Notice(Notice::Warning(warning)));
+        notices.chain(opened.map(Event::UsedFile)).for_each(|event| interface.hear(event));
+
+        let now = Instant::now();
+        let mut session = Self {
+            is_over: false,
+            presenter: Presenter::new(&window.gl, &choice)?,
+            canvas: Canvas::new(&window.gl)?,
+            gui: Gui::new(event_loop, &window, proxy.clone())?,
+            worker,
+            interface,
+            proxy,
+            settings_path,
+            framing: None,
+            is_lent: false,
+            is_hidden: false,
+            is_choosing: false,
+            title: String::new(),
+            frames: Meter::new(now),
+            last_redraw: now,
+            next_redraw: None,
+            window,
+        };
+        session.window.window.set_visible(true);
+        session.redraw()?;
+        Ok(session)
+    }
+
+    /// The worker gives the texture back before anything that it rests on goes.
+    pub fn close(mut self) {
+        if let Some(frame) = self.worker.stop() {
+            self.presenter.take_back(frame, None).unwrap_or_else(|error| log::warn!("{error:#}"));
+        }
+    }
+
+    pub fn on_window_event(&mut self, event: &WindowEvent) -> Result<()> {
+        if self.gui.on_window_event(&self.window.window, event) {
+            self.redraw_at(Instant::now());
+        }
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_over = true,
+            WindowEvent::Resized(_) => self.window.resize(),
+            WindowEvent::Occluded(is_hidden) => self.is_hidden = *is_hidden,
+            WindowEvent::DroppedFile(path) => self.interface.chose(Purpose::Open, path.clone()),
+            WindowEvent::RedrawRequested => self.redraw()?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn on_message(&mut self, message: Message) -> Result<()> {
+        match message {
+            Message::Repaint(time) => return Ok(self.redraw_at(time)),
+            Message::Scene => self.collect_replies()?,
+            Message::Chosen(purpose, path) => self.interface.chose(purpose, path),
+            Message::ChooserClosed { is_missing } => {
+                self.is_choosing = false;
+                is_missing.into_iter().for_each(|purpose| self.interface.ask_for_path(purpose));
+            }
+            Message::Accessibility(event) => self.gui.on_accessibility_event(event.window_event),
+        }
+        self.redraw_at(Instant::now());
+        Ok(())
+    }
+
+    /// With nothing to draw, the loop sleeps until something happens.
+    pub fn schedule(&mut self) -> ControlFlow {
+        match self.next_redraw.filter(|_| !self.is_hidden).map(|time| time.max(self.last_redraw + SHORTEST_FRAME)) {
+            Some(time) if time > Instant::now() => return ControlFlow::WaitUntil(time),
+            Some(_) => self.window.window.request_redraw(),
+            None => {}
+        }
+        ControlFlow::Wait
+    }
+
+    fn redraw_at(&mut self, time: Instant) {
+        self.next_redraw = Some(self.next_redraw.map_or(time, |next| next.min(time)));
+    }
+
+    fn collect_replies(&mut self) -> Result<()> {
+        while let Some(reply) = self.worker.reply() {
+            match reply {
+                Reply::Frame(frame, shown) => {
+                    self.is_lent = false;
+                    let is_first = self.presenter.picture().is_none();
+                    self.presenter.take_back(frame, shown.as_ref().map(|shown| shown.view.size))?;
+                    if let Some(shown) = shown {
+                        if is_first {
+                            log::info!("first frame");
+                        }
+                        self.frames.add(1, Instant::now());
+                        self.interface.set_shown(shown);
+                    }
+                }
+                Reply::Status(status) => self.interface.set_status(*status),
+                Reply::Event(event) => self.interface.hear(event),
+                Reply::Failed(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    fn redraw(&mut self) -> Result<()> {
+        (self.last_redraw, self.next_redraw) = (Instant::now(), None);
+        let size: [u32; 2] = self.window.window.inner_size().into();
+        if size.contains(&0) {
+            return Ok(());
+        }
+        let is_live = self.interface.status.is_running || self.interface.status.journey.is_some();
+        self.interface.frames_a_second = if is_live { self.frames.rate() } else { 0.0 };
+        let drawing = self.gui.lay_out(&self.window.window, &mut self.interface);
+        for request in self.interface.take_requests() {
+            self.grant(request);
+        }
+        self.ask_for_picture()?;
+        self.update_title();
+
+        self.canvas.clear(ui::BACKDROP);
+        if let Some((texture, picture)) = self.presenter.picture() {
+            let [left, top] = self.interface.canvas_corner.map(|pixels| pixels as i32);
+            self.canvas.draw(texture, picture, [left, size[1] as i32 - top - picture[1] as i32]);
+        }
+        self.gui.paint(size, drawing);
+        self.window.swap()
+    }
+
+    /// The worker always holds a frame, and draws into it when something has changed.
+    fn ask_for_picture(&mut self) -> Result<()> {
+        let framing = self.interface.framing();
+        let size = framing.view.size;
+        if self.framing.as_ref() != Some(&framing) {
+            self.worker.frame(self.framing.insert(framing).clone());
+        }
+        if !std::mem::replace(&mut self.is_lent, true) {
+            self.worker.lend(self.presenter.lend(size)?);
+        }
+        Ok(())
+    }
+
+    fn update_title(&mut self) {
+        let title = &self.interface.status.title;
+        if *title != self.title {
+            self.title.clone_from(title);
+            self.window.window.set_title(&if title.is_empty() { "lifelens".to_owned() } else { format!("{} - lifelens", title.replace('\0', "")) });
+        }
+    }
+
+    fn grant(&mut self, request: Request) {
+        match request {
+            Request::Command(command) => self.worker.command(command),
+            Request::ChoosePath(purpose) => {
+                if !std::mem::replace(&mut self.is_choosing, true) {
+                    chooser::choose(purpose, self.interface.status.file.clone(), self.proxy.clone());
+                }
+            }
+            Request::Clipboard { as_new_pattern } => match self.gui.clipboard_text() {
+                Some(text) => self.worker.command(if as_new_pattern { Command::OpenText(text) } else { Command::Paste(text) }),
+                None => self.warn("the clipboard holds no text".to_owned()),
+            },
+            Request::SaveSettings(settings) => {
+                if let Some(Err(error)) = self.settings_path.as_deref().map(|path| settings.save(path)) {
+                    self.settings_path = None;
+                    self.warn(format!("recent files and folders will not be remembered: {error:#}"));
+                }
+            }
+            Request::ToggleFullScreen => {
+                let window = &self.window.window;
+                window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+            }
+            Request::Quit => self.is_over = true,
+        }
+    }
+
+    fn warn(&mut self, warning: String) {
+        self.interface.hear(Event::Notice(Notice::Warning(warning)));
+        self.redraw_at(Instant::now());
+    }
+}
+
+/// Roomy, but never larger than the screen.
+fn first_size(event_loop: &ActiveEventLoop) -> LogicalSize<f64> {
+    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let screen = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor())).filter(|screen| screen.width > 0.0);
+    screen.map_or(LogicalSize::new(1280.0, 800.0), |screen| LogicalSize::new(screen.width.min(1280.0), (0.92 * screen.height).min(800.0)))
+}

@@ -1,0 +1,155 @@
+//! `lifelens bench`.
+
+mod picture;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use serde::Serialize;
+
+use super::{Hardware, golly, input, parse_rule, print, print_json, warn};
+use crate::engine::{Backend, Cancel, Kind};
+use crate::life::{Population, Rule, Soup, Topology, grouped};
+use crate::scene::{Snapshot, Universe};
+
+const LEAST_SECONDS: f64 = 1.0;
+
+#[derive(Debug, Args)]
+pub struct Bench {
+    /// A pattern to time, in place of a soup
+    #[arg(conflicts_with = "size", requires = "generations")]
+    file: Option<PathBuf>,
+    /// The side of the torus of 50% soup [default: 4096; 16384 with --frame]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Topology::LONGEST_SIDE)))]
+    size: Option<u32>,
+    /// How many generations [default: enough for a second; 200 with --golly]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    generations: Option<u64>,
+    /// The rule. A grid after it, as in B3/S23:P4096,4096, replaces the torus
+    #[arg(long)]
+    rule: Option<String>,
+    /// Threads of the native engine and filters [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Also run bgolly's QuickLife on the same cells
+    #[arg(long)]
+    golly: bool,
+    /// Time a 3840x2160 frame instead: a generation, drawing, three filters, and the hand-over to OpenGL
+    #[arg(long, conflicts_with_all = ["file", "golly", "generations"])]
+    frame: bool,
+    /// Time three filters on a 1920x1080 picture instead
+    #[arg(long, conflicts_with_all = ["file", "golly", "generations", "frame", "size", "rule"])]
+    filters: bool,
+    /// Answer in JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    /// Absent on the unbounded plane, where cells are not all computed.
+    cell_updates_per_second: Option<f64>,
+    engine: &'static str,
+    device: String,
+    size: Option<i64>,
+    generations: u64,
+    population: Population,
+    rule: String,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    golly: Option<golly::Timing>,
+}
+
+impl Bench {
+    pub fn perform(&self, hardware: &Hardware) -> Result<()> {
+        if let Some(threads) = self.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+        }
+        if self.filters {
+            return picture::filters(hardware, self.json);
+        }
+        let snapshot = self.snapshot()?;
+        if self.frame {
+            return picture::frame(hardware, &snapshot, self.json);
+        }
+        let report = self.measure(&hardware.backend()?, &snapshot)?;
+        if self.json { print_json(&report) } else { describe(&report) }
+    }
+
+    fn snapshot(&self) -> Result<Snapshot> {
+        let rule = parse_rule(self.rule.as_deref())?;
+        if let Some(path) = &self.file {
+            let (opening, warnings) = input::open(path, rule)?;
+            warn(&warnings);
+            return Ok(opening.snapshot);
+        }
+        let mut rule: Rule = rule.unwrap_or_default();
+        let side = self.size.unwrap_or(if self.frame { 16_384 } else { 4096 });
+        if rule.topology == Topology::Unbounded {
+            rule.topology = Topology::Torus { width: side, height: side };
+        } else {
+            ensure!(self.size.is_none(), "the rule names a grid, so leave --size out");
+        }
+        Ok(Snapshot::of_soup(rule, rule.topology.grid().map(|grid| Soup::new(grid, 0.5, 1))))
+    }
+
+    /// Every timed run starts from the same cells. The runs before it compile and tune.
+    fn measure(&self, backend: &Backend, snapshot: &Snapshot) -> Result<Report> {
+        let mut universe = Universe::new(backend, snapshot)?;
+        let mut time = |generations: u64| -> Result<f64> {
+            universe.restore(snapshot)?;
+            universe.wait_until_ready();
+            universe.census()?;
+            let start = Instant::now();
+            universe.run(generations, &Cancel::default())?;
+            Ok(start.elapsed().as_secs_f64())
+        };
+        let wanted = self.generations.or(self.golly.then_some(200));
+        let (mut generations, mut seconds) = (16, 0.0);
+        while wanted.map_or(seconds < LEAST_SECONDS, |wanted| seconds < 0.1 && generations < wanted) {
+            if seconds > 0.0 {
+                let factor = (1.25 * LEAST_SECONDS / seconds).min(16.0);
+                generations = ((generations as f64 * factor) as u64).next_multiple_of(16).min(wanted.unwrap_or(u64::MAX));
+            }
+            seconds = time(generations)?;
+        }
+        if let Some(wanted) = wanted {
+            (generations, seconds) = (wanted, time(wanted)?);
+        }
+
+        let (kind, grid) = (universe.engine().kind(), snapshot.rule.topology.grid());
+        let mut report = Report {
+            cell_updates_per_second: grid.map(|grid| grid.area() * generations as f64 / seconds),
+            engine: kind.name(),
+            device: if kind == Kind::OpenCl { backend.hardware() } else { Backend::default().hardware() },
+            size: grid.map(|grid| grid.width()),
+            generations,
+            population: universe.census()?.population,
+            rule: snapshot.rule.to_string(),
+            seconds,
+            golly: None,
+        };
+        if self.golly {
+            universe.restore(snapshot)?;
+            let timing = golly::time(&universe.document(Vec::new())?, generations)?;
+            ensure!(timing.population == report.population, "bgolly ends with {} cells and lifelens with {}", timing.population.0, report.population.0);
+            report.golly = Some(timing);
+        }
+        Ok(report)
+    }
+}
+
+fn describe(report: &Report) -> Result<()> {
+    let Report { rule, engine, device, seconds, .. } = report;
+    print(format_args!("{rule}, {engine} engine, {device}"))?;
+    print(format_args!("{} generations in {seconds:.4} s, leaving {} cells", grouped(report.generations), grouped(report.population.0)))?;
+    match report.cell_updates_per_second {
+        Some(rate) if rate >= 1e12 => print(format_args!("{:.2} T cell updates a second", rate / 1e12))?,
+        Some(rate) => print(format_args!("{:.2} G cell updates a second", rate / 1e9))?,
+        None => {}
+    }
+    let beside = |golly: &golly::Timing| print(format_args!("bgolly takes {:.4} s, {:.1} times as long", golly.seconds, golly.seconds / seconds));
+    report.golly.as_ref().map_or(Ok(()), beside)
+}

@@ -1,0 +1,49 @@
+//! Times Golly's command-line engine on the same cells.
+
+use std::process::Command;
+
+use anyhow::{Context as _, Result, ensure};
+use serde::Serialize;
+
+use crate::formats::{self, Document, FileKind};
+use crate::life::Population;
+
+#[derive(Serialize)]
+pub struct Timing {
+    /// Stepping only, by bgolly's own clock.
+    pub seconds: f64,
+    pub population: Population,
+}
+
+pub fn time(document: &Document, generations: u64) -> Result<Timing> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("pattern.rle");
+    formats::save(&Document { generation: Default::default(), ..document.clone() }, &path, FileKind::RLE)?;
+    let count = generations.to_string();
+    let output = Command::new("bgolly")
+        .args(["-a", "QuickLife", "-b", "-m", &count, "-i", &count])
+        .arg(&path)
+        .output()
+        .context("cannot run bgolly (on Debian, the package is golly)")?;
+    ensure!(output.status.success(), "bgolly failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+    parse(&String::from_utf8_lossy(&output.stdout)).context("bgolly's output was not understood")
+}
+
+/// Each report is two lines, `seconds generation` and `seconds pop population`. Loading the file and
+/// counting the cells are left out of the time.
+fn parse(output: &str) -> Option<Timing> {
+    let stamped = |line| str::split_once(line, ' ').and_then(|(seconds, rest)| Some((seconds.parse::<f64>().ok()?, rest)));
+    let lines: Vec<(f64, &str)> = output.lines().filter_map(stamped).collect();
+    let [_, (began, _), .., (ended, _), (_, population)] = lines[..] else { return None };
+    let population = population.strip_prefix("pop ")?.replace(',', "").parse().ok()?;
+    Some(Timing { seconds: ended - began, population: Population(population) })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_stepping_is_timed() {
+        let timing = super::parse("This is bgolly\n- bgolly -b\n1 0\n1.5 pop 5\n4 2,000\n9 pop 1,116\n").unwrap();
+        assert_eq!((timing.seconds, timing.population.0), (2.5, 1116));
+    }
+}

@@ -1,0 +1,28 @@
+//! `lifelens identify`.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::input::Input;
+use super::{print, print_json};
+use crate::engine::Cancel;
+use crate::scene::{LONGEST_SEARCH, identify};
+
+#[derive(Debug, Args)]
+pub struct Identify {
+    #[command(flatten)]
+    input: Input,
+    /// How many generations to wait for a repeat
+    #[arg(short, long, value_name = "N", default_value_t = LONGEST_SEARCH)]
+    generations: u64,
+    /// Answer in JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Identify {
+    pub fn perform(&self) -> Result<()> {
+        let identity = identify(&self.input.open()?.snapshot, self.generations, &Cancel::default())?;
+        if self.json { print_json(&identity) } else { print(identity) }
+    }
+}

@@ -1,0 +1,185 @@
+//! The command line.
+
+mod bench;
+mod doctor;
+mod golly;
+mod identify;
+mod input;
+mod look;
+mod run;
+
+use std::io::{self, Write as _};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+
+use crate::app::{self, Launch};
+use crate::engine::{Backend, Preference};
+use crate::filter::Look;
+use crate::life::Rule;
+use crate::scene::{Opening, WELCOME_VIEW, welcome};
+use look::LookArgs;
+
+/// A fast Game of Life and filter viewer. With no command, opens the window.
+#[derive(Debug, Parser)]
+#[command(name = "lifelens", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Task>,
+    #[command(flatten)]
+    window: WindowArgs,
+    #[command(flatten)]
+    hardware: Hardware,
+}
+
+#[derive(Debug, Subcommand)]
+enum Task {
+    /// Advance a pattern with no display, and write or describe the result
+    Run(run::Run),
+    /// Say whether a pattern is a still life, an oscillator or a spaceship
+    Identify(identify::Identify),
+    /// Measure speed
+    Bench(bench::Bench),
+    /// List the devices, the path that the window would use, and why not a better one
+    Doctor(doctor::Doctor),
+}
+
+#[derive(Debug, Args)]
+struct WindowArgs {
+    /// The file to open
+    file: Option<PathBuf>,
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    /// A rule in place of the file's, such as B36/S23 or B3/S23:T512,512
+    #[arg(long)]
+    rule: Option<String>,
+    #[command(flatten)]
+    soup: input::SoupArgs,
+    #[command(flatten)]
+    look: LookArgs,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Hardware")]
+struct Hardware {
+    /// Where to compute
+    #[arg(long, global = true, value_enum, default_value_t)]
+    engine: Preference,
+    /// An OpenCL device, by its number in `doctor` or part of its name
+    #[arg(long, global = true)]
+    device: Option<String>,
+}
+
+impl Hardware {
+    /// Naming a device asks for OpenCL.
+    fn preference(&self) -> Result<Preference> {
+        match (self.engine, &self.device) {
+            (Preference::Cpu, Some(_)) => anyhow::bail!("--device names an OpenCL device, which --engine cpu does not use"),
+            (_, Some(_)) => Ok(Preference::Opencl),
+            (preference, None) => Ok(preference),
+        }
+    }
+
+    fn backend(&self) -> Result<Backend> {
+        Ok(Backend::open(self.preference()?, self.device.as_deref())?)
+    }
+
+    /// For a job of about this many cell updates. A small one is over before a GPU has woken.
+    fn backend_for(&self, updates: f64) -> Result<Backend> {
+        const WORTH_WAKING: f64 = 2e11;
+        if self.preference()? == Preference::Auto && updates < WORTH_WAKING { Ok(Backend::default()) } else { self.backend() }
+    }
+}
+
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::new().filter_or("LIFELENS_LOG", "lifelens=warn")).init();
+    let cli = Cli::parse();
+    let outcome = match &cli.command {
+        None => open_window(&cli.window, &cli.hardware),
+        Some(task) => {
+            refuse_window_flags(&cli.window);
+            task.perform(&cli.hardware)
+        }
+    };
+    match outcome {
+        // Whoever was reading has seen enough.
+        Err(error) if !error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|io| io.kind() == io::ErrorKind::BrokenPipe) => {
+            eprintln!("lifelens: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+impl Task {
+    fn perform(&self, hardware: &Hardware) -> Result<()> {
+        match self {
+            Self::Run(run) => run.perform(hardware),
+            Self::Identify(identify) => identify.perform(),
+            Self::Bench(bench) => bench.perform(hardware),
+            Self::Doctor(doctor) => doctor.perform(hardware),
+        }
+    }
+}
+
+/// A flag before a command would otherwise be ignored in silence.
+fn refuse_window_flags(window: &WindowArgs) {
+    use clap::CommandFactory as _;
+    if format!("{window:?}") != format!("{:?}", Cli::parse_from(["lifelens"]).window) {
+        Cli::command().error(clap::error::ErrorKind::ArgumentConflict, "a file and its flags go after the command").exit();
+    }
+}
+
+fn open_window(window: &WindowArgs, hardware: &Hardware) -> Result<()> {
+    let rule = parse_rule(window.rule.as_deref())?;
+    let (opening, warnings) = match (&window.file, window.soup.soup()) {
+        (Some(path), _) => input::open(path, rule)?,
+        (None, Some(soup)) => (Opening::of_soup(rule.unwrap_or_default(), Some(soup))?, Vec::new()),
+        (None, None) => (welcome(rule), Vec::new()),
+    };
+    let is_welcome = window.file.is_none() && window.soup.soup().is_none();
+    app::run(Launch {
+        sight: if is_welcome { Some(WELCOME_VIEW) } else { opening.sight() },
+        opening,
+        warnings,
+        look: window.look.resolve(Look::default())?,
+        is_paused: window.paused,
+        preference: hardware.preference()?,
+        device: hardware.device.clone(),
+    })
+}
+
+/// Parsed here and not by clap, because a rule that cannot be used is bad input and not bad usage.
+fn parse_rule(text: Option<&str>) -> Result<Option<Rule>> {
+    Ok(text.map(str::parse).transpose()?)
+}
+
+/// `WxH`, or one number for a square.
+fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
+    side(width).zip(side(height)).map(Into::into).ok_or_else(|| "write a width and a height, such as 1920x1080".to_owned())
+}
+
+fn warn(warnings: &[String]) {
+    for warning in warnings {
+        eprintln!("lifelens: warning: {warning}");
+    }
+}
+
+/// Unlike `println!`, survives a closed pipe.
+fn print(line: impl std::fmt::Display) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+fn print_json(report: &impl serde::Serialize) -> Result<()> {
+    print(serde_json::to_string(report)?)
+}
+
+fn check_folder(output: &std::path::Path) -> Result<()> {
+    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir());
+    folder.map_or(Ok(()), |folder| anyhow::bail!("cannot save {}: there is no folder {}", output.display(), folder.display()))
+}

@@ -1,0 +1,74 @@
+//! Shows a texture pixel for pixel in part of the window.
+
+use anyhow::{Result, anyhow, ensure};
+use glow::HasContext as _;
+
+use super::{Gl, Texture};
+
+pub struct Canvas {
+    gl: Gl,
+    program: glow::Program,
+    no_vertices: glow::VertexArray,
+}
+
+impl Canvas {
+    pub fn new(gl: &Gl) -> Result<Self> {
+        let functions = &gl.functions;
+        let version = if functions.version().is_embedded { "300 es\nprecision highp float;" } else { "330 core" };
+        let stages = [
+            (glow::VERTEX_SHADER, include_str!("../../shaders/canvas.vert")),
+            (glow::FRAGMENT_SHADER, include_str!("../../shaders/canvas.frag")),
+        ];
+        // SAFETY: the context is current, and every object used was just made in it.
+        unsafe {
+            let program = functions.create_program().map_err(|error| anyhow!(error))?;
+            for (stage, source) in stages {
+                let shader = functions.create_shader(stage).map_err(|error| anyhow!(error))?;
+                functions.shader_source(shader, &format!("#version {version}\n{source}"));
+                functions.compile_shader(shader);
+                functions.attach_shader(program, shader);
+                functions.delete_shader(shader);
+            }
+            functions.link_program(program);
+            ensure!(functions.get_program_link_status(program), "the canvas shader failed: {}", functions.get_program_info_log(program));
+            Ok(Self { gl: gl.clone(), program, no_vertices: functions.create_vertex_array().map_err(|error| anyhow!(error))? })
+        }
+    }
+
+    pub fn clear(&self, colour: [u8; 3]) {
+        let (functions, [red, green, blue]) = (&self.gl.functions, colour.map(|channel| f32::from(channel) / 255.0));
+        // SAFETY: the context is current.
+        unsafe {
+            functions.disable(glow::SCISSOR_TEST);
+            functions.clear_color(red, green, blue, 1.0);
+            functions.clear(glow::COLOR_BUFFER_BIT);
+        }
+    }
+
+    /// Draws `size` pixels from the texture's top-left corner. GL counts `corner` from the bottom left.
+    pub fn draw(&self, texture: &Texture, size: [u32; 2], corner: [i32; 2]) {
+        let functions = &self.gl.functions;
+        // SAFETY: the context is current, and the shader makes its own three vertices.
+        unsafe {
+            functions.disable(glow::BLEND);
+            functions.viewport(corner[0], corner[1], size[0] as i32, size[1] as i32);
+            functions.use_program(Some(self.program));
+            functions.uniform_2_f32(functions.get_uniform_location(self.program, "size").as_ref(), size[0] as f32, size[1] as f32);
+            functions.active_texture(glow::TEXTURE0);
+            functions.bind_texture(glow::TEXTURE_2D, Some(texture.raw));
+            functions.bind_vertex_array(Some(self.no_vertices));
+            functions.draw_arrays(glow::TRIANGLES, 0, 3);
+            functions.bind_texture(glow::TEXTURE_2D, None);
+        }
+    }
+}
+
+impl Drop for Canvas {
+    fn drop(&mut self) {
+        // SAFETY: the context is current, and both objects are ours.
+        unsafe {
+            self.gl.functions.delete_program(self.program);
+            self.gl.functions.delete_vertex_array(self.no_vertices);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The window's OpenGL context, textures, and the shader that shows the picture.
+#![expect(unsafe_code, reason = "OpenGL is a C interface")]
+
+mod canvas;
+mod texture;
+mod window;
+
+pub use canvas::Canvas;
+pub use texture::Texture;
+pub use window::{Gl, GlWindow, check_x11_libraries};

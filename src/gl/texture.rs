@@ -1,0 +1,67 @@
+//! An RGBA8 texture, with its top row first.
+
+use anyhow::{Result, anyhow, ensure};
+use glow::{HasContext as _, PixelPackData, PixelUnpackData, RGBA, TEXTURE_2D, UNSIGNED_BYTE};
+
+use super::Gl;
+
+pub struct Texture {
+    gl: Gl,
+    pub(super) raw: glow::Texture,
+    pub size: [u32; 2],
+}
+
+impl Texture {
+    /// Complete, with no mipmaps, as sharing requires.
+    pub fn new(gl: &Gl, size: [u32; 2]) -> Result<Self> {
+        let (functions, [width, height]) = (&gl.functions, size.map(|side| side as i32));
+        // SAFETY: the context is current, and no pixels are passed.
+        unsafe {
+            let texture = Self { gl: gl.clone(), raw: functions.create_texture().map_err(|error| anyhow!(error))?, size };
+            functions.get_error();
+            functions.bind_texture(TEXTURE_2D, Some(texture.raw));
+            functions.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
+            functions.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
+            let nothing = PixelUnpackData::Slice(None);
+            functions.tex_image_2d(TEXTURE_2D, 0, glow::RGBA8 as i32, width, height, 0, RGBA, UNSIGNED_BYTE, nothing);
+            ensure!(functions.get_error() == glow::NO_ERROR, "OpenGL has no room for a texture of {width}x{height}");
+            Ok(texture)
+        }
+    }
+
+    pub fn name(&self) -> u32 {
+        self.raw.0.get()
+    }
+
+    /// Fills the top-left corner.
+    pub fn upload(&self, size: [u32; 2], pixels: &[[u8; 4]]) {
+        let bytes = pixels[..size[0] as usize * size[1] as usize].as_flattened();
+        let (functions, [width, height]) = (&self.gl.functions, size.map(|side| side as i32));
+        // SAFETY: the context is current, and `bytes` holds the whole region.
+        unsafe {
+            functions.bind_texture(TEXTURE_2D, Some(self.raw));
+            functions.tex_sub_image_2d(TEXTURE_2D, 0, 0, 0, width, height, RGBA, UNSIGNED_BYTE, PixelUnpackData::Slice(Some(bytes)));
+        }
+    }
+
+    pub fn first_pixel(&self) -> Result<[u8; 4]> {
+        let (functions, mut pixel) = (&self.gl.functions, [0; 4]);
+        // SAFETY: the context is current, and `pixel` has room for the one pixel read.
+        unsafe {
+            let target = functions.create_framebuffer().map_err(|error| anyhow!(error))?;
+            functions.bind_framebuffer(glow::FRAMEBUFFER, Some(target));
+            functions.framebuffer_texture_2d(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, TEXTURE_2D, Some(self.raw), 0);
+            functions.read_pixels(0, 0, 1, 1, RGBA, UNSIGNED_BYTE, PixelPackData::Slice(Some(&mut pixel)));
+            functions.bind_framebuffer(glow::FRAMEBUFFER, None);
+            functions.delete_framebuffer(target);
+        }
+        Ok(pixel)
+    }
+}
+
+impl Drop for Texture {
+    fn drop(&mut self) {
+        // SAFETY: the context is current, and the texture is ours.
+        unsafe { self.gl.functions.delete_texture(self.raw) }
+    }
+}

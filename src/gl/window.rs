@@ -1,0 +1,126 @@
+//! A window with a current GL context, from the first configuration that works.
+
+use std::ffi::c_void;
+use std::num::NonZeroU32;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, anyhow};
+use glow::HasContext as _;
+use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::context::{ContextApi, ContextAttributesBuilder, PossiblyCurrentContext, Version};
+use glutin::display::GetGlDisplay as _;
+use glutin::prelude::*;
+use glutin::surface::{Surface, SwapInterval, WindowSurface};
+use glutin_winit::{DisplayBuilder, GlWindow as _};
+use winit::event_loop::ActiveEventLoop;
+use winit::raw_window_handle::HasWindowHandle as _;
+use winit::window::{Window, WindowAttributes};
+
+/// The functions of a context that is current on this thread. It cannot leave the thread, and every
+/// `unsafe` call in this module rests on that.
+#[derive(Clone)]
+pub struct Gl {
+    pub(super) functions: Arc<glow::Context>,
+    /// Keeps the context alive for as long as anything made in it.
+    context: std::rc::Rc<PossiblyCurrentContext>,
+}
+
+impl Gl {
+    pub fn for_egui(&self) -> Arc<glow::Context> {
+        self.functions.clone()
+    }
+
+    pub fn renderer(&self) -> String {
+        // SAFETY: the context is current.
+        unsafe { self.functions.get_parameter_string(glow::RENDERER) }
+    }
+
+    pub fn finish(&self) {
+        // SAFETY: the context is current.
+        unsafe { self.functions.finish() }
+    }
+
+    /// The context and the display, where they are EGL's.
+    pub fn egl_handles(&self) -> Option<(*const c_void, *const c_void)> {
+        #[cfg(not(target_os = "macos"))]
+        {
+            use glutin::context::{AsRawContext as _, RawContext};
+            use glutin::display::{AsRawDisplay as _, RawDisplay};
+            if let (RawContext::Egl(context), RawDisplay::Egl(display)) = (self.context.raw_context(), self.context.display().raw_display()) {
+                return Some((context, display));
+            }
+        }
+        None
+    }
+}
+
+/// The fields drop in this order, as they must.
+pub struct GlWindow {
+    pub gl: Gl,
+    surface: Surface<WindowSurface>,
+    pub window: Window,
+}
+
+impl GlWindow {
+    pub fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
+        let (window, config) = configured_window(event_loop, attributes)
+            .context("cannot start OpenGL (on Debian, the packages are libgl1 and libgl1-mesa-dri)")?;
+        let (display, handle) = (config.display(), window.window_handle()?.as_raw());
+        let context = [ContextApi::OpenGl(Some(Version::new(3, 3))), ContextApi::Gles(Some(Version::new(3, 0)))]
+            .into_iter()
+            .map(|api| ContextAttributesBuilder::new().with_context_api(api).build(Some(handle)))
+            // SAFETY: the handle belongs to `window`, which outlives the context.
+            .find_map(|attributes| unsafe { display.create_context(&config, &attributes) }.ok())
+            .context("the graphics driver offers neither OpenGL 3.3 nor OpenGL ES 3.0")?;
+        let attributes = window.build_surface_attributes(Default::default())?;
+        // SAFETY: the attributes describe `window`, which outlives the surface.
+        let surface = unsafe { display.create_window_surface(&config, &attributes) }?;
+        let context = context.make_current(&surface)?;
+        if let Err(error) = surface.set_swap_interval(&context, SwapInterval::Wait(NonZeroU32::MIN)) {
+            log::info!("no vertical sync: {error}");
+        }
+        // SAFETY: the context is current, and the functions come from its display.
+        let functions = unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) };
+        Ok(Self { gl: Gl { functions: Arc::new(functions), context: context.into() }, surface, window })
+    }
+
+    pub fn resize(&self) {
+        self.window.resize_surface(&self.surface, &self.gl.context);
+    }
+
+    pub fn swap(&self) -> Result<()> {
+        Ok(self.surface.swap_buffers(&self.gl.context)?)
+    }
+}
+
+/// GLX comes before EGL on X11, because OpenCL drivers share with it more readily.
+fn configured_window(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<(Window, Config)> {
+    let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
+    // The picker has no way to report an empty list but to unwind.
+    let pick = |configs: Box<dyn Iterator<Item = Config> + '_>| {
+        let plainest = configs.min_by_key(|config| (config.num_samples(), config.supports_transparency() == Some(true)));
+        plainest.unwrap_or_else(|| panic::resume_unwind(Box::new(())))
+    };
+    let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
+    let (window, config) = panic::catch_unwind(AssertUnwindSafe(|| builder.build(event_loop, template, pick)))
+        .map_err(|_| anyhow!("the display offers no pixel format"))?
+        .map_err(|error| anyhow!("{error}"))?;
+    Ok((window.context("no window was made")?, config))
+}
+
+/// winit panics where one of these is missing.
+pub fn check_x11_libraries() -> Result<()> {
+    for (library, package) in [
+        ("libX11.so.6", "libx11-6"),
+        ("libX11-xcb.so.1", "libx11-xcb1"),
+        ("libXcursor.so.1", "libxcursor1"),
+        ("libXi.so.6", "libxi6"),
+        ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
+    ] {
+        // SAFETY: winit is about to load these same system libraries.
+        let loaded = unsafe { libloading::Library::new(library) };
+        std::mem::forget(loaded.map_err(|_| anyhow!("the window needs {library}; on Debian, install {package}"))?);
+    }
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! Gets the scene's frames into a texture: by lending the texture itself, or by uploading.
+
+mod path;
+mod shared;
+
+use anyhow::Result;
+
+pub use path::{Choice, Path, Refusal};
+
+use crate::cl::{Compute, Pinned};
+use crate::frame::Frame;
+use crate::gl::{Gl, Texture};
+use crate::picture::{Image, Size, pixel_count};
+use shared::SharedTextures;
+
+pub struct Presenter {
+    gl: Gl,
+    route: Route,
+    /// The size of the picture in the texture.
+    shown: Option<Size>,
+}
+
+enum Route {
+    Shared(SharedTextures),
+    /// Through pinned memory where there is a device.
+    Uploaded { compute: Option<Compute>, texture: Option<Texture>, spare: Option<Frame> },
+}
+
+impl Presenter {
+    pub fn new(gl: &Gl, choice: &Choice) -> Result<Self> {
+        // The event loop has a queue of its own, so that it never waits behind a run.
+        let route = match choice.backend.compute.as_ref().map(Compute::with_own_queue).transpose()? {
+            Some(compute) if choice.path == Path::Shared => Route::Shared(SharedTextures::new(gl, compute)),
+            compute => Route::Uploaded { compute, texture: None, spare: None },
+        };
+        Ok(Self { gl: gl.clone(), route, shown: None })
+    }
+
+    /// A frame with room for `size`. It must come back through `take_back` before the next is lent,
+    /// and before the presenter is dropped.
+    pub fn lend(&mut self, size: Size) -> Result<Frame> {
+        match &mut self.route {
+            Route::Shared(textures) => textures.lend(size),
+            Route::Uploaded { compute, spare, .. } => Ok(match (spare.take().filter(|frame| frame.fits(size)), compute) {
+                (Some(frame), _) => frame,
+                (None, Some(compute)) => Frame::Pinned { memory: Pinned::new(compute, pixel_count(roomy(size)))?, capacity: roomy(size) },
+                (None, None) => Frame::Host(Image::default()),
+            }),
+        }
+    }
+
+    /// `drawn` is the size of the picture in the frame, if it has one.
+    pub fn take_back(&mut self, frame: Frame, drawn: Option<Size>) -> Result<()> {
+        match (&mut self.route, frame) {
+            (Route::Shared(textures), Frame::Shared(image)) => textures.take_back(image, drawn.is_some())?,
+            (Route::Uploaded { texture, spare, .. }, frame) => {
+                let pixels = match &frame {
+                    Frame::Host(image) => &image.pixels[..],
+                    Frame::Pinned { memory, .. } => memory.pixels(),
+                    Frame::Shared(_) => unreachable!("only the shared path lends textures"),
+                };
+                if let Some(size) = drawn {
+                    let kept = texture.take().filter(|texture| holds(texture.size, size));
+                    texture.insert(kept.map_or_else(|| Texture::new(&self.gl, roomy(size)), Ok)?).upload(size, pixels);
+                }
+                *spare = Some(frame);
+            }
+            (Route::Shared(_), _) => unreachable!("the shared path lends only its textures"),
+        }
+        self.shown = drawn.or(self.shown);
+        Ok(())
+    }
+
+    /// The texture to show, and how much of it is picture.
+    pub fn picture(&self) -> Option<(&Texture, Size)> {
+        let texture = match &self.route {
+            Route::Shared(textures) => textures.front(),
+            Route::Uploaded { texture, .. } => texture.as_ref(),
+        };
+        texture.zip(self.shown)
+    }
+}
+
+/// With room to spare, so that resizing the window seldom allocates.
+fn roomy(size: Size) -> Size {
+    size.map(|side| side.next_multiple_of(256))
+}
+
+fn holds(capacity: Size, size: Size) -> bool {
+    size[0] <= capacity[0] && size[1] <= capacity[1]
+}

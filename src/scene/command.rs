@@ -1,0 +1,117 @@
+//! What can be asked of a scene, and what it answers.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Identity, Speed};
+use crate::engine::Kind;
+use crate::life::{Blend, Census, Clip, Generation, Pattern, Point, Rect, Rule, Soup, Turn};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Run,
+    /// Also stops a journey to another generation, and an identification.
+    Pause,
+    Step,
+    SetSpeed(Speed),
+
+    Undo,
+    Redo,
+    StepBack,
+    Reset,
+    GoTo(Generation),
+
+    /// Part of a stroke, cut at the grid's edge. One undo takes back all parts up to `EndStroke`.
+    Paint(Pattern, Blend),
+    EndStroke,
+    /// Puts cells down, or refuses if they do not fit. `area` matters to `Placing::Copy`.
+    Place { cells: Pattern, area: Rect, placing: Placing },
+    Clear(Rect),
+    ClearOutside(Rect),
+    Fill(Soup),
+    Turn(Rect, Turn),
+    Move { area: Rect, corner: Point },
+    SetRule(Rule),
+
+    /// Answered by `Event::Copied`.
+    Copy(Rect),
+    Cut(Rect),
+    /// Answered by `Event::Picked`.
+    Pick(Rect),
+    /// Reads clipboard text. Answered by `Event::Pasted`.
+    Paste(String),
+    /// Of a selection, or of everything. Answered by `Event::Identified`.
+    Identify(Option<Rect>),
+
+    /// An empty universe under the same rule, or one filled with a soup.
+    New(Option<Soup>),
+    Open(PathBuf),
+    OpenText(String),
+    OpenDocument(Box<crate::formats::Document>),
+    /// To the open file where that loses nothing; otherwise answered by `Event::NeedsPath`.
+    Save,
+    SaveAs(PathBuf),
+}
+
+/// How pasted cells meet those underneath.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Placing {
+    #[default]
+    Or,
+    Copy,
+    Xor,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Notice(Notice),
+    /// Another pattern took the universe's place. This part of it is worth looking at.
+    Replaced(Option<Rect>),
+    /// A file was opened or saved.
+    UsedFile(PathBuf),
+    NeedsPath,
+    /// The selected cells were turned or moved, and are now here.
+    Selected(Rect),
+    Copied(String),
+    Picked(Clip),
+    /// With the rule that the text names, if any.
+    Pasted(Clip, Option<Rule>),
+    Identified(Identity),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    Done(String),
+    Warning(String),
+    Error(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Status {
+    pub generation: Generation,
+    /// While a large universe runs flat out, this lags a little: it is as of `counted_at`.
+    pub census: Census,
+    pub counted_at: Generation,
+    pub rule: Rule,
+    pub engine: Kind,
+    pub is_running: bool,
+    pub is_compiling: bool,
+    pub is_identifying: bool,
+    pub speed: Speed,
+    pub generations_a_second: f64,
+    /// A journey under way: its goal, and the share of it that is done.
+    pub journey: Option<(Generation, f32)>,
+    /// `None` when the universe is too large for history.
+    pub timeline: Option<Timeline>,
+    pub title: String,
+    pub file: Option<PathBuf>,
+    pub comments: Arc<[String]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Timeline {
+    pub generations: RangeInclusive<Generation>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+}

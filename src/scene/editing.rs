@@ -1,0 +1,146 @@
+//! The commands that change or read cells by hand.
+
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, ensure};
+
+use super::history::Change;
+use super::identify::Search;
+use super::stage::Gesture;
+use super::{Command, Event, Notice, Opening, Placing, Scene, Snapshot};
+use crate::formats;
+use crate::life::{Blend, Clip, Edit, Generation, Pattern, Rect, Rule, Topology, grouped};
+
+/// Clipboard text for more than this many bytes of cells would run to gigabytes.
+const LARGEST_COPY: usize = 64 << 20;
+
+impl Scene {
+    pub(super) fn edit(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::Paint(cells, blend) => {
+                let cells = cells.clipped(self.extent());
+                if !cells.is_empty() {
+                    self.change(Change::Edit(vec![Edit::Cells(Arc::new(cells), blend)]), Some(Gesture::Stroke))?;
+                }
+            }
+            Command::EndStroke => self.gesture = None,
+            Command::Place { cells, area, placing } => {
+                self.check_fit(&cells)?;
+                let blend = if placing == Placing::Xor { Blend::Toggle } else { Blend::Add };
+                let cleared = (placing == Placing::Copy).then_some(Edit::Clear(area));
+                self.apply(cleared.into_iter().chain([Edit::Cells(Arc::new(cells), blend)]).collect())?;
+            }
+            Command::Clear(area) => self.apply(vec![Edit::Clear(area)])?,
+            Command::ClearOutside(Rect { left, top, right, bottom }) => {
+                let all = Rect::EVERYWHERE;
+                let sides = [Rect { right: left, ..all }, Rect { left: right, ..all }, Rect { bottom: top, ..all }, Rect { top: bottom, ..all }];
+                self.apply(sides.map(Edit::Clear).to_vec())?;
+            }
+            Command::Fill(soup) => self.apply(vec![Edit::Soup(soup)])?,
+            Command::Turn(area, turn) => {
+                let turned = self.clip(area)?.turned(turn);
+                self.shift(area, &turned, turn.of_area(area))?;
+            }
+            Command::Move { area, corner } => {
+                let clip = self.clip(area)?;
+                self.shift(area, &clip, Rect::new(corner.x, corner.y, area.width(), area.height()))?;
+            }
+            Command::SetRule(rule) => self.set_rule(rule)?,
+            Command::Copy(area) => self.copy(area)?,
+            Command::Cut(area) => {
+                self.copy(area)?;
+                self.apply(vec![Edit::Clear(area)])?;
+            }
+            Command::Pick(area) => {
+                let clip = self.clip(area)?;
+                self.events.push(Event::Picked(clip));
+            }
+            Command::Paste(text) => self.paste(&text)?,
+            Command::Identify(area) => {
+                let universe = self.universe();
+                let cells = universe.read(area.unwrap_or(Rect::EVERYWHERE))?;
+                self.search = Some(Search::start(Snapshot::of_cells(universe.rule(), Generation::default(), cells)));
+            }
+            Command::New(soup) => {
+                let opening = Opening::of_soup(self.universe().rule(), soup)?;
+                self.replace(opening, Vec::new())?;
+            }
+            Command::Open(path) => self.open(&path)?,
+            Command::OpenText(text) => self.open_text(&text)?,
+            Command::OpenDocument(document) => self.replace(Opening::of_document(*document), Vec::new())?,
+            Command::Save => self.save()?,
+            Command::SaveAs(path) => self.save_as(&path)?,
+            Command::Run
+            | Command::Pause
+            | Command::Step
+            | Command::SetSpeed(_)
+            | Command::Undo
+            | Command::Redo
+            | Command::StepBack
+            | Command::Reset
+            | Command::GoTo(_) => self.execute(command),
+        }
+        Ok(())
+    }
+
+    pub(super) fn warn(&mut self, warnings: Vec<String>) {
+        self.events.extend(warnings.into_iter().map(|warning| Event::Notice(Notice::Warning(warning))));
+    }
+
+    fn apply(&mut self, edits: Vec<Edit>) -> Result<()> {
+        self.change(Change::Edit(edits), None).map(drop)
+    }
+
+    fn clip(&mut self, area: Rect) -> Result<Clip> {
+        Ok(Clip::new(self.universe().read(area)?, area))
+    }
+
+    fn check_fit(&self, cells: &Pattern) -> Result<()> {
+        let fits = cells.census().bounds.is_none_or(|bounds| self.extent().encloses(bounds));
+        ensure!(fits, "some of those cells would fall outside the grid, so nothing was changed");
+        Ok(())
+    }
+
+    /// Takes the cells out of `from`, and puts `clip` down at `to`.
+    fn shift(&mut self, from: Rect, clip: &Clip, to: Rect) -> Result<()> {
+        let cells = clip.cells_from(to.corner());
+        self.check_fit(&cells)?;
+        self.apply(vec![Edit::Clear(from), Edit::add(cells)])?;
+        self.events.push(Event::Selected(to));
+        Ok(())
+    }
+
+    fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        if rule == self.universe().rule() {
+            return Ok(());
+        }
+        let before = self.universe().census()?.population.0;
+        let is_cut = self.universe().census()?.bounds.zip(rule.topology.grid()).is_some_and(|(live, grid)| !grid.encloses(live));
+        ensure!(!is_cut || self.record.has_history(), "the new grid would cut cells off, and history is off; clear them first");
+        self.change(Change::SetRule(rule), None)?;
+        let lost = before - self.universe().census()?.population.0;
+        if lost > 0 {
+            self.warn(vec![format!("{} cells lay outside the new grid and were left out; undo brings them back", grouped(lost))]);
+        }
+        Ok(())
+    }
+
+    fn copy(&mut self, area: Rect) -> Result<()> {
+        let cells = self.universe().read(area)?;
+        ensure!(cells.memory() <= LARGEST_COPY, "that is too much for the clipboard; save it to a file");
+        let text = formats::clipboard_text(&cells, area, self.universe().rule());
+        self.events.push(Event::Copied(text));
+        Ok(())
+    }
+
+    fn paste(&mut self, text: &str) -> Result<()> {
+        let reading = formats::read(text.as_bytes(), None).context("the clipboard holds no pattern")?;
+        let rule = reading.document.rule;
+        let clip = Clip::tight(reading.document.cells).context("the pattern on the clipboard has no live cells")?;
+        // A pattern that names no grid does not ask for this one to change.
+        let topology = if rule.topology == Topology::Unbounded { self.universe().rule().topology } else { rule.topology };
+        self.events.push(Event::Pasted(clip, reading.names_rule.then_some(Rule { topology, ..rule })));
+        self.warn(reading.warnings);
+        Ok(())
+    }
+}

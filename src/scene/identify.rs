@@ -1,0 +1,153 @@
+//! Finds out whether a pattern is a still life, an oscillator or a spaceship.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::hash::{BuildHasher as _, RandomState};
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+
+use super::{Snapshot, Universe};
+use crate::engine::{Backend, Cancel};
+use crate::life::{Pattern, Point, Rect, grouped};
+
+/// Generations to try, unless told otherwise.
+pub const LONGEST_SEARCH: u64 = 10_000;
+
+/// What a pattern turns out to be, `after` so many generations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Identity {
+    Empty { after: u64 },
+    StillLife { after: u64 },
+    Oscillator { after: u64, period: u64 },
+    Spaceship { after: u64, period: u64, displacement: [i64; 2] },
+    Unknown { after: u64 },
+}
+
+pub fn identify(snapshot: &Snapshot, longest: u64, cancel: &Cancel) -> Result<Identity> {
+    let mut universe = Universe::new(&Backend::default(), snapshot)?;
+    let (hasher, mut seen) = (RandomState::new(), HashMap::new());
+    for generation in 0..=longest {
+        let Some((shape, corner)) = shape_of(&mut universe)? else { return Ok(Identity::Empty { after: generation }) };
+        if let Some(after) = seen.insert(hasher.hash_one(&shape), generation) {
+            // Equal hashes are a hint; one more period is the proof.
+            let (period, mut copy) = (generation - after, Universe::new(&Backend::default(), &universe.snapshot()?)?);
+            copy.run(period, cancel)?;
+            if let Some((_, moved)) = shape_of(&mut copy)?.filter(|(again, _)| *again == shape) {
+                return Ok(match displacement(corner, moved, snapshot.rule.topology.grid()) {
+                    [0, 0] if period == 1 => Identity::StillLife { after },
+                    [0, 0] => Identity::Oscillator { after, period },
+                    displacement => Identity::Spaceship { after, period, displacement },
+                });
+            }
+        }
+        if universe.advance(1, cancel)? == 0 {
+            return Ok(Identity::Unknown { after: generation });
+        }
+    }
+    Ok(Identity::Unknown { after: longest })
+}
+
+/// The cells counted from their corner, and that corner. Between walls, place is part of the shape.
+fn shape_of(universe: &mut Universe) -> Result<Option<(Pattern, Point)>> {
+    let Some(bounds) = universe.census()?.bounds else { return Ok(None) };
+    let corner = if universe.rule().topology.is_walled() { Point::default() } else { bounds.corner() };
+    Ok(Some((universe.read(bounds)?.translated(-corner.x, -corner.y), corner)))
+}
+
+/// On a torus, the short way round.
+fn displacement(from: Point, to: Point, grid: Option<Rect>) -> [i64; 2] {
+    let shortest = |span: i64, side: Option<i64>| side.map_or(span, |side| (span + side / 2).rem_euclid(side) - side / 2);
+    [shortest(to.x - from.x, grid.map(Rect::width)), shortest(to.y - from.y, grid.map(Rect::height))]
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let generations = |count: u64| format!("{} generation{}", grouped(count), if count == 1 { "" } else { "s" });
+        let (after, what) = match *self {
+            Self::Unknown { after } => return write!(f, "Does not repeat within {}", generations(after)),
+            Self::Empty { after: 0 } => return f.write_str("Nothing lives here"),
+            Self::Empty { after } => return write!(f, "Dies out after {}", generations(after)),
+            Self::StillLife { after } => (after, "Still life".to_owned()),
+            Self::Oscillator { after, period } => (after, format!("Oscillator, period {period}")),
+            Self::Spaceship { after, period, displacement } => (after, format!("Spaceship, {}, period {period}", speed(displacement, period))),
+        };
+        if after == 0 { f.write_str(&what) } else { write!(f, "{what}, after {}", generations(after)) }
+    }
+}
+
+/// As Life's literature writes it: c/4 diagonal, 2c/5 orthogonal, (2,1)c/6 oblique.
+fn speed(displacement: [i64; 2], period: u64) -> String {
+    let [x, y] = displacement.map(i64::unsigned_abs);
+    let (long, short) = (x.max(y), x.min(y));
+    let direction = match short {
+        0 => "orthogonal",
+        _ if short == long => "diagonal",
+        _ => return format!("({long},{short})c/{period} oblique"),
+    };
+    let common = (1..=long).rev().find(|&factor| long.is_multiple_of(factor) && period.is_multiple_of(factor)).unwrap_or(1);
+    match (long / common, period / common) {
+        (1, 1) => format!("c {direction}"),
+        (1, period) => format!("c/{period} {direction}"),
+        (cells, period) => format!("{cells}c/{period} {direction}"),
+    }
+}
+
+/// An identification on a thread of its own. Dropping it cancels it.
+pub struct Search {
+    thread: Option<JoinHandle<Result<Identity>>>,
+    cancel: Cancel,
+}
+
+impl Search {
+    pub fn start(snapshot: Snapshot) -> Self {
+        let cancel = Cancel::default();
+        let theirs = cancel.clone();
+        Self { thread: Some(thread::spawn(move || identify(&snapshot, LONGEST_SEARCH, &theirs))), cancel }
+    }
+
+    /// Given once, when it is known.
+    pub fn outcome(&mut self) -> Option<Result<Identity>> {
+        let thread = self.thread.take_if(|thread| thread.is_finished())?;
+        Some(thread.join().unwrap_or_else(|_| Err(anyhow!("the identification failed"))))
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.thread.is_none()
+    }
+}
+
+impl Drop for Search {
+    fn drop(&mut self) {
+        self.cancel.set();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::Opening;
+
+    #[test]
+    fn well_known_patterns_are_named() {
+        for (rule, cells, wanted) in [
+            ("B3/S23", "!", "Nothing lives here"),
+            ("B3/S23", "2o!", "Dies out after 1 generation"),
+            ("B3/S23", "2o$2o!", "Still life"),
+            ("B3/S23", "2o$o!", "Still life, after 1 generation"),
+            ("B3/S23", "3o!", "Oscillator, period 2"),
+            ("B3/S23", "3o$bo!", "Oscillator, period 2, after 9 generations"),
+            ("B3/S23", "bo$2bo$3o!", "Spaceship, c/4 diagonal, period 4"),
+            ("B3/S23:T20,20", "bo$2bo$3o!", "Spaceship, c/4 diagonal, period 4"),
+            ("B3/S23", "bo2bo$o$o3bo$4o!", "Spaceship, c/2 orthogonal, period 4"),
+            ("B3/S23", "b2o$2o$bo!", "Does not repeat within 200 generations"),
+        ] {
+            let text = format!("x = 3, y = 3, rule = {rule}\n{cells}");
+            let opening = Opening::of_document(crate::formats::read(text.as_bytes(), None).unwrap().document);
+            assert_eq!(identify(&opening.snapshot, 200, &Cancel::default()).unwrap().to_string(), wanted);
+        }
+        assert_eq!([speed([-1, 2], 6), speed([0, 4], 10)], ["(2,1)c/6 oblique", "2c/5 orthogonal"]);
+    }
+}

@@ -1,0 +1,28 @@
+//! What is open: a universe, its history and its pace. Commands go in; status and events come out.
+
+mod command;
+mod editing;
+mod files;
+mod forecast;
+mod history;
+mod identify;
+mod pace;
+mod record;
+mod settings;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod universe;
+mod welcome;
+mod worker;
+
+pub use command::{Command, Event, Notice, Placing, Status, Timeline};
+pub use files::Opening;
+pub use forecast::Forecast;
+pub use identify::{Identity, LONGEST_SEARCH, identify};
+pub use pace::{Meter, Speed};
+pub use settings::Settings;
+pub use stage::Scene;
+pub use universe::{Snapshot, Universe, subject_of};
+pub use welcome::{WELCOME_VIEW, welcome};
+pub use worker::{Framing, Reply, Shown, Worker};

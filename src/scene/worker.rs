@@ -1,0 +1,242 @@
+//! The thread that owns the scene. It steps in slices, and between two of them draws into a lent frame.
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::{Command, Event, Forecast, Opening, Scene, Status, subject_of};
+use crate::engine::Backend;
+use crate::filter::{Chain, Lens, Look};
+use crate::frame::Frame;
+use crate::life::{Generation, Point, Rect};
+use crate::picture::Viewport;
+
+const FASTEST_FRAMES: Duration = Duration::from_micros(1_000_000 / 120);
+/// While the engine has no time to spare, frames come at 60 a second if they are cheap, and just
+/// over 30 if they are not.
+const BUSY_FRAMES: [Duration; 2] = [Duration::from_micros(1_000_000 / 60), Duration::from_micros(1_000_000 / 31)];
+const WORK_A_FRAME: u32 = 30;
+/// A journey through history shows where it has got to only if it takes longer than this.
+const UNSEEN_TRAVEL: Duration = Duration::from_millis(200);
+
+/// What the window wants to see.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Framing {
+    pub view: Viewport,
+    pub look: Look,
+    pub forecasts: bool,
+}
+
+/// What a frame holds.
+pub struct Shown {
+    pub view: Viewport,
+    /// The time at which a moving warp was drawn.
+    pub seconds: f64,
+    pub forecasts: Vec<Forecast>,
+}
+
+pub enum Reply {
+    /// The lent frame: drawn, or `None` if it was too small or drawing failed.
+    Frame(Frame, Option<Shown>),
+    Status(Box<Status>),
+    Event(Event),
+    /// The scene could not be set up, and the thread has ended.
+    Failed(anyhow::Error),
+}
+
+enum Request {
+    Command(Command),
+    Framing(Box<Framing>),
+    Lend(Frame),
+}
+
+pub struct Worker {
+    requests: Sender<Request>,
+    replies: Receiver<Reply>,
+    thread: JoinHandle<()>,
+}
+
+impl Worker {
+    /// `wake` is called, on the worker's thread, when there are replies to collect.
+    pub fn start(backend: Backend, opening: Opening, wake: impl Fn() + Send + 'static) -> Result<Self> {
+        let ((requests, inbox), (outbox, replies)) = (mpsc::channel(), mpsc::channel());
+        let thread = thread::Builder::new().name("scene".to_owned()).spawn(move || {
+            match Desk::new(&backend, opening, outbox.clone()) {
+                Ok(desk) => desk.serve(&inbox, &wake),
+                Err(error) => drop(outbox.send(Reply::Failed(error))),
+            }
+            // A frame that was lent too late goes back as well.
+            for request in inbox.try_iter() {
+                if let Request::Lend(frame) = request {
+                    drop(outbox.send(Reply::Frame(frame, None)));
+                }
+            }
+            wake();
+        })?;
+        Ok(Self { requests, replies, thread })
+    }
+
+    pub fn command(&self, command: Command) {
+        drop(self.requests.send(Request::Command(command)));
+    }
+
+    pub fn frame(&self, framing: Framing) {
+        drop(self.requests.send(Request::Framing(Box::new(framing))));
+    }
+
+    pub fn lend(&self, frame: Frame) {
+        drop(self.requests.send(Request::Lend(frame)));
+    }
+
+    pub fn reply(&self) -> Option<Reply> {
+        match self.replies.try_recv() {
+            Ok(reply) => Some(reply),
+            Err(mpsc::TryRecvError::Empty) => None,
+            Err(mpsc::TryRecvError::Disconnected) => Some(Reply::Failed(anyhow::anyhow!("the scene's thread has stopped"))),
+        }
+    }
+
+    /// Lets the commands already sent finish, a save among them. Returns the lent frame.
+    pub fn stop(self) -> Option<Frame> {
+        drop(self.requests);
+        drop(self.thread.join());
+        self.replies.try_iter().find_map(|reply| if let Reply::Frame(frame, _) = reply { Some(frame) } else { None })
+    }
+}
+
+struct Desk {
+    scene: Scene,
+    chain: Chain,
+    outbox: Sender<Reply>,
+    has_replied: bool,
+    framing: Option<Framing>,
+    frame: Option<Frame>,
+    /// The scene's revision and generation in the last frame; no revision once the framing has changed.
+    drawn: (Option<u64>, Generation),
+    status: Status,
+    next_frame: Instant,
+    last_at_rest: Instant,
+    began: Instant,
+}
+
+impl Desk {
+    fn new(backend: &Backend, opening: Opening, outbox: Sender<Reply>) -> Result<Self> {
+        let (scene, chain, now) = (Scene::new(backend, opening)?, Chain::new(backend.compute.as_ref())?, Instant::now());
+        Ok(Self {
+            scene,
+            chain,
+            outbox,
+            has_replied: false,
+            framing: None,
+            frame: None,
+            drawn: Default::default(),
+            status: Status::default(),
+            next_frame: now,
+            last_at_rest: now,
+            began: now,
+        })
+    }
+
+    fn serve(mut self, inbox: &Receiver<Request>, wake: &impl Fn()) {
+        let mut next_work = Some(Instant::now());
+        loop {
+            let first = match next_work {
+                Some(time) => inbox.recv_timeout(time.saturating_duration_since(Instant::now())),
+                None => inbox.recv().map_err(RecvTimeoutError::from),
+            };
+            if matches!(first, Err(RecvTimeoutError::Disconnected)) {
+                break;
+            }
+            for request in first.into_iter().chain(inbox.try_iter()) {
+                match request {
+                    Request::Command(command) => self.scene.execute(command),
+                    Request::Framing(framing) => (self.framing, self.drawn.0) = (Some(*framing), None),
+                    Request::Lend(frame) => self.frame = Some(frame),
+                }
+            }
+            next_work = self.work();
+            if std::mem::take(&mut self.has_replied) {
+                wake();
+            }
+        }
+        if let Some(frame) = self.frame.take() {
+            self.reply(Reply::Frame(frame, None));
+        }
+    }
+
+    /// Returns when there will be more to do.
+    fn work(&mut self) -> Option<Instant> {
+        let next_slice = self.scene.tick();
+        let now = Instant::now();
+        if !self.scene.is_travelling() {
+            self.last_at_rest = now;
+        } else if now < self.last_at_rest + UNSEEN_TRAVEL {
+            return next_slice;
+        }
+        let has_drawn = self.wants_frame() && now >= self.next_frame;
+        if has_drawn {
+            self.draw();
+        }
+        // Flat out, the window hears from the scene once a frame and not once a slice.
+        if has_drawn || !self.scene.is_behind() {
+            let status = self.scene.status();
+            if status != self.status {
+                self.status = status.clone();
+                self.reply(Reply::Status(Box::new(status)));
+            }
+        }
+        for event in self.scene.take_events() {
+            if let Event::Replaced(_) = event {
+                self.chain.forget();
+                self.drawn.0 = None;
+            }
+            self.reply(Reply::Event(event));
+        }
+        next_slice.into_iter().chain(self.wants_frame().then_some(self.next_frame)).min()
+    }
+
+    fn wants_frame(&self) -> bool {
+        let is_stale = |framing: &Framing| framing.look.is_animated() || self.drawn.0 != Some(self.scene.revision());
+        self.frame.is_some() && self.framing.as_ref().is_some_and(is_stale)
+    }
+
+    fn draw(&mut self) {
+        let (Some(mut frame), Some(framing)) = (self.frame.take(), self.framing.clone()) else { return };
+        if !frame.fits(framing.view.size) {
+            return self.reply(Reply::Frame(frame, None));
+        }
+        let start = Instant::now();
+        let shown = self.picture(&framing, &mut frame).inspect_err(|error| self.scene.report(error)).ok();
+        self.drawn = (Some(self.scene.revision()), self.scene.universe().generation());
+        self.reply(Reply::Frame(frame, shown));
+
+        let interval = if self.scene.is_behind() || framing.look.is_animated() {
+            (WORK_A_FRAME * start.elapsed()).clamp(BUSY_FRAMES[0], BUSY_FRAMES[1])
+        } else {
+            FASTEST_FRAMES
+        };
+        // Counting from when the frame was due keeps the rate, though slices overrun it.
+        self.next_frame = self.next_frame.max(start.checked_sub(interval / 2).unwrap_or(start)) + interval;
+    }
+
+    fn picture(&mut self, Framing { view, look, forecasts }: &Framing, frame: &mut Frame) -> Result<Shown> {
+        let (universe, seconds) = (self.scene.universe(), self.began.elapsed().as_secs_f64());
+        // Trails tell of the past, so they mean nothing after going back.
+        if universe.generation() < self.drawn.1 {
+            self.chain.forget();
+        }
+        let (lens, stepped) = (Lens::new(look, view, subject_of(universe.rule()), seconds), universe.generation() > self.drawn.1);
+        self.chain.draw_cells(look, &lens, universe.survey(lens.blocks())?, stepped, frame)?;
+        let [first, last] = [[0.0; 2], view.size.map(f64::from)].map(|pixel| view.cell_at(pixel)).map(|[x, y]| Point::new(x, y));
+        let is_legible = *forecasts && view.zoom >= Forecast::LEAST_ZOOM;
+        let forecasts = if is_legible { Forecast::within(universe, Rect::spanning(first, last))? } else { Vec::new() };
+        Ok(Shown { view: *view, seconds, forecasts })
+    }
+
+    fn reply(&mut self, reply: Reply) {
+        self.has_replied = true;
+        drop(self.outbox.send(reply));
+    }
+}

@@ -1,0 +1,210 @@
+//! Everything that a key or a menu can do, with its name and keys, in one table.
+
+use egui::{Key, Modifiers};
+
+use super::canvas::Tool;
+use crate::life::Turn;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    New,
+    NewSoup,
+    Open,
+    OpenClipboard,
+    Save,
+    SaveAs,
+    Quit,
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    Paste,
+    NextPlacing,
+    NextAnchor,
+    SelectAll,
+    Escape,
+    ClearInside,
+    ClearOutside,
+    RandomFill,
+    Turn(Turn),
+    Use(Tool),
+    RunOrPause,
+    Step,
+    StepBack,
+    Reset,
+    GoTo,
+    Faster,
+    Slower,
+    EditRule,
+    Identify,
+    ZoomIn,
+    ZoomOut,
+    ZoomTo(u8),
+    Fit,
+    Follow,
+    Pan(i8, i8),
+    GridLines,
+    Filters,
+    Forecasts,
+    Information,
+    Library,
+    Panels,
+    FullScreen,
+    Commands,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binding {
+    Key(Modifiers, Key),
+    /// Whichever keys type this on the user's keyboard.
+    Typed(char),
+}
+
+pub struct Row {
+    pub action: Action,
+    pub name: &'static str,
+    pub keys: &'static [Binding],
+}
+
+/// A menu's title, and its groups of rows.
+pub type Menu = (&'static str, &'static [&'static [Row]]);
+
+const fn key(key: Key) -> Binding {
+    Binding::Key(Modifiers::NONE, key)
+}
+
+const fn shift(key: Key) -> Binding {
+    Binding::Key(Modifiers::SHIFT, key)
+}
+
+const fn ctrl(key: Key) -> Binding {
+    Binding::Key(Modifiers::COMMAND, key)
+}
+
+const fn ctrl_shift(key: Key) -> Binding {
+    Binding::Key(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+}
+
+const fn row(action: Action, name: &'static str, keys: &'static [Binding]) -> Row {
+    Row { action, name, keys }
+}
+
+use Action as A;
+use Binding::Typed;
+
+pub const MENUS: &[Menu] = &[
+    ("File", &[
+        &[row(A::New, "New empty universe", &[ctrl(Key::N)]), row(A::NewSoup, "New random soup", &[ctrl_shift(Key::N)])],
+        &[
+            row(A::Open, "Open…", &[ctrl(Key::O)]),
+            row(A::OpenClipboard, "Open clipboard", &[ctrl_shift(Key::O)]),
+            row(A::Library, "Browse the library", &[ctrl(Key::L)]),
+        ],
+        &[row(A::Save, "Save", &[ctrl(Key::S)]), row(A::SaveAs, "Save as…", &[ctrl_shift(Key::S)])],
+        &[row(A::Quit, "Quit", &[ctrl(Key::Q)])],
+    ]),
+    ("Edit", &[
+        &[
+            row(A::Undo, "Undo", &[ctrl(Key::Z), key(Key::Z)]),
+            row(A::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y), shift(Key::Z)]),
+        ],
+        &[
+            row(A::Cut, "Cut", &[ctrl(Key::X)]),
+            row(A::Copy, "Copy", &[ctrl(Key::C)]),
+            row(A::Paste, "Paste", &[ctrl(Key::V), key(Key::V)]),
+            row(A::NextPlacing, "Next paste mode", &[shift(Key::M)]),
+            row(A::NextAnchor, "Next paste anchor", &[shift(Key::L)]),
+        ],
+        &[
+            row(A::SelectAll, "Select all", &[ctrl(Key::A), key(Key::A)]),
+            row(A::Escape, "Deselect or cancel", &[key(Key::Escape), key(Key::K)]),
+            row(A::ClearInside, "Clear selection", &[key(Key::Delete)]),
+            row(A::ClearOutside, "Clear outside", &[shift(Key::Delete)]),
+            row(A::RandomFill, "Random fill", &[ctrl(Key::Num5)]),
+        ],
+        &[
+            row(A::Turn(Turn::Clockwise), "Rotate clockwise", &[Typed('>')]),
+            row(A::Turn(Turn::Anticlockwise), "Rotate anticlockwise", &[Typed('<')]),
+            row(A::Turn(Turn::FlipLeftRight), "Flip left and right", &[key(Key::X)]),
+            row(A::Turn(Turn::FlipTopBottom), "Flip top and bottom", &[key(Key::Y)]),
+        ],
+    ]),
+    ("Run", &[
+        &[
+            row(A::RunOrPause, "Run or pause", &[key(Key::Enter)]),
+            row(A::Step, "Pause, then step", &[key(Key::Space)]),
+            row(A::StepBack, "Step back", &[key(Key::B), key(Key::Backspace)]),
+            row(A::Reset, "Reset", &[ctrl(Key::R), key(Key::R)]),
+            row(A::GoTo, "Go to generation…", &[ctrl(Key::G), shift(Key::N)]),
+        ],
+        &[row(A::Faster, "Faster", &[Typed('+'), Typed('=')]), row(A::Slower, "Slower", &[Typed('-')])],
+        &[row(A::EditRule, "Set rule and grid", &[Binding::Key(Modifiers::ALT, Key::R)]), row(A::Identify, "Identify", &[key(Key::F6)])],
+    ]),
+    ("View", &[
+        &[
+            row(A::Fit, "Fit", &[key(Key::F)]),
+            row(A::Follow, "Follow the pattern", &[key(Key::T), shift(Key::F)]),
+            row(A::ZoomIn, "Zoom in", &[Typed(']')]),
+            row(A::ZoomOut, "Zoom out", &[Typed('[')]),
+        ],
+        &[
+            row(A::GridLines, "Grid lines", &[key(Key::L)]),
+            row(A::Filters, "All filters", &[Typed('0')]),
+            row(A::Forecasts, "Neighbour counts", &[key(Key::N)]),
+            row(A::Information, "Information and graph", &[key(Key::I)]),
+        ],
+        &[row(A::Panels, "Panels", &[shift(Key::U)]), row(A::FullScreen, "Full screen", &[key(Key::F11)])],
+    ]),
+    ("Help", &[&[row(A::Commands, "Commands and keys…", &[key(Key::H), key(Key::F1), ctrl(Key::K), Typed('?')])]]),
+];
+
+/// In the list of commands, but in no menu.
+const OTHERS: &[Row] = &[
+    row(A::Use(Tool::Pencil), "Pencil", &[key(Key::F2)]),
+    row(A::Use(Tool::Brush), "Brush", &[shift(Key::B)]),
+    row(A::Use(Tool::Spray), "Spray", &[shift(Key::S)]),
+    row(A::Use(Tool::Eraser), "Eraser", &[key(Key::E)]),
+    row(A::Use(Tool::Line), "Line", &[shift(Key::I)]),
+    row(A::Use(Tool::Rectangle), "Rectangle", &[shift(Key::R)]),
+    row(A::Use(Tool::Ellipse), "Ellipse", &[shift(Key::E)]),
+    row(A::Use(Tool::Stamp), "Stamp", &[shift(Key::P)]),
+    row(A::Use(Tool::Pick), "Pick up a stamp", &[key(Key::F3)]),
+    row(A::Use(Tool::Select), "Select and move", &[key(Key::F4)]),
+    row(A::Use(Tool::Pan), "Pan", &[key(Key::F5)]),
+    row(A::ZoomTo(1), "Zoom to 1 pixel a cell", &[Typed('1')]),
+    row(A::ZoomTo(2), "Zoom to 2 pixels a cell", &[Typed('2')]),
+    row(A::ZoomTo(4), "Zoom to 4 pixels a cell", &[Typed('4')]),
+    row(A::ZoomTo(8), "Zoom to 8 pixels a cell", &[Typed('8')]),
+    row(A::ZoomTo(16), "Zoom to 16 pixels a cell", &[Typed('6')]),
+    row(A::ZoomTo(32), "Zoom to 32 pixels a cell", &[Typed('3')]),
+    row(A::Pan(-1, 0), "Pan left", &[key(Key::ArrowLeft)]),
+    row(A::Pan(1, 0), "Pan right", &[key(Key::ArrowRight)]),
+    row(A::Pan(0, -1), "Pan up", &[key(Key::ArrowUp)]),
+    row(A::Pan(0, 1), "Pan down", &[key(Key::ArrowDown)]),
+];
+
+pub fn rows() -> impl Iterator<Item = &'static Row> {
+    MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten()).chain(OTHERS)
+}
+
+impl Action {
+    pub fn name(self) -> &'static str {
+        rows().find(|row| row.action == self).map_or("", |row| row.name)
+    }
+
+    /// Its first key, as people write it.
+    pub fn shortcut(self) -> String {
+        rows().find(|row| row.action == self).and_then(|row| row.keys.first()).map(ToString::to_string).unwrap_or_default()
+    }
+}
+
+impl std::fmt::Display for Binding {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Typed(character) => write!(f, "{character}"),
+            Self::Key(modifiers, key) => {
+                f.write_str(&egui::KeyboardShortcut::new(modifiers, key).format(&egui::ModifierNames::NAMES, cfg!(target_os = "macos")))
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The view, and its smooth movements.
+
+use crate::life::Rect;
+use crate::picture::{Size, Viewport};
+
+/// Fitting a small pattern stops at this many pixels a cell.
+const CLOSEST_FIT: f64 = 24.0;
+/// A movement does two thirds of what is left in this many seconds.
+const LAG: f64 = 0.05;
+
+pub struct Camera {
+    pub view: Viewport,
+    pub is_following: bool,
+    /// A zoom under way: its goal, and the pixel that stays in place.
+    zooming: Option<(f64, [f64; 2])>,
+    /// Kept in view as the window changes size, until the user moves the camera.
+    sight: Option<Rect>,
+}
+
+impl Camera {
+    pub fn looking_at(sight: Option<Rect>) -> Self {
+        Self { view: Viewport::new([1, 1]), is_following: false, zooming: None, sight }
+    }
+
+    /// With nothing to look at, goes back to the origin.
+    pub fn look_at(&mut self, sight: Option<Rect>) {
+        (self.sight, self.zooming) = (sight, None);
+        self.view = sight.map_or(Viewport::new(self.view.size), |sight| self.fitted(sight));
+    }
+
+    pub fn resize(&mut self, size: Size) {
+        if size != self.view.size {
+            self.view.size = size;
+            self.view = self.sight.map_or(self.view, |sight| self.fitted(sight));
+        }
+    }
+
+    pub fn drag(&mut self, pixels: [f64; 2]) {
+        self.take_over();
+        self.view.pan(pixels);
+    }
+
+    /// About `anchor`, or the middle.
+    pub fn zoom_by(&mut self, factor: f64, anchor: Option<[f64; 2]>) {
+        self.take_over();
+        let goal = self.zooming.map_or(self.view.zoom, |(goal, _)| goal) * factor;
+        let middle = self.view.size.map(|side| f64::from(side) / 2.0);
+        self.zooming = Some((goal.clamp(Viewport::FARTHEST_ZOOM, Viewport::CLOSEST_ZOOM), anchor.unwrap_or(middle)));
+    }
+
+    pub fn zoom_to(&mut self, zoom: f64) {
+        self.zooming = None;
+        self.zoom_by(zoom / self.view.zoom, None);
+    }
+
+    /// Moves on by a frame. Returns whether there is further to go.
+    pub fn glide(&mut self, seconds: f64, pattern: Option<Rect>) -> bool {
+        let share = 1.0 - (-seconds / LAG).exp();
+        if let Some((goal, anchor)) = self.zooming {
+            let has_arrived = (goal / self.view.zoom).ln().abs() < 0.004;
+            self.view.zoom_at(anchor, if has_arrived { goal } else { self.view.zoom * (goal / self.view.zoom).powf(share) });
+            self.zooming = self.zooming.filter(|_| !has_arrived);
+            return true;
+        }
+        let Some(goal) = pattern.filter(|_| self.is_following).map(|pattern| self.fitted(pattern.grown(4))) else { return false };
+        let offset = [0, 1].map(|axis| goal.centre[axis].minus(self.view.centre[axis]) * self.view.zoom);
+        if offset.iter().all(|pixels| pixels.abs() < 0.5) && (goal.zoom / self.view.zoom).ln().abs() < 0.004 {
+            return false;
+        }
+        self.view.pan(offset.map(|pixels| -pixels * share / 2.0));
+        self.view.zoom *= (goal.zoom / self.view.zoom).powf(share / 2.0);
+        true
+    }
+
+    fn take_over(&mut self) {
+        (self.sight, self.is_following) = (None, false);
+    }
+
+    fn fitted(&self, area: Rect) -> Viewport {
+        Viewport::fitted(self.view.size, [area.left, area.top], [area.right, area.bottom], CLOSEST_FIT)
+    }
+}

@@ -1,0 +1,121 @@
+//! The picture's part of the window: the camera, the tools, and what is drawn over the cells.
+
+mod camera;
+mod overlay;
+mod pointer;
+mod toolbox;
+
+use egui::{Align2, Area, CursorIcon, Event, Id, MouseWheelUnit, Pos2, Rect, Sense, Ui, vec2};
+
+pub use camera::Camera;
+pub use toolbox::{PLACINGS, Tool, Toolbox};
+
+use super::{Interface, style};
+use crate::life::Point;
+use crate::scene::{Command, Forecast, Notice};
+use pointer::Spot;
+
+/// A notch of the wheel.
+const ZOOM_STEP: f64 = std::f64::consts::SQRT_2;
+const POINTS_A_NOTCH: f32 = 50.0;
+
+impl Interface {
+    pub(super) fn canvas(&mut self, ui: &mut Ui) {
+        let (rect, scale) = (ui.max_rect(), ui.pixels_per_point());
+        let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
+        let [corner, end] = [rect.min, rect.max].map(|point| [point.x, point.y].map(|points| (points * scale).round().max(0.0) as u32));
+        self.canvas_corner = corner;
+        self.camera.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
+
+        let was_busy = self.dialog.is_some() || ui.ctx().any_popup_open();
+        for event in ui.input(|input| input.events.clone()) {
+            self.on_pointer_event(ui, &event, was_busy);
+        }
+        let pointer = ui.input(|input| input.pointer.latest_pos()).filter(|&at| self.toolbox.is_dragging() || self.is_over_canvas(ui, at));
+        if self.camera.glide(ui.input(|input| input.stable_dt).into(), self.status.census.bounds) {
+            ui.ctx().request_repaint();
+        }
+        self.toolbox.hovered = pointer.and_then(|at| self.spot(ui, at).cell);
+        if pointer.is_some() {
+            response.on_hover_cursor(if self.toolbox.tool == Tool::Pan { CursorIcon::Grab } else { CursorIcon::Crosshair });
+        }
+        if !self.shown_look().is_warped() {
+            self.draw_overlay(ui);
+        }
+        self.banner(ui, rect);
+        self.notices.show(ui.ctx(), rect);
+    }
+
+    fn is_over_canvas(&self, ui: &Ui, at: Pos2) -> bool {
+        ui.max_rect().contains(at) && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
+    }
+
+    /// The middle of the pixel under the pointer, and the cell that is drawn there.
+    fn spot(&self, ui: &Ui, at: Pos2) -> Spot {
+        let middle = |points: f32, corner: u32| f64::from((points * ui.pixels_per_point() + 0.01).floor()) + 0.5 - f64::from(corner);
+        let pixel = [middle(at.x, self.canvas_corner[0]), middle(at.y, self.canvas_corner[1])];
+        Spot { pixel, cell: self.lens().cell_at(pixel).map(|[x, y]| Point::new(x, y)) }
+    }
+
+    /// Every move counts, not only the last of a frame, or a quick stroke would cut corners.
+    fn on_pointer_event(&mut self, ui: &Ui, event: &Event, was_busy: bool) {
+        let pointer = ui.input(|input| input.pointer.latest_pos()).filter(|&at| self.is_over_canvas(ui, at));
+        let anchor = pointer.map(|at| self.spot(ui, at).pixel);
+        let grid = self.status.rule.topology.grid();
+        let outcome = match *event {
+            Event::PointerButton { pos, button, pressed: true, modifiers } if !was_busy && self.is_over_canvas(ui, pos) => {
+                ui.memory_mut(egui::Memory::stop_text_input);
+                self.toolbox.press(self.spot(ui, pos), button, modifiers.shift, grid)
+            }
+            Event::PointerButton { button, pressed: false, .. } => self.toolbox.release(button, grid),
+            Event::PointerMoved(at) if self.toolbox.is_dragging() => {
+                let (spot, lens) = (self.spot(ui, at), self.shown_look().is_warped().then(|| self.lens()));
+                self.toolbox.drag_to(spot, lens.as_ref(), &mut self.camera, grid)
+            }
+            Event::MouseWheel { unit, delta, .. } if anchor.is_some() => {
+                let notches = if unit == MouseWheelUnit::Point { delta.y / POINTS_A_NOTCH } else { delta.y };
+                return self.camera.zoom_by(ZOOM_STEP.powf(notches.into()), anchor);
+            }
+            Event::Zoom(factor) if anchor.is_some() => return self.camera.zoom_by(factor.into(), anchor),
+            _ => return,
+        };
+        match outcome {
+            Ok(commands) => commands.into_iter().for_each(|command| self.send(command)),
+            Err(refusal) => self.notices.add(Notice::Done(refusal.to_owned())),
+        }
+    }
+
+    /// A line at the top of the picture, for what the user needs to know just now.
+    fn banner(&mut self, ui: &Ui, canvas: Rect) {
+        self.offered_rule = self.offered_rule.filter(|&rule| rule != self.status.rule);
+        let offer = self.offered_rule;
+        let hint = if offer.is_some() {
+            ""
+        } else if self.toolbox.has_ghost() {
+            "Click to place.   < > rotate.   X Y flip.   Esc puts it away."
+        } else if self.has_forecasts && self.camera.view.zoom < Forecast::LEAST_ZOOM {
+            "Zoom in to see the neighbour counts."
+        } else if self.is_flattened() {
+            "The filters are off while this tool, a selection or the neighbour counts are in use."
+        } else if !self.toolbox.has_been_used && self.has_panels {
+            "Drag to paint.   Right drag erases.   The wheel zooms."
+        } else {
+            return;
+        };
+        let place = Area::new(Id::unique(("banner", hint))).pivot(Align2::CENTER_TOP).fixed_pos(canvas.center_top() + vec2(0.0, 12.0));
+        place.interactable(offer.is_some()).show(ui.ctx(), |ui| {
+            style::card().show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    let Some(rule) = offer else { return drop(ui.label(hint)) };
+                    ui.label(format!("This pattern was made for {rule}."));
+                    if ui.button("Use its rule").clicked() {
+                        self.send(Command::SetRule(rule));
+                    }
+                    if ui.button(format!("Keep {}", self.status.rule)).clicked() {
+                        self.offered_rule = None;
+                    }
+                })
+            })
+        });
+    }
+}

@@ -1,0 +1,197 @@
+//! The tool in use and its options, the selection, and whatever is in the hand.
+
+use std::cell::OnceCell;
+
+use egui::{Context, TextureHandle};
+
+use super::pointer::Drag;
+use crate::life::{Clip, Mirrors, Pattern, Point, Rect, Symmetry, Turn};
+use crate::picture::Viewport;
+use crate::scene::Placing;
+use crate::ui::icons;
+use crate::ui::thumbnail::thumbnail;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Pencil,
+    Brush,
+    Spray,
+    Eraser,
+    Line,
+    Rectangle,
+    Ellipse,
+    Stamp,
+    Pick,
+    Select,
+    Pan,
+}
+
+impl Tool {
+    pub const GROUPS: [&[(Self, &str)]; 3] = [
+        &[(Self::Pencil, icons::PENCIL), (Self::Brush, icons::BRUSH), (Self::Spray, icons::SPRAY), (Self::Eraser, icons::ERASER)],
+        &[(Self::Line, icons::LINE), (Self::Rectangle, icons::RECTANGLE), (Self::Ellipse, icons::ELLIPSE), (Self::Stamp, icons::STAMP)],
+        &[(Self::Pick, icons::PICK), (Self::Select, icons::SELECT), (Self::Pan, icons::HAND)],
+    ];
+
+    pub fn is_freehand(self) -> bool {
+        matches!(self, Self::Pencil | Self::Brush | Self::Spray | Self::Eraser)
+    }
+}
+
+pub const PLACINGS: [(Placing, &str, &str); 3] = [
+    (Placing::Or, "Or", "Adds to the cells underneath"),
+    (Placing::Copy, "Copy", "Replaces the whole rectangle"),
+    (Placing::Xor, "Xor", "Flips the cells underneath"),
+];
+
+/// Where a ghost hangs from the pointer, in halves of its size: its middle, then each corner.
+const ANCHORS: [[i64; 2]; 5] = [[1, 1], [0, 0], [2, 0], [2, 2], [0, 2]];
+
+/// Cells that follow the pointer.
+pub struct Ghost {
+    pub clip: Clip,
+    texture: OnceCell<TextureHandle>,
+}
+
+impl Ghost {
+    pub fn new(clip: Clip) -> Self {
+        Self { clip, texture: OnceCell::new() }
+    }
+
+    pub fn texture(&self, context: &Context) -> &TextureHandle {
+        self.texture.get_or_init(|| thumbnail(context, &self.clip, 2048))
+    }
+}
+
+pub struct Toolbox {
+    pub tool: Tool,
+    pub is_filled: bool,
+    pub symmetry: Symmetry,
+    pub placing: Placing,
+    pub selection: Option<Rect>,
+    pub hovered: Option<Point>,
+    pub has_been_used: bool,
+    pub(super) drag: Option<Drag>,
+    pub(super) pasting: Option<Ghost>,
+    pub(super) random: fastrand::Rng,
+    stamp: Ghost,
+    diameter: i64,
+    anchor: usize,
+}
+
+impl Default for Toolbox {
+    fn default() -> Self {
+        let glider: Pattern = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y)).into_iter().collect();
+        Self {
+            tool: Tool::default(),
+            is_filled: false,
+            symmetry: Symmetry::default(),
+            placing: Placing::default(),
+            selection: None,
+            hovered: None,
+            has_been_used: false,
+            drag: None,
+            pasting: None,
+            random: fastrand::Rng::new(),
+            stamp: Ghost::new(Clip::new(glider, Rect::new(0, 0, 3, 3))),
+            diameter: 9,
+            anchor: 0,
+        }
+    }
+}
+
+impl Toolbox {
+    pub fn take_up(&mut self, tool: Tool) {
+        (self.tool, self.pasting) = (tool, None);
+    }
+
+    pub fn diameter(&self) -> i64 {
+        if matches!(self.tool, Tool::Brush | Tool::Spray | Tool::Eraser) { self.diameter } else { 1 }
+    }
+
+    /// A pencil that is made thicker becomes a brush.
+    pub fn set_diameter(&mut self, diameter: i64) {
+        self.diameter = diameter;
+        if self.tool == Tool::Pencil {
+            self.tool = Tool::Brush;
+        }
+    }
+
+    /// The centre is the grid's. On the unbounded plane it is the view's when the mirrors are switched on.
+    pub fn set_mirrors(&mut self, mirrors: Mirrors, grid: Option<Rect>, view: &Viewport) {
+        self.symmetry = match grid {
+            Some(grid) => Symmetry { mirrors, centre: Point::default(), at_corner: grid.width() % 2 == 0 && grid.height() % 2 == 0 },
+            None if self.symmetry.mirrors != Mirrors::None => Symmetry { mirrors, ..self.symmetry },
+            None => Symmetry { mirrors, centre: Point::new(view.centre[0].cell, view.centre[1].cell), at_corner: false },
+        };
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.drag.is_some()
+    }
+
+    pub fn needs_flat_view(&self) -> bool {
+        self.selection.is_some() || self.has_ghost() || !(self.tool.is_freehand() || self.tool == Tool::Pan)
+    }
+
+    pub fn has_ghost(&self) -> bool {
+        self.ghost().is_some()
+    }
+
+    pub(super) fn ghost(&self) -> Option<&Ghost> {
+        self.pasting.as_ref().or((self.tool == Tool::Stamp).then_some(&self.stamp))
+    }
+
+    /// Where the ghost would land with the pointer on `cell`.
+    pub(super) fn ghost_area(&self, ghost: &Ghost, cell: Point) -> Rect {
+        let (area, [across, down]) = (ghost.clip.area(), ANCHORS[self.anchor]);
+        let back = |side: i64, halves: i64| (side * halves / 2).min(side - 1);
+        Rect::new(cell.x - back(area.width(), across), cell.y - back(area.height(), down), area.width(), area.height())
+    }
+
+    pub fn set_stamp(&mut self, clip: Clip) {
+        self.stamp = Ghost::new(clip);
+        self.take_up(Tool::Stamp);
+    }
+
+    /// The cells that a drag asked the scene for.
+    pub fn picked(&mut self, clip: Clip) {
+        match &mut self.drag {
+            Some(Drag { kind: super::pointer::Kind::Move { ghost, .. }, .. }) => *ghost = Some(Ghost::new(clip)),
+            _ if self.tool == Tool::Pick => Clip::tight(clip.cells().clone()).map_or((), |clip| self.set_stamp(clip)),
+            _ => {}
+        }
+    }
+
+    pub fn start_pasting(&mut self, clip: Clip) {
+        self.pasting = Some(Ghost::new(clip));
+    }
+
+    /// Returns whether there was a ghost to turn.
+    pub fn turn_ghost(&mut self, turn: Turn) -> bool {
+        let ghost = self.pasting.as_mut().or((self.tool == Tool::Stamp).then_some(&mut self.stamp));
+        ghost.map(|ghost| *ghost = Ghost::new(ghost.clip.turned(turn))).is_some()
+    }
+
+    pub fn next_placing(&mut self) {
+        let index = PLACINGS.iter().position(|(placing, ..)| *placing == self.placing).unwrap_or(0);
+        self.placing = PLACINGS[(index + 1) % PLACINGS.len()].0;
+    }
+
+    pub fn next_anchor(&mut self) {
+        self.anchor = (self.anchor + 1) % ANCHORS.len();
+    }
+
+    /// Drops the most recent thing: a drag, a paste, the stamp or the selection. Returns whether there was one.
+    pub fn let_go(&mut self) -> bool {
+        if self.drag.take_if(|drag| drag.can_be_cancelled()).is_some() || self.pasting.take().is_some() {
+            return true;
+        }
+        if self.tool == Tool::Stamp {
+            self.tool = Tool::Pencil;
+            return true;
+        }
+        self.selection.take().is_some()
+    }
+}

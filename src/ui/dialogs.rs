@@ -1,0 +1,128 @@
+//! Questions asked in the window: a command, a generation, or a path where the desktop has no dialogs.
+
+use std::path::PathBuf;
+
+use egui::{Button, Context, Id, Key, Modal, Modifiers, Response, ScrollArea, TextEdit, Ui};
+
+use super::action::{Action, rows};
+use super::widgets::named;
+use super::{Interface, Purpose, style};
+use crate::life::Generation;
+use crate::scene::Command;
+
+pub enum Dialog {
+    Commands { query: String, chosen: usize },
+    GoTo(String),
+    Path { purpose: Purpose, text: String },
+}
+
+enum Answer {
+    Action(Action),
+    Generation(Generation),
+    Path(Purpose, PathBuf),
+}
+
+impl Dialog {
+    pub fn path(purpose: Purpose, text: String) -> Self {
+        Self::Path { purpose, text }
+    }
+}
+
+impl Interface {
+    pub(super) fn show_dialog(&mut self, context: &Context) {
+        let Some(dialog) = &mut self.dialog else { return };
+        let modal = Modal::new(Id::unique("dialog")).frame(style::card().inner_margin(16)).show(context, |ui| {
+            ui.set_width(440.0);
+            match dialog {
+                Dialog::Commands { query, chosen } => commands(ui, query, chosen),
+                Dialog::GoTo(text) => go_to(ui, text),
+                Dialog::Path { purpose, text } => path(ui, *purpose, text),
+            }
+        });
+        if modal.should_close() || modal.inner.is_some() {
+            self.dialog = None;
+            context.memory_mut(egui::Memory::stop_text_input);
+            context.request_repaint();
+        }
+        match modal.inner {
+            Some(Answer::Action(action)) => self.perform(action),
+            Some(Answer::Generation(generation)) => self.send(Command::GoTo(generation)),
+            Some(Answer::Path(purpose, path)) => self.chose(purpose, path),
+            None => {}
+        }
+    }
+}
+
+/// A heading, and a field that holds the focus. Returns whether Enter was pressed.
+fn question(ui: &mut Ui, title: &str, hint: &str, text: &mut String) -> (Response, bool) {
+    let is_entered = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+    ui.heading(title);
+    let field = named(ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY).margin(6)), title);
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
+    (field, is_entered)
+}
+
+/// The buttons under a question. Returns whether it was confirmed.
+fn confirm(ui: &mut Ui, verb: &str, is_possible: bool, is_entered: bool) -> bool {
+    let row = ui.horizontal(|ui| {
+        let is_clicked = ui.add_enabled(is_possible, Button::new(verb)).clicked();
+        if ui.button("Cancel").clicked() {
+            ui.close();
+        }
+        is_clicked
+    });
+    is_possible && (row.inner || is_entered)
+}
+
+fn commands(ui: &mut Ui, query: &mut String, chosen: &mut usize) -> Option<Answer> {
+    let [up, down] = [Key::ArrowUp, Key::ArrowDown].map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
+    let (field, is_entered) = question(ui, "Commands and keys", "Search", query);
+    let words = query.to_lowercase();
+    let found: Vec<_> = rows().filter(|row| words.split_whitespace().all(|word| row.name.to_lowercase().contains(word))).collect();
+    *chosen = if field.changed() { 0 } else { (*chosen + down).saturating_sub(up).min(found.len().saturating_sub(1)) };
+    let mut picked = found.get(*chosen).filter(|_| is_entered).map(|row| row.action);
+    ScrollArea::vertical().max_height(340.0).min_scrolled_height(340.0).auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for (index, row) in found.iter().enumerate() {
+            let keys = row.keys.iter().map(ToString::to_string).collect::<Vec<_>>().join("    ");
+            let button = ui.add(Button::selectable(index == *chosen, row.name).shortcut_text(keys).min_size(egui::vec2(ui.available_width(), 24.0)));
+            if index == *chosen && up + down > 0 {
+                button.scroll_to_me(None);
+            }
+            picked = picked.or(button.clicked().then_some(row.action));
+        }
+        if found.is_empty() {
+            ui.weak("No command has that name.");
+        }
+    });
+    ui.weak("Left drag paints, right drag erases, middle drag pans, Shift+drag selects, and the wheel zooms.");
+    picked.map(Answer::Action)
+}
+
+fn go_to(ui: &mut Ui, text: &mut String) -> Option<Answer> {
+    let (_, is_entered) = question(ui, "Go to generation", "1,000", text);
+    let generation = text.replace([',', '_', ' '], "").parse().ok().map(Generation);
+    if generation.is_none() && !text.is_empty() {
+        ui.colored_label(style::BAD, "Type a whole number.");
+    }
+    let is_confirmed = confirm(ui, "Go", generation.is_some(), is_entered);
+    generation.filter(|_| is_confirmed).map(Answer::Generation)
+}
+
+fn path(ui: &mut Ui, purpose: Purpose, text: &mut String) -> Option<Answer> {
+    let (title, hint, verb) = match purpose {
+        Purpose::Open => ("Open", "The path of a file", "Open"),
+        Purpose::Save => ("Save as", "A path ending in .rle, .cells or .mc, with or without .gz", "Save"),
+        Purpose::LibraryFolder => ("Add a folder", "The path of a folder of patterns", "Add"),
+    };
+    let (_, is_entered) = question(ui, title, hint, text);
+    let in_home = text.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    let path = in_home.unwrap_or_else(|| PathBuf::from(&text));
+    let replaces = purpose == Purpose::Save && path.is_file();
+    if replaces {
+        ui.colored_label(style::CAUTION, "That file exists, and will be replaced.");
+    }
+    confirm(ui, if replaces { "Replace" } else { verb }, !text.is_empty(), is_entered).then_some(Answer::Path(purpose, path))
+}

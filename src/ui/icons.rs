@@ -1,0 +1,29 @@
+//! Glyphs of the Phosphor icon font.
+
+pub const BRUSH: &str = "\u{e6f0}";
+pub const CHECK: &str = "\u{e182}";
+pub const CLOSE: &str = "\u{e4f6}";
+pub const DICE: &str = "\u{e1ee}";
+pub const ELLIPSE: &str = "\u{e18a}";
+pub const ERASER: &str = "\u{e21e}";
+pub const FIT: &str = "\u{e1d0}";
+pub const FLIP_X: &str = "\u{ed6a}";
+pub const FLIP_Y: &str = "\u{ed6c}";
+pub const HAND: &str = "\u{e298}";
+pub const LINE: &str = "\u{e6d2}";
+pub const PAUSE: &str = "\u{e39e}";
+pub const PENCIL: &str = "\u{e3b4}";
+pub const PICK: &str = "\u{e568}";
+pub const PLAY: &str = "\u{e3d0}";
+pub const RECTANGLE: &str = "\u{e3f0}";
+pub const REDO: &str = "\u{e08c}";
+pub const RESET: &str = "\u{e5a4}";
+pub const SELECT: &str = "\u{e69a}";
+pub const SPRAY: &str = "\u{e7e4}";
+pub const STAMP: &str = "\u{ea48}";
+pub const STEP: &str = "\u{e13a}";
+pub const STEP_BACK: &str = "\u{e138}";
+pub const TURN_LEFT: &str = "\u{e038}";
+pub const TURN_RIGHT: &str = "\u{e036}";
+pub const UNDO: &str = "\u{e08a}";
+pub const WARNING: &str = "\u{e4e0}";

@@ -1,0 +1,227 @@
+//! Panels, tools and keys. State goes in and requests come out; nothing here touches a device or a window.
+
+mod action;
+mod bars;
+mod canvas;
+mod dialogs;
+mod icons;
+mod keys;
+mod look;
+mod menus;
+mod notices;
+mod panels;
+mod perform;
+mod style;
+#[cfg(test)]
+mod tests;
+mod thumbnail;
+mod widgets;
+
+use std::path::PathBuf;
+
+use egui::{CentralPanel, Frame, Panel, Ui};
+
+pub use keys::split_batch;
+pub use style::{BACKDROP, install_style};
+
+use crate::filter::{Lens, Look};
+use crate::life::{Rect, Rule};
+use crate::scene::{Command, Event, Framing, Notice, Settings, Shown, Status, subject_of};
+use canvas::{Camera, Toolbox};
+use dialogs::Dialog;
+use keys::Keyboard;
+use notices::Notices;
+use panels::SidePanel;
+
+/// What the interface wants of the scene and the window.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Command(Command),
+    /// Answered by `Interface::chose`, or `Interface::ask_for_path` where the desktop has no dialogs.
+    ChoosePath(Purpose),
+    /// Reads the clipboard, and makes a command of its text.
+    Clipboard { as_new_pattern: bool },
+    SaveSettings(Settings),
+    ToggleFullScreen,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    Save,
+    LibraryFolder,
+}
+
+/// How the program runs, for the status bar.
+#[derive(Clone, Debug, Default)]
+pub struct Machine {
+    pub path: &'static str,
+    pub hardware: String,
+    pub refusals: Vec<String>,
+}
+
+pub struct Interface {
+    pub status: Status,
+    pub frames_a_second: f64,
+    /// The picture's top-left corner in the window, in pixels.
+    pub canvas_corner: [u32; 2],
+    shown: Option<Shown>,
+    machine: Machine,
+    settings: Settings,
+    look: Look,
+    has_filters: bool,
+    has_forecasts: bool,
+    has_panels: bool,
+    camera: Camera,
+    toolbox: Toolbox,
+    side: SidePanel,
+    keyboard: Keyboard,
+    dialog: Option<Dialog>,
+    notices: Notices,
+    /// The rule of the pattern being pasted, where it is not the universe's.
+    offered_rule: Option<Rule>,
+    clipboard_text: Option<String>,
+    requests: Vec<Request>,
+}
+
+impl Interface {
+    pub fn new(look: Look, machine: Machine, settings: Settings, sight: Option<Rect>) -> Self {
+        Self {
+            status: Status::default(),
+            frames_a_second: 0.0,
+            canvas_corner: [0; 2],
+            shown: None,
+            machine,
+            settings,
+            look,
+            has_filters: true,
+            has_forecasts: false,
+            has_panels: true,
+            camera: Camera::looking_at(sight),
+            toolbox: Toolbox::default(),
+            side: SidePanel::default(),
+            keyboard: Keyboard::default(),
+            dialog: None,
+            notices: Notices::default(),
+            offered_rule: None,
+            clipboard_text: None,
+            requests: Vec::new(),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        if let Some(text) = self.clipboard_text.take() {
+            ui.ctx().copy_text(text);
+        }
+        for action in self.keyboard.take_actions(ui.ctx(), self.dialog.is_some()) {
+            self.perform(action);
+        }
+        for text in self.keyboard.take_pasted() {
+            self.send(Command::Paste(text));
+        }
+        if self.has_panels {
+            Panel::top("top").frame(style::bar()).show(ui, |ui| self.top_bar(ui));
+            Panel::bottom("status").frame(style::status_bar()).show(ui, |ui| self.status_bar(ui));
+            Panel::right("side").frame(style::side()).resizable(false).exact_size(316.0).show(ui, |ui| self.side_panel(ui));
+            Panel::left("tools").frame(style::tool_strip()).resizable(false).exact_size(44.0).show(ui, |ui| self.tool_strip(ui));
+            Panel::bottom("transport").frame(style::bar()).show(ui, |ui| self.transport(ui));
+        }
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.canvas(ui));
+        self.show_dialog(ui.ctx());
+    }
+
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.requests)
+    }
+
+    pub fn framing(&self) -> Framing {
+        Framing { view: self.camera.view, look: self.shown_look(), forecasts: self.has_forecasts }
+    }
+
+    pub fn set_status(&mut self, status: Status) {
+        if status.rule.topology != self.status.rule.topology {
+            self.toolbox.selection = None;
+        }
+        self.side.note(&status);
+        self.status = status;
+    }
+
+    pub fn set_shown(&mut self, shown: Shown) {
+        self.shown = Some(shown);
+    }
+
+    pub fn hear(&mut self, event: Event) {
+        match event {
+            Event::Notice(notice) => self.notices.add(notice),
+            Event::Replaced(sight) => {
+                self.toolbox.selection = None;
+                self.camera.look_at(sight);
+                self.side.forget_pattern();
+            }
+            Event::UsedFile(path) => {
+                self.settings.note_file(path);
+                self.save_settings();
+            }
+            Event::NeedsPath => self.requests.push(Request::ChoosePath(Purpose::Save)),
+            Event::Selected(area) => self.toolbox.selection = Some(area),
+            Event::Copied(text) => self.clipboard_text = Some(text),
+            Event::Picked(clip) => self.toolbox.picked(clip),
+            Event::Pasted(clip, rule) => {
+                self.toolbox.start_pasting(clip);
+                self.offered_rule = rule;
+            }
+            Event::Identified(identity) => self.side.identified(identity),
+        }
+    }
+
+    pub fn chose(&mut self, purpose: Purpose, path: PathBuf) {
+        match purpose {
+            Purpose::Open => self.send(Command::Open(path)),
+            Purpose::Save if path.extension().is_none() => self.save_with_extension(path.with_extension("rle")),
+            Purpose::Save => self.send(Command::SaveAs(path)),
+            Purpose::LibraryFolder if !path.is_dir() => self.notices.add(Notice::Error(format!("{} is not a folder", path.display()))),
+            Purpose::LibraryFolder => {
+                let path = std::path::absolute(&path).unwrap_or(path);
+                self.settings.library_folders.retain(|known| *known != path);
+                self.settings.library_folders.push(path);
+                self.save_settings();
+            }
+        }
+    }
+
+    /// The dialog did not ask about replacing this name, so we must.
+    fn save_with_extension(&mut self, path: PathBuf) {
+        if path.exists() {
+            self.dialog = Some(Dialog::path(Purpose::Save, path.to_string_lossy().into_owned()));
+        } else {
+            self.send(Command::SaveAs(path));
+        }
+    }
+
+    pub fn ask_for_path(&mut self, purpose: Purpose) {
+        self.dialog = Some(Dialog::path(purpose, String::new()));
+    }
+
+    fn send(&mut self, command: Command) {
+        self.requests.push(Request::Command(command));
+    }
+
+    fn save_settings(&mut self) {
+        self.requests.push(Request::SaveSettings(self.settings.clone()));
+    }
+
+    /// Selections, ghosts and digits are drawn flat, so a warp steps aside for them.
+    fn is_flattened(&self) -> bool {
+        self.has_filters && self.look.is_warped() && (self.has_forecasts || self.toolbox.needs_flat_view())
+    }
+
+    fn shown_look(&self) -> Look {
+        if self.has_filters && !self.is_flattened() { self.look.clone() } else { self.look.without_filters() }
+    }
+
+    fn lens(&self) -> Lens {
+        let seconds = self.shown.as_ref().map_or(0.0, |shown| shown.seconds);
+        Lens::new(&self.shown_look(), &self.camera.view, subject_of(self.status.rule), seconds)
+    }
+}

@@ -1,0 +1,80 @@
+//! The side panel and its tabs.
+
+mod graph;
+mod insight;
+mod library;
+mod universe;
+
+use egui::{Button, ScrollArea, Ui, vec2};
+
+use super::Interface;
+use super::action::Action;
+use super::look::LookPanel;
+use crate::scene::{Identity, Status};
+use graph::Graph;
+use library::LibraryPanel;
+use universe::UniversePanel;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tab {
+    #[default]
+    Look,
+    Universe,
+    Library,
+    Insight,
+}
+
+#[derive(Default)]
+pub struct SidePanel {
+    pub tab: Tab,
+    pub universe: UniversePanel,
+    pub library: LibraryPanel,
+    look: LookPanel,
+    graph: Graph,
+    identity: Option<Identity>,
+}
+
+impl SidePanel {
+    pub fn note(&mut self, status: &Status) {
+        self.graph.add(status.counted_at, status.census.population);
+    }
+
+    pub fn forget_pattern(&mut self) {
+        self.graph.keep_only_latest();
+        self.identity = None;
+    }
+
+    pub fn identified(&mut self, identity: Identity) {
+        self.identity = Some(identity);
+    }
+}
+
+impl Interface {
+    pub(super) fn side_panel(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let size = vec2((ui.available_width() - 12.0) / 4.0, 26.0);
+            ui.spacing_mut().button_padding.x = 2.0;
+            for (tab, name) in [(Tab::Look, "Look"), (Tab::Universe, "Universe"), (Tab::Library, "Library"), (Tab::Insight, "Insight")] {
+                if ui.add_sized(size, Button::selectable(self.side.tab == tab, name)).clicked() {
+                    self.side.tab = tab;
+                }
+            }
+        });
+        ui.separator();
+        if self.side.tab == Tab::Library {
+            return self.library_panel(ui);
+        }
+        ScrollArea::vertical().id_salt(self.side.tab as u8).auto_shrink(false).show(ui, |ui| match self.side.tab {
+            Tab::Look => self.look_panel(ui),
+            Tab::Universe => self.universe_panel(ui),
+            Tab::Insight | Tab::Library => self.insight_panel(ui),
+        });
+    }
+
+    fn look_panel(&mut self, ui: &mut Ui) {
+        let meaning = format!("Turns every filter off and on again  ({})", Action::Filters.shortcut());
+        ui.checkbox(&mut self.has_filters, Action::Filters.name()).on_hover_text(meaning);
+        self.side.look.show(ui, &mut self.look);
+    }
+}

@@ -1,0 +1,132 @@
+//! What each action does.
+
+use super::action::Action;
+use super::dialogs::Dialog;
+use super::panels::Tab;
+use super::{Interface, Purpose, Request};
+use crate::life::{Rect, Soup};
+use crate::scene::{Command, Notice, Speed};
+
+impl Interface {
+    pub(super) fn perform(&mut self, action: Action) {
+        match action {
+            Action::New => self.send(Command::New(None)),
+            Action::NewSoup => {
+                self.side.universe.reseed();
+                self.send(Command::New(Some(self.side.universe.whole_soup(self.status.rule))));
+            }
+            Action::Open => self.requests.push(Request::ChoosePath(Purpose::Open)),
+            Action::OpenClipboard => self.requests.push(Request::Clipboard { as_new_pattern: true }),
+            Action::Save => self.send(Command::Save),
+            Action::SaveAs => self.requests.push(Request::ChoosePath(Purpose::Save)),
+            Action::Quit => self.requests.push(Request::Quit),
+
+            Action::Undo => self.send(Command::Undo),
+            Action::Redo => self.send(Command::Redo),
+            Action::Cut => self.on_selection(Command::Cut),
+            Action::Copy => self.on_selection(Command::Copy),
+            Action::Paste => self.requests.push(Request::Clipboard { as_new_pattern: false }),
+            Action::NextPlacing => self.toolbox.next_placing(),
+            Action::NextAnchor => self.toolbox.next_anchor(),
+            Action::SelectAll => self.toolbox.selection = self.status.census.bounds,
+            Action::Escape if self.status.journey.is_some() || self.status.is_identifying => self.send(Command::Pause),
+            Action::Escape => self.has_panels |= !self.toolbox.let_go(),
+            Action::ClearInside => self.on_selection(Command::Clear),
+            Action::ClearOutside => self.on_selection(Command::ClearOutside),
+            Action::RandomFill => {
+                self.side.universe.reseed();
+                let soup = self.side.universe.whole_soup(self.status.rule);
+                self.on_selection(|area| Command::Fill(Soup { area, ..soup }));
+            }
+            Action::Turn(turn) if self.toolbox.turn_ghost(turn) => {}
+            Action::Turn(turn) => self.on_selection(|area| Command::Turn(area, turn)),
+            Action::Use(tool) => self.toolbox.take_up(tool),
+
+            Action::RunOrPause | Action::Step if self.is_moving() => self.set_running(false),
+            Action::RunOrPause => self.set_running(true),
+            Action::Step => self.send(Command::Step),
+            Action::StepBack => self.send(Command::StepBack),
+            Action::Reset => self.send(Command::Reset),
+            Action::GoTo => self.dialog = Some(Dialog::GoTo(String::new())),
+            Action::Faster => self.set_speed(Speed::at(self.status.speed.notch() + 1)),
+            Action::Slower => self.set_speed(Speed::at(self.status.speed.notch().saturating_sub(1))),
+            Action::EditRule => {
+                self.open_tab(Tab::Universe);
+                self.side.universe.focus_rule();
+            }
+            Action::Identify => {
+                self.open_tab(Tab::Insight);
+                self.send(Command::Identify(self.toolbox.selection));
+            }
+
+            Action::ZoomIn => self.camera.zoom_by(2.0, None),
+            Action::ZoomOut => self.camera.zoom_by(0.5, None),
+            Action::ZoomTo(pixels) => self.camera.zoom_to(pixels.into()),
+            Action::Fit => self.camera.look_at(self.status.census.bounds.or(self.status.rule.topology.grid())),
+            Action::Follow => self.camera.is_following ^= true,
+            Action::Pan(across, down) => self.camera.drag([across, down].map(|steps| -64.0 * f64::from(steps))),
+            Action::GridLines => self.look.grid_lines ^= true,
+            Action::Filters => self.has_filters ^= true,
+            Action::Forecasts => self.has_forecasts ^= true,
+            Action::Information => self.open_tab(Tab::Insight),
+            Action::Library => {
+                self.open_tab(Tab::Library);
+                self.side.library.focus_search();
+            }
+            Action::Panels => self.has_panels ^= true,
+            Action::FullScreen => self.requests.push(Request::ToggleFullScreen),
+            Action::Commands => self.dialog = Some(Dialog::Commands { query: String::new(), chosen: 0 }),
+        }
+    }
+
+    /// For the actions that switch something on and off.
+    pub(super) fn is_on(&self, action: Action) -> Option<bool> {
+        match action {
+            Action::Follow => Some(self.camera.is_following),
+            Action::GridLines => Some(self.look.grid_lines),
+            Action::Filters => Some(self.has_filters),
+            Action::Forecasts => Some(self.has_forecasts),
+            Action::Panels => Some(self.has_panels),
+            Action::Use(tool) => Some(self.toolbox.tool == tool),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_possible(&self, action: Action) -> bool {
+        let (timeline, has_selection) = (self.status.timeline.as_ref(), self.toolbox.selection.is_some());
+        match action {
+            Action::Undo => timeline.is_some_and(|timeline| timeline.can_undo),
+            Action::Redo => timeline.is_some_and(|timeline| timeline.can_redo),
+            Action::StepBack => timeline.is_some_and(|timeline| self.status.generation > *timeline.generations.start()),
+            Action::Cut | Action::Copy | Action::ClearInside | Action::ClearOutside | Action::RandomFill => has_selection,
+            Action::Turn(_) => has_selection || self.toolbox.has_ghost(),
+            _ => true,
+        }
+    }
+
+    pub(super) fn is_moving(&self) -> bool {
+        self.status.is_running || self.status.journey.is_some()
+    }
+
+    // These two do not wait for the scene's answer, so that a quick second press builds on the first.
+    fn set_running(&mut self, is_running: bool) {
+        (self.status.is_running, self.status.journey) = (is_running, None);
+        self.send(if is_running { Command::Run } else { Command::Pause });
+    }
+
+    pub(super) fn set_speed(&mut self, speed: Speed) {
+        self.status.speed = speed;
+        self.send(Command::SetSpeed(speed));
+    }
+
+    fn open_tab(&mut self, tab: Tab) {
+        (self.side.tab, self.has_panels) = (tab, true);
+    }
+
+    fn on_selection(&mut self, command: impl FnOnce(Rect) -> Command) {
+        match self.toolbox.selection {
+            Some(area) => self.send(command(area)),
+            None => self.notices.add(Notice::Done("Select some cells first: hold Shift and drag".to_owned())),
+        }
+    }
+}

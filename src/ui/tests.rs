@@ -1,0 +1,264 @@
+//! The interface with a real scene behind it, driven by pointer and keys as a user would.
+
+use egui::{Event as Input, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, pos2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable as _;
+
+use super::*;
+use crate::engine::Backend;
+use crate::filter::Shape;
+use crate::life::{Generation, Mirrors, Pattern, Point};
+use crate::scene::{Opening, Scene, Speed};
+
+struct Pair {
+    interface: Interface,
+    scene: Scene,
+    has_style: bool,
+}
+
+struct User(Harness<'static, Pair>);
+
+impl User {
+    fn at_scale(scale: f32) -> Self {
+        let interface = Interface::new(Look::default(), Machine::default(), Settings::default(), None);
+        let pair = Pair { interface, scene: Scene::new(&Backend::default(), Opening::default()).unwrap(), has_style: false };
+        let frame = |ui: &mut Ui, pair: &mut Pair| {
+            if !std::mem::replace(&mut pair.has_style, true) {
+                return install_style(ui.ctx());
+            }
+            pair.interface.show(ui);
+            let commands = pair.interface.take_requests().into_iter().filter_map(|request| match request {
+                Request::Command(command) => Some(command),
+                _ => None,
+            });
+            let events: Vec<Event> = commands.flat_map(|command| pair.scene.finish(command)).collect();
+            pair.interface.set_status(pair.scene.status());
+            events.into_iter().for_each(|event| pair.interface.hear(event));
+        };
+        let mut user = Self(Harness::builder().with_size(vec2(1280.0, 800.0)).with_pixels_per_point(scale).build_ui_state(frame, pair));
+        user.wait();
+        user
+    }
+
+    fn new() -> Self {
+        Self::at_scale(1.0)
+    }
+
+    fn interface(&mut self) -> &mut Interface {
+        &mut self.0.state_mut().interface
+    }
+
+    fn wait(&mut self) {
+        self.0.run_steps(4);
+    }
+
+    fn cells(&mut self) -> Vec<(i64, i64)> {
+        self.wait();
+        self.0.state_mut().scene.cells().points().iter().map(|point| (point.x, point.y)).collect()
+    }
+
+    /// The middle of a cell, on a whole pixel as a mouse reports it.
+    fn over(&mut self, x: i64, y: i64) -> Pos2 {
+        let scale = f64::from(self.0.ctx.pixels_per_point());
+        let (view, corner) = (self.interface().camera.view, self.interface().canvas_corner);
+        let points = |axis: usize| ((view.corner_of([x, y])[axis] + view.zoom / 2.0 + f64::from(corner[axis])).floor() / scale) as f32;
+        pos2(points(0), points(1))
+    }
+
+    /// All moves arrive in one frame, as those of a quick hand do.
+    fn drag_over(&mut self, path: &[Pos2], button: PointerButton, modifiers: Modifiers) {
+        self.0.hover_at(path[0]);
+        self.0.event(Input::PointerButton { pos: path[0], button, pressed: true, modifiers });
+        self.0.step();
+        self.0.input_mut().events.extend(path[1..].iter().map(|&at| Input::PointerMoved(at)));
+        self.0.step();
+        self.0.event(Input::PointerButton { pos: path[path.len() - 1], button, pressed: false, modifiers });
+        self.wait();
+    }
+
+    fn drag_with(&mut self, cells: &[(i64, i64)], button: PointerButton, modifiers: Modifiers) {
+        let path: Vec<Pos2> = cells.iter().map(|&(x, y)| self.over(x, y)).collect();
+        self.drag_over(&path, button, modifiers);
+    }
+
+    fn drag(&mut self, cells: &[(i64, i64)]) {
+        self.drag_with(cells, PointerButton::Primary, Modifiers::NONE);
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.wait();
+    }
+
+    /// Each character as a keyboard sends it: a key, and its text.
+    fn write(&mut self, text: &str) {
+        for character in text.chars().map(String::from) {
+            Key::from_name(&character).into_iter().for_each(|key| self.0.key_press(key));
+            self.0.event(Input::Text(character));
+        }
+        self.wait();
+    }
+
+    fn click(&mut self, label: &str) {
+        self.0.get_by_label(label).click();
+        self.wait();
+    }
+}
+
+#[test]
+fn a_stroke_out_and_back_has_no_gaps_and_one_undo_removes_it() {
+    let mut user = User::new();
+    user.drag(&[(0, 0), (20, 0), (0, 0)]);
+    assert_eq!(user.cells(), (0..=20).map(|x| (x, 0)).collect::<Vec<_>>());
+    user.drag_with(&[(5, -3), (5, 3)], PointerButton::Secondary, Modifiers::NONE);
+    assert_eq!(user.cells().len(), 20);
+    user.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(user.cells().len(), 21);
+    user.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(user.cells(), []);
+}
+
+#[test]
+fn at_display_scale_one_and_a_half_a_click_after_zooming_hits_the_hovered_cell() {
+    let mut user = User::at_scale(1.5);
+    let (at, zoom) = (user.over(-3, -2), user.interface().camera.view.zoom);
+    user.0.hover_at(at);
+    for _ in 0..3 {
+        let (source, modifiers) = (egui::MouseWheelSource::Unknown, Modifiers::NONE);
+        user.0.event(Input::MouseWheel { unit: MouseWheelUnit::Line, delta: vec2(0.0, 1.0), phase: TouchPhase::Move, source, modifiers });
+    }
+    user.wait();
+    assert!(user.interface().camera.view.zoom > 2.8 * zoom);
+    user.drag_over(&[at], PointerButton::Primary, Modifiers::NONE);
+    assert_eq!(user.cells(), [(-3, -2)]);
+}
+
+#[test]
+fn typing_a_rule_fires_no_shortcut() {
+    let mut user = User::new();
+    let view = user.interface().camera.view;
+    user.press(Modifiers::ALT, Key::R);
+    user.write("B36/S23");
+    user.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(user.interface().status.rule.to_string(), "B36/S23");
+    assert_eq!(user.interface().camera.view, view);
+    assert!(!user.interface().status.is_running);
+    user.write("3");
+    assert_eq!(user.interface().camera.view.zoom.round(), 32.0);
+}
+
+#[test]
+fn shortcuts_work_after_a_slider_was_dragged() {
+    let mut user = User::new();
+    let slider = user.0.get_by_label("Speed").rect();
+    user.drag_over(&[slider.center(), slider.right_center()], PointerButton::Primary, Modifiers::NONE);
+    assert_eq!(user.interface().status.speed, Speed::FLAT_OUT);
+    user.press(Modifiers::NONE, Key::ArrowLeft);
+    user.press(Modifiers::NONE, Key::Space);
+    assert_eq!((user.interface().status.speed, user.interface().status.generation), (Speed::FLAT_OUT, Generation(1)));
+    user.press(Modifiers::NONE, Key::Enter);
+    assert!(user.interface().status.is_running);
+    user.press(Modifiers::NONE, Key::Space);
+    assert_eq!((user.interface().status.is_running, user.interface().status.generation), (false, Generation(1)));
+    assert_eq!(user.cells(), []);
+}
+
+#[test]
+fn a_pasted_glider_is_turned_before_it_is_placed_and_offers_its_rule() {
+    let mut user = User::new();
+    user.0.event(Input::Paste("x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!".to_owned()));
+    user.wait();
+    user.write(">");
+    assert_eq!(user.cells(), []);
+    user.drag(&[(11, 11)]);
+    assert_eq!(user.cells(), [(10, 10), (10, 11), (12, 11), (10, 12), (11, 12)]);
+    user.click("Use its rule");
+    assert_eq!(user.interface().status.rule.to_string(), "B36/S23");
+}
+
+#[test]
+fn shift_drag_selects_and_then_moves_without_a_change_of_tool() {
+    let mut user = User::new();
+    user.drag(&[(0, 0), (2, 0)]);
+    user.drag_with(&[(-1, -1), (1, 1)], PointerButton::Primary, Modifiers::SHIFT);
+    user.drag_with(&[(0, 0), (0, 5)], PointerButton::Primary, Modifiers::SHIFT);
+    assert_eq!(user.cells(), [(2, 0), (0, 5), (1, 5)]);
+    user.write("x");
+    assert_eq!(user.cells(), [(2, 0), (-1, 5), (0, 5)]);
+    user.press(Modifiers::SHIFT, Key::Delete);
+    assert_eq!(user.cells(), [(-1, 5), (0, 5)]);
+}
+
+#[test]
+fn shapes_brushes_and_mirrors_draw_what_they_promise() {
+    let mut user = User::new();
+    for (tool, path, population) in [("Line", [(1, 1), (9, 4)], 9), ("Rectangle", [(1, 1), (4, 3)], 10), ("Brush", [(0, 0), (0, 0)], 69)] {
+        user.press(Modifiers::COMMAND, Key::N);
+        user.click(tool);
+        user.drag(&path);
+        assert_eq!(user.cells().len(), population, "{tool}");
+    }
+    user.press(Modifiers::COMMAND, Key::N);
+    user.click("Spray");
+    user.drag(&[(-20, 0), (20, 0)]);
+    let drops = user.cells();
+    assert!((41..200).contains(&drops.len()) && drops.iter().all(|(_, y)| y.abs() <= 4));
+
+    user.press(Modifiers::COMMAND, Key::N);
+    user.click("Pencil");
+    user.interface().toolbox.symmetry.mirrors = Mirrors::QuarterTurn;
+    user.drag(&[(3, 1)]);
+    assert_eq!(user.cells(), [(1, -3), (-3, -1), (3, 1), (-1, 3)]);
+}
+
+#[test]
+fn paint_lands_under_the_pointer_through_a_warp() {
+    let mut user = User::new();
+    let (from, to) = (user.over(10, 0), user.over(20, 0));
+    user.interface().look.warp.choose(Shape::Rotate);
+    user.interface().look.warp.angle = 180.0;
+    user.drag_over(&[from, to], PointerButton::Primary, Modifiers::NONE);
+    assert_eq!(user.cells(), (-21..=-11).map(|x| (x, -1)).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_library_is_searched_and_stamped_from() {
+    let mut user = User::new();
+    user.press(Modifiers::COMMAND, Key::L);
+    user.write("gosper");
+    assert!(user.0.query_by_label("Block").is_none());
+    user.click("Gosper glider gun");
+    user.drag(&[(0, 0)]);
+    let gun: Pattern = user.cells().into_iter().map(|(x, y)| Point::new(x, y)).collect();
+    assert_eq!((gun.census().population.0, gun.census().bounds), (36, Some(Rect::centred(36, 9))));
+}
+
+#[test]
+fn the_list_of_commands_is_searched_and_obeyed() {
+    let mut user = User::new();
+    user.press(Modifiers::NONE, Key::F1);
+    user.write("go to gen");
+    user.press(Modifiers::NONE, Key::Enter);
+    user.write("1,234");
+    user.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(user.interface().status.generation, Generation(1234));
+}
+
+#[test]
+fn an_untouched_interface_asks_for_no_frames() {
+    let mut user = User::new();
+    for tab in ["Universe", "Library", "Insight", "Look"] {
+        user.click(tab);
+        assert!(user.0.try_run().is_ok(), "{tab}");
+    }
+}
+
+#[test]
+fn keys_after_a_click_wait_for_the_next_frame() {
+    let click = Input::PointerButton { pos: Pos2::ZERO, button: PointerButton::Primary, pressed: true, modifiers: Modifiers::NONE };
+    let key = Input::Key { key: Key::B, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+    let mut events = vec![click.clone(), Input::PointerMoved(Pos2::ZERO), key.clone(), key.clone()];
+    let mut waiting = split_batch(&mut events);
+    assert_eq!((events.len(), waiting.len()), (2, 2));
+    assert_eq!(split_batch(&mut waiting), []);
+}

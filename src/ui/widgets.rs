@@ -1,0 +1,41 @@
+//! Small pieces that several panels use.
+
+use egui::{Button, Key, Response, RichText, Role, Ui, WidgetInfo, vec2};
+
+use super::Interface;
+use super::action::Action;
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(8.0);
+    ui.label(RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8));
+}
+
+/// Gives a widget with no text of its own a name for screen readers.
+pub fn named(response: Response, name: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}
+
+pub fn icon_button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> Response {
+    let response = ui.scope(|ui| {
+        ui.spacing_mut().button_padding = vec2(0.0, 0.0);
+        ui.add_sized(vec2(32.0, 28.0), Button::selectable(is_on, RichText::new(icon).size(18.0)))
+    });
+    response.inner.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
+    response.inner
+}
+
+/// Whether Enter was pressed in this field.
+pub fn entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
+}
+
+impl Interface {
+    pub(super) fn action_button(&mut self, ui: &mut Ui, icon: &str, action: Action) {
+        let is_on = self.is_on(action) == Some(true);
+        let button = ui.add_enabled_ui(self.is_possible(action), |ui| icon_button(ui, icon, action.name(), is_on)).inner;
+        if button.on_hover_text(format!("{}  ({})", action.name(), action.shortcut())).clicked() {
+            self.perform(action);
+        }
+    }
+}
