@@ -19,15 +19,24 @@ pub fn choose(purpose: Purpose, near: Option<PathBuf>, proxy: EventLoopProxy<Mes
         if let Some(folder) = near.as_deref().and_then(std::path::Path::parent) {
             dialog = dialog.set_directory(folder);
         }
-        let stem = near.as_deref().and_then(std::path::Path::file_prefix).map_or("pattern".into(), |stem| stem.to_string_lossy());
+        let stem = near
+            .as_deref()
+            .and_then(std::path::Path::file_prefix)
+            .map_or("pattern".into(), |stem| stem.to_string_lossy());
         let start = Instant::now();
         let path = match purpose {
             Purpose::Open => dialog.set_title("Open").pick_file(),
-            Purpose::Save => dialog.set_title("Save as .rle, .cells or .mc").set_file_name(format!("{stem}.rle")).save_file(),
+            Purpose::Save => dialog
+                .set_title("Save as .rle, .cells or .mc")
+                .set_file_name(format!("{stem}.rle"))
+                .save_file(),
             Purpose::LibraryFolder => dialog.set_title("Add a folder of patterns").pick_folder(),
         };
         let is_missing = (path.is_none() && start.elapsed() < FASTEST_CANCEL).then_some(purpose);
-        for message in [Message::ChooserClosed { is_missing }].into_iter().chain(path.map(|path| Message::Chosen(purpose, path))) {
+        for message in [Message::ChooserClosed { is_missing }]
+            .into_iter()
+            .chain(path.map(|path| Message::Chosen(purpose, path)))
+        {
             drop(proxy.send_event(message));
         }
     });

@@ -43,7 +43,8 @@ impl<T, F: FnOnce(Result<&Gl, String>) -> Result<T>> ApplicationHandler for Prob
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(work) = self.work.take() {
             let window = GlWindow::open(event_loop, Window::default_attributes().with_visible(false));
-            self.outcome = Some(work(window.as_ref().map(|window| &window.gl).map_err(|error| format!("{error:#}"))));
+            self.outcome =
+                Some(work(window.as_ref().map(|window| &window.gl).map_err(|error| format!("{error:#}"))));
         }
         event_loop.exit();
     }

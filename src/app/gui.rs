@@ -29,14 +29,30 @@ pub struct Drawing {
 
 impl Gui {
     /// The window must still be hidden, or accessibility cannot be set up.
-    pub fn new(event_loop: &ActiveEventLoop, window: &GlWindow, proxy: EventLoopProxy<Message>) -> Result<Self> {
-        let painter = egui_glow::Painter::new(window.gl.for_egui(), "", None, false).map_err(|error| anyhow!("{error}"))?;
+    pub fn new(
+        event_loop: &ActiveEventLoop,
+        window: &GlWindow,
+        proxy: EventLoopProxy<Message>,
+    ) -> Result<Self> {
+        let painter = egui_glow::Painter::new(window.gl.for_egui(), "", None, false)
+            .map_err(|error| anyhow!("{error}"))?;
         let (context, scale) = (egui::Context::default(), Some(window.window.scale_factor() as f32));
         ui::install_style(&context);
-        let mut input = egui_winit::State::new(context.clone(), ViewportId::ROOT, event_loop, scale, None, Some(painter.max_texture_side()));
+        let mut input = egui_winit::State::new(
+            context.clone(),
+            ViewportId::ROOT,
+            event_loop,
+            scale,
+            None,
+            Some(painter.max_texture_side()),
+        );
         input.init_accesskit(event_loop, &window.window, proxy.clone());
         context.set_request_repaint_callback(move |request| {
-            drop(proxy.send_event(Message::Repaint(Instant::now() + request.delay.min(Duration::from_secs(3600)))));
+            drop(
+                proxy.send_event(Message::Repaint(
+                    Instant::now() + request.delay.min(Duration::from_secs(3600)),
+                )),
+            );
         });
         Ok(Self { context, input, painter, waiting: Vec::new() })
     }
@@ -49,7 +65,9 @@ impl Gui {
     pub fn on_accessibility_event(&mut self, event: accesskit_winit::WindowEvent) {
         match event {
             accesskit_winit::WindowEvent::InitialTreeRequested => self.context.enable_accesskit(),
-            accesskit_winit::WindowEvent::ActionRequested(request) => self.input.on_accesskit_action_request(request),
+            accesskit_winit::WindowEvent::ActionRequested(request) => {
+                self.input.on_accesskit_action_request(request)
+            }
             accesskit_winit::WindowEvent::AccessibilityDeactivated => self.context.disable_accesskit(),
         }
     }
@@ -68,11 +86,20 @@ impl Gui {
         }
         self.input.handle_platform_output(window, output.platform_output);
         let scale = output.pixels_per_point;
-        Drawing { primitives: self.context.tessellate(output.shapes, scale), textures: output.textures_delta, scale }
+        Drawing {
+            primitives: self.context.tessellate(output.shapes, scale),
+            textures: output.textures_delta,
+            scale,
+        }
     }
 
     pub fn paint(&mut self, size: [u32; 2], mut drawing: Drawing) {
-        self.painter.paint_and_update_textures(size, drawing.scale, &drawing.primitives, &mut drawing.textures);
+        self.painter.paint_and_update_textures(
+            size,
+            drawing.scale,
+            &drawing.primitives,
+            &mut drawing.textures,
+        );
     }
 }
 

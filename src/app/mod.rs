@@ -41,7 +41,9 @@ enum Message {
     Scene,
     Repaint(std::time::Instant),
     Chosen(Purpose, PathBuf),
-    ChooserClosed { is_missing: Option<Purpose> },
+    ChooserClosed {
+        is_missing: Option<Purpose>,
+    },
     Accessibility(accesskit_winit::Event),
 }
 
@@ -57,7 +59,8 @@ pub fn run(launch: Launch) -> Result<()> {
         std::thread::spawn(crate::cl::devices);
     }
     let event_loop = display::event_loop()?;
-    let mut app = App { launch: Some(launch), proxy: event_loop.create_proxy(), session: None, outcome: Ok(()) };
+    let mut app =
+        App { launch: Some(launch), proxy: event_loop.create_proxy(), session: None, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
     app.outcome
 }

@@ -41,7 +41,11 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(event_loop: &ActiveEventLoop, proxy: EventLoopProxy<Message>, launch: Launch) -> Result<Self> {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        proxy: EventLoopProxy<Message>,
+        launch: Launch,
+    ) -> Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("lifelens")
             .with_inner_size(first_size(event_loop))
@@ -49,23 +53,32 @@ impl Session {
             .with_visible(false);
         let window = GlWindow::open(event_loop, attributes)?;
         let choice = Choice::by_trying(Ok(&window.gl), launch.preference, launch.device.as_deref())?;
-        let refusals = choice.refusals.iter().map(|refusal| format!("Not {}: {}", refusal.path.name(), refusal.reason)).collect();
+        let refusals = choice
+            .refusals
+            .iter()
+            .map(|refusal| format!("Not {}: {}", refusal.path.name(), refusal.reason))
+            .collect();
         let machine = Machine { path: choice.path.name(), hardware: choice.backend.hardware(), refusals };
         log::info!("path {} on {}", machine.path, machine.hardware);
 
         let (waker, opened) = (proxy.clone(), launch.opening.source.path.clone());
-        let worker = Worker::start(choice.backend.clone(), launch.opening, move || drop(waker.send_event(Message::Scene)))?;
+        let worker = Worker::start(choice.backend.clone(), launch.opening, move || {
+            drop(waker.send_event(Message::Scene))
+        })?;
         if !launch.is_paused {
             worker.command(Command::Run);
         }
         let mut warnings = launch.warnings;
         let mut settings_path = Settings::usual_path();
-        let settings = settings_path.as_deref().map_or_else(|| Ok(Settings::default()), Settings::load).unwrap_or_else(|error| {
-            warnings.push(format!("{error:#}"));
-            // A file that is still there was not read, and must not be replaced.
-            settings_path.take_if(|path| path.exists());
-            Settings::default()
-        });
+        let settings = settings_path
+            .as_deref()
+            .map_or_else(|| Ok(Settings::default()), Settings::load)
+            .unwrap_or_else(|error| {
+                warnings.push(format!("{error:#}"));
+                // A file that is still there was not read, and must not be replaced.
+                settings_path.take_if(|path| path.exists());
+                Settings::default()
+            });
         let mut interface = Interface::new(launch.look, machine, settings, launch.sight);
         let notices = warnings.into_iter().map(|warning| Event::Notice(Notice::Warning(warning)));
         notices.chain(opened.map(Event::UsedFile)).for_each(|event| interface.hear(event));
@@ -119,7 +132,10 @@ impl Session {
 
     pub fn on_message(&mut self, message: Message) -> Result<()> {
         match message {
-            Message::Repaint(time) => return Ok(self.redraw_at(time)),
+            Message::Repaint(time) => {
+                self.redraw_at(time);
+                return Ok(());
+            }
             Message::Scene => self.collect_replies()?,
             Message::Chosen(purpose, path) => self.interface.chose(purpose, path),
             Message::ChooserClosed { is_missing } => {
@@ -134,7 +150,11 @@ impl Session {
 
     /// With nothing to draw, the loop sleeps until something happens.
     pub fn schedule(&mut self) -> ControlFlow {
-        match self.next_redraw.filter(|_| !self.is_hidden).map(|time| time.max(self.last_redraw + SHORTEST_FRAME)) {
+        match self
+            .next_redraw
+            .filter(|_| !self.is_hidden)
+            .map(|time| time.max(self.last_redraw + SHORTEST_FRAME))
+        {
             Some(time) if time > Instant::now() => return ControlFlow::WaitUntil(time),
             Some(_) => self.window.window.request_redraw(),
             None => {}
@@ -210,7 +230,11 @@ impl Session {
         let title = &self.interface.status.title;
         if *title != self.title {
             self.title.clone_from(title);
-            self.window.window.set_title(&if title.is_empty() { "lifelens".to_owned() } else { format!("{} - lifelens", title.replace('\0', "")) });
+            self.window.window.set_title(&if title.is_empty() {
+                "lifelens".to_owned()
+            } else {
+                format!("{} - lifelens", title.replace('\0', ""))
+            });
         }
     }
 
@@ -223,7 +247,11 @@ impl Session {
                 }
             }
             Request::Clipboard { as_new_pattern } => match self.gui.clipboard_text() {
-                Some(text) => self.worker.command(if as_new_pattern { Command::OpenText(text) } else { Command::Paste(text) }),
+                Some(text) => self.worker.command(if as_new_pattern {
+                    Command::OpenText(text)
+                } else {
+                    Command::Paste(text)
+                }),
                 None => self.warn("the clipboard holds no text".to_owned()),
             },
             Request::SaveSettings(settings) => {
@@ -249,6 +277,10 @@ impl Session {
 /// Roomy, but never larger than the screen.
 fn first_size(event_loop: &ActiveEventLoop) -> LogicalSize<f64> {
     let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-    let screen = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor())).filter(|screen| screen.width > 0.0);
-    screen.map_or(LogicalSize::new(1280.0, 800.0), |screen| LogicalSize::new(screen.width.min(1280.0), (0.92 * screen.height).min(800.0)))
+    let screen = monitor
+        .map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()))
+        .filter(|screen| screen.width > 0.0);
+    screen.map_or(LogicalSize::new(1280.0, 800.0), |screen| {
+        LogicalSize::new(screen.width.min(1280.0), (0.92 * screen.height).min(800.0))
+    })
 }

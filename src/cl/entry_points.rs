@@ -10,9 +10,10 @@ macro_rules! forward {
         unsafe extern "system" fn $name($($argument: $kind),*) -> $result {
             type Function = unsafe extern "system" fn($($kind),*) -> $result;
             const _: Function = ocl::ffi::$name;
-            // SAFETY: the constant above proves that `Function` is this symbol's signature.
-            static REAL: std::sync::LazyLock<Option<Function>> =
-                std::sync::LazyLock::new(|| unsafe { opencl_symbol(stringify!($name)) });
+            static REAL: std::sync::LazyLock<Option<Function>> = std::sync::LazyLock::new(|| {
+                // SAFETY: the constant above proves that `Function` is this symbol's signature.
+                unsafe { opencl_symbol(stringify!($name)) }
+            });
             // SAFETY: the caller keeps OpenCL's contract, and the arguments pass through unchanged.
             REAL.map_or(<$result>::MISSING, |real| unsafe { real($($argument),*) })
         }

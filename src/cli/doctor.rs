@@ -31,8 +31,10 @@ impl Doctor {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         let (report, no_gl) = crate::app::with_hidden_window(|gl| {
             let (opengl, no_gl) = (gl.clone().ok().map(Gl::renderer), gl.clone().err());
-            let Choice { path, backend, refusals } = Choice::by_trying(gl, hardware.preference()?, hardware.device.as_deref())?;
-            let (device, cpu, devices) = (backend.hardware(), Backend::default().hardware(), cl::devices().unwrap_or_default());
+            let Choice { path, backend, refusals } =
+                Choice::by_trying(gl, hardware.preference()?, hardware.device.as_deref())?;
+            let (device, cpu, devices) =
+                (backend.hardware(), Backend::default().hardware(), cl::devices().unwrap_or_default());
             Ok((Report { path, device, refused: refusals, cpu, opengl, devices }, no_gl))
         })?;
         if self.json {
@@ -47,9 +49,13 @@ impl Doctor {
         if let Err(error) = cl::devices() {
             print(format_args!("OpenCL   {error}"))?;
         }
-        for (number, Device { name, platform, driver, is_gpu, compute_units, memory_bytes, .. }) in report.devices.iter().enumerate() {
+        for (number, Device { name, platform, driver, is_gpu, compute_units, memory_bytes, .. }) in
+            report.devices.iter().enumerate()
+        {
             let (kind, gigabytes) = (if *is_gpu { "GPU" } else { "not a GPU" }, *memory_bytes as f64 / 1e9);
-            print(format_args!("OpenCL {number} {name}: {kind}, {compute_units} units, {gigabytes:.1} GB, {platform} {driver}"))?;
+            print(format_args!(
+                "OpenCL {number} {name}: {kind}, {compute_units} units, {gigabytes:.1} GB, {platform} {driver}"
+            ))?;
         }
         Ok(())
     }

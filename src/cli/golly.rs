@@ -32,7 +32,9 @@ pub fn time(document: &Document, generations: u64) -> Result<Timing> {
 /// Each report is two lines, `seconds generation` and `seconds pop population`. Loading the file and
 /// counting the cells are left out of the time.
 fn parse(output: &str) -> Option<Timing> {
-    let stamped = |line| str::split_once(line, ' ').and_then(|(seconds, rest)| Some((seconds.parse::<f64>().ok()?, rest)));
+    let stamped = |line| {
+        str::split_once(line, ' ').and_then(|(seconds, rest)| Some((seconds.parse::<f64>().ok()?, rest)))
+    };
     let lines: Vec<(f64, &str)> = output.lines().filter_map(stamped).collect();
     let [_, (began, _), .., (ended, _), (_, population)] = lines[..] else { return None };
     let population = population.strip_prefix("pop ")?.replace(',', "").parse().ok()?;
@@ -43,7 +45,8 @@ fn parse(output: &str) -> Option<Timing> {
 mod tests {
     #[test]
     fn only_the_stepping_is_timed() {
-        let timing = super::parse("This is bgolly\n- bgolly -b\n1 0\n1.5 pop 5\n4 2,000\n9 pop 1,116\n").unwrap();
+        let timing =
+            super::parse("This is bgolly\n- bgolly -b\n1 0\n1.5 pop 5\n4 2,000\n9 pop 1,116\n").unwrap();
         assert_eq!((timing.seconds, timing.population.0), (2.5, 1116));
     }
 }

@@ -37,19 +37,26 @@ pub struct SoupArgs {
 
 impl SoupArgs {
     pub fn soup(&self) -> Option<Soup> {
-        self.soup.map(|[width, height]| Soup::new(Rect::centred(width.into(), height.into()), self.density, self.seed))
+        self.soup.map(|[width, height]| {
+            Soup::new(Rect::centred(width.into(), height.into()), self.density, self.seed)
+        })
     }
 }
 
 fn parse_density(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|density| (0.0..=1.0).contains(density)).ok_or("write a number from 0 to 1, such as 0.37")
+    text.parse()
+        .ok()
+        .filter(|density| (0.0..=1.0).contains(density))
+        .ok_or("write a number from 0 to 1, such as 0.37")
 }
 
 impl Input {
     /// Prints the reader's warnings.
     pub fn open(&self) -> Result<Opening> {
         let rule = parse_rule(self.rule.as_deref())?;
-        let Some(path) = &self.file else { return Opening::of_soup(rule.unwrap_or_default(), self.soup.soup()) };
+        let Some(path) = &self.file else {
+            return Opening::of_soup(rule.unwrap_or_default(), self.soup.soup());
+        };
         let (opening, warnings) = open(path, rule)?;
         warn(&warnings);
         Ok(opening)

@@ -50,7 +50,8 @@ impl Run {
         file.map_or(Ok(()), super::check_folder)?;
 
         let Opening { snapshot, source } = self.input.open()?;
-        let mut universe = Universe::new(&hardware.backend_for(updates(&snapshot, self.generations))?, &snapshot)?;
+        let mut universe =
+            Universe::new(&hardware.backend_for(updates(&snapshot, self.generations))?, &snapshot)?;
         drop(snapshot);
         universe.wait_until_ready();
         let start = Instant::now();
@@ -77,7 +78,14 @@ impl Run {
         if self.json {
             return print_json(&report);
         }
-        let place = report.bbox.map(|[x, y, width, height]| format!(" in {width}x{height} at ({x}, {y})")).unwrap_or_default();
-        print(format_args!("Generation {}: {} cells{place}", grouped(report.generation.0), grouped(report.population.0)))
+        let place = report
+            .bbox
+            .map(|[x, y, width, height]| format!(" in {width}x{height} at ({x}, {y})"))
+            .unwrap_or_default();
+        print(format_args!(
+            "Generation {}: {} cells{place}",
+            grouped(report.generation.0),
+            grouped(report.population.0)
+        ))
     }
 }

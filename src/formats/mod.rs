@@ -25,7 +25,6 @@ mod write;
 pub use atomic::save_atomically;
 pub use document::Document;
 pub use kind::{FileKind, Format};
-pub use lines::ReadError;
 pub use read::{Reading, load, read, read_from};
 pub use rle::clipboard_text;
 pub use write::{save, write};

@@ -14,7 +14,8 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(gl: &Gl) -> Result<Self> {
         let functions = &gl.functions;
-        let version = if functions.version().is_embedded { "300 es\nprecision highp float;" } else { "330 core" };
+        let version =
+            if functions.version().is_embedded { "300 es\nprecision highp float;" } else { "330 core" };
         let stages = [
             (glow::VERTEX_SHADER, include_str!("../../shaders/canvas.vert")),
             (glow::FRAGMENT_SHADER, include_str!("../../shaders/canvas.frag")),
@@ -30,13 +31,22 @@ impl Canvas {
                 functions.delete_shader(shader);
             }
             functions.link_program(program);
-            ensure!(functions.get_program_link_status(program), "the canvas shader failed: {}", functions.get_program_info_log(program));
-            Ok(Self { gl: gl.clone(), program, no_vertices: functions.create_vertex_array().map_err(|error| anyhow!(error))? })
+            ensure!(
+                functions.get_program_link_status(program),
+                "the canvas shader failed: {}",
+                functions.get_program_info_log(program)
+            );
+            Ok(Self {
+                gl: gl.clone(),
+                program,
+                no_vertices: functions.create_vertex_array().map_err(|error| anyhow!(error))?,
+            })
         }
     }
 
     pub fn clear(&self, colour: [u8; 3]) {
-        let (functions, [red, green, blue]) = (&self.gl.functions, colour.map(|channel| f32::from(channel) / 255.0));
+        let (functions, [red, green, blue]) =
+            (&self.gl.functions, colour.map(|channel| f32::from(channel) / 255.0));
         // SAFETY: the context is current.
         unsafe {
             functions.disable(glow::SCISSOR_TEST);
@@ -53,7 +63,11 @@ impl Canvas {
             functions.disable(glow::BLEND);
             functions.viewport(corner[0], corner[1], size[0] as i32, size[1] as i32);
             functions.use_program(Some(self.program));
-            functions.uniform_2_f32(functions.get_uniform_location(self.program, "size").as_ref(), size[0] as f32, size[1] as f32);
+            functions.uniform_2_f32(
+                functions.get_uniform_location(self.program, "size").as_ref(),
+                size[0] as f32,
+                size[1] as f32,
+            );
             functions.active_texture(glow::TEXTURE0);
             functions.bind_texture(glow::TEXTURE_2D, Some(texture.raw));
             functions.bind_vertex_array(Some(self.no_vertices));

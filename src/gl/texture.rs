@@ -17,14 +17,31 @@ impl Texture {
         let (functions, [width, height]) = (&gl.functions, size.map(|side| side as i32));
         // SAFETY: the context is current, and no pixels are passed.
         unsafe {
-            let texture = Self { gl: gl.clone(), raw: functions.create_texture().map_err(|error| anyhow!(error))?, size };
+            let texture = Self {
+                gl: gl.clone(),
+                raw: functions.create_texture().map_err(|error| anyhow!(error))?,
+                size,
+            };
             functions.get_error();
             functions.bind_texture(TEXTURE_2D, Some(texture.raw));
             functions.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
             functions.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
             let nothing = PixelUnpackData::Slice(None);
-            functions.tex_image_2d(TEXTURE_2D, 0, glow::RGBA8 as i32, width, height, 0, RGBA, UNSIGNED_BYTE, nothing);
-            ensure!(functions.get_error() == glow::NO_ERROR, "OpenGL has no room for a texture of {width}x{height}");
+            functions.tex_image_2d(
+                TEXTURE_2D,
+                0,
+                glow::RGBA8 as i32,
+                width,
+                height,
+                0,
+                RGBA,
+                UNSIGNED_BYTE,
+                nothing,
+            );
+            ensure!(
+                functions.get_error() == glow::NO_ERROR,
+                "OpenGL has no room for a texture of {width}x{height}"
+            );
             Ok(texture)
         }
     }
@@ -40,7 +57,17 @@ impl Texture {
         // SAFETY: the context is current, and `bytes` holds the whole region.
         unsafe {
             functions.bind_texture(TEXTURE_2D, Some(self.raw));
-            functions.tex_sub_image_2d(TEXTURE_2D, 0, 0, 0, width, height, RGBA, UNSIGNED_BYTE, PixelUnpackData::Slice(Some(bytes)));
+            functions.tex_sub_image_2d(
+                TEXTURE_2D,
+                0,
+                0,
+                0,
+                width,
+                height,
+                RGBA,
+                UNSIGNED_BYTE,
+                PixelUnpackData::Slice(Some(bytes)),
+            );
         }
     }
 
@@ -50,7 +77,13 @@ impl Texture {
         unsafe {
             let target = functions.create_framebuffer().map_err(|error| anyhow!(error))?;
             functions.bind_framebuffer(glow::FRAMEBUFFER, Some(target));
-            functions.framebuffer_texture_2d(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, TEXTURE_2D, Some(self.raw), 0);
+            functions.framebuffer_texture_2d(
+                glow::FRAMEBUFFER,
+                glow::COLOR_ATTACHMENT0,
+                TEXTURE_2D,
+                Some(self.raw),
+                0,
+            );
             functions.read_pixels(0, 0, 1, 1, RGBA, UNSIGNED_BYTE, PixelPackData::Slice(Some(&mut pixel)));
             functions.bind_framebuffer(glow::FRAMEBUFFER, None);
             functions.delete_framebuffer(target);

@@ -47,7 +47,9 @@ impl Gl {
         {
             use glutin::context::{AsRawContext as _, RawContext};
             use glutin::display::{AsRawDisplay as _, RawDisplay};
-            if let (RawContext::Egl(context), RawDisplay::Egl(display)) = (self.context.raw_context(), self.context.display().raw_display()) {
+            if let (RawContext::Egl(context), RawDisplay::Egl(display)) =
+                (self.context.raw_context(), self.context.display().raw_display())
+            {
                 return Some((context, display));
             }
         }
@@ -67,12 +69,13 @@ impl GlWindow {
         let (window, config) = configured_window(event_loop, attributes)
             .context("cannot start OpenGL (on Debian, the packages are libgl1 and libgl1-mesa-dri)")?;
         let (display, handle) = (config.display(), window.window_handle()?.as_raw());
-        let context = [ContextApi::OpenGl(Some(Version::new(3, 3))), ContextApi::Gles(Some(Version::new(3, 0)))]
-            .into_iter()
-            .map(|api| ContextAttributesBuilder::new().with_context_api(api).build(Some(handle)))
-            // SAFETY: the handle belongs to `window`, which outlives the context.
-            .find_map(|attributes| unsafe { display.create_context(&config, &attributes) }.ok())
-            .context("the graphics driver offers neither OpenGL 3.3 nor OpenGL ES 3.0")?;
+        let context =
+            [ContextApi::OpenGl(Some(Version::new(3, 3))), ContextApi::Gles(Some(Version::new(3, 0)))]
+                .into_iter()
+                .map(|api| ContextAttributesBuilder::new().with_context_api(api).build(Some(handle)))
+                // SAFETY: the handle belongs to `window`, which outlives the context.
+                .find_map(|attributes| unsafe { display.create_context(&config, &attributes) }.ok())
+                .context("the graphics driver offers neither OpenGL 3.3 nor OpenGL ES 3.0")?;
         let attributes = window.build_surface_attributes(Default::default())?;
         // SAFETY: the attributes describe `window`, which outlives the surface.
         let surface = unsafe { display.create_window_surface(&config, &attributes) }?;
@@ -81,7 +84,8 @@ impl GlWindow {
             log::info!("no vertical sync: {error}");
         }
         // SAFETY: the context is current, and the functions come from its display.
-        let functions = unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) };
+        let functions =
+            unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) };
         Ok(Self { gl: Gl { functions: Arc::new(functions), context: context.into() }, surface, window })
     }
 
@@ -99,13 +103,15 @@ fn configured_window(event_loop: &ActiveEventLoop, attributes: WindowAttributes)
     let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
     // The picker has no way to report an empty list but to unwind.
     let pick = |configs: Box<dyn Iterator<Item = Config> + '_>| {
-        let plainest = configs.min_by_key(|config| (config.num_samples(), config.supports_transparency() == Some(true)));
+        let plainest =
+            configs.min_by_key(|config| (config.num_samples(), config.supports_transparency() == Some(true)));
         plainest.unwrap_or_else(|| panic::resume_unwind(Box::new(())))
     };
     let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
-    let (window, config) = panic::catch_unwind(AssertUnwindSafe(|| builder.build(event_loop, template, pick)))
-        .map_err(|_| anyhow!("the display offers no pixel format"))?
-        .map_err(|error| anyhow!("{error}"))?;
+    let (window, config) =
+        panic::catch_unwind(AssertUnwindSafe(|| builder.build(event_loop, template, pick)))
+            .map_err(|_| anyhow!("the display offers no pixel format"))?
+            .map_err(|error| anyhow!("{error}"))?;
     Ok((window.context("no window was made")?, config))
 }
 
@@ -120,7 +126,9 @@ pub fn check_x11_libraries() -> Result<()> {
     ] {
         // SAFETY: winit is about to load these same system libraries.
         let loaded = unsafe { libloading::Library::new(library) };
-        std::mem::forget(loaded.map_err(|_| anyhow!("the window needs {library}; on Debian, install {package}"))?);
+        std::mem::forget(
+            loaded.map_err(|_| anyhow!("the window needs {library}; on Debian, install {package}"))?,
+        );
     }
     Ok(())
 }

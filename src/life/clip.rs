@@ -57,10 +57,6 @@ impl Clip {
         self.area
     }
 
-    pub fn area_around(&self, middle: Point) -> Rect {
-        Rect::centred(self.area.width(), self.area.height()).translated(middle.x, middle.y)
-    }
-
     pub fn cells_from(&self, corner: Point) -> Pattern {
         self.cells.translated(corner.x - self.area.left, corner.y - self.area.top)
     }

@@ -16,7 +16,7 @@ pub use coordinates::{Point, Rect};
 pub use counts::{Census, Generation, Population, grouped};
 pub use edit::{Blend, Edit};
 pub use pattern::{Pattern, Run, RunWriter, TILE, Tile, bit_span};
-pub use rule::{LifeLike, Rule, RuleError};
+pub use rule::{LifeLike, Rule};
 pub use soup::Soup;
 pub use symmetry::{Mirrors, Symmetry};
 pub use topology::Topology;

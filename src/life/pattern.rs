@@ -116,7 +116,7 @@ impl Pattern {
                 }
             }
         }
-        open.map_or((), visit);
+        open.into_iter().for_each(visit);
     }
 
     pub fn points(&self) -> Vec<Point> {

@@ -23,7 +23,11 @@ pub struct Presenter {
 enum Route {
     Shared(SharedTextures),
     /// Through pinned memory where there is a device.
-    Uploaded { compute: Option<Compute>, texture: Option<Texture>, spare: Option<Frame> },
+    Uploaded {
+        compute: Option<Compute>,
+        texture: Option<Texture>,
+        spare: Option<Frame>,
+    },
 }
 
 impl Presenter {
@@ -41,11 +45,16 @@ impl Presenter {
     pub fn lend(&mut self, size: Size) -> Result<Frame> {
         match &mut self.route {
             Route::Shared(textures) => textures.lend(size),
-            Route::Uploaded { compute, spare, .. } => Ok(match (spare.take().filter(|frame| frame.fits(size)), compute) {
-                (Some(frame), _) => frame,
-                (None, Some(compute)) => Frame::Pinned { memory: Pinned::new(compute, pixel_count(roomy(size)))?, capacity: roomy(size) },
-                (None, None) => Frame::Host(Image::default()),
-            }),
+            Route::Uploaded { compute, spare, .. } => {
+                Ok(match (spare.take().filter(|frame| frame.fits(size)), compute) {
+                    (Some(frame), _) => frame,
+                    (None, Some(compute)) => Frame::Pinned {
+                        memory: Pinned::new(compute, pixel_count(roomy(size)))?,
+                        capacity: roomy(size),
+                    },
+                    (None, None) => Frame::Host(Image::default()),
+                })
+            }
         }
     }
 
@@ -61,7 +70,9 @@ impl Presenter {
                 };
                 if let Some(size) = drawn {
                     let kept = texture.take().filter(|texture| holds(texture.size, size));
-                    texture.insert(kept.map_or_else(|| Texture::new(&self.gl, roomy(size)), Ok)?).upload(size, pixels);
+                    texture
+                        .insert(kept.map_or_else(|| Texture::new(&self.gl, roomy(size)), Ok)?)
+                        .upload(size, pixels);
                 }
                 *spare = Some(frame);
             }

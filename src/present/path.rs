@@ -46,9 +46,14 @@ impl Choice {
     /// `gl` is the current context, or the reason that there is none.
     pub fn by_trying(gl: Result<&Gl, String>, preference: Preference, device: Option<&str>) -> Result<Self> {
         let (devices, mut refusals) = (preference.devices(device), Vec::new());
-        let chosen = |path, compute, refusals| Self { path, backend: Backend { compute, pinned: preference != Preference::Auto }, refusals };
+        let chosen = |path, compute, refusals| Self {
+            path,
+            backend: Backend { compute, pinned: preference != Preference::Auto },
+            refusals,
+        };
         for path in [Path::Shared, Path::Copy] {
-            let mut reasons: Vec<String> = devices.as_ref().err().map(ToString::to_string).into_iter().collect();
+            let mut reasons: Vec<String> =
+                devices.as_ref().err().map(ToString::to_string).into_iter().collect();
             for &device in devices.iter().flatten() {
                 let opened = match (path, &gl) {
                     (Path::Shared, Ok(gl)) => share(gl, device),
@@ -62,13 +67,18 @@ impl Choice {
             }
             refusals.push(Refusal { path, reason: reasons.join("; ") });
         }
-        anyhow::ensure!(preference != Preference::Opencl, "the OpenCL engine is not available: {}", refusals[1].reason);
+        anyhow::ensure!(
+            preference != Preference::Opencl,
+            "the OpenCL engine is not available: {}",
+            refusals[1].reason
+        );
         Ok(chosen(Path::Cpu, None, refusals))
     }
 }
 
 fn share(gl: &Gl, device: &'static Device) -> Result<Compute> {
-    let context = gl.egl_handles().map_or(GlContext::Native, |(context, display)| GlContext::Egl { context, display });
+    let context =
+        gl.egl_handles().map_or(GlContext::Native, |(context, display)| GlContext::Egl { context, display });
     let compute = Compute::sharing(device, context)?;
     SharedTextures::new(gl, compute.clone()).prove()?;
     Ok(compute)

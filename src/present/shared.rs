@@ -40,11 +40,15 @@ impl SharedTextures {
     fn acquire(&mut self, size: Size) -> Result<Image> {
         // The wait on each side is the portable way to hand a texture over.
         self.gl.finish();
-        let kept = self.back.as_mut().and_then(|slot| slot.image.take()).filter(|image| holds(image.size, size));
+        let kept =
+            self.back.as_mut().and_then(|slot| slot.image.take()).filter(|image| holds(image.size, size));
         let image = match kept {
             Some(image) => image,
             None => {
-                let texture = &self.back.insert(Slot { image: None, texture: Texture::new(&self.gl, roomy(size))? }).texture;
+                let texture = &self
+                    .back
+                    .insert(Slot { image: None, texture: Texture::new(&self.gl, roomy(size))? })
+                    .texture;
                 self.gl.finish();
                 // SAFETY: the texture is complete and of this size. Its slot keeps it until the image has
                 // come back, and drops the image first.
@@ -73,7 +77,10 @@ impl SharedTextures {
         let image = self.acquire([1, 1])?;
         program.kernel(&self.compute, "probe")?.launch([1, 1], [1, 1], &[&COLOUR.map(u32::from), &image])?;
         self.take_back(image, true)?;
-        ensure!(self.front().map(Texture::first_pixel).transpose()? == Some(COLOUR), "a pixel written by OpenCL did not reach OpenGL");
+        ensure!(
+            self.front().map(Texture::first_pixel).transpose()? == Some(COLOUR),
+            "a pixel written by OpenCL did not reach OpenGL"
+        );
         Ok(())
     }
 }

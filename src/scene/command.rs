@@ -26,12 +26,19 @@ pub enum Command {
     Paint(Pattern, Blend),
     EndStroke,
     /// Puts cells down, or refuses if they do not fit. `area` matters to `Placing::Copy`.
-    Place { cells: Pattern, area: Rect, placing: Placing },
+    Place {
+        cells: Pattern,
+        area: Rect,
+        placing: Placing,
+    },
     Clear(Rect),
     ClearOutside(Rect),
     Fill(Soup),
     Turn(Rect, Turn),
-    Move { area: Rect, corner: Point },
+    Move {
+        area: Rect,
+        corner: Point,
+    },
     SetRule(Rule),
 
     /// Answered by `Event::Copied`.

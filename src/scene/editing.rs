@@ -20,7 +20,10 @@ impl Scene {
             Command::Paint(cells, blend) => {
                 let cells = cells.clipped(self.extent());
                 if !cells.is_empty() {
-                    self.change(Change::Edit(vec![Edit::Cells(Arc::new(cells), blend)]), Some(Gesture::Stroke))?;
+                    self.change(
+                        Change::Edit(vec![Edit::Cells(Arc::new(cells), blend)]),
+                        Some(Gesture::Stroke),
+                    )?;
                 }
             }
             Command::EndStroke => self.gesture = None,
@@ -33,7 +36,12 @@ impl Scene {
             Command::Clear(area) => self.apply(vec![Edit::Clear(area)])?,
             Command::ClearOutside(Rect { left, top, right, bottom }) => {
                 let all = Rect::EVERYWHERE;
-                let sides = [Rect { right: left, ..all }, Rect { left: right, ..all }, Rect { bottom: top, ..all }, Rect { top: bottom, ..all }];
+                let sides = [
+                    Rect { right: left, ..all },
+                    Rect { left: right, ..all },
+                    Rect { bottom: top, ..all },
+                    Rect { top: bottom, ..all },
+                ];
                 self.apply(sides.map(Edit::Clear).to_vec())?;
             }
             Command::Fill(soup) => self.apply(vec![Edit::Soup(soup)])?,
@@ -59,7 +67,8 @@ impl Scene {
             Command::Identify(area) => {
                 let universe = self.universe();
                 let cells = universe.read(area.unwrap_or(Rect::EVERYWHERE))?;
-                self.search = Some(Search::start(Snapshot::of_cells(universe.rule(), Generation::default(), cells)));
+                self.search =
+                    Some(Search::start(Snapshot::of_cells(universe.rule(), Generation::default(), cells)));
             }
             Command::New(soup) => {
                 let opening = Opening::of_soup(self.universe().rule(), soup)?;
@@ -115,12 +124,23 @@ impl Scene {
             return Ok(());
         }
         let before = self.universe().census()?.population.0;
-        let is_cut = self.universe().census()?.bounds.zip(rule.topology.grid()).is_some_and(|(live, grid)| !grid.encloses(live));
-        ensure!(!is_cut || self.record.has_history(), "the new grid would cut cells off, and history is off; clear them first");
+        let is_cut = self
+            .universe()
+            .census()?
+            .bounds
+            .zip(rule.topology.grid())
+            .is_some_and(|(live, grid)| !grid.encloses(live));
+        ensure!(
+            !is_cut || self.record.has_history(),
+            "the new grid would cut cells off, and history is off; clear them first"
+        );
         self.change(Change::SetRule(rule), None)?;
         let lost = before - self.universe().census()?.population.0;
         if lost > 0 {
-            self.warn(vec![format!("{} cells lay outside the new grid and were left out; undo brings them back", grouped(lost))]);
+            self.warn(vec![format!(
+                "{} cells lay outside the new grid and were left out; undo brings them back",
+                grouped(lost)
+            )]);
         }
         Ok(())
     }
@@ -136,9 +156,14 @@ impl Scene {
     fn paste(&mut self, text: &str) -> Result<()> {
         let reading = formats::read(text.as_bytes(), None).context("the clipboard holds no pattern")?;
         let rule = reading.document.rule;
-        let clip = Clip::tight(reading.document.cells).context("the pattern on the clipboard has no live cells")?;
+        let clip =
+            Clip::tight(reading.document.cells).context("the pattern on the clipboard has no live cells")?;
         // A pattern that names no grid does not ask for this one to change.
-        let topology = if rule.topology == Topology::Unbounded { self.universe().rule().topology } else { rule.topology };
+        let topology = if rule.topology == Topology::Unbounded {
+            self.universe().rule().topology
+        } else {
+            rule.topology
+        };
         self.events.push(Event::Pasted(clip, reading.names_rule.then_some(Rule { topology, ..rule })));
         self.warn(reading.warnings);
         Ok(())

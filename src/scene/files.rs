@@ -21,7 +21,8 @@ pub struct Source {
 
 impl Source {
     pub fn title(&self) -> String {
-        let file = self.path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
+        let file =
+            self.path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
         file.or_else(|| Document::name_in(&self.comments).map(str::to_owned)).unwrap_or_default()
     }
 }
@@ -35,7 +36,10 @@ pub struct Opening {
 
 impl Opening {
     pub fn of_document(Document { cells, rule, generation, comments }: Document) -> Self {
-        Self { snapshot: Snapshot::of_cells(rule, generation, cells), source: Source { comments: comments.into(), ..Source::default() } }
+        Self {
+            snapshot: Snapshot::of_cells(rule, generation, cells),
+            source: Source { comments: comments.into(), ..Source::default() },
+        }
     }
 
     pub fn of_soup(rule: Rule, soup: Option<Soup>) -> Result<Self> {
@@ -58,7 +62,12 @@ impl Opening {
     /// What to look at first: the cells, with their grid unless they would be lost in it.
     pub fn sight(&self) -> Option<Rect> {
         let cells = self.snapshot.expected_census().bounds;
-        self.snapshot.rule.topology.grid().filter(|grid| cells.is_none() || grid.width().max(grid.height()) <= 256).or(cells)
+        self.snapshot
+            .rule
+            .topology
+            .grid()
+            .filter(|grid| cells.is_none() || grid.width().max(grid.height()) <= 256)
+            .or(cells)
     }
 }
 
@@ -107,7 +116,10 @@ impl Scene {
         let warnings = formats::save(&self.universe().document(comments)?, &path, kind)?;
         let source = self.record.history.source();
         (source.path, source.rewritable) = (Some(path.clone()), Some(kind));
-        self.events.extend([Event::Notice(Notice::Done(format!("Saved {}", source.title()))), Event::UsedFile(path)]);
+        self.events.extend([
+            Event::Notice(Notice::Done(format!("Saved {}", source.title()))),
+            Event::UsedFile(path),
+        ]);
         self.warn(warnings);
         Ok(())
     }

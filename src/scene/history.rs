@@ -105,7 +105,11 @@ impl History {
         self.forget_future();
         let generation = self.generation_at(self.now);
         match (&mut self.entries[self.now.entry].change, change) {
-            (Change::Advance(so_far), Change::Advance(more)) if is_joined && so_far.checked_add(more).is_some() => *so_far += more,
+            (Change::Advance(so_far), Change::Advance(more))
+                if is_joined && so_far.checked_add(more).is_some() =>
+            {
+                *so_far += more
+            }
             (_, change) => {
                 let generation = if let Change::Open(opening) = &change {
                     self.openings.push(self.entries.len());
@@ -151,7 +155,8 @@ impl History {
             return None;
         }
         let chapter = self.chapter(moment);
-        let has_begun = |entry: &Entry| entry.generation.after(entry.change.generations().min(1)) <= generation;
+        let has_begun =
+            |entry: &Entry| entry.generation.after(entry.change.generations().min(1)) <= generation;
         let entry = chapter.start + self.entries[chapter].partition_point(has_begun) - 1;
         Some(Moment { entry, generations: (generation.0 - self.entries[entry].generation.0) as u64 })
     }
@@ -159,11 +164,12 @@ impl History {
     /// The snapshot from which to replay to `goal`, unless the present is a better start.
     pub fn start_for(&self, goal: Moment) -> Option<(Moment, &Snapshot)> {
         let opened = self.end_of(self.chapter(goal).start);
-        let start = match (self.checkpoints.range(opened..=goal).next_back(), &self.entries[opened.entry].change) {
-            (Some((&moment, checkpoint)), _) => (moment, &checkpoint.snapshot),
-            (None, Change::Open(opening)) => (opened, &opening.snapshot),
-            _ => unreachable!("`openings` lists openings"),
-        };
+        let start =
+            match (self.checkpoints.range(opened..=goal).next_back(), &self.entries[opened.entry].change) {
+                (Some((&moment, checkpoint)), _) => (moment, &checkpoint.snapshot),
+                (None, Change::Open(opening)) => (opened, &opening.snapshot),
+                _ => unreachable!("`openings` lists openings"),
+            };
         (!(start.0..=goal).contains(&self.now)).then_some(start)
     }
 
@@ -171,7 +177,9 @@ impl History {
     pub fn next_towards(&self, goal: Moment, most: u64) -> Change {
         let next = self.continuation();
         match &self.entries[next.entry].change {
-            Change::Advance(_) => Change::Advance((goal.min(self.end_of(next.entry)).generations - next.generations).min(most)),
+            Change::Advance(_) => {
+                Change::Advance((goal.min(self.end_of(next.entry)).generations - next.generations).min(most))
+            }
             change => change.clone(),
         }
     }
@@ -187,7 +195,11 @@ impl History {
     }
 
     fn continuation(&self) -> Moment {
-        if self.now == self.end_of(self.now.entry) { Moment { entry: self.now.entry + 1, generations: 0 } } else { self.now }
+        if self.now == self.end_of(self.now.entry) {
+            Moment { entry: self.now.entry + 1, generations: 0 }
+        } else {
+            self.now
+        }
     }
 
     fn end_of(&self, entry: usize) -> Moment {
@@ -202,7 +214,8 @@ impl History {
 
     fn forget_future(&mut self) {
         let now = self.now;
-        self.entry_bytes -= self.entries.drain(now.entry + 1..).map(|entry| entry.change.memory()).sum::<usize>();
+        self.entry_bytes -=
+            self.entries.drain(now.entry + 1..).map(|entry| entry.change.memory()).sum::<usize>();
         if let Change::Advance(generations) = &mut self.entries[now.entry].change {
             *generations = now.generations;
         }
@@ -211,7 +224,8 @@ impl History {
     }
 
     pub fn memory(&self) -> usize {
-        self.entry_bytes + self.checkpoints.values().map(|checkpoint| checkpoint.snapshot.memory()).sum::<usize>()
+        self.entry_bytes
+            + self.checkpoints.values().map(|checkpoint| checkpoint.snapshot.memory()).sum::<usize>()
     }
 
     /// Thinning the checkpoints only makes going back slower. Entries are dropped, oldest first, once
@@ -236,7 +250,9 @@ impl History {
         let first = match self.openings.get(1) {
             Some(&opening) if opening <= self.now.entry => opening,
             _ => {
-                let is_whole = |moment: &Moment| moment.entry > 0 && moment.entry < self.now.entry && *moment == self.end_of(moment.entry);
+                let is_whole = |moment: &Moment| {
+                    moment.entry > 0 && moment.entry < self.now.entry && *moment == self.end_of(moment.entry)
+                };
                 let Some(moment) = self.checkpoints.keys().copied().find(is_whole) else { return false };
                 let (snapshot, source) = (self.checkpoints[&moment].snapshot.clone(), self.source().clone());
                 let (generation, change) = (snapshot.generation, Change::Open(Opening { snapshot, source }));
@@ -249,7 +265,8 @@ impl History {
         self.entry_bytes = self.entries.iter().map(|entry| entry.change.memory()).sum();
         self.openings = self.openings.iter().filter_map(|opening| opening.checked_sub(first)).collect();
         let shifted = |moment: Moment| Moment { entry: moment.entry - first, ..moment };
-        let kept = std::mem::take(&mut self.checkpoints).into_iter().filter(|(moment, _)| moment.entry > first);
+        let kept =
+            std::mem::take(&mut self.checkpoints).into_iter().filter(|(moment, _)| moment.entry > first);
         self.checkpoints = kept.map(|(moment, checkpoint)| (shifted(moment), checkpoint)).collect();
         self.now = shifted(self.now);
         true

@@ -30,10 +30,13 @@ pub fn identify(snapshot: &Snapshot, longest: u64, cancel: &Cancel) -> Result<Id
     let mut universe = Universe::new(&Backend::default(), snapshot)?;
     let (hasher, mut seen) = (RandomState::new(), HashMap::new());
     for generation in 0..=longest {
-        let Some((shape, corner)) = shape_of(&mut universe)? else { return Ok(Identity::Empty { after: generation }) };
+        let Some((shape, corner)) = shape_of(&mut universe)? else {
+            return Ok(Identity::Empty { after: generation });
+        };
         if let Some(after) = seen.insert(hasher.hash_one(&shape), generation) {
             // Equal hashes are a hint; one more period is the proof.
-            let (period, mut copy) = (generation - after, Universe::new(&Backend::default(), &universe.snapshot()?)?);
+            let (period, mut copy) =
+                (generation - after, Universe::new(&Backend::default(), &universe.snapshot()?)?);
             copy.run(period, cancel)?;
             if let Some((_, moved)) = shape_of(&mut copy)?.filter(|(again, _)| *again == shape) {
                 return Ok(match displacement(corner, moved, snapshot.rule.topology.grid()) {
@@ -59,20 +62,25 @@ fn shape_of(universe: &mut Universe) -> Result<Option<(Pattern, Point)>> {
 
 /// On a torus, the short way round.
 fn displacement(from: Point, to: Point, grid: Option<Rect>) -> [i64; 2] {
-    let shortest = |span: i64, side: Option<i64>| side.map_or(span, |side| (span + side / 2).rem_euclid(side) - side / 2);
+    let shortest = |span: i64, side: Option<i64>| {
+        side.map_or(span, |side| (span + side / 2).rem_euclid(side) - side / 2)
+    };
     [shortest(to.x - from.x, grid.map(Rect::width)), shortest(to.y - from.y, grid.map(Rect::height))]
 }
 
 impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let generations = |count: u64| format!("{} generation{}", grouped(count), if count == 1 { "" } else { "s" });
+        let generations =
+            |count: u64| format!("{} generation{}", grouped(count), if count == 1 { "" } else { "s" });
         let (after, what) = match *self {
             Self::Unknown { after } => return write!(f, "Does not repeat within {}", generations(after)),
             Self::Empty { after: 0 } => return f.write_str("Nothing lives here"),
             Self::Empty { after } => return write!(f, "Dies out after {}", generations(after)),
             Self::StillLife { after } => (after, "Still life".to_owned()),
             Self::Oscillator { after, period } => (after, format!("Oscillator, period {period}")),
-            Self::Spaceship { after, period, displacement } => (after, format!("Spaceship, {}, period {period}", speed(displacement, period))),
+            Self::Spaceship { after, period, displacement } => {
+                (after, format!("Spaceship, {}, period {period}", speed(displacement, period)))
+            }
         };
         if after == 0 { f.write_str(&what) } else { write!(f, "{what}, after {}", generations(after)) }
     }
@@ -87,7 +95,10 @@ fn speed(displacement: [i64; 2], period: u64) -> String {
         _ if short == long => "diagonal",
         _ => return format!("({long},{short})c/{period} oblique"),
     };
-    let common = (1..=long).rev().find(|&factor| long.is_multiple_of(factor) && period.is_multiple_of(factor)).unwrap_or(1);
+    let common = (1..=long)
+        .rev()
+        .find(|&factor| long.is_multiple_of(factor) && period.is_multiple_of(factor))
+        .unwrap_or(1);
     match (long / common, period / common) {
         (1, 1) => format!("c {direction}"),
         (1, period) => format!("c/{period} {direction}"),

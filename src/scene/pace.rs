@@ -61,7 +61,9 @@ impl Clock {
     }
 
     pub fn due(&self, now: Instant) -> u64 {
-        self.speed.rate().map_or(u64::MAX, |rate| (now.duration_since(self.paid_until).as_secs_f64() * rate) as u64)
+        self.speed
+            .rate()
+            .map_or(u64::MAX, |rate| (now.duration_since(self.paid_until).as_secs_f64() * rate) as u64)
     }
 
     pub fn pay(&mut self, generations: u64, now: Instant) {
@@ -96,7 +98,10 @@ impl Slicer {
     }
 
     pub fn took(&mut self, generations: u64, time: Duration) {
-        *self = Self { generations_a_second: generations as f64 / time.as_secs_f64().max(1e-7), last: generations };
+        *self = Self {
+            generations_a_second: generations as f64 / time.as_secs_f64().max(1e-7),
+            last: generations,
+        };
     }
 }
 

@@ -27,7 +27,13 @@ impl Record {
     pub fn new(backend: &Backend, opening: Opening, budget: usize) -> Result<Self> {
         let mut universe = Universe::new(backend, &opening.snapshot)?;
         let population = universe.census()?.population;
-        Ok(Self { universe, history: History::new(opening, budget), population, effort: Duration::ZERO, checkpoint_cost: None })
+        Ok(Self {
+            universe,
+            history: History::new(opening, budget),
+            population,
+            effort: Duration::ZERO,
+            checkpoint_cost: None,
+        })
     }
 
     pub fn has_history(&self) -> bool {
@@ -65,7 +71,9 @@ impl Record {
                 (self.effort, self.checkpoint_cost) = (Duration::ZERO, None);
                 return Ok(0);
             }
-            Change::Advance(generations) => passed = self.universe.advance(*generations, &Cancel::default())?,
+            Change::Advance(generations) => {
+                passed = self.universe.advance(*generations, &Cancel::default())?
+            }
             Change::Edit(edits) => self.universe.apply(edits)?,
             Change::SetRule(rule) => self.universe.set_rule(*rule)?,
         }

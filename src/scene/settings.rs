@@ -50,13 +50,17 @@ impl Settings {
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        path.parent().map_or(Ok(()), fs::create_dir_all).with_context(|| format!("cannot save {}", path.display()))?;
+        path.parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .with_context(|| format!("cannot save {}", path.display()))?;
         let mut settings = self.clone();
         // JSON holds only Unicode.
         for paths in [&mut settings.recent_files, &mut settings.library_folders] {
             paths.retain(|path| path.to_str().is_some());
         }
-        formats::save_atomically(path, |out| Ok(serde_json::to_writer_pretty(out, &Stored { version: VERSION, settings })?))
+        formats::save_atomically(path, |out| {
+            Ok(serde_json::to_writer_pretty(out, &Stored { version: VERSION, settings })?)
+        })
     }
 
     pub fn note_file(&mut self, path: PathBuf) {
@@ -85,7 +89,9 @@ mod tests {
     fn damaged_and_later_files_are_set_aside_whole() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("settings.json");
-        for (text, aside) in [("{\"vers", "settings.unread-1.json"), ("{\"version\": 99}", "settings.unread-2.json")] {
+        for (text, aside) in
+            [("{\"vers", "settings.unread-1.json"), ("{\"version\": 99}", "settings.unread-2.json")]
+        {
             fs::write(&path, text).unwrap();
             assert!(Settings::load(&path).unwrap_err().to_string().contains(aside));
             assert_eq!(fs::read_to_string(folder.path().join(aside)).unwrap(), text);

@@ -20,7 +20,10 @@ enum Activity {
     Resting,
     Running(Clock),
     /// New generations, flat out, up to a goal.
-    Hurrying { from: Generation, to: Generation },
+    Hurrying {
+        from: Generation,
+        to: Generation,
+    },
     /// To a moment in history.
     Travelling(Moment),
 }
@@ -150,7 +153,8 @@ impl Scene {
     /// Makes a change, as part of `gesture` if that is under way.
     pub(super) fn change(&mut self, change: Change, gesture: Option<Gesture>) -> Result<u64> {
         // A run goes on under a stroke without ending it.
-        let is_joined = gesture.is_some() && (self.gesture == gesture || self.gesture == Some(Gesture::Stroke));
+        let is_joined =
+            gesture.is_some() && (self.gesture == gesture || self.gesture == Some(Gesture::Stroke));
         if !matches!(change, Change::Advance(_)) {
             self.slicer = Slicer::default();
         }
@@ -174,7 +178,10 @@ impl Scene {
 
     fn travel_to(&mut self, goal: Option<Moment>) -> Result<()> {
         if !self.record.has_history() {
-            bail!("history is off: this universe is too large for its {} MB. Reset still works", History::BUDGET >> 20);
+            bail!(
+                "history is off: this universe is too large for its {} MB. Reset still works",
+                History::BUDGET >> 20
+            );
         }
         self.set_out(goal);
         Ok(())
@@ -191,7 +198,9 @@ impl Scene {
         let (known, from) = (history.find(self.goal(), generation), history.generation_at(self.goal()));
         if generation < from || (known.is_some() && self.record.has_history()) {
             let first = grouped(history.generations(self.goal()).start().0);
-            return self.travel_to(Some(known.with_context(|| format!("this pattern's history starts at generation {first}"))?));
+            return self.travel_to(Some(
+                known.with_context(|| format!("this pattern's history starts at generation {first}"))?,
+            ));
         }
         self.arrive()?;
         self.rest();
@@ -286,7 +295,11 @@ impl Scene {
         let source = self.record.history.source().clone();
         let Record { universe, history, .. } = &self.record;
         let share = |from: Generation, to: Generation| {
-            (to, universe.generation().0.saturating_sub(from.0) as f32 / to.0.saturating_sub(from.0).max(1) as f32)
+            (
+                to,
+                universe.generation().0.saturating_sub(from.0) as f32
+                    / to.0.saturating_sub(from.0).max(1) as f32,
+            )
         };
         let is_running = matches!(self.activity, Activity::Running(_));
         Status {
@@ -302,7 +315,9 @@ impl Scene {
             generations_a_second: if is_running { self.meter.rate() } else { 0.0 },
             journey: match self.activity {
                 Activity::Hurrying { from, to } => Some(share(from, to)),
-                Activity::Travelling(goal) => Some(share(*history.generations(goal).start(), history.generation_at(goal))),
+                Activity::Travelling(goal) => {
+                    Some(share(*history.generations(goal).start(), history.generation_at(goal)))
+                }
                 Activity::Resting | Activity::Running(_) => None,
             },
             timeline: has_history.then(|| Timeline {

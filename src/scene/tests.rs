@@ -89,7 +89,7 @@ fn reset_returns_to_what_was_drawn_and_the_timeline_keeps_later_edits() {
 fn a_journey_can_be_stopped_and_undone() {
     let mut scene = scene_of("x = 3, y = 3, rule = B3/S23:T64,64\nbo$2bo$3o!");
     scene.execute(Command::GoTo(Generation(1 << 100)));
-    (0..3).for_each(|_| drop(scene.tick()));
+    assert!((0..3).all(|_| scene.tick().is_some()));
     assert!(scene.status().journey.is_some_and(|(goal, share)| goal.0 == 1 << 100 && share < 1.0));
     scene.execute(Command::Pause);
     assert!(scene.tick().is_none() && scene.status().generation > Generation(0));
@@ -119,7 +119,11 @@ fn a_selection_is_turned_moved_cut_and_pasted() {
     scene.finish(Command::ClearOutside(Rect::new(0, 0, 9, 9)));
     assert!(scene.cells().is_empty());
 
-    let [Event::Pasted(clip, rule)] = &scene.finish(Command::Paste("See:\nx = 2, y = 1, rule = B36/S23\n2o!".to_owned()))[..1] else { panic!() };
+    let [Event::Pasted(clip, rule)] =
+        &scene.finish(Command::Paste("See:\nx = 2, y = 1, rule = B36/S23\n2o!".to_owned()))[..1]
+    else {
+        panic!()
+    };
     assert_eq!((clip.area().width(), *rule), (2, "B36/S23".parse().ok()));
 }
 
@@ -127,10 +131,16 @@ fn a_selection_is_turned_moved_cut_and_pasted() {
 fn nothing_is_cut_off_in_silence() {
     let mut scene = scene_of("x = 10, y = 1, rule = B3/S23:P10,4\n10o!");
     let before = scene.cells();
-    assert!(error_in(&scene.finish(Command::Turn(before.census().bounds.unwrap(), Turn::Clockwise))).contains("outside the grid"));
+    assert!(
+        error_in(&scene.finish(Command::Turn(before.census().bounds.unwrap(), Turn::Clockwise)))
+            .contains("outside the grid")
+    );
     assert_eq!(scene.cells(), before);
     let events = scene.finish(Command::SetRule("B3/S23:P4,4".parse().unwrap()));
-    assert!(matches!(&events[..], [Event::Notice(Notice::Warning(text))] if text.starts_with("6 cells")), "{events:?}");
+    assert!(
+        matches!(&events[..], [Event::Notice(Notice::Warning(text))] if text.starts_with("6 cells")),
+        "{events:?}"
+    );
     scene.finish(Command::Undo);
     assert_eq!((scene.cells(), scene.status().rule.to_string()), (before, "B3/S23:P10,4".to_owned()));
 }
@@ -143,7 +153,9 @@ fn what_fails_leaves_the_universe_as_it_was() {
     let mut scene = scene_of("3o!");
     let before = (scene.cells(), scene.status());
     assert!(error_in(&scene.finish(Command::Open(path))).contains("line 2, column 6"));
-    assert!(error_in(&scene.finish(Command::SetRule("B3/S23:T2000000000".parse().unwrap()))).contains("memory"));
+    assert!(
+        error_in(&scene.finish(Command::SetRule("B3/S23:T2000000000".parse().unwrap()))).contains("memory")
+    );
     assert!(error_in(&scene.finish(Command::Paste("<html>".to_owned()))).contains("no pattern"));
     assert!(error_in(&scene.finish(Command::SaveAs(folder.path().join("missing/a.rle")))).contains("a.rle"));
     assert_eq!((scene.cells(), scene.status()), before);
@@ -153,14 +165,16 @@ fn what_fails_leaves_the_universe_as_it_was() {
 fn save_goes_to_the_open_file_only_where_that_loses_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let (glider, history) = (folder.path().join("glider.rle"), folder.path().join("history.rle"));
-    fs::write(&glider, "#CXRLE Pos=-7,9 Gen=100\n#N Glider\n#C It glides.\nx = 3, y = 3\nbo$2bo$3o!").unwrap();
+    fs::write(&glider, "#CXRLE Pos=-7,9 Gen=100\n#N Glider\n#C It glides.\nx = 3, y = 3\nbo$2bo$3o!")
+        .unwrap();
     fs::write(&history, "x = 3, y = 1, rule = LifeHistory\nABA!").unwrap();
     let mut scene = scene_of("3o!");
     assert_eq!(scene.finish(Command::Save), [Event::NeedsPath]);
     scene.finish(Command::Open(glider.clone()));
     scene.finish(Command::GoTo(Generation(104)));
     scene.finish(Command::Save);
-    let saved = "#CXRLE Pos=-6,10 Gen=104\n#N Glider\n#C It glides.\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+    let saved =
+        "#CXRLE Pos=-6,10 Gen=104\n#N Glider\n#C It glides.\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
     assert_eq!(fs::read_to_string(&glider).unwrap(), saved);
     for command in [Command::New(None), Command::Open(history)] {
         scene.finish(command);
@@ -185,8 +199,14 @@ fn a_universe_too_large_for_history_says_so_and_still_resets() {
 fn forecasts_count_across_the_edge_of_a_torus() {
     let mut scene = scene_of("#CXRLE Pos=-3,-3\nx = 6, y = 1, rule = B3/S23:T6,6\n2o3bo!");
     let forecasts = Forecast::within(scene.universe(), Rect::centred(20, 20)).unwrap();
-    let coming: Pattern = forecasts.iter().filter(|forecast| forecast.will_live).map(|forecast| forecast.cell).collect();
-    assert!(forecasts.contains(&Forecast { cell: Point::new(-3, 2), neighbours: 3, is_live: false, will_live: true }));
+    let coming: Pattern =
+        forecasts.iter().filter(|forecast| forecast.will_live).map(|forecast| forecast.cell).collect();
+    assert!(forecasts.contains(&Forecast {
+        cell: Point::new(-3, 2),
+        neighbours: 3,
+        is_live: false,
+        will_live: true
+    }));
     scene.finish(Command::Step);
     assert_eq!(coming, scene.cells());
 }
@@ -223,7 +243,11 @@ fn undo_and_redo_match_a_stack_of_states_within_any_budget() {
                 5..8 if timeline.can_redo => Command::Redo,
                 8..13 if !timeline.can_redo => Command::GoTo(states[now].2.after(random.u64(1..20))),
                 13 => Command::New(Some(soup)),
-                14 => Command::SetRule(["B3/S23", "B36/S23", "B3/S23:T30,25", "B36/S23:P24,24"][random.usize(..4)].parse().unwrap()),
+                14 => Command::SetRule(
+                    ["B3/S23", "B36/S23", "B3/S23:T30,25", "B36/S23:P24,24"][random.usize(..4)]
+                        .parse()
+                        .unwrap(),
+                ),
                 _ => Command::Fill(soup),
             };
             match command {
@@ -253,12 +277,18 @@ fn undo_and_redo_match_a_stack_of_states_within_any_budget() {
 fn opencl_cells_move_to_the_native_engine_when_paint_lands_too_far_away() {
     use crate::engine::Kind;
     let soup = Opening::of_soup(Rule::default(), Some(Soup::new(Rect::centred(600, 600), 0.5, 1))).unwrap();
-    let backends = [Backend::default(), Backend { compute: Some(crate::cl::Compute::for_tests()), ..Backend::default() }];
+    let backends = [
+        Backend::default(),
+        Backend { compute: Some(crate::cl::Compute::for_tests()), ..Backend::default() },
+    ];
     let [wanted, found] = backends.map(|backend| {
         let mut scene = Scene::new(&backend, soup.clone()).unwrap();
         assert_eq!(scene.status().engine == Kind::OpenCl, backend.compute.is_some());
         scene.finish(Command::Step);
-        assert_eq!(scene.finish(Command::Paint(cells_of("3o!").translated(1 << 30, 1 << 30), Blend::Add)), []);
+        assert_eq!(
+            scene.finish(Command::Paint(cells_of("3o!").translated(1 << 30, 1 << 30), Blend::Add)),
+            []
+        );
         scene.finish(Command::Step);
         assert_eq!(scene.status().engine, Kind::Native);
         scene.cells()

@@ -45,7 +45,10 @@ impl Snapshot {
 
 /// What a lens needs to know of a universe's shape.
 pub fn subject_of(rule: Rule) -> Subject {
-    rule.topology.grid().map_or(Subject::Unbounded, |grid| Subject::Grid { start: [grid.left, grid.top], end: [grid.right, grid.bottom] })
+    rule.topology.grid().map_or(Subject::Unbounded, |grid| Subject::Grid {
+        start: [grid.left, grid.top],
+        end: [grid.right, grid.bottom],
+    })
 }
 
 pub struct Universe {
@@ -79,7 +82,9 @@ impl Universe {
             return Ok(());
         }
         // The same grid is used again: a second one might not fit beside it.
-        self.apply(&[Edit::Clear(Rect::EVERYWHERE)].into_iter().chain(snapshot.cells.clone()).collect::<Vec<_>>())?;
+        self.apply(
+            &[Edit::Clear(Rect::EVERYWHERE)].into_iter().chain(snapshot.cells.clone()).collect::<Vec<_>>(),
+        )?;
         self.generation = snapshot.generation;
         self.set_rule(snapshot.rule)
     }
@@ -124,7 +129,12 @@ impl Universe {
     }
 
     pub fn document(&mut self, comments: Vec<String>) -> Result<Document> {
-        Ok(Document { cells: self.read(Rect::EVERYWHERE)?, rule: self.rule, generation: self.generation, comments })
+        Ok(Document {
+            cells: self.read(Rect::EVERYWHERE)?,
+            rule: self.rule,
+            generation: self.generation,
+            comments,
+        })
     }
 
     /// Cells outside a new grid are left out.
@@ -153,7 +163,8 @@ impl Universe {
     /// Advances all the way unless cancelled, changing engines as the pattern changes.
     pub fn run(&mut self, generations: u64, cancel: &Cancel) -> Result<()> {
         const BETWEEN_REVIEWS: Duration = Duration::from_millis(100);
-        let may_move = self.backend.compute.is_some() && !self.backend.pinned && self.rule.topology.grid().is_none();
+        let may_move =
+            self.backend.compute.is_some() && !self.backend.pinned && self.rule.topology.grid().is_none();
         let (mut left, mut leg) = (generations, if may_move { 256 } else { u64::MAX });
         while left > 0 && !cancel.is_set() {
             let start = Instant::now();
@@ -191,7 +202,9 @@ impl Universe {
     fn change<T>(&mut self, change: impl Fn(&mut dyn Engine) -> Result<T>) -> Result<T> {
         self.census = None;
         match change(&mut *self.engine) {
-            Err(error) if error.is_lack_of_room() && self.engine.kind() == Kind::OpenCl && !self.backend.pinned => {
+            Err(error)
+                if error.is_lack_of_room() && self.engine.kind() == Kind::OpenCl && !self.backend.pinned =>
+            {
                 self.move_to(Kind::Native)?;
                 (self.census, self.has_outgrown_device) = (None, true);
                 change(&mut *self.engine)

@@ -11,7 +11,8 @@ const SEED: u64 = 7;
 pub fn welcome(rule: Option<Rule>) -> Opening {
     let rule = rule.unwrap_or(Rule { topology: Topology::Unbounded, ..Rule::default() });
     let soup = Soup::new(Rect::new(0, 0, 64, 64), 0.38, SEED);
-    let in_ring = |cell: &Point| matches!((cell.x * cell.x + cell.y * cell.y).isqrt(), 8..20 | 34..44 | 56..62);
+    let in_ring =
+        |cell: &Point| matches!((cell.x * cell.x + cell.y * cell.y).isqrt(), 8..20 | 34..44 | 56..62);
     let wedge = (0..64).flat_map(|y| (y..64).map(move |x| Point::new(x, y))).filter(in_ring);
     let cells: Pattern = wedge.filter(|cell| soup.bits(cell.x, cell.y) & 1 == 1).collect();
     let cells = Symmetry { mirrors: Mirrors::Kaleidoscope, ..Symmetry::default() }.complete(cells);

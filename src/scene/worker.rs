@@ -16,7 +16,8 @@ use crate::picture::Viewport;
 const FASTEST_FRAMES: Duration = Duration::from_micros(1_000_000 / 120);
 /// While the engine has no time to spare, frames come at 60 a second if they are cheap, and just
 /// over 30 if they are not.
-const BUSY_FRAMES: [Duration; 2] = [Duration::from_micros(1_000_000 / 60), Duration::from_micros(1_000_000 / 31)];
+const BUSY_FRAMES: [Duration; 2] =
+    [Duration::from_micros(1_000_000 / 60), Duration::from_micros(1_000_000 / 31)];
 const WORK_A_FRAME: u32 = 30;
 /// A journey through history shows where it has got to only if it takes longer than this.
 const UNSEEN_TRAVEL: Duration = Duration::from_millis(200);
@@ -94,7 +95,9 @@ impl Worker {
         match self.replies.try_recv() {
             Ok(reply) => Some(reply),
             Err(mpsc::TryRecvError::Empty) => None,
-            Err(mpsc::TryRecvError::Disconnected) => Some(Reply::Failed(anyhow::anyhow!("the scene's thread has stopped"))),
+            Err(mpsc::TryRecvError::Disconnected) => {
+                Some(Reply::Failed(anyhow::anyhow!("the scene's thread has stopped")))
+            }
         }
     }
 
@@ -102,7 +105,9 @@ impl Worker {
     pub fn stop(self) -> Option<Frame> {
         drop(self.requests);
         drop(self.thread.join());
-        self.replies.try_iter().find_map(|reply| if let Reply::Frame(frame, _) = reply { Some(frame) } else { None })
+        self.replies
+            .try_iter()
+            .find_map(|reply| if let Reply::Frame(frame, _) = reply { Some(frame) } else { None })
     }
 }
 
@@ -123,7 +128,8 @@ struct Desk {
 
 impl Desk {
     fn new(backend: &Backend, opening: Opening, outbox: Sender<Reply>) -> Result<Self> {
-        let (scene, chain, now) = (Scene::new(backend, opening)?, Chain::new(backend.compute.as_ref())?, Instant::now());
+        let (scene, chain, now) =
+            (Scene::new(backend, opening)?, Chain::new(backend.compute.as_ref())?, Instant::now());
         Ok(Self {
             scene,
             chain,
@@ -198,7 +204,8 @@ impl Desk {
     }
 
     fn wants_frame(&self) -> bool {
-        let is_stale = |framing: &Framing| framing.look.is_animated() || self.drawn.0 != Some(self.scene.revision());
+        let is_stale =
+            |framing: &Framing| framing.look.is_animated() || self.drawn.0 != Some(self.scene.revision());
         self.frame.is_some() && self.framing.as_ref().is_some_and(is_stale)
     }
 
@@ -227,11 +234,17 @@ impl Desk {
         if universe.generation() < self.drawn.1 {
             self.chain.forget();
         }
-        let (lens, stepped) = (Lens::new(look, view, subject_of(universe.rule()), seconds), universe.generation() > self.drawn.1);
+        let (lens, stepped) = (
+            Lens::new(look, view, subject_of(universe.rule()), seconds),
+            universe.generation() > self.drawn.1,
+        );
         self.chain.draw_cells(look, &lens, universe.survey(lens.blocks())?, stepped, frame)?;
-        let [first, last] = [[0.0; 2], view.size.map(f64::from)].map(|pixel| view.cell_at(pixel)).map(|[x, y]| Point::new(x, y));
+        let [first, last] = [[0.0; 2], view.size.map(f64::from)]
+            .map(|pixel| view.cell_at(pixel))
+            .map(|[x, y]| Point::new(x, y));
         let is_legible = *forecasts && view.zoom >= Forecast::LEAST_ZOOM;
-        let forecasts = if is_legible { Forecast::within(universe, Rect::spanning(first, last))? } else { Vec::new() };
+        let forecasts =
+            if is_legible { Forecast::within(universe, Rect::spanning(first, last))? } else { Vec::new() };
         Ok(Shown { view: *view, seconds, forecasts })
     }
 

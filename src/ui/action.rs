@@ -93,69 +93,93 @@ use Action as A;
 use Binding::Typed;
 
 pub const MENUS: &[Menu] = &[
-    ("File", &[
-        &[row(A::New, "New empty universe", &[ctrl(Key::N)]), row(A::NewSoup, "New random soup", &[ctrl_shift(Key::N)])],
+    (
+        "File",
         &[
-            row(A::Open, "Open…", &[ctrl(Key::O)]),
-            row(A::OpenClipboard, "Open clipboard", &[ctrl_shift(Key::O)]),
-            row(A::Library, "Browse the library", &[ctrl(Key::L)]),
+            &[
+                row(A::New, "New empty universe", &[ctrl(Key::N)]),
+                row(A::NewSoup, "New random soup", &[ctrl_shift(Key::N)]),
+            ],
+            &[
+                row(A::Open, "Open…", &[ctrl(Key::O)]),
+                row(A::OpenClipboard, "Open clipboard", &[ctrl_shift(Key::O)]),
+                row(A::Library, "Browse the library", &[ctrl(Key::L)]),
+            ],
+            &[row(A::Save, "Save", &[ctrl(Key::S)]), row(A::SaveAs, "Save as…", &[ctrl_shift(Key::S)])],
+            &[row(A::Quit, "Quit", &[ctrl(Key::Q)])],
         ],
-        &[row(A::Save, "Save", &[ctrl(Key::S)]), row(A::SaveAs, "Save as…", &[ctrl_shift(Key::S)])],
-        &[row(A::Quit, "Quit", &[ctrl(Key::Q)])],
-    ]),
-    ("Edit", &[
+    ),
+    (
+        "Edit",
         &[
-            row(A::Undo, "Undo", &[ctrl(Key::Z), key(Key::Z)]),
-            row(A::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y), shift(Key::Z)]),
+            &[
+                row(A::Undo, "Undo", &[ctrl(Key::Z), key(Key::Z)]),
+                row(A::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y), shift(Key::Z)]),
+            ],
+            &[
+                row(A::Cut, "Cut", &[ctrl(Key::X)]),
+                row(A::Copy, "Copy", &[ctrl(Key::C)]),
+                row(A::Paste, "Paste", &[ctrl(Key::V), key(Key::V)]),
+                row(A::NextPlacing, "Next paste mode", &[shift(Key::M)]),
+                row(A::NextAnchor, "Next paste anchor", &[shift(Key::L)]),
+            ],
+            &[
+                row(A::SelectAll, "Select all", &[ctrl(Key::A), key(Key::A)]),
+                row(A::Escape, "Deselect or cancel", &[key(Key::Escape), key(Key::K)]),
+                row(A::ClearInside, "Clear selection", &[key(Key::Delete)]),
+                row(A::ClearOutside, "Clear outside", &[shift(Key::Delete)]),
+                row(A::RandomFill, "Random fill", &[ctrl(Key::Num5)]),
+            ],
+            &[
+                row(A::Turn(Turn::Clockwise), "Rotate clockwise", &[Typed('>')]),
+                row(A::Turn(Turn::Anticlockwise), "Rotate anticlockwise", &[Typed('<')]),
+                row(A::Turn(Turn::FlipLeftRight), "Flip left and right", &[key(Key::X)]),
+                row(A::Turn(Turn::FlipTopBottom), "Flip top and bottom", &[key(Key::Y)]),
+            ],
         ],
+    ),
+    (
+        "Run",
         &[
-            row(A::Cut, "Cut", &[ctrl(Key::X)]),
-            row(A::Copy, "Copy", &[ctrl(Key::C)]),
-            row(A::Paste, "Paste", &[ctrl(Key::V), key(Key::V)]),
-            row(A::NextPlacing, "Next paste mode", &[shift(Key::M)]),
-            row(A::NextAnchor, "Next paste anchor", &[shift(Key::L)]),
+            &[
+                row(A::RunOrPause, "Run or pause", &[key(Key::Enter)]),
+                row(A::Step, "Pause, then step", &[key(Key::Space)]),
+                row(A::StepBack, "Step back", &[key(Key::B), key(Key::Backspace)]),
+                row(A::Reset, "Reset", &[ctrl(Key::R), key(Key::R)]),
+                row(A::GoTo, "Go to generation…", &[ctrl(Key::G), shift(Key::N)]),
+            ],
+            &[row(A::Faster, "Faster", &[Typed('+'), Typed('=')]), row(A::Slower, "Slower", &[Typed('-')])],
+            &[
+                row(A::EditRule, "Set rule and grid", &[Binding::Key(Modifiers::ALT, Key::R)]),
+                row(A::Identify, "Identify", &[key(Key::F6)]),
+            ],
         ],
+    ),
+    (
+        "View",
         &[
-            row(A::SelectAll, "Select all", &[ctrl(Key::A), key(Key::A)]),
-            row(A::Escape, "Deselect or cancel", &[key(Key::Escape), key(Key::K)]),
-            row(A::ClearInside, "Clear selection", &[key(Key::Delete)]),
-            row(A::ClearOutside, "Clear outside", &[shift(Key::Delete)]),
-            row(A::RandomFill, "Random fill", &[ctrl(Key::Num5)]),
+            &[
+                row(A::Fit, "Fit", &[key(Key::F)]),
+                row(A::Follow, "Follow the pattern", &[key(Key::T), shift(Key::F)]),
+                row(A::ZoomIn, "Zoom in", &[Typed(']')]),
+                row(A::ZoomOut, "Zoom out", &[Typed('[')]),
+            ],
+            &[
+                row(A::GridLines, "Grid lines", &[key(Key::L)]),
+                row(A::Filters, "All filters", &[Typed('0')]),
+                row(A::Forecasts, "Neighbour counts", &[key(Key::N)]),
+                row(A::Information, "Information and graph", &[key(Key::I)]),
+            ],
+            &[
+                row(A::Panels, "Panels", &[shift(Key::U)]),
+                row(A::FullScreen, "Full screen", &[key(Key::F11)]),
+            ],
         ],
-        &[
-            row(A::Turn(Turn::Clockwise), "Rotate clockwise", &[Typed('>')]),
-            row(A::Turn(Turn::Anticlockwise), "Rotate anticlockwise", &[Typed('<')]),
-            row(A::Turn(Turn::FlipLeftRight), "Flip left and right", &[key(Key::X)]),
-            row(A::Turn(Turn::FlipTopBottom), "Flip top and bottom", &[key(Key::Y)]),
-        ],
-    ]),
-    ("Run", &[
-        &[
-            row(A::RunOrPause, "Run or pause", &[key(Key::Enter)]),
-            row(A::Step, "Pause, then step", &[key(Key::Space)]),
-            row(A::StepBack, "Step back", &[key(Key::B), key(Key::Backspace)]),
-            row(A::Reset, "Reset", &[ctrl(Key::R), key(Key::R)]),
-            row(A::GoTo, "Go to generation…", &[ctrl(Key::G), shift(Key::N)]),
-        ],
-        &[row(A::Faster, "Faster", &[Typed('+'), Typed('=')]), row(A::Slower, "Slower", &[Typed('-')])],
-        &[row(A::EditRule, "Set rule and grid", &[Binding::Key(Modifiers::ALT, Key::R)]), row(A::Identify, "Identify", &[key(Key::F6)])],
-    ]),
-    ("View", &[
-        &[
-            row(A::Fit, "Fit", &[key(Key::F)]),
-            row(A::Follow, "Follow the pattern", &[key(Key::T), shift(Key::F)]),
-            row(A::ZoomIn, "Zoom in", &[Typed(']')]),
-            row(A::ZoomOut, "Zoom out", &[Typed('[')]),
-        ],
-        &[
-            row(A::GridLines, "Grid lines", &[key(Key::L)]),
-            row(A::Filters, "All filters", &[Typed('0')]),
-            row(A::Forecasts, "Neighbour counts", &[key(Key::N)]),
-            row(A::Information, "Information and graph", &[key(Key::I)]),
-        ],
-        &[row(A::Panels, "Panels", &[shift(Key::U)]), row(A::FullScreen, "Full screen", &[key(Key::F11)])],
-    ]),
-    ("Help", &[&[row(A::Commands, "Commands and keys…", &[key(Key::H), key(Key::F1), ctrl(Key::K), Typed('?')])]]),
+    ),
+    (
+        "Help",
+        &[&[row(A::Commands, "Commands and keys…", &[key(Key::H), key(Key::F1), ctrl(Key::K), Typed('?')])]],
+    ),
 ];
 
 /// In the list of commands, but in no menu.
@@ -194,7 +218,11 @@ impl Action {
 
     /// Its first key, as people write it.
     pub fn shortcut(self) -> String {
-        rows().find(|row| row.action == self).and_then(|row| row.keys.first()).map(ToString::to_string).unwrap_or_default()
+        rows()
+            .find(|row| row.action == self)
+            .and_then(|row| row.keys.first())
+            .map(ToString::to_string)
+            .unwrap_or_default()
     }
 }
 
@@ -202,9 +230,10 @@ impl std::fmt::Display for Binding {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match *self {
             Self::Typed(character) => write!(f, "{character}"),
-            Self::Key(modifiers, key) => {
-                f.write_str(&egui::KeyboardShortcut::new(modifiers, key).format(&egui::ModifierNames::NAMES, cfg!(target_os = "macos")))
-            }
+            Self::Key(modifiers, key) => f.write_str(
+                &egui::KeyboardShortcut::new(modifiers, key)
+                    .format(&egui::ModifierNames::NAMES, cfg!(target_os = "macos")),
+            ),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The bars around the picture: menus and tool options, tools, transport, status.
 
-use egui::{Align, Checkbox, ComboBox, Label, Layout, MenuBar, ProgressBar, RichText, ScrollArea, Slider, Ui};
+use egui::{
+    Align, Checkbox, ComboBox, Label, Layout, MenuBar, ProgressBar, RichText, ScrollArea, Slider, Ui,
+};
 
 use super::action::Action;
 use super::canvas::{PLACINGS, Tool};
@@ -47,13 +49,19 @@ impl Interface {
         }
         if !matches!(toolbox.tool, Tool::Select | Tool::Pick | Tool::Pan) {
             let mut mirrors = toolbox.symmetry.mirrors;
-            let name = Mirrors::NAMED.iter().find(|(_, named)| *named == mirrors).map_or("", |(name, _)| name);
-            let list = ComboBox::from_id_salt("symmetry").width(170.0).height(300.0).selected_text(name).show_ui(ui, |ui| {
-                for (name, choice) in Mirrors::NAMED {
-                    ui.selectable_value(&mut mirrors, choice, name);
-                }
-            });
-            named(list.response, "Symmetry").on_hover_text("Repeats what you draw about the middle of the grid, or of the view");
+            let name =
+                Mirrors::NAMED.iter().find(|(_, named)| *named == mirrors).map_or("", |(name, _)| name);
+            let list = ComboBox::from_id_salt("symmetry")
+                .width(170.0)
+                .height(300.0)
+                .selected_text(name)
+                .show_ui(ui, |ui| {
+                    for (name, choice) in Mirrors::NAMED {
+                        ui.selectable_value(&mut mirrors, choice, name);
+                    }
+                });
+            named(list.response, "Symmetry")
+                .on_hover_text("Repeats what you draw about the middle of the grid, or of the view");
             toolbox.set_mirrors(mirrors, self.status.rule.topology.grid(), &self.camera.view);
         }
     }
@@ -77,7 +85,11 @@ impl Interface {
             ui.spacing_mut().item_spacing.x = 2.0;
             self.action_button(ui, icons::RESET, Action::Reset);
             self.action_button(ui, icons::STEP_BACK, Action::StepBack);
-            self.action_button(ui, if self.is_moving() { icons::PAUSE } else { icons::PLAY }, Action::RunOrPause);
+            self.action_button(
+                ui,
+                if self.is_moving() { icons::PAUSE } else { icons::PLAY },
+                Action::RunOrPause,
+            );
             self.action_button(ui, icons::STEP, Action::Step);
             ui.spacing_mut().item_spacing.x = 8.0;
             ui.add_space(10.0);
@@ -95,7 +107,9 @@ impl Interface {
 
     fn timeline(&mut self, ui: &mut Ui) {
         let is_scrubbing = ui.input(|input| input.pointer.any_down());
-        if let Some((goal, share)) = self.status.journey.filter(|_| !is_scrubbing || self.status.timeline.is_none()) {
+        if let Some((goal, share)) =
+            self.status.journey.filter(|_| !is_scrubbing || self.status.timeline.is_none())
+        {
             if ui.button("Stop").clicked() {
                 self.send(Command::Pause);
             }
@@ -103,7 +117,10 @@ impl Interface {
             return;
         }
         let Some(timeline) = &self.status.timeline else {
-            ui.add(Label::new(RichText::new("History is off: this universe is too large for it").weak()).truncate());
+            ui.add(
+                Label::new(RichText::new("History is off: this universe is too large for it").weak())
+                    .truncate(),
+            );
             return;
         };
         let (first, last) = (timeline.generations.start().0, timeline.generations.end().0);
@@ -111,7 +128,10 @@ impl Interface {
         let mut offset = shown.0.saturating_sub(first) as f64;
         ui.weak("Timeline");
         ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(20.0);
-        let slider = Slider::new(&mut offset, 0.0..=(last - first).max(1) as f64).integer().smart_aim(false).show_value(false);
+        let slider = Slider::new(&mut offset, 0.0..=(last - first).max(1) as f64)
+            .integer()
+            .smart_aim(false)
+            .show_value(false);
         let slider = named(ui.add_enabled(last > first, slider), "Timeline");
         if slider.on_hover_text(format!("Generations {} to {}", grouped(first), grouped(last))).changed() {
             self.send(Command::GoTo(Generation((first + offset as u128).min(last))));
@@ -126,7 +146,9 @@ impl Interface {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let place = if status.engine == Kind::OpenCl { "cells on OpenCL" } else { "cells on CPU" };
                 ui.weak(place);
-                let story = [&[self.machine.hardware.clone()], &self.machine.refusals[..]].concat().join("\n");
+                let story = [std::slice::from_ref(&self.machine.hardware), &self.machine.refusals[..]]
+                    .concat()
+                    .join("\n");
                 ui.label(RichText::new(self.machine.path).color(style::ACCENT)).on_hover_text(story);
                 ui.weak("Path");
                 ui.add_space(12.0);
@@ -149,11 +171,28 @@ impl Interface {
         };
         figure(140.0, "Generation", grouped(status.generation.0));
         figure(150.0, "Population", grouped(status.census.population.0));
-        figure(96.0, "Gen/s", if status.is_compiling { "compiling".to_owned() } else { grouped(status.generations_a_second.round()) });
+        figure(
+            96.0,
+            "Gen/s",
+            if status.is_compiling {
+                "compiling".to_owned()
+            } else {
+                grouped(status.generations_a_second.round())
+            },
+        );
         figure(90.0, "Frames/s", grouped(self.frames_a_second.round()));
-        figure(130.0, "Cell", self.toolbox.hovered.map_or("–".to_owned(), |cell| format!("{}, {}", cell.x, cell.y)));
+        figure(
+            130.0,
+            "Cell",
+            self.toolbox.hovered.map_or("–".to_owned(), |cell| format!("{}, {}", cell.x, cell.y)),
+        );
         let zoom = self.camera.view.zoom;
-        figure(96.0, "Zoom", if zoom >= 1.0 { format!("{zoom:.1}:1") } else { format!("1:{:.1}", 1.0 / zoom) }.replace(".0", ""));
+        figure(
+            96.0,
+            "Zoom",
+            if zoom >= 1.0 { format!("{zoom:.1}:1") } else { format!("1:{:.1}", 1.0 / zoom) }
+                .replace(".0", ""),
+        );
         figure(0.0, "Rule", status.rule.to_string());
     }
 }

@@ -31,14 +31,15 @@ impl Dialog {
 impl Interface {
     pub(super) fn show_dialog(&mut self, context: &Context) {
         let Some(dialog) = &mut self.dialog else { return };
-        let modal = Modal::new(Id::unique("dialog")).frame(style::card().inner_margin(16)).show(context, |ui| {
-            ui.set_width(440.0);
-            match dialog {
-                Dialog::Commands { query, chosen } => commands(ui, query, chosen),
-                Dialog::GoTo(text) => go_to(ui, text),
-                Dialog::Path { purpose, text } => path(ui, *purpose, text),
-            }
-        });
+        let modal =
+            Modal::new(Id::unique("dialog")).frame(style::card().inner_margin(16)).show(context, |ui| {
+                ui.set_width(440.0);
+                match dialog {
+                    Dialog::Commands { query, chosen } => commands(ui, query, chosen),
+                    Dialog::GoTo(text) => go_to(ui, text),
+                    Dialog::Path { purpose, text } => path(ui, *purpose, text),
+                }
+            });
         if modal.should_close() || modal.inner.is_some() {
             self.dialog = None;
             context.memory_mut(egui::Memory::stop_text_input);
@@ -57,7 +58,10 @@ impl Interface {
 fn question(ui: &mut Ui, title: &str, hint: &str, text: &mut String) -> (Response, bool) {
     let is_entered = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
     ui.heading(title);
-    let field = named(ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY).margin(6)), title);
+    let field = named(
+        ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY).margin(6)),
+        title,
+    );
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
@@ -77,17 +81,28 @@ fn confirm(ui: &mut Ui, verb: &str, is_possible: bool, is_entered: bool) -> bool
 }
 
 fn commands(ui: &mut Ui, query: &mut String, chosen: &mut usize) -> Option<Answer> {
-    let [up, down] = [Key::ArrowUp, Key::ArrowDown].map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
+    let [up, down] = [Key::ArrowUp, Key::ArrowDown]
+        .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
     let (field, is_entered) = question(ui, "Commands and keys", "Search", query);
     let words = query.to_lowercase();
-    let found: Vec<_> = rows().filter(|row| words.split_whitespace().all(|word| row.name.to_lowercase().contains(word))).collect();
-    *chosen = if field.changed() { 0 } else { (*chosen + down).saturating_sub(up).min(found.len().saturating_sub(1)) };
+    let found: Vec<_> = rows()
+        .filter(|row| words.split_whitespace().all(|word| row.name.to_lowercase().contains(word)))
+        .collect();
+    *chosen = if field.changed() {
+        0
+    } else {
+        (*chosen + down).saturating_sub(up).min(found.len().saturating_sub(1))
+    };
     let mut picked = found.get(*chosen).filter(|_| is_entered).map(|row| row.action);
     ScrollArea::vertical().max_height(340.0).min_scrolled_height(340.0).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         for (index, row) in found.iter().enumerate() {
             let keys = row.keys.iter().map(ToString::to_string).collect::<Vec<_>>().join("    ");
-            let button = ui.add(Button::selectable(index == *chosen, row.name).shortcut_text(keys).min_size(egui::vec2(ui.available_width(), 24.0)));
+            let button = ui.add(
+                Button::selectable(index == *chosen, row.name)
+                    .shortcut_text(keys)
+                    .min_size(egui::vec2(ui.available_width(), 24.0)),
+            );
             if index == *chosen && up + down > 0 {
                 button.scroll_to_me(None);
             }
@@ -97,7 +112,9 @@ fn commands(ui: &mut Ui, query: &mut String, chosen: &mut usize) -> Option<Answe
             ui.weak("No command has that name.");
         }
     });
-    ui.weak("Left drag paints, right drag erases, middle drag pans, Shift+drag selects, and the wheel zooms.");
+    ui.weak(
+        "Left drag paints, right drag erases, middle drag pans, Shift+drag selects, and the wheel zooms.",
+    );
     picked.map(Answer::Action)
 }
 
@@ -124,5 +141,6 @@ fn path(ui: &mut Ui, purpose: Purpose, text: &mut String) -> Option<Answer> {
     if replaces {
         ui.colored_label(style::CAUTION, "That file exists, and will be replaced.");
     }
-    confirm(ui, if replaces { "Replace" } else { verb }, !text.is_empty(), is_entered).then_some(Answer::Path(purpose, path))
+    confirm(ui, if replaces { "Replace" } else { verb }, !text.is_empty(), is_entered)
+        .then_some(Answer::Path(purpose, path))
 }

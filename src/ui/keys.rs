@@ -15,7 +15,8 @@ impl Keyboard {
     /// Removes the shortcuts from this frame's input.
     pub fn take_actions(&mut self, context: &Context, has_dialog: bool) -> Vec<Action> {
         let is_typing = context.text_edit_focused() || has_dialog;
-        let is_operating = context.memory(|memory| memory.focused().is_some()) && self.is_tabbing || context.any_popup_open();
+        let is_operating = context.memory(|memory| memory.focused().is_some()) && self.is_tabbing
+            || context.any_popup_open();
         let mut actions = Vec::new();
         context.input_mut(|input| {
             input.events.retain(|event| {
@@ -25,7 +26,8 @@ impl Keyboard {
                         None
                     }
                     // Saving and quitting mean the same everywhere.
-                    _ if is_typing => bound(event).filter(|action| !has_dialog && matches!(action, Action::Save | Action::Quit)),
+                    _ if is_typing => bound(event)
+                        .filter(|action| !has_dialog && matches!(action, Action::Save | Action::Quit)),
                     Event::Key { key, .. } if is_operating && operates_widgets(*key) => None,
                     Event::Text(text) if is_operating && text == " " => None,
                     Event::Paste(text) => {
@@ -51,13 +53,24 @@ impl Keyboard {
 }
 
 fn operates_widgets(key: Key) -> bool {
-    matches!(key, Key::Space | Key::Enter | Key::Escape | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown)
+    matches!(
+        key,
+        Key::Space
+            | Key::Enter
+            | Key::Escape
+            | Key::ArrowLeft
+            | Key::ArrowRight
+            | Key::ArrowUp
+            | Key::ArrowDown
+    )
 }
 
 fn bound(event: &Event) -> Option<Action> {
     let matches = |binding: &Binding| match (*binding, event) {
         (Binding::Typed(character), Event::Text(text)) => text.chars().eq([character]),
-        (Binding::Key(wanted, bound), Event::Key { key, pressed: true, modifiers, .. }) => *key == bound && modifiers.matches_exact(wanted),
+        (Binding::Key(wanted, bound), Event::Key { key, pressed: true, modifiers, .. }) => {
+            *key == bound && modifiers.matches_exact(wanted)
+        }
         _ => false,
     };
     match event {
@@ -72,7 +85,9 @@ fn bound(event: &Event) -> Option<Action> {
 /// A click or a key can move the focus or open a dialog, which changes the meaning of what follows it.
 /// Without this, a slow frame would turn the first letters typed into a field into shortcuts.
 pub fn split_batch(events: &mut Vec<Event>) -> Vec<Event> {
-    let is_press = |event: &&Event| matches!(event, Event::PointerButton { .. } | Event::Key { pressed: true, .. } | Event::Paste(_));
+    let is_press = |event: &&Event| {
+        matches!(event, Event::PointerButton { .. } | Event::Key { pressed: true, .. } | Event::Paste(_))
+    };
     let Some(first) = events.iter().find(is_press) else { return Vec::new() };
     // A held key repeats faster than slow frames come, and must not queue up.
     let second = events.iter().position(|event| is_press(&event) && event != first);

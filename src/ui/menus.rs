@@ -22,12 +22,21 @@ impl Interface {
     }
 
     fn menu_row(&mut self, ui: &mut Ui, row: &Row) {
-        let text = if self.is_on(row.action) == Some(true) { format!("{}  {}", row.name, icons::CHECK) } else { row.name.to_owned() };
-        if ui.add_enabled(self.is_possible(row.action), Button::new(text).shortcut_text(row.action.shortcut())).clicked() {
+        let text = if self.is_on(row.action) == Some(true) {
+            format!("{}  {}", row.name, icons::CHECK)
+        } else {
+            row.name.to_owned()
+        };
+        if ui
+            .add_enabled(self.is_possible(row.action), Button::new(text).shortcut_text(row.action.shortcut()))
+            .clicked()
+        {
             self.perform(row.action);
         }
         if row.action == Action::Open {
-            ui.add_enabled_ui(!self.settings.recent_files.is_empty(), |ui| ui.menu_button("Open recent", |ui| self.recent_files(ui)));
+            ui.add_enabled_ui(!self.settings.recent_files.is_empty(), |ui| {
+                ui.menu_button("Open recent", |ui| self.recent_files(ui))
+            });
         }
     }
 

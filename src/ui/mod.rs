@@ -40,7 +40,9 @@ pub enum Request {
     /// Answered by `Interface::chose`, or `Interface::ask_for_path` where the desktop has no dialogs.
     ChoosePath(Purpose),
     /// Reads the clipboard, and makes a command of its text.
-    Clipboard { as_new_pattern: bool },
+    Clipboard {
+        as_new_pattern: bool,
+    },
     SaveSettings(Settings),
     ToggleFullScreen,
     Quit,
@@ -123,8 +125,16 @@ impl Interface {
         if self.has_panels {
             Panel::top("top").frame(style::bar()).show(ui, |ui| self.top_bar(ui));
             Panel::bottom("status").frame(style::status_bar()).show(ui, |ui| self.status_bar(ui));
-            Panel::right("side").frame(style::side()).resizable(false).exact_size(316.0).show(ui, |ui| self.side_panel(ui));
-            Panel::left("tools").frame(style::tool_strip()).resizable(false).exact_size(44.0).show(ui, |ui| self.tool_strip(ui));
+            Panel::right("side")
+                .frame(style::side())
+                .resizable(false)
+                .exact_size(316.0)
+                .show(ui, |ui| self.side_panel(ui));
+            Panel::left("tools")
+                .frame(style::tool_strip())
+                .resizable(false)
+                .exact_size(44.0)
+                .show(ui, |ui| self.tool_strip(ui));
             Panel::bottom("transport").frame(style::bar()).show(ui, |ui| self.transport(ui));
         }
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.canvas(ui));
@@ -178,9 +188,13 @@ impl Interface {
     pub fn chose(&mut self, purpose: Purpose, path: PathBuf) {
         match purpose {
             Purpose::Open => self.send(Command::Open(path)),
-            Purpose::Save if path.extension().is_none() => self.save_with_extension(path.with_extension("rle")),
+            Purpose::Save if path.extension().is_none() => {
+                self.save_with_extension(path.with_extension("rle"))
+            }
             Purpose::Save => self.send(Command::SaveAs(path)),
-            Purpose::LibraryFolder if !path.is_dir() => self.notices.add(Notice::Error(format!("{} is not a folder", path.display()))),
+            Purpose::LibraryFolder if !path.is_dir() => {
+                self.notices.add(Notice::Error(format!("{} is not a folder", path.display())))
+            }
             Purpose::LibraryFolder => {
                 let path = std::path::absolute(&path).unwrap_or(path);
                 self.settings.library_folders.retain(|known| *known != path);

@@ -26,7 +26,9 @@ impl Notices {
             return;
         }
         let now = context.input(|input| input.time);
-        let place = Area::new(Id::unique("notices")).pivot(Align2::LEFT_BOTTOM).fixed_pos(canvas.left_bottom() + vec2(12.0, -12.0));
+        let place = Area::new(Id::unique("notices"))
+            .pivot(Align2::LEFT_BOTTOM)
+            .fixed_pos(canvas.left_bottom() + vec2(12.0, -12.0));
         place.show(context, |ui| {
             ui.set_max_width((canvas.width() - 24.0).min(520.0));
             self.shown.retain_mut(|(notice, since)| {
@@ -59,7 +61,8 @@ impl Notices {
 
 /// Errors are written to follow a colon. One that starts with a path keeps its spelling.
 pub fn sentence(text: &str) -> String {
-    let starts_with_word = text.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
+    let starts_with_word =
+        text.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
     match text.split_at_checked(1) {
         Some((first, rest)) if starts_with_word => first.to_uppercase() + rest,
         _ => text.to_owned(),

@@ -29,7 +29,9 @@ impl Interface {
             Action::NextPlacing => self.toolbox.next_placing(),
             Action::NextAnchor => self.toolbox.next_anchor(),
             Action::SelectAll => self.toolbox.selection = self.status.census.bounds,
-            Action::Escape if self.status.journey.is_some() || self.status.is_identifying => self.send(Command::Pause),
+            Action::Escape if self.status.journey.is_some() || self.status.is_identifying => {
+                self.send(Command::Pause)
+            }
             Action::Escape => self.has_panels |= !self.toolbox.let_go(),
             Action::ClearInside => self.on_selection(Command::Clear),
             Action::ClearOutside => self.on_selection(Command::ClearOutside),
@@ -62,9 +64,13 @@ impl Interface {
             Action::ZoomIn => self.camera.zoom_by(2.0, None),
             Action::ZoomOut => self.camera.zoom_by(0.5, None),
             Action::ZoomTo(pixels) => self.camera.zoom_to(pixels.into()),
-            Action::Fit => self.camera.look_at(self.status.census.bounds.or(self.status.rule.topology.grid())),
+            Action::Fit => {
+                self.camera.look_at(self.status.census.bounds.or(self.status.rule.topology.grid()))
+            }
             Action::Follow => self.camera.is_following ^= true,
-            Action::Pan(across, down) => self.camera.drag([across, down].map(|steps| -64.0 * f64::from(steps))),
+            Action::Pan(across, down) => {
+                self.camera.drag([across, down].map(|steps| -64.0 * f64::from(steps)))
+            }
             Action::GridLines => self.look.grid_lines ^= true,
             Action::Filters => self.has_filters ^= true,
             Action::Forecasts => self.has_forecasts ^= true,
@@ -97,8 +103,12 @@ impl Interface {
         match action {
             Action::Undo => timeline.is_some_and(|timeline| timeline.can_undo),
             Action::Redo => timeline.is_some_and(|timeline| timeline.can_redo),
-            Action::StepBack => timeline.is_some_and(|timeline| self.status.generation > *timeline.generations.start()),
-            Action::Cut | Action::Copy | Action::ClearInside | Action::ClearOutside | Action::RandomFill => has_selection,
+            Action::StepBack => {
+                timeline.is_some_and(|timeline| self.status.generation > *timeline.generations.start())
+            }
+            Action::Cut | Action::Copy | Action::ClearInside | Action::ClearOutside | Action::RandomFill => {
+                has_selection
+            }
             Action::Turn(_) => has_selection || self.toolbox.has_ghost(),
             _ => true,
         }

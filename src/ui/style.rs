@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, Stroke, TextStyle, Theme, vec2};
+use egui::{
+    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, Stroke,
+    TextStyle, Theme, vec2,
+};
 
 /// Behind the picture, seen only while the window is being resized.
 pub const BACKDROP: [u8; 3] = [10, 12, 18];
@@ -16,8 +19,10 @@ const EDGE: Color32 = Color32::from_rgb(40, 45, 58);
 
 pub fn install_style(context: &Context) {
     let mut fonts = FontDefinitions::default();
-    let ours: [(&str, &'static [u8]); 2] =
-        [("Phosphor", include_bytes!("../../assets/fonts/Phosphor.ttf")), ("Inter", include_bytes!("../../assets/fonts/Inter-Regular.otf"))];
+    let ours: [(&str, &'static [u8]); 2] = [
+        ("Phosphor", include_bytes!("../../assets/fonts/Phosphor.ttf")),
+        ("Inter", include_bytes!("../../assets/fonts/Inter-Regular.otf")),
+    ];
     for (name, bytes) in ours {
         fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(bytes)));
         fonts.families.entry(FontFamily::Proportional).or_default().insert(0, name.to_owned());
@@ -25,7 +30,12 @@ pub fn install_style(context: &Context) {
     context.set_fonts(fonts);
     context.set_theme(Theme::Dark);
     context.all_styles_mut(|style| {
-        for (text, size) in [(TextStyle::Body, 13.0), (TextStyle::Button, 13.0), (TextStyle::Small, 11.0), (TextStyle::Heading, 16.0)] {
+        for (text, size) in [
+            (TextStyle::Body, 13.0),
+            (TextStyle::Button, 13.0),
+            (TextStyle::Small, 11.0),
+            (TextStyle::Heading, 16.0),
+        ] {
             style.text_styles.insert(text, FontId::proportional(size));
         }
         style.spacing.item_spacing = vec2(8.0, 7.0);
@@ -35,9 +45,11 @@ pub fn install_style(context: &Context) {
         style.interaction.selectable_labels = false;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, Color32::from_rgb(28, 32, 42), WELL);
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+            (PANEL, Color32::from_rgb(28, 32, 42), WELL);
         (visuals.warn_fg_color, visuals.error_fg_color, visuals.hyperlink_color) = (CAUTION, BAD, ACCENT);
-        (visuals.selection.bg_fill, visuals.selection.stroke) = (Color32::from_rgb(30, 98, 98), Stroke::new(1.0, Color32::from_rgb(214, 255, 248)));
+        (visuals.selection.bg_fill, visuals.selection.stroke) =
+            (Color32::from_rgb(30, 98, 98), Stroke::new(1.0, Color32::from_rgb(214, 255, 248)));
         (visuals.window_stroke, visuals.slider_trailing_fill) = (Stroke::new(1.0, EDGE), true);
         visuals.weak_text_color = Some(Color32::from_rgb(138, 146, 164));
         // A blinking cursor would keep an idle window drawing.
@@ -75,5 +87,9 @@ pub fn tool_strip() -> Frame {
 
 /// For what floats over the picture.
 pub fn card() -> Frame {
-    Frame::NONE.fill(PANEL.gamma_multiply(0.95)).stroke(Stroke::new(1.0, EDGE)).corner_radius(8).inner_margin(Margin::symmetric(12, 6))
+    Frame::NONE
+        .fill(PANEL.gamma_multiply(0.95))
+        .stroke(Stroke::new(1.0, EDGE))
+        .corner_radius(8)
+        .inner_margin(Margin::symmetric(12, 6))
 }

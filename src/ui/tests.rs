@@ -21,7 +21,11 @@ struct User(Harness<'static, Pair>);
 impl User {
     fn at_scale(scale: f32) -> Self {
         let interface = Interface::new(Look::default(), Machine::default(), Settings::default(), None);
-        let pair = Pair { interface, scene: Scene::new(&Backend::default(), Opening::default()).unwrap(), has_style: false };
+        let pair = Pair {
+            interface,
+            scene: Scene::new(&Backend::default(), Opening::default()).unwrap(),
+            has_style: false,
+        };
         let frame = |ui: &mut Ui, pair: &mut Pair| {
             if !std::mem::replace(&mut pair.has_style, true) {
                 return install_style(ui.ctx());
@@ -35,7 +39,12 @@ impl User {
             pair.interface.set_status(pair.scene.status());
             events.into_iter().for_each(|event| pair.interface.hear(event));
         };
-        let mut user = Self(Harness::builder().with_size(vec2(1280.0, 800.0)).with_pixels_per_point(scale).build_ui_state(frame, pair));
+        let mut user = Self(
+            Harness::builder()
+                .with_size(vec2(1280.0, 800.0))
+                .with_pixels_per_point(scale)
+                .build_ui_state(frame, pair),
+        );
         user.wait();
         user
     }
@@ -61,7 +70,10 @@ impl User {
     fn over(&mut self, x: i64, y: i64) -> Pos2 {
         let scale = f64::from(self.0.ctx.pixels_per_point());
         let (view, corner) = (self.interface().camera.view, self.interface().canvas_corner);
-        let points = |axis: usize| ((view.corner_of([x, y])[axis] + view.zoom / 2.0 + f64::from(corner[axis])).floor() / scale) as f32;
+        let points = |axis: usize| {
+            ((view.corner_of([x, y])[axis] + view.zoom / 2.0 + f64::from(corner[axis])).floor() / scale)
+                as f32
+        };
         pos2(points(0), points(1))
     }
 
@@ -125,7 +137,13 @@ fn at_display_scale_one_and_a_half_a_click_after_zooming_hits_the_hovered_cell()
     user.0.hover_at(at);
     for _ in 0..3 {
         let (source, modifiers) = (egui::MouseWheelSource::Unknown, Modifiers::NONE);
-        user.0.event(Input::MouseWheel { unit: MouseWheelUnit::Line, delta: vec2(0.0, 1.0), phase: TouchPhase::Move, source, modifiers });
+        user.0.event(Input::MouseWheel {
+            unit: MouseWheelUnit::Line,
+            delta: vec2(0.0, 1.0),
+            phase: TouchPhase::Move,
+            source,
+            modifiers,
+        });
     }
     user.wait();
     assert!(user.interface().camera.view.zoom > 2.8 * zoom);
@@ -155,11 +173,17 @@ fn shortcuts_work_after_a_slider_was_dragged() {
     assert_eq!(user.interface().status.speed, Speed::FLAT_OUT);
     user.press(Modifiers::NONE, Key::ArrowLeft);
     user.press(Modifiers::NONE, Key::Space);
-    assert_eq!((user.interface().status.speed, user.interface().status.generation), (Speed::FLAT_OUT, Generation(1)));
+    assert_eq!(
+        (user.interface().status.speed, user.interface().status.generation),
+        (Speed::FLAT_OUT, Generation(1))
+    );
     user.press(Modifiers::NONE, Key::Enter);
     assert!(user.interface().status.is_running);
     user.press(Modifiers::NONE, Key::Space);
-    assert_eq!((user.interface().status.is_running, user.interface().status.generation), (false, Generation(1)));
+    assert_eq!(
+        (user.interface().status.is_running, user.interface().status.generation),
+        (false, Generation(1))
+    );
     assert_eq!(user.cells(), []);
 }
 
@@ -192,7 +216,9 @@ fn shift_drag_selects_and_then_moves_without_a_change_of_tool() {
 #[test]
 fn shapes_brushes_and_mirrors_draw_what_they_promise() {
     let mut user = User::new();
-    for (tool, path, population) in [("Line", [(1, 1), (9, 4)], 9), ("Rectangle", [(1, 1), (4, 3)], 10), ("Brush", [(0, 0), (0, 0)], 69)] {
+    for (tool, path, population) in
+        [("Line", [(1, 1), (9, 4)], 9), ("Rectangle", [(1, 1), (4, 3)], 10), ("Brush", [(0, 0), (0, 0)], 69)]
+    {
         user.press(Modifiers::COMMAND, Key::N);
         user.click(tool);
         user.drag(&path);
@@ -255,8 +281,19 @@ fn an_untouched_interface_asks_for_no_frames() {
 
 #[test]
 fn keys_after_a_click_wait_for_the_next_frame() {
-    let click = Input::PointerButton { pos: Pos2::ZERO, button: PointerButton::Primary, pressed: true, modifiers: Modifiers::NONE };
-    let key = Input::Key { key: Key::B, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+    let click = Input::PointerButton {
+        pos: Pos2::ZERO,
+        button: PointerButton::Primary,
+        pressed: true,
+        modifiers: Modifiers::NONE,
+    };
+    let key = Input::Key {
+        key: Key::B,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
     let mut events = vec![click.clone(), Input::PointerMoved(Pos2::ZERO), key.clone(), key.clone()];
     let mut waiting = split_batch(&mut events);
     assert_eq!((events.len(), waiting.len()), (2, 2));

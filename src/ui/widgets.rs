@@ -33,7 +33,9 @@ pub fn entered(field: &Response) -> bool {
 impl Interface {
     pub(super) fn action_button(&mut self, ui: &mut Ui, icon: &str, action: Action) {
         let is_on = self.is_on(action) == Some(true);
-        let button = ui.add_enabled_ui(self.is_possible(action), |ui| icon_button(ui, icon, action.name(), is_on)).inner;
+        let button = ui
+            .add_enabled_ui(self.is_possible(action), |ui| icon_button(ui, icon, action.name(), is_on))
+            .inner;
         if button.on_hover_text(format!("{}  ({})", action.name(), action.shortcut())).clicked() {
             self.perform(action);
         }

@@ -111,7 +111,9 @@ impl Bench {
         while wanted.map_or(seconds < LEAST_SECONDS, |wanted| seconds < 0.1 && generations < wanted) {
             if seconds > 0.0 {
                 let factor = (1.25 * LEAST_SECONDS / seconds).min(16.0);
-                generations = ((generations as f64 * factor) as u64).next_multiple_of(16).min(wanted.unwrap_or(u64::MAX));
+                generations = ((generations as f64 * factor) as u64)
+                    .next_multiple_of(16)
+                    .min(wanted.unwrap_or(u64::MAX));
             }
             seconds = time(generations)?;
         }
@@ -134,7 +136,12 @@ impl Bench {
         if self.golly {
             universe.restore(snapshot)?;
             let timing = golly::time(&universe.document(Vec::new())?, generations)?;
-            ensure!(timing.population == report.population, "bgolly ends with {} cells and lifelens with {}", timing.population.0, report.population.0);
+            ensure!(
+                timing.population == report.population,
+                "bgolly ends with {} cells and lifelens with {}",
+                timing.population.0,
+                report.population.0
+            );
             report.golly = Some(timing);
         }
         Ok(report)
@@ -144,12 +151,22 @@ impl Bench {
 fn describe(report: &Report) -> Result<()> {
     let Report { rule, engine, device, seconds, .. } = report;
     print(format_args!("{rule}, {engine} engine, {device}"))?;
-    print(format_args!("{} generations in {seconds:.4} s, leaving {} cells", grouped(report.generations), grouped(report.population.0)))?;
+    print(format_args!(
+        "{} generations in {seconds:.4} s, leaving {} cells",
+        grouped(report.generations),
+        grouped(report.population.0)
+    ))?;
     match report.cell_updates_per_second {
         Some(rate) if rate >= 1e12 => print(format_args!("{:.2} T cell updates a second", rate / 1e12))?,
         Some(rate) => print(format_args!("{:.2} G cell updates a second", rate / 1e9))?,
         None => {}
     }
-    let beside = |golly: &golly::Timing| print(format_args!("bgolly takes {:.4} s, {:.1} times as long", golly.seconds, golly.seconds / seconds));
+    let beside = |golly: &golly::Timing| {
+        print(format_args!(
+            "bgolly takes {:.4} s, {:.1} times as long",
+            golly.seconds,
+            golly.seconds / seconds
+        ))
+    };
     report.golly.as_ref().map_or(Ok(()), beside)
 }

@@ -32,13 +32,18 @@ pub fn frame(hardware: &Hardware, snapshot: &Snapshot, json: bool) -> Result<()>
     crate::app::with_hidden_window(|gl| {
         let gl = gl.map_err(|reason| anyhow!("a frame needs a window: {reason}"))?;
         let choice = Choice::by_trying(Ok(gl), hardware.preference()?, hardware.device.as_deref())?;
-        let (mut presenter, mut chain) = (Presenter::new(gl, &choice)?, Chain::new(choice.backend.compute.as_ref())?);
+        let (mut presenter, mut chain) =
+            (Presenter::new(gl, &choice)?, Chain::new(choice.backend.compute.as_ref())?);
         let mut universe = Universe::new(&choice.backend, snapshot)?;
         // The grid's width fills the picture, so that every pixel shows cells.
         let grid = snapshot.rule.topology.grid().unwrap_or(Rect::centred(1, 1));
-        let view = Viewport { zoom: (f64::from(SIZE[0]) / grid.width() as f64).min(Viewport::CLOSEST_ZOOM), ..Viewport::new(SIZE) };
+        let view = Viewport {
+            zoom: (f64::from(SIZE[0]) / grid.width() as f64).min(Viewport::CLOSEST_ZOOM),
+            ..Viewport::new(SIZE)
+        };
         let times = time_rounds(|look| {
-            let (mut frame, lens) = (presenter.lend(SIZE)?, Lens::new(look, &view, subject_of(snapshot.rule), 0.0));
+            let (mut frame, lens) =
+                (presenter.lend(SIZE)?, Lens::new(look, &view, subject_of(snapshot.rule), 0.0));
             let drawn = (|| {
                 universe.advance(1, &Cancel::default())?;
                 chain.draw_cells(look, &lens, universe.survey(lens.blocks())?, true, &mut frame)
@@ -58,7 +63,8 @@ pub fn filters(hardware: &Hardware, json: bool) -> Result<()> {
     let pixels = (0..SIZE[0] * SIZE[1]).map(|_| [random.u8(..), random.u8(..), random.u8(..), 255]).collect();
     let (photo, mut frame) = (Arc::new(Image { size: SIZE, pixels }), Frame::Host(Image::default()));
     let mut chain = Chain::new(backend.compute.as_ref())?;
-    let times = time_rounds(|look| chain.draw_photo(look, &Lens::whole_photo(look, SIZE, SIZE), &photo, &mut frame))?;
+    let times =
+        time_rounds(|look| chain.draw_photo(look, &Lens::whole_photo(look, SIZE, SIZE), &photo, &mut frame))?;
     report(if backend.compute.is_some() { "copy" } else { "cpu" }, backend.hardware(), SIZE, &times, json)
 }
 
@@ -83,7 +89,13 @@ fn time_rounds(mut round: impl FnMut(&Look) -> Result<()>) -> Result<Vec<f64>> {
 fn report(path: &'static str, device: String, pixels: Size, times: &[f64], json: bool) -> Result<()> {
     let (median, slowest) = (times[ROUNDS / 2], times[ROUNDS - 1]);
     if json {
-        return print_json(&Report { path, device, pixels, median_milliseconds: median, slowest_milliseconds: slowest });
+        return print_json(&Report {
+            path,
+            device,
+            pixels,
+            median_milliseconds: median,
+            slowest_milliseconds: slowest,
+        });
     }
     print(format_args!("{}x{} pixels, {path} path, {device}", pixels[0], pixels[1]))?;
     print(format_args!("{median:.2} ms at the median of {ROUNDS}, {slowest:.2} ms at the slowest"))

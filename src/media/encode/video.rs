@@ -20,7 +20,7 @@ pub fn write(reel: &Reel<'_>, medium: Medium, out: &mut dyn Write, next: NextFra
     let (film, log) = (folder.path().join("film"), folder.path().join("log"));
     let ([width, height], rate) = (reel.size, reel.frames_a_second);
     let input = format!("-loglevel error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {rate} -i pipe:0");
-    let options = [&input, COMMON, if medium == Medium::Mp4 { MP4 } else { WEBM }];
+    let options = [input.as_str(), COMMON, if medium == Medium::Mp4 { MP4 } else { WEBM }];
     let mut ffmpeg = Command::new("ffmpeg")
         .args(options.iter().flat_map(|options| options.split_whitespace()))
         .arg(&film)

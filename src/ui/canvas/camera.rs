@@ -45,7 +45,8 @@ impl Camera {
         self.take_over();
         let goal = self.zooming.map_or(self.view.zoom, |(goal, _)| goal) * factor;
         let middle = self.view.size.map(|side| f64::from(side) / 2.0);
-        self.zooming = Some((goal.clamp(Viewport::FARTHEST_ZOOM, Viewport::CLOSEST_ZOOM), anchor.unwrap_or(middle)));
+        self.zooming =
+            Some((goal.clamp(Viewport::FARTHEST_ZOOM, Viewport::CLOSEST_ZOOM), anchor.unwrap_or(middle)));
     }
 
     pub fn zoom_to(&mut self, zoom: f64) {
@@ -58,11 +59,17 @@ impl Camera {
         let share = 1.0 - (-seconds / LAG).exp();
         if let Some((goal, anchor)) = self.zooming {
             let has_arrived = (goal / self.view.zoom).ln().abs() < 0.004;
-            self.view.zoom_at(anchor, if has_arrived { goal } else { self.view.zoom * (goal / self.view.zoom).powf(share) });
+            self.view.zoom_at(
+                anchor,
+                if has_arrived { goal } else { self.view.zoom * (goal / self.view.zoom).powf(share) },
+            );
             self.zooming = self.zooming.filter(|_| !has_arrived);
             return true;
         }
-        let Some(goal) = pattern.filter(|_| self.is_following).map(|pattern| self.fitted(pattern.grown(4))) else { return false };
+        let Some(goal) = pattern.filter(|_| self.is_following).map(|pattern| self.fitted(pattern.grown(4)))
+        else {
+            return false;
+        };
         let offset = [0, 1].map(|axis| goal.centre[axis].minus(self.view.centre[axis]) * self.view.zoom);
         if offset.iter().all(|pixels| pixels.abs() < 0.5) && (goal.zoom / self.view.zoom).ln().abs() < 0.004 {
             return false;

@@ -23,7 +23,8 @@ impl Interface {
     pub(super) fn canvas(&mut self, ui: &mut Ui) {
         let (rect, scale) = (ui.max_rect(), ui.pixels_per_point());
         let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
-        let [corner, end] = [rect.min, rect.max].map(|point| [point.x, point.y].map(|points| (points * scale).round().max(0.0) as u32));
+        let [corner, end] = [rect.min, rect.max]
+            .map(|point| [point.x, point.y].map(|points| (points * scale).round().max(0.0) as u32));
         self.canvas_corner = corner;
         self.camera.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
 
@@ -31,13 +32,19 @@ impl Interface {
         for event in ui.input(|input| input.events.clone()) {
             self.on_pointer_event(ui, &event, was_busy);
         }
-        let pointer = ui.input(|input| input.pointer.latest_pos()).filter(|&at| self.toolbox.is_dragging() || self.is_over_canvas(ui, at));
+        let pointer = ui
+            .input(|input| input.pointer.latest_pos())
+            .filter(|&at| self.toolbox.is_dragging() || self.is_over_canvas(ui, at));
         if self.camera.glide(ui.input(|input| input.stable_dt).into(), self.status.census.bounds) {
             ui.ctx().request_repaint();
         }
         self.toolbox.hovered = pointer.and_then(|at| self.spot(ui, at).cell);
         if pointer.is_some() {
-            response.on_hover_cursor(if self.toolbox.tool == Tool::Pan { CursorIcon::Grab } else { CursorIcon::Crosshair });
+            response.on_hover_cursor(if self.toolbox.tool == Tool::Pan {
+                CursorIcon::Grab
+            } else {
+                CursorIcon::Crosshair
+            });
         }
         if !self.shown_look().is_warped() {
             self.draw_overlay(ui);
@@ -52,7 +59,9 @@ impl Interface {
 
     /// The middle of the pixel under the pointer, and the cell that is drawn there.
     fn spot(&self, ui: &Ui, at: Pos2) -> Spot {
-        let middle = |points: f32, corner: u32| f64::from((points * ui.pixels_per_point() + 0.01).floor()) + 0.5 - f64::from(corner);
+        let middle = |points: f32, corner: u32| {
+            f64::from((points * ui.pixels_per_point() + 0.01).floor()) + 0.5 - f64::from(corner)
+        };
         let pixel = [middle(at.x, self.canvas_corner[0]), middle(at.y, self.canvas_corner[1])];
         Spot { pixel, cell: self.lens().cell_at(pixel).map(|[x, y]| Point::new(x, y)) }
     }
@@ -63,7 +72,9 @@ impl Interface {
         let anchor = pointer.map(|at| self.spot(ui, at).pixel);
         let grid = self.status.rule.topology.grid();
         let outcome = match *event {
-            Event::PointerButton { pos, button, pressed: true, modifiers } if !was_busy && self.is_over_canvas(ui, pos) => {
+            Event::PointerButton { pos, button, pressed: true, modifiers }
+                if !was_busy && self.is_over_canvas(ui, pos) =>
+            {
                 ui.memory_mut(egui::Memory::stop_text_input);
                 self.toolbox.press(self.spot(ui, pos), button, modifiers.shift, grid)
             }
@@ -102,7 +113,9 @@ impl Interface {
         } else {
             return;
         };
-        let place = Area::new(Id::unique(("banner", hint))).pivot(Align2::CENTER_TOP).fixed_pos(canvas.center_top() + vec2(0.0, 12.0));
+        let place = Area::new(Id::unique(("banner", hint)))
+            .pivot(Align2::CENTER_TOP)
+            .fixed_pos(canvas.center_top() + vec2(0.0, 12.0));
         place.interactable(offer.is_some()).show(ui.ctx(), |ui| {
             style::card().show(ui, |ui| {
                 ui.horizontal(|ui| {

@@ -29,7 +29,8 @@ impl Interface {
         }
         if toolbox.symmetry.mirrors != Mirrors::None {
             let cell = overlay.rect(Rect::spanning(toolbox.symmetry.centre, toolbox.symmetry.centre));
-            let (centre, all) = (if toolbox.symmetry.at_corner { cell.min } else { cell.center() }, ui.max_rect());
+            let (centre, all) =
+                (if toolbox.symmetry.at_corner { cell.min } else { cell.center() }, ui.max_rect());
             let stroke = Stroke::new(1.0, style::CAUTION.gamma_multiply(0.45));
             overlay.painter.hline(all.x_range(), centre.y, stroke);
             overlay.painter.vline(centre.x, all.y_range(), stroke);
@@ -42,12 +43,18 @@ impl Interface {
                 let colour = if blend == Blend::Erase { style::BAD } else { Color32::WHITE };
                 let is_small = drag.first.distance(drag.latest()) <= LONGEST_PREVIEW;
                 match is_small.then(|| toolbox.shape(drag)).flatten() {
-                    Some(cells) => cells.for_each_run(|run| overlay.fill(Rect::new(run.start.x, run.start.y, run.length, 1), colour)),
+                    Some(cells) => cells.for_each_run(|run| {
+                        overlay.fill(Rect::new(run.start.x, run.start.y, run.length, 1), colour)
+                    }),
                     None => overlay.frame(drag.span(), colour, 0.0),
                 }
             }
-            (Some(drag), ..) if let Kind::Move { area, ghost } = &drag.kind => overlay.ghost(ghost.as_ref(), drag.moved(*area)),
-            (Some(drag), ..) if let Kind::Pick = drag.kind => overlay.frame(drag.span(), style::CAUTION, 0.14),
+            (Some(drag), ..) if let Kind::Move { area, ghost } = &drag.kind => {
+                overlay.ghost(ghost.as_ref(), drag.moved(*area))
+            }
+            (Some(drag), ..) if let Kind::Pick = drag.kind => {
+                overlay.frame(drag.span(), style::CAUTION, 0.14)
+            }
             (None, Some(cell), Some(ghost)) => overlay.ghost(Some(ghost), toolbox.ghost_area(ghost, cell)),
             (_, Some(cell), None) if toolbox.tool.is_freehand() => overlay.nib(cell, toolbox.diameter()),
             _ => {}
@@ -58,14 +65,20 @@ impl Interface {
 impl Overlay<'_> {
     fn position(&self, cell: Point) -> Pos2 {
         let pixel = self.view.corner_of([cell.x, cell.y]);
-        let points = |axis: usize| ((pixel[axis].clamp(-1e6, 1e6) - 0.5).ceil() as f32 + self.corner[axis] as f32) / self.painter.pixels_per_point();
+        let points = |axis: usize| {
+            ((pixel[axis].clamp(-1e6, 1e6) - 0.5).ceil() as f32 + self.corner[axis] as f32)
+                / self.painter.pixels_per_point()
+        };
         pos2(points(0), points(1))
     }
 
     /// Never thinner than a point.
     fn rect(&self, area: Rect) -> egui::Rect {
         let min = self.position(area.corner());
-        egui::Rect { min, max: self.position(Point::new(area.right, area.bottom)).max(min + egui::Vec2::splat(1.0)) }
+        egui::Rect {
+            min,
+            max: self.position(Point::new(area.right, area.bottom)).max(min + egui::Vec2::splat(1.0)),
+        }
     }
 
     fn fill(&self, area: Rect, colour: Color32) {
@@ -73,14 +86,25 @@ impl Overlay<'_> {
     }
 
     fn frame(&self, area: Rect, colour: Color32, opacity: f32) {
-        self.painter.rect(self.rect(area), 0.0, colour.gamma_multiply(opacity), Stroke::new(1.0, colour), StrokeKind::Outside);
+        self.painter.rect(
+            self.rect(area),
+            0.0,
+            colour.gamma_multiply(opacity),
+            Stroke::new(1.0, colour),
+            StrokeKind::Outside,
+        );
     }
 
     fn ghost(&self, ghost: Option<&Ghost>, area: Rect) {
         self.frame(area, style::CAUTION.gamma_multiply(0.6), 0.1);
         if let Some(ghost) = ghost {
             let whole = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-            self.painter.image(ghost.texture(self.painter.ctx()).id(), self.rect(area), whole, style::CAUTION.gamma_multiply(0.85));
+            self.painter.image(
+                ghost.texture(self.painter.ctx()).id(),
+                self.rect(area),
+                whole,
+                style::CAUTION.gamma_multiply(0.85),
+            );
         }
     }
 

@@ -60,14 +60,25 @@ impl Drag {
 }
 
 impl Toolbox {
-    pub(super) fn press(&mut self, spot: Spot, button: PointerButton, has_shift: bool, grid: Option<Rect>) -> Outcome {
+    pub(super) fn press(
+        &mut self,
+        spot: Spot,
+        button: PointerButton,
+        has_shift: bool,
+        grid: Option<Rect>,
+    ) -> Outcome {
         if self.drag.is_some() {
             return Ok(Vec::new());
         }
         self.has_been_used = true;
         let (cell, mut commands) = (spot.cell.unwrap_or_default(), Vec::new());
-        let blend = if button == PointerButton::Secondary || self.tool == Tool::Eraser { Blend::Erase } else { Blend::Add };
-        let grabbed = self.selection.filter(|area| area.contains(cell) && (self.tool == Tool::Select || has_shift));
+        let blend = if button == PointerButton::Secondary || self.tool == Tool::Eraser {
+            Blend::Erase
+        } else {
+            Blend::Add
+        };
+        let grabbed =
+            self.selection.filter(|area| area.contains(cell) && (self.tool == Tool::Select || has_shift));
         let kind = match (button, self.tool) {
             (PointerButton::Middle, _) => Kind::Pan,
             (PointerButton::Extra1 | PointerButton::Extra2, _) => return Ok(commands),
@@ -94,7 +105,13 @@ impl Toolbox {
     }
 
     /// `warp` is the lens, where it bends the picture.
-    pub(super) fn drag_to(&mut self, spot: Spot, warp: Option<&Lens>, camera: &mut Camera, grid: Option<Rect>) -> Outcome {
+    pub(super) fn drag_to(
+        &mut self,
+        spot: Spot,
+        warp: Option<&Lens>,
+        camera: &mut Camera,
+        grid: Option<Rect>,
+    ) -> Outcome {
         let Some(drag) = &mut self.drag else { return Ok(Vec::new()) };
         let from = std::mem::replace(&mut drag.last, spot);
         match drag.kind {
@@ -102,9 +119,17 @@ impl Toolbox {
             Kind::Select => self.selection = drag.span().intersection(grid.unwrap_or(Rect::EVERYWHERE)),
             Kind::Stroke(blend) => {
                 let path = match (warp, from.cell.zip(spot.cell)) {
-                    (Some(lens), _) => warped_path(lens, from.pixel, spot.pixel, (1.0 / camera.view.zoom).clamp(1.0, 64.0)),
-                    (None, Some((a, b))) if a.distance(b) > LONGEST_REACH / self.diameter() => return Err(TOO_FAR_OUT),
-                    (None, ends) => ends.filter(|(a, b)| a != b).into_iter().flat_map(|(a, b)| shapes::line(a, b)).collect(),
+                    (Some(lens), _) => {
+                        warped_path(lens, from.pixel, spot.pixel, (1.0 / camera.view.zoom).clamp(1.0, 64.0))
+                    }
+                    (None, Some((a, b))) if a.distance(b) > LONGEST_REACH / self.diameter() => {
+                        return Err(TOO_FAR_OUT);
+                    }
+                    (None, ends) => ends
+                        .filter(|(a, b)| a != b)
+                        .into_iter()
+                        .flat_map(|(a, b)| shapes::line(a, b))
+                        .collect(),
                 };
                 return Ok(self.paint(path, blend, grid));
             }
@@ -122,7 +147,9 @@ impl Toolbox {
                 vec![Command::Paint(cells, blend), Command::EndStroke]
             }
             Kind::Pick => vec![Command::Pick(drag.span())],
-            Kind::Move { area, .. } if drag.moved(area) != area => vec![Command::Move { area, corner: drag.moved(area).corner() }],
+            Kind::Move { area, .. } if drag.moved(area) != area => {
+                vec![Command::Move { area, corner: drag.moved(area).corner() }]
+            }
             Kind::Pan | Kind::Select | Kind::Move { .. } => Vec::new(),
         })
     }
@@ -130,7 +157,9 @@ impl Toolbox {
     /// The cells of the line, rectangle or ellipse being dragged, unless there are too many.
     pub(super) fn shape(&self, drag: &Drag) -> Option<Pattern> {
         let area = drag.span();
-        if drag.first.distance(drag.latest()) > LONGEST_REACH || (self.is_filled && self.tool != Tool::Line && area.area() > LARGEST_FILL) {
+        if drag.first.distance(drag.latest()) > LONGEST_REACH
+            || (self.is_filled && self.tool != Tool::Line && area.area() > LARGEST_FILL)
+        {
             return None;
         }
         Some(self.symmetry.complete(match self.tool {
@@ -165,9 +194,13 @@ impl Toolbox {
 /// The cells under a straight move of the pointer, which a warp makes a curve.
 fn warped_path(lens: &Lens, from: [f64; 2], to: [f64; 2], cells_a_pixel: f64) -> Vec<Point> {
     let steps = ((to[0] - from[0]).abs().max((to[1] - from[1]).abs()) * 2.0).ceil().max(1.0);
-    let cell = |step: u32| lens.cell_at([0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(step) / steps));
+    let cell = |step: u32| {
+        lens.cell_at([0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(step) / steps))
+    };
     let mut cells: Vec<Point> = (0..=steps as u32).filter_map(cell).map(|[x, y]| Point::new(x, y)).collect();
     cells.dedup();
-    let near = cells.windows(2).filter(|pair| pair[0].distance(pair[1]) <= LONGEST_WARPED_STEP * cells_a_pixel as i64);
+    let near = cells
+        .windows(2)
+        .filter(|pair| pair[0].distance(pair[1]) <= LONGEST_WARPED_STEP * cells_a_pixel as i64);
     near.flat_map(|pair| shapes::line(pair[0], pair[1])).chain(cells.iter().copied()).collect()
 }

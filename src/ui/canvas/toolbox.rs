@@ -29,8 +29,18 @@ pub enum Tool {
 
 impl Tool {
     pub const GROUPS: [&[(Self, &str)]; 3] = [
-        &[(Self::Pencil, icons::PENCIL), (Self::Brush, icons::BRUSH), (Self::Spray, icons::SPRAY), (Self::Eraser, icons::ERASER)],
-        &[(Self::Line, icons::LINE), (Self::Rectangle, icons::RECTANGLE), (Self::Ellipse, icons::ELLIPSE), (Self::Stamp, icons::STAMP)],
+        &[
+            (Self::Pencil, icons::PENCIL),
+            (Self::Brush, icons::BRUSH),
+            (Self::Spray, icons::SPRAY),
+            (Self::Eraser, icons::ERASER),
+        ],
+        &[
+            (Self::Line, icons::LINE),
+            (Self::Rectangle, icons::RECTANGLE),
+            (Self::Ellipse, icons::ELLIPSE),
+            (Self::Stamp, icons::STAMP),
+        ],
         &[(Self::Pick, icons::PICK), (Self::Select, icons::SELECT), (Self::Pan, icons::HAND)],
     ];
 
@@ -82,7 +92,8 @@ pub struct Toolbox {
 
 impl Default for Toolbox {
     fn default() -> Self {
-        let glider: Pattern = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y)).into_iter().collect();
+        let glider: Pattern =
+            [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y)).into_iter().collect();
         Self {
             tool: Tool::default(),
             is_filled: false,
@@ -121,9 +132,17 @@ impl Toolbox {
     /// The centre is the grid's. On the unbounded plane it is the view's when the mirrors are switched on.
     pub fn set_mirrors(&mut self, mirrors: Mirrors, grid: Option<Rect>, view: &Viewport) {
         self.symmetry = match grid {
-            Some(grid) => Symmetry { mirrors, centre: Point::default(), at_corner: grid.width() % 2 == 0 && grid.height() % 2 == 0 },
+            Some(grid) => Symmetry {
+                mirrors,
+                centre: Point::default(),
+                at_corner: grid.width() % 2 == 0 && grid.height() % 2 == 0,
+            },
             None if self.symmetry.mirrors != Mirrors::None => Symmetry { mirrors, ..self.symmetry },
-            None => Symmetry { mirrors, centre: Point::new(view.centre[0].cell, view.centre[1].cell), at_corner: false },
+            None => Symmetry {
+                mirrors,
+                centre: Point::new(view.centre[0].cell, view.centre[1].cell),
+                at_corner: false,
+            },
         };
     }
 
@@ -147,7 +166,12 @@ impl Toolbox {
     pub(super) fn ghost_area(&self, ghost: &Ghost, cell: Point) -> Rect {
         let (area, [across, down]) = (ghost.clip.area(), ANCHORS[self.anchor]);
         let back = |side: i64, halves: i64| (side * halves / 2).min(side - 1);
-        Rect::new(cell.x - back(area.width(), across), cell.y - back(area.height(), down), area.width(), area.height())
+        Rect::new(
+            cell.x - back(area.width(), across),
+            cell.y - back(area.height(), down),
+            area.width(),
+            area.height(),
+        )
     }
 
     pub fn set_stamp(&mut self, clip: Clip) {
@@ -158,8 +182,12 @@ impl Toolbox {
     /// The cells that a drag asked the scene for.
     pub fn picked(&mut self, clip: Clip) {
         match &mut self.drag {
-            Some(Drag { kind: super::pointer::Kind::Move { ghost, .. }, .. }) => *ghost = Some(Ghost::new(clip)),
-            _ if self.tool == Tool::Pick => Clip::tight(clip.cells().clone()).map_or((), |clip| self.set_stamp(clip)),
+            Some(Drag { kind: super::pointer::Kind::Move { ghost, .. }, .. }) => {
+                *ghost = Some(Ghost::new(clip))
+            }
+            _ if self.tool == Tool::Pick => {
+                Clip::tight(clip.cells().clone()).map_or((), |clip| self.set_stamp(clip))
+            }
             _ => {}
         }
     }

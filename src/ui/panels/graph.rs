@@ -31,15 +31,28 @@ impl Graph {
 
     pub fn show(&self, ui: &mut Ui) {
         let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), 130.0), Sense::hover());
-        let (plot, weak, font) = (response.rect.shrink2(vec2(8.0, 20.0)), ui.visuals().weak_text_color(), FontId::proportional(11.0));
+        let (plot, weak, font) = (
+            response.rect.shrink2(vec2(8.0, 20.0)),
+            ui.visuals().weak_text_color(),
+            FontId::proportional(11.0),
+        );
         painter.rect_filled(response.rect, 6.0, style::WELL);
         let &[(first, _), .., (last, _)] = &self.samples[..] else {
-            painter.text(plot.center(), Align2::CENTER_CENTER, "Run the pattern to see its population", font, weak);
+            painter.text(
+                plot.center(),
+                Align2::CENTER_CENTER,
+                "Run the pattern to see its population",
+                font,
+                weak,
+            );
             return;
         };
         let most = self.samples.iter().map(|(_, population)| population.0).max().unwrap_or(0).max(1);
         let place = |&(generation, population): &(Generation, Population)| {
-            plot.lerp_inside(vec2((generation.0 - first.0) as f32 / (last.0 - first.0) as f32, 1.0 - population.0 as f32 / most as f32))
+            plot.lerp_inside(vec2(
+                (generation.0 - first.0) as f32 / (last.0 - first.0) as f32,
+                1.0 - population.0 as f32 / most as f32,
+            ))
         };
         let points: Vec<Pos2> = self.samples.iter().map(place).collect();
         let mut under = Mesh::default();
@@ -52,9 +65,25 @@ impl Graph {
             }
         }
         painter.add(under);
-        painter.extend(points.windows(2).map(|pair| Shape::line_segment([pair[0], pair[1]], Stroke::new(1.2, style::ACCENT))));
-        painter.text(plot.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, format!("Peak {}", grouped(most)), font.clone(), weak);
-        painter.text(plot.left_bottom() + vec2(0.0, 3.0), Align2::LEFT_TOP, grouped(first.0), font.clone(), weak);
+        painter.extend(
+            points
+                .windows(2)
+                .map(|pair| Shape::line_segment([pair[0], pair[1]], Stroke::new(1.2, style::ACCENT))),
+        );
+        painter.text(
+            plot.left_top() - vec2(0.0, 3.0),
+            Align2::LEFT_BOTTOM,
+            format!("Peak {}", grouped(most)),
+            font.clone(),
+            weak,
+        );
+        painter.text(
+            plot.left_bottom() + vec2(0.0, 3.0),
+            Align2::LEFT_TOP,
+            grouped(first.0),
+            font.clone(),
+            weak,
+        );
         painter.text(plot.right_bottom() + vec2(0.0, 3.0), Align2::RIGHT_TOP, grouped(last.0), font, weak);
 
         let response = named(response, "Population graph");
@@ -62,7 +91,11 @@ impl Graph {
             let index = points.partition_point(|point| point.x < pointer.x).min(points.len() - 1);
             let (generation, population) = self.samples[index];
             painter.circle_filled(points[index], 3.0, egui::Color32::WHITE);
-            response.on_hover_text_at_pointer(format!("{} cells in generation {}", grouped(population.0), grouped(generation.0)));
+            response.on_hover_text_at_pointer(format!(
+                "{} cells in generation {}",
+                grouped(population.0),
+                grouped(generation.0)
+            ));
         }
     }
 }

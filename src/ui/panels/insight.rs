@@ -22,7 +22,11 @@ impl Interface {
                 return drop(ui.weak("Watching for a repeat…"));
             }
             let subject = if self.toolbox.selection.is_some() { "Identify selection" } else { "Identify" };
-            if ui.button(subject).on_hover_text(format!("Runs a copy until it repeats  ({})", Action::Identify.shortcut())).clicked() {
+            if ui
+                .button(subject)
+                .on_hover_text(format!("Runs a copy until it repeats  ({})", Action::Identify.shortcut()))
+                .clicked()
+            {
                 self.perform(Action::Identify);
             }
             if let Some(identity) = self.side.identity {

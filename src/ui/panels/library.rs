@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 
-use egui::{Align2, Color32, Context, FontId, Response, RichText, Role, ScrollArea, Sense, TextEdit, TextureHandle, Ui, WidgetInfo, pos2, vec2};
+use egui::{
+    Align2, Color32, Context, FontId, Response, RichText, Role, ScrollArea, Sense, TextEdit, TextureHandle,
+    Ui, WidgetInfo, pos2, vec2,
+};
 
 use crate::library::{self, Entry, Group};
 use crate::life::{Clip, Rule};
@@ -43,13 +46,19 @@ impl LibraryPanel {
             let ((sender, receiver), context, theirs) = (mpsc::channel(), context.clone(), folders.to_vec());
             std::thread::spawn(move || {
                 for folder in theirs {
-                    drop(sender.send(library::from_folder(&folder).unwrap_or_else(|error| (Vec::new(), vec![format!("{error:#}")]))));
+                    drop(
+                        sender.send(
+                            library::from_folder(&folder)
+                                .unwrap_or_else(|error| (Vec::new(), vec![format!("{error:#}")])),
+                        ),
+                    );
                     context.request_repaint();
                 }
             });
             (self.folders, self.reading) = (Some(folders.to_vec()), Some(receiver));
         }
-        let (entries, complaints): (Vec<_>, Vec<_>) = self.reading.iter().flat_map(Receiver::try_iter).unzip();
+        let (entries, complaints): (Vec<_>, Vec<_>) =
+            self.reading.iter().flat_map(Receiver::try_iter).unzip();
         self.cards.extend(entries.into_iter().flatten().map(card));
         complaints.concat()
     }
@@ -63,22 +72,43 @@ impl Card {
             return response;
         }
         let painter = ui.painter();
-        let edge = if is_chosen { style::ACCENT } else if response.hovered() || response.has_focus() { Color32::GRAY } else { Color32::TRANSPARENT };
+        let edge = if is_chosen {
+            style::ACCENT
+        } else if response.hovered() || response.has_focus() {
+            Color32::GRAY
+        } else {
+            Color32::TRANSPARENT
+        };
         painter.rect(rect, 6.0, style::WELL, (1.0, edge), egui::StrokeKind::Inside);
         if self.thumbnail.is_none() {
-            self.thumbnail = Clip::tight(self.entry.document.cells.clone()).map(|clip| thumbnail(ui.ctx(), &clip, 78));
+            self.thumbnail =
+                Clip::tight(self.entry.document.cells.clone()).map(|clip| thumbnail(ui.ctx(), &clip, 78));
         }
         if let Some(texture) = &self.thumbnail {
-            let room = egui::Rect::from_min_size(rect.min + vec2(6.0, 7.0), vec2(CARD.x - 12.0, CARD.y - 32.0));
+            let room =
+                egui::Rect::from_min_size(rect.min + vec2(6.0, 7.0), vec2(CARD.x - 12.0, CARD.y - 32.0));
             let scale = (room.size() / texture.resolution_vec2()).min_elem().min(8.0);
             let size = texture.resolution_vec2() * if scale >= 1.0 { scale.floor() } else { scale };
             let place = egui::Rect::from_min_size((room.center() - size / 2.0).round(), size);
-            painter.image(texture.id(), place, egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), style::ACCENT);
+            painter.image(
+                texture.id(),
+                place,
+                egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+                style::ACCENT,
+            );
         }
-        let mut name = egui::text::LayoutJob::simple_singleline(self.entry.name.clone(), FontId::proportional(11.0), ui.visuals().text_color());
+        let mut name = egui::text::LayoutJob::simple_singleline(
+            self.entry.name.clone(),
+            FontId::proportional(11.0),
+            ui.visuals().text_color(),
+        );
         name.wrap = egui::text::TextWrapping::truncate_at_width(CARD.x - 8.0);
         let name = painter.layout_job(name);
-        painter.galley(Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom() - vec2(0.0, 6.0), name.size()).min, name, Color32::WHITE);
+        painter.galley(
+            Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom() - vec2(0.0, 6.0), name.size()).min,
+            name,
+            Color32::WHITE,
+        );
         response.on_hover_text(&self.entry.name)
     }
 }
@@ -90,12 +120,17 @@ impl Interface {
             self.notices.add(Notice::Warning(format!("left out of the library: {first}{others}")));
         }
         let panel = &mut self.side.library;
-        let search = ui.add(TextEdit::singleline(&mut panel.query).hint_text("Search").desired_width(f32::INFINITY).margin(5));
+        let search = ui.add(
+            TextEdit::singleline(&mut panel.query).hint_text("Search").desired_width(f32::INFINITY).margin(5),
+        );
         if std::mem::take(&mut panel.wants_focus) {
             search.request_focus();
         }
         named(search, "Search the library");
-        egui::Panel::bottom("chosen pattern").frame(egui::Frame::NONE).resizable(false).show(ui, |ui| self.chosen_pattern(ui));
+        egui::Panel::bottom("chosen pattern")
+            .frame(egui::Frame::NONE)
+            .resizable(false)
+            .show(ui, |ui| self.chosen_pattern(ui));
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             self.cards(ui);
             self.folders(ui);
@@ -105,7 +140,9 @@ impl Interface {
     fn cards(&mut self, ui: &mut Ui) {
         let (panel, mut clicked, mut any) = (&mut self.side.library, None, false);
         for group in Group::ALL {
-            let is_shown = |(_, card): &(usize, &mut Card)| card.entry.group == group && card.entry.matches(&panel.query);
+            let is_shown = |(_, card): &(usize, &mut Card)| {
+                card.entry.group == group && card.entry.matches(&panel.query)
+            };
             let mut cards: Vec<_> = panel.cards.iter_mut().enumerate().filter(is_shown).collect();
             if !cards.is_empty() {
                 section(ui, group.label());
@@ -115,7 +152,8 @@ impl Interface {
                 ui.horizontal(|ui| {
                     for (index, card) in row {
                         let response = card.show(ui, panel.chosen == Some(*index));
-                        clicked = clicked.or(response.clicked().then_some((*index, response.double_clicked())));
+                        clicked =
+                            clicked.or(response.clicked().then_some((*index, response.double_clicked())));
                     }
                 });
             }
@@ -168,7 +206,10 @@ impl Interface {
         section(ui, "Your folders");
         for folder in self.settings.library_folders.clone() {
             ui.horizontal(|ui| {
-                if icon_button(ui, icons::CLOSE, "Remove from the library", false).on_hover_text("The files stay where they are").clicked() {
+                if icon_button(ui, icons::CLOSE, "Remove from the library", false)
+                    .on_hover_text("The files stay where they are")
+                    .clicked()
+                {
                     self.settings.library_folders.retain(|other| *other != folder);
                     self.save_settings();
                 }

@@ -55,7 +55,12 @@ impl Interface {
             ui.spacing_mut().item_spacing.x = 4.0;
             let size = vec2((ui.available_width() - 12.0) / 4.0, 26.0);
             ui.spacing_mut().button_padding.x = 2.0;
-            for (tab, name) in [(Tab::Look, "Look"), (Tab::Universe, "Universe"), (Tab::Library, "Library"), (Tab::Insight, "Insight")] {
+            for (tab, name) in [
+                (Tab::Look, "Look"),
+                (Tab::Universe, "Universe"),
+                (Tab::Library, "Library"),
+                (Tab::Insight, "Insight"),
+            ] {
                 if ui.add_sized(size, Button::selectable(self.side.tab == tab, name)).clicked() {
                     self.side.tab = tab;
                 }
@@ -65,10 +70,12 @@ impl Interface {
         if self.side.tab == Tab::Library {
             return self.library_panel(ui);
         }
-        ScrollArea::vertical().id_salt(self.side.tab as u8).auto_shrink(false).show(ui, |ui| match self.side.tab {
-            Tab::Look => self.look_panel(ui),
-            Tab::Universe => self.universe_panel(ui),
-            Tab::Insight | Tab::Library => self.insight_panel(ui),
+        ScrollArea::vertical().id_salt(self.side.tab as u8).auto_shrink(false).show(ui, |ui| {
+            match self.side.tab {
+                Tab::Look => self.look_panel(ui),
+                Tab::Universe => self.universe_panel(ui),
+                Tab::Insight | Tab::Library => self.insight_panel(ui),
+            }
         });
     }
 

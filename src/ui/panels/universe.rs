@@ -48,7 +48,8 @@ impl UniversePanel {
 
     /// Over the whole grid, where there is one.
     pub fn whole_soup(&self, rule: Rule) -> Soup {
-        let area = rule.topology.grid().unwrap_or(Rect::centred(self.soup_size[0].into(), self.soup_size[1].into()));
+        let area =
+            rule.topology.grid().unwrap_or(Rect::centred(self.soup_size[0].into(), self.soup_size[1].into()));
         Soup::new(area, self.percent / 100.0, self.seed().unwrap_or_default())
     }
 
@@ -59,7 +60,10 @@ impl UniversePanel {
     fn follow(&mut self, rule: Rule) {
         if self.rule.replace(rule) != Some(rule) {
             (self.rule_text, self.rule_error) = (rule.transition.to_string(), None);
-            self.grid_size = rule.topology.grid().map_or(self.grid_size, |grid| [grid.width() as u32, grid.height() as u32]);
+            self.grid_size = rule
+                .topology
+                .grid()
+                .map_or(self.grid_size, |grid| [grid.width() as u32, grid.height() as u32]);
         }
     }
 
@@ -67,27 +71,49 @@ impl UniversePanel {
     fn rule_fields(&mut self, ui: &mut Ui, rule: Rule) -> Option<Rule> {
         let mut wanted = None;
         ui.horizontal(|ui| {
-            let mut output = TextEdit::singleline(&mut self.rule_text).desired_width(128.0).margin(4).show(ui);
-            let field = named(output.response.response, "Rule").on_hover_text("Birth and survival counts, such as B36/S23. Press Enter.");
+            let mut output =
+                TextEdit::singleline(&mut self.rule_text).desired_width(128.0).margin(4).show(ui);
+            let field = named(output.response.response, "Rule")
+                .on_hover_text("Birth and survival counts, such as B36/S23. Press Enter.");
             if std::mem::take(&mut self.wants_focus) {
                 field.request_focus();
-                output.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
+                output
+                    .state
+                    .cursor
+                    .set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
                 output.state.store(ui.ctx(), field.id);
             }
             if field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
                 let typed = self.rule_text.parse::<Rule>();
                 self.rule_error = typed.as_ref().err().map(|error| sentence(&error.to_string()));
                 // A rule typed without a grid keeps the one in use.
-                wanted = typed.ok().map(|typed| if self.rule_text.contains(':') { typed } else { Rule { topology: rule.topology, ..typed } });
-            }
-            let name = LifeLike::NAMED.iter().find(|(_, named)| *named == rule.transition).map_or("Custom", |(name, _)| name);
-            let list = ComboBox::from_id_salt("rules").width(ui.available_width()).height(400.0).selected_text(name).show_ui(ui, |ui| {
-                for (name, transition) in LifeLike::NAMED {
-                    if ui.selectable_label(transition == rule.transition, name).on_hover_text(transition.to_string()).clicked() {
-                        wanted = Some(Rule { transition, ..rule });
+                wanted = typed.ok().map(|typed| {
+                    if self.rule_text.contains(':') {
+                        typed
+                    } else {
+                        Rule { topology: rule.topology, ..typed }
                     }
-                }
-            });
+                });
+            }
+            let name = LifeLike::NAMED
+                .iter()
+                .find(|(_, named)| *named == rule.transition)
+                .map_or("Custom", |(name, _)| name);
+            let list = ComboBox::from_id_salt("rules")
+                .width(ui.available_width())
+                .height(400.0)
+                .selected_text(name)
+                .show_ui(ui, |ui| {
+                    for (name, transition) in LifeLike::NAMED {
+                        if ui
+                            .selectable_label(transition == rule.transition, name)
+                            .on_hover_text(transition.to_string())
+                            .clicked()
+                        {
+                            wanted = Some(Rule { transition, ..rule });
+                        }
+                    }
+                });
             named(list.response, "Well-known rules");
         });
         if let Some(error) = &self.rule_error {
@@ -114,7 +140,11 @@ impl UniversePanel {
             }
         });
         if topology != Topology::Unbounded {
-            let resized = kinds.map(|(kind, ..)| kind).into_iter().find(is_current).filter(|&resized| resized != topology);
+            let resized = kinds
+                .map(|(kind, ..)| kind)
+                .into_iter()
+                .find(is_current)
+                .filter(|&resized| resized != topology);
             ui.horizontal(|ui| {
                 size_fields(ui, "Grid", &mut self.grid_size);
                 if ui.add_enabled(resized.is_some(), egui::Button::new("Resize")).clicked() {
@@ -130,7 +160,8 @@ impl UniversePanel {
         let fields = Grid::new("soup").num_columns(2).spacing([12.0, 8.0]).show(ui, |ui| {
             let label = ui.label("Density");
             ui.spacing_mut().slider_width = 150.0;
-            ui.add(Slider::new(&mut self.percent, 0.0..=100.0).max_decimals(2).suffix("%")).labelled_by(label.id);
+            ui.add(Slider::new(&mut self.percent, 0.0..=100.0).max_decimals(2).suffix("%"))
+                .labelled_by(label.id);
             ui.end_row();
             if topology == Topology::Unbounded {
                 ui.label("Size");
@@ -138,7 +169,8 @@ impl UniversePanel {
                 ui.end_row();
             }
             let label = ui.label("Seed");
-            ui.add(TextEdit::singleline(&mut self.seed_text).desired_width(150.0).margin(4)).labelled_by(label.id)
+            ui.add(TextEdit::singleline(&mut self.seed_text).desired_width(150.0).margin(4))
+                .labelled_by(label.id)
         });
         if self.seed().is_none() {
             ui.colored_label(style::BAD, "A seed is a whole number, 0 or more.");
@@ -176,11 +208,17 @@ impl Interface {
                 self.perform(Action::NewSoup);
             }
             let has_seed = self.side.universe.seed().is_some();
-            let again = ui.add_enabled(has_seed, egui::Button::new("Use this seed")).on_hover_text("One seed always gives the same cells");
+            let again = ui
+                .add_enabled(has_seed, egui::Button::new("Use this seed"))
+                .on_hover_text("One seed always gives the same cells");
             if again.clicked() || (has_seed && entered(&seed_field)) {
                 self.send(Command::New(Some(self.side.universe.whole_soup(rule))));
             }
-            if ui.button("Clear").on_hover_text(format!("An empty universe  ({})", Action::New.shortcut())).clicked() {
+            if ui
+                .button("Clear")
+                .on_hover_text(format!("An empty universe  ({})", Action::New.shortcut()))
+                .clicked()
+            {
                 self.perform(Action::New);
             }
         });
