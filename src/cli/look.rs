@@ -94,7 +94,11 @@ fn name_or_file<T, List: Iterator<Item = (&'static str, T)>>(
     match built_in().find(|(name, _)| wanted.as_os_str().eq_ignore_ascii_case(name)) {
         Some((_, found)) => Ok(found),
         None if wanted.exists() => load(wanted),
-        None => bail!("'{}' is neither a file nor a built-in {kind}; choose from {}", wanted.display(), names(built_in())),
+        None => bail!(
+            "'{}' is neither a file nor a built-in {kind}; choose from {}",
+            wanted.display(),
+            names(built_in())
+        ),
     }
 }
 

@@ -36,11 +36,10 @@ impl Chain {
 
     /// Pretends that the device holds no larger image.
     #[cfg(test)]
-    pub(super) fn with_longest_side(mut self, side: u32) -> Self {
+    pub(super) fn limit_images(&mut self, side: u32) {
         if let Runner::OpenCl(runner) = &mut self.runner {
             runner.longest_side = side;
         }
-        self
     }
 
     /// Drops ages and trails.
@@ -81,14 +80,23 @@ impl Chain {
         diffuse(look, lens, frame)
     }
 
-    pub fn draw_photo(&mut self, look: &Look, lens: &Lens, photo: &Arc<Image>, frame: &mut Frame) -> anyhow::Result<()> {
+    pub fn draw_photo(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        photo: &Arc<Image>,
+        frame: &mut Frame,
+    ) -> anyhow::Result<()> {
         let mapping = lens.mapping.as_ref().filter(|_| lens.subject == Subject::Photo(photo.size));
         let mapping = mapping.context("the lens is for another photo")?;
         if !prepare(frame, lens.size)? {
             return Ok(());
         }
         let (after, colouring) = (self.reductions.source_for(photo, mapping), Colouring::new(look));
-        let before = lens.before.as_ref().map(|(columns, mapping)| (*columns, self.reductions.source_for(photo, mapping)));
+        let before = lens
+            .before
+            .as_ref()
+            .map(|(columns, mapping)| (*columns, self.reductions.source_for(photo, mapping)));
         match &mut self.runner {
             Runner::Native(_) => edit(frame, lens.size, |pixels| {
                 let width = lens.size[0];
@@ -97,20 +105,37 @@ impl Chain {
                     cpu::resample(&source.pixels, mapping, &Colouring::default(), pixels, width, *columns);
                 }
             })?,
-            Runner::OpenCl(runner) => runner.draw_photo(&after, before.as_ref(), &colouring, lens.size, frame)?,
+            Runner::OpenCl(runner) => {
+                runner.draw_photo(&after, before.as_ref(), &colouring, lens.size, frame)?
+            }
         }
         diffuse(look, lens, frame)
     }
 
     /// All of a photo, at this size.
     pub fn filter(&mut self, look: &Look, photo: &Arc<Image>, size: Size) -> anyhow::Result<Image> {
+        self.picture_of_photo(look, &Lens::whole_photo(look, photo.size, size), photo)
+    }
+
+    pub(super) fn picture_of_photo(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        photo: &Arc<Image>,
+    ) -> anyhow::Result<Image> {
         let mut frame = Frame::Host(Image::default());
-        self.draw_photo(look, &Lens::whole_photo(look, photo.size, size), photo, &mut frame)?;
+        self.draw_photo(look, lens, photo, &mut frame)?;
         Ok(into_image(frame))
     }
 
     /// Like `draw_cells`, into a new image on the host.
-    pub fn picture_of(&mut self, look: &Look, lens: &Lens, coverage: Coverage<'_>, stepped: bool) -> anyhow::Result<Image> {
+    pub fn picture_of(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        coverage: Coverage<'_>,
+        stepped: bool,
+    ) -> anyhow::Result<Image> {
         let mut frame = Frame::Host(Image::default());
         self.draw_cells(look, lens, coverage, stepped, &mut frame)?;
         Ok(into_image(frame))
@@ -150,7 +175,8 @@ fn diffuse(look: &Look, lens: &Lens, frame: &mut Frame) -> anyhow::Result<()> {
     if !look.palette.on || look.palette.dither != Dither::FloydSteinberg {
         return Ok(());
     }
-    let (plan, untouched) = (PalettePlan::new(look), lens.before.as_ref().map_or(0, |before| before.0 as usize));
+    let (plan, untouched) =
+        (PalettePlan::new(look), lens.before.as_ref().map_or(0, |before| before.0 as usize));
     edit(frame, lens.size, |pixels| {
         let rows = pixels.chunks_mut(lens.size[0] as usize).map(|row| &mut row[untouched..]);
         cpu::diffuse(&plan, look.palette.dither_strength, rows);

@@ -22,7 +22,12 @@ impl Dial {
         if self.range.contains(&value) {
             return Ok(());
         }
-        Err(format!("{} is {value}, and must be from {} to {}", self.key, self.range.start(), self.range.end()))
+        Err(format!(
+            "{} is {value}, and must be from {} to {}",
+            self.key,
+            self.range.start(),
+            self.range.end()
+        ))
     }
 }
 

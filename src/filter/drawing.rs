@@ -84,7 +84,14 @@ impl Drawing {
     }
 }
 
-fn tap(sheet: &Viewport, blocks: &Blocks, axis: usize, pixel: u32, lined: bool, bounds: Option<[i64; 2]>) -> Tap {
+fn tap(
+    sheet: &Viewport,
+    blocks: &Blocks,
+    axis: usize,
+    pixel: u32,
+    lined: bool,
+    bounds: Option<[i64; 2]>,
+) -> Tap {
     let place = |offset: f64| sheet.place(axis, f64::from(pixel) + offset);
     let (block, share) = if sheet.zoom >= CRISP_ZOOM {
         (place(0.5).cell, 0)

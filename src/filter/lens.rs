@@ -18,7 +18,10 @@ const SAFE_SIDE: f64 = 8192.0;
 pub enum Subject {
     Unbounded,
     /// The cells from `start` up to `end`.
-    Grid { start: [i64; 2], end: [i64; 2] },
+    Grid {
+        start: [i64; 2],
+        end: [i64; 2],
+    },
     /// A plane whose cell (x, y) is the photo's pixel (x, y).
     Photo(Size),
 }
@@ -93,13 +96,20 @@ impl Lens {
 }
 
 /// A mapping with its plane laid over `canvas`, whose source is still to be chosen.
-fn over_canvas(warp: &Warp, [start, end]: [[f64; 2]; 2], magnification: f64, turn: f64, lean: f64) -> Mapping {
+fn over_canvas(
+    warp: &Warp,
+    [start, end]: [[f64; 2]; 2],
+    magnification: f64,
+    turn: f64,
+    lean: f64,
+) -> Mapping {
     let half = [0, 1].map(|axis| (end[axis] - start[axis]) / 2.0);
     let (mut unit, mut drop) = (half[0].min(half[1]), 0.0);
     let mut mapping = Mapping::identity([1, 1]);
     if let Some(shape) = warp.active_shape() {
         mapping.shape = shape;
-        mapping.parameters = mapping::parameters(warp, half.map(|half| (half / unit) as f32), turn as f32, lean as f32);
+        mapping.parameters =
+            mapping::parameters(warp, half.map(|half| (half / unit) as f32), turn as f32, lean as f32);
         if let Some((extent, middle)) = mapping::extent(shape) {
             unit = FILL * (half[0] / f64::from(extent[0])).min(half[1] / f64::from(extent[1]));
             drop = f64::from(middle);
@@ -211,7 +221,9 @@ fn flat_sheet(warp: &Warp, view: &Viewport, turn: f64) -> (Viewport, f64) {
         // A sheet that changed its size as it spun would lose the trails at its edges.
         Shape::Rotate if warp.spin != 0.0 => [diagonal; 2],
         Shape::Rotate => [width * cos + height * sin, width * sin + height * cos],
-        Shape::Swirl => [width, height].map(|side| side.max(diagonal.min(f64::from(warp.radius) * width.min(height)))),
+        Shape::Swirl => {
+            [width, height].map(|side| side.max(diagonal.min(f64::from(warp.radius) * width.min(height))))
+        }
         _ => [width, height],
     };
     let wanted = if warp.shape == Shape::Fisheye && warp.bulge > 0.25 { 2.0 } else { 1.0 };

@@ -132,7 +132,13 @@ impl Default for Tone {
 
 impl Default for Matching {
     fn default() -> Self {
-        Self { on: false, colours: Palette::default(), metric: Metric::Lab, dither: Dither::None, dither_strength: 1.0 }
+        Self {
+            on: false,
+            colours: Palette::default(),
+            metric: Metric::Lab,
+            dither: Dither::None,
+            dither_strength: 1.0,
+        }
     }
 }
 

@@ -76,7 +76,8 @@ const BUILT_IN: [Recipe; 15] = [
 impl Look {
     pub fn built_in() -> impl Iterator<Item = (&'static str, Self)> {
         BUILT_IN.iter().map(|&(name, theme, add_filters)| {
-            let mut look = Self { grid_lines: false, theme: Theme::named(theme).unwrap_or_default(), ..Self::default() };
+            let mut look =
+                Self { grid_lines: false, theme: Theme::named(theme).unwrap_or_default(), ..Self::default() };
             add_filters(&mut look);
             (name, look)
         })

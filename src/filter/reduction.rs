@@ -24,7 +24,8 @@ impl Reductions {
             *self = Self { photo: photo.clone(), copies: Vec::new() };
         }
         // A map is a whole turn wide and half a turn high.
-        let spans = if mapping.shape.is_flat() { [1.0; 2] } else { [std::f32::consts::TAU, std::f32::consts::PI] };
+        let spans =
+            if mapping.shape.is_flat() { [1.0; 2] } else { [std::f32::consts::TAU, std::f32::consts::PI] };
         let halvings = [0, 1].map(|axis| {
             let shrinking = mapping.gain[axis] * mapping.pixel / spans[axis];
             let halvings = if mapping.averages_footprints() { (shrinking * 1.001).log2() as u32 } else { 0 };
@@ -70,11 +71,13 @@ fn halved(image: &Image, axes: [bool; 2]) -> Image {
     let mut half = Image::default();
     half.reshape([0, 1].map(|axis| image.size[axis].div_ceil(1 << u32::from(axes[axis]))));
     half.pixels.par_chunks_mut(half.size[0] as usize).enumerate().for_each(|(y, row)| {
-        let [upper, lower] = [0, down].map(|n| &image.pixels[((y << down) + n).min(height - 1) * width..][..width]);
+        let [upper, lower] =
+            [0, down].map(|n| &image.pixels[((y << down) + n).min(height - 1) * width..][..width]);
         for (x, pixel) in row.iter_mut().enumerate() {
             let (left, right) = (x << across, ((x << across) + across).min(width - 1));
             let corners = [upper[left], upper[right], lower[left], lower[right]];
-            *pixel = [0, 1, 2, 3].map(|n| ((corners.iter().map(|c| u16::from(c[n])).sum::<u16>() + 2) / 4) as u8);
+            *pixel =
+                [0, 1, 2, 3].map(|n| ((corners.iter().map(|c| u16::from(c[n])).sum::<u16>() + 2) / 4) as u8);
         }
     });
     half

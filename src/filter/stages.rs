@@ -77,7 +77,8 @@ impl Colouring {
                 strength: tone.strength,
                 turn: [tone.chroma * hue.cos(), tone.chroma * hue.sin()],
             }),
-            palette: (look.palette.on && look.palette.dither != Dither::FloydSteinberg).then(|| PalettePlan::new(look)),
+            palette: (look.palette.on && look.palette.dither != Dither::FloydSteinberg)
+                .then(|| PalettePlan::new(look)),
         }
     }
 }
@@ -102,7 +103,8 @@ impl PalettePlan {
 
 /// The mean step in a channel from each colour to its nearest neighbour, which a dither must span.
 fn spacing(colours: &[Colour]) -> f32 {
-    let step = |from: &Colour, to: &Colour| (0..3).map(|n| u32::from(from.0[n].abs_diff(to.0[n]))).sum::<u32>();
+    let step =
+        |from: &Colour, to: &Colour| (0..3).map(|n| u32::from(from.0[n].abs_diff(to.0[n]))).sum::<u32>();
     let nearest = |from: &Colour| colours.iter().map(|to| step(from, to)).filter(|&step| step > 0).min();
     colours.iter().filter_map(nearest).sum::<u32>() as f32 / (3 * colours.len()) as f32
 }

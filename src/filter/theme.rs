@@ -61,7 +61,11 @@ impl Theme {
 
     pub(super) fn trail(&self, steps_dead: u8) -> Colour {
         let gone = f32::from(steps_dead) / self.trail_length;
-        if gone < 1.0 { self.background.towards(self.trails.at(gone), (1.0 - gone).powf(1.4)) } else { self.background }
+        if gone < 1.0 {
+            self.background.towards(self.trails.at(gone), (1.0 - gone).powf(1.4))
+        } else {
+            self.background
+        }
     }
 
     /// The colour that stands for live cells as a whole.

@@ -32,7 +32,8 @@ pub(super) fn parse(text: &str) -> anyhow::Result<Look> {
         anyhow!("{}{}", line.unwrap_or_default(), error.message())
     };
     let mut table = toml::de::DeTable::parse(text).map_err(located)?;
-    let version = table.get_mut().remove("version").with_context(|| format!("it has no line 'version = {VERSION}'"))?;
+    let version =
+        table.get_mut().remove("version").with_context(|| format!("it has no line 'version = {VERSION}'"))?;
     match i64::deserialize(toml::de::ValueDeserializer::from(version)).map_err(located)? {
         VERSION => {}
         other => bail!("it is of version {other}, and this lifelens reads version {VERSION}"),

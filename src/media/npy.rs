@@ -51,6 +51,11 @@ pub(super) fn read(mut file: impl Read) -> anyhow::Result<Remap> {
     let bytes = take(count * size_of::<[f32; 2]>())?;
     let (values, is_by_columns) = (bytes.as_chunks().0, header.contains("'fortran_order':True"));
     let [width, height] = size.map(|side| side as usize);
-    let place = |n: usize, axis: usize| if is_by_columns { axis * count + n % width * height + n / width } else { 2 * n + axis };
-    Ok(Remap { size, points: (0..count).map(|n| [0, 1].map(|axis| from_bytes(values[place(n, axis)]))).collect() })
+    let place = |n: usize, axis: usize| {
+        if is_by_columns { axis * count + n % width * height + n / width } else { 2 * n + axis }
+    };
+    Ok(Remap {
+        size,
+        points: (0..count).map(|n| [0, 1].map(|axis| from_bytes(values[place(n, axis)]))).collect(),
+    })
 }

@@ -36,16 +36,20 @@ pub(super) fn parse(bytes: &[u8]) -> anyhow::Result<(Palette, Option<String>)> {
     let colours = if bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"PAL ") {
         riff(&bytes[12..]).context("the RIFF palette is cut short")?
     } else if is_text {
-        text(&String::from_utf8_lossy(bytes)).or_else(|error| adobe(bytes).filter(|_| !bytes.is_ascii()).ok_or(error))?
+        text(&String::from_utf8_lossy(bytes))
+            .or_else(|error| adobe(bytes).filter(|_| !bytes.is_ascii()).ok_or(error))?
     } else {
-        adobe(bytes).context("it is not a GIMP, JASC, RIFF, Paint.NET, Adobe or hex palette, nor a picture")?
+        adobe(bytes)
+            .context("it is not a GIMP, JASC, RIFF, Paint.NET, Adobe or hex palette, nor a picture")?
     };
     if colours.len() <= Palette::MOST_COLOURS {
         return Ok((Palette::try_from(colours).map_err(anyhow::Error::msg)?, None));
     }
     let pixels: Vec<Rgba> = colours.iter().map(|colour| colour.opaque()).collect();
-    let palette = Palette::distinct(&pixels).unwrap_or_else(|| Palette::extracted(&pixels, Palette::MOST_COLOURS));
-    let warning = format!("the palette's {} colours were reduced to {}", colours.len(), palette.colours().len());
+    let palette =
+        Palette::distinct(&pixels).unwrap_or_else(|| Palette::extracted(&pixels, Palette::MOST_COLOURS));
+    let warning =
+        format!("the palette's {} colours were reduced to {}", colours.len(), palette.colours().len());
     Ok((palette, Some(warning)))
 }
 
@@ -76,12 +80,16 @@ fn text(text: &str) -> anyhow::Result<Vec<Colour>> {
     let lines: Vec<(usize, &str)> = lines.filter(|(_, line)| !line.is_empty()).collect();
     let each = |lines: &[(usize, &str)], is_remark: fn(&str) -> bool, colour: fn(&str) -> Option<Colour>| {
         let entries = lines.iter().filter(|(_, line)| !is_remark(line));
-        entries.map(|(n, line)| colour(line).with_context(|| format!("line {n}: '{line:.30}' is not a colour"))).collect()
+        entries
+            .map(|(n, line)| colour(line).with_context(|| format!("line {n}: '{line:.30}' is not a colour")))
+            .collect()
     };
     match lines.as_slice() {
-        [(_, "GIMP Palette"), rest @ ..] => {
-            each(rest, |line| ["#", "Name:", "Columns:", "Channels:"].iter().any(|start| line.starts_with(start)), decimal)
-        }
+        [(_, "GIMP Palette"), rest @ ..] => each(
+            rest,
+            |line| ["#", "Name:", "Columns:", "Channels:"].iter().any(|start| line.starts_with(start)),
+            decimal,
+        ),
         [(_, "JASC-PAL"), _version, (_, count), rest @ ..] => match count.parse() {
             Ok(count) if count <= rest.len() => each(&rest[..count], |_| false, decimal),
             _ => bail!("it promises {count:.10} colours and has {}", rest.len()),

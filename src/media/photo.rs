@@ -25,12 +25,14 @@ pub fn load_photo(path: &Path) -> anyhow::Result<Image> {
 
 pub(super) fn decode(path: &Path) -> anyhow::Result<Image> {
     let mut file = BufReader::new(File::open(path)?);
-    let format = format_of(file.fill_buf()?).context("it is not a PNG, JPEG, WebP, GIF, BMP or TIFF picture")?;
+    let format =
+        format_of(file.fill_buf()?).context("it is not a PNG, JPEG, WebP, GIF, BMP or TIFF picture")?;
     if format == ImageFormat::Jpeg {
         ensure!(jpeg_is_whole(&std::fs::read(path)?), "the JPEG file is cut short");
     }
     // The decoders' errors repeat their causes, so each is kept as one sentence.
-    let damaged = |error: image::ImageError| anyhow!("the picture is damaged or of an unsupported kind ({error})");
+    let damaged =
+        |error: image::ImageError| anyhow!("the picture is damaged or of an unsupported kind ({error})");
     let mut reader = ImageReader::with_format(file, format);
     let mut limits = Limits::default();
     limits.max_alloc = Some((Image::MOST_PIXELS * size_of::<[u16; 4]>()) as u64);
@@ -72,8 +74,12 @@ fn to_srgb(profile: &[u8], pixels: &mut [Rgba]) -> Result<(), moxcms::CmsError> 
         // The decoder has already turned inks into RGB.
         _ => return Ok(()),
     };
-    let transform =
-        profile.create_transform_8bit(layout, &ColorProfile::new_srgb(), Layout::Rgba, TransformOptions::default())?;
+    let transform = profile.create_transform_8bit(
+        layout,
+        &ColorProfile::new_srgb(),
+        Layout::Rgba,
+        TransformOptions::default(),
+    )?;
     pixels.par_chunks_mut(1 << 14).try_for_each(|pixels| {
         let stored: Vec<u8> = match layout {
             Layout::GrayAlpha => pixels.iter().flat_map(|pixel| [pixel[0], pixel[3]]).collect(),

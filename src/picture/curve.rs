@@ -23,7 +23,8 @@ pub struct Piece {
 impl Piece {
     #[inline(always)]
     pub fn rise(&self, lightness: f32) -> f32 {
-        let (run, [linear, square, cube]) = (within(lightness - self.start, 0.0, self.width), self.coefficients);
+        let (run, [linear, square, cube]) =
+            (within(lightness - self.start, 0.0, self.width), self.coefficients);
         run * (linear + run * (square + run * cube))
     }
 }
@@ -48,12 +49,16 @@ impl Curve {
     ];
 
     pub fn check(&self) -> Result<(), String> {
-        let is_spaced = self.points.windows(2).all(|pair| pair[1][0] - pair[0][0] >= Self::CLOSEST_POINTS / 2.0);
+        let is_spaced =
+            self.points.windows(2).all(|pair| pair[1][0] - pair[0][0] >= Self::CLOSEST_POINTS / 2.0);
         let is_in_range = self.points.as_flattened().iter().all(|value| (0.0..=100.0).contains(value));
         if is_spaced && is_in_range && (2..=Self::MOST_POINTS).contains(&self.points.len()) {
             return Ok(());
         }
-        Err(format!("needs 2 to {} points between 0 and 100, apart and from left to right", Self::MOST_POINTS))
+        Err(format!(
+            "needs 2 to {} points between 0 and 100, apart and from left to right",
+            Self::MOST_POINTS
+        ))
     }
 
     /// The height from which the pieces rise.
@@ -79,7 +84,8 @@ impl Curve {
         };
         let piece = |(n, &Chord { width, slope }): (usize, &Chord)| {
             let (from, to) = (tangent(n), tangent(n + 1));
-            let (square, cube) = ((3.0 * slope - 2.0 * from - to) / width, (from + to - 2.0 * slope) / width.powi(2));
+            let (square, cube) =
+                ((3.0 * slope - 2.0 * from - to) / width, (from + to - 2.0 * slope) / width.powi(2));
             Piece { start: self.points[n][0], width, coefficients: [from, square, cube] }
         };
         chords.iter().enumerate().map(piece).collect()

@@ -33,7 +33,8 @@ impl Palette {
         shown.for_each(|&pixel| *tally.entry(Colour::of(pixel).0).or_default() += 1.0);
         let mut tally: Vec<_> = tally.into_iter().collect();
         tally.sort_unstable_by_key(|entry| entry.0);
-        let mut groups = vec![Group::new(tally.iter().map(|&(colour, weight)| (Colour(colour).lab(), weight)).collect())];
+        let mut groups =
+            vec![Group::new(tally.iter().map(|&(colour, weight)| (Colour(colour).lab(), weight)).collect())];
         while groups.len() < count.min(Self::MOST_COLOURS) {
             groups.sort_by(|a, b| a.error().total_cmp(&b.error()));
             let Some(worst) = groups.pop_if(|group| group.error() > 0.1) else { break };
@@ -71,11 +72,14 @@ impl Group {
     /// Cuts across the widest axis, then lets each colour move to the nearer half.
     fn split(self) -> [Self; 2] {
         let halves = |is_first: &dyn Fn(&[f32; 3]) -> bool| {
-            <[Vec<Sample>; 2]>::from(self.samples.iter().partition::<Vec<Sample>, _>(|sample| is_first(&sample.0)))
-                .map(Self::new)
+            <[Vec<Sample>; 2]>::from(
+                self.samples.iter().partition::<Vec<Sample>, _>(|sample| is_first(&sample.0)),
+            )
+            .map(Self::new)
         };
         let widest = (0..3).max_by(|&a, &b| self.spread[a].total_cmp(&self.spread[b])).unwrap_or_default();
-        let distance = |from: &[f32; 3], to: &Self| (0..3).map(|axis| (from[axis] - to.mean[axis]).powi(2)).sum::<f32>();
+        let distance =
+            |from: &[f32; 3], to: &Self| (0..3).map(|axis| (from[axis] - to.mean[axis]).powi(2)).sum::<f32>();
         (0..3).fold(halves(&|lab| lab[widest] < self.mean[widest]), |[first, second], _| {
             halves(&|lab| distance(lab, &first) < distance(lab, &second))
         })
@@ -88,9 +92,12 @@ mod tests {
 
     #[test]
     fn extraction_finds_the_colours_under_noise_and_ignores_what_is_transparent() {
-        let (inks, mut random) = ([[20, 30, 90], [200, 40, 40], [240, 230, 120]], fastrand::Rng::with_seed(1));
+        let (inks, mut random) =
+            ([[20, 30, 90], [200, 40, 40], [240, 230, 120]], fastrand::Rng::with_seed(1));
         let mut pixels = vec![[0, 255, 0, 0]; 500];
-        pixels.extend((0..3000).map(|n| Colour(inks[n % 3].map(|channel| channel + random.u8(..9) - 4)).opaque()));
+        pixels.extend(
+            (0..3000).map(|n| Colour(inks[n % 3].map(|channel| channel + random.u8(..9) - 4)).opaque()),
+        );
         let found = Palette::extracted(&pixels, 3);
         assert_eq!(found.colours().len(), 3);
         for (found, ink) in found.colours().iter().zip(inks) {

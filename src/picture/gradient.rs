@@ -16,7 +16,9 @@ impl Gradient {
 
     pub fn even(colours: &[u32]) -> Self {
         let last = (colours.len() - 1).max(1) as f32;
-        Self { stops: colours.iter().enumerate().map(|(n, &hex)| (n as f32 / last, Colour::hex(hex))).collect() }
+        Self {
+            stops: colours.iter().enumerate().map(|(n, &hex)| (n as f32 / last, Colour::hex(hex))).collect(),
+        }
     }
 
     pub fn check(&self) -> Result<(), String> {

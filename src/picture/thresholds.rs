@@ -15,16 +15,20 @@ pub static BAYER: LazyLock<Thresholds> = LazyLock::new(|| {
 pub static BLUE_NOISE: LazyLock<Thresholds> = LazyLock::new(|| {
     const REACH: usize = 7;
     // Crowding starts uneven, or the first points would fall on a lattice.
-    let unevenness = |place: u32| (place.wrapping_mul(0x9e37_79b9).rotate_left(15) ^ place).wrapping_mul(0x85eb_ca6b);
+    let unevenness =
+        |place: u32| (place.wrapping_mul(0x9e37_79b9).rotate_left(15) ^ place).wrapping_mul(0x85eb_ca6b);
     let mut crowding: Vec<u32> = (0..(SIDE * SIDE) as u32).map(|place| unevenness(place) >> 18).collect();
     // A Gaussian with a deviation of 1.6, by squared distance.
-    let falloff: Vec<u32> = std::iter::successors(Some(1 << 20), |last| Some(last * 211 / 256)).take(128).collect();
+    let falloff: Vec<u32> =
+        std::iter::successors(Some(1 << 20), |last| Some(last * 211 / 256)).take(128).collect();
     let mut thresholds = [[0; SIDE]; SIDE];
     for rank in 0..SIDE * SIDE {
         let emptiest = (0..SIDE * SIDE).min_by_key(|&place| crowding[place]).unwrap_or_default();
         let (x, y) = (emptiest % SIDE, emptiest / SIDE);
         thresholds[y][x] = (rank * 256 / (SIDE * SIDE)) as u8;
-        for (down, across) in (0..=2 * REACH).flat_map(|down| (0..=2 * REACH).map(move |across| (down, across))) {
+        for (down, across) in
+            (0..=2 * REACH).flat_map(|down| (0..=2 * REACH).map(move |across| (down, across)))
+        {
             let place = (y + down + SIDE - REACH) % SIDE * SIDE + (x + across + SIDE - REACH) % SIDE;
             crowding[place] += falloff[down.abs_diff(REACH).pow(2) + across.abs_diff(REACH).pow(2)];
         }
@@ -44,7 +48,8 @@ mod tests {
             thresholds.as_flattened().iter().for_each(|&value| counts[usize::from(value)] += 1);
             assert_eq!(counts, [16; 256]);
             for (rows, left) in thresholds.chunks(8).flat_map(|rows| (0..8).map(move |n| (rows, 8 * n))) {
-                let dark = rows.iter().flat_map(|row| &row[left..left + 8]).filter(|&&value| value < 64).count();
+                let dark =
+                    rows.iter().flat_map(|row| &row[left..left + 8]).filter(|&&value| value < 64).count();
                 assert!((13..=19).contains(&dark), "{dark} of 64");
             }
         }

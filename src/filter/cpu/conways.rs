@@ -30,14 +30,22 @@ impl Cells {
         self.colours.resize(pixel_count(drawing.blocks), 0);
         let (width, old_width) = (drawing.blocks[0] as usize, drawing.old_row_length as usize);
         let (old_columns, old_rows) = drawing.old_places.split_at(width);
-        let rows = (self.memory.par_chunks_mut(width), self.colours.par_chunks_mut(width), coverage.par_chunks(width));
-        rows.into_par_iter().zip(old_rows).with_min_len(BAND).for_each(|((memory, colours, coverage), &old_row)| {
-            match usize::try_from(old_row) {
-                Ok(old_row) => recall(&self.old_memory[old_row * old_width..][..old_width], old_columns, memory),
-                Err(_) => memory.fill(0),
-            }
-            remember_row(drawing, &drawing.inks, coverage, memory, colours);
-        });
+        let rows = (
+            self.memory.par_chunks_mut(width),
+            self.colours.par_chunks_mut(width),
+            coverage.par_chunks(width),
+        );
+        rows.into_par_iter().zip(old_rows).with_min_len(BAND).for_each(
+            |((memory, colours, coverage), &old_row)| {
+                match usize::try_from(old_row) {
+                    Ok(old_row) => {
+                        recall(&self.old_memory[old_row * old_width..][..old_width], old_columns, memory)
+                    }
+                    Err(_) => memory.fill(0),
+                }
+                remember_row(drawing, &drawing.inks, coverage, memory, colours);
+            },
+        );
     }
 
     pub fn draw(&self, drawing: &Drawing, picture: &mut [Rgba]) {
@@ -91,10 +99,22 @@ fn next_memory(memory: u32, now: u32, step: u32, is_same_level: bool) -> u32 {
     let (steps, lived) = (ink & 0xff, (was != 0) & (ink < TRAILS as u32));
     let older = (steps + step).min(0xff);
     // A block that changes is busy, so it stays young. After a zoom, long quiet is the best guess at age.
-    let age = if (lived & (now == was)) | !is_same_level { older } else if lived { steps >> step } else { 0 };
+    let age = if (lived & (now == was)) | !is_same_level {
+        older
+    } else if lived {
+        steps >> step
+    } else {
+        0
+    };
     // Only a step kills; a cell that is erased leaves no trail.
     let died = if (step != 0) & is_same_level { was | (TRAILS as u32) << 8 } else { 0 };
-    if now != 0 { now | age << 8 } else if lived { died } else { was | (TRAILS as u32 + older) << 8 }
+    if now != 0 {
+        now | age << 8
+    } else if lived {
+        died
+    } else {
+        was | (TRAILS as u32 + older) << 8
+    }
 }
 
 vectorised! {

@@ -26,7 +26,11 @@ pub fn add(plan: &GlowPlan, picture: &mut [Rgba], size: Size) {
     let mut blurred = vec![[0.0; 4]; streaked.len()];
     blurred.par_chunks_mut(across).enumerate().for_each(|(y, row)| {
         for (offset, &weight) in plan.weights.iter().enumerate() {
-            add_scaled(row, &streaked[(y + offset).saturating_sub(GLOW_REACH).min(down - 1) * across..], weight);
+            add_scaled(
+                row,
+                &streaked[(y + offset).saturating_sub(GLOW_REACH).min(down - 1) * across..],
+                weight,
+            );
         }
     });
 

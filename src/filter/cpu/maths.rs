@@ -41,8 +41,15 @@ fn sine_of_turns(turns: f32) -> f32 {
 
 #[inline(always)]
 pub fn atan2(y: f32, x: f32) -> f32 {
-    const SERIES: [f32; 7] =
-        [0.999_999_34, -0.333_263_78, 0.198_799_07, -0.134_805_07, 0.083_742_924, -0.036_899_47, 0.007_825_664];
+    const SERIES: [f32; 7] = [
+        0.999_999_34,
+        -0.333_263_78,
+        0.198_799_07,
+        -0.134_805_07,
+        0.083_742_924,
+        -0.036_899_47,
+        0.007_825_664,
+    ];
     let ratio = min(x.abs(), y.abs()) / max(max(x.abs(), y.abs()), f32::MIN_POSITIVE);
     let octant = ratio * polynomial(ratio * ratio, SERIES);
     let quadrant = if y.abs() > x.abs() { FRAC_PI_2 - octant } else { octant };

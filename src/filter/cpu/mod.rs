@@ -71,7 +71,14 @@ impl Runner {
 }
 
 /// Fills the first `columns` of an output `width` wide, and colours each row while it is in the cache.
-pub fn resample(source: &[Rgba], mapping: &Mapping, colouring: &Colouring, output: &mut [Rgba], width: u32, columns: u32) {
+pub fn resample(
+    source: &[Rgba],
+    mapping: &Mapping,
+    colouring: &Colouring,
+    output: &mut [Rgba],
+    width: u32,
+    columns: u32,
+) {
     let (width, columns) = (width as usize, columns as usize);
     output.par_chunks_mut(2 * width).with_min_len(BAND / 2).enumerate().for_each(|(pair, rows)| {
         let (upper, lower) = rows.split_at_mut(width);

@@ -125,8 +125,10 @@ fn nearer_on_winkel(x: f32, y: f32, [longitude, latitude]: [f32; 2]) -> [f32; 2]
     let (by_longitude, by_latitude) = (growth * cos * half_sin / 2.0, growth * sin * half_cos);
     let x_error = longitude * FRAC_2_PI + 2.0 * stretch * cos * half_sin - 2.0 * x;
     let y_error = latitude + stretch * sin - 2.0 * y;
-    let x_slopes =
-        [FRAC_2_PI + 2.0 * cos * half_sin * by_longitude + stretch * arc_cos, 2.0 * half_sin * (cos * by_latitude - stretch * sin)];
+    let x_slopes = [
+        FRAC_2_PI + 2.0 * cos * half_sin * by_longitude + stretch * arc_cos,
+        2.0 * half_sin * (cos * by_latitude - stretch * sin),
+    ];
     let y_slopes = [sin * by_longitude, 1.0 + stretch * cos + sin * by_latitude];
     let scale = 1.0 / (x_slopes[0] * y_slopes[1] - x_slopes[1] * y_slopes[0]);
     [

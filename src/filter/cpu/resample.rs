@@ -60,7 +60,8 @@ fn swap_pairs(lanes: &Lanes) -> Lanes {
 fn measure_side(mapping: &Mapping, here: &Spots, [xs, ys, cover]: [&Lanes; 3], side: &mut Side) {
     let [width, height] = mapping.source.map(|side| side as f32);
     // Neighbours on the two sides of a map's seam are close together.
-    let per_lap = [0, 1].map(|axis| f32::from(mapping.borders[axis] == Border::Wrap) / mapping.source[axis] as f32);
+    let per_lap =
+        [0, 1].map(|axis| f32::from(mapping.borders[axis] == Border::Wrap) / mapping.source[axis] as f32);
     let mut most = 1;
     for n in 0..BATCH {
         let (x, y) = (xs[n] - here.points[0][n], ys[n] - here.points[1][n]);
@@ -112,7 +113,13 @@ vectorised! {
 
 /// Adds a weighted sample that reads `TAPS` pixels each way.
 #[inline(always)]
-fn add_sample<const TAPS: usize>(source: &[Rgba], mapping: &Mapping, [xs, ys]: [&Lanes; 2], weights: &Lanes, sums: &mut [Lanes; 4]) {
+fn add_sample<const TAPS: usize>(
+    source: &[Rgba],
+    mapping: &Mapping,
+    [xs, ys]: [&Lanes; 2],
+    weights: &Lanes,
+    sums: &mut [Lanes; 4],
+) {
     let Some(last) = source.len().checked_sub(1) else { return };
     let (columns, column_weights) = taps::<TAPS>(xs, mapping.source[0], mapping.borders[0]);
     let (rows, row_weights) = taps::<TAPS>(ys, mapping.source[1], mapping.borders[1]);
@@ -132,7 +139,11 @@ fn add_sample<const TAPS: usize>(source: &[Rgba], mapping: &Mapping, [xs, ys]: [
 
 /// Along one axis, the pixels that each sample reads, and their weights.
 #[inline(always)]
-fn taps<const TAPS: usize>(places: &Lanes, side: u32, border: Border) -> ([[u32; BATCH]; TAPS], [Lanes; TAPS]) {
+fn taps<const TAPS: usize>(
+    places: &Lanes,
+    side: u32,
+    border: Border,
+) -> ([[u32; BATCH]; TAPS], [Lanes; TAPS]) {
     let (mut pixels, mut weights) = ([[0; BATCH]; TAPS], [[0.0; BATCH]; TAPS]);
     let (side, per_side) = (side as f32, 1.0 / side as f32);
     for (tap, (pixels, weights)) in pixels.iter_mut().zip(&mut weights).enumerate() {
@@ -152,7 +163,8 @@ fn taps<const TAPS: usize>(places: &Lanes, side: u32, border: Border) -> ([[u32;
             Border::Clamp => each!(|pixel| pixel, true),
             Border::Wrap => each!(|pixel| pixel - side * ((pixel + 0.5) * per_side).floor(), true),
             Border::Mirror => each!(
-                |pixel| (pixel + 0.5 - 2.0 * side * ((pixel + 0.5) * per_side * 0.5).round_ties_even()).abs() - 0.5,
+                |pixel| (pixel + 0.5 - 2.0 * side * ((pixel + 0.5) * per_side * 0.5).round_ties_even()).abs()
+                    - 0.5,
                 true
             ),
         }

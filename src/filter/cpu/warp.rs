@@ -97,7 +97,10 @@ fn plain(x: f32, y: f32) -> Spot {
 
 #[inline(always)]
 fn on_map(position: Position) -> Spot {
-    Spot { margin: position.margin, ..plain(position.longitude * (1.0 / TAU), position.latitude * (-1.0 / PI)) }
+    Spot {
+        margin: position.margin,
+        ..plain(position.longitude * (1.0 / TAU), position.latitude * (-1.0 / PI))
+    }
 }
 
 #[inline(always)]
@@ -105,7 +108,8 @@ fn look_up(remap: &Remap, [left, top, right, bottom]: [f32; 4], x: f32, y: f32) 
     let entry = |along: f32, span: f32, count: u32| {
         small_index(((along + 0.5) * (count as f32 / span)).floor(), (count - 1) as f32) as usize
     };
-    let (column, row) = (entry(x - left, right - left, remap.size[0]), entry(y - top, bottom - top, remap.size[1]));
+    let (column, row) =
+        (entry(x - left, right - left, remap.size[0]), entry(y - top, bottom - top, remap.size[1]));
     let [x, y] = remap.points[row * remap.size[0] as usize + column];
     if x.is_finite() && y.is_finite() { plain(x, y) } else { Spot { margin: f32::MIN, ..plain(0.0, 0.0) } }
 }
@@ -150,7 +154,11 @@ fn tunnel(x: f32, y: f32, [_, _, shading, _]: [f32; 4]) -> Spot {
 
 #[inline(always)]
 fn little_planet(x: f32, y: f32, _: [f32; 4]) -> Spot {
-    on_map(Position { longitude: atan2(x, -y), latitude: 2.0 * atan2(length(x, y), 0.6) - FRAC_PI_2, margin: f32::MAX })
+    on_map(Position {
+        longitude: atan2(x, -y),
+        latitude: 2.0 * atan2(length(x, y), 0.6) - FRAC_PI_2,
+        margin: f32::MAX,
+    })
 }
 
 #[inline(always)]
@@ -166,8 +174,11 @@ fn torus(x: f32, y: f32, [cos, sin, shading, _]: [f32; 4]) -> Spot {
     const TUBE: f32 = 1.0 - RING;
     const GIRTH: f32 = 4.0 * RING * RING;
     let (y, base) = (-y, x * x + y * y + RING * RING - TUBE * TUBE);
-    let terms =
-        [base * base - GIRTH * (x * x + y * y * sin * sin), 2.0 * GIRTH * cos * sin * y, 2.0 * base - GIRTH * cos * cos];
+    let terms = [
+        base * base - GIRTH * (x * x + y * y * sin * sin),
+        2.0 * GIRTH * cos * sin * y,
+        2.0 * base - GIRTH * cos * cos,
+    ];
     let (near, far) = (dip(terms[1], terms[2]), -dip(-terms[1], terms[2]));
     let (near_value, far_value) = (quartic(terms, near), quartic(terms, far));
     let mut z = if near_value < max(far_value, 0.0) { near } else { far };
@@ -180,9 +191,14 @@ fn torus(x: f32, y: f32, [cos, sin, shading, _]: [f32; 4]) -> Spot {
     let spoke = max(length(x, front), 1e-6);
     let outwards = (spoke - RING) / spoke;
     let (normal_up, normal_front) = (up / TUBE, front * outwards / TUBE);
-    let normal = [x * outwards / TUBE, normal_up * cos - normal_front * sin, normal_up * sin + normal_front * cos];
+    let normal =
+        [x * outwards / TUBE, normal_up * cos - normal_front * sin, normal_up * sin + normal_front * cos];
     let margin = -min(near_value, far_value) / (2.0 * GIRTH * TUBE);
-    lit(Spot { margin, ..plain(atan2(x, front) * (1.0 / TAU), atan2(up, spoke - RING) * (-1.0 / TAU)) }, normal, shading)
+    lit(
+        Spot { margin, ..plain(atan2(x, front) * (1.0 / TAU), atan2(up, spoke - RING) * (-1.0 / TAU)) },
+        normal,
+        shading,
+    )
 }
 
 #[inline(always)]
@@ -205,7 +221,8 @@ fn dip(linear: f32, square: f32) -> f32 {
 #[inline(always)]
 fn lit(spot: Spot, [x, y, z]: [f32; 3], shading: f32) -> Spot {
     let facing = max(x * LAMP[0] + y * LAMP[1] + z * LAMP[2], 0.0);
-    let thickness = if spot.margin > 0.0 { within(1.0 - z, 0.0, 1.0) } else { 1.0 / (1.0 - 9.0 * spot.margin) };
+    let thickness =
+        if spot.margin > 0.0 { within(1.0 - z, 0.0, 1.0) } else { 1.0 / (1.0 - 9.0 * spot.margin) };
     let haze = shading * (0.42 * thickness * thickness * thickness * thickness);
     let sheen = if spot.margin > 0.0 { shading * 0.1 * facing * facing * facing } else { 0.0 };
     Spot { light: 1.0 + shading * (1.15 * facing - 0.9), haze: haze + sheen, ..spot }

@@ -32,7 +32,8 @@ impl<T: Pod + PartialEq> Table<T> {
 pub fn reserve(image: &mut cl::Image, compute: &Compute, size: Size) -> cl::Result<()> {
     if size[0] > image.size[0] || size[1] > image.size[1] {
         let longest = compute.device.limits.image_side as u32;
-        let side = |axis: usize| size[axis].next_multiple_of(256).min(longest).max(size[axis]).max(image.size[axis]);
+        let side =
+            |axis: usize| size[axis].next_multiple_of(256).min(longest).max(size[axis]).max(image.size[axis]);
         *image = cl::Image::new(compute, [0, 1].map(side))?;
     }
     Ok(())
@@ -61,8 +62,13 @@ impl Upload {
             let tile = [0, 1].map(|axis| photo.size[axis].div_ceil(counts[axis]));
             let mut layers = Layers::new(compute, tile, (counts[0] * counts[1]) as usize)?;
             for (layer, (corner, size)) in tiles(photo.size, tile).enumerate() {
-                let rows = photo.pixels.chunks(photo.size[0] as usize).skip(corner[1] as usize).take(size[1] as usize);
-                let rows: Vec<&[Rgba]> = rows.map(|row| &row[corner[0] as usize..][..size[0] as usize]).collect();
+                let rows = photo
+                    .pixels
+                    .chunks(photo.size[0] as usize)
+                    .skip(corner[1] as usize)
+                    .take(size[1] as usize);
+                let rows: Vec<&[Rgba]> =
+                    rows.map(|row| &row[corner[0] as usize..][..size[0] as usize]).collect();
                 layers.write(layer, size, &rows.concat())?;
             }
             Texture::Tiled(layers, tile)

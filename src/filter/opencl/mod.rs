@@ -36,7 +36,12 @@ struct Relay<'a> {
 
 impl<'a> Relay<'a> {
     /// Without a shared image, the result is left in the first of `scratch`.
-    fn new(scratch: &'a [cl::Image; 2], frame: &'a Frame, earlier_stages: usize, colouring: &Colouring) -> Self {
+    fn new(
+        scratch: &'a [cl::Image; 2],
+        frame: &'a Frame,
+        earlier_stages: usize,
+        colouring: &Colouring,
+    ) -> Self {
         let last = if let Frame::Shared(image) = frame { image } else { &scratch[0] };
         let later_stages = usize::from(colouring.tone.is_some()) + usize::from(colouring.palette.is_some());
         Self { scratch, last, stages_left: earlier_stages + later_stages }
@@ -114,7 +119,8 @@ impl Runner {
         let [after_upload, before_upload] = [self.upload(photos[0])?, self.upload(photos[1])?];
         self.passes.upload_tables(None, Some(&after.1), colouring)?;
         // Parts start where the dither's tile does.
-        let side = (self.longest_side - self.longest_side % thresholds::SIDE as u32).max(thresholds::SIDE as u32);
+        let side =
+            (self.longest_side - self.longest_side % thresholds::SIDE as u32).max(thresholds::SIDE as u32);
         for (corner, part) in tiles(size, if matches!(frame, Frame::Shared(_)) { size } else { [side; 2] }) {
             self.reserve(part)?;
             let source = |upload: usize| Source::Photo(&self.uploads[upload].texture);
@@ -123,7 +129,12 @@ impl Runner {
             relay.colour(&mut self.passes, colouring, part)?;
             if let Some((columns, (_, mapping))) = before {
                 let left_side = [columns.saturating_sub(corner[0]).min(part[0]), part[1]];
-                self.passes.resample(&mapping.cropped(corner), left_side, source(before_upload), relay.last)?;
+                self.passes.resample(
+                    &mapping.cropped(corner),
+                    left_side,
+                    source(before_upload),
+                    relay.last,
+                )?;
             }
             self.deliver(frame, size, corner, part)?;
         }

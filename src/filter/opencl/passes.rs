@@ -65,7 +65,12 @@ impl Passes {
     }
 
     /// Comes before every launch, so that the queue is not drained between them.
-    pub fn upload_tables(&mut self, glow: Option<&GlowPlan>, mapping: Option<&Mapping>, colouring: &Colouring) -> cl::Result<()> {
+    pub fn upload_tables(
+        &mut self,
+        glow: Option<&GlowPlan>,
+        mapping: Option<&Mapping>,
+        colouring: &Colouring,
+    ) -> cl::Result<()> {
         if let Some(plan) = glow {
             self.glow_weights.set(&plan.weights)?;
         }
@@ -104,8 +109,13 @@ impl Passes {
         let (old, places) = (&self.old_memory, &self.old_places.buffer);
         let change = [drawing.stepped, drawing.is_same_level].map(u32::from);
         let remember = &mut self.kernels.remember;
-        remember.cover(blocks, &[coverage, &blocks, old, &drawing.old_row_length, places, &change, inks, &self.memory, colours])?;
-        self.kernels.draw.cover(drawing.size, &[colours, &blocks[0], &self.taps.buffer, inks, &drawing.size, target])
+        remember.cover(
+            blocks,
+            &[coverage, &blocks, old, &drawing.old_row_length, places, &change, inks, &self.memory, colours],
+        )?;
+        self.kernels
+            .draw
+            .cover(drawing.size, &[colours, &blocks[0], &self.taps.buffer, inks, &drawing.size, target])
     }
 
     pub fn glow(&mut self, plan: &GlowPlan, size: Size, source: &Image, target: &Image) -> cl::Result<()> {
@@ -118,7 +128,13 @@ impl Passes {
         self.kernels.shine.cover(size, &[source, &size, factor, first, texels, target])
     }
 
-    pub fn resample(&mut self, mapping: &Mapping, size: Size, source: Source<'_>, target: &Image) -> cl::Result<()> {
+    pub fn resample(
+        &mut self,
+        mapping: &Mapping,
+        size: Size,
+        source: Source<'_>,
+        target: &Image,
+    ) -> cl::Result<()> {
         let (image, layers, tile) = match source {
             Source::Sheet(image) | Source::Photo(Texture::Whole(image)) => (image, &self.no_layers, [0; 2]),
             Source::Photo(Texture::Tiled(layers, tile)) => (&self.no_image, layers, *tile),
@@ -130,7 +146,12 @@ impl Passes {
                 image,
                 layers,
                 &[sides[0], sides[1], tile[0], tile[1]],
-                &[mapping.sampling as u32, borders[0] as u32, borders[1] as u32, mapping.is_premultiplied.into()],
+                &[
+                    mapping.sampling as u32,
+                    borders[0] as u32,
+                    borders[1] as u32,
+                    mapping.is_premultiplied.into(),
+                ],
                 &u32::from(mapping.averages_footprints()),
                 &(mapping.shape as u32),
                 &mapping.parameters,
@@ -150,12 +171,23 @@ impl Passes {
 
     pub fn tone(&mut self, plan: &TonePlan, size: Size, source: &Image, target: &Image) -> cl::Result<()> {
         let (pieces, count) = (&self.pieces.buffer, plan.pieces.len() as u32);
-        self.kernels.tone.cover(size, &[source, &plan.start, pieces, &count, &plan.strength, &plan.turn, &size, target])
+        self.kernels
+            .tone
+            .cover(size, &[source, &plan.start, pieces, &count, &plan.strength, &plan.turn, &size, target])
     }
 
-    pub fn palette(&mut self, plan: &PalettePlan, size: Size, source: &Image, target: &Image) -> cl::Result<()> {
-        let (points, colours, thresholds) = (&self.points.buffer, &self.colours.buffer, &self.thresholds.buffer);
+    pub fn palette(
+        &mut self,
+        plan: &PalettePlan,
+        size: Size,
+        source: &Image,
+        target: &Image,
+    ) -> cl::Result<()> {
+        let (points, colours, thresholds) =
+            (&self.points.buffer, &self.colours.buffer, &self.thresholds.buffer);
         let (count, metric) = (plan.colours.len() as u32, plan.metric as u32);
-        self.kernels.match_colours.cover(size, &[source, points, colours, &count, &metric, thresholds, &plan.grain, &size, target])
+        self.kernels
+            .match_colours
+            .cover(size, &[source, points, colours, &count, &metric, thresholds, &plan.grain, &size, target])
     }
 }

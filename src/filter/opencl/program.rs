@@ -50,7 +50,10 @@ impl Kernels {
 pub fn source(more_files: &[&'static str]) -> ProgramSource {
     let linear_light: Vec<f32> = (0..=u8::MAX).map(|channel| colour::to_linear(channel.into())).collect();
     ProgramSource::new(&[&FILES, more_files].concat())
-        .define("CHOICES", [names::<Shape>(), names::<Sampling>(), names::<Border>(), names::<Metric>()].concat())
+        .define(
+            "CHOICES",
+            [names::<Shape>(), names::<Sampling>(), names::<Border>(), names::<Metric>()].concat(),
+        )
         .define("TRAILS", drawing::TRAILS)
         .define("SHADES", drawing::SHADES)
         .define("LINES", drawing::LINES)

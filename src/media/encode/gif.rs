@@ -36,9 +36,11 @@ pub fn write(reel: &Reel<'_>, out: &mut dyn Write, next: NextFrame<'_>) -> anyho
 }
 
 fn index(look: &Look, frame: &Image) -> anyhow::Result<(Palette, Vec<u8>)> {
-    let pixels: Vec<Rgba> = over_black(frame).as_chunks().0.iter().map(|&channels| Colour(channels).opaque()).collect();
+    let pixels: Vec<Rgba> =
+        over_black(frame).as_chunks().0.iter().map(|&channels| Colour(channels).opaque()).collect();
     let exactly = |palette: Palette, pixels: &[Rgba]| {
-        let indices = indices(pixels, &palette.colours().iter().map(|colour| colour.opaque()).collect::<Vec<_>>())?;
+        let indices =
+            indices(pixels, &palette.colours().iter().map(|colour| colour.opaque()).collect::<Vec<_>>())?;
         Some((palette, indices))
     };
     let own = look.palette.on.then(|| exactly(look.palette.colours.clone(), &pixels)).flatten();
@@ -48,6 +50,7 @@ fn index(look: &Look, frame: &Image) -> anyhow::Result<(Palette, Vec<u8>)> {
     let mut reducing = Look::for_photos();
     reducing.palette.colours = Palette::extracted(&pixels, Palette::MOST_COLOURS);
     (reducing.palette.on, reducing.palette.metric) = (true, Metric::Rgb);
-    let reduced = Chain::new(None)?.filter(&reducing, &Arc::new(Image { size: frame.size, pixels }), frame.size)?;
+    let reduced =
+        Chain::new(None)?.filter(&reducing, &Arc::new(Image { size: frame.size, pixels }), frame.size)?;
     exactly(reducing.palette.colours, &reduced.pixels).context("a colour is not in the palette")
 }

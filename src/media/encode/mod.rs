@@ -71,7 +71,10 @@ pub struct Reel<'a> {
 impl Reel<'_> {
     pub fn save(&self, path: &Path, next: NextFrame<'_>) -> anyhow::Result<()> {
         let medium = Medium::of(path)?;
-        ensure!(medium != Medium::Jpeg || self.frames == 1, "a JPEG file holds one frame; use .gif, .apng, .mp4 or .webm");
+        ensure!(
+            medium != Medium::Jpeg || self.frames == 1,
+            "a JPEG file holds one frame; use .gif, .apng, .mp4 or .webm"
+        );
         save_atomically(path, |out| match medium {
             Medium::Png | Medium::Apng => png::write(self, out, next),
             Medium::Jpeg => write_jpeg(&next()?, out),
@@ -82,7 +85,13 @@ impl Reel<'_> {
 }
 
 pub fn save_picture(picture: &Image, path: &Path) -> anyhow::Result<()> {
-    let reel = Reel { size: picture.size, frames: 1, frames_a_second: 1, look: &Look::for_photos(), notes: Vec::new() };
+    let reel = Reel {
+        size: picture.size,
+        frames: 1,
+        frames_a_second: 1,
+        look: &Look::for_photos(),
+        notes: Vec::new(),
+    };
     reel.save(path, &mut || Ok(picture.clone()))
 }
 
@@ -94,6 +103,9 @@ fn write_jpeg(picture: &Image, out: &mut dyn Write) -> anyhow::Result<()> {
 /// Red, green and blue, as the window shows them.
 fn over_black(picture: &Image) -> Vec<u8> {
     let shown = |channel: u8, alpha: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
-    let pixels = picture.pixels.iter().map(|&[red, green, blue, alpha]| [red, green, blue].map(|channel| shown(channel, alpha)));
+    let pixels = picture
+        .pixels
+        .iter()
+        .map(|&[red, green, blue, alpha]| [red, green, blue].map(|channel| shown(channel, alpha)));
     pixels.collect::<Vec<_>>().into_flattened()
 }

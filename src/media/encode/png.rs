@@ -19,7 +19,13 @@ pub fn write(reel: &Reel<'_>, out: &mut dyn Write, next: NextFrame<'_>) -> anyho
 
     let mut encoder = Encoder::new(out, reel.size[0], reel.size[1]);
     encoder.set_depth(BitDepth::Eight);
-    encoder.set_color(if table.is_some() { ColorType::Indexed } else if is_opaque { ColorType::Rgb } else { ColorType::Rgba });
+    encoder.set_color(if table.is_some() {
+        ColorType::Indexed
+    } else if is_opaque {
+        ColorType::Rgb
+    } else {
+        ColorType::Rgba
+    });
     if let Some(table) = &table {
         encoder.set_filter(png::Filter::NoFilter);
         encoder.set_palette(table.iter().flat_map(|entry| &entry[..3]).copied().collect::<Vec<u8>>());
@@ -39,7 +45,8 @@ pub fn write(reel: &Reel<'_>, out: &mut dyn Write, next: NextFrame<'_>) -> anyho
     let mut writer = encoder.write_header()?;
     for number in 1..=reel.frames {
         match &table {
-            Some(table) => writer.write_image_data(&indices(&frame.pixels, table).context("a colour is not in the palette")?),
+            Some(table) => writer
+                .write_image_data(&indices(&frame.pixels, table).context("a colour is not in the palette")?),
             None if is_opaque => writer.write_image_data(&over_black(&frame)),
             None => writer.write_image_data(frame.pixels.as_flattened()),
         }?;

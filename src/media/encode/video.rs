@@ -14,7 +14,12 @@ const COMMON: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=b
 const MP4: &str = "-c:v libx264 -crf 16 -movflags +faststart -f mp4";
 const WEBM: &str = "-c:v libvpx-vp9 -crf 22 -b:v 0 -cpu-used 4 -row-mt 1 -f webm";
 
-pub fn write(reel: &Reel<'_>, medium: Medium, out: &mut dyn Write, next: NextFrame<'_>) -> anyhow::Result<()> {
+pub fn write(
+    reel: &Reel<'_>,
+    medium: Medium,
+    out: &mut dyn Write,
+    next: NextFrame<'_>,
+) -> anyhow::Result<()> {
     // ffmpeg goes back to finish its headers, so it needs a file and not a pipe.
     let folder = tempfile::tempdir()?;
     let (film, log) = (folder.path().join("film"), folder.path().join("log"));
@@ -29,7 +34,9 @@ pub fn write(reel: &Reel<'_>, medium: Medium, out: &mut dyn Write, next: NextFra
         .stderr(File::create(&log)?)
         .spawn()
         .map_err(|error| match error.kind() {
-            ErrorKind::NotFound => anyhow!("MP4 and WebM need ffmpeg, which is not installed; install it, or use .gif or .apng"),
+            ErrorKind::NotFound => {
+                anyhow!("MP4 and WebM need ffmpeg, which is not installed; install it, or use .gif or .apng")
+            }
             _ => anyhow!("ffmpeg did not start: {error}"),
         })?;
 
@@ -44,7 +51,8 @@ pub fn write(reel: &Reel<'_>, medium: Medium, out: &mut dyn Write, next: NextFra
     drop(pipe);
     let status = ffmpeg.wait()?;
     if !status.success() || fed.is_err() {
-        let complaint = fs::read_to_string(&log)?.lines().next().map_or_else(|| status.to_string(), str::to_owned);
+        let complaint =
+            fs::read_to_string(&log)?.lines().next().map_or_else(|| status.to_string(), str::to_owned);
         bail!("ffmpeg failed: {complaint}");
     }
     io::copy(&mut File::open(&film)?, out)?;

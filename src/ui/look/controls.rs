@@ -1,0 +1,157 @@
+//! The rows that the look panel is made of.
+
+use egui::{Align, Button, Color32, ComboBox, Layout, Rect, Response, RichText, Sense, Slider, Ui, vec2};
+
+use crate::filter::dials::Dial;
+use crate::filter::{Choice, Look};
+use crate::picture::Colour;
+
+const LABEL_WIDTH: f32 = 74.0;
+const VALUE_WIDTH: f32 = 52.0;
+const RESET_WIDTH: f32 = 16.0;
+/// Phosphor's arrow, turning back.
+const RESET: &str = "\u{e038}";
+
+pub fn painted(Colour([red, green, blue]): Colour) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+/// Gives a widget its name for screen readers, and its tooltip.
+pub fn described(response: Response, name: &str, about: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response.on_hover_text(about)
+}
+
+/// A heading, with the filter's switch if it has one. Says whether its controls show.
+pub fn switched(ui: &mut Ui, title: &str, about: &str, on: Option<&mut bool>) -> bool {
+    ui.separator();
+    let title = RichText::new(title).strong();
+    let Some(on) = on else {
+        ui.label(title).on_hover_text(about);
+        return true;
+    };
+    ui.checkbox(on, title).on_hover_text(about);
+    *on
+}
+
+pub fn labelled<T>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 5.0;
+        let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+        ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_size(size);
+            ui.weak(label);
+        });
+        add(ui)
+    });
+    row.inner
+}
+
+pub fn dials(ui: &mut Ui, look: &mut Look, dials: &[Dial]) {
+    let usual = Look::default();
+    for dial in dials {
+        let (value, usual) = ((dial.value_mut)(look), (dial.value)(&usual));
+        labelled(ui, dial.label, |ui| {
+            let gaps = 2.0 * ui.spacing().item_spacing.x;
+            ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - RESET_WIDTH - gaps;
+            ui.spacing_mut().interact_size.x = VALUE_WIDTH;
+            ui.spacing_mut().button_padding.x = 1.0;
+            // A copy, because a slider rounds its value even when nobody touches it.
+            let mut shown = *value;
+            let slider =
+                Slider::new(&mut shown, dial.range.clone()).fixed_decimals(dial.decimals).suffix(dial.unit);
+            if described(ui.add(slider), dial.label, dial.about).changed() {
+                *value = shown;
+            }
+            if *value != usual {
+                let reset = ui.add(Button::new(RichText::new(RESET).weak()).frame(false));
+                let name = format!("Reset {}", dial.label.to_lowercase());
+                if described(reset, &name, &format!("Back to {usual}{}", dial.unit)).clicked() {
+                    *value = usual;
+                }
+            }
+        });
+    }
+}
+
+/// A list that is wide enough to fill its row.
+pub fn list(ui: &mut Ui, label: &str, about: &str, selected: &str, entries: impl FnOnce(&mut Ui)) {
+    labelled(ui, label, |ui| {
+        let list = ComboBox::from_id_salt(label)
+            .width(ui.available_width())
+            .height(560.0)
+            .selected_text(title(selected));
+        described(list.show_ui(ui, entries).response, label, about);
+    });
+}
+
+/// Says whether a choice was made.
+pub fn choice<C: Choice>(ui: &mut Ui, label: &str, value: &mut C) -> bool {
+    let mut is_chosen = false;
+    list(ui, label, value.about(), value.name(), |ui| {
+        for &choice in C::ALL {
+            is_chosen |= ui
+                .selectable_value(value, choice, title(choice.name()))
+                .on_hover_text(choice.about())
+                .clicked();
+        }
+    });
+    is_chosen
+}
+
+/// A list of ready-made values, each with a swatch of its colours.
+pub fn built_in<T: PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    about: &str,
+    value: &mut T,
+    all: impl Iterator<Item = (&'static str, T)>,
+    colours: impl Fn(&T) -> Vec<Colour>,
+) {
+    let all: Vec<_> = all.collect();
+    let selected = all.iter().find(|(_, entry)| entry == value).map_or("custom", |(name, _)| name);
+    list(ui, label, about, selected, |ui| {
+        for (name, entry) in all {
+            let (row, colours) = (ui.selectable_label(entry == *value, title(name)), colours(&entry));
+            let swatch = row.rect.shrink(4.0).with_min_x(row.rect.center().x + 6.0);
+            let width = swatch.width() / colours.len() as f32;
+            for (n, &colour) in colours.iter().enumerate() {
+                ui.painter().rect_filled(
+                    swatch.with_min_x(swatch.left() + n as f32 * width),
+                    0,
+                    painted(colour),
+                );
+            }
+            if row.clicked() {
+                *value = entry;
+            }
+        }
+    });
+}
+
+pub fn colour(ui: &mut Ui, name: &str, about: &str, colour: &mut Colour) -> Response {
+    described(ui.color_edit_button_srgb(&mut colour.0), name, about)
+}
+
+/// Something to drag about. Also says whether it is to be removed.
+pub fn handle(ui: &Ui, area: Rect, number: usize, name: &str) -> (Response, bool) {
+    let handle = ui.interact(area, ui.scope_id().with((name, number)), Sense::click_and_drag());
+    let is_removed = handle.secondary_clicked();
+    (described(handle, &format!("{name} {}", number + 1), "Drag to move; right-click to remove"), is_removed)
+}
+
+/// "blue-noise" as "Blue noise".
+pub fn title(name: &str) -> String {
+    match name {
+        "rgb" | "cga" | "ega" | "pico-8" => name.to_uppercase(),
+        "zx-spectrum" => "ZX Spectrum".to_owned(),
+        "game-boy" => "Game Boy".to_owned(),
+        "floyd-steinberg" => "Floyd-Steinberg".to_owned(),
+        "transverse-mercator" => "Transverse Mercator".to_owned(),
+        _ => name
+            .char_indices()
+            .map(|(at, letter)| if at == 0 { letter.to_ascii_uppercase() } else { letter })
+            .collect::<String>()
+            .replace('-', " "),
+    }
+}

@@ -1,0 +1,73 @@
+//! A strip of colour with stops to drag.
+
+use egui::{Color32, Rect, Sense, Stroke, Ui, pos2, vec2};
+
+use super::controls::{colour, described, handle, labelled, painted};
+use crate::picture::Gradient;
+
+const STOP_RADIUS: f32 = 6.0;
+
+#[derive(Default)]
+pub struct Editor {
+    /// The stop whose colour the button edits.
+    selected: usize,
+}
+
+impl Editor {
+    pub fn show(&mut self, ui: &mut Ui, label: &str, about: &str, gradient: &mut Gradient) {
+        labelled(ui, label, |ui| {
+            let button = ui.spacing().interact_size;
+            let size = vec2(ui.available_width() - button.x - ui.spacing().item_spacing.x, button.y);
+            let (area, strip) = ui.allocate_exact_size(size, Sense::click());
+            let track = area.shrink2(vec2(STOP_RADIUS, 0.0));
+            let position = |x: f32| ((x - track.left()) / track.width()).clamp(0.0, 1.0);
+            for step in (0..area.width() as usize).step_by(2) {
+                let left = area.left() + step as f32;
+                let slice = Rect::from_x_y_ranges(left..=area.right().min(left + 4.0), area.y_range());
+                ui.painter().rect_filled(slice, 0, painted(gradient.at(position(left))));
+            }
+            let strip = described(strip, label, &format!("{about}. Click to add a colour"));
+            if let Some(pointer) = strip.interact_pointer_pos().filter(|_| strip.clicked())
+                && gradient.stops.len() < Gradient::MOST_STOPS
+            {
+                let at = position(pointer.x);
+                self.selected = gradient.stops.partition_point(|stop| stop.0 <= at);
+                gradient.stops.insert(self.selected, (at, gradient.at(at)));
+            }
+            self.stops(ui, label, track, gradient);
+            self.selected = self.selected.min(gradient.stops.len() - 1);
+            colour(
+                ui,
+                &format!("{label} colour"),
+                "The colour of the ringed stop",
+                &mut gradient.stops[self.selected].1,
+            );
+        });
+    }
+
+    fn stops(&mut self, ui: &Ui, label: &str, track: Rect, Gradient { stops }: &mut Gradient) {
+        let mut removed = None;
+        for n in 0..stops.len() {
+            let centre = pos2(track.left() + stops[n].0 * track.width(), track.center().y);
+            let area = Rect::from_center_size(centre, vec2(2.0 * STOP_RADIUS, track.height()));
+            let (stop, is_removed) = handle(ui, area, n, &format!("{label} stop"));
+            removed = removed.or(is_removed.then_some(n));
+            if let Some(pointer) = stop.interact_pointer_pos() {
+                self.selected = n;
+                let (low, high) = (
+                    n.checked_sub(1).map_or(0.0, |n| stops[n].0),
+                    stops.get(n + 1).map_or(1.0, |stop| stop.0),
+                );
+                if stop.dragged() {
+                    stops[n].0 = ((pointer.x - track.left()) / track.width()).clamp(low, high);
+                }
+            }
+            let radius = if self.selected == n { STOP_RADIUS } else { STOP_RADIUS - 2.0 };
+            ui.painter().circle_filled(centre, radius + 1.0, Color32::from_black_alpha(170));
+            ui.painter().circle(centre, radius - 1.5, painted(stops[n].1), Stroke::new(1.5, Color32::WHITE));
+        }
+        if let Some(n) = removed.filter(|_| stops.len() > 1) {
+            stops.remove(n);
+        }
+    }
+}
