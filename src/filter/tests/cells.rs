@@ -99,7 +99,7 @@ fn painting_lands_under_the_pointer_through_every_warp() {
         view.pan([7.0, -4.0]);
         let lens = Lens::new(&look, &view, subject, 1.5);
         let mut painted = 0;
-        for pixel in [[52, 71], [104, 76], [83, 88], [110, 52], [71, 93]] {
+        for pixel in (0..14).map(|n| [41 + 6 * n, 96 - 37 * n % 45]) {
             let under = |offset: [f64; 2]| {
                 lens.cell_at([0, 1].map(|axis| f64::from(pixel[axis]) + 0.5 + offset[axis]))
             };
