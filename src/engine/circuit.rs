@@ -150,7 +150,7 @@ mod tests {
                 for gate in gates {
                     signals.push(evaluate(gate.table, gate.inputs.map(|signal| signals[signal])) & 1);
                 }
-                assert_eq!(signals.pop() == Some(1), rule.next(cell == 1, cells.count_ones() - cell), "{rule}");
+                assert_eq!(signals.pop() == Some(1), rule.next(cell == 1, cells.count_ones() - cell), "{rule:?}");
             }
         }
     }
@@ -159,7 +159,7 @@ mod tests {
     fn derived_circuits_are_right_for_every_neighbourhood() {
         let mut random = fastrand::Rng::with_seed(3);
         let others = [LifeLike::random(&mut random), LifeLike::random(&mut random), "B/S".parse().unwrap()];
-        for rule in LifeLike::NAMED.map(|(_, rule)| rule).into_iter().chain(others) {
+        for rule in crate::life::Preset::all().filter_map(|preset| preset.transition().life_like()).chain(others) {
             assert_computes(&derive(rule), rule);
         }
     }

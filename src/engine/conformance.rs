@@ -110,7 +110,7 @@ fn assert_agree(rule: &str, soup: Rect, generations: u64, engines: impl Fn(Rule)
 #[test]
 fn native_life_matches_the_reference() {
     for (seed, topology) in (0..).zip(topologies()) {
-        let rule = Rule { transition: LifeLike::LIFE, topology };
+        let rule = Rule { transition: LifeLike::LIFE.into(), topology };
         hold_against_reference(rule, seed, native_forms(rule));
     }
 }
@@ -119,7 +119,7 @@ fn native_life_matches_the_reference() {
 fn native_random_rules_match_the_reference() {
     let mut random = Rng::with_seed(5);
     for (seed, topology) in (100..).zip(topologies()) {
-        let rule = Rule { transition: LifeLike::random(&mut random), topology };
+        let rule = Rule { transition: LifeLike::random(&mut random).into(), topology };
         hold_against_reference(rule, seed, native_forms(rule));
     }
 }
@@ -177,7 +177,7 @@ fn a_grid_past_the_memory_is_refused() {
 fn opencl_life_matches_the_reference() {
     let compute = Compute::for_tests();
     for (seed, topology) in (200..).zip(topologies()) {
-        let rule = Rule { transition: LifeLike::LIFE, topology };
+        let rule = Rule { transition: LifeLike::LIFE.into(), topology };
         hold_against_reference(rule, seed, opencl_forms(&compute, rule, true));
     }
 }

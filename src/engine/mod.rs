@@ -17,7 +17,7 @@ pub use simd::{instruction_set, native};
 
 use crate::cl;
 use crate::frame::Coverage;
-use crate::life::{Census, Edit, LifeLike, Pattern, Rect, TILE};
+use crate::life::{Census, Edit, Pattern, Rect, TILE, Transition};
 use crate::picture::Blocks;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -68,7 +68,8 @@ pub trait Engine: Send {
     /// Advancing by multiples of this is fastest.
     fn stride(&self) -> u64;
 
-    fn set_transition(&mut self, transition: LifeLike);
+    /// Returns false, and changes nothing, where the new rule needs another engine.
+    fn set_transition(&mut self, transition: Transition) -> bool;
 
     /// Returns how many generations passed: fewer than asked only when cancelled or out of room.
     /// Running out of room before the first one is an error.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Cancel, Engine, Kind, Result, area_of};
 use crate::frame::{Coverage, Values};
-use crate::life::{Blend, Census, Edit, LifeLike, Pattern, Point, Population, Rect, Rule, Topology};
+use crate::life::{Blend, Census, Edit, Pattern, Point, Population, Rect, Rule, Topology, Transition};
 use crate::picture::{Blocks, pixel_count};
 
 type Hasher = rustc_hash::FxBuildHasher;
@@ -23,7 +23,7 @@ impl Reference {
         self.rule.topology.grid().unwrap_or(Rect::EVERYWHERE)
     }
 
-    fn step(&mut self) {
+    fn step(&mut self) { let rule = self.rule.plain().unwrap();
         let grid = self.grid();
         let mut neighbours: HashMap<Point, u32, Hasher> = self.live.iter().map(|&cell| (cell, 0)).collect();
         for cell in &self.live {
@@ -36,7 +36,7 @@ impl Reference {
                 *neighbours.entry(next).or_default() += 1;
             }
         }
-        neighbours.retain(|cell, count| grid.contains(*cell) && self.rule.transition.next(self.live.contains(cell), *count));
+        neighbours.retain(|cell, count| grid.contains(*cell) && rule.next(self.live.contains(cell), *count));
         self.live = neighbours.into_keys().collect();
     }
 }
@@ -50,8 +50,7 @@ impl Engine for Reference {
         1
     }
 
-    fn set_transition(&mut self, transition: LifeLike) {
-        self.rule.transition = transition;
+    fn set_transition(&mut self, transition: Transition) -> bool { self.rule.transition = transition; true
     }
 
     fn advance(&mut self, generations: u64, _: &Cancel) -> Result<u64> {

@@ -16,10 +16,12 @@ pub use coordinates::{Point, Rect};
 pub use counts::{Census, Generation, Population, grouped};
 pub use edit::{Blend, Edit};
 pub use pattern::{Pattern, Run, RunWriter, TILE, Tile, bit_span};
-pub use rule::{LifeLike, Rule};
+pub use rule::{
+    Larger, LifeLike, MOST_STATES, Near, Neighbourhood, Preset, Rule, RuleError, Transition, table,
+};
 pub use soup::Soup;
 pub use symmetry::{Mirrors, Symmetry};
-pub use topology::Topology;
+pub use topology::{Edges, Topology};
 
 /// A cell's state. Zero is dead under every rule.
 pub type State = u8;

@@ -3,32 +3,197 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Rect, grouped};
+use super::{Point, Rect, grouped};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Topology {
     #[default]
     Unbounded,
-    Torus { width: u32, height: u32 },
+    Torus {
+        width: u32,
+        height: u32,
+    },
     /// Everything outside is dead for ever.
-    Walled { width: u32, height: u32 },
+    Walled {
+        width: u32,
+        height: u32,
+    },
+    /// Crossing the `edges` also moves a cell along them. The shift is not 0, and less than their length.
+    Shifted {
+        width: u32,
+        height: u32,
+        edges: Edges,
+        shift: i32,
+    },
+    /// The `edges` are joined with a twist. Only those of even length can be shifted.
+    Klein {
+        width: u32,
+        height: u32,
+        edges: Edges,
+        shifted: bool,
+    },
+    CrossSurface {
+        width: u32,
+        height: u32,
+    },
+    /// The top joins the left, and the right joins the bottom.
+    Sphere {
+        side: u32,
+    },
+    /// A strip between two endless `edges`, which are walls or are joined.
+    Tube {
+        edges: Edges,
+        girth: u32,
+        walled: bool,
+    },
+}
+
+/// A pair of opposite edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edges {
+    TopAndBottom,
+    LeftAndRight,
+}
+
+impl Edges {
+    /// The one of `x` and `y` that runs along these edges.
+    pub fn along<T>(self, x: T, y: T) -> T {
+        if self == Self::TopAndBottom { x } else { y }
+    }
+}
+
+/// What crossing a pair of joined edges does to the coordinate along them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Seam {
+    pub twisted: bool,
+    pub shift: i64,
+}
+
+impl Seam {
+    fn crossed(self, times: i64, along: i64, length: i64) -> i64 {
+        match (self.twisted, times % 2 != 0) {
+            (false, _) => along + times * self.shift,
+            (true, true) => length - 1 - along + self.shift,
+            (true, false) => along,
+        }
+    }
 }
 
 impl Topology {
     /// Golly's limit too.
     pub const LONGEST_SIDE: u32 = 2_000_000_000;
 
-    pub fn grid(self) -> Option<Rect> {
+    /// Width and height. An endless side is 0.
+    pub fn sides(self) -> [u32; 2] {
         match self {
-            Self::Unbounded => None,
-            Self::Torus { width, height } | Self::Walled { width, height } => {
-                Some(Rect::centred(width.into(), height.into()))
-            }
+            Self::Unbounded => [0, 0],
+            Self::Torus { width, height }
+            | Self::Walled { width, height }
+            | Self::Shifted { width, height, .. }
+            | Self::Klein { width, height, .. }
+            | Self::CrossSurface { width, height } => [width, height],
+            Self::Sphere { side } => [side, side],
+            Self::Tube { edges, girth, .. } => edges.along([0, girth], [girth, 0]),
         }
     }
 
+    /// `None` where a side is endless.
+    pub fn grid(self) -> Option<Rect> {
+        (!self.sides().contains(&0)).then(|| self.extent())
+    }
+
+    /// Where cells can be.
+    pub fn extent(self) -> Rect {
+        let [width, height] =
+            self.sides().map(|side| if side == 0 { Rect::EVERYWHERE.width() } else { side.into() });
+        Rect::centred(width, height)
+    }
+
     pub fn is_walled(self) -> bool {
-        matches!(self, Self::Walled { .. })
+        matches!(self, Self::Walled { .. } | Self::Tube { walled: true, .. })
+    }
+
+    /// Whether what crosses an edge comes back mirrored or turned.
+    pub fn is_twisted(self) -> bool {
+        matches!(self, Self::Klein { .. } | Self::CrossSurface { .. } | Self::Sphere { .. })
+    }
+
+    /// The seam of the top and bottom, and that of the left and right.
+    pub fn seams(self) -> [Seam; 2] {
+        let only = |edges: Edges, seam| edges.along([seam, Seam::default()], [Seam::default(), seam]);
+        match self {
+            Self::Shifted { edges, shift, .. } => only(edges, Seam { twisted: false, shift: shift.into() }),
+            Self::Klein { edges, shifted, .. } => {
+                only(edges, Seam { twisted: true, shift: -i64::from(shifted) })
+            }
+            Self::CrossSurface { .. } => [Seam { twisted: true, shift: 0 }; 2],
+            _ => [Seam::default(); 2],
+        }
+    }
+
+    /// The cell that is seen at a place, which may lie past an edge: by one cell at most on a twisted
+    /// grid. `None` behind a wall. `kernels/planes.cl` holds its twin.
+    pub fn cell_seen_at(self, place: Point) -> Option<Point> {
+        let extent = self.extent();
+        if extent.contains(place) {
+            return Some(place);
+        } else if self.is_walled() {
+            return None;
+        }
+        let (width, height) = (extent.width(), extent.height());
+        let (x, y) = (place.x - extent.left, place.y - extent.top);
+        let (x, y) = if let Self::Sphere { .. } = self {
+            let nearest = (x.clamp(0, width - 1), y.clamp(0, height - 1));
+            if nearest.0 != x && nearest.1 != y { nearest } else { (nearest.1, nearest.0) }
+        } else {
+            let [top_and_bottom, left_and_right] = self.seams();
+            let x = top_and_bottom.crossed(y.div_euclid(height), x, width);
+            let y = left_and_right.crossed(x.div_euclid(width), y.rem_euclid(height), height);
+            (x.rem_euclid(width), y.rem_euclid(height))
+        };
+        Some(extent.corner().offset(x, y))
+    }
+
+    /// A torus, if the shift comes to nothing.
+    pub fn shifted(width: u32, height: u32, edges: Edges, shift: i64) -> Self {
+        match shift % i64::from(edges.along(width, height)) {
+            0 => Self::Torus { width, height },
+            shift => Self::Shifted { width, height, edges, shift: shift as i32 },
+        }
+    }
+
+    pub fn klein(width: u32, height: u32, edges: Edges, shifted: bool) -> Self {
+        Self::Klein { width, height, edges, shifted: shifted && edges.along(width, height).is_multiple_of(2) }
+    }
+}
+
+/// One side as it is written, such as `30*+1`.
+#[derive(Clone, Copy)]
+struct Side {
+    length: u32,
+    twisted: bool,
+    shift: i64,
+}
+
+impl FromStr for Side {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+        let (length, twisted) = length.strip_suffix('*').map_or((length, false), |length| (length, true));
+        let longest = Topology::LONGEST_SIDE;
+        let number =
+            if length.is_empty() { Some(0) } else { length.parse().ok().filter(|&side| side <= longest) };
+        Ok(Self {
+            length: number.ok_or_else(|| {
+                format!("a grid's side is a whole number up to {}, not '{length}'", grouped(longest))
+            })?,
+            twisted,
+            shift: match shift {
+                "" => 0,
+                _ => shift.parse().map_err(|_| format!("a shift is a whole number, not '{shift}'"))?,
+            },
+        })
     }
 }
 
@@ -37,51 +202,64 @@ impl FromStr for Topology {
 
     /// Reads what follows the colon.
     fn from_str(text: &str) -> Result<Self, String> {
-        let unsupported = |what: &str| Err(format!("{what} is not supported; use :T (torus) or :P (walls)"));
         let mut characters = text.chars();
-        let walled = match characters.next().map(|letter| letter.to_ascii_uppercase()) {
-            None => return Ok(Self::Unbounded),
-            Some('T') => false,
-            Some('P') => true,
-            Some('K') => return unsupported("the Klein bottle"),
-            Some('C') => return unsupported("the cross-surface"),
-            Some('S') => return unsupported("the sphere"),
-            Some(other) => return Err(format!("'{other}' is no kind of grid; write :T100,80 or :P100,80")),
+        let Some(letter) = characters.next().map(|letter| letter.to_ascii_uppercase()) else {
+            return Ok(Self::Unbounded);
         };
-        let sides = characters.as_str();
-        if sides.contains(['+', '-']) {
-            return unsupported("a shifted edge");
+        if !"PTKCS".contains(letter) {
+            return Err(format!(
+                "'{letter}' is no kind of grid; the kinds are P, T, K, C and S, as in :T100,80"
+            ));
         }
-        let (width, height) = sides.split_once(',').filter(|(_, height)| !height.is_empty()).unwrap_or_else(|| {
-            let both = sides.trim_end_matches(',');
-            (both, both)
-        });
-        match (side(width)?, side(height)?) {
-            (0, 0) => Ok(Self::Unbounded),
-            (0, _) | (_, 0) => unsupported("a grid with one endless side"),
-            (width, height) if walled => Ok(Self::Walled { width, height }),
-            (width, height) => Ok(Self::Torus { width, height }),
+        let (across, down) = characters.as_str().split_once(',').unwrap_or((characters.as_str(), ""));
+        let across: Side = across.parse()?;
+        let down = if down.is_empty() { Side { twisted: false, shift: 0, ..across } } else { down.parse()? };
+        let (width, height) = (across.length, down.length);
+        let (is_endless, is_shifted) = (width == 0 || height == 0, across.shift != 0 || down.shift != 0);
+        let edges = |top_and_bottom| if top_and_bottom { Edges::TopAndBottom } else { Edges::LeftAndRight };
+        let refuse = |cause: &str| Err(cause.to_owned());
+        match letter {
+            'P' | 'T' | 'C' | 'S' if across.twisted || down.twisted => {
+                refuse("only a Klein bottle (:K) takes a '*'")
+            }
+            'P' | 'C' | 'S' if is_shifted => refuse("only a torus or a Klein bottle can have a shifted edge"),
+            'K' | 'C' | 'S' if is_endless => refuse("only :P and :T grids can have an endless side"),
+            _ if is_shifted && is_endless => refuse("a grid with an endless side cannot be shifted"),
+            _ if across.shift != 0 && down.shift != 0 => refuse("only one pair of edges can be shifted"),
+            'K' if across.twisted && down.twisted => refuse("a Klein bottle has one twist; :C has two"),
+            'K' if is_shifted && across.twisted != (across.shift != 0) => {
+                refuse("a Klein bottle can be shifted only along its twisted edges")
+            }
+            'K' => Ok(Self::klein(width, height, edges(across.twisted), is_shifted)),
+            'C' => Ok(Self::CrossSurface { width, height }),
+            'S' if width != height => refuse("a sphere's sides are equal, as in :S100"),
+            'S' => Ok(Self::Sphere { side: width }),
+            _ if width == 0 && height == 0 => Ok(Self::Unbounded),
+            _ if is_endless => {
+                Ok(Self::Tube { edges: edges(width == 0), girth: width + height, walled: letter == 'P' })
+            }
+            'P' => Ok(Self::Walled { width, height }),
+            _ => Ok(Self::shifted(width, height, edges(across.shift != 0), across.shift + down.shift)),
         }
     }
-}
-
-fn side(text: &str) -> Result<u32, String> {
-    if text.is_empty() {
-        return Ok(0);
-    }
-    let longest = Topology::LONGEST_SIDE;
-    text.parse()
-        .ok()
-        .filter(|&side| side <= longest)
-        .ok_or_else(|| format!("a grid's side is a whole number up to {}, not '{text}'", grouped(longest)))
 }
 
 impl fmt::Display for Topology {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unbounded => Ok(()),
-            Self::Torus { width, height } => write!(f, ":T{width},{height}"),
-            Self::Walled { width, height } => write!(f, ":P{width},{height}"),
-        }
+        let on =
+            |edges: Edges, mark: String| edges.along([mark.clone(), String::new()], [String::new(), mark]);
+        let (letter, [across, down]) = match *self {
+            Self::Unbounded => return Ok(()),
+            Self::Sphere { side } => return write!(f, ":S{side}"),
+            Self::Torus { .. } | Self::Tube { walled: false, .. } => ('T', Default::default()),
+            Self::Walled { .. } | Self::Tube { walled: true, .. } => ('P', Default::default()),
+            Self::Shifted { edges, shift, .. } => ('T', on(edges, format!("{shift:+}"))),
+            Self::Klein { edges, shifted, .. } => {
+                ('K', on(edges, if shifted { "*+1" } else { "*" }.to_owned()))
+            }
+            Self::CrossSurface { .. } => ('C', Default::default()),
+        };
+        let [width, height] = self.sides();
+        write!(f, ":{letter}{width}{across},{height}{down}")
     }
 }

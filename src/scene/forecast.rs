@@ -21,6 +21,7 @@ impl Forecast {
     /// For every cell in `area` that lives or has a live neighbour.
     pub fn within(universe: &mut Universe, area: Rect) -> Result<Vec<Self>> {
         let rule = universe.rule();
+        let Some(life_like) = rule.plain() else { return Ok(Vec::new()) };
         let Some(area) = area.intersection(rule.topology.grid().unwrap_or(Rect::EVERYWHERE)) else {
             return Ok(Vec::new());
         };
@@ -29,7 +30,7 @@ impl Forecast {
             Topology::Torus { width, height } => {
                 images(width).into_iter().flat_map(|dx| images(height).map(|dy| (dx, dy))).collect()
             }
-            Topology::Unbounded | Topology::Walled { .. } => vec![(0, 0)],
+            _ => vec![(0, 0)],
         };
         let mut cells: HashMap<Point, (bool, u32)> = HashMap::new();
         for (dx, dy) in shifts {
@@ -45,7 +46,7 @@ impl Forecast {
             cell,
             neighbours,
             is_live,
-            will_live: rule.transition.next(is_live, neighbours),
+            will_live: life_like.next(is_live, neighbours),
         };
         Ok(cells.into_iter().filter(|(cell, _)| area.contains(*cell)).map(forecast).collect())
     }

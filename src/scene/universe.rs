@@ -139,12 +139,13 @@ impl Universe {
 
     /// Cells outside a new grid are left out.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        if rule.topology != self.rule.topology {
-            let cells = self.read(rule.topology.grid().unwrap_or(Rect::EVERYWHERE))?;
-            *self = Self::new(&self.backend, &Snapshot::of_cells(rule, self.generation, cells))?;
-        } else if rule != self.rule {
-            self.engine.set_transition(rule.transition);
+        if rule.topology == self.rule.topology
+            && (rule == self.rule || self.engine.set_transition(rule.transition))
+        {
             self.rule = rule;
+        } else {
+            let cells = self.read(rule.topology.extent())?;
+            *self = Self::new(&self.backend, &Snapshot::of_cells(rule, self.generation, cells))?;
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ pub use {launch::{Shape, Tiles}, program::TILE_ROWS};
 use super::{Cancel, Engine, Kind, Result, in_passes, tiles_covering};
 use crate::cl::Compute;
 use crate::frame::{Coverage, Values};
-use crate::life::{Census, Edit, LifeLike, Pattern, Rect, Rule, Soup, Topology};
+use crate::life::{Census, Edit, Pattern, Rect, Rule, Soup, Topology, Transition};
 use crate::picture::Blocks;
 use grid::{CHUNK, Grid};
 use stepper::Stepper;
@@ -30,7 +30,8 @@ pub struct OpenCl {
 
 impl OpenCl {
     pub fn new(compute: &Compute, rule: Rule, form: Form) -> Result<Self> {
-        let stepper = Stepper::new(compute, rule, form);
+        let life_like = rule.plain().expect("the backend gives other rules to another engine");
+ let stepper = Stepper::new(compute, life_like, rule.topology.is_walled(), form);
         let area = rule.topology.grid().unwrap_or(Rect::centred(2 * CHUNK, 2 * CHUNK));
         Ok(Self { topology: rule.topology, grid: Grid::new(compute, area, rule.topology.is_walled())?, stepper, headroom: 0 })
     }
@@ -87,8 +88,8 @@ impl Engine for OpenCl {
         self.stepper.stride()
     }
 
-    fn set_transition(&mut self, transition: LifeLike) {
-        self.stepper.set_transition(transition);
+    fn set_transition(&mut self, transition: Transition) -> bool {
+ transition.life_like().map(|rule| self.stepper.set_transition(rule)).is_some()
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {

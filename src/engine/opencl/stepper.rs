@@ -9,7 +9,7 @@ use super::launch::{self, Extent, Planner, Shape, Tiles};
 use super::program::{self, Form, STRIP_GROUP, TILE_ROWS};
 use crate::cl::{self, Compute, Kernel, LocalBytes};
 use crate::engine::Result;
-use crate::life::{LifeLike, Rule};
+use crate::life::{LifeLike};
 
 /// Shapes are timed once each compute unit has had this many chunk updates to do: some milliseconds.
 const WORK_WORTH_TIMING: f64 = 16e6;
@@ -44,18 +44,18 @@ struct Plan {
 }
 
 impl Stepper {
-    pub fn new(compute: &Compute, rule: Rule, form: Form) -> Self {
+    pub fn new(compute: &Compute, transition: LifeLike, walled: bool, form: Form) -> Self {
         let mut stepper = Self {
             compute: compute.clone(),
             form,
-            walled: rule.topology.is_walled(),
+            walled,
             compiling: None,
             kernels: Err(stopped()),
             plan: None,
             queued: (0.0, 0),
             forced: None,
         };
-        stepper.set_transition(rule.transition);
+        stepper.set_transition(transition);
         stepper
     }
 

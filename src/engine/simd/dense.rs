@@ -9,7 +9,7 @@ use super::transition::{Life, Table, Transition};
 use super::{InstructionSet, check_room};
 use crate::engine::{Cancel, Engine, Kind, Result, area_of, in_passes, tiles_covering};
 use crate::frame::{Coverage, Values};
-use crate::life::{Blend, Census, Edit, LifeLike, Pattern, Point, Rect, Rule, TILE, Tile, bit_span};
+use crate::life::{Blend, Census, Edit, LifeLike, Pattern, Point, Rect, TILE, Tile, bit_span};
 use crate::picture::{Blocks, pixel_count};
 
 /// Less work than this many words is done before another thread would have woken.
@@ -25,11 +25,11 @@ pub struct Dense {
 }
 
 impl Dense {
-    pub fn new(rule: Rule, grid: Rect, instructions: InstructionSet) -> Result<Self> {
-        let layout = Layout { width: grid.width() as usize, height: grid.height() as usize, walled: rule.topology.is_walled() };
+    pub fn new(rule: LifeLike, walled: bool, grid: Rect, instructions: InstructionSet) -> Result<Self> {
+        let layout = Layout { width: grid.width() as usize, height: grid.height() as usize, walled };
         check_room(16.0 * layout.row_words() as f64 * layout.height as f64)?;
         let empty = || vec![0; layout.row_words() * layout.height];
-        Ok(Self { grid, layout, table: Table::unless_life(rule.transition), instructions, cells: empty(), spare: empty() })
+        Ok(Self { grid, layout, table: Table::unless_life(rule), instructions, cells: empty(), spare: empty() })
     }
 
     /// The words that hold the part of `area` on the grid.
@@ -111,8 +111,8 @@ impl Engine for Dense {
         DEPTH as u64
     }
 
-    fn set_transition(&mut self, transition: LifeLike) {
-        self.table = Table::unless_life(transition);
+    fn set_transition(&mut self, transition: crate::life::Transition) -> bool {
+ transition.life_like().map(|rule| self.table = Table::unless_life(rule)).is_some()
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {

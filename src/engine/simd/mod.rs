@@ -22,9 +22,10 @@ pub fn instruction_set() -> &'static str {
 }
 
 pub fn with_instructions(rule: Rule, instructions: InstructionSet) -> Result<Box<dyn Engine>> {
-    Ok(match rule.topology.grid() {
-        Some(grid) => Box::new(dense::Dense::new(rule, grid, instructions)?),
-        None => Box::new(sparse::Sparse::new(rule.transition, instructions)),
+    let life_like = rule.plain().expect("other rules are refused when read");
+ Ok(match rule.topology.grid() {
+        Some(grid) => Box::new(dense::Dense::new(life_like, rule.topology.is_walled(), grid, instructions)?),
+        None => Box::new(sparse::Sparse::new(life_like, instructions)),
     })
 }
 

@@ -13,7 +13,7 @@ use super::transition::{Life, Table};
 use super::{InstructionSet, check_room, tile_row};
 use crate::engine::{Cancel, Engine, Kind, Result, area_of, in_passes};
 use crate::frame::{Coverage, Values};
-use crate::life::{Blend, Census, Edit, LifeLike, Pattern, Point, Rect, TILE, bit_span};
+use crate::life::{Blend, Census, Edit, LifeLike, Pattern, Point, Rect, TILE, Transition, bit_span};
 use crate::picture::{Blocks, pixel_count};
 
 /// The slot of a tile that is always empty, and stands for every missing one.
@@ -217,9 +217,9 @@ impl Engine for Sparse {
         DEPTH as u64
     }
 
-    fn set_transition(&mut self, transition: LifeLike) {
-        self.table = Table::unless_life(transition);
-        self.settled_depth = None;
+    fn set_transition(&mut self, transition: Transition) -> bool {
+ self.settled_depth = None;
+ transition.life_like().map(|rule| self.table = Table::unless_life(rule)).is_some()
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {

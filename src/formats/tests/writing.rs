@@ -50,7 +50,7 @@ fn random_documents_come_back_whole() {
         let point = |_| Point::new(random.i64(area.left..area.right), random.i64(area.top..area.bottom));
         let document = Document {
             cells: (0..count).map(point).collect(),
-            rule: Rule { transition: LifeLike::random(&mut random), topology },
+            rule: Rule { transition: LifeLike::random(&mut random).into(), topology },
             generation: Generation(random.u128(..=Generation::LATEST_START.0) >> random.u32(..128)),
             comments: sample().comments[..random.usize(..=3)].into(),
         };

@@ -1,17 +1,33 @@
 //! Rule strings: a transition rule and the grid that it runs on.
 
+mod hensel;
+mod larger;
 mod life_like;
+mod map;
+mod near;
+mod presets;
+pub mod table;
+#[cfg(test)]
+mod tests;
+mod transition;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use larger::Larger;
 pub use life_like::LifeLike;
+pub use near::{Near, Neighbourhood};
+pub use presets::Preset;
+pub use transition::Transition;
 
 use super::Topology;
 
+pub const MOST_STATES: u16 = 256;
+
+/// Not every transition runs on every grid: join parts of unknown origin with `Rule::new`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rule {
-    pub transition: LifeLike,
+    pub transition: Transition,
     pub topology: Topology,
 }
 
@@ -22,6 +38,46 @@ pub struct RuleError {
     cause: String,
 }
 
+impl Rule {
+    /// As in Golly, a Larger than Life grid is widened to twice the range.
+    pub fn new(transition: Transition, topology: Topology) -> Result<Self, RuleError> {
+        let Transition::Larger(larger) = transition else { return Ok(Self { transition, topology }) };
+        let refuse =
+            |cause: &str| Err(RuleError { text: format!("{transition}{topology}"), cause: cause.to_owned() });
+        let [width, height] = topology.sides().map(|side| side.max(2 * larger.range()));
+        let topology = match topology {
+            Topology::Unbounded if larger.next(false, 0) => {
+                return refuse("in Larger than Life, birth with no neighbours (B0) needs a bounded grid");
+            }
+            Topology::Unbounded => topology,
+            Topology::Torus { .. } | Topology::Tube { walled: false, .. } => {
+                Topology::Torus { width, height }
+            }
+            Topology::Walled { .. } | Topology::Tube { walled: true, .. } => {
+                Topology::Walled { width, height }
+            }
+            _ => {
+                return refuse(
+                    "Larger than Life runs only unbounded, on a plain torus (:T) or between walls (:P)",
+                );
+            }
+        };
+        Ok(Self { transition, topology })
+    }
+
+    /// A Life-like rule on the plane, a torus or between walls: what the fastest engines are made for.
+    pub fn plain(&self) -> Option<LifeLike> {
+        let is_plain =
+            matches!(self.topology, Topology::Unbounded | Topology::Torus { .. } | Topology::Walled { .. });
+        self.transition.life_like().filter(|_| is_plain)
+    }
+}
+
+fn read_states(text: &str) -> Result<u16, String> {
+    let states = text.parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
+    states.ok_or_else(|| format!("the number of states is from 2 to {MOST_STATES}, not '{text}'"))
+}
+
 impl FromStr for Rule {
     type Err = RuleError;
 
@@ -29,71 +85,14 @@ impl FromStr for Rule {
         let compact: String = text.split_whitespace().collect();
         let (transition, topology) = compact.split_once(':').unwrap_or((&compact, ""));
         let refuse = |cause: String| RuleError { text: text.trim().to_owned(), cause };
-        Ok(Self { transition: transition.parse().map_err(refuse)?, topology: topology.parse().map_err(refuse)? })
+        let rule = Self::new(transition.parse().map_err(refuse)?, topology.parse().map_err(refuse)?);
+        let rule = rule.map_err(|error| refuse(error.cause))?;
+        rule.plain().map(|_| rule).ok_or_else(|| refuse("this family or grid is not supported".to_owned()))
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.transition, self.topology)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Rule;
-
-    #[test]
-    fn every_spelling_is_written_back_as_golly_writes_it() {
-        for (text, written) in [
-            ("b3s23", "B3/S23"),
-            ("S23/B3", "B3/S23"),
-            ("s23b3", "B3/S23"),
-            ("23/3", "B3/S23"),
-            ("3/23", "B23/S3"),
-            ("B633/S32", "B36/S23"),
-            ("B2/S", "B2/S"),
-            ("B3", "B3/S"),
-            ("/3", "B3/S"),
-            ("S23", "B/S23"),
-            ("B3/23", "B3/S23"),
-            ("23/B3", "B3/S23"),
-            ("life", "B3/S23"),
-            ("Day & Night", "B3678/S34678"),
-            ("B3/S23:t10", "B3/S23:T10,10"),
-            ("B3/S23:P4,7", "B3/S23:P4,7"),
-            ("B3/S23:T0,0", "B3/S23"),
-            ("B3/S23:T", "B3/S23"),
-            ("B3/S23:", "B3/S23"),
-        ] {
-            assert_eq!(text.parse::<Rule>().unwrap().to_string(), written, "{text}");
-        }
-    }
-
-    #[test]
-    fn other_rules_are_refused_by_name_and_cause() {
-        for (text, cause) in [
-            ("B39/S23", "9"),
-            ("B03/S23", "B0"),
-            ("B2/S34H", "hexagonal"),
-            ("B1/S1V", "von Neumann"),
-            ("B3/S2-i34q", "non-totalistic"),
-            ("345/2/4", "Generations"),
-            ("B2/S/C3", "Generations"),
-            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-            ("MAPARYXfhZofugWaH7oaIDogA", "MAP"),
-            ("WireWorld", "unknown"),
-            ("B3/B3", "unknown"),
-            ("23", "unknown"),
-            ("", "unknown"),
-            ("B3/S23:K10,8", "Klein"),
-            ("B3/S23:T30+5,20", "shifted"),
-            ("B3/S23:T0,20", "endless"),
-            ("B3/S23:T9999999999,1", "2,000,000,000"),
-            ("B3/S23:é", "no kind of grid"),
-        ] {
-            let message = text.parse::<Rule>().unwrap_err().to_string();
-            assert!(message.contains(text) && message.replacen(text, "", 1).contains(cause), "{message}");
-        }
     }
 }

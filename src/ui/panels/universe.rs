@@ -2,7 +2,7 @@
 
 use egui::{ComboBox, DragValue, Grid, Response, Slider, TextEdit, Ui};
 
-use crate::life::{LifeLike, Rect, Rule, Soup, Topology};
+use crate::life::{Preset, Rect, Rule, Soup, Topology};
 use crate::scene::Command;
 use crate::ui::action::Action;
 use crate::ui::notices::sentence;
@@ -95,8 +95,9 @@ impl UniversePanel {
                     }
                 });
             }
-            let name = LifeLike::NAMED
-                .iter()
+            let presets = Preset::FAMILIES[0].1.iter().map(|preset| (preset.name, preset.transition()));
+            let name = presets
+                .clone()
                 .find(|(_, named)| *named == rule.transition)
                 .map_or("Custom", |(name, _)| name);
             let list = ComboBox::from_id_salt("rules")
@@ -104,7 +105,7 @@ impl UniversePanel {
                 .height(400.0)
                 .selected_text(name)
                 .show_ui(ui, |ui| {
-                    for (name, transition) in LifeLike::NAMED {
+                    for (name, transition) in presets {
                         if ui
                             .selectable_label(transition == rule.transition, name)
                             .on_hover_text(transition.to_string())

@@ -1,0 +1,87 @@
+//! What a rule does to a cell, whatever the grid.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Larger, LifeLike, Near, Preset};
+
+/// With more than two states, only state 1 counts as live. A cell that fails to survive passes through
+/// the higher states, one each generation, and can be born again once it is back at 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transition {
+    Near(Near),
+    Larger(Larger),
+}
+
+impl Transition {
+    /// The dead state included.
+    pub fn states(&self) -> u16 {
+        match self {
+            Self::Near(near) => near.states(),
+            Self::Larger(larger) => larger.states(),
+        }
+    }
+
+    /// How far a cell sees, and so how far anything can travel in a generation.
+    pub fn range(&self) -> u32 {
+        match self {
+            Self::Near(_) => 1,
+            Self::Larger(larger) => larger.range(),
+        }
+    }
+
+    pub fn near(&self) -> Option<&Near> {
+        match self {
+            Self::Near(near) => Some(near),
+            Self::Larger(_) => None,
+        }
+    }
+
+    pub fn life_like(&self) -> Option<LifeLike> {
+        self.near()?.life_like()
+    }
+
+    /// Whether even and odd generations are stepped differently.
+    pub fn alternates(&self) -> bool {
+        self.near().map(Near::stored_tables).is_some_and(|[even, odd]| even != odd)
+    }
+
+    /// The next state by arrangement, in MAP order, where one table with a dead background is the whole rule.
+    pub fn two_state_table(&self) -> Option<[bool; 512]> {
+        let [table, _] = self.near().filter(|_| self.states() == 2 && !self.alternates())?.stored_tables();
+        Some(std::array::from_fn(|cells| table.at(cells as u16)))
+    }
+}
+
+impl Default for Transition {
+    fn default() -> Self {
+        LifeLike::LIFE.into()
+    }
+}
+
+impl From<LifeLike> for Transition {
+    fn from(rule: LifeLike) -> Self {
+        Self::Near(rule.into())
+    }
+}
+
+impl FromStr for Transition {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match Preset::named(text) {
+            Some(preset) => Ok(preset.transition()),
+            None if text.contains(',') => text.parse().map(Self::Larger),
+            None => text.parse().map(Self::Near),
+        }
+    }
+}
+
+impl fmt::Display for Transition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Near(near) => near.fmt(f),
+            Self::Larger(larger) => larger.fmt(f),
+        }
+    }
+}
