@@ -30,6 +30,10 @@ pub fn choose(purpose: Purpose, near: Option<PathBuf>, proxy: EventLoopProxy<Mes
                 .set_title("Save as .rle, .cells or .mc")
                 .set_file_name(format!("{stem}.rle"))
                 .save_file(),
+            Purpose::Picture(file) => match (dialog.set_title(file.words().0), file.extension()) {
+                (dialog, Some(extension)) => dialog.set_file_name(format!("{stem}.{extension}")).save_file(),
+                (dialog, None) => dialog.pick_file(),
+            },
             Purpose::LibraryFolder => dialog.set_title("Add a folder of patterns").pick_folder(),
         };
         let is_missing = (path.is_none() && start.elapsed() < FASTEST_CANCEL).then_some(purpose);

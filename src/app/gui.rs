@@ -76,6 +76,10 @@ impl Gui {
         self.input.clipboard_text()
     }
 
+    pub fn clipboard_image(&mut self) -> Option<egui::ColorImage> {
+        self.input.clipboard_image()
+    }
+
     pub fn lay_out(&mut self, window: &Window, interface: &mut Interface) -> Drawing {
         let mut input = self.input.take_egui_input(window);
         input.events.splice(..0, self.waiting.drain(..));

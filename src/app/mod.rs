@@ -28,6 +28,8 @@ pub struct Launch {
     pub opening: Opening,
     pub warnings: Vec<String>,
     pub sight: Option<Rect>,
+    /// Shown in front of the universe.
+    pub photo: Option<crate::scene::Photo>,
     pub look: Look,
     pub is_paused: bool,
     pub preference: Preference,

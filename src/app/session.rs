@@ -80,6 +80,7 @@ impl Session {
                 Settings::default()
             });
         let mut interface = Interface::new(launch.look, machine, settings, launch.sight);
+        launch.photo.into_iter().for_each(|photo| interface.open_photo(photo));
         let notices = warnings.into_iter().map(|warning| Event::Notice(Notice::Warning(warning)));
         notices.chain(opened.map(Event::UsedFile)).for_each(|event| interface.hear(event));
 
@@ -227,9 +228,9 @@ impl Session {
     }
 
     fn update_title(&mut self) {
-        let title = &self.interface.status.title;
+        let title = self.interface.title();
         if *title != self.title {
-            self.title.clone_from(title);
+            title.clone_into(&mut self.title);
             self.window.window.set_title(&if title.is_empty() {
                 "lifelens".to_owned()
             } else {
@@ -252,7 +253,10 @@ impl Session {
                 } else {
                     Command::Paste(text)
                 }),
-                None => self.warn("the clipboard holds no text".to_owned()),
+                None => match self.gui.clipboard_image() {
+                    Some(image) => self.interface.paste_photo(&image),
+                    None => self.warn("the clipboard holds neither text nor a picture".to_owned()),
+                },
             },
             Request::SaveSettings(settings) => {
                 if let Some(Err(error)) = self.settings_path.as_deref().map(|path| settings.save(path)) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::bail;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use super::warn;
 use crate::filter::{Border, Choice, Dither, Look, Metric, Sampling, Shape, Theme};
 use crate::media;
 use crate::picture::Palette;
@@ -71,7 +72,7 @@ impl LookArgs {
         look.warp.sampling = self.sampling.unwrap_or(look.warp.sampling);
         look.warp.border = self.border.unwrap_or(look.warp.border);
         if !look.palette.on && self.dither.is_some_and(|dither| dither != Dither::None) {
-            eprintln!("warning: --dither does nothing without --palette");
+            warn(&["--dither does nothing without --palette".to_owned()]);
         }
         Ok(look)
     }
@@ -79,9 +80,7 @@ impl LookArgs {
 
 fn load_palette(path: &Path) -> anyhow::Result<Palette> {
     let (palette, warning) = media::load_palette(path)?;
-    if let Some(warning) = warning {
-        eprintln!("warning: {warning}");
-    }
+    warn(warning.as_slice());
     Ok(palette)
 }
 

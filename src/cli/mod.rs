@@ -2,10 +2,12 @@
 
 mod bench;
 mod doctor;
+mod filter;
 mod golly;
 mod identify;
 mod input;
 mod look;
+mod render;
 mod run;
 
 use std::io::{self, Write as _};
@@ -19,7 +21,7 @@ use crate::app::{self, Launch};
 use crate::engine::{Backend, Preference};
 use crate::filter::Look;
 use crate::life::Rule;
-use crate::scene::{Opening, WELCOME_VIEW, welcome};
+use crate::scene::{Opening, Photo, WELCOME_VIEW, welcome};
 use look::LookArgs;
 
 /// A fast Game of Life and filter viewer. With no command, opens the window.
@@ -38,6 +40,10 @@ struct Cli {
 enum Task {
     /// Advance a pattern with no display, and write or describe the result
     Run(run::Run),
+    /// Draw a pattern as a picture or a film, with no display
+    Render(render::Render),
+    /// Put a photo through the filters
+    Filter(filter::Filter),
     /// Say whether a pattern is a still life, an oscillator or a spaceship
     Identify(identify::Identify),
     /// Measure speed
@@ -48,7 +54,7 @@ enum Task {
 
 #[derive(Debug, Args)]
 struct WindowArgs {
-    /// The file to open
+    /// The pattern or photo to open
     file: Option<PathBuf>,
     /// Start paused
     #[arg(long)]
@@ -77,7 +83,9 @@ impl Hardware {
     /// Naming a device asks for OpenCL.
     fn preference(&self) -> Result<Preference> {
         match (self.engine, &self.device) {
-            (Preference::Cpu, Some(_)) => anyhow::bail!("--device names an OpenCL device, which --engine cpu does not use"),
+            (Preference::Cpu, Some(_)) => {
+                anyhow::bail!("--device names an OpenCL device, which --engine cpu does not use")
+            }
             (_, Some(_)) => Ok(Preference::Opencl),
             (preference, None) => Ok(preference),
         }
@@ -90,7 +98,11 @@ impl Hardware {
     /// For a job of about this many cell updates. A small one is over before a GPU has woken.
     fn backend_for(&self, updates: f64) -> Result<Backend> {
         const WORTH_WAKING: f64 = 2e11;
-        if self.preference()? == Preference::Auto && updates < WORTH_WAKING { Ok(Backend::default()) } else { self.backend() }
+        if self.preference()? == Preference::Auto && updates < WORTH_WAKING {
+            Ok(Backend::default())
+        } else {
+            self.backend()
+        }
     }
 }
 
@@ -106,7 +118,12 @@ pub fn main() -> ExitCode {
     };
     match outcome {
         // Whoever was reading has seen enough.
-        Err(error) if !error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|io| io.kind() == io::ErrorKind::BrokenPipe) => {
+        Err(error)
+            if !error
+                .chain()
+                .filter_map(|cause| cause.downcast_ref::<io::Error>())
+                .any(|io| io.kind() == io::ErrorKind::BrokenPipe) =>
+        {
             eprintln!("lifelens: {error:#}");
             ExitCode::FAILURE
         }
@@ -118,6 +135,8 @@ impl Task {
     fn perform(&self, hardware: &Hardware) -> Result<()> {
         match self {
             Self::Run(run) => run.perform(hardware),
+            Self::Render(render) => render.perform(hardware),
+            Self::Filter(filter) => filter.perform(hardware),
             Self::Identify(identify) => identify.perform(),
             Self::Bench(bench) => bench.perform(hardware),
             Self::Doctor(doctor) => doctor.perform(hardware),
@@ -129,22 +148,27 @@ impl Task {
 fn refuse_window_flags(window: &WindowArgs) {
     use clap::CommandFactory as _;
     if format!("{window:?}") != format!("{:?}", Cli::parse_from(["lifelens"]).window) {
-        Cli::command().error(clap::error::ErrorKind::ArgumentConflict, "a file and its flags go after the command").exit();
+        Cli::command()
+            .error(clap::error::ErrorKind::ArgumentConflict, "a file and its flags go after the command")
+            .exit();
     }
 }
 
 fn open_window(window: &WindowArgs, hardware: &Hardware) -> Result<()> {
     let rule = parse_rule(window.rule.as_deref())?;
-    let (opening, warnings) = match (&window.file, window.soup.soup()) {
+    let photo = window.file.as_deref().map(Photo::of_file).transpose()?.flatten();
+    let file = window.file.as_ref().filter(|_| photo.is_none());
+    let (opening, warnings) = match (file, window.soup.soup()) {
         (Some(path), _) => input::open(path, rule)?,
         (None, Some(soup)) => (Opening::of_soup(rule.unwrap_or_default(), Some(soup))?, Vec::new()),
         (None, None) => (welcome(rule), Vec::new()),
     };
-    let is_welcome = window.file.is_none() && window.soup.soup().is_none();
+    let is_welcome = file.is_none() && window.soup.soup().is_none();
     app::run(Launch {
         sight: if is_welcome { Some(WELCOME_VIEW) } else { opening.sight() },
         opening,
         warnings,
+        photo,
         look: window.look.resolve(Look::default())?,
         is_paused: window.paused,
         preference: hardware.preference()?,
@@ -161,7 +185,10 @@ fn parse_rule(text: Option<&str>) -> Result<Option<Rule>> {
 fn parse_size(text: &str) -> Result<[u32; 2], String> {
     let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
     let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
-    side(width).zip(side(height)).map(Into::into).ok_or_else(|| "write a width and a height, such as 1920x1080".to_owned())
+    side(width)
+        .zip(side(height))
+        .map(Into::into)
+        .ok_or_else(|| "write a width and a height, such as 1920x1080".to_owned())
 }
 
 fn warn(warnings: &[String]) {
@@ -181,5 +208,7 @@ fn print_json(report: &impl serde::Serialize) -> Result<()> {
 
 fn check_folder(output: &std::path::Path) -> Result<()> {
     let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir());
-    folder.map_or(Ok(()), |folder| anyhow::bail!("cannot save {}: there is no folder {}", output.display(), folder.display()))
+    folder.map_or(Ok(()), |folder| {
+        anyhow::bail!("cannot save {}: there is no folder {}", output.display(), folder.display())
+    })
 }

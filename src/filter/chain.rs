@@ -7,10 +7,10 @@ use anyhow::{Context as _, ensure};
 use super::drawing::Drawing;
 use super::reduction::Reductions;
 use super::stages::{Colouring, GlowPlan, PalettePlan};
-use super::{Dither, Lens, Look, Subject, cpu, opencl};
+use super::{Dither, Lens, Look, Specimen, Subject, cpu, opencl};
 use crate::cl::Compute;
 use crate::frame::{Coverage, Frame};
-use crate::picture::{Blocks, Image, Rgba, Size, pixel_count};
+use crate::picture::{Blocks, Image, Rgba, Size, Viewport, pixel_count};
 
 pub struct Chain {
     runner: Runner,
@@ -32,6 +32,71 @@ impl Chain {
             None => Runner::Native(cpu::Runner::default()),
         };
         Ok(Self { runner, remembered: Blocks::default(), reductions: Reductions::default() })
+    }
+
+    /// A native chain that already holds these memories.
+    pub(super) fn remembering(blocks: Blocks, memories: Vec<u32>) -> Self {
+        let mut runner = cpu::Runner::default();
+        *runner.memory() = memories;
+        Self { runner: Runner::Native(runner), remembered: blocks, reductions: Reductions::default() }
+    }
+
+    /// A piece of the photo or the cells that were last drawn, unless there is nothing to see in it.
+    pub fn specimen(&mut self) -> anyhow::Result<Option<Specimen>> {
+        if let Some(photo) = self.reductions.photo() {
+            let (look, mut view) = (
+                Look::for_photos(),
+                Viewport::fitted(Specimen::SIZE, [0, 0], photo.size.map(i64::from), 1.0),
+            );
+            view.zoom = (0..2)
+                .map(|axis| f64::from(view.size[axis]) / f64::from(photo.size[axis]))
+                .fold(0.0, f64::max);
+            let small = self.picture_of_photo(
+                &look,
+                &Lens::new(&look, &view, Subject::Photo(photo.size), 0.0),
+                &photo,
+            )?;
+            return Ok(Some(Specimen::Photo(Arc::new(small))));
+        }
+        let [width, height] = self.remembered.size.map(|side| side as usize);
+        let rows = height.min(Specimen::blocks().size[1] as usize);
+        let (start, length) = ((height - rows) / 2 * width, rows * width);
+        let memories = match &mut self.runner {
+            _ if length == 0 => return Ok(None),
+            Runner::Native(runner) => runner.memory()[start..][..length].to_vec(),
+            Runner::OpenCl(runner) => runner.read_memory(start, length)?,
+        };
+        Ok(Specimen::of_memories(&memories, width, self.remembered.level))
+    }
+
+    /// Moves ages and trails on as `draw_cells` would, and draws nothing.
+    pub fn remember(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        coverage: Coverage<'_>,
+        stepped: bool,
+    ) -> anyhow::Result<()> {
+        let drawing = self.plan(look, lens, &coverage, stepped)?;
+        match &mut self.runner {
+            Runner::Native(runner) => runner.remember(&coverage.into_host()?, &drawing),
+            Runner::OpenCl(runner) => runner.remember(&coverage.values, &drawing)?,
+        }
+        self.remembered = lens.blocks();
+        Ok(())
+    }
+
+    fn plan(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        coverage: &Coverage<'_>,
+        stepped: bool,
+    ) -> anyhow::Result<Drawing> {
+        ensure!(coverage.blocks == lens.blocks(), "the survey is of another view");
+        self.reductions = Reductions::default();
+        // Taken, so that a failure leaves nothing half remembered.
+        Ok(Drawing::new(look, lens, std::mem::take(&mut self.remembered), stepped))
     }
 
     /// Pretends that the device holds no larger image.
@@ -56,13 +121,10 @@ impl Chain {
         stepped: bool,
         frame: &mut Frame,
     ) -> anyhow::Result<()> {
-        ensure!(coverage.blocks == lens.blocks(), "the survey is of another view");
         if !prepare(frame, lens.size)? {
             return Ok(());
         }
-        self.reductions = Reductions::default();
-        // Taken, so that a failure leaves nothing half remembered.
-        let drawing = Drawing::new(look, lens, std::mem::take(&mut self.remembered), stepped);
+        let drawing = self.plan(look, lens, &coverage, stepped)?;
         let (glow, colouring) = (GlowPlan::new(look, lens), Colouring::new(look));
         let warp = lens.mapping.as_ref().map(|mapping| (mapping, lens.size));
         match &mut self.runner {

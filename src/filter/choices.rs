@@ -90,10 +90,6 @@ impl Shape {
         matches!(self, Self::Rotate | Self::Swirl | Self::Fisheye | Self::Kaleidoscope)
     }
 
-    pub fn is_solid(self) -> bool {
-        matches!(self, Self::Torus | Self::Globe)
-    }
-
     pub fn can_turn(self) -> bool {
         !matches!(self, Self::Swirl | Self::Fisheye)
     }

@@ -12,6 +12,8 @@ pub const SHADES: usize = TRAILS + 256;
 pub const LINES: usize = SHADES + 256;
 pub const INKS: usize = LINES + Line::Outside as usize + 1;
 
+/// The coverage at which a block of many cells shows at full strength.
+pub const DENSE: f32 = 110.0;
 /// Cells this many pixels wide are never blended with their neighbours.
 const CRISP_ZOOM: f64 = 4.0;
 /// Grid lines fade in from `CRISP_ZOOM` up to this.
@@ -84,6 +86,11 @@ impl Drawing {
     }
 }
 
+/// How much of a block lives now.
+pub fn coverage_in(memory: u32) -> u8 {
+    if (memory >> 8) < TRAILS as u32 { memory as u8 } else { 0 }
+}
+
 fn tap(
     sheet: &Viewport,
     blocks: &Blocks,
@@ -134,7 +141,7 @@ fn inks(theme: &Theme, level: u32) -> Box<[Rgba; INKS]> {
 /// How strongly a block shows. Life is rarely dense, and a lone cell must stand out from none.
 fn shade(coverage: u8, level: u32) -> u8 {
     const FAINTEST: f32 = 0.24;
-    let full = if level == 0 { 255.0 } else { 110.0 };
+    let full = if level == 0 { 255.0 } else { DENSE };
     let density = (f32::from(coverage) / full).powf(0.7);
     if coverage == 0 { 0 } else { saturate::byte(255.0 * (FAINTEST + (1.0 - FAINTEST) * density)) }
 }

@@ -68,6 +68,16 @@ impl Lens {
         Self { size: output, subject, sheet, mapping: Some(mapping), before: None }
     }
 
+    /// Shows a photo as it was, in this share of the output's width from the left.
+    pub fn split(mut self, share: f32) -> Self {
+        if let (Subject::Photo(size), Some(after)) = (self.subject, &self.mapping) {
+            let canvas = [self.sheet.corner_of([0, 0]), self.sheet.corner_of(size.map(i64::from))];
+            let before = of_photo(&Warp { sampling: after.sampling, ..Warp::default() }, size, canvas, 0.0);
+            self.before = Some(((share.clamp(0.0, 1.0) * self.size[0] as f32).round() as u32, before));
+        }
+        self
+    }
+
     /// What the engine must survey.
     pub fn blocks(&self) -> Blocks {
         Blocks::of(&self.sheet)

@@ -156,6 +156,18 @@ impl Warp {
         (self.on && self.remap.is_none()).then_some(self.shape)
     }
 
+    pub fn wraps_a_map(&self) -> bool {
+        self.active_shape().is_some_and(|shape| !shape.is_flat())
+    }
+
+    /// Makes the angle what the spin will have made it after so long.
+    pub fn catch_up(&mut self, seconds: f64) {
+        if self.spin != 0.0 {
+            self.angle = ((f64::from(self.angle) + f64::from(self.spin) * seconds + 180.0).rem_euclid(360.0)
+                - 180.0) as f32;
+        }
+    }
+
     pub fn active_remap(&self) -> Option<&Arc<Remap>> {
         self.remap.as_ref().filter(|_| self.on)
     }
@@ -188,8 +200,9 @@ impl Look {
         ageing.max(self.theme.trail_length).ceil() as u32
     }
 
-    pub fn background(&self) -> [u8; 3] {
-        self.theme.background.0
+    /// A coordinate grid has a size of its own.
+    pub fn output_size(&self, otherwise: Size) -> Size {
+        self.warp.active_remap().map_or(otherwise, |remap| remap.size)
     }
 
     /// Names the first setting that is out of range.

@@ -14,6 +14,8 @@ mod mapping;
 mod opencl;
 mod presets;
 mod reduction;
+mod seeding;
+mod specimen;
 mod stages;
 #[cfg(test)]
 mod tests;
@@ -23,4 +25,6 @@ pub use chain::Chain;
 pub use choices::{Border, Choice, Dither, Metric, Sampling, Shape};
 pub use lens::{Lens, Subject};
 pub use look::{Look, Remap};
+pub use seeding::Seeding;
+pub use specimen::Specimen;
 pub use theme::Theme;

@@ -18,6 +18,10 @@ pub struct Reductions {
 }
 
 impl Reductions {
+    pub fn photo(&self) -> Option<Arc<Image>> {
+        (!self.copies.is_empty()).then(|| self.photo.clone())
+    }
+
     /// The smallest copy that still has the detail that `mapping` shows, and the mapping in its terms.
     pub fn source_for(&mut self, photo: &Arc<Image>, mapping: &Mapping) -> (Arc<Image>, Mapping) {
         if !Arc::ptr_eq(photo, &self.photo) {

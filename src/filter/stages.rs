@@ -20,8 +20,8 @@ pub struct GlowPlan {
 impl GlowPlan {
     pub fn new(look: &Look, lens: &Lens) -> Option<Self> {
         // A sheet that is wrapped around a shape is larger than the output, and so are its cells.
-        let is_map = look.warp.active_shape().is_some_and(|shape| !shape.is_flat());
-        let [width, height] = if is_map { lens.sheet.size } else { lens.size };
+
+        let [width, height] = if look.warp.wraps_a_map() { lens.sheet.size } else { lens.size };
         let reach = 2.0 * look.glow.radius / 100.0 * width.min(height) as f32;
         let factor = (reach / GLOW_REACH as f32).ceil().max(2.0);
         let bell = |distance: f32, width: f32| (-(distance / width).powi(2)).exp();

@@ -12,11 +12,11 @@ use std::fs::File;
 use std::io::Read as _;
 use std::path::Path;
 
-pub use encode::{Medium, Reel, save_picture};
+pub use encode::{Medium, Reel};
 pub use look_file::{load_look, save_look};
 pub use npy::load_remap;
 pub use palette_file::load_palette;
-pub use photo::{is_photo, load_photo};
+pub use photo::{holds_photo, load_photo};
 
 /// Reads no further than `most` bytes, whatever the file is.
 fn read_start(path: &Path, most: usize) -> std::io::Result<Vec<u8>> {

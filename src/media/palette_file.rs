@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context as _, bail, ensure};
 
-use super::{is_photo, photo, read_start};
+use super::{photo, read_start};
 use crate::picture::{Colour, Palette, Rgba};
 
 const LONGEST_FILE: usize = 1 << 22;
@@ -17,7 +17,7 @@ pub fn load_palette(path: &Path) -> anyhow::Result<(Palette, Option<String>)> {
     let load = || {
         let bytes = read_start(path, LONGEST_FILE + 1)?;
         // An Adobe table has no signature, so its first colours may look like one.
-        match is_photo(&bytes).then(|| photo::decode(path)) {
+        match photo::is_photo(&bytes).then(|| photo::decode(path)) {
             Some(Ok(picture)) => Ok((of_picture(&picture.pixels), None)),
             Some(Err(error)) if adobe(&bytes).is_none() => Err(error),
             _ => parse(&bytes),

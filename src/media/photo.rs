@@ -11,7 +11,12 @@ use rayon::prelude::*;
 
 use crate::picture::{Image, Rgba};
 
-pub fn is_photo(first_bytes: &[u8]) -> bool {
+/// Looks only into a plain file, because reading would empty a pipe.
+pub fn holds_photo(path: &Path) -> bool {
+    path.is_file() && super::read_start(path, 32).is_ok_and(|start| is_photo(&start))
+}
+
+pub(super) fn is_photo(first_bytes: &[u8]) -> bool {
     format_of(first_bytes).is_some()
 }
 

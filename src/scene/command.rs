@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Identity, Speed};
+use super::{Identity, PictureCommand, PictureEvent, Speed};
 use crate::engine::Kind;
 use crate::life::{Blend, Census, Clip, Generation, Pattern, Point, Rect, Rule, Soup, Turn};
 
@@ -59,6 +59,8 @@ pub enum Command {
     /// To the open file where that loses nothing; otherwise answered by `Event::NeedsPath`.
     Save,
     SaveAs(PathBuf),
+
+    Picture(Box<PictureCommand>),
 }
 
 /// How pasted cells meet those underneath.
@@ -85,6 +87,7 @@ pub enum Event {
     /// With the rule that the text names, if any.
     Pasted(Clip, Option<Rule>),
     Identified(Identity),
+    Picture(Box<PictureEvent>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,6 +114,8 @@ pub struct Status {
     pub journey: Option<(Generation, f32)>,
     /// `None` when the universe is too large for history.
     pub timeline: Option<Timeline>,
+    /// The share that is done of an export under way.
+    pub export: Option<f32>,
     pub title: String,
     pub file: Option<PathBuf>,
     pub comments: Arc<[String]>,

@@ -77,6 +77,7 @@ impl Scene {
             Command::Open(path) => self.open(&path)?,
             Command::OpenText(text) => self.open_text(&text)?,
             Command::OpenDocument(document) => self.replace(Opening::of_document(*document), Vec::new())?,
+            Command::Picture(command) => self.picture_command(*command)?,
             Command::Save => self.save()?,
             Command::SaveAs(path) => self.save_as(&path)?,
             Command::Run

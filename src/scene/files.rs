@@ -86,6 +86,9 @@ impl Scene {
     }
 
     pub(super) fn open(&mut self, path: &Path) -> Result<()> {
+        if self.open_picture_file(path)? {
+            return Ok(());
+        }
         let (opening, warnings) = Opening::of_file(path, None)?;
         let used = opening.source.path.clone();
         self.replace(opening, warnings)?;

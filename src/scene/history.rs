@@ -1,6 +1,6 @@
 //! Every change in order, with checkpoints: any moment is a checkpoint plus a replay.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ pub enum Change {
 }
 
 impl Change {
-    fn generations(&self) -> u64 {
+    pub fn generations(&self) -> u64 {
         if let Self::Advance(generations) = self { *generations } else { 0 }
     }
 
@@ -171,6 +171,27 @@ impl History {
                 _ => unreachable!("`openings` lists openings"),
             };
         (!(start.0..=goal).contains(&self.now)).then_some(start)
+    }
+
+    /// A snapshot from at least so many generations ago, if the pattern is that old, and all changes since.
+    pub fn replay_of_last(&self, generations: u64) -> (Snapshot, VecDeque<Change>) {
+        let opened = self.end_of(self.chapter(self.now).start);
+        let is_early =
+            |moment: Moment| self.generation_at(moment).after(generations) <= self.generation_at(self.now);
+        let checkpoint = self.checkpoints.range(opened..=self.now).rfind(|(moment, _)| is_early(**moment));
+        let (start, snapshot) = match (checkpoint, &self.entries[opened.entry].change) {
+            (Some((&moment, checkpoint)), _) => (moment, &checkpoint.snapshot),
+            (None, Change::Open(opening)) => (opened, &opening.snapshot),
+            _ => unreachable!("`openings` lists openings"),
+        };
+        let change = |entry: usize| match &self.entries[entry].change {
+            Change::Advance(_) => {
+                let done = if entry == start.entry { start.generations } else { 0 };
+                Some(Change::Advance(self.now.min(self.end_of(entry)).generations - done))
+            }
+            change => (entry > start.entry).then(|| change.clone()),
+        };
+        (snapshot.clone(), (start.entry..=self.now.entry).filter_map(change).collect())
     }
 
     /// The next change on the way to `goal`, which lies ahead, with an advance cut to `most` generations.

@@ -7,6 +7,7 @@ use anyhow::{Context as _, Result, bail};
 use super::history::{Change, History, Moment};
 use super::identify::Search;
 use super::pace::{Clock, Meter, Slicer};
+use super::pictures::Job;
 use super::record::Record;
 use super::{Command, Event, Notice, Opening, Speed, Status, Timeline, Universe};
 use crate::engine::Backend;
@@ -40,6 +41,7 @@ pub struct Scene {
     pub(super) events: Vec<Event>,
     pub(super) gesture: Option<Gesture>,
     pub(super) search: Option<Search>,
+    pub(super) export: Option<Job>,
     activity: Activity,
     speed: Speed,
     slicer: Slicer,
@@ -62,6 +64,7 @@ impl Scene {
             events: Vec::new(),
             gesture: None,
             search: None,
+            export: None,
             activity: Activity::Resting,
             speed: Speed::default(),
             slicer: Slicer::default(),
@@ -224,12 +227,14 @@ impl Scene {
             None => {}
         }
         self.search.take_if(|search| search.is_over());
+        self.poll_export();
         let is_ready = self.record.universe.engine().is_ready();
         if is_ready && let Err(error) = self.slice() {
             self.rest();
             self.report(&error.context("the run has stopped"));
         }
-        let poll = (!is_ready || self.search.is_some()).then(|| Instant::now() + POLL);
+        let poll =
+            (!is_ready || self.search.is_some() || self.export.is_some()).then(|| Instant::now() + POLL);
         match &self.activity {
             _ if !is_ready => poll,
             Activity::Resting => poll,
@@ -325,6 +330,7 @@ impl Scene {
                 can_undo: history.before(goal).is_some(),
                 can_redo: history.after(goal).is_some(),
             }),
+            export: self.export.as_ref().map(Job::progress),
             title: source.title(),
             file: source.path,
             comments: source.comments,

@@ -97,6 +97,10 @@ impl Universe {
         self.generation
     }
 
+    pub fn backend(&self) -> &Backend {
+        &self.backend
+    }
+
     pub fn engine(&self) -> &dyn Engine {
         &*self.engine
     }

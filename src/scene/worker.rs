@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Command, Event, Forecast, Opening, Scene, Status, subject_of};
+use super::pictures::Darkroom;
+use super::{Command, Event, Forecast, Opening, PhotoFraming, PictureEvent, Scene, Status, subject_of};
 use crate::engine::Backend;
 use crate::filter::{Chain, Lens, Look};
 use crate::frame::Frame;
@@ -28,6 +29,9 @@ pub struct Framing {
     pub view: Viewport,
     pub look: Look,
     pub forecasts: bool,
+    pub photo: Option<PhotoFraming>,
+    /// Whether the look panel is showing.
+    pub previews: bool,
 }
 
 /// What a frame holds.
@@ -114,6 +118,7 @@ impl Worker {
 struct Desk {
     scene: Scene,
     chain: Chain,
+    darkroom: Darkroom,
     outbox: Sender<Reply>,
     has_replied: bool,
     framing: Option<Framing>,
@@ -133,6 +138,7 @@ impl Desk {
         Ok(Self {
             scene,
             chain,
+            darkroom: Darkroom::default(),
             outbox,
             has_replied: false,
             framing: None,
@@ -185,6 +191,7 @@ impl Desk {
         if has_drawn {
             self.draw();
         }
+        self.preview();
         // Flat out, the window hears from the scene once a frame and not once a slice.
         if has_drawn || !self.scene.is_behind() {
             let status = self.scene.status();
@@ -200,7 +207,22 @@ impl Desk {
             }
             self.reply(Reply::Event(event));
         }
-        next_slice.into_iter().chain(self.wants_frame().then_some(self.next_frame)).min()
+        next_slice
+            .into_iter()
+            .chain(self.wants_frame().then_some(self.next_frame))
+            .chain(self.darkroom.previews_due())
+            .min()
+    }
+
+    fn preview(&mut self) {
+        let Some(framing) = &self.framing else { return };
+        match self.darkroom.previews(&mut self.chain, &framing.look) {
+            Ok(Some(previews)) => {
+                self.reply(Reply::Event(Event::Picture(Box::new(PictureEvent::Previews(previews)))))
+            }
+            Ok(None) => {}
+            Err(error) => self.scene.report(&error),
+        }
     }
 
     fn wants_frame(&self) -> bool {
@@ -218,6 +240,7 @@ impl Desk {
         let shown = self.picture(&framing, &mut frame).inspect_err(|error| self.scene.report(error)).ok();
         self.drawn = (Some(self.scene.revision()), self.scene.universe().generation());
         self.reply(Reply::Frame(frame, shown));
+        self.darkroom.has_drawn(framing.previews);
 
         let interval = if self.scene.is_behind() || framing.look.is_animated() {
             (WORK_A_FRAME * start.elapsed()).clamp(BUSY_FRAMES[0], BUSY_FRAMES[1])
@@ -228,8 +251,16 @@ impl Desk {
         self.next_frame = self.next_frame.max(start.checked_sub(interval / 2).unwrap_or(start)) + interval;
     }
 
-    fn picture(&mut self, Framing { view, look, forecasts }: &Framing, frame: &mut Frame) -> Result<Shown> {
+    fn picture(
+        &mut self,
+        Framing { view, look, forecasts, photo, .. }: &Framing,
+        frame: &mut Frame,
+    ) -> Result<Shown> {
         let (universe, seconds) = (self.scene.universe(), self.began.elapsed().as_secs_f64());
+        if let Some(photo) = photo {
+            self.darkroom.draw_photo(photo, look, view, seconds, &mut self.chain, frame)?;
+            return Ok(Shown { view: *view, seconds, forecasts: Vec::new() });
+        }
         // Trails tell of the past, so they mean nothing after going back.
         if universe.generation() < self.drawn.1 {
             self.chain.forget();

@@ -22,6 +22,7 @@ impl Interface {
             self.action_button(ui, icons::REDO, Action::Redo);
             ui.separator();
             self.tool_options(ui);
+            self.export_button(ui);
         });
     }
 

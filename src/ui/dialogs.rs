@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Button, Context, Id, Key, Modal, Modifiers, Response, ScrollArea, TextEdit, Ui};
 
 use super::action::{Action, rows};
+use super::pictures::PictureFile;
 use super::widgets::named;
 use super::{Interface, Purpose, style};
 use crate::life::Generation;
@@ -13,6 +14,7 @@ use crate::scene::Command;
 pub enum Dialog {
     Commands { query: String, chosen: usize },
     GoTo(String),
+    Export,
     Path { purpose: Purpose, text: String },
 }
 
@@ -20,6 +22,7 @@ enum Answer {
     Action(Action),
     Generation(Generation),
     Path(Purpose, PathBuf),
+    Export(PictureFile),
 }
 
 impl Dialog {
@@ -37,6 +40,7 @@ impl Interface {
                 match dialog {
                     Dialog::Commands { query, chosen } => commands(ui, query, chosen),
                     Dialog::GoTo(text) => go_to(ui, text),
+                    Dialog::Export => self.pictures.form.show(ui).map(Answer::Export),
                     Dialog::Path { purpose, text } => path(ui, *purpose, text),
                 }
             });
@@ -48,6 +52,7 @@ impl Interface {
         match modal.inner {
             Some(Answer::Action(action)) => self.perform(action),
             Some(Answer::Generation(generation)) => self.send(Command::GoTo(generation)),
+            Some(Answer::Export(file)) => self.ask_where_to_export(file),
             Some(Answer::Path(purpose, path)) => self.chose(purpose, path),
             None => {}
         }
@@ -132,12 +137,15 @@ fn path(ui: &mut Ui, purpose: Purpose, text: &mut String) -> Option<Answer> {
     let (title, hint, verb) = match purpose {
         Purpose::Open => ("Open", "The path of a file", "Open"),
         Purpose::Save => ("Save as", "A path ending in .rle, .cells or .mc, with or without .gz", "Save"),
+        Purpose::Picture(file) => file.words(),
         Purpose::LibraryFolder => ("Add a folder", "The path of a folder of patterns", "Add"),
     };
     let (_, is_entered) = question(ui, title, hint, text);
     let in_home = text.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
     let path = in_home.unwrap_or_else(|| PathBuf::from(&text));
-    let replaces = purpose == Purpose::Save && path.is_file();
+    let is_written =
+        purpose == Purpose::Save || matches!(purpose, Purpose::Picture(file) if file.extension().is_some());
+    let replaces = is_written && path.is_file();
     if replaces {
         ui.colored_label(style::CAUTION, "That file exists, and will be replaced.");
     }

@@ -11,6 +11,7 @@ mod menus;
 mod notices;
 mod panels;
 mod perform;
+mod pictures;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -32,6 +33,7 @@ use dialogs::Dialog;
 use keys::Keyboard;
 use notices::Notices;
 use panels::SidePanel;
+use pictures::{PictureFile, Pictures};
 
 /// What the interface wants of the scene and the window.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +55,7 @@ pub enum Purpose {
     Open,
     Save,
     LibraryFolder,
+    Picture(PictureFile),
 }
 
 /// How the program runs, for the status bar.
@@ -78,6 +81,7 @@ pub struct Interface {
     camera: Camera,
     toolbox: Toolbox,
     side: SidePanel,
+    pictures: Pictures,
     keyboard: Keyboard,
     dialog: Option<Dialog>,
     notices: Notices,
@@ -103,6 +107,7 @@ impl Interface {
             camera: Camera::looking_at(sight),
             toolbox: Toolbox::default(),
             side: SidePanel::default(),
+            pictures: Pictures::default(),
             keyboard: Keyboard::default(),
             dialog: None,
             notices: Notices::default(),
@@ -120,7 +125,17 @@ impl Interface {
             self.perform(action);
         }
         for text in self.keyboard.take_pasted() {
-            self.send(Command::Paste(text));
+            self.send(if self.pictures.photo.is_some() {
+                Command::OpenText(text)
+            } else {
+                Command::Paste(text)
+            });
+        }
+        self.take_pasted_photo(ui.ctx());
+        self.pictures.wants_previews = false;
+        if self.pictures.photo.is_some() {
+            self.show_photo(ui);
+            return self.show_dialog(ui.ctx());
         }
         if self.has_panels {
             Panel::top("top").frame(style::bar()).show(ui, |ui| self.top_bar(ui));
@@ -146,7 +161,13 @@ impl Interface {
     }
 
     pub fn framing(&self) -> Framing {
-        Framing { view: self.camera.view, look: self.shown_look(), forecasts: self.has_forecasts }
+        Framing {
+            view: self.camera.view,
+            look: self.shown_look(),
+            forecasts: self.has_forecasts,
+            photo: self.pictures.photo.clone(),
+            previews: self.pictures.wants_previews,
+        }
     }
 
     pub fn set_status(&mut self, status: Status) {
@@ -164,7 +185,9 @@ impl Interface {
     pub fn hear(&mut self, event: Event) {
         match event {
             Event::Notice(notice) => self.notices.add(notice),
+            Event::Picture(event) => self.hear_picture(*event),
             Event::Replaced(sight) => {
+                self.pictures.photo = None;
                 self.toolbox.selection = None;
                 self.camera.look_at(sight);
                 self.side.forget_pattern();
@@ -188,6 +211,7 @@ impl Interface {
     pub fn chose(&mut self, purpose: Purpose, path: PathBuf) {
         match purpose {
             Purpose::Open => self.send(Command::Open(path)),
+            Purpose::Picture(file) => self.chose_picture_file(file, path),
             Purpose::Save if path.extension().is_none() => {
                 self.save_with_extension(path.with_extension("rle"))
             }
@@ -227,7 +251,10 @@ impl Interface {
 
     /// Selections, ghosts and digits are drawn flat, so a warp steps aside for them.
     fn is_flattened(&self) -> bool {
-        self.has_filters && self.look.is_warped() && (self.has_forecasts || self.toolbox.needs_flat_view())
+        self.has_filters
+            && self.pictures.photo.is_none()
+            && self.look.is_warped()
+            && (self.has_forecasts || self.toolbox.needs_flat_view())
     }
 
     fn shown_look(&self) -> Look {

@@ -9,6 +9,9 @@ use crate::scene::{Command, Notice, Speed};
 
 impl Interface {
     pub(super) fn perform(&mut self, action: Action) {
+        if self.perform_on_photo(action) {
+            return;
+        }
         match action {
             Action::New => self.send(Command::New(None)),
             Action::NewSoup => {
@@ -19,13 +22,16 @@ impl Interface {
             Action::OpenClipboard => self.requests.push(Request::Clipboard { as_new_pattern: true }),
             Action::Save => self.send(Command::Save),
             Action::SaveAs => self.requests.push(Request::ChoosePath(Purpose::Save)),
+            Action::Export => self.open_export_dialog(),
             Action::Quit => self.requests.push(Request::Quit),
 
             Action::Undo => self.send(Command::Undo),
             Action::Redo => self.send(Command::Redo),
             Action::Cut => self.on_selection(Command::Cut),
             Action::Copy => self.on_selection(Command::Copy),
-            Action::Paste => self.requests.push(Request::Clipboard { as_new_pattern: false }),
+            Action::Paste => {
+                self.requests.push(Request::Clipboard { as_new_pattern: self.pictures.photo.is_some() })
+            }
             Action::NextPlacing => self.toolbox.next_placing(),
             Action::NextAnchor => self.toolbox.next_anchor(),
             Action::SelectAll => self.toolbox.selection = self.status.census.bounds,
@@ -101,6 +107,7 @@ impl Interface {
     pub(super) fn is_possible(&self, action: Action) -> bool {
         let (timeline, has_selection) = (self.status.timeline.as_ref(), self.toolbox.selection.is_some());
         match action {
+            _ if self.is_hidden_by_photo(action) => false,
             Action::Undo => timeline.is_some_and(|timeline| timeline.can_undo),
             Action::Redo => timeline.is_some_and(|timeline| timeline.can_redo),
             Action::StepBack => {

@@ -1,5 +1,7 @@
 //! The interface with a real scene behind it, driven by pointer and keys as a user would.
 
+mod pictures;
+
 use egui::{Event as Input, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable as _;

@@ -42,6 +42,14 @@ pub struct Runner {
 }
 
 impl Runner {
+    pub fn memory(&mut self) -> &mut Vec<u32> {
+        &mut self.cells.memory
+    }
+
+    pub fn remember(&mut self, coverage: &[u8], drawing: &Drawing) {
+        self.cells.remember(coverage, drawing);
+    }
+
     pub fn draw_cells(
         &mut self,
         coverage: &[u8],
@@ -51,8 +59,8 @@ impl Runner {
         colouring: &Colouring,
         output: &mut [Rgba],
     ) {
-        self.cells.remember(coverage, drawing);
-        let mut paint = |sheet: &mut [Rgba]| {
+        self.remember(coverage, drawing);
+        let paint = |sheet: &mut [Rgba]| {
             self.cells.draw(drawing, sheet);
             if let Some(plan) = glow {
                 glow::add(plan, sheet, drawing.size);

@@ -77,6 +77,15 @@ impl Runner {
         })
     }
 
+    pub fn read_memory(&self, start: usize, length: usize) -> cl::Result<Vec<u32>> {
+        self.passes.memory.read_from(start, length)
+    }
+
+    pub fn remember(&mut self, coverage: &Values<'_>, drawing: &Drawing) -> cl::Result<()> {
+        self.passes.remember(coverage, drawing)?;
+        self.compute.finish()
+    }
+
     pub fn draw_cells(
         &mut self,
         coverage: Values<'_>,
@@ -92,7 +101,8 @@ impl Runner {
         self.passes.upload_tables(glow, warp.map(|(mapping, _)| mapping), colouring)?;
         let stages = 1 + usize::from(glow.is_some()) + usize::from(warp.is_some());
         let mut relay = Relay::new(&self.scratch, frame, stages, colouring);
-        self.passes.draw(&coverage, drawing, relay.next().1)?;
+        self.passes.remember(&coverage, drawing)?;
+        self.passes.draw(drawing, relay.next().1)?;
         if let Some(plan) = glow {
             let (source, target) = relay.next();
             self.passes.glow(plan, drawing.size, source, target)?;
@@ -115,7 +125,8 @@ impl Runner {
         frame: &mut Frame,
     ) -> cl::Result<()> {
         let photos = [&after.0, before.map_or(&after.0, |(_, view)| &view.0)];
-        self.uploads.retain(|upload| photos.iter().any(|photo| Arc::ptr_eq(photo, &upload.photo)));
+        // Other sizes of the photo stay for as long as the host keeps them, so that zooming uploads each once.
+        self.uploads.retain(|upload| Arc::strong_count(&upload.photo) > 1);
         let [after_upload, before_upload] = [self.upload(photos[0])?, self.upload(photos[1])?];
         self.passes.upload_tables(None, Some(&after.1), colouring)?;
         // Parts start where the dither's tile does.

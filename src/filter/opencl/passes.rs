@@ -91,7 +91,7 @@ impl Passes {
         Ok(())
     }
 
-    pub fn draw(&mut self, coverage: &Values<'_>, drawing: &Drawing, target: &Image) -> cl::Result<()> {
+    pub fn remember(&mut self, coverage: &Values<'_>, drawing: &Drawing) -> cl::Result<()> {
         self.old_places.set(&drawing.old_places)?;
         self.inks.set(&*drawing.inks)?;
         self.taps.set(&drawing.taps)?;
@@ -112,7 +112,12 @@ impl Passes {
         remember.cover(
             blocks,
             &[coverage, &blocks, old, &drawing.old_row_length, places, &change, inks, &self.memory, colours],
-        )?;
+        )
+    }
+
+    /// Follows `remember`.
+    pub fn draw(&mut self, drawing: &Drawing, target: &Image) -> cl::Result<()> {
+        let (inks, colours, blocks) = (&self.inks.buffer, &self.block_colours, drawing.blocks);
         self.kernels
             .draw
             .cover(drawing.size, &[colours, &blocks[0], &self.taps.buffer, inks, &drawing.size, target])

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::{at, gap, look, noise, photo};
-use crate::filter::{Border, Chain, Choice as _, Dither, Look, Metric, Remap, Sampling};
-use crate::picture::{Colour, Palette};
+use crate::filter::{
+    Border, Chain, Choice as _, Dither, Lens, Look, Metric, Remap, Sampling, Shape, Subject,
+};
+use crate::picture::{Colour, Palette, Viewport};
 
 on_both!(
     no_filter_changes_no_pixel,
@@ -13,6 +15,7 @@ on_both!(
     each_border_supplies_its_own_pixels,
     dithers_keep_the_mean_of_a_grey,
     the_last_of_256_colours_is_reached,
+    a_split_shows_the_photo_as_it_was_on_the_left,
 );
 
 fn no_filter_changes_no_pixel(chain: &mut Chain) {
@@ -87,4 +90,19 @@ fn the_last_of_256_colours_is_reached(chain: &mut Chain) {
     let matched = chain.filter(&look, &strip, strip.size).unwrap();
     assert_eq!(at(&matched, [255, 0]), [255, 0, 40, 255]);
     assert_eq!(matched, *strip);
+}
+
+fn a_split_shows_the_photo_as_it_was_on_the_left(chain: &mut Chain) {
+    let photo = noise([90, 40]);
+    let view = Viewport::fitted([100, 50], [0, 0], [90, 40], 1.0);
+    let mut filtered = look(|look| look.warp.choose(Shape::Swirl));
+    (filtered.tone.on, filtered.palette.on) = (true, true);
+    let lens = |look: &Look| Lens::new(look, &view, Subject::Photo(photo.size), 0.0);
+    let split = chain.picture_of_photo(&filtered, &lens(&filtered).split(0.37), &photo).unwrap();
+    let [before, after] = [&Look::for_photos(), &filtered]
+        .map(|look| chain.picture_of_photo(look, &lens(look), &photo).unwrap());
+    for place in (0..100).flat_map(|x| (0..50).map(move |y| [x, y])) {
+        assert_eq!(at(&split, place), at(if place[0] < 37 { &before } else { &after }, place));
+    }
+    assert_eq!([[4, 20], [95, 20], [50, 4], [50, 45]].map(|outside| at(&after, outside)[3]), [0; 4]);
 }

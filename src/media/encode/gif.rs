@@ -11,8 +11,8 @@ use super::{NextFrame, Reel, over_black};
 use crate::filter::{Chain, Look, Metric};
 use crate::picture::{Colour, Image, Palette, Rgba};
 
-/// In hundredths of a second. Browsers slow anything shorter down to ten.
-const SHORTEST_DELAY: u64 = 2;
+/// In frames a second. Browsers slow anything faster down to ten.
+pub const FASTEST: u16 = 50;
 
 pub fn write(reel: &Reel<'_>, out: &mut dyn Write, next: NextFrame<'_>) -> anyhow::Result<()> {
     let (width, height) = (u16::try_from(reel.size[0])?, u16::try_from(reel.size[1])?);
@@ -25,7 +25,7 @@ pub fn write(reel: &Reel<'_>, out: &mut dyn Write, next: NextFrame<'_>) -> anyho
         encoder.write_frame(&Frame {
             width,
             height,
-            delay: (time(number + 1) - time(number)).max(SHORTEST_DELAY) as u16,
+            delay: (time(number + 1) - time(number)) as u16,
             palette: Some(palette.colours().iter().flat_map(|colour| colour.0).collect()),
             buffer: buffer.into(),
             ..Frame::default()

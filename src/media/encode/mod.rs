@@ -5,7 +5,8 @@ mod indexed;
 mod png;
 mod video;
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, BufWriter, Seek as _, Write};
 use std::path::Path;
 
 use anyhow::{Context as _, ensure};
@@ -69,30 +70,40 @@ pub struct Reel<'a> {
 }
 
 impl Reel<'_> {
-    pub fn save(&self, path: &Path, next: NextFrame<'_>) -> anyhow::Result<()> {
+    /// Finds what would keep it from being saved under this name.
+    pub fn check(&self, path: &Path) -> anyhow::Result<Medium> {
+        Image::check_size(self.size).map_err(anyhow::Error::msg)?;
         let medium = Medium::of(path)?;
         ensure!(
             medium != Medium::Jpeg || self.frames == 1,
             "a JPEG file holds one frame; use .gif, .apng, .mp4 or .webm"
         );
-        save_atomically(path, |out| match medium {
-            Medium::Png | Medium::Apng => png::write(self, out, next),
-            Medium::Jpeg => write_jpeg(&next()?, out),
-            Medium::Gif => gif::write(self, out, next),
-            Medium::Mp4 | Medium::WebM => video::write(self, medium, out, next),
-        })
+        ensure!(
+            medium != Medium::Gif || self.frames_a_second <= gif::FASTEST,
+            "a GIF plays at most {} frames a second",
+            gif::FASTEST
+        );
+        Ok(medium)
     }
-}
 
-pub fn save_picture(picture: &Image, path: &Path) -> anyhow::Result<()> {
-    let reel = Reel {
-        size: picture.size,
-        frames: 1,
-        frames_a_second: 1,
-        look: &Look::for_photos(),
-        notes: Vec::new(),
-    };
-    reel.save(path, &mut || Ok(picture.clone()))
+    pub fn save(&self, path: &Path, next: NextFrame<'_>) -> anyhow::Result<()> {
+        let medium = self.check(path)?;
+        // A film takes long, and a file with no name leaves nothing behind if the program is killed meanwhile.
+        let mut encode = || -> anyhow::Result<File> {
+            let folder = std::path::absolute(path)?.with_file_name("");
+            let mut out = BufWriter::new(tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?);
+            match medium {
+                Medium::Png | Medium::Apng => png::write(self, &mut out, next)?,
+                Medium::Jpeg => write_jpeg(&next()?, &mut out)?,
+                Medium::Gif => gif::write(self, &mut out, next)?,
+                Medium::Mp4 | Medium::WebM => video::write(self, medium, &mut out, next)?,
+            }
+            out.rewind()?;
+            Ok(out.into_inner()?)
+        };
+        let mut encoded = encode().with_context(|| format!("cannot save {}", path.display()))?;
+        save_atomically(path, |out| Ok(io::copy(&mut encoded, out).map(drop)?))
+    }
 }
 
 fn write_jpeg(picture: &Image, out: &mut dyn Write) -> anyhow::Result<()> {

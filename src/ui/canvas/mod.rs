@@ -16,17 +16,14 @@ use crate::scene::{Command, Forecast, Notice};
 use pointer::Spot;
 
 /// A notch of the wheel.
-const ZOOM_STEP: f64 = std::f64::consts::SQRT_2;
-const POINTS_A_NOTCH: f32 = 50.0;
+pub const ZOOM_STEP: f64 = std::f64::consts::SQRT_2;
+pub const POINTS_A_NOTCH: f32 = 50.0;
 
 impl Interface {
     pub(super) fn canvas(&mut self, ui: &mut Ui) {
-        let (rect, scale) = (ui.max_rect(), ui.pixels_per_point());
+        let rect = ui.max_rect();
         let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
-        let [corner, end] = [rect.min, rect.max]
-            .map(|point| [point.x, point.y].map(|points| (points * scale).round().max(0.0) as u32));
-        self.canvas_corner = corner;
-        self.camera.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
+        self.fit_camera_to(ui);
 
         let was_busy = self.dialog.is_some() || ui.ctx().any_popup_open();
         for event in ui.input(|input| input.events.clone()) {
@@ -51,6 +48,14 @@ impl Interface {
         }
         self.banner(ui, rect);
         self.notices.show(ui.ctx(), rect);
+    }
+
+    pub(super) fn fit_camera_to(&mut self, ui: &Ui) {
+        let (rect, scale) = (ui.max_rect(), ui.pixels_per_point());
+        let [corner, end] = [rect.min, rect.max]
+            .map(|point| [point.x, point.y].map(|points| (points * scale).round().max(0.0) as u32));
+        self.canvas_corner = corner;
+        self.camera.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
     }
 
     fn is_over_canvas(&self, ui: &Ui, at: Pos2) -> bool {

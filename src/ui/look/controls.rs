@@ -5,12 +5,12 @@ use egui::{Align, Button, Color32, ComboBox, Layout, Rect, Response, RichText, S
 use crate::filter::dials::Dial;
 use crate::filter::{Choice, Look};
 use crate::picture::Colour;
+use crate::ui::icons;
+use crate::ui::widgets::named;
 
 const LABEL_WIDTH: f32 = 74.0;
 const VALUE_WIDTH: f32 = 52.0;
 const RESET_WIDTH: f32 = 16.0;
-/// Phosphor's arrow, turning back.
-const RESET: &str = "\u{e038}";
 
 pub fn painted(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
@@ -18,19 +18,13 @@ pub fn painted(Colour([red, green, blue]): Colour) -> Color32 {
 
 /// Gives a widget its name for screen readers, and its tooltip.
 pub fn described(response: Response, name: &str, about: &str) -> Response {
-    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
-    response.on_hover_text(about)
+    named(response, name).on_hover_text(about)
 }
 
-/// A heading, with the filter's switch if it has one. Says whether its controls show.
-pub fn switched(ui: &mut Ui, title: &str, about: &str, on: Option<&mut bool>) -> bool {
+/// A filter's heading and switch. Says whether it is on.
+pub fn switched(ui: &mut Ui, title: &str, about: &str, on: &mut bool) -> bool {
     ui.separator();
-    let title = RichText::new(title).strong();
-    let Some(on) = on else {
-        ui.label(title).on_hover_text(about);
-        return true;
-    };
-    ui.checkbox(on, title).on_hover_text(about);
+    ui.checkbox(on, RichText::new(title).strong()).on_hover_text(about);
     *on
 }
 
@@ -64,7 +58,7 @@ pub fn dials(ui: &mut Ui, look: &mut Look, dials: &[Dial]) {
                 *value = shown;
             }
             if *value != usual {
-                let reset = ui.add(Button::new(RichText::new(RESET).weak()).frame(false));
+                let reset = ui.add(Button::new(RichText::new(icons::TURN_LEFT).weak()).frame(false));
                 let name = format!("Reset {}", dial.label.to_lowercase());
                 if described(reset, &name, &format!("Back to {usual}{}", dial.unit)).clicked() {
                     *value = usual;

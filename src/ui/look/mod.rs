@@ -2,42 +2,81 @@
 
 mod controls;
 mod curve;
+mod gallery;
 mod gradient;
 mod palette;
 
 use egui::Ui;
 
-use self::controls::{choice, dials, labelled, switched};
+pub use self::controls::{choice, described, labelled};
+use self::controls::{dials, switched};
 use crate::filter::{Look, Theme, dials};
+
+use crate::picture::Image;
+use crate::scene::Previews;
+
+/// A file that the user asked for.
+pub enum Wish {
+    OpenLook,
+    SaveLook,
+    OpenPalette,
+}
 
 #[derive(Default)]
 pub struct LookPanel {
+    gallery: gallery::Gallery,
+    lightness: Vec<u32>,
+
     ages: gradient::Editor,
     trails: gradient::Editor,
 }
 
 impl LookPanel {
-    pub fn show(&mut self, ui: &mut Ui, look: &mut Look) {
-        let is_open = switched(ui, "Cells", "The colours of live and dead cells", None);
-        if is_open {
+    pub fn set_previews(&mut self, previews: Previews) {
+        (self.gallery.thumbnails, self.lightness) = (previews.thumbnails, previews.lightness);
+    }
+
+    /// With a `photo`, what only concerns cells is left out.
+    pub fn show(&mut self, ui: &mut Ui, look: &mut Look, photo: Option<&Image>) -> Option<Wish> {
+        let mut wish = None;
+        self.gallery.show(ui, look);
+        ui.horizontal(|ui| {
+            if ui.button("Open look…").on_hover_text("Reads a look from a TOML file").clicked() {
+                wish = Some(Wish::OpenLook);
+            }
+            if ui
+                .button("Save look…")
+                .on_hover_text("Writes these settings to a TOML file, for --look too")
+                .clicked()
+            {
+                wish = Some(Wish::SaveLook);
+            }
+            if ui.button("Reset all").on_hover_text("Goes back to the usual theme, with no filter").clicked()
+            {
+                *look = Look::default();
+            }
+        });
+        if photo.is_none() {
             self.cells(ui, look);
         }
-        if switched(ui, "Glow", "Live cells light their surroundings", Some(&mut look.glow.on)) {
+        if photo.is_none() && switched(ui, "Glow", "Live cells light their surroundings", &mut look.glow.on) {
             dials(ui, look, &[dials::GLOW_STRENGTH, dials::GLOW_RADIUS]);
         }
-        if switched(ui, "Warp", "Bends the picture, or wraps it around a shape", Some(&mut look.warp.on)) {
-            warp(ui, look);
+        if switched(ui, "Warp", "Bends the picture, or wraps it around a shape", &mut look.warp.on) {
+            warp(ui, look, photo.is_some());
         }
-        if switched(ui, "Lab tone", "Changes lightness and colour separately", Some(&mut look.tone.on)) {
-            curve::editor(ui, &mut look.tone.curve, &[]);
+        if switched(ui, "Lab tone", "Changes lightness and colour separately", &mut look.tone.on) {
+            curve::editor(ui, &mut look.tone.curve, &self.lightness);
             dials(ui, look, &[dials::TONE_STRENGTH, dials::CHROMA, dials::HUE]);
         }
-        if switched(ui, "Palette", "Keeps the picture to a few colours", Some(&mut look.palette.on)) {
-            palette::editor(ui, look);
+        if switched(ui, "Palette", "Keeps the picture to a few colours", &mut look.palette.on) {
+            wish = wish.or(palette::editor(ui, look, photo));
         }
+        wish
     }
 
     fn cells(&mut self, ui: &mut Ui, look: &mut Look) {
+        ui.separator();
         let theme = &mut look.theme;
         let stripes = |theme: &Theme| {
             let trail =
@@ -49,6 +88,7 @@ impl LookPanel {
                 .collect()
         };
         controls::built_in(ui, "Theme", "Ready-made colours for cells", theme, Theme::built_in(), stripes);
+
         labelled(ui, "Background", |ui| {
             controls::colour(ui, "Background", "The colour of empty cells", &mut theme.background);
             ui.checkbox(&mut look.grid_lines, "Grid lines")
@@ -61,7 +101,7 @@ impl LookPanel {
     }
 }
 
-fn warp(ui: &mut Ui, look: &mut Look) {
+fn warp(ui: &mut Ui, look: &mut Look, is_photo: bool) {
     if look.warp.remap.is_some() {
         if ui
             .button("Stop using the coordinate grid")
@@ -78,5 +118,8 @@ fn warp(ui: &mut Ui, look: &mut Look) {
         dials(ui, look, dials::of_shape(shape));
     }
     choice(ui, "Sampling", &mut look.warp.sampling);
-    choice(ui, "Border", &mut look.warp.border);
+    // A universe goes on past the view, and a map wraps around.
+    if look.warp.remap.is_some() || (is_photo && look.warp.shape.is_flat()) {
+        choice(ui, "Border", &mut look.warp.border);
+    }
 }

@@ -2,21 +2,39 @@
 
 use egui::{Button, Ui, Vec2};
 
+use super::Wish;
 use super::controls::{built_in, choice, colour, described, dials};
 use crate::filter::{Dither, Look, dials};
-use crate::picture::Palette;
+use crate::picture::{Image, Palette};
 
-pub fn editor(ui: &mut Ui, look: &mut Look) {
+pub fn editor(ui: &mut Ui, look: &mut Look, photo: Option<&Image>) -> Option<Wish> {
     let palette = &mut look.palette.colours;
     built_in(ui, "Colours", "Ready-made palettes", palette, Palette::built_in(), |palette| {
         palette.colours().to_vec()
     });
     swatches(ui, palette);
+    let files = ui.horizontal(|ui| {
+        let open = ui
+            .button("Open palette…")
+            .on_hover_text("Reads a .gpl, .hex, .pal, .txt or .act file, or draws colours from a picture");
+        if let Some(photo) = photo {
+            let menu = ui.menu_button("From this photo", |ui| {
+                for count in [2, 4, 8, 16, 32, 64, Palette::MOST_COLOURS] {
+                    if ui.button(format!("{count} colours")).clicked() {
+                        *palette = Palette::extracted(&photo.pixels, count);
+                    }
+                }
+            });
+            menu.response.on_hover_text("Finds the colours that suit the photo best");
+        }
+        open.clicked().then_some(Wish::OpenPalette)
+    });
     choice(ui, "Distance", &mut look.palette.metric);
     choice(ui, "Dither", &mut look.palette.dither);
     if look.palette.dither != Dither::None {
         dials(ui, look, &[dials::DITHER_STRENGTH]);
     }
+    files.inner
 }
 
 fn swatches(ui: &mut Ui, palette: &mut Palette) {

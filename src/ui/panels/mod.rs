@@ -8,8 +8,7 @@ mod universe;
 use egui::{Button, ScrollArea, Ui, vec2};
 
 use super::Interface;
-use super::action::Action;
-use super::look::LookPanel;
+
 use crate::scene::{Identity, Status};
 use graph::Graph;
 use library::LibraryPanel;
@@ -29,7 +28,7 @@ pub struct SidePanel {
     pub tab: Tab,
     pub universe: UniversePanel,
     pub library: LibraryPanel,
-    look: LookPanel,
+
     graph: Graph,
     identity: Option<Identity>,
 }
@@ -72,16 +71,10 @@ impl Interface {
         }
         ScrollArea::vertical().id_salt(self.side.tab as u8).auto_shrink(false).show(ui, |ui| {
             match self.side.tab {
-                Tab::Look => self.look_panel(ui),
+                Tab::Look => self.look_controls(ui),
                 Tab::Universe => self.universe_panel(ui),
                 Tab::Insight | Tab::Library => self.insight_panel(ui),
             }
         });
-    }
-
-    fn look_panel(&mut self, ui: &mut Ui) {
-        let meaning = format!("Turns every filter off and on again  ({})", Action::Filters.shortcut());
-        ui.checkbox(&mut self.has_filters, Action::Filters.name()).on_hover_text(meaning);
-        self.side.look.show(ui, &mut self.look);
     }
 }

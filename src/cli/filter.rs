@@ -1,0 +1,42 @@
+//! `lifelens filter`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::look::LookArgs;
+use super::render::UPDATES_A_PIXEL;
+use super::{Hardware, check_folder, parse_size};
+use crate::engine::Cancel;
+use crate::filter::Look;
+use crate::media::{self, Medium};
+use crate::picture::{Size, pixel_count};
+use crate::scene::Export;
+
+#[derive(Debug, Args)]
+pub struct Filter {
+    /// A PNG, JPEG, WebP, GIF, BMP or TIFF file
+    image: PathBuf,
+    /// Where to save the result: .png, .jpg or .gif
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// In pixels [default: that of the image, or of the --remap grid]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<Size>,
+    #[command(flatten)]
+    look: LookArgs,
+}
+
+impl Filter {
+    pub fn perform(&self, hardware: &Hardware) -> Result<()> {
+        Medium::of(&self.output)?;
+        check_folder(&self.output)?;
+        let look = self.look.resolve(Look::for_photos())?;
+        let photo = Arc::new(media::load_photo(&self.image)?);
+        let size = self.size.unwrap_or(look.output_size(photo.size));
+        let backend = hardware.backend_for(UPDATES_A_PIXEL * pixel_count(size) as f64)?;
+        Export::still(self.output.clone(), look, size).of_photo(&photo, &backend, &Cancel::default())
+    }
+}

@@ -1,0 +1,99 @@
+//! `lifelens render`.
+
+use std::io::{self, IsTerminal as _};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, value_parser};
+
+use super::input::{Input, updates};
+use super::look::LookArgs;
+use super::{Hardware, check_folder, parse_size};
+use crate::engine::Cancel;
+use crate::filter::Look;
+use crate::life::Rect;
+use crate::media::Medium;
+use crate::picture::{Size, pixel_count};
+use crate::scene::{Export, Framed, Script};
+
+/// Drawing and filtering a pixel takes about as long as this many cell updates.
+pub const UPDATES_A_PIXEL: f64 = 500.0;
+
+#[derive(Debug, Args)]
+pub struct Render {
+    #[command(flatten)]
+    input: Input,
+    /// A picture (.png, .jpg) or a film (.gif, .apng, and .mp4 or .webm with ffmpeg)
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// How many generations come before the first frame
+    #[arg(short, long, value_name = "N", default_value_t = 0)]
+    generations: u64,
+    /// In pixels [default: 1920x1080]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<Size>,
+    /// The cells to show, from their top-left corner [default: all that live]
+    #[arg(long, value_name = "X,Y,WxH", value_parser = parse_area, allow_hyphen_values = true)]
+    view: Option<Rect>,
+    /// [default: 1 for a picture, 120 for a film]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Export::MOST_FRAMES)))]
+    frames: Option<u32>,
+    /// Generations from one frame to the next
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    step: u64,
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value_t = Export::USUAL_FRAMES_A_SECOND)]
+    #[arg(value_parser = value_parser!(u16).range(1..=i64::from(Export::MOST_FRAMES_A_SECOND)))]
+    fps: u16,
+    #[command(flatten)]
+    look: LookArgs,
+}
+
+impl Render {
+    pub fn perform(&self, hardware: &Hardware) -> Result<()> {
+        let usual_frames = if Medium::of(&self.output)?.is_film() { Export::USUAL_FRAMES } else { 1 };
+        check_folder(&self.output)?;
+        let look = self.look.resolve(Look::default())?;
+        let export = Export {
+            path: self.output.clone(),
+            size: self.size.unwrap_or(look.output_size(Export::USUAL_SIZE)),
+            look,
+            framed: self.view.map_or(Framed::Whole, Framed::Area),
+            frames: self.frames.unwrap_or(usual_frames),
+            step: self.step,
+            frames_a_second: self.fps,
+        };
+        let start = self.input.open()?.snapshot;
+        let generations =
+            self.generations.saturating_add(self.step.saturating_mul(u64::from(export.frames) - 1));
+        let pixels = pixel_count(export.size) as f64 * f64::from(export.frames);
+        let backend = hardware.backend_for(updates(&start, generations) + UPDATES_A_PIXEL * pixels)?;
+
+        let is_watched = io::stderr().is_terminal();
+        let outcome = export.of_cells(
+            Script::running(start, self.generations),
+            &backend,
+            &Cancel::default(),
+            &mut |share| {
+                if is_watched {
+                    eprint!("\r{:3.0}%", 100.0 * share);
+                }
+            },
+        );
+        if is_watched {
+            eprint!("\r    \r");
+        }
+        outcome
+    }
+}
+
+fn parse_area(text: &str) -> Result<Rect, &'static str> {
+    let place =
+        |text: &str| text.trim().parse().ok().filter(|place| (-Rect::REACH..=Rect::REACH).contains(place));
+    let area = || {
+        let [left, top, size] = text.split(',').collect::<Vec<_>>()[..] else { return None };
+        let [width, height] = parse_size(size).ok()?;
+        Some(Rect::new(place(left)?, place(top)?, width.into(), height.into()))
+    };
+    area().ok_or("write a corner and a size in cells, such as -80,-45,160x90")
+}

@@ -1,0 +1,50 @@
+//! From a photo to live and dead cells.
+
+use std::sync::Arc;
+
+use super::{Chain, Dither, Look, Metric};
+use crate::picture::{Colour, Image, Palette, Size, saturate};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Seeding {
+    /// Cells along the photo's longer side.
+    pub cells_across: u32,
+    /// The lightness, out of 100, at which half of the cells live.
+    pub threshold: f32,
+    pub dither: Dither,
+    /// Dark parts live, and not light ones.
+    pub is_inverted: bool,
+}
+
+impl Default for Seeding {
+    fn default() -> Self {
+        Self { cells_across: 400, threshold: 55.0, dither: Dither::BlueNoise, is_inverted: false }
+    }
+}
+
+impl Seeding {
+    pub const MOST_CELLS_ACROSS: u32 = 4096;
+
+    pub fn size(&self, photo: Size) -> Size {
+        let scale = f64::from(self.cells_across) / f64::from(photo[0].max(photo[1]));
+        photo.map(|side| (f64::from(side) * scale).round().max(1.0) as u32)
+    }
+
+    /// A pixel for each cell: white if it lives and black if not. `chain` keeps the photo's smaller copies.
+    pub fn apply(&self, photo: &Arc<Image>, chain: &mut Chain) -> anyhow::Result<Image> {
+        let mut grey = chain.filter(&Look::for_photos(), photo, self.size(photo.size))?;
+        // A power keeps black and white as they are, and takes the threshold to a half.
+        let power = 0.5f32.ln() / (self.threshold / 100.0).clamp(0.01, 0.99).ln();
+        for pixel in &mut grey.pixels {
+            let light = (Colour::of(*pixel).lab()[0] / 100.0).max(0.0).powf(power);
+            let life = if self.is_inverted { 1.0 - light } else { light };
+            *pixel = Colour([saturate::byte(life * f32::from(pixel[3])); 3]).opaque();
+        }
+        let mut look = Look::for_photos();
+        look.palette.colours =
+            Palette::try_from(vec![Colour([0; 3]), Colour([255; 3])]).map_err(anyhow::Error::msg)?;
+        (look.palette.on, look.palette.metric, look.palette.dither) = (true, Metric::Rgb, self.dither);
+        let size = grey.size;
+        Chain::new(None)?.filter(&look, &Arc::new(grey), size)
+    }
+}

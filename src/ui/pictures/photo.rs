@@ -1,0 +1,188 @@
+//! The window while a photo is open.
+
+use egui::{
+    Align, Button, CentralPanel, Color32, CursorIcon, Event as Input, Frame, Layout, MenuBar, MouseWheelUnit,
+    Panel, Rect, ScrollArea, Sense, Slider, Stroke, Ui, pos2, vec2,
+};
+
+use crate::filter::Seeding;
+use crate::life::grouped;
+use crate::scene::{Command, Photo, PhotoFraming, PictureCommand};
+use crate::ui::action::Action;
+use crate::ui::canvas::{POINTS_A_NOTCH, ZOOM_STEP};
+use crate::ui::look::{choice, described, labelled};
+use crate::ui::{Interface, icons, style};
+
+impl Interface {
+    pub fn open_photo(&mut self, photo: Photo) {
+        self.send(Command::Pause);
+        self.camera.is_following = false;
+        self.camera.look_at(Some(photo.area()));
+        self.pictures.photo = Some(PhotoFraming { photo, split: None, seeding: None });
+    }
+
+    /// The name of what is shown.
+    pub fn title(&self) -> &str {
+        self.pictures.photo.as_ref().map_or(&self.status.title, |framing| &framing.photo.name)
+    }
+
+    fn close_photo(&mut self) {
+        self.pictures.photo = None;
+        self.perform(Action::Fit);
+    }
+
+    /// Whether an action would work on a universe that a photo hides.
+    pub(in crate::ui) fn is_hidden_by_photo(&self, action: Action) -> bool {
+        use Action as A;
+        let is_about_files = matches!(
+            action,
+            A::New | A::NewSoup | A::Open | A::OpenClipboard | A::Paste | A::Export | A::Quit
+        );
+        let is_about_view =
+            matches!(action, A::ZoomIn | A::ZoomOut | A::ZoomTo(_) | A::Fit | A::Pan(..) | A::Filters);
+        let is_about_window = matches!(action, A::Escape | A::Panels | A::FullScreen | A::Commands);
+        self.pictures.photo.is_some() && !(is_about_files || is_about_view || is_about_window)
+    }
+
+    /// Carries out what means something else, or nothing, for a photo. Says whether that was so.
+    pub(in crate::ui) fn perform_on_photo(&mut self, action: Action) -> bool {
+        let Some(framing) = &mut self.pictures.photo else { return false };
+        match action {
+            Action::Fit => self.camera.look_at(Some(framing.photo.area())),
+            Action::Escape => (framing.seeding, self.has_panels) = (None, true),
+            Action::Save | Action::SaveAs => self.perform(Action::Export),
+            _ => return self.is_hidden_by_photo(action),
+        }
+        true
+    }
+
+    pub(in crate::ui) fn show_photo(&mut self, ui: &mut Ui) {
+        if self.has_panels {
+            Panel::top("top").frame(style::bar()).show(ui, |ui| self.photo_bar(ui));
+            Panel::bottom("status").frame(style::status_bar()).show(ui, |ui| self.photo_status(ui));
+            Panel::right("side").frame(style::side()).resizable(false).exact_size(316.0).show(ui, |ui| {
+                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    if !self.seeding_controls(ui) {
+                        self.look_controls(ui);
+                    }
+                });
+            });
+        }
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.photo_canvas(ui));
+    }
+
+    fn photo_bar(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            ui.set_height(28.0);
+            ui.allocate_ui(vec2(220.0, 28.0), |ui| MenuBar::new().ui(ui, |ui| self.menus(ui)));
+            ui.separator();
+            self.action_button(ui, icons::FIT, Action::Fit);
+            let Some(PhotoFraming { split, seeding, .. }) = &mut self.pictures.photo else { return };
+            let compare =
+                ui.add_enabled(seeding.is_none(), Button::selectable(split.is_some(), "Before and after"));
+            if compare.on_hover_text("Shows the photo as it was, left of a line that you can drag").clicked()
+            {
+                *split = split.xor(Some(0.5));
+            }
+            let seed = ui.add(Button::selectable(seeding.is_some(), "Turn into cells"));
+            if seed.on_hover_text("Makes a universe from the photo's light and dark").clicked() {
+                *seeding = seeding.xor(Some(Seeding::default()));
+            }
+            if ui.button("Close photo").on_hover_text("Goes back to the universe").clicked() {
+                self.close_photo();
+            }
+            self.export_button(ui);
+        });
+    }
+
+    fn photo_status(&self, ui: &mut Ui) {
+        let Some(PhotoFraming { photo, .. }) = &self.pictures.photo else { return };
+        ui.horizontal(|ui| {
+            ui.style_mut().override_font_id = Some(egui::FontId::proportional(12.0));
+            let [width, height] = photo.image.size.map(grouped);
+            ui.label(&photo.name);
+            ui.weak(format!("{width} × {height} pixels, at {:.0}%", 100.0 * self.camera.view.zoom));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.colored_label(style::ACCENT, self.machine.path).on_hover_text(&self.machine.hardware);
+                ui.weak("Path");
+            });
+        });
+    }
+
+    /// Says whether the photo is being turned into cells.
+    fn seeding_controls(&mut self, ui: &mut Ui) -> bool {
+        let Some(PhotoFraming { photo, seeding: Some(seeding), .. }) = &mut self.pictures.photo else {
+            return false;
+        };
+        ui.heading("Turn into cells");
+        let [width, height] = seeding.size(photo.image.size).map(grouped);
+        ui.weak(format!("{width} × {height} cells. The white ones live."));
+        ui.spacing_mut().slider_width = 140.0;
+        labelled(ui, "Size", |ui| {
+            let slider =
+                Slider::new(&mut seeding.cells_across, 16..=Seeding::MOST_CELLS_ACROSS).logarithmic(true);
+            described(ui.add(slider), "Size", "Cells along the longer side");
+        });
+        labelled(ui, "Threshold", |ui| {
+            let slider = Slider::new(&mut seeding.threshold, 1.0..=99.0).fixed_decimals(0);
+            described(ui.add(slider), "Threshold", "The lightness at which half of the cells live");
+        });
+        choice(ui, "Dither", &mut seeding.dither);
+        ui.checkbox(&mut seeding.is_inverted, "Dark parts live")
+            .on_hover_text("For drawings and text on white");
+        let command = PictureCommand::Seed(photo.clone(), *seeding);
+        let confirm =
+            ui.add_sized(vec2(ui.available_width(), 30.0), Button::new("Bring to life").selected(true));
+        if confirm.on_hover_text("Opens these cells as a new universe").clicked() {
+            self.send_picture(command);
+        }
+        true
+    }
+
+    fn photo_canvas(&mut self, ui: &mut Ui) {
+        let (rect, scale) = (ui.max_rect(), ui.pixels_per_point());
+        let response = ui.allocate_rect(rect, Sense::DRAG).on_hover_cursor(CursorIcon::Grab);
+        self.fit_camera_to(ui);
+        if response.dragged() {
+            self.camera.drag(<[f32; 2]>::from(response.drag_delta() * scale).map(f64::from));
+        }
+        if let Some(pointer) = response.hover_pos() {
+            let anchor = Some(<[f32; 2]>::from((pointer - rect.min) * scale).map(f64::from));
+            for event in ui.input(|input| input.events.clone()) {
+                let factor = match event {
+                    Input::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
+                        ZOOM_STEP.powf((delta.y / POINTS_A_NOTCH).into())
+                    }
+                    Input::MouseWheel { delta, .. } => ZOOM_STEP.powf(delta.y.into()),
+                    Input::Zoom(factor) => factor.into(),
+                    _ => continue,
+                };
+                self.camera.zoom_by(factor, anchor);
+            }
+        }
+        if self.camera.glide(ui.input(|input| input.stable_dt).into(), None) {
+            ui.ctx().request_repaint();
+        }
+        if let Some(PhotoFraming { split: Some(share), seeding: None, .. }) = &mut self.pictures.photo {
+            divider(ui, rect, share);
+        }
+        self.notices.show(ui.ctx(), rect);
+    }
+}
+
+fn divider(ui: &Ui, canvas: Rect, share: &mut f32) {
+    let centre = |share: f32| pos2(canvas.left() + share * canvas.width(), canvas.center().y);
+    let area = Rect::from_center_size(centre(*share), vec2(28.0, canvas.height()));
+    let grip = ui
+        .interact(area, ui.scope_id().with("divider"), Sense::DRAG)
+        .on_hover_cursor(CursorIcon::ResizeHorizontal);
+    *share = (*share + grip.drag_delta().x / canvas.width()).clamp(0.0, 1.0);
+    described(grip, "Divider", "Before on the left, after on the right");
+    let (centre, painter) = (centre(*share), ui.painter());
+    painter.vline(centre.x, canvas.y_range(), Stroke::new(1.5, Color32::WHITE));
+    painter.circle(centre, 13.0, style::WELL, Stroke::new(1.5, Color32::WHITE));
+    for side in [-1.0, 1.0] {
+        let arrow = [vec2(3.0, -4.0), vec2(7.0, 0.0), vec2(3.0, 4.0)].map(|point| centre + point * side);
+        painter.line(arrow.to_vec(), Stroke::new(1.5, Color32::WHITE));
+    }
+}
