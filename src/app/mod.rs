@@ -34,6 +34,8 @@ pub struct Launch {
     pub is_paused: bool,
     pub preference: Preference,
     pub device: Option<String>,
+    /// For HashLife.
+    pub megabytes: Option<u32>,
 }
 
 /// What other threads tell the event loop.

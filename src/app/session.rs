@@ -11,6 +11,7 @@ use winit::window::{Fullscreen, Window};
 
 use super::gui::Gui;
 use super::{Launch, Message, chooser};
+use crate::engine::Backend;
 use crate::gl::{Canvas, GlWindow};
 use crate::present::{Choice, Presenter};
 use crate::scene::{Command, Event, Framing, Meter, Notice, Reply, Settings, Worker};
@@ -62,9 +63,8 @@ impl Session {
         log::info!("path {} on {}", machine.path, machine.hardware);
 
         let (waker, opened) = (proxy.clone(), launch.opening.source.path.clone());
-        let worker = Worker::start(choice.backend.clone(), launch.opening, move || {
-            drop(waker.send_event(Message::Scene))
-        })?;
+        let backend = Backend { megabytes: launch.megabytes, ..choice.backend.clone() };
+        let worker = Worker::start(backend, launch.opening, move || drop(waker.send_event(Message::Scene)))?;
         if !launch.is_paused {
             worker.command(Command::Run);
         }

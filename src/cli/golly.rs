@@ -15,13 +15,20 @@ pub struct Timing {
     pub population: Population,
 }
 
-pub fn time(document: &Document, generations: u64) -> Result<Timing> {
+/// With QuickLife, or with HashLife if that is given its megabytes.
+pub fn time(document: &Document, generations: u64, hashlife: Option<u32>) -> Result<Timing> {
     let folder = tempfile::tempdir()?;
-    let path = folder.path().join("pattern.rle");
-    formats::save(&Document { generation: Default::default(), ..document.clone() }, &path, FileKind::RLE)?;
+    let path = folder.path().join(if hashlife.is_some() { "pattern.mc" } else { "pattern.rle" });
+    formats::save(
+        &Document { generation: Default::default(), ..document.clone() },
+        &path,
+        FileKind::of_path(&path)?,
+    )?;
     let count = generations.to_string();
     let output = Command::new("bgolly")
-        .args(["-a", "QuickLife", "-b", "-m", &count, "-i", &count])
+        .args(["-a", if hashlife.is_some() { "HashLife" } else { "QuickLife" }])
+        .args(hashlife.into_iter().flat_map(|megabytes| ["-M".to_owned(), megabytes.to_string()]))
+        .args(["-b", "-m", &count, "-i", &count])
         .arg(&path)
         .output()
         .context("cannot run bgolly (on Debian, the package is golly)")?;

@@ -72,7 +72,7 @@ pub fn open(path: &Path, rule: Option<Rule>) -> Result<(Opening, Vec<String>)> {
 }
 
 /// Roughly how many cell updates it takes to advance these cells.
-pub fn updates(snapshot: &Snapshot, generations: u64) -> f64 {
+pub fn updates(snapshot: &Snapshot, generations: u128) -> f64 {
     let area = snapshot.rule.topology.grid().or(snapshot.expected_census().bounds);
     area.map_or(0.0, Rect::area) * generations as f64
 }

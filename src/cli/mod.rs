@@ -77,6 +77,9 @@ struct Hardware {
     /// An OpenCL device, by its number in `doctor` or part of its name
     #[arg(long, global = true)]
     device: Option<String>,
+    /// HashLife's memory [default: a quarter of the machine's, up to 2048]
+    #[arg(long, global = true, value_name = "MB", value_parser = clap::value_parser!(u32).range(16..=32_768))]
+    memory: Option<u32>,
 }
 
 impl Hardware {
@@ -86,20 +89,24 @@ impl Hardware {
             (Preference::Cpu, Some(_)) => {
                 anyhow::bail!("--device names an OpenCL device, which --engine cpu does not use")
             }
+            (Preference::Hashlife, Some(_)) => {
+                anyhow::bail!("--device names an OpenCL device, which --engine hashlife does not use")
+            }
             (_, Some(_)) => Ok(Preference::Opencl),
             (preference, None) => Ok(preference),
         }
     }
 
     fn backend(&self) -> Result<Backend> {
-        Ok(Backend::open(self.preference()?, self.device.as_deref())?)
+        Ok(Backend { megabytes: self.memory, ..Backend::open(self.preference()?, self.device.as_deref())? })
     }
 
     /// For a job of about this many cell updates. A small one is over before a GPU has woken.
     fn backend_for(&self, updates: f64) -> Result<Backend> {
         const WORTH_WAKING: f64 = 2e11;
-        if self.preference()? == Preference::Auto && updates < WORTH_WAKING {
-            Ok(Backend::default())
+        let preference = self.preference()?;
+        if preference != Preference::Opencl && updates < WORTH_WAKING {
+            Ok(Backend { compute: None, pinned: preference.pinned(), megabytes: self.memory })
         } else {
             self.backend()
         }
@@ -173,6 +180,7 @@ fn open_window(window: &WindowArgs, hardware: &Hardware) -> Result<()> {
         is_paused: window.paused,
         preference: hardware.preference()?,
         device: hardware.device.clone(),
+        megabytes: hardware.memory,
     })
 }
 

@@ -11,6 +11,7 @@ use super::look::LookArgs;
 use super::{Hardware, check_folder, parse_size};
 use crate::engine::Cancel;
 use crate::filter::Look;
+use crate::life::Generation;
 use crate::life::Rect;
 use crate::media::Medium;
 use crate::picture::{Size, pixel_count};
@@ -27,8 +28,8 @@ pub struct Render {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// How many generations come before the first frame
-    #[arg(short, long, value_name = "N", default_value_t = 0)]
-    generations: u64,
+    #[arg(short, long, value_name = "N", default_value_t = 0, value_parser = Generation::parse_count)]
+    generations: u128,
     /// In pixels [default: 1920x1080]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<Size>,
@@ -65,7 +66,7 @@ impl Render {
         };
         let start = self.input.open()?.snapshot;
         let generations =
-            self.generations.saturating_add(self.step.saturating_mul(u64::from(export.frames) - 1));
+            self.generations.saturating_add(u128::from(self.step) * u128::from(export.frames - 1));
         let pixels = pixel_count(export.size) as f64 * f64::from(export.frames);
         let backend = hardware.backend_for(updates(&start, generations) + UPDATES_A_PIXEL * pixels)?;
 

@@ -19,9 +19,9 @@ use crate::scene::{Opening, Universe};
 pub struct Run {
     #[command(flatten)]
     input: Input,
-    /// How many more generations; 0 only converts
-    #[arg(short, long, value_name = "N")]
-    generations: u64,
+    /// How many more generations, such as 1000, 2^20 or 1e12; 0 only converts
+    #[arg(short, long, value_name = "N", value_parser = Generation::parse_count)]
+    generations: u128,
     /// Where to save the result: .rle, .cells or .mc, each with or without .gz; - prints RLE
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
+use super::hashlife::HashLife;
 use super::opencl::{Form, OpenCl, Shape, TILE_ROWS, Tiles};
 use super::reference::Reference;
 use super::simd::{InstructionSet, with_instructions};
@@ -14,9 +15,36 @@ use crate::picture::Blocks;
 
 /// Sides from 1 up, and each side of every word, chunk, strip, band and tile boundary.
 const SIZES: [(u32, u32); 30] = [
-    (1, 1), (1, 9), (9, 1), (2, 2), (3, 2), (5, 3), (15, 16), (16, 17), (17, 15), (31, 33), (33, 31), (63, 7),
-    (64, 64), (65, 47), (127, 12), (128, 13), (129, 11), (191, 9), (193, 8), (256, 7), (479, 5), (480, 6),
-    (481, 5), (490, 4), (497, 4), (961, 3), (4100, 3), (7, 319), (6, 321), (5, 700),
+    (1, 1),
+    (1, 9),
+    (9, 1),
+    (2, 2),
+    (3, 2),
+    (5, 3),
+    (15, 16),
+    (16, 17),
+    (17, 15),
+    (31, 33),
+    (33, 31),
+    (63, 7),
+    (64, 64),
+    (65, 47),
+    (127, 12),
+    (128, 13),
+    (129, 11),
+    (191, 9),
+    (193, 8),
+    (256, 7),
+    (479, 5),
+    (480, 6),
+    (481, 5),
+    (490, 4),
+    (497, 4),
+    (961, 3),
+    (4100, 3),
+    (7, 319),
+    (6, 321),
+    (5, 700),
 ];
 /// None of the longer ones is a multiple of a pass's depth.
 const STEPS: [u64; 7] = [1, 2, 3, 7, 9, 17, 37];
@@ -33,7 +61,8 @@ fn random_area(random: &mut Rng, near: Rect) -> Rect {
 
 fn random_edit(random: &mut Rng, near: Rect) -> Edit {
     let area = random_area(random, near);
-    let points = (0..200).map(|_| Point::new(random.i64(area.left..area.right), random.i64(area.top..area.bottom)));
+    let points =
+        (0..200).map(|_| Point::new(random.i64(area.left..area.right), random.i64(area.top..area.bottom)));
     let cells = Arc::new(points.collect::<Pattern>());
     match random.u8(..5) {
         0 => Edit::Clear(area),
@@ -46,22 +75,35 @@ fn random_edit(random: &mut Rng, near: Rect) -> Edit {
 fn hold_against_reference(rule: Rule, seed: u64, mut engines: Vec<Box<dyn Engine>>) {
     let mut random = Rng::with_seed(seed);
     let far = [0, -1_000_000_000_000][seed as usize % 2];
-    let area = rule.topology.grid().unwrap_or(Rect::new(far + random.i64(-99..99), random.i64(-99..99) - far, 70, 50));
+    let area = rule.topology.grid().unwrap_or(Rect::new(
+        far + random.i64(-99..99),
+        random.i64(-99..99) - far,
+        70,
+        50,
+    ));
     let mut reference = Reference::new(rule);
     let mut edits = vec![Edit::Soup(Soup::new(area, 0.4, seed))];
     for round in 0..4 {
         let generations = STEPS[random.usize(..STEPS.len())];
-        let (part, level) = (random_area(&mut random, area), [0, 1, 2, 3, 5, 6, 7, 8, 11, 40][random.usize(..10)]);
-        let blocks = Blocks { level, corner: [(part.left >> level) - 1, (part.top >> level) - 1], size: [37, 21] };
+        let (part, level) =
+            (random_area(&mut random, area), [0, 1, 2, 3, 5, 6, 7, 8, 11, 40][random.usize(..10)]);
+        let blocks =
+            Blocks { level, corner: [(part.left >> level) - 1, (part.top >> level) - 1], size: [37, 21] };
         let observe = |engine: &mut dyn Engine| {
             engine.apply(&edits).unwrap();
             assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
             let coverage = engine.survey(blocks).unwrap().into_host().unwrap();
-            (engine.read(Rect::EVERYWHERE).unwrap(), engine.read(part).unwrap(), engine.census().unwrap(), coverage)
+            (
+                engine.read(Rect::EVERYWHERE).unwrap(),
+                engine.read(part).unwrap(),
+                engine.census().unwrap(),
+                coverage,
+            )
         };
         let wanted = observe(&mut reference);
         for (index, engine) in engines.iter_mut().enumerate() {
-            let (found, story) = (observe(&mut **engine), format!("engine {index}, {rule}, seed {seed}, round {round}"));
+            let (found, story) =
+                (observe(&mut **engine), format!("engine {index}, {rule}, seed {seed}, round {round}"));
             assert!(found.0 == wanted.0, "cells differ: {story}");
             assert!(found.1 == wanted.1, "a region differs: {story}");
             assert_eq!(found.2, wanted.2, "{story}");
@@ -72,7 +114,12 @@ fn hold_against_reference(rule: Rule, seed: u64, mut engines: Vec<Box<dyn Engine
 }
 
 fn native_forms(rule: Rule) -> Vec<Box<dyn Engine>> {
-    InstructionSet::available().into_iter().map(|set| with_instructions(rule, set).unwrap()).collect()
+    let forms = |set| {
+        let hashlife =
+            HashLife::new(rule, 64 << 20, set).ok().map(|engine| Box::new(engine) as Box<dyn Engine>);
+        [with_instructions(rule, set).unwrap()].into_iter().chain(hashlife)
+    };
+    InstructionSet::available().into_iter().flat_map(forms).collect()
 }
 
 /// Each kernel of each form that the device has, and the shape that it would choose itself.
@@ -156,7 +203,9 @@ fn sleeping_tiles_wake_for_gliders_odd_steps_and_new_rules() {
 
 #[test]
 fn many_sparse_tiles_match_a_walled_plane_that_they_cannot_reach() {
-    assert_agree("B3/S23", Rect::centred(2400, 2400), 43, |_| vec![native("B3/S23:P2500,2500".parse().unwrap()).unwrap()]);
+    assert_agree("B3/S23", Rect::centred(2400, 2400), 43, |_| {
+        vec![native("B3/S23:P2500,2500".parse().unwrap()).unwrap()]
+    });
 }
 
 #[test]
@@ -186,7 +235,8 @@ fn opencl_life_matches_the_reference() {
 #[ignore = "needs an OpenCL device"]
 fn opencl_other_rules_match_the_reference() {
     let compute = Compute::for_tests();
-    let rules = ["B36/S23:T200,40", "B3678/S34678:P131,50", "B2/S", "B1357/S02468:T5,70", "B1458/S0267:P128,33"];
+    let rules =
+        ["B36/S23:T200,40", "B3678/S34678:P131,50", "B2/S", "B1357/S02468:T5,70", "B1458/S0267:P128,33"];
     for (seed, rule) in (300..).zip(rules) {
         let rule = rule.parse().unwrap();
         hold_against_reference(rule, seed, opencl_forms(&compute, rule, compute.device.is_gpu));
@@ -201,7 +251,9 @@ fn opencl_long_runs_match_the_native_engine() {
     assert_agree("B3/S23:T333,200", Rect::centred(333, 200), 301, forms);
     assert_agree("B3/S23:P333,200", Rect::centred(333, 200), 301, forms);
     // Seeds grows at the speed of light, so it finds a window that grows too late.
-    assert_agree("B2/S", Rect::centred(20, 20), 333, |rule| opencl_forms(&compute, rule, compute.device.is_gpu));
+    assert_agree("B2/S", Rect::centred(20, 20), 333, |rule| {
+        opencl_forms(&compute, rule, compute.device.is_gpu)
+    });
 }
 
 #[test]
@@ -209,11 +261,19 @@ fn opencl_long_runs_match_the_native_engine() {
 fn gpu_every_candidate_shape_matches_the_native_engine_on_large_grids() {
     let compute = Compute::for_tests();
     assert!(compute.device.is_gpu, "{} is no GPU", compute.device.name);
-    for rule in ["B3/S23:T1024", "B3/S23:T4096", "B3/S23:T6001,5003", "B3/S23:P8192", "B36/S23:T4096", "B3/S23:T16384"] {
+    for rule in [
+        "B3/S23:T1024",
+        "B3/S23:T4096",
+        "B3/S23:T6001,5003",
+        "B3/S23:P8192",
+        "B36/S23:T4096",
+        "B3/S23:T16384",
+    ] {
         assert_agree(rule, Rect::centred(16_384, 16_384), 203, |rule| {
             let forms = [Form::Portable, Form::Ptx].into_iter().take(1 + usize::from(compute.device.has_ptx));
             let new = |form| OpenCl::new(&compute, rule, form).unwrap();
-            let shaped = forms.flat_map(|form| new(form).candidates().into_iter().map(move |shape| (form, shape)));
+            let shaped =
+                forms.flat_map(|form| new(form).candidates().into_iter().map(move |shape| (form, shape)));
             shaped.map(|(form, shape)| Box::new(new(form).with_shape(shape)) as Box<dyn Engine>).collect()
         });
     }

@@ -4,6 +4,7 @@ mod backend;
 mod circuit;
 #[cfg(test)]
 mod conformance;
+mod hashlife;
 mod opencl;
 #[cfg(test)]
 pub mod reference;
@@ -11,13 +12,16 @@ mod simd;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 pub use backend::{Backend, Preference};
 pub use simd::{instruction_set, native};
 
 use crate::cl;
 use crate::frame::Coverage;
-use crate::life::{Census, Edit, Pattern, Rect, TILE, Transition};
+use crate::life::{
+    Blend, Cells, Census, Edit, Pattern, Quadtree, Rect, Rule, TILE, TooManyCells, Transition, grouped,
+};
 use crate::picture::Blocks;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -28,6 +32,17 @@ pub enum Error {
     NoRoom { place: &'static str, needed: f64, available: f64 },
     #[error("the pattern is too wide for the OpenCL engine; use --engine cpu")]
     TooWide,
+    #[error("HashLife needs more than its {} MB of memory; give it more with --memory", grouped(megabytes))]
+    OverBudget { megabytes: usize },
+    #[error(
+        "one more generation would take cells past the limit of {} from the origin",
+        grouped(Rect::REACH)
+    )]
+    OutOfReach,
+    #[error("HashLife runs two-state rules of range 1 on the unbounded plane, and {0} is not one")]
+    NotForHashLife(Box<Rule>),
+    #[error(transparent)]
+    TooManyCells(#[from] TooManyCells),
     #[error(transparent)]
     Device(#[from] cl::Error),
 }
@@ -35,7 +50,13 @@ pub enum Error {
 impl Error {
     /// The cells are as they were, and another engine may have room for them.
     pub fn is_lack_of_room(&self) -> bool {
-        matches!(self, Self::NoRoom { .. } | Self::TooWide | Self::Device(cl::Error::OutOfMemory))
+        matches!(
+            self,
+            Self::NoRoom { .. }
+                | Self::TooWide
+                | Self::OverBudget { .. }
+                | Self::Device(cl::Error::OutOfMemory)
+        )
     }
 }
 
@@ -44,6 +65,7 @@ pub enum Kind {
     #[default]
     Native,
     OpenCl,
+    HashLife,
 }
 
 impl Kind {
@@ -52,6 +74,7 @@ impl Kind {
         match self {
             Self::Native => "cpu",
             Self::OpenCl => "opencl",
+            Self::HashLife => "hashlife",
         }
     }
 }
@@ -75,13 +98,34 @@ pub trait Engine: Send {
     /// Running out of room before the first one is an error.
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64>;
 
+    /// As `advance`, for counts of any size.
+    fn leap(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
+        Ok(self.advance(generations.try_into().unwrap_or(1 << 63), cancel)?.into())
+    }
+
     /// Whatever lies outside a bounded grid is left out, so callers check first.
     fn apply(&mut self, edits: &[Edit]) -> Result<()>;
 
     fn read(&mut self, area: Rect) -> Result<Pattern>;
 
-    /// At most how many tiles `read` would give for everything.
+    /// All of the cells, from an engine that keeps them as a tree.
+    fn tree(&mut self) -> Option<Quadtree> {
+        None
+    }
+
+    /// Replaces all of the cells.
+    fn plant(&mut self, tree: &Arc<Quadtree>) -> Result<()> {
+        let cells = Cells::Tree(tree.clone()).expanded()?;
+        self.apply(&[Edit::Clear(Rect::EVERYWHERE), Edit::Cells(cells, Blend::Add)])
+    }
+
+    /// The size of a snapshot, in tiles. It errs high, and costs nothing to ask.
     fn most_tiles(&self) -> f64;
+
+    /// At most how many tiles `read` would give for everything.
+    fn expanded_tiles(&mut self) -> f64 {
+        self.most_tiles()
+    }
 
     fn census(&mut self) -> Result<Census>;
 
@@ -90,15 +134,23 @@ pub trait Engine: Send {
 
 /// Asks long work on another thread to stop.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    flag: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+}
 
 impl Cancel {
+    /// Is set when this is, and from `deadline` on.
+    pub fn or_at(&self, deadline: Instant) -> Self {
+        Self { flag: self.flag.clone(), deadline: Some(deadline) }
+    }
+
     pub fn set(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.flag.store(true, Ordering::Relaxed);
     }
 
     pub fn is_set(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.flag.load(Ordering::Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }
 

@@ -13,8 +13,7 @@ const CELLS_PER_BYTE: u64 = 64;
 /// A tile and its entry in a pattern.
 pub const TILE_MEMORY: u64 = size_of::<Tile>() as u64 + 48;
 
-pub const WITHIN_REACH: Rect =
-    Rect::new(-Rect::REACH, -Rect::REACH, 2 * Rect::REACH + 1, 2 * Rect::REACH + 1);
+pub const WITHIN_REACH: Rect = Rect::WITHIN_REACH;
 
 pub fn beyond_reach() -> String {
     format!(

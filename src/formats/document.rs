@@ -1,11 +1,11 @@
 //! What a pattern file holds.
 
 use super::comments;
-use crate::life::{Generation, Pattern, Rule};
+use crate::life::{Cells, Generation, Rule};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
-    pub cells: Pattern,
+    pub cells: Cells,
     pub rule: Rule,
     pub generation: Generation,
     /// Lines as RLE spells them, such as `#N Glider`. One without a marker is saved as `#C`.

@@ -1,9 +1,11 @@
 //! What every reader gathers besides cells, and how that becomes a `Reading`.
 
+use std::sync::Arc;
+
 use super::lines::{Lines, ReadError, quoted};
 use super::states::{Family, States};
 use super::{Document, FileKind, Reading, comments};
-use crate::life::{Generation, Pattern, Rule, grouped};
+use crate::life::{Cells, Generation, Pattern, Rule, grouped};
 
 const COMMENT_MEGABYTES: usize = 64;
 /// What a comment takes beyond its text.
@@ -86,8 +88,12 @@ impl Draft {
         self.lossy = true;
     }
 
-    pub fn finish(mut self, cells: Pattern, kind: Option<FileKind>) -> Reading {
-        self.document.cells = self.cut_to_grid(cells);
+    pub fn finish(mut self, cells: Cells, kind: Option<FileKind>) -> Reading {
+        self.document.cells = match cells {
+            Cells::Tiles(pattern) => self.cut_to_grid(Arc::unwrap_or_clone(pattern)).into(),
+            // Only the unbounded plane is read as a tree.
+            tree => tree,
+        };
         if let Some(warning) = self.states.warning() {
             self.warn(warning);
         }

@@ -125,6 +125,7 @@ pub fn write(document: &Document, out: &mut dyn Write) -> anyhow::Result<Vec<Str
         grouped(height),
         grouped(MOST_CHARACTERS)
     );
+    let cells = document.cells.expanded()?;
     for line in comments::writable(&document.comments) {
         let (letter, text) = comments::split(&line);
         match LABELS.iter().find(|&&(labelled, _)| labelled == letter) {
@@ -132,7 +133,7 @@ pub fn write(document: &Document, out: &mut dyn Write) -> anyhow::Result<Vec<Str
             None => writeln!(out, "{}", format!("! {text}").trim_end())?,
         }
     }
-    write_rows(&document.cells, corner, out)?;
+    write_rows(&cells, corner, out)?;
     let losses = [
         (document.rule != Rule::default(), format!("the rule {}", document.rule)),
         (document.generation.0 != 0, format!("the generation {}", grouped(document.generation.0))),

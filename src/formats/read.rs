@@ -44,14 +44,17 @@ pub fn read_from(source: impl Read, rule: Option<Rule>) -> Result<Reading, ReadE
             (rle::read(&mut lines, &mut draft, bare_body_line)?, Some(Format::Rle))
         }
         Content::Plaintext => (plaintext::read(&mut lines, &mut draft)?, Some(Format::Plaintext)),
-        Content::Macrocell => (macrocell::read(&mut lines, &mut draft)?, Some(Format::Macrocell)),
+        Content::Macrocell => {
+            let cells = macrocell::read(&mut lines, &mut draft)?;
+            return Ok(draft.finish(cells, Some(FileKind { format: Format::Macrocell, gzipped })));
+        }
         Content::Life105 => (life_1_0::read_blocks(&mut lines, &mut draft)?, None),
         Content::Life106 => (life_1_0::read_points(&mut lines, &mut draft)?, None),
         Content::MCell => (mcell::read(&mut lines, &mut draft)?, None),
         Content::Apgcode => (apgcode::read(&mut lines, &mut draft)?, None),
         Content::Unknown(cause) => return Err(at_first_text(&mut lines, cause)),
     };
-    Ok(draft.finish(cells, format.map(|format| FileKind { format, gzipped })))
+    Ok(draft.finish(cells.into(), format.map(|format| FileKind { format, gzipped })))
 }
 
 fn at_first_text(lines: &mut Lines<'_>, cause: &str) -> ReadError {

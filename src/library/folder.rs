@@ -89,7 +89,7 @@ fn read_entry(path: &Path, name: &str) -> anyhow::Result<Entry> {
 
 /// The text is held twice, as comments and as the description.
 fn entry_memory(entry: &Entry) -> usize {
-    entry.document.cells.memory() + 2 * entry.description.len()
+    entry.document.cells.memory_when_expanded().saturating_add(2 * entry.description.len())
 }
 
 #[cfg(test)]

@@ -95,7 +95,7 @@ fn holds(claim: Claim, cells: &Pattern) -> bool {
 
 #[test]
 fn every_pattern_does_what_is_claimed() {
-    let fails = |entry: &Entry| !holds(entry.claim.unwrap(), &entry.document.cells);
+    let fails = |entry: &Entry| !holds(entry.claim.unwrap(), &entry.document.cells.expanded().unwrap());
     let failures: Vec<String> = built_in().into_iter().filter(fails).map(|entry| entry.name).collect();
     assert!(failures.is_empty(), "{failures:?}");
 }
@@ -117,7 +117,7 @@ fn near_misses_are_not_proved() {
         ("Diehard", Claim::Vanishes(131)),
     ] {
         let entry = entries.iter().find(|entry| entry.name == name).unwrap();
-        assert!(!holds(claim, &entry.document.cells), "{name}: {claim}");
+        assert!(!holds(claim, &entry.document.cells.expanded().unwrap()), "{name}: {claim}");
     }
 }
 

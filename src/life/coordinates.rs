@@ -33,6 +33,7 @@ pub struct Rect {
 impl Rect {
     /// Input may place cells this far from the origin. The spare bits keep sums of coordinates in range.
     pub const REACH: i64 = 1_000_000_000_000_000_000;
+    pub const WITHIN_REACH: Self = Self::centred(2 * Self::REACH + 1, 2 * Self::REACH + 1);
     pub const EVERYWHERE: Self = Self::new(-(1 << 61), -(1 << 61), 1 << 62, 1 << 62);
 
     pub const fn new(left: i64, top: i64, width: i64, height: i64) -> Self {
@@ -93,7 +94,12 @@ impl Rect {
     }
 
     pub const fn grown(self, margin: i64) -> Self {
-        Self::new(self.left - margin, self.top - margin, self.width() + 2 * margin, self.height() + 2 * margin)
+        Self::new(
+            self.left - margin,
+            self.top - margin,
+            self.width() + 2 * margin,
+            self.height() + 2 * margin,
+        )
     }
 
     pub const fn translated(self, dx: i64, dy: i64) -> Self {

@@ -1,21 +1,25 @@
 //! The vocabulary of cellular automata: places, rules, patterns and edits.
 
+mod cells;
 mod clip;
 mod coordinates;
 mod counts;
 mod edit;
 mod pattern;
+pub mod quadtree;
 mod rule;
 pub mod shapes;
 mod soup;
 mod symmetry;
 mod topology;
 
+pub use cells::{Cells, TooManyCells};
 pub use clip::{Clip, Turn};
 pub use coordinates::{Point, Rect};
 pub use counts::{Census, Generation, Population, grouped};
 pub use edit::{Blend, Edit};
 pub use pattern::{Pattern, Run, RunWriter, TILE, Tile, bit_span};
+pub use quadtree::Quadtree;
 pub use rule::{
     Larger, LifeLike, MOST_STATES, Near, Neighbourhood, Preset, Rule, RuleError, Transition, table,
 };

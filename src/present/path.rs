@@ -48,7 +48,7 @@ impl Choice {
         let (devices, mut refusals) = (preference.devices(device), Vec::new());
         let chosen = |path, compute, refusals| Self {
             path,
-            backend: Backend { compute, pinned: preference != Preference::Auto },
+            backend: Backend { compute, pinned: preference.pinned(), megabytes: None },
             refusals,
         };
         for path in [Path::Shared, Path::Copy] {

@@ -40,6 +40,8 @@ pub enum Command {
         corner: Point,
     },
     SetRule(Rule),
+    /// Keeps the cells on one engine, or with `None` on whichever is fastest.
+    Pin(Option<Kind>),
 
     /// Answered by `Event::Copied`.
     Copy(Rect),
@@ -105,6 +107,8 @@ pub struct Status {
     pub counted_at: Generation,
     pub rule: Rule,
     pub engine: Kind,
+    pub is_pinned: bool,
+    pub has_device: bool,
     pub is_running: bool,
     pub is_compiling: bool,
     pub is_identifying: bool,

@@ -54,6 +54,7 @@ impl Scene {
                 self.shift(area, &clip, Rect::new(corner.x, corner.y, area.width(), area.height()))?;
             }
             Command::SetRule(rule) => self.set_rule(rule)?,
+            Command::Pin(kind) => self.universe().pin(kind)?,
             Command::Copy(area) => self.copy(area)?,
             Command::Cut(area) => {
                 self.copy(area)?;
@@ -157,8 +158,10 @@ impl Scene {
     fn paste(&mut self, text: &str) -> Result<()> {
         let reading = formats::read(text.as_bytes(), None).context("the clipboard holds no pattern")?;
         let rule = reading.document.rule;
-        let clip =
-            Clip::tight(reading.document.cells).context("the pattern on the clipboard has no live cells")?;
+        let clip = Clip::tight(
+            reading.document.cells.to_pattern().context("that is too much to paste; open it instead")?,
+        )
+        .context("the pattern on the clipboard has no live cells")?;
         // A pattern that names no grid does not ask for this one to change.
         let topology = if rule.topology == Topology::Unbounded {
             self.universe().rule().topology

@@ -75,7 +75,7 @@ impl Scene {
     pub(super) fn replace(&mut self, opening: Opening, warnings: Vec<String>) -> Result<()> {
         let sight = opening.sight();
         // A new soup keeps running, since that is what soups are for.
-        let is_soup = matches!(opening.snapshot.cells, Some(crate::life::Edit::Soup(_)));
+        let is_soup = opening.snapshot.soup.is_some();
         self.change(Change::Open(opening), None)?;
         if !is_soup || self.is_hurrying() {
             self.rest();

@@ -11,13 +11,13 @@ use crate::life::{Edit, Generation, Rule};
 #[derive(Clone, Debug)]
 pub enum Change {
     Open(Opening),
-    Advance(u64),
+    Advance(u128),
     Edit(Vec<Edit>),
     SetRule(Rule),
 }
 
 impl Change {
-    pub fn generations(&self) -> u64 {
+    pub fn generations(&self) -> u128 {
         if let Self::Advance(generations) = self { *generations } else { 0 }
     }
 
@@ -35,7 +35,7 @@ impl Change {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment {
     entry: usize,
-    generations: u64,
+    generations: u128,
 }
 
 struct Entry {
@@ -158,7 +158,7 @@ impl History {
         let has_begun =
             |entry: &Entry| entry.generation.after(entry.change.generations().min(1)) <= generation;
         let entry = chapter.start + self.entries[chapter].partition_point(has_begun) - 1;
-        Some(Moment { entry, generations: (generation.0 - self.entries[entry].generation.0) as u64 })
+        Some(Moment { entry, generations: generation.0 - self.entries[entry].generation.0 })
     }
 
     /// The snapshot from which to replay to `goal`, unless the present is a better start.
@@ -174,7 +174,7 @@ impl History {
     }
 
     /// A snapshot from at least so many generations ago, if the pattern is that old, and all changes since.
-    pub fn replay_of_last(&self, generations: u64) -> (Snapshot, VecDeque<Change>) {
+    pub fn replay_of_last(&self, generations: u128) -> (Snapshot, VecDeque<Change>) {
         let opened = self.end_of(self.chapter(self.now).start);
         let is_early =
             |moment: Moment| self.generation_at(moment).after(generations) <= self.generation_at(self.now);
@@ -194,19 +194,19 @@ impl History {
         (snapshot.clone(), (start.entry..=self.now.entry).filter_map(change).collect())
     }
 
-    /// The next change on the way to `goal`, which lies ahead, with an advance cut to `most` generations.
-    pub fn next_towards(&self, goal: Moment, most: u64) -> Change {
+    /// The next change on the way to `goal`, which lies ahead.
+    pub fn next_towards(&self, goal: Moment) -> Change {
         let next = self.continuation();
         match &self.entries[next.entry].change {
             Change::Advance(_) => {
-                Change::Advance((goal.min(self.end_of(next.entry)).generations - next.generations).min(most))
+                Change::Advance(goal.min(self.end_of(next.entry)).generations - next.generations)
             }
             change => change.clone(),
         }
     }
 
     /// Notes that the change from `next_towards` was made, with so many generations.
-    pub fn replayed(&mut self, generations: u64) {
+    pub fn replayed(&mut self, generations: u128) {
         let next = self.continuation();
         self.now = Moment { generations: next.generations + generations, ..next };
     }

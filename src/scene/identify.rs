@@ -37,7 +37,7 @@ pub fn identify(snapshot: &Snapshot, longest: u64, cancel: &Cancel) -> Result<Id
             // Equal hashes are a hint; one more period is the proof.
             let (period, mut copy) =
                 (generation - after, Universe::new(&Backend::default(), &universe.snapshot()?)?);
-            copy.run(period, cancel)?;
+            copy.run(period.into(), cancel)?;
             if let Some((_, moved)) = shape_of(&mut copy)?.filter(|(again, _)| *again == shape) {
                 return Ok(match displacement(corner, moved, snapshot.rule.topology.grid()) {
                     [0, 0] if period == 1 => Identity::StillLife { after },

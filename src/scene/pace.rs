@@ -86,15 +86,21 @@ pub struct Slicer {
 }
 
 impl Slicer {
-    const SLICE: f64 = 0.008;
+    pub const SLICE: f64 = 0.008;
     /// A slice may take this long, if it makes one whole pass of the engine.
     const LONGEST_SLICE: f64 = 0.05;
-    const MOST_GENERATIONS: u64 = 1 << 24;
+    pub const MOST_GENERATIONS: u64 = 1 << 24;
 
     pub fn slice(&self, stride: u64) -> u64 {
         let within = |seconds: f64| (self.generations_a_second * seconds) as u64;
-        let wanted = within(Self::SLICE).min(4 * self.last).min(Self::MOST_GENERATIONS);
+        let wanted = within(Self::SLICE).min(self.last.saturating_mul(4)).min(Self::MOST_GENERATIONS);
         if wanted >= stride { wanted - wanted % stride } else { within(Self::LONGEST_SLICE).clamp(1, stride) }
+    }
+
+    /// For work that nobody watches, where a pass is never split.
+    pub fn whole_passes(&self, stride: u64, seconds: f64) -> u64 {
+        let wanted = ((self.generations_a_second * seconds) as u64).min(self.last.saturating_mul(2));
+        (wanted - wanted % stride).max(stride)
     }
 
     pub fn took(&mut self, generations: u64, time: Duration) {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::history::{Change, History, Moment};
-use super::{Opening, Universe};
+use super::{Opening, Pace, Universe};
 use crate::engine::{Backend, Cancel, Result};
 use crate::life::{Pattern, Population};
 
@@ -40,39 +40,42 @@ impl Record {
         self.history.has_room_for(self.snapshot_bytes())
     }
 
-    /// Makes a change and records it. Returns how many generations passed.
-    pub fn make(&mut self, change: Change, is_joined: bool) -> Result<u64> {
-        let passed = self.perform(&change)?;
+    /// Makes a change and records it. Of an advance it does one slice: `None` if that did not get anywhere yet,
+    /// and otherwise how many generations passed.
+    pub fn make(&mut self, change: Change, pace: Pace, is_joined: bool) -> Result<Option<u128>> {
+        let Some(passed) = self.perform(&change, pace)? else { return Ok(None) };
         self.history.record(if passed > 0 { Change::Advance(passed) } else { change }, is_joined);
         self.checkpoint_if_due()?;
-        Ok(passed)
+        Ok(Some(passed))
     }
 
-    /// One step of the way to `goal`. Returns how many generations passed.
-    pub fn travel(&mut self, goal: Moment, most_generations: u64) -> Result<u64> {
+    /// One step of the way to `goal`.
+    pub fn travel(&mut self, goal: Moment) -> Result<()> {
         if let Some((moment, snapshot)) = self.history.start_for(goal) {
             self.universe.restore(snapshot)?;
             self.history.jumped_to(moment);
             self.effort = Duration::ZERO;
-            return Ok(0);
+            return Ok(());
         }
-        let passed = self.perform(&self.history.next_towards(goal, most_generations))?;
+        let Some(passed) = self.perform(&self.history.next_towards(goal), Pace::Journey)? else {
+            return Ok(());
+        };
         self.history.replayed(passed);
-        self.checkpoint_if_due()?;
-        Ok(passed)
+        self.checkpoint_if_due()
     }
 
-    fn perform(&mut self, change: &Change) -> Result<u64> {
-        let (start, mut passed) = (Instant::now(), 0);
+    fn perform(&mut self, change: &Change, pace: Pace) -> Result<Option<u128>> {
+        let (start, mut passed) = (Instant::now(), Some(0));
         match change {
             Change::Open(opening) => {
                 self.universe.restore(&opening.snapshot)?;
                 self.population = self.universe.census()?.population;
                 (self.effort, self.checkpoint_cost) = (Duration::ZERO, None);
-                return Ok(0);
+                return Ok(passed);
             }
             Change::Advance(generations) => {
-                passed = self.universe.advance(*generations, &Cancel::default())?
+                passed = Some(self.universe.slice(*generations, pace, &Cancel::default())?)
+                    .filter(|&passed| passed > 0);
             }
             Change::Edit(edits) => self.universe.apply(edits)?,
             Change::SetRule(rule) => self.universe.set_rule(*rule)?,

@@ -9,7 +9,7 @@ use super::identify::Search;
 use super::pace::{Clock, Meter, Slicer};
 use super::pictures::Job;
 use super::record::Record;
-use super::{Command, Event, Notice, Opening, Speed, Status, Timeline, Universe};
+use super::{Command, Event, Notice, Opening, Pace, Speed, Status, Timeline, Universe};
 use crate::engine::Backend;
 use crate::life::{Census, Generation, Rect, grouped};
 
@@ -44,7 +44,7 @@ pub struct Scene {
     pub(super) export: Option<Job>,
     activity: Activity,
     speed: Speed,
-    slicer: Slicer,
+
     meter: Meter,
     is_behind: bool,
     /// Rises whenever the cells may have changed.
@@ -67,7 +67,7 @@ impl Scene {
             export: None,
             activity: Activity::Resting,
             speed: Speed::default(),
-            slicer: Slicer::default(),
+
             meter: Meter::new(Instant::now()),
             is_behind: false,
             revision: 0,
@@ -154,15 +154,13 @@ impl Scene {
     }
 
     /// Makes a change, as part of `gesture` if that is under way.
-    pub(super) fn change(&mut self, change: Change, gesture: Option<Gesture>) -> Result<u64> {
+    pub(super) fn change(&mut self, change: Change, gesture: Option<Gesture>) -> Result<u128> {
         // A run goes on under a stroke without ending it.
         let is_joined =
             gesture.is_some() && (self.gesture == gesture || self.gesture == Some(Gesture::Stroke));
-        if !matches!(change, Change::Advance(_)) {
-            self.slicer = Slicer::default();
-        }
+        let pace = if self.is_hurrying() { Pace::Journey } else { Pace::Watched };
         self.revision += 1;
-        let passed = self.record.make(change, is_joined)?;
+        let Some(passed) = self.record.make(change, pace, is_joined)? else { return Ok(0) };
         if !is_joined {
             self.gesture = gesture;
         }
@@ -245,49 +243,36 @@ impl Scene {
 
     fn slice(&mut self) -> Result<()> {
         let (start, stride) = (Instant::now(), self.record.universe.engine().stride());
-        let most = self.slicer.slice(stride);
-        let passed = match &self.activity {
-            Activity::Resting => 0,
-            Activity::Travelling(goal) if *goal == self.record.history.now() => {
-                self.rest();
-                0
-            }
+        match &self.activity {
+            Activity::Resting => {}
+            Activity::Travelling(goal) if *goal == self.record.history.now() => self.rest(),
             Activity::Travelling(goal) => {
                 self.revision += 1;
-                let passed = self.record.travel(*goal, most)?;
-                if passed == 0 {
-                    self.slicer = Slicer::default();
-                }
-                passed
+                self.record.travel(*goal)?;
             }
+            Activity::Hurrying { to, .. } if *to == self.record.universe.generation() => self.rest(),
             Activity::Hurrying { to, .. } => {
-                let left = to.0 - self.record.universe.generation().0;
-                if left == 0 {
-                    self.rest();
-                }
-                self.run(left.min(most.into()) as u64, left > 0)?
+                self.is_behind = true;
+                self.run(to.0 - self.record.universe.generation().0)?;
             }
-            Activity::Running(clock) if start < clock.next_due() => 0,
+            Activity::Running(clock) if start < clock.next_due() => {}
             Activity::Running(clock) => {
                 let due = clock.due(start);
                 // Whole passes let the native engine's settled tiles sleep.
                 let wanted = if due >= 2 * stride { due - due % stride } else { due };
-                self.run(wanted.min(most), wanted > most)?
-            }
-        };
-        if passed > 0 {
-            let now = Instant::now();
-            self.slicer.took(passed, now - start);
-            self.meter.add(passed, now);
-            if let Activity::Running(clock) = &mut self.activity {
-                clock.pay(passed, now);
+                let passed = self.run(wanted.min(Slicer::MOST_GENERATIONS).into())? as u64;
+                let now = Instant::now();
+                self.is_behind = passed < wanted;
+                self.meter.add(passed, now);
+                if let Activity::Running(clock) = &mut self.activity {
+                    clock.pay(passed, now);
+                }
             }
         }
         Ok(())
     }
 
-    fn run(&mut self, generations: u64, is_behind: bool) -> Result<u64> {
-        self.is_behind = is_behind;
+    fn run(&mut self, generations: u128) -> Result<u128> {
         if generations == 0 { Ok(0) } else { self.change(Change::Advance(generations), Some(Gesture::Run)) }
     }
 
@@ -313,6 +298,8 @@ impl Scene {
             counted_at: self.counted.1,
             rule: universe.rule(),
             engine: universe.engine().kind(),
+            is_pinned: universe.backend().pinned.is_some(),
+            has_device: universe.backend().compute.is_some(),
             is_running,
             is_compiling: !universe.engine().is_ready(),
             is_identifying: self.search.is_some(),

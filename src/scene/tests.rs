@@ -19,7 +19,7 @@ fn scene_of(text: &str) -> Scene {
 }
 
 fn cells_of(text: &str) -> Pattern {
-    formats::read(text.as_bytes(), None).unwrap().document.cells
+    formats::read(text.as_bytes(), None).unwrap().document.cells.to_pattern().unwrap()
 }
 
 impl Scene {
@@ -57,7 +57,7 @@ fn one_undo_takes_back_a_whole_stroke_though_generations_passed_under_it() {
     let before = scene.cells();
     for x in [20, 30, 40] {
         scene.execute(Command::Paint(cells_of("2o$2o!").translated(x, 0), Blend::Add));
-        scene.change(history::Change::Advance(3), Some(stage::Gesture::Run)).unwrap();
+        scene.change(history::Change::Advance(1), Some(stage::Gesture::Run)).unwrap();
     }
     scene.execute(Command::EndStroke);
     let after = scene.cells();
@@ -65,7 +65,7 @@ fn one_undo_takes_back_a_whole_stroke_though_generations_passed_under_it() {
     scene.finish(Command::Undo);
     assert_eq!((scene.cells(), scene.status().generation), (before, Generation(0)));
     scene.finish(Command::Redo);
-    assert_eq!((scene.cells(), scene.status().generation), (after, Generation(9)));
+    assert_eq!((scene.cells(), scene.status().generation), (after, Generation(3)));
 }
 
 #[test]
@@ -241,7 +241,7 @@ fn undo_and_redo_match_a_stack_of_states_within_any_budget() {
             let command = match random.u8(..20) {
                 0..5 if timeline.can_undo => Command::Undo,
                 5..8 if timeline.can_redo => Command::Redo,
-                8..13 if !timeline.can_redo => Command::GoTo(states[now].2.after(random.u64(1..20))),
+                8..13 if !timeline.can_redo => Command::GoTo(states[now].2.after(random.u64(1..20).into())),
                 13 => Command::New(Some(soup)),
                 14 => Command::SetRule(
                     ["B3/S23", "B36/S23", "B3/S23:T30,25", "B36/S23:P24,24"][random.usize(..4)]

@@ -17,5 +17,5 @@ pub fn welcome(rule: Option<Rule>) -> Opening {
     let cells: Pattern = wedge.filter(|cell| soup.bits(cell.x, cell.y) & 1 == 1).collect();
     let cells = Symmetry { mirrors: Mirrors::Kaleidoscope, ..Symmetry::default() }.complete(cells);
     let cells = cells.clipped(rule.topology.grid().unwrap_or(Rect::EVERYWHERE));
-    Opening::of_document(Document { cells, rule, ..Document::default() })
+    Opening::of_document(Document { cells: cells.into(), rule, ..Document::default() })
 }

@@ -8,7 +8,7 @@ use super::action::Action;
 use super::canvas::{PLACINGS, Tool};
 use super::widgets::named;
 use super::{Interface, icons, style};
-use crate::engine::Kind;
+
 use crate::life::{Generation, Mirrors, Turn, grouped};
 use crate::scene::{Command, Speed};
 
@@ -140,13 +140,12 @@ impl Interface {
     }
 
     pub(super) fn status_bar(&mut self, ui: &mut Ui) {
-        let status = &self.status;
         ui.horizontal(|ui| {
             ui.style_mut().override_font_id = Some(egui::FontId::proportional(12.0));
             ui.spacing_mut().item_spacing.x = 5.0;
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let place = if status.engine == Kind::OpenCl { "cells on OpenCL" } else { "cells on CPU" };
-                ui.weak(place);
+                self.engine_menu(ui);
+                ui.add_space(12.0);
                 let story = [std::slice::from_ref(&self.machine.hardware), &self.machine.refusals[..]]
                     .concat()
                     .join("\n");

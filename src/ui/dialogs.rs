@@ -124,10 +124,10 @@ fn commands(ui: &mut Ui, query: &mut String, chosen: &mut usize) -> Option<Answe
 }
 
 fn go_to(ui: &mut Ui, text: &mut String) -> Option<Answer> {
-    let (_, is_entered) = question(ui, "Go to generation", "1,000", text);
-    let generation = text.replace([',', '_', ' '], "").parse().ok().map(Generation);
+    let (_, is_entered) = question(ui, "Go to generation", "1,000 or 10^12", text);
+    let generation = Generation::parse_count(text).ok().map(Generation);
     if generation.is_none() && !text.is_empty() {
-        ui.colored_label(style::BAD, "Type a whole number.");
+        ui.colored_label(style::BAD, "Type a whole number up to 10^38, such as 1000, 2^20 or 1e12.");
     }
     let is_confirmed = confirm(ui, "Go", generation.is_some(), is_entered);
     generation.filter(|_| is_confirmed).map(Answer::Generation)

@@ -4,6 +4,7 @@ mod action;
 mod bars;
 mod canvas;
 mod dialogs;
+mod engine_menu;
 mod icons;
 mod keys;
 mod look;

@@ -10,8 +10,8 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{Hardware, golly, input, parse_rule, print, print_json, warn};
-use crate::engine::{Backend, Cancel, Kind};
-use crate::life::{Population, Rule, Soup, Topology, grouped};
+use crate::engine::{Backend, Cancel, Kind, instruction_set};
+use crate::life::{Generation, Population, Rule, Soup, Topology, grouped};
 use crate::scene::{Snapshot, Universe};
 
 const LEAST_SECONDS: f64 = 1.0;
@@ -25,7 +25,7 @@ pub struct Bench {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Topology::LONGEST_SIDE)))]
     size: Option<u32>,
     /// How many generations [default: enough for a second; 200 with --golly]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(short, long, value_name = "N", value_parser = parse_generations)]
     generations: Option<u64>,
     /// The rule. A grid after it, as in B3/S23:P4096,4096, replaces the torus
     #[arg(long)]
@@ -33,7 +33,7 @@ pub struct Bench {
     /// Threads of the native engine and filters [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Also run bgolly's QuickLife on the same cells
+    /// Also run bgolly on the same cells: its HashLife, with the same memory, if that is the engine here, else its QuickLife
     #[arg(long)]
     golly: bool,
     /// Time a 3840x2160 frame instead: a generation, drawing, three filters, and the hand-over to OpenGL
@@ -60,6 +60,11 @@ struct Report {
     seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     golly: Option<golly::Timing>,
+}
+
+fn parse_generations(text: &str) -> Result<u64, &'static str> {
+    let count = Generation::parse_count(text)?.try_into().ok();
+    count.filter(|&count| count > 0).ok_or("a benchmark runs at least 1 generation, and fewer than 2^64")
 }
 
 impl Bench {
@@ -99,11 +104,16 @@ impl Bench {
     fn measure(&self, backend: &Backend, snapshot: &Snapshot) -> Result<Report> {
         let mut universe = Universe::new(backend, snapshot)?;
         let mut time = |generations: u64| -> Result<f64> {
-            universe.restore(snapshot)?;
+            // HashLife would remember the run before.
+            if universe.engine().kind() == Kind::HashLife {
+                universe = Universe::new(backend, snapshot)?;
+            } else {
+                universe.restore(snapshot)?;
+            }
             universe.wait_until_ready();
             universe.census()?;
             let start = Instant::now();
-            universe.run(generations, &Cancel::default())?;
+            universe.run(generations.into(), &Cancel::default())?;
             Ok(start.elapsed().as_secs_f64())
         };
         let wanted = self.generations.or(self.golly.then_some(200));
@@ -125,7 +135,11 @@ impl Bench {
         let mut report = Report {
             cell_updates_per_second: grid.map(|grid| grid.area() * generations as f64 / seconds),
             engine: kind.name(),
-            device: if kind == Kind::OpenCl { backend.hardware() } else { Backend::default().hardware() },
+            device: match kind {
+                Kind::OpenCl => backend.hardware(),
+                Kind::Native => Backend::default().hardware(),
+                Kind::HashLife => format!("{} on 1 thread", instruction_set()),
+            },
             size: grid.map(|grid| grid.width()),
             generations,
             population: universe.census()?.population,
@@ -135,7 +149,8 @@ impl Bench {
         };
         if self.golly {
             universe.restore(snapshot)?;
-            let timing = golly::time(&universe.document(Vec::new())?, generations)?;
+            let hashlife = (kind == Kind::HashLife).then(|| backend.budget_in_megabytes());
+            let timing = golly::time(&universe.document(Vec::new())?, generations, hashlife)?;
             ensure!(
                 timing.population == report.population,
                 "bgolly ends with {} cells and lifelens with {}",

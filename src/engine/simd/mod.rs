@@ -3,12 +3,16 @@
 mod dense;
 mod dense_pass;
 mod lanes;
+mod leaf_step;
+mod memory;
 mod sparse;
 mod sparse_tile;
 mod tally;
 mod transition;
 
 pub use lanes::InstructionSet;
+pub use leaf_step::LeafStepper;
+pub use memory::{on_huge_pages, prefetch, release_spare};
 
 use super::{Engine, Error, Result};
 use crate::life::{Point, Rule, Tile};
@@ -23,7 +27,7 @@ pub fn instruction_set() -> &'static str {
 
 pub fn with_instructions(rule: Rule, instructions: InstructionSet) -> Result<Box<dyn Engine>> {
     let life_like = rule.plain().expect("other rules are refused when read");
- Ok(match rule.topology.grid() {
+    Ok(match rule.topology.grid() {
         Some(grid) => Box::new(dense::Dense::new(life_like, rule.topology.is_walled(), grid, instructions)?),
         None => Box::new(sparse::Sparse::new(life_like, instructions)),
     })
@@ -31,11 +35,16 @@ pub fn with_instructions(rule: Rule, instructions: InstructionSet) -> Result<Box
 
 /// Refuses a universe that would crowd everything else out of memory.
 fn check_room(needed: f64) -> Result<()> {
-    static AVAILABLE: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| 0.75 * installed_memory().unwrap_or(16e9));
-    if needed > *AVAILABLE { Err(Error::NoRoom { place: "main", needed, available: *AVAILABLE }) } else { Ok(()) }
+    static AVAILABLE: std::sync::LazyLock<f64> =
+        std::sync::LazyLock::new(|| 0.75 * installed_memory().unwrap_or(16e9));
+    if needed > *AVAILABLE {
+        Err(Error::NoRoom { place: "main", needed, available: *AVAILABLE })
+    } else {
+        Ok(())
+    }
 }
 
-fn installed_memory() -> Option<f64> {
+pub fn installed_memory() -> Option<f64> {
     let report = std::fs::read_to_string("/proc/meminfo").ok()?;
     let kibibytes: f64 = report.strip_prefix("MemTotal:")?.split_whitespace().next()?.parse().ok()?;
     Some(1024.0 * kibibytes)

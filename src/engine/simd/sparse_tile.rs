@@ -48,8 +48,12 @@ impl Cells {
 fn seen_by(Line(lanes): Line) -> u16 {
     const FIRST: u64 = 0xff << DEPTH;
     const LAST: u64 = 0xff << SIDE;
-    let across = |cells: u64| u16::from(cells & FIRST != 0) | u16::from(cells != 0) << 1 | u16::from(cells & LAST != 0) << 2;
-    across(lanes[1]) | across(lanes[1] | lanes[2] | lanes[3] | lanes[4] | lanes[5] | lanes[6]) << 3 | across(lanes[6]) << 6
+    let across = |cells: u64| {
+        u16::from(cells & FIRST != 0) | u16::from(cells != 0) << 1 | u16::from(cells & LAST != 0) << 2
+    };
+    across(lanes[1])
+        | across(lanes[1] | lanes[2] | lanes[3] | lanes[4] | lanes[5] | lanes[6]) << 3
+        | across(lanes[6]) << 6
 }
 
 /// Steps some tiles. For each it leaves the new cells, and which tiles see them change.
@@ -88,10 +92,17 @@ fn with_halo<V: Lanes>(cells: &[Cells], around: &Around) -> [V; 8] {
     let last_lane = first_lane.next_lanes();
     let mut columns = [[V::zeroed(); 8]; 3];
     for (index, column) in columns.iter_mut().enumerate() {
-        let (above, level, below) =
-            (&cells[around[index] as usize], &cells[around[index + 3] as usize], &cells[around[index + 6] as usize]);
+        let (above, level, below) = (
+            &cells[around[index] as usize],
+            &cells[around[index + 3] as usize],
+            &cells[around[index + 6] as usize],
+        );
         for (row, vector) in column.iter_mut().enumerate() {
-            let with_above = select(first_lane, V::load(&above.0[row]).previous_lanes().previous_lanes(), V::load(&level.0[row]));
+            let with_above = select(
+                first_lane,
+                V::load(&above.0[row]).previous_lanes().previous_lanes(),
+                V::load(&level.0[row]),
+            );
             *vector = select(last_lane, V::load(&below.0[row]).next_lanes().next_lanes(), with_above);
         }
     }
@@ -103,7 +114,7 @@ fn with_halo<V: Lanes>(cells: &[Cells], around: &Around) -> [V; 8] {
 }
 
 #[inline(always)]
-fn step<V: Lanes>(rows: &mut [V; 8], transition: &impl Transition) {
+pub fn step<V: Lanes>(rows: &mut [V; 8], transition: &impl Transition) {
     let mut sums = [[V::zeroed(); 2]; 10];
     for (index, &row) in rows.iter().enumerate() {
         sums[index + 1] = add(row.shl(1), row.shr(1), row);

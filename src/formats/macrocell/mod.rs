@@ -1,6 +1,7 @@
 //! Macrocell (.mc): a quadtree whose equal squares are written once.
 
 mod read;
+mod shift;
 mod tree;
 mod write;
 

@@ -6,9 +6,9 @@ use crate::formats::canvas;
 use crate::formats::draft::Draft;
 use crate::formats::encoding::{is_blank, trim};
 use crate::formats::lines::{Lines, ReadError, quoted};
-use crate::life::Pattern;
+use crate::life::{Cells, Topology};
 
-pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadError> {
+pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Cells, ReadError> {
     let (mut tree, mut signed) = (Tree::new(), false);
     let mut unused_nodes = Vec::new();
     while lines.advance()? {
@@ -38,7 +38,12 @@ pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadErr
         draft.warn("some nodes are no part of the last one, so the file may be cut short or hold a timeline");
         draft.mark_lossy();
     }
-    tree.cells(lines.bytes_seen()).map_err(|cause| lines.error(cause))
+    let cells = if tree.is_large() && draft.rule().topology == Topology::Unbounded {
+        tree.quadtree(lines.bytes_seen()).map(Cells::from)
+    } else {
+        tree.cells(lines.bytes_seen()).map(Cells::from)
+    };
+    cells.map_err(|cause| lines.error(cause))
 }
 
 fn read_directive(line: &str, lines: &Lines<'_>, draft: &mut Draft) -> Result<(), ReadError> {

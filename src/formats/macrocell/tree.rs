@@ -1,5 +1,7 @@
 //! The nodes of a macrocell file, sized up before any is expanded.
 
+mod shared;
+
 use rustc_hash::FxHashMap;
 
 use super::{CENTRE_ROW, LEAF_LEVEL, QUARTERS, TILE_LEVEL};

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
+use std::convert::Infallible;
 use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
+use super::shift::{Direction, shifted};
 use super::{CENTRE_ROW, LEAF_LEVEL, QUARTERS, TILE_LEVEL};
 use crate::formats::{Document, comments};
-use crate::life::{Point, Tile};
+use crate::life::quadtree::{self, Builder, EMPTY, Id, Squares as _};
+use crate::life::{Cells, Pattern, Point, Quadtree, Tile};
 
 pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "[M2] (lifelens)\n#R {}", document.rule)?;
@@ -19,8 +22,22 @@ pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{line}")?;
     }
     let mut nodes = Nodes { out, leaves: FxHashMap::default(), inner: FxHashMap::default(), count: 0 };
+    match &document.cells {
+        Cells::Tiles(pattern) => write_tiles(pattern, &mut nodes),
+        Cells::Tree(tree) => write_tree(tree, &mut nodes),
+    }
+}
+
+fn write_tree(tree: &Quadtree, nodes: &mut Nodes<'_>) -> io::Result<()> {
+    let mut builder = Builder::default();
+    let root = quadtree::copied(tree, &mut builder, tree.root());
+    let Ok(root) = shifted(&mut builder, root, Direction::Up, |_| Ok::<_, Infallible>(()));
+    nodes.branch(&builder, root.id, root.level, &mut [(EMPTY, 0)].into_iter().collect()).map(drop)
+}
+
+fn write_tiles(cells: &Pattern, nodes: &mut Nodes<'_>) -> io::Result<()> {
     let mut squares = Vec::new();
-    for (at, tile) in document.cells.translated(0, -CENTRE_ROW).tiles() {
+    for (at, tile) in cells.translated(0, -CENTRE_ROW).tiles() {
         let number = nodes.square(tile, TILE_LEVEL, Point::default())?;
         squares.push(((at.x >> TILE_LEVEL, at.y >> TILE_LEVEL), number));
     }
@@ -52,6 +69,29 @@ impl Nodes<'_> {
             families.entry((x >> 1, y >> 1)).or_default()[(2 * (y & 1) + (x & 1)) as usize] = number;
         }
         families.into_iter().map(|(place, children)| Ok((place, self.join(level, children)?))).collect()
+    }
+
+    fn branch(
+        &mut self,
+        store: &Builder,
+        id: Id,
+        level: u32,
+        known: &mut FxHashMap<Id, u32>,
+    ) -> io::Result<u32> {
+        if let Some(&number) = known.get(&id) {
+            return Ok(number);
+        }
+        let number = if level == TILE_LEVEL {
+            self.square(&quadtree::tile(store, id), level, Point::default())?
+        } else {
+            let mut children = store.quarters(id);
+            for child in &mut children {
+                *child = self.branch(store, *child, level - 1, known)?;
+            }
+            self.join(level, children)?
+        };
+        known.insert(id, number);
+        Ok(number)
     }
 
     fn square(&mut self, tile: &Tile, level: u32, corner: Point) -> io::Result<u32> {

@@ -9,7 +9,8 @@ const LINE_WIDTH: usize = 70;
 /// Golly's RLE reader counts in 32 bits.
 const GOLLY_REACH: Rect = Rect::centred(2_000_000_001, 2_000_000_001);
 
-pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<Vec<String>> {
+pub fn write(document: &Document, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
+    let cells = document.cells.expanded()?;
     let area = document.cells.census().bounds.unwrap_or(Rect::new(0, 0, 0, 0));
     let generation = document.generation.0;
     if area.corner() != Point::default() || generation != 0 || document.rule.topology.grid().is_some() {
@@ -22,7 +23,7 @@ pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<Vec<String>
     for line in comments::writable(&document.comments) {
         writeln!(out, "{line}")?;
     }
-    write_cells(&document.cells, area, document.rule, out)?;
+    write_cells(&cells, area, document.rule, out)?;
     let warning = "Golly reads RLE only within a billion cells of the origin; save as .mc to open it there";
     Ok(if GOLLY_REACH.encloses(area) { Vec::new() } else { vec![warning.to_owned()] })
 }

@@ -3,6 +3,7 @@
 mod reading;
 mod refusals;
 mod saving;
+mod trees;
 mod writing;
 
 use std::io::Write as _;

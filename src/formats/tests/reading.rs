@@ -2,7 +2,7 @@
 
 use super::{GLIDER_RLE, drawn, glider_at, gzipped, plain, reading};
 use crate::formats::{Document, FileKind, Format, read};
-use crate::life::{Generation, Point, Rect, Rule};
+use crate::life::{Generation, Pattern, Point, Rect, Rule};
 
 #[test]
 fn every_spelling_of_a_glider_is_the_same_glider() {
@@ -45,7 +45,11 @@ fn every_spelling_of_a_glider_is_the_same_glider() {
         "xq4_456\n",
     ] {
         let found = reading(text);
-        assert_eq!((found.document.cells, found.document.rule), (glider_at(0, 0), Rule::default()), "{text}");
+        assert_eq!(
+            (found.document.cells, found.document.rule),
+            (glider_at(0, 0).into(), Rule::default()),
+            "{text}"
+        );
         assert_eq!(found.warnings, [""; 0], "{text}");
     }
 }
@@ -105,7 +109,7 @@ fn cells_land_where_golly_puts_them() {
 #[test]
 fn macrocell_nodes_are_shared() {
     let corners = [(-16, -15), (-8, -7), (-16, 1), (-8, 9)];
-    let wanted = corners.into_iter().flat_map(|(x, y)| glider_at(x, y).points()).collect();
+    let wanted: Pattern = corners.into_iter().flat_map(|(x, y)| glider_at(x, y).points()).collect();
     let text = "[M2] (test)\n#R B3/S23\n.*$..*$***$\n4 1 0 0 1\n5 2 0 2 0\n";
     assert_eq!(reading(text).document.cells, wanted);
 }
@@ -140,10 +144,10 @@ fn rules_and_generations_are_read_from_every_format_that_has_them() {
 fn an_override_replaces_the_rule_and_decides_the_placement() {
     let torus: Rule = "B3/S23:T10,8".parse().unwrap();
     let found = read(GLIDER_RLE.as_bytes(), Some(torus)).unwrap();
-    assert_eq!((found.document.cells, found.document.rule), (glider_at(-1, -1), torus));
+    assert_eq!((found.document.cells, found.document.rule), (glider_at(-1, -1).into(), torus));
 
     let found = read(b"x = 3, y = 1, rule = WireWorld\nACA!", Some(Rule::default())).unwrap();
-    assert_eq!((found.document.cells, found.rewritable), (drawn(0, 0, "O.O"), None));
+    assert_eq!((found.document.cells, found.rewritable), (drawn(0, 0, "O.O").into(), None));
     assert_eq!(found.warnings, ["cells in states above 1 were read as dead"]);
 }
 
@@ -208,7 +212,7 @@ fn the_name_and_description_are_shown_without_markers() {
 #[test]
 fn a_line_may_be_longer_than_the_buffer() {
     let pairs = 900_000;
-    let wanted = (0..pairs).map(|index| Point::new(11 * index + 10, 0)).collect();
+    let wanted: Pattern = (0..pairs).map(|index| Point::new(11 * index + 10, 0)).collect();
     let cells = "10bo\u{a0}".repeat(pairs as usize);
     assert_eq!(reading(format!("x = 0, y = 0\r\n{cells}!\r\n")).document.cells, wanted);
     assert_eq!(reading("..........O".repeat(pairs as usize)).document.cells, wanted);

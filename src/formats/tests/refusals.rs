@@ -66,6 +66,7 @@ fn limits_are_named() {
             (4..=top).map(|level| format!("{level} {}\n", children.replace('n', &(level - 3).to_string())));
         format!("[M2]\n$$$$$$$*$\n{}", nodes.collect::<String>())
     };
+    let on_a_grid = |text: String| text.replace("[M2]", "[M2]\n#R B3/S23:T100");
     let reach = "1,000,000,000,000,000,000";
     for (text, limit) in [
         ("2000000000o!".to_owned(), "1 GB"),
@@ -77,10 +78,12 @@ fn limits_are_named() {
         ("#Life 1.06\n-9223372036854775808 0".to_owned(), reach),
         (format!("#CXRLE Gen=2{}\no!", "0".repeat(38)), "10^38"),
         (format!("[M2]\n#G {}\n", "9".repeat(60)), "10^38"),
-        (tower(50, "n n n n"), "1 GB"),
+        (on_a_grid(tower(50, "n n n n")), "1 GB"),
         // A million tiles would fit, but each spills into the one below.
-        (tower(26, "0 0 n n"), "1 GB"),
+        (on_a_grid(tower(26, "0 0 n n")), "1 GB"),
         (tower(61, "n 0 0 0"), reach),
+        (tower(61, "n n n n"), reach),
+        (tower(500, "n n n n"), reach),
         (tower(500, "n 0 0 0"), reach),
         (format!("#C {}\no!", "a".repeat(2 << 20)), "1 MB"),
         ("#\n".repeat(1_400_000), "64 MB"),

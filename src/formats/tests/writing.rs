@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::{FORMATS, drawn, glider_at, plain, reading, written};
 use crate::formats::{Document, FileKind, Format, clipboard_text, load, write};
-use crate::life::{Generation, LifeLike, Point, Rect, Rule, Topology};
+use crate::life::{Generation, LifeLike, Pattern, Point, Rect, Rule, Topology};
 
 fn sample() -> Document {
     Document {
-        cells: glider_at(-7, 9),
+        cells: glider_at(-7, 9).into(),
         rule: "B36/S23:T40,30".parse().unwrap(),
         generation: Generation(100),
         comments: ["#N Glider", "#O Richard Guy", "#C Five cells."].map(String::from).into(),
@@ -19,7 +19,8 @@ fn sample() -> Document {
 #[test]
 fn the_fixtures_are_what_is_written_and_what_is_read() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/patterns");
-    let picture = Document { cells: glider_at(0, 0), comments: sample().comments, ..Document::default() };
+    let picture =
+        Document { cells: glider_at(0, 0).into(), comments: sample().comments, ..Document::default() };
     for (name, document) in [
         ("glider.rle", sample()),
         ("glider.rle.gz", sample()),
@@ -49,7 +50,7 @@ fn random_documents_come_back_whole() {
         let count = random.usize(..4000) >> random.u32(..12);
         let point = |_| Point::new(random.i64(area.left..area.right), random.i64(area.top..area.bottom));
         let document = Document {
-            cells: (0..count).map(point).collect(),
+            cells: (0..count).map(point).collect::<Pattern>().into(),
             rule: Rule { transition: LifeLike::random(&mut random).into(), topology },
             generation: Generation(random.u128(..=Generation::LATEST_START.0) >> random.u32(..128)),
             comments: sample().comments[..random.usize(..=3)].into(),
@@ -61,7 +62,7 @@ fn random_documents_come_back_whole() {
             if format == Format::Plaintext {
                 let shape = |document: &Document| {
                     let bounds = document.cells.census().bounds?;
-                    Some(document.cells.translated(-bounds.left, -bounds.top))
+                    Some(document.cells.expanded().unwrap().translated(-bounds.left, -bounds.top))
                 };
                 assert_eq!(shape(&found.document), shape(&document));
                 assert_eq!(found.document.comments, document.comments);
@@ -75,7 +76,7 @@ fn random_documents_come_back_whole() {
 #[test]
 fn the_farthest_corners_come_back() {
     let corners = [Point::new(-Rect::REACH, -Rect::REACH), Point::new(Rect::REACH, Rect::REACH)];
-    let document = Document { cells: corners.into_iter().collect(), ..Document::default() };
+    let document = Document { cells: Pattern::from_iter(corners).into(), ..Document::default() };
     for format in [Format::Rle, Format::Macrocell] {
         let (bytes, warnings) = written(&document, plain(format));
         assert_eq!(reading(bytes).document, document);
@@ -89,8 +90,11 @@ fn the_farthest_corners_come_back() {
 fn comments_cannot_turn_into_rules_positions_or_cells() {
     let comments = ["#P 1 2", "#r 23/36", "#R B2/S", "#G 5", "#CXRLE Pos=1,1", "x = 1, y = 1\r3o!\nOOO"];
     for comment in comments.map(String::from).into_iter().chain(["é".repeat(20_000)]) {
-        let document =
-            Document { cells: glider_at(0, 0), comments: vec![comment.clone()], ..Document::default() };
+        let document = Document {
+            cells: glider_at(0, 0).into(),
+            comments: vec![comment.clone()],
+            ..Document::default()
+        };
         for format in FORMATS {
             let (bytes, _) = written(&document, plain(format));
             assert!(bytes.split(|&byte| byte == b'\n').all(|line| line.len() < 10_000));
@@ -106,7 +110,7 @@ fn comments_cannot_turn_into_rules_positions_or_cells() {
 
 #[test]
 fn rle_lines_wrap_between_items() {
-    let cells = (0..300).map(|index| Point::new(index * 13, 0)).collect();
+    let cells = (0..300).map(|index| Point::new(index * 13, 0)).collect::<Pattern>().into();
     let (bytes, _) = written(&Document { cells, ..Document::default() }, FileKind::RLE);
     let text = String::from_utf8(bytes).unwrap();
     assert!(text.lines().skip(1).all(|line| line.len() <= 70 && line.ends_with(['b', 'o', '!'])), "{text}");
@@ -119,7 +123,7 @@ fn plaintext_says_what_it_cannot_hold_and_keeps_a_small_margin() {
         written(&sample(), plain(Format::Plaintext)).1,
         lost.map(|what| format!("a .cells file cannot hold {what}"))
     );
-    let document = Document { cells: drawn(2, 1, "O . OO"), ..Document::default() };
+    let document = Document { cells: drawn(2, 1, "O . OO").into(), ..Document::default() };
     assert_eq!(written(&document, plain(Format::Plaintext)), (b".\n..O\n.\n..OO\n".to_vec(), Vec::new()));
 }
 

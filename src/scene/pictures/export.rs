@@ -75,7 +75,7 @@ impl Export {
         progress: &mut dyn FnMut(f32),
     ) -> Result<()> {
         let mut reel = self.reel()?;
-        let (pace, first) = (self.step.max(1), script.generations());
+        let (pace, first) = (u128::from(self.step.max(1)), script.generations());
         let lead_in = (first / pace).min(self.look.memory_steps().into());
         let (mut player, mut chain) =
             (Player::new(script, backend, cancel)?, Chain::new(backend.compute.as_ref())?);
@@ -86,7 +86,7 @@ impl Export {
             Lens::new(&self.look, &view, subject_of(player.universe.rule()), seconds)
         };
         // A step of the lead-in is not drawn, and takes a small part of a frame's time.
-        let share = |steps: u64, frames: u32| {
+        let share = |steps: u128, frames: u32| {
             (steps as f32 + 10.0 * frames as f32) / (lead_in as f32 + 10.0 * self.frames as f32)
         };
 
@@ -103,7 +103,7 @@ impl Export {
         let mut frame = 0;
         reel.save(&self.path, &mut || {
             progress(share(lead_in, frame));
-            player.play(if frame > 0 { self.step } else { 0 })?;
+            player.play(if frame > 0 { self.step.into() } else { 0 })?;
             let (lens, stepped) = (lens(&player, frame), if frame > 0 { self.step > 0 } else { lead_in > 0 });
             frame += 1;
             chain.picture_of(&self.look, &lens, player.universe.survey(lens.blocks())?, stepped)
@@ -111,8 +111,8 @@ impl Export {
     }
 
     /// How many generations before the first frame matter to it.
-    pub(super) fn lead_in_generations(&self) -> u64 {
-        self.step.max(1).saturating_mul(self.look.memory_steps().into())
+    pub(super) fn lead_in_generations(&self) -> u128 {
+        u128::from(self.step.max(1)).saturating_mul(self.look.memory_steps().into())
     }
 
     /// Finds what is wrong before any work is done.
@@ -124,7 +124,7 @@ impl Export {
     }
 
     /// The first frame is `ahead` generations on from the player.
-    fn view(&self, player: &mut Player<'_>, ahead: u64) -> Result<Viewport> {
+    fn view(&self, player: &mut Player<'_>, ahead: u128) -> Result<Viewport> {
         const CLOSEST_FIT: f64 = 64.0;
         let fitted = |area: Rect, closest: f64| {
             Viewport::fitted(self.size, [area.left, area.top], [area.right, area.bottom], closest)
@@ -150,7 +150,7 @@ impl Export {
                 let mut scout = player.fork()?;
                 let mut reach: Option<Rect> = None;
                 for frame in 0..self.frames {
-                    scout.play(if frame > 0 { self.step } else { ahead })?;
+                    scout.play(if frame > 0 { self.step.into() } else { ahead })?;
                     reach = reach.into_iter().chain(scout.universe.census()?.bounds).reduce(Rect::union);
                 }
                 Ok(reach.map_or(Viewport::new(self.size), |reach| fitted(reach.grown(2), CLOSEST_FIT)))

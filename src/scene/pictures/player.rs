@@ -15,12 +15,12 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn running(start: Snapshot, generations: u64) -> Self {
+    pub fn running(start: Snapshot, generations: u128) -> Self {
         Self { start, changes: [Change::Advance(generations)].into() }
     }
 
-    pub(super) fn generations(&self) -> u64 {
-        self.changes.iter().map(Change::generations).fold(0, u64::saturating_add)
+    pub(super) fn generations(&self) -> u128 {
+        self.changes.iter().map(Change::generations).fold(0, u128::saturating_add)
     }
 }
 
@@ -46,7 +46,7 @@ impl<'a> Player<'a> {
     }
 
     /// Also makes the edits of the generation that it ends in. Past the script's end, the cells just run.
-    pub fn play(&mut self, mut generations: u64) -> Result<()> {
+    pub fn play(&mut self, mut generations: u128) -> Result<()> {
         while let Some(change) = self.changes.pop_front() {
             match change {
                 Change::Advance(scripted) if scripted > generations => {

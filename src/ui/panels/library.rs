@@ -81,8 +81,8 @@ impl Card {
         };
         painter.rect(rect, 6.0, style::WELL, (1.0, edge), egui::StrokeKind::Inside);
         if self.thumbnail.is_none() {
-            self.thumbnail =
-                Clip::tight(self.entry.document.cells.clone()).map(|clip| thumbnail(ui.ctx(), &clip, 78));
+            let clip = self.entry.document.cells.to_pattern().ok().and_then(Clip::tight);
+            self.thumbnail = clip.map(|clip| thumbnail(ui.ctx(), &clip, 78));
         }
         if let Some(texture) = &self.thumbnail {
             let room =
@@ -173,7 +173,7 @@ impl Interface {
             self.toolbox.take_up(crate::ui::canvas::Tool::Pencil);
             self.offered_rule = None;
             self.send(Command::OpenDocument(Box::new(document)));
-        } else if let Some(clip) = Clip::tight(document.cells) {
+        } else if let Some(clip) = document.cells.to_pattern().ok().and_then(Clip::tight) {
             self.toolbox.set_stamp(clip);
             self.offered_rule = Some(Rule { transition: document.rule.transition, ..self.status.rule });
         }

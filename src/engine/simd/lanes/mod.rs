@@ -36,6 +36,12 @@ pub trait Lanes:
         }
     }
 
+    /// A lane from each word.
+    #[inline(always)]
+    fn widen([a, b]: [[u32; 4]; 2]) -> Self {
+        Self::load(&Line::each(|lane| if lane < 4 { a[lane] } else { b[lane - 4] }.into()))
+    }
+
     #[inline(always)]
     fn load(line: &Line) -> Self {
         bytemuck::cast(*line)
@@ -73,7 +79,10 @@ impl InstructionSet {
     pub fn available() -> Vec<Self> {
         let levels = [
             #[cfg(target_arch = "x86_64")]
-            (Level::Avx512WithFunnelShifts, is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vbmi2")),
+            (
+                Level::Avx512WithFunnelShifts,
+                is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vbmi2"),
+            ),
             #[cfg(target_arch = "x86_64")]
             (Level::Avx512, is_x86_feature_detected!("avx512f")),
             #[cfg(target_arch = "x86_64")]
@@ -97,7 +106,10 @@ impl InstructionSet {
         }
     }
 
-    #[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "the instructions are detected at run time"))]
+    #[cfg_attr(
+        target_arch = "x86_64",
+        expect(unsafe_code, reason = "the instructions are detected at run time")
+    )]
     pub fn run(self, job: impl Job) {
         match self.0 {
             // SAFETY: `available` is the only source of levels, and it detected these features.
@@ -147,7 +159,12 @@ impl Line {
     }
 }
 
-logic!(Line, |a, b| Line::each(|i| a.0[i] & b.0[i]), Line::each(|i| a.0[i] | b.0[i]), Line::each(|i| a.0[i] ^ b.0[i]));
+logic!(
+    Line,
+    |a, b| Line::each(|i| a.0[i] & b.0[i]),
+    Line::each(|i| a.0[i] | b.0[i]),
+    Line::each(|i| a.0[i] ^ b.0[i])
+);
 
 impl Lanes for Line {
     #[inline(always)]

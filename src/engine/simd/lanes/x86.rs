@@ -44,6 +44,11 @@ logic!(
 
 impl Lanes for Avx512 {
     #[inline(always)]
+    fn widen(words: [[u32; 4]; 2]) -> Self {
+        detected!(_mm512_cvtepu32_epi64(bytemuck::cast(words)))
+    }
+
+    #[inline(always)]
     fn shl(self, bits: i32) -> Self {
         detected!(_mm512_sll_epi64(self.0, _mm_cvtsi32_si128(bits)))
     }
@@ -84,13 +89,19 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn shl(self, bits: i32) -> Self {
         let [low, high] = self.0;
-        detected!([_mm256_sll_epi64(low, _mm_cvtsi32_si128(bits)), _mm256_sll_epi64(high, _mm_cvtsi32_si128(bits))])
+        detected!([
+            _mm256_sll_epi64(low, _mm_cvtsi32_si128(bits)),
+            _mm256_sll_epi64(high, _mm_cvtsi32_si128(bits))
+        ])
     }
 
     #[inline(always)]
     fn shr(self, bits: i32) -> Self {
         let [low, high] = self.0;
-        detected!([_mm256_srl_epi64(low, _mm_cvtsi32_si128(bits)), _mm256_srl_epi64(high, _mm_cvtsi32_si128(bits))])
+        detected!([
+            _mm256_srl_epi64(low, _mm_cvtsi32_si128(bits)),
+            _mm256_srl_epi64(high, _mm_cvtsi32_si128(bits))
+        ])
     }
 
     #[inline(always)]

@@ -1,0 +1,115 @@
+//! What the conformance suite does not reach: long steps, scarce memory, and the edge of the plane.
+
+use std::time::Instant;
+
+use super::*;
+use crate::engine::native;
+use crate::life::table::Table;
+use crate::life::{Near, Neighbourhood};
+
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+fn pattern(cells: &[(i64, i64)]) -> Pattern {
+    cells.iter().map(|&(x, y)| Point::new(x, y)).collect()
+}
+
+fn holding(edit: Edit, megabytes: u64) -> HashLife {
+    let mut engine = HashLife::new(Rule::default(), megabytes << 20, InstructionSet::best()).unwrap();
+    engine.apply(&[edit]).unwrap();
+    engine
+}
+
+fn soup(side: i64) -> Edit {
+    Edit::Soup(Soup::new(Rect::centred(side, side), 0.4, 3))
+}
+
+fn natively(edit: Edit, generations: u64) -> Pattern {
+    let mut engine = native(Rule::default()).unwrap();
+    engine.apply(&[edit]).unwrap();
+    engine.advance(generations, &Cancel::default()).unwrap();
+    engine.read(Rect::EVERYWHERE).unwrap()
+}
+
+#[test]
+fn steps_of_any_size_match_the_native_engine() {
+    let (mut engine, mut total) = (holding(soup(90), 64), 0);
+    for generations in [1, 15, 16, 17, 32, 33, 1, 255, 1024, 1000, 12_345, 1000] {
+        assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
+        total += generations;
+        assert!(engine.read(Rect::EVERYWHERE).unwrap() == natively(soup(90), total), "at {total}");
+    }
+}
+
+#[test]
+fn a_step_survives_being_cancelled_and_collected_again_and_again() {
+    let (mut engine, mut attempts) = (holding(soup(450), 1), 0);
+    while engine.advance(1500, &Cancel::default().or_at(Instant::now())).unwrap() == 0 {
+        attempts += 1;
+        assert!(engine.store.memory() <= 1 << 20);
+    }
+    let mut roomy = holding(soup(450), 64);
+    roomy.advance(1500, &Cancel::default()).unwrap();
+    assert!(attempts > 5 && roomy.store.memory() > 2 << 20, "the step was too easy");
+    assert!(engine.read(Rect::EVERYWHERE).unwrap() == natively(soup(450), 1500));
+}
+
+#[test]
+fn cells_that_outgrow_the_budget_are_refused_and_left_as_they_were() {
+    let mut engine = holding(soup(60), 1);
+    assert!(matches!(engine.apply(&[soup(5000)]), Err(Error::OverBudget { megabytes: 1 })));
+    assert!(engine.read(Rect::EVERYWHERE).unwrap() == natively(soup(60), 0));
+}
+
+#[test]
+fn a_blinker_goes_past_64_bits_and_a_glider_stops_at_the_edge() {
+    let mut blinker = holding(Edit::add(pattern(&[(-1, 0), (0, 0), (1, 0)])), 16);
+    let generations = 10u128.pow(38) - 1;
+    assert_eq!(blinker.leap(generations, &Cancel::default()).unwrap(), generations);
+    assert_eq!(blinker.read(Rect::EVERYWHERE).unwrap(), pattern(&[(0, -1), (0, 0), (0, 1)]));
+
+    let mut glider = holding(Edit::add(pattern(&GLIDER)), 16);
+    let shift = Rect::REACH - 2;
+    assert_eq!(glider.leap(generations, &Cancel::default()).unwrap(), 4 * shift as u128);
+    assert!(matches!(glider.advance(1, &Cancel::default()), Err(Error::OutOfReach)));
+    assert_eq!(glider.read(Rect::EVERYWHERE).unwrap(), pattern(&GLIDER).translated(shift, shift));
+}
+
+#[test]
+fn a_field_of_2_to_the_90_blocks_is_counted_cut_and_drawn_but_not_expanded() {
+    let mut engine = holding(Edit::Clear(Rect::EVERYWHERE), 16);
+    let leaf = engine.store.add_leaf(&Leaf::from_rows(|y| if y < 2 { 3 } else { 0 }));
+    let id = (LEAF_LEVEL..50).fold(leaf, |id, _| engine.store.join([id; 4]));
+    engine.root = Root { id, level: 50 };
+    engine.apply(&[Edit::Clear(Rect::new(-30, -(1 << 60), 40, 1 << 61))]).unwrap();
+    engine.advance(1_000_001, &Cancel::default()).unwrap();
+    assert_eq!(engine.census().unwrap().population.0, (1 << 92) - (1 << 47));
+    assert_eq!(engine.read(Rect::new(0, 0, 33, 9)).unwrap(), pattern(&[(32, 0), (32, 1)]));
+    assert!(matches!(engine.read(Rect::EVERYWHERE), Err(Error::TooManyCells(_))));
+    let blocks = Blocks { level: 48, corner: [-3, 0], size: [6, 1] };
+    assert_eq!(engine.survey(blocks).unwrap().into_host().unwrap(), [0, 1, 1, 1, 1, 0]);
+}
+
+#[test]
+fn a_new_rule_is_not_answered_from_what_the_old_one_did() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let table = Table([(); 8].map(|()| random.u64(..) & !1));
+    let mut engine = holding(soup(20), 16);
+    let start = engine.tree().unwrap().into();
+    engine.advance(19, &Cancel::default()).unwrap();
+    engine.plant(&start).unwrap();
+    assert!(engine.set_transition(Transition::Near(Near::new(table, Neighbourhood::Moore, 2).unwrap())));
+    engine.advance(19, &Cancel::default()).unwrap();
+
+    let mut wanted: std::collections::HashSet<Point> = natively(soup(20), 0).points().into_iter().collect();
+    for _ in 0..19 {
+        let around = |at: Point| {
+            (0..9)
+                .fold(0, |cells, i| 2 * cells + u16::from(wanted.contains(&at.offset(i % 3 - 1, i / 3 - 1))))
+        };
+        wanted = (0..3600)
+            .map(|i| Point::new(i % 60 - 30, i / 60 - 30))
+            .filter(|&at| table.at(around(at)))
+            .collect();
+    }
+    assert!(engine.read(Rect::EVERYWHERE).unwrap() == wanted.into_iter().collect());
+}

@@ -1,0 +1,51 @@
+//! Hints to the processor and the kernel about large tables that are read at random.
+#![cfg_attr(
+    any(target_arch = "x86_64", target_os = "linux"),
+    expect(unsafe_code, reason = "the hints have no safe form")
+)]
+
+use std::mem::MaybeUninit;
+
+/// Starts to bring an item into the cache.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it faults at no address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
+/// An empty vector on huge pages, where there are any: a miss in the TLB costs as much as one in the cache.
+pub fn on_huge_pages<T>(capacity: usize) -> Vec<T> {
+    const MADV_HUGEPAGE: i32 = 14;
+    let mut items = Vec::with_capacity(capacity);
+    advise(items.spare_capacity_mut(), MADV_HUGEPAGE);
+    items
+}
+
+/// Hands the unused pages of a vector back to the system, and keeps its capacity.
+pub fn release_spare<T>(items: &mut Vec<T>) {
+    const MADV_DONTNEED: i32 = 4;
+    advise(items.spare_capacity_mut(), MADV_DONTNEED);
+}
+
+fn advise<T>(spare: &mut [MaybeUninit<T>], advice: i32) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = spare.as_mut_ptr().cast::<u8>();
+    let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
+    let length = size_of_val(spare).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    #[cfg(target_os = "linux")]
+    if length > 0 {
+        unsafe extern "C" {
+            fn madvise(start: *mut u8, length: usize, advice: i32) -> i32;
+        }
+        // SAFETY: these whole pages lie within memory that is borrowed mutably and holds no values.
+        unsafe { madvise(start.add(skipped), length, advice) };
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = (length, advice);
+}

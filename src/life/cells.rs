@@ -1,0 +1,85 @@
+//! A whole universe's cells, in whichever form they came.
+
+use std::sync::Arc;
+
+use super::{Census, Pattern, Quadtree, quadtree};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cells {
+    Tiles(Arc<Pattern>),
+    /// It may stand for more tiles than any memory holds.
+    Tree(Arc<Quadtree>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "written out one by one, those cells would pass the limit of 1 GB; only HashLife and macrocell (.mc) files hold them"
+)]
+pub struct TooManyCells;
+
+impl Cells {
+    pub fn check_expansion(tiles: f64) -> Result<(), TooManyCells> {
+        if tiles * Pattern::BYTES_A_TILE as f64 > 1e9 { Err(TooManyCells) } else { Ok(()) }
+    }
+
+    pub fn census(&self) -> Census {
+        match self {
+            Self::Tiles(pattern) => pattern.census(),
+            Self::Tree(tree) => tree.census(),
+        }
+    }
+
+    pub fn memory(&self) -> usize {
+        match self {
+            Self::Tiles(pattern) => pattern.memory(),
+            Self::Tree(tree) => tree.memory(),
+        }
+    }
+
+    /// Saturates.
+    pub fn memory_when_expanded(&self) -> usize {
+        match self {
+            Self::Tiles(pattern) => pattern.memory(),
+            Self::Tree(tree) => (tree.tiles() * Pattern::BYTES_A_TILE as f64) as usize,
+        }
+    }
+
+    pub fn to_pattern(&self) -> Result<Pattern, TooManyCells> {
+        self.expanded().map(Arc::unwrap_or_clone)
+    }
+
+    pub fn expanded(&self) -> Result<Arc<Pattern>, TooManyCells> {
+        match self {
+            Self::Tiles(pattern) => Ok(pattern.clone()),
+            Self::Tree(tree) => {
+                Self::check_expansion(tree.tiles())?;
+                Ok(Arc::new(quadtree::expanded(&**tree, tree.root().square())))
+            }
+        }
+    }
+}
+
+impl Default for Cells {
+    fn default() -> Self {
+        Pattern::default().into()
+    }
+}
+
+impl From<Pattern> for Cells {
+    fn from(pattern: Pattern) -> Self {
+        Self::Tiles(Arc::new(pattern))
+    }
+}
+
+impl From<Quadtree> for Cells {
+    fn from(tree: Quadtree) -> Self {
+        Self::Tree(Arc::new(tree))
+    }
+}
+
+#[cfg(test)]
+impl PartialEq<Pattern> for Cells {
+    fn eq(&self, pattern: &Pattern) -> bool {
+        self.expanded().is_ok_and(|cells| *cells == *pattern)
+    }
+}

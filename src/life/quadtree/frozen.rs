@@ -1,0 +1,141 @@
+//! A quadtree that no longer changes, and the making of one.
+
+use rustc_hash::FxHashMap;
+
+use super::summary::Summary;
+use super::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, Quarters, Root, Squares, Summaries, copied};
+use crate::life::Census;
+
+/// Trees of the same cells are equal, since squares are numbered in the order in which they are met.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Quadtree {
+    leaves: Vec<Leaf>,
+    branches: Vec<Quarters>,
+    root: Root,
+    summary: Summary,
+}
+
+impl Quadtree {
+    /// `root` is shrunk, and no higher than `Root::HIGHEST_PLACED_LEVEL`.
+    pub fn new(store: &impl Squares, root: Root) -> Self {
+        let mut tree = Self::empty();
+        tree.root = copied(store, &mut Appender(&mut tree), root);
+        tree.summary = Summaries::default().of(&tree, tree.root.square());
+        tree.leaves.shrink_to_fit();
+        tree.branches.shrink_to_fit();
+        tree
+    }
+
+    fn empty() -> Self {
+        Self {
+            leaves: vec![Leaf::EMPTY],
+            branches: vec![[EMPTY; 4]],
+            root: Root::EMPTY,
+            summary: Summary::default(),
+        }
+    }
+
+    pub fn root(&self) -> Root {
+        self.root
+    }
+
+    pub fn census(&self) -> Census {
+        self.summary.census
+    }
+
+    /// How many tiles it would fill as a `Pattern`.
+    pub fn tiles(&self) -> f64 {
+        self.summary.tiles
+    }
+
+    pub fn memory(&self) -> usize {
+        size_of_val(&self.leaves[..]) + size_of_val(&self.branches[..])
+    }
+
+    fn push_leaf(&mut self, leaf: &Leaf) -> Id {
+        self.leaves.push(*leaf);
+        (self.leaves.len() - 1) as Id | LEAF_FLAG
+    }
+
+    fn push_branch(&mut self, quarters: Quarters) -> Id {
+        self.branches.push(quarters);
+        (self.branches.len() - 1) as Id
+    }
+}
+
+impl Squares for Quadtree {
+    fn leaf(&self, id: Id) -> &Leaf {
+        &self.leaves[(id & !LEAF_FLAG) as usize]
+    }
+
+    fn quarters(&self, id: Id) -> Quarters {
+        self.branches[id as usize]
+    }
+}
+
+/// Takes squares that are known to be distinct.
+struct Appender<'a>(&'a mut Quadtree);
+
+impl Squares for Appender<'_> {
+    fn leaf(&self, id: Id) -> &Leaf {
+        self.0.leaf(id)
+    }
+
+    fn quarters(&self, id: Id) -> Quarters {
+        self.0.quarters(id)
+    }
+}
+
+impl Grow for Appender<'_> {
+    fn add_leaf(&mut self, leaf: &Leaf) -> Id {
+        self.0.push_leaf(leaf)
+    }
+
+    fn join(&mut self, quarters: Quarters) -> Id {
+        self.0.push_branch(quarters)
+    }
+}
+
+/// A plain store, for work on a tree outside HashLife.
+pub struct Builder {
+    squares: Quadtree,
+    leaves: FxHashMap<Leaf, Id>,
+    branches: FxHashMap<Quarters, Id>,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self {
+            squares: Quadtree::empty(),
+            leaves: [(Leaf::EMPTY, EMPTY)].into_iter().collect(),
+            branches: [([EMPTY; 4], EMPTY)].into_iter().collect(),
+        }
+    }
+}
+
+impl Builder {
+    /// The maps hold every square again, with room to spare.
+    pub fn memory(&self) -> usize {
+        3 * self.squares.memory()
+    }
+}
+
+impl Squares for Builder {
+    fn leaf(&self, id: Id) -> &Leaf {
+        self.squares.leaf(id)
+    }
+
+    fn quarters(&self, id: Id) -> Quarters {
+        self.squares.quarters(id)
+    }
+}
+
+impl Grow for Builder {
+    fn add_leaf(&mut self, leaf: &Leaf) -> Id {
+        *self.leaves.entry(*leaf).or_insert_with(|| self.squares.push_leaf(leaf))
+    }
+
+    fn join(&mut self, quarters: Quarters) -> Id {
+        *self.branches.entry(quarters).or_insert_with(|| self.squares.push_branch(quarters))
+    }
+}

@@ -1,0 +1,70 @@
+//! What a square holds, found without expanding it; and expanding it.
+
+use rustc_hash::FxHashMap;
+
+use super::{EMPTY, Id, Leaf, Square, Squares, TILE_LEVEL};
+use crate::life::{Blend, Census, Pattern, Point, Tile};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Summary {
+    pub census: Census,
+    /// How many tiles it would fill as a `Pattern`.
+    pub tiles: f64,
+}
+
+/// Remembers the squares of one store, as if each had its corner at the origin.
+#[derive(Default)]
+pub struct Summaries(FxHashMap<Id, Summary>);
+
+impl Summaries {
+    pub fn memory(&self) -> usize {
+        self.0.capacity() * size_of::<(Id, Summary)>()
+    }
+
+    /// The square is a tile or larger.
+    pub fn of(&mut self, store: &impl Squares, square: Square) -> Summary {
+        if square.id == EMPTY {
+            return Summary::default();
+        }
+        let mut summary = self.0.get(&square.id).copied().unwrap_or_else(|| {
+            let summary = self.work_out(store, Square { corner: Point::default(), ..square });
+            self.0.insert(square.id, summary);
+            summary
+        });
+        summary.census.bounds =
+            summary.census.bounds.map(|bounds| bounds.translated(square.corner.x, square.corner.y));
+        summary
+    }
+
+    fn work_out(&mut self, store: &impl Squares, square: Square) -> Summary {
+        if square.level == TILE_LEVEL {
+            return Summary { census: Census::of_rows(0, 0, &tile(store, square.id)), tiles: 1.0 };
+        }
+        square.split(store).into_iter().fold(Summary::default(), |all, quarter| {
+            let part = self.of(store, quarter);
+            Summary { census: all.census.merged(part.census), tiles: all.tiles + part.tiles }
+        })
+    }
+}
+
+/// The caller has seen from the summary that there is room.
+pub fn expanded(store: &impl Squares, square: Square) -> Pattern {
+    let (mut cells, mut waiting) = (Pattern::default(), vec![square]);
+    while let Some(square) = waiting.pop() {
+        match square.level {
+            _ if square.id == EMPTY => {}
+            TILE_LEVEL => cells.blend_tile(square.corner, &tile(store, square.id), Blend::Add),
+            _ => waiting.extend(square.split(store)),
+        }
+    }
+    cells
+}
+
+/// The cells of a square of a tile's size.
+pub fn tile(store: &impl Squares, id: Id) -> Tile {
+    let leaves = store.quarters(id).map(|leaf| store.leaf(leaf));
+    std::array::from_fn(|y| {
+        let (west, row) = (y / Leaf::SIDE * 2, y % Leaf::SIDE);
+        u64::from(leaves[west].row(row)) | u64::from(leaves[west + 1].row(row)) << Leaf::SIDE
+    })
+}

@@ -1,0 +1,226 @@
+//! Cells, rule and generation, on whichever engine suits them.
+
+mod contest;
+mod runner;
+mod running;
+mod snapshot;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+pub use runner::Pace;
+pub use snapshot::Snapshot;
+
+use crate::engine::{Backend, Engine, Kind, Result};
+use crate::filter::Subject;
+use crate::formats::Document;
+use crate::frame::Coverage;
+use crate::life::{Cells, Census, Edit, Generation, Pattern, Rect, Rule, Topology};
+use crate::picture::Blocks;
+use contest::Contest;
+use runner::Runner;
+use running::Trial;
+
+/// What a lens needs to know of a universe's shape.
+pub fn subject_of(rule: Rule) -> Subject {
+    rule.topology.grid().map_or(Subject::Unbounded, |grid| Subject::Grid {
+        start: [grid.left, grid.top],
+        end: [grid.right, grid.bottom],
+    })
+}
+
+pub struct Universe {
+    backend: Backend,
+    runner: Runner,
+    rule: Rule,
+    generation: Generation,
+    /// Until the cells change.
+    census: Option<Census>,
+    /// The device had no room for these cells, so they do not go back to it.
+    has_outgrown_device: bool,
+    contest: Contest,
+    trial: Option<Trial>,
+}
+
+impl Universe {
+    pub fn new(backend: &Backend, snapshot: &Snapshot) -> Result<Self> {
+        let kind = match snapshot.cells {
+            Cells::Tree(_) if backend.may_race(snapshot.rule) => Kind::HashLife,
+            _ => backend.choose(snapshot.rule, snapshot.expected_census(), Kind::Native),
+        };
+        let (engine, has_outgrown_device) = match filled(backend, kind, snapshot) {
+            Err(error) if error.is_lack_of_room() && kind != Kind::Native && backend.pinned.is_none() => {
+                (filled(backend, Kind::Native, snapshot)?, kind == Kind::OpenCl)
+            }
+            engine => (engine?, false),
+        };
+        Ok(Self {
+            backend: backend.clone(),
+            runner: Runner::new(engine),
+            rule: snapshot.rule,
+            generation: snapshot.generation,
+            census: None,
+            has_outgrown_device,
+            contest: Contest::default(),
+            trial: None,
+        })
+    }
+
+    /// On failure the universe stays as it was.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        // The same grid is used again, as a second one might not fit beside it; and so is what HashLife knows.
+        let is_reused = match self.engine().kind() {
+            Kind::HashLife => snapshot.rule == self.rule && matches!(snapshot.cells, Cells::Tree(_)),
+            _ => snapshot.rule.topology == self.rule.topology && self.rule.topology.grid().is_some(),
+        };
+        if !is_reused || !self.change_transition(snapshot.rule) {
+            *self = Self::new(&self.backend, snapshot)?;
+            return Ok(());
+        }
+        self.forget_speeds();
+        self.change(|runner| snapshot.fill(&mut *runner.engine, Some(Edit::Clear(Rect::EVERYWHERE))))?;
+        self.generation = snapshot.generation;
+        Ok(())
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    pub fn generation(&self) -> Generation {
+        self.generation
+    }
+
+    pub fn engine(&self) -> &dyn Engine {
+        &*self.runner.engine
+    }
+
+    pub fn backend(&self) -> &Backend {
+        &self.backend
+    }
+
+    /// Keeps the cells on one engine from now on, or with `None` lets them move again.
+    pub fn pin(&mut self, kind: Option<Kind>) -> Result<()> {
+        if let Some(kind) = kind.filter(|&kind| kind != self.engine().kind()) {
+            self.move_to(kind)?;
+        }
+        (self.backend.pinned, self.trial) = (kind, None);
+        Ok(())
+    }
+
+    /// Keeps the kernel compiler out of a timing.
+    pub fn wait_until_ready(&self) {
+        while !self.engine().is_ready() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    pub fn census(&mut self) -> Result<Census> {
+        let census = self.census.map_or_else(|| self.runner.engine.census(), Ok)?;
+        Ok(*self.census.insert(census))
+    }
+
+    /// Refuses more cells than memory should hold.
+    pub fn read(&mut self, area: Rect) -> Result<Pattern> {
+        match self.census()?.bounds.and_then(|bounds| bounds.intersection(area)) {
+            Some(area) => self.runner.engine.read(area),
+            None => Ok(Pattern::default()),
+        }
+    }
+
+    pub fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
+        self.runner.engine.survey(blocks)
+    }
+
+    pub fn snapshot(&mut self) -> Result<Snapshot> {
+        Ok(Snapshot::of_cells(self.rule, self.generation, self.cells()?))
+    }
+
+    pub fn document(&mut self, comments: Vec<String>) -> Result<Document> {
+        Ok(Document { cells: self.cells()?, rule: self.rule, generation: self.generation, comments })
+    }
+
+    fn cells(&mut self) -> Result<Cells> {
+        match self.runner.engine.tree() {
+            Some(tree) => Ok(tree.into()),
+            None => Ok(self.read(Rect::EVERYWHERE)?.into()),
+        }
+    }
+
+    /// Cells outside a new grid are left out.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        if rule.topology != self.rule.topology || !self.change_transition(rule) {
+            let cells = match rule.topology {
+                Topology::Unbounded => self.cells()?,
+                bounded => self.read(bounded.extent())?.into(),
+            };
+            *self = Self::new(&self.backend, &Snapshot::of_cells(rule, self.generation, cells))?;
+        }
+        Ok(())
+    }
+
+    /// Whether the engine runs the new rule, which is on the same grid.
+    fn change_transition(&mut self, rule: Rule) -> bool {
+        if rule != self.rule && self.runner.engine.set_transition(rule.transition) {
+            self.rule = rule;
+            self.forget_speeds();
+        }
+        rule == self.rule
+    }
+
+    pub fn apply(&mut self, edits: &[Edit]) -> Result<()> {
+        self.forget_speeds();
+        self.change(|runner| runner.engine.apply(edits))
+    }
+
+    fn forget_speeds(&mut self) {
+        self.runner.start_afresh();
+        (self.contest, self.trial) = Default::default();
+    }
+
+    /// Moves the cells between the native engine and the device, if the other now suits them better.
+    pub fn review_engine(&mut self) -> Result<()> {
+        let (census, current) = (self.census()?, self.engine().kind());
+        let kind = self.backend.choose(self.rule, census, current);
+        if kind == current || current == Kind::HashLife || self.has_outgrown_device {
+            return Ok(());
+        }
+        match self.move_to(kind) {
+            Err(error) if error.is_lack_of_room() => self.has_outgrown_device = true,
+            moved => moved?,
+        }
+        Ok(())
+    }
+
+    fn move_to(&mut self, kind: Kind) -> Result<()> {
+        let snapshot = self.snapshot()?;
+        self.runner = Runner::new(filled(&self.backend, kind, &snapshot)?);
+        (self.contest, self.trial) = Default::default();
+        Ok(())
+    }
+
+    /// Tries again on the native engine where another has no room.
+    fn change<T>(&mut self, change: impl Fn(&mut Runner) -> Result<T>) -> Result<T> {
+        let kind = self.engine().kind();
+        self.census = None;
+        match change(&mut self.runner) {
+            Err(error)
+                if error.is_lack_of_room() && kind != Kind::Native && self.backend.pinned.is_none() =>
+            {
+                self.move_to(Kind::Native)
+                    .map_err(|second| if kind == Kind::HashLife { error } else { second })?;
+                self.has_outgrown_device |= kind == Kind::OpenCl;
+                self.census = None;
+                change(&mut self.runner)
+            }
+            result => result,
+        }
+    }
+}
+
+fn filled(backend: &Backend, kind: Kind, snapshot: &Snapshot) -> Result<Box<dyn Engine>> {
+    let mut engine = backend.engine(kind, snapshot.rule)?;
+    snapshot.fill(&mut *engine, None)?;
+    Ok(engine)
+}
