@@ -13,6 +13,7 @@ kernel void shrink(read_only image2d_t picture, int2 size, int factor, float4 ba
     shrunk[texel.y * texels.x + texel.x] = (sum / count - background) * (strength / 255);
 }
 
+// The second, downward pass also eases the light to between -1 and 1.
 kernel void blur(global const float4 *sharp, int2 texels, int2 direction, global const float *weights,
                  global float4 *blurred) {
     PLACE_WITHIN(texel, texels);
@@ -21,7 +22,7 @@ kernel void blur(global const float4 *sharp, int2 texels, int2 direction, global
         int2 other = clamp(texel + n * direction, (int2)(0), texels - 1);
         sum += weights[n + GLOW_REACH] * sharp[other.y * texels.x + other.x];
     }
-    blurred[texel.y * texels.x + texel.x] = sum;
+    blurred[texel.y * texels.x + texel.x] = direction.y ? sum / (1 + fabs(sum)) : sum;
 }
 
 // Light fills a share of the room above a channel, and shadow of that below, so that neither clips.
@@ -34,5 +35,5 @@ kernel void shine(read_only image2d_t picture, int2 size, int factor, global con
     float4 light = mix(mix(upper[first.x], upper[second.x], share.x), mix(lower[first.x], lower[second.x], share.x),
                        share.y);
     float4 value = read_pixel(picture, place), room = select(value, 255 - value, light > 0);
-    write_pixel(result, place, to_bytes(value + light / (1 + fabs(light)) * room));
+    write_pixel(result, place, to_bytes(value + light * room));
 }

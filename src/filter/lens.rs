@@ -236,7 +236,7 @@ fn flat_sheet(warp: &Warp, view: &Viewport, turn: f64) -> (Viewport, f64) {
         }
         _ => [width, height],
     };
-    let wanted = if warp.shape == Shape::Fisheye && warp.bulge > 0.25 { 2.0 } else { 1.0 };
+    let wanted = if warp.shape == Shape::Fisheye && warp.bulge > 0.45 { 1.5 } else { 1.0 };
     let room = (most_source_pixels(view.size) / (reach[0] * reach[1])).sqrt();
     let longest = SAFE_SIDE.max(width).max(height).min(f64::from(Image::LONGEST_SIDE));
     let density = room.min(longest / reach[0].max(reach[1])).min(wanted);

@@ -6,7 +6,7 @@ use crate::picture::{Curve, Palette};
 /// Name, theme, and the filters. Themes and glow leave a photo alone, so most add something for it.
 type Recipe = (&'static str, &'static str, fn(&mut Look));
 
-const BUILT_IN: [Recipe; 15] = [
+const BUILT_IN: [Recipe; 16] = [
     ("aurora", "aurora", |look| look.grid_lines = true),
     ("ember", "ember", |look| {
         glow(look, 1.5, 3.0);
@@ -24,8 +24,7 @@ const BUILT_IN: [Recipe; 15] = [
         glow(look, 0.8, 3.0);
         palette(look, "risograph", Dither::BlueNoise);
     }),
-    ("handheld", "phosphor", |look| {
-        look.grid_lines = true;
+    ("handheld", "lcd", |look| {
         palette(look, "game-boy", Dither::Bayer);
     }),
     ("arcade", "neon", |look| {
@@ -60,6 +59,10 @@ const BUILT_IN: [Recipe; 15] = [
         glow(look, 1.3, 2.5);
         look.warp.choose(Shape::Tunnel);
         look.warp.spin = 4.0;
+    }),
+    ("nebula", "aurora", |look| {
+        glow(look, 1.6, 3.0);
+        look.warp.choose(Shape::LittlePlanet);
     }),
     ("atlas", "ink", |look| {
         glow(look, 0.7, 2.0);

@@ -32,10 +32,13 @@ impl Specimen {
         let [width, height] = Self::blocks().size.map(|side| side as usize);
         let cut =
             |left: usize| rows.chunks(row_length).map(move |row| &row[left..row_length.min(left + width)]);
-        let life =
-            |left: &usize| cut(*left).flatten().filter(|&&memory| drawing::coverage_in(memory) > 0).count();
+        // Life near the middle counts most, because that is what the warps show.
+        let worth = |(x, &memory): (usize, &u32)| {
+            usize::from(drawing::coverage_in(memory) > 0) * (width - 2 * x.abs_diff(width / 2)).pow(2)
+        };
+        let life = |left: &usize| cut(*left).flat_map(|row| row.iter().enumerate().map(worth)).sum::<usize>();
         let left = (0..=row_length.saturating_sub(width))
-            .step_by(width / 4)
+            .step_by(width / 8)
             .max_by_key(life)
             .filter(|left| life(left) > 0)?;
         let mut memories = vec![0; width * height];

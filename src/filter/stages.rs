@@ -5,7 +5,11 @@ use crate::picture::thresholds::{BAYER, BLUE_NOISE, Thresholds};
 use crate::picture::{Colour, Piece, Rgba, Size};
 
 /// How many texels the glow's blur reaches to each side.
-pub const GLOW_REACH: usize = 16;
+pub const GLOW_REACH: usize = 10;
+
+/// Of two colours that would both mend a pixel's error, an ordered dither takes the nearer, which mixes more
+/// finely. Each is marked down by this times its squared distance.
+pub const COARSENESS: f32 = 2e-5;
 
 /// The glow is the picture's difference from the background, shrunk, blurred, and laid back over it.
 pub struct GlowPlan {
@@ -55,7 +59,7 @@ pub struct PalettePlan {
     pub colours: Vec<Rgba>,
     pub metric: Metric,
     pub thresholds: &'static Thresholds,
-    /// What a step of threshold adds to each channel; 0 without an ordered dither.
+    /// How many of the 256 thresholds a whole share is worth; 0 without an ordered dither.
     pub grain: f32,
 }
 
@@ -96,15 +100,7 @@ impl PalettePlan {
             colours: colours.iter().map(|colour| colour.opaque()).collect(),
             metric: settings.metric,
             thresholds: if settings.dither == Dither::BlueNoise { &BLUE_NOISE } else { &BAYER },
-            grain: if is_ordered { settings.dither_strength * spacing(colours) / 256.0 } else { 0.0 },
+            grain: if is_ordered { settings.dither_strength * 256.0 } else { 0.0 },
         }
     }
-}
-
-/// The mean step in a channel from each colour to its nearest neighbour, which a dither must span.
-fn spacing(colours: &[Colour]) -> f32 {
-    let step =
-        |from: &Colour, to: &Colour| (0..3).map(|n| u32::from(from.0[n].abs_diff(to.0[n]))).sum::<u32>();
-    let nearest = |from: &Colour| colours.iter().map(|to| step(from, to)).filter(|&step| step > 0).min();
-    colours.iter().filter_map(nearest).sum::<u32>() as f32 / (3 * colours.len()) as f32
 }

@@ -19,8 +19,14 @@ pub struct Theme {
 /// Name, background, ages, trails and trail length.
 type Recipe = (&'static str, u32, &'static [u32], &'static [u32], f32);
 
-const BUILT_IN: [Recipe; 11] = [
-    ("aurora", 0x080b16, &[0xeafff6, 0x5cf2c8, 0x38b6ff, 0x8f7bff], &[0x17879c, 0x2a4699, 0x4a2385], 40.0),
+const BUILT_IN: [Recipe; 12] = [
+    (
+        "aurora",
+        0x080b16,
+        &[0xeafff6, 0x5cf2c8, 0x38b6ff, 0x8f7bff],
+        &[0x108596, 0x2152c2, 0x4527c4, 0x5a1fb8],
+        56.0,
+    ),
     ("plain", 0x101216, &[0xf2f4f7], &[0x6a7280], 0.0),
     // The live colour is (0.49, 0.68, 0.71) at an alpha of 0.3, over black.
     ("classic", 0x7dadcf, &[0x253436], &[0x51798c], 0.0),
@@ -31,6 +37,7 @@ const BUILT_IN: [Recipe; 11] = [
     ("gold", 0x0b0907, &[0xfffaf0, 0xf5d488, 0xd6a23e], &[0x9a6d24, 0x54391a], 90.0),
     ("ink", 0xf4eee0, &[0x14161f, 0x14161f, 0xc7352b], &[0x4f6178, 0x93a3b0], 70.0),
     ("blossom", 0xfff6ee, &[0x7a1250, 0xc22a6c, 0x1f7a6d], &[0xff6f91, 0xffb07c, 0xffe08a], 110.0),
+    ("lcd", 0x9bbc0f, &[0x0f380f], &[0x306230], 24.0),
     ("blueprint", 0x123f7a, &[0xffffff, 0xd4e8ff], &[0x5b93d6, 0x2c62a8], 14.0),
 ];
 
@@ -62,7 +69,7 @@ impl Theme {
     pub(super) fn trail(&self, steps_dead: u8) -> Colour {
         let gone = f32::from(steps_dead) / self.trail_length;
         if gone < 1.0 {
-            self.background.towards(self.trails.at(gone), (1.0 - gone).powf(1.4))
+            self.background.towards(self.trails.at(gone), (1.0 - gone).powf(1.2))
         } else {
             self.background
         }

@@ -16,6 +16,25 @@ pub const KNEE: f32 = 6.0 / 29.0;
 pub const KNEE_SLOPE: f32 = 1.0 / (3.0 * KNEE * KNEE);
 pub const KNEE_OFFSET: f32 = 4.0 / 29.0;
 
+// Closures would not be compiled for the vectors of the function that they end up in.
+macro_rules! each_value {
+    ($planes:ident, |$value:ident| $result:expr) => {
+        for place in $planes.as_flattened_mut() {
+            let $value = *place;
+            *place = $result;
+        }
+    };
+}
+
+macro_rules! each_colour {
+    ($planes:ident, |$colour:pat_param| $result:expr) => {
+        for n in 0..$planes[0].len() {
+            let $colour = [$planes[0][n], $planes[1][n], $planes[2][n]];
+            [$planes[0][n], $planes[1][n], $planes[2][n]] = $result;
+        }
+    };
+}
+
 /// An opaque sRGB colour, written `#rrggbb`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -44,7 +63,9 @@ impl Colour {
     }
 
     pub fn from_lab(lab: [f32; 3]) -> Self {
-        Self(from_lab(lab).map(saturate::byte))
+        let mut planes = lab.map(|value| [value]);
+        planes_from_lab(&mut planes);
+        Self(planes.map(|[channel]| saturate::byte(channel)))
     }
 
     /// Goes a share of the way to `other`, in steps that look even.
@@ -86,19 +107,30 @@ impl From<Colour> for String {
 }
 
 /// Channels run from 0 to 255.
+pub fn to_lab(channels: [f32; 3]) -> [f32; 3] {
+    let mut planes = channels.map(|channel| [channel]);
+    planes_to_lab(&mut planes);
+    planes.map(|[value]| value)
+}
+
+/// Converts many colours, with a plane for each channel. Short loops let the processor overlap their steps.
 #[inline(always)]
-pub fn to_lab([red, green, blue]: [f32; 3]) -> [f32; 3] {
-    let [x, y, z] = transform(&TO_XYZ, [to_linear(red), to_linear(green), to_linear(blue)]);
-    let (x, y, z) = (compress(x), compress(y), compress(z));
-    [116.0 * y - 16.0, 500.0 * (x - y), 200.0 * (y - z)]
+pub fn planes_to_lab<const N: usize>(planes: &mut [[f32; N]; 3]) {
+    each_value!(planes, |channel| to_linear(channel));
+    each_colour!(planes, |light| transform(&TO_XYZ, light));
+    each_value!(planes, |value| compress(value));
+    each_colour!(planes, |[x, y, z]| [116.0 * y - 16.0, 500.0 * (x - y), 200.0 * (y - z)]);
 }
 
 /// Channels are neither rounded nor clipped.
 #[inline(always)]
-pub fn from_lab([lightness, a, b]: [f32; 3]) -> [f32; 3] {
-    let y = (lightness + 16.0) * (1.0 / 116.0);
-    let [red, green, blue] = transform(&FROM_XYZ, [expand(y + a * 0.002), expand(y), expand(y - b * 0.005)]);
-    [from_linear(red), from_linear(green), from_linear(blue)]
+pub fn planes_from_lab<const N: usize>(planes: &mut [[f32; N]; 3]) {
+    each_colour!(planes, |[lightness, a, b]| {
+        let y = lightness * (1.0 / 116.0) + KNEE_OFFSET;
+        [expand(y + a * 0.002), expand(y), expand(y - b * 0.005)]
+    });
+    each_colour!(planes, |xyz| transform(&FROM_XYZ, xyz));
+    each_value!(planes, |light| from_linear(light));
 }
 
 #[inline(always)]
@@ -118,13 +150,11 @@ fn from_linear(light: f32) -> f32 {
 
 #[inline(always)]
 fn compress(value: f32) -> f32 {
-    // A third of the bits guesses the inverse cube root, which Newton refines without dividing.
+    const CORRECTION: [f32; 4] = [2.712_862_3, -3.244_671_6, 2.017_464, -0.485_661_5];
+    // A third of the bits guesses the inverse cube root, and how far off that is says how to correct it.
     let guess = f32::from_bits(0x54a2_3400_u32.wrapping_sub((value.to_bits() >> 16) * (0x1_0000 / 3)));
-    let third = value * (1.0 / 3.0);
-    let once = guess * (4.0 / 3.0 - third * guess * (guess * guess));
-    let twice = once * (4.0 / 3.0 - third * once * (once * once));
-    let root = value * twice * twice;
-    let root = root * (5.0 / 3.0 - (2.0 / 3.0) * root * twice);
+    let rough = value * (guess * guess);
+    let root = rough * polynomial(rough * guess, CORRECTION);
     if value > KNEE * KNEE * KNEE { root } else { value * KNEE_SLOPE + KNEE_OFFSET }
 }
 

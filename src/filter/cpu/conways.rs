@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::BAND;
-use super::pixels::word;
+use super::pixels::{gather_pairs, with_alpha, word, words};
 use crate::filter::drawing::{Drawing, INKS, LINES, SHADES, TRAILS, Tap};
 use crate::picture::{Rgba, pixel_count};
 
@@ -11,7 +11,7 @@ use crate::picture::{Rgba, pixel_count};
 pub struct Cells {
     pub memory: Vec<u32>,
     old_memory: Vec<u32>,
-    colours: Vec<u32>,
+    colours: Vec<Rgba>,
 }
 
 /// The taps of the columns, a field at a time.
@@ -27,7 +27,7 @@ impl Cells {
     pub fn remember(&mut self, coverage: &[u8], drawing: &Drawing) {
         std::mem::swap(&mut self.memory, &mut self.old_memory);
         self.memory.resize(pixel_count(drawing.blocks), 0);
-        self.colours.resize(pixel_count(drawing.blocks), 0);
+        self.colours.resize(pixel_count(drawing.blocks), [0; 4]);
         let (width, old_width) = (drawing.blocks[0] as usize, drawing.old_row_length as usize);
         let (old_columns, old_rows) = drawing.old_places.split_at(width);
         let rows = (
@@ -43,7 +43,9 @@ impl Cells {
                     }
                     Err(_) => memory.fill(0),
                 }
-                remember_row(drawing, &drawing.inks, coverage, memory, colours);
+                age(memory, coverage, drawing.stepped.into(), drawing.is_same_level);
+                look_up_inks(&drawing.inks, memory, colours);
+                apply_shades(word(drawing.inks[LINES]), colours);
             },
         );
     }
@@ -60,35 +62,48 @@ impl Cells {
             line_strengths: across.iter().map(|tap| tap.line_strength.into()).collect(),
         };
         picture.par_chunks_mut(BAND * width).zip(down.par_chunks(BAND)).for_each(|(band, taps)| {
-            let mut mixed = vec![0; row_length];
+            let mut scratch = (vec![[0; 4]; row_length], vec![[[0; 4]; 2]; width]);
             for (y, tap) in taps.iter().enumerate() {
                 if y > 0 && *tap == taps[y - 1] {
                     band.copy_within((y - 1) * width..y * width, y * width);
                 } else {
                     let blocks = &self.colours[usize::from(tap.block) * row_length..][..2 * row_length];
-                    draw_row(blocks, &mut mixed, &columns, *tap, ink(tap), &mut band[y * width..][..width]);
+                    draw_row(blocks, &mut scratch, &columns, *tap, ink(tap), &mut band[y * width..][..width]);
                 }
             }
         });
     }
 }
 
-vectorised! {
-    fn recall(old: &[u32], places: &[i32], memory: &mut [u32]) {
-        let Some(last) = old.len().checked_sub(1) else { return };
-        for (memory, &place) in memory.iter_mut().zip(places) {
-            *memory = old[(place as u32 as usize).min(last)] & !(place >> 31) as u32;
-        }
+fn recall(old: &[u32], places: &[i32], memory: &mut [u32]) {
+    for (memory, &place) in memory.iter_mut().zip(places) {
+        *memory = old.get(place as usize).copied().unwrap_or(0);
     }
 }
 
 vectorised! {
-    fn remember_row(drawing: &Drawing, inks: &[Rgba; INKS], coverage: &[u8], memory: &mut [u32], colours: &mut [u32]) {
-        let (is_same_level, step, background) = (drawing.is_same_level, u32::from(drawing.stepped), word(inks[LINES]));
-        for ((&now, memory), colour) in coverage.iter().zip(memory).zip(colours) {
+    fn age(memory: &mut [u32], coverage: &[u8], step: u32, is_same_level: bool) {
+        for (memory, &now) in memory.iter_mut().zip(coverage) {
             *memory = next_memory(*memory, now.into(), step, is_same_level);
-            let shade = word(inks[SHADES + (*memory & 0xff) as usize]) & 0xff;
-            *colour = blend(background, word(inks[(*memory >> 8) as usize % SHADES]), shade + (shade >> 7));
+        }
+    }
+}
+
+/// Inks are opaque, so the shade is kept in the alpha.
+fn look_up_inks(inks: &[Rgba; INKS], memory: &[u32], colours: &mut [Rgba]) {
+    for (colour, &memory) in colours.iter_mut().zip(memory) {
+        *colour = with_alpha(
+            word(inks[(memory >> 8) as usize % SHADES]),
+            word(inks[SHADES + (memory & 0xff) as usize]),
+        );
+    }
+}
+
+vectorised! {
+    fn apply_shades(background: u32, colours: &mut [Rgba]) {
+        for colour in colours {
+            let shade = word(*colour) >> 24;
+            *colour = with_alpha(blend(background, word(*colour), shade + (shade >> 7)), background);
         }
     }
 }
@@ -118,15 +133,22 @@ fn next_memory(memory: u32, now: u32, step: u32, is_same_level: bool) -> u32 {
 }
 
 vectorised! {
-    fn draw_row(blocks: &[u32], mixed: &mut [u32], columns: &Columns, down: Tap, down_ink: u32, row: &mut [Rgba]) {
+    fn draw_row(
+        blocks: &[Rgba],
+        (mixed, pairs): &mut (Vec<Rgba>, Vec<[Rgba; 2]>),
+        columns: &Columns,
+        down: Tap,
+        down_ink: u32,
+        row: &mut [Rgba],
+    ) {
         let (upper, lower) = blocks.split_at(mixed.len());
         for ((mixed, &upper), &lower) in mixed.iter_mut().zip(upper).zip(lower) {
-            *mixed = blend(upper, lower, down.share.into());
+            *mixed = blend(word(upper), word(lower), down.share.into()).to_le_bytes();
         }
-        let Some(last) = mixed.len().checked_sub(1) else { return };
-        for ((pixel, &block), &share) in row.iter_mut().zip(&columns.blocks).zip(&columns.shares) {
-            let block = block as usize;
-            *pixel = blend(mixed[block.min(last)], mixed[(block + 1).min(last)], share).to_le_bytes();
+        gather_pairs(mixed, &columns.blocks, pairs);
+        for ((pixel, &pair), &share) in row.iter_mut().zip(&*pairs).zip(&columns.shares) {
+            let (left, right) = words(pair);
+            *pixel = blend(left, right, share).to_le_bytes();
         }
         let lines = columns.lines.iter().zip(&columns.line_inks).zip(&columns.line_strengths);
         for (pixel, ((&line, &ink), &strength)) in row.iter_mut().zip(lines) {

@@ -32,17 +32,22 @@ pub fn add(plan: &GlowPlan, picture: &mut [Rgba], size: Size) {
                 weight,
             );
         }
+        // Eased to between -1 and 1.
+        row.as_flattened_mut().iter_mut().for_each(|light| *light /= 1.0 + light.abs());
     });
 
     let columns: Vec<_> = (0..width).map(|x| between(x, plan.factor, across)).collect();
-    picture.par_chunks_mut(2 * BAND * width).enumerate().for_each(|(band, pixels)| {
-        let stretched = |row: usize| stretch(&blurred[row * across..][..across], &columns);
-        let (mut held, mut upper, mut lower) = (None, Vec::new(), Vec::new());
-        for (y, row) in (2 * BAND * band..).zip(pixels.chunks_mut(width)) {
+    picture.par_chunks_mut(4 * BAND * width).enumerate().for_each(|(band, pixels)| {
+        let stretch = |from: usize, to: &mut [Texel]| stretch(&blurred[from * across..], &columns, to);
+        let (mut held, mut upper, mut lower) = (None, vec![[0.0; 4]; width], vec![[0.0; 4]; width]);
+        for (y, row) in (4 * BAND * band..).zip(pixels.chunks_mut(width)) {
             let (above, below, share) = between(y, plan.factor, down);
             if held != Some(above) {
-                upper = if held.is_some() { lower } else { stretched(above) };
-                (held, lower) = (Some(above), stretched(below));
+                if held.replace(above).is_none() {
+                    stretch(above, &mut lower);
+                }
+                std::mem::swap(&mut upper, &mut lower);
+                stretch(below, &mut lower);
             }
             shine(row.as_flattened_mut(), upper.as_flattened(), lower.as_flattened(), share);
         }
@@ -58,18 +63,27 @@ fn between(pixel: usize, factor: u32, texels: usize) -> (usize, usize, f32) {
 vectorised! {
     /// One row of texels, in units of full brightness.
     fn shrink(plan: &GlowPlan, pixels: &[Rgba], width: usize) -> Vec<Texel> {
-        let mut sums = vec![[0u32; 4]; width];
+        let (mut sums, rows) = (vec![[0i32; 4]; width], pixels.len() / width);
         for row in pixels.chunks(width) {
             for (sum, &channel) in sums.as_flattened_mut().iter_mut().zip(row.as_flattened()) {
-                *sum += u32::from(channel);
+                *sum += i32::from(channel);
             }
         }
-        let texel = |columns: &[[u32; 4]]| {
-            let total = columns.iter().fold([0; 4], |total, column| [0, 1, 2, 3].map(|n| total[n] + column[n]));
-            let count = (columns.len() * (pixels.len() / width)) as f32;
-            [0, 1, 2, 3].map(|n| (total[n] as f32 / count - plan.background[n]) * (plan.strength / 255.0))
-        };
-        sums.chunks(plan.factor as usize).map(texel).collect()
+        let mut texels = Vec::with_capacity(plan.texels[0] as usize);
+        for columns in sums.chunks(plan.factor as usize) {
+            let (mut total, mut texel) = ([0; 4], [0.0; 4]);
+            for column in columns {
+                for n in 0..4 {
+                    total[n] += column[n];
+                }
+            }
+            let count = (columns.len() * rows) as f32;
+            for n in 0..4 {
+                texel[n] = (total[n] as f32 / count - plan.background[n]) * (plan.strength / 255.0);
+            }
+            texels.push(texel);
+        }
+        texels
     }
 }
 
@@ -81,12 +95,13 @@ vectorised! {
     }
 }
 
-fn stretch(texels: &[Texel], columns: &[(usize, usize, f32)]) -> Vec<Texel> {
-    let blend = |&(left, right, share): &(usize, usize, f32)| {
+fn stretch(texels: &[Texel], columns: &[(usize, usize, f32)], row: &mut [Texel]) {
+    for (light, &(left, right, share)) in row.iter_mut().zip(columns) {
         let (left, right) = (texels[left], texels[right]);
-        [0, 1, 2, 3].map(|n| left[n] + (right[n] - left[n]) * share)
-    };
-    columns.iter().map(blend).collect()
+        for n in 0..4 {
+            light[n] = left[n] + (right[n] - left[n]) * share;
+        }
+    }
 }
 
 vectorised! {
@@ -94,7 +109,7 @@ vectorised! {
     fn shine(channels: &mut [u8], upper: &[f32], lower: &[f32], share: f32) {
         for ((channel, upper), lower) in channels.iter_mut().zip(upper).zip(lower) {
             let (value, light) = (f32::from(*channel), upper + (lower - upper) * share);
-            *channel = byte(value + light / (1.0 + light.abs()) * if light > 0.0 { 255.0 - value } else { value }) as u8;
+            *channel = byte(value + light * if light > 0.0 { 255.0 - value } else { value }) as u8;
         }
     }
 }

@@ -1,16 +1,15 @@
 //! The twin of `kernels/lab.cl`.
 
-use super::pixels::{BATCH, colour, pack, word};
+use super::pixels::{BATCH, pack, planes, word};
 use crate::filter::stages::TonePlan;
 use crate::picture::Rgba;
-use crate::picture::colour::{from_lab, to_lab};
+use crate::picture::colour::{planes_from_lab, planes_to_lab};
 
 vectorised! {
     pub fn tone(plan: &TonePlan, pixels: &mut [Rgba; BATCH]) {
-        let (mut lightness, mut a, mut b) = ([0.0; BATCH], [0.0; BATCH], [0.0; BATCH]);
-        for n in 0..BATCH {
-            [lightness[n], a[n], b[n]] = to_lab(colour(word(pixels[n])));
-        }
+        let mut planes = planes(pixels);
+        planes_to_lab(&mut planes);
+        let [lightness, a, b] = &mut planes;
         let mut curved = [plan.start; BATCH];
         for piece in &plan.pieces {
             for n in 0..BATCH {
@@ -19,8 +18,12 @@ vectorised! {
         }
         let [cos, sin] = plan.turn;
         for n in 0..BATCH {
-            let toned = lightness[n] + (curved[n] - lightness[n]) * plan.strength;
-            pixels[n] = pack(from_lab([toned, a[n] * cos - b[n] * sin, a[n] * sin + b[n] * cos]), word(pixels[n]));
+            lightness[n] += (curved[n] - lightness[n]) * plan.strength;
+            (a[n], b[n]) = (a[n] * cos - b[n] * sin, a[n] * sin + b[n] * cos);
+        }
+        planes_from_lab(&mut planes);
+        for (n, pixel) in pixels.iter_mut().enumerate() {
+            *pixel = pack([planes[0][n], planes[1][n], planes[2][n]], word(*pixel));
         }
     }
 }

@@ -21,6 +21,7 @@ mod palette;
 mod pixels;
 mod projections;
 mod resample;
+mod sampler;
 mod warp;
 
 use rayon::prelude::*;

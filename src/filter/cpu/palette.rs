@@ -1,39 +1,82 @@
 //! The twin of `kernels/palette.cl`, and the dither that has no kernel.
 
-use super::pixels::{BATCH, colour, with_alpha, word};
+use super::maths::max;
+use super::pixels::{BATCH, Lanes, colour, gather, planes, with_alpha, word};
 use crate::filter::Metric;
-use crate::filter::stages::PalettePlan;
+use crate::filter::stages::{COARSENESS, PalettePlan};
 use crate::picture::Rgba;
-use crate::picture::colour::to_lab;
+use crate::picture::colour::{planes_to_lab, to_lab};
 use crate::picture::saturate::within;
 
 vectorised! {
     /// The batch starts at a multiple of its length along row `y`.
     pub fn match_colours(plan: &PalettePlan, pixels: &mut [Rgba; BATCH], y: usize) {
-        let thresholds = &plan.thresholds[y % BATCH];
-        let (mut xs, mut ys, mut zs) = ([0.0; BATCH], [0.0; BATCH], [0.0; BATCH]);
-        for n in 0..BATCH {
-            let nudge = ((f32::from(thresholds[n]) - 127.5) * plan.grain).round_ties_even();
-            [xs[n], ys[n], zs[n]] = nudged(colour(word(pixels[n])), [nudge; 3]);
-        }
+        let mut planes = planes(pixels);
         if plan.metric == Metric::Lab {
+            planes_to_lab(&mut planes);
+        }
+        let [xs, ys, zs] = &planes;
+        let (mut least, mut nearest) = ([u32::MAX; BATCH], [0; BATCH]);
+        // Two entries a pass halve the loads and stores. An odd one out is paired with itself.
+        for (entry, pair) in (0..).step_by(2).zip(plan.points.chunks(2)) {
+            let (first, second) = (pair[0], pair[pair.len() - 1]);
             for n in 0..BATCH {
-                [xs[n], ys[n], zs[n]] = to_lab([xs[n], ys[n], zs[n]]);
+                // The bits of a float that is not negative sort as it does.
+                let point = [xs[n], ys[n], zs[n]];
+                let (first, second) = (squared_distance(point, &first).to_bits(), squared_distance(point, &second).to_bits());
+                let distance = first.min(second);
+                nearest[n] = choose(distance < least[n], entry + u32::from(second < first), nearest[n]);
+                least[n] = least[n].min(distance);
             }
         }
-        let (mut least, mut nearest) = ([f32::INFINITY; BATCH], [0; BATCH]);
-        for (point, &entry) in plan.points.iter().zip(&plan.colours) {
-            for n in 0..BATCH {
-                let distance = squared_distance([xs[n], ys[n], zs[n]], point);
-                // A mask, because a choice would be compiled as a store that is slow to read back.
-                nearest[n] ^= (nearest[n] ^ word(entry)) & u32::from(distance < least[n]).wrapping_neg();
-                least[n] = f32::from_bits(least[n].to_bits().min(distance.to_bits()));
-            }
+        if plan.grain > 0.0 {
+            dither(plan, &planes, &plan.thresholds[y % BATCH], &mut nearest);
         }
+        let mut colours = [0; BATCH];
+        gather(&plan.colours, &nearest, &mut colours);
         for n in 0..BATCH {
-            pixels[n] = with_alpha(nearest[n], word(pixels[n]));
+            pixels[n] = with_alpha(colours[n], word(pixels[n]));
         }
     }
+}
+
+/// Finds the colour that best mixes with the nearest, and gives it its share of the thresholds.
+#[inline(always)]
+fn dither(
+    plan: &PalettePlan,
+    [xs, ys, zs]: &[Lanes; 3],
+    thresholds: &[u8; BATCH],
+    nearest: &mut [u32; BATCH],
+) {
+    let mut from = [[0.0; BATCH]; 3];
+    for (n, &entry) in nearest.iter().enumerate() {
+        [from[0][n], from[1][n], from[2][n], _] = plan.points[entry as usize];
+    }
+    let (mut best, mut partner, mut shares) = ([0; BATCH], [0; BATCH], [0; BATCH]);
+    for (entry, to) in (0..).zip(&plan.points) {
+        for n in 0..BATCH {
+            let (x, y, z) = (to[0] - from[0][n], to[1] - from[1][n], to[2] - from[2][n]);
+            let square = x * x + y * y + z * z;
+            let along = (xs[n] - from[0][n]) * x + (ys[n] - from[1][n]) * y + (zs[n] - from[2][n]) * z;
+            let share = max(along, 0.0) / max(square, 1e-6);
+            let gain = (along * share / (1.0 + square * COARSENESS)).abs().to_bits();
+            partner[n] = choose(gain > best[n], entry, partner[n]);
+            shares[n] = choose(gain > best[n], share.to_bits(), shares[n]);
+            best[n] = best[n].max(gain);
+        }
+    }
+    for n in 0..BATCH {
+        // The later colour takes the low thresholds, so that the pattern does not flip halfway between two.
+        let threshold = choose(partner[n] > nearest[n], thresholds[n].into(), (255 - thresholds[n]).into());
+        let is_mixed_in = (threshold as i32 as f32 + 0.5) < f32::from_bits(shares[n]) * plan.grain;
+        nearest[n] = choose(is_mixed_in, partner[n], nearest[n]);
+    }
+}
+
+/// By a mask, because an `if` would be compiled as a store that is slow to read back.
+#[inline(always)]
+fn choose(condition: bool, yes: u32, no: u32) -> u32 {
+    no ^ (no ^ yes) & u32::from(condition).wrapping_neg()
 }
 
 #[inline(always)]

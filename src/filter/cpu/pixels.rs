@@ -6,16 +6,46 @@ use crate::picture::{Rgba, saturate, thresholds};
 pub const BATCH: usize = thresholds::SIDE;
 pub type Lanes = [f32; BATCH];
 
-/// Pads the last batch of a row.
+/// Pads the last batch of a row. A batch like the one before it, as empty space is, is not worked out again.
 pub fn in_batches(row: &mut [Rgba], mut change: impl FnMut(&mut [Rgba; BATCH])) {
     let (batches, rest) = row.as_chunks_mut();
-    batches.iter_mut().for_each(&mut change);
+    for alike in batches.chunk_by_mut(|a, b| a == b) {
+        change(&mut alike[0]);
+        let changed = alike[0];
+        alike[1..].fill(changed);
+    }
     if !rest.is_empty() {
         let mut padded = [[0; 4]; BATCH];
         padded[..rest.len()].copy_from_slice(rest);
         change(&mut padded);
         rest.copy_from_slice(&padded[..rest.len()]);
     }
+}
+
+/// Reads the entry at each place together with the next; a place past the end gives zeros.
+///
+/// Kept out of the vectorised functions, because gather instructions are slower than plain loads.
+#[inline(never)]
+pub fn gather_pairs(entries: &[Rgba], places: &[u32], pairs: &mut [[Rgba; 2]]) {
+    for (pair, &place) in pairs.iter_mut().zip(places) {
+        let place = place as usize;
+        *pair = entries.get(place..place + 2).and_then(<[_]>::first_chunk).copied().unwrap_or_default();
+    }
+}
+
+/// Like `gather_pairs`, for single entries.
+#[inline(never)]
+pub fn gather(entries: &[Rgba], places: &[u32], words: &mut [u32]) {
+    for (found, &place) in words.iter_mut().zip(places) {
+        *found = entries.get(place as usize).copied().map_or(0, word);
+    }
+}
+
+/// The words of a pair, read so that a loop over pairs vectorises.
+#[inline(always)]
+pub fn words(pair: [Rgba; 2]) -> (u32, u32) {
+    let both = u64::from_le_bytes(bytemuck::cast(pair));
+    (both as u32, (both >> 32) as u32)
 }
 
 #[inline(always)]
@@ -31,6 +61,16 @@ pub fn channel(word: u32, number: usize) -> f32 {
 #[inline(always)]
 pub fn colour(word: u32) -> [f32; 3] {
     [channel(word, 0), channel(word, 1), channel(word, 2)]
+}
+
+/// Red, green and blue, each in a plane of its own.
+#[inline(always)]
+pub fn planes(pixels: &[Rgba; BATCH]) -> [Lanes; 3] {
+    let mut planes = [[0.0; BATCH]; 3];
+    for (n, &pixel) in pixels.iter().enumerate() {
+        [planes[0][n], planes[1][n], planes[2][n]] = colour(word(pixel));
+    }
+    planes
 }
 
 /// Rounds and clips a colour, and gives it the alpha of another pixel.

@@ -1,10 +1,11 @@
 //! The twin of `kernels/resample.cl`.
 
 use super::maths::{length, max, min};
-use super::pixels::{BATCH, Lanes, byte, channel, pack, word};
+use super::pixels::{BATCH, Lanes, byte, pack, word};
+use super::sampler::add_samples;
 use super::warp::{Spots, trace};
-use crate::filter::mapping::{FARTHEST, MOST_SAMPLES, Mapping, SAMPLE_SLACK};
-use crate::filter::{Border, Sampling};
+use crate::filter::Border;
+use crate::filter::mapping::{MOST_SAMPLES, Mapping, SAMPLE_SLACK};
 use crate::picture::Rgba;
 use crate::picture::saturate::{small_index, within};
 
@@ -28,14 +29,47 @@ pub fn two_rows(source: &[Rgba], mapping: &Mapping, top: usize, mut rows: [&mut 
         for (y, spots) in (top..).zip(&mut spots) {
             trace(mapping, [left as f32, y as f32], spots);
         }
+        let untouched = untouched_start(source, mapping, &spots);
         for (y, row) in rows.iter_mut().enumerate().filter(|(_, row)| !row.is_empty()) {
-            if mapping.averages_footprints() {
-                measure(mapping, &spots[y], &spots[1 - y], &mut sides);
-            }
-            shade(source, mapping, &spots[y], &sides, &mut pixels);
             let count = BATCH.min(row.len() - left);
-            row[left..][..count].copy_from_slice(&pixels[..count]);
+            let shown = match untouched {
+                Some(start) => &source[start + y * mapping.source[0] as usize..],
+                None => {
+                    if mapping.averages_footprints() {
+                        measure(mapping, &spots[y], &spots[1 - y], &mut sides);
+                    }
+                    shade(source, mapping, &spots[y], &sides, &mut pixels);
+                    &pixels[..]
+                }
+            };
+            row[left..][..count].copy_from_slice(&shown[..count]);
         }
+    }
+}
+
+vectorised! {
+    /// Where the source's pixels start, if these spots show them just as they are.
+    fn untouched_start(source: &[Rgba], mapping: &Mapping, rows: &[Spots; 2]) -> Option<usize> {
+        /// Too little to move a channel by a half.
+        const SLIP: f32 = 1.0 / 1024.0;
+        let corner = [rows[0].points[0][0], rows[0].points[1][0]];
+        let ([left, top], [width, height]) = (corner.map(f32::round_ties_even), mapping.source.map(|side| side as f32));
+        let is_inside = left >= 0.0 && top >= 0.0 && left + BATCH as f32 <= width && top + 2.0 <= height;
+        if !is_inside || (corner[0] - left).abs() > SLIP {
+            return None;
+        }
+        let start = top as usize * width as usize + left as usize;
+        let must_be_opaque = mapping.is_premultiplied || mapping.backdrop[3] > 0.0;
+        let mut changed = 0;
+        for (y, spots) in rows.iter().enumerate() {
+            let pixels = source[start + y * width as usize..].first_chunk::<BATCH>()?;
+            for (n, &pixel) in pixels.iter().enumerate() {
+                let slip = (spots.points[0][n] - left - n as i32 as f32).abs() + (spots.points[1][n] - top - y as f32).abs();
+                let is_plain = (spots.cover[n] == 1.0) & (spots.light[n] == 1.0) & (spots.haze[n] == 0.0);
+                changed |= u32::from(!((slip < SLIP) & is_plain) | (must_be_opaque & (word(pixel) < 0xff00_0000)));
+            }
+        }
+        (changed == 0).then_some(start)
     }
 }
 
@@ -83,19 +117,15 @@ vectorised! {
         let is_any_shown = spots.cover.iter().fold(0, |any, cover| any | cover.to_bits()) != 0;
         for sample in 0..u32::from(is_any_shown) * across.most_samples * down.most_samples {
             let (column, row) = ((sample % across.most_samples) as f32, (sample / across.most_samples) as f32);
-            let (mut xs, mut ys, mut weights) = ([0.0; BATCH], [0.0; BATCH], [0.0; BATCH]);
+            let (mut points, mut weights) = ([[0.0; BATCH]; 2], [0.0; BATCH]);
             for n in 0..BATCH {
                 let (columns, rows) = (across.samples[n], down.samples[n]);
                 let (right, below) = (column - (columns - 1.0) * 0.5, row - (rows - 1.0) * 0.5);
-                xs[n] = spots.points[0][n] + right * across.step[0][n] + below * down.step[0][n];
-                ys[n] = spots.points[1][n] + right * across.step[1][n] + below * down.step[1][n];
-                weights[n] = if (column < columns) & (row < rows) { 1.0 / (columns * rows) } else { 0.0 };
+                points[0][n] = spots.points[0][n] + right * across.step[0][n] + below * down.step[0][n];
+                points[1][n] = spots.points[1][n] + right * across.step[1][n] + below * down.step[1][n];
+                weights[n] = if (column < columns) & (row < rows) & (spots.cover[n] > 0.0) { 1.0 / (columns * rows) } else { 0.0 };
             }
-            match mapping.sampling {
-                Sampling::Nearest => add_sample::<1>(source, mapping, [&xs, &ys], &weights, &mut sums),
-                Sampling::Bilinear => add_sample::<2>(source, mapping, [&xs, &ys], &weights, &mut sums),
-                Sampling::Bicubic => add_sample::<4>(source, mapping, [&xs, &ys], &weights, &mut sums),
-            }
+            add_samples(source, mapping, &points, &weights, &mut sums);
         }
         let (backdrop, haze, is_premultiplied) = (mapping.backdrop, mapping.haze, mapping.is_premultiplied);
         for n in 0..BATCH {
@@ -108,77 +138,5 @@ vectorised! {
             let blue = sums[2][n] * lit + backdrop[2] * bare + haze[2] * air;
             pixels[n] = pack([red * scale, green * scale, blue * scale], byte(alpha) << 24);
         }
-    }
-}
-
-/// Adds a weighted sample that reads `TAPS` pixels each way.
-#[inline(always)]
-fn add_sample<const TAPS: usize>(
-    source: &[Rgba],
-    mapping: &Mapping,
-    [xs, ys]: [&Lanes; 2],
-    weights: &Lanes,
-    sums: &mut [Lanes; 4],
-) {
-    let Some(last) = source.len().checked_sub(1) else { return };
-    let (columns, column_weights) = taps::<TAPS>(xs, mapping.source[0], mapping.borders[0]);
-    let (rows, row_weights) = taps::<TAPS>(ys, mapping.source[1], mapping.borders[1]);
-    let width = mapping.source[0];
-    for (rows, row_weights) in rows.iter().zip(&row_weights) {
-        for (columns, column_weights) in columns.iter().zip(&column_weights) {
-            for n in 0..BATCH {
-                let pixel = word(source[((rows[n] * width + columns[n]) as usize).min(last)]);
-                let weight = weights[n] * row_weights[n] * column_weights[n];
-                for (number, sum) in sums.iter_mut().enumerate() {
-                    sum[n] += weight * channel(pixel, number);
-                }
-            }
-        }
-    }
-}
-
-/// Along one axis, the pixels that each sample reads, and their weights.
-#[inline(always)]
-fn taps<const TAPS: usize>(
-    places: &Lanes,
-    side: u32,
-    border: Border,
-) -> ([[u32; BATCH]; TAPS], [Lanes; TAPS]) {
-    let (mut pixels, mut weights) = ([[0; BATCH]; TAPS], [[0.0; BATCH]; TAPS]);
-    let (side, per_side) = (side as f32, 1.0 / side as f32);
-    for (tap, (pixels, weights)) in pixels.iter_mut().zip(&mut weights).enumerate() {
-        let shift = tap as f32 - ((TAPS - 1) / 2) as f32;
-        macro_rules! each {
-            (|$pixel:ident| $inside:expr, $counts:expr) => {
-                for n in 0..BATCH {
-                    let place = within(places[n], -FARTHEST, FARTHEST);
-                    let $pixel = if TAPS == 1 { (place + 0.5).floor() } else { place.floor() + shift };
-                    pixels[n] = small_index($inside, side - 1.0);
-                    weights[n] = if $counts { weight::<TAPS>((place - $pixel).abs()) } else { 0.0 };
-                }
-            };
-        }
-        match border {
-            Border::Transparent => each!(|pixel| pixel, (pixel >= 0.0) & (pixel < side)),
-            Border::Clamp => each!(|pixel| pixel, true),
-            Border::Wrap => each!(|pixel| pixel - side * ((pixel + 0.5) * per_side).floor(), true),
-            Border::Mirror => each!(
-                |pixel| (pixel + 0.5 - 2.0 * side * ((pixel + 0.5) * per_side * 0.5).round_ties_even()).abs()
-                    - 0.5,
-                true
-            ),
-        }
-    }
-    (pixels, weights)
-}
-
-/// A box, a tent, or Catmull and Rom's cubic.
-#[inline(always)]
-fn weight<const TAPS: usize>(distance: f32) -> f32 {
-    match TAPS {
-        1 => 1.0,
-        2 => 1.0 - distance,
-        _ if distance < 1.0 => 1.0 + distance * distance * (1.5 * distance - 2.5),
-        _ => 2.0 + distance * (distance * (2.5 - 0.5 * distance) - 4.0),
     }
 }

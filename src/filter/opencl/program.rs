@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use crate::cl::{self, Compute, Kernel, ProgramSource};
-use crate::filter::stages::GLOW_REACH;
+use crate::filter::stages::{COARSENESS, GLOW_REACH};
 use crate::filter::{Border, Choice, Metric, Sampling, Shape, drawing, mapping};
 use crate::picture::{colour, thresholds};
 
@@ -62,6 +62,7 @@ pub fn source(more_files: &[&'static str]) -> ProgramSource {
         .define_floats("MOST_SAMPLES", &[mapping::MOST_SAMPLES])
         .define_floats("SAMPLE_SLACK", &[mapping::SAMPLE_SLACK])
         .define_floats("FARTHEST", &[mapping::FARTHEST])
+        .define_floats("COARSENESS", &[COARSENESS])
         .define_floats("RING", &[mapping::RING])
         .define_floats("LAMP", &mapping::LAMP)
         .define_floats("MERCATOR_REACH", &[mapping::MERCATOR_REACH])

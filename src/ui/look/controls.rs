@@ -1,6 +1,9 @@
 //! The rows that the look panel is made of.
 
-use egui::{Align, Button, Color32, ComboBox, Layout, Rect, Response, RichText, Sense, Slider, Ui, vec2};
+use egui::{
+    Align, Button, Color32, ComboBox, Layout, Rect, Response, RichText, Sense, Slider, SliderClamping, Ui,
+    vec2,
+};
 
 use crate::filter::dials::Dial;
 use crate::filter::{Choice, Look};
@@ -50,13 +53,12 @@ pub fn dials(ui: &mut Ui, look: &mut Look, dials: &[Dial]) {
             ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - RESET_WIDTH - gaps;
             ui.spacing_mut().interact_size.x = VALUE_WIDTH;
             ui.spacing_mut().button_padding.x = 1.0;
-            // A copy, because a slider rounds its value even when nobody touches it.
-            let mut shown = *value;
-            let slider =
-                Slider::new(&mut shown, dial.range.clone()).fixed_decimals(dial.decimals).suffix(dial.unit);
-            if described(ui.add(slider), dial.label, dial.about).changed() {
-                *value = shown;
-            }
+
+            let slider = Slider::new(value, dial.range.clone())
+                .clamping(SliderClamping::Edits)
+                .fixed_decimals(dial.decimals)
+                .suffix(dial.unit);
+            described(ui.add(slider), dial.label, dial.about);
             if *value != usual {
                 let reset = ui.add(Button::new(RichText::new(icons::TURN_LEFT).weak()).frame(false));
                 let name = format!("Reset {}", dial.label.to_lowercase());
