@@ -42,6 +42,8 @@ pub fn install_style(context: &Context) {
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size.y = 22.0;
         style.spacing.slider_rail_height = 5.0;
+        // Or a scroll bar would lie over the controls at a panel's edge, and take their clicks.
+        style.spacing.scroll.floating_allocated_width = style.spacing.scroll.bar_width;
         style.interaction.selectable_labels = false;
 
         let visuals = &mut style.visuals;
