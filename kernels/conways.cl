@@ -133,7 +133,7 @@ INLINE void step_tile(const int rows, global const Chunk *restrict in, global Ch
     }
 TILE_KERNELS
 
-#ifdef PTX
+#ifdef STRIP_DEPTH
 // What a generation remembers of the last two rows that it was given.
 typedef struct {
     RowSum above, upper;
@@ -141,55 +141,119 @@ typedef struct {
 } Stage;
 
 // Takes rows y and y + 1. Leaves rows y - 1 and y, one generation later.
-INLINE void pass_through(Stage *stage, Chunk *first, Chunk *second, Chunk inside, int y, int height) {
-    Chunk upper_cells = stage->upper_cells, lower_cells = *first, below_cells = *second;
+INLINE void pass_through(Stage *stage, Chunk rows[2]) {
+    Chunk upper_cells = stage->upper_cells, lower_cells = rows[0], below_cells = rows[1];
     RowSum lower = row_sum(lower_cells, FROM_LEFT(lower_cells.w), FROM_RIGHT(lower_cells.x));
     RowSum below = row_sum(below_cells, FROM_LEFT(below_cells.w), FROM_RIGHT(below_cells.x));
     step_pair(stage->above, stage->upper, lower, below, &upper_cells, &lower_cells);
     *stage = (Stage){lower, below, below_cells};
-    *first = walled(upper_cells, inside, y - 1, height);
-    *second = walled(lower_cells, inside, y, height);
+    rows[0] = upper_cells;
+    rows[1] = lower_cells;
 }
 
-// The fastest form for large grids, which needs NVIDIA's warp shuffles. A warp walks down a strip, and
-// each pair of rows that it reads passes through STRIP_DEPTH generations before it is written.
-// The bands of `band_rows` rows are laid end to end, so that no warp is left half empty at a row's end.
+#define ROW_ADDRESS(base, row, pitch) \
+    ({ ulong r_; asm("mad.wide.s32 %0,%1,%2,%3;" : "=l"(r_) : "r"(row), "r"(pitch), "l"(base)); r_; })
+
+// With two warps to a scheduler, nothing hides the wait for memory. So rows are copied, several pairs
+// ahead and past the registers, into a ring in local memory.
+#define RING_PAIRS 4
+#define RING_ROW (16 * STRIP_GROUP)
+
+typedef struct {
+    ulong column;
+    int pitch;
+    uint row, height, ring, turn;
+} Reader;
+
+INLINE void request_pair(Reader *reader, int pairs_ahead) {
+    uint place = reader->ring + (reader->turn + pairs_ahead * 2 * RING_ROW) % (RING_PAIRS * 2 * RING_ROW);
+    UNROLL for (int i = 0; i < 2; i++) {
+        asm volatile("cp.async.cg.shared.global [%0],[%1],16;"
+                     :: "r"(place + i * RING_ROW), "l"(ROW_ADDRESS(reader->column, reader->row, reader->pitch)));
+        reader->row = min(reader->row + 1, reader->row + 1 - reader->height);
+    }
+    asm volatile("cp.async.commit_group;");
+}
+
+INLINE void read_pair(Reader *reader, Chunk rows[2]) {
+    asm volatile("cp.async.wait_group %0;" :: "n"(RING_PAIRS - 2));
+    UNROLL for (int i = 0; i < 2; i++) {
+        uint x, y, z, w;
+        asm volatile("ld.shared.v4.u32 {%0,%1,%2,%3},[%4];"
+                     : "=r"(x), "=r"(y), "=r"(z), "=r"(w) : "r"(reader->ring + reader->turn + i * RING_ROW));
+        rows[i] = (Chunk)(x, y, z, w);
+    }
+    request_pair(reader, RING_PAIRS - 1);
+    reader->turn = (reader->turn + 2 * RING_ROW) % (RING_PAIRS * 2 * RING_ROW);
+}
+
+// `store` without branches, which would keep the compiler from overlapping one pair of rows with the next.
+// Rows before `ends.x` are stored whole, and rows before `ends.y` as the half from bit `shift` on.
+INLINE void store_row(ulong address, Chunk cells, int row, int2 ends, uint shift) {
+    asm volatile("{ .reg .pred p; setp.lt.s32 p,%5,%6; @p st.global.v4.u32 [%0],{%1,%2,%3,%4}; }"
+                 :: "l"(address), "r"(cells.x), "r"(cells.y), "r"(cells.z), "r"(cells.w), "r"(row), "r"(ends.x));
+    cells >>= shift;
+    asm volatile("{ .reg .pred p; setp.lt.s32 p,%5,%6; @p st.global.u16 [%0],%1; @p st.global.u16 [%0+4],%2;"
+                 "@p st.global.u16 [%0+8],%3; @p st.global.u16 [%0+12],%4; }"
+                 :: "l"(address), "r"(cells.x), "r"(cells.y), "r"(cells.z), "r"(cells.w), "r"(row), "r"(ends.y));
+}
+
+// The fastest form for large grids, for NVIDIA's Ampere and later. A warp walks down a strip, and each
+// pair of rows that it reads passes through STRIP_DEPTH generations before it is written. The bands of
+// `band_rows` rows are laid end to end, so that no warp is left half empty at a row's end.
+//
+// Between walls the first band walks up from the bottom. Every wall across a strip then comes while its
+// stages are filling, and the main loop need not look for one.
 kernel __attribute__((reqd_work_group_size(STRIP_GROUP, 1, 1)))
 void step_strips(global const Chunk *restrict in, global Chunk *restrict out, int4 shape, int band_rows) {
+    local Chunk ring[RING_PAIRS * 2 * STRIP_GROUP];
     int lane = get_local_id(0) % 32, slot = get_global_id(0) / 32 * 31 + lane;
-    int place = slot % (shape.z + 1), column = place % shape.z;
-    int top = (int)min((long)(slot / (shape.z + 1)) * band_rows, (long)shape.y);
-    int bottom = top + min(band_rows, shape.y - top);
+    int band = slot / (shape.z + 1), place = slot % (shape.z + 1), column = place % shape.z;
+    bool walks_up = WALLED && band == 0;
+    int end = WALLED && !walks_up ? shape.y - band_rows : shape.y;
+    int top = (int)min((long)max(band - WALLED, 0) * band_rows, (long)end), bottom = top + min(band_rows, end - top);
+    size_t first_chunk = column + (walks_up ? (size_t)(shape.y - 1) * shape.z : 0);
+    int pitch = (walks_up ? -16 : 16) * shape.z;
+
     bool low_half = lane > 0 && place > 0, high_half = lane < 31 && place < shape.z;
-    Chunk inside = chunk_span(0, shape.x - 128L * column);
+    int2 ends = (int2)(low_half && high_half ? bottom : 0, low_half != high_half ? bottom : 0);
+    uint shift = high_half && !low_half ? 16 : 0;
+    ulong target = (ulong)(out + first_chunk) + shift / 8;
+    Chunk inside = WALLED ? chunk_span(0, shape.x - 128L * column) : (Chunk)(~0u);
 
-    int y = top - STRIP_DEPTH, source_row = wrap(y, shape.y);
+    Reader reader = {(ulong)(in + first_chunk), pitch, wrap(top - STRIP_DEPTH, shape.y), shape.y,
+                     (uint)(size_t)(ring + get_local_id(0)), 0};
+    Stage stages[STRIP_DEPTH] = {0};
     Chunk ahead[2];
-#define READ_AHEAD \
-    UNROLL for (int i = 0; i < 2; i++) { \
-        ahead[i] = in[(size_t)(uint)source_row * (uint)shape.z + column]; \
-        source_row = source_row + 1 == shape.y ? 0 : source_row + 1; \
-    }
-#define NEXT_ROWS(stages) \
-    Chunk first = walled(ahead[0], inside, y, shape.y), second = walled(ahead[1], inside, y + 1, shape.y); \
-    READ_AHEAD \
-    UNROLL for (int t = 0; t < STRIP_DEPTH; t++) \
-        if (t < stages) pass_through(pipeline + t, &first, &second, inside, y - t, shape.y); \
-    y += 2;
+    UNROLL for (int pair = 0; pair < RING_PAIRS - 1; pair++) request_pair(&reader, pair);
+    read_pair(&reader, ahead);
 
-    Stage pipeline[STRIP_DEPTH] = {0};
-    READ_AHEAD
     // Stage t has nothing to work on until t pairs have been read.
-    WARM_UNROLL for (int filled = 1; filled <= STRIP_DEPTH; filled++) {
-        NEXT_ROWS(filled)
+    UNROLL for (int pair = 0; pair < STRIP_DEPTH; pair++) {
+        int y = top - STRIP_DEPTH + 2 * pair;
+        Chunk rows[2] = {walled(ahead[0], inside, y, shape.y), walled(ahead[1], inside, y + 1, shape.y)};
+        read_pair(&reader, ahead);
+        UNROLL for (int t = 0; t <= pair; t++) {
+            pass_through(stages + t, rows);
+            UNROLL for (int i = 0; i < 2; i++) rows[i] = walled(rows[i], inside, y - t - 1 + i, shape.y);
+        }
     }
-    MAIN_UNROLL for (int done = 0; done < band_rows; done += 2) {
-        NEXT_ROWS(STRIP_DEPTH)
-        int row = top + done;
-        global Chunk *target = out + (size_t)(uint)row * (uint)shape.z + column;
-        store(target, first, low_half && row < bottom, high_half && row < bottom);
-        store(target + shape.z, second, low_half && row + 1 < bottom, high_half && row + 1 < bottom);
+    // After two pairs each stage's state is back in its own registers, with nothing to move.
+    _Pragma("unroll 1") for (int done = 0; done < band_rows; done += 4) {
+        UNROLL for (int pair = 0; pair < 2; pair++) {
+            Chunk rows[2] = {ahead[0], ahead[1]};
+            read_pair(&reader, ahead);
+            UNROLL for (int t = 0; t < STRIP_DEPTH; t++) {
+                pass_through(stages + t, rows);
+                UNROLL for (int i = 0; i < 2; i++) rows[i] &= inside;
+            }
+            UNROLL for (int i = 0; i < 2; i++) {
+                int row = top + done + 2 * pair + i;
+                store_row(ROW_ADDRESS(target, row, pitch), rows[i], row, ends, shift);
+            }
+        }
     }
+    asm volatile("cp.async.wait_all;");
 }
 #endif
 

@@ -136,24 +136,25 @@ kernel void census(global const Chunk *grid, int4 shape, int rows, global uint *
 }
 
 // The twin of `Blocks::coverage`, for blocks of 2^level cells a side, the first of them at `corner`.
-// The work-items in one column of a group share a block's rows.
-kernel void survey(global const Chunk *grid, int4 shape, long2 corner, uint level, uint2 size,
+// A block is shared among `lanes` work-items across, and all the rows of their group.
+kernel void survey(global const Chunk *grid, int4 shape, long2 corner, uint level, uint2 size, uint lanes,
                    global uchar *coverage, local ulong *counts) {
-    long side = 1L << level, share = side / get_local_size(1);
-    long left = corner.x + (long)get_global_id(0) * side, top = corner.y + (long)get_global_id(1) * share;
+    uint block = (uint)get_global_id(0) / lanes, lane = (uint)get_global_id(0) % lanes, sharers = get_local_size(1);
+    long side = 1L << level, share = side >> (31 - clz(sharers));
+    long left = corner.x + block * side, top = corner.y + (long)get_global_id(1) * share;
     long right = min(left + side, (long)WIDTH), bottom = min(top + share, (long)HEIGHT);
     left = max(left, 0L);
     top = max(top, 0L);
     ulong live = 0;
-    for (long column = left >> 7; 128 * column < right && left < right; column++) {
+    for (long column = (left >> 7) + lane; 128 * column < right && left < right; column += lanes) {
         Chunk inside = chunk_span(left - 128 * column, right - 128 * column);
-        _Pragma("unroll 4") for (long y = top; y < bottom; y++) live += chunk_population(ROW(grid, y)[column] & inside);
+        _Pragma("unroll 8") for (long y = top; y < bottom; y++) live += chunk_population(ROW(grid, y)[column] & inside);
     }
-    local ulong *shares = counts + get_local_id(0) * get_local_size(1);
+    local ulong *shares = counts + get_local_id(0) * sharers;
     shares[get_local_id(1)] = live;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (get_local_id(1) || get_global_id(0) >= size.x) return;
-    for (int other = 1; other < get_local_size(1); other++) live += shares[other];
+    if (get_local_id(1) || lane || block >= size.x) return;
+    for (uint other = 1; other < lanes * sharers; other++) live += shares[other];
     uchar value = (level < 32 ? (live * 255 - 1) >> 2 * level : 0) + 1;
-    coverage[get_group_id(1) * size.x + get_global_id(0)] = live ? value : 0;
+    coverage[get_group_id(1) * size.x + block] = live ? value : 0;
 }

@@ -66,7 +66,7 @@ impl Session {
         let backend = Backend { megabytes: launch.megabytes, ..choice.backend.clone() };
         let worker = Worker::start(backend, launch.opening, move || drop(waker.send_event(Message::Scene)))?;
         if !launch.is_paused {
-            worker.command(Command::Run);
+            worker.command(Command::RunOrPause);
         }
         let mut warnings = launch.warnings;
         let mut settings_path = Settings::usual_path();

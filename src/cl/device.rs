@@ -20,6 +20,9 @@ pub struct Device {
     /// Whether kernels may use the three-input logic and warp shuffles of PTX.
     #[serde(skip)]
     pub has_ptx: bool,
+    /// Whether PTX can also copy into local memory in the background.
+    #[serde(skip)]
+    pub has_async_copies: bool,
     #[serde(skip)]
     pub(super) ids: (PlatformId, DeviceId),
 }
@@ -95,7 +98,8 @@ fn describe(platform: PlatformId, id: DeviceId) -> Result<Device> {
             local_bytes: info!(LocalMemSize),
             image_side: info!(Image2dMaxWidth).min(info!(Image2dMaxHeight)),
         },
-        has_ptx: nvidia_generation(id).is_some_and(|major| major >= 5),
+        has_ptx: nvidia_generation(id) >= Some(5),
+ has_async_copies: nvidia_generation(id) >= Some(8),
         ids: (platform, id),
     })
 }

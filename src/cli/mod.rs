@@ -114,7 +114,10 @@ impl Hardware {
 }
 
 pub fn main() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::new().filter_or("LIFELENS_LOG", "lifelens=warn")).init();
+    let began = std::time::Instant::now();
+    env_logger::Builder::from_env(env_logger::Env::new().filter_or("LIFELENS_LOG", "lifelens=warn"))
+        .format(move |out, record| writeln!(out, "{:.4} {} {}", began.elapsed().as_secs_f64(), record.level(), record.args()))
+        .init();
     let cli = Cli::parse();
     let outcome = match &cli.command {
         None => open_window(&cli.window, &cli.hardware),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::hashlife::HashLife;
-use super::opencl::{Form, OpenCl, Shape, TILE_ROWS, Tiles};
+use super::opencl::{Form, OpenCl, Shape, TILE_ROWS, Tiles, strip_depth};
 use super::reference::Reference;
 use super::simd::{InstructionSet, with_instructions};
 use super::{Cancel, Engine, native};
@@ -130,7 +130,9 @@ fn opencl_forms(compute: &Compute, rule: Rule, every_kernel: bool) -> Vec<Box<dy
             let (group, depth) = [([2, 32], 9), ([32, 4], 4), ([4, 32], 64)][kernel];
             Shape::Tiles(Tiles { kernel, group, depth })
         });
-        let strips = [1, 7].map(|groups| Shape::Strips { groups }).into_iter().filter(|_| form == Form::Ptx);
+        let fits = |depth: &usize| rule.topology.grid().is_none_or(|grid| grid.height() as usize >= 2 * depth);
+        let depth = rule.plain().and_then(|rule| strip_depth(rule, compute.device, form)).filter(fits);
+        let strips = depth.into_iter().flat_map(|depth| [1, 7].map(|groups| Shape::Strips { groups, depth }));
         for shape in tiles.chain(strips).filter(|_| every_kernel) {
             engines.push(Box::new(OpenCl::new(compute, rule, form).unwrap().with_shape(shape)));
         }
@@ -266,6 +268,7 @@ fn gpu_every_candidate_shape_matches_the_native_engine_on_large_grids() {
         "B3/S23:T4096",
         "B3/S23:T6001,5003",
         "B3/S23:P8192",
+        "B36/S23:P5003,6001",
         "B36/S23:T4096",
         "B3/S23:T16384",
     ] {

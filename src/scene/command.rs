@@ -10,9 +10,10 @@ use crate::life::{Blend, Census, Clip, Generation, Pattern, Point, Rect, Rule, S
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
-    Run,
+    RunOrPause,
     /// Also stops a journey to another generation, and an identification.
     Pause,
+    /// Pauses if anything is under way, and otherwise advances one generation.
     Step,
     SetSpeed(Speed),
 
@@ -112,7 +113,6 @@ pub struct Status {
     pub is_running: bool,
     pub is_compiling: bool,
     pub is_identifying: bool,
-    pub speed: Speed,
     pub generations_a_second: f64,
     /// A journey under way: its goal, and the share of it that is done.
     pub journey: Option<(Generation, f32)>,

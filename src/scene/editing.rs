@@ -81,7 +81,7 @@ impl Scene {
             Command::Picture(command) => self.picture_command(*command)?,
             Command::Save => self.save()?,
             Command::SaveAs(path) => self.save_as(&path)?,
-            Command::Run
+            Command::RunOrPause
             | Command::Pause
             | Command::Step
             | Command::SetSpeed(_)

@@ -116,7 +116,8 @@ impl Scene {
     fn try_execute(&mut self, command: Command) -> Result<()> {
         let (history, goal) = (&self.record.history, self.goal());
         match command {
-            Command::Run => {
+            Command::RunOrPause | Command::Step if matches!(self.activity, Activity::Running(_) | Activity::Hurrying { .. }) => self.rest(),
+            Command::RunOrPause => {
                 self.arrive()?;
                 self.meter = Meter::new(Instant::now());
                 self.activity = Activity::Running(Clock::new(self.speed, Instant::now()));
@@ -303,7 +304,6 @@ impl Scene {
             is_running,
             is_compiling: !universe.engine().is_ready(),
             is_identifying: self.search.is_some(),
-            speed: self.speed,
             generations_a_second: if is_running { self.meter.rate() } else { 0.0 },
             journey: match self.activity {
                 Activity::Hurrying { from, to } => Some(share(from, to)),

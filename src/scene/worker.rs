@@ -238,6 +238,7 @@ impl Desk {
         }
         let start = Instant::now();
         let shown = self.picture(&framing, &mut frame).inspect_err(|error| self.scene.report(error)).ok();
+        log::trace!("drew generation {} in {:?}", self.scene.universe().generation().0, start.elapsed());
         self.drawn = (Some(self.scene.revision()), self.scene.universe().generation());
         self.reply(Reply::Frame(frame, shown));
         self.darkroom.has_drawn(framing.previews);

@@ -95,12 +95,12 @@ impl Interface {
             ui.spacing_mut().item_spacing.x = 8.0;
             ui.add_space(10.0);
 
-            let mut notch = self.status.speed.notch();
+            let mut notch = self.speed.notch();
             let slider = ui.add(Slider::new(&mut notch, 0..=Speed::FLAT_OUT.notch()).show_value(false));
             if named(slider, "Speed").on_hover_text("Speed  (+ and -)").changed() {
                 self.set_speed(Speed::at(notch));
             }
-            fixed_width(ui, 92.0, |ui| drop(ui.label(self.status.speed.to_string())));
+            fixed_width(ui, 92.0, |ui| drop(ui.label(self.speed.to_string())));
             ui.separator();
             self.timeline(ui);
         });

@@ -28,7 +28,7 @@ pub use style::{BACKDROP, install_style};
 
 use crate::filter::{Lens, Look};
 use crate::life::{Rect, Rule};
-use crate::scene::{Command, Event, Framing, Notice, Settings, Shown, Status, subject_of};
+use crate::scene::{Command, Event, Framing, Notice, Settings, Shown, Speed, Status, subject_of};
 use canvas::{Camera, Toolbox};
 use dialogs::Dialog;
 use keys::Keyboard;
@@ -75,6 +75,7 @@ pub struct Interface {
     shown: Option<Shown>,
     machine: Machine,
     settings: Settings,
+    speed: Speed,
     look: Look,
     has_filters: bool,
     has_forecasts: bool,
@@ -101,6 +102,7 @@ impl Interface {
             shown: None,
             machine,
             settings,
+            speed: Speed::default(),
             look,
             has_filters: true,
             has_forecasts: false,

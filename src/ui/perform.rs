@@ -50,14 +50,13 @@ impl Interface {
             Action::Turn(turn) => self.on_selection(|area| Command::Turn(area, turn)),
             Action::Use(tool) => self.toolbox.take_up(tool),
 
-            Action::RunOrPause | Action::Step if self.is_moving() => self.set_running(false),
-            Action::RunOrPause => self.set_running(true),
+            Action::RunOrPause => self.send(Command::RunOrPause),
             Action::Step => self.send(Command::Step),
             Action::StepBack => self.send(Command::StepBack),
             Action::Reset => self.send(Command::Reset),
             Action::GoTo => self.dialog = Some(Dialog::GoTo(String::new())),
-            Action::Faster => self.set_speed(Speed::at(self.status.speed.notch() + 1)),
-            Action::Slower => self.set_speed(Speed::at(self.status.speed.notch().saturating_sub(1))),
+            Action::Faster => self.set_speed(Speed::at(self.speed.notch() + 1)),
+            Action::Slower => self.set_speed(Speed::at(self.speed.notch().saturating_sub(1))),
             Action::EditRule => {
                 self.open_tab(Tab::Universe);
                 self.side.universe.focus_rule();
@@ -125,14 +124,10 @@ impl Interface {
         self.status.is_running || self.status.journey.is_some()
     }
 
-    // These two do not wait for the scene's answer, so that a quick second press builds on the first.
-    fn set_running(&mut self, is_running: bool) {
-        (self.status.is_running, self.status.journey) = (is_running, None);
-        self.send(if is_running { Command::Run } else { Command::Pause });
-    }
+    
 
     pub(super) fn set_speed(&mut self, speed: Speed) {
-        self.status.speed = speed;
+        self.speed = speed;
         self.send(Command::SetSpeed(speed));
     }
 

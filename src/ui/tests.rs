@@ -172,11 +172,11 @@ fn shortcuts_work_after_a_slider_was_dragged() {
     let mut user = User::new();
     let slider = user.0.get_by_label("Speed").rect();
     user.drag_over(&[slider.center(), slider.right_center()], PointerButton::Primary, Modifiers::NONE);
-    assert_eq!(user.interface().status.speed, Speed::FLAT_OUT);
+    assert_eq!(user.interface().speed, Speed::FLAT_OUT);
     user.press(Modifiers::NONE, Key::ArrowLeft);
     user.press(Modifiers::NONE, Key::Space);
     assert_eq!(
-        (user.interface().status.speed, user.interface().status.generation),
+        (user.interface().speed, user.interface().status.generation),
         (Speed::FLAT_OUT, Generation(1))
     );
     user.press(Modifiers::NONE, Key::Enter);

@@ -161,12 +161,14 @@ impl Grid {
         self.coverage.reserve(pixel_count(blocks.size))?;
         let mut kernel = self.kernel("survey")?;
         let group = 1 << kernel.largest_group.min(128).ilog2();
-        let sharers = group.min(1 << blocks.level.saturating_sub(3).min(16));
+        let sharers = group.min(1 << blocks.level.saturating_sub(5).min(2));
+        // Neighbouring work-items read neighbouring chunks.
+        let lanes = (group / sharers).min(1 << blocks.level.saturating_sub(CHUNK.ilog2()).min(5));
         let corner = [blocks.span(0).0 - self.area.left, blocks.span(1).0 - self.area.top];
         kernel.launch(
-            [blocks.size[0] as usize, blocks.size[1] as usize * sharers],
+            [blocks.size[0] as usize * lanes, blocks.size[1] as usize * sharers],
             [group / sharers, sharers],
-            &[&self.cells, &self.shape(), &corner, &blocks.level, &blocks.size, &self.coverage, &LocalBytes(8 * group)],
+            &[&self.cells, &self.shape(), &corner, &blocks.level, &blocks.size, &(lanes as u32), &self.coverage, &LocalBytes(8 * group)],
         )?;
         Ok(&self.coverage)
     }

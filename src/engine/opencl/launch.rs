@@ -2,7 +2,7 @@
 //!
 //! The model only has to put the best shape among the first few: the stepper then times those.
 
-use super::program::{Form, STRIP_GROUP, TILE_ROWS, strip_depth};
+use super::program::{Form, STRIP_GROUP, TILE_ROWS};
 use crate::cl::Device;
 
 /// Half a chunk of halo is spoiled after this many generations.
@@ -21,7 +21,7 @@ const TRANSFER: f64 = 4.0;
 pub enum Shape {
     Tiles(Tiles),
     /// The grid is cut into about this many groups.
-    Strips { groups: usize },
+    Strips { groups: usize, depth: usize },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl Shape {
     pub fn depth(self) -> usize {
         match self {
             Self::Tiles(tiles) => tiles.depth,
-            Self::Strips { .. } => strip_depth(),
+            Self::Strips { depth, .. } => depth,
         }
     }
 }
@@ -69,9 +69,12 @@ impl Tiles {
 }
 
 /// The rows in each band of the strip kernel, and the work-items that cover the bands.
-pub fn bands(groups: usize, [columns, height]: Extent) -> (usize, usize) {
+///
+/// Between walls, no band may end within a pass's reach of a wall that it did not start from. So the
+/// grid is at least twice as high as the pass is deep.
+pub fn bands(groups: usize, depth: usize, [columns, height]: Extent) -> (usize, usize) {
     let bands = (groups * STRIP_GROUP / 32 * 31 / (columns + 1)).max(1);
-    let rows = height.div_ceil(bands).next_multiple_of(2);
+    let rows = height.div_ceil(bands).clamp(depth, height - depth);
     (rows, (height.div_ceil(rows) * (columns + 1) - 1).div_ceil(31) * 32)
 }
 
@@ -79,6 +82,7 @@ pub fn bands(groups: usize, [columns, height]: Extent) -> (usize, usize) {
 pub struct Planner {
     pub device: &'static Device,
     pub form: Form,
+    pub strip_depth: Option<usize>,
     pub largest_groups: [usize; TILE_ROWS.len()],
 }
 
@@ -93,12 +97,12 @@ impl Planner {
             let best = self.ranked_tiles(kernel, extent, &(1..=deepest).collect::<Vec<_>>());
             ranked.extend(best.into_iter().take(5).map(|(cost, tiles)| (cost, Shape::Tiles(tiles))));
         }
-        for groups_a_unit in [2, 1, 4, 8].into_iter().filter(|_| self.form == Form::Ptx) {
-            let groups = groups_a_unit * units;
-            let (rows, items) = bands(groups, extent);
+        let strips = self.strip_depth.filter(|depth| extent[1] >= 2 * depth).into_iter();
+        for (depth, groups) in strips.flat_map(|depth| [2, 3, 4, 8].map(|groups_a_unit| (depth, groups_a_unit * units))) {
+            let (rows, items) = bands(groups, depth, extent);
             let turns = items.div_ceil(STRIP_GROUP * units).max(2) as f64;
-            let generation = turns * STRIP_GROUP as f64 * (rows + strip_depth()) as f64 * OPERATIONS_A_CHUNK / LANES;
-            ranked.push((generation + LAUNCH / strip_depth() as f64, Shape::Strips { groups }));
+            let generation = turns * STRIP_GROUP as f64 * (rows + depth) as f64 * OPERATIONS_A_CHUNK / LANES;
+            ranked.push((generation + LAUNCH / depth as f64, Shape::Strips { groups, depth }));
         }
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         ranked.iter().take_while(|(cost, _)| *cost < 2.0 * ranked[0].0).map(|&(_, shape)| shape).collect()

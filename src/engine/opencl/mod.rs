@@ -10,7 +10,7 @@ mod stepper;
 
 pub use program::Form;
 #[cfg(test)]
-pub use {launch::{Shape, Tiles}, program::TILE_ROWS};
+pub use {launch::{Shape, Tiles}, program::{TILE_ROWS, strip_depth}};
 
 use super::{Cancel, Engine, Kind, Result, in_passes, tiles_covering};
 use crate::cl::Compute;

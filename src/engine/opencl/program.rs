@@ -9,8 +9,6 @@ use crate::life::LifeLike;
 
 /// The rows in a work-item, for each tile kernel.
 pub const TILE_ROWS: [usize; 3] = [2, 4, 8];
-/// Generations in a pass of the strip kernel. Each takes 20 of a work-item's 255 registers.
-pub fn strip_depth() -> usize { std::env::var("X_DEPTH").map_or(8, |d| d.parse().unwrap()) }
 /// Four warps, one for each scheduler of a multiprocessor.
 pub const STRIP_GROUP: usize = 128;
 
@@ -29,18 +27,24 @@ impl Form {
     }
 }
 
-pub fn source(transition: LifeLike, walled: bool, form: Form) -> ProgramSource {
-    let source = ProgramSource::new(&[CHUNKS_SOURCE, include_str!("../../../kernels/conways.cl")])
+/// Generations in a pass of the strip kernel, where the device can run it. Each takes 20 of a work-item's
+/// 255 registers, and only Life's circuit is small enough to work in what eight leave.
+pub fn strip_depth(transition: LifeLike, device: &Device, form: Form) -> Option<usize> {
+    (form == Form::Ptx && device.has_async_copies).then_some(if transition == LifeLike::LIFE { 8 } else { 6 })
+}
+
+pub fn source(transition: LifeLike, walled: bool, form: Form, strip_depth: Option<usize>) -> ProgramSource {
+    let mut source = ProgramSource::new(&[CHUNKS_SOURCE, include_str!("../../../kernels/conways.cl")])
         .define("NEXT_PAIR(k)", next_pair(&circuit::derive(transition)))
         .define("WALLED", u8::from(walled))
         .define("MOST_ROWS", TILE_ROWS[TILE_ROWS.len() - 1])
         .define("TILE_KERNELS", TILE_ROWS.map(|rows| format!("TILE_KERNEL({rows})")).join(" "));
-    let source = source.define("WARM_UNROLL", format!("_Pragma(\"unroll {}\")", std::env::var("X_WARM").unwrap_or("16".into())))
-      .define("MAIN_UNROLL", format!("_Pragma(\"unroll {}\")", std::env::var("X_MAIN").unwrap_or("2".into())))
-      .define(&std::env::var("X_DEF").unwrap_or("X_NONE".into()), 1);
-    match form {
-        Form::Portable => source,
-        Form::Ptx => source.define("PTX", 1).define("STRIP_DEPTH", strip_depth()).define("STRIP_GROUP", STRIP_GROUP),
+    if form == Form::Ptx {
+        source = source.define("PTX", 1);
+    }
+    match strip_depth {
+        Some(depth) => source.define("STRIP_DEPTH", depth).define("STRIP_GROUP", STRIP_GROUP),
+        None => source,
     }
 }
 

@@ -148,11 +148,12 @@ impl Plan {
 
 impl Kernels {
     fn build(compute: &Compute, transition: LifeLike, walled: bool, form: Form) -> cl::Result<Self> {
-        let program = compute.program(&program::source(transition, walled, form))?;
+        let strip_depth = program::strip_depth(transition, compute.device, form);
+ let program = compute.program(&program::source(transition, walled, form, strip_depth))?;
         let tiles: Vec<Kernel> =
             TILE_ROWS.iter().map(|rows| program.kernel(compute, &format!("step_tiles_{rows}"))).collect::<cl::Result<_>>()?;
-        let planner = Planner { device: compute.device, form, largest_groups: std::array::from_fn(|index| tiles[index].largest_group) };
-        let strips = (form == Form::Ptx).then(|| program.kernel(compute, "step_strips")).transpose()?;
+        let planner = Planner { device: compute.device, form, strip_depth, largest_groups: std::array::from_fn(|index| tiles[index].largest_group) };
+        let strips = strip_depth.map(|_| program.kernel(compute, "step_strips")).transpose()?;
         Ok(Self { planner, tiles, strips })
     }
 
@@ -162,8 +163,8 @@ impl Kernels {
         size[1] = extent[1] as i32;
         let (source, target) = grid.before_pass()?;
         match (shape, &mut self.strips) {
-            (Shape::Strips { groups }, Some(strips)) => {
-                let (rows, items) = launch::bands(groups, extent);
+            (Shape::Strips { groups, depth }, Some(strips)) => {
+                let (rows, items) = launch::bands(groups, depth, extent);
                 strips.launch([items, 1], [STRIP_GROUP, 1], &[source, target, &size, &(rows as i32)])?;
             }
             (Shape::Strips { .. }, None) => unreachable!("strips are planned only where they are compiled"),
@@ -179,10 +180,10 @@ impl Kernels {
     /// Times the candidates on the real cells, without swapping the grids.
     fn fastest(&mut self, compute: &Compute, grid: &mut Grid, extent: Extent, candidates: &[Shape]) -> Result<Shape> {
         let most_chunks = (compute.device.compute_units as usize) << 18;
-        let sample = [extent[0], extent[1].min(most_chunks.div_ceil(extent[0]))];
+        let sample = [extent[0], extent[1].min(most_chunks.div_ceil(extent[0]).max(64))];
         let launches = (most_chunks / 8 / (sample[0] * sample[1])).clamp(2, 32);
         let (began, mut best) = (Instant::now(), (f64::MAX, candidates[0]));
-        for &shape in candidates.iter().take_while(|_| began.elapsed() < TIMING_BUDGET || log::log_enabled!(log::Level::Debug)) {
+        for &shape in candidates.iter().take_while(|_| began.elapsed() < TIMING_BUDGET) {
             self.launch(grid, sample, shape)?;
             compute.finish()?;
             let start = Instant::now();
