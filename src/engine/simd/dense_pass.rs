@@ -52,7 +52,17 @@ impl<T: Transition> Job for Band<'_, T> {
             let at_edge = inside != Line([u64::MAX; 8]);
             gather(layout, source, left, first_row, lines);
 
+            let share = lines.len().div_ceil(generations);
             for generation in 0..generations {
+                // A strip takes one cache line from each row, which no hardware prefetcher foresees. So each
+                // generation asks for its share of the next strip, and of this one's target.
+                for row in generation * share..(generation + 1) * share {
+                    let word = row * row_words + (strip + 1) * STRIP_CELLS / 64;
+                    let ahead = source.get((word + top * row_words + 8).wrapping_sub(generations * row_words));
+                    for word in ahead.into_iter().chain(target.get(word)) {
+                        V::prefetch(word);
+                    }
+                }
                 let lines = &mut lines[..(target.len() / row_words).next_multiple_of(2) + 2 * (generations - generation)];
                 if layout.walled && at_edge {
                     step::<V, T, true>(lines, transition, V::load(&inside));
@@ -137,5 +147,6 @@ fn step<V: Lanes, T: Transition, const MASKED: bool>(lines: &mut [Line], transit
 
 #[inline(always)]
 fn row_sum<V: Lanes>(cells: V) -> RowSum<V> {
-    add(cells.shl(1) | cells.previous_lanes().shr(63), cells.shr(1) | cells.next_lanes().shl(63), cells)
+    let [left, right] = cells.neighbours();
+ add(left, right, cells)
 }

@@ -21,6 +21,16 @@ pub trait Lanes:
     fn previous_lanes(self) -> Self;
     fn next_lanes(self) -> Self;
 
+    /// Of 512 cells in a row, each one's left and right neighbour. The ends are not to be trusted.
+    #[inline(always)]
+    fn neighbours(self) -> [Self; 2] {
+        shifted_apart(self)
+    }
+
+    /// Starts to bring a word into the cache.
+    #[inline(always)]
+    fn prefetch(_word: &u64) {}
+
     /// A three-input gate. Without an instruction for that, the gates in use are spelled out.
     #[inline(always)]
     fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
@@ -51,6 +61,11 @@ pub trait Lanes:
     fn line(self) -> Line {
         bytemuck::cast(self)
     }
+}
+
+#[inline(always)]
+fn shifted_apart<V: Lanes>(cells: V) -> [V; 2] {
+    [cells.shl(1) | cells.previous_lanes().shr(63), cells.shr(1) | cells.next_lanes().shl(63)]
 }
 
 /// Work that is compiled once for each instruction set. Everything that it calls with vectors must
@@ -128,11 +143,11 @@ impl InstructionSet {
 
 /// The logic operators of a vector type.
 macro_rules! logic {
-    ($vector:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {
-        logic!(@one $vector, BitAnd, bitand, $a, $b, $and);
-        logic!(@one $vector, BitOr, bitor, $a, $b, $or);
-        logic!(@one $vector, BitXor, bitxor, $a, $b, $xor);
-        impl Not for $vector {
+    ([$($generics:tt)*] $vector:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {
+        logic!(@one [$($generics)*] $vector, BitAnd, bitand, $a, $b, $and);
+        logic!(@one [$($generics)*] $vector, BitOr, bitor, $a, $b, $or);
+        logic!(@one [$($generics)*] $vector, BitXor, bitxor, $a, $b, $xor);
+        impl<$($generics)*> Not for $vector {
             type Output = Self;
             #[inline(always)]
             fn not(self) -> Self {
@@ -140,8 +155,8 @@ macro_rules! logic {
             }
         }
     };
-    (@one $vector:ty, $operator:ident, $method:ident, $a:ident, $b:ident, $body:expr) => {
-        impl $operator for $vector {
+    (@one [$($generics:tt)*] $vector:ty, $operator:ident, $method:ident, $a:ident, $b:ident, $body:expr) => {
+        impl<$($generics)*> $operator for $vector {
             type Output = Self;
             #[inline(always)]
             fn $method(self, $b: Self) -> Self {

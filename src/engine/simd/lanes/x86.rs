@@ -6,21 +6,27 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Job, Lanes, Line};
+use super::{Job, Lanes, Line, shifted_apart};
 
 #[target_feature(enable = "avx512f,avx512vbmi2")]
 pub fn with_funnel_shifts(job: impl Job) {
-    job.run::<Avx512>();
+    job.run::<Avx512<true>>();
 }
 
 #[target_feature(enable = "avx512f")]
 pub fn with_avx512(job: impl Job) {
-    job.run::<Avx512>();
+    job.run::<Avx512<false>>();
 }
 
 #[target_feature(enable = "avx2")]
 pub fn with_avx2(job: impl Job) {
     job.run::<Avx2>();
+}
+
+#[inline(always)]
+fn prefetch(word: &u64) {
+    // SAFETY: every x86-64 processor has this instruction, and it only hints.
+    unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(word).cast()) }
 }
 
 macro_rules! detected {
@@ -33,16 +39,30 @@ macro_rules! detected {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-struct Avx512(__m512i);
+struct Avx512<const FUNNEL_SHIFTS: bool>(__m512i);
 
 logic!(
-    Avx512,
+    [const FUNNEL_SHIFTS: bool] Avx512<FUNNEL_SHIFTS>,
     |a, b| detected!(_mm512_and_si512(a.0, b.0)),
     detected!(_mm512_or_si512(a.0, b.0)),
     detected!(_mm512_xor_si512(a.0, b.0))
 );
 
-impl Lanes for Avx512 {
+impl<const FUNNEL_SHIFTS: bool> Lanes for Avx512<FUNNEL_SHIFTS> {
+    #[inline(always)]
+    fn neighbours(self) -> [Self; 2] {
+        if !FUNNEL_SHIFTS {
+            return shifted_apart(self);
+        }
+        let (previous, next) = (self.previous_lanes().0, self.next_lanes().0);
+        [detected!(_mm512_shldi_epi64::<1>(self.0, previous)), detected!(_mm512_shrdi_epi64::<1>(self.0, next))]
+    }
+
+    #[inline(always)]
+    fn prefetch(word: &u64) {
+        prefetch(word);
+    }
+
     #[inline(always)]
     fn widen(words: [[u32; 4]; 2]) -> Self {
         detected!(_mm512_cvtepu32_epi64(bytemuck::cast(words)))
@@ -79,13 +99,18 @@ impl Lanes for Avx512 {
 struct Avx2([__m256i; 2]);
 
 logic!(
-    Avx2,
+    [] Avx2,
     |a, b| detected!([_mm256_and_si256(a.0[0], b.0[0]), _mm256_and_si256(a.0[1], b.0[1])]),
     detected!([_mm256_or_si256(a.0[0], b.0[0]), _mm256_or_si256(a.0[1], b.0[1])]),
     detected!([_mm256_xor_si256(a.0[0], b.0[0]), _mm256_xor_si256(a.0[1], b.0[1])])
 );
 
 impl Lanes for Avx2 {
+    #[inline(always)]
+    fn prefetch(word: &u64) {
+        prefetch(word);
+    }
+
     #[inline(always)]
     fn shl(self, bits: i32) -> Self {
         let [low, high] = self.0;
