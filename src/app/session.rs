@@ -53,7 +53,8 @@ impl Session {
             .with_min_inner_size(LogicalSize::new(720, 420))
             .with_visible(false);
         let window = GlWindow::open(event_loop, attributes)?;
-        let choice = Choice::by_trying(Ok(&window.gl), launch.preference, launch.device.as_deref())?;
+        log::debug!("the window has its context");
+ let choice = Choice::by_trying(Ok(&window.gl), launch.preference, launch.device.as_deref())?;
         let refusals = choice
             .refusals
             .iter()
@@ -104,7 +105,8 @@ impl Session {
             next_redraw: None,
             window,
         };
-        session.window.window.set_visible(true);
+        log::debug!("the interface is set up");
+ session.window.window.set_visible(true);
         session.redraw()?;
         Ok(session)
     }

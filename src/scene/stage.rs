@@ -14,7 +14,7 @@ use crate::engine::Backend;
 use crate::life::{Census, Generation, Rect, grouped};
 
 /// While the engine has no time to spare, counting cells gets one part in this many of it.
-const WORK_A_CENSUS: u32 = 60;
+const WORK_A_CENSUS: u32 = 200;
 const POLL: Duration = Duration::from_millis(10);
 
 enum Activity {
