@@ -28,7 +28,10 @@ impl Coverage<'_> {
 pub enum Frame {
     Host(Image),
     /// Host memory that the device fills directly.
-    Pinned { memory: cl::Pinned, capacity: Size },
+    Pinned {
+        memory: cl::Pinned,
+        capacity: Size,
+    },
     /// The window's texture.
     Shared(cl::Image),
 }

@@ -54,7 +54,7 @@ impl Session {
             .with_visible(false);
         let window = GlWindow::open(event_loop, attributes)?;
         log::debug!("the window has its context");
- let choice = Choice::by_trying(Ok(&window.gl), launch.preference, launch.device.as_deref())?;
+        let choice = Choice::by_trying(Ok(&window.gl), launch.preference, launch.device.as_deref())?;
         let refusals = choice
             .refusals
             .iter()
@@ -106,7 +106,7 @@ impl Session {
             window,
         };
         log::debug!("the interface is set up");
- session.window.window.set_visible(true);
+        session.window.window.set_visible(true);
         session.redraw()?;
         Ok(session)
     }

@@ -1,9 +1,9 @@
 //! Compiled programs on disk. A damaged binary can crash a driver, so each carries a checksum.
 
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher as _};
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
-use std::fs;
 
 use etcetera::BaseStrategy as _;
 

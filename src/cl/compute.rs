@@ -15,7 +15,10 @@ use super::{Device, Error, Program, ProgramSource, Result, cache};
 pub enum GlContext {
     /// GLX, WGL or CGL, whose handles `ocl-interop` finds.
     Native,
-    Egl { context: *const c_void, display: *const c_void },
+    Egl {
+        context: *const c_void,
+        display: *const c_void,
+    },
 }
 
 /// A context and an in-order queue. Clones share both.
@@ -58,7 +61,14 @@ impl Compute {
         let mut status = Status::CL_INVALID_OPERATION as i32;
         // SAFETY: the property list ends in zero, and its GL handles are those of a current context.
         let raw = unsafe {
-            ocl::ffi::clCreateContext(properties.as_ptr(), 1, &id.as_raw(), None, ptr::null_mut(), &raw mut status)
+            ocl::ffi::clCreateContext(
+                properties.as_ptr(),
+                1,
+                &id.as_raw(),
+                None,
+                ptr::null_mut(),
+                &raw mut status,
+            )
         };
         if raw.is_null() {
             return Err(Error::Other(format!("{} refused to make a context (status {status})", device.name)));
@@ -71,7 +81,10 @@ impl Compute {
 
     /// The same context with a queue of its own, which does not wait behind this one's work.
     pub fn with_own_queue(&self) -> Result<Self> {
-        Ok(Self { queue: core::create_command_queue(&self.context, self.device.ids.1, None)?, ..self.clone() })
+        Ok(Self {
+            queue: core::create_command_queue(&self.context, self.device.ids.1, None)?,
+            ..self.clone()
+        })
     }
 
     pub fn finish(&self) -> Result<()> {
@@ -92,7 +105,9 @@ impl Compute {
             Some(program) => program,
             None => {
                 let program = Program::compile(self, source)?;
-                if let Some(entry) = entry && let Some(binary) = program.binary() {
+                if let Some(entry) = entry
+                    && let Some(binary) = program.binary()
+                {
                     entry.store(&binary).unwrap_or_else(|error| log::info!("kernel not cached: {error}"));
                 }
                 program

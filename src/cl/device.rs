@@ -46,9 +46,11 @@ pub fn choose_devices(wanted: Option<&str>) -> Result<Vec<&'static Device>> {
     let Some(wanted) = wanted else { return Ok(all.iter().collect()) };
     let by_number = wanted.parse().ok().and_then(|number: usize| all.get(number));
     // A single digit is a number, never the 1 in "H100".
-    let is_named = |device: &&Device| wanted.len() > 1 && device.name.to_lowercase().contains(&wanted.to_lowercase());
+    let is_named =
+        |device: &&Device| wanted.len() > 1 && device.name.to_lowercase().contains(&wanted.to_lowercase());
     by_number.or_else(|| all.iter().find(is_named)).map(|device| vec![device]).ok_or_else(|| {
-        let listed: Vec<String> = all.iter().enumerate().map(|(n, device)| format!("{n} ({})", device.name)).collect();
+        let listed: Vec<String> =
+            all.iter().enumerate().map(|(n, device)| format!("{n} ({})", device.name)).collect();
         Error::Other(format!("no OpenCL device matches '{wanted}'; choose from {}", listed.join(", ")))
     })
 }
@@ -99,7 +101,7 @@ fn describe(platform: PlatformId, id: DeviceId) -> Result<Device> {
             image_side: info!(Image2dMaxWidth).min(info!(Image2dMaxHeight)),
         },
         has_ptx: nvidia_generation(id) >= Some(5),
- has_async_copies: nvidia_generation(id) >= Some(8),
+        has_async_copies: nvidia_generation(id) >= Some(8),
         ids: (platform, id),
     })
 }

@@ -15,12 +15,16 @@ pub enum Error {
 impl Error {
     fn new(status: Option<Status>, text: &str) -> Self {
         match status {
-            Some(Status::CL_MEM_OBJECT_ALLOCATION_FAILURE | Status::CL_INVALID_BUFFER_SIZE) => Self::OutOfMemory,
+            Some(Status::CL_MEM_OBJECT_ALLOCATION_FAILURE | Status::CL_INVALID_BUFFER_SIZE) => {
+                Self::OutOfMemory
+            }
             Some(status) => {
                 log::debug!("{text}");
                 Self::Other(format!("the OpenCL driver answered {status:?}"))
             }
-            None => Self::Other(text.split_whitespace().filter(|word| !word.starts_with("###")).collect::<Vec<_>>().join(" ")),
+            None => Self::Other(
+                text.split_whitespace().filter(|word| !word.starts_with("###")).collect::<Vec<_>>().join(" "),
+            ),
         }
     }
 }

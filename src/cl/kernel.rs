@@ -4,7 +4,9 @@ use std::ffi::CString;
 use std::fmt::{Display, Write as _};
 
 use bytemuck::Pod;
-use ocl::core::{self, ArgVal, Event, KernelWorkGroupInfo, KernelWorkGroupInfoResult, ProgramInfo, ProgramInfoResult};
+use ocl::core::{
+    self, ArgVal, Event, KernelWorkGroupInfo, KernelWorkGroupInfoResult, ProgramInfo, ProgramInfoResult,
+};
 
 use super::{Buffer, Compute, Error, Image, Layers, Result};
 
@@ -42,25 +44,37 @@ impl Program {
     }
 
     pub(super) fn from_binary(compute: &Compute, binary: &[u8]) -> Result<Self> {
-        Self::build(compute, core::create_program_with_binary(&compute.context, &[compute.device.ids.1], &[binary])?)
+        Self::build(
+            compute,
+            core::create_program_with_binary(&compute.context, &[compute.device.ids.1], &[binary])?,
+        )
     }
 
     fn build(compute: &Compute, program: core::Program) -> Result<Self> {
-        core::build_program(&program, Some(&[compute.device.ids.1]), &c"-cl-std=CL1.2 -w".to_owned(), None, None)
-            .map_err(|error| Error::Other(format!("a kernel did not compile: {}", Error::from(error))))?;
+        core::build_program(
+            &program,
+            Some(&[compute.device.ids.1]),
+            &c"-cl-std=CL1.2 -w".to_owned(),
+            None,
+            None,
+        )
+        .map_err(|error| Error::Other(format!("a kernel did not compile: {}", Error::from(error))))?;
         Ok(Self(program))
     }
 
     pub(super) fn binary(&self) -> Option<Vec<u8>> {
         match core::get_program_info(&self.0, ProgramInfo::Binaries).ok()? {
-            ProgramInfoResult::Binaries(binaries) => binaries.into_iter().next().filter(|bytes| !bytes.is_empty()),
+            ProgramInfoResult::Binaries(binaries) => {
+                binaries.into_iter().next().filter(|bytes| !bytes.is_empty())
+            }
             _ => None,
         }
     }
 
     pub fn kernel(&self, compute: &Compute, name: &str) -> Result<Kernel> {
         let raw = core::create_kernel(&self.0, name)?;
-        let info = core::get_kernel_work_group_info(&raw, compute.device.ids.1, KernelWorkGroupInfo::WorkGroupSize)?;
+        let info =
+            core::get_kernel_work_group_info(&raw, compute.device.ids.1, KernelWorkGroupInfo::WorkGroupSize)?;
         let largest_group = if let KernelWorkGroupInfoResult::WorkGroupSize(size) = info { size } else { 1 };
         Ok(Kernel { raw, compute: compute.clone(), largest_group })
     }
@@ -74,7 +88,12 @@ pub struct Kernel {
 
 impl Kernel {
     /// Queues at least `items` work-items, in whole groups. Kernels ignore the surplus.
-    pub fn launch(&mut self, items: [usize; 2], group: [usize; 2], arguments: &[&dyn Argument]) -> Result<()> {
+    pub fn launch(
+        &mut self,
+        items: [usize; 2],
+        group: [usize; 2],
+        arguments: &[&dyn Argument],
+    ) -> Result<()> {
         if items.contains(&0) {
             return Ok(());
         }
@@ -85,7 +104,9 @@ impl Kernel {
         let (group, queue) = (Some([group[0], group[1], 1]), &self.compute.queue);
         // SAFETY: kernels come from this project's `kernels` folder, and touch only device memory, within
         // the sizes that they are given.
-        unsafe { core::enqueue_kernel(queue, &self.raw, 2, None, &whole, group, None::<Event>, None::<&mut Event>) }?;
+        unsafe {
+            core::enqueue_kernel(queue, &self.raw, 2, None, &whole, group, None::<Event>, None::<&mut Event>)
+        }?;
         Ok(())
     }
 
@@ -112,7 +133,9 @@ macro_rules! plain_arguments {
     )*};
 }
 
-plain_arguments!(u32, i32, u64, i64, f32, [u32; 2], [i32; 2], [i64; 2], [f32; 2], [u32; 4], [i32; 4], [i64; 4], [f32; 4]);
+plain_arguments!(
+    u32, i32, u64, i64, f32, [u32; 2], [i32; 2], [i64; 2], [f32; 2], [u32; 4], [i32; 4], [i64; 4], [f32; 4]
+);
 
 /// Memory that the work-items of a group share.
 pub struct LocalBytes(pub usize);

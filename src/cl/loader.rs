@@ -41,7 +41,11 @@ impl Missing for *mut c_void {
 
 /// Reports no platforms in place of a failure, on which `ocl` would retry for ten seconds.
 #[unsafe(no_mangle)]
-unsafe extern "system" fn clGetPlatformIDs(room: cl_uint, list: *mut cl_platform_id, count: *mut cl_uint) -> cl_int {
+unsafe extern "system" fn clGetPlatformIDs(
+    room: cl_uint,
+    list: *mut cl_platform_id,
+    count: *mut cl_uint,
+) -> cl_int {
     type Function = unsafe extern "system" fn(cl_uint, *mut cl_platform_id, *mut cl_uint) -> cl_int;
     const _: Function = ocl::ffi::clGetPlatformIDs;
     // SAFETY: the constant proves the signature, and the caller passes a valid or null `count`.

@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 use ocl::core::{
-    self, Event, ImageChannelDataType, ImageChannelOrder, ImageDescriptor, ImageFormat, MapFlags, Mem, MemFlags,
-    MemMap, MemObjectType,
+    self, Event, ImageChannelDataType, ImageChannelOrder, ImageDescriptor, ImageFormat, MapFlags, Mem,
+    MemFlags, MemMap, MemObjectType,
 };
 
 use super::{Compute, Error, Result};
@@ -47,7 +47,9 @@ impl<T: Pod> Buffer<T> {
         let bytes: &[u8] = bytemuck::cast_slice(data);
         if !bytes.is_empty() {
             // SAFETY: the call blocks until the slice has been read.
-            unsafe { core::enqueue_write_buffer(&self.compute.queue, &self.raw, true, 0, bytes, NO_WAIT, NO_EVENT) }?;
+            unsafe {
+                core::enqueue_write_buffer(&self.compute.queue, &self.raw, true, 0, bytes, NO_WAIT, NO_EVENT)
+            }?;
         }
         Ok(())
     }
@@ -62,7 +64,17 @@ impl<T: Pod> Buffer<T> {
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut data);
         if !bytes.is_empty() {
             // SAFETY: the call blocks until the slice has been filled; the driver checks the length.
-            unsafe { core::enqueue_read_buffer(&self.compute.queue, &self.raw, true, start, bytes, NO_WAIT, NO_EVENT) }?;
+            unsafe {
+                core::enqueue_read_buffer(
+                    &self.compute.queue,
+                    &self.raw,
+                    true,
+                    start,
+                    bytes,
+                    NO_WAIT,
+                    NO_EVENT,
+                )
+            }?;
         }
         Ok(data)
     }
@@ -86,8 +98,9 @@ impl Image {
         let format = ImageFormat::new(ImageChannelOrder::Rgba, ImageChannelDataType::UnormInt8);
         let shape = ImageDescriptor::new(MemObjectType::Image2d, width, height, 1, 1, 0, 0, None);
         // SAFETY: no host pointer is given.
-        let raw =
-            unsafe { core::create_image::<_, u8>(&compute.context, MemFlags::READ_WRITE, &format, &shape, None, None) }?;
+        let raw = unsafe {
+            core::create_image::<_, u8>(&compute.context, MemFlags::READ_WRITE, &format, &shape, None, None)
+        }?;
         Ok(Self { raw, compute: compute.clone(), size })
     }
 
@@ -97,19 +110,31 @@ impl Image {
     pub unsafe fn of_texture(compute: &Compute, texture: u32, size: [u32; 2]) -> Result<Self> {
         let target = core::GlTextureTarget::GlTexture2d as u32;
         // SAFETY: the caller vouches for the texture.
-        let raw = unsafe { core::create_from_gl_texture(&compute.context, target, 0, texture, MemFlags::WRITE_ONLY, None) }?;
+        let raw = unsafe {
+            core::create_from_gl_texture(&compute.context, target, 0, texture, MemFlags::WRITE_ONLY, None)
+        }?;
         Ok(Self { raw, compute: compute.clone(), size })
     }
 
     /// Takes the texture from GL, which must have finished with it.
     pub fn acquire(&self) -> Result<()> {
-        core::enqueue_acquire_gl_objects(&self.compute.queue, std::slice::from_ref(&self.raw), NO_WAIT, NO_EVENT)?;
+        core::enqueue_acquire_gl_objects(
+            &self.compute.queue,
+            std::slice::from_ref(&self.raw),
+            NO_WAIT,
+            NO_EVENT,
+        )?;
         self.compute.finish()
     }
 
     /// Hands the texture back to GL. Kernels that write it must have finished.
     pub fn release(&self) -> Result<()> {
-        core::enqueue_release_gl_objects(&self.compute.queue, std::slice::from_ref(&self.raw), NO_WAIT, NO_EVENT)?;
+        core::enqueue_release_gl_objects(
+            &self.compute.queue,
+            std::slice::from_ref(&self.raw),
+            NO_WAIT,
+            NO_EVENT,
+        )?;
         self.compute.finish()
     }
 
@@ -118,7 +143,18 @@ impl Image {
         let (queue, region) = (&self.compute.queue, region(size, pixels));
         // SAFETY: `region` checked the slice's length, and the call blocks.
         unsafe {
-            core::enqueue_write_image(queue, &self.raw, true, [0; 3], region, 0, 0, pixels.as_flattened(), NO_WAIT, NO_EVENT)
+            core::enqueue_write_image(
+                queue,
+                &self.raw,
+                true,
+                [0; 3],
+                region,
+                0,
+                0,
+                pixels.as_flattened(),
+                NO_WAIT,
+                NO_EVENT,
+            )
         }?;
         Ok(())
     }
@@ -127,7 +163,9 @@ impl Image {
     pub fn read(&self, size: [u32; 2], pixels: &mut [[u8; 4]]) -> Result<()> {
         let (queue, region, bytes) = (&self.compute.queue, region(size, pixels), pixels.as_flattened_mut());
         // SAFETY: `region` checked the slice's length, and the call blocks.
-        unsafe { core::enqueue_read_image(queue, &self.raw, true, [0; 3], region, 0, 0, bytes, NO_WAIT, NO_EVENT) }?;
+        unsafe {
+            core::enqueue_read_image(queue, &self.raw, true, [0; 3], region, 0, 0, bytes, NO_WAIT, NO_EVENT)
+        }?;
         Ok(())
     }
 }
@@ -144,8 +182,9 @@ impl Layers {
         let format = ImageFormat::new(ImageChannelOrder::Rgba, ImageChannelDataType::UnormInt8);
         let shape = ImageDescriptor::new(MemObjectType::Image2dArray, width, height, 1, count, 0, 0, None);
         // SAFETY: no host pointer is given.
-        let raw =
-            unsafe { core::create_image::<_, u8>(&compute.context, MemFlags::READ_ONLY, &format, &shape, None, None) }?;
+        let raw = unsafe {
+            core::create_image::<_, u8>(&compute.context, MemFlags::READ_ONLY, &format, &shape, None, None)
+        }?;
         Ok(Self { raw, compute: compute.clone() })
     }
 
@@ -153,7 +192,20 @@ impl Layers {
     pub fn write(&mut self, layer: usize, size: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
         let (queue, region, bytes) = (&self.compute.queue, region(size, pixels), pixels.as_flattened());
         // SAFETY: `region` checked the slice's length, and the call blocks.
-        unsafe { core::enqueue_write_image(queue, &self.raw, true, [0, 0, layer], region, 0, 0, bytes, NO_WAIT, NO_EVENT) }?;
+        unsafe {
+            core::enqueue_write_image(
+                queue,
+                &self.raw,
+                true,
+                [0, 0, layer],
+                region,
+                0,
+                0,
+                bytes,
+                NO_WAIT,
+                NO_EVENT,
+            )
+        }?;
         Ok(())
     }
 }
@@ -176,8 +228,16 @@ impl Pinned {
         let access = MapFlags::READ | MapFlags::WRITE;
         // SAFETY: the map covers the buffer, blocks until ready, and is kept beside the buffer until dropped.
         let map = unsafe {
-            let mut map =
-                core::enqueue_map_buffer(&compute.queue, &buffer.raw, true, access, 0, 4 * length, NO_WAIT, NO_EVENT)?;
+            let mut map = core::enqueue_map_buffer(
+                &compute.queue,
+                &buffer.raw,
+                true,
+                access,
+                0,
+                4 * length,
+                NO_WAIT,
+                NO_EVENT,
+            )?;
             std::ptr::write_bytes(map.as_mut_ptr(), 0, 4 * length);
             map
         };
@@ -198,7 +258,8 @@ impl Pinned {
 impl Drop for Pinned {
     fn drop(&mut self) {
         let Buffer { raw, compute, .. } = &self.buffer;
-        if let Err(error) = core::enqueue_unmap_mem_object(&compute.queue, raw, &self.map, NO_WAIT, NO_EVENT) {
+        if let Err(error) = core::enqueue_unmap_mem_object(&compute.queue, raw, &self.map, NO_WAIT, NO_EVENT)
+        {
             log::warn!("pinned memory was not unmapped: {}", Error::from(error));
         }
     }

@@ -116,7 +116,9 @@ impl Hardware {
 pub fn main() -> ExitCode {
     let began = std::time::Instant::now();
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("LIFELENS_LOG", "lifelens=warn"))
-        .format(move |out, record| writeln!(out, "{:.4} {} {}", began.elapsed().as_secs_f64(), record.level(), record.args()))
+        .format(move |out, record| {
+            writeln!(out, "{:.4} {} {}", began.elapsed().as_secs_f64(), record.level(), record.args())
+        })
         .init();
     let cli = Cli::parse();
     let outcome = match &cli.command {

@@ -40,7 +40,8 @@ pub const LIFE: [Gate; 7] = [
 ];
 
 /// Adds the three sums. The total of nine cells is `ones + 2 * carry + 2 * twos + 4 * fours`.
-const ADDER: [Gate; 4] = [gate(XOR, 0, 2, 4), gate(MAJORITY, 0, 2, 4), gate(XOR, 1, 3, 5), gate(MAJORITY, 1, 3, 5)];
+const ADDER: [Gate; 4] =
+    [gate(XOR, 0, 2, 4), gate(MAJORITY, 0, 2, 4), gate(XOR, 1, 3, 5), gate(MAJORITY, 1, 3, 5)];
 
 /// A circuit for any rule. Its last gate is the next state.
 pub fn derive(rule: LifeLike) -> Vec<Gate> {
@@ -85,8 +86,13 @@ impl Goal {
 
     /// Seven gates that always work: a table for each value of cell and ones, and a choice among them.
     fn by_cases(&self) -> Vec<Gate> {
-        let case = |low: u32| gate((0..8).map(|high| ((self.live >> (4 * high + low) & 1) << high) as u8).sum(), 4, 3, 2);
-        (0..4).map(case).chain([gate(SELECT, 0, 6, 5), gate(SELECT, 0, 8, 7), gate(SELECT, 1, 10, 9)]).collect()
+        let case = |low: u32| {
+            gate((0..8).map(|high| ((self.live >> (4 * high + low) & 1) << high) as u8).sum(), 4, 3, 2)
+        };
+        (0..4)
+            .map(case)
+            .chain([gate(SELECT, 0, 6, 5), gate(SELECT, 0, 8, 7), gate(SELECT, 1, 10, 9)])
+            .collect()
     }
 
     /// A short seeded search, so a rule always gets the same circuit and its kernel stays cached.
@@ -128,7 +134,8 @@ impl Goal {
         (0..8)
             .map(|entry| {
                 let rows = evaluate(1 << entry, inputs);
-                let (live, dead) = ((rows & self.live).count_ones() as f32, (rows & self.dead).count_ones() as f32);
+                let (live, dead) =
+                    ((rows & self.live).count_ones() as f32, (rows & self.dead).count_ones() as f32);
                 last.table |= u8::from(live > 0.0) << entry;
                 2.0 * live * dead / (live + dead).max(1.0)
             })
@@ -146,11 +153,16 @@ mod tests {
             let cell = cells >> 4 & 1;
             // The cell's own row is the upper of the pair for one output row, and the lower for the other.
             for rows in [[middle, below, above], [above, middle, below]] {
-                let mut signals: Vec<u32> = rows.iter().flat_map(|sum| [sum & 1, sum >> 1]).chain([cell]).collect();
+                let mut signals: Vec<u32> =
+                    rows.iter().flat_map(|sum| [sum & 1, sum >> 1]).chain([cell]).collect();
                 for gate in gates {
                     signals.push(evaluate(gate.table, gate.inputs.map(|signal| signals[signal])) & 1);
                 }
-                assert_eq!(signals.pop() == Some(1), rule.next(cell == 1, cells.count_ones() - cell), "{rule:?}");
+                assert_eq!(
+                    signals.pop() == Some(1),
+                    rule.next(cell == 1, cells.count_ones() - cell),
+                    "{rule:?}"
+                );
             }
         }
     }
@@ -159,7 +171,9 @@ mod tests {
     fn derived_circuits_are_right_for_every_neighbourhood() {
         let mut random = fastrand::Rng::with_seed(3);
         let others = [LifeLike::random(&mut random), LifeLike::random(&mut random), "B/S".parse().unwrap()];
-        for rule in crate::life::Preset::all().filter_map(|preset| preset.transition().life_like()).chain(others) {
+        for rule in
+            crate::life::Preset::all().filter_map(|preset| preset.transition().life_like()).chain(others)
+        {
             assert_computes(&derive(rule), rule);
         }
     }
@@ -168,7 +182,10 @@ mod tests {
     fn the_fallback_is_right_too() {
         let mut random = fastrand::Rng::with_seed(4);
         for rule in (0..50).map(|_| LifeLike::random(&mut random)) {
-            let tail = Goal::of(rule).by_cases().into_iter().map(|g| Gate { inputs: g.inputs.map(|s| s + CELL), ..g });
+            let tail = Goal::of(rule)
+                .by_cases()
+                .into_iter()
+                .map(|g| Gate { inputs: g.inputs.map(|s| s + CELL), ..g });
             assert_computes(&ADDER.into_iter().chain(tail).collect::<Vec<_>>(), rule);
         }
     }

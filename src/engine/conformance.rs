@@ -130,7 +130,8 @@ fn opencl_forms(compute: &Compute, rule: Rule, every_kernel: bool) -> Vec<Box<dy
             let (group, depth) = [([2, 32], 9), ([32, 4], 4), ([4, 32], 64)][kernel];
             Shape::Tiles(Tiles { kernel, group, depth })
         });
-        let fits = |depth: &usize| rule.topology.grid().is_none_or(|grid| grid.height() as usize >= 2 * depth);
+        let fits =
+            |depth: &usize| rule.topology.grid().is_none_or(|grid| grid.height() as usize >= 2 * depth);
         let depth = rule.plain().and_then(|rule| strip_depth(rule, compute.device, form)).filter(fits);
         let strips = depth.into_iter().flat_map(|depth| [1, 7].map(|groups| Shape::Strips { groups, depth }));
         for shape in tiles.chain(strips).filter(|_| every_kernel) {

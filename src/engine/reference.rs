@@ -23,7 +23,8 @@ impl Reference {
         self.rule.topology.grid().unwrap_or(Rect::EVERYWHERE)
     }
 
-    fn step(&mut self) { let rule = self.rule.plain().unwrap();
+    fn step(&mut self) {
+        let rule = self.rule.plain().unwrap();
         let grid = self.grid();
         let mut neighbours: HashMap<Point, u32, Hasher> = self.live.iter().map(|&cell| (cell, 0)).collect();
         for cell in &self.live {
@@ -50,7 +51,9 @@ impl Engine for Reference {
         1
     }
 
-    fn set_transition(&mut self, transition: Transition) -> bool { self.rule.transition = transition; true
+    fn set_transition(&mut self, transition: Transition) -> bool {
+        self.rule.transition = transition;
+        true
     }
 
     fn advance(&mut self, generations: u64, _: &Cancel) -> Result<u64> {
@@ -73,7 +76,8 @@ impl Engine for Reference {
                 Edit::Soup(soup) => {
                     let area = soup.area;
                     self.live.retain(|&cell| !area.contains(cell));
-                    let all = (area.top..area.bottom).flat_map(|y| (area.left..area.right).map(move |x| Point::new(x, y)));
+                    let all = (area.top..area.bottom)
+                        .flat_map(|y| (area.left..area.right).map(move |x| Point::new(x, y)));
                     self.live.extend(all.filter(|cell| soup.bits(cell.x, cell.y) & 1 == 1));
                 }
             }
@@ -99,7 +103,8 @@ impl Engine for Reference {
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
         let mut counts = vec![0; pixel_count(blocks.size)];
         for cell in self.live.iter().filter(|&&cell| area_of(blocks).contains(cell)) {
-            let (column, row) = ((cell.x >> blocks.level) - blocks.corner[0], (cell.y >> blocks.level) - blocks.corner[1]);
+            let (column, row) =
+                ((cell.x >> blocks.level) - blocks.corner[0], (cell.y >> blocks.level) - blocks.corner[1]);
             counts[(row * i64::from(blocks.size[0]) + column) as usize] += 1;
         }
         let share = |count: u32| (255.0 * f64::from(count) / 4f64.powi(blocks.level as i32)).ceil() as u8;

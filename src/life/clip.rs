@@ -67,7 +67,10 @@ impl Clip {
             if transposes {
                 area = Rect::new(area.top, area.left, area.height(), area.width());
             }
-            let (left, top) = (if reverses[0] { -area.right } else { area.left }, if reverses[1] { -area.bottom } else { area.top });
+            let (left, top) = (
+                if reverses[0] { -area.right } else { area.left },
+                if reverses[1] { -area.bottom } else { area.top },
+            );
             Rect::new(left, top, area.width(), area.height())
         };
         let mut cells = Pattern::default();
@@ -106,7 +109,8 @@ mod tests {
     fn turns_move_each_cell_as_on_paper() {
         let mut random = fastrand::Rng::with_seed(2);
         let (width, height) = (131, 70);
-        let cells: Pattern = (0..900).map(|_| Point::new(random.i64(0..width), random.i64(0..height))).collect();
+        let cells: Pattern =
+            (0..900).map(|_| Point::new(random.i64(0..width), random.i64(0..height))).collect();
         let clip = Clip::new(cells.translated(-77, 5), Rect::new(-77, 5, width, height));
         for turn in [Turn::Clockwise, Turn::Anticlockwise, Turn::FlipLeftRight, Turn::FlipTopBottom] {
             let moved = cells.points().into_iter().map(|Point { x, y }| match turn {

@@ -43,7 +43,9 @@ impl Pattern {
     }
 
     pub fn census(&self) -> Census {
-        self.tiles().map(|(at, tile)| Census::of_rows(at.x, at.y, tile)).fold(Census::default(), Census::merged)
+        self.tiles()
+            .map(|(at, tile)| Census::of_rows(at.x, at.y, tile))
+            .fold(Census::default(), Census::merged)
     }
 
     /// Each tile with its top-left cell, in reading order.
@@ -55,7 +57,8 @@ impl Pattern {
     pub fn blend_tile(&mut self, at: Point, cells: &Tile, blend: Blend) {
         let (right, down) = ((at.x & 63) as u32, (at.y & 63) as usize);
         for (below, beside) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            let (rows, first) = if below == 0 { (&cells[..64 - down], down) } else { (&cells[64 - down..], 0) };
+            let (rows, first) =
+                if below == 0 { (&cells[..64 - down], down) } else { (&cells[64 - down..], 0) };
             let part = |row: &u64| if beside == 0 { row << right } else { row.unbounded_shr(64 - right) };
             if rows.iter().all(|row| part(row) == 0) {
                 continue;
@@ -106,7 +109,8 @@ impl Pattern {
                     let mut bits = tile[row as usize];
                     while bits != 0 {
                         let skipped = bits.trailing_zeros();
-                        let (start, length) = (at.offset(skipped.into(), row), (bits >> skipped).trailing_ones().into());
+                        let (start, length) =
+                            (at.offset(skipped.into(), row), (bits >> skipped).trailing_ones().into());
                         bits &= bits.wrapping_add(1 << skipped);
                         match &mut open {
                             Some(run) if run.start.offset(run.length, 0) == start => run.length += length,

@@ -13,7 +13,9 @@ pub fn line(a: Point, b: Point) -> impl Iterator<Item = Point> {
 /// A round nib of this diameter, pressed on each of the points.
 pub fn stroke(points: impl Iterator<Item = Point>, diameter: i64) -> Pattern {
     let nib: Vec<Run> = filled_ellipse(Rect::centred(diameter, diameter)).collect();
-    pattern_of(points.flat_map(|at| nib.iter().map(move |run| Run { start: run.start.offset(at.x, at.y), ..*run })))
+    pattern_of(
+        points.flat_map(|at| nib.iter().map(move |run| Run { start: run.start.offset(at.x, at.y), ..*run })),
+    )
 }
 
 pub fn rectangle(area: Rect, filled: bool) -> Pattern {
@@ -40,7 +42,10 @@ fn filled_ellipse(area: Rect) -> impl Iterator<Item = Run> {
 /// A convex shape given by its rows: whole, or only the cells with a side in the open.
 fn outlined(rows: Vec<Run>, filled: bool) -> Pattern {
     pattern_of(rows.iter().enumerate().flat_map(|(index, &row)| {
-        let narrowest = index.checked_sub(1).zip(rows.get(index + 1)).map(|(above, below)| rows[above].length.min(below.length));
+        let narrowest = index
+            .checked_sub(1)
+            .zip(rows.get(index + 1))
+            .map(|(above, below)| rows[above].length.min(below.length));
         let rim = match narrowest {
             Some(narrowest) if !filled => ((row.length - narrowest) / 2).max(1),
             _ => row.length,
@@ -61,7 +66,11 @@ mod tests {
 
     fn picture(cells: &Pattern, area: Rect) -> Vec<String> {
         let points = cells.points();
-        let row = |y| (area.left..area.right).map(|x| if points.contains(&Point::new(x, y)) { '#' } else { '.' }).collect();
+        let row = |y| {
+            (area.left..area.right)
+                .map(|x| if points.contains(&Point::new(x, y)) { '#' } else { '.' })
+                .collect()
+        };
         (area.top..area.bottom).map(row).collect()
     }
 
@@ -78,9 +87,18 @@ mod tests {
     #[test]
     fn shapes_look_as_they_should() {
         let area = Rect::new(-2, 1, 7, 5);
-        assert_eq!(picture(&rectangle(area, false), area), ["#######", "#.....#", "#.....#", "#.....#", "#######"]);
-        assert_eq!(picture(&ellipse(area, false), area), ["..###..", ".#...#.", "#.....#", ".#...#.", "..###.."]);
-        assert_eq!(picture(&ellipse(area, true), area), ["..###..", ".#####.", "#######", ".#####.", "..###.."]);
+        assert_eq!(
+            picture(&rectangle(area, false), area),
+            ["#######", "#.....#", "#.....#", "#.....#", "#######"]
+        );
+        assert_eq!(
+            picture(&ellipse(area, false), area),
+            ["..###..", ".#...#.", "#.....#", ".#...#.", "..###.."]
+        );
+        assert_eq!(
+            picture(&ellipse(area, true), area),
+            ["..###..", ".#####.", "#######", ".#####.", "..###.."]
+        );
     }
 
     #[test]

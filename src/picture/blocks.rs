@@ -19,7 +19,11 @@ impl Blocks {
         let block = |axis: usize, pixel: u32| view.place(axis, pixel.into()).cell >> level;
         let corner = [block(0, 0), block(1, 0)];
         // One to spare, which the last pixel may blend with.
-        Self { level, corner, size: [0, 1].map(|axis| (block(axis, view.size[axis]) - corner[axis] + 2) as u32) }
+        Self {
+            level,
+            corner,
+            size: [0, 1].map(|axis| (block(axis, view.size[axis]) - corner[axis] + 2) as u32),
+        }
     }
 
     /// The first cell along an axis, and the one after the last.

@@ -22,8 +22,15 @@ impl Image {
 
     pub fn check_size(size: Size) -> Result<Size, String> {
         let [width, height] = size;
-        if size.contains(&0) || width.max(height) > Self::LONGEST_SIDE || pixel_count(size) > Self::MOST_PIXELS {
-            let limits = format!("1 to {} pixels a side, and {} megapixels", Self::LONGEST_SIDE, Self::MOST_PIXELS / 1_000_000);
+        if size.contains(&0)
+            || width.max(height) > Self::LONGEST_SIDE
+            || pixel_count(size) > Self::MOST_PIXELS
+        {
+            let limits = format!(
+                "1 to {} pixels a side, and {} megapixels",
+                Self::LONGEST_SIDE,
+                Self::MOST_PIXELS / 1_000_000
+            );
             return Err(format!("a picture of {width}x{height} is outside the limits: {limits}"));
         }
         Ok(size)

@@ -71,7 +71,9 @@ impl Viewport {
 
     /// Where a cell's top-left corner is drawn.
     pub fn corner_of(&self, cell: [i64; 2]) -> [f64; 2] {
-        [0, 1].map(|axis| Place::at(cell[axis]).minus(self.centre[axis]) * self.zoom + f64::from(self.size[axis]) / 2.0)
+        [0, 1].map(|axis| {
+            Place::at(cell[axis]).minus(self.centre[axis]) * self.zoom + f64::from(self.size[axis]) / 2.0
+        })
     }
 
     /// Drags the picture by some pixels.

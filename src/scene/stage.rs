@@ -116,7 +116,11 @@ impl Scene {
     fn try_execute(&mut self, command: Command) -> Result<()> {
         let (history, goal) = (&self.record.history, self.goal());
         match command {
-            Command::RunOrPause | Command::Step if matches!(self.activity, Activity::Running(_) | Activity::Hurrying { .. }) => self.rest(),
+            Command::RunOrPause | Command::Step
+                if matches!(self.activity, Activity::Running(_) | Activity::Hurrying { .. }) =>
+            {
+                self.rest()
+            }
             Command::RunOrPause => {
                 self.arrive()?;
                 self.meter = Meter::new(Instant::now());

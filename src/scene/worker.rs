@@ -17,8 +17,7 @@ use crate::picture::Viewport;
 const FASTEST_FRAMES: Duration = Duration::from_micros(1_000_000 / 120);
 /// While the engine has no time to spare, frames come at 60 a second if they are cheap, and just
 /// over 30 if they are not.
-const BUSY_FRAMES: [Duration; 2] =
-    [Duration::from_micros(1_000_000 / 60), Duration::from_micros(32_500)];
+const BUSY_FRAMES: [Duration; 2] = [Duration::from_micros(1_000_000 / 60), Duration::from_micros(32_500)];
 const WORK_A_FRAME: u32 = 30;
 /// A journey through history shows where it has got to only if it takes longer than this.
 const UNSEEN_TRAVEL: Duration = Duration::from_millis(200);
@@ -70,9 +69,9 @@ impl Worker {
         let thread = thread::Builder::new().name("scene".to_owned()).spawn(move || {
             match Desk::new(&backend, opening, outbox.clone()) {
                 Ok(desk) => {
- log::debug!("the scene is set up");
- desk.serve(&inbox, &wake);
- }
+                    log::debug!("the scene is set up");
+                    desk.serve(&inbox, &wake);
+                }
                 Err(error) => drop(outbox.send(Reply::Failed(error))),
             }
             // A frame that was lent too late goes back as well.

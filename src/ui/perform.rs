@@ -124,8 +124,6 @@ impl Interface {
         self.status.is_running || self.status.journey.is_some()
     }
 
-    
-
     pub(super) fn set_speed(&mut self, speed: Speed) {
         self.speed = speed;
         self.send(Command::SetSpeed(speed));

@@ -219,7 +219,7 @@ fn shift_drag_selects_and_then_moves_without_a_change_of_tool() {
 fn shapes_brushes_and_mirrors_draw_what_they_promise() {
     let mut user = User::new();
     for (tool, path, population) in
-        [("Line", [(1, 1), (9, 4)], 9), ("Rectangle", [(1, 1), (4, 3)], 10), ("Brush", [(0, 0), (0, 0)], 69)]
+        [("Line", [(1, 1), (9, 4)], 9), ("Rectangle", [(1, 1), (4, 3)], 10), ("Brush", [(0, 0), (0, 0)], 61)]
     {
         user.press(Modifiers::COMMAND, Key::N);
         user.click(tool);

@@ -45,7 +45,8 @@ fn assert_matches_golly(engine: &str) {
 
 /// This is a promise: a seed gives these cells in every release.
 fn assert_soup_is_stable(engine: &str) {
-    let soup = Home::new().output(&format!("run --soup 70x2 --density 0.37 --seed 12345 -g 0 -o - --engine {engine}"));
+    let soup = Home::new()
+        .output(&format!("run --soup 70x2 --density 0.37 --seed 12345 -g 0 -o - --engine {engine}"));
     assert_eq!(soup, include_str!("../fixtures/soup.rle"));
 }
 
@@ -65,7 +66,8 @@ fn opencl_run_reports_what_golly_finds() {
 #[test]
 fn run_pipes_a_pattern_with_its_comments_position_and_generation() {
     let home = Home::new();
-    let mut child = home.command("run - -g 4 -o -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        home.command("run - -g 4 -o -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     write!(child.stdin.take().unwrap(), "#CXRLE Pos=-7,9 Gen=100\n#N Glider\n{GLIDER}").unwrap();
     let output = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
     assert_eq!(output, format!("#CXRLE Pos=-6,10 Gen=104\n#N Glider\n{GLIDER}"));
@@ -104,7 +106,14 @@ fn bad_input_exits_1_and_names_the_cause() {
 #[test]
 fn bad_usage_exits_2() {
     let home = Home::new();
-    for arguments in ["run", "run a.rle", "run a.rle -g -1", "run --soup 9 --density 50 -g 1", "run a.rle --seed 1 -g 1", "--paused doctor"] {
+    for arguments in [
+        "run",
+        "run a.rle",
+        "run a.rle -g -1",
+        "run --soup 9 --density 50 -g 1",
+        "run a.rle --seed 1 -g 1",
+        "--paused doctor",
+    ] {
         assert!(complaint(&mut home.command(arguments), 2).starts_with("error:"), "{arguments}");
     }
 }
@@ -113,17 +122,29 @@ fn bad_usage_exits_2() {
 fn doctor_explains_a_machine_without_opencl_or_display() {
     let output = without_opencl(&Home::new(), "doctor --json").output().unwrap();
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!((&report["path"], &report["devices"], &report["opengl"]), (&json!("cpu"), &json!([]), &json!(null)));
+    assert_eq!(
+        (&report["path"], &report["devices"], &report["opengl"]),
+        (&json!("cpu"), &json!([]), &json!(null))
+    );
     for (refusal, path) in [(&report["refused"][0], "shared"), (&report["refused"][1], "copy")] {
-        assert!(refusal["path"] == path && refusal["reason"].as_str().unwrap().contains("no OpenCL"), "{refusal}");
+        assert!(
+            refusal["path"] == path && refusal["reason"].as_str().unwrap().contains("no OpenCL"),
+            "{refusal}"
+        );
     }
 }
 
 #[test]
 fn bench_computes_the_cells_that_run_does() {
     let home = Home::new();
-    let (bench, run) = (home.json("bench --size 300 -g 77 --engine cpu --threads 1"), home.json("run --soup 300 --rule B3/S23:T300 -g 77"));
-    assert_eq!([&bench["population"], &bench["size"], &bench["generations"]], [&run["population"], &json!(300), &json!(77)]);
+    let (bench, run) = (
+        home.json("bench --size 300 -g 77 --engine cpu --threads 1"),
+        home.json("run --soup 300 --rule B3/S23:T300 -g 77"),
+    );
+    assert_eq!(
+        [&bench["population"], &bench["size"], &bench["generations"]],
+        [&run["population"], &json!(300), &json!(77)]
+    );
     let updates = bench["cell_updates_per_second"].as_f64().unwrap() * bench["seconds"].as_f64().unwrap();
     assert_eq!(updates.round(), 300.0 * 300.0 * 77.0);
     assert!(bench["engine"] == "cpu" && bench["device"].is_string());
@@ -134,5 +155,8 @@ fn identify_names_a_glider() {
     let home = Home::new();
     home.write("glider.rle", GLIDER);
     assert_eq!(home.output("identify glider.rle"), "Spaceship, c/4 diagonal, period 4\n");
-    assert_eq!(home.json("identify glider.rle"), json!({"kind": "spaceship", "after": 0, "period": 4, "displacement": [1, 1]}));
+    assert_eq!(
+        home.json("identify glider.rle"),
+        json!({"kind": "spaceship", "after": 0, "period": 4, "displacement": [1, 1]})
+    );
 }

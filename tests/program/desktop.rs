@@ -30,7 +30,10 @@ impl<'a> Window<'a> {
         let process = command.stderr(File::create(home.path("log")).unwrap()).spawn().unwrap();
         let mut window = Self { home, process, id: String::new(), _desktop: desktop };
         window.wait_for("the first frame", |window| window.log().contains("first frame"));
-        window.id = xdotool(&format!("search --sync --onlyvisible --all --pid {} --name lifelens", window.process.id()));
+        window.id = xdotool(&format!(
+            "search --sync --onlyvisible --all --pid {} --name lifelens",
+            window.process.id()
+        ));
         xdotool(&format!("windowfocus --sync {}", window.id));
         window
     }
@@ -42,7 +45,11 @@ impl<'a> Window<'a> {
     pub fn wait_for(&mut self, what: &str, mut has_come: impl FnMut(&mut Self) -> bool) {
         let start = Instant::now();
         while !has_come(self) {
-            assert!(self.process.try_wait().unwrap().is_none(), "the program ended before {what}: {}", self.log());
+            assert!(
+                self.process.try_wait().unwrap().is_none(),
+                "the program ended before {what}: {}",
+                self.log()
+            );
             assert!(start.elapsed() < PATIENCE, "{what} never came: {}", self.log());
             sleep(Duration::from_millis(50));
         }
@@ -72,7 +79,14 @@ impl<'a> Window<'a> {
 
     fn processor_ticks(&self) -> u64 {
         let stat = fs::read_to_string(format!("/proc/{}/stat", self.process.id())).unwrap();
-        stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+        stat.rsplit(") ")
+            .next()
+            .unwrap()
+            .split(' ')
+            .skip(11)
+            .take(2)
+            .map(|ticks| ticks.parse::<u64>().unwrap())
+            .sum()
     }
 
     /// Also leaves the picture in `target/screenshots`.

@@ -21,13 +21,19 @@ fn modules_import_only_what_the_architecture_allows() {
     for path in sources(Path::new("src")) {
         let module = Path::new(path.iter().nth(1).unwrap()).file_stem().unwrap().to_str().unwrap();
         let text = fs::read_to_string(&path).unwrap();
-        let is_test = path.iter().any(|part| part.to_str().is_some_and(|part| part.starts_with("tests") || part == "proofs.rs"));
+        let is_test = path
+            .iter()
+            .any(|part| part.to_str().is_some_and(|part| part.starts_with("tests") || part == "proofs.rs"));
         if is_test || ["lib", "main", "build"].contains(&module) {
             continue;
         }
         for mention in text.split("#[cfg(test)]\nmod tests {").next().unwrap().split("crate::").skip(1) {
             let other = mention.split(|c: char| !c.is_ascii_lowercase()).next().unwrap();
-            assert!(other == module || allowed(module).contains(&format!("`{other}`")), "{} imports {other}", path.display());
+            assert!(
+                other == module || allowed(module).contains(&format!("`{other}`")),
+                "{} imports {other}",
+                path.display()
+            );
             imports += 1;
         }
     }

@@ -32,7 +32,10 @@ impl Home {
     /// The arguments are separated by spaces.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(Path::new(env!("CARGO_BIN_EXE_lifelens")));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path()).env("XDG_CONFIG_HOME", self.path("config"));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path())
+            .env("XDG_CONFIG_HOME", self.path("config"));
         command
     }
 

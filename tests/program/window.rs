@@ -42,17 +42,26 @@ fn paint_and_run(engine: &str, paths: &[&str]) {
     window.screenshot(&format!("{engine}-running"));
     window.act("key Return");
     let saved = window.save("cells.rle");
-    assert_eq!(saved, home.output(&format!("run painted.rle -g {} -o - --engine cpu", generation(&saved).unwrap())));
+    assert_eq!(
+        saved,
+        home.output(&format!("run painted.rle -g {} -o - --engine cpu", generation(&saved).unwrap()))
+    );
     window.wait_until_idle();
     let evolved = canvas(&window.screenshot(&format!("{engine}-evolved")));
     assert!(empty != painted && painted != evolved);
-    let palette: HashSet<String> =
-        include_str!("../fixtures/filters/palette.csv").lines().map(|row| row.split_once(',').unwrap().1.to_owned()).collect();
-    let is_in_palette = |picture: &RgbImage| picture.pixels().all(|&image::Rgb([r, g, b])| palette.contains(&format!("{r},{g},{b}")));
+    let palette: HashSet<String> = include_str!("../fixtures/filters/palette.csv")
+        .lines()
+        .map(|row| row.split_once(',').unwrap().1.to_owned())
+        .collect();
+    let is_in_palette = |picture: &RgbImage| {
+        picture.pixels().all(|&image::Rgb([r, g, b])| palette.contains(&format!("{r},{g},{b}")))
+    };
     assert!(is_in_palette(&evolved));
 
     window.act("key 0");
-    window.wait_for("the picture without filters", |window| !is_in_palette(&canvas(&window.screenshot(&format!("{engine}-plain")))));
+    window.wait_for("the picture without filters", |window| {
+        !is_in_palette(&canvas(&window.screenshot(&format!("{engine}-plain"))))
+    });
     window.quit();
 }
 

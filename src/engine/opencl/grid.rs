@@ -79,11 +79,15 @@ impl Grid {
         if area.width().max(area.height()) > Topology::LONGEST_SIDE.into() {
             return Err(Error::TooWide);
         }
-        let (length, old_shape) = ((columns * area.height()) as usize, if self.area.width() == 0 { [0; 4] } else { self.shape() });
+        let (length, old_shape) =
+            ((columns * area.height()) as usize, if self.area.width() == 0 { [0; 4] } else { self.shape() });
         let (cells, spare) = (Buffer::new(&self.compute, length)?, Buffer::new(&self.compute, length)?);
         let offset = [(area.left - self.area.left) / CHUNK, area.top - self.area.top];
         let shape = [area.width() as i32, area.height() as i32, columns as i32, 0];
-        self.kernel("relocate")?.cover([columns as u32, area.height() as u32], &[&cells, &shape, &self.cells, &old_shape, &offset])?;
+        self.kernel("relocate")?.cover(
+            [columns as u32, area.height() as u32],
+            &[&cells, &shape, &self.cells, &old_shape, &offset],
+        )?;
         self.compute.finish()?;
         (self.cells, self.spare, self.area) = (cells, spare, area);
         Ok(())
@@ -106,19 +110,25 @@ impl Grid {
         let Some(area) = self.local(soup.area) else { return Ok(()) };
         let corner = [soup.area.left - self.area.left, soup.area.top - self.area.top];
         let items = [area.width() as u32 / 64 + 2, area.height() as u32];
-        Ok(self.kernel("fill")?.cover(items, &[&self.cells, &self.shape(), &edges(area), &corner, &soup.seed, &soup.chance])?)
+        Ok(self
+            .kernel("fill")?
+            .cover(items, &[&self.cells, &self.shape(), &edges(area), &corner, &soup.seed, &soup.chance])?)
     }
 
     pub fn blend(&mut self, cells: &Pattern, blend: Blend) -> Result<()> {
         let (left, top) = (self.area.left, self.area.top);
         let local = cells.translated(-left, -top).clipped(self.area.translated(-left, -top));
         let effect = [u32::from(blend != Blend::Toggle), u32::from(blend != Blend::Erase)];
-        let (mut places, mut rows) = (Buffer::<[i32; 2]>::new(&self.compute, 0)?, Buffer::<Tile>::new(&self.compute, 0)?);
+        let (mut places, mut rows) =
+            (Buffer::<[i32; 2]>::new(&self.compute, 0)?, Buffer::<Tile>::new(&self.compute, 0)?);
         for batch in local.tiles().collect::<Vec<_>>().chunks(TILES_A_BATCH) {
-            places.write(&batch.iter().map(|(at, _)| [(at.x / TILE) as i32, (at.y / TILE) as i32]).collect::<Vec<_>>())?;
+            places.write(
+                &batch.iter().map(|(at, _)| [(at.x / TILE) as i32, (at.y / TILE) as i32]).collect::<Vec<_>>(),
+            )?;
             rows.write(&batch.iter().map(|(_, tile)| **tile).collect::<Vec<_>>())?;
             let count = batch.len() as u32;
-            self.kernel("blend_tiles")?.cover([64, count], &[&self.cells, &self.shape(), &places, &rows, &count, &effect])?;
+            self.kernel("blend_tiles")?
+                .cover([64, count], &[&self.cells, &self.shape(), &places, &rows, &count, &effect])?;
         }
         Ok(())
     }
@@ -126,7 +136,10 @@ impl Grid {
     pub fn read(&mut self, area: Rect) -> Result<Pattern> {
         let mut pattern = Pattern::default();
         let Some(area) = self.local(area) else { return Ok(pattern) };
-        let (first, last) = (Point::new(area.left / TILE, area.top / TILE), Point::new((area.right - 1) / TILE, (area.bottom - 1) / TILE));
+        let (first, last) = (
+            Point::new(area.left / TILE, area.top / TILE),
+            Point::new((area.right - 1) / TILE, (area.bottom - 1) / TILE),
+        );
         let columns = last.x - first.x + 1;
         let most_rows = (TILES_A_BATCH as i64 / columns).clamp(1, last.y - first.y + 1);
         let tiles = Buffer::<Tile>::new(&self.compute, (columns * most_rows) as usize)?;
@@ -134,9 +147,13 @@ impl Grid {
             let rows = most_rows.min(last.y + 1 - top);
             let batch = [first.x, top, columns, rows].map(|number| number as i32);
             let items = [columns as u32, (rows * TILE) as u32];
-            self.kernel("read_tiles")?.cover(items, &[&self.cells, &self.shape(), &edges(area), &batch, &tiles])?;
+            self.kernel("read_tiles")?
+                .cover(items, &[&self.cells, &self.shape(), &edges(area), &batch, &tiles])?;
             for (index, tile) in (0..).zip(&tiles.read((columns * rows) as usize)?) {
-                let at = self.area.corner().offset(TILE * (first.x + index % columns), TILE * (top + index / columns));
+                let at = self
+                    .area
+                    .corner()
+                    .offset(TILE * (first.x + index % columns), TILE * (top + index / columns));
                 pattern.blend_tile(at, tile, Blend::Add);
             }
         }
@@ -149,11 +166,13 @@ impl Grid {
         let items = u64::from(self.compute.device.compute_units) * 8192;
         let rows = (u64::from(height) * u64::from(columns) / items).clamp(8, 4096) as u32;
         self.totals.write(&[0; 6])?;
-        self.kernel("census")?.cover([columns, height.div_ceil(rows)], &[&self.cells, &self.shape(), &rows, &self.totals])?;
+        self.kernel("census")?
+            .cover([columns, height.div_ceil(rows)], &[&self.cells, &self.shape(), &rows, &self.totals])?;
         let totals = self.totals.read(6)?;
         let population = u128::from(totals[0]) | u128::from(totals[1]) << 32;
         let [left, top, right, bottom] = [!totals[2], !totals[3], totals[4], totals[5]].map(i64::from);
-        let bounds = (population > 0).then(|| Rect { left, top, right, bottom }.translated(self.area.left, self.area.top));
+        let bounds = (population > 0)
+            .then(|| Rect { left, top, right, bottom }.translated(self.area.left, self.area.top));
         Ok(Census { population: Population(population), bounds })
     }
 
@@ -168,7 +187,16 @@ impl Grid {
         kernel.launch(
             [blocks.size[0] as usize * lanes, blocks.size[1] as usize * sharers],
             [group / sharers, sharers],
-            &[&self.cells, &self.shape(), &corner, &blocks.level, &blocks.size, &(lanes as u32), &self.coverage, &LocalBytes(8 * group)],
+            &[
+                &self.cells,
+                &self.shape(),
+                &corner,
+                &blocks.level,
+                &blocks.size,
+                &(lanes as u32),
+                &self.coverage,
+                &LocalBytes(8 * group),
+            ],
         )?;
         Ok(&self.coverage)
     }

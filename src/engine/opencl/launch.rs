@@ -21,7 +21,10 @@ const TRANSFER: f64 = 4.0;
 pub enum Shape {
     Tiles(Tiles),
     /// The grid is cut into about this many groups.
-    Strips { groups: usize, depth: usize },
+    Strips {
+        groups: usize,
+        depth: usize,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +66,9 @@ impl Tiles {
         let [across, down] = self.groups(extent);
         let turns = (across * down).div_ceil(device.compute_units as usize) as f64;
         let items = (self.group[0] * self.group[1]).next_multiple_of(128) as f64;
-        let generation = turns * items * (TILE_ROWS[self.kernel] as f64 * OPERATIONS_A_CHUNK + EXCHANGE) / LANES + BARRIERS;
+        let generation = turns * items * (TILE_ROWS[self.kernel] as f64 * OPERATIONS_A_CHUNK + EXCHANGE)
+            / LANES
+            + BARRIERS;
         (generation * (self.depth as f64 + TRANSFER) + LAUNCH) / self.depth as f64
     }
 }
@@ -98,7 +103,9 @@ impl Planner {
             ranked.extend(best.into_iter().take(5).map(|(cost, tiles)| (cost, Shape::Tiles(tiles))));
         }
         let strips = self.strip_depth.filter(|depth| extent[1] >= 2 * depth).into_iter();
-        for (depth, groups) in strips.flat_map(|depth| [2, 3, 4, 8].map(|groups_a_unit| (depth, groups_a_unit * units))) {
+        for (depth, groups) in
+            strips.flat_map(|depth| [2, 3, 4, 8].map(|groups_a_unit| (depth, groups_a_unit * units)))
+        {
             let (rows, items) = bands(groups, depth, extent);
             let turns = items.div_ceil(STRIP_GROUP * units).max(2) as f64;
             let generation = turns * STRIP_GROUP as f64 * (rows + depth) as f64 * OPERATIONS_A_CHUNK / LANES;
@@ -117,8 +124,11 @@ impl Planner {
     /// Each group shape at its best depth, cheapest first.
     fn ranked_tiles(&self, kernel: usize, extent: Extent, depths: &[usize]) -> Vec<(f64, Tiles)> {
         // A CPU's driver compiles a kernel anew for each group shape, so it gets few to choose from.
-        let (widths, sizes): (&[usize], &[usize]) =
-            if self.device.is_gpu { (&[2, 4, 8, 16, 32], &[32, 64, 96, 128, 192, 256, 320, 384, 448, 512, 640]) } else { (&[4], &[16, 64]) };
+        let (widths, sizes): (&[usize], &[usize]) = if self.device.is_gpu {
+            (&[2, 4, 8, 16, 32], &[32, 64, 96, 128, 192, 256, 320, 384, 448, 512, 640])
+        } else {
+            (&[4], &[16, 64])
+        };
         let groups = widths.iter().flat_map(|&width| sizes.iter().map(move |&size| [width, size / width]));
         let mut ranked: Vec<(f64, Tiles)> = groups
             .filter(|group| group[0] * group[1] <= self.largest_groups[kernel])

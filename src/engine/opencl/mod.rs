@@ -10,7 +10,10 @@ mod stepper;
 
 pub use program::Form;
 #[cfg(test)]
-pub use {launch::{Shape, Tiles}, program::{TILE_ROWS, strip_depth}};
+pub use {
+    launch::{Shape, Tiles},
+    program::{TILE_ROWS, strip_depth},
+};
 
 use super::{Cancel, Engine, Kind, Result, in_passes, tiles_covering};
 use crate::cl::Compute;
@@ -31,9 +34,14 @@ pub struct OpenCl {
 impl OpenCl {
     pub fn new(compute: &Compute, rule: Rule, form: Form) -> Result<Self> {
         let life_like = rule.plain().expect("the backend gives other rules to another engine");
- let stepper = Stepper::new(compute, life_like, rule.topology.is_walled(), form);
+        let stepper = Stepper::new(compute, life_like, rule.topology.is_walled(), form);
         let area = rule.topology.grid().unwrap_or(Rect::centred(2 * CHUNK, 2 * CHUNK));
-        Ok(Self { topology: rule.topology, grid: Grid::new(compute, area, rule.topology.is_walled())?, stepper, headroom: 0 })
+        Ok(Self {
+            topology: rule.topology,
+            grid: Grid::new(compute, area, rule.topology.is_walled())?,
+            stepper,
+            headroom: 0,
+        })
     }
 
     #[cfg(test)]
@@ -89,7 +97,7 @@ impl Engine for OpenCl {
     }
 
     fn set_transition(&mut self, transition: Transition) -> bool {
- transition.life_like().map(|rule| self.stepper.set_transition(rule)).is_some()
+        transition.life_like().map(|rule| self.stepper.set_transition(rule)).is_some()
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {

@@ -22,7 +22,8 @@ pub enum Form {
 
 impl Form {
     pub fn best(device: &Device) -> Self {
-        let switched_off = std::env::var_os("LIFELENS_PORTABLE_KERNELS").is_some_and(|value| !value.is_empty());
+        let switched_off =
+            std::env::var_os("LIFELENS_PORTABLE_KERNELS").is_some_and(|value| !value.is_empty());
         if device.has_ptx && !switched_off { Self::Ptx } else { Self::Portable }
     }
 }
@@ -51,7 +52,9 @@ pub fn source(transition: LifeLike, walled: bool, form: Form, strip_depth: Optio
 /// The circuit for word `k` of both rows in `step_pair`, with their common gates written once.
 fn next_pair(gates: &[Gate]) -> String {
     let formulas = formulas();
-    let mut code = "{ uint upper0 = upper.ones.k, upper1 = upper.twos.k, lower0 = lower.ones.k, lower1 = lower.twos.k;".to_owned();
+    let mut code =
+        "{ uint upper0 = upper.ones.k, upper1 = upper.twos.k, lower0 = lower.ones.k, lower1 = lower.twos.k;"
+            .to_owned();
     let mut names: Vec<String> = INPUTS.map(str::to_owned).to_vec();
     let mut is_common: Vec<bool> = (0..INPUTS.len()).map(|input| input < PAIR_INPUTS).collect();
     let mut for_each_row = String::new();
@@ -79,7 +82,8 @@ fn formulas() -> Vec<String> {
         best[table] = Some((0, name.to_owned()));
     }
     for cost in 1.. {
-        let known: Vec<(usize, (u32, String))> = best.iter().cloned().enumerate().filter_map(|(table, found)| Some((table, found?))).collect();
+        let known: Vec<(usize, (u32, String))> =
+            best.iter().cloned().enumerate().filter_map(|(table, found)| Some((table, found?))).collect();
         if known.len() == best.len() {
             break;
         }

@@ -9,7 +9,7 @@ use super::launch::{self, Extent, Planner, Shape, Tiles};
 use super::program::{self, Form, STRIP_GROUP, TILE_ROWS};
 use crate::cl::{self, Compute, Kernel, LocalBytes};
 use crate::engine::Result;
-use crate::life::{LifeLike};
+use crate::life::LifeLike;
 
 /// Shapes are timed once each compute unit has had this many chunk updates to do: some milliseconds.
 const WORK_WORTH_TIMING: f64 = 16e6;
@@ -95,9 +95,12 @@ impl Stepper {
         let plan = match &mut self.plan {
             Some(plan) if plan.extent == extent => plan,
             plan => {
-                let candidates = self.forced.map_or_else(|| kernels.planner.candidates(extent), |shape| vec![shape]);
+                let candidates =
+                    self.forced.map_or_else(|| kernels.planner.candidates(extent), |shape| vec![shape]);
                 if candidates.is_empty() {
-                    return Err(cl::Error::Other("the OpenCL device's work-groups are too small".to_owned()).into());
+                    return Err(
+                        cl::Error::Other("the OpenCL device's work-groups are too small".to_owned()).into()
+                    );
                 }
                 plan.insert(Plan { extent, candidates, shallow: HashMap::new(), work: 0.0 })
             }
@@ -141,7 +144,8 @@ fn stopped() -> cl::Error {
 impl Plan {
     fn shallow(&mut self, planner: &Planner, depth: usize) -> cl::Result<Tiles> {
         let known = self.shallow.get(&depth).copied().or_else(|| planner.shallow(self.extent, depth));
-        let tiles = known.ok_or_else(|| cl::Error::Other("no launch shape fits the OpenCL device".to_owned()))?;
+        let tiles =
+            known.ok_or_else(|| cl::Error::Other("no launch shape fits the OpenCL device".to_owned()))?;
         Ok(*self.shallow.entry(depth).or_insert(tiles))
     }
 }
@@ -149,10 +153,17 @@ impl Plan {
 impl Kernels {
     fn build(compute: &Compute, transition: LifeLike, walled: bool, form: Form) -> cl::Result<Self> {
         let strip_depth = program::strip_depth(transition, compute.device, form);
- let program = compute.program(&program::source(transition, walled, form, strip_depth))?;
-        let tiles: Vec<Kernel> =
-            TILE_ROWS.iter().map(|rows| program.kernel(compute, &format!("step_tiles_{rows}"))).collect::<cl::Result<_>>()?;
-        let planner = Planner { device: compute.device, form, strip_depth, largest_groups: std::array::from_fn(|index| tiles[index].largest_group) };
+        let program = compute.program(&program::source(transition, walled, form, strip_depth))?;
+        let tiles: Vec<Kernel> = TILE_ROWS
+            .iter()
+            .map(|rows| program.kernel(compute, &format!("step_tiles_{rows}")))
+            .collect::<cl::Result<_>>()?;
+        let planner = Planner {
+            device: compute.device,
+            form,
+            strip_depth,
+            largest_groups: std::array::from_fn(|index| tiles[index].largest_group),
+        };
         let strips = strip_depth.map(|_| program.kernel(compute, "step_strips")).transpose()?;
         Ok(Self { planner, tiles, strips })
     }
@@ -169,16 +180,27 @@ impl Kernels {
             }
             (Shape::Strips { .. }, None) => unreachable!("strips are planned only where they are compiled"),
             (Shape::Tiles(tiles), _) => {
-                let ([across, down], exchange) = (tiles.groups(extent), LocalBytes(tiles.local_bytes(self.planner.form)));
+                let ([across, down], exchange) =
+                    (tiles.groups(extent), LocalBytes(tiles.local_bytes(self.planner.form)));
                 let items = [across * tiles.group[0], down * tiles.group[1]];
-                self.tiles[tiles.kernel].launch(items, tiles.group, &[source, target, &size, &(tiles.depth as i32), &exchange])?;
+                self.tiles[tiles.kernel].launch(
+                    items,
+                    tiles.group,
+                    &[source, target, &size, &(tiles.depth as i32), &exchange],
+                )?;
             }
         }
         Ok(())
     }
 
     /// Times the candidates on the real cells, without swapping the grids.
-    fn fastest(&mut self, compute: &Compute, grid: &mut Grid, extent: Extent, candidates: &[Shape]) -> Result<Shape> {
+    fn fastest(
+        &mut self,
+        compute: &Compute,
+        grid: &mut Grid,
+        extent: Extent,
+        candidates: &[Shape],
+    ) -> Result<Shape> {
         let most_chunks = (compute.device.compute_units as usize) << 18;
         let sample = [extent[0], extent[1].min(most_chunks.div_ceil(extent[0]).max(64))];
         let launches = (most_chunks / 8 / (sample[0] * sample[1])).clamp(2, 32);

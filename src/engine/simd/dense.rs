@@ -29,7 +29,14 @@ impl Dense {
         let layout = Layout { width: grid.width() as usize, height: grid.height() as usize, walled };
         check_room(16.0 * layout.row_words() as f64 * layout.height as f64)?;
         let empty = || vec![0; layout.row_words() * layout.height];
-        Ok(Self { grid, layout, table: Table::unless_life(rule), instructions, cells: empty(), spare: empty() })
+        Ok(Self {
+            grid,
+            layout,
+            table: Table::unless_life(rule),
+            instructions,
+            cells: empty(),
+            spare: empty(),
+        })
     }
 
     /// The words that hold the part of `area` on the grid.
@@ -65,10 +72,23 @@ impl Dense {
     }
 }
 
-fn pass(layout: Layout, instructions: InstructionSet, transition: &impl Transition, generations: usize, source: &[u64], target: &mut [u64]) {
+fn pass(
+    layout: Layout,
+    instructions: InstructionSet,
+    transition: &impl Transition,
+    generations: usize,
+    source: &[u64],
+    target: &mut [u64],
+) {
     let row_words = layout.row_words();
-    let threads = rayon::current_num_threads().min(source.len() / WORDS_FOR_A_THREAD).min(layout.height / (4 * DEPTH)).max(1);
-    let rows = layout.height.div_ceil(layout.height.div_ceil(BAND_ROWS).next_multiple_of(threads)).next_multiple_of(2);
+    let threads = rayon::current_num_threads()
+        .min(source.len() / WORDS_FOR_A_THREAD)
+        .min(layout.height / (4 * DEPTH))
+        .max(1);
+    let rows = layout
+        .height
+        .div_ceil(layout.height.div_ceil(BAND_ROWS).next_multiple_of(threads))
+        .next_multiple_of(2);
     let step = |(band, target): (usize, &mut [u64])| {
         instructions.run(Band { layout, transition, generations, source, top: band * rows, target });
     };
@@ -112,7 +132,7 @@ impl Engine for Dense {
     }
 
     fn set_transition(&mut self, transition: crate::life::Transition) -> bool {
- transition.life_like().map(|rule| self.table = Table::unless_life(rule)).is_some()
+        transition.life_like().map(|rule| self.table = Table::unless_life(rule)).is_some()
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {
@@ -121,7 +141,9 @@ impl Engine for Dense {
             in_passes(generations, cancel, |left| {
                 let depth = left.min(DEPTH as u64) as usize;
                 match &self.table {
-                    Some(table) => pass(self.layout, self.instructions, &**table, depth, &self.cells, &mut self.spare),
+                    Some(table) => {
+                        pass(self.layout, self.instructions, &**table, depth, &self.cells, &mut self.spare)
+                    }
                     None => pass(self.layout, self.instructions, &Life, depth, &self.cells, &mut self.spare),
                 }
                 std::mem::swap(&mut self.cells, &mut self.spare);
@@ -154,7 +176,8 @@ impl Engine for Dense {
             for word in words.clone() {
                 let (left, mut tile): (i64, Tile) = (self.column_of(word), [0; _]);
                 for y in top.max(area.top)..area.bottom.min(top + TILE) {
-                    tile[(y - top) as usize] = self.row(y)[word] & bit_span(area.left - left, area.right - left);
+                    tile[(y - top) as usize] =
+                        self.row(y)[word] & bit_span(area.left - left, area.right - left);
                 }
                 pattern.blend_tile(Point::new(left, top), &tile, Blend::Add);
             }
@@ -168,7 +191,8 @@ impl Engine for Dense {
 
     fn census(&mut self) -> Result<Census> {
         let row_words = self.layout.row_words();
-        let rows = self.cells.par_chunks(row_words).with_min_len(WORDS_FOR_A_THREAD.div_ceil(row_words)).enumerate();
+        let rows =
+            self.cells.par_chunks(row_words).with_min_len(WORDS_FOR_A_THREAD.div_ceil(row_words)).enumerate();
         Ok(rows
             .map(|(down, row)| row_census(self.column_of(0), self.grid.top + down as i64, row))
             .reduce(Census::default, Census::merged))

@@ -47,7 +47,9 @@ impl<T: Transition> Job for Band<'_, T> {
 
         for strip in 0..layout.width.div_ceil(STRIP_CELLS) {
             let left = (strip * STRIP_CELLS) as i64 - DEPTH as i64;
-            let span = |lane: usize| bit_span(-left - 64 * lane as i64, layout.width as i64 - left - 64 * lane as i64);
+            let span = |lane: usize| {
+                bit_span(-left - 64 * lane as i64, layout.width as i64 - left - 64 * lane as i64)
+            };
             let inside = Line(std::array::from_fn(span));
             let at_edge = inside != Line([u64::MAX; 8]);
             gather(layout, source, left, first_row, lines);
@@ -58,12 +60,14 @@ impl<T: Transition> Job for Band<'_, T> {
                 // generation asks for its share of the next strip, and of this one's target.
                 for row in generation * share..(generation + 1) * share {
                     let word = row * row_words + (strip + 1) * STRIP_CELLS / 64;
-                    let ahead = source.get((word + top * row_words + 8).wrapping_sub(generations * row_words));
+                    let ahead =
+                        source.get((word + top * row_words + 8).wrapping_sub(generations * row_words));
                     for word in ahead.into_iter().chain(target.get(word)) {
                         V::prefetch(word);
                     }
                 }
-                let lines = &mut lines[..(target.len() / row_words).next_multiple_of(2) + 2 * (generations - generation)];
+                let lines = &mut lines
+                    [..(target.len() / row_words).next_multiple_of(2) + 2 * (generations - generation)];
                 if layout.walled && at_edge {
                     step::<V, T, true>(lines, transition, V::load(&inside));
                 } else {
@@ -121,7 +125,8 @@ fn gather(layout: Layout, source: &[u64], left: i64, first_row: i64, lines: &mut
 #[inline(always)]
 fn halo(cells: &[u64], width: usize, from: i64) -> u64 {
     if width < DEPTH {
-        return (0..DEPTH as i64).fold(0, |bits, x| bits | (cells[0] >> (from + x).rem_euclid(width as i64) & 1) << x);
+        return (0..DEPTH as i64)
+            .fold(0, |bits, x| bits | (cells[0] >> (from + x).rem_euclid(width as i64) & 1) << x);
     }
     let x = if from < 0 { width - DEPTH } else { 0 };
     let pair = u128::from(cells[x / 64]) | u128::from(cells[(x + DEPTH - 1) / 64]) << 64;
@@ -139,8 +144,11 @@ fn step<V: Lanes, T: Transition, const MASKED: bool>(lines: &mut [Line], transit
         let (lower, below) = (row_sum(lower_cells), row_sum(below_cells));
         let first = transition.next(upper, lower, above, upper_cells);
         let second = transition.next(upper, lower, below, lower_cells);
-        pairs[index - 1] =
-            if MASKED { [(first & inside).line(), (second & inside).line()] } else { [first.line(), second.line()] };
+        pairs[index - 1] = if MASKED {
+            [(first & inside).line(), (second & inside).line()]
+        } else {
+            [first.line(), second.line()]
+        };
         (above, upper, upper_cells) = (lower, below, below_cells);
     }
 }
@@ -148,5 +156,5 @@ fn step<V: Lanes, T: Transition, const MASKED: bool>(lines: &mut [Line], transit
 #[inline(always)]
 fn row_sum<V: Lanes>(cells: V) -> RowSum<V> {
     let [left, right] = cells.neighbours();
- add(left, right, cells)
+    add(left, right, cells)
 }

@@ -131,10 +131,28 @@ impl Sparse {
             self.disturbed.resize(tiles.len(), 0);
         }
         let (cells, around) = (&self.cells[..], &self.around[..]);
-        let step = |((tiles, results), disturbed): ((&[u32], &mut [Cells]), &mut [u16])| match self.table.as_deref() {
-            Some(transition) => self.instructions.run(Tiles { transition, generations, cells, around, tiles, results, disturbed }),
-            None => self.instructions.run(Tiles { transition: &Life, generations, cells, around, tiles, results, disturbed }),
-        };
+        let step =
+            |((tiles, results), disturbed): ((&[u32], &mut [Cells]), &mut [u16])| match self.table.as_deref()
+            {
+                Some(transition) => self.instructions.run(Tiles {
+                    transition,
+                    generations,
+                    cells,
+                    around,
+                    tiles,
+                    results,
+                    disturbed,
+                }),
+                None => self.instructions.run(Tiles {
+                    transition: &Life,
+                    generations,
+                    cells,
+                    around,
+                    tiles,
+                    results,
+                    disturbed,
+                }),
+            };
         if tiles.len() < 8 * TILES_FOR_A_THREAD {
             step(((tiles, &mut self.results), &mut self.disturbed));
         } else {
@@ -161,7 +179,8 @@ impl Sparse {
         let mut new = old;
         for y in part.top..part.bottom {
             let row = old.row((y - corner.y) as usize);
-            let flipped = (row ^ change(Point::new(corner.x, y), row)) & bit_span(part.left - corner.x, part.right - corner.x);
+            let flipped = (row ^ change(Point::new(corner.x, y), row))
+                & bit_span(part.left - corner.x, part.right - corner.x);
             new.set_row((y - corner.y) as usize, row ^ flipped);
         }
         if new != old {
@@ -173,7 +192,10 @@ impl Sparse {
 
     fn tiles_in(&self, area: Rect) -> impl Iterator<Item = (Point, &Cells)> {
         let tiles = tiles_under(area);
-        self.slots.iter().filter(move |(place, _)| tiles.contains(**place)).map(|(&place, &slot)| (place, &self.cells[slot as usize]))
+        self.slots
+            .iter()
+            .filter(move |(place, _)| tiles.contains(**place))
+            .map(|(&place, &slot)| (place, &self.cells[slot as usize]))
     }
 
     fn check_room_for(&self, more_tiles: f64) -> Result<()> {
@@ -191,12 +213,23 @@ fn extent(place: Point) -> Rect {
 
 fn tiles_under(area: Rect) -> Rect {
     let tile = |cell: i64| cell.div_euclid(SIDE);
-    Rect { left: tile(area.left), top: tile(area.top), right: tile(area.right - 1) + 1, bottom: tile(area.bottom - 1) + 1 }
+    Rect {
+        left: tile(area.left),
+        top: tile(area.top),
+        right: tile(area.right - 1) + 1,
+        bottom: tile(area.bottom - 1) + 1,
+    }
 }
 
 /// `tiles` are in order from the top.
 #[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
-fn survey_row(tiles: &[(Point, &Cells)], blocks: &Blocks, row: usize, counts: &mut [u64], coverage: &mut [u8]) {
+fn survey_row(
+    tiles: &[(Point, &Cells)],
+    blocks: &Blocks,
+    row: usize,
+    counts: &mut [u64],
+    coverage: &mut [u8],
+) {
     let top = (blocks.corner[1] + row as i64) << blocks.level;
     let bottom = top + (1 << blocks.level);
     let tiles = &tiles[tiles.partition_point(|(corner, _)| corner.y + SIDE <= top)..];
@@ -218,8 +251,8 @@ impl Engine for Sparse {
     }
 
     fn set_transition(&mut self, transition: Transition) -> bool {
- self.settled_depth = None;
- transition.life_like().map(|rule| self.table = Table::unless_life(rule)).is_some()
+        self.settled_depth = None;
+        transition.life_like().map(|rule| self.table = Table::unless_life(rule)).is_some()
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {
@@ -275,12 +308,15 @@ impl Engine for Sparse {
     fn census(&mut self) -> Result<Census> {
         let tiles = self.cells.par_iter().zip(&self.places).with_min_len(4 * TILES_FOR_A_THREAD);
         Ok(tiles
-            .map(|(cells, place)| Census::of_rows(place.x * SIDE, place.y * SIDE, &cells.rows()[..SIDE as usize]))
+            .map(|(cells, place)| {
+                Census::of_rows(place.x * SIDE, place.y * SIDE, &cells.rows()[..SIDE as usize])
+            })
             .reduce(Census::default, Census::merged))
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
-        let mut tiles: Vec<_> = self.tiles_in(area_of(blocks)).map(|(place, cells)| (extent(place).corner(), cells)).collect();
+        let mut tiles: Vec<_> =
+            self.tiles_in(area_of(blocks)).map(|(place, cells)| (extent(place).corner(), cells)).collect();
         tiles.sort_unstable_by_key(|(corner, _)| corner.y);
         let (mut values, width) = (vec![0; pixel_count(blocks.size)], blocks.size[0] as usize);
         values.par_chunks_mut(width).enumerate().for_each_init(

@@ -55,7 +55,11 @@ impl Table {
     #[inline(always)]
     fn outcome<V: Lanes>(&self, even_total: usize, ones: V, cell: V) -> V {
         let (even, odd) = (&self.outcomes[even_total], &self.outcomes[even_total + 1]);
-        select(ones, select(cell, V::load(&odd[1]), V::load(&odd[0])), select(cell, V::load(&even[1]), V::load(&even[0])))
+        select(
+            ones,
+            select(cell, V::load(&odd[1]), V::load(&odd[0])),
+            select(cell, V::load(&even[1]), V::load(&even[0])),
+        )
     }
 }
 

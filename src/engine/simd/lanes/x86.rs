@@ -55,7 +55,10 @@ impl<const FUNNEL_SHIFTS: bool> Lanes for Avx512<FUNNEL_SHIFTS> {
             return shifted_apart(self);
         }
         let (previous, next) = (self.previous_lanes().0, self.next_lanes().0);
-        [detected!(_mm512_shldi_epi64::<1>(self.0, previous)), detected!(_mm512_shrdi_epi64::<1>(self.0, next))]
+        [
+            detected!(_mm512_shldi_epi64::<1>(self.0, previous)),
+            detected!(_mm512_shrdi_epi64::<1>(self.0, next)),
+        ]
     }
 
     #[inline(always)]
