@@ -175,7 +175,7 @@ impl Line {
 }
 
 logic!(
-    Line,
+    [] Line,
     |a, b| Line::each(|i| a.0[i] & b.0[i]),
     Line::each(|i| a.0[i] | b.0[i]),
     Line::each(|i| a.0[i] ^ b.0[i])
