@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, ensure};
 
-use super::drawing::Drawing;
+use super::drawing::{Drawing, Planner};
 use super::reduction::Reductions;
 use super::stages::{Colouring, GlowPlan, PalettePlan};
 use super::{Dither, Lens, Look, Specimen, Subject, cpu, opencl};
@@ -16,6 +16,7 @@ pub struct Chain {
     runner: Runner,
     /// The blocks whose ages and trails the runner holds.
     remembered: Blocks,
+    planner: Planner,
     reductions: Reductions,
 }
 
@@ -31,14 +32,24 @@ impl Chain {
             Some(compute) => Runner::OpenCl(Box::new(opencl::Runner::new(compute)?)),
             None => Runner::Native(cpu::Runner::default()),
         };
-        Ok(Self { runner, remembered: Blocks::default(), reductions: Reductions::default() })
+        Ok(Self {
+            runner,
+            remembered: Blocks::default(),
+            planner: Planner::default(),
+            reductions: Reductions::default(),
+        })
     }
 
     /// A native chain that already holds these memories.
     pub(super) fn remembering(blocks: Blocks, memories: Vec<u32>) -> Self {
         let mut runner = cpu::Runner::default();
         *runner.memory() = memories;
-        Self { runner: Runner::Native(runner), remembered: blocks, reductions: Reductions::default() }
+        Self {
+            runner: Runner::Native(runner),
+            remembered: blocks,
+            planner: Planner::default(),
+            reductions: Reductions::default(),
+        }
     }
 
     /// A piece of the photo or the cells that were last drawn, unless there is nothing to see in it.
@@ -96,7 +107,7 @@ impl Chain {
         ensure!(coverage.blocks == lens.blocks(), "the survey is of another view");
         self.reductions = Reductions::default();
         // Taken, so that a failure leaves nothing half remembered.
-        Ok(Drawing::new(look, lens, std::mem::take(&mut self.remembered), stepped))
+        Ok(self.planner.plan(look, lens, std::mem::take(&mut self.remembered), stepped))
     }
 
     /// Pretends that the device holds no larger image.

@@ -3,6 +3,8 @@
 //! Each block has a memory: its coverage when it last lived in the low byte, and above that its ink, which
 //! is its age or `TRAILS` plus the steps since it died. A memory says nothing about the theme.
 
+use std::sync::Arc;
+
 use super::{Lens, Look, Subject, Theme};
 use crate::picture::{Blocks, Rgba, Size, Viewport, saturate};
 
@@ -52,13 +54,31 @@ pub struct Drawing {
     pub old_places: Vec<i32>,
     pub is_same_level: bool,
     pub stepped: bool,
-    pub inks: Box<[Rgba; INKS]>,
+    pub inks: Arc<[Rgba; INKS]>,
     /// For each column of pixels and then each row.
-    pub taps: Vec<Tap>,
+    pub taps: Arc<[Tap]>,
 }
 
-impl Drawing {
-    pub fn new(look: &Look, lens: &Lens, old: Blocks, stepped: bool) -> Self {
+/// Makes drawings. Their tables take as long as a GPU's whole frame, so they are kept while they still apply.
+#[derive(Default)]
+pub struct Planner {
+    inks: Memo<(Theme, u32), Arc<[Rgba; INKS]>>,
+    taps: Memo<(Viewport, Subject, bool), Arc<[Tap]>>,
+}
+
+type Memo<Key, Value> = Option<(Key, Value)>;
+
+fn recalled<Key: PartialEq, Value: Clone>(
+    memo: &mut Memo<Key, Value>,
+    key: Key,
+    make: impl FnOnce() -> Value,
+) -> Value {
+    memo.take_if(|(known, _)| *known != key);
+    memo.get_or_insert_with(|| (key, make())).1.clone()
+}
+
+impl Planner {
+    pub fn plan(&mut self, look: &Look, lens: &Lens, old: Blocks, stepped: bool) -> Drawing {
         let (sheet, blocks) = (&lens.sheet, lens.blocks());
         let old_places = |axis: usize| {
             (0..i64::from(blocks.size[axis])).map(move |block| {
@@ -73,15 +93,19 @@ impl Drawing {
             };
             (0..sheet.size[axis]).map(move |pixel| tap(sheet, &blocks, axis, pixel, look.grid_lines, bounds))
         };
-        Self {
+        Drawing {
             size: sheet.size,
             blocks: blocks.size,
             old_row_length: old.size[0],
             old_places: old_places(0).chain(old_places(1)).collect(),
             is_same_level: blocks.level == old.level,
             stepped,
-            inks: inks(&look.theme, blocks.level),
-            taps: taps(0).chain(taps(1)).collect(),
+            inks: recalled(&mut self.inks, (look.theme.clone(), blocks.level), || {
+                inks(&look.theme, blocks.level)
+            }),
+            taps: recalled(&mut self.taps, (*sheet, lens.subject, look.grid_lines), || {
+                taps(0).chain(taps(1)).collect()
+            }),
         }
     }
 }
@@ -125,8 +149,8 @@ fn tap(
     }
 }
 
-fn inks(theme: &Theme, level: u32) -> Box<[Rgba; INKS]> {
-    let mut inks = Box::new([[0; 4]; INKS]);
+fn inks(theme: &Theme, level: u32) -> Arc<[Rgba; INKS]> {
+    let mut inks = [[0; 4]; INKS];
     for value in 0..=u8::MAX {
         inks[usize::from(value)] = theme.live(value).opaque();
         inks[TRAILS + usize::from(value)] = theme.trail(value).opaque();
@@ -135,7 +159,7 @@ fn inks(theme: &Theme, level: u32) -> Box<[Rgba; INKS]> {
     let tinted = |share: f32| theme.background.towards(theme.accent(), share);
     let lines = [theme.background, tinted(0.06), tinted(0.15), tinted(0.45), theme.outside()];
     inks[LINES..].copy_from_slice(&lines.map(|colour| colour.opaque()));
-    inks
+    Arc::new(inks)
 }
 
 /// How strongly a block shows. Life is rarely dense, and a lone cell must stand out from none.

@@ -218,8 +218,8 @@ fn of_cells(look: &Look, view: &Viewport, subject: Subject, turn: f64) -> (Viewp
         }
     };
     mapping.backdrop = look.theme.outside().opaque().map(f32::from);
-    let (accent, outside) = (look.theme.accent().channels(), mapping.backdrop);
-    mapping.haze = [accent[0] - outside[0], accent[1] - outside[1], accent[2] - outside[2], 0.0];
+    let (air, outside) = (look.theme.air().channels(), mapping.backdrop);
+    mapping.haze = [air[0] - outside[0], air[1] - outside[1], air[2] - outside[2], 0.0];
     (sheet, mapping)
 }
 

@@ -1,7 +1,7 @@
 //! The looks that are built in.
 
-use super::{Border, Dither, Look, Shape, Theme};
-use crate::picture::{Curve, Palette};
+use super::{Border, Dither, Look, Metric, Shape, Theme};
+use crate::picture::{Colour, Curve, Palette};
 
 /// Name, theme, and the filters. Themes and glow leave a photo alone, so most add something for it.
 type Recipe = (&'static str, &'static str, fn(&mut Look));
@@ -14,29 +14,31 @@ const BUILT_IN: [Recipe; 16] = [
     }),
     ("neon", "neon", |look| {
         glow(look, 1.6, 2.0);
-        tone(look, "Straight", 1.0, 1.4);
+        tone(look, "Straight", 1.0, 1.15);
     }),
     ("ink", "ink", |look| {
         glow(look, 0.5, 1.5);
         tone(look, "Matte", 0.6, 0.85);
     }),
-    ("risograph", "blossom", |look| {
-        glow(look, 0.8, 3.0);
+    ("risograph", "poster", |look| {
         palette(look, "risograph", Dither::BlueNoise);
     }),
     ("handheld", "lcd", |look| {
         palette(look, "game-boy", Dither::Bayer);
+        // In Lab, white is nearer to its dull dark green than to its vivid light one.
+        look.palette.metric = Metric::Rgb;
     }),
     ("arcade", "neon", |look| {
+        look.theme.background = Colour::default();
         glow(look, 0.8, 3.0);
         palette(look, "pico-8", Dither::Bayer);
     }),
     ("blueprint", "blueprint", |look| {
         look.grid_lines = true;
-        palette(look, "cyanotype", Dither::None);
+        palette(look, "cyanotype", Dither::BlueNoise);
     }),
-    ("planet", "ocean", |look| {
-        glow(look, 0.9, 2.0);
+    ("planet", "earth", |look| {
+        glow(look, 0.7, 2.0);
         look.warp.choose(Shape::Globe);
         look.warp.spin = 8.0;
     }),
@@ -64,8 +66,8 @@ const BUILT_IN: [Recipe; 16] = [
         glow(look, 1.6, 3.0);
         look.warp.choose(Shape::LittlePlanet);
     }),
-    ("atlas", "ink", |look| {
-        glow(look, 0.7, 2.0);
+    ("atlas", "chart", |look| {
+        glow(look, 0.5, 1.5);
         look.warp.choose(Shape::WinkelTripel);
     }),
     ("terminal", "phosphor", |look| {
