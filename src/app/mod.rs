@@ -3,6 +3,7 @@
 mod chooser;
 mod display;
 mod gui;
+mod memory;
 mod session;
 
 use std::path::PathBuf;
@@ -30,7 +31,8 @@ pub struct Launch {
     pub sight: Option<Rect>,
     /// Shown in front of the universe.
     pub photo: Option<crate::scene::Photo>,
-    pub look: Look,
+    /// In place of the one that was last used.
+    pub look: Option<Look>,
     pub is_paused: bool,
     pub preference: Preference,
     pub device: Option<String>,

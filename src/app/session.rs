@@ -1,6 +1,5 @@
 //! An open window: draws only for a reason, and carries messages between the interface and the scene.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -10,11 +9,12 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Fullscreen, Window};
 
 use super::gui::Gui;
+use super::memory::{Memory, first_size};
 use super::{Launch, Message, chooser};
 use crate::engine::Backend;
 use crate::gl::{Canvas, GlWindow};
 use crate::present::{Choice, Presenter};
-use crate::scene::{Command, Event, Framing, Meter, Notice, Reply, Settings, Worker};
+use crate::scene::{Command, Event, Framing, Meter, Notice, Reply, Store, Worker};
 use crate::ui::{self, Interface, Machine, Purpose, Request};
 
 /// Keeps a display without vertical sync from drawing as fast as it can.
@@ -29,9 +29,10 @@ pub struct Session {
     gui: Gui,
     interface: Interface,
     proxy: EventLoopProxy<Message>,
-    settings_path: Option<PathBuf>,
+    memory: Memory,
     framing: Option<Framing>,
     is_lent: bool,
+    has_left_device: bool,
     is_hidden: bool,
     is_choosing: bool,
     title: String,
@@ -47,9 +48,12 @@ impl Session {
         proxy: EventLoopProxy<Message>,
         launch: Launch,
     ) -> Result<Self> {
+        let mut store = Store::usual();
+        let settings = store.settings();
         let attributes = Window::default_attributes()
             .with_title("lifelens")
-            .with_inner_size(first_size(event_loop))
+            .with_inner_size(first_size(event_loop, settings.window_size))
+            .with_maximized(settings.is_maximised)
             .with_min_inner_size(LogicalSize::new(720, 420))
             .with_visible(false);
         let window = GlWindow::open(event_loop, attributes)?;
@@ -65,24 +69,16 @@ impl Session {
 
         let (waker, opened) = (proxy.clone(), launch.opening.source.path.clone());
         let backend = Backend { megabytes: launch.megabytes, ..choice.backend.clone() };
-        let worker = Worker::start(backend, launch.opening, move || drop(waker.send_event(Message::Scene)))?;
+        let worker = Worker::start(backend, launch.opening, store.autosaves.clone(), move || {
+            drop(waker.send_event(Message::Scene))
+        })?;
         if !launch.is_paused {
             worker.command(Command::RunOrPause);
         }
-        let mut warnings = launch.warnings;
-        let mut settings_path = Settings::usual_path();
-        let settings = settings_path
-            .as_deref()
-            .map_or_else(|| Ok(Settings::default()), Settings::load)
-            .unwrap_or_else(|error| {
-                warnings.push(format!("{error:#}"));
-                // A file that is still there was not read, and must not be replaced.
-                settings_path.take_if(|path| path.exists());
-                Settings::default()
-            });
-        let mut interface = Interface::new(launch.look, machine, settings, launch.sight);
+        let look = launch.look.unwrap_or_else(|| store.look());
+        let mut interface = Interface::new(look.clone(), machine, settings.clone(), launch.sight);
         launch.photo.into_iter().for_each(|photo| interface.open_photo(photo));
-        let notices = warnings.into_iter().map(|warning| Event::Notice(Notice::Warning(warning)));
+        let notices = launch.warnings.into_iter().map(|warning| Event::Notice(Notice::Warning(warning)));
         notices.chain(opened.map(Event::UsedFile)).for_each(|event| interface.hear(event));
 
         let now = Instant::now();
@@ -94,9 +90,10 @@ impl Session {
             worker,
             interface,
             proxy,
-            settings_path,
+            memory: Memory::new(store, settings, look),
             framing: None,
             is_lent: false,
+            has_left_device: false,
             is_hidden: false,
             is_choosing: false,
             title: String::new(),
@@ -113,6 +110,9 @@ impl Session {
 
     /// The worker gives the texture back before anything that it rests on goes.
     pub fn close(mut self) {
+        for warning in self.memory.save(&self.window.window, &mut self.interface) {
+            log::warn!("{warning}");
+        }
         if let Some(frame) = self.worker.stop() {
             self.presenter.take_back(frame, None).unwrap_or_else(|error| log::warn!("{error:#}"));
         }
@@ -123,7 +123,8 @@ impl Session {
             self.redraw_at(Instant::now());
         }
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_over = true,
+            WindowEvent::CloseRequested => self.worker.command(Command::Quit),
+            WindowEvent::Destroyed => self.is_over = true,
             WindowEvent::Resized(_) => self.window.resize(),
             WindowEvent::Occluded(is_hidden) => self.is_hidden = *is_hidden,
             WindowEvent::DroppedFile(path) => self.interface.chose(Purpose::Open, path.clone()),
@@ -175,7 +176,11 @@ impl Session {
                 Reply::Frame(frame, shown) => {
                     self.is_lent = false;
                     let is_first = self.presenter.picture().is_none();
-                    self.presenter.take_back(frame, shown.as_ref().map(|shown| shown.view.size))?;
+                    if let Err(error) =
+                        self.presenter.take_back(frame, shown.as_ref().map(|shown| shown.view.size))
+                    {
+                        self.step_down(error)?;
+                    }
                     if let Some(shown) = shown {
                         if is_first {
                             log::info!("first frame");
@@ -185,7 +190,15 @@ impl Session {
                     }
                 }
                 Reply::Status(status) => self.interface.set_status(*status),
-                Reply::Event(event) => self.interface.hear(event),
+                // A hidden window lays nothing out, so it could not pass this on.
+                Reply::Event(Event::MayQuit) => self.is_over = true,
+                Reply::Event(event) => {
+                    self.has_left_device |= event == Event::LeftDevice;
+                    if let Event::Question(_) = event {
+                        self.window.window.set_minimized(false);
+                    }
+                    self.interface.hear(event);
+                }
                 Reply::Failed(error) => return Err(error),
             }
         }
@@ -206,6 +219,11 @@ impl Session {
         }
         self.ask_for_picture()?;
         self.update_title();
+        if self.memory.is_due(&self.interface) {
+            for warning in self.memory.save(&self.window.window, &mut self.interface) {
+                self.warn(warning);
+            }
+        }
 
         self.canvas.clear(ui::BACKDROP);
         if let Some((texture, picture)) = self.presenter.picture() {
@@ -223,21 +241,58 @@ impl Session {
         if self.framing.as_ref() != Some(&framing) {
             self.worker.frame(self.framing.insert(framing).clone());
         }
-        if !std::mem::replace(&mut self.is_lent, true) {
-            self.worker.lend(self.presenter.lend(size)?);
+        while !self.is_lent {
+            if self.has_left_device && self.presenter.step_down() {
+                self.show_path("the OpenCL device failed");
+                continue;
+            }
+            match self.presenter.lend(size) {
+                Ok(frame) => {
+                    self.worker.lend(frame);
+                    self.is_lent = true;
+                }
+                Err(error) => self.step_down(error)?,
+            }
         }
         Ok(())
     }
 
+    /// Takes the next path after this one has failed.
+    fn step_down(&mut self, error: anyhow::Error) -> Result<()> {
+        let failed = self.presenter.path().name();
+        if !self.presenter.step_down() {
+            return Err(error);
+        }
+        self.warn(format!(
+            "the {failed} path failed ({error:#}), so the {} path is now in use",
+            self.presenter.path().name()
+        ));
+        self.show_path(&format!("{error:#}"));
+        Ok(())
+    }
+
+    fn show_path(&mut self, reason: &str) {
+        let machine = &mut self.interface.machine;
+        machine.refusals.push(format!("No longer {}: {reason}", machine.path));
+        machine.path = self.presenter.path().name();
+        if self.has_left_device {
+            machine.hardware = Backend::default().hardware();
+        }
+        log::info!("path {} on {}", machine.path, machine.hardware);
+        // Sent again, the framing has the picture drawn again.
+        self.framing = None;
+        self.redraw_at(Instant::now());
+    }
+
     fn update_title(&mut self) {
-        let title = self.interface.title();
-        if *title != self.title {
-            title.clone_into(&mut self.title);
-            self.window.window.set_title(&if title.is_empty() {
-                "lifelens".to_owned()
-            } else {
-                format!("{} - lifelens", title.replace('\0', ""))
-            });
+        let mark = if self.interface.status.has_unsaved_edits { "*" } else { "" };
+        let title = match self.interface.title() {
+            "" => format!("{mark}lifelens"),
+            name => format!("{mark}{} - lifelens", name.replace('\0', "")),
+        };
+        if title != self.title {
+            self.window.window.set_title(&title);
+            self.title = title;
         }
     }
 
@@ -260,17 +315,10 @@ impl Session {
                     None => self.warn("the clipboard holds neither text nor a picture".to_owned()),
                 },
             },
-            Request::SaveSettings(settings) => {
-                if let Some(Err(error)) = self.settings_path.as_deref().map(|path| settings.save(path)) {
-                    self.settings_path = None;
-                    self.warn(format!("recent files and folders will not be remembered: {error:#}"));
-                }
-            }
             Request::ToggleFullScreen => {
                 let window = &self.window.window;
                 window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
             }
-            Request::Quit => self.is_over = true,
         }
     }
 
@@ -278,15 +326,4 @@ impl Session {
         self.interface.hear(Event::Notice(Notice::Warning(warning)));
         self.redraw_at(Instant::now());
     }
-}
-
-/// Roomy, but never larger than the screen.
-fn first_size(event_loop: &ActiveEventLoop) -> LogicalSize<f64> {
-    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-    let screen = monitor
-        .map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()))
-        .filter(|screen| screen.width > 0.0);
-    screen.map_or(LogicalSize::new(1280.0, 800.0), |screen| {
-        LogicalSize::new(screen.width.min(1280.0), (0.92 * screen.height).min(800.0))
-    })
 }

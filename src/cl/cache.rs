@@ -26,9 +26,17 @@ impl Entry {
     }
 
     pub fn load(&self) -> Option<Vec<u8>> {
-        let bytes = fs::read(self.folder.join(&self.name)).ok()?;
-        let (checksum, binary) = bytes.strip_prefix(SIGNATURE)?.split_first_chunk()?;
-        (crc32fast::hash(binary).to_le_bytes() == *checksum).then(|| binary.to_vec())
+        let path = self.folder.join(&self.name);
+        let bytes = fs::read(&path).ok()?;
+        let parts = bytes.strip_prefix(SIGNATURE).and_then(<[u8]>::split_first_chunk);
+        let binary = parts.filter(|(checksum, binary)| crc32fast::hash(binary).to_le_bytes() == **checksum);
+        if binary.is_none() && fs::rename(&path, path.with_extension("damaged")).is_ok() {
+            log::warn!(
+                "the cached kernel {} was damaged; it is set aside and compiled again",
+                path.display()
+            );
+        }
+        binary.map(|(_, binary)| binary.to_vec())
     }
 
     pub fn store(&self, binary: &[u8]) -> io::Result<()> {
@@ -57,6 +65,7 @@ mod tests {
         for length in 0..whole.len() {
             fs::write(&path, &whole[..length]).unwrap();
             assert_eq!(entry.load(), None);
+            assert_eq!(fs::read(path.with_extension("damaged")).unwrap(), whole[..length]);
         }
     }
 }

@@ -93,6 +93,7 @@ impl Compute {
 
     /// Compiles a program, unless memory or the disk holds it already.
     pub fn program(&self, source: &ProgramSource) -> Result<Program> {
+        super::fault::check("build")?;
         let programs = || self.programs.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(program) = programs().get(source) {
             return Ok(program.clone());

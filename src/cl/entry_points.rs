@@ -15,7 +15,9 @@ macro_rules! forward {
                 unsafe { opencl_symbol(stringify!($name)) }
             });
             // SAFETY: the caller keeps OpenCL's contract, and the arguments pass through unchanged.
-            REAL.map_or(<$result>::MISSING, |real| unsafe { real($($argument),*) })
+            let result = REAL.map_or(<$result>::MISSING, |real| unsafe { real($($argument),*) });
+            // `ocl` panics in `drop` if a release fails, as it may once the device is lost.
+            if stringify!($name).starts_with("clRelease") { <$result>::default() } else { result }
         }
     )*};
 }

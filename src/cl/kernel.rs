@@ -94,6 +94,7 @@ impl Kernel {
         group: [usize; 2],
         arguments: &[&dyn Argument],
     ) -> Result<()> {
+        super::fault::check("launch")?;
         if items.contains(&0) {
             return Ok(());
         }

@@ -27,6 +27,7 @@ impl<T: Pod> Buffer<T> {
     }
 
     fn with_flags(compute: &Compute, length: usize, flags: MemFlags) -> Result<Self> {
+        super::fault::check("allocate")?;
         let bytes = length.max(1).checked_mul(size_of::<T>()).ok_or(Error::OutOfMemory)?;
         // SAFETY: no host pointer is given.
         let raw = unsafe { core::create_buffer::<_, u8>(&compute.context, flags, bytes, None) }?;
@@ -118,6 +119,7 @@ impl Image {
 
     /// Takes the texture from GL, which must have finished with it.
     pub fn acquire(&self) -> Result<()> {
+        super::fault::check("acquire")?;
         core::enqueue_acquire_gl_objects(
             &self.compute.queue,
             std::slice::from_ref(&self.raw),

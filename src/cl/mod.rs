@@ -7,6 +7,7 @@ mod device;
 #[cfg(target_os = "linux")]
 mod entry_points;
 mod error;
+mod fault;
 mod kernel;
 #[cfg(target_os = "linux")]
 mod loader;

@@ -1,6 +1,7 @@
 //! The pattern that a command starts from: a file, standard input or a soup.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context as _, Result};
 use clap::Args;
@@ -67,8 +68,13 @@ pub fn open(path: &Path, rule: Option<Rule>) -> Result<(Opening, Vec<String>)> {
     if path != "-" {
         return Opening::of_file(path, rule);
     }
+    // A command may start again after a device fault, but standard input can be read only once.
+    static READ: OnceLock<Opening> = OnceLock::new();
+    if let Some(opening) = READ.get() {
+        return Ok((opening.clone(), Vec::new()));
+    }
     let reading = formats::read_from(std::io::stdin().lock(), rule).context("cannot read standard input")?;
-    Ok((Opening::of_document(reading.document), reading.warnings))
+    Ok((READ.get_or_init(|| Opening::of_document(reading.document)).clone(), reading.warnings))
 }
 
 /// Roughly how many cell updates it takes to advance these cells.

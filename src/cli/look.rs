@@ -11,7 +11,7 @@ use crate::filter::{Border, Choice, Dither, Look, Metric, Sampling, Shape, Theme
 use crate::media;
 use crate::picture::Palette;
 
-#[derive(clap::Args, Debug, Default)]
+#[derive(clap::Args, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Look")]
 pub struct LookArgs {
     #[arg(long, value_name = "NAME|FILE", help = format!("A look to start from: a TOML file, or {}", names(Look::built_in())))]

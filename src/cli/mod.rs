@@ -18,7 +18,7 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 
 use crate::app::{self, Launch};
-use crate::engine::{Backend, Preference};
+use crate::engine::{Backend, Preference, is_device_fault};
 use crate::filter::Look;
 use crate::life::Rule;
 use crate::scene::{Opening, Photo, WELCOME_VIEW, welcome};
@@ -68,7 +68,7 @@ struct WindowArgs {
     look: LookArgs,
 }
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Hardware")]
 struct Hardware {
     /// Where to compute
@@ -80,6 +80,8 @@ struct Hardware {
     /// HashLife's memory [default: a quarter of the machine's, up to 2048]
     #[arg(long, global = true, value_name = "MB", value_parser = clap::value_parser!(u32).range(16..=32_768))]
     memory: Option<u32>,
+    #[arg(skip)]
+    has_failed_device: bool,
 }
 
 impl Hardware {
@@ -98,6 +100,9 @@ impl Hardware {
     }
 
     fn backend(&self) -> Result<Backend> {
+        if self.has_failed_device {
+            return self.backend_for(0.0);
+        }
         Ok(Backend { megabytes: self.memory, ..Backend::open(self.preference()?, self.device.as_deref())? })
     }
 
@@ -125,7 +130,7 @@ pub fn main() -> ExitCode {
         None => open_window(&cli.window, &cli.hardware),
         Some(task) => {
             refuse_window_flags(&cli.window);
-            task.perform(&cli.hardware)
+            task.perform_or_fall_back(&cli.hardware)
         }
     };
     match outcome {
@@ -144,6 +149,20 @@ pub fn main() -> ExitCode {
 }
 
 impl Task {
+    /// Starts again without a device that fails, unless the user asked for it.
+    fn perform_or_fall_back(&self, hardware: &Hardware) -> Result<()> {
+        match self.perform(hardware) {
+            Err(error) if is_device_fault(&error) && hardware.preference()? != Preference::Opencl => {
+                warn(&[format!(
+                    "the OpenCL device failed ({}); starting again without it",
+                    error.root_cause()
+                )]);
+                self.perform(&Hardware { has_failed_device: true, ..hardware.clone() })
+            }
+            outcome => outcome,
+        }
+    }
+
     fn perform(&self, hardware: &Hardware) -> Result<()> {
         match self {
             Self::Run(run) => run.perform(hardware),
@@ -181,7 +200,9 @@ fn open_window(window: &WindowArgs, hardware: &Hardware) -> Result<()> {
         opening,
         warnings,
         photo,
-        look: window.look.resolve(Look::default())?,
+        look: (window.look != LookArgs::default())
+            .then(|| window.look.resolve(Look::default()))
+            .transpose()?,
         is_paused: window.paused,
         preference: hardware.preference()?,
         device: hardware.device.clone(),

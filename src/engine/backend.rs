@@ -78,6 +78,10 @@ impl Backend {
         }
     }
 
+    pub fn without_device(&self) -> Self {
+        Self { compute: None, pinned: self.pinned.filter(|&kind| kind != Kind::OpenCl), ..*self }
+    }
+
     /// HashLife's memory: unless the user said otherwise, a quarter of the machine's, up to 2 GB.
     pub fn budget_in_megabytes(&self) -> u32 {
         static USUAL: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| {

@@ -60,6 +60,13 @@ impl Error {
     }
 }
 
+/// Whether the work might succeed without the OpenCL device.
+pub fn is_device_fault(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .any(|cause| cause.is::<cl::Error>() || matches!(cause.downcast_ref(), Some(Error::Device(_))))
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     #[default]

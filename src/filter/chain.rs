@@ -26,6 +26,10 @@ enum Runner {
 }
 
 impl Chain {
+    pub fn native() -> Self {
+        Self::remembering(Blocks::default(), Vec::new())
+    }
+
     /// Without a device, the chain is native.
     pub fn new(compute: Option<&Compute>) -> anyhow::Result<Self> {
         let runner = match compute {

@@ -40,6 +40,25 @@ impl Presenter {
         Ok(Self { gl: gl.clone(), route, shown: None })
     }
 
+    pub fn path(&self) -> Path {
+        match self.route {
+            Route::Shared(_) => Path::Shared,
+            Route::Uploaded { compute: Some(_), .. } => Path::Copy,
+            Route::Uploaded { compute: None, .. } => Path::Cpu,
+        }
+    }
+
+    /// Changes to the next path, while no frame is lent. Returns whether there was one.
+    pub fn step_down(&mut self) -> bool {
+        let compute = match &self.route {
+            Route::Shared(textures) => Some(textures.compute.clone()),
+            Route::Uploaded { compute: Some(_), .. } => None,
+            Route::Uploaded { compute: None, .. } => return false,
+        };
+        (self.route, self.shown) = (Route::Uploaded { compute, texture: None, spare: None }, None);
+        true
+    }
+
     /// A frame with room for `size`. It must come back through `take_back` before the next is lent,
     /// and before the presenter is dropped.
     pub fn lend(&mut self, size: Size) -> Result<Frame> {

@@ -19,7 +19,7 @@ struct Slot {
 
 pub struct SharedTextures {
     gl: Gl,
-    compute: Compute,
+    pub compute: Compute,
     front: Option<Slot>,
     back: Option<Slot>,
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Identity, PictureCommand, PictureEvent, Speed};
+use super::{Answer, Identity, PictureCommand, PictureEvent, Question, Speed};
 use crate::engine::Kind;
 use crate::life::{Blend, Census, Clip, Generation, Pattern, Point, Rect, Rule, Soup, Turn};
 
@@ -62,6 +62,10 @@ pub enum Command {
     /// To the open file where that loses nothing; otherwise answered by `Event::NeedsPath`.
     Save,
     SaveAs(PathBuf),
+    /// Answered by `Event::MayQuit`, after a question if there are unsaved edits.
+    Quit,
+    /// To the last `Event::Question`.
+    Answer(Answer),
 
     Picture(Box<PictureCommand>),
 }
@@ -83,6 +87,10 @@ pub enum Event {
     /// A file was opened or saved.
     UsedFile(PathBuf),
     NeedsPath,
+    Question(Question),
+    MayQuit,
+    /// The OpenCL device failed, and the scene no longer uses it.
+    LeftDevice,
     /// The selected cells were turned or moved, and are now here.
     Selected(Rect),
     Copied(String),
@@ -120,6 +128,7 @@ pub struct Status {
     pub timeline: Option<Timeline>,
     /// The share that is done of an export under way.
     pub export: Option<f32>,
+    pub has_unsaved_edits: bool,
     pub title: String,
     pub file: Option<PathBuf>,
     pub comments: Arc<[String]>,

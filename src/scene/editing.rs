@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::history::Change;
 use super::identify::Search;
+use super::keeper::Waiting;
 use super::stage::Gesture;
 use super::{Command, Event, Notice, Opening, Placing, Scene, Snapshot};
 use crate::formats;
@@ -80,6 +81,8 @@ impl Scene {
             Command::OpenDocument(document) => self.replace(Opening::of_document(*document), Vec::new())?,
             Command::Picture(command) => self.picture_command(*command)?,
             Command::Save => self.save()?,
+            Command::Quit => self.leave(Waiting::Quit)?,
+            Command::Answer(answer) => self.answer(answer)?,
             Command::SaveAs(path) => self.save_as(&path)?,
             Command::RunOrPause
             | Command::Pause

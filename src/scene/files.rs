@@ -6,17 +6,26 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, ensure};
 
 use super::history::Change;
+use super::keeper::Waiting;
 use super::{Event, Notice, Scene, Snapshot};
 use crate::formats::{self, Document, FileKind, Reading};
 use crate::life::{Rect, Rule, Soup};
 
 /// Where a pattern came from.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Source {
     pub comments: Arc<[String]>,
     pub path: Option<PathBuf>,
     /// The form in which saving may replace that file.
     pub rewritable: Option<FileKind>,
+    /// History's `last_edit` when the pattern was opened or saved. `None` if it is in no file of the user's.
+    pub saved_edit: Option<u64>,
+}
+
+impl Default for Source {
+    fn default() -> Self {
+        Self { comments: Arc::default(), path: None, rewritable: None, saved_edit: Some(0) }
+    }
 }
 
 impl Source {
@@ -73,6 +82,10 @@ impl Opening {
 
 impl Scene {
     pub(super) fn replace(&mut self, opening: Opening, warnings: Vec<String>) -> Result<()> {
+        self.leave(Waiting::Open(Box::new(opening), warnings))
+    }
+
+    pub(super) fn put_in_place(&mut self, opening: Opening, warnings: Vec<String>) -> Result<()> {
         let sight = opening.sight();
         // A new soup keeps running, since that is what soups are for.
         let is_soup = opening.snapshot.soup.is_some();
@@ -111,14 +124,18 @@ impl Scene {
     }
 
     pub(super) fn save_as(&mut self, path: &Path) -> Result<()> {
-        self.write(std::path::absolute(path)?, FileKind::of_path(path)?)
+        let waiting = self.take_waiting();
+        self.write(std::path::absolute(path)?, FileKind::of_path(path)?)?;
+        waiting.map_or(Ok(()), |waiting| self.go_on(waiting))
     }
 
     fn write(&mut self, path: PathBuf, kind: FileKind) -> Result<()> {
         let comments = self.record.history.source().comments.to_vec();
         let warnings = formats::save(&self.universe().document(comments)?, &path, kind)?;
-        let source = self.record.history.source();
-        (source.path, source.rewritable) = (Some(path.clone()), Some(kind));
+        self.nothing_to_keep();
+        let (last_edit, source) = (self.record.history.last_edit(), self.record.history.source());
+        (source.path, source.rewritable, source.saved_edit) =
+            (Some(path.clone()), Some(kind), Some(last_edit));
         self.events.extend([
             Event::Notice(Notice::Done(format!("Saved {}", source.title()))),
             Event::UsedFile(path),

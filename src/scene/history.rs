@@ -44,6 +44,8 @@ struct Entry {
     is_joined: bool,
     /// The generation before an advance, and after any other change.
     generation: Generation,
+    /// The serial number of the pattern's latest edit so far; 0 for none.
+    last_edit: u64,
 }
 
 struct Checkpoint {
@@ -59,6 +61,7 @@ pub struct History {
     openings: Vec<usize>,
     checkpoints: BTreeMap<Moment, Checkpoint>,
     now: Moment,
+    edits_made: u64,
     entry_bytes: usize,
     budget: usize,
 }
@@ -70,7 +73,8 @@ impl History {
         let (generation, change) = (opening.snapshot.generation, Change::Open(opening));
         Self {
             entry_bytes: change.memory(),
-            entries: vec![Entry { change, is_joined: false, generation }],
+            entries: vec![Entry { change, is_joined: false, generation, last_edit: 0 }],
+            edits_made: 0,
             openings: vec![0],
             checkpoints: BTreeMap::new(),
             now: Moment::default(),
@@ -89,6 +93,11 @@ impl History {
 
     pub fn generation_at(&self, moment: Moment) -> Generation {
         self.entries[moment.entry].generation.after(moment.generations)
+    }
+
+    /// Tells one state of editing from another.
+    pub fn last_edit(&self) -> u64 {
+        self.entries[self.now.entry].last_edit
     }
 
     /// Where the present pattern came from.
@@ -118,7 +127,15 @@ impl History {
                     generation
                 };
                 self.entry_bytes += change.memory();
-                self.entries.push(Entry { change, is_joined, generation });
+                let last_edit = match change {
+                    Change::Open(_) => 0,
+                    Change::Edit(_) => {
+                        self.edits_made += 1;
+                        self.edits_made
+                    }
+                    Change::Advance(_) | Change::SetRule(_) => self.last_edit(),
+                };
+                self.entries.push(Entry { change, is_joined, generation, last_edit });
             }
         }
         self.now = self.end_of(self.entries.len() - 1);
@@ -163,14 +180,16 @@ impl History {
 
     /// The snapshot from which to replay to `goal`, unless the present is a better start.
     pub fn start_for(&self, goal: Moment) -> Option<(Moment, &Snapshot)> {
+        Some(self.checkpoint_before(goal)).filter(|(start, _)| !(*start..=goal).contains(&self.now))
+    }
+
+    pub fn checkpoint_before(&self, goal: Moment) -> (Moment, &Snapshot) {
         let opened = self.end_of(self.chapter(goal).start);
-        let start =
-            match (self.checkpoints.range(opened..=goal).next_back(), &self.entries[opened.entry].change) {
-                (Some((&moment, checkpoint)), _) => (moment, &checkpoint.snapshot),
-                (None, Change::Open(opening)) => (opened, &opening.snapshot),
-                _ => unreachable!("`openings` lists openings"),
-            };
-        (!(start.0..=goal).contains(&self.now)).then_some(start)
+        match (self.checkpoints.range(opened..=goal).next_back(), &self.entries[opened.entry].change) {
+            (Some((&moment, checkpoint)), _) => (moment, &checkpoint.snapshot),
+            (None, Change::Open(opening)) => (opened, &opening.snapshot),
+            _ => unreachable!("`openings` lists openings"),
+        }
     }
 
     /// A snapshot from at least so many generations ago, if the pattern is that old, and all changes since.
@@ -277,7 +296,8 @@ impl History {
                 let Some(moment) = self.checkpoints.keys().copied().find(is_whole) else { return false };
                 let (snapshot, source) = (self.checkpoints[&moment].snapshot.clone(), self.source().clone());
                 let (generation, change) = (snapshot.generation, Change::Open(Opening { snapshot, source }));
-                self.entries[moment.entry] = Entry { change, is_joined: false, generation };
+                let last_edit = self.entries[moment.entry].last_edit;
+                self.entries[moment.entry] = Entry { change, is_joined: false, generation, last_edit };
                 self.openings[0] = moment.entry;
                 moment.entry
             }

@@ -1,13 +1,14 @@
-//! What is remembered between launches.
+//! What is remembered between launches, in the platform's folders.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use etcetera::BaseStrategy as _;
 use serde::{Deserialize, Serialize};
 
-use crate::formats;
+use crate::filter::Look;
+use crate::{formats, media};
 
 const VERSION: u32 = 1;
 const MOST_RECENT: usize = 10;
@@ -18,51 +19,15 @@ pub struct Settings {
     /// Newest first.
     pub recent_files: Vec<PathBuf>,
     pub library_folders: Vec<PathBuf>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    version: u32,
-    #[serde(flatten)]
-    settings: Settings,
+    /// In points, when not maximised.
+    pub window_size: Option<[u32; 2]>,
+    pub is_maximised: bool,
+    pub is_light: bool,
+    /// The hint on how to paint is no longer needed.
+    pub has_painted: bool,
 }
 
 impl Settings {
-    pub fn usual_path() -> Option<PathBuf> {
-        Some(etcetera::choose_base_strategy().ok()?.config_dir().join("lifelens/settings.json"))
-    }
-
-    /// A file that cannot be used is set aside, so that saving will not replace it; the error says where.
-    pub fn load(path: &Path) -> Result<Self> {
-        let bytes = match fs::read(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
-            bytes => bytes.with_context(|| format!("cannot read {}", path.display()))?,
-        };
-        let cause = match serde_json::from_slice::<Stored>(&bytes) {
-            Ok(stored) if stored.version <= VERSION => return Ok(stored.settings),
-            Ok(_) => "they are from a later release".to_owned(),
-            Err(error) => error.to_string(),
-        };
-        let mut names = (1..).map(|number| path.with_extension(format!("unread-{number}.json")));
-        let aside = names.find(|name| !name.exists()).unwrap_or_default();
-        fs::rename(path, &aside).with_context(|| format!("cannot use or move {}", path.display()))?;
-        anyhow::bail!("the settings could not be read ({cause}), and are kept as {}", aside.display())
-    }
-
-    pub fn save(&self, path: &Path) -> Result<()> {
-        path.parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .with_context(|| format!("cannot save {}", path.display()))?;
-        let mut settings = self.clone();
-        // JSON holds only Unicode.
-        for paths in [&mut settings.recent_files, &mut settings.library_folders] {
-            paths.retain(|path| path.to_str().is_some());
-        }
-        formats::save_atomically(path, |out| {
-            Ok(serde_json::to_writer_pretty(out, &Stored { version: VERSION, settings })?)
-        })
-    }
-
     pub fn note_file(&mut self, path: PathBuf) {
         self.recent_files.retain(|known| *known != path);
         self.recent_files.insert(0, path);
@@ -70,32 +35,139 @@ impl Settings {
     }
 }
 
+#[derive(Serialize, Deserialize)]
+struct Versioned {
+    version: u32,
+    #[serde(flatten)]
+    settings: Settings,
+}
+
+/// The settings and the last look on disk.
+#[derive(Default)]
+pub struct Store {
+    /// `None` where there is no such folder, or it has failed us.
+    folder: Option<PathBuf>,
+    pub autosaves: Option<PathBuf>,
+    /// What the user should be told.
+    pub warnings: Vec<String>,
+}
+
+impl Store {
+    pub fn usual() -> Self {
+        etcetera::choose_base_strategy().map_or_else(
+            |_| Self::default(),
+            |folders| Self {
+                folder: Some(folders.config_dir().join("lifelens")),
+                autosaves: Some(folders.data_dir().join("lifelens").join("autosave")),
+                warnings: Vec::new(),
+            },
+        )
+    }
+
+    pub fn settings(&mut self) -> Settings {
+        self.load("settings.json", |path| {
+            let Versioned { version, settings } = serde_json::from_slice(&fs::read(path)?)?;
+            ensure!(version <= VERSION, "it is from a later release");
+            Ok(settings)
+        })
+    }
+
+    pub fn look(&mut self) -> Look {
+        self.load("look.toml", media::load_look)
+    }
+
+    pub fn save_settings(&mut self, mut settings: Settings) {
+        // JSON holds only Unicode.
+        for paths in [&mut settings.recent_files, &mut settings.library_folders] {
+            paths.retain(|path| path.to_str().is_some());
+        }
+        let versioned = Versioned { version: VERSION, settings };
+        self.save("settings.json", |path| {
+            formats::save_atomically(path, |out| Ok(serde_json::to_writer_pretty(out, &versioned)?))
+        });
+    }
+
+    pub fn save_look(&mut self, look: &Look) {
+        self.save("look.toml", |path| media::save_look(look, path));
+    }
+
+    /// A file that cannot be used is set aside, so that the next save does not replace it.
+    fn load<T: Default>(&mut self, name: &str, load: impl FnOnce(&Path) -> Result<T>) -> T {
+        let Some(path) = self.folder.as_ref().map(|folder| folder.join(name)).filter(|path| path.exists())
+        else {
+            return T::default();
+        };
+        load(&path).unwrap_or_else(|error| {
+            let aside = (1..)
+                .map(|number| path.with_added_extension(format!("unread-{number}")))
+                .find(|aside| !aside.exists())
+                .unwrap_or_default();
+            let fate = match fs::rename(&path, &aside) {
+                Ok(()) => format!("It is kept as {}", aside.display()),
+                Err(_) => {
+                    self.folder = None;
+                    "Settings will not be saved".to_owned()
+                }
+            };
+            self.warnings.push(format!("{name} could not be read ({}). {fate}", error.root_cause()));
+            T::default()
+        })
+    }
+
+    fn save(&mut self, name: &str, save: impl FnOnce(&Path) -> Result<()>) {
+        let Some(folder) = &self.folder else { return };
+        let made = fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()));
+        if let Err(error) = made.and_then(|()| save(&folder.join(name))) {
+            self.warnings.push(format!("settings will not be remembered: {error:#}"));
+            self.folder = None;
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn store_in(folder: &Path) -> Store {
+        Store { folder: Some(folder.to_owned()), ..Store::default() }
+    }
+
     #[test]
     fn version_1_opens_whole_and_survives_a_save() {
-        let settings = Settings::load(Path::new("tests/fixtures/settings-1.json")).unwrap();
-        assert_eq!(settings.recent_files, [Path::new("/patterns/gun.rle"), Path::new("/patterns/ship.mc")]);
-        assert_eq!(settings.library_folders, [Path::new("/patterns")]);
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("new/settings.json");
-        settings.save(&path).unwrap();
-        assert_eq!(Settings::load(&path).unwrap(), settings);
+        fs::copy("tests/fixtures/settings-1.json", folder.path().join("settings.json")).unwrap();
+        let wanted = Settings {
+            recent_files: vec!["/patterns/gun.rle".into(), "/patterns/ship.mc".into()],
+            library_folders: vec!["/patterns".into()],
+            window_size: Some([1000, 700]),
+            is_maximised: true,
+            is_light: true,
+            has_painted: true,
+        };
+        assert_eq!(store_in(folder.path()).settings(), wanted);
+        let (mut store, look) = (store_in(&folder.path().join("new")), Look::built_in().last().unwrap().1);
+        store.save_settings(wanted.clone());
+        store.save_look(&look);
+        assert_eq!((store.settings(), store.look(), store.warnings), (wanted, look, vec![]));
     }
 
     #[test]
     fn damaged_and_later_files_are_set_aside_whole() {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("settings.json");
-        for (text, aside) in
-            [("{\"vers", "settings.unread-1.json"), ("{\"version\": 99}", "settings.unread-2.json")]
-        {
-            fs::write(&path, text).unwrap();
-            assert!(Settings::load(&path).unwrap_err().to_string().contains(aside));
+        for (name, text, aside) in [
+            ("settings.json", "{\"vers", "settings.json.unread-1"),
+            ("settings.json", "{\"version\": 99}", "settings.json.unread-2"),
+            ("look.toml", "version = 1\n[theme", "look.toml.unread-1"),
+        ] {
+            fs::write(folder.path().join(name), text).unwrap();
+            let mut store = store_in(folder.path());
+            assert_eq!((store.settings(), store.look()), Default::default());
+            assert!(
+                matches!(&store.warnings[..], [warning] if warning.contains(aside)),
+                "{:?}",
+                store.warnings
+            );
             assert_eq!(fs::read_to_string(folder.path().join(aside)).unwrap(), text);
-            assert_eq!(Settings::load(&path).unwrap(), Settings::default());
         }
     }
 }

@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result, bail};
 
 use super::history::{Change, History, Moment};
 use super::identify::Search;
+use super::keeper::Keeper;
 use super::pace::{Clock, Meter, Slicer};
 use super::pictures::Job;
 use super::record::Record;
@@ -42,9 +43,9 @@ pub struct Scene {
     pub(super) gesture: Option<Gesture>,
     pub(super) search: Option<Search>,
     pub(super) export: Option<Job>,
+    pub(super) keeper: Option<Keeper>,
     activity: Activity,
     speed: Speed,
-
     meter: Meter,
     is_behind: bool,
     /// Rises whenever the cells may have changed.
@@ -66,8 +67,8 @@ impl Scene {
             search: None,
             export: None,
             activity: Activity::Resting,
+            keeper: None,
             speed: Speed::default(),
-
             meter: Meter::new(Instant::now()),
             is_behind: false,
             revision: 0,
@@ -104,13 +105,18 @@ impl Scene {
 
     /// A command that fails changes nothing, and leaves an error among the events.
     pub fn execute(&mut self, command: Command) {
-        if let Err(error) = self.try_execute(command) {
-            self.report(&error);
+        let again = self.universe().backend().compute.is_some().then(|| command.clone());
+        match (self.try_execute(command), again) {
+            (Err(error), Some(again)) if self.leave_failed_device(&error) => self.execute(again),
+            (Err(error), _) => self.report(&error),
+            (Ok(()), _) => {}
         }
     }
 
     pub fn report(&mut self, error: &anyhow::Error) {
-        self.events.push(Event::Notice(Notice::Error(format!("{error:#}"))));
+        if !self.leave_failed_device(error) {
+            self.events.push(Event::Notice(Notice::Error(format!("{error:#}"))));
+        }
     }
 
     fn try_execute(&mut self, command: Command) -> Result<()> {
@@ -150,6 +156,11 @@ impl Scene {
             // This needs no checkpoint, so it works with history off.
             Command::Reset => self.set_out(history.find(goal, *history.generations(goal).start())),
             Command::GoTo(generation) => self.go_to(generation)?,
+            // A long journey must not hold up the exit.
+            Command::Quit if self.is_travelling() => {
+                self.rest();
+                self.edit(command)?;
+            }
             other => {
                 self.arrive()?;
                 self.edit(other)?;
@@ -193,7 +204,7 @@ impl Scene {
         Ok(())
     }
 
-    fn set_out(&mut self, goal: Option<Moment>) {
+    pub(super) fn set_out(&mut self, goal: Option<Moment>) {
         let goal = goal.unwrap_or(self.goal());
         self.rest();
         (self.activity, self.gesture) = (Activity::Travelling(goal), None);
@@ -236,8 +247,8 @@ impl Scene {
             self.rest();
             self.report(&error.context("the run has stopped"));
         }
-        let poll =
-            (!is_ready || self.search.is_some() || self.export.is_some()).then(|| Instant::now() + POLL);
+        let is_waiting = !is_ready || self.search.is_some() || self.export.is_some();
+        let poll = is_waiting.then(|| Instant::now() + POLL).into_iter().chain(self.autosave()).min();
         match &self.activity {
             _ if !is_ready => poll,
             Activity::Resting => poll,
@@ -287,7 +298,7 @@ impl Scene {
             self.report(&error);
         }
         let (goal, has_history) = (self.goal(), self.record.has_history());
-        let source = self.record.history.source().clone();
+        let (source, has_unsaved_edits) = (self.record.history.source().clone(), self.has_unsaved_edits());
         let Record { universe, history, .. } = &self.record;
         let share = |from: Generation, to: Generation| {
             (
@@ -322,6 +333,7 @@ impl Scene {
                 can_redo: history.after(goal).is_some(),
             }),
             export: self.export.as_ref().map(Job::progress),
+            has_unsaved_edits,
             title: source.title(),
             file: source.path,
             comments: source.comments,

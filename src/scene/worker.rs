@@ -1,5 +1,6 @@
 //! The thread that owns the scene. It steps in slices, and between two of them draws into a lent frame.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -8,7 +9,7 @@ use anyhow::Result;
 
 use super::pictures::Darkroom;
 use super::{Command, Event, Forecast, Opening, PhotoFraming, PictureEvent, Scene, Status, subject_of};
-use crate::engine::Backend;
+use crate::engine::{Backend, Kind, is_device_fault};
 use crate::filter::{Chain, Lens, Look};
 use crate::frame::Frame;
 use crate::life::{Generation, Point, Rect};
@@ -42,7 +43,7 @@ pub struct Shown {
 }
 
 pub enum Reply {
-    /// The lent frame: drawn, or `None` if it was too small or drawing failed.
+    /// The lent frame: drawn, or `None` if it did not suit or drawing failed.
     Frame(Frame, Option<Shown>),
     Status(Box<Status>),
     Event(Event),
@@ -64,11 +65,17 @@ pub struct Worker {
 
 impl Worker {
     /// `wake` is called, on the worker's thread, when there are replies to collect.
-    pub fn start(backend: Backend, opening: Opening, wake: impl Fn() + Send + 'static) -> Result<Self> {
+    pub fn start(
+        backend: Backend,
+        opening: Opening,
+        autosaves: Option<PathBuf>,
+        wake: impl Fn() + Send + 'static,
+    ) -> Result<Self> {
         let ((requests, inbox), (outbox, replies)) = (mpsc::channel(), mpsc::channel());
         let thread = thread::Builder::new().name("scene".to_owned()).spawn(move || {
             match Desk::new(&backend, opening, outbox.clone()) {
-                Ok(desk) => {
+                Ok(mut desk) => {
+                    desk.scene.keep_work(autosaves);
                     log::debug!("the scene is set up");
                     desk.serve(&inbox, &wake);
                 }
@@ -135,8 +142,18 @@ struct Desk {
 
 impl Desk {
     fn new(backend: &Backend, opening: Opening, outbox: Sender<Reply>) -> Result<Self> {
-        let (scene, chain, now) =
-            (Scene::new(backend, opening)?, Chain::new(backend.compute.as_ref())?, Instant::now());
+        let set_up = |backend: &Backend| -> Result<(Scene, Chain)> {
+            Ok((Scene::new(backend, opening.clone())?, Chain::new(backend.compute.as_ref())?))
+        };
+        let (scene, chain) = match set_up(backend) {
+            Err(error) if is_device_fault(&error) && backend.pinned != Some(Kind::OpenCl) => {
+                let (mut scene, chain) = set_up(&backend.without_device())?;
+                scene.announce_device_fault(&error, "");
+                (scene, chain)
+            }
+            set_up => set_up?,
+        };
+        let now = Instant::now();
         Ok(Self {
             scene,
             chain,
@@ -189,6 +206,9 @@ impl Desk {
         } else if now < self.last_at_rest + UNSEEN_TRAVEL {
             return next_slice;
         }
+        if self.scene.has_just_left_device() {
+            self.pass_on_events();
+        }
         let has_drawn = self.wants_frame() && now >= self.next_frame;
         if has_drawn {
             self.draw();
@@ -202,18 +222,26 @@ impl Desk {
                 self.reply(Reply::Status(Box::new(status)));
             }
         }
-        for event in self.scene.take_events() {
-            if let Event::Replaced(_) = event {
-                self.chain.forget();
-                self.drawn.0 = None;
-            }
-            self.reply(Reply::Event(event));
-        }
+        self.pass_on_events();
+        // A fault in drawing or counting may have started a journey.
+        let next_slice = next_slice.or(self.scene.is_travelling().then_some(now));
         next_slice
             .into_iter()
             .chain(self.wants_frame().then_some(self.next_frame))
             .chain(self.darkroom.previews_due())
             .min()
+    }
+
+    fn pass_on_events(&mut self) {
+        for event in self.scene.take_events() {
+            match event {
+                Event::Replaced(_) => self.chain.forget(),
+                Event::LeftDevice => self.chain = Chain::native(),
+                _ => {}
+            }
+            self.drawn.0 = self.drawn.0.filter(|_| !matches!(event, Event::Replaced(_) | Event::LeftDevice));
+            self.reply(Reply::Event(event));
+        }
     }
 
     fn preview(&mut self) {
@@ -235,7 +263,8 @@ impl Desk {
 
     fn draw(&mut self) {
         let (Some(mut frame), Some(framing)) = (self.frame.take(), self.framing.clone()) else { return };
-        if !frame.fits(framing.view.size) {
+        let has_device = self.scene.universe().backend().compute.is_some();
+        if !frame.fits(framing.view.size) || !(has_device || matches!(frame, Frame::Host(_))) {
             return self.reply(Reply::Frame(frame, None));
         }
         let start = Instant::now();

@@ -50,6 +50,7 @@ pub enum Action {
     Information,
     Library,
     Panels,
+    LightPanels,
     FullScreen,
     Commands,
 }
@@ -174,6 +175,7 @@ pub const MENUS: &[Menu] = &[
             ],
             &[
                 row(A::Panels, "Panels", &[shift(Key::U)]),
+                row(A::LightPanels, "Light panels", &[shift(Key::C)]),
                 row(A::FullScreen, "Full screen", &[key(Key::F11)]),
             ],
         ],

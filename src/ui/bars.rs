@@ -149,7 +149,7 @@ impl Interface {
                 let story = [std::slice::from_ref(&self.machine.hardware), &self.machine.refusals[..]]
                     .concat()
                     .join("\n");
-                ui.label(RichText::new(self.machine.path).color(style::ACCENT)).on_hover_text(story);
+                ui.label(RichText::new(self.machine.path).color(style::accent(ui))).on_hover_text(story);
                 ui.weak("Path");
                 ui.add_space(12.0);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

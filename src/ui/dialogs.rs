@@ -9,12 +9,13 @@ use super::pictures::PictureFile;
 use super::widgets::named;
 use super::{Interface, Purpose, style};
 use crate::life::Generation;
-use crate::scene::Command;
+use crate::scene::{self, Command, Question};
 
 pub enum Dialog {
     Commands { query: String, chosen: usize },
     GoTo(String),
     Export,
+    Question(Question),
     Path { purpose: Purpose, text: String },
 }
 
@@ -23,6 +24,7 @@ enum Answer {
     Generation(Generation),
     Path(Purpose, PathBuf),
     Export(PictureFile),
+    Scene(scene::Answer),
 }
 
 impl Dialog {
@@ -34,17 +36,25 @@ impl Dialog {
 impl Interface {
     pub(super) fn show_dialog(&mut self, context: &Context) {
         let Some(dialog) = &mut self.dialog else { return };
-        let modal =
-            Modal::new(Id::unique("dialog")).frame(style::card().inner_margin(16)).show(context, |ui| {
+        let modal = Modal::new(Id::unique("dialog"))
+            .frame(style::card(&context.global_style().visuals).inner_margin(16))
+            .show(context, |ui| {
                 ui.set_width(440.0);
                 match dialog {
                     Dialog::Commands { query, chosen } => commands(ui, query, chosen),
                     Dialog::GoTo(text) => go_to(ui, text),
+                    Dialog::Question(question) => {
+                        super::questions::ask(ui, question, &self.status.title).map(Answer::Scene)
+                    }
                     Dialog::Export => self.pictures.form.show(ui).map(Answer::Export),
                     Dialog::Path { purpose, text } => path(ui, *purpose, text),
                 }
             });
-        if modal.should_close() || modal.inner.is_some() {
+        let is_dismissed = modal.should_close();
+        if is_dismissed && matches!(dialog, Dialog::Question(_)) {
+            self.send(Command::Answer(scene::Answer::Cancel));
+        }
+        if is_dismissed || modal.inner.is_some() {
             self.dialog = None;
             context.memory_mut(egui::Memory::stop_text_input);
             context.request_repaint();
@@ -54,6 +64,7 @@ impl Interface {
             Some(Answer::Generation(generation)) => self.send(Command::GoTo(generation)),
             Some(Answer::Export(file)) => self.ask_where_to_export(file),
             Some(Answer::Path(purpose, path)) => self.chose(purpose, path),
+            Some(Answer::Scene(answer)) => self.send(Command::Answer(answer)),
             None => {}
         }
     }
@@ -127,7 +138,10 @@ fn go_to(ui: &mut Ui, text: &mut String) -> Option<Answer> {
     let (_, is_entered) = question(ui, "Go to generation", "1,000 or 10^12", text);
     let generation = Generation::parse_count(text).ok().map(Generation);
     if generation.is_none() && !text.is_empty() {
-        ui.colored_label(style::BAD, "Type a whole number up to 10^38, such as 1000, 2^20 or 1e12.");
+        ui.colored_label(
+            ui.visuals().error_fg_color,
+            "Type a whole number up to 10^38, such as 1000, 2^20 or 1e12.",
+        );
     }
     let is_confirmed = confirm(ui, "Go", generation.is_some(), is_entered);
     generation.filter(|_| is_confirmed).map(Answer::Generation)
@@ -147,7 +161,7 @@ fn path(ui: &mut Ui, purpose: Purpose, text: &mut String) -> Option<Answer> {
         purpose == Purpose::Save || matches!(purpose, Purpose::Picture(file) if file.extension().is_some());
     let replaces = is_written && path.is_file();
     if replaces {
-        ui.colored_label(style::CAUTION, "That file exists, and will be replaced.");
+        ui.colored_label(ui.visuals().warn_fg_color, "That file exists, and will be replaced.");
     }
     confirm(ui, if replaces { "Replace" } else { verb }, !text.is_empty(), is_entered)
         .then_some(Answer::Path(purpose, path))

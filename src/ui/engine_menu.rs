@@ -21,7 +21,7 @@ impl Interface {
         let pinned = engine.filter(|_| self.status.is_pinned);
         let name = CHOICES.iter().find(|(kind, ..)| *kind == engine).map_or("", |(_, name, _)| name);
         let text = format!("{name} ({})", if pinned.is_some() { "pinned" } else { "auto" });
-        let button = ui.add(Button::new(RichText::new(text).color(style::ACCENT)).frame(false));
+        let button = ui.add(Button::new(RichText::new(text).color(style::accent(ui))).frame(false));
         egui::Popup::menu(&button).show(|ui| {
             for (kind, name, meaning) in CHOICES {
                 let is_there = kind != Some(Kind::OpenCl) || has_device;

@@ -13,6 +13,7 @@ mod notices;
 mod panels;
 mod perform;
 mod pictures;
+mod questions;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -46,9 +47,7 @@ pub enum Request {
     Clipboard {
         as_new_pattern: bool,
     },
-    SaveSettings(Settings),
     ToggleFullScreen,
-    Quit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,11 +71,11 @@ pub struct Interface {
     pub frames_a_second: f64,
     /// The picture's top-left corner in the window, in pixels.
     pub canvas_corner: [u32; 2],
+    pub machine: Machine,
+    pub settings: Settings,
+    pub look: Look,
     shown: Option<Shown>,
-    machine: Machine,
-    settings: Settings,
     speed: Speed,
-    look: Look,
     has_filters: bool,
     has_forecasts: bool,
     has_panels: bool,
@@ -121,6 +120,7 @@ impl Interface {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
+        style::choose_theme(ui, self.settings.is_light);
         if let Some(text) = self.clipboard_text.take() {
             ui.ctx().copy_text(text);
         }
@@ -141,19 +141,19 @@ impl Interface {
             return self.show_dialog(ui.ctx());
         }
         if self.has_panels {
-            Panel::top("top").frame(style::bar()).show(ui, |ui| self.top_bar(ui));
-            Panel::bottom("status").frame(style::status_bar()).show(ui, |ui| self.status_bar(ui));
+            Panel::top("top").frame(style::bar(ui.visuals())).show(ui, |ui| self.top_bar(ui));
+            Panel::bottom("status").frame(style::status_bar(ui.visuals())).show(ui, |ui| self.status_bar(ui));
             Panel::right("side")
-                .frame(style::side())
+                .frame(style::side(ui.visuals()))
                 .resizable(false)
                 .exact_size(316.0)
                 .show(ui, |ui| self.side_panel(ui));
             Panel::left("tools")
-                .frame(style::tool_strip())
+                .frame(style::tool_strip(ui.visuals()))
                 .resizable(false)
                 .exact_size(44.0)
                 .show(ui, |ui| self.tool_strip(ui));
-            Panel::bottom("transport").frame(style::bar()).show(ui, |ui| self.transport(ui));
+            Panel::bottom("transport").frame(style::bar(ui.visuals())).show(ui, |ui| self.transport(ui));
         }
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.canvas(ui));
         self.show_dialog(ui.ctx());
@@ -195,10 +195,10 @@ impl Interface {
                 self.camera.look_at(sight);
                 self.side.forget_pattern();
             }
-            Event::UsedFile(path) => {
-                self.settings.note_file(path);
-                self.save_settings();
-            }
+            Event::UsedFile(path) => self.settings.note_file(path),
+            Event::Question(question) => self.dialog = Some(Dialog::Question(question)),
+            // These are for the window.
+            Event::MayQuit | Event::LeftDevice => {}
             Event::NeedsPath => self.requests.push(Request::ChoosePath(Purpose::Save)),
             Event::Selected(area) => self.toolbox.selection = Some(area),
             Event::Copied(text) => self.clipboard_text = Some(text),
@@ -226,7 +226,6 @@ impl Interface {
                 let path = std::path::absolute(&path).unwrap_or(path);
                 self.settings.library_folders.retain(|known| *known != path);
                 self.settings.library_folders.push(path);
-                self.save_settings();
             }
         }
     }
@@ -246,10 +245,6 @@ impl Interface {
 
     fn send(&mut self, command: Command) {
         self.requests.push(Request::Command(command));
-    }
-
-    fn save_settings(&mut self) {
-        self.requests.push(Request::SaveSettings(self.settings.clone()));
     }
 
     /// Selections, ghosts and digits are drawn flat, so a warp steps aside for them.

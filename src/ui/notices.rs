@@ -16,6 +16,7 @@ pub struct Notices {
 
 impl Notices {
     pub fn add(&mut self, notice: Notice) {
+        log::info!("{notice:?}");
         self.shown.retain(|(other, _)| *other != notice);
         self.shown.push((notice, None));
         self.shown.drain(..self.shown.len().saturating_sub(MOST));
@@ -36,13 +37,13 @@ impl Notices {
                     Notice::Done(text) => {
                         let left = *since.get_or_insert(now) + SECONDS_OF_GOOD_NEWS - now;
                         context.request_repaint_after_secs(left.max(0.0) as f32);
-                        style::card().show(ui, |ui| ui.label(&*text));
+                        style::card(ui.visuals()).show(ui, |ui| ui.label(&*text));
                         return left > 0.0;
                     }
-                    Notice::Warning(text) => (text, style::CAUTION),
-                    Notice::Error(text) => (text, style::BAD),
+                    Notice::Warning(text) => (text, ui.visuals().warn_fg_color),
+                    Notice::Error(text) => (text, ui.visuals().error_fg_color),
                 };
-                let card = style::card().show(ui, |ui| {
+                let card = style::card(ui.visuals()).show(ui, |ui| {
                     ui.horizontal(|ui| {
                         ui.label(RichText::new(icons::WARNING).size(18.0).color(colour));
                         ui.vertical(|ui| {

@@ -5,7 +5,7 @@ use super::dialogs::Dialog;
 use super::panels::Tab;
 use super::{Interface, Purpose, Request};
 use crate::life::{Rect, Soup};
-use crate::scene::{Command, Notice, Speed};
+use crate::scene::{Answer, Command, Notice, Speed};
 
 impl Interface {
     pub(super) fn perform(&mut self, action: Action) {
@@ -21,9 +21,13 @@ impl Interface {
             Action::Open => self.requests.push(Request::ChoosePath(Purpose::Open)),
             Action::OpenClipboard => self.requests.push(Request::Clipboard { as_new_pattern: true }),
             Action::Save => self.send(Command::Save),
-            Action::SaveAs => self.requests.push(Request::ChoosePath(Purpose::Save)),
+            Action::SaveAs => {
+                // This save is not the one that an earlier question may still be waiting for.
+                self.send(Command::Answer(Answer::Cancel));
+                self.requests.push(Request::ChoosePath(Purpose::Save));
+            }
             Action::Export => self.open_export_dialog(),
-            Action::Quit => self.requests.push(Request::Quit),
+            Action::Quit => self.send(Command::Quit),
 
             Action::Undo => self.send(Command::Undo),
             Action::Redo => self.send(Command::Redo),
@@ -85,6 +89,7 @@ impl Interface {
                 self.side.library.focus_search();
             }
             Action::Panels => self.has_panels ^= true,
+            Action::LightPanels => self.settings.is_light ^= true,
             Action::FullScreen => self.requests.push(Request::ToggleFullScreen),
             Action::Commands => self.dialog = Some(Dialog::Commands { query: String::new(), chosen: 0 }),
         }
@@ -98,6 +103,7 @@ impl Interface {
             Action::Filters => Some(self.has_filters),
             Action::Forecasts => Some(self.has_forecasts),
             Action::Panels => Some(self.has_panels),
+            Action::LightPanels => Some(self.settings.is_light),
             Action::Use(tool) => Some(self.toolbox.tool == tool),
             _ => None,
         }

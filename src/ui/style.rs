@@ -4,18 +4,63 @@ use std::sync::Arc;
 
 use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, Stroke,
-    TextStyle, Theme, vec2,
+    TextStyle, Theme, Ui, Visuals, vec2,
 };
 
 /// Behind the picture, seen only while the window is being resized.
 pub const BACKDROP: [u8; 3] = [10, 12, 18];
+// These four are for marks on the picture, and for dark panels.
 pub const ACCENT: Color32 = Color32::from_rgb(94, 214, 200);
 pub const GOOD: Color32 = Color32::from_rgb(126, 224, 140);
 pub const CAUTION: Color32 = Color32::from_rgb(255, 196, 96);
 pub const BAD: Color32 = Color32::from_rgb(255, 122, 122);
-pub const WELL: Color32 = Color32::from_rgb(13, 15, 21);
-const PANEL: Color32 = Color32::from_rgb(22, 25, 33);
-const EDGE: Color32 = Color32::from_rgb(40, 45, 58);
+
+struct Colours {
+    panel: Color32,
+    window: Color32,
+    /// Behind fields and thumbnails.
+    well: Color32,
+    edge: Color32,
+    /// A widget at rest, hovered and pressed.
+    widgets: [Color32; 3],
+    /// Weak, normal and strong.
+    text: [Color32; 3],
+    /// Fill and text.
+    selection: [Color32; 2],
+    accent: Color32,
+    caution: Color32,
+    bad: Color32,
+}
+
+const fn rgb(hex: u32) -> Color32 {
+    Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+const DARK: Colours = Colours {
+    panel: rgb(0x161921),
+    window: rgb(0x1c202a),
+    well: rgb(0x0d0f15),
+    edge: rgb(0x282d3a),
+    widgets: [rgb(0x292f3d), rgb(0x363e50), rgb(0x404a60)],
+    text: [rgb(0x8a92a4), rgb(0xccd0d9), rgb(0xf0f4fc)],
+    selection: [rgb(0x1e6262), rgb(0xd6fff8)],
+    accent: ACCENT,
+    caution: CAUTION,
+    bad: BAD,
+};
+
+const LIGHT: Colours = Colours {
+    panel: rgb(0xf1f3f6),
+    window: rgb(0xfafbfd),
+    well: rgb(0xffffff),
+    edge: rgb(0xd3d8e1),
+    widgets: [rgb(0xdde2ea), rgb(0xccd3df), rgb(0xbdc6d5)],
+    text: [rgb(0x5f687a), rgb(0x242a36), rgb(0x0b0e14)],
+    selection: [rgb(0x9fe0d8), rgb(0x063c38)],
+    accent: rgb(0x08776d),
+    caution: rgb(0x9a5b00),
+    bad: rgb(0xbf2a2a),
+};
 
 pub fn install_style(context: &Context) {
     let mut fonts = FontDefinitions::default();
@@ -28,7 +73,6 @@ pub fn install_style(context: &Context) {
         fonts.families.entry(FontFamily::Proportional).or_default().insert(0, name.to_owned());
     }
     context.set_fonts(fonts);
-    context.set_theme(Theme::Dark);
     context.all_styles_mut(|style| {
         for (text, size) in [
             (TextStyle::Body, 13.0),
@@ -45,53 +89,71 @@ pub fn install_style(context: &Context) {
         // Or a scroll bar would lie over the controls at a panel's edge, and take their clicks.
         style.spacing.scroll.floating_allocated_width = style.spacing.scroll.bar_width;
         style.interaction.selectable_labels = false;
+    });
+    for (theme, colours) in [(Theme::Dark, DARK), (Theme::Light, LIGHT)] {
+        context.style_mut_of(theme, |style| colours.paint(&mut style.visuals));
+    }
+}
 
-        let visuals = &mut style.visuals;
+impl Colours {
+    fn paint(&self, visuals: &mut Visuals) {
+        let ([resting, hovered, pressed], [weak, normal, strong]) = (self.widgets, self.text);
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (PANEL, Color32::from_rgb(28, 32, 42), WELL);
-        (visuals.warn_fg_color, visuals.error_fg_color, visuals.hyperlink_color) = (CAUTION, BAD, ACCENT);
+            (self.panel, self.window, self.well);
+        (visuals.warn_fg_color, visuals.error_fg_color, visuals.hyperlink_color) =
+            (self.caution, self.bad, self.accent);
         (visuals.selection.bg_fill, visuals.selection.stroke) =
-            (Color32::from_rgb(30, 98, 98), Stroke::new(1.0, Color32::from_rgb(214, 255, 248)));
-        (visuals.window_stroke, visuals.slider_trailing_fill) = (Stroke::new(1.0, EDGE), true);
-        visuals.weak_text_color = Some(Color32::from_rgb(138, 146, 164));
+            (self.selection[0], Stroke::new(1.0, self.selection[1]));
+        (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, self.edge), Some(weak));
+        visuals.slider_trailing_fill = true;
         // A blinking cursor would keep an idle window drawing.
         visuals.text_cursor.blink = false;
         let widgets = &mut visuals.widgets;
-        widgets.noninteractive.bg_stroke = Stroke::new(1.0, EDGE);
+        widgets.noninteractive.bg_stroke = visuals.window_stroke;
         for (widget, fill, text) in [
-            (&mut widgets.noninteractive, PANEL, 200),
-            (&mut widgets.inactive, Color32::from_rgb(41, 47, 61), 212),
-            (&mut widgets.hovered, Color32::from_rgb(54, 62, 80), 240),
-            (&mut widgets.active, Color32::from_rgb(64, 74, 96), 246),
-            (&mut widgets.open, Color32::from_rgb(46, 53, 69), 232),
+            (&mut widgets.noninteractive, self.panel, normal),
+            (&mut widgets.inactive, resting, normal),
+            (&mut widgets.hovered, hovered, strong),
+            (&mut widgets.active, pressed, strong),
+            (&mut widgets.open, hovered, strong),
         ] {
             (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (fill, fill, CornerRadius::same(5));
-            widget.fg_stroke.color = Color32::from_rgb(text - 4, text, text + 9);
+            widget.fg_stroke.color = text;
         }
-    });
+    }
 }
 
-pub fn bar() -> Frame {
-    Frame::NONE.fill(PANEL).inner_margin(Margin::symmetric(8, 5))
+pub fn choose_theme(ui: &mut Ui, is_light: bool) {
+    let theme = if is_light { Theme::Light } else { Theme::Dark };
+    ui.ctx().set_theme(theme);
+    ui.set_style(ui.ctx().style_of(theme));
 }
 
-pub fn status_bar() -> Frame {
-    Frame::NONE.fill(WELL).inner_margin(Margin::symmetric(12, 2))
+pub fn accent(ui: &Ui) -> Color32 {
+    ui.visuals().hyperlink_color
 }
 
-pub fn side() -> Frame {
-    Frame::NONE.fill(PANEL).inner_margin(Margin::symmetric(12, 8))
+pub fn good(ui: &Ui) -> Color32 {
+    if ui.visuals().dark_mode { GOOD } else { rgb(0x1a7a2e) }
 }
 
-pub fn tool_strip() -> Frame {
-    Frame::NONE.fill(PANEL).inner_margin(Margin::symmetric(6, 8))
+pub fn bar(visuals: &Visuals) -> Frame {
+    Frame::NONE.fill(visuals.panel_fill).inner_margin(Margin::symmetric(8, 5))
+}
+
+pub fn status_bar(visuals: &Visuals) -> Frame {
+    Frame::NONE.fill(visuals.extreme_bg_color).inner_margin(Margin::symmetric(12, 2))
+}
+
+pub fn side(visuals: &Visuals) -> Frame {
+    bar(visuals).inner_margin(Margin::symmetric(12, 8))
+}
+
+pub fn tool_strip(visuals: &Visuals) -> Frame {
+    bar(visuals).inner_margin(Margin::symmetric(6, 8))
 }
 
 /// For what floats over the picture.
-pub fn card() -> Frame {
-    Frame::NONE
-        .fill(PANEL.gamma_multiply(0.95))
-        .stroke(Stroke::new(1.0, EDGE))
-        .corner_radius(8)
-        .inner_margin(Margin::symmetric(12, 6))
+pub fn card(visuals: &Visuals) -> Frame {
+    bar(visuals).stroke(visuals.window_stroke).corner_radius(8).inner_margin(Margin::symmetric(12, 6))
 }

@@ -301,3 +301,48 @@ fn keys_after_a_click_wait_for_the_next_frame() {
     assert_eq!((events.len(), waiting.len()), (2, 2));
     assert_eq!(split_batch(&mut waiting), []);
 }
+
+#[test]
+fn every_control_has_a_name_for_screen_readers() {
+    use egui::accesskit::Role;
+    use egui_kittest::kittest::NodeT as _;
+    let mut user = User::new();
+    let look = &mut user.interface().look;
+    (look.glow.on, look.warp.on, look.tone.on, look.palette.on) = (true, true, true, true);
+    user.0.set_size(vec2(1280.0, 2400.0));
+    let (mut controls, mut unnamed) = (0, Vec::new());
+    for tab in ["Look", "Universe", "Library", "Insight"] {
+        user.click(tab);
+        let roles = [
+            Role::Button,
+            Role::CheckBox,
+            Role::Slider,
+            Role::SpinButton,
+            Role::TextInput,
+            Role::ComboBox,
+            Role::ColorWell,
+        ];
+        for control in user.0.query_all_by(|node| roles.contains(&node.role())) {
+            controls += 1;
+            if !control.accesskit_node().label().is_some_and(|label| label.contains(char::is_alphanumeric)) {
+                unnamed.push((tab, control.accesskit_node().role(), control.rect().min));
+            }
+        }
+    }
+    assert!(controls > 200 && unnamed.is_empty(), "of {controls}: {unnamed:?}");
+}
+
+#[test]
+fn a_control_reached_with_tab_gets_the_keys_that_work_it() {
+    let mut user = User::new();
+    while !user.0.get_by_label("Speed").is_focused() {
+        user.press(Modifiers::NONE, Key::Tab);
+        assert!(user.0.ctx.cumulative_frame_nr() < 5000, "Tab never reaches the speed");
+    }
+    let view = user.interface().camera.view;
+    user.press(Modifiers::NONE, Key::ArrowRight);
+    assert_eq!(
+        (user.interface().speed.notch(), user.interface().camera.view),
+        (Speed::default().notch() + 1, view)
+    );
+}

@@ -23,10 +23,15 @@ pub struct Window<'a> {
 
 impl<'a> Window<'a> {
     pub fn open(home: &'a Home, arguments: &str, scale: f32) -> Self {
+        let mut command = home.command(arguments);
+        command.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        Self::of_command(home, command)
+    }
+
+    pub fn of_command(home: &'a Home, mut command: Command) -> Self {
         assert!(std::env::var_os("DISPLAY").is_some(), "there is no X display; tests/run makes one");
         let desktop = DESKTOP.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut command = home.command(arguments);
-        command.env("LIFELENS_LOG", "lifelens=info").env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        command.env("LIFELENS_LOG", "lifelens=info");
         let process = command.stderr(File::create(home.path("log")).unwrap()).spawn().unwrap();
         let mut window = Self { home, process, id: String::new(), _desktop: desktop };
         window.wait_for("the first frame", |window| window.log().contains("first frame"));
@@ -103,8 +108,16 @@ impl<'a> Window<'a> {
         picture
     }
 
-    pub fn quit(mut self) {
+    pub fn resize(&self, width: u32, height: u32) {
+        xdotool(&format!("windowsize --sync {} {width} {height}", self.id));
+    }
+
+    pub fn quit(self) {
         self.act("key ctrl+q");
+        self.wait_for_exit();
+    }
+
+    pub fn wait_for_exit(mut self) {
         let mut status = None;
         self.wait_for("the exit", |window| {
             sleep(Duration::from_millis(200));

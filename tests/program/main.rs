@@ -4,6 +4,7 @@
 mod command_line;
 mod desktop;
 mod imports;
+mod recovery;
 mod window;
 
 use std::path::{Path, PathBuf};
@@ -36,6 +37,7 @@ impl Home {
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())
             .env("XDG_CONFIG_HOME", self.path("config"));
+        command.env("XDG_DATA_HOME", self.path("data"));
         command
     }
 

@@ -7,13 +7,13 @@ use image::{GenericImageView as _, RgbImage};
 use crate::Home;
 use crate::desktop::Window;
 
-fn home_with_empty_pattern(rule: &str) -> Home {
+pub fn home_with_empty_pattern(rule: &str) -> Home {
     let home = Home::new();
     home.write("cells.rle", &format!("x = 0, y = 0, rule = {rule}\n!\n"));
     home
 }
 
-fn body(rle: &str) -> String {
+pub fn body(rle: &str) -> String {
     rle.lines().filter(|line| !line.starts_with(['#', 'x'])).collect()
 }
 

@@ -109,6 +109,12 @@ impl Universe {
         Ok(())
     }
 
+    /// No later engine will be on the device. Returns the backend that is left.
+    pub fn leave_device(&mut self) -> Backend {
+        (self.backend, self.trial) = (self.backend.without_device(), None);
+        self.backend.clone()
+    }
+
     /// Keeps the kernel compiler out of a timing.
     pub fn wait_until_ready(&self) {
         while !self.engine().is_ready() {

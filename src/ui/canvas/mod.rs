@@ -81,6 +81,7 @@ impl Interface {
                 if !was_busy && self.is_over_canvas(ui, pos) =>
             {
                 ui.memory_mut(egui::Memory::stop_text_input);
+                self.settings.has_painted = true;
                 self.toolbox.press(self.spot(ui, pos), button, modifiers.shift, grid)
             }
             Event::PointerButton { button, pressed: false, .. } => self.toolbox.release(button, grid),
@@ -113,7 +114,7 @@ impl Interface {
             "Zoom in to see the neighbour counts."
         } else if self.is_flattened() {
             "The filters are off while this tool, a selection or the neighbour counts are in use."
-        } else if !self.toolbox.has_been_used && self.has_panels {
+        } else if !self.settings.has_painted && self.has_panels {
             "Drag to paint.   Right drag erases.   The wheel zooms."
         } else {
             return;
@@ -122,7 +123,7 @@ impl Interface {
             .pivot(Align2::CENTER_TOP)
             .fixed_pos(canvas.center_top() + vec2(0.0, 12.0));
         place.interactable(offer.is_some()).show(ui.ctx(), |ui| {
-            style::card().show(ui, |ui| {
+            style::card(ui.visuals()).show(ui, |ui| {
                 ui.horizontal(|ui| {
                     let Some(rule) = offer else { return drop(ui.label(hint)) };
                     ui.label(format!("This pattern was made for {rule}."));

@@ -70,7 +70,6 @@ impl Toolbox {
         if self.drag.is_some() {
             return Ok(Vec::new());
         }
-        self.has_been_used = true;
         let (cell, mut commands) = (spot.cell.unwrap_or_default(), Vec::new());
         let blend = if button == PointerButton::Secondary || self.tool == Tool::Eraser {
             Blend::Erase

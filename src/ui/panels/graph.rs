@@ -36,7 +36,7 @@ impl Graph {
             ui.visuals().weak_text_color(),
             FontId::proportional(11.0),
         );
-        painter.rect_filled(response.rect, 6.0, style::WELL);
+        painter.rect_filled(response.rect, 6.0, ui.visuals().extreme_bg_color);
         let &[(first, _), .., (last, _)] = &self.samples[..] else {
             painter.text(
                 plot.center(),
@@ -57,8 +57,8 @@ impl Graph {
         let points: Vec<Pos2> = self.samples.iter().map(place).collect();
         let mut under = Mesh::default();
         for (index, point) in (0..).zip(&points) {
-            under.colored_vertex(*point, style::ACCENT.gamma_multiply(0.22));
-            under.colored_vertex(pos2(point.x, plot.bottom()), style::ACCENT.gamma_multiply(0.04));
+            under.colored_vertex(*point, style::accent(ui).gamma_multiply(0.22));
+            under.colored_vertex(pos2(point.x, plot.bottom()), style::accent(ui).gamma_multiply(0.04));
             if index > 0 {
                 under.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
                 under.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
@@ -68,7 +68,7 @@ impl Graph {
         painter.extend(
             points
                 .windows(2)
-                .map(|pair| Shape::line_segment([pair[0], pair[1]], Stroke::new(1.2, style::ACCENT))),
+                .map(|pair| Shape::line_segment([pair[0], pair[1]], Stroke::new(1.2, style::accent(ui)))),
         );
         painter.text(
             plot.left_top() - vec2(0.0, 3.0),
@@ -90,7 +90,7 @@ impl Graph {
         if let Some(pointer) = response.hover_pos() {
             let index = points.partition_point(|point| point.x < pointer.x).min(points.len() - 1);
             let (generation, population) = self.samples[index];
-            painter.circle_filled(points[index], 3.0, egui::Color32::WHITE);
+            painter.circle_filled(points[index], 3.0, ui.visuals().text_color());
             response.on_hover_text_at_pointer(format!(
                 "{} cells in generation {}",
                 grouped(population.0),

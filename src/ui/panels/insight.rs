@@ -30,7 +30,7 @@ impl Interface {
                 self.perform(Action::Identify);
             }
             if let Some(identity) = self.side.identity {
-                ui.label(RichText::new(identity.to_string()).color(style::ACCENT));
+                ui.label(RichText::new(identity.to_string()).color(style::accent(ui)));
             }
         });
 
@@ -38,8 +38,8 @@ impl Interface {
         let meaning = format!("Shown when zoomed in  ({})", Action::Forecasts.shortcut());
         ui.checkbox(&mut self.has_forecasts, Action::Forecasts.name()).on_hover_text(meaning);
         ui.horizontal(|ui| {
-            ui.colored_label(style::GOOD, "Green will be born.");
-            ui.colored_label(style::BAD, "Red will die.");
+            ui.colored_label(style::good(ui), "Green will be born.");
+            ui.colored_label(ui.visuals().error_fg_color, "Red will die.");
         });
 
         section(ui, "About this pattern");

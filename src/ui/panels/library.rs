@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 
 use egui::{
-    Align2, Color32, Context, FontId, Response, RichText, Role, ScrollArea, Sense, TextEdit, TextureHandle,
-    Ui, WidgetInfo, pos2, vec2,
+    Color32, Context, FontId, Response, RichText, Role, ScrollArea, Sense, TextEdit, TextureHandle, Ui,
+    WidgetInfo, pos2, vec2,
 };
 
 use crate::library::{self, Entry, Group};
@@ -15,7 +15,7 @@ use crate::ui::thumbnail::thumbnail;
 use crate::ui::widgets::{icon_button, named, section};
 use crate::ui::{Interface, Purpose, Request, icons, style};
 
-const CARD: egui::Vec2 = vec2(91.0, 92.0);
+const CARD: egui::Vec2 = vec2(91.0, 100.0);
 
 struct Card {
     entry: Entry,
@@ -73,20 +73,20 @@ impl Card {
         }
         let painter = ui.painter();
         let edge = if is_chosen {
-            style::ACCENT
+            style::accent(ui)
         } else if response.hovered() || response.has_focus() {
             Color32::GRAY
         } else {
             Color32::TRANSPARENT
         };
-        painter.rect(rect, 6.0, style::WELL, (1.0, edge), egui::StrokeKind::Inside);
+        painter.rect(rect, 6.0, ui.visuals().extreme_bg_color, (1.0, edge), egui::StrokeKind::Inside);
         if self.thumbnail.is_none() {
             let clip = self.entry.document.cells.to_pattern().ok().and_then(Clip::tight);
             self.thumbnail = clip.map(|clip| thumbnail(ui.ctx(), &clip, 78));
         }
         if let Some(texture) = &self.thumbnail {
             let room =
-                egui::Rect::from_min_size(rect.min + vec2(6.0, 7.0), vec2(CARD.x - 12.0, CARD.y - 32.0));
+                egui::Rect::from_min_size(rect.min + vec2(6.0, 7.0), vec2(CARD.x - 12.0, CARD.y - 40.0));
             let scale = (room.size() / texture.resolution_vec2()).min_elem().min(8.0);
             let size = texture.resolution_vec2() * if scale >= 1.0 { scale.floor() } else { scale };
             let place = egui::Rect::from_min_size((room.center() - size / 2.0).round(), size);
@@ -94,7 +94,7 @@ impl Card {
                 texture.id(),
                 place,
                 egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-                style::ACCENT,
+                style::accent(ui),
             );
         }
         let mut name = egui::text::LayoutJob::simple_singleline(
@@ -102,13 +102,9 @@ impl Card {
             FontId::proportional(11.0),
             ui.visuals().text_color(),
         );
-        name.wrap = egui::text::TextWrapping::truncate_at_width(CARD.x - 8.0);
+        (name.wrap.max_width, name.wrap.max_rows, name.halign) = (CARD.x - 8.0, 2, egui::Align::Center);
         let name = painter.layout_job(name);
-        painter.galley(
-            Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom() - vec2(0.0, 6.0), name.size()).min,
-            name,
-            Color32::WHITE,
-        );
+        painter.galley(rect.center_bottom() - vec2(0.0, 17.0 + name.size().y / 2.0), name, Color32::WHITE);
         response.on_hover_text(&self.entry.name)
     }
 }
@@ -139,13 +135,17 @@ impl Interface {
 
     fn cards(&mut self, ui: &mut Ui) {
         let (panel, mut clicked, mut any) = (&mut self.side.library, None, false);
-        for group in Group::ALL {
-            let is_shown = |(_, card): &(usize, &mut Card)| {
-                card.entry.group == group && card.entry.matches(&panel.query)
-            };
+        let query = panel.query.trim().to_lowercase();
+        // What has the words in its name comes before what only mentions them.
+        let shelf = |entry: &Entry| {
+            Some(entry.group).filter(|_| query.is_empty() || !entry.name.to_lowercase().contains(&query))
+        };
+        for group in [None].into_iter().chain(Group::ALL.map(Some)) {
+            let is_shown =
+                |(_, card): &(usize, &mut Card)| shelf(&card.entry) == group && card.entry.matches(&query);
             let mut cards: Vec<_> = panel.cards.iter_mut().enumerate().filter(is_shown).collect();
             if !cards.is_empty() {
-                section(ui, group.label());
+                section(ui, group.map_or("By name", Group::label));
                 any = true;
             }
             for row in cards.chunks_mut(3) {
@@ -187,7 +187,7 @@ impl Interface {
         let entry = &self.side.library.cards[index].entry;
         ui.heading(&entry.name);
         if let Some(claim) = &entry.claim {
-            ui.label(RichText::new(claim.to_string()).color(style::ACCENT));
+            ui.label(RichText::new(claim.to_string()).color(style::accent(ui)));
         }
         ui.label(entry.description.chars().take(400).collect::<String>());
         if let Some(credit) = &entry.credit {
@@ -211,7 +211,6 @@ impl Interface {
                     .clicked()
                 {
                     self.settings.library_folders.retain(|other| *other != folder);
-                    self.save_settings();
                 }
                 ui.add(egui::Label::new(folder.to_string_lossy()).truncate());
             });

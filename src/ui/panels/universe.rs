@@ -7,7 +7,7 @@ use crate::scene::Command;
 use crate::ui::action::Action;
 use crate::ui::notices::sentence;
 use crate::ui::widgets::{entered, named, section};
-use crate::ui::{Interface, icons, style};
+use crate::ui::{Interface, icons};
 
 pub struct UniversePanel {
     /// The rule that the fields were last filled from.
@@ -118,7 +118,7 @@ impl UniversePanel {
             named(list.response, "Well-known rules");
         });
         if let Some(error) = &self.rule_error {
-            ui.colored_label(style::BAD, error);
+            ui.colored_label(ui.visuals().error_fg_color, error);
         }
         wanted
     }
@@ -174,7 +174,7 @@ impl UniversePanel {
                 .labelled_by(label.id)
         });
         if self.seed().is_none() {
-            ui.colored_label(style::BAD, "A seed is a whole number, 0 or more.");
+            ui.colored_label(ui.visuals().error_fg_color, "A seed is a whole number, 0 or more.");
         }
         fields.inner
     }

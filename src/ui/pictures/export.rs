@@ -11,7 +11,7 @@ use crate::scene::{Export, Framed, PictureCommand};
 use crate::ui::action::Action;
 use crate::ui::dialogs::Dialog;
 use crate::ui::look::{described, labelled};
-use crate::ui::{Interface, Purpose, Request, style};
+use crate::ui::{Interface, Purpose, Request};
 
 const MEDIA: [(Medium, &str, &str); 6] = [
     (Medium::Png, "PNG", "An exact picture, which also records how it was made"),
@@ -76,7 +76,7 @@ impl ExportForm {
         }
         let fault = Image::check_size(self.size).err();
         if let Some(fault) = &fault {
-            ui.colored_label(style::BAD, crate::ui::notices::sentence(fault));
+            ui.colored_label(ui.visuals().error_fg_color, crate::ui::notices::sentence(fault));
         }
         ui.add_space(4.0);
         let is_entered = ui.memory(|memory| memory.focused().is_none())

@@ -58,15 +58,20 @@ impl Interface {
 
     pub(in crate::ui) fn show_photo(&mut self, ui: &mut Ui) {
         if self.has_panels {
-            Panel::top("top").frame(style::bar()).show(ui, |ui| self.photo_bar(ui));
-            Panel::bottom("status").frame(style::status_bar()).show(ui, |ui| self.photo_status(ui));
-            Panel::right("side").frame(style::side()).resizable(false).exact_size(316.0).show(ui, |ui| {
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    if !self.seeding_controls(ui) {
-                        self.look_controls(ui);
-                    }
-                });
-            });
+            Panel::top("top").frame(style::bar(ui.visuals())).show(ui, |ui| self.photo_bar(ui));
+            Panel::bottom("status")
+                .frame(style::status_bar(ui.visuals()))
+                .show(ui, |ui| self.photo_status(ui));
+            Panel::right("side").frame(style::side(ui.visuals())).resizable(false).exact_size(316.0).show(
+                ui,
+                |ui| {
+                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                        if !self.seeding_controls(ui) {
+                            self.look_controls(ui);
+                        }
+                    });
+                },
+            );
         }
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.photo_canvas(ui));
     }
@@ -103,7 +108,7 @@ impl Interface {
             ui.label(&photo.name);
             ui.weak(format!("{width} × {height} pixels, at {:.0}%", 100.0 * self.camera.view.zoom));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.colored_label(style::ACCENT, self.machine.path).on_hover_text(&self.machine.hardware);
+                ui.colored_label(style::accent(ui), self.machine.path).on_hover_text(&self.machine.hardware);
                 ui.weak("Path");
             });
         });
@@ -180,7 +185,7 @@ fn divider(ui: &Ui, canvas: Rect, share: &mut f32) {
     described(grip, "Divider", "Before on the left, after on the right");
     let (centre, painter) = (centre(*share), ui.painter());
     painter.vline(centre.x, canvas.y_range(), Stroke::new(1.5, Color32::WHITE));
-    painter.circle(centre, 13.0, style::WELL, Stroke::new(1.5, Color32::WHITE));
+    painter.circle(centre, 13.0, Color32::from_gray(16), Stroke::new(1.5, Color32::WHITE));
     for side in [-1.0, 1.0] {
         let arrow = [vec2(3.0, -4.0), vec2(7.0, 0.0), vec2(3.0, 4.0)].map(|point| centre + point * side);
         painter.line(arrow.to_vec(), Stroke::new(1.5, Color32::WHITE));
