@@ -1,16 +1,20 @@
 // sRGB and CIE Lab (D65), and a curve on lightness. The twin of src/filter/cpu/lab.rs.
 
-constant float linear_light[256] = {LINEAR_LIGHT};
+// A table would be slow where each work-item of a group reads another entry.
+INLINE float3 to_linear(float3 channels) {
+    const float terms[] = {POWER_0_8};
+    float3 base = channels * (1 / (255 * 1.055f)) + 0.055f / 1.055f, root = sqrt(base), sum = 0;
+    _Pragma("unroll") for (int n = sizeof terms / sizeof(float) - 1; n >= 0; n--) sum = sum * root + terms[n];
+    return select(channels * (1 / (255 * 12.92f)), base * base * sum, channels > 255 * 0.04045f);
+}
 
 // A float3 has room for four, so the matrices come as numbers.
 INLINE float3 transform(float a, float b, float c, float d, float e, float f, float g, float h, float i, float3 v) {
     return (float3)(a * v.x + b * v.y + c * v.z, d * v.x + e * v.y + f * v.z, g * v.x + h * v.y + i * v.z);
 }
 
-// Channels are whole numbers.
 INLINE float3 to_lab(float3 colour) {
-    int3 entry = convert_int3_sat(colour);
-    float3 xyz = transform(TO_XYZ, (float3)(linear_light[entry.x], linear_light[entry.y], linear_light[entry.z]));
+    float3 xyz = transform(TO_XYZ, to_linear(colour));
     float3 f = select(xyz * KNEE_SLOPE + KNEE_OFFSET, cbrt(xyz), xyz > KNEE * KNEE * KNEE);
     return (float3)(116 * f.y - 16, 500 * (f.x - f.y), 200 * (f.y - f.z));
 }

@@ -85,15 +85,15 @@ INLINE Position robinson(float x, float y) {
 INLINE Position winkel_tripel(float x, float y) {
     float longitude = within(x * 1.25f, -M_PI_F, M_PI_F), latitude = within(y * 0.9f, -1.4f, 1.4f);
     for (int n = 0; n < 6; n++) {
-        float sine = sin(latitude), cosine = cos(latitude), half_sin = sin(longitude / 2), half_cos = cos(longitude / 2);
-        float arc_cos = cosine * half_cos, arc_sin = fmax(length_of(sine, cosine * half_sin), 1e-3f);
+        float sine = sin(latitude), cosine = cos(latitude), mid_sin = sin(longitude / 2), mid_cos = cos(longitude / 2);
+        float arc_cos = cosine * mid_cos, arc_sin = fmax(length_of(sine, cosine * mid_sin), 1e-3f);
         float stretch = atan2(arc_sin, arc_cos) / arc_sin;
         float growth = within((1 - stretch * arc_cos) / (arc_sin * arc_sin), 0.0f, 2.0f);
-        float by_longitude = growth * cosine * half_sin / 2, by_latitude = growth * sine * half_cos;
-        float x_error = longitude * M_2_PI_F + 2 * stretch * cosine * half_sin - 2 * x;
+        float by_longitude = growth * cosine * mid_sin / 2, by_latitude = growth * sine * mid_cos;
+        float x_error = longitude * M_2_PI_F + 2 * stretch * cosine * mid_sin - 2 * x;
         float y_error = latitude + stretch * sine - 2 * y;
-        float2 x_slopes = (float2)(M_2_PI_F + 2 * cosine * half_sin * by_longitude + stretch * arc_cos,
-                                   2 * half_sin * (cosine * by_latitude - stretch * sine));
+        float2 x_slopes = (float2)(M_2_PI_F + 2 * cosine * mid_sin * by_longitude + stretch * arc_cos,
+                                   2 * mid_sin * (cosine * by_latitude - stretch * sine));
         float2 y_slopes = (float2)(sine * by_longitude, 1 + stretch * cosine + sine * by_latitude);
         float scale = 1 / (x_slopes.x * y_slopes.y - x_slopes.y * y_slopes.x);
         longitude = within(longitude - (x_error * y_slopes.y - y_error * x_slopes.y) * scale, -3.3f, 3.3f);

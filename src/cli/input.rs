@@ -65,6 +65,11 @@ impl Input {
 }
 
 pub fn open(path: &Path, rule: Option<Rule>) -> Result<(Opening, Vec<String>)> {
+    anyhow::ensure!(
+        !crate::media::holds_photo(path),
+        "{} is a picture and not a pattern; try `lifelens filter`",
+        path.display()
+    );
     if path != "-" {
         return Opening::of_file(path, rule);
     }

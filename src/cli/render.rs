@@ -19,6 +19,8 @@ use crate::scene::{Export, Framed, Script};
 
 /// Drawing and filtering a pixel takes about as long as this many cell updates.
 pub const UPDATES_A_PIXEL: f64 = 500.0;
+/// For the formats that compress little.
+const SMALL_FILM: Size = [960, 540];
 
 #[derive(Debug, Args)]
 pub struct Render {
@@ -30,7 +32,7 @@ pub struct Render {
     /// How many generations come before the first frame
     #[arg(short, long, value_name = "N", default_value_t = 0, value_parser = Generation::parse_count)]
     generations: u128,
-    /// In pixels [default: 1920x1080]
+    /// In pixels [default: 1920x1080; 960x540 for .gif and .apng]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<Size>,
     /// The cells to show, from their top-left corner [default: all that live]
@@ -52,12 +54,15 @@ pub struct Render {
 
 impl Render {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
-        let usual_frames = if Medium::of(&self.output)?.is_film() { Export::USUAL_FRAMES } else { 1 };
+        let medium = Medium::of(&self.output)?;
+        let usual_size =
+            if matches!(medium, Medium::Gif | Medium::Apng) { SMALL_FILM } else { Export::USUAL_SIZE };
+        let usual_frames = if medium.is_film() { Export::USUAL_FRAMES } else { 1 };
         check_folder(&self.output)?;
         let look = self.look.resolve(Look::default())?;
         let export = Export {
             path: self.output.clone(),
-            size: self.size.unwrap_or(look.output_size(Export::USUAL_SIZE)),
+            size: self.size.unwrap_or(look.output_size(usual_size)),
             look,
             framed: self.view.map_or(Framed::Whole, Framed::Area),
             frames: self.frames.unwrap_or(usual_frames),

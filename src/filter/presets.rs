@@ -35,7 +35,7 @@ const BUILT_IN: [Recipe; 16] = [
     }),
     ("blueprint", "blueprint", |look| {
         look.grid_lines = true;
-        palette(look, "cyanotype", Dither::BlueNoise);
+        palette(look, "cyanotype", Dither::None);
     }),
     ("planet", "earth", |look| {
         glow(look, 0.7, 2.0);

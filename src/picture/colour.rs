@@ -11,6 +11,9 @@ use super::{Rgba, saturate};
 pub const TO_XYZ: [[f32; 3]; 3] =
     [[0.433_953, 0.376_219, 0.189_828], [0.212_671, 0.715_160, 0.072_169], [0.017_758, 0.109_477, 0.872_765]];
 pub const FROM_XYZ: [[f32; 3]; 3] = inverse(TO_XYZ);
+/// Approximates the power 0.8, from 0.3 to 1.
+pub const POWER_0_8: [f32; 6] =
+    [0.036_177_237, 1.332_361_7, -0.788_063_8, 0.735_600_2, -0.418_027_82, 0.101_961_054];
 /// Below this, Lab's cube root gives way to a line.
 pub const KNEE: f32 = 6.0 / 29.0;
 pub const KNEE_SLOPE: f32 = 1.0 / (3.0 * KNEE * KNEE);
@@ -134,9 +137,7 @@ pub fn planes_from_lab<const N: usize>(planes: &mut [[f32; N]; 3]) {
 }
 
 #[inline(always)]
-pub fn to_linear(channel: f32) -> f32 {
-    const POWER_0_8: [f32; 6] =
-        [0.036_177_237, 1.332_361_7, -0.788_063_8, 0.735_600_2, -0.418_027_82, 0.101_961_054];
+fn to_linear(channel: f32) -> f32 {
     let base = channel * (1.0 / (255.0 * 1.055)) + 0.055 / 1.055;
     let curved = base * base * polynomial(base.sqrt(), POWER_0_8);
     if channel > 255.0 * 0.04045 { curved } else { channel * (1.0 / (255.0 * 12.92)) }

@@ -182,7 +182,13 @@ impl Desk {
             }
             for request in first.into_iter().chain(inbox.try_iter()) {
                 match request {
-                    Request::Command(command) => self.scene.execute(command),
+                    Request::Command(command) => {
+                        // What was on screen before a leap is no trail of what comes after it.
+                        if matches!(command, Command::GoTo(_)) {
+                            self.chain.forget();
+                        }
+                        self.scene.execute(command);
+                    }
                     Request::Framing(framing) => (self.framing, self.drawn.0) = (Some(*framing), None),
                     Request::Lend(frame) => self.frame = Some(frame),
                 }

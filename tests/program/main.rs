@@ -4,6 +4,7 @@
 mod command_line;
 mod desktop;
 mod imports;
+mod pictures;
 mod recovery;
 mod window;
 

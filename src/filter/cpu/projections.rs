@@ -118,16 +118,16 @@ pub fn winkel_tripel(x: f32, y: f32, _: [f32; 4]) -> Position {
 /// A step of Newton's method. The limits lie a little outside the map, where points off it come to rest.
 #[inline(always)]
 fn nearer_on_winkel(x: f32, y: f32, [longitude, latitude]: [f32; 2]) -> [f32; 2] {
-    let ((sin, cos), (half_sin, half_cos)) = (sin_cos(latitude), sin_cos(longitude / 2.0));
-    let (arc_cos, arc_sin) = (cos * half_cos, max(length(sin, cos * half_sin), 1e-3));
+    let ((sin, cos), (mid_sin, mid_cos)) = (sin_cos(latitude), sin_cos(longitude / 2.0));
+    let (arc_cos, arc_sin) = (cos * mid_cos, max(length(sin, cos * mid_sin), 1e-3));
     let stretch = atan2(arc_sin, arc_cos) / arc_sin;
     let growth = within((1.0 - stretch * arc_cos) / (arc_sin * arc_sin), 0.0, 2.0);
-    let (by_longitude, by_latitude) = (growth * cos * half_sin / 2.0, growth * sin * half_cos);
-    let x_error = longitude * FRAC_2_PI + 2.0 * stretch * cos * half_sin - 2.0 * x;
+    let (by_longitude, by_latitude) = (growth * cos * mid_sin / 2.0, growth * sin * mid_cos);
+    let x_error = longitude * FRAC_2_PI + 2.0 * stretch * cos * mid_sin - 2.0 * x;
     let y_error = latitude + stretch * sin - 2.0 * y;
     let x_slopes = [
-        FRAC_2_PI + 2.0 * cos * half_sin * by_longitude + stretch * arc_cos,
-        2.0 * half_sin * (cos * by_latitude - stretch * sin),
+        FRAC_2_PI + 2.0 * cos * mid_sin * by_longitude + stretch * arc_cos,
+        2.0 * mid_sin * (cos * by_latitude - stretch * sin),
     ];
     let y_slopes = [sin * by_longitude, 1.0 + stretch * cos + sin * by_latitude];
     let scale = 1.0 / (x_slopes[0] * y_slopes[1] - x_slopes[1] * y_slopes[0]);

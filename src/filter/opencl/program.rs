@@ -48,7 +48,6 @@ impl Kernels {
 
 /// Tests add kernels of their own, which call the functions of the others.
 pub fn source(more_files: &[&'static str]) -> ProgramSource {
-    let linear_light: Vec<f32> = (0..=u8::MAX).map(|channel| colour::to_linear(channel.into())).collect();
     ProgramSource::new(&[&FILES, more_files].concat())
         .define(
             "CHOICES",
@@ -69,7 +68,7 @@ pub fn source(more_files: &[&'static str]) -> ProgramSource {
         .define_floats("ROBINSON_LENGTHS", &mapping::ROBINSON_LENGTHS)
         .define_floats("ROBINSON_HEIGHTS", &mapping::ROBINSON_HEIGHTS)
         .define_floats("ROBINSON_SCALE", &mapping::ROBINSON_SCALE)
-        .define_floats("LINEAR_LIGHT", &linear_light)
+        .define_floats("POWER_0_8", &colour::POWER_0_8)
         .define_floats("TO_XYZ", colour::TO_XYZ.as_flattened())
         .define_floats("FROM_XYZ", colour::FROM_XYZ.as_flattened())
         .define_floats("KNEE", &[colour::KNEE])

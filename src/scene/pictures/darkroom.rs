@@ -10,8 +10,8 @@ use crate::filter::{Chain, Lens, Look, Sampling, Seeding, Specimen, Subject};
 use crate::frame::Frame;
 use crate::picture::{Image, Place, Viewport};
 
-const BETWEEN_PREVIEWS: Duration = Duration::from_millis(200);
-/// Previews get at most one part in this many of the thread's time.
+const BETWEEN_PREVIEWS: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(1500)];
+/// Within those limits, previews get one part in this many of the thread's time.
 const WORK_A_PREVIEW: u32 = 50;
 
 /// A photo that is shown in place of the universe.
@@ -106,7 +106,8 @@ impl Darkroom {
         }
         let Some((specimen, thumbnails)) = &self.specimen else { return Ok(None) };
         let previews = Previews { thumbnails: thumbnails.clone(), lightness: specimen.lightness(look)? };
-        self.rest_until = Some(start + BETWEEN_PREVIEWS.max(WORK_A_PREVIEW * start.elapsed()));
+        self.rest_until =
+            Some(start + (WORK_A_PREVIEW * start.elapsed()).clamp(BETWEEN_PREVIEWS[0], BETWEEN_PREVIEWS[1]));
         Ok(Some(previews))
     }
 }
