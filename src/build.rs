@@ -8,11 +8,15 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=src/build.rs");
-    if env::var("CARGO_CFG_TARGET_OS").as_deref() != Ok("linux") {
-        return Ok(());
-    }
+    let archives = match env::var("CARGO_CFG_TARGET_OS").as_deref() {
+        Ok("linux") => ["libOpenCL.a", "libGL.a"],
+        // One for each of the two toolchains. OpenGL comes with Windows.
+        Ok("windows") => ["OpenCL.lib", "libOpenCL.a"],
+        // Both come with macOS.
+        _ => return Ok(()),
+    };
     let folder = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
-    for archive in ["libOpenCL.a", "libGL.a"] {
+    for archive in archives {
         fs::write(folder.join(archive), "!<arch>\n")?;
     }
     println!("cargo::rustc-link-search=native={}", folder.display());

@@ -6,14 +6,18 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
-use crate::gl::{Gl, GlWindow};
+use crate::gl::{Gl, GlWindow, libraries};
 
 pub(super) fn event_loop<T>() -> Result<EventLoop<T>> {
     const WAY_OUT: &str = "`lifelens run` and `lifelens render` need none";
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if cfg!(target_os = "linux") && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET") {
-        anyhow::ensure!(is_set("DISPLAY"), "there is no display to open a window on; {WAY_OUT}");
-        crate::gl::check_x11_libraries()?;
+    if cfg!(target_os = "linux") {
+        let is_wayland = is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET");
+        anyhow::ensure!(
+            is_wayland || is_set("DISPLAY"),
+            "there is no display to open a window on; {WAY_OUT}"
+        );
+        libraries::check(if is_wayland { libraries::WAYLAND } else { libraries::X11 })?;
     }
     EventLoop::with_user_event().build().map_err(|error| {
         // winit puts its own source path before the cause.

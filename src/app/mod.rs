@@ -3,6 +3,7 @@
 mod chooser;
 mod display;
 mod gui;
+mod identity;
 mod memory;
 mod session;
 

@@ -6,11 +6,11 @@ use anyhow::Result;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
-use winit::window::{Fullscreen, Window};
+use winit::window::Fullscreen;
 
 use super::gui::Gui;
 use super::memory::{Memory, first_size};
-use super::{Launch, Message, chooser};
+use super::{Launch, Message, chooser, identity};
 use crate::engine::Backend;
 use crate::gl::{Canvas, GlWindow};
 use crate::present::{Choice, Presenter};
@@ -50,13 +50,14 @@ impl Session {
     ) -> Result<Self> {
         let mut store = Store::usual();
         let settings = store.settings();
-        let attributes = Window::default_attributes()
+        let attributes = identity::attributes()
             .with_title("lifelens")
             .with_inner_size(first_size(event_loop, settings.window_size))
             .with_maximized(settings.is_maximised)
             .with_min_inner_size(LogicalSize::new(720, 420))
             .with_visible(false);
         let window = GlWindow::open(event_loop, attributes)?;
+        window.window.set_window_icon(identity::icon());
         log::debug!("the window has its context");
         let choice = Choice::by_trying(Ok(&window.gl), launch.preference, launch.device.as_deref())?;
         let refusals = choice

@@ -56,9 +56,9 @@ pub fn choose_devices(wanted: Option<&str>) -> Result<Vec<&'static Device>> {
 }
 
 fn find() -> Result<Vec<Device>> {
-    #[cfg(target_os = "linux")]
+    #[cfg(any(target_os = "linux", windows))]
     if !super::loader::is_installed() {
-        return Err(Error::Other("no OpenCL library is installed (libOpenCL.so.1)".to_owned()));
+        return Err(Error::Other(format!("no OpenCL library is installed ({})", super::loader::LIBRARY)));
     }
     let mut found = Vec::new();
     let mut refusal = Error::Other("no OpenCL driver offers a device".to_owned());

@@ -1,4 +1,4 @@
-//! Finds OpenCL and GLX at run time, so that the program starts where they are missing.
+//! Finds OpenCL at run time, so that the program starts where it is missing.
 
 use std::ffi::c_void;
 use std::ptr;
@@ -7,13 +7,10 @@ use std::sync::LazyLock;
 use libloading::Library;
 use ocl::ffi::{CL_INVALID_OPERATION, CL_SUCCESS, cl_int, cl_platform_id, cl_uint};
 
-static OPENCL: LazyLock<Option<Library>> = LazyLock::new(|| open("libOpenCL.so.1"));
-static GLX: LazyLock<Option<Library>> = LazyLock::new(|| open("libGL.so.1"));
+pub const LIBRARY: &str = if cfg!(windows) { "OpenCL.dll" } else { "libOpenCL.so.1" };
 
-fn open(name: &str) -> Option<Library> {
-    // SAFETY: these system libraries are made to be loaded by any process, and are never unloaded.
-    unsafe { Library::new(name) }.ok()
-}
+// SAFETY: this system library is made to be loaded by any process, and is never unloaded.
+static OPENCL: LazyLock<Option<Library>> = LazyLock::new(|| unsafe { Library::new(LIBRARY) }.ok());
 
 pub fn is_installed() -> bool {
     OPENCL.is_some()
@@ -56,21 +53,4 @@ unsafe extern "system" fn clGetPlatformIDs(
         }
     }
     CL_SUCCESS
-}
-
-fn glx_handle(getter: &str) -> *mut c_void {
-    let Some(library) = GLX.as_ref() else { return ptr::null_mut() };
-    // SAFETY: both getters below take nothing and return a pointer.
-    unsafe { library.get::<extern "system" fn() -> *mut c_void>(getter.as_bytes()) }
-        .map_or(ptr::null_mut(), |getter| getter())
-}
-
-#[unsafe(no_mangle)]
-extern "system" fn glXGetCurrentContext() -> *mut c_void {
-    glx_handle("glXGetCurrentContext")
-}
-
-#[unsafe(no_mangle)]
-extern "system" fn glXGetCurrentDisplay() -> *mut c_void {
-    glx_handle("glXGetCurrentDisplay")
 }

@@ -4,12 +4,14 @@
 mod cache;
 mod compute;
 mod device;
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 mod entry_points;
 mod error;
 mod fault;
-mod kernel;
 #[cfg(target_os = "linux")]
+mod glx;
+mod kernel;
+#[cfg(any(target_os = "linux", windows))]
 mod loader;
 mod memory;
 

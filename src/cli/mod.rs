@@ -7,22 +7,26 @@ mod golly;
 mod identify;
 mod input;
 mod look;
+mod manuals;
 mod render;
 mod run;
+#[cfg(unix)]
+mod signals;
 
 use std::io::{self, Write as _};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory as _, Parser, Subcommand};
 
 use crate::app::{self, Launch};
 use crate::engine::{Backend, Preference, is_device_fault};
 use crate::filter::Look;
-use crate::life::Rule;
+use crate::life::{Rule, grouped};
 use crate::scene::{Opening, Photo, WELCOME_VIEW, welcome};
 use look::LookArgs;
+use manuals::Manuals;
 
 /// A fast Game of Life and filter viewer. With no command, opens the window.
 #[derive(Debug, Parser)]
@@ -125,13 +129,11 @@ pub fn main() -> ExitCode {
             writeln!(out, "{:.4} {} {}", began.elapsed().as_secs_f64(), record.level(), record.args())
         })
         .init();
-    let cli = Cli::parse();
-    let outcome = match &cli.command {
-        None => open_window(&cli.window, &cli.hardware),
-        Some(task) => {
-            refuse_window_flags(&cli.window);
-            task.perform_or_fall_back(&cli.hardware)
-        }
+    #[cfg(unix)]
+    signals::watch().unwrap_or_else(|error| log::warn!("Ctrl+C may leave a temporary file: {error}"));
+    let outcome = match Manuals::try_parse() {
+        Ok(manuals) => manuals.write(Cli::command()),
+        Err(_) => Cli::parse().perform(),
     };
     match outcome {
         // Whoever was reading has seen enough.
@@ -145,6 +147,14 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
+    }
+}
+
+impl Cli {
+    fn perform(&self) -> Result<()> {
+        let Some(task) = &self.command else { return open_window(&self.window, &self.hardware) };
+        refuse_window_flags(&self.window);
+        task.perform_or_fall_back(&self.hardware)
     }
 }
 
@@ -177,7 +187,6 @@ impl Task {
 
 /// A flag before a command would otherwise be ignored in silence.
 fn refuse_window_flags(window: &WindowArgs) {
-    use clap::CommandFactory as _;
     if format!("{window:?}") != format!("{:?}", Cli::parse_from(["lifelens"]).window) {
         Cli::command()
             .error(clap::error::ErrorKind::ArgumentConflict, "a file and its flags go after the command")
@@ -219,10 +228,9 @@ fn parse_rule(text: Option<&str>) -> Result<Option<Rule>> {
 fn parse_size(text: &str) -> Result<[u32; 2], String> {
     let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
     let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
-    side(width)
-        .zip(side(height))
-        .map(Into::into)
-        .ok_or_else(|| "write a width and a height, such as 1920x1080".to_owned())
+    side(width).zip(side(height)).map(Into::into).ok_or_else(|| {
+        format!("write a width and a height from 1 to {}, such as 1920x1080", grouped(u32::MAX))
+    })
 }
 
 fn warn(warnings: &[String]) {

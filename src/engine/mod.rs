@@ -28,7 +28,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
-    #[error("the universe needs {:.1} GB of {place} memory, and {:.1} GB can be had", needed / 1e9, available / 1e9)]
+    #[error("the universe needs {:.1} GB of {place} memory, which is over the limit of {:.1} GB", needed / 1e9, available / 1e9)]
     NoRoom { place: &'static str, needed: f64, available: f64 },
     #[error("the pattern is too wide for the OpenCL engine; use --engine cpu")]
     TooWide,

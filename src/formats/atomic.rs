@@ -37,8 +37,9 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>
     let target = through_links(path)?;
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Opened here because tempfile's own files ignore the umask and name themselves in errors.
-    let temporary =
-        tempfile::Builder::new().prefix(".lifelens-").make_in(folder, |path| File::create_new(path))?;
+    let temporary = super::scratch::listed(|| {
+        tempfile::Builder::new().prefix(".lifelens-").make_in(folder, |path| File::create_new(path))
+    })?;
     if let Some(permissions) = permissions {
         temporary.as_file().set_permissions(permissions)?;
     }

@@ -17,6 +17,7 @@ mod plaintext;
 mod read;
 mod recognise;
 mod rle;
+pub mod scratch;
 mod states;
 #[cfg(test)]
 mod tests;

@@ -2,9 +2,10 @@
 #![expect(unsafe_code, reason = "OpenGL is a C interface")]
 
 mod canvas;
+pub mod libraries;
 mod texture;
 mod window;
 
 pub use canvas::Canvas;
 pub use texture::Texture;
-pub use window::{Gl, GlWindow, check_x11_libraries};
+pub use window::{Gl, GlWindow};

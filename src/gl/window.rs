@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, anyhow};
 use glow::HasContext as _;
-use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, PossiblyCurrentContext, Version};
 use glutin::display::GetGlDisplay as _;
 use glutin::prelude::*;
 use glutin::surface::{Surface, SwapInterval, WindowSurface};
 use glutin_winit::{DisplayBuilder, GlWindow as _};
 use winit::event_loop::ActiveEventLoop;
-use winit::raw_window_handle::HasWindowHandle as _;
+use winit::raw_window_handle::{HasWindowHandle as _, RawWindowHandle};
 use winit::window::{Window, WindowAttributes};
 
 /// The functions of a context that is current on this thread. It cannot leave the thread, and every
@@ -66,8 +66,12 @@ pub struct GlWindow {
 
 impl GlWindow {
     pub fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
-        let (window, config) = configured_window(event_loop, attributes)
-            .context("cannot start OpenGL (on Debian, the packages are libgl1 and libgl1-mesa-dri)")?;
+        let (window, config) =
+            configured_window(event_loop, attributes).context(if cfg!(target_os = "linux") {
+                "cannot start OpenGL (on Debian, the packages are libgl1, libegl1 and libgl1-mesa-dri)"
+            } else {
+                "cannot start OpenGL; install the graphics card's driver"
+            })?;
         let (display, handle) = (config.display(), window.window_handle()?.as_raw());
         let context =
             [ContextApi::OpenGl(Some(Version::new(3, 3))), ContextApi::Gles(Some(Version::new(3, 0)))]
@@ -80,7 +84,12 @@ impl GlWindow {
         // SAFETY: the attributes describe `window`, which outlives the surface.
         let surface = unsafe { display.create_window_surface(&config, &attributes) }?;
         let context = context.make_current(&surface)?;
-        if let Err(error) = surface.set_swap_interval(&context, SwapInterval::Wait(NonZeroU32::MIN)) {
+        // On Wayland a waiting swap blocks for as long as the window is hidden, so winit paces the frames.
+        let interval = match handle {
+            RawWindowHandle::Wayland(_) => SwapInterval::DontWait,
+            _ => SwapInterval::Wait(NonZeroU32::MIN),
+        };
+        if let Err(error) = surface.set_swap_interval(&context, interval) {
             log::info!("no vertical sync: {error}");
         }
         // SAFETY: the context is current, and the functions come from its display.
@@ -94,6 +103,7 @@ impl GlWindow {
     }
 
     pub fn swap(&self) -> Result<()> {
+        self.window.pre_present_notify();
         Ok(self.surface.swap_buffers(&self.gl.context)?)
     }
 }
@@ -103,8 +113,12 @@ fn configured_window(event_loop: &ActiveEventLoop, attributes: WindowAttributes)
     let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
     // The picker has no way to report an empty list but to unwind.
     let pick = |configs: Box<dyn Iterator<Item = Config> + '_>| {
-        let plainest =
-            configs.min_by_key(|config| (config.num_samples(), config.supports_transparency() == Some(true)));
+        // EGL lists deeper formats first, and Weston shows those as blank white.
+        let eight_bits = Some(ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 });
+        let plainest = configs.min_by_key(|config| {
+            let is_transparent = config.supports_transparency() == Some(true);
+            (config.color_buffer_type() != eight_bits, config.num_samples(), is_transparent)
+        });
         plainest.unwrap_or_else(|| panic::resume_unwind(Box::new(())))
     };
     let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
@@ -113,22 +127,4 @@ fn configured_window(event_loop: &ActiveEventLoop, attributes: WindowAttributes)
             .map_err(|_| anyhow!("the display offers no pixel format"))?
             .map_err(|error| anyhow!("{error}"))?;
     Ok((window.context("no window was made")?, config))
-}
-
-/// winit panics where one of these is missing.
-pub fn check_x11_libraries() -> Result<()> {
-    for (library, package) in [
-        ("libX11.so.6", "libx11-6"),
-        ("libX11-xcb.so.1", "libx11-xcb1"),
-        ("libXcursor.so.1", "libxcursor1"),
-        ("libXi.so.6", "libxi6"),
-        ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
-    ] {
-        // SAFETY: winit is about to load these same system libraries.
-        let loaded = unsafe { libloading::Library::new(library) };
-        std::mem::forget(
-            loaded.map_err(|_| anyhow!("the window needs {library}; on Debian, install {package}"))?,
-        );
-    }
-    Ok(())
 }

@@ -15,7 +15,7 @@ const LONGEST_FILE: usize = 1 << 20;
 pub fn load_look(path: &Path) -> anyhow::Result<Look> {
     let load = || {
         let bytes = read_start(path, LONGEST_FILE + 1)?;
-        ensure!(bytes.len() <= LONGEST_FILE, "the file is too large to be one");
+        ensure!(bytes.len() <= LONGEST_FILE, "the file is over the limit of {} MB", LONGEST_FILE >> 20);
         parse(str::from_utf8(&bytes).ok().context("it is not a text file")?)
     };
     load().with_context(|| format!("cannot use {} as a look", path.display()))

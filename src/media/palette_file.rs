@@ -31,7 +31,7 @@ fn of_picture(pixels: &[Rgba]) -> Palette {
 }
 
 pub(super) fn parse(bytes: &[u8]) -> anyhow::Result<(Palette, Option<String>)> {
-    ensure!(bytes.len() <= LONGEST_FILE, "the file is too large to be one");
+    ensure!(bytes.len() <= LONGEST_FILE, "the file is over the limit of {} MB", LONGEST_FILE >> 20);
     let is_text = !bytes.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
     let colours = if bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"PAL ") {
         riff(&bytes[12..]).context("the RIFF palette is cut short")?

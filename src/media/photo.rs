@@ -11,6 +11,9 @@ use rayon::prelude::*;
 
 use crate::picture::{Image, Rgba};
 
+/// Its decoder holds the whole file in memory.
+const LONGEST_JPEG: u64 = 1 << 30;
+
 /// Looks only into a plain file, because reading would empty a pipe.
 pub fn holds_photo(path: &Path) -> bool {
     path.is_file() && super::read_start(path, 32).is_ok_and(|start| is_photo(&start))
@@ -33,6 +36,8 @@ pub(super) fn decode(path: &Path) -> anyhow::Result<Image> {
     let format =
         format_of(file.fill_buf()?).context("it is not a PNG, JPEG, WebP, GIF, BMP or TIFF picture")?;
     if format == ImageFormat::Jpeg {
+        let length = file.get_ref().metadata()?.len();
+        ensure!(length <= LONGEST_JPEG, "the file is over the limit of {} GB for a JPEG", LONGEST_JPEG >> 30);
         ensure!(jpeg_is_whole(&std::fs::read(path)?), "the JPEG file is cut short");
     }
     // The decoders' errors repeat their causes, so each is kept as one sentence.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use image::{AnimationDecoder, DynamicImage, ImageEncoder as _, RgbImage};
 
 use super::*;
-use crate::filter::{Border, Dither, Look, Metric, Sampling, Shape};
+use crate::filter::{Border, Choice, Dither, Look, Metric, Sampling, Shape, dials};
 use crate::picture::{Colour, Image, Palette, Rgba};
 
 const RED: Rgba = [200, 40, 40, 255];
@@ -172,6 +172,30 @@ fn looks_survive_saving_and_faults_are_named() {
     ] {
         let complaint = complaint(look_file::parse(text));
         assert!(complaint.contains(cause), "{complaint}");
+    }
+}
+
+#[test]
+fn random_looks_come_back_whole() {
+    fn any<T: Choice>(random: &mut fastrand::Rng) -> T {
+        T::ALL[random.usize(..T::ALL.len())]
+    }
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..200 {
+        let mut look = random.choice(Look::built_in().collect::<Vec<_>>()).unwrap().1;
+        for dial in dials::ALL {
+            let (least, most) = (dial.range.start(), dial.range.end());
+            *(dial.value_mut)(&mut look) = (least + random.f32() * (most - least)).min(*most);
+        }
+        [look.grid_lines, look.glow.on, look.warp.on, look.tone.on, look.palette.on] =
+            [0; 5].map(|_| random.bool());
+        (look.warp.shape, look.warp.border, look.warp.sampling) =
+            (any(&mut random), any(&mut random), any(&mut random));
+        (look.palette.metric, look.palette.dither) = (any(&mut random), any(&mut random));
+        let colours =
+            (0..random.usize(1..=Palette::MOST_COLOURS)).map(|_| Colour([0; 3].map(|_| random.u8(..))));
+        look.palette.colours = Palette::try_from(colours.collect::<Vec<_>>()).unwrap();
+        assert_eq!(look_file::parse(&look_file::text_of(&look).unwrap()).unwrap(), look);
     }
 }
 

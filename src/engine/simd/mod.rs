@@ -5,6 +5,7 @@ mod dense_pass;
 mod lanes;
 mod leaf_step;
 mod memory;
+mod room;
 mod sparse;
 mod sparse_tile;
 mod tally;
@@ -13,9 +14,11 @@ mod transition;
 pub use lanes::InstructionSet;
 pub use leaf_step::LeafStepper;
 pub use memory::{on_huge_pages, prefetch, release_spare};
+pub use room::installed_memory;
 
-use super::{Engine, Error, Result};
+use super::{Engine, Result};
 use crate::life::{Point, Rule, Tile};
+use room::check_room;
 
 pub fn native(rule: Rule) -> Result<Box<dyn Engine>> {
     with_instructions(rule, InstructionSet::best())
@@ -31,23 +34,6 @@ pub fn with_instructions(rule: Rule, instructions: InstructionSet) -> Result<Box
         Some(grid) => Box::new(dense::Dense::new(life_like, rule.topology.is_walled(), grid, instructions)?),
         None => Box::new(sparse::Sparse::new(life_like, instructions)),
     })
-}
-
-/// Refuses a universe that would crowd everything else out of memory.
-fn check_room(needed: f64) -> Result<()> {
-    static AVAILABLE: std::sync::LazyLock<f64> =
-        std::sync::LazyLock::new(|| 0.75 * installed_memory().unwrap_or(16e9));
-    if needed > *AVAILABLE {
-        Err(Error::NoRoom { place: "main", needed, available: *AVAILABLE })
-    } else {
-        Ok(())
-    }
-}
-
-pub fn installed_memory() -> Option<f64> {
-    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let kibibytes: f64 = report.strip_prefix("MemTotal:")?.split_whitespace().next()?.parse().ok()?;
-    Some(1024.0 * kibibytes)
 }
 
 /// The 64 cells from `at` on, out of a tile that holds that row.

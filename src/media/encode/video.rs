@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context as _, anyhow, bail};
 
 use super::{Medium, NextFrame, Reel, over_black};
+use crate::formats::scratch;
 
 /// Players need even sides, and assume BT.709 unless they are told.
 const COMMON: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -pix_fmt yuv420p \
@@ -21,7 +22,7 @@ pub fn write(
     next: NextFrame<'_>,
 ) -> anyhow::Result<()> {
     // ffmpeg goes back to finish its headers, so it needs a file and not a pipe.
-    let folder = tempfile::tempdir()?;
+    let folder = scratch::listed(tempfile::tempdir)?;
     let (film, log) = (folder.path().join("film"), folder.path().join("log"));
     let ([width, height], rate) = (reel.size, reel.frames_a_second);
     let input = format!("-loglevel error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {rate} -i pipe:0");

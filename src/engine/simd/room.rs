@@ -1,0 +1,31 @@
+//! How much memory a universe may take.
+
+use std::sync::LazyLock;
+
+use sysinfo::{MemoryRefreshKind, System};
+
+use crate::engine::{Error, Result};
+
+/// Refuses a universe that would leave no room to save it.
+pub fn check_room(needed: f64) -> Result<()> {
+    let available = 0.5 * installed_memory().unwrap_or(16e9);
+    if needed > available { Err(Error::NoRoom { place: "main", needed, available }) } else { Ok(()) }
+}
+
+/// The machine's, or less where a container or `ulimit -d` allows less.
+pub fn installed_memory() -> Option<f64> {
+    static BYTES: LazyLock<Option<u64>> = LazyLock::new(|| {
+        let mut system = System::new().ok()?;
+        system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+        let machine = Some(system.total_memory()).filter(|&bytes| bytes > 0)?;
+        let container = system.cgroup_limits().map(|limits| limits.total_memory);
+        [Some(machine), container, process_limit()].into_iter().flatten().min()
+    });
+    BYTES.map(|bytes| bytes as f64)
+}
+
+fn process_limit() -> Option<u64> {
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    let limit = |name: &str| limits.split_once(name)?.1.split_whitespace().next()?.parse().ok();
+    ["Max data size", "Max address space"].into_iter().filter_map(limit).min()
+}

@@ -1,0 +1,12 @@
+//! The first bytes of a file.
+
+use std::fs::File;
+use std::io::Read as _;
+use std::path::Path;
+
+/// Reads no further than `most` bytes, whatever the file is.
+pub fn read_start(path: &Path, most: usize) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
