@@ -10,7 +10,7 @@ use crate::Home;
 const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
 /// The message of a run that must fail with this status and print no result.
-fn complaint(command: &mut Command, status: i32) -> String {
+pub fn complaint(command: &mut Command, status: i32) -> String {
     let output = command.output().unwrap();
     let message = String::from_utf8(output.stderr).unwrap();
     assert_eq!((output.status.code(), &output.stdout[..]), (Some(status), &[][..]), "{command:?}: {message}");

@@ -4,8 +4,18 @@
 mod command_line;
 mod desktop;
 mod imports;
+#[cfg(target_os = "linux")]
+mod installing;
+#[cfg(target_os = "linux")]
+mod limits;
 mod pictures;
 mod recovery;
+#[cfg(target_os = "linux")]
+mod saving;
+#[cfg(target_os = "linux")]
+mod shell;
+#[cfg(target_os = "linux")]
+mod wayland;
 mod window;
 
 use std::path::{Path, PathBuf};
