@@ -1,0 +1,70 @@
+//! What must hold for any bytes given to each parser: no panic, and what is accepted survives a save.
+#![expect(dead_code, unused_imports, reason = "the program's modules are taken whole")]
+
+mod filter;
+#[path = "../../src/formats/mod.rs"]
+mod formats;
+#[path = "../../src/life/mod.rs"]
+mod life;
+mod media;
+#[path = "../../src/picture/mod.rs"]
+mod picture;
+
+use tempfile::NamedTempFile;
+
+use formats::{FileKind, Format};
+use life::Rule;
+
+/// Larger patterns are only read, because writing them would slow the search.
+const MOST_CELLS_SAVED: u128 = 2000;
+
+pub fn pattern(bytes: &[u8]) {
+    let Ok(reading) = formats::read(bytes, None) else { return };
+    let (document, census) = (&reading.document, reading.document.cells.census());
+    if census.population.0 > MOST_CELLS_SAVED {
+        return;
+    }
+    let is_compact = census.bounds.is_none_or(|bounds| bounds.area() < 1e5);
+    for format in [Format::Rle, Format::Macrocell].into_iter().chain(is_compact.then_some(Format::Plaintext))
+    {
+        let mut saved = Vec::new();
+        let outcome = formats::write(document, FileKind { format, gzipped: false }, &mut saved);
+        if outcome.is_ok_and(|warnings| warnings.is_empty()) {
+            let again = formats::read(&saved, None).expect("a saved pattern is readable").document;
+            assert_eq!((again.rule, again.generation), (document.rule, document.generation), "{format:?}");
+            assert_eq!(again.cells, document.cells, "{format:?}");
+        }
+    }
+}
+
+pub fn rule(bytes: &[u8]) {
+    if let Ok(rule) = String::from_utf8_lossy(bytes).parse::<Rule>() {
+        assert_eq!(rule.to_string().parse::<Rule>().ok(), Some(rule), "{rule}");
+    }
+}
+
+pub fn palette(bytes: &[u8]) {
+    if let Ok((palette, _)) = media::load_palette(file_of(bytes).path()) {
+        assert!((1..=picture::Palette::MOST_COLOURS).contains(&palette.colours().len()));
+    }
+}
+
+pub fn grid(bytes: &[u8]) {
+    if let Ok(remap) = media::load_remap(file_of(bytes).path()) {
+        assert_eq!(remap.points.len(), picture::pixel_count(remap.size));
+    }
+}
+
+pub fn look(bytes: &[u8]) {
+    let file = file_of(bytes);
+    if let Ok(look) = media::load_look(file.path()) {
+        media::save_look(&look, file.path()).expect("a look that was read can be saved");
+        assert_eq!(media::load_look(file.path()).expect("a saved look is readable"), look);
+    }
+}
+
+fn file_of(bytes: &[u8]) -> NamedTempFile {
+    let file = NamedTempFile::new().expect("the temporary folder is writable");
+    std::fs::write(file.path(), bytes).expect("the temporary folder has room");
+    file
+}
