@@ -8,7 +8,8 @@ use etcetera::BaseStrategy as _;
 use serde::{Deserialize, Serialize};
 
 use crate::filter::Look;
-use crate::{formats, media};
+use crate::formats;
+use crate::media;
 
 const VERSION: u32 = 1;
 const MOST_RECENT: usize = 10;

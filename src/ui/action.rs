@@ -3,6 +3,7 @@
 use egui::{Key, Modifiers};
 
 use super::canvas::Tool;
+use crate::engine::Kind;
 use crate::life::Turn;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +39,7 @@ pub enum Action {
     Slower,
     EditRule,
     Identify,
+    Pin(Option<Kind>),
     ZoomIn,
     ZoomOut,
     ZoomTo(u8),
@@ -199,6 +201,10 @@ const OTHERS: &[Row] = &[
     row(A::Use(Tool::Pick), "Pick up a stamp", &[key(Key::F3)]),
     row(A::Use(Tool::Select), "Select and move", &[key(Key::F4)]),
     row(A::Use(Tool::Pan), "Pan", &[key(Key::F5)]),
+    row(A::Pin(None), "Engine: automatic", &[]),
+    row(A::Pin(Some(Kind::Native)), "Engine: CPU", &[]),
+    row(A::Pin(Some(Kind::OpenCl)), "Engine: OpenCL", &[]),
+    row(A::Pin(Some(Kind::HashLife)), "Engine: HashLife", &[]),
     row(A::ZoomTo(1), "Zoom to 1 pixel a cell", &[Typed('1')]),
     row(A::ZoomTo(2), "Zoom to 2 pixels a cell", &[Typed('2')]),
     row(A::ZoomTo(4), "Zoom to 4 pixels a cell", &[Typed('4')]),

@@ -65,6 +65,7 @@ impl Interface {
                 self.open_tab(Tab::Universe);
                 self.side.universe.focus_rule();
             }
+            Action::Pin(kind) => self.send(Command::Pin(kind)),
             Action::Identify => {
                 self.open_tab(Tab::Insight);
                 self.send(Command::Identify(self.toolbox.selection));
