@@ -163,14 +163,17 @@ impl Interface {
     fn figures(&self, ui: &mut Ui) {
         let status = &self.status;
         let mut figure = |width: f32, name: &str, value: String| {
-            fixed_width(ui, width, |ui| {
-                ui.weak(name);
-                ui.label(value);
-                ui.add_space(10.0);
-            });
+            // In a narrow window the last figures give way whole.
+            if ui.available_width() >= width {
+                fixed_width(ui, width, |ui| {
+                    ui.weak(name);
+                    ui.add(Label::new(value).truncate());
+                    ui.add_space(10.0);
+                });
+            }
         };
-        figure(140.0, "Generation", grouped(status.generation.0));
-        figure(150.0, "Population", grouped(status.census.population.0));
+        figure(125.0, "Generation", grouped(status.generation.0));
+        figure(135.0, "Population", grouped(status.census.population.0));
         figure(
             96.0,
             "Gen/s",
@@ -180,9 +183,9 @@ impl Interface {
                 grouped(status.generations_a_second.round())
             },
         );
-        figure(90.0, "Frames/s", grouped(self.frames_a_second.round()));
+        figure(84.0, "Frames/s", grouped(self.frames_a_second.round()));
         figure(
-            130.0,
+            110.0,
             "Cell",
             self.toolbox.hovered.map_or("–".to_owned(), |cell| format!("{}, {}", cell.x, cell.y)),
         );
@@ -193,7 +196,7 @@ impl Interface {
             if zoom >= 1.0 { format!("{zoom:.1}:1") } else { format!("1:{:.1}", 1.0 / zoom) }
                 .replace(".0", ""),
         );
-        figure(0.0, "Rule", status.rule.to_string());
+        figure(90.0, "Rule", status.rule.to_string());
     }
 }
 
