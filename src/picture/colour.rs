@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rgba, saturate};
+use super::{Arithmetic, Rgba, saturate};
 
 /// Linear sRGB to XYZ, with each row divided by the white point, so that greys have no chroma.
 pub const TO_XYZ: [[f32; 3]; 3] =
@@ -67,7 +67,7 @@ impl Colour {
 
     pub fn from_lab(lab: [f32; 3]) -> Self {
         let mut planes = lab.map(|value| [value]);
-        planes_from_lab(&mut planes);
+        planes_from_lab(Arithmetic::PLAIN, &mut planes);
         Self(planes.map(|[channel]| saturate::byte(channel)))
     }
 
@@ -112,75 +112,69 @@ impl From<Colour> for String {
 /// Channels run from 0 to 255.
 pub fn to_lab(channels: [f32; 3]) -> [f32; 3] {
     let mut planes = channels.map(|channel| [channel]);
-    planes_to_lab(&mut planes);
+    planes_to_lab(Arithmetic::PLAIN, &mut planes);
     planes.map(|[value]| value)
 }
 
 /// Converts many colours, with a plane for each channel. Short loops let the processor overlap their steps.
 #[inline(always)]
-pub fn planes_to_lab<const N: usize>(planes: &mut [[f32; N]; 3]) {
-    each_value!(planes, |channel| to_linear(channel));
-    each_colour!(planes, |light| transform(&TO_XYZ, light));
-    each_value!(planes, |value| compress(value));
-    each_colour!(planes, |[x, y, z]| [116.0 * y - 16.0, 500.0 * (x - y), 200.0 * (y - z)]);
+pub fn planes_to_lab<const N: usize>(with: Arithmetic, planes: &mut [[f32; N]; 3]) {
+    each_value!(planes, |channel| to_linear(with, channel));
+    each_colour!(planes, |light| transform(with, &TO_XYZ, light));
+    each_value!(planes, |value| compress(with, value));
+    each_colour!(planes, |[x, y, z]| [with.mul_add(y, 116.0, -16.0), 500.0 * (x - y), 200.0 * (y - z)]);
 }
 
 /// Channels are neither rounded nor clipped.
 #[inline(always)]
-pub fn planes_from_lab<const N: usize>(planes: &mut [[f32; N]; 3]) {
+pub fn planes_from_lab<const N: usize>(with: Arithmetic, planes: &mut [[f32; N]; 3]) {
     each_colour!(planes, |[lightness, a, b]| {
-        let y = lightness * (1.0 / 116.0) + KNEE_OFFSET;
-        [expand(y + a * 0.002), expand(y), expand(y - b * 0.005)]
+        let y = with.mul_add(lightness, 1.0 / 116.0, KNEE_OFFSET);
+        let (x, z) = (with.mul_add(a, 0.002, y), with.mul_add(b, -0.005, y));
+        transform(with, &FROM_XYZ, [expand(with, x), expand(with, y), expand(with, z)])
     });
-    each_colour!(planes, |xyz| transform(&FROM_XYZ, xyz));
-    each_value!(planes, |light| from_linear(light));
+    each_value!(planes, |light| from_linear(with, light));
 }
 
 #[inline(always)]
-fn to_linear(channel: f32) -> f32 {
-    let base = channel * (1.0 / (255.0 * 1.055)) + 0.055 / 1.055;
-    let curved = base * base * polynomial(base.sqrt(), POWER_0_8);
+fn to_linear(with: Arithmetic, channel: f32) -> f32 {
+    let base = with.mul_add(channel, 1.0 / (255.0 * 1.055), 0.055 / 1.055);
+    let curved = base * base * with.polynomial(base.sqrt(), POWER_0_8);
     if channel > 255.0 * 0.04045 { curved } else { channel * (1.0 / (255.0 * 12.92)) }
 }
 
 #[inline(always)]
-fn from_linear(light: f32) -> f32 {
-    const OF_FOURTH_ROOT: [f32; 5] = [-0.064_841_68, 0.198_026_36, 1.117_381_3, -0.329_406_05, 0.078_867_875];
-    255.0 * if light > 0.003_130_8 { polynomial(light.sqrt().sqrt(), OF_FOURTH_ROOT) } else { light * 12.92 }
+fn from_linear(with: Arithmetic, light: f32) -> f32 {
+    const OF_FOURTH_ROOT: [f32; 5] = [-16.534_628, 50.496_723, 284.932_24, -83.998_54, 20.111_308];
+    if light > 0.003_130_8 {
+        with.polynomial(light.sqrt().sqrt(), OF_FOURTH_ROOT)
+    } else {
+        light * (255.0 * 12.92)
+    }
 }
 
 #[inline(always)]
-fn compress(value: f32) -> f32 {
+fn compress(with: Arithmetic, value: f32) -> f32 {
     const CORRECTION: [f32; 4] = [2.712_862_3, -3.244_671_6, 2.017_464, -0.485_661_5];
     // A third of the bits guesses the inverse cube root, and how far off that is says how to correct it.
     let guess = f32::from_bits(0x54a2_3400_u32.wrapping_sub((value.to_bits() >> 16) * (0x1_0000 / 3)));
     let rough = value * (guess * guess);
-    let root = rough * polynomial(rough * guess, CORRECTION);
-    if value > KNEE * KNEE * KNEE { root } else { value * KNEE_SLOPE + KNEE_OFFSET }
+    let root = rough * with.polynomial(rough * guess, CORRECTION);
+    if value > KNEE * KNEE * KNEE { root } else { with.mul_add(value, KNEE_SLOPE, KNEE_OFFSET) }
 }
 
 #[inline(always)]
-fn expand(value: f32) -> f32 {
-    if value > KNEE { value * value * value } else { (value - KNEE_OFFSET) * (1.0 / KNEE_SLOPE) }
-}
-
-/// Coefficients start with the constant.
-#[inline(always)]
-pub fn polynomial<const N: usize>(x: f32, coefficients: [f32; N]) -> f32 {
-    let mut sum = coefficients[N - 1];
-    for power in (0..N - 1).rev() {
-        sum = sum * x + coefficients[power];
+fn expand(with: Arithmetic, value: f32) -> f32 {
+    if value > KNEE {
+        value * value * value
+    } else {
+        with.mul_add(value, 1.0 / KNEE_SLOPE, -KNEE_OFFSET / KNEE_SLOPE)
     }
-    sum
 }
 
 #[inline(always)]
-fn transform([first, second, third]: &[[f32; 3]; 3], [x, y, z]: [f32; 3]) -> [f32; 3] {
-    [
-        first[0] * x + first[1] * y + first[2] * z,
-        second[0] * x + second[1] * y + second[2] * z,
-        third[0] * x + third[1] * y + third[2] * z,
-    ]
+fn transform(with: Arithmetic, [first, second, third]: &[[f32; 3]; 3], colour: [f32; 3]) -> [f32; 3] {
+    [with.dot(*first, colour), with.dot(*second, colour), with.dot(*third, colour)]
 }
 
 const fn inverse(matrix: [[f32; 3]; 3]) -> [[f32; 3]; 3] {

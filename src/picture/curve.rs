@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Arithmetic;
 use super::saturate::within;
 
 /// Lightness in and out, from 0 to 100. The curve is level beyond its first and last points.
@@ -22,10 +23,10 @@ pub struct Piece {
 
 impl Piece {
     #[inline(always)]
-    pub fn rise(&self, lightness: f32) -> f32 {
+    pub fn add_rise(&self, with: Arithmetic, lightness: f32, height: f32) -> f32 {
         let (run, [linear, square, cube]) =
             (within(lightness - self.start, 0.0, self.width), self.coefficients);
-        run * (linear + run * (square + run * cube))
+        with.polynomial(run, [height, linear, square, cube])
     }
 }
 
@@ -67,7 +68,9 @@ impl Curve {
     }
 
     pub fn at(&self, lightness: f32) -> f32 {
-        self.start() + self.pieces().iter().map(|piece| piece.rise(lightness)).sum::<f32>()
+        self.pieces()
+            .iter()
+            .fold(self.start(), |height, piece| piece.add_rise(Arithmetic::PLAIN, lightness, height))
     }
 
     pub fn pieces(&self) -> Vec<Piece> {

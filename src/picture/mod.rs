@@ -1,5 +1,6 @@
 //! Pixels on the host: images, colours, palettes, and the view that maps pixels to cells.
 
+mod arithmetic;
 mod blocks;
 pub mod colour;
 mod curve;
@@ -11,6 +12,7 @@ pub mod saturate;
 pub mod thresholds;
 mod viewport;
 
+pub use arithmetic::Arithmetic;
 pub use blocks::Blocks;
 pub use colour::Colour;
 pub use curve::{Curve, Piece};

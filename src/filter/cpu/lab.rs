@@ -7,13 +7,13 @@ use crate::picture::colour::{planes_from_lab, planes_to_lab};
 
 vectorised! {
     pub fn tone(plan: &TonePlan, pixels: &mut [Rgba; BATCH]) {
-        let mut planes = planes(pixels);
-        planes_to_lab(&mut planes);
+        let (with, mut planes) = (arithmetic!(), planes(pixels));
+        planes_to_lab(with, &mut planes);
         let [lightness, a, b] = &mut planes;
         let mut curved = [plan.start; BATCH];
         for piece in &plan.pieces {
             for n in 0..BATCH {
-                curved[n] += piece.rise(lightness[n]);
+                curved[n] = piece.add_rise(with, lightness[n], curved[n]);
             }
         }
         let [cos, sin] = plan.turn;
@@ -21,7 +21,7 @@ vectorised! {
             lightness[n] += (curved[n] - lightness[n]) * plan.strength;
             (a[n], b[n]) = (a[n] * cos - b[n] * sin, a[n] * sin + b[n] * cos);
         }
-        planes_from_lab(&mut planes);
+        planes_from_lab(with, &mut planes);
         for (n, pixel) in pixels.iter_mut().enumerate() {
             *pixel = pack([planes[0][n], planes[1][n], planes[2][n]], word(*pixel));
         }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, LN_2, LOG2_E, PI, SQRT_2, TAU};
 
-use crate::picture::colour::polynomial;
+use crate::picture::Arithmetic;
 use crate::picture::saturate::{small_index, within};
 
 #[inline(always)]
@@ -36,7 +36,7 @@ pub fn sin_cos(angle: f32) -> (f32, f32) {
 /// For up to a quarter turn each way.
 #[inline(always)]
 fn sine_of_turns(turns: f32) -> f32 {
-    turns * polynomial(turns * turns, [TAU, -41.341_682, 81.602_48, -76.581_29, 39.760_723])
+    turns * Arithmetic::PLAIN.polynomial(turns * turns, [TAU, -41.341_682, 81.602_48, -76.581_29, 39.760_723])
 }
 
 #[inline(always)]
@@ -51,7 +51,7 @@ pub fn atan2(y: f32, x: f32) -> f32 {
         0.007_825_664,
     ];
     let ratio = min(x.abs(), y.abs()) / max(max(x.abs(), y.abs()), f32::MIN_POSITIVE);
-    let octant = ratio * polynomial(ratio * ratio, SERIES);
+    let octant = ratio * Arithmetic::PLAIN.polynomial(ratio * ratio, SERIES);
     let quadrant = if y.abs() > x.abs() { FRAC_PI_2 - octant } else { octant };
     (if x < 0.0 { PI - quadrant } else { quadrant }).copysign(y)
 }
@@ -61,7 +61,8 @@ pub fn exp(value: f32) -> f32 {
     const POWER_OF_TWO: [f32; 6] = [1.0, LN_2, 0.240_221_07, 0.055_503_27, 0.009_676_047, 0.001_340_044_2];
     let doublings = within(value * LOG2_E, -60.0, 60.0);
     let whole = doublings.round_ties_even();
-    f32::from_bits(small_index(whole + 127.0, 254.0) << 23) * polynomial(doublings - whole, POWER_OF_TWO)
+    f32::from_bits(small_index(whole + 127.0, 254.0) << 23)
+        * Arithmetic::PLAIN.polynomial(doublings - whole, POWER_OF_TWO)
 }
 
 /// For positive values.
@@ -70,5 +71,6 @@ pub fn ln(value: f32) -> f32 {
     let doublings = (value.to_bits() >> 23) as i32 as f32 - 126.5;
     let mantissa = f32::from_bits(value.to_bits() & 0x007f_ffff | 1f32.to_bits());
     let ratio = (mantissa - SQRT_2) / (mantissa + SQRT_2);
-    doublings * LN_2 + ratio * polynomial(ratio * ratio, [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0])
+    doublings * LN_2
+        + ratio * Arithmetic::PLAIN.polynomial(ratio * ratio, [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0])
 }

@@ -5,11 +5,23 @@
 macro_rules! vectorised {
     ($function:item) => {
         #[multiversion::multiversion(targets(
-            "x86_64+avx2+avx512f+avx512bw+avx512dq+avx512vl",
-            "x86_64+avx2",
+            "x86_64+avx2+fma+avx512f+avx512bw+avx512dq+avx512vl",
+            "x86_64+avx2+fma",
             "x86_64+sse4.1"
         ))]
         $function
+    };
+}
+
+/// The best arithmetic for the variant of a `vectorised!` function that this stands in.
+macro_rules! arithmetic {
+    () => {
+        crate::picture::Arithmetic {
+            is_fused: multiversion::target::target_cfg_f!(any(
+                target_feature = "fma",
+                target_arch = "aarch64"
+            )),
+        }
     };
 }
 

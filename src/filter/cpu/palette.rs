@@ -4,16 +4,16 @@ use super::maths::max;
 use super::pixels::{BATCH, Lanes, colour, gather, planes, with_alpha, word};
 use crate::filter::Metric;
 use crate::filter::stages::{COARSENESS, PalettePlan};
-use crate::picture::Rgba;
 use crate::picture::colour::{planes_to_lab, to_lab};
 use crate::picture::saturate::within;
+use crate::picture::{Arithmetic, Rgba};
 
 vectorised! {
     /// The batch starts at a multiple of its length along row `y`.
     pub fn match_colours(plan: &PalettePlan, pixels: &mut [Rgba; BATCH], y: usize) {
-        let mut planes = planes(pixels);
+        let (with, mut planes) = (arithmetic!(), planes(pixels));
         if plan.metric == Metric::Lab {
-            planes_to_lab(&mut planes);
+            planes_to_lab(with, &mut planes);
         }
         let [xs, ys, zs] = &planes;
         let (mut least, mut nearest) = ([u32::MAX; BATCH], [0; BATCH]);
@@ -23,7 +23,8 @@ vectorised! {
             for n in 0..BATCH {
                 // The bits of a float that is not negative sort as it does.
                 let point = [xs[n], ys[n], zs[n]];
-                let (first, second) = (squared_distance(point, &first).to_bits(), squared_distance(point, &second).to_bits());
+                let (first, second) =
+                    (squared_distance(with, point, &first).to_bits(), squared_distance(with, point, &second).to_bits());
                 let distance = first.min(second);
                 nearest[n] = choose(distance < least[n], entry + u32::from(second < first), nearest[n]);
                 least[n] = least[n].min(distance);
@@ -85,9 +86,9 @@ fn nudged([red, green, blue]: [f32; 3], by: [f32; 3]) -> [f32; 3] {
 }
 
 #[inline(always)]
-fn squared_distance([x, y, z]: [f32; 3], point: &[f32; 4]) -> f32 {
-    let (x, y, z) = (x - point[0], y - point[1], z - point[2]);
-    x * x + y * y + z * z
+fn squared_distance(with: Arithmetic, [x, y, z]: [f32; 3], point: &[f32; 4]) -> f32 {
+    let gap = [x - point[0], y - point[1], z - point[2]];
+    with.dot(gap, gap)
 }
 
 /// Floyd and Steinberg's dither, along each row in turn and back along the next.
@@ -103,7 +104,8 @@ pub fn diffuse<'a>(plan: &PalettePlan, strength: f32, rows: impl Iterator<Item =
             let wanted = nudged(colour(word(row[x])), errors[x + 1]);
             let point = if plan.metric == Metric::Lab { to_lab(wanted) } else { wanted };
             let entries = plan.points.iter().zip(&plan.colours);
-            let nearest = entries.min_by_key(|(entry, _)| squared_distance(point, entry).to_bits());
+            let nearest =
+                entries.min_by_key(|(entry, _)| squared_distance(Arithmetic::PLAIN, point, entry).to_bits());
             let nearest = nearest.map_or(0, |(_, &entry)| word(entry));
             row[x] = with_alpha(nearest, word(row[x]));
             // What cannot be seen must not tint what can.
