@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::input::{Input, updates};
 use super::{Hardware, print, print_json, warn};
-use crate::engine::Cancel;
+use crate::engine::{Cancel, Preference};
 use crate::formats::{self, FileKind};
 use crate::life::{Generation, Population, grouped};
 use crate::scene::{Opening, Universe};
@@ -50,8 +50,10 @@ impl Run {
         file.map_or(Ok(()), super::check_folder)?;
 
         let Opening { snapshot, source } = self.input.open()?;
-        let mut universe =
-            Universe::new(&hardware.backend_for(updates(&snapshot, self.generations))?, &snapshot)?;
+        // HashLife has no use for a device.
+        let work =
+            if hardware.engine == Preference::Hashlife { 0.0 } else { updates(&snapshot, self.generations) };
+        let mut universe = Universe::new(&hardware.backend_for(work)?, &snapshot)?;
         drop(snapshot);
         universe.wait_until_ready();
         let start = Instant::now();

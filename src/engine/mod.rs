@@ -20,7 +20,8 @@ pub use simd::{instruction_set, native};
 use crate::cl;
 use crate::frame::Coverage;
 use crate::life::{
-    Blend, Cells, Census, Edit, Pattern, Quadtree, Rect, Rule, TILE, TooManyCells, Transition, grouped,
+    Blend, Cells, Census, Edit, Generation, Pattern, Quadtree, Rect, Rule, TILE, TooManyCells, Transition,
+    grouped,
 };
 use crate::picture::Blocks;
 
@@ -100,6 +101,9 @@ pub trait Engine: Send {
 
     /// Returns false, and changes nothing, where the new rule needs another engine.
     fn set_transition(&mut self, transition: Transition) -> bool;
+
+    /// Says which generation the cells are of, since some rules step even and odd ones differently.
+    fn set_generation(&mut self, _: Generation) {}
 
     /// Returns how many generations passed: fewer than asked only when cancelled or out of room.
     /// Running out of room before the first one is an error.

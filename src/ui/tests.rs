@@ -346,3 +346,14 @@ fn a_control_reached_with_tab_gets_the_keys_that_work_it() {
         (Speed::default().notch() + 1, view)
     );
 }
+
+#[test]
+fn the_status_bar_pins_an_engine_and_lets_it_go() {
+    let mut user = User::new();
+    for (choice, is_pinned) in [("HashLife", true), ("Automatic", false)] {
+        user.click("Choose the engine");
+        user.click(choice);
+        let status = &user.interface().status;
+        assert_eq!((status.engine, status.is_pinned), (crate::engine::Kind::HashLife, is_pinned));
+    }
+}

@@ -15,7 +15,7 @@ use super::{Cancel, Engine, Error, Kind, Result};
 use crate::frame::{Coverage, Values};
 use crate::life::quadtree::{self, EMPTY, Grow as _, Id, Keep, LEAF_LEVEL, Leaf, Root, Square, Summaries};
 use crate::life::{
-    Blend, Cells, Census, Edit, Pattern, Point, Quadtree, Rect, Rule, Soup, Topology, Transition,
+    Blend, Cells, Census, Edit, Generation, Pattern, Point, Quadtree, Rect, Rule, Soup, Topology, Transition,
 };
 use crate::picture::Blocks;
 use step::Step;
@@ -32,6 +32,9 @@ pub struct HashLife {
     root: Root,
     stepper: LeafStepper,
     instructions: InstructionSet,
+    /// Whether odd generations have a table of their own, and whether this is one.
+    alternates: bool,
+    is_odd: bool,
     summaries: Summaries,
     budget: usize,
     /// The size of the cells as a `Quadtree`, when they last were one.
@@ -56,6 +59,8 @@ impl HashLife {
             root: Root::EMPTY,
             stepper: LeafStepper::new(near, instructions),
             instructions,
+            alternates: rule.transition.alternates(),
+            is_odd: false,
             summaries: Summaries::default(),
             budget,
             tree_bytes: 0,
@@ -70,7 +75,8 @@ impl HashLife {
         loop {
             let padded = self.root.grown(&mut self.store, level);
             let budget = self.budget.saturating_sub(self.summaries.memory());
-            let mut step = Step::new(&mut self.store, &self.stepper, cancel, budget);
+            let mut step =
+                Step::new(&mut self.store, &self.stepper, cancel, budget, self.alternates && self.is_odd);
             if let Some(id) = step.advance(padded.id, level, generations) {
                 return Ok(Some(Root { id, level: level - 1 }.shrunk(&mut self.store)));
             }
@@ -142,8 +148,13 @@ impl Engine for HashLife {
     fn set_transition(&mut self, transition: Transition) -> bool {
         let Some(near) = LeafStepper::accepts(transition) else { return false };
         self.stepper = LeafStepper::new(near, self.instructions);
+        self.alternates = transition.alternates();
         self.store.forget_futures();
         true
+    }
+
+    fn set_generation(&mut self, generation: Generation) {
+        self.is_odd = generation.0 % 2 == 1;
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {
@@ -154,9 +165,12 @@ impl Engine for HashLife {
     fn leap(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
         let (mut done, mut longest) = (0, LONGEST_STEP);
         while done < generations {
-            let length = longest.min(generations - done);
+            let length = if self.alternates && self.is_odd { 1 } else { longest.min(generations - done) };
             match self.stepped(length, cancel) {
-                Ok(Some(root)) if self.is_within_reach(root) => (self.root, done) = (root, done + length),
+                Ok(Some(root)) if self.is_within_reach(root) => {
+                    (self.root, done) = (root, done + length);
+                    self.is_odd ^= length % 2 == 1;
+                }
                 Ok(Some(_)) if length > 1 => longest = length.next_power_of_two() / 2,
                 Ok(Some(_)) if done == 0 => return Err(Error::OutOfReach),
                 Err(error) if done == 0 => return Err(error),

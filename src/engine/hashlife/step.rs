@@ -21,6 +21,8 @@ pub struct Step<'a> {
     stepper: &'a LeafStepper,
     cancel: &'a Cancel,
     budget: usize,
+    /// Under a rule that alternates. Such a step is one generation long, and all others start on even ones.
+    is_odd: bool,
     until_check: u32,
     results: [Leaf; 9],
     /// The squares that an abandoned attempt was working with.
@@ -28,13 +30,20 @@ pub struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    pub fn new(store: &'a mut Store, stepper: &'a LeafStepper, cancel: &'a Cancel, budget: usize) -> Self {
+    pub fn new(
+        store: &'a mut Store,
+        stepper: &'a LeafStepper,
+        cancel: &'a Cancel,
+        budget: usize,
+        is_odd: bool,
+    ) -> Self {
         let until_check = 4 * SQUARES_BETWEEN_CHECKS;
         Self {
             store,
             stepper,
             cancel,
             budget,
+            is_odd,
             until_check,
             results: [Leaf::EMPTY; 9],
             unfinished: Vec::new(),
@@ -46,7 +55,7 @@ impl<'a> Step<'a> {
         if id == EMPTY || generations == 1 << (level - 2) {
             return self.futures([id], level).map(|[future]| future);
         }
-        let errand = (id, bytemuck::cast(generations));
+        let errand = (id, bytemuck::cast(if self.is_odd { 0 } else { generations }));
         if let Some(&known) = self.store.near_futures.get(&errand) {
             return Some(known);
         }
@@ -100,7 +109,12 @@ impl<'a> Step<'a> {
     }
 
     fn step_leaves(&mut self, quarters: Quarters, generations: usize) -> Id {
-        self.stepper.middle(quarters.map(|id| self.store.leaf(id)), generations, &mut self.results[0]);
+        self.stepper.middle(
+            quarters.map(|id| self.store.leaf(id)),
+            self.is_odd,
+            generations,
+            &mut self.results[0],
+        );
         self.store.add_leaf(&self.results[0])
     }
 
@@ -152,7 +166,7 @@ impl<'a> Step<'a> {
         let mut hashes = [0; 9];
         for index in bits(unknown) {
             let leaves = self.store.quarters(ids[index]).map(|id| self.store.leaf(id));
-            self.stepper.middle(leaves, TWIG_GENERATIONS, &mut self.results[index]);
+            self.stepper.middle(leaves, false, TWIG_GENERATIONS, &mut self.results[index]);
             hashes[index] = self.results[index].hash();
             self.store.leaves.prefetch_slot(hashes[index]);
         }

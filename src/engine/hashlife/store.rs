@@ -15,7 +15,7 @@ pub struct Branch {
     pub future: Id,
 }
 
-/// A square, and a number of generations in a form that packs tightly.
+/// A square, and a number of generations in a form that packs tightly. Zero stands for one odd generation.
 pub type Errand = (Id, [u32; 4]);
 
 pub struct Store {
@@ -55,9 +55,7 @@ impl Store {
             *hash = hash_of(*quarters);
             self.branches.prefetch_slot(*hash);
         }
-        for hash in hashes {
-            self.branches.prefetch_item(hash);
-        }
+
         let mut ids = [EMPTY; N];
         for index in 0..N {
             ids[index] = self.intern(hashes[index], squares[index]);

@@ -41,13 +41,6 @@ impl<T: Item> Table<T> {
         prefetch(&self.slots, self.home(hash));
     }
 
-    /// Fetches the item that a search will most likely end at.
-    #[inline(always)]
-    pub fn prefetch_item(&self, hash: u64) {
-        let difference = self.slots[self.home(hash)] ^ (hash as u32 & !self.mask);
-        prefetch(&self.items, if difference <= self.mask { difference as usize } else { 0 });
-    }
-
     /// The number of the item that `is_same` accepts. If there is none, `item` is added.
     #[inline(always)]
     pub fn intern(&mut self, hash: u64, item: &T, is_same: impl Fn(&T) -> bool) -> u32 {

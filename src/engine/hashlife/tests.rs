@@ -2,10 +2,10 @@
 
 use std::time::Instant;
 
+use rustc_hash::FxHashSet;
+
 use super::*;
 use crate::engine::native;
-use crate::life::table::Table;
-use crate::life::{Near, Neighbourhood};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
@@ -90,26 +90,34 @@ fn a_field_of_2_to_the_90_blocks_is_counted_cut_and_drawn_but_not_expanded() {
 }
 
 #[test]
-fn a_new_rule_is_not_answered_from_what_the_old_one_did() {
-    let mut random = fastrand::Rng::with_seed(2);
-    let table = Table([(); 8].map(|()| random.u64(..) & !1));
+fn each_new_rule_follows_its_tables_from_even_and_odd_generations() {
     let mut engine = holding(soup(20), 16);
     let start = engine.tree().unwrap().into();
-    engine.advance(19, &Cancel::default()).unwrap();
-    engine.plant(&start).unwrap();
-    assert!(engine.set_transition(Transition::Near(Near::new(table, Neighbourhood::Moore, 2).unwrap())));
-    engine.advance(19, &Cancel::default()).unwrap();
-
-    let mut wanted: std::collections::HashSet<Point> = natively(soup(20), 0).points().into_iter().collect();
-    for _ in 0..19 {
-        let around = |at: Point| {
-            (0..9)
-                .fold(0, |cells, i| 2 * cells + u16::from(wanted.contains(&at.offset(i % 3 - 1, i / 3 - 1))))
-        };
-        wanted = (0..3600)
-            .map(|i| Point::new(i % 60 - 30, i / 60 - 30))
-            .filter(|&at| table.at(around(at)))
-            .collect();
+    for text in ["B3/S23", "B36/S125", "B3/S2-i34q", "B2/S34H", "B0135/S014", "B02i3/S128", "B013/S0124678"] {
+        let transition = text.parse().unwrap();
+        let tables = LeafStepper::accepts(transition).unwrap().stored_tables();
+        assert!(engine.set_transition(transition));
+        for first in [0, 1] {
+            engine.plant(&start).unwrap();
+            engine.set_generation(Generation(first as u128));
+            for generations in [1, 1, 18] {
+                assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
+            }
+            let mut live: FxHashSet<Point> = natively(soup(20), 0).points().into_iter().collect();
+            for table in tables.iter().cycle().skip(first).take(20) {
+                let bit = |at: Point, index: i64| {
+                    u16::from(live.contains(&at.offset(index % 3 - 1, index / 3 - 1)))
+                };
+                let lives = |&at: &Point| table.at((0..9).fold(0, |cells, index| 2 * cells + bit(at, index)));
+                live = (0..3600)
+                    .map(|index| Point::new(index % 60 - 30, index / 60 - 30))
+                    .filter(lives)
+                    .collect();
+            }
+            assert!(
+                engine.read(Rect::EVERYWHERE).unwrap() == live.into_iter().collect(),
+                "{text} from {first}"
+            );
+        }
     }
-    assert!(engine.read(Rect::EVERYWHERE).unwrap() == wanted.into_iter().collect());
 }

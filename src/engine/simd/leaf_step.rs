@@ -18,34 +18,38 @@ pub struct LeafStepper {
 enum Method {
     Life,
     Counting(Box<transition::Table>),
-    Deciding(Diagram),
+    /// For even and for odd generations.
+    Deciding([Diagram; 2]),
 }
 
 impl LeafStepper {
-    /// The rules that can be stepped: two states, a range of one, and the same table in every generation.
+    /// The rules that can be stepped: two states, and a range of one.
     pub fn accepts(transition: Transition) -> Option<Near> {
         let Transition::Near(near) = transition else { return None };
-        let [even, odd] = near.stored_tables();
-        (near.states() == 2 && even == odd).then_some(near)
+        (near.states() == 2).then_some(near)
     }
 
     pub fn new(near: Near, instructions: InstructionSet) -> Self {
         let method = match near.life_like() {
             Some(rule) => transition::Table::unless_life(rule).map_or(Method::Life, Method::Counting),
-            None => Method::Deciding(Diagram::of(near.stored_tables()[0])),
+            None => Method::Deciding(near.stored_tables().map(Diagram::of)),
         };
         Self { method, instructions }
     }
 
     /// The middle of the square that the leaves make, after at most half a leaf's side of generations.
+    /// `is_odd` tells of the first generation.
     #[inline]
-    pub fn middle(&self, leaves: [&Leaf; 4], generations: usize, result: &mut Leaf) {
+    pub fn middle(&self, leaves: [&Leaf; 4], is_odd: bool, generations: usize, result: &mut Leaf) {
         match &self.method {
             Method::Life => self.instructions.run(Middle { rule: &Life, leaves, generations, result }),
             Method::Counting(table) => {
                 self.instructions.run(Middle { rule: &**table, leaves, generations, result })
             }
-            Method::Deciding(rule) => self.instructions.run(Middle { rule, leaves, generations, result }),
+            Method::Deciding([even, odd]) => {
+                let rule = &if is_odd { [odd, even] } else { [even, odd] };
+                self.instructions.run(Middle { rule, leaves, generations, result });
+            }
         }
     }
 }
@@ -90,12 +94,13 @@ impl Diagram {
     }
 }
 
-impl Stepping for Diagram {
+/// They take turns.
+impl Stepping for [&Diagram; 2] {
     #[inline(always)]
     fn advance<V: Lanes>(&self, rows: &mut [V; 8], generations: usize) {
         let mut values = [[V::zeroed(); 2]; 144];
         values[1] = [!V::zeroed(); 2];
-        for _ in 0..generations {
+        for diagram in self.iter().cycle().take(generations) {
             let mut all = [rows[7].previous_lanes(); 10];
             all[1..9].copy_from_slice(rows);
             all[9] = rows[0].next_lanes();
@@ -110,12 +115,12 @@ impl Stepping for Diagram {
                         [a.shl(1), b.shl(1)],
                     ]);
                 }
-                for (index, &[cell, live, dead]) in self.choices.iter().enumerate() {
+                for (index, &[cell, live, dead]) in diagram.choices.iter().enumerate() {
                     let (by, live, dead) =
                         (cells[usize::from(cell)], values[usize::from(live)], values[usize::from(dead)]);
                     values[index + 2] = [select(by[0], live[0], dead[0]), select(by[1], live[1], dead[1])];
                 }
-                rows[top..top + 2].copy_from_slice(&values[usize::from(self.outcome)]);
+                rows[top..top + 2].copy_from_slice(&values[usize::from(diagram.outcome)]);
             }
         }
     }

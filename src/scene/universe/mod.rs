@@ -51,7 +51,11 @@ impl Universe {
         };
         let (engine, has_outgrown_device) = match filled(backend, kind, snapshot) {
             Err(error) if error.is_lack_of_room() && kind != Kind::Native && backend.pinned.is_none() => {
-                (filled(backend, Kind::Native, snapshot)?, kind == Kind::OpenCl)
+                let engine = filled(backend, Kind::Native, snapshot);
+                (
+                    engine.map_err(|second| if kind == Kind::HashLife { error } else { second })?,
+                    kind == Kind::OpenCl,
+                )
             }
             engine => (engine?, false),
         };

@@ -34,6 +34,7 @@ impl Snapshot {
 
     /// Makes `first`, and then puts the cells on an engine that it has left empty, in one batch.
     pub(super) fn fill(&self, engine: &mut dyn Engine, first: Option<Edit>) -> Result<()> {
+        engine.set_generation(self.generation);
         let cells = match (&self.cells, self.soup) {
             (_, Some(soup)) => Edit::Soup(soup),
             (Cells::Tiles(pattern), None) => Edit::Cells(pattern.clone(), crate::life::Blend::Add),

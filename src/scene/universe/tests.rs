@@ -81,3 +81,20 @@ fn a_grid_takes_the_cells_off_hashlife_unless_that_is_pinned() {
     universe.set_rule(torus).unwrap();
     assert_eq!((universe.engine().kind(), universe.census().unwrap().population.0), (Kind::Native, 36));
 }
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_and_hashlife_hand_cells_to_each_other() {
+    let start = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(600, 600), 0.5, 7)));
+    let with_device = Backend { compute: Some(crate::cl::Compute::for_tests()), ..Backend::default() };
+    let [mut wanted, mut found] =
+        [pinned(Kind::Native), with_device].map(|backend| Universe::new(&backend, &start).unwrap());
+    for kind in [None, Some(Kind::HashLife), Some(Kind::OpenCl), Some(Kind::HashLife), None] {
+        found.pin(kind).unwrap();
+        found.contest.worked = 1e9;
+        for universe in [&mut wanted, &mut found] {
+            universe.run(77, &Cancel::default()).unwrap();
+        }
+        assert!(found.read(Rect::EVERYWHERE).unwrap() == wanted.read(Rect::EVERYWHERE).unwrap(), "{kind:?}");
+    }
+}
