@@ -18,5 +18,5 @@ mod memory;
 pub use compute::{Compute, GlContext};
 pub use device::{Device, choose_devices, devices};
 pub use error::{Error, Result};
-pub use kernel::{Kernel, LocalBytes, Program, ProgramSource};
+pub use kernel::{Argument, Kernel, LocalBytes, Program, ProgramSource};
 pub use memory::{Buffer, Image, Layers, Pinned};

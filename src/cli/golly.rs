@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, ensure};
 use serde::Serialize;
 
 use crate::formats::{self, Document, FileKind};
-use crate::life::Population;
+use crate::life::{Population, Transition};
 
 #[derive(Serialize)]
 pub struct Timing {
@@ -15,7 +15,7 @@ pub struct Timing {
     pub population: Population,
 }
 
-/// With QuickLife, or with HashLife if that is given its megabytes.
+/// With the rule's own algorithm, or with HashLife if that is given its megabytes.
 pub fn time(document: &Document, generations: u64, hashlife: Option<u32>) -> Result<Timing> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join(if hashlife.is_some() { "pattern.mc" } else { "pattern.rle" });
@@ -26,7 +26,7 @@ pub fn time(document: &Document, generations: u64, hashlife: Option<u32>) -> Res
     )?;
     let count = generations.to_string();
     let output = Command::new("bgolly")
-        .args(["-a", if hashlife.is_some() { "HashLife" } else { "QuickLife" }])
+        .args(["-a", if hashlife.is_some() { "HashLife" } else { algorithm(document.rule.transition) }])
         .args(hashlife.into_iter().flat_map(|megabytes| ["-M".to_owned(), megabytes.to_string()]))
         .args(["-b", "-m", &count, "-i", &count])
         .arg(&path)
@@ -46,6 +46,15 @@ fn parse(output: &str) -> Option<Timing> {
     let [_, (began, _), .., (ended, _), (_, population)] = lines[..] else { return None };
     let population = population.strip_prefix("pop ")?.replace(',', "").parse().ok()?;
     Some(Timing { seconds: ended - began, population: Population(population) })
+}
+
+/// The fastest for a soup.
+fn algorithm(transition: Transition) -> &'static str {
+    match transition {
+        Transition::Near(near) if near.states() == 2 => "QuickLife",
+        Transition::Near(_) => "Generations",
+        Transition::Larger(_) => "Larger than Life",
+    }
 }
 
 #[cfg(test)]

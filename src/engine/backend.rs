@@ -1,7 +1,7 @@
 //! The engines that may be used, and the choice between the native engine and OpenCL.
 
 use super::hashlife::HashLife;
-use super::opencl::{Form, OpenCl};
+use super::opencl::{Form, OpenCl, Planes};
 use super::simd::{InstructionSet, installed_memory};
 use super::{Engine, Kind, Result, instruction_set, native};
 use crate::cl::{self, Compute, Device};
@@ -65,6 +65,8 @@ impl Backend {
     /// On the unbounded plane a device computes every cell of a box. One compute unit loses to the
     /// native engine's tiles on a box emptier than this.
     const LEAST_DENSITY: f64 = 0.013;
+    /// A device's work for a cell grows with a rule's range, and the processor's hardly does.
+    const LONGEST_RANGE: u32 = 64;
 
     /// For work without a window.
     pub fn open(preference: Preference, device: Option<&str>) -> cl::Result<Self> {
@@ -103,6 +105,7 @@ impl Backend {
         let population = census.population.0 as f64 * if current == Kind::OpenCl { 2.0 } else { 1.0 };
         let least_density = Self::LEAST_DENSITY / f64::from(compute.device.compute_units);
         let pays = match (rule.topology.grid(), census.bounds) {
+            _ if rule.transition.range() > Self::LONGEST_RANGE => false,
             (Some(grid), _) => grid.area() >= Self::LEAST_AREA,
             (None, Some(bounds)) => population >= Self::LEAST_POPULATION.max(least_density * bounds.area()),
             (None, None) => false,
@@ -118,6 +121,9 @@ impl Backend {
 
     pub fn engine(&self, kind: Kind, rule: Rule) -> Result<Box<dyn Engine>> {
         match (&self.compute, kind) {
+            (Some(compute), Kind::OpenCl) if rule.plain().is_none() => {
+                Ok(Box::new(Planes::new(compute, rule, Form::best(compute.device))?))
+            }
             (Some(compute), Kind::OpenCl) => {
                 Ok(Box::new(OpenCl::new(compute, rule, Form::best(compute.device))?))
             }

@@ -1,5 +1,7 @@
 //! Holds every engine, in every form that it can take, against the reference.
 
+mod families;
+
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -59,11 +61,15 @@ fn random_area(random: &mut Rng, near: Rect) -> Rect {
     Rect::new(x, y, random.i64(1..=near.width().min(150) + 5), random.i64(1..=near.height().min(70) + 5))
 }
 
-fn random_edit(random: &mut Rng, near: Rect) -> Edit {
+fn random_edit(random: &mut Rng, near: Rect, states: u16) -> Edit {
     let area = random_area(random, near);
     let points =
         (0..200).map(|_| Point::new(random.i64(area.left..area.right), random.i64(area.top..area.bottom)));
-    let cells = Arc::new(points.collect::<Pattern>());
+    let mut cells: Pattern = points.collect();
+    for state in [states / 2, states - 1].into_iter().filter(|&state| state > 1) {
+        cells.blend(&cells.clone().clipped(random_area(random, area)).in_state(state as u8), Blend::Add);
+    }
+    let cells = Arc::new(cells);
     match random.u8(..5) {
         0 => Edit::Clear(area),
         1 => Edit::Soup(Soup::new(area, random.f64(), random.u64(..))),
@@ -75,16 +81,15 @@ fn random_edit(random: &mut Rng, near: Rect) -> Edit {
 fn hold_against_reference(rule: Rule, seed: u64, mut engines: Vec<Box<dyn Engine>>) {
     let mut random = Rng::with_seed(seed);
     let far = [0, -1_000_000_000_000][seed as usize % 2];
-    let area = rule.topology.grid().unwrap_or(Rect::new(
-        far + random.i64(-99..99),
-        random.i64(-99..99) - far,
-        70,
-        50,
-    ));
+    let anywhere = Rect::new(far + random.i64(-99..99), random.i64(-99..99) - far, 70, 50);
+    let (extent, [width, height]) = (rule.topology.extent(), rule.topology.sides());
+    let (across, down) =
+        (if width == 0 { anywhere } else { extent }, if height == 0 { anywhere } else { extent });
+    let area = Rect { left: across.left, right: across.right, ..down };
     let mut reference = Reference::new(rule);
     let mut edits = vec![Edit::Soup(Soup::new(area, 0.4, seed))];
     for round in 0..4 {
-        let generations = STEPS[random.usize(..STEPS.len())];
+        let generations = STEPS[random.usize(..STEPS.len())].div_ceil(rule.transition.range().into());
         let (part, level) =
             (random_area(&mut random, area), [0, 1, 2, 3, 5, 6, 7, 8, 11, 40][random.usize(..10)]);
         let blocks =
@@ -109,7 +114,7 @@ fn hold_against_reference(rule: Rule, seed: u64, mut engines: Vec<Box<dyn Engine
             assert_eq!(found.2, wanted.2, "{story}");
             assert!(found.3 == wanted.3, "coverage differs at level {level}: {story}");
         }
-        edits = vec![random_edit(&mut random, area), random_edit(&mut random, area)];
+        edits = (0..2).map(|_| random_edit(&mut random, area, rule.transition.states())).collect();
     }
 }
 

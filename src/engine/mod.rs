@@ -9,6 +9,7 @@ mod opencl;
 #[cfg(test)]
 pub mod reference;
 mod simd;
+mod synthesis;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

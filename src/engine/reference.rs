@@ -1,44 +1,95 @@
 //! The obvious slow implementation, which every engine is held against.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::{Cancel, Engine, Kind, Result, area_of};
 use crate::frame::{Coverage, Values};
-use crate::life::{Blend, Census, Edit, Pattern, Point, Population, Rect, Rule, Topology, Transition};
+use crate::life::{
+    Blend, Census, DEAD, Edit, Generation, LIVE, Pattern, Point, Population, Rect, Rule, Run, RunWriter,
+    State, Transition,
+};
 use crate::picture::{Blocks, pixel_count};
 
-type Hasher = rustc_hash::FxBuildHasher;
+type Map<T> = HashMap<Point, T, rustc_hash::FxBuildHasher>;
 
 pub struct Reference {
     rule: Rule,
-    live: HashSet<Point, Hasher>,
+    generation: Generation,
+    /// None of them is dead.
+    cells: Map<State>,
 }
 
 impl Reference {
     pub fn new(rule: Rule) -> Self {
-        Self { rule, live: HashSet::default() }
+        Self { rule, generation: Generation::default(), cells: Map::default() }
     }
 
-    fn grid(&self) -> Rect {
-        self.rule.topology.grid().unwrap_or(Rect::EVERYWHERE)
+    /// The places, on the grid or just off it, at which a live cell is seen.
+    fn live_places(&self) -> Vec<Point> {
+        let (topology, range) = (self.rule.topology, i64::from(self.rule.transition.range()));
+        let is_live = |cell: &Point| self.cells.get(cell) == Some(&LIVE);
+        let live: Vec<Point> = self.cells.keys().copied().filter(is_live).collect();
+        let Some(bounds) = live.iter().map(|&cell| Rect::spanning(cell, cell)).reduce(Rect::union) else {
+            return live;
+        };
+        // Nothing moves along an endless side, so there the live cells bound their images.
+        let ([width, height], around) = (topology.sides(), topology.extent().grown(range));
+        let (across, down) =
+            (if width == 0 { bounds } else { around }, if height == 0 { bounds } else { around });
+        let outside = Rect { left: across.left, right: across.right, ..down }
+            .points()
+            .take_while(|_| width + height > 0)
+            .filter(|&place| !topology.extent().contains(place));
+        outside
+            .filter(|&place| topology.cell_seen_at(place).as_ref().is_some_and(is_live))
+            .chain(live.clone())
+            .collect()
+    }
+
+    /// What a live cell at each offset adds to what a cell sees: its bit of the arrangement, or one.
+    fn weights(&self) -> Vec<(Point, u32)> {
+        let offsets = Rect::new(0, 0, 1, 1).grown(self.rule.transition.range().into()).points();
+        match self.rule.transition {
+            Transition::Near(_) => offsets.zip((0..9).rev().map(|bit| 1 << bit)).collect(),
+            Transition::Larger(larger) => {
+                let is_seen =
+                    |offset: &Point| offset.x.abs() <= larger.reach(offset.y.unsigned_abs() as u32).into();
+                offsets.filter(is_seen).map(|offset| (offset, 1)).collect()
+            }
+        }
     }
 
     fn step(&mut self) {
-        let rule = self.rule.plain().unwrap();
-        let grid = self.grid();
-        let mut neighbours: HashMap<Point, u32, Hasher> = self.live.iter().map(|&cell| (cell, 0)).collect();
-        for cell in &self.live {
-            for (dx, dy) in [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)] {
-                let mut next = cell.offset(dx, dy);
-                if let Topology::Torus { .. } = self.rule.topology {
-                    next.x = grid.left + (next.x - grid.left).rem_euclid(grid.width());
-                    next.y = grid.top + (next.y - grid.top).rem_euclid(grid.height());
+        let (Rule { transition, topology }, weights) = (self.rule, self.weights());
+        let mut seen: Map<u32> = self.cells.keys().map(|&cell| (cell, 0)).collect();
+        if matches!(transition, Transition::Larger(larger) if larger.next(false, 0)) {
+            seen.extend(topology.extent().points().map(|cell| (cell, 0)));
+        }
+        let extent = topology.extent();
+        for place in self.live_places() {
+            for (offset, weight) in &weights {
+                let cell = place.offset(-offset.x, -offset.y);
+                if extent.contains(cell) {
+                    *seen.entry(cell).or_default() += weight;
                 }
-                *neighbours.entry(next).or_default() += 1;
             }
         }
-        neighbours.retain(|cell, count| grid.contains(*cell) && rule.next(self.live.contains(cell), *count));
-        self.live = neighbours.into_keys().collect();
+        let table = transition.near().map(|near| near.stored_tables()[(self.generation.0 % 2) as usize]);
+        let next = |(cell, seen): (Point, u32)| {
+            let state = self.cells.get(&cell).copied().unwrap_or(DEAD);
+            let is_favoured = match transition {
+                Transition::Near(_) => table?.at(seen as u16),
+                Transition::Larger(larger) => larger.next(state == LIVE, seen),
+            };
+            let next = match state {
+                DEAD | LIVE if is_favoured => LIVE,
+                DEAD => DEAD,
+                _ => ((u16::from(state) + 1) % transition.states()) as State,
+            };
+            (next != DEAD).then_some((cell, next))
+        };
+        self.cells = seen.into_iter().filter_map(next).collect();
+        self.generation = self.generation.after(1);
     }
 }
 
@@ -56,6 +107,10 @@ impl Engine for Reference {
         true
     }
 
+    fn set_generation(&mut self, generation: Generation) {
+        self.generation = generation;
+    }
+
     fn advance(&mut self, generations: u64, _: &Cancel) -> Result<u64> {
         (0..generations).for_each(|_| self.step());
         Ok(generations)
@@ -64,50 +119,54 @@ impl Engine for Reference {
     fn apply(&mut self, edits: &[Edit]) -> Result<()> {
         for edit in edits {
             match edit {
-                Edit::Cells(cells, blend) => {
-                    for cell in cells.points() {
-                        let was_live = self.live.remove(&cell);
-                        if *blend == Blend::Add || (*blend == Blend::Toggle && !was_live) {
-                            self.live.insert(cell);
+                Edit::Cells(cells, blend) => cells.for_each_run(|Run { start, length, state }| {
+                    for cell in Rect::new(start.x, start.y, length, 1).points() {
+                        let was_dead = self.cells.remove(&cell).is_none();
+                        if *blend == Blend::Add || (*blend == Blend::Toggle && was_dead) {
+                            self.cells.insert(cell, state);
                         }
                     }
-                }
-                Edit::Clear(area) => self.live.retain(|&cell| !area.contains(cell)),
+                }),
+                Edit::Clear(area) => self.cells.retain(|&cell, _| !area.contains(cell)),
                 Edit::Soup(soup) => {
-                    let area = soup.area;
-                    self.live.retain(|&cell| !area.contains(cell));
-                    let all = (area.top..area.bottom)
-                        .flat_map(|y| (area.left..area.right).map(move |x| Point::new(x, y)));
-                    self.live.extend(all.filter(|cell| soup.bits(cell.x, cell.y) & 1 == 1));
+                    self.cells.retain(|&cell, _| !soup.area.contains(cell));
+                    let live = soup.area.points().filter(|cell| soup.bits(cell.x, cell.y) & 1 == 1);
+                    self.cells.extend(live.map(|cell| (cell, LIVE)));
                 }
             }
         }
-        let grid = self.grid();
-        self.live.retain(|&cell| grid.contains(cell));
+        let extent = self.rule.topology.extent();
+        self.cells.retain(|&cell, _| extent.contains(cell));
         Ok(())
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
-        Ok(self.live.iter().copied().filter(|&cell| area.contains(cell)).collect())
+        let mut writer = RunWriter::default();
+        for (&start, &state) in self.cells.iter().filter(|(cell, _)| area.contains(**cell)) {
+            writer.push(Run { start, length: 1, state });
+        }
+        Ok(writer.finish())
     }
 
     fn most_tiles(&self) -> f64 {
-        self.live.len() as f64
+        self.cells.len() as f64
     }
 
     fn census(&mut self) -> Result<Census> {
-        let bounds = self.live.iter().map(|cell| Rect::new(cell.x, cell.y, 1, 1)).reduce(Rect::union);
-        Ok(Census { population: Population(self.live.len() as u128), bounds })
+        let bounds = self.cells.keys().map(|cell| Rect::new(cell.x, cell.y, 1, 1)).reduce(Rect::union);
+        Ok(Census { population: Population(self.cells.len() as u128), bounds })
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
-        let mut counts = vec![0; pixel_count(blocks.size)];
-        for cell in self.live.iter().filter(|&&cell| area_of(blocks).contains(cell)) {
+        let (mut sums, states) =
+            (vec![0; pixel_count(blocks.size)], u32::from(self.rule.transition.states()));
+        for (cell, &state) in self.cells.iter().filter(|(cell, _)| area_of(blocks).contains(**cell)) {
             let (column, row) =
                 ((cell.x >> blocks.level) - blocks.corner[0], (cell.y >> blocks.level) - blocks.corner[1]);
-            counts[(row * i64::from(blocks.size[0]) + column) as usize] += 1;
+            sums[(row * i64::from(blocks.size[0]) + column) as usize] += states - u32::from(state);
         }
-        let share = |count: u32| (255.0 * f64::from(count) / 4f64.powi(blocks.level as i32)).ceil() as u8;
-        Ok(Coverage { blocks, values: Values::Host(counts.into_iter().map(share).collect()) })
+        let most = 4f64.powi(blocks.level as i32) * f64::from(states - 1);
+        let share = |sum: u32| (255.0 * f64::from(sum) / most).ceil() as u8;
+        Ok(Coverage { blocks, values: Values::Host(sums.into_iter().map(share).collect()) })
     }
 }

@@ -62,10 +62,21 @@ impl Canvas {
     /// Adds a run of live cells, given the size of the text so far.
     #[inline]
     pub fn add(&mut self, start: Point, length: i64, text_bytes: u64) -> Result<(), String> {
+        self.add_run(Run { start, length, state: LIVE }, text_bytes)
+    }
+
+    #[inline]
+    pub fn add_run(&mut self, run: Run, text_bytes: u64) -> Result<(), String> {
+        let Run { start, length, state } = run;
+        let planes = 1 + u64::from((state - LIVE).count_ones());
         if !WITHIN_REACH.contains(start) || start.x + length > WITHIN_REACH.right {
             return Err(beyond_reach());
         }
-        check_memory(self.writer.memory() as u64 + (length / TILE) as u64 * TILE_MEMORY, text_bytes)?;
+        check_memory(
+            self.writer.memory() as u64
+                + ((length / TILE) as u64 * planes).saturating_mul(TILE_MEMORY).min(u64::MAX / 2),
+            text_bytes,
+        )?;
         self.cells += length as u64;
         if self.cells > FREE_CELLS + CELLS_PER_BYTE * text_bytes {
             return Err(format!(
@@ -73,7 +84,7 @@ impl Canvas {
                 grouped(FREE_CELLS)
             ));
         }
-        self.writer.push(Run { start, length, state: LIVE });
+        self.writer.push(run);
         Ok(())
     }
 

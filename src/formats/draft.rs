@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::lines::{Lines, ReadError, quoted};
 use super::states::{Family, States};
 use super::{Document, FileKind, Reading, comments};
-use crate::life::{Cells, Generation, Pattern, Rule, grouped};
+use crate::life::{Cells, Generation, Pattern, Rule, Topology, grouped};
 
 const COMMENT_MEGABYTES: usize = 64;
 /// What a comment takes beyond its text.
@@ -27,7 +27,7 @@ pub struct Draft {
 impl Draft {
     pub fn new(rule: Option<Rule>) -> Self {
         let document = Document { rule: rule.unwrap_or_default(), ..Document::default() };
-        Self { document, overridden: rule.is_some(), ..Self::default() }
+        Self { states: States::of(document.rule), document, overridden: rule.is_some(), ..Self::default() }
     }
 
     pub fn rule(&self) -> Rule {
@@ -39,18 +39,23 @@ impl Draft {
         if text.len() > LONGEST_RULE || text.contains(|c: char| c.is_control() && c != '\t') {
             return Err(format!("{} is not a rule", quoted(text)));
         }
-        let (family, two_state) = Family::of_rule(text);
+        let (mut family, plain) = Family::of_rule(text);
         self.names_rule = true;
-        self.states.family = family;
-        match two_state.parse() {
-            Ok(_) if self.overridden => {}
-            Ok(rule) => self.document.rule = rule,
-            Err(_) if self.overridden && family == Family::TwoState => self.states.family = Family::Foreign,
+        match plain.parse::<Rule>() {
+            Ok(rule) if family != Family::Plain && rule.transition.states() > 2 => {
+                return Err(format!(
+                    "History and Super follow only rules of two states (the file says '{text}')"
+                ));
+            }
+            Ok(rule) if self.overridden => self.states.in_file = rule.transition.states(),
+            Ok(rule) => (self.document.rule, self.states) = (rule, States::of(rule)),
+            Err(_) if self.overridden && family == Family::Plain => family = Family::Foreign,
             Err(_) if self.overridden => {}
-            Err(error) if family == Family::TwoState => return Err(error.to_string()),
+            Err(error) if family == Family::Plain => return Err(error.to_string()),
             Err(error) => return Err(format!("{error} (the file says '{text}')")),
         }
-        self.lossy |= self.states.family != Family::TwoState;
+        self.states.family = family;
+        self.lossy |= family != Family::Plain;
         Ok(())
     }
 
@@ -95,7 +100,8 @@ impl Draft {
             tree => tree,
         };
         if let Some(warning) = self.states.warning() {
-            self.warn(warning);
+            self.warn(&warning);
+            self.mark_lossy();
         }
         if comments::script_adds_cells(&self.document.comments) {
             self.warn("the file's LifeViewer script adds cells, and scripts are not run");
@@ -105,13 +111,16 @@ impl Draft {
     }
 
     fn cut_to_grid(&mut self, cells: Pattern) -> Pattern {
-        let Some(grid) = self.rule().topology.grid() else { return cells };
+        let topology = self.rule().topology;
+        if topology == Topology::Unbounded {
+            return cells;
+        }
         let before = cells.census().population.0;
-        let inside = cells.clipped(grid);
+        let inside = cells.clipped(topology.extent());
         let cut = before - inside.census().population.0;
         if cut > 0 {
             let (noun, verb) = if cut == 1 { ("cell", "was") } else { ("cells", "were") };
-            let (cut, width, height) = (grouped(cut), grid.width(), grid.height());
+            let (cut, [width, height]) = (grouped(cut), topology.sides());
             self.warn(&format!("{cut} live {noun} outside the {width}x{height} grid {verb} cut off"));
             self.mark_lossy();
         }

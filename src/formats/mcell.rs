@@ -54,8 +54,8 @@ impl Settings {
             |wanted: &str| lines.error_at(value, format!("{key} takes {wanted}, not {}", quoted(value)));
         match key {
             "#GAME" => {
-                self.other_game =
-                    Some(value.to_owned()).filter(|game| game != "Life" && game != "Generations")
+                self.other_game = Some(value.to_owned())
+                    .filter(|game| !["Life", "Generations", "Larger than Life"].contains(&&**game))
             }
             "#RULE" => self.rule = Some(value.to_owned()),
             "#GOLLY" => self.golly_rule = Some(value.to_owned()),

@@ -126,6 +126,7 @@ pub fn write(document: &Document, out: &mut dyn Write) -> anyhow::Result<Vec<Str
         grouped(MOST_CHARACTERS)
     );
     let cells = document.cells.expanded()?;
+    ensure!(cells.ages().is_empty(), "a .cells file cannot hold dying cells; save as .rle or .mc");
     for line in comments::writable(&document.comments) {
         let (letter, text) = comments::split(&line);
         match LABELS.iter().find(|&&(labelled, _)| labelled == letter) {

@@ -1,13 +1,14 @@
-//! How the cell states of a file become live and dead.
+//! How the cell states of a file become those of the rule in use.
 
-use crate::life::LIVE;
+use crate::life::{DEAD, LIVE, Rule, State};
 
 const WALL: u32 = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Family {
+    /// The states are the rule's own.
     #[default]
-    TwoState,
+    Plain,
     History,
     Super,
     /// A rule that is unsupported, and that the caller has replaced.
@@ -24,45 +25,58 @@ impl Family {
                 return (family, format!("{}{grid}", &name[..base.len()]));
             }
         }
-        (Self::TwoState, text.to_owned())
-    }
-
-    fn highest_state(self) -> u32 {
-        match self {
-            Self::TwoState => 1,
-            Self::History => 6,
-            Self::Super => 25,
-            Self::Foreign => 255,
-        }
+        (Self::Plain, text.to_owned())
     }
 }
 
-#[derive(Default)]
 pub struct States {
     pub family: Family,
-    met_others: bool,
+    /// How many the file's rule has, and how many the rule in use has.
+    pub in_file: u16,
+    pub in_use: u16,
+    dropped_some: bool,
     met_wall: bool,
 }
 
+impl Default for States {
+    fn default() -> Self {
+        Self::of(Rule::default())
+    }
+}
+
 impl States {
-    pub fn is_live(&mut self, state: u32) -> Result<bool, String> {
-        let highest = self.family.highest_state();
+    pub fn of(rule: Rule) -> Self {
+        let states = rule.transition.states();
+        Self { family: Family::Plain, in_file: states, in_use: states, dropped_some: false, met_wall: false }
+    }
+
+    pub fn translate(&mut self, state: u32) -> Result<State, String> {
+        let (highest, kept) = match self.family {
+            Family::Plain => (u32::from(self.in_file) - 1, u32::from(self.in_use)),
+            Family::History => (6, u32::MAX),
+            Family::Super => (25, u32::MAX),
+            Family::Foreign => (State::MAX.into(), 2),
+        };
         if state > highest {
             return Err(format!("cell state {state} is too high for the rule, whose highest is {highest}"));
         }
-        self.met_others |= state > u32::from(LIVE);
+        self.dropped_some |= state >= kept;
         self.met_wall |= state == WALL;
-        Ok(if self.family == Family::Foreign { state == u32::from(LIVE) } else { state % 2 == 1 })
+        Ok(match self.family {
+            Family::History | Family::Super => state as State & LIVE,
+            _ if state < kept => state as State,
+            _ => DEAD,
+        })
     }
 
     /// Flattening that changes how the pattern runs.
-    pub fn warning(&self) -> Option<&'static str> {
+    pub fn warning(&self) -> Option<String> {
+        let highest = if self.family == Family::Foreign { 1 } else { self.in_use - 1 };
         match self.family {
-            Family::Foreign if self.met_others => Some("cells in states above 1 were read as dead"),
             Family::History | Family::Super if self.met_wall => {
-                Some("wall cells (state 6) were read as dead, so the pattern may run differently")
+                Some("wall cells (state 6) were read as dead, so the pattern may run differently".to_owned())
             }
-            _ => None,
+            _ => self.dropped_some.then(|| format!("cells in states above {highest} were read as dead")),
         }
     }
 }

@@ -73,17 +73,20 @@ impl Clip {
             );
             Rect::new(left, top, area.width(), area.height())
         };
-        let mut cells = Pattern::default();
-        for (at, tile) in self.cells.tiles() {
-            let mut tile = if transposes { transposed(*tile) } else { *tile };
-            if reverses[0] {
-                tile = tile.map(u64::reverse_bits);
+        let cells = self.cells.rearranged(|plane| {
+            let mut cells = Pattern::default();
+            for (at, tile) in plane.tiles() {
+                let mut tile = if transposes { transposed(*tile) } else { *tile };
+                if reverses[0] {
+                    tile = tile.map(u64::reverse_bits);
+                }
+                if reverses[1] {
+                    tile.reverse();
+                }
+                cells.blend_tile(place(Rect::new(at.x, at.y, TILE, TILE)).corner(), &tile, Blend::Add);
             }
-            if reverses[1] {
-                tile.reverse();
-            }
-            cells.blend_tile(place(Rect::new(at.x, at.y, TILE, TILE)).corner(), &tile, Blend::Add);
-        }
+            cells
+        });
         Self::new(cells, place(self.area))
     }
 }

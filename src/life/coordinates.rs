@@ -70,6 +70,11 @@ impl Rect {
         (self.left..self.right).contains(&point.x) && (self.top..self.bottom).contains(&point.y)
     }
 
+    /// In reading order.
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        (self.top..self.bottom).flat_map(move |y| (self.left..self.right).map(move |x| Point::new(x, y)))
+    }
+
     pub fn encloses(self, other: Self) -> bool {
         self.union(other) == self
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Pattern, Rect, Soup};
 
-/// How a pattern's live cells meet those already there.
+/// How a pattern's cells meet those already there. `Toggle` empties a cell that is filled in both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blend {
     Add,

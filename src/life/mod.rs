@@ -20,9 +20,7 @@ pub use counts::{Census, Generation, Population, grouped};
 pub use edit::{Blend, Edit};
 pub use pattern::{Pattern, Run, RunWriter, TILE, Tile, bit_span};
 pub use quadtree::Quadtree;
-pub use rule::{
-    Larger, LifeLike, MOST_STATES, Near, Neighbourhood, Preset, Rule, RuleError, Transition, table,
-};
+pub use rule::{Larger, LifeLike, MOST_STATES, Near, Neighbourhood, Preset, Rule, Transition, table};
 pub use soup::Soup;
 pub use symmetry::{Mirrors, Symmetry};
 pub use topology::{Edges, Topology};

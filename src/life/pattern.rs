@@ -26,20 +26,65 @@ pub struct Run {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pattern {
-    /// By tile row, then tile column. No tile is empty.
+    /// The cells of every state but the dead one, by tile row and then tile column. No tile is empty.
     tiles: BTreeMap<(i64, i64), Box<Tile>>,
+    /// A two-state pattern for each bit of a cell's age, which is its state less one. The last is not empty.
+    ages: Vec<Pattern>,
 }
 
 impl Pattern {
     /// With its entry in the map.
     pub const BYTES_A_TILE: usize = size_of::<Tile>() + 48;
 
+    /// Every cell in `ages` must be among the two-state `cells`.
+    pub fn with_ages(cells: Self, ages: Vec<Self>) -> Self {
+        let mut pattern = Self { ages, ..cells };
+        pattern.trim_ages();
+        pattern
+    }
+
+    /// From the lowest bit up. Empty where no cell is dying.
+    pub fn ages(&self) -> &[Self] {
+        &self.ages
+    }
+
+    fn trim_ages(&mut self) {
+        while self.ages.pop_if(|bit| bit.is_empty()).is_some() {}
+    }
+
+    /// Moves cells of every state, given a move that looks only at `tiles`.
+    pub fn rearranged(&self, moved: impl Fn(&Self) -> Self) -> Self {
+        Self::with_ages(moved(self), self.ages.iter().map(moved).collect())
+    }
+
+    /// Without the cells that a rule of so many states does not have.
+    pub fn within_states(self, states: u16) -> Self {
+        if 1 << self.ages.len() < states {
+            return self;
+        }
+        let mut writer = RunWriter::default();
+        self.for_each_run(|run| {
+            if u16::from(run.state) < states {
+                writer.push(run);
+            }
+        });
+        writer.finish()
+    }
+
+    /// The same cells, all in one state other than the dead one.
+    pub fn in_state(&self, state: State) -> Self {
+        let cells = Self { tiles: self.tiles.clone(), ages: Vec::new() };
+        let bit = |bit: u32| if (state - LIVE) >> bit & 1 == 1 { cells.clone() } else { Self::default() };
+        let ages = (0..State::BITS).map(bit).collect();
+        Self::with_ages(cells, ages)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.tiles.is_empty()
     }
 
     pub fn memory(&self) -> usize {
-        self.tiles.len() * Self::BYTES_A_TILE
+        self.tiles.len() * Self::BYTES_A_TILE + self.ages.iter().map(Self::memory).sum::<usize>()
     }
 
     pub fn census(&self) -> Census {
@@ -53,8 +98,10 @@ impl Pattern {
         self.tiles.iter().map(|(&(row, column), tile)| (Point::new(column * TILE, row * TILE), &**tile))
     }
 
-    /// Blends in a tile's worth of cells whose top-left corner may be anywhere.
+    /// Blends in a tile's worth of live cells whose top-left corner may be anywhere.
     pub fn blend_tile(&mut self, at: Point, cells: &Tile, blend: Blend) {
+        self.ages.iter_mut().for_each(|bit| bit.blend_tile(at, cells, Blend::Erase));
+        self.trim_ages();
         let (right, down) = ((at.x & 63) as u32, (at.y & 63) as usize);
         for (below, beside) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             let (rows, first) =
@@ -78,14 +125,29 @@ impl Pattern {
         for (at, tile) in other.tiles() {
             self.blend_tile(at, tile, blend);
         }
+        self.ages.resize_with(self.ages.len().max(other.ages.len()), Self::default);
+        for (ours, theirs) in self.ages.iter_mut().zip(&other.ages) {
+            for (at, tile) in theirs.tiles() {
+                let kept = tile_at(&self.tiles, at);
+                ours.blend_tile(at, &std::array::from_fn(|row| tile[row] & kept[row]), Blend::Add);
+            }
+        }
+        self.trim_ages();
     }
 
     pub fn translated(&self, dx: i64, dy: i64) -> Self {
-        let mut moved = Self::default();
-        for (at, tile) in self.tiles() {
-            moved.blend_tile(at.offset(dx, dy), tile, Blend::Add);
-        }
-        moved
+        self.rearranged(|plane| {
+            let mut moved = Self::default();
+            for (at, tile) in plane.tiles() {
+                moved.blend_tile(at.offset(dx, dy), tile, Blend::Add);
+            }
+            moved
+        })
+    }
+
+    /// The tile with this top-left cell.
+    pub fn tile(&self, at: Point) -> &Tile {
+        tile_at(&self.tiles, at)
     }
 
     pub fn clipped(mut self, area: Rect) -> Self {
@@ -96,25 +158,34 @@ impl Pattern {
             }
             tile.iter().any(|&cells| cells != 0)
         });
-        self
+        let ages = std::mem::take(&mut self.ages).into_iter().map(|bit| bit.clipped(area)).collect();
+        Self::with_ages(self, ages)
     }
 
-    /// Visits the longest runs of live cells in reading order.
+    /// Visits the longest runs of cells that are not dead, in reading order.
     pub fn for_each_run(&self, mut visit: impl FnMut(Run)) {
-        let tiles: Vec<(Point, &Tile)> = self.tiles().collect();
+        let ages_at = |at: Point| self.ages.iter().map(|bit| bit.tile(at)).collect::<Vec<_>>();
+        let tiles: Vec<_> = self.tiles().map(|(at, tile)| (at, tile, ages_at(at))).collect();
         let mut open: Option<Run> = None;
         for band in tiles.chunk_by(|a, b| a.0.y == b.0.y) {
-            for row in 0..TILE {
-                for (at, tile) in band {
-                    let mut bits = tile[row as usize];
+            for row in 0..TILE as usize {
+                for (at, tile, ages) in band {
+                    let mut bits = tile[row];
                     while bits != 0 {
-                        let skipped = bits.trailing_zeros();
-                        let (start, length) =
-                            (at.offset(skipped.into(), row), (bits >> skipped).trailing_ones().into());
-                        bits &= bits.wrapping_add(1 << skipped);
+                        let (skipped, mut alike, mut state) = (bits.trailing_zeros(), bits, LIVE);
+                        for (place, bit) in ages.iter().enumerate() {
+                            let is_set = bit[row] >> skipped & 1 == 1;
+                            alike &= if is_set { bit[row] } else { !bit[row] };
+                            state += State::from(is_set) << place;
+                        }
+                        let start = at.offset(skipped.into(), row as i64);
+                        let length = (alike >> skipped).trailing_ones().into();
+                        bits ^= alike & !alike.wrapping_add(1 << skipped);
                         match &mut open {
-                            Some(run) if run.start.offset(run.length, 0) == start => run.length += length,
-                            _ => open.replace(Run { start, length, state: LIVE }).map_or((), &mut visit),
+                            Some(run) if run.start.offset(run.length, 0) == start && run.state == state => {
+                                run.length += length;
+                            }
+                            _ => open.replace(Run { start, length, state }).map_or((), &mut visit),
                         }
                     }
                 }
@@ -130,6 +201,10 @@ impl Pattern {
     }
 }
 
+fn tile_at(tiles: &BTreeMap<(i64, i64), Box<Tile>>, at: Point) -> &Tile {
+    tiles.get(&(at.y >> 6, at.x >> 6)).map_or(&[0; _], |tile| tile)
+}
+
 impl FromIterator<Point> for Pattern {
     fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
         let mut writer = RunWriter::default();
@@ -140,13 +215,14 @@ impl FromIterator<Point> for Pattern {
     }
 }
 
-/// Builds a pattern from runs in any order, fastest in reading order.
+/// Builds a pattern from runs in any order, fastest in reading order. Only equal states may overlap.
 #[derive(Default)]
 pub struct RunWriter {
     pattern: Pattern,
     /// The word being filled, so that short runs share one tile lookup.
     word_at: Point,
     word: u64,
+    ages: Vec<RunWriter>,
 }
 
 impl RunWriter {
@@ -154,6 +230,8 @@ impl RunWriter {
     pub fn push(&mut self, run: Run) {
         if run.state == DEAD {
             return;
+        } else if run.state != LIVE {
+            self.push_age(run);
         }
         let end = run.start.x + run.length;
         let mut at = Point::new(run.start.x & !63, run.start.y);
@@ -167,13 +245,22 @@ impl RunWriter {
         }
     }
 
+    fn push_age(&mut self, run: Run) {
+        let age = run.state - LIVE;
+        self.ages.resize_with(self.ages.len().max(age.ilog2() as usize + 1), Self::default);
+        for (place, bit) in self.ages.iter_mut().enumerate() {
+            bit.push(Run { state: age >> place & 1, ..run });
+        }
+    }
+
+    #[inline]
     pub fn memory(&self) -> usize {
-        self.pattern.memory()
+        self.pattern.memory() + self.ages.iter().map(Self::memory).sum::<usize>()
     }
 
     pub fn finish(mut self) -> Pattern {
         self.flush();
-        self.pattern
+        Pattern::with_ages(self.pattern, self.ages.into_iter().map(Self::finish).collect())
     }
 
     fn flush(&mut self) {
@@ -199,6 +286,29 @@ mod tests {
             let moved = pattern.points().into_iter().map(|point| point.offset(dx, dy));
             let wanted: Pattern = moved.filter(|&point| area.contains(point)).collect();
             assert_eq!(pattern.translated(dx, dy).clipped(area), wanted);
+        }
+    }
+
+    #[test]
+    fn states_come_back_from_runs_and_blends() {
+        let run = |x, length, state| Run { start: Point::new(x, 3), length, state };
+        let pattern = |runs: &[Run]| {
+            let mut writer = RunWriter::default();
+            runs.iter().for_each(|&run| writer.push(run));
+            writer.finish()
+        };
+        let (runs, mut found) = ([run(-3, 70, 255), run(67, 2, 1), run(69, 1, 2), run(71, 5, 2)], Vec::new());
+        pattern(&runs).for_each_run(|run| found.push(run));
+        assert_eq!(found, runs);
+        assert_eq!(pattern(&runs).within_states(3), pattern(&runs[1..]));
+        for (blend, wanted) in [
+            (Blend::Add, [run(0, 1, 5), run(1, 2, 3)]),
+            (Blend::Erase, [run(0, 1, 5), run(1, 2, DEAD)]),
+            (Blend::Toggle, [run(0, 1, 5), run(2, 1, 3)]),
+        ] {
+            let mut cells = pattern(&[run(0, 2, 5)]);
+            cells.blend(&pattern(&[run(1, 2, 1)]).in_state(3), blend);
+            assert_eq!(cells, pattern(&wanted), "{blend:?}");
         }
     }
 

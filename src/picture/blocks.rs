@@ -31,6 +31,11 @@ impl Blocks {
         (self.corner[axis] << self.level, (self.corner[axis] + i64::from(self.size[axis])) << self.level)
     }
 
+    /// As `coverage`, where each cell adds from `full` down to 1 to the `vigour` as it dies.
+    pub fn fading_coverage(level: u32, vigour: u64, full: u64) -> u8 {
+        if vigour == 0 { 0 } else { ((vigour * 255 - 1).unbounded_shr(2 * level) / full + 1) as u8 }
+    }
+
     /// The share of a block that lives, out of 255. Rounding up keeps a lone cell visible.
     #[inline]
     pub fn coverage(level: u32, live: u64) -> u8 {

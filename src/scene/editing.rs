@@ -10,7 +10,7 @@ use super::keeper::Waiting;
 use super::stage::Gesture;
 use super::{Command, Event, Notice, Opening, Placing, Scene, Snapshot};
 use crate::formats;
-use crate::life::{Blend, Clip, Edit, Generation, Pattern, Rect, Rule, Topology, grouped};
+use crate::life::{Blend, Clip, Edit, Pattern, Rect, Rule, Topology, grouped};
 
 /// Clipboard text for more than this many bytes of cells would run to gigabytes.
 const LARGEST_COPY: usize = 64 << 20;
@@ -19,7 +19,8 @@ impl Scene {
     pub(super) fn edit(&mut self, command: Command) -> Result<()> {
         match command {
             Command::Paint(cells, blend) => {
-                let cells = cells.clipped(self.extent());
+                let cells =
+                    cells.clipped(self.extent()).within_states(self.universe().rule().transition.states());
                 if !cells.is_empty() {
                     self.change(
                         Change::Edit(vec![Edit::Cells(Arc::new(cells), blend)]),
@@ -30,6 +31,7 @@ impl Scene {
             Command::EndStroke => self.gesture = None,
             Command::Place { cells, area, placing } => {
                 self.check_fit(&cells)?;
+                let cells = self.without_foreign_states(cells);
                 let blend = if placing == Placing::Xor { Blend::Toggle } else { Blend::Add };
                 let cleared = (placing == Placing::Copy).then_some(Edit::Clear(area));
                 self.apply(cleared.into_iter().chain([Edit::Cells(Arc::new(cells), blend)]).collect())?;
@@ -70,7 +72,7 @@ impl Scene {
                 let universe = self.universe();
                 let cells = universe.read(area.unwrap_or(Rect::EVERYWHERE))?;
                 self.search =
-                    Some(Search::start(Snapshot::of_cells(universe.rule(), Generation::default(), cells)));
+                    Some(Search::start(Snapshot::of_cells(universe.rule(), universe.generation(), cells)));
             }
             Command::New(soup) => {
                 let opening = Opening::of_soup(self.universe().rule(), soup)?;
@@ -109,6 +111,19 @@ impl Scene {
         Ok(Clip::new(self.universe().read(area)?, area))
     }
 
+    fn without_foreign_states(&mut self, cells: Pattern) -> Pattern {
+        let before = cells.census().population.0;
+        let kept = cells.within_states(self.universe().rule().transition.states());
+        let lost = before - kept.census().population.0;
+        if lost > 0 {
+            self.warn(vec![format!(
+                "{} dying cells were left out, since the rule lacks their states",
+                grouped(lost)
+            )]);
+        }
+        kept
+    }
+
     fn check_fit(&self, cells: &Pattern) -> Result<()> {
         let fits = cells.census().bounds.is_none_or(|bounds| self.extent().encloses(bounds));
         ensure!(fits, "some of those cells would fall outside the grid, so nothing was changed");
@@ -125,25 +140,27 @@ impl Scene {
     }
 
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        if rule == self.universe().rule() {
+        let (old, rule) = (self.universe().rule(), Rule::new(rule.transition, rule.topology)?);
+        if rule == old {
             return Ok(());
         }
-        let before = self.universe().census()?.population.0;
-        let is_cut = self
-            .universe()
-            .census()?
-            .bounds
-            .zip(rule.topology.grid())
-            .is_some_and(|(live, grid)| !grid.encloses(live));
+        let before = self.universe().census()?;
+        let is_cut = before.bounds.is_some_and(|live| !rule.topology.extent().encloses(live));
+        let loses_states = before.bounds.is_some() && rule.transition.states() < old.transition.states();
+        let (peril, fate) = match (is_cut, loses_states) {
+            (true, false) => ("the new grid would cut cells off", "lay outside the new grid"),
+            (false, _) => ("the new rule would drop dying cells", "were in states that the new rule lacks"),
+            (true, true) => ("the new rule would drop cells", "lay outside the new grid or its states"),
+        };
         ensure!(
-            !is_cut || self.record.has_history(),
-            "the new grid would cut cells off, and history is off; clear them first"
+            !(is_cut || loses_states) || self.record.has_history(),
+            "{peril}, and history is off; clear them first"
         );
         self.change(Change::SetRule(rule), None)?;
-        let lost = before - self.universe().census()?.population.0;
+        let lost = before.population.0 - self.universe().census()?.population.0;
         if lost > 0 {
             self.warn(vec![format!(
-                "{} cells lay outside the new grid and were left out; undo brings them back",
+                "{} cells {fate} and were left out; undo brings them back",
                 grouped(lost)
             )]);
         }
@@ -171,7 +188,10 @@ impl Scene {
         } else {
             rule.topology
         };
-        self.events.push(Event::Pasted(clip, reading.names_rule.then_some(Rule { topology, ..rule })));
+        self.events.push(Event::Pasted(
+            clip,
+            reading.names_rule.then(|| Rule::new(rule.transition, topology).unwrap_or(rule)),
+        ));
         self.warn(reading.warnings);
         Ok(())
     }

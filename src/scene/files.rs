@@ -52,9 +52,14 @@ impl Opening {
     }
 
     pub fn of_soup(rule: Rule, soup: Option<Soup>) -> Result<Self> {
-        if let Some((grid, Soup { area, .. })) = rule.topology.grid().zip(soup) {
-            let sizes = [area, grid].map(|rect| format!("{}x{}", rect.width(), rect.height()));
-            ensure!(grid.encloses(area), "a soup of {} does not fit the grid of {}", sizes[0], sizes[1]);
+        if let Some(Soup { area, .. }) = soup {
+            let ([width, height], fits) = (rule.topology.sides(), rule.topology.extent().encloses(area));
+            ensure!(
+                fits,
+                "a soup of {}x{} does not fit the grid of {width}x{height}",
+                area.width(),
+                area.height()
+            );
         }
         Ok(Self { snapshot: Snapshot::of_soup(rule, soup), source: Source::default() })
     }

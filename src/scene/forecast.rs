@@ -1,10 +1,10 @@
 //! Why cells will be born or die, for teaching.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Universe;
 use crate::engine::Result;
-use crate::life::{Point, Rect, Topology};
+use crate::life::{LIVE, Point, Rect, Rule, State, TILE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Forecast {
@@ -18,36 +18,32 @@ impl Forecast {
     /// Below this many pixels a cell, a digit cannot be read.
     pub const LEAST_ZOOM: f64 = 12.0;
 
-    /// For every cell in `area` that lives or has a live neighbour.
+    /// For every cell in `area` that lives or has a live neighbour. A longer range than 1 has none.
     pub fn within(universe: &mut Universe, area: Rect) -> Result<Vec<Self>> {
-        let rule = universe.rule();
-        let Some(life_like) = rule.plain() else { return Ok(Vec::new()) };
-        let Some(area) = area.intersection(rule.topology.grid().unwrap_or(Rect::EVERYWHERE)) else {
+        let Rule { transition, topology } = universe.rule();
+        let Some((near, area)) = transition.near().zip(area.intersection(topology.extent())) else {
             return Ok(Vec::new());
         };
-        let images = |side: u32| [-1, 0, 1].map(|turns| turns * i64::from(side));
-        let shifts: Vec<(i64, i64)> = match rule.topology {
-            Topology::Torus { width, height } => {
-                images(width).into_iter().flat_map(|dx| images(height).map(|dy| (dx, dy))).collect()
-            }
-            _ => vec![(0, 0)],
-        };
-        let mut cells: HashMap<Point, (bool, u32)> = HashMap::new();
-        for (dx, dy) in shifts {
-            for live in universe.read(area.grown(1).translated(dx, dy))?.points() {
-                for around in 0..9 {
-                    let (is_live, neighbours) =
-                        cells.entry(live.offset(around % 3 - 1 - dx, around / 3 - 1 - dy)).or_default();
-                    if around == 4 { *is_live = true } else { *neighbours += 1 }
-                }
-            }
+        let table = near.stored_tables()[(universe.generation().0 % 2) as usize];
+        let seen = area.grown(1).points().filter_map(|place| topology.cell_seen_at(place));
+        let mut states: HashMap<Point, State> = HashMap::new();
+        for (x, y) in seen.map(|cell| (cell.x & -TILE, cell.y & -TILE)).collect::<HashSet<_>>() {
+            universe.read(Rect::new(x, y, TILE, TILE))?.for_each_run(|run| {
+                states.extend((0..run.length).map(|dx| (run.start.offset(dx, 0), run.state)));
+            });
         }
-        let forecast = |(cell, (is_live, neighbours))| Self {
-            cell,
-            neighbours,
-            is_live,
-            will_live: life_like.next(is_live, neighbours),
+        let is_live = |place| topology.cell_seen_at(place).and_then(|cell| states.get(&cell)) == Some(&LIVE);
+        let forecast = |cell: Point| {
+            let around = Rect::spanning(cell, cell).grown(1).points();
+            let arrangement = around.fold(0, |bits, place| bits << 1 | u16::from(is_live(place)));
+            let is_dying = states.get(&cell).is_some_and(|&state| state != LIVE);
+            let neighbours = near.neighbourhood().count(arrangement);
+            Self { cell, neighbours, is_live: is_live(cell), will_live: table.at(arrangement) && !is_dying }
         };
-        Ok(cells.into_iter().filter(|(cell, _)| area.contains(*cell)).map(forecast).collect())
+        Ok(area
+            .points()
+            .map(forecast)
+            .filter(|forecast| forecast.is_live || forecast.neighbours > 0)
+            .collect())
     }
 }

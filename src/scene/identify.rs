@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::{Snapshot, Universe};
 use crate::engine::{Backend, Cancel};
-use crate::life::{Pattern, Point, Rect, grouped};
+use crate::life::{Pattern, Point, Topology, grouped};
 
 /// Generations to try, unless told otherwise.
 pub const LONGEST_SEARCH: u64 = 10_000;
@@ -29,17 +29,19 @@ pub enum Identity {
 pub fn identify(snapshot: &Snapshot, longest: u64, cancel: &Cancel) -> Result<Identity> {
     let mut universe = Universe::new(&Backend::default(), snapshot)?;
     let (hasher, mut seen) = (RandomState::new(), HashMap::new());
+    // Equal cells have equal futures only at the same point of a rule that alternates.
+    let phases = 1 + u64::from(snapshot.rule.transition.alternates());
     for generation in 0..=longest {
         let Some((shape, corner)) = shape_of(&mut universe)? else {
             return Ok(Identity::Empty { after: generation });
         };
-        if let Some(after) = seen.insert(hasher.hash_one(&shape), generation) {
+        if let Some(after) = seen.insert(hasher.hash_one((&shape, generation % phases)), generation) {
             // Equal hashes are a hint; one more period is the proof.
             let (period, mut copy) =
                 (generation - after, Universe::new(&Backend::default(), &universe.snapshot()?)?);
             copy.run(period.into(), cancel)?;
             if let Some((_, moved)) = shape_of(&mut copy)?.filter(|(again, _)| *again == shape) {
-                return Ok(match displacement(corner, moved, snapshot.rule.topology.grid()) {
+                return Ok(match displacement(corner, moved, snapshot.rule.topology) {
                     [0, 0] if period == 1 => Identity::StillLife { after },
                     [0, 0] => Identity::Oscillator { after, period },
                     displacement => Identity::Spaceship { after, period, displacement },
@@ -53,19 +55,22 @@ pub fn identify(snapshot: &Snapshot, longest: u64, cancel: &Cancel) -> Result<Id
     Ok(Identity::Unknown { after: longest })
 }
 
-/// The cells counted from their corner, and that corner. Between walls, place is part of the shape.
+/// The cells counted from their corner, and that corner. Across walls or twisted edges, place is part of the shape.
 fn shape_of(universe: &mut Universe) -> Result<Option<(Pattern, Point)>> {
     let Some(bounds) = universe.census()?.bounds else { return Ok(None) };
-    let corner = if universe.rule().topology.is_walled() { Point::default() } else { bounds.corner() };
+    let topology = universe.rule().topology;
+    let [slides_x, slides_y] =
+        topology.sides().map(|side| side == 0 || !(topology.is_walled() || topology.is_twisted()));
+    let corner = Point::new(if slides_x { bounds.left } else { 0 }, if slides_y { bounds.top } else { 0 });
     Ok(Some((universe.read(bounds)?.translated(-corner.x, -corner.y), corner)))
 }
 
 /// On a torus, the short way round.
-fn displacement(from: Point, to: Point, grid: Option<Rect>) -> [i64; 2] {
-    let shortest = |span: i64, side: Option<i64>| {
-        side.map_or(span, |side| (span + side / 2).rem_euclid(side) - side / 2)
-    };
-    [shortest(to.x - from.x, grid.map(Rect::width)), shortest(to.y - from.y, grid.map(Rect::height))]
+fn displacement(from: Point, to: Point, topology: Topology) -> [i64; 2] {
+    // The grid is centred on the origin, so the step that lies on it is the shortest.
+    let step = Point::new(to.x - from.x, to.y - from.y);
+    let nearest = topology.cell_seen_at(step).unwrap_or(step);
+    [nearest.x, nearest.y]
 }
 
 impl fmt::Display for Identity {

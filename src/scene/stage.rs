@@ -354,6 +354,7 @@ impl Scene {
 
     /// The grid, or everywhere.
     pub(super) fn extent(&self) -> Rect {
-        self.record.universe.rule().topology.grid().unwrap_or(Rect::centred(2 * Rect::REACH, 2 * Rect::REACH))
+        let reach = Rect::centred(2 * Rect::REACH, 2 * Rect::REACH);
+        self.record.universe.rule().topology.extent().intersection(reach).unwrap_or(reach)
     }
 }

@@ -49,6 +49,13 @@ impl Interface {
             }
         }
         if !matches!(toolbox.tool, Tool::Select | Tool::Pick | Tool::Pan) {
+            let highest = self.status.rule.transition.states() - 1;
+            if highest > 1 && !toolbox.has_ghost() && toolbox.tool != Tool::Eraser {
+                let state =
+                    egui::DragValue::new(&mut toolbox.state).range(1..=highest).speed(0.1).prefix("State ");
+                named(ui.add(state), "State to paint")
+                    .on_hover_text("1 is live, and the higher states are dying");
+            }
             let mut mirrors = toolbox.symmetry.mirrors;
             let name =
                 Mirrors::NAMED.iter().find(|(_, named)| *named == mirrors).map_or("", |(name, _)| name);

@@ -177,6 +177,9 @@ impl Interface {
         if status.rule.topology != self.status.rule.topology {
             self.toolbox.selection = None;
         }
+        if u16::from(self.toolbox.state) >= status.rule.transition.states() {
+            self.toolbox.state = crate::life::LIVE;
+        }
         self.side.note(&status);
         self.status = status;
     }

@@ -63,7 +63,7 @@ impl Interface {
             Action::Slower => self.set_speed(Speed::at(self.speed.notch().saturating_sub(1))),
             Action::EditRule => {
                 self.open_tab(Tab::Universe);
-                self.side.universe.focus_rule();
+                self.side.rule.focus();
             }
             Action::Pin(kind) => self.send(Command::Pin(kind)),
             Action::Identify => {

@@ -5,7 +5,7 @@ mod picture;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use serde::Serialize;
 
@@ -93,11 +93,12 @@ impl Bench {
         let mut rule: Rule = rule.unwrap_or_default();
         let side = self.size.unwrap_or(if self.frame { 16_384 } else { 4096 });
         if rule.topology == Topology::Unbounded {
-            rule.topology = Topology::Torus { width: side, height: side };
+            rule = Rule::new(rule.transition, Topology::Torus { width: side, height: side })?;
         } else {
             ensure!(self.size.is_none(), "the rule names a grid, so leave --size out");
         }
-        Ok(Snapshot::of_soup(rule, rule.topology.grid().map(|grid| Soup::new(grid, 0.5, 1))))
+        let grid = rule.topology.grid().context("a soup cannot fill an endless side; give a pattern file")?;
+        Ok(Snapshot::of_soup(rule, Some(Soup::new(grid, 0.5, 1))))
     }
 
     /// Every timed run starts from the same cells. The runs before it compile and tune.

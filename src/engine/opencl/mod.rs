@@ -5,9 +5,11 @@
 
 mod grid;
 mod launch;
+mod planes;
 mod program;
 mod stepper;
 
+pub use planes::Planes;
 pub use program::Form;
 #[cfg(test)]
 pub use {

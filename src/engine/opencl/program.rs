@@ -76,7 +76,7 @@ fn next_pair(gates: &[Gate]) -> String {
 }
 
 /// For each gate table, a shortest formula in A, B and C, for devices that have no such gate.
-fn formulas() -> Vec<String> {
+pub fn formulas() -> Vec<String> {
     let mut best: Vec<Option<(u32, String)>> = vec![None; 256];
     for (table, name) in [(0xf0, "A"), (0xcc, "B"), (0xaa, "C"), (0x00, "0u")] {
         best[table] = Some((0, name.to_owned()));

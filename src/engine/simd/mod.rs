@@ -5,6 +5,7 @@ mod dense_pass;
 mod lanes;
 mod leaf_step;
 mod memory;
+mod patches;
 mod room;
 mod sparse;
 mod sparse_tile;
@@ -29,7 +30,9 @@ pub fn instruction_set() -> &'static str {
 }
 
 pub fn with_instructions(rule: Rule, instructions: InstructionSet) -> Result<Box<dyn Engine>> {
-    let life_like = rule.plain().expect("other rules are refused when read");
+    let Some(life_like) = rule.plain() else {
+        return Ok(Box::new(patches::Patches::new(rule, instructions)?));
+    };
     Ok(match rule.topology.grid() {
         Some(grid) => Box::new(dense::Dense::new(life_like, rule.topology.is_walled(), grid, instructions)?),
         None => Box::new(sparse::Sparse::new(life_like, instructions)),

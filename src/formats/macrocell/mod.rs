@@ -15,3 +15,8 @@ const TILE_LEVEL: u32 = crate::life::TILE.ilog2();
 const QUARTERS: [(i64, i64); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
 /// Golly's y axis points up inside, which leaves the root's centre at (0, 1).
 const CENTRE_ROW: i64 = 1;
+
+/// Golly's algorithms for such rules read no leaves: their nodes go down to single cells.
+fn has_states(rule: crate::life::Rule) -> bool {
+    rule.transition.near().is_none_or(|near| near.states() > 2)
+}

@@ -6,13 +6,16 @@ use crate::formats::canvas;
 use crate::formats::draft::Draft;
 use crate::formats::encoding::{is_blank, trim};
 use crate::formats::lines::{Lines, ReadError, quoted};
-use crate::life::{Cells, Topology};
+use crate::life::{Cells, DEAD, LIVE, Topology};
 
 pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Cells, ReadError> {
-    let (mut tree, mut signed) = (Tree::new(), false);
+    let (mut tree, mut signed, mut ages) = (Tree::new(), false, Vec::new());
     let mut unused_nodes = Vec::new();
     while lines.advance()? {
         let line = lines.whole()?;
+        if !tree.has_nodes() {
+            ages.resize_with(draft.rule().transition.age_bits(), Tree::new);
+        }
         match line.as_bytes().first() {
             None => {}
             Some(b'[') if !signed => signed = true,
@@ -22,26 +25,31 @@ pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Cells, ReadError
             Some(b'#') => read_directive(line, lines, draft)?,
             Some(b'.' | b'*' | b'$') => {
                 tree.push_bits(LEAF_LEVEL, leaf(line, lines)?);
+                ages.iter_mut().for_each(|bit| bit.push_bits(LEAF_LEVEL, 0));
                 unused_nodes.push(true);
             }
             Some(_) => {
-                for child in read_node(line, lines, draft, &mut tree)?.into_iter().filter(|&child| child != 0)
+                for child in read_node(line, lines, draft, &mut tree, &mut ages)?
+                    .into_iter()
+                    .filter(|&child| child != 0)
                 {
                     unused_nodes[child as usize - 1] = false;
                 }
                 unused_nodes.push(true);
             }
         }
-        canvas::check_memory(tree.memory(), lines.bytes_seen()).map_err(|cause| lines.error(cause))?;
+        canvas::check_memory(tree.memory() * (1 + ages.len() as u64), lines.bytes_seen())
+            .map_err(|cause| lines.error(cause))?;
     }
     if unused_nodes.iter().rev().skip(1).any(|&unused| unused) {
         draft.warn("some nodes are no part of the last one, so the file may be cut short or hold a timeline");
         draft.mark_lossy();
     }
-    let cells = if tree.is_large() && draft.rule().topology == Topology::Unbounded {
+    let is_tree = tree.is_large() && !super::has_states(draft.rule());
+    let cells = if is_tree && draft.rule().topology == Topology::Unbounded {
         tree.quadtree(lines.bytes_seen()).map(Cells::from)
     } else {
-        tree.cells(lines.bytes_seen()).map(Cells::from)
+        tree.cells_with_ages(&ages, lines.bytes_seen()).map(Cells::from)
     };
     cells.map_err(|cause| lines.error(cause))
 }
@@ -76,12 +84,13 @@ fn leaf(line: &str, lines: &Lines<'_>) -> Result<u64, ReadError> {
     Ok(bits)
 }
 
-/// Adds a `level nw ne sw se` line to the tree. Returns the nodes that it uses.
+/// Adds a `level nw ne sw se` line to the tree, and to that of each bit of age. Returns the nodes that it uses.
 fn read_node(
     line: &str,
     lines: &Lines<'_>,
     draft: &mut Draft,
     tree: &mut Tree,
+    ages: &mut [Tree],
 ) -> Result<[u32; 4], ReadError> {
     let mut words = line.split(is_blank).filter(|word| !word.is_empty());
     let mut fields = [(line, 0u32); 5];
@@ -99,12 +108,17 @@ fn read_node(
     match level {
         0 => Err(lines.error("a node's level is at least 1")),
         1 => {
-            let mut bits = 0;
-            for ((word, state), bit) in children.into_iter().zip([0, 1, 8, 9]) {
-                bits |= u64::from(draft.states.is_live(state).map_err(|cause| lines.error_at(word, cause))?)
-                    << bit;
+            let mut states = [DEAD; 4];
+            for (state, (word, number)) in states.iter_mut().zip(children) {
+                *state = draft.states.translate(number).map_err(|cause| lines.error_at(word, cause))?;
             }
-            tree.push_bits(level, bits);
+            let bits = |cells: [bool; 4]| {
+                cells.into_iter().zip([0, 1, 8, 9]).map(|(is_set, bit)| u64::from(is_set) << bit).sum()
+            };
+            tree.push_bits(level, bits(states.map(|state| state != DEAD)));
+            for (place, bit) in ages.iter_mut().enumerate() {
+                bit.push_bits(level, bits(states.map(|state| state.saturating_sub(LIVE) >> place & 1 == 1)));
+            }
             Ok([0; 4])
         }
         _ => {
@@ -113,6 +127,7 @@ fn read_node(
             }
             let numbers = children.map(|(_, number)| number);
             tree.push_quarters(level, numbers);
+            ages.iter_mut().for_each(|bit| bit.push_quarters(level, numbers));
             Ok(numbers)
         }
     }

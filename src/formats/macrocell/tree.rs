@@ -75,8 +75,16 @@ impl Tree {
         self.nodes.push(Node { level, tiles, square: Square::Quarters(numbers) });
     }
 
+    /// As `cells`, given a tree of the same nodes for each bit of their ages.
+    pub fn cells_with_ages(&self, ages: &[Self], text_bytes: u64) -> Result<Pattern, String> {
+        let tiles = ages.iter().chain([self]).map(|tree| u64::from(tree.nodes[tree.nodes.len() - 1].tiles));
+        canvas::check_memory(tiles.sum::<u64>() * TILE_MEMORY, text_bytes)?;
+        let ages = ages.iter().map(|bit| bit.cells(text_bytes)).collect::<Result<_, _>>()?;
+        Ok(Pattern::with_ages(self.cells(text_bytes)?, ages))
+    }
+
     /// Expands the last node.
-    pub fn cells(&self, text_bytes: u64) -> Result<Pattern, String> {
+    fn cells(&self, text_bytes: u64) -> Result<Pattern, String> {
         let root = self.nodes[self.nodes.len() - 1];
         let check_tiles = |tiles: u64| canvas::check_memory(tiles * TILE_MEMORY, text_bytes);
         check_tiles(root.tiles.into())?;

@@ -11,7 +11,7 @@ use super::shift::{Direction, shifted};
 use super::{CENTRE_ROW, LEAF_LEVEL, QUARTERS, TILE_LEVEL};
 use crate::formats::{Document, comments};
 use crate::life::quadtree::{self, Builder, EMPTY, Id, Squares as _};
-use crate::life::{Cells, Pattern, Point, Quadtree, Tile};
+use crate::life::{Cells, Pattern, Point, Quadtree, Tile, bit_span};
 
 pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "[M2] (lifelens)\n#R {}", document.rule)?;
@@ -23,7 +23,7 @@ pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
     }
     let mut nodes = Nodes { out, leaves: FxHashMap::default(), inner: FxHashMap::default(), count: 0 };
     match &document.cells {
-        Cells::Tiles(pattern) => write_tiles(pattern, &mut nodes),
+        Cells::Tiles(pattern) => write_tiles(pattern, super::has_states(document.rule), &mut nodes),
         Cells::Tree(tree) => write_tree(tree, &mut nodes),
     }
 }
@@ -35,10 +35,16 @@ fn write_tree(tree: &Quadtree, nodes: &mut Nodes<'_>) -> io::Result<()> {
     nodes.branch(&builder, root.id, root.level, &mut [(EMPTY, 0)].into_iter().collect()).map(drop)
 }
 
-fn write_tiles(cells: &Pattern, nodes: &mut Nodes<'_>) -> io::Result<()> {
+fn write_tiles(cells: &Pattern, has_states: bool, nodes: &mut Nodes<'_>) -> io::Result<()> {
     let mut squares = Vec::new();
-    for (at, tile) in cells.translated(0, -CENTRE_ROW).tiles() {
-        let number = nodes.square(tile, TILE_LEVEL, Point::default())?;
+    let cells = cells.translated(0, -CENTRE_ROW);
+    for (at, tile) in cells.tiles() {
+        let number = if has_states {
+            let ages: Vec<&Tile> = cells.ages().iter().map(|bit| bit.tile(at)).collect();
+            nodes.square_of_states(tile, &ages, TILE_LEVEL, Point::default())?
+        } else {
+            nodes.square(tile, TILE_LEVEL, Point::default())?
+        };
         squares.push(((at.x >> TILE_LEVEL, at.y >> TILE_LEVEL), number));
     }
     let mut level = TILE_LEVEL + 1;
@@ -57,8 +63,8 @@ type Placed = ((i64, i64), u32);
 struct Nodes<'a> {
     out: &'a mut dyn Write,
     leaves: FxHashMap<u64, u32>,
-    /// The children settle the level, since at least one is not empty.
-    inner: FxHashMap<[u32; 4], u32>,
+    /// By level and children.
+    inner: FxHashMap<(u32, [u32; 4]), u32>,
     count: u32,
 }
 
@@ -105,6 +111,27 @@ impl Nodes<'_> {
         self.join(level, children)
     }
 
+    fn square_of_states(
+        &mut self,
+        tile: &Tile,
+        ages: &[&Tile],
+        level: u32,
+        corner: Point,
+    ) -> io::Result<u32> {
+        let (x, y, side) = (corner.x, corner.y as usize, 1 << level);
+        if tile[y..y + side].iter().all(|row| row & bit_span(x, x + side as i64) == 0) {
+            return Ok(0);
+        } else if level == 0 {
+            return Ok(1 + ages.iter().rev().fold(0, |age, bit| 2 * age + (bit[y] >> x & 1) as u32));
+        }
+        let (half, mut children) = (1 << (level - 1), [0; 4]);
+        for (child, (column, row)) in children.iter_mut().zip(QUARTERS) {
+            *child =
+                self.square_of_states(tile, ages, level - 1, corner.offset(column * half, row * half))?;
+        }
+        self.join(level, children)
+    }
+
     fn leaf(&mut self, rows: [u8; 8]) -> io::Result<u32> {
         let bits = u64::from_le_bytes(rows);
         if bits == 0 {
@@ -129,7 +156,7 @@ impl Nodes<'_> {
         if children == [0; 4] {
             return Ok(0);
         }
-        let place = match self.inner.entry(children) {
+        let place = match self.inner.entry((level, children)) {
             Entry::Occupied(known) => return Ok(*known.get()),
             Entry::Vacant(place) => place,
         };

@@ -4,9 +4,9 @@ use crate::formats::canvas::{self, Canvas};
 use crate::formats::draft::Draft;
 use crate::formats::encoding::is_blank;
 use crate::formats::lines::{Lines, ReadError};
-use crate::life::{Pattern, Point};
+use crate::life::{DEAD, LIVE, Pattern, Point, Run, State};
 
-const STATE_LETTERS: u32 = 24;
+pub const STATE_LETTERS: u32 = 24;
 
 /// Whether a line is likelier to be cells than prose.
 pub fn resembles_body(line: &str) -> bool {
@@ -85,18 +85,18 @@ impl Body {
             ('0'..='9', _) => {
                 self.count = Some(canvas::with_digit(self.count.unwrap_or(0), character as u8)?)
             }
-            ('b', Dialect::Rle) | ('.', _) => self.run(false, text_bytes)?,
-            ('o', Dialect::Rle) => self.run(true, text_bytes)?,
+            ('b', Dialect::Rle) | ('.', _) => self.run(DEAD, text_bytes)?,
+            ('o', Dialect::Rle) => self.run(LIVE, text_bytes)?,
             ('$', _) => self.at = Point::new(self.left, canvas::moved(self.at.y, self.length()?)?),
             ('!', _) => self.count = None,
             ('A'..='X', _) => {
                 let state =
                     self.prefix.take().unwrap_or(0) * STATE_LETTERS + (character as u32 - 'A' as u32 + 1);
-                let live = draft
+                let state = draft
                     .states
-                    .is_live(state)
+                    .translate(state)
                     .map_err(|cause| format!("unexpected '{character}': {cause}"))?;
-                self.run(live, text_bytes)?;
+                self.run(state, text_bytes)?;
             }
             ('p'..='y', Dialect::Rle) => self.prefix = Some(character as u32 - 'p' as u32 + 1),
             ('a'..='j', Dialect::MCell) => self.prefix = Some(character as u32 - 'a' as u32 + 1),
@@ -114,7 +114,7 @@ impl Body {
             }
             (Some(_), Dialect::Rle) => {
                 draft.mark_lossy();
-                self.run(true, text_bytes)
+                self.run(LIVE, text_bytes)
             }
         }
     }
@@ -130,11 +130,11 @@ impl Body {
     }
 
     #[inline]
-    fn run(&mut self, live: bool, text_bytes: u64) -> Result<(), String> {
+    fn run(&mut self, state: State, text_bytes: u64) -> Result<(), String> {
         let length = self.length()?;
         let end = canvas::moved(self.at.x, length)?;
-        if live {
-            self.canvas.add(self.at, length, text_bytes)?;
+        if state != DEAD {
+            self.canvas.add_run(Run { start: self.at, length, state }, text_bytes)?;
         }
         self.at.x = end;
         Ok(())

@@ -3,7 +3,7 @@
 use super::resembles_body;
 use crate::formats::encoding::{is_blank, trim};
 use crate::formats::lines::{Lines, ReadError};
-use crate::life::{Point, Rect};
+use crate::life::{Point, Rect, Topology};
 
 /// Markup that forums and chats put right before a header.
 const CODE_MARKS: [&str; 4] = ["[code]", "```", "`", "Code: Select all"];
@@ -46,15 +46,13 @@ impl<'a> Header<'a> {
     }
 
     /// Where Golly puts the top-left corner when the file gives no position.
-    pub fn corner(self, grid: Option<Rect>) -> Point {
-        match grid {
-            None => Point::default(),
-            Some(grid)
-                if (1..=grid.width()).contains(&self.width) && (1..=grid.height()).contains(&self.height) =>
-            {
-                Rect::centred(self.width, self.height).corner()
-            }
-            Some(grid) => grid.corner(),
+    pub fn corner(self, topology: Topology) -> Point {
+        let [width, height] = topology.sides().map(i64::from);
+        let fits = |size: i64, side: i64| (1..=if side == 0 { Rect::REACH } else { side }).contains(&size);
+        if topology != Topology::Unbounded && fits(self.width, width) && fits(self.height, height) {
+            Rect::centred(self.width, self.height).corner()
+        } else {
+            Rect::centred(width, height).corner()
         }
     }
 }

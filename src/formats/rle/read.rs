@@ -19,7 +19,7 @@ pub fn read(
         Some(rule) => draft.name_rule(rule).map_err(|cause| lines.error_at(rule, cause))?,
         None => preamble.name_old_style_rule(draft)?,
     }
-    let corner = preamble.position.or(header.map(|header| header.corner(draft.rule().topology.grid())));
+    let corner = preamble.position.or(header.map(|header| header.corner(draft.rule().topology)));
     let mut body = Body::new(Dialect::Rle, corner.unwrap_or_default());
     let first = header.map_or(lines.piece(), |header| header.body);
     let mut after_end = body.feed(first, lines, draft)?.map(str::to_owned);

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use super::body::STATE_LETTERS;
 use crate::formats::{Document, comments};
-use crate::life::{Pattern, Point, Rect, Rule, Run};
+use crate::life::{DEAD, Pattern, Point, Rect, Rule, Run, State, Topology};
 
 const LINE_WIDTH: usize = 70;
 /// Golly's RLE reader counts in 32 bits.
@@ -13,7 +14,7 @@ pub fn write(document: &Document, out: &mut dyn Write) -> anyhow::Result<Vec<Str
     let cells = document.cells.expanded()?;
     let area = document.cells.census().bounds.unwrap_or(Rect::new(0, 0, 0, 0));
     let generation = document.generation.0;
-    if area.corner() != Point::default() || generation != 0 || document.rule.topology.grid().is_some() {
+    if area.corner() != Point::default() || generation != 0 || document.rule.topology != Topology::Unbounded {
         write!(out, "#CXRLE Pos={},{}", area.left, area.top)?;
         if generation != 0 {
             write!(out, " Gen={generation}")?;
@@ -38,16 +39,16 @@ pub fn clipboard_text(cells: &Pattern, area: Rect, rule: Rule) -> String {
 fn write_cells(cells: &Pattern, area: Rect, rule: Rule, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "x = {}, y = {}, rule = {rule}", area.width(), area.height())?;
     let mut items = Items { out, outcome: Ok(()), line: Vec::new() };
-    let mut at = area.corner();
-    cells.for_each_run(|Run { start, length, .. }| {
+    let (mut at, has_letters) = (area.corner(), rule.transition.states() > 2);
+    cells.for_each_run(|Run { start, length, state }| {
         if start.y > at.y {
             items.push(start.y - at.y, b'$');
             at.x = area.left;
         }
         if start.x > at.x {
-            items.push(start.x - at.x, b'b');
+            items.push_cells(start.x - at.x, DEAD, has_letters);
         }
-        items.push(length, b'o');
+        items.push_cells(length, state, has_letters);
         at = start.offset(length, 0);
     });
     items.push(1, b'!');
@@ -64,6 +65,19 @@ struct Items<'a> {
 }
 
 impl Items<'_> {
+    #[inline]
+    fn push_cells(&mut self, count: i64, state: State, has_letters: bool) {
+        let letters = STATE_LETTERS as u8;
+        match state.checked_sub(1).map(|index| (index / letters, b'A' + index % letters)) {
+            None => self.push(count, if has_letters { b'.' } else { b'b' }),
+            Some((0, letter)) => self.push(count, if has_letters { letter } else { b'o' }),
+            Some((high, letter)) => {
+                let digits = if count == 1 { String::new() } else { count.to_string() };
+                self.append(&[digits.as_bytes(), &[b'p' + high - 1, letter]].concat());
+            }
+        }
+    }
+
     #[inline]
     fn push(&mut self, count: i64, tag: u8) {
         match count {

@@ -152,3 +152,22 @@ fn the_extension_chooses_the_kind() {
         assert!(kind(name).unwrap_err().to_string().contains(".rle, .cells or .mc"), "{name}");
     }
 }
+
+#[test]
+fn every_state_comes_back_or_the_format_refuses() {
+    let text = "x = 9, y = 2, rule = 23/2/256:T0,20\n.AB2X3pAyO$qC!";
+    let document = reading(text).document;
+    assert!(
+        String::from_utf8(written(&document, plain(Format::Rle)).0).unwrap().ends_with(&format!("{text}\n"))
+    );
+    for format in [Format::Rle, Format::Macrocell] {
+        assert_eq!(reading(written(&document, plain(format)).0).document, document);
+    }
+    let refusal =
+        crate::formats::write::write(&document, plain(Format::Plaintext), &mut Vec::new()).unwrap_err();
+    assert!(refusal.to_string().contains("dying cells"));
+
+    let fewer = crate::formats::read(text.as_bytes(), Some("/2/3".parse().unwrap())).unwrap();
+    assert_eq!(fewer.document.cells.census().population.0, 2);
+    assert_eq!(fewer.warnings, ["cells in states above 2 were read as dead"]);
+}

@@ -88,11 +88,13 @@ pub fn write(arrangements: Table, neighbourhood: Neighbourhood) -> Option<String
                 .collect()
         };
         let (all, present, absent) = (neighbourhood.with_count(count), letters(true), letters(false));
-        if all & arrangements == all {
+        if (all & arrangements).is_empty() {
+            continue;
+        } else if all & arrangements == all {
             list += &count.to_string();
         } else if present.len() > absent.len() + 1 {
             list += &format!("{count}-{absent}");
-        } else if !(all & arrangements).is_empty() {
+        } else {
             list += &format!("{count}{present}");
         }
     }

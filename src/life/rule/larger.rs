@@ -68,6 +68,13 @@ impl Larger {
         self.totals(live).any(|[least, most]| (least..=most).contains(&total))
     }
 
+    /// Random limits, near the shares of the neighbourhood at which gliding blobs occur.
+    pub(super) fn reshuffled(&self, random: &mut fastrand::Rng) -> Self {
+        let mut count = |percent| (self.size() * random.u32(percent)).div_ceil(100);
+        let (birth, survival) = ([count(22..31), count(34..42)], [count(22..31), count(42..58)]);
+        Self { birth: interned(vec![birth]), survival: interned(vec![survival]), ..*self }
+    }
+
     /// Kellie Evans's `5,34,45,34,58`.
     fn of_numbers(fields: &[&str]) -> Result<Self, String> {
         let [range, least_birth, most_birth, least_survival, most_survival] = fields else {

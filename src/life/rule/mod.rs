@@ -86,8 +86,7 @@ impl FromStr for Rule {
         let (transition, topology) = compact.split_once(':').unwrap_or((&compact, ""));
         let refuse = |cause: String| RuleError { text: text.trim().to_owned(), cause };
         let rule = Self::new(transition.parse().map_err(refuse)?, topology.parse().map_err(refuse)?);
-        let rule = rule.map_err(|error| refuse(error.cause))?;
-        rule.plain().map(|_| rule).ok_or_else(|| refuse("this family or grid is not supported".to_owned()))
+        rule.map_err(|error| refuse(error.cause))
     }
 }
 

@@ -75,6 +75,47 @@ impl Near {
         self.states
     }
 
+    /// Whether a dead or a live cell with so many live neighbours lives next, unless their places matter.
+    pub fn outcome(&self, live: bool, count: u32) -> Option<bool> {
+        let cases = self.cases(live, count);
+        [(self.table, false), (!self.table, true)]
+            .into_iter()
+            .find(|(other, _)| (cases & *other).is_empty())
+            .map(|(_, lives)| lives)
+    }
+
+    pub fn with_outcome(&self, live: bool, count: u32, lives: bool) -> Result<Self, String> {
+        let cases = self.cases(live, count);
+        Self::new(
+            if lives { self.table | cases } else { self.table & !cases },
+            self.neighbourhood,
+            self.states,
+        )
+    }
+
+    /// Keeps the counts that apply in some arrangement and that the new neighbourhood has.
+    pub fn with_neighbourhood(&self, neighbourhood: Neighbourhood) -> Result<Self, String> {
+        let counts = |live| (0..=8).map(|count| self.outcome(live, count) != Some(false)).collect::<Vec<_>>();
+        let counts = [false, true].map(counts);
+        let table = Table::from_fn(|cells| {
+            counts[usize::from(cells & CENTRE != 0)][neighbourhood.count(cells) as usize]
+        });
+        Self::new(table, neighbourhood, self.states)
+    }
+
+    /// Random counts. Birth on fewer than two neighbours is left out, as it only explodes or flashes.
+    pub(super) fn reshuffled(&self, random: &mut fastrand::Rng) -> Self {
+        let first_birth = if self.neighbourhood == Neighbourhood::Moore && self.states == 2 { 3 } else { 2 };
+        let counts = [(random.u16(..) & random.u16(..) | 1) << first_birth, random.u16(..)];
+        let lives =
+            |cells| counts[usize::from(cells & CENTRE != 0)] >> self.neighbourhood.count(cells) & 1 == 1;
+        Self { table: Table::from_fn(lives), ..*self }
+    }
+
+    fn cases(&self, live: bool, count: u32) -> Table {
+        Table::from_fn(|cells| (cells & CENTRE != 0) == live && self.neighbourhood.count(cells) == count)
+    }
+
     /// The tables that step even and odd generations. Under B0 the background would come to life, so, as
     /// in Golly, every generation in which it does is kept with its colours reversed.
     pub fn stored_tables(&self) -> [Table; 2] {

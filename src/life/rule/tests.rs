@@ -20,7 +20,7 @@ fn any_table_is_read_back_as_it_was_written() {
 }
 
 #[test]
-fn life_like_spellings_are_written_back_as_golly_writes_them() {
+fn every_spelling_is_written_back_as_golly_writes_them() {
     for (text, written) in [
         ("b3s23", "B3/S23"),
         ("S23/B3", "B3/S23"),
@@ -41,7 +41,117 @@ fn life_like_spellings_are_written_back_as_golly_writes_them() {
         ("B3/S23:T0,0", "B3/S23"),
         ("B3/S23:T", "B3/S23"),
         ("B3/S23:", "B3/S23"),
+        ("b2/s34h", "B2/S34H"),
+        ("012/13v", "B13/S012V"),
+        ("B0123478/S01234678", "B0123478/S01234678"),
+        ("B2cekin/S12", "B2-a/S12"),
+        ("B3_S23-A4EI6", "B3/S23-a4ei6"),
+        ("B4-qjrtwz/S2nic", "B4aceikny/S2cin"),
+        ("B2-3/S2-aceikn3", "B23/S3"),
+        ("w22", "W22"),
+        (
+            "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA==",
+            "B3/S23",
+        ),
+        ("MAPa/+/3w/12", "MAPa/+/3w/12"),
+        ("Brian's Brain", "/2/3"),
+        ("B2/S345/4", "345/2/4"),
+        ("B2/S345/C4", "345/2/4"),
+        ("B2/S345/G4", "345/2/4"),
+        ("g4b2s345", "345/2/4"),
+        ("B2/S/C3H", "/2/3H"),
+        ("23/3/2", "B3/S23"),
+        ("5,34,45,34,58", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("bugs:T4,0", "R5,C0,M1,S34..58,B34..45,NM:T10,10"),
+        ("R2,C2,S6-9,B7-8", "R2,C0,M0,S6..9,B7..8,NM"),
+        ("r2,c3,s7,2-4,5,b,nn", "R2,C3,S2-5,7,B,NN"),
+        ("Life:T30+35,20", "B3/S23:T30+5,20"),
+        ("Life:T30,20-2", "B3/S23:T30,20-2"),
+        ("Life:T30+30,20", "B3/S23:T30,20"),
+        ("Life:K10,8", "B3/S23:K10,8*"),
+        ("Life:K10*+3,8", "B3/S23:K10*+1,8"),
+        ("Life:K9*+1,8", "B3/S23:K9*,8"),
+        ("Life:c7", "B3/S23:C7,7"),
+        ("Life:S9,9", "B3/S23:S9"),
+        ("Life:P0,20", "B3/S23:P0,20"),
     ] {
-        assert_eq!(text.parse::<Rule>().unwrap().to_string(), written, "{text}");
+        let rule: Rule = text.parse().unwrap();
+        assert_eq!(rule.to_string(), written, "{text}");
+        assert_eq!(written.parse(), Ok(rule), "{text}");
+    }
+}
+
+#[test]
+fn what_cannot_run_is_refused_by_name_and_cause() {
+    for (text, cause) in [
+        ("B39/S23", "9"),
+        ("B7/S34H", "6 neighbours"),
+        ("B1a/S", "1a"),
+        ("B2a/S1V", "MAP"),
+        ("23/03/4", "B0"),
+        ("23/3/257", "256"),
+        ("W31", "even"),
+        ("MAPabc", "86"),
+        ("MAPab!def", "base64"),
+        ("R501,C0,M1,S1..2,B1..2,NM", "500"),
+        ("R1,C0,M1,S1..10,B1..2,NM", "9 cells"),
+        ("R1,C0,M1,S3..2,B1..2,NM", "backwards"),
+        ("R2,C0,S1,B2,N+", "N+"),
+        ("R2,C0,M0,S1..2,B0..2,NM", "bounded"),
+        ("R2,S1", "written like"),
+        ("Bosco:K40*,40", "plain torus"),
+        ("WireWorld", "rule tables"),
+        ("B3/B3", "unknown"),
+        ("23", "unknown"),
+        ("", "unknown"),
+        ("B3/S23:S10,8", "equal"),
+        ("B3/S23:T9+1,9+1", "one pair"),
+        ("B3/S23:T0,9+1", "endless"),
+        ("B3/S23:K0,9", "endless"),
+        ("B3/S23:K8*,8+1", "twisted edges"),
+        ("B3/S23:T9999999999,1", "2,000,000,000"),
+        ("B3/S23:é", "no kind of grid"),
+    ] {
+        let message = text.parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains(text) && message.replacen(text, "", 1).contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn mangled_rules_are_refused_or_read_back() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let seeds = [
+        "B2-a/S12:K8*+1,6",
+        "g4b2s345h:T9-2,7",
+        "R2,C3,S2,4-6,B3,NC:P9",
+        "5,34,45,34,58",
+        "MAPa/+/3w/12",
+        "W30:S4",
+    ];
+    let marks: Vec<char> = "0123489-+*/_,.:bsgcrmnhvaé".chars().collect();
+    for _ in 0..3000 {
+        let mut text: Vec<char> = seeds[random.usize(..seeds.len())].chars().collect();
+        let at = random.usize(..text.len());
+        text.splice(
+            at..text.len().min(at + random.usize(..3)),
+            (0..random.u8(..3)).map(|_| marks[random.usize(..marks.len())]),
+        );
+        if let Ok(rule) = String::from_iter(text).parse::<Rule>() {
+            assert_eq!(rule.to_string().parse(), Ok(rule));
+        }
+    }
+}
+
+#[test]
+fn counts_can_be_ticked_and_drawn_at_random() {
+    let rule: Near = "B3/S2-i34q".parse().unwrap();
+    assert_eq!([1, 2, 3].map(|count| rule.outcome(true, count)), [Some(false), None, Some(true)]);
+    assert_eq!(rule.with_outcome(true, 4, false).unwrap().to_string(), "B3/S2-i3");
+    assert_eq!(rule.with_neighbourhood(Neighbourhood::Hexagonal).unwrap().to_string(), "B3/S234H");
+    let mut random = fastrand::Rng::with_seed(1);
+    for before in Preset::all().map(Preset::transition) {
+        let after = before.reshuffled(&mut random);
+        assert_eq!((after.states(), after.range()), (before.states(), before.range()));
+        assert_eq!(after.to_string().parse::<Rule>().unwrap().transition, after);
     }
 }

@@ -22,6 +22,11 @@ impl Transition {
         }
     }
 
+    /// How many bits the age of a dying cell takes. See `Pattern::ages`.
+    pub fn age_bits(&self) -> usize {
+        (u16::BITS - (self.states() - 2).leading_zeros()) as usize
+    }
+
     /// How far a cell sees, and so how far anything can travel in a generation.
     pub fn range(&self) -> u32 {
         match self {
@@ -46,10 +51,12 @@ impl Transition {
         self.near().map(Near::stored_tables).is_some_and(|[even, odd]| even != odd)
     }
 
-    /// The next state by arrangement, in MAP order, where one table with a dead background is the whole rule.
-    pub fn two_state_table(&self) -> Option<[bool; 512]> {
-        let [table, _] = self.near().filter(|_| self.states() == 2 && !self.alternates())?.stored_tables();
-        Some(std::array::from_fn(|cells| table.at(cells as u16)))
+    /// Another rule with the same neighbourhood and states.
+    pub fn reshuffled(&self, random: &mut fastrand::Rng) -> Self {
+        match self {
+            Self::Near(near) => Self::Near(near.reshuffled(random)),
+            Self::Larger(larger) => Self::Larger(larger.reshuffled(random)),
+        }
     }
 }
 

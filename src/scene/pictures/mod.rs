@@ -20,7 +20,7 @@ pub(super) use self::job::Job;
 pub use self::player::Script;
 use super::{Event, Notice, Opening, Scene, Snapshot};
 use crate::filter::{Chain, Look, Seeding};
-use crate::life::{Generation, LIVE, Point, Rect, Run, RunWriter, Topology};
+use crate::life::{Generation, LIVE, Point, Rect, Rule, Run, RunWriter, Topology};
 use crate::media;
 use crate::picture::{Image, Palette};
 
@@ -130,8 +130,8 @@ impl Scene {
             }
         }
         let mut rule = self.universe().rule();
-        if rule.topology.grid().is_some_and(|grid| !grid.encloses(area)) {
-            rule.topology = Topology::Unbounded;
+        if !rule.topology.extent().encloses(area) {
+            rule = Rule::new(rule.transition, Topology::Unbounded)?;
         }
         let snapshot = Snapshot::of_cells(rule, Generation::default(), cells.finish());
         self.replace(Opening { snapshot, ..Opening::default() }, Vec::new())?;

@@ -158,12 +158,12 @@ impl Universe {
         }
     }
 
-    /// Cells outside a new grid are left out.
+    /// Cells outside a new grid, or in states that the new rule lacks, are left out.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         if rule.topology != self.rule.topology || !self.change_transition(rule) {
             let cells = match rule.topology {
-                Topology::Unbounded => self.cells()?,
-                bounded => self.read(bounded.extent())?.into(),
+                Topology::Unbounded if self.rule.transition.states() == 2 => self.cells()?,
+                topology => self.read(topology.extent())?.within_states(rule.transition.states()).into(),
             };
             *self = Self::new(&self.backend, &Snapshot::of_cells(rule, self.generation, cells))?;
         }

@@ -110,6 +110,8 @@ impl Interface {
             ""
         } else if self.toolbox.has_ghost() {
             "Click to place.   < > rotate.   X Y flip.   Esc puts it away."
+        } else if self.has_forecasts && self.status.rule.transition.near().is_none() {
+            "Neighbour counts are not shown for Larger than Life."
         } else if self.has_forecasts && self.camera.view.zoom < Forecast::LEAST_ZOOM {
             "Zoom in to see the neighbour counts."
         } else if self.is_flattened() {

@@ -143,7 +143,7 @@ impl Toolbox {
             Kind::Stroke(_) => vec![Command::EndStroke],
             Kind::Shape(blend) => {
                 let cells = self.shape(&drag).ok_or(TOO_FAR_OUT)?.clipped(grid.unwrap_or(Rect::EVERYWHERE));
-                vec![Command::Paint(cells, blend), Command::EndStroke]
+                vec![Command::Paint(cells.in_state(self.state), blend), Command::EndStroke]
             }
             Kind::Pick => vec![Command::Pick(drag.span())],
             Kind::Move { area, .. } if drag.moved(area) != area => {
@@ -178,7 +178,7 @@ impl Toolbox {
             shapes::stroke(path.into_iter(), diameter)
         };
         let cells = self.symmetry.complete(cells).clipped(grid.unwrap_or(Rect::EVERYWHERE));
-        if cells.is_empty() { Vec::new() } else { vec![Command::Paint(cells, blend)] }
+        if cells.is_empty() { Vec::new() } else { vec![Command::Paint(cells.in_state(self.state), blend)] }
     }
 
     fn put_down(&mut self, cell: Point) -> Vec<Command> {

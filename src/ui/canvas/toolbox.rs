@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use egui::{Context, TextureHandle};
 
 use super::pointer::Drag;
-use crate::life::{Clip, Mirrors, Pattern, Point, Rect, Symmetry, Turn};
+use crate::life::{Clip, LIVE, Mirrors, Pattern, Point, Rect, State, Symmetry, Turn};
 use crate::picture::Viewport;
 use crate::scene::Placing;
 use crate::ui::icons;
@@ -77,6 +77,8 @@ impl Ghost {
 pub struct Toolbox {
     pub tool: Tool,
     pub is_filled: bool,
+    /// What painting leaves. The rule has it.
+    pub state: State,
     pub symmetry: Symmetry,
     pub placing: Placing,
     pub selection: Option<Rect>,
@@ -96,6 +98,7 @@ impl Default for Toolbox {
         Self {
             tool: Tool::default(),
             is_filled: false,
+            state: LIVE,
             symmetry: Symmetry::default(),
             placing: Placing::default(),
             selection: None,

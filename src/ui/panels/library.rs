@@ -175,7 +175,8 @@ impl Interface {
             self.send(Command::OpenDocument(Box::new(document)));
         } else if let Some(clip) = document.cells.to_pattern().ok().and_then(Clip::tight) {
             self.toolbox.set_stamp(clip);
-            self.offered_rule = Some(Rule { transition: document.rule.transition, ..self.status.rule });
+            self.offered_rule =
+                Some(Rule::new(document.rule.transition, self.status.rule.topology).unwrap_or(document.rule));
         }
     }
 

@@ -1,8 +1,10 @@
 //! The side panel and its tabs.
 
+mod edges;
 mod graph;
 mod insight;
 mod library;
+mod rule;
 mod universe;
 
 use egui::{Button, ScrollArea, Ui, vec2};
@@ -12,6 +14,7 @@ use super::Interface;
 use crate::scene::{Identity, Status};
 use graph::Graph;
 use library::LibraryPanel;
+use rule::RulePanel;
 use universe::UniversePanel;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +29,7 @@ pub enum Tab {
 #[derive(Default)]
 pub struct SidePanel {
     pub tab: Tab,
+    pub rule: RulePanel,
     pub universe: UniversePanel,
     pub library: LibraryPanel,
 

@@ -31,7 +31,7 @@ pub trait Lanes:
     #[inline(always)]
     fn prefetch(_word: &u64) {}
 
-    /// A three-input gate. Without an instruction for that, the gates in use are spelled out.
+    /// A three-input gate. Without an instruction for that, the commonest are spelled out.
     #[inline(always)]
     fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         match TABLE as u8 {
@@ -42,7 +42,10 @@ pub trait Lanes:
             0x8e => b & c | !a & (b ^ c),
             0x29 => !(c ^ (a | b) | a & b),
             0xc8 => b & (a | c),
-            _ => unreachable!("no circuit of the native engine has this gate"),
+            _ => {
+                let (clear, set) = (of_two(TABLE & 15, b, c), of_two(TABLE >> 4 ^ TABLE & 15, b, c));
+                clear ^ a & set
+            }
         }
     }
 
@@ -66,6 +69,15 @@ pub trait Lanes:
 #[inline(always)]
 fn shifted_apart<V: Lanes>(cells: V) -> [V; 2] {
     [cells.shl(1) | cells.previous_lanes().shr(63), cells.shr(1) | cells.next_lanes().shl(63)]
+}
+
+/// A two-input gate as a sum of products, most of which a constant table removes.
+#[inline(always)]
+fn of_two<V: Lanes>(table: i32, b: V, c: V) -> V {
+    let term = |entries: i32, product: V| {
+        if (table & entries).count_ones() % 2 == 1 { product } else { V::zeroed() }
+    };
+    term(0b0001, !V::zeroed()) ^ term(0b0011, c) ^ term(0b0101, b) ^ term(0b1111, b & c)
 }
 
 /// Work that is compiled once for each instruction set. Everything that it calls with vectors must

@@ -1,0 +1,196 @@
+//! Specialises `kernels/near.cl` or `kernels/larger.cl` for a rule, and launches it.
+
+use std::fmt::Write as _;
+use std::thread::{self, JoinHandle};
+
+use super::stack::{self, Stack};
+use crate::cl::{self, Compute, Kernel, LocalBytes, ProgramSource};
+use crate::engine::Result;
+use crate::engine::opencl::Form;
+use crate::engine::opencl::program::formulas;
+use crate::engine::synthesis::{self, ROW_SIGNALS};
+use crate::life::table::Table;
+use crate::life::{Larger, Near, Rule, Topology, Transition};
+
+/// The most generations in a pass of a range-1 rule.
+const DEPTH: usize = 16;
+/// The queue is drained after this many chunk updates a compute unit, or passes, so that a run can stop.
+const MOST_QUEUED: (f64, u32) = (4e7, 512);
+
+pub struct Stepper {
+    compute: Compute,
+    rule: Rule,
+    form: Form,
+    compiling: Option<JoinHandle<cl::Result<Kernel>>>,
+    kernel: cl::Result<Kernel>,
+    queued: (f64, u32),
+}
+
+impl Stepper {
+    pub fn new(compute: &Compute, rule: Rule, form: Form) -> Self {
+        let mut stepper = Self {
+            compute: compute.clone(),
+            rule,
+            form,
+            compiling: None,
+            kernel: Err(stopped()),
+            queued: (0.0, 0),
+        };
+        stepper.set_rule(rule);
+        stepper
+    }
+
+    /// Compiles on another thread, so that drawing and editing go on meanwhile.
+    pub fn set_rule(&mut self, rule: Rule) {
+        self.rule = rule;
+        let (compute, form, rows) = (self.compute.clone(), self.form, self.rows());
+        self.compiling = Some(thread::spawn(move || {
+            let (source, name) = match rule.transition {
+                Transition::Near(near) => (near_source(near, rule.topology, rows, form), "step_near"),
+                Transition::Larger(larger) => (larger_source(larger), "step_larger"),
+            };
+            let source = source
+                .define("AGE_BITS", rule.transition.age_bits())
+                .define("LAST_AGE", rule.transition.states() - 2);
+            compute.program(&source)?.kernel(&compute, name)
+        }));
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.compiling.as_ref().is_none_or(JoinHandle::is_finished)
+    }
+
+    /// A mirrored margin does not follow its original under every rule, so it lasts one generation.
+    pub fn stride(&self) -> u64 {
+        if self.rule.transition.near().is_none() || self.rule.topology.is_twisted() {
+            1
+        } else {
+            DEPTH as u64
+        }
+    }
+
+    /// The cells that a pass must see past a joined edge.
+    pub fn margin(&self) -> i64 {
+        let is_joined = self.rule.topology != Topology::Unbounded && !self.rule.topology.is_walled();
+        if is_joined { self.stride() as i64 * i64::from(self.rule.transition.range()) } else { 0 }
+    }
+
+    /// The rows in a work-item of `step_near`: as many as a GPU's registers hold.
+    fn rows(&self) -> usize {
+        match self.rule.transition.age_bits() {
+            0..=1 if self.compute.device.is_gpu => 8,
+            2..=4 if self.compute.device.is_gpu => 4,
+            _ => 2,
+        }
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        self.queued = (0.0, 0);
+        Ok(self.compute.finish()?)
+    }
+
+    /// Queues one pass of at most `generations`, and returns how many it does.
+    pub fn pass(&mut self, stack: &mut Stack, generations: u64, is_odd: bool) -> Result<u64> {
+        if let Some(compiling) = self.compiling.take() {
+            self.kernel = compiling.join().unwrap_or_else(|_| Err(stopped()));
+        }
+        if self.margin() > 0 {
+            stack.join_edges(self.margin() as i32)?;
+        }
+        let (rows, mut depth, device) =
+            (self.rows(), generations.min(self.stride()) as usize, self.compute.device);
+        let ([_, height, columns, _], range) =
+            (stack.shape().map(|count| count as usize), self.rule.transition.range() as usize);
+        let kernel = self.kernel.as_mut().map_err(|error| error.clone())?;
+        if self.rule.transition.near().is_some() {
+            let item_bytes = 32 + 8 * rows;
+            let (across, most_items) = if device.is_gpu { (8, 256) } else { (4, 64) };
+            let down =
+                kernel.largest_group.min(most_items).min(device.limits.local_bytes as usize / item_bytes)
+                    / across;
+            if rows * down < 4 {
+                return Err(
+                    cl::Error::Other("the OpenCL device's work-groups are too small".to_owned()).into()
+                );
+            }
+            depth = depth.min((rows * down / 8).max(1));
+            let items = [
+                (columns + 1).div_ceil(across - 1) * across,
+                height.div_ceil(rows * down - 2 * depth) * down,
+            ];
+            let exchange = LocalBytes(item_bytes * across * down);
+            stack.step(
+                kernel,
+                [items, [across, down]],
+                false,
+                &[&(depth as i32), &u32::from(is_odd), &exchange],
+            )?;
+        } else {
+            // Each band first walks through twice the range, so bands are as long as a busy device allows.
+            let band_rows =
+                (height * columns / (512 * device.compute_units as usize)).clamp(range + 8, 2 * range + 128);
+            let launch = [[columns * height.div_ceil(band_rows), 1], [kernel.largest_group.min(64), 1]];
+            stack.step(kernel, launch, true, &[&(band_rows as i32)])?;
+        }
+
+        let work = (height * columns * depth * range * range) as f64 / f64::from(device.compute_units);
+        self.queued = (self.queued.0 + work, self.queued.1 + 1);
+        if self.queued.0 > MOST_QUEUED.0 || self.queued.1 > MOST_QUEUED.1 {
+            self.finish()?;
+        }
+        Ok(depth as u64)
+    }
+}
+
+impl Drop for Stepper {
+    /// Some drivers crash if the process ends in the middle of a compilation.
+    fn drop(&mut self) {
+        if let Some(compiling) = self.compiling.take() {
+            drop(compiling.join());
+        }
+    }
+}
+
+fn stopped() -> cl::Error {
+    cl::Error::Other("the kernel compiler stopped".to_owned())
+}
+
+fn near_source(rule: Near, topology: Topology, rows: usize, form: Form) -> ProgramSource {
+    let [even, odd] = rule.stored_tables();
+    let source = stack::source(include_str!("../../../../kernels/near.cl"))
+        .define("EVEN_CIRCUIT", circuit_code(even))
+        .define("ODD_CIRCUIT", circuit_code(odd))
+        .define("ALTERNATES", u8::from(even != odd))
+        .define("WALLED", u8::from(topology.is_walled()))
+        .define("ROWS", rows);
+    if form == Form::Ptx { source.define("PTX", 1) } else { source }
+}
+
+fn circuit_code(table: Table) -> String {
+    let signals_of = |row: &str| ROW_SIGNALS.map(|signal| format!("{row}.{signal}"));
+    let mut names: Vec<String> = ["above", "middle", "below"].into_iter().flat_map(signals_of).collect();
+    let (formulas, mut code) = (formulas(), String::new());
+    for gate in synthesis::circuit(table).iter() {
+        let (name, [a, b, c]) = (format!("signal{}", names.len()), gate.inputs.map(|input| &names[input]));
+        let spelled_out = formulas[usize::from(gate.table)].replace('A', a).replace('B', b).replace('C', c);
+        let _ = write!(code, "Chunk {name} = GATE({:#04x}, {a}, {b}, {c}, {spelled_out}); ", gate.table);
+        names.push(name);
+    }
+    format!("{code}return {};", names[names.len() - 1])
+}
+
+fn larger_source(rule: Larger) -> ProgramSource {
+    let spans = |live: bool| -> String {
+        rule.totals(live).map(|[least, most]| format!(" SPAN({least}, {most})")).collect()
+    };
+    stack::source(include_str!("../../../../kernels/larger.cl"))
+        .define("RANGE", rule.range())
+        .define(
+            "REACHES",
+            (0..=rule.range()).map(|away| rule.reach(away).to_string()).collect::<Vec<_>>().join(", "),
+        )
+        // A span can end one past the neighbourhood's size, and is tested against the count after that.
+        .define("COUNT_BITS", (rule.size() + 2).ilog2() + 1)
+        .define("BIRTHS", spans(false))
+        .define("SURVIVALS", spans(true))
+}

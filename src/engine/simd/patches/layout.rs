@@ -1,0 +1,148 @@
+//! How a universe is cut into patches, and where each patch finds the cells around it.
+
+use crate::life::{Point, Rect, Rule, TILE, Tile, Topology};
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    topology: Topology,
+    /// Patches are counted from its top-left corner.
+    pub extent: Rect,
+    pub range: i64,
+    /// Tiles along a patch's side: enough that a long range does not swamp the patch with its surroundings.
+    pub tiles_a_side: usize,
+    /// The live cells, and then each bit of the ages. A tile's planes lie together.
+    pub planes: usize,
+    pub patches_in_all: f64,
+}
+
+/// A rectangle of live cells that goes from one tile into one column of a patch's window.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    /// The patch that it comes from, and that patch's slot if it exists.
+    pub place: Point,
+    pub slot: Option<u32>,
+    pub tile: u16,
+    pub from: [u8; 2],
+    /// Counted from the top-left cell of the patch whose window it is.
+    pub to: [i16; 2],
+    pub size: [u8; 2],
+}
+
+impl Piece {
+    #[inline]
+    pub fn meets(&self, area: Rect) -> bool {
+        let [x, y, width, height] =
+            [self.to[0].into(), self.to[1].into(), self.size[0].into(), self.size[1].into()];
+        area.intersection(Rect::new(x, y, width, height)).is_some()
+    }
+}
+
+impl Layout {
+    pub fn of(Rule { transition, topology }: Rule) -> Self {
+        let (range, planes) = (transition.range(), 1 + transition.age_bits());
+        let (extent, tiles_a_side) = (topology.extent(), range.div_ceil(32) as usize);
+        let layout =
+            Self { topology, extent, range: range.into(), tiles_a_side, planes, patches_in_all: 0.0 };
+        Self { patches_in_all: layout.patches_under(extent).area(), ..layout }
+    }
+
+    pub fn side(&self) -> i64 {
+        TILE * self.tiles_a_side as i64
+    }
+
+    pub fn tiles_a_plane(&self) -> usize {
+        self.tiles_a_side * self.tiles_a_side
+    }
+
+    /// Two generations, and the pieces.
+    pub fn bytes_a_patch(&self) -> f64 {
+        (self.tiles_a_plane() * (2 * self.planes * size_of::<Tile>() + 20 * size_of::<Piece>())) as f64
+    }
+
+    /// A window is columns of words, each from the top. This many lie to each side of the patch's own.
+    pub fn margin_columns(&self) -> usize {
+        (self.range / TILE + 1) as usize
+    }
+
+    pub fn window_columns(&self) -> usize {
+        self.tiles_a_side + 2 * self.margin_columns()
+    }
+
+    /// Rounded up to whole vectors.
+    pub fn window_rows(&self) -> usize {
+        ((self.side() + 2 * self.range) as usize).next_multiple_of(8)
+    }
+
+    pub fn area_of(&self, place: Point) -> Rect {
+        let side = self.side();
+        Rect::new(self.extent.left + place.x * side, self.extent.top + place.y * side, side, side)
+    }
+
+    /// A tile's top-left cell, counted from its patch's.
+    pub fn tile_corner(&self, tile: usize) -> Point {
+        Point::new(TILE * (tile % self.tiles_a_side) as i64, TILE * (tile / self.tiles_a_side) as i64)
+    }
+
+    /// The patch that holds a cell of the universe, and the tile within it.
+    pub fn locate(&self, cell: Point) -> (Point, usize) {
+        let (x, y, tiles) =
+            ((cell.x - self.extent.left) / TILE, (cell.y - self.extent.top) / TILE, self.tiles_a_side as i64);
+        (Point::new(x / tiles, y / tiles), (y % tiles * tiles + x % tiles) as usize)
+    }
+
+    /// `area` lies within the universe.
+    pub fn patches_under(&self, area: Rect) -> Rect {
+        Rect::spanning(
+            self.locate(area.corner()).0,
+            self.locate(Point::new(area.right - 1, area.bottom - 1)).0,
+        )
+    }
+
+    /// The top-left cells of the tiles under an area that lies within the universe.
+    pub fn tiles_under(&self, area: Rect) -> impl Iterator<Item = Point> + use<> {
+        let (left, top) = (
+            area.left - (area.left - self.extent.left) % TILE,
+            area.top - (area.top - self.extent.top) % TILE,
+        );
+        let starts = |from: i64, to: i64| (from..to).step_by(TILE as usize);
+        starts(top, area.bottom).flat_map(move |y| starts(left, area.right).map(move |x| Point::new(x, y)))
+    }
+
+    /// All that a patch's cells can see, its own cells included, with the edges joined as the grid has them.
+    pub fn pieces(&self, place: Point) -> Vec<Piece> {
+        let (patch, extent) = (self.area_of(place), self.extent);
+        let mut uncovered: Vec<Rect> =
+            patch.intersection(extent).map(|inside| inside.grown(self.range)).into_iter().collect();
+        let mut pieces = Vec::with_capacity(9);
+        while let Some(area) = uncovered.pop() {
+            let (corner, source) = (area.corner(), self.topology.cell_seen_at(area.corner()));
+            // Up to the next edge of the grid, of the source's tile, or of the window's column.
+            let to_edge = |at: i64, edges: [i64; 2]| {
+                edges.into_iter().find(|&edge| edge > at).map_or(TILE, |edge| edge - at)
+            };
+            let mut width = area.width().min(to_edge(corner.x, [extent.left, extent.right]));
+            let mut height = area.height().min(to_edge(corner.y, [extent.top, extent.bottom]));
+            if let Some(source) = source {
+                let from = [(source.x - extent.left) % TILE, (source.y - extent.top) % TILE];
+                let to = [corner.x - patch.left, corner.y - patch.top];
+                let most = if self.topology.is_twisted() && source != corner { 1 } else { TILE };
+                width = width
+                    .min(most)
+                    .min(extent.right - source.x)
+                    .min(TILE - from[0].max(to[0].rem_euclid(TILE)));
+                height = height.min(most).min(extent.bottom - source.y).min(TILE - from[1]);
+                let (place, tile) = self.locate(source);
+                let (from, to, size) =
+                    (from.map(|at| at as u8), to.map(|at| at as i16), [width as u8, height as u8]);
+                pieces.push(Piece { place, slot: None, tile: tile as u16, from, to, size });
+            }
+            let beside = Rect { left: area.left + width, bottom: area.top + height, ..area };
+            uncovered.extend(
+                [Rect { top: area.top + height, ..area }, beside]
+                    .into_iter()
+                    .filter(|rest| rest.area() > 0.0),
+            );
+        }
+        pieces
+    }
+}

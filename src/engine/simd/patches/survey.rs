@@ -1,0 +1,53 @@
+//! How full each block of a view is, with dying cells counting for less as they age.
+
+use multiversion::multiversion;
+use rayon::prelude::*;
+
+use super::store::Store;
+use crate::engine::area_of;
+use crate::engine::simd::tally::tally;
+use crate::life::{Point, TILE, Tile};
+use crate::picture::{Blocks, pixel_count};
+
+pub fn survey(store: &Store, blocks: Blocks, states: u16) -> Vec<u8> {
+    let mut tiles: Vec<_> = store.tiles_in(area_of(blocks)).collect();
+    tiles.sort_unstable_by_key(|(corner, _)| corner.y);
+    let (mut values, width) = (vec![0; pixel_count(blocks.size)], blocks.size[0] as usize);
+    values.par_chunks_mut(width).enumerate().for_each_init(
+        || vec![0; width * store.layout.planes],
+        |counts, (row, coverage)| survey_row(&tiles, &blocks, row, u64::from(states - 1), counts, coverage),
+    );
+    values
+}
+
+/// `tiles` are in order from the top. `counts` has a row for the filled cells, and one for each bit of age.
+#[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
+fn survey_row(
+    tiles: &[(Point, &[Tile])],
+    blocks: &Blocks,
+    row: usize,
+    full: u64,
+    counts: &mut [u64],
+    coverage: &mut [u8],
+) {
+    let top = (blocks.corner[1] + row as i64) << blocks.level;
+    let bottom = top + (1 << blocks.level);
+    counts.fill(0);
+    let (filled, ages) = counts.split_at_mut(coverage.len());
+    let tiles = &tiles[tiles.partition_point(|(corner, _)| corner.y + TILE <= top)..];
+    for (corner, planes) in tiles.iter().take_while(|(corner, _)| corner.y < bottom) {
+        for y in (top - corner.y).max(0) as usize..(bottom - corner.y).min(TILE) as usize {
+            tally(filled, blocks, corner.x, planes.iter().fold(0, |all, plane| all | plane[y]));
+            for (counts, bit) in ages.chunks_exact_mut(coverage.len()).zip(&planes[1..]) {
+                tally(counts, blocks, corner.x, bit[y]);
+            }
+        }
+    }
+    filled.iter_mut().for_each(|count| *count *= full);
+    for (place, counts) in ages.chunks_exact(coverage.len()).enumerate() {
+        filled.iter_mut().zip(counts).for_each(|(vigour, count)| *vigour -= count << place);
+    }
+    for (value, &vigour) in coverage.iter_mut().zip(&*filled) {
+        *value = Blocks::fading_coverage(blocks.level, vigour, full);
+    }
+}

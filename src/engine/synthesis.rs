@@ -1,0 +1,232 @@
+//! Finds a circuit of three-input gates for any truth table over a cell and its eight neighbours.
+//!
+//! The table is split on one signal after another, as in a decision diagram, until a single gate over the
+//! signals so far tells a part's live arrangements from its dead ones. A short seeded search orders the splits.
+
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::circuit::{Gate, MAJORITY, XOR};
+use crate::life::table::Table;
+
+/// The inputs are these for the rows above, through and below a cell. `ones` and `twos` add the other three.
+pub const ROW_SIGNALS: [&str; 5] = ["west", "cell", "east", "ones", "twos"];
+pub const INPUTS: usize = 3 * ROW_SIGNALS.len();
+
+/// Offered to every circuit: the sum of the three rows, whose binary digits are signals 15, 19 and 20.
+const COUNTER: [Gate; 6] = [
+    Gate { table: XOR, inputs: [3, 8, 13] },
+    Gate { table: MAJORITY, inputs: [3, 8, 13] },
+    Gate { table: XOR, inputs: [4, 9, 14] },
+    Gate { table: MAJORITY, inputs: [4, 9, 14] },
+    Gate { table: 0x3c, inputs: [16, 17, 17] },
+    Gate { table: 0x6a, inputs: [16, 17, 18] },
+];
+/// Where the search starts: with the count, and with the cells.
+const FIRST_ORDERS: [[usize; 13]; 2] =
+    [[19, 20, 15, 6, 18, 1, 5, 7, 11, 0, 2, 10, 12], [6, 1, 5, 7, 11, 0, 2, 10, 12, 19, 20, 15, 18]];
+/// The search ends after trying this many gates, which takes some hundredths of a second.
+const EFFORT: usize = 4_000_000;
+const MOST_ORDERS: usize = 60;
+
+/// The last gate is the result. The table's first entry must be dead, and so is every gate's.
+pub fn circuit(table: Table) -> Arc<[Gate]> {
+    static KNOWN: LazyLock<Mutex<FxHashMap<Table, Arc<[Gate]>>>> = LazyLock::new(Mutex::default);
+    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let found = known().get(&table).cloned();
+    found.unwrap_or_else(|| {
+        let gates: Arc<[Gate]> = search(table).into();
+        known().insert(table, gates.clone());
+        gates
+    })
+}
+
+fn search(table: Table) -> Vec<Gate> {
+    let (mut builder, mut random) = (Builder::new(), fastrand::Rng::with_seed(1));
+    let [counted, uncounted] = FIRST_ORDERS.map(|order| (builder.build(table, &order), order));
+    let (mut best, mut order) = if counted.0.len() <= uncounted.0.len() { counted } else { uncounted };
+    for _ in 0..MOST_ORDERS {
+        if builder.gates_tried > EFFORT {
+            break;
+        }
+        let mut changed = order;
+        changed.swap(random.usize(..order.len() / 2), random.usize(..order.len()));
+        let gates = builder.build(table, &changed);
+        if gates.len() <= best.len() {
+            (best, order) = (gates, changed);
+        }
+    }
+    best
+}
+
+/// Arrangements that must be told apart. The rest do not matter.
+#[derive(Clone, Copy)]
+struct Part {
+    live: Table,
+    dead: Table,
+}
+
+impl Part {
+    fn split(self, signal: Table) -> [Self; 2] {
+        [!signal, signal].map(|side| Self { live: self.live & side, dead: self.dead & side })
+    }
+
+    fn is_mixed(&self) -> bool {
+        !self.live.is_empty() && !self.dead.is_empty()
+    }
+
+    fn is_told_by(&self, signal: &Table) -> bool {
+        let agrees = |flip: u64| {
+            (0..8).all(|word| {
+                let signal = signal.0[word] ^ flip;
+                self.live.0[word] & !signal | self.dead.0[word] & signal == 0
+            })
+        };
+        agrees(0) || agrees(u64::MAX)
+    }
+}
+
+struct Builder {
+    signals: Vec<Table>,
+    gates: Vec<Gate>,
+    gates_tried: usize,
+}
+
+impl Builder {
+    fn new() -> Self {
+        let input = |index: usize| {
+            Table::from_fn(|cells| {
+                let row = cells >> (6 - 3 * (index / ROW_SIGNALS.len())) & 7;
+                let sum = row.count_ones() as u16;
+                [row >> 2, row >> 1, row, sum, sum >> 1][index % ROW_SIGNALS.len()] & 1 == 1
+            })
+        };
+        let mut builder =
+            Self { signals: (0..INPUTS).map(input).collect(), gates: Vec::new(), gates_tried: 0 };
+        for gate in COUNTER {
+            builder.push(gate);
+        }
+        builder
+    }
+
+    fn build(&mut self, table: Table, order: &[usize]) -> Vec<Gate> {
+        self.gates.truncate(COUNTER.len());
+        self.signals.truncate(INPUTS + COUNTER.len());
+        let whole = Part { live: table, dead: !table };
+        let result = self.tell_apart(whole, order);
+        if result < INPUTS || self.signals[result] != table {
+            self.join(whole, [result; 3]);
+        } else {
+            self.gates.truncate(result - INPUTS + 1);
+        }
+        pruned(&self.gates)
+    }
+
+    /// A signal that is set on one side of the part, either one, and clear on the other.
+    fn tell_apart(&mut self, part: Part, order: &[usize]) -> usize {
+        let known = self.signals.iter().position(|signal| part.is_told_by(signal));
+        let Some((&first, later)) = order.split_first().filter(|_| part.is_mixed() && known.is_none()) else {
+            return known.unwrap_or_default();
+        };
+        if let Some(inputs) = self.single_gate(part) {
+            return self.join(part, inputs);
+        }
+        let [clear, set] = part.split(self.signals[first]);
+        if [clear, set].iter().any(|half| (half.live | half.dead).is_empty()) {
+            return self.tell_apart(part, later);
+        }
+        let [clear, set] =
+            [clear, set].map(|half| if half.is_mixed() { self.tell_apart(half, later) } else { first });
+        self.join(part, [first, clear, set])
+    }
+
+    fn single_gate(&mut self, part: Part) -> Option<[usize; 3]> {
+        let mut mixed = Vec::with_capacity(4);
+        for a in 0..INPUTS + COUNTER.len() {
+            let halves = part.split(self.signals[a]);
+            for b in a + 1..self.signals.len() {
+                mixed.clear();
+                mixed.extend(
+                    halves.iter().flat_map(|half| half.split(self.signals[b])).filter(Part::is_mixed),
+                );
+                self.gates_tried += self.signals.len() - b;
+                let tells = |&c: &usize| mixed.iter().all(|quarter| quarter.is_told_by(&self.signals[c]));
+                if let Some(c) = (b..self.signals.len()).find(tells) {
+                    return Some([a, b, c]);
+                }
+            }
+        }
+        None
+    }
+
+    /// Adds the gate over these inputs that tells the part apart.
+    fn join(&mut self, part: Part, inputs: [usize; 3]) -> usize {
+        let is_live = |entry: u8| !(self.output(Gate { table: 1 << entry, inputs }) & part.live).is_empty();
+        let table: u8 = (0..8).map(|entry| u8::from(is_live(entry)) << entry).sum();
+        self.push(Gate { table: if table & 1 == 1 { !table } else { table }, inputs })
+    }
+
+    fn push(&mut self, gate: Gate) -> usize {
+        self.signals.push(self.output(gate));
+        self.gates.push(gate);
+        self.signals.len() - 1
+    }
+
+    fn output(&self, gate: Gate) -> Table {
+        let side = |input: usize, entry: u8| {
+            let signal = self.signals[gate.inputs[input]];
+            if entry >> (2 - input) & 1 == 1 { signal } else { !signal }
+        };
+        let entries = (0..8).filter(|entry| gate.table >> entry & 1 == 1);
+        entries.fold(Table::default(), |all, entry| all | side(0, entry) & side(1, entry) & side(2, entry))
+    }
+}
+
+/// Only the gates that the last one depends on.
+fn pruned(gates: &[Gate]) -> Vec<Gate> {
+    let mut is_used = vec![false; INPUTS + gates.len()];
+    is_used[..INPUTS].fill(true);
+    is_used[INPUTS + gates.len() - 1] = true;
+    for (index, gate) in gates.iter().enumerate().rev() {
+        for input in gate.inputs {
+            is_used[input] |= is_used[INPUTS + index];
+        }
+    }
+    let renumbered = |signal: usize| is_used[..signal].iter().filter(|&&used| used).count();
+    let used = gates.iter().zip(&is_used[INPUTS..]).filter(|(_, used)| **used);
+    used.map(|(gate, _)| Gate { inputs: gate.inputs.map(renumbered), ..*gate }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::{Near, Preset};
+
+    #[test]
+    fn circuits_are_right_for_every_arrangement() {
+        let mut random = fastrand::Rng::with_seed(9);
+        let presets = Preset::all().filter_map(|preset| Some(preset.transition().near()?.stored_tables()[0]));
+        let odd_ones = [
+            Table::default(),
+            Table::from_fn(|cells| cells & 16 != 0),
+            Table([0; 8].map(|_| random.u64(..) & !1)),
+        ];
+        for table in presets.chain(odd_ones) {
+            let mut builder = Builder::new();
+            builder.signals.truncate(INPUTS);
+            for &gate in circuit(table).iter() {
+                assert_eq!(gate.table & 1, 0);
+                builder.push(gate);
+            }
+            assert_eq!(builder.signals.last(), Some(&table));
+        }
+    }
+
+    #[test]
+    fn popular_rules_get_short_circuits() {
+        for (rule, most) in [("/2/3", 8), ("B3/S2-i34q", 22), ("B2-a/S12", 16), ("B2/S34H", 18)] {
+            assert!(circuit(rule.parse::<Near>().unwrap().table()).len() <= most, "{rule}");
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The choice of a grid.
+
+use egui::{Button, DragValue, Ui};
+
+use super::universe::size_fields;
+use crate::life::{Edges, Topology};
+use crate::ui::widgets::named;
+
+/// All that any kind of grid needs, so that changing the kind keeps the rest.
+pub struct EdgeFields {
+    size: [u32; 2],
+    edges: Edges,
+    shift: i32,
+    is_klein_shifted: bool,
+}
+
+impl Default for EdgeFields {
+    fn default() -> Self {
+        Self { size: [512; 2], edges: Edges::TopAndBottom, shift: 1, is_klein_shifted: false }
+    }
+}
+
+fn is_same_kind(a: Topology, b: Topology) -> bool {
+    std::mem::discriminant(&a) == std::mem::discriminant(&b) && a.is_walled() == b.is_walled()
+}
+
+impl EdgeFields {
+    pub fn follow(&mut self, topology: Topology) {
+        for (field, side) in self.size.iter_mut().zip(topology.sides()).filter(|(_, side)| *side > 0) {
+            *field = side;
+        }
+        match topology {
+            Topology::Shifted { edges, shift, .. } => (self.edges, self.shift) = (edges, shift),
+            Topology::Klein { edges, shifted, .. } => (self.edges, self.is_klein_shifted) = (edges, shifted),
+            Topology::Tube { edges, .. } => self.edges = edges,
+            _ => {}
+        }
+    }
+
+    fn kinds(&self) -> [(Topology, &'static str, &'static str); 9] {
+        let Self { size: [width, height], edges, shift, is_klein_shifted } = *self;
+        let tube = |walled| Topology::Tube { edges, girth: edges.along(height, width), walled };
+        [
+            (Topology::Unbounded, "Unbounded", "A plane with no edge"),
+            (Topology::Torus { width, height }, "Torus", "What leaves at one edge comes back at the other"),
+            (Topology::Walled { width, height }, "Walls", "Everything outside is dead"),
+            (tube(false), "Tube", "Endless one way, and joined the other"),
+            (tube(true), "Corridor", "Endless one way, and walled the other"),
+            (
+                Topology::Shifted { width, height, edges, shift },
+                "Shifted torus",
+                "One pair of edges is joined with an offset",
+            ),
+            (
+                Topology::klein(width, height, edges, is_klein_shifted),
+                "Klein bottle",
+                "One pair of edges is joined with a twist",
+            ),
+            (
+                Topology::CrossSurface { width, height },
+                "Cross-surface",
+                "Both pairs of edges are joined with a twist",
+            ),
+            (
+                Topology::Sphere { side: width },
+                "Sphere",
+                "The top joins the left, and the right joins the bottom",
+            ),
+        ]
+    }
+
+    /// Returns the grid that was asked for.
+    pub fn show(&mut self, ui: &mut Ui, topology: Topology) -> Option<Topology> {
+        let mut wanted = None;
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
+            ui.spacing_mut().button_padding.x = 6.0;
+            for (kind, name, meaning) in self.kinds() {
+                if ui.selectable_label(is_same_kind(kind, topology), name).on_hover_text(meaning).clicked() {
+                    wanted = Some(kind);
+                }
+            }
+        });
+        if matches!(topology, Topology::Shifted { .. } | Topology::Klein { .. } | Topology::Tube { .. }) {
+            ui.horizontal(|ui| {
+                ui.selectable_value(&mut self.edges, Edges::TopAndBottom, "Top and bottom");
+                ui.selectable_value(&mut self.edges, Edges::LeftAndRight, "Left and right");
+            });
+        }
+        if topology != Topology::Unbounded {
+            ui.horizontal_wrapped(|ui| {
+                self.measures(ui, topology);
+                let mut kinds = self.kinds().into_iter().map(|(kind, ..)| kind);
+                let edited = kinds.find(|&kind| is_same_kind(kind, topology) && kind != topology);
+                if ui.add_enabled(edited.is_some(), Button::new("Apply")).clicked() {
+                    wanted = edited;
+                }
+            });
+        }
+        wanted.map(|kind| match kind {
+            Topology::Shifted { width, height, edges, shift } => {
+                Topology::shifted(width, height, edges, shift.into())
+            }
+            kind => kind,
+        })
+    }
+
+    fn measures(&mut self, ui: &mut Ui, topology: Topology) {
+        let side = |ui: &mut Ui, value: &mut u32, name: &str| {
+            named(ui.add(DragValue::new(value).range(1..=Topology::LONGEST_SIDE)), name);
+        };
+        match topology {
+            Topology::Sphere { .. } => side(ui, &mut self.size[0], "Grid side"),
+            Topology::Tube { .. } => side(ui, &mut self.size[self.edges.along(1, 0)], "Grid girth"),
+            _ => size_fields(ui, "Grid", &mut self.size),
+        }
+        match topology {
+            Topology::Shifted { .. } => {
+                drop(named(ui.add(DragValue::new(&mut self.shift).prefix("shift ")), "Shift"))
+            }
+            Topology::Klein { .. } => {
+                drop(
+                    ui.checkbox(&mut self.is_klein_shifted, "Shift")
+                        .on_hover_text("By one cell, if the twisted edges are even"),
+                );
+            }
+            _ => {}
+        }
+    }
+}
