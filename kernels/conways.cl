@@ -285,7 +285,8 @@ kernel void remember(global const uchar *coverage, uint2 size, global const uint
     uint memory = next_memory(was, coverage[block], change.x, change.y), shade = inks[SHADES + (memory & 0xff)].x;
     memories[block] = memory;
     uint4 background = convert_uint4(inks[LINES]), ink = convert_uint4(inks[memory >> 8]);
-    colours[block] = convert_uchar4_sat(blend(background, ink, shade + (shade >> 7)));
+    uchar4 dying = inks[DYING + coverage[block]];
+    colours[block] = dying.w ? dying : convert_uchar4_sat(blend(background, ink, shade + (shade >> 7)));
 }
 
 // `taps` has an entry for each column and then each row: its block, the share of the next block,

@@ -5,13 +5,16 @@
 
 use std::sync::Arc;
 
+use super::hexagons::Hexagons;
 use super::{Lens, Look, Subject, Theme};
 use crate::picture::{Blocks, Rgba, Size, Viewport, saturate};
 
 /// Where each table starts among the inks. The colours of ages come first.
 pub const TRAILS: usize = 256;
 pub const SHADES: usize = TRAILS + 256;
-pub const LINES: usize = SHADES + 256;
+/// By coverage, the colour of a single dying cell. Transparent where a block is anything else.
+pub const DYING: usize = SHADES + 256;
+pub const LINES: usize = DYING + 256;
 pub const INKS: usize = LINES + Line::Outside as usize + 1;
 
 /// The coverage at which a block of many cells shows at full strength.
@@ -57,12 +60,14 @@ pub struct Drawing {
     pub inks: Arc<[Rgba; INKS]>,
     /// For each column of pixels and then each row.
     pub taps: Arc<[Tap]>,
+    /// In place of the taps.
+    pub hexagons: Option<Hexagons>,
 }
 
 /// Makes drawings. Their tables take as long as a GPU's whole frame, so they are kept while they still apply.
 #[derive(Default)]
 pub struct Planner {
-    inks: Memo<(Theme, u32), Arc<[Rgba; INKS]>>,
+    inks: Memo<(Theme, u32, bool), Arc<[Rgba; INKS]>>,
     taps: Memo<(Viewport, Subject, bool), Arc<[Tap]>>,
 }
 
@@ -86,11 +91,13 @@ impl Planner {
                 if (0..i64::from(old.size[axis])).contains(&place) { place as i32 } else { -1 }
             })
         };
+        let bounds = match lens.subject {
+            Subject::Grid { start, end } | Subject::Tube { start, end } => Some([start, end]),
+            _ => None,
+        };
+        let line_strength = if look.grid_lines { line_fade(sheet) * f64::from(WHOLE) } else { 0.0 };
         let taps = |axis: usize| {
-            let bounds = match lens.subject {
-                Subject::Grid { start, end } => Some([start[axis], end[axis]]),
-                _ => None,
-            };
+            let bounds = bounds.map(|ends| ends.map(|end| end[axis]));
             (0..sheet.size[axis]).map(move |pixel| tap(sheet, &blocks, axis, pixel, look.grid_lines, bounds))
         };
         Drawing {
@@ -99,9 +106,10 @@ impl Planner {
             old_row_length: old.size[0],
             old_places: old_places(0).chain(old_places(1)).collect(),
             is_same_level: blocks.level == old.level,
+            hexagons: sheet.is_hexagonal.then(|| Hexagons::new(sheet, &blocks, bounds, line_strength as u32)),
             stepped,
-            inks: recalled(&mut self.inks, (look.theme.clone(), blocks.level), || {
-                inks(&look.theme, blocks.level)
+            inks: recalled(&mut self.inks, (look.theme.clone(), blocks.level, lens.has_dying_cells), || {
+                inks(&look.theme, blocks.level, lens.has_dying_cells)
             }),
             taps: recalled(&mut self.taps, (*sheet, lens.subject, look.grid_lines), || {
                 taps(0).chain(taps(1)).collect()
@@ -113,6 +121,10 @@ impl Planner {
 /// How much of a block lives now.
 pub fn coverage_in(memory: u32) -> u8 {
     if (memory >> 8) < TRAILS as u32 { memory as u8 } else { 0 }
+}
+
+fn line_fade(sheet: &Viewport) -> f64 {
+    ((sheet.zoom - CRISP_ZOOM) / (LINED_ZOOM - CRISP_ZOOM)).clamp(0.0, 1.0)
 }
 
 fn tap(
@@ -133,7 +145,7 @@ fn tap(
         (block, ((1.0 - pixels_left).max(0.0) * f64::from(WHOLE)).round() as u16)
     };
     let [before, here, after] = [-0.5, 0.5, 1.5].map(|offset| place(offset).cell);
-    let fade = ((sheet.zoom - CRISP_ZOOM) / (LINED_ZOOM - CRISP_ZOOM)).min(1.0);
+    let fade = line_fade(sheet);
     let (line, strength) = match bounds {
         Some([start, end]) if after < start || before >= end => (Line::Outside, 1.0),
         Some([start, end]) if here < start || here >= end => (Line::Edge, 1.0),
@@ -149,11 +161,15 @@ fn tap(
     }
 }
 
-fn inks(theme: &Theme, level: u32) -> Arc<[Rgba; INKS]> {
+fn inks(theme: &Theme, level: u32, has_dying_cells: bool) -> Arc<[Rgba; INKS]> {
     let mut inks = [[0; 4]; INKS];
     for value in 0..=u8::MAX {
         inks[usize::from(value)] = theme.live(value).opaque();
-        inks[TRAILS + usize::from(value)] = theme.trail(value).opaque();
+        inks[TRAILS + usize::from(value)] =
+            if has_dying_cells { theme.background } else { theme.trail(value) }.opaque();
+        if has_dying_cells && level == 0 && (1..u8::MAX).contains(&value) {
+            inks[DYING + usize::from(value)] = theme.dying(1.0 - f32::from(value) / 255.0).opaque();
+        }
         inks[SHADES + usize::from(value)] = [shade(value, level); 4];
     }
     let tinted = |share: f32| theme.background.towards(theme.accent(), share);

@@ -22,6 +22,11 @@ pub enum Subject {
         start: [i64; 2],
         end: [i64; 2],
     },
+    /// The same, with two edges too far off to wrap around a shape.
+    Tube {
+        start: [i64; 2],
+        end: [i64; 2],
+    },
     /// A plane whose cell (x, y) is the photo's pixel (x, y).
     Photo(Size),
 }
@@ -36,6 +41,7 @@ pub struct Lens {
     pub(super) mapping: Option<Mapping>,
     /// How many columns on the left show a photo as it was, and how.
     pub(super) before: Option<(u32, Mapping)>,
+    pub(super) has_dying_cells: bool,
 }
 
 impl Lens {
@@ -53,7 +59,12 @@ impl Lens {
             }
             _ => (*view, None),
         };
-        Self { size: view.size, subject, sheet, mapping, before: None }
+        Self { size: view.size, subject, sheet, mapping, before: None, has_dying_cells: false }
+    }
+
+    /// Under a rule with more than two states, those take the place of trails.
+    pub fn with_dying_cells(self, has_dying_cells: bool) -> Self {
+        Self { has_dying_cells, ..self }
     }
 
     /// Stretches all of a photo over the output.
@@ -65,7 +76,7 @@ impl Lens {
             of_photo(&look.warp, photo, [[0.0; 2], output.map(f64::from)], turn)
         };
         let (subject, sheet) = (Subject::Photo(photo), Viewport::new(output));
-        Self { size: output, subject, sheet, mapping: Some(mapping), before: None }
+        Self { size: output, subject, sheet, mapping: Some(mapping), before: None, has_dying_cells: false }
     }
 
     /// Shows a photo as it was, in this share of the output's width from the left.
@@ -213,6 +224,7 @@ fn of_cells(look: &Look, view: &Viewport, subject: Subject, turn: f64) -> (Viewp
         (Some(shape), _) => {
             let cells = view.size.map(|side| f64::from(side) / view.zoom);
             let sheet = map_sheet(view.centre, cells, map_pixels(&mapping, view.size));
+            let sheet = Viewport { is_hexagonal: view.is_hexagonal, ..sheet };
             wrap(&mut mapping, sheet.size, slide_of(shape, turn));
             sheet
         }
@@ -242,7 +254,7 @@ fn flat_sheet(warp: &Warp, view: &Viewport, turn: f64) -> (Viewport, f64) {
     let density = room.min(longest / reach[0].max(reach[1])).min(wanted);
     let size = reach.map(|side| (side * density - 1e-6).ceil().max(1.0) as u32);
     let zoom = (view.zoom * f64::from(warp.scale) * density).max(Viewport::FARTHEST_ZOOM);
-    (Viewport { size, centre: view.centre, zoom }, density)
+    (Viewport { size, zoom, ..*view }, density)
 }
 
 fn most_source_pixels(output: Size) -> f64 {
@@ -262,5 +274,5 @@ fn map_sheet(centre: [Place; 2], cells: [f64; 2], pixels: f64) -> Viewport {
     // Whole pixels make cells of equal size.
     let zoom = if zoom >= 2.0 { zoom.floor() } else { (zoom * longest).round().max(1.0) / longest };
     let size = cells.map(|cells| (cells * zoom).round().max(1.0) as u32);
-    Viewport { size, centre, zoom: zoom.max(Viewport::FARTHEST_ZOOM) }
+    Viewport { size, centre, zoom: zoom.max(Viewport::FARTHEST_ZOOM), is_hexagonal: false }
 }

@@ -8,6 +8,7 @@ mod choices;
 mod cpu;
 pub mod dials;
 mod drawing;
+mod hexagons;
 mod lens;
 mod look;
 mod mapping;

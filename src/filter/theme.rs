@@ -68,6 +68,11 @@ impl Theme {
         self.ages.at((f32::from(age) / self.age_span).sqrt())
     }
 
+    /// The states of a dying cell take the colours of trails, but stay visible to the last.
+    pub(super) fn dying(&self, gone: f32) -> Colour {
+        self.background.towards(self.trails.at(gone * gone), 1.0 - 0.55 * gone * gone)
+    }
+
     pub(super) fn trail(&self, steps_dead: u8) -> Colour {
         let gone = f32::from(steps_dead) / self.trail_length;
         if gone < 1.0 {

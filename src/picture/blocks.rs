@@ -16,14 +16,11 @@ pub struct Blocks {
 impl Blocks {
     pub fn of(view: &Viewport) -> Self {
         let level = (-view.zoom.log2()).ceil().max(0.0) as u32;
-        let block = |axis: usize, pixel: u32| view.place(axis, pixel.into()).cell >> level;
-        let corner = [block(0, 0), block(1, 0)];
+        // A hexagon reaches into the slanted squares of its neighbours.
+        let ([first, last], reach) = (view.cells_shown(), i64::from(view.is_hexagonal));
+        let corner = first.map(|cell| (cell >> level) - reach);
         // One to spare, which the last pixel may blend with.
-        Self {
-            level,
-            corner,
-            size: [0, 1].map(|axis| (block(axis, view.size[axis]) - corner[axis] + 2) as u32),
-        }
+        Self { level, corner, size: [0, 1].map(|axis| ((last[axis] >> level) - corner[axis] + 2) as u32) }
     }
 
     /// The first cell along an axis, and the one after the last.

@@ -38,14 +38,19 @@ pub struct Viewport {
     pub centre: [Place; 2],
     /// Pixels a cell.
     pub zoom: f64,
+    /// Each row lies half a cell to the left of the one above, so that a cell touches six others.
+    pub is_hexagonal: bool,
 }
+
+/// The distance between rows of hexagons one unit wide.
+const HEXAGON_PITCH: f64 = 0.866_025_403_784_438_6;
 
 impl Viewport {
     pub const FARTHEST_ZOOM: f64 = 1.0 / (1u64 << 53) as f64;
     pub const CLOSEST_ZOOM: f64 = 256.0;
 
     pub fn new(size: Size) -> Self {
-        Self { size, centre: Default::default(), zoom: 8.0 }
+        Self { size, centre: Default::default(), zoom: 8.0, is_hexagonal: false }
     }
 
     /// Shows all of the cells from `start` up to `end`, with a little room around them.
@@ -57,28 +62,76 @@ impl Viewport {
             centre: [0, 1].map(|axis| Place::between(start[axis], end[axis])),
             // Whole pixels make cells of equal size.
             zoom: if zoom >= 4.0 { zoom.floor() } else { zoom },
+            is_hexagonal: false,
         }
     }
 
+    /// On the lattice asked for. Slanted rows take more room, so that the same cells stay in view.
+    pub fn on_lattice(self, is_hexagonal: bool) -> Self {
+        let [width, height] = self.size.map(f64::from);
+        let shrinking = if is_hexagonal && !self.is_hexagonal { width / (width + height / 2.0) } else { 1.0 };
+        Self { is_hexagonal, zoom: (self.zoom * shrinking).max(Self::FARTHEST_ZOOM), ..self }
+    }
+
+    /// A move over the picture, in columns and rows of cells.
+    pub fn cells_in(&self, pixels: [f64; 2]) -> [f64; 2] {
+        let [x, y] = pixels.map(|pixels| pixels / self.zoom);
+        if self.is_hexagonal { [x + y / HEXAGON_PITCH / 2.0, y / HEXAGON_PITCH] } else { [x, y] }
+    }
+
+    /// The inverse of `cells_in`.
+    pub fn pixels_in(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        if self.is_hexagonal { [x - y / 2.0, y * HEXAGON_PITCH] } else { [x, y] }
+            .map(|cells| cells * self.zoom)
+    }
+
     /// What lies under a position, measured in pixels from the picture's top-left corner.
+    pub fn places(&self, pixel: [f64; 2]) -> [Place; 2] {
+        let cells = self.cells_in([0, 1].map(|axis| pixel[axis] - f64::from(self.size[axis]) / 2.0));
+        [0, 1].map(|axis| self.centre[axis].moved(cells[axis]))
+    }
+
+    /// One of `places`, on the square lattice, where the other coordinate does not matter.
     pub fn place(&self, axis: usize, pixel: f64) -> Place {
         self.centre[axis].moved((pixel - f64::from(self.size[axis]) / 2.0) / self.zoom)
     }
 
     pub fn cell_at(&self, pixel: [f64; 2]) -> [i64; 2] {
-        [0, 1].map(|axis| self.place(axis, pixel[axis]).cell)
+        let [x, y] = self.places(pixel);
+        // A hexagon trades two corners of its slanted square for parts of four of its neighbours'.
+        let steps: &[[i64; 2]] = if self.is_hexagonal { &[[1, 0], [0, 1], [-1, 0], [0, -1]] } else { &[] };
+        let distance = |step: &[i64; 2]| {
+            let [across, down] =
+                self.pixels_in([x.fraction - 0.5 - step[0] as f64, y.fraction - 0.5 - step[1] as f64]);
+            across.hypot(down)
+        };
+        let [dx, dy] = steps
+            .iter()
+            .fold([0, 0], |best, step| if distance(step) < distance(&best) { *step } else { best });
+        [x.cell + dx, y.cell + dy]
+    }
+
+    /// The first and the last column and row that show.
+    pub fn cells_shown(&self) -> [[i64; 2]; 2] {
+        [[0.0; 2], self.size.map(f64::from)].map(|pixel| self.places(pixel).map(|place| place.cell))
+    }
+
+    /// Where a point of a cell is drawn, given from 0 to 1 along its row and its column.
+    pub fn pixel_of(&self, cell: [i64; 2], fraction: [f64; 2]) -> [f64; 2] {
+        let pixels = self
+            .pixels_in([0, 1].map(|axis| Place::at(cell[axis]).minus(self.centre[axis]) + fraction[axis]));
+        [0, 1].map(|axis| pixels[axis] + f64::from(self.size[axis]) / 2.0)
     }
 
     /// Where a cell's top-left corner is drawn.
     pub fn corner_of(&self, cell: [i64; 2]) -> [f64; 2] {
-        [0, 1].map(|axis| {
-            Place::at(cell[axis]).minus(self.centre[axis]) * self.zoom + f64::from(self.size[axis]) / 2.0
-        })
+        self.pixel_of(cell, [0.0; 2])
     }
 
     /// Drags the picture by some pixels.
     pub fn pan(&mut self, pixels: [f64; 2]) {
-        self.centre = [0, 1].map(|axis| self.centre[axis].moved(-pixels[axis] / self.zoom));
+        let cells = self.cells_in(pixels);
+        self.centre = [0, 1].map(|axis| self.centre[axis].moved(-cells[axis]));
     }
 
     /// Changes the zoom, keeping what lies under `pixel` in place.

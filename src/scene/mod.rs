@@ -29,6 +29,6 @@ pub use pace::{Meter, Speed};
 pub use pictures::{Export, Framed, Photo, PhotoFraming, PictureCommand, PictureEvent, Previews, Script};
 pub use settings::{Settings, Store};
 pub use stage::Scene;
-pub use universe::{Pace, Snapshot, Universe, subject_of};
+pub use universe::{Pace, Snapshot, Universe, lens_of};
 pub use welcome::{WELCOME_VIEW, welcome};
 pub use worker::{Framing, Reply, Shown, Worker};

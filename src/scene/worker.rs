@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::pictures::Darkroom;
-use super::{Command, Event, Forecast, Opening, PhotoFraming, PictureEvent, Scene, Status, subject_of};
+use super::{Command, Event, Forecast, Opening, PhotoFraming, PictureEvent, Scene, Status, lens_of};
 use crate::engine::{Backend, Kind, is_device_fault};
-use crate::filter::{Chain, Lens, Look};
+use crate::filter::{Chain, Look};
 use crate::frame::Frame;
 use crate::life::{Generation, Point, Rect};
 use crate::picture::Viewport;
@@ -303,14 +303,10 @@ impl Desk {
         if universe.generation() < self.drawn.1 {
             self.chain.forget();
         }
-        let (lens, stepped) = (
-            Lens::new(look, view, subject_of(universe.rule()), seconds),
-            universe.generation() > self.drawn.1,
-        );
+        let (lens, stepped) =
+            (lens_of(look, view, universe.rule(), seconds), universe.generation() > self.drawn.1);
         self.chain.draw_cells(look, &lens, universe.survey(lens.blocks())?, stepped, frame)?;
-        let [first, last] = [[0.0; 2], view.size.map(f64::from)]
-            .map(|pixel| view.cell_at(pixel))
-            .map(|[x, y]| Point::new(x, y));
+        let [first, last] = view.cells_shown().map(|[x, y]| Point::new(x, y));
         let is_legible = *forecasts && view.zoom >= Forecast::LEAST_ZOOM;
         let forecasts =
             if is_legible { Forecast::within(universe, Rect::spanning(first, last))? } else { Vec::new() };

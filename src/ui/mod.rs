@@ -29,7 +29,7 @@ pub use style::{BACKDROP, install_style};
 
 use crate::filter::{Lens, Look};
 use crate::life::{Rect, Rule};
-use crate::scene::{Command, Event, Framing, Notice, Settings, Shown, Speed, Status, subject_of};
+use crate::scene::{Command, Event, Framing, Notice, Settings, Shown, Speed, Status, lens_of};
 use canvas::{Camera, Toolbox};
 use dialogs::Dialog;
 use keys::Keyboard;
@@ -264,6 +264,6 @@ impl Interface {
 
     fn lens(&self) -> Lens {
         let seconds = self.shown.as_ref().map_or(0.0, |shown| shown.seconds);
-        Lens::new(&self.shown_look(), &self.camera.view, subject_of(self.status.rule), seconds)
+        lens_of(&self.shown_look(), &self.camera.view, self.status.rule, seconds)
     }
 }

@@ -13,7 +13,7 @@ use crate::frame::Frame;
 use crate::life::Rect;
 use crate::picture::{Image, Size, Viewport};
 use crate::present::{Choice, Presenter};
-use crate::scene::{Snapshot, Universe, subject_of};
+use crate::scene::{Snapshot, Universe, lens_of};
 
 const WARM_UP: usize = 10;
 const ROUNDS: usize = 100;
@@ -42,8 +42,7 @@ pub fn frame(hardware: &Hardware, snapshot: &Snapshot, json: bool) -> Result<()>
             ..Viewport::new(SIZE)
         };
         let times = time_rounds(|look| {
-            let (mut frame, lens) =
-                (presenter.lend(SIZE)?, Lens::new(look, &view, subject_of(snapshot.rule), 0.0));
+            let (mut frame, lens) = (presenter.lend(SIZE)?, lens_of(look, &view, snapshot.rule, 0.0));
             let drawn = (|| {
                 universe.advance(1, &Cancel::default())?;
                 chain.draw_cells(look, &lens, universe.survey(lens.blocks())?, true, &mut frame)

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::BAND;
 use super::pixels::{gather_pairs, with_alpha, word, words};
-use crate::filter::drawing::{Drawing, INKS, LINES, SHADES, TRAILS, Tap};
+use crate::filter::drawing::{DYING, Drawing, INKS, LINES, SHADES, TRAILS, Tap};
 use crate::picture::{Rgba, pixel_count};
 
 #[derive(Default)]
@@ -46,11 +46,17 @@ impl Cells {
                 age(memory, coverage, drawing.stepped.into(), drawing.is_same_level);
                 look_up_inks(&drawing.inks, memory, colours);
                 apply_shades(word(drawing.inks[LINES]), colours);
+                if drawing.inks[DYING + 1][3] != 0 {
+                    colour_dying_cells(&drawing.inks, coverage, colours);
+                }
             },
         );
     }
 
     pub fn draw(&self, drawing: &Drawing, picture: &mut [Rgba]) {
+        if let Some(plan) = &drawing.hexagons {
+            return super::hexagons::draw(&self.colours, drawing, plan, picture);
+        }
         let (width, row_length) = (drawing.size[0] as usize, drawing.blocks[0] as usize);
         let (across, down) = drawing.taps.split_at(width);
         let ink = |tap: &Tap| word(drawing.inks[LINES + usize::from(tap.line)]);
@@ -96,6 +102,13 @@ fn look_up_inks(inks: &[Rgba; INKS], memory: &[u32], colours: &mut [Rgba]) {
             word(inks[(memory >> 8) as usize % SHADES]),
             word(inks[SHADES + (memory & 0xff) as usize]),
         );
+    }
+}
+
+fn colour_dying_cells(inks: &[Rgba; INKS], coverage: &[u8], colours: &mut [Rgba]) {
+    for (colour, &now) in colours.iter_mut().zip(coverage) {
+        let own = inks[DYING + usize::from(now)];
+        *colour = if own[3] != 0 { own } else { *colour };
     }
 }
 
@@ -160,7 +173,7 @@ vectorised! {
 
 /// `share` is out of 256. Two channels are blended in each multiplication.
 #[inline(always)]
-fn blend(from: u32, to: u32, share: u32) -> u32 {
+pub fn blend(from: u32, to: u32, share: u32) -> u32 {
     const EVEN: u32 = 0x00ff_00ff;
     const HALF: u32 = 0x0080_0080;
     let even = (from & EVEN) * (256 - share) + (to & EVEN) * share + HALF;

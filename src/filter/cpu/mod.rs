@@ -27,6 +27,7 @@ macro_rules! arithmetic {
 
 mod conways;
 mod glow;
+mod hexagons;
 mod lab;
 mod maths;
 mod palette;

@@ -6,7 +6,7 @@ use super::memory::{Table, Texture};
 use super::program::Kernels;
 use crate::cl::{self, Buffer, Compute, Image, Layers};
 use crate::filter::Remap;
-use crate::filter::drawing::{Drawing, Tap};
+use crate::filter::drawing::{Drawing, LINES, Line, Tap};
 use crate::filter::mapping::Mapping;
 use crate::filter::stages::{Colouring, GlowPlan, PalettePlan, TonePlan};
 use crate::frame::Values;
@@ -21,6 +21,7 @@ pub struct Passes {
     old_places: Table<i32>,
     inks: Table<Rgba>,
     taps: Table<Tap>,
+    hexagon_places: Table<[i32; 2]>,
     texels: [Buffer<[f32; 4]>; 2],
     glow_weights: Table<f32>,
     remap: Option<Arc<Remap>>,
@@ -51,6 +52,7 @@ impl Passes {
             old_places: Table::new(compute)?,
             inks: Table::new(compute)?,
             taps: Table::new(compute)?,
+            hexagon_places: Table::new(compute)?,
             texels: [Buffer::new(compute, 1)?, Buffer::new(compute, 1)?],
             glow_weights: Table::new(compute)?,
             remap: None,
@@ -94,7 +96,10 @@ impl Passes {
     pub fn remember(&mut self, coverage: &Values<'_>, drawing: &Drawing) -> cl::Result<()> {
         self.old_places.set(&drawing.old_places)?;
         self.inks.set(&*drawing.inks)?;
-        self.taps.set(&drawing.taps)?;
+        match &drawing.hexagons {
+            Some(plan) => self.hexagon_places.set(&plan.places)?,
+            None => self.taps.set(&drawing.taps)?,
+        }
         let coverage = match coverage {
             Values::Device(buffer) => *buffer,
             Values::Host(values) => {
@@ -118,6 +123,15 @@ impl Passes {
     /// Follows `remember`.
     pub fn draw(&mut self, drawing: &Drawing, target: &Image) -> cl::Result<()> {
         let (inks, colours, blocks) = (&self.inks.buffer, &self.block_colours, drawing.blocks);
+        if let Some(plan) = &drawing.hexagons {
+            let [fine, edge, outside] =
+                [Line::Fine, Line::Edge, Line::Outside].map(|line| (LINES + line as usize) as u32);
+            let (places, lines) = (&self.hexagon_places.buffer, [fine, edge, outside, plan.line_strength]);
+            return self.kernels.draw_hexagons.cover(
+                drawing.size,
+                &[colours, &blocks, places, &plan.grid, &plan.pixel, inks, &lines, &drawing.size, target],
+            );
+        }
         self.kernels
             .draw
             .cover(drawing.size, &[colours, &blocks[0], &self.taps.buffer, inks, &drawing.size, target])

@@ -4,12 +4,13 @@ use std::fmt::Debug;
 
 use crate::cl::{self, Compute, Kernel, ProgramSource};
 use crate::filter::stages::{COARSENESS, GLOW_REACH};
-use crate::filter::{Border, Choice, Metric, Sampling, Shape, drawing, mapping};
+use crate::filter::{Border, Choice, Metric, Sampling, Shape, drawing, hexagons, mapping};
 use crate::picture::{colour, thresholds};
 
-const FILES: [&str; 8] = [
+const FILES: [&str; 9] = [
     include_str!("../../../kernels/pixels.cl"),
     include_str!("../../../kernels/conways.cl"),
+    include_str!("../../../kernels/hexagons.cl"),
     include_str!("../../../kernels/glow.cl"),
     include_str!("../../../kernels/projections.cl"),
     include_str!("../../../kernels/warp.cl"),
@@ -21,6 +22,7 @@ const FILES: [&str; 8] = [
 pub struct Kernels {
     pub remember: Kernel,
     pub draw: Kernel,
+    pub draw_hexagons: Kernel,
     pub shrink: Kernel,
     pub blur: Kernel,
     pub shine: Kernel,
@@ -36,6 +38,7 @@ impl Kernels {
         Ok(Self {
             remember: kernel("remember")?,
             draw: kernel("draw")?,
+            draw_hexagons: kernel("draw_hexagons")?,
             shrink: kernel("shrink")?,
             blur: kernel("blur")?,
             shine: kernel("shine")?,
@@ -55,6 +58,8 @@ pub fn source(more_files: &[&'static str]) -> ProgramSource {
         )
         .define("TRAILS", drawing::TRAILS)
         .define("SHADES", drawing::SHADES)
+        .define("DYING", drawing::DYING)
+        .define("FRACTION_BITS", hexagons::FRACTION_BITS)
         .define("LINES", drawing::LINES)
         .define("GLOW_REACH", GLOW_REACH)
         .define("THRESHOLDS_SIDE", thresholds::SIDE)

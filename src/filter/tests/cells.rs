@@ -19,7 +19,12 @@ fn flat(look: &Look, view: Viewport) -> Lens {
 fn cells_are_crisp_and_every_pixel_of_a_wide_picture_is_drawn(chain: &mut Chain) {
     let look = look(|look| look.theme = Theme::named("classic").unwrap());
     let far = 1 << 55;
-    let view = Viewport { size: [203, 37], centre: [Place::at(far), Place::at(-far).moved(0.3)], zoom: 5.3 };
+    let view = Viewport {
+        size: [203, 37],
+        centre: [Place::at(far), Place::at(-far).moved(0.3)],
+        zoom: 5.3,
+        is_hexagonal: false,
+    };
     let cells = [view.cell_at([0.5, 0.5]), view.cell_at([202.5, 36.5]), [far, -far]];
     let picture = draw(chain, &look, &flat(&look, view), &cells, false);
     for (x, y) in (0..203).flat_map(|x| (0..37).map(move |y| (x, y))) {

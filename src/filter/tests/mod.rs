@@ -19,6 +19,7 @@ macro_rules! on_both {
 }
 
 mod cells;
+mod lattice;
 mod photos;
 mod references;
 mod twins;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Larger, LifeLike, Near, Preset};
+use super::{Larger, LifeLike, Near, Neighbourhood, Preset};
 
 /// With more than two states, only state 1 counts as live. A cell that fails to survive passes through
 /// the higher states, one each generation, and can be born again once it is back at 0.
@@ -40,6 +40,10 @@ impl Transition {
             Self::Near(near) => Some(near),
             Self::Larger(_) => None,
         }
+    }
+
+    pub fn is_hexagonal(&self) -> bool {
+        self.near().is_some_and(|near| near.neighbourhood() == Neighbourhood::Hexagonal)
     }
 
     pub fn life_like(&self) -> Option<LifeLike> {

@@ -9,11 +9,11 @@ use anyhow::{Result, ensure};
 use super::Script;
 use super::player::Player;
 use crate::engine::{Backend, Cancel};
-use crate::filter::{Chain, Lens, Look};
+use crate::filter::{Chain, Look};
 use crate::life::Rect;
 use crate::media::Reel;
 use crate::picture::{Image, Place, Size, Viewport};
-use crate::scene::subject_of;
+use crate::scene::lens_of;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Export {
@@ -80,10 +80,12 @@ impl Export {
         let (mut player, mut chain) =
             (Player::new(script, backend, cancel)?, Chain::new(backend.compute.as_ref())?);
         player.play(first - lead_in * pace)?;
-        let view = self.view(&mut player, lead_in * pace)?;
+        let view = self
+            .view(&mut player, lead_in * pace)?
+            .on_lattice(player.universe.rule().transition.is_hexagonal());
         let lens = |player: &Player<'_>, frame: u32| {
             let seconds = f64::from(frame) / f64::from(self.frames_a_second);
-            Lens::new(&self.look, &view, subject_of(player.universe.rule()), seconds)
+            lens_of(&self.look, &view, player.universe.rule(), seconds)
         };
         // A step of the lead-in is not drawn, and takes a small part of a frame's time.
         let share = |steps: u128, frames: u32| {
@@ -131,14 +133,15 @@ impl Export {
         };
         let filling = |centre: [Place; 2], cells: [f64; 2]| {
             let zoom = (f64::from(self.size[0]) / cells[0]).min(f64::from(self.size[1]) / cells[1]);
-            Viewport { size: self.size, centre, zoom: zoom.max(Viewport::FARTHEST_ZOOM) }
+            Viewport { size: self.size, centre, zoom: zoom.max(Viewport::FARTHEST_ZOOM), is_hexagonal: false }
         };
         let exactly =
             |area: Rect| filling(fitted(area, 1.0).centre, [area.width() as f64, area.height() as f64]);
         match (self.framed, player.universe.rule().topology.grid()) {
-            (Framed::View(view), _) => {
-                Ok(filling(view.centre, view.size.map(|side| f64::from(side) / view.zoom)))
-            }
+            (Framed::View(view), _) => Ok(Viewport {
+                is_hexagonal: view.is_hexagonal,
+                ..filling(view.centre, view.size.map(|side| f64::from(side) / view.zoom))
+            }),
             (Framed::Area(area), _) => Ok(exactly(area)),
             (Framed::Whole, Some(grid)) if self.look.warp.wraps_a_map() => {
                 Ok(fitted(grid, Viewport::CLOSEST_ZOOM))

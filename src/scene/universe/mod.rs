@@ -1,6 +1,8 @@
 //! Cells, rule and generation, on whichever engine suits them.
 
 mod contest;
+#[cfg(test)]
+mod golly_runs;
 mod runner;
 mod running;
 mod snapshot;
@@ -13,21 +15,25 @@ pub use runner::Pace;
 pub use snapshot::Snapshot;
 
 use crate::engine::{Backend, Engine, Kind, Result};
-use crate::filter::Subject;
+use crate::filter::{Lens, Look, Subject};
 use crate::formats::Document;
 use crate::frame::Coverage;
 use crate::life::{Cells, Census, Edit, Generation, Pattern, Rect, Rule, Topology};
-use crate::picture::Blocks;
+use crate::picture::{Blocks, Viewport};
 use contest::Contest;
 use runner::Runner;
 use running::Trial;
 
-/// What a lens needs to know of a universe's shape.
-pub fn subject_of(rule: Rule) -> Subject {
-    rule.topology.grid().map_or(Subject::Unbounded, |grid| Subject::Grid {
-        start: [grid.left, grid.top],
-        end: [grid.right, grid.bottom],
-    })
+/// The lens for a universe under this rule. `seconds` drives the spin.
+pub fn lens_of(look: &Look, view: &Viewport, rule: Rule, seconds: f64) -> Lens {
+    let Rect { left, top, right, bottom } = rule.topology.extent();
+    let (start, end) = ([left, top], [right, bottom]);
+    let subject = match rule.topology {
+        Topology::Unbounded => Subject::Unbounded,
+        Topology::Tube { .. } => Subject::Tube { start, end },
+        _ => Subject::Grid { start, end },
+    };
+    Lens::new(look, view, subject, seconds).with_dying_cells(rule.transition.states() > 2)
 }
 
 pub struct Universe {

@@ -25,7 +25,16 @@ impl Camera {
     /// With nothing to look at, goes back to the origin.
     pub fn look_at(&mut self, sight: Option<Rect>) {
         (self.sight, self.zooming) = (sight, None);
-        self.view = sight.map_or(Viewport::new(self.view.size), |sight| self.fitted(sight));
+        self.view = sight.map_or(Viewport::new(self.view.size).on_lattice(self.view.is_hexagonal), |sight| {
+            self.fitted(sight)
+        });
+    }
+
+    pub fn set_lattice(&mut self, is_hexagonal: bool) {
+        if is_hexagonal != self.view.is_hexagonal {
+            self.view.is_hexagonal = is_hexagonal;
+            self.view = self.sight.map_or(self.view, |sight| self.fitted(sight));
+        }
     }
 
     pub fn resize(&mut self, size: Size) {
@@ -70,7 +79,7 @@ impl Camera {
         else {
             return false;
         };
-        let offset = [0, 1].map(|axis| goal.centre[axis].minus(self.view.centre[axis]) * self.view.zoom);
+        let offset = self.view.pixels_in([0, 1].map(|axis| goal.centre[axis].minus(self.view.centre[axis])));
         if offset.iter().all(|pixels| pixels.abs() < 0.5) && (goal.zoom / self.view.zoom).ln().abs() < 0.004 {
             return false;
         }
@@ -85,5 +94,6 @@ impl Camera {
 
     fn fitted(&self, area: Rect) -> Viewport {
         Viewport::fitted(self.view.size, [area.left, area.top], [area.right, area.bottom], CLOSEST_FIT)
+            .on_lattice(self.view.is_hexagonal)
     }
 }

@@ -55,6 +55,7 @@ impl Interface {
         let [corner, end] = [rect.min, rect.max]
             .map(|point| [point.x, point.y].map(|points| (points * scale).round().max(0.0) as u32));
         self.canvas_corner = corner;
+        self.camera.set_lattice(self.status.rule.transition.is_hexagonal() && self.pictures.photo.is_none());
         self.camera.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
     }
 

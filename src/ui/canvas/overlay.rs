@@ -1,6 +1,6 @@
 //! What is drawn over the cells: selection, ghost, brush, mirrors and neighbour counts.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke, StrokeKind, Ui, pos2};
+use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, pos2};
 
 use super::pointer::Kind;
 use super::toolbox::Ghost;
@@ -72,8 +72,22 @@ impl Overlay<'_> {
         pos2(points(0), points(1))
     }
 
-    /// Never thinner than a point.
+    /// Clockwise from the top left. Among hexagons, an area slants.
+    fn corners(&self, area: Rect) -> Vec<Pos2> {
+        let Rect { left, top, right, bottom } = area;
+        [(left, top), (right, top), (right, bottom), (left, bottom)]
+            .map(|(x, y)| self.position(Point::new(x, y)))
+            .into()
+    }
+
+    /// Never thinner than a point. Among hexagons, it is upright around the same middle.
     fn rect(&self, area: Rect) -> egui::Rect {
+        if self.view.is_hexagonal {
+            let corners = self.corners(area);
+            let width = (corners[1].x - corners[0].x).max(1.0);
+            let size = egui::vec2(width, width * area.height() as f32 / area.width() as f32);
+            return egui::Rect::from_center_size(corners[0].lerp(corners[2], 0.5), size);
+        }
         let min = self.position(area.corner());
         egui::Rect {
             min,
@@ -82,10 +96,23 @@ impl Overlay<'_> {
     }
 
     fn fill(&self, area: Rect, colour: Color32) {
+        if self.view.is_hexagonal {
+            self.painter.add(Shape::convex_polygon(
+                self.corners(area),
+                colour.gamma_multiply(0.7),
+                Stroke::NONE,
+            ));
+            return;
+        }
         self.painter.rect_filled(self.rect(area), 0.0, colour.gamma_multiply(0.7));
     }
 
     fn frame(&self, area: Rect, colour: Color32, opacity: f32) {
+        if self.view.is_hexagonal {
+            let (fill, stroke) = (colour.gamma_multiply(opacity), Stroke::new(1.0, colour));
+            self.painter.add(Shape::convex_polygon(self.corners(area), fill, stroke));
+            return;
+        }
         self.painter.rect(
             self.rect(area),
             0.0,
@@ -99,19 +126,23 @@ impl Overlay<'_> {
         self.frame(area, style::CAUTION.gamma_multiply(0.6), 0.1);
         if let Some(ghost) = ghost {
             let whole = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-            self.painter.image(
-                ghost.texture(self.painter.ctx()).id(),
-                self.rect(area),
-                whole,
-                style::CAUTION.gamma_multiply(0.85),
-            );
+            let mut mesh = Mesh::with_texture(ghost.texture(self.painter.ctx()).id());
+            mesh.add_rect_with_uv(self.rect(area), whole, style::CAUTION.gamma_multiply(0.85));
+            if self.view.is_hexagonal {
+                let corners = self.corners(area);
+                mesh.vertices
+                    .iter_mut()
+                    .zip([0, 1, 3, 2])
+                    .for_each(|(vertex, corner)| vertex.pos = corners[corner]);
+            }
+            self.painter.add(mesh);
         }
     }
 
     fn nib(&self, cell: Point, diameter: i64) {
         let rect = self.rect(Rect::centred(diameter, diameter).translated(cell.x, cell.y));
         let stroke = Stroke::new(1.0, Color32::from_white_alpha(150));
-        if diameter > 3 {
+        if diameter > 3 || self.view.is_hexagonal {
             self.painter.circle_stroke(rect.center(), rect.width() / 2.0, stroke);
         } else if rect.width() >= 3.0 {
             self.painter.rect_stroke(rect, 0.0, stroke, StrokeKind::Inside);

@@ -31,6 +31,23 @@ pub trait Lanes:
     #[inline(always)]
     fn prefetch(_word: &u64) {}
 
+    /// Adds the difference of two vectors, with all three taken as sixteen 32-bit counts that wrap around.
+    #[inline(always)]
+    fn plus_difference(self, added: Self, subtracted: Self) -> Self {
+        let [mut counts, added, subtracted] = [self, added, subtracted].map(bytemuck::cast::<_, [u32; 16]>);
+        for lane in 0..16 {
+            counts[lane] = counts[lane].wrapping_add(added[lane]).wrapping_sub(subtracted[lane]);
+        }
+        bytemuck::cast(counts)
+    }
+
+    /// A bit for each of those counts that lies from `least` to `most`. All are below 2^31.
+    #[inline(always)]
+    fn counts_within(self, least: u32, most: u32) -> u16 {
+        let counts = bytemuck::cast::<_, [u32; 16]>(self);
+        (0..16).fold(0, |bits, lane| bits | u16::from((least..=most).contains(&counts[lane])) << lane)
+    }
+
     /// A three-input gate. Without an instruction for that, the commonest are spelled out.
     #[inline(always)]
     fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {

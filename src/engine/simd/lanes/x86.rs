@@ -50,6 +50,20 @@ logic!(
 
 impl<const FUNNEL_SHIFTS: bool> Lanes for Avx512<FUNNEL_SHIFTS> {
     #[inline(always)]
+    fn plus_difference(self, added: Self, subtracted: Self) -> Self {
+        detected!(_mm512_add_epi32(self.0, _mm512_sub_epi32(added.0, subtracted.0)))
+    }
+
+    #[inline(always)]
+    fn counts_within(self, least: u32, most: u32) -> u16 {
+        // SAFETY: as in `detected`.
+        unsafe {
+            let reached = _mm512_cmpge_epi32_mask(self.0, _mm512_set1_epi32(least as i32));
+            _mm512_mask_cmple_epi32_mask(reached, self.0, _mm512_set1_epi32(most as i32))
+        }
+    }
+
+    #[inline(always)]
     fn neighbours(self) -> [Self; 2] {
         if !FUNNEL_SHIFTS {
             return shifted_apart(self);
@@ -109,6 +123,29 @@ logic!(
 );
 
 impl Lanes for Avx2 {
+    #[inline(always)]
+    fn plus_difference(self, added: Self, subtracted: Self) -> Self {
+        detected!([
+            _mm256_add_epi32(self.0[0], _mm256_sub_epi32(added.0[0], subtracted.0[0])),
+            _mm256_add_epi32(self.0[1], _mm256_sub_epi32(added.0[1], subtracted.0[1])),
+        ])
+    }
+
+    #[inline(always)]
+    fn counts_within(self, least: u32, most: u32) -> u16 {
+        let mut outside = 0;
+        for half in [1, 0] {
+            // SAFETY: as in `detected`.
+            outside = outside << 8
+                | unsafe {
+                    let below = _mm256_cmpgt_epi32(_mm256_set1_epi32(least as i32), self.0[half]);
+                    let above = _mm256_cmpgt_epi32(self.0[half], _mm256_set1_epi32(most as i32));
+                    _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_or_si256(below, above)))
+                };
+        }
+        !outside as u16
+    }
+
     #[inline(always)]
     fn prefetch(word: &u64) {
         prefetch(word);

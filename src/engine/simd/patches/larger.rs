@@ -1,9 +1,9 @@
 //! Counts large neighbourhoods with a table of running sums, in which any rectangle takes four look-ups.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
 
 use super::layout::Layout;
-use crate::engine::simd::lanes::Line;
+use crate::engine::simd::lanes::{Lanes, Line};
 use crate::life::{Larger, Point, TILE, Tile};
 
 const CELLS: usize = TILE as usize;
@@ -19,16 +19,27 @@ static RUNNING_COUNTS: [[u32; 8]; 256] = {
     counts
 };
 
+/// Looked up apart from those, so that the running total need not be taken out of a vector.
+static BIT_COUNTS: [u8; 256] = {
+    let (mut counts, mut byte) = ([0; 256], 0);
+    while byte < 256 {
+        counts[byte] = byte.count_ones() as u8;
+        byte += 1;
+    }
+    counts
+};
+
 /// An entry of the table counts the window's live cells in the rows above it, up to and including its column.
 pub struct Counter {
     window_rows: usize,
-    /// The bytes of a window's row that the table spans, and the rows.
-    first_byte: usize,
-    bytes: usize,
+    first_row: usize,
+    /// The pairs of bytes of a window's row that the table spans, and the rows.
+    first_pair: usize,
+    pairs: usize,
     rows: usize,
     /// The entries to add and to subtract for the patch's top-left cell.
     terms: Vec<[usize; 2]>,
-    /// Each span of totals at which a dead and a live cell live next, as its least and its length.
+    /// The least and greatest of each span of totals at which a dead and a live cell live next.
     spans: [Vec<[u32; 2]>; 2],
 }
 
@@ -36,75 +47,84 @@ impl Counter {
     pub fn new(rule: Larger, layout: Layout) -> Self {
         let (range, side, left) =
             (rule.range() as usize, layout.side() as usize, CELLS * layout.margin_columns());
-        let first_byte = (left - range - 1) / 8;
-        let bytes = (left + side + range).div_ceil(8) - first_byte;
+        let first_pair = (left - range - 1) / 16;
+        let pairs = (left + side + range).div_ceil(16) - first_pair;
         let reaches: Vec<usize> =
             (0..=2 * range).map(|row| rule.reach(row.abs_diff(range) as u32) as usize).collect();
         let (mut terms, mut top) = (Vec::new(), 0);
         for rectangle in reaches.chunk_by(|a, b| a == b) {
             let (before, last) =
-                (left - 8 * first_byte - rectangle[0] - 1, left - 8 * first_byte + rectangle[0]);
-            let (above, below) = (8 * bytes * top, 8 * bytes * (top + rectangle.len()));
+                (left - 16 * first_pair - rectangle[0] - 1, left - 16 * first_pair + rectangle[0]);
+            let (above, below) = (16 * pairs * top, 16 * pairs * (top + rectangle.len()));
             terms.extend([[below + last, below + before], [above + before, above + last]]);
             top += rectangle.len();
         }
-        let spans = [false, true]
-            .map(|live| rule.totals(live).map(|[least, most]| [least, most - least + 1]).collect());
-        Self { window_rows: layout.window_rows(), first_byte, bytes, rows: side + 2 * range, terms, spans }
+        let spans = [false, true].map(|live| rule.totals(live).collect());
+        Self {
+            window_rows: layout.window_rows(),
+            first_row: layout.margin_rows() - range,
+            first_pair,
+            pairs,
+            rows: side + 2 * range,
+            terms,
+            spans,
+        }
     }
 
     #[inline(always)]
     pub fn sum(&self, window: &[u64], table: &mut Vec<Line>) {
         const { assert!(cfg!(target_endian = "little")) };
-        table.resize((self.bytes * (self.rows + 1)).div_ceil(2), Line::default());
-        let (window, table): (&[u8], &mut [[u32; 8]]) = (cast_slice(window), cast_slice_mut(table));
-        let (mut above, mut rest) = table.split_at_mut(self.bytes);
-        above.fill([0; 8]);
-        for y in 0..self.rows {
-            let (row, later) = rest.split_at_mut(self.bytes);
-            let mut before = 0;
-            for (byte, (sums, above)) in (self.first_byte..).zip(row.iter_mut().zip(&*above)) {
-                let (counts, above) = (
-                    RUNNING_COUNTS[usize::from(window[8 * (byte / 8 * self.window_rows + y) + byte % 8])],
-                    *above,
-                );
-                for bit in 0..8 {
-                    sums[bit] = above[bit] + counts[bit] + before;
+        table.resize(self.pairs * (self.rows + 1), Line::default());
+        let (window, table): (&[[u8; 2]], &mut [[u32; 16]]) = (cast_slice(window), cast_slice_mut(table));
+        table[..self.pairs].fill([0; 16]);
+        let mut before = vec![0; self.rows];
+        for (column, pair) in (self.first_pair..).take(self.pairs).enumerate() {
+            let rows = window[4 * (pair / 4 * self.window_rows + self.first_row)..].as_chunks::<4>().0;
+            let below = table[self.pairs + column..].iter_mut().step_by(self.pairs);
+            let mut sums = [[0; 8]; 2];
+            for ((entries, row), before) in below.zip(rows).zip(&mut before) {
+                for (sums, byte) in sums.iter_mut().zip(row[pair % 4]) {
+                    let counts = RUNNING_COUNTS[usize::from(byte)];
+                    for bit in 0..8 {
+                        sums[bit] += counts[bit] + *before;
+                    }
+                    *before += u32::from(BIT_COUNTS[usize::from(byte)]);
                 }
-                before += counts[7];
+                *entries = bytemuck::cast(sums);
             }
-            (above, rest) = (row, later);
         }
     }
 
     /// The cells that live next, in the tile at `corner` of the patch.
     #[inline(always)]
-    pub fn next(&self, table: &[Line], corner: Point, live: &Tile) -> Tile {
+    pub fn next<V: Lanes>(&self, table: &[Line], corner: Point, live: &Tile) -> Tile {
         let (table, mut next): (&[u32], Tile) = (cast_slice(table), [0; _]);
         for (y, (next, live)) in (corner.y as usize..).zip(next.iter_mut().zip(live)) {
-            let (table, mut totals) = (&table[8 * self.bytes * y + corner.x as usize..], [0u32; CELLS]);
+            let (table, mut totals) =
+                (&table[16 * self.pairs * y + corner.x as usize..], [V::zeroed(); CELLS / 16]);
             for &[added, subtracted] in &self.terms {
                 let (added, subtracted) = (&table[added..][..CELLS], &table[subtracted..][..CELLS]);
-                for x in 0..CELLS {
-                    totals[x] = totals[x].wrapping_add(added[x]).wrapping_sub(subtracted[x]);
+                for (part, total) in totals.iter_mut().enumerate() {
+                    *total = total.plus_difference(load(added, part), load(subtracted, part));
                 }
             }
-            *next = within(&totals, &self.spans[0]) & !live | within(&totals, &self.spans[1]) & live;
+            *next = within(totals, &self.spans[0]) & !live | within(totals, &self.spans[1]) & live;
         }
         next
     }
 }
 
 #[inline(always)]
-fn within(totals: &[u32; CELLS], spans: &[[u32; 2]]) -> u64 {
+fn load<V: Lanes>(entries: &[u32], part: usize) -> V {
+    pod_read_unaligned(cast_slice(&entries[16 * part..][..16]))
+}
+
+#[inline(always)]
+fn within<V: Lanes>(totals: [V; CELLS / 16], spans: &[[u32; 2]]) -> u64 {
     let mut bits = 0;
-    for &[least, length] in spans {
-        for (half, totals) in totals.as_chunks::<32>().0.iter().enumerate() {
-            let mut found = 0u32;
-            for (x, total) in totals.iter().enumerate() {
-                found |= u32::from(total.wrapping_sub(least) < length) << x;
-            }
-            bits |= u64::from(found) << (32 * half);
+    for &[least, most] in spans {
+        for (part, total) in totals.iter().enumerate() {
+            bits |= u64::from(total.counts_within(least, most)) << (16 * part);
         }
     }
     bits

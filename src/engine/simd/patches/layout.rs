@@ -68,9 +68,13 @@ impl Layout {
         self.tiles_a_side + 2 * self.margin_columns()
     }
 
-    /// Rounded up to whole vectors.
+    /// Above and below the patch's own rows, in whole vectors.
+    pub fn margin_rows(&self) -> usize {
+        (self.range as usize).next_multiple_of(8)
+    }
+
     pub fn window_rows(&self) -> usize {
-        ((self.side() + 2 * self.range) as usize).next_multiple_of(8)
+        self.side() as usize + 2 * self.margin_rows()
     }
 
     pub fn area_of(&self, place: Point) -> Rect {

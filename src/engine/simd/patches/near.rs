@@ -1,17 +1,17 @@
 //! Runs a rule's circuit over a tile, one gate at a time.
 
-use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
+use bytemuck::{cast_slice, pod_read_unaligned};
 
-use crate::engine::circuit::{MAJORITY, XOR};
+use crate::engine::circuit::{Gate, MAJORITY, XOR, evaluate};
 use crate::engine::simd::lanes::{Lanes, Line};
 use crate::engine::synthesis::{self, INPUTS, ROW_SIGNALS};
-use crate::life::Tile;
+
 use crate::life::table::Table;
 
 /// A word is a row of a tile, so a vector is eight rows.
-const TILE_LINES: usize = 8;
-/// With the rows above and below.
-const WINDOW_LINES: usize = TILE_LINES + 1;
+pub const TILE_LINES: usize = 8;
+/// With one above and one below.
+const WINDOW_LINES: usize = TILE_LINES + 2;
 /// The workspace holds each row signal over the window's rows, and then each gate's output.
 const FIRST_OUTPUT: usize = ROW_SIGNALS.len() * WINDOW_LINES;
 
@@ -21,15 +21,21 @@ pub struct Circuit(Vec<(u8, [usize; 3])>);
 impl Circuit {
     pub fn new(table: Table) -> Self {
         let start = |signal: usize| match signal.checked_sub(INPUTS) {
-            None => 8 * WINDOW_LINES * (signal % ROW_SIGNALS.len()) + signal / ROW_SIGNALS.len(),
+            None => 8 * WINDOW_LINES * (signal % ROW_SIGNALS.len()) + 7 + signal / ROW_SIGNALS.len(),
             Some(gate) => 8 * (FIRST_OUTPUT + TILE_LINES * gate),
         };
-        Self(synthesis::circuit(table).iter().map(|gate| (gate.table, gate.inputs.map(start))).collect())
+        Self(
+            synthesis::circuit(table)
+                .iter()
+                .map(|&gate| reordered(gate))
+                .map(|gate| (gate.table, gate.inputs.map(start)))
+                .collect(),
+        )
     }
 
     /// The cells that live next, in the middle column of a window of three.
     #[inline(always)]
-    pub fn run<V: Lanes>(&self, window: &[u64], workspace: &mut Vec<Line>) -> Tile {
+    pub fn run<V: Lanes>(&self, window: &[u64], workspace: &mut Vec<Line>) -> [Line; TILE_LINES] {
         let end = FIRST_OUTPUT + TILE_LINES * self.0.len();
         workspace.resize(workspace.len().max(end), Line::default());
         let (window, rows) =
@@ -51,25 +57,41 @@ impl Circuit {
             let known: &[u64] = cast_slice(known);
             let (inputs, output) =
                 ([&known[a..][..64], &known[b..][..64], &known[c..][..64]], &mut rest[..TILE_LINES]);
-            // An instruction's table cannot change at run time, so there is a loop for each even one.
+            // An instruction's table cannot change at run time, so there is a loop for each that can occur.
             macro_rules! by_table {
-                ($($high:literal)*) => {
-                    match table >> 4 {
-                        $($high => by_table!($high: 0 2 4 6 8 10 12 14),)*
-                        _ => {}
-                    }
-                };
-                ($high:literal: $($low:literal)*) => {
-                    match table & 15 {
-                        $($low => apply::<V, { 16 * $high + $low }>(inputs, output),)*
-                        _ => unreachable!("synthesised gates have even tables"),
+                ($($table:literal)*) => {
+                    match table {
+                        $($table => apply::<V, $table>(inputs, output),)*
+                        _ => unreachable!("every even table is one of these with its inputs reordered"),
                     }
                 };
             }
-            by_table!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+            by_table!(
+                0 2 6 8 10 14 22 24 26 30 40 42 44 46 60 62 104 106 110 126 128 130
+                134 136 138 142 150 152 154 158 168 170 172 174 188 190 232 234 238 254
+            );
         }
-        cast_slice_mut::<_, Tile>(&mut workspace[end - TILE_LINES..end])[0]
+        workspace[end - TILE_LINES..].as_chunks().0[0]
     }
+}
+
+/// The same gate with its inputs in the order that gives the lowest table.
+fn reordered(gate: Gate) -> Gate {
+    [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]].into_iter().fold(
+        gate,
+        |best, order: [usize; 3]| {
+            let mut columns = [0; 3];
+            for (input, column) in order.into_iter().zip([0xf0, 0xcc, 0xaa]) {
+                columns[input] = column;
+            }
+            let table = evaluate(gate.table, columns) as u8;
+            if table < best.table {
+                Gate { table, inputs: order.map(|input| gate.inputs[input]) }
+            } else {
+                best
+            }
+        },
+    )
 }
 
 #[inline(always)]
@@ -80,6 +102,6 @@ fn apply<V: Lanes, const TABLE: i32>([a, b, c]: [&[u64]; 3], output: &mut [Line]
 }
 
 #[inline(always)]
-fn load<V: Lanes>(words: &[u64], line: usize) -> V {
+pub fn load<V: Lanes>(words: &[u64], line: usize) -> V {
     pod_read_unaligned(cast_slice(&words[8 * line..][..8]))
 }

@@ -1,16 +1,16 @@
 //! One generation of some patches: gather each one's window, apply the rule, and age the dying.
 
-use bytemuck::cast_slice_mut;
+use bytemuck::{cast, cast_ref, cast_slice, cast_slice_mut};
 
 use super::larger::Counter;
 use super::layout::Layout;
 use super::mask;
-use super::near::Circuit;
+use super::near::{Circuit, TILE_LINES, load};
 use super::store::{Store, Task};
 use crate::engine::simd::lanes::{Job, Lanes, Line};
-use crate::life::{Point, Rect, TILE, Tile, Transition, bit_span};
+use crate::life::{Point, Rect, Tile, Transition, bit_span};
 
-const ROWS: usize = TILE as usize;
+type Plane = [Line; TILE_LINES];
 
 pub struct Stepper {
     method: Method,
@@ -55,13 +55,18 @@ impl Job for Batch<'_> {
         let layout = &store.layout;
         window.resize(layout.window_columns() * layout.window_rows() / 8, Line::default());
         let window: &mut [u64] = cast_slice_mut(window);
-        for task in tasks {
-            gather(store, task.slot, window);
+        for index in 0..tasks.len() {
+            gather::<V>(store, tasks[index].slot, window);
+            if let Some(coming) = tasks.get(index + 1).filter(|_| layout.tiles_a_side == 1) {
+                prefetch::<V>(store, coming);
+            }
+            let task = &mut tasks[index];
             if let Method::Larger(counter) = &stepper.method {
                 counter.sum(window, workspace);
             }
             let patch = layout.area_of(store.patches[task.slot as usize].place);
-            let (old, new) = (store.cells(task.slot), cast_slice_mut::<_, Tile>(&mut task.cells));
+            let (old, new): (&[Plane], &mut [Plane]) =
+                (cast_slice(store.cells(task.slot)), cast_slice_mut(&mut task.cells));
             for tile in 0..layout.tiles_a_plane() {
                 let (old, new) = (
                     &old[tile * layout.planes..][..layout.planes],
@@ -70,18 +75,18 @@ impl Job for Batch<'_> {
                 let corner = layout.tile_corner(tile);
                 let mut live = match &stepper.method {
                     Method::Near(circuits) => circuits[usize::from(is_odd)].run::<V>(window, workspace),
-                    Method::Larger(counter) => counter.next(workspace, corner, &old[0]),
+                    Method::Larger(counter) => cast(counter.next::<V>(workspace, corner, cast_ref(&old[0]))),
                 };
                 if !layout.extent.encloses(patch) {
-                    let inside = mask(layout.extent, corner.offset(patch.left, patch.top));
-                    for row in 0..ROWS {
-                        live[row] &= inside[row];
+                    let inside: Plane = cast(mask(layout.extent, corner.offset(patch.left, patch.top)));
+                    for (line, inside) in live.iter_mut().zip(&inside) {
+                        *line = (V::load(line) & V::load(inside)).line();
                     }
                 }
                 if layout.planes > 1 {
-                    task.has_changed |= age(stepper.last_age, &mut live, old, &mut new[1..]);
+                    task.has_changed |= age::<V>(stepper.last_age, &mut live, old, &mut new[1..]);
                 }
-                if let Some(change) = replace(&mut new[0], &live, corner) {
+                if let Some(change) = replace::<V>(&mut new[0], &live, corner) {
                     task.live_change = Some(task.live_change.map_or(change, |earlier| earlier.union(change)));
                     task.has_changed = true;
                 }
@@ -90,69 +95,92 @@ impl Job for Batch<'_> {
     }
 }
 
+/// Patches lie apart in memory, where the processor cannot guess which comes next.
 #[inline(always)]
-fn gather(store: &Store, slot: u32, window: &mut [u64]) {
+fn prefetch<V: Lanes>(store: &Store, task: &Task) {
+    for line in &task.cells {
+        V::prefetch(&line.0[0]);
+    }
+    for piece in &store.patches[task.slot as usize].pieces {
+        let Some(source) = piece.slot else { continue };
+        let rows = &store.cells(source)[0][piece.from[1].into()..][..piece.size[1].into()];
+        for line in rows.chunks(8) {
+            V::prefetch(&line[0]);
+        }
+    }
+}
+
+#[inline(always)]
+fn gather<V: Lanes>(store: &Store, slot: u32, window: &mut [u64]) {
     let layout = &store.layout;
-    let (margin, rows) = (layout.margin_columns() as i64, layout.window_rows());
+    let (left, top, rows) =
+        (layout.margin_columns() as i64, layout.margin_rows() as i64, layout.window_rows());
     window.fill(0);
     for piece in &store.patches[slot as usize].pieces {
         let Some(source) = piece.slot else { continue };
         let (x, y, height) = (i64::from(piece.to[0]), i64::from(piece.to[1]), usize::from(piece.size[1]));
         let from =
             &store.cells(source)[usize::from(piece.tile) * layout.planes][piece.from[1].into()..][..height];
-        let to = &mut window[((x >> 6) + margin) as usize * rows + (y + layout.range) as usize..][..height];
-        let (turn, kept) =
-            ((x - i64::from(piece.from[0])) as u32, bit_span(x & 63, (x & 63) + i64::from(piece.size[0])));
-        if let (Some(to), Some(from)) = (to.first_chunk_mut::<ROWS>(), from.first_chunk::<ROWS>()) {
-            for row in 0..ROWS {
-                to[row] |= from[row].rotate_left(turn) & kept;
-            }
-        } else {
-            for (to, from) in to.iter_mut().zip(from) {
-                *to |= from.rotate_left(turn) & kept;
-            }
+        let to = &mut window[((x >> 6) + left) as usize * rows + (y + top) as usize..][..height];
+        let (skipped, kept, placed) =
+            (i32::from(piece.from[0]), bit_span(0, piece.size[0].into()), (x & 63) as i32);
+        let (lines, rest) = to.as_chunks_mut::<8>();
+        for (line, to) in lines.iter_mut().enumerate() {
+            let cells = (load::<V>(from, line).shr(skipped) & V::load(&Line([kept; 8]))).shl(placed);
+            *to = (load::<V>(to, 0) | cells).line().0;
+        }
+        for (to, from) in rest.iter_mut().zip(from.as_chunks::<8>().1) {
+            *to |= (from >> skipped & kept) << placed;
         }
     }
 }
 
 /// Keeps the dying from being born, and counts their ages up. Says whether `ages` changed.
 #[inline(always)]
-fn age(last_age: u16, live: &mut Tile, old: &[Tile], ages: &mut [Tile]) -> bool {
-    let (mut dying, mut ending) = ([0; ROWS], [u64::MAX; ROWS]);
+fn age<V: Lanes>(last_age: u16, live: &mut Plane, old: &[Plane], ages: &mut [Plane]) -> bool {
+    let (mut dying, mut ending) = ([V::zeroed(); TILE_LINES], [!V::zeroed(); TILE_LINES]);
     for (place, bit) in old[1..].iter().enumerate() {
         // No age is past the last, so only the last has all of its bits.
-        let ignored = if last_age >> place & 1 == 1 { 0 } else { u64::MAX };
-        for row in 0..ROWS {
-            dying[row] |= bit[row];
-            ending[row] &= bit[row] | ignored;
+        let ignored = if last_age >> place & 1 == 1 { V::zeroed() } else { !V::zeroed() };
+        for line in 0..TILE_LINES {
+            dying[line] = dying[line] | V::load(&bit[line]);
+            ending[line] = ending[line] & (V::load(&bit[line]) | ignored);
         }
     }
-    let (mut carry, mut changed) = ([0; ROWS], 0);
-    for row in 0..ROWS {
-        live[row] &= !dying[row];
-        carry[row] = (old[0][row] & !live[row] | dying[row]) & !ending[row];
+    let (mut carry, mut changed) = (dying, V::zeroed());
+    for line in 0..TILE_LINES {
+        carry[line] = V::load(&old[0][line]) & !V::load(&live[line]) | dying[line];
+        live[line] = (V::load(&live[line]) & !dying[line]).line();
     }
     for (bit, new) in old[1..].iter().zip(ages) {
-        for row in 0..ROWS {
-            let next = (bit[row] ^ carry[row]) & !ending[row];
-            carry[row] &= bit[row];
-            changed |= next ^ new[row];
-            new[row] = next;
+        for line in 0..TILE_LINES {
+            let next = (V::load(&bit[line]) ^ carry[line]) & !ending[line];
+            carry[line] = carry[line] & V::load(&bit[line]);
+            changed = changed | next ^ V::load(&new[line]);
+            new[line] = next.line();
         }
     }
-    changed != 0
+    columns_of(changed) != 0
+}
+
+#[inline(always)]
+fn columns_of<V: Lanes>(rows: V) -> u64 {
+    rows.line().0.iter().fold(0, |all, row| all | row)
 }
 
 /// Returns the bounds of what changed, for a tile whose top-left cell is `corner`.
 #[inline(always)]
-fn replace(old: &mut Tile, new: &Tile, corner: Point) -> Option<Rect> {
-    let (mut columns, mut rows) = (0, 0);
-    for row in 0..ROWS {
-        columns |= old[row] ^ new[row];
-        rows |= u64::from(old[row] != new[row]) << row;
+fn replace<V: Lanes>(old: &mut Plane, new: &Plane, corner: Point) -> Option<Rect> {
+    let (mut changes, mut all) = (Plane::default(), V::zeroed());
+    for line in 0..TILE_LINES {
+        let change = V::load(&old[line]) ^ V::load(&new[line]);
+        (changes[line], all, old[line]) = (change.line(), all | change, new[line]);
     }
-    *old = *new;
-    let [left, top] = [columns.trailing_zeros(), rows.trailing_zeros()].map(i64::from);
-    let [right, bottom] = [64 - columns.leading_zeros(), 64 - rows.leading_zeros()].map(i64::from);
-    (columns != 0).then_some(Rect { left, top, right, bottom }.translated(corner.x, corner.y))
+    let (rows, columns): (&Tile, u64) = (cast_ref(&changes), columns_of(all));
+    if columns == 0 {
+        return None;
+    }
+    let (left, right) = (columns.trailing_zeros().into(), (64 - columns.leading_zeros()).into());
+    let (top, last) = (rows.iter().position(|&row| row != 0)?, rows.iter().rposition(|&row| row != 0)?);
+    Some(Rect { left, top: top as i64, right, bottom: last as i64 + 1 }.translated(corner.x, corner.y))
 }

@@ -1,0 +1,44 @@
+//! The plan for drawing on a hexagonal lattice. Like `drawing`, it is in whole numbers for both twins.
+
+use crate::picture::{Blocks, Viewport};
+
+/// Places are in blocks from the centre of the first, with this many binary digits after the point.
+pub const FRACTION_BITS: u32 = 12;
+pub const ONE: i32 = 1 << FRACTION_BITS;
+
+#[derive(Clone)]
+pub struct Hexagons {
+    /// For each column of pixels and then each row: what it adds to a pixel's place.
+    pub places: Vec<[i32; 2]>,
+    /// The first column and row of blocks on the grid, and those after the last.
+    pub grid: [i32; 4],
+    /// The width of a pixel, on the scale of places.
+    pub pixel: i32,
+    /// Of the lines between cells, out of 256.
+    pub line_strength: u32,
+}
+
+impl Hexagons {
+    pub fn new(sheet: &Viewport, blocks: &Blocks, bounds: Option<[[i64; 2]; 2]>, line_strength: u32) -> Self {
+        let scale = f64::from(ONE) / (1u64 << blocks.level) as f64;
+        let fixed = |cells: [f64; 2]| cells.map(|cells| (cells * scale).round() as i32);
+        let first = sheet.places([0.5; 2]);
+        let start = [0, 1].map(|axis| (first[axis].cell - blocks.span(axis).0) as f64 + first[axis].fraction);
+        let columns = (0..sheet.size[0]).map(|x| fixed(sheet.cells_in([x.into(), 0.0])));
+        let rows = (0..sheet.size[1]).map(|y| {
+            let down = sheet.cells_in([0.0, y.into()]);
+            fixed([start[0] + down[0], start[1] + down[1]]).map(|place| place - ONE / 2)
+        });
+        let block =
+            |axis: usize, cell: i64| ((cell >> blocks.level) - blocks.corner[axis]).clamp(-2, 1 << 20) as i32;
+        let grid = bounds.map_or([i32::MIN, i32::MIN, i32::MAX, i32::MAX], |[start, end]| {
+            [block(0, start[0]), block(1, start[1]), block(0, end[0] - 1) + 1, block(1, end[1] - 1) + 1]
+        });
+        Self {
+            places: columns.chain(rows).collect(),
+            grid,
+            pixel: (scale / sheet.zoom).ceil() as i32,
+            line_strength,
+        }
+    }
+}
