@@ -24,7 +24,8 @@ pub fn pattern(bytes: &[u8]) {
     if census.population.0 > MOST_CELLS_SAVED {
         return;
     }
-    let is_compact = census.bounds.is_none_or(|bounds| bounds.area() < 1e5);
+    let has_two_states = document.rule.transition.states() == 2;
+    let is_compact = has_two_states && census.bounds.is_none_or(|bounds| bounds.area() < 1e5);
     for format in [Format::Rle, Format::Macrocell].into_iter().chain(is_compact.then_some(Format::Plaintext))
     {
         let mut saved = Vec::new();
