@@ -105,7 +105,7 @@ impl Record {
         if self.has_history() {
             self.history.add_checkpoint(self.universe.snapshot()?, std::mem::take(&mut self.effort));
             self.checkpoint_cost = Some(start.elapsed());
- log::trace!("took a checkpoint in {:?}", start.elapsed());
+            log::trace!("took a checkpoint in {:?}", start.elapsed());
         }
         Ok(())
     }

@@ -208,6 +208,33 @@ fn assert_saturation(convert: impl Fn(&[f32]) -> Vec<u8>) {
     assert_eq!(convert(&values), rows.iter().map(|row| row.numbers::<u8, 1>(5)[0]).collect::<Vec<_>>());
 }
 
+/// The native twins clamp before they narrow, so only the kernels have these. Whole numbers travel as bits.
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_places_and_blends_saturate() {
+    for (from, to, column, conversion) in [
+        ("float", "int", 4, "convert_int4_sat(given)"),
+        ("float", "int", 7, "convert_int4_sat_rtn(given)"),
+        ("uint", "uchar", 4, "convert_int4(convert_uchar4_sat(as_uint4(given)))"),
+    ] {
+        let mut rows = rows("saturate");
+        rows.retain(|row| row.0[0] == from && row.0[3] == to);
+        let bits = rows.iter().map(|row| match row.0[2].strip_prefix("0x") {
+            Some(float) => u32::from_str_radix(float, 16).unwrap(),
+            None => row.0[1].parse().unwrap(),
+        });
+        let inputs: Vec<_> = bits.map(|bits| [f32::from_bits(bits); 4]).collect();
+        let found = on_device(&format!("as_float4({conversion})"), [0.0; 4], &inputs);
+        let wanted: Vec<i32> = rows.iter().map(|row| row.numbers::<i32, 1>(column)[0]).collect();
+        assert!(!wanted.is_empty());
+        assert_eq!(
+            found.iter().map(|bits| bits[0].to_bits() as i32).collect::<Vec<_>>(),
+            wanted,
+            "{conversion}"
+        );
+    }
+}
+
 #[test]
 fn floats_saturate_to_bytes() {
     assert_saturation(|values| values.iter().copied().map(saturate::byte).collect());
