@@ -16,7 +16,7 @@ impl Keyboard {
     pub fn take_actions(&mut self, context: &Context, has_dialog: bool) -> Vec<Action> {
         let is_typing = context.text_edit_focused() || has_dialog;
         let is_operating = context.memory(|memory| memory.focused().is_some()) && self.is_tabbing
-            || context.any_popup_open();
+            || egui::Popup::is_any_open(context);
         let mut actions = Vec::new();
         context.input_mut(|input| {
             input.events.retain(|event| {

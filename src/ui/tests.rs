@@ -357,3 +357,20 @@ fn the_status_bar_pins_an_engine_and_lets_it_go() {
         assert_eq!((status.engine, status.is_pinned), (crate::engine::Kind::HashLife, is_pinned));
     }
 }
+
+#[test]
+fn escape_or_a_click_beside_a_menu_closes_it_and_does_nothing_else() {
+    let mut user = User::new();
+    user.drag_with(&[(0, 0), (3, 3)], PointerButton::Primary, Modifiers::SHIFT);
+    user.click("Edit");
+    user.press(Modifiers::NONE, Key::Escape);
+    assert!(
+        user.0.query_by_label_contains("Select all").is_none()
+            && user.interface().toolbox.selection.is_some()
+    );
+    user.click("Edit");
+    assert!(user.0.query_by_label_contains("Select all").is_some());
+    user.drag(&[(30, 30)]);
+    assert!(user.0.query_by_label_contains("Select all").is_none());
+    assert_eq!(user.cells(), []);
+}

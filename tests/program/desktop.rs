@@ -32,6 +32,10 @@ impl<'a> Window<'a> {
         assert!(std::env::var_os("DISPLAY").is_some(), "there is no X display; tests/run makes one");
         let desktop = DESKTOP.lock().unwrap_or_else(PoisonError::into_inner);
         command.env("LIFELENS_LOG", "lifelens=info");
+        // Without the desktop's own dialogs, the window asks for paths in the same way everywhere.
+        drop(std::os::unix::fs::symlink("/bin/false", home.path("zenity")));
+        let path = format!("{}:{}", home.path("").display(), std::env::var("PATH").unwrap());
+        command.env("PATH", path).env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         let process = command.stderr(File::create(home.path("log")).unwrap()).spawn().unwrap();
         let mut window = Self { home, process, id: String::new(), _desktop: desktop };
         window.wait_for("the first frame", |window| window.log().contains("first frame"));
