@@ -1,6 +1,6 @@
 //! Counts large neighbourhoods with a table of running sums, in which any rectangle takes four look-ups.
 
-use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
+use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
 use super::layout::Layout;
 use crate::engine::simd::lanes::{Lanes, Line};
@@ -72,25 +72,23 @@ impl Counter {
     }
 
     #[inline(always)]
-    pub fn sum(&self, window: &[u64], table: &mut Vec<Line>) {
+    pub fn sum<V: Lanes>(&self, window: &[u64], table: &mut Vec<Line>) {
         const { assert!(cfg!(target_endian = "little")) };
         table.resize(self.pairs * (self.rows + 1), Line::default());
-        let (window, table): (&[[u8; 2]], &mut [[u32; 16]]) = (cast_slice(window), cast_slice_mut(table));
-        table[..self.pairs].fill([0; 16]);
-        let mut before = vec![0; self.rows];
+        let window: &[[u8; 2]] = cast_slice(window);
+        table[..self.pairs].fill(Line::default());
+        let mut before = vec![0u32; self.rows];
         for (column, pair) in (self.first_pair..).take(self.pairs).enumerate() {
             let rows = window[4 * (pair / 4 * self.window_rows + self.first_row)..].as_chunks::<4>().0;
             let below = table[self.pairs + column..].iter_mut().step_by(self.pairs);
-            let mut sums = [[0; 8]; 2];
+            let mut sums = V::zeroed();
             for ((entries, row), before) in below.zip(rows).zip(&mut before) {
-                for (sums, byte) in sums.iter_mut().zip(row[pair % 4]) {
-                    let counts = RUNNING_COUNTS[usize::from(byte)];
-                    for bit in 0..8 {
-                        sums[bit] += counts[bit] + *before;
-                    }
-                    *before += u32::from(BIT_COUNTS[usize::from(byte)]);
-                }
-                *entries = bytemuck::cast(sums);
+                let [first, second] = row[pair % 4].map(usize::from);
+                let middle = *before + u32::from(BIT_COUNTS[first]);
+                let counts: V = cast([RUNNING_COUNTS[first], RUNNING_COUNTS[second]]);
+                sums = sums
+                    .plus_difference(counts, cast([[before.wrapping_neg(); 8], [middle.wrapping_neg(); 8]]));
+                (*entries, *before) = (sums.line(), middle + u32::from(BIT_COUNTS[second]));
             }
         }
     }

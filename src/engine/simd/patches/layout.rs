@@ -40,7 +40,7 @@ impl Piece {
 impl Layout {
     pub fn of(Rule { transition, topology }: Rule) -> Self {
         let (range, planes) = (transition.range(), 1 + transition.age_bits());
-        let (extent, tiles_a_side) = (topology.extent(), range.div_ceil(32) as usize);
+        let (extent, tiles_a_side) = (topology.extent(), range.div_ceil(32).max(range.min(2)) as usize);
         let layout =
             Self { topology, extent, range: range.into(), tiles_a_side, planes, patches_in_all: 0.0 };
         Self { patches_in_all: layout.patches_under(extent).area(), ..layout }

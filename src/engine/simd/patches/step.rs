@@ -62,7 +62,7 @@ impl Job for Batch<'_> {
             }
             let task = &mut tasks[index];
             if let Method::Larger(counter) = &stepper.method {
-                counter.sum(window, workspace);
+                counter.sum::<V>(window, workspace);
             }
             let patch = layout.area_of(store.patches[task.slot as usize].place);
             let (old, new): (&[Plane], &mut [Plane]) =
