@@ -3,6 +3,7 @@
 //! The unbounded plane is a window around the pattern. It is stepped as a torus, but only for as many
 //! generations as light needs to reach its edge, and then measured again and moved or grown.
 
+mod compilation;
 mod grid;
 mod launch;
 mod planes;

@@ -1,9 +1,9 @@
 //! Launches the step kernels, in the shape that proves fastest.
 
 use std::collections::HashMap;
-use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::compilation::Compilation;
 use super::grid::Grid;
 use super::launch::{self, Extent, Planner, Shape, Tiles};
 use super::program::{self, Form, STRIP_GROUP, TILE_ROWS};
@@ -21,8 +21,7 @@ pub struct Stepper {
     compute: Compute,
     form: Form,
     walled: bool,
-    compiling: Option<JoinHandle<cl::Result<Kernels>>>,
-    kernels: cl::Result<Kernels>,
+    kernels: Compilation<Kernels>,
     plan: Option<Plan>,
     queued: (f64, u32),
     /// Lets tests reach shapes that would not be chosen for their small grids.
@@ -49,8 +48,7 @@ impl Stepper {
             compute: compute.clone(),
             form,
             walled,
-            compiling: None,
-            kernels: Err(stopped()),
+            kernels: Compilation::default(),
             plan: None,
             queued: (0.0, 0),
             forced: None,
@@ -59,15 +57,14 @@ impl Stepper {
         stepper
     }
 
-    /// Compiles on another thread, so that drawing and editing go on meanwhile.
     pub fn set_transition(&mut self, transition: LifeLike) {
         let (compute, walled, form) = (self.compute.clone(), self.walled, self.form);
-        self.compiling = Some(thread::spawn(move || Kernels::build(&compute, transition, walled, form)));
+        self.kernels.start(move || Kernels::build(&compute, transition, walled, form));
         self.plan = None;
     }
 
     pub fn is_ready(&self) -> bool {
-        self.compiling.as_ref().is_none_or(JoinHandle::is_finished)
+        self.kernels.is_ready()
     }
 
     pub fn stride(&self) -> u64 {
@@ -86,10 +83,7 @@ impl Stepper {
 
     /// Queues one pass of at most `generations`, and returns how many it does.
     pub fn pass(&mut self, grid: &mut Grid, generations: u64) -> Result<u64> {
-        if let Some(compiling) = self.compiling.take() {
-            self.kernels = compiling.join().unwrap_or_else(|_| Err(stopped()));
-        }
-        let kernels = self.kernels.as_mut().map_err(|error| error.clone())?;
+        let kernels = self.kernels.wait()?;
         let extent = [grid.shape()[2] as usize, grid.shape()[1] as usize];
         let chunks_a_unit = (extent[0] * extent[1]) as f64 / f64::from(self.compute.device.compute_units);
         let plan = match &mut self.plan {
@@ -126,19 +120,6 @@ impl Stepper {
         }
         Ok(shape.depth() as u64)
     }
-}
-
-impl Drop for Stepper {
-    /// Some drivers crash if the process ends in the middle of a compilation.
-    fn drop(&mut self) {
-        if let Some(compiling) = self.compiling.take() {
-            drop(compiling.join());
-        }
-    }
-}
-
-fn stopped() -> cl::Error {
-    cl::Error::Other("the kernel compiler stopped".to_owned())
 }
 
 impl Plan {

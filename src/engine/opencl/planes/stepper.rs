@@ -1,12 +1,12 @@
 //! Specialises `kernels/near.cl` or `kernels/larger.cl` for a rule, and launches it.
 
 use std::fmt::Write as _;
-use std::thread::{self, JoinHandle};
 
 use super::stack::{self, Stack};
 use crate::cl::{self, Compute, Kernel, LocalBytes, ProgramSource};
 use crate::engine::Result;
 use crate::engine::opencl::Form;
+use crate::engine::opencl::compilation::Compilation;
 use crate::engine::opencl::program::formulas;
 use crate::engine::synthesis::{self, ROW_SIGNALS};
 use crate::life::table::Table;
@@ -21,30 +21,22 @@ pub struct Stepper {
     compute: Compute,
     rule: Rule,
     form: Form,
-    compiling: Option<JoinHandle<cl::Result<Kernel>>>,
-    kernel: cl::Result<Kernel>,
+    kernel: Compilation<Kernel>,
     queued: (f64, u32),
 }
 
 impl Stepper {
     pub fn new(compute: &Compute, rule: Rule, form: Form) -> Self {
-        let mut stepper = Self {
-            compute: compute.clone(),
-            rule,
-            form,
-            compiling: None,
-            kernel: Err(stopped()),
-            queued: (0.0, 0),
-        };
+        let mut stepper =
+            Self { compute: compute.clone(), rule, form, kernel: Compilation::default(), queued: (0.0, 0) };
         stepper.set_rule(rule);
         stepper
     }
 
-    /// Compiles on another thread, so that drawing and editing go on meanwhile.
     pub fn set_rule(&mut self, rule: Rule) {
         self.rule = rule;
         let (compute, form, rows) = (self.compute.clone(), self.form, self.rows());
-        self.compiling = Some(thread::spawn(move || {
+        self.kernel.start(move || {
             let (source, name) = match rule.transition {
                 Transition::Near(near) => (near_source(near, rule.topology, rows, form), "step_near"),
                 Transition::Larger(larger) => (larger_source(larger), "step_larger"),
@@ -53,11 +45,11 @@ impl Stepper {
                 .define("AGE_BITS", rule.transition.age_bits())
                 .define("LAST_AGE", rule.transition.states() - 2);
             compute.program(&source)?.kernel(&compute, name)
-        }));
+        });
     }
 
     pub fn is_ready(&self) -> bool {
-        self.compiling.as_ref().is_none_or(JoinHandle::is_finished)
+        self.kernel.is_ready()
     }
 
     /// A mirrored margin does not follow its original under every rule, so it lasts one generation.
@@ -91,9 +83,6 @@ impl Stepper {
 
     /// Queues one pass of at most `generations`, and returns how many it does.
     pub fn pass(&mut self, stack: &mut Stack, generations: u64, is_odd: bool) -> Result<u64> {
-        if let Some(compiling) = self.compiling.take() {
-            self.kernel = compiling.join().unwrap_or_else(|_| Err(stopped()));
-        }
         if self.margin() > 0 {
             stack.join_edges(self.margin() as i32)?;
         }
@@ -101,7 +90,7 @@ impl Stepper {
             (self.rows(), generations.min(self.stride()) as usize, self.compute.device);
         let ([_, height, columns, _], range) =
             (stack.shape().map(|count| count as usize), self.rule.transition.range() as usize);
-        let kernel = self.kernel.as_mut().map_err(|error| error.clone())?;
+        let kernel = self.kernel.wait()?;
         if self.rule.transition.near().is_some() {
             let item_bytes = 32 + 8 * rows;
             let (across, most_items) = if device.is_gpu { (8, 256) } else { (4, 64) };
@@ -140,19 +129,6 @@ impl Stepper {
         }
         Ok(depth as u64)
     }
-}
-
-impl Drop for Stepper {
-    /// Some drivers crash if the process ends in the middle of a compilation.
-    fn drop(&mut self) {
-        if let Some(compiling) = self.compiling.take() {
-            drop(compiling.join());
-        }
-    }
-}
-
-fn stopped() -> cl::Error {
-    cl::Error::Other("the kernel compiler stopped".to_owned())
 }
 
 fn near_source(rule: Near, topology: Topology, rows: usize, form: Form) -> ProgramSource {
