@@ -98,6 +98,17 @@ impl Rect {
         (common.left < common.right && common.top < common.bottom).then_some(common)
     }
 
+    /// The rest of the plane, as four parts that overlap at the corners.
+    pub const fn outside(self) -> [Self; 4] {
+        let all = Self::EVERYWHERE;
+        [
+            Self { right: self.left, ..all },
+            Self { left: self.right, ..all },
+            Self { bottom: self.top, ..all },
+            Self { top: self.bottom, ..all },
+        ]
+    }
+
     pub const fn grown(self, margin: i64) -> Self {
         Self::new(
             self.left - margin,

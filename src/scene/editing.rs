@@ -37,16 +37,7 @@ impl Scene {
                 self.apply(cleared.into_iter().chain([Edit::Cells(Arc::new(cells), blend)]).collect())?;
             }
             Command::Clear(area) => self.apply(vec![Edit::Clear(area)])?,
-            Command::ClearOutside(Rect { left, top, right, bottom }) => {
-                let all = Rect::EVERYWHERE;
-                let sides = [
-                    Rect { right: left, ..all },
-                    Rect { left: right, ..all },
-                    Rect { bottom: top, ..all },
-                    Rect { top: bottom, ..all },
-                ];
-                self.apply(sides.map(Edit::Clear).to_vec())?;
-            }
+            Command::ClearOutside(area) => self.apply(area.outside().map(Edit::Clear).to_vec())?,
             Command::Fill(soup) => self.apply(vec![Edit::Soup(soup)])?,
             Command::Turn(area, turn) => {
                 let turned = self.clip(area)?.turned(turn);

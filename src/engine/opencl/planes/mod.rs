@@ -83,16 +83,10 @@ impl Planes {
     }
 
     fn fill(&mut self, soup: &Soup) -> Result<()> {
-        let (extent, all) = (self.rule.topology.extent(), Rect::EVERYWHERE);
+        let extent = self.rule.topology.extent();
         self.stack.grids[0].fill(soup)?;
         if !extent.encloses(soup.area) {
-            let Rect { left, top, right, bottom } = extent;
-            for outside in [
-                Rect { right: left, ..all },
-                Rect { left: right, ..all },
-                Rect { bottom: top, ..all },
-                Rect { top: bottom, ..all },
-            ] {
+            for outside in extent.outside() {
                 self.stack.grids[0].fill(&Soup::new(outside, 0.0, 0))?;
             }
         }
