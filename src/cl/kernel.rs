@@ -5,10 +5,10 @@ use std::fmt::{Display, Write as _};
 
 use bytemuck::Pod;
 use ocl::core::{
-    self, ArgVal, Event, KernelWorkGroupInfo, KernelWorkGroupInfoResult, ProgramInfo, ProgramInfoResult,
+    self, ArgVal, KernelWorkGroupInfo, KernelWorkGroupInfoResult, ProgramInfo, ProgramInfoResult,
 };
 
-use super::{Buffer, Compute, Error, Image, Layers, Result};
+use super::{Buffer, Compute, Error, Image, Layers, NO_EVENT, NO_WAIT, Result};
 
 /// Kernel files, after the constants that the host gives them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -105,9 +105,7 @@ impl Kernel {
         let (group, queue) = (Some([group[0], group[1], 1]), &self.compute.queue);
         // SAFETY: kernels come from this project's `kernels` folder, and touch only device memory, within
         // the sizes that they are given.
-        unsafe {
-            core::enqueue_kernel(queue, &self.raw, 2, None, &whole, group, None::<Event>, None::<&mut Event>)
-        }?;
+        unsafe { core::enqueue_kernel(queue, &self.raw, 2, None, &whole, group, NO_WAIT, NO_EVENT) }?;
         Ok(())
     }
 

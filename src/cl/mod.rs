@@ -1,6 +1,7 @@
 //! A small safe face on OpenCL: devices, memory, programs and launches.
 #![expect(unsafe_code, reason = "OpenCL is a C interface")]
 
+mod buffer;
 mod cache;
 mod compute;
 mod device;
@@ -10,13 +11,17 @@ mod error;
 mod fault;
 #[cfg(target_os = "linux")]
 mod glx;
+mod image;
 mod kernel;
 #[cfg(any(target_os = "linux", windows))]
 mod loader;
-mod memory;
 
+pub use buffer::{Buffer, Pinned};
 pub use compute::{Compute, GlContext};
 pub use device::{Device, choose_devices, devices};
 pub use error::{Error, Result};
+pub use image::{Image, Layers};
 pub use kernel::{Argument, Kernel, LocalBytes, Program, ProgramSource};
-pub use memory::{Buffer, Image, Layers, Pinned};
+
+const NO_WAIT: Option<&ocl::core::Event> = None;
+const NO_EVENT: Option<&mut ocl::core::Event> = None;

@@ -1,0 +1,115 @@
+//! Images on the device. Transfers block, so the driver never outlives a borrowed slice.
+
+use std::slice;
+
+use ocl::core::{
+    self, ImageChannelDataType, ImageChannelOrder, ImageDescriptor, ImageFormat, Mem, MemFlags, MemObjectType,
+};
+
+use super::{Compute, Error, NO_EVENT, NO_WAIT, Result};
+
+/// An RGBA image of 8-bit channels.
+pub struct Image {
+    pub(super) raw: Mem,
+    compute: Compute,
+    pub size: [u32; 2],
+}
+
+impl Image {
+    pub fn new(compute: &Compute, size: [u32; 2]) -> Result<Self> {
+        let [width, height] = size.map(|side| side as usize);
+        let longest = compute.device.limits.image_side;
+        if width.max(height) > longest {
+            let limit = format!("the OpenCL device's limit of {longest} a side; use --engine cpu");
+            return Err(Error::Other(format!("{width}x{height} pixels is past {limit}")));
+        }
+        let raw = create(compute, MemObjectType::Image2d, size, 1, MemFlags::READ_WRITE)?;
+        Ok(Self { raw, compute: compute.clone(), size })
+    }
+
+    /// # Safety
+    /// `texture` must be a complete RGBA8 texture of this size, in the GL context that `compute`
+    /// shares, and must outlive the image.
+    pub unsafe fn of_texture(compute: &Compute, texture: u32, size: [u32; 2]) -> Result<Self> {
+        let target = core::GlTextureTarget::GlTexture2d as u32;
+        // SAFETY: the caller vouches for the texture.
+        let raw = unsafe {
+            core::create_from_gl_texture(&compute.context, target, 0, texture, MemFlags::WRITE_ONLY, None)
+        }?;
+        Ok(Self { raw, compute: compute.clone(), size })
+    }
+
+    /// Takes the texture from GL, which must have finished with it.
+    pub fn acquire(&self) -> Result<()> {
+        super::fault::check("acquire")?;
+        core::enqueue_acquire_gl_objects(&self.compute.queue, slice::from_ref(&self.raw), NO_WAIT, NO_EVENT)?;
+        self.compute.finish()
+    }
+
+    /// Hands the texture back to GL. Kernels that write it must have finished.
+    pub fn release(&self) -> Result<()> {
+        core::enqueue_release_gl_objects(&self.compute.queue, slice::from_ref(&self.raw), NO_WAIT, NO_EVENT)?;
+        self.compute.finish()
+    }
+
+    /// Fills the top-left corner.
+    pub fn write(&mut self, size: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
+        write(&self.compute, &self.raw, 0, size, pixels)
+    }
+
+    /// Reads the top-left corner.
+    pub fn read(&self, size: [u32; 2], pixels: &mut [[u8; 4]]) -> Result<()> {
+        let (queue, region, bytes) = (&self.compute.queue, region(size, pixels), pixels.as_flattened_mut());
+        // SAFETY: `region` checked the slice's length, and the call blocks.
+        unsafe {
+            core::enqueue_read_image(queue, &self.raw, true, [0; 3], region, 0, 0, bytes, NO_WAIT, NO_EVENT)
+        }?;
+        Ok(())
+    }
+}
+
+/// RGBA images of one size, stacked in layers.
+pub struct Layers {
+    pub(super) raw: Mem,
+    compute: Compute,
+}
+
+impl Layers {
+    pub fn new(compute: &Compute, size: [u32; 2], count: usize) -> Result<Self> {
+        let raw = create(compute, MemObjectType::Image2dArray, size, count, MemFlags::READ_ONLY)?;
+        Ok(Self { raw, compute: compute.clone() })
+    }
+
+    /// Fills the top-left corner of a layer.
+    pub fn write(&mut self, layer: usize, size: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
+        write(&self.compute, &self.raw, layer, size, pixels)
+    }
+}
+
+fn create(
+    compute: &Compute,
+    kind: MemObjectType,
+    size: [u32; 2],
+    layers: usize,
+    access: MemFlags,
+) -> Result<Mem> {
+    let format = ImageFormat::new(ImageChannelOrder::Rgba, ImageChannelDataType::UnormInt8);
+    let shape = ImageDescriptor::new(kind, size[0] as usize, size[1] as usize, 1, layers, 0, 0, None);
+    // SAFETY: no host pointer is given.
+    Ok(unsafe { core::create_image::<_, u8>(&compute.context, access, &format, &shape, None, None) }?)
+}
+
+fn write(compute: &Compute, image: &Mem, layer: usize, size: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
+    let (queue, start, region, bytes) =
+        (&compute.queue, [0, 0, layer], region(size, pixels), pixels.as_flattened());
+    // SAFETY: `region` checked the slice's length, and the call blocks.
+    Ok(unsafe {
+        core::enqueue_write_image(queue, image, true, start, region, 0, 0, bytes, NO_WAIT, NO_EVENT)
+    }?)
+}
+
+fn region(size: [u32; 2], pixels: &[[u8; 4]]) -> [usize; 3] {
+    let [width, height] = size.map(|side| side as usize);
+    assert!(pixels.len() >= width * height, "the slice is smaller than the region");
+    [width, height, 1]
+}
