@@ -1,7 +1,7 @@
 //! The engines that may be used, and the choice between the native engine and OpenCL.
 
 use super::hashlife::HashLife;
-use super::opencl::{Form, OpenCl, Planes};
+use super::opencl::{Form, Plain, Planes};
 use super::simd::{InstructionSet, installed_memory};
 use super::{Engine, Kind, Result, instruction_set, native};
 use crate::cl::{self, Compute, Device};
@@ -125,7 +125,7 @@ impl Backend {
                 Ok(Box::new(Planes::new(compute, rule, Form::best(compute.device))?))
             }
             (Some(compute), Kind::OpenCl) => {
-                Ok(Box::new(OpenCl::new(compute, rule, Form::best(compute.device))?))
+                Ok(Box::new(Plain::new(compute, rule, Form::best(compute.device))?))
             }
             (None, Kind::OpenCl) => Err(cl::Error::Other("no OpenCL device is in use".to_owned()).into()),
             (_, Kind::HashLife) => {

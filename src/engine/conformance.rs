@@ -7,7 +7,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::hashlife::HashLife;
-use super::opencl::{Form, OpenCl, Shape, TILE_ROWS, Tiles, strip_depth};
+use super::opencl::plain::{Shape, TILE_ROWS, Tiles, strip_depth};
+use super::opencl::{Form, Plain};
 use super::reference::Reference;
 use super::simd::{InstructionSet, with_instructions};
 use super::{Cancel, Engine, native};
@@ -130,7 +131,7 @@ fn native_forms(rule: Rule) -> Vec<Box<dyn Engine>> {
 /// Each kernel of each form that the device has, and the shape that it would choose itself.
 fn opencl_forms(compute: &Compute, rule: Rule, every_kernel: bool) -> Vec<Box<dyn Engine>> {
     let mut engines: Vec<Box<dyn Engine>> = Vec::new();
-    for form in [Form::Portable, Form::Ptx].into_iter().take(1 + usize::from(compute.device.has_ptx)) {
+    for form in Form::all(compute.device) {
         let tiles = (0..TILE_ROWS.len()).map(|kernel| {
             let (group, depth) = [([2, 32], 9), ([32, 4], 4), ([4, 32], 64)][kernel];
             Shape::Tiles(Tiles { kernel, group, depth })
@@ -140,9 +141,9 @@ fn opencl_forms(compute: &Compute, rule: Rule, every_kernel: bool) -> Vec<Box<dy
         let depth = rule.plain().and_then(|rule| strip_depth(rule, compute.device, form)).filter(fits);
         let strips = depth.into_iter().flat_map(|depth| [1, 7].map(|groups| Shape::Strips { groups, depth }));
         for shape in tiles.chain(strips).filter(|_| every_kernel) {
-            engines.push(Box::new(OpenCl::new(compute, rule, form).unwrap().with_shape(shape)));
+            engines.push(Box::new(Plain::new(compute, rule, form).unwrap().with_shape(shape)));
         }
-        engines.push(Box::new(OpenCl::new(compute, rule, form).unwrap()));
+        engines.push(Box::new(Plain::new(compute, rule, form).unwrap()));
     }
     engines
 }
@@ -279,8 +280,8 @@ fn gpu_every_candidate_shape_matches_the_native_engine_on_large_grids() {
         "B3/S23:T16384",
     ] {
         assert_agree(rule, Rect::centred(16_384, 16_384), 203, |rule| {
-            let forms = [Form::Portable, Form::Ptx].into_iter().take(1 + usize::from(compute.device.has_ptx));
-            let new = |form| OpenCl::new(&compute, rule, form).unwrap();
+            let forms = Form::all(compute.device);
+            let new = |form| Plain::new(&compute, rule, form).unwrap();
             let shaped =
                 forms.flat_map(|form| new(form).candidates().into_iter().map(move |shape| (form, shape)));
             shaped.map(|(form, shape)| Box::new(new(form).with_shape(shape)) as Box<dyn Engine>).collect()

@@ -76,7 +76,7 @@ fn rule(transition: &str, grid: &str) -> Rule {
 }
 
 fn opencl_forms(compute: &Compute, rule: Rule) -> Vec<Box<dyn Engine>> {
-    let forms = [Form::Portable, Form::Ptx].into_iter().take(1 + usize::from(compute.device.has_ptx));
+    let forms = Form::all(compute.device);
     forms.map(|form| Box::new(Planes::new(compute, rule, form).unwrap()) as Box<dyn Engine>).collect()
 }
 

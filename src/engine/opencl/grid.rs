@@ -1,5 +1,6 @@
 //! The two grids in device memory, and the host's side of `kernels/grid.cl`.
 
+use super::window::Movable;
 use crate::cl::{Buffer, Compute, Kernel, LocalBytes, Program, ProgramSource};
 use crate::engine::{Error, Result};
 use crate::life::{Blend, Census, Pattern, Point, Population, Rect, Soup, TILE, Tile, Topology};
@@ -44,10 +45,6 @@ impl Grid {
         Ok(grid)
     }
 
-    pub fn area(&self) -> Rect {
-        self.area
-    }
-
     /// Width, height and chunks a row, as kernels take them.
     pub fn shape(&self) -> [i32; 4] {
         [self.area.width() as i32, self.area.height() as i32, self.columns_for(self.area) as i32, 0]
@@ -68,31 +65,6 @@ impl Grid {
         Some(area.intersection(self.area)?.translated(-self.area.left, -self.area.top))
     }
 
-    /// Moves the grid to `area`, a whole number of chunks to the side, keeping the cells that both hold.
-    pub fn relocate(&mut self, area: Rect) -> Result<()> {
-        let (device, columns) = (self.compute.device, self.columns_for(area));
-        let needed = 2.0 * 16.0 * columns as f64 * area.height() as f64;
-        let available = (2.0 * device.limits.buffer_bytes as f64).min(0.9 * device.memory_bytes as f64);
-        if needed > available {
-            return Err(Error::NoRoom { place: "device", needed, available });
-        }
-        if area.width().max(area.height()) > Topology::LONGEST_SIDE.into() {
-            return Err(Error::TooWide);
-        }
-        let (length, old_shape) =
-            ((columns * area.height()) as usize, if self.area.width() == 0 { [0; 4] } else { self.shape() });
-        let (cells, spare) = (Buffer::new(&self.compute, length)?, Buffer::new(&self.compute, length)?);
-        let offset = [(area.left - self.area.left) / CHUNK, area.top - self.area.top];
-        let shape = [area.width() as i32, area.height() as i32, columns as i32, 0];
-        self.kernel("relocate")?.cover(
-            [columns as u32, area.height() as u32],
-            &[&cells, &shape, &self.cells, &old_shape, &offset],
-        )?;
-        self.compute.finish()?;
-        (self.cells, self.spare, self.area) = (cells, spare, area);
-        Ok(())
-    }
-
     /// The grid to read and the grid to write, ready for a pass.
     pub fn before_pass(&mut self) -> Result<(&Cells, &Cells)> {
         if !self.walled && self.area.width() % CHUNK != 0 {
@@ -104,6 +76,10 @@ impl Grid {
 
     pub fn swap(&mut self) {
         std::mem::swap(&mut self.cells, &mut self.spare);
+    }
+
+    pub fn clear(&mut self, area: Rect) -> Result<()> {
+        self.fill(&Soup::new(area, 0.0, 0))
     }
 
     pub fn fill(&mut self, soup: &Soup) -> Result<()> {
@@ -199,6 +175,40 @@ impl Grid {
             ],
         )?;
         Ok(&self.coverage)
+    }
+}
+
+impl Movable for Grid {
+    fn area(&self) -> Rect {
+        self.area
+    }
+
+    fn live_bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.census()?.bounds)
+    }
+
+    fn relocate(&mut self, area: Rect) -> Result<()> {
+        let (device, columns) = (self.compute.device, self.columns_for(area));
+        let needed = 2.0 * 16.0 * columns as f64 * area.height() as f64;
+        let available = (2.0 * device.limits.buffer_bytes as f64).min(0.9 * device.memory_bytes as f64);
+        if needed > available {
+            return Err(Error::NoRoom { place: "device", needed, available });
+        }
+        if area.width().max(area.height()) > Topology::LONGEST_SIDE.into() {
+            return Err(Error::TooWide);
+        }
+        let (length, old_shape) =
+            ((columns * area.height()) as usize, if self.area.width() == 0 { [0; 4] } else { self.shape() });
+        let (cells, spare) = (Buffer::new(&self.compute, length)?, Buffer::new(&self.compute, length)?);
+        let offset = [(area.left - self.area.left) / CHUNK, area.top - self.area.top];
+        let shape = [area.width() as i32, area.height() as i32, columns as i32, 0];
+        self.kernel("relocate")?.cover(
+            [columns as u32, area.height() as u32],
+            &[&cells, &shape, &self.cells, &old_shape, &offset],
+        )?;
+        self.compute.finish()?;
+        (self.cells, self.spare, self.area) = (cells, spare, area);
+        Ok(())
     }
 }
 

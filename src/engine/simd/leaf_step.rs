@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::InstructionSet;
 use super::lanes::{Job, Lanes, Line};
-use super::sparse_tile::step;
+use super::sparse::tile::step;
 use super::transition::{self, Life, select};
 use crate::life::quadtree::Leaf;
 use crate::life::table::{ALL, Table};

@@ -1,4 +1,4 @@
-//! Hints to the processor and the kernel about large tables that are read at random.
+//! Hints to the processor and the kernel about large tables.
 #![cfg_attr(
     any(target_arch = "x86_64", target_os = "linux"),
     expect(unsafe_code, reason = "the hints have no safe form")
@@ -6,14 +6,25 @@
 
 use std::mem::MaybeUninit;
 
-/// Starts to bring an item into the cache.
+/// Starts to bring an item into the first-level cache.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+    hint::<true>(items.as_ptr().wrapping_add(index).cast());
+}
+
+/// Into the second level, where it pushes out nothing that is being stepped.
+#[inline(always)]
+pub fn prefetch_for_later(word: &u64) {
+    hint::<false>(std::ptr::from_ref(word).cast());
+}
+
+#[inline(always)]
+fn hint<const IS_URGENT: bool>(address: *const i8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, and it faults at no address.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+        use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
+        if IS_URGENT { _mm_prefetch::<_MM_HINT_T0>(address) } else { _mm_prefetch::<_MM_HINT_T1>(address) }
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;

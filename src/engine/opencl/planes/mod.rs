@@ -1,13 +1,12 @@
 //! Every rule on every grid, as a bit grid on the device for each plane of the states.
 //!
-//! Before each pass, a margin around the grid is filled with what is seen across its edges. An endless
-//! side is a window, which is stepped only for as long as nothing can reach its edge.
+//! Before each pass, a margin around the grid is filled with what is seen across its edges.
 
 mod stack;
 mod stepper;
 
 use super::Form;
-use super::grid::CHUNK;
+use super::window::{Movable as _, Window};
 use crate::cl::Compute;
 use crate::engine::{Cancel, Engine, Kind, Result, in_passes, tiles_covering};
 use crate::frame::{Coverage, Values};
@@ -21,46 +20,20 @@ pub struct Planes {
     stack: Stack,
     stepper: Stepper,
     is_odd: bool,
-    /// With an endless side, the generations for which no cell can reach the window's edge.
-    headroom: u64,
+    window: Window,
 }
 
 impl Planes {
     pub fn new(compute: &Compute, rule: Rule, form: Form) -> Result<Self> {
         let stepper = Stepper::new(compute, rule, form);
-        let area = window(rule, stepper.margin(), Rect::centred(2 * CHUNK, 2 * CHUNK));
-        let stack = Stack::new(compute, rule, area)?;
-        Ok(Self { rule, stack, stepper, is_odd: false, headroom: 0 })
-    }
-
-    /// Makes the window hold `needed` with room to grow, and returns the generations that the room lasts.
-    fn surround(&mut self, needed: Rect) -> Result<u64> {
-        let (range, margin) = (i64::from(self.rule.transition.range()), self.stepper.margin());
-        let least = (CHUNK / 2).max(range);
-        if !self.stack.holds(window(self.rule, margin, needed.grown(least))) {
-            let room = 2 * least + needed.width().min(needed.height()) / 16;
-            self.stack.relocate(window(self.rule, margin, needed.grown(room)))?;
-        }
-        let area = self.stack.area();
-        let rooms = [
-            (needed.left - area.left).min(area.right - needed.right),
-            (needed.top - area.top).min(area.bottom - needed.bottom),
-        ];
-        let endless = rooms.into_iter().zip(self.rule.topology.sides()).filter(|&(_, side)| side == 0);
-        Ok(endless.fold(u64::MAX, |least, (room, _)| least.min((room / range) as u64)))
-    }
-
-    fn pass(&mut self, left: u64) -> Result<u64> {
-        if self.rule.topology.grid().is_some() {
-            return self.stepper.pass(&mut self.stack, left, self.is_odd);
-        }
-        if self.headroom < left.min(self.stepper.stride()) {
-            let Some(bounds) = self.census()?.bounds else { return Ok(left) };
-            self.headroom = self.surround(bounds)?;
-        }
-        let passed = self.stepper.pass(&mut self.stack, left.min(self.headroom), self.is_odd)?;
-        self.headroom -= passed;
-        Ok(passed)
+        let window = Window::new(rule, stepper.margin());
+        Ok(Self {
+            rule,
+            stack: Stack::new(compute, rule, window.first_area())?,
+            stepper,
+            is_odd: false,
+            window,
+        })
     }
 
     fn blend(&mut self, cells: &Pattern, blend: Blend) -> Result<()> {
@@ -87,19 +60,11 @@ impl Planes {
         self.stack.grids[0].fill(soup)?;
         if !extent.encloses(soup.area) {
             for outside in extent.outside() {
-                self.stack.grids[0].fill(&Soup::new(outside, 0.0, 0))?;
+                self.stack.grids[0].clear(outside)?;
             }
         }
-        self.stack.grids[1..].iter_mut().try_for_each(|ages| ages.fill(&Soup::new(soup.area, 0.0, 0)))
+        self.stack.grids[1..].iter_mut().try_for_each(|ages| ages.clear(soup.area))
     }
-}
-
-/// In whole chunks: the grid and its margin along a bounded side, and `wanted` along an endless one.
-fn window(rule: Rule, margin: i64, wanted: Rect) -> Rect {
-    let ([width, height], grid) = (rule.topology.sides(), rule.topology.extent().grown(margin));
-    let (across, down) = (if width == 0 { wanted } else { grid }, if height == 0 { wanted } else { grid });
-    let whole_chunks = |x: i64| x.div_euclid(CHUNK) * CHUNK;
-    Rect { left: whole_chunks(across.left), right: whole_chunks(across.right + CHUNK - 1), ..down }
 }
 
 impl Engine for Planes {
@@ -132,25 +97,23 @@ impl Engine for Planes {
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {
+        let Self { stack, stepper, is_odd, window, .. } = self;
         let done = in_passes(generations, cancel, |left| {
-            self.pass(left).inspect(|passed| self.is_odd ^= passed % 2 == 1)
+            let passed = window.pass(stack, left, stepper.stride(), |stack, allowed| {
+                stepper.pass(stack, allowed, *is_odd)
+            })?;
+            *is_odd ^= passed % 2 == 1;
+            Ok(passed)
         })?;
-        self.stepper.finish()?;
+        stepper.backlog.drain()?;
         Ok(done)
     }
 
     fn apply(&mut self, edits: &[Edit]) -> Result<()> {
-        let births = edits.iter().filter_map(|edit| edit.births()?.intersection(self.rule.topology.extent()));
-        if let Some(births) = births.reduce(Rect::union) {
-            if !self.stack.holds(births) {
-                let live = self.census()?.bounds;
-                self.surround(live.map_or(births, |live| live.union(births)))?;
-            }
-            self.headroom = 0;
-        }
+        self.window.make_room_for(&mut self.stack, edits)?;
         edits.iter().try_for_each(|edit| match edit {
             Edit::Cells(cells, blend) => self.blend(cells, *blend),
-            Edit::Clear(area) => self.fill(&Soup::new(*area, 0.0, 0)),
+            Edit::Clear(area) => self.stack.grids.iter_mut().try_for_each(|grid| grid.clear(*area)),
             Edit::Soup(soup) => self.fill(soup),
         })
     }

@@ -2,6 +2,7 @@
 
 use crate::cl::{Argument, Buffer, Compute, Kernel, LocalBytes, ProgramSource};
 use crate::engine::opencl::grid::{CHUNK, CHUNKS_SOURCE, Cells, Grid};
+use crate::engine::opencl::window::Movable;
 use crate::engine::{Error, Result};
 use crate::life::{Rect, Rule, State, Topology};
 use crate::picture::{Blocks, pixel_count};
@@ -60,29 +61,8 @@ impl Stack {
         })
     }
 
-    pub fn area(&self) -> Rect {
-        self.grids[0].area()
-    }
-
     pub fn shape(&self) -> [i32; 4] {
         self.grids[0].shape()
-    }
-
-    pub fn holds(&self, area: Rect) -> bool {
-        self.area().encloses(area)
-    }
-
-    /// On failure the planes stay where they were.
-    pub fn relocate(&mut self, area: Rect) -> Result<()> {
-        check_room(&self.compute, area, self.grids.len())?;
-        let old = self.area();
-        for failed in 0..self.grids.len() {
-            if let Err(error) = self.grids[failed].relocate(area) {
-                self.grids[..failed].iter_mut().try_for_each(|grid| grid.relocate(old))?;
-                return Err(error);
-            }
-        }
-        Ok(())
     }
 
     /// The edges of the part of the planes where cells can be.
@@ -153,5 +133,28 @@ impl Stack {
         let items = [blocks.size[0] as usize, blocks.size[1] as usize * sharers];
         self.survey.launch(items, [group / sharers, sharers], &[&cells[..], &rest].concat())?;
         Ok(&self.coverage)
+    }
+}
+
+impl Movable for Stack {
+    fn area(&self) -> Rect {
+        self.grids[0].area()
+    }
+
+    fn live_bounds(&mut self) -> Result<Option<Rect>> {
+        self.grids[0].live_bounds()
+    }
+
+    /// On failure the planes stay where they were.
+    fn relocate(&mut self, area: Rect) -> Result<()> {
+        check_room(&self.compute, area, self.grids.len())?;
+        let old = self.area();
+        for failed in 0..self.grids.len() {
+            if let Err(error) = self.grids[failed].relocate(area) {
+                self.grids[..failed].iter_mut().try_for_each(|grid| grid.relocate(old))?;
+                return Err(error);
+            }
+        }
+        Ok(())
     }
 }

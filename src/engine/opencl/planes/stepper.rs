@@ -1,34 +1,36 @@
 //! Specialises `kernels/near.cl` or `kernels/larger.cl` for a rule, and launches it.
 
-use std::fmt::Write as _;
-
 use super::stack::{self, Stack};
-use crate::cl::{self, Compute, Kernel, LocalBytes, ProgramSource};
+use crate::cl::{Compute, Kernel, LocalBytes, ProgramSource};
 use crate::engine::Result;
-use crate::engine::opencl::Form;
+use crate::engine::opencl::backlog::Backlog;
 use crate::engine::opencl::compilation::Compilation;
-use crate::engine::opencl::program::formulas;
+use crate::engine::opencl::{Form, gates, groups_too_small};
+
 use crate::engine::synthesis::{self, ROW_SIGNALS};
 use crate::life::table::Table;
 use crate::life::{Larger, Near, Rule, Topology, Transition};
 
 /// The most generations in a pass of a range-1 rule.
 const DEPTH: usize = 16;
-/// The queue is drained after this many chunk updates a compute unit, or passes, so that a run can stop.
-const MOST_QUEUED: (f64, u32) = (4e7, 512);
 
 pub struct Stepper {
     compute: Compute,
     rule: Rule,
     form: Form,
     kernel: Compilation<Kernel>,
-    queued: (f64, u32),
+    pub backlog: Backlog,
 }
 
 impl Stepper {
     pub fn new(compute: &Compute, rule: Rule, form: Form) -> Self {
-        let mut stepper =
-            Self { compute: compute.clone(), rule, form, kernel: Compilation::default(), queued: (0.0, 0) };
+        let mut stepper = Self {
+            compute: compute.clone(),
+            rule,
+            form,
+            kernel: Compilation::default(),
+            backlog: Backlog::new(compute, 4e7, 512),
+        };
         stepper.set_rule(rule);
         stepper
     }
@@ -76,11 +78,6 @@ impl Stepper {
         }
     }
 
-    pub fn finish(&mut self) -> Result<()> {
-        self.queued = (0.0, 0);
-        Ok(self.compute.finish()?)
-    }
-
     /// Queues one pass of at most `generations`, and returns how many it does.
     pub fn pass(&mut self, stack: &mut Stack, generations: u64, is_odd: bool) -> Result<u64> {
         if self.margin() > 0 {
@@ -98,9 +95,7 @@ impl Stepper {
                 kernel.largest_group.min(most_items).min(device.limits.local_bytes as usize / item_bytes)
                     / across;
             if rows * down < 4 {
-                return Err(
-                    cl::Error::Other("the OpenCL device's work-groups are too small".to_owned()).into()
-                );
+                return Err(groups_too_small());
             }
             depth = depth.min((rows * down / 8).max(1));
             let items = [
@@ -123,10 +118,7 @@ impl Stepper {
         }
 
         let work = (height * columns * depth * range * range) as f64 / f64::from(device.compute_units);
-        self.queued = (self.queued.0 + work, self.queued.1 + 1);
-        if self.queued.0 > MOST_QUEUED.0 || self.queued.1 > MOST_QUEUED.1 {
-            self.finish()?;
-        }
+        self.backlog.add_pass(work)?;
         Ok(depth as u64)
     }
 }
@@ -139,20 +131,15 @@ fn near_source(rule: Near, topology: Topology, rows: usize, form: Form) -> Progr
         .define("ALTERNATES", u8::from(even != odd))
         .define("WALLED", u8::from(topology.is_walled()))
         .define("ROWS", rows);
-    if form == Form::Ptx { source.define("PTX", 1) } else { source }
+    form.define_in(source)
 }
 
 fn circuit_code(table: Table) -> String {
     let signals_of = |row: &str| ROW_SIGNALS.map(|signal| format!("{row}.{signal}"));
     let mut names: Vec<String> = ["above", "middle", "below"].into_iter().flat_map(signals_of).collect();
-    let (formulas, mut code) = (formulas(), String::new());
-    for gate in synthesis::circuit(table).iter() {
-        let (name, [a, b, c]) = (format!("signal{}", names.len()), gate.inputs.map(|input| &names[input]));
-        let spelled_out = formulas[usize::from(gate.table)].replace('A', a).replace('B', b).replace('C', c);
-        let _ = write!(code, "Chunk {name} = GATE({:#04x}, {a}, {b}, {c}, {spelled_out}); ", gate.table);
-        names.push(name);
-    }
-    format!("{code}return {};", names[names.len() - 1])
+    let code: String =
+        synthesis::circuit(table).iter().map(|&gate| gates::statement("Chunk", gate, &mut names)).collect();
+    format!("{code} return {};", names[names.len() - 1])
 }
 
 fn larger_source(rule: Larger) -> ProgramSource {

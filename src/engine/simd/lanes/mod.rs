@@ -27,10 +27,6 @@ pub trait Lanes:
         shifted_apart(self)
     }
 
-    /// Starts to bring a word into the cache.
-    #[inline(always)]
-    fn prefetch(_word: &u64) {}
-
     /// Adds the difference of two vectors, with all three taken as sixteen 32-bit counts that wrap around.
     #[inline(always)]
     fn plus_difference(self, added: Self, subtracted: Self) -> Self {

@@ -23,12 +23,6 @@ pub fn with_avx2(job: impl Job) {
     job.run::<Avx2>();
 }
 
-#[inline(always)]
-fn prefetch(word: &u64) {
-    // SAFETY: every x86-64 processor has this instruction, and it only hints.
-    unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(word).cast()) }
-}
-
 macro_rules! detected {
     ($intrinsics:expr) => {
         // SAFETY: the vector types are private, and named only by the three functions above, which
@@ -73,11 +67,6 @@ impl<const FUNNEL_SHIFTS: bool> Lanes for Avx512<FUNNEL_SHIFTS> {
             detected!(_mm512_shldi_epi64::<1>(self.0, previous)),
             detected!(_mm512_shrdi_epi64::<1>(self.0, next)),
         ]
-    }
-
-    #[inline(always)]
-    fn prefetch(word: &u64) {
-        prefetch(word);
     }
 
     #[inline(always)]
@@ -144,11 +133,6 @@ impl Lanes for Avx2 {
                 };
         }
         !outside as u16
-    }
-
-    #[inline(always)]
-    fn prefetch(word: &u64) {
-        prefetch(word);
     }
 
     #[inline(always)]

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::{InstructionSet, check_room};
 use crate::engine::{Cancel, Engine, Kind, Result, in_passes};
-use crate::frame::{Coverage, Values};
+use crate::frame::Coverage;
 use crate::life::{
     Blend, Census, Edit, Generation, Pattern, Point, Rect, Rule, TILE, Tile, Transition, bit_span,
 };
@@ -225,7 +225,6 @@ impl Engine for Patches {
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
-        let values = survey::survey(&self.store, blocks, self.rule.transition.states());
-        Ok(Coverage { blocks, values: Values::Host(values) })
+        Ok(survey::survey(&self.store, blocks, self.rule.transition.states()))
     }
 }

@@ -8,6 +8,7 @@ use super::mask;
 use super::near::{Circuit, TILE_LINES, load};
 use super::store::{Store, Task};
 use crate::engine::simd::lanes::{Job, Lanes, Line};
+use crate::engine::simd::memory::prefetch_for_later;
 use crate::life::{Point, Rect, Tile, Transition, bit_span};
 
 type Plane = [Line; TILE_LINES];
@@ -58,7 +59,7 @@ impl Job for Batch<'_> {
         for index in 0..tasks.len() {
             gather::<V>(store, tasks[index].slot, window);
             if let Some(coming) = tasks.get(index + 1).filter(|_| layout.tiles_a_side == 1) {
-                prefetch::<V>(store, coming);
+                prefetch(store, coming);
             }
             let task = &mut tasks[index];
             if let Method::Larger(counter) = &stepper.method {
@@ -97,15 +98,15 @@ impl Job for Batch<'_> {
 
 /// Patches lie apart in memory, where the processor cannot guess which comes next.
 #[inline(always)]
-fn prefetch<V: Lanes>(store: &Store, task: &Task) {
+fn prefetch(store: &Store, task: &Task) {
     for line in &task.cells {
-        V::prefetch(&line.0[0]);
+        prefetch_for_later(&line.0[0]);
     }
     for piece in &store.patches[task.slot as usize].pieces {
         let Some(source) = piece.slot else { continue };
         let rows = &store.cells(source)[0][piece.from[1].into()..][..piece.size[1].into()];
         for line in rows.chunks(8) {
-            V::prefetch(&line[0]);
+            prefetch_for_later(&line[0]);
         }
     }
 }

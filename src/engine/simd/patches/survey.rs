@@ -1,23 +1,20 @@
 //! How full each block of a view is, with dying cells counting for less as they age.
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use super::store::Store;
 use crate::engine::area_of;
-use crate::engine::simd::tally::tally;
+use crate::engine::simd::tally::{by_rows, tally};
+use crate::frame::Coverage;
 use crate::life::{Point, TILE, Tile};
-use crate::picture::{Blocks, pixel_count};
+use crate::picture::Blocks;
 
-pub fn survey(store: &Store, blocks: Blocks, states: u16) -> Vec<u8> {
+pub fn survey(store: &Store, blocks: Blocks, states: u16) -> Coverage<'static> {
     let mut tiles: Vec<_> = store.tiles_in(area_of(blocks)).collect();
     tiles.sort_unstable_by_key(|(corner, _)| corner.y);
-    let (mut values, width) = (vec![0; pixel_count(blocks.size)], blocks.size[0] as usize);
-    values.par_chunks_mut(width).enumerate().for_each_init(
-        || vec![0; width * store.layout.planes],
-        |counts, (row, coverage)| survey_row(&tiles, &blocks, row, u64::from(states - 1), counts, coverage),
-    );
-    values
+    by_rows(blocks, store.layout.planes, |row, counts, coverage| {
+        survey_row(&tiles, &blocks, row, u64::from(states - 1), counts, coverage)
+    })
 }
 
 /// `tiles` are in order from the top. `counts` has a row for the filled cells, and one for each bit of age.

@@ -3,19 +3,19 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::compilation::Compilation;
-use super::grid::Grid;
 use super::launch::{self, Extent, Planner, Shape, Tiles};
-use super::program::{self, Form, STRIP_GROUP, TILE_ROWS};
+use super::program::{self, STRIP_GROUP, TILE_ROWS};
 use crate::cl::{self, Compute, Kernel, LocalBytes};
 use crate::engine::Result;
+use crate::engine::opencl::backlog::Backlog;
+use crate::engine::opencl::compilation::Compilation;
+use crate::engine::opencl::grid::Grid;
+use crate::engine::opencl::{Form, groups_too_small};
 use crate::life::LifeLike;
 
 /// Shapes are timed once each compute unit has had this many chunk updates to do: some milliseconds.
 const WORK_WORTH_TIMING: f64 = 16e6;
 const TIMING_BUDGET: Duration = Duration::from_millis(60);
-/// The queue is drained after this many chunk updates a compute unit, or launches, so that a run can stop.
-const MOST_QUEUED: (f64, u32) = (2e8, 4096);
 
 pub struct Stepper {
     compute: Compute,
@@ -23,8 +23,9 @@ pub struct Stepper {
     walled: bool,
     kernels: Compilation<Kernels>,
     plan: Option<Plan>,
-    queued: (f64, u32),
+    pub backlog: Backlog,
     /// Lets tests reach shapes that would not be chosen for their small grids.
+    #[cfg(test)]
     pub forced: Option<Shape>,
 }
 
@@ -50,7 +51,8 @@ impl Stepper {
             walled,
             kernels: Compilation::default(),
             plan: None,
-            queued: (0.0, 0),
+            backlog: Backlog::new(compute, 2e8, 4096),
+            #[cfg(test)]
             forced: None,
         };
         stepper.set_transition(transition);
@@ -76,11 +78,6 @@ impl Stepper {
         self.plan.as_ref().unwrap().candidates.clone()
     }
 
-    pub fn finish(&mut self) -> Result<()> {
-        self.queued = (0.0, 0);
-        Ok(self.compute.finish()?)
-    }
-
     /// Queues one pass of at most `generations`, and returns how many it does.
     pub fn pass(&mut self, grid: &mut Grid, generations: u64) -> Result<u64> {
         let kernels = self.kernels.wait()?;
@@ -89,12 +86,11 @@ impl Stepper {
         let plan = match &mut self.plan {
             Some(plan) if plan.extent == extent => plan,
             plan => {
-                let candidates =
-                    self.forced.map_or_else(|| kernels.planner.candidates(extent), |shape| vec![shape]);
+                let candidates = kernels.planner.candidates(extent);
+                #[cfg(test)]
+                let candidates = self.forced.map_or(candidates, |shape| vec![shape]);
                 if candidates.is_empty() {
-                    return Err(
-                        cl::Error::Other("the OpenCL device's work-groups are too small".to_owned()).into()
-                    );
+                    return Err(groups_too_small());
                 }
                 plan.insert(Plan { extent, candidates, shallow: HashMap::new(), work: 0.0 })
             }
@@ -114,10 +110,7 @@ impl Stepper {
 
         let work = chunks_a_unit * shape.depth() as f64;
         plan.work += work;
-        self.queued = (self.queued.0 + work, self.queued.1 + 1);
-        if self.queued.0 > MOST_QUEUED.0 || self.queued.1 > MOST_QUEUED.1 {
-            self.finish()?;
-        }
+        self.backlog.add_pass(work)?;
         Ok(shape.depth() as u64)
     }
 }

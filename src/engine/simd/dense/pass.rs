@@ -3,8 +3,9 @@
 //! A strip one vector wide is copied, with a halo, into a buffer that stays in the first-level cache.
 //! Each generation there spoils one more cell at every edge, and what is left is copied out.
 
-use super::lanes::{Job, Lanes, Line};
-use super::transition::{RowSum, Transition, add};
+use crate::engine::simd::lanes::{Job, Lanes, Line};
+use crate::engine::simd::memory::prefetch_for_later;
+use crate::engine::simd::transition::{RowSum, Transition, add};
 use crate::life::bit_span;
 
 /// The halo's width, and so the most generations in a pass. It is a whole number of bytes.
@@ -63,7 +64,7 @@ impl<T: Transition> Job for Band<'_, T> {
                     let ahead =
                         source.get((word + top * row_words + 8).wrapping_sub(generations * row_words));
                     for word in ahead.into_iter().chain(target.get(word)) {
-                        V::prefetch(word);
+                        prefetch_for_later(word);
                     }
                 }
                 let lines = &mut lines

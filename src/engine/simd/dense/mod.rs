@@ -1,16 +1,18 @@
 //! A torus or a walled plane, as two bit grids that swap roles.
 
+mod pass;
+
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::dense_pass::{BAND_ROWS, Band, DEPTH, Layout};
-use super::tally::{settle, tally};
+use self::pass::{BAND_ROWS, Band, DEPTH, Layout};
+use super::tally::{by_rows, settle, tally};
 use super::transition::{Life, Table, Transition};
 use super::{InstructionSet, check_room};
 use crate::engine::{Cancel, Engine, Kind, Result, area_of, in_passes, tiles_covering};
-use crate::frame::{Coverage, Values};
+use crate::frame::Coverage;
 use crate::life::{Blend, Census, Edit, LifeLike, Pattern, Point, Rect, TILE, Tile, bit_span};
-use crate::picture::{Blocks, pixel_count};
+use crate::picture::Blocks;
 
 /// Less work than this many words is done before another thread would have woken.
 const WORDS_FOR_A_THREAD: usize = 4096;
@@ -199,11 +201,6 @@ impl Engine for Dense {
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
-        let (mut values, width) = (vec![0; pixel_count(blocks.size)], blocks.size[0] as usize);
-        values.par_chunks_mut(width).enumerate().for_each_init(
-            || vec![0; width],
-            |counts, (row, coverage)| survey_row(self, &blocks, row, counts, coverage),
-        );
-        Ok(Coverage { blocks, values: Values::Host(values) })
+        Ok(by_rows(blocks, 1, |row, counts, coverage| survey_row(self, &blocks, row, counts, coverage)))
     }
 }

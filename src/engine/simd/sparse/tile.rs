@@ -6,8 +6,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::lanes::{Job, Lanes, Line};
-use super::transition::{Transition, add, select};
+use crate::engine::simd::lanes::{Job, Lanes, Line};
+use crate::engine::simd::transition::{Transition, add, select};
 
 /// The halo's width, and so the most generations in a pass.
 pub const DEPTH: usize = 8;
@@ -57,8 +57,7 @@ fn seen_by(Line(lanes): Line) -> u16 {
 }
 
 /// Steps some tiles. For each it leaves the new cells, and which tiles see them change.
-pub struct Tiles<'a, T> {
-    pub transition: &'a T,
+pub struct Tiles<'a> {
     pub generations: usize,
     pub cells: &'a [Cells],
     pub around: &'a [Around],
@@ -67,16 +66,17 @@ pub struct Tiles<'a, T> {
     pub disturbed: &'a mut [u16],
 }
 
-impl<T: Transition> Job for Tiles<'_, T> {
+impl<T: Transition> Job for (&T, Tiles<'_>) {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        for ((&tile, result), disturbed) in self.tiles.iter().zip(self.results).zip(self.disturbed) {
-            let mut rows: [V; 8] = with_halo(self.cells, &self.around[tile as usize]);
-            for _ in 0..self.generations {
-                step(&mut rows, self.transition);
+        let (transition, Tiles { generations, cells, around, tiles, results, disturbed }) = self;
+        for ((&tile, result), disturbed) in tiles.iter().zip(results).zip(disturbed) {
+            let mut rows: [V; 8] = with_halo(cells, &around[tile as usize]);
+            for _ in 0..generations {
+                step(&mut rows, transition);
             }
             let mut changes = V::zeroed();
-            for ((row, old), new) in rows.into_iter().zip(&self.cells[tile as usize].0).zip(&mut result.0) {
+            for ((row, old), new) in rows.into_iter().zip(&cells[tile as usize].0).zip(&mut result.0) {
                 let own = row & V::load(&OWN_CELLS);
                 changes = changes | own ^ V::load(old);
                 *new = own.line();

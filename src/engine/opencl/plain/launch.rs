@@ -2,8 +2,9 @@
 //!
 //! The model only has to put the best shape among the first few: the stepper then times those.
 
-use super::program::{Form, STRIP_GROUP, TILE_ROWS};
+use super::program::{STRIP_GROUP, TILE_ROWS};
 use crate::cl::Device;
+use crate::engine::opencl::Form;
 
 /// Half a chunk of halo is spoiled after this many generations.
 const DEEPEST: usize = 64;

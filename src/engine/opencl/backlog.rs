@@ -1,0 +1,28 @@
+//! Keeps the device's queue short, so that a run can stop.
+
+use crate::cl::{self, Compute};
+
+pub struct Backlog {
+    compute: Compute,
+    most_work: f64,
+    most_passes: u32,
+    work: f64,
+    passes: u32,
+}
+
+impl Backlog {
+    /// Work is counted in chunk updates for each compute unit.
+    pub fn new(compute: &Compute, most_work: f64, most_passes: u32) -> Self {
+        Self { compute: compute.clone(), most_work, most_passes, work: 0.0, passes: 0 }
+    }
+
+    pub fn add_pass(&mut self, work: f64) -> cl::Result<()> {
+        (self.work, self.passes) = (self.work + work, self.passes + 1);
+        if self.work > self.most_work || self.passes > self.most_passes { self.drain() } else { Ok(()) }
+    }
+
+    pub fn drain(&mut self) -> cl::Result<()> {
+        (self.work, self.passes) = (0.0, 0);
+        self.compute.finish()
+    }
+}

@@ -1,0 +1,68 @@
+//! A circuit's gates as kernel code.
+
+use std::sync::LazyLock;
+
+use crate::cl::{Device, ProgramSource};
+use crate::engine::circuit::Gate;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// Plain OpenCL C 1.2.
+    Portable,
+    /// With NVIDIA's three-input logic and warp shuffles.
+    Ptx,
+}
+
+impl Form {
+    pub fn best(device: &Device) -> Self {
+        let switched_off =
+            std::env::var_os("LIFELENS_PORTABLE_KERNELS").is_some_and(|value| !value.is_empty());
+        if device.has_ptx && !switched_off { Self::Ptx } else { Self::Portable }
+    }
+
+    /// Every form that the device can run.
+    #[cfg(test)]
+    pub fn all(device: &Device) -> impl Iterator<Item = Self> + use<> {
+        [Self::Portable, Self::Ptx].into_iter().take(1 + usize::from(device.has_ptx))
+    }
+
+    pub(super) fn define_in(self, source: ProgramSource) -> ProgramSource {
+        if self == Self::Ptx { source.define("PTX", 1) } else { source }
+    }
+}
+
+/// Declares the gate's output as a variable of this `kind`, and adds that to the signals' `names`.
+pub fn statement(kind: &str, gate: Gate, names: &mut Vec<String>) -> String {
+    static FORMULAS: LazyLock<Vec<String>> = LazyLock::new(formulas);
+    let (name, [a, b, c]) = (format!("signal{}", names.len()), gate.inputs.map(|input| &names[input]));
+    let spelled_out = FORMULAS[usize::from(gate.table)].replace('A', a).replace('B', b).replace('C', c);
+    let code = format!(" {kind} {name} = GATE({:#04x}, {a}, {b}, {c}, {spelled_out});", gate.table);
+    names.push(name);
+    code
+}
+
+/// For each gate table, a shortest formula in A, B and C, for devices that have no such gate.
+fn formulas() -> Vec<String> {
+    let mut best: Vec<Option<(u32, String)>> = vec![None; 256];
+    for (table, name) in [(0xf0, "A"), (0xcc, "B"), (0xaa, "C"), (0x00, "0u")] {
+        best[table] = Some((0, name.to_owned()));
+    }
+    for cost in 1.. {
+        let known: Vec<(usize, (u32, String))> =
+            best.iter().cloned().enumerate().filter_map(|(table, found)| Some((table, found?))).collect();
+        if known.len() == best.len() {
+            break;
+        }
+        for (x, (x_cost, x_text)) in &known {
+            if x_cost + 1 == cost {
+                best[!x & 0xff].get_or_insert_with(|| (cost, format!("~{x_text}")));
+            }
+            for (y, (_, y_text)) in known.iter().filter(|(_, (y_cost, _))| x_cost + y_cost + 1 == cost) {
+                for (table, operator) in [(x & y, "&"), (x | y, "|"), (x ^ y, "^"), (x & !y, "& ~")] {
+                    best[table].get_or_insert_with(|| (cost, format!("({x_text} {operator} {y_text})")));
+                }
+            }
+        }
+    }
+    best.into_iter().flatten().map(|(_, text)| text).collect()
+}

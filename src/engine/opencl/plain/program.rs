@@ -1,0 +1,54 @@
+//! The stepping part of `kernels/conways.cl`, specialised for a rule.
+
+use std::fmt::Write as _;
+
+use crate::cl::{Device, ProgramSource};
+use crate::engine::circuit::{self, Gate, INPUTS, PAIR_INPUTS};
+use crate::engine::opencl::gates::{self, Form};
+use crate::engine::opencl::grid::CHUNKS_SOURCE;
+use crate::life::LifeLike;
+
+/// The rows in a work-item, for each tile kernel.
+pub const TILE_ROWS: [usize; 3] = [2, 4, 8];
+/// Four warps, one for each scheduler of a multiprocessor.
+pub const STRIP_GROUP: usize = 128;
+
+/// Generations in a pass of the strip kernel, where the device can run it. Each takes 20 of a work-item's
+/// 255 registers, and only Life's circuit is small enough to work in what eight leave.
+pub fn strip_depth(transition: LifeLike, device: &Device, form: Form) -> Option<usize> {
+    (form == Form::Ptx && device.has_async_copies).then_some(if transition == LifeLike::LIFE { 8 } else { 6 })
+}
+
+pub fn source(transition: LifeLike, walled: bool, form: Form, strip_depth: Option<usize>) -> ProgramSource {
+    let source = ProgramSource::new(&[CHUNKS_SOURCE, include_str!("../../../../kernels/conways.cl")])
+        .define("NEXT_PAIR(k)", next_pair(&circuit::derive(transition)))
+        .define("WALLED", u8::from(walled))
+        .define("MOST_ROWS", TILE_ROWS[TILE_ROWS.len() - 1])
+        .define("TILE_KERNELS", TILE_ROWS.map(|rows| format!("TILE_KERNEL({rows})")).join(" "));
+    let source = form.define_in(source);
+    match strip_depth {
+        Some(depth) => source.define("STRIP_DEPTH", depth).define("STRIP_GROUP", STRIP_GROUP),
+        None => source,
+    }
+}
+
+/// The circuit for word `k` of both rows in `step_pair`, with their common gates written once.
+fn next_pair(circuit: &[Gate]) -> String {
+    let mut code =
+        "{ uint upper0 = upper.ones.k, upper1 = upper.twos.k, lower0 = lower.ones.k, lower1 = lower.twos.k;"
+            .to_owned();
+    let mut names: Vec<String> = INPUTS.map(str::to_owned).to_vec();
+    let mut is_common: Vec<bool> = (0..INPUTS.len()).map(|input| input < PAIR_INPUTS).collect();
+    let mut for_each_row = String::new();
+    for &gate in circuit {
+        let common = gate.inputs.iter().all(|&input| is_common[input]);
+        *(if common { &mut code } else { &mut for_each_row }) += &gates::statement("uint", gate, &mut names);
+        is_common.push(common);
+    }
+    let result = &names[names.len() - 1];
+    for (outer, cells) in [("above", "upper_cells"), ("below", "lower_cells")] {
+        let inputs = format!("uint outer0 = {outer}.ones.k, outer1 = {outer}.twos.k, cell = {cells}.k;");
+        let _ = write!(code, " {{ {inputs}{for_each_row} {cells}.k = {result}; }}");
+    }
+    code + " }"
+}

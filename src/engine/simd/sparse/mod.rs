@@ -1,0 +1,183 @@
+//! The unbounded plane as tiles, of which only the restless are stepped.
+//!
+//! A tile sleeps once a pass has left it and its halo as they were: the next pass of the same depth
+//! would do so again. That covers still lifes and periods 2, 4 and 8. Sleeping empty tiles are removed.
+
+mod store;
+pub mod tile;
+
+use multiversion::multiversion;
+use rayon::prelude::*;
+
+use self::store::{Store, extent, tiles_under};
+use self::tile::{Cells, DEPTH, SIDE, Tiles};
+use super::tally::{by_rows, settle, tally};
+use super::transition::{Life, Table};
+use super::{InstructionSet, check_room, tile_row};
+use crate::engine::{Cancel, Engine, Kind, Result, area_of, in_passes};
+use crate::frame::Coverage;
+use crate::life::{Blend, Census, Edit, LifeLike, Pattern, Point, Rect, TILE, Transition};
+use crate::picture::Blocks;
+
+const TILES_FOR_A_THREAD: usize = 256;
+/// The cells, their next generation, the links, and the slack of growing vectors.
+const BYTES_A_TILE: f64 = 1400.0;
+
+pub struct Sparse {
+    table: Option<Box<Table>>,
+    instructions: InstructionSet,
+    store: Store,
+    /// The depth of pass under which the sleepers are known to stay as they are.
+    settled_depth: Option<usize>,
+    results: Vec<Cells>,
+    disturbed: Vec<u16>,
+}
+
+impl Sparse {
+    pub fn new(transition: LifeLike, instructions: InstructionSet) -> Self {
+        Self {
+            table: Table::unless_life(transition),
+            instructions,
+            store: Store::new(),
+            settled_depth: None,
+            results: Vec::new(),
+            disturbed: Vec::new(),
+        }
+    }
+
+    fn pass(&mut self, depth: usize) {
+        if self.settled_depth.replace(depth) != Some(depth) {
+            self.store.wake_all();
+        }
+        let stepped = self.store.take_awake();
+        self.step(&stepped, depth);
+        self.store.put_back(&stepped, &self.results, &self.disturbed);
+    }
+
+    /// Fills `results` and `disturbed` for these tiles.
+    fn step(&mut self, tiles: &[u32], generations: usize) {
+        if self.results.len() < tiles.len() {
+            self.results.resize(tiles.len(), Cells::default());
+            self.disturbed.resize(tiles.len(), 0);
+        }
+        let (cells, around) = (&self.store.cells[..], &self.store.around[..]);
+        let step = |((tiles, results), disturbed): ((&[u32], &mut [Cells]), &mut [u16])| {
+            let tiles = Tiles { generations, cells, around, tiles, results, disturbed };
+            match self.table.as_deref() {
+                Some(table) => self.instructions.run((table, tiles)),
+                None => self.instructions.run((&Life, tiles)),
+            }
+        };
+        if tiles.len() < 8 * TILES_FOR_A_THREAD {
+            step(((tiles, &mut self.results), &mut self.disturbed));
+        } else {
+            let results = self.results.par_chunks_mut(TILES_FOR_A_THREAD);
+            let disturbed = self.disturbed.par_chunks_mut(TILES_FOR_A_THREAD);
+            tiles.par_chunks(TILES_FOR_A_THREAD).zip(results).zip(disturbed).for_each(step);
+        }
+    }
+
+    fn check_room_for(&self, more_tiles: f64) -> Result<()> {
+        check_room(BYTES_A_TILE * (self.store.len() as f64 + more_tiles))
+    }
+}
+
+/// `tiles` are in order from the top.
+#[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
+fn survey_row(
+    tiles: &[(Point, &Cells)],
+    blocks: &Blocks,
+    row: usize,
+    counts: &mut [u64],
+    coverage: &mut [u8],
+) {
+    let top = (blocks.corner[1] + row as i64) << blocks.level;
+    let bottom = top + (1 << blocks.level);
+    let tiles = &tiles[tiles.partition_point(|(corner, _)| corner.y + SIDE <= top)..];
+    for (corner, cells) in tiles.iter().take_while(|(corner, _)| corner.y < bottom) {
+        for y in (top - corner.y).max(0)..(bottom - corner.y).min(SIDE) {
+            tally(counts, blocks, corner.x, cells.row(y as usize));
+        }
+    }
+    settle(counts, blocks.level, coverage);
+}
+
+impl Engine for Sparse {
+    fn kind(&self) -> Kind {
+        Kind::Native
+    }
+
+    fn stride(&self) -> u64 {
+        DEPTH as u64
+    }
+
+    fn set_transition(&mut self, transition: Transition) -> bool {
+        self.settled_depth = None;
+        transition.life_like().map(|rule| self.table = Table::unless_life(rule)).is_some()
+    }
+
+    fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {
+        in_passes(generations, cancel, |left| {
+            let depth = left.min(DEPTH as u64);
+            if self.store.is_asleep() && self.settled_depth == Some(depth as usize) {
+                return Ok(left - left % depth);
+            }
+            self.check_room_for(0.0)?;
+            self.pass(depth as usize);
+            Ok(depth)
+        })
+    }
+
+    fn apply(&mut self, edits: &[Edit]) -> Result<()> {
+        let new_tiles = |edit: &Edit| match edit {
+            Edit::Soup(soup) => tiles_under(soup.area).area(),
+            Edit::Cells(cells, _) => 2.0 * cells.tiles().len() as f64,
+            Edit::Clear(_) => 0.0,
+        };
+        self.check_room_for(edits.iter().map(new_tiles).sum())?;
+        for edit in edits {
+            match edit {
+                Edit::Soup(soup) => self.store.modify(soup.area, |at, _| soup.bits(at.x, at.y)),
+                Edit::Cells(cells, blend) => {
+                    for (corner, tile) in cells.tiles() {
+                        let area = Rect::new(corner.x, corner.y, TILE, TILE);
+                        self.store.modify(area, |at, old| blend.apply(old, tile_row(tile, corner, at)));
+                    }
+                }
+                Edit::Clear(area) => self.store.clear(*area),
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, area: Rect) -> Result<Pattern> {
+        let mut pattern = Pattern::default();
+        for (place, cells) in self.store.tiles_in(area) {
+            pattern.blend_tile(extent(place).corner(), &cells.rows(), Blend::Add);
+        }
+        Ok(pattern.clipped(area))
+    }
+
+    fn most_tiles(&self) -> f64 {
+        2.0 * self.store.len() as f64
+    }
+
+    fn census(&mut self) -> Result<Census> {
+        let tiles = self.store.cells.par_iter().zip(&self.store.places).with_min_len(4 * TILES_FOR_A_THREAD);
+        Ok(tiles
+            .map(|(cells, place)| {
+                Census::of_rows(place.x * SIDE, place.y * SIDE, &cells.rows()[..SIDE as usize])
+            })
+            .reduce(Census::default, Census::merged))
+    }
+
+    fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
+        let mut tiles: Vec<_> = self
+            .store
+            .tiles_in(area_of(blocks))
+            .map(|(place, cells)| (extent(place).corner(), cells))
+            .collect();
+        tiles.sort_unstable_by_key(|(corner, _)| corner.y);
+        Ok(by_rows(blocks, 1, |row, counts, coverage| survey_row(&tiles, &blocks, row, counts, coverage)))
+    }
+}
