@@ -1,7 +1,7 @@
 //! What passes between engines, filters and the window, on the host or on the device.
 
 use crate::cl;
-use crate::picture::{Blocks, Image, Size, pixel_count};
+use crate::picture::{Blocks, Image, Size, holds, pixel_count};
 
 /// How full each block of a view is: all that drawing needs to know of a universe.
 pub struct Coverage<'a> {
@@ -41,7 +41,7 @@ impl Frame {
         match self {
             Self::Host(_) => true,
             Self::Pinned { capacity, .. } | Self::Shared(cl::Image { size: capacity, .. }) => {
-                size[0] <= capacity[0] && size[1] <= capacity[1]
+                holds(*capacity, size)
             }
         }
     }

@@ -23,7 +23,7 @@ pub struct Input {
     soup: SoupArgs,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Args, PartialEq)]
 pub struct SoupArgs {
     /// Random cells around the origin, in place of a file
     #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "file")]

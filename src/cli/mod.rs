@@ -3,30 +3,32 @@
 mod bench;
 mod doctor;
 mod filter;
-mod golly;
+
+mod hardware;
 mod identify;
 mod input;
 mod look;
 mod manuals;
+mod output;
 mod render;
 mod run;
 #[cfg(unix)]
 mod signals;
+mod values;
+mod window;
 
 use std::io::{self, Write as _};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, CommandFactory as _, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory as _, Parser, Subcommand};
 
-use crate::app::{self, Launch};
-use crate::engine::{Backend, Preference, is_device_fault};
-use crate::filter::Look;
-use crate::life::{Rule, grouped};
-use crate::scene::{Opening, Photo, WELCOME_VIEW, welcome};
-use look::LookArgs;
+use crate::engine::{Preference, is_device_fault};
+use hardware::Hardware;
 use manuals::Manuals;
+use output::{check_folder, print, print_json, warn};
+use values::{parse_rule, parse_size};
 
 /// A fast Game of Life and filter viewer. With no command, opens the window.
 #[derive(Debug, Parser)]
@@ -35,7 +37,7 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Task>,
     #[command(flatten)]
-    window: WindowArgs,
+    window: window::Window,
     #[command(flatten)]
     hardware: Hardware,
 }
@@ -56,72 +58,6 @@ enum Task {
     Doctor(doctor::Doctor),
 }
 
-#[derive(Debug, Args)]
-struct WindowArgs {
-    /// The pattern or photo to open
-    file: Option<PathBuf>,
-    /// Start paused
-    #[arg(long)]
-    paused: bool,
-    /// A rule in place of the file's, such as B36/S23 or B3/S23:T512,512
-    #[arg(long)]
-    rule: Option<String>,
-    #[command(flatten)]
-    soup: input::SoupArgs,
-    #[command(flatten)]
-    look: LookArgs,
-}
-
-#[derive(Clone, Debug, Args)]
-#[command(next_help_heading = "Hardware")]
-struct Hardware {
-    /// Where to compute
-    #[arg(long, global = true, value_enum, default_value_t)]
-    engine: Preference,
-    /// An OpenCL device, by its number in `doctor` or part of its name
-    #[arg(long, global = true)]
-    device: Option<String>,
-    /// HashLife's memory [default: a quarter of the machine's, up to 2048]
-    #[arg(long, global = true, value_name = "MB", value_parser = clap::value_parser!(u32).range(16..=32_768))]
-    memory: Option<u32>,
-    #[arg(skip)]
-    has_failed_device: bool,
-}
-
-impl Hardware {
-    /// Naming a device asks for OpenCL.
-    fn preference(&self) -> Result<Preference> {
-        match (self.engine, &self.device) {
-            (Preference::Cpu, Some(_)) => {
-                anyhow::bail!("--device names an OpenCL device, which --engine cpu does not use")
-            }
-            (Preference::Hashlife, Some(_)) => {
-                anyhow::bail!("--device names an OpenCL device, which --engine hashlife does not use")
-            }
-            (_, Some(_)) => Ok(Preference::Opencl),
-            (preference, None) => Ok(preference),
-        }
-    }
-
-    fn backend(&self) -> Result<Backend> {
-        if self.has_failed_device {
-            return self.backend_for(0.0);
-        }
-        Ok(Backend { megabytes: self.memory, ..Backend::open(self.preference()?, self.device.as_deref())? })
-    }
-
-    /// For a job of about this many cell updates. A small one is over before a GPU has woken.
-    fn backend_for(&self, updates: f64) -> Result<Backend> {
-        const WORTH_WAKING: f64 = 2e11;
-        let preference = self.preference()?;
-        if preference != Preference::Opencl && updates < WORTH_WAKING {
-            Ok(Backend { compute: None, pinned: preference.pinned(), megabytes: self.memory })
-        } else {
-            self.backend()
-        }
-    }
-}
-
 pub fn main() -> ExitCode {
     let began = std::time::Instant::now();
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("LIFELENS_LOG", "lifelens=warn"))
@@ -136,13 +72,7 @@ pub fn main() -> ExitCode {
         Err(_) => Cli::parse().perform(),
     };
     match outcome {
-        // Whoever was reading has seen enough.
-        Err(error)
-            if !error
-                .chain()
-                .filter_map(|cause| cause.downcast_ref::<io::Error>())
-                .any(|io| io.kind() == io::ErrorKind::BrokenPipe) =>
-        {
+        Err(error) if !has_lost_its_reader(&error) => {
             eprintln!("lifelens: {error:#}");
             ExitCode::FAILURE
         }
@@ -150,10 +80,23 @@ pub fn main() -> ExitCode {
     }
 }
 
+/// As under `head`, which is no failure.
+fn has_lost_its_reader(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|io| io.kind() == io::ErrorKind::BrokenPipe)
+}
+
 impl Cli {
     fn perform(&self) -> Result<()> {
-        let Some(task) = &self.command else { return open_window(&self.window, &self.hardware) };
-        refuse_window_flags(&self.window);
+        let Some(task) = &self.command else { return self.window.perform(&self.hardware) };
+        // A flag before a command would otherwise be ignored in silence.
+        if self.window != Self::parse_from(["lifelens"]).window {
+            Self::command()
+                .error(ErrorKind::ArgumentConflict, "a file and its flags go after the command")
+                .exit();
+        }
         task.perform_or_fall_back(&self.hardware)
     }
 }
@@ -183,74 +126,4 @@ impl Task {
             Self::Doctor(doctor) => doctor.perform(hardware),
         }
     }
-}
-
-/// A flag before a command would otherwise be ignored in silence.
-fn refuse_window_flags(window: &WindowArgs) {
-    if format!("{window:?}") != format!("{:?}", Cli::parse_from(["lifelens"]).window) {
-        Cli::command()
-            .error(clap::error::ErrorKind::ArgumentConflict, "a file and its flags go after the command")
-            .exit();
-    }
-}
-
-fn open_window(window: &WindowArgs, hardware: &Hardware) -> Result<()> {
-    let rule = parse_rule(window.rule.as_deref())?;
-    let photo = window.file.as_deref().map(Photo::of_file).transpose()?.flatten();
-    let file = window.file.as_ref().filter(|_| photo.is_none());
-    let (opening, warnings) = match (file, window.soup.soup()) {
-        (Some(path), _) => input::open(path, rule)?,
-        (None, Some(soup)) => (Opening::of_soup(rule.unwrap_or_default(), Some(soup))?, Vec::new()),
-        (None, None) => (welcome(rule), Vec::new()),
-    };
-    let is_welcome = file.is_none() && window.soup.soup().is_none();
-    app::run(Launch {
-        sight: if is_welcome { Some(WELCOME_VIEW) } else { opening.sight() },
-        opening,
-        warnings,
-        photo,
-        look: (window.look != LookArgs::default())
-            .then(|| window.look.resolve(Look::default()))
-            .transpose()?,
-        is_paused: window.paused,
-        preference: hardware.preference()?,
-        device: hardware.device.clone(),
-        megabytes: hardware.memory,
-    })
-}
-
-/// Parsed here and not by clap, because a rule that cannot be used is bad input and not bad usage.
-fn parse_rule(text: Option<&str>) -> Result<Option<Rule>> {
-    Ok(text.map(str::parse).transpose()?)
-}
-
-/// `WxH`, or one number for a square.
-fn parse_size(text: &str) -> Result<[u32; 2], String> {
-    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
-    side(width).zip(side(height)).map(Into::into).ok_or_else(|| {
-        format!("write a width and a height from 1 to {}, such as 1920x1080", grouped(u32::MAX))
-    })
-}
-
-fn warn(warnings: &[String]) {
-    for warning in warnings {
-        eprintln!("lifelens: warning: {warning}");
-    }
-}
-
-/// Unlike `println!`, survives a closed pipe.
-fn print(line: impl std::fmt::Display) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{line}")?)
-}
-
-fn print_json(report: &impl serde::Serialize) -> Result<()> {
-    print(serde_json::to_string(report)?)
-}
-
-fn check_folder(output: &std::path::Path) -> Result<()> {
-    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir());
-    folder.map_or(Ok(()), |folder| {
-        anyhow::bail!("cannot save {}: there is no folder {}", output.display(), folder.display())
-    })
 }

@@ -32,16 +32,11 @@ impl Chain {
 
     /// Without a device, the chain is native.
     pub fn new(compute: Option<&Compute>) -> anyhow::Result<Self> {
-        let runner = match compute {
-            Some(compute) => Runner::OpenCl(Box::new(opencl::Runner::new(compute)?)),
-            None => Runner::Native(cpu::Runner::default()),
-        };
-        Ok(Self {
-            runner,
-            remembered: Blocks::default(),
-            planner: Planner::default(),
-            reductions: Reductions::default(),
-        })
+        let runner = compute.map(opencl::Runner::new).transpose()?;
+        Ok(runner.map_or_else(Self::native, |runner| Self {
+            runner: Runner::OpenCl(Box::new(runner)),
+            ..Self::native()
+        }))
     }
 
     /// A native chain that already holds these memories.

@@ -45,6 +45,6 @@ impl Seeding {
             Palette::try_from(vec![Colour([0; 3]), Colour([255; 3])]).map_err(anyhow::Error::msg)?;
         (look.palette.on, look.palette.metric, look.palette.dither) = (true, Metric::Rgb, self.dither);
         let size = grey.size;
-        Chain::new(None)?.filter(&look, &Arc::new(grey), size)
+        Chain::native().filter(&look, &Arc::new(grey), size)
     }
 }

@@ -53,7 +53,7 @@ impl Specimen {
 
     pub fn draw(&self, look: &Look) -> anyhow::Result<Image> {
         let memories = match self {
-            Self::Photo(photo) => return Chain::new(None)?.filter(look, photo, Self::SIZE),
+            Self::Photo(photo) => return Chain::native().filter(look, photo, Self::SIZE),
             Self::Cells(memories) => memories,
         };
         let lens = Lens::new(look, &Self::view(), Subject::Unbounded, 0.0);

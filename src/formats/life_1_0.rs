@@ -1,9 +1,10 @@
 //! Life 1.05 (blocks of rows) and Life 1.06 (a list of cells).
 
-use super::canvas::{self, Canvas};
+use super::canvas::Canvas;
 use super::comments;
 use super::draft::Draft;
 use super::encoding::{is_blank, trim};
+use super::limits;
 use super::lines::{Lines, ReadError};
 use super::plaintext::Picture;
 use crate::life::{Pattern, Point};
@@ -48,7 +49,7 @@ fn read_directive(line: &str, lines: &Lines<'_>, draft: &mut Draft) -> Result<()
 }
 
 fn point(text: &str, lines: &Lines<'_>) -> Result<Point, ReadError> {
-    let coordinate = |word| canvas::coordinate(word).map_err(|cause| lines.error_at(word, cause));
+    let coordinate = |word| limits::coordinate(word).map_err(|cause| lines.error_at(word, cause));
     let mut words = text.split(is_blank).filter(|word| !word.is_empty());
     match (words.next(), words.next(), words.next()) {
         (Some(x), Some(y), None) => Ok(Point::new(coordinate(x)?, coordinate(y)?)),

@@ -10,6 +10,7 @@ mod encoding;
 mod gzip;
 mod kind;
 mod life_1_0;
+mod limits;
 mod lines;
 mod macrocell;
 mod mcell;

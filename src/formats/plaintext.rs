@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use anyhow::ensure;
 
-use super::canvas::{self, Canvas};
+use super::canvas::Canvas;
 use super::draft::Draft;
 use super::encoding::{is_blank, trim};
+use super::limits;
 use super::lines::{Lines, ReadError};
 use super::{Document, comments};
 use crate::life::{Pattern, Point, Rect, Rule, Run, grouped};
@@ -63,7 +64,7 @@ impl Picture {
 
     fn take(&mut self, character: char, text_bytes: u64) -> Result<(), String> {
         if character.is_ascii_digit() {
-            self.count = Some(canvas::with_digit(self.count.unwrap_or(0), character as u8)?);
+            self.count = Some(limits::with_digit(self.count.unwrap_or(0), character as u8)?);
             return Ok(());
         }
         let length = self.count.take().unwrap_or(1);
@@ -78,7 +79,7 @@ impl Picture {
                 ));
             }
         }
-        self.at.x = canvas::moved(self.at.x, length)?;
+        self.at.x = limits::moved(self.at.x, length)?;
         Ok(())
     }
 }

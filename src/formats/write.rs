@@ -3,8 +3,8 @@
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use super::{Document, FileKind, Format, canvas, gzip, macrocell, plaintext, rle, save_atomically};
-use crate::life::Generation;
+use super::{Document, FileKind, Format, gzip, macrocell, plaintext, rle, save_atomically};
+use crate::life::{Generation, Rect};
 
 /// Returns warnings about what the format cannot hold.
 pub fn write(document: &Document, kind: FileKind, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
@@ -42,5 +42,5 @@ pub fn save(document: &Document, path: &Path, kind: FileKind) -> anyhow::Result<
 
 fn starts_within_limits(document: &Document) -> bool {
     document.generation <= Generation::LATEST_START
-        && document.cells.census().bounds.is_none_or(|bounds| canvas::WITHIN_REACH.encloses(bounds))
+        && document.cells.census().bounds.is_none_or(|bounds| Rect::WITHIN_REACH.encloses(bounds))
 }

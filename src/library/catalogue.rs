@@ -1,8 +1,9 @@
 //! The built-in patterns. Each file holds a name, a credit and a description; the claims are here.
 
 use super::Claim::{self, Gun, Period, Puffer, Settles, Spaceship, StillLife, Vanishes};
-use super::{Entry, Motion};
+use super::Entry;
 use crate::formats;
+use crate::life::Motion;
 
 macro_rules! rle {
     ($name:literal) => {

@@ -8,6 +8,6 @@ mod folder;
 mod proofs;
 
 pub use catalogue::built_in;
-pub use claim::{Claim, Motion};
+pub use claim::Claim;
 pub use entry::{Entry, Group};
 pub use folder::from_folder;

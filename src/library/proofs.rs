@@ -4,24 +4,24 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use super::{Claim, Entry, Group, Motion, built_in};
+use super::{Claim, Entry, Group, built_in};
 use crate::engine::{self, Cancel};
-use crate::life::{Edit, Pattern, Point, Rect, Rule};
+use crate::life::{Edit, Motion, Pattern, Point, Rect, Rule};
 
 /// How far around a gun or a puffer its output is watched.
 const MARGIN: i64 = 60;
 /// Long enough for the output to fill that margin.
-const WARM_UP: u32 = 600;
+const WARM_UP: u64 = 600;
 /// A multiple of the glider's period and of every period in ordinary debris.
-const AFTERMATH: u32 = 600;
+const AFTERMATH: u64 = 600;
 
 /// The cells at each of some rising generations.
-fn snapshots(cells: &Pattern, generations: impl IntoIterator<Item = u32>) -> Vec<Pattern> {
+fn snapshots(cells: &Pattern, generations: impl IntoIterator<Item = u64>) -> Vec<Pattern> {
     let mut engine = engine::native(Rule::default()).unwrap();
     engine.apply(&[Edit::add(cells.clone())]).unwrap();
     let mut now = 0;
-    let snapshot = |generation: u32| {
-        engine.advance((generation - now).into(), &Cancel::default()).unwrap();
+    let snapshot = |generation: u64| {
+        engine.advance(generation - now, &Cancel::default()).unwrap();
         now = generation;
         engine.read(Rect::EVERYWHERE).unwrap()
     };
@@ -49,11 +49,11 @@ fn recurs(cells: &Pattern, motion: Motion) -> bool {
 /// Whether the population grows while a window that follows the pattern repeats, and does so no sooner.
 fn emits(cells: &Pattern, Motion { dx, dy, period }: Motion) -> bool {
     let start = (WARM_UP.div_ceil(period) + 1) * period;
-    let travel = |generations: u32| [dx, dy].map(|cells| cells * i64::from(generations) / i64::from(period));
-    let waits: Vec<u32> =
+    let travel = |generations: u64| [dx, dy].map(|cells| cells * generations as i64 / period as i64);
+    let waits: Vec<u64> =
         (1..=period).filter(|&wait| period.is_multiple_of(wait)).chain([2 * period]).collect();
     let later = snapshots(cells, [0].iter().chain(&waits).map(|wait| start + wait));
-    let view = |cells_then: &Pattern, wait: u32| {
+    let view = |cells_then: &Pattern, wait: u64| {
         let [right, down] = travel(start + wait);
         cells_then.translated(-right, -down).clipped(bounds(cells).grown(MARGIN))
     };
@@ -68,7 +68,7 @@ fn emits(cells: &Pattern, Motion { dx, dy, period }: Motion) -> bool {
 /// Whether every cell is, much later, either in place or as far away as a glider flies.
 fn is_settled(now: &Pattern, later: &Pattern) -> bool {
     let later: HashSet<Point> = later.points().into_iter().collect();
-    let flight = i64::from(AFTERMATH / 4);
+    let flight = AFTERMATH as i64 / 4;
     let moves = [(0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)];
     let persists =
         |cell: &Point| moves.iter().any(|(dx, dy)| later.contains(&cell.offset(dx * flight, dy * flight)));

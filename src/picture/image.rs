@@ -9,6 +9,10 @@ pub fn pixel_count(size: Size) -> usize {
     size[0] as usize * size[1] as usize
 }
 
+pub fn holds(capacity: Size, size: Size) -> bool {
+    size[0] <= capacity[0] && size[1] <= capacity[1]
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Image {
     pub size: Size,

@@ -10,7 +10,7 @@ pub use path::{Choice, Path, Refusal};
 use crate::cl::{Compute, Pinned};
 use crate::frame::Frame;
 use crate::gl::{Gl, Texture};
-use crate::picture::{Image, Size, pixel_count};
+use crate::picture::{Image, Size, holds, pixel_count};
 use shared::SharedTextures;
 
 pub struct Presenter {
@@ -114,8 +114,4 @@ impl Presenter {
 /// With room to spare, so that resizing the window seldom allocates.
 fn roomy(size: Size) -> Size {
     size.map(|side| side.next_multiple_of(256))
-}
-
-fn holds(capacity: Size, size: Size) -> bool {
-    size[0] <= capacity[0] && size[1] <= capacity[1]
 }

@@ -5,11 +5,11 @@
 
 use anyhow::{Result, ensure};
 
-use super::{holds, roomy};
+use super::roomy;
 use crate::cl::{Compute, Image, ProgramSource};
 use crate::frame::Frame;
 use crate::gl::{Gl, Texture};
-use crate::picture::Size;
+use crate::picture::{Size, holds};
 
 /// The image is declared first so that it drops first. It is absent while lent.
 struct Slot {

@@ -1,5 +1,6 @@
 //! `lifelens bench`.
 
+mod golly;
 mod picture;
 
 use std::path::PathBuf;
@@ -9,7 +10,7 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use serde::Serialize;
 
-use super::{Hardware, golly, input, parse_rule, print, print_json, warn};
+use super::{Hardware, input, parse_rule, print, print_json, warn};
 use crate::engine::{Backend, Cancel, Kind, instruction_set};
 use crate::life::{Generation, Population, Rule, Soup, Topology, grouped};
 use crate::scene::{Snapshot, Universe};

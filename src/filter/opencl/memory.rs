@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 
 use crate::cl::{self, Buffer, Compute, Layers};
-use crate::picture::{Image, Rgba, Size};
+use crate::picture::{Image, Rgba, Size, holds};
 
 /// A small buffer with a copy on the host. An upload waits for the queue, so it is worth a comparison.
 pub struct Table<T> {
@@ -30,7 +30,7 @@ impl<T: Pod + PartialEq> Table<T> {
 
 /// Makes an image at least this large, with room to spare for a window that is being resized.
 pub fn reserve(image: &mut cl::Image, compute: &Compute, size: Size) -> cl::Result<()> {
-    if size[0] > image.size[0] || size[1] > image.size[1] {
+    if !holds(image.size, size) {
         let longest = compute.device.limits.image_side as u32;
         let side =
             |axis: usize| size[axis].next_multiple_of(256).min(longest).max(size[axis]).max(image.size[axis]);

@@ -32,7 +32,7 @@ use crate::frame::{Coverage, Values};
 use crate::picture::{Blocks, Image, Rgba, Size, pixel_count};
 
 fn native() -> Chain {
-    Chain::new(None).unwrap()
+    Chain::native()
 }
 
 fn opencl() -> Chain {

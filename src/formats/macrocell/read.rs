@@ -2,9 +2,9 @@
 
 use super::LEAF_LEVEL;
 use super::tree::Tree;
-use crate::formats::canvas;
 use crate::formats::draft::Draft;
 use crate::formats::encoding::{is_blank, trim};
+use crate::formats::limits;
 use crate::formats::lines::{Lines, ReadError, quoted};
 use crate::life::{Cells, DEAD, LIVE, Topology};
 
@@ -38,7 +38,7 @@ pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Cells, ReadError
                 unused_nodes.push(true);
             }
         }
-        canvas::check_memory(tree.memory() * (1 + ages.len() as u64), lines.bytes_seen())
+        limits::check_memory(tree.memory() * (1 + ages.len() as u64), lines.bytes_seen())
             .map_err(|cause| lines.error(cause))?;
     }
     if unused_nodes.iter().rev().skip(1).any(|&unused| unused) {

@@ -5,8 +5,8 @@ mod shared;
 use rustc_hash::FxHashMap;
 
 use super::{CENTRE_ROW, LEAF_LEVEL, QUARTERS, TILE_LEVEL};
-use crate::formats::canvas::{self, TILE_MEMORY};
-use crate::life::{Blend, Pattern, Point, TILE, Tile};
+use crate::formats::limits::{self, TILE_MEMORY};
+use crate::life::{Blend, Pattern, Point, Rect, TILE, Tile};
 
 /// The quarters of a larger root reach past every allowed coordinate.
 const HIGHEST_QUARTER_LEVEL: u32 = 60;
@@ -78,7 +78,7 @@ impl Tree {
     /// As `cells`, given a tree of the same nodes for each bit of their ages.
     pub fn cells_with_ages(&self, ages: &[Self], text_bytes: u64) -> Result<Pattern, String> {
         let tiles = ages.iter().chain([self]).map(|tree| u64::from(tree.nodes[tree.nodes.len() - 1].tiles));
-        canvas::check_memory(tiles.sum::<u64>() * TILE_MEMORY, text_bytes)?;
+        limits::check_memory(tiles.sum::<u64>() * TILE_MEMORY, text_bytes)?;
         let ages = ages.iter().map(|bit| bit.cells(text_bytes)).collect::<Result<_, _>>()?;
         Ok(Pattern::with_ages(self.cells(text_bytes)?, ages))
     }
@@ -86,7 +86,7 @@ impl Tree {
     /// Expands the last node.
     fn cells(&self, text_bytes: u64) -> Result<Pattern, String> {
         let root = self.nodes[self.nodes.len() - 1];
-        let check_tiles = |tiles: u64| canvas::check_memory(tiles * TILE_MEMORY, text_bytes);
+        let check_tiles = |tiles: u64| limits::check_memory(tiles * TILE_MEMORY, text_bytes);
         check_tiles(root.tiles.into())?;
         let parts = self.placed_parts(root)?;
         check_tiles(u64::from(root.tiles) + self.spilled_tiles(&parts))?;
@@ -99,7 +99,7 @@ impl Tree {
             });
         }
         match cells.census().bounds {
-            Some(bounds) if !canvas::WITHIN_REACH.encloses(bounds) => Err(canvas::beyond_reach()),
+            Some(bounds) if !Rect::WITHIN_REACH.encloses(bounds) => Err(limits::beyond_reach()),
             _ => Ok(cells),
         }
     }
@@ -151,7 +151,7 @@ impl Tree {
         while let (Square::Quarters(numbers), true) = (quarter.square, quarter.level > HIGHEST_QUARTER_LEVEL)
         {
             if (0..4).any(|index| index != inner && self.node(numbers[index]).tiles != 0) {
-                return Err(canvas::beyond_reach());
+                return Err(limits::beyond_reach());
             }
             quarter = self.node(numbers[inner]);
         }

@@ -1,8 +1,9 @@
 //! Counts and tags, as RLE and MCell files spell their cells.
 
-use crate::formats::canvas::{self, Canvas};
+use crate::formats::canvas::Canvas;
 use crate::formats::draft::Draft;
 use crate::formats::encoding::is_blank;
+use crate::formats::limits;
 use crate::formats::lines::{Lines, ReadError};
 use crate::life::{DEAD, LIVE, Pattern, Point, Run, State};
 
@@ -83,11 +84,11 @@ impl Body {
         }
         match (character, self.dialect) {
             ('0'..='9', _) => {
-                self.count = Some(canvas::with_digit(self.count.unwrap_or(0), character as u8)?)
+                self.count = Some(limits::with_digit(self.count.unwrap_or(0), character as u8)?)
             }
             ('b', Dialect::Rle) | ('.', _) => self.run(DEAD, text_bytes)?,
             ('o', Dialect::Rle) => self.run(LIVE, text_bytes)?,
-            ('$', _) => self.at = Point::new(self.left, canvas::moved(self.at.y, self.length()?)?),
+            ('$', _) => self.at = Point::new(self.left, limits::moved(self.at.y, self.length()?)?),
             ('!', _) => self.count = None,
             ('A'..='X', _) => {
                 let state =
@@ -132,7 +133,7 @@ impl Body {
     #[inline]
     fn run(&mut self, state: State, text_bytes: u64) -> Result<(), String> {
         let length = self.length()?;
-        let end = canvas::moved(self.at.x, length)?;
+        let end = limits::moved(self.at.x, length)?;
         if state != DEAD {
             self.canvas.add_run(Run { start: self.at, length, state }, text_bytes)?;
         }

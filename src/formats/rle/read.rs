@@ -5,7 +5,7 @@ use super::{Body, Dialect, is_header, resembles_body};
 use crate::formats::draft::Draft;
 use crate::formats::encoding::trim;
 use crate::formats::lines::{Lines, ReadError, quoted};
-use crate::formats::{canvas, comments};
+use crate::formats::{comments, limits};
 use crate::life::{Pattern, Point};
 
 pub fn read(
@@ -99,7 +99,7 @@ impl Preamble {
                 let malformed = || wrong(format!("a position is written Pos=-7,9, not {}", quoted(value)));
                 let (x, y) = value.split_once(',').ok_or_else(malformed)?;
                 let y = if y.is_empty() { words.next().ok_or_else(malformed)? } else { y };
-                let coordinate = |text| canvas::coordinate(text).map_err(|cause| lines.error_at(text, cause));
+                let coordinate = |text| limits::coordinate(text).map_err(|cause| lines.error_at(text, cause));
                 self.position = Some(Point::new(coordinate(x)?, coordinate(y)?));
             } else {
                 draft.mark_lossy();

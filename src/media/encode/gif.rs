@@ -51,6 +51,6 @@ fn index(look: &Look, frame: &Image) -> anyhow::Result<(Palette, Vec<u8>)> {
     reducing.palette.colours = Palette::extracted(&pixels, Palette::MOST_COLOURS);
     (reducing.palette.on, reducing.palette.metric) = (true, Metric::Rgb);
     let reduced =
-        Chain::new(None)?.filter(&reducing, &Arc::new(Image { size: frame.size, pixels }), frame.size)?;
+        Chain::native().filter(&reducing, &Arc::new(Image { size: frame.size, pixels }), frame.size)?;
     exactly(reducing.palette.colours, &reduced.pixels).context("a colour is not in the palette")
 }

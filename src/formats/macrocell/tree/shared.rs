@@ -1,7 +1,7 @@
 //! A file's nodes as a `Quadtree`, for patterns that are large when expanded.
 
 use super::{Node, Square, Tree};
-use crate::formats::canvas;
+use crate::formats::limits;
 use crate::formats::macrocell::shift::{Direction, shifted};
 use crate::life::quadtree::{Builder, EMPTY, Grow as _, Id, LEAF_LEVEL, Leaf, Root};
 use crate::life::{Point, Quadtree, Rect, TILE};
@@ -32,10 +32,10 @@ impl Tree {
         let mut builder = copier.builder;
         let root = Root { id: builder.join(quarters), level };
         let root =
-            shifted(&mut builder, root, Direction::Down, |bytes| canvas::check_memory(bytes, text_bytes))?;
+            shifted(&mut builder, root, Direction::Down, |bytes| limits::check_memory(bytes, text_bytes))?;
         let tree = Quadtree::new(&builder, root);
         let is_within_reach = tree.census().bounds.is_none_or(|bounds| Rect::WITHIN_REACH.encloses(bounds));
-        if is_within_reach { Ok(tree) } else { Err(canvas::beyond_reach()) }
+        if is_within_reach { Ok(tree) } else { Err(limits::beyond_reach()) }
     }
 }
 
@@ -49,7 +49,7 @@ struct Copier<'a> {
 
 impl Copier<'_> {
     fn copy(&mut self, node: Node) -> Result<Id, String> {
-        canvas::check_memory(self.builder.memory() as u64, self.text_bytes)?;
+        limits::check_memory(self.builder.memory() as u64, self.text_bytes)?;
         match node.square {
             _ if node.tiles == 0 => Ok(EMPTY),
             Square::Quarters(numbers) if node.level > LEAF_LEVEL => {

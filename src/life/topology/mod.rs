@@ -1,9 +1,8 @@
-//! The shape of the universe, written as the suffix of a rule.
+//! The shape of the universe: its sides, and how its edges are joined.
 
-use std::fmt;
-use std::str::FromStr;
+mod notation;
 
-use super::{Point, Rect, grouped};
+use super::{Point, Rect};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Topology {
@@ -164,102 +163,5 @@ impl Topology {
 
     pub fn klein(width: u32, height: u32, edges: Edges, shifted: bool) -> Self {
         Self::Klein { width, height, edges, shifted: shifted && edges.along(width, height).is_multiple_of(2) }
-    }
-}
-
-/// One side as it is written, such as `30*+1`.
-#[derive(Clone, Copy)]
-struct Side {
-    length: u32,
-    twisted: bool,
-    shift: i64,
-}
-
-impl FromStr for Side {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
-        let (length, twisted) = length.strip_suffix('*').map_or((length, false), |length| (length, true));
-        let longest = Topology::LONGEST_SIDE;
-        let number =
-            if length.is_empty() { Some(0) } else { length.parse().ok().filter(|&side| side <= longest) };
-        Ok(Self {
-            length: number.ok_or_else(|| {
-                format!("a grid's side is a whole number up to {}, not '{length}'", grouped(longest))
-            })?,
-            twisted,
-            shift: match shift {
-                "" => 0,
-                _ => shift.parse().map_err(|_| format!("a shift is a whole number, not '{shift}'"))?,
-            },
-        })
-    }
-}
-
-impl FromStr for Topology {
-    type Err = String;
-
-    /// Reads what follows the colon.
-    fn from_str(text: &str) -> Result<Self, String> {
-        let mut characters = text.chars();
-        let Some(letter) = characters.next().map(|letter| letter.to_ascii_uppercase()) else {
-            return Ok(Self::Unbounded);
-        };
-        if !"PTKCS".contains(letter) {
-            return Err(format!(
-                "'{letter}' is no kind of grid; the kinds are P, T, K, C and S, as in :T100,80"
-            ));
-        }
-        let (across, down) = characters.as_str().split_once(',').unwrap_or((characters.as_str(), ""));
-        let across: Side = across.parse()?;
-        let down = if down.is_empty() { Side { twisted: false, shift: 0, ..across } } else { down.parse()? };
-        let (width, height) = (across.length, down.length);
-        let (is_endless, is_shifted) = (width == 0 || height == 0, across.shift != 0 || down.shift != 0);
-        let edges = |top_and_bottom| if top_and_bottom { Edges::TopAndBottom } else { Edges::LeftAndRight };
-        let refuse = |cause: &str| Err(cause.to_owned());
-        match letter {
-            'P' | 'T' | 'C' | 'S' if across.twisted || down.twisted => {
-                refuse("only a Klein bottle (:K) takes a '*'")
-            }
-            'P' | 'C' | 'S' if is_shifted => refuse("only a torus or a Klein bottle can have a shifted edge"),
-            'K' | 'C' | 'S' if is_endless => refuse("only :P and :T grids can have an endless side"),
-            _ if is_shifted && is_endless => refuse("a grid with an endless side cannot be shifted"),
-            _ if across.shift != 0 && down.shift != 0 => refuse("only one pair of edges can be shifted"),
-            'K' if across.twisted && down.twisted => refuse("a Klein bottle has one twist; :C has two"),
-            'K' if is_shifted && across.twisted != (across.shift != 0) => {
-                refuse("a Klein bottle can be shifted only along its twisted edges")
-            }
-            'K' => Ok(Self::klein(width, height, edges(across.twisted), is_shifted)),
-            'C' => Ok(Self::CrossSurface { width, height }),
-            'S' if width != height => refuse("a sphere's sides are equal, as in :S100"),
-            'S' => Ok(Self::Sphere { side: width }),
-            _ if width == 0 && height == 0 => Ok(Self::Unbounded),
-            _ if is_endless => {
-                Ok(Self::Tube { edges: edges(width == 0), girth: width + height, walled: letter == 'P' })
-            }
-            'P' => Ok(Self::Walled { width, height }),
-            _ => Ok(Self::shifted(width, height, edges(across.shift != 0), across.shift + down.shift)),
-        }
-    }
-}
-
-impl fmt::Display for Topology {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let on =
-            |edges: Edges, mark: String| edges.along([mark.clone(), String::new()], [String::new(), mark]);
-        let (letter, [across, down]) = match *self {
-            Self::Unbounded => return Ok(()),
-            Self::Sphere { side } => return write!(f, ":S{side}"),
-            Self::Torus { .. } | Self::Tube { walled: false, .. } => ('T', Default::default()),
-            Self::Walled { .. } | Self::Tube { walled: true, .. } => ('P', Default::default()),
-            Self::Shifted { edges, shift, .. } => ('T', on(edges, format!("{shift:+}"))),
-            Self::Klein { edges, shifted, .. } => {
-                ('K', on(edges, if shifted { "*+1" } else { "*" }.to_owned()))
-            }
-            Self::CrossSurface { .. } => ('C', Default::default()),
-        };
-        let [width, height] = self.sides();
-        write!(f, ":{letter}{width}{across},{height}{down}")
     }
 }

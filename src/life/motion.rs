@@ -1,0 +1,32 @@
+//! How far a pattern moves in one period.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Motion {
+    pub dx: i64,
+    pub dy: i64,
+    pub period: u64,
+}
+
+impl Motion {
+    pub const fn new(dx: i64, dy: i64, period: u64) -> Self {
+        Self { dx, dy, period }
+    }
+
+    /// As Life's literature writes it: c/4 diagonal, 2c/5 orthogonal, (2,1)c/6 oblique.
+    pub fn speed(self) -> String {
+        let ([x, y], period) = ([self.dx, self.dy].map(i64::unsigned_abs), self.period);
+        let (long, short) = (x.max(y), x.min(y));
+        let direction = match short {
+            0 => "orthogonal",
+            _ if short == long => "diagonal",
+            _ => return format!("({long},{short})c/{period} oblique"),
+        };
+        let divides_both = |&factor: &u64| long.is_multiple_of(factor) && period.is_multiple_of(factor);
+        let common = (1..=long).rfind(divides_both).unwrap_or(1);
+        match (long / common, period / common) {
+            (1, 1) => format!("c {direction}"),
+            (1, period) => format!("c/{period} {direction}"),
+            (cells, period) => format!("{cells}c/{period} {direction}"),
+        }
+    }
+}
