@@ -1,12 +1,10 @@
 //! What can be asked of a scene, and what it answers.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::{Answer, Identity, PictureCommand, PictureEvent, Question, Speed};
 use crate::engine::Kind;
-use crate::life::{Blend, Census, Clip, Generation, Pattern, Point, Rect, Rule, Soup, Turn};
+use crate::life::{Blend, Clip, Generation, Pattern, Point, Rect, Rule, Soup, Turn};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -106,37 +104,4 @@ pub enum Notice {
     Done(String),
     Warning(String),
     Error(String),
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Status {
-    pub generation: Generation,
-    /// While a large universe runs flat out, this lags a little: it is as of `counted_at`.
-    pub census: Census,
-    pub counted_at: Generation,
-    pub rule: Rule,
-    pub engine: Kind,
-    pub is_pinned: bool,
-    pub has_device: bool,
-    pub is_running: bool,
-    pub is_compiling: bool,
-    pub is_identifying: bool,
-    pub generations_a_second: f64,
-    /// A journey under way: its goal, and the share of it that is done.
-    pub journey: Option<(Generation, f32)>,
-    /// `None` when the universe is too large for history.
-    pub timeline: Option<Timeline>,
-    /// The share that is done of an export under way.
-    pub export: Option<f32>,
-    pub has_unsaved_edits: bool,
-    pub title: String,
-    pub file: Option<PathBuf>,
-    pub comments: Arc<[String]>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Timeline {
-    pub generations: RangeInclusive<Generation>,
-    pub can_undo: bool,
-    pub can_redo: bool,
 }

@@ -6,95 +6,56 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::history::Change;
 use super::identify::Search;
-use super::keeper::Waiting;
+
 use super::stage::Gesture;
-use super::{Command, Event, Notice, Opening, Placing, Scene, Snapshot};
+use super::{Event, Placing, Scene, Snapshot};
 use crate::formats;
-use crate::life::{Blend, Clip, Edit, Pattern, Rect, Rule, Topology, grouped};
+use crate::life::{Blend, Clip, Edit, Pattern, Point, Rect, Rule, Topology, Turn, grouped};
 
 /// Clipboard text for more than this many bytes of cells would run to gigabytes.
 const LARGEST_COPY: usize = 64 << 20;
 
 impl Scene {
-    pub(super) fn edit(&mut self, command: Command) -> Result<()> {
-        match command {
-            Command::Paint(cells, blend) => {
-                let cells =
-                    cells.clipped(self.extent()).within_states(self.universe().rule().transition.states());
-                if !cells.is_empty() {
-                    self.change(
-                        Change::Edit(vec![Edit::Cells(Arc::new(cells), blend)]),
-                        Some(Gesture::Stroke),
-                    )?;
-                }
-            }
-            Command::EndStroke => self.gesture = None,
-            Command::Place { cells, area, placing } => {
-                self.check_fit(&cells)?;
-                let cells = self.without_foreign_states(cells);
-                let blend = if placing == Placing::Xor { Blend::Toggle } else { Blend::Add };
-                let cleared = (placing == Placing::Copy).then_some(Edit::Clear(area));
-                self.apply(cleared.into_iter().chain([Edit::Cells(Arc::new(cells), blend)]).collect())?;
-            }
-            Command::Clear(area) => self.apply(vec![Edit::Clear(area)])?,
-            Command::ClearOutside(area) => self.apply(area.outside().map(Edit::Clear).to_vec())?,
-            Command::Fill(soup) => self.apply(vec![Edit::Soup(soup)])?,
-            Command::Turn(area, turn) => {
-                let turned = self.clip(area)?.turned(turn);
-                self.shift(area, &turned, turn.of_area(area))?;
-            }
-            Command::Move { area, corner } => {
-                let clip = self.clip(area)?;
-                self.shift(area, &clip, Rect::new(corner.x, corner.y, area.width(), area.height()))?;
-            }
-            Command::SetRule(rule) => self.set_rule(rule)?,
-            Command::Pin(kind) => self.universe().pin(kind)?,
-            Command::Copy(area) => self.copy(area)?,
-            Command::Cut(area) => {
-                self.copy(area)?;
-                self.apply(vec![Edit::Clear(area)])?;
-            }
-            Command::Pick(area) => {
-                let clip = self.clip(area)?;
-                self.events.push(Event::Picked(clip));
-            }
-            Command::Paste(text) => self.paste(&text)?,
-            Command::Identify(area) => {
-                let universe = self.universe();
-                let cells = universe.read(area.unwrap_or(Rect::EVERYWHERE))?;
-                self.search =
-                    Some(Search::start(Snapshot::of_cells(universe.rule(), universe.generation(), cells)));
-            }
-            Command::New(soup) => {
-                let opening = Opening::of_soup(self.universe().rule(), soup)?;
-                self.replace(opening, Vec::new())?;
-            }
-            Command::Open(path) => self.open(&path)?,
-            Command::OpenText(text) => self.open_text(&text)?,
-            Command::OpenDocument(document) => self.replace(Opening::of_document(*document), Vec::new())?,
-            Command::Picture(command) => self.picture_command(*command)?,
-            Command::Save => self.save()?,
-            Command::Quit => self.leave(Waiting::Quit)?,
-            Command::Answer(answer) => self.answer(answer)?,
-            Command::SaveAs(path) => self.save_as(&path)?,
-            Command::RunOrPause
-            | Command::Pause
-            | Command::Step
-            | Command::SetSpeed(_)
-            | Command::Undo
-            | Command::Redo
-            | Command::StepBack
-            | Command::Reset
-            | Command::GoTo(_) => self.execute(command),
+    pub(super) fn paint(&mut self, cells: Pattern, blend: Blend) -> Result<()> {
+        let cells = cells.clipped(self.extent()).within_states(self.universe().rule().transition.states());
+        if !cells.is_empty() {
+            self.change(Change::Edit(vec![Edit::Cells(Arc::new(cells), blend)]), Some(Gesture::Stroke))?;
         }
         Ok(())
     }
 
-    pub(super) fn warn(&mut self, warnings: Vec<String>) {
-        self.events.extend(warnings.into_iter().map(|warning| Event::Notice(Notice::Warning(warning))));
+    pub(super) fn place(&mut self, cells: Pattern, area: Rect, placing: Placing) -> Result<()> {
+        self.check_fit(&cells)?;
+        let cells = self.without_foreign_states(cells);
+        let blend = if placing == Placing::Xor { Blend::Toggle } else { Blend::Add };
+        let cleared = (placing == Placing::Copy).then_some(Edit::Clear(area));
+        self.apply(cleared.into_iter().chain([Edit::Cells(Arc::new(cells), blend)]).collect())
     }
 
-    fn apply(&mut self, edits: Vec<Edit>) -> Result<()> {
+    pub(super) fn turn(&mut self, area: Rect, turn: Turn) -> Result<()> {
+        let turned = self.clip(area)?.turned(turn);
+        self.shift(area, &turned, turn.of_area(area))
+    }
+
+    pub(super) fn move_cells(&mut self, area: Rect, corner: Point) -> Result<()> {
+        let clip = self.clip(area)?;
+        self.shift(area, &clip, Rect::new(corner.x, corner.y, area.width(), area.height()))
+    }
+
+    pub(super) fn pick(&mut self, area: Rect) -> Result<()> {
+        let clip = self.clip(area)?;
+        self.events.push(Event::Picked(clip));
+        Ok(())
+    }
+
+    pub(super) fn start_search(&mut self, area: Option<Rect>) -> Result<()> {
+        let universe = self.universe();
+        let cells = universe.read(area.unwrap_or(Rect::EVERYWHERE))?;
+        self.search = Some(Search::start(Snapshot::of_cells(universe.rule(), universe.generation(), cells)));
+        Ok(())
+    }
+
+    pub(super) fn apply(&mut self, edits: Vec<Edit>) -> Result<()> {
         self.change(Change::Edit(edits), None).map(drop)
     }
 
@@ -130,7 +91,7 @@ impl Scene {
         Ok(())
     }
 
-    fn set_rule(&mut self, rule: Rule) -> Result<()> {
+    pub(super) fn set_rule(&mut self, rule: Rule) -> Result<()> {
         let (old, rule) = (self.universe().rule(), Rule::new(rule.transition, rule.topology)?);
         if rule == old {
             return Ok(());
@@ -158,7 +119,7 @@ impl Scene {
         Ok(())
     }
 
-    fn copy(&mut self, area: Rect) -> Result<()> {
+    pub(super) fn copy(&mut self, area: Rect) -> Result<()> {
         let cells = self.universe().read(area)?;
         ensure!(cells.memory() <= LARGEST_COPY, "that is too much for the clipboard; save it to a file");
         let text = formats::clipboard_text(&cells, area, self.universe().rule());
@@ -166,7 +127,7 @@ impl Scene {
         Ok(())
     }
 
-    fn paste(&mut self, text: &str) -> Result<()> {
+    pub(super) fn paste(&mut self, text: &str) -> Result<()> {
         let reading = formats::read(text.as_bytes(), None).context("the clipboard holds no pattern")?;
         let rule = reading.document.rule;
         let clip = Clip::tight(

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, ensure};
 
 use super::history::Change;
-use super::keeper::Waiting;
+use super::questions::Waiting;
 use super::{Event, Notice, Scene, Snapshot};
 use crate::formats::{self, Document, FileKind, Reading};
 use crate::life::{Rect, Rule, Soup};
@@ -129,7 +129,7 @@ impl Scene {
     }
 
     pub(super) fn save_as(&mut self, path: &Path) -> Result<()> {
-        let waiting = self.take_waiting();
+        let waiting = self.waiting.take();
         self.write(std::path::absolute(path)?, FileKind::of_path(path)?)?;
         waiting.map_or(Ok(()), |waiting| self.go_on(waiting))
     }

@@ -184,8 +184,16 @@ impl History {
     }
 
     pub fn checkpoint_before(&self, goal: Moment) -> (Moment, &Snapshot) {
+        self.latest_checkpoint(goal, |_| true)
+    }
+
+    /// The opening serves where no checkpoint up to `goal` does.
+    fn latest_checkpoint(&self, goal: Moment, serves: impl Fn(Moment) -> bool) -> (Moment, &Snapshot) {
         let opened = self.end_of(self.chapter(goal).start);
-        match (self.checkpoints.range(opened..=goal).next_back(), &self.entries[opened.entry].change) {
+        match (
+            self.checkpoints.range(opened..=goal).rfind(|(moment, _)| serves(**moment)),
+            &self.entries[opened.entry].change,
+        ) {
             (Some((&moment, checkpoint)), _) => (moment, &checkpoint.snapshot),
             (None, Change::Open(opening)) => (opened, &opening.snapshot),
             _ => unreachable!("`openings` lists openings"),
@@ -194,15 +202,9 @@ impl History {
 
     /// A snapshot from at least so many generations ago, if the pattern is that old, and all changes since.
     pub fn replay_of_last(&self, generations: u128) -> (Snapshot, VecDeque<Change>) {
-        let opened = self.end_of(self.chapter(self.now).start);
         let is_early =
             |moment: Moment| self.generation_at(moment).after(generations) <= self.generation_at(self.now);
-        let checkpoint = self.checkpoints.range(opened..=self.now).rfind(|(moment, _)| is_early(**moment));
-        let (start, snapshot) = match (checkpoint, &self.entries[opened.entry].change) {
-            (Some((&moment, checkpoint)), _) => (moment, &checkpoint.snapshot),
-            (None, Change::Open(opening)) => (opened, &opening.snapshot),
-            _ => unreachable!("`openings` lists openings"),
-        };
+        let (start, snapshot) = self.latest_checkpoint(self.now, is_early);
         let change = |entry: usize| match &self.entries[entry].change {
             Change::Advance(_) => {
                 let done = if entry == start.entry { start.generations } else { 0 };

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::{Snapshot, Universe};
 use crate::engine::{Backend, Cancel};
-use crate::life::{Pattern, Point, Topology, grouped};
+use crate::life::{Motion, Pattern, Point, Topology, grouped};
 
 /// Generations to try, unless told otherwise.
 pub const LONGEST_SEARCH: u64 = 10_000;
@@ -83,31 +83,11 @@ impl fmt::Display for Identity {
             Self::Empty { after } => return write!(f, "Dies out after {}", generations(after)),
             Self::StillLife { after } => (after, "Still life".to_owned()),
             Self::Oscillator { after, period } => (after, format!("Oscillator, period {period}")),
-            Self::Spaceship { after, period, displacement } => {
-                (after, format!("Spaceship, {}, period {period}", speed(displacement, period)))
+            Self::Spaceship { after, period, displacement: [dx, dy] } => {
+                (after, format!("Spaceship, {}, period {period}", Motion::new(dx, dy, period).speed()))
             }
         };
         if after == 0 { f.write_str(&what) } else { write!(f, "{what}, after {}", generations(after)) }
-    }
-}
-
-/// As Life's literature writes it: c/4 diagonal, 2c/5 orthogonal, (2,1)c/6 oblique.
-fn speed(displacement: [i64; 2], period: u64) -> String {
-    let [x, y] = displacement.map(i64::unsigned_abs);
-    let (long, short) = (x.max(y), x.min(y));
-    let direction = match short {
-        0 => "orthogonal",
-        _ if short == long => "diagonal",
-        _ => return format!("({long},{short})c/{period} oblique"),
-    };
-    let common = (1..=long)
-        .rev()
-        .find(|&factor| long.is_multiple_of(factor) && period.is_multiple_of(factor))
-        .unwrap_or(1);
-    match (long / common, period / common) {
-        (1, 1) => format!("c {direction}"),
-        (1, period) => format!("c/{period} {direction}"),
-        (cells, period) => format!("{cells}c/{period} {direction}"),
     }
 }
 
@@ -164,6 +144,5 @@ mod tests {
             let opening = Opening::of_document(crate::formats::read(text.as_bytes(), None).unwrap().document);
             assert_eq!(identify(&opening.snapshot, 200, &Cancel::default()).unwrap().to_string(), wanted);
         }
-        assert_eq!([speed([-1, 2], 6), speed([0, 4], 10)], ["(2,1)c/6 oblique", "2c/5 orthogonal"]);
     }
 }

@@ -76,7 +76,7 @@ impl Darkroom {
         if let Some(stencil) = self.stencil.as_ref().filter(|stencil| stencil.made_from == wanted) {
             return Ok(stencil.cells.clone());
         }
-        let mut chain = self.stencil.take().map_or_else(|| Chain::new(None), |stencil| Ok(stencil.chain))?;
+        let mut chain = self.stencil.take().map_or_else(Chain::native, |stencil| stencil.chain);
         let cells = Arc::new(wanted.1.apply(&wanted.0.image, &mut chain)?);
         self.stencil = Some(Stencil { chain, made_from: wanted, cells: cells.clone() });
         Ok(cells)

@@ -121,7 +121,7 @@ impl Scene {
 
     /// The rule stays, and so does its grid if the cells fit.
     fn seed(&mut self, photo: &Photo, seeding: Seeding) -> Result<()> {
-        let stencil = seeding.apply(&photo.image, &mut Chain::new(None)?)?;
+        let stencil = seeding.apply(&photo.image, &mut Chain::native())?;
         let (area, mut cells) =
             (Rect::centred(stencil.size[0].into(), stencil.size[1].into()), RunWriter::default());
         for (y, row) in (area.top..).zip(stencil.pixels.chunks(stencil.size[0] as usize)) {

@@ -51,7 +51,7 @@ fn the_window_and_render_write_the_same_film() {
 
 #[test]
 fn an_export_has_the_ages_trails_and_strokes_that_the_window_showed() {
-    let (folder, mut scene, mut chain) = (tempfile::tempdir().unwrap(), scene(), Chain::new(None).unwrap());
+    let (folder, mut scene, mut chain) = (tempfile::tempdir().unwrap(), scene(), Chain::native());
     let (look, view) = (Look::default(), Viewport { zoom: 4.0, ..Viewport::new([128, 128]) });
     let lens = Lens::new(&look, &view, Subject::Unbounded, 0.0);
     let mut shown =
@@ -139,7 +139,7 @@ fn a_broken_photo_look_or_palette_changes_nothing() {
 
 #[test]
 fn previews_show_the_cells_on_screen_in_every_look_and_then_rest() {
-    let (mut scene, mut chain, mut darkroom) = (scene(), Chain::new(None).unwrap(), Darkroom::default());
+    let (mut scene, mut chain, mut darkroom) = (scene(), Chain::native(), Darkroom::default());
     let (look, view) = (Look::default(), Viewport::new([800, 600]));
     let lens = Lens::new(&look, &view, Subject::Unbounded, 0.0);
     chain.remember(&look, &lens, scene.universe().survey(lens.blocks()).unwrap(), false).unwrap();

@@ -1,14 +1,14 @@
 //! The scene as a user drives it: commands in, cells out.
 
+mod model;
+mod random;
+
 use std::fs;
 
-use fastrand::Rng;
-
 use super::*;
-use crate::engine::reference::Reference;
-use crate::engine::{Backend, Cancel, Engine as _};
+use crate::engine::Backend;
 use crate::formats;
-use crate::life::{Blend, Edit, Generation, Pattern, Point, Rect, Rule, Soup, Turn};
+use crate::life::{Blend, Generation, Pattern, Point, Rect, Rule, Soup, Turn};
 
 fn opening(text: &str) -> Opening {
     Opening::of_document(formats::read(text.as_bytes(), None).unwrap().document)
@@ -209,67 +209,6 @@ fn forecasts_count_across_the_edge_of_a_torus() {
     }));
     scene.finish(Command::Step);
     assert_eq!(coming, scene.cells());
-}
-
-type State = (Pattern, Rule, Generation);
-
-/// What a command should make of a state, by the reference engine.
-fn expected((cells, rule, generation): &State, command: &Command) -> State {
-    let rule = if let Command::SetRule(rule) = command { *rule } else { *rule };
-    let mut reference = Reference::new(rule);
-    reference.apply(&[Edit::add(cells.clone())]).unwrap();
-    let (edits, later) = match command {
-        Command::GoTo(goal) => (vec![], *goal),
-        Command::Fill(soup) => (vec![Edit::Soup(*soup)], *generation),
-        Command::New(soup) => (vec![Edit::Clear(Rect::EVERYWHERE), Edit::Soup(soup.unwrap())], Generation(0)),
-        _ => (vec![], *generation),
-    };
-    reference.apply(&edits).unwrap();
-    reference.advance(later.0.saturating_sub(generation.0) as u64, &Cancel::default()).unwrap();
-    (reference.read(Rect::EVERYWHERE).unwrap(), rule, later)
-}
-
-#[test]
-fn undo_and_redo_match_a_stack_of_states_within_any_budget() {
-    for budget in [usize::MAX / 2, 40_000] {
-        let mut random = Rng::with_seed(9);
-        let mut scene = Scene::with_budget(&Backend::default(), Opening::default(), budget).unwrap();
-        let (mut states, mut now, mut undone): (Vec<State>, usize, u32) = (vec![State::default()], 0, 0);
-        for round in 0..1500 {
-            let soup = Soup::new(Rect::new(random.i64(-12..4), random.i64(-12..4), 8, 8), 0.4, round);
-            let timeline = scene.status().timeline.unwrap();
-            let command = match random.u8(..20) {
-                0..5 if timeline.can_undo => Command::Undo,
-                5..8 if timeline.can_redo => Command::Redo,
-                8..13 if !timeline.can_redo => Command::GoTo(states[now].2.after(random.u64(1..20).into())),
-                13 => Command::New(Some(soup)),
-                14 => Command::SetRule(
-                    ["B3/S23", "B36/S23", "B3/S23:T30,25", "B36/S23:P24,24"][random.usize(..4)]
-                        .parse()
-                        .unwrap(),
-                ),
-                _ => Command::Fill(soup),
-            };
-            match command {
-                Command::Undo => (now, undone) = (now - 1, undone + 1),
-                Command::Redo => now += 1,
-                Command::SetRule(rule) if rule == states[now].1 => continue,
-                _ => {
-                    states.truncate(now + 1);
-                    states.push(expected(&states[now], &command));
-                    now += 1;
-                }
-            }
-            scene.finish(command);
-            if random.u8(..4) == 0 {
-                scene.record.checkpoint().unwrap();
-            }
-            let status = scene.status();
-            assert!((scene.cells(), status.rule, status.generation) == states[now], "round {round}");
-            assert!(scene.record.history.memory() <= budget, "round {round}");
-        }
-        assert!(undone > 200);
-    }
 }
 
 #[test]
