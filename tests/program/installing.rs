@@ -79,3 +79,18 @@ fn debian_package_holds_a_working_program_and_its_desktop_files() {
         assert!(copyright.contains(holder), "{holder}");
     }
 }
+
+/// `cargo install --git` searches the whole repository, and installs nothing if two packages have programs.
+#[test]
+#[ignore = "needs a checkout"]
+fn only_one_package_of_the_repository_has_a_program() {
+    let has_program = |manifest: &&str| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["metadata", "--no-deps", "--format-version", "1", "--manifest-path", manifest]);
+        output(&mut cargo).contains(r#""kind":["bin"]"#)
+    };
+    let mut find = Command::new("find");
+    let manifests =
+        output(find.args([".", "-name", "target", "-prune", "-o", "-name", "Cargo.toml", "-print"]));
+    assert_eq!(manifests.lines().filter(has_program).collect::<Vec<_>>(), ["./Cargo.toml"]);
+}

@@ -1,4 +1,5 @@
 //! What must hold for any bytes given to each parser: no panic, and what is accepted survives a save.
+#![no_main]
 #![expect(dead_code, unused_imports, reason = "the program's modules are taken whole")]
 
 mod filter;
@@ -10,6 +11,8 @@ mod media;
 #[path = "../../src/picture/mod.rs"]
 mod picture;
 
+use std::sync::LazyLock;
+
 use tempfile::NamedTempFile;
 
 use formats::{FileKind, Format};
@@ -18,7 +21,18 @@ use life::Rule;
 /// Larger patterns are only read, because writing them would slow the search.
 const MOST_CELLS_SAVED: u128 = 2000;
 
-pub fn pattern(bytes: &[u8]) {
+static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("TARGET").as_deref() {
+    Ok("pattern") => pattern,
+    Ok("rule") => rule,
+    Ok("palette") => palette,
+    Ok("grid") => grid,
+    Ok("look") => look,
+    _ => panic!("TARGET is pattern, rule, palette, grid or look"),
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(bytes));
+
+fn pattern(bytes: &[u8]) {
     let Ok(reading) = formats::read(bytes, None) else { return };
     let (document, census) = (&reading.document, reading.document.cells.census());
     if census.population.0 > MOST_CELLS_SAVED {
@@ -38,25 +52,25 @@ pub fn pattern(bytes: &[u8]) {
     }
 }
 
-pub fn rule(bytes: &[u8]) {
+fn rule(bytes: &[u8]) {
     if let Ok(rule) = String::from_utf8_lossy(bytes).parse::<Rule>() {
         assert_eq!(rule.to_string().parse::<Rule>().ok(), Some(rule), "{rule}");
     }
 }
 
-pub fn palette(bytes: &[u8]) {
+fn palette(bytes: &[u8]) {
     if let Ok((palette, _)) = media::load_palette(file_of(bytes).path()) {
         assert!((1..=picture::Palette::MOST_COLOURS).contains(&palette.colours().len()));
     }
 }
 
-pub fn grid(bytes: &[u8]) {
+fn grid(bytes: &[u8]) {
     if let Ok(remap) = media::load_remap(file_of(bytes).path()) {
         assert_eq!(remap.points.len(), picture::pixel_count(remap.size));
     }
 }
 
-pub fn look(bytes: &[u8]) {
+fn look(bytes: &[u8]) {
     let file = file_of(bytes);
     if let Ok(look) = media::load_look(file.path()) {
         media::save_look(&look, file.path()).expect("a look that was read can be saved");
