@@ -15,7 +15,7 @@ const FASTEST_CANCEL: Duration = Duration::from_millis(500);
 /// `near` is the open file.
 pub fn choose(purpose: Purpose, near: Option<PathBuf>, proxy: EventLoopProxy<Message>) {
     std::thread::spawn(move || {
-        let mut dialog = FileDialog::new();
+        let mut dialog = FileDialog::new().set_title(purpose.wording().title);
         if let Some(folder) = near.as_deref().and_then(std::path::Path::parent) {
             dialog = dialog.set_directory(folder);
         }
@@ -24,17 +24,10 @@ pub fn choose(purpose: Purpose, near: Option<PathBuf>, proxy: EventLoopProxy<Mes
             .and_then(std::path::Path::file_prefix)
             .map_or("pattern".into(), |stem| stem.to_string_lossy());
         let start = Instant::now();
-        let path = match purpose {
-            Purpose::Open => dialog.set_title("Open").pick_file(),
-            Purpose::Save => dialog
-                .set_title("Save as .rle, .cells or .mc")
-                .set_file_name(format!("{stem}.rle"))
-                .save_file(),
-            Purpose::Picture(file) => match (dialog.set_title(file.words().0), file.extension()) {
-                (dialog, Some(extension)) => dialog.set_file_name(format!("{stem}.{extension}")).save_file(),
-                (dialog, None) => dialog.pick_file(),
-            },
-            Purpose::LibraryFolder => dialog.set_title("Add a folder of patterns").pick_folder(),
+        let path = match (purpose, purpose.extension()) {
+            (Purpose::LibraryFolder, _) => dialog.pick_folder(),
+            (_, Some(extension)) => dialog.set_file_name(format!("{stem}.{extension}")).save_file(),
+            (_, None) => dialog.pick_file(),
         };
         let is_missing = (path.is_none() && start.elapsed() < FASTEST_CANCEL).then_some(purpose);
         for message in [Message::ChooserClosed { is_missing }]

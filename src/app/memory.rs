@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::Window;
+use winit::window::{Window, WindowAttributes};
 
 use crate::filter::Look;
 use crate::scene::{Settings, Store};
-use crate::ui::Interface;
+use crate::ui::{Interface, SMALLEST_WINDOW};
 
 const USUAL_SIZE: [u32; 2] = [1280, 800];
 /// A slider changes the look on every frame.
@@ -55,14 +55,22 @@ impl Memory {
     }
 }
 
-/// Never larger than the screen, which may not be the one of last time.
-pub fn first_size(event_loop: &ActiveEventLoop, remembered: Option<[u32; 2]>) -> LogicalSize<u32> {
-    let [width, height] = remembered.filter(|size| !size.contains(&0)).unwrap_or(USUAL_SIZE);
+/// As it was left. One too large for this screen, which may not be that of last time, is maximised.
+pub fn sized(
+    attributes: WindowAttributes,
+    event_loop: &ActiveEventLoop,
+    settings: &Settings,
+) -> WindowAttributes {
+    let [width, height] = settings.window_size.filter(|size| !size.contains(&0)).unwrap_or(USUAL_SIZE);
     let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
     let screen = monitor
         .map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()))
         .filter(|screen| screen.width > 0);
     let screen = screen.unwrap_or(LogicalSize::new(8192, 8192));
     // The title bar needs room too.
-    LogicalSize::new(width.min(screen.width), height.min(screen.height / 25 * 23))
+    let size = LogicalSize::new(width.min(screen.width), height.min(screen.height / 25 * 23));
+    attributes
+        .with_inner_size(size)
+        .with_min_inner_size(LogicalSize::<u32>::from(SMALLEST_WINDOW))
+        .with_maximized(settings.is_maximised || width > screen.width || height > screen.height)
 }

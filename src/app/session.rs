@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use winit::dpi::LogicalSize;
+
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::Fullscreen;
 
 use super::gui::Gui;
-use super::memory::{Memory, first_size};
+use super::memory::{Memory, sized};
 use super::{Launch, Message, chooser, identity};
 use crate::engine::Backend;
 use crate::gl::{Canvas, GlWindow};
@@ -50,12 +50,9 @@ impl Session {
     ) -> Result<Self> {
         let mut store = Store::usual();
         let settings = store.settings();
-        let attributes = identity::attributes()
-            .with_title("lifelens")
-            .with_inner_size(first_size(event_loop, settings.window_size))
-            .with_maximized(settings.is_maximised)
-            .with_min_inner_size(LogicalSize::new(720, 420))
-            .with_visible(false);
+        let attributes =
+            sized(identity::attributes(), event_loop, &settings).with_title("lifelens").with_visible(false);
+        let is_maximised = attributes.maximized;
         let window = GlWindow::open(event_loop, attributes)?;
         window.window.set_window_icon(identity::icon());
         log::debug!("the window has its context");
@@ -105,6 +102,8 @@ impl Session {
         };
         log::debug!("the interface is set up");
         session.window.window.set_visible(true);
+        // On X11, a window manager does not hear this from a hidden window.
+        session.window.window.set_maximized(is_maximised);
         session.redraw()?;
         Ok(session)
     }
@@ -286,11 +285,7 @@ impl Session {
     }
 
     fn update_title(&mut self) {
-        let mark = if self.interface.status.has_unsaved_edits { "*" } else { "" };
-        let title = match self.interface.title() {
-            "" => format!("{mark}lifelens"),
-            name => format!("{mark}{} - lifelens", name.replace('\0', "")),
-        };
+        let title = self.interface.title();
         if title != self.title {
             self.window.window.set_title(&title);
             self.title = title;

@@ -7,6 +7,7 @@ use super::{Chain, Lens, Look, Subject};
 use crate::frame::{Coverage, Values};
 use crate::picture::{Blocks, Colour, Image, Size, Viewport, pixel_count, saturate};
 
+const FEWEST_CELLS: usize = 80;
 const HISTOGRAM_BINS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +28,7 @@ impl Specimen {
         Blocks::of(&Self::view())
     }
 
-    /// Cuts the liveliest part out of some rows of memories. None if nothing lives there.
+    /// Cuts the liveliest part out of some rows of memories. None if too little lives there to show a look off.
     pub(super) fn of_memories(rows: &[u32], row_length: usize, level: u32) -> Option<Self> {
         let [width, height] = Self::blocks().size.map(|side| side as usize);
         let cut =
@@ -37,10 +38,7 @@ impl Specimen {
             usize::from(drawing::coverage_in(memory) > 0) * (width - 2 * x.abs_diff(width / 2)).pow(2)
         };
         let life = |left: &usize| cut(*left).flat_map(|row| row.iter().enumerate().map(worth)).sum::<usize>();
-        let left = (0..=row_length.saturating_sub(width))
-            .step_by(width / 8)
-            .max_by_key(life)
-            .filter(|left| life(left) > 0)?;
+        let left = (0..=row_length.saturating_sub(width)).step_by(width / 8).max_by_key(life)?;
         let mut memories = vec![0; width * height];
         let gain = if level == 0 { 1.0 } else { 255.0 / DENSE };
         for (to, from) in memories.chunks_mut(width).zip(cut(left)) {
@@ -48,7 +46,8 @@ impl Specimen {
                 *to = from & !0xff | u32::from(saturate::byte(f32::from(from as u8) * gain));
             }
         }
-        Some(Self::Cells(memories))
+        (memories.iter().filter(|&&memory| drawing::coverage_in(memory) > 0).count() >= FEWEST_CELLS)
+            .then_some(Self::Cells(memories))
     }
 
     pub fn draw(&self, look: &Look) -> anyhow::Result<Image> {

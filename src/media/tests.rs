@@ -269,16 +269,23 @@ fn a_gif_of_many_colours_stays_close_to_them() {
 }
 
 #[test]
-fn a_video_is_written_or_ffmpeg_is_asked_for() {
+#[ignore = "needs ffmpeg"]
+fn a_video_holds_every_frame() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, mark) in [("-a.mp4", &b"ftyp"[..]), ("a b.webm", b"webm")] {
+    for name in ["-a.mp4", "a b.webm"] {
         let path = folder.path().join(name);
-        match save(&path, &Look::default(), 3) {
-            Ok(()) => assert!(fs::read(&path).unwrap()[..64].windows(4).any(|bytes| bytes == mark)),
-            Err(error) => {
-                assert!(format!("{error:#}").contains("need ffmpeg") && !path.exists(), "{error:#}")
-            }
-        }
+        save(&path, &Look::default(), 3).unwrap();
+        let mut decoder = std::process::Command::new("ffmpeg");
+        let frames = decoder
+            .arg("-i")
+            .arg(&path)
+            .args(["-f", "rawvideo", "-pix_fmt", "rgba", "-"])
+            .output()
+            .unwrap()
+            .stdout;
+        // The sides are padded to even numbers.
+        assert_eq!(frames.len(), 3 * 34 * 18 * 4, "{name}");
+        assert_near(frames.as_chunks().0[34 * 8 + 16], RED, name);
     }
 }
 

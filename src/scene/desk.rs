@@ -212,9 +212,9 @@ impl Desk {
             (lens_of(look, view, universe.rule(), seconds), universe.generation() > self.drawn.1);
         self.chain.draw_cells(look, &lens, universe.survey(lens.blocks())?, stepped, frame)?;
         let [first, last] = view.cells_shown().map(|[x, y]| Point::new(x, y));
-        let is_legible = *forecasts && view.zoom >= Forecast::LEAST_ZOOM;
+
         let forecasts =
-            if is_legible { Forecast::within(universe, Rect::spanning(first, last))? } else { Vec::new() };
+            if *forecasts { Forecast::within(universe, Rect::spanning(first, last))? } else { Vec::new() };
         Ok(Shown { view: *view, seconds, forecasts })
     }
 

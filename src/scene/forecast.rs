@@ -15,9 +15,6 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    /// Below this many pixels a cell, a digit cannot be read.
-    pub const LEAST_ZOOM: f64 = 12.0;
-
     /// For every cell in `area` that lives or has a live neighbour. A longer range than 1 has none.
     pub fn within(universe: &mut Universe, area: Rect) -> Result<Vec<Self>> {
         let Rule { transition, topology } = universe.rule();

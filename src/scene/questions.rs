@@ -12,6 +12,8 @@ use super::{Event, Opening, Scene};
 pub enum Question {
     /// Keep the unsaved edits, by saving them?
     Save,
+    /// Keep the export that is under way, by not quitting?
+    Export,
     /// Keep what a crash left of this file, by opening it?
     Restore(Option<PathBuf>),
 }
@@ -27,6 +29,8 @@ pub enum Answer {
 pub(super) enum Waiting {
     Open(Box<Opening>, Vec<String>),
     Quit,
+    /// The exit, which would also end an export.
+    QuitExport,
     Restore(Slot),
 }
 
@@ -48,6 +52,7 @@ impl Scene {
     pub(super) fn answer(&mut self, answer: Answer) -> Result<()> {
         match (self.waiting.take(), answer) {
             (Some(Waiting::Restore(slot)), Answer::Discard) => slot.remove(),
+            (Some(Waiting::QuitExport), Answer::Keep) => {}
             (Some(waiting @ Waiting::Restore(_)), Answer::Keep) | (Some(waiting), Answer::Discard) => {
                 self.go_on(waiting)?
             }
@@ -70,7 +75,11 @@ impl Scene {
                 self.put_in_place(*opening, warnings)?;
                 self.nothing_to_keep();
             }
-            Waiting::Quit => {
+            Waiting::Quit if self.export.is_some() => {
+                self.waiting = Some(Waiting::QuitExport);
+                self.events.push(Event::Question(Question::Export));
+            }
+            Waiting::Quit | Waiting::QuitExport => {
                 self.rest();
                 self.nothing_to_keep();
                 self.events.push(Event::MayQuit);

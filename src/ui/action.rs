@@ -226,6 +226,11 @@ impl Action {
         rows().find(|row| row.action == self).map_or("", |row| row.name)
     }
 
+    /// A tooltip.
+    pub fn with_shortcut(self, text: &str) -> String {
+        format!("{text}  ({})", self.shortcut())
+    }
+
     /// Its first key, as people write it.
     pub fn shortcut(self) -> String {
         rows()

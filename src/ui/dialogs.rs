@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use egui::{Button, Context, Id, Key, Modal, Modifiers, Response, ScrollArea, TextEdit, Ui};
 
 use super::action::{Action, rows};
+use super::files::Wording;
 use super::pictures::PictureFile;
 use super::widgets::named;
-use super::{Interface, Purpose, style};
+use super::{Interface, Purpose, focus, style};
 use crate::life::Generation;
 use crate::scene::{self, Command, Question};
 
@@ -25,12 +26,6 @@ enum Answer {
     Path(Purpose, PathBuf),
     Export(PictureFile),
     Scene(scene::Answer),
-}
-
-impl Dialog {
-    pub fn path(purpose: Purpose, text: String) -> Self {
-        Self::Path { purpose, text }
-    }
 }
 
 impl Interface {
@@ -124,6 +119,7 @@ fn commands(ui: &mut Ui, query: &mut String, chosen: &mut usize) -> Option<Answe
             }
             picked = picked.or(button.clicked().then_some(row.action));
         }
+        focus::keep_in_view(ui);
         if found.is_empty() {
             ui.weak("No command has that name.");
         }
@@ -148,21 +144,17 @@ fn go_to(ui: &mut Ui, text: &mut String) -> Option<Answer> {
 }
 
 fn path(ui: &mut Ui, purpose: Purpose, text: &mut String) -> Option<Answer> {
-    let (title, hint, verb) = match purpose {
-        Purpose::Open => ("Open", "The path of a file", "Open"),
-        Purpose::Save => ("Save as", "A path ending in .rle, .cells or .mc, with or without .gz", "Save"),
-        Purpose::Picture(file) => file.words(),
-        Purpose::LibraryFolder => ("Add a folder", "The path of a folder of patterns", "Add"),
-    };
+    let Wording { title, hint, button } = purpose.wording();
     let (_, is_entered) = question(ui, title, hint, text);
     let in_home = text.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
     let path = in_home.unwrap_or_else(|| PathBuf::from(&text));
-    let is_written =
-        purpose == Purpose::Save || matches!(purpose, Purpose::Picture(file) if file.extension().is_some());
-    let replaces = is_written && path.is_file();
+    if let Some(folder) = std::env::current_dir().ok().filter(|_| path.is_relative()) {
+        ui.weak(format!("In {}", folder.display()));
+    }
+    let replaces = purpose.extension().is_some() && path.is_file();
     if replaces {
         ui.colored_label(ui.visuals().warn_fg_color, "That file exists, and will be replaced.");
     }
-    confirm(ui, if replaces { "Replace" } else { verb }, !text.is_empty(), is_entered)
+    confirm(ui, if replaces { "Replace" } else { button }, !text.is_empty(), is_entered)
         .then_some(Answer::Path(purpose, path))
 }

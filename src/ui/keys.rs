@@ -7,7 +7,7 @@ use super::action::{Action, Binding, rows};
 #[derive(Default)]
 pub struct Keyboard {
     /// Focus was moved with Tab, so the focused widget gets the keys that operate it.
-    is_tabbing: bool,
+    pub is_tabbing: bool,
     pasted: Vec<String>,
 }
 
@@ -17,6 +17,7 @@ impl Keyboard {
         let is_typing = context.text_edit_focused() || has_dialog;
         let is_operating = context.memory(|memory| memory.focused().is_some()) && self.is_tabbing
             || egui::Popup::is_any_open(context);
+        let is_on_canvas = context.memory(|memory| memory.has_focus(super::canvas::id()));
         let mut actions = Vec::new();
         context.input_mut(|input| {
             input.events.retain(|event| {
@@ -28,7 +29,7 @@ impl Keyboard {
                     // Saving and quitting mean the same everywhere.
                     _ if is_typing => bound(event)
                         .filter(|action| !has_dialog && matches!(action, Action::Save | Action::Quit)),
-                    Event::Key { key, .. } if is_operating && operates_widgets(*key) => None,
+                    Event::Key { key, .. } if is_operating && operates(*key, is_on_canvas) => None,
                     Event::Text(text) if is_operating && text == " " => None,
                     Event::Paste(text) => {
                         self.pasted.push(text.clone());
@@ -52,17 +53,12 @@ impl Keyboard {
     }
 }
 
-fn operates_widgets(key: Key) -> bool {
-    matches!(
-        key,
-        Key::Space
-            | Key::Enter
-            | Key::Escape
-            | Key::ArrowLeft
-            | Key::ArrowRight
-            | Key::ArrowUp
-            | Key::ArrowDown
-    )
+fn operates(key: Key, is_on_canvas: bool) -> bool {
+    match key {
+        Key::Space | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => true,
+        Key::Enter | Key::Escape | Key::Delete => !is_on_canvas,
+        _ => false,
+    }
 }
 
 fn bound(event: &Event) -> Option<Action> {

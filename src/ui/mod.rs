@@ -4,7 +4,8 @@ mod action;
 mod bars;
 mod canvas;
 mod dialogs;
-mod engine_menu;
+mod files;
+mod focus;
 mod icons;
 mod keys;
 mod look;
@@ -20,22 +21,24 @@ mod tests;
 mod thumbnail;
 mod widgets;
 
-use std::path::PathBuf;
+use egui::{CentralPanel, Frame, Ui};
 
-use egui::{CentralPanel, Frame, Panel, Ui};
-
+pub use files::Purpose;
 pub use keys::split_batch;
 pub use style::{BACKDROP, install_style};
 
 use crate::filter::{Lens, Look};
 use crate::life::{Rect, Rule};
-use crate::scene::{Command, Event, Framing, Notice, Settings, Shown, Speed, Status, lens_of};
+use crate::scene::{Command, Event, Framing, Settings, Shown, Speed, Status, lens_of};
 use canvas::{Camera, Toolbox};
 use dialogs::Dialog;
 use keys::Keyboard;
 use notices::Notices;
 use panels::SidePanel;
-use pictures::{PictureFile, Pictures};
+use pictures::Pictures;
+
+/// In points.
+pub const SMALLEST_WINDOW: [u32; 2] = [800, 480];
 
 /// What the interface wants of the scene and the window.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,14 +51,6 @@ pub enum Request {
         as_new_pattern: bool,
     },
     ToggleFullScreen,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    Open,
-    Save,
-    LibraryFolder,
-    Picture(PictureFile),
 }
 
 /// How the program runs, for the status bar.
@@ -136,27 +131,27 @@ impl Interface {
         }
         self.take_pasted_photo(ui.ctx());
         self.pictures.wants_previews = false;
-        if self.pictures.photo.is_some() {
-            self.show_photo(ui);
-            return self.show_dialog(ui.ctx());
-        }
         if self.has_panels {
-            Panel::top("top").frame(style::bar(ui.visuals())).show(ui, |ui| self.top_bar(ui));
-            Panel::bottom("status").frame(style::status_bar(ui.visuals())).show(ui, |ui| self.status_bar(ui));
-            Panel::right("side")
-                .frame(style::side(ui.visuals()))
-                .resizable(false)
-                .exact_size(316.0)
-                .show(ui, |ui| self.side_panel(ui));
-            Panel::left("tools")
-                .frame(style::tool_strip(ui.visuals()))
-                .resizable(false)
-                .exact_size(44.0)
-                .show(ui, |ui| self.tool_strip(ui));
-            Panel::bottom("transport").frame(style::bar(ui.visuals())).show(ui, |ui| self.transport(ui));
+            self.bars(ui);
         }
-        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.canvas(ui));
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
+            if self.pictures.photo.is_some() { self.photo_canvas(ui) } else { self.canvas(ui) }
+        });
         self.show_dialog(ui.ctx());
+        if self.keyboard.is_tabbing {
+            focus::draw_ring(ui);
+        }
+    }
+
+    /// For the title bar.
+    pub fn title(&self) -> String {
+        let title = match (&self.pictures.photo, &self.status.title[..], self.status.has_unsaved_edits) {
+            (Some(framing), ..) => framing.photo.name.clone(),
+            (None, "", false) => return "lifelens".to_owned(),
+            (None, "", true) => "*Untitled".to_owned(),
+            (None, name, is_edited) => format!("{}{name}", if is_edited { "*" } else { "" }),
+        };
+        format!("{} - lifelens", title.replace('\0', ""))
     }
 
     pub fn take_requests(&mut self) -> Vec<Request> {
@@ -167,7 +162,7 @@ impl Interface {
         Framing {
             view: self.camera.view,
             look: self.shown_look(),
-            forecasts: self.has_forecasts,
+            forecasts: self.has_forecasts && self.camera.shows_digits(),
             photo: self.pictures.photo.clone(),
             previews: self.pictures.wants_previews,
         }
@@ -193,7 +188,7 @@ impl Interface {
             Event::Notice(notice) => self.notices.add(notice),
             Event::Picture(event) => self.hear_picture(*event),
             Event::Replaced(sight) => {
-                self.pictures.photo = None;
+                self.close_photo();
                 self.toolbox.selection = None;
                 self.camera.look_at(sight);
                 self.side.forget_pattern();
@@ -214,38 +209,6 @@ impl Interface {
         }
     }
 
-    pub fn chose(&mut self, purpose: Purpose, path: PathBuf) {
-        match purpose {
-            Purpose::Open => self.send(Command::Open(path)),
-            Purpose::Picture(file) => self.chose_picture_file(file, path),
-            Purpose::Save if path.extension().is_none() => {
-                self.save_with_extension(path.with_extension("rle"))
-            }
-            Purpose::Save => self.send(Command::SaveAs(path)),
-            Purpose::LibraryFolder if !path.is_dir() => {
-                self.notices.add(Notice::Error(format!("{} is not a folder", path.display())))
-            }
-            Purpose::LibraryFolder => {
-                let path = std::path::absolute(&path).unwrap_or(path);
-                self.settings.library_folders.retain(|known| *known != path);
-                self.settings.library_folders.push(path);
-            }
-        }
-    }
-
-    /// The dialog did not ask about replacing this name, so we must.
-    fn save_with_extension(&mut self, path: PathBuf) {
-        if path.exists() {
-            self.dialog = Some(Dialog::path(Purpose::Save, path.to_string_lossy().into_owned()));
-        } else {
-            self.send(Command::SaveAs(path));
-        }
-    }
-
-    pub fn ask_for_path(&mut self, purpose: Purpose) {
-        self.dialog = Some(Dialog::path(purpose, String::new()));
-    }
-
     fn send(&mut self, command: Command) {
         self.requests.push(Request::Command(command));
     }
@@ -258,8 +221,14 @@ impl Interface {
             && (self.has_forecasts || self.toolbox.needs_flat_view())
     }
 
+    fn filtered_look(&self) -> Look {
+        if self.has_filters { self.look.clone() } else { self.look.without_filters() }
+    }
+
     fn shown_look(&self) -> Look {
-        if self.has_filters && !self.is_flattened() { self.look.clone() } else { self.look.without_filters() }
+        let mut look = self.filtered_look();
+        look.warp.on &= !self.is_flattened();
+        look
     }
 
     fn lens(&self) -> Lens {

@@ -22,6 +22,10 @@ impl Notices {
         self.shown.drain(..self.shown.len().saturating_sub(MOST));
     }
 
+    pub fn dismiss_all(&mut self) {
+        self.shown.clear();
+    }
+
     pub fn show(&mut self, context: &Context, canvas: Rect) {
         if self.shown.is_empty() {
             return;
@@ -62,6 +66,10 @@ impl Notices {
 
 /// Errors are written to follow a colon. One that starts with a path keeps its spelling.
 pub fn sentence(text: &str) -> String {
+    let text = text
+        .split_once(" (os error ")
+        .filter(|(_, rest)| !rest.contains(' '))
+        .map_or(text, |(words, _)| words);
     let starts_with_word =
         text.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
     match text.split_at_checked(1) {

@@ -42,7 +42,10 @@ impl Interface {
             Action::Escape if self.status.journey.is_some() || self.status.is_identifying => {
                 self.send(Command::Pause)
             }
-            Action::Escape => self.has_panels |= !self.toolbox.let_go(),
+            Action::Escape => {
+                self.notices.dismiss_all();
+                self.has_panels |= !self.toolbox.let_go();
+            }
             Action::ClearInside => self.on_selection(Command::Clear),
             Action::ClearOutside => self.on_selection(Command::ClearOutside),
             Action::RandomFill => {
@@ -79,7 +82,7 @@ impl Interface {
             }
             Action::Follow => self.camera.is_following ^= true,
             Action::Pan(across, down) => {
-                self.camera.drag([across, down].map(|steps| -64.0 * f64::from(steps)))
+                self.camera.drag([across, down].map(|steps| -64.0 * self.camera.density * f64::from(steps)))
             }
             Action::GridLines => self.look.grid_lines ^= true,
             Action::Filters => self.has_filters ^= true,

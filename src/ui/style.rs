@@ -88,6 +88,8 @@ pub fn install_style(context: &Context) {
         style.spacing.slider_rail_height = 5.0;
         // Or a scroll bar would lie over the controls at a panel's edge, and take their clicks.
         style.spacing.scroll.floating_allocated_width = style.spacing.scroll.bar_width;
+        // It shows at rest too, as a sign that there is more.
+        style.spacing.scroll.dormant_handle_opacity = 0.35;
         style.interaction.selectable_labels = false;
     });
     for (theme, colours) in [(Theme::Dark, DARK), (Theme::Light, LIGHT)] {
@@ -120,6 +122,8 @@ impl Colours {
             (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (fill, fill, CornerRadius::same(5));
             widget.fg_stroke.color = text;
         }
+        // An empty check box or rail has nothing but its fill to be seen by.
+        widgets.inactive.bg_fill = hovered;
     }
 }
 

@@ -1,13 +1,20 @@
 //! Small pieces that several panels use.
 
-use egui::{Button, Key, Response, RichText, Role, Ui, WidgetInfo, vec2};
+use egui::{Button, Key, Response, RichText, Role, ScrollArea, Ui, WidgetInfo, vec2};
 
-use super::Interface;
 use super::action::Action;
+use super::{Interface, focus};
 
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);
     ui.label(RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8));
+}
+
+pub fn scrolling(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| {
+        contents(ui);
+        focus::keep_in_view(ui);
+    });
 }
 
 /// Gives a widget with no text of its own a name for screen readers.
@@ -36,7 +43,7 @@ impl Interface {
         let button = ui
             .add_enabled_ui(self.is_possible(action), |ui| icon_button(ui, icon, action.name(), is_on))
             .inner;
-        if button.on_hover_text(format!("{}  ({})", action.name(), action.shortcut())).clicked() {
+        if button.on_hover_text(action.with_shortcut(action.name())).clicked() {
             self.perform(action);
         }
     }

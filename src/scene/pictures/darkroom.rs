@@ -6,9 +6,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::Photo;
+use crate::engine::{Backend, Cancel};
 use crate::filter::{Chain, Lens, Look, Sampling, Seeding, Specimen, Subject};
 use crate::frame::Frame;
+use crate::life::{Rect, Rule, Soup};
 use crate::picture::{Image, Place, Viewport};
+use crate::scene::{Snapshot, Universe};
 
 const BETWEEN_PREVIEWS: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(1500)];
 /// Within those limits, previews get one part in this many of the thread's time.
@@ -91,16 +94,19 @@ impl Darkroom {
         self.is_stale.then(|| self.rest_until.unwrap_or_else(Instant::now))
     }
 
-    /// New previews, if they are due. While nothing is in view, the last specimen serves.
+    /// New previews, if they are due. While little is in view, the last cells serve.
     pub fn previews(&mut self, chain: &mut Chain, look: &Look) -> Result<Option<Previews>> {
         let start = Instant::now();
         if !self.is_stale || self.rest_until.is_some_and(|until| start < until) {
             return Ok(None);
         }
         self.is_stale = false;
-        if let Some(new) =
-            chain.specimen()?.filter(|new| self.specimen.as_ref().is_none_or(|(old, _)| old != new))
-        {
+        let has_cells = matches!(self.specimen, Some((Specimen::Cells(_), _)));
+        let new = match chain.specimen()? {
+            None if !has_cells => stock_specimen()?,
+            new => new,
+        };
+        if let Some(new) = new.filter(|new| self.specimen.as_ref().is_none_or(|(old, _)| old != new)) {
             let thumbnails = Look::built_in().map(|(_, look)| new.draw(&look)).collect::<Result<_>>()?;
             self.specimen = Some((new, thumbnails));
         }
@@ -110,4 +116,17 @@ impl Darkroom {
             Some(start + (WORK_A_PREVIEW * start.elapsed()).clamp(BETWEEN_PREVIEWS[0], BETWEEN_PREVIEWS[1]));
         Ok(Some(previews))
     }
+}
+
+/// A soup that has had time to grow ages and trails.
+fn stock_specimen() -> Result<Option<Specimen>> {
+    let snapshot = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(80, 60), 0.4, 1)));
+    let (mut universe, mut chain, look) =
+        (Universe::new(&Backend::default(), &snapshot)?, Chain::native(), Look::default());
+    let lens = Lens::new(&look, &Viewport::new([640, 320]), Subject::Unbounded, 0.0);
+    for _ in 0..40 {
+        universe.advance(1, &Cancel::default())?;
+        chain.remember(&look, &lens, universe.survey(lens.blocks())?, true)?;
+    }
+    chain.specimen()
 }

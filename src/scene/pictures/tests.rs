@@ -5,7 +5,7 @@ use crate::engine::{Backend, Cancel};
 use crate::filter::{Dither, Lens, Subject};
 use crate::life::{Blend, Pattern, Rule, Soup};
 use crate::picture::Viewport;
-use crate::scene::Command;
+use crate::scene::{Answer, Command, Question};
 
 fn soup() -> Opening {
     Opening::of_soup(Rule::default(), Some(Soup::new(Rect::centred(24, 24), 0.4, 3))).unwrap()
@@ -79,7 +79,7 @@ fn an_export_has_the_ages_trails_and_strokes_that_the_window_showed() {
 }
 
 #[test]
-fn a_cancelled_export_leaves_no_file() {
+fn an_export_holds_up_the_exit_and_leaves_no_file_when_cancelled() {
     let (folder, mut scene) = (tempfile::tempdir().unwrap(), scene());
     let endless = Export {
         frames: Export::MOST_FRAMES,
@@ -90,6 +90,10 @@ fn a_cancelled_export_leaves_no_file() {
         &send(&mut scene, PictureCommand::Export(endless, None))[..],
         [Event::Notice(Notice::Error(_))]
     ));
+    for (answer, events) in [(Answer::Keep, vec![]), (Answer::Discard, vec![Event::MayQuit])] {
+        assert_eq!(scene.finish(Command::Quit), [Event::Question(Question::Export)]);
+        assert_eq!(scene.finish(Command::Answer(answer)), events);
+    }
     send(&mut scene, PictureCommand::CancelExport);
     assert_eq!(
         wait_for_export(&mut scene),
@@ -149,4 +153,18 @@ fn previews_show_the_cells_on_screen_in_every_look_and_then_rest() {
     assert!(thumbnails.iter().enumerate().all(|(n, thumbnail)| !thumbnails[..n].contains(thumbnail)));
     assert!(lightness[..8].iter().sum::<u32>() > 0 && lightness[56..].iter().sum::<u32>() > 0);
     assert_eq!(darkroom.previews_due(), None);
+}
+
+#[test]
+fn an_empty_universe_has_previews_too() {
+    let mut darkroom = Darkroom::default();
+    darkroom.has_drawn(true);
+    let previews = darkroom.previews(&mut Chain::native(), &Look::default()).unwrap().unwrap();
+    assert_eq!(previews.thumbnails.len(), Look::built_in().count());
+    assert!(
+        previews
+            .thumbnails
+            .iter()
+            .all(|picture| picture.pixels.iter().any(|pixel| *pixel != picture.pixels[0]))
+    );
 }

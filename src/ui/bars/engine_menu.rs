@@ -2,10 +2,10 @@
 
 use egui::{Button, RichText, Ui};
 
-use super::widgets::named;
-use super::{Interface, style};
 use crate::engine::Kind;
 use crate::scene::Command;
+use crate::ui::widgets::named;
+use crate::ui::{Interface, style};
 
 const CHOICES: [(Option<Kind>, &str, &str); 4] = [
     (None, "Automatic", "Whichever is fastest for the pattern, changing as it does"),

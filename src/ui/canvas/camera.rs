@@ -3,13 +3,17 @@
 use crate::life::Rect;
 use crate::picture::{Size, Viewport};
 
-/// Fitting a small pattern stops at this many pixels a cell.
+// These two are in pixels a cell, on a display of the usual density.
 const CLOSEST_FIT: f64 = 24.0;
+const LEAST_ZOOM_FOR_DIGITS: f64 = 12.0;
 /// A movement does two thirds of what is left in this many seconds.
 const LAG: f64 = 0.05;
 
+#[derive(Clone, Copy)]
 pub struct Camera {
     pub view: Viewport,
+    /// Whole pixels to a point, so that cells stay equal in size.
+    pub density: f64,
     pub is_following: bool,
     /// A zoom under way: its goal, and the pixel that stays in place.
     zooming: Option<(f64, [f64; 2])>,
@@ -19,15 +23,29 @@ pub struct Camera {
 
 impl Camera {
     pub fn looking_at(sight: Option<Rect>) -> Self {
-        Self { view: Viewport::new([1, 1]), is_following: false, zooming: None, sight }
+        Self { view: Viewport::new([1, 1]), density: 1.0, is_following: false, zooming: None, sight }
     }
 
     /// With nothing to look at, goes back to the origin.
     pub fn look_at(&mut self, sight: Option<Rect>) {
         (self.sight, self.zooming) = (sight, None);
-        self.view = sight.map_or(Viewport::new(self.view.size).on_lattice(self.view.is_hexagonal), |sight| {
-            self.fitted(sight)
-        });
+        let mut origin = Viewport::new(self.view.size);
+        origin.zoom *= self.density;
+        self.view = sight.map_or(origin.on_lattice(self.view.is_hexagonal), |sight| self.fitted(sight));
+    }
+
+    /// Cells keep their size in points as the window moves to another display.
+    pub fn set_scale(&mut self, pixels_a_point: f32) {
+        let density = f64::from(pixels_a_point).floor().max(1.0);
+        if density != self.density {
+            self.view.zoom = (self.view.zoom * density / self.density)
+                .clamp(Viewport::FARTHEST_ZOOM, Viewport::CLOSEST_ZOOM);
+            self.density = density;
+        }
+    }
+
+    pub fn shows_digits(&self) -> bool {
+        self.view.zoom >= LEAST_ZOOM_FOR_DIGITS * self.density
     }
 
     pub fn set_lattice(&mut self, is_hexagonal: bool) {
@@ -93,7 +111,12 @@ impl Camera {
     }
 
     fn fitted(&self, area: Rect) -> Viewport {
-        Viewport::fitted(self.view.size, [area.left, area.top], [area.right, area.bottom], CLOSEST_FIT)
-            .on_lattice(self.view.is_hexagonal)
+        Viewport::fitted(
+            self.view.size,
+            [area.left, area.top],
+            [area.right, area.bottom],
+            CLOSEST_FIT * self.density,
+        )
+        .on_lattice(self.view.is_hexagonal)
     }
 }

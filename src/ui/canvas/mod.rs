@@ -1,6 +1,7 @@
 //! The picture's part of the window: the camera, the tools, and what is drawn over the cells.
 
 mod camera;
+mod caret;
 mod overlay;
 mod pointer;
 mod toolbox;
@@ -10,32 +11,46 @@ use egui::{Align2, Area, CursorIcon, Event, Id, MouseWheelUnit, Pos2, Rect, Sens
 pub use camera::Camera;
 pub use toolbox::{PLACINGS, Tool, Toolbox};
 
+use super::widgets::named;
 use super::{Interface, style};
 use crate::life::Point;
-use crate::scene::{Command, Forecast, Notice};
-use pointer::Spot;
+use crate::scene::{Command, Notice};
+use pointer::{Outcome, Spot};
 
-/// A notch of the wheel.
-pub const ZOOM_STEP: f64 = std::f64::consts::SQRT_2;
-pub const POINTS_A_NOTCH: f32 = 50.0;
+pub fn id() -> Id {
+    Id::unique("canvas")
+}
+
+/// Of a turn of the wheel, or a pinch.
+pub fn zoom_factor(event: &Event) -> Option<f64> {
+    const POINTS_A_NOTCH: f32 = 50.0;
+    let notches = match *event {
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => delta.y / POINTS_A_NOTCH,
+        Event::MouseWheel { delta, .. } => delta.y,
+        Event::Zoom(factor) => return Some(factor.into()),
+        _ => return None,
+    };
+    Some(std::f64::consts::SQRT_2.powf(notches.into()))
+}
 
 impl Interface {
     pub(super) fn canvas(&mut self, ui: &mut Ui) {
         let rect = ui.max_rect();
-        let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
+        let response = named(ui.interact(rect, id(), Sense::click_and_drag()), "Canvas");
         self.fit_camera_to(ui);
 
         let was_busy = self.dialog.is_some() || ui.ctx().any_popup_open();
         for event in ui.input(|input| input.events.clone()) {
             self.on_pointer_event(ui, &event, was_busy);
         }
+        self.follow_keys(&response);
         let pointer = ui
             .input(|input| input.pointer.latest_pos())
             .filter(|&at| self.toolbox.is_dragging() || self.is_over_canvas(ui, at));
         if self.camera.glide(ui.input(|input| input.stable_dt).into(), self.status.census.bounds) {
             ui.ctx().request_repaint();
         }
-        self.toolbox.hovered = pointer.and_then(|at| self.spot(ui, at).cell);
+        self.toolbox.hovered = self.toolbox.caret.or_else(|| self.spot(ui, pointer?).cell);
         if pointer.is_some() {
             response.on_hover_cursor(if self.toolbox.tool == Tool::Pan {
                 CursorIcon::Grab
@@ -55,6 +70,7 @@ impl Interface {
         let [corner, end] = [rect.min, rect.max]
             .map(|point| [point.x, point.y].map(|points| (points * scale).round().max(0.0) as u32));
         self.canvas_corner = corner;
+        self.camera.set_scale(scale);
         self.camera.set_lattice(self.status.rule.transition.is_hexagonal() && self.pictures.photo.is_none());
         self.camera.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
     }
@@ -86,17 +102,21 @@ impl Interface {
                 self.toolbox.press(self.spot(ui, pos), button, modifiers.shift, grid)
             }
             Event::PointerButton { button, pressed: false, .. } => self.toolbox.release(button, grid),
-            Event::PointerMoved(at) if self.toolbox.is_dragging() => {
+            Event::PointerMoved(at) if self.toolbox.is_dragging() && self.toolbox.caret.is_none() => {
                 let (spot, lens) = (self.spot(ui, at), self.shown_look().is_warped().then(|| self.lens()));
                 self.toolbox.drag_to(spot, lens.as_ref(), &mut self.camera, grid)
             }
-            Event::MouseWheel { unit, delta, .. } if anchor.is_some() => {
-                let notches = if unit == MouseWheelUnit::Point { delta.y / POINTS_A_NOTCH } else { delta.y };
-                return self.camera.zoom_by(ZOOM_STEP.powf(notches.into()), anchor);
+            _ if anchor.is_some()
+                && let Some(factor) = zoom_factor(event) =>
+            {
+                return self.camera.zoom_by(factor, anchor);
             }
-            Event::Zoom(factor) if anchor.is_some() => return self.camera.zoom_by(factor.into(), anchor),
             _ => return,
         };
+        self.carry_out(outcome);
+    }
+
+    fn carry_out(&mut self, outcome: Outcome) {
         match outcome {
             Ok(commands) => commands.into_iter().for_each(|command| self.send(command)),
             Err(refusal) => self.notices.add(Notice::Done(refusal.to_owned())),
@@ -109,14 +129,16 @@ impl Interface {
         let offer = self.offered_rule;
         let hint = if offer.is_some() {
             ""
+        } else if self.toolbox.caret.is_some() {
+            "Arrows move.   Space is the mouse button.   Esc leaves."
         } else if self.toolbox.has_ghost() {
             "Click to place.   < > rotate.   X Y flip.   Esc puts it away."
         } else if self.has_forecasts && self.status.rule.transition.near().is_none() {
             "Neighbour counts are not shown for Larger than Life."
-        } else if self.has_forecasts && self.camera.view.zoom < Forecast::LEAST_ZOOM {
+        } else if self.has_forecasts && !self.camera.shows_digits() {
             "Zoom in to see the neighbour counts."
         } else if self.is_flattened() {
-            "The filters are off while this tool, a selection or the neighbour counts are in use."
+            "The warp is off while this tool, a selection or the neighbour counts are in use."
         } else if !self.settings.has_painted && self.has_panels {
             "Drag to paint.   Right drag erases.   The wheel zooms."
         } else {
@@ -127,7 +149,8 @@ impl Interface {
             .fixed_pos(canvas.center_top() + vec2(0.0, 12.0));
         place.interactable(offer.is_some()).show(ui.ctx(), |ui| {
             style::card(ui.visuals()).show(ui, |ui| {
-                ui.horizontal(|ui| {
+                ui.set_max_width(canvas.width() - 48.0);
+                ui.horizontal_wrapped(|ui| {
                     let Some(rule) = offer else { return drop(ui.label(hint)) };
                     ui.label(format!("This pattern was made for {rule}."));
                     if ui.button("Use its rule").clicked() {

@@ -38,6 +38,9 @@ impl Interface {
         if let Some(area) = toolbox.selection {
             overlay.frame(area, style::ACCENT, 0.14);
         }
+        if let Some(caret) = toolbox.caret {
+            overlay.frame(Rect::spanning(caret, caret), style::ACCENT, 0.4);
+        }
         match (&toolbox.drag, toolbox.hovered, toolbox.ghost()) {
             (Some(drag), ..) if let Kind::Shape(blend) = drag.kind => {
                 let colour = if blend == Blend::Erase { style::BAD } else { Color32::WHITE };

@@ -38,7 +38,7 @@ pub enum Kind {
     Move { area: Rect, ghost: Option<Ghost> },
 }
 
-type Outcome = Result<Vec<Command>, &'static str>;
+pub type Outcome = Result<Vec<Command>, &'static str>;
 
 impl Drag {
     pub fn latest(&self) -> Point {

@@ -83,6 +83,8 @@ pub struct Toolbox {
     pub placing: Placing,
     pub selection: Option<Rect>,
     pub hovered: Option<Point>,
+    /// The cell that the keyboard points at, while the canvas has the focus.
+    pub(super) caret: Option<Point>,
     pub(super) drag: Option<Drag>,
     pub(super) pasting: Option<Ghost>,
     pub(super) random: fastrand::Rng,
@@ -103,6 +105,7 @@ impl Default for Toolbox {
             placing: Placing::default(),
             selection: None,
             hovered: None,
+            caret: None,
             drag: None,
             pasting: None,
             random: fastrand::Rng::new(),
@@ -152,7 +155,10 @@ impl Toolbox {
     }
 
     pub fn needs_flat_view(&self) -> bool {
-        self.selection.is_some() || self.has_ghost() || !(self.tool.is_freehand() || self.tool == Tool::Pan)
+        self.selection.is_some()
+            || self.caret.is_some()
+            || self.has_ghost()
+            || !(self.tool.is_freehand() || self.tool == Tool::Pan)
     }
 
     pub fn has_ghost(&self) -> bool {

@@ -8,8 +8,8 @@ use egui::{
 use crate::filter::dials::Dial;
 use crate::filter::{Choice, Look};
 use crate::picture::Colour;
-use crate::ui::icons;
 use crate::ui::widgets::named;
+use crate::ui::{focus, icons};
 
 const LABEL_WIDTH: f32 = 74.0;
 const VALUE_WIDTH: f32 = 52.0;
@@ -26,7 +26,7 @@ pub fn described(response: Response, name: &str, about: &str) -> Response {
 
 /// A filter's heading and switch. Says whether it is on.
 pub fn switched(ui: &mut Ui, title: &str, about: &str, on: &mut bool) -> bool {
-    ui.separator();
+    ui.add(egui::Separator::default().spacing(1.0));
     ui.checkbox(on, RichText::new(title).strong()).on_hover_text(about);
     *on
 }
@@ -77,7 +77,15 @@ pub fn list(ui: &mut Ui, label: &str, about: &str, selected: &str, entries: impl
             .width(ui.available_width())
             .height(560.0)
             .selected_text(title(selected));
-        described(list.show_ui(ui, entries).response, label, about);
+        described(
+            list.show_ui(ui, |ui| {
+                entries(ui);
+                focus::keep_in_view(ui);
+            })
+            .response,
+            label,
+            about,
+        );
     });
 }
 
@@ -129,11 +137,17 @@ pub fn colour(ui: &mut Ui, name: &str, about: &str, colour: &mut Colour) -> Resp
     described(ui.color_edit_button_srgb(&mut colour.0), name, about)
 }
 
-/// Something to drag about. Also says whether it is to be removed.
-pub fn handle(ui: &Ui, area: Rect, number: usize, name: &str) -> (Response, bool) {
+/// Something to move about, or to remove.
+pub fn handle(ui: &Ui, area: Rect, number: usize, name: &str) -> Response {
     let handle = ui.interact(area, ui.scope_id().with((name, number)), Sense::click_and_drag());
-    let is_removed = handle.secondary_clicked();
-    (described(handle, &format!("{name} {}", number + 1), "Drag to move; right-click to remove"), is_removed)
+    described(handle, &format!("{name} {}", number + 1), "Drag to move; right-click to remove")
+}
+
+/// Where a key adds a handle: in the middle of the widest gap between `places`, which are in order.
+pub fn widest_gap(places: impl Iterator<Item = f32>, end: f32) -> f32 {
+    let places: Vec<f32> = [0.0].into_iter().chain(places).chain([end]).collect();
+    let widest = places.array_windows().max_by(|[a, b], [c, d]| (b - a).total_cmp(&(d - c)));
+    widest.map_or(0.0, |[left, right]| left.midpoint(*right))
 }
 
 /// "blue-noise" as "Blue noise".

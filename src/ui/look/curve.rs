@@ -1,10 +1,11 @@
 //! The tone curve, with points to drag, over a histogram of lightness.
 
 use egui::emath::RectTransform;
-use egui::{Rect, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
 
-use super::controls::{described, handle, list};
+use super::controls::{described, handle, list, widest_gap};
 use crate::picture::Curve;
+use crate::ui::focus;
 
 const HEIGHT: f32 = 150.0;
 
@@ -38,8 +39,12 @@ pub fn editor(ui: &mut Ui, curve: &mut Curve, histogram: &[u32]) {
         visuals.widgets.noninteractive.bg_stroke,
     );
 
-    if let Some(pointer) = plot.interact_pointer_pos().filter(|_| plot.clicked()) {
-        let point = screen.inverse().transform_pos(pointer).clamp(pos2(0.0, 0.0), pos2(100.0, 100.0));
+    if plot.clicked() {
+        let gap = widest_gap(curve.points.iter().map(|point| point[0]), 100.0);
+        let point = plot
+            .interact_pointer_pos()
+            .map_or(pos2(gap, curve.at(gap)), |pointer| screen.inverse() * pointer);
+        let point = point.clamp(pos2(0.0, 0.0), pos2(100.0, 100.0));
         let is_clear = curve.points.iter().all(|other| (other[0] - point.x).abs() >= Curve::CLOSEST_POINTS);
         if is_clear && curve.points.len() < Curve::MOST_POINTS {
             curve.points.insert(curve.points.partition_point(|other| other[0] < point.x), point.into());
@@ -56,11 +61,16 @@ fn points(ui: &Ui, screen: RectTransform, points: &mut Vec<[f32; 2]>) {
     let mut removed = None;
     for n in 0..points.len() {
         let centre = screen * points[n].into();
-        let (point, is_removed) =
-            handle(ui, Rect::from_center_size(centre, vec2(14.0, 14.0)), n, "Curve point");
-        removed = removed.or(is_removed.then_some(n));
-        if let Some(pointer) = point.interact_pointer_pos().filter(|_| point.dragged()) {
-            let wanted = screen.inverse() * pointer;
+        let point = handle(ui, Rect::from_center_size(centre, vec2(14.0, 14.0)), n, "Curve point");
+        removed = removed.or(focus::is_removed(&point).then_some(n));
+        let dragged = point
+            .interact_pointer_pos()
+            .filter(|_| point.dragged())
+            .map(|pointer| screen.inverse() * pointer);
+        let steps = focus::arrows(&point);
+        if let Some(wanted) =
+            dragged.or((steps != Vec2::ZERO).then(|| pos2(points[n][0] + steps.x, points[n][1] - steps.y)))
+        {
             let low = n.checked_sub(1).map_or(0.0, |n| points[n][0] + Curve::CLOSEST_POINTS);
             let high = points.get(n + 1).map_or(100.0, |next| next[0] - Curve::CLOSEST_POINTS);
             points[n] = [

@@ -2,8 +2,9 @@
 
 use egui::{Color32, Rect, Sense, Stroke, Ui, pos2, vec2};
 
-use super::controls::{colour, described, handle, labelled, painted};
+use super::controls::{colour, described, handle, labelled, painted, widest_gap};
 use crate::picture::Gradient;
+use crate::ui::focus;
 
 const STOP_RADIUS: f32 = 6.0;
 
@@ -27,10 +28,9 @@ impl Editor {
                 ui.painter().rect_filled(slice, 0, painted(gradient.at(position(left))));
             }
             let strip = described(strip, label, &format!("{about}. Click to add a colour"));
-            if let Some(pointer) = strip.interact_pointer_pos().filter(|_| strip.clicked())
-                && gradient.stops.len() < Gradient::MOST_STOPS
-            {
-                let at = position(pointer.x);
+            if strip.clicked() && gradient.stops.len() < Gradient::MOST_STOPS {
+                let gap = widest_gap(gradient.stops.iter().map(|stop| stop.0), 1.0);
+                let at = strip.interact_pointer_pos().map_or(gap, |pointer| position(pointer.x));
                 self.selected = gradient.stops.partition_point(|stop| stop.0 <= at);
                 gradient.stops.insert(self.selected, (at, gradient.at(at)));
             }
@@ -50,17 +50,19 @@ impl Editor {
         for n in 0..stops.len() {
             let centre = pos2(track.left() + stops[n].0 * track.width(), track.center().y);
             let area = Rect::from_center_size(centre, vec2(2.0 * STOP_RADIUS, track.height()));
-            let (stop, is_removed) = handle(ui, area, n, &format!("{label} stop"));
-            removed = removed.or(is_removed.then_some(n));
-            if let Some(pointer) = stop.interact_pointer_pos() {
+            let stop = handle(ui, area, n, &format!("{label} stop"));
+            removed = removed.or(focus::is_removed(&stop).then_some(n));
+            let (pointer, steps) = (stop.interact_pointer_pos(), focus::arrows(&stop).x);
+            if pointer.is_some() || stop.clicked() || steps != 0.0 {
                 self.selected = n;
+                let dragged = pointer
+                    .filter(|_| stop.dragged())
+                    .map(|pointer| (pointer.x - track.left()) / track.width());
                 let (low, high) = (
                     n.checked_sub(1).map_or(0.0, |n| stops[n].0),
                     stops.get(n + 1).map_or(1.0, |stop| stop.0),
                 );
-                if stop.dragged() {
-                    stops[n].0 = ((pointer.x - track.left()) / track.width()).clamp(low, high);
-                }
+                stops[n].0 = dragged.unwrap_or(stops[n].0 + steps / 100.0).clamp(low, high);
             }
             let radius = if self.selected == n { STOP_RADIUS } else { STOP_RADIUS - 2.0 };
             ui.painter().circle_filled(centre, radius + 1.0, Color32::from_black_alpha(170));

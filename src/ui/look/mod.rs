@@ -6,7 +6,7 @@ mod gallery;
 mod gradient;
 mod palette;
 
-use egui::Ui;
+use egui::{CollapsingHeader, Ui};
 
 pub use self::controls::{choice, described, labelled};
 use self::controls::{dials, switched};
@@ -89,8 +89,16 @@ impl LookPanel {
         };
         controls::built_in(ui, "Theme", "Ready-made colours for cells", theme, Theme::built_in(), stripes);
 
+        // In a low window it starts folded, so that the filters are in sight.
+        let is_tall = ui.clip_rect().height() >= 640.0;
+        CollapsingHeader::new("Colours of cells")
+            .default_open(is_tall)
+            .show_unindented(ui, |ui| self.colours(ui, look));
+    }
+
+    fn colours(&mut self, ui: &mut Ui, look: &mut Look) {
         labelled(ui, "Background", |ui| {
-            controls::colour(ui, "Background", "The colour of empty cells", &mut theme.background);
+            controls::colour(ui, "Background", "The colour of empty cells", &mut look.theme.background);
             ui.checkbox(&mut look.grid_lines, "Grid lines")
                 .on_hover_text("Lines between cells, when zoomed in");
         });

@@ -6,6 +6,7 @@ use super::Wish;
 use super::controls::{built_in, choice, colour, described, dials};
 use crate::filter::{Dither, Look, dials};
 use crate::picture::{Image, Palette};
+use crate::ui::focus;
 
 pub fn editor(ui: &mut Ui, look: &mut Look, photo: Option<&Image>) -> Option<Wish> {
     let palette = &mut look.palette.colours;
@@ -46,7 +47,7 @@ fn swatches(ui: &mut Ui, palette: &mut Palette) {
             (Vec2::splat(3.0), size, Vec2::ZERO);
         for (number, mut entry) in (1..).zip(palette.colours().iter().copied()) {
             let about = format!("{entry}. Click to change; right-click to remove");
-            if !colour(ui, &format!("Colour {number}"), &about, &mut entry).secondary_clicked() {
+            if !focus::is_removed(&colour(ui, &format!("Colour {number}"), &about, &mut entry)) {
                 colours.push(entry);
             }
         }

@@ -2,7 +2,7 @@
 
 use egui::{Button, DragValue, Ui};
 
-use super::universe::size_fields;
+use super::universe::{side_field, size_fields};
 use crate::life::{Edges, Topology};
 use crate::ui::widgets::named;
 
@@ -106,12 +106,9 @@ impl EdgeFields {
     }
 
     fn measures(&mut self, ui: &mut Ui, topology: Topology) {
-        let side = |ui: &mut Ui, value: &mut u32, name: &str| {
-            named(ui.add(DragValue::new(value).range(1..=Topology::LONGEST_SIDE)), name);
-        };
         match topology {
-            Topology::Sphere { .. } => side(ui, &mut self.size[0], "Grid side"),
-            Topology::Tube { .. } => side(ui, &mut self.size[self.edges.along(1, 0)], "Grid girth"),
+            Topology::Sphere { .. } => side_field(ui, &mut self.size[0], "Grid side"),
+            Topology::Tube { .. } => side_field(ui, &mut self.size[self.edges.along(1, 0)], "Grid girth"),
             _ => size_fields(ui, "Grid", &mut self.size),
         }
         match topology {

@@ -24,7 +24,7 @@ impl Interface {
             let subject = if self.toolbox.selection.is_some() { "Identify selection" } else { "Identify" };
             if ui
                 .button(subject)
-                .on_hover_text(format!("Runs a copy until it repeats  ({})", Action::Identify.shortcut()))
+                .on_hover_text(Action::Identify.with_shortcut("Runs a copy until it repeats"))
                 .clicked()
             {
                 self.perform(Action::Identify);
@@ -35,7 +35,7 @@ impl Interface {
         });
 
         section(ui, "Why cells live and die");
-        let meaning = format!("Shown when zoomed in  ({})", Action::Forecasts.shortcut());
+        let meaning = Action::Forecasts.with_shortcut("Shown when zoomed in");
         ui.checkbox(&mut self.has_forecasts, Action::Forecasts.name()).on_hover_text(meaning);
         ui.horizontal(|ui| {
             ui.colored_label(style::good(ui), "Green will be born.");

@@ -7,9 +7,10 @@ mod library;
 mod rule;
 mod universe;
 
-use egui::{Button, ScrollArea, Ui, vec2};
+use egui::{Button, Ui, vec2};
 
 use super::Interface;
+use super::widgets::scrolling;
 
 use crate::scene::{Identity, Status};
 use graph::Graph;
@@ -70,15 +71,12 @@ impl Interface {
             }
         });
         ui.separator();
-        if self.side.tab == Tab::Library {
-            return self.library_panel(ui);
+
+        match self.side.tab {
+            Tab::Look => scrolling(ui, "look", |ui| self.look_controls(ui)),
+            Tab::Universe => scrolling(ui, "universe", |ui| self.universe_panel(ui)),
+            Tab::Library => self.library_panel(ui),
+            Tab::Insight => scrolling(ui, "insight", |ui| self.insight_panel(ui)),
         }
-        ScrollArea::vertical().id_salt(self.side.tab as u8).auto_shrink(false).show(ui, |ui| {
-            match self.side.tab {
-                Tab::Look => self.look_controls(ui),
-                Tab::Universe => self.universe_panel(ui),
-                Tab::Insight | Tab::Library => self.insight_panel(ui),
-            }
-        });
     }
 }

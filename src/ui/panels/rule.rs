@@ -7,7 +7,7 @@ use crate::life::{MOST_STATES, Near, Neighbourhood, Preset, Rule, Transition};
 use crate::scene::Command;
 use crate::ui::notices::sentence;
 use crate::ui::widgets::{named, section};
-use crate::ui::{Interface, icons};
+use crate::ui::{Interface, focus, icons};
 
 const NEIGHBOURHOODS: [(Neighbourhood, &str, &str); 3] = [
     (Neighbourhood::Moore, "Square", "The eight cells around (Moore)"),
@@ -74,6 +74,7 @@ impl RulePanel {
                         }
                     }
                 }
+                focus::keep_in_view(ui);
             },
         );
         named(list.response, "Well-known rules");
@@ -138,6 +139,9 @@ impl Interface {
             true => text.parse::<Rule>().map_err(|error| error.to_string()),
             false => format!("{text}{}", rule.topology).parse::<Rule>().map_err(|error| error.to_string()),
         });
+        if let Some(error) = &panel.error {
+            ui.colored_label(ui.visuals().error_fg_color, error);
+        }
         ui.horizontal(|ui| {
             if let Some(preset) = panel.preset_list(ui) {
                 wanted = Some(on_this_grid(preset.transition()));
@@ -163,9 +167,7 @@ impl Interface {
         if let Some(wanted) = &wanted {
             (panel.error, panel.states) =
                 (wanted.as_ref().err().map(|cause| sentence(cause)), rule.transition.states());
-        }
-        if let Some(error) = &panel.error {
-            ui.colored_label(ui.visuals().error_fg_color, error);
+            ui.ctx().request_repaint();
         }
         if let Some(Ok(rule)) = wanted {
             self.send(Command::SetRule(rule));

@@ -79,12 +79,13 @@ impl UniversePanel {
 }
 
 pub(super) fn size_fields(ui: &mut Ui, what: &str, [width, height]: &mut [u32; 2]) {
-    let side = |ui: &mut Ui, value: &mut u32, name: &str| {
-        named(ui.add(DragValue::new(value).range(1..=Topology::LONGEST_SIDE)), &format!("{what} {name}"));
-    };
-    side(ui, width, "width");
+    side_field(ui, width, &format!("{what} width"));
     ui.weak("×");
-    side(ui, height, "height");
+    side_field(ui, height, &format!("{what} height"));
+}
+
+pub(super) fn side_field(ui: &mut Ui, value: &mut u32, name: &str) {
+    named(ui.add(DragValue::new(value).range(1..=Topology::LONGEST_SIDE)), name);
 }
 
 impl Interface {
@@ -94,7 +95,7 @@ impl Interface {
         section(ui, "Random soup");
         let seed_field = self.side.universe.soup_fields(ui, rule.topology);
         ui.horizontal(|ui| {
-            let meaning = format!("A soup from a fresh seed  ({})", Action::NewSoup.shortcut());
+            let meaning = Action::NewSoup.with_shortcut("A soup from a fresh seed");
             if ui.button(format!("{}  New soup", icons::DICE)).on_hover_text(meaning).clicked() {
                 self.perform(Action::NewSoup);
             }
@@ -105,11 +106,7 @@ impl Interface {
             if again.clicked() || (has_seed && entered(&seed_field)) {
                 self.send(Command::New(Some(self.side.universe.whole_soup(rule))));
             }
-            if ui
-                .button("Clear")
-                .on_hover_text(format!("An empty universe  ({})", Action::New.shortcut()))
-                .clicked()
-            {
+            if ui.button("Clear").on_hover_text(Action::New.with_shortcut("An empty universe")).clicked() {
                 self.perform(Action::New);
             }
         });

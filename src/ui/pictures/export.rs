@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Align, Button, DragValue, Key, Layout, Modifiers, ProgressBar, Ui};
+use egui::{Button, DragValue, Key, Modifiers, ProgressBar, Ui};
 
 use super::PictureFile;
 use crate::media::Medium;
@@ -171,11 +171,7 @@ impl Interface {
     pub(super) fn export_to(&self, path: PathBuf) -> PictureCommand {
         let ExportForm { size, is_whole, frames, step, frames_a_second, .. } = self.pictures.form;
         let is_film = Medium::of(&path).is_ok_and(Medium::is_film);
-        let mut export = Export::still(
-            path,
-            if self.has_filters { self.look.clone() } else { self.look.without_filters() },
-            size,
-        );
+        let mut export = Export::still(path, self.filtered_look(), size);
         if is_film {
             export = Export { frames, step, frames_a_second, ..export };
         }
@@ -189,25 +185,24 @@ impl Interface {
         PictureCommand::Export(export, self.pictures.photo.as_ref().map(|framing| framing.photo.clone()))
     }
 
-    /// At the right of the top bar. While an export is under way, its progress stands there.
+    pub(in crate::ui) fn export_button_width(&self) -> f32 {
+        if self.status.export.is_some() { 250.0 } else { 60.0 }
+    }
+
+    /// Laid out from the right. While an export is under way, its progress stands in its place.
     pub(in crate::ui) fn export_button(&mut self, ui: &mut Ui) {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let Some(share) = self.status.export else {
-                let about = format!("Saves a picture or a film  ({})", Action::Export.shortcut());
-                if ui.add(Button::new("Export").selected(true)).on_hover_text(about).clicked() {
-                    self.perform(Action::Export);
-                }
-                return;
-            };
-            if ui.button("Cancel export").on_hover_text("Leaves no file behind").clicked() {
-                self.send_picture(PictureCommand::CancelExport);
+        let Some(share) = self.status.export else {
+            let about = Action::Export.with_shortcut("Saves a picture or a film");
+            if ui.add(Button::new("Export").selected(true)).on_hover_text(about).clicked() {
+                self.perform(Action::Export);
             }
-            let text = if share > 0.0 {
-                format!("Exporting {:.0}%", 100.0 * share)
-            } else {
-                "Exporting…".to_owned()
-            };
-            ui.add(ProgressBar::new(share).desired_width(ui.available_width().min(190.0)).text(text));
-        });
+            return;
+        };
+        if ui.button("Cancel export").on_hover_text("Leaves no file behind").clicked() {
+            self.send_picture(PictureCommand::CancelExport);
+        }
+        let text =
+            if share > 0.0 { format!("Exporting {:.0}%", 100.0 * share) } else { "Exporting…".to_owned() };
+        ui.add(ProgressBar::new(share).desired_width(ui.available_width().min(190.0)).text(text));
     }
 }

@@ -10,7 +10,7 @@ use egui::{Context, Event as Input, Ui};
 
 pub use self::export::ExportForm;
 use super::action::Action;
-use super::dialogs::Dialog;
+use super::canvas::Camera;
 use super::look::{LookPanel, Wish};
 use super::{Interface, Purpose, Request};
 use crate::picture::Image;
@@ -26,39 +26,20 @@ pub enum PictureFile {
     Export(&'static str),
 }
 
-impl PictureFile {
-    /// A dialog's title, its hint and its button.
-    pub fn words(self) -> (&'static str, &'static str, &'static str) {
-        match self {
-            Self::OpenLook => ("Open a look", "The path of a .toml file", "Open"),
-            Self::SaveLook => ("Save the look", "A path ending in .toml", "Save"),
-            Self::OpenPalette => ("Open a palette", "The path of a palette file or a picture", "Open"),
-            Self::Export(_) => ("Export to", "The path of the new file", "Export"),
-        }
-    }
-
-    /// None for a file that is only read.
-    pub fn extension(self) -> Option<&'static str> {
-        match self {
-            Self::SaveLook => Some("toml"),
-            Self::Export(extension) => Some(extension),
-            Self::OpenLook | Self::OpenPalette => None,
-        }
-    }
-}
-
 #[derive(Default)]
 pub struct Pictures {
     pub photo: Option<PhotoFraming>,
     /// The look panel was on screen in the last frame.
     pub wants_previews: bool,
+    /// As the universe had it before a photo came in front.
+    left_camera: Option<Camera>,
     panel: LookPanel,
     pub form: ExportForm,
 }
 
 impl Interface {
     pub(super) fn look_controls(&mut self, ui: &mut Ui) {
-        let meaning = format!("Turns every filter off and on again  ({})", Action::Filters.shortcut());
+        let meaning = Action::Filters.with_shortcut("Turns every filter off and on again");
         ui.checkbox(&mut self.has_filters, Action::Filters.name()).on_hover_text(meaning);
         self.pictures.wants_previews = true;
         let (before, photo) =
@@ -86,15 +67,7 @@ impl Interface {
         }
     }
 
-    pub(super) fn chose_picture_file(&mut self, file: PictureFile, mut path: PathBuf) {
-        if let Some(extension) = file.extension().filter(|_| path.extension().is_none()) {
-            path.set_extension(extension);
-            // The dialog did not ask about replacing this name, so we must.
-            if path.exists() {
-                self.dialog = Some(Dialog::path(Purpose::Picture(file), path.to_string_lossy().into_owned()));
-                return;
-            }
-        }
+    pub(super) fn chose_picture_file(&mut self, file: PictureFile, path: PathBuf) {
         self.send_picture(match file {
             PictureFile::OpenLook => PictureCommand::OpenLook(path),
             PictureFile::SaveLook => PictureCommand::SaveLook(path, self.look.clone()),

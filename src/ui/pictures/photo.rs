@@ -1,34 +1,28 @@
 //! The window while a photo is open.
 
-use egui::{
-    Align, Button, CentralPanel, Color32, CursorIcon, Event as Input, Frame, Layout, MenuBar, MouseWheelUnit,
-    Panel, Rect, ScrollArea, Sense, Slider, Stroke, Ui, pos2, vec2,
-};
+use egui::{Button, Color32, CursorIcon, Rect, Sense, Slider, Stroke, Ui, pos2, vec2};
 
 use crate::filter::Seeding;
 use crate::life::grouped;
 use crate::scene::{Command, Photo, PhotoFraming, PictureCommand};
 use crate::ui::action::Action;
-use crate::ui::canvas::{POINTS_A_NOTCH, ZOOM_STEP};
+use crate::ui::canvas::zoom_factor;
 use crate::ui::look::{choice, described, labelled};
-use crate::ui::{Interface, icons, style};
+use crate::ui::widgets::scrolling;
+use crate::ui::{Interface, focus, icons};
 
 impl Interface {
     pub fn open_photo(&mut self, photo: Photo) {
         self.send(Command::Pause);
+        self.pictures.left_camera.get_or_insert(self.camera);
         self.camera.is_following = false;
         self.camera.look_at(Some(photo.area()));
         self.pictures.photo = Some(PhotoFraming { photo, split: None, seeding: None });
     }
 
-    /// The name of what is shown.
-    pub fn title(&self) -> &str {
-        self.pictures.photo.as_ref().map_or(&self.status.title, |framing| &framing.photo.name)
-    }
-
-    fn close_photo(&mut self) {
+    pub(in crate::ui) fn close_photo(&mut self) {
         self.pictures.photo = None;
-        self.perform(Action::Fit);
+        self.camera = self.pictures.left_camera.take().unwrap_or(self.camera);
     }
 
     /// Whether an action would work on a universe that a photo hides.
@@ -36,11 +30,20 @@ impl Interface {
         use Action as A;
         let is_about_files = matches!(
             action,
-            A::New | A::NewSoup | A::Open | A::OpenClipboard | A::Paste | A::Export | A::Quit
+            A::New
+                | A::NewSoup
+                | A::Open
+                | A::OpenClipboard
+                | A::Paste
+                | A::Save
+                | A::SaveAs
+                | A::Export
+                | A::Quit
         );
         let is_about_view =
             matches!(action, A::ZoomIn | A::ZoomOut | A::ZoomTo(_) | A::Fit | A::Pan(..) | A::Filters);
-        let is_about_window = matches!(action, A::Escape | A::Panels | A::FullScreen | A::Commands);
+        let is_about_window =
+            matches!(action, A::Escape | A::Panels | A::LightPanels | A::FullScreen | A::Commands);
         self.pictures.photo.is_some() && !(is_about_files || is_about_view || is_about_window)
     }
 
@@ -49,69 +52,39 @@ impl Interface {
         let Some(framing) = &mut self.pictures.photo else { return false };
         match action {
             Action::Fit => self.camera.look_at(Some(framing.photo.area())),
-            Action::Escape => (framing.seeding, self.has_panels) = (None, true),
+            Action::Escape => {
+                (framing.seeding, self.has_panels) = (None, true);
+                self.notices.dismiss_all();
+            }
             Action::Save | Action::SaveAs => self.perform(Action::Export),
             _ => return self.is_hidden_by_photo(action),
         }
         true
     }
 
-    pub(in crate::ui) fn show_photo(&mut self, ui: &mut Ui) {
-        if self.has_panels {
-            Panel::top("top").frame(style::bar(ui.visuals())).show(ui, |ui| self.photo_bar(ui));
-            Panel::bottom("status")
-                .frame(style::status_bar(ui.visuals()))
-                .show(ui, |ui| self.photo_status(ui));
-            Panel::right("side").frame(style::side(ui.visuals())).resizable(false).exact_size(316.0).show(
-                ui,
-                |ui| {
-                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                        if !self.seeding_controls(ui) {
-                            self.look_controls(ui);
-                        }
-                    });
-                },
-            );
+    pub(in crate::ui) fn photo_panel(&mut self, ui: &mut Ui) {
+        scrolling(ui, "photo", |ui| {
+            if !self.seeding_controls(ui) {
+                self.look_controls(ui);
+            }
+        });
+    }
+
+    pub(in crate::ui) fn photo_options(&mut self, ui: &mut Ui) {
+        self.action_button(ui, icons::FIT, Action::Fit);
+        let Some(PhotoFraming { split, seeding, .. }) = &mut self.pictures.photo else { return };
+        let compare =
+            ui.add_enabled(seeding.is_none(), Button::selectable(split.is_some(), "Before and after"));
+        if compare.on_hover_text("Shows the photo as it was, left of a line that you can drag").clicked() {
+            *split = split.xor(Some(0.5));
         }
-        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.photo_canvas(ui));
-    }
-
-    fn photo_bar(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            ui.set_height(28.0);
-            ui.allocate_ui(vec2(220.0, 28.0), |ui| MenuBar::new().ui(ui, |ui| self.menus(ui)));
-            ui.separator();
-            self.action_button(ui, icons::FIT, Action::Fit);
-            let Some(PhotoFraming { split, seeding, .. }) = &mut self.pictures.photo else { return };
-            let compare =
-                ui.add_enabled(seeding.is_none(), Button::selectable(split.is_some(), "Before and after"));
-            if compare.on_hover_text("Shows the photo as it was, left of a line that you can drag").clicked()
-            {
-                *split = split.xor(Some(0.5));
-            }
-            let seed = ui.add(Button::selectable(seeding.is_some(), "Turn into cells"));
-            if seed.on_hover_text("Makes a universe from the photo's light and dark").clicked() {
-                *seeding = seeding.xor(Some(Seeding::default()));
-            }
-            if ui.button("Close photo").on_hover_text("Goes back to the universe").clicked() {
-                self.close_photo();
-            }
-            self.export_button(ui);
-        });
-    }
-
-    fn photo_status(&self, ui: &mut Ui) {
-        let Some(PhotoFraming { photo, .. }) = &self.pictures.photo else { return };
-        ui.horizontal(|ui| {
-            ui.style_mut().override_font_id = Some(egui::FontId::proportional(12.0));
-            let [width, height] = photo.image.size.map(grouped);
-            ui.label(&photo.name);
-            ui.weak(format!("{width} × {height} pixels, at {:.0}%", 100.0 * self.camera.view.zoom));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.colored_label(style::accent(ui), self.machine.path).on_hover_text(&self.machine.hardware);
-                ui.weak("Path");
-            });
-        });
+        let seed = ui.add(Button::selectable(seeding.is_some(), "Turn into cells"));
+        if seed.on_hover_text("Makes a universe from the photo's light and dark").clicked() {
+            *seeding = seeding.xor(Some(Seeding::default()));
+        }
+        if ui.button("Close photo").on_hover_text("Goes back to the universe").clicked() {
+            self.close_photo();
+        }
     }
 
     /// Says whether the photo is being turned into cells.
@@ -144,7 +117,7 @@ impl Interface {
         true
     }
 
-    fn photo_canvas(&mut self, ui: &mut Ui) {
+    pub(in crate::ui) fn photo_canvas(&mut self, ui: &mut Ui) {
         let (rect, scale) = (ui.max_rect(), ui.pixels_per_point());
         let response = ui.allocate_rect(rect, Sense::DRAG).on_hover_cursor(CursorIcon::Grab);
         self.fit_camera_to(ui);
@@ -153,15 +126,7 @@ impl Interface {
         }
         if let Some(pointer) = response.hover_pos() {
             let anchor = Some(<[f32; 2]>::from((pointer - rect.min) * scale).map(f64::from));
-            for event in ui.input(|input| input.events.clone()) {
-                let factor = match event {
-                    Input::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
-                        ZOOM_STEP.powf((delta.y / POINTS_A_NOTCH).into())
-                    }
-                    Input::MouseWheel { delta, .. } => ZOOM_STEP.powf(delta.y.into()),
-                    Input::Zoom(factor) => factor.into(),
-                    _ => continue,
-                };
+            for factor in ui.input(|input| input.events.iter().filter_map(zoom_factor).collect::<Vec<_>>()) {
                 self.camera.zoom_by(factor, anchor);
             }
         }
@@ -179,9 +144,9 @@ fn divider(ui: &Ui, canvas: Rect, share: &mut f32) {
     let centre = |share: f32| pos2(canvas.left() + share * canvas.width(), canvas.center().y);
     let area = Rect::from_center_size(centre(*share), vec2(28.0, canvas.height()));
     let grip = ui
-        .interact(area, ui.scope_id().with("divider"), Sense::DRAG)
+        .interact(area, ui.scope_id().with("divider"), Sense::drag())
         .on_hover_cursor(CursorIcon::ResizeHorizontal);
-    *share = (*share + grip.drag_delta().x / canvas.width()).clamp(0.0, 1.0);
+    *share = (*share + grip.drag_delta().x / canvas.width() + focus::arrows(&grip).x / 100.0).clamp(0.0, 1.0);
     described(grip, "Divider", "Before on the left, after on the right");
     let (centre, painter) = (centre(*share), ui.painter());
     painter.vline(centre.x, canvas.y_range(), Stroke::new(1.5, Color32::WHITE));

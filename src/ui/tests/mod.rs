@@ -1,5 +1,6 @@
 //! The interface with a real scene behind it, driven by pointer and keys as a user would.
 
+mod access;
 mod pictures;
 
 use egui::{Event as Input, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, pos2, vec2};
@@ -303,51 +304,6 @@ fn keys_after_a_click_wait_for_the_next_frame() {
 }
 
 #[test]
-fn every_control_has_a_name_for_screen_readers() {
-    use egui::accesskit::Role;
-    use egui_kittest::kittest::NodeT as _;
-    let mut user = User::new();
-    let look = &mut user.interface().look;
-    (look.glow.on, look.warp.on, look.tone.on, look.palette.on) = (true, true, true, true);
-    user.0.set_size(vec2(1280.0, 2400.0));
-    let (mut controls, mut unnamed) = (0, Vec::new());
-    for tab in ["Look", "Universe", "Library", "Insight"] {
-        user.click(tab);
-        let roles = [
-            Role::Button,
-            Role::CheckBox,
-            Role::Slider,
-            Role::SpinButton,
-            Role::TextInput,
-            Role::ComboBox,
-            Role::ColorWell,
-        ];
-        for control in user.0.query_all_by(|node| roles.contains(&node.role())) {
-            controls += 1;
-            if !control.accesskit_node().label().is_some_and(|label| label.contains(char::is_alphanumeric)) {
-                unnamed.push((tab, control.accesskit_node().role(), control.rect().min));
-            }
-        }
-    }
-    assert!(controls > 200 && unnamed.is_empty(), "of {controls}: {unnamed:?}");
-}
-
-#[test]
-fn a_control_reached_with_tab_gets_the_keys_that_work_it() {
-    let mut user = User::new();
-    while !user.0.get_by_label("Speed").is_focused() {
-        user.press(Modifiers::NONE, Key::Tab);
-        assert!(user.0.ctx.cumulative_frame_nr() < 5000, "Tab never reaches the speed");
-    }
-    let view = user.interface().camera.view;
-    user.press(Modifiers::NONE, Key::ArrowRight);
-    assert_eq!(
-        (user.interface().speed.notch(), user.interface().camera.view),
-        (Speed::default().notch() + 1, view)
-    );
-}
-
-#[test]
 fn the_status_bar_pins_an_engine_and_lets_it_go() {
     let mut user = User::new();
     for (choice, is_pinned) in [("HashLife", true), ("Automatic", false)] {
@@ -373,4 +329,23 @@ fn escape_or_a_click_beside_a_menu_closes_it_and_does_nothing_else() {
     user.drag(&[(30, 30)]);
     assert!(user.0.query_by_label_contains("Select all").is_none());
     assert_eq!(user.cells(), []);
+}
+
+#[test]
+fn cells_are_as_large_in_points_on_a_dense_display() {
+    let zooms = [1.0, 1.5, 2.0].map(|scale| {
+        let mut user = User::at_scale(scale);
+        user.press(Modifiers::COMMAND, Key::N);
+        user.interface().camera.view.zoom
+    });
+    assert_eq!(zooms, [8.0, 8.0, 16.0]);
+}
+
+#[test]
+fn only_the_warp_steps_aside_for_a_flat_tool() {
+    let mut user = User::new();
+    user.click("Planet look");
+    user.click("Rectangle");
+    let look = user.interface().framing().look;
+    assert!(look.glow.on && !look.warp.on);
 }

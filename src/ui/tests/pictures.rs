@@ -3,6 +3,7 @@
 use super::*;
 use crate::picture::{Curve, Palette};
 use crate::scene::{PictureCommand, PictureEvent};
+use crate::ui::pictures::PictureFile;
 
 fn with_photo() -> User {
     let mut user = User::new();
@@ -81,4 +82,15 @@ fn a_photo_is_exported_at_its_full_size_with_the_format_s_extension() {
     };
     let PictureCommand::Export(export, Some(_)) = &**command else { panic!() };
     assert_eq!((export.size, export.path.to_str()), ([40, 20], Some("no folder/photo.jpg")));
+}
+
+#[test]
+fn closing_a_photo_brings_back_the_view_that_it_hid() {
+    let mut user = User::new();
+    user.press(Modifiers::NONE, Key::ArrowLeft);
+    let view = user.interface().camera.view;
+    user.interface().paste_photo(&egui::ColorImage::filled([40, 20], egui::Color32::WHITE));
+    user.wait();
+    user.click("Close photo");
+    assert_eq!(user.interface().camera.view, view);
 }

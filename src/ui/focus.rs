@@ -1,0 +1,53 @@
+//! What a user of the keyboard needs: to see where the focus is, and to move things with the arrows.
+
+use egui::{Context, EventFilter, Key, Modifiers, Response, StrokeKind, Ui, Vec2, vec2};
+
+use super::style;
+
+fn focused(context: &Context) -> Option<Response> {
+    context.read_response(context.memory(|memory| memory.focused())?)
+}
+
+pub fn draw_ring(ui: &Ui) {
+    let Some(widget) = focused(ui.ctx()).filter(|widget| widget.interact_rect.is_positive()) else { return };
+    let ring = widget.interact_rect.expand(2.0).intersect(ui.ctx().content_rect());
+    ui.ctx().layer_painter(widget.layer_id).rect_stroke(
+        ring,
+        6,
+        (1.5, style::accent(ui)),
+        StrokeKind::Inside,
+    );
+}
+
+/// Comes last in a scroll area.
+pub fn keep_in_view(ui: &Ui) {
+    let Some(widget) = focused(ui.ctx()).filter(Response::gained_focus) else { return };
+    // What has scrolled out of sight lies over other panels.
+    let is_elsewhere = widget.interact_rect.is_positive() && !ui.clip_rect().intersects(widget.interact_rect);
+    if widget.layer_id == ui.layer_id() && ui.min_rect().contains(widget.rect.center()) && !is_elsewhere {
+        ui.scroll_to_rect(widget.rect.expand(12.0), None);
+    }
+}
+
+/// The steps that the arrows ask of a focused widget, with y downwards. Ctrl makes each ten.
+pub fn arrows(widget: &Response) -> Vec2 {
+    if !widget.has_focus() {
+        return Vec2::ZERO;
+    }
+    let keep = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
+    widget.ctx.memory_mut(|memory| memory.set_focus_lock_filter(widget.id, keep));
+    widget.ctx.input_mut(|input| {
+        let mut steps = |key: Key| {
+            (10 * input.count_and_consume_key(Modifiers::COMMAND, key)
+                + input.count_and_consume_key(Modifiers::NONE, key)) as f32
+        };
+        vec2(steps(Key::ArrowRight) - steps(Key::ArrowLeft), steps(Key::ArrowDown) - steps(Key::ArrowUp))
+    })
+}
+
+/// By a right click, or by Delete.
+pub fn is_removed(widget: &Response) -> bool {
+    widget.secondary_clicked()
+        || (widget.has_focus()
+            && widget.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Delete)))
+}

@@ -1,0 +1,141 @@
+//! Every control has a name, is in sight, and works from the keyboard.
+
+use std::collections::HashSet;
+
+use egui::accesskit::Role;
+use egui_kittest::kittest::NodeT as _;
+
+use super::*;
+use crate::picture::Curve;
+
+const TABS: [&str; 4] = ["Look", "Universe", "Library", "Insight"];
+
+impl User {
+    fn with_every_filter() -> Self {
+        let mut user = Self::new();
+        let look = &mut user.interface().look;
+        (look.glow.on, look.warp.on, look.tone.on, look.palette.on) = (true, true, true, true);
+        user
+    }
+
+    fn controls(&self) -> impl Iterator<Item = egui_kittest::Node<'_>> {
+        use Role as R;
+        self.0.query_all_by(|node| {
+            matches!(
+                node.role(),
+                R::Button
+                    | R::CheckBox
+                    | R::Slider
+                    | R::SpinButton
+                    | R::TextInput
+                    | R::ComboBox
+                    | R::ColorWell
+            ) && !node.is_disabled()
+        })
+    }
+
+    fn tab_to(&mut self, label: &str) {
+        let has_come = (0..200).any(|_| {
+            self.0.key_press(Key::Tab);
+            self.0.step();
+            self.0.get_by_label(label).is_focused()
+        });
+        assert!(has_come, "Tab never reaches {label}");
+        self.wait();
+    }
+
+    fn hold(&mut self, key: Key, pressed: bool, modifiers: Modifiers) {
+        self.0.event(Input::Key { key, physical_key: None, pressed, repeat: false, modifiers });
+        self.wait();
+    }
+}
+
+#[test]
+fn every_control_has_a_name_for_screen_readers() {
+    let (mut user, mut controls, mut unnamed) = (User::with_every_filter(), 0, Vec::new());
+    for tab in TABS {
+        user.click(tab);
+        for control in user.controls() {
+            controls += 1;
+            if !control.accesskit_node().label().is_some_and(|label| label.contains(char::is_alphanumeric)) {
+                unnamed.push((tab, control.accesskit_node().role(), control.rect().min));
+            }
+        }
+    }
+    assert!(controls > 200 && unnamed.is_empty(), "of {controls}: {unnamed:?}");
+}
+
+#[test]
+fn tab_reaches_every_control_and_brings_it_into_sight_in_the_smallest_window() {
+    let (mut user, size) =
+        (User::with_every_filter(), egui::Vec2::from(SMALLEST_WINDOW.map(|side| side as f32)));
+    user.0.set_size(size);
+    user.drag_with(&[(0, 0), (3, 3)], PointerButton::Primary, Modifiers::SHIFT);
+    for tab in TABS {
+        user.click(tab);
+        let mut left: HashSet<_> = user.controls().map(|control| control.accesskit_node().id()).collect();
+        for _ in 0..left.len() + 40 {
+            user.press(Modifiers::NONE, Key::Tab);
+            let Some(control) = user.controls().find(|control| control.is_focused()) else { continue };
+            let is_in_sight = egui::Rect::from_min_size(Pos2::ZERO, size).contains_rect(control.rect());
+            assert!(is_in_sight, "{tab}: {:?} at {:?}", control.accesskit_node().label(), control.rect());
+            left.remove(&control.accesskit_node().id());
+        }
+        let missed = user.controls().filter(|control| left.contains(&control.accesskit_node().id()));
+        assert_eq!(missed.map(|control| control.accesskit_node().label()).collect::<Vec<_>>(), [], "{tab}");
+    }
+}
+
+#[test]
+fn a_control_reached_with_tab_gets_the_keys_that_work_it() {
+    let mut user = User::new();
+    user.tab_to("Speed");
+    let view = user.interface().camera.view;
+    user.press(Modifiers::NONE, Key::ArrowRight);
+    assert_eq!(
+        (user.interface().speed.notch(), user.interface().camera.view),
+        (Speed::default().notch() + 1, view)
+    );
+}
+
+#[test]
+fn cells_are_painted_selected_and_cleared_without_a_mouse() {
+    let mut user = User::new();
+    user.tab_to("Canvas");
+    user.hold(Key::Space, true, Modifiers::NONE);
+    user.press(Modifiers::COMMAND, Key::ArrowRight);
+    user.hold(Key::Space, false, Modifiers::NONE);
+    assert_eq!(user.cells(), (0..=10).map(|x| (x, 0)).collect::<Vec<_>>());
+
+    user.hold(Key::Space, true, Modifiers::SHIFT);
+    user.press(Modifiers::NONE, Key::ArrowLeft);
+    user.hold(Key::Space, false, Modifiers::NONE);
+    user.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(user.cells().len(), 9);
+
+    user.press(Modifiers::NONE, Key::Escape);
+    user.press(Modifiers::NONE, Key::Space);
+    assert_eq!(user.interface().status.generation, Generation(1));
+}
+
+#[test]
+fn stops_points_and_colours_are_added_moved_and_removed_without_a_mouse() {
+    let mut user = User::with_every_filter();
+    user.interface().look.tone.curve = Curve { points: vec![[0.0, 0.0], [100.0, 100.0]] };
+    user.tab_to("Ages stop 1");
+    user.press(Modifiers::COMMAND, Key::ArrowRight);
+    assert_eq!(user.interface().look.theme.ages.stops[0].0, 0.1);
+
+    user.tab_to("Tone curve");
+    user.press(Modifiers::NONE, Key::Enter);
+    user.tab_to("Curve point 2");
+    user.press(Modifiers::COMMAND, Key::ArrowUp);
+    user.press(Modifiers::NONE, Key::ArrowLeft);
+    assert_eq!(user.interface().look.tone.curve.points[1], [49.0, 60.0]);
+    user.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(user.interface().look.tone.curve.points.len(), 2);
+
+    user.tab_to("Colour 3");
+    user.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(user.interface().look.palette.colours.colours().len(), 15);
+}
