@@ -116,6 +116,7 @@ impl Interface {
 
     pub fn show(&mut self, ui: &mut Ui) {
         style::choose_theme(ui, self.settings.is_light);
+        ui.ctx().accesskit_node_builder(egui::accesskit_root_id(), |window| window.set_label(self.title()));
         if let Some(text) = self.clipboard_text.take() {
             ui.ctx().copy_text(text);
         }
@@ -189,7 +190,7 @@ impl Interface {
             Event::Picture(event) => self.hear_picture(*event),
             Event::Replaced(sight) => {
                 self.close_photo();
-                self.toolbox.selection = None;
+                (self.toolbox.selection, self.offered_rule) = (None, None);
                 self.camera.look_at(sight);
                 self.side.forget_pattern();
             }

@@ -44,6 +44,7 @@ impl Interface {
             }
             Action::Escape => {
                 self.notices.dismiss_all();
+                self.offered_rule = None;
                 self.has_panels |= !self.toolbox.let_go();
             }
             Action::ClearInside => self.on_selection(Command::Clear),

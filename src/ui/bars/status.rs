@@ -66,14 +66,16 @@ impl Interface {
             "Cell",
             self.toolbox.hovered.map_or("–".to_owned(), |cell| format!("{}, {}", cell.x, cell.y)),
         );
-        let zoom = self.camera.view.zoom;
-        figure(
-            96.0,
-            "Zoom",
-            if zoom >= 1.0 { format!("{zoom:.1}:1") } else { format!("1:{:.1}", 1.0 / zoom) }
-                .replace(".0", ""),
-        );
+        figure(96.0, "Zoom", ratio(self.camera.view.zoom));
     }
+}
+
+/// Pixels to cells, as Golly writes it.
+fn ratio(zoom: f64) -> String {
+    let number = |value: f64| {
+        if value < 100.0 { ((10.0 * value).round() / 10.0).to_string() } else { grouped(value.round()) }
+    };
+    if zoom >= 1.0 { format!("{}:1", number(zoom)) } else { format!("1:{}", number(1.0 / zoom)) }
 }
 
 /// A MAP rule would leave no room for the figures after it.

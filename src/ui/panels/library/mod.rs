@@ -141,7 +141,7 @@ impl Interface {
         let document = self.side.library.cards[index].entry.document.clone();
         if opens {
             self.toolbox.take_up(crate::ui::canvas::Tool::Pencil);
-            self.offered_rule = None;
+
             self.send(Command::OpenDocument(Box::new(document)));
         } else if let Some(clip) = document.cells.to_pattern().ok().and_then(Clip::tight) {
             self.toolbox.set_stamp(clip);
