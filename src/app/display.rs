@@ -19,7 +19,11 @@ pub(super) fn event_loop<T>() -> Result<EventLoop<T>> {
         );
         libraries::check(if is_wayland { libraries::WAYLAND } else { libraries::X11 })?;
     }
-    EventLoop::with_user_event().build().map_err(|error| {
+    let mut builder = EventLoop::with_user_event();
+    // That menu's Quit would take Cmd+Q, and leave without asking about unsaved edits.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    builder.build().map_err(|error| {
         // winit puts its own source path before the cause.
         let text = error.to_string();
         anyhow!("cannot open the display ({}); {WAY_OUT}", text.rsplit(": ").next().unwrap_or(&text))

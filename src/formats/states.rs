@@ -33,7 +33,7 @@ pub struct States {
     pub family: Family,
     /// How many the file's rule has, and how many the rule in use has.
     pub in_file: u16,
-    pub in_use: u16,
+    in_use: u16,
     dropped_some: bool,
     met_wall: bool,
 }

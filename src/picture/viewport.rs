@@ -17,7 +17,7 @@ impl Place {
         Self { cell, fraction: 0.0 }
     }
 
-    pub fn between(from: i64, to: i64) -> Self {
+    fn between(from: i64, to: i64) -> Self {
         Self { cell: (from + to) >> 1, fraction: ((from + to) & 1) as f64 / 2.0 }
     }
 

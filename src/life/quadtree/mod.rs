@@ -22,7 +22,7 @@ pub const EMPTY: Id = 0;
 /// Set in the names of leaves.
 pub const LEAF_FLAG: Id = 1 << 31;
 pub const LEAF_LEVEL: u32 = Leaf::SIDE.ilog2();
-pub const TILE_LEVEL: u32 = TILE.ilog2();
+const TILE_LEVEL: u32 = TILE.ilog2();
 
 /// North-west, north-east, south-west, south-east.
 pub type Quarters = [Id; 4];

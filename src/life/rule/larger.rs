@@ -33,7 +33,7 @@ pub struct Larger {
 }
 
 impl Larger {
-    pub const LONGEST_RANGE: u32 = 500;
+    const LONGEST_RANGE: u32 = 500;
 
     pub fn range(&self) -> u32 {
         self.range

@@ -65,7 +65,7 @@ pub struct Ghost {
 }
 
 impl Ghost {
-    pub fn new(clip: Clip) -> Self {
+    fn new(clip: Clip) -> Self {
         Self { clip, texture: OnceCell::new() }
     }
 
