@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use rfd::FileDialog;
 use winit::event_loop::EventLoopProxy;
+use winit::window::Window;
 
 use super::Message;
 use crate::ui::Purpose;
@@ -13,9 +14,10 @@ use crate::ui::Purpose;
 const FASTEST_CANCEL: Duration = Duration::from_millis(500);
 
 /// `near` is the open file.
-pub fn choose(purpose: Purpose, near: Option<PathBuf>, proxy: EventLoopProxy<Message>) {
+pub fn choose(parent: &Window, purpose: Purpose, near: Option<PathBuf>, proxy: EventLoopProxy<Message>) {
+    // Without a parent, a dialog can end up behind the window.
+    let mut dialog = FileDialog::new().set_parent(parent).set_title(purpose.wording().title);
     std::thread::spawn(move || {
-        let mut dialog = FileDialog::new().set_title(purpose.wording().title);
         if let Some(folder) = near.as_deref().and_then(std::path::Path::parent) {
             dialog = dialog.set_directory(folder);
         }

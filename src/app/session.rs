@@ -297,7 +297,8 @@ impl Session {
             Request::Command(command) => self.worker.command(command),
             Request::ChoosePath(purpose) => {
                 if !std::mem::replace(&mut self.is_choosing, true) {
-                    chooser::choose(purpose, self.interface.status.file.clone(), self.proxy.clone());
+                    let near = self.interface.status.file.clone();
+                    chooser::choose(&self.window.window, purpose, near, self.proxy.clone());
                 }
             }
             Request::Clipboard { as_new_pattern } => match self.gui.clipboard_text() {
