@@ -14,9 +14,6 @@ use crate::ui::widgets::{icon_button, named, scrolling, section};
 use crate::ui::{Interface, Purpose, Request, icons, style};
 use card::Card;
 
-/// It never changes, or the first click of a double click could cover the card.
-const DETAILS_HEIGHT: f32 = 124.0;
-
 #[derive(Default)]
 pub struct LibraryPanel {
     cards: Vec<Card>,
@@ -91,10 +88,12 @@ impl Interface {
             self.notices.add(Notice::Warning(format!("left out of the library: {first}{others}")));
         }
         ui.horizontal(|ui| self.side.library.search_fields(ui));
+        // It does not follow its text, or the first click of a double click could cover the card.
+        let height = (0.22 * ui.available_height()).clamp(124.0, 180.0);
         let details = egui::Panel::bottom("chosen pattern")
             .frame(egui::Frame::NONE)
             .resizable(false)
-            .exact_size(DETAILS_HEIGHT);
+            .exact_size(height);
         details.show(ui, |ui| self.chosen_pattern(ui));
         scrolling(ui, "library", |ui| {
             self.cards(ui);
