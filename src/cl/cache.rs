@@ -25,18 +25,26 @@ impl Entry {
         Self { folder: folder.to_owned(), name: format!("{:016x}.bin", hasher.finish()) }
     }
 
-    pub fn load(&self) -> Option<Vec<u8>> {
+    /// The error tells the user of a damaged entry.
+    pub fn load(&self) -> Result<Option<Vec<u8>>, String> {
         let path = self.folder.join(&self.name);
-        let bytes = fs::read(&path).ok()?;
-        let parts = bytes.strip_prefix(SIGNATURE).and_then(<[u8]>::split_first_chunk);
-        let binary = parts.filter(|(checksum, binary)| crc32fast::hash(binary).to_le_bytes() == **checksum);
-        if binary.is_none() && fs::rename(&path, path.with_extension("damaged")).is_ok() {
-            log::warn!(
-                "the cached kernel {} was damaged; it is set aside and compiled again",
-                path.display()
-            );
+        let Ok(bytes) = fs::read(&path) else { return Ok(None) };
+        match bytes.strip_prefix(SIGNATURE).and_then(<[u8]>::split_first_chunk) {
+            Some((checksum, binary)) if crc32fast::hash(binary).to_le_bytes() == *checksum => {
+                Ok(Some(binary.to_vec()))
+            }
+            _ => {
+                let fate = if fs::rename(&path, path.with_extension("damaged")).is_ok() {
+                    "set aside"
+                } else {
+                    "ignored"
+                };
+                Err(format!(
+                    "the cached kernel {} was damaged; it is {fate} and compiled again",
+                    path.display()
+                ))
+            }
         }
-        binary.map(|(_, binary)| binary.to_vec())
     }
 
     pub fn store(&self, binary: &[u8]) -> io::Result<()> {
@@ -57,14 +65,14 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let entry = Entry::new(folder.path(), &"key");
         entry.store(b"machine code").unwrap();
-        assert_eq!(entry.load().unwrap(), b"machine code");
-        assert_eq!(Entry::new(folder.path(), &"other key").load(), None);
+        assert_eq!(entry.load().unwrap().unwrap(), b"machine code");
+        assert_eq!(Entry::new(folder.path(), &"other key").load(), Ok(None));
 
         let path = folder.path().join(&entry.name);
         let whole = fs::read(&path).unwrap();
         for length in 0..whole.len() {
             fs::write(&path, &whole[..length]).unwrap();
-            assert_eq!(entry.load(), None);
+            assert!(entry.load().unwrap_err().contains("set aside"));
             assert_eq!(fs::read(path.with_extension("damaged")).unwrap(), whole[..length]);
         }
     }

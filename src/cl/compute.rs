@@ -28,6 +28,7 @@ pub struct Compute {
     pub(super) context: Context,
     pub(super) queue: CommandQueue,
     programs: Arc<Mutex<HashMap<ProgramSource, Program>>>,
+    warnings: Arc<Mutex<Vec<String>>>,
 }
 
 impl Compute {
@@ -76,7 +77,7 @@ impl Compute {
         // SAFETY: the pointer is fresh from `clCreateContext`, and nothing else owns it.
         let context = unsafe { Context::from_raw_create_ptr(raw) };
         let queue = core::create_command_queue(&context, id, None)?;
-        Ok(Self { device, context, queue, programs: Arc::default() })
+        Ok(Self { device, context, queue, programs: Arc::default(), warnings: Arc::default() })
     }
 
     /// The same context with a queue of its own, which does not wait behind this one's work.
@@ -101,7 +102,8 @@ impl Compute {
         // CPU drivers cache for themselves, and would compile every kernel at once to give us a binary.
         let key = (source, &self.device.name, &self.device.driver);
         let entry = cache::Entry::in_user_folder(&key).filter(|_| self.device.is_gpu);
-        let cached = entry.as_ref().and_then(cache::Entry::load);
+        let cached =
+            entry.as_ref().and_then(|entry| entry.load().map_err(|warning| self.warn(warning)).ok()?);
         let program = match cached.and_then(|binary| Program::from_binary(self, &binary).ok()) {
             Some(program) => program,
             None => {
@@ -116,6 +118,16 @@ impl Compute {
         };
         programs().insert(source.clone(), program.clone());
         Ok(program)
+    }
+
+    fn warn(&self, warning: String) {
+        log::warn!("{warning}");
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+    }
+
+    /// For a window, whose user does not see the log.
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// The first device. Tests that call this are ignored unless asked for, and fail without one.

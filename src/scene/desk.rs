@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::pictures::Darkroom;
 use super::worker::{Framing, Reply, Request, Shown};
 use super::{Command, Event, Forecast, Opening, PictureEvent, Scene, Status, lens_of};
+use crate::cl::Compute;
 use crate::engine::{Backend, Kind, is_device_fault};
 use crate::filter::Chain;
 use crate::frame::Frame;
@@ -144,6 +145,9 @@ impl Desk {
     }
 
     fn pass_on_events(&mut self) {
+        if let Some(warnings) = self.scene.universe().backend().compute.as_ref().map(Compute::take_warnings) {
+            self.scene.warn(warnings);
+        }
         for event in self.scene.take_events() {
             match event {
                 Event::Replaced(_) => self.chain.forget(),

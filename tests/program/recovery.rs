@@ -119,6 +119,24 @@ fn gpu_window_takes_the_copy_path_when_sharing_fails() {
 }
 
 #[test]
+#[ignore = "needs an X display on a GPU"]
+fn gpu_window_sets_a_damaged_kernel_cache_aside_and_says_so() {
+    let home = home_with_empty_pattern("B3/S23");
+    let open = || {
+        let mut command = home.command("cells.rle --paused");
+        command.env("XDG_CACHE_HOME", home.path("cache"));
+        Window::of_command(&home, command)
+    };
+    open().quit();
+    for entry in home.path("cache/lifelens/kernels").read_dir().unwrap() {
+        std::fs::write(entry.unwrap().path(), "damage").unwrap();
+    }
+    let mut window = open();
+    window.wait_for("the notice", |window| window.log().contains("Warning(\"the cached kernel"));
+    assert!(window.log().contains("path shared "), "{}", window.log());
+}
+
+#[test]
 #[ignore = "needs a GPU"]
 fn gpu_run_starts_again_on_the_processor_when_the_device_fails() {
     let (home, arguments) = (Home::new(), "run --soup 4096 --rule B3/S23:T4096 -g 12000");
