@@ -24,9 +24,13 @@ pub fn described(response: Response, name: &str, about: &str) -> Response {
     named(response, name).on_hover_text(about)
 }
 
+pub fn divider(ui: &mut Ui) {
+    ui.add(egui::Separator::default().spacing(1.0));
+}
+
 /// A filter's heading and switch. Says whether it is on.
 pub fn switched(ui: &mut Ui, title: &str, about: &str, on: &mut bool) -> bool {
-    ui.add(egui::Separator::default().spacing(1.0));
+    divider(ui);
     ui.checkbox(on, RichText::new(title).strong()).on_hover_text(about);
     *on
 }

@@ -76,7 +76,7 @@ impl LookPanel {
     }
 
     fn cells(&mut self, ui: &mut Ui, look: &mut Look) {
-        ui.separator();
+        controls::divider(ui);
         let theme = &mut look.theme;
         let stripes = |theme: &Theme| {
             let trail =
