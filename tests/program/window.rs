@@ -123,3 +123,19 @@ fn window_copies_through_the_system_clipboard_and_pastes_turned() {
     assert!(saved.contains("#N Glider") && body(&saved) == "o$obo$2o!", "{saved}");
     assert!(home.read("config/lifelens/settings.json").contains("cells.rle"));
 }
+
+#[test]
+#[ignore = "needs an X display"]
+fn window_is_painted_from_the_keyboard_and_then_with_the_mouse_again() {
+    let home = home_with_empty_pattern("B3/S23");
+    let mut window = Window::open(&home, "cells.rle --paused", 1.0);
+    window.act("to 5 5 key shift+Tab");
+    window.wait_until_idle();
+    window.act("keydown space key Right Right keyup space");
+    window.wait_until_idle();
+    window.screenshot("caret");
+    assert_eq!(body(&window.save("cells.rle")), "3o!");
+    window.act("to 300 300 mousedown 1 to 460 300 mouseup 1");
+    let saved = body(&window.save("cells.rle"));
+    assert!(saved.starts_with("21o"), "{saved}");
+}

@@ -9,14 +9,10 @@ use crate::ui::{Interface, focus};
 
 impl Interface {
     pub(super) fn follow_keys(&mut self, canvas: &Response) {
-        let grid = self.status.rule.topology.grid();
         if !canvas.has_focus() {
-            if self.toolbox.caret.take().is_some() && !canvas.ctx.input(|input| input.pointer.any_down()) {
-                let outcome = self.toolbox.release(PointerButton::Primary, grid);
-                self.carry_out(outcome);
-            }
-            return;
+            return self.drop_caret();
         }
+        let grid = self.status.rule.topology.grid();
         let steps = focus::arrows(canvas);
         let spot = self.move_caret(steps);
         if steps != Vec2::ZERO {
@@ -33,6 +29,14 @@ impl Interface {
                 true => self.toolbox.press(spot, PointerButton::Primary, modifiers.shift, grid),
                 false => self.toolbox.release(PointerButton::Primary, grid),
             };
+            self.carry_out(outcome);
+        }
+    }
+
+    /// Also ends a stroke that Space is still holding.
+    pub(super) fn drop_caret(&mut self) {
+        if self.toolbox.caret.take().is_some() {
+            let outcome = self.toolbox.release(PointerButton::Primary, self.status.rule.topology.grid());
             self.carry_out(outcome);
         }
     }

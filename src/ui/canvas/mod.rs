@@ -99,6 +99,7 @@ impl Interface {
                 if !was_busy && self.is_over_canvas(ui, pos) =>
             {
                 ui.memory_mut(egui::Memory::stop_text_input);
+                self.drop_caret();
                 self.settings.has_painted = true;
                 self.toolbox.press(self.spot(ui, pos), button, modifiers.shift, grid)
             }
