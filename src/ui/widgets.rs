@@ -1,6 +1,6 @@
 //! Small pieces that several panels use.
 
-use egui::{Button, Key, Response, RichText, Role, ScrollArea, Ui, WidgetInfo, vec2};
+use egui::{Button, Key, Response, RichText, Role, ScrollArea, Separator, Ui, WidgetInfo, vec2};
 
 use super::action::Action;
 use super::{Interface, focus};
@@ -8,6 +8,10 @@ use super::{Interface, focus};
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);
     ui.label(RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8));
+}
+
+pub fn divider(ui: &mut Ui) {
+    ui.add(Separator::default().spacing(1.0));
 }
 
 pub fn scrolling(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {

@@ -8,7 +8,7 @@ use egui::{
 use crate::filter::dials::Dial;
 use crate::filter::{Choice, Look};
 use crate::picture::Colour;
-use crate::ui::widgets::named;
+use crate::ui::widgets::{divider, named};
 use crate::ui::{focus, icons};
 
 const LABEL_WIDTH: f32 = 74.0;
@@ -22,10 +22,6 @@ pub fn painted(Colour([red, green, blue]): Colour) -> Color32 {
 /// Gives a widget its name for screen readers, and its tooltip.
 pub fn described(response: Response, name: &str, about: &str) -> Response {
     named(response, name).on_hover_text(about)
-}
-
-pub fn divider(ui: &mut Ui) {
-    ui.add(egui::Separator::default().spacing(1.0));
 }
 
 /// A filter's heading and switch. Says whether it is on.

@@ -14,6 +14,7 @@ use crate::filter::{Look, Theme, dials};
 
 use crate::picture::Image;
 use crate::scene::Previews;
+use crate::ui::widgets::divider;
 
 /// A file that the user asked for.
 pub enum Wish {
@@ -76,7 +77,7 @@ impl LookPanel {
     }
 
     fn cells(&mut self, ui: &mut Ui, look: &mut Look) {
-        controls::divider(ui);
+        divider(ui);
         let theme = &mut look.theme;
         let stripes = |theme: &Theme| {
             let trail =

@@ -10,7 +10,7 @@ mod universe;
 use egui::{Button, Ui, vec2};
 
 use super::Interface;
-use super::widgets::scrolling;
+use super::widgets::{divider, scrolling};
 
 use crate::scene::{Identity, Status};
 use graph::Graph;
@@ -70,7 +70,7 @@ impl Interface {
                 }
             }
         });
-        ui.separator();
+        divider(ui);
 
         match self.side.tab {
             Tab::Look => scrolling(ui, "look", |ui| self.look_controls(ui)),
