@@ -165,7 +165,8 @@ vectorised! {
         }
         let lines = columns.lines.iter().zip(&columns.line_inks).zip(&columns.line_strengths);
         for (pixel, ((&line, &ink), &strength)) in row.iter_mut().zip(lines) {
-            let (ink, strength) = if line > down.line.into() { (ink, strength) } else { (down_ink, down.line_strength.into()) };
+            let (ink, strength) =
+                if line > down.line.into() { (ink, strength) } else { (down_ink, down.line_strength.into()) };
             *pixel = blend(word(*pixel), ink, strength).to_le_bytes();
         }
     }

@@ -18,8 +18,10 @@ pub fn draw(colours: &[Rgba], drawing: &Drawing, plan: &Hexagons, picture: &mut 
 
 vectorised! {
     fn draw_row(colours: &[Rgba], drawing: &Drawing, plan: &Hexagons, row: [i32; 2], pixels: &mut [Rgba]) {
-        let [fine, edge, outside] = [Line::Fine, Line::Edge, Line::Outside].map(|line| word(drawing.inks[LINES + line as usize]));
-        let (&Hexagons { grid: [left, top, right, bottom], line_strength, .. }, width) = (plan, drawing.blocks[0] as i32);
+        let [fine, edge, outside] =
+            [Line::Fine, Line::Edge, Line::Outside].map(|line| word(drawing.inks[LINES + line as usize]));
+        let &Hexagons { grid: [left, top, right, bottom], line_strength, .. } = plan;
+        let width = drawing.blocks[0] as i32;
         let (Some(last), sharpness) = (colours.len().checked_sub(1), (128 << 16) / plan.pixel) else { return };
         let is_inside = |[x, y]: [i32; 2]| (x >= left) & (x < right) & (y >= top) & (y < bottom);
         let colour = |block: [i32; 2]| {

@@ -64,7 +64,8 @@ vectorised! {
         for (y, spots) in rows.iter().enumerate() {
             let pixels = source[start + y * width as usize..].first_chunk::<BATCH>()?;
             for (n, &pixel) in pixels.iter().enumerate() {
-                let slip = (spots.points[0][n] - left - n as i32 as f32).abs() + (spots.points[1][n] - top - y as f32).abs();
+                let slip = (spots.points[0][n] - left - n as i32 as f32).abs()
+                    + (spots.points[1][n] - top - y as f32).abs();
                 let is_plain = (spots.cover[n] == 1.0) & (spots.light[n] == 1.0) & (spots.haze[n] == 0.0);
                 changed |= u32::from(!((slip < SLIP) & is_plain) | (must_be_opaque & (word(pixel) < 0xff00_0000)));
             }
@@ -112,7 +113,13 @@ fn measure_side(mapping: &Mapping, here: &Spots, [xs, ys, cover]: [&Lanes; 3], s
 }
 
 vectorised! {
-    fn shade(source: &[Rgba], mapping: &Mapping, spots: &Spots, [across, down]: &[Side; 2], pixels: &mut [Rgba; BATCH]) {
+    fn shade(
+        source: &[Rgba],
+        mapping: &Mapping,
+        spots: &Spots,
+        [across, down]: &[Side; 2],
+        pixels: &mut [Rgba; BATCH],
+    ) {
         let mut sums = [[0.0; BATCH]; 4];
         let is_any_shown = spots.cover.iter().fold(0, |any, cover| any | cover.to_bits()) != 0;
         for sample in 0..u32::from(is_any_shown) * across.most_samples * down.most_samples {
@@ -123,7 +130,8 @@ vectorised! {
                 let (right, below) = (column - (columns - 1.0) * 0.5, row - (rows - 1.0) * 0.5);
                 points[0][n] = spots.points[0][n] + right * across.step[0][n] + below * down.step[0][n];
                 points[1][n] = spots.points[1][n] + right * across.step[1][n] + below * down.step[1][n];
-                weights[n] = if (column < columns) & (row < rows) & (spots.cover[n] > 0.0) { 1.0 / (columns * rows) } else { 0.0 };
+                let is_sampled = (column < columns) & (row < rows) & (spots.cover[n] > 0.0);
+                weights[n] = if is_sampled { 1.0 / (columns * rows) } else { 0.0 };
             }
             add_samples(source, mapping, &points, &weights, &mut sums);
         }

@@ -8,7 +8,13 @@ use crate::picture::saturate::{small_index, within};
 
 vectorised! {
     /// Adds a weighted sample at each point to the sums of the four channels.
-    pub fn add_samples(source: &[Rgba], mapping: &Mapping, points: &[Lanes; 2], weights: &Lanes, sums: &mut [Lanes; 4]) {
+    pub fn add_samples(
+        source: &[Rgba],
+        mapping: &Mapping,
+        points: &[Lanes; 2],
+        weights: &Lanes,
+        sums: &mut [Lanes; 4],
+    ) {
         let points = points.each_ref();
         match mapping.sampling {
             Sampling::Nearest => add_sample::<1>(source, mapping, points, weights, sums),
