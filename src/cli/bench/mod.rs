@@ -34,7 +34,8 @@ pub struct Bench {
     /// Threads of the native engine and filters [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Also run bgolly on the same cells: its HashLife, with the same memory, if that is the engine here, else its QuickLife
+    /// Also run bgolly on the same cells: its HashLife, with the same memory, if that is the engine here,
+    /// else its algorithm for the rule
     #[arg(long)]
     golly: bool,
     /// Time a 3840x2160 frame instead: a generation, drawing, three filters, and the hand-over to OpenGL
