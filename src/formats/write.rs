@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use super::{Document, FileKind, Format, gzip, macrocell, plaintext, rle, save_atomically};
-use crate::life::{Generation, Rect};
+use crate::life::Generation;
 
 /// Returns warnings about what the format cannot hold.
 pub fn write(document: &Document, kind: FileKind, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
@@ -41,6 +41,5 @@ pub fn save(document: &Document, path: &Path, kind: FileKind) -> anyhow::Result<
 }
 
 fn starts_within_limits(document: &Document) -> bool {
-    document.generation <= Generation::LATEST_START
-        && document.cells.census().bounds.is_none_or(|bounds| Rect::WITHIN_REACH.encloses(bounds))
+    document.generation <= Generation::LATEST_START && document.cells.census().is_within_reach()
 }

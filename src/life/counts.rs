@@ -43,6 +43,10 @@ pub struct Census {
 }
 
 impl Census {
+    pub fn is_within_reach(self) -> bool {
+        self.bounds.is_none_or(|bounds| Rect::WITHIN_REACH.encloses(bounds))
+    }
+
     /// The cells in consecutive 64-cell rows, whose lowest bits lie in column `left`.
     #[inline]
     pub fn of_rows(left: i64, top: i64, rows: &[u64]) -> Self {

@@ -105,10 +105,9 @@ impl HashLife {
     }
 
     fn is_within_reach(&mut self, root: Root) -> bool {
-        let mut bounds = || self.summaries.of(&self.store, root.square()).census.bounds;
         root.level < Root::level_around(Rect::WITHIN_REACH)
             || root.level <= Root::HIGHEST_PLACED_LEVEL
-                && bounds().is_none_or(|bounds| Rect::WITHIN_REACH.encloses(bounds))
+                && self.summaries.of(&self.store, root.square()).census.is_within_reach()
     }
 
     fn blend(&mut self, cells: Root, blend: Blend) {

@@ -25,8 +25,7 @@ enum Method {
 impl LeafStepper {
     /// The rules that can be stepped: two states, and a range of one.
     pub fn accepts(transition: Transition) -> Option<Near> {
-        let Transition::Near(near) = transition else { return None };
-        (near.states() == 2).then_some(near)
+        transition.near().copied().filter(|near| near.states() == 2)
     }
 
     pub fn new(near: Near, instructions: InstructionSet) -> Self {

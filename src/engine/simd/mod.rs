@@ -1,14 +1,12 @@
 //! The native engine: bit-packed cells, the widest SIMD that the processor has, and all of its cores.
 
 mod dense;
-
 mod lanes;
 mod leaf_step;
 mod memory;
 mod patches;
 mod room;
 mod sparse;
-
 mod tally;
 mod transition;
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{CENTRE_ROW, LEAF_LEVEL, QUARTERS, TILE_LEVEL};
 use crate::formats::limits::{self, TILE_MEMORY};
-use crate::life::{Blend, Pattern, Point, Rect, TILE, Tile};
+use crate::life::{Blend, Pattern, Point, TILE, Tile};
 
 /// The quarters of a larger root reach past every allowed coordinate.
 const HIGHEST_QUARTER_LEVEL: u32 = 60;
@@ -98,10 +98,7 @@ impl Tree {
                 cells.blend_tile(corner, &tile, Blend::Add);
             });
         }
-        match cells.census().bounds {
-            Some(bounds) if !Rect::WITHIN_REACH.encloses(bounds) => Err(limits::beyond_reach()),
-            _ => Ok(cells),
-        }
+        if cells.census().is_within_reach() { Ok(cells) } else { Err(limits::beyond_reach()) }
     }
 
     /// The root, or its quarters, with their top-left cells.

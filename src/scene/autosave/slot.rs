@@ -44,7 +44,7 @@ impl Slot {
             .filter(|path| path.extension().is_some_and(|extension| extension == "json"))
             .filter_map(|note_path| {
                 let note = File::options().read(true).write(true).open(&note_path).ok()?;
-                let is_later = read_note(&note_path).is_some_and(|note| note.version > VERSION);
+                let is_later = read_note(&note).is_some_and(|note| note.version > VERSION);
                 (!is_later && note.try_lock().is_ok()).then_some(Self { note_path, note })
             });
         let dated =
@@ -57,8 +57,7 @@ impl Slot {
     }
 
     pub fn file(&self) -> Option<PathBuf> {
-        (&self.note).rewind().ok()?;
-        serde_json::from_reader::<_, Note>(&self.note).ok()?.file
+        read_note(&self.note)?.file
     }
 
     pub fn write(&self, document: &Document, file: Option<&Path>) -> Result<()> {
@@ -79,6 +78,7 @@ impl Slot {
     }
 }
 
-fn read_note(path: &Path) -> Option<Note> {
-    serde_json::from_slice(&fs::read(path).ok()?).ok()
+fn read_note(mut note: &File) -> Option<Note> {
+    note.rewind().ok()?;
+    serde_json::from_reader(note).ok()
 }

@@ -37,7 +37,7 @@ fn every_family_and_grid_runs_as_in_golly() {
             universe.run(leg.into(), &Cancel::default()).unwrap();
             snapshot = universe.snapshot().unwrap();
         }
-        assert!(shape((*snapshot.cells.expanded().unwrap()).clone()) == *wanted, "{header}");
+        assert!(shape(snapshot.cells.to_pattern().unwrap()) == *wanted, "{header}");
     }
 }
 

@@ -120,11 +120,8 @@ impl Store {
 
     /// `change` maps the cells from a point on to their new values, in every tile that `area` touches.
     pub fn modify(&mut self, area: Rect, change: impl Fn(Point, u64) -> u64) {
-        let tiles = tiles_under(area);
-        for y in tiles.top..tiles.bottom {
-            for x in tiles.left..tiles.right {
-                self.modify_tile(Point::new(x, y), area, &change);
-            }
+        for place in tiles_under(area).points() {
+            self.modify_tile(place, area, &change);
         }
     }
 

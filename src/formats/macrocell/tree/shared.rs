@@ -4,7 +4,7 @@ use super::{Node, Square, Tree};
 use crate::formats::limits;
 use crate::formats::macrocell::shift::{Direction, shifted};
 use crate::life::quadtree::{Builder, EMPTY, Grow as _, Id, LEAF_LEVEL, Leaf, Root};
-use crate::life::{Point, Quadtree, Rect, TILE};
+use crate::life::{Point, Quadtree, TILE};
 
 /// Up to this many tiles, expanding costs next to nothing.
 const FEW_TILES: u32 = 4096;
@@ -34,8 +34,7 @@ impl Tree {
         let root =
             shifted(&mut builder, root, Direction::Down, |bytes| limits::check_memory(bytes, text_bytes))?;
         let tree = Quadtree::new(&builder, root);
-        let is_within_reach = tree.census().bounds.is_none_or(|bounds| Rect::WITHIN_REACH.encloses(bounds));
-        if is_within_reach { Ok(tree) } else { Err(limits::beyond_reach()) }
+        if tree.census().is_within_reach() { Ok(tree) } else { Err(limits::beyond_reach()) }
     }
 }
 
