@@ -38,7 +38,7 @@ impl Hardware {
 
     pub fn backend(&self) -> Result<Backend> {
         if self.has_failed_device {
-            return self.backend_for(0.0);
+            return Ok(self.without_device());
         }
         Ok(Backend { megabytes: self.memory, ..Backend::open(self.preference()?, self.device.as_deref())? })
     }
@@ -46,11 +46,14 @@ impl Hardware {
     /// For a job of about this many cell updates. A small one is over before a GPU has woken.
     pub fn backend_for(&self, updates: f64) -> Result<Backend> {
         const WORTH_WAKING: f64 = 2e11;
-        let preference = self.preference()?;
-        if preference != Preference::Opencl && updates < WORTH_WAKING {
-            Ok(Backend { compute: None, pinned: preference.pinned(), megabytes: self.memory })
+        if self.preference()? != Preference::Opencl && updates < WORTH_WAKING {
+            Ok(self.without_device())
         } else {
             self.backend()
         }
+    }
+
+    fn without_device(&self) -> Backend {
+        Backend { compute: None, pinned: self.engine.pinned(), megabytes: self.memory }
     }
 }

@@ -3,7 +3,6 @@
 mod bench;
 mod doctor;
 mod filter;
-
 mod hardware;
 mod identify;
 mod input;

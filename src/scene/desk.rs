@@ -150,11 +150,13 @@ impl Desk {
         }
         for event in self.scene.take_events() {
             match event {
-                Event::Replaced(_) => self.chain.forget(),
-                Event::LeftDevice => self.chain = Chain::native(),
+                Event::Replaced(_) => {
+                    self.chain.forget();
+                    self.drawn.0 = None;
+                }
+                Event::LeftDevice => (self.chain, self.drawn.0) = (Chain::native(), None),
                 _ => {}
             }
-            self.drawn.0 = self.drawn.0.filter(|_| !matches!(event, Event::Replaced(_) | Event::LeftDevice));
             self.reply(Reply::Event(event));
         }
     }

@@ -22,7 +22,7 @@ impl Scene {
             self.arrive()?;
         }
         match command {
-            Command::RunOrPause => self.run_or_pause()?,
+            Command::RunOrPause => self.run_or_pause(),
             Command::Pause => {
                 self.rest();
                 self.search = None;

@@ -26,12 +26,11 @@ pub enum Activity {
 }
 
 impl Scene {
-    pub(super) fn run_or_pause(&mut self) -> Result<()> {
+    pub(super) fn run_or_pause(&mut self) {
         if !self.stop_run() {
             self.meter = Meter::new(Instant::now());
             self.activity = Activity::Running(Clock::new(self.speed, Instant::now()));
         }
-        Ok(())
     }
 
     pub(super) fn step(&mut self) -> Result<()> {

@@ -135,9 +135,9 @@ impl Interface {
         let on_this_grid = |transition| joined(transition, rule.topology);
         panel.follow(rule);
         section(ui, "Rule");
-        let mut wanted = panel.text_field(ui).map(|text| match text.contains(':') {
-            true => text.parse::<Rule>().map_err(|error| error.to_string()),
-            false => format!("{text}{}", rule.topology).parse::<Rule>().map_err(|error| error.to_string()),
+        let mut wanted = panel.text_field(ui).map(|text| {
+            let text = if text.contains(':') { text.to_owned() } else { format!("{text}{}", rule.topology) };
+            text.parse::<Rule>().map_err(|error| error.to_string())
         });
         if let Some(error) = &panel.error {
             ui.colored_label(ui.visuals().error_fg_color, error);
