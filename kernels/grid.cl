@@ -99,7 +99,7 @@ kernel void wrap_margins(global Chunk *grid, int4 shape) {
 
 // `totals` starts at zero, and gets the population's low and high words, then the greatest ~left, ~top,
 // right and bottom. A work-item takes `rows` rows of one column of chunks.
-kernel void census(global const Chunk *grid, int4 shape, int rows, global uint *totals) {
+kernel void stats(global const Chunk *grid, int4 shape, int rows, global uint *totals) {
     local uint group_totals[5];
     bool leads = get_local_id(0) == 0 && get_local_id(1) == 0;
     if (leads)

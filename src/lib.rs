@@ -2,11 +2,11 @@
 //!
 //! The library exists for the `lifelens` program, and offers nothing else. `docs/architecture.md` is its map.
 
+mod analysis;
 mod app;
 mod cl;
 mod cli;
 mod engine;
-mod filter;
 mod formats;
 mod frame;
 mod gl;
@@ -15,7 +15,9 @@ mod life;
 mod media;
 mod picture;
 mod present;
+mod render;
 mod scene;
+mod sim;
 mod ui;
 
 pub use cli::main;

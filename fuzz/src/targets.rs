@@ -2,7 +2,7 @@
 #![no_main]
 #![expect(dead_code, unused_imports, reason = "the program's modules are taken whole")]
 
-mod filter;
+mod render;
 #[path = "../../src/formats/mod.rs"]
 mod formats;
 #[path = "../../src/life/mod.rs"]
@@ -34,20 +34,20 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(bytes));
 
 fn pattern(bytes: &[u8]) {
     let Ok(reading) = formats::read(bytes, None) else { return };
-    let (document, census) = (&reading.document, reading.document.cells.census());
-    if census.population.0 > MOST_CELLS_SAVED {
+    let (pattern, stats) = (&reading.pattern, reading.pattern.cells.stats());
+    if stats.population.0 > MOST_CELLS_SAVED {
         return;
     }
-    let has_two_states = document.rule.transition.states() == 2;
-    let is_compact = has_two_states && census.bounds.is_none_or(|bounds| bounds.area() < 1e5);
+    let has_two_states = pattern.rule.transition.states() == 2;
+    let is_compact = has_two_states && stats.bounds.is_none_or(|bounds| bounds.area() < 1e5);
     for format in [Format::Rle, Format::Macrocell].into_iter().chain(is_compact.then_some(Format::Plaintext))
     {
         let mut saved = Vec::new();
-        let outcome = formats::write(document, FileKind { format, gzipped: false }, &mut saved);
+        let outcome = formats::write(pattern, FileKind { format, gzipped: false }, &mut saved);
         if outcome.is_ok_and(|warnings| warnings.is_empty()) {
-            let again = formats::read(&saved, None).expect("a saved pattern is readable").document;
-            assert_eq!((again.rule, again.generation), (document.rule, document.generation), "{format:?}");
-            assert_eq!(again.cells, document.cells, "{format:?}");
+            let again = formats::read(&saved, None).expect("a saved pattern is readable").pattern;
+            assert_eq!((again.rule, again.generation), (pattern.rule, pattern.generation), "{format:?}");
+            assert_eq!(again.cells, pattern.cells, "{format:?}");
         }
     }
 }

@@ -6,7 +6,7 @@ use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
-use crate::filter::Look;
+use crate::render::Look;
 use crate::scene::{Settings, Store};
 use crate::ui::{Interface, SMALLEST_WINDOW};
 

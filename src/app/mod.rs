@@ -19,8 +19,8 @@ use winit::window::WindowId;
 pub use display::with_hidden_window;
 
 use crate::engine::Preference;
-use crate::filter::Look;
 use crate::life::Rect;
+use crate::render::Look;
 use crate::scene::Opening;
 use crate::ui::Purpose;
 use session::Session;

@@ -10,9 +10,9 @@ use super::look::LookArgs;
 use super::render::UPDATES_A_PIXEL;
 use super::{Hardware, check_folder, parse_size};
 use crate::engine::Cancel;
-use crate::filter::Look;
 use crate::media::{self, Medium};
 use crate::picture::{Size, pixel_count};
+use crate::render::Look;
 use crate::scene::Export;
 
 #[derive(Debug, Args)]

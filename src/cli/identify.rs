@@ -5,8 +5,8 @@ use clap::Args;
 
 use super::input::Input;
 use super::{print, print_json};
+use crate::analysis::{LONGEST_SEARCH, identify};
 use crate::engine::Cancel;
-use crate::scene::{LONGEST_SEARCH, identify};
 
 #[derive(Debug, Args)]
 pub struct Identify {

@@ -79,11 +79,11 @@ pub fn open(path: &Path, rule: Option<Rule>) -> Result<(Opening, Vec<String>)> {
         return Ok((opening.clone(), Vec::new()));
     }
     let reading = formats::read_from(std::io::stdin().lock(), rule).context("cannot read standard input")?;
-    Ok((READ.get_or_init(|| Opening::of_document(reading.document)).clone(), reading.warnings))
+    Ok((READ.get_or_init(|| Opening::of_document(reading.pattern)).clone(), reading.warnings))
 }
 
 /// Roughly how many cell updates it takes to advance these cells.
 pub fn updates(snapshot: &Snapshot, generations: u128) -> f64 {
-    let area = snapshot.rule.topology.grid().or(snapshot.expected_census().bounds);
+    let area = snapshot.rule.topology.grid().or(snapshot.expected_stats().bounds);
     area.map_or(0.0, Rect::area) * generations as f64
 }

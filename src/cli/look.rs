@@ -7,9 +7,9 @@ use anyhow::bail;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::warn;
-use crate::filter::{Border, Choice, Dither, Look, Metric, Sampling, Shape, Theme};
 use crate::media;
 use crate::picture::Palette;
+use crate::render::{Border, Choice, Dither, Look, Metric, Sampling, Shape, Theme};
 
 #[derive(clap::Args, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Look")]

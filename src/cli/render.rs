@@ -10,10 +10,10 @@ use super::input::{Input, updates};
 use super::look::LookArgs;
 use super::{Hardware, check_folder, parse_size};
 use crate::engine::Cancel;
-use crate::filter::Look;
 use crate::life::{Generation, Rect};
 use crate::media::Medium;
 use crate::picture::{Size, pixel_count};
+use crate::render::Look;
 use crate::scene::{Export, Framed, Script};
 
 /// Drawing and filtering a pixel takes about as long as this many cell updates.

@@ -68,11 +68,11 @@ impl Run {
         if let Some(path) = file {
             warn(&formats::save(&universe.document(source.comments.to_vec())?, path, kind)?);
         }
-        let census = universe.census()?;
+        let stats = universe.stats()?;
         let report = Report {
             generation: universe.generation(),
-            population: census.population,
-            bbox: census.bounds.map(|area| [area.left, area.top, area.width(), area.height()]),
+            population: stats.population,
+            bbox: stats.bounds.map(|area| [area.left, area.top, area.width(), area.height()]),
             rule: universe.rule().to_string(),
             engine: universe.engine().kind().name(),
             seconds,

@@ -8,7 +8,7 @@ use clap::Args;
 use super::look::LookArgs;
 use super::{Hardware, input, parse_rule};
 use crate::app::{self, Launch};
-use crate::filter::Look;
+use crate::render::Look;
 use crate::scene::{Opening, Photo, WELCOME_VIEW, welcome};
 
 #[derive(Debug, Args, PartialEq)]

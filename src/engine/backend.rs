@@ -5,7 +5,7 @@ use super::opencl::{Form, Plain, Planes};
 use super::simd::{InstructionSet, installed_memory};
 use super::{Engine, Kind, Result, instruction_set, native};
 use crate::cl::{self, Compute, Device};
-use crate::life::{Census, Rule};
+use crate::life::{Rule, Stats};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Preference {
@@ -98,13 +98,13 @@ impl Backend {
     }
 
     /// The pinned engine, or the engine of tiles that suits these cells. A close call goes to the `current` one.
-    pub fn choose(&self, rule: Rule, census: Census, current: Kind) -> Kind {
+    pub fn choose(&self, rule: Rule, stats: Stats, current: Kind) -> Kind {
         let (None, Some(compute)) = (self.pinned, &self.compute) else {
             return self.pinned.unwrap_or_default();
         };
-        let population = census.population.0 as f64 * if current == Kind::OpenCl { 2.0 } else { 1.0 };
+        let population = stats.population.0 as f64 * if current == Kind::OpenCl { 2.0 } else { 1.0 };
         let least_density = Self::LEAST_DENSITY / f64::from(compute.device.compute_units);
-        let pays = match (rule.topology.grid(), census.bounds) {
+        let pays = match (rule.topology.grid(), stats.bounds) {
             _ if rule.transition.range() > Self::LONGEST_RANGE => false,
             (Some(grid), _) => grid.area() >= Self::LEAST_AREA,
             (None, Some(bounds)) => population >= Self::LEAST_POPULATION.max(least_density * bounds.area()),

@@ -102,7 +102,7 @@ fn hold_against_reference(rule: Rule, seed: u64, mut engines: Vec<Box<dyn Engine
             (
                 engine.read(Rect::EVERYWHERE).unwrap(),
                 engine.read(part).unwrap(),
-                engine.census().unwrap(),
+                engine.stats().unwrap(),
                 coverage,
             )
         };
@@ -154,7 +154,7 @@ fn assert_agree(rule: &str, soup: Rect, generations: u64, engines: impl Fn(Rule)
     let run = |mut engine: Box<dyn Engine>| {
         engine.apply(&[Edit::Soup(Soup::new(soup, 0.5, 11))]).unwrap();
         assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
-        (engine.read(Rect::EVERYWHERE).unwrap(), engine.census().unwrap())
+        (engine.read(Rect::EVERYWHERE).unwrap(), engine.stats().unwrap())
     };
     let wanted = run(native(rule).unwrap());
     assert!(!wanted.0.is_empty());

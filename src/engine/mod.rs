@@ -21,7 +21,7 @@ pub use simd::{instruction_set, native};
 use crate::cl;
 use crate::frame::Coverage;
 use crate::life::{
-    Blend, Cells, Census, Edit, Generation, Pattern, Quadtree, Rect, Rule, TILE, TooManyCells, Transition,
+    Blend, Cells, Edit, Generation, Pattern, Quadtree, Rect, Rule, Stats, TILE, TooManyCells, Transition,
     grouped,
 };
 use crate::picture::Blocks;
@@ -139,7 +139,7 @@ pub trait Engine: Send {
         self.most_tiles()
     }
 
-    fn census(&mut self) -> Result<Census>;
+    fn stats(&mut self) -> Result<Stats>;
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>>;
 }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::{Cancel, Engine, Kind, Result, area_of};
 use crate::frame::{Coverage, Values};
 use crate::life::{
-    Blend, Census, DEAD, Edit, Generation, LIVE, Pattern, Point, Population, Rect, Rule, Run, RunWriter,
-    State, Transition,
+    Blend, DEAD, Edit, Generation, LIVE, Pattern, Point, Population, Rect, Rule, Run, RunWriter, State,
+    Stats, Transition,
 };
 use crate::picture::{Blocks, pixel_count};
 
@@ -152,9 +152,9 @@ impl Engine for Reference {
         self.cells.len() as f64
     }
 
-    fn census(&mut self) -> Result<Census> {
+    fn stats(&mut self) -> Result<Stats> {
         let bounds = self.cells.keys().map(|cell| Rect::new(cell.x, cell.y, 1, 1)).reduce(Rect::union);
-        Ok(Census { population: Population(self.cells.len() as u128), bounds })
+        Ok(Stats { population: Population(self.cells.len() as u128), bounds })
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {

@@ -71,7 +71,7 @@ fn decode(code: &str, lines: &Lines<'_>) -> Result<Pattern, ReadError> {
         }
     }
     let cells = canvas.finish();
-    match (population, cells.census().population.0) {
+    match (population, cells.stats().population.0) {
         (Some(stated), found) if stated != found => {
             Err(lines.error_at(strips, format!("the apgcode promises {stated} cells and holds {found}")))
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::lines::{Lines, ReadError, quoted};
 use super::states::{Family, States};
-use super::{Document, FileKind, Reading, comments};
+use super::{FileKind, PatternFile, Reading, comments};
 use crate::life::{Cells, Generation, Pattern, Rule, Topology, grouped};
 
 const COMMENT_MEGABYTES: usize = 64;
@@ -16,7 +16,7 @@ const LONGEST_RULE: usize = 500;
 #[derive(Default)]
 pub struct Draft {
     pub states: States,
-    document: Document,
+    pattern: PatternFile,
     overridden: bool,
     names_rule: bool,
     comment_memory: usize,
@@ -26,12 +26,12 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(rule: Option<Rule>) -> Self {
-        let document = Document { rule: rule.unwrap_or_default(), ..Document::default() };
-        Self { states: States::of(document.rule), document, overridden: rule.is_some(), ..Self::default() }
+        let pattern = PatternFile { rule: rule.unwrap_or_default(), ..PatternFile::default() };
+        Self { states: States::of(pattern.rule), pattern, overridden: rule.is_some(), ..Self::default() }
     }
 
     pub fn rule(&self) -> Rule {
-        self.document.rule
+        self.pattern.rule
     }
 
     /// Takes note of the rule that the file names.
@@ -48,7 +48,7 @@ impl Draft {
                 ));
             }
             Ok(rule) if self.overridden => self.states.in_file = rule.transition.states(),
-            Ok(rule) => (self.document.rule, self.states) = (rule, States::of(rule)),
+            Ok(rule) => (self.pattern.rule, self.states) = (rule, States::of(rule)),
             Err(_) if self.overridden && family == Family::Plain => family = Family::Foreign,
             Err(_) if self.overridden => {}
             Err(error) if family == Family::Plain => return Err(error.to_string()),
@@ -66,7 +66,7 @@ impl Draft {
         }
         let generation =
             digits.parse().ok().map(Generation).filter(|&start| start <= Generation::LATEST_START);
-        self.document.generation = generation.ok_or_else(|| {
+        self.pattern.generation = generation.ok_or_else(|| {
             format!("the generation is limited to 10^{}", Generation::LATEST_START.0.ilog10())
         })?;
         Ok(())
@@ -78,7 +78,7 @@ impl Draft {
         if self.comment_memory > COMMENT_MEGABYTES * 1_000_000 {
             return Err(lines.error(format!("the comments pass the limit of {COMMENT_MEGABYTES} MB")));
         }
-        self.document.comments.push(comment);
+        self.pattern.comments.push(comment);
         Ok(())
     }
 
@@ -94,7 +94,7 @@ impl Draft {
     }
 
     pub fn finish(mut self, cells: Cells, kind: Option<FileKind>) -> Reading {
-        self.document.cells = match cells {
+        self.pattern.cells = match cells {
             Cells::Tiles(pattern) => self.cut_to_grid(Arc::unwrap_or_clone(pattern)).into(),
             // Only the unbounded plane is read as a tree.
             tree => tree,
@@ -103,11 +103,11 @@ impl Draft {
             self.warn(&warning);
             self.mark_lossy();
         }
-        if comments::script_adds_cells(&self.document.comments) {
+        if comments::script_adds_cells(&self.pattern.comments) {
             self.warn("the file's LifeViewer script adds cells, and scripts are not run");
         }
-        let Self { document, warnings, names_rule, lossy, .. } = self;
-        Reading { document, warnings, names_rule, rewritable: kind.filter(|_| !lossy) }
+        let Self { pattern, warnings, names_rule, lossy, .. } = self;
+        Reading { pattern, warnings, names_rule, rewritable: kind.filter(|_| !lossy) }
     }
 
     fn cut_to_grid(&mut self, cells: Pattern) -> Pattern {
@@ -115,9 +115,9 @@ impl Draft {
         if topology == Topology::Unbounded {
             return cells;
         }
-        let before = cells.census().population.0;
+        let before = cells.stats().population.0;
         let inside = cells.clipped(topology.extent());
-        let cut = before - inside.census().population.0;
+        let cut = before - inside.stats().population.0;
         if cut > 0 {
             let (noun, verb) = if cut == 1 { ("cell", "was") } else { ("cells", "were") };
             let (cut, [width, height]) = (grouped(cut), topology.sides());

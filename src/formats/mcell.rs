@@ -90,7 +90,7 @@ impl Settings {
 
 /// As in Golly, an odd spare column or row goes to the left or the top, and the file's own margin is added.
 fn centred(cells: Pattern, draft: &Draft) -> Pattern {
-    let Some((grid, bounds)) = draft.rule().topology.grid().zip(cells.census().bounds) else { return cells };
+    let Some((grid, bounds)) = draft.rule().topology.grid().zip(cells.stats().bounds) else { return cells };
     let shift = |spare: i64, margin: i64| ((spare + 1) / 2 + margin).min(spare).max(0) - margin;
     cells.translated(
         grid.left + shift(grid.width() - bounds.width(), bounds.left),

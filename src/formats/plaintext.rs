@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::encoding::{is_blank, trim};
 use super::limits;
 use super::lines::{Lines, ReadError};
-use super::{Document, comments};
+use super::{PatternFile, comments};
 use crate::life::{Pattern, Point, Rect, Rule, Run, grouped};
 
 const LIVE_MARKS: [char; 4] = ['O', '*', 'o', 'X'];
@@ -114,8 +114,8 @@ fn as_comment(text: &str) -> String {
     comments::marked(letter, text)
 }
 
-pub fn write(document: &Document, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
-    let bounds = document.cells.census().bounds.unwrap_or(Rect::new(0, 0, 0, 0));
+pub fn write(pattern: &PatternFile, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
+    let bounds = pattern.cells.stats().bounds.unwrap_or(Rect::new(0, 0, 0, 0));
     let keeps_position = Rect::new(0, 0, WIDEST_MARGIN + 1, WIDEST_MARGIN + 1).contains(bounds.corner());
     let corner = if keeps_position { Point::default() } else { bounds.corner() };
     let (width, height) = (bounds.right - corner.x, bounds.bottom - corner.y);
@@ -126,9 +126,9 @@ pub fn write(document: &Document, out: &mut dyn Write) -> anyhow::Result<Vec<Str
         grouped(height),
         grouped(MOST_CHARACTERS)
     );
-    let cells = document.cells.expanded()?;
+    let cells = pattern.cells.expanded()?;
     ensure!(cells.ages().is_empty(), "a .cells file cannot hold dying cells; save as .rle or .mc");
-    for line in comments::writable(&document.comments) {
+    for line in comments::writable(&pattern.comments) {
         let (letter, text) = comments::split(&line);
         match LABELS.iter().find(|&&(labelled, _)| labelled == letter) {
             Some((_, label)) => writeln!(out, "!{label} {text}")?,
@@ -137,8 +137,8 @@ pub fn write(document: &Document, out: &mut dyn Write) -> anyhow::Result<Vec<Str
     }
     write_rows(&cells, corner, out)?;
     let losses = [
-        (document.rule != Rule::default(), format!("the rule {}", document.rule)),
-        (document.generation.0 != 0, format!("the generation {}", grouped(document.generation.0))),
+        (pattern.rule != Rule::default(), format!("the rule {}", pattern.rule)),
+        (pattern.generation.0 != 0, format!("the generation {}", grouped(pattern.generation.0))),
         (!keeps_position, format!("the position {},{}", corner.x, corner.y)),
     ];
     let lost = losses.into_iter().filter(|(lost, _)| *lost);

@@ -1,4 +1,4 @@
-//! From bytes to a document.
+//! From bytes to a pattern.
 
 use std::fs::File;
 use std::io::Read;
@@ -9,12 +9,12 @@ use anyhow::{Context as _, ensure};
 use super::draft::Draft;
 use super::lines::{Lines, ReadError};
 use super::recognise::{Content, recognise};
-use super::{Document, FileKind, Format, apgcode, gzip, life_1_0, macrocell, mcell, plaintext, rle};
+use super::{FileKind, Format, PatternFile, apgcode, gzip, life_1_0, macrocell, mcell, plaintext, rle};
 use crate::life::Rule;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
-    pub document: Document,
+    pub pattern: PatternFile,
     pub warnings: Vec<String>,
     /// Whether the file has a rule of its own, overridden or not.
     pub names_rule: bool,

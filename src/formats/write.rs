@@ -1,19 +1,19 @@
-//! From a document to bytes.
+//! From a pattern to bytes.
 
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use super::{Document, FileKind, Format, gzip, macrocell, plaintext, rle, save_atomically};
+use super::{FileKind, Format, PatternFile, gzip, macrocell, plaintext, rle, save_atomically};
 use crate::life::Generation;
 
 /// Returns warnings about what the format cannot hold.
-pub fn write(document: &Document, kind: FileKind, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
+pub fn write(pattern: &PatternFile, kind: FileKind, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
     let mut warnings = Vec::new();
     let mut write_text = |out: &mut dyn Write| {
         warnings = match kind.format {
-            Format::Rle => rle::write(document, out)?,
-            Format::Plaintext => plaintext::write(document, out)?,
-            Format::Macrocell => macrocell::write(document, out).map(|()| Vec::new())?,
+            Format::Rle => rle::write(pattern, out)?,
+            Format::Plaintext => plaintext::write(pattern, out)?,
+            Format::Macrocell => macrocell::write(pattern, out).map(|()| Vec::new())?,
         };
         Ok(())
     };
@@ -25,7 +25,7 @@ pub fn write(document: &Document, kind: FileKind, out: &mut dyn Write) -> anyhow
     };
     out.flush()?;
     warnings.extend(too_compressed);
-    if kind.format != Format::Plaintext && !starts_within_limits(document) {
+    if kind.format != Format::Plaintext && !starts_within_limits(pattern) {
         warnings.push(
             "the pattern has run past the coordinates or the generation that a file may start at".into(),
         );
@@ -34,12 +34,12 @@ pub fn write(document: &Document, kind: FileKind, out: &mut dyn Write) -> anyhow
 }
 
 /// As `write`, replacing the file only once the new one is complete.
-pub fn save(document: &Document, path: &Path, kind: FileKind) -> anyhow::Result<Vec<String>> {
+pub fn save(pattern: &PatternFile, path: &Path, kind: FileKind) -> anyhow::Result<Vec<String>> {
     let mut warnings = Vec::new();
-    save_atomically(path, |out| write(document, kind, out).map(|found| warnings = found))?;
+    save_atomically(path, |out| write(pattern, kind, out).map(|found| warnings = found))?;
     Ok(warnings)
 }
 
-fn starts_within_limits(document: &Document) -> bool {
-    document.generation <= Generation::LATEST_START && document.cells.census().is_within_reach()
+fn starts_within_limits(pattern: &PatternFile) -> bool {
+    pattern.generation <= Generation::LATEST_START && pattern.cells.stats().is_within_reach()
 }

@@ -97,7 +97,7 @@ const CATALOGUE: &[(&[u8], Claim)] = &[
 pub fn built_in() -> Vec<Entry> {
     let entry = |&(text, claim): &(&[u8], Claim)| {
         let reading = formats::read(text, None).expect("the tests read every built-in pattern");
-        Entry::new(reading.document, "", Some(claim))
+        Entry::new(reading.pattern, "", Some(claim))
     };
     CATALOGUE.iter().map(entry).collect()
 }

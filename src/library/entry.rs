@@ -1,7 +1,7 @@
 //! One pattern of the library, and how a search finds it.
 
 use super::Claim;
-use crate::formats::Document;
+use crate::formats::PatternFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Group {
@@ -47,20 +47,20 @@ pub struct Entry {
     /// Who found it, and when.
     pub credit: Option<String>,
     pub claim: Option<Claim>,
-    pub document: Document,
+    pub pattern: PatternFile,
 }
 
 impl Entry {
-    pub(super) fn new(document: Document, fallback_name: &str, claim: Option<Claim>) -> Self {
+    pub(super) fn new(pattern: PatternFile, fallback_name: &str, claim: Option<Claim>) -> Self {
         let (credits, others): (Vec<String>, Vec<String>) =
-            document.comments.iter().cloned().partition(|line| line.starts_with("#O "));
+            pattern.comments.iter().cloned().partition(|line| line.starts_with("#O "));
         Self {
-            name: document.name().unwrap_or(fallback_name).to_owned(),
+            name: pattern.name().unwrap_or(fallback_name).to_owned(),
             group: claim.map_or(Group::Own, Claim::group),
-            description: Document::description(&others),
-            credit: (!credits.is_empty()).then(|| Document::description(&credits).replace('\n', "; ")),
+            description: PatternFile::description(&others),
+            credit: (!credits.is_empty()).then(|| PatternFile::description(&credits).replace('\n', "; ")),
             claim,
-            document,
+            pattern,
         }
     }
 

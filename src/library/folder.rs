@@ -79,7 +79,7 @@ fn read_entry(path: &Path, name: &str) -> anyhow::Result<Entry> {
         file.len() <= FILE_MEGABYTES * 1_000_000,
         "{shown} is over the library's limit of {FILE_MEGABYTES} MB"
     );
-    let entry = Entry::new(formats::load(path, None)?.document, name, None);
+    let entry = Entry::new(formats::load(path, None)?.pattern, name, None);
     ensure!(
         entry_memory(&entry) <= PATTERN_MEGABYTES * 1_000_000,
         "{shown} needs more memory than the library's limit of {PATTERN_MEGABYTES} MB a pattern"
@@ -89,7 +89,7 @@ fn read_entry(path: &Path, name: &str) -> anyhow::Result<Entry> {
 
 /// The text is held twice, as comments and as the description.
 fn entry_memory(entry: &Entry) -> usize {
-    entry.document.cells.memory_when_expanded().saturating_add(2 * entry.description.len())
+    entry.pattern.cells.memory_when_expanded().saturating_add(2 * entry.description.len())
 }
 
 #[cfg(test)]

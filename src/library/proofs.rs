@@ -29,17 +29,17 @@ fn snapshots(cells: &Pattern, generations: impl IntoIterator<Item = u64>) -> Vec
 }
 
 fn bounds(cells: &Pattern) -> Rect {
-    cells.census().bounds.unwrap()
+    cells.stats().bounds.unwrap()
 }
 
 fn population(cells: &Pattern) -> u128 {
-    cells.census().population.0
+    cells.stats().population.0
 }
 
 /// Whether the shape first comes back after exactly this motion.
 fn recurs(cells: &Pattern, motion: Motion) -> bool {
     let first = (1..).zip(snapshots(cells, 1..=motion.period)).find_map(|(period, later)| {
-        let (from, to) = (bounds(cells), later.census().bounds?);
+        let (from, to) = (bounds(cells), later.stats().bounds?);
         let (dx, dy) = (to.left - from.left, to.top - from.top);
         (cells.translated(dx, dy) == later).then_some(Motion::new(dx, dy, period))
     });
@@ -95,7 +95,7 @@ fn holds(claim: Claim, cells: &Pattern) -> bool {
 
 #[test]
 fn every_pattern_does_what_is_claimed() {
-    let fails = |entry: &Entry| !holds(entry.claim.unwrap(), &entry.document.cells.expanded().unwrap());
+    let fails = |entry: &Entry| !holds(entry.claim.unwrap(), &entry.pattern.cells.expanded().unwrap());
     let failures: Vec<String> = built_in().into_iter().filter(fails).map(|entry| entry.name).collect();
     assert!(failures.is_empty(), "{failures:?}");
 }
@@ -117,7 +117,7 @@ fn near_misses_are_not_proved() {
         ("Diehard", Claim::Vanishes(131)),
     ] {
         let entry = entries.iter().find(|entry| entry.name == name).unwrap();
-        assert!(!holds(claim, &entry.document.cells.expanded().unwrap()), "{name}: {claim}");
+        assert!(!holds(claim, &entry.pattern.cells.expanded().unwrap()), "{name}: {claim}");
     }
 }
 
@@ -129,7 +129,7 @@ fn every_file_is_listed_once_with_a_name_and_a_description() {
     assert_eq!((names.len(), entries.len()), (files, files));
     for entry in &entries {
         assert!(!entry.name.is_empty() && entry.description.ends_with('.'), "{entry:?}");
-        assert_eq!(entry.document.rule, Rule::default());
+        assert_eq!(entry.pattern.rule, Rule::default());
     }
     let mut groups: Vec<Group> = entries.iter().map(|entry| entry.group).collect();
     groups.dedup();

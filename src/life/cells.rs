@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Census, Pattern, Quadtree, quadtree};
+use super::{Pattern, Quadtree, Stats, quadtree};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cells {
@@ -22,10 +22,10 @@ impl Cells {
         if tiles * Pattern::BYTES_A_TILE as f64 > 1e9 { Err(TooManyCells) } else { Ok(()) }
     }
 
-    pub fn census(&self) -> Census {
+    pub fn stats(&self) -> Stats {
         match self {
-            Self::Tiles(pattern) => pattern.census(),
-            Self::Tree(tree) => tree.census(),
+            Self::Tiles(pattern) => pattern.stats(),
+            Self::Tree(tree) => tree.stats(),
         }
     }
 

@@ -45,7 +45,7 @@ impl Clip {
 
     /// `None` where nothing lives.
     pub fn tight(cells: Pattern) -> Option<Self> {
-        let area = cells.census().bounds?;
+        let area = cells.stats().bounds?;
         Some(Self::new(cells, area))
     }
 

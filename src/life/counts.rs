@@ -37,12 +37,12 @@ pub struct Population(pub u128);
 
 /// How many cells live, and the smallest rectangle around them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Census {
+pub struct Stats {
     pub population: Population,
     pub bounds: Option<Rect>,
 }
 
-impl Census {
+impl Stats {
     pub fn is_within_reach(self) -> bool {
         self.bounds.is_none_or(|bounds| Rect::WITHIN_REACH.encloses(bounds))
     }

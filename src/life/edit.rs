@@ -43,7 +43,7 @@ impl Edit {
     pub fn births(&self) -> Option<Rect> {
         match self {
             Self::Cells(_, Blend::Erase) | Self::Clear(_) => None,
-            Self::Cells(cells, _) => cells.census().bounds,
+            Self::Cells(cells, _) => cells.stats().bounds,
             Self::Soup(soup) => Some(soup.area),
         }
     }

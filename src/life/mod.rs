@@ -17,7 +17,7 @@ mod topology;
 pub use cells::{Cells, TooManyCells};
 pub use clip::{Clip, Turn};
 pub use coordinates::{Point, Rect};
-pub use counts::{Census, Generation, Population, grouped};
+pub use counts::{Generation, Population, Stats, grouped};
 pub use edit::{Blend, Edit};
 pub use motion::Motion;
 pub use pattern::{Pattern, Run, RunWriter, TILE, Tile, bit_span};

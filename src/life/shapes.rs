@@ -104,7 +104,7 @@ mod tests {
     #[test]
     fn an_ellipse_touches_every_side_of_its_box() {
         for area in (1..12).flat_map(|width| (1..12).map(move |height| Rect::new(0, 0, width, height))) {
-            assert_eq!(ellipse(area, false).census().bounds, Some(area));
+            assert_eq!(ellipse(area, false).stats().bounds, Some(area));
         }
     }
 }

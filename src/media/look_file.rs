@@ -6,8 +6,8 @@ use anyhow::{Context as _, anyhow, bail, ensure};
 use serde::Deserialize;
 
 use super::read_start;
-use crate::filter::Look;
 use crate::formats::save_atomically;
+use crate::render::Look;
 
 const VERSION: i64 = 1;
 const LONGEST_FILE: usize = 1 << 20;

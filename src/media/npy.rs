@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context as _, bail, ensure};
 
-use crate::filter::Remap;
 use crate::picture::{Image, pixel_count};
+use crate::render::Remap;
 
 const LONGEST_HEADER: usize = 1 << 16;
 

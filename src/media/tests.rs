@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use image::{AnimationDecoder, DynamicImage, ImageEncoder as _, RgbImage};
 
 use super::*;
-use crate::filter::{Border, Choice, Dither, Look, Metric, Sampling, Shape, dials};
 use crate::picture::{Colour, Image, Palette, Rgba};
+use crate::render::{Border, Choice, Dither, Look, Metric, Sampling, Shape, dials};
 
 const RED: Rgba = [200, 40, 40, 255];
 const BLUE: Rgba = [40, 80, 200, 255];

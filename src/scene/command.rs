@@ -56,7 +56,7 @@ pub enum Command {
     New(Option<Soup>),
     Open(PathBuf),
     OpenText(String),
-    OpenDocument(Box<crate::formats::Document>),
+    OpenDocument(Box<crate::formats::PatternFile>),
     /// To the open file where that loses nothing; otherwise answered by `Event::NeedsPath`.
     Save,
     SaveAs(PathBuf),

@@ -11,9 +11,9 @@ use super::worker::{Framing, Reply, Request, Shown};
 use super::{Command, Event, Forecast, Opening, PictureEvent, Scene, Status, lens_of};
 use crate::cl::Compute;
 use crate::engine::{Backend, Kind, is_device_fault};
-use crate::filter::Chain;
 use crate::frame::Frame;
 use crate::life::{Generation, Point, Rect};
+use crate::render::Chain;
 
 const FASTEST_FRAMES: Duration = Duration::from_micros(1_000_000 / 120);
 /// While the engine has no time to spare, frames come at 60 a second if they are cheap, and just

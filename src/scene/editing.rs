@@ -64,9 +64,9 @@ impl Scene {
     }
 
     fn without_foreign_states(&mut self, cells: Pattern) -> Pattern {
-        let before = cells.census().population.0;
+        let before = cells.stats().population.0;
         let kept = cells.within_states(self.universe().rule().transition.states());
-        let lost = before - kept.census().population.0;
+        let lost = before - kept.stats().population.0;
         if lost > 0 {
             self.warn(vec![format!(
                 "{} dying cells were left out, since the rule lacks their states",
@@ -77,7 +77,7 @@ impl Scene {
     }
 
     fn check_fit(&self, cells: &Pattern) -> Result<()> {
-        let fits = cells.census().bounds.is_none_or(|bounds| self.extent().encloses(bounds));
+        let fits = cells.stats().bounds.is_none_or(|bounds| self.extent().encloses(bounds));
         ensure!(fits, "some of those cells would fall outside the grid, so nothing was changed");
         Ok(())
     }
@@ -96,7 +96,7 @@ impl Scene {
         if rule == old {
             return Ok(());
         }
-        let before = self.universe().census()?;
+        let before = self.universe().stats()?;
         let is_cut = before.bounds.is_some_and(|live| !rule.topology.extent().encloses(live));
         let loses_states = before.bounds.is_some() && rule.transition.states() < old.transition.states();
         let (peril, fate) = match (is_cut, loses_states) {
@@ -109,7 +109,7 @@ impl Scene {
             "{peril}, and history is off; clear them first"
         );
         self.change(Change::SetRule(rule), None)?;
-        let lost = before.population.0 - self.universe().census()?.population.0;
+        let lost = before.population.0 - self.universe().stats()?.population.0;
         if lost > 0 {
             self.warn(vec![format!(
                 "{} cells {fate} and were left out; undo brings them back",
@@ -129,9 +129,9 @@ impl Scene {
 
     pub(super) fn paste(&mut self, text: &str) -> Result<()> {
         let reading = formats::read(text.as_bytes(), None).context("the clipboard holds no pattern")?;
-        let rule = reading.document.rule;
+        let rule = reading.pattern.rule;
         let clip = Clip::tight(
-            reading.document.cells.to_pattern().context("that is too much to paste; open it instead")?,
+            reading.pattern.cells.to_pattern().context("that is too much to paste; open it instead")?,
         )
         .context("the pattern on the clipboard has no live cells")?;
         // A pattern that names no grid does not ask for this one to change.

@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, ensure};
 use super::history::Change;
 use super::questions::Waiting;
 use super::{Event, Notice, Scene, Snapshot};
-use crate::formats::{self, Document, FileKind, Reading};
+use crate::formats::{self, FileKind, PatternFile, Reading};
 use crate::life::{Rect, Rule, Soup};
 
 /// Where a pattern came from.
@@ -32,7 +32,7 @@ impl Source {
     pub fn title(&self) -> String {
         let file =
             self.path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-        file.or_else(|| Document::name_in(&self.comments).map(str::to_owned)).unwrap_or_default()
+        file.or_else(|| PatternFile::name_in(&self.comments).map(str::to_owned)).unwrap_or_default()
     }
 }
 
@@ -44,7 +44,7 @@ pub struct Opening {
 }
 
 impl Opening {
-    pub fn of_document(Document { cells, rule, generation, comments }: Document) -> Self {
+    pub fn of_document(PatternFile { cells, rule, generation, comments }: PatternFile) -> Self {
         Self {
             snapshot: Snapshot::of_cells(rule, generation, cells),
             source: Source { comments: comments.into(), ..Source::default() },
@@ -66,7 +66,7 @@ impl Opening {
 
     /// With the reader's warnings. `rule` replaces the file's.
     pub fn of_file(path: &Path, rule: Option<Rule>) -> Result<(Self, Vec<String>)> {
-        let Reading { document, warnings, rewritable, .. } = formats::load(path, rule)?;
+        let Reading { pattern: document, warnings, rewritable, .. } = formats::load(path, rule)?;
         let mut opening = Self::of_document(document);
         opening.source.path = Some(std::path::absolute(path)?);
         opening.source.rewritable = rewritable;
@@ -75,7 +75,7 @@ impl Opening {
 
     /// What to look at first: the cells, with their grid unless they would be lost in it.
     pub fn sight(&self) -> Option<Rect> {
-        let cells = self.snapshot.expected_census().bounds;
+        let cells = self.snapshot.expected_stats().bounds;
         self.snapshot
             .rule
             .topology
@@ -116,7 +116,7 @@ impl Scene {
 
     pub(super) fn open_text(&mut self, text: &str) -> Result<()> {
         let reading = formats::read(text.as_bytes(), None).context("the clipboard holds no pattern")?;
-        self.replace(Opening::of_document(reading.document), reading.warnings)
+        self.replace(Opening::of_document(reading.pattern), reading.warnings)
     }
 
     pub(super) fn save(&mut self) -> Result<()> {

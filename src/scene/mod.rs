@@ -20,20 +20,19 @@ mod stage;
 mod status;
 #[cfg(test)]
 mod tests;
-mod universe;
 mod welcome;
 mod worker;
 
+pub use crate::analysis::Identity;
+pub use crate::sim::{Pace, Snapshot, Universe, lens_of};
 pub use command::{Command, Event, Notice, Placing};
 pub use files::Opening;
 pub use forecast::Forecast;
-pub use identify::{Identity, LONGEST_SEARCH, identify};
 pub use pace::{Meter, Speed};
 pub use pictures::{Export, Framed, Photo, PhotoFraming, PictureCommand, PictureEvent, Previews, Script};
 pub use questions::{Answer, Question};
 pub use settings::{Settings, Store};
 pub use stage::Scene;
 pub use status::Status;
-pub use universe::{Pace, Snapshot, Universe, lens_of};
 pub use welcome::{WELCOME_VIEW, welcome};
 pub use worker::{Framing, Reply, Shown, Worker};

@@ -6,10 +6,11 @@ use anyhow::{Context as _, Result, bail};
 
 use super::history::{Change, History, Moment};
 use super::identify::Search;
-use super::pace::{Clock, Meter, Slicer};
+use super::pace::{Clock, Meter};
 use super::stage::Gesture;
 use super::{Event, Scene, Speed};
 use crate::life::{Generation, grouped};
+use crate::sim::Slicer;
 
 const POLL: Duration = Duration::from_millis(10);
 

@@ -26,7 +26,7 @@ pub struct Record {
 impl Record {
     pub fn new(backend: &Backend, opening: Opening, budget: usize) -> Result<Self> {
         let mut universe = Universe::new(backend, &opening.snapshot)?;
-        let population = universe.census()?.population;
+        let population = universe.stats()?.population;
         Ok(Self {
             universe,
             history: History::new(opening, budget),
@@ -69,7 +69,7 @@ impl Record {
         match change {
             Change::Open(opening) => {
                 self.universe.restore(&opening.snapshot)?;
-                self.population = self.universe.census()?.population;
+                self.population = self.universe.stats()?.population;
                 (self.effort, self.checkpoint_cost) = (Duration::ZERO, None);
                 return Ok(passed);
             }
@@ -101,7 +101,7 @@ impl Record {
             return Ok(());
         }
         let start = Instant::now();
-        self.population = self.universe.census()?.population;
+        self.population = self.universe.stats()?.population;
         if self.has_history() {
             self.history.add_checkpoint(self.universe.snapshot()?, std::mem::take(&mut self.effort));
             self.checkpoint_cost = Some(start.elapsed());

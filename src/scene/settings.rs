@@ -7,9 +7,9 @@ use anyhow::{Context as _, Result, ensure};
 use etcetera::BaseStrategy as _;
 use serde::{Deserialize, Serialize};
 
-use crate::filter::Look;
 use crate::formats;
 use crate::media;
+use crate::render::Look;
 
 const VERSION: u32 = 1;
 const MOST_RECENT: usize = 10;

@@ -12,7 +12,7 @@ use super::motion::Activity;
 use super::pictures::Job;
 use super::record::Record;
 use crate::engine::Kind;
-use crate::life::{Census, Generation, Rule};
+use crate::life::{Generation, Rule, Stats};
 
 /// While the engine has no time to spare, counting cells gets one part in this many of it.
 const WORK_A_CENSUS: u32 = 200;
@@ -21,7 +21,7 @@ const WORK_A_CENSUS: u32 = 200;
 pub struct Status {
     pub generation: Generation,
     /// While a large universe runs flat out, this lags a little: it is as of `counted_at`.
-    pub census: Census,
+    pub stats: Stats,
     pub counted_at: Generation,
     pub rule: Rule,
     pub engine: Kind,
@@ -50,10 +50,10 @@ pub struct Timeline {
     pub can_redo: bool,
 }
 
-/// The latest census.
+/// The latest stats.
 #[derive(Default)]
 pub struct Count {
-    census: Census,
+    stats: Stats,
     generation: Generation,
     next: Option<Instant>,
 }
@@ -77,7 +77,7 @@ impl Scene {
         let is_running = matches!(self.activity, Activity::Running(_));
         Status {
             generation: universe.generation(),
-            census: self.count.census,
+            stats: self.count.stats,
             counted_at: self.count.generation,
             rule: universe.rule(),
             engine: universe.engine().kind(),
@@ -113,13 +113,13 @@ impl Scene {
             return Ok(());
         }
         let universe = &mut self.record.universe;
-        let census = universe.census()?;
+        let stats = universe.stats()?;
         self.count = Count {
-            census,
+            stats,
             generation: universe.generation(),
             next: Some(start + WORK_A_CENSUS * start.elapsed()),
         };
-        self.record.population = census.population;
+        self.record.population = stats.population;
         Ok(universe.review_engine()?)
     }
 }

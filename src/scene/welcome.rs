@@ -1,7 +1,7 @@
 //! The universe that the window opens on.
 
 use super::Opening;
-use crate::formats::Document;
+use crate::formats::PatternFile;
 use crate::life::{Blend, Mirrors, Pattern, Point, Rect, Rule, Soup, Symmetry};
 
 pub const WELCOME_VIEW: Rect = Rect::centred(216, 160);
@@ -19,11 +19,11 @@ pub fn welcome(rule: Option<Rule>) -> Opening {
     let mut cells = Symmetry { mirrors: Mirrors::Kaleidoscope, ..Symmetry::default() }.complete(wedge);
 
     let gun = crate::formats::read(include_bytes!("../../assets/patterns/gosper-glider-gun.rle"), None);
-    if let Some(gun) = gun.ok().and_then(|gun| gun.document.cells.expanded().ok()) {
+    if let Some(gun) = gun.ok().and_then(|gun| gun.pattern.cells.expanded().ok()) {
         let guns =
             Symmetry { mirrors: Mirrors::Both, ..Symmetry::default() }.complete(gun.translated(-106, -78));
         cells.blend(&guns, Blend::Add);
     }
     let cells = cells.clipped(rule.topology.extent());
-    Opening::of_document(Document { cells: cells.into(), rule, ..Document::default() })
+    Opening::of_document(PatternFile { cells: cells.into(), rule, ..PatternFile::default() })
 }

@@ -9,9 +9,9 @@ use anyhow::Result;
 use super::desk::Desk;
 use super::{Command, Event, Forecast, Opening, PhotoFraming, Status};
 use crate::engine::Backend;
-use crate::filter::Look;
 use crate::frame::Frame;
 use crate::picture::Viewport;
+use crate::render::Look;
 
 /// What the window wants to see.
 #[derive(Clone, Debug, PartialEq)]

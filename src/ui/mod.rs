@@ -27,8 +27,8 @@ pub use files::Purpose;
 pub use keys::split_batch;
 pub use style::{BACKDROP, install_style};
 
-use crate::filter::{Lens, Look};
 use crate::life::{Rect, Rule};
+use crate::render::{Lens, Look};
 use crate::scene::{Command, Event, Framing, Settings, Shown, Speed, Status, lens_of};
 use canvas::{Camera, Toolbox};
 use dialogs::Dialog;

@@ -38,7 +38,7 @@ impl Interface {
             }
             Action::NextPlacing => self.toolbox.next_placing(),
             Action::NextAnchor => self.toolbox.next_anchor(),
-            Action::SelectAll => self.toolbox.selection = self.status.census.bounds,
+            Action::SelectAll => self.toolbox.selection = self.status.stats.bounds,
             Action::Escape if self.status.journey.is_some() || self.status.is_identifying => {
                 self.send(Command::Pause)
             }
@@ -78,9 +78,7 @@ impl Interface {
             Action::ZoomIn => self.camera.zoom_by(2.0, None),
             Action::ZoomOut => self.camera.zoom_by(0.5, None),
             Action::ZoomTo(pixels) => self.camera.zoom_to(pixels.into()),
-            Action::Fit => {
-                self.camera.look_at(self.status.census.bounds.or(self.status.rule.topology.grid()))
-            }
+            Action::Fit => self.camera.look_at(self.status.stats.bounds.or(self.status.rule.topology.grid())),
             Action::Follow => self.camera.is_following ^= true,
             Action::Pan(across, down) => {
                 self.camera.drag([across, down].map(|steps| -64.0 * self.camera.density * f64::from(steps)))

@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::{Context as _, Result, ensure};
 use serde::Serialize;
 
-use crate::formats::{self, Document, FileKind};
+use crate::formats::{self, FileKind, PatternFile};
 use crate::life::{Population, Transition};
 
 #[derive(Serialize)]
@@ -16,17 +16,17 @@ pub struct Timing {
 }
 
 /// With the rule's own algorithm, or with HashLife if that is given its megabytes.
-pub fn time(document: &Document, generations: u64, hashlife: Option<u32>) -> Result<Timing> {
+pub fn time(pattern: &PatternFile, generations: u64, hashlife: Option<u32>) -> Result<Timing> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join(if hashlife.is_some() { "pattern.mc" } else { "pattern.rle" });
     formats::save(
-        &Document { generation: Default::default(), ..document.clone() },
+        &PatternFile { generation: Default::default(), ..pattern.clone() },
         &path,
         FileKind::of_path(&path)?,
     )?;
     let count = generations.to_string();
     let output = Command::new("bgolly")
-        .args(["-a", if hashlife.is_some() { "HashLife" } else { algorithm(document.rule.transition) }])
+        .args(["-a", if hashlife.is_some() { "HashLife" } else { algorithm(pattern.rule.transition) }])
         .args(hashlife.into_iter().flat_map(|megabytes| ["-M".to_owned(), megabytes.to_string()]))
         .args(["-b", "-m", &count, "-i", &count])
         .arg(&path)

@@ -114,7 +114,7 @@ impl Bench {
                 universe.restore(snapshot)?;
             }
             universe.wait_until_ready();
-            universe.census()?;
+            universe.stats()?;
             let start = Instant::now();
             universe.run(generations.into(), &Cancel::default())?;
             Ok(start.elapsed().as_secs_f64())
@@ -145,7 +145,7 @@ impl Bench {
             },
             size: grid.map(|grid| grid.width()),
             generations,
-            population: universe.census()?.population,
+            population: universe.stats()?.population,
             rule: snapshot.rule.to_string(),
             seconds,
             golly: None,

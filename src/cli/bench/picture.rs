@@ -8,11 +8,11 @@ use serde::Serialize;
 
 use crate::cli::{Hardware, print, print_json};
 use crate::engine::Cancel;
-use crate::filter::{Chain, Lens, Look, Shape};
 use crate::frame::Frame;
 use crate::life::Rect;
 use crate::picture::{Image, Size, Viewport};
 use crate::present::{Choice, Presenter};
+use crate::render::{Chain, Lens, Look, Shape};
 use crate::scene::{Snapshot, Universe, lens_of};
 
 const WARM_UP: usize = 10;

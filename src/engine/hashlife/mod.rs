@@ -15,7 +15,7 @@ use super::{Cancel, Engine, Error, Kind, Result};
 use crate::frame::{Coverage, Values};
 use crate::life::quadtree::{self, EMPTY, Grow as _, Id, Keep, LEAF_LEVEL, Leaf, Root, Square, Summaries};
 use crate::life::{
-    Blend, Cells, Census, Edit, Generation, Pattern, Point, Quadtree, Rect, Rule, Soup, Topology, Transition,
+    Blend, Cells, Edit, Generation, Pattern, Point, Quadtree, Rect, Rule, Soup, Stats, Topology, Transition,
 };
 use crate::picture::Blocks;
 use step::Step;
@@ -107,7 +107,7 @@ impl HashLife {
     fn is_within_reach(&mut self, root: Root) -> bool {
         root.level < Root::level_around(Rect::WITHIN_REACH)
             || root.level <= Root::HIGHEST_PLACED_LEVEL
-                && self.summaries.of(&self.store, root.square()).census.is_within_reach()
+                && self.summaries.of(&self.store, root.square()).stats.is_within_reach()
     }
 
     fn blend(&mut self, cells: Root, blend: Blend) {
@@ -231,8 +231,8 @@ impl Engine for HashLife {
         self.summaries.of(&self.store, self.root.square()).tiles
     }
 
-    fn census(&mut self) -> Result<Census> {
-        Ok(self.summaries.of(&self.store, self.root.square()).census)
+    fn stats(&mut self) -> Result<Stats> {
+        Ok(self.summaries.of(&self.store, self.root.square()).stats)
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {

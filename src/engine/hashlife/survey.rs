@@ -64,7 +64,7 @@ fn draw(store: &Store, summaries: &mut Summaries, square: Square, level: u32, pa
         }
     } else if square.level == level {
         // As `Blocks::coverage`, for counts beyond 64 bits.
-        let live = summaries.of(store, square).census.population.0;
+        let live = summaries.of(store, square).stats.population.0;
         patch[top][left] = (((live * 255 - 1) >> (2 * level)) + 1) as u8;
     } else {
         for quarter in square.split(store) {

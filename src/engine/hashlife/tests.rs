@@ -82,7 +82,7 @@ fn a_field_of_2_to_the_90_blocks_is_counted_cut_and_drawn_but_not_expanded() {
     engine.root = Root { id, level: 50 };
     engine.apply(&[Edit::Clear(Rect::new(-30, -(1 << 60), 40, 1 << 61))]).unwrap();
     engine.advance(1_000_001, &Cancel::default()).unwrap();
-    assert_eq!(engine.census().unwrap().population.0, (1 << 92) - (1 << 47));
+    assert_eq!(engine.stats().unwrap().population.0, (1 << 92) - (1 << 47));
     assert_eq!(engine.read(Rect::new(0, 0, 33, 9)).unwrap(), pattern(&[(32, 0), (32, 1)]));
     assert!(matches!(engine.read(Rect::EVERYWHERE), Err(Error::TooManyCells(_))));
     let blocks = Blocks { level: 48, corner: [-3, 0], size: [6, 1] };

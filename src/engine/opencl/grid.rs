@@ -3,7 +3,7 @@
 use super::window::Movable;
 use crate::cl::{Buffer, Compute, Kernel, LocalBytes, Program, ProgramSource};
 use crate::engine::{Error, Result};
-use crate::life::{Blend, Census, Pattern, Point, Population, Rect, Soup, TILE, Tile, Topology};
+use crate::life::{Blend, Pattern, Point, Population, Rect, Soup, Stats, TILE, Tile, Topology};
 use crate::picture::{Blocks, pixel_count};
 
 /// Cells in a chunk; see `kernels/chunks.cl`.
@@ -136,20 +136,20 @@ impl Grid {
         Ok(pattern)
     }
 
-    pub fn census(&mut self) -> Result<Census> {
+    pub fn stats(&mut self) -> Result<Stats> {
         let [_, height, columns, _] = self.shape().map(|number| number as u32);
         // Enough work-items to fill the device, and few enough cells in a group for a 32-bit count.
         let items = u64::from(self.compute.device.compute_units) * 8192;
         let rows = (u64::from(height) * u64::from(columns) / items).clamp(8, 4096) as u32;
         self.totals.write(&[0; 6])?;
-        self.kernel("census")?
+        self.kernel("stats")?
             .cover([columns, height.div_ceil(rows)], &[&self.cells, &self.shape(), &rows, &self.totals])?;
         let totals = self.totals.read(6)?;
         let population = u128::from(totals[0]) | u128::from(totals[1]) << 32;
         let [left, top, right, bottom] = [!totals[2], !totals[3], totals[4], totals[5]].map(i64::from);
         let bounds = (population > 0)
             .then(|| Rect { left, top, right, bottom }.translated(self.area.left, self.area.top));
-        Ok(Census { population: Population(population), bounds })
+        Ok(Stats { population: Population(population), bounds })
     }
 
     pub fn survey(&mut self, blocks: Blocks) -> Result<&Buffer<u8>> {
@@ -184,7 +184,7 @@ impl Movable for Grid {
     }
 
     fn live_bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(self.census()?.bounds)
+        Ok(self.stats()?.bounds)
     }
 
     fn relocate(&mut self, area: Rect) -> Result<()> {

@@ -98,7 +98,7 @@ impl Tree {
                 cells.blend_tile(corner, &tile, Blend::Add);
             });
         }
-        if cells.census().is_within_reach() { Ok(cells) } else { Err(limits::beyond_reach()) }
+        if cells.stats().is_within_reach() { Ok(cells) } else { Err(limits::beyond_reach()) }
     }
 
     /// The root, or its quarters, with their top-left cells.

@@ -9,21 +9,21 @@ use rustc_hash::FxHashMap;
 
 use super::shift::{Direction, shifted};
 use super::{CENTRE_ROW, LEAF_LEVEL, QUARTERS, TILE_LEVEL};
-use crate::formats::{Document, comments};
+use crate::formats::{PatternFile, comments};
 use crate::life::quadtree::{self, Builder, EMPTY, Id, Squares as _};
 use crate::life::{Cells, Pattern, Point, Quadtree, Tile, bit_span};
 
-pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "[M2] (lifelens)\n#R {}", document.rule)?;
-    if document.generation.0 != 0 {
-        writeln!(out, "#G {}", document.generation.0)?;
+pub fn write(file: &PatternFile, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "[M2] (lifelens)\n#R {}", file.rule)?;
+    if file.generation.0 != 0 {
+        writeln!(out, "#G {}", file.generation.0)?;
     }
-    for line in comments::writable(&document.comments) {
+    for line in comments::writable(&file.comments) {
         writeln!(out, "{line}")?;
     }
     let mut nodes = Nodes { out, leaves: FxHashMap::default(), inner: FxHashMap::default(), count: 0 };
-    match &document.cells {
-        Cells::Tiles(pattern) => write_tiles(pattern, super::has_states(document.rule), &mut nodes),
+    match &file.cells {
+        Cells::Tiles(pattern) => write_tiles(pattern, super::has_states(file.rule), &mut nodes),
         Cells::Tree(tree) => write_tree(tree, &mut nodes),
     }
 }

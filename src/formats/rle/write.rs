@@ -3,28 +3,28 @@
 use std::io::{self, Write};
 
 use super::body::STATE_LETTERS;
-use crate::formats::{Document, comments};
+use crate::formats::{PatternFile, comments};
 use crate::life::{DEAD, Pattern, Point, Rect, Rule, Run, State, Topology};
 
 const LINE_WIDTH: usize = 70;
 /// Golly's RLE reader counts in 32 bits.
 const GOLLY_REACH: Rect = Rect::centred(2_000_000_001, 2_000_000_001);
 
-pub fn write(document: &Document, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
-    let cells = document.cells.expanded()?;
-    let area = document.cells.census().bounds.unwrap_or(Rect::new(0, 0, 0, 0));
-    let generation = document.generation.0;
-    if area.corner() != Point::default() || generation != 0 || document.rule.topology != Topology::Unbounded {
+pub fn write(pattern: &PatternFile, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
+    let cells = pattern.cells.expanded()?;
+    let area = pattern.cells.stats().bounds.unwrap_or(Rect::new(0, 0, 0, 0));
+    let generation = pattern.generation.0;
+    if area.corner() != Point::default() || generation != 0 || pattern.rule.topology != Topology::Unbounded {
         write!(out, "#CXRLE Pos={},{}", area.left, area.top)?;
         if generation != 0 {
             write!(out, " Gen={generation}")?;
         }
         writeln!(out)?;
     }
-    for line in comments::writable(&document.comments) {
+    for line in comments::writable(&pattern.comments) {
         writeln!(out, "{line}")?;
     }
-    write_cells(&cells, area, document.rule, out)?;
+    write_cells(&cells, area, pattern.rule, out)?;
     let warning = "Golly reads RLE only within a billion cells of the origin; save as .mc to open it there";
     Ok(if GOLLY_REACH.encloses(area) { Vec::new() } else { vec![warning.to_owned()] })
 }

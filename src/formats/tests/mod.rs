@@ -8,7 +8,7 @@ mod writing;
 
 use std::io::Write as _;
 
-use super::{Document, FileKind, Format, Reading, read, write};
+use super::{FileKind, Format, PatternFile, Reading, read, write};
 use crate::life::{Pattern, Point};
 
 const GLIDER_RLE: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
@@ -41,8 +41,8 @@ fn plain(format: Format) -> FileKind {
     FileKind { format, gzipped: false }
 }
 
-fn written(document: &Document, kind: FileKind) -> (Vec<u8>, Vec<String>) {
+fn written(pattern: &PatternFile, kind: FileKind) -> (Vec<u8>, Vec<String>) {
     let mut bytes = Vec::new();
-    let warnings = write(document, kind, &mut bytes).unwrap();
+    let warnings = write(pattern, kind, &mut bytes).unwrap();
     (bytes, warnings)
 }

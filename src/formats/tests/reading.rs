@@ -1,7 +1,7 @@
 //! Files as they are found in the wild.
 
 use super::{GLIDER_RLE, drawn, glider_at, gzipped, plain, reading};
-use crate::formats::{Document, FileKind, Format, read};
+use crate::formats::{FileKind, Format, PatternFile, read};
 use crate::life::{Generation, Pattern, Point, Rect, Rule};
 
 #[test]
@@ -46,7 +46,7 @@ fn every_spelling_of_a_glider_is_the_same_glider() {
     ] {
         let found = reading(text);
         assert_eq!(
-            (found.document.cells, found.document.rule),
+            (found.pattern.cells, found.pattern.rule),
             (glider_at(0, 0).into(), Rule::default()),
             "{text}"
         );
@@ -70,8 +70,8 @@ fn encodings_and_compression_are_seen_through() {
         (in_two_members, true),
     ] {
         let found = reading(bytes);
-        assert_eq!(found.document.cells, glider_at(0, 0));
-        assert_eq!(found.document.comments, ["#O Renée"]);
+        assert_eq!(found.pattern.cells, glider_at(0, 0));
+        assert_eq!(found.pattern.comments, ["#O Renée"]);
         assert_eq!(found.rewritable, Some(FileKind { format: Format::Rle, gzipped: is_gzip }));
     }
 }
@@ -102,7 +102,7 @@ fn cells_land_where_golly_puts_them() {
         ("xq4_153", drawn(0, 0, "OOO ..O .O")),
         ("xp2_1w1x1y01z2", drawn(0, 0, "O..O...O....O . . . . . O")),
     ] {
-        assert_eq!(reading(text).document.cells, wanted, "{text}");
+        assert_eq!(reading(text).pattern.cells, wanted, "{text}");
     }
 }
 
@@ -111,13 +111,13 @@ fn macrocell_nodes_are_shared() {
     let corners = [(-16, -15), (-8, -7), (-16, 1), (-8, 9)];
     let wanted: Pattern = corners.into_iter().flat_map(|(x, y)| glider_at(x, y).points()).collect();
     let text = "[M2] (test)\n#R B3/S23\n.*$..*$***$\n4 1 0 0 1\n5 2 0 2 0\n";
-    assert_eq!(reading(text).document.cells, wanted);
+    assert_eq!(reading(text).pattern.cells, wanted);
 }
 
 #[test]
 fn a_small_pattern_may_sit_in_an_enormous_macrocell_root() {
     let chain: String = (4..300).map(|level| format!("{level} {} 0 0 0\n", level - 3)).collect();
-    assert_eq!(reading(format!("[M2]\n.*$..*$***$\n{chain}300 0 0 0 297\n")).document.cells, glider_at(0, 1));
+    assert_eq!(reading(format!("[M2]\n.*$..*$***$\n{chain}300 0 0 0 297\n")).pattern.cells, glider_at(0, 1));
 }
 
 #[test]
@@ -134,8 +134,8 @@ fn rules_and_generations_are_read_from_every_format_that_has_them() {
         ("#MCell\n#GOLLY HighLife\n#BOARD 9x7\n#L A", "B36/S23:P9,7", 0),
     ] {
         let found = reading(text);
-        assert_eq!(found.document.rule.to_string(), rule, "{text}");
-        assert_eq!((found.document.generation, found.names_rule), (Generation(generation), true), "{text}");
+        assert_eq!(found.pattern.rule.to_string(), rule, "{text}");
+        assert_eq!((found.pattern.generation, found.names_rule), (Generation(generation), true), "{text}");
     }
     assert!(["x = 1, y = 1\no!", "3o!", "OOO", "xp2_7"].iter().all(|text| !reading(text).names_rule));
 }
@@ -144,10 +144,10 @@ fn rules_and_generations_are_read_from_every_format_that_has_them() {
 fn an_override_replaces_the_rule_and_decides_the_placement() {
     let torus: Rule = "B3/S23:T10,8".parse().unwrap();
     let found = read(GLIDER_RLE.as_bytes(), Some(torus)).unwrap();
-    assert_eq!((found.document.cells, found.document.rule), (glider_at(-1, -1).into(), torus));
+    assert_eq!((found.pattern.cells, found.pattern.rule), (glider_at(-1, -1).into(), torus));
 
     let found = read(b"x = 3, y = 1, rule = WireWorld\nACA!", Some(Rule::default())).unwrap();
-    assert_eq!((found.document.cells, found.rewritable), (drawn(0, 0, "O.O").into(), None));
+    assert_eq!((found.pattern.cells, found.rewritable), (drawn(0, 0, "O.O").into(), None));
     assert_eq!(found.warnings, ["cells in states above 1 were read as dead"]);
 }
 
@@ -167,7 +167,7 @@ fn doubts_are_warned_of() {
         ("[M2]\n*$\n**$\n4 0 0 0 2\n", drawn(0, 1, "OO"), "cut short"),
     ] {
         let found = reading(text);
-        assert_eq!(found.document.cells, cells, "{text}");
+        assert_eq!(found.pattern.cells, cells, "{text}");
         assert!(
             matches!(&found.warnings[..], [only] if only.contains(warning)),
             "{text}: {:?}",
@@ -203,9 +203,9 @@ fn the_name_and_description_are_shown_without_markers() {
         "!Name: Dot\n!Author: Ada\n!One cell,\n!\n!   indented.\nO",
         "#Life 1.05\n#N Dot\n#D Ada\n#D One cell,\n#D\n#D   indented.\n*",
     ] {
-        let document = reading(text).document;
-        assert_eq!(document.name(), Some("Dot"), "{text}");
-        assert_eq!(Document::description(&document.comments), "Ada\nOne cell,\n\n  indented.", "{text}");
+        let pattern = reading(text).pattern;
+        assert_eq!(pattern.name(), Some("Dot"), "{text}");
+        assert_eq!(PatternFile::description(&pattern.comments), "Ada\nOne cell,\n\n  indented.", "{text}");
     }
 }
 
@@ -214,8 +214,8 @@ fn a_line_may_be_longer_than_the_buffer() {
     let pairs = 900_000;
     let wanted: Pattern = (0..pairs).map(|index| Point::new(11 * index + 10, 0)).collect();
     let cells = "10bo\u{a0}".repeat(pairs as usize);
-    assert_eq!(reading(format!("x = 0, y = 0\r\n{cells}!\r\n")).document.cells, wanted);
-    assert_eq!(reading("..........O".repeat(pairs as usize)).document.cells, wanted);
+    assert_eq!(reading(format!("x = 0, y = 0\r\n{cells}!\r\n")).pattern.cells, wanted);
+    assert_eq!(reading("..........O".repeat(pairs as usize)).pattern.cells, wanted);
     let error = read(format!("x = 0, y = 0\r\n{cells}?").as_bytes(), None).unwrap_err();
     assert!(error.to_string().starts_with("line 2, column 4500001:"), "{error}");
 }

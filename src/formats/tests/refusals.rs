@@ -148,10 +148,10 @@ fn mutated_files_are_refused_or_survive_a_save() {
         let rule = (random.u8(..8) == 0).then(|| "B2/S:P9,9".parse().unwrap());
         let Ok(found) = read(&bytes, rule) else { continue };
         let (format, mut saved) = (random.choice(FORMATS).unwrap(), Vec::new());
-        if write(&found.document, plain(format), &mut saved).is_ok_and(|warnings| warnings.is_empty()) {
+        if write(&found.pattern, plain(format), &mut saved).is_ok_and(|warnings| warnings.is_empty()) {
             assert_eq!(
-                reading(saved).document.cells,
-                found.document.cells,
+                reading(saved).pattern.cells,
+                found.pattern.cells,
                 "{:?}",
                 String::from_utf8_lossy(&bytes)
             );

@@ -7,10 +7,10 @@ use anyhow::bail;
 use tempfile::tempdir;
 
 use super::{GLIDER_RLE, glider_at};
-use crate::formats::{Document, FileKind, load, save, save_atomically};
+use crate::formats::{FileKind, PatternFile, load, save, save_atomically};
 
 fn save_glider(path: &Path) -> anyhow::Result<Vec<String>> {
-    save(&Document { cells: glider_at(0, 0).into(), ..Document::default() }, path, FileKind::RLE)
+    save(&PatternFile { cells: glider_at(0, 0).into(), ..PatternFile::default() }, path, FileKind::RLE)
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn loading_goes_by_content_and_errors_name_the_path() {
         assert!(load(&path, None).unwrap_err().to_string().contains(name));
         fs::write(&path, GLIDER_RLE).unwrap();
         let found = load(&path, None).unwrap();
-        assert_eq!((found.document.cells, found.rewritable), (glider_at(0, 0).into(), Some(FileKind::RLE)));
+        assert_eq!((found.pattern.cells, found.rewritable), (glider_at(0, 0).into(), Some(FileKind::RLE)));
     }
     assert!(format!("{:#}", load(folder.path(), None).unwrap_err()).contains("folder"));
     assert!(save_glider(&folder.path().join("absent/new.rle")).unwrap_err().to_string().contains("new.rle"));

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use super::{FORMATS, drawn, glider_at, plain, reading, written};
-use crate::formats::{Document, FileKind, Format, clipboard_text, load, write};
+use crate::formats::{FileKind, Format, PatternFile, clipboard_text, load, write};
 use crate::life::{Generation, LifeLike, Pattern, Point, Rect, Rule, Topology};
 
-fn sample() -> Document {
-    Document {
+fn sample() -> PatternFile {
+    PatternFile {
         cells: glider_at(-7, 9).into(),
         rule: "B36/S23:T40,30".parse().unwrap(),
         generation: Generation(100),
@@ -20,8 +20,8 @@ fn sample() -> Document {
 fn the_fixtures_are_what_is_written_and_what_is_read() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/patterns");
     let picture =
-        Document { cells: glider_at(0, 0).into(), comments: sample().comments, ..Document::default() };
-    for (name, document) in [
+        PatternFile { cells: glider_at(0, 0).into(), comments: sample().comments, ..PatternFile::default() };
+    for (name, pattern) in [
         ("glider.rle", sample()),
         ("glider.rle.gz", sample()),
         ("glider.mc", sample()),
@@ -29,10 +29,10 @@ fn the_fixtures_are_what_is_written_and_what_is_read() {
     ] {
         let path = folder.join(name);
         let (found, kind) = (load(&path, None).unwrap(), FileKind::of_path(&path).unwrap());
-        assert_eq!((&found.document, found.rewritable), (&document, Some(kind)), "{name}");
+        assert_eq!((&found.pattern, found.rewritable), (&pattern, Some(kind)), "{name}");
         if !kind.gzipped {
             let text = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-            assert_eq!(written(&document, kind), (text.into_bytes(), Vec::new()), "{name}");
+            assert_eq!(written(&pattern, kind), (text.into_bytes(), Vec::new()), "{name}");
         }
     }
 }
@@ -49,7 +49,7 @@ fn random_documents_come_back_whole() {
         let area = topology.grid().unwrap_or(far);
         let count = random.usize(..4000) >> random.u32(..12);
         let point = |_| Point::new(random.i64(area.left..area.right), random.i64(area.top..area.bottom));
-        let document = Document {
+        let pattern = PatternFile {
             cells: (0..count).map(point).collect::<Pattern>().into(),
             rule: Rule { transition: LifeLike::random(&mut random).into(), topology },
             generation: Generation(random.u128(..=Generation::LATEST_START.0) >> random.u32(..128)),
@@ -57,17 +57,17 @@ fn random_documents_come_back_whole() {
         };
         for format in FORMATS {
             let kind = FileKind { format, gzipped: random.u8(..8) == 0 };
-            let found = reading(written(&document, kind).0);
+            let found = reading(written(&pattern, kind).0);
             assert_eq!((found.rewritable, found.warnings), (Some(kind), Vec::new()));
             if format == Format::Plaintext {
-                let shape = |document: &Document| {
-                    let bounds = document.cells.census().bounds?;
-                    Some(document.cells.expanded().unwrap().translated(-bounds.left, -bounds.top))
+                let shape = |pattern: &PatternFile| {
+                    let bounds = pattern.cells.stats().bounds?;
+                    Some(pattern.cells.expanded().unwrap().translated(-bounds.left, -bounds.top))
                 };
-                assert_eq!(shape(&found.document), shape(&document));
-                assert_eq!(found.document.comments, document.comments);
+                assert_eq!(shape(&found.pattern), shape(&pattern));
+                assert_eq!(found.pattern.comments, pattern.comments);
             } else {
-                assert_eq!(found.document, document);
+                assert_eq!(found.pattern, pattern);
             }
         }
     }
@@ -76,13 +76,13 @@ fn random_documents_come_back_whole() {
 #[test]
 fn the_farthest_corners_come_back() {
     let corners = [Point::new(-Rect::REACH, -Rect::REACH), Point::new(Rect::REACH, Rect::REACH)];
-    let document = Document { cells: Pattern::from_iter(corners).into(), ..Document::default() };
+    let pattern = PatternFile { cells: Pattern::from_iter(corners).into(), ..PatternFile::default() };
     for format in [Format::Rle, Format::Macrocell] {
-        let (bytes, warnings) = written(&document, plain(format));
-        assert_eq!(reading(bytes).document, document);
+        let (bytes, warnings) = written(&pattern, plain(format));
+        assert_eq!(reading(bytes).pattern, pattern);
         assert_eq!(warnings.iter().any(|warning| warning.contains("Golly")), format == Format::Rle);
     }
-    let refusal = write(&document, plain(Format::Plaintext), &mut Vec::new()).unwrap_err();
+    let refusal = write(&pattern, plain(Format::Plaintext), &mut Vec::new()).unwrap_err();
     assert!(refusal.to_string().contains("1,000,000,000 characters; save as .rle"), "{refusal}");
 }
 
@@ -90,20 +90,20 @@ fn the_farthest_corners_come_back() {
 fn comments_cannot_turn_into_rules_positions_or_cells() {
     let comments = ["#P 1 2", "#r 23/36", "#R B2/S", "#G 5", "#CXRLE Pos=1,1", "x = 1, y = 1\r3o!\nOOO"];
     for comment in comments.map(String::from).into_iter().chain(["é".repeat(20_000)]) {
-        let document = Document {
+        let pattern = PatternFile {
             cells: glider_at(0, 0).into(),
             comments: vec![comment.clone()],
-            ..Document::default()
+            ..PatternFile::default()
         };
         for format in FORMATS {
-            let (bytes, _) = written(&document, plain(format));
+            let (bytes, _) = written(&pattern, plain(format));
             assert!(bytes.split(|&byte| byte == b'\n').all(|line| line.len() < 10_000));
-            let found = reading(bytes).document;
+            let found = reading(bytes).pattern;
             assert_eq!(
-                Document::description(&found.comments).replace('\n', ""),
+                PatternFile::description(&found.comments).replace('\n', ""),
                 comment.replace(['\r', '\n'], "")
             );
-            assert_eq!(Document { comments: document.comments.clone(), ..found }, document);
+            assert_eq!(PatternFile { comments: pattern.comments.clone(), ..found }, pattern);
         }
     }
 }
@@ -111,7 +111,7 @@ fn comments_cannot_turn_into_rules_positions_or_cells() {
 #[test]
 fn rle_lines_wrap_between_items() {
     let cells = (0..300).map(|index| Point::new(index * 13, 0)).collect::<Pattern>().into();
-    let (bytes, _) = written(&Document { cells, ..Document::default() }, FileKind::RLE);
+    let (bytes, _) = written(&PatternFile { cells, ..PatternFile::default() }, FileKind::RLE);
     let text = String::from_utf8(bytes).unwrap();
     assert!(text.lines().skip(1).all(|line| line.len() <= 70 && line.ends_with(['b', 'o', '!'])), "{text}");
 }
@@ -123,8 +123,8 @@ fn plaintext_says_what_it_cannot_hold_and_keeps_a_small_margin() {
         written(&sample(), plain(Format::Plaintext)).1,
         lost.map(|what| format!("a .cells file cannot hold {what}"))
     );
-    let document = Document { cells: drawn(2, 1, "O . OO").into(), ..Document::default() };
-    assert_eq!(written(&document, plain(Format::Plaintext)), (b".\n..O\n.\n..OO\n".to_vec(), Vec::new()));
+    let pattern = PatternFile { cells: drawn(2, 1, "O . OO").into(), ..PatternFile::default() };
+    assert_eq!(written(&pattern, plain(Format::Plaintext)), (b".\n..O\n.\n..OO\n".to_vec(), Vec::new()));
 }
 
 #[test]
@@ -156,18 +156,18 @@ fn the_extension_chooses_the_kind() {
 #[test]
 fn every_state_comes_back_or_the_format_refuses() {
     let text = "x = 9, y = 2, rule = 23/2/256:T0,20\n.AB2X3pAyO$qC!";
-    let document = reading(text).document;
+    let pattern = reading(text).pattern;
     assert!(
-        String::from_utf8(written(&document, plain(Format::Rle)).0).unwrap().ends_with(&format!("{text}\n"))
+        String::from_utf8(written(&pattern, plain(Format::Rle)).0).unwrap().ends_with(&format!("{text}\n"))
     );
     for format in [Format::Rle, Format::Macrocell] {
-        assert_eq!(reading(written(&document, plain(format)).0).document, document);
+        assert_eq!(reading(written(&pattern, plain(format)).0).pattern, pattern);
     }
     let refusal =
-        crate::formats::write::write(&document, plain(Format::Plaintext), &mut Vec::new()).unwrap_err();
+        crate::formats::write::write(&pattern, plain(Format::Plaintext), &mut Vec::new()).unwrap_err();
     assert!(refusal.to_string().contains("dying cells"));
 
     let fewer = crate::formats::read(text.as_bytes(), Some("/2/3".parse().unwrap())).unwrap();
-    assert_eq!(fewer.document.cells.census().population.0, 2);
+    assert_eq!(fewer.pattern.cells.stats().population.0, 2);
     assert_eq!(fewer.warnings, ["cells in states above 2 were read as dead"]);
 }

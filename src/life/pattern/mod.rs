@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 pub use writer::RunWriter;
 
-use super::{Blend, Census, LIVE, Point, Rect, State};
+use super::{Blend, LIVE, Point, Rect, State, Stats};
 
 /// The side of a tile.
 pub const TILE: i64 = 64;
@@ -91,10 +91,8 @@ impl Pattern {
         self.tiles.len() * Self::BYTES_A_TILE + self.ages.iter().map(Self::memory).sum::<usize>()
     }
 
-    pub fn census(&self) -> Census {
-        self.tiles()
-            .map(|(at, tile)| Census::of_rows(at.x, at.y, tile))
-            .fold(Census::default(), Census::merged)
+    pub fn stats(&self) -> Stats {
+        self.tiles().map(|(at, tile)| Stats::of_rows(at.x, at.y, tile)).fold(Stats::default(), Stats::merged)
     }
 
     /// Each tile with its top-left cell, in reading order.
@@ -258,6 +256,6 @@ mod tests {
         let (pattern, mut runs) = (writer.finish(), Vec::new());
         pattern.for_each_run(|run| runs.push(run));
         assert_eq!(runs, [run]);
-        assert_eq!(pattern.census().bounds, Some(Rect::new(-70, -1, 262, 1)));
+        assert_eq!(pattern.stats().bounds, Some(Rect::new(-70, -1, 262, 1)));
     }
 }

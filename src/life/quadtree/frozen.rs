@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::summary::Summary;
 use super::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, Quarters, Root, Squares, Summaries, copied};
-use crate::life::Census;
+use crate::life::Stats;
 
 /// Trees of the same cells are equal, since squares are numbered in the order in which they are met.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,8 +39,8 @@ impl Quadtree {
         self.root
     }
 
-    pub fn census(&self) -> Census {
-        self.summary.census
+    pub fn stats(&self) -> Stats {
+        self.summary.stats
     }
 
     /// How many tiles it would fill as a `Pattern`.

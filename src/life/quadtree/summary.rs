@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::{EMPTY, Id, Leaf, Square, Squares, TILE_LEVEL};
-use crate::life::{Blend, Census, Pattern, Point, Tile};
+use crate::life::{Blend, Pattern, Point, Stats, Tile};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Summary {
-    pub census: Census,
+    pub stats: Stats,
     /// How many tiles it would fill as a `Pattern`.
     pub tiles: f64,
 }
@@ -31,18 +31,18 @@ impl Summaries {
             self.0.insert(square.id, summary);
             summary
         });
-        summary.census.bounds =
-            summary.census.bounds.map(|bounds| bounds.translated(square.corner.x, square.corner.y));
+        summary.stats.bounds =
+            summary.stats.bounds.map(|bounds| bounds.translated(square.corner.x, square.corner.y));
         summary
     }
 
     fn work_out(&mut self, store: &impl Squares, square: Square) -> Summary {
         if square.level == TILE_LEVEL {
-            return Summary { census: Census::of_rows(0, 0, &tile(store, square.id)), tiles: 1.0 };
+            return Summary { stats: Stats::of_rows(0, 0, &tile(store, square.id)), tiles: 1.0 };
         }
         square.split(store).into_iter().fold(Summary::default(), |all, quarter| {
             let part = self.of(store, quarter);
-            Summary { census: all.census.merged(part.census), tiles: all.tiles + part.tiles }
+            Summary { stats: all.stats.merged(part.stats), tiles: all.tiles + part.tiles }
         })
     }
 }

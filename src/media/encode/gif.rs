@@ -8,8 +8,8 @@ use gif::{Encoder, Frame, Repeat};
 
 use super::indexed::indices;
 use super::{NextFrame, Reel, over_black};
-use crate::filter::{Chain, Look, Metric};
 use crate::picture::{Colour, Image, Palette, Rgba};
+use crate::render::{Chain, Look, Metric};
 
 /// In frames a second. Browsers slow anything faster down to ten.
 pub const FASTEST: u16 = 50;

@@ -12,9 +12,9 @@ use std::path::Path;
 use anyhow::{Context as _, ensure};
 use image::codecs::jpeg::JpegEncoder;
 
-use crate::filter::Look;
 use crate::formats::save_atomically;
 use crate::picture::{Image, Size};
+use crate::render::Look;
 
 const JPEG_QUALITY: u8 = 92;
 

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::formats::{self, Document, FileKind, Format};
+use crate::formats::{self, FileKind, Format, PatternFile};
 use crate::life::Cells;
 
 const VERSION: u32 = 1;
@@ -60,7 +60,7 @@ impl Slot {
         read_note(&self.note)?.file
     }
 
-    pub fn write(&self, document: &Document, file: Option<&Path>) -> Result<()> {
+    pub fn write(&self, document: &PatternFile, file: Option<&Path>) -> Result<()> {
         let format = if matches!(document.cells, Cells::Tree(_)) { Format::Macrocell } else { Format::Rle };
         formats::save(document, &self.pattern_path(), FileKind { format, gzipped: false })?;
         // In place, since a new file would not be the locked one. A torn note loses only the name.

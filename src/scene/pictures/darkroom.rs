@@ -7,10 +7,10 @@ use anyhow::Result;
 
 use super::Photo;
 use crate::engine::{Backend, Cancel};
-use crate::filter::{Chain, Lens, Look, Sampling, Seeding, Specimen, Subject};
 use crate::frame::Frame;
 use crate::life::{Rect, Rule, Soup};
 use crate::picture::{Image, Place, Viewport};
+use crate::render::{Chain, Lens, Look, PreviewSource, Sampling, Seeding, Subject};
 use crate::scene::{Snapshot, Universe};
 
 const BETWEEN_PREVIEWS: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(1500)];
@@ -37,7 +37,7 @@ pub struct Previews {
 #[derive(Default)]
 pub struct Darkroom {
     stencil: Option<Stencil>,
-    specimen: Option<(Specimen, Arc<[Image]>)>,
+    specimen: Option<(PreviewSource, Arc<[Image]>)>,
     /// The last frame is newer than the previews.
     is_stale: bool,
     rest_until: Option<Instant>,
@@ -101,8 +101,8 @@ impl Darkroom {
             return Ok(None);
         }
         self.is_stale = false;
-        let has_cells = matches!(self.specimen, Some((Specimen::Cells(_), _)));
-        let new = match chain.specimen()? {
+        let has_cells = matches!(self.specimen, Some((PreviewSource::Cells(_), _)));
+        let new = match chain.preview_source()? {
             None if !has_cells => stock_specimen()?,
             new => new,
         };
@@ -119,7 +119,7 @@ impl Darkroom {
 }
 
 /// A soup that has had time to grow ages and trails.
-fn stock_specimen() -> Result<Option<Specimen>> {
+fn stock_specimen() -> Result<Option<PreviewSource>> {
     let snapshot = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(80, 60), 0.4, 1)));
     let (mut universe, mut chain, look) =
         (Universe::new(&Backend::default(), &snapshot)?, Chain::native(), Look::default());
@@ -128,5 +128,5 @@ fn stock_specimen() -> Result<Option<Specimen>> {
         universe.advance(1, &Cancel::default())?;
         chain.remember(&look, &lens, universe.survey(lens.blocks())?, true)?;
     }
-    chain.specimen()
+    chain.preview_source()
 }

@@ -9,10 +9,10 @@ use anyhow::{Result, ensure};
 use super::Script;
 use super::player::Player;
 use crate::engine::{Backend, Cancel};
-use crate::filter::{Chain, Look};
 use crate::life::Rect;
 use crate::media::Reel;
 use crate::picture::{Image, Place, Size, Viewport};
+use crate::render::{Chain, Look};
 use crate::scene::lens_of;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -146,7 +146,7 @@ impl Export {
             (Framed::Whole, Some(grid)) if self.look.warp.wraps_a_map() => {
                 Ok(fitted(grid, Viewport::CLOSEST_ZOOM))
             }
-            (Framed::Whole, Some(grid)) if is_lively(grid, player.universe.census()?.bounds) => {
+            (Framed::Whole, Some(grid)) if is_lively(grid, player.universe.stats()?.bounds) => {
                 Ok(exactly(grid))
             }
             (Framed::Whole, _) => {
@@ -154,7 +154,7 @@ impl Export {
                 let mut reach: Option<Rect> = None;
                 for frame in 0..self.frames {
                     scout.play(if frame > 0 { self.step.into() } else { ahead })?;
-                    reach = reach.into_iter().chain(scout.universe.census()?.bounds).reduce(Rect::union);
+                    reach = reach.into_iter().chain(scout.universe.stats()?.bounds).reduce(Rect::union);
                 }
                 Ok(reach.map_or(Viewport::new(self.size), |reach| fitted(reach.grown(2), CLOSEST_FIT)))
             }

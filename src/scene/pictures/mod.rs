@@ -19,10 +19,10 @@ pub use self::export::{Export, Framed};
 pub(super) use self::job::Job;
 pub use self::player::Script;
 use super::{Event, Notice, Opening, Scene, Snapshot};
-use crate::filter::{Chain, Look, Seeding};
 use crate::life::{Generation, LIVE, Point, Rect, Rule, Run, RunWriter, Topology};
 use crate::media;
 use crate::picture::{Image, Palette};
+use crate::render::{Chain, Look, Seeding};
 
 #[derive(Clone)]
 pub struct Photo {

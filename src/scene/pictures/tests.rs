@@ -2,9 +2,9 @@ use std::fs;
 
 use super::*;
 use crate::engine::{Backend, Cancel};
-use crate::filter::{Dither, Lens, Subject};
 use crate::life::{Blend, Pattern, Rule, Soup};
 use crate::picture::Viewport;
+use crate::render::{Dither, Lens, Subject};
 use crate::scene::{Answer, Command, Question};
 
 fn soup() -> Opening {
@@ -114,7 +114,7 @@ fn a_photo_becomes_cells_by_its_lightness() {
             &mut scene,
             PictureCommand::Seed(photo.clone(), Seeding { cells_across: 32, threshold, dither, is_inverted }),
         );
-        [0, 1, 2, 3].map(|n| scene.cells().clipped(Rect::new(8 * n - 16, -8, 8, 16)).census().population.0)
+        [0, 1, 2, 3].map(|n| scene.cells().clipped(Rect::new(8 * n - 16, -8, 8, 16)).stats().population.0)
     };
     assert_eq!(quarters(Dither::None, 60.0, false), [0, 128, 0, 0]);
     assert_eq!(quarters(Dither::None, 40.0, false), [0, 128, 0, 128]);

@@ -1,5 +1,6 @@
 //! The scene as a user drives it: commands in, cells out.
 
+mod engines;
 mod model;
 mod random;
 
@@ -11,7 +12,7 @@ use crate::formats;
 use crate::life::{Blend, Generation, Pattern, Point, Rect, Rule, Soup, Turn};
 
 fn opening(text: &str) -> Opening {
-    Opening::of_document(formats::read(text.as_bytes(), None).unwrap().document)
+    Opening::of_document(formats::read(text.as_bytes(), None).unwrap().pattern)
 }
 
 fn scene_of(text: &str) -> Scene {
@@ -19,7 +20,7 @@ fn scene_of(text: &str) -> Scene {
 }
 
 fn cells_of(text: &str) -> Pattern {
-    formats::read(text.as_bytes(), None).unwrap().document.cells.to_pattern().unwrap()
+    formats::read(text.as_bytes(), None).unwrap().pattern.cells.to_pattern().unwrap()
 }
 
 impl Scene {
@@ -61,7 +62,7 @@ fn one_undo_takes_back_a_whole_stroke_though_generations_passed_under_it() {
     }
     scene.execute(Command::EndStroke);
     let after = scene.cells();
-    assert_eq!(after.census().population.0, 15);
+    assert_eq!(after.stats().population.0, 15);
     scene.finish(Command::Undo);
     assert_eq!((scene.cells(), scene.status().generation), (before, Generation(0)));
     scene.finish(Command::Redo);
@@ -80,7 +81,7 @@ fn reset_returns_to_what_was_drawn_and_the_timeline_keeps_later_edits() {
     assert_eq!((scene.cells(), scene.status().generation), (drawn, Generation(100)));
     for (generation, population) in [(104, 7), (110, 3), (105, 3), (101, 7)] {
         scene.finish(Command::GoTo(Generation(generation)));
-        assert_eq!(scene.status().census.population.0, population, "generation {generation}");
+        assert_eq!(scene.status().stats.population.0, population, "generation {generation}");
     }
     assert!(error_in(&scene.finish(Command::GoTo(Generation(99)))).contains("starts at generation 100"));
 }
@@ -132,7 +133,7 @@ fn nothing_is_cut_off_in_silence() {
     let mut scene = scene_of("x = 10, y = 1, rule = B3/S23:P10,4\n10o!");
     let before = scene.cells();
     assert!(
-        error_in(&scene.finish(Command::Turn(before.census().bounds.unwrap(), Turn::Clockwise)))
+        error_in(&scene.finish(Command::Turn(before.stats().bounds.unwrap(), Turn::Clockwise)))
             .contains("outside the grid")
     );
     assert_eq!(scene.cells(), before);

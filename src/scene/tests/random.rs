@@ -5,7 +5,7 @@ use tempfile::TempDir;
 
 use super::model::{Model, World, cells_of, pattern_of};
 use crate::engine::{Backend, Kind};
-use crate::formats::Document;
+use crate::formats::PatternFile;
 use crate::life::{Blend, Clip, Generation, Pattern, Point, Rect, Rule, Soup, Turn};
 use crate::scene::{Command, Event, Notice, Opening, Placing, Scene, Speed};
 
@@ -124,7 +124,7 @@ impl Story {
 
     fn compare(&mut self, command: &Command) {
         let (status, cells) = (self.scene.status(), self.scene.cells());
-        assert_eq!(status.census, cells.census(), "after {command:?}");
+        assert_eq!(status.stats, cells.stats(), "after {command:?}");
         let found = World { cells: cells_of(&cells), rule: status.rule, generation: status.generation };
         assert_eq!(found, *self.model.world(), "after {command:?}");
     }
@@ -189,7 +189,7 @@ impl Story {
         let cells =
             self.scatter(area).within_states(rule.transition.states()).clipped(rule.topology.extent());
         self.model.open(World { cells: cells_of(&cells), rule, generation });
-        let document = Document { cells: cells.into(), rule, generation, comments: Vec::new() };
+        let document = PatternFile { cells: cells.into(), rule, generation, comments: Vec::new() };
         let mut text = Vec::new();
         crate::formats::write(&document, crate::formats::FileKind::RLE, &mut text).unwrap();
         let command = self.any([

@@ -49,7 +49,7 @@ impl Interface {
             }
         };
         figure(125.0, "Generation", grouped(status.generation.0));
-        figure(135.0, "Population", grouped(status.census.population.0));
+        figure(135.0, "Population", grouped(status.stats.population.0));
         figure(100.0, "Rule", abridged(status.rule.to_string()));
         figure(
             96.0,

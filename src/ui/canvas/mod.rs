@@ -48,7 +48,7 @@ impl Interface {
         let pointer = ui
             .input(|input| input.pointer.latest_pos())
             .filter(|&at| self.toolbox.is_dragging() || self.is_over_canvas(ui, at));
-        if self.camera.glide(ui.input(|input| input.stable_dt).into(), self.status.census.bounds) {
+        if self.camera.glide(ui.input(|input| input.stable_dt).into(), self.status.stats.bounds) {
             ui.ctx().request_repaint();
         }
         self.toolbox.hovered = self.toolbox.caret.or_else(|| self.spot(ui, pointer?).cell);

@@ -4,8 +4,8 @@ use egui::PointerButton;
 
 use super::toolbox::Ghost;
 use super::{Camera, Tool, Toolbox};
-use crate::filter::Lens;
 use crate::life::{Blend, Pattern, Point, Rect, shapes};
+use crate::render::Lens;
 use crate::scene::Command;
 
 /// Far out, a short drag spans more cells than can be drawn between two frames.

@@ -5,9 +5,9 @@ use egui::{
     vec2,
 };
 
-use crate::filter::dials::Dial;
-use crate::filter::{Choice, Look};
 use crate::picture::Colour;
+use crate::render::dials::Dial;
+use crate::render::{Choice, Look};
 use crate::ui::widgets::{divider, named};
 use crate::ui::{focus, icons};
 

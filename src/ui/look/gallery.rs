@@ -8,8 +8,8 @@ use egui::{
 };
 
 use super::controls::{painted, title};
-use crate::filter::{Look, Specimen};
 use crate::picture::Image;
+use crate::render::{Look, PreviewSource};
 
 const COLUMNS: f32 = 4.0;
 const GAP: f32 = 5.0;
@@ -35,7 +35,8 @@ impl Gallery {
             self.loaded = (self.thumbnails.iter().map(load).collect(), self.thumbnails.clone());
         }
         let width = ((ui.available_width() - (COLUMNS - 1.0) * GAP) / COLUMNS).floor();
-        let size = vec2(width, (width * Specimen::SIZE[1] as f32 / Specimen::SIZE[0] as f32).round());
+        let size =
+            vec2(width, (width * PreviewSource::SIZE[1] as f32 / PreviewSource::SIZE[0] as f32).round());
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(GAP);
             for (number, (name, preset)) in Look::built_in().enumerate() {

@@ -10,7 +10,7 @@ use egui::{CollapsingHeader, Ui};
 
 pub use self::controls::{choice, described, labelled};
 use self::controls::{dials, switched};
-use crate::filter::{Look, Theme, dials};
+use crate::render::{Look, Theme, dials};
 
 use crate::picture::Image;
 use crate::scene::Previews;

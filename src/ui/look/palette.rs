@@ -4,8 +4,8 @@ use egui::{Button, Ui, Vec2};
 
 use super::Wish;
 use super::controls::{built_in, choice, colour, described, dials};
-use crate::filter::{Dither, Look, dials};
 use crate::picture::{Image, Palette};
+use crate::render::{Dither, Look, dials};
 use crate::ui::focus;
 
 pub fn editor(ui: &mut Ui, look: &mut Look, photo: Option<&Image>) -> Option<Wish> {

@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, Ui};
 
-use crate::formats::Document;
+use crate::formats::PatternFile;
 use crate::scene::Command;
 use crate::ui::action::Action;
 use crate::ui::widgets::section;
@@ -43,11 +43,11 @@ impl Interface {
         });
 
         section(ui, "About this pattern");
-        let name = Document::name_in(&self.status.comments).unwrap_or(&self.status.title);
+        let name = PatternFile::name_in(&self.status.comments).unwrap_or(&self.status.title);
         if !name.is_empty() {
             ui.heading(name);
         }
-        let description = Document::description(&self.status.comments);
+        let description = PatternFile::description(&self.status.comments);
         match description.strip_prefix(name).unwrap_or(&description).trim() {
             "" => ui.weak("It has no comments."),
             text => ui.add(Label::new(text).selectable(true)),

@@ -40,7 +40,7 @@ pub struct SidePanel {
 
 impl SidePanel {
     pub fn note(&mut self, status: &Status) {
-        self.graph.add(status.counted_at, status.census.population);
+        self.graph.add(status.counted_at, status.stats.population);
     }
 
     pub fn forget_pattern(&mut self) {

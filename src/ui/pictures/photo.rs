@@ -2,8 +2,8 @@
 
 use egui::{Button, Color32, CursorIcon, Rect, Sense, Slider, Stroke, Ui, pos2, vec2};
 
-use crate::filter::Seeding;
 use crate::life::grouped;
+use crate::render::Seeding;
 use crate::scene::{Command, Photo, PhotoFraming, PictureCommand};
 use crate::ui::action::Action;
 use crate::ui::canvas::zoom_factor;

@@ -9,8 +9,8 @@ use egui_kittest::kittest::Queryable as _;
 
 use super::*;
 use crate::engine::Backend;
-use crate::filter::Shape;
 use crate::life::{Generation, Mirrors, Pattern, Point};
+use crate::render::Shape;
 use crate::scene::{Opening, Scene, Speed};
 
 struct Pair {
@@ -259,7 +259,7 @@ fn the_library_is_searched_and_stamped_from() {
     user.click("Gosper glider gun");
     user.drag(&[(0, 0)]);
     let gun: Pattern = user.cells().into_iter().map(|(x, y)| Point::new(x, y)).collect();
-    assert_eq!((gun.census().population.0, gun.census().bounds), (36, Some(Rect::centred(36, 9))));
+    assert_eq!((gun.stats().population.0, gun.stats().bounds), (36, Some(Rect::centred(36, 9))));
 }
 
 #[test]

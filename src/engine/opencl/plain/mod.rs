@@ -16,7 +16,7 @@ use super::window::{Movable as _, Window};
 use crate::cl::Compute;
 use crate::engine::{Cancel, Engine, Kind, Result, in_passes, tiles_covering};
 use crate::frame::{Coverage, Values};
-use crate::life::{Census, Edit, Pattern, Rect, Rule, Transition};
+use crate::life::{Edit, Pattern, Rect, Rule, Stats, Transition};
 use crate::picture::Blocks;
 use stepper::Stepper;
 
@@ -95,8 +95,8 @@ impl Engine for Plain {
         tiles_covering(self.grid.area())
     }
 
-    fn census(&mut self) -> Result<Census> {
-        self.grid.census()
+    fn stats(&mut self) -> Result<Stats> {
+        self.grid.stats()
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {

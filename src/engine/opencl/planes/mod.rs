@@ -10,7 +10,7 @@ use super::window::{Movable as _, Window};
 use crate::cl::Compute;
 use crate::engine::{Cancel, Engine, Kind, Result, in_passes, tiles_covering};
 use crate::frame::{Coverage, Values};
-use crate::life::{Blend, Census, Edit, Generation, Pattern, Rect, Rule, Soup, Transition};
+use crate::life::{Blend, Edit, Generation, Pattern, Rect, Rule, Soup, Stats, Transition};
 use crate::picture::Blocks;
 use stack::Stack;
 use stepper::Stepper;
@@ -41,7 +41,7 @@ impl Planes {
         let [filled, ages @ ..] = &mut self.stack.grids[..] else { return Ok(()) };
         let mut placed = cells.clone();
         if let Some(bounds) =
-            cells.census().bounds.filter(|_| blend == Blend::Toggle && !cells.ages().is_empty())
+            cells.stats().bounds.filter(|_| blend == Blend::Toggle && !cells.ages().is_empty())
         {
             placed.blend(&filled.read(bounds)?, Blend::Erase);
         }
@@ -127,8 +127,8 @@ impl Engine for Planes {
         tiles_covering(self.stack.area()) * self.stack.grids.len() as f64
     }
 
-    fn census(&mut self) -> Result<Census> {
-        self.stack.grids[0].census()
+    fn stats(&mut self) -> Result<Stats> {
+        self.stack.grids[0].stats()
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {

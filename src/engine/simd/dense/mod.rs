@@ -11,7 +11,7 @@ use super::transition::{Life, Table, Transition};
 use super::{InstructionSet, check_room};
 use crate::engine::{Cancel, Engine, Kind, Result, area_of, in_passes, tiles_covering};
 use crate::frame::Coverage;
-use crate::life::{Blend, Census, Edit, LifeLike, Pattern, Point, Rect, TILE, Tile, bit_span};
+use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Stats, TILE, Tile, bit_span};
 use crate::picture::Blocks;
 
 /// Less work than this many words is done before another thread would have woken.
@@ -102,13 +102,13 @@ fn pass(
 }
 
 #[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
-fn row_census(left: i64, y: i64, words: &[u64]) -> Census {
+fn row_stats(left: i64, y: i64, words: &[u64]) -> Stats {
     let ends = words.iter().position(|&word| word != 0).zip(words.iter().rposition(|&word| word != 0));
-    let Some((first, last)) = ends else { return Census::default() };
-    let word = |index: usize| Census::of_rows(left + 64 * index as i64, y, &words[index..=index]);
-    let mut census = word(first).merged(word(last));
-    census.population.0 = words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>().into();
-    census
+    let Some((first, last)) = ends else { return Stats::default() };
+    let word = |index: usize| Stats::of_rows(left + 64 * index as i64, y, &words[index..=index]);
+    let mut stats = word(first).merged(word(last));
+    stats.population.0 = words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>().into();
+    stats
 }
 
 #[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
@@ -191,13 +191,13 @@ impl Engine for Dense {
         tiles_covering(self.grid)
     }
 
-    fn census(&mut self) -> Result<Census> {
+    fn stats(&mut self) -> Result<Stats> {
         let row_words = self.layout.row_words();
         let rows =
             self.cells.par_chunks(row_words).with_min_len(WORDS_FOR_A_THREAD.div_ceil(row_words)).enumerate();
         Ok(rows
-            .map(|(down, row)| row_census(self.column_of(0), self.grid.top + down as i64, row))
-            .reduce(Census::default, Census::merged))
+            .map(|(down, row)| row_stats(self.column_of(0), self.grid.top + down as i64, row))
+            .reduce(Stats::default, Stats::merged))
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {

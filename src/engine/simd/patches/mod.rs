@@ -16,7 +16,7 @@ use super::{InstructionSet, check_room};
 use crate::engine::{Cancel, Engine, Kind, Result, in_passes};
 use crate::frame::Coverage;
 use crate::life::{
-    Blend, Census, Edit, Generation, Pattern, Point, Rect, Rule, TILE, Tile, Transition, bit_span,
+    Blend, Edit, Generation, Pattern, Point, Rect, Rule, Stats, TILE, Tile, Transition, bit_span,
 };
 use crate::picture::Blocks;
 use layout::Layout;
@@ -216,12 +216,12 @@ impl Engine for Patches {
         (2 * self.store.len() * self.store.layout.tiles_a_plane() * self.store.layout.planes) as f64
     }
 
-    fn census(&mut self) -> Result<Census> {
+    fn stats(&mut self) -> Result<Stats> {
         let tiles: Vec<_> = self.store.tiles_in(Rect::EVERYWHERE).collect();
         let each = tiles.par_iter().with_min_len(16 * TILES_FOR_A_THREAD);
         Ok(each
-            .map(|(at, planes)| Census::of_rows(at.x, at.y, &filled(planes.iter())))
-            .reduce(Census::default, Census::merged))
+            .map(|(at, planes)| Stats::of_rows(at.x, at.y, &filled(planes.iter())))
+            .reduce(Stats::default, Stats::merged))
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {

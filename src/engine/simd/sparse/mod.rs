@@ -16,7 +16,7 @@ use super::transition::{Life, Table};
 use super::{InstructionSet, check_room, tile_row};
 use crate::engine::{Cancel, Engine, Kind, Result, area_of, in_passes};
 use crate::frame::Coverage;
-use crate::life::{Blend, Census, Edit, LifeLike, Pattern, Point, Rect, TILE, Transition};
+use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Stats, TILE, Transition};
 use crate::picture::Blocks;
 
 const TILES_FOR_A_THREAD: usize = 256;
@@ -162,13 +162,13 @@ impl Engine for Sparse {
         2.0 * self.store.len() as f64
     }
 
-    fn census(&mut self) -> Result<Census> {
+    fn stats(&mut self) -> Result<Stats> {
         let tiles = self.store.cells.par_iter().zip(&self.store.places).with_min_len(4 * TILES_FOR_A_THREAD);
         Ok(tiles
             .map(|(cells, place)| {
-                Census::of_rows(place.x * SIDE, place.y * SIDE, &cells.rows()[..SIDE as usize])
+                Stats::of_rows(place.x * SIDE, place.y * SIDE, &cells.rows()[..SIDE as usize])
             })
-            .reduce(Census::default, Census::merged))
+            .reduce(Stats::default, Stats::merged))
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {

@@ -34,7 +34,7 @@ impl Tree {
         let root =
             shifted(&mut builder, root, Direction::Down, |bytes| limits::check_memory(bytes, text_bytes))?;
         let tree = Quadtree::new(&builder, root);
-        if tree.census().is_within_reach() { Ok(tree) } else { Err(limits::beyond_reach()) }
+        if tree.stats().is_within_reach() { Ok(tree) } else { Err(limits::beyond_reach()) }
     }
 }
 

@@ -35,7 +35,7 @@ impl Card {
         };
         painter.rect(rect, 6.0, ui.visuals().extreme_bg_color, (1.0, edge), egui::StrokeKind::Inside);
         if self.thumbnail.is_none() {
-            let clip = self.entry.document.cells.to_pattern().ok().and_then(Clip::tight);
+            let clip = self.entry.pattern.cells.to_pattern().ok().and_then(Clip::tight);
             self.thumbnail = clip.map(|clip| thumbnail(ui.ctx(), &clip, 76));
         }
         if let Some(texture) = &self.thumbnail {

@@ -137,15 +137,15 @@ impl Interface {
     }
 
     fn use_pattern(&mut self, index: usize, opens: bool) {
-        let document = self.side.library.cards[index].entry.document.clone();
+        let pattern = self.side.library.cards[index].entry.pattern.clone();
         if opens {
             self.toolbox.take_up(crate::ui::canvas::Tool::Pencil);
 
-            self.send(Command::OpenDocument(Box::new(document)));
-        } else if let Some(clip) = document.cells.to_pattern().ok().and_then(Clip::tight) {
+            self.send(Command::OpenDocument(Box::new(pattern)));
+        } else if let Some(clip) = pattern.cells.to_pattern().ok().and_then(Clip::tight) {
             self.toolbox.set_stamp(clip);
             self.offered_rule =
-                Some(Rule::new(document.rule.transition, self.status.rule.topology).unwrap_or(document.rule));
+                Some(Rule::new(pattern.rule.transition, self.status.rule.topology).unwrap_or(pattern.rule));
         }
     }
 

@@ -1,0 +1,256 @@
+//! Runs the stages, on a device or natively, and keeps what must last from one picture to the next.
+
+use std::sync::Arc;
+
+use anyhow::{Context as _, ensure};
+
+use super::drawing::{Drawing, Planner};
+use super::reduction::Reductions;
+use super::stages::{Colouring, GlowPlan, PalettePlan};
+use super::{Dither, Lens, Look, PreviewSource, Subject, cpu, opencl};
+use crate::cl::Compute;
+use crate::frame::{Coverage, Frame};
+use crate::picture::{Blocks, Image, Rgba, Size, Viewport, pixel_count};
+
+pub struct Chain {
+    runner: Runner,
+    /// The blocks whose ages and trails the runner holds.
+    remembered: Blocks,
+    planner: Planner,
+    reductions: Reductions,
+}
+
+enum Runner {
+    Native(cpu::Runner),
+    OpenCl(Box<opencl::Runner>),
+}
+
+impl Chain {
+    pub fn native() -> Self {
+        Self::remembering(Blocks::default(), Vec::new())
+    }
+
+    /// Without a device, the chain is native.
+    pub fn new(compute: Option<&Compute>) -> anyhow::Result<Self> {
+        let runner = compute.map(opencl::Runner::new).transpose()?;
+        Ok(runner.map_or_else(Self::native, |runner| Self {
+            runner: Runner::OpenCl(Box::new(runner)),
+            ..Self::native()
+        }))
+    }
+
+    /// A native chain that already holds these memories.
+    pub(super) fn remembering(blocks: Blocks, memories: Vec<u32>) -> Self {
+        let mut runner = cpu::Runner::default();
+        *runner.memory() = memories;
+        Self {
+            runner: Runner::Native(runner),
+            remembered: blocks,
+            planner: Planner::default(),
+            reductions: Reductions::default(),
+        }
+    }
+
+    /// A piece of the photo or the cells that were last drawn, unless there is nothing to see in it.
+    pub fn preview_source(&mut self) -> anyhow::Result<Option<PreviewSource>> {
+        if let Some(photo) = self.reductions.photo() {
+            let (look, mut view) = (
+                Look::for_photos(),
+                Viewport::fitted(PreviewSource::SIZE, [0, 0], photo.size.map(i64::from), 1.0),
+            );
+            view.zoom = (0..2)
+                .map(|axis| f64::from(view.size[axis]) / f64::from(photo.size[axis]))
+                .fold(0.0, f64::max);
+            let small = self.picture_of_photo(
+                &look,
+                &Lens::new(&look, &view, Subject::Photo(photo.size), 0.0),
+                &photo,
+            )?;
+            return Ok(Some(PreviewSource::Photo(Arc::new(small))));
+        }
+        let [width, height] = self.remembered.size.map(|side| side as usize);
+        let rows = height.min(PreviewSource::blocks().size[1] as usize);
+        let (start, length) = ((height - rows) / 2 * width, rows * width);
+        let memories = match &mut self.runner {
+            _ if length == 0 => return Ok(None),
+            Runner::Native(runner) => runner.memory()[start..][..length].to_vec(),
+            Runner::OpenCl(runner) => runner.read_memory(start, length)?,
+        };
+        Ok(PreviewSource::of_memories(&memories, width, self.remembered.level))
+    }
+
+    /// Moves ages and trails on as `draw_cells` would, and draws nothing.
+    pub fn remember(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        coverage: Coverage<'_>,
+        stepped: bool,
+    ) -> anyhow::Result<()> {
+        let drawing = self.plan(look, lens, &coverage, stepped)?;
+        match &mut self.runner {
+            Runner::Native(runner) => runner.remember(&coverage.into_host()?, &drawing),
+            Runner::OpenCl(runner) => runner.remember(&coverage.values, &drawing)?,
+        }
+        self.remembered = lens.blocks();
+        Ok(())
+    }
+
+    fn plan(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        coverage: &Coverage<'_>,
+        stepped: bool,
+    ) -> anyhow::Result<Drawing> {
+        ensure!(coverage.blocks == lens.blocks(), "the survey is of another view");
+        self.reductions = Reductions::default();
+        // Taken, so that a failure leaves nothing half remembered.
+        Ok(self.planner.plan(look, lens, std::mem::take(&mut self.remembered), stepped))
+    }
+
+    /// Pretends that the device holds no larger image.
+    #[cfg(test)]
+    pub(super) fn limit_images(&mut self, side: u32) {
+        if let Runner::OpenCl(runner) = &mut self.runner {
+            runner.longest_side = side;
+        }
+    }
+
+    /// Drops ages and trails.
+    pub fn forget(&mut self) {
+        self.remembered = Blocks::default();
+    }
+
+    /// Ages and trails move on if the generation has `stepped` since the last call.
+    pub fn draw_cells(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        coverage: Coverage<'_>,
+        stepped: bool,
+        frame: &mut Frame,
+    ) -> anyhow::Result<()> {
+        if !prepare(frame, lens.size)? {
+            return Ok(());
+        }
+        let drawing = self.plan(look, lens, &coverage, stepped)?;
+        let (glow, colouring) = (GlowPlan::new(look, lens), Colouring::new(look));
+        let warp = lens.mapping.as_ref().map(|mapping| (mapping, lens.size));
+        match &mut self.runner {
+            Runner::Native(runner) => {
+                let coverage = coverage.into_host()?;
+                edit(frame, lens.size, |pixels| {
+                    runner.draw_cells(&coverage, &drawing, glow.as_ref(), warp, &colouring, pixels);
+                })?;
+            }
+            Runner::OpenCl(runner) => {
+                runner.draw_cells(coverage.values, &drawing, glow.as_ref(), warp, &colouring, frame)?;
+            }
+        }
+        self.remembered = lens.blocks();
+        diffuse(look, lens, frame)
+    }
+
+    pub fn draw_photo(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        photo: &Arc<Image>,
+        frame: &mut Frame,
+    ) -> anyhow::Result<()> {
+        let mapping = lens.mapping.as_ref().filter(|_| lens.subject == Subject::Photo(photo.size));
+        let mapping = mapping.context("the lens is for another photo")?;
+        if !prepare(frame, lens.size)? {
+            return Ok(());
+        }
+        let (after, colouring) = (self.reductions.source_for(photo, mapping), Colouring::new(look));
+        let before = lens
+            .before
+            .as_ref()
+            .map(|(columns, mapping)| (*columns, self.reductions.source_for(photo, mapping)));
+        match &mut self.runner {
+            Runner::Native(_) => edit(frame, lens.size, |pixels| {
+                let width = lens.size[0];
+                cpu::resample(&after.0.pixels, &after.1, &colouring, pixels, width, width);
+                if let Some((columns, (source, mapping))) = &before {
+                    cpu::resample(&source.pixels, mapping, &Colouring::default(), pixels, width, *columns);
+                }
+            })?,
+            Runner::OpenCl(runner) => {
+                runner.draw_photo(&after, before.as_ref(), &colouring, lens.size, frame)?
+            }
+        }
+        diffuse(look, lens, frame)
+    }
+
+    /// All of a photo, at this size.
+    pub fn filter(&mut self, look: &Look, photo: &Arc<Image>, size: Size) -> anyhow::Result<Image> {
+        self.picture_of_photo(look, &Lens::whole_photo(look, photo.size, size), photo)
+    }
+
+    pub(super) fn picture_of_photo(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        photo: &Arc<Image>,
+    ) -> anyhow::Result<Image> {
+        let mut frame = Frame::Host(Image::default());
+        self.draw_photo(look, lens, photo, &mut frame)?;
+        Ok(into_image(frame))
+    }
+
+    /// Like `draw_cells`, into a new image on the host.
+    pub fn picture_of(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        coverage: Coverage<'_>,
+        stepped: bool,
+    ) -> anyhow::Result<Image> {
+        let mut frame = Frame::Host(Image::default());
+        self.draw_cells(look, lens, coverage, stepped, &mut frame)?;
+        Ok(into_image(frame))
+    }
+}
+
+fn into_image(frame: Frame) -> Image {
+    if let Frame::Host(image) = frame { image } else { Image::default() }
+}
+
+/// Says whether there is anything to draw.
+fn prepare(frame: &mut Frame, size: Size) -> anyhow::Result<bool> {
+    ensure!(frame.fits(size), "the frame is smaller than the picture");
+    if let Frame::Host(image) = frame {
+        image.reshape(size);
+    }
+    Ok(pixel_count(size) > 0)
+}
+
+/// Lends a frame's pixels to the host.
+fn edit(frame: &mut Frame, size: Size, change: impl FnOnce(&mut [Rgba])) -> anyhow::Result<()> {
+    match frame {
+        Frame::Host(image) => change(&mut image.pixels),
+        Frame::Pinned { memory, .. } => change(&mut memory.pixels_mut()[..pixel_count(size)]),
+        Frame::Shared(image) => {
+            let mut pixels = vec![[0; 4]; pixel_count(size)];
+            image.read(size, &mut pixels)?;
+            change(&mut pixels);
+            image.write(size, &pixels)?;
+        }
+    }
+    Ok(())
+}
+
+/// Each pixel of Floyd and Steinberg's dither waits for the one before, so it is always done on the host.
+fn diffuse(look: &Look, lens: &Lens, frame: &mut Frame) -> anyhow::Result<()> {
+    if !look.palette.on || look.palette.dither != Dither::FloydSteinberg {
+        return Ok(());
+    }
+    let (plan, untouched) =
+        (PalettePlan::new(look), lens.before.as_ref().map_or(0, |before| before.0 as usize));
+    edit(frame, lens.size, |pixels| {
+        let rows = pixels.chunks_mut(lens.size[0] as usize).map(|row| &mut row[untouched..]);
+        cpu::diffuse(&plan, look.palette.dither_strength, rows);
+    })
+}

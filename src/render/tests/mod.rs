@@ -1,0 +1,88 @@
+//! Each check runs on the native chain and, when asked for, on the OpenCL one.
+
+/// Makes two tests of each function that takes a chain.
+macro_rules! on_both {
+    ($($check:ident),* $(,)?) => {$(
+        mod $check {
+            #[test]
+            fn native() {
+                super::$check(&mut $crate::render::tests::native());
+            }
+
+            #[test]
+            #[ignore = "needs an OpenCL device"]
+            fn opencl_device() {
+                super::$check(&mut $crate::render::tests::opencl());
+            }
+        }
+    )*};
+}
+
+mod cells;
+mod lattice;
+mod photos;
+mod references;
+mod twins;
+
+use std::sync::Arc;
+
+use super::{Chain, Lens, Look};
+use crate::cl::Compute;
+use crate::frame::{Coverage, Values};
+use crate::picture::{Blocks, Image, Rgba, Size, pixel_count};
+
+fn native() -> Chain {
+    Chain::native()
+}
+
+fn opencl() -> Chain {
+    Chain::new(Some(&Compute::for_tests())).unwrap()
+}
+
+fn look(change: impl FnOnce(&mut Look)) -> Look {
+    let mut look = Look { grid_lines: false, ..Look::default() };
+    change(&mut look);
+    look
+}
+
+fn photo(size: Size, mut pixel: impl FnMut(u32, u32) -> Rgba) -> Arc<Image> {
+    Arc::new(Image {
+        size,
+        pixels: (0..pixel_count(size) as u32).map(|n| pixel(n % size[0], n / size[0])).collect(),
+    })
+}
+
+fn noise(size: Size) -> Arc<Image> {
+    let mut random = fastrand::Rng::with_seed(7);
+    photo(size, |_, _| random.u32(..).to_le_bytes())
+}
+
+/// What an engine would report of these live cells.
+fn survey(lens: &Lens, cells: &[[i64; 2]]) -> Coverage<'static> {
+    let blocks = lens.blocks();
+    let mut counts = vec![0; pixel_count(blocks.size)];
+    for cell in cells {
+        let [x, y] = [0, 1].map(|axis| {
+            u32::try_from((cell[axis] >> blocks.level) - blocks.corner[axis]).unwrap_or(u32::MAX)
+        });
+        if x < blocks.size[0] && y < blocks.size[1] {
+            counts[(y * blocks.size[0] + x) as usize] += 1;
+        }
+    }
+    Coverage {
+        blocks,
+        values: Values::Host(counts.into_iter().map(|live| Blocks::coverage(blocks.level, live)).collect()),
+    }
+}
+
+fn draw(chain: &mut Chain, look: &Look, lens: &Lens, cells: &[[i64; 2]], stepped: bool) -> Image {
+    chain.picture_of(look, lens, survey(lens, cells), stepped).unwrap()
+}
+
+fn at(image: &Image, [x, y]: [u32; 2]) -> Rgba {
+    image.pixels[(y * image.size[0] + x) as usize]
+}
+
+fn gap(a: Rgba, b: Rgba) -> u8 {
+    (0..4).map(|n| a[n].abs_diff(b[n])).max().unwrap()
+}

@@ -1,0 +1,253 @@
+//! Holds the stages against the values in `tests/fixtures/filters`.
+
+use std::f32::consts::{PI, TAU};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::{gap, look, photo};
+use crate::cl::{Buffer, Compute};
+use crate::picture::{Colour, Curve, Image, Rgba, saturate};
+use crate::render::mapping::{Mapping, parameters};
+use crate::render::opencl::program;
+use crate::render::{Border, Chain, Choice as _, Look, Metric, Remap, Shape, cpu};
+
+on_both!(
+    tone_follows_the_table,
+    palette_picks_the_nearest_and_keeps_alpha,
+    bilinear_matches_with_both_borders
+);
+
+struct Row(Vec<String>);
+
+impl Row {
+    fn numbers<T: FromStr, const N: usize>(&self, first: usize) -> [T; N] {
+        std::array::from_fn(|n| self.0[first + n].parse().ok().unwrap())
+    }
+
+    fn colour(&self, first: usize) -> Colour {
+        Colour(self.numbers(first))
+    }
+}
+
+fn rows(name: &str) -> Vec<Row> {
+    let text =
+        std::fs::read_to_string(format!("{}/tests/fixtures/filters/{name}.csv", env!("CARGO_MANIFEST_DIR")));
+    text.unwrap().lines().skip(1).map(|line| Row(line.split(',').map(str::to_owned).collect())).collect()
+}
+
+/// Filters the colours that lead the rows, each with an alpha of its own.
+fn filtered(chain: &mut Chain, look: &Look, rows: &[Row]) -> Vec<Colour> {
+    let strip = photo([rows.len() as u32, 1], |x, _| {
+        let [red, green, blue] = rows[x as usize].numbers(0);
+        [red, green, blue, x as u8]
+    });
+    let result = chain.filter(look, &strip, strip.size).unwrap();
+    assert!(result.pixels.iter().enumerate().all(|(x, pixel)| pixel[3] == x as u8), "alpha changed");
+    result.pixels.into_iter().map(Colour::of).collect()
+}
+
+/// Evaluates an OpenCL C expression of `given` and `parameters`.
+fn on_device(expression: &str, parameters: [f32; 4], inputs: &[[f32; 4]]) -> Vec<[f32; 4]> {
+    const PROBE: &str = "kernel void probe(global float4 *values, int2 size, float4 parameters) {
+        PLACE_WITHIN(place, size);
+        float4 given = values[place.x];
+        values[place.x] = EXPRESSION;
+    }";
+    let compute = Compute::for_tests();
+    let program = compute.program(&program::source(&[PROBE]).define("EXPRESSION", expression)).unwrap();
+    let (mut values, size) = (Buffer::new(&compute, 1).unwrap(), [inputs.len() as u32, 1]);
+    values.write(inputs).unwrap();
+    program.kernel(&compute, "probe").unwrap().cover(size, &[&values, &size, &parameters]).unwrap();
+    values.read(inputs.len()).unwrap()
+}
+
+fn assert_lab(convert: impl Fn(&[Colour]) -> Vec<[f32; 3]>) {
+    let rows = rows("srgb-to-lab");
+    for (row, lab) in rows.iter().zip(convert(&rows.iter().map(|row| row.colour(0)).collect::<Vec<_>>())) {
+        let expected: [f32; 3] = row.numbers(3);
+        assert!((0..3).all(|n| (lab[n] - expected[n]).abs() < 0.05), "{lab:?} for {:?}", row.0);
+        assert_eq!(Colour::from_lab(lab), row.colour(0));
+    }
+}
+
+#[test]
+fn lab_matches() {
+    assert_lab(|colours| colours.iter().map(|colour| colour.lab()).collect());
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_lab_matches() {
+    assert_lab(|colours| {
+        let inputs: Vec<_> = colours.iter().map(|colour| colour.opaque().map(f32::from)).collect();
+        on_device("(float4)(to_lab(given.xyz), 0)", [0.0; 4], &inputs)
+            .iter()
+            .map(|&[l, a, b, _]| [l, a, b])
+            .collect()
+    });
+}
+
+#[test]
+fn the_default_curve_follows_the_table() {
+    for [input, output] in rows("lab-tone-curve").iter().map(|row| row.numbers::<f32, 2>(0)) {
+        assert!((Curve::default().at(input) - output).abs() < 1.0, "at {input}");
+    }
+}
+
+fn tone_follows_the_table(chain: &mut Chain) {
+    let rows = rows("lab-tone");
+    for (row, toned) in rows.iter().zip(filtered(chain, &look(|look| look.tone.on = true), &rows)) {
+        let (lab, expected) = (toned.lab(), row.colour(5).lab());
+        assert!(
+            (0..3).map(|n| (lab[n] - expected[n]).powi(2)).sum::<f32>().sqrt() < 2.0,
+            "{toned} for {:?}",
+            row.0
+        );
+        let is_grey = |Colour([red, green, blue])| red == green && green == blue;
+        assert!(is_grey(toned) || !is_grey(row.colour(0)), "{toned} for {:?}", row.0);
+    }
+    let untouched = filtered(chain, &look(|look| (look.tone.on, look.tone.strength) = (true, 0.0)), &rows);
+    assert_eq!(untouched, rows.iter().map(|row| row.colour(0)).collect::<Vec<_>>());
+}
+
+fn palette_picks_the_nearest_and_keeps_alpha(chain: &mut Chain) {
+    let (palette, rows) = (rows("palette"), rows("palette-nearest"));
+    for (metric, column) in [(Metric::Rgb, 3), (Metric::Lab, 4)] {
+        let look = look(|look| (look.palette.on, look.palette.metric) = (true, metric));
+        for (row, matched) in rows.iter().zip(filtered(chain, &look, &rows)) {
+            assert_eq!(
+                matched,
+                palette[row.numbers::<usize, 1>(column)[0]].colour(1),
+                "{metric:?} {:?}",
+                row.0
+            );
+        }
+    }
+}
+
+/// The source is also cut into tiles of 4 by 4, where the chain has tiles.
+fn bilinear_matches_with_both_borders(chain: &mut Chain) {
+    let pixels: Vec<Rgba> = rows("bilinear-source").iter().map(|row| row.numbers(2)).collect();
+    let rows = rows("bilinear");
+    let size = [rows.len() as u32, 1];
+    let remap = Arc::new(Remap { size, points: rows.iter().map(|row| row.numbers(1)).collect() });
+    for (longest_side, border, column) in [
+        (512, Border::Transparent, 3),
+        (512, Border::Wrap, 7),
+        (4, Border::Transparent, 3),
+        (4, Border::Wrap, 7),
+    ] {
+        let look = look(|look| {
+            (look.warp.on, look.warp.remap, look.warp.border) = (true, Some(remap.clone()), border)
+        });
+        let source = Arc::new(Image { size: [12, 8], pixels: pixels.clone() });
+        let mut lens = crate::render::Lens::whole_photo(&look, source.size, size);
+        // The table is of the sampler alone, without the step before it.
+        lens.mapping.as_mut().unwrap().is_premultiplied = false;
+        chain.limit_images(longest_side);
+        for (row, pixel) in rows.iter().zip(chain.picture_of_photo(&look, &lens, &source).unwrap().pixels) {
+            assert!(gap(pixel, row.numbers(column).map(saturate::byte)) <= 1, "{pixel:?} for {:?}", row.0);
+        }
+    }
+}
+
+/// `inverse` gives each point's place on the map, from -0.5 to 0.5, if it is on it.
+fn assert_projections(inverse: impl Fn(Shape, [f32; 4], &[[f32; 2]]) -> Vec<Option<[f32; 2]>>) {
+    let rows = rows("projections");
+    let groups: Vec<&[Row]> = rows.chunk_by(|a, b| a.0[0] == b.0[0]).collect();
+    assert_eq!(groups.len(), 10);
+    for rows in groups {
+        let shape = *Shape::ALL.iter().find(|shape| shape.name() == rows[0].0[0].replace('_', "-")).unwrap();
+        let parameters = parameters(&look(|look| look.warp.shape = shape).warp, [1.0; 2], 0.0, 0.0);
+        let points: Vec<_> = rows.iter().map(|row| row.numbers::<f32, 2>(4)).map(|[x, y]| [x, -y]).collect();
+        for (row, found) in rows.iter().zip(inverse(shape, parameters, &points)) {
+            assert_eq!(found.is_none(), row.0[6].is_empty(), "{:?}", row.0);
+            let Some([across, down]) = found else { continue };
+            let (found, expected) =
+                ([across * TAU, down * -PI].map(f32::to_degrees), row.numbers::<f32, 2>(6));
+            let tolerance = if shape == Shape::Robinson { 0.3 } else { 0.01 };
+            assert!((0..2).all(|n| (found[n] - expected[n]).abs() < tolerance), "{found:?} for {:?}", row.0);
+        }
+    }
+}
+
+#[test]
+fn projections_match() {
+    assert_projections(|shape, parameters, points| {
+        let mapping = |point: &[f32; 2]| Mapping {
+            origin: point.map(|along| -1e4 * along),
+            pixel: 1e-4,
+            ..Mapping::identity([1, 1])
+        };
+        points
+            .iter()
+            .map(|point| cpu::source_point(&Mapping { shape, parameters, ..mapping(point) }, [0.0; 2]))
+            .collect()
+    });
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_projections_match() {
+    assert_projections(|shape, parameters, points| {
+        let inputs: Vec<_> = points.iter().map(|&[x, y]| [x, y, shape as u32 as f32, 0.0]).collect();
+        let expression = "0; Spot spot = warp(given.z, parameters, given.x, given.y); \
+            values[place.x] = (float4)(spot.point, spot.margin, 0)";
+        on_device(expression, parameters, &inputs)
+            .iter()
+            .map(|&[x, y, margin, _]| (margin > 0.0).then_some([x, y]))
+            .collect()
+    });
+}
+
+fn assert_saturation(convert: impl Fn(&[f32]) -> Vec<u8>) {
+    let mut rows = rows("saturate");
+    rows.retain(|row| row.0[0] == "float" && row.0[3] == "uchar");
+    let values: Vec<f32> =
+        rows.iter().map(|row| f32::from_bits(u32::from_str_radix(&row.0[2][2..], 16).unwrap())).collect();
+    assert_eq!(convert(&values), rows.iter().map(|row| row.numbers::<u8, 1>(5)[0]).collect::<Vec<_>>());
+}
+
+/// The native twins clamp before they narrow, so only the kernels have these. Whole numbers travel as bits.
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_places_and_blends_saturate() {
+    for (from, to, column, conversion) in [
+        ("float", "int", 4, "convert_int4_sat(given)"),
+        ("float", "int", 7, "convert_int4_sat_rtn(given)"),
+        ("uint", "uchar", 4, "convert_int4(convert_uchar4_sat(as_uint4(given)))"),
+    ] {
+        let mut rows = rows("saturate");
+        rows.retain(|row| row.0[0] == from && row.0[3] == to);
+        let bits = rows.iter().map(|row| match row.0[2].strip_prefix("0x") {
+            Some(float) => u32::from_str_radix(float, 16).unwrap(),
+            None => row.0[1].parse().unwrap(),
+        });
+        let inputs: Vec<_> = bits.map(|bits| [f32::from_bits(bits); 4]).collect();
+        let found = on_device(&format!("as_float4({conversion})"), [0.0; 4], &inputs);
+        let wanted: Vec<i32> = rows.iter().map(|row| row.numbers::<i32, 1>(column)[0]).collect();
+        assert!(!wanted.is_empty());
+        assert_eq!(
+            found.iter().map(|bits| bits[0].to_bits() as i32).collect::<Vec<_>>(),
+            wanted,
+            "{conversion}"
+        );
+    }
+}
+
+#[test]
+fn floats_saturate_to_bytes() {
+    assert_saturation(|values| values.iter().copied().map(saturate::byte).collect());
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_floats_saturate_to_bytes() {
+    assert_saturation(|values| {
+        let inputs: Vec<_> = values.iter().map(|&value| [value; 4]).collect();
+        on_device("convert_float4(to_bytes(given))", [0.0; 4], &inputs)
+            .iter()
+            .map(|bytes| bytes[0] as u8)
+            .collect()
+    });
+}

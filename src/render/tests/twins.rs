@@ -1,0 +1,93 @@
+//! Holds the kernels against their native twins.
+
+use super::{draw, gap, look, native, opencl, photo, survey};
+use crate::cl::{self, Compute};
+use crate::frame::{Coverage, Frame, Values};
+use crate::picture::{Image, Viewport, pixel_count};
+use crate::render::{Chain, Choice as _, Lens, Look, Sampling, Shape, Subject};
+
+const GRID: Subject = Subject::Grid { start: [-30, -20], end: [30, 20] };
+
+/// Rounding may tip a pixel over an edge, or to another palette colour, so a few `strays` in 1000 may differ more.
+fn assert_alike(a: &Image, b: &Image, tolerance: u8, strays: usize, case: &str) {
+    assert_eq!(a.size, b.size);
+    let apart = a.pixels.iter().zip(&b.pixels).filter(|(a, b)| gap(**a, **b) > tolerance).count();
+    assert!(1000 * apart <= strays * a.pixels.len(), "{case}: {apart} of {} pixels differ", a.pixels.len());
+}
+
+fn soup(seed: u64) -> Vec<[i64; 2]> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    (-30..30).flat_map(|x| (-20..20).map(move |y| [x, y])).filter(|_| random.u8(..4) == 0).collect()
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_draws_exactly_the_native_pixels_through_steps_pans_and_zooms() {
+    let (look, mut chains) = (Look::default(), [native(), opencl()]);
+    for (seed, zoom) in (0..).zip([9.0, 9.0, 16.5, 4.0, 2.7, 1.0, 0.6, 0.6, 0.11, 3.0]) {
+        let mut view = Viewport { zoom, ..Viewport::new([150 + 31 * seed, 97]) };
+        view.pan([f64::from(seed) * 3.3, -1.7]);
+        let lens = Lens::new(&look, &view, GRID, 0.0);
+        let [a, b] =
+            chains.each_mut().map(|chain| draw(chain, &look, &lens, &soup(seed.into()), seed % 4 != 3));
+        assert_alike(&a, &b, 0, 0, &format!("zoom {zoom}"));
+    }
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_agrees_on_every_built_in_look() {
+    let mut chains = [native(), opencl()];
+    for (seed, (name, look)) in (0..).zip(Look::built_in()) {
+        let lens = Lens::new(&look, &Viewport { zoom: 4.0, ..Viewport::new([211, 130]) }, GRID, 2.0);
+        let [a, b] = chains.each_mut().map(|chain| draw(chain, &look, &lens, &soup(seed), true));
+        assert_alike(&a, &b, 2, 3, name);
+    }
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_agrees_on_every_warp_and_sampling_with_and_without_tiles() {
+    let waves =
+        || photo([150, 101], |x, y| [(x * 3 % 256) as u8, (y * 2) as u8, ((x ^ y) * 8 % 256) as u8, 255]);
+    let (mut native, mut whole, mut tiled) = (native(), opencl(), opencl());
+    tiled.limit_images(40);
+    for (&shape, &sampling) in
+        Shape::ALL.iter().flat_map(|shape| Sampling::ALL.iter().map(move |sampling| (shape, sampling)))
+    {
+        let mut look = look(|look| look.warp.choose(shape));
+        (look.warp.sampling, look.warp.angle) = (sampling, 17.0);
+        let [a, b, c] = [&mut native, &mut whole, &mut tiled]
+            .map(|chain| chain.filter(&look, &waves(), [141, 95]).unwrap());
+        assert_alike(&a, &b, 2, 5, &format!("{shape:?} {sampling:?}"));
+        assert_alike(&b, &c, 1, 1, &format!("{shape:?} {sampling:?} in tiles"));
+    }
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_fills_every_kind_of_frame_alike_from_coverage_on_the_device() {
+    let (compute, size, capacity) = (Compute::for_tests(), [90, 50], [128, 64]);
+    for (name, look) in Look::built_in().step_by(2) {
+        let lens = Lens::new(&look, &Viewport::new(size), GRID, 0.0);
+        let expected = draw(&mut opencl(), &look, &lens, &soup(1), false);
+        let mut buffer = cl::Buffer::new(&compute, 1).unwrap();
+        buffer.write(&survey(&lens, &soup(1)).into_host().unwrap()).unwrap();
+        let pinned =
+            Frame::Pinned { memory: cl::Pinned::new(&compute, pixel_count(capacity)).unwrap(), capacity };
+        for mut frame in [pinned, Frame::Shared(cl::Image::new(&compute, capacity).unwrap())] {
+            let coverage = Coverage { blocks: lens.blocks(), values: Values::Device(&buffer) };
+            Chain::new(Some(&compute))
+                .unwrap()
+                .draw_cells(&look, &lens, coverage, false, &mut frame)
+                .unwrap();
+            let mut pixels = vec![[0; 4]; pixel_count(size)];
+            match &frame {
+                Frame::Shared(image) => image.read(size, &mut pixels).unwrap(),
+                Frame::Pinned { memory, .. } => pixels = memory.pixels()[..pixel_count(size)].to_vec(),
+                Frame::Host(_) => unreachable!(),
+            }
+            assert!(pixels == expected.pixels, "{name}");
+        }
+    }
+}
