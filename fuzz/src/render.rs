@@ -3,7 +3,7 @@
 #[path = "../../src/render/choices.rs"]
 mod choices;
 #[path = "../../src/render/dials.rs"]
-mod dials;
+pub mod dials;
 #[path = "../../src/render/look.rs"]
 mod look;
 #[path = "../../src/render/theme.rs"]

@@ -104,18 +104,19 @@ impl Compute {
         let entry = cache::Entry::in_user_folder(&key).filter(|_| self.device.is_gpu);
         let cached =
             entry.as_ref().and_then(|entry| entry.load().map_err(|warning| self.warn(warning)).ok()?);
-        let program = match cached.and_then(|binary| Program::from_binary(self, &binary).ok()) {
-            Some(program) => program,
-            None => {
-                let program = Program::compile(self, source)?;
-                if let Some(entry) = entry
-                    && let Some(binary) = program.binary()
-                {
-                    entry.store(&binary).unwrap_or_else(|error| log::info!("kernel not cached: {error}"));
+        let program =
+            match cached.and_then(|binary| Program::from_binary(&self.context, self.device, &binary).ok()) {
+                Some(program) => program,
+                None => {
+                    let program = Program::compile(&self.context, self.device, source)?;
+                    if let Some(entry) = entry
+                        && let Some(binary) = program.binary()
+                    {
+                        entry.store(&binary).unwrap_or_else(|error| log::info!("kernel not cached: {error}"));
+                    }
+                    program
                 }
-                program
-            }
-        };
+            };
         programs().insert(source.clone(), program.clone());
         Ok(program)
     }

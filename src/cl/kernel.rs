@@ -1,84 +1,9 @@
-//! Programs, and the launch of their kernels.
-
-use std::ffi::CString;
-use std::fmt::{Display, Write as _};
+//! Kernels, and their launch.
 
 use bytemuck::Pod;
-use ocl::core::{
-    self, ArgVal, KernelWorkGroupInfo, KernelWorkGroupInfoResult, ProgramInfo, ProgramInfoResult,
-};
+use ocl::core::{self, ArgVal, KernelWorkGroupInfo, KernelWorkGroupInfoResult};
 
-use super::{Buffer, Compute, Error, Image, Layers, NO_EVENT, NO_WAIT, Result};
-
-/// Kernel files, after the constants that the host gives them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ProgramSource {
-    definitions: String,
-    files: Vec<&'static str>,
-}
-
-impl ProgramSource {
-    pub fn new(files: &[&'static str]) -> Self {
-        Self { definitions: String::new(), files: files.to_vec() }
-    }
-
-    pub fn define(mut self, name: &str, value: impl Display) -> Self {
-        let _ = writeln!(self.definitions, "#define {name} {value}");
-        self
-    }
-
-    /// Defines a list of floats, to stand between braces.
-    pub fn define_floats(self, name: &str, values: &[f32]) -> Self {
-        self.define(name, values.iter().map(|value| format!("{value:e}f")).collect::<Vec<_>>().join(", "))
-    }
-}
-
-#[derive(Clone)]
-pub struct Program(core::Program);
-
-impl Program {
-    pub(super) fn compile(compute: &Compute, source: &ProgramSource) -> Result<Self> {
-        let text = CString::new(source.definitions.clone() + &source.files.concat())
-            .map_err(|error| Error::Other(error.to_string()))?;
-        Self::build(compute, core::create_program_with_source(&compute.context, &[text])?)
-    }
-
-    pub(super) fn from_binary(compute: &Compute, binary: &[u8]) -> Result<Self> {
-        Self::build(
-            compute,
-            core::create_program_with_binary(&compute.context, &[compute.device.ids.1], &[binary])?,
-        )
-    }
-
-    fn build(compute: &Compute, program: core::Program) -> Result<Self> {
-        core::build_program(
-            &program,
-            Some(&[compute.device.ids.1]),
-            &c"-cl-std=CL1.2 -w".to_owned(),
-            None,
-            None,
-        )
-        .map_err(|error| Error::Other(format!("a kernel did not compile: {}", Error::from(error))))?;
-        Ok(Self(program))
-    }
-
-    pub(super) fn binary(&self) -> Option<Vec<u8>> {
-        match core::get_program_info(&self.0, ProgramInfo::Binaries).ok()? {
-            ProgramInfoResult::Binaries(binaries) => {
-                binaries.into_iter().next().filter(|bytes| !bytes.is_empty())
-            }
-            _ => None,
-        }
-    }
-
-    pub fn kernel(&self, compute: &Compute, name: &str) -> Result<Kernel> {
-        let raw = core::create_kernel(&self.0, name)?;
-        let info =
-            core::get_kernel_work_group_info(&raw, compute.device.ids.1, KernelWorkGroupInfo::WorkGroupSize)?;
-        let largest_group = if let KernelWorkGroupInfoResult::WorkGroupSize(size) = info { size } else { 1 };
-        Ok(Kernel { raw, compute: compute.clone(), largest_group })
-    }
-}
+use super::{Buffer, Compute, Image, Layers, NO_EVENT, NO_WAIT, Program, Result};
 
 pub struct Kernel {
     raw: core::Kernel,
@@ -87,6 +12,14 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    pub fn new(compute: &Compute, program: &Program, name: &str) -> Result<Self> {
+        let raw = core::create_kernel(&program.0, name)?;
+        let info =
+            core::get_kernel_work_group_info(&raw, compute.device.ids.1, KernelWorkGroupInfo::WorkGroupSize)?;
+        let largest_group = if let KernelWorkGroupInfoResult::WorkGroupSize(size) = info { size } else { 1 };
+        Ok(Self { raw, compute: compute.clone(), largest_group })
+    }
+
     /// Queues at least `items` work-items, in whole groups. Kernels ignore the surplus.
     pub fn launch(
         &mut self,

@@ -15,13 +15,15 @@ mod image;
 mod kernel;
 #[cfg(any(target_os = "linux", windows))]
 mod loader;
+mod program;
 
 pub use buffer::{Buffer, Pinned};
 pub use compute::{Compute, GlContext};
 pub use device::{Device, choose_devices, devices};
 pub use error::{Error, Result};
 pub use image::{Image, Layers};
-pub use kernel::{Argument, Kernel, LocalBytes, Program, ProgramSource};
+pub use kernel::{Argument, Kernel, LocalBytes};
+pub use program::{Program, ProgramSource};
 
 const NO_WAIT: Option<&ocl::core::Event> = None;
 const NO_EVENT: Option<&mut ocl::core::Event> = None;

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::Group;
 use crate::life::{Motion, grouped};
 
 /// Periods are the least ones, and lifespans the first generation at which they hold.
@@ -16,19 +15,6 @@ pub enum Claim {
     /// Only still lifes, oscillators and escaping gliders remain.
     Settles(u64),
     Vanishes(u64),
-}
-
-impl Claim {
-    pub(super) fn group(self) -> Group {
-        match self {
-            Self::StillLife => Group::StillLife,
-            Self::Period(_) => Group::Oscillator,
-            Self::Spaceship(_) => Group::Spaceship,
-            Self::Gun(_) => Group::Gun,
-            Self::Puffer(_) => Group::Puffer,
-            Self::Settles(_) | Self::Vanishes(_) => Group::Methuselah,
-        }
-    }
 }
 
 impl fmt::Display for Claim {

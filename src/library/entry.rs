@@ -26,6 +26,17 @@ impl Group {
         Self::Own,
     ];
 
+    pub(super) fn of(claim: Claim) -> Self {
+        match claim {
+            Claim::StillLife => Self::StillLife,
+            Claim::Period(_) => Self::Oscillator,
+            Claim::Spaceship(_) => Self::Spaceship,
+            Claim::Gun(_) => Self::Gun,
+            Claim::Puffer(_) => Self::Puffer,
+            Claim::Settles(_) | Claim::Vanishes(_) => Self::Methuselah,
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::StillLife => "Still lifes",
@@ -56,7 +67,7 @@ impl Entry {
             pattern.comments.iter().cloned().partition(|line| line.starts_with("#O "));
         Self {
             name: pattern.name().unwrap_or(fallback_name).to_owned(),
-            group: claim.map_or(Group::Own, Claim::group),
+            group: claim.map_or(Group::Own, Group::of),
             description: PatternFile::description(&others),
             credit: (!credits.is_empty()).then(|| PatternFile::description(&credits).replace('\n', "; ")),
             claim,

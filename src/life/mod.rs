@@ -1,5 +1,6 @@
 //! The vocabulary of cellular automata: places, rules, patterns and edits.
 
+mod blend;
 mod cells;
 mod clip;
 mod coordinates;
@@ -14,11 +15,12 @@ mod soup;
 mod symmetry;
 mod topology;
 
+pub use blend::Blend;
 pub use cells::{Cells, TooManyCells};
 pub use clip::{Clip, Turn};
 pub use coordinates::{Point, Rect};
 pub use counts::{Generation, Population, Stats, grouped};
-pub use edit::{Blend, Edit};
+pub use edit::Edit;
 pub use motion::Motion;
 pub use pattern::{Pattern, Run, RunWriter, TILE, Tile, bit_span};
 pub use quadtree::Quadtree;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::read_start;
 use crate::formats::save_atomically;
-use crate::render::Look;
+use crate::render::{Look, dials};
 
 const VERSION: i64 = 1;
 const LONGEST_FILE: usize = 1 << 20;
@@ -39,7 +39,7 @@ pub(super) fn parse(text: &str) -> anyhow::Result<Look> {
         other => bail!("it is of version {other}, and this lifelens reads version {VERSION}"),
     }
     let look = Look::deserialize(toml::de::Deserializer::from(table)).map_err(located)?;
-    look.check().map_err(anyhow::Error::msg)?;
+    dials::check_ranges(&look).map_err(anyhow::Error::msg)?;
     Ok(look)
 }
 

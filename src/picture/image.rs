@@ -13,6 +13,11 @@ pub fn holds(capacity: Size, size: Size) -> bool {
     size[0] <= capacity[0] && size[1] <= capacity[1]
 }
 
+/// With room to spare, so that resizing the window seldom allocates.
+pub fn capacity_for(size: Size) -> Size {
+    size.map(|side| side.next_multiple_of(256))
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Image {
     pub size: Size,

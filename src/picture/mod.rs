@@ -17,6 +17,6 @@ pub use blocks::Blocks;
 pub use colour::Colour;
 pub use curve::{Curve, Piece};
 pub use gradient::Gradient;
-pub use image::{Image, Rgba, Size, holds, pixel_count};
+pub use image::{Image, Rgba, Size, capacity_for, holds, pixel_count};
 pub use palette::Palette;
 pub use viewport::{Place, Viewport};

@@ -10,7 +10,7 @@ pub use path::{Choice, Path, Refusal};
 use crate::cl::{Compute, Pinned};
 use crate::frame::Frame;
 use crate::gl::{Gl, Texture};
-use crate::picture::{Image, Size, holds, pixel_count};
+use crate::picture::{Image, Size, capacity_for, holds, pixel_count};
 use shared::SharedTextures;
 
 pub struct Presenter {
@@ -68,8 +68,8 @@ impl Presenter {
                 Ok(match (spare.take().filter(|frame| frame.fits(size)), compute) {
                     (Some(frame), _) => frame,
                     (None, Some(compute)) => Frame::Pinned {
-                        memory: Pinned::new(compute, pixel_count(roomy(size)))?,
-                        capacity: roomy(size),
+                        memory: Pinned::new(compute, pixel_count(capacity_for(size)))?,
+                        capacity: capacity_for(size),
                     },
                     (None, None) => Frame::Host(Image::default()),
                 })
@@ -90,7 +90,7 @@ impl Presenter {
                 if let Some(size) = drawn {
                     let kept = texture.take().filter(|texture| holds(texture.size, size));
                     texture
-                        .insert(kept.map_or_else(|| Texture::new(&self.gl, roomy(size)), Ok)?)
+                        .insert(kept.map_or_else(|| Texture::new(&self.gl, capacity_for(size)), Ok)?)
                         .upload(size, pixels);
                 }
                 *spare = Some(frame);
@@ -109,9 +109,4 @@ impl Presenter {
         };
         texture.zip(self.shown)
     }
-}
-
-/// With room to spare, so that resizing the window seldom allocates.
-fn roomy(size: Size) -> Size {
-    size.map(|side| side.next_multiple_of(256))
 }

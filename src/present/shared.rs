@@ -5,11 +5,10 @@
 
 use anyhow::{Result, ensure};
 
-use super::roomy;
-use crate::cl::{Compute, Image, ProgramSource};
+use crate::cl::{Compute, Image, Kernel, ProgramSource};
 use crate::frame::Frame;
 use crate::gl::{Gl, Texture};
-use crate::picture::{Size, holds};
+use crate::picture::{Size, capacity_for, holds};
 
 /// The image is declared first so that it drops first. It is absent while lent.
 struct Slot {
@@ -47,7 +46,7 @@ impl SharedTextures {
             None => {
                 let texture = &self
                     .back
-                    .insert(Slot { image: None, texture: Texture::new(&self.gl, roomy(size))? })
+                    .insert(Slot { image: None, texture: Texture::new(&self.gl, capacity_for(size))? })
                     .texture;
                 self.gl.finish();
                 // SAFETY: the texture is complete and of this size. Its slot keeps it until the image has
@@ -75,7 +74,11 @@ impl SharedTextures {
         const COLOUR: [u8; 4] = [12, 200, 77, 255];
         let program = self.compute.program(&ProgramSource::new(&[include_str!("../../kernels/probe.cl")]))?;
         let image = self.acquire([1, 1])?;
-        program.kernel(&self.compute, "probe")?.launch([1, 1], [1, 1], &[&COLOUR.map(u32::from), &image])?;
+        Kernel::new(&self.compute, &program, "probe")?.launch(
+            [1, 1],
+            [1, 1],
+            &[&COLOUR.map(u32::from), &image],
+        )?;
         self.take_back(image, true)?;
         ensure!(
             self.front().map(Texture::first_pixel).transpose()? == Some(COLOUR),

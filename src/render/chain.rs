@@ -7,10 +7,10 @@ use anyhow::{Context as _, ensure};
 use super::drawing::{Drawing, Planner};
 use super::reduction::Reductions;
 use super::stages::{Colouring, GlowPlan, PalettePlan};
-use super::{Dither, Lens, Look, PreviewSource, Subject, cpu, opencl};
+use super::{Dither, Lens, Look, Subject, cpu, opencl};
 use crate::cl::Compute;
 use crate::frame::{Coverage, Frame};
-use crate::picture::{Blocks, Image, Rgba, Size, Viewport, pixel_count};
+use crate::picture::{Blocks, Image, Rgba, Size, pixel_count};
 
 pub struct Chain {
     runner: Runner,
@@ -51,32 +51,23 @@ impl Chain {
         }
     }
 
-    /// A piece of the photo or the cells that were last drawn, unless there is nothing to see in it.
-    pub fn preview_source(&mut self) -> anyhow::Result<Option<PreviewSource>> {
-        if let Some(photo) = self.reductions.photo() {
-            let (look, mut view) = (
-                Look::for_photos(),
-                Viewport::fitted(PreviewSource::SIZE, [0, 0], photo.size.map(i64::from), 1.0),
-            );
-            view.zoom = (0..2)
-                .map(|axis| f64::from(view.size[axis]) / f64::from(photo.size[axis]))
-                .fold(0.0, f64::max);
-            let small = self.picture_of_photo(
-                &look,
-                &Lens::new(&look, &view, Subject::Photo(photo.size), 0.0),
-                &photo,
-            )?;
-            return Ok(Some(PreviewSource::Photo(Arc::new(small))));
-        }
+    /// The photo that was last drawn, unless cells were drawn since.
+    pub(super) fn last_photo(&self) -> Option<Arc<Image>> {
+        self.reductions.photo()
+    }
+
+    /// The blocks that were last drawn, and the memories of at most so many of their middle rows.
+    pub(super) fn middle_memories(&mut self, most_rows: usize) -> anyhow::Result<(Blocks, Vec<u32>)> {
         let [width, height] = self.remembered.size.map(|side| side as usize);
-        let rows = height.min(PreviewSource::blocks().size[1] as usize);
-        let (start, length) = ((height - rows) / 2 * width, rows * width);
+        let rows = height.min(most_rows);
+        let start = (height - rows) / 2 * width;
+        let length = rows * width;
         let memories = match &mut self.runner {
-            _ if length == 0 => return Ok(None),
+            _ if length == 0 => Vec::new(),
             Runner::Native(runner) => runner.memory()[start..][..length].to_vec(),
             Runner::OpenCl(runner) => runner.read_memory(start, length)?,
         };
-        Ok(PreviewSource::of_memories(&memories, width, self.remembered.level))
+        Ok((self.remembered, memories))
     }
 
     /// Moves ages and trails on as `draw_cells` would, and draws nothing.

@@ -79,3 +79,11 @@ pub fn of_shape(shape: Shape) -> &'static [Dial] {
         _ => &[ANGLE, SPIN, SCALE],
     }
 }
+
+/// Names the first setting of a look that is out of range.
+pub fn check_ranges(look: &Look) -> Result<(), String> {
+    ALL.iter().try_for_each(|dial| dial.check(look))?;
+    look.theme.ages.check().map_err(|fault| format!("theme.ages {fault}"))?;
+    look.theme.trails.check().map_err(|fault| format!("theme.trails {fault}"))?;
+    look.tone.curve.check().map_err(|fault| format!("tone.curve {fault}"))
+}

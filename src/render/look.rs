@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Border, Dither, Metric, Sampling, Shape, Theme, dials};
+use super::{Border, Dither, Metric, Sampling, Shape, Theme};
 use crate::picture::{Curve, Palette, Size};
 
 /// Each filter has a switch, so that its settings survive being off.
@@ -203,13 +203,5 @@ impl Look {
     /// A coordinate grid has a size of its own.
     pub fn output_size(&self, otherwise: Size) -> Size {
         self.warp.active_remap().map_or(otherwise, |remap| remap.size)
-    }
-
-    /// Names the first setting that is out of range.
-    pub fn check(&self) -> Result<(), String> {
-        dials::ALL.iter().try_for_each(|dial| dial.check(self))?;
-        self.theme.ages.check().map_err(|fault| format!("theme.ages {fault}"))?;
-        self.theme.trails.check().map_err(|fault| format!("theme.trails {fault}"))?;
-        self.tone.curve.check().map_err(|fault| format!("tone.curve {fault}"))
     }
 }

@@ -20,16 +20,35 @@ pub enum PreviewSource {
 impl PreviewSource {
     pub const SIZE: Size = [136, 88];
 
+    /// A piece of the photo or the cells that were last drawn, unless there is nothing to see in it.
+    pub fn last_drawn_by(chain: &mut Chain) -> anyhow::Result<Option<Self>> {
+        if let Some(photo) = chain.last_photo() {
+            let look = Look::for_photos();
+            let mut view = Viewport::fitted(Self::SIZE, [0, 0], photo.size.map(i64::from), 1.0);
+            view.zoom = (0..2)
+                .map(|axis| f64::from(view.size[axis]) / f64::from(photo.size[axis]))
+                .fold(0.0, f64::max);
+            let lens = Lens::new(&look, &view, Subject::Photo(photo.size), 0.0);
+            let small = chain.picture_of_photo(&look, &lens, &photo)?;
+            return Ok(Some(Self::Photo(Arc::new(small))));
+        }
+        let (blocks, memories) = chain.middle_memories(Self::blocks().size[1] as usize)?;
+        if memories.is_empty() {
+            return Ok(None);
+        }
+        Ok(Self::of_memories(&memories, blocks.size[0] as usize, blocks.level))
+    }
+
     fn view() -> Viewport {
         Viewport { zoom: 3.0, ..Viewport::new(Self::SIZE) }
     }
 
-    pub(super) fn blocks() -> Blocks {
+    fn blocks() -> Blocks {
         Blocks::of(&Self::view())
     }
 
     /// Cuts the liveliest part out of some rows of memories. None if too little lives there to show a look off.
-    pub(super) fn of_memories(rows: &[u32], row_length: usize, level: u32) -> Option<Self> {
+    fn of_memories(rows: &[u32], row_length: usize, level: u32) -> Option<Self> {
         let [width, height] = Self::blocks().size.map(|side| side as usize);
         let cut =
             |left: usize| rows.chunks(row_length).map(move |row| &row[left..row_length.min(left + width)]);

@@ -1,14 +1,12 @@
 //! The two grids in device memory, and the host's side of `kernels/grid.cl`.
 
+use super::chunks::{CHUNK, CHUNKS_SOURCE};
 use super::window::Movable;
 use crate::cl::{Buffer, Compute, Kernel, LocalBytes, Program, ProgramSource};
 use crate::engine::{Error, Result};
 use crate::life::{Blend, Pattern, Point, Population, Rect, Soup, Stats, TILE, Tile, Topology};
 use crate::picture::{Blocks, pixel_count};
 
-/// Cells in a chunk; see `kernels/chunks.cl`.
-pub const CHUNK: i64 = 128;
-pub const CHUNKS_SOURCE: &str = include_str!("../../../kernels/chunks.cl");
 /// Patterns cross the bus in batches of 16 MB.
 const TILES_A_BATCH: usize = 32_768;
 
@@ -32,7 +30,7 @@ impl Grid {
         let program = compute.program(&source.define("CHANCE_BITS", Soup::CHANCE_BITS))?;
         let mut grid = Self {
             compute: compute.clone(),
-            wrap_margins: program.kernel(compute, "wrap_margins")?,
+            wrap_margins: Kernel::new(compute, &program, "wrap_margins")?,
             program,
             area: Rect::new(0, 0, 0, 0),
             walled,
@@ -57,7 +55,7 @@ impl Grid {
     }
 
     fn kernel(&self, name: &str) -> Result<Kernel> {
-        Ok(self.program.kernel(&self.compute, name)?)
+        Ok(Kernel::new(&self.compute, &self.program, name)?)
     }
 
     /// The part of `area` on the grid, counted from the grid's corner.

@@ -3,6 +3,7 @@
 //! `Plain` is the fastest, for the commonest rules and grids. `Planes` runs the rest.
 
 mod backlog;
+mod chunks;
 mod compilation;
 mod gates;
 mod grid;

@@ -3,7 +3,7 @@
 //! It is stepped only for as many generations as light needs to reach its edge, and then measured again
 //! and moved or grown.
 
-use super::grid::CHUNK;
+use super::chunks::CHUNK;
 use crate::engine::Result;
 use crate::life::{Edit, Rect, Rule, Topology};
 

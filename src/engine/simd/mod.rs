@@ -8,6 +8,7 @@ mod patches;
 mod room;
 mod sparse;
 mod tally;
+mod tile_parts;
 mod transition;
 
 pub use lanes::InstructionSet;
@@ -16,7 +17,7 @@ pub use memory::{on_huge_pages, prefetch, release_spare};
 pub use room::installed_memory;
 
 use super::{Engine, Result};
-use crate::life::{Point, Rule, Tile};
+use crate::life::Rule;
 use room::check_room;
 
 pub fn native(rule: Rule) -> Result<Box<dyn Engine>> {
@@ -35,10 +36,4 @@ pub fn with_instructions(rule: Rule, instructions: InstructionSet) -> Result<Box
         Some(grid) => Box::new(dense::Dense::new(life_like, rule.topology.is_walled(), grid, instructions)?),
         None => Box::new(sparse::Sparse::new(life_like, instructions)),
     })
-}
-
-/// The 64 cells from `at` on, out of a tile that holds that row.
-fn tile_row(tile: &Tile, corner: Point, at: Point) -> u64 {
-    let (row, shift) = (tile[(at.y - corner.y) as usize], corner.x - at.x);
-    if shift >= 0 { row.unbounded_shl(shift as u32) } else { row.unbounded_shr(-shift as u32) }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::{Mutex, PoisonError};
 
-use super::read_states;
+use super::states::read_states;
 
 /// The least and the greatest of some consecutive counts.
 pub type Span = [u32; 2];

@@ -6,6 +6,7 @@ mod life_like;
 mod map;
 mod near;
 mod presets;
+mod states;
 pub mod table;
 #[cfg(test)]
 mod tests;
@@ -18,11 +19,10 @@ pub use larger::Larger;
 pub use life_like::LifeLike;
 pub use near::{Near, Neighbourhood};
 pub use presets::Preset;
+pub use states::MOST_STATES;
 pub use transition::Transition;
 
 use super::Topology;
-
-pub const MOST_STATES: u16 = 256;
 
 /// Not every transition runs on every grid: join parts of unknown origin with `Rule::new`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,11 +73,6 @@ impl Rule {
     }
 }
 
-fn read_states(text: &str) -> Result<u16, String> {
-    let states = text.parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
-    states.ok_or_else(|| format!("the number of states is from 2 to {MOST_STATES}, not '{text}'"))
-}
-
 impl FromStr for Rule {
     type Err = RuleError;
 
@@ -85,7 +80,11 @@ impl FromStr for Rule {
         let compact: String = text.split_whitespace().collect();
         let (transition, topology) = compact.split_once(':').unwrap_or((&compact, ""));
         let refuse = |cause: String| RuleError { text: text.trim().to_owned(), cause };
-        let rule = Self::new(transition.parse().map_err(refuse)?, topology.parse().map_err(refuse)?);
+        let transition = match Preset::named(transition) {
+            Some(preset) => preset.transition(),
+            None => transition.parse().map_err(refuse)?,
+        };
+        let rule = Self::new(transition, topology.parse().map_err(refuse)?);
         rule.map_err(|error| refuse(error.cause))
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Larger, LifeLike, Near, Neighbourhood, Preset};
+use super::{Larger, LifeLike, Near, Neighbourhood};
 
 /// With more than two states, only state 1 counts as live. A cell that fails to survive passes through
 /// the higher states, one each generation, and can be born again once it is back at 0.
@@ -76,15 +76,12 @@ impl From<LifeLike> for Transition {
     }
 }
 
+/// Reads the notations. The names of presets are known to `Rule`.
 impl FromStr for Transition {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        match Preset::named(text) {
-            Some(preset) => Ok(preset.transition()),
-            None if text.contains(',') => text.parse().map(Self::Larger),
-            None => text.parse().map(Self::Near),
-        }
+        if text.contains(',') { text.parse().map(Self::Larger) } else { text.parse().map(Self::Near) }
     }
 }
 

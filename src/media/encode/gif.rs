@@ -6,22 +6,22 @@ use std::sync::Arc;
 use anyhow::Context as _;
 use gif::{Encoder, Frame, Repeat};
 
+use super::frames::{Frames, over_black};
 use super::indexed::indices;
-use super::{NextFrame, Reel, over_black};
 use crate::picture::{Colour, Image, Palette, Rgba};
 use crate::render::{Chain, Look, Metric};
 
 /// In frames a second. Browsers slow anything faster down to ten.
 pub const FASTEST: u16 = 50;
 
-pub fn write(reel: &Reel<'_>, out: &mut dyn Write, next: NextFrame<'_>) -> anyhow::Result<()> {
-    let (width, height) = (u16::try_from(reel.size[0])?, u16::try_from(reel.size[1])?);
+pub fn write(frames: Frames<'_, '_>, out: &mut dyn Write) -> anyhow::Result<()> {
+    let (width, height) = (u16::try_from(frames.size[0])?, u16::try_from(frames.size[1])?);
     let mut encoder = Encoder::new(out, width, height, &[])?;
     encoder.set_repeat(Repeat::Infinite)?;
     // Rounding the times and not the delays keeps the length right.
-    let time = |frame: u32| (u64::from(frame) * 200 / u64::from(reel.frames_a_second)).div_ceil(2);
-    for number in 0..reel.frames {
-        let (palette, buffer) = index(reel.look, &next()?)?;
+    let time = |frame: u32| (u64::from(frame) * 200 / u64::from(frames.a_second)).div_ceil(2);
+    for number in 0..frames.count {
+        let (palette, buffer) = index(frames.look, &(frames.next)()?)?;
         encoder.write_frame(&Frame {
             width,
             height,

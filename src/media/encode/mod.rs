@@ -1,7 +1,9 @@
 //! Pictures and films. Frames are asked for one at a time, so memory does not grow with length.
 
+mod frames;
 mod gif;
 mod indexed;
+mod medium;
 mod png;
 mod video;
 
@@ -12,52 +14,13 @@ use std::path::Path;
 use anyhow::{Context as _, ensure};
 use image::codecs::jpeg::JpegEncoder;
 
+use self::frames::{Frames, NextFrame, over_black};
+pub use self::medium::Medium;
 use crate::formats::save_atomically;
 use crate::picture::{Image, Size};
 use crate::render::Look;
 
 const JPEG_QUALITY: u8 = 92;
-
-/// Makes the next frame. An error, such as being cancelled, leaves the old file as it was.
-type NextFrame<'a> = &'a mut dyn FnMut() -> anyhow::Result<Image>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Medium {
-    Png,
-    Jpeg,
-    Gif,
-    Apng,
-    Mp4,
-    WebM,
-}
-
-impl Medium {
-    pub const ALL: [Self; 6] = [Self::Png, Self::Jpeg, Self::Gif, Self::Apng, Self::Mp4, Self::WebM];
-
-    pub fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Png => &["png"],
-            Self::Jpeg => &["jpg", "jpeg"],
-            Self::Gif => &["gif"],
-            Self::Apng => &["apng"],
-            Self::Mp4 => &["mp4"],
-            Self::WebM => &["webm"],
-        }
-    }
-
-    pub fn of(path: &Path) -> anyhow::Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        Self::ALL.into_iter().find(|medium| medium.extensions().contains(&&*extension)).with_context(|| {
-            let known = Self::ALL.map(|medium| medium.extensions()[0]).join(", .");
-            format!("cannot tell what kind of picture {} should be; end its name in .{known}", path.display())
-        })
-    }
-
-    /// Whether it is meant for more than one frame.
-    pub fn is_film(self) -> bool {
-        !matches!(self, Self::Png | Self::Jpeg)
-    }
-}
 
 /// What is known of a picture or a film before its frames are.
 pub struct Reel<'a> {
@@ -88,15 +51,22 @@ impl Reel<'_> {
 
     pub fn save(&self, path: &Path, next: NextFrame<'_>) -> anyhow::Result<()> {
         let medium = self.check(path)?;
+        let frames = Frames {
+            size: self.size,
+            count: self.frames,
+            a_second: self.frames_a_second,
+            look: self.look,
+            next,
+        };
         // A film takes long, and a file with no name leaves nothing behind if the program is killed meanwhile.
-        let mut encode = || -> anyhow::Result<File> {
+        let encode = || -> anyhow::Result<File> {
             let folder = std::path::absolute(path)?.with_file_name("");
             let mut out = BufWriter::new(tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?);
             match medium {
-                Medium::Png | Medium::Apng => png::write(self, &mut out, next)?,
-                Medium::Jpeg => write_jpeg(&next()?, &mut out)?,
-                Medium::Gif => gif::write(self, &mut out, next)?,
-                Medium::Mp4 | Medium::WebM => video::write(self, medium, &mut out, next)?,
+                Medium::Png | Medium::Apng => png::write(frames, &self.notes, &mut out)?,
+                Medium::Jpeg => write_jpeg(&(frames.next)()?, &mut out)?,
+                Medium::Gif => gif::write(frames, &mut out)?,
+                Medium::Mp4 | Medium::WebM => video::write(frames, medium, &mut out)?,
             }
             out.rewind()?;
             Ok(out.into_inner()?)
@@ -109,14 +79,4 @@ impl Reel<'_> {
 fn write_jpeg(picture: &Image, out: &mut dyn Write) -> anyhow::Result<()> {
     let ([width, height], mut encoder) = (picture.size, JpegEncoder::new_with_quality(out, JPEG_QUALITY));
     Ok(encoder.encode(&over_black(picture), width, height, image::ExtendedColorType::Rgb8)?)
-}
-
-/// Red, green and blue, as the window shows them.
-fn over_black(picture: &Image) -> Vec<u8> {
-    let shown = |channel: u8, alpha: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
-    let pixels = picture
-        .pixels
-        .iter()
-        .map(|&[red, green, blue, alpha]| [red, green, blue].map(|channel| shown(channel, alpha)));
-    pixels.collect::<Vec<_>>().into_flattened()
 }

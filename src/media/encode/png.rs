@@ -6,18 +6,18 @@ use std::io::Write;
 use anyhow::Context as _;
 use png::{BitDepth, ColorType, Encoder};
 
+use super::frames::{Frames, over_black};
 use super::indexed::indices;
-use super::{NextFrame, Reel, over_black};
 use crate::media::look_file;
 use crate::picture::{Image, Palette, Rgba};
 
 /// Only photos are translucent, and they have one frame, so the first frame decides how all are stored.
-pub fn write(reel: &Reel<'_>, out: &mut dyn Write, next: NextFrame<'_>) -> anyhow::Result<()> {
-    let mut frame = next()?;
+pub fn write(frames: Frames<'_, '_>, notes: &[(&str, String)], out: &mut dyn Write) -> anyhow::Result<()> {
+    let mut frame = (frames.next)()?;
     let is_opaque = frame.pixels.iter().all(|pixel| pixel[3] == u8::MAX);
-    let table = reel.look.palette.on.then(|| table(&reel.look.palette.colours, &frame)).flatten();
+    let table = frames.look.palette.on.then(|| table(&frames.look.palette.colours, &frame)).flatten();
 
-    let mut encoder = Encoder::new(out, reel.size[0], reel.size[1]);
+    let mut encoder = Encoder::new(out, frames.size[0], frames.size[1]);
     encoder.set_depth(BitDepth::Eight);
     encoder.set_color(if table.is_some() {
         ColorType::Indexed
@@ -33,25 +33,25 @@ pub fn write(reel: &Reel<'_>, out: &mut dyn Write, next: NextFrame<'_>) -> anyho
             encoder.set_trns(table.iter().map(|entry| entry[3]).collect::<Vec<u8>>());
         }
     }
-    if reel.frames > 1 {
-        encoder.set_animated(reel.frames, 0)?;
-        encoder.set_frame_delay(1, reel.frames_a_second)?;
+    if frames.count > 1 {
+        encoder.set_animated(frames.count, 0)?;
+        encoder.set_frame_delay(1, frames.a_second)?;
     }
-    let ours = [("Software", env!("CARGO_PKG_NAME").to_owned()), ("Look", look_file::text_of(reel.look)?)];
-    for (keyword, text) in reel.notes.iter().cloned().chain(ours) {
+    let ours = [("Software", env!("CARGO_PKG_NAME").to_owned()), ("Look", look_file::text_of(frames.look)?)];
+    for (keyword, text) in notes.iter().cloned().chain(ours) {
         encoder.add_itxt_chunk(keyword.to_owned(), text)?;
     }
 
     let mut writer = encoder.write_header()?;
-    for number in 1..=reel.frames {
+    for number in 1..=frames.count {
         match &table {
             Some(table) => writer
                 .write_image_data(&indices(&frame.pixels, table).context("a colour is not in the palette")?),
             None if is_opaque => writer.write_image_data(&over_black(&frame)),
             None => writer.write_image_data(frame.pixels.as_flattened()),
         }?;
-        if number < reel.frames {
-            frame = next()?;
+        if number < frames.count {
+            frame = (frames.next)()?;
         }
     }
     Ok(writer.finish()?)

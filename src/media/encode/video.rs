@@ -6,7 +6,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context as _, anyhow, bail};
 
-use super::{Medium, NextFrame, Reel, over_black};
+use super::Medium;
+use super::frames::{Frames, over_black};
 use crate::formats::scratch;
 
 /// Players need even sides, and assume BT.709 unless they are told.
@@ -15,16 +16,11 @@ const COMMON: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=b
 const MP4: &str = "-c:v libx264 -crf 16 -movflags +faststart -f mp4";
 const WEBM: &str = "-c:v libvpx-vp9 -crf 22 -b:v 0 -cpu-used 4 -row-mt 1 -f webm";
 
-pub fn write(
-    reel: &Reel<'_>,
-    medium: Medium,
-    out: &mut dyn Write,
-    next: NextFrame<'_>,
-) -> anyhow::Result<()> {
+pub fn write(frames: Frames<'_, '_>, medium: Medium, out: &mut dyn Write) -> anyhow::Result<()> {
     // ffmpeg goes back to finish its headers, so it needs a file and not a pipe.
     let folder = scratch::listed(tempfile::tempdir)?;
     let (film, log) = (folder.path().join("film"), folder.path().join("log"));
-    let ([width, height], rate) = (reel.size, reel.frames_a_second);
+    let ([width, height], rate) = (frames.size, frames.a_second);
     let input = format!("-loglevel error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {rate} -i pipe:0");
     let options = [input.as_str(), COMMON, if medium == Medium::Mp4 { MP4 } else { WEBM }];
     let mut ffmpeg = Command::new("ffmpeg")
@@ -42,8 +38,8 @@ pub fn write(
         })?;
 
     let (mut pipe, mut fed) = (ffmpeg.stdin.take().context("ffmpeg has no input")?, Ok(()));
-    for _ in 0..reel.frames {
-        let frame = next().inspect_err(|_| drop(ffmpeg.kill().and_then(|()| ffmpeg.wait())))?;
+    for _ in 0..frames.count {
+        let frame = (frames.next)().inspect_err(|_| drop(ffmpeg.kill().and_then(|()| ffmpeg.wait())))?;
         fed = pipe.write_all(&over_black(&frame));
         if fed.is_err() {
             break;

@@ -2,8 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::BAND;
-use super::pixels::{gather_pairs, with_alpha, word, words};
+use super::pixels::{BAND, blend, gather_pairs, with_alpha, word, words};
 use crate::picture::{Rgba, pixel_count};
 use crate::render::drawing::{DYING, Drawing, INKS, LINES, SHADES, TRAILS, Tap};
 
@@ -170,14 +169,4 @@ vectorised! {
             *pixel = blend(word(*pixel), ink, strength).to_le_bytes();
         }
     }
-}
-
-/// `share` is out of 256. Two channels are blended in each multiplication.
-#[inline(always)]
-pub fn blend(from: u32, to: u32, share: u32) -> u32 {
-    const EVEN: u32 = 0x00ff_00ff;
-    const HALF: u32 = 0x0080_0080;
-    let even = (from & EVEN) * (256 - share) + (to & EVEN) * share + HALF;
-    let odd = (from >> 8 & EVEN) * (256 - share) + (to >> 8 & EVEN) * share + HALF;
-    even >> 8 & EVEN | odd & !EVEN
 }

@@ -2,8 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::BAND;
-use super::pixels::byte;
+use super::pixels::{BAND, byte};
 use crate::picture::{Rgba, Size, pixel_count};
 use crate::render::stages::{GLOW_REACH, GlowPlan};
 

@@ -2,9 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::BAND;
-use super::conways::blend;
-use super::pixels::word;
+use super::pixels::{BAND, blend, word};
 use crate::picture::Rgba;
 use crate::render::drawing::{Drawing, LINES, Line};
 use crate::render::hexagons::{FRACTION_BITS, Hexagons, ONE};

@@ -40,14 +40,12 @@ mod warp;
 use rayon::prelude::*;
 
 pub use self::palette::diffuse;
+use self::pixels::BAND;
 pub use self::warp::source_point;
 use super::drawing::Drawing;
 use super::mapping::Mapping;
 use super::stages::{Colouring, GlowPlan};
 use crate::picture::{Rgba, Size, pixel_count};
-
-/// The rows in a thread's share of work. Even, because rows are resampled in pairs.
-const BAND: usize = 16;
 
 #[derive(Default)]
 pub struct Runner {

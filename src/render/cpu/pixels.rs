@@ -2,6 +2,8 @@
 
 use crate::picture::{Rgba, saturate, thresholds};
 
+/// The rows in a thread's share of work. Even, because rows are resampled in pairs.
+pub const BAND: usize = 16;
 /// The pixels that are worked on together: one row of a dither's tile.
 pub const BATCH: usize = thresholds::SIDE;
 pub type Lanes = [f32; BATCH];
@@ -87,4 +89,14 @@ pub fn with_alpha(word: u32, other: u32) -> Rgba {
 #[inline(always)]
 pub fn byte(value: f32) -> u32 {
     saturate::small_index(value, 255.0)
+}
+
+/// `share` is out of 256. Two channels are blended in each multiplication.
+#[inline(always)]
+pub fn blend(from: u32, to: u32, share: u32) -> u32 {
+    const EVEN: u32 = 0x00ff_00ff;
+    const HALF: u32 = 0x0080_0080;
+    let even = (from & EVEN) * (256 - share) + (to & EVEN) * share + HALF;
+    let odd = (from >> 8 & EVEN) * (256 - share) + (to >> 8 & EVEN) * share + HALF;
+    even >> 8 & EVEN | odd & !EVEN
 }

@@ -34,7 +34,7 @@ pub struct Kernels {
 impl Kernels {
     pub fn new(compute: &Compute) -> cl::Result<Self> {
         let program = compute.program(&source(&[]))?;
-        let kernel = |name| program.kernel(compute, name);
+        let kernel = |name| Kernel::new(compute, &program, name);
         Ok(Self {
             remember: kernel("remember")?,
             draw: kernel("draw")?,

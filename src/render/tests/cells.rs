@@ -2,7 +2,7 @@
 
 use super::{at, draw, gap, look, native};
 use crate::picture::{Colour, Place, Viewport};
-use crate::render::{Chain, Choice as _, Lens, Look, Shape, Subject, Theme};
+use crate::render::{Chain, Choice as _, Lens, Look, Shape, Subject, Theme, dials};
 
 on_both!(
     cells_are_crisp_and_every_pixel_of_a_wide_picture_is_drawn,
@@ -141,7 +141,7 @@ fn every_built_in_look_draws_at_extremes_of_size_and_zoom() {
     for ((name, look), subject) in
         Look::built_in().flat_map(|look| subjects.map(|subject| (look.clone(), subject)))
     {
-        assert_eq!(look.check(), Ok(()), "{name}");
+        assert_eq!(dials::check_ranges(&look), Ok(()), "{name}");
         let mut chain = native();
         for (size, zoom) in [
             ([1, 1], Viewport::CLOSEST_ZOOM),

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::{gap, look, photo};
-use crate::cl::{Buffer, Compute};
+use crate::cl::{Buffer, Compute, Kernel};
 use crate::picture::{Colour, Curve, Image, Rgba, saturate};
 use crate::render::mapping::{Mapping, parameters};
 use crate::render::opencl::program;
@@ -57,7 +57,7 @@ fn on_device(expression: &str, parameters: [f32; 4], inputs: &[[f32; 4]]) -> Vec
     let program = compute.program(&program::source(&[PROBE]).define("EXPRESSION", expression)).unwrap();
     let (mut values, size) = (Buffer::new(&compute, 1).unwrap(), [inputs.len() as u32, 1]);
     values.write(inputs).unwrap();
-    program.kernel(&compute, "probe").unwrap().cover(size, &[&values, &size, &parameters]).unwrap();
+    Kernel::new(&compute, &program, "probe").unwrap().cover(size, &[&values, &size, &parameters]).unwrap();
     values.read(inputs.len()).unwrap()
 }
 

@@ -102,7 +102,7 @@ impl Darkroom {
         }
         self.is_stale = false;
         let has_cells = matches!(self.specimen, Some((PreviewSource::Cells(_), _)));
-        let new = match chain.preview_source()? {
+        let new = match PreviewSource::last_drawn_by(chain)? {
             None if !has_cells => stock_specimen()?,
             new => new,
         };
@@ -128,5 +128,5 @@ fn stock_specimen() -> Result<Option<PreviewSource>> {
         universe.advance(1, &Cancel::default())?;
         chain.remember(&look, &lens, universe.survey(lens.blocks())?, true)?;
     }
-    chain.preview_source()
+    PreviewSource::last_drawn_by(&mut chain)
 }

@@ -36,7 +36,7 @@ fn a_curve_point_is_added_dragged_up_to_its_neighbour_and_removed() {
         Modifiers::NONE,
     );
     assert_eq!(user.interface().look.tone.curve.points[1], [100.0 - Curve::CLOSEST_POINTS, 100.0]);
-    assert_eq!(user.interface().look.check(), Ok(()));
+    assert_eq!(crate::render::dials::check_ranges(&user.interface().look), Ok(()));
     user.0.get_by_label("Curve point 2").click_secondary();
     user.wait();
     assert_eq!(user.interface().look.tone.curve.points.len(), 2);

@@ -4,8 +4,8 @@ use std::fmt::Write as _;
 
 use crate::cl::{Device, ProgramSource};
 use crate::engine::circuit::{self, Gate, INPUTS, PAIR_INPUTS};
+use crate::engine::opencl::chunks::CHUNKS_SOURCE;
 use crate::engine::opencl::gates::{self, Form};
-use crate::engine::opencl::grid::CHUNKS_SOURCE;
 use crate::life::LifeLike;
 
 /// The rows in a work-item, for each tile kernel.

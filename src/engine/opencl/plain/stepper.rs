@@ -130,7 +130,7 @@ impl Kernels {
         let program = compute.program(&program::source(transition, walled, form, strip_depth))?;
         let tiles: Vec<Kernel> = TILE_ROWS
             .iter()
-            .map(|rows| program.kernel(compute, &format!("step_tiles_{rows}")))
+            .map(|rows| Kernel::new(compute, &program, &format!("step_tiles_{rows}")))
             .collect::<cl::Result<_>>()?;
         let planner = Planner {
             device: compute.device,
@@ -138,7 +138,7 @@ impl Kernels {
             strip_depth,
             largest_groups: std::array::from_fn(|index| tiles[index].largest_group),
         };
-        let strips = strip_depth.map(|_| program.kernel(compute, "step_strips")).transpose()?;
+        let strips = strip_depth.map(|_| Kernel::new(compute, &program, "step_strips")).transpose()?;
         Ok(Self { planner, tiles, strips })
     }
 

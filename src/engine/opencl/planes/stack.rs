@@ -1,7 +1,8 @@
 //! The grids of all planes, and the host's side of `kernels/planes.cl`.
 
 use crate::cl::{Argument, Buffer, Compute, Kernel, LocalBytes, ProgramSource};
-use crate::engine::opencl::grid::{CHUNK, CHUNKS_SOURCE, Cells, Grid};
+use crate::engine::opencl::chunks::{CHUNK, CHUNKS_SOURCE};
+use crate::engine::opencl::grid::{Cells, Grid};
 use crate::engine::opencl::window::Movable;
 use crate::engine::{Error, Result};
 use crate::life::{Rect, Rule, State, Topology};
@@ -53,9 +54,9 @@ impl Stack {
             compute: compute.clone(),
             topology: rule.topology,
             grids: (0..planes).map(|_| Grid::new(compute, area, false)).collect::<Result<_>>()?,
-            join_edges: program.kernel(compute, "join_edges")?,
-            find_live: program.kernel(compute, "find_live")?,
-            survey: program.kernel(compute, "survey_fading")?,
+            join_edges: Kernel::new(compute, &program, "join_edges")?,
+            find_live: Kernel::new(compute, &program, "find_live")?,
+            survey: Kernel::new(compute, &program, "survey_fading")?,
             live: Buffer::new(compute, 0)?,
             coverage: Buffer::new(compute, 0)?,
         })

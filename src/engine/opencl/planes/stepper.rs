@@ -46,7 +46,7 @@ impl Stepper {
             let source = source
                 .define("AGE_BITS", rule.transition.age_bits())
                 .define("LAST_AGE", rule.transition.states() - 2);
-            compute.program(&source)?.kernel(&compute, name)
+            Kernel::new(&compute, &compute.program(&source)?, name)
         });
     }
 

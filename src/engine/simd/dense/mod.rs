@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use self::pass::{BAND_ROWS, Band, DEPTH, Layout};
 use super::tally::{by_rows, settle, tally};
+use super::tile_parts::tile_row;
 use super::transition::{Life, Table, Transition};
 use super::{InstructionSet, check_room};
 use crate::engine::{Cancel, Engine, Kind, Result, area_of, in_passes, tiles_covering};
@@ -162,7 +163,7 @@ impl Engine for Dense {
                 Edit::Cells(cells, blend) => {
                     for (corner, tile) in cells.tiles() {
                         let area = Rect::new(corner.x, corner.y, TILE, TILE);
-                        self.modify(area, |at, old| blend.apply(old, super::tile_row(tile, corner, at)));
+                        self.modify(area, |at, old| blend.apply(old, tile_row(tile, corner, at)));
                     }
                 }
             }

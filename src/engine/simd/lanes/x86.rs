@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Job, Lanes, Line, shifted_apart};
+use super::vector::{Job, Lanes, Line, shifted_apart};
 
 #[target_feature(enable = "avx512f,avx512vbmi2")]
 pub fn with_funnel_shifts(job: impl Job) {

@@ -12,6 +12,7 @@ mod survey;
 
 use rayon::prelude::*;
 
+use super::tile_parts::mask;
 use super::{InstructionSet, check_room};
 use crate::engine::{Cancel, Engine, Kind, Result, in_passes};
 use crate::frame::Coverage;
@@ -110,14 +111,6 @@ fn filled<'a>(planes: impl Iterator<Item = &'a Tile>) -> Tile {
 fn live<'a>(cells: &Tile, ages: impl Iterator<Item = &'a Tile>) -> Tile {
     let dying = filled(ages);
     std::array::from_fn(|row| cells[row] & !dying[row])
-}
-
-/// The part of `area` in the tile whose top-left cell is `at`.
-fn mask(area: Rect, at: Point) -> Tile {
-    let columns = bit_span(area.left - at.x, area.right - at.x);
-    std::array::from_fn(
-        |row| if (area.top..area.bottom).contains(&(at.y + row as i64)) { columns } else { 0 },
-    )
 }
 
 impl Engine for Patches {

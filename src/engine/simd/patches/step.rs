@@ -4,11 +4,11 @@ use bytemuck::{cast, cast_ref, cast_slice, cast_slice_mut};
 
 use super::larger::Counter;
 use super::layout::Layout;
-use super::mask;
 use super::near::{Circuit, TILE_LINES, load};
 use super::store::{Store, Task};
 use crate::engine::simd::lanes::{Job, Lanes, Line};
 use crate::engine::simd::memory::prefetch_for_later;
+use crate::engine::simd::tile_parts::mask;
 use crate::life::{Point, Rect, Tile, Transition, bit_span};
 
 type Plane = [Line; TILE_LINES];

@@ -4,8 +4,8 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Piece};
-use super::mask;
 use crate::engine::simd::lanes::Line;
+use crate::engine::simd::tile_parts::mask;
 use crate::life::{Point, Rect, TILE, Tile};
 
 /// After an edit, a patch's older generation says nothing about its future until both are stepped anew.

@@ -4,8 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Near, Neighbourhood};
+use crate::life::rule::states::read_states;
 use crate::life::rule::table::{Arrangement, CENTRE, Table};
-use crate::life::rule::{hensel, map, read_states};
+use crate::life::rule::{hensel, map};
 
 impl Neighbourhood {
     fn suffix(self) -> &'static str {

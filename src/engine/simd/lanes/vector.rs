@@ -1,0 +1,162 @@
+//! What a vector of eight 64-bit lanes can do, and the form of it that runs on any processor.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::engine::circuit::{MAJORITY, SELECT, XOR};
+
+/// A vector at rest, on a cache line of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Line(pub [u64; 8]);
+
+pub trait Lanes:
+    Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    /// Shifts each lane by itself.
+    fn shl(self, bits: i32) -> Self;
+    fn shr(self, bits: i32) -> Self;
+    /// Each lane takes the one before it, around the ring.
+    fn previous_lanes(self) -> Self;
+    fn next_lanes(self) -> Self;
+
+    /// Of 512 cells in a row, each one's left and right neighbour. The ends are not to be trusted.
+    #[inline(always)]
+    fn neighbours(self) -> [Self; 2] {
+        shifted_apart(self)
+    }
+
+    /// Adds the difference of two vectors, with all three taken as sixteen 32-bit counts that wrap around.
+    #[inline(always)]
+    fn plus_difference(self, added: Self, subtracted: Self) -> Self {
+        let [mut counts, added, subtracted] = [self, added, subtracted].map(bytemuck::cast::<_, [u32; 16]>);
+        for lane in 0..16 {
+            counts[lane] = counts[lane].wrapping_add(added[lane]).wrapping_sub(subtracted[lane]);
+        }
+        bytemuck::cast(counts)
+    }
+
+    /// A bit for each of those counts that lies from `least` to `most`. All are below 2^31.
+    #[inline(always)]
+    fn counts_within(self, least: u32, most: u32) -> u16 {
+        let counts = bytemuck::cast::<_, [u32; 16]>(self);
+        (0..16).fold(0, |bits, lane| bits | u16::from((least..=most).contains(&counts[lane])) << lane)
+    }
+
+    /// A three-input gate. Without an instruction for that, the commonest are spelled out.
+    #[inline(always)]
+    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        match TABLE as u8 {
+            XOR => a ^ b ^ c,
+            MAJORITY => a & b | c & (a ^ b),
+            SELECT => c ^ a & (b ^ c),
+            0x17 => !(a & b | c & (a ^ b)),
+            0x8e => b & c | !a & (b ^ c),
+            0x29 => !(c ^ (a | b) | a & b),
+            0xc8 => b & (a | c),
+            _ => {
+                let (clear, set) = (of_two(TABLE & 15, b, c), of_two(TABLE >> 4 ^ TABLE & 15, b, c));
+                clear ^ a & set
+            }
+        }
+    }
+
+    /// A lane from each word.
+    #[inline(always)]
+    fn widen([a, b]: [[u32; 4]; 2]) -> Self {
+        Self::load(&Line::each(|lane| if lane < 4 { a[lane] } else { b[lane - 4] }.into()))
+    }
+
+    #[inline(always)]
+    fn load(line: &Line) -> Self {
+        bytemuck::cast(*line)
+    }
+
+    #[inline(always)]
+    fn line(self) -> Line {
+        bytemuck::cast(self)
+    }
+}
+
+#[inline(always)]
+pub fn shifted_apart<V: Lanes>(cells: V) -> [V; 2] {
+    [cells.shl(1) | cells.previous_lanes().shr(63), cells.shr(1) | cells.next_lanes().shl(63)]
+}
+
+/// A two-input gate as a sum of products, most of which a constant table removes.
+#[inline(always)]
+fn of_two<V: Lanes>(table: i32, b: V, c: V) -> V {
+    let term = |entries: i32, product: V| {
+        if (table & entries).count_ones() % 2 == 1 { product } else { V::zeroed() }
+    };
+    term(0b0001, !V::zeroed()) ^ term(0b0011, c) ^ term(0b0101, b) ^ term(0b1111, b & c)
+}
+
+/// Work that is compiled once for each instruction set. Everything that it calls with vectors must
+/// be `#[inline(always)]`, or it is compiled without those instructions.
+pub trait Job {
+    fn run<V: Lanes>(self);
+}
+
+/// The logic operators of a vector type.
+macro_rules! logic {
+    ([$($generics:tt)*] $vector:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {
+        logic!(@one [$($generics)*] $vector, BitAnd, bitand, $a, $b, $and);
+        logic!(@one [$($generics)*] $vector, BitOr, bitor, $a, $b, $or);
+        logic!(@one [$($generics)*] $vector, BitXor, bitxor, $a, $b, $xor);
+        impl<$($generics)*> Not for $vector {
+            type Output = Self;
+            #[inline(always)]
+            fn not(self) -> Self {
+                self ^ Self::load(&Line([u64::MAX; 8]))
+            }
+        }
+    };
+    (@one [$($generics:tt)*] $vector:ty, $operator:ident, $method:ident, $a:ident, $b:ident, $body:expr) => {
+        impl<$($generics)*> $operator for $vector {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, $b: Self) -> Self {
+                let $a = self;
+                $body
+            }
+        }
+    };
+}
+
+impl Line {
+    #[inline(always)]
+    fn each(lane: impl Fn(usize) -> u64) -> Self {
+        Self([lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)])
+    }
+}
+
+logic!(
+    [] Line,
+    |a, b| Line::each(|i| a.0[i] & b.0[i]),
+    Line::each(|i| a.0[i] | b.0[i]),
+    Line::each(|i| a.0[i] ^ b.0[i])
+);
+
+impl Lanes for Line {
+    #[inline(always)]
+    fn shl(self, bits: i32) -> Self {
+        Self::each(|i| self.0[i] << bits)
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: i32) -> Self {
+        Self::each(|i| self.0[i] >> bits)
+    }
+
+    #[inline(always)]
+    fn previous_lanes(self) -> Self {
+        Self::each(|i| self.0[(i + 7) % 8])
+    }
+
+    #[inline(always)]
+    fn next_lanes(self) -> Self {
+        Self::each(|i| self.0[(i + 1) % 8])
+    }
+}

@@ -1,0 +1,17 @@
+//! Rows and rectangles out of a tile.
+
+use crate::life::{Point, Rect, Tile, bit_span};
+
+/// The 64 cells from `at` on, out of a tile that holds that row.
+pub fn tile_row(tile: &Tile, corner: Point, at: Point) -> u64 {
+    let (row, shift) = (tile[(at.y - corner.y) as usize], corner.x - at.x);
+    if shift >= 0 { row.unbounded_shl(shift as u32) } else { row.unbounded_shr(-shift as u32) }
+}
+
+/// The part of `area` in the tile whose top-left cell is `at`.
+pub fn mask(area: Rect, at: Point) -> Tile {
+    let columns = bit_span(area.left - at.x, area.right - at.x);
+    std::array::from_fn(
+        |row| if (area.top..area.bottom).contains(&(at.y + row as i64)) { columns } else { 0 },
+    )
+}
