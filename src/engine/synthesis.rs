@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::circuit::{Gate, MAJORITY, XOR};
-use crate::life::table::Table;
+use crate::life::table::TruthTable;
 
 /// The inputs are these for the rows above, through and below a cell. `ones` and `twos` add the other three.
 pub const ROW_SIGNALS: [&str; 5] = ["west", "cell", "east", "ones", "twos"];
@@ -31,8 +31,8 @@ const EFFORT: usize = 4_000_000;
 const MOST_ORDERS: usize = 60;
 
 /// The last gate is the result. The table's first entry must be dead, and so is every gate's.
-pub fn circuit(table: Table) -> Arc<[Gate]> {
-    static KNOWN: LazyLock<Mutex<FxHashMap<Table, Arc<[Gate]>>>> = LazyLock::new(Mutex::default);
+pub fn circuit(table: TruthTable) -> Arc<[Gate]> {
+    static KNOWN: LazyLock<Mutex<FxHashMap<TruthTable, Arc<[Gate]>>>> = LazyLock::new(Mutex::default);
     let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
     let found = known().get(&table).cloned();
     found.unwrap_or_else(|| {
@@ -42,7 +42,7 @@ pub fn circuit(table: Table) -> Arc<[Gate]> {
     })
 }
 
-fn search(table: Table) -> Vec<Gate> {
+fn search(table: TruthTable) -> Vec<Gate> {
     let (mut builder, mut random) = (Builder::new(), fastrand::Rng::with_seed(1));
     let [counted, uncounted] = FIRST_ORDERS.map(|order| (builder.build(table, &order), order));
     let (mut best, mut order) = if counted.0.len() <= uncounted.0.len() { counted } else { uncounted };
@@ -63,12 +63,12 @@ fn search(table: Table) -> Vec<Gate> {
 /// Arrangements that must be told apart. The rest do not matter.
 #[derive(Clone, Copy)]
 struct Part {
-    live: Table,
-    dead: Table,
+    live: TruthTable,
+    dead: TruthTable,
 }
 
 impl Part {
-    fn split(self, signal: Table) -> [Self; 2] {
+    fn split(self, signal: TruthTable) -> [Self; 2] {
         [!signal, signal].map(|side| Self { live: self.live & side, dead: self.dead & side })
     }
 
@@ -76,7 +76,7 @@ impl Part {
         !self.live.is_empty() && !self.dead.is_empty()
     }
 
-    fn is_told_by(&self, signal: &Table) -> bool {
+    fn is_told_by(&self, signal: &TruthTable) -> bool {
         let agrees = |flip: u64| {
             (0..8).all(|word| {
                 let signal = signal.0[word] ^ flip;
@@ -88,7 +88,7 @@ impl Part {
 }
 
 struct Builder {
-    signals: Vec<Table>,
+    signals: Vec<TruthTable>,
     gates: Vec<Gate>,
     gates_tried: usize,
 }
@@ -96,7 +96,7 @@ struct Builder {
 impl Builder {
     fn new() -> Self {
         let input = |index: usize| {
-            Table::from_fn(|cells| {
+            TruthTable::from_fn(|cells| {
                 let row = cells >> (6 - 3 * (index / ROW_SIGNALS.len())) & 7;
                 let sum = row.count_ones() as u16;
                 [row >> 2, row >> 1, row, sum, sum >> 1][index % ROW_SIGNALS.len()] & 1 == 1
@@ -110,7 +110,7 @@ impl Builder {
         builder
     }
 
-    fn build(&mut self, table: Table, order: &[usize]) -> Vec<Gate> {
+    fn build(&mut self, table: TruthTable, order: &[usize]) -> Vec<Gate> {
         self.gates.truncate(COUNTER.len());
         self.signals.truncate(INPUTS + COUNTER.len());
         let whole = Part { live: table, dead: !table };
@@ -173,13 +173,14 @@ impl Builder {
         self.signals.len() - 1
     }
 
-    fn output(&self, gate: Gate) -> Table {
+    fn output(&self, gate: Gate) -> TruthTable {
         let side = |input: usize, entry: u8| {
             let signal = self.signals[gate.inputs[input]];
             if entry >> (2 - input) & 1 == 1 { signal } else { !signal }
         };
         let entries = (0..8).filter(|entry| gate.table >> entry & 1 == 1);
-        entries.fold(Table::default(), |all, entry| all | side(0, entry) & side(1, entry) & side(2, entry))
+        entries
+            .fold(TruthTable::default(), |all, entry| all | side(0, entry) & side(1, entry) & side(2, entry))
     }
 }
 
@@ -208,9 +209,9 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(9);
         let presets = Preset::all().filter_map(|preset| Some(preset.transition().near()?.stored_tables()[0]));
         let odd_ones = [
-            Table::default(),
-            Table::from_fn(|cells| cells & 16 != 0),
-            Table([0; 8].map(|_| random.u64(..) & !1)),
+            TruthTable::default(),
+            TruthTable::from_fn(|cells| cells & 16 != 0),
+            TruthTable([0; 8].map(|_| random.u64(..) & !1)),
         ];
         for table in presets.chain(odd_ones) {
             let mut builder = Builder::new();

@@ -13,16 +13,16 @@ use crate::frame::{Coverage, Frame};
 use crate::picture::{Blocks, Image, Rgba, Size, pixel_count};
 
 pub struct Chain {
-    runner: Runner,
-    /// The blocks whose ages and trails the runner holds.
+    renderer: Renderer,
+    /// The blocks whose ages and trails the renderer holds.
     remembered: Blocks,
     planner: Planner,
     reductions: Reductions,
 }
 
-enum Runner {
-    Native(cpu::Runner),
-    OpenCl(Box<opencl::Runner>),
+enum Renderer {
+    Native(cpu::NativeRenderer),
+    OpenCl(Box<opencl::DeviceRenderer>),
 }
 
 impl Chain {
@@ -32,19 +32,19 @@ impl Chain {
 
     /// Without a device, the chain is native.
     pub fn new(compute: Option<&Compute>) -> anyhow::Result<Self> {
-        let runner = compute.map(opencl::Runner::new).transpose()?;
-        Ok(runner.map_or_else(Self::native, |runner| Self {
-            runner: Runner::OpenCl(Box::new(runner)),
+        let renderer = compute.map(opencl::DeviceRenderer::new).transpose()?;
+        Ok(renderer.map_or_else(Self::native, |renderer| Self {
+            renderer: Renderer::OpenCl(Box::new(renderer)),
             ..Self::native()
         }))
     }
 
     /// A native chain that already holds these memories.
     pub(super) fn remembering(blocks: Blocks, memories: Vec<u32>) -> Self {
-        let mut runner = cpu::Runner::default();
-        *runner.memory() = memories;
+        let mut renderer = cpu::NativeRenderer::default();
+        *renderer.memory() = memories;
         Self {
-            runner: Runner::Native(runner),
+            renderer: Renderer::Native(renderer),
             remembered: blocks,
             planner: Planner::default(),
             reductions: Reductions::default(),
@@ -62,10 +62,10 @@ impl Chain {
         let rows = height.min(most_rows);
         let start = (height - rows) / 2 * width;
         let length = rows * width;
-        let memories = match &mut self.runner {
+        let memories = match &mut self.renderer {
             _ if length == 0 => Vec::new(),
-            Runner::Native(runner) => runner.memory()[start..][..length].to_vec(),
-            Runner::OpenCl(runner) => runner.read_memory(start, length)?,
+            Renderer::Native(renderer) => renderer.memory()[start..][..length].to_vec(),
+            Renderer::OpenCl(renderer) => renderer.read_memory(start, length)?,
         };
         Ok((self.remembered, memories))
     }
@@ -79,9 +79,9 @@ impl Chain {
         stepped: bool,
     ) -> anyhow::Result<()> {
         let drawing = self.plan(look, lens, &coverage, stepped)?;
-        match &mut self.runner {
-            Runner::Native(runner) => runner.remember(&coverage.into_host()?, &drawing),
-            Runner::OpenCl(runner) => runner.remember(&coverage.values, &drawing)?,
+        match &mut self.renderer {
+            Renderer::Native(renderer) => renderer.remember(&coverage.into_host()?, &drawing),
+            Renderer::OpenCl(renderer) => renderer.remember(&coverage.values, &drawing)?,
         }
         self.remembered = lens.blocks();
         Ok(())
@@ -103,8 +103,8 @@ impl Chain {
     /// Pretends that the device holds no larger image.
     #[cfg(test)]
     pub(super) fn limit_images(&mut self, side: u32) {
-        if let Runner::OpenCl(runner) = &mut self.runner {
-            runner.longest_side = side;
+        if let Renderer::OpenCl(renderer) = &mut self.renderer {
+            renderer.longest_side = side;
         }
     }
 
@@ -128,15 +128,15 @@ impl Chain {
         let drawing = self.plan(look, lens, &coverage, stepped)?;
         let (glow, colouring) = (GlowPlan::new(look, lens), Colouring::new(look));
         let warp = lens.mapping.as_ref().map(|mapping| (mapping, lens.size));
-        match &mut self.runner {
-            Runner::Native(runner) => {
+        match &mut self.renderer {
+            Renderer::Native(renderer) => {
                 let coverage = coverage.into_host()?;
                 edit(frame, lens.size, |pixels| {
-                    runner.draw_cells(&coverage, &drawing, glow.as_ref(), warp, &colouring, pixels);
+                    renderer.draw_cells(&coverage, &drawing, glow.as_ref(), warp, &colouring, pixels);
                 })?;
             }
-            Runner::OpenCl(runner) => {
-                runner.draw_cells(coverage.values, &drawing, glow.as_ref(), warp, &colouring, frame)?;
+            Renderer::OpenCl(renderer) => {
+                renderer.draw_cells(coverage.values, &drawing, glow.as_ref(), warp, &colouring, frame)?;
             }
         }
         self.remembered = lens.blocks();
@@ -160,16 +160,16 @@ impl Chain {
             .before
             .as_ref()
             .map(|(columns, mapping)| (*columns, self.reductions.source_for(photo, mapping)));
-        match &mut self.runner {
-            Runner::Native(_) => edit(frame, lens.size, |pixels| {
+        match &mut self.renderer {
+            Renderer::Native(_) => edit(frame, lens.size, |pixels| {
                 let width = lens.size[0];
                 cpu::resample(&after.0.pixels, &after.1, &colouring, pixels, width, width);
                 if let Some((columns, (source, mapping))) = &before {
                     cpu::resample(&source.pixels, mapping, &Colouring::default(), pixels, width, *columns);
                 }
             })?,
-            Runner::OpenCl(runner) => {
-                runner.draw_photo(&after, before.as_ref(), &colouring, lens.size, frame)?
+            Renderer::OpenCl(renderer) => {
+                renderer.draw_photo(&after, before.as_ref(), &colouring, lens.size, frame)?
             }
         }
         diffuse(look, lens, frame)

@@ -1,12 +1,12 @@
 //! Garbage collection: marks what is still wanted, and slides it down over the rest.
 
-use super::store::{Branch, Store, UNKNOWN};
-use super::table::Table;
+use super::store::{Branch, SquareStore, UNKNOWN};
+use super::table::InternTable;
 use crate::life::quadtree::{EMPTY, Id, LEAF_FLAG, Leaf};
 
 /// Keeps the squares under `roots`, which are given their new names. The futures of those squares are
 /// kept too, unless everything would then take more than `roomy` bytes.
-pub fn collect(store: &mut Store, roots: &mut [Id], roomy: usize) {
+pub fn collect(store: &mut SquareStore, roots: &mut [Id], roomy: usize) {
     let mut marks = Marks::under(store, roots, true);
     if marks.memory() > roomy {
         marks = Marks::under(store, roots, false);
@@ -35,7 +35,7 @@ struct Marks {
 }
 
 impl Marks {
-    fn under(store: &Store, roots: &[Id], with_futures: bool) -> Self {
+    fn under(store: &SquareStore, roots: &[Id], with_futures: bool) -> Self {
         let (mut leaves, mut branches) =
             (Set::new(store.leaves.items.len()), Set::new(store.branches.items.len()));
         leaves.insert(EMPTY);
@@ -54,8 +54,8 @@ impl Marks {
     }
 
     fn memory(&self) -> usize {
-        self.leaves.count * Table::<Leaf>::BYTES_AN_ITEM
-            + self.branches.count * Table::<Branch>::BYTES_AN_ITEM
+        self.leaves.count * InternTable::<Leaf>::BYTES_AN_ITEM
+            + self.branches.count * InternTable::<Branch>::BYTES_AN_ITEM
     }
 
     /// `UNKNOWN` for a square that is not kept.

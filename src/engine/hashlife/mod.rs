@@ -19,7 +19,7 @@ use crate::life::{
 };
 use crate::picture::Blocks;
 use step::Step;
-use store::Store;
+use store::SquareStore;
 
 /// Keeps the sides of squares within `u128`.
 const LONGEST_STEP: u128 = 1 << 120;
@@ -27,7 +27,7 @@ const LONGEST_STEP: u128 = 1 << 120;
 const BYTES_A_TILE: f64 = 640.0;
 
 pub struct HashLife {
-    store: Store,
+    store: SquareStore,
     /// Always shrunk.
     root: Root,
     stepper: LeafStepper,
@@ -55,7 +55,7 @@ impl HashLife {
         let near = near.ok_or_else(|| Error::NotForHashLife(rule.into()))?;
         let budget = budget.min(Self::LARGEST_BUDGET).try_into().unwrap_or(usize::MAX / 4);
         Ok(Self {
-            store: Store::new(budget),
+            store: SquareStore::new(budget),
             root: Root::EMPTY,
             stepper: LeafStepper::new(near, instructions),
             instructions,

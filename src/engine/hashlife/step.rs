@@ -3,7 +3,7 @@
 //! A square is nine overlapping squares of half its side. Their middles, some time later, make four
 //! squares, whose middles make its own. Each of the two stages covers up to half of the generations.
 
-use super::store::{Store, UNKNOWN};
+use super::store::{SquareStore, UNKNOWN};
 use super::table::Item as _;
 use crate::engine::Cancel;
 use crate::engine::simd::{LeafStepper, prefetch};
@@ -17,7 +17,7 @@ const SQUARES_BETWEEN_CHECKS: u32 = 64;
 /// One attempt at a step. It gives `None` when cancelled or short of memory. What it had worked out
 /// stays in the store, so the next attempt soon catches up.
 pub struct Step<'a> {
-    store: &'a mut Store,
+    store: &'a mut SquareStore,
     stepper: &'a LeafStepper,
     cancel: &'a Cancel,
     budget: usize,
@@ -31,7 +31,7 @@ pub struct Step<'a> {
 
 impl<'a> Step<'a> {
     pub fn new(
-        store: &'a mut Store,
+        store: &'a mut SquareStore,
         stepper: &'a LeafStepper,
         cancel: &'a Cancel,
         budget: usize,
@@ -55,8 +55,8 @@ impl<'a> Step<'a> {
         if id == EMPTY || generations == 1 << (level - 2) {
             return self.futures([id], level).map(|[future]| future);
         }
-        let errand = (id, bytemuck::cast(if self.is_odd { 0 } else { generations }));
-        if let Some(&known) = self.store.near_futures.get(&errand) {
+        let key = (id, bytemuck::cast(if self.is_odd { 0 } else { generations }));
+        if let Some(&known) = self.store.near_futures.get(&key) {
             return Some(known);
         }
         let result = if level == TWIG_LEVEL {
@@ -64,7 +64,7 @@ impl<'a> Step<'a> {
         } else {
             self.near_future(id, level, generations)?
         };
-        self.store.near_futures.insert(errand, result);
+        self.store.near_futures.insert(key, result);
         Some(result)
     }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::table::{Item, Table};
+use super::table::{InternTable, Item};
 use crate::engine::simd::prefetch;
 use crate::life::quadtree::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, Quarters, Squares};
 
@@ -16,27 +16,27 @@ pub struct Branch {
 }
 
 /// A square, and a number of generations in a form that packs tightly. Zero stands for one odd generation.
-pub type Errand = (Id, [u32; 4]);
+pub type NearFutureKey = (Id, [u32; 4]);
 
-pub struct Store {
-    pub leaves: Table<Leaf>,
-    pub branches: Table<Branch>,
+pub struct SquareStore {
+    pub leaves: InternTable<Leaf>,
+    pub branches: InternTable<Branch>,
     /// The middles of squares at times before their `future`.
-    pub near_futures: FxHashMap<Errand, Id>,
+    pub near_futures: FxHashMap<NearFutureKey, Id>,
 }
 
-impl Store {
+impl SquareStore {
     pub fn new(budget: usize) -> Self {
         Self {
-            leaves: Table::new(Leaf::EMPTY, budget),
-            branches: Table::new(Branch { quarters: [EMPTY; 4], future: EMPTY }, budget),
+            leaves: InternTable::new(Leaf::EMPTY, budget),
+            branches: InternTable::new(Branch { quarters: [EMPTY; 4], future: EMPTY }, budget),
             near_futures: FxHashMap::default(),
         }
     }
 
     pub fn memory(&self) -> usize {
         // A map that doubles holds its old and its new entries for a moment.
-        let near_futures = 3 * self.near_futures.len() * size_of::<(Errand, Id)>();
+        let near_futures = 3 * self.near_futures.len() * size_of::<(NearFutureKey, Id)>();
         self.leaves.memory() + self.branches.memory() + near_futures
     }
 
@@ -87,7 +87,7 @@ impl Store {
     }
 }
 
-impl Squares for Store {
+impl Squares for SquareStore {
     #[inline(always)]
     fn leaf(&self, id: Id) -> &Leaf {
         &self.leaves.items[(id & !LEAF_FLAG) as usize]
@@ -99,7 +99,7 @@ impl Squares for Store {
     }
 }
 
-impl Grow for Store {
+impl Grow for SquareStore {
     fn add_leaf(&mut self, leaf: &Leaf) -> Id {
         self.intern_leaf(leaf.hash(), leaf)
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::store::Store;
+use super::store::SquareStore;
 use crate::engine::area_of;
 use crate::life::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf, Square, Squares as _, Summaries};
 use crate::life::{Point, Rect};
@@ -14,7 +14,7 @@ const PATCH: usize = 1 << PATCH_LEVELS;
 type Patch = [[u8; PATCH]; PATCH];
 
 /// The quarters of `root` are no smaller than a patch.
-pub fn survey(store: &Store, summaries: &mut Summaries, root: Square, blocks: Blocks) -> Vec<u8> {
+pub fn survey(store: &SquareStore, summaries: &mut Summaries, root: Square, blocks: Blocks) -> Vec<u8> {
     let (mut values, width) = (vec![0; pixel_count(blocks.size)], blocks.size[0] as usize);
     let view = Rect::new(0, 0, blocks.size[0].into(), blocks.size[1].into());
     let (mut patches, mut known) = (Vec::<Patch>::new(), FxHashMap::<Id, usize>::default());
@@ -46,7 +46,7 @@ pub fn survey(store: &Store, summaries: &mut Summaries, root: Square, blocks: Bl
     values
 }
 
-fn draw(store: &Store, summaries: &mut Summaries, square: Square, level: u32, patch: &mut Patch) {
+fn draw(store: &SquareStore, summaries: &mut Summaries, square: Square, level: u32, patch: &mut Patch) {
     let (left, top) = ((square.corner.x >> level) as usize, (square.corner.y >> level) as usize);
     if square.id == EMPTY {
     } else if square.level == LEAF_LEVEL {

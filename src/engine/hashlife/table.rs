@@ -7,7 +7,7 @@ pub trait Item: Copy {
 }
 
 /// Item 0 is given at the start, and is never looked for.
-pub struct Table<T> {
+pub struct InternTable<T> {
     pub items: Vec<T>,
     /// Open addressing. A slot holds an item's number under `mask`, and more of its hash in the bits
     /// above, so that a search seldom reads an item other than the one it wants.
@@ -16,7 +16,7 @@ pub struct Table<T> {
     most_items: usize,
 }
 
-impl<T: Item> Table<T> {
+impl<T: Item> InternTable<T> {
     /// Slots are between a quarter and a half full.
     pub const BYTES_AN_ITEM: usize = size_of::<T>() + 4 * size_of::<u32>();
 

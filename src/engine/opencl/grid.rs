@@ -10,7 +10,7 @@ use crate::picture::{Blocks, pixel_count};
 /// Patterns cross the bus in batches of 16 MB.
 const TILES_A_BATCH: usize = 32_768;
 
-pub type Cells = Buffer<[u32; 4]>;
+pub type ChunkBuffer = Buffer<[u32; 4]>;
 
 pub struct Grid {
     compute: Compute,
@@ -18,8 +18,8 @@ pub struct Grid {
     wrap_margins: Kernel,
     area: Rect,
     walled: bool,
-    cells: Cells,
-    spare: Cells,
+    cells: ChunkBuffer,
+    spare: ChunkBuffer,
     coverage: Buffer<u8>,
     totals: Buffer<u32>,
 }
@@ -64,7 +64,7 @@ impl Grid {
     }
 
     /// The grid to read and the grid to write, ready for a pass.
-    pub fn before_pass(&mut self) -> Result<(&Cells, &Cells)> {
+    pub fn before_pass(&mut self) -> Result<(&ChunkBuffer, &ChunkBuffer)> {
         if !self.walled && self.area.width() % CHUNK != 0 {
             let (group, shape) = (self.wrap_margins.largest_group.min(64), self.shape());
             self.wrap_margins.launch([self.area.height() as usize, 1], [group, 1], &[&self.cells, &shape])?;

@@ -7,7 +7,7 @@ use super::lanes::{Job, Lanes, Line};
 use super::sparse::tile::step;
 use super::transition::{self, Life, select};
 use crate::life::quadtree::Leaf;
-use crate::life::table::{ALL, Table};
+use crate::life::table::{ALL, TruthTable};
 use crate::life::{Near, Transition};
 
 pub struct LeafStepper {
@@ -17,7 +17,7 @@ pub struct LeafStepper {
 
 enum Method {
     Life,
-    Counting(Box<transition::Table>),
+    Counting(Box<transition::OutcomeTable>),
     /// For even and for odd generations.
     Deciding([Diagram; 2]),
 }
@@ -30,7 +30,7 @@ impl LeafStepper {
 
     pub fn new(near: Near, instructions: InstructionSet) -> Self {
         let method = match near.life_like() {
-            Some(rule) => transition::Table::unless_life(rule).map_or(Method::Life, Method::Counting),
+            Some(rule) => transition::OutcomeTable::unless_life(rule).map_or(Method::Life, Method::Counting),
             None => Method::Deciding(near.stored_tables().map(Diagram::of)),
         };
         Self { method, instructions }
@@ -74,7 +74,7 @@ struct Diagram {
 }
 
 impl Diagram {
-    fn of(table: Table) -> Self {
+    fn of(table: TruthTable) -> Self {
         let (mut choices, mut known) = (Vec::new(), FxHashMap::default());
         let mut values: Vec<u8> = (0..=ALL).map(|cells| table.at(cells).into()).collect();
         for cell in 0..9 {

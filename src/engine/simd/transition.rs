@@ -37,12 +37,12 @@ impl Transition for Life {
 }
 
 /// Any rule, looked up by selection: an instruction's gate cannot change at run time.
-pub struct Table {
+pub struct OutcomeTable {
     /// By the total of nine cells, then by the cell's state: all ones where it lives next.
     outcomes: [[Line; 2]; 10],
 }
 
-impl Table {
+impl OutcomeTable {
     /// `None` for Life, which has a faster circuit.
     pub fn unless_life(rule: LifeLike) -> Option<Box<Self>> {
         let outcome = |live: bool, total: usize| {
@@ -63,7 +63,7 @@ impl Table {
     }
 }
 
-impl Transition for Table {
+impl Transition for OutcomeTable {
     #[inline(always)]
     fn next<V: Lanes>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V {
         let [ones, carry] = add(upper[0], lower[0], outer[0]);

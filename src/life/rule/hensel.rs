@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Neighbourhood;
-use super::table::{ALL, Arrangement, CENTRE, E, N, NE, NW, S, SE, SW, Table, W};
+use super::table::{ALL, Arrangement, CENTRE, E, N, NE, NW, S, SE, SW, TruthTable, W};
 
 const RING: [Arrangement; 8] = [N, NE, E, SE, S, SW, W, NW];
 
@@ -25,13 +25,13 @@ const EXAMPLES: [(char, [Arrangement; 4]); 13] = [
 ];
 
 /// For each count, its letters in order, each with all of its arrangements.
-static CLASSES: LazyLock<[Vec<(char, Table)>; 9]> = LazyLock::new(|| {
+static CLASSES: LazyLock<[Vec<(char, TruthTable)>; 9]> = LazyLock::new(|| {
     std::array::from_fn(|count| {
         let class = |(letter, examples): (char, [Arrangement; 4])| {
             let example =
                 Some(*examples.get(count.min(8 - count).checked_sub(1)?)?).filter(|&cells| cells != 0)?;
             let images = images(if count > 4 { ALL ^ CENTRE ^ example } else { example });
-            Some((letter, Table::from_fn(|cells| images.contains(&(cells & !CENTRE)))))
+            Some((letter, TruthTable::from_fn(|cells| images.contains(&(cells & !CENTRE)))))
         };
         EXAMPLES.into_iter().filter_map(class).collect()
     })
@@ -51,8 +51,8 @@ pub fn is_list(text: &str) -> bool {
 }
 
 /// The arrangements that a list such as `2-a34q` names. It must have passed `is_list`.
-pub fn read(mut list: &str, neighbourhood: Neighbourhood) -> Result<Table, String> {
-    let mut named = Table::default();
+pub fn read(mut list: &str, neighbourhood: Neighbourhood) -> Result<TruthTable, String> {
+    let mut named = TruthTable::default();
     while let Some(digit) = list.bytes().next() {
         let (count, most) = (u32::from(digit - b'0'), neighbourhood.size());
         let (letters, rest) =
@@ -64,7 +64,7 @@ pub fn read(mut list: &str, neighbourhood: Neighbourhood) -> Result<Table, Strin
                 "letters after a count need the eight-cell neighbourhood; write the rule as a MAP".to_owned()
             );
         }
-        let mut chosen = Table::default();
+        let mut chosen = TruthTable::default();
         for letter in letters.strip_prefix('-').unwrap_or(letters).chars() {
             let class = CLASSES[count as usize].iter().find(|(known, _)| *known == letter);
             chosen = chosen | class.ok_or_else(|| format!("there is no arrangement {count}{letter}"))?.1;
@@ -77,7 +77,7 @@ pub fn read(mut list: &str, neighbourhood: Neighbourhood) -> Result<Table, Strin
 }
 
 /// The shortest list for these arrangements, if one names exactly them.
-pub fn write(arrangements: Table, neighbourhood: Neighbourhood) -> Option<String> {
+pub fn write(arrangements: TruthTable, neighbourhood: Neighbourhood) -> Option<String> {
     let mut list = String::new();
     for count in 0..=neighbourhood.size() {
         let letters = |wanted: bool| -> String {
@@ -108,7 +108,7 @@ mod tests {
     #[test]
     fn the_letters_of_a_count_share_its_arrangements_out() {
         for count in 1..8 {
-            let union = CLASSES[count].iter().fold(Table::default(), |union, (letter, class)| {
+            let union = CLASSES[count].iter().fold(TruthTable::default(), |union, (letter, class)| {
                 assert!((union & *class).is_empty(), "{count}{letter}");
                 union | *class
             });

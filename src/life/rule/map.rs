@@ -1,7 +1,7 @@
 //! MAP rules: a whole truth table in base64.
 
 use super::Neighbourhood;
-use super::table::{ALL, Arrangement, CENTRE, Table};
+use super::table::{ALL, Arrangement, CENTRE, TruthTable};
 
 const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -16,7 +16,7 @@ fn neighbourhood_of(digits: &str) -> Option<Neighbourhood> {
 }
 
 /// Reads what follows `MAP`. The last part is the number of states, where one is written.
-pub fn read(text: &str) -> Result<(Table, Neighbourhood, Option<&str>), String> {
+pub fn read(text: &str) -> Result<(TruthTable, Neighbourhood, Option<&str>), String> {
     let split = text.rsplit_once('/').filter(|_| neighbourhood_of(text).is_none());
     let (digits, states) = split.map_or((text, None), |(digits, states)| (digits, Some(states)));
     let neighbourhood =
@@ -30,14 +30,14 @@ pub fn read(text: &str) -> Result<(Table, Neighbourhood, Option<&str>), String> 
     let values: Vec<usize> =
         digits.strip_suffix("==").unwrap_or(digits).chars().map(value).collect::<Result<_, _>>()?;
     let (entries, seen) = (entries(neighbourhood), neighbourhood.cells() | CENTRE);
-    let table = Table::from_fn(|cells| {
+    let table = TruthTable::from_fn(|cells| {
         let index = entries.partition_point(|&entry| entry < cells & seen);
         values[index / 6] >> (5 - index % 6) & 1 == 1
     });
     Ok((table, neighbourhood, states))
 }
 
-pub fn write(table: Table, neighbourhood: Neighbourhood) -> String {
+pub fn write(table: TruthTable, neighbourhood: Neighbourhood) -> String {
     let digit = |six: &[Arrangement]| {
         let value: usize =
             six.iter().enumerate().map(|(index, &cells)| usize::from(table.at(cells)) << (5 - index)).sum();

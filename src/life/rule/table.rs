@@ -17,9 +17,9 @@ pub const SE: Arrangement = 1;
 pub const ALL: Arrangement = 511;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Table(pub [u64; 8]);
+pub struct TruthTable(pub [u64; 8]);
 
-impl Table {
+impl TruthTable {
     pub fn from_fn(entry: impl Fn(Arrangement) -> bool) -> Self {
         let mut table = Self::default();
         for cells in 0..=ALL {
@@ -39,7 +39,7 @@ impl Table {
 
 macro_rules! operators {
     ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Table {
+        impl $operator for TruthTable {
             type Output = Self;
 
             fn $method(self, other: Self) -> Self {
@@ -51,7 +51,7 @@ macro_rules! operators {
 
 operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
-impl Not for Table {
+impl Not for TruthTable {
     type Output = Self;
 
     fn not(self) -> Self {

@@ -1,4 +1,4 @@
-use super::table::Table;
+use super::table::TruthTable;
 use super::{Near, Neighbourhood, Preset, Rule, Transition};
 
 #[test]
@@ -12,8 +12,9 @@ fn every_preset_is_found_by_its_name() {
 fn any_table_is_read_back_as_it_was_written() {
     let mut random = fastrand::Rng::with_seed(6);
     for (neighbourhood, states) in Neighbourhood::ALL.into_iter().flat_map(|kind| [(kind, 2), (kind, 256)]) {
-        let noise = Table([0; 8].map(|_| random.u64(..) & !1));
-        let table = Table::from_fn(|cells| noise.at(cells & (neighbourhood.cells() | super::table::CENTRE)));
+        let noise = TruthTable([0; 8].map(|_| random.u64(..) & !1));
+        let table =
+            TruthTable::from_fn(|cells| noise.at(cells & (neighbourhood.cells() | super::table::CENTRE)));
         let near = Near::new(table, neighbourhood, states).unwrap();
         assert_eq!(near.to_string().parse(), Ok(near));
     }

@@ -7,7 +7,7 @@ use crate::picture::{Rgba, pixel_count};
 use crate::render::drawing::{DYING, Drawing, INKS, LINES, SHADES, TRAILS, Tap};
 
 #[derive(Default)]
-pub struct Cells {
+pub struct BlockMemories {
     pub memory: Vec<u32>,
     old_memory: Vec<u32>,
     colours: Vec<Rgba>,
@@ -22,7 +22,7 @@ struct Columns {
     line_strengths: Vec<u32>,
 }
 
-impl Cells {
+impl BlockMemories {
     pub fn remember(&mut self, coverage: &[u8], drawing: &Drawing) {
         std::mem::swap(&mut self.memory, &mut self.old_memory);
         self.memory.resize(pixel_count(drawing.blocks), 0);

@@ -48,18 +48,18 @@ use super::stages::{Colouring, GlowPlan};
 use crate::picture::{Rgba, Size, pixel_count};
 
 #[derive(Default)]
-pub struct Runner {
-    cells: conways::Cells,
+pub struct NativeRenderer {
+    blocks: conways::BlockMemories,
     sheet: Vec<Rgba>,
 }
 
-impl Runner {
+impl NativeRenderer {
     pub fn memory(&mut self) -> &mut Vec<u32> {
-        &mut self.cells.memory
+        &mut self.blocks.memory
     }
 
     pub fn remember(&mut self, coverage: &[u8], drawing: &Drawing) {
-        self.cells.remember(coverage, drawing);
+        self.blocks.remember(coverage, drawing);
     }
 
     pub fn draw_cells(
@@ -73,7 +73,7 @@ impl Runner {
     ) {
         self.remember(coverage, drawing);
         let paint = |sheet: &mut [Rgba]| {
-            self.cells.draw(drawing, sheet);
+            self.blocks.draw(drawing, sheet);
             if let Some(plan) = glow {
                 glow::add(plan, sheet, drawing.size);
             }

@@ -8,12 +8,12 @@ use crate::cl::{self, Buffer, Compute, Layers};
 use crate::picture::{Image, Rgba, Size, holds};
 
 /// A small buffer with a copy on the host. An upload waits for the queue, so it is worth a comparison.
-pub struct Table<T> {
+pub struct MirroredBuffer<T> {
     pub buffer: Buffer<T>,
     content: Vec<T>,
 }
 
-impl<T: Pod + PartialEq> Table<T> {
+impl<T: Pod + PartialEq> MirroredBuffer<T> {
     pub fn new(compute: &Compute) -> cl::Result<Self> {
         Ok(Self { buffer: Buffer::new(compute, 1)?, content: Vec::new() })
     }

@@ -18,7 +18,7 @@ use crate::picture::{Image, Rgba, Size, pixel_count, thresholds};
 /// A photo at the size that suits a mapping, and that mapping.
 type View = (Arc<Image>, Mapping);
 
-pub struct Runner {
+pub struct DeviceRenderer {
     compute: Compute,
     passes: Passes,
     /// Stages write these in turn.
@@ -66,7 +66,7 @@ impl<'a> Relay<'a> {
     }
 }
 
-impl Runner {
+impl DeviceRenderer {
     pub fn new(compute: &Compute) -> cl::Result<Self> {
         Ok(Self {
             compute: compute.clone(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::memory::{Table, Texture};
+use super::memory::{MirroredBuffer, Texture};
 use super::program::Kernels;
 use crate::cl::{self, Buffer, Compute, Image, Layers};
 use crate::frame::Values;
@@ -18,18 +18,18 @@ pub struct Passes {
     pub memory: Buffer<u32>,
     old_memory: Buffer<u32>,
     block_colours: Buffer<Rgba>,
-    old_places: Table<i32>,
-    inks: Table<Rgba>,
-    taps: Table<Tap>,
-    hexagon_places: Table<[i32; 2]>,
+    old_places: MirroredBuffer<i32>,
+    inks: MirroredBuffer<Rgba>,
+    taps: MirroredBuffer<Tap>,
+    hexagon_places: MirroredBuffer<[i32; 2]>,
     texels: [Buffer<[f32; 4]>; 2],
-    glow_weights: Table<f32>,
+    glow_weights: MirroredBuffer<f32>,
     remap: Option<Arc<Remap>>,
     remap_points: Buffer<[f32; 2]>,
-    pieces: Table<Piece>,
-    points: Table<[f32; 4]>,
-    colours: Table<Rgba>,
-    thresholds: Table<u8>,
+    pieces: MirroredBuffer<Piece>,
+    points: MirroredBuffer<[f32; 4]>,
+    colours: MirroredBuffer<Rgba>,
+    thresholds: MirroredBuffer<u8>,
     /// Stand-ins for whichever kind of source `resample` is not reading.
     no_image: Image,
     no_layers: Layers,
@@ -49,18 +49,18 @@ impl Passes {
             memory: Buffer::new(compute, 1)?,
             old_memory: Buffer::new(compute, 1)?,
             block_colours: Buffer::new(compute, 1)?,
-            old_places: Table::new(compute)?,
-            inks: Table::new(compute)?,
-            taps: Table::new(compute)?,
-            hexagon_places: Table::new(compute)?,
+            old_places: MirroredBuffer::new(compute)?,
+            inks: MirroredBuffer::new(compute)?,
+            taps: MirroredBuffer::new(compute)?,
+            hexagon_places: MirroredBuffer::new(compute)?,
             texels: [Buffer::new(compute, 1)?, Buffer::new(compute, 1)?],
-            glow_weights: Table::new(compute)?,
+            glow_weights: MirroredBuffer::new(compute)?,
             remap: None,
             remap_points: Buffer::new(compute, 1)?,
-            pieces: Table::new(compute)?,
-            points: Table::new(compute)?,
-            colours: Table::new(compute)?,
-            thresholds: Table::new(compute)?,
+            pieces: MirroredBuffer::new(compute)?,
+            points: MirroredBuffer::new(compute)?,
+            colours: MirroredBuffer::new(compute)?,
+            thresholds: MirroredBuffer::new(compute)?,
             no_image: Image::new(compute, [1, 1])?,
             no_layers: Layers::new(compute, [1, 1], 2)?,
         })

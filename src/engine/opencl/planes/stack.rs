@@ -2,7 +2,7 @@
 
 use crate::cl::{Argument, Buffer, Compute, Kernel, LocalBytes, ProgramSource};
 use crate::engine::opencl::chunks::{CHUNK, CHUNKS_SOURCE};
-use crate::engine::opencl::grid::{Cells, Grid};
+use crate::engine::opencl::grid::{ChunkBuffer, Grid};
 use crate::engine::opencl::window::Movable;
 use crate::engine::{Error, Result};
 use crate::life::{Rect, Rule, State, Topology};
@@ -24,13 +24,14 @@ pub struct Stack {
     join_edges: Kernel,
     find_live: Kernel,
     survey: Kernel,
-    live: Cells,
+    live: ChunkBuffer,
     coverage: Buffer<u8>,
 }
 
 /// The planes to read and the planes to write, each padded to `MOST_PLANES` with the last.
 fn buffers(grids: &mut [Grid]) -> Result<[Vec<&dyn Argument>; 2]> {
-    let pairs: Vec<(&Cells, &Cells)> = grids.iter_mut().map(Grid::before_pass).collect::<Result<_>>()?;
+    let pairs: Vec<(&ChunkBuffer, &ChunkBuffer)> =
+        grids.iter_mut().map(Grid::before_pass).collect::<Result<_>>()?;
     let padded = (0..MOST_PLANES).map(|plane| pairs[plane.min(pairs.len() - 1)]);
     let (sources, targets) =
         padded.map(|(source, target)| (source as &dyn Argument, target as &dyn Argument)).unzip();

@@ -8,7 +8,7 @@ use crate::engine::opencl::compilation::Compilation;
 use crate::engine::opencl::{Form, gates, groups_too_small};
 
 use crate::engine::synthesis::{self, ROW_SIGNALS};
-use crate::life::table::Table;
+use crate::life::table::TruthTable;
 use crate::life::{Larger, Near, Rule, Topology, Transition};
 
 /// The most generations in a pass of a range-1 rule.
@@ -134,7 +134,7 @@ fn near_source(rule: Near, topology: Topology, rows: usize, form: Form) -> Progr
     form.define_in(source)
 }
 
-fn circuit_code(table: Table) -> String {
+fn circuit_code(table: TruthTable) -> String {
     let signals_of = |row: &str| ROW_SIGNALS.map(|signal| format!("{row}.{signal}"));
     let mut names: Vec<String> = ["above", "middle", "below"].into_iter().flat_map(signals_of).collect();
     let code: String =

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use self::pass::{BAND_ROWS, Band, DEPTH, Layout};
 use super::tally::{by_rows, settle, tally};
 use super::tile_parts::tile_row;
-use super::transition::{Life, Table, Transition};
+use super::transition::{Life, OutcomeTable, Transition};
 use super::{InstructionSet, check_room};
 use crate::engine::{Cancel, Engine, Kind, Result, area_of, in_passes, tiles_covering};
 use crate::frame::Coverage;
@@ -21,7 +21,7 @@ const WORDS_FOR_A_THREAD: usize = 4096;
 pub struct Dense {
     grid: Rect,
     layout: Layout,
-    table: Option<Box<Table>>,
+    table: Option<Box<OutcomeTable>>,
     instructions: InstructionSet,
     cells: Vec<u64>,
     spare: Vec<u64>,
@@ -35,7 +35,7 @@ impl Dense {
         Ok(Self {
             grid,
             layout,
-            table: Table::unless_life(rule),
+            table: OutcomeTable::unless_life(rule),
             instructions,
             cells: empty(),
             spare: empty(),
@@ -135,7 +135,7 @@ impl Engine for Dense {
     }
 
     fn set_transition(&mut self, transition: crate::life::Transition) -> bool {
-        transition.life_like().map(|rule| self.table = Table::unless_life(rule)).is_some()
+        transition.life_like().map(|rule| self.table = OutcomeTable::unless_life(rule)).is_some()
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {

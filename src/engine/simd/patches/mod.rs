@@ -22,7 +22,7 @@ use crate::life::{
 use crate::picture::Blocks;
 use layout::Layout;
 use step::{Batch, Scratch, Stepper};
-use store::Store;
+use store::PatchStore;
 
 /// Fewer tiles than this are stepped before another thread would have woken.
 const TILES_FOR_A_THREAD: usize = 48;
@@ -31,7 +31,7 @@ pub struct Patches {
     rule: Rule,
     instructions: InstructionSet,
     stepper: Stepper,
-    store: Store,
+    store: PatchStore,
     is_odd: bool,
     /// One for each thread.
     scratches: Vec<Scratch>,
@@ -40,7 +40,7 @@ pub struct Patches {
 impl Patches {
     pub fn new(rule: Rule, instructions: InstructionSet) -> Result<Self> {
         let layout = Layout::of(rule);
-        let mut store = Store::new(layout);
+        let mut store = PatchStore::new(layout);
         if stirs_empty_space(rule.transition) {
             check_room(layout.patches_in_all * layout.bytes_a_patch())?;
             store.keep_every_patch();
@@ -57,19 +57,20 @@ impl Patches {
     }
 
     fn step(&mut self) {
-        let mut tasks = self.store.take_tasks();
+        let mut updates = self.store.take_updates();
         let Self { instructions, stepper, store, is_odd, scratches, .. } = self;
         let threads =
-            (tasks.len() * store.layout.tiles_a_plane() / TILES_FOR_A_THREAD).clamp(1, scratches.len());
-        let run =
-            |(tasks, scratch)| instructions.run(Batch { stepper, store, is_odd: *is_odd, tasks, scratch });
+            (updates.len() * store.layout.tiles_a_plane() / TILES_FOR_A_THREAD).clamp(1, scratches.len());
+        let run = |(updates, scratch)| {
+            instructions.run(Batch { stepper, store, is_odd: *is_odd, updates, scratch })
+        };
         if threads == 1 {
-            run((&mut tasks, &mut scratches[0]));
+            run((&mut updates, &mut scratches[0]));
         } else {
-            let share = tasks.len().div_ceil(threads);
-            tasks.par_chunks_mut(share).zip(scratches).for_each(run);
+            let share = updates.len().div_ceil(threads);
+            updates.par_chunks_mut(share).zip(scratches).for_each(run);
         }
-        store.finish_tasks(tasks);
+        store.finish_updates(updates);
         *is_odd ^= true;
     }
 

@@ -6,7 +6,7 @@ use crate::engine::circuit::{Gate, MAJORITY, XOR, evaluate};
 use crate::engine::simd::lanes::{Lanes, Line};
 use crate::engine::synthesis::{self, INPUTS, ROW_SIGNALS};
 
-use crate::life::table::Table;
+use crate::life::table::TruthTable;
 
 /// A word is a row of a tile, so a vector is eight rows.
 pub const TILE_LINES: usize = 8;
@@ -19,7 +19,7 @@ const FIRST_OUTPUT: usize = ROW_SIGNALS.len() * WINDOW_LINES;
 pub struct Circuit(Vec<(u8, [usize; 3])>);
 
 impl Circuit {
-    pub fn new(table: Table) -> Self {
+    pub fn new(table: TruthTable) -> Self {
         let start = |signal: usize| match signal.checked_sub(INPUTS) {
             None => 8 * WINDOW_LINES * (signal % ROW_SIGNALS.len()) + 7 + signal / ROW_SIGNALS.len(),
             Some(gate) => 8 * (FIRST_OUTPUT + TILE_LINES * gate),

@@ -5,7 +5,7 @@ use bytemuck::{cast, cast_ref, cast_slice, cast_slice_mut};
 use super::larger::Counter;
 use super::layout::Layout;
 use super::near::{Circuit, TILE_LINES, load};
-use super::store::{Store, Task};
+use super::store::{PatchStore, PatchUpdate};
 use crate::engine::simd::lanes::{Job, Lanes, Line};
 use crate::engine::simd::memory::prefetch_for_later;
 use crate::engine::simd::tile_parts::mask;
@@ -43,31 +43,31 @@ pub struct Scratch {
 
 pub struct Batch<'a> {
     pub stepper: &'a Stepper,
-    pub store: &'a Store,
+    pub store: &'a PatchStore,
     pub is_odd: bool,
-    pub tasks: &'a mut [Task],
+    pub updates: &'a mut [PatchUpdate],
     pub scratch: &'a mut Scratch,
 }
 
 impl Job for Batch<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let Self { stepper, store, is_odd, tasks, scratch: Scratch { window, workspace } } = self;
+        let Self { stepper, store, is_odd, updates, scratch: Scratch { window, workspace } } = self;
         let layout = &store.layout;
         window.resize(layout.window_columns() * layout.window_rows() / 8, Line::default());
         let window: &mut [u64] = cast_slice_mut(window);
-        for index in 0..tasks.len() {
-            gather::<V>(store, tasks[index].slot, window);
-            if let Some(coming) = tasks.get(index + 1).filter(|_| layout.tiles_a_side == 1) {
+        for index in 0..updates.len() {
+            gather::<V>(store, updates[index].slot, window);
+            if let Some(coming) = updates.get(index + 1).filter(|_| layout.tiles_a_side == 1) {
                 prefetch(store, coming);
             }
-            let task = &mut tasks[index];
+            let update = &mut updates[index];
             if let Method::Larger(counter) = &stepper.method {
                 counter.sum::<V>(window, workspace);
             }
-            let patch = layout.area_of(store.patches[task.slot as usize].place);
+            let patch = layout.area_of(store.patches[update.slot as usize].place);
             let (old, new): (&[Plane], &mut [Plane]) =
-                (cast_slice(store.cells(task.slot)), cast_slice_mut(&mut task.cells));
+                (cast_slice(store.cells(update.slot)), cast_slice_mut(&mut update.cells));
             for tile in 0..layout.tiles_a_plane() {
                 let (old, new) = (
                     &old[tile * layout.planes..][..layout.planes],
@@ -85,11 +85,12 @@ impl Job for Batch<'_> {
                     }
                 }
                 if layout.planes > 1 {
-                    task.has_changed |= age::<V>(stepper.last_age, &mut live, old, &mut new[1..]);
+                    update.has_changed |= age::<V>(stepper.last_age, &mut live, old, &mut new[1..]);
                 }
                 if let Some(change) = replace::<V>(&mut new[0], &live, corner) {
-                    task.live_change = Some(task.live_change.map_or(change, |earlier| earlier.union(change)));
-                    task.has_changed = true;
+                    update.live_change =
+                        Some(update.live_change.map_or(change, |earlier| earlier.union(change)));
+                    update.has_changed = true;
                 }
             }
         }
@@ -98,11 +99,11 @@ impl Job for Batch<'_> {
 
 /// Patches lie apart in memory, where the processor cannot guess which comes next.
 #[inline(always)]
-fn prefetch(store: &Store, task: &Task) {
-    for line in &task.cells {
+fn prefetch(store: &PatchStore, update: &PatchUpdate) {
+    for line in &update.cells {
         prefetch_for_later(&line.0[0]);
     }
-    for piece in &store.patches[task.slot as usize].pieces {
+    for piece in &store.patches[update.slot as usize].pieces {
         let Some(source) = piece.slot else { continue };
         let rows = &store.cells(source)[0][piece.from[1].into()..][..piece.size[1].into()];
         for line in rows.chunks(8) {
@@ -112,7 +113,7 @@ fn prefetch(store: &Store, task: &Task) {
 }
 
 #[inline(always)]
-fn gather<V: Lanes>(store: &Store, slot: u32, window: &mut [u64]) {
+fn gather<V: Lanes>(store: &PatchStore, slot: u32, window: &mut [u64]) {
     let layout = &store.layout;
     let (left, top, rows) =
         (layout.margin_columns() as i64, layout.margin_rows() as i64, layout.window_rows());

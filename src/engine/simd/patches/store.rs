@@ -22,7 +22,7 @@ pub struct Patch {
 }
 
 /// One patch to step.
-pub struct Task {
+pub struct PatchUpdate {
     pub slot: u32,
     /// Comes with the previous generation and leaves with the next.
     pub cells: Box<[Line]>,
@@ -31,7 +31,7 @@ pub struct Task {
     pub live_change: Option<Rect>,
 }
 
-pub struct Store {
+pub struct PatchStore {
     pub layout: Layout,
     pub patches: Vec<Patch>,
     slots: FxHashMap<Point, u32>,
@@ -42,7 +42,7 @@ pub struct Store {
     keeps_every_patch: bool,
 }
 
-impl Store {
+impl PatchStore {
     pub fn new(layout: Layout) -> Self {
         let (patches, slots, free, awake) = Default::default();
         Self { layout, patches, slots, free, awake, now: 0, keeps_every_patch: false }
@@ -106,39 +106,39 @@ impl Store {
         }
     }
 
-    pub fn take_tasks(&mut self) -> Vec<Task> {
+    pub fn take_updates(&mut self) -> Vec<PatchUpdate> {
         // A steady order keeps each patch with one thread, and neighbours near in time.
         self.awake.sort_unstable();
-        let task = |slot: u32| {
+        let update = |slot: u32| {
             let patch = &mut self.patches[slot as usize];
             (patch.is_awake, patch.steps_owed) = (false, patch.steps_owed.saturating_sub(1));
-            Task {
+            PatchUpdate {
                 slot,
                 cells: std::mem::take(&mut patch.generations[1 - self.now]),
                 has_changed: false,
                 live_change: None,
             }
         };
-        self.awake.drain(..).map(task).collect()
+        self.awake.drain(..).map(update).collect()
     }
 
-    pub fn finish_tasks(&mut self, mut tasks: Vec<Task>) {
+    pub fn finish_updates(&mut self, mut updates: Vec<PatchUpdate>) {
         self.now = 1 - self.now;
-        for task in &mut tasks {
-            let patch = &mut self.patches[task.slot as usize];
-            patch.generations[self.now] = std::mem::take(&mut task.cells);
-            if task.has_changed || patch.steps_owed > 0 {
-                self.wake(task.slot, 0);
+        for update in &mut updates {
+            let patch = &mut self.patches[update.slot as usize];
+            patch.generations[self.now] = std::mem::take(&mut update.cells);
+            if update.has_changed || patch.steps_owed > 0 {
+                self.wake(update.slot, 0);
             }
         }
-        for task in &tasks {
-            if let Some(area) = task.live_change
+        for update in &updates {
+            if let Some(area) = update.live_change
                 && (self.awake.len() as f64) < self.layout.patches_in_all
             {
-                self.wake_around(task.slot, area, 0);
+                self.wake_around(update.slot, area, 0);
             }
         }
-        for Task { slot, .. } in tasks {
+        for PatchUpdate { slot, .. } in updates {
             let Patch { is_awake, generations, .. } = &self.patches[slot as usize];
             if !is_awake
                 && !self.keeps_every_patch

@@ -9,11 +9,11 @@ pub mod tile;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use self::store::{Store, extent, tiles_under};
-use self::tile::{Cells, DEPTH, SIDE, Tiles};
+use self::store::{TileStore, extent, tiles_under};
+use self::tile::{DEPTH, SIDE, TileCells, Tiles};
 use super::tally::{by_rows, settle, tally};
 use super::tile_parts::tile_row;
-use super::transition::{Life, Table};
+use super::transition::{Life, OutcomeTable};
 use super::{InstructionSet, check_room};
 use crate::engine::{Cancel, Engine, Kind, Result, area_of, in_passes};
 use crate::frame::Coverage;
@@ -25,21 +25,21 @@ const TILES_FOR_A_THREAD: usize = 256;
 const BYTES_A_TILE: f64 = 1400.0;
 
 pub struct Sparse {
-    table: Option<Box<Table>>,
+    table: Option<Box<OutcomeTable>>,
     instructions: InstructionSet,
-    store: Store,
+    store: TileStore,
     /// The depth of pass under which the sleepers are known to stay as they are.
     settled_depth: Option<usize>,
-    results: Vec<Cells>,
+    results: Vec<TileCells>,
     disturbed: Vec<u16>,
 }
 
 impl Sparse {
     pub fn new(transition: LifeLike, instructions: InstructionSet) -> Self {
         Self {
-            table: Table::unless_life(transition),
+            table: OutcomeTable::unless_life(transition),
             instructions,
-            store: Store::new(),
+            store: TileStore::new(),
             settled_depth: None,
             results: Vec::new(),
             disturbed: Vec::new(),
@@ -58,11 +58,11 @@ impl Sparse {
     /// Fills `results` and `disturbed` for these tiles.
     fn step(&mut self, tiles: &[u32], generations: usize) {
         if self.results.len() < tiles.len() {
-            self.results.resize(tiles.len(), Cells::default());
+            self.results.resize(tiles.len(), TileCells::default());
             self.disturbed.resize(tiles.len(), 0);
         }
         let (cells, around) = (&self.store.cells[..], &self.store.around[..]);
-        let step = |((tiles, results), disturbed): ((&[u32], &mut [Cells]), &mut [u16])| {
+        let step = |((tiles, results), disturbed): ((&[u32], &mut [TileCells]), &mut [u16])| {
             let tiles = Tiles { generations, cells, around, tiles, results, disturbed };
             match self.table.as_deref() {
                 Some(table) => self.instructions.run((table, tiles)),
@@ -86,7 +86,7 @@ impl Sparse {
 /// `tiles` are in order from the top.
 #[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
 fn survey_row(
-    tiles: &[(Point, &Cells)],
+    tiles: &[(Point, &TileCells)],
     blocks: &Blocks,
     row: usize,
     counts: &mut [u64],
@@ -114,7 +114,7 @@ impl Engine for Sparse {
 
     fn set_transition(&mut self, transition: Transition) -> bool {
         self.settled_depth = None;
-        transition.life_like().map(|rule| self.table = Table::unless_life(rule)).is_some()
+        transition.life_like().map(|rule| self.table = OutcomeTable::unless_life(rule)).is_some()
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {

@@ -2,31 +2,31 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tile::{Around, Cells, ITSELF, SIDE};
+use super::tile::{Around, ITSELF, SIDE, TileCells};
 use crate::life::{Point, Rect, bit_span};
 
 /// The slot of a tile that is always empty, and stands for every missing one.
 const VOID: u32 = 0;
 
-pub struct Store {
+pub struct TileStore {
     /// The slot of each tile, by column and row of tiles.
     slots: FxHashMap<Point, u32>,
     free: Vec<u32>,
     // These four are indexed by slot.
     pub places: Vec<Point>,
-    pub cells: Vec<Cells>,
+    pub cells: Vec<TileCells>,
     pub around: Vec<Around>,
     is_awake: Vec<bool>,
     awake: Vec<u32>,
 }
 
-impl Store {
+impl TileStore {
     pub fn new() -> Self {
         Self {
             slots: FxHashMap::default(),
             free: Vec::new(),
             places: vec![Point::default()],
-            cells: vec![Cells::default()],
+            cells: vec![TileCells::default()],
             around: vec![[VOID; 9]],
             is_awake: vec![false],
             awake: Vec::new(),
@@ -43,7 +43,7 @@ impl Store {
 
     pub fn wake_all(&mut self) {
         for slot in 1..self.cells.len() {
-            self.wake(slot as u32, self.cells[slot].disturbed(&Cells::default()));
+            self.wake(slot as u32, self.cells[slot].disturbed(&TileCells::default()));
         }
     }
 
@@ -57,7 +57,7 @@ impl Store {
     }
 
     /// For each of the `stepped` tiles, takes its new cells and a bit for each tile that sees them change.
-    pub fn put_back(&mut self, stepped: &[u32], results: &[Cells], disturbed: &[u16]) {
+    pub fn put_back(&mut self, stepped: &[u32], results: &[TileCells], disturbed: &[u16]) {
         for ((&slot, result), &disturbed) in stepped.iter().zip(results).zip(disturbed) {
             if disturbed != 0 {
                 self.cells[slot as usize] = *result;
@@ -65,7 +65,7 @@ impl Store {
             }
         }
         for &slot in stepped {
-            if !self.is_awake[slot as usize] && self.cells[slot as usize] == Cells::default() {
+            if !self.is_awake[slot as usize] && self.cells[slot as usize] == TileCells::default() {
                 self.remove(slot);
             }
         }
@@ -80,7 +80,7 @@ impl Store {
     fn insert(&mut self, place: Point) -> u32 {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.places.push(place);
-            self.cells.push(Cells::default());
+            self.cells.push(TileCells::default());
             self.around.push([VOID; 9]);
             self.is_awake.push(false);
             self.places.len() as u32 - 1
@@ -143,7 +143,7 @@ impl Store {
         }
     }
 
-    pub fn tiles_in(&self, area: Rect) -> impl Iterator<Item = (Point, &Cells)> {
+    pub fn tiles_in(&self, area: Rect) -> impl Iterator<Item = (Point, &TileCells)> {
         let tiles = tiles_under(area);
         self.slots
             .iter()

@@ -22,9 +22,9 @@ pub const ITSELF: usize = 4;
 /// The halo is kept empty.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Cells([Line; 8]);
+pub struct TileCells([Line; 8]);
 
-impl Cells {
+impl TileCells {
     #[inline]
     pub fn row(&self, y: usize) -> u64 {
         self.0[y % 8].0[1 + y / 8] >> DEPTH
@@ -59,10 +59,10 @@ fn seen_by(Line(lanes): Line) -> u16 {
 /// Steps some tiles. For each it leaves the new cells, and which tiles see them change.
 pub struct Tiles<'a> {
     pub generations: usize,
-    pub cells: &'a [Cells],
+    pub cells: &'a [TileCells],
     pub around: &'a [Around],
     pub tiles: &'a [u32],
-    pub results: &'a mut [Cells],
+    pub results: &'a mut [TileCells],
     pub disturbed: &'a mut [u16],
 }
 
@@ -87,7 +87,7 @@ impl<T: Transition> Job for (&T, Tiles<'_>) {
 }
 
 #[inline(always)]
-fn with_halo<V: Lanes>(cells: &[Cells], around: &Around) -> [V; 8] {
+fn with_halo<V: Lanes>(cells: &[TileCells], around: &Around) -> [V; 8] {
     let first_lane = V::load(&Line([u64::MAX, 0, 0, 0, 0, 0, 0, 0]));
     let last_lane = first_lane.next_lanes();
     let mut columns = [[V::zeroed(); 8]; 3];

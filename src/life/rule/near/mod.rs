@@ -3,7 +3,7 @@
 mod notation;
 
 use super::LifeLike;
-use super::table::{ALL, Arrangement, CENTRE, E, N, NE, S, SW, Table, W};
+use super::table::{ALL, Arrangement, CENTRE, E, N, NE, S, SW, TruthTable, W};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Neighbourhood {
@@ -32,29 +32,29 @@ impl Neighbourhood {
     }
 
     /// The arrangements with this many live neighbours.
-    pub fn with_count(self, count: u32) -> Table {
-        Table::from_fn(|cells| self.count(cells) == count)
+    pub fn with_count(self, count: u32) -> TruthTable {
+        TruthTable::from_fn(|cells| self.count(cells) == count)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Near {
     /// Whether the centre lives next, as the rule is written.
-    table: Table,
+    table: TruthTable,
     neighbourhood: Neighbourhood,
     states: u16,
 }
 
 impl Near {
     /// The table must ignore the cells outside the neighbourhood.
-    pub fn new(table: Table, neighbourhood: Neighbourhood, states: u16) -> Result<Self, String> {
+    pub fn new(table: TruthTable, neighbourhood: Neighbourhood, states: u16) -> Result<Self, String> {
         if states > 2 && table.at(0) {
             return Err("birth with no neighbours (B0) needs a rule of two states".to_owned());
         }
         Ok(Self { table, neighbourhood, states })
     }
 
-    pub fn table(&self) -> Table {
+    pub fn table(&self) -> TruthTable {
         self.table
     }
 
@@ -88,7 +88,7 @@ impl Near {
     pub fn with_neighbourhood(&self, neighbourhood: Neighbourhood) -> Result<Self, String> {
         let counts = |live| (0..=8).map(|count| self.outcome(live, count) != Some(false)).collect::<Vec<_>>();
         let counts = [false, true].map(counts);
-        let table = Table::from_fn(|cells| {
+        let table = TruthTable::from_fn(|cells| {
             counts[usize::from(cells & CENTRE != 0)][neighbourhood.count(cells) as usize]
         });
         Self::new(table, neighbourhood, self.states)
@@ -100,17 +100,17 @@ impl Near {
         let counts = [(random.u16(..) & random.u16(..) | 1) << first_birth, random.u16(..)];
         let lives =
             |cells| counts[usize::from(cells & CENTRE != 0)] >> self.neighbourhood.count(cells) & 1 == 1;
-        Self { table: Table::from_fn(lives), ..*self }
+        Self { table: TruthTable::from_fn(lives), ..*self }
     }
 
-    fn cases(&self, live: bool, count: u32) -> Table {
-        Table::from_fn(|cells| (cells & CENTRE != 0) == live && self.neighbourhood.count(cells) == count)
+    fn cases(&self, live: bool, count: u32) -> TruthTable {
+        TruthTable::from_fn(|cells| (cells & CENTRE != 0) == live && self.neighbourhood.count(cells) == count)
     }
 
     /// The tables that step even and odd generations. Under B0 the background would come to life, so, as
     /// in Golly, every generation in which it does is kept with its colours reversed.
-    pub fn stored_tables(&self) -> [Table; 2] {
-        let of_reversed = Table::from_fn(|cells| self.table.at(ALL ^ cells));
+    pub fn stored_tables(&self) -> [TruthTable; 2] {
+        let of_reversed = TruthTable::from_fn(|cells| self.table.at(ALL ^ cells));
         match (self.table.at(0), self.table.at(ALL)) {
             (false, _) => [self.table; 2],
             (true, true) => [!of_reversed; 2],
@@ -134,7 +134,7 @@ impl Near {
 impl From<LifeLike> for Near {
     fn from(rule: LifeLike) -> Self {
         let neighbourhood = Neighbourhood::Moore;
-        let table = Table::from_fn(|cells| rule.next(cells & CENTRE != 0, neighbourhood.count(cells)));
+        let table = TruthTable::from_fn(|cells| rule.next(cells & CENTRE != 0, neighbourhood.count(cells)));
         Self { table, neighbourhood, states: 2 }
     }
 }

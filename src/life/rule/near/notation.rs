@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{Near, Neighbourhood};
 use crate::life::rule::states::read_states;
-use crate::life::rule::table::{Arrangement, CENTRE, Table};
+use crate::life::rule::table::{Arrangement, CENTRE, TruthTable};
 use crate::life::rule::{hensel, map};
 
 impl Neighbourhood {
@@ -21,12 +21,15 @@ impl Neighbourhood {
 impl Near {
     /// Each row follows from the one above, and live cells stay.
     fn wolfram(number: u8) -> Self {
-        let table = Table::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 == 1);
+        let table = TruthTable::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 == 1);
         Self { table, neighbourhood: Neighbourhood::Moore, states: 2 }
     }
 
     fn list(&self, centre: Arrangement) -> Option<String> {
-        hensel::write(Table::from_fn(|cells| self.table.at(cells & !CENTRE | centre)), self.neighbourhood)
+        hensel::write(
+            TruthTable::from_fn(|cells| self.table.at(cells & !CENTRE | centre)),
+            self.neighbourhood,
+        )
     }
 }
 
@@ -52,7 +55,7 @@ impl FromStr for Near {
         let (birth, survival) = halves(lists)
             .ok_or("the name is unknown, and rule tables are not supported; write counts, such as B3/S23")?;
         let (birth, survival) = (hensel::read(birth, neighbourhood)?, hensel::read(survival, neighbourhood)?);
-        let live = Table::from_fn(|cells| cells & CENTRE != 0);
+        let live = TruthTable::from_fn(|cells| cells & CENTRE != 0);
         Self::new(birth & !live | survival & live, neighbourhood, states.map_or(Ok(2), read_states)?)
     }
 }
