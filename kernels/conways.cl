@@ -258,13 +258,13 @@ void step_strips(global const Chunk *restrict in, global Chunk *restrict out, in
 #endif
 
 #else
-// ---- Drawing. Follows pixels.cl. The twin of src/filter/cpu/conways.rs. ----
+// ---- Drawing. Follows pixels.cl. The twin of src/render/cpu/conways.rs. ----
 
 INLINE uint4 blend(uint4 from, uint4 to, uint share) {
     return (from * (256 - share) + to * share + 128) >> 8;
 }
 
-// src/filter/drawing.rs says what a block's memory holds.
+// src/render/drawing.rs says what a block's memory holds.
 INLINE uint next_memory(uint memory, uint now, uint step, bool is_same_level) {
     uint was = memory & 0xff, ink = memory >> 8, steps = ink & 0xff, older = min(steps + step, 0xffu);
     bool lived = was && ink < TRAILS;

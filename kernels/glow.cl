@@ -1,5 +1,5 @@
 // Glow: the picture's difference from the background is shrunk, blurred, and laid back over it.
-// The twin of src/filter/cpu/glow.rs.
+// The twin of src/render/cpu/glow.rs.
 
 // Texels are in units of full brightness.
 kernel void shrink(read_only image2d_t picture, int2 size, int factor, float4 background, float strength,

@@ -1,5 +1,5 @@
-// Draws blocks on a hexagonal lattice. Follows conways.cl. The twin of src/filter/cpu/hexagons.rs, with
-// the plan from src/filter/hexagons.rs.
+// Draws blocks on a hexagonal lattice. Follows conways.cl. The twin of src/render/cpu/hexagons.rs, with
+// the plan from src/render/hexagons.rs.
 
 // The blocks with the nearest centres in `xy`, each with its squared distance, less a constant, in `z`.
 INLINE void two_nearest(int2 place, int3 *nearest, int3 *second) {

@@ -1,4 +1,4 @@
-// sRGB and CIE Lab (D65), and a curve on lightness. The twin of src/filter/cpu/lab.rs.
+// sRGB and CIE Lab (D65), and a curve on lightness. The twin of src/render/cpu/lab.rs.
 
 // A table would be slow where each work-item of a group reads another entry.
 INLINE float3 to_linear(float3 channels) {

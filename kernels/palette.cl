@@ -1,5 +1,5 @@
 // Each pixel becomes its nearest colour of a palette; the first wins a tie. Follows lab.cl.
-// The twin of src/filter/cpu/palette.rs.
+// The twin of src/render/cpu/palette.rs.
 
 // Finds the colour that best mixes with the nearest, and gives it its share of the thresholds.
 INLINE uint dither(global const float4 *points, uint count, float3 point, uint nearest, uint threshold, float grain) {

@@ -2,7 +2,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-// The enums of src/filter/choices.rs.
+// The enums of src/render/choices.rs.
 CHOICES
 
 constant sampler_t EXACT = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;

@@ -1,5 +1,5 @@
-// Inverse map projections of the unit sphere, with y northwards. src/filter/mapping.rs supplies the
-// parameters. The twin of src/filter/cpu/projections.rs.
+// Inverse map projections of the unit sphere, with y northwards. src/render/mapping.rs supplies the
+// parameters. The twin of src/render/cpu/projections.rs.
 
 typedef struct {
     float longitude, latitude;

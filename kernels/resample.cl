@@ -1,5 +1,5 @@
 // Fills each output pixel from the patch of source that a warp gives it. Follows warp.cl.
-// The twin of src/filter/cpu/resample.rs; src/filter/mapping.rs explains the arguments.
+// The twin of src/render/cpu/resample.rs; src/render/mapping.rs explains the arguments.
 //
 // The source is one image or, past the device's limit, equal tiles in the layers of another. `layout`
 // is its size and that of a tile, which is 0 without tiles.

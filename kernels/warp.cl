@@ -1,5 +1,5 @@
-// From a point of the output to a point of the source. src/filter/mapping.rs explains the plane, whose
-// y runs downwards, and the parameters. Follows projections.cl. The twin of src/filter/cpu/warp.rs.
+// From a point of the output to a point of the source. src/render/mapping.rs explains the plane, whose
+// y runs downwards, and the parameters. Follows projections.cl. The twin of src/render/cpu/warp.rs.
 
 // What a pixel shows.
 typedef struct {
