@@ -4,7 +4,7 @@ use super::{Near, Neighbourhood, Preset, Rule, Transition};
 #[test]
 fn every_preset_is_found_by_its_name() {
     for preset in Preset::all() {
-        assert_eq!(preset.name.to_uppercase().parse::<Transition>().unwrap(), preset.transition());
+        assert_eq!(preset.name.to_uppercase().parse::<Rule>().unwrap().transition, preset.transition());
     }
 }
 
