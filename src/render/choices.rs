@@ -1,87 +1,130 @@
-//! The settings of a look that are one of a list.
+//! The settings of a look that are one of a list. Users read each variant's comment, in the help and the panel.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
-pub trait Choice: Copy + PartialEq + 'static {
-    const ALL: &[Self];
+pub trait Choice: Copy + PartialEq + EnumMessage + VariantArray + Into<&'static str> {
+    const ALL: &'static [Self] = Self::VARIANTS;
 
     /// As flags and look files spell it.
-    fn name(self) -> &'static str;
+    fn name(self) -> &'static str {
+        self.into()
+    }
 
-    fn about(self) -> &'static str;
+    fn about(self) -> &'static str {
+        self.get_documentation().unwrap_or_default()
+    }
 }
 
-macro_rules! choices {
-    ($($(#[$doc:meta])* $kind:ident { $($variant:ident $name:literal $about:literal,)* })*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        pub enum $kind {
-            $(#[doc = $about] #[serde(rename = $name)] $variant,)*
-        }
+impl Choice for Metric {}
+impl Choice for Dither {}
+impl Choice for Sampling {}
+impl Choice for Border {}
+impl Choice for Shape {}
 
-        impl Choice for $kind {
-            const ALL: &[Self] = &[$(Self::$variant),*];
-
-            fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name,)* }
-            }
-
-            fn about(self) -> &'static str {
-                match self { $(Self::$variant => $about,)* }
-            }
-        }
-    )*};
+/// How the distance between two colours is measured.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumMessage, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Metric {
+    /// Nearest to the eye (CIE76)
+    Lab,
+    /// Nearest in red, green and blue
+    Rgb,
 }
 
-choices! {
-    /// How the distance between two colours is measured.
-    Metric {
-        Lab "lab" "Nearest to the eye (CIE76)",
-        Rgb "rgb" "Nearest in red, green and blue",
-    }
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumMessage, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Dither {
+    /// Flat areas of colour
+    None,
+    /// A regular crosshatch, steady in motion
+    Bayer,
+    /// An even grain, steady in motion
+    BlueNoise,
+    /// The finest detail, for stills: it is slow, and flickers in motion
+    FloydSteinberg,
+}
 
-    Dither {
-        None "none" "Flat areas of colour",
-        Bayer "bayer" "A regular crosshatch, steady in motion",
-        BlueNoise "blue-noise" "An even grain, steady in motion",
-        FloydSteinberg "floyd-steinberg" "The finest detail, for stills: it is slow, and flickers in motion",
-    }
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumMessage, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Sampling {
+    /// Hard pixels
+    Nearest,
+    /// Smooth
+    Bilinear,
+    /// Smooth and sharper
+    Bicubic,
+}
 
-    Sampling {
-        Nearest "nearest" "Hard pixels",
-        Bilinear "bilinear" "Smooth",
-        Bicubic "bicubic" "Smooth and sharper",
-    }
+/// What lies outside the source.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumMessage, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Border {
+    /// Nothing
+    Transparent,
+    /// The edge, drawn out
+    Clamp,
+    /// The picture, repeated
+    Wrap,
+    /// The picture, mirrored
+    Mirror,
+}
 
-    /// What lies outside the source.
-    Border {
-        Transparent "transparent" "Nothing",
-        Clamp "clamp" "The edge, drawn out",
-        Wrap "wrap" "The picture, repeated",
-        Mirror "mirror" "The picture, mirrored",
-    }
-
-    /// A warp or a map projection.
-    Shape {
-        Rotate "rotate" "Turns and scales the view",
-        Swirl "swirl" "Twists the middle",
-        Fisheye "fisheye" "Magnifies the middle",
-        Kaleidoscope "kaleidoscope" "Mirrors one wedge all the way round",
-        Tunnel "tunnel" "Lines an endless tube",
-        LittlePlanet "little-planet" "Curls the bottom edge into the centre",
-        Torus "torus" "A ring, the true shape of a wrapped universe",
-        Globe "globe" "A lit sphere",
-        Albers "albers" "Albers equal-area conic projection",
-        LambertAzimuthal "lambert-azimuthal" "Lambert azimuthal equal-area projection",
-        LambertConic "lambert-conic" "Lambert conformal conic projection",
-        Mercator "mercator" "Mercator projection",
-        Orthographic "orthographic" "Orthographic projection",
-        Polyconic "polyconic" "American polyconic projection",
-        Robinson "robinson" "Robinson projection",
-        Stereographic "stereographic" "Oblique stereographic projection",
-        TransverseMercator "transverse-mercator" "Transverse Mercator projection",
-        WinkelTripel "winkel-tripel" "Winkel tripel projection",
-    }
+/// A warp or a map projection.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumMessage, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Shape {
+    /// Turns and scales the view
+    Rotate,
+    /// Twists the middle
+    Swirl,
+    /// Magnifies the middle
+    Fisheye,
+    /// Mirrors one wedge all the way round
+    Kaleidoscope,
+    /// Lines an endless tube
+    Tunnel,
+    /// Curls the bottom edge into the centre
+    LittlePlanet,
+    /// A ring, the true shape of a wrapped universe
+    Torus,
+    /// A lit sphere
+    Globe,
+    /// Albers equal-area conic projection
+    Albers,
+    /// Lambert azimuthal equal-area projection
+    LambertAzimuthal,
+    /// Lambert conformal conic projection
+    LambertConic,
+    /// Mercator projection
+    Mercator,
+    /// Orthographic projection
+    Orthographic,
+    /// American polyconic projection
+    Polyconic,
+    /// Robinson projection
+    Robinson,
+    /// Oblique stereographic projection
+    Stereographic,
+    /// Transverse Mercator projection
+    TransverseMercator,
+    /// Winkel tripel projection
+    WinkelTripel,
 }
 
 impl Shape {
@@ -92,5 +135,32 @@ impl Shape {
 
     pub fn can_turn(self) -> bool {
         !matches!(self, Self::Swirl | Self::Fisheye)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names<C: Choice + Serialize>() -> String {
+        for choice in C::ALL {
+            assert_eq!(serde_json::to_value(choice).unwrap(), choice.name());
+            assert!(choice.about().starts_with(char::is_uppercase) && !choice.about().contains('\n'));
+        }
+        C::ALL.iter().map(|choice| choice.name()).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn flags_and_look_files_keep_their_spelling() {
+        assert_eq!(names::<Metric>(), "lab rgb");
+        assert_eq!(names::<Dither>(), "none bayer blue-noise floyd-steinberg");
+        assert_eq!(names::<Sampling>(), "nearest bilinear bicubic");
+        assert_eq!(names::<Border>(), "transparent clamp wrap mirror");
+        assert_eq!(
+            names::<Shape>(),
+            "rotate swirl fisheye kaleidoscope tunnel little-planet torus globe albers lambert-azimuthal \
+             lambert-conic mercator orthographic polyconic robinson stereographic transverse-mercator \
+             winkel-tripel"
+        );
     }
 }

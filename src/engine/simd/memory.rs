@@ -32,30 +32,36 @@ fn hint<const IS_URGENT: bool>(address: *const i8) {
 
 /// An empty vector on huge pages, where there are any: a miss in the TLB costs as much as one in the cache.
 pub fn on_huge_pages<T>(capacity: usize) -> Vec<T> {
-    const MADV_HUGEPAGE: i32 = 14;
     let mut items = Vec::with_capacity(capacity);
-    advise(items.spare_capacity_mut(), MADV_HUGEPAGE);
+    advise(items.spare_capacity_mut(), Advice::UseHugePages);
     items
 }
 
 /// Hands the unused pages of a vector back to the system, and keeps its capacity.
 pub fn release_spare<T>(items: &mut Vec<T>) {
-    const MADV_DONTNEED: i32 = 4;
-    advise(items.spare_capacity_mut(), MADV_DONTNEED);
+    advise(items.spare_capacity_mut(), Advice::Release);
 }
 
-fn advise<T>(spare: &mut [MaybeUninit<T>], advice: i32) {
+enum Advice {
+    UseHugePages,
+    Release,
+}
+
+fn advise<T>(spare: &mut [MaybeUninit<T>], advice: Advice) {
     const HUGE_PAGE: usize = 2 << 20;
     let start = spare.as_mut_ptr().cast::<u8>();
     let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
     let length = size_of_val(spare).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
     #[cfg(target_os = "linux")]
     if length > 0 {
-        unsafe extern "C" {
-            fn madvise(start: *mut u8, length: usize, advice: i32) -> i32;
-        }
+        use rustix::mm;
+        let advice = match advice {
+            Advice::UseHugePages => mm::Advice::LinuxHugepage,
+            // Plain `DontNeed` is POSIX's, which does nothing on Linux.
+            Advice::Release => mm::Advice::LinuxDontNeed,
+        };
         // SAFETY: these whole pages lie within memory that is borrowed mutably and holds no values.
-        unsafe { madvise(start.add(skipped), length, advice) };
+        let _ = unsafe { mm::madvise(start.add(skipped).cast(), length, advice) };
     }
     #[cfg(not(target_os = "linux"))]
     let _ = (length, advice);

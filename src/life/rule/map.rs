@@ -1,17 +1,26 @@
 //! MAP rules: a whole truth table in base64.
 
+use base64::alphabet::STANDARD;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+use base64::{DecodeError, Engine as _};
+
 use super::Neighbourhood;
 use super::table::{ALL, Arrangement, CENTRE, TruthTable};
 
-const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+/// The last digit has four bits to spare, and a rule need not leave them clear.
+const BASE64: GeneralPurpose = GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
 /// The arrangements that a neighbourhood tells apart, in the order of the table's bits.
 fn entries(neighbourhood: Neighbourhood) -> Vec<Arrangement> {
     (0..=ALL).filter(|cells| cells & !(neighbourhood.cells() | CENTRE) == 0).collect()
 }
 
+fn unpadded(digits: &str) -> &str {
+    digits.strip_suffix("==").unwrap_or(digits)
+}
+
 fn neighbourhood_of(digits: &str) -> Option<Neighbourhood> {
-    let length = digits.strip_suffix("==").unwrap_or(digits).len();
+    let length = unpadded(digits).len();
     Neighbourhood::ALL.into_iter().find(|&neighbourhood| entries(neighbourhood).len().div_ceil(6) == length)
 }
 
@@ -21,27 +30,24 @@ pub fn read(text: &str) -> Result<(TruthTable, Neighbourhood, Option<&str>), Str
     let (digits, states) = split.map_or((text, None), |(digits, states)| (digits, Some(states)));
     let neighbourhood =
         neighbourhood_of(digits).ok_or("MAP is followed by 86, 22 or 6 characters of base64")?;
-    let value = |digit: char| {
-        ALPHABET
-            .iter()
-            .position(|&known| char::from(known) == digit)
-            .ok_or_else(|| format!("{digit:?} is not base64"))
-    };
-    let values: Vec<usize> =
-        digits.strip_suffix("==").unwrap_or(digits).chars().map(value).collect::<Result<_, _>>()?;
-    let (entries, seen) = (entries(neighbourhood), neighbourhood.cells() | CENTRE);
+    let bytes = BASE64.decode(unpadded(digits)).map_err(|error| {
+        let offset = if let DecodeError::InvalidByte(offset, _) = error { offset } else { digits.len() };
+        // The only other fault that digits of the right length can have is misplaced padding.
+        let digit = digits[digits.floor_char_boundary(offset)..].chars().next().unwrap_or('=');
+        format!("{digit:?} is not base64")
+    })?;
+    let entries = entries(neighbourhood);
+    let seen = neighbourhood.cells() | CENTRE;
     let table = TruthTable::from_fn(|cells| {
         let index = entries.partition_point(|&entry| entry < cells & seen);
-        values[index / 6] >> (5 - index % 6) & 1 == 1
+        bytes[index / 8] >> (7 - index % 8) & 1 == 1
     });
     Ok((table, neighbourhood, states))
 }
 
 pub fn write(table: TruthTable, neighbourhood: Neighbourhood) -> String {
-    let digit = |six: &[Arrangement]| {
-        let value: usize =
-            six.iter().enumerate().map(|(index, &cells)| usize::from(table.at(cells)) << (5 - index)).sum();
-        char::from(ALPHABET[value])
-    };
-    "MAP".chars().chain(entries(neighbourhood).chunks(6).map(digit)).collect()
+    let byte =
+        |eight: &[Arrangement]| eight.iter().fold(0, |byte, &cells| byte << 1 | u8::from(table.at(cells)));
+    let bytes: Vec<u8> = entries(neighbourhood).chunks(8).map(byte).collect();
+    format!("MAP{}", BASE64.encode(bytes))
 }
