@@ -120,9 +120,14 @@ fn hold_against_reference(rule: Rule, seed: u64, mut engines: Vec<Box<dyn Engine
 }
 
 fn native_forms(rule: Rule) -> Vec<Box<dyn Engine>> {
+    // Spelled out here, so that HashLife cannot drop out of the suite by refusing a rule.
+    let is_for_hashlife = rule.topology == Topology::Unbounded
+        && rule.transition.near().is_some()
+        && rule.transition.states() == 2;
     let forms = |set| {
-        let hashlife =
-            HashLife::new(rule, 64 << 20, set).ok().map(|engine| Box::new(engine) as Box<dyn Engine>);
+        let hashlife = HashLife::new(rule, 64 << 20, set);
+        assert_eq!(hashlife.is_ok(), is_for_hashlife, "whether HashLife runs {rule}");
+        let hashlife = hashlife.map(|engine| Box::new(engine) as Box<dyn Engine>);
         [with_instructions(rule, set).unwrap()].into_iter().chain(hashlife)
     };
     InstructionSet::available().into_iter().flat_map(forms).collect()

@@ -1,7 +1,7 @@
 //! What a picture of cells must show.
 
 use super::{at, draw, gap, look, native};
-use crate::picture::{Colour, Place, Viewport};
+use crate::picture::{Colour, Gradient, Place, Viewport};
 use crate::render::{Chain, Choice as _, Lens, Look, Shape, Subject, Theme, dials};
 
 on_both!(
@@ -34,23 +34,34 @@ fn cells_are_crisp_and_every_pixel_of_a_wide_picture_is_drawn(chain: &mut Chain)
 }
 
 fn ages_and_trails_move_with_steps_and_follow_a_pan(chain: &mut Chain) {
-    let look = look(|_| {});
+    let [black, red, green, blue, white, grey] =
+        [0x000000, 0xff0000, 0x00ff00, 0x0000ff, 0xffffff, 0x676767].map(Colour::hex);
+    // Ages 0, 1 and 4 fall on the stops. Halfway along, a trail has 43.5% of its lightness.
+    let theme = Theme {
+        background: black,
+        ages: Gradient { stops: vec![(0.0, red), (0.5, green), (1.0, blue)] },
+        age_span: 4.0,
+        trails: Gradient { stops: vec![(0.0, white)] },
+        trail_length: 2.0,
+    };
+    let look = look(|look| look.theme = theme);
     let mut view = Viewport::new([64, 64]);
     let mut shown = |view: Viewport, cells: &[[i64; 2]], stepped: bool| {
         let picture = draw(chain, &look, &flat(&look, view), cells, stepped);
         [[0, 0], [1, 0], [2, 0]]
             .map(|cell| Colour::of(at(&picture, view.corner_of(cell).map(|along| along as u32 + 2))))
     };
-    let theme = &look.theme;
-    assert_eq!(shown(view, &[[0, 0], [1, 0], [2, 0]], false), [theme.live(0); 3]);
-    assert_eq!(shown(view, &[[0, 0], [1, 0]], false), [theme.live(0), theme.live(0), theme.background]);
-    assert_eq!(shown(view, &[[0, 0]], true), [theme.live(1), theme.trail(0), theme.background]);
+    assert_eq!(shown(view, &[[0, 0], [1, 0], [2, 0]], false), [red; 3]);
+    assert_eq!(shown(view, &[[0, 0], [1, 0]], false), [red, red, black], "an erased cell leaves no trail");
+    assert_eq!(shown(view, &[[0, 0]], true), [green, white, black]);
     view.pan([-17.0, 9.0]);
-    assert_eq!(shown(view, &[[0, 0]], false), [theme.live(1), theme.trail(0), theme.background]);
-    assert_eq!(shown(view, &[[0, 0], [2, 0]], true), [theme.live(2), theme.trail(1), theme.live(0)]);
+    assert_eq!(shown(view, &[[0, 0]], false), [green, white, black], "a pan is no step");
+    assert_eq!(shown(view, &[[0, 0], [2, 0]], true)[1..], [grey, red]);
+    assert_eq!(shown(view, &[[0, 0], [2, 0]], true)[1..], [black, green]);
+    assert_eq!(shown(view, &[[0, 0]], true), [blue, black, white]);
     chain.forget();
     let picture = draw(chain, &look, &flat(&look, view), &[], true);
-    assert!(picture.pixels.iter().all(|&pixel| pixel == theme.background.opaque()));
+    assert!(picture.pixels.iter().all(|&pixel| pixel == black.opaque()));
 }
 
 fn a_lone_cell_shows_however_far_out(chain: &mut Chain) {

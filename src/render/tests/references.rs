@@ -9,12 +9,13 @@ use crate::cl::{Buffer, Compute, Kernel};
 use crate::picture::{Colour, Curve, Image, Rgba, saturate};
 use crate::render::mapping::{Mapping, parameters};
 use crate::render::opencl::program;
-use crate::render::{Border, Chain, Choice as _, Look, Metric, Remap, Shape, cpu};
+use crate::render::{Border, Chain, Choice as _, Look, Metric, Remap, Sampling, Shape, cpu};
 
 on_both!(
     tone_follows_the_table,
     palette_picks_the_nearest_and_keeps_alpha,
-    bilinear_matches_with_both_borders
+    bilinear_matches_with_both_borders,
+    places_round_down_and_saturate,
 );
 
 struct Row(Vec<String>);
@@ -208,30 +209,45 @@ fn assert_saturation(convert: impl Fn(&[f32]) -> Vec<u8>) {
     assert_eq!(convert(&values), rows.iter().map(|row| row.numbers::<u8, 1>(5)[0]).collect::<Vec<_>>());
 }
 
-/// The native twins clamp before they narrow, so only the kernels have these. Whole numbers travel as bits.
+/// A grid sends each float of the table through the sampler, over a photo whose red is its column.
+fn places_round_down_and_saturate(chain: &mut Chain) {
+    let mut rows = rows("saturate");
+    rows.retain(|row| row.0[0] == "float" && row.0[3] == "int");
+    let places = rows.iter().map(|row| {
+        let place = f32::from_bits(u32::from_str_radix(&row.0[2][2..], 16).unwrap());
+        (place, row.numbers::<i32, 1>(7)[0])
+    });
+    // A grid counts from the centres of pixels, and the least fractions do not survive that half.
+    let places: Vec<_> = places.filter(|(place, _)| place.is_nan() || place.abs() > 1e-3).collect();
+    assert!(places.len() > 50);
+    let ramp = photo([256, 1], |x, _| [x as u8, 0, 0, 255]);
+    let size = [places.len() as u32, 1];
+    let remap =
+        Arc::new(Remap { size, points: places.iter().map(|(place, _)| [place - 0.5, 0.0]).collect() });
+    for border in [Border::Transparent, Border::Clamp] {
+        let look = look(|look| {
+            look.warp.on = true;
+            look.warp.remap = Some(remap.clone());
+            look.warp.sampling = Sampling::Nearest;
+            look.warp.border = border;
+        });
+        for (&(place, column), found) in places.iter().zip(chain.filter(&look, &ramp, size).unwrap().pixels) {
+            let is_shown = place.is_finite() && (border == Border::Clamp || (0..256).contains(&column));
+            let wanted = if is_shown { [column.clamp(0, 255) as u8, 0, 0, 255] } else { [0; 4] };
+            assert_eq!(found, wanted, "{place} with {border:?}");
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs an OpenCL device"]
-fn opencl_places_and_blends_saturate() {
-    for (from, to, column, conversion) in [
-        ("float", "int", 4, "convert_int4_sat(given)"),
-        ("float", "int", 7, "convert_int4_sat_rtn(given)"),
-        ("uint", "uchar", 4, "convert_int4(convert_uchar4_sat(as_uint4(given)))"),
-    ] {
-        let mut rows = rows("saturate");
-        rows.retain(|row| row.0[0] == from && row.0[3] == to);
-        let bits = rows.iter().map(|row| match row.0[2].strip_prefix("0x") {
-            Some(float) => u32::from_str_radix(float, 16).unwrap(),
-            None => row.0[1].parse().unwrap(),
-        });
-        let inputs: Vec<_> = bits.map(|bits| [f32::from_bits(bits); 4]).collect();
-        let found = on_device(&format!("as_float4({conversion})"), [0.0; 4], &inputs);
-        let wanted: Vec<i32> = rows.iter().map(|row| row.numbers::<i32, 1>(column)[0]).collect();
-        assert!(!wanted.is_empty());
-        assert_eq!(
-            found.iter().map(|bits| bits[0].to_bits() as i32).collect::<Vec<_>>(),
-            wanted,
-            "{conversion}"
-        );
+fn opencl_blends_round_to_the_nearest_and_stay_within_a_byte() {
+    let ends = [[0.0, 255.0], [255.0, 0.0], [255.0, 255.0], [3.0, 200.0]];
+    let shares = |[from, to]: [f32; 2]| (0..=256u16).map(move |share| [from, to, share.into(), 0.0]);
+    let inputs: Vec<[f32; 4]> = ends.into_iter().flat_map(shares).collect();
+    let blend = "convert_float4(blend(convert_uint4(given.xxxx), convert_uint4(given.yyyy), (uint)given.z))";
+    for (&[from, to, share, _], found) in inputs.iter().zip(on_device(blend, [0.0; 4], &inputs)) {
+        assert_eq!(found, [(from + (to - from) * share / 256.0).round(); 4], "{from} to {to} by {share}");
     }
 }
 
