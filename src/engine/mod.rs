@@ -24,7 +24,7 @@ use crate::life::{
     Blend, Cells, Edit, Generation, Pattern, Quadtree, Rect, Rule, Stats, TILE, TooManyCells, Transition,
     grouped,
 };
-use crate::picture::Blocks;
+use crate::picture::{Blocks, MemoryNeed, OutOfMemory, pixel_count};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -45,6 +45,8 @@ pub enum Error {
     NotForHashLife(Box<Rule>),
     #[error(transparent)]
     TooManyCells(#[from] TooManyCells),
+    #[error(transparent)]
+    NoRoomForView(#[from] OutOfMemory),
     #[error(transparent)]
     Device(#[from] cl::Error),
 }
@@ -181,6 +183,13 @@ fn in_passes(generations: u64, cancel: &Cancel, mut pass: impl FnMut(u64) -> Res
 
 fn tiles_covering(area: Rect) -> f64 {
     area.grown(TILE).area() / (TILE * TILE) as f64
+}
+
+/// A zero for each block. An exported picture may have a billion of them.
+fn blank_coverage(blocks: Blocks) -> Result<Vec<u8>> {
+    let count = pixel_count(blocks.size);
+    MemoryNeed::default().plus(count).check()?;
+    Ok(vec![0; count])
 }
 
 /// The cells that `blocks` cover.

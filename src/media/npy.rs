@@ -1,61 +1,90 @@
 //! Coordinate grids in NumPy's `.npy` format.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use anyhow::{Context as _, bail, ensure};
+use anyhow::{Context as _, anyhow, bail, ensure};
+use npyz::{NpyFile, NpyHeader, Order};
 
-use crate::picture::{Image, pixel_count};
+use crate::picture::{Image, MemoryNeed, Size, pixel_count};
 use crate::render::Remap;
 
-const LONGEST_HEADER: usize = 1 << 16;
+const LONGEST_HEADER: u64 = 1 << 16;
+const CUT_SHORT: &str = "the file is cut short";
+const ODD_HEADER: &str = "its header is damaged, or is not that of a plain array of numbers";
 
 pub fn load_remap(path: &Path) -> anyhow::Result<Remap> {
-    let read = || read(File::open(path)?);
+    let read = || read(BufReader::new(File::open(path)?));
     read().with_context(|| format!("cannot use {} as a coordinate grid", path.display()))
 }
 
 pub(super) fn read(mut file: impl Read) -> anyhow::Result<Remap> {
-    let mut take = |count: usize| -> anyhow::Result<Vec<u8>> {
+    let header = read_header(&mut file)?;
+    let kind = header.dtype().descr();
+    ensure!(
+        ["'<f4'", "'>f4'"].contains(&&*kind),
+        "it holds {kind:.22} and not float32; save grid.astype(numpy.float32)"
+    );
+    let size = size_of_grid(header.shape())?;
+    let count = pixel_count(size);
+    let bytes = count * size_of::<[f32; 2]>();
+    if let Err(error) = MemoryNeed::default().plus(bytes).check() {
+        // More memory would not help a file that only claims to be this large.
+        ensure!(io::copy(&mut file.take(bytes as u64), &mut io::sink())? == bytes as u64, CUT_SHORT);
+        bail!(error);
+    }
+
+    let order = header.order();
+    let [width, height] = size.map(|side| side as usize);
+    let mut points = vec![[0.0; 2]; count];
+    for (n, value) in NpyFile::with_header(header, file).data::<f32>()?.enumerate() {
+        let (point, axis) = match order {
+            Order::C => (n / 2, n % 2),
+            Order::Fortran => (n % height * width + n % count / height, n / count),
+        };
+        points[point][axis] = value.map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => anyhow!(CUT_SHORT),
+            _ => error.into(),
+        })?;
+    }
+    Ok(Remap { size, points })
+}
+
+/// `npyz` allocates whatever length a header claims, so the header is cut out and looked at first.
+fn read_header(file: &mut impl Read) -> anyhow::Result<NpyHeader> {
+    let mut take = |count: u64| -> anyhow::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        file.by_ref().take(count as u64).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() == count, "the file is cut short");
+        file.by_ref().take(count).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 == count, CUT_SHORT);
         Ok(bytes)
     };
-    let length = match take(8)?.strip_prefix(b"\x93NUMPY") {
+    let magic = take(8)?;
+    let length_field = match magic.strip_prefix(b"\x93NUMPY") {
         Some([1, _]) => take(2)?,
         Some([2 | 3, _]) => take(4)?,
         _ => bail!("it is not a NumPy .npy file"),
     };
-    let length = length.iter().rev().fold(0, |sum, &byte| sum << 8 | usize::from(byte));
-    ensure!(length <= LONGEST_HEADER, "its header is damaged");
-    let header = String::from_utf8_lossy(&take(length)?).replace('"', "'").replace(' ', "");
-    let field = |start: &str, end: char| {
-        let value = header.split_once(start).and_then(|(_, rest)| rest.split_once(end));
-        value.map(|(value, _)| value).context("its header is damaged")
-    };
+    let length = length_field.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
+    ensure!(length <= LONGEST_HEADER, ODD_HEADER);
+    let text = take(length)?;
+    ensure!(is_simple(&text), ODD_HEADER);
+    NpyHeader::from_reader(&[magic, length_field, text].concat()[..]).map_err(|_| anyhow!(ODD_HEADER))
+}
 
-    let from_bytes = match field("'descr':'", '\'')? {
-        "<f4" => f32::from_le_bytes,
-        ">f4" => f32::from_be_bytes,
-        other => bail!("it holds '{other:.20}' and not float32; save grid.astype(numpy.float32)"),
-    };
-    let shape = field("'shape':(", ')')?;
-    let sides: Option<Vec<u32>> = shape.split_terminator(',').map(|side| side.parse().ok()).collect();
-    let Some(&[height, width, 2]) = sides.as_deref() else {
-        bail!("its shape is ({shape:.40}), and must be (height, width, 2)");
-    };
-    let size = Image::check_size([width, height]).map_err(anyhow::Error::msg)?;
-    let count = pixel_count(size);
-    let bytes = take(count * size_of::<[f32; 2]>())?;
-    let (values, is_by_columns) = (bytes.as_chunks().0, header.contains("'fortran_order':True"));
-    let [width, height] = size.map(|side| side as usize);
-    let place = |n: usize, axis: usize| {
-        if is_by_columns { axis * count + n % width * height + n / width } else { 2 * n + axis }
-    };
-    Ok(Remap {
-        size,
-        points: (0..count).map(|n| [0, 1].map(|axis| from_bytes(values[place(n, axis)]))).collect(),
-    })
+/// The parser's time doubles with each nested bracket, and it multiplies the sides without a check. Sides of
+/// 19 decimal digits in all cannot overflow.
+fn is_simple(header: &[u8]) -> bool {
+    let count = |wanted: &[u8]| header.iter().filter(|byte| wanted.contains(byte)).count();
+    header.is_ascii() && count(b"([{") <= 6 && count(b"0123456789") <= 19 && count(b"xX\\") == 0
+}
+
+fn size_of_grid(shape: &[u64]) -> anyhow::Result<Size> {
+    if let &[height, width, 2] = shape
+        && let (Ok(width), Ok(height)) = (width.try_into(), height.try_into())
+    {
+        return Image::check_size([width, height]).map_err(anyhow::Error::msg);
+    }
+    let sides: Vec<String> = shape.iter().map(u64::to_string).collect();
+    bail!("its shape is ({}), and must be (height, width, 2)", sides.join(","))
 }

@@ -5,11 +5,12 @@ use std::io::{BufRead as _, BufReader};
 use std::path::Path;
 
 use anyhow::{Context as _, anyhow, ensure};
-use image::{DynamicImage, ImageDecoder as _, ImageFormat, ImageReader, Limits};
+use image::metadata::Orientation;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
 use rayon::prelude::*;
 
-use crate::picture::{Image, Rgba};
+use crate::picture::{Image, MemoryNeed, Rgba, pixel_count};
 
 /// Its decoder holds the whole file in memory.
 const LONGEST_JPEG: u64 = 1 << 30;
@@ -35,8 +36,8 @@ pub(super) fn decode(path: &Path) -> anyhow::Result<Image> {
     let mut file = BufReader::new(File::open(path)?);
     let format =
         format_of(file.fill_buf()?).context("it is not a PNG, JPEG, WebP, GIF, BMP or TIFF picture")?;
+    let length = file.get_ref().metadata()?.len();
     if format == ImageFormat::Jpeg {
-        let length = file.get_ref().metadata()?.len();
         ensure!(length <= LONGEST_JPEG, "the file is over the limit of {} GB for a JPEG", LONGEST_JPEG >> 30);
         ensure!(jpeg_is_whole(&std::fs::read(path)?), "the JPEG file is cut short");
     }
@@ -49,11 +50,11 @@ pub(super) fn decode(path: &Path) -> anyhow::Result<Image> {
     reader.limits(limits);
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     Image::check_size(decoder.dimensions().into()).map_err(anyhow::Error::msg)?;
-    let (profile, orientation) = (decoder.icc_profile().ok().flatten(), decoder.orientation());
+    let profile = decoder.icc_profile().ok().flatten();
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    need_of_decoding(&decoder, format, orientation, length).check()?;
     let mut decoded = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    if let Ok(orientation) = orientation {
-        decoded.apply_orientation(orientation);
-    }
+    decoded.apply_orientation(orientation);
     let size = [decoded.width(), decoded.height()];
     let pixels = bytemuck::try_cast_vec(decoded.into_rgba8().into_raw());
     let mut pixels = pixels.unwrap_or_else(|(_, bytes)| bytes.as_chunks().0.to_vec());
@@ -61,6 +62,25 @@ pub(super) fn decode(path: &Path) -> anyhow::Result<Image> {
         log::warn!("the colour profile of {} was ignored: {error}", path.display());
     }
     Ok(Image { size, pixels })
+}
+
+/// The pixels as the file has them, and the largest of what is held beside them in turn.
+fn need_of_decoding(
+    decoder: &impl ImageDecoder,
+    format: ImageFormat,
+    orientation: Orientation,
+    file_length: u64,
+) -> MemoryNeed {
+    let decoded = decoder.total_bytes() as usize;
+    let rgba = pixel_count(decoder.dimensions().into()) * size_of::<Rgba>();
+    let scratch = match format {
+        ImageFormat::Png | ImageFormat::Bmp => 0,
+        // These may hold the file, and two more forms of the whole picture, such as a JPEG's coefficients.
+        _ => 2 * decoded.max(rgba) + file_length as usize,
+    };
+    let turned = if orientation == Orientation::NoTransforms { 0 } else { decoded };
+    let converted = if decoder.color_type() == ColorType::Rgba8 { 0 } else { rgba };
+    MemoryNeed::default().plus(decoded).plus(scratch.max(turned).max(converted))
 }
 
 /// The decoder fills in what is missing with grey, and says nothing.

@@ -132,6 +132,14 @@ fn a_grid_is_read_in_either_order_and_refused_in_any_other_form() {
     assert!(complaint(npy("<f4", "False", "9000, 9000, 2", 12)).contains("cut short"));
     assert!(complaint(npy("<f4", "False", "90000, 0, 2", 12)).contains("limits"));
     assert!(complaint(npy::read(&b"not a grid at all"[..])).contains("not a NumPy"));
+
+    let big_endian = npy(">f4", "False", "1, 1, 2", 2).unwrap();
+    assert_eq!(big_endian.points, [[0.0, f32::from_be_bytes(1f32.to_le_bytes())]]);
+    let nested = "[".repeat(150);
+    for shape in [&nested, "4294967296, 4294967296, 2", "0xffffffffff, 0xffffffffff, 2", "-1, 1, 2"] {
+        assert!(complaint(npy("<f4", "False", shape, 12)).contains("header is damaged"), "{shape}");
+    }
+    assert!(complaint(npy::read(&b"\x93NUMPY\x02\0\xff\xff\xff\xff"[..])).contains("header is damaged"));
 }
 
 #[test]

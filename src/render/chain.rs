@@ -9,8 +9,8 @@ use super::reduction::Reductions;
 use super::stages::{Colouring, GlowPlan, PalettePlan};
 use super::{Dither, Lens, Look, Subject, cpu, opencl};
 use crate::cl::Compute;
-use crate::frame::{Coverage, Frame};
-use crate::picture::{Blocks, Image, Rgba, Size, pixel_count};
+use crate::frame::{Coverage, Frame, Values};
+use crate::picture::{Blocks, Image, MemoryNeed, Rgba, Size, pixel_count};
 
 pub struct Chain {
     renderer: Renderer,
@@ -78,6 +78,8 @@ impl Chain {
         coverage: Coverage<'_>,
         stepped: bool,
     ) -> anyhow::Result<()> {
+        // The frame that will follow is counted, so that a refusal comes early and names the whole amount.
+        self.need_of_cells(look, lens, &coverage).plus_image(lens.size).check()?;
         let drawing = self.plan(look, lens, &coverage, stepped)?;
         match &mut self.renderer {
             Renderer::Native(renderer) => renderer.remember(&coverage.into_host()?, &drawing),
@@ -85,6 +87,22 @@ impl Chain {
         }
         self.remembered = lens.blocks();
         Ok(())
+    }
+
+    /// The host memory that drawing takes, apart from the frame.
+    fn need_of_cells(&self, look: &Look, lens: &Lens, coverage: &Coverage<'_>) -> MemoryNeed {
+        let glow = GlowPlan::new(look, lens);
+        let need = match (&coverage.values, &self.renderer) {
+            (Values::Host(values), _) => MemoryNeed::default().plus_held(values.len()),
+            (Values::Device(_), Renderer::Native(_)) => {
+                MemoryNeed::default().plus(pixel_count(coverage.blocks.size))
+            }
+            (Values::Device(_), Renderer::OpenCl(_)) => MemoryNeed::default(),
+        };
+        match &self.renderer {
+            Renderer::Native(renderer) => renderer.add_need(need, lens, glow.as_ref()),
+            Renderer::OpenCl(renderer) => renderer.add_need_of_cells(need, lens, glow.as_ref()),
+        }
     }
 
     fn plan(
@@ -122,7 +140,8 @@ impl Chain {
         stepped: bool,
         frame: &mut Frame,
     ) -> anyhow::Result<()> {
-        if !prepare(frame, lens.size)? {
+        prepare(frame, lens.size, self.need_of_cells(look, lens, &coverage))?;
+        if pixel_count(lens.size) == 0 {
             return Ok(());
         }
         let drawing = self.plan(look, lens, &coverage, stepped)?;
@@ -152,14 +171,22 @@ impl Chain {
     ) -> anyhow::Result<()> {
         let mapping = lens.mapping.as_ref().filter(|_| lens.subject == Subject::Photo(photo.size));
         let mapping = mapping.context("the lens is for another photo")?;
-        if !prepare(frame, lens.size)? {
-            return Ok(());
+        if pixel_count(lens.size) == 0 {
+            return prepare(frame, lens.size, MemoryNeed::default());
         }
-        let (after, colouring) = (self.reductions.source_for(photo, mapping), Colouring::new(look));
-        let before = lens
-            .before
-            .as_ref()
-            .map(|(columns, mapping)| (*columns, self.reductions.source_for(photo, mapping)));
+        let after = self.reductions.source_for(photo, mapping)?;
+        let before = match &lens.before {
+            Some((columns, mapping)) => Some((*columns, self.reductions.source_for(photo, mapping)?)),
+            None => None,
+        };
+        let need = match &self.renderer {
+            Renderer::Native(_) => MemoryNeed::beside(photo),
+            Renderer::OpenCl(renderer) => {
+                renderer.add_need_of_photo(MemoryNeed::beside(photo), lens, &after.0)
+            }
+        };
+        prepare(frame, lens.size, need)?;
+        let colouring = Colouring::new(look);
         match &mut self.renderer {
             Renderer::Native(_) => edit(frame, lens.size, |pixels| {
                 let width = lens.size[0];
@@ -209,13 +236,17 @@ fn into_image(frame: Frame) -> Image {
     if let Frame::Host(image) = frame { image } else { Image::default() }
 }
 
-/// Says whether there is anything to draw.
-fn prepare(frame: &mut Frame, size: Size) -> anyhow::Result<bool> {
+/// Gives the frame its size, if there is memory for that and for what drawing needs.
+fn prepare(frame: &mut Frame, size: Size, need: MemoryNeed) -> anyhow::Result<()> {
     ensure!(frame.fits(size), "the frame is smaller than the picture");
-    if let Frame::Host(image) = frame {
-        image.reshape(size);
+    match frame {
+        Frame::Host(image) => {
+            need.plus_resized(&image.pixels, pixel_count(size)).check()?;
+            image.reshape(size);
+        }
+        Frame::Pinned { .. } | Frame::Shared(_) => need.check()?,
     }
-    Ok(pixel_count(size) > 0)
+    Ok(())
 }
 
 /// Lends a frame's pixels to the host.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::mapping::Mapping;
-use crate::picture::{Image, Rgba};
+use crate::picture::{Image, MemoryNeed, OutOfMemory, Rgba};
 
 /// How many times each side is halved, and whether colours are multiplied by alpha.
 type Recipe = ([u32; 2], bool);
@@ -23,7 +23,11 @@ impl Reductions {
     }
 
     /// The smallest copy that still has the detail that `mapping` shows, and the mapping in its terms.
-    pub fn source_for(&mut self, photo: &Arc<Image>, mapping: &Mapping) -> (Arc<Image>, Mapping) {
+    pub fn source_for(
+        &mut self,
+        photo: &Arc<Image>,
+        mapping: &Mapping,
+    ) -> Result<(Arc<Image>, Mapping), OutOfMemory> {
         if !Arc::ptr_eq(photo, &self.photo) {
             *self = Self { photo: photo.clone(), copies: Vec::new() };
         }
@@ -35,45 +39,48 @@ impl Reductions {
             let halvings = if mapping.averages_footprints() { (shrinking * 1.001).log2() as u32 } else { 0 };
             halvings.min(photo.size[axis].ilog2())
         });
-        let copy = self.copy((halvings, mapping.is_premultiplied));
+        let copy = self.copy((halvings, mapping.is_premultiplied))?;
         let ratio = [0, 1].map(|axis| copy.size[axis] as f32 / photo.size[axis] as f32);
         let gain = [0, 1].map(|axis| mapping.gain[axis] * ratio[axis]);
         let offset = [0, 1].map(|axis| (mapping.offset[axis] + 0.5) * ratio[axis] - 0.5);
         let source = copy.size;
-        (copy, Mapping { gain, offset, source, ..mapping.clone() })
+        Ok((copy, Mapping { gain, offset, source, ..mapping.clone() }))
     }
 
-    fn copy(&mut self, recipe: Recipe) -> Arc<Image> {
+    fn copy(&mut self, recipe: Recipe) -> Result<Arc<Image>, OutOfMemory> {
         if let Some((_, copy)) = self.copies.iter().find(|(known, _)| *known == recipe) {
-            return copy.clone();
+            return Ok(copy.clone());
         }
         let copy = match recipe {
             ([0, 0], true) if self.photo.pixels.par_iter().any(|pixel| pixel[3] != u8::MAX) => {
-                Arc::new(premultiplied(&self.photo))
+                Arc::new(premultiplied(&self.photo)?)
             }
             ([0, 0], _) => self.photo.clone(),
             (halvings, is_premultiplied) => {
-                let larger = self.copy((halvings.map(|count| count.saturating_sub(1)), is_premultiplied));
-                Arc::new(halved(&larger, halvings.map(|count| count > 0)))
+                let larger = self.copy((halvings.map(|count| count.saturating_sub(1)), is_premultiplied))?;
+                Arc::new(halved(&larger, halvings.map(|count| count > 0))?)
             }
         };
         self.copies.push((recipe, copy.clone()));
-        copy
+        Ok(copy)
     }
 }
 
-fn premultiplied(photo: &Image) -> Image {
+fn premultiplied(photo: &Image) -> Result<Image, OutOfMemory> {
+    MemoryNeed::beside(photo).plus_image(photo.size).check()?;
     let multiply = |&[red, green, blue, alpha]: &Rgba| {
         let scaled = |channel: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
         [scaled(red), scaled(green), scaled(blue), alpha]
     };
-    Image { size: photo.size, pixels: photo.pixels.par_iter().map(multiply).collect() }
+    Ok(Image { size: photo.size, pixels: photo.pixels.par_iter().map(multiply).collect() })
 }
 
-fn halved(image: &Image, axes: [bool; 2]) -> Image {
+fn halved(image: &Image, axes: [bool; 2]) -> Result<Image, OutOfMemory> {
     let ([width, height], [across, down]) = (image.size.map(|side| side as usize), axes.map(usize::from));
+    let size = [0, 1].map(|axis| image.size[axis].div_ceil(1 << u32::from(axes[axis])));
+    MemoryNeed::beside(image).plus_image(size).check()?;
     let mut half = Image::default();
-    half.reshape([0, 1].map(|axis| image.size[axis].div_ceil(1 << u32::from(axes[axis]))));
+    half.reshape(size);
     half.pixels.par_chunks_mut(half.size[0] as usize).enumerate().for_each(|(y, row)| {
         let [upper, lower] =
             [0, down].map(|n| &image.pixels[((y << down) + n).min(height - 1) * width..][..width]);
@@ -84,5 +91,5 @@ fn halved(image: &Image, axes: [bool; 2]) -> Image {
                 [0, 1, 2, 3].map(|n| ((corners.iter().map(|c| u16::from(c[n])).sum::<u16>() + 2) / 4) as u8);
         }
     });
-    half
+    Ok(half)
 }

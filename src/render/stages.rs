@@ -2,7 +2,7 @@
 
 use super::{Dither, Lens, Look, Metric};
 use crate::picture::thresholds::{BAYER, BLUE_NOISE, Thresholds};
-use crate::picture::{Colour, Piece, Rgba, Size};
+use crate::picture::{Colour, Piece, Rgba, Size, pixel_count};
 
 /// How many texels the glow's blur reaches to each side.
 pub const GLOW_REACH: usize = 10;
@@ -24,7 +24,6 @@ pub struct GlowPlan {
 impl GlowPlan {
     pub fn new(look: &Look, lens: &Lens) -> Option<Self> {
         // A sheet that is wrapped around a shape is larger than the output, and so are its cells.
-
         let [width, height] = if look.warp.wraps_a_map() { lens.sheet.size } else { lens.size };
         let reach = 2.0 * look.glow.radius / 100.0 * width.min(height) as f32;
         let factor = (reach / GLOW_REACH as f32).ceil().max(2.0);
@@ -42,6 +41,11 @@ impl GlowPlan {
             background: look.theme.background.opaque().map(f32::from),
             strength: look.glow.strength,
         })
+    }
+
+    /// The memory that the blur takes: the texels before and after.
+    pub fn bytes(&self) -> usize {
+        2 * pixel_count(self.texels) * size_of::<[f32; 4]>()
     }
 }
 

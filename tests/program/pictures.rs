@@ -84,3 +84,85 @@ fn what_cannot_be_drawn_is_refused_by_name_and_leaves_no_file() {
     }
     assert_eq!(std::fs::read_dir(home.path("")).unwrap().count(), 2);
 }
+
+/// Pictures under `ulimit -v`, where an allocation that fails would abort the program.
+#[cfg(target_os = "linux")]
+mod with_little_memory {
+    use std::fs::{self, File};
+    use std::io::Write as _;
+
+    use super::{Home, home_with_photo};
+    use crate::shell::through;
+
+    /// The gigabytes that the refusal asks for, or none if the picture was made. Any other end fails.
+    fn refusal(home: &Home, megabytes: u32, arguments: &str) -> Option<f64> {
+        let script = format!("ulimit -v {megabytes}000; exec \"$@\"");
+        let mut command = through(&script, &home.command(&format!("{arguments} --engine cpu")));
+        // Each thread's stack and heap count against the limit.
+        let output = command.env("RAYON_NUM_THREADS", "2").env("MALLOC_ARENA_MAX", "1").output().unwrap();
+        if output.status.success() {
+            return None;
+        }
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        let amount =
+            complaint.split_once("needs at least ").and_then(|(_, rest)| rest.split_once(" GB of memory"));
+        assert!(
+            output.status.code() == Some(1) && amount.is_some(),
+            "{arguments} in {megabytes} MB: {complaint}"
+        );
+        amount.map(|(gigabytes, _)| gigabytes.parse().unwrap())
+    }
+
+    /// One bit for each pixel, so that even a huge one is quick to write.
+    fn write_black_png(home: &Home, name: &str, side: u32) {
+        let mut encoder = png::Encoder::new(File::create(home.path(name)).unwrap(), side, side);
+        encoder.set_depth(png::BitDepth::One);
+        encoder.set_compression(png::Compression::Fastest);
+        encoder.set_filter(png::Filter::NoFilter);
+        encoder.write_header().unwrap().write_image_data(&vec![0; (side / 8 * side) as usize]).unwrap();
+    }
+
+    #[test]
+    fn a_picture_too_large_is_refused_with_the_amount_that_it_needs() {
+        let (home, _) = home_with_photo();
+        home.write("hexagons.rle", "x = 1, y = 1, rule = B2/S34H\no!");
+        write_black_png(&home, "huge.png", 16_000);
+        let header = "{'descr': '<f4', 'fortran_order': False, 'shape': (8000, 8000, 2)}";
+        let mut grid = File::create(home.path("huge.npy")).unwrap();
+        grid.write_all(&[&b"\x93NUMPY\x01\0"[..], &[header.len() as u8, 0], header.as_bytes()].concat())
+            .unwrap();
+        grid.set_len(600_000_000).unwrap();
+        for (megabytes, arguments, gigabytes) in [
+            (2000, "render glider.rle --size 16000x16000 --warp swirl", 2.0..2.5),
+            (2000, "render glider.rle --size 16000x16000 --view 0,0,16000x16000 -g 9", 4.3..4.6),
+            (1000, "filter huge.png --warp swirl", 1.2..1.5),
+            (1000, "filter photo.png --size 16000x16000", 1.0..1.2),
+            (1000, "render glider.rle --palette huge.png", 1.2..1.5),
+            (400, "filter photo.png --remap huge.npy", 0.5..0.7),
+            (400, "render hexagons.rle --size 1x32768 --view 0,0,1x32768", 0.4..1.0),
+        ] {
+            let needed = refusal(&home, megabytes, &format!("{arguments} -o out.png"));
+            assert!(needed.is_some_and(|needed| gigabytes.contains(&needed)), "{arguments}: {needed:?}");
+            assert!(!home.path("out.png").exists());
+        }
+    }
+
+    /// An allocation that is not counted would abort just below the least limit that suffices.
+    #[test]
+    fn each_stage_is_refused_until_it_fits() {
+        let (home, _) = home_with_photo();
+        write_black_png(&home, "large.png", 4096);
+        home.write("glow.toml", "version = 1\n[glow]\non = true\nradius = 0.5");
+        for (arguments, name) in [
+            ("render glider.rle --size 4096x4096 --view 0,0,4096x4096 -g 1", "cells.gif"),
+            ("render glider.rle --size 32768x512 --look glow.toml --warp rotate", "glow.gif"),
+            ("filter large.png", "photo.gif"),
+        ] {
+            let arguments = format!("{arguments} -o {name}");
+            let refusals =
+                (150..900).step_by(25).position(|megabytes| refusal(&home, megabytes, &arguments).is_none());
+            assert!(refusals.is_some_and(|count| count > 0), "{arguments}: {refusals:?}");
+            assert!(fs::metadata(home.path(name)).unwrap().len() > 0);
+        }
+    }
+}

@@ -237,7 +237,7 @@ impl Engine for HashLife {
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
         let root = self.root.grown(&mut self.store, blocks.level + survey::PATCH_LEVELS + 1);
-        let values = survey::survey(&self.store, &mut self.summaries, root.square(), blocks);
+        let values = survey::survey(&self.store, &mut self.summaries, root.square(), blocks)?;
         Ok(Coverage { blocks, values: Values::Host(values) })
     }
 }

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::store::SquareStore;
-use crate::engine::area_of;
+use crate::engine::{Result, area_of, blank_coverage};
 use crate::life::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf, Square, Squares as _, Summaries};
 use crate::life::{Point, Rect};
-use crate::picture::{Blocks, pixel_count};
+use crate::picture::Blocks;
 
 /// Equal squares of this many levels above a block are drawn once, as a patch.
 pub const PATCH_LEVELS: u32 = LEAF_LEVEL;
@@ -14,8 +14,14 @@ const PATCH: usize = 1 << PATCH_LEVELS;
 type Patch = [[u8; PATCH]; PATCH];
 
 /// The quarters of `root` are no smaller than a patch.
-pub fn survey(store: &SquareStore, summaries: &mut Summaries, root: Square, blocks: Blocks) -> Vec<u8> {
-    let (mut values, width) = (vec![0; pixel_count(blocks.size)], blocks.size[0] as usize);
+pub fn survey(
+    store: &SquareStore,
+    summaries: &mut Summaries,
+    root: Square,
+    blocks: Blocks,
+) -> Result<Vec<u8>> {
+    let mut values = blank_coverage(blocks)?;
+    let width = blocks.size[0] as usize;
     let view = Rect::new(0, 0, blocks.size[0].into(), blocks.size[1].into());
     let (mut patches, mut known) = (Vec::<Patch>::new(), FxHashMap::<Id, usize>::default());
     let (mut waiting, area) = (vec![root], area_of(blocks));
@@ -43,7 +49,7 @@ pub fn survey(store: &SquareStore, summaries: &mut Summaries, root: Square, bloc
             values[y as usize * width + part.left as usize..][..row.len()].copy_from_slice(row);
         }
     }
-    values
+    Ok(values)
 }
 
 fn draw(store: &SquareStore, summaries: &mut Summaries, square: Square, level: u32, patch: &mut Patch) {

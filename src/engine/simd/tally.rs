@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
+use crate::engine::{Result, blank_coverage};
 use crate::frame::{Coverage, Values};
 use crate::life::bit_span;
-use crate::picture::{Blocks, pixel_count};
+use crate::picture::Blocks;
 
 /// Shares the rows of blocks among the threads. `survey_row` gets a row's number, `counters` counts for
 /// each of its blocks, and its coverage to fill.
@@ -12,13 +13,14 @@ pub fn by_rows(
     blocks: Blocks,
     counters: usize,
     survey_row: impl Fn(usize, &mut [u64], &mut [u8]) + Sync,
-) -> Coverage<'static> {
-    let (mut values, width) = (vec![0; pixel_count(blocks.size)], blocks.size[0] as usize);
+) -> Result<Coverage<'static>> {
+    let mut values = blank_coverage(blocks)?;
+    let width = blocks.size[0] as usize;
     values.par_chunks_mut(width).enumerate().for_each_init(
         || vec![0; width * counters],
         |counts, (row, coverage)| survey_row(row, counts, coverage),
     );
-    Coverage { blocks, values: Values::Host(values) }
+    Ok(Coverage { blocks, values: Values::Host(values) })
 }
 
 /// Adds 64 cells, the first of them in column `x`, to the counts of one row of blocks.

@@ -1,5 +1,5 @@
 use super::table::TruthTable;
-use super::{Near, Neighbourhood, Preset, Rule, Transition};
+use super::{Near, Neighbourhood, Preset, Rule};
 
 #[test]
 fn every_preset_is_found_by_its_name() {

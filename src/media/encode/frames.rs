@@ -1,6 +1,6 @@
 //! The frames that an encoder is given, and the forms in which it stores their pixels.
 
-use crate::picture::{Image, Size};
+use crate::picture::{Image, Rgba, Size};
 use crate::render::Look;
 
 /// Makes the next frame. An error, such as being cancelled, leaves the old file as it was.
@@ -14,12 +14,19 @@ pub struct Frames<'a, 'next> {
     pub next: NextFrame<'next>,
 }
 
-/// Red, green and blue, as the window shows them.
-pub fn over_black(picture: &Image) -> Vec<u8> {
-    let shown = |channel: u8, alpha: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
-    let pixels = picture
-        .pixels
-        .iter()
-        .map(|&[red, green, blue, alpha]| [red, green, blue].map(|channel| shown(channel, alpha)));
-    pixels.collect::<Vec<_>>().into_flattened()
+/// A pixel as the window shows it.
+pub fn over_black([red, green, blue, alpha]: Rgba) -> [u8; 3] {
+    [red, green, blue].map(|channel| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8)
+}
+
+/// Three bytes for each pixel, in the picture's own memory.
+pub fn into_rgb(picture: Image) -> Vec<u8> {
+    let count = picture.pixels.len();
+    let mut bytes = picture.pixels.into_flattened();
+    for index in 0..count {
+        let shown = over_black(bytes.as_chunks().0[index]);
+        bytes.as_chunks_mut().0[index] = shown;
+    }
+    bytes.truncate(3 * count);
+    bytes
 }

@@ -21,7 +21,7 @@ pub fn write(frames: Frames<'_, '_>, out: &mut dyn Write) -> anyhow::Result<()> 
     // Rounding the times and not the delays keeps the length right.
     let time = |frame: u32| (u64::from(frame) * 200 / u64::from(frames.a_second)).div_ceil(2);
     for number in 0..frames.count {
-        let (palette, buffer) = index(frames.look, &(frames.next)()?)?;
+        let (palette, buffer) = index(frames.look, (frames.next)()?)?;
         encoder.write_frame(&Frame {
             width,
             height,
@@ -35,22 +35,28 @@ pub fn write(frames: Frames<'_, '_>, out: &mut dyn Write) -> anyhow::Result<()> 
     Ok(())
 }
 
-fn index(look: &Look, frame: &Image) -> anyhow::Result<(Palette, Vec<u8>)> {
-    let pixels: Vec<Rgba> =
-        over_black(frame).as_chunks().0.iter().map(|&channels| Colour(channels).opaque()).collect();
-    let exactly = |palette: Palette, pixels: &[Rgba]| {
-        let indices =
-            indices(pixels, &palette.colours().iter().map(|colour| colour.opaque()).collect::<Vec<_>>())?;
-        Some((palette, indices))
+/// Frees the frame, which leaves more room than the encoder takes to compress the indices.
+fn index(look: &Look, mut frame: Image) -> anyhow::Result<(Palette, Vec<u8>)> {
+    frame.pixels.iter_mut().for_each(|pixel| *pixel = Colour(over_black(*pixel)).opaque());
+    let exactly = |palette: Palette, frame: &Image| -> anyhow::Result<_> {
+        let table: Vec<Rgba> = palette.colours().iter().map(|colour| colour.opaque()).collect();
+        Ok(indices(frame, &table)?.map(|indices| (palette, indices)))
     };
-    let own = look.palette.on.then(|| exactly(look.palette.colours.clone(), &pixels)).flatten();
-    if let Some(exact) = own.or_else(|| exactly(Palette::distinct(&pixels)?, &pixels)) {
+    if look.palette.on
+        && let Some(exact) = exactly(look.palette.colours.clone(), &frame)?
+    {
+        return Ok(exact);
+    }
+    if let Some(distinct) = Palette::distinct(&frame.pixels)
+        && let Some(exact) = exactly(distinct, &frame)?
+    {
         return Ok(exact);
     }
     let mut reducing = Look::for_photos();
-    reducing.palette.colours = Palette::extracted(&pixels, Palette::MOST_COLOURS);
-    (reducing.palette.on, reducing.palette.metric) = (true, Metric::Rgb);
-    let reduced =
-        Chain::native().filter(&reducing, &Arc::new(Image { size: frame.size, pixels }), frame.size)?;
-    exactly(reducing.palette.colours, &reduced.pixels).context("a colour is not in the palette")
+    reducing.palette.on = true;
+    reducing.palette.metric = Metric::Rgb;
+    reducing.palette.colours = Palette::extracted(&frame.pixels, Palette::MOST_COLOURS);
+    let size = frame.size;
+    let reduced = Chain::native().filter(&reducing, &Arc::new(frame), size)?;
+    exactly(reducing.palette.colours, &reduced)?.context("a colour is not in the palette")
 }

@@ -14,7 +14,7 @@ use std::path::Path;
 use anyhow::{Context as _, ensure};
 use image::codecs::jpeg::JpegEncoder;
 
-use self::frames::{Frames, NextFrame, over_black};
+use self::frames::{Frames, NextFrame, into_rgb};
 pub use self::medium::Medium;
 use crate::formats::save_atomically;
 use crate::picture::{Image, Size};
@@ -64,7 +64,7 @@ impl Reel<'_> {
             let mut out = BufWriter::new(tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?);
             match medium {
                 Medium::Png | Medium::Apng => png::write(frames, &self.notes, &mut out)?,
-                Medium::Jpeg => write_jpeg(&(frames.next)()?, &mut out)?,
+                Medium::Jpeg => write_jpeg((frames.next)()?, &mut out)?,
                 Medium::Gif => gif::write(frames, &mut out)?,
                 Medium::Mp4 | Medium::WebM => video::write(frames, medium, &mut out)?,
             }
@@ -76,7 +76,8 @@ impl Reel<'_> {
     }
 }
 
-fn write_jpeg(picture: &Image, out: &mut dyn Write) -> anyhow::Result<()> {
-    let ([width, height], mut encoder) = (picture.size, JpegEncoder::new_with_quality(out, JPEG_QUALITY));
-    Ok(encoder.encode(&over_black(picture), width, height, image::ExtendedColorType::Rgb8)?)
+fn write_jpeg(picture: Image, out: &mut dyn Write) -> anyhow::Result<()> {
+    let [width, height] = picture.size;
+    let mut encoder = JpegEncoder::new_with_quality(out, JPEG_QUALITY);
+    Ok(encoder.encode(&into_rgb(picture), width, height, image::ExtendedColorType::Rgb8)?)
 }

@@ -2,20 +2,24 @@
 
 use std::collections::BTreeSet;
 use std::io::Write;
+use std::iter;
 
 use anyhow::Context as _;
 use png::{BitDepth, ColorType, Encoder};
 
-use super::frames::{Frames, over_black};
+use super::frames::{Frames, into_rgb};
 use super::indexed::indices;
 use crate::media::look_file;
-use crate::picture::{Image, Palette, Rgba};
+use crate::picture::{Image, MemoryNeed, Palette, Rgba};
+
+/// A still is compressed and written in pieces of this size.
+const CHUNK_BYTES: usize = 1 << 20;
 
 /// Only photos are translucent, and they have one frame, so the first frame decides how all are stored.
 pub fn write(frames: Frames<'_, '_>, notes: &[(&str, String)], out: &mut dyn Write) -> anyhow::Result<()> {
-    let mut frame = (frames.next)()?;
-    let is_opaque = frame.pixels.iter().all(|pixel| pixel[3] == u8::MAX);
-    let table = frames.look.palette.on.then(|| table(&frames.look.palette.colours, &frame)).flatten();
+    let first = (frames.next)()?;
+    let is_opaque = first.pixels.iter().all(|pixel| pixel[3] == u8::MAX);
+    let table = frames.look.palette.on.then(|| table(&frames.look.palette.colours, &first)).flatten();
 
     let mut encoder = Encoder::new(out, frames.size[0], frames.size[1]);
     encoder.set_depth(BitDepth::Eight);
@@ -43,15 +47,21 @@ pub fn write(frames: Frames<'_, '_>, notes: &[(&str, String)], out: &mut dyn Wri
     }
 
     let mut writer = encoder.write_header()?;
-    for number in 1..=frames.count {
-        match &table {
-            Some(table) => writer
-                .write_image_data(&indices(&frame.pixels, table).context("a colour is not in the palette")?),
-            None if is_opaque => writer.write_image_data(&over_black(&frame)),
-            None => writer.write_image_data(frame.pixels.as_flattened()),
-        }?;
-        if number < frames.count {
-            frame = (frames.next)()?;
+    let into_bytes = |frame: Image| match &table {
+        Some(table) => indices(&frame, table)?.context("a colour is not in the palette"),
+        None if is_opaque => Ok(into_rgb(frame)),
+        None => Ok(frame.pixels.into_flattened()),
+    };
+    if frames.count == 1 {
+        let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
+        stream.write_all(&into_bytes(first)?)?;
+        stream.finish()?;
+    } else {
+        for frame in iter::once(Ok(first)).chain((1..frames.count).map(|_| (frames.next)())) {
+            let bytes = into_bytes(frame?)?;
+            // The encoder compresses a film's frame into a vector that doubles, and then copies that.
+            MemoryNeed::default().plus_held(bytes.capacity()).plus(3 * bytes.len()).check()?;
+            writer.write_image_data(&bytes)?;
         }
     }
     Ok(writer.finish()?)

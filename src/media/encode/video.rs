@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context as _, anyhow, bail};
 
 use super::Medium;
-use super::frames::{Frames, over_black};
+use super::frames::{Frames, into_rgb};
 use crate::formats::scratch;
 
 /// Players need even sides, and assume BT.709 unless they are told.
@@ -40,7 +40,7 @@ pub fn write(frames: Frames<'_, '_>, medium: Medium, out: &mut dyn Write) -> any
     let (mut pipe, mut fed) = (ffmpeg.stdin.take().context("ffmpeg has no input")?, Ok(()));
     for _ in 0..frames.count {
         let frame = (frames.next)().inspect_err(|_| drop(ffmpeg.kill().and_then(|()| ffmpeg.wait())))?;
-        fed = pipe.write_all(&over_black(&frame));
+        fed = pipe.write_all(&into_rgb(frame));
         if fed.is_err() {
             break;
         }

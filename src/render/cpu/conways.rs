@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::pixels::{BAND, blend, gather_pairs, with_alpha, word, words};
-use crate::picture::{Rgba, pixel_count};
+use crate::picture::{MemoryNeed, Rgba, pixel_count};
 use crate::render::drawing::{DYING, Drawing, INKS, LINES, SHADES, TRAILS, Tap};
 
 #[derive(Default)]
@@ -23,6 +23,12 @@ struct Columns {
 }
 
 impl BlockMemories {
+    pub fn add_need(&self, need: MemoryNeed, count: usize) -> MemoryNeed {
+        need.plus_resized(&self.memory, count)
+            .plus_resized(&self.old_memory, count)
+            .plus_resized(&self.colours, count)
+    }
+
     pub fn remember(&mut self, coverage: &[u8], drawing: &Drawing) {
         std::mem::swap(&mut self.memory, &mut self.old_memory);
         self.memory.resize(pixel_count(drawing.blocks), 0);

@@ -42,10 +42,11 @@ use rayon::prelude::*;
 pub use self::palette::diffuse;
 use self::pixels::BAND;
 pub use self::warp::source_point;
+use super::Lens;
 use super::drawing::Drawing;
 use super::mapping::Mapping;
 use super::stages::{Colouring, GlowPlan};
-use crate::picture::{Rgba, Size, pixel_count};
+use crate::picture::{MemoryNeed, Rgba, Size, pixel_count};
 
 #[derive(Default)]
 pub struct NativeRenderer {
@@ -56,6 +57,13 @@ pub struct NativeRenderer {
 impl NativeRenderer {
     pub fn memory(&mut self) -> &mut Vec<u32> {
         &mut self.blocks.memory
+    }
+
+    /// Adds what `draw_cells` takes besides its coverage and its output.
+    pub fn add_need(&self, need: MemoryNeed, lens: &Lens, glow: Option<&GlowPlan>) -> MemoryNeed {
+        let sheet = if lens.mapping.is_some() { pixel_count(lens.sheet.size) } else { 0 };
+        let need = need.plus_resized(&self.sheet, sheet).plus(glow.map_or(0, GlowPlan::bytes));
+        self.blocks.add_need(need, pixel_count(lens.blocks().size))
     }
 
     pub fn remember(&mut self, coverage: &[u8], drawing: &Drawing) {

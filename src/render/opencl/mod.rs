@@ -8,12 +8,13 @@ use std::sync::Arc;
 
 use self::memory::{Upload, reserve, tiles};
 use self::passes::{Passes, Source};
+use super::Lens;
 use super::drawing::Drawing;
 use super::mapping::Mapping;
 use super::stages::{Colouring, GlowPlan};
 use crate::cl::{self, Compute};
 use crate::frame::{Frame, Values};
-use crate::picture::{Image, Rgba, Size, pixel_count, thresholds};
+use crate::picture::{Image, MemoryNeed, Rgba, Size, capacity_for, holds, pixel_count, thresholds};
 
 /// A photo at the size that suits a mapping, and that mapping.
 type View = (Arc<Image>, Mapping);
@@ -79,6 +80,45 @@ impl DeviceRenderer {
 
     pub fn read_memory(&self, start: usize, length: usize) -> cl::Result<Vec<u32>> {
         self.passes.memory.read_from(start, length)
+    }
+
+    /// Adds what `draw_cells` takes of the host's memory. A device other than a GPU has no memory of its own.
+    pub fn add_need_of_cells(&self, need: MemoryNeed, lens: &Lens, glow: Option<&GlowPlan>) -> MemoryNeed {
+        /// Its coverage, two memories and a colour.
+        const BYTES_A_BLOCK: usize = 13;
+        if self.compute.device.is_gpu {
+            return need;
+        }
+        let buffers = BYTES_A_BLOCK * pixel_count(lens.blocks().size) + glow.map_or(0, GlowPlan::bytes);
+        let size = [0, 1].map(|axis| lens.size[axis].max(lens.sheet.size[axis]));
+        self.add_device_memory(need, lens, size, buffers)
+    }
+
+    /// The same for `draw_photo`, which also cuts what is past the device's limit into parts on the host.
+    pub fn add_need_of_photo(&self, mut need: MemoryNeed, lens: &Lens, photo: &Arc<Image>) -> MemoryNeed {
+        let part = |size: Size| size.map(|side| side.min(self.longest_side));
+        let is_uploaded = self.uploads.iter().any(|upload| Arc::ptr_eq(photo, &upload.photo));
+        if !is_uploaded && part(photo.size) != photo.size {
+            need = need.plus_image(part(photo.size));
+        }
+        if part(lens.size) != lens.size {
+            need = need.plus_image(part(lens.size));
+        }
+        if self.compute.device.is_gpu {
+            return need;
+        }
+        let need = if is_uploaded { need } else { need.plus_image(photo.size) };
+        self.add_device_memory(need, lens, part(lens.size), 0)
+    }
+
+    /// Adds scratch images of this size, and the buffers that are made along with them.
+    fn add_device_memory(&self, need: MemoryNeed, lens: &Lens, size: Size, buffers: usize) -> MemoryNeed {
+        let remap = lens.mapping.as_ref().and_then(|mapping| mapping.remap.as_ref());
+        let buffers = buffers + remap.map_or(0, |remap| size_of_val(&remap.points[..]));
+        let images = self.scratch.len() * pixel_count(capacity_for(size)) * size_of::<Rgba>();
+        // A buffer is made a quarter larger than it was asked for.
+        let bytes = images + buffers + buffers / 4;
+        if holds(self.scratch[0].size, size) { need.plus_held(bytes) } else { need.plus(bytes) }
     }
 
     pub fn remember(&mut self, coverage: &Values<'_>, drawing: &Drawing) -> cl::Result<()> {

@@ -16,9 +16,7 @@ use super::tile_parts::mask;
 use super::{InstructionSet, check_room};
 use crate::engine::{Cancel, Engine, Kind, Result, in_passes};
 use crate::frame::Coverage;
-use crate::life::{
-    Blend, Edit, Generation, Pattern, Point, Rect, Rule, Stats, TILE, Tile, Transition, bit_span,
-};
+use crate::life::{Blend, Edit, Generation, Pattern, Point, Rect, Rule, Stats, TILE, Tile, Transition};
 use crate::picture::Blocks;
 use layout::Layout;
 use step::{Batch, Scratch, Stepper};
@@ -219,6 +217,6 @@ impl Engine for Patches {
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
-        Ok(survey::survey(&self.store, blocks, self.rule.transition.states()))
+        survey::survey(&self.store, blocks, self.rule.transition.states())
     }
 }

@@ -3,13 +3,13 @@
 use multiversion::multiversion;
 
 use super::store::PatchStore;
-use crate::engine::area_of;
 use crate::engine::simd::tally::{by_rows, tally};
+use crate::engine::{Result, area_of};
 use crate::frame::Coverage;
 use crate::life::{Point, TILE, Tile};
 use crate::picture::Blocks;
 
-pub fn survey(store: &PatchStore, blocks: Blocks, states: u16) -> Coverage<'static> {
+pub fn survey(store: &PatchStore, blocks: Blocks, states: u16) -> Result<Coverage<'static>> {
     let mut tiles: Vec<_> = store.tiles_in(area_of(blocks)).collect();
     tiles.sort_unstable_by_key(|(corner, _)| corner.y);
     by_rows(blocks, store.layout.planes, |row, counts, coverage| {
