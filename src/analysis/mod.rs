@@ -1,5 +1,9 @@
 //! What can be found out from a copy of the cells. Nothing here changes a universe.
 
+mod forecast;
 mod identify;
+mod population;
 
+pub use forecast::Forecast;
 pub use identify::{Identity, LONGEST_SEARCH, identify};
+pub use population::PopulationSeries;

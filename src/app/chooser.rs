@@ -7,7 +7,7 @@ use rfd::FileDialog;
 use winit::event_loop::EventLoopProxy;
 use winit::window::Window;
 
-use super::Message;
+use super::message::Message;
 use crate::ui::Purpose;
 
 /// `rfd` answers the same for Cancel and for a desktop without dialogs, but nobody cancels this fast.
@@ -26,12 +26,12 @@ pub fn choose(parent: &Window, purpose: Purpose, near: Option<PathBuf>, proxy: E
             .and_then(std::path::Path::file_prefix)
             .map_or("pattern".into(), |stem| stem.to_string_lossy());
         let start = Instant::now();
-        let path = match (purpose, purpose.extension()) {
+        let path = match (&purpose, purpose.extension()) {
             (Purpose::LibraryFolder, _) => dialog.pick_folder(),
             (_, Some(extension)) => dialog.set_file_name(format!("{stem}.{extension}")).save_file(),
             (_, None) => dialog.pick_file(),
         };
-        let is_missing = (path.is_none() && start.elapsed() < FASTEST_CANCEL).then_some(purpose);
+        let is_missing = (path.is_none() && start.elapsed() < FASTEST_CANCEL).then(|| purpose.clone());
         for message in [Message::ChooserClosed { is_missing }]
             .into_iter()
             .chain(path.map(|path| Message::Chosen(purpose, path)))

@@ -9,7 +9,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
-use super::Message;
+use super::message::Message;
 use crate::gl::GlWindow;
 use crate::ui::{self, Interface};
 
@@ -80,10 +80,12 @@ impl Gui {
         self.input.clipboard_image()
     }
 
-    pub fn lay_out(&mut self, window: &Window, interface: &mut Interface) -> Drawing {
+    /// With `holds_input`, keys and clicks wait for a later frame.
+    pub fn lay_out(&mut self, window: &Window, interface: &mut Interface, holds_input: bool) -> Drawing {
         let mut input = self.input.take_egui_input(window);
         input.events.splice(..0, self.waiting.drain(..));
-        self.waiting = ui::split_batch(&mut input.events);
+        self.waiting =
+            if holds_input { std::mem::take(&mut input.events) } else { ui::split_batch(&mut input.events) };
         let output = self.context.run_ui(input, |ui| interface.show(ui));
         if !self.waiting.is_empty() {
             self.context.request_repaint();

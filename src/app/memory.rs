@@ -7,51 +7,57 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
 use crate::render::Look;
-use crate::scene::{Settings, Store};
-use crate::ui::{Interface, SMALLEST_WINDOW};
+use crate::ui::SMALLEST_WINDOW;
+use crate::workspace::{Settings, SettingsChange, SettingsStore};
 
 const USUAL_SIZE: [u32; 2] = [1280, 800];
 /// A slider changes the look on every frame.
 const BETWEEN_LOOKS: Duration = Duration::from_secs(5);
 
-/// Only what has changed is written, so a look that was given by flags is not kept unless it is edited.
+/// Only a look that was edited is written, so one that was given by flags is not kept.
 pub struct Memory {
-    store: Store,
-    settings: Settings,
-    look: Look,
+    store: SettingsStore,
+    unsaved_look: Option<Look>,
     last_save: Instant,
 }
 
 impl Memory {
-    pub fn new(store: Store, settings: Settings, look: Look) -> Self {
-        Self { store, settings, look, last_save: Instant::now() }
+    pub fn new(store: SettingsStore) -> Self {
+        Self { store, unsaved_look: None, last_save: Instant::now() }
     }
 
-    pub fn is_due(&self, interface: &Interface) -> bool {
-        !self.store.warnings.is_empty()
-            || interface.settings != self.settings
-            || (self.last_save.elapsed() > BETWEEN_LOOKS && interface.look != self.look)
+    pub fn store(&mut self) -> &mut SettingsStore {
+        &mut self.store
     }
 
-    /// Returns what the user should be told.
-    pub fn save(&mut self, window: &Window, interface: &mut Interface) -> Vec<String> {
-        let settings = &mut interface.settings;
+    pub fn note_look(&mut self, look: Look) {
+        self.unsaved_look = Some(look);
+    }
+
+    /// Returns when to be called again.
+    pub fn save_look_if_due(&mut self) -> Option<Instant> {
+        if self.last_save.elapsed() >= BETWEEN_LOOKS {
+            self.save_look();
+        }
+        self.unsaved_look.as_ref().map(|_| self.last_save + BETWEEN_LOOKS)
+    }
+
+    /// For a window that is closing.
+    pub fn save_all(&mut self, window: &Window) {
         if window.fullscreen().is_none() && window.is_minimized() != Some(true) {
-            settings.is_maximised = window.is_maximized();
             let size = window.inner_size().to_logical::<u32>(window.scale_factor());
-            settings.window_size =
-                if settings.is_maximised { settings.window_size } else { Some(size.into()) };
+            self.store
+                .change(SettingsChange::Window { size: (!window.is_maximized()).then_some(size.into()) });
         }
-        if *settings != self.settings {
-            self.settings = settings.clone();
-            self.store.save_settings(settings.clone());
+        self.save_look();
+        self.store.take_warnings().iter().for_each(|warning| log::warn!("{warning}"));
+    }
+
+    fn save_look(&mut self) {
+        if let Some(look) = self.unsaved_look.take() {
+            self.store.save_look(&look);
+            self.last_save = Instant::now();
         }
-        if interface.look != self.look {
-            self.look = interface.look.clone();
-            self.store.save_look(&self.look);
-        }
-        self.last_save = Instant::now();
-        std::mem::take(&mut self.store.warnings)
     }
 }
 

@@ -10,10 +10,10 @@ use super::look::LookArgs;
 use super::render::UPDATES_A_PIXEL;
 use super::{Hardware, check_folder, parse_size};
 use crate::engine::Cancel;
+use crate::export::{Export, Subject};
 use crate::media::{self, Medium};
 use crate::picture::{Size, pixel_count};
 use crate::render::Look;
-use crate::scene::Export;
 
 #[derive(Debug, Args)]
 pub struct Filter {
@@ -37,6 +37,11 @@ impl Filter {
         let photo = Arc::new(media::load_photo(&self.image)?);
         let size = self.size.unwrap_or(look.output_size(photo.size));
         let backend = hardware.backend_for(UPDATES_A_PIXEL * pixel_count(size) as f64)?;
-        Export::still(self.output.clone(), look, size).of_photo(&photo, &backend, &Cancel::default())
+        Export::still(self.output.clone(), look, size).write(
+            Subject::Photo(photo),
+            &backend,
+            &Cancel::default(),
+            &|_| (),
+        )
     }
 }

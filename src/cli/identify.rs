@@ -22,7 +22,7 @@ pub struct Identify {
 
 impl Identify {
     pub fn perform(&self) -> Result<()> {
-        let identity = identify(&self.input.open()?.snapshot, self.generations, &Cancel::default())?;
+        let identity = identify(self.input.open()?.start()?, self.generations, &Cancel::default())?;
         if self.json { print_json(&identity) } else { print(identity) }
     }
 }

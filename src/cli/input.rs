@@ -7,9 +7,10 @@ use anyhow::{Context as _, Result};
 use clap::Args;
 
 use super::{parse_rule, parse_size, warn};
-use crate::formats;
+use crate::document::{Document, Opened};
+use crate::formats::{self, PatternFile};
 use crate::life::{Rect, Rule, Soup};
-use crate::scene::{Opening, Snapshot};
+use crate::sim::Snapshot;
 
 #[derive(Debug, Args)]
 pub struct Input {
@@ -53,33 +54,34 @@ fn parse_density(text: &str) -> Result<f64, &'static str> {
 
 impl Input {
     /// Prints the reader's warnings.
-    pub fn open(&self) -> Result<Opening> {
+    pub fn open(&self) -> Result<Document> {
         let rule = parse_rule(self.rule.as_deref())?;
         let Some(path) = &self.file else {
-            return Opening::of_soup(rule.unwrap_or_default(), self.soup.soup());
+            return Document::of_soup(rule.unwrap_or_default(), self.soup.soup());
         };
-        let (opening, warnings) = open(path, rule)?;
+        let Opened { document, warnings } = open(path, rule)?;
         warn(&warnings);
-        Ok(opening)
+        Ok(document)
     }
 }
 
-pub fn open(path: &Path, rule: Option<Rule>) -> Result<(Opening, Vec<String>)> {
+pub fn open(path: &Path, rule: Option<Rule>) -> Result<Opened> {
     anyhow::ensure!(
         !crate::media::holds_photo(path),
         "{} is a picture and not a pattern; try `lifelens filter`",
         path.display()
     );
     if path != "-" {
-        return Opening::of_file(path, rule);
+        return Document::open(path, rule);
     }
     // A command may start again after a device fault, but standard input can be read only once.
-    static READ: OnceLock<Opening> = OnceLock::new();
-    if let Some(opening) = READ.get() {
-        return Ok((opening.clone(), Vec::new()));
+    static READ: OnceLock<PatternFile> = OnceLock::new();
+    if let Some(pattern) = READ.get() {
+        return Ok(Document::of_pattern(pattern.clone()).into());
     }
     let reading = formats::read_from(std::io::stdin().lock(), rule).context("cannot read standard input")?;
-    Ok((READ.get_or_init(|| Opening::of_document(reading.pattern)).clone(), reading.warnings))
+    let document = Document::of_pattern(READ.get_or_init(|| reading.pattern).clone());
+    Ok(Opened { document, warnings: reading.warnings })
 }
 
 /// Roughly how many cell updates it takes to advance these cells.

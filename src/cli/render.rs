@@ -1,20 +1,20 @@
 //! `lifelens render`.
 
-use std::io::{self, IsTerminal as _};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, value_parser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::input::{Input, updates};
 use super::look::LookArgs;
 use super::{Hardware, check_folder, parse_size};
 use crate::engine::Cancel;
+use crate::export::{Export, Framed};
 use crate::life::{Generation, Rect};
 use crate::media::Medium;
 use crate::picture::{Size, pixel_count};
 use crate::render::Look;
-use crate::scene::{Export, Framed, Script};
 
 /// Drawing and filtering a pixel takes about as long as this many cell updates.
 pub const UPDATES_A_PIXEL: f64 = 500.0;
@@ -68,27 +68,19 @@ impl Render {
             step: self.step,
             frames_a_second: self.fps,
         };
-        let start = self.input.open()?.snapshot;
+        let document = self.input.open()?;
         let generations =
             self.generations.saturating_add(u128::from(self.step) * u128::from(export.frames - 1));
         let pixels = pixel_count(export.size) as f64 * f64::from(export.frames);
-        let backend = hardware.backend_for(updates(&start, generations) + UPDATES_A_PIXEL * pixels)?;
+        let backend =
+            hardware.backend_for(updates(document.start()?, generations) + UPDATES_A_PIXEL * pixels)?;
 
-        let is_watched = io::stderr().is_terminal();
-        let outcome = export.of_cells(
-            Script::running(start, self.generations),
-            &backend,
-            &Cancel::default(),
-            &mut |share| {
-                if is_watched {
-                    eprint!("\r{:3.0}%", 100.0 * share);
-                }
-            },
-        );
-        if is_watched {
-            eprint!("\r    \r");
-        }
-        outcome
+        // It is drawn only on a terminal.
+        let bar = ProgressBar::new(100)
+            .with_style(ProgressStyle::with_template("{percent:>3}% {bar:30}")?)
+            .with_finish(ProgressFinish::AndClear);
+        let progress = |share: f32| bar.set_position((100.0 * share) as u64);
+        export.write(export.subject(&document, self.generations)?, &backend, &Cancel::default(), &progress)
     }
 }
 

@@ -10,10 +10,9 @@ use serde::Serialize;
 
 use super::input::{Input, updates};
 use super::{Hardware, print, print_json, warn};
-use crate::engine::{Cancel, Preference};
+use crate::engine::Preference;
 use crate::formats::{self, FileKind};
 use crate::life::{Generation, Population, grouped};
-use crate::scene::{Opening, Universe};
 
 #[derive(Debug, Args)]
 pub struct Run {
@@ -49,25 +48,28 @@ impl Run {
         let kind = file.map_or(Ok(FileKind::RLE), FileKind::of_path)?;
         file.map_or(Ok(()), super::check_folder)?;
 
-        let Opening { snapshot, source } = self.input.open()?;
+        let mut document = self.input.open()?;
         // HashLife has no use for a device.
-        let work =
-            if hardware.engine == Preference::Hashlife { 0.0 } else { updates(&snapshot, self.generations) };
-        let mut universe = Universe::new(&hardware.backend_for(work)?, &snapshot)?;
-        drop(snapshot);
-        universe.wait_until_ready();
+        let work = if hardware.engine == Preference::Hashlife {
+            0.0
+        } else {
+            updates(document.start()?, self.generations)
+        };
+        document.simulation_mut()?.timeline_mut().set_backend(hardware.backend_for(work)?);
+        document.universe()?.wait_until_ready();
         let start = Instant::now();
-        universe.run(self.generations, &Cancel::default())?;
+        document.simulation_mut()?.advance(self.generations)?;
         let seconds = start.elapsed().as_secs_f64();
 
         if is_printing {
             let mut out = BufWriter::new(io::stdout().lock());
-            warn(&formats::write(&universe.document(source.comments.to_vec())?, kind, &mut out)?);
+            warn(&formats::write(&document.pattern(None)?, kind, &mut out)?);
             return Ok(out.flush()?);
         }
         if let Some(path) = file {
-            warn(&formats::save(&universe.document(source.comments.to_vec())?, path, kind)?);
+            warn(&document.save(path, kind, None)?);
         }
+        let universe = document.universe()?;
         let stats = universe.stats()?;
         let report = Report {
             generation: universe.generation(),

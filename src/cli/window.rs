@@ -8,16 +8,20 @@ use clap::Args;
 use super::look::LookArgs;
 use super::{Hardware, input, parse_rule};
 use crate::app::{self, Launch};
+use crate::document::{self, Document, Opened};
+use crate::media;
 use crate::render::Look;
-use crate::scene::{Opening, Photo, WELCOME_VIEW, welcome};
 
 #[derive(Debug, Args, PartialEq)]
 pub struct Window {
-    /// The pattern or photo to open
-    file: Option<PathBuf>,
-    /// Start paused
+    /// Patterns and photos to open, each in a tab
+    file: Vec<PathBuf>,
+    /// Start paused, as a pattern file does anyway
     #[arg(long)]
     paused: bool,
+    /// Run a pattern file at once
+    #[arg(long, conflicts_with = "paused")]
+    run: bool,
     /// A rule in place of the file's, such as B36/S23 or B3/S23:T512,512
     #[arg(long)]
     rule: Option<String>,
@@ -30,26 +34,41 @@ pub struct Window {
 impl Window {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         let rule = parse_rule(self.rule.as_deref())?;
-        let photo = self.file.as_deref().map(Photo::of_file).transpose()?.flatten();
-        let file = self.file.as_ref().filter(|_| photo.is_none());
-        let (opening, warnings) = match (file, self.soup.soup()) {
-            (Some(path), _) => input::open(path, rule)?,
-            (None, Some(soup)) => (Opening::of_soup(rule.unwrap_or_default(), Some(soup))?, Vec::new()),
-            (None, None) => (welcome(rule), Vec::new()),
-        };
-        let is_welcome = file.is_none() && self.soup.soup().is_none();
+        let mut documents = Vec::new();
+        let mut warnings = Vec::new();
+        for path in &self.file {
+            let opened =
+                if media::holds_photo(path) { Document::open(path, None)? } else { input::open(path, rule)? };
+            let Opened { document, warnings: more } = opened;
+            warnings.extend(more);
+            documents.push(started(document, self.run));
+        }
+        match self.soup.soup() {
+            Some(soup) => documents
+                .push(started(Document::of_soup(rule.unwrap_or_default(), Some(soup))?, !self.paused)),
+            // The rule is for something, even if earlier tabs come back.
+            None if rule.is_some() && documents.is_empty() => {
+                documents.push(started(document::welcome(rule), !self.paused))
+            }
+            None => {}
+        }
         app::run(Launch {
-            sight: if is_welcome { Some(WELCOME_VIEW) } else { opening.sight() },
-            opening,
+            placeholder: started(document::welcome(None), !self.paused),
+            documents,
             warnings,
-            photo,
             look: (self.look != LookArgs::default())
                 .then(|| self.look.resolve(Look::default()))
                 .transpose()?,
-            is_paused: self.paused,
             preference: hardware.preference()?,
             device: hardware.device.clone(),
             megabytes: hardware.memory,
         })
     }
+}
+
+fn started(mut document: Document, runs: bool) -> Document {
+    if let Some(simulation) = document.simulation_mut().ok().filter(|_| runs) {
+        simulation.run();
+    }
+    document
 }

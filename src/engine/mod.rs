@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 pub use backend::{Backend, Preference};
-pub use simd::{instruction_set, native};
+pub use simd::{installed_memory, instruction_set, native};
 
 use crate::cl;
 use crate::frame::Coverage;

@@ -25,7 +25,7 @@ pub fn save_look(look: &Look, path: &Path) -> anyhow::Result<()> {
     save_atomically(path, |out| Ok(out.write_all(text_of(look)?.as_bytes())?))
 }
 
-pub(super) fn parse(text: &str) -> anyhow::Result<Look> {
+pub fn parse(text: &str) -> anyhow::Result<Look> {
     let located = |error: toml::de::Error| {
         let before = error.span().and_then(|span| text.get(..span.start));
         let line = before.map(|before| format!("line {}: ", before.matches('\n').count() + 1));
@@ -44,7 +44,7 @@ pub(super) fn parse(text: &str) -> anyhow::Result<Look> {
 }
 
 /// A coordinate grid is a file of its own, so a look is stored without it.
-pub(super) fn text_of(look: &Look) -> anyhow::Result<String> {
+pub fn text_of(look: &Look) -> anyhow::Result<String> {
     let mut stored = look.clone();
     stored.warp.on = look.warp.active_shape().is_some();
     Ok(format!("# A look for lifelens.\nversion = {VERSION}\n{}", toml::to_string(&stored)?))

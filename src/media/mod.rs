@@ -10,7 +10,7 @@ mod start;
 mod tests;
 
 pub use encode::{Medium, Reel};
-pub use look_file::{load_look, save_look};
+pub use look_file::{load_look, parse as parse_look, save_look, text_of as look_text};
 pub use npy::load_remap;
 pub use palette_file::load_palette;
 pub use photo::{holds_photo, load_photo};

@@ -1,4 +1,4 @@
-//! Gets the scene's frames into a texture: by lending the texture itself, or by uploading.
+//! Gets the worker's frames into a texture: by lending the texture itself, or by uploading.
 
 mod path;
 mod shared;

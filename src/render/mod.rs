@@ -3,6 +3,8 @@
 //! A [`Look`] says what is wanted, and a [`Lens`] where it lands. A [`Chain`] turns the two into plans
 //! (`drawing`, `mapping`, `stages`) that the kernels and their native twins both follow.
 
+mod camera;
+mod cell_lens;
 mod chain;
 mod choices;
 mod cpu;
@@ -13,8 +15,10 @@ mod lens;
 mod look;
 mod mapping;
 mod opencl;
+mod photo_renderer;
 mod presets;
 mod preview_source;
+mod previews;
 mod reduction;
 mod seeding;
 mod stages;
@@ -22,10 +26,14 @@ mod stages;
 mod tests;
 mod theme;
 
+pub use camera::Camera;
+pub use cell_lens::lens_of;
 pub use chain::Chain;
 pub use choices::{Border, Choice, Dither, Metric, Sampling, Shape};
 pub use lens::{Lens, Subject};
 pub use look::{Look, Remap};
+pub use photo_renderer::{PhotoMode, SeedingRenderer};
 pub use preview_source::PreviewSource;
+pub use previews::{PreviewRenderer, Previews};
 pub use seeding::Seeding;
 pub use theme::Theme;

@@ -1,15 +1,30 @@
-//! Cells on whichever engine suits them.
+//! Cells on whichever engine suits them, with their history.
+//!
+//! Each type wraps the one before: a `Universe` holds the present cells, a `Timeline` keeps them in step
+//! with a `History`, and a `Simulation` moves a timeline along at a speed.
 
-mod contest;
-#[cfg(test)]
-mod golly_runs;
-mod runner;
-mod running;
+mod change;
+mod checkpoints;
+mod history;
+mod race;
+mod replay;
+mod simulation;
 mod slicer;
 mod snapshot;
+mod speed;
+mod step_sizer;
+mod stepper;
+#[cfg(test)]
+mod tests;
+mod timeline;
 mod universe;
 
-pub use runner::Pace;
-pub use slicer::Slicer;
+pub use change::Change;
+pub use history::{History, Moment};
+pub use replay::{Player, Replay};
+pub use simulation::{Progress, Simulation};
+pub use slicer::Pace;
 pub use snapshot::Snapshot;
-pub use universe::{Universe, lens_of};
+pub use speed::{Meter, Speed};
+pub use timeline::{Count, HistoryLimits, Risk, Timeline};
+pub use universe::Universe;

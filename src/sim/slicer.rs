@@ -2,6 +2,24 @@
 
 use std::time::Duration;
 
+/// Who is waiting for the generations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// Someone who watches them go by.
+    Watched,
+    /// Someone at a window who wants only the last.
+    Skipping,
+    /// A command with no window to keep live.
+    Batch,
+}
+
+impl Pace {
+    /// How long a leg may keep everything else waiting.
+    pub fn leg_seconds(self) -> f64 {
+        if self == Self::Batch { 0.1 } else { Slicer::SLICE }
+    }
+}
+
 #[derive(Default)]
 pub struct Slicer {
     generations_a_second: f64,

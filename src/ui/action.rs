@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers};
 
-use super::canvas::Tool;
+use super::tool::Tool;
 use crate::engine::Kind;
 use crate::life::Turn;
 
@@ -15,7 +15,17 @@ pub enum Action {
     Save,
     SaveAs,
     Export,
+    Reload,
+    CloseTab,
+    ReopenTab,
     Quit,
+    /// By so many places, to the right.
+    NextTab(i8),
+    MoveTab(i8),
+    Duplicate,
+    SideBySide,
+    LinkCameras,
+    LinkClocks,
     Undo,
     Redo,
     Cut,
@@ -93,6 +103,17 @@ const fn row(action: Action, name: &'static str, keys: &'static [Binding]) -> Ro
     Row { action, name, keys }
 }
 
+/// The Control key on a Mac too, where Cmd+Tab changes the program.
+const CTRL_SHIFT: Modifiers = Modifiers::CTRL.plus(Modifiers::SHIFT);
+
+/// The key that a Mac calls delete is Backspace everywhere else.
+const IS_MAC: bool = cfg!(target_os = "macos");
+const CLEAR_INSIDE: &[Binding] =
+    if IS_MAC { &[key(Key::Backspace), key(Key::Delete)] } else { &[key(Key::Delete)] };
+const CLEAR_OUTSIDE: &[Binding] =
+    if IS_MAC { &[shift(Key::Backspace), shift(Key::Delete)] } else { &[shift(Key::Delete)] };
+const STEP_BACK: &[Binding] = if IS_MAC { &[key(Key::B)] } else { &[key(Key::B), key(Key::Backspace)] };
+
 use Action as A;
 use Binding::Typed;
 
@@ -111,6 +132,11 @@ pub const MENUS: &[Menu] = &[
             ],
             &[row(A::Save, "Save", &[ctrl(Key::S)]), row(A::SaveAs, "Save as…", &[ctrl_shift(Key::S)])],
             &[row(A::Export, "Export a picture or film…", &[ctrl(Key::E)])],
+            &[
+                row(A::Reload, "Reload from the file", &[]),
+                row(A::CloseTab, "Close tab", &[ctrl(Key::W)]),
+                row(A::ReopenTab, "Reopen closed tab", &[ctrl_shift(Key::T)]),
+            ],
             &[row(A::Quit, "Quit", &[ctrl(Key::Q)])],
         ],
     ),
@@ -131,8 +157,8 @@ pub const MENUS: &[Menu] = &[
             &[
                 row(A::SelectAll, "Select all", &[ctrl(Key::A), key(Key::A)]),
                 row(A::Escape, "Deselect or cancel", &[key(Key::Escape), key(Key::K)]),
-                row(A::ClearInside, "Clear selection", &[key(Key::Delete)]),
-                row(A::ClearOutside, "Clear outside", &[shift(Key::Delete)]),
+                row(A::ClearInside, "Clear selection", CLEAR_INSIDE),
+                row(A::ClearOutside, "Clear outside", CLEAR_OUTSIDE),
                 row(A::RandomFill, "Random fill", &[ctrl(Key::Num5)]),
             ],
             &[
@@ -149,7 +175,7 @@ pub const MENUS: &[Menu] = &[
             &[
                 row(A::RunOrPause, "Run or pause", &[key(Key::Enter)]),
                 row(A::Step, "Pause, then step", &[key(Key::Space)]),
-                row(A::StepBack, "Step back", &[key(Key::B), key(Key::Backspace)]),
+                row(A::StepBack, "Step back", STEP_BACK),
                 row(A::Reset, "Reset", &[ctrl(Key::R), key(Key::R)]),
                 row(A::GoTo, "Go to generation…", &[ctrl(Key::G), shift(Key::N)]),
             ],
@@ -179,6 +205,27 @@ pub const MENUS: &[Menu] = &[
                 row(A::Panels, "Panels", &[shift(Key::U)]),
                 row(A::LightPanels, "Light panels", &[shift(Key::C)]),
                 row(A::FullScreen, "Full screen", &[key(Key::F11)]),
+            ],
+        ],
+    ),
+    (
+        "Tabs",
+        &[
+            &[
+                row(
+                    A::NextTab(1),
+                    "Next tab",
+                    &[Binding::Key(Modifiers::CTRL, Key::Tab), ctrl(Key::PageDown)],
+                ),
+                row(A::NextTab(-1), "Previous tab", &[Binding::Key(CTRL_SHIFT, Key::Tab), ctrl(Key::PageUp)]),
+                row(A::MoveTab(1), "Move tab right", &[ctrl_shift(Key::PageDown)]),
+                row(A::MoveTab(-1), "Move tab left", &[ctrl_shift(Key::PageUp)]),
+            ],
+            &[row(A::Duplicate, "Duplicate tab", &[ctrl(Key::D)])],
+            &[
+                row(A::SideBySide, "Side by side", &[ctrl(Key::Backslash)]),
+                row(A::LinkCameras, "Link the cameras", &[]),
+                row(A::LinkClocks, "Link the clocks", &[]),
             ],
         ],
     ),
@@ -222,13 +269,45 @@ pub fn rows() -> impl Iterator<Item = &'static Row> {
 }
 
 impl Action {
+    /// Whether it means nothing for a photo.
+    pub fn needs_cells(self) -> bool {
+        let is_about_files = matches!(
+            self,
+            A::New
+                | A::NewSoup
+                | A::Open
+                | A::OpenClipboard
+                | A::Paste
+                | A::Save
+                | A::SaveAs
+                | A::Export
+                | A::Reload
+        );
+        let is_about_tabs = matches!(
+            self,
+            A::CloseTab
+                | A::ReopenTab
+                | A::NextTab(_)
+                | A::MoveTab(_)
+                | A::Duplicate
+                | A::SideBySide
+                | A::LinkCameras
+        );
+        let is_about_view =
+            matches!(self, A::ZoomIn | A::ZoomOut | A::ZoomTo(_) | A::Fit | A::Pan(..) | A::Filters);
+        let is_about_window =
+            matches!(self, A::Escape | A::Panels | A::LightPanels | A::FullScreen | A::Commands | A::Quit);
+        !(is_about_files || is_about_tabs || is_about_view || is_about_window)
+    }
+
     pub fn name(self) -> &'static str {
         rows().find(|row| row.action == self).map_or("", |row| row.name)
     }
 
     /// A tooltip.
     pub fn with_shortcut(self, text: &str) -> String {
-        format!("{text}  ({})", self.shortcut())
+        let shortcut = self.shortcut();
+        if shortcut.is_empty() { text.to_owned() } else { format!("{text}  ({shortcut})") }
     }
 
     /// Its first key, as people write it.
@@ -246,8 +325,7 @@ impl std::fmt::Display for Binding {
         match *self {
             Self::Typed(character) => write!(f, "{character}"),
             Self::Key(modifiers, key) => f.write_str(
-                &egui::KeyboardShortcut::new(modifiers, key)
-                    .format(&egui::ModifierNames::NAMES, cfg!(target_os = "macos")),
+                &egui::KeyboardShortcut::new(modifiers, key).format(&egui::ModifierNames::NAMES, IS_MAC),
             ),
         }
     }

@@ -2,17 +2,22 @@
 
 use std::path::PathBuf;
 
-use super::Interface;
-use super::dialogs::Dialog;
-use super::pictures::PictureFile;
-use crate::scene::{Command, Notice};
+use crate::document::DocumentId;
+use crate::export::Export;
+use crate::media::Medium;
+use crate::render::Look;
+use crate::workspace::{Command, Save};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// It holds all else that is needed, since the tabs may change while the desktop's dialog is open.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Purpose {
     Open,
-    Save,
+    Save(Save),
     LibraryFolder,
-    Picture(PictureFile),
+    OpenLook,
+    SaveLook(Box<Look>),
+    OpenPalette,
+    Export(DocumentId, Box<Export>, Medium),
 }
 
 /// What a dialog says.
@@ -23,60 +28,48 @@ pub struct Wording {
 }
 
 impl Purpose {
-    pub fn wording(self) -> Wording {
+    pub fn wording(&self) -> Wording {
         let (title, hint, button) = match self {
             Self::Open => ("Open", "The path of a pattern or a photo", "Open"),
-            Self::Save => {
+            Self::Save(_) => {
                 ("Save as .rle, .cells or .mc", "The path of the new file; add .gz to compress", "Save")
             }
             Self::LibraryFolder => ("Add a folder of patterns", "The path of the folder", "Add"),
-            Self::Picture(PictureFile::OpenLook) => ("Open a look", "The path of a .toml file", "Open"),
-            Self::Picture(PictureFile::SaveLook) => ("Save the look", "A path ending in .toml", "Save"),
-            Self::Picture(PictureFile::OpenPalette) => {
-                ("Open a palette", "The path of a palette file or a picture", "Open")
-            }
-            Self::Picture(PictureFile::Export(_)) => ("Export to", "The path of the new file", "Export"),
+            Self::OpenLook => ("Open a look", "The path of a .toml file", "Open"),
+            Self::SaveLook(_) => ("Save the look", "A path ending in .toml", "Save"),
+            Self::OpenPalette => ("Open a palette", "The path of a palette file or a picture", "Open"),
+            Self::Export(..) => ("Export to", "The path of the new file", "Export"),
         };
         Wording { title, hint, button }
     }
 
     /// The usual one of a file that is written. `None` for what is only read.
-    pub fn extension(self) -> Option<&'static str> {
+    pub fn extension(&self) -> Option<&'static str> {
         match self {
-            Self::Save => Some("rle"),
-            Self::Picture(PictureFile::SaveLook) => Some("toml"),
-            Self::Picture(PictureFile::Export(extension)) => Some(extension),
+            Self::Save(_) => Some("rle"),
+            Self::SaveLook(_) => Some("toml"),
+            Self::Export(.., medium) => Some(medium.extensions()[0]),
             _ => None,
         }
     }
-}
 
-impl Interface {
-    pub fn chose(&mut self, purpose: Purpose, mut path: PathBuf) {
-        if let Some(extension) = purpose.extension().filter(|_| path.extension().is_none()) {
-            path.set_extension(extension);
-            // The dialog did not ask about replacing this name, so we must.
-            if path.exists() {
-                self.dialog = Some(Dialog::Path { purpose, text: path.to_string_lossy().into_owned() });
-                return;
+    /// `None` for a library folder, which is only a setting.
+    pub fn command(self, path: PathBuf) -> Option<Command> {
+        Some(match self {
+            Self::Open => Command::Open(path),
+            Self::Save(save) => Command::Save(save.to(path)),
+            Self::LibraryFolder => return None,
+            Self::OpenLook => Command::OpenLook(path),
+            Self::SaveLook(look) => Command::SaveLook(path, look),
+            Self::OpenPalette => Command::OpenPalette(path),
+            // The extension that the user typed in the end decides the format.
+            Self::Export(tab, export, _) if Medium::of(&path).is_ok_and(Medium::is_film) => {
+                Command::Export(tab, Box::new(Export { path, ..*export }))
             }
-        }
-        match purpose {
-            Purpose::Open => self.send(Command::Open(path)),
-            Purpose::Save => self.send(Command::SaveAs(path)),
-            Purpose::Picture(file) => self.chose_picture_file(file, path),
-            Purpose::LibraryFolder if !path.is_dir() => {
-                self.notices.add(Notice::Error(format!("{} is not a folder", path.display())))
-            }
-            Purpose::LibraryFolder => {
-                let path = std::path::absolute(&path).unwrap_or(path);
-                self.settings.library_folders.retain(|known| *known != path);
-                self.settings.library_folders.push(path);
-            }
-        }
-    }
-
-    pub fn ask_for_path(&mut self, purpose: Purpose) {
-        self.dialog = Some(Dialog::Path { purpose, text: String::new() });
+            Self::Export(tab, export, _) => Command::Export(
+                tab,
+                Box::new(Export { framed: export.framed, ..Export::still(path, export.look, export.size) }),
+            ),
+        })
     }
 }

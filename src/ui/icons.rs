@@ -3,6 +3,7 @@
 pub const BRUSH: &str = "\u{e6f0}";
 pub const CHECK: &str = "\u{e182}";
 pub const CLOSE: &str = "\u{e4f6}";
+pub const COLUMNS: &str = "\u{e546}";
 pub const DICE: &str = "\u{e1ee}";
 pub const ELLIPSE: &str = "\u{e18a}";
 pub const ERASER: &str = "\u{e21e}";
@@ -15,6 +16,7 @@ pub const PAUSE: &str = "\u{e39e}";
 pub const PENCIL: &str = "\u{e3b4}";
 pub const PICK: &str = "\u{e568}";
 pub const PLAY: &str = "\u{e3d0}";
+pub const PLUS: &str = "\u{e3d4}";
 pub const RECTANGLE: &str = "\u{e3f0}";
 pub const REDO: &str = "\u{e08c}";
 pub const RESET: &str = "\u{e5a4}";

@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Context, Id, Label, Rect, RichText, vec2};
 
 use super::{icons, style, widgets};
-use crate::scene::Notice;
+use crate::workspace::Notice;
 
 const MOST: usize = 4;
 const SECONDS_OF_GOOD_NEWS: f64 = 3.0;

@@ -7,6 +7,8 @@ use egui::{
     TextStyle, Theme, Ui, Visuals, vec2,
 };
 
+/// Of a bar's contents, in points.
+pub const BAR_HEIGHT: f32 = 28.0;
 /// Behind the picture, seen only while the window is being resized.
 pub const BACKDROP: [u8; 3] = [10, 12, 18];
 // These four are for marks on the picture, and for dark panels.
@@ -147,6 +149,10 @@ pub fn bar(visuals: &Visuals) -> Frame {
 
 pub fn status_bar(visuals: &Visuals) -> Frame {
     Frame::NONE.fill(visuals.extreme_bg_color).inner_margin(Margin::symmetric(12, 2))
+}
+
+pub fn tab_strip(visuals: &Visuals) -> Frame {
+    Frame::NONE.fill(visuals.extreme_bg_color).inner_margin(Margin::symmetric(4, 2))
 }
 
 pub fn side(visuals: &Visuals) -> Frame {

@@ -2,8 +2,7 @@
 
 use egui::{Button, Key, Response, RichText, Role, ScrollArea, Separator, Ui, WidgetInfo, vec2};
 
-use super::action::Action;
-use super::{Interface, focus};
+use super::focus;
 
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);
@@ -41,14 +40,10 @@ pub fn entered(field: &Response) -> bool {
     field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
 }
 
-impl Interface {
-    pub(super) fn action_button(&mut self, ui: &mut Ui, icon: &str, action: Action) {
-        let is_on = self.is_on(action) == Some(true);
-        let button = ui
-            .add_enabled_ui(self.is_possible(action), |ui| icon_button(ui, icon, action.name(), is_on))
-            .inner;
-        if button.on_hover_text(action.with_shortcut(action.name())).clicked() {
-            self.perform(action);
-        }
-    }
+/// Keeps what follows from jumping as a number changes.
+pub fn fixed_width(ui: &mut Ui, least: f32, contents: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        ui.set_min_width(least);
+        contents(ui);
+    });
 }

@@ -12,8 +12,9 @@ use serde::Serialize;
 
 use super::{Hardware, input, parse_rule, print, print_json, warn};
 use crate::engine::{Backend, Cancel, Kind, instruction_set};
+use crate::formats::PatternFile;
 use crate::life::{Generation, Population, Rule, Soup, Topology, grouped};
-use crate::scene::{Snapshot, Universe};
+use crate::sim::{Snapshot, Universe};
 
 const LEAST_SECONDS: f64 = 1.0;
 
@@ -88,9 +89,9 @@ impl Bench {
     fn snapshot(&self) -> Result<Snapshot> {
         let rule = parse_rule(self.rule.as_deref())?;
         if let Some(path) = &self.file {
-            let (opening, warnings) = input::open(path, rule)?;
-            warn(&warnings);
-            return Ok(opening.snapshot);
+            let opened = input::open(path, rule)?;
+            warn(&opened.warnings);
+            return opened.document.start().cloned();
         }
         let mut rule: Rule = rule.unwrap_or_default();
         let side = self.size.unwrap_or(if self.frame { 16_384 } else { 4096 });
@@ -153,7 +154,9 @@ impl Bench {
         if self.golly {
             universe.restore(snapshot)?;
             let hashlife = (kind == Kind::HashLife).then(|| backend.budget_in_megabytes());
-            let timing = golly::time(&universe.document(Vec::new())?, generations, hashlife)?;
+            let Snapshot { cells, rule, .. } = universe.snapshot()?;
+            let timing =
+                golly::time(&PatternFile { cells, rule, ..PatternFile::default() }, generations, hashlife)?;
             ensure!(
                 timing.population == report.population,
                 "bgolly ends with {} cells and lifelens with {}",

@@ -12,8 +12,8 @@ use crate::frame::Frame;
 use crate::life::Rect;
 use crate::picture::{Image, Size, Viewport};
 use crate::present::{Choice, Presenter};
-use crate::render::{Chain, Lens, Look, Shape};
-use crate::scene::{Snapshot, Universe, lens_of};
+use crate::render::{Chain, Lens, Look, Shape, lens_of};
+use crate::sim::{Snapshot, Universe};
 
 const WARM_UP: usize = 10;
 const ROUNDS: usize = 100;

@@ -2,18 +2,44 @@
 
 use egui::{Align, Label, Layout, RichText, Ui};
 
-use super::fixed_width;
-use crate::life::grouped;
-use crate::ui::{Interface, style};
+use super::engine_menu;
+use crate::document::CellStatus;
+use crate::life::{Point, grouped};
+use crate::ui::requests::Requests;
+use crate::ui::style;
+use crate::ui::widgets::fixed_width;
+use crate::workspace::Status;
 
-impl Interface {
-    pub(super) fn status_bar(&mut self, ui: &mut Ui) {
+/// How the program runs.
+#[derive(Clone, Debug, Default)]
+pub struct Machine {
+    pub path: &'static str,
+    pub hardware: String,
+    pub refusals: Vec<String>,
+}
+
+/// Owns the figures that only the window can measure.
+#[derive(Default)]
+pub struct StatusBar {
+    pub machine: Machine,
+    pub frames_a_second: f64,
+}
+
+impl StatusBar {
+    pub fn show(
+        &self,
+        ui: &mut Ui,
+        status: &Status,
+        zoom: f64,
+        hovered: Option<Point>,
+        requests: &mut Requests,
+    ) {
         ui.horizontal(|ui| {
             ui.style_mut().override_font_id = Some(egui::FontId::proportional(12.0));
             ui.spacing_mut().item_spacing.x = 5.0;
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if self.pictures.photo.is_none() {
-                    self.engine_menu(ui);
+                if let Some(cells) = status.cells() {
+                    engine_menu::show(ui, cells, status.has_device, requests);
                     ui.add_space(12.0);
                 }
                 let story = [std::slice::from_ref(&self.machine.hardware), &self.machine.refusals[..]]
@@ -24,20 +50,18 @@ impl Interface {
                 ui.add_space(12.0);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.set_clip_rect(ui.available_rect_before_wrap().expand2(egui::vec2(0.0, 4.0)));
-                    self.figures(ui);
+                    if let Some(cells) = status.cells() {
+                        self.figures(ui, cells, zoom, hovered);
+                    } else if let Some(photo) = &status.active().photo {
+                        let [width, height] = photo.0.size.map(grouped);
+                        ui.weak(format!("{width} × {height} pixels, at {:.0}%", 100.0 * zoom));
+                    }
                 });
             });
         });
     }
 
-    fn figures(&self, ui: &mut Ui) {
-        if let Some(framing) = &self.pictures.photo {
-            let [width, height] = framing.photo.image.size.map(grouped);
-            ui.label(&framing.photo.name);
-            ui.weak(format!("{width} × {height} pixels, at {:.0}%", 100.0 * self.camera.view.zoom));
-            return;
-        }
-        let status = &self.status;
+    fn figures(&self, ui: &mut Ui, status: &CellStatus, zoom: f64, hovered: Option<Point>) {
         let mut figure = |width: f32, name: &str, value: String| {
             // In a narrow window the last figures give way whole.
             if ui.available_width() >= width {
@@ -49,7 +73,7 @@ impl Interface {
             }
         };
         figure(125.0, "Generation", grouped(status.generation.0));
-        figure(135.0, "Population", grouped(status.stats.population.0));
+        figure(135.0, "Population", grouped(status.count.stats.population.0));
         figure(100.0, "Rule", abridged(status.rule.to_string()));
         figure(
             96.0,
@@ -60,13 +84,13 @@ impl Interface {
                 grouped(status.generations_a_second.round())
             },
         );
-        figure(90.0, "Frames/s", grouped(self.frames_a_second.round()));
         figure(
-            110.0,
-            "Cell",
-            self.toolbox.hovered.map_or("–".to_owned(), |cell| format!("{}, {}", cell.x, cell.y)),
+            90.0,
+            "Frames/s",
+            grouped(if status.is_moving() { self.frames_a_second.round() } else { 0.0 }),
         );
-        figure(96.0, "Zoom", ratio(self.camera.view.zoom));
+        figure(110.0, "Cell", hovered.map_or("–".to_owned(), |cell| format!("{}, {}", cell.x, cell.y)));
+        figure(96.0, "Zoom", ratio(zoom));
     }
 }
 

@@ -1,83 +1,63 @@
-//! The bar above the picture: menus, undo, and the options of the tool.
+//! The bar at the top: menus, the options of the tool, and the export.
 
-use egui::{Align, Checkbox, ComboBox, Layout, MenuBar, ScrollArea, Slider, Ui, vec2};
+use std::path::PathBuf;
 
-use super::BAR_HEIGHT;
-use crate::life::{Mirrors, Turn};
+use egui::{Align, Button, Layout, MenuBar, ProgressBar, ScrollArea, Ui, vec2};
+
+use super::{menus, tools};
 use crate::ui::action::Action;
-use crate::ui::canvas::{PLACINGS, Tool};
-use crate::ui::widgets::named;
-use crate::ui::{Interface, focus, icons};
+use crate::ui::action_states::ActionStates;
+use crate::ui::canvas::Canvas;
+use crate::ui::focus;
+use crate::ui::requests::Requests;
+use crate::ui::style::BAR_HEIGHT;
+use crate::workspace::{Command, Status};
 
-impl Interface {
-    pub(super) fn top_bar(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            ui.set_height(BAR_HEIGHT);
-            ui.allocate_ui(vec2(200.0, BAR_HEIGHT), |ui| MenuBar::new().ui(ui, |ui| self.menus(ui)));
-            ui.separator();
-            // In a narrow window the options scroll, and Export stays.
-            let room = ui.available_width() - self.export_button_width() - ui.spacing().item_spacing.x;
-            ui.spacing_mut().scroll.floating_allocated_width = 0.0;
-            ScrollArea::horizontal().max_width(room).show(ui, |ui| {
-                if self.pictures.photo.is_some() {
-                    self.photo_options(ui);
-                } else {
-                    self.action_button(ui, icons::UNDO, Action::Undo);
-                    self.action_button(ui, icons::REDO, Action::Redo);
-                    ui.separator();
-                    self.tool_options(ui);
-                }
-                focus::keep_in_view(ui);
-            });
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.export_button(ui));
+pub fn show(
+    ui: &mut Ui,
+    status: &Status,
+    states: &ActionStates,
+    canvas: &mut Canvas,
+    recent_files: &[PathBuf],
+    requests: &mut Requests,
+) {
+    ui.horizontal(|ui| {
+        ui.set_height(BAR_HEIGHT);
+        ui.allocate_ui(vec2(240.0, BAR_HEIGHT), |ui| {
+            MenuBar::new().ui(ui, |ui| menus::show(ui, states, recent_files, requests))
         });
-    }
+        ui.separator();
+        // In a narrow window the options scroll, and Export stays.
+        let export_width = if status.export.is_some() { 250.0 } else { 60.0 };
+        let room = ui.available_width() - export_width - ui.spacing().item_spacing.x;
+        ui.spacing_mut().scroll.floating_allocated_width = 0.0;
+        ScrollArea::horizontal().max_width(room).show(ui, |ui| {
+            let (toolbox, view) = canvas.options_mut();
+            if let Some(cells) = status.cells() {
+                tools::edit_buttons(ui, states, requests);
+                tools::tool_options(ui, toolbox, view, cells.rule);
+            } else {
+                tools::photo_options(ui, &mut view.photo_mode);
+            }
+            focus::keep_in_view(ui);
+        });
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| export_button(ui, status.export, requests));
+    });
+}
 
-    fn tool_options(&mut self, ui: &mut Ui) {
-        if self.toolbox.has_ghost() || (self.toolbox.selection.is_some() && !self.toolbox.is_dragging()) {
-            self.action_button(ui, icons::TURN_LEFT, Action::Turn(Turn::Anticlockwise));
-            self.action_button(ui, icons::TURN_RIGHT, Action::Turn(Turn::Clockwise));
-            self.action_button(ui, icons::FLIP_X, Action::Turn(Turn::FlipLeftRight));
-            self.action_button(ui, icons::FLIP_Y, Action::Turn(Turn::FlipTopBottom));
-            ui.separator();
+/// Laid out from the right. While an export is under way, its progress stands in its place.
+fn export_button(ui: &mut Ui, progress: Option<f32>, requests: &mut Requests) {
+    let Some(share) = progress else {
+        let about = Action::Export.with_shortcut("Saves a picture or a film");
+        if ui.add(Button::new("Export").selected(true)).on_hover_text(about).clicked() {
+            requests.action(Action::Export);
         }
-        let toolbox = &mut self.toolbox;
-        if toolbox.has_ghost() {
-            for (placing, name, meaning) in PLACINGS {
-                ui.selectable_value(&mut toolbox.placing, placing, name).on_hover_text(meaning);
-            }
-        } else if matches!(toolbox.tool, Tool::Rectangle | Tool::Ellipse) {
-            ui.add(Checkbox::new(&mut toolbox.is_filled, "Filled"));
-        } else if toolbox.tool.is_freehand() {
-            let mut diameter = toolbox.diameter();
-            let label = ui.weak("Brush size");
-            if ui.add(Slider::new(&mut diameter, 1..=64).logarithmic(true)).labelled_by(label.id).changed() {
-                toolbox.set_diameter(diameter);
-            }
-        }
-        if !matches!(toolbox.tool, Tool::Select | Tool::Pick | Tool::Pan) {
-            let highest = self.status.rule.transition.states() - 1;
-            if highest > 1 && !toolbox.has_ghost() && toolbox.tool != Tool::Eraser {
-                let state =
-                    egui::DragValue::new(&mut toolbox.state).range(1..=highest).speed(0.1).prefix("State ");
-                named(ui.add(state), "State to paint")
-                    .on_hover_text("1 is live, and the higher states are dying");
-            }
-            let mut mirrors = toolbox.symmetry.mirrors;
-            let name =
-                Mirrors::NAMED.iter().find(|(_, named)| *named == mirrors).map_or("", |(name, _)| name);
-            let list = ComboBox::from_id_salt("symmetry")
-                .width(170.0)
-                .height(300.0)
-                .selected_text(name)
-                .show_ui(ui, |ui| {
-                    for (name, choice) in Mirrors::NAMED {
-                        ui.selectable_value(&mut mirrors, choice, name);
-                    }
-                });
-            named(list.response, "Symmetry")
-                .on_hover_text("Repeats what you draw about the middle of the grid, or of the view");
-            toolbox.set_mirrors(mirrors, self.status.rule.topology.grid(), &self.camera.view);
-        }
+        return;
+    };
+    if ui.button("Cancel export").on_hover_text("Leaves no file behind").clicked() {
+        requests.command(Command::CancelExport);
     }
+    let text =
+        if share > 0.0 { format!("Exporting {:.0}%", 100.0 * share) } else { "Exporting…".to_owned() };
+    ui.add(ProgressBar::new(share).desired_width(ui.available_width().min(190.0)).text(text));
 }

@@ -1,61 +1,69 @@
 //! The bar below the picture: run, step, speed and the timeline.
 
-use egui::{Label, ProgressBar, RichText, Slider, Ui};
+use egui::{ProgressBar, Slider, Ui};
 
-use super::{BAR_HEIGHT, fixed_width};
+use crate::document::CellStatus;
 use crate::life::{Generation, grouped};
-use crate::scene::{Command, Speed};
+use crate::sim::{Progress, Speed};
 use crate::ui::action::Action;
-use crate::ui::widgets::named;
-use crate::ui::{Interface, icons};
+use crate::ui::action_states::ActionStates;
+use crate::ui::icons;
+use crate::ui::requests::Requests;
+use crate::ui::style::BAR_HEIGHT;
+use crate::ui::widgets::{fixed_width, named};
+use crate::workspace::TabCommand;
 
-impl Interface {
-    pub(super) fn transport(&mut self, ui: &mut Ui) {
+#[derive(Default)]
+pub struct Transport {
+    /// The timeline's slider is held, so a progress bar must not take its place.
+    is_scrubbing: bool,
+}
+
+impl Transport {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        cells: &CellStatus,
+        speed: &mut Speed,
+        states: &ActionStates,
+        requests: &mut Requests,
+    ) {
         ui.horizontal(|ui| {
             ui.set_height(BAR_HEIGHT);
             ui.spacing_mut().item_spacing.x = 2.0;
-            self.action_button(ui, icons::RESET, Action::Reset);
-            self.action_button(ui, icons::STEP_BACK, Action::StepBack);
-            self.action_button(
+            states.button(ui, icons::RESET, Action::Reset, requests);
+            states.button(ui, icons::STEP_BACK, Action::StepBack, requests);
+            states.button(
                 ui,
-                if self.is_moving() { icons::PAUSE } else { icons::PLAY },
+                if cells.is_moving() { icons::PAUSE } else { icons::PLAY },
                 Action::RunOrPause,
+                requests,
             );
-            self.action_button(ui, icons::STEP, Action::Step);
+            states.button(ui, icons::STEP, Action::Step, requests);
             ui.spacing_mut().item_spacing.x = 8.0;
             ui.add_space(10.0);
 
-            let mut notch = self.speed.notch();
+            let mut notch = speed.notch();
             let slider = ui.add(Slider::new(&mut notch, 0..=Speed::FLAT_OUT.notch()).show_value(false));
-            if named(slider, "Speed").on_hover_text("Speed  (+ and -)").changed() {
-                self.set_speed(Speed::at(notch));
-            }
-            fixed_width(ui, 92.0, |ui| drop(ui.label(self.speed.to_string())));
+            named(slider, "Speed").on_hover_text("Speed  (+ and -)");
+            *speed = Speed::at(notch);
+            fixed_width(ui, 92.0, |ui| drop(ui.label(speed.to_string())));
             ui.separator();
-            self.timeline(ui);
+            self.timeline(ui, cells, requests);
         });
     }
 
-    fn timeline(&mut self, ui: &mut Ui) {
-        let is_scrubbing = ui.input(|input| input.pointer.any_down());
-        if let Some((goal, share)) =
-            self.status.journey.filter(|_| !is_scrubbing || self.status.timeline.is_none())
-        {
+    fn timeline(&mut self, ui: &mut Ui, cells: &CellStatus, requests: &mut Requests) {
+        if let Some(Progress { goal, share }) = cells.progress.filter(|_| !self.is_scrubbing) {
             if ui.button("Stop").clicked() {
-                self.send(Command::Pause);
+                requests.tab_command(TabCommand::Pause);
             }
             ui.add(ProgressBar::new(share).text(format!("Going to generation {}", grouped(goal.0))));
             return;
         }
-        let Some(timeline) = &self.status.timeline else {
-            ui.add(
-                Label::new(RichText::new("History is off: this universe is too large for it").weak())
-                    .truncate(),
-            );
-            return;
-        };
-        let (first, last) = (timeline.generations.start().0, timeline.generations.end().0);
-        let shown = self.status.journey.map_or(self.status.generation, |(goal, _)| goal);
+        let first = cells.timeline.start().0;
+        let last = cells.timeline.end().0;
+        let shown = cells.progress.map_or(cells.generation, |progress| progress.goal);
         let mut offset = shown.0.saturating_sub(first) as f64;
         if ui.available_width() > 200.0 {
             ui.weak("Timeline");
@@ -66,8 +74,9 @@ impl Interface {
             .smart_aim(false)
             .show_value(false);
         let slider = named(ui.add_enabled(last > first, slider), "Timeline");
+        self.is_scrubbing = slider.is_pointer_button_down_on();
         if slider.on_hover_text(format!("Generations {} to {}", grouped(first), grouped(last))).changed() {
-            self.send(Command::GoTo(Generation((first + offset as u128).min(last))));
+            requests.tab_command(TabCommand::GoTo(Generation((first + offset as u128).min(last))));
         }
     }
 }

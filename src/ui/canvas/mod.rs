@@ -1,28 +1,354 @@
-//! The picture's part of the window: the camera, the tools, and what is drawn over the cells.
+//! The picture's part of the window: the panes, the tools, and what is drawn over the cells.
 
 mod banner;
-mod camera;
+mod caption;
 mod caret;
+mod editor;
 mod overlay;
+mod panes;
+mod photo;
 mod pointer;
 mod toolbox;
 
-use egui::{CursorIcon, Event, Id, MouseWheelUnit, Pos2, Role, Sense, Ui, WidgetInfo};
+use egui::{Event, Id, MouseWheelUnit, Role, Sense, Ui, UiBuilder, WidgetInfo};
 
-pub use camera::Camera;
-pub use toolbox::{PLACINGS, Tool, Toolbox};
+pub use panes::Pane;
+pub use toolbox::{PLACINGS, Toolbox};
 
-use super::Interface;
-use crate::life::Point;
-use crate::scene::Notice;
-use pointer::{Outcome, Spot};
+use super::action::Action;
+use super::requests::Requests;
+use crate::document::{Operation, View};
+use crate::life::{Clip, Point, Rule};
+use crate::sim::Speed;
+use crate::workspace::{self, Command, Framing, Notice, SettingsChange, Shown, Status, TabCommand};
+use banner::Banner;
+use editor::{Editor, is_over};
+use overlay::Overlay;
+use panes::Panes;
 
+/// Between two panes, in points.
+const GAP: f32 = 2.0;
+
+/// That of the active pane.
 pub fn id() -> Id {
     Id::unique("canvas")
 }
 
+pub struct Canvas {
+    panes: Panes,
+    editor: Editor,
+    banner: Banner,
+    has_forecasts: bool,
+}
+
+impl Canvas {
+    pub fn new(status: &Status) -> Self {
+        Self {
+            panes: Panes::new(status),
+            editor: Editor::default(),
+            banner: Banner::default(),
+            has_forecasts: false,
+        }
+    }
+
+    pub fn panes(&self) -> &[Pane] {
+        self.panes.all()
+    }
+
+    pub fn active(&self) -> &Pane {
+        self.panes.active()
+    }
+
+    pub fn view_mut(&mut self) -> &mut View {
+        &mut self.panes.active_mut().view
+    }
+
+    pub fn toolbox(&self) -> &Toolbox {
+        &self.editor.toolbox
+    }
+
+    /// What the bar of tool options edits.
+    pub fn options_mut(&mut self) -> (&mut Toolbox, &mut View) {
+        (&mut self.editor.toolbox, &mut self.panes.active_mut().view)
+    }
+
+    pub fn hovered(&self) -> Option<Point> {
+        self.editor.hovered()
+    }
+
+    pub fn has_forecasts(&self) -> bool {
+        self.has_forecasts
+    }
+
+    /// One for each pane. `previews` says whether the look panel is on screen.
+    pub fn framings(&self, previews: bool) -> Vec<Framing> {
+        let framing = |pane: &Pane| Framing {
+            tab: pane.tab(),
+            view: pane.view.camera.view,
+            look: pane.look(),
+            photo_mode: pane.view.photo_mode,
+            forecasts: self.has_forecasts && pane.view.camera.shows_digits(),
+            previews: previews && pane.tab() == self.active().tab(),
+        };
+        self.panes().iter().map(framing).collect()
+    }
+
+    pub fn set_status(&mut self, status: &Status) {
+        let is_new_tab = status.active_id() != self.active().tab();
+        self.panes.set_status(status);
+        self.editor.follow_rule(status.active().rule());
+        if is_new_tab {
+            self.editor.leave_tab(status.active().rule(), &self.panes.active().view);
+            self.banner.offered_rule.take_if(|_| !self.editor.toolbox.has_ghost());
+        }
+    }
+
+    pub fn set_shown(&mut self, shown: Shown) {
+        self.panes.set_shown(shown);
+    }
+
+    pub fn set_stamp(&mut self, clip: Clip, rule: Rule) {
+        self.editor.toolbox.set_stamp(clip);
+        self.banner.offered_rule = Some(rule);
+    }
+
+    /// Passes over the events that do not concern it.
+    pub fn hear(&mut self, event: workspace::Event) {
+        use workspace::Event as E;
+        let view = &mut self.panes.active_mut().view;
+        match event {
+            E::Look(look) => {
+                view.look = *look;
+                view.has_filters = true;
+            }
+            E::Palette(palette) => {
+                view.look.palette.colours = palette;
+                view.look.palette.on = true;
+                view.has_filters = true;
+            }
+            E::Selected(tab, area) if let Some(pane) = self.panes.find_mut(tab) => {
+                pane.view.selection = Some(area)
+            }
+            E::Picked(clip) => self.editor.picked(clip),
+            E::Pasted(pasted) => {
+                self.editor.toolbox.start_pasting(pasted.clip);
+                self.banner.offered_rule = pasted.rule;
+            }
+            E::FileChanged(tab) => self.banner.changed_file = Some(tab),
+            E::UsedFile(_) => self.banner.changed_file = None,
+            _ => {}
+        }
+    }
+
+    pub fn send_changes(&mut self, requests: &mut Requests) {
+        self.panes.send_changes(requests);
+    }
+
+    pub fn is_on(&self, action: Action) -> bool {
+        let view = &self.active().view;
+        match action {
+            Action::Follow => view.camera.is_following,
+            Action::GridLines => view.look.grid_lines,
+            Action::Filters => view.has_filters,
+            Action::Forecasts => self.has_forecasts,
+            Action::Use(tool) => self.toolbox().tool == tool,
+            _ => false,
+        }
+    }
+
+    pub fn lacks_selection_for(&self, action: Action) -> bool {
+        let needs_selection = match action {
+            Action::Cut | Action::Copy | Action::ClearInside | Action::ClearOutside | Action::RandomFill => {
+                true
+            }
+            Action::Turn(_) => !self.toolbox().has_ghost(),
+            _ => false,
+        };
+        needs_selection && self.active().view.selection.is_none()
+    }
+
+    /// Drops the most recent thing: a drag, a paste, the stamp or the selection. Returns whether there was one.
+    pub fn let_go(&mut self) -> bool {
+        self.banner = Banner::default();
+        let view = &mut self.panes.active_mut().view;
+        view.photo_mode.seeding.take().is_some() || self.editor.let_go() || view.selection.take().is_some()
+    }
+
+    /// Passes over the actions that do not concern it.
+    pub fn perform(&mut self, action: Action, status: &Status, requests: &mut Requests) {
+        if self.lacks_selection_for(action) {
+            return requests.notice(Notice::Done("Select some cells first: hold Shift and drag".to_owned()));
+        }
+        let pane = status.active();
+        let bounds = status.cells().and_then(|cells| cells.count.stats.bounds);
+        let view = &mut self.panes.active_mut().view;
+        let toolbox = &mut self.editor.toolbox;
+        match (action, view.selection) {
+            (Action::Cut, Some(area)) => requests.tab_command(TabCommand::Cut(area)),
+            (Action::Copy, Some(area)) => requests.tab_command(TabCommand::Copy(area)),
+            (Action::ClearInside, Some(area)) => requests.edit(Operation::Clear(area)),
+            (Action::ClearOutside, Some(area)) => requests.edit(Operation::ClearOutside(area)),
+            (Action::Turn(turn), _) if toolbox.turn_ghost(turn) => {}
+            (Action::Turn(turn), Some(area)) => requests.edit(Operation::Turn(area, turn)),
+            (Action::SelectAll, _) => view.selection = bounds,
+            (Action::NextPlacing, _) => toolbox.next_placing(),
+            (Action::NextAnchor, _) => toolbox.next_anchor(),
+            (Action::Use(tool), _) => toolbox.take_up(tool),
+
+            (Action::Faster, _) => view.speed = Speed::at(view.speed.notch() + 1),
+            (Action::Slower, _) => view.speed = Speed::at(view.speed.notch().saturating_sub(1)),
+            (Action::ZoomIn, _) => view.camera.zoom_by(2.0, None),
+            (Action::ZoomOut, _) => view.camera.zoom_by(0.5, None),
+            (Action::ZoomTo(pixels), _) => view.camera.zoom_to(pixels.into()),
+            (Action::Fit, _) => {
+                view.camera.look_at(
+                    pane.photo.as_ref().map(|photo| photo.area()).or(bounds).or(pane.rule().topology.grid()),
+                );
+            }
+            (Action::Follow, _) => view.camera.is_following ^= true,
+            (Action::Pan(across, down), _) => {
+                view.camera.drag([across, down].map(|steps| -64.0 * view.camera.density * f64::from(steps)));
+            }
+            (Action::GridLines, _) => view.look.grid_lines ^= true,
+            (Action::Filters, _) => view.has_filters ^= true,
+            (Action::Forecasts, _) => self.has_forecasts ^= true,
+            _ => {}
+        }
+    }
+
+    /// While a dialog or a menu `is_busy` with the pointer, a press does not paint.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        is_busy: bool,
+        teaches: bool,
+        requests: &mut Requests,
+    ) {
+        let whole = ui.max_rect();
+        let mut rects = vec![whole];
+        if status.panes.len() > 1 {
+            let middle = whole.center().x.round();
+            rects = vec![whole.with_max_x(middle - GAP / 2.0), whole.with_min_x(middle + GAP / 2.0)];
+            ui.painter().vline(middle, whole.y_range(), (GAP, ui.visuals().panel_fill));
+        }
+        let uis: Vec<Ui> = (0..)
+            .zip(rects)
+            .map(|(index, rect): (u8, _)| ui.new_child(UiBuilder::new().id_salt(index).max_rect(rect)))
+            .collect();
+        for (index, ui) in uis.iter().enumerate() {
+            self.panes.get_mut(index).fit_to(ui);
+            self.flatten(index, status);
+            self.zoom(ui, index, status, is_busy);
+        }
+        for (index, ui) in uis.iter().enumerate() {
+            if index == status.active {
+                self.edit(ui, status, is_busy, teaches, requests);
+            } else {
+                offer_to_activate(ui, &status.panes[index], is_busy, requests);
+            }
+            let bounds = status.panes[index].cells.as_ref().and_then(|cells| cells.count.stats.bounds);
+            if self.panes.get_mut(index).view.camera.glide(ui.input(|input| input.stable_dt).into(), bounds) {
+                ui.ctx().request_repaint();
+            }
+        }
+        self.panes.link(status.links);
+        for (index, ui) in uis.iter().enumerate() {
+            self.flatten(index, status);
+            self.draw_overlay(ui, index, status);
+            if uis.len() > 1 {
+                caption::show(ui, &status.panes[index], index == status.active);
+            }
+        }
+        let hint = status.cells().and_then(|cells| self.hint(cells.rule, teaches));
+        self.banner.show(ui, uis[status.active].max_rect(), status.active(), hint, requests);
+    }
+
+    fn flatten(&mut self, index: usize, status: &Status) {
+        let pane = self.panes.get_mut(index);
+        let is_needed = self.has_forecasts
+            || pane.view.selection.is_some()
+            || (index == status.active && self.editor.needs_flat_view());
+        pane.set_flat(is_needed && status.panes[index].cells.is_some());
+    }
+
+    /// The wheel works on either pane.
+    fn zoom(&mut self, ui: &Ui, index: usize, status: &Status, is_busy: bool) {
+        let Some(at) = ui.input(|input| input.pointer.latest_pos()).filter(|&at| !is_busy && is_over(ui, at))
+        else {
+            return;
+        };
+        let anchor = self.panes()[index].pixel(ui, at);
+        let camera =
+            &mut self.panes.get_mut(if status.links.camera { status.active } else { index }).view.camera;
+        ui.input(|input| {
+            input
+                .events
+                .iter()
+                .filter_map(zoom_factor)
+                .for_each(|factor| camera.zoom_by(factor, Some(anchor)))
+        });
+    }
+
+    fn edit(&mut self, ui: &Ui, status: &Status, is_busy: bool, teaches: bool, requests: &mut Requests) {
+        let response = ui.interact(ui.max_rect(), id(), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Canvas"));
+        let pane = self.panes.active_mut();
+        let Some(cells) = status.cells() else { return photo::interact(ui, response, &mut pane.view) };
+        let was_pressed = self.editor.interact(ui, response, pane, cells.rule, is_busy, requests);
+        if was_pressed && teaches {
+            requests.setting(SettingsChange::Painted);
+        }
+    }
+
+    fn draw_overlay(&self, ui: &Ui, index: usize, status: &Status) {
+        let pane = &self.panes()[index];
+        if pane.look().is_warped() || status.panes[index].cells.is_none() {
+            return;
+        }
+        let overlay = Overlay::new(ui, pane.shown_view(), pane.corner());
+        for forecast in pane.shown().iter().filter(|_| self.has_forecasts).flat_map(|shown| &shown.forecasts)
+        {
+            overlay.forecast(forecast);
+        }
+        pane.view.selection.into_iter().for_each(|area| overlay.selection(area));
+        if index == status.active {
+            self.editor.draw(&overlay);
+        }
+    }
+
+    fn hint(&self, rule: Rule, teaches: bool) -> Option<&'static str> {
+        Some(if self.editor.has_caret() {
+            "Arrows move.   Space is the mouse button.   Esc leaves."
+        } else if self.toolbox().has_ghost() {
+            "Click to place.   < > rotate.   X Y flip.   Esc puts it away."
+        } else if self.has_forecasts && rule.transition.near().is_none() {
+            "Neighbour counts are not shown for Larger than Life."
+        } else if self.has_forecasts && !self.active().view.camera.shows_digits() {
+            "Zoom in to see the neighbour counts."
+        } else if self.active().is_flattened() {
+            "The warp is off while this tool, a selection or the neighbour counts are in use."
+        } else if teaches {
+            "Drag to paint.   Right drag erases.   The wheel zooms."
+        } else {
+            return None;
+        })
+    }
+}
+
+/// A press in the other pane only makes it the active one, so that choosing it leaves no cell behind.
+fn offer_to_activate(ui: &Ui, pane: &workspace::PaneStatus, is_busy: bool, requests: &mut Requests) {
+    let response = ui.interact(ui.max_rect(), id().with("beside"), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The other pane"));
+    let is_press =
+        |event: &Event| matches!(*event, Event::PointerButton { pos, pressed: true, .. } if is_over(ui, pos));
+    if !is_busy && ui.input(|input| input.events.clone()).iter().any(is_press) {
+        requests.command(Command::Activate(pane.tab.id));
+    }
+}
+
 /// Of a turn of the wheel, or a pinch.
-pub fn zoom_factor(event: &Event) -> Option<f64> {
+fn zoom_factor(event: &Event) -> Option<f64> {
     const POINTS_A_NOTCH: f32 = 50.0;
     let notches = match *event {
         Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => delta.y / POINTS_A_NOTCH,
@@ -31,97 +357,4 @@ pub fn zoom_factor(event: &Event) -> Option<f64> {
         _ => return None,
     };
     Some(std::f64::consts::SQRT_2.powf(notches.into()))
-}
-
-impl Interface {
-    pub(super) fn canvas(&mut self, ui: &mut Ui) {
-        let rect = ui.max_rect();
-        let response = ui.interact(rect, id(), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Canvas"));
-        self.fit_camera_to(ui);
-
-        let was_busy = self.dialog.is_some() || ui.ctx().any_popup_open();
-        for event in ui.input(|input| input.events.clone()) {
-            self.on_pointer_event(ui, &event, was_busy);
-        }
-        self.follow_keys(&response);
-        let pointer = ui
-            .input(|input| input.pointer.latest_pos())
-            .filter(|&at| self.toolbox.is_dragging() || self.is_over_canvas(ui, at));
-        if self.camera.glide(ui.input(|input| input.stable_dt).into(), self.status.stats.bounds) {
-            ui.ctx().request_repaint();
-        }
-        self.toolbox.hovered = self.toolbox.caret.or_else(|| self.spot(ui, pointer?).cell);
-        if pointer.is_some() {
-            response.on_hover_cursor(if self.toolbox.tool == Tool::Pan {
-                CursorIcon::Grab
-            } else {
-                CursorIcon::Crosshair
-            });
-        }
-        if !self.shown_look().is_warped() {
-            self.draw_overlay(ui);
-        }
-        self.banner(ui, rect);
-        self.notices.show(ui.ctx(), rect);
-    }
-
-    pub(super) fn fit_camera_to(&mut self, ui: &Ui) {
-        let (rect, scale) = (ui.max_rect(), ui.pixels_per_point());
-        let [corner, end] = [rect.min, rect.max]
-            .map(|point| [point.x, point.y].map(|points| (points * scale).round().max(0.0) as u32));
-        self.canvas_corner = corner;
-        self.camera.set_scale(scale);
-        self.camera.set_lattice(self.status.rule.transition.is_hexagonal() && self.pictures.photo.is_none());
-        self.camera.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
-    }
-
-    fn is_over_canvas(&self, ui: &Ui, at: Pos2) -> bool {
-        ui.max_rect().contains(at) && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
-    }
-
-    /// The middle of the pixel under the pointer, and the cell that is drawn there.
-    fn spot(&self, ui: &Ui, at: Pos2) -> Spot {
-        let middle = |points: f32, corner: u32| {
-            f64::from((points * ui.pixels_per_point() + 0.01).floor()) + 0.5 - f64::from(corner)
-        };
-        let pixel = [middle(at.x, self.canvas_corner[0]), middle(at.y, self.canvas_corner[1])];
-        Spot { pixel, cell: self.lens().cell_at(pixel).map(|[x, y]| Point::new(x, y)) }
-    }
-
-    /// Every move counts, not only the last of a frame, or a quick stroke would cut corners.
-    fn on_pointer_event(&mut self, ui: &Ui, event: &Event, was_busy: bool) {
-        let pointer = ui.input(|input| input.pointer.latest_pos()).filter(|&at| self.is_over_canvas(ui, at));
-        let anchor = pointer.map(|at| self.spot(ui, at).pixel);
-        let grid = self.status.rule.topology.grid();
-        let outcome = match *event {
-            Event::PointerButton { pos, button, pressed: true, modifiers }
-                if !was_busy && self.is_over_canvas(ui, pos) =>
-            {
-                ui.memory_mut(egui::Memory::stop_text_input);
-                self.drop_caret();
-                self.settings.has_painted = true;
-                self.toolbox.press(self.spot(ui, pos), button, modifiers.shift, grid)
-            }
-            Event::PointerButton { button, pressed: false, .. } => self.toolbox.release(button, grid),
-            Event::PointerMoved(at) if self.toolbox.is_dragging() && self.toolbox.caret.is_none() => {
-                let (spot, lens) = (self.spot(ui, at), self.shown_look().is_warped().then(|| self.lens()));
-                self.toolbox.drag_to(spot, lens.as_ref(), &mut self.camera, grid)
-            }
-            _ if anchor.is_some()
-                && let Some(factor) = zoom_factor(event) =>
-            {
-                return self.camera.zoom_by(factor, anchor);
-            }
-            _ => return,
-        };
-        self.carry_out(outcome);
-    }
-
-    fn carry_out(&mut self, outcome: Outcome) {
-        match outcome {
-            Ok(commands) => commands.into_iter().for_each(|command| self.send(command)),
-            Err(refusal) => self.notices.add(Notice::Done(refusal.to_owned())),
-        }
-    }
 }

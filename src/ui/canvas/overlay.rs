@@ -2,70 +2,66 @@
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, pos2};
 
-use super::pointer::Kind;
-use super::toolbox::Ghost;
+use super::pointer::{Drag, Kind};
+use super::toolbox::{Ghost, Toolbox};
+use crate::analysis::Forecast;
 use crate::life::{Blend, Mirrors, Point, Rect};
 use crate::picture::Viewport;
-use crate::scene::Forecast;
-use crate::ui::{Interface, style};
+use crate::ui::style;
 
 /// A shape is previewed cell by cell up to this size, and by its box beyond.
 const LONGEST_PREVIEW: i64 = 4096;
 
-struct Overlay<'a> {
-    painter: &'a Painter,
+pub struct Overlay {
+    painter: Painter,
     view: Viewport,
+    /// The picture's top-left corner in the window, in pixels.
     corner: [u32; 2],
 }
 
-impl Interface {
-    pub(super) fn draw_overlay(&self, ui: &Ui) {
-        // The picture may be a frame behind the camera, and the overlay must stay on it.
-        let view = self.shown.as_ref().map_or(self.camera.view, |shown| shown.view);
-        let overlay = Overlay { painter: &ui.painter_at(ui.max_rect()), view, corner: self.canvas_corner };
-        let toolbox = &self.toolbox;
-        if let Some(shown) = self.shown.as_ref().filter(|_| self.has_forecasts) {
-            shown.forecasts.iter().for_each(|forecast| overlay.forecast(forecast));
-        }
+impl Overlay {
+    pub fn new(ui: &Ui, view: Viewport, corner: [u32; 2]) -> Self {
+        Self { painter: ui.painter_at(ui.max_rect()), view, corner }
+    }
+
+    pub fn selection(&self, area: Rect) {
+        self.frame(area, style::ACCENT, 0.14);
+    }
+
+    pub fn caret(&self, cell: Point) {
+        self.frame(Rect::spanning(cell, cell), style::ACCENT, 0.4);
+    }
+
+    pub fn tool(&self, toolbox: &Toolbox, drag: Option<&Drag>, hovered: Option<Point>) {
         if toolbox.symmetry.mirrors != Mirrors::None {
-            let cell = overlay.rect(Rect::spanning(toolbox.symmetry.centre, toolbox.symmetry.centre));
+            let cell = self.rect(Rect::spanning(toolbox.symmetry.centre, toolbox.symmetry.centre));
             let (centre, all) =
-                (if toolbox.symmetry.at_corner { cell.min } else { cell.center() }, ui.max_rect());
+                (if toolbox.symmetry.at_corner { cell.min } else { cell.center() }, self.painter.clip_rect());
             let stroke = Stroke::new(1.0, style::CAUTION.gamma_multiply(0.45));
-            overlay.painter.hline(all.x_range(), centre.y, stroke);
-            overlay.painter.vline(centre.x, all.y_range(), stroke);
+            self.painter.hline(all.x_range(), centre.y, stroke);
+            self.painter.vline(centre.x, all.y_range(), stroke);
         }
-        if let Some(area) = toolbox.selection {
-            overlay.frame(area, style::ACCENT, 0.14);
-        }
-        if let Some(caret) = toolbox.caret {
-            overlay.frame(Rect::spanning(caret, caret), style::ACCENT, 0.4);
-        }
-        match (&toolbox.drag, toolbox.hovered, toolbox.ghost()) {
+        match (drag, hovered, toolbox.ghost()) {
             (Some(drag), ..) if let Kind::Shape(blend) = drag.kind => {
                 let colour = if blend == Blend::Erase { style::BAD } else { Color32::WHITE };
                 let is_small = drag.first.distance(drag.latest()) <= LONGEST_PREVIEW;
-                match is_small.then(|| toolbox.shape(drag)).flatten() {
+                match is_small.then(|| drag.shape(toolbox)).flatten() {
                     Some(cells) => cells.for_each_run(|run| {
-                        overlay.fill(Rect::new(run.start.x, run.start.y, run.length, 1), colour)
+                        self.fill(Rect::new(run.start.x, run.start.y, run.length, 1), colour)
                     }),
-                    None => overlay.frame(drag.span(), colour, 0.0),
+                    None => self.frame(drag.span(), colour, 0.0),
                 }
             }
             (Some(drag), ..) if let Kind::Move { area, ghost } = &drag.kind => {
-                overlay.ghost(ghost.as_ref(), drag.moved(*area))
+                self.ghost(ghost.as_ref(), drag.moved(*area))
             }
-            (Some(drag), ..) if let Kind::Pick = drag.kind => {
-                overlay.frame(drag.span(), style::CAUTION, 0.14)
-            }
-            (None, Some(cell), Some(ghost)) => overlay.ghost(Some(ghost), toolbox.ghost_area(ghost, cell)),
-            (_, Some(cell), None) if toolbox.tool.is_freehand() => overlay.nib(cell, toolbox.diameter()),
+            (Some(drag), ..) if let Kind::Pick = drag.kind => self.frame(drag.span(), style::CAUTION, 0.14),
+            (None, Some(cell), Some(ghost)) => self.ghost(Some(ghost), toolbox.ghost_area(ghost, cell)),
+            (_, Some(cell), None) if toolbox.tool.is_freehand() => self.nib(cell, toolbox.diameter()),
             _ => {}
         }
     }
-}
 
-impl Overlay<'_> {
     fn position(&self, cell: Point) -> Pos2 {
         let pixel = self.view.corner_of([cell.x, cell.y]);
         let points = |axis: usize| {
@@ -152,7 +148,7 @@ impl Overlay<'_> {
         }
     }
 
-    fn forecast(&self, forecast: &Forecast) {
+    pub fn forecast(&self, forecast: &Forecast) {
         let rect = self.rect(Rect::spanning(forecast.cell, forecast.cell));
         let (badge, ink) = match (forecast.is_live, forecast.will_live) {
             (false, true) => (style::GOOD, Color32::BLACK),

@@ -2,11 +2,13 @@
 
 use egui::PointerButton;
 
-use super::toolbox::Ghost;
-use super::{Camera, Tool, Toolbox};
-use crate::life::{Blend, Pattern, Point, Rect, shapes};
+use super::toolbox::{Ghost, Toolbox};
+use crate::document::{Operation, View};
+use crate::life::{Blend, Clip, Pattern, Point, Rect, shapes};
 use crate::render::Lens;
-use crate::scene::Command;
+use crate::ui::requests::Requests;
+use crate::ui::tool::Tool;
+use crate::workspace::{Notice, TabCommand};
 
 /// Far out, a short drag spans more cells than can be drawn between two frames.
 const LONGEST_REACH: i64 = 1 << 21;
@@ -38,7 +40,22 @@ pub enum Kind {
     Move { area: Rect, ghost: Option<Ghost> },
 }
 
-pub type Outcome = Result<Vec<Command>, &'static str>;
+/// What the pointer works on.
+pub struct Target<'a> {
+    pub toolbox: &'a mut Toolbox,
+    pub view: &'a mut View,
+    /// The grid, or everywhere.
+    pub extent: Rect,
+    pub requests: &'a mut Requests,
+}
+
+/// Owns the drag under way.
+#[derive(Default)]
+pub struct Pointer {
+    drag: Option<Drag>,
+    /// For the spray.
+    random: fastrand::Rng,
+}
 
 impl Drag {
     pub fn latest(&self) -> Point {
@@ -53,76 +70,100 @@ impl Drag {
         area.translated(self.latest().x - self.first.x, self.latest().y - self.first.y)
     }
 
-    /// A stroke is already on the grid; undo takes it back.
-    pub fn can_be_cancelled(&self) -> bool {
-        !matches!(self.kind, Kind::Stroke(_))
+    /// The cells of the line, rectangle or ellipse being dragged, unless there are too many.
+    pub fn shape(&self, toolbox: &Toolbox) -> Option<Pattern> {
+        let area = self.span();
+        let is_filled = toolbox.is_filled && toolbox.tool != Tool::Line;
+        if self.first.distance(self.latest()) > LONGEST_REACH || (is_filled && area.area() > LARGEST_FILL) {
+            return None;
+        }
+        Some(toolbox.symmetry.complete(match toolbox.tool {
+            Tool::Rectangle => shapes::rectangle(area, is_filled),
+            Tool::Ellipse => shapes::ellipse(area, is_filled),
+            _ => shapes::line(self.first, self.latest()).collect(),
+        }))
     }
 }
 
-impl Toolbox {
-    pub(super) fn press(
-        &mut self,
-        spot: Spot,
-        button: PointerButton,
-        has_shift: bool,
-        grid: Option<Rect>,
-    ) -> Outcome {
-        if self.drag.is_some() {
-            return Ok(Vec::new());
+impl Pointer {
+    pub fn drag(&self) -> Option<&Drag> {
+        self.drag.as_ref()
+    }
+
+    /// Returns whether there was a drag to cancel. A stroke is already on the grid; undo takes it back.
+    pub fn cancel(&mut self) -> bool {
+        self.drag.take_if(|drag| !matches!(drag.kind, Kind::Stroke(_))).is_some()
+    }
+
+    /// The cells that a drag asked for.
+    pub fn picked(&mut self, clip: Clip, toolbox: &mut Toolbox) {
+        match &mut self.drag {
+            Some(Drag { kind: Kind::Move { ghost, .. }, .. }) => *ghost = Some(Ghost::new(clip)),
+            _ if toolbox.tool == Tool::Pick
+                && let Some(clip) = Clip::tight(clip.cells().clone()) =>
+            {
+                toolbox.set_stamp(clip)
+            }
+            _ => {}
         }
-        let (cell, mut commands) = (spot.cell.unwrap_or_default(), Vec::new());
-        let blend = if button == PointerButton::Secondary || self.tool == Tool::Eraser {
+    }
+
+    pub fn press(&mut self, spot: Spot, button: PointerButton, has_shift: bool, target: &mut Target<'_>) {
+        if self.drag.is_some() {
+            return;
+        }
+        let cell = spot.cell.unwrap_or_default();
+        let tool = target.toolbox.tool;
+        let blend = if button == PointerButton::Secondary || tool == Tool::Eraser {
             Blend::Erase
         } else {
             Blend::Add
         };
-        let grabbed =
-            self.selection.filter(|area| area.contains(cell) && (self.tool == Tool::Select || has_shift));
-        let kind = match (button, self.tool) {
+        let selects = has_shift || tool == Tool::Select;
+        let grabbed = target.view.selection.filter(|area| selects && area.contains(cell));
+        let kind = match (button, tool) {
             (PointerButton::Middle, _) => Kind::Pan,
-            (PointerButton::Extra1 | PointerButton::Extra2, _) => return Ok(commands),
-            (PointerButton::Secondary, _) if self.pasting.take().is_some() => return Ok(commands),
-            (PointerButton::Primary, _) if self.has_ghost() && !has_shift => return Ok(self.put_down(cell)),
+            (PointerButton::Extra1 | PointerButton::Extra2, _) => return,
+            (PointerButton::Secondary, _) if target.toolbox.stop_pasting() => return,
+            (PointerButton::Primary, _) if target.toolbox.has_ghost() && !has_shift => {
+                return target.put_down(cell);
+            }
             (PointerButton::Primary, _) if let Some(area) = grabbed => {
-                commands.push(Command::Pick(area));
+                target.requests.tab_command(TabCommand::Pick(area));
                 Kind::Move { area, ghost: None }
             }
-            (PointerButton::Primary, tool) if has_shift || tool == Tool::Select => {
-                self.selection = None;
+            (PointerButton::Primary, _) if selects => {
+                target.view.selection = None;
                 Kind::Select
             }
             (PointerButton::Primary, Tool::Pan) => Kind::Pan,
             (PointerButton::Primary, Tool::Pick) => Kind::Pick,
             (_, Tool::Line | Tool::Rectangle | Tool::Ellipse) => Kind::Shape(blend),
             _ => {
-                commands = self.paint(spot.cell.into_iter().collect(), blend, grid);
+                self.stroke(spot.cell.into_iter().collect(), blend, target);
                 Kind::Stroke(blend)
             }
         };
         self.drag = Some(Drag { kind, button, first: cell, last: spot });
-        Ok(commands)
     }
 
     /// `warp` is the lens, where it bends the picture.
-    pub(super) fn drag_to(
-        &mut self,
-        spot: Spot,
-        warp: Option<&Lens>,
-        camera: &mut Camera,
-        grid: Option<Rect>,
-    ) -> Outcome {
-        let Some(drag) = &mut self.drag else { return Ok(Vec::new()) };
+    pub fn drag_to(&mut self, spot: Spot, warp: Option<&Lens>, target: &mut Target<'_>) {
+        let Some(drag) = &mut self.drag else { return };
         let from = std::mem::replace(&mut drag.last, spot);
+        let camera = &mut target.view.camera;
         match drag.kind {
             Kind::Pan => camera.drag([0, 1].map(|axis| spot.pixel[axis] - from.pixel[axis])),
-            Kind::Select => self.selection = drag.span().intersection(grid.unwrap_or(Rect::EVERYWHERE)),
+            Kind::Select => target.view.selection = drag.span().intersection(target.extent),
             Kind::Stroke(blend) => {
                 let path = match (warp, from.cell.zip(spot.cell)) {
                     (Some(lens), _) => {
                         warped_path(lens, from.pixel, spot.pixel, (1.0 / camera.view.zoom).clamp(1.0, 64.0))
                     }
-                    (None, Some((a, b))) if a.distance(b) > LONGEST_REACH / self.diameter() => {
-                        return Err(TOO_FAR_OUT);
+                    (None, Some((a, b))) if a.distance(b) > LONGEST_REACH / target.toolbox.diameter() => {
+                        // A stroke is refused whole, with the cell that the press left.
+                        target.requests.edit(Operation::CancelStroke);
+                        return target.refuse();
                     }
                     (None, ends) => ends
                         .filter(|(a, b)| a != b)
@@ -130,63 +171,59 @@ impl Toolbox {
                         .flat_map(|(a, b)| shapes::line(a, b))
                         .collect(),
                 };
-                return Ok(self.paint(path, blend, grid));
+                self.stroke(path, blend, target);
             }
             Kind::Shape(_) | Kind::Pick | Kind::Move { .. } => {}
         }
-        Ok(Vec::new())
     }
 
-    pub(super) fn release(&mut self, button: PointerButton, grid: Option<Rect>) -> Outcome {
-        let Some(drag) = self.drag.take_if(|drag| drag.button == button) else { return Ok(Vec::new()) };
-        Ok(match drag.kind {
-            Kind::Stroke(_) => vec![Command::EndStroke],
+    pub fn release(&mut self, button: PointerButton, target: &mut Target<'_>) {
+        let Some(drag) = self.drag.take_if(|drag| drag.button == button) else { return };
+        match drag.kind {
+            Kind::Stroke(_) => target.requests.edit(Operation::EndStroke),
             Kind::Shape(blend) => {
-                let cells = self.shape(&drag).ok_or(TOO_FAR_OUT)?.clipped(grid.unwrap_or(Rect::EVERYWHERE));
-                vec![Command::Paint(cells.in_state(self.state), blend), Command::EndStroke]
+                let Some(cells) = drag.shape(target.toolbox) else { return target.refuse() };
+                target.paint(cells, blend);
+                target.requests.edit(Operation::EndStroke);
             }
-            Kind::Pick => vec![Command::Pick(drag.span())],
+            Kind::Pick => target.requests.tab_command(TabCommand::Pick(drag.span())),
             Kind::Move { area, .. } if drag.moved(area) != area => {
-                vec![Command::Move { area, corner: drag.moved(area).corner() }]
+                target.requests.edit(Operation::Move { area, corner: drag.moved(area).corner() });
             }
-            Kind::Pan | Kind::Select | Kind::Move { .. } => Vec::new(),
-        })
-    }
-
-    /// The cells of the line, rectangle or ellipse being dragged, unless there are too many.
-    pub(super) fn shape(&self, drag: &Drag) -> Option<Pattern> {
-        let area = drag.span();
-        if drag.first.distance(drag.latest()) > LONGEST_REACH
-            || (self.is_filled && self.tool != Tool::Line && area.area() > LARGEST_FILL)
-        {
-            return None;
+            Kind::Pan | Kind::Select | Kind::Move { .. } => {}
         }
-        Some(self.symmetry.complete(match self.tool {
-            Tool::Rectangle => shapes::rectangle(area, self.is_filled),
-            Tool::Ellipse => shapes::ellipse(area, self.is_filled),
-            _ => shapes::line(drag.first, drag.latest()).collect(),
-        }))
     }
 
-    fn paint(&mut self, path: Vec<Point>, blend: Blend, grid: Option<Rect>) -> Vec<Command> {
-        let diameter = self.diameter();
-        let cells = if self.tool == Tool::Spray {
+    fn stroke(&mut self, path: Vec<Point>, blend: Blend, target: &mut Target<'_>) {
+        let diameter = target.toolbox.diameter();
+        let cells = if target.toolbox.tool == Tool::Spray {
             let nib = shapes::stroke([Point::default()].into_iter(), diameter).points();
             let drops = path.iter().flat_map(|at| std::iter::repeat_n(at, (diameter as usize).div_ceil(3)));
             drops.map(|at| nib[self.random.usize(..nib.len())].offset(at.x, at.y)).collect()
         } else {
             shapes::stroke(path.into_iter(), diameter)
         };
-        let cells = self.symmetry.complete(cells).clipped(grid.unwrap_or(Rect::EVERYWHERE));
-        if cells.is_empty() { Vec::new() } else { vec![Command::Paint(cells.in_state(self.state), blend)] }
+        target.paint(target.toolbox.symmetry.complete(cells), blend);
+    }
+}
+
+impl Target<'_> {
+    fn paint(&mut self, cells: Pattern, blend: Blend) {
+        if !cells.is_empty() {
+            self.requests.edit(Operation::Paint(cells.in_state(self.toolbox.state), blend));
+        }
     }
 
-    fn put_down(&mut self, cell: Point) -> Vec<Command> {
-        let Some(ghost) = self.ghost() else { return Vec::new() };
-        let area = self.ghost_area(ghost, cell);
-        let cells = self.symmetry.complete(ghost.clip.cells_from(area.corner()));
-        self.pasting = None;
-        vec![Command::Place { cells, area, placing: self.placing }]
+    fn put_down(&mut self, cell: Point) {
+        let Some(ghost) = self.toolbox.ghost() else { return };
+        let area = self.toolbox.ghost_area(ghost, cell);
+        let cells = self.toolbox.symmetry.complete(ghost.clip.cells_from(area.corner()));
+        self.toolbox.stop_pasting();
+        self.requests.edit(Operation::Place { cells, area, placing: self.toolbox.placing });
+    }
+
+    fn refuse(&mut self) {
+        self.requests.notice(Notice::Done(TOO_FAR_OUT.to_owned()));
     }
 }
 

@@ -1,53 +1,14 @@
-//! The tool in use and its options, the selection, and whatever is in the hand.
+//! The tool in use and its options, and whatever is in the hand.
 
 use std::cell::OnceCell;
 
 use egui::{Context, TextureHandle};
 
-use super::pointer::Drag;
+use crate::document::Placing;
 use crate::life::{Clip, LIVE, Mirrors, Pattern, Point, Rect, State, Symmetry, Turn};
 use crate::picture::Viewport;
-use crate::scene::Placing;
-use crate::ui::icons;
 use crate::ui::thumbnail::thumbnail;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tool {
-    #[default]
-    Pencil,
-    Brush,
-    Spray,
-    Eraser,
-    Line,
-    Rectangle,
-    Ellipse,
-    Stamp,
-    Pick,
-    Select,
-    Pan,
-}
-
-impl Tool {
-    pub const GROUPS: [&[(Self, &str)]; 3] = [
-        &[
-            (Self::Pencil, icons::PENCIL),
-            (Self::Brush, icons::BRUSH),
-            (Self::Spray, icons::SPRAY),
-            (Self::Eraser, icons::ERASER),
-        ],
-        &[
-            (Self::Line, icons::LINE),
-            (Self::Rectangle, icons::RECTANGLE),
-            (Self::Ellipse, icons::ELLIPSE),
-            (Self::Stamp, icons::STAMP),
-        ],
-        &[(Self::Pick, icons::PICK), (Self::Select, icons::SELECT), (Self::Pan, icons::HAND)],
-    ];
-
-    pub fn is_freehand(self) -> bool {
-        matches!(self, Self::Pencil | Self::Brush | Self::Spray | Self::Eraser)
-    }
-}
+use crate::ui::tool::Tool;
 
 pub const PLACINGS: [(Placing, &str, &str); 3] = [
     (Placing::Or, "Or", "Adds to the cells underneath"),
@@ -65,7 +26,7 @@ pub struct Ghost {
 }
 
 impl Ghost {
-    fn new(clip: Clip) -> Self {
+    pub fn new(clip: Clip) -> Self {
         Self { clip, texture: OnceCell::new() }
     }
 
@@ -81,13 +42,7 @@ pub struct Toolbox {
     pub state: State,
     pub symmetry: Symmetry,
     pub placing: Placing,
-    pub selection: Option<Rect>,
-    pub hovered: Option<Point>,
-    /// The cell that the keyboard points at, while the canvas has the focus.
-    pub(super) caret: Option<Point>,
-    pub(super) drag: Option<Drag>,
-    pub(super) pasting: Option<Ghost>,
-    pub(super) random: fastrand::Rng,
+    pasting: Option<Ghost>,
     stamp: Ghost,
     diameter: i64,
     anchor: usize,
@@ -103,12 +58,7 @@ impl Default for Toolbox {
             state: LIVE,
             symmetry: Symmetry::default(),
             placing: Placing::default(),
-            selection: None,
-            hovered: None,
-            caret: None,
-            drag: None,
             pasting: None,
-            random: fastrand::Rng::new(),
             stamp: Ghost::new(Clip::new(glider, Rect::new(0, 0, 3, 3))),
             diameter: 9,
             anchor: 0,
@@ -118,7 +68,8 @@ impl Default for Toolbox {
 
 impl Toolbox {
     pub fn take_up(&mut self, tool: Tool) {
-        (self.tool, self.pasting) = (tool, None);
+        self.tool = tool;
+        self.pasting = None;
     }
 
     pub fn diameter(&self) -> i64 {
@@ -150,27 +101,21 @@ impl Toolbox {
         };
     }
 
-    pub fn is_dragging(&self) -> bool {
-        self.drag.is_some()
-    }
-
+    /// Its ghost or its shape cannot be drawn through a warp.
     pub fn needs_flat_view(&self) -> bool {
-        self.selection.is_some()
-            || self.caret.is_some()
-            || self.has_ghost()
-            || !(self.tool.is_freehand() || self.tool == Tool::Pan)
+        self.has_ghost() || !(self.tool.is_freehand() || self.tool == Tool::Pan)
     }
 
     pub fn has_ghost(&self) -> bool {
         self.ghost().is_some()
     }
 
-    pub(super) fn ghost(&self) -> Option<&Ghost> {
+    pub fn ghost(&self) -> Option<&Ghost> {
         self.pasting.as_ref().or((self.tool == Tool::Stamp).then_some(&self.stamp))
     }
 
     /// Where the ghost would land with the pointer on `cell`.
-    pub(super) fn ghost_area(&self, ghost: &Ghost, cell: Point) -> Rect {
+    pub fn ghost_area(&self, ghost: &Ghost, cell: Point) -> Rect {
         let (area, [across, down]) = (ghost.clip.area(), ANCHORS[self.anchor]);
         let back = |side: i64, halves: i64| (side * halves / 2).min(side - 1);
         Rect::new(
@@ -186,17 +131,9 @@ impl Toolbox {
         self.take_up(Tool::Stamp);
     }
 
-    /// The cells that a drag asked the scene for.
-    pub fn picked(&mut self, clip: Clip) {
-        match &mut self.drag {
-            Some(Drag { kind: super::pointer::Kind::Move { ghost, .. }, .. }) => {
-                *ghost = Some(Ghost::new(clip))
-            }
-            _ if self.tool == Tool::Pick => {
-                Clip::tight(clip.cells().clone()).map_or((), |clip| self.set_stamp(clip))
-            }
-            _ => {}
-        }
+    /// Returns whether something was being pasted.
+    pub fn stop_pasting(&mut self) -> bool {
+        self.pasting.take().is_some()
     }
 
     pub fn start_pasting(&mut self, clip: Clip) {
@@ -218,15 +155,12 @@ impl Toolbox {
         self.anchor = (self.anchor + 1) % ANCHORS.len();
     }
 
-    /// Drops the most recent thing: a drag, a paste, the stamp or the selection. Returns whether there was one.
+    /// Drops a paste or else the stamp. Returns whether there was one.
     pub fn let_go(&mut self) -> bool {
-        if self.drag.take_if(|drag| drag.can_be_cancelled()).is_some() || self.pasting.take().is_some() {
-            return true;
-        }
-        if self.tool == Tool::Stamp {
+        let had_ghost = self.has_ghost();
+        if !self.stop_pasting() && had_ghost {
             self.tool = Tool::Pencil;
-            return true;
         }
-        self.selection.take().is_some()
+        had_ghost
     }
 }

@@ -1,15 +1,14 @@
 //! The rows that the look panel is made of.
 
 use egui::{
-    Align, Button, Color32, ComboBox, Layout, Rect, Response, RichText, Sense, Slider, SliderClamping, Ui,
-    vec2,
+    Align, Button, Color32, ComboBox, Layout, Rect, Response, RichText, Sense, SliderClamping, Ui, vec2,
 };
 
 use crate::picture::Colour;
 use crate::render::dials::Dial;
 use crate::render::{Choice, Look};
 use crate::ui::widgets::{divider, named};
-use crate::ui::{focus, icons};
+use crate::ui::{focus, icons, numbers};
 
 const LABEL_WIDTH: f32 = 74.0;
 const VALUE_WIDTH: f32 = 52.0;
@@ -54,7 +53,7 @@ pub fn dials(ui: &mut Ui, look: &mut Look, dials: &[Dial]) {
             ui.spacing_mut().interact_size.x = VALUE_WIDTH;
             ui.spacing_mut().button_padding.x = 1.0;
 
-            let slider = Slider::new(value, dial.range.clone())
+            let slider = numbers::slider(value, dial.range.clone())
                 .clamping(SliderClamping::Edits)
                 .fixed_decimals(dial.decimals)
                 .suffix(dial.unit);

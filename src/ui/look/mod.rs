@@ -10,47 +10,52 @@ use egui::{CollapsingHeader, Ui};
 
 pub use self::controls::{choice, described, labelled};
 use self::controls::{dials, switched};
-use crate::render::{Look, Theme, dials};
-
+use crate::document::View;
 use crate::picture::Image;
-use crate::scene::Previews;
+use crate::render::{Look, Previews, Theme, dials};
+use crate::ui::action::Action;
+use crate::ui::files::Purpose;
+use crate::ui::requests::Requests;
 use crate::ui::widgets::divider;
-
-/// A file that the user asked for.
-pub enum Wish {
-    OpenLook,
-    SaveLook,
-    OpenPalette,
-}
 
 #[derive(Default)]
 pub struct LookPanel {
     gallery: gallery::Gallery,
     lightness: Vec<u32>,
-
     ages: gradient::Editor,
     trails: gradient::Editor,
 }
 
 impl LookPanel {
     pub fn set_previews(&mut self, previews: Previews) {
-        (self.gallery.thumbnails, self.lightness) = (previews.thumbnails, previews.lightness);
+        self.gallery.thumbnails = previews.thumbnails;
+        self.lightness = previews.lightness;
     }
 
     /// With a `photo`, what only concerns cells is left out.
-    pub fn show(&mut self, ui: &mut Ui, look: &mut Look, photo: Option<&Image>) -> Option<Wish> {
-        let mut wish = None;
+    pub fn show(&mut self, ui: &mut Ui, view: &mut View, photo: Option<&Image>, requests: &mut Requests) {
+        let meaning = Action::Filters.with_shortcut("Turns every filter off and on again");
+        ui.checkbox(&mut view.has_filters, Action::Filters.name()).on_hover_text(meaning);
+        let before = view.look.clone();
+        self.controls(ui, &mut view.look, photo, requests);
+        // Whoever changes a filter wants to see it.
+        view.has_filters |= view.look != before
+            && view.look.theme == before.theme
+            && view.look.grid_lines == before.grid_lines;
+    }
+
+    fn controls(&mut self, ui: &mut Ui, look: &mut Look, photo: Option<&Image>, requests: &mut Requests) {
         self.gallery.show(ui, look);
         ui.horizontal(|ui| {
             if ui.button("Open look…").on_hover_text("Reads a look from a TOML file").clicked() {
-                wish = Some(Wish::OpenLook);
+                requests.choose_path(Purpose::OpenLook);
             }
             if ui
                 .button("Save look…")
                 .on_hover_text("Writes these settings to a TOML file, for --look too")
                 .clicked()
             {
-                wish = Some(Wish::SaveLook);
+                requests.choose_path(Purpose::SaveLook(Box::new(look.clone())));
             }
             if ui.button("Reset all").on_hover_text("Goes back to the usual theme, with no filter").clicked()
             {
@@ -71,9 +76,8 @@ impl LookPanel {
             dials(ui, look, &[dials::TONE_STRENGTH, dials::CHROMA, dials::HUE]);
         }
         if switched(ui, "Palette", "Keeps the picture to a few colours", &mut look.palette.on) {
-            wish = wish.or(palette::editor(ui, look, photo));
+            palette::editor(ui, look, photo, requests);
         }
-        wish
     }
 
     fn cells(&mut self, ui: &mut Ui, look: &mut Look) {

@@ -2,19 +2,20 @@
 
 use egui::{Button, Ui, Vec2};
 
-use super::Wish;
 use super::controls::{built_in, choice, colour, described, dials};
 use crate::picture::{Image, Palette};
 use crate::render::{Dither, Look, dials};
+use crate::ui::files::Purpose;
 use crate::ui::focus;
+use crate::ui::requests::Requests;
 
-pub fn editor(ui: &mut Ui, look: &mut Look, photo: Option<&Image>) -> Option<Wish> {
+pub fn editor(ui: &mut Ui, look: &mut Look, photo: Option<&Image>, requests: &mut Requests) {
     let palette = &mut look.palette.colours;
     built_in(ui, "Colours", "Ready-made palettes", palette, Palette::built_in(), |palette| {
         palette.colours().to_vec()
     });
     swatches(ui, palette);
-    let files = ui.horizontal(|ui| {
+    ui.horizontal(|ui| {
         let open = ui
             .button("Open palette…")
             .on_hover_text("Reads a .gpl, .hex, .pal, .txt or .act file, or draws colours from a picture");
@@ -28,14 +29,15 @@ pub fn editor(ui: &mut Ui, look: &mut Look, photo: Option<&Image>) -> Option<Wis
             });
             menu.response.on_hover_text("Finds the colours that suit the photo best");
         }
-        open.clicked().then_some(Wish::OpenPalette)
+        if open.clicked() {
+            requests.choose_path(Purpose::OpenPalette);
+        }
     });
     choice(ui, "Distance", &mut look.palette.metric);
     choice(ui, "Dither", &mut look.palette.dither);
     if look.palette.dither != Dither::None {
         dials(ui, look, &[dials::DITHER_STRENGTH]);
     }
-    files.inner
 }
 
 fn swatches(ui: &mut Ui, palette: &mut Palette) {

@@ -1,9 +1,9 @@
 //! The choice of a grid.
 
-use egui::{Button, DragValue, Ui};
+use egui::{Button, Ui};
 
-use super::universe::{side_field, size_fields};
 use crate::life::{Edges, Topology};
+use crate::ui::numbers;
 use crate::ui::widgets::named;
 
 /// All that any kind of grid needs, so that changing the kind keeps the rest.
@@ -113,7 +113,7 @@ impl EdgeFields {
         }
         match topology {
             Topology::Shifted { .. } => {
-                drop(named(ui.add(DragValue::new(&mut self.shift).prefix("shift ")), "Shift"))
+                drop(named(ui.add(numbers::field(&mut self.shift).prefix("shift ")), "Shift"))
             }
             Topology::Klein { .. } => {
                 drop(
@@ -124,4 +124,14 @@ impl EdgeFields {
             _ => {}
         }
     }
+}
+
+pub fn size_fields(ui: &mut Ui, what: &str, [width, height]: &mut [u32; 2]) {
+    side_field(ui, width, &format!("{what} width"));
+    ui.weak("×");
+    side_field(ui, height, &format!("{what} height"));
+}
+
+fn side_field(ui: &mut Ui, value: &mut u32, name: &str) {
+    named(ui.add(numbers::field(value).range(1..=Topology::LONGEST_SIDE)), name);
 }

@@ -1,25 +1,32 @@
-//! The side panel and its tabs.
+//! The side panel and its pages.
 
 mod edges;
 mod graph;
 mod insight;
 mod library;
 mod rule;
-mod universe;
+mod seeding;
+mod soup;
+
+use std::path::PathBuf;
 
 use egui::{Button, Ui, vec2};
 
-use super::Interface;
+use super::action::Action;
+use super::look::LookPanel;
+use super::requests::Requests;
 use super::widgets::{divider, scrolling};
-
-use crate::scene::{Identity, Status};
-use graph::Graph;
+use crate::document::{Operation, View};
+use crate::life::Soup;
+use crate::render::Previews;
+use crate::workspace::{Command, Status};
+use insight::InsightPanel;
 use library::LibraryPanel;
 use rule::RulePanel;
-use universe::UniversePanel;
+use soup::SoupPanel;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tab {
+enum Page {
     #[default]
     Look,
     Universe,
@@ -29,54 +36,114 @@ pub enum Tab {
 
 #[derive(Default)]
 pub struct SidePanel {
-    pub tab: Tab,
-    pub rule: RulePanel,
-    pub universe: UniversePanel,
-    pub library: LibraryPanel,
-
-    graph: Graph,
-    identity: Option<Identity>,
+    page: Page,
+    look: LookPanel,
+    rule: RulePanel,
+    soup: SoupPanel,
+    library: LibraryPanel,
+    insight: InsightPanel,
 }
 
 impl SidePanel {
     pub fn note(&mut self, status: &Status) {
-        self.graph.add(status.counted_at, status.stats.population);
+        self.insight.note(status);
     }
 
-    pub fn forget_pattern(&mut self) {
-        self.graph.keep_only_latest();
-        self.identity = None;
+    pub fn set_previews(&mut self, previews: Previews) {
+        self.look.set_previews(previews);
     }
 
-    pub fn identified(&mut self, identity: Identity) {
-        self.identity = Some(identity);
+    pub fn shows_look(&self, status: &Status) -> bool {
+        self.page == Page::Look || status.active().photo.is_some()
     }
-}
 
-impl Interface {
-    pub(super) fn side_panel(&mut self, ui: &mut Ui) {
+    /// Returns whether the action brought up one of its pages.
+    pub fn perform(&mut self, action: Action, status: &Status, view: &View, requests: &mut Requests) -> bool {
+        let rule = status.active().rule();
+        let page = match (action, view.selection) {
+            (Action::NewSoup, _) => {
+                requests.command(Command::NewSoup { soup: self.soup.fresh_soup(rule), runs: false });
+                None
+            }
+            (Action::RandomFill, Some(area)) => {
+                requests.edit(Operation::Fill(Soup { area, ..self.soup.fresh_soup(rule) }));
+                None
+            }
+            (Action::EditRule, _) => {
+                self.rule.focus();
+                Some(Page::Universe)
+            }
+            (Action::Library, _) => {
+                self.library.focus_search();
+                Some(Page::Library)
+            }
+            (Action::Identify, area) => {
+                requests.command(Command::Identify(status.active_id(), area));
+                Some(Page::Insight)
+            }
+            (Action::Information, _) => Some(Page::Insight),
+            _ => None,
+        };
+        self.page = page.unwrap_or(self.page);
+        page.is_some()
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        view: &mut View,
+        folders: &[PathBuf],
+        has_forecasts: bool,
+        requests: &mut Requests,
+    ) {
+        let pane = status.active();
+        if let Some(photo) = &pane.photo {
+            return scrolling(ui, "photo", |ui| match &mut view.photo_mode.seeding {
+                None => self.look.show(ui, view, Some(&photo.0), requests),
+                Some(seeding) => {
+                    if seeding::show(ui, seeding, photo.0.size) {
+                        requests.command(Command::Seed(pane.tab.id, *seeding));
+                        view.photo_mode.seeding = None;
+                    }
+                }
+            });
+        }
+        self.page_buttons(ui);
+        divider(ui);
+        match self.page {
+            Page::Look => scrolling(ui, "look", |ui| self.look.show(ui, view, None, requests)),
+            Page::Universe => scrolling(ui, "universe", |ui| {
+                if let Some(preset) = self.rule.show(ui, pane.rule(), requests) {
+                    requests.command(Command::NewSoup {
+                        soup: self.soup.soup_for(preset, pane.rule()),
+                        runs: true,
+                    });
+                }
+                self.soup.show(ui, pane.rule(), requests);
+            }),
+            Page::Library => self.library.show(ui, folders, requests),
+            Page::Insight => {
+                scrolling(ui, "insight", |ui| self.insight.show(ui, pane, has_forecasts, requests))
+            }
+        }
+    }
+
+    fn page_buttons(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             let size = vec2((ui.available_width() - 12.0) / 4.0, 26.0);
             ui.spacing_mut().button_padding.x = 2.0;
-            for (tab, name) in [
-                (Tab::Look, "Look"),
-                (Tab::Universe, "Universe"),
-                (Tab::Library, "Library"),
-                (Tab::Insight, "Insight"),
+            for (page, name) in [
+                (Page::Look, "Look"),
+                (Page::Universe, "Universe"),
+                (Page::Library, "Library"),
+                (Page::Insight, "Insight"),
             ] {
-                if ui.add_sized(size, Button::selectable(self.side.tab == tab, name)).clicked() {
-                    self.side.tab = tab;
+                if ui.add_sized(size, Button::selectable(self.page == page, name)).clicked() {
+                    self.page = page;
                 }
             }
         });
-        divider(ui);
-
-        match self.side.tab {
-            Tab::Look => scrolling(ui, "look", |ui| self.look_controls(ui)),
-            Tab::Universe => scrolling(ui, "universe", |ui| self.universe_panel(ui)),
-            Tab::Library => self.library_panel(ui),
-            Tab::Insight => scrolling(ui, "insight", |ui| self.insight_panel(ui)),
-        }
     }
 }

@@ -1,13 +1,14 @@
 //! The rule: typed, chosen by name, ticked count by count, or drawn at random.
 
-use egui::{Checkbox, ComboBox, DragValue, Grid, TextEdit, Ui};
+use egui::{Checkbox, ComboBox, Grid, TextEdit, Ui};
 
 use super::edges::EdgeFields;
+use crate::document::Operation;
 use crate::life::{MOST_STATES, Near, Neighbourhood, Preset, Rule, Transition};
-use crate::scene::Command;
 use crate::ui::notices::sentence;
+use crate::ui::requests::Requests;
 use crate::ui::widgets::{named, section};
-use crate::ui::{Interface, focus, icons};
+use crate::ui::{focus, icons, numbers};
 
 const NEIGHBOURHOODS: [(Neighbourhood, &str, &str); 3] = [
     (Neighbourhood::Moore, "Square", "The eight cells around (Moore)"),
@@ -33,10 +34,60 @@ impl RulePanel {
         self.wants_focus = true;
     }
 
+    /// Returns the rule for which a soup was asked.
+    pub fn show(&mut self, ui: &mut Ui, rule: Rule, requests: &mut Requests) -> Option<&'static Preset> {
+        let joined =
+            |transition, topology| Rule::new(transition, topology).map_err(|error| error.to_string());
+        let on_this_grid = |transition| joined(transition, rule.topology);
+        self.follow(rule);
+        section(ui, "Rule");
+        let mut wanted = self.text_field(ui).map(|text| {
+            let text = if text.contains(':') { text.to_owned() } else { format!("{text}{}", rule.topology) };
+            text.parse::<Rule>().map_err(|error| error.to_string())
+        });
+        // Or the letters that correct a refused rule would be taken for shortcuts.
+        if matches!(wanted, Some(Err(_))) && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+            ui.memory_mut(|memory| memory.request_focus(field_id()));
+        }
+        if let Some(error) = &self.error {
+            ui.colored_label(ui.visuals().error_fg_color, error);
+        }
+        ui.horizontal(|ui| {
+            if let Some(preset) = self.preset_list(ui) {
+                wanted = Some(on_this_grid(preset.transition()));
+            }
+            let meaning = "New counts, with the same neighbours and states";
+            if ui.button(format!("{}  Random", icons::DICE)).on_hover_text(meaning).clicked() {
+                wanted = Some(on_this_grid(rule.transition.reshuffled(&mut fastrand::Rng::new())));
+            }
+        });
+        let suited = self.preset.filter(|preset| {
+            ui.weak(preset.description);
+            ui.button("Try it on a soup").on_hover_text("Opens a soup that suits this rule").clicked()
+        });
+        if let Some(edited) = rule.transition.near().and_then(|&near| self.near_fields(ui, near)) {
+            wanted = Some(edited.map(Transition::Near).and_then(on_this_grid));
+        }
+        section(ui, "Edges");
+        if let Some(topology) = self.edges.show(ui, rule.topology) {
+            wanted = Some(joined(rule.transition, topology));
+        }
+        if let Some(wanted) = &wanted {
+            self.error = wanted.as_ref().err().map(|cause| sentence(cause));
+            self.states = rule.transition.states();
+            ui.ctx().request_repaint();
+        }
+        if let Some(Ok(rule)) = wanted {
+            requests.edit(Operation::SetRule(rule));
+        }
+        suited
+    }
+
     fn follow(&mut self, rule: Rule) {
         if self.rule.replace(rule) != Some(rule) {
-            (self.text, self.error, self.states) =
-                (rule.transition.to_string(), None, rule.transition.states());
+            self.text = rule.transition.to_string();
+            self.error = None;
+            self.states = rule.transition.states();
             self.preset = Preset::all().find(|preset| preset.transition() == rule.transition);
             self.edges.follow(rule.topology);
         }
@@ -44,7 +95,11 @@ impl RulePanel {
 
     /// Returns the text once it has been entered.
     fn text_field(&mut self, ui: &mut Ui) -> Option<&str> {
-        let mut output = TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).margin(4).show(ui);
+        let mut output = TextEdit::singleline(&mut self.text)
+            .id(field_id())
+            .desired_width(f32::INFINITY)
+            .margin(4)
+            .show(ui);
         let field = named(output.response.response, "Rule").on_hover_text(
             "Such as B36/S23, B2-a/S12, 345/2/4, R5,C0,M1,S34..58,B34..45,NM or a name. Press Enter.",
         );
@@ -92,8 +147,8 @@ impl RulePanel {
                     wanted = Some(rule.with_neighbourhood(neighbourhood));
                 }
             }
-            let states = DragValue::new(&mut self.states).range(2..=MOST_STATES).speed(0.1).suffix(" states");
-            let field = named(ui.add(states.update_while_editing(false)), "States")
+            let states = numbers::field(&mut self.states).range(2..=MOST_STATES).speed(0.1).suffix(" states");
+            let field = named(ui.add(states), "States")
                 .on_hover_text("With more than two, a cell takes some generations to die");
             if field.drag_stopped() || (field.changed() && !field.dragged()) {
                 wanted = Some(Near::new(rule.table(), rule.neighbourhood(), self.states));
@@ -101,6 +156,10 @@ impl RulePanel {
         });
         wanted
     }
+}
+
+fn field_id() -> egui::Id {
+    egui::Id::unique("rule")
 }
 
 /// A box is half ticked where only some arrangements of its count apply.
@@ -125,59 +184,4 @@ fn count_boxes(ui: &mut Ui, rule: Near) -> Option<Result<Near, String>> {
         }
     });
     wanted
-}
-
-impl Interface {
-    pub(super) fn rule_panel(&mut self, ui: &mut Ui) {
-        let (rule, panel) = (self.status.rule, &mut self.side.rule);
-        let joined =
-            |transition, topology| Rule::new(transition, topology).map_err(|error| error.to_string());
-        let on_this_grid = |transition| joined(transition, rule.topology);
-        panel.follow(rule);
-        section(ui, "Rule");
-        let mut wanted = panel.text_field(ui).map(|text| {
-            let text = if text.contains(':') { text.to_owned() } else { format!("{text}{}", rule.topology) };
-            text.parse::<Rule>().map_err(|error| error.to_string())
-        });
-        if let Some(error) = &panel.error {
-            ui.colored_label(ui.visuals().error_fg_color, error);
-        }
-        ui.horizontal(|ui| {
-            if let Some(preset) = panel.preset_list(ui) {
-                wanted = Some(on_this_grid(preset.transition()));
-            }
-            let meaning = "New counts, with the same neighbours and states";
-            if ui.button(format!("{}  Random", icons::DICE)).on_hover_text(meaning).clicked() {
-                wanted = Some(on_this_grid(rule.transition.reshuffled(&mut fastrand::Rng::new())));
-            }
-        });
-        let suited = panel.preset.filter(|preset| {
-            ui.weak(preset.description);
-            ui.button("Try it on a soup")
-                .on_hover_text("Replaces the cells with a soup that suits this rule")
-                .clicked()
-        });
-        if let Some(edited) = rule.transition.near().and_then(|&near| panel.near_fields(ui, near)) {
-            wanted = Some(edited.map(Transition::Near).and_then(on_this_grid));
-        }
-        section(ui, "Edges");
-        if let Some(topology) = panel.edges.show(ui, rule.topology) {
-            wanted = Some(joined(rule.transition, topology));
-        }
-        if let Some(wanted) = &wanted {
-            (panel.error, panel.states) =
-                (wanted.as_ref().err().map(|cause| sentence(cause)), rule.transition.states());
-            ui.ctx().request_repaint();
-        }
-        if let Some(Ok(rule)) = wanted {
-            self.send(Command::SetRule(rule));
-        }
-        if let Some(preset) = suited {
-            let soup = self.side.universe.soup_for(preset, rule);
-            self.send(Command::New(Some(soup)));
-            if !self.status.is_running {
-                self.send(Command::RunOrPause);
-            }
-        }
-    }
 }

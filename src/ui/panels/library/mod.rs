@@ -3,15 +3,19 @@
 mod card;
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver};
 
 use egui::{ComboBox, Context, RichText, TextEdit, Ui};
 
 use crate::library::{self, Entry, Group};
-use crate::life::{Clip, Rule};
-use crate::scene::{Command, Notice};
+use crate::life::Clip;
+use crate::task::{POLL, Task};
+use crate::ui::action::Action;
+use crate::ui::files::Purpose;
+use crate::ui::requests::{Request, Requests};
+use crate::ui::tool::Tool;
 use crate::ui::widgets::{icon_button, named, scrolling, section};
-use crate::ui::{Interface, Purpose, Request, icons, style};
+use crate::ui::{icons, style};
+use crate::workspace::{Command, Notice, SettingsChange};
 use card::Card;
 
 #[derive(Default)]
@@ -19,7 +23,7 @@ pub struct LibraryPanel {
     cards: Vec<Card>,
     /// The folders that `cards` are from, or are being read from.
     folders: Option<Vec<PathBuf>>,
-    reading: Option<Receiver<(Vec<Entry>, Vec<String>)>>,
+    reading: Option<Task<(Vec<Entry>, Vec<String>)>>,
     query: String,
     /// `None` for all of them.
     group: Option<Group>,
@@ -56,54 +60,52 @@ impl LibraryPanel {
         named(list.response, "Kind of pattern");
     }
 
-    /// Folders are read on a thread of their own. Returns the complaints, once they are known.
-    fn refresh(&mut self, context: &Context, folders: &[PathBuf]) -> Vec<String> {
+    /// Folders are read by a task. Returns the complaints, once they are known.
+    fn refresh(&mut self, context: &Context, folders: &[PathBuf]) -> anyhow::Result<Vec<String>> {
         if self.folders.as_deref() != Some(folders) {
-            (self.cards, self.chosen) = (library::built_in().into_iter().map(Card::new).collect(), None);
-            let ((sender, receiver), context, theirs) = (mpsc::channel(), context.clone(), folders.to_vec());
-            std::thread::spawn(move || {
-                for folder in theirs {
-                    drop(
-                        sender.send(
-                            library::from_folder(&folder)
-                                .unwrap_or_else(|error| (Vec::new(), vec![format!("{error:#}")])),
-                        ),
-                    );
-                    context.request_repaint();
-                }
-            });
-            (self.folders, self.reading) = (Some(folders.to_vec()), Some(receiver));
+            self.cards = library::built_in().into_iter().map(Card::new).collect();
+            self.chosen = None;
+            let folders = self.folders.insert(folders.to_vec()).clone();
+            self.reading = (!folders.is_empty())
+                .then(|| Task::spawn("library", move |_| Ok(read_folders(&folders))))
+                .transpose()?;
         }
-        let (entries, complaints): (Vec<_>, Vec<_>) =
-            self.reading.iter().flat_map(Receiver::try_iter).unzip();
-        self.cards.extend(entries.into_iter().flatten().map(Card::new));
-        complaints.concat()
+        let Some(reading) = &mut self.reading else { return Ok(Vec::new()) };
+        let Some(outcome) = reading.poll() else {
+            context.request_repaint_after(POLL);
+            return Ok(Vec::new());
+        };
+        self.reading = None;
+        let (entries, complaints) = outcome?;
+        self.cards.extend(entries.into_iter().map(Card::new));
+        Ok(complaints)
     }
-}
 
-impl Interface {
-    pub(super) fn library_panel(&mut self, ui: &mut Ui) {
-        if let [first, rest @ ..] = &self.side.library.refresh(ui.ctx(), &self.settings.library_folders)[..] {
+    pub fn show(&mut self, ui: &mut Ui, folders: &[PathBuf], requests: &mut Requests) {
+        let complaints = self.refresh(ui.ctx(), folders).unwrap_or_else(|error| vec![format!("{error:#}")]);
+        if let [first, rest @ ..] = &complaints[..] {
             let others = if rest.is_empty() { String::new() } else { format!(" (and {} more)", rest.len()) };
-            self.notices.add(Notice::Warning(format!("left out of the library: {first}{others}")));
+            requests.notice(Notice::Warning(format!("left out of the library: {first}{others}")));
         }
-        ui.horizontal(|ui| self.side.library.search_fields(ui));
+        ui.horizontal(|ui| self.search_fields(ui));
         // It does not follow its text, or the first click of a double click could cover the card.
         let height = (0.22 * ui.available_height()).clamp(124.0, 180.0);
         let details = egui::Panel::bottom("chosen pattern")
             .frame(egui::Frame::NONE)
             .resizable(false)
             .exact_size(height);
-        details.show(ui, |ui| self.chosen_pattern(ui));
+        details.show(ui, |ui| self.chosen_pattern(ui, requests));
         scrolling(ui, "library", |ui| {
-            self.cards(ui);
-            self.folders(ui);
+            self.cards(ui, requests);
+            folder_list(ui, folders, requests);
         });
     }
 
-    fn cards(&mut self, ui: &mut Ui) {
-        let (panel, mut clicked, mut any) = (&mut self.side.library, None, false);
-        let (query, kind) = (panel.query.trim().to_lowercase(), panel.group);
+    fn cards(&mut self, ui: &mut Ui, requests: &mut Requests) {
+        let mut clicked = None;
+        let mut any = false;
+        let query = self.query.trim().to_lowercase();
+        let kind = self.group;
         let is_wanted = |entry: &Entry| kind.is_none_or(|kind| kind == entry.group) && entry.matches(&query);
         // What has the words in its name comes before what only mentions them.
         let shelf = |entry: &Entry| {
@@ -112,7 +114,7 @@ impl Interface {
         for group in [None].into_iter().chain(Group::ALL.map(Some)) {
             let is_shown =
                 |(_, card): &(usize, &mut Card)| shelf(&card.entry) == group && is_wanted(&card.entry);
-            let mut cards: Vec<_> = panel.cards.iter_mut().enumerate().filter(is_shown).collect();
+            let mut cards: Vec<_> = self.cards.iter_mut().enumerate().filter(is_shown).collect();
             if !cards.is_empty() {
                 section(ui, group.map_or("By name", Group::label));
                 any = true;
@@ -120,7 +122,7 @@ impl Interface {
             for row in cards.chunks_mut(3) {
                 ui.horizontal(|ui| {
                     for (index, card) in row {
-                        let response = card.show(ui, panel.chosen == Some(*index));
+                        let response = card.show(ui, self.chosen == Some(*index));
                         clicked =
                             clicked.or(response.clicked().then_some((*index, response.double_clicked())));
                     }
@@ -131,37 +133,34 @@ impl Interface {
             ui.weak("No pattern matches.");
         }
         if let Some((index, opens)) = clicked {
-            panel.chosen = Some(index);
-            self.use_pattern(index, opens);
+            self.chosen = Some(index);
+            self.use_pattern(index, opens, requests);
         }
     }
 
-    fn use_pattern(&mut self, index: usize, opens: bool) {
-        let pattern = self.side.library.cards[index].entry.pattern.clone();
+    fn use_pattern(&self, index: usize, opens: bool, requests: &mut Requests) {
+        let pattern = self.cards[index].entry.pattern.clone();
         if opens {
-            self.toolbox.take_up(crate::ui::canvas::Tool::Pencil);
-
-            self.send(Command::OpenDocument(Box::new(pattern)));
+            requests.action(Action::Use(Tool::Pencil));
+            requests.command(Command::OpenPattern(Box::new(pattern)));
         } else if let Some(clip) = pattern.cells.to_pattern().ok().and_then(Clip::tight) {
-            self.toolbox.set_stamp(clip);
-            self.offered_rule =
-                Some(Rule::new(pattern.rule.transition, self.status.rule.topology).unwrap_or(pattern.rule));
+            requests.push(Request::Stamp(clip, pattern.rule));
         }
     }
 
-    fn chosen_pattern(&mut self, ui: &mut Ui) {
+    fn chosen_pattern(&self, ui: &mut Ui, requests: &mut Requests) {
         ui.add_space(8.0);
-        let Some(index) = self.side.library.chosen else {
+        let Some(index) = self.chosen else {
             return drop(ui.weak("Click a pattern to stamp it. Double-click to open it."));
         };
         ui.horizontal(|ui| {
-            for (name, opens) in [("Use as stamp", false), ("Open by itself", true)] {
+            for (name, opens) in [("Use as stamp", false), ("Open in a tab", true)] {
                 if ui.button(name).clicked() {
-                    self.use_pattern(index, opens);
+                    self.use_pattern(index, opens, requests);
                 }
             }
         });
-        let entry = &self.side.library.cards[index].entry;
+        let entry = &self.cards[index].entry;
         scrolling(ui, &entry.name, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.horizontal_wrapped(|ui| {
@@ -176,23 +175,32 @@ impl Interface {
             }
         });
     }
+}
 
-    fn folders(&mut self, ui: &mut Ui) {
-        section(ui, "Your folders");
-        for folder in self.settings.library_folders.clone() {
-            ui.horizontal(|ui| {
-                if icon_button(ui, icons::CLOSE, "Remove from the library", false)
-                    .on_hover_text("The files stay where they are")
-                    .clicked()
-                {
-                    self.settings.library_folders.retain(|other| *other != folder);
-                }
-                ui.add(egui::Label::new(folder.to_string_lossy()).truncate());
-            });
-        }
-        if ui.button("Add a folder…").clicked() {
-            self.requests.push(Request::ChoosePath(Purpose::LibraryFolder));
-        }
-        ui.add_space(8.0);
+fn folder_list(ui: &mut Ui, folders: &[PathBuf], requests: &mut Requests) {
+    section(ui, "Your folders");
+    for folder in folders {
+        ui.horizontal(|ui| {
+            if icon_button(ui, icons::CLOSE, "Remove from the library", false)
+                .on_hover_text("The files stay where they are")
+                .clicked()
+            {
+                requests.setting(SettingsChange::RemoveFolder(folder.clone()));
+            }
+            ui.add(egui::Label::new(folder.to_string_lossy()).truncate());
+        });
     }
+    if ui.button("Add a folder…").clicked() {
+        requests.choose_path(Purpose::LibraryFolder);
+    }
+    ui.add_space(8.0);
+}
+
+/// Also returns the complaints.
+fn read_folders(folders: &[PathBuf]) -> (Vec<Entry>, Vec<String>) {
+    let read = |folder: &PathBuf| {
+        library::from_folder(folder).unwrap_or_else(|error| (Vec::new(), vec![format!("{error:#}")]))
+    };
+    let (entries, complaints): (Vec<_>, Vec<_>) = folders.iter().map(read).unzip();
+    (entries.into_iter().flatten().collect(), complaints.concat())
 }

@@ -1,0 +1,19 @@
+//! How the window starts.
+
+use crate::document::Document;
+use crate::engine::Preference;
+use crate::render::Look;
+
+pub struct Launch {
+    /// Shown if there is nothing else.
+    pub placeholder: Document,
+    /// What the user named, a tab for each.
+    pub documents: Vec<Document>,
+    pub warnings: Vec<String>,
+    /// In place of the one that was last used.
+    pub look: Option<Look>,
+    pub preference: Preference,
+    pub device: Option<String>,
+    /// For HashLife.
+    pub megabytes: Option<u32>,
+}

@@ -1,0 +1,148 @@
+//! The textures of the panes: lends them to the worker, takes them back, and draws them.
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use crate::frame::Frame;
+use crate::gl::{Canvas, Gl};
+use crate::picture::Size;
+use crate::present::{Choice, Path, Presenter};
+use crate::sim::Meter;
+use crate::workspace::{Framing, MOST_PANES, Worker};
+
+struct Picture {
+    presenter: Presenter,
+    /// As the worker last heard it.
+    framing: Option<Framing>,
+    /// In the window, in pixels.
+    corner: [u32; 2],
+    is_lent: bool,
+    /// It has been drawn since its pane came on screen.
+    is_drawn: bool,
+    frames: Meter,
+}
+
+/// A path that was given up.
+pub struct StepDown {
+    pub from: Path,
+    pub to: Path,
+    /// `None` if the whole device failed, of which the worker tells the user.
+    pub error: Option<anyhow::Error>,
+}
+
+pub struct Pictures {
+    panes: Vec<Picture>,
+    canvas: Canvas,
+    has_left_device: bool,
+    steps_down: Vec<StepDown>,
+}
+
+impl Pictures {
+    pub fn new(gl: &Gl, choice: &Choice) -> Result<Self> {
+        let picture = |_| {
+            let presenter = Presenter::new(gl, choice)?;
+            Ok(Picture {
+                presenter,
+                framing: None,
+                corner: [0; 2],
+                is_lent: false,
+                is_drawn: false,
+                frames: Meter::new(Instant::now()),
+            })
+        };
+        let panes = (0..MOST_PANES).map(picture).collect::<Result<_>>()?;
+        Ok(Self { panes, canvas: Canvas::new(gl)?, has_left_device: false, steps_down: Vec::new() })
+    }
+
+    pub fn frames_a_second(&self, pane: usize) -> f64 {
+        self.panes[pane].frames.rate()
+    }
+
+    pub fn leave_device(&mut self) {
+        self.has_left_device = true;
+    }
+
+    pub fn take_steps_down(&mut self) -> Vec<StepDown> {
+        std::mem::take(&mut self.steps_down)
+    }
+
+    /// The worker always holds a frame for each pane, and draws into it when something has changed.
+    pub fn ask(&mut self, worker: &Worker, framings: Vec<(Framing, [u32; 2])>) -> Result<()> {
+        let mut framings = framings.into_iter();
+        for index in 0..MOST_PANES {
+            let (framing, corner) = framings.next().unzip();
+            if let Some(framing) = &framing {
+                self.lend(worker, index, framing.view.size)?;
+            }
+            let pane = &mut self.panes[index];
+            pane.corner = corner.unwrap_or_default();
+            pane.is_drawn &= framing.is_some();
+            if pane.framing != framing {
+                pane.framing = framing.clone();
+                worker.frame(index, framing);
+            }
+        }
+        Ok(())
+    }
+
+    /// `drawn` is the size of the picture in the frame, if it has one.
+    pub fn take_back(&mut self, index: usize, frame: Frame, drawn: Option<Size>) -> Result<()> {
+        let pane = &mut self.panes[index];
+        pane.is_lent = false;
+        if drawn.is_some() {
+            if !std::mem::replace(&mut pane.is_drawn, true) && index == 0 {
+                log::info!("first frame");
+            }
+            pane.frames.add(1, Instant::now());
+        }
+        pane.presenter.take_back(frame, drawn).or_else(|error| self.step_down(index, error))
+    }
+
+    pub fn draw(&self, backdrop: [u8; 3], window_height: u32) {
+        self.canvas.clear(backdrop);
+        for pane in self.panes.iter().filter(|pane| pane.is_drawn) {
+            if let Some((texture, size)) = pane.presenter.picture() {
+                let [left, top] = pane.corner.map(|pixels| pixels as i32);
+                self.canvas.draw(texture, size, [left, window_height as i32 - top - size[1] as i32]);
+            }
+        }
+    }
+
+    fn lend(&mut self, worker: &Worker, index: usize, size: Size) -> Result<()> {
+        while !self.panes[index].is_lent {
+            if self.has_left_device && self.take_next_path(index, None).is_ok() {
+                continue;
+            }
+            match self.panes[index].presenter.lend(size) {
+                Ok(frame) => {
+                    worker.lend(index, frame);
+                    self.panes[index].is_lent = true;
+                }
+                Err(error) => self.step_down(index, error)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn step_down(&mut self, index: usize, error: anyhow::Error) -> Result<()> {
+        self.take_next_path(index, Some(error)).or_else(|error| error.map_or(Ok(()), Err))
+    }
+
+    /// Gives the error back if there is no path left.
+    fn take_next_path(
+        &mut self,
+        index: usize,
+        error: Option<anyhow::Error>,
+    ) -> Result<(), Option<anyhow::Error>> {
+        let pane = &mut self.panes[index];
+        let from = pane.presenter.path();
+        if !pane.presenter.step_down() {
+            return Err(error);
+        }
+        // Sent again, the framing has the picture drawn again.
+        pane.framing = None;
+        self.steps_down.push(StepDown { from, to: pane.presenter.path(), error });
+        Ok(())
+    }
+}

@@ -1,0 +1,24 @@
+//! One open thing, cells or a photo, with its file and its view.
+//!
+//! A document knows no thread, window or question. The window, the command line and the tests all call the
+//! same methods.
+
+mod clipboard;
+mod file_link;
+mod open;
+mod operation;
+mod photo;
+mod status;
+#[cfg(test)]
+mod tests;
+mod view;
+mod welcome;
+
+pub use clipboard::{Pasted, copy, paste};
+pub use file_link::{FileLink, Stamp};
+pub use open::{Content, Document, DocumentCopy, DocumentId, Opened};
+pub use operation::{Operation, Placing};
+pub use photo::Photo;
+pub use status::CellStatus;
+pub use view::View;
+pub use welcome::welcome;

@@ -1,0 +1,355 @@
+//! The document itself: what it holds, where it came from, and whether that is on disk.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Context as _, Result, ensure};
+
+use super::{FileLink, Operation, Photo, View};
+use crate::formats::{self, FileKind, PatternFile};
+use crate::life::{Generation, Rect, Rule, Soup};
+use crate::media;
+use crate::sim::{History, Simulation, Snapshot, Timeline, Universe};
+use crate::task::Version;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DocumentId(u64);
+
+/// `C` is a `Simulation` in a document, and its `History` in a copy.
+#[derive(Clone, Debug)]
+pub enum Content<C> {
+    Cells(Box<C>),
+    Photo(Photo),
+    /// Whatever the file holds, which is read when it is first needed.
+    Unread,
+}
+
+/// All that it takes to make a document again. It shares the cells, so it is cheap.
+#[derive(Clone, Debug)]
+pub struct DocumentCopy {
+    pub content: Content<History>,
+    pub file: Option<FileLink>,
+    /// For a document with no file.
+    pub name: Option<String>,
+    pub comments: Arc<Vec<String>>,
+    pub view: View,
+}
+
+impl DocumentCopy {
+    pub fn history(&self) -> Option<&History> {
+        if let Content::Cells(history) = &self.content { Some(history) } else { None }
+    }
+
+    /// The same tab, but to be read from its file again.
+    pub fn unread(self) -> Self {
+        Self { content: Content::Unread, comments: Arc::default(), ..self }
+    }
+}
+
+/// A document with what its reader had to say.
+pub struct Opened {
+    pub document: Document,
+    pub warnings: Vec<String>,
+}
+
+impl From<Document> for Opened {
+    fn from(document: Document) -> Self {
+        Self { document, warnings: Vec::new() }
+    }
+}
+
+pub struct Document {
+    id: DocumentId,
+    content: Content<Simulation>,
+    file: Option<FileLink>,
+    name: Option<String>,
+    comments: Arc<Vec<String>>,
+    view: View,
+}
+
+impl Document {
+    pub const UNTITLED: &str = "Untitled";
+
+    pub fn of_copy(DocumentCopy { content, file, name, comments, view }: DocumentCopy) -> Self {
+        static LAST_ID: AtomicU64 = AtomicU64::new(0);
+        let content = match content {
+            Content::Cells(history) => Content::Cells(Box::new(Simulation::new(*history))),
+            Content::Photo(photo) => Content::Photo(photo),
+            Content::Unread => Content::Unread,
+        };
+        let id = DocumentId(LAST_ID.fetch_add(1, Ordering::Relaxed));
+        let mut document = Self { id, content, file, name, comments, view: view.clone() };
+        document.set_view(view);
+        document
+    }
+
+    fn untitled(content: Content<History>, sight: Option<Rect>) -> Self {
+        Self::of_copy(DocumentCopy {
+            content,
+            file: None,
+            name: None,
+            comments: Arc::default(),
+            view: View::of(sight),
+        })
+    }
+
+    pub fn of_snapshot(start: Snapshot) -> Self {
+        // The cells are shown with their grid, unless they would be lost in it.
+        let cells = start.expected_stats().bounds;
+        let grid = start
+            .rule
+            .topology
+            .grid()
+            .filter(|grid| cells.is_none() || grid.width().max(grid.height()) <= 256);
+        Self::untitled(Content::Cells(Box::new(History::new(start))), grid.or(cells))
+    }
+
+    pub fn of_pattern(PatternFile { cells, rule, generation, comments }: PatternFile) -> Self {
+        let name = PatternFile::name_in(&comments).map(str::to_owned);
+        Self {
+            name,
+            comments: comments.into(),
+            ..Self::of_snapshot(Snapshot::of_cells(rule, generation, cells))
+        }
+    }
+
+    /// With no soup, it is empty.
+    pub fn of_soup(rule: Rule, soup: Option<Soup>) -> Result<Self> {
+        if let Some(Soup { area, .. }) = soup {
+            let [width, height] = rule.topology.sides();
+            let fits = rule.topology.extent().encloses(area);
+            ensure!(
+                fits,
+                "a soup of {}x{} does not fit the grid of {width}x{height}",
+                area.width(),
+                area.height()
+            );
+        }
+        let name = soup.map(|soup| format!("Soup {}", soup.seed));
+        Ok(Self { name, ..Self::of_snapshot(Snapshot::of_soup(rule, soup)) })
+    }
+
+    pub fn of_photo(photo: Photo, name: Option<String>) -> Self {
+        let sight = photo.area();
+        Self { name, ..Self::untitled(Content::Photo(photo), Some(sight)) }
+    }
+
+    /// Reads a pattern or a photo. `rule` replaces the file's.
+    pub fn open(path: &Path, rule: Option<Rule>) -> Result<Opened> {
+        // Stamped first, so that a change during the reading is noticed later.
+        let mut file = FileLink::new(path)?;
+        let (mut document, warnings) = if media::holds_photo(path) {
+            (Self::of_photo(Photo(Arc::new(media::load_photo(path)?)), None), Vec::new())
+        } else {
+            let reading = formats::load(path, rule)?;
+            file.rewritable = reading.rewritable;
+            file.generation = reading.pattern.generation;
+            file.rule = rule;
+            (Self::of_pattern(reading.pattern), reading.warnings)
+        };
+        document.file = Some(file);
+        Ok(Opened { document, warnings })
+    }
+
+    /// What its file holds now, in the same view.
+    pub fn reopen(&self) -> Result<Opened> {
+        let file = self.file.as_ref().context("this tab has no file")?;
+        let mut opened = Self::open(&file.path, file.rule)?;
+        opened.document.set_view(self.view.clone());
+        Ok(opened)
+    }
+
+    /// Reads the file, if that is still to be done. Returns the reader's warnings.
+    pub fn read(&mut self) -> Result<Vec<String>> {
+        if !matches!(self.content, Content::Unread) {
+            return Ok(Vec::new());
+        }
+        let Opened { document, warnings } = self.reopen()?;
+        *self = Self { id: self.id, ..document };
+        Ok(warnings)
+    }
+
+    pub fn copy(&self) -> DocumentCopy {
+        let content = match &self.content {
+            Content::Cells(simulation) => Content::Cells(Box::new(simulation.history().clone())),
+            Content::Photo(photo) => Content::Photo(photo.clone()),
+            Content::Unread => Content::Unread,
+        };
+        DocumentCopy {
+            content,
+            file: self.file.clone(),
+            name: self.name.clone(),
+            comments: self.comments.clone(),
+            view: self.view.clone(),
+        }
+    }
+
+    /// A document with no file that starts from the present moment.
+    pub fn duplicate(&mut self) -> Result<Self> {
+        let mut copy =
+            DocumentCopy { file: None, name: Some(format!("{} copy", self.label())), ..self.copy() };
+        let is_dirty = self.is_dirty();
+        if let Content::Cells(simulation) = &mut self.content {
+            let mut history = History::new(simulation.timeline_mut().present()?.snapshot()?);
+            if is_dirty {
+                history.mark_unsaved();
+            }
+            copy.content = Content::Cells(Box::new(history));
+        }
+        Ok(Self::of_copy(copy))
+    }
+
+    pub fn id(&self) -> DocumentId {
+        self.id
+    }
+
+    /// Tells this document's present cells from all others.
+    pub fn version(&self) -> Version {
+        let revision = self.simulation().map_or(0, |simulation| simulation.timeline().revision());
+        Version { document: self.id.0, revision }
+    }
+
+    pub fn content(&self) -> &Content<Simulation> {
+        &self.content
+    }
+
+    pub fn simulation(&self) -> Option<&Simulation> {
+        if let Content::Cells(simulation) = &self.content { Some(simulation) } else { None }
+    }
+
+    pub fn simulation_mut(&mut self) -> Result<&mut Simulation> {
+        let Content::Cells(simulation) = &mut self.content else { anyhow::bail!("this tab holds no cells") };
+        Ok(simulation)
+    }
+
+    pub fn timeline_mut(&mut self) -> Option<&mut Timeline> {
+        if let Content::Cells(simulation) = &mut self.content {
+            Some(simulation.timeline_mut())
+        } else {
+            None
+        }
+    }
+
+    /// The present cells, for reading and drawing.
+    pub fn universe(&mut self) -> Result<&mut Universe> {
+        Ok(self.simulation_mut()?.timeline_mut().present()?)
+    }
+
+    /// The cells that it was opened with.
+    pub fn start(&self) -> Result<&Snapshot> {
+        Ok(self.simulation().context("this tab holds no cells")?.history().start())
+    }
+
+    /// A photo has the usual one.
+    pub fn rule(&self) -> Rule {
+        self.simulation().map(|simulation| simulation.history().rule()).unwrap_or_default()
+    }
+
+    pub fn photo(&self) -> Option<&Photo> {
+        if let Content::Photo(photo) = &self.content { Some(photo) } else { None }
+    }
+
+    pub fn file(&self) -> Option<&FileLink> {
+        self.file.as_ref()
+    }
+
+    pub fn comments(&self) -> &Arc<Vec<String>> {
+        &self.comments
+    }
+
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    pub fn set_view(&mut self, view: View) {
+        if let Content::Cells(simulation) = &mut self.content {
+            simulation.set_speed(view.speed);
+        }
+        self.view = view;
+    }
+
+    /// The name of its file, or else the one that it was given.
+    pub fn title(&self) -> Option<String> {
+        let file = self.file.as_ref().and_then(|file| file.path.file_name());
+        let file = file.map(|name| name.to_string_lossy().into_owned());
+        file.or_else(|| self.name.clone())
+    }
+
+    pub fn label(&self) -> String {
+        self.title().unwrap_or_else(|| Self::UNTITLED.to_owned())
+    }
+
+    /// Whether someone has edited its cells by hand, saved or not.
+    pub fn has_drawing(&self) -> bool {
+        self.simulation().is_some_and(|simulation| simulation.history().has_drawing())
+    }
+
+    /// Whether its edits differ from those on disk. Without a file, trying rules is no edit.
+    pub fn is_dirty(&self) -> bool {
+        let is_unsaved = self.simulation().is_some_and(|simulation| simulation.history().is_unsaved());
+        is_unsaved && (self.file.is_some() || self.has_drawing())
+    }
+
+    /// Whether another program has changed its file, while there are no edits here that a reload would replace.
+    pub fn has_newer_file(&self) -> bool {
+        !matches!(self.content, Content::Unread)
+            && !self.is_dirty()
+            && self.file.as_ref().is_some_and(FileLink::has_changed)
+    }
+
+    /// The drawings that changes in the past have replaced since the last call, each as a document with no file.
+    pub fn take_replaced(&mut self) -> Vec<DocumentCopy> {
+        let Content::Cells(simulation) = &mut self.content else { return Vec::new() };
+        let histories = simulation.take_replaced();
+        let copy = |history: History| DocumentCopy {
+            content: Content::Cells(Box::new(history)),
+            file: None,
+            name: Some(format!("{} (earlier)", self.label())),
+            comments: self.comments.clone(),
+            view: self.view.clone(),
+        };
+        histories.into_iter().map(copy).collect()
+    }
+
+    /// An edit that fails changes nothing. Returns a warning if cells were left out.
+    pub fn edit(&mut self, operation: Operation) -> Result<Option<String>> {
+        let selection = operation.new_selection();
+        let warning = operation.perform(self.simulation_mut()?)?;
+        self.view.selection = selection.or(self.view.selection);
+        Ok(warning)
+    }
+
+    /// The present cells, or those of another generation on the timeline, as a file holds them.
+    pub fn pattern(&mut self, generation: Option<Generation>) -> Result<PatternFile> {
+        let comments = self.comments.to_vec();
+        let timeline = self.simulation_mut()?.timeline_mut();
+        let Snapshot { cells, rule, generation, .. } = match generation {
+            Some(generation) => {
+                let moment =
+                    timeline.history().find(generation).context("that generation is not on the timeline")?;
+                timeline.replay_to(moment, 0).outcome(timeline.backend())?
+            }
+            None => timeline.present()?.snapshot()?,
+        };
+        Ok(PatternFile { cells, rule, generation, comments })
+    }
+
+    /// Writes what `pattern` gives, and makes that the document's file. Returns warnings.
+    pub fn save(
+        &mut self,
+        path: &Path,
+        kind: FileKind,
+        generation: Option<Generation>,
+    ) -> Result<Vec<String>> {
+        let pattern = self.pattern(generation)?;
+        let warnings = formats::save(&pattern, path, kind)?;
+        self.file =
+            Some(FileLink { rewritable: Some(kind), generation: pattern.generation, ..FileLink::new(path)? });
+        let timeline = self.simulation_mut()?.timeline_mut();
+        let history = timeline.history();
+        timeline
+            .mark_saved(generation.and_then(|generation| history.find(generation)).unwrap_or(history.now()));
+        Ok(warnings)
+    }
+}

@@ -1,0 +1,148 @@
+//! Edits as a user means them, and the changes that they come to.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use crate::engine::is_device_fault;
+use crate::life::{Blend, Clip, Edit, Pattern, Point, Rect, Rule, Soup, Turn, grouped};
+use crate::sim::{Change, Risk, Simulation};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Operation {
+    /// Part of a stroke, cut at the grid's edge. One undo takes back all parts up to `EndStroke`.
+    Paint(Pattern, Blend),
+    EndStroke,
+    /// Takes back the stroke under way, and ignores the rest of it.
+    CancelStroke,
+    /// Puts cells down, or refuses if they do not fit. `area` matters to `Placing::Copy`.
+    Place {
+        cells: Pattern,
+        area: Rect,
+        placing: Placing,
+    },
+    Clear(Rect),
+    ClearOutside(Rect),
+    Fill(Soup),
+    Turn(Rect, Turn),
+    Move {
+        area: Rect,
+        corner: Point,
+    },
+    SetRule(Rule),
+}
+
+/// How pasted cells meet those underneath.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Placing {
+    #[default]
+    Or,
+    Copy,
+    Xor,
+}
+
+impl Operation {
+    /// Where the selected cells will be, if this moves them.
+    pub fn new_selection(&self) -> Option<Rect> {
+        match *self {
+            Self::Turn(area, turn) => Some(turn.of_area(area)),
+            Self::Move { area, corner } => Some(Rect::new(corner.x, corner.y, area.width(), area.height())),
+            _ => None,
+        }
+    }
+
+    /// Returns a warning if cells were left out.
+    pub(super) fn perform(self, simulation: &mut Simulation) -> Result<Option<String>> {
+        match self {
+            Self::Paint(cells, blend) => paint(simulation, cells, blend)?,
+            Self::EndStroke => simulation.end_stroke(),
+            Self::CancelStroke => simulation.cancel_stroke()?,
+            Self::Place { cells, area, placing } => return place(simulation, cells, area, placing),
+            Self::Clear(area) => simulation.edit(Change::edit([Edit::Clear(area)]))?,
+            Self::ClearOutside(area) => simulation.edit(Change::edit(area.outside().map(Edit::Clear)))?,
+            Self::Fill(soup) => simulation.edit(Change::edit([Edit::Soup(soup)]))?,
+            Self::Turn(area, turn) => carry(simulation, area, Some(turn), turn.of_area(area))?,
+            Self::Move { area, .. } => carry(simulation, area, None, self.new_selection().unwrap_or(area))?,
+            Self::SetRule(rule) => return set_rule(simulation, rule),
+        }
+        Ok(None)
+    }
+}
+
+fn present_rule(simulation: &mut Simulation) -> Result<Rule> {
+    Ok(simulation.timeline_mut().present()?.rule())
+}
+
+/// The grid, or everywhere.
+fn extent(rule: Rule) -> Rect {
+    let reach = Rect::centred(2 * Rect::REACH, 2 * Rect::REACH);
+    rule.topology.extent().intersection(reach).unwrap_or(reach)
+}
+
+fn check_fit(rule: Rule, cells: &Pattern) -> Result<()> {
+    let fits = cells.stats().bounds.is_none_or(|bounds| extent(rule).encloses(bounds));
+    ensure!(fits, "some of those cells would fall outside the grid, so nothing was changed");
+    Ok(())
+}
+
+fn paint(simulation: &mut Simulation, cells: Pattern, blend: Blend) -> Result<()> {
+    let rule = present_rule(simulation)?;
+    let cells = cells.clipped(extent(rule)).within_states(rule.transition.states());
+    if cells.is_empty() {
+        return Ok(());
+    }
+    let outcome = simulation.paint(Change::edit([Edit::Cells(Arc::new(cells), blend)]));
+    // After a question or a device's fault, this part of the stroke is tried again.
+    if outcome.as_ref().is_err_and(|error| !error.is::<Risk>() && !is_device_fault(error)) {
+        simulation.cancel_stroke()?;
+    }
+    outcome
+}
+
+fn place(
+    simulation: &mut Simulation,
+    cells: Pattern,
+    area: Rect,
+    placing: Placing,
+) -> Result<Option<String>> {
+    let rule = present_rule(simulation)?;
+    check_fit(rule, &cells)?;
+    let before = cells.stats().population.0;
+    let cells = cells.within_states(rule.transition.states());
+    let lost = before - cells.stats().population.0;
+    let blend = if placing == Placing::Xor { Blend::Toggle } else { Blend::Add };
+    let cleared = (placing == Placing::Copy).then_some(Edit::Clear(area));
+    simulation.edit(Change::edit(cleared.into_iter().chain([Edit::Cells(Arc::new(cells), blend)])))?;
+    Ok((lost > 0)
+        .then(|| format!("{} dying cells were left out, since the rule lacks their states", grouped(lost))))
+}
+
+fn carry(simulation: &mut Simulation, area: Rect, turn: Option<Turn>, to: Rect) -> Result<()> {
+    let universe = simulation.timeline_mut().present()?;
+    // The selection may overhang the edge, as long as its live cells do not.
+    if !extent(universe.rule()).encloses(to) {
+        let clip = Clip::new(universe.read(area)?, area);
+        let clip = turn.map_or(clip.clone(), |turn| clip.turned(turn));
+        check_fit(universe.rule(), &clip.cells_from(to.corner()))?;
+    }
+    simulation.edit(Change::Move { area, turn, corner: to.corner() })
+}
+
+fn set_rule(simulation: &mut Simulation, rule: Rule) -> Result<Option<String>> {
+    let rule = Rule::new(rule.transition, rule.topology)?;
+    let universe = simulation.timeline_mut().present()?;
+    let old = universe.rule();
+    if rule == old {
+        return Ok(None);
+    }
+    let before = universe.stats()?;
+    let is_cut = before.bounds.is_some_and(|live| !rule.topology.extent().encloses(live));
+    let fate = match (is_cut, rule.transition.states() < old.transition.states()) {
+        (true, false) => "lay outside the new grid",
+        (false, _) => "were in states that the new rule lacks",
+        (true, true) => "lay outside the new grid or its states",
+    };
+    simulation.edit(Change::SetRule(rule))?;
+    let lost = before.population.0 - simulation.timeline_mut().present()?.stats()?.population.0;
+    Ok((lost > 0).then(|| format!("{} cells {fate} and were left out; undo brings them back", grouped(lost))))
+}

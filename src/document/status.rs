@@ -1,0 +1,50 @@
+//! What can be said of a document's cells without touching them.
+
+use std::ops::RangeInclusive;
+
+use crate::engine::Kind;
+use crate::life::{Generation, Rule};
+use crate::sim::{Count, Progress, Simulation};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CellStatus {
+    pub generation: Generation,
+    /// While a large universe runs flat out, this lags a little.
+    pub count: Count,
+    pub rule: Rule,
+    pub engine: Kind,
+    pub is_pinned: bool,
+    pub is_running: bool,
+    pub is_compiling: bool,
+    pub generations_a_second: f64,
+    pub progress: Option<Progress>,
+    pub timeline: RangeInclusive<Generation>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+}
+
+impl CellStatus {
+    pub fn of(simulation: &Simulation) -> Self {
+        let timeline = simulation.timeline();
+        let history = timeline.history();
+        let universe = timeline.universe();
+        Self {
+            generation: universe.map_or(history.generation(), |universe| universe.generation()),
+            count: timeline.last_count(),
+            rule: universe.map_or_else(|| history.rule(), |universe| universe.rule()),
+            engine: universe.map_or(Kind::Native, |universe| universe.engine().kind()),
+            is_pinned: timeline.backend().pinned.is_some(),
+            is_running: simulation.is_running(),
+            is_compiling: universe.is_some_and(|universe| !universe.engine().is_ready()),
+            generations_a_second: simulation.generations_a_second(),
+            progress: simulation.progress(),
+            timeline: history.generations(),
+            can_undo: history.before_gesture().is_some(),
+            can_redo: history.after_gesture().is_some(),
+        }
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.is_running || self.progress.is_some()
+    }
+}

@@ -1,0 +1,7 @@
+//! A document and a look in, frames out.
+
+mod job;
+#[cfg(test)]
+mod tests;
+
+pub use job::{Export, Framed, Subject};

@@ -1,0 +1,261 @@
+//! The cells that a pattern started from, and every change since, in order.
+//!
+//! Two marks lie on that list. `now` is the moment on screen. `tip` is the end of what still stands: undo
+//! moves it back, but stepping back does not, so later edits stay part of the pattern.
+
+use std::ops::RangeInclusive;
+
+use super::{Change, Snapshot};
+use crate::life::{Generation, Rule};
+
+/// After the entry with this index, or part of the way through it if it is an advance.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Moment {
+    pub(super) entry: usize,
+    generations: u128,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    change: Change,
+    /// Undo takes this back together with the entry before it.
+    is_joined: bool,
+    /// The generation before the change.
+    generation: Generation,
+    /// The serial number of the latest change so far that is not an advance, or 0.
+    revision: u64,
+    /// The index of the latest drawing so far, or 0.
+    drawing: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct History {
+    start: Snapshot,
+    /// The first changes nothing, so that the start is a moment like any other.
+    entries: Vec<Entry>,
+    now: Moment,
+    tip: Moment,
+    last_revision: u64,
+    /// The revision that is on disk, or that was opened.
+    saved: Option<u64>,
+    bytes: usize,
+}
+
+impl History {
+    pub fn new(start: Snapshot) -> Self {
+        let generation = start.generation;
+        let first =
+            Entry { change: Change::Advance(0), is_joined: false, generation, revision: 0, drawing: 0 };
+        let (now, tip) = Default::default();
+        Self { start, entries: vec![first], now, tip, last_revision: 0, saved: Some(0), bytes: 0 }
+    }
+
+    /// Starts anew from `cells`, and stays as saved or unsaved as this one is.
+    pub(super) fn restarted(&self, cells: Snapshot) -> Self {
+        Self { saved: (!self.is_unsaved()).then_some(0), ..Self::new(cells) }
+    }
+
+    pub fn start(&self) -> &Snapshot {
+        &self.start
+    }
+
+    pub fn now(&self) -> Moment {
+        self.now
+    }
+
+    pub fn tip(&self) -> Moment {
+        self.tip
+    }
+
+    pub fn generation_at(&self, moment: Moment) -> Generation {
+        self.entries[moment.entry].generation.after(moment.generations)
+    }
+
+    pub fn generation(&self) -> Generation {
+        self.generation_at(self.now)
+    }
+
+    /// From the start to the tip.
+    pub fn generations(&self) -> RangeInclusive<Generation> {
+        self.start.generation..=self.generation_at(self.tip)
+    }
+
+    pub fn rule(&self) -> Rule {
+        let set = |entry: &Entry| if let Change::SetRule(rule) = entry.change { Some(rule) } else { None };
+        self.entries[..=self.now.entry].iter().rev().find_map(set).unwrap_or(self.start.rule)
+    }
+
+    /// Without the start, which is the pattern itself.
+    pub fn memory(&self) -> usize {
+        self.bytes
+    }
+
+    /// Tells one set of edits from another, wherever `now` stands.
+    pub fn revision(&self) -> u64 {
+        self.entries[self.tip.entry].revision
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.saved != Some(self.revision())
+    }
+
+    /// Notes that the cells of this moment are on disk.
+    pub fn mark_saved(&mut self, moment: Moment) {
+        self.saved = Some(self.entries[moment.entry].revision);
+    }
+
+    /// Notes that the start is in no file.
+    pub fn mark_unsaved(&mut self) {
+        self.saved = None;
+    }
+
+    /// Whether it holds cells that only their author could make again.
+    pub fn has_drawing(&self) -> bool {
+        self.entries[self.tip.entry].drawing > 0 || self.saved.is_none()
+    }
+
+    /// Whether a change made now would replace a drawing that still stands.
+    pub fn has_later_drawing(&self) -> bool {
+        self.entries[self.tip.entry].drawing > self.now.entry
+    }
+
+    /// Whether the cells of `now` lack edits that still stand.
+    pub fn has_later_edits(&self) -> bool {
+        self.entries[self.now.entry].revision != self.revision()
+    }
+
+    /// That of the latest edit that still stands, or of the start.
+    pub fn last_edit_generation(&self) -> Generation {
+        let revision = self.revision();
+        self.entries
+            .iter()
+            .find(|entry| entry.revision == revision)
+            .map_or(self.start.generation, |entry| entry.generation)
+    }
+
+    /// Adds a change at `now`, in place of whatever came after.
+    pub fn record(&mut self, change: Change, is_joined: bool) {
+        self.cut_off_future();
+        let last = &mut self.entries[self.now.entry];
+        match (&mut last.change, change) {
+            (Change::Advance(so_far), Change::Advance(more)) if is_joined => *so_far += more,
+            (_, change) => {
+                let mut entry = Entry { change, is_joined, ..*last };
+                entry.generation = self.generation();
+                if !matches!(entry.change, Change::Advance(_)) {
+                    self.last_revision += 1;
+                    entry.revision = self.last_revision;
+                }
+                if entry.change.is_drawing() {
+                    entry.drawing = self.entries.len();
+                }
+                self.bytes += entry.change.memory();
+                self.entries.push(entry);
+            }
+        }
+        self.now = self.end_of(self.entries.len() - 1);
+        self.tip = self.now;
+    }
+
+    fn cut_off_future(&mut self) {
+        let now = self.now;
+        if self.has_later_drawing() && self.is_unsaved() {
+            // Otherwise the unsaved mark would go although nothing was saved.
+            self.saved = None;
+        }
+        self.bytes -= self.entries.drain(now.entry + 1..).map(|entry| entry.change.memory()).sum::<usize>();
+        if let Change::Advance(generations) = &mut self.entries[now.entry].change {
+            *generations = now.generations;
+        }
+    }
+
+    pub fn move_to(&mut self, moment: Moment) {
+        self.now = moment;
+        self.tip = self.tip.max(moment);
+    }
+
+    /// With a drawing still ahead, undo only moves back, since nobody asked to drop that one.
+    pub(super) fn undo(&mut self) {
+        let Some(moment) = self.before_gesture() else { return };
+        if !self.has_later_drawing() {
+            self.tip = moment;
+        }
+        self.now = moment;
+    }
+
+    /// Where undo leads.
+    pub fn before_gesture(&self) -> Option<Moment> {
+        let first = self.entries[..=self.now.entry].iter().rposition(|entry| !entry.is_joined)?;
+        Some(self.end_of(first.checked_sub(1)?))
+    }
+
+    /// Where redo leads.
+    pub fn after_gesture(&self) -> Option<Moment> {
+        let next = self.next_after(self.now).entry;
+        let joined = self.entries.get(next + 1..)?.iter().take_while(|entry| entry.is_joined).count();
+        Some(self.end_of(next + joined))
+    }
+
+    /// That generation, with the edits that were made in it.
+    pub fn find(&self, generation: Generation) -> Option<Moment> {
+        if !self.generations().contains(&generation) {
+            return None;
+        }
+        let has_begun =
+            |entry: &Entry| entry.generation.after(entry.change.generations().min(1)) <= generation;
+        let entry = self.entries[..=self.tip.entry].partition_point(has_begun) - 1;
+        Some(Moment { entry, generations: generation.0 - self.entries[entry].generation.0 })
+    }
+
+    /// The first drawing after `moment`, as it was before anyone ran it.
+    pub fn drawing_after(&self, moment: Moment) -> Option<Moment> {
+        let standing = &self.entries[..=self.tip.entry];
+        let first = (moment.entry + 1..standing.len()).find(|&index| standing[index].change.is_drawing())?;
+        let is_more = |entry: &&Entry| entry.is_joined || entry.change.generations() == 0;
+        Some(self.end_of(first + standing[first + 1..].iter().take_while(is_more).count()).min(self.tip))
+    }
+
+    /// The first moment with the saved edits, unless those were undone or replaced.
+    pub fn saved_moment(&self) -> Option<Moment> {
+        let entry =
+            self.entries[..=self.tip.entry].iter().position(|entry| Some(entry.revision) == self.saved)?;
+        Some(self.end_of(entry))
+    }
+
+    /// The changes that lead from one moment to a later one, each with whether it is joined to the one before.
+    pub fn changes(&self, from: Moment, to: Moment) -> impl Iterator<Item = (Change, bool)> {
+        let mut at = from;
+        std::iter::from_fn(move || {
+            if at >= to {
+                return None;
+            }
+            let next = self.next_after(at);
+            at = to.min(self.end_of(next.entry));
+            let entry = &self.entries[next.entry];
+            let change = match &entry.change {
+                Change::Advance(_) => Change::Advance(at.generations - next.generations),
+                change => change.clone(),
+            };
+            Some((change, entry.is_joined))
+        })
+    }
+
+    /// The moment after the next change, of which so many generations passed if it is an advance.
+    pub(super) fn moved_on(&self, moment: Moment, generations: u128) -> Moment {
+        let next = self.next_after(moment);
+        Moment { generations: next.generations + generations, ..next }
+    }
+
+    pub(super) fn end_of(&self, entry: usize) -> Moment {
+        Moment { entry, generations: self.entries[entry].change.generations() }
+    }
+
+    /// Where the next change begins, or goes on.
+    fn next_after(&self, moment: Moment) -> Moment {
+        if moment == self.end_of(moment.entry) {
+            Moment { entry: moment.entry + 1, generations: 0 }
+        } else {
+            moment
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! A stretch of history that can be played on a universe of its own, as an export does.
+
+use std::collections::VecDeque;
+
+use super::{Change, Pace, Snapshot, Universe};
+use crate::engine::{Backend, Cancel, Result};
+
+#[derive(Clone)]
+pub struct Replay {
+    start: Snapshot,
+    changes: VecDeque<Change>,
+}
+
+impl Replay {
+    pub fn new(start: Snapshot, changes: impl IntoIterator<Item = Change>) -> Self {
+        Self { start, changes: changes.into_iter().collect() }
+    }
+
+    /// The same, and then so many generations more.
+    pub fn then_run(mut self, generations: u128) -> Self {
+        self.changes.push_back(Change::Advance(generations));
+        self
+    }
+
+    pub fn generations(&self) -> u128 {
+        self.changes.iter().map(Change::generations).fold(0, u128::saturating_add)
+    }
+
+    /// The cells at its end.
+    pub fn outcome(self, backend: &Backend) -> Result<Snapshot> {
+        let generations = self.generations();
+        let mut player = Player::new(self, backend)?;
+        player.play(generations, &Cancel::default())?;
+        player.universe.snapshot()
+    }
+}
+
+/// A replay under way.
+pub struct Player {
+    universe: Universe,
+    changes: VecDeque<Change>,
+}
+
+impl Player {
+    pub fn new(Replay { start, changes }: Replay, backend: &Backend) -> Result<Self> {
+        Ok(Self { universe: Universe::new(backend, &start)?, changes })
+    }
+
+    pub fn universe(&mut self) -> &mut Universe {
+        &mut self.universe
+    }
+
+    /// A second player at the same place.
+    pub fn fork(&mut self) -> Result<Self> {
+        let rest = Replay { start: self.universe.snapshot()?, changes: self.changes.clone() };
+        Self::new(rest, self.universe.backend())
+    }
+
+    /// Also makes the edits of the generation that it ends in. Past the replay's end, the cells just run.
+    pub fn play(&mut self, mut generations: u128, cancel: &Cancel) -> Result<()> {
+        while let Some(change) = self.changes.pop_front_if(|change| change.generations() <= generations) {
+            generations -= change.generations();
+            self.universe.apply(&change, Pace::Batch, cancel)?;
+        }
+        if let Some(Change::Advance(left)) = self.changes.front_mut() {
+            *left -= generations;
+        }
+        self.universe.run(generations, cancel)
+    }
+}

@@ -1,0 +1,410 @@
+//! A history, and a universe that is kept at its present moment.
+//!
+//! The history is the truth, and the universe can always be made again from a checkpoint and a replay. That one
+//! mechanism serves undo, a hidden tab that gave up its engine, a restored tab and a failed device.
+
+use std::time::{Duration, Instant};
+
+use super::checkpoints::{Checkpoint, Checkpoints};
+use super::history::Moment;
+use super::{Change, History, Pace, Replay, Snapshot, Universe};
+use crate::engine::{Backend, Cancel, Error, Kind, Result};
+use crate::life::{Generation, Pattern, Stats};
+
+/// Going back costs up to this much replay, while checkpoints are cheap and the budget lasts.
+const SHORTEST_GAP: Duration = Duration::from_millis(100);
+/// Work between checkpoints lasts this many times as long as taking one.
+const WORK_A_CHECKPOINT: u32 = 25;
+/// A guess at a first checkpoint's speed.
+const BYTES_A_SECOND: f64 = 4e8;
+
+#[derive(Clone, Copy, Debug)]
+pub struct HistoryLimits {
+    /// For changes and checkpoints together. Changes may take half of it, and one checkpoint a quarter.
+    pub bytes: usize,
+    /// A replay that no checkpoint can shorten is a `Risk` if it takes longer than this.
+    pub patience: Duration,
+}
+
+impl Default for HistoryLimits {
+    fn default() -> Self {
+        Self { bytes: 512 << 20, patience: Duration::from_secs(10) }
+    }
+}
+
+/// Why something was not done without the user's consent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Risk {
+    #[error("history is full, so this edit can be made only by forgetting the earlier ones")]
+    FullHistory,
+    #[error("this edit replaces too many cells to keep, so undoing it would replay about {} s of running", .0.as_secs())]
+    SlowUndo(Duration),
+    #[error("this universe is too large for checkpoints, so going back replays about {} s of running", .0.as_secs())]
+    SlowReplay(Duration),
+}
+
+/// The cells as they were last counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Count {
+    pub stats: Stats,
+    pub generation: Generation,
+}
+
+pub struct Timeline {
+    history: History,
+    checkpoints: Checkpoints,
+    limits: HistoryLimits,
+    backend: Backend,
+    /// `None` while the timeline is asleep.
+    universe: Option<Universe>,
+    /// The moment that the universe is at.
+    reached: Moment,
+    /// The work that it takes to get there from the start.
+    effort: Duration,
+    checkpoint_cost: Option<Duration>,
+    count: Count,
+    /// Rises whenever the cells may have changed.
+    revision: u64,
+}
+
+impl Timeline {
+    /// It starts asleep.
+    pub fn new(history: History) -> Self {
+        Self {
+            history,
+            checkpoints: Checkpoints::default(),
+            limits: HistoryLimits::default(),
+            backend: Backend::default(),
+            universe: None,
+            reached: Moment::default(),
+            effort: Duration::ZERO,
+            checkpoint_cost: None,
+            count: Count::default(),
+            revision: 0,
+        }
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// For moving its marks. The universe follows when `seek` is called.
+    pub(super) fn history_mut(&mut self) -> &mut History {
+        &mut self.history
+    }
+
+    pub fn mark_saved(&mut self, moment: Moment) {
+        self.history.mark_saved(moment);
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn last_count(&self) -> Count {
+        self.count
+    }
+
+    pub fn backend(&self) -> &Backend {
+        &self.backend
+    }
+
+    pub fn set_limits(&mut self, limits: HistoryLimits) {
+        self.limits = limits;
+    }
+
+    /// Cells that the new backend cannot keep where they are come back by a replay.
+    pub fn set_backend(&mut self, backend: Backend) {
+        match self.universe().map(|universe| universe.engine().kind()) {
+            // What a failed device holds cannot be trusted, so it is not read.
+            Some(Kind::OpenCl) if backend.compute.is_none() => self.universe = None,
+            Some(Kind::HashLife) if backend.megabytes != self.backend.megabytes => self.sleep(f64::INFINITY),
+            _ => {}
+        }
+        self.universe.iter_mut().for_each(|universe| universe.set_backend(backend.clone()));
+        self.backend = backend;
+    }
+
+    /// Keeps the cells on one engine from now on, or with `None` lets them move again.
+    pub fn pin(&mut self, kind: Option<Kind>) -> Result<()> {
+        self.present()?.pin(kind)?;
+        self.backend.pinned = kind;
+        Ok(())
+    }
+
+    /// As far as it has got. During a seek, that is some moment on the way.
+    pub fn universe(&self) -> Option<&Universe> {
+        self.universe.as_ref()
+    }
+
+    /// For reading and drawing. Changes go through `apply`.
+    pub fn universe_mut(&mut self) -> Option<&mut Universe> {
+        self.universe.as_mut()
+    }
+
+    /// The universe at the present moment, however long it takes to get there.
+    pub fn present(&mut self) -> Result<&mut Universe> {
+        while self.is_seeking() {
+            self.seek()?;
+        }
+        self.wake()
+    }
+
+    /// Makes the universe if there is none, at the last checkpoint before the present.
+    pub fn wake(&mut self) -> Result<&mut Universe> {
+        let universe = match self.universe.take() {
+            Some(universe) => universe,
+            None => {
+                let checkpoint = self.checkpoint_before(self.history.now());
+                let universe = Universe::new(&self.backend, &checkpoint.cells)?;
+                self.arrive_at(&checkpoint);
+                universe
+            }
+        };
+        Ok(self.universe.insert(universe))
+    }
+
+    /// Gives up the engine. The cells are kept as a checkpoint if they take at most so many bytes.
+    pub fn sleep(&mut self, most_bytes: f64) {
+        if self.snapshot_bytes() <= most_bytes {
+            self.checkpoint().unwrap_or_else(|error| log::info!("the cells will be replayed: {error}"));
+        }
+        self.universe = None;
+    }
+
+    pub fn is_seeking(&self) -> bool {
+        self.universe.is_none() || self.reached != self.history.now()
+    }
+
+    /// Makes the moment that the universe has reached the present one.
+    pub(super) fn stop_seeking(&mut self) {
+        // Past the present, the seek has not begun, and what lies between may have been undone.
+        if self.universe.is_some() && self.reached < self.history.now() {
+            self.history.move_to(self.reached);
+        }
+    }
+
+    /// One short step of the way to the present moment.
+    pub(super) fn seek(&mut self) -> Result<()> {
+        if self.universe.is_none() {
+            return self.wake().map(drop);
+        }
+        let goal = self.history.now();
+        let checkpoint = self.checkpoint_before(goal);
+        if let Some(inverse) = self.inverse_towards(goal).cloned() {
+            self.perform(&inverse, Pace::Skipping)?;
+            self.reached = self.history.end_of(self.reached.entry - 1);
+        } else if !(checkpoint.moment..=goal).contains(&self.reached) {
+            let restored = self.wake()?.restore(&checkpoint.cells);
+            // The old cells may be what leaves no room for the new.
+            if restored.is_err() {
+                self.universe = None;
+                return self.wake().map(drop);
+            }
+            self.arrive_at(&checkpoint);
+        } else {
+            let next = self.history.changes(self.reached, goal).next();
+            let Some((change, _)) = next else { return Ok(()) };
+            self.checkpoint_if_due()?;
+            if let Some(passed) = self.perform(&change, Pace::Skipping)? {
+                self.reached = self.history.moved_on(self.reached, passed);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a change at the present moment and records it. Of an advance it does one slice, and returns how
+    /// many generations passed, or `None` if none has yet. A change that fails leaves no trace.
+    pub(super) fn apply(&mut self, change: Change, pace: Pace, is_joined: bool) -> Result<Option<u128>> {
+        self.present()?;
+        let mut inverse = None;
+        if pace != Pace::Batch {
+            self.checkpoint_if_due()?;
+            inverse = self.inverse_if_needed(&change)?;
+        }
+        let Some(passed) = self.perform(&change, pace)? else { return Ok(None) };
+        self.checkpoints.forget_after(self.reached);
+        self.history.record(if passed > 0 { Change::Advance(passed) } else { change }, is_joined);
+        self.reached = self.history.now();
+        if let Some(inverse) = inverse {
+            self.checkpoints.add_inverse(self.reached.entry, inverse);
+            self.thin_checkpoints(self.limits.bytes);
+        }
+        Ok(Some(passed))
+    }
+
+    /// Goes back to an earlier state of this history, as if nothing had happened since.
+    pub(super) fn roll_back(&mut self, earlier: History) -> Result<()> {
+        self.history.move_to(earlier.now());
+        let outcome = self.present().map(drop);
+        if outcome.is_err() {
+            self.universe = None;
+        }
+        self.checkpoints.forget_after(earlier.now());
+        self.history = earlier;
+        outcome
+    }
+
+    /// Makes the present cells the start, to make room for more changes.
+    pub(super) fn restart_history(&mut self) -> Result<()> {
+        let cells = self.present()?.snapshot()?;
+        self.history = self.history.restarted(cells);
+        (self.checkpoints, self.reached, self.effort) = Default::default();
+        Ok(())
+    }
+
+    /// What speaks against an edit, if anything.
+    pub(super) fn risk_of_edit(&mut self, change: &Change) -> Result<Option<Risk>> {
+        if self.history.memory() + change.memory() > self.limits.bytes / 2 {
+            return Ok(Some(Risk::FullHistory));
+        }
+        self.present()?;
+        let replay = self.effort_since_checkpoint();
+        let is_slow = replay > self.limits.patience
+            && self.is_too_large_for_checkpoints()?
+            && self.wake()?.inverse_bytes(change)? > self.largest_copy();
+        Ok(is_slow.then_some(Risk::SlowUndo(replay)))
+    }
+
+    /// What speaks against going to a moment, if anything.
+    pub(super) fn risk_of_seeking(&self, goal: Moment) -> Option<Risk> {
+        let start = self.checkpoint_before(self.reached).cells.generation;
+        let [wanted, done] =
+            [goal, self.reached].map(|moment| self.history.generation_at(moment).0.saturating_sub(start.0));
+        let replay = self.effort_since_checkpoint().mul_f64(wanted.min(done) as f64 / done.max(1) as f64);
+        let is_slow = goal < self.reached
+            && replay > self.limits.patience
+            && self.snapshot_bytes() > self.largest_copy()
+            && self.inverse_towards(goal).is_none();
+        is_slow.then_some(Risk::SlowReplay(replay))
+    }
+
+    /// The way to `goal` from at least so many generations before it, if the pattern is that old.
+    pub fn replay_to(&self, goal: Moment, generations: u128) -> Replay {
+        let is_early = |checkpoint: &&Checkpoint| {
+            checkpoint.cells.generation.0.saturating_add(generations) <= self.history.generation_at(goal).0
+        };
+        let from =
+            self.checkpoints.up_to(goal).find(is_early).cloned().unwrap_or_else(|| self.first_checkpoint());
+        Replay::new(from.cells, self.history.changes(from.moment, goal).map(|(change, _)| change))
+    }
+
+    /// Counts the cells, and moves them to another engine if that now suits them better.
+    pub(super) fn count(&mut self) -> Result<()> {
+        let Some(universe) = &mut self.universe else { return Ok(()) };
+        self.count = Count { stats: universe.stats()?, generation: universe.generation() };
+        universe.review_engine()
+    }
+
+    /// Of the changes and the checkpoints.
+    pub fn memory(&self) -> usize {
+        self.history.memory() + self.checkpoints.memory()
+    }
+
+    /// Thins the checkpoints until `memory` is at most so much. A sleeping timeline keeps its last cells.
+    pub fn thin_checkpoints(&mut self, most_bytes: usize) {
+        let spared = self.universe.is_none().then_some(self.reached);
+        self.checkpoints.thin(most_bytes.saturating_sub(self.history.memory()), spared);
+    }
+
+    /// Leaves only the history, from which the cells can still be replayed.
+    pub fn drop_checkpoints(&mut self) {
+        self.checkpoints = Checkpoints::default();
+    }
+
+    /// About what a copy of the cells takes. No pattern has more tiles than cells.
+    pub fn snapshot_bytes(&self) -> f64 {
+        let tiles = self.universe().map_or(0.0, |universe| universe.engine().most_tiles());
+        tiles.min(self.count.stats.population.0 as f64) * Pattern::BYTES_A_TILE as f64
+    }
+
+    /// Takes one now, whatever it costs.
+    pub fn checkpoint(&mut self) -> Result<()> {
+        if self.checkpoint_before(self.reached).moment != self.reached
+            && let Some(universe) = &mut self.universe
+        {
+            let cells = universe.snapshot()?;
+            self.checkpoints.add(Checkpoint { moment: self.reached, cells, effort: self.effort });
+        }
+        Ok(())
+    }
+
+    fn checkpoint_if_due(&mut self) -> Result<()> {
+        let guess = || Duration::from_secs_f64(self.snapshot_bytes().min(1e12) / BYTES_A_SECOND);
+        let gap = SHORTEST_GAP.max(WORK_A_CHECKPOINT * self.checkpoint_cost.unwrap_or_else(guess));
+        // The last count spares a large universe a new one in every slice.
+        if self.effort_since_checkpoint() < gap || self.snapshot_bytes() > self.largest_copy() {
+            return Ok(());
+        }
+        let start = Instant::now();
+        if !self.is_too_large_for_checkpoints()? {
+            self.checkpoint()?;
+            self.thin_checkpoints(self.limits.bytes);
+            self.checkpoint_cost = Some(start.elapsed());
+            log::trace!("took a checkpoint in {:?}", start.elapsed());
+        }
+        Ok(())
+    }
+
+    fn is_too_large_for_checkpoints(&mut self) -> Result<bool> {
+        let largest = self.largest_copy();
+        let universe = self.wake()?;
+        if universe.engine().most_tiles() * Pattern::BYTES_A_TILE as f64 <= largest {
+            return Ok(false);
+        }
+        self.count = Count { stats: universe.stats()?, generation: universe.generation() };
+        Ok(self.snapshot_bytes() > largest)
+    }
+
+    /// Without checkpoints, undo relies on a copy of what the change replaces.
+    fn inverse_if_needed(&mut self, change: &Change) -> Result<Option<Change>> {
+        if matches!(change, Change::Advance(_)) || !self.is_too_large_for_checkpoints()? {
+            return Ok(None);
+        }
+        let largest = self.largest_copy();
+        let universe = self.wake()?;
+        (universe.inverse_bytes(change)? <= largest).then(|| universe.inverse(change)).transpose()
+    }
+
+    fn inverse_towards(&self, goal: Moment) -> Option<&Change> {
+        let inverse = self.checkpoints.inverse_towards(self.reached.entry, goal.entry);
+        inverse.filter(|_| goal == self.history.end_of(goal.entry))
+    }
+
+    fn perform(&mut self, change: &Change, pace: Pace) -> Result<Option<u128>> {
+        let start = Instant::now();
+        let outcome = self.wake()?.apply(change, pace, &Cancel::default());
+        // Engines refuse a change whole, but a device can fail halfway through one.
+        if matches!(outcome, Err(Error::Device(_))) {
+            self.universe = None;
+        }
+        let passed = outcome?;
+        self.effort += start.elapsed();
+        self.revision += 1;
+        Ok((passed > 0 || !matches!(change, Change::Advance(_))).then_some(passed))
+    }
+
+    fn arrive_at(&mut self, checkpoint: &Checkpoint) {
+        self.revision += u64::from(self.reached != checkpoint.moment);
+        self.reached = checkpoint.moment;
+        self.effort = checkpoint.effort;
+    }
+
+    fn checkpoint_before(&self, moment: Moment) -> Checkpoint {
+        self.checkpoints.up_to(moment).next().cloned().unwrap_or_else(|| self.first_checkpoint())
+    }
+
+    fn first_checkpoint(&self) -> Checkpoint {
+        let cells: Snapshot = self.history.start().clone();
+        Checkpoint { moment: Moment::default(), cells, effort: Duration::ZERO }
+    }
+
+    fn effort_since_checkpoint(&self) -> Duration {
+        let last = self.checkpoints.up_to(self.reached).next();
+        self.effort.saturating_sub(last.map_or(Duration::ZERO, |checkpoint| checkpoint.effort))
+    }
+
+    fn largest_copy(&self) -> f64 {
+        self.limits.bytes as f64 / 4.0
+    }
+}

@@ -1,0 +1,39 @@
+//! Which actions are switched on and which are possible, for the menus and buttons of one frame.
+
+use egui::Ui;
+
+use super::action::{Action, rows};
+use super::requests::Requests;
+use super::widgets::icon_button;
+
+pub struct ActionStates {
+    on: Vec<Action>,
+    impossible: Vec<Action>,
+}
+
+impl ActionStates {
+    pub fn new(is_on: impl Fn(Action) -> bool, is_possible: impl Fn(Action) -> bool) -> Self {
+        let all = || rows().map(|row| row.action);
+        Self {
+            on: all().filter(|&action| is_on(action)).collect(),
+            impossible: all().filter(|&action| !is_possible(action)).collect(),
+        }
+    }
+
+    pub fn is_on(&self, action: Action) -> bool {
+        self.on.contains(&action)
+    }
+
+    pub fn is_possible(&self, action: Action) -> bool {
+        !self.impossible.contains(&action)
+    }
+
+    pub fn button(&self, ui: &mut Ui, icon: &str, action: Action, requests: &mut Requests) {
+        let button = ui.add_enabled_ui(self.is_possible(action), |ui| {
+            icon_button(ui, icon, action.name(), self.is_on(action))
+        });
+        if button.inner.on_hover_text(action.with_shortcut(action.name())).clicked() {
+            requests.action(action);
+        }
+    }
+}

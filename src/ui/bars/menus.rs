@@ -1,0 +1,55 @@
+//! The menus, made from the table of actions.
+
+use std::path::PathBuf;
+
+use egui::{Button, Ui};
+
+use crate::ui::action::{Action, MENUS, Row};
+use crate::ui::action_states::ActionStates;
+use crate::ui::icons;
+use crate::ui::requests::Requests;
+use crate::workspace::Command;
+
+pub fn show(ui: &mut Ui, states: &ActionStates, recent_files: &[PathBuf], requests: &mut Requests) {
+    for (title, groups) in MENUS {
+        ui.menu_button(*title, |ui| {
+            ui.set_min_width(250.0);
+            for (index, group) in groups.iter().enumerate() {
+                if index > 0 {
+                    ui.separator();
+                }
+                for row in *group {
+                    entry(ui, row, states, requests);
+                    if row.action == Action::Open {
+                        ui.add_enabled_ui(!recent_files.is_empty(), |ui| {
+                            ui.menu_button("Open recent", |ui| files(ui, recent_files, requests))
+                        });
+                    }
+                }
+            }
+        });
+    }
+}
+
+fn entry(ui: &mut Ui, row: &Row, states: &ActionStates, requests: &mut Requests) {
+    let text = if states.is_on(row.action) {
+        format!("{}  {}", row.name, icons::CHECK)
+    } else {
+        row.name.to_owned()
+    };
+    if ui
+        .add_enabled(states.is_possible(row.action), Button::new(text).shortcut_text(row.action.shortcut()))
+        .clicked()
+    {
+        requests.action(row.action);
+    }
+}
+
+fn files(ui: &mut Ui, paths: &[PathBuf], requests: &mut Requests) {
+    for path in paths {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if ui.button(name).on_hover_text(path.to_string_lossy()).clicked() {
+            requests.command(Command::Open(path.clone()));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The strip of tools, and the options of the one in use.
+
+use egui::{Button, Checkbox, ComboBox, Ui};
+
+use crate::document::View;
+use crate::life::{Mirrors, Rule, Turn};
+use crate::render::{PhotoMode, Seeding};
+use crate::ui::action::Action;
+use crate::ui::action_states::ActionStates;
+use crate::ui::canvas::{PLACINGS, Toolbox};
+use crate::ui::requests::Requests;
+use crate::ui::tool::Tool;
+use crate::ui::widgets::{named, scrolling};
+use crate::ui::{icons, numbers};
+
+pub fn strip(ui: &mut Ui, states: &ActionStates, requests: &mut Requests) {
+    ui.spacing_mut().scroll.floating_allocated_width = 0.0;
+    scrolling(ui, "tools", |ui| {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        for group in Tool::GROUPS {
+            for &(tool, icon) in group {
+                states.button(ui, icon, Action::Use(tool), requests);
+            }
+            ui.separator();
+        }
+        states.button(ui, icons::FIT, Action::Fit, requests);
+    });
+}
+
+pub fn photo_options(ui: &mut Ui, PhotoMode { split, seeding }: &mut PhotoMode) {
+    let compare = ui.add_enabled(seeding.is_none(), Button::selectable(split.is_some(), "Before and after"));
+    if compare.on_hover_text("Shows the photo as it was, left of a line that you can drag").clicked() {
+        *split = split.xor(Some(0.5));
+    }
+    let seed = ui.add(Button::selectable(seeding.is_some(), "Turn into cells"));
+    if seed.on_hover_text("Makes a universe from the photo's light and dark").clicked() {
+        *seeding = seeding.xor(Some(Seeding::default()));
+    }
+}
+
+pub fn edit_buttons(ui: &mut Ui, states: &ActionStates, requests: &mut Requests) {
+    states.button(ui, icons::UNDO, Action::Undo, requests);
+    states.button(ui, icons::REDO, Action::Redo, requests);
+    ui.separator();
+    if states.is_possible(Action::Turn(Turn::Clockwise)) {
+        states.button(ui, icons::TURN_LEFT, Action::Turn(Turn::Anticlockwise), requests);
+        states.button(ui, icons::TURN_RIGHT, Action::Turn(Turn::Clockwise), requests);
+        states.button(ui, icons::FLIP_X, Action::Turn(Turn::FlipLeftRight), requests);
+        states.button(ui, icons::FLIP_Y, Action::Turn(Turn::FlipTopBottom), requests);
+        ui.separator();
+    }
+}
+
+pub fn tool_options(ui: &mut Ui, toolbox: &mut Toolbox, view: &View, rule: Rule) {
+    if toolbox.has_ghost() {
+        for (placing, name, meaning) in PLACINGS {
+            ui.selectable_value(&mut toolbox.placing, placing, name).on_hover_text(meaning);
+        }
+    } else if matches!(toolbox.tool, Tool::Rectangle | Tool::Ellipse) {
+        ui.add(Checkbox::new(&mut toolbox.is_filled, "Filled"));
+    } else if toolbox.tool.is_freehand() {
+        let mut diameter = toolbox.diameter();
+        let label = ui.weak("Brush size");
+        if ui.add(numbers::slider(&mut diameter, 1..=64).logarithmic(true)).labelled_by(label.id).changed() {
+            toolbox.set_diameter(diameter);
+        }
+    }
+    if !matches!(toolbox.tool, Tool::Select | Tool::Pick | Tool::Pan) {
+        let highest = rule.transition.states() - 1;
+        if highest > 1 && !toolbox.has_ghost() && toolbox.tool != Tool::Eraser {
+            let state = numbers::field(&mut toolbox.state).range(1..=highest).speed(0.1).prefix("State ");
+            named(ui.add(state), "State to paint")
+                .on_hover_text("1 is live, and the higher states are dying");
+        }
+        let mut mirrors = toolbox.symmetry.mirrors;
+        let name = Mirrors::NAMED.iter().find(|(_, named)| *named == mirrors).map_or("", |(name, _)| name);
+        let list = ComboBox::from_id_salt("symmetry").width(170.0).height(300.0).selected_text(name).show_ui(
+            ui,
+            |ui| {
+                for (name, choice) in Mirrors::NAMED {
+                    ui.selectable_value(&mut mirrors, choice, name);
+                }
+            },
+        );
+        named(list.response, "Symmetry")
+            .on_hover_text("Repeats what you draw about the middle of the grid, or of the view");
+        toolbox.set_mirrors(mirrors, rule.topology.grid(), &view.camera.view);
+    }
+}

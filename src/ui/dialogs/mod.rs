@@ -1,0 +1,84 @@
+//! What is asked in front of the window, one thing at a time.
+
+mod export;
+mod prompts;
+mod question;
+
+use egui::{Context, Id, Modal, Ui};
+
+pub use export::ExportSource;
+
+use super::files::Purpose;
+use super::requests::{Request, Requests};
+use super::style;
+use crate::workspace::{Question, TabCommand};
+use export::ExportForm;
+
+pub enum Dialog {
+    Commands {
+        query: String,
+        chosen: usize,
+    },
+    GoTo(String),
+    Export(Box<ExportSource>),
+    Question(Question),
+    /// Where the desktop has no dialogs.
+    Path {
+        purpose: Purpose,
+        text: String,
+    },
+}
+
+#[derive(Default)]
+pub struct Dialogs {
+    open: Option<Dialog>,
+    /// It keeps its choices from one export to the next.
+    export_form: ExportForm,
+}
+
+impl Dialogs {
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    pub fn open(&mut self, dialog: Dialog) {
+        if let Dialog::Export(source) = &dialog {
+            self.export_form.prepare_for(source);
+        }
+        self.open = Some(dialog);
+    }
+
+    pub fn show(&mut self, context: &Context, requests: &mut Requests) {
+        if self.open.is_none() {
+            return;
+        }
+        let frame = style::card(&context.global_style().visuals).inner_margin(16);
+        let modal = Modal::new(Id::unique("dialog")).frame(frame).show(context, |ui| {
+            ui.set_width(440.0);
+            self.contents(ui, requests).is_some()
+        });
+        if modal.should_close() || modal.inner {
+            self.open = None;
+            context.memory_mut(egui::Memory::stop_text_input);
+            context.request_repaint();
+        }
+    }
+
+    /// Gives `None` until the dialog is answered.
+    fn contents(&mut self, ui: &mut Ui, requests: &mut Requests) -> Option<()> {
+        match self.open.as_mut()? {
+            Dialog::Commands { query, chosen } => requests.action(prompts::commands(ui, query, chosen)?),
+            Dialog::GoTo(text) => requests.tab_command(TabCommand::GoTo(prompts::go_to(ui, text)?)),
+            Dialog::Export(source) => requests.choose_path(self.export_form.show(ui, source)?),
+            Dialog::Question(question) => {
+                let chosen = question::ask(ui, question)?;
+                question.choices[chosen].1.take().into_iter().for_each(|command| requests.command(command));
+            }
+            Dialog::Path { purpose, text } => {
+                let path = prompts::path(ui, purpose, text)?;
+                requests.push(Request::Chose(purpose.clone(), path));
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,104 @@
+//! The dialogs that ask for one line of text: a command, a generation or a path.
+
+use std::path::PathBuf;
+
+use egui::{Button, Key, Modifiers, Response, ScrollArea, TextEdit, Ui};
+
+use crate::life::Generation;
+use crate::ui::action::{Action, rows};
+use crate::ui::files::{Purpose, Wording};
+use crate::ui::focus;
+use crate::ui::widgets::named;
+
+pub fn commands(ui: &mut Ui, query: &mut String, chosen: &mut usize) -> Option<Action> {
+    let [up, down] = [Key::ArrowUp, Key::ArrowDown]
+        .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
+    let (field, is_entered) = prompt(ui, "Commands and keys", "Search", query);
+    let words = query.to_lowercase();
+    let found: Vec<_> = rows()
+        .filter(|row| words.split_whitespace().all(|word| row.name.to_lowercase().contains(word)))
+        .collect();
+    *chosen = if field.changed() {
+        0
+    } else {
+        (*chosen + down).saturating_sub(up).min(found.len().saturating_sub(1))
+    };
+    let mut picked = found.get(*chosen).filter(|_| is_entered).map(|row| row.action);
+    ScrollArea::vertical().max_height(340.0).min_scrolled_height(340.0).auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for (index, row) in found.iter().enumerate() {
+            let keys = row.keys.iter().map(ToString::to_string).collect::<Vec<_>>().join("    ");
+            let button = ui.add(
+                Button::selectable(index == *chosen, row.name)
+                    .shortcut_text(keys)
+                    .min_size(egui::vec2(ui.available_width(), 24.0)),
+            );
+            if index == *chosen && up + down > 0 {
+                button.scroll_to_me(None);
+            }
+            picked = picked.or(button.clicked().then_some(row.action));
+        }
+        focus::keep_in_view(ui);
+        if found.is_empty() {
+            ui.weak("No command has that name.");
+        }
+    });
+    ui.weak(
+        "Left drag paints, right drag erases, middle drag pans, Shift+drag selects, and the wheel zooms.",
+    );
+    picked
+}
+
+pub fn go_to(ui: &mut Ui, text: &mut String) -> Option<Generation> {
+    let (_, is_entered) = prompt(ui, "Go to generation", "1,000 or 10^12", text);
+    let generation = Generation::parse_count(text).ok().map(Generation);
+    if generation.is_none() && !text.is_empty() {
+        ui.colored_label(
+            ui.visuals().error_fg_color,
+            "Type a whole number up to 10^38, such as 1000, 2^20 or 1e12.",
+        );
+    }
+    let is_confirmed = confirm(ui, "Go", generation.is_some(), is_entered);
+    generation.filter(|_| is_confirmed)
+}
+
+pub fn path(ui: &mut Ui, purpose: &Purpose, text: &mut String) -> Option<PathBuf> {
+    let Wording { title, hint, button } = purpose.wording();
+    let (_, is_entered) = prompt(ui, title, hint, text);
+    let in_home = text.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    let path = in_home.unwrap_or_else(|| PathBuf::from(&text));
+    if let Some(folder) = std::env::current_dir().ok().filter(|_| path.is_relative()) {
+        ui.weak(format!("In {}", folder.display()));
+    }
+    let replaces = purpose.extension().is_some() && path.is_file();
+    if replaces {
+        ui.colored_label(ui.visuals().warn_fg_color, "That file exists, and will be replaced.");
+    }
+    confirm(ui, if replaces { "Replace" } else { button }, !text.is_empty(), is_entered).then_some(path)
+}
+
+/// A heading, and a field that holds the focus. Returns whether Enter was pressed.
+fn prompt(ui: &mut Ui, title: &str, hint: &str, text: &mut String) -> (Response, bool) {
+    let is_entered = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+    ui.heading(title);
+    let field = named(
+        ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY).margin(6)),
+        title,
+    );
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
+    (field, is_entered)
+}
+
+/// The buttons under a prompt. Returns whether it was confirmed.
+fn confirm(ui: &mut Ui, verb: &str, is_possible: bool, is_entered: bool) -> bool {
+    let row = ui.horizontal(|ui| {
+        let is_clicked = ui.add_enabled(is_possible, Button::new(verb)).clicked();
+        if ui.button("Cancel").clicked() {
+            ui.close();
+        }
+        is_clicked
+    });
+    is_possible && (row.inner || is_entered)
+}

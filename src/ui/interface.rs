@@ -1,0 +1,343 @@
+//! Lays out the panels, and hands each action and event to the one that it concerns.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{CentralPanel, Frame, Panel, Ui};
+
+use super::action::Action;
+use super::action_states::ActionStates;
+use super::bars::{self, Machine, StatusBar, TabStrip, Transport};
+use super::canvas::{Canvas, Pane};
+use super::dialogs::{Dialog, Dialogs, ExportSource};
+use super::files::Purpose;
+use super::keys::Keyboard;
+use super::notices::Notices;
+use super::panels::SidePanel;
+use super::requests::{Request, Requests, WindowRequest};
+use super::{commands, focus, style};
+use crate::document::Photo;
+use crate::life::Rule;
+use crate::picture::Image;
+use crate::workspace::{
+    Command, Event, Framing, Notice, Settings, SettingsChange, Shown, Status, TabCommand,
+};
+
+pub struct Interface {
+    status: Status,
+    settings: Settings,
+    keyboard: Keyboard,
+    canvas: Canvas,
+    tab_strip: TabStrip,
+    transport: Transport,
+    side: SidePanel,
+    status_bar: StatusBar,
+    dialogs: Dialogs,
+    notices: Notices,
+    has_panels: bool,
+    copied_text: Option<String>,
+    requests: Requests,
+    for_window: Vec<WindowRequest>,
+}
+
+impl Interface {
+    pub fn new(status: Status, settings: Settings, machine: Machine) -> Self {
+        Self {
+            canvas: Canvas::new(&status),
+            requests: Requests::new(status.active_id()),
+            status,
+            settings,
+            keyboard: Keyboard::default(),
+            tab_strip: TabStrip::default(),
+            transport: Transport::default(),
+            side: SidePanel::default(),
+            status_bar: StatusBar { machine, frames_a_second: 0.0 },
+            dialogs: Dialogs::default(),
+            notices: Notices::default(),
+            has_panels: true,
+            copied_text: None,
+            for_window: Vec::new(),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        style::choose_theme(ui, self.settings.is_light);
+        ui.ctx().accesskit_node_builder(egui::accesskit_root_id(), |window| window.set_label(self.title()));
+        if let Some(text) = self.copied_text.take() {
+            ui.ctx().copy_text(text);
+        }
+        self.take_input(ui);
+        if self.has_panels {
+            self.show_panels(ui);
+        }
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
+            let is_busy = self.dialogs.is_open() || ui.ctx().any_popup_open();
+            let teaches = !self.settings.has_painted && self.has_panels;
+            self.canvas.show(ui, &self.status, is_busy, teaches, &mut self.requests);
+            self.notices.show(ui.ctx(), ui.max_rect());
+        });
+        self.dialogs.show(ui.ctx(), &mut self.requests);
+        if self.keyboard.is_tabbing {
+            focus::draw_ring(ui);
+        }
+        if self.grant_requests() {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    /// For the title bar.
+    pub fn title(&self) -> String {
+        let tab = &self.status.active().tab;
+        if tab.title.is_none() && !tab.is_dirty {
+            return "lifelens".to_owned();
+        }
+        format!("{} - lifelens", tab.label().replace('\0', ""))
+    }
+
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    pub fn status_bar(&mut self) -> &mut StatusBar {
+        &mut self.status_bar
+    }
+
+    /// The views come first, so that a tab which is duplicated or closed has its latest.
+    pub fn take_requests(&mut self) -> Vec<WindowRequest> {
+        self.grant_requests();
+        let later = std::mem::take(&mut self.for_window);
+        self.canvas.send_changes(&mut self.requests);
+        self.grant_requests();
+        self.for_window.drain(..).chain(later).collect()
+    }
+
+    /// For each pane, what it should show, and its top-left corner in the window, in pixels.
+    pub fn framings(&self) -> Vec<(Framing, [u32; 2])> {
+        let framings = self.canvas.framings(self.has_panels && self.side.shows_look(&self.status));
+        framings.into_iter().zip(self.canvas.panes().iter().map(Pane::corner)).collect()
+    }
+
+    pub fn set_status(&mut self, status: Status) {
+        // A tab that is leaving the screen takes its last changes along.
+        self.canvas.send_changes(&mut self.requests);
+        self.canvas.set_status(&status);
+        self.side.note(&status);
+        self.requests.set_tab(status.active_id());
+        self.status = status;
+    }
+
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.settings = settings;
+    }
+
+    pub fn set_shown(&mut self, shown: Shown) {
+        self.canvas.set_shown(shown);
+    }
+
+    pub fn hear(&mut self, event: Event) {
+        if let Event::UsedFile(path) = &event {
+            self.requests.setting(SettingsChange::UsedFile(path.clone()));
+        }
+        match event {
+            Event::Notice(notice) => self.notices.add(notice),
+            Event::Question(question) => self.dialogs.open(Dialog::Question(question)),
+            Event::NeedsPath(save) => self.requests.choose_path(Purpose::Save(save)),
+            Event::Copied(text) => self.copied_text = Some(text),
+            Event::Previews(previews) => self.side.set_previews(previews),
+            event => self.canvas.hear(event),
+        }
+    }
+
+    pub fn ask_for_path(&mut self, purpose: Purpose) {
+        self.dialogs.open(Dialog::Path { purpose, text: String::new() });
+    }
+
+    pub fn chose(&mut self, purpose: Purpose, mut path: PathBuf) {
+        if let Some(extension) = purpose.extension().filter(|_| path.extension().is_none()) {
+            path.set_extension(extension);
+            // The dialog did not ask about replacing this name, so we must.
+            if path.exists() {
+                return self
+                    .dialogs
+                    .open(Dialog::Path { purpose, text: path.to_string_lossy().into_owned() });
+            }
+        }
+        match purpose.command(path.clone()) {
+            Some(command) => self.requests.command(command),
+            None if path.is_dir() => {
+                self.requests.setting(SettingsChange::AddFolder(std::path::absolute(&path).unwrap_or(path)))
+            }
+            None => self.notices.add(Notice::Error(format!("{} is not a folder", path.display()))),
+        }
+    }
+
+    pub fn paste_text(&mut self, text: String, as_new_tab: bool) {
+        if as_new_tab || self.status.cells().is_none() {
+            self.requests.command(Command::OpenText(text));
+        } else {
+            self.requests.tab_command(TabCommand::Paste(text));
+        }
+    }
+
+    pub fn paste_photo(&mut self, pasted: &egui::ColorImage) {
+        match Image::check_size(pasted.resolution().map(|side| u32::try_from(side).unwrap_or(u32::MAX))) {
+            Ok(size) => {
+                let pixels = pasted.pixels().iter().map(|pixel| pixel.to_srgba_unmultiplied()).collect();
+                self.requests.command(Command::OpenPhoto(Photo(Arc::new(Image { size, pixels }))));
+            }
+            Err(refusal) => self.notices.add(Notice::Error(refusal)),
+        }
+    }
+
+    #[cfg(test)]
+    pub(super) fn canvas(&mut self) -> &mut Canvas {
+        &mut self.canvas
+    }
+
+    fn take_input(&mut self, ui: &Ui) {
+        for action in self.keyboard.take_actions(ui.ctx(), self.dialogs.is_open()) {
+            self.perform(action);
+        }
+        for text in self.keyboard.take_pasted() {
+            self.paste_text(text, false);
+        }
+        let image = |event: &egui::Event| {
+            if let egui::Event::PasteImage(image) = event { Some(image.clone()) } else { None }
+        };
+        if let Some(image) =
+            ui.input(|input| input.events.iter().find_map(image)).filter(|_| !self.dialogs.is_open())
+        {
+            self.paste_photo(&image);
+        }
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui) {
+        let states = ActionStates::new(
+            |action| self.is_on(action),
+            |action| commands::is_possible(action, &self.status) && !self.canvas.lacks_selection_for(action),
+        );
+        let Self { status, settings, canvas, requests, .. } = self;
+        Panel::top("top").frame(style::bar(ui.visuals())).show(ui, |ui| {
+            bars::top::show(ui, status, &states, canvas, &settings.recent_files, requests);
+        });
+        Panel::bottom("status").frame(style::status_bar(ui.visuals())).show(ui, |ui| {
+            self.status_bar.show(
+                ui,
+                status,
+                canvas.active().view.camera.view.zoom,
+                canvas.hovered(),
+                requests,
+            );
+        });
+        Panel::right("side").frame(style::side(ui.visuals())).resizable(false).exact_size(316.0).show(
+            ui,
+            |ui| {
+                let has_forecasts = canvas.has_forecasts();
+                self.side.show(
+                    ui,
+                    status,
+                    canvas.view_mut(),
+                    &settings.library_folders,
+                    has_forecasts,
+                    requests,
+                );
+            },
+        );
+        // The tools stay for a photo, so that the tabs do not move from under the pointer.
+        Panel::left("tools").frame(style::tool_strip(ui.visuals())).resizable(false).exact_size(44.0).show(
+            ui,
+            |ui| {
+                bars::tools::strip(ui, &states, requests);
+            },
+        );
+        Panel::top("tabs")
+            .frame(style::tab_strip(ui.visuals()))
+            .show(ui, |ui| self.tab_strip.show(ui, status, &states, requests));
+        if let Some(cells) =
+            status.cells().or_else(|| status.panes.iter().find_map(|pane| pane.cells.as_ref()))
+        {
+            Panel::bottom("transport").frame(style::bar(ui.visuals())).show(ui, |ui| {
+                ui.add_enabled_ui(status.cells().is_some(), |ui| {
+                    self.transport.show(ui, cells, &mut canvas.view_mut().speed, &states, requests)
+                });
+            });
+        }
+    }
+
+    /// Returns whether any of them changed the interface.
+    fn grant_requests(&mut self) -> bool {
+        let mut has_changed = false;
+        while let Some(request) = self.requests.pop() {
+            has_changed |= !matches!(request, Request::Window(WindowRequest::Command(_)));
+            match request {
+                Request::Action(action) => self.perform(action),
+                Request::Notice(notice) => self.notices.add(notice),
+                Request::Stamp(clip, rule) => {
+                    let on_this_grid = Rule::new(rule.transition, self.status.active().rule().topology);
+                    self.canvas.set_stamp(clip, on_this_grid.unwrap_or(rule));
+                }
+                Request::Chose(purpose, path) => self.chose(purpose, path),
+                Request::Window(request) => {
+                    if let WindowRequest::Setting(change) = &request {
+                        self.settings.apply(change.clone());
+                    }
+                    self.for_window.push(request);
+                }
+            }
+        }
+        has_changed
+    }
+
+    fn is_on(&self, action: Action) -> bool {
+        match action {
+            Action::SideBySide => self.status.panes.len() > 1,
+            Action::LinkCameras => self.status.links.camera,
+            Action::LinkClocks => self.status.links.clock,
+            Action::Panels => self.has_panels,
+            Action::LightPanels => self.settings.is_light,
+            _ => self.canvas.is_on(action),
+        }
+    }
+
+    fn perform(&mut self, action: Action) {
+        let pane = self.status.active();
+        let is_working =
+            pane.is_identifying || pane.cells.as_ref().is_some_and(|cells| cells.progress.is_some());
+        match action {
+            _ if pane.cells.is_none() && action.needs_cells() => {}
+            // A photo's file is never written over; what the look makes of it is exported.
+            Action::Save | Action::SaveAs if pane.photo.is_some() => self.perform(Action::Export),
+            _ if let Some(command) = commands::command_for(action, &self.status) => {
+                self.requests.command(command)
+            }
+            Action::Open => self.requests.choose_path(Purpose::Open),
+            Action::OpenClipboard => self.requests.window(WindowRequest::Clipboard { as_new_tab: true }),
+            Action::Paste => self.requests.window(WindowRequest::Clipboard { as_new_tab: false }),
+            Action::Export => {
+                let shown = self.canvas.active();
+                self.dialogs.open(Dialog::Export(Box::new(ExportSource {
+                    tab: pane.tab.id,
+                    look: shown.view.filtered_look(),
+                    view: shown.view.camera.view,
+                    seconds: shown.seconds(),
+                    photo_size: pane.photo.as_ref().map(|photo| photo.0.size),
+                })));
+            }
+            Action::Escape if is_working => self.requests.tab_command(TabCommand::Pause),
+            Action::Escape => {
+                self.notices.dismiss_all();
+                self.has_panels |= !self.canvas.let_go();
+            }
+            Action::GoTo => self.dialogs.open(Dialog::GoTo(String::new())),
+            Action::Commands => self.dialogs.open(Dialog::Commands { query: String::new(), chosen: 0 }),
+            Action::Panels => self.has_panels ^= true,
+            Action::LightPanels => self.requests.setting(SettingsChange::Light(!self.settings.is_light)),
+            Action::FullScreen => self.requests.window(WindowRequest::ToggleFullScreen),
+            _ => {
+                self.has_panels |=
+                    self.side.perform(action, &self.status, &self.canvas.active().view, &mut self.requests);
+                self.canvas.perform(action, &self.status, &mut self.requests);
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! What panels ask for. They change nothing but their own state and the view.
+
+use std::collections::VecDeque;
+
+use super::action::Action;
+use super::files::Purpose;
+use crate::document::{DocumentId, Operation};
+use crate::life::{Clip, Rule};
+use crate::render::Look;
+use crate::workspace::{Command, Notice, SettingsChange, TabCommand};
+
+pub enum Request {
+    Action(Action),
+    Notice(Notice),
+    /// Takes up these cells as the stamp, and offers the rule that they were made for.
+    Stamp(Clip, Rule),
+    Chose(Purpose, std::path::PathBuf),
+    Window(WindowRequest),
+}
+
+/// What the interface cannot do by itself.
+#[derive(Clone, Debug, PartialEq)]
+pub enum WindowRequest {
+    Command(Command),
+    /// Answered by `Interface::chose`, or `Interface::ask_for_path` where the desktop has no dialogs.
+    ChoosePath(Purpose),
+    /// Answered by `Interface::paste_text` or `Interface::paste_photo`.
+    Clipboard {
+        as_new_tab: bool,
+    },
+    ToggleFullScreen,
+    Setting(SettingsChange),
+    /// The next launch starts with this look.
+    RememberLook(Box<Look>),
+}
+
+pub struct Requests {
+    /// The active one.
+    tab: DocumentId,
+    queue: VecDeque<Request>,
+}
+
+impl Requests {
+    pub fn new(tab: DocumentId) -> Self {
+        Self { tab, queue: VecDeque::new() }
+    }
+
+    pub fn set_tab(&mut self, tab: DocumentId) {
+        self.tab = tab;
+    }
+
+    pub fn pop(&mut self) -> Option<Request> {
+        self.queue.pop_front()
+    }
+
+    pub fn push(&mut self, request: Request) {
+        self.queue.push_back(request);
+    }
+
+    pub fn action(&mut self, action: Action) {
+        self.push(Request::Action(action));
+    }
+
+    pub fn notice(&mut self, notice: Notice) {
+        self.push(Request::Notice(notice));
+    }
+
+    pub fn window(&mut self, request: WindowRequest) {
+        self.push(Request::Window(request));
+    }
+
+    pub fn choose_path(&mut self, purpose: Purpose) {
+        self.window(WindowRequest::ChoosePath(purpose));
+    }
+
+    pub fn setting(&mut self, change: SettingsChange) {
+        self.window(WindowRequest::Setting(change));
+    }
+
+    pub fn command(&mut self, command: Command) {
+        self.window(WindowRequest::Command(command));
+    }
+
+    /// For the active tab.
+    pub fn tab_command(&mut self, command: TabCommand) {
+        self.command(Command::Tab(self.tab, command));
+    }
+
+    pub fn edit(&mut self, operation: Operation) {
+        self.tab_command(TabCommand::Edit(operation));
+    }
+}

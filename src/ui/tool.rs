@@ -1,0 +1,41 @@
+//! What the left button does.
+
+use super::icons;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Pencil,
+    Brush,
+    Spray,
+    Eraser,
+    Line,
+    Rectangle,
+    Ellipse,
+    Stamp,
+    Pick,
+    Select,
+    Pan,
+}
+
+impl Tool {
+    pub const GROUPS: [&[(Self, &str)]; 3] = [
+        &[
+            (Self::Pencil, icons::PENCIL),
+            (Self::Brush, icons::BRUSH),
+            (Self::Spray, icons::SPRAY),
+            (Self::Eraser, icons::ERASER),
+        ],
+        &[
+            (Self::Line, icons::LINE),
+            (Self::Rectangle, icons::RECTANGLE),
+            (Self::Ellipse, icons::ELLIPSE),
+            (Self::Stamp, icons::STAMP),
+        ],
+        &[(Self::Pick, icons::PICK), (Self::Select, icons::SELECT), (Self::Pan, icons::HAND)],
+    ];
+
+    pub fn is_freehand(self) -> bool {
+        matches!(self, Self::Pencil | Self::Brush | Self::Spray | Self::Eraser)
+    }
+}

@@ -1,0 +1,170 @@
+//! When the tabs are copied to disk.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::recovery::Recovery;
+use super::slot::Slot;
+use crate::task::{POLL, Task};
+use crate::workspace::event::Event;
+use crate::workspace::session::Session;
+use crate::workspace::tabs::Tabs;
+
+/// An edit is written at once, unless the last write began less than this long ago.
+const SHORTEST_GAP: Duration = Duration::from_millis(500);
+/// The gap for a run or a change of view, and before a write that failed is tried again.
+const LONGEST_GAP: Duration = Duration::from_secs(5);
+/// Between those two, the gap is this many times what the last write took.
+const WAIT_A_WRITE: u32 = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Urgency {
+    /// What changed could be had again without the autosave.
+    Later,
+    Soon,
+}
+
+/// All that a write touches. It happens on another thread.
+struct Destination {
+    folder: PathBuf,
+    slot: Option<Slot>,
+    /// Slots whose tabs are now ours. They go once those are safe in our own.
+    adopted: Vec<Recovery>,
+}
+
+impl Destination {
+    fn write(&mut self, session: &Session) -> Result<()> {
+        let slot = self.slot.take().filter(|slot| !slot.is_gone());
+        if session.tabs.is_empty() && session.closed.is_empty() {
+            slot.into_iter().for_each(Slot::remove);
+        } else {
+            self.slot.insert(slot.map_or_else(|| Slot::create(&self.folder), Ok)?).write(session)?;
+        }
+        self.adopted.drain(..).for_each(Recovery::remove);
+        Ok(())
+    }
+}
+
+pub struct Autosaver {
+    /// `None` where there is no place for autosaves, and after the last one.
+    destination: Option<Arc<Mutex<Destination>>>,
+    /// It gives how long it took.
+    writing: Option<Task<Duration>>,
+    pending: Option<Urgency>,
+    last_start: Option<Instant>,
+    cost: Duration,
+    is_failing: bool,
+}
+
+impl Autosaver {
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        let destination = folder
+            .map(|folder| Arc::new(Mutex::new(Destination { folder, slot: None, adopted: Vec::new() })));
+        Self {
+            destination,
+            writing: None,
+            pending: None,
+            last_start: None,
+            cost: Duration::ZERO,
+            is_failing: false,
+        }
+    }
+
+    /// Returns the session of another window's slot, which the caller must open before the next tick.
+    pub fn adopt(&mut self, mut recovery: Recovery) -> Session {
+        // A write that is under way knows nothing of these tabs, so it must not remove their slot.
+        self.wait();
+        let session = recovery.take_session();
+        if let Some(destination) = &self.destination {
+            destination.lock().unwrap_or_else(PoisonError::into_inner).adopted.push(recovery);
+        }
+        self.note_change(Urgency::Soon);
+        session
+    }
+
+    pub fn note_change(&mut self, urgency: Urgency) {
+        self.pending = self.pending.max(Some(urgency));
+    }
+
+    /// Starts a write if one is due, and says when to be called again.
+    pub fn tick(&mut self, tabs: &Tabs, now: Instant, events: &mut Vec<Event>) -> Option<Instant> {
+        if let Some(writing) = &mut self.writing {
+            let Some(outcome) = writing.poll() else { return Some(now + POLL) };
+            self.writing = None;
+            events.extend(self.note_outcome(outcome));
+        }
+        let destination = self.destination.clone()?;
+        let gap = match self.pending? {
+            Urgency::Soon if !self.is_failing => (WAIT_A_WRITE * self.cost).clamp(SHORTEST_GAP, LONGEST_GAP),
+            _ => LONGEST_GAP,
+        };
+        if let Some(due) = self.last_start.map(|start| start + gap).filter(|&due| now < due) {
+            return Some(due);
+        }
+        self.pending = None;
+        self.last_start = Some(now);
+        let session = tabs.session(None);
+        match Task::spawn("autosave", move |_| write(&destination, &session)) {
+            Ok(writing) => self.writing = Some(writing),
+            Err(error) => events.extend(self.note_outcome(Err(error))),
+        }
+        Some(now + POLL)
+    }
+
+    /// Writes at once whatever is pending, and nothing after that.
+    pub fn flush(&mut self, tabs: &Tabs) {
+        self.wait();
+        if self.pending.is_some() {
+            self.finish(tabs.session(None));
+        }
+    }
+
+    /// Writes this session, and nothing after it.
+    pub fn finish(&mut self, session: Session) {
+        self.wait();
+        if let Some(Err(error)) = self.destination.take().map(|destination| write(&destination, &session)) {
+            log::warn!("the tabs will not be remembered: {error:#}");
+        }
+    }
+
+    fn wait(&mut self) {
+        if let Some(mut writing) = self.writing.take()
+            && writing.wait().is_err()
+        {
+            self.note_change(Urgency::Soon);
+        }
+    }
+
+    /// The user hears when writes begin to fail, and when they work again.
+    fn note_outcome(&mut self, outcome: Result<Duration>) -> Option<Event> {
+        let was_failing = std::mem::replace(&mut self.is_failing, outcome.is_err());
+        match outcome {
+            Ok(cost) => {
+                self.cost = cost;
+                was_failing.then(|| Event::done("Autosaving works again"))
+            }
+            Err(error) => {
+                self.note_change(Urgency::Soon);
+                (!was_failing).then(|| {
+                    Event::warning(format!("autosaving has failed, and will keep trying: {error:#}"))
+                })
+            }
+        }
+    }
+}
+
+/// So that a slot's lock goes with its window.
+impl Drop for Autosaver {
+    fn drop(&mut self) {
+        self.wait();
+    }
+}
+
+fn write(destination: &Mutex<Destination>, session: &Session) -> Result<Duration> {
+    let start = Instant::now();
+    destination.lock().unwrap_or_else(PoisonError::into_inner).write(session)?;
+    Ok(start.elapsed())
+}

@@ -1,0 +1,119 @@
+//! Reads the slots that other windows have left.
+
+use std::fs::{self, File};
+use std::io::Read as _;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::manifest::{Manifest, VERSION};
+use super::slot::{LOCK_NAME, remove_files};
+use crate::document::{Content, Document, DocumentCopy, FileLink};
+use crate::workspace::event::Event;
+use crate::workspace::session::Session;
+
+/// What every version's manifest has, and all that version 1's has.
+#[derive(Default, Deserialize)]
+struct Note {
+    version: u32,
+    file: Option<PathBuf>,
+}
+
+/// A slot that no window writes. It stays locked, so that no second window restores it too.
+pub struct Recovery {
+    manifest: PathBuf,
+    lock: File,
+    session: Session,
+}
+
+impl Recovery {
+    /// Oldest first. Those of later releases are left alone, and damaged ones are set aside with a warning.
+    pub fn find_all(autosaves: &Path, events: &mut Vec<Event>) -> Vec<Self> {
+        let paths =
+            fs::read_dir(autosaves).into_iter().flatten().filter_map(|entry| Some(entry.ok()?.path()));
+        let mut manifests: Vec<PathBuf> =
+            paths.filter(|path| path.extension().is_some_and(|extension| extension == "json")).collect();
+        manifests.sort_by_cached_key(|path| fs::metadata(path).and_then(|metadata| metadata.modified()).ok());
+        manifests.into_iter().filter_map(|manifest| Self::open(manifest, events)).collect()
+    }
+
+    /// The labels of the tabs whose edits are in no file.
+    pub fn unsaved(&self) -> Vec<String> {
+        let documents = self.session.tabs.iter().cloned().map(Document::of_copy);
+        documents.filter(Document::is_dirty).map(|document| document.label()).collect()
+    }
+
+    pub(super) fn take_session(&mut self) -> Session {
+        std::mem::take(&mut self.session)
+    }
+
+    pub fn remove(self) {
+        remove_files(&self.manifest, self.lock);
+    }
+
+    fn open(manifest: PathBuf, events: &mut Vec<Event>) -> Option<Self> {
+        // Version 1 locks the manifest itself, and has one pattern file beside it.
+        let pattern = Some(manifest.with_extension("pattern")).filter(|pattern| pattern.exists());
+        let folder = manifest.with_extension("");
+        let mut lock = match pattern {
+            Some(_) => File::options().read(true).write(true).open(&manifest).ok()?,
+            None => File::options().append(true).create(true).open(folder.join(LOCK_NAME)).ok()?,
+        };
+        lock.try_lock().ok()?;
+        let mut text = Vec::new();
+        match pattern {
+            Some(_) => lock.read_to_end(&mut text).ok()?,
+            None => File::open(&manifest).ok()?.read_to_end(&mut text).ok()?,
+        };
+        let note: Note = serde_json::from_slice(&text).unwrap_or_default();
+        if note.version > VERSION {
+            return None;
+        }
+        let loaded = match pattern {
+            Some(pattern) => load_version_1(&pattern, note.file).map(|session| (session, Vec::new())),
+            None => serde_json::from_slice(&text)
+                .map(|manifest: Manifest| manifest.load(&folder))
+                .map_err(Into::into),
+        };
+        let (session, errors) = loaded.unwrap_or_else(|error| (Session::default(), vec![error]));
+        if let Some(error) = errors.first() {
+            let aside = set_aside(&manifest);
+            let place = aside.as_deref().unwrap_or(&manifest).display();
+            events.push(Event::warning(format!(
+                "an autosave could not be read in full ({}). It is kept as {place}",
+                error.root_cause()
+            )));
+            // With no copy of it, the slot itself must stay.
+            aside.ok()?;
+        }
+        Some(Self { manifest, lock, session })
+    }
+}
+
+fn load_version_1(pattern: &Path, file: Option<PathBuf>) -> Result<Session> {
+    let mut copy: DocumentCopy = Document::open(pattern, None)?.document.copy();
+    if let Content::Cells(history) = &mut copy.content {
+        history.mark_unsaved();
+    }
+    // What that file held is not known, so a save does not go to it unasked.
+    copy.file =
+        copy.file.zip(file).map(|(link, path)| FileLink { path, rewritable: None, stamp: None, ..link });
+    Ok(Session { tabs: vec![copy], ..Session::default() })
+}
+
+/// Copies all files of a slot into a folder where no launch looks, and returns that.
+fn set_aside(manifest: &Path) -> std::io::Result<PathBuf> {
+    let aside = manifest.with_extension("unread");
+    fs::create_dir_all(&aside)?;
+    let blobs = fs::read_dir(manifest.with_extension(""))
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| Some(entry.ok()?.path()));
+    for path in blobs.chain([manifest.to_owned(), manifest.with_extension("pattern")]) {
+        if let Some(name) = path.file_name().filter(|&name| name != LOCK_NAME && path.is_file()) {
+            fs::copy(&path, aside.join(name))?;
+        }
+    }
+    Ok(aside)
+}

@@ -1,0 +1,142 @@
+//! What can be asked of a workspace.
+
+use std::path::PathBuf;
+
+use super::Links;
+use crate::document::{DocumentId, Operation, Photo, View};
+use crate::engine::Kind;
+use crate::export::Export;
+use crate::formats::PatternFile;
+use crate::life::{Generation, Rect, Soup};
+use crate::render::{Look, Seeding};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Tab(DocumentId, TabCommand),
+
+    /// An empty tab under the rule of the active one.
+    New,
+    /// It takes the place of an active tab that holds nothing of the user's, so that trying soups leaves one tab.
+    NewSoup {
+        soup: Soup,
+        runs: bool,
+    },
+    /// A pattern, a photo, a look or a palette.
+    Open(PathBuf),
+    OpenText(String),
+    OpenPattern(Box<PatternFile>),
+    OpenPhoto(Photo),
+    /// A new tab with the shape of this tab's photo in it.
+    Seed(DocumentId, Seeding),
+    Duplicate(DocumentId),
+    Reload(DocumentId),
+    Save(Save),
+    Close {
+        tab: DocumentId,
+        discards: bool,
+    },
+    Reopen,
+
+    Activate(DocumentId),
+    MoveTab(DocumentId, usize),
+    /// Shows this tab beside the active one.
+    ShowBeside(DocumentId),
+    ToggleSplit,
+    SetLinks(Links),
+
+    /// Answered by `Event::FileChanged` if another program has written the active tab's file.
+    CheckFile,
+    Identify(DocumentId, Option<Rect>),
+    Export(DocumentId, Box<Export>),
+    CancelExport,
+    OpenLook(PathBuf),
+    SaveLook(PathBuf, Box<Look>),
+    OpenPalette(PathBuf),
+
+    /// These two settle what a crash left.
+    RestoreAutosaves,
+    DeleteAutosaves,
+    /// Answered by `Event::MayQuit`, after whatever questions it takes.
+    Quit(Quit),
+}
+
+impl Command {
+    /// Whether it may open, close or show a tab, or ask a question, any of which changes what the next key means.
+    pub fn may_change_tabs(&self) -> bool {
+        !matches!(self, Self::Tab(..) | Self::CheckFile)
+    }
+}
+
+/// What concerns only one document.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TabCommand {
+    RunOrPause,
+    /// Also stops on the way to another generation, and stops an identification.
+    Pause,
+    Step,
+    Undo,
+    Redo,
+    StepBack,
+    Reset,
+    GoTo(Generation),
+    Edit(Operation),
+    /// Keeps the cells on one engine, or with `None` on whichever is fastest.
+    Pin(Option<Kind>),
+    SetView(Box<View>),
+    /// Answered by `Event::Copied`.
+    Copy(Rect),
+    Cut(Rect),
+    /// Answered by `Event::Picked`.
+    Pick(Rect),
+    /// Reads clipboard text. Answered by `Event::Pasted`.
+    Paste(String),
+    /// The same command again, now that the user has accepted its risk.
+    Anyway(Box<TabCommand>),
+}
+
+/// A save, with the answers that the user has given so far.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Save {
+    pub tab: DocumentId,
+    /// `None` is the tab's own file, or one that is still to be chosen.
+    pub path: Option<PathBuf>,
+    pub needs_new_name: bool,
+    /// `None` is the one on screen.
+    pub generation: Option<Generation>,
+    /// A later generation may replace the one in the tab's file.
+    pub replaces_start: bool,
+    /// It may replace what another program wrote.
+    pub replaces_changes: bool,
+    /// What waits for the save to succeed.
+    pub then: Option<Box<Command>>,
+}
+
+impl Save {
+    pub fn of(tab: DocumentId) -> Self {
+        Self {
+            tab,
+            path: None,
+            needs_new_name: false,
+            generation: None,
+            replaces_start: false,
+            replaces_changes: false,
+            then: None,
+        }
+    }
+
+    pub fn under_new_name(self) -> Self {
+        Self { path: None, needs_new_name: true, ..self }
+    }
+
+    pub fn to(self, path: PathBuf) -> Self {
+        Self { path: Some(path), ..self }
+    }
+}
+
+/// The exit, with the answers that the user has given so far.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Quit {
+    /// The tabs whose edits may go, each with the revision that the user gave up.
+    pub discarded: Vec<(DocumentId, u64)>,
+    pub stops_export: bool,
+}

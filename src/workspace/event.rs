@@ -1,0 +1,62 @@
+//! What a workspace answers.
+
+use std::path::PathBuf;
+
+use super::{Command, Save};
+use crate::document::{DocumentId, Pasted};
+use crate::life::{Clip, Rect};
+use crate::picture::Palette;
+use crate::render::{Look, Previews};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Notice(Notice),
+    Question(Question),
+    /// The save goes on if it is sent again with a path.
+    NeedsPath(Save),
+    /// A file was opened or saved.
+    UsedFile(PathBuf),
+    /// Another program has written the file of a tab that has no edits.
+    FileChanged(DocumentId),
+    MayQuit,
+    /// The OpenCL device failed, and is no longer used.
+    LeftDevice,
+    /// The selected cells were turned or moved, and are now here.
+    Selected(DocumentId, Rect),
+    Copied(String),
+    Picked(Clip),
+    Pasted(Box<Pasted>),
+    Look(Box<Look>),
+    Palette(Palette),
+    Previews(Previews),
+}
+
+impl Event {
+    pub fn done(text: impl Into<String>) -> Self {
+        Self::Notice(Notice::Done(text.into()))
+    }
+
+    pub fn warning(text: impl Into<String>) -> Self {
+        Self::Notice(Notice::Warning(text.into()))
+    }
+
+    pub fn error(error: &anyhow::Error) -> Self {
+        Self::Notice(Notice::Error(format!("{error:#}")))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    Done(String),
+    Warning(String),
+    Error(String),
+}
+
+/// Each answer is a whole command, so nothing waits for a question, and one that is dismissed leaves no trace.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub heading: &'static str,
+    pub story: String,
+    /// The first is what Enter chooses, so it never loses anything. `None` does nothing.
+    pub choices: Vec<(&'static str, Option<Command>)>,
+}

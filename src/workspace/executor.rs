@@ -1,0 +1,368 @@
+//! The workspace itself. It hands each command to the part that owns the matter, and is the one place that
+//! recovers from a fault.
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::autosave::{Autosaver, Recovery, Urgency};
+use super::budget::Budget;
+use super::clock_link::ClockLink;
+use super::jobs::Jobs;
+use super::opener::Opener;
+use super::tabs::Tabs;
+use super::{Command, Event, Links, Opening, Status, TabCommand, dispatch, leaving, questions, saving};
+use crate::cl::Compute;
+use crate::document::{Document, DocumentCopy, DocumentId};
+use crate::engine::{self, Backend, Kind, is_device_fault};
+use crate::media;
+use crate::sim::{HistoryLimits, Risk};
+use crate::task::POLL;
+
+pub struct Workspace {
+    tabs: Tabs,
+    budget: Budget,
+    clock_link: Option<ClockLink>,
+    jobs: Jobs,
+    autosaver: Autosaver,
+    /// What a crash left, until the user decides about it.
+    offered: Vec<Recovery>,
+    /// The tabs on screen when the budget was last shared.
+    shown: Vec<DocumentId>,
+    events: Vec<Event>,
+}
+
+impl Workspace {
+    /// Makes no universe yet, so it is quick.
+    pub fn new(backend: Backend, opening: Opening) -> Result<Self> {
+        Self::with_budget(Budget::new(backend, HistoryLimits::default()), opening)
+    }
+
+    pub(super) fn with_budget(budget: Budget, opening: Opening) -> Result<Self> {
+        let mut events = Vec::new();
+        let found = opening
+            .autosaves
+            .as_deref()
+            .map(|folder| Recovery::find_all(folder, &mut events))
+            .unwrap_or_default();
+        let (offered, certain): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|found| !found.unsaved().is_empty());
+        let mut autosaver = Autosaver::new(opening.autosaves.clone());
+        let earlier = certain.into_iter().map(|recovery| autosaver.adopt(recovery)).collect();
+        let mut tabs = opening.into_tabs(earlier, &mut events)?;
+        tabs.all_mut().iter_mut().for_each(|document| budget.equip(document));
+        if !offered.is_empty() {
+            let labels: Vec<String> = offered.iter().flat_map(Recovery::unsaved).collect();
+            events.push(Event::Question(questions::restore(&labels)));
+        }
+        let jobs = Jobs::default();
+        let mut workspace =
+            Self { tabs, budget, clock_link: None, jobs, autosaver, offered, shown: Vec::new(), events };
+        workspace.settle();
+        workspace.autosaver.note_change(Urgency::Soon);
+        Ok(workspace)
+    }
+
+    /// Makes the active tab's universe. This fails if it cannot run as the command line said.
+    pub fn start(&mut self) -> Result<()> {
+        let Some(timeline) = self.tabs.get_mut(self.tabs.active_id())?.timeline_mut() else { return Ok(()) };
+        match timeline.wake().map(drop).map_err(anyhow::Error::from) {
+            Err(error) if self.budget.backend().pinned != Some(Kind::OpenCl) && self.recover(&error) => {
+                self.start()
+            }
+            outcome => outcome,
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        Status::of(&self.tabs, &self.jobs, self.backend().compute.is_some())
+    }
+
+    pub fn backend(&self) -> &Backend {
+        self.budget.backend()
+    }
+
+    /// Only a tab that is on screen, for drawing.
+    pub fn shown_mut(&mut self, id: DocumentId) -> Option<&mut Document> {
+        self.tabs.get_mut(id).ok().filter(|_| self.shown.contains(&id))
+    }
+
+    pub fn shown(&self) -> impl Iterator<Item = &Document> {
+        self.shown.iter().filter_map(|&id| self.tabs.get(id).ok())
+    }
+
+    #[cfg(test)]
+    pub fn documents(&mut self) -> &mut [Document] {
+        self.tabs.all_mut()
+    }
+
+    pub fn take_events(&mut self) -> Vec<Event> {
+        let warnings = self.backend().compute.as_ref().map(Compute::take_warnings);
+        self.events.extend(warnings.into_iter().flatten().map(Event::warning));
+        std::mem::take(&mut self.events)
+    }
+
+    /// A command that fails changes nothing, and leaves an error or a question among the events.
+    pub fn execute(&mut self, command: Command) {
+        let is_view = matches!(command, Command::Tab(_, TabCommand::SetView(_)));
+        self.autosaver.note_change(if is_view { Urgency::Later } else { Urgency::Soon });
+        while let Err(error) = self.try_execute(command.clone()) {
+            if let (Command::Tab(tab, command), Some(&risk)) = (&command, error.downcast_ref::<Risk>()) {
+                self.events.push(Event::Question(questions::risk(*tab, command.clone(), risk)));
+                break;
+            }
+            if !self.recover(&error) {
+                self.events.push(Event::error(&error));
+                break;
+            }
+        }
+        self.settle();
+    }
+
+    /// Does a slice of the work of each tab on screen, and says when there will be more.
+    pub fn tick(&mut self, now: Instant) -> Option<Instant> {
+        let before: Vec<_> = self.shown().map(Document::version).collect();
+        let mut next = Vec::new();
+        match &self.clock_link {
+            Some(link) => {
+                let outcome = link.tick(&mut self.tabs);
+                next.push(outcome.unwrap_or_else(|error| self.stop_after(&error, self.tabs.shown())));
+            }
+            None => {
+                for id in self.tabs.shown() {
+                    let Some(simulation) = self.tabs.get_mut(id).and_then(Document::simulation_mut).ok()
+                    else {
+                        continue;
+                    };
+                    next.push(simulation.tick().unwrap_or_else(|error| self.stop_after(&error, vec![id])));
+                }
+            }
+        }
+        self.keep_replaced_drawings();
+        if !self.shown().map(Document::version).eq(before) {
+            self.autosaver.note_change(Urgency::Later);
+        }
+        next.push(self.jobs.poll(&self.tabs, &mut self.events).then_some(now + POLL));
+        next.push(self.autosaver.tick(&self.tabs, now, &mut self.events));
+        next.into_iter().flatten().min()
+    }
+
+    /// Counts the cells on screen, and finds room on the device for those that want it.
+    pub fn count(&mut self) {
+        for id in self.tabs.shown() {
+            let Some(simulation) = self.tabs.get_mut(id).and_then(Document::simulation_mut).ok() else {
+                continue;
+            };
+            let outcome = simulation.count();
+            let lacks_room =
+                simulation.timeline().universe().is_some_and(|universe| universe.has_outgrown_device());
+            if let Err(error) = outcome {
+                self.stop_after(&error, vec![id]);
+            } else if lacks_room && self.budget.evict_hidden(&mut self.tabs) {
+                let timeline = self.tabs.get_mut(id).ok().and_then(Document::timeline_mut);
+                timeline
+                    .and_then(|timeline| timeline.universe_mut())
+                    .into_iter()
+                    .for_each(|universe| universe.retry_device());
+            }
+        }
+    }
+
+    /// For a failure outside any command, such as in drawing.
+    pub fn report(&mut self, error: &anyhow::Error) {
+        if !self.recover(error) {
+            self.events.push(Event::error(error));
+        }
+    }
+
+    /// Writes at once what is not autosaved yet, for a window that goes without having been asked to quit.
+    pub fn flush(&mut self) {
+        self.autosaver.flush(&self.tabs);
+    }
+
+    fn try_execute(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::Tab(id, command) => self.perform(id, command)?,
+            Command::New => self.opener().open_empty()?,
+            Command::NewSoup { soup, runs } => self.opener().open_soup(soup, runs)?,
+            Command::Open(path) => self.opener().open_file(&path)?,
+            Command::OpenText(text) => self.opener().open_text(&text)?,
+            Command::OpenPattern(pattern) => self.opener().open(Document::of_pattern(*pattern).into())?,
+            Command::OpenPhoto(photo) => {
+                self.opener().open(Document::of_photo(photo, Some("Pasted picture".to_owned())).into())?
+            }
+            Command::Seed(id, seeding) => self.opener().seed(id, seeding)?,
+            Command::Duplicate(id) => self.opener().duplicate(id)?,
+            Command::Reload(id) => self.opener().reload(id)?,
+            Command::Reopen => self.opener().reopen()?,
+            Command::Save(save) => {
+                let then = save.then.clone();
+                if saving::save(self.tabs.get_mut(save.tab)?, save, &mut self.events)?
+                    && let Some(then) = then
+                {
+                    self.execute(*then);
+                }
+            }
+            Command::Close { tab, discards } => {
+                leaving::close(&mut self.tabs, &self.budget, tab, discards, &mut self.events)?
+            }
+
+            Command::Activate(id) => {
+                self.tabs.activate(id)?;
+                self.check_file();
+            }
+            Command::MoveTab(id, index) => self.tabs.move_to(id, index)?,
+            Command::ShowBeside(id) => self.tabs.show_beside(id)?,
+            Command::ToggleSplit if self.tabs.beside().is_some() => self.tabs.show_one(),
+            Command::ToggleSplit => {
+                if self.tabs.hidden().is_empty() {
+                    let active = self.tabs.active_id();
+                    self.opener().duplicate(active)?;
+                }
+                self.tabs.show_beside(self.tabs.hidden()[0])?;
+            }
+            Command::SetLinks(links) => self.tabs.set_links(links),
+
+            Command::CheckFile => self.check_file(),
+            Command::Identify(id, area) => self.jobs.start_search(self.tabs.get_mut(id)?, area)?,
+            Command::Export(id, export) => {
+                self.jobs.start_export(*export, self.tabs.get(id)?, self.budget.backend())?
+            }
+            Command::CancelExport => self.jobs.cancel_export(),
+            Command::OpenLook(path) => self.opener().open_look(&path)?,
+            Command::SaveLook(path, look) => {
+                media::save_look(&look, &path)?;
+                self.events.push(Event::done(format!("Saved {}", path.display())));
+            }
+            Command::OpenPalette(path) => self.opener().open_palette(&path)?,
+
+            Command::RestoreAutosaves => self.restore_offered()?,
+            Command::DeleteAutosaves => self.offered.drain(..).for_each(Recovery::remove),
+            Command::Quit(quit) => {
+                let is_exporting = self.jobs.export_progress().is_some();
+                if let Some(session) = leaving::quit(&mut self.tabs, quit, is_exporting, &mut self.events)? {
+                    self.autosaver.finish(session);
+                    self.events.push(Event::MayQuit);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, id: DocumentId, command: TabCommand) -> Result<()> {
+        let document = match self.tabs.get_mut(id) {
+            // The window may still be moving the camera of a tab that has just gone.
+            Err(_) if matches!(command, TabCommand::SetView(_)) => return Ok(()),
+            document => document?,
+        };
+        let for_link = matches!(command, TabCommand::Pause | TabCommand::Reset).then(|| command.clone());
+        if command == TabCommand::Pause {
+            self.jobs.stop_search();
+        }
+        dispatch::perform(document, command, &mut self.events)?;
+        match self.clock_link.as_mut().zip(for_link) {
+            Some((link, command)) => link.hear(&command, &mut self.tabs),
+            None => Ok(()),
+        }
+    }
+
+    fn opener(&mut self) -> Opener<'_> {
+        Opener::new(&mut self.tabs, &self.budget, &mut self.events)
+    }
+
+    fn check_file(&mut self) {
+        if self.tabs.active().has_newer_file() {
+            self.events.push(Event::FileChanged(self.tabs.active_id()));
+        }
+    }
+
+    fn restore_offered(&mut self) -> Result<()> {
+        let known: Vec<DocumentId> = self.tabs.all().iter().map(Document::id).collect();
+        for recovery in std::mem::take(&mut self.offered) {
+            self.tabs.restore(self.autosaver.adopt(recovery))?;
+        }
+        let mut first_unsaved = None;
+        for document in self.tabs.all_mut().iter_mut().filter(|document| !known.contains(&document.id())) {
+            self.budget.equip(document);
+            first_unsaved = first_unsaved.or(document.is_dirty().then_some(document.id()));
+        }
+        first_unsaved.filter(|_| !self.tabs.active().is_dirty()).map_or(Ok(()), |id| self.tabs.activate(id))
+    }
+
+    /// Brings everything in line with which tabs are now on screen.
+    fn settle(&mut self) {
+        self.keep_replaced_drawings();
+        while let Some((id, error)) =
+            self.tabs.shown().into_iter().find_map(|id| Some((id, self.opener().read(id).err()?)))
+        {
+            self.events.push(Event::error(&error));
+            if leaving::close(&mut self.tabs, &self.budget, id, true, &mut self.events).is_err() {
+                break;
+            }
+        }
+        let shown = self.tabs.shown();
+        let active = self.tabs.active_id();
+        for document in self.tabs.all_mut() {
+            let id = document.id();
+            let Ok(simulation) = document.simulation_mut() else { continue };
+            if id != active {
+                simulation.end_stroke();
+            }
+            if shown.contains(&id) && !self.shown.contains(&id) {
+                simulation.resume();
+            }
+        }
+        if std::mem::replace(&mut self.shown, shown) != self.shown {
+            self.budget.share(&mut self.tabs);
+        }
+        self.clock_link = ClockLink::renew(self.clock_link.take(), &mut self.tabs);
+    }
+
+    /// A change in the past replaces what came after it. If that held drawings, it becomes a closed tab.
+    fn keep_replaced_drawings(&mut self) {
+        let replaced: Vec<DocumentCopy> =
+            self.tabs.all_mut().iter_mut().flat_map(Document::take_replaced).collect();
+        for copy in replaced {
+            self.tabs.keep(copy);
+            self.autosaver.note_change(Urgency::Soon);
+            self.events
+                .push(Event::done("That replaced later edits. File > Reopen closed tab brings them back."));
+        }
+    }
+
+    /// Returns whether what failed is worth trying again.
+    fn recover(&mut self, error: &anyhow::Error) -> bool {
+        let lacks_room =
+            error.chain().filter_map(|cause| cause.downcast_ref()).any(engine::Error::is_lack_of_room);
+        if lacks_room && self.budget.evict_hidden(&mut self.tabs) {
+            return true;
+        }
+        if !is_device_fault(error) || !self.budget.leave_device(&mut self.tabs) {
+            return false;
+        }
+        self.events.push(Event::LeftDevice);
+        self.events.push(Event::warning(format!(
+            "the OpenCL device failed ({}), so lifelens goes on without it. Cells that were on it are replayed.",
+            error.root_cause()
+        )));
+        true
+    }
+
+    /// After a slice that failed. Returns when to try again, if at all.
+    fn stop_after(&mut self, error: &anyhow::Error, tabs: Vec<DocumentId>) -> Option<Instant> {
+        if self.recover(error) {
+            return Some(Instant::now());
+        }
+        for id in tabs {
+            self.tabs
+                .get_mut(id)
+                .and_then(Document::simulation_mut)
+                .into_iter()
+                .for_each(|simulation| simulation.give_up());
+        }
+        self.tabs.set_links(Links { clock: false, ..self.tabs.links() });
+        self.clock_link = None;
+        self.events.push(Event::error(&anyhow::anyhow!("the run has stopped: {error:#}")));
+        None
+    }
+}

@@ -1,0 +1,50 @@
+//! What passes between the window and the worker thread.
+
+use super::{Command, Event, Status};
+use crate::analysis::Forecast;
+use crate::document::DocumentId;
+use crate::frame::Frame;
+use crate::picture::Viewport;
+use crate::render::{Look, PhotoMode};
+
+/// A pane is named by its place, from the left.
+pub const MOST_PANES: usize = 2;
+
+/// What the window wants to see in a pane.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Framing {
+    pub tab: DocumentId,
+    pub view: Viewport,
+    pub look: Look,
+    pub photo_mode: PhotoMode,
+    pub forecasts: bool,
+    /// Whether the look panel is showing this tab.
+    pub previews: bool,
+}
+
+/// What a frame holds.
+pub struct Shown {
+    pub tab: DocumentId,
+    pub view: Viewport,
+    /// The time at which a moving warp was drawn.
+    pub seconds: f64,
+    pub forecasts: Vec<Forecast>,
+}
+
+pub enum Request {
+    Command(Box<Command>),
+    /// `None` for a pane that is no longer on screen.
+    Framing(usize, Option<Box<Framing>>),
+    Lend(usize, Frame),
+}
+
+pub enum Reply {
+    /// A pane's lent frame: drawn, or with `None` if it did not suit or drawing failed.
+    Frame(usize, Frame, Option<Shown>),
+    Status(Box<Status>),
+    /// The statuses before this reply take so many commands into account.
+    Handled(u64),
+    Event(Event),
+    /// The workspace could not start, and the thread has ended.
+    Failed(anyhow::Error),
+}

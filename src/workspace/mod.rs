@@ -1,0 +1,37 @@
+//! The open documents, and all that they share: the worker thread, the memory budget, autosave and tasks.
+//!
+//! Commands go into a `Workspace`, and a status and events come out. A `Worker` runs one on a thread of its own.
+
+mod autosave;
+mod budget;
+mod clock_link;
+mod command;
+mod dispatch;
+mod event;
+mod executor;
+mod jobs;
+mod leaving;
+mod messages;
+mod opener;
+mod opening;
+mod pane;
+mod questions;
+mod saving;
+mod session;
+mod settings;
+mod status;
+mod tabs;
+#[cfg(test)]
+pub mod tests;
+mod worker;
+mod worker_loop;
+
+pub use command::{Command, Quit, Save, TabCommand};
+pub use event::{Event, Notice, Question};
+pub use executor::Workspace;
+pub use messages::{Framing, MOST_PANES, Reply, Shown};
+pub use opening::Opening;
+pub use session::Links;
+pub use settings::{Settings, SettingsChange, SettingsStore};
+pub use status::{PaneStatus, Status, TabStatus};
+pub use worker::Worker;

@@ -1,0 +1,137 @@
+//! Every way by which something becomes a tab. What fails to open leaves the tabs as they were.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+
+use super::Event;
+use super::budget::Budget;
+use super::tabs::Tabs;
+use crate::document::{Content, Document, DocumentId, Opened};
+use crate::life::Soup;
+use crate::render::Seeding;
+use crate::{formats, media};
+
+pub struct Opener<'a> {
+    tabs: &'a mut Tabs,
+    budget: &'a Budget,
+    events: &'a mut Vec<Event>,
+}
+
+impl<'a> Opener<'a> {
+    pub fn new(tabs: &'a mut Tabs, budget: &'a Budget, events: &'a mut Vec<Event>) -> Self {
+        Self { tabs, budget, events }
+    }
+
+    pub fn open(&mut self, Opened { document, warnings }: Opened) -> Result<()> {
+        let document = self.admitted(document)?;
+        self.events.extend(document.file().map(|file| Event::UsedFile(file.path.clone())));
+        self.events.extend(warnings.into_iter().map(Event::warning));
+        self.tabs.open(document);
+        Ok(())
+    }
+
+    pub fn open_file(&mut self, path: &Path) -> Result<()> {
+        if let Some(document) = self.tabs.find_file(path) {
+            let id = document.id();
+            if document.has_newer_file() {
+                self.reload(id)?;
+            }
+            self.events.push(Event::UsedFile(std::path::absolute(path)?));
+            return self.tabs.activate(self.tabs.find_file(path).map_or(id, Document::id));
+        }
+        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            _ if media::holds_photo(path) => self.open(Document::open(path, None)?),
+            "toml" => self.open_look(path),
+            "gpl" | "hex" | "pal" | "act" => self.open_palette(path),
+            _ => self.open(Document::open(path, None)?),
+        }
+    }
+
+    pub fn open_soup(&mut self, soup: Soup, runs: bool) -> Result<()> {
+        let active = self.tabs.active();
+        let is_spare = active.file().is_none() && !active.has_drawing() && active.photo().is_none();
+        let runs = runs || active.simulation().is_some_and(|simulation| simulation.is_running());
+        let mut document = self.admitted(Document::of_soup(active.rule(), Some(soup))?)?;
+        if runs {
+            document.simulation_mut()?.run();
+        }
+        if is_spare {
+            return self.tabs.replace(self.tabs.active_id(), document);
+        }
+        self.tabs.open(document);
+        Ok(())
+    }
+
+    pub fn duplicate(&mut self, id: DocumentId) -> Result<()> {
+        self.read(id)?;
+        let mut copy = self.tabs.get_mut(id)?.duplicate()?;
+        self.budget.admit(&mut copy, self.tabs)?;
+        self.tabs.insert_after(id, copy)
+    }
+
+    pub fn reload(&mut self, id: DocumentId) -> Result<()> {
+        let Opened { mut document, warnings } = self.tabs.get(id)?.reopen()?;
+        self.budget.admit(&mut document, self.tabs)?;
+        self.events.extend(warnings.into_iter().map(Event::warning));
+        self.tabs.replace(id, document)
+    }
+
+    /// Reads a restored tab's file, if that is still to be done.
+    pub fn read(&mut self, id: DocumentId) -> Result<()> {
+        let document = self.tabs.get_mut(id)?;
+        if matches!(document.content(), Content::Unread) {
+            self.events.extend(document.read()?.into_iter().map(Event::warning));
+            self.budget.equip(document);
+        }
+        Ok(())
+    }
+
+    pub fn open_empty(&mut self) -> Result<()> {
+        let empty = self.admitted(Document::of_soup(self.tabs.last_rule(), None)?)?;
+        let last = self.tabs.all().last().map_or(self.tabs.active_id(), Document::id);
+        self.tabs.insert_after(last, empty)
+    }
+
+    pub fn open_text(&mut self, text: &str) -> Result<()> {
+        let reading = formats::read(text.as_bytes(), None).context("the clipboard holds no pattern")?;
+        self.open(Opened { document: Document::of_pattern(reading.pattern), warnings: reading.warnings })
+    }
+
+    pub fn seed(&mut self, id: DocumentId, seeding: Seeding) -> Result<()> {
+        let photo = self.tabs.get(id)?.photo().context("this tab holds no photo")?;
+        self.open(Document::of_snapshot(photo.seed(seeding, self.tabs.last_rule())?).into())?;
+        self.events.push(Event::done("Press Enter to run, or Space to step"));
+        Ok(())
+    }
+
+    pub fn reopen(&mut self) -> Result<()> {
+        let mut document = self.tabs.take_closed().context("no tab has been closed")?;
+        if let Some(twin) = document.file().and_then(|file| self.tabs.find_file(&file.path)) {
+            return self.tabs.activate(twin.id());
+        }
+        self.budget.equip(&mut document);
+        self.tabs.open(document);
+        Ok(())
+    }
+
+    /// A look and a palette belong to the active tab, and make none of their own.
+    pub fn open_look(&mut self, path: &Path) -> Result<()> {
+        self.events.push(Event::Look(Box::new(media::load_look(path)?)));
+        Ok(())
+    }
+
+    pub fn open_palette(&mut self, path: &Path) -> Result<()> {
+        let (palette, warning) = media::load_palette(path)?;
+        self.events.push(Event::Palette(palette));
+        self.events.extend(warning.map(Event::warning));
+        Ok(())
+    }
+
+    /// With its universe, and with the look and the speed of the active tab.
+    fn admitted(&mut self, mut document: Document) -> Result<Document> {
+        document.set_view(document.view().clone().styled_like(self.tabs.active().view()));
+        self.budget.admit(&mut document, self.tabs)?;
+        Ok(document)
+    }
+}

@@ -1,0 +1,56 @@
+//! What a workspace starts with.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Event;
+use super::session::Session;
+use super::tabs::Tabs;
+use crate::document::{Content, Document, View};
+use crate::render::Look;
+
+pub struct Opening {
+    /// It is shown only if there is nothing else.
+    pub placeholder: Document,
+    /// What the user named. These come after the tabs of last time.
+    pub documents: Vec<Document>,
+    /// The look that the user named, for the tab that ends up active.
+    pub look: Option<Look>,
+    pub autosaves: Option<PathBuf>,
+}
+
+impl Opening {
+    /// The tabs of earlier sessions, and then the named ones. What is named again takes its old tab's place.
+    pub(super) fn into_tabs(self, earlier: Vec<Session>, events: &mut Vec<Event>) -> Result<Tabs> {
+        let Self { placeholder, documents, look, .. } = self;
+        let mut tabs = Tabs::new(placeholder);
+        earlier.into_iter().try_for_each(|session| tabs.restore(session))?;
+        let first = documents.first().map(Document::id);
+        for document in documents {
+            events.extend(document.file().map(|file| Event::UsedFile(file.path.clone())));
+            let earlier = match document.file() {
+                Some(file) => {
+                    tabs.find_file(&file.path).filter(|twin| matches!(twin.content(), Content::Unread))
+                }
+                None => Some(tabs.active()).filter(|active| is_soup(&document) && is_soup(active)),
+            };
+            match earlier.map(Document::id) {
+                Some(earlier) => tabs.replace(earlier, document)?,
+                None => tabs.open(document),
+            }
+        }
+        tabs.activate(first.unwrap_or(tabs.active_id()))?;
+        if let Some(look) = look {
+            let view = View { look, has_filters: true, ..tabs.active().view().clone() };
+            tabs.get_mut(tabs.active_id())?.set_view(view);
+        }
+        Ok(tabs)
+    }
+}
+
+fn is_soup(document: &Document) -> bool {
+    document.file().is_none()
+        && !document.has_drawing()
+        && document.simulation().is_some_and(|simulation| simulation.history().start().soup.is_some())
+}

@@ -1,0 +1,252 @@
+//! What is remembered between launches, in the platform's folders.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use etcetera::BaseStrategy as _;
+use serde::{Deserialize, Serialize};
+
+use crate::formats;
+use crate::media;
+use crate::render::Look;
+
+const VERSION: u32 = 1;
+const MOST_RECENT: usize = 10;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// Newest first.
+    pub recent_files: Vec<PathBuf>,
+    pub library_folders: Vec<PathBuf>,
+    /// In points, when not maximised.
+    pub window_size: Option<[u32; 2]>,
+    pub is_maximised: bool,
+    pub is_light: bool,
+    /// The hint on how to paint is no longer needed.
+    pub has_painted: bool,
+}
+
+/// A window stores its changes and not its whole settings, so that it keeps those of other windows.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SettingsChange {
+    UsedFile(PathBuf),
+    AddFolder(PathBuf),
+    RemoveFolder(PathBuf),
+    /// The size is `None` while it is maximised.
+    Window {
+        size: Option<[u32; 2]>,
+    },
+    Light(bool),
+    Painted,
+}
+
+impl Settings {
+    pub fn apply(&mut self, change: SettingsChange) {
+        match change {
+            SettingsChange::UsedFile(path) => {
+                self.recent_files.retain(|known| *known != path);
+                self.recent_files.insert(0, path);
+                self.recent_files.truncate(MOST_RECENT);
+            }
+            SettingsChange::AddFolder(path) if self.library_folders.contains(&path) => {}
+            SettingsChange::AddFolder(path) => self.library_folders.push(path),
+            SettingsChange::RemoveFolder(path) => self.library_folders.retain(|known| *known != path),
+            SettingsChange::Window { size } => {
+                self.is_maximised = size.is_none();
+                self.window_size = size.or(self.window_size);
+            }
+            SettingsChange::Light(is_light) => self.is_light = is_light,
+            SettingsChange::Painted => self.has_painted = true,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned {
+    version: u32,
+    #[serde(flatten)]
+    settings: Settings,
+}
+
+/// The settings and the last look on disk.
+#[derive(Default)]
+pub struct SettingsStore {
+    /// `None` where there is no such folder, or saving would replace a file that could not be read.
+    folder: Option<PathBuf>,
+    autosaves: Option<PathBuf>,
+    /// What the user should be told.
+    warnings: Vec<String>,
+    is_failing: bool,
+}
+
+impl SettingsStore {
+    pub fn usual() -> Self {
+        let Ok(folders) = etcetera::choose_base_strategy() else { return Self::default() };
+        Self {
+            folder: Some(folders.config_dir().join("lifelens")),
+            autosaves: Some(folders.data_dir().join("lifelens").join("autosave")),
+            ..Self::default()
+        }
+    }
+
+    pub fn autosaves(&self) -> Option<PathBuf> {
+        self.autosaves.clone()
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    pub fn settings(&mut self) -> Settings {
+        self.load("settings.json", |path| {
+            let Versioned { version, settings } = serde_json::from_slice(&fs::read(path)?)?;
+            ensure!(version <= VERSION, "it is from a later release");
+            Ok(settings)
+        })
+    }
+
+    /// With what other windows have changed. `None` if the file could not take this window's changes.
+    pub fn reread(&mut self) -> Option<Settings> {
+        (self.folder.is_some() && !self.is_failing).then(|| self.settings())
+    }
+
+    pub fn look(&mut self) -> Look {
+        self.load("look.toml", media::load_look)
+    }
+
+    /// Makes a change to what the file holds now, while no other window can.
+    pub fn change(&mut self, change: SettingsChange) {
+        let mut lock = None;
+        self.save("settings.lock", |path| Ok(lock.insert(File::create(path)?).lock()?));
+        if lock.is_none() {
+            return;
+        }
+        let mut settings = self.settings();
+        let before = settings.clone();
+        settings.apply(change);
+        // JSON holds only Unicode.
+        for paths in [&mut settings.recent_files, &mut settings.library_folders] {
+            paths.retain(|path| path.to_str().is_some());
+        }
+        if settings != before {
+            let versioned = Versioned { version: VERSION, settings };
+            self.save("settings.json", |path| {
+                formats::save_atomically(path, |out| Ok(serde_json::to_writer_pretty(out, &versioned)?))
+            });
+        }
+    }
+
+    pub fn save_look(&mut self, look: &Look) {
+        self.save("look.toml", |path| media::save_look(look, path));
+    }
+
+    /// A file that cannot be used is set aside, so that the next save does not replace it.
+    fn load<T: Default>(&mut self, name: &str, load: impl FnOnce(&Path) -> Result<T>) -> T {
+        let Some(path) = self.folder.as_ref().map(|folder| folder.join(name)).filter(|path| path.exists())
+        else {
+            return T::default();
+        };
+        load(&path).unwrap_or_else(|error| {
+            let aside = (1..)
+                .map(|number| path.with_added_extension(format!("unread-{number}")))
+                .find(|aside| !aside.exists())
+                .unwrap_or_default();
+            let fate = match fs::rename(&path, &aside) {
+                Ok(()) => format!("It is kept as {}", aside.display()),
+                Err(_) => {
+                    self.folder = None;
+                    "Settings will not be saved".to_owned()
+                }
+            };
+            self.warnings.push(format!("{name} could not be read ({}). {fate}", error.root_cause()));
+            T::default()
+        })
+    }
+
+    fn save(&mut self, name: &str, save: impl FnOnce(&Path) -> Result<()>) {
+        let Some(folder) = &self.folder else { return };
+        let made = fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()));
+        if let Err(error) = made.and_then(|()| save(&folder.join(name)))
+            && !std::mem::replace(&mut self.is_failing, true)
+        {
+            self.warnings.push(format!("settings could not be saved: {error:#}"));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn store_in(folder: &Path) -> SettingsStore {
+        SettingsStore { folder: Some(folder.to_owned()), ..SettingsStore::default() }
+    }
+
+    #[test]
+    fn version_1_opens_whole_and_survives_a_save() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::copy("tests/fixtures/settings-1.json", folder.path().join("settings.json")).unwrap();
+        let wanted = Settings {
+            recent_files: vec!["/patterns/gun.rle".into(), "/patterns/ship.mc".into()],
+            library_folders: vec!["/patterns".into()],
+            window_size: Some([1000, 700]),
+            is_maximised: true,
+            is_light: true,
+            has_painted: true,
+        };
+        assert_eq!(store_in(folder.path()).settings(), wanted);
+        let mut store = store_in(folder.path());
+        let look = Look::built_in().last().unwrap().1;
+        store.change(SettingsChange::Light(false));
+        store.save_look(&look);
+        assert_eq!(
+            (store.settings(), store.look(), store.warnings),
+            (Settings { is_light: false, ..wanted }, look, vec![])
+        );
+    }
+
+    #[test]
+    fn two_windows_keep_each_other_s_changes() {
+        let folder = tempfile::tempdir().unwrap();
+        std::thread::scope(|scope| {
+            for (name, own) in
+                [("a", SettingsChange::Light(true)), ("b", SettingsChange::AddFolder("/b".into()))]
+            {
+                let mut store = store_in(folder.path());
+                scope.spawn(move || {
+                    store.change(own);
+                    (0..5).for_each(|number| {
+                        store.change(SettingsChange::UsedFile(format!("/{name}{number}").into()))
+                    });
+                });
+            }
+        });
+        let settings = store_in(folder.path()).settings();
+        assert_eq!(
+            (settings.recent_files.len(), settings.is_light, settings.library_folders),
+            (10, true, vec!["/b".into()])
+        );
+    }
+
+    #[test]
+    fn damaged_and_later_files_are_set_aside_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text, aside) in [
+            ("settings.json", "{\"vers", "settings.json.unread-1"),
+            ("settings.json", "{\"version\": 99}", "settings.json.unread-2"),
+            ("look.toml", "version = 1\n[theme", "look.toml.unread-1"),
+        ] {
+            fs::write(folder.path().join(name), text).unwrap();
+            let mut store = store_in(folder.path());
+            assert_eq!((store.settings(), store.look()), Default::default());
+            assert!(
+                matches!(&store.warnings[..], [warning] if warning.contains(aside)),
+                "{:?}",
+                store.warnings
+            );
+            assert_eq!(fs::read_to_string(folder.path().join(aside)).unwrap(), text);
+        }
+    }
+}

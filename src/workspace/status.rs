@@ -1,0 +1,126 @@
+//! What the window is told about the tabs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Links;
+use super::jobs::Jobs;
+use super::tabs::Tabs;
+use crate::analysis::Identity;
+use crate::document::{CellStatus, Document, DocumentId, Photo, View};
+use crate::life::Rule;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Status {
+    pub tabs: Vec<TabStatus>,
+    /// The one or two tabs on screen, from the left.
+    pub panes: Vec<PaneStatus>,
+    /// A place in `panes`.
+    pub active: usize,
+    pub links: Links,
+    pub can_reopen: bool,
+    pub has_device: bool,
+    /// The share that is done of an export under way.
+    pub export: Option<f32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TabStatus {
+    pub id: DocumentId,
+    pub title: Option<String>,
+    pub file: Option<PathBuf>,
+    pub is_dirty: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PaneStatus {
+    pub tab: TabStatus,
+    pub view: View,
+    pub cells: Option<CellStatus>,
+    pub photo: Option<Photo>,
+    pub comments: Arc<Vec<String>>,
+    pub is_identifying: bool,
+    pub identity: Option<Identity>,
+}
+
+impl Status {
+    pub(super) fn of(tabs: &Tabs, jobs: &Jobs, has_device: bool) -> Self {
+        let shown = tabs.shown();
+        let active = shown.iter().position(|&id| id == tabs.active_id()).unwrap_or_default();
+        let documents = shown.iter().filter_map(|&id| tabs.get(id).ok());
+        let mut panes: Vec<PaneStatus> = documents.map(|document| PaneStatus::of(document, jobs)).collect();
+        // A leader that waits for its follower has not arrived yet.
+        if tabs.links().clock
+            && let Some(lag) = panes[1 - active].cells.as_ref().map(|follower| follower.progress)
+            && let Some(leader) = panes[active].cells.as_mut().filter(|leader| !leader.is_moving())
+        {
+            leader.progress = lag;
+        }
+        Self {
+            tabs: tabs.all().iter().map(TabStatus::of).collect(),
+            panes,
+            active,
+            links: tabs.links(),
+            can_reopen: tabs.can_reopen(),
+            has_device,
+            export: jobs.export_progress(),
+        }
+    }
+
+    pub fn active(&self) -> &PaneStatus {
+        &self.panes[self.active]
+    }
+
+    /// Of the active tab.
+    pub fn cells(&self) -> Option<&CellStatus> {
+        self.active().cells.as_ref()
+    }
+
+    pub fn active_id(&self) -> DocumentId {
+        self.active().tab.id
+    }
+
+    /// The active tab's place in `tabs`.
+    pub fn active_index(&self) -> usize {
+        self.tabs.iter().position(|tab| tab.id == self.active_id()).unwrap_or_default()
+    }
+}
+
+impl TabStatus {
+    fn of(document: &Document) -> Self {
+        Self {
+            id: document.id(),
+            title: document.title(),
+            file: document.file().map(|file| file.path.clone()),
+            is_dirty: document.is_dirty(),
+        }
+    }
+
+    /// With a star for unsaved edits.
+    pub fn label(&self) -> String {
+        format!(
+            "{}{}",
+            if self.is_dirty { "*" } else { "" },
+            self.title.as_deref().unwrap_or(Document::UNTITLED)
+        )
+    }
+}
+
+impl PaneStatus {
+    fn of(document: &Document, jobs: &Jobs) -> Self {
+        Self {
+            tab: TabStatus::of(document),
+            view: document.view().clone(),
+            cells: document.simulation().map(CellStatus::of),
+            photo: document.photo().cloned(),
+            comments: document.comments().clone(),
+            is_identifying: jobs.is_identifying(document),
+            identity: jobs.identity(document),
+        }
+    }
+
+    /// A photo has the usual one.
+    pub fn rule(&self) -> Rule {
+        self.cells.as_ref().map(|cells| cells.rule).unwrap_or_default()
+    }
+}

@@ -1,0 +1,317 @@
+//! Which documents are open, in what order, which are on screen, and which were closed.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+
+use super::session::{Links, Session};
+use crate::document::{Content, Document, DocumentCopy, DocumentId};
+use crate::life::Rule;
+
+const MOST_CLOSED: usize = 20;
+/// After a proper exit, a closed tab that is larger than this is not worth reading at every launch.
+const LARGEST_KEPT: usize = 8 << 20;
+
+struct Closed {
+    copy: DocumentCopy,
+    /// It holds a drawing that nobody has given up, so it is autosaved and is the last to be forgotten.
+    is_precious: bool,
+}
+
+/// There is always at least one tab.
+pub struct Tabs {
+    open: Vec<Document>,
+    /// Every open tab, from the active one to the one that has been hidden longest.
+    recent: Vec<DocumentId>,
+    /// Left and right. One of the two is the active tab.
+    split: Option<[DocumentId; 2]>,
+    links: Links,
+    /// Oldest first.
+    closed: Vec<Closed>,
+    /// The only tab is there just because there must be one.
+    is_placeholder: bool,
+}
+
+impl Tabs {
+    pub fn new(placeholder: Document) -> Self {
+        Self {
+            recent: vec![placeholder.id()],
+            open: vec![placeholder],
+            split: None,
+            links: Links::default(),
+            closed: Vec::new(),
+            is_placeholder: true,
+        }
+    }
+
+    pub fn all(&self) -> &[Document] {
+        &self.open
+    }
+
+    pub fn all_mut(&mut self) -> &mut [Document] {
+        &mut self.open
+    }
+
+    pub fn get(&self, id: DocumentId) -> Result<&Document> {
+        Ok(&self.open[self.position(id)?])
+    }
+
+    pub fn get_mut(&mut self, id: DocumentId) -> Result<&mut Document> {
+        let index = self.position(id)?;
+        Ok(&mut self.open[index])
+    }
+
+    pub fn pair_mut(&mut self, first: DocumentId, second: DocumentId) -> Result<[&mut Document; 2]> {
+        let indices = [self.position(first)?, self.position(second)?];
+        Ok(self.open.get_disjoint_mut(indices)?)
+    }
+
+    pub fn active_id(&self) -> DocumentId {
+        self.recent[0]
+    }
+
+    pub fn active(&self) -> &Document {
+        &self.open[self.position(self.active_id()).unwrap_or_default()]
+    }
+
+    /// From left to right.
+    pub fn shown(&self) -> Vec<DocumentId> {
+        self.split.map_or_else(|| vec![self.active_id()], Vec::from)
+    }
+
+    /// The one that was shown last comes first.
+    pub fn hidden(&self) -> Vec<DocumentId> {
+        let shown = self.shown();
+        self.recent.iter().copied().filter(|id| !shown.contains(id)).collect()
+    }
+
+    /// The tab that is shown beside the active one.
+    pub fn beside(&self) -> Option<DocumentId> {
+        self.split?.into_iter().find(|&id| id != self.active_id())
+    }
+
+    pub fn links(&self) -> Links {
+        self.links
+    }
+
+    pub fn set_links(&mut self, links: Links) {
+        self.links = if self.split.is_some() { links } else { Links::default() };
+    }
+
+    pub fn can_reopen(&self) -> bool {
+        !self.closed.is_empty()
+    }
+
+    /// Whether nothing would be missed if the first thing to be opened took the only tab's place.
+    pub fn has_only_placeholder(&self) -> bool {
+        self.is_placeholder && !self.active().has_drawing() && self.active().file().is_none()
+    }
+
+    /// Adds a tab at the end, or in the place of the placeholder, and makes it active.
+    pub fn open(&mut self, document: Document) {
+        if self.has_only_placeholder() {
+            self.swap(0, document);
+        } else {
+            self.insert(self.open.len(), document);
+        }
+    }
+
+    /// Adds a tab after another, and makes it active.
+    pub fn insert_after(&mut self, id: DocumentId, document: Document) -> Result<()> {
+        self.insert(self.position(id)? + 1, document);
+        Ok(())
+    }
+
+    /// Puts a document in a tab's place, on screen too. The old one can be reopened.
+    pub fn replace(&mut self, id: DocumentId, document: Document) -> Result<()> {
+        let is_placeholder = self.has_only_placeholder();
+        let old = self.swap(self.position(id)?, document);
+        if !is_placeholder && !matches!(old.content(), Content::Unread) {
+            self.remember(&old, false);
+        }
+        Ok(())
+    }
+
+    /// `placeholder` takes the place of the last tab.
+    pub fn close(&mut self, id: DocumentId, discards: bool, placeholder: Document) -> Result<()> {
+        let index = self.position(id)?;
+        let was_placeholder = self.has_only_placeholder();
+        if self.split.is_some_and(|pair| pair.contains(&id)) {
+            let other = self.shown().into_iter().find(|&shown| shown != id).unwrap_or(id);
+            self.activate(other)?;
+            self.set_split(None);
+        }
+        let old = if self.open.len() == 1 {
+            let old = self.swap(0, placeholder);
+            self.is_placeholder = true;
+            old
+        } else {
+            self.recent.retain(|&other| other != id);
+            self.open.remove(index)
+        };
+        if !was_placeholder {
+            self.remember(&old, discards);
+        }
+        Ok(())
+    }
+
+    /// Adds to the closed tabs something that is not in any open one.
+    pub fn keep(&mut self, copy: DocumentCopy) {
+        self.push_closed(Closed { copy, is_precious: true });
+    }
+
+    /// The tab that was closed last. If its file is open again, it comes back without one.
+    pub fn take_closed(&mut self) -> Option<Document> {
+        let document = Document::of_copy(self.closed.pop()?.copy);
+        if document.file().is_none_or(|file| self.find_file(&file.path).is_none()) || !document.has_drawing()
+        {
+            return Some(document);
+        }
+        let name = Some(format!("{} (earlier)", document.label()));
+        Some(Document::of_copy(DocumentCopy { file: None, name, ..document.copy() }))
+    }
+
+    /// That of the pattern that was active last, since a photo has none.
+    pub fn last_rule(&self) -> Rule {
+        let mut simulations = self.recent.iter().filter_map(|&id| self.get(id).ok()?.simulation());
+        simulations.next().map(|simulation| simulation.history().rule()).unwrap_or_default()
+    }
+
+    pub fn find_file(&self, path: &Path) -> Option<&Document> {
+        self.open.iter().find(|document| document.file().is_some_and(|file| file.is_at(path)))
+    }
+
+    /// Side by side, a hidden tab takes the place of the active one.
+    pub fn activate(&mut self, id: DocumentId) -> Result<()> {
+        self.position(id)?;
+        if let Some(pair) = self.split.filter(|pair| !pair.contains(&id)) {
+            self.set_split(Some(pair.map(|shown| if shown == self.active_id() { id } else { shown })));
+        }
+        self.recent.retain(|&other| other != id);
+        self.recent.insert(0, id);
+        Ok(())
+    }
+
+    pub fn move_to(&mut self, id: DocumentId, index: usize) -> Result<()> {
+        let document = self.open.remove(self.position(id)?);
+        self.open.insert(index.min(self.open.len()), document);
+        Ok(())
+    }
+
+    /// The two stand in the order of their tabs.
+    pub fn show_beside(&mut self, id: DocumentId) -> Result<()> {
+        let active = self.active_id();
+        if id != active {
+            let is_before = self.position(id)? < self.position(active)?;
+            self.set_split(Some(if is_before { [id, active] } else { [active, id] }));
+        }
+        Ok(())
+    }
+
+    pub fn show_one(&mut self) {
+        self.set_split(None);
+    }
+
+    /// What the next launch should bring back. With `discarded`, the user has quit and given up those tabs' edits.
+    pub fn session(&self, discarded: Option<&[DocumentId]>) -> Session {
+        let mut session =
+            Session { links: self.links, is_finished: discarded.is_some(), ..Session::default() };
+        session
+            .closed
+            .extend(self.closed.iter().filter(|closed| closed.is_precious).map(|closed| closed.copy.clone()));
+        let mut ids = Vec::new();
+        for document in self.open.iter().filter(|_| !self.has_only_placeholder()) {
+            let is_discarded = discarded.is_some_and(|discarded| discarded.contains(&document.id()));
+            // JSON holds only Unicode.
+            let has_file = document.file().is_some_and(|file| file.path.to_str().is_some());
+            let copy = document.copy();
+            if has_file && (is_discarded || !document.is_dirty()) {
+                // The file may hold what the drawing became, and not the drawing.
+                session.closed.extend((document.has_drawing() && !is_discarded).then(|| copy.clone()));
+                session.tabs.push(copy.unread());
+            } else if is_discarded {
+                continue;
+            } else {
+                session.tabs.push(copy);
+            }
+            ids.push(document.id());
+        }
+        if session.is_finished {
+            let is_small = |copy: &DocumentCopy| {
+                copy.history()
+                    .is_some_and(|history| history.start().memory() + history.memory() <= LARGEST_KEPT)
+            };
+            session.closed.retain(is_small);
+        }
+        let place = |id: DocumentId| ids.iter().position(|&other| other == id);
+        session.active = self.recent.iter().find_map(|&id| place(id)).unwrap_or_default();
+        session.split = self.split.and_then(|[left, right]| Some([place(left)?, place(right)?]));
+        session
+    }
+
+    /// Adds a session's tabs, and shows what it showed. One file gets one tab, unless both have unsaved edits.
+    pub fn restore(&mut self, session: Session) -> Result<()> {
+        session.closed.into_iter().for_each(|copy| self.keep(copy));
+        let mut ids = Vec::new();
+        for document in session.tabs.into_iter().map(Document::of_copy) {
+            let twin = document.file().and_then(|file| self.find_file(&file.path));
+            let id = twin.filter(|_| !document.is_dirty()).unwrap_or(&document).id();
+            match twin.map(|twin| (twin.id(), twin.is_dirty())) {
+                Some(_) if !document.is_dirty() => {}
+                Some((twin, false)) => self.replace(twin, document)?,
+                _ => self.open(document),
+            }
+            ids.push(id);
+        }
+        let Some(&active) = ids.get(session.active) else { return Ok(()) };
+        self.set_split(None);
+        self.activate(active)?;
+        let pair = session.split.and_then(|[left, right]| Some([*ids.get(left)?, *ids.get(right)?]));
+        self.set_split(pair.filter(|pair| pair[0] != pair[1] && pair.contains(&active)));
+        self.set_links(session.links);
+        Ok(())
+    }
+
+    fn position(&self, id: DocumentId) -> Result<usize> {
+        self.open.iter().position(|document| document.id() == id).context("that tab has been closed")
+    }
+
+    fn insert(&mut self, index: usize, document: Document) {
+        let id = document.id();
+        self.open.insert(index, document);
+        self.is_placeholder = false;
+        let active = self.active_id();
+        self.set_split(self.split.map(|pair| pair.map(|shown| if shown == active { id } else { shown })));
+        self.recent.insert(0, id);
+    }
+
+    fn swap(&mut self, index: usize, document: Document) -> Document {
+        let new = document.id();
+        let old = std::mem::replace(&mut self.open[index], document);
+        let renamed = |id: DocumentId| if id == old.id() { new } else { id };
+        self.recent = self.recent.iter().copied().map(renamed).collect();
+        self.set_split(self.split.map(|pair| pair.map(renamed)));
+        self.is_placeholder = false;
+        old
+    }
+
+    /// Links belong to one pair, or a tab would start to run just because it was looked at.
+    fn set_split(&mut self, split: Option<[DocumentId; 2]>) {
+        if std::mem::replace(&mut self.split, split) != split {
+            self.links = Links::default();
+        }
+    }
+
+    fn remember(&mut self, document: &Document, is_discarded: bool) {
+        let is_in_file = document.file().is_some() && !document.is_dirty() && !document.has_drawing();
+        let copy = if is_in_file { document.copy().unread() } else { document.copy() };
+        self.push_closed(Closed { copy, is_precious: document.has_drawing() && !is_discarded });
+    }
+
+    fn push_closed(&mut self, closed: Closed) {
+        if self.closed.len() == MOST_CLOSED {
+            self.closed.remove(self.closed.iter().position(|closed| !closed.is_precious).unwrap_or_default());
+        }
+        self.closed.push(closed);
+    }
+}

@@ -1,0 +1,81 @@
+//! The window's end of the thread that owns the workspace.
+
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Result, anyhow};
+
+use super::messages::Request;
+use super::worker_loop::WorkerLoop;
+use super::{Command, Framing, Reply, Workspace};
+use crate::frame::Frame;
+
+pub struct Worker {
+    requests: Sender<Request>,
+    replies: Receiver<Reply>,
+    thread: JoinHandle<()>,
+    sent: u64,
+    /// The number of the last command that may change the tabs, until a status takes it into account.
+    awaited: Option<u64>,
+}
+
+impl Worker {
+    /// `wake` is called, on the worker's thread, when there are replies to collect.
+    pub fn start(workspace: Workspace, wake: impl Fn() + Send + 'static) -> Result<Self> {
+        let (requests, inbox) = mpsc::channel();
+        let (outbox, replies) = mpsc::channel();
+        let thread = thread::Builder::new().name("worker".to_owned()).spawn(move || {
+            WorkerLoop::new(workspace, outbox.clone()).serve(&inbox, &wake);
+            // A frame that was lent too late goes back as well.
+            for request in inbox.try_iter() {
+                if let Request::Lend(pane, frame) = request {
+                    drop(outbox.send(Reply::Frame(pane, frame, None)));
+                }
+            }
+            wake();
+        })?;
+        Ok(Self { requests, replies, thread, sent: 0, awaited: None })
+    }
+
+    pub fn command(&mut self, command: Command) {
+        self.sent += 1;
+        if command.may_change_tabs() {
+            self.awaited = Some(self.sent);
+        }
+        drop(self.requests.send(Request::Command(Box::new(command))));
+    }
+
+    /// Whether the last status may name the wrong tabs, because of a command that is still on its way.
+    pub fn is_changing_tabs(&self) -> bool {
+        self.awaited.is_some()
+    }
+
+    pub fn frame(&self, pane: usize, framing: Option<Framing>) {
+        drop(self.requests.send(Request::Framing(pane, framing.map(Box::new))));
+    }
+
+    pub fn lend(&self, pane: usize, frame: Frame) {
+        drop(self.requests.send(Request::Lend(pane, frame)));
+    }
+
+    pub fn reply(&mut self) -> Option<Reply> {
+        let reply = match self.replies.try_recv() {
+            Ok(reply) => reply,
+            Err(TryRecvError::Empty) => return None,
+            Err(TryRecvError::Disconnected) => Reply::Failed(anyhow!("the worker thread has stopped")),
+        };
+        if let Reply::Handled(count) = reply {
+            self.awaited.take_if(|awaited| *awaited <= count);
+        }
+        Some(reply)
+    }
+
+    /// Lets the commands already sent finish, a save among them. Returns the lent frames, each with its pane.
+    pub fn stop(self) -> Vec<(usize, Frame)> {
+        drop(self.requests);
+        drop(self.thread.join());
+        let frame =
+            |reply: Reply| if let Reply::Frame(pane, frame, _) = reply { Some((pane, frame)) } else { None };
+        self.replies.try_iter().filter_map(frame).collect()
+    }
+}
