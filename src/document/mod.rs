@@ -9,8 +9,6 @@ mod open;
 mod operation;
 mod photo;
 mod status;
-#[cfg(test)]
-mod tests;
 mod view;
 mod welcome;
 

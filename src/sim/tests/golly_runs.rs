@@ -1,6 +1,6 @@
 //! Files in every family and on every grid, against what Golly 3.3 makes of them.
 
-use super::{Snapshot, Universe};
+use crate::sim::{Change, Pace, Snapshot, Universe};
 use crate::engine::reference::Reference;
 use crate::engine::{Backend, Cancel, Engine as _};
 use crate::formats::{self, PatternFile};
@@ -17,7 +17,7 @@ fn shape(cells: Pattern) -> Pattern {
 /// A case is a number of generations, a header, the cells at the start, and those at the end.
 #[test]
 fn every_family_and_grid_runs_as_in_golly() {
-    for case in include_str!("../../tests/fixtures/golly-runs.txt").trim().split("\n\n") {
+    for case in include_str!("../../../tests/fixtures/golly-runs.txt").trim().split("\n\n") {
         let [generations, header, start, end] = case.lines().collect::<Vec<_>>()[..] else {
             panic!("{case}")
         };
@@ -47,7 +47,7 @@ fn a_rule_with_fewer_states_drops_those_that_it_lacks() {
     let mut universe =
         Universe::new(&Backend::default(), &Snapshot::of_cells(rule, Generation::default(), cells)).unwrap();
     for (rule, population) in [("/3/5:T8", 4), ("/2/3:T8", 2), ("B2/S:T8", 1), ("/2/3:T8", 1)] {
-        universe.set_rule(rule.parse().unwrap()).unwrap();
+        universe.apply(&Change::SetRule(rule.parse().unwrap()), Pace::Batch, &Cancel::default()).unwrap();
         assert_eq!(universe.stats().unwrap().population.0, population, "{rule}");
     }
 }
