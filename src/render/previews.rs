@@ -80,40 +80,40 @@ fn stock_source() -> Result<Option<PreviewSource>> {
 
 #[cfg(test)]
 mod tests {
-use super::*;
-use crate::engine::Backend;
-use crate::life::{Rect, Rule, Soup};
-use crate::picture::Viewport;
-use crate::render::{Lens, Subject};
-use crate::sim::{Snapshot, Universe};
+    use super::*;
+    use crate::engine::Backend;
+    use crate::life::{Rect, Rule, Soup};
+    use crate::picture::Viewport;
+    use crate::render::{Lens, Subject};
+    use crate::sim::{Snapshot, Universe};
 
-#[test]
-fn previews_show_the_cells_on_screen_in_every_look_and_then_rest() {
-    let soup = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(24, 24), 0.4, 3)));
-let mut universe = Universe::new(&Backend::default(), &soup).unwrap();
-let (mut chain, mut renderer) = (Chain::native(), PreviewRenderer::default());
-    let (look, view) = (Look::default(), Viewport::new([800, 600]));
-    let lens = Lens::new(&look, &view, Subject::Unbounded, 0.0);
-    chain.remember(&look, &lens, universe.survey(lens.blocks()).unwrap(), false).unwrap();
-    renderer.has_drawn(true);
-    let Previews { thumbnails, lightness } = renderer.previews(&mut chain, &look).unwrap().unwrap();
-    assert_eq!(thumbnails.len(), Look::built_in().count());
-    assert!(thumbnails.iter().enumerate().all(|(n, thumbnail)| !thumbnails[..n].contains(thumbnail)));
-    assert!(lightness[..8].iter().sum::<u32>() > 0 && lightness[56..].iter().sum::<u32>() > 0);
-    assert_eq!(renderer.previews_due(), None);
-}
+    #[test]
+    fn previews_show_the_cells_on_screen_in_every_look_and_then_rest() {
+        let soup = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(24, 24), 0.4, 3)));
+        let mut universe = Universe::new(&Backend::default(), &soup).unwrap();
+        let (mut chain, mut renderer) = (Chain::native(), PreviewRenderer::default());
+        let (look, view) = (Look::default(), Viewport::new([800, 600]));
+        let lens = Lens::new(&look, &view, Subject::Unbounded, 0.0);
+        chain.remember(&look, &lens, universe.survey(lens.blocks()).unwrap(), false).unwrap();
+        renderer.has_drawn(true);
+        let Previews { thumbnails, lightness } = renderer.previews(&mut chain, &look).unwrap().unwrap();
+        assert_eq!(thumbnails.len(), Look::built_in().count());
+        assert!(thumbnails.iter().enumerate().all(|(n, thumbnail)| !thumbnails[..n].contains(thumbnail)));
+        assert!(lightness[..8].iter().sum::<u32>() > 0 && lightness[56..].iter().sum::<u32>() > 0);
+        assert_eq!(renderer.previews_due(), None);
+    }
 
-#[test]
-fn an_empty_universe_has_previews_too() {
-    let mut renderer = PreviewRenderer::default();
-    renderer.has_drawn(true);
-    let previews = renderer.previews(&mut Chain::native(), &Look::default()).unwrap().unwrap();
-    assert_eq!(previews.thumbnails.len(), Look::built_in().count());
-    assert!(
-        previews
-            .thumbnails
-            .iter()
-            .all(|picture| picture.pixels.iter().any(|pixel| *pixel != picture.pixels[0]))
-    );
-}
+    #[test]
+    fn an_empty_universe_has_previews_too() {
+        let mut renderer = PreviewRenderer::default();
+        renderer.has_drawn(true);
+        let previews = renderer.previews(&mut Chain::native(), &Look::default()).unwrap().unwrap();
+        assert_eq!(previews.thumbnails.len(), Look::built_in().count());
+        assert!(
+            previews
+                .thumbnails
+                .iter()
+                .all(|picture| picture.pixels.iter().any(|pixel| *pixel != picture.pixels[0]))
+        );
+    }
 }

@@ -307,11 +307,6 @@ impl Timeline {
         self.checkpoints.thin(most_bytes.saturating_sub(self.history.memory()), spared);
     }
 
-    /// Leaves only the history, from which the cells can still be replayed.
-    pub fn drop_checkpoints(&mut self) {
-        self.checkpoints = Checkpoints::default();
-    }
-
     /// About what a copy of the cells takes. No pattern has more tiles than cells.
     pub fn snapshot_bytes(&self) -> f64 {
         let tiles = self.universe().map_or(0.0, |universe| universe.engine().most_tiles());

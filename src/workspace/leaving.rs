@@ -44,7 +44,8 @@ pub fn quit(
     };
     let is_undecided =
         |document: &&Document| document.is_dirty() && !quit.discarded.contains(&edits(document));
-    if let Some(document) = [tabs.active()].into_iter().chain(tabs.all()).find(is_undecided) {
+    let undecided = [tabs.active()].into_iter().chain(tabs.all()).find(is_undecided);
+    if let Some(document) = undecided {
         let mut discarding = quit.clone();
         discarding.discarded.push(edits(document));
         events.push(Event::Question(questions::unsaved_edits(

@@ -42,7 +42,13 @@ fn a_grid_takes_the_cells_off_hashlife_unless_that_is_pinned() {
     let torus = Change::SetRule("B3/S23:T100".parse().unwrap());
     let start = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(6, 6), 1.0, 1)));
     let mut universe = Universe::new(&pinned(Kind::HashLife), &start).unwrap();
-    assert!(universe.apply(&torus, Pace::Batch, &Cancel::default()).unwrap_err().to_string().contains("unbounded plane"));
+    assert!(
+        universe
+            .apply(&torus, Pace::Batch, &Cancel::default())
+            .unwrap_err()
+            .to_string()
+            .contains("unbounded plane")
+    );
     universe.pin(None).unwrap();
     universe.apply(&torus, Pace::Batch, &Cancel::default()).unwrap();
     assert_eq!((universe.engine().kind(), universe.stats().unwrap().population.0), (Kind::Native, 36));

@@ -1,10 +1,10 @@
 //! Files in every family and on every grid, against what Golly 3.3 makes of them.
 
-use crate::sim::{Change, Pace, Snapshot, Universe};
 use crate::engine::reference::Reference;
 use crate::engine::{Backend, Cancel, Engine as _};
 use crate::formats::{self, PatternFile};
 use crate::life::{Blend, Clip, Edit, Generation, Pattern, Point, Rect};
+use crate::sim::{Change, Pace, Snapshot, Universe};
 
 fn read(text: &str) -> PatternFile {
     formats::read(text.as_bytes(), None).unwrap().pattern

@@ -2,9 +2,6 @@
 
 use std::collections::HashSet;
 
-use egui::accesskit::Role;
-use egui_kittest::kittest::NodeT as _;
-
 use super::*;
 use crate::picture::Curve;
 
@@ -13,7 +10,7 @@ const TABS: [&str; 4] = ["Look", "Universe", "Library", "Insight"];
 impl User {
     fn with_every_filter() -> Self {
         let mut user = Self::new();
-        let look = &mut user.interface().look;
+        let look = &mut user.view().look;
         (look.glow.on, look.warp.on, look.tone.on, look.palette.on) = (true, true, true, true);
         user
     }
@@ -90,12 +87,9 @@ fn tab_reaches_every_control_and_brings_it_into_sight_in_the_smallest_window() {
 fn a_control_reached_with_tab_gets_the_keys_that_work_it() {
     let mut user = User::new();
     user.tab_to("Speed");
-    let view = user.interface().camera.view;
+    let view = user.view().camera.view;
     user.press(Modifiers::NONE, Key::ArrowRight);
-    assert_eq!(
-        (user.interface().speed.notch(), user.interface().camera.view),
-        (Speed::default().notch() + 1, view)
-    );
+    assert_eq!((user.view().speed.notch(), user.view().camera.view), (Speed::default().notch() + 1, view));
 }
 
 #[test]
@@ -115,27 +109,27 @@ fn cells_are_painted_selected_and_cleared_without_a_mouse() {
 
     user.press(Modifiers::NONE, Key::Escape);
     user.press(Modifiers::NONE, Key::Space);
-    assert_eq!(user.interface().status.generation, Generation(1));
+    assert_eq!(user.status().generation, Generation(1));
 }
 
 #[test]
 fn stops_points_and_colours_are_added_moved_and_removed_without_a_mouse() {
     let mut user = User::with_every_filter();
-    user.interface().look.tone.curve = Curve { points: vec![[0.0, 0.0], [100.0, 100.0]] };
+    user.view().look.tone.curve = Curve { points: vec![[0.0, 0.0], [100.0, 100.0]] };
     user.tab_to("Ages stop 1");
     user.press(Modifiers::COMMAND, Key::ArrowRight);
-    assert_eq!(user.interface().look.theme.ages.stops[0].0, 0.1);
+    assert_eq!(user.view().look.theme.ages.stops[0].0, 0.1);
 
     user.tab_to("Tone curve");
     user.press(Modifiers::NONE, Key::Enter);
     user.tab_to("Curve point 2");
     user.press(Modifiers::COMMAND, Key::ArrowUp);
     user.press(Modifiers::NONE, Key::ArrowLeft);
-    assert_eq!(user.interface().look.tone.curve.points[1], [49.0, 60.0]);
+    assert_eq!(user.view().look.tone.curve.points[1], [49.0, 60.0]);
     user.press(Modifiers::NONE, Key::Delete);
-    assert_eq!(user.interface().look.tone.curve.points.len(), 2);
+    assert_eq!(user.view().look.tone.curve.points.len(), 2);
 
     user.tab_to("Colour 3");
     user.press(Modifiers::NONE, Key::Delete);
-    assert_eq!(user.interface().look.palette.colours.colours().len(), 15);
+    assert_eq!(user.view().look.palette.colours.colours().len(), 15);
 }

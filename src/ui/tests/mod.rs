@@ -1,21 +1,27 @@
-//! The interface with a real scene behind it, driven by pointer and keys as a user would.
+//! The interface with a real workspace behind it, driven by pointer and keys as a user would.
 
 mod access;
 mod pictures;
+mod tabs;
 
-use egui::{Event as Input, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, pos2, vec2};
+use egui::accesskit::Role;
+use egui::{Event as Input, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Ui, pos2, vec2};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable as _;
+use egui_kittest::kittest::{NodeT as _, Queryable as _};
 
 use super::*;
-use crate::engine::Backend;
-use crate::life::{Generation, Mirrors, Pattern, Point};
-use crate::render::Shape;
-use crate::scene::{Opening, Scene, Speed};
+use crate::document::{CellStatus, View};
+use crate::life::{Generation, Mirrors, Pattern, Point, Rect};
+use crate::render::{Look, Shape};
+use crate::sim::Speed;
+use crate::workspace::tests::Driver;
+use crate::workspace::{Command, Event, Framing, Settings};
 
 struct Pair {
     interface: Interface,
-    scene: Scene,
+    driver: Driver,
+    /// What only a window can do.
+    for_window: Vec<WindowRequest>,
     has_style: bool,
 }
 
@@ -23,23 +29,22 @@ struct User(Harness<'static, Pair>);
 
 impl User {
     fn at_scale(scale: f32) -> Self {
-        let interface = Interface::new(Look::default(), Machine::default(), Settings::default(), None);
-        let pair = Pair {
-            interface,
-            scene: Scene::new(&Backend::default(), Opening::default()).unwrap(),
-            has_style: false,
-        };
+        let driver = Driver::empty();
+        let interface = Interface::new(driver.workspace.status(), Settings::default(), Machine::default());
+        let pair = Pair { interface, driver, for_window: Vec::new(), has_style: false };
         let frame = |ui: &mut Ui, pair: &mut Pair| {
             if !std::mem::replace(&mut pair.has_style, true) {
                 return install_style(ui.ctx());
             }
             pair.interface.show(ui);
-            let commands = pair.interface.take_requests().into_iter().filter_map(|request| match request {
-                Request::Command(command) => Some(command),
-                _ => None,
-            });
-            let events: Vec<Event> = commands.flat_map(|command| pair.scene.finish(command)).collect();
-            pair.interface.set_status(pair.scene.status());
+            let mut events = Vec::new();
+            for request in pair.interface.take_requests() {
+                match request {
+                    WindowRequest::Command(command) => events.extend(pair.driver.finish(command)),
+                    request => pair.for_window.push(request),
+                }
+            }
+            pair.interface.set_status(pair.driver.workspace.status());
             events.into_iter().for_each(|event| pair.interface.hear(event));
         };
         let mut user = Self(
@@ -60,19 +65,32 @@ impl User {
         &mut self.0.state_mut().interface
     }
 
+    fn view(&mut self) -> &mut View {
+        self.interface().canvas().view_mut()
+    }
+
+    fn status(&self) -> CellStatus {
+        self.0.state().interface.status().cells().unwrap().clone()
+    }
+
+    fn framing(&mut self) -> Framing {
+        let active = self.interface().status().active;
+        self.interface().framings().swap_remove(active).0
+    }
+
     fn wait(&mut self) {
         self.0.run_steps(4);
     }
 
     fn cells(&mut self) -> Vec<(i64, i64)> {
         self.wait();
-        self.0.state_mut().scene.cells().points().iter().map(|point| (point.x, point.y)).collect()
+        self.0.state_mut().driver.cells().points().iter().map(|point| (point.x, point.y)).collect()
     }
 
     /// The middle of a cell, on a whole pixel as a mouse reports it.
     fn over(&mut self, x: i64, y: i64) -> Pos2 {
         let scale = f64::from(self.0.ctx.pixels_per_point());
-        let (view, corner) = (self.interface().camera.view, self.interface().canvas_corner);
+        let (view, corner) = (self.view().camera.view, self.interface().canvas().active().corner());
         let points = |axis: usize| {
             ((view.corner_of([x, y])[axis] + view.zoom / 2.0 + f64::from(corner[axis])).floor() / scale)
                 as f32
@@ -105,11 +123,23 @@ impl User {
         self.wait();
     }
 
-    /// Each character as a keyboard sends it: a key, and its text.
+    /// Each character as an American keyboard sends it: a key and its text, in one frame.
     fn write(&mut self, text: &str) {
         for character in text.chars().map(String::from) {
-            Key::from_name(&character).into_iter().for_each(|key| self.0.key_press(key));
-            self.0.event(Input::Text(character));
+            let is_shifted = character.contains(|c: char| c.is_uppercase() || "<>?:".contains(c));
+            let modifiers = if is_shifted { Modifiers::SHIFT } else { Modifiers::NONE };
+            let key = |pressed: bool| {
+                Key::from_name(&character).map(|key| Input::Key {
+                    key,
+                    physical_key: None,
+                    pressed,
+                    repeat: false,
+                    modifiers,
+                })
+            };
+            let events = [key(true), Some(Input::Text(character.clone())), key(false)];
+            self.0.input_mut().events.extend(events.into_iter().flatten());
+            self.0.step();
         }
         self.wait();
     }
@@ -136,7 +166,7 @@ fn a_stroke_out_and_back_has_no_gaps_and_one_undo_removes_it() {
 #[test]
 fn at_display_scale_one_and_a_half_a_click_after_zooming_hits_the_hovered_cell() {
     let mut user = User::at_scale(1.5);
-    let (at, zoom) = (user.over(-3, -2), user.interface().camera.view.zoom);
+    let (at, zoom) = (user.over(-3, -2), user.view().camera.view.zoom);
     user.0.hover_at(at);
     for _ in 0..3 {
         let (source, modifiers) = (egui::MouseWheelSource::Unknown, Modifiers::NONE);
@@ -149,7 +179,7 @@ fn at_display_scale_one_and_a_half_a_click_after_zooming_hits_the_hovered_cell()
         });
     }
     user.wait();
-    assert!(user.interface().camera.view.zoom > 2.8 * zoom);
+    assert!(user.view().camera.view.zoom > 2.8 * zoom);
     user.drag_over(&[at], PointerButton::Primary, Modifiers::NONE);
     assert_eq!(user.cells(), [(-3, -2)]);
 }
@@ -157,15 +187,15 @@ fn at_display_scale_one_and_a_half_a_click_after_zooming_hits_the_hovered_cell()
 #[test]
 fn typing_a_rule_fires_no_shortcut() {
     let mut user = User::new();
-    let view = user.interface().camera.view;
+    let view = user.view().camera.view;
     user.press(Modifiers::ALT, Key::R);
     user.write("B36/S23");
     user.press(Modifiers::NONE, Key::Enter);
-    assert_eq!(user.interface().status.rule.to_string(), "B36/S23");
-    assert_eq!(user.interface().camera.view, view);
-    assert!(!user.interface().status.is_running);
+    assert_eq!(user.status().rule.to_string(), "B36/S23");
+    assert_eq!(user.view().camera.view, view);
+    assert!(!user.status().is_running);
     user.write("3");
-    assert_eq!(user.interface().camera.view.zoom.round(), 32.0);
+    assert_eq!(user.view().camera.view.zoom.round(), 32.0);
 }
 
 #[test]
@@ -173,20 +203,14 @@ fn shortcuts_work_after_a_slider_was_dragged() {
     let mut user = User::new();
     let slider = user.0.get_by_label("Speed").rect();
     user.drag_over(&[slider.center(), slider.right_center()], PointerButton::Primary, Modifiers::NONE);
-    assert_eq!(user.interface().speed, Speed::FLAT_OUT);
+    assert_eq!(user.view().speed, Speed::FLAT_OUT);
     user.press(Modifiers::NONE, Key::ArrowLeft);
     user.press(Modifiers::NONE, Key::Space);
-    assert_eq!(
-        (user.interface().speed, user.interface().status.generation),
-        (Speed::FLAT_OUT, Generation(1))
-    );
+    assert_eq!((user.view().speed, user.status().generation), (Speed::FLAT_OUT, Generation(1)));
     user.press(Modifiers::NONE, Key::Enter);
-    assert!(user.interface().status.is_running);
+    assert!(user.status().is_running);
     user.press(Modifiers::NONE, Key::Space);
-    assert_eq!(
-        (user.interface().status.is_running, user.interface().status.generation),
-        (false, Generation(1))
-    );
+    assert_eq!((user.status().is_running, user.status().generation), (false, Generation(1)));
     assert_eq!(user.cells(), []);
 }
 
@@ -200,7 +224,7 @@ fn a_pasted_glider_is_turned_before_it_is_placed_and_offers_its_rule() {
     user.drag(&[(11, 11)]);
     assert_eq!(user.cells(), [(10, 10), (10, 11), (12, 11), (10, 12), (11, 12)]);
     user.click("Use its rule");
-    assert_eq!(user.interface().status.rule.to_string(), "B36/S23");
+    assert_eq!(user.status().rule.to_string(), "B36/S23");
 }
 
 #[test]
@@ -235,7 +259,7 @@ fn shapes_brushes_and_mirrors_draw_what_they_promise() {
 
     user.press(Modifiers::COMMAND, Key::N);
     user.click("Pencil");
-    user.interface().toolbox.symmetry.mirrors = Mirrors::QuarterTurn;
+    user.interface().canvas().options_mut().0.symmetry.mirrors = Mirrors::QuarterTurn;
     user.drag(&[(3, 1)]);
     assert_eq!(user.cells(), [(1, -3), (-3, -1), (3, 1), (-1, 3)]);
 }
@@ -244,8 +268,8 @@ fn shapes_brushes_and_mirrors_draw_what_they_promise() {
 fn paint_lands_under_the_pointer_through_a_warp() {
     let mut user = User::new();
     let (from, to) = (user.over(10, 0), user.over(20, 0));
-    user.interface().look.warp.choose(Shape::Rotate);
-    user.interface().look.warp.angle = 180.0;
+    user.view().look.warp.choose(Shape::Rotate);
+    user.view().look.warp.angle = 180.0;
     user.drag_over(&[from, to], PointerButton::Primary, Modifiers::NONE);
     assert_eq!(user.cells(), (-21..=-11).map(|x| (x, -1)).collect::<Vec<_>>());
 }
@@ -270,7 +294,7 @@ fn the_list_of_commands_is_searched_and_obeyed() {
     user.press(Modifiers::NONE, Key::Enter);
     user.write("1,234");
     user.press(Modifiers::NONE, Key::Enter);
-    assert_eq!(user.interface().status.generation, Generation(1234));
+    assert_eq!(user.status().generation, Generation(1234));
 }
 
 #[test]
@@ -309,7 +333,7 @@ fn the_status_bar_pins_an_engine_and_lets_it_go() {
     for (choice, is_pinned) in [("HashLife", true), ("Automatic", false)] {
         user.click("Choose the engine");
         user.click(choice);
-        let status = &user.interface().status;
+        let status = user.status();
         assert_eq!((status.engine, status.is_pinned), (crate::engine::Kind::HashLife, is_pinned));
     }
 }
@@ -320,10 +344,7 @@ fn escape_or_a_click_beside_a_menu_closes_it_and_does_nothing_else() {
     user.drag_with(&[(0, 0), (3, 3)], PointerButton::Primary, Modifiers::SHIFT);
     user.click("Edit");
     user.press(Modifiers::NONE, Key::Escape);
-    assert!(
-        user.0.query_by_label_contains("Select all").is_none()
-            && user.interface().toolbox.selection.is_some()
-    );
+    assert!(user.0.query_by_label_contains("Select all").is_none() && user.view().selection.is_some());
     user.click("Edit");
     assert!(user.0.query_by_label_contains("Select all").is_some());
     user.drag(&[(30, 30)]);
@@ -336,7 +357,7 @@ fn cells_are_as_large_in_points_on_a_dense_display() {
     let zooms = [1.0, 1.5, 2.0].map(|scale| {
         let mut user = User::at_scale(scale);
         user.press(Modifiers::COMMAND, Key::N);
-        user.interface().camera.view.zoom
+        user.view().camera.view.zoom
     });
     assert_eq!(zooms, [8.0, 8.0, 16.0]);
 }
@@ -346,6 +367,33 @@ fn only_the_warp_steps_aside_for_a_flat_tool() {
     let mut user = User::new();
     user.click("Planet look");
     user.click("Rectangle");
-    let look = user.interface().framing().look;
+    let look = user.framing().look;
     assert!(look.glow.on && !look.warp.on);
+}
+
+#[test]
+fn a_refused_rule_keeps_the_focus_so_that_it_can_be_corrected() {
+    let mut user = User::new();
+    user.press(Modifiers::ALT, Key::R);
+    user.write("B36/S2x");
+    user.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(user.status().rule.to_string(), "B3/S23");
+    user.press(Modifiers::NONE, Key::Backspace);
+    user.write("3");
+    user.press(Modifiers::NONE, Key::Enter);
+    assert_eq!((&user.status().rule.to_string()[..], user.status().is_running), ("B36/S23", false));
+}
+
+#[test]
+fn a_number_may_be_typed_with_a_decimal_comma() {
+    let mut user = User::new();
+    user.0
+        .query_all_by_label("Brightness")
+        .find(|node| node.accesskit_node().role() == Role::SpinButton)
+        .unwrap()
+        .click();
+    user.wait();
+    user.write("0,5");
+    user.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(user.view().look.glow.strength, 0.5);
 }

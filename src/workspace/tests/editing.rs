@@ -53,7 +53,9 @@ fn the_way_to_a_far_generation_can_be_stopped_and_undone() {
     let mut user = Driver::of("x = 3, y = 3, rule = B3/S23:T64,64\nbo$2bo$3o!");
     user.workspace.execute(Command::Tab(user.id(), TabCommand::GoTo(Generation(1 << 100))));
     assert!((0..3).all(|_| user.workspace.tick(user.now).is_some()));
-    assert!(user.status().progress.is_some_and(|progress| progress.goal.0 == 1 << 100 && progress.share < 1.0));
+    assert!(
+        user.status().progress.is_some_and(|progress| progress.goal.0 == 1 << 100 && progress.share < 1.0)
+    );
     user.tab(TabCommand::Pause);
     assert!(!user.status().is_moving() && user.status().generation > Generation(0));
     user.tab(TabCommand::Undo);
@@ -109,13 +111,19 @@ fn what_fails_leaves_everything_as_it_was() {
     let (folder, mut user) = (Folder::new(), Driver::of("3o!"));
     user.arrive();
     let before = (user.cells(), user.workspace.status());
-    assert!(error_in(&user.open(&folder.write("a.rle", "x = 3, y = 3\nbo$2b?o!"))).contains("line 2, column 6"));
-    assert!(error_in(&user.edit(Operation::SetRule("B3/S23:T2000000000".parse().unwrap()))).contains("memory"));
+    assert!(
+        error_in(&user.open(&folder.write("a.rle", "x = 3, y = 3\nbo$2b?o!"))).contains("line 2, column 6")
+    );
+    assert!(
+        error_in(&user.edit(Operation::SetRule("B3/S23:T2000000000".parse().unwrap()))).contains("memory")
+    );
     assert!(error_in(&user.tab(TabCommand::Paste("<html>".to_owned()))).contains("no pattern"));
     assert!(error_in(&user.save_as(&folder.path("missing/a.rle"))).contains("a.rle"));
-    for (name, bytes) in
-        [("a.png", &b"\x89PNG\r\n\x1a\nbroken"[..]), ("a.toml", b"version = 9"), ("a.gpl", b"GIMP Palette\nred")]
-    {
+    for (name, bytes) in [
+        ("a.png", &b"\x89PNG\r\n\x1a\nbroken"[..]),
+        ("a.toml", b"version = 9"),
+        ("a.gpl", b"GIMP Palette\nred"),
+    ] {
         assert!(error_in(&user.open(&folder.write(name, bytes))).contains(name));
     }
     assert_eq!((user.cells(), user.workspace.status()), before);
@@ -129,7 +137,8 @@ fn a_stroke_that_is_refused_halfway_leaves_no_trace() {
     user.tab(TabCommand::Undo);
     let before = (user.cells(), user.workspace.status());
     let mut random = fastrand::Rng::with_seed(1);
-    let too_much: Pattern = (0..200_000).map(|_| Point::new(random.i64(0..9000), random.i64(0..9000))).collect();
+    let too_much: Pattern =
+        (0..200_000).map(|_| Point::new(random.i64(0..9000), random.i64(0..9000))).collect();
     assert_eq!(user.edit(Operation::Paint(block_at(9, 9), Blend::Add)), []);
     assert!(has_error(&user.edit(Operation::Paint(too_much, Blend::Add))));
     assert_eq!(user.draw(block_at(19, 9)), []);
@@ -170,13 +179,18 @@ fn without_room_for_checkpoints_undo_keeps_what_an_edit_replaced_or_asks() {
 
 #[test]
 fn a_full_history_asks_before_it_forgets_and_keeps_the_star() {
-    let mut user = Driver::within(HistoryLimits { bytes: 20_000, ..HistoryLimits::default() }, document_of("!"));
-    let (blocks, asked) = (0..).map(|n| (n, user.draw(block_at(5 * n, 0)))).find(|(_, events)| !events.is_empty()).unwrap();
+    let mut user =
+        Driver::within(HistoryLimits { bytes: 20_000, ..HistoryLimits::default() }, document_of("!"));
+    let (blocks, asked) =
+        (0..).map(|n| (n, user.draw(block_at(5 * n, 0)))).find(|(_, events)| !events.is_empty()).unwrap();
     assert!(question_in(&asked).story.contains("history is full"));
     assert_eq!(user.population(), 4 * blocks as u128);
     user.answer(&asked, "Go ahead");
     user.tab(TabCommand::Undo);
-    assert_eq!((user.population(), user.status().can_undo, user.is_dirty()), (4 * blocks as u128, false, true));
+    assert_eq!(
+        (user.population(), user.status().can_undo, user.is_dirty()),
+        (4 * blocks as u128, false, true)
+    );
 }
 
 #[test]

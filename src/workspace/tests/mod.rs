@@ -114,7 +114,8 @@ impl Driver {
     }
 
     fn arrive(&mut self) -> Vec<Event> {
-        let is_on_its_way = |pane: &PaneStatus| pane.cells.as_ref().is_some_and(|cells| cells.progress.is_some());
+        let is_on_its_way =
+            |pane: &PaneStatus| pane.cells.as_ref().is_some_and(|cells| cells.progress.is_some());
         while {
             self.workspace.tick(self.now);
             self.workspace.status().panes.iter().any(is_on_its_way)

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use crate::document::{Operation, Placing};
 use crate::engine::reference::Reference;
 use crate::engine::{Cancel, Engine as _};
 use crate::life::{
     Blend, Edit, Generation, LIVE, Pattern, Point, Rect, Rule, Run, RunWriter, Soup, State, Turn,
 };
-use crate::document::{Operation, Placing};
 use crate::workspace::TabCommand;
 
 type Cells = BTreeMap<(i64, i64), State>;

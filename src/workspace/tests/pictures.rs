@@ -16,7 +16,11 @@ fn soup() -> Document {
 #[test]
 fn the_window_and_render_write_the_same_film() {
     let (folder, mut user) = (Folder::new(), Driver::showing(vec![soup()]));
-    let film = |name: &str| Export { frames: 4, step: 2, ..Export::still(folder.path(name), Look::default(), [96, 64]) };
+    let film = |name: &str| Export {
+        frames: 4,
+        step: 2,
+        ..Export::still(folder.path(name), Look::default(), [96, 64])
+    };
     let id = user.id();
     // The second lies too late for the ages of the first frame.
     for generation in [20, 590, 601] {
@@ -57,7 +61,10 @@ fn an_export_has_the_ages_trails_and_strokes_that_the_window_showed() {
         }
         shown = window.draw(view.size);
     }
-    let export = |name: &str| Export { framed: Framed::View(view), ..Export::still(folder.path(name), look.clone(), view.size) };
+    let export = |name: &str| Export {
+        framed: Framed::View(view),
+        ..Export::still(folder.path(name), look.clone(), view.size)
+    };
     let exported = |window: &mut Window, tab: DocumentId, name: &str| {
         window.send(Command::Export(tab, Box::new(export(name))));
         window.until(|reply| matches!(reply, Reply::Event(Event::Notice(_))).then_some(()));
@@ -68,14 +75,19 @@ fn an_export_has_the_ages_trails_and_strokes_that_the_window_showed() {
 
     // A duplicate has the same cells and no past, so the past is what made the pictures equal.
     window.send(Command::Duplicate(tab));
-    let copy = window.until(|reply| if let Reply::Status(status) = reply { status.tabs.get(1).map(|tab| tab.id) } else { None });
+    let copy = window.until(|reply| {
+        if let Reply::Status(status) = reply { status.tabs.get(1).map(|tab| tab.id) } else { None }
+    });
     assert!(exported(&mut window, copy, "copy.png") != shown);
 }
 
 #[test]
 fn an_export_holds_up_the_exit_and_leaves_no_file_when_cancelled() {
     let (folder, mut user) = (Folder::new(), Driver::showing(vec![soup()]));
-    let endless = Export { frames: Export::MOST_FRAMES, ..Export::still(folder.path("a.gif"), Look::default(), [64, 64]) };
+    let endless = Export {
+        frames: Export::MOST_FRAMES,
+        ..Export::still(folder.path("a.gif"), Look::default(), [64, 64])
+    };
     let command = Command::Export(user.id(), Box::new(endless));
     user.finish(command.clone());
     assert!(error_in(&user.finish(command)).contains("under way"));
@@ -92,7 +104,8 @@ fn a_photo_becomes_cells_by_its_lightness() {
     let pixels = (0..64 * 32)
         .map(|n| [[0, 0, 0, 255], [255; 4], [255, 255, 255, 0], [119, 119, 119, 255]][n % 64 / 16])
         .collect();
-    let mut user = Driver::showing(vec![Document::of_photo(Photo(Image { size: [64, 32], pixels }.into()), None)]);
+    let mut user =
+        Driver::showing(vec![Document::of_photo(Photo(Image { size: [64, 32], pixels }.into()), None)]);
     let photo = user.id();
     let mut quarters = |dither: Dither, threshold: f32, is_inverted: bool| {
         user.finish(Command::Seed(photo, Seeding { cells_across: 32, threshold, dither, is_inverted }));

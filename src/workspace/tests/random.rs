@@ -72,13 +72,19 @@ impl Story {
             18 => self.run_for_a_while(),
             19..21 => self.stroke(),
             21..23 => {
-                let (cells, placing) = (self.scatter(area), self.any([Placing::Or, Placing::Copy, Placing::Xor]));
+                let (cells, placing) =
+                    (self.scatter(area), self.any([Placing::Or, Placing::Copy, Placing::Xor]));
                 self.edit(Operation::Place { cells, area, placing });
             }
             23 => self.edit(Operation::Clear(area)),
             24 => self.edit(Operation::ClearOutside(area.grown(6))),
             25..27 => {
-                let turn = self.any([Turn::Clockwise, Turn::Anticlockwise, Turn::FlipLeftRight, Turn::FlipTopBottom]);
+                let turn = self.any([
+                    Turn::Clockwise,
+                    Turn::Anticlockwise,
+                    Turn::FlipLeftRight,
+                    Turn::FlipTopBottom,
+                ]);
                 self.edit(Operation::Turn(area, turn));
             }
             27 => self.edit(Operation::Move { area, corner: other.corner() }),
@@ -195,18 +201,23 @@ impl Story {
 
     fn open_another(&mut self, area: Rect) {
         let (rule, generation) = (self.rule(), Generation(self.random.u128(..9)));
-        let cells = self.scatter(area).within_states(rule.transition.states()).clipped(rule.topology.extent());
+        let cells =
+            self.scatter(area).within_states(rule.transition.states()).clipped(rule.topology.extent());
         let world = World { cells: cells_of(&cells), rule, generation };
         let pattern = PatternFile { cells: cells.into(), rule, generation, comments: Vec::new() };
         let mut text = Vec::new();
         formats::write(&pattern, formats::FileKind::RLE, &mut text).unwrap();
-        let command = self.any([Command::OpenPattern(Box::new(pattern)), Command::OpenText(String::from_utf8(text).unwrap())]);
+        let command = self.any([
+            Command::OpenPattern(Box::new(pattern)),
+            Command::OpenText(String::from_utf8(text).unwrap()),
+        ]);
         self.open(command, world);
     }
 
     fn save_and_open(&mut self) {
         let extension = self.any(["rle", "mc", "rle.gz"]);
-        let [path, copy] = ["a", "b"].map(|name| self.folder.path(&format!("{name}{}.{extension}", self.models.len())));
+        let [path, copy] =
+            ["a", "b"].map(|name| self.folder.path(&format!("{name}{}.{extension}", self.models.len())));
         assert!(!has_error(&self.user.save_as(&path)));
         self.stroke();
         assert!(!has_error(&self.user.save()));

@@ -20,7 +20,12 @@ fn fixture(name: &str) -> Folder {
 }
 
 fn warnings(events: &[Event]) -> Vec<&str> {
-    events.iter().filter_map(|event| if let Event::Notice(Notice::Warning(text)) = event { Some(&text[..]) } else { None }).collect()
+    events
+        .iter()
+        .filter_map(
+            |event| if let Event::Notice(Notice::Warning(text)) = event { Some(&text[..]) } else { None },
+        )
+        .collect()
 }
 
 /// Three tabs that use all that an autosave can hold, and a closed one.
@@ -37,10 +42,16 @@ fn work(user: &mut Driver) {
     user.edit(Operation::SetRule("B36/S23".parse().unwrap()));
     user.edit(Operation::Fill(Soup::new(Rect::new(30, 0, 2, 2), 1.0, 7)));
     user.go_to(12);
-    let view = View { speed: Speed::FLAT_OUT, selection: Some(Rect::new(1, 2, 3, 4)), ..user.workspace.status().active().view.clone() };
+    let view = View {
+        speed: Speed::FLAT_OUT,
+        selection: Some(Rect::new(1, 2, 3, 4)),
+        ..user.workspace.status().active().view.clone()
+    };
     user.tab(TabCommand::SetView(Box::new(view)));
     let first = user.id();
-    user.finish(Command::OpenPhoto(Photo(Image { size: [2, 1], pixels: vec![[9, 8, 7, 255], [1, 2, 3, 4]] }.into())));
+    user.finish(Command::OpenPhoto(Photo(
+        Image { size: [2, 1], pixels: vec![[9, 8, 7, 255], [1, 2, 3, 4]] }.into(),
+    )));
     user.finish(Command::OpenText("#N Brain\nx = 2, y = 1, rule = /2/3:T8,8\nAB!".to_owned()));
     user.finish(Command::Activate(first));
 }
@@ -49,7 +60,10 @@ fn assert_holds_the_work(user: &mut Driver) {
     assert_eq!(user.labels(), ["[Untitled*]", "Pasted picture", "Brain"]);
     let mut drawn = cells_of(GLIDER).points();
     drawn.extend(block_at(-40, 0).points());
-    assert_eq!((user.cells(), user.status().timeline), (drawn.into_iter().collect(), Generation(0)..=Generation(12)));
+    assert_eq!(
+        (user.cells(), user.status().timeline),
+        (drawn.into_iter().collect(), Generation(0)..=Generation(12))
+    );
     let view = user.workspace.status().active().view.clone();
     assert_eq!((view.speed, view.selection), (Speed::FLAT_OUT, Some(Rect::new(1, 2, 3, 4))));
     user.go_to(12);
@@ -71,7 +85,9 @@ fn after_a_kill_every_tab_is_back_as_drawn_with_the_rest_on_its_timeline() {
     killed.rest();
     assert_eq!(Driver::launch(folder.0.path()).arrive(), [], "a running window is left alone");
     drop(killed);
-    if std::env::var_os("KEEP").is_some() { copy_folder(folder.0.path(), Path::new("tests/fixtures/autosave-2")); }
+    if std::env::var_os("KEEP").is_some() {
+        copy_folder(folder.0.path(), Path::new("tests/fixtures/autosave-2"));
+    }
     assert_holds_the_work(&mut restored(folder.0.path()));
 }
 
@@ -142,7 +158,9 @@ fn the_next_launch_brings_back_the_tabs_but_not_what_was_given_up() {
     assert_eq!(user.arrive(), []);
     assert_eq!(user.labels(), ["a.rle", "[b.rle]", "gone.rle"]);
     assert_eq!((user.workspace.status().panes.len(), user.cells()), (2, cells_of(GLIDER)));
-    assert!(error_in(&user.finish(Command::Activate(user.workspace.status().tabs[2].id))).contains("gone.rle"));
+    assert!(
+        error_in(&user.finish(Command::Activate(user.workspace.status().tabs[2].id))).contains("gone.rle")
+    );
     assert_eq!(user.workspace.status().tabs.len(), 2);
 }
 
@@ -169,6 +187,9 @@ fn a_damaged_autosave_is_set_aside_and_a_later_release_s_is_left_alone() {
         folder.write("window-x.json", manifest);
         let mut user = Driver::launch(folder.0.path());
         assert_eq!(warnings(&user.rest()).len(), usize::from(is_reported));
-        assert_eq!(folder.read(if is_reported { "window-x.unread/window-x.json" } else { "window-x.json" }), manifest);
+        assert_eq!(
+            folder.read(if is_reported { "window-x.unread/window-x.json" } else { "window-x.json" }),
+            manifest
+        );
     }
 }

@@ -2,7 +2,8 @@
 
 use super::*;
 
-const SAVED_GLIDER: &str = "#CXRLE Pos=-7,9 Gen=100\n#N Glider\n#C It glides.\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+const SAVED_GLIDER: &str =
+    "#CXRLE Pos=-7,9 Gen=100\n#N Glider\n#C It glides.\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
 fn with_glider() -> (Folder, Driver) {
     let (folder, mut user) = (Folder::new(), Driver::empty());
@@ -95,7 +96,9 @@ fn a_step_in_the_past_keeps_the_edits_that_it_replaces_as_a_closed_tab() {
     user.draw(block_at(20, 0));
     let drawn = user.cells();
     user.tab(TabCommand::Reset);
-    assert!(matches!(&user.tab(TabCommand::Step)[..], [Event::Notice(Notice::Done(text))] if text.contains("Reopen")));
+    assert!(
+        matches!(&user.tab(TabCommand::Step)[..], [Event::Notice(Notice::Done(text))] if text.contains("Reopen"))
+    );
     user.finish(Command::Reopen);
     assert_eq!((user.cells(), user.labels().pop().unwrap()), (drawn, "[Untitled (earlier)*]".to_owned()));
 }

@@ -17,7 +17,11 @@ impl Window {
     pub fn new(backend: Backend, opening: Opening) -> Self {
         let workspace = Workspace::new(backend, opening).unwrap();
         let (tab, (wake, wakes)) = (workspace.status().active_id(), mpsc::channel());
-        Self { worker: Worker::start(workspace, move || wake.send(()).unwrap_or_default()).unwrap(), wakes, tab }
+        Self {
+            worker: Worker::start(workspace, move || wake.send(()).unwrap_or_default()).unwrap(),
+            wakes,
+            tab,
+        }
     }
 
     pub fn send(&mut self, command: Command) {
@@ -38,13 +42,21 @@ impl Window {
 
     pub fn show(&self, view: Viewport, look: Look) {
         let photo_mode = PhotoMode::default();
-        self.worker.frame(0, Some(Framing { tab: self.tab, view, look, photo_mode, forecasts: false, previews: false }));
+        self.worker.frame(
+            0,
+            Some(Framing { tab: self.tab, view, look, photo_mode, forecasts: false, previews: false }),
+        );
     }
 
     /// The frame is lent after the commands, so it shows them all.
     pub fn draw(&mut self, size: [u32; 2]) -> crate::picture::Image {
-        self.worker.lend(0, Frame::Host(crate::picture::Image { size, pixels: vec![[0; 4]; (size[0] * size[1]) as usize] }));
-        self.until(|reply| if let Reply::Frame(0, Frame::Host(image), Some(_)) = reply { Some(image) } else { None })
+        self.worker.lend(
+            0,
+            Frame::Host(crate::picture::Image { size, pixels: vec![[0; 4]; (size[0] * size[1]) as usize] }),
+        );
+        self.until(
+            |reply| if let Reply::Frame(0, Frame::Host(image), Some(_)) = reply { Some(image) } else { None },
+        )
     }
 }
 
@@ -82,7 +94,8 @@ fn keys_can_wait_until_the_status_names_the_new_tab() {
 fn stopping_finishes_a_save_and_the_autosave_and_returns_the_frames() {
     let folder = Folder::new();
     let autosaves = Some(folder.path("autosave"));
-    let mut window = Window::new(Backend::default(), Opening { autosaves, ..opening(vec![document_of(GLIDER)]) });
+    let mut window =
+        Window::new(Backend::default(), Opening { autosaves, ..opening(vec![document_of(GLIDER)]) });
     window.worker.lend(1, Frame::Host(crate::picture::Image { size: [1, 1], pixels: vec![[0; 4]] }));
     window.send(Command::Save(Save::of(window.tab).to(folder.path("a.rle"))));
     window.send(Command::Tab(window.tab, TabCommand::Edit(Operation::Paint(block_at(9, 9), Blend::Add))));
