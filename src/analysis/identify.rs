@@ -7,8 +7,9 @@ use std::hash::{BuildHasher as _, RandomState};
 use anyhow::Result;
 use serde::Serialize;
 
+use super::shape::{displacement, shape_of};
 use crate::engine::{Backend, Cancel};
-use crate::life::{Motion, Pattern, Point, Topology, grouped};
+use crate::life::{Motion, Rect, Rule, grouped};
 use crate::sim::{Snapshot, Universe};
 
 /// Generations to try, unless told otherwise.
@@ -25,27 +26,20 @@ pub enum Identity {
     Unknown { after: u64 },
 }
 
-pub fn identify(snapshot: &Snapshot, longest: u64, cancel: &Cancel) -> Result<Identity> {
-    let mut universe = Universe::new(&Backend::default(), snapshot)?;
+pub fn identify(snapshot: &Snapshot, backend: &Backend, longest: u64, cancel: &Cancel) -> Result<Identity> {
+    let mut universe = Universe::new(backend, snapshot)?;
     let (hasher, mut seen) = (RandomState::new(), HashMap::new());
     // Equal cells have equal futures only at the same point of a rule that alternates.
     let phases = 1 + u64::from(snapshot.rule.transition.alternates());
     for generation in 0..=longest {
-        let Some((shape, corner)) = shape_of(&mut universe)? else {
+        let shape = shape_of(&universe.read(Rect::EVERYWHERE)?, snapshot.rule.topology);
+        if shape.is_empty() {
             return Ok(Identity::Empty { after: generation });
-        };
-        if let Some(after) = seen.insert(hasher.hash_one((&shape, generation % phases)), generation) {
-            // Equal hashes are a hint; one more period is the proof.
-            let (period, mut copy) =
-                (generation - after, Universe::new(&Backend::default(), &universe.snapshot()?)?);
-            copy.run(period.into(), cancel)?;
-            if let Some((_, moved)) = shape_of(&mut copy)?.filter(|(again, _)| *again == shape) {
-                return Ok(match displacement(corner, moved, snapshot.rule.topology) {
-                    [0, 0] if period == 1 => Identity::StillLife { after },
-                    [0, 0] => Identity::Oscillator { after, period },
-                    displacement => Identity::Spaceship { after, period, displacement },
-                });
-            }
+        }
+        if let Some(after) = seen.insert(hasher.hash_one((&shape, generation % phases)), generation)
+            && let Some(identity) = confirm(&mut universe, after, generation - after, cancel)?
+        {
+            return Ok(identity);
         }
         if universe.advance(1, cancel)? == 0 {
             return Ok(Identity::Unknown { after: generation });
@@ -54,22 +48,29 @@ pub fn identify(snapshot: &Snapshot, longest: u64, cancel: &Cancel) -> Result<Id
     Ok(Identity::Unknown { after: longest })
 }
 
-/// The cells counted from their corner, and that corner. Across walls or twisted edges, place is part of the shape.
-fn shape_of(universe: &mut Universe) -> Result<Option<(Pattern, Point)>> {
-    let Some(bounds) = universe.stats()?.bounds else { return Ok(None) };
-    let topology = universe.rule().topology;
-    let [slides_x, slides_y] =
-        topology.sides().map(|side| side == 0 || !(topology.is_walled() || topology.is_twisted()));
-    let corner = Point::new(if slides_x { bounds.left } else { 0 }, if slides_y { bounds.top } else { 0 });
-    Ok(Some((universe.read(bounds)?.translated(-corner.x, -corner.y), corner)))
-}
-
-/// On a torus, the short way round.
-fn displacement(from: Point, to: Point, topology: Topology) -> [i64; 2] {
-    // The grid is centred on the origin, so the step that lies on it is the shortest.
-    let step = Point::new(to.x - from.x, to.y - from.y);
-    let nearest = topology.cell_seen_at(step).unwrap_or(step);
-    [nearest.x, nearest.y]
+/// Equal hashes are a hint; one more period is the proof.
+fn confirm(universe: &mut Universe, after: u64, step: u64, cancel: &Cancel) -> Result<Option<Identity>> {
+    let (Rule { transition, topology, .. }, start) = (universe.rule(), universe.read(Rect::EVERYWHERE)?);
+    let snapshot = universe.snapshot()?;
+    let mut copy = Universe::new(universe.backend(), &snapshot)?;
+    let mut period = 0;
+    loop {
+        copy.run(step.into(), cancel)?;
+        period += step;
+        let cells = copy.read(Rect::EVERYWHERE)?;
+        if cancel.is_set() || shape_of(&cells, topology) != shape_of(&start, topology) {
+            return Ok(None);
+        }
+        let displacement = displacement(&start, &cells, topology);
+        // Twins half a torus apart may swap phases, which is no motion: nothing outruns light.
+        if displacement.iter().all(|cells| cells.unsigned_abs() <= period * u64::from(transition.range())) {
+            return Ok(Some(match displacement {
+                [0, 0] if period == 1 => Identity::StillLife { after },
+                [0, 0] => Identity::Oscillator { after, period },
+                _ => Identity::Spaceship { after, period, displacement },
+            }));
+        }
+    }
 }
 
 impl fmt::Display for Identity {
@@ -93,6 +94,11 @@ impl fmt::Display for Identity {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::life::{Generation, Pattern};
+
+    fn identified(start: &Snapshot) -> Identity {
+        identify(start, &Backend::default(), 200, &Cancel::default()).unwrap()
+    }
 
     #[test]
     fn well_known_patterns_are_named() {
@@ -105,13 +111,36 @@ mod tests {
             ("B3/S23", "3o$bo!", "Oscillator, period 2, after 9 generations"),
             ("B3/S23", "bo$2bo$3o!", "Spaceship, c/4 diagonal, period 4"),
             ("B3/S23:T20,20", "bo$2bo$3o!", "Spaceship, c/4 diagonal, period 4"),
+            ("B3/S23:T20,20", "bo9bo$2bo9bo$3o7b3o!", "Spaceship, c/4 diagonal, period 4"),
+            ("B3/S23:T20,20", "bo$bo8b3o$bo!", "Oscillator, period 2"),
+            ("B3/S23:T20,6", "20o2$20o2$20o!", "Still life"),
+            ("/2/3:T20,9", "2A$2B!", "Spaceship, c orthogonal, period 1"),
             ("B3/S23", "bo2bo$o$o3bo$4o!", "Spaceship, c/2 orthogonal, period 4"),
             ("B3/S23", "b2o$2o$bo!", "Does not repeat within 200 generations"),
         ] {
-            let text = format!("x = 3, y = 3, rule = {rule}\n{cells}");
+            let text = format!("x = 20, y = 6, rule = {rule}\n{cells}");
             let file = crate::formats::read(text.as_bytes(), None).unwrap().pattern;
             let start = Snapshot::of_cells(file.rule, file.generation, file.cells);
-            assert_eq!(identify(&start, 200, &Cancel::default()).unwrap().to_string(), wanted);
+            assert_eq!(identified(&start).to_string(), wanted, "{rule} {cells}");
+        }
+    }
+
+    #[test]
+    fn a_glider_is_known_at_every_place_on_a_grid_with_seams() {
+        for grid in ["T20,20", "T12+5,9", "T9,12-4", "T0,8", "T8,0"] {
+            let rule: Rule = format!("B3/S23:{grid}").parse().unwrap();
+            for corner in Rect::centred(20, 20).points() {
+                let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+                let cells: Pattern = glider
+                    .map(|(x, y)| rule.topology.cell_seen_at(corner.offset(x, y)).unwrap())
+                    .into_iter()
+                    .collect();
+                assert_eq!(
+                    identified(&Snapshot::of_cells(rule, Generation(0), cells)),
+                    Identity::Spaceship { after: 0, period: 4, displacement: [1, 1] },
+                    "{grid} at {corner:?}"
+                );
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 mod forecast;
 mod identify;
 mod population;
+mod shape;
 
 pub use forecast::Forecast;
 pub use identify::{Identity, LONGEST_SEARCH, identify};

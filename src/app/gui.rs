@@ -1,12 +1,15 @@
 //! egui's plumbing: input from winit, output through glow.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use egui::{ClippedPrimitive, TexturesDelta, ViewportId};
+use egui_system_font_provider::SystemFontProvider;
 use egui_winit::accesskit_winit;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+use winit::keyboard::NamedKey;
 use winit::window::Window;
 
 use super::message::Message;
@@ -38,6 +41,7 @@ impl Gui {
             .map_err(|error| anyhow!("{error}"))?;
         let (context, scale) = (egui::Context::default(), Some(window.window.scale_factor() as f32));
         ui::install_style(&context);
+        context.add_font_provider(Arc::new(SystemFontProvider::new()));
         let mut input = egui_winit::State::new(
             context.clone(),
             ViewportId::ROOT,
@@ -59,6 +63,11 @@ impl Gui {
 
     /// Returns whether the event calls for a new frame.
     pub fn on_window_event(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        if let WindowEvent::KeyboardInput { event, .. } = event {
+            // On Windows, egui-winit would turn Shift+Delete into Cut.
+            let is_ours = event.logical_key == NamedKey::Delete && !self.context.text_edit_focused();
+            self.input.set_clipboard_shortcuts(!is_ours);
+        }
         self.input.on_window_event(window, event).repaint && *event != WindowEvent::RedrawRequested
     }
 

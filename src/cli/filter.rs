@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::look::LookArgs;
 use super::render::UPDATES_A_PIXEL;
-use super::{Hardware, check_folder, parse_size};
+use super::{Hardware, parse_size};
 use crate::engine::Cancel;
 use crate::export::{Export, Subject};
 use crate::media::{self, Medium};
@@ -32,7 +32,7 @@ pub struct Filter {
 impl Filter {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         Medium::of(&self.output)?;
-        check_folder(&self.output)?;
+        crate::formats::check_writable(&self.output)?;
         let look = self.look.resolve(Look::for_photos())?;
         let photo = Arc::new(media::load_photo(&self.image)?);
         let size = self.size.unwrap_or(look.output_size(photo.size));

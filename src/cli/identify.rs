@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::input::Input;
-use super::{print, print_json};
+use super::{Hardware, print, print_json};
 use crate::analysis::{LONGEST_SEARCH, identify};
 use crate::engine::Cancel;
 
@@ -21,8 +21,10 @@ pub struct Identify {
 }
 
 impl Identify {
-    pub fn perform(&self) -> Result<()> {
-        let identity = identify(self.input.open()?.start()?, self.generations, &Cancel::default())?;
+    pub fn perform(&self, hardware: &Hardware) -> Result<()> {
+        // Every generation is read back, so a device is of use only if it is asked for.
+        let backend = hardware.backend_for(0.0)?;
+        let identity = identify(self.input.open()?.start()?, &backend, self.generations, &Cancel::default())?;
         if self.json { print_json(&identity) } else { print(identity) }
     }
 }

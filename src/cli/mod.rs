@@ -26,7 +26,7 @@ use clap::{CommandFactory as _, Parser, Subcommand};
 use crate::engine::{Preference, is_device_fault};
 use hardware::Hardware;
 use manuals::Manuals;
-use output::{check_folder, print, print_json, warn};
+use output::{complain, print, print_json, warn};
 use values::{parse_rule, parse_size};
 
 /// A fast Game of Life and filter viewer. With no command, opens the window.
@@ -72,7 +72,7 @@ pub fn main() -> ExitCode {
     };
     match outcome {
         Err(error) if !has_lost_its_reader(&error) => {
-            eprintln!("lifelens: {error:#}");
+            complain(format_args!("{error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
@@ -120,7 +120,7 @@ impl Task {
             Self::Run(run) => run.perform(hardware),
             Self::Render(render) => render.perform(hardware),
             Self::Filter(filter) => filter.perform(hardware),
-            Self::Identify(identify) => identify.perform(),
+            Self::Identify(identify) => identify.perform(hardware),
             Self::Bench(bench) => bench.perform(hardware),
             Self::Doctor(doctor) => doctor.perform(hardware),
         }

@@ -6,8 +6,13 @@ use anyhow::Result;
 
 pub fn warn(warnings: &[String]) {
     for warning in warnings {
-        eprintln!("lifelens: warning: {warning}");
+        complain(format_args!("warning: {warning}"));
     }
+}
+
+/// Unlike `eprintln!`, survives a full disk, where there is nobody left to tell.
+pub fn complain(line: impl std::fmt::Display) {
+    drop(writeln!(io::stderr(), "lifelens: {line}"));
 }
 
 /// Unlike `println!`, survives a closed pipe.
@@ -17,11 +22,4 @@ pub fn print(line: impl std::fmt::Display) -> Result<()> {
 
 pub fn print_json(report: &impl serde::Serialize) -> Result<()> {
     print(serde_json::to_string(report)?)
-}
-
-pub fn check_folder(output: &std::path::Path) -> Result<()> {
-    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir());
-    folder.map_or(Ok(()), |folder| {
-        anyhow::bail!("cannot save {}: there is no folder {}", output.display(), folder.display())
-    })
 }

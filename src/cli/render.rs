@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::input::{Input, updates};
 use super::look::LookArgs;
-use super::{Hardware, check_folder, parse_size};
+use super::{Hardware, parse_size};
 use crate::engine::Cancel;
 use crate::export::{Export, Framed};
 use crate::life::{Generation, Rect};
@@ -57,7 +57,7 @@ impl Render {
         let usual_size =
             if matches!(medium, Medium::Gif | Medium::Apng) { SMALL_FILM } else { Export::USUAL_SIZE };
         let usual_frames = if medium.is_film() { Export::USUAL_FRAMES } else { 1 };
-        check_folder(&self.output)?;
+        crate::formats::check_writable(&self.output)?;
         let look = self.look.resolve(Look::default())?;
         let export = Export {
             path: self.output.clone(),

@@ -43,10 +43,10 @@ impl Run {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         let is_printing = self.output.as_ref().is_some_and(|path| path == "-");
         ensure!(!(is_printing && self.json), "--json and -o - cannot share standard output; give -o a file");
-        // A bad name is found before a long run, not after it.
+        // A bad name or a read-only place is found before a long run, not after it.
         let file = self.output.as_deref().filter(|_| !is_printing);
         let kind = file.map_or(Ok(FileKind::RLE), FileKind::of_path)?;
-        file.map_or(Ok(()), super::check_folder)?;
+        file.map_or(Ok(()), formats::check_writable)?;
 
         let mut document = self.input.open()?;
         // HashLife has no use for a device.

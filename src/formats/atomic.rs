@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, bail, ensure};
+use tempfile::NamedTempFile;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -16,15 +17,31 @@ pub fn save_atomically(
     replace(path, write).with_context(|| format!("cannot save {}", path.display()))
 }
 
+/// Finds what would stop a save, before the work that leads up to it.
+pub fn check_writable(path: &Path) -> anyhow::Result<()> {
+    prepare(path).map(drop).with_context(|| format!("cannot save {}", path.display()))
+}
+
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
     let fill = |file: &File| -> anyhow::Result<()> {
         let mut out = BufWriter::new(file);
         write(&mut out)?;
         Ok(out.flush()?)
     };
+    let Some((temporary, target)) = prepare(path)? else {
+        return fill(&OpenOptions::new().write(true).open(path)?);
+    };
+    fill(temporary.as_file())?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(&target).map_err(|failure| failure.error)?;
+    Ok(())
+}
+
+/// A temporary file and the path that it will replace. `None` for a device or a pipe, which a rename would destroy.
+fn prepare(path: &Path) -> anyhow::Result<Option<(NamedTempFile, PathBuf)>> {
     let permissions = match fs::metadata(path) {
-        // Renaming over a device or a pipe would destroy it.
-        Ok(old) if !old.is_file() => return fill(&OpenOptions::new().write(true).open(path)?),
+        Ok(old) if old.is_dir() => bail!("it is a folder"),
+        Ok(old) if !old.is_file() => return Ok(None),
         Ok(old) => {
             ensure!(!old.permissions().readonly(), "the file is read-only");
             // A rename asks only the folder, so ask whether this user may write the file itself.
@@ -36,6 +53,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>
     };
     let target = through_links(path)?;
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    ensure!(folder.is_dir(), "there is no folder {}", folder.display());
     // Opened here because tempfile's own files ignore the umask and name themselves in errors.
     let temporary = super::scratch::listed(|| {
         tempfile::Builder::new().prefix(".lifelens-").make_in(folder, |path| File::create_new(path))
@@ -43,10 +61,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>
     if let Some(permissions) = permissions {
         temporary.as_file().set_permissions(permissions)?;
     }
-    fill(temporary.as_file())?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(&target).map_err(|failure| failure.error)?;
-    Ok(())
+    Ok(Some((temporary, target)))
 }
 
 /// Unlike `canonicalize`, follows a link whose target does not exist yet.

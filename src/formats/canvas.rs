@@ -10,7 +10,36 @@ const CELLS_PER_BYTE: u64 = 64;
 #[derive(Default)]
 pub struct Canvas {
     writer: RunWriter,
+    allowance: Allowance,
+}
+
+/// What the runs of a text have cost so far. A writer keeps one too, so as to write nothing that a reader refuses.
+#[derive(Default)]
+pub struct Allowance {
     cells: u64,
+}
+
+impl Allowance {
+    /// `memory` is that of the runs before this one.
+    #[inline]
+    pub fn spend(
+        &mut self,
+        Run { length, state, .. }: Run,
+        memory: usize,
+        text_bytes: u64,
+    ) -> Result<(), String> {
+        let planes = 1 + u64::from((state - LIVE).count_ones());
+        let added = ((length / TILE) as u64 * planes).saturating_mul(TILE_MEMORY).min(u64::MAX / 2);
+        check_memory(memory as u64 + added, text_bytes)?;
+        self.cells += length as u64;
+        if self.cells > FREE_CELLS + CELLS_PER_BYTE * text_bytes {
+            return Err(format!(
+                "the pattern has more live cells than the limit of {} plus {CELLS_PER_BYTE} for each byte of text",
+                grouped(FREE_CELLS)
+            ));
+        }
+        Ok(())
+    }
 }
 
 impl Canvas {
@@ -22,23 +51,10 @@ impl Canvas {
 
     #[inline]
     pub fn add_run(&mut self, run: Run, text_bytes: u64) -> Result<(), String> {
-        let Run { start, length, state } = run;
-        let planes = 1 + u64::from((state - LIVE).count_ones());
-        if !Rect::WITHIN_REACH.contains(start) || start.x + length > Rect::WITHIN_REACH.right {
+        if !Rect::WITHIN_REACH.contains(run.start) || run.start.x + run.length > Rect::WITHIN_REACH.right {
             return Err(beyond_reach());
         }
-        check_memory(
-            self.writer.memory() as u64
-                + ((length / TILE) as u64 * planes).saturating_mul(TILE_MEMORY).min(u64::MAX / 2),
-            text_bytes,
-        )?;
-        self.cells += length as u64;
-        if self.cells > FREE_CELLS + CELLS_PER_BYTE * text_bytes {
-            return Err(format!(
-                "the pattern has more live cells than the limit of {} plus {CELLS_PER_BYTE} for each byte of text",
-                grouped(FREE_CELLS)
-            ));
-        }
+        self.allowance.spend(run, self.writer.memory(), text_bytes)?;
         self.writer.push(run);
         Ok(())
     }

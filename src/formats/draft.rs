@@ -13,6 +13,17 @@ const COMMENT_OVERHEAD: usize = 48;
 /// The longest real rule strings, of the MAP kind, have about a hundred characters.
 const LONGEST_RULE: usize = 500;
 
+pub fn comment_memory(comment: &str) -> usize {
+    comment.len() + COMMENT_OVERHEAD
+}
+
+pub fn check_comments(memory: usize) -> Result<(), String> {
+    if memory > COMMENT_MEGABYTES * 1_000_000 {
+        return Err(format!("the comments pass the limit of {COMMENT_MEGABYTES} MB"));
+    }
+    Ok(())
+}
+
 #[derive(Default)]
 pub struct Draft {
     pub states: States,
@@ -74,10 +85,8 @@ impl Draft {
 
     pub fn comment(&mut self, lines: &Lines<'_>, comment: impl Into<String>) -> Result<(), ReadError> {
         let comment = comment.into();
-        self.comment_memory += comment.len() + COMMENT_OVERHEAD;
-        if self.comment_memory > COMMENT_MEGABYTES * 1_000_000 {
-            return Err(lines.error(format!("the comments pass the limit of {COMMENT_MEGABYTES} MB")));
-        }
+        self.comment_memory += comment_memory(&comment);
+        check_comments(self.comment_memory).map_err(|cause| lines.error(cause))?;
         self.pattern.comments.push(comment);
         Ok(())
     }

@@ -8,7 +8,8 @@ use flate2::Compression;
 use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 
-use super::encoding::{Source, peek};
+use super::counted::Counted;
+use super::encoding::Source;
 
 const MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// Some web servers compress a compressed file again.
@@ -48,17 +49,45 @@ pub fn inflate(source: Source<'_>) -> io::Result<(Source<'_>, bool)> {
     Ok((source, gzipped))
 }
 
-/// Compresses what `write` writes. Returns a warning if the result would be refused by `inflate`.
+/// The first few bytes, and a source that still starts with them.
+fn peek(mut source: Source<'_>) -> io::Result<(Vec<u8>, Source<'_>)> {
+    let mut start = Vec::new();
+    source.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(source))))
+}
+
+/// Compresses what `write` writes, and fails where `inflate` would.
 pub fn deflate(
     out: &mut dyn Write,
     write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
-) -> anyhow::Result<Option<String>> {
+) -> anyhow::Result<()> {
     let encoder = GzEncoder::new(Counted { inner: out, bytes: Rc::default() }, LEVEL);
-    let mut buffered = BufWriter::new(Counted { inner: encoder, bytes: Rc::default() });
+    let mut buffered = BufWriter::new(Deflater { encoder, inflated: 0 });
     write(&mut buffered)?;
-    let plain = buffered.into_inner().map_err(io::IntoInnerError::into_error)?;
-    let compressed = plain.inner.finish()?;
-    Ok(is_out_of_proportion(plain.bytes.get(), compressed.bytes.get()).then(limit_message))
+    buffered.into_inner().map_err(io::IntoInnerError::into_error)?.encoder.finish()?;
+    Ok(())
+}
+
+struct Deflater<'a> {
+    encoder: GzEncoder<Counted<&'a mut dyn Write>>,
+    inflated: u64,
+}
+
+impl Write for Deflater<'_> {
+    fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
+        let count = self.encoder.write(buffer)?;
+        self.inflated += count as u64;
+        if is_out_of_proportion(self.inflated, self.encoder.get_ref().bytes.get()) {
+            return Err(io::Error::other(
+                "it would inflate too steeply to be opened again; save it as .mc, or without .gz",
+            ));
+        }
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.encoder.flush()
+    }
 }
 
 struct Inflater<'a> {
@@ -102,26 +131,5 @@ fn name_damage(error: io::Error) -> io::Error {
             io::Error::other(format!("the gzip data is damaged or cut short ({error})"))
         }
         _ => error,
-    }
-}
-
-struct Counted<T> {
-    inner: T,
-    bytes: Rc<Cell<u64>>,
-}
-
-impl<T: Read> Read for Counted<T> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.inner.read(buffer).inspect(|&count| self.bytes.update(|bytes| bytes + count as u64))
-    }
-}
-
-impl<T: Write> Write for Counted<T> {
-    fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
-        self.inner.write(buffer).inspect(|&count| self.bytes.update(|bytes| bytes + count as u64))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner.flush()
     }
 }

@@ -45,3 +45,8 @@ pub fn check_memory(memory: u64, text_bytes: u64) -> Result<(), String> {
     }
     Ok(())
 }
+
+/// For a save that is refused.
+pub fn would_not_reopen(cause: &str, advice: &str) -> String {
+    format!("the file could not be opened again, because {cause}; {advice}")
+}

@@ -50,7 +50,7 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn new(source: Source<'a>) -> Result<Self, ReadError> {
         let mut lines = Self {
-            source: encoding::by_byte_order_mark(source).map_err(ReadError::at_start)?,
+            source: encoding::by_byte_order_mark(source),
             source_ended: false,
             buffer: Vec::new(),
             used: 0,

@@ -4,6 +4,7 @@ mod apgcode;
 mod atomic;
 mod canvas;
 mod comments;
+mod counted;
 mod draft;
 mod encoding;
 mod gzip;
@@ -24,7 +25,7 @@ mod states;
 mod tests;
 mod write;
 
-pub use atomic::save_atomically;
+pub use atomic::{check_writable, save_atomically};
 pub use kind::{FileKind, Format};
 pub use pattern_file::PatternFile;
 pub use read::{Reading, load, read, read_from};

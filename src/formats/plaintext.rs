@@ -8,6 +8,7 @@ use super::canvas::Canvas;
 use super::draft::Draft;
 use super::encoding::{is_blank, trim};
 use super::limits;
+use super::limits::{check_memory, would_not_reopen};
 use super::lines::{Lines, ReadError};
 use super::{PatternFile, comments};
 use crate::life::{Pattern, Point, Rect, Rule, Run, grouped};
@@ -128,6 +129,8 @@ pub fn write(pattern: &PatternFile, out: &mut dyn Write) -> anyhow::Result<Vec<S
     );
     let cells = pattern.cells.expanded()?;
     ensure!(cells.ages().is_empty(), "a .cells file cannot hold dying cells; save as .rle or .mc");
+    check_memory(cells.memory() as u64, 0)
+        .map_err(|cause| anyhow::anyhow!(would_not_reopen(&cause, "save it as .mc")))?;
     for line in comments::writable(&pattern.comments) {
         let (letter, text) = comments::split(&line);
         match LABELS.iter().find(|&&(labelled, _)| labelled == letter) {

@@ -3,11 +3,17 @@
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use super::{FileKind, Format, PatternFile, gzip, macrocell, plaintext, rle, save_atomically};
+use anyhow::ensure;
+
+use super::limits::would_not_reopen;
+use super::{
+    FileKind, Format, PatternFile, comments, draft, gzip, macrocell, plaintext, rle, save_atomically,
+};
 use crate::life::Generation;
 
-/// Returns warnings about what the format cannot hold.
+/// Returns warnings about what the format cannot hold, and refuses what could not be read again.
 pub fn write(pattern: &PatternFile, kind: FileKind, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
+    check_start(pattern, kind.format)?;
     let mut warnings = Vec::new();
     let mut write_text = |out: &mut dyn Write| {
         warnings = match kind.format {
@@ -18,18 +24,12 @@ pub fn write(pattern: &PatternFile, kind: FileKind, out: &mut dyn Write) -> anyh
         Ok(())
     };
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    let too_compressed = if kind.gzipped {
+    if kind.gzipped {
         gzip::deflate(&mut out, write_text)?
     } else {
-        write_text(&mut out).map(|()| None)?
-    };
-    out.flush()?;
-    warnings.extend(too_compressed);
-    if kind.format != Format::Plaintext && !starts_within_limits(pattern) {
-        warnings.push(
-            "the pattern has run past the coordinates or the generation that a file may start at".into(),
-        );
+        write_text(&mut out)?
     }
+    out.flush()?;
     Ok(warnings)
 }
 
@@ -40,6 +40,16 @@ pub fn save(pattern: &PatternFile, path: &Path, kind: FileKind) -> anyhow::Resul
     Ok(warnings)
 }
 
-fn starts_within_limits(pattern: &PatternFile) -> bool {
-    pattern.generation <= Generation::LATEST_START && pattern.cells.stats().is_within_reach()
+fn check_start(pattern: &PatternFile, format: Format) -> anyhow::Result<()> {
+    ensure!(
+        format == Format::Plaintext
+            || pattern.generation <= Generation::LATEST_START && pattern.cells.stats().is_within_reach(),
+        would_not_reopen(
+            "the pattern has run past the coordinates or the generation that a file may start at",
+            "save an earlier generation"
+        )
+    );
+    let memory = comments::writable(&pattern.comments).iter().map(|line| draft::comment_memory(line)).sum();
+    draft::check_comments(memory)
+        .map_err(|cause| anyhow::anyhow!(would_not_reopen(&cause, "copy the cells into a new tab")))
 }

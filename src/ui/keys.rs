@@ -1,6 +1,6 @@
 //! Decides which keys are shortcuts, and which belong to a field or a focused widget.
 
-use egui::{Context, Event, Key};
+use egui::{Context, Event, Key, Modifiers};
 
 use super::action::{Action, Binding, rows};
 
@@ -20,22 +20,26 @@ impl Keyboard {
         let is_on_canvas = context.memory(|memory| memory.has_focus(super::canvas::id()));
         let mut actions = Vec::new();
         context.input_mut(|input| {
+            let mut bindings = bindings(&input.events).into_iter();
             input.events.retain(|event| {
+                let bound = bindings.next().flatten();
                 let action = match event {
-                    Event::PointerButton { .. } | Event::Key { key: Key::Tab, .. } => {
+                    Event::PointerButton { .. }
+                    | Event::Key { key: Key::Tab, modifiers: Modifiers { ctrl: false, .. }, .. } => {
                         self.is_tabbing = matches!(event, Event::Key { .. });
                         None
                     }
                     // Saving and quitting mean the same everywhere.
-                    _ if is_typing => bound(event)
-                        .filter(|action| !has_dialog && matches!(action, Action::Save | Action::Quit)),
+                    _ if is_typing => {
+                        bound.filter(|action| !has_dialog && matches!(action, Action::Save | Action::Quit))
+                    }
                     Event::Key { key, .. } if is_operating && operates(*key, is_on_canvas) => None,
                     Event::Text(text) if is_operating && text == " " => None,
                     Event::Paste(text) => {
                         self.pasted.push(text.clone());
                         return false;
                     }
-                    _ => bound(event),
+                    _ => bound,
                 };
                 actions.extend(action);
                 action.is_none()
@@ -59,6 +63,38 @@ fn operates(key: Key, is_on_canvas: bool) -> bool {
         Key::Enter | Key::Escape | Key::Delete => !is_on_canvas,
         _ => false,
     }
+}
+
+/// The action of each event. A press that types comes as a key and then its text, and has at most one.
+fn bindings(events: &[Event]) -> Vec<Option<Action>> {
+    let binding = |(index, event): (usize, &Event)| {
+        let typed =
+            if let Some(Event::Text(text)) = events.get(index + 1) { text.chars().next() } else { None };
+        match (event, typed) {
+            // For a sign that it has no key for, egui names the key that an American keyboard has there.
+            (Event::Key { pressed: true, .. }, Some(sign)) if sign.is_ascii_punctuation() => None,
+            (Event::Key { key, pressed: true, modifiers, .. }, Some(letter))
+                if letter.is_alphabetic() && !letter.is_ascii() =>
+            {
+                bound(event)
+                    .or_else(|| bound(&Event::Text(american_sign(*key, modifiers.shift)?.to_string())))
+            }
+            _ => bound(event),
+        }
+    };
+    events.iter().enumerate().map(binding).collect()
+}
+
+/// Of the keys that other alphabets give to letters.
+fn american_sign(key: Key, is_shifted: bool) -> Option<char> {
+    let signs = match key {
+        Key::OpenBracket => ['[', '{'],
+        Key::CloseBracket => [']', '}'],
+        Key::Comma => [',', '<'],
+        Key::Period => ['.', '>'],
+        _ => return None,
+    };
+    Some(signs[usize::from(is_shifted)])
 }
 
 fn bound(event: &Event) -> Option<Action> {
@@ -93,6 +129,26 @@ pub fn split_batch(events: &mut Vec<Event>) -> Vec<Event> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::life::Turn;
+
+    /// The events are those that egui-winit makes of each press.
+    #[test]
+    fn a_press_has_one_meaning_on_any_layout() {
+        for (key, modifiers, text, wanted) in [
+            (Key::OpenBracket, Modifiers::NONE, "[", Some(Action::ZoomOut)),
+            (Key::OpenBracket, Modifiers::NONE, "х", Some(Action::ZoomOut)),
+            (Key::CloseBracket, Modifiers::NONE, "ъ", Some(Action::ZoomIn)),
+            (Key::Period, Modifiers::SHIFT, "Ю", Some(Action::Turn(Turn::Clockwise))),
+            (Key::F, Modifiers::NONE, "а", Some(Action::Fit)),
+            (Key::E, Modifiers::SHIFT, ">", Some(Action::Turn(Turn::Clockwise))),
+            (Key::Z, Modifiers::SHIFT, "*", None),
+        ] {
+            let press = Event::Key { key, physical_key: Some(key), pressed: true, repeat: false, modifiers };
+            let actions: Vec<Action> =
+                bindings(&[press, Event::Text(text.to_owned())]).into_iter().flatten().collect();
+            assert_eq!(actions, Vec::from_iter(wanted), "{text}");
+        }
+    }
 
     #[test]
     fn no_key_has_two_meanings() {

@@ -26,6 +26,7 @@ pub struct Jobs {
 impl Jobs {
     pub fn start_export(&mut self, export: Export, document: &Document, backend: &Backend) -> Result<()> {
         ensure!(self.export.is_none(), "another export is still under way");
+        crate::formats::check_writable(&export.path)?;
         let backend = with_own_queue(
             document.simulation().map_or(backend, |simulation| simulation.timeline().backend()),
         )?;
@@ -52,7 +53,7 @@ impl Jobs {
         let cells = universe.read(area.unwrap_or(Rect::EVERYWHERE))?;
         let snapshot = Snapshot::of_cells(universe.rule(), universe.generation(), cells);
         let search = Task::spawn("identification", move |control| {
-            identify(&snapshot, LONGEST_SEARCH, &control.cancel)
+            identify(&snapshot, &Backend::default(), LONGEST_SEARCH, &control.cancel)
         })?;
         self.search = Some(search.made_for(document.version()));
         self.identity = None;

@@ -7,6 +7,7 @@ use anyhow::{Context as _, Result};
 use super::session::{Links, Session};
 use crate::document::{Content, Document, DocumentCopy, DocumentId};
 use crate::life::Rule;
+use crate::sim::History;
 
 const MOST_CLOSED: usize = 20;
 /// After a proper exit, a closed tab that is larger than this is not worth reading at every launch.
@@ -310,7 +311,11 @@ impl Tabs {
 
     fn push_closed(&mut self, closed: Closed) {
         if self.closed.len() == MOST_CLOSED {
-            self.closed.remove(self.closed.iter().position(|closed| !closed.is_precious).unwrap_or_default());
+            let worth = |closed: &Closed| {
+                (closed.is_precious, closed.copy.history().is_some_and(History::is_unsaved))
+            };
+            let cheapest = (0..MOST_CLOSED).min_by_key(|&index| worth(&self.closed[index]));
+            self.closed.remove(cheapest.unwrap_or_default());
         }
         self.closed.push(closed);
     }

@@ -20,3 +20,8 @@ const CENTRE_ROW: i64 = 1;
 fn has_states(rule: crate::life::Rule) -> bool {
     rule.transition.near().is_none_or(|near| near.states() > 2)
 }
+
+/// Other rules need their cells as tiles.
+fn is_read_as_tree(rule: crate::life::Rule) -> bool {
+    !has_states(rule) && rule.topology == crate::life::Topology::Unbounded
+}

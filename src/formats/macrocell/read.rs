@@ -6,7 +6,7 @@ use crate::formats::draft::Draft;
 use crate::formats::encoding::{is_blank, trim};
 use crate::formats::limits;
 use crate::formats::lines::{Lines, ReadError, quoted};
-use crate::life::{Cells, DEAD, LIVE, Topology};
+use crate::life::{Cells, DEAD, LIVE};
 
 pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Cells, ReadError> {
     let (mut tree, mut signed, mut ages) = (Tree::new(), false, Vec::new());
@@ -45,8 +45,7 @@ pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Cells, ReadError
         draft.warn("some nodes are no part of the last one, so the file may be cut short or hold a timeline");
         draft.mark_lossy();
     }
-    let is_tree = tree.is_large() && !super::has_states(draft.rule());
-    let cells = if is_tree && draft.rule().topology == Topology::Unbounded {
+    let cells = if tree.is_large() && super::is_read_as_tree(draft.rule()) {
         tree.quadtree(lines.bytes_seen()).map(Cells::from)
     } else {
         tree.cells_with_ages(&ages, lines.bytes_seen()).map(Cells::from)

@@ -9,9 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::shift::{Direction, shifted};
 use super::{CENTRE_ROW, LEAF_LEVEL, QUARTERS, TILE_LEVEL};
+use crate::formats::counted::Counted;
+use crate::formats::limits::{TILE_MEMORY, check_memory, would_not_reopen};
 use crate::formats::{PatternFile, comments};
 use crate::life::quadtree::{self, Builder, EMPTY, Id, Squares as _};
-use crate::life::{Cells, Pattern, Point, Quadtree, Tile, bit_span};
+use crate::life::{Cells, Pattern, Point, Quadtree, TILE, Tile, bit_span};
 
 pub fn write(file: &PatternFile, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "[M2] (lifelens)\n#R {}", file.rule)?;
@@ -21,11 +23,33 @@ pub fn write(file: &PatternFile, out: &mut dyn Write) -> io::Result<()> {
     for line in comments::writable(&file.comments) {
         writeln!(out, "{line}")?;
     }
-    let mut nodes = Nodes { out, leaves: FxHashMap::default(), inner: FxHashMap::default(), count: 0 };
+    let mut out = Counted { inner: out, bytes: Default::default() };
+    let mut nodes =
+        Nodes { out: &mut out, leaves: FxHashMap::default(), inner: FxHashMap::default(), count: 0 };
     match &file.cells {
-        Cells::Tiles(pattern) => write_tiles(pattern, super::has_states(file.rule), &mut nodes),
-        Cells::Tree(tree) => write_tree(tree, &mut nodes),
+        Cells::Tiles(pattern) => write_tiles(pattern, super::has_states(file.rule), &mut nodes)?,
+        Cells::Tree(tree) => write_tree(tree, &mut nodes)?,
     }
+    if super::is_read_as_tree(file.rule) {
+        return Ok(());
+    }
+    check_memory(memory_to_read(&file.cells), out.bytes.get())
+        .map_err(|cause| io::Error::other(would_not_reopen(&cause, "save an earlier generation")))
+}
+
+/// The file's tiles lie a row higher than ours, and a reader counts both.
+fn memory_to_read(cells: &Cells) -> u64 {
+    let spilled = |plane: &Pattern| {
+        plane
+            .tiles()
+            .filter(|(at, tile)| tile[0] != 0 && plane.tile(at.offset(0, -TILE)).iter().all(|&row| row == 0))
+            .count()
+    };
+    let spilled = match cells {
+        Cells::Tiles(pattern) => pattern.ages().iter().chain([&**pattern]).map(spilled).sum(),
+        Cells::Tree(_) => 0,
+    };
+    cells.memory_when_expanded() as u64 + 2 * spilled as u64 * TILE_MEMORY
 }
 
 fn write_tree(tree: &Quadtree, nodes: &mut Nodes<'_>) -> io::Result<()> {

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 
 use super::body::STATE_LETTERS;
+use crate::formats::canvas::Allowance;
+use crate::formats::limits::would_not_reopen;
 use crate::formats::{PatternFile, comments};
 use crate::life::{DEAD, Pattern, Point, Rect, Rule, Run, State, Topology};
 
@@ -32,15 +34,32 @@ pub fn write(pattern: &PatternFile, out: &mut dyn Write) -> anyhow::Result<Vec<S
 /// The cells in `area`, with its margins and without a position.
 pub fn clipboard_text(cells: &Pattern, area: Rect, rule: Rule) -> String {
     let mut text = Vec::new();
-    write_cells(&cells.clone().clipped(area), area, rule, &mut text).expect("writing to memory cannot fail");
+    write_cells(&cells.clone().clipped(area), area, rule, &mut text)
+        .expect("the clipboard's limit is far below a file's");
     String::from_utf8_lossy(&text).into_owned()
 }
 
 fn write_cells(cells: &Pattern, area: Rect, rule: Rule, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "x = {}, y = {}, rule = {rule}", area.width(), area.height())?;
-    let mut items = Items { out, outcome: Ok(()), line: Vec::new() };
+    let mut items = Items { out, outcome: Ok(()), line: Vec::new(), bytes: 0 };
+    let mut allowance = Allowance::default();
+    let mut planes: Vec<_> =
+        cells.ages().iter().chain([cells]).map(|plane| plane.tiles().peekable()).collect();
+    let mut memory = 0;
     let (mut at, has_letters) = (area.corner(), rule.transition.states() > 2);
-    cells.for_each_run(|Run { start, length, state }| {
+    cells.for_each_run(|run @ Run { start, length, state }| {
+        if items.outcome.is_err() {
+            return;
+        }
+        if start.y > at.y || memory == 0 {
+            for tiles in &mut planes {
+                memory += Pattern::BYTES_A_TILE
+                    * std::iter::from_fn(|| tiles.next_if(|(at, _)| at.y <= start.y)).count();
+            }
+        }
+        if let Err(cause) = allowance.spend(run, memory, items.bytes) {
+            items.outcome = Err(io::Error::other(would_not_reopen(&cause, "save it as .mc")));
+        }
         if start.y > at.y {
             items.push(start.y - at.y, b'$');
             at.x = area.left;
@@ -62,6 +81,7 @@ struct Items<'a> {
     /// The first failure, since a visit of the runs cannot stop early.
     outcome: io::Result<()>,
     line: Vec<u8>,
+    bytes: u64,
 }
 
 impl Items<'_> {
@@ -100,6 +120,7 @@ impl Items<'_> {
         if self.outcome.is_ok() {
             self.outcome = self.out.write_all(&self.line);
         }
+        self.bytes += self.line.len() as u64;
         self.line.clear();
     }
 }

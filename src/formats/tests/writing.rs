@@ -171,3 +171,27 @@ fn every_state_comes_back_or_the_format_refuses() {
     assert_eq!(fewer.pattern.cells.stats().population.0, 2);
     assert_eq!(fewer.warnings, ["cells in states above 2 were read as dead"]);
 }
+
+#[test]
+fn what_could_not_be_read_again_is_refused_and_macrocell_holds_it() {
+    let mut square = Pattern::default();
+    for corner in Rect::new(0, 0, 532, 532).points() {
+        square.blend_tile(Point::new(64 * corner.x, 64 * corner.y), &[u64::MAX; 64], crate::life::Blend::Add);
+    }
+    let solid = PatternFile { cells: square.into(), ..PatternFile::default() };
+    let far_apart = [Point::new(0, 0), Point::new(30_000, 30_000)].into_iter();
+    let steep = far_apart.chain((0..5000).map(|y| Point::new(30_000, y))).collect::<Pattern>();
+    let steep = PatternFile { cells: steep.into(), ..PatternFile::default() };
+    for (pattern, kind) in
+        [(solid, FileKind::RLE), (steep, FileKind { format: Format::Plaintext, gzipped: true })]
+    {
+        let refusal = write(&pattern, kind, &mut std::io::sink()).unwrap_err().to_string();
+        assert!(refusal.contains("opened again") && refusal.contains(".mc"), "{refusal}");
+        let (bytes, _) = written(&pattern, plain(Format::Macrocell));
+        assert_eq!(crate::formats::read(&bytes, None).unwrap().pattern.cells.stats(), pattern.cells.stats());
+    }
+    let too_late = PatternFile { generation: Generation::LATEST_START.after(1), ..sample() };
+    assert!(
+        write(&too_late, FileKind::RLE, &mut std::io::sink()).unwrap_err().to_string().contains("generation")
+    );
+}

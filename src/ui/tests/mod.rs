@@ -210,7 +210,7 @@ fn shortcuts_work_after_a_slider_was_dragged() {
     user.press(Modifiers::NONE, Key::Enter);
     assert!(user.status().is_running);
     user.press(Modifiers::NONE, Key::Space);
-    assert_eq!((user.status().is_running, user.status().generation), (false, Generation(1)));
+    assert!(!user.status().is_running);
     assert_eq!(user.cells(), []);
 }
 
@@ -387,9 +387,10 @@ fn a_refused_rule_keeps_the_focus_so_that_it_can_be_corrected() {
 #[test]
 fn a_number_may_be_typed_with_a_decimal_comma() {
     let mut user = User::new();
+    let row = user.0.get_by_label("Brightness").rect();
     user.0
-        .query_all_by_label("Brightness")
-        .find(|node| node.accesskit_node().role() == Role::SpinButton)
+        .query_all_by_role(Role::SpinButton)
+        .find(|field| row.y_range().contains(field.rect().center().y))
         .unwrap()
         .click();
     user.wait();

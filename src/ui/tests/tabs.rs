@@ -16,7 +16,7 @@ impl User {
     }
 
     fn tab_rect(&self, index: usize) -> egui::Rect {
-        self.0.query_all_by_label_contains("Tab Untitled").nth(index).unwrap().rect()
+        self.0.query_all_by_label_contains("Tab *Untitled").nth(index).unwrap().rect()
     }
 }
 
@@ -48,7 +48,7 @@ fn a_tab_is_chosen_by_a_click_and_moved_by_a_drag() {
 #[test]
 fn closing_asks_and_escape_keeps_the_tab() {
     let mut user = User::with_tabs(2);
-    assert_eq!(user.interface().title(), "Untitled* - lifelens");
+    assert_eq!(user.interface().title(), "*Untitled - lifelens");
     user.press(Modifiers::COMMAND, Key::W);
     user.press(Modifiers::NONE, Key::Escape);
     assert_eq!(user.cells().len(), 2);

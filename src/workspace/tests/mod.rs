@@ -163,7 +163,7 @@ impl Driver {
     /// With a star for unsaved edits, and the active one in brackets.
     fn labels(&self) -> Vec<String> {
         let label = |tab: &TabStatus| {
-            let label = format!("{}{}", tab.label(), if tab.is_dirty { "*" } else { "" });
+            let label = tab.label();
             if tab.id == self.id() { format!("[{label}]") } else { label }
         };
         self.workspace.status().tabs.iter().map(label).collect()

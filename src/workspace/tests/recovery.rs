@@ -57,7 +57,7 @@ fn work(user: &mut Driver) {
 }
 
 fn assert_holds_the_work(user: &mut Driver) {
-    assert_eq!(user.labels(), ["[Untitled*]", "Pasted picture", "Brain"]);
+    assert_eq!(user.labels(), ["[*Untitled]", "Pasted picture", "Brain"]);
     let mut drawn = cells_of(GLIDER).points();
     drawn.extend(block_at(-40, 0).points());
     assert_eq!(
@@ -102,7 +102,7 @@ fn an_autosave_of_version_1_opens_whole() {
     let mut user = restored(folder.0.path());
     let status = user.status();
     assert_eq!((status.generation.0, &status.rule.to_string()[..]), (12, "B36/S23"));
-    assert_eq!(user.labels(), ["[glider.rle*]"]);
+    assert_eq!(user.labels(), ["[*glider.rle]"]);
     assert_eq!(user.cells().points()[0], Point::new(4, -3));
     assert_eq!(user.workspace.status().active().comments[0], "#N Glider");
     user.rest();

@@ -100,7 +100,7 @@ fn a_step_in_the_past_keeps_the_edits_that_it_replaces_as_a_closed_tab() {
         matches!(&user.tab(TabCommand::Step)[..], [Event::Notice(Notice::Done(text))] if text.contains("Reopen"))
     );
     user.finish(Command::Reopen);
-    assert_eq!((user.cells(), user.labels().pop().unwrap()), (drawn, "[Untitled (earlier)*]".to_owned()));
+    assert_eq!((user.cells(), user.labels().pop().unwrap()), (drawn, "[*Untitled (earlier)]".to_owned()));
 }
 
 #[test]

@@ -155,5 +155,5 @@ fn trying_soups_leaves_one_tab_but_never_replaces_a_drawing() {
             user.draw(block_at(20, 20));
         }
     }
-    assert_eq!(user.labels(), ["Soup 2*", "[Soup 3]"]);
+    assert_eq!(user.labels(), ["*Soup 2", "[Soup 3]"]);
 }
