@@ -160,3 +160,15 @@ fn identify_names_a_glider() {
         json!({"kind": "spaceship", "after": 0, "period": 4, "displacement": [1, 1]})
     );
 }
+
+#[test]
+fn identify_uses_the_engine_that_is_named() {
+    let home = Home::new();
+    home.write("glider.rle", GLIDER);
+    assert_eq!(home.json("identify glider.rle --engine hashlife")["period"], 4);
+    assert!(
+        complaint(&mut without_opencl(&home, "identify glider.rle --engine opencl"), 1).contains("OpenCL")
+    );
+    let on_a_torus = "identify glider.rle --rule B3/S23:T20 --engine hashlife";
+    assert!(complaint(&mut home.command(on_a_torus), 1).contains("unbounded plane"));
+}

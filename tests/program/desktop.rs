@@ -69,7 +69,11 @@ impl<'a> Window<'a> {
         xdotool(&script.replace("to ", &format!("mousemove --window {} ", self.id)));
     }
 
-    /// Presses Ctrl+S, and returns the text of the open file.
+    pub fn wait_for_title(&mut self, title: &str) {
+        self.wait_for(title, |window| xdotool(&format!("getwindowname {}", window.id)) == title);
+    }
+
+    /// Presses Ctrl+S, and returns the text of the open file. That is removed first, so nothing is asked.
     pub fn save(&mut self, name: &str) -> String {
         fs::remove_file(self.home.path(name)).unwrap();
         self.act("key ctrl+s");

@@ -125,10 +125,28 @@ fn window_pauses_a_universe_that_outgrows_memory_and_still_saves_it() {
     let home = Home::new();
     let dots = ("o200b".repeat(250) + "201$").repeat(250);
     home.write("dots.rle", &format!("x = 0, y = 0, rule = B12345678/S012345678\n{dots}!"));
-    let mut command = through(r#"ulimit -d 1000000; exec "$@""#, &home.command("dots.rle --engine cpu"));
+    let mut command =
+        through(r#"ulimit -d 1000000; exec "$@""#, &home.command("dots.rle --run --engine cpu"));
     command.env("RAYON_NUM_THREADS", "2").env("LP_NUM_THREADS", "2");
     let mut window = Window::of_command(&home, command);
     window.wait_for("the pause", |window| window.log().contains("over the limit of 0.5 GB"));
     assert!(window.log().contains("the run has stopped"), "{}", window.log());
     assert!(window.save("dots.rle").lines().next().unwrap().contains("Gen="));
+}
+
+#[test]
+#[ignore = "needs an X display"]
+fn window_shows_a_hundred_thousand_comment_lines_within_two_gigabytes() {
+    let home = Home::new();
+    home.write(
+        "wordy.rle",
+        &("#C A line about the pattern, and then some more of it.\n".repeat(100_000) + "3o!"),
+    );
+    let mut command = through(r#"ulimit -d 2000000; exec "$@""#, &home.command("wordy.rle --engine cpu"));
+    command.env("RAYON_NUM_THREADS", "2").env("LP_NUM_THREADS", "2");
+    let mut window = Window::of_command(&home, command);
+    window.act("to 300 300 key i");
+    window.wait_until_idle();
+    assert_eq!(window.save("wordy.rle").lines().count(), 100_002);
+    window.quit();
 }

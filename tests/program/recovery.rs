@@ -33,7 +33,10 @@ fn window_offers_what_a_killed_one_had_painted_and_asks_before_quitting() {
     window.act("key Return");
     window.wait_for_exit();
     assert_eq!(body(&home.read("restored.rle")), "21o!");
-    assert_eq!(home.path("data/lifelens/autosave").read_dir().unwrap().count(), 0);
+
+    let mut window = Window::open(&home, "", 1.0);
+    window.wait_for_title("restored.rle - lifelens");
+    window.quit();
 }
 
 #[test]

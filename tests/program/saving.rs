@@ -9,6 +9,8 @@ use crate::Home;
 use crate::command_line::complaint;
 use crate::shell::{Running, through};
 
+/// Only a refusal before the run ends this.
+const ENDLESS: &str = "run --soup 64 --rule B3/S23:T64 -g 1e30";
 const SIGINT: i32 = 2;
 const SIGTERM: i32 = 15;
 
@@ -91,8 +93,30 @@ fn an_unwritable_folder_says_so() {
     let set_mode =
         |mode: u32| fs::set_permissions(save.home.path("out"), Permissions::from_mode(mode)).unwrap();
     set_mode(0o555);
-    let message = complaint(&mut save.command(BOUND_BY_PERMISSIONS, "run --soup 9 -g 0"), 1);
+    let message = complaint(&mut save.command(BOUND_BY_PERMISSIONS, ENDLESS), 1);
     set_mode(0o755);
     assert!(message.contains("cannot save out/soup.rle: Permission denied"), "{message}");
     save.assert_untouched();
+}
+
+#[test]
+fn a_read_only_file_is_reported_before_the_work() {
+    for (name, arguments) in
+        [("soup.rle", ENDLESS), ("soup.png", "render --soup 64 --rule B3/S23:T64 -g 1e30")]
+    {
+        let save = Save::over(name);
+        fs::set_permissions(save.home.path("out").join(name), Permissions::from_mode(0o444)).unwrap();
+        assert!(complaint(&mut save.command(r#"exec "$@""#, arguments), 1).contains("read-only"));
+        save.assert_untouched();
+    }
+}
+
+#[test]
+fn a_full_standard_error_changes_no_exit_status() {
+    let home = Home::new();
+    home.write("cut.rle", "x = 9, y = 1, rule = B3/S23:T4,4\n9o!");
+    for (arguments, status) in [("run absent.rle -g 1", 1), ("run cut.rle -g 1", 0), ("run", 2)] {
+        let output = through(r#"exec "$@" 2>/dev/full"#, &home.command(arguments)).output().unwrap();
+        assert_eq!(output.status.code(), Some(status), "{arguments}");
+    }
 }

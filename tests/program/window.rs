@@ -139,3 +139,48 @@ fn window_is_painted_from_the_keyboard_and_then_with_the_mouse_again() {
     let saved = body(&window.save("cells.rle"));
     assert!(saved.starts_with("21o"), "{saved}");
 }
+
+/// Three tabs: cells go from one to another, and two run side by side.
+fn work_in_tabs(engine: &str) {
+    let home = home_with_empty_pattern("B3/S23");
+    home.write("glider.rle", "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+    RgbImage::from_pixel(400, 300, image::Rgb([200, 40, 90])).save(home.path("photo.png")).unwrap();
+    let mut window = Window::open(&home, &format!("glider.rle cells.rle photo.png --engine {engine}"), 1.0);
+    window.wait_for_title("glider.rle - lifelens");
+    window.act("to 300 300 key ctrl+a key ctrl+c key ctrl+shift+Tab");
+    window.wait_for("the photo", |window| {
+        let image::Rgb([red, green, _]) = window.screenshot(&format!("{engine}-photo"))[(500, 400)];
+        red > 180 && green < 80
+    });
+    window.act("key ctrl+Prior key ctrl+v");
+    window.wait_until_idle();
+    window.act("click 1");
+    window.wait_for_title("*cells.rle - lifelens");
+    let drawn = window.save("cells.rle");
+    assert_eq!(body(&drawn), "bo$2bo$3o!");
+
+    window.act("key ctrl+d key ctrl+backslash key space key space");
+    window.wait_until_idle();
+    window.screenshot(&format!("{engine}-side-by-side"));
+    window.act("key ctrl+w");
+    window.wait_for_title("cells.rle - lifelens");
+    window.act("key space key ctrl+s");
+    window.wait_until_idle();
+    window.screenshot(&format!("{engine}-question"));
+    window.act("key Escape");
+    window.wait_until_idle();
+    window.quit();
+    assert_eq!(home.read("cells.rle"), drawn);
+}
+
+#[test]
+#[ignore = "needs an X display"]
+fn window_works_in_tabs_without_opencl() {
+    work_in_tabs("cpu");
+}
+
+#[test]
+#[ignore = "needs an X display and an OpenCL device"]
+fn window_works_in_tabs_with_any_device() {
+    work_in_tabs("opencl");
+}
