@@ -193,7 +193,10 @@ mod tests {
     #[test]
     fn popular_rules_get_short_circuits() {
         for name in ["HighLife", "Day & Night"] {
-            assert!(derive(name.parse().unwrap()).len() <= ADDER.len() + 4, "{name}");
+            assert!(
+                derive(name.parse::<crate::life::Rule>().unwrap().plain().unwrap()).len() <= ADDER.len() + 4,
+                "{name}"
+            );
         }
     }
 }

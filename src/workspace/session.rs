@@ -20,6 +20,4 @@ pub struct Session {
     pub active: usize,
     pub split: Option<[usize; 2]>,
     pub links: Links,
-    /// The user quit, and so has decided about every unsaved edit.
-    pub is_finished: bool,
 }

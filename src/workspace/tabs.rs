@@ -215,8 +215,7 @@ impl Tabs {
 
     /// What the next launch should bring back. With `discarded`, the user has quit and given up those tabs' edits.
     pub fn session(&self, discarded: Option<&[DocumentId]>) -> Session {
-        let mut session =
-            Session { links: self.links, is_finished: discarded.is_some(), ..Session::default() };
+        let mut session = Session { links: self.links, ..Session::default() };
         session
             .closed
             .extend(self.closed.iter().filter(|closed| closed.is_precious).map(|closed| closed.copy.clone()));
@@ -237,7 +236,7 @@ impl Tabs {
             }
             ids.push(document.id());
         }
-        if session.is_finished {
+        if discarded.is_some() {
             let is_small = |copy: &DocumentCopy| {
                 copy.history()
                     .is_some_and(|history| history.start().memory() + history.memory() <= LARGEST_KEPT)

@@ -387,14 +387,9 @@ fn a_refused_rule_keeps_the_focus_so_that_it_can_be_corrected() {
 #[test]
 fn a_number_may_be_typed_with_a_decimal_comma() {
     let mut user = User::new();
-    let row = user.0.get_by_label("Brightness").rect();
-    user.0
-        .query_all_by_role(Role::SpinButton)
-        .find(|field| row.y_range().contains(field.rect().center().y))
-        .unwrap()
-        .click();
+    user.0.get_by_role_and_label(Role::SpinButton, "Trail length").click();
     user.wait();
-    user.write("0,5");
+    user.write("20,0");
     user.press(Modifiers::NONE, Key::Enter);
-    assert_eq!(user.view().look.glow.strength, 0.5);
+    assert_eq!(user.view().look.theme.trail_length, 20.0);
 }

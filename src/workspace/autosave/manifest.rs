@@ -22,7 +22,6 @@ pub const VERSION: u32 = 2;
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
     version: u32,
-    is_finished: bool,
     active: usize,
     split: Option<[usize; 2]>,
     links: Links,
@@ -92,7 +91,6 @@ impl Manifest {
         };
         Ok(Self {
             version: VERSION,
-            is_finished: session.is_finished,
             active: session.active,
             split: session.split,
             links: session.links,
@@ -111,14 +109,7 @@ impl Manifest {
         };
         let tabs = load(self.tabs);
         let closed = load(self.closed);
-        let session = Session {
-            tabs,
-            closed,
-            active: self.active,
-            split: self.split,
-            links: self.links,
-            is_finished: self.is_finished,
-        };
+        let session = Session { tabs, closed, active: self.active, split: self.split, links: self.links };
         (session, errors)
     }
 }
