@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::lines::{Lines, ReadError, quoted};
 use super::states::{Family, States};
-use super::{FileKind, PatternFile, Reading, comments};
+use super::{FileKind, PatternFile, comments};
 use crate::life::{Cells, Generation, Pattern, Rule, Topology, grouped};
 
 const COMMENT_MEGABYTES: usize = 64;
@@ -12,6 +12,16 @@ const COMMENT_MEGABYTES: usize = 64;
 const COMMENT_OVERHEAD: usize = 48;
 /// The longest real rule strings, of the MAP kind, have about a hundred characters.
 const LONGEST_RULE: usize = 500;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    pub pattern: PatternFile,
+    pub warnings: Vec<String>,
+    /// Whether the file has a rule of its own, overridden or not.
+    pub names_rule: bool,
+    /// The kind in which saving over the file would lose nothing that it held.
+    pub rewritable: Option<FileKind>,
+}
 
 pub fn comment_memory(comment: &str) -> usize {
     comment.len() + COMMENT_OVERHEAD

@@ -26,8 +26,9 @@ mod tests;
 mod write;
 
 pub use atomic::{check_writable, save_atomically};
+pub use draft::Reading;
 pub use kind::{FileKind, Format};
 pub use pattern_file::PatternFile;
-pub use read::{Reading, load, read, read_from};
+pub use read::{load, read, read_from};
 pub use rle::clipboard_text;
 pub use write::{save, write};

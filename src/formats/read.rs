@@ -6,21 +6,11 @@ use std::path::Path;
 
 use anyhow::{Context as _, ensure};
 
-use super::draft::Draft;
+use super::draft::{Draft, Reading};
 use super::lines::{Lines, ReadError};
 use super::recognise::{Content, recognise};
-use super::{FileKind, Format, PatternFile, apgcode, gzip, life_1_0, macrocell, mcell, plaintext, rle};
+use super::{FileKind, Format, apgcode, gzip, life_1_0, macrocell, mcell, plaintext, rle};
 use crate::life::Rule;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
-    pub pattern: PatternFile,
-    pub warnings: Vec<String>,
-    /// Whether the file has a rule of its own, overridden or not.
-    pub names_rule: bool,
-    /// The kind in which saving over the file would lose nothing that it held.
-    pub rewritable: Option<FileKind>,
-}
 
 /// Reads any format, going by content. `rule` takes the place of the file's own.
 pub fn read(bytes: &[u8], rule: Option<Rule>) -> Result<Reading, ReadError> {

@@ -8,9 +8,10 @@ use super::Event;
 use super::budget::Budget;
 use super::tabs::Tabs;
 use crate::document::{Content, Document, DocumentId, Opened};
+use crate::formats;
 use crate::life::Soup;
+use crate::media;
 use crate::render::Seeding;
-use crate::{formats, media};
 
 pub struct Opener<'a> {
     tabs: &'a mut Tabs,

@@ -33,12 +33,17 @@ fn modules_import_only_what_the_architecture_allows() {
             continue;
         }
         for mention in text.split("#[cfg(test)]\nmod tests {").next().unwrap().split("crate::").skip(1) {
-            let other = mention.split(|c: char| !c.is_ascii_lowercase()).next().unwrap();
-            assert!(
-                other == module || allowed(module).contains(&format!("`{other}`")),
-                "{} imports {other}",
-                path.display()
-            );
+            let names = match mention.strip_prefix('{') {
+                Some(group) => group.split_once('}').unwrap().0,
+                None => mention.split(|c: char| !c.is_ascii_lowercase()).next().unwrap(),
+            };
+            for other in names.split(", ") {
+                assert!(
+                    other == module || allowed(module).contains(&format!("`{other}`")),
+                    "{} imports {other}",
+                    path.display()
+                );
+            }
             imports += 1;
         }
     }

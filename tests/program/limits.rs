@@ -140,7 +140,7 @@ fn window_shows_a_hundred_thousand_comment_lines_within_two_gigabytes() {
     let home = Home::new();
     home.write(
         "wordy.rle",
-        &("#C A line about the pattern, and then some more of it.\n".repeat(100_000) + "3o!"),
+        &("#C A line about the pattern, and then some more of it.\n".repeat(100_000) + "x = 3, y = 1\n3o!"),
     );
     let mut command = through(r#"ulimit -d 2000000; exec "$@""#, &home.command("wordy.rle --engine cpu"));
     command.env("RAYON_NUM_THREADS", "2").env("LP_NUM_THREADS", "2");

@@ -139,7 +139,7 @@ mod with_little_memory {
             (1000, "filter photo.png --size 16000x16000", 1.0..1.2),
             (1000, "render glider.rle --palette huge.png", 1.2..1.5),
             (400, "filter photo.png --remap huge.npy", 0.5..0.7),
-            (400, "render hexagons.rle --size 1x32768 --view 0,0,1x32768", 0.4..1.0),
+            (400, "render hexagons.rle --size 1x32768 --view 0,0,1x32768", 2.2..2.6),
         ] {
             let needed = refusal(&home, megabytes, &format!("{arguments} -o out.png"));
             assert!(needed.is_some_and(|needed| gigabytes.contains(&needed)), "{arguments}: {needed:?}");

@@ -25,17 +25,22 @@ fn window_offers_what_a_killed_one_had_painted_and_asks_before_quitting() {
     let mut window = Window::open(&home, "--paused", 1.0);
     window.wait_until_idle();
     window.screenshot("restore");
-    for keys in ["key Return", "key ctrl+q", "key Return"] {
-        window.act(keys);
-        window.wait_until_idle();
-    }
-    window.act("type restored.rle");
+    window.act("key Return");
+    window.wait_for_title("*cells.rle - lifelens");
+    window.act("key ctrl+q");
+    window.wait_until_idle();
     window.act("key Return");
     window.wait_for_exit();
-    assert_eq!(body(&home.read("restored.rle")), "21o!");
+    assert_eq!(body(&home.read("cells.rle")), "21o!");
 
     let mut window = Window::open(&home, "", 1.0);
-    window.wait_for_title("restored.rle - lifelens");
+    window.wait_for_title("cells.rle - lifelens");
+    window.act("key ctrl+shift+s");
+    window.wait_until_idle();
+    window.act("type copy.rle");
+    window.act("key Return");
+    window.wait_for_title("copy.rle - lifelens");
+    assert_eq!(home.read("copy.rle"), home.read("cells.rle"));
     window.quit();
 }
 
