@@ -325,7 +325,9 @@ impl std::fmt::Display for Binding {
         match *self {
             Self::Typed(character) => write!(f, "{character}"),
             Self::Key(modifiers, key) => f.write_str(
-                &egui::KeyboardShortcut::new(modifiers, key).format(&egui::ModifierNames::NAMES, IS_MAC),
+                &egui::KeyboardShortcut::new(modifiers, key)
+                    .format(&egui::ModifierNames::NAMES, IS_MAC)
+                    .replace("Backslash", "\\"),
             ),
         }
     }

@@ -180,7 +180,7 @@ impl Story {
 fn no_drawing_is_lost() {
     let mut choices = BTreeSet::new();
     let mut kept = 0;
-    for seed in 0..std::env::var("SEEDS").map_or(30, |seeds| seeds.parse().unwrap()) {
+    for seed in 0..std::env::var("LIFELENS_TEST_SEEDS").map_or(30, |seeds| seeds.parse().unwrap()) {
         let mut story = Story::new(seed);
         for _ in 0..100 {
             story.round();
