@@ -8,27 +8,11 @@ pub const BAND: usize = 16;
 pub const BATCH: usize = thresholds::SIDE;
 pub type Lanes = [f32; BATCH];
 
-/// Pads the last batch of a row. A batch like the one before it, as empty space is, is not worked out again.
-pub fn in_batches(row: &mut [Rgba], mut change: impl FnMut(&mut [Rgba; BATCH])) {
-    let (batches, rest) = row.as_chunks_mut();
-    for alike in batches.chunk_by_mut(|a, b| a == b) {
-        change(&mut alike[0]);
-        let changed = alike[0];
-        alike[1..].fill(changed);
-    }
-    if !rest.is_empty() {
-        let mut padded = [[0; 4]; BATCH];
-        padded[..rest.len()].copy_from_slice(rest);
-        change(&mut padded);
-        rest.copy_from_slice(&padded[..rest.len()]);
-    }
-}
-
 /// Reads the entry at each place together with the next; a place past the end gives zeros.
 ///
 /// Kept out of the vectorised functions, because gather instructions are slower than plain loads.
 #[inline(never)]
-pub fn gather_pairs(entries: &[Rgba], places: &[u32], pairs: &mut [[Rgba; 2]]) {
+pub fn gather_pairs<T: Copy + Default>(entries: &[T], places: &[u32], pairs: &mut [[T; 2]]) {
     for (pair, &place) in pairs.iter_mut().zip(places) {
         let place = place as usize;
         *pair = entries.get(place..place + 2).and_then(<[_]>::first_chunk).copied().unwrap_or_default();
@@ -37,9 +21,9 @@ pub fn gather_pairs(entries: &[Rgba], places: &[u32], pairs: &mut [[Rgba; 2]]) {
 
 /// Like `gather_pairs`, for single entries.
 #[inline(never)]
-pub fn gather(entries: &[Rgba], places: &[u32], words: &mut [u32]) {
-    for (found, &place) in words.iter_mut().zip(places) {
-        *found = entries.get(place as usize).copied().map_or(0, word);
+pub fn gather<T: Copy + Default>(entries: &[T], places: &[u32], found: &mut [T]) {
+    for (found, &place) in found.iter_mut().zip(places) {
+        *found = entries.get(place as usize).copied().unwrap_or_default();
     }
 }
 
@@ -58,27 +42,6 @@ pub fn word(pixel: Rgba) -> u32 {
 #[inline(always)]
 pub fn channel(word: u32, number: usize) -> f32 {
     (word >> (8 * number) & 0xff) as i32 as f32
-}
-
-#[inline(always)]
-pub fn colour(word: u32) -> [f32; 3] {
-    [channel(word, 0), channel(word, 1), channel(word, 2)]
-}
-
-/// Red, green and blue, each in a plane of its own.
-#[inline(always)]
-pub fn planes(pixels: &[Rgba; BATCH]) -> [Lanes; 3] {
-    let mut planes = [[0.0; BATCH]; 3];
-    for (n, &pixel) in pixels.iter().enumerate() {
-        [planes[0][n], planes[1][n], planes[2][n]] = colour(word(pixel));
-    }
-    planes
-}
-
-/// Rounds and clips a colour, and gives it the alpha of another pixel.
-#[inline(always)]
-pub fn pack([red, green, blue]: [f32; 3], other: u32) -> Rgba {
-    with_alpha(byte(red) | byte(green) << 8 | byte(blue) << 16, other)
 }
 
 #[inline(always)]

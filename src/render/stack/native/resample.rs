@@ -1,13 +1,13 @@
 //! The twin of `kernels/resample.cl`.
 
+use super::batch::{Batch, EMPTY, Picture, Pixels, load, unpremultiply};
 use super::maths::{length, max, min};
-use super::pixels::{BATCH, Lanes, byte, pack, word};
+use super::pixels::{BATCH, Lanes};
 use super::sampler::add_samples;
-use super::warp::{Spots, trace};
-use crate::picture::Rgba;
 use crate::picture::saturate::{small_index, within};
-use crate::render::Border;
-use crate::render::mapping::{MOST_SAMPLES, Mapping, SAMPLE_SLACK};
+use crate::render::stack::choice::Border;
+use crate::render::stack::stages::warp::native::{Spots, trace};
+use crate::render::stack::stages::warp::{MOST_SAMPLES, Mapping, SAMPLE_SLACK};
 
 /// One side of the patch of source that each pixel covers.
 struct Side {
@@ -21,56 +21,52 @@ impl Side {
     const POINT: Self = Self { samples: [1.0; BATCH], step: [[0.0; BATCH]; 2], most_samples: 1 };
 }
 
-/// Footprints are measured within squares of four pixels, so rows go in pairs. The second may be empty.
-pub fn two_rows(source: &[Rgba], mapping: &Mapping, top: usize, mut rows: [&mut [Rgba]; 2]) {
-    let (mut spots, mut sides) = ([Spots::EMPTY; 2], [Side::POINT; 2]);
-    let mut pixels = [[0; 4]; BATCH];
-    for left in (0..rows[0].len()).step_by(BATCH) {
-        for (y, spots) in (top..).zip(&mut spots) {
-            trace(mapping, [left as f32, y as f32], spots);
+/// Fills the batches at `left` in the rows from `top`, which is even. There may be only one.
+pub fn two_rows(source: Pixels<'_>, mapping: &Mapping, [left, top]: [usize; 2], batches: &mut [Batch]) {
+    let mut spots = [Spots::EMPTY; 2];
+    for (y, spots) in (top..).zip(&mut spots) {
+        trace(mapping, [left as f32, y as f32], spots);
+    }
+    let untouched = untouched_corner(mapping, &spots);
+    let mut sides = [Side::POINT; 2];
+    for (y, batch) in batches.iter_mut().enumerate() {
+        if let Some([left, top]) = untouched {
+            load(&Picture { pixels: source, size: mapping.source }, left, top + y as isize, batch);
+        } else {
+            if mapping.averages_footprints() {
+                measure(mapping, &spots[y], &spots[1 - y], &mut sides);
+            }
+            average(source, mapping, &spots[y], &sides, batch);
+            if !mapping.shape.is_flat() || mapping.backdrop[3] > 0.0 {
+                shade(mapping, &spots[y], batch);
+            }
         }
-        let untouched = untouched_start(source, mapping, &spots);
-        for (y, row) in rows.iter_mut().enumerate().filter(|(_, row)| !row.is_empty()) {
-            let count = BATCH.min(row.len() - left);
-            let shown = match untouched {
-                Some(start) => &source[start + y * mapping.source[0] as usize..],
-                None => {
-                    if mapping.averages_footprints() {
-                        measure(mapping, &spots[y], &spots[1 - y], &mut sides);
-                    }
-                    shade(source, mapping, &spots[y], &sides, &mut pixels);
-                    &pixels[..]
-                }
-            };
-            row[left..][..count].copy_from_slice(&shown[..count]);
+        if mapping.is_premultiplied {
+            unpremultiply(batch);
         }
     }
 }
 
 vectorised! {
     /// Where the source's pixels start, if these spots show them just as they are.
-    fn untouched_start(source: &[Rgba], mapping: &Mapping, rows: &[Spots; 2]) -> Option<usize> {
+    fn untouched_corner(mapping: &Mapping, rows: &[Spots; 2]) -> Option<[isize; 2]> {
         /// Too little to move a channel by a half.
         const SLIP: f32 = 1.0 / 1024.0;
         let corner = [rows[0].points[0][0], rows[0].points[1][0]];
         let ([left, top], [width, height]) = (corner.map(f32::round_ties_even), mapping.source.map(|side| side as f32));
         let is_inside = left >= 0.0 && top >= 0.0 && left + BATCH as f32 <= width && top + 2.0 <= height;
-        if !is_inside || (corner[0] - left).abs() > SLIP {
+        if !is_inside || (corner[0] - left).abs() > SLIP || !mapping.shape.is_flat() {
             return None;
         }
-        let start = top as usize * width as usize + left as usize;
-        let must_be_opaque = mapping.is_premultiplied || mapping.backdrop[3] > 0.0;
         let mut changed = 0;
         for (y, spots) in rows.iter().enumerate() {
-            let pixels = source[start + y * width as usize..].first_chunk::<BATCH>()?;
-            for (n, &pixel) in pixels.iter().enumerate() {
+            for n in 0..BATCH {
                 let slip = (spots.points[0][n] - left - n as i32 as f32).abs()
                     + (spots.points[1][n] - top - y as f32).abs();
-                let is_plain = (spots.cover[n] == 1.0) & (spots.light[n] == 1.0) & (spots.haze[n] == 0.0);
-                changed |= u32::from(!((slip < SLIP) & is_plain) | (must_be_opaque & (word(pixel) < 0xff00_0000)));
+                changed |= u32::from(!((slip < SLIP) & (spots.cover[n] == 1.0)));
             }
         }
-        (changed == 0).then_some(start)
+        (changed == 0).then_some([left as isize, top as isize])
     }
 }
 
@@ -113,16 +109,19 @@ fn measure_side(mapping: &Mapping, here: &Spots, [xs, ys, cover]: [&Lanes; 3], s
 }
 
 vectorised! {
-    fn shade(
-        source: &[Rgba],
-        mapping: &Mapping,
-        spots: &Spots,
-        [across, down]: &[Side; 2],
-        pixels: &mut [Rgba; BATCH],
-    ) {
-        let mut sums = [[0.0; BATCH]; 4];
+    /// The mean of each footprint, times the share of the pixel that the shape covers.
+    fn average(source: Pixels<'_>, mapping: &Mapping, spots: &Spots, [across, down]: &[Side; 2], sums: &mut Batch) {
+        *sums = EMPTY;
         let is_any_shown = spots.cover.iter().fold(0, |any, cover| any | cover.to_bits()) != 0;
-        for sample in 0..u32::from(is_any_shown) * across.most_samples * down.most_samples {
+        let (count, sampler) = (u32::from(is_any_shown) * across.most_samples * down.most_samples, mapping.sampler());
+        if count == 1 {
+            return add_samples(source, &sampler, &spots.points, &spots.cover, sums);
+        }
+        let mut shares = [0.0; BATCH];
+        for n in 0..BATCH {
+            shares[n] = spots.cover[n] / (across.samples[n] * down.samples[n]);
+        }
+        for sample in 0..count {
             let (column, row) = ((sample % across.most_samples) as f32, (sample / across.most_samples) as f32);
             let (mut points, mut weights) = ([[0.0; BATCH]; 2], [0.0; BATCH]);
             for n in 0..BATCH {
@@ -130,21 +129,28 @@ vectorised! {
                 let (right, below) = (column - (columns - 1.0) * 0.5, row - (rows - 1.0) * 0.5);
                 points[0][n] = spots.points[0][n] + right * across.step[0][n] + below * down.step[0][n];
                 points[1][n] = spots.points[1][n] + right * across.step[1][n] + below * down.step[1][n];
-                let is_sampled = (column < columns) & (row < rows) & (spots.cover[n] > 0.0);
-                weights[n] = if is_sampled { 1.0 / (columns * rows) } else { 0.0 };
+                weights[n] = if (column < columns) & (row < rows) { shares[n] } else { 0.0 };
             }
-            add_samples(source, mapping, &points, &weights, &mut sums);
+            add_samples(source, &sampler, &points, &weights, sums);
         }
-        let (backdrop, haze, is_premultiplied) = (mapping.backdrop, mapping.haze, mapping.is_premultiplied);
+    }
+}
+
+vectorised! {
+    /// Adds the polar caps, the lamp, the backdrop and the air.
+    fn shade(mapping: &Mapping, spots: &Spots, batch: &mut Batch) {
+        let &Mapping { backdrop, haze, caps: [north, south], .. } = mapping;
         for n in 0..BATCH {
-            let bare = 1.0 - spots.cover[n] * sums[3][n] * (1.0 / 255.0);
-            let (lit, air) = (spots.cover[n] * spots.light[n], spots.haze[n]);
-            let alpha = sums[3][n] * spots.cover[n] + backdrop[3] * bare;
-            let scale = if is_premultiplied { 255.0 / max(alpha, 1e-3) } else { 1.0 };
-            let red = sums[0][n] * lit + backdrop[0] * bare + haze[0] * air;
-            let green = sums[1][n] * lit + backdrop[1] * bare + haze[1] * air;
-            let blue = sums[2][n] * lit + backdrop[2] * bare + haze[2] * air;
-            pixels[n] = pack([red * scale, green * scale, blue * scale], byte(alpha) << 24);
+            let (cap, mut colour) = (spots.cap[n], [0.0; 4]);
+            for number in 0..4 {
+                let pole = spots.cover[n] * if cap > 0.0 { north[number] } else { south[number] };
+                colour[number] = batch[number][n] + (pole - batch[number][n]) * cap.abs();
+            }
+            let bare = 1.0 - colour[3] * (1.0 / 255.0);
+            for number in 0..4 {
+                let light = if number < 3 { spots.light[n] } else { 1.0 };
+                batch[number][n] = colour[number] * light + backdrop[number] * bare + haze[number] * spots.haze[n];
+            }
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use super::maths::{atan2, length, max, min, past_whole, sin_cos};
-use super::pixels::{BATCH, Lanes};
+use crate::render::stack::native::maths::{atan2, length, max, min, past_whole, sin_cos};
+use crate::render::stack::native::pixels::{BATCH, Lanes};
 use super::projections::{self, Position};
 use crate::picture::saturate::{small_index, within};
-use crate::render::mapping::{LAMP, Mapping, RING};
-use crate::render::{Remap, Shape};
+use super::mapping::{CAP_EDGES, LAMP, Mapping, RING, Remap};
+use crate::render::stack::choice::Shape;
 
 /// What a pixel shows.
 struct Spot {
@@ -16,6 +16,8 @@ struct Spot {
     margin: f32,
     light: f32,
     haze: f32,
+    /// The share that a polar cap has. It is negative for the southern one.
+    cap: f32,
 }
 
 /// A batch of spots, with their points in source pixels.
@@ -25,11 +27,12 @@ pub struct Spots {
     pub cover: Lanes,
     pub light: Lanes,
     pub haze: Lanes,
+    pub cap: Lanes,
 }
 
 impl Spots {
     pub const EMPTY: Self =
-        Self { points: [[0.0; BATCH]; 2], cover: [0.0; BATCH], light: [0.0; BATCH], haze: [0.0; BATCH] };
+        Self { points: [[0.0; BATCH]; 2], cover: [0.0; BATCH], light: [0.0; BATCH], haze: [0.0; BATCH], cap: [0.0; BATCH] };
 }
 
 /// Pixel centres lie at whole numbers, in the output and in the source.
@@ -54,7 +57,7 @@ vectorised! {
                     spots.points[0][n] = spot.point[0] * gain[0] + offset[0];
                     spots.points[1][n] = spot.point[1] * gain[1] + offset[1];
                     spots.cover[n] = if is_shown { within(spot.margin * sharpness + 0.5, 0.0, 1.0) } else { 0.0 };
-                    (spots.light[n], spots.haze[n]) = (spot.light, spot.haze);
+                    (spots.light[n], spots.haze[n], spots.cap[n]) = (spot.light, spot.haze, spot.cap);
                 }
             };
             (map $inverse:ident) => {
@@ -92,7 +95,7 @@ vectorised! {
 
 #[inline(always)]
 fn plain(x: f32, y: f32) -> Spot {
-    Spot { point: [x, y], margin: f32::MAX, light: 1.0, haze: 0.0 }
+    Spot { point: [x, y], margin: f32::MAX, light: 1.0, haze: 0.0, cap: 0.0 }
 }
 
 #[inline(always)]
@@ -164,7 +167,10 @@ fn little_planet(x: f32, y: f32, _: [f32; 4]) -> Spot {
 #[inline(always)]
 fn globe(x: f32, y: f32, parameters: [f32; 4]) -> Spot {
     let normal = [x, -y, max(1.0 - x * x - y * y, 0.0).sqrt()];
-    lit(on_map(projections::on_sphere(normal, parameters, 1.0 - length(x, y))), normal, parameters[2])
+    let north = normal[1] * parameters[0] + normal[2] * parameters[1];
+    let depth = within((north.abs() - CAP_EDGES[0]) * (1.0 / (CAP_EDGES[1] - CAP_EDGES[0])), 0.0, 1.0);
+    let cap = (depth * depth * (3.0 - 2.0 * depth)).copysign(north);
+    lit(Spot { cap, ..on_map(projections::on_sphere(normal, parameters, 1.0 - length(x, y))) }, normal, parameters[2])
 }
 
 /// Along a line of sight the torus is a quartic in depth, negative inside. Newton's method finds the

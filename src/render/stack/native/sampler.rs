@@ -1,40 +1,50 @@
 //! Reads a source between its pixels: the twin of `interpolate` in `kernels/resample.cl`.
 
-use super::pixels::{BATCH, Lanes, channel, gather, gather_pairs, words};
-use crate::picture::Rgba;
+use super::batch::{Batch, Pixels, Texel};
+use super::pixels::{BATCH, Lanes, gather, gather_pairs};
+use crate::picture::Size;
 use crate::picture::saturate::{small_index, within};
-use crate::render::mapping::{FARTHEST, Mapping};
-use crate::render::{Border, Sampling};
+use crate::render::stack::choice::{Border, Sampling};
+
+/// Source points are kept this near the origin, where floats still tell pixels apart.
+pub const FARTHEST: f32 = 1e6;
+
+pub struct Sampler {
+    pub size: Size,
+    pub sampling: Sampling,
+    pub borders: [Border; 2],
+}
 
 vectorised! {
     /// Adds a weighted sample at each point to the sums of the four channels.
-    pub fn add_samples(
-        source: &[Rgba],
-        mapping: &Mapping,
-        points: &[Lanes; 2],
-        weights: &Lanes,
-        sums: &mut [Lanes; 4],
-    ) {
-        let points = points.each_ref();
-        match mapping.sampling {
-            Sampling::Nearest => add_sample::<1>(source, mapping, points, weights, sums),
-            Sampling::Bilinear if add_inner_sample(source, mapping, points, weights, sums) => {}
-            Sampling::Bilinear => add_sample::<2>(source, mapping, points, weights, sums),
-            Sampling::Bicubic => add_sample::<4>(source, mapping, points, weights, sums),
+    pub fn add_samples(source: Pixels<'_>, sampler: &Sampler, points: &[Lanes; 2], weights: &Lanes, sums: &mut Batch) {
+        match source {
+            Pixels::Bytes(source) => add_texels(source, sampler, points.each_ref(), weights, sums),
+            Pixels::Halves(source) => add_texels(source, sampler, points.each_ref(), weights, sums),
         }
+    }
+}
+
+#[inline(always)]
+fn add_texels<T: Texel>(source: &[T], sampler: &Sampler, points: [&Lanes; 2], weights: &Lanes, sums: &mut Batch) {
+    match sampler.sampling {
+        Sampling::Nearest => add_sample::<T, 1>(source, sampler, points, weights, sums),
+        Sampling::Bilinear if add_inner_sample(source, sampler, points, weights, sums) => {}
+        Sampling::Bilinear => add_sample::<T, 2>(source, sampler, points, weights, sums),
+        Sampling::Bicubic => add_sample::<T, 4>(source, sampler, points, weights, sums),
     }
 }
 
 /// The usual case, at a third of the cost: bilinear, with no border in reach. Says whether that was so.
 #[inline(always)]
-fn add_inner_sample(
-    source: &[Rgba],
-    mapping: &Mapping,
+fn add_inner_sample<T: Texel>(
+    source: &[T],
+    sampler: &Sampler,
     [xs, ys]: [&Lanes; 2],
     weights: &Lanes,
     sums: &mut [Lanes; 4],
 ) -> bool {
-    let (width, [last_x, last_y]) = (mapping.source[0], mapping.source.map(|side| side as f32 - 1.0));
+    let (width, [last_x, last_y]) = (sampler.size[0], sampler.size.map(|side| side as f32 - 1.0));
     let (mut places, mut outside) = ([0; BATCH], 0);
     for n in 0..BATCH {
         let is_inside = (xs[n] >= 0.0) & (xs[n] < last_x) & (ys[n] >= 0.0) & (ys[n] < last_y);
@@ -44,18 +54,18 @@ fn add_inner_sample(
     if outside != 0 {
         return false;
     }
-    let (mut upper, mut lower) = ([[[0; 4]; 2]; BATCH], [[[0; 4]; 2]; BATCH]);
+    let (mut upper, mut lower) = ([[T::default(); 2]; BATCH], [[T::default(); 2]; BATCH]);
     gather_pairs(source, &places, &mut upper);
     gather_pairs(&source[width as usize..], &places, &mut lower);
     for n in 0..BATCH {
-        let ((first, second), (third, fourth)) = (words(upper[n]), words(lower[n]));
+        let ((first, second), (third, fourth)) = (T::of_pair(upper[n]), T::of_pair(lower[n]));
         let (right, below) =
             (within(xs[n] - xs[n].floor(), 0.0, 1.0), weights[n] * within(ys[n] - ys[n].floor(), 0.0, 1.0));
         let above = weights[n] - below;
         let shares = [above - above * right, above * right, below - below * right, below * right];
         for (number, sum) in sums.iter_mut().enumerate() {
-            sum[n] += (shares[0] * channel(first, number) + shares[1] * channel(second, number))
-                + (shares[2] * channel(third, number) + shares[3] * channel(fourth, number));
+            sum[n] += (shares[0] * first.channel(number) + shares[1] * second.channel(number))
+                + (shares[2] * third.channel(number) + shares[3] * fourth.channel(number));
         }
     }
     true
@@ -63,17 +73,17 @@ fn add_inner_sample(
 
 /// Adds a weighted sample that reads `TAPS` pixels each way.
 #[inline(always)]
-fn add_sample<const TAPS: usize>(
-    source: &[Rgba],
-    mapping: &Mapping,
+fn add_sample<T: Texel, const TAPS: usize>(
+    source: &[T],
+    sampler: &Sampler,
     [xs, ys]: [&Lanes; 2],
     weights: &Lanes,
     sums: &mut [Lanes; 4],
 ) {
-    let (mut places, mut pixels) = ([0; BATCH], [0; BATCH]);
-    let (columns, column_weights) = taps::<TAPS>(xs, mapping.source[0], mapping.borders[0]);
-    let (rows, row_weights) = taps::<TAPS>(ys, mapping.source[1], mapping.borders[1]);
-    let width = mapping.source[0];
+    let (mut places, mut pixels) = ([0; BATCH], [T::default(); BATCH]);
+    let (columns, column_weights) = taps::<TAPS>(xs, sampler.size[0], sampler.borders[0]);
+    let (rows, row_weights) = taps::<TAPS>(ys, sampler.size[1], sampler.borders[1]);
+    let width = sampler.size[0];
     for (rows, row_weights) in rows.iter().zip(&row_weights) {
         for (columns, column_weights) in columns.iter().zip(&column_weights) {
             for n in 0..BATCH {
@@ -83,7 +93,7 @@ fn add_sample<const TAPS: usize>(
             for n in 0..BATCH {
                 let weight = weights[n] * row_weights[n] * column_weights[n];
                 for (number, sum) in sums.iter_mut().enumerate() {
-                    sum[n] += weight * channel(pixels[n], number);
+                    sum[n] += weight * pixels[n].channel(number);
                 }
             }
         }

@@ -4,19 +4,17 @@
 //! half its shorter side. The warp then gives a point on that plane or, for a shape that wraps a map, a
 //! point on the map from -0.5 to 0.5 each way. `gain` and `offset` turn either into source pixels.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
+use std::f32::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
-use super::look::Warp;
-use super::{Border, Remap, Sampling, Shape};
+use crate::render::stack::choice::{Border, Sampling, Shape};
+use crate::render::stack::native::sampler::Sampler;
 use crate::picture::Size;
 
 /// A pixel's footprint is averaged over at most this many samples each way.
 pub const MOST_SAMPLES: f32 = 6.0;
 /// How many source pixels longer than its samples a footprint may be before it gets another.
 pub const SAMPLE_SLACK: f32 = 0.4;
-/// Source points are kept this near the origin, where floats still tell pixels apart.
-pub const FARTHEST: f32 = 1e6;
 /// The radius of the torus's ring. With that of its tube, it makes 1.
 pub const RING: f32 = 0.68;
 /// The direction of the lamp that shades solids: right, up, and towards the viewer.
@@ -35,12 +33,29 @@ pub const ROBINSON_SCALE: [f32; 2] = [0.8487, 1.3523];
 /// Where the endless Mercator maps are cut: a little past 80 degrees.
 pub const MERCATOR_REACH: f32 = 2.5;
 
+/// The sines of the latitudes between which a globe fades into its polar caps, since a map pinches there.
+pub const CAP_EDGES: [f32; 2] = [0.9, 0.985];
+
+/// The source point of each output pixel, with pixel centres at whole numbers.
+#[derive(Debug)]
+pub struct Remap {
+    pub size: Size,
+    pub points: Vec<[f32; 2]>,
+}
+
+/// Looks are compared on every frame, and a grid is large and may hold NaN.
+impl PartialEq for Remap {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Mapping {
     pub shape: Shape,
     /// Replaces the shape, and spans `canvas`.
     pub remap: Option<Arc<Remap>>,
-    /// What the shape needs to know: see `parameters`.
+    /// What the shape needs to know: see `Warp::parameters`.
     pub parameters: [f32; 4],
     /// The left, top, right and bottom of the picture in output pixels. Nothing is drawn outside it.
     pub canvas: [f32; 4],
@@ -59,6 +74,8 @@ pub struct Mapping {
     pub backdrop: [f32; 4],
     /// The colour of the air around a solid.
     pub haze: [f32; 4],
+    /// The colours of a globe's north and south poles.
+    pub caps: [[f32; 4]; 2],
 }
 
 impl Mapping {
@@ -79,6 +96,7 @@ impl Mapping {
             is_premultiplied: false,
             backdrop: [0.0; 4],
             haze: [0.0; 4],
+            caps: [[0.0; 4]; 2],
         }
     }
 
@@ -86,12 +104,8 @@ impl Mapping {
         self.remap.is_none() && self.sampling != Sampling::Nearest
     }
 
-    /// The same picture, for a part of the output that starts at `corner`.
-    pub fn cropped(&self, corner: [u32; 2]) -> Self {
-        let mut part = self.clone();
-        part.origin = [0, 1].map(|axis| self.origin[axis] - corner[axis] as f32);
-        part.canvas = [0, 1, 2, 3].map(|side| self.canvas[side] - corner[side % 2] as f32);
-        part
+    pub fn sampler(&self) -> Sampler {
+        Sampler { size: self.source, sampling: self.sampling, borders: self.borders }
     }
 }
 
@@ -112,40 +126,4 @@ pub fn extent(shape: Shape) -> Option<([f32; 2], f32)> {
         Shape::WinkelTripel => ([1.0 + FRAC_PI_2, FRAC_PI_2], 0.0),
         _ => return None,
     })
-}
-
-/// `half` is half the picture's size on the plane. `turn` and `lean` are in radians.
-pub fn parameters(warp: &Warp, half: [f32; 2], turn: f32, lean: f32) -> [f32; 4] {
-    let tilted = |angle: f32, third: f32| [angle.cos(), angle.sin(), third, 0.0];
-    match warp.shape {
-        Shape::Rotate => tilted(turn, 0.0),
-        Shape::Swirl => [warp.twist.to_radians(), 1.0 / warp.radius, 0.0, 0.0],
-        Shape::Fisheye => [warp.bulge, 1.0 / (half[0].powi(2) + half[1].powi(2)), 0.0, 0.0],
-        Shape::Kaleidoscope => [TAU / warp.mirrors.round(), turn, half[0], half[1]],
-        Shape::Tunnel => [0.0, 0.0, warp.shading, 0.0],
-        Shape::Globe => tilted(warp.tilt.to_radians() + lean, warp.shading),
-        // Seen from its own plane, a ring would hide its hole.
-        Shape::Torus => tilted((warp.tilt + 25.0).to_radians(), warp.shading),
-        Shape::Orthographic => tilted(30f32.to_radians(), 0.0),
-        Shape::LambertAzimuthal | Shape::Stereographic => tilted(40f32.to_radians(), 0.0),
-        Shape::Albers => albers([23.0, 29.5, 45.5].map(f32::to_radians)),
-        Shape::LambertConic => lambert_conic([39.0, 33.0, 45.0].map(f32::to_radians)),
-        _ => [0.0; 4],
-    }
-}
-
-/// The cone's constant, the apex's height, and Snyder's C.
-fn albers([origin, first, second]: [f32; 3]) -> [f32; 4] {
-    let cone = (first.sin() + second.sin()) / 2.0;
-    let c = first.cos().powi(2) + 2.0 * cone * first.sin();
-    [cone, (c - 2.0 * cone * origin.sin()).sqrt() / cone, c, 0.0]
-}
-
-/// The cone's constant, the apex's height, and the radii of the equator and of the parallel where the map ends.
-fn lambert_conic([origin, first, second]: [f32; 3]) -> [f32; 4] {
-    let stretch = |latitude: f32| (FRAC_PI_4 + latitude / 2.0).tan();
-    let cone = (first.cos() / second.cos()).ln() / (stretch(second) / stretch(first)).ln();
-    let equator = first.cos() * stretch(first).powf(cone) / cone;
-    let radius = |latitude: f32| equator / stretch(latitude).powf(cone);
-    [cone, radius(origin), equator, radius(-35f32.to_radians())]
 }

@@ -1,6 +1,5 @@
 //! The settings of a look that are one of a list. Users read each variant's comment, in the help and the panel.
 
-use serde::{Deserialize, Serialize};
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
 pub trait Choice: Copy + PartialEq + EnumMessage + VariantArray + Into<&'static str> {
@@ -16,29 +15,65 @@ pub trait Choice: Copy + PartialEq + EnumMessage + VariantArray + Into<&'static 
     }
 }
 
+/// A choice whose type is not known.
+pub trait AnyChoice {
+    /// Each with its name and what it means.
+    fn options(&self) -> Vec<(&'static str, &'static str)>;
+    fn place(&self) -> usize;
+    fn choose(&mut self, place: usize);
+
+    fn names(&self) -> String {
+        self.options().iter().map(|option| option.0).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl<C: Choice> AnyChoice for C {
+    fn options(&self) -> Vec<(&'static str, &'static str)> {
+        C::ALL.iter().map(|choice| (choice.name(), choice.about())).collect()
+    }
+
+    fn place(&self) -> usize {
+        C::ALL.iter().position(|choice| choice == self).unwrap_or_default()
+    }
+
+    fn choose(&mut self, place: usize) {
+        *self = C::ALL[place];
+    }
+}
+
+impl Choice for CellShape {}
 impl Choice for Metric {}
 impl Choice for Dither {}
 impl Choice for Sampling {}
 impl Choice for Border {}
 impl Choice for Shape {}
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum CellShape {
+    /// A square, or a hexagon on that lattice
+    Square,
+    /// The same, with round corners
+    Rounded,
+    /// A disc
+    Dot,
+    /// Neighbours merge into smooth outlines
+    Blob,
+}
+
 /// How the distance between two colours is measured.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumMessage, IntoStaticStr, VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Metric {
     /// Nearest to the eye (CIE76)
     Lab,
     /// Nearest in red, green and blue
     Rgb,
+    /// The palette as a ramp: black to white is spread from its darkest colour to its lightest
+    Lightness,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumMessage, IntoStaticStr, VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Dither {
     /// Flat areas of colour
@@ -51,10 +86,7 @@ pub enum Dither {
     FloydSteinberg,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumMessage, IntoStaticStr, VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Sampling {
     /// Hard pixels
@@ -66,10 +98,7 @@ pub enum Sampling {
 }
 
 /// What lies outside the source.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumMessage, IntoStaticStr, VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Border {
     /// Nothing
@@ -83,10 +112,7 @@ pub enum Border {
 }
 
 /// A warp or a map projection.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumMessage, IntoStaticStr, VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Shape {
     /// Turns and scales the view
@@ -142,9 +168,8 @@ impl Shape {
 mod tests {
     use super::*;
 
-    fn names<C: Choice + Serialize>() -> String {
+    fn names<C: Choice>() -> String {
         for choice in C::ALL {
-            assert_eq!(serde_json::to_value(choice).unwrap(), choice.name());
             assert!(choice.about().starts_with(char::is_uppercase) && !choice.about().contains('\n'));
         }
         C::ALL.iter().map(|choice| choice.name()).collect::<Vec<_>>().join(" ")
@@ -152,7 +177,8 @@ mod tests {
 
     #[test]
     fn flags_and_look_files_keep_their_spelling() {
-        assert_eq!(names::<Metric>(), "lab rgb");
+        assert_eq!(names::<Metric>(), "lab rgb lightness");
+        assert_eq!(names::<CellShape>(), "square rounded dot blob");
         assert_eq!(names::<Dither>(), "none bayer blue-noise floyd-steinberg");
         assert_eq!(names::<Sampling>(), "nearest bilinear bicubic");
         assert_eq!(names::<Border>(), "transparent clamp wrap mirror");

@@ -1,0 +1,49 @@
+//! A look: a theme for the cells, and a stack of stages. This needs no device.
+//!
+//! Each stage tells a `Planner` what it wants, and that makes a `Plan` of passes.
+
+/// Compiles a function for each width of vector, with all that it inlines.
+macro_rules! vectorised {
+    ($function:item) => {
+        #[multiversion::multiversion(targets(
+            "x86_64+avx2+fma+avx512f+avx512bw+avx512dq+avx512vl",
+            "x86_64+avx2+fma",
+            "x86_64+sse4.1"
+        ))]
+        $function
+    };
+}
+
+/// The best arithmetic for the variant of a `vectorised!` function that this stands in.
+macro_rules! arithmetic {
+    () => {
+        crate::picture::Arithmetic {
+            is_fused: multiversion::target::target_cfg_f!(any(
+                target_feature = "fma",
+                target_arch = "aarch64"
+            )),
+        }
+    };
+}
+
+#[macro_use]
+mod setting;
+
+mod choice;
+pub mod effect;
+mod look;
+pub mod native;
+pub mod plan;
+pub mod planner;
+mod presets;
+pub mod stages;
+pub mod surfaces;
+mod surprise;
+mod theme;
+
+pub use choice::{AnyChoice, Border, CellShape, Choice, Dither, Metric, Sampling, Shape};
+pub use look::{CellStyle, Look, Stage};
+pub use presets::{built_in_looks, with_usual_stages};
+pub use setting::{Constant, Scale, Setting, Settings, Value};
+pub use surprise::surprise;
+pub use theme::Theme;

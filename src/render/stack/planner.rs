@@ -1,0 +1,206 @@
+//! Builds a plan from what each stage asks for, in as few passes as that allows.
+
+use std::sync::Arc;
+
+use super::native::blend::BLEND;
+use super::plan::{Head, Input, Operation, Pass, Plan};
+use super::stages::warp::Mapping;
+use crate::picture::{Colour, Image, Size};
+
+/// What a stage may need to know of the picture.
+#[derive(Clone, Default)]
+pub struct Setup {
+    /// The size of the result.
+    pub output: Size,
+    /// Sizes are given as shares of this many pixels, so that an export looks like the window.
+    pub unit: f32,
+    /// The colour of empty space.
+    pub background: Colour,
+    /// What shows beside a shape, and the colour of the air around it. Both are clear for a photo.
+    pub backdrop: [f32; 4],
+    pub haze: [f32; 4],
+    pub seconds: f64,
+    pub photo: Option<Arc<Image>>,
+}
+
+/// A blurred picture, so many times smaller than the one that it was made from.
+pub struct Blurred {
+    pub picture: Input,
+    pub factor: u32,
+}
+
+pub struct Planner {
+    pub setup: Setup,
+    /// For cells, the first warp reads a sheet that was made for it. These are that warp, and the plain view.
+    pub sheet_mappings: Option<[Mapping; 2]>,
+    /// The warps that the pointer goes back through.
+    pub warps: Vec<Mapping>,
+    plan: Plan,
+    /// The pass that may still take operations.
+    open: Option<Pass>,
+    /// The picture so far, unless a pass is open.
+    closed: Input,
+    size: Size,
+    /// The picture so far has one pixel for each square of this side.
+    coarseness: u32,
+}
+
+impl Planner {
+    pub fn new(setup: Setup, source: Input, size: Size) -> Self {
+        let plan = Plan { is_translucent: setup.photo.is_some(), ..Plan::default() };
+        Self { setup, sheet_mappings: None, warps: Vec::new(), plan, open: None, closed: source, size, coarseness: 1 }
+    }
+
+    /// Of the picture so far.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// For an operation that only recolours, and so leaves large pixels whole.
+    pub fn recolour(&mut self, operation: Operation) {
+        self.open_pass().operations.push(operation);
+    }
+
+    pub fn operate(&mut self, operation: Operation) {
+        self.refine();
+        self.recolour(operation);
+    }
+
+    /// For an operation that reads a second picture.
+    pub fn operate_with(&mut self, operation: Operation, extra: Input) {
+        self.refine();
+        self.add_with(operation, extra);
+    }
+
+    /// The picture so far, for a stage that reads more than one pixel of it.
+    pub fn picture(&mut self) -> Input {
+        self.refine();
+        self.close_pass()
+    }
+
+    /// Goes on from a pass of this stage's own.
+    pub fn begin(&mut self, head: Head, source: Input, size: Size) {
+        self.close_pass();
+        self.open = Some(Pass::new(head, source, size));
+        (self.size, self.coarseness) = (size, 1);
+    }
+
+    /// Makes a picture beside the main one.
+    pub fn aside(&mut self, head: Head, source: Input, size: Size) -> Input {
+        self.plan.passes.push(Pass::new(head, source, size));
+        Input::Pass(self.plan.passes.len() - 1)
+    }
+
+    /// Leaves a share `mix` of the picture so far, and takes the rest from `before`.
+    pub fn mix_with(&mut self, before: Input, mix: f32) {
+        if mix < 1.0 {
+            self.operate_with(Operation::new(&BLEND, [1.0 - mix, f32::MAX], 1.0), before);
+        }
+    }
+
+    /// Shows `before` in so many columns on the left.
+    pub fn split_with(&mut self, before: Input, columns: f32) {
+        self.operate_with(Operation::new(&BLEND, [1.0, columns], 1.0), before);
+    }
+
+    /// From here on, each square of this side is one pixel.
+    pub fn coarsen(&mut self, side: u32) {
+        let (source, size) = (self.picture(), self.size);
+        self.open = Some(Pass::new(Head::Shrink(side), source, size.map(|length| length.div_ceil(side))));
+        self.coarseness = side;
+    }
+
+    /// Like `recolour`, for a head that keeps the size.
+    pub fn recolour_by(&mut self, head: Head, mix: f32) {
+        if self.is_untouched() {
+            self.open_pass();
+        }
+        let source = self.close_pass();
+        self.open = Some(Pass::new(head, source.clone(), self.coarse_size()));
+        if mix < 1.0 {
+            self.add_with(Operation::new(&BLEND, [1.0 - mix, f32::MAX], 1.0), source);
+        }
+    }
+
+    /// The picture so far, shrunk by `factor` and then spread by the weights each way.
+    pub fn blurred(&mut self, factor: u32, weights: &[f32]) -> Blurred {
+        let size = self.size.map(|side| side.div_ceil(factor));
+        let total: f32 = weights.iter().sum();
+        let weights: Vec<f32> = weights.iter().map(|weight| weight / total).collect();
+        let mut picture = self.picture();
+        if factor > 1 {
+            picture = self.aside(Head::Shrink(factor), picture, size);
+        }
+        for is_down in [false, true] {
+            picture = self.aside(Head::Convolve { weights: weights.clone(), is_down }, picture, size);
+        }
+        Blurred { picture, factor }
+    }
+
+    /// By a Gaussian with this deviation, in pixels.
+    pub fn gaussian(&mut self, deviation: f32) -> Blurred {
+        let factor = (deviation / 2.0).floor().max(1.0);
+        // Shrinking and stretching again have a variance of their own.
+        let variance = ((deviation / factor).powi(2) - if factor > 1.0 { 0.25 } else { 0.0 }).max(0.01);
+        let reach = (3.0 * variance.sqrt()).ceil() as i32;
+        let weights: Vec<f32> = (-reach..=reach).map(|n| (-((n * n) as f32) / (2.0 * variance)).exp()).collect();
+        self.blurred(factor as u32, &weights)
+    }
+
+    /// For an operation whose second picture is its own result of one step ago.
+    pub fn feed_back(&mut self, operation: Operation) {
+        self.operate_with(operation, Input::Echo(self.plan.echoes.len()));
+        self.close_pass();
+        self.plan.echoes.push(self.plan.passes.len() - 1);
+    }
+
+    /// It has no pass at all if the source is the result.
+    pub fn finish(mut self) -> Plan {
+        self.refine();
+        if !self.is_untouched() {
+            self.open_pass();
+            self.close_pass();
+        }
+        self.plan
+    }
+
+    fn add_with(&mut self, operation: Operation, extra: Input) {
+        if self.open_pass().extra.is_some() {
+            self.close_pass();
+        }
+        let pass = self.open_pass();
+        pass.extra = Some(extra);
+        pass.operations.push(Operation { reads_extra: true, ..operation });
+    }
+
+    fn coarse_size(&self) -> Size {
+        self.size.map(|side| side.div_ceil(self.coarseness))
+    }
+
+    fn refine(&mut self) {
+        if self.coarseness > 1 {
+            let source = self.close_pass();
+            self.begin(Head::Repeat(self.coarseness), source, self.size);
+        }
+    }
+
+    fn is_untouched(&self) -> bool {
+        self.open.is_none() && matches!(self.closed, Input::Sheet)
+    }
+
+    fn open_pass(&mut self) -> &mut Pass {
+        if self.open.as_ref().is_some_and(|pass| !pass.takes_operations()) {
+            self.close_pass();
+        }
+        let size = self.coarse_size();
+        self.open.get_or_insert_with(|| Pass::new(Head::Repeat(1), self.closed.clone(), size))
+    }
+
+    fn close_pass(&mut self) -> Input {
+        if let Some(pass) = self.open.take() {
+            self.closed = Input::Pass(self.plan.passes.len());
+            self.plan.passes.push(pass);
+        }
+        self.closed.clone()
+    }
+}

@@ -1,0 +1,33 @@
+//! A Gaussian blur.
+
+mod native;
+
+use crate::render::stack::effect::{Effect, Kind};
+use crate::render::stack::plan::{Operation, OperationKind};
+use crate::render::stack::planner::Planner;
+
+settings! {
+    pub struct Blur {
+        /// The Gaussian's deviation, as a share of the picture
+        radius: f32 = 0.4, "Radius", 0.05..=5.0, 2, "%";
+    }
+}
+
+static OPERATION: OperationKind = OperationKind { name: "blur", native: native::blur, repeats: false };
+static KIND: Kind = Kind {
+    name: "blur",
+    title: "Blur",
+    about: "Softens the picture. With a low mix, it is a haze",
+    operation: Some((&OPERATION, include_str!("../../../../../kernels/blur.cl"))),
+};
+
+impl Effect for Blur {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn plan(&self, mix: f32, planner: &mut Planner) {
+        let blurred = planner.gaussian(self.radius / 100.0 * planner.setup.unit);
+        planner.operate_with(Operation::new(&OPERATION, [blurred.factor as f32], mix), blurred.picture);
+    }
+}

@@ -1,0 +1,49 @@
+//! The picture of one step ago, moved and faded, shows through wherever it stands out more than the new one.
+
+mod native;
+
+use crate::render::stack::effect::{Effect, Kind};
+use crate::render::stack::plan::{Operation, OperationKind};
+use crate::render::stack::planner::Planner;
+
+settings! {
+    pub struct Feedback {
+        /// How much of the last picture is left after a step
+        persistence: f32 = 0.8, "Persistence", 0.1..=0.92, 2, "";
+        /// How much it grows in a step
+        zoom: f32 = 1.5, "Zoom", -10.0..=10.0, 1, "%";
+        /// How far it turns in a step
+        turn: f32 = 0.0, "Turn", -15.0..=15.0, 1, "°";
+        /// How far it moves up in a step, as a share of the picture
+        rise: f32 = 0.0, "Rise", -5.0..=5.0, 2, "%";
+    }
+}
+
+static OPERATION: OperationKind = OperationKind { name: "feedback", native: native::feedback, repeats: false };
+static KIND: Kind = Kind {
+    name: "feedback",
+    title: "Feedback",
+    about: "The last picture, moved and faded, behind the new one",
+    operation: Some((&OPERATION, include_str!("../../../../../kernels/feedback.cl"))),
+};
+
+impl Effect for Feedback {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn plan(&self, mix: f32, planner: &mut Planner) {
+        let ((sin, cos), scale) = (self.turn.to_radians().sin_cos(), 1.0 + self.zoom / 100.0);
+        let ([red, green, blue], rise) = (planner.setup.background.channels(), self.rise / 100.0 * planner.setup.unit);
+        planner.feed_back(Operation::new(&OPERATION, [self.persistence, cos / scale, sin / scale, rise, red, green, blue], mix));
+    }
+
+    fn breaks_lines(&self) -> bool {
+        true
+    }
+
+    /// Until half a step of a byte is left.
+    fn echo_steps(&self) -> u32 {
+        (1.0f32 / 512.0).log(self.persistence).ceil() as u32
+    }
+}

@@ -1,0 +1,54 @@
+//! The user's own OpenCL function.
+
+mod code;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use code::{Declaration, EXAMPLES, KernelCode, STARTER};
+
+use crate::render::stack::effect::{Effect, Kind};
+use crate::render::stack::plan::Head;
+use crate::render::stack::planner::Planner;
+use crate::render::stack::setting::Constant;
+
+settings! {
+    pub struct Kernel {
+        /// An OpenCL file, or one of the examples: ripple, prism or halftone
+        file: String = EXAMPLES[0].0.to_owned(), "File";
+        /// Its annotated constants
+        values: BTreeMap<String, Constant> = BTreeMap::new(), "Values";
+        unstored {
+            /// Without this the stage is off. Only code that the user trusts and that has compiled is put here.
+            code: Option<Arc<KernelCode>>,
+        }
+    }
+}
+
+static KIND: Kind = Kind { name: "kernel", title: "Your kernel", about: "A function of your own, in OpenCL C", operation: None };
+
+impl Effect for Kernel {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn plan(&self, mix: f32, planner: &mut Planner) {
+        let Some(code) = self.code.clone() else { return };
+        let numbers = |declaration: &Declaration| match declaration.value_in(&self.values) {
+            Constant::Number(number) => [number; 3],
+            Constant::Colour(colour) => colour.channels().map(|channel| channel / 255.0),
+        };
+        let constants = code.declarations.iter().flat_map(numbers).collect();
+        let before = planner.picture();
+        planner.begin(Head::Kernel { code, constants, seconds: planner.setup.seconds as f32 }, before.clone(), planner.size());
+        planner.mix_with(before, mix);
+    }
+
+    fn is_animated(&self) -> bool {
+        self.code.as_ref().is_some_and(|code| code.reads_time)
+    }
+
+    fn breaks_lines(&self) -> bool {
+        self.code.is_some()
+    }
+}

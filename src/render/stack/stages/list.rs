@@ -1,0 +1,83 @@
+//! The list of the kinds of stage.
+
+use super::{blur, feedback, glow, kernel, palette, pixel_size, scan_lines, sharpen, tone, vignette, warp};
+use crate::render::stack::effect::Effect;
+
+/// The settings of one kind of stage.
+pub trait Variant: Default + Into<Filter> {
+    fn of(filter: &Filter) -> Option<&Self>;
+    fn of_mut(filter: &mut Filter) -> Option<&mut Self>;
+}
+
+macro_rules! stages {
+    ($($module:ident::$name:ident,)*) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Filter {
+            $($name($module::$name),)*
+        }
+
+        impl Filter {
+            /// One of each kind, with its defaults.
+            pub fn all() -> Vec<Self> {
+                vec![$(Self::$name(Default::default()),)*]
+            }
+
+            pub fn effect(&self) -> &dyn Effect {
+                match self {
+                    $(Self::$name(effect) => effect,)*
+                }
+            }
+
+            pub fn effect_mut(&mut self) -> &mut dyn Effect {
+                match self {
+                    $(Self::$name(effect) => effect,)*
+                }
+            }
+        }
+
+        $(impl From<$module::$name> for Filter {
+            fn from(effect: $module::$name) -> Self {
+                Self::$name(effect)
+            }
+        }
+
+        impl Variant for $module::$name {
+            fn of(filter: &Filter) -> Option<&Self> {
+                if let Filter::$name(effect) = filter { Some(effect) } else { None }
+            }
+
+            fn of_mut(filter: &mut Filter) -> Option<&mut Self> {
+                if let Filter::$name(effect) = filter { Some(effect) } else { None }
+            }
+        })*
+    };
+}
+
+// In the order in which they suit each other, which is where a new one is put.
+stages! {
+    glow::Glow,
+    feedback::Feedback,
+    warp::Warp,
+    kernel::Kernel,
+    blur::Blur,
+    sharpen::Sharpen,
+    vignette::Vignette,
+    pixel_size::PixelSize,
+    tone::Tone,
+    palette::Matching,
+    scan_lines::ScanLines,
+}
+
+impl Filter {
+    pub fn name(&self) -> &'static str {
+        self.effect().kind().name
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().into_iter().find(|filter| filter.name() == name)
+    }
+
+    pub(in crate::render::stack) fn rank(&self) -> usize {
+        Self::all().iter().position(|filter| filter.name() == self.name()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,86 @@
+//! Each pixel becomes a colour of a palette.
+
+mod native;
+mod targets;
+
+pub use native::COARSENESS;
+pub use targets::Targets;
+
+use crate::picture::Palette;
+use crate::picture::thresholds::{BAYER, BLUE_NOISE};
+use crate::render::stack::choice::{Dither, Metric};
+use crate::render::stack::effect::{Effect, Kind};
+use crate::render::stack::plan::{Head, Operation, OperationKind};
+use crate::render::stack::planner::Planner;
+
+settings! {
+    pub struct Matching {
+        /// The colours that are left
+        colours: Palette = Palette::default(), "Colours";
+        /// How the nearest colour is found
+        metric: Metric = Metric::Lab, "Distance";
+        /// How the colours are mixed
+        dither: Dither = Dither::None, "Dither";
+        /// How strongly the dither mixes colours
+        dither_strength: f32 = 1.0, "Grain", 0.0..=1.0, 2, "";
+    }
+}
+
+static OPERATION: OperationKind = OperationKind { name: "match_colours", native: native::match_colours, repeats: true };
+static KIND: Kind = Kind {
+    name: "palette",
+    title: "Palette",
+    about: "Keeps the picture to a few colours",
+    operation: Some((&OPERATION, include_str!("../../../../../kernels/palette.cl"))),
+};
+
+impl Matching {
+    /// With the metric that suits these colours.
+    pub fn of_palette(colours: Palette, dither: Dither) -> Self {
+        let mut matching = Self { dither, ..Self::default() };
+        matching.set_palette(colours);
+        matching
+    }
+
+    /// A ramp is matched by lightness, and other colours are not.
+    pub fn set_palette(&mut self, colours: Palette) {
+        if colours.is_ramp() {
+            self.metric = Metric::Lightness;
+        } else if self.metric == Metric::Lightness {
+            self.metric = Metric::Lab;
+        }
+        self.colours = colours;
+    }
+}
+
+impl Effect for Matching {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn plan(&self, mix: f32, planner: &mut Planner) {
+        let targets = Targets::new(&self.colours, self.metric, self.dither_strength);
+        let thresholds = match self.dither {
+            Dither::FloydSteinberg => return planner.recolour_by(Head::Diffuse(Box::new(targets)), mix),
+            Dither::None => &[][..],
+            Dither::Bayer => BAYER.as_flattened(),
+            Dither::BlueNoise => BLUE_NOISE.as_flattened(),
+        };
+        planner.recolour(Operation::new(&OPERATION, targets.numbers(thresholds), mix));
+    }
+
+    fn reads(&self, key: &str) -> bool {
+        key != "dither_strength" || self.dither != Dither::None
+    }
+
+    fn adjust(&mut self, key: &str) {
+        if key == "colours" {
+            self.set_palette(self.colours.clone());
+        }
+    }
+
+    /// Only a ramp without a dither gives every line the same colour.
+    fn breaks_lines(&self) -> bool {
+        self.dither != Dither::None || self.metric != Metric::Lightness
+    }
+}

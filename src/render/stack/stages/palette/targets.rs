@@ -1,0 +1,102 @@
+//! A palette's colours as they are matched and mixed, and the dither that has no kernel.
+
+use crate::picture::colour::{linear_of, luminance_of, stored_of, to_lab};
+use crate::picture::{Arithmetic, Colour, Palette};
+use crate::render::stack::choice::Metric;
+use crate::render::stack::native::batch::{Half, Texel as _, half};
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Entry {
+    /// Where the metric measures it.
+    pub point: [f32; 3],
+    /// Dithers mix this, since the eye adds up light and not stored values.
+    pub light: [f32; 3],
+    pub colour: [f32; 3],
+}
+
+#[derive(Clone)]
+pub struct Targets {
+    entries: Vec<Entry>,
+    metric: Metric,
+    /// For `Metric::Lightness`: what black becomes, and how much a lightness is scaled.
+    ramp: [f32; 2],
+    strength: f32,
+}
+
+impl Targets {
+    pub fn new(palette: &Palette, metric: Metric, strength: f32) -> Self {
+        let entry = |colour: &Colour| {
+            let (lab, channels) = (colour.lab(), colour.channels());
+            let light = channels.map(|channel| linear_of(Arithmetic::PLAIN, channel));
+            let (point, light) = match metric {
+                Metric::Lab => (lab, light),
+                Metric::Rgb => (channels, light),
+                Metric::Lightness => ([lab[0], 0.0, 0.0], [luminance_of(Arithmetic::PLAIN, lab[0]), 0.0, 0.0]),
+            };
+            Entry { point, light, colour: channels }
+        };
+        let entries: Vec<Entry> = palette.colours().iter().map(entry).collect();
+        let lightnesses = || entries.iter().map(|entry| entry.point[0]);
+        let (darkest, lightest) = (lightnesses().fold(f32::MAX, f32::min), lightnesses().fold(0.0, f32::max));
+        Self { ramp: [darkest, (lightest - darkest) / 100.0], entries, metric, strength }
+    }
+
+    /// The count of entries, the metric, the thresholds that a whole share is worth, the ramp, the entries, and
+    /// the thresholds of an ordered dither.
+    pub fn numbers(&self, thresholds: &[u8]) -> Vec<f32> {
+        let grain = if thresholds.is_empty() { 0.0 } else { 256.0 * self.strength };
+        let mut numbers = vec![self.entries.len() as f32, self.metric as u8 as f32, grain, self.ramp[0], self.ramp[1]];
+        numbers.extend(bytemuck::cast_slice::<Entry, f32>(&self.entries));
+        numbers.extend(thresholds.iter().map(|&threshold| f32::from(threshold)));
+        numbers
+    }
+
+    /// Floyd and Steinberg's dither, along each row in turn and back along the next. A channel of `pixels` times
+    /// `scale` runs to 255.
+    pub fn diffuse(&self, pixels: &mut [Half], width: usize, scale: f32) {
+        // A place to spare at each end.
+        let mut errors = vec![[0.0; 3]; width + 2];
+        for (y, row) in pixels.chunks_mut(width).enumerate() {
+            let mut below = vec![[0.0; 3]; width + 2];
+            for step in 0..width {
+                let x = if y % 2 == 0 { step } else { width - 1 - step };
+                let (behind, ahead) = if y % 2 == 0 { (x, x + 2) } else { (x + 2, x) };
+                let share = row[x].channel(3) * scale / 255.0;
+                let light = self.light_of([0, 1, 2].map(|n| (row[x].channel(n) * scale / share).clamp(0.0, 255.0)));
+                // Without a bound, a colour that the palette cannot mix would bleed far into its neighbours.
+                let wanted = [0, 1, 2].map(|n| (light[n] + errors[x + 1][n]).clamp(-1.0, 1.25));
+                let nearest = self.nearest(wanted);
+                // What cannot be seen must not tint what can.
+                let weight = if share < 1e-3 { 0.0 } else { self.strength / 16.0 };
+                for n in 0..3 {
+                    row[x][n] = half(nearest.colour[n] * share / scale) as u16;
+                    let error = (wanted[n] - nearest.light[n]) * weight;
+                    errors[ahead][n] += 7.0 * error;
+                    below[behind][n] += 3.0 * error;
+                    below[x + 1][n] += 5.0 * error;
+                    below[ahead][n] += error;
+                }
+            }
+            errors = below;
+        }
+    }
+
+    fn light_of(&self, colour: [f32; 3]) -> [f32; 3] {
+        match self.metric {
+            Metric::Lightness => [luminance_of(Arithmetic::PLAIN, self.ramp[0] + self.ramp[1] * to_lab(colour)[0]), 0.0, 0.0],
+            _ => colour.map(|channel| linear_of(Arithmetic::PLAIN, channel)),
+        }
+    }
+
+    fn nearest(&self, light: [f32; 3]) -> &Entry {
+        let colour = light.map(|light| stored_of(Arithmetic::PLAIN, light.clamp(0.0, 1.0)));
+        let point = match self.metric {
+            Metric::Lab => to_lab(colour),
+            Metric::Rgb => colour,
+            Metric::Lightness => [to_lab([colour[0]; 3])[0], 0.0, 0.0],
+        };
+        let distance = |entry: &&Entry| (0..3).map(|n| (entry.point[n] - point[n]).powi(2)).sum::<f32>().to_bits();
+        self.entries.iter().min_by_key(distance).unwrap_or(&self.entries[0])
+    }
+}

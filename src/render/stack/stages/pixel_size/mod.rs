@@ -1,0 +1,29 @@
+//! Large pixels. A tone or a palette that follows works on those, so a dither is as coarse as they are.
+
+use crate::render::stack::effect::{Effect, Kind};
+use crate::render::stack::planner::Planner;
+
+settings! {
+    pub struct PixelSize {
+        /// About how many large pixels fit the picture's shorter side
+        rows: f32 = 180.0, "Rows", 8.0..=600.0, 0, "";
+    }
+}
+
+static KIND: Kind = Kind { name: "pixel_size", title: "Pixel size", about: "Large pixels, for pixel art. Put a palette after it", operation: None };
+
+impl Effect for PixelSize {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn plan(&self, mix: f32, planner: &mut Planner) {
+        let before = planner.picture();
+        planner.coarsen((planner.setup.unit / self.rows).round().max(1.0) as u32);
+        planner.mix_with(before, mix);
+    }
+
+    fn breaks_lines(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,39 @@
+//! The dark lines of a picture tube.
+
+mod native;
+
+use crate::render::stack::effect::{Effect, Kind};
+use crate::render::stack::plan::{Operation, OperationKind};
+use crate::render::stack::planner::Planner;
+
+settings! {
+    pub struct ScanLines {
+        /// How dark it is between the lines
+        strength: f32 = 0.45, "Strength", 0.0..=1.0, 2, "";
+        /// About how many lines fit the picture. Each is a whole number of pixels high, and at least two
+        lines: f32 = 180.0, "Lines", 20.0..=600.0, 0, "";
+    }
+}
+
+static OPERATION: OperationKind = OperationKind { name: "scan_lines", native: native::scan_lines, repeats: true };
+static KIND: Kind = Kind {
+    name: "scan_lines",
+    title: "Scan lines",
+    about: "The lines of an old screen",
+    operation: Some((&OPERATION, include_str!("../../../../../kernels/scan_lines.cl"))),
+};
+
+impl Effect for ScanLines {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn plan(&self, mix: f32, planner: &mut Planner) {
+        let period = (planner.setup.unit / self.lines).round().max(2.0);
+        planner.operate(Operation::new(&OPERATION, [self.strength, period], mix));
+    }
+
+    fn breaks_lines(&self) -> bool {
+        true
+    }
+}

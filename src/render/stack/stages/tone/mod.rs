@@ -1,0 +1,41 @@
+//! Lightness through a curve, and chroma scaled and turned, in CIE Lab.
+
+mod native;
+
+use crate::picture::Curve;
+use crate::render::stack::effect::{Effect, Kind};
+use crate::render::stack::plan::{Operation, OperationKind};
+use crate::render::stack::planner::Planner;
+
+settings! {
+    pub struct Tone {
+        /// Blends from the original lightness to the curve
+        strength: f32 = 1.0, "Strength", 0.0..=1.0, 2, "";
+        /// Lightness in and out
+        curve: Curve = Curve::default(), "Curve";
+        /// From grey to vivid
+        chroma: f32 = 1.0, "Chroma", 0.0..=3.0, 2, "×";
+        /// Turns every colour around the colour wheel
+        hue: f32 = 0.0, "Hue", -180.0..=180.0, 0, "°";
+    }
+}
+
+static OPERATION: OperationKind = OperationKind { name: "tone", native: native::tone, repeats: true };
+static KIND: Kind = Kind {
+    name: "tone",
+    title: "Lab tone",
+    about: "Changes lightness and colour separately",
+    operation: Some((&OPERATION, include_str!("../../../../../kernels/tone.cl"))),
+};
+
+impl Effect for Tone {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn plan(&self, mix: f32, planner: &mut Planner) {
+        let ((sin, cos), pieces) = (self.hue.to_radians().sin_cos(), self.curve.pieces());
+        let first = [self.curve.start(), self.strength, self.chroma * cos, self.chroma * sin, pieces.len() as f32];
+        planner.recolour(Operation::new(&OPERATION, [&first, bytemuck::cast_slice(&pieces)].concat(), mix));
+    }
+}

@@ -1,0 +1,30 @@
+//! The twin of `kernels/tone.cl`.
+
+use crate::picture::Piece;
+use crate::picture::colour::{planes_from_lab, planes_to_lab};
+use crate::picture::saturate::within;
+use crate::render::stack::native::batch::{Batch, Site};
+use crate::render::stack::native::pixels::BATCH;
+
+vectorised! {
+    pub fn tone(numbers: &[f32], _: &Site<'_>, batch: &mut Batch) {
+        let (&[start, strength, cos, sin, _, ref pieces @ ..], Some(planes)) = (numbers, batch.first_chunk_mut::<3>()) else { return };
+        let with = arithmetic!();
+        for value in planes.as_flattened_mut() {
+            *value = within(*value, 0.0, 255.0);
+        }
+        planes_to_lab(with, planes);
+        let [lightness, a, b] = &mut *planes;
+        let mut curved = [start; BATCH];
+        for piece in bytemuck::cast_slice::<f32, Piece>(pieces) {
+            for n in 0..BATCH {
+                curved[n] = piece.add_rise(with, lightness[n], curved[n]);
+            }
+        }
+        for n in 0..BATCH {
+            lightness[n] += (curved[n] - lightness[n]) * strength;
+            (a[n], b[n]) = (a[n] * cos - b[n] * sin, a[n] * sin + b[n] * cos);
+        }
+        planes_from_lab(with, planes);
+    }
+}

@@ -1,0 +1,121 @@
+//! Lays a warp over a picture.
+
+use std::f64::consts::TAU;
+
+use super::mapping::{self, Mapping};
+use super::settings::Warp;
+use crate::picture::{Image, Rgba, Size};
+use crate::render::stack::choice::{Border, Sampling, Shape};
+
+/// The share of the picture that a globe or a map fills, as `Viewport::fitted` leaves it.
+const FILL: f64 = 0.96;
+
+/// A mapping with its plane laid over `canvas`, whose source is still to be chosen.
+pub(super) fn over_canvas(
+    warp: &Warp,
+    [start, end]: [[f64; 2]; 2],
+    magnification: f64,
+    turn: f64,
+    lean: f64,
+) -> Mapping {
+    let half = [0, 1].map(|axis| (end[axis] - start[axis]) / 2.0);
+    let (mut unit, mut drop) = (half[0].min(half[1]), 0.0);
+    let mut mapping = Mapping::identity([1, 1]);
+    if let Some(shape) = warp.active_shape() {
+        mapping.shape = shape;
+        mapping.parameters =
+            warp.parameters(half.map(|half| (half / unit) as f32), turn as f32, lean as f32);
+        if let Some((extent, middle)) = mapping::extent(shape) {
+            unit = FILL * (half[0] / f64::from(extent[0])).min(half[1] / f64::from(extent[1]));
+            drop = f64::from(middle);
+        }
+        if !shape.is_flat() {
+            unit *= magnification * f64::from(warp.scale);
+        }
+    }
+    Mapping {
+        remap: warp.remap.clone(),
+        canvas: [start[0], start[1], end[0], end[1]].map(|side| side as f32),
+        origin: [start[0] + half[0] - 0.5, start[1] + half[1] - 0.5 - drop * unit].map(|along| along as f32),
+        pixel: (1.0 / unit) as f32,
+        sampling: warp.sampling,
+        borders: [warp.border; 2],
+        ..mapping
+    }
+}
+
+/// Centres the plane on the source, with `density` source pixels to an output pixel.
+pub(super) fn bend(mapping: &mut Mapping, source: Size, density: [f64; 2]) {
+    mapping.source = source;
+    if mapping.remap.is_none() {
+        mapping.gain = density.map(|density| density as f32 / mapping.pixel);
+        mapping.offset = source.map(|side| side as f32 / 2.0 - 0.5);
+    }
+}
+
+/// Wraps the whole source around the shape, slid along by a share of its width and height.
+pub(super) fn wrap(mapping: &mut Mapping, source: Size, slide: [f64; 2]) {
+    let is_endless = matches!(mapping.shape, Shape::Torus | Shape::Tunnel);
+    mapping.source = source;
+    mapping.borders = [Border::Wrap, if is_endless { Border::Wrap } else { Border::Clamp }];
+    mapping.gain = source.map(|side| side as f32);
+    mapping.offset = [0, 1].map(|axis| ((slide[axis] % 1.0 + 0.5) * f64::from(source[axis]) - 0.5) as f32);
+}
+
+/// How turning a shape slides its map. A tunnel is also flown through.
+pub(super) fn slide_of(shape: Shape, turn: f64) -> [f64; 2] {
+    [-turn / TAU, if shape == Shape::Tunnel { 4.0 * turn / TAU } else { 0.0 }]
+}
+
+/// Stretches a whole source over `canvas`, which is a start and an end in output pixels.
+pub fn fitting(source: Size, canvas: [[f64; 2]; 2], sampling: Sampling) -> Mapping {
+    let plain = Warp { shape: Shape::Rotate, border: Border::Clamp, sampling, ..Warp::default() };
+    let mut mapping = over_canvas(&plain, canvas, 1.0, 0.0, 0.0);
+    mapping.is_premultiplied = sampling != Sampling::Nearest;
+    bend(&mut mapping, source, [0, 1].map(|axis| f64::from(source[axis]) / (canvas[1][axis] - canvas[0][axis])));
+    mapping
+}
+
+pub fn resizing(source: Size, output: Size, sampling: Sampling) -> Mapping {
+    if source == output { Mapping::identity(source) } else { fitting(source, [[0.0; 2], output.map(f64::from)], sampling) }
+}
+
+/// For a source that ends at its edges: a photo, or the picture of an earlier warp.
+pub(super) fn of_picture(warp: &Warp, source: Size, output: Size, turn: f64, photo: Option<&Image>) -> Mapping {
+    let mut mapping = over_canvas(warp, [[0.0; 2], output.map(f64::from)], 1.0, turn, 0.0);
+    mapping.is_premultiplied = photo.is_some() && warp.sampling != Sampling::Nearest;
+    match warp.active_shape() {
+        Some(shape) if !shape.is_flat() => wrap(&mut mapping, source, slide_of(shape, turn)),
+        shape => {
+            let scale = shape.map_or(1.0, |_| f64::from(warp.scale));
+            bend(&mut mapping, source, [0, 1].map(|axis| f64::from(source[axis]) / f64::from(output[axis]) / scale));
+        }
+    }
+    if let (Some(Shape::Globe), Some(photo)) = (warp.active_shape(), photo) {
+        let width = photo.size[0] as usize;
+        mapping.caps = [&photo.pixels[..width], &photo.pixels[photo.pixels.len() - width..]].map(mean);
+        if has_seam(photo) {
+            // The far side is the near one in a mirror.
+            mapping.borders[0] = Border::Mirror;
+            mapping.gain[0] *= 2.0;
+            mapping.offset[0] = 2.0 * (mapping.offset[0] + 0.5) - source[0] as f32 / 2.0 - 0.5;
+        }
+    }
+    mapping
+}
+
+/// Multiplied by its alpha.
+fn mean(pixels: &[Rgba]) -> [f32; 4] {
+    let weight = |pixel: &Rgba, number: usize| if number < 3 { f32::from(pixel[3]) / 255.0 } else { 1.0 };
+    [0, 1, 2, 3].map(|number| pixels.iter().map(|pixel| f32::from(pixel[number]) * weight(pixel, number)).sum::<f32>() / pixels.len() as f32)
+}
+
+/// Whether its right edge fails to run on into its left, as that of a map or a panorama does.
+fn has_seam(photo: &Image) -> bool {
+    let last = photo.size[0] as usize - 1;
+    let step = |from: usize, to: usize| -> u64 {
+        let rows = photo.pixels.chunks(last + 1);
+        rows.flat_map(|row| (0..4).map(move |n| u64::from(row[from][n].abs_diff(row[to][n])))).sum()
+    };
+    step(last, 0) > step(0, last.min(1)) + step(last.saturating_sub(1), last) + 4 * u64::from(photo.size[1])
+}
