@@ -264,42 +264,52 @@ INLINE uint4 blend(uint4 from, uint4 to, uint share) {
     return (from * (256 - share) + to * share + 128) >> 8;
 }
 
+// As `blend`, but in squares, which stand for light. It keeps a fine pattern from getting darker.
+INLINE uint4 mix_light(uint4 from, uint4 to, uint share) {
+    float4 start = convert_float4(from * from), end = convert_float4(to * to);
+    return (uint4)(convert_uint3_rte(native_sqrt(start + (end - start) * (share / 256.0f)).xyz), 255);
+}
+
 // src/render/drawing.rs says what a block's memory holds.
-INLINE uint next_memory(uint memory, uint now, uint step, bool is_same_level) {
-    uint was = memory & 0xff, ink = memory >> 8, steps = ink & 0xff, older = min(steps + step, 0xffu);
+INLINE uint next_memory(uint memory, uint now, uint step) {
+    uint was = memory & 0xff, ink = memory >> 8, older = min((ink & 0xff) + step, 0xffu);
     bool lived = was && ink < TRAILS;
-    if (now) return now | ((lived && now == was) || !is_same_level ? older : lived ? steps >> step : 0) << 8;
-    if (lived) return step && is_same_level ? was | TRAILS << 8 : 0;
+    if (now) return now | (lived && now == was ? older : 0) << 8;
+    if (lived) return step ? was | TRAILS << 8 : 0;
     return was | (TRAILS + older) << 8;
 }
 
-// Updates the memory of each block, and colours it. `old_places` says, for each column and then each
-// row, where it lay in the old memory; -1 for nowhere. `change` is the step, and whether the level stayed.
-kernel void remember(global const uchar *coverage, uint2 size, global const uint *old, uint old_row_length,
-                     global const int *old_places, uint2 change, global const uchar4 *inks,
+// Updates the memory of each block, and colours it, with a full alpha where something lives. `old_places`
+// says, for each column and then each row, where it lay in the old memory; -1 for nowhere. Cells are marked
+// where the `next` coverage differs.
+kernel void remember(global const uchar *coverage, global const uchar *next, uint2 size, global const uint *old,
+                     uint old_row_length, global const int *old_places, uint step, global const uchar4 *inks,
                      global uint *memories, global uchar4 *colours) {
     PLACE_WITHIN(place, size);
     int old_x = old_places[place.x], old_y = old_places[size.x + place.y];
     uint was = old_x < 0 || old_y < 0 ? 0 : old[(size_t)old_y * old_row_length + old_x];
     size_t block = (size_t)place.y * size.x + place.x;
-    uint memory = next_memory(was, coverage[block], change.x, change.y), shade = inks[SHADES + (memory & 0xff)].x;
+    uint now = coverage[block], memory = next_memory(was, now, step), shade = inks[SHADES + (memory & 0xff)].x;
     memories[block] = memory;
-    uint4 background = convert_uint4(inks[LINES]), ink = convert_uint4(inks[memory >> 8]);
-    uchar4 dying = inks[DYING + coverage[block]];
-    colours[block] = dying.w ? dying : convert_uchar4_sat(blend(background, ink, shade + (shade >> 7)));
+    uint4 shaded = mix_light(convert_uint4(inks[LINES]), convert_uint4(inks[memory >> 8]), shade + (shade >> 7));
+    uchar4 own = (now == 255) != (next[block] == 255) ? inks[MARKS + (now == 255)] : inks[STATES + now];
+    colours[block] = own.w ? own : convert_uchar4_sat((uint4)(shaded.xyz, now ? 255 : 0));
 }
 
 // `taps` has an entry for each column and then each row: its block, the share of the next block,
 // and the ink and strength of a line over it.
 kernel void draw(global const uchar4 *colours, uint row_length, global const ushort4 *taps,
-                 global const uchar4 *inks, uint2 size, write_only image2d_t picture) {
+                 global const uchar4 *inks, uint is_crisp, uint2 size, write_only image2d_t picture) {
     PLACE_WITHIN(place, size);
     ushort4 across = taps[place.x], down = taps[size.x + place.y];
     global const uchar4 *upper = colours + (size_t)down.x * row_length + across.x, *lower = upper + row_length;
-    uint4 left = blend(convert_uint4(upper[0]), convert_uint4(lower[0]), down.y);
-    uint4 right = blend(convert_uint4(upper[1]), convert_uint4(lower[1]), down.y);
+    uint4 colour = convert_uint4(upper[0]);
+    if (!is_crisp) {
+        uint4 right = mix_light(convert_uint4(upper[1]), convert_uint4(lower[1]), down.y);
+        colour = mix_light(mix_light(colour, convert_uint4(lower[0]), down.y), right, across.y);
+    }
     ushort2 line = across.z > down.z ? across.zw : down.zw;
-    uint4 colour = blend(blend(left, right, across.y), convert_uint4(inks[LINES + line.x]), line.y);
-    write_pixel(picture, place, convert_uchar4_sat(colour));
+    colour = blend(colour, convert_uint4(inks[LINES + line.x]), line.y);
+    write_pixel(picture, place, convert_uchar4_sat((uint4)(colour.xyz, 255)));
 }
 #endif

@@ -1,5 +1,5 @@
 // Draws blocks on a hexagonal lattice. Follows conways.cl. The twin of src/render/cpu/hexagons.rs, with
-// the plan from src/render/hexagons.rs.
+// the plan from src/render/lattice.rs.
 
 // The blocks with the nearest centres in `xy`, each with its squared distance, less a constant, in `z`.
 INLINE void two_nearest(int2 place, int3 *nearest, int3 *second) {
@@ -28,7 +28,7 @@ kernel void draw_hexagons(global const uchar4 *colours, uint2 blocks, global con
         inside += is_inside;
     }
     uint depth = min(found[1].z - found[0].z, 2 * pixel) * ((128 << 16) / pixel) >> 16;
-    uint4 mixed = blend(colour[0], colour[1], sub_sat(128u, depth));
+    uint4 mixed = mix_light(colour[0], colour[1], sub_sat(128u, depth));
     uint strength = inside == 2 ? lines.w : 256 * inside;
     uint4 ink = convert_uint4(inks[inside == 2 ? lines.x : lines.y]);
     write_pixel(picture, place, convert_uchar4_sat(blend(mixed, ink, strength * (256 - depth) >> 8)));

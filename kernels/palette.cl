@@ -1,39 +1,46 @@
-// Each pixel becomes its nearest colour of a palette; the first wins a tie. Follows lab.cl.
-// The twin of src/render/cpu/palette.rs.
+// Each pixel becomes its nearest colour of a palette; the first wins a tie.
+// src/render/stack/stages/palette/targets.rs explains the numbers.
 
-// Finds the colour that best mixes with the nearest, and gives it its share of the thresholds.
-INLINE uint dither(global const float4 *points, uint count, float3 point, uint nearest, uint threshold, float grain) {
-    float3 from = points[nearest].xyz;
-    float best = 0, best_share = 0;
-    uint partner = 0;
-    for (uint n = 0; n < count; n++) {
-        float3 way = points[n].xyz - from;
-        float square = dot(way, way), along = dot(point - from, way), share = fmax(along, 0) / fmax(square, 1e-6f);
-        float gain = along * share / (1 + square * COARSENESS);
+#define POINT(n) vload3(3 * (n), entries)
+#define LIGHT(n) vload3(3 * (n) + 1, entries)
+#define COLOUR(n) vload3(3 * (n) + 2, entries)
+
+// The colour that best mixes with the nearest.
+INLINE int find_partner(global const float *entries, int count, float3 point, int nearest) {
+    float3 from = POINT(nearest);
+    float best = 0;
+    int partner = nearest;
+    for (int n = 0; n < count; n++) {
+        float3 way = POINT(n) - from;
+        float square = dot(way, way), along = fmax(dot(point - from, way), 0);
+        float gain = native_divide(along * along, fmax(square, 1e-6f) * (1 + square * COARSENESS));
         partner = gain > best ? n : partner;
-        best_share = gain > best ? share : best_share;
         best = fmax(best, gain);
     }
-    // The later colour takes the low thresholds, so that the pattern does not flip halfway between two.
-    return (partner > nearest ? threshold : 255 - threshold) + 0.5f < best_share * grain ? partner : nearest;
+    return partner;
 }
 
-// `points` are the colours where the metric measures them. `grain` scales an ordered dither.
-kernel void match_colours(read_only image2d_t picture, global const float4 *points, global const uchar4 *colours,
-                          uint count, uint metric, global const uchar *thresholds, float grain, int2 size,
-                          write_only image2d_t result) {
-    PLACE_WITHIN(place, size);
-    float4 pixel = read_pixel(picture, place);
-    float3 point = metric == Lab ? to_lab(pixel.xyz) : pixel.xyz;
-    float least = INFINITY;
-    uint nearest = 0;
-    for (uint n = 0; n < count; n++) {
-        float3 gap = point - points[n].xyz;
+INLINE float4 match_colours(float4 colour, OPERATION) {
+    int count = numbers[0], metric = numbers[1], nearest = 0;
+    global const float *entries = numbers + 5, *thresholds = entries + 9 * count;
+    float3 channels = within(colour.xyz, 0.0f, 255.0f), point = metric == Rgb ? channels : to_lab(channels);
+    if (metric == Lightness) point = (float3)(numbers[3] + numbers[4] * point.x, 0, 0);
+    float least = INFINITY, grain = numbers[2];
+    for (int n = 0; n < count; n++) {
+        float3 gap = point - POINT(n);
         float square = gap.x * gap.x + gap.y * gap.y + gap.z * gap.z;
         nearest = square < least ? n : nearest;
         least = fmin(square, least);
     }
-    uint threshold = thresholds[place.y % THRESHOLDS_SIDE * THRESHOLDS_SIDE + place.x % THRESHOLDS_SIDE];
-    if (grain > 0) nearest = dither(points, count, point, nearest, threshold, grain);
-    write_pixel(result, place, (uchar4)(colours[nearest].xyz, to_bytes(pixel).w));
+    if (grain > 0) {
+        // The partner gets the share of the thresholds that makes the light come out right.
+        int partner = find_partner(entries, count, point, nearest);
+        float3 light = metric == Lightness ? (float3)(expand((float3)((point.x + 16) / 116)).x, 0, 0) : to_linear(channels);
+        float3 way = LIGHT(partner) - LIGHT(nearest);
+        float threshold = thresholds[place.y % THRESHOLDS_SIDE * THRESHOLDS_SIDE + place.x % THRESHOLDS_SIDE];
+        // The later colour takes the low thresholds, so that the pattern does not flip halfway between two.
+        if (partner < nearest) threshold = 255 - threshold;
+        if ((threshold + 0.5f) * dot(way, way) < dot(light - LIGHT(nearest), way) * grain) nearest = partner;
+    }
+    return (float4)(COLOUR(nearest), colour.w);
 }

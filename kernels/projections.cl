@@ -1,5 +1,5 @@
 // Inverse map projections of the unit sphere, with y northwards. src/render/mapping.rs supplies the
-// parameters. The twin of src/render/cpu/projections.rs.
+// parameters. The twin of src/render/stack/stages/warp/projections.rs.
 
 typedef struct {
     float longitude, latitude;

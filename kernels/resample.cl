@@ -1,5 +1,5 @@
 // Fills each output pixel from the patch of source that a warp gives it. Follows warp.cl.
-// The twin of src/render/cpu/resample.rs; src/render/mapping.rs explains the arguments.
+// The twin of src/render/stack/native/resample.rs; `Mapping` explains the arguments.
 //
 // The source is one image or, past the device's limit, equal tiles in the layers of another. `layout`
 // is its size and that of a tile, which is 0 without tiles.
@@ -58,7 +58,7 @@ INLINE float3 measure(float2 side, bool is_on_map, int2 size, uint2 borders) {
 // gain and the offset. A `remap_size` of 0 means that the shape is used.
 kernel void resample(SOURCE, uint4 method, uint averages, uint shape, float4 parameters, float4 canvas,
                      float2 origin, float pixel, float4 placing, global const float2 *remap, int2 remap_size,
-                     float4 backdrop, float4 haze, int2 size, write_only image2d_t result) {
+                     float4 backdrop, float4 haze, float4 north, float4 south, PASS) {
     PLACE_WITHIN(place, size);
     Spot here;
     float cover;
@@ -90,8 +90,7 @@ kernel void resample(SOURCE, uint4 method, uint averages, uint shape, float4 par
             if (method.x == Bicubic) sum += interpolate(whole, tiles, layout, 4, method.yz, point);
         }
     }
-    sum *= cover / (across.z * down.z);
+    sum = cover * mix(sum / (across.z * down.z), here.cap > 0 ? north : south, fabs(here.cap));
     float4 colour = (float4)(sum.xyz * here.light, sum.w) + backdrop * (1 - sum.w / 255) + haze * here.haze;
-    if (method.w) colour.xyz *= 255 / fmax(colour.w, 1e-3f);
-    write_pixel(result, place, to_bytes(colour));
+    FINISH(method.w ? unpremultiplied(colour) : colour);
 }

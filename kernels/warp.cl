@@ -1,5 +1,5 @@
-// From a point of the output to a point of the source. src/render/mapping.rs explains the plane, whose
-// y runs downwards, and the parameters. Follows projections.cl. The twin of src/render/cpu/warp.rs.
+// From a point of the output to a point of the source. src/render/stack/stages/warp/mapping.rs explains the plane, whose
+// y runs downwards, and the parameters. Follows projections.cl. Its twin is native.rs in that folder.
 
 // What a pixel shows.
 typedef struct {
@@ -7,6 +7,8 @@ typedef struct {
     // About how far inside the shape's outline it is, on the plane.
     float margin;
     float light, haze;
+    // The share that a polar cap has. It is negative for the southern one.
+    float cap;
 } Spot;
 
 INLINE Spot plain(float x, float y) {
@@ -73,7 +75,10 @@ INLINE Spot lit(Spot spot, float3 normal, float shading) {
 
 INLINE Spot globe(float x, float y, float2 tilt, float shading) {
     float3 normal = (float3)(x, -y, sqrt(fmax(1 - x * x - y * y, 0)));
-    return lit(on_map(on_sphere(normal, tilt, 1 - length_of(x, y))), normal, shading);
+    Spot spot = on_map(on_sphere(normal, tilt, 1 - length_of(x, y)));
+    float north = dot(normal.yz, tilt);
+    spot.cap = copysign(smoothstep(CAP_EDGES, fabs(north)), north);
+    return lit(spot, normal, shading);
 }
 
 INLINE float quartic(float3 terms, float z) {

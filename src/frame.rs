@@ -3,7 +3,8 @@
 use crate::cl;
 use crate::picture::{Blocks, Image, Size, holds, pixel_count};
 
-/// How full each block of a view is: all that drawing needs to know of a universe.
+/// All that drawing needs to know of a universe: how full each block of a view is or, where a block is one cell,
+/// its state. See `Blocks::coverage_of_state`.
 pub struct Coverage<'a> {
     pub blocks: Blocks,
     pub values: Values<'a>,

@@ -101,7 +101,7 @@ impl Compute {
         }
         // CPU drivers cache for themselves, and would compile every kernel at once to give us a binary.
         let key = (source, &self.device.name, &self.device.driver);
-        let entry = cache::Entry::in_user_folder(&key).filter(|_| self.device.is_gpu);
+        let entry = cache::Entry::in_user_folder(&key).filter(|_| self.device.is_gpu && source.is_ours());
         let cached =
             entry.as_ref().and_then(|entry| entry.load().map_err(|warning| self.warn(warning)).ok()?);
         let program =

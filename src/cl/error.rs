@@ -8,6 +8,9 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error("the OpenCL device is out of memory")]
     OutOfMemory,
+    /// With the compiler's log.
+    #[error("a kernel did not compile: {}", on_one_line(.0))]
+    Compilation(String),
     #[error("{0}")]
     Other(String),
 }
@@ -22,11 +25,13 @@ impl Error {
                 log::debug!("{text}");
                 Self::Other(format!("the OpenCL driver answered {status:?}"))
             }
-            None => Self::Other(
-                text.split_whitespace().filter(|word| !word.starts_with("###")).collect::<Vec<_>>().join(" "),
-            ),
+            None => Self::Other(on_one_line(text)),
         }
     }
+}
+
+fn on_one_line(text: &str) -> String {
+    text.split_whitespace().filter(|word| !word.starts_with("###")).collect::<Vec<_>>().join(" ")
 }
 
 impl From<ocl::Error> for Error {

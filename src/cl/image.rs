@@ -2,29 +2,39 @@
 
 use std::slice;
 
+use bytemuck::Pod;
 use ocl::core::{
     self, ImageChannelDataType, ImageChannelOrder, ImageDescriptor, ImageFormat, Mem, MemFlags, MemObjectType,
 };
 
 use super::{Compute, Error, NO_EVENT, NO_WAIT, Result};
 
-/// An RGBA image of 8-bit channels.
+/// An RGBA image of bytes or of half floats.
 pub struct Image {
     pub(super) raw: Mem,
     compute: Compute,
     pub size: [u32; 2],
+    pixel_bytes: usize,
 }
 
 impl Image {
     pub fn new(compute: &Compute, size: [u32; 2]) -> Result<Self> {
+        Self::with_pixels(compute, size, 4)
+    }
+
+    pub fn of_halves(compute: &Compute, size: [u32; 2]) -> Result<Self> {
+        Self::with_pixels(compute, size, 8)
+    }
+
+    fn with_pixels(compute: &Compute, size: [u32; 2], pixel_bytes: usize) -> Result<Self> {
         let [width, height] = size.map(|side| side as usize);
         let longest = compute.device.limits.image_side;
         if width.max(height) > longest {
             let limit = format!("the OpenCL device's limit of {longest} a side; use --engine cpu");
             return Err(Error::Other(format!("{width}x{height} pixels is past {limit}")));
         }
-        let raw = create(compute, MemObjectType::Image2d, size, 1, MemFlags::READ_WRITE)?;
-        Ok(Self { raw, compute: compute.clone(), size })
+        let raw = create(compute, MemObjectType::Image2d, size, 1, pixel_bytes)?;
+        Ok(Self { raw, compute: compute.clone(), size, pixel_bytes })
     }
 
     /// # Safety
@@ -36,7 +46,7 @@ impl Image {
         let raw = unsafe {
             core::create_from_gl_texture(&compute.context, target, 0, texture, MemFlags::WRITE_ONLY, None)
         }?;
-        Ok(Self { raw, compute: compute.clone(), size })
+        Ok(Self { raw, compute: compute.clone(), size, pixel_bytes: 4 })
     }
 
     /// Takes the texture from GL, which must have finished with it.
@@ -53,13 +63,15 @@ impl Image {
     }
 
     /// Fills the top-left corner.
-    pub fn write(&mut self, size: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
+    pub fn write<P: Pod>(&self, size: [u32; 2], pixels: &[P]) -> Result<()> {
+        assert_eq!(size_of::<P>(), self.pixel_bytes);
         write(&self.compute, &self.raw, 0, size, pixels)
     }
 
     /// Reads the top-left corner.
-    pub fn read(&self, size: [u32; 2], pixels: &mut [[u8; 4]]) -> Result<()> {
-        let (queue, region, bytes) = (&self.compute.queue, region(size, pixels), pixels.as_flattened_mut());
+    pub fn read<P: Pod>(&self, size: [u32; 2], pixels: &mut [P]) -> Result<()> {
+        assert_eq!(size_of::<P>(), self.pixel_bytes);
+        let (queue, region, bytes) = (&self.compute.queue, region(size, pixels), bytemuck::cast_slice_mut::<P, u8>(pixels));
         // SAFETY: `region` checked the slice's length, and the call blocks.
         unsafe {
             core::enqueue_read_image(queue, &self.raw, true, [0; 3], region, 0, 0, bytes, NO_WAIT, NO_EVENT)
@@ -76,7 +88,7 @@ pub struct Layers {
 
 impl Layers {
     pub fn new(compute: &Compute, size: [u32; 2], count: usize) -> Result<Self> {
-        let raw = create(compute, MemObjectType::Image2dArray, size, count, MemFlags::READ_ONLY)?;
+        let raw = create(compute, MemObjectType::Image2dArray, size, count, 4)?;
         Ok(Self { raw, compute: compute.clone() })
     }
 
@@ -91,24 +103,25 @@ fn create(
     kind: MemObjectType,
     size: [u32; 2],
     layers: usize,
-    access: MemFlags,
+    pixel_bytes: usize,
 ) -> Result<Mem> {
-    let format = ImageFormat::new(ImageChannelOrder::Rgba, ImageChannelDataType::UnormInt8);
+    let channel = if pixel_bytes == 4 { ImageChannelDataType::UnormInt8 } else { ImageChannelDataType::HalfFloat };
+    let format = ImageFormat::new(ImageChannelOrder::Rgba, channel);
     let shape = ImageDescriptor::new(kind, size[0] as usize, size[1] as usize, 1, layers, 0, 0, None);
     // SAFETY: no host pointer is given.
-    Ok(unsafe { core::create_image::<_, u8>(&compute.context, access, &format, &shape, None, None) }?)
+    Ok(unsafe { core::create_image::<_, u8>(&compute.context, MemFlags::READ_WRITE, &format, &shape, None, None) }?)
 }
 
-fn write(compute: &Compute, image: &Mem, layer: usize, size: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
+fn write<P: Pod>(compute: &Compute, image: &Mem, layer: usize, size: [u32; 2], pixels: &[P]) -> Result<()> {
     let (queue, start, region, bytes) =
-        (&compute.queue, [0, 0, layer], region(size, pixels), pixels.as_flattened());
+        (&compute.queue, [0, 0, layer], region(size, pixels), bytemuck::cast_slice::<P, u8>(pixels));
     // SAFETY: `region` checked the slice's length, and the call blocks.
     Ok(unsafe {
         core::enqueue_write_image(queue, image, true, start, region, 0, 0, bytes, NO_WAIT, NO_EVENT)
     }?)
 }
 
-fn region(size: [u32; 2], pixels: &[[u8; 4]]) -> [usize; 3] {
+fn region<P>(size: [u32; 2], pixels: &[P]) -> [usize; 3] {
     let [width, height] = size.map(|side| side as usize);
     assert!(pixels.len() >= width * height, "the slice is smaller than the region");
     [width, height, 1]

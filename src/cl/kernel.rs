@@ -37,7 +37,7 @@ impl Kernel {
         let whole = [items[0].next_multiple_of(group[0]), items[1].next_multiple_of(group[1]), 1];
         let (group, queue) = (Some([group[0], group[1], 1]), &self.compute.queue);
         // SAFETY: kernels come from this project's `kernels` folder, and touch only device memory, within
-        // the sizes that they are given.
+        // the sizes that they are given. A user's own kernel runs only with their consent.
         unsafe { core::enqueue_kernel(queue, &self.raw, 2, None, &whole, group, NO_WAIT, NO_EVENT) }?;
         Ok(())
     }

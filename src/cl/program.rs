@@ -19,6 +19,16 @@ impl ProgramSource {
         Self { definitions: String::new(), files: files.to_vec() }
     }
 
+    /// A whole program that is not one of ours.
+    pub fn of_user(text: String) -> Self {
+        Self { definitions: text, files: Vec::new() }
+    }
+
+    /// The user's change with every save, so they are not worth a place on disk.
+    pub(super) fn is_ours(&self) -> bool {
+        !self.files.is_empty()
+    }
+
     pub fn define(mut self, name: &str, value: impl Display) -> Self {
         let _ = writeln!(self.definitions, "#define {name} {value}");
         self
@@ -46,7 +56,7 @@ impl Program {
 
     fn build(device: &Device, program: core::Program) -> Result<Self> {
         core::build_program(&program, Some(&[device.ids.1]), &c"-cl-std=CL1.2 -w".to_owned(), None, None)
-            .map_err(|error| Error::Other(format!("a kernel did not compile: {}", Error::from(error))))?;
+            .map_err(|error| Error::Compilation(error.to_string()))?;
         Ok(Self(program))
     }
 

@@ -33,6 +33,11 @@ impl Blocks {
         if vigour == 0 { 0 } else { ((vigour * 255 - 1).unbounded_shr(2 * level) / full + 1) as u8 }
     }
 
+    /// A block of one cell tells its state: each of the rule's `states` has a coverage of its own.
+    pub fn coverage_of_state(state: u16, states: u16) -> u8 {
+        Self::fading_coverage(0, if state == 0 { 0 } else { (states - state).into() }, (states - 1).into())
+    }
+
     /// The share of a block that lives, out of 255. Rounding up keeps a lone cell visible.
     #[inline]
     pub fn coverage(level: u32, live: u64) -> u8 {

@@ -12,7 +12,7 @@ pub const TO_XYZ: [[f32; 3]; 3] =
     [[0.433_953, 0.376_219, 0.189_828], [0.212_671, 0.715_160, 0.072_169], [0.017_758, 0.109_477, 0.872_765]];
 pub const FROM_XYZ: [[f32; 3]; 3] = inverse(TO_XYZ);
 /// Approximates the power 0.8, from 0.3 to 1.
-pub const POWER_0_8: [f32; 6] =
+const POWER_0_8: [f32; 6] =
     [0.036_177_237, 1.332_361_7, -0.788_063_8, 0.735_600_2, -0.418_027_82, 0.101_961_054];
 /// Below this, Lab's cube root gives way to a line.
 pub const KNEE: f32 = 6.0 / 29.0;
@@ -119,7 +119,7 @@ pub fn to_lab(channels: [f32; 3]) -> [f32; 3] {
 /// Converts many colours, with a plane for each channel. Short loops let the processor overlap their steps.
 #[inline(always)]
 pub fn planes_to_lab<const N: usize>(with: Arithmetic, planes: &mut [[f32; N]; 3]) {
-    each_value!(planes, |channel| to_linear(with, channel));
+    each_value!(planes, |channel| linear_of(with, channel));
     each_colour!(planes, |light| transform(with, &TO_XYZ, light));
     each_value!(planes, |value| compress(with, value));
     each_colour!(planes, |[x, y, z]| [with.mul_add(y, 116.0, -16.0), 500.0 * (x - y), 200.0 * (y - z)]);
@@ -133,24 +133,31 @@ pub fn planes_from_lab<const N: usize>(with: Arithmetic, planes: &mut [[f32; N];
         let (x, z) = (with.mul_add(a, 0.002, y), with.mul_add(b, -0.005, y));
         transform(with, &FROM_XYZ, [expand(with, x), expand(with, y), expand(with, z)])
     });
-    each_value!(planes, |light| from_linear(with, light));
+    each_value!(planes, |light| stored_of(with, light));
 }
 
+/// From a channel to its light, from 0 to 1.
 #[inline(always)]
-fn to_linear(with: Arithmetic, channel: f32) -> f32 {
+pub fn linear_of(with: Arithmetic, channel: f32) -> f32 {
     let base = with.mul_add(channel, 1.0 / (255.0 * 1.055), 0.055 / 1.055);
     let curved = base * base * with.polynomial(base.sqrt(), POWER_0_8);
     if channel > 255.0 * 0.04045 { curved } else { channel * (1.0 / (255.0 * 12.92)) }
 }
 
 #[inline(always)]
-fn from_linear(with: Arithmetic, light: f32) -> f32 {
+pub fn stored_of(with: Arithmetic, light: f32) -> f32 {
     const OF_FOURTH_ROOT: [f32; 5] = [-16.534_628, 50.496_723, 284.932_24, -83.998_54, 20.111_308];
     if light > 0.003_130_8 {
         with.polynomial(light.sqrt().sqrt(), OF_FOURTH_ROOT)
     } else {
         light * (255.0 * 12.92)
     }
+}
+
+/// The light of a grey of this lightness.
+#[inline(always)]
+pub fn luminance_of(with: Arithmetic, lightness: f32) -> f32 {
+    expand(with, with.mul_add(lightness, 1.0 / 116.0, KNEE_OFFSET))
 }
 
 #[inline(always)]

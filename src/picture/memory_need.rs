@@ -50,6 +50,11 @@ impl MemoryNeed {
         if length <= items.capacity() { self.plus_held(bytes) } else { self.plus(bytes) }
     }
 
+    /// As `check`. What was lacking then counts as held, for the stages that follow.
+    pub fn granted(self) -> Result<Self, OutOfMemory> {
+        self.check().map(|()| Self { held: self.held + self.lacking, lacking: 0 })
+    }
+
     /// Asks the system for what is lacking, and hands it back untouched. Only the system knows how much of
     /// a limit the libraries, the threads and the other pictures have left.
     pub fn check(self) -> Result<(), OutOfMemory> {

@@ -64,6 +64,11 @@ impl Palette {
         Self::built_in().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, palette)| palette)
     }
 
+    /// Whether its colours run from dark to light.
+    pub fn is_ramp(&self) -> bool {
+        self.0.len() > 1 && self.0.is_sorted_by(|darker, lighter| darker.lab()[0] < lighter.lab()[0])
+    }
+
     pub fn colours(&self) -> &[Colour] {
         &self.0
     }

@@ -1,13 +1,14 @@
-//! Runs the stages, on a device or natively, and keeps what must last from one picture to the next.
+//! Draws cells or a photo through a look, on a device or natively, and keeps what must last from one picture
+//! to the next.
 
 use std::sync::Arc;
 
-use anyhow::{Context as _, ensure};
+use anyhow::{Result, ensure};
 
-use super::drawing::{Drawing, Planner};
+use super::drawing::DrawingPlanner;
 use super::reduction::Reductions;
-use super::stages::{Colouring, GlowPlan, PalettePlan};
-use super::{Dither, Lens, Look, Subject, cpu, opencl};
+use super::stack::plan::{Head, Input, Plan};
+use super::{Lens, Look, cpu, opencl};
 use crate::cl::Compute;
 use crate::frame::{Coverage, Frame, Values};
 use crate::picture::{Blocks, Image, MemoryNeed, Rgba, Size, pixel_count};
@@ -16,7 +17,11 @@ pub struct Chain {
     renderer: Renderer,
     /// The blocks whose ages and trails the renderer holds.
     remembered: Blocks,
-    planner: Planner,
+    /// It also still holds them as they were before the edits of this generation.
+    is_amended: bool,
+    /// For the next picture: the coverage one generation on.
+    forecast: Option<Vec<u8>>,
+    planner: DrawingPlanner,
     reductions: Reductions,
 }
 
@@ -31,12 +36,9 @@ impl Chain {
     }
 
     /// Without a device, the chain is native.
-    pub fn new(compute: Option<&Compute>) -> anyhow::Result<Self> {
+    pub fn new(compute: Option<&Compute>) -> Result<Self> {
         let renderer = compute.map(opencl::DeviceRenderer::new).transpose()?;
-        Ok(renderer.map_or_else(Self::native, |renderer| Self {
-            renderer: Renderer::OpenCl(Box::new(renderer)),
-            ..Self::native()
-        }))
+        Ok(renderer.map_or_else(Self::native, |renderer| Self { renderer: Renderer::OpenCl(Box::new(renderer)), ..Self::native() }))
     }
 
     /// A native chain that already holds these memories.
@@ -46,22 +48,18 @@ impl Chain {
         Self {
             renderer: Renderer::Native(renderer),
             remembered: blocks,
-            planner: Planner::default(),
+            is_amended: false,
+            forecast: None,
+            planner: DrawingPlanner::default(),
             reductions: Reductions::default(),
         }
     }
 
-    /// The photo that was last drawn, unless cells were drawn since.
-    pub(super) fn last_photo(&self) -> Option<Arc<Image>> {
-        self.reductions.photo()
-    }
-
     /// The blocks that were last drawn, and the memories of at most so many of their middle rows.
-    pub(super) fn middle_memories(&mut self, most_rows: usize) -> anyhow::Result<(Blocks, Vec<u32>)> {
+    pub(super) fn middle_memories(&mut self, most_rows: usize) -> Result<(Blocks, Vec<u32>)> {
         let [width, height] = self.remembered.size.map(|side| side as usize);
         let rows = height.min(most_rows);
-        let start = (height - rows) / 2 * width;
-        let length = rows * width;
+        let (start, length) = ((height - rows) / 2 * width, rows * width);
         let memories = match &mut self.renderer {
             _ if length == 0 => Vec::new(),
             Renderer::Native(renderer) => renderer.memory()[start..][..length].to_vec(),
@@ -70,209 +68,165 @@ impl Chain {
         Ok((self.remembered, memories))
     }
 
-    /// Moves ages and trails on as `draw_cells` would, and draws nothing.
-    pub fn remember(
-        &mut self,
-        look: &Look,
-        lens: &Lens,
-        coverage: Coverage<'_>,
-        stepped: bool,
-    ) -> anyhow::Result<()> {
-        // The frame that will follow is counted, so that a refusal comes early and names the whole amount.
-        self.need_of_cells(look, lens, &coverage).plus_image(lens.size).check()?;
-        let drawing = self.plan(look, lens, &coverage, stepped)?;
-        match &mut self.renderer {
-            Renderer::Native(renderer) => renderer.remember(&coverage.into_host()?, &drawing),
-            Renderer::OpenCl(renderer) => renderer.remember(&coverage.values, &drawing)?,
-        }
-        self.remembered = lens.blocks();
-        Ok(())
-    }
-
-    /// The host memory that drawing takes, apart from the frame.
-    fn need_of_cells(&self, look: &Look, lens: &Lens, coverage: &Coverage<'_>) -> MemoryNeed {
-        let glow = GlowPlan::new(look, lens);
-        let need = match (&coverage.values, &self.renderer) {
-            (Values::Host(values), _) => MemoryNeed::default().plus_held(values.len()),
-            (Values::Device(_), Renderer::Native(_)) => {
-                MemoryNeed::default().plus(pixel_count(coverage.blocks.size))
-            }
-            (Values::Device(_), Renderer::OpenCl(_)) => MemoryNeed::default(),
-        };
-        match &self.renderer {
-            Renderer::Native(renderer) => renderer.add_need(need, lens, glow.as_ref()),
-            Renderer::OpenCl(renderer) => renderer.add_need_of_cells(need, lens, glow.as_ref()),
-        }
-    }
-
-    fn plan(
-        &mut self,
-        look: &Look,
-        lens: &Lens,
-        coverage: &Coverage<'_>,
-        stepped: bool,
-    ) -> anyhow::Result<Drawing> {
-        ensure!(coverage.blocks == lens.blocks(), "the survey is of another view");
-        self.reductions = Reductions::default();
-        // Taken, so that a failure leaves nothing half remembered.
-        Ok(self.planner.plan(look, lens, std::mem::take(&mut self.remembered), stepped))
-    }
-
     /// Pretends that the device holds no larger image.
     #[cfg(test)]
     pub(super) fn limit_images(&mut self, side: u32) {
         if let Renderer::OpenCl(renderer) = &mut self.renderer {
-            renderer.longest_side = side;
+            *renderer.longest_side() = side;
         }
     }
 
-    /// Drops ages and trails.
+    /// Drops ages, trails and echoes.
     pub fn forget(&mut self) {
         self.remembered = Blocks::default();
-    }
-
-    /// Ages and trails move on if the generation has `stepped` since the last call.
-    pub fn draw_cells(
-        &mut self,
-        look: &Look,
-        lens: &Lens,
-        coverage: Coverage<'_>,
-        stepped: bool,
-        frame: &mut Frame,
-    ) -> anyhow::Result<()> {
-        prepare(frame, lens.size, self.need_of_cells(look, lens, &coverage))?;
-        if pixel_count(lens.size) == 0 {
-            return Ok(());
-        }
-        let drawing = self.plan(look, lens, &coverage, stepped)?;
-        let (glow, colouring) = (GlowPlan::new(look, lens), Colouring::new(look));
-        let warp = lens.mapping.as_ref().map(|mapping| (mapping, lens.size));
         match &mut self.renderer {
-            Renderer::Native(renderer) => {
-                let coverage = coverage.into_host()?;
-                edit(frame, lens.size, |pixels| {
-                    renderer.draw_cells(&coverage, &drawing, glow.as_ref(), warp, &colouring, pixels);
-                })?;
-            }
-            Renderer::OpenCl(renderer) => {
-                renderer.draw_cells(coverage.values, &drawing, glow.as_ref(), warp, &colouring, frame)?;
-            }
+            Renderer::Native(renderer) => renderer.forget_echoes(),
+            Renderer::OpenCl(renderer) => renderer.forget_echoes(),
         }
-        self.remembered = lens.blocks();
-        diffuse(look, lens, frame)
     }
 
-    pub fn draw_photo(
-        &mut self,
-        look: &Look,
-        lens: &Lens,
-        photo: &Arc<Image>,
-        frame: &mut Frame,
-    ) -> anyhow::Result<()> {
-        let mapping = lens.mapping.as_ref().filter(|_| lens.subject == Subject::Photo(photo.size));
-        let mapping = mapping.context("the lens is for another photo")?;
-        if pixel_count(lens.size) == 0 {
-            return prepare(frame, lens.size, MemoryNeed::default());
-        }
-        let after = self.reductions.source_for(photo, mapping)?;
-        let before = match &lens.before {
-            Some((columns, mapping)) => Some((*columns, self.reductions.source_for(photo, mapping)?)),
-            None => None,
-        };
-        let need = match &self.renderer {
-            Renderer::Native(_) => MemoryNeed::beside(photo),
-            Renderer::OpenCl(renderer) => {
-                renderer.add_need_of_photo(MemoryNeed::beside(photo), lens, &after.0)
-            }
-        };
-        prepare(frame, lens.size, need)?;
-        let colouring = Colouring::new(look);
-        match &mut self.renderer {
-            Renderer::Native(_) => edit(frame, lens.size, |pixels| {
-                let width = lens.size[0];
-                cpu::resample(&after.0.pixels, &after.1, &colouring, pixels, width, width);
-                if let Some((columns, (source, mapping))) = &before {
-                    cpu::resample(&source.pixels, mapping, &Colouring::default(), pixels, width, *columns);
-                }
-            })?,
-            Renderer::OpenCl(renderer) => {
-                renderer.draw_photo(&after, before.as_ref(), &colouring, lens.size, frame)?
-            }
-        }
-        diffuse(look, lens, frame)
+    /// Has the next picture mark the cells whose coverage differs from this, which is that of the next generation.
+    pub fn foresee(&mut self, coverage: Vec<u8>) {
+        self.forecast = Some(coverage);
     }
 
-    /// All of a photo, at this size.
-    pub fn filter(&mut self, look: &Look, photo: &Arc<Image>, size: Size) -> anyhow::Result<Image> {
-        self.picture_of_photo(look, &Lens::whole_photo(look, photo.size, size), photo)
+    /// Moves ages and trails on as `draw_cells` would, and the echoes if asked, but makes no picture.
+    pub fn remember(&mut self, look: &Look, lens: &Lens, coverage: Coverage<'_>, stepped: bool, has_echoes: bool) -> Result<()> {
+        // The frame that will follow is counted, so that a refusal comes early and names the whole amount.
+        let held = self.need_of_cells(lens, &coverage).plus_image(lens.size).granted()?;
+        let plan = Some(&lens.plan).filter(|plan| has_echoes && !plan.echoes.is_empty());
+        self.run_cells(look, lens, coverage, stepped, plan.map(|plan| (plan, None)), held)
     }
 
-    pub(super) fn picture_of_photo(
-        &mut self,
-        look: &Look,
-        lens: &Lens,
-        photo: &Arc<Image>,
-    ) -> anyhow::Result<Image> {
-        let mut frame = Frame::Host(Image::default());
-        self.draw_photo(look, lens, photo, &mut frame)?;
-        Ok(into_image(frame))
+    /// Unless the generation has `stepped` since the last call, this picture takes the place of that one, so that
+    /// how many were drawn of one generation makes no difference.
+    pub fn draw_cells(&mut self, look: &Look, lens: &Lens, coverage: Coverage<'_>, stepped: bool, frame: &mut Frame) -> Result<()> {
+        let held = prepare(frame, lens.size, self.need_of_cells(lens, &coverage))?;
+        self.run_cells(look, lens, coverage, stepped, Some((&lens.plan, Some(frame))), held)
     }
 
     /// Like `draw_cells`, into a new image on the host.
-    pub fn picture_of(
-        &mut self,
-        look: &Look,
-        lens: &Lens,
-        coverage: Coverage<'_>,
-        stepped: bool,
-    ) -> anyhow::Result<Image> {
-        let mut frame = Frame::Host(Image::default());
-        self.draw_cells(look, lens, coverage, stepped, &mut frame)?;
-        Ok(into_image(frame))
+    pub fn picture_of(&mut self, look: &Look, lens: &Lens, coverage: Coverage<'_>, stepped: bool) -> Result<Image> {
+        into_image(|frame| self.draw_cells(look, lens, coverage, stepped, frame))
     }
-}
 
-fn into_image(frame: Frame) -> Image {
-    if let Frame::Host(image) = frame { image } else { Image::default() }
-}
+    /// All of a photo, at this size.
+    pub fn filter(&mut self, look: &Look, photo: &Arc<Image>, size: Size, seconds: f64) -> Result<Image> {
+        into_image(|frame| self.draw_photo(look, photo, size, seconds, frame))
+    }
 
-/// Gives the frame its size, if there is memory for that and for what drawing needs.
-fn prepare(frame: &mut Frame, size: Size, need: MemoryNeed) -> anyhow::Result<()> {
-    ensure!(frame.fits(size), "the frame is smaller than the picture");
-    match frame {
-        Frame::Host(image) => {
-            need.plus_resized(&image.pixels, pixel_count(size)).check()?;
-            image.reshape(size);
+    /// A photo has no past, so its echoes are those of standing still for ever.
+    pub fn draw_photo(&mut self, look: &Look, photo: &Arc<Image>, size: Size, seconds: f64, frame: &mut Frame) -> Result<()> {
+        self.draw_plan(look.plan_for_photo(photo, size, seconds), look.echo_steps(), frame)
+    }
+
+    /// For a plan that reads only photos.
+    pub(super) fn draw_plan(&mut self, mut plan: Plan, echo_steps: u32, frame: &mut Frame) -> Result<()> {
+        let size = plan.passes.last().map_or([0; 2], |pass| pass.size);
+        let mut need = MemoryNeed::default();
+        for pass in &mut plan.passes {
+            if let (Input::Photo(photo), Head::Resample(mapping)) = (&mut pass.source, &mut pass.head) {
+                need = MemoryNeed::beside(photo);
+                (*photo, **mapping) = self.reductions.source_for(photo, mapping)?;
+            }
         }
-        Frame::Pinned { .. } | Frame::Shared(_) => need.check()?,
+        if let Renderer::OpenCl(renderer) = &mut self.renderer {
+            if plan.passes.iter().flat_map(|pass| pass.size).any(|side| side > *renderer.longest_side()) {
+                ensure!(!plan.passes.iter().any(|pass| matches!(pass.head, Head::Kernel { .. })), "that is past the device's largest image, so your kernel cannot run");
+                return Self::native().draw_plan(plan, echo_steps, frame);
+            }
+            need = renderer.add_need(need, [0; 2], None, size);
+        }
+        let held = prepare(frame, size, need)?;
+        self.forget();
+        if pixel_count(size) == 0 {
+            return Ok(());
+        }
+        match &mut self.renderer {
+            Renderer::Native(renderer) => {
+                (0..echo_steps).try_for_each(|_| renderer.run(None, &plan, true, held, None))?;
+                edit(frame, size, |pixels| renderer.run(None, &plan, true, held, Some(pixels)))
+            }
+            Renderer::OpenCl(renderer) => {
+                renderer.prepare(&plan)?;
+                (0..echo_steps).try_for_each(|_| renderer.run(None, &plan, true, held, None))?;
+                renderer.run(None, &plan, true, held, Some((frame, size)))
+            }
+        }
     }
-    Ok(())
+
+    fn run_cells(&mut self, look: &Look, lens: &Lens, coverage: Coverage<'_>, stepped: bool, stack: Option<(&Plan, Option<&mut Frame>)>, held: MemoryNeed) -> Result<()> {
+        let blocks = lens.blocks();
+        ensure!(coverage.blocks == blocks, "the survey is of another view");
+        if pixel_count(lens.size) == 0 {
+            return Ok(());
+        }
+        // Taken, so that a failure leaves nothing half remembered.
+        let old = std::mem::take(&mut self.remembered);
+        let amends = !stepped && old == blocks;
+        let drawing = self.planner.plan(look, lens, old, stepped, std::mem::replace(&mut self.is_amended, amends) && amends);
+        let next = self.forecast.take().filter(|next| next.len() == pixel_count(blocks.size));
+        match &mut self.renderer {
+            Renderer::Native(renderer) => {
+                renderer.remember(&coverage.into_host()?, next.as_deref(), &drawing);
+                match stack {
+                    Some((plan, Some(frame))) => edit(frame, lens.size, |pixels| renderer.run(Some(&drawing), plan, stepped, held, Some(pixels)))?,
+                    Some((plan, None)) => renderer.run(Some(&drawing), plan, stepped, held, None)?,
+                    None => {}
+                }
+            }
+            Renderer::OpenCl(renderer) => {
+                stack.iter().try_for_each(|(plan, _)| renderer.prepare(plan))?;
+                renderer.remember(&coverage.values, next.as_deref(), &drawing)?;
+                match stack {
+                    Some((plan, frame)) => renderer.run(Some(&drawing), plan, stepped, held, frame.map(|frame| (frame, lens.size)))?,
+                    None => renderer.run(None, &Plan::default(), false, held, None)?,
+                }
+            }
+        }
+        self.remembered = blocks;
+        Ok(())
+    }
+
+    /// The host memory that drawing takes, apart from the frame and the stack.
+    fn need_of_cells(&self, lens: &Lens, coverage: &Coverage<'_>) -> MemoryNeed {
+        let (blocks, sheet) = (coverage.blocks.size, (!lens.plan.passes.is_empty()).then_some(lens.sheet.size));
+        let need = match (&coverage.values, &self.renderer) {
+            (Values::Host(values), _) => MemoryNeed::default().plus_held(values.len()),
+            (Values::Device(_), Renderer::Native(_)) => MemoryNeed::default().plus(pixel_count(blocks)),
+            (Values::Device(_), Renderer::OpenCl(_)) => MemoryNeed::default(),
+        };
+        match &self.renderer {
+            Renderer::Native(renderer) => renderer.add_need(need, blocks, sheet),
+            Renderer::OpenCl(renderer) => renderer.add_need(need, blocks, sheet, lens.size),
+        }
+    }
 }
 
-/// Lends a frame's pixels to the host.
-fn edit(frame: &mut Frame, size: Size, change: impl FnOnce(&mut [Rgba])) -> anyhow::Result<()> {
+pub(super) fn into_image(draw: impl FnOnce(&mut Frame) -> Result<()>) -> Result<Image> {
+    let mut frame = Frame::Host(Image::default());
+    draw(&mut frame)?;
+    Ok(if let Frame::Host(image) = frame { image } else { Image::default() })
+}
+
+/// Gives the frame its size, if there is memory for that and for what drawing needs. Returns all of that.
+fn prepare(frame: &mut Frame, size: Size, need: MemoryNeed) -> Result<MemoryNeed> {
+    ensure!(frame.fits(size), "the frame is smaller than the picture");
+    let Frame::Host(image) = frame else { return Ok(need.granted()?) };
+    let held = need.plus_resized(&image.pixels, pixel_count(size)).granted()?;
+    image.reshape(size);
+    Ok(held)
+}
+
+/// Lends a frame's pixels to the host, to be filled.
+fn edit(frame: &mut Frame, size: Size, fill: impl FnOnce(&mut [Rgba]) -> Result<()>) -> Result<()> {
     match frame {
-        Frame::Host(image) => change(&mut image.pixels),
-        Frame::Pinned { memory, .. } => change(&mut memory.pixels_mut()[..pixel_count(size)]),
+        Frame::Host(image) => fill(&mut image.pixels),
+        Frame::Pinned { memory, .. } => fill(&mut memory.pixels_mut()[..pixel_count(size)]),
         Frame::Shared(image) => {
             let mut pixels = vec![[0; 4]; pixel_count(size)];
-            image.read(size, &mut pixels)?;
-            change(&mut pixels);
-            image.write(size, &pixels)?;
+            fill(&mut pixels)?;
+            Ok(image.write(size, &pixels)?)
         }
     }
-    Ok(())
-}
-
-/// Each pixel of Floyd and Steinberg's dither waits for the one before, so it is always done on the host.
-fn diffuse(look: &Look, lens: &Lens, frame: &mut Frame) -> anyhow::Result<()> {
-    if !look.palette.on || look.palette.dither != Dither::FloydSteinberg {
-        return Ok(());
-    }
-    let (plan, untouched) =
-        (PalettePlan::new(look), lens.before.as_ref().map_or(0, |before| before.0 as usize));
-    edit(frame, lens.size, |pixels| {
-        let rows = pixels.chunks_mut(lens.size[0] as usize).map(|row| &mut row[untouched..]);
-        cpu::diffuse(&plan, look.palette.dither_strength, rows);
-    })
 }

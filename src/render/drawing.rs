@@ -1,24 +1,25 @@
-//! The plan for drawing cells. It is all tables of whole numbers, so both twins give the same pixels.
+//! The plan for drawing cells. It is mostly tables of whole numbers, which both twins read.
 //!
 //! Each block has a memory: its coverage when it last lived in the low byte, and above that its ink, which
 //! is its age or `TRAILS` plus the steps since it died. A memory says nothing about the theme.
 
 use std::sync::Arc;
 
-use super::hexagons::Hexagons;
-use super::{Lens, Look, Subject, Theme};
-use crate::picture::{Blocks, Rgba, Size, Viewport, saturate};
+use super::lattice::Lattice;
+use super::outline::Outline;
+use super::{Lens, Look, Theme};
+use crate::picture::{Blocks, Colour, Rgba, Size, Viewport, saturate};
 
 /// Where each table starts among the inks. The colours of ages come first.
 pub const TRAILS: usize = 256;
 pub const SHADES: usize = TRAILS + 256;
-/// By coverage, the colour of a single dying cell. Transparent where a block is anything else.
-pub const DYING: usize = SHADES + 256;
-pub const LINES: usize = DYING + 256;
+/// By its coverage, the colour of a single cell's state. Transparent where its age decides.
+pub const STATES: usize = SHADES + 256;
+/// For a cell about to be born, and one about to die.
+pub const MARKS: usize = STATES + 256;
+pub const LINES: usize = MARKS + 2;
 pub const INKS: usize = LINES + Line::Outside as usize + 1;
 
-/// The coverage at which a block of many cells shows at full strength.
-pub const DENSE: f32 = 110.0;
 /// Cells this many pixels wide are never blended with their neighbours.
 const CRISP_ZOOM: f64 = 4.0;
 /// Grid lines fade in from `CRISP_ZOOM` up to this.
@@ -55,22 +56,29 @@ pub struct Drawing {
     pub old_row_length: u32,
     /// For each column of blocks and then each row, where it lay in the old memory; -1 for nowhere.
     pub old_places: Vec<i32>,
-    pub is_same_level: bool,
     pub stepped: bool,
+    /// The old memory is not the last one, but the one that the last was made from.
+    pub amends_again: bool,
+    pub has_states: bool,
+    /// No pixel is shared by two blocks.
+    pub is_crisp: bool,
     pub inks: Arc<[Rgba; INKS]>,
     /// For each column of pixels and then each row.
     pub taps: Arc<[Tap]>,
     /// In place of the taps.
-    pub hexagons: Option<Hexagons>,
+    pub lattice: Option<Lattice>,
+    /// It needs the lattice.
+    pub outline: Option<Outline>,
 }
 
 /// Makes drawings. Their tables take as long as a GPU's whole frame, so they are kept while they still apply.
 #[derive(Default)]
-pub struct Planner {
-    inks: Memo<(Theme, u32, bool), Arc<[Rgba; INKS]>>,
-    taps: Memo<(Viewport, Subject, bool), Arc<[Tap]>>,
+pub struct DrawingPlanner {
+    inks: Memo<(Theme, u32, u16), Arc<[Rgba; INKS]>>,
+    taps: Memo<(Viewport, Option<Bounds>, bool), Arc<[Tap]>>,
 }
 
+type Bounds = [[i64; 2]; 2];
 type Memo<Key, Value> = Option<(Key, Value)>;
 
 fn recalled<Key: PartialEq, Value: Clone>(
@@ -82,38 +90,34 @@ fn recalled<Key: PartialEq, Value: Clone>(
     memo.get_or_insert_with(|| (key, make())).1.clone()
 }
 
-impl Planner {
-    pub fn plan(&mut self, look: &Look, lens: &Lens, old: Blocks, stepped: bool) -> Drawing {
-        let (sheet, blocks) = (&lens.sheet, lens.blocks());
+impl DrawingPlanner {
+    pub fn plan(&mut self, look: &Look, lens: &Lens, old: Blocks, stepped: bool, amends_again: bool) -> Drawing {
+        let (sheet, blocks, bounds, lined) = (&lens.sheet, lens.blocks(), lens.bounds, look.shows_lines());
         let old_places = |axis: usize| {
-            (0..i64::from(blocks.size[axis])).map(move |block| {
-                let place = ((blocks.corner[axis] + block) << blocks.level >> old.level) - old.corner[axis];
-                if (0..i64::from(old.size[axis])).contains(&place) { place as i32 } else { -1 }
-            })
+            let kept = if old.level == blocks.level { 0..i64::from(old.size[axis]) } else { 0..0 };
+            let places = (0..i64::from(blocks.size[axis])).map(move |block| blocks.corner[axis] + block - old.corner[axis]);
+            places.map(move |place| if kept.contains(&place) { place as i32 } else { -1 })
         };
-        let bounds = match lens.subject {
-            Subject::Grid { start, end } | Subject::Tube { start, end } => Some([start, end]),
-            _ => None,
-        };
-        let line_strength = if look.grid_lines { line_fade(sheet) * f64::from(WHOLE) } else { 0.0 };
+        let line_strength = if lined { line_fade(sheet) } else { 0.0 };
         let taps = |axis: usize| {
             let bounds = bounds.map(|ends| ends.map(|end| end[axis]));
-            (0..sheet.size[axis]).map(move |pixel| tap(sheet, &blocks, axis, pixel, look.grid_lines, bounds))
+            (0..sheet.size[axis]).map(move |pixel| tap(sheet, &blocks, axis, pixel, lined, bounds))
         };
+        let outline = Outline::new(&look.cells, sheet, line_strength as f32);
+        let lattice = || Lattice::new(sheet, &blocks, bounds, (line_strength * f64::from(WHOLE)) as u32);
         Drawing {
             size: sheet.size,
             blocks: blocks.size,
             old_row_length: old.size[0],
             old_places: old_places(0).chain(old_places(1)).collect(),
-            is_same_level: blocks.level == old.level,
-            hexagons: sheet.is_hexagonal.then(|| Hexagons::new(sheet, &blocks, bounds, line_strength as u32)),
             stepped,
-            inks: recalled(&mut self.inks, (look.theme.clone(), blocks.level, lens.has_dying_cells), || {
-                inks(&look.theme, blocks.level, lens.has_dying_cells)
-            }),
-            taps: recalled(&mut self.taps, (*sheet, lens.subject, look.grid_lines), || {
-                taps(0).chain(taps(1)).collect()
-            }),
+            amends_again,
+            has_states: lens.states > 2 && blocks.level == 0,
+            is_crisp: sheet.zoom >= CRISP_ZOOM,
+            inks: recalled(&mut self.inks, (look.theme.clone(), blocks.level, lens.states), || inks(&look.theme, blocks.level, lens.states)),
+            taps: recalled(&mut self.taps, (*sheet, bounds, lined), || taps(0).chain(taps(1)).collect()),
+            lattice: (sheet.is_hexagonal || outline.is_some()).then(lattice),
+            outline,
         }
     }
 }
@@ -161,27 +165,27 @@ fn tap(
     }
 }
 
-fn inks(theme: &Theme, level: u32, has_dying_cells: bool) -> Arc<[Rgba; INKS]> {
+fn inks(theme: &Theme, level: u32, states: u16) -> Arc<[Rgba; INKS]> {
     let mut inks = [[0; 4]; INKS];
+    // Life is rarely dense, and a lone cell must stand out from none. Against a light ground that takes more.
+    let faintest = if theme.background.lab()[0] > 50.0 { 0.3 } else { 0.07 };
     for value in 0..=u8::MAX {
         inks[usize::from(value)] = theme.live(value).opaque();
-        inks[TRAILS + usize::from(value)] =
-            if has_dying_cells { theme.background } else { theme.trail(value) }.opaque();
-        if has_dying_cells && level == 0 && (1..u8::MAX).contains(&value) {
-            inks[DYING + usize::from(value)] = theme.dying(1.0 - f32::from(value) / 255.0).opaque();
-        }
-        inks[SHADES + usize::from(value)] = [shade(value, level); 4];
+        // Dying cells take the place of trails.
+        inks[TRAILS + usize::from(value)] = if states > 2 { theme.background } else { theme.trail(value) }.opaque();
+        // A block gives off the light of its cells, so the picture is as bright at every zoom.
+        let share = ((f32::from(value) / 255.0).powi(4) + f32::powi(faintest, 4)).powf(0.25);
+        inks[SHADES + usize::from(value)] = [if value == 0 { 0 } else { saturate::byte(255.0 * share) }; 4];
     }
+    for state in (1..states).filter(|_| states > 2 && level == 0) {
+        let coverage = Blocks::coverage_of_state(state, states);
+        let fading = (state > 1).then(|| theme.fading(1.0 - f32::from(coverage) / 255.0));
+        let colour = theme.states.get(usize::from(state) - 1).copied().or(fading);
+        inks[STATES + usize::from(coverage)] = colour.map_or([0; 4], Colour::opaque);
+    }
+    inks[MARKS..LINES].copy_from_slice(&[theme.born.opaque(), theme.dying.opaque()]);
     let tinted = |share: f32| theme.background.towards(theme.accent(), share);
     let lines = [theme.background, tinted(0.06), tinted(0.15), tinted(0.45), theme.outside()];
     inks[LINES..].copy_from_slice(&lines.map(|colour| colour.opaque()));
     Arc::new(inks)
-}
-
-/// How strongly a block shows. Life is rarely dense, and a lone cell must stand out from none.
-fn shade(coverage: u8, level: u32) -> u8 {
-    const FAINTEST: f32 = 0.24;
-    let full = if level == 0 { 255.0 } else { DENSE };
-    let density = (f32::from(coverage) / full).powf(0.7);
-    if coverage == 0 { 0 } else { saturate::byte(255.0 * (FAINTEST + (1.0 - FAINTEST) * density)) }
 }

@@ -1,4 +1,4 @@
-//! The plan for drawing on a hexagonal lattice. Like `drawing`, it is in whole numbers for both twins.
+//! The plan for placing pixels among hexagons or shaped cells. It is in whole numbers, so both twins agree.
 
 use crate::picture::{Blocks, Viewport};
 
@@ -7,7 +7,7 @@ pub const FRACTION_BITS: u32 = 12;
 pub const ONE: i32 = 1 << FRACTION_BITS;
 
 #[derive(Clone)]
-pub struct Hexagons {
+pub struct Lattice {
     /// For each column of pixels and then each row: what it adds to a pixel's place.
     pub places: Vec<[i32; 2]>,
     /// The first column and row of blocks on the grid, and those after the last.
@@ -18,7 +18,7 @@ pub struct Hexagons {
     pub line_strength: u32,
 }
 
-impl Hexagons {
+impl Lattice {
     pub fn new(sheet: &Viewport, blocks: &Blocks, bounds: Option<[[i64; 2]; 2]>, line_strength: u32) -> Self {
         let scale = f64::from(ONE) / (1u64 << blocks.level) as f64;
         let fixed = |cells: [f64; 2]| cells.map(|cells| (cells * scale).round() as i32);

@@ -1,39 +1,33 @@
-//! From cells or a photo to a finished picture: draw, glow, resample, Lab tone, palette.
+//! From cells or a photo to a finished picture.
 //!
-//! A [`Look`] says what is wanted, and a [`Lens`] where it lands. A [`Chain`] turns the two into plans
-//! (`drawing`, `mapping`, `stages`) that the kernels and their native twins both follow.
+//! A [`Look`] says what is wanted, and a [`Lens`] where the cells land. A [`Chain`] turns the two into a
+//! `drawing` and a `plan`, which the kernels and their native twins both follow.
+
+#[macro_use]
+pub mod stack;
 
 mod camera;
-mod cell_lens;
 mod chain;
-mod choices;
 mod cpu;
-pub mod dials;
 mod drawing;
-mod hexagons;
+mod lattice;
 mod lens;
-mod look;
-mod mapping;
 mod opencl;
+mod outline;
 mod photo_renderer;
-mod presets;
 mod preview_source;
 mod previews;
 mod reduction;
 mod seeding;
-mod stages;
 #[cfg(test)]
 mod tests;
-mod theme;
 
 pub use camera::Camera;
-pub use cell_lens::lens_of;
 pub use chain::Chain;
-pub use choices::{Border, Choice, Dither, Metric, Sampling, Shape};
-pub use lens::{Lens, Subject};
-pub use look::{Look, Remap};
-pub use photo_renderer::{PhotoMode, SeedingRenderer};
+pub use lens::Lens;
+pub use opencl::program::compile_kernel;
+pub use photo_renderer::{PhotoMode, PhotoRenderer, show_photo};
 pub use preview_source::PreviewSource;
 pub use previews::{PreviewRenderer, Previews};
 pub use seeding::Seeding;
-pub use theme::Theme;
+pub use stack::{Border, Choice, Dither, Look, Metric, Sampling, Shape, Stage, Theme, stages};

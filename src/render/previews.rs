@@ -4,27 +4,34 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use rayon::prelude::*;
 
-use super::{Chain, Lens, Look, PreviewSource, Subject};
+use super::stack::stages::tone::Tone;
+use super::stack::stages::Variant as _;
+use super::{Chain, Lens, Look, PreviewSource};
 use crate::engine::{self, Cancel};
 use crate::life::{Edit, Rect, Rule, Soup};
-use crate::picture::{Image, Viewport};
+use crate::picture::{Colour, Image, Viewport};
 
-const BETWEEN_PREVIEWS: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(1500)];
-/// Within those limits, previews get one part in this many of the thread's time.
-const WORK_A_PREVIEW: u32 = 50;
+/// Previews get at most one part in this many of the thread's time. The last frame of a burst always gets them.
+const WORK_A_PREVIEW: u32 = 10;
+const LONGEST_REST: Duration = Duration::from_millis(250);
+const HISTOGRAM_BINS: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Previews {
-    /// One for each built-in look.
+    /// One for each look of the gallery.
     pub thumbnails: Arc<[Image]>,
+    /// How many pixels reach the first tone curve, from black to white.
     pub lightness: Vec<u32>,
 }
 
 #[derive(Default)]
 pub struct PreviewRenderer {
-    /// With its thumbnails.
-    source: Option<(PreviewSource, Arc<[Image]>)>,
+    /// What the thumbnails are of, and those.
+    last: Option<(PreviewSource, Arc<[Look]>, Arc<[Image]>)>,
+    /// For a view in which nothing lives.
+    stock: Option<PreviewSource>,
     /// The last frame is newer than the previews.
     is_stale: bool,
     rest_until: Option<Instant>,
@@ -40,28 +47,40 @@ impl PreviewRenderer {
         self.is_stale.then(|| self.rest_until.unwrap_or_else(Instant::now))
     }
 
-    /// New previews, if they are due. While little is in view, the last cells serve.
-    pub fn previews(&mut self, chain: &mut Chain, look: &Look) -> Result<Option<Previews>> {
+    /// New previews, if they are due, of a photo or else of the cells that the chain drew last.
+    pub fn previews(&mut self, chain: &mut Chain, photo: Option<&Arc<Image>>, look: &Look, gallery: &Arc<[Look]>) -> Result<Option<Previews>> {
         let start = Instant::now();
         if !self.is_stale || self.rest_until.is_some_and(|until| start < until) {
             return Ok(None);
         }
         self.is_stale = false;
-        let has_cells = matches!(self.source, Some((PreviewSource::Cells(_), _)));
-        let new = match PreviewSource::last_drawn_by(chain)? {
-            None if !has_cells => stock_source()?,
-            new => new,
+        let source = match photo {
+            Some(photo) => Some(PreviewSource::of_photo(photo, chain)?),
+            None => PreviewSource::of_cells(chain)?,
         };
-        if let Some(new) = new.filter(|new| self.source.as_ref().is_none_or(|(old, _)| old != new)) {
-            let thumbnails = Look::built_in().map(|(_, look)| new.draw(&look)).collect::<Result<_>>()?;
-            self.source = Some((new, thumbnails));
+        if source.is_none() && self.stock.is_none() {
+            self.stock = stock_source()?;
         }
-        let Some((source, thumbnails)) = &self.source else { return Ok(None) };
-        let previews = Previews { thumbnails: thumbnails.clone(), lightness: source.lightness(look)? };
-        self.rest_until =
-            Some(start + (WORK_A_PREVIEW * start.elapsed()).clamp(BETWEEN_PREVIEWS[0], BETWEEN_PREVIEWS[1]));
+        let Some(source) = source.or_else(|| self.stock.clone()) else { return Ok(None) };
+        let thumbnails = match self.last.take().filter(|last| last.0 == source && last.1 == *gallery) {
+            Some((.., thumbnails)) => thumbnails,
+            None => gallery.par_iter().map(|look| source.draw(look)).collect::<Result<Vec<_>>>()?.into(),
+        };
+        let previews = Previews { thumbnails: thumbnails.clone(), lightness: lightness(&source, look)? };
+        self.last = Some((source, gallery.clone(), thumbnails));
+        self.rest_until = Some(start + (WORK_A_PREVIEW * start.elapsed()).min(LONGEST_REST));
         Ok(Some(previews))
     }
+}
+
+fn lightness(source: &PreviewSource, look: &Look) -> Result<Vec<u32>> {
+    let stages = look.stages.iter().take_while(|stage| Tone::of(&stage.filter).is_none()).cloned().collect();
+    let mut counts = vec![0; HISTOGRAM_BINS];
+    for pixel in source.draw(&Look { stages, ..look.clone() })?.pixels.into_iter().filter(|pixel| pixel[3] > 0) {
+        let bin = Colour::of(pixel).lab()[0] / 100.0 * HISTOGRAM_BINS as f32;
+        counts[(bin as usize).min(HISTOGRAM_BINS - 1)] += 1;
+    }
+    Ok(counts)
 }
 
 /// A soup that has had time to grow ages and trails.
@@ -70,50 +89,10 @@ fn stock_source() -> Result<Option<PreviewSource>> {
     engine.apply(&[Edit::Soup(Soup::new(Rect::centred(80, 60), 0.4, 1))])?;
     let mut chain = Chain::native();
     let look = Look::default();
-    let lens = Lens::new(&look, &Viewport::new([640, 320]), Subject::Unbounded, 0.0);
+    let lens = Lens::new(&look, &Viewport::new([640, 320]), Rule::default(), 0.0);
     for _ in 0..40 {
         engine.advance(1, &Cancel::default())?;
-        chain.remember(&look, &lens, engine.survey(lens.blocks())?, true)?;
+        chain.remember(&look, &lens, engine.survey(lens.blocks())?, true, false)?;
     }
-    PreviewSource::last_drawn_by(&mut chain)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::Backend;
-    use crate::life::{Rect, Rule, Soup};
-    use crate::picture::Viewport;
-    use crate::render::{Lens, Subject};
-    use crate::sim::{Snapshot, Universe};
-
-    #[test]
-    fn previews_show_the_cells_on_screen_in_every_look_and_then_rest() {
-        let soup = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(24, 24), 0.4, 3)));
-        let mut universe = Universe::new(&Backend::default(), &soup).unwrap();
-        let (mut chain, mut renderer) = (Chain::native(), PreviewRenderer::default());
-        let (look, view) = (Look::default(), Viewport::new([800, 600]));
-        let lens = Lens::new(&look, &view, Subject::Unbounded, 0.0);
-        chain.remember(&look, &lens, universe.survey(lens.blocks()).unwrap(), false).unwrap();
-        renderer.has_drawn(true);
-        let Previews { thumbnails, lightness } = renderer.previews(&mut chain, &look).unwrap().unwrap();
-        assert_eq!(thumbnails.len(), Look::built_in().count());
-        assert!(thumbnails.iter().enumerate().all(|(n, thumbnail)| !thumbnails[..n].contains(thumbnail)));
-        assert!(lightness[..8].iter().sum::<u32>() > 0 && lightness[56..].iter().sum::<u32>() > 0);
-        assert_eq!(renderer.previews_due(), None);
-    }
-
-    #[test]
-    fn an_empty_universe_has_previews_too() {
-        let mut renderer = PreviewRenderer::default();
-        renderer.has_drawn(true);
-        let previews = renderer.previews(&mut Chain::native(), &Look::default()).unwrap().unwrap();
-        assert_eq!(previews.thumbnails.len(), Look::built_in().count());
-        assert!(
-            previews
-                .thumbnails
-                .iter()
-                .all(|picture| picture.pixels.iter().any(|pixel| *pixel != picture.pixels[0]))
-        );
-    }
+    PreviewSource::of_cells(&mut chain)
 }

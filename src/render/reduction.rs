@@ -1,36 +1,30 @@
 //! Smaller copies of a photo, so that shrinking it costs the same whatever its size.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use rayon::prelude::*;
 
-use super::mapping::Mapping;
+use super::stack::stages::warp::Mapping;
 use crate::picture::{Image, MemoryNeed, OutOfMemory, Rgba};
 
 /// How many times each side is halved, and whether colours are multiplied by alpha.
 type Recipe = ([u32; 2], bool);
 
-/// The copies of the photo that was last asked for.
+/// The copies of each photo that is still in use.
 #[derive(Default)]
 pub struct Reductions {
-    photo: Arc<Image>,
-    copies: Vec<(Recipe, Arc<Image>)>,
+    /// `None` where the photo itself serves.
+    copies: Vec<(Weak<Image>, Recipe, Option<Arc<Image>>)>,
 }
 
 impl Reductions {
-    pub fn photo(&self) -> Option<Arc<Image>> {
-        (!self.copies.is_empty()).then(|| self.photo.clone())
-    }
-
     /// The smallest copy that still has the detail that `mapping` shows, and the mapping in its terms.
     pub fn source_for(
         &mut self,
         photo: &Arc<Image>,
         mapping: &Mapping,
     ) -> Result<(Arc<Image>, Mapping), OutOfMemory> {
-        if !Arc::ptr_eq(photo, &self.photo) {
-            *self = Self { photo: photo.clone(), copies: Vec::new() };
-        }
+        self.copies.retain(|(photo, ..)| photo.strong_count() > 0);
         // A map is a whole turn wide and half a turn high.
         let spans =
             if mapping.shape.is_flat() { [1.0; 2] } else { [std::f32::consts::TAU, std::f32::consts::PI] };
@@ -39,7 +33,7 @@ impl Reductions {
             let halvings = if mapping.averages_footprints() { (shrinking * 1.001).log2() as u32 } else { 0 };
             halvings.min(photo.size[axis].ilog2())
         });
-        let copy = self.copy((halvings, mapping.is_premultiplied))?;
+        let copy = self.copy(photo, (halvings, mapping.is_premultiplied))?;
         let ratio = [0, 1].map(|axis| copy.size[axis] as f32 / photo.size[axis] as f32);
         let gain = [0, 1].map(|axis| mapping.gain[axis] * ratio[axis]);
         let offset = [0, 1].map(|axis| (mapping.offset[axis] + 0.5) * ratio[axis] - 0.5);
@@ -47,22 +41,21 @@ impl Reductions {
         Ok((copy, Mapping { gain, offset, source, ..mapping.clone() }))
     }
 
-    fn copy(&mut self, recipe: Recipe) -> Result<Arc<Image>, OutOfMemory> {
-        if let Some((_, copy)) = self.copies.iter().find(|(known, _)| *known == recipe) {
-            return Ok(copy.clone());
+    fn copy(&mut self, photo: &Arc<Image>, recipe: Recipe) -> Result<Arc<Image>, OutOfMemory> {
+        let original = Arc::downgrade(photo);
+        if let Some((.., copy)) = self.copies.iter().find(|known| known.0.ptr_eq(&original) && known.1 == recipe) {
+            return Ok(copy.as_ref().unwrap_or(photo).clone());
         }
         let copy = match recipe {
-            ([0, 0], true) if self.photo.pixels.par_iter().any(|pixel| pixel[3] != u8::MAX) => {
-                Arc::new(premultiplied(&self.photo)?)
-            }
-            ([0, 0], _) => self.photo.clone(),
+            ([0, 0], true) if photo.pixels.par_iter().any(|pixel| pixel[3] != u8::MAX) => Some(Arc::new(premultiplied(photo)?)),
+            ([0, 0], _) => None,
             (halvings, is_premultiplied) => {
-                let larger = self.copy((halvings.map(|count| count.saturating_sub(1)), is_premultiplied))?;
-                Arc::new(halved(&larger, halvings.map(|count| count > 0))?)
+                let larger = self.copy(photo, (halvings.map(|count| count.saturating_sub(1)), is_premultiplied))?;
+                Some(Arc::new(halved(&larger, halvings.map(|count| count > 0))?))
             }
         };
-        self.copies.push((recipe, copy.clone()));
-        Ok(copy)
+        self.copies.push((original, recipe, copy.clone()));
+        Ok(copy.unwrap_or_else(|| photo.clone()))
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::stack::stages::palette::Matching;
 use super::{Chain, Dither, Look, Metric};
-use crate::picture::{Colour, Image, Palette, Size, saturate};
+use crate::picture::colour::stored_of;
+use crate::picture::{Arithmetic, Colour, Image, Palette, Size, saturate};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Seeding {
@@ -32,19 +34,20 @@ impl Seeding {
 
     /// A pixel for each cell: white if it lives and black if not. `chain` keeps the photo's smaller copies.
     pub fn apply(&self, photo: &Arc<Image>, chain: &mut Chain) -> anyhow::Result<Image> {
-        let mut grey = chain.filter(&Look::for_photos(), photo, self.size(photo.size))?;
+        let mut grey = chain.filter(&Look::default(), photo, self.size(photo.size), 0.0)?;
         // A power keeps black and white as they are, and takes the threshold to a half.
         let power = 0.5f32.ln() / (self.threshold / 100.0).clamp(0.01, 0.99).ln();
         for pixel in &mut grey.pixels {
             let light = (Colour::of(*pixel).lab()[0] / 100.0).max(0.0).powf(power);
             let life = if self.is_inverted { 1.0 - light } else { light };
-            *pixel = Colour([saturate::byte(life * f32::from(pixel[3])); 3]).opaque();
+            let share = life * f32::from(pixel[3]) / 255.0;
+            // A dither keeps the light, and without one the stored value decides.
+            let grey = if self.dither == Dither::None { 255.0 * share } else { stored_of(Arithmetic::PLAIN, share) };
+            *pixel = Colour([saturate::byte(grey); 3]).opaque();
         }
-        let mut look = Look::for_photos();
-        look.palette.colours =
-            Palette::try_from(vec![Colour([0; 3]), Colour([255; 3])]).map_err(anyhow::Error::msg)?;
-        (look.palette.on, look.palette.metric, look.palette.dither) = (true, Metric::Rgb, self.dither);
+        let colours = Palette::try_from(vec![Colour([0; 3]), Colour([255; 3])]).map_err(anyhow::Error::msg)?;
+        let look = Look::of(Matching { colours, metric: Metric::Rgb, dither: self.dither, ..Matching::default() });
         let size = grey.size;
-        Chain::native().filter(&look, &Arc::new(grey), size)
+        Chain::native().filter(&look, &Arc::new(grey), size, 0.0)
     }
 }

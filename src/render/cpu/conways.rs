@@ -2,19 +2,21 @@
 
 use rayon::prelude::*;
 
-use super::pixels::{BAND, blend, gather_pairs, with_alpha, word, words};
+use crate::render::stack::native::pixels::{BAND, blend, gather, gather_pairs, mix_light, with_alpha, word, words};
 use crate::picture::{MemoryNeed, Rgba, pixel_count};
-use crate::render::drawing::{DYING, Drawing, INKS, LINES, SHADES, TRAILS, Tap};
+use crate::render::drawing::{Drawing, INKS, LINES, MARKS, SHADES, STATES, TRAILS, Tap};
 
 #[derive(Default)]
 pub struct BlockMemories {
     pub memory: Vec<u32>,
     old_memory: Vec<u32>,
-    colours: Vec<Rgba>,
+    /// The alpha is full where something lives.
+    pub colours: Vec<Rgba>,
 }
 
 /// The taps of the columns, a field at a time.
 struct Columns {
+    is_crisp: bool,
     blocks: Vec<u32>,
     shares: Vec<u32>,
     lines: Vec<u32>,
@@ -29,8 +31,10 @@ impl BlockMemories {
             .plus_resized(&self.colours, count)
     }
 
-    pub fn remember(&mut self, coverage: &[u8], drawing: &Drawing) {
-        std::mem::swap(&mut self.memory, &mut self.old_memory);
+    pub fn remember(&mut self, coverage: &[u8], next: Option<&[u8]>, drawing: &Drawing) {
+        if !drawing.amends_again {
+ std::mem::swap(&mut self.memory, &mut self.old_memory);
+}
         self.memory.resize(pixel_count(drawing.blocks), 0);
         self.colours.resize(pixel_count(drawing.blocks), [0; 4]);
         let (width, old_width) = (drawing.blocks[0] as usize, drawing.old_row_length as usize);
@@ -39,33 +43,35 @@ impl BlockMemories {
             self.memory.par_chunks_mut(width),
             self.colours.par_chunks_mut(width),
             coverage.par_chunks(width),
+ next.unwrap_or(coverage).par_chunks(width),
         );
         rows.into_par_iter().zip(old_rows).with_min_len(BAND).for_each(
-            |((memory, colours, coverage), &old_row)| {
+            |((memory, colours, coverage, later), &old_row)| {
                 match usize::try_from(old_row) {
                     Ok(old_row) => {
                         recall(&self.old_memory[old_row * old_width..][..old_width], old_columns, memory)
                     }
                     Err(_) => memory.fill(0),
                 }
-                age(memory, coverage, drawing.stepped.into(), drawing.is_same_level);
+                age(memory, coverage, drawing.stepped.into());
                 look_up_inks(&drawing.inks, memory, colours);
-                apply_shades(word(drawing.inks[LINES]), colours);
-                if drawing.inks[DYING + 1][3] != 0 {
-                    colour_dying_cells(&drawing.inks, coverage, colours);
+                apply_shades(word(drawing.inks[LINES]), coverage, colours);
+                if drawing.has_states {
+                    colour_states(&drawing.inks, coverage, colours);
+                }
+                if next.is_some() {
+                    mark(&drawing.inks, coverage, later, colours);
                 }
             },
         );
     }
 
     pub fn draw(&self, drawing: &Drawing, picture: &mut [Rgba]) {
-        if let Some(plan) = &drawing.hexagons {
-            return super::hexagons::draw(&self.colours, drawing, plan, picture);
-        }
         let (width, row_length) = (drawing.size[0] as usize, drawing.blocks[0] as usize);
         let (across, down) = drawing.taps.split_at(width);
         let ink = |tap: &Tap| word(drawing.inks[LINES + usize::from(tap.line)]);
         let columns = Columns {
+ is_crisp: drawing.is_crisp,
             blocks: across.iter().map(|tap| tap.block.into()).collect(),
             shares: across.iter().map(|tap| tap.share.into()).collect(),
             lines: across.iter().map(|tap| tap.line.into()).collect(),
@@ -87,15 +93,19 @@ impl BlockMemories {
 }
 
 fn recall(old: &[u32], places: &[i32], memory: &mut [u32]) {
-    for (memory, &place) in memory.iter_mut().zip(places) {
-        *memory = old.get(place as usize).copied().unwrap_or(0);
-    }
+    // The places rise one by one, where there are any.
+    let start = places.iter().position(|&place| place >= 0).unwrap_or(places.len());
+    let old = &old[places.get(start).map_or(0, |&place| place as usize)..];
+    let count = old.len().min(places.len() - start);
+    memory[..start].fill(0);
+    memory[start..start + count].copy_from_slice(&old[..count]);
+    memory[start + count..].fill(0);
 }
 
 vectorised! {
-    fn age(memory: &mut [u32], coverage: &[u8], step: u32, is_same_level: bool) {
+    fn age(memory: &mut [u32], coverage: &[u8], step: u32) {
         for (memory, &now) in memory.iter_mut().zip(coverage) {
-            *memory = next_memory(*memory, now.into(), step, is_same_level);
+            *memory = next_memory(*memory, now.into(), step);
         }
     }
 }
@@ -110,37 +120,39 @@ fn look_up_inks(inks: &[Rgba; INKS], memory: &[u32], colours: &mut [Rgba]) {
     }
 }
 
-fn colour_dying_cells(inks: &[Rgba; INKS], coverage: &[u8], colours: &mut [Rgba]) {
+fn colour_states(inks: &[Rgba; INKS], coverage: &[u8], colours: &mut [Rgba]) {
     for (colour, &now) in colours.iter_mut().zip(coverage) {
-        let own = inks[DYING + usize::from(now)];
+        let own = inks[STATES + usize::from(now)];
         *colour = if own[3] != 0 { own } else { *colour };
     }
 }
 
+fn mark(inks: &[Rgba; INKS], coverage: &[u8], next: &[u8], colours: &mut [Rgba]) {
+    for ((colour, &now), &next) in colours.iter_mut().zip(coverage).zip(next) {
+        if (now == u8::MAX) != (next == u8::MAX) {
+            *colour = inks[MARKS + usize::from(now == u8::MAX)];
+        }
+    }
+}
+
 vectorised! {
-    fn apply_shades(background: u32, colours: &mut [Rgba]) {
-        for colour in colours {
+    fn apply_shades(background: u32, coverage: &[u8], colours: &mut [Rgba]) {
+        for (colour, &now) in colours.iter_mut().zip(coverage) {
             let shade = word(*colour) >> 24;
-            *colour = with_alpha(blend(background, word(*colour), shade + (shade >> 7)), background);
+            *colour = with_alpha(mix_light(background, word(*colour), shade + (shade >> 7)), if now != 0 { u32::MAX } else { 0 });
         }
     }
 }
 
 #[inline(always)]
-fn next_memory(memory: u32, now: u32, step: u32, is_same_level: bool) -> u32 {
+fn next_memory(memory: u32, now: u32, step: u32) -> u32 {
     let (was, ink) = (memory & 0xff, memory >> 8);
-    let (steps, lived) = (ink & 0xff, (was != 0) & (ink < TRAILS as u32));
-    let older = (steps + step).min(0xff);
-    // A block that changes is busy, so it stays young. After a zoom, long quiet is the best guess at age.
-    let age = if (lived & (now == was)) | !is_same_level {
-        older
-    } else if lived {
-        steps >> step
-    } else {
-        0
-    };
+    let lived = (was != 0) & (ink < TRAILS as u32);
+    let older = ((ink & 0xff) + step).min(0xff);
+    // A block that changes is busy, so it stays young.
+    let age = if lived & (now == was) { older } else { 0 };
     // Only a step kills; a cell that is erased leaves no trail.
-    let died = if (step != 0) & is_same_level { was | (TRAILS as u32) << 8 } else { 0 };
+    let died = if step != 0 { was | (TRAILS as u32) << 8 } else { 0 };
     if now != 0 {
         now | age << 8
     } else if lived {
@@ -160,19 +172,23 @@ vectorised! {
         row: &mut [Rgba],
     ) {
         let (upper, lower) = blocks.split_at(mixed.len());
-        for ((mixed, &upper), &lower) in mixed.iter_mut().zip(upper).zip(lower) {
-            *mixed = blend(word(upper), word(lower), down.share.into()).to_le_bytes();
-        }
-        gather_pairs(mixed, &columns.blocks, pairs);
-        for ((pixel, &pair), &share) in row.iter_mut().zip(&*pairs).zip(&columns.shares) {
-            let (left, right) = words(pair);
-            *pixel = blend(left, right, share).to_le_bytes();
+        if columns.is_crisp {
+            gather(upper, &columns.blocks, row);
+        } else {
+            for ((mixed, &upper), &lower) in mixed.iter_mut().zip(upper).zip(lower) {
+                *mixed = mix_light(word(upper), word(lower), down.share.into()).to_le_bytes();
+            }
+            gather_pairs(mixed, &columns.blocks, pairs);
+            for ((pixel, &pair), &share) in row.iter_mut().zip(&*pairs).zip(&columns.shares) {
+                let (left, right) = words(pair);
+                *pixel = mix_light(left, right, share).to_le_bytes();
+            }
         }
         let lines = columns.lines.iter().zip(&columns.line_inks).zip(&columns.line_strengths);
         for (pixel, ((&line, &ink), &strength)) in row.iter_mut().zip(lines) {
             let (ink, strength) =
                 if line > down.line.into() { (ink, strength) } else { (down_ink, down.line_strength.into()) };
-            *pixel = blend(word(*pixel), ink, strength).to_le_bytes();
+            *pixel = with_alpha(blend(word(*pixel), ink, strength), u32::MAX);
         }
     }
 }

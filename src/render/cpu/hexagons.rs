@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::pixels::{BAND, blend, word};
+use crate::render::stack::native::pixels::{BAND, blend, mix_light, word};
 use crate::picture::Rgba;
 use crate::render::drawing::{Drawing, LINES, Line};
-use crate::render::hexagons::{FRACTION_BITS, Hexagons, ONE};
+use crate::render::lattice::{FRACTION_BITS, Lattice, ONE};
 
-pub fn draw(colours: &[Rgba], drawing: &Drawing, plan: &Hexagons, picture: &mut [Rgba]) {
+pub fn draw(colours: &[Rgba], drawing: &Drawing, plan: &Lattice, picture: &mut [Rgba]) {
     let (columns, rows) = plan.places.split_at(drawing.size[0] as usize);
     picture.par_chunks_mut(columns.len()).zip(rows).with_min_len(BAND).for_each(|(pixels, row)| {
         draw_row(colours, drawing, plan, *row, pixels);
@@ -15,10 +15,10 @@ pub fn draw(colours: &[Rgba], drawing: &Drawing, plan: &Hexagons, picture: &mut 
 }
 
 vectorised! {
-    fn draw_row(colours: &[Rgba], drawing: &Drawing, plan: &Hexagons, row: [i32; 2], pixels: &mut [Rgba]) {
+    fn draw_row(colours: &[Rgba], drawing: &Drawing, plan: &Lattice, row: [i32; 2], pixels: &mut [Rgba]) {
         let [fine, edge, outside] =
             [Line::Fine, Line::Edge, Line::Outside].map(|line| word(drawing.inks[LINES + line as usize]));
-        let &Hexagons { grid: [left, top, right, bottom], line_strength, .. } = plan;
+        let &Lattice { grid: [left, top, right, bottom], line_strength, .. } = plan;
         let width = drawing.blocks[0] as i32;
         let (Some(last), sharpness) = (colours.len().checked_sub(1), (128 << 16) / plan.pixel) else { return };
         let is_inside = |[x, y]: [i32; 2]| (x >= left) & (x < right) & (y >= top) & (y < bottom);
@@ -30,7 +30,7 @@ vectorised! {
             let (nearest, second, gap) = two_nearest(row[0] + column[0], row[1]);
             // How far the pixel's middle is from the border, out of 256 for a pixel.
             let depth = ((gap.min(2 * plan.pixel) * sharpness) >> 16) as u32;
-            let mixed = blend(colour(nearest), colour(second), 128u32.saturating_sub(depth));
+            let mixed = mix_light(colour(nearest), colour(second), 128u32.saturating_sub(depth));
             let (ink, strength) = match (is_inside(nearest), is_inside(second)) {
                 (true, true) => (fine, line_strength),
                 (false, false) => (outside, 0),

@@ -1,212 +1,161 @@
-//! The launch of each stage, with the tables that it reads.
+//! Launches the passes of a plan, and holds what they read besides each other's pictures.
 
 use std::sync::Arc;
 
-use super::memory::{MirroredBuffer, Texture};
-use super::program::Kernels;
-use crate::cl::{self, Buffer, Compute, Image, Layers};
-use crate::frame::Values;
-use crate::picture::{Piece, Rgba, Size, pixel_count};
-use crate::render::Remap;
-use crate::render::drawing::{Drawing, LINES, Line, Tap};
-use crate::render::mapping::Mapping;
-use crate::render::stages::{Colouring, GlowPlan, PalettePlan, TonePlan};
+use super::memory::{MirroredBuffer, Texture, Uploads};
+use super::program;
+use crate::cl::{self, Argument, Buffer, Compute, Image, Kernel, Layers, Program};
+use crate::picture::pixel_count;
+use crate::render::stack::native::batch::Half;
+use crate::render::stack::plan::{Head, Input, Pass, Plan};
+use crate::render::stack::stages::kernel::KernelCode;
+use crate::render::stack::stages::warp::{Mapping, Remap};
+use crate::render::stack::surfaces::Work;
+
+/// Where a pass's numbers start in the table.
+#[derive(Clone, Copy)]
+struct Starts {
+    head: i32,
+    operations: i32,
+}
 
 pub struct Passes {
-    kernels: Kernels,
-    coverage: Buffer<u8>,
-    pub memory: Buffer<u32>,
-    old_memory: Buffer<u32>,
-    block_colours: Buffer<Rgba>,
-    old_places: MirroredBuffer<i32>,
-    inks: MirroredBuffer<Rgba>,
-    taps: MirroredBuffer<Tap>,
-    hexagon_places: MirroredBuffer<[i32; 2]>,
-    texels: [Buffer<[f32; 4]>; 2],
-    glow_weights: MirroredBuffer<f32>,
+    compute: Compute,
+    repeat: Kernel,
+    shrink: Kernel,
+    convolve: Kernel,
+    resample: Kernel,
+    own_kernels: Vec<(Arc<KernelCode>, Kernel)>,
+    table: MirroredBuffer<f32>,
+    starts: Vec<Starts>,
+    is_translucent: bool,
+    pub uploads: Uploads,
     remap: Option<Arc<Remap>>,
     remap_points: Buffer<[f32; 2]>,
-    pieces: MirroredBuffer<Piece>,
-    points: MirroredBuffer<[f32; 4]>,
-    colours: MirroredBuffer<Rgba>,
-    thresholds: MirroredBuffer<u8>,
-    /// Stand-ins for whichever kind of source `resample` is not reading.
+    /// Stand-ins for what a kernel takes but does not read.
     no_image: Image,
     no_layers: Layers,
 }
 
-#[derive(Clone, Copy)]
-pub enum Source<'a> {
-    Sheet(&'a Image),
-    Photo(&'a Texture),
-}
-
 impl Passes {
-    pub fn new(compute: &Compute) -> cl::Result<Self> {
+    pub fn new(compute: &Compute, program: &Program) -> cl::Result<Self> {
         Ok(Self {
-            kernels: Kernels::new(compute)?,
-            coverage: Buffer::new(compute, 1)?,
-            memory: Buffer::new(compute, 1)?,
-            old_memory: Buffer::new(compute, 1)?,
-            block_colours: Buffer::new(compute, 1)?,
-            old_places: MirroredBuffer::new(compute)?,
-            inks: MirroredBuffer::new(compute)?,
-            taps: MirroredBuffer::new(compute)?,
-            hexagon_places: MirroredBuffer::new(compute)?,
-            texels: [Buffer::new(compute, 1)?, Buffer::new(compute, 1)?],
-            glow_weights: MirroredBuffer::new(compute)?,
+            compute: compute.clone(),
+            repeat: Kernel::new(compute, program, "repeat")?,
+            shrink: Kernel::new(compute, program, "shrink")?,
+            convolve: Kernel::new(compute, program, "convolve")?,
+            resample: Kernel::new(compute, program, "resample")?,
+            own_kernels: Vec::new(),
+            table: MirroredBuffer::new(compute)?,
+            starts: Vec::new(),
+            is_translucent: false,
+            uploads: Uploads::new(compute),
             remap: None,
             remap_points: Buffer::new(compute, 1)?,
-            pieces: MirroredBuffer::new(compute)?,
-            points: MirroredBuffer::new(compute)?,
-            colours: MirroredBuffer::new(compute)?,
-            thresholds: MirroredBuffer::new(compute)?,
             no_image: Image::new(compute, [1, 1])?,
             no_layers: Layers::new(compute, [1, 1], 2)?,
         })
     }
 
-    /// Comes before every launch, so that the queue is not drained between them.
-    pub fn upload_tables(
-        &mut self,
-        glow: Option<&GlowPlan>,
-        mapping: Option<&Mapping>,
-        colouring: &Colouring,
-    ) -> cl::Result<()> {
-        if let Some(plan) = glow {
-            self.glow_weights.set(&plan.weights)?;
+    /// Comes before the launches, since an upload between two of them would drain the queue.
+    pub fn prepare(&mut self, plan: &Plan) -> anyhow::Result<()> {
+        let mut table = Vec::new();
+        self.starts.clear();
+        self.is_translucent = plan.is_translucent;
+        self.own_kernels.retain(|(code, _)| Arc::strong_count(code) > 1);
+        self.uploads.drop_unused();
+        for pass in &plan.passes {
+            let head = table.len() as i32;
+            match &pass.head {
+                Head::Convolve { weights: numbers, .. } | Head::Kernel { constants: numbers, .. } => table.extend(numbers),
+                _ => {}
+            }
+            self.starts.push(Starts { head, operations: table.len() as i32 });
+            for operation in &pass.operations {
+                table.extend([program::number_of(operation.kind) as f32, operation.mix, operation.numbers.len() as f32]);
+                table.extend(&operation.numbers);
+            }
+            if let Input::Photo(photo) = &pass.source {
+                self.uploads.add(photo)?;
+            }
         }
-        if let Some(remap) = mapping.and_then(|mapping| mapping.remap.as_ref())
-            && self.remap.as_ref() != Some(remap)
-        {
-            self.remap_points.write(&remap.points)?;
-            self.remap = Some(remap.clone());
+        Ok(self.table.set(&table)?)
+    }
+
+    /// `sheet` and `frame` serve where the work has no source and no target.
+    pub fn launch(&mut self, work: Work<'_, Image>, sheet: &Image, frame: &Image) -> cl::Result<()> {
+        let (has_extra, Starts { head, operations }) = (work.has_extra(), self.starts[work.number]);
+        let Work { pass, source, extra, target, .. } = work;
+        let source = source.unwrap_or(sheet);
+        if let (Head::Diffuse(targets), Some(target)) = (&pass.head, &target) {
+            let mut pixels: Vec<Half> = bytemuck::zeroed_vec(pixel_count(pass.size));
+            source.read(pass.size, &mut pixels)?;
+            targets.diffuse(&mut pixels, pass.size[0] as usize, 255.0);
+            return target.write(pass.size, &pixels);
         }
-        if let Some(plan) = &colouring.tone {
-            self.pieces.set(&plan.pieces)?;
+        // An echo's operation is always the last of its pass.
+        let count = pass.operations.iter().filter(|operation| has_extra || !operation.reads_extra).count();
+        let about = [operations, count as i32, self.is_translucent.into(), target.is_none().into()];
+        let target = target.map_or(frame, |target| target);
+        self.make_ready(pass)?;
+        let tail: [&dyn Argument; 5] = [extra.unwrap_or(sheet), &self.table.buffer, &about, &pass.size, target];
+        let launch = |kernel: &mut Kernel, first: &[&dyn Argument]| kernel.cover(pass.size, &[first, &tail].concat());
+        match &pass.head {
+            Head::Repeat(factor) => launch(&mut self.repeat, &[source, factor]),
+            Head::Shrink(factor) => launch(&mut self.shrink, &[source, factor]),
+            Head::Convolve { weights, is_down } => {
+                launch(&mut self.convolve, &[source, &[head, weights.len() as i32 / 2, (!is_down).into(), (*is_down).into()]])
+            }
+            Head::Resample(mapping) => {
+                let texture = if let Input::Photo(photo) = &pass.source { self.uploads.find(photo) } else { None };
+                let (image, layers, tile) = match texture {
+                    None => (source, &self.no_layers, [0; 2]),
+                    Some(Texture::Whole(image)) => (image, &self.no_layers, [0; 2]),
+                    Some(Texture::Tiled(layers, tile)) => (&self.no_image, layers, *tile),
+                };
+                let Mapping { origin, gain, offset, source: sides, borders, caps, .. } = &**mapping;
+                launch(
+                    &mut self.resample,
+                    &[
+                        image,
+                        layers,
+                        &[sides[0], sides[1], tile[0], tile[1]],
+                        &[mapping.sampling as u32, borders[0] as u32, borders[1] as u32, mapping.is_premultiplied.into()],
+                        &u32::from(mapping.averages_footprints()),
+                        &(mapping.shape as u32),
+                        &mapping.parameters,
+                        &mapping.canvas,
+                        origin,
+                        &mapping.pixel,
+                        &[gain[0], gain[1], offset[0], offset[1]],
+                        &self.remap_points,
+                        &mapping.remap.as_ref().map_or([0; 2], |remap| remap.size),
+                        &mapping.backdrop,
+                        &mapping.haze,
+                        &caps[0],
+                        &caps[1],
+                    ],
+                )
+            }
+            Head::Kernel { code, seconds, .. } => {
+                let mut kernels = self.own_kernels.iter_mut().filter(|(known, _)| Arc::ptr_eq(known, code));
+                kernels.try_for_each(|(_, kernel)| kernel.cover(pass.size, &[source, &self.table.buffer, &head, seconds, &about[2], target]))
+            }
+            Head::Diffuse(_) => Ok(()),
         }
-        if let Some(plan) = &colouring.palette {
-            self.points.set(&plan.points)?;
-            self.colours.set(&plan.colours)?;
-            self.thresholds.set(plan.thresholds.as_flattened())?;
+    }
+
+    fn make_ready(&mut self, pass: &Pass) -> cl::Result<()> {
+        match &pass.head {
+            Head::Resample(mapping) if let Some(remap) = &mapping.remap && self.remap != mapping.remap => {
+                self.remap_points.write(&remap.points)?;
+                self.remap = Some(remap.clone());
+            }
+            Head::Kernel { code, .. } if !self.own_kernels.iter().any(|(known, _)| Arc::ptr_eq(known, code)) => {
+                self.own_kernels.push((code.clone(), program::own_kernel(&self.compute, code)?));
+            }
+            _ => {}
         }
         Ok(())
-    }
-
-    pub fn remember(&mut self, coverage: &Values<'_>, drawing: &Drawing) -> cl::Result<()> {
-        self.old_places.set(&drawing.old_places)?;
-        self.inks.set(&*drawing.inks)?;
-        match &drawing.hexagons {
-            Some(plan) => self.hexagon_places.set(&plan.places)?,
-            None => self.taps.set(&drawing.taps)?,
-        }
-        let coverage = match coverage {
-            Values::Device(buffer) => *buffer,
-            Values::Host(values) => {
-                self.coverage.write(values)?;
-                &self.coverage
-            }
-        };
-        std::mem::swap(&mut self.memory, &mut self.old_memory);
-        self.memory.reserve(pixel_count(drawing.blocks))?;
-        self.block_colours.reserve(pixel_count(drawing.blocks))?;
-        let (inks, colours, blocks) = (&self.inks.buffer, &self.block_colours, drawing.blocks);
-        let (old, places) = (&self.old_memory, &self.old_places.buffer);
-        let change = [drawing.stepped, drawing.is_same_level].map(u32::from);
-        let remember = &mut self.kernels.remember;
-        remember.cover(
-            blocks,
-            &[coverage, &blocks, old, &drawing.old_row_length, places, &change, inks, &self.memory, colours],
-        )
-    }
-
-    /// Follows `remember`.
-    pub fn draw(&mut self, drawing: &Drawing, target: &Image) -> cl::Result<()> {
-        let (inks, colours, blocks) = (&self.inks.buffer, &self.block_colours, drawing.blocks);
-        if let Some(plan) = &drawing.hexagons {
-            let [fine, edge, outside] =
-                [Line::Fine, Line::Edge, Line::Outside].map(|line| (LINES + line as usize) as u32);
-            let (places, lines) = (&self.hexagon_places.buffer, [fine, edge, outside, plan.line_strength]);
-            return self.kernels.draw_hexagons.cover(
-                drawing.size,
-                &[colours, &blocks, places, &plan.grid, &plan.pixel, inks, &lines, &drawing.size, target],
-            );
-        }
-        self.kernels
-            .draw
-            .cover(drawing.size, &[colours, &blocks[0], &self.taps.buffer, inks, &drawing.size, target])
-    }
-
-    pub fn glow(&mut self, plan: &GlowPlan, size: Size, source: &Image, target: &Image) -> cl::Result<()> {
-        self.texels.iter_mut().try_for_each(|texels| texels.reserve(pixel_count(plan.texels)))?;
-        let ([first, second], weights) = (&self.texels, &self.glow_weights.buffer);
-        let GlowPlan { factor, texels, background, strength, .. } = plan;
-        self.kernels.shrink.cover(*texels, &[source, &size, factor, background, strength, texels, first])?;
-        self.kernels.blur.cover(*texels, &[first, texels, &[1, 0], weights, second])?;
-        self.kernels.blur.cover(*texels, &[second, texels, &[0, 1], weights, first])?;
-        self.kernels.shine.cover(size, &[source, &size, factor, first, texels, target])
-    }
-
-    pub fn resample(
-        &mut self,
-        mapping: &Mapping,
-        size: Size,
-        source: Source<'_>,
-        target: &Image,
-    ) -> cl::Result<()> {
-        let (image, layers, tile) = match source {
-            Source::Sheet(image) | Source::Photo(Texture::Whole(image)) => (image, &self.no_layers, [0; 2]),
-            Source::Photo(Texture::Tiled(layers, tile)) => (&self.no_image, layers, *tile),
-        };
-        let Mapping { origin, gain, offset, source: sides, borders, .. } = mapping;
-        self.kernels.resample.cover(
-            size,
-            &[
-                image,
-                layers,
-                &[sides[0], sides[1], tile[0], tile[1]],
-                &[
-                    mapping.sampling as u32,
-                    borders[0] as u32,
-                    borders[1] as u32,
-                    mapping.is_premultiplied.into(),
-                ],
-                &u32::from(mapping.averages_footprints()),
-                &(mapping.shape as u32),
-                &mapping.parameters,
-                &mapping.canvas,
-                origin,
-                &mapping.pixel,
-                &[gain[0], gain[1], offset[0], offset[1]],
-                &self.remap_points,
-                &mapping.remap.as_ref().map_or([0; 2], |remap| remap.size),
-                &mapping.backdrop,
-                &mapping.haze,
-                &size,
-                target,
-            ],
-        )
-    }
-
-    pub fn tone(&mut self, plan: &TonePlan, size: Size, source: &Image, target: &Image) -> cl::Result<()> {
-        let (pieces, count) = (&self.pieces.buffer, plan.pieces.len() as u32);
-        self.kernels
-            .tone
-            .cover(size, &[source, &plan.start, pieces, &count, &plan.strength, &plan.turn, &size, target])
-    }
-
-    pub fn palette(
-        &mut self,
-        plan: &PalettePlan,
-        size: Size,
-        source: &Image,
-        target: &Image,
-    ) -> cl::Result<()> {
-        let (points, colours, thresholds) =
-            (&self.points.buffer, &self.colours.buffer, &self.thresholds.buffer);
-        let (count, metric) = (plan.colours.len() as u32, plan.metric as u32);
-        self.kernels
-            .match_colours
-            .cover(size, &[source, points, colours, &count, &metric, thresholds, &plan.grain, &size, target])
     }
 }

@@ -1,79 +1,94 @@
 //! Every filter kernel in one program, so that no setting ever waits for the compiler.
 
 use std::fmt::Debug;
+use std::sync::LazyLock;
+
+use anyhow::bail;
 
 use crate::cl::{self, Compute, Kernel, ProgramSource};
 use crate::picture::{colour, thresholds};
-use crate::render::stages::{COARSENESS, GLOW_REACH};
-use crate::render::{Border, Choice, Metric, Sampling, Shape, drawing, hexagons, mapping};
+use crate::render::stack::native::blend::BLEND;
+use crate::render::stack::native::sampler::FARTHEST;
+use crate::render::stack::plan::OperationKind;
+use crate::render::stack::stages::kernel::KernelCode;
+use crate::render::stack::stages::palette::COARSENESS;
+use crate::render::stack::stages::{Filter, warp};
+use crate::render::{Border, Choice, Metric, Sampling, Shape, drawing, lattice};
 
-const FILES: [&str; 9] = [
+const BEFORE_STAGES: [&str; 5] = [
     include_str!("../../../kernels/pixels.cl"),
     include_str!("../../../kernels/conways.cl"),
     include_str!("../../../kernels/hexagons.cl"),
-    include_str!("../../../kernels/glow.cl"),
+    include_str!("../../../kernels/shapes.cl"),
+    include_str!("../../../kernels/lab.cl"),
+];
+const AFTER_STAGES: [&str; 4] = [
+    include_str!("../../../kernels/passes.cl"),
     include_str!("../../../kernels/projections.cl"),
     include_str!("../../../kernels/warp.cl"),
     include_str!("../../../kernels/resample.cl"),
-    include_str!("../../../kernels/lab.cl"),
-    include_str!("../../../kernels/palette.cl"),
 ];
 
-pub struct Kernels {
-    pub remember: Kernel,
-    pub draw: Kernel,
-    pub draw_hexagons: Kernel,
-    pub shrink: Kernel,
-    pub blur: Kernel,
-    pub shine: Kernel,
-    pub resample: Kernel,
-    pub tone: Kernel,
-    pub match_colours: Kernel,
+/// Each with its source. The kernels know one by its place here.
+static OPERATIONS: LazyLock<Vec<(&OperationKind, &str)>> = LazyLock::new(|| {
+    Filter::all().iter().filter_map(|filter| filter.effect().kind().operation).chain([(&BLEND, "")]).collect()
+});
+
+pub fn number_of(kind: &OperationKind) -> usize {
+    OPERATIONS.iter().position(|(known, _)| known.name == kind.name).unwrap_or_default()
 }
 
-impl Kernels {
-    pub fn new(compute: &Compute) -> cl::Result<Self> {
-        let program = compute.program(&source(&[]))?;
-        let kernel = |name| Kernel::new(compute, &program, name);
-        Ok(Self {
-            remember: kernel("remember")?,
-            draw: kernel("draw")?,
-            draw_hexagons: kernel("draw_hexagons")?,
-            shrink: kernel("shrink")?,
-            blur: kernel("blur")?,
-            shine: kernel("shine")?,
-            resample: kernel("resample")?,
-            tone: kernel("tone")?,
-            match_colours: kernel("match_colours")?,
-        })
+/// It is a program of its own, so that the user's names cannot clash with ours.
+pub fn own_kernel(compute: &Compute, code: &KernelCode) -> cl::Result<Kernel> {
+    let text = include_str!("../../../kernels/own_kernel.cl").replace("THE USER'S FILE", &code.text);
+    Kernel::new(compute, &compute.program(&ProgramSource::of_user(text))?, "lifelens_own_kernel")
+}
+
+/// Compiles a user's kernel, so that a chain finds it ready. A fault names its line.
+pub fn compile_kernel(compute: &Compute, code: &KernelCode) -> anyhow::Result<()> {
+    let log = match own_kernel(compute, code) {
+        Err(cl::Error::Compilation(log)) => log,
+        outcome => return Ok(outcome.map(drop)?),
+    };
+    let fault = log.lines().find(|line| line.contains("error")).unwrap_or(&log);
+    let line = fault.split_once("own.cl:").and_then(|(_, rest)| rest.split_once(':'));
+    match line {
+        Some((line, rest)) => {
+            let cause = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':').trim().trim_start_matches("error: ");
+            // A macro's expansion is told in angle brackets before the cause.
+            bail!("line {line}: {}", cause.rsplit(">: ").next().unwrap_or(cause))
+        }
+        None if log.contains("shade_with") => bail!("it needs the function float4 shade(read_only image2d_t source, float2 position, float time)"),
+        None if log.contains("after.cl") => bail!("line {}: the file ends in the middle of something", code.text.lines().count()),
+        None => bail!("{}", fault.trim()),
     }
 }
 
 /// Tests add kernels of their own, which call the functions of the others.
 pub fn source(more_files: &[&'static str]) -> ProgramSource {
-    ProgramSource::new(&[&FILES, more_files].concat())
-        .define(
-            "CHOICES",
-            [names::<Shape>(), names::<Sampling>(), names::<Border>(), names::<Metric>()].concat(),
-        )
+    let stages: Vec<&str> = OPERATIONS.iter().map(|(_, file)| *file).collect();
+    let cases: Vec<String> = (0..).zip(&*OPERATIONS).map(|(number, (kind, _)): (u8, _)| format!("CASE({number}, {})", kind.name)).collect();
+    ProgramSource::new(&[&BEFORE_STAGES[..], &stages, &AFTER_STAGES, more_files].concat())
+        .define("OPERATIONS", cases.join(" "))
+        .define("CHOICES", [names::<Shape>(), names::<Sampling>(), names::<Border>(), names::<Metric>()].concat())
         .define("TRAILS", drawing::TRAILS)
         .define("SHADES", drawing::SHADES)
-        .define("DYING", drawing::DYING)
-        .define("FRACTION_BITS", hexagons::FRACTION_BITS)
+        .define("STATES", drawing::STATES)
+.define("MARKS", drawing::MARKS)
+        .define("FRACTION_BITS", lattice::FRACTION_BITS)
         .define("LINES", drawing::LINES)
-        .define("GLOW_REACH", GLOW_REACH)
         .define("THRESHOLDS_SIDE", thresholds::SIDE)
-        .define_floats("MOST_SAMPLES", &[mapping::MOST_SAMPLES])
-        .define_floats("SAMPLE_SLACK", &[mapping::SAMPLE_SLACK])
-        .define_floats("FARTHEST", &[mapping::FARTHEST])
+        .define_floats("MOST_SAMPLES", &[warp::MOST_SAMPLES])
+        .define_floats("SAMPLE_SLACK", &[warp::SAMPLE_SLACK])
+        .define_floats("FARTHEST", &[FARTHEST])
         .define_floats("COARSENESS", &[COARSENESS])
-        .define_floats("RING", &[mapping::RING])
-        .define_floats("LAMP", &mapping::LAMP)
-        .define_floats("MERCATOR_REACH", &[mapping::MERCATOR_REACH])
-        .define_floats("ROBINSON_LENGTHS", &mapping::ROBINSON_LENGTHS)
-        .define_floats("ROBINSON_HEIGHTS", &mapping::ROBINSON_HEIGHTS)
-        .define_floats("ROBINSON_SCALE", &mapping::ROBINSON_SCALE)
-        .define_floats("POWER_0_8", &colour::POWER_0_8)
+        .define_floats("RING", &[warp::RING])
+        .define_floats("LAMP", &warp::LAMP)
+        .define_floats("MERCATOR_REACH", &[warp::MERCATOR_REACH])
+        .define_floats("ROBINSON_LENGTHS", &warp::ROBINSON_LENGTHS)
+        .define_floats("ROBINSON_HEIGHTS", &warp::ROBINSON_HEIGHTS)
+        .define_floats("ROBINSON_SCALE", &warp::ROBINSON_SCALE)
+        .define_floats("CAP_EDGES", &warp::CAP_EDGES)
         .define_floats("TO_XYZ", colour::TO_XYZ.as_flattened())
         .define_floats("FROM_XYZ", colour::FROM_XYZ.as_flattened())
         .define_floats("KNEE", &[colour::KNEE])

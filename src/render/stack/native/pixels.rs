@@ -63,3 +63,14 @@ pub fn blend(from: u32, to: u32, share: u32) -> u32 {
     let odd = (from >> 8 & EVEN) * (256 - share) + (to >> 8 & EVEN) * share + HALF;
     even >> 8 & EVEN | odd & !EVEN
 }
+
+/// As `blend`, but in squares, which stand for light. It keeps a fine pattern from getting darker. The result is opaque.
+#[inline(always)]
+pub fn mix_light(from: u32, to: u32, share: u32) -> u32 {
+    let (share, mut mixed) = (share as i32 as f32 / 256.0, 0xff00_0000);
+    for number in 0..3 {
+        let (from, to) = (channel(from, number), channel(to, number));
+        mixed |= byte((from * from + (to * to - from * from) * share).sqrt()) << (8 * number);
+    }
+    mixed
+}

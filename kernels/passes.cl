@@ -1,0 +1,53 @@
+// The passes of a stack, which src/render/stack/plan.rs explains. Follows the stages' own files.
+// The twins are in src/render/stack/native.
+
+// The numbers are the extra picture's share, and the columns on the left in which it has that.
+INLINE float4 blend_in(float4 colour, OPERATION) {
+    if (place.x >= numbers[1]) return colour;
+    return unpremultiplied(mix(premultiplied(colour), read_pixel(extra, place), numbers[0]));
+}
+
+// What every pass ends with. `table` holds the numbers of the whole plan. `pass` is where this one's
+// operations start there, how many they are, whether alpha can vary, and whether `result` takes bytes.
+#define PASS read_only image2d_t extra, global const float *table, int4 pass, int2 size, write_only image2d_t result
+#define FINISH(colour) finish(colour, place, extra, table, pass, size, result)
+
+// An operation is its kind, its mix, the count of its numbers, and those. Choosing it here costs a branch
+// that all work-items take alike, and no change to the stack ever waits for the compiler.
+INLINE void finish(float4 colour, int2 place, PASS) {
+    global const float *operation = table + pass.x;
+    for (int n = 0; n < pass.y; n++, operation += 3 + (int)operation[2]) {
+        float4 before = colour;
+        switch ((int)operation[0]) {
+#define CASE(kind, name) case kind: colour = name(colour, operation + 3, place, size, extra); break;
+            OPERATIONS
+        }
+        if (operation[1] < 1) colour = mix(before, colour, operation[1]);
+    }
+    if (!pass.z) colour.w = 255;
+    if (pass.w) write_pixel(result, place, to_bytes(colour));
+    else write_imagef(result, place, clamp(premultiplied(colour), -65504.0f, 65504.0f) * (1.0f / 255));
+}
+
+kernel void repeat(read_only image2d_t source, int factor, PASS) {
+    PLACE_WITHIN(place, size);
+    FINISH(unpremultiplied(read_pixel(source, place / factor)));
+}
+
+kernel void shrink(read_only image2d_t source, int factor, PASS) {
+    PLACE_WITHIN(place, size);
+    int2 start = place * factor, end = min(start + factor, get_image_dim(source));
+    float4 sum = 0;
+    for (int y = start.y; y < end.y; y++)
+        for (int x = start.x; x < end.x; x++) sum += read_pixel(source, (int2)(x, y));
+    FINISH(unpremultiplied(sum / (float)((end.x - start.x) * (end.y - start.y))));
+}
+
+// `weights` is where they start in the table, how far they reach, and their direction.
+kernel void convolve(read_only image2d_t source, int4 weights, PASS) {
+    PLACE_WITHIN(place, size);
+    float4 sum = 0;
+    for (int n = -weights.y; n <= weights.y; n++)
+        sum += table[weights.x + weights.y + n] * read_pixel(source, place + n * weights.zw);
+    FINISH(unpremultiplied(sum));
+}
