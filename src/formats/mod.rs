@@ -26,7 +26,6 @@ mod tests;
 mod write;
 
 pub use atomic::{check_writable, save_atomically};
-pub use draft::Reading;
 pub use kind::{FileKind, Format};
 pub use pattern_file::PatternFile;
 pub use read::{load, read, read_from};
