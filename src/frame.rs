@@ -38,6 +38,13 @@ pub enum Frame {
 }
 
 impl Frame {
+    /// What `draw` puts in a new frame on the host.
+    pub fn image_of(draw: impl FnOnce(&mut Self) -> anyhow::Result<()>) -> anyhow::Result<Image> {
+        let mut frame = Self::Host(Image::default());
+        draw(&mut frame)?;
+        Ok(if let Self::Host(image) = frame { image } else { Image::default() })
+    }
+
     pub fn fits(&self, size: Size) -> bool {
         match self {
             Self::Host(_) => true,

@@ -12,6 +12,8 @@ pub struct Launch {
     pub warnings: Vec<String>,
     /// In place of the one that was last used.
     pub look: Option<Look>,
+    /// The files of those that the user named.
+    pub trusted_kernels: Vec<String>,
     pub preference: Preference,
     pub device: Option<String>,
     /// For HashLife.

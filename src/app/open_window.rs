@@ -15,7 +15,9 @@ use super::{Launch, chooser, identity};
 use crate::document::View;
 use crate::engine::Backend;
 use crate::gl::GlWindow;
+use crate::media::{GalleryChange, SavedLooks};
 use crate::present::Choice;
+use crate::render::stack::with_usual_stages;
 use crate::ui::{self, Interface, Machine, Purpose, WindowRequest};
 use crate::workspace::{Command, Event, Opening, Quit, Reply, SettingsStore, Worker, Workspace};
 
@@ -66,13 +68,15 @@ impl OpenWindow {
         let machine = Machine { path: choice.path.name(), hardware: choice.backend.hardware(), refusals };
         log::info!("path {} on {}", machine.path, machine.hardware);
 
-        let Launch { mut placeholder, mut documents, look, megabytes, warnings, .. } = launch;
-        let usual_look = look.clone().unwrap_or_else(|| store.look());
+        let Launch { mut placeholder, mut documents, look, megabytes, warnings, trusted_kernels, .. } = launch;
+let look = look.map(with_usual_stages);
+        let usual_look = look.clone().unwrap_or_else(|| with_usual_stages(store.look()));
         for document in documents.iter_mut().chain([&mut placeholder]) {
             document.set_view(View { look: usual_look.clone(), ..document.view().clone() });
         }
         let opening = Opening { placeholder, documents, look, autosaves: store.autosaves() };
-        let workspace = Workspace::new(Backend { megabytes, ..choice.backend.clone() }, opening)?;
+        let mut workspace = Workspace::new(Backend { megabytes, ..choice.backend.clone() }, opening)?;
+trusted_kernels.into_iter().for_each(|file| workspace.execute(Command::TrustKernel(file)));
         let mut interface = Interface::new(workspace.status(), settings, machine);
         warnings.into_iter().for_each(|warning| interface.hear(Event::warning(warning)));
         let waker = proxy.clone();
@@ -93,6 +97,7 @@ impl OpenWindow {
             next_redraw: None,
             window,
         };
+        open.read_own_looks(None);
         log::debug!("the interface is set up");
         open.window.window.set_visible(true);
         // On X11, a window manager does not hear this from a hidden window.
@@ -179,7 +184,7 @@ impl OpenWindow {
         while let Some(reply) = self.worker.reply() {
             match reply {
                 Reply::Frame(pane, frame, shown) => {
-                    self.pictures.take_back(pane, frame, shown.as_ref().map(|shown| shown.view.size))?;
+                    self.pictures.take_back(pane, frame, shown.as_ref())?;
                     shown.into_iter().for_each(|shown| self.interface.set_shown(shown));
                 }
                 Reply::Status(status) => self.interface.set_status(*status),
@@ -218,7 +223,9 @@ impl OpenWindow {
         self.memory.save_look_if_due().into_iter().for_each(|time| self.redraw_at(time));
         self.memory.store().take_warnings().into_iter().for_each(|warning| self.warn(warning));
 
-        self.pictures.draw(ui::BACKDROP, size[1]);
+        if self.pictures.draw(ui::BACKDROP, size[1]) {
+            self.redraw_at(Instant::now());
+        }
         self.gui.paint(size, drawing);
         self.window.swap()
     }
@@ -276,9 +283,24 @@ impl OpenWindow {
                     );
                 }
                 WindowRequest::Setting(change) => self.memory.store().change(change),
+                WindowRequest::Gallery(change) => self.read_own_looks(Some(change)),
                 WindowRequest::RememberLook(look) => self.memory.note_look(*look),
             }
         }
+    }
+
+    /// After making a change to them, if there is one.
+    fn read_own_looks(&mut self, change: Option<GalleryChange>) {
+        let saved = SavedLooks::usual();
+        if let Some(Err(error)) = change.map(|change| SavedLooks::usual()?.change(&change)) {
+            self.interface.hear(Event::error(&error));
+        }
+        let mut looks = Vec::new();
+        for (name, look) in saved.iter().flat_map(SavedLooks::list) {
+            look.map_or_else(|error| self.warn(format!("{error:#}")), |look| looks.push((name, look)));
+        }
+        self.interface.set_own_looks(looks);
+        self.redraw_at(Instant::now());
     }
 
     fn paste(&mut self, as_new_tab: bool) {

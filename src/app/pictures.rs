@@ -1,15 +1,18 @@
 //! The textures of the panes: lends them to the worker, takes them back, and draws them.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use crate::document::DocumentId;
 use crate::frame::Frame;
-use crate::gl::{Canvas, Gl};
+use crate::gl::{Canvas, Gl, Texture};
 use crate::picture::Size;
 use crate::present::{Choice, Path, Presenter};
 use crate::sim::Meter;
-use crate::workspace::{Framing, MOST_PANES, Worker};
+use crate::workspace::{Framing, MOST_PANES, Shown, Worker};
+
+const FADE: Duration = Duration::from_millis(280);
 
 struct Picture {
     presenter: Presenter,
@@ -21,6 +24,10 @@ struct Picture {
     /// It has been drawn since its pane came on screen.
     is_drawn: bool,
     frames: Meter,
+    /// The tab in the last frame, and the count of its fades.
+    shown: Option<(DocumentId, u32)>,
+    /// The picture in the look before, and when it began to fade.
+    fading: Option<(Texture, Instant)>,
 }
 
 /// A path that was given up.
@@ -48,6 +55,8 @@ impl Pictures {
                 corner: [0; 2],
                 is_lent: false,
                 is_drawn: false,
+ shown: None,
+ fading: None,
                 frames: Meter::new(Instant::now()),
             })
         };
@@ -86,27 +95,39 @@ impl Pictures {
         Ok(())
     }
 
-    /// `drawn` is the size of the picture in the frame, if it has one.
-    pub fn take_back(&mut self, index: usize, frame: Frame, drawn: Option<Size>) -> Result<()> {
+    /// `shown` is what the frame holds, if it was drawn.
+    pub fn take_back(&mut self, index: usize, frame: Frame, shown: Option<&Shown>) -> Result<()> {
         let pane = &mut self.panes[index];
         pane.is_lent = false;
-        if drawn.is_some() {
+        if let Some(shown) = shown {
+            let last = pane.shown.replace((shown.tab, shown.fades));
+            if last.is_some_and(|(tab, fades)| tab == shown.tab && fades < shown.fades) {
+                // A fade is only a nicety, so one that there is no room for is left out.
+                let old = pane.presenter.picture().and_then(|(texture, size)| texture.copy(size).ok());
+                pane.fading = old.map(|old| (old, Instant::now()));
+            }
             if !std::mem::replace(&mut pane.is_drawn, true) && index == 0 {
                 log::info!("first frame");
             }
             pane.frames.add(1, Instant::now());
         }
-        pane.presenter.take_back(frame, drawn).or_else(|error| self.step_down(index, error))
+        pane.presenter.take_back(frame, shown.map(|shown| shown.view.size)).or_else(|error| self.step_down(index, error))
     }
 
-    pub fn draw(&self, backdrop: [u8; 3], window_height: u32) {
+    /// Returns whether a fade is under way.
+    pub fn draw(&mut self, backdrop: [u8; 3], window_height: u32) -> bool {
         self.canvas.clear(backdrop);
-        for pane in self.panes.iter().filter(|pane| pane.is_drawn) {
-            if let Some((texture, size)) = pane.presenter.picture() {
-                let [left, top] = pane.corner.map(|pixels| pixels as i32);
-                self.canvas.draw(texture, size, [left, window_height as i32 - top - size[1] as i32]);
+        for pane in &mut self.panes {
+            pane.fading.take_if(|(_, start)| start.elapsed() >= FADE);
+            let Some((texture, size)) = pane.presenter.picture().filter(|_| pane.is_drawn) else { continue };
+            let [left, top] = pane.corner.map(|pixels| pixels as i32);
+            let corner = [left, window_height as i32 - top - size[1] as i32];
+            self.canvas.draw(texture, size, corner, 1.0);
+            if let Some((old, start)) = pane.fading.as_ref().filter(|(old, _)| old.size == size) {
+                self.canvas.draw(old, size, corner, 1.0 - start.elapsed().div_duration_f32(FADE));
             }
         }
+        self.panes.iter().any(|pane| pane.fading.is_some())
     }
 
     fn lend(&mut self, worker: &Worker, index: usize, size: Size) -> Result<()> {

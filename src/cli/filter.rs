@@ -13,7 +13,6 @@ use crate::engine::Cancel;
 use crate::export::{Export, Subject};
 use crate::media::{self, Medium};
 use crate::picture::{Size, pixel_count};
-use crate::render::Look;
 
 #[derive(Debug, Args)]
 pub struct Filter {
@@ -33,10 +32,10 @@ impl Filter {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         Medium::of(&self.output)?;
         crate::formats::check_writable(&self.output)?;
-        let look = self.look.resolve(Look::for_photos())?;
+        let (mut look, trusted) = self.look.resolve()?;
         let photo = Arc::new(media::load_photo(&self.image)?);
         let size = self.size.unwrap_or(look.output_size(photo.size));
-        let backend = hardware.backend_for(UPDATES_A_PIXEL * pixel_count(size) as f64)?;
+        let backend = LookArgs::prepare(&mut look, &trusted, hardware, UPDATES_A_PIXEL * pixel_count(size) as f64)?;
         Export::still(self.output.clone(), look, size).write(
             Subject::Photo(photo),
             &backend,

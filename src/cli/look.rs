@@ -3,18 +3,25 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::bail;
+use anyhow::{Context as _, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::warn;
-use crate::media;
+use super::{Hardware, warn};
+use crate::engine::Backend;
+use crate::media::{self, SavedLooks};
 use crate::picture::Palette;
-use crate::render::{Border, Choice, Dither, Look, Metric, Sampling, Shape, Theme};
+use crate::render::stack::{Setting, Settings as _, built_in_looks};
+use crate::render::stages::Filter;
+use crate::render::stages::kernel::Kernel;
+use crate::render::stages::palette::Matching;
+use crate::render::stages::tone::Tone;
+use crate::render::stages::warp::Warp;
+use crate::render::{Border, Choice, Dither, Look, Metric, Sampling, Shape, Stage, Theme, compile_kernel};
 
 #[derive(clap::Args, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Look")]
 pub struct LookArgs {
-    #[arg(long, value_name = "NAME|FILE", help = format!("A look to start from: a TOML file, or {}", names(Look::built_in())))]
+    #[arg(long, value_name = "NAME|FILE", help = format!("A look to start from: a TOML file, an exported PNG file, one of your own, or {}", names(built_in_looks())))]
     look: Option<PathBuf>,
     /// The colours of cells
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Theme::built_in().map(|theme| theme.0)))]
@@ -42,40 +49,133 @@ pub struct LookArgs {
     /// What lies outside the source [default: transparent]
     #[arg(long, value_name = "KIND", value_parser = one_of::<Border>())]
     border: Option<Border>,
+    /// Your own stage: an OpenCL file, or one of the examples ripple, prism and halftone
+    #[arg(long, value_name = "NAME|FILE.cl")]
+    kernel: Option<String>,
+    /// Run the kernels that the look's file names
+    #[arg(long)]
+    trust: bool,
+    /// Any setting of a look, such as warp.twist=300; it may be repeated, and --help lists them
+    #[arg(long, value_name = "KEY=VALUE", long_help = settings_help())]
+    set: Vec<String>,
 }
 
 impl LookArgs {
-    /// `base` is the look to start from when `--look` names none.
-    pub fn resolve(&self, base: Look) -> anyhow::Result<Look> {
-        let mut look = match &self.look {
-            Some(wanted) => name_or_file(wanted, "look", Look::built_in, media::load_look)?,
-            None => base,
-        };
+    /// Also returns the files of the kernels that the user has named or trusted.
+    pub fn resolve(&self) -> anyhow::Result<(Look, Vec<String>)> {
+        let mut look = self.look.as_deref().map(named_look).transpose()?.unwrap_or_default();
+        let foreign = if self.trust { Vec::new() } else { kernel_files(&mut look) };
         if let Some(theme) = self.theme.as_deref().and_then(Theme::named) {
             look.theme = theme;
         }
         if let Some(strength) = self.tone {
-            (look.tone.on, look.tone.strength) = (true, strength);
+            look.first_mut::<Tone>(true).strength = strength;
         }
+        self.set_palette(&mut look)?;
+        self.set_warp(&mut look)?;
+        if let Some(file) = &self.kernel {
+            look.add(Stage::new(Kernel { file: file.clone(), ..Kernel::default() }));
+        }
+        for assignment in &self.set {
+            media::set_in_look(&mut look, assignment).with_context(|| format!("cannot use --set {assignment}"))?;
+        }
+        for kernel in look.all_mut::<Kernel>().filter(|kernel| media::example_kernel(&kernel.file).is_none()) {
+            kernel.file = std::path::absolute(&kernel.file).context("a kernel has no file")?.to_string_lossy().into_owned();
+        }
+        let trusted = kernel_files(&mut look).into_iter().filter(|file| !foreign.contains(file)).collect();
+        Ok((look, trusted))
+    }
+
+    /// For a command with no window: compiles the look's kernels, and says where to draw a job of so many cell updates.
+    pub fn prepare(look: &mut Look, trusted: &[String], hardware: &Hardware, work: f64) -> anyhow::Result<Backend> {
+        let files: Vec<String> = look.active::<Kernel>().map(|kernel| kernel.file.clone()).collect();
+        let backend = hardware.backend_for(if files.is_empty() { work } else { f64::INFINITY })?;
+        for kernel in look.all_mut::<Kernel>().filter(|kernel| files.contains(&kernel.file)) {
+            let file = &kernel.file;
+            ensure!(
+                trusted.contains(file) || media::example_kernel(file).is_some(),
+                "the look runs the kernel {file}, which is a program; add --trust if you trust its author"
+            );
+            let mut load = || {
+                let code = media::load_kernel(file)?;
+                if let Some(name) = kernel.values.keys().find(|name| !code.declarations.iter().any(|known| known.name == **name)) {
+                    warn(&[format!("the kernel {file} has no constant {name}")]);
+                }
+                match &backend.compute {
+                    Some(compute) => kernel.code = Some(Arc::new(compile_kernel(compute, &code).map(|()| code)?)),
+                    None => warn(&[format!("the kernel {file} is off, because it needs OpenCL and no device is in use")]),
+                }
+                anyhow::Ok(())
+            };
+            load().with_context(|| format!("cannot use the kernel {file}"))?;
+        }
+        Ok(backend)
+    }
+
+    fn set_palette(&self, look: &mut Look) -> anyhow::Result<()> {
+        if self.palette.is_none() && self.palette_metric.is_none() && self.dither.is_none() {
+            return Ok(());
+        }
+        let matching = look.first_mut::<Matching>(self.palette.is_some());
         if let Some(wanted) = &self.palette {
-            look.palette.colours = name_or_file(wanted, "palette", Palette::built_in, load_palette)?;
-            look.palette.on = true;
+            matching.colours = name_or_file(wanted, "palette", Palette::built_in, load_palette)?;
+            if matching.metric == Metric::Lightness && !matching.colours.is_ramp() {
+                matching.metric = Metric::Lab;
+            }
         }
-        if let Some(shape) = self.warp {
-            look.warp.choose(shape);
-        }
-        if let Some(path) = &self.remap {
-            (look.warp.on, look.warp.remap) = (true, Some(Arc::new(media::load_remap(path)?)));
-        }
-        look.palette.metric = self.palette_metric.unwrap_or(look.palette.metric);
-        look.palette.dither = self.dither.unwrap_or(look.palette.dither);
-        look.warp.sampling = self.sampling.unwrap_or(look.warp.sampling);
-        look.warp.border = self.border.unwrap_or(look.warp.border);
-        if !look.palette.on && self.dither.is_some_and(|dither| dither != Dither::None) {
+        matching.metric = self.palette_metric.unwrap_or(matching.metric);
+        matching.dither = self.dither.unwrap_or(matching.dither);
+        if look.active::<Matching>().next().is_none() && self.set.is_empty() && self.dither.is_some_and(|dither| dither != Dither::None) {
             warn(&["--dither does nothing without --palette".to_owned()]);
         }
-        Ok(look)
+        Ok(())
     }
+
+    fn set_warp(&self, look: &mut Look) -> anyhow::Result<()> {
+        let is_named = self.warp.is_some() || self.remap.is_some();
+        if !is_named && self.sampling.is_none() && self.border.is_none() {
+            return Ok(());
+        }
+        let warp = look.first_mut::<Warp>(is_named);
+        self.warp.into_iter().for_each(|shape| warp.choose(shape));
+        warp.remap = self.remap.as_deref().map(media::load_remap).transpose()?.map(Arc::new);
+        warp.sampling = self.sampling.unwrap_or(warp.sampling);
+        warp.border = self.border.unwrap_or(warp.border);
+        Ok(())
+    }
+}
+
+fn kernel_files(look: &mut Look) -> Vec<String> {
+    look.all_mut::<Kernel>().map(|kernel| kernel.file.clone()).collect()
+}
+
+/// One of the user's own serves if no built-in look and no file has the name.
+pub fn named_look(wanted: &Path) -> anyhow::Result<Look> {
+    name_or_file(wanted, "look", built_in_looks, media::load_look).or_else(|error| {
+        let own = SavedLooks::usual().ok().filter(|_| !wanted.exists()).map(|saved| saved.list()).unwrap_or_default();
+        own.into_iter().find(|(name, _)| wanted.as_os_str().eq_ignore_ascii_case(name)).map_or(Err(error), |(_, look)| look)
+    })
+}
+
+fn settings_help() -> String {
+    let mut help = String::from(
+        "Any setting of a look, by its name in a look file. It may be repeated. A stage that is named is switched on, \
+         and added if the look has none; warp.2.twist is that of the second warp. Every stage also has mix, from 0 to \
+         1, and on.\n",
+    );
+    let mut describe = |part: &str, settings: Vec<Setting<'_>>| {
+        for Setting { key, about, value, .. } in settings {
+            help += &format!("\n{part}{key} = {}\n    {about}", value.allowed());
+        }
+    };
+    let mut look = Look::default();
+    describe("", look.settings());
+    describe("theme.", look.theme.settings());
+    describe("cells.", look.cells.settings());
+    for mut filter in Filter::all() {
+        describe(&format!("{}.", filter.name()), filter.effect_mut().settings());
+    }
+    help
 }
 
 fn load_palette(path: &Path) -> anyhow::Result<Palette> {

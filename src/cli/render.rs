@@ -14,7 +14,6 @@ use crate::export::{Export, Framed};
 use crate::life::{Generation, Rect};
 use crate::media::Medium;
 use crate::picture::{Size, pixel_count};
-use crate::render::Look;
 
 /// Drawing and filtering a pixel takes about as long as this many cell updates.
 pub const UPDATES_A_PIXEL: f64 = 500.0;
@@ -58,8 +57,8 @@ impl Render {
             if matches!(medium, Medium::Gif | Medium::Apng) { SMALL_FILM } else { Export::USUAL_SIZE };
         let usual_frames = if medium.is_film() { Export::USUAL_FRAMES } else { 1 };
         crate::formats::check_writable(&self.output)?;
-        let look = self.look.resolve(Look::default())?;
-        let export = Export {
+        let (look, trusted) = self.look.resolve()?;
+        let mut export = Export {
             path: self.output.clone(),
             size: self.size.unwrap_or(look.output_size(usual_size)),
             look,
@@ -67,13 +66,14 @@ impl Render {
             frames: self.frames.unwrap_or(usual_frames),
             step: self.step,
             frames_a_second: self.fps,
+seconds: 0.0,
         };
         let document = self.input.open()?;
         let generations =
             self.generations.saturating_add(u128::from(self.step) * u128::from(export.frames - 1));
         let pixels = pixel_count(export.size) as f64 * f64::from(export.frames);
         let backend =
-            hardware.backend_for(updates(document.start()?, generations) + UPDATES_A_PIXEL * pixels)?;
+            LookArgs::prepare(&mut export.look, &trusted, hardware, updates(document.start()?, generations) + UPDATES_A_PIXEL * pixels)?;
 
         // It is drawn only on a terminal.
         let bar = ProgressBar::new(100)

@@ -10,7 +10,6 @@ use super::{Hardware, input, parse_rule};
 use crate::app::{self, Launch};
 use crate::document::{self, Document, Opened};
 use crate::media;
-use crate::render::Look;
 
 #[derive(Debug, Args, PartialEq)]
 pub struct Window {
@@ -52,13 +51,13 @@ impl Window {
             }
             None => {}
         }
+        let (look, trusted) = (self.look != LookArgs::default()).then(|| self.look.resolve()).transpose()?.unzip();
         app::run(Launch {
             placeholder: started(document::welcome(None), !self.paused),
             documents,
             warnings,
-            look: (self.look != LookArgs::default())
-                .then(|| self.look.resolve(Look::default()))
-                .transpose()?,
+            look,
+            trusted_kernels: trusted.unwrap_or_default(),
             preference: hardware.preference()?,
             device: hardware.device.clone(),
             megabytes: hardware.memory,

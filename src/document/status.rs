@@ -19,6 +19,8 @@ pub struct CellStatus {
     pub generations_a_second: f64,
     pub progress: Option<Progress>,
     pub timeline: RangeInclusive<Generation>,
+    /// How many undos lead to the start.
+    pub depth: usize,
     pub can_undo: bool,
     pub can_redo: bool,
 }
@@ -39,6 +41,7 @@ impl CellStatus {
             generations_a_second: simulation.generations_a_second(),
             progress: simulation.progress(),
             timeline: history.generations(),
+            depth: history.depth(),
             can_undo: history.before_gesture().is_some(),
             can_redo: history.after_gesture().is_some(),
         }

@@ -1,6 +1,7 @@
 //! How a document is looked at.
 
 use crate::life::Rect;
+use crate::render::stack::with_usual_stages;
 use crate::render::{Camera, Look, PhotoMode};
 use crate::sim::Speed;
 
@@ -20,7 +21,7 @@ impl View {
     pub fn of(sight: Option<Rect>) -> Self {
         Self {
             camera: Camera::looking_at(sight),
-            look: Look::default(),
+            look: with_usual_stages(Look::default()),
             has_filters: true,
             selection: None,
             speed: Speed::default(),

@@ -6,12 +6,15 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 
+use super::frames::{LeadIn, draw_frame};
 use crate::document::Document;
 use crate::engine::{Backend, Cancel};
+use crate::frame::Frame;
 use crate::life::Rect;
 use crate::media::Reel;
 use crate::picture::{Image, Place, Size, Viewport};
-use crate::render::{Chain, Look, lens_of};
+use crate::render::stages::warp::Warp;
+use crate::render::{Chain, Lens, Look};
 use crate::sim::{Player, Replay};
 
 /// What is exported. It is a copy, so the document may change meanwhile.
@@ -31,6 +34,8 @@ pub struct Export {
     /// Generations from one frame to the next.
     pub step: u64,
     pub frames_a_second: u16,
+    /// The clock at the first frame, for a spin and for the user's kernels.
+    pub seconds: f64,
 }
 
 /// Which cells an export shows.
@@ -60,6 +65,7 @@ impl Export {
             frames: 1,
             step: 1,
             frames_a_second: Self::USUAL_FRAMES_A_SECOND,
+seconds: 0.0,
         }
     }
 
@@ -90,7 +96,7 @@ impl Export {
     fn of_photo(&self, photo: &Arc<Image>, backend: &Backend, cancel: &Cancel) -> Result<()> {
         let mut chain = Chain::new(backend.compute.as_ref())?;
         Reel { frames: 1, ..self.reel()? }.save(&self.path, &mut || {
-            let picture = chain.filter(&self.look, photo, self.size)?;
+            let picture = chain.filter(&self.look, photo, self.size, self.seconds)?;
             ensure!(!cancel.is_set(), "the export was cancelled");
             Ok(picture)
         })
@@ -112,32 +118,28 @@ impl Export {
             .view(&mut player, lead_in * pace, cancel)?
             .on_lattice(player.universe().rule().transition.is_hexagonal());
         let lens = |player: &mut Player, frame: u32| {
-            let seconds = f64::from(frame) / f64::from(self.frames_a_second);
-            lens_of(&self.look, &view, player.universe().rule(), seconds)
+            let seconds = self.seconds + f64::from(frame) / f64::from(self.frames_a_second);
+            Lens::new(&self.look, &view, player.universe().rule(), seconds).without_edge()
         };
         // A step of the lead-in is not drawn, and takes a small part of a frame's time.
-        let share = |steps: u128, frames: u32| {
-            (steps as f32 + 10.0 * frames as f32) / (lead_in as f32 + 10.0 * self.frames as f32)
-        };
+        let share = |steps: u32, frames: u32| (steps as f32 + 10.0 * frames as f32) / (lead_in as f32 + 10.0 * self.frames as f32);
 
-        for step in 0..lead_in {
-            let lens = lens(&mut player, 0);
-            chain.remember(&self.look, &lens, player.universe().survey(lens.blocks())?, step > 0)?;
-            play(&mut player, pace, cancel)?;
+        let (look, steps) = (&self.look, lead_in as u32);
+        LeadIn { look, lens: &lens(&mut player, 0), steps, pace }.play(&mut player, &mut chain, cancel, |step| {
             progress(share(step, 0));
-        }
+            Ok(())
+        })?;
         reel.notes = vec![
             ("Rule", player.universe().rule().to_string()),
             ("Generation", player.universe().generation().0.to_string()),
         ];
-        let mut frame = 0;
+        let mut number = 0;
         reel.save(&self.path, &mut || {
-            progress(share(lead_in, frame));
-            play(&mut player, if frame > 0 { self.step.into() } else { 0 }, cancel)?;
-            let (lens, stepped) =
-                (lens(&mut player, frame), if frame > 0 { self.step > 0 } else { lead_in > 0 });
-            frame += 1;
-            chain.picture_of(&self.look, &lens, player.universe().survey(lens.blocks())?, stepped)
+            progress(share(steps, number));
+            play(&mut player, if number > 0 { self.step.into() } else { 0 }, cancel)?;
+            let (lens, stepped) = (lens(&mut player, number), number > 0 && self.step > 0);
+            number += 1;
+            Frame::image_of(|frame| draw_frame(player.universe(), look, &lens, stepped, &mut chain, frame))
         })
     }
 
@@ -172,7 +174,7 @@ impl Export {
                 ..filling(view.centre, view.size.map(|side| f64::from(side) / view.zoom))
             }),
             (Framed::Area(area), _) => Ok(exactly(area)),
-            (Framed::Whole, Some(grid)) if self.look.warp.wraps_a_map() => {
+            (Framed::Whole, Some(grid)) if self.look.active::<Warp>().next().is_some_and(Warp::wraps_a_map) => {
                 Ok(fitted(grid, Viewport::CLOSEST_ZOOM))
             }
             (Framed::Whole, Some(grid)) if is_lively(grid, player.universe().stats()?.bounds) => {

@@ -1,5 +1,7 @@
 //! A document and a look in, frames out.
 
+mod frames;
 mod job;
 
+pub use frames::{LeadIn, draw_frame};
 pub use job::{Export, Framed, Subject};

@@ -56,11 +56,17 @@ impl Canvas {
     }
 
     /// Draws `size` pixels from the texture's top-left corner. GL counts `corner` from the bottom left.
-    pub fn draw(&self, texture: &Texture, size: [u32; 2], corner: [i32; 2]) {
+    pub fn draw(&self, texture: &Texture, size: [u32; 2], corner: [i32; 2], opacity: f32) {
         let functions = &self.gl.functions;
         // SAFETY: the context is current, and the shader makes its own three vertices.
         unsafe {
-            functions.disable(glow::BLEND);
+            if opacity < 1.0 {
+                functions.enable(glow::BLEND);
+                functions.blend_color(0.0, 0.0, 0.0, opacity.max(0.0));
+                functions.blend_func(glow::CONSTANT_ALPHA, glow::ONE_MINUS_CONSTANT_ALPHA);
+            } else {
+                functions.disable(glow::BLEND);
+            }
             functions.viewport(corner[0], corner[1], size[0] as i32, size[1] as i32);
             functions.use_program(Some(self.program));
             functions.uniform_2_f32(

@@ -71,9 +71,28 @@ impl Texture {
         }
     }
 
+    /// Of the top-left corner.
+    pub fn copy(&self, size: [u32; 2]) -> Result<Self> {
+        let (functions, copy) = (&self.gl.functions, Self::new(&self.gl, size)?);
+        // SAFETY: the context is current, and both textures hold the region.
+        self.read(|| unsafe {
+            functions.bind_texture(TEXTURE_2D, Some(copy.raw));
+            functions.copy_tex_sub_image_2d(TEXTURE_2D, 0, 0, 0, 0, 0, size[0] as i32, size[1] as i32);
+        })?;
+        Ok(copy)
+    }
+
     pub fn first_pixel(&self) -> Result<[u8; 4]> {
-        let (functions, mut pixel) = (&self.gl.functions, [0; 4]);
+        let mut pixel = [0; 4];
         // SAFETY: the context is current, and `pixel` has room for the one pixel read.
+        self.read(|| unsafe { self.gl.functions.read_pixels(0, 0, 1, 1, RGBA, UNSIGNED_BYTE, PixelPackData::Slice(Some(&mut pixel))) })?;
+        Ok(pixel)
+    }
+
+    /// Makes it the framebuffer for the length of a call.
+    fn read(&self, read: impl FnOnce()) -> Result<()> {
+        let functions = &self.gl.functions;
+        // SAFETY: the context is current, and the framebuffer is made and deleted here.
         unsafe {
             let target = functions.create_framebuffer().map_err(|error| anyhow!(error))?;
             functions.bind_framebuffer(glow::FRAMEBUFFER, Some(target));
@@ -84,11 +103,11 @@ impl Texture {
                 Some(self.raw),
                 0,
             );
-            functions.read_pixels(0, 0, 1, 1, RGBA, UNSIGNED_BYTE, PixelPackData::Slice(Some(&mut pixel)));
+            read();
             functions.bind_framebuffer(glow::FRAMEBUFFER, None);
             functions.delete_framebuffer(target);
         }
-        Ok(pixel)
+        Ok(())
     }
 }
 

@@ -1,51 +1,198 @@
 //! Looks as TOML. Whatever a file leaves out keeps its default.
 
+use std::fmt::{Display, Write as _};
+use std::io::Cursor;
+use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context as _, anyhow, bail, ensure};
-use serde::Deserialize;
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use serde::{Deserialize, Serialize as _};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::read_start;
 use crate::formats::save_atomically;
-use crate::render::{Look, dials};
+use crate::render::stack::stages::kernel::{EXAMPLES, Kernel};
+use crate::render::stack::stages::{Filter, Variant as _, warp::Warp};
+use crate::render::stack::{Look, Setting, Settings as _, Stage};
 
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
+/// Version 1 has a table for each of these, which run in this order.
+const FIRST_STAGES: [&str; 4] = ["glow", "warp", "tone", "palette"];
 const LONGEST_FILE: usize = 1 << 20;
 
-pub fn load_look(path: &Path) -> anyhow::Result<Look> {
+/// From a look file, or from a PNG file that lifelens exported.
+pub fn load_look(path: &Path) -> Result<Look> {
     let load = || {
         let bytes = read_start(path, LONGEST_FILE + 1)?;
-        ensure!(bytes.len() <= LONGEST_FILE, "the file is over the limit of {} MB", LONGEST_FILE >> 20);
-        parse(str::from_utf8(&bytes).ok().context("it is not a text file")?)
+        let mut look = if bytes.starts_with(b"\x89PNG") {
+            let reader = png::Decoder::new(Cursor::new(bytes)).read_info()?;
+            let note = reader.info().utf8_text.iter().find(|note| note.keyword == "Look");
+            let mut note = note.context("only a PNG file that lifelens exported holds one")?.clone();
+            note.decompress_text_with_limit(LONGEST_FILE)?;
+            parse(&note.get_text()?)?
+        } else {
+            ensure!(bytes.len() <= LONGEST_FILE, "the file is over the limit of {} MB", LONGEST_FILE >> 20);
+            let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+            ensure!(!is_malformed, "it is not a text file");
+            parse(&text)?
+        };
+        let folder = std::path::absolute(path)?.with_file_name("");
+        for kernel in look.all_mut::<Kernel>().filter(|kernel| !EXAMPLES.iter().any(|example| example.0 == kernel.file)) {
+            kernel.file = folder.join(&kernel.file).to_string_lossy().into_owned();
+        }
+        anyhow::Ok(look)
     };
     load().with_context(|| format!("cannot use {} as a look", path.display()))
 }
 
-pub fn save_look(look: &Look, path: &Path) -> anyhow::Result<()> {
-    save_atomically(path, |out| Ok(out.write_all(text_of(look)?.as_bytes())?))
+/// A kernel in the same folder is named from there, so that the two can travel together.
+pub fn save_look(look: &Look, path: &Path) -> Result<()> {
+    let (mut look, folder) = (look.clone(), std::path::absolute(path)?.with_file_name(""));
+    for kernel in look.all_mut::<Kernel>() {
+        let beside = Path::new(&kernel.file).strip_prefix(&folder).ok().filter(|name| name.extension().is_some());
+        kernel.file = beside.and_then(Path::to_str).unwrap_or(&kernel.file).to_owned();
+    }
+    save_atomically(path, |out| Ok(out.write_all(text_of(&look)?.as_bytes())?))
 }
 
-pub fn parse(text: &str) -> anyhow::Result<Look> {
-    let located = |error: toml::de::Error| {
-        let before = error.span().and_then(|span| text.get(..span.start));
-        let line = before.map(|before| format!("line {}: ", before.matches('\n').count() + 1));
-        anyhow!("{}{}", line.unwrap_or_default(), error.message())
-    };
-    let mut table = toml::de::DeTable::parse(text).map_err(located)?;
-    let version =
-        table.get_mut().remove("version").with_context(|| format!("it has no line 'version = {VERSION}'"))?;
-    match i64::deserialize(toml::de::ValueDeserializer::from(version)).map_err(located)? {
-        VERSION => {}
-        other => bail!("it is of version {other}, and this lifelens reads version {VERSION}"),
+pub fn parse(text: &str) -> Result<Look> {
+    let reader = Reader { text };
+    let mut table = DeTable::parse(text).map_err(|error| reader.fault(error.span(), error.message()))?.into_inner();
+    let version = table.remove("version").with_context(|| format!("it has no line 'version = {VERSION}'"))?;
+    let mut look = Look::default();
+    match reader.value(version)? {
+        1 => {
+            for filter in FIRST_STAGES.into_iter().filter_map(Filter::named) {
+                let unused = Stage { on: false, ..Stage::new(filter) };
+                let (name, mut stage) = (unused.filter.name(), unused.clone());
+                reader.fill(name, reader.table(table.remove(name))?, stage.settings())?;
+                look.stages.extend((stage != unused).then_some(stage));
+            }
+        }
+        VERSION => look.stages = table.remove("stage").map_or(Ok(Vec::new()), |stages| reader.stages(stages))?,
+        other => bail!("it is of version {other}, and this lifelens reads versions up to {VERSION}"),
     }
-    let look = Look::deserialize(toml::de::Deserializer::from(table)).map_err(located)?;
-    dials::check_ranges(&look).map_err(anyhow::Error::msg)?;
+    reader.fill("theme", reader.table(table.remove("theme"))?, look.theme.settings())?;
+    reader.fill("cells", reader.table(table.remove("cells"))?, look.cells.settings())?;
+    reader.fill("", table, look.settings())?;
     Ok(look)
 }
 
-/// A coordinate grid is a file of its own, so a look is stored without it.
-pub fn text_of(look: &Look) -> anyhow::Result<String> {
-    let mut stored = look.clone();
-    stored.warp.on = look.warp.active_shape().is_some();
-    Ok(format!("# A look for lifelens.\nversion = {VERSION}\n{}", toml::to_string(&stored)?))
+/// A coordinate grid is a file of its own, so its warp is stored as off.
+pub fn text_of(look: &Look) -> Result<String> {
+    let (mut look, mut text) = (look.clone(), format!("# A look for lifelens.\nversion = {VERSION}\n"));
+    let mut write = |heading: &str, settings: Vec<Setting<'_>>| -> Result<()> {
+        text.push_str(heading);
+        for Setting { key, value, .. } in settings {
+            write!(text, "{key} = ")?;
+            value.serialize(toml::ser::ValueSerializer::new(&mut text))?;
+            text.push('\n');
+        }
+        Ok(())
+    };
+    write("", look.settings())?;
+    write("\n[theme]\n", look.theme.settings())?;
+    write("\n[cells]\n", look.cells.settings())?;
+    for stage in &mut look.stages {
+        stage.on &= Warp::of(&stage.filter).is_none_or(|warp| warp.remap.is_none());
+        write(&format!("\n[[stage]]\nkind = \"{}\"\n", stage.filter.name()), stage.settings())?;
+    }
+    Ok(text)
+}
+
+/// Makes a change like `warp.twist=300`. A stage that is named is switched on, and added if need be.
+pub fn set(look: &mut Look, assignment: &str) -> Result<()> {
+    let (name, value) = assignment.split_once('=').context("write it as KEY=VALUE, such as warp.twist=300")?;
+    let (names, value): (Vec<&str>, _) = (name.trim().split('.').collect(), value.trim());
+    let (part, settings, keys) = match names[..] {
+        ["theme", ref keys @ ..] => ("theme", look.theme.settings(), keys),
+        ["cells", ref keys @ ..] => ("cells", look.cells.settings(), keys),
+        [_] => ("", look.settings(), &names[..]),
+        [kind, ref keys @ ..] => {
+            let number = keys[0].parse::<usize>().ok();
+            let stage = numbered_stage(look, filter_named(&kind.replace('-', "_")).map_err(anyhow::Error::msg)?, number.unwrap_or(1))?;
+            stage.on = true;
+            (stage.filter.name(), stage.settings(), &keys[usize::from(number.is_some())..])
+        }
+        [] => bail!("it names no setting"),
+    };
+    ensure!(!keys.is_empty(), "name one of its settings: {}", keys_of(&settings));
+    // A name, a colour or a path needs no quotes.
+    let quoted = |text: &str| toml::Value::from(text).to_string();
+    let value = if DeValue::parse(value).is_ok() { value.to_owned() } else { quoted(value) };
+    let line = format!("{} = {value}", keys.iter().map(|key| quoted(key)).collect::<Vec<_>>().join("."));
+    Reader { text: "" }.fill(part, DeTable::parse(&line)?.into_inner(), settings)
+}
+
+/// Counts from 1 among the stages of its kind. The one after the last is added.
+fn numbered_stage(look: &mut Look, filter: Filter, number: usize) -> Result<&mut Stage> {
+    let places: Vec<usize> = (0..look.stages.len()).filter(|&place| look.stages[place].filter.name() == filter.name()).collect();
+    ensure!((1..=places.len() + 1).contains(&number), "the next {} stage would be number {}", filter.name(), places.len() + 1);
+    let place = places.get(number - 1).copied().unwrap_or_else(|| look.add(Stage::new(filter)));
+    ensure!(look.stages.len() <= Look::MOST_STAGES, "a look has at most {} stages", Look::MOST_STAGES);
+    Ok(&mut look.stages[place])
+}
+
+fn filter_named(name: &str) -> Result<Filter, String> {
+    let kinds = || Filter::all().iter().map(Filter::name).collect::<Vec<_>>().join(", ");
+    Filter::named(name).ok_or_else(|| format!("'{name:.40}' is no kind of stage; those are {}", kinds()))
+}
+
+fn keys_of(settings: &[Setting<'_>]) -> String {
+    settings.iter().map(|setting| setting.key).collect::<Vec<_>>().join(", ")
+}
+
+/// Names the line of each fault, unless its text is empty.
+struct Reader<'a> {
+    text: &'a str,
+}
+
+impl Reader<'_> {
+    fn fault(&self, span: Option<Range<usize>>, cause: impl Display) -> anyhow::Error {
+        let before = span.and_then(|span| self.text.get(..span.start)).filter(|_| !self.text.is_empty());
+        anyhow!("{}{cause}", before.map(|before| format!("line {}: ", before.matches('\n').count() + 1)).unwrap_or_default())
+    }
+
+    fn value<'de, T: Deserialize<'de>>(&self, value: Spanned<DeValue<'de>>) -> Result<T> {
+        let span = Some(value.span());
+        T::deserialize(ValueDeserializer::from(value)).map_err(|error| self.fault(span, error.message()))
+    }
+
+    fn table<'de>(&self, value: Option<Spanned<DeValue<'de>>>) -> Result<DeTable<'de>> {
+        match value.map(|value| (value.span(), value.into_inner())) {
+            None => Ok(DeTable::default()),
+            Some((_, DeValue::Table(table))) => Ok(table),
+            Some((span, _)) => Err(self.fault(Some(span), "expected a table of settings")),
+        }
+    }
+
+    fn stages(&self, list: Spanned<DeValue<'_>>) -> Result<Vec<Stage>> {
+        let span = Some(list.span());
+        let DeValue::Array(list) = list.into_inner() else { return Err(self.fault(span, "start each stage with [[stage]]")) };
+        ensure!(list.len() <= Look::MOST_STAGES, "it has more than the limit of {} stages", Look::MOST_STAGES);
+        let stage = |entry: Spanned<DeValue<'_>>| {
+            let span = Some(entry.span());
+            let mut table = self.table(Some(entry))?;
+            let kind = table.remove("kind").ok_or_else(|| self.fault(span, "this stage has no line like kind = \"warp\""))?;
+            let span = Some(kind.span());
+            let mut stage = Stage::new(filter_named(&self.value::<String>(kind)?).map_err(|cause| self.fault(span, cause))?);
+            self.fill(stage.filter.name(), table, stage.settings())?;
+            Ok(stage)
+        };
+        list.into_iter().map(stage).collect()
+    }
+
+    fn fill(&self, part: &str, table: DeTable<'_>, mut settings: Vec<Setting<'_>>) -> Result<()> {
+        for (key, value) in table {
+            let (span, key) = (Some(key.span()), key.into_inner());
+            let name = format!("{part}{}{key:.40}", if part.is_empty() { "" } else { "." });
+            let Some(setting) = settings.iter_mut().find(|setting| setting.key == key) else {
+                return Err(self.fault(span, format!("unknown setting `{name}`; expected one of {}", keys_of(&settings))));
+            };
+            let outcome = setting.value.read(ValueDeserializer::from(value)).map_err(|error| format!("{name}: {}", error.message()));
+            outcome.and_then(|()| setting.value.check().map_err(|fault| format!("{name} {fault}"))).map_err(|cause| self.fault(span, cause))?;
+        }
+        Ok(())
+    }
 }

@@ -107,12 +107,12 @@ impl Chain {
 
     /// Like `draw_cells`, into a new image on the host.
     pub fn picture_of(&mut self, look: &Look, lens: &Lens, coverage: Coverage<'_>, stepped: bool) -> Result<Image> {
-        into_image(|frame| self.draw_cells(look, lens, coverage, stepped, frame))
+        Frame::image_of(|frame| self.draw_cells(look, lens, coverage, stepped, frame))
     }
 
     /// All of a photo, at this size.
     pub fn filter(&mut self, look: &Look, photo: &Arc<Image>, size: Size, seconds: f64) -> Result<Image> {
-        into_image(|frame| self.draw_photo(look, photo, size, seconds, frame))
+        Frame::image_of(|frame| self.draw_photo(look, photo, size, seconds, frame))
     }
 
     /// A photo has no past, so its echoes are those of standing still for ever.
@@ -201,12 +201,6 @@ impl Chain {
             Renderer::OpenCl(renderer) => renderer.add_need(need, blocks, sheet, lens.size),
         }
     }
-}
-
-pub(super) fn into_image(draw: impl FnOnce(&mut Frame) -> Result<()>) -> Result<Image> {
-    let mut frame = Frame::Host(Image::default());
-    draw(&mut frame)?;
-    Ok(if let Frame::Host(image) = frame { image } else { Image::default() })
 }
 
 /// Gives the frame its size, if there is memory for that and for what drawing needs. Returns all of that.

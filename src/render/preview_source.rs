@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::chain::into_image;
 use super::drawing::coverage_in;
 use super::{Chain, Lens, Look, show_photo};
-use crate::frame::{Coverage, Values};
+use crate::frame::{Coverage, Frame, Values};
 use crate::life::Rule;
 use crate::picture::{Blocks, Image, Size, Viewport, pixel_count};
 
@@ -27,7 +26,7 @@ impl PreviewSource {
     pub fn of_photo(photo: &Arc<Image>, chain: &mut Chain) -> Result<Self> {
         let mut view = Viewport::fitted(Self::SIZE, [0, 0], photo.size.map(i64::from), 1.0);
         view.zoom = (0..2).map(|axis| f64::from(view.size[axis]) / f64::from(photo.size[axis])).fold(0.0, f64::max);
-        Ok(Self::Photo(Arc::new(into_image(|frame| show_photo(photo, photo, None, &view, chain, frame))?)))
+        Ok(Self::Photo(Arc::new(Frame::image_of(|frame| show_photo(photo, photo, None, &view, chain, frame))?)))
     }
 
     /// The liveliest part of the cells that were last drawn, if any live.

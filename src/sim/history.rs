@@ -15,6 +15,27 @@ pub struct Moment {
     generations: u128,
 }
 
+/// Tells a moment, with all that led to it, from every other that its history ever has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mark {
+    pub generation: Generation,
+    /// The revision as this generation began, and now.
+    arrival: u64,
+    revision: u64,
+}
+
+impl Mark {
+    /// Whether the two differ at most in the edits of their generation.
+    pub fn is_beside(&self, other: &Self) -> bool {
+        (self.generation, self.arrival) == (other.generation, other.arrival)
+    }
+
+    /// Whether one generation lies between the two, and nothing else.
+    pub fn follows(&self, other: &Self) -> bool {
+        self.generation == other.generation.after(1) && [self.arrival, self.revision] == [other.revision; 2]
+    }
+}
+
 #[derive(Clone, Debug)]
 struct Entry {
     change: Change,
@@ -26,6 +47,8 @@ struct Entry {
     revision: u64,
     /// The index of the latest drawing so far, or 0.
     drawing: usize,
+    /// How many undos lead from here to the start.
+    depth: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -45,14 +68,14 @@ impl History {
     pub fn new(start: Snapshot) -> Self {
         let generation = start.generation;
         let first =
-            Entry { change: Change::Advance(0), is_joined: false, generation, revision: 0, drawing: 0 };
+            Entry { change: Change::Advance(0), is_joined: false, generation, revision: 0, drawing: 0, depth: 0 };
         let (now, tip) = Default::default();
         Self { start, entries: vec![first], now, tip, last_revision: 0, saved: Some(0), bytes: 0 }
     }
 
     /// Starts anew from `cells`, and stays as saved or unsaved as this one is.
     pub(super) fn restarted(&self, cells: Snapshot) -> Self {
-        Self { saved: (!self.is_unsaved()).then_some(0), ..Self::new(cells) }
+        Self { saved: (!self.is_unsaved()).then_some(0), last_revision: self.last_revision, ..Self::new(cells) }
     }
 
     pub fn start(&self) -> &Snapshot {
@@ -73,6 +96,22 @@ impl History {
 
     pub fn generation(&self) -> Generation {
         self.generation_at(self.now)
+    }
+
+    pub fn mark(&self, moment: Moment) -> Mark {
+        let entries = &self.entries[..=moment.entry];
+        let arrival = entries.iter().rfind(|entry| matches!(entry.change, Change::Advance(_))).map_or(0, |entry| entry.revision);
+        Mark { generation: self.generation_at(moment), arrival, revision: self.entries[moment.entry].revision }
+    }
+
+    /// How many undos lead to the start.
+    pub fn depth(&self) -> usize {
+        self.entries[self.now.entry].depth
+    }
+
+    /// Becomes an earlier state of itself, but never gives a serial number twice.
+    pub(super) fn return_to(&mut self, earlier: Self) {
+        *self = Self { last_revision: self.last_revision, ..earlier };
     }
 
     /// From the start to the tip.
@@ -142,6 +181,7 @@ impl History {
             (_, change) => {
                 let mut entry = Entry { change, is_joined, ..*last };
                 entry.generation = self.generation();
+                entry.depth += usize::from(!is_joined);
                 if !matches!(entry.change, Change::Advance(_)) {
                     self.last_revision += 1;
                     entry.revision = self.last_revision;

@@ -20,7 +20,7 @@ mod timeline;
 mod universe;
 
 pub use change::Change;
-pub use history::{History, Moment};
+pub use history::{History, Mark, Moment};
 pub use replay::{Player, Replay};
 pub use simulation::{Progress, Simulation};
 pub use slicer::Pace;

@@ -50,15 +50,25 @@ impl Player {
         &mut self.universe
     }
 
+    /// What is still to be played.
+    pub fn rest(&mut self) -> Result<Replay> {
+        Ok(Replay { start: self.universe.snapshot()?, changes: self.changes.clone() })
+    }
+
     /// A second player at the same place.
     pub fn fork(&mut self) -> Result<Self> {
-        let rest = Replay { start: self.universe.snapshot()?, changes: self.changes.clone() };
-        Self::new(rest, self.universe.backend())
+        Self::new(self.rest()?, self.universe.backend())
     }
 
     /// Also makes the edits of the generation that it ends in. Past the replay's end, the cells just run.
-    pub fn play(&mut self, mut generations: u128, cancel: &Cancel) -> Result<()> {
-        while let Some(change) = self.changes.pop_front_if(|change| change.generations() <= generations) {
+    pub fn play(&mut self, generations: u128, cancel: &Cancel) -> Result<()> {
+        self.advance(generations, cancel)?;
+        self.make_edits().map(drop)
+    }
+
+    /// As `play`, but stops before those edits.
+    pub fn advance(&mut self, mut generations: u128, cancel: &Cancel) -> Result<()> {
+        while let Some(change) = self.changes.pop_front_if(|change| generations > 0 && change.generations() <= generations) {
             generations -= change.generations();
             self.universe.apply(&change, Pace::Batch, cancel)?;
         }
@@ -66,5 +76,15 @@ impl Player {
             *left -= generations;
         }
         self.universe.run(generations, cancel)
+    }
+
+    /// Those of the present generation. Returns whether there were any.
+    pub fn make_edits(&mut self) -> Result<bool> {
+        let mut has_edited = false;
+        while let Some(change) = self.changes.pop_front_if(|change| change.generations() == 0) {
+            has_edited |= !matches!(change, Change::Advance(_));
+            self.universe.apply(&change, Pace::Batch, &Cancel::default())?;
+        }
+        Ok(has_edited)
     }
 }

@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use super::checkpoints::{Checkpoint, Checkpoints};
-use super::history::Moment;
+use super::history::{Mark, Moment};
 use super::{Change, History, Pace, Replay, Snapshot, Universe};
 use crate::engine::{Backend, Cancel, Error, Kind, Result};
 use crate::life::{Generation, Pattern, Stats};
@@ -99,6 +99,11 @@ impl Timeline {
 
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// Of the moment that the universe is at.
+    pub fn mark(&self) -> Mark {
+        self.history.mark(if self.universe.is_some() { self.reached } else { self.history.now() })
     }
 
     pub fn last_count(&self) -> Count {
@@ -241,7 +246,7 @@ impl Timeline {
             self.universe = None;
         }
         self.checkpoints.forget_after(earlier.now());
-        self.history = earlier;
+        self.history.return_to(earlier);
         outcome
     }
 

@@ -58,6 +58,11 @@ pub enum Action {
     Pan(i8, i8),
     GridLines,
     Filters,
+    /// By so many places in the gallery.
+    NextLook(i8),
+    CompareLooks,
+    Surprise,
+    KeepLook,
     Forecasts,
     Information,
     Library,
@@ -113,6 +118,8 @@ const CLEAR_INSIDE: &[Binding] =
 const CLEAR_OUTSIDE: &[Binding] =
     if IS_MAC { &[shift(Key::Backspace), shift(Key::Delete)] } else { &[shift(Key::Delete)] };
 const STEP_BACK: &[Binding] = if IS_MAC { &[key(Key::B)] } else { &[key(Key::B), key(Key::Backspace)] };
+
+pub const COMPARE_KEY: Key = Key::C;
 
 use Action as A;
 use Binding::Typed;
@@ -197,9 +204,16 @@ pub const MENUS: &[Menu] = &[
             ],
             &[
                 row(A::GridLines, "Grid lines", &[key(Key::L)]),
-                row(A::Filters, "All filters", &[Typed('0')]),
                 row(A::Forecasts, "Neighbour counts", &[key(Key::N)]),
                 row(A::Information, "Information and graph", &[key(Key::I)]),
+            ],
+            &[
+                row(A::Filters, "All filters", &[Typed('0')]),
+                row(A::NextLook(1), "Next look", &[Typed('.')]),
+                row(A::NextLook(-1), "Previous look", &[Typed(',')]),
+                row(A::CompareLooks, "Hold for the look before", &[key(COMPARE_KEY)]),
+                row(A::Surprise, "Surprise me", &[key(Key::S)]),
+                row(A::KeepLook, "Keep this look…", &[]),
             ],
             &[
                 row(A::Panels, "Panels", &[shift(Key::U)]),
@@ -294,10 +308,11 @@ impl Action {
                 | A::LinkCameras
         );
         let is_about_view =
-            matches!(self, A::ZoomIn | A::ZoomOut | A::ZoomTo(_) | A::Fit | A::Pan(..) | A::Filters);
+            matches!(self, A::ZoomIn | A::ZoomOut | A::ZoomTo(_) | A::Fit | A::Pan(..));
+let is_about_looks = matches!(self, A::Filters | A::NextLook(_) | A::CompareLooks | A::Surprise | A::KeepLook);
         let is_about_window =
             matches!(self, A::Escape | A::Panels | A::LightPanels | A::FullScreen | A::Commands | A::Quit);
-        !(is_about_files || is_about_tabs || is_about_view || is_about_window)
+        !(is_about_files || is_about_tabs || is_about_view || is_about_looks || is_about_window)
     }
 
     pub fn name(self) -> &'static str {

@@ -16,7 +16,9 @@ pub enum Purpose {
     LibraryFolder,
     OpenLook,
     SaveLook(Box<Look>),
-    OpenPalette,
+    /// These two are for the stage at this place.
+    OpenPalette(usize),
+    OpenKernel(usize),
     Export(DocumentId, Box<Export>, Medium),
 }
 
@@ -35,9 +37,10 @@ impl Purpose {
                 ("Save as .rle, .cells or .mc", "The path of the new file; add .gz to compress", "Save")
             }
             Self::LibraryFolder => ("Add a folder of patterns", "The path of the folder", "Add"),
-            Self::OpenLook => ("Open a look", "The path of a .toml file", "Open"),
+            Self::OpenLook => ("Open a look", "The path of a .toml file, or of an exported .png", "Open"),
             Self::SaveLook(_) => ("Save the look", "A path ending in .toml", "Save"),
-            Self::OpenPalette => ("Open a palette", "The path of a palette file or a picture", "Open"),
+            Self::OpenKernel(_) => ("Open a kernel, and run it", "The path of a .cl file", "Open"),
+Self::OpenPalette(_) => ("Open a palette", "The path of a palette file or a picture", "Open"),
             Self::Export(..) => ("Export to", "The path of the new file", "Export"),
         };
         Wording { title, hint, button }
@@ -61,14 +64,15 @@ impl Purpose {
             Self::LibraryFolder => return None,
             Self::OpenLook => Command::OpenLook(path),
             Self::SaveLook(look) => Command::SaveLook(path, look),
-            Self::OpenPalette => Command::OpenPalette(path),
+            Self::OpenPalette(stage) => Command::OpenPalette(stage, path),
+Self::OpenKernel(stage) => Command::OpenKernel(stage, path),
             // The extension that the user typed in the end decides the format.
             Self::Export(tab, export, _) if Medium::of(&path).is_ok_and(Medium::is_film) => {
                 Command::Export(tab, Box::new(Export { path, ..*export }))
             }
             Self::Export(tab, export, _) => Command::Export(
                 tab,
-                Box::new(Export { framed: export.framed, ..Export::still(path, export.look, export.size) }),
+                Box::new(Export { framed: export.framed, seconds: export.seconds, ..Export::still(path, export.look, export.size) }),
             ),
         })
     }

@@ -1,6 +1,8 @@
 //! Glyphs of the Phosphor icon font.
 
 pub const BRUSH: &str = "\u{e6f0}";
+pub const CARET_DOWN: &str = "\u{e136}";
+pub const CARET_UP: &str = "\u{e13c}";
 pub const CHECK: &str = "\u{e182}";
 pub const CLOSE: &str = "\u{e4f6}";
 pub const COLUMNS: &str = "\u{e546}";
@@ -10,8 +12,10 @@ pub const ERASER: &str = "\u{e21e}";
 pub const FIT: &str = "\u{e1d0}";
 pub const FLIP_X: &str = "\u{ed6a}";
 pub const FLIP_Y: &str = "\u{ed6c}";
+pub const GRIP: &str = "\u{eae2}";
 pub const HAND: &str = "\u{e298}";
 pub const LINE: &str = "\u{e6d2}";
+pub const MORE: &str = "\u{e1fe}";
 pub const PAUSE: &str = "\u{e39e}";
 pub const PENCIL: &str = "\u{e3b4}";
 pub const PICK: &str = "\u{e568}";

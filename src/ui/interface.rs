@@ -18,7 +18,9 @@ use super::requests::{Request, Requests, WindowRequest};
 use super::{commands, focus, style};
 use crate::document::Photo;
 use crate::life::Rule;
+use crate::media::GalleryChange;
 use crate::picture::Image;
+use crate::render::Look;
 use crate::workspace::{
     Command, Event, Framing, Notice, Settings, SettingsChange, Shown, Status, TabCommand,
 };
@@ -66,6 +68,7 @@ impl Interface {
         if let Some(text) = self.copied_text.take() {
             ui.ctx().copy_text(text);
         }
+        self.canvas.begin_frame(&self.status);
         self.take_input(ui);
         if self.has_panels {
             self.show_panels(ui);
@@ -113,7 +116,7 @@ impl Interface {
 
     /// For each pane, what it should show, and its top-left corner in the window, in pixels.
     pub fn framings(&self) -> Vec<(Framing, [u32; 2])> {
-        let framings = self.canvas.framings(self.has_panels && self.side.shows_look(&self.status));
+        let framings = self.canvas.framings(self.side.gallery(&self.status).filter(|_| self.has_panels));
         framings.into_iter().zip(self.canvas.panes().iter().map(Pane::corner)).collect()
     }
 
@@ -130,6 +133,10 @@ impl Interface {
         self.settings = settings;
     }
 
+    pub fn set_own_looks(&mut self, looks: Vec<(String, Look)>) {
+        self.side.look().set_own_looks(looks);
+    }
+
     pub fn set_shown(&mut self, shown: Shown) {
         self.canvas.set_shown(shown);
     }
@@ -143,7 +150,7 @@ impl Interface {
             Event::Question(question) => self.dialogs.open(Dialog::Question(question)),
             Event::NeedsPath(save) => self.requests.choose_path(Purpose::Save(save)),
             Event::Copied(text) => self.copied_text = Some(text),
-            Event::Previews(previews) => self.side.set_previews(previews),
+            Event::Previews(previews) => self.side.look().set_previews(previews),
             event => self.canvas.hear(event),
         }
     }
@@ -214,7 +221,7 @@ impl Interface {
     fn show_panels(&mut self, ui: &mut Ui) {
         let states = ActionStates::new(
             |action| self.is_on(action),
-            |action| commands::is_possible(action, &self.status) && !self.canvas.lacks_selection_for(action),
+            |action| self.canvas.is_about_look(action, &self.status) || commands::is_possible(action, &self.status) && !self.canvas.lacks_selection_for(action),
         );
         let Self { status, settings, canvas, requests, .. } = self;
         Panel::top("top").frame(style::bar(ui.visuals())).show(ui, |ui| {
@@ -276,6 +283,8 @@ impl Interface {
                     let on_this_grid = Rule::new(rule.transition, self.status.active().rule().topology);
                     self.canvas.set_stamp(clip, on_this_grid.unwrap_or(rule));
                 }
+                Request::Look(look) => self.canvas.fade_into(*look),
+ Request::RenameLook(from) => self.dialogs.open(Dialog::NameLook(GalleryChange::Rename { to: from.clone(), from })),
                 Request::Chose(purpose, path) => self.chose(purpose, path),
                 Request::Window(request) => {
                     if let WindowRequest::Setting(change) = &request {
@@ -304,6 +313,7 @@ impl Interface {
         let is_working =
             pane.is_identifying || pane.cells.as_ref().is_some_and(|cells| cells.progress.is_some());
         match action {
+            _ if self.canvas.is_about_look(action, &self.status) => self.canvas.perform(action, &self.status, &mut self.requests),
             _ if pane.cells.is_none() && action.needs_cells() => {}
             // A photo's file is never written over; what the look makes of it is exported.
             Action::Save | Action::SaveAs if pane.photo.is_some() => self.perform(Action::Export),
@@ -327,6 +337,14 @@ impl Interface {
             Action::Escape => {
                 self.notices.dismiss_all();
                 self.has_panels |= !self.canvas.let_go();
+            }
+            Action::KeepLook => {
+                let look = Box::new(self.canvas.active().view.look.clone());
+                self.dialogs.open(Dialog::NameLook(GalleryChange::Keep(String::new(), look)));
+            }
+            Action::NextLook(_) | Action::Surprise => {
+                let is_shown = self.has_panels && self.side.gallery(&self.status).is_some();
+                self.side.look().perform(action, &self.canvas.active().view.look, is_shown, &mut self.requests);
             }
             Action::GoTo => self.dialogs.open(Dialog::GoTo(String::new())),
             Action::Commands => self.dialogs.open(Dialog::Commands { query: String::new(), chosen: 0 }),

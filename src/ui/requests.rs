@@ -6,6 +6,7 @@ use super::action::Action;
 use super::files::Purpose;
 use crate::document::{DocumentId, Operation};
 use crate::life::{Clip, Rule};
+use crate::media::GalleryChange;
 use crate::render::Look;
 use crate::workspace::{Command, Notice, SettingsChange, TabCommand};
 
@@ -14,6 +15,10 @@ pub enum Request {
     Notice(Notice),
     /// Takes up these cells as the stamp, and offers the rule that they were made for.
     Stamp(Clip, Rule),
+    /// Fades the active tab into this look.
+    Look(Box<Look>),
+    /// Asks for a new name for one of the user's looks.
+    RenameLook(String),
     Chose(Purpose, std::path::PathBuf),
     Window(WindowRequest),
 }
@@ -32,6 +37,8 @@ pub enum WindowRequest {
     Setting(SettingsChange),
     /// The next launch starts with this look.
     RememberLook(Box<Look>),
+    /// Answered by `Interface::set_own_looks`.
+    Gallery(GalleryChange),
 }
 
 pub struct Requests {

@@ -21,7 +21,7 @@ pub enum Command {
         soup: Soup,
         runs: bool,
     },
-    /// A pattern, a photo, a look or a palette.
+    /// A pattern, a photo, a look, a palette or a kernel.
     Open(PathBuf),
     OpenText(String),
     OpenPattern(Box<PatternFile>),
@@ -51,7 +51,12 @@ pub enum Command {
     CancelExport,
     OpenLook(PathBuf),
     SaveLook(PathBuf, Box<Look>),
-    OpenPalette(PathBuf),
+    /// These three are for the stage at this place in the active look.
+    OpenPalette(usize, PathBuf),
+    OpenKernel(usize, PathBuf),
+    /// Writes this text to a new file.
+    NewKernel(usize, &'static str),
+    TrustKernel(String),
 
     /// These two settle what a crash left.
     RestoreAutosaves,

@@ -27,7 +27,9 @@ pub enum Event {
     Picked(Clip),
     Pasted(Box<Pasted>),
     Look(Box<Look>),
-    Palette(Palette),
+    /// These two are for the stage at this place in the active look, or else for the first of their kind.
+    Palette(Option<usize>, Palette),
+    Kernel(Option<usize>, String),
     Previews(Previews),
 }
 

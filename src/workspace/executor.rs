@@ -9,6 +9,7 @@ use super::autosave::{Autosaver, Recovery, Urgency};
 use super::budget::Budget;
 use super::clock_link::ClockLink;
 use super::jobs::Jobs;
+use super::kernels::Kernels;
 use super::opener::Opener;
 use super::tabs::Tabs;
 use super::{Command, Event, Links, Opening, Status, TabCommand, dispatch, leaving, questions, saving};
@@ -24,6 +25,7 @@ pub struct Workspace {
     budget: Budget,
     clock_link: Option<ClockLink>,
     jobs: Jobs,
+    kernels: Kernels,
     autosaver: Autosaver,
     /// What a crash left, until the user decides about it.
     offered: Vec<Recovery>,
@@ -48,6 +50,7 @@ impl Workspace {
         let (offered, certain): (Vec<_>, Vec<_>) =
             found.into_iter().partition(|found| !found.unsaved().is_empty());
         let mut autosaver = Autosaver::new(opening.autosaves.clone());
+        let kernels = Kernels::new(opening.autosaves.as_ref().map(|folder| folder.with_file_name("kernels")));
         let earlier = certain.into_iter().map(|recovery| autosaver.adopt(recovery)).collect();
         let mut tabs = opening.into_tabs(earlier, &mut events)?;
         tabs.all_mut().iter_mut().for_each(|document| budget.equip(document));
@@ -57,7 +60,7 @@ impl Workspace {
         }
         let jobs = Jobs::default();
         let mut workspace =
-            Self { tabs, budget, clock_link: None, jobs, autosaver, offered, shown: Vec::new(), events };
+            Self { tabs, budget, clock_link: None, jobs, kernels, autosaver, offered, shown: Vec::new(), events };
         workspace.settle();
         workspace.autosaver.note_change(Urgency::Soon);
         Ok(workspace)
@@ -75,11 +78,15 @@ impl Workspace {
     }
 
     pub fn status(&self) -> Status {
-        Status::of(&self.tabs, &self.jobs, self.backend().compute.is_some())
+        Status::of(&self.tabs, &self.jobs, self.kernels.statuses(), self.backend().compute.is_some())
     }
 
     pub fn backend(&self) -> &Backend {
         self.budget.backend()
+    }
+
+    pub(super) fn kernels(&self) -> &Kernels {
+        &self.kernels
     }
 
     /// Only a tab that is on screen, for drawing.
@@ -143,6 +150,8 @@ impl Workspace {
             self.autosaver.note_change(Urgency::Later);
         }
         next.push(self.jobs.poll(&self.tabs, &mut self.events).then_some(now + POLL));
+        let looks = self.shown.iter().filter_map(|&id| Some(&self.tabs.get(id).ok()?.view().look));
+        next.push(self.kernels.tick(looks, self.budget.backend().compute.as_ref(), now));
         next.push(self.autosaver.tick(&self.tabs, now, &mut self.events));
         next.into_iter().flatten().min()
     }
@@ -225,7 +234,8 @@ impl Workspace {
 
             Command::CheckFile => self.check_file(),
             Command::Identify(id, area) => self.jobs.start_search(self.tabs.get_mut(id)?, area)?,
-            Command::Export(id, export) => {
+            Command::Export(id, mut export) => {
+ self.kernels.supply(&mut export.look);
                 self.jobs.start_export(*export, self.tabs.get(id)?, self.budget.backend())?
             }
             Command::CancelExport => self.jobs.cancel_export(),
@@ -234,7 +244,17 @@ impl Workspace {
                 media::save_look(&look, &path)?;
                 self.events.push(Event::done(format!("Saved {}", path.display())));
             }
-            Command::OpenPalette(path) => self.opener().open_palette(&path)?,
+            Command::OpenPalette(stage, path) => self.opener().open_palette(Some(stage), &path)?,
+            Command::OpenKernel(stage, path) => {
+                let file = self.opener().open_kernel(Some(stage), &path)?;
+                self.kernels.trust.trust(&file);
+            }
+            Command::NewKernel(stage, text) => {
+                let file = self.kernels.trust.start_kernel(text)?;
+                self.events.push(Event::done(format!("Wrote {file}. Open it in any editor; the picture follows each save.")));
+                self.events.push(Event::Kernel(Some(stage), file));
+            }
+            Command::TrustKernel(file) => self.kernels.trust.trust(&file),
 
             Command::RestoreAutosaves => self.restore_offered()?,
             Command::DeleteAutosaves => self.offered.drain(..).for_each(Recovery::remove),
@@ -340,6 +360,7 @@ impl Workspace {
         if !is_device_fault(error) || !self.budget.leave_device(&mut self.tabs) {
             return false;
         }
+        self.kernels.blame_running();
         self.events.push(Event::LeftDevice);
         self.events.push(Event::warning(format!(
             "the OpenCL device failed ({}), so lifelens goes on without it. Cells that were on it are replayed.",

@@ -1,5 +1,7 @@
 //! What passes between the window and the worker thread.
 
+use std::sync::Arc;
+
 use super::{Command, Event, Status};
 use crate::analysis::Forecast;
 use crate::document::DocumentId;
@@ -18,8 +20,10 @@ pub struct Framing {
     pub look: Look,
     pub photo_mode: PhotoMode,
     pub forecasts: bool,
-    /// Whether the look panel is showing this tab.
-    pub previews: bool,
+    /// The looks to make thumbnails in, while the look panel is showing this tab.
+    pub gallery: Option<Arc<[Look]>>,
+    /// Rises with each change of look that the window should fade into.
+    pub fades: u32,
 }
 
 /// What a frame holds.
@@ -28,6 +32,7 @@ pub struct Shown {
     pub view: Viewport,
     /// The time at which a moving warp was drawn.
     pub seconds: f64,
+    pub fades: u32,
     pub forecasts: Vec<Forecast>,
 }
 

@@ -10,6 +10,8 @@ mod dispatch;
 mod event;
 mod executor;
 mod jobs;
+mod kernel_trust;
+mod kernels;
 mod leaving;
 mod messages;
 mod opener;
@@ -23,12 +25,14 @@ mod status;
 mod tabs;
 #[cfg(test)]
 pub mod tests;
+mod trails;
 mod worker;
 mod worker_loop;
 
 pub use command::{Command, Quit, Save, TabCommand};
 pub use event::{Event, Notice, Question};
 pub use executor::Workspace;
+pub use kernels::{KernelState, KernelStatus};
 pub use messages::{Framing, MOST_PANES, Reply, Shown};
 pub use opening::Opening;
 pub use session::Links;

@@ -44,7 +44,8 @@ impl<'a> Opener<'a> {
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             _ if media::holds_photo(path) => self.open(Document::open(path, None)?),
             "toml" => self.open_look(path),
-            "gpl" | "hex" | "pal" | "act" => self.open_palette(path),
+            "gpl" | "hex" | "pal" | "act" => self.open_palette(None, path),
+"cl" => self.open_kernel(None, path).map(drop),
             _ => self.open(Document::open(path, None)?),
         }
     }
@@ -122,11 +123,19 @@ impl<'a> Opener<'a> {
         Ok(())
     }
 
-    pub fn open_palette(&mut self, path: &Path) -> Result<()> {
+    pub fn open_palette(&mut self, stage: Option<usize>, path: &Path) -> Result<()> {
         let (palette, warning) = media::load_palette(path)?;
-        self.events.push(Event::Palette(palette));
+        self.events.push(Event::Palette(stage, palette));
         self.events.extend(warning.map(Event::warning));
         Ok(())
+    }
+
+    /// Returns the name that it goes by.
+    pub fn open_kernel(&mut self, stage: Option<usize>, path: &Path) -> Result<String> {
+        anyhow::ensure!(path.is_file(), "there is no file {}", path.display());
+        let file = std::path::absolute(path)?.to_string_lossy().into_owned();
+        self.events.push(Event::Kernel(stage, file.clone()));
+        Ok(file)
     }
 
     /// With its universe, and with the look and the speed of the active tab.

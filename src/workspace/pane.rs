@@ -1,15 +1,22 @@
 //! Draws one tab into the frames that the window lends.
 
-use anyhow::Result;
+use std::sync::Arc;
+use std::time::Instant;
 
+use anyhow::{Context as _, Result};
+
+use super::kernels::Kernels;
+use super::trails::Trails;
 use super::{Framing, Shown};
 use crate::analysis::Forecast;
 use crate::cl::Compute;
 use crate::document::{Document, DocumentId};
+use crate::export::draw_frame;
 use crate::frame::Frame;
-use crate::life::{Generation, Point, Rect};
-use crate::render::{Chain, Lens, Look, PreviewRenderer, Previews, SeedingRenderer, Subject, lens_of};
-use crate::sim::Universe;
+use crate::life::{Point, Rect};
+use crate::picture::Image;
+use crate::render::{Chain, Lens, PhotoRenderer, PreviewRenderer, Previews, show_photo};
+use crate::sim::Simulation;
 use crate::task::Version;
 
 #[derive(Default)]
@@ -18,12 +25,17 @@ pub struct Pane {
     frame: Option<Frame>,
     /// Made for the first frame. It holds the ages and trails.
     chain: Option<Chain>,
-    seeding: SeedingRenderer,
+    pub(super) trails: Trails,
+    photo_renderer: PhotoRenderer,
     previews: PreviewRenderer,
-    /// The cells in the last frame, unless the framing has changed since.
-    drawn: Option<Version>,
-    /// The generation in the last frame.
-    generation: Generation,
+    /// The photo in the last frame.
+    photo: Option<Arc<Image>>,
+    /// The cells in the last frame and whether they were moving, unless the framing has changed since.
+    drawn: Option<(Version, bool)>,
+    /// What drives a spin. It stands still with the cells.
+    seconds: f64,
+    /// When it was last read, if it is going.
+    last_tick: Option<Instant>,
 }
 
 impl Pane {
@@ -32,17 +44,23 @@ impl Pane {
     }
 
     pub fn is_animated(&self) -> bool {
-        self.framing.as_ref().is_some_and(|framing| framing.look.is_animated())
+        self.last_tick.is_some()
     }
 
     pub fn set_framing(&mut self, framing: Option<Framing>) {
-        match &framing {
-            None => *self = Self { frame: self.frame.take(), ..Self::default() },
-            Some(framing) if Some(framing.tab) != self.tab() => self.forget_trails(),
-            Some(_) => {}
+        if framing.as_ref().map(|framing| framing.tab) != self.tab() {
+            let chain = self.chain.take().filter(|_| framing.is_some());
+            *self = Self { frame: self.frame.take(), chain, ..Self::default() };
         }
         self.framing = framing;
         self.drawn = None;
+    }
+
+    /// Gives the look's kernel stages their newest code.
+    pub fn update_kernels(&mut self, kernels: &Kernels) {
+        if self.framing.as_mut().is_some_and(|framing| kernels.supply(&mut framing.look)) {
+            self.drawn = None;
+        }
     }
 
     pub fn lend(&mut self, frame: Frame) {
@@ -53,109 +71,74 @@ impl Pane {
         self.frame.take()
     }
 
-    pub fn forget_trails(&mut self) {
-        self.chain.iter_mut().for_each(Chain::forget);
-    }
-
     /// The next frame is drawn without whatever was on the device.
     pub fn leave_device(&mut self) {
-        self.chain = None;
-        self.drawn = None;
+        (self.chain, self.drawn, self.trails) = Default::default();
     }
 
     /// Whether it has a frame, and something new to draw into it.
     pub fn is_stale(&self, document: &Document) -> bool {
-        let is_awake =
-            document.simulation().is_none_or(|simulation| simulation.timeline().universe().is_some());
-        self.frame.is_some()
-            && self.tab() == Some(document.id())
-            && is_awake
-            && (self.is_animated() || self.drawn != Some(document.version()))
+        let is_awake = document.simulation().is_none_or(|simulation| simulation.timeline().universe().is_some());
+        let has_changed = self.drawn != Some(state_of(document)) || self.trails.due().is_some_and(|due| due <= Instant::now());
+        self.frame.is_some() && self.tab() == Some(document.id()) && is_awake && (self.is_animated() || has_changed)
     }
 
-    /// Gives `None` if the frame does not suit the framing or the device. `seconds` drives the spin.
-    pub fn draw(
-        &mut self,
-        document: &mut Document,
-        compute: Option<&Compute>,
-        seconds: f64,
-        frame: &mut Frame,
-    ) -> Result<Option<Shown>> {
-        let suits = |framing: &Framing| {
-            frame.fits(framing.view.size) && (compute.is_some() || matches!(frame, Frame::Host(_)))
-        };
+    /// When it will have something to do, even if nothing changes.
+    pub fn due(&self) -> Option<Instant> {
+        self.previews.previews_due().into_iter().chain(self.trails.due().filter(|_| self.frame.is_some())).min()
+    }
+
+    /// Gives `None` if the frame does not suit the framing or the device.
+    pub fn draw(&mut self, document: &mut Document, compute: Option<&Compute>, frame: &mut Frame) -> Result<Option<Shown>> {
+        let suits = |framing: &Framing| frame.fits(framing.view.size) && (compute.is_some() || matches!(frame, Frame::Host(_)));
         let Some(framing) = self.framing.clone().filter(suits) else { return Ok(None) };
-        self.drawn = Some(document.version());
+        self.drawn = Some(state_of(document));
+        let (now, is_going) = (Instant::now(), document.simulation().is_none_or(Simulation::is_running));
+        let last_tick = std::mem::replace(&mut self.last_tick, (is_going && framing.look.is_animated()).then_some(now));
+        self.seconds += last_tick.filter(|_| is_going).map_or(0.0, |last| (now - last).as_secs_f64());
+        self.photo = document.photo().map(|photo| photo.0.clone());
+
         let mut chain = self.chain.take().map_or_else(|| Chain::new(compute), Ok)?;
-        let outcome = match document.timeline_mut().and_then(|timeline| timeline.universe_mut()) {
-            Some(universe) => self.draw_cells(universe, &framing, seconds, &mut chain, frame),
-            None => self.draw_photo(document, &framing, seconds, &mut chain, frame).map(|()| Vec::new()),
+        let outcome = match self.photo.clone() {
+            Some(photo) => self.draw_photo(&photo, &framing, &mut chain, frame).map(|()| Vec::new()),
+            None => self.draw_cells(document.simulation_mut()?, &framing, &mut chain, frame),
         };
         self.chain = Some(chain);
-        self.previews.has_drawn(framing.previews && framing.photo_mode.seeding.is_none());
-        Ok(Some(Shown { tab: framing.tab, view: framing.view, seconds, forecasts: outcome? }))
+        self.previews.has_drawn(framing.gallery.is_some() && framing.photo_mode.seeding.is_none());
+        // A look that cannot be drawn is reported once, and not on every frame.
+        let forecasts = outcome.inspect_err(|_| (self.last_tick, self.trails) = Default::default())?;
+        Ok(Some(Shown { tab: framing.tab, view: framing.view, seconds: self.seconds, fades: framing.fades, forecasts }))
     }
 
     /// New thumbnails for the look panel, if they are due.
     pub fn previews(&mut self) -> Result<Option<Previews>> {
-        let Some((chain, look)): Option<(&mut Chain, &Look)> =
-            self.chain.as_mut().zip(self.framing.as_ref().map(|framing| &framing.look))
-        else {
+        let (Some(chain), Some(Framing { look, gallery: Some(gallery), .. })) = (&mut self.chain, &self.framing) else {
             self.previews.has_drawn(false);
             return Ok(None);
         };
-        self.previews.previews(chain, look)
+        self.previews.previews(chain, self.photo.as_ref(), look, gallery)
     }
 
-    pub fn previews_due(&self) -> Option<std::time::Instant> {
-        self.previews.previews_due()
-    }
-
-    fn draw_cells(
-        &mut self,
-        universe: &mut Universe,
-        framing: &Framing,
-        seconds: f64,
-        chain: &mut Chain,
-        frame: &mut Frame,
-    ) -> Result<Vec<Forecast>> {
+    fn draw_cells(&mut self, simulation: &mut Simulation, framing: &Framing, chain: &mut Chain, frame: &mut Frame) -> Result<Vec<Forecast>> {
         let Framing { view, look, .. } = framing;
-        let before = std::mem::replace(&mut self.generation, universe.generation());
-        // Trails tell of the past, so they mean nothing after going back.
-        if self.generation < before {
-            chain.forget();
-        }
-        let lens = lens_of(look, view, universe.rule(), seconds);
-        chain.draw_cells(look, &lens, universe.survey(lens.blocks())?, self.generation > before, frame)?;
-        log::trace!("drew generation {}", self.generation.0);
+        let rule = simulation.timeline().universe().context("there is nothing to draw")?.rule();
+        let lens = Lens::new(look, view, rule, self.seconds);
+        let stepped = self.trails.prepare(simulation, look, view, &lens, chain)?;
+        let universe = simulation.timeline_mut().universe_mut().context("there is nothing to draw")?;
+        draw_frame(universe, look, &lens, stepped, chain, frame)?;
+        log::trace!("drew generation {}", universe.generation().0);
         let [first, last] = view.cells_shown().map(|[x, y]| Point::new(x, y));
-        Ok(if framing.forecasts {
-            Forecast::within(universe, Rect::spanning(first, last))?
-        } else {
-            Vec::new()
-        })
+        Ok(if framing.forecasts { Forecast::within(universe, Rect::spanning(first, last))? } else { Vec::new() })
     }
 
-    fn draw_photo(
-        &mut self,
-        document: &Document,
-        framing: &Framing,
-        seconds: f64,
-        chain: &mut Chain,
-        frame: &mut Frame,
-    ) -> Result<()> {
+    fn draw_photo(&mut self, photo: &Arc<Image>, framing: &Framing, chain: &mut Chain, frame: &mut Frame) -> Result<()> {
         let Framing { view, look, photo_mode, .. } = framing;
-        let Some(photo) = document.photo().map(|photo| &photo.0) else {
-            anyhow::bail!("there is nothing to draw")
-        };
-        if let Some(seeding) = photo_mode.seeding {
-            return self.seeding.draw(photo, seeding, view, chain, frame);
-        }
-        self.seeding = SeedingRenderer::default();
-        let mut lens = Lens::new(look, view, Subject::Photo(photo.size), seconds);
-        if let Some(share) = photo_mode.split {
-            lens = lens.split(share);
-        }
-        chain.draw_photo(look, &lens, photo, frame)
+        let result = self.photo_renderer.result(photo, look, *photo_mode, view.zoom, self.seconds, chain)?;
+        show_photo(photo, &result, photo_mode.split.filter(|_| photo_mode.seeding.is_none()), view, chain, frame)
     }
+}
+
+/// A run that has just stopped is drawn again, with its true trails.
+fn state_of(document: &Document) -> (Version, bool) {
+    (document.version(), document.simulation().is_some_and(|simulation| simulation.is_running() || simulation.progress().is_some()))
 }

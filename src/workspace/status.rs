@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Links;
 use super::jobs::Jobs;
+use super::kernels::KernelStatus;
 use super::tabs::Tabs;
 use crate::analysis::Identity;
 use crate::document::{CellStatus, Document, DocumentId, Photo, View};
@@ -22,6 +23,8 @@ pub struct Status {
     pub has_device: bool,
     /// The share that is done of an export under way.
     pub export: Option<f32>,
+    /// Of the kernel stages on screen.
+    pub kernels: Vec<KernelStatus>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +47,7 @@ pub struct PaneStatus {
 }
 
 impl Status {
-    pub(super) fn of(tabs: &Tabs, jobs: &Jobs, has_device: bool) -> Self {
+    pub(super) fn of(tabs: &Tabs, jobs: &Jobs, kernels: Vec<KernelStatus>, has_device: bool) -> Self {
         let shown = tabs.shown();
         let active = shown.iter().position(|&id| id == tabs.active_id()).unwrap_or_default();
         let documents = shown.iter().filter_map(|&id| tabs.get(id).ok());
@@ -63,6 +66,7 @@ impl Status {
             links: tabs.links(),
             can_reopen: tabs.can_reopen(),
             has_device,
+            kernels,
             export: jobs.export_progress(),
         }
     }

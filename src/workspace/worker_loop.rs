@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::messages::Request;
 use super::pane::Pane;
-use super::{Command, Event, MOST_PANES, Reply, Status, TabCommand, Workspace};
+use super::{Command, Event, MOST_PANES, Reply, Status, Workspace};
 use crate::sim::Simulation;
 
 const FASTEST_FRAMES: Duration = Duration::from_micros(1_000_000 / 120);
@@ -29,7 +29,6 @@ pub struct WorkerLoop {
     next_frame: Instant,
     /// The last time at which no tab was replaying.
     last_arrival: Instant,
-    began: Instant,
 }
 
 impl WorkerLoop {
@@ -45,7 +44,6 @@ impl WorkerLoop {
             owes_receipt: false,
             next_frame: now,
             last_arrival: now,
-            began: now,
         }
     }
 
@@ -80,14 +78,6 @@ impl WorkerLoop {
     fn handle(&mut self, request: Request) {
         match request {
             Request::Command(command) => {
-                // What was on screen before a leap is no trail of what comes after it.
-                if let Command::Tab(tab, TabCommand::GoTo(_)) = *command {
-                    let is_linked = self.status.links.clock;
-                    self.panes
-                        .iter_mut()
-                        .filter(|pane| is_linked || pane.tab() == Some(tab))
-                        .for_each(Pane::forget_trails);
-                }
                 self.owes_receipt |= command.may_change_tabs();
                 self.handled += 1;
                 self.workspace.execute(*command);
@@ -109,6 +99,7 @@ impl WorkerLoop {
         } else if now < self.last_arrival + UNSEEN_REPLAY {
             return Some(next_slice.unwrap_or(now));
         }
+        self.panes.iter_mut().for_each(|pane| pane.update_kernels(self.workspace.kernels()));
         let has_drawn = self.wants_frame() && now >= self.next_frame;
         if has_drawn {
             self.draw(now);
@@ -125,7 +116,7 @@ impl WorkerLoop {
             self.any_shown(is_replaying).then_some(now),
             self.wants_frame().then_some(self.next_frame),
         ];
-        times.into_iter().chain(self.panes.iter().map(Pane::previews_due)).flatten().min()
+        times.into_iter().chain(self.panes.iter().map(Pane::due)).flatten().min()
     }
 
     fn any_shown(&self, is_so: impl Fn(&Simulation) -> bool) -> bool {
@@ -145,7 +136,7 @@ impl WorkerLoop {
                 continue;
             };
             let outcome =
-                pane.draw(document, compute.as_ref(), self.began.elapsed().as_secs_f64(), &mut frame);
+                pane.draw(document, compute.as_ref(), &mut frame);
             let shown = outcome.inspect_err(|error| self.workspace.report(error)).ok().flatten();
             // The window must hear of a failed device before it lends another frame on it.
             self.pass_on_events();

@@ -40,11 +40,17 @@ pub struct Bench {
     #[arg(long)]
     golly: bool,
     /// Time a 3840x2160 frame instead: a generation, drawing, three filters, and the hand-over to OpenGL
-    #[arg(long, conflicts_with_all = ["file", "golly", "generations"])]
+    #[arg(long, group = "pictures", conflicts_with_all = ["file", "golly", "generations"])]
     frame: bool,
     /// Time three filters on a 1920x1080 picture instead
-    #[arg(long, conflicts_with_all = ["file", "golly", "generations", "frame", "size", "rule"])]
+    #[arg(long, group = "pictures", conflicts_with_all = ["file", "golly", "generations", "frame", "size", "rule"])]
     filters: bool,
+    /// With --frame or --filters, time this look in place of the three filters
+    #[arg(long, value_name = "NAME|FILE", requires = "pictures")]
+    look: Option<PathBuf>,
+    /// The size of that frame [default: 3840x2160]
+    #[arg(long, value_name = "WxH", value_parser = super::parse_size, requires = "frame")]
+    pixels: Option<[u32; 2]>,
     /// Answer in JSON
     #[arg(long)]
     json: bool,

@@ -12,7 +12,10 @@ use crate::frame::Frame;
 use crate::life::Rect;
 use crate::picture::{Image, Size, Viewport};
 use crate::present::{Choice, Presenter};
-use crate::render::{Chain, Lens, Look, Shape, lens_of};
+use crate::render::stages::palette::Matching;
+use crate::render::stages::tone::Tone;
+use crate::render::stages::warp::Warp;
+use crate::render::{Chain, Lens, Look};
 use crate::sim::{Snapshot, Universe};
 
 const WARM_UP: usize = 10;
@@ -27,8 +30,10 @@ struct Report {
     slowest_milliseconds: f64,
 }
 
-pub fn frame(hardware: &Hardware, snapshot: &Snapshot, json: bool) -> Result<()> {
-    const SIZE: Size = [3840, 2160];
+pub const FRAME_SIZE: Size = [3840, 2160];
+
+/// Without a look, it is timed under swirl, tone and palette.
+pub fn frame(hardware: &Hardware, snapshot: &Snapshot, look: Option<Look>, size: Size, json: bool) -> Result<()> {
     crate::app::with_hidden_window(|gl| {
         let gl = gl.map_err(|reason| anyhow!("a frame needs a window: {reason}"))?;
         let choice = Choice::by_trying(Ok(gl), hardware.preference()?, hardware.device.as_deref())?;
@@ -38,24 +43,24 @@ pub fn frame(hardware: &Hardware, snapshot: &Snapshot, json: bool) -> Result<()>
         // The grid's width fills the picture, so that every pixel shows cells.
         let grid = snapshot.rule.topology.grid().unwrap_or(Rect::centred(1, 1));
         let view = Viewport {
-            zoom: (f64::from(SIZE[0]) / grid.width() as f64).min(Viewport::CLOSEST_ZOOM),
-            ..Viewport::new(SIZE)
+            zoom: (f64::from(size[0]) / grid.width() as f64).min(Viewport::CLOSEST_ZOOM),
+            ..Viewport::new(size)
         };
-        let times = time_rounds(|look| {
-            let (mut frame, lens) = (presenter.lend(SIZE)?, lens_of(look, &view, snapshot.rule, 0.0));
+        let times = time_rounds(look, |look| {
+            let (mut frame, lens) = (presenter.lend(size)?, Lens::new(look, &view, snapshot.rule, 0.0));
             let drawn = (|| {
                 universe.advance(1, &Cancel::default())?;
                 chain.draw_cells(look, &lens, universe.survey(lens.blocks())?, true, &mut frame)
             })();
-            presenter.take_back(frame, Some(SIZE))?;
+            presenter.take_back(frame, Some(size))?;
             gl.finish();
             drawn
         })?;
-        report(choice.path.name(), choice.backend.hardware(), SIZE, &times, json)
+        report(choice.path.name(), choice.backend.hardware(), size, &times, json)
     })
 }
 
-pub fn filters(hardware: &Hardware, json: bool) -> Result<()> {
+pub fn filters(hardware: &Hardware, look: Option<Look>, json: bool) -> Result<()> {
     const SIZE: Size = [1920, 1080];
     let (backend, mut random) = (hardware.backend()?, fastrand::Rng::with_seed(1));
     // Noise, so that no run of equal pixels can flatter a filter.
@@ -63,19 +68,16 @@ pub fn filters(hardware: &Hardware, json: bool) -> Result<()> {
     let (photo, mut frame) = (Arc::new(Image { size: SIZE, pixels }), Frame::Host(Image::default()));
     let mut chain = Chain::new(backend.compute.as_ref())?;
     let times =
-        time_rounds(|look| chain.draw_photo(look, &Lens::whole_photo(look, SIZE, SIZE), &photo, &mut frame))?;
+        time_rounds(look, |look| chain.draw_photo(look, &photo, SIZE, 0.0, &mut frame))?;
     report(if backend.compute.is_some() { "copy" } else { "cpu" }, backend.hardware(), SIZE, &times, json)
 }
 
-/// Milliseconds in rising order, under swirl, tone and palette. The swirl changes in every round, as
-/// it does while its slider moves.
-fn time_rounds(mut round: impl FnMut(&Look) -> Result<()>) -> Result<Vec<f64>> {
-    let mut look = Look::default();
-    look.warp.choose(Shape::Swirl);
-    (look.tone.on, look.palette.on) = (true, true);
+/// Milliseconds in rising order. A swirl changes in every round, as it does while its slider moves.
+fn time_rounds(look: Option<Look>, mut round: impl FnMut(&Look) -> Result<()>) -> Result<Vec<f64>> {
+    let mut look = look.unwrap_or_else(|| Look::of(Warp::default()).with(Tone::default()).with(Matching::default()));
     let mut times = Vec::new();
     for _ in 0..WARM_UP + ROUNDS {
-        look.warp.twist += 0.5;
+        look.all_mut::<Warp>().for_each(|warp| warp.twist += 0.5);
         let start = Instant::now();
         round(&look)?;
         times.push(1e3 * start.elapsed().as_secs_f64());

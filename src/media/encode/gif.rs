@@ -9,6 +9,7 @@ use gif::{Encoder, Frame, Repeat};
 use super::frames::{Frames, over_black};
 use super::indexed::indices;
 use crate::picture::{Colour, Image, Palette, Rgba};
+use crate::render::stages::palette::Matching;
 use crate::render::{Chain, Look, Metric};
 
 /// In frames a second. Browsers slow anything faster down to ten.
@@ -42,8 +43,8 @@ fn index(look: &Look, mut frame: Image) -> anyhow::Result<(Palette, Vec<u8>)> {
         let table: Vec<Rgba> = palette.colours().iter().map(|colour| colour.opaque()).collect();
         Ok(indices(frame, &table)?.map(|indices| (palette, indices)))
     };
-    if look.palette.on
-        && let Some(exact) = exactly(look.palette.colours.clone(), &frame)?
+    if let Some(palette) = look.final_palette()
+ && let Some(exact) = exactly(palette.clone(), &frame)?
     {
         return Ok(exact);
     }
@@ -52,11 +53,9 @@ fn index(look: &Look, mut frame: Image) -> anyhow::Result<(Palette, Vec<u8>)> {
     {
         return Ok(exact);
     }
-    let mut reducing = Look::for_photos();
-    reducing.palette.on = true;
-    reducing.palette.metric = Metric::Rgb;
-    reducing.palette.colours = Palette::extracted(&frame.pixels, Palette::MOST_COLOURS);
+    let colours = Palette::extracted(&frame.pixels, Palette::MOST_COLOURS);
+    let reducing = Look::of(Matching { colours: colours.clone(), metric: Metric::Rgb, ..Matching::default() });
     let size = frame.size;
-    let reduced = Chain::native().filter(&reducing, &Arc::new(frame), size)?;
-    exactly(reducing.palette.colours, &reduced)?.context("a colour is not in the palette")
+    let reduced = Chain::native().filter(&reducing, &Arc::new(frame), size, 0.0)?;
+    exactly(colours, &reduced)?.context("a colour is not in the palette")
 }

@@ -19,7 +19,7 @@ const CHUNK_BYTES: usize = 1 << 20;
 pub fn write(frames: Frames<'_, '_>, notes: &[(&str, String)], out: &mut dyn Write) -> anyhow::Result<()> {
     let first = (frames.next)()?;
     let is_opaque = first.pixels.iter().all(|pixel| pixel[3] == u8::MAX);
-    let table = frames.look.palette.on.then(|| table(&frames.look.palette.colours, &first)).flatten();
+    let table = frames.look.final_palette().and_then(|palette| table(palette, &first));
 
     let mut encoder = Encoder::new(out, frames.size[0], frames.size[1]);
     encoder.set_depth(BitDepth::Eight);

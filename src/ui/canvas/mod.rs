@@ -4,11 +4,15 @@ mod banner;
 mod caption;
 mod caret;
 mod editor;
+mod legend;
+mod looks;
 mod overlay;
 mod panes;
 mod photo;
 mod pointer;
 mod toolbox;
+
+use std::sync::Arc;
 
 use egui::{Event, Id, MouseWheelUnit, Role, Sense, Ui, UiBuilder, WidgetInfo};
 
@@ -19,10 +23,15 @@ use super::action::Action;
 use super::requests::Requests;
 use crate::document::{Operation, View};
 use crate::life::{Clip, Point, Rule};
+use crate::render::Look;
+use crate::render::stages::kernel::Kernel;
+use crate::render::stages::palette::Matching;
+use crate::render::stages::Variant;
 use crate::sim::Speed;
 use crate::workspace::{self, Command, Framing, Notice, SettingsChange, Shown, Status, TabCommand};
 use banner::Banner;
 use editor::{Editor, is_over};
+use looks::EarlierLooks;
 use overlay::Overlay;
 use panes::Panes;
 
@@ -38,6 +47,7 @@ pub struct Canvas {
     panes: Panes,
     editor: Editor,
     banner: Banner,
+    looks: EarlierLooks,
     has_forecasts: bool,
 }
 
@@ -47,6 +57,7 @@ impl Canvas {
             panes: Panes::new(status),
             editor: Editor::default(),
             banner: Banner::default(),
+ looks: EarlierLooks::default(),
             has_forecasts: false,
         }
     }
@@ -80,15 +91,16 @@ impl Canvas {
         self.has_forecasts
     }
 
-    /// One for each pane. `previews` says whether the look panel is on screen.
-    pub fn framings(&self, previews: bool) -> Vec<Framing> {
+    /// One for each pane. The `gallery` is there while the look panel is on screen.
+    pub fn framings(&self, gallery: Option<&Arc<[Look]>>) -> Vec<Framing> {
         let framing = |pane: &Pane| Framing {
             tab: pane.tab(),
             view: pane.view.camera.view,
             look: pane.look(),
             photo_mode: pane.view.photo_mode,
             forecasts: self.has_forecasts && pane.view.camera.shows_digits(),
-            previews: previews && pane.tab() == self.active().tab(),
+            gallery: gallery.filter(|_| pane.tab() == self.active().tab()).cloned(),
+fades: pane.fades,
         };
         self.panes().iter().map(framing).collect()
     }
@@ -101,6 +113,20 @@ impl Canvas {
             self.editor.leave_tab(status.active().rule(), &self.panes.active().view);
             self.banner.offered_rule.take_if(|_| !self.editor.toolbox.has_ghost());
         }
+    }
+
+    pub fn fade_into(&mut self, look: Look) {
+        self.panes.active_mut().fade_into(look);
+    }
+
+    /// Whether this is an undo or a redo of the look. `perform` then carries it out.
+    pub fn is_about_look(&self, action: Action, status: &Status) -> bool {
+        self.looks.takes(action, status)
+    }
+
+    /// Comes before the panels in each frame.
+    pub fn begin_frame(&mut self, status: &Status) {
+        self.looks.meet(self.panes.active(), status);
     }
 
     pub fn set_shown(&mut self, shown: Shown) {
@@ -117,15 +143,9 @@ impl Canvas {
         use workspace::Event as E;
         let view = &mut self.panes.active_mut().view;
         match event {
-            E::Look(look) => {
-                view.look = *look;
-                view.has_filters = true;
-            }
-            E::Palette(palette) => {
-                view.look.palette.colours = palette;
-                view.look.palette.on = true;
-                view.has_filters = true;
-            }
+            E::Look(look) => self.fade_into(*look),
+            E::Palette(place, palette) => settings_at::<Matching>(view, place).set_palette(palette),
+            E::Kernel(place, file) => *settings_at(view, place) = Kernel { file, ..Kernel::default() },
             E::Selected(tab, area) if let Some(pane) = self.panes.find_mut(tab) => {
                 pane.view.selection = Some(area)
             }
@@ -179,6 +199,9 @@ impl Canvas {
         if self.lacks_selection_for(action) {
             return requests.notice(Notice::Done("Select some cells first: hold Shift and drag".to_owned()));
         }
+        if self.is_about_look(action, status) {
+            return self.looks.perform(action, self.panes.active_mut());
+        }
         let pane = status.active();
         let bounds = status.cells().and_then(|cells| cells.count.stats.bounds);
         let view = &mut self.panes.active_mut().view;
@@ -211,6 +234,7 @@ impl Canvas {
             }
             (Action::GridLines, _) => view.look.grid_lines ^= true,
             (Action::Filters, _) => view.has_filters ^= true,
+            (Action::CompareLooks, _) => self.looks.compare(),
             (Action::Forecasts, _) => self.has_forecasts ^= true,
             _ => {}
         }
@@ -225,6 +249,7 @@ impl Canvas {
         teaches: bool,
         requests: &mut Requests,
     ) {
+        self.looks.note(ui, self.panes.active_mut(), status);
         let whole = ui.max_rect();
         let mut rects = vec![whole];
         if status.panes.len() > 1 {
@@ -256,6 +281,10 @@ impl Canvas {
         for (index, ui) in uis.iter().enumerate() {
             self.flatten(index, status);
             self.draw_overlay(ui, index, status);
+            let pane = &self.panes()[index];
+            if pane.view.look.theme.marks && status.panes[index].cells.is_some() {
+                legend::show(ui, index, &pane.view.look.theme, pane.view.camera.view.zoom);
+            }
             if uis.len() > 1 {
                 caption::show(ui, &status.panes[index], index == status.active);
             }
@@ -318,7 +347,9 @@ impl Canvas {
     }
 
     fn hint(&self, rule: Rule, teaches: bool) -> Option<&'static str> {
-        Some(if self.editor.has_caret() {
+        Some(if self.active().other_look.is_some() {
+ "The look before"
+ } else if self.editor.has_caret() {
             "Arrows move.   Space is the mouse button.   Esc leaves."
         } else if self.toolbox().has_ghost() {
             "Click to place.   < > rotate.   X Y flip.   Esc puts it away."
@@ -333,6 +364,19 @@ impl Canvas {
         } else {
             return None;
         })
+    }
+}
+
+/// Of the stage at this place, or else of the first of its kind. It is switched on, with all filters.
+fn settings_at<V: Variant>(view: &mut View, place: Option<usize>) -> &mut V {
+    view.has_filters = true;
+    let look = &mut view.look;
+    match place.filter(|&place| look.stages.get(place).is_some_and(|stage| V::of(&stage.filter).is_some())) {
+        Some(place) => {
+            look.stages[place].on = true;
+            V::of_mut(&mut look.stages[place].filter).expect("the stage is of this kind")
+        }
+        None => look.first_mut(true),
     }
 }
 

@@ -9,7 +9,8 @@ use super::pointer::Spot;
 use crate::document::{DocumentId, View};
 use crate::life::{Point, Rule};
 use crate::picture::Viewport;
-use crate::render::{Lens, Look, lens_of};
+use crate::render::stack::with_usual_stages;
+use crate::render::{Lens, Look};
 use crate::ui::requests::{Requests, WindowRequest};
 use crate::workspace::{Command, Links, PaneStatus, Shown, Status, TabCommand};
 
@@ -24,6 +25,10 @@ pub struct Pane {
     shown: Option<Shown>,
     /// Selections, ghosts and digits are drawn flat, so a warp steps aside for them.
     is_flat: bool,
+    /// Shown in place of the view's, for comparison.
+    pub other_look: Option<Look>,
+    /// How many times the look has been changed whole.
+    pub fades: u32,
 }
 
 impl Pane {
@@ -37,6 +42,8 @@ impl Pane {
             corner: [0; 2],
             shown: None,
             is_flat: false,
+ other_look: None,
+ fades: 0,
         }
     }
 
@@ -71,13 +78,17 @@ impl Pane {
     }
 
     pub fn look(&self) -> Look {
-        let mut look = self.view.filtered_look();
-        look.warp.on &= !self.is_flattened();
-        look
+        let look = self.other_look.clone().unwrap_or_else(|| self.view.filtered_look());
+        if self.is_flat { look.without_warps() } else { look }
+    }
+
+    pub fn fade_into(&mut self, look: Look) {
+        (self.view.look, self.view.has_filters) = (with_usual_stages(look), true);
+        self.fades += 1;
     }
 
     pub fn lens(&self) -> Lens {
-        lens_of(&self.look(), &self.view.camera.view, self.rule, self.seconds())
+        Lens::new(&self.look(), &self.view.camera.view, self.rule, self.seconds())
     }
 
     pub fn fit_to(&mut self, ui: &Ui) {

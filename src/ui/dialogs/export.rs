@@ -120,13 +120,10 @@ impl ExportForm {
     /// It has no path yet.
     fn export(&self, source: &ExportSource) -> Export {
         let Self { size, frames, step, frames_a_second, .. } = *self;
-        let mut look = source.look.clone();
         // A spinning warp starts where the window has it.
-        if !self.is_whole || self.is_photo {
-            look.warp.catch_up(source.seconds);
-        }
+        let seconds = if !self.is_whole || self.is_photo { source.seconds } else { 0.0 };
         let framed = if self.is_whole { Framed::Whole } else { Framed::View(source.view) };
-        Export { path: PathBuf::new(), look, size, framed, frames, step, frames_a_second }
+        Export { path: PathBuf::new(), look: source.look.clone(), size, framed, frames, step, frames_a_second, seconds }
     }
 
     fn sizes(&mut self, ui: &mut Ui) {

@@ -9,8 +9,9 @@ use egui::{Context, Id, Modal, Ui};
 pub use export::ExportSource;
 
 use super::files::Purpose;
-use super::requests::{Request, Requests};
+use super::requests::{Request, Requests, WindowRequest};
 use super::style;
+use crate::media::GalleryChange;
 use crate::workspace::{Question, TabCommand};
 use export::ExportForm;
 
@@ -22,6 +23,8 @@ pub enum Dialog {
     GoTo(String),
     Export(Box<ExportSource>),
     Question(Question),
+    /// The name in this change is still being typed.
+    NameLook(GalleryChange),
     /// Where the desktop has no dialogs.
     Path {
         purpose: Purpose,
@@ -74,6 +77,7 @@ impl Dialogs {
                 let chosen = question::ask(ui, question)?;
                 question.choices[chosen].1.take().into_iter().for_each(|command| requests.command(command));
             }
+            Dialog::NameLook(change) => requests.window(WindowRequest::Gallery(prompts::look_name(ui, change)?)),
             Dialog::Path { purpose, text } => {
                 let path = prompts::path(ui, purpose, text)?;
                 requests.push(Request::Chose(purpose.clone(), path));

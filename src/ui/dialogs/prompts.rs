@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Button, Key, Modifiers, Response, ScrollArea, TextEdit, Ui};
 
 use crate::life::Generation;
+use crate::media::GalleryChange;
 use crate::ui::action::{Action, rows};
 use crate::ui::files::{Purpose, Wording};
 use crate::ui::focus;
@@ -60,6 +61,16 @@ pub fn go_to(ui: &mut Ui, text: &mut String) -> Option<Generation> {
     }
     let is_confirmed = confirm(ui, "Go", generation.is_some(), is_entered);
     generation.filter(|_| is_confirmed)
+}
+
+pub fn look_name(ui: &mut Ui, change: &mut GalleryChange) -> Option<GalleryChange> {
+    let (title, button, name) = match change {
+        GalleryChange::Keep(name, _) => ("Keep this look in the gallery", "Keep", name),
+        GalleryChange::Rename { to: name, .. } | GalleryChange::Delete(name) => ("Rename the look", "Rename", name),
+    };
+    let (_, is_entered) = prompt(ui, title, "Its name", name);
+    confirm(ui, button, !name.trim().is_empty(), is_entered).then(|| *name = name.trim().to_owned())?;
+    Some(change.clone())
 }
 
 pub fn path(ui: &mut Ui, purpose: &Purpose, text: &mut String) -> Option<PathBuf> {

@@ -1,18 +1,14 @@
 //! The rows that the look panel is made of.
 
-use egui::{
-    Align, Button, Color32, ComboBox, Layout, Rect, Response, RichText, Sense, SliderClamping, Ui, vec2,
-};
+use egui::{Align, Color32, ComboBox, Layout, Rect, Response, Sense, Ui, vec2};
 
 use crate::picture::Colour;
-use crate::render::dials::Dial;
-use crate::render::{Choice, Look};
-use crate::ui::widgets::{divider, named};
-use crate::ui::{focus, icons, numbers};
+use crate::ui::focus;
+use crate::ui::widgets::named;
 
 const LABEL_WIDTH: f32 = 74.0;
-const VALUE_WIDTH: f32 = 52.0;
-const RESET_WIDTH: f32 = 16.0;
+pub const VALUE_WIDTH: f32 = 52.0;
+pub const RESET_WIDTH: f32 = 16.0;
 
 pub fn painted(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
@@ -21,13 +17,6 @@ pub fn painted(Colour([red, green, blue]): Colour) -> Color32 {
 /// Gives a widget its name for screen readers, and its tooltip.
 pub fn described(response: Response, name: &str, about: &str) -> Response {
     named(response, name).on_hover_text(about)
-}
-
-/// A filter's heading and switch. Says whether it is on.
-pub fn switched(ui: &mut Ui, title: &str, about: &str, on: &mut bool) -> bool {
-    divider(ui);
-    ui.checkbox(on, RichText::new(title).strong()).on_hover_text(about);
-    *on
 }
 
 pub fn labelled<T>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
@@ -43,36 +32,11 @@ pub fn labelled<T>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> T) -> 
     row.inner
 }
 
-pub fn dials(ui: &mut Ui, look: &mut Look, dials: &[Dial]) {
-    let usual = Look::default();
-    for dial in dials {
-        let (value, usual) = ((dial.value_mut)(look), (dial.value)(&usual));
-        labelled(ui, dial.label, |ui| {
-            let gaps = 2.0 * ui.spacing().item_spacing.x;
-            ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - RESET_WIDTH - gaps;
-            ui.spacing_mut().interact_size.x = VALUE_WIDTH;
-            ui.spacing_mut().button_padding.x = 1.0;
-
-            let slider = numbers::slider(value, dial.range.clone())
-                .clamping(SliderClamping::Edits)
-                .fixed_decimals(dial.decimals)
-                .suffix(dial.unit);
-            described(ui.add(slider), dial.label, dial.about);
-            if *value != usual {
-                let reset = ui.add(Button::new(RichText::new(icons::TURN_LEFT).weak()).frame(false));
-                let name = format!("Reset {}", dial.label.to_lowercase());
-                if described(reset, &name, &format!("Back to {usual}{}", dial.unit)).clicked() {
-                    *value = usual;
-                }
-            }
-        });
-    }
-}
-
 /// A list that is wide enough to fill its row.
 pub fn list(ui: &mut Ui, label: &str, about: &str, selected: &str, entries: impl FnOnce(&mut Ui)) {
     labelled(ui, label, |ui| {
         let list = ComboBox::from_id_salt(label)
+.truncate()
             .width(ui.available_width())
             .height(560.0)
             .selected_text(title(selected));
@@ -86,20 +50,6 @@ pub fn list(ui: &mut Ui, label: &str, about: &str, selected: &str, entries: impl
             about,
         );
     });
-}
-
-/// Says whether a choice was made.
-pub fn choice<C: Choice>(ui: &mut Ui, label: &str, value: &mut C) -> bool {
-    let mut is_chosen = false;
-    list(ui, label, value.about(), value.name(), |ui| {
-        for &choice in C::ALL {
-            is_chosen |= ui
-                .selectable_value(value, choice, title(choice.name()))
-                .on_hover_text(choice.about())
-                .clicked();
-        }
-    });
-    is_chosen
 }
 
 /// A list of ready-made values, each with a swatch of its colours.
@@ -153,6 +103,7 @@ pub fn widest_gap(places: impl Iterator<Item = f32>, end: f32) -> f32 {
 pub fn title(name: &str) -> String {
     match name {
         "rgb" | "cga" | "ega" | "pico-8" => name.to_uppercase(),
+        _ if name.contains('.') => name.to_owned(),
         "zx-spectrum" => "ZX Spectrum".to_owned(),
         "game-boy" => "Game Boy".to_owned(),
         "floyd-steinberg" => "Floyd-Steinberg".to_owned(),

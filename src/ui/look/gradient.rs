@@ -8,14 +8,21 @@ use crate::ui::focus;
 
 const STOP_RADIUS: f32 = 6.0;
 
-#[derive(Default)]
-pub struct Editor {
+pub fn editor(ui: &mut Ui, label: &str, about: &str, gradient: &mut Gradient) {
+    let id = ui.scope_id().with(label);
+    let mut editor: Editor = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    editor.show(ui, label, about, gradient);
+    ui.data_mut(|data| data.insert_temp(id, editor));
+}
+
+#[derive(Clone, Default)]
+struct Editor {
     /// The stop whose colour the button edits.
     selected: usize,
 }
 
 impl Editor {
-    pub fn show(&mut self, ui: &mut Ui, label: &str, about: &str, gradient: &mut Gradient) {
+    fn show(&mut self, ui: &mut Ui, label: &str, about: &str, gradient: &mut Gradient) {
         labelled(ui, label, |ui| {
             let button = ui.spacing().interact_size;
             let size = vec2(ui.available_width() - button.x - ui.spacing().item_spacing.x, button.y);

@@ -9,6 +9,7 @@ mod seeding;
 mod soup;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use egui::{Button, Ui, vec2};
 
@@ -18,7 +19,7 @@ use super::requests::Requests;
 use super::widgets::{divider, scrolling};
 use crate::document::{Operation, View};
 use crate::life::Soup;
-use crate::render::Previews;
+use crate::render::Look;
 use crate::workspace::{Command, Status};
 use insight::InsightPanel;
 use library::LibraryPanel;
@@ -49,12 +50,13 @@ impl SidePanel {
         self.insight.note(status);
     }
 
-    pub fn set_previews(&mut self, previews: Previews) {
-        self.look.set_previews(previews);
+    pub fn look(&mut self) -> &mut LookPanel {
+        &mut self.look
     }
 
-    pub fn shows_look(&self, status: &Status) -> bool {
-        self.page == Page::Look || status.active().photo.is_some()
+    /// The looks that need thumbnails, if their page is the one on show.
+    pub fn gallery(&self, status: &Status) -> Option<&Arc<[Look]>> {
+        (self.page == Page::Look || status.active().photo.is_some()).then(|| self.look.gallery())
     }
 
     /// Returns whether the action brought up one of its pages.
@@ -100,7 +102,7 @@ impl SidePanel {
         let pane = status.active();
         if let Some(photo) = &pane.photo {
             return scrolling(ui, "photo", |ui| match &mut view.photo_mode.seeding {
-                None => self.look.show(ui, view, Some(&photo.0), requests),
+                None => self.look.show(ui, view, status, requests),
                 Some(seeding) => {
                     if seeding::show(ui, seeding, photo.0.size) {
                         requests.command(Command::Seed(pane.tab.id, *seeding));
@@ -112,7 +114,7 @@ impl SidePanel {
         self.page_buttons(ui);
         divider(ui);
         match self.page {
-            Page::Look => scrolling(ui, "look", |ui| self.look.show(ui, view, None, requests)),
+            Page::Look => scrolling(ui, "look", |ui| self.look.show(ui, view, status, requests)),
             Page::Universe => scrolling(ui, "universe", |ui| {
                 if let Some(preset) = self.rule.show(ui, pane.rule(), requests) {
                     requests.command(Command::NewSoup {

@@ -1,0 +1,24 @@
+//! The user's own kernels.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result, ensure};
+
+use super::read_start;
+use crate::render::stack::stages::kernel::{EXAMPLES, KernelCode};
+
+const LONGEST_FILE: usize = 1 << 20;
+
+pub fn example_kernel(name: &str) -> Option<&'static str> {
+    EXAMPLES.iter().find(|example| example.0 == name).map(|example| example.1)
+}
+
+/// `file` is a path, or the name of an example.
+pub fn load_kernel(file: &str) -> Result<KernelCode> {
+    let bytes = match example_kernel(file) {
+        Some(text) => text.into(),
+        None => read_start(Path::new(file), LONGEST_FILE + 1).context("it cannot be read")?,
+    };
+    ensure!(bytes.len() <= LONGEST_FILE, "the file is over the limit of {} MB", LONGEST_FILE >> 20);
+    KernelCode::parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(anyhow::Error::msg)
+}

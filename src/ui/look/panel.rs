@@ -1,0 +1,142 @@
+//! The gallery, the colours of cells, and the stack.
+
+use std::sync::Arc;
+
+use egui::{Align, Button, Layout, Popup, RichText, Ui, vec2};
+
+use super::controls::{self, described};
+use super::gallery::{Gallery, own_menu};
+use super::settings::control;
+use super::stack::{StackEditor, Surroundings};
+use crate::document::View;
+use crate::render::stack::{Setting, Settings, surprise};
+use crate::render::{Look, Previews, Theme};
+use crate::ui::action::Action;
+use crate::ui::files::Purpose;
+use crate::ui::icons;
+use crate::ui::requests::{Request, Requests};
+use crate::workspace::{Notice, Status};
+
+#[derive(Default)]
+pub struct LookPanel {
+    gallery: Gallery,
+    stack: StackEditor,
+    lightness: Vec<u32>,
+    shows_colours: bool,
+}
+
+impl LookPanel {
+    pub fn gallery(&self) -> &Arc<[Look]> {
+        self.gallery.looks()
+    }
+
+    pub fn set_own_looks(&mut self, looks: Vec<(String, Look)>) {
+        self.gallery = Gallery::new(looks);
+    }
+
+    pub fn set_previews(&mut self, previews: Previews) {
+        self.gallery.set_thumbnails(previews.thumbnails);
+        self.lightness = previews.lightness;
+    }
+
+    /// Passes over the actions that do not concern it.
+    pub fn perform(&mut self, action: Action, look: &Look, is_shown: bool, requests: &mut Requests) {
+        let chosen = match action {
+            Action::Surprise => surprise(&mut fastrand::Rng::new()),
+            Action::NextLook(step) => {
+                let (name, look) = self.gallery.step(look, step);
+                if !is_shown {
+                    requests.notice(Notice::Done(name.to_owned()));
+                }
+                look
+            }
+            _ => return,
+        };
+        self.choose(chosen, requests);
+    }
+
+    /// For a photo, what only concerns cells is left out.
+    pub fn show(&mut self, ui: &mut Ui, view: &mut View, status: &Status, requests: &mut Requests) {
+        let photo = status.active().photo.as_ref().map(|photo| &*photo.0);
+        self.gallery.show(ui, &view.look, requests).into_iter().for_each(|look| self.choose(look, requests));
+        self.buttons(ui, &view.look, requests);
+        if photo.is_none() {
+            self.cells(ui, &mut view.look, status.active().rule().transition.states() > 2);
+        }
+        heading(ui, "Stages", |ui| {
+            let meaning = Action::Filters.with_shortcut("Turns every stage off and on again");
+            ui.checkbox(&mut view.has_filters, Action::Filters.name()).on_hover_text(meaning);
+        });
+        let before = view.look.stages.clone();
+        self.stack.show(ui, &mut view.look, &Surroundings { photo, lightness: &self.lightness, kernels: &status.kernels }, requests);
+        // Whoever changes a stage wants to see it.
+        view.has_filters |= view.look.stages != before;
+    }
+
+    fn choose(&mut self, look: Look, requests: &mut Requests) {
+        self.stack = StackEditor::default();
+        requests.push(Request::Look(Box::new(look)));
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, look: &Look, requests: &mut Requests) {
+        ui.horizontal(|ui| {
+            let surprise = ui.button(format!("{}  {}", icons::DICE, Action::Surprise.name()));
+            if described(surprise, Action::Surprise.name(), &Action::Surprise.with_shortcut("Makes up a look")).clicked() {
+                requests.action(Action::Surprise);
+            }
+            if ui.button("Keep…").on_hover_text("Adds this look to the gallery").clicked() {
+                requests.action(Action::KeepLook);
+            }
+            Popup::menu(&described(ui.button(icons::MORE), "More about looks", "Open, save or reset")).show(|ui| {
+                if ui.button("Open a look…").on_hover_text("From a TOML file, or from a PNG file that lifelens exported").clicked() {
+                    requests.choose_path(Purpose::OpenLook);
+                }
+                if ui.button("Save to a file…").on_hover_text("As TOML, to share or for --look").clicked() {
+                    requests.choose_path(Purpose::SaveLook(Box::new(look.clone())));
+                }
+                if ui.button("Reset all").on_hover_text("Goes back to the usual theme, with no filter").clicked() {
+                    self.choose(Look::default(), requests);
+                }
+                self.gallery.own_name_of(look).into_iter().for_each(|name| own_menu(ui, name, requests));
+            });
+        });
+    }
+
+    fn cells(&mut self, ui: &mut Ui, look: &mut Look, has_states: bool) {
+        heading(ui, "Cells", |ui| {
+            let icon = if self.shows_colours { icons::CARET_UP } else { icons::CARET_DOWN };
+            let fold = ui.add(Button::new(RichText::new(format!("Colours  {icon}")).weak()).frame(false).min_size(vec2(0.0, 20.0)));
+            self.shows_colours ^= described(fold, "Colours of cells", "Ages, trails and the rest").clicked();
+        });
+        let stripes = |theme: &Theme| {
+            let trail = [0.6, 0.0].map(|at| theme.trails.at(at)).into_iter().filter(|_| theme.trail_length > 0.0);
+            [theme.background].into_iter().chain(trail).chain([0.0, 0.5, 1.0].map(|at| theme.ages.at(at))).collect()
+        };
+        controls::built_in(ui, "Theme", "Ready-made colours for cells", &mut look.theme, Theme::built_in(), stripes);
+        let (is_open, marks) = (self.shows_colours, look.theme.marks);
+        all_controls(ui, &mut look.cells, |key| is_open || key == "shape");
+        if is_open {
+            all_controls(ui, &mut look.theme, |key| match key {
+                "states" => has_states,
+                "born" | "dying" => marks,
+                _ => true,
+            });
+            all_controls(ui, look, |_| true);
+        }
+    }
+}
+
+fn all_controls<S: Settings + Default>(ui: &mut Ui, settings: &mut S, is_shown: impl Fn(&str) -> bool) {
+    for (setting, Setting { value: usual, .. }) in settings.settings().into_iter().zip(S::default().settings()) {
+        if is_shown(setting.key) {
+            control(ui, setting, &usual, &[]);
+        }
+    }
+}
+
+fn heading(ui: &mut Ui, title: &str, on_the_right: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8));
+        ui.with_layout(Layout::right_to_left(Align::Center), on_the_right);
+    });
+}

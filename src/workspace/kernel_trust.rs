@@ -1,0 +1,107 @@
+//! Which of the user's kernels may run. A kernel is a program, and a bad one can take the driver down with it.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{Read as _, Write as _};
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+use crate::formats::save_atomically;
+use crate::media::example_kernel;
+
+const MARKER: &str = ".running-";
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Verdicts {
+    version: u32,
+    trusted: BTreeSet<String>,
+    /// They were running when lifelens crashed or the device failed.
+    blamed: BTreeSet<String>,
+}
+
+pub struct KernelTrust {
+    /// It also holds the kernels that lifelens starts for the user.
+    folder: Option<PathBuf>,
+    verdicts: Verdicts,
+}
+
+impl KernelTrust {
+    /// A marker that no window holds is that of a kernel which never stopped properly.
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        let entries = folder.iter().flat_map(fs::read_dir).flatten().flatten();
+        let markers: Vec<PathBuf> = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(MARKER)).map(|entry| entry.path()).collect();
+        let mut trust = Self { folder, verdicts: Verdicts::default() };
+        trust.verdicts = trust.stored().unwrap_or_default();
+        for path in markers {
+            let mut file = String::new();
+            if File::open(&path).is_ok_and(|mut marker| marker.try_lock().is_ok() && marker.read_to_string(&mut file).is_ok()) {
+                trust.blame(&file);
+                drop(fs::remove_file(path));
+            }
+        }
+        trust
+    }
+
+    pub fn is_blamed(&self, file: &str) -> bool {
+        self.verdicts.blamed.contains(file)
+    }
+
+    pub fn allows(&self, file: &str) -> bool {
+        !self.is_blamed(file) && (example_kernel(file).is_some() || self.verdicts.trusted.contains(file))
+    }
+
+    pub fn trust(&mut self, file: &str) {
+        self.change(|verdicts| {
+            verdicts.blamed.remove(file);
+            verdicts.trusted.insert(file.to_owned());
+        });
+    }
+
+    pub fn blame(&mut self, file: &str) {
+        self.change(|verdicts| drop(verdicts.blamed.insert(file.to_owned())));
+    }
+
+    /// The marker goes when it is dropped, which a crash does not do.
+    pub fn mark_running(&self, file: &str) -> Result<NamedTempFile> {
+        let mut marker = tempfile::Builder::new().prefix(MARKER).tempfile_in(self.made_folder()?)?;
+        marker.as_file().lock()?;
+        marker.write_all(file.as_bytes())?;
+        // A bad kernel can stop the whole machine.
+        marker.as_file().sync_all()?;
+        Ok(marker)
+    }
+
+    /// Writes a new file that the user may edit, and returns its path.
+    pub fn start_kernel(&mut self, text: &str) -> Result<String> {
+        let folder = self.made_folder()?;
+        let path = (1..).map(|number: u32| folder.join(format!("kernel-{number}.cl"))).find(|path| !path.exists()).unwrap_or_default();
+        save_atomically(&path, |out| Ok(out.write_all(text.as_bytes())?))?;
+        let file = path.to_string_lossy().into_owned();
+        self.trust(&file);
+        Ok(file)
+    }
+
+    fn made_folder(&self) -> Result<PathBuf> {
+        let folder = self.folder.clone().context("there is no folder for kernels")?;
+        fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        Ok(folder)
+    }
+
+    /// If it cannot be read, the user is only asked again.
+    fn stored(&self) -> Option<Verdicts> {
+        serde_json::from_slice(&fs::read(self.folder.as_ref()?.join("trust.json")).ok()?).ok()
+    }
+
+    /// On top of what other windows have stored.
+    fn change(&mut self, change: impl Fn(&mut Verdicts)) {
+        change(&mut self.verdicts);
+        let mut stored = Verdicts { version: 1, ..self.stored().unwrap_or_default() };
+        change(&mut stored);
+        let save = |folder: PathBuf| save_atomically(&folder.join("trust.json"), |out| Ok(serde_json::to_writer_pretty(out, &stored)?));
+        self.made_folder().and_then(save).unwrap_or_else(|error| log::info!("trust in a kernel is not stored: {error:#}"));
+    }
+}
