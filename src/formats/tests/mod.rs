@@ -8,7 +8,8 @@ mod writing;
 
 use std::io::Write as _;
 
-use super::{FileKind, Format, PatternFile, Reading, read, write};
+use super::draft::Reading;
+use super::{FileKind, Format, PatternFile, read, write};
 use crate::life::{Pattern, Point};
 
 const GLIDER_RLE: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
