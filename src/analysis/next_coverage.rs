@@ -15,18 +15,25 @@ pub fn next_coverage(universe: &mut Universe, blocks: Blocks) -> Result<Vec<u8>>
     let mut cells = universe.read(area.grown(range))?;
     // What lies across an edge is laid out beside it.
     for strip in extent.outside().into_iter().filter_map(|outside| outside.intersection(area.grown(range))) {
-        let seen: Vec<(Point, Point)> = strip.points().filter_map(|place| Some((place, topology.cell_seen_at(place)?))).collect();
+        let seen: Vec<(Point, Point)> =
+            strip.points().filter_map(|place| Some((place, topology.cell_seen_at(place)?))).collect();
         let mut states = HashMap::new();
         for part in seen.chunk_by(|a, b| (a.1.x - b.1.x).abs().max((a.1.y - b.1.y).abs()) <= 2 * range) {
-            let Some(bounds) = part.iter().map(|&(_, cell)| Rect::spanning(cell, cell)).reduce(Rect::union) else { continue };
-            universe.read(bounds)?.for_each_run(|run| states.extend((0..run.length).map(|dx| (run.start.offset(dx, 0), run.state))));
+            let Some(bounds) = part.iter().map(|&(_, cell)| Rect::spanning(cell, cell)).reduce(Rect::union)
+            else {
+                continue;
+            };
+            universe.read(bounds)?.for_each_run(|run| {
+                states.extend((0..run.length).map(|dx| (run.start.offset(dx, 0), run.state)))
+            });
         }
         for (start, cell) in seen {
             states.get(&cell).into_iter().for_each(|&state| beyond.push(Run { start, length: 1, state }));
         }
     }
     cells.blend(&beyond.finish(), Blend::Add);
-    let start = Snapshot::of_cells(Rule { transition, topology: Topology::Unbounded }, universe.generation(), cells);
+    let start =
+        Snapshot::of_cells(Rule { transition, topology: Topology::Unbounded }, universe.generation(), cells);
     let mut copy = Universe::new(&Backend { pinned: Some(Kind::Native), ..Backend::default() }, &start)?;
     for change in [Change::Advance(1), Change::edit(area.outside().map(Edit::Clear))] {
         copy.apply(&change, Pace::Batch, &Cancel::default())?;

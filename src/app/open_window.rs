@@ -68,15 +68,16 @@ impl OpenWindow {
         let machine = Machine { path: choice.path.name(), hardware: choice.backend.hardware(), refusals };
         log::info!("path {} on {}", machine.path, machine.hardware);
 
-        let Launch { mut placeholder, mut documents, look, megabytes, warnings, trusted_kernels, .. } = launch;
-let look = look.map(with_usual_stages);
+        let Launch { mut placeholder, mut documents, look, megabytes, warnings, trusted_kernels, .. } =
+            launch;
+        let look = look.map(with_usual_stages);
         let usual_look = look.clone().unwrap_or_else(|| with_usual_stages(store.look()));
         for document in documents.iter_mut().chain([&mut placeholder]) {
             document.set_view(View { look: usual_look.clone(), ..document.view().clone() });
         }
         let opening = Opening { placeholder, documents, look, autosaves: store.autosaves() };
         let mut workspace = Workspace::new(Backend { megabytes, ..choice.backend.clone() }, opening)?;
-trusted_kernels.into_iter().for_each(|file| workspace.execute(Command::TrustKernel(file)));
+        trusted_kernels.into_iter().for_each(|file| workspace.execute(Command::TrustKernel(file)));
         let mut interface = Interface::new(workspace.status(), settings, machine);
         warnings.into_iter().for_each(|warning| interface.hear(Event::warning(warning)));
         let waker = proxy.clone();

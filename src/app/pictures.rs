@@ -55,8 +55,8 @@ impl Pictures {
                 corner: [0; 2],
                 is_lent: false,
                 is_drawn: false,
- shown: None,
- fading: None,
+                shown: None,
+                fading: None,
                 frames: Meter::new(Instant::now()),
             })
         };
@@ -111,7 +111,9 @@ impl Pictures {
             }
             pane.frames.add(1, Instant::now());
         }
-        pane.presenter.take_back(frame, shown.map(|shown| shown.view.size)).or_else(|error| self.step_down(index, error))
+        pane.presenter
+            .take_back(frame, shown.map(|shown| shown.view.size))
+            .or_else(|error| self.step_down(index, error))
     }
 
     /// Returns whether a fade is under way.

@@ -71,7 +71,8 @@ impl Image {
     /// Reads the top-left corner.
     pub fn read<P: Pod>(&self, size: [u32; 2], pixels: &mut [P]) -> Result<()> {
         assert_eq!(size_of::<P>(), self.pixel_bytes);
-        let (queue, region, bytes) = (&self.compute.queue, region(size, pixels), bytemuck::cast_slice_mut::<P, u8>(pixels));
+        let (queue, region, bytes) =
+            (&self.compute.queue, region(size, pixels), bytemuck::cast_slice_mut::<P, u8>(pixels));
         // SAFETY: `region` checked the slice's length, and the call blocks.
         unsafe {
             core::enqueue_read_image(queue, &self.raw, true, [0; 3], region, 0, 0, bytes, NO_WAIT, NO_EVENT)
@@ -105,11 +106,14 @@ fn create(
     layers: usize,
     pixel_bytes: usize,
 ) -> Result<Mem> {
-    let channel = if pixel_bytes == 4 { ImageChannelDataType::UnormInt8 } else { ImageChannelDataType::HalfFloat };
+    let channel =
+        if pixel_bytes == 4 { ImageChannelDataType::UnormInt8 } else { ImageChannelDataType::HalfFloat };
     let format = ImageFormat::new(ImageChannelOrder::Rgba, channel);
     let shape = ImageDescriptor::new(kind, size[0] as usize, size[1] as usize, 1, layers, 0, 0, None);
     // SAFETY: no host pointer is given.
-    Ok(unsafe { core::create_image::<_, u8>(&compute.context, MemFlags::READ_WRITE, &format, &shape, None, None) }?)
+    Ok(unsafe {
+        core::create_image::<_, u8>(&compute.context, MemFlags::READ_WRITE, &format, &shape, None, None)
+    }?)
 }
 
 fn write<P: Pod>(compute: &Compute, image: &Mem, layer: usize, size: [u32; 2], pixels: &[P]) -> Result<()> {

@@ -35,7 +35,8 @@ impl Filter {
         let (mut look, trusted) = self.look.resolve()?;
         let photo = Arc::new(media::load_photo(&self.image)?);
         let size = self.size.unwrap_or(look.output_size(photo.size));
-        let backend = LookArgs::prepare(&mut look, &trusted, hardware, UPDATES_A_PIXEL * pixel_count(size) as f64)?;
+        let backend =
+            LookArgs::prepare(&mut look, &trusted, hardware, UPDATES_A_PIXEL * pixel_count(size) as f64)?;
         Export::still(self.output.clone(), look, size).write(
             Subject::Photo(photo),
             &backend,

@@ -77,17 +77,27 @@ impl LookArgs {
             look.add(Stage::new(Kernel { file: file.clone(), ..Kernel::default() }));
         }
         for assignment in &self.set {
-            media::set_in_look(&mut look, assignment).with_context(|| format!("cannot use --set {assignment}"))?;
+            media::set_in_look(&mut look, assignment)
+                .with_context(|| format!("cannot use --set {assignment}"))?;
         }
-        for kernel in look.all_mut::<Kernel>().filter(|kernel| media::example_kernel(&kernel.file).is_none()) {
-            kernel.file = std::path::absolute(&kernel.file).context("a kernel has no file")?.to_string_lossy().into_owned();
+        for kernel in look.all_mut::<Kernel>().filter(|kernel| media::example_kernel(&kernel.file).is_none())
+        {
+            kernel.file = std::path::absolute(&kernel.file)
+                .context("a kernel has no file")?
+                .to_string_lossy()
+                .into_owned();
         }
         let trusted = kernel_files(&mut look).into_iter().filter(|file| !foreign.contains(file)).collect();
         Ok((look, trusted))
     }
 
     /// For a command with no window: compiles the look's kernels, and says where to draw a job of so many cell updates.
-    pub fn prepare(look: &mut Look, trusted: &[String], hardware: &Hardware, work: f64) -> anyhow::Result<Backend> {
+    pub fn prepare(
+        look: &mut Look,
+        trusted: &[String],
+        hardware: &Hardware,
+        work: f64,
+    ) -> anyhow::Result<Backend> {
         let files: Vec<String> = look.active::<Kernel>().map(|kernel| kernel.file.clone()).collect();
         let backend = hardware.backend_for(if files.is_empty() { work } else { f64::INFINITY })?;
         for kernel in look.all_mut::<Kernel>().filter(|kernel| files.contains(&kernel.file)) {
@@ -98,12 +108,20 @@ impl LookArgs {
             );
             let mut load = || {
                 let code = media::load_kernel(file)?;
-                if let Some(name) = kernel.values.keys().find(|name| !code.declarations.iter().any(|known| known.name == **name)) {
+                if let Some(name) = kernel
+                    .values
+                    .keys()
+                    .find(|name| !code.declarations.iter().any(|known| known.name == **name))
+                {
                     warn(&[format!("the kernel {file} has no constant {name}")]);
                 }
                 match &backend.compute {
-                    Some(compute) => kernel.code = Some(Arc::new(compile_kernel(compute, &code).map(|()| code)?)),
-                    None => warn(&[format!("the kernel {file} is off, because it needs OpenCL and no device is in use")]),
+                    Some(compute) => {
+                        kernel.code = Some(Arc::new(compile_kernel(compute, &code).map(|()| code)?))
+                    }
+                    None => warn(&[format!(
+                        "the kernel {file} is off, because it needs OpenCL and no device is in use"
+                    )]),
                 }
                 anyhow::Ok(())
             };
@@ -125,7 +143,10 @@ impl LookArgs {
         }
         matching.metric = self.palette_metric.unwrap_or(matching.metric);
         matching.dither = self.dither.unwrap_or(matching.dither);
-        if look.active::<Matching>().next().is_none() && self.set.is_empty() && self.dither.is_some_and(|dither| dither != Dither::None) {
+        if look.active::<Matching>().next().is_none()
+            && self.set.is_empty()
+            && self.dither.is_some_and(|dither| dither != Dither::None)
+        {
             warn(&["--dither does nothing without --palette".to_owned()]);
         }
         Ok(())
@@ -152,8 +173,14 @@ fn kernel_files(look: &mut Look) -> Vec<String> {
 /// One of the user's own serves if no built-in look and no file has the name.
 pub fn named_look(wanted: &Path) -> anyhow::Result<Look> {
     name_or_file(wanted, "look", built_in_looks, media::load_look).or_else(|error| {
-        let own = SavedLooks::usual().ok().filter(|_| !wanted.exists()).map(|saved| saved.list()).unwrap_or_default();
-        own.into_iter().find(|(name, _)| wanted.as_os_str().eq_ignore_ascii_case(name)).map_or(Err(error), |(_, look)| look)
+        let own = SavedLooks::usual()
+            .ok()
+            .filter(|_| !wanted.exists())
+            .map(|saved| saved.list())
+            .unwrap_or_default();
+        own.into_iter()
+            .find(|(name, _)| wanted.as_os_str().eq_ignore_ascii_case(name))
+            .map_or(Err(error), |(_, look)| look)
     })
 }
 

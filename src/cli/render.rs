@@ -66,14 +66,18 @@ impl Render {
             frames: self.frames.unwrap_or(usual_frames),
             step: self.step,
             frames_a_second: self.fps,
-seconds: 0.0,
+            seconds: 0.0,
         };
         let document = self.input.open()?;
         let generations =
             self.generations.saturating_add(u128::from(self.step) * u128::from(export.frames - 1));
         let pixels = pixel_count(export.size) as f64 * f64::from(export.frames);
-        let backend =
-            LookArgs::prepare(&mut export.look, &trusted, hardware, updates(document.start()?, generations) + UPDATES_A_PIXEL * pixels)?;
+        let backend = LookArgs::prepare(
+            &mut export.look,
+            &trusted,
+            hardware,
+            updates(document.start()?, generations) + UPDATES_A_PIXEL * pixels,
+        )?;
 
         // It is drawn only on a terminal.
         let bar = ProgressBar::new(100)

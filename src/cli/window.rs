@@ -51,7 +51,8 @@ impl Window {
             }
             None => {}
         }
-        let (look, trusted) = (self.look != LookArgs::default()).then(|| self.look.resolve()).transpose()?.unzip();
+        let (look, trusted) =
+            (self.look != LookArgs::default()).then(|| self.look.resolve()).transpose()?.unzip();
         app::run(Launch {
             placeholder: started(document::welcome(None), !self.paused),
             documents,

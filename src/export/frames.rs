@@ -9,7 +9,14 @@ use crate::render::{Chain, Lens, Look};
 use crate::sim::{Player, Universe};
 
 /// See `Chain::draw_cells` for `stepped`.
-pub fn draw_frame(universe: &mut Universe, look: &Look, lens: &Lens, stepped: bool, chain: &mut Chain, frame: &mut Frame) -> Result<()> {
+pub fn draw_frame(
+    universe: &mut Universe,
+    look: &Look,
+    lens: &Lens,
+    stepped: bool,
+    chain: &mut Chain,
+    frame: &mut Frame,
+) -> Result<()> {
     foresee(universe, look, lens, chain)?;
     chain.draw_cells(look, lens, universe.survey(lens.blocks())?, stepped, frame)
 }
@@ -26,7 +33,13 @@ pub struct LeadIn<'a> {
 impl LeadIn<'_> {
     /// The frame that follows is of the same generation, so it has not `stepped`. `progress` hears the steps that
     /// are done, and may end the work with an error.
-    pub fn play(&self, player: &mut Player, chain: &mut Chain, cancel: &Cancel, progress: impl Fn(u32) -> Result<()>) -> Result<()> {
+    pub fn play(
+        &self,
+        player: &mut Player,
+        chain: &mut Chain,
+        cancel: &Cancel,
+        progress: impl Fn(u32) -> Result<()>,
+    ) -> Result<()> {
         let Self { look, lens, steps, pace } = *self;
         chain.forget();
         player.make_edits()?;

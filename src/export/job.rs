@@ -65,7 +65,7 @@ impl Export {
             frames: 1,
             step: 1,
             frames_a_second: Self::USUAL_FRAMES_A_SECOND,
-seconds: 0.0,
+            seconds: 0.0,
         }
     }
 
@@ -122,13 +122,20 @@ seconds: 0.0,
             Lens::new(&self.look, &view, player.universe().rule(), seconds).without_edge()
         };
         // A step of the lead-in is not drawn, and takes a small part of a frame's time.
-        let share = |steps: u32, frames: u32| (steps as f32 + 10.0 * frames as f32) / (lead_in as f32 + 10.0 * self.frames as f32);
+        let share = |steps: u32, frames: u32| {
+            (steps as f32 + 10.0 * frames as f32) / (lead_in as f32 + 10.0 * self.frames as f32)
+        };
 
         let (look, steps) = (&self.look, lead_in as u32);
-        LeadIn { look, lens: &lens(&mut player, 0), steps, pace }.play(&mut player, &mut chain, cancel, |step| {
-            progress(share(step, 0));
-            Ok(())
-        })?;
+        LeadIn { look, lens: &lens(&mut player, 0), steps, pace }.play(
+            &mut player,
+            &mut chain,
+            cancel,
+            |step| {
+                progress(share(step, 0));
+                Ok(())
+            },
+        )?;
         reel.notes = vec![
             ("Rule", player.universe().rule().to_string()),
             ("Generation", player.universe().generation().0.to_string()),
@@ -174,7 +181,9 @@ seconds: 0.0,
                 ..filling(view.centre, view.size.map(|side| f64::from(side) / view.zoom))
             }),
             (Framed::Area(area), _) => Ok(exactly(area)),
-            (Framed::Whole, Some(grid)) if self.look.active::<Warp>().next().is_some_and(Warp::wraps_a_map) => {
+            (Framed::Whole, Some(grid))
+                if self.look.active::<Warp>().next().is_some_and(Warp::wraps_a_map) =>
+            {
                 Ok(fitted(grid, Viewport::CLOSEST_ZOOM))
             }
             (Framed::Whole, Some(grid)) if is_lively(grid, player.universe().stats()?.bounds) => {

@@ -85,7 +85,17 @@ impl Texture {
     pub fn first_pixel(&self) -> Result<[u8; 4]> {
         let mut pixel = [0; 4];
         // SAFETY: the context is current, and `pixel` has room for the one pixel read.
-        self.read(|| unsafe { self.gl.functions.read_pixels(0, 0, 1, 1, RGBA, UNSIGNED_BYTE, PixelPackData::Slice(Some(&mut pixel))) })?;
+        self.read(|| unsafe {
+            self.gl.functions.read_pixels(
+                0,
+                0,
+                1,
+                1,
+                RGBA,
+                UNSIGNED_BYTE,
+                PixelPackData::Slice(Some(&mut pixel)),
+            )
+        })?;
         Ok(pixel)
     }
 

@@ -38,7 +38,9 @@ pub fn load_look(path: &Path) -> Result<Look> {
             parse(&text)?
         };
         let folder = std::path::absolute(path)?.with_file_name("");
-        for kernel in look.all_mut::<Kernel>().filter(|kernel| !EXAMPLES.iter().any(|example| example.0 == kernel.file)) {
+        for kernel in
+            look.all_mut::<Kernel>().filter(|kernel| !EXAMPLES.iter().any(|example| example.0 == kernel.file))
+        {
             kernel.file = folder.join(&kernel.file).to_string_lossy().into_owned();
         }
         anyhow::Ok(look)
@@ -50,7 +52,8 @@ pub fn load_look(path: &Path) -> Result<Look> {
 pub fn save_look(look: &Look, path: &Path) -> Result<()> {
     let (mut look, folder) = (look.clone(), std::path::absolute(path)?.with_file_name(""));
     for kernel in look.all_mut::<Kernel>() {
-        let beside = Path::new(&kernel.file).strip_prefix(&folder).ok().filter(|name| name.extension().is_some());
+        let beside =
+            Path::new(&kernel.file).strip_prefix(&folder).ok().filter(|name| name.extension().is_some());
         kernel.file = beside.and_then(Path::to_str).unwrap_or(&kernel.file).to_owned();
     }
     save_atomically(path, |out| Ok(out.write_all(text_of(&look)?.as_bytes())?))
@@ -58,7 +61,8 @@ pub fn save_look(look: &Look, path: &Path) -> Result<()> {
 
 pub fn parse(text: &str) -> Result<Look> {
     let reader = Reader { text };
-    let mut table = DeTable::parse(text).map_err(|error| reader.fault(error.span(), error.message()))?.into_inner();
+    let mut table =
+        DeTable::parse(text).map_err(|error| reader.fault(error.span(), error.message()))?.into_inner();
     let version = table.remove("version").with_context(|| format!("it has no line 'version = {VERSION}'"))?;
     let mut look = Look::default();
     match reader.value(version)? {
@@ -70,7 +74,9 @@ pub fn parse(text: &str) -> Result<Look> {
                 look.stages.extend((stage != unused).then_some(stage));
             }
         }
-        VERSION => look.stages = table.remove("stage").map_or(Ok(Vec::new()), |stages| reader.stages(stages))?,
+        VERSION => {
+            look.stages = table.remove("stage").map_or(Ok(Vec::new()), |stages| reader.stages(stages))?
+        }
         other => bail!("it is of version {other}, and this lifelens reads versions up to {VERSION}"),
     }
     reader.fill("theme", reader.table(table.remove("theme"))?, look.theme.settings())?;
@@ -103,7 +109,8 @@ pub fn text_of(look: &Look) -> Result<String> {
 
 /// Makes a change like `warp.twist=300`. A stage that is named is switched on, and added if need be.
 pub fn set(look: &mut Look, assignment: &str) -> Result<()> {
-    let (name, value) = assignment.split_once('=').context("write it as KEY=VALUE, such as warp.twist=300")?;
+    let (name, value) =
+        assignment.split_once('=').context("write it as KEY=VALUE, such as warp.twist=300")?;
     let (names, value): (Vec<&str>, _) = (name.trim().split('.').collect(), value.trim());
     let (part, settings, keys) = match names[..] {
         ["theme", ref keys @ ..] => ("theme", look.theme.settings(), keys),
@@ -111,7 +118,11 @@ pub fn set(look: &mut Look, assignment: &str) -> Result<()> {
         [_] => ("", look.settings(), &names[..]),
         [kind, ref keys @ ..] => {
             let number = keys[0].parse::<usize>().ok();
-            let stage = numbered_stage(look, filter_named(&kind.replace('-', "_")).map_err(anyhow::Error::msg)?, number.unwrap_or(1))?;
+            let stage = numbered_stage(
+                look,
+                filter_named(&kind.replace('-', "_")).map_err(anyhow::Error::msg)?,
+                number.unwrap_or(1),
+            )?;
             stage.on = true;
             (stage.filter.name(), stage.settings(), &keys[usize::from(number.is_some())..])
         }
@@ -127,8 +138,14 @@ pub fn set(look: &mut Look, assignment: &str) -> Result<()> {
 
 /// Counts from 1 among the stages of its kind. The one after the last is added.
 fn numbered_stage(look: &mut Look, filter: Filter, number: usize) -> Result<&mut Stage> {
-    let places: Vec<usize> = (0..look.stages.len()).filter(|&place| look.stages[place].filter.name() == filter.name()).collect();
-    ensure!((1..=places.len() + 1).contains(&number), "the next {} stage would be number {}", filter.name(), places.len() + 1);
+    let places: Vec<usize> =
+        (0..look.stages.len()).filter(|&place| look.stages[place].filter.name() == filter.name()).collect();
+    ensure!(
+        (1..=places.len() + 1).contains(&number),
+        "the next {} stage would be number {}",
+        filter.name(),
+        places.len() + 1
+    );
     let place = places.get(number - 1).copied().unwrap_or_else(|| look.add(Stage::new(filter)));
     ensure!(look.stages.len() <= Look::MOST_STAGES, "a look has at most {} stages", Look::MOST_STAGES);
     Ok(&mut look.stages[place])
@@ -151,7 +168,10 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn fault(&self, span: Option<Range<usize>>, cause: impl Display) -> anyhow::Error {
         let before = span.and_then(|span| self.text.get(..span.start)).filter(|_| !self.text.is_empty());
-        anyhow!("{}{cause}", before.map(|before| format!("line {}: ", before.matches('\n').count() + 1)).unwrap_or_default())
+        anyhow!(
+            "{}{cause}",
+            before.map(|before| format!("line {}: ", before.matches('\n').count() + 1)).unwrap_or_default()
+        )
     }
 
     fn value<'de, T: Deserialize<'de>>(&self, value: Spanned<DeValue<'de>>) -> Result<T> {
@@ -169,14 +189,24 @@ impl Reader<'_> {
 
     fn stages(&self, list: Spanned<DeValue<'_>>) -> Result<Vec<Stage>> {
         let span = Some(list.span());
-        let DeValue::Array(list) = list.into_inner() else { return Err(self.fault(span, "start each stage with [[stage]]")) };
-        ensure!(list.len() <= Look::MOST_STAGES, "it has more than the limit of {} stages", Look::MOST_STAGES);
+        let DeValue::Array(list) = list.into_inner() else {
+            return Err(self.fault(span, "start each stage with [[stage]]"));
+        };
+        ensure!(
+            list.len() <= Look::MOST_STAGES,
+            "it has more than the limit of {} stages",
+            Look::MOST_STAGES
+        );
         let stage = |entry: Spanned<DeValue<'_>>| {
             let span = Some(entry.span());
             let mut table = self.table(Some(entry))?;
-            let kind = table.remove("kind").ok_or_else(|| self.fault(span, "this stage has no line like kind = \"warp\""))?;
+            let kind = table
+                .remove("kind")
+                .ok_or_else(|| self.fault(span, "this stage has no line like kind = \"warp\""))?;
             let span = Some(kind.span());
-            let mut stage = Stage::new(filter_named(&self.value::<String>(kind)?).map_err(|cause| self.fault(span, cause))?);
+            let mut stage = Stage::new(
+                filter_named(&self.value::<String>(kind)?).map_err(|cause| self.fault(span, cause))?,
+            );
             self.fill(stage.filter.name(), table, stage.settings())?;
             Ok(stage)
         };
@@ -188,10 +218,18 @@ impl Reader<'_> {
             let (span, key) = (Some(key.span()), key.into_inner());
             let name = format!("{part}{}{key:.40}", if part.is_empty() { "" } else { "." });
             let Some(setting) = settings.iter_mut().find(|setting| setting.key == key) else {
-                return Err(self.fault(span, format!("unknown setting `{name}`; expected one of {}", keys_of(&settings))));
+                return Err(self.fault(
+                    span,
+                    format!("unknown setting `{name}`; expected one of {}", keys_of(&settings)),
+                ));
             };
-            let outcome = setting.value.read(ValueDeserializer::from(value)).map_err(|error| format!("{name}: {}", error.message()));
-            outcome.and_then(|()| setting.value.check().map_err(|fault| format!("{name} {fault}"))).map_err(|cause| self.fault(span, cause))?;
+            let outcome = setting
+                .value
+                .read(ValueDeserializer::from(value))
+                .map_err(|error| format!("{name}: {}", error.message()));
+            outcome
+                .and_then(|()| setting.value.check().map_err(|fault| format!("{name} {fault}")))
+                .map_err(|cause| self.fault(span, cause))?;
         }
         Ok(())
     }

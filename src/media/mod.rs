@@ -13,9 +13,9 @@ mod tests;
 
 pub use encode::{Medium, Reel};
 pub use kernel_file::{example_kernel, load_kernel};
-pub use saved_looks::{GalleryChange, SavedLooks};
 pub use look_file::{load_look, parse as parse_look, save_look, set as set_in_look, text_of as look_text};
 pub use npy::load_remap;
 pub use palette_file::load_palette;
 pub use photo::{holds_photo, load_photo};
+pub use saved_looks::{GalleryChange, SavedLooks};
 use start::read_start;

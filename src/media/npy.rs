@@ -8,7 +8,7 @@ use anyhow::{Context as _, anyhow, bail, ensure};
 use npyz::{NpyFile, NpyHeader, Order};
 
 use crate::picture::{Image, MemoryNeed, Size, pixel_count};
-use crate::render::Remap;
+use crate::render::stack::stages::warp::Remap;
 
 const LONGEST_HEADER: u64 = 1 << 16;
 const CUT_SHORT: &str = "the file is cut short";

@@ -38,7 +38,10 @@ impl Chain {
     /// Without a device, the chain is native.
     pub fn new(compute: Option<&Compute>) -> Result<Self> {
         let renderer = compute.map(opencl::DeviceRenderer::new).transpose()?;
-        Ok(renderer.map_or_else(Self::native, |renderer| Self { renderer: Renderer::OpenCl(Box::new(renderer)), ..Self::native() }))
+        Ok(renderer.map_or_else(Self::native, |renderer| Self {
+            renderer: Renderer::OpenCl(Box::new(renderer)),
+            ..Self::native()
+        }))
     }
 
     /// A native chain that already holds these memories.
@@ -68,11 +71,11 @@ impl Chain {
         Ok((self.remembered, memories))
     }
 
-    /// Pretends that the device holds no larger image.
+    /// Pretends that the device holds no larger photo in one image.
     #[cfg(test)]
-    pub(super) fn limit_images(&mut self, side: u32) {
+    pub(super) fn tile_photos(&mut self, side: u32) {
         if let Renderer::OpenCl(renderer) = &mut self.renderer {
-            *renderer.longest_side() = side;
+            renderer.tile_photos(side);
         }
     }
 
@@ -91,7 +94,14 @@ impl Chain {
     }
 
     /// Moves ages and trails on as `draw_cells` would, and the echoes if asked, but makes no picture.
-    pub fn remember(&mut self, look: &Look, lens: &Lens, coverage: Coverage<'_>, stepped: bool, has_echoes: bool) -> Result<()> {
+    pub fn remember(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        coverage: Coverage<'_>,
+        stepped: bool,
+        has_echoes: bool,
+    ) -> Result<()> {
         // The frame that will follow is counted, so that a refusal comes early and names the whole amount.
         let held = self.need_of_cells(lens, &coverage).plus_image(lens.size).granted()?;
         let plan = Some(&lens.plan).filter(|plan| has_echoes && !plan.echoes.is_empty());
@@ -100,13 +110,26 @@ impl Chain {
 
     /// Unless the generation has `stepped` since the last call, this picture takes the place of that one, so that
     /// how many were drawn of one generation makes no difference.
-    pub fn draw_cells(&mut self, look: &Look, lens: &Lens, coverage: Coverage<'_>, stepped: bool, frame: &mut Frame) -> Result<()> {
+    pub fn draw_cells(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        coverage: Coverage<'_>,
+        stepped: bool,
+        frame: &mut Frame,
+    ) -> Result<()> {
         let held = prepare(frame, lens.size, self.need_of_cells(lens, &coverage))?;
         self.run_cells(look, lens, coverage, stepped, Some((&lens.plan, Some(frame))), held)
     }
 
     /// Like `draw_cells`, into a new image on the host.
-    pub fn picture_of(&mut self, look: &Look, lens: &Lens, coverage: Coverage<'_>, stepped: bool) -> Result<Image> {
+    pub fn picture_of(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        coverage: Coverage<'_>,
+        stepped: bool,
+    ) -> Result<Image> {
         Frame::image_of(|frame| self.draw_cells(look, lens, coverage, stepped, frame))
     }
 
@@ -116,7 +139,14 @@ impl Chain {
     }
 
     /// A photo has no past, so its echoes are those of standing still for ever.
-    pub fn draw_photo(&mut self, look: &Look, photo: &Arc<Image>, size: Size, seconds: f64, frame: &mut Frame) -> Result<()> {
+    pub fn draw_photo(
+        &mut self,
+        look: &Look,
+        photo: &Arc<Image>,
+        size: Size,
+        seconds: f64,
+        frame: &mut Frame,
+    ) -> Result<()> {
         self.draw_plan(look.plan_for_photo(photo, size, seconds), look.echo_steps(), frame)
     }
 
@@ -131,8 +161,11 @@ impl Chain {
             }
         }
         if let Renderer::OpenCl(renderer) = &mut self.renderer {
-            if plan.passes.iter().flat_map(|pass| pass.size).any(|side| side > *renderer.longest_side()) {
-                ensure!(!plan.passes.iter().any(|pass| matches!(pass.head, Head::Kernel { .. })), "that is past the device's largest image, so your kernel cannot run");
+            if plan.passes.iter().flat_map(|pass| pass.size).any(|side| side > renderer.longest_side()) {
+                ensure!(
+                    !plan.passes.iter().any(|pass| matches!(pass.head, Head::Kernel { .. })),
+                    "that is past the device's largest image, so your kernel cannot run"
+                );
                 return Self::native().draw_plan(plan, echo_steps, frame);
             }
             need = renderer.add_need(need, [0; 2], None, size);
@@ -155,7 +188,15 @@ impl Chain {
         }
     }
 
-    fn run_cells(&mut self, look: &Look, lens: &Lens, coverage: Coverage<'_>, stepped: bool, stack: Option<(&Plan, Option<&mut Frame>)>, held: MemoryNeed) -> Result<()> {
+    fn run_cells(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        coverage: Coverage<'_>,
+        stepped: bool,
+        stack: Option<(&Plan, Option<&mut Frame>)>,
+        held: MemoryNeed,
+    ) -> Result<()> {
         let blocks = lens.blocks();
         ensure!(coverage.blocks == blocks, "the survey is of another view");
         if pixel_count(lens.size) == 0 {
@@ -164,13 +205,21 @@ impl Chain {
         // Taken, so that a failure leaves nothing half remembered.
         let old = std::mem::take(&mut self.remembered);
         let amends = !stepped && old == blocks;
-        let drawing = self.planner.plan(look, lens, old, stepped, std::mem::replace(&mut self.is_amended, amends) && amends);
+        let drawing = self.planner.plan(
+            look,
+            lens,
+            old,
+            stepped,
+            std::mem::replace(&mut self.is_amended, amends) && amends,
+        );
         let next = self.forecast.take().filter(|next| next.len() == pixel_count(blocks.size));
         match &mut self.renderer {
             Renderer::Native(renderer) => {
                 renderer.remember(&coverage.into_host()?, next.as_deref(), &drawing);
                 match stack {
-                    Some((plan, Some(frame))) => edit(frame, lens.size, |pixels| renderer.run(Some(&drawing), plan, stepped, held, Some(pixels)))?,
+                    Some((plan, Some(frame))) => edit(frame, lens.size, |pixels| {
+                        renderer.run(Some(&drawing), plan, stepped, held, Some(pixels))
+                    })?,
                     Some((plan, None)) => renderer.run(Some(&drawing), plan, stepped, held, None)?,
                     None => {}
                 }
@@ -179,7 +228,13 @@ impl Chain {
                 stack.iter().try_for_each(|(plan, _)| renderer.prepare(plan))?;
                 renderer.remember(&coverage.values, next.as_deref(), &drawing)?;
                 match stack {
-                    Some((plan, frame)) => renderer.run(Some(&drawing), plan, stepped, held, frame.map(|frame| (frame, lens.size)))?,
+                    Some((plan, frame)) => renderer.run(
+                        Some(&drawing),
+                        plan,
+                        stepped,
+                        held,
+                        frame.map(|frame| (frame, lens.size)),
+                    )?,
                     None => renderer.run(None, &Plan::default(), false, held, None)?,
                 }
             }
@@ -190,7 +245,8 @@ impl Chain {
 
     /// The host memory that drawing takes, apart from the frame and the stack.
     fn need_of_cells(&self, lens: &Lens, coverage: &Coverage<'_>) -> MemoryNeed {
-        let (blocks, sheet) = (coverage.blocks.size, (!lens.plan.passes.is_empty()).then_some(lens.sheet.size));
+        let (blocks, sheet) =
+            (coverage.blocks.size, (!lens.plan.passes.is_empty()).then_some(lens.sheet.size));
         let need = match (&coverage.values, &self.renderer) {
             (Values::Host(values), _) => MemoryNeed::default().plus_held(values.len()),
             (Values::Device(_), Renderer::Native(_)) => MemoryNeed::default().plus(pixel_count(blocks)),

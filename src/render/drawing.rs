@@ -91,11 +91,19 @@ fn recalled<Key: PartialEq, Value: Clone>(
 }
 
 impl DrawingPlanner {
-    pub fn plan(&mut self, look: &Look, lens: &Lens, old: Blocks, stepped: bool, amends_again: bool) -> Drawing {
+    pub fn plan(
+        &mut self,
+        look: &Look,
+        lens: &Lens,
+        old: Blocks,
+        stepped: bool,
+        amends_again: bool,
+    ) -> Drawing {
         let (sheet, blocks, bounds, lined) = (&lens.sheet, lens.blocks(), lens.bounds, look.shows_lines());
         let old_places = |axis: usize| {
             let kept = if old.level == blocks.level { 0..i64::from(old.size[axis]) } else { 0..0 };
-            let places = (0..i64::from(blocks.size[axis])).map(move |block| blocks.corner[axis] + block - old.corner[axis]);
+            let places = (0..i64::from(blocks.size[axis]))
+                .map(move |block| blocks.corner[axis] + block - old.corner[axis]);
             places.map(move |place| if kept.contains(&place) { place as i32 } else { -1 })
         };
         let line_strength = if lined { line_fade(sheet) } else { 0.0 };
@@ -114,7 +122,9 @@ impl DrawingPlanner {
             amends_again,
             has_states: lens.states > 2 && blocks.level == 0,
             is_crisp: sheet.zoom >= CRISP_ZOOM,
-            inks: recalled(&mut self.inks, (look.theme.clone(), blocks.level, lens.states), || inks(&look.theme, blocks.level, lens.states)),
+            inks: recalled(&mut self.inks, (look.theme.clone(), blocks.level, lens.states), || {
+                inks(&look.theme, blocks.level, lens.states)
+            }),
             taps: recalled(&mut self.taps, (*sheet, bounds, lined), || taps(0).chain(taps(1)).collect()),
             lattice: (sheet.is_hexagonal || outline.is_some()).then(lattice),
             outline,
@@ -172,7 +182,8 @@ fn inks(theme: &Theme, level: u32, states: u16) -> Arc<[Rgba; INKS]> {
     for value in 0..=u8::MAX {
         inks[usize::from(value)] = theme.live(value).opaque();
         // Dying cells take the place of trails.
-        inks[TRAILS + usize::from(value)] = if states > 2 { theme.background } else { theme.trail(value) }.opaque();
+        inks[TRAILS + usize::from(value)] =
+            if states > 2 { theme.background } else { theme.trail(value) }.opaque();
         // A block gives off the light of its cells, so the picture is as bright at every zoom.
         let share = ((f32::from(value) / 255.0).powi(4) + f32::powi(faintest, 4)).powf(0.25);
         inks[SHADES + usize::from(value)] = [if value == 0 { 0 } else { saturate::byte(255.0 * share) }; 4];

@@ -25,7 +25,8 @@ impl Lens {
     pub fn new(look: &Look, view: &Viewport, rule: Rule, seconds: f64) -> Self {
         let ends = |Rect { left, top, right, bottom }: Rect| [[left, top], [right, bottom]];
         let first_warp = look.active::<Warp>().next();
-        let (sheet, mappings) = first_warp.map(|warp| sheet_for(warp, view, rule.topology.grid().map(ends), seconds)).unzip();
+        let (sheet, mappings) =
+            first_warp.map(|warp| sheet_for(warp, view, rule.topology.grid().map(ends), seconds)).unzip();
         let sheet = sheet.unwrap_or(*view);
         // A sheet that is wrapped around a shape is larger than the output, and so are its cells.
         let [width, height] = if first_warp.is_some_and(Warp::wraps_a_map) { sheet.size } else { view.size };
@@ -65,7 +66,10 @@ impl Lens {
 
     /// The cell under a position, in pixels from the output's top-left corner. None off the map.
     pub fn cell_at(&self, pixel: [f64; 2]) -> Option<[i64; 2]> {
-        Some(self.sheet.cell_at(self.warps.iter().rev().try_fold(pixel, |pixel, warp| source_of(warp, pixel))?))
+        Some(
+            self.sheet
+                .cell_at(self.warps.iter().rev().try_fold(pixel, |pixel, warp| source_of(warp, pixel))?),
+        )
     }
 }
 

@@ -41,13 +41,27 @@ pub struct PhotoRenderer {
 
 impl PhotoRenderer {
     /// The photo, or what the look or the mode makes of it.
-    pub fn result(&mut self, photo: &Arc<Image>, look: &Look, mode: PhotoMode, zoom: f64, seconds: f64, chain: &mut Chain) -> Result<Arc<Image>> {
+    pub fn result(
+        &mut self,
+        photo: &Arc<Image>,
+        look: &Look,
+        mode: PhotoMode,
+        zoom: f64,
+        seconds: f64,
+        chain: &mut Chain,
+    ) -> Result<Arc<Image>> {
         let recipe = match mode.seeding {
             Some(seeding) => Recipe::Seeded(seeding),
             None if !look.changes_photos() => return Ok(photo.clone()),
-            None => Recipe::Filtered(Box::new(look.clone()), look.output_size(working_size(photo.size, zoom)), if look.is_animated() { seconds } else { 0.0 }),
+            None => Recipe::Filtered(
+                Box::new(look.clone()),
+                look.output_size(working_size(photo.size, zoom)),
+                if look.is_animated() { seconds } else { 0.0 },
+            ),
         };
-        if let Some((_, _, result)) = self.last.as_ref().filter(|last| Arc::ptr_eq(&last.0, photo) && last.1 == recipe) {
+        if let Some((_, _, result)) =
+            self.last.as_ref().filter(|last| Arc::ptr_eq(&last.0, photo) && last.1 == recipe)
+        {
             return Ok(result.clone());
         }
         self.last = None;
@@ -61,15 +75,31 @@ impl PhotoRenderer {
 }
 
 /// Lays `result` where the view has the photo, and the photo itself left of a split.
-pub fn show_photo(photo: &Arc<Image>, result: &Arc<Image>, split: Option<f32>, view: &Viewport, chain: &mut Chain, frame: &mut Frame) -> Result<()> {
+pub fn show_photo(
+    photo: &Arc<Image>,
+    result: &Arc<Image>,
+    split: Option<f32>,
+    view: &Viewport,
+    chain: &mut Chain,
+    frame: &mut Frame,
+) -> Result<()> {
     let canvas = [view.corner_of([0, 0]), view.corner_of(photo.size.map(i64::from))];
     let head = |picture: &Image| {
         // Close up, the pixels themselves are what is looked at.
         let is_close = canvas[1][0] - canvas[0][0] >= 2.0 * f64::from(picture.size[0]);
-        Head::Resample(Box::new(fitting(picture.size, canvas, if is_close { Sampling::Nearest } else { Sampling::Bilinear })))
+        Head::Resample(Box::new(fitting(
+            picture.size,
+            canvas,
+            if is_close { Sampling::Nearest } else { Sampling::Bilinear },
+        )))
     };
-    let mut planner = Planner::new(Setup { photo: Some(photo.clone()), ..Setup::default() }, Input::Photo(photo.clone()), view.size);
-    let before = split.map(|share| (planner.aside(head(photo), Input::Photo(photo.clone()), view.size), share));
+    let mut planner = Planner::new(
+        Setup { photo: Some(photo.clone()), ..Setup::default() },
+        Input::Photo(photo.clone()),
+        view.size,
+    );
+    let before =
+        split.map(|share| (planner.aside(head(photo), Input::Photo(photo.clone()), view.size), share));
     planner.begin(head(result), Input::Photo(result.clone()), view.size);
     if let Some((before, share)) = before {
         planner.split_with(before, (share * view.size[0] as f32).round());

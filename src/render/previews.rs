@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::stack::stages::tone::Tone;
 use super::stack::stages::Variant as _;
+use super::stack::stages::tone::Tone;
 use super::{Chain, Lens, Look, PreviewSource};
 use crate::engine::{self, Cancel};
 use crate::life::{Edit, Rect, Rule, Soup};
@@ -48,7 +48,13 @@ impl PreviewRenderer {
     }
 
     /// New previews, if they are due, of a photo or else of the cells that the chain drew last.
-    pub fn previews(&mut self, chain: &mut Chain, photo: Option<&Arc<Image>>, look: &Look, gallery: &Arc<[Look]>) -> Result<Option<Previews>> {
+    pub fn previews(
+        &mut self,
+        chain: &mut Chain,
+        photo: Option<&Arc<Image>>,
+        look: &Look,
+        gallery: &Arc<[Look]>,
+    ) -> Result<Option<Previews>> {
         let start = Instant::now();
         if !self.is_stale || self.rest_until.is_some_and(|until| start < until) {
             return Ok(None);
@@ -76,7 +82,9 @@ impl PreviewRenderer {
 fn lightness(source: &PreviewSource, look: &Look) -> Result<Vec<u32>> {
     let stages = look.stages.iter().take_while(|stage| Tone::of(&stage.filter).is_none()).cloned().collect();
     let mut counts = vec![0; HISTOGRAM_BINS];
-    for pixel in source.draw(&Look { stages, ..look.clone() })?.pixels.into_iter().filter(|pixel| pixel[3] > 0) {
+    for pixel in
+        source.draw(&Look { stages, ..look.clone() })?.pixels.into_iter().filter(|pixel| pixel[3] > 0)
+    {
         let bin = Colour::of(pixel).lab()[0] / 100.0 * HISTOGRAM_BINS as f32;
         counts[(bin as usize).min(HISTOGRAM_BINS - 1)] += 1;
     }

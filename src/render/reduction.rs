@@ -43,14 +43,19 @@ impl Reductions {
 
     fn copy(&mut self, photo: &Arc<Image>, recipe: Recipe) -> Result<Arc<Image>, OutOfMemory> {
         let original = Arc::downgrade(photo);
-        if let Some((.., copy)) = self.copies.iter().find(|known| known.0.ptr_eq(&original) && known.1 == recipe) {
+        if let Some((.., copy)) =
+            self.copies.iter().find(|known| known.0.ptr_eq(&original) && known.1 == recipe)
+        {
             return Ok(copy.as_ref().unwrap_or(photo).clone());
         }
         let copy = match recipe {
-            ([0, 0], true) if photo.pixels.par_iter().any(|pixel| pixel[3] != u8::MAX) => Some(Arc::new(premultiplied(photo)?)),
+            ([0, 0], true) if photo.pixels.par_iter().any(|pixel| pixel[3] != u8::MAX) => {
+                Some(Arc::new(premultiplied(photo)?))
+            }
             ([0, 0], _) => None,
             (halvings, is_premultiplied) => {
-                let larger = self.copy(photo, (halvings.map(|count| count.saturating_sub(1)), is_premultiplied))?;
+                let larger =
+                    self.copy(photo, (halvings.map(|count| count.saturating_sub(1)), is_premultiplied))?;
                 Some(Arc::new(halved(&larger, halvings.map(|count| count > 0))?))
             }
         };

@@ -42,11 +42,14 @@ impl Seeding {
             let life = if self.is_inverted { 1.0 - light } else { light };
             let share = life * f32::from(pixel[3]) / 255.0;
             // A dither keeps the light, and without one the stored value decides.
-            let grey = if self.dither == Dither::None { 255.0 * share } else { stored_of(Arithmetic::PLAIN, share) };
+            let grey =
+                if self.dither == Dither::None { 255.0 * share } else { stored_of(Arithmetic::PLAIN, share) };
             *pixel = Colour([saturate::byte(grey); 3]).opaque();
         }
-        let colours = Palette::try_from(vec![Colour([0; 3]), Colour([255; 3])]).map_err(anyhow::Error::msg)?;
-        let look = Look::of(Matching { colours, metric: Metric::Rgb, dither: self.dither, ..Matching::default() });
+        let colours =
+            Palette::try_from(vec![Colour([0; 3]), Colour([255; 3])]).map_err(anyhow::Error::msg)?;
+        let look =
+            Look::of(Matching { colours, metric: Metric::Rgb, dither: self.dither, ..Matching::default() });
         let size = grey.size;
         Chain::native().filter(&look, &Arc::new(grey), size, 0.0)
     }

@@ -67,15 +67,25 @@ pub struct History {
 impl History {
     pub fn new(start: Snapshot) -> Self {
         let generation = start.generation;
-        let first =
-            Entry { change: Change::Advance(0), is_joined: false, generation, revision: 0, drawing: 0, depth: 0 };
+        let first = Entry {
+            change: Change::Advance(0),
+            is_joined: false,
+            generation,
+            revision: 0,
+            drawing: 0,
+            depth: 0,
+        };
         let (now, tip) = Default::default();
         Self { start, entries: vec![first], now, tip, last_revision: 0, saved: Some(0), bytes: 0 }
     }
 
     /// Starts anew from `cells`, and stays as saved or unsaved as this one is.
     pub(super) fn restarted(&self, cells: Snapshot) -> Self {
-        Self { saved: (!self.is_unsaved()).then_some(0), last_revision: self.last_revision, ..Self::new(cells) }
+        Self {
+            saved: (!self.is_unsaved()).then_some(0),
+            last_revision: self.last_revision,
+            ..Self::new(cells)
+        }
     }
 
     pub fn start(&self) -> &Snapshot {
@@ -100,8 +110,15 @@ impl History {
 
     pub fn mark(&self, moment: Moment) -> Mark {
         let entries = &self.entries[..=moment.entry];
-        let arrival = entries.iter().rfind(|entry| matches!(entry.change, Change::Advance(_))).map_or(0, |entry| entry.revision);
-        Mark { generation: self.generation_at(moment), arrival, revision: self.entries[moment.entry].revision }
+        let arrival = entries
+            .iter()
+            .rfind(|entry| matches!(entry.change, Change::Advance(_)))
+            .map_or(0, |entry| entry.revision);
+        Mark {
+            generation: self.generation_at(moment),
+            arrival,
+            revision: self.entries[moment.entry].revision,
+        }
     }
 
     /// How many undos lead to the start.

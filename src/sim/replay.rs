@@ -68,7 +68,9 @@ impl Player {
 
     /// As `play`, but stops before those edits.
     pub fn advance(&mut self, mut generations: u128, cancel: &Cancel) -> Result<()> {
-        while let Some(change) = self.changes.pop_front_if(|change| generations > 0 && change.generations() <= generations) {
+        while let Some(change) =
+            self.changes.pop_front_if(|change| generations > 0 && change.generations() <= generations)
+        {
             generations -= change.generations();
             self.universe.apply(&change, Pace::Batch, cancel)?;
         }

@@ -307,9 +307,9 @@ impl Action {
                 | A::SideBySide
                 | A::LinkCameras
         );
-        let is_about_view =
-            matches!(self, A::ZoomIn | A::ZoomOut | A::ZoomTo(_) | A::Fit | A::Pan(..));
-let is_about_looks = matches!(self, A::Filters | A::NextLook(_) | A::CompareLooks | A::Surprise | A::KeepLook);
+        let is_about_view = matches!(self, A::ZoomIn | A::ZoomOut | A::ZoomTo(_) | A::Fit | A::Pan(..));
+        let is_about_looks =
+            matches!(self, A::Filters | A::NextLook(_) | A::CompareLooks | A::Surprise | A::KeepLook);
         let is_about_window =
             matches!(self, A::Escape | A::Panels | A::LightPanels | A::FullScreen | A::Commands | A::Quit);
         !(is_about_files || is_about_tabs || is_about_view || is_about_looks || is_about_window)

@@ -40,7 +40,7 @@ impl Purpose {
             Self::OpenLook => ("Open a look", "The path of a .toml file, or of an exported .png", "Open"),
             Self::SaveLook(_) => ("Save the look", "A path ending in .toml", "Save"),
             Self::OpenKernel(_) => ("Open a kernel, and run it", "The path of a .cl file", "Open"),
-Self::OpenPalette(_) => ("Open a palette", "The path of a palette file or a picture", "Open"),
+            Self::OpenPalette(_) => ("Open a palette", "The path of a palette file or a picture", "Open"),
             Self::Export(..) => ("Export to", "The path of the new file", "Export"),
         };
         Wording { title, hint, button }
@@ -65,14 +65,18 @@ Self::OpenPalette(_) => ("Open a palette", "The path of a palette file or a pict
             Self::OpenLook => Command::OpenLook(path),
             Self::SaveLook(look) => Command::SaveLook(path, look),
             Self::OpenPalette(stage) => Command::OpenPalette(stage, path),
-Self::OpenKernel(stage) => Command::OpenKernel(stage, path),
+            Self::OpenKernel(stage) => Command::OpenKernel(stage, path),
             // The extension that the user typed in the end decides the format.
             Self::Export(tab, export, _) if Medium::of(&path).is_ok_and(Medium::is_film) => {
                 Command::Export(tab, Box::new(Export { path, ..*export }))
             }
             Self::Export(tab, export, _) => Command::Export(
                 tab,
-                Box::new(Export { framed: export.framed, seconds: export.seconds, ..Export::still(path, export.look, export.size) }),
+                Box::new(Export {
+                    framed: export.framed,
+                    seconds: export.seconds,
+                    ..Export::still(path, export.look, export.size)
+                }),
             ),
         })
     }

@@ -221,7 +221,10 @@ impl Interface {
     fn show_panels(&mut self, ui: &mut Ui) {
         let states = ActionStates::new(
             |action| self.is_on(action),
-            |action| self.canvas.is_about_look(action, &self.status) || commands::is_possible(action, &self.status) && !self.canvas.lacks_selection_for(action),
+            |action| {
+                self.canvas.is_about_look(action, &self.status)
+                    || commands::is_possible(action, &self.status) && !self.canvas.lacks_selection_for(action)
+            },
         );
         let Self { status, settings, canvas, requests, .. } = self;
         Panel::top("top").frame(style::bar(ui.visuals())).show(ui, |ui| {
@@ -284,7 +287,9 @@ impl Interface {
                     self.canvas.set_stamp(clip, on_this_grid.unwrap_or(rule));
                 }
                 Request::Look(look) => self.canvas.fade_into(*look),
- Request::RenameLook(from) => self.dialogs.open(Dialog::NameLook(GalleryChange::Rename { to: from.clone(), from })),
+                Request::RenameLook(from) => {
+                    self.dialogs.open(Dialog::NameLook(GalleryChange::Rename { to: from.clone(), from }))
+                }
                 Request::Chose(purpose, path) => self.chose(purpose, path),
                 Request::Window(request) => {
                     if let WindowRequest::Setting(change) = &request {
@@ -313,7 +318,9 @@ impl Interface {
         let is_working =
             pane.is_identifying || pane.cells.as_ref().is_some_and(|cells| cells.progress.is_some());
         match action {
-            _ if self.canvas.is_about_look(action, &self.status) => self.canvas.perform(action, &self.status, &mut self.requests),
+            _ if self.canvas.is_about_look(action, &self.status) => {
+                self.canvas.perform(action, &self.status, &mut self.requests)
+            }
             _ if pane.cells.is_none() && action.needs_cells() => {}
             // A photo's file is never written over; what the look makes of it is exported.
             Action::Save | Action::SaveAs if pane.photo.is_some() => self.perform(Action::Export),
@@ -344,7 +351,12 @@ impl Interface {
             }
             Action::NextLook(_) | Action::Surprise => {
                 let is_shown = self.has_panels && self.side.gallery(&self.status).is_some();
-                self.side.look().perform(action, &self.canvas.active().view.look, is_shown, &mut self.requests);
+                self.side.look().perform(
+                    action,
+                    &self.canvas.active().view.look,
+                    is_shown,
+                    &mut self.requests,
+                );
             }
             Action::GoTo => self.dialogs.open(Dialog::GoTo(String::new())),
             Action::Commands => self.dialogs.open(Dialog::Commands { query: String::new(), chosen: 0 }),

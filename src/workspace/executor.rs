@@ -59,8 +59,17 @@ impl Workspace {
             events.push(Event::Question(questions::restore(&labels)));
         }
         let jobs = Jobs::default();
-        let mut workspace =
-            Self { tabs, budget, clock_link: None, jobs, kernels, autosaver, offered, shown: Vec::new(), events };
+        let mut workspace = Self {
+            tabs,
+            budget,
+            clock_link: None,
+            jobs,
+            kernels,
+            autosaver,
+            offered,
+            shown: Vec::new(),
+            events,
+        };
         workspace.settle();
         workspace.autosaver.note_change(Urgency::Soon);
         Ok(workspace)
@@ -235,7 +244,7 @@ impl Workspace {
             Command::CheckFile => self.check_file(),
             Command::Identify(id, area) => self.jobs.start_search(self.tabs.get_mut(id)?, area)?,
             Command::Export(id, mut export) => {
- self.kernels.supply(&mut export.look);
+                self.kernels.supply(&mut export.look);
                 self.jobs.start_export(*export, self.tabs.get(id)?, self.budget.backend())?
             }
             Command::CancelExport => self.jobs.cancel_export(),
@@ -251,7 +260,9 @@ impl Workspace {
             }
             Command::NewKernel(stage, text) => {
                 let file = self.kernels.trust.start_kernel(text)?;
-                self.events.push(Event::done(format!("Wrote {file}. Open it in any editor; the picture follows each save.")));
+                self.events.push(Event::done(format!(
+                    "Wrote {file}. Open it in any editor; the picture follows each save."
+                )));
                 self.events.push(Event::Kernel(Some(stage), file));
             }
             Command::TrustKernel(file) => self.kernels.trust.trust(&file),

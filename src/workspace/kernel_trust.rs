@@ -33,12 +33,17 @@ impl KernelTrust {
     /// A marker that no window holds is that of a kernel which never stopped properly.
     pub fn new(folder: Option<PathBuf>) -> Self {
         let entries = folder.iter().flat_map(fs::read_dir).flatten().flatten();
-        let markers: Vec<PathBuf> = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(MARKER)).map(|entry| entry.path()).collect();
+        let markers: Vec<PathBuf> = entries
+            .filter(|entry| entry.file_name().to_string_lossy().starts_with(MARKER))
+            .map(|entry| entry.path())
+            .collect();
         let mut trust = Self { folder, verdicts: Verdicts::default() };
         trust.verdicts = trust.stored().unwrap_or_default();
         for path in markers {
             let mut file = String::new();
-            if File::open(&path).is_ok_and(|mut marker| marker.try_lock().is_ok() && marker.read_to_string(&mut file).is_ok()) {
+            if File::open(&path)
+                .is_ok_and(|mut marker| marker.try_lock().is_ok() && marker.read_to_string(&mut file).is_ok())
+            {
                 trust.blame(&file);
                 drop(fs::remove_file(path));
             }
@@ -78,7 +83,10 @@ impl KernelTrust {
     /// Writes a new file that the user may edit, and returns its path.
     pub fn start_kernel(&mut self, text: &str) -> Result<String> {
         let folder = self.made_folder()?;
-        let path = (1..).map(|number: u32| folder.join(format!("kernel-{number}.cl"))).find(|path| !path.exists()).unwrap_or_default();
+        let path = (1..)
+            .map(|number: u32| folder.join(format!("kernel-{number}.cl")))
+            .find(|path| !path.exists())
+            .unwrap_or_default();
         save_atomically(&path, |out| Ok(out.write_all(text.as_bytes())?))?;
         let file = path.to_string_lossy().into_owned();
         self.trust(&file);
@@ -101,7 +109,11 @@ impl KernelTrust {
         change(&mut self.verdicts);
         let mut stored = Verdicts { version: 1, ..self.stored().unwrap_or_default() };
         change(&mut stored);
-        let save = |folder: PathBuf| save_atomically(&folder.join("trust.json"), |out| Ok(serde_json::to_writer_pretty(out, &stored)?));
-        self.made_folder().and_then(save).unwrap_or_else(|error| log::info!("trust in a kernel is not stored: {error:#}"));
+        let save = |folder: PathBuf| {
+            save_atomically(&folder.join("trust.json"), |out| Ok(serde_json::to_writer_pretty(out, &stored)?))
+        };
+        self.made_folder()
+            .and_then(save)
+            .unwrap_or_else(|error| log::info!("trust in a kernel is not stored: {error:#}"));
     }
 }

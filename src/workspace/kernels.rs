@@ -62,7 +62,11 @@ impl Kernels {
     pub fn supply(&self, look: &mut Look) -> bool {
         let mut has_changed = false;
         for kernel in look.all_mut::<Kernel>() {
-            let code = self.watched.iter().find(|watched| watched.status.file == kernel.file).and_then(|watched| watched.status.code.clone());
+            let code = self
+                .watched
+                .iter()
+                .find(|watched| watched.status.file == kernel.file)
+                .and_then(|watched| watched.status.code.clone());
             has_changed |= std::mem::replace(&mut kernel.code, code) != kernel.code;
         }
         has_changed
@@ -76,7 +80,12 @@ impl Kernels {
     }
 
     /// Says when to be called again.
-    pub fn tick<'a>(&mut self, looks: impl Iterator<Item = &'a Look>, compute: Option<&Compute>, now: Instant) -> Option<Instant> {
+    pub fn tick<'a>(
+        &mut self,
+        looks: impl Iterator<Item = &'a Look>,
+        compute: Option<&Compute>,
+        now: Instant,
+    ) -> Option<Instant> {
         let files: Vec<&String> = looks.flat_map(Look::active::<Kernel>).map(|kernel| &kernel.file).collect();
         self.watched.retain(|watched| files.contains(&&watched.status.file));
         for file in files {

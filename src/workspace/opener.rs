@@ -45,7 +45,7 @@ impl<'a> Opener<'a> {
             _ if media::holds_photo(path) => self.open(Document::open(path, None)?),
             "toml" => self.open_look(path),
             "gpl" | "hex" | "pal" | "act" => self.open_palette(None, path),
-"cl" => self.open_kernel(None, path).map(drop),
+            "cl" => self.open_kernel(None, path).map(drop),
             _ => self.open(Document::open(path, None)?),
         }
     }

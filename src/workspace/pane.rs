@@ -78,23 +78,40 @@ impl Pane {
 
     /// Whether it has a frame, and something new to draw into it.
     pub fn is_stale(&self, document: &Document) -> bool {
-        let is_awake = document.simulation().is_none_or(|simulation| simulation.timeline().universe().is_some());
-        let has_changed = self.drawn != Some(state_of(document)) || self.trails.due().is_some_and(|due| due <= Instant::now());
-        self.frame.is_some() && self.tab() == Some(document.id()) && is_awake && (self.is_animated() || has_changed)
+        let is_awake =
+            document.simulation().is_none_or(|simulation| simulation.timeline().universe().is_some());
+        let has_changed = self.drawn != Some(state_of(document))
+            || self.trails.due().is_some_and(|due| due <= Instant::now());
+        self.frame.is_some()
+            && self.tab() == Some(document.id())
+            && is_awake
+            && (self.is_animated() || has_changed)
     }
 
     /// When it will have something to do, even if nothing changes.
     pub fn due(&self) -> Option<Instant> {
-        self.previews.previews_due().into_iter().chain(self.trails.due().filter(|_| self.frame.is_some())).min()
+        self.previews
+            .previews_due()
+            .into_iter()
+            .chain(self.trails.due().filter(|_| self.frame.is_some()))
+            .min()
     }
 
     /// Gives `None` if the frame does not suit the framing or the device.
-    pub fn draw(&mut self, document: &mut Document, compute: Option<&Compute>, frame: &mut Frame) -> Result<Option<Shown>> {
-        let suits = |framing: &Framing| frame.fits(framing.view.size) && (compute.is_some() || matches!(frame, Frame::Host(_)));
+    pub fn draw(
+        &mut self,
+        document: &mut Document,
+        compute: Option<&Compute>,
+        frame: &mut Frame,
+    ) -> Result<Option<Shown>> {
+        let suits = |framing: &Framing| {
+            frame.fits(framing.view.size) && (compute.is_some() || matches!(frame, Frame::Host(_)))
+        };
         let Some(framing) = self.framing.clone().filter(suits) else { return Ok(None) };
         self.drawn = Some(state_of(document));
         let (now, is_going) = (Instant::now(), document.simulation().is_none_or(Simulation::is_running));
-        let last_tick = std::mem::replace(&mut self.last_tick, (is_going && framing.look.is_animated()).then_some(now));
+        let last_tick =
+            std::mem::replace(&mut self.last_tick, (is_going && framing.look.is_animated()).then_some(now));
         self.seconds += last_tick.filter(|_| is_going).map_or(0.0, |last| (now - last).as_secs_f64());
         self.photo = document.photo().map(|photo| photo.0.clone());
 
@@ -107,19 +124,33 @@ impl Pane {
         self.previews.has_drawn(framing.gallery.is_some() && framing.photo_mode.seeding.is_none());
         // A look that cannot be drawn is reported once, and not on every frame.
         let forecasts = outcome.inspect_err(|_| (self.last_tick, self.trails) = Default::default())?;
-        Ok(Some(Shown { tab: framing.tab, view: framing.view, seconds: self.seconds, fades: framing.fades, forecasts }))
+        Ok(Some(Shown {
+            tab: framing.tab,
+            view: framing.view,
+            seconds: self.seconds,
+            fades: framing.fades,
+            forecasts,
+        }))
     }
 
     /// New thumbnails for the look panel, if they are due.
     pub fn previews(&mut self) -> Result<Option<Previews>> {
-        let (Some(chain), Some(Framing { look, gallery: Some(gallery), .. })) = (&mut self.chain, &self.framing) else {
+        let (Some(chain), Some(Framing { look, gallery: Some(gallery), .. })) =
+            (&mut self.chain, &self.framing)
+        else {
             self.previews.has_drawn(false);
             return Ok(None);
         };
         self.previews.previews(chain, self.photo.as_ref(), look, gallery)
     }
 
-    fn draw_cells(&mut self, simulation: &mut Simulation, framing: &Framing, chain: &mut Chain, frame: &mut Frame) -> Result<Vec<Forecast>> {
+    fn draw_cells(
+        &mut self,
+        simulation: &mut Simulation,
+        framing: &Framing,
+        chain: &mut Chain,
+        frame: &mut Frame,
+    ) -> Result<Vec<Forecast>> {
         let Framing { view, look, .. } = framing;
         let rule = simulation.timeline().universe().context("there is nothing to draw")?.rule();
         let lens = Lens::new(look, view, rule, self.seconds);
@@ -128,17 +159,39 @@ impl Pane {
         draw_frame(universe, look, &lens, stepped, chain, frame)?;
         log::trace!("drew generation {}", universe.generation().0);
         let [first, last] = view.cells_shown().map(|[x, y]| Point::new(x, y));
-        Ok(if framing.forecasts { Forecast::within(universe, Rect::spanning(first, last))? } else { Vec::new() })
+        Ok(if framing.forecasts {
+            Forecast::within(universe, Rect::spanning(first, last))?
+        } else {
+            Vec::new()
+        })
     }
 
-    fn draw_photo(&mut self, photo: &Arc<Image>, framing: &Framing, chain: &mut Chain, frame: &mut Frame) -> Result<()> {
+    fn draw_photo(
+        &mut self,
+        photo: &Arc<Image>,
+        framing: &Framing,
+        chain: &mut Chain,
+        frame: &mut Frame,
+    ) -> Result<()> {
         let Framing { view, look, photo_mode, .. } = framing;
         let result = self.photo_renderer.result(photo, look, *photo_mode, view.zoom, self.seconds, chain)?;
-        show_photo(photo, &result, photo_mode.split.filter(|_| photo_mode.seeding.is_none()), view, chain, frame)
+        show_photo(
+            photo,
+            &result,
+            photo_mode.split.filter(|_| photo_mode.seeding.is_none()),
+            view,
+            chain,
+            frame,
+        )
     }
 }
 
 /// A run that has just stopped is drawn again, with its true trails.
 fn state_of(document: &Document) -> (Version, bool) {
-    (document.version(), document.simulation().is_some_and(|simulation| simulation.is_running() || simulation.progress().is_some()))
+    (
+        document.version(),
+        document
+            .simulation()
+            .is_some_and(|simulation| simulation.is_running() || simulation.progress().is_some()),
+    )
 }

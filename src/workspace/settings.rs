@@ -198,7 +198,7 @@ mod tests {
         };
         assert_eq!(store_in(folder.path()).settings(), wanted);
         let mut store = store_in(folder.path());
-        let look = Look::built_in().last().unwrap().1;
+        let look = crate::render::stack::built_in_looks().last().unwrap().1;
         store.change(SettingsChange::Light(false));
         store.save_look(&look);
         assert_eq!(

@@ -56,7 +56,17 @@ impl Default for Trails {
 
 impl Trails {
     pub fn within(longest_rebuild: Duration) -> Self {
-        Self { longest_rebuild, last: None, true_steps: 0, is_clean: true, lead_in: None, failed: None, cost: Duration::ZERO, rest_until: None, is_owed: false }
+        Self {
+            longest_rebuild,
+            last: None,
+            true_steps: 0,
+            is_clean: true,
+            lead_in: None,
+            failed: None,
+            cost: Duration::ZERO,
+            rest_until: None,
+            is_owed: false,
+        }
     }
 
     /// When the picture should be drawn again, although nothing has changed.
@@ -65,7 +75,14 @@ impl Trails {
     }
 
     /// Readies the chain for a frame of the present cells, and says whether that frame has `stepped`.
-    pub fn prepare(&mut self, simulation: &Simulation, look: &Look, view: &Viewport, lens: &Lens, chain: &mut Chain) -> Result<bool> {
+    pub fn prepare(
+        &mut self,
+        simulation: &Simulation,
+        look: &Look,
+        view: &Viewport,
+        lens: &Lens,
+        chain: &mut Chain,
+    ) -> Result<bool> {
         let (timeline, now, is_running) = (simulation.timeline(), Instant::now(), simulation.is_running());
         let (mark, blocks) = (timeline.mark(), lens.blocks());
         let sight = Sight { blocks, echoing: (look.echo_steps() > 0).then(|| (look.clone(), *view)) };
@@ -84,7 +101,8 @@ impl Trails {
         self.last = Some((mark, sight));
         self.is_owed = false;
 
-        let steps = (mark.generation.0 - timeline.history().start().generation.0).min(look.memory_steps().into()) as u32;
+        let steps = (mark.generation.0 - timeline.history().start().generation.0)
+            .min(look.memory_steps().into()) as u32;
         let is_fast = simulation.progress().is_some() || (is_running && passed > Some(MOST_IN_A_SLOW_FRAME));
         if self.true_steps >= steps || is_fast {
             return Ok(stepped);
@@ -95,11 +113,18 @@ impl Trails {
             }
             return Ok(stepped);
         }
-        let has_failed = self.failed.is_some_and(|(failed, those)| mark.is_beside(&failed) && those.size == blocks.size);
+        let has_failed =
+            self.failed.is_some_and(|(failed, those)| mark.is_beside(&failed) && those.size == blocks.size);
         if !has_failed && timeline.snapshot_bytes() <= LARGEST_REBUILT {
             let outcome = self.rebuild(timeline, LeadIn { look, lens, steps, pace: 1 }, chain);
             self.cost = now.elapsed();
-            let rest = if is_running { WORK_A_REBUILD * self.cost } else if self.cost > FLUENT.max(self.longest_rebuild / 12) { REST } else { Duration::ZERO };
+            let rest = if is_running {
+                WORK_A_REBUILD * self.cost
+            } else if self.cost > FLUENT.max(self.longest_rebuild / 12) {
+                REST
+            } else {
+                Duration::ZERO
+            };
             self.rest_until = Some(Instant::now() + rest);
             log::debug!("{steps} steps of trails took {:?}: {outcome:?}", self.cost);
             match outcome {
@@ -122,8 +147,12 @@ impl Trails {
     fn rebuild(&mut self, timeline: &Timeline, lead_in: LeadIn<'_>, chain: &mut Chain) -> Result<()> {
         let (start, mark, steps) = (Instant::now(), timeline.mark(), lead_in.steps);
         let (budget, cancel) = (self.longest_rebuild, Cancel::default().or_at(start + self.longest_rebuild));
-        let known = self.lead_in.take().filter(|(known, replay)| *known == mark && replay.generations() >= steps.into());
-        let replay = known.map_or_else(|| timeline.replay_to(timeline.history().now(), steps.into()), |(_, replay)| replay);
+        let known = self
+            .lead_in
+            .take()
+            .filter(|(known, replay)| *known == mark && replay.generations() >= steps.into());
+        let replay = known
+            .map_or_else(|| timeline.replay_to(timeline.history().now(), steps.into()), |(_, replay)| replay);
         let earlier = replay.generations() - u128::from(steps);
         let mut player = Player::new(replay, timeline.backend())?;
         player.play(earlier, &cancel)?;

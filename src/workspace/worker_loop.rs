@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::messages::Request;
 use super::pane::Pane;
-use super::{Command, Event, MOST_PANES, Reply, Status, Workspace};
+use super::{Event, MOST_PANES, Reply, Status, Workspace};
 use crate::sim::Simulation;
 
 const FASTEST_FRAMES: Duration = Duration::from_micros(1_000_000 / 120);
@@ -135,8 +135,7 @@ impl WorkerLoop {
             let Some(mut frame) = pane.is_stale(document).then(|| pane.take_frame()).flatten() else {
                 continue;
             };
-            let outcome =
-                pane.draw(document, compute.as_ref(), &mut frame);
+            let outcome = pane.draw(document, compute.as_ref(), &mut frame);
             let shown = outcome.inspect_err(|error| self.workspace.report(error)).ok().flatten();
             // The window must hear of a failed device before it lends another frame on it.
             self.pass_on_events();

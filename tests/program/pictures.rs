@@ -166,3 +166,46 @@ mod with_little_memory {
         }
     }
 }
+
+#[test]
+fn set_changes_any_setting_and_an_exported_png_gives_its_look_back() {
+    let (home, _) = home_with_photo();
+    let render = "render glider.rle --size 96x64 -g 9";
+    home.output(&format!("{render} -o a.png --look ember --set cells.shape=dot --set scan_lines.lines=20"));
+    home.output(&format!("{render} -o b.png --look a.png"));
+    home.output(&format!("{render} -o c.png --look ember"));
+    let [a, b, c] = ["a.png", "b.png", "c.png"].map(|name| image::open(home.path(name)).unwrap());
+    assert!(a == b && a != c);
+    assert!(home.output("filter --help").contains("vignette.radius = 0 to 0.9"));
+}
+
+#[test]
+fn without_opencl_a_kernel_is_off_with_a_warning_and_a_foreign_one_is_refused() {
+    let (home, _) = home_with_photo();
+    let output = home.run("filter photo.png -o out.png --kernel ripple --engine cpu");
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("needs OpenCL"));
+    home.write("theirs.toml", "version = 2\n[[stage]]\nkind = 'kernel'\nfile = 'theirs.cl'");
+    let output = home.run("filter photo.png -o out.png --look theirs.toml --engine cpu");
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("--trust"));
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_runs_a_kernel_that_is_named_or_trusted() {
+    let (home, _) = home_with_photo();
+    home.write("flat.cl", "constant float RED = 1; // @slider 0 1\r\nfloat4 shade(image2d_t s, float2 p, float t) { return (float4)(RED, 0, 0, 1); }");
+    home.write("theirs.toml", "version = 2\n[[stage]]\nkind = 'kernel'\nfile = 'flat.cl'");
+    for (arguments, red) in [
+        ("filter photo.png --kernel flat.cl --set kernel.values.RED=0.2", 51),
+        ("render glider.rle --size 32 --look theirs.toml --trust", 255),
+    ] {
+        home.output(&format!("{arguments} -o out.png --engine opencl"));
+        assert!(
+            image::open(home.path("out.png"))
+                .unwrap()
+                .into_rgb8()
+                .pixels()
+                .all(|pixel| pixel.0 == [red, 0, 0])
+        );
+    }
+}

@@ -14,6 +14,8 @@ use super::{Hardware, input, parse_rule, print, print_json, warn};
 use crate::engine::{Backend, Cancel, Kind, instruction_set};
 use crate::formats::PatternFile;
 use crate::life::{Generation, Population, Rule, Soup, Topology, grouped};
+use crate::picture::Image;
+use crate::render::stages::kernel::Kernel;
 use crate::sim::{Snapshot, Universe};
 
 const LEAST_SECONDS: f64 = 1.0;
@@ -81,12 +83,23 @@ impl Bench {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
+        let look = self.look.as_deref().map(super::look::named_look).transpose()?;
+        anyhow::ensure!(
+            look.iter().all(|look| look.active::<Kernel>().count() == 0),
+            "bench does not run your own kernels"
+        );
         if self.filters {
-            return picture::filters(hardware, self.json);
+            return picture::filters(hardware, look, self.json);
         }
         let snapshot = self.snapshot()?;
         if self.frame {
-            return picture::frame(hardware, &snapshot, self.json);
+            return picture::frame(
+                hardware,
+                &snapshot,
+                look,
+                Image::check_size(self.pixels.unwrap_or(picture::FRAME_SIZE)).map_err(anyhow::Error::msg)?,
+                self.json,
+            );
         }
         let report = self.measure(&hardware.backend()?, &snapshot)?;
         if self.json { print_json(&report) } else { describe(&report) }

@@ -33,7 +33,13 @@ struct Report {
 pub const FRAME_SIZE: Size = [3840, 2160];
 
 /// Without a look, it is timed under swirl, tone and palette.
-pub fn frame(hardware: &Hardware, snapshot: &Snapshot, look: Option<Look>, size: Size, json: bool) -> Result<()> {
+pub fn frame(
+    hardware: &Hardware,
+    snapshot: &Snapshot,
+    look: Option<Look>,
+    size: Size,
+    json: bool,
+) -> Result<()> {
     crate::app::with_hidden_window(|gl| {
         let gl = gl.map_err(|reason| anyhow!("a frame needs a window: {reason}"))?;
         let choice = Choice::by_trying(Ok(gl), hardware.preference()?, hardware.device.as_deref())?;
@@ -67,14 +73,14 @@ pub fn filters(hardware: &Hardware, look: Option<Look>, json: bool) -> Result<()
     let pixels = (0..SIZE[0] * SIZE[1]).map(|_| [random.u8(..), random.u8(..), random.u8(..), 255]).collect();
     let (photo, mut frame) = (Arc::new(Image { size: SIZE, pixels }), Frame::Host(Image::default()));
     let mut chain = Chain::new(backend.compute.as_ref())?;
-    let times =
-        time_rounds(look, |look| chain.draw_photo(look, &photo, SIZE, 0.0, &mut frame))?;
+    let times = time_rounds(look, |look| chain.draw_photo(look, &photo, SIZE, 0.0, &mut frame))?;
     report(if backend.compute.is_some() { "copy" } else { "cpu" }, backend.hardware(), SIZE, &times, json)
 }
 
 /// Milliseconds in rising order. A swirl changes in every round, as it does while its slider moves.
 fn time_rounds(look: Option<Look>, mut round: impl FnMut(&Look) -> Result<()>) -> Result<Vec<f64>> {
-    let mut look = look.unwrap_or_else(|| Look::of(Warp::default()).with(Tone::default()).with(Matching::default()));
+    let mut look =
+        look.unwrap_or_else(|| Look::of(Warp::default()).with(Tone::default()).with(Matching::default()));
     let mut times = Vec::new();
     for _ in 0..WARM_UP + ROUNDS {
         look.all_mut::<Warp>().for_each(|warp| warp.twist += 0.5);

@@ -44,7 +44,7 @@ fn index(look: &Look, mut frame: Image) -> anyhow::Result<(Palette, Vec<u8>)> {
         Ok(indices(frame, &table)?.map(|indices| (palette, indices)))
     };
     if let Some(palette) = look.final_palette()
- && let Some(exact) = exactly(palette.clone(), &frame)?
+        && let Some(exact) = exactly(palette.clone(), &frame)?
     {
         return Ok(exact);
     }
@@ -54,7 +54,8 @@ fn index(look: &Look, mut frame: Image) -> anyhow::Result<(Palette, Vec<u8>)> {
         return Ok(exact);
     }
     let colours = Palette::extracted(&frame.pixels, Palette::MOST_COLOURS);
-    let reducing = Look::of(Matching { colours: colours.clone(), metric: Metric::Rgb, ..Matching::default() });
+    let reducing =
+        Look::of(Matching { colours: colours.clone(), metric: Metric::Rgb, ..Matching::default() });
     let size = frame.size;
     let reduced = Chain::native().filter(&reducing, &Arc::new(frame), size, 0.0)?;
     exactly(colours, &reduced)?.context("a colour is not in the palette")

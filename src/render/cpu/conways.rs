@@ -2,9 +2,11 @@
 
 use rayon::prelude::*;
 
-use crate::render::stack::native::pixels::{BAND, blend, gather, gather_pairs, mix_light, with_alpha, word, words};
 use crate::picture::{MemoryNeed, Rgba, pixel_count};
 use crate::render::drawing::{Drawing, INKS, LINES, MARKS, SHADES, STATES, TRAILS, Tap};
+use crate::render::stack::native::pixels::{
+    BAND, blend, gather, gather_pairs, mix_light, with_alpha, word, words,
+};
 
 #[derive(Default)]
 pub struct BlockMemories {
@@ -33,8 +35,8 @@ impl BlockMemories {
 
     pub fn remember(&mut self, coverage: &[u8], next: Option<&[u8]>, drawing: &Drawing) {
         if !drawing.amends_again {
- std::mem::swap(&mut self.memory, &mut self.old_memory);
-}
+            std::mem::swap(&mut self.memory, &mut self.old_memory);
+        }
         self.memory.resize(pixel_count(drawing.blocks), 0);
         self.colours.resize(pixel_count(drawing.blocks), [0; 4]);
         let (width, old_width) = (drawing.blocks[0] as usize, drawing.old_row_length as usize);
@@ -43,7 +45,7 @@ impl BlockMemories {
             self.memory.par_chunks_mut(width),
             self.colours.par_chunks_mut(width),
             coverage.par_chunks(width),
- next.unwrap_or(coverage).par_chunks(width),
+            next.unwrap_or(coverage).par_chunks(width),
         );
         rows.into_par_iter().zip(old_rows).with_min_len(BAND).for_each(
             |((memory, colours, coverage, later), &old_row)| {
@@ -71,7 +73,7 @@ impl BlockMemories {
         let (across, down) = drawing.taps.split_at(width);
         let ink = |tap: &Tap| word(drawing.inks[LINES + usize::from(tap.line)]);
         let columns = Columns {
- is_crisp: drawing.is_crisp,
+            is_crisp: drawing.is_crisp,
             blocks: across.iter().map(|tap| tap.block.into()).collect(),
             shares: across.iter().map(|tap| tap.share.into()).collect(),
             lines: across.iter().map(|tap| tap.line.into()).collect(),

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use crate::render::stack::native::pixels::{BAND, blend, mix_light, word};
 use crate::picture::Rgba;
 use crate::render::drawing::{Drawing, LINES, Line};
 use crate::render::lattice::{FRACTION_BITS, Lattice, ONE};
+use crate::render::stack::native::pixels::{BAND, blend, mix_light, word};
 
 pub fn draw(colours: &[Rgba], drawing: &Drawing, plan: &Lattice, picture: &mut [Rgba]) {
     let (columns, rows) = plan.places.split_at(drawing.size[0] as usize);

@@ -30,7 +30,8 @@ impl NativeRenderer {
 
     /// Adds what drawing takes, besides its coverage and the stack.
     pub fn add_need(&self, need: MemoryNeed, blocks: Size, sheet: Option<Size>) -> MemoryNeed {
-        self.blocks.add_need(need.plus_resized(&self.sheet, sheet.map_or(0, pixel_count)), pixel_count(blocks))
+        self.blocks
+            .add_need(need.plus_resized(&self.sheet, sheet.map_or(0, pixel_count)), pixel_count(blocks))
     }
 
     pub fn remember(&mut self, coverage: &[u8], next: Option<&[u8]>, drawing: &Drawing) {
@@ -38,7 +39,14 @@ impl NativeRenderer {
     }
 
     /// With a `drawing`, this follows `remember`. Without an output, only the echoes move on.
-    pub fn run(&mut self, drawing: Option<&Drawing>, plan: &Plan, stepped: bool, held: MemoryNeed, output: Option<&mut [Rgba]>) -> Result<()> {
+    pub fn run(
+        &mut self,
+        drawing: Option<&Drawing>,
+        plan: &Plan,
+        stepped: bool,
+        held: MemoryNeed,
+        output: Option<&mut [Rgba]>,
+    ) -> Result<()> {
         let size = drawing.map_or([0; 2], |drawing| drawing.size);
         if let Some(drawing) = drawing {
             if plan.passes.is_empty() {
@@ -55,7 +63,9 @@ impl NativeRenderer {
 
     fn draw(&self, drawing: &Drawing, picture: &mut [Rgba]) {
         match (&drawing.lattice, &drawing.outline) {
-            (Some(lattice), Some(outline)) => shapes::draw(&self.blocks.colours, drawing, lattice, outline, picture),
+            (Some(lattice), Some(outline)) => {
+                shapes::draw(&self.blocks.colours, drawing, lattice, outline, picture)
+            }
             (Some(lattice), None) => hexagons::draw(&self.blocks.colours, drawing, lattice, picture),
             (None, _) => self.blocks.draw(drawing, picture),
         }

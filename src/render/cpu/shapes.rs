@@ -55,7 +55,11 @@ vectorised! {
 fn shade<const IS_BLOB: bool>(
     [upper, lower]: &[[[Rgba; 2]; BATCH]; 2],
     [left, top, right, bottom]: [i32; 4],
-    &Outline { lattice: [cos, sin, tan, zoom], tile: [straight, radius, line_strength, _], blob: [per_reach, level] }: &Outline,
+    &Outline {
+        lattice: [cos, sin, tan, zoom],
+        tile: [straight, radius, line_strength, _],
+        blob: [per_reach, level],
+    }: &Outline,
     [background, fine, outside]: [u32; 3],
     xs: &[i32; BATCH],
     y: i32,
@@ -66,7 +70,9 @@ fn shade<const IS_BLOB: bool>(
         let (across, corners) = ((xs[n] & (ONE - 1)) as f32 / ONE as f32, [words(upper[n]), words(lower[n])]);
         let (mut least, mut nearest, mut way, mut step) = (f32::MAX, 0, [0.0; 2], [0; 2]);
         let (mut field, mut rest, mut slope, mut live, mut dead) = (0.0, 1e-4, [0.0; 2], [0.0; 3], [0.0; 3]);
-        for (i, j, colour) in [(0, 0, corners[0].0), (1, 0, corners[0].1), (0, 1, corners[1].0), (1, 1, corners[1].1)] {
+        for (i, j, colour) in
+            [(0, 0, corners[0].0), (1, 0, corners[0].1), (0, 1, corners[1].0), (1, 1, corners[1].1)]
+        {
             let (x, y) = (across - i as f32 - cos * (down - j as f32), sin * (down - j as f32));
             let square = x * x + y * y;
             if square < least {
@@ -100,8 +106,18 @@ fn shade<const IS_BLOB: bool>(
         for number in 0..3 {
             let ground = channel(background, number);
             let under = if IS_BLOB { (dead[number] + 1e-4 * ground) * per_rest } else { ground };
-            let under = if is_inside { under + (channel(fine, number) - under) * line } else { channel(outside, number) };
-            let over = if IS_BLOB { live[number] * per_field } else if is_inside { channel(nearest, number) } else { under };
+            let under = if is_inside {
+                under + (channel(fine, number) - under) * line
+            } else {
+                channel(outside, number)
+            };
+            let over = if IS_BLOB {
+                live[number] * per_field
+            } else if is_inside {
+                channel(nearest, number)
+            } else {
+                under
+            };
             packed |= byte((under * under + (over * over - under * under) * cover).sqrt()) << (8 * number);
         }
         pixels[n] = packed.to_le_bytes();

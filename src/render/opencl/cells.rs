@@ -41,7 +41,12 @@ impl CellPainter {
         })
     }
 
-    pub fn remember(&mut self, coverage: &Values<'_>, next: Option<&[u8]>, drawing: &Drawing) -> cl::Result<()> {
+    pub fn remember(
+        &mut self,
+        coverage: &Values<'_>,
+        next: Option<&[u8]>,
+        drawing: &Drawing,
+    ) -> cl::Result<()> {
         self.old_places.set(&drawing.old_places)?;
         self.inks.set(&*drawing.inks)?;
         match &drawing.lattice {
@@ -64,7 +69,18 @@ impl CellPainter {
         let (old, places, step) = (&self.old_memory, &self.old_places.buffer, u32::from(drawing.stepped));
         self.remember.cover(
             drawing.blocks,
-            &[coverage, next, &drawing.blocks, old, &drawing.old_row_length, places, &step, &self.inks.buffer, &self.memory, &self.colours],
+            &[
+                coverage,
+                next,
+                &drawing.blocks,
+                old,
+                &drawing.old_row_length,
+                places,
+                &step,
+                &self.inks.buffer,
+                &self.memory,
+                &self.colours,
+            ],
         )
     }
 
@@ -73,13 +89,34 @@ impl CellPainter {
         let (inks, colours, places) = (&self.inks.buffer, &self.colours, &self.places.buffer);
         let Drawing { blocks, size, .. } = drawing;
         let Some(lattice) = &drawing.lattice else {
-            return self.draw.cover(*size, &[colours, &blocks[0], &self.taps.buffer, inks, &u32::from(drawing.is_crisp), size, target]);
+            return self.draw.cover(
+                *size,
+                &[colours, &blocks[0], &self.taps.buffer, inks, &u32::from(drawing.is_crisp), size, target],
+            );
         };
-        let [fine, edge, outside] = [Line::Fine, Line::Edge, Line::Outside].map(|line| (LINES + line as usize) as u32);
+        let [fine, edge, outside] =
+            [Line::Fine, Line::Edge, Line::Outside].map(|line| (LINES + line as usize) as u32);
         let (lines, grid) = (&[fine, edge, outside, lattice.line_strength], &lattice.grid);
         match &drawing.outline {
-            Some(outline) => self.draw_shapes.cover(*size, &[colours, blocks, places, grid, &outline.lattice, &outline.tile, &outline.blob, inks, lines, size, target]),
-            None => self.draw_hexagons.cover(*size, &[colours, blocks, places, grid, &lattice.pixel, inks, lines, size, target]),
+            Some(outline) => self.draw_shapes.cover(
+                *size,
+                &[
+                    colours,
+                    blocks,
+                    places,
+                    grid,
+                    &outline.lattice,
+                    &outline.tile,
+                    &outline.blob,
+                    inks,
+                    lines,
+                    size,
+                    target,
+                ],
+            ),
+            None => self
+                .draw_hexagons
+                .cover(*size, &[colours, blocks, places, grid, &lattice.pixel, inks, lines, size, target]),
         }
     }
 }

@@ -40,8 +40,13 @@ impl DeviceRenderer {
     }
 
     /// Of an image.
-    pub fn longest_side(&mut self) -> &mut u32 {
-        &mut self.passes.uploads.longest_side
+    pub fn longest_side(&self) -> u32 {
+        self.compute.device.limits.image_side as u32
+    }
+
+    #[cfg(test)]
+    pub fn tile_photos(&mut self, side: u32) {
+        self.passes.uploads.longest_side = side;
     }
 
     pub fn read_memory(&self, start: usize, length: usize) -> cl::Result<Vec<u32>> {
@@ -56,7 +61,8 @@ impl DeviceRenderer {
     pub fn add_need(&self, need: MemoryNeed, blocks: Size, sheet: Option<Size>, output: Size) -> MemoryNeed {
         /// Its coverage, two memories and a colour, each in a buffer with a quarter to spare.
         const BYTES_A_BLOCK: usize = 17;
-        let bytes = BYTES_A_BLOCK * pixel_count(blocks) + 4 * (sheet.map_or(0, pixel_count) + pixel_count(output));
+        let bytes =
+            BYTES_A_BLOCK * pixel_count(blocks) + 4 * (sheet.map_or(0, pixel_count) + pixel_count(output));
         match (self.compute.device.is_gpu, self.result.size == output) {
             (true, _) => need,
             (false, true) => need.plus_held(bytes),
@@ -64,7 +70,12 @@ impl DeviceRenderer {
         }
     }
 
-    pub fn remember(&mut self, coverage: &Values<'_>, next: Option<&[u8]>, drawing: &Drawing) -> cl::Result<()> {
+    pub fn remember(
+        &mut self,
+        coverage: &Values<'_>,
+        next: Option<&[u8]>,
+        drawing: &Drawing,
+    ) -> cl::Result<()> {
         self.cells.remember(coverage, next, drawing)
     }
 
@@ -73,7 +84,14 @@ impl DeviceRenderer {
     }
 
     /// Follows `prepare`, and with a `drawing` also `remember`. Without a frame, only the echoes move on.
-    pub fn run(&mut self, drawing: Option<&Drawing>, plan: &Plan, stepped: bool, held: MemoryNeed, frame: Option<(&mut Frame, Size)>) -> Result<()> {
+    pub fn run(
+        &mut self,
+        drawing: Option<&Drawing>,
+        plan: &Plan,
+        stepped: bool,
+        held: MemoryNeed,
+        frame: Option<(&mut Frame, Size)>,
+    ) -> Result<()> {
         let compute = &self.compute;
         let resize = |image: &mut Image, size: Size| -> cl::Result<()> {
             if image.size != size {
@@ -99,7 +117,9 @@ impl DeviceRenderer {
             need = need.plus(if compute.device.is_gpu { 0 } else { 8 * pixel_count(size) }).granted()?;
             Ok(Image::of_halves(compute, size)?)
         };
-        self.surfaces.run(plan, stepped, frame.is_some(), make, |work| Ok(self.passes.launch(work, &self.sheet, target)?))?;
+        self.surfaces.run(plan, stepped, frame.is_some(), make, |work| {
+            Ok(self.passes.launch(work, &self.sheet, target)?)
+        })?;
         Ok(match frame {
             Some((Frame::Host(image), size)) => self.result.read(size, &mut image.pixels),
             Some((Frame::Pinned { memory, .. }, size)) => self.result.read(size, memory.pixels_mut()),

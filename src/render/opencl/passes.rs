@@ -67,12 +67,18 @@ impl Passes {
         for pass in &plan.passes {
             let head = table.len() as i32;
             match &pass.head {
-                Head::Convolve { weights: numbers, .. } | Head::Kernel { constants: numbers, .. } => table.extend(numbers),
+                Head::Convolve { weights: numbers, .. } | Head::Kernel { constants: numbers, .. } => {
+                    table.extend(numbers)
+                }
                 _ => {}
             }
             self.starts.push(Starts { head, operations: table.len() as i32 });
             for operation in &pass.operations {
-                table.extend([program::number_of(operation.kind) as f32, operation.mix, operation.numbers.len() as f32]);
+                table.extend([
+                    program::number_of(operation.kind) as f32,
+                    operation.mix,
+                    operation.numbers.len() as f32,
+                ]);
                 table.extend(&operation.numbers);
             }
             if let Input::Photo(photo) = &pass.source {
@@ -98,16 +104,20 @@ impl Passes {
         let about = [operations, count as i32, self.is_translucent.into(), target.is_none().into()];
         let target = target.map_or(frame, |target| target);
         self.make_ready(pass)?;
-        let tail: [&dyn Argument; 5] = [extra.unwrap_or(sheet), &self.table.buffer, &about, &pass.size, target];
-        let launch = |kernel: &mut Kernel, first: &[&dyn Argument]| kernel.cover(pass.size, &[first, &tail].concat());
+        let tail: [&dyn Argument; 5] =
+            [extra.unwrap_or(sheet), &self.table.buffer, &about, &pass.size, target];
+        let launch =
+            |kernel: &mut Kernel, first: &[&dyn Argument]| kernel.cover(pass.size, &[first, &tail].concat());
         match &pass.head {
             Head::Repeat(factor) => launch(&mut self.repeat, &[source, factor]),
             Head::Shrink(factor) => launch(&mut self.shrink, &[source, factor]),
-            Head::Convolve { weights, is_down } => {
-                launch(&mut self.convolve, &[source, &[head, weights.len() as i32 / 2, (!is_down).into(), (*is_down).into()]])
-            }
+            Head::Convolve { weights, is_down } => launch(
+                &mut self.convolve,
+                &[source, &[head, weights.len() as i32 / 2, (!is_down).into(), (*is_down).into()]],
+            ),
             Head::Resample(mapping) => {
-                let texture = if let Input::Photo(photo) = &pass.source { self.uploads.find(photo) } else { None };
+                let texture =
+                    if let Input::Photo(photo) = &pass.source { self.uploads.find(photo) } else { None };
                 let (image, layers, tile) = match texture {
                     None => (source, &self.no_layers, [0; 2]),
                     Some(Texture::Whole(image)) => (image, &self.no_layers, [0; 2]),
@@ -120,7 +130,12 @@ impl Passes {
                         image,
                         layers,
                         &[sides[0], sides[1], tile[0], tile[1]],
-                        &[mapping.sampling as u32, borders[0] as u32, borders[1] as u32, mapping.is_premultiplied.into()],
+                        &[
+                            mapping.sampling as u32,
+                            borders[0] as u32,
+                            borders[1] as u32,
+                            mapping.is_premultiplied.into(),
+                        ],
                         &u32::from(mapping.averages_footprints()),
                         &(mapping.shape as u32),
                         &mapping.parameters,
@@ -139,7 +154,9 @@ impl Passes {
             }
             Head::Kernel { code, seconds, .. } => {
                 let mut kernels = self.own_kernels.iter_mut().filter(|(known, _)| Arc::ptr_eq(known, code));
-                kernels.try_for_each(|(_, kernel)| kernel.cover(pass.size, &[source, &self.table.buffer, &head, seconds, &about[2], target]))
+                kernels.try_for_each(|(_, kernel)| {
+                    kernel.cover(pass.size, &[source, &self.table.buffer, &head, seconds, &about[2], target])
+                })
             }
             Head::Diffuse(_) => Ok(()),
         }
@@ -147,11 +164,16 @@ impl Passes {
 
     fn make_ready(&mut self, pass: &Pass) -> cl::Result<()> {
         match &pass.head {
-            Head::Resample(mapping) if let Some(remap) = &mapping.remap && self.remap != mapping.remap => {
+            Head::Resample(mapping)
+                if let Some(remap) = &mapping.remap
+                    && self.remap != mapping.remap =>
+            {
                 self.remap_points.write(&remap.points)?;
                 self.remap = Some(remap.clone());
             }
-            Head::Kernel { code, .. } if !self.own_kernels.iter().any(|(known, _)| Arc::ptr_eq(known, code)) => {
+            Head::Kernel { code, .. }
+                if !self.own_kernels.iter().any(|(known, _)| Arc::ptr_eq(known, code)) =>
+            {
                 self.own_kernels.push((code.clone(), program::own_kernel(&self.compute, code)?));
             }
             _ => {}

@@ -54,12 +54,19 @@ pub fn compile_kernel(compute: &Compute, code: &KernelCode) -> anyhow::Result<()
     let line = fault.split_once("own.cl:").and_then(|(_, rest)| rest.split_once(':'));
     match line {
         Some((line, rest)) => {
-            let cause = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':').trim().trim_start_matches("error: ");
+            let cause = rest
+                .trim_start_matches(|c: char| c.is_ascii_digit() || c == ':')
+                .trim()
+                .trim_start_matches("error: ");
             // A macro's expansion is told in angle brackets before the cause.
             bail!("line {line}: {}", cause.rsplit(">: ").next().unwrap_or(cause))
         }
-        None if log.contains("shade_with") => bail!("it needs the function float4 shade(read_only image2d_t source, float2 position, float time)"),
-        None if log.contains("after.cl") => bail!("line {}: the file ends in the middle of something", code.text.lines().count()),
+        None if log.contains("shade_with") => bail!(
+            "it needs the function float4 shade(read_only image2d_t source, float2 position, float time)"
+        ),
+        None if log.contains("after.cl") => {
+            bail!("line {}: the file ends in the middle of something", code.text.lines().count())
+        }
         None => bail!("{}", fault.trim()),
     }
 }
@@ -67,14 +74,20 @@ pub fn compile_kernel(compute: &Compute, code: &KernelCode) -> anyhow::Result<()
 /// Tests add kernels of their own, which call the functions of the others.
 pub fn source(more_files: &[&'static str]) -> ProgramSource {
     let stages: Vec<&str> = OPERATIONS.iter().map(|(_, file)| *file).collect();
-    let cases: Vec<String> = (0..).zip(&*OPERATIONS).map(|(number, (kind, _)): (u8, _)| format!("CASE({number}, {})", kind.name)).collect();
+    let cases: Vec<String> = (0..)
+        .zip(&*OPERATIONS)
+        .map(|(number, (kind, _)): (u8, _)| format!("CASE({number}, {})", kind.name))
+        .collect();
     ProgramSource::new(&[&BEFORE_STAGES[..], &stages, &AFTER_STAGES, more_files].concat())
         .define("OPERATIONS", cases.join(" "))
-        .define("CHOICES", [names::<Shape>(), names::<Sampling>(), names::<Border>(), names::<Metric>()].concat())
+        .define(
+            "CHOICES",
+            [names::<Shape>(), names::<Sampling>(), names::<Border>(), names::<Metric>()].concat(),
+        )
         .define("TRAILS", drawing::TRAILS)
         .define("SHADES", drawing::SHADES)
         .define("STATES", drawing::STATES)
-.define("MARKS", drawing::MARKS)
+        .define("MARKS", drawing::MARKS)
         .define("FRACTION_BITS", lattice::FRACTION_BITS)
         .define("LINES", drawing::LINES)
         .define("THRESHOLDS_SIDE", thresholds::SIDE)

@@ -56,8 +56,18 @@ impl Stage {
     pub fn settings(&mut self) -> Vec<Setting<'_>> {
         let mut settings = self.filter.effect_mut().settings();
         let mix = Value::Number(&mut self.mix, Scale { range: 0.0..=1.0, decimals: 2, unit: "" });
-        settings.push(Setting { key: "mix", label: "Mix", about: "Blends from the picture before this stage to its result", value: mix });
-        settings.push(Setting { key: "on", label: "On", about: "Off, the stage is bypassed", value: Value::Switch(&mut self.on) });
+        settings.push(Setting {
+            key: "mix",
+            label: "Mix",
+            about: "Blends from the picture before this stage to its result",
+            value: mix,
+        });
+        settings.push(Setting {
+            key: "on",
+            label: "On",
+            about: "Off, the stage is bypassed",
+            value: Value::Switch(&mut self.on),
+        });
         settings
     }
 }
@@ -78,7 +88,11 @@ impl Look {
 
     /// Puts a stage where its kind usually stands, and returns that place.
     pub fn add(&mut self, stage: Stage) -> usize {
-        let place = self.stages.iter().rposition(|other| other.filter.rank() <= stage.filter.rank()).map_or(0, |last| last + 1);
+        let place = self
+            .stages
+            .iter()
+            .rposition(|other| other.filter.rank() <= stage.filter.rank())
+            .map_or(0, |last| last + 1);
         self.stages.insert(place, stage);
         place
     }
@@ -168,11 +182,14 @@ impl Look {
         let unit = output[0].min(output[1]) as f32;
         let setup = Setup { output, unit, seconds, photo: Some(photo.clone()), ..Setup::default() };
         let mut planner = Planner::new(setup, Input::Photo(photo.clone()), photo.size);
-        let stages: Vec<&Stage> = self.active_stages().filter(|stage| stage.filter.effect().suits_photos()).collect();
+        let stages: Vec<&Stage> =
+            self.active_stages().filter(|stage| stage.filter.effect().suits_photos()).collect();
         // A warp that comes first also resizes, and the points of a coordinate grid are in the photo's own pixels.
         if stages.first().is_none_or(|first| Warp::of(&first.filter).is_none()) {
-            let size = if self.active::<Warp>().any(|warp| warp.remap.is_some()) { photo.size } else { output };
-            let warp = self.stages.iter().find_map(|stage| Warp::of(&stage.filter)).cloned().unwrap_or_default();
+            let size =
+                if self.active::<Warp>().any(|warp| warp.remap.is_some()) { photo.size } else { output };
+            let warp =
+                self.stages.iter().find_map(|stage| Warp::of(&stage.filter)).cloned().unwrap_or_default();
             let mapping = warp::resizing(photo.size, size, warp.sampling);
             planner.begin(Head::Resample(Box::new(mapping)), Input::Photo(photo.clone()), size);
         }

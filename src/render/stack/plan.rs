@@ -30,12 +30,19 @@ pub enum Head {
     /// The mean of each square of this side.
     Shrink(u32),
     /// An odd number of weights, along a row or down a column.
-    Convolve { weights: Vec<f32>, is_down: bool },
+    Convolve {
+        weights: Vec<f32>,
+        is_down: bool,
+    },
     Resample(Box<Mapping>),
     /// Each pixel waits for the one before, so this is always done on the host. It takes no operations.
     Diffuse(Box<Targets>),
     /// It takes no operations either.
-    Kernel { code: Arc<KernelCode>, constants: Vec<f32>, seconds: f32 },
+    Kernel {
+        code: Arc<KernelCode>,
+        constants: Vec<f32>,
+        seconds: f32,
+    },
 }
 
 /// A change to each pixel where it is.
@@ -85,7 +92,9 @@ impl Pass {
     }
 
     pub fn reads(&self, pass: usize) -> bool {
-        [Some(&self.source), self.extra.as_ref()].iter().any(|input| matches!(input, Some(Input::Pass(read)) if *read == pass))
+        [Some(&self.source), self.extra.as_ref()]
+            .iter()
+            .any(|input| matches!(input, Some(Input::Pass(read)) if *read == pass))
     }
 }
 

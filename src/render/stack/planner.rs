@@ -48,7 +48,16 @@ pub struct Planner {
 impl Planner {
     pub fn new(setup: Setup, source: Input, size: Size) -> Self {
         let plan = Plan { is_translucent: setup.photo.is_some(), ..Plan::default() };
-        Self { setup, sheet_mappings: None, warps: Vec::new(), plan, open: None, closed: source, size, coarseness: 1 }
+        Self {
+            setup,
+            sheet_mappings: None,
+            warps: Vec::new(),
+            plan,
+            open: None,
+            closed: source,
+            size,
+            coarseness: 1,
+        }
     }
 
     /// Of the picture so far.
@@ -143,7 +152,8 @@ impl Planner {
         // Shrinking and stretching again have a variance of their own.
         let variance = ((deviation / factor).powi(2) - if factor > 1.0 { 0.25 } else { 0.0 }).max(0.01);
         let reach = (3.0 * variance.sqrt()).ceil() as i32;
-        let weights: Vec<f32> = (-reach..=reach).map(|n| (-((n * n) as f32) / (2.0 * variance)).exp()).collect();
+        let weights: Vec<f32> =
+            (-reach..=reach).map(|n| (-((n * n) as f32) / (2.0 * variance)).exp()).collect();
         self.blurred(factor as u32, &weights)
     }
 

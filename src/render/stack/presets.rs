@@ -33,23 +33,62 @@ fn looks() -> Vec<(&'static str, Look)> {
     blueprint.theme.background = Colour::hex(0x0a2a4c);
     vec![
         ("aurora", Look::default()),
-        ("ember", cells("ember", Blob, 0.0).with(glow(1.6, 3.0)).with(vignette(0.5)).with(tone("Contrast", 0.4, 1.15, 0.0))),
+        (
+            "ember",
+            cells("ember", Blob, 0.0)
+                .with(glow(1.6, 3.0))
+                .with(vignette(0.5))
+                .with(tone("Contrast", 0.4, 1.15, 0.0)),
+        ),
         ("neon", cells("neon", Dot, 0.1).with(glow(2.2, 2.0)).with(tone("Straight", 1.0, 1.2, 0.0))),
         ("ink", cells("ink", Blob, 0.05).with(tone("Matte", 0.5, 0.85, 0.0))),
-        ("risograph", cells("poster", Dot, 0.0).with(PixelSize { rows: 540.0 }).with(palette("risograph", Dither::BlueNoise))),
-        ("handheld", cells("lcd", Square, 0.0).with(PixelSize { rows: 240.0 }).with(handheld_tone()).with(palette("game-boy", Dither::Bayer))),
-        ("arcade", arcade.with(glow(0.8, 3.0)).with(PixelSize { rows: 240.0 }).with(palette("pico-8", Dither::Bayer))),
+        (
+            "risograph",
+            cells("poster", Dot, 0.0)
+                .with(PixelSize { rows: 540.0 })
+                .with(palette("risograph", Dither::BlueNoise)),
+        ),
+        (
+            "handheld",
+            cells("lcd", Square, 0.0)
+                .with(PixelSize { rows: 240.0 })
+                .with(handheld_tone())
+                .with(palette("game-boy", Dither::Bayer)),
+        ),
+        (
+            "arcade",
+            arcade
+                .with(glow(0.8, 3.0))
+                .with(PixelSize { rows: 240.0 })
+                .with(palette("pico-8", Dither::Bayer)),
+        ),
         ("blueprint", lined(blueprint).with(palette("cyanotype", Dither::None))),
         ("planet", cells("earth", Blob, 0.0).with(spinning(Shape::Globe, 8.0)).with(glow(0.5, 2.0))),
         ("ring", cells("ember", Blob, 0.0).with(spinning(Shape::Torus, 6.0)).with(glow(1.3, 3.0))),
-        ("mandala", cells("gold", Blob, 0.1).with(Warp { mirrors: 8.0, ..Warp::of_shape(Shape::Kaleidoscope) }).with(glow(1.2, 2.0)).with(vignette(0.7))),
-        ("whirlpool", cells("ocean", Dot, 0.0).with(Warp { twist: 400.0, radius: 2.0, border: Border::Mirror, ..Warp::default() }).with(glow(0.9, 2.0)).with(vignette(0.5))),
+        (
+            "mandala",
+            cells("gold", Blob, 0.1)
+                .with(Warp { mirrors: 8.0, ..Warp::of_shape(Shape::Kaleidoscope) })
+                .with(glow(1.2, 2.0))
+                .with(vignette(0.7)),
+        ),
+        (
+            "whirlpool",
+            cells("ocean", Dot, 0.0)
+                .with(Warp { twist: 400.0, radius: 2.0, border: Border::Mirror, ..Warp::default() })
+                .with(glow(0.9, 2.0))
+                .with(vignette(0.5)),
+        ),
         ("wormhole", cells("neon", Rounded, 0.1).with(spinning(Shape::Tunnel, 4.0)).with(glow(1.4, 2.5))),
         ("nebula", cells("aurora", Dot, 0.1).with(Warp::of_shape(Shape::LittlePlanet)).with(glow(2.4, 3.5))),
         ("atlas", cells("chart", Blob, 0.0).with(Warp::of_shape(Shape::WinkelTripel))),
         (
             "terminal",
-            cells("phosphor", Rounded, 0.12).with(Warp { bulge: 0.25, ..Warp::of_shape(Shape::Fisheye) }).with(glow(1.8, 2.0)).with(vignette(0.75)).with(ScanLines { strength: 0.4, lines: 240.0 }),
+            cells("phosphor", Rounded, 0.12)
+                .with(Warp { bulge: 0.25, ..Warp::of_shape(Shape::Fisheye) })
+                .with(glow(1.8, 2.0))
+                .with(vignette(0.75))
+                .with(ScanLines { strength: 0.4, lines: 240.0 }),
         ),
         ("comet", comet()),
         ("teaching", lined(cells("teaching", Rounded, 0.14))),
@@ -64,7 +103,9 @@ pub fn with_usual_stages(mut look: Look) -> Look {
         Matching { metric: Metric::Lab, ..palette("neon", Dither::None) }.into(),
     ];
     for filter in usual {
-        if look.stages.len() < Look::MOST_STAGES && !look.stages.iter().any(|stage| stage.filter.name() == filter.name()) {
+        if look.stages.len() < Look::MOST_STAGES
+            && !look.stages.iter().any(|stage| stage.filter.name() == filter.name())
+        {
             look.add(Stage { on: false, ..Stage::new(filter) });
         }
     }
@@ -83,7 +124,12 @@ fn handheld_tone() -> Tone {
 }
 
 pub(super) fn cells(theme: &str, shape: CellShape, gap: f32) -> Look {
-    Look { grid_lines: false, theme: Theme::named(theme).unwrap_or_default(), cells: CellStyle { shape, gap }, stages: Vec::new() }
+    Look {
+        grid_lines: false,
+        theme: Theme::named(theme).unwrap_or_default(),
+        cells: CellStyle { shape, gap },
+        stages: Vec::new(),
+    }
 }
 
 pub(super) fn glow(strength: f32, radius: f32) -> Glow {
@@ -96,7 +142,12 @@ pub(super) fn vignette(strength: f32) -> Vignette {
 
 pub(super) fn tone(curve: &str, strength: f32, chroma: f32, hue: f32) -> Tone {
     let preset = Curve::PRESETS.iter().find(|preset| preset.0 == curve);
-    Tone { curve: preset.map_or_else(Curve::default, |preset| Curve { points: preset.1.to_vec() }), strength, chroma, hue }
+    Tone {
+        curve: preset.map_or_else(Curve::default, |preset| Curve { points: preset.1.to_vec() }),
+        strength,
+        chroma,
+        hue,
+    }
 }
 
 pub(super) fn palette(name: &str, dither: Dither) -> Matching {

@@ -147,7 +147,8 @@ impl Value<'_> {
 
     /// The complaint follows the setting's name.
     pub fn check(&self) -> Result<(), String> {
-        let is_odd = |constant: &Constant| matches!(constant, Constant::Number(number) if !number.is_finite());
+        let is_odd =
+            |constant: &Constant| matches!(constant, Constant::Number(number) if !number.is_finite());
         match self {
             Self::Number(value, Scale { range, .. }) if !range.contains(&**value) => {
                 Err(format!("is {value}, and must be from {} to {}", range.start(), range.end()))

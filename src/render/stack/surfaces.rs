@@ -62,14 +62,18 @@ impl<S> Surfaces<S> {
             };
             let find = |input: &Input| match *input {
                 Input::Pass(number) => made[number].as_ref().map(|(_, surface)| surface),
-                Input::Echo(place) => self.echoes[0].get(place).filter(|echo| echo.0 == pass.size).map(|echo| &echo.1),
+                Input::Echo(place) => {
+                    self.echoes[0].get(place).filter(|echo| echo.0 == pass.size).map(|echo| &echo.1)
+                }
                 Input::Sheet | Input::Photo(_) => None,
             };
             let (source, extra) = (find(&pass.source), pass.extra.as_ref().and_then(find));
             work(Work { number, pass, source, extra, target: target.as_mut().map(|(_, surface)| surface) })?;
             made.push(target);
             for (earlier, surface) in made.iter_mut().enumerate() {
-                if !plan.echoes.contains(&earlier) && !plan.passes[number + 1..].iter().any(|later| later.reads(earlier)) {
+                if !plan.echoes.contains(&earlier)
+                    && !plan.passes[number + 1..].iter().any(|later| later.reads(earlier))
+                {
                     self.spare.extend(surface.take());
                 }
             }

@@ -12,7 +12,8 @@ use super::stages::warp::Warp;
 
 /// At most one thing moves the picture, and one finishes it.
 pub fn surprise(random: &mut Rng) -> Look {
-    let theme = any(random, ["aurora", "ember", "neon", "ocean", "gold", "phosphor", "ink", "poster", "chart"]);
+    let theme =
+        any(random, ["aurora", "ember", "neon", "ocean", "gold", "phosphor", "ink", "poster", "chart"]);
     let shape = any(random, [CellShape::Blob, CellShape::Blob, CellShape::Dot, CellShape::Rounded]);
     let mut look = cells(theme, shape, any(random, [0.0, 0.1, 0.2]));
     let is_dark = look.theme.background.lab()[0] < 50.0;
@@ -20,7 +21,11 @@ pub fn surprise(random: &mut Rng) -> Look {
         0..3 => look.with(warp(random)),
         3 if is_dark => {
             look.theme.trail_length = 0.0;
-            look.with(Feedback { zoom: any(random, [-1.0, 0.8, 1.5]), turn: any(random, [-0.6, 0.0, 0.6]), ..Feedback::default() })
+            look.with(Feedback {
+                zoom: any(random, [-1.0, 0.8, 1.5]),
+                turn: any(random, [-0.6, 0.0, 0.6]),
+                ..Feedback::default()
+            })
         }
         _ => look,
     };
@@ -40,7 +45,15 @@ pub fn surprise(random: &mut Rng) -> Look {
 }
 
 fn warp(random: &mut Rng) -> Warp {
-    let shapes = [Shape::Swirl, Shape::Fisheye, Shape::Kaleidoscope, Shape::Kaleidoscope, Shape::Tunnel, Shape::Globe, Shape::LittlePlanet];
+    let shapes = [
+        Shape::Swirl,
+        Shape::Fisheye,
+        Shape::Kaleidoscope,
+        Shape::Kaleidoscope,
+        Shape::Tunnel,
+        Shape::Globe,
+        Shape::LittlePlanet,
+    ];
     Warp {
         twist: any(random, [-300.0, -150.0, 150.0, 300.0]),
         radius: 1.6,

@@ -2,7 +2,8 @@
 
 use crate::picture::{Colour, Gradient};
 
-const AURORA: Recipe = ("aurora", 0x080b16, &[0xf2fff9, 0x6cf5cf, 0x52c4ff, 0xae9bff], &[0x0c4f60, 0x153478, 0x231a70], 40.0);
+const AURORA: Recipe =
+    ("aurora", 0x080b16, &[0xf2fff9, 0x6cf5cf, 0x52c4ff, 0xae9bff], &[0x0c4f60, 0x153478, 0x231a70], 40.0);
 
 settings! {
     pub struct Theme {
@@ -32,7 +33,7 @@ type Recipe = (&'static str, u32, &'static [u32], &'static [u32], f32);
 
 const TEACHING: &str = "teaching";
 
-/// No trail stands out from its background half as much as the faintest live cell does.
+/// The faintest live cell stands out from the background far more than any trail.
 const BUILT_IN: [Recipe; 15] = [
     AURORA,
     ("plain", 0x101216, &[0xf2f4f7], &[0x5a6270], 0.0),
@@ -55,7 +56,14 @@ const BUILT_IN: [Recipe; 15] = [
 impl Theme {
     fn from_recipe(&(name, background, ages, trails, trail_length): &Recipe) -> Self {
         let (ages, trails) = (Gradient::even(ages), Gradient::even(trails));
-        Self { background: Colour::hex(background), ages, trails, trail_length, marks: name == TEACHING, ..Self::default() }
+        Self {
+            background: Colour::hex(background),
+            ages,
+            trails,
+            trail_length,
+            marks: name == TEACHING,
+            ..Self::default()
+        }
     }
 
     pub fn built_in() -> impl Iterator<Item = (&'static str, Self)> {

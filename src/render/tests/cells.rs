@@ -1,20 +1,18 @@
 //! What a picture of cells must show.
 
-use super::{at, draw, gap, look, native};
-use crate::picture::{Colour, Gradient, Place, Viewport};
-use crate::render::{Chain, Choice as _, Lens, Look, Shape, Subject, Theme, dials};
+use super::*;
+use crate::picture::{Colour, Gradient, Place};
+use crate::render::stack::{CellShape, CellStyle, built_in_looks, surprise};
+use crate::render::{Choice as _, Shape, Stage, Theme};
 
 on_both!(
     cells_are_crisp_and_every_pixel_of_a_wide_picture_is_drawn,
     ages_and_trails_move_with_steps_and_follow_a_pan,
     a_lone_cell_shows_however_far_out,
     a_bounded_grid_has_its_edge_just_outside,
-    glow_lights_the_surroundings_only,
+    the_mean_light_of_a_checkerboard_is_the_same_at_every_zoom,
+    shapes_have_their_areas_and_soft_edges,
 );
-
-fn flat(look: &Look, view: Viewport) -> Lens {
-    Lens::new(look, &view, Subject::Unbounded, 0.0)
-}
 
 fn cells_are_crisp_and_every_pixel_of_a_wide_picture_is_drawn(chain: &mut Chain) {
     let look = look(|look| look.theme = Theme::named("classic").unwrap());
@@ -43,6 +41,7 @@ fn ages_and_trails_move_with_steps_and_follow_a_pan(chain: &mut Chain) {
         age_span: 4.0,
         trails: Gradient { stops: vec![(0.0, white)] },
         trail_length: 2.0,
+        ..Theme::default()
     };
     let look = look(|look| look.theme = theme);
     let mut view = Viewport::new([64, 64]);
@@ -79,8 +78,7 @@ fn a_lone_cell_shows_however_far_out(chain: &mut Chain) {
 
 fn a_bounded_grid_has_its_edge_just_outside(chain: &mut Chain) {
     let look = look(|_| {});
-    let lens =
-        Lens::new(&look, &Viewport::new([64, 64]), Subject::Grid { start: [-2, -2], end: [2, 2] }, 0.0);
+    let lens = Lens::new(&look, &Viewport::new([64, 64]), rule("B3/S23:T4"), 0.0);
     let picture = draw(chain, &look, &lens, &[], false);
     let [outside, edge, first, last, far_edge] =
         [14, 15, 16, 47, 48].map(|x| Colour::of(at(&picture, [x, 30])));
@@ -91,26 +89,101 @@ fn a_bounded_grid_has_its_edge_just_outside(chain: &mut Chain) {
     assert!(edge.lab()[0] > 25.0);
 }
 
-fn glow_lights_the_surroundings_only(chain: &mut Chain) {
-    let look = look(|look| (look.glow.on, look.glow.radius) = (true, 8.0));
-    let picture = draw(chain, &look, &flat(&look, Viewport::new([129, 101])), &[[0, 0]], false);
-    let [near, farther, far] =
-        [73, 78, 128].map(|x| gap(at(&picture, [x, 54]), look.theme.background.opaque()));
-    assert!(near > farther && farther > 0 && far == 0, "{near} {farther} {far}");
+fn the_mean_light_of_a_checkerboard_is_the_same_at_every_zoom(chain: &mut Chain) {
+    let theme = Theme { background: Colour::hex(0), ages: Gradient::even(&[0xffffff]), ..Theme::default() };
+    let look = look(|look| look.theme = theme);
+    let cells: Vec<[i64; 2]> = places([420, 420])
+        .filter(|[x, y]| (x + y) % 2 == 0)
+        .map(|place| place.map(|along| i64::from(along) - 210))
+        .collect();
+    let lights = [2000, 1300, 800, 600, 410, 400, 390, 210, 190, 50].map(|pixels| {
+        let view =
+            Viewport { zoom: f64::from(pixels) / 400.0, ..Viewport::new([pixels.min(400) * 9 / 10; 2]) };
+        mean_light(&draw(chain, &look, &flat(&look, view), &cells, false))
+    });
+    assert!(lights.iter().all(|light| (0.44..=0.51).contains(light)), "{lights:?}");
+}
+
+fn shapes_have_their_areas_and_soft_edges(chain: &mut Chain) {
+    use std::f64::consts::PI;
+    let theme = Theme { background: Colour::hex(0), ages: Gradient::even(&[0xffffff]), ..Theme::default() };
+    // A tile 0.8 across with corners of radius 0.2 lacks what their circle lacks of its own tile.
+    let hexagon = 0.75f64.sqrt();
+    for (shape, is_hexagonal, area) in [
+        (CellShape::Square, false, 0.64),
+        (CellShape::Rounded, false, 0.64 - 0.16 + 0.04 * PI),
+        (CellShape::Dot, false, 0.16 * PI),
+        (CellShape::Blob, false, (0.58f64 * 0.8).powi(2) * PI),
+        (CellShape::Square, true, 0.64 * hexagon),
+        (CellShape::Rounded, true, (0.64 - 0.16) * hexagon + 0.04 * PI),
+        (CellShape::Dot, true, 0.16 * PI),
+        (CellShape::Blob, true, 0.16 * PI),
+    ] {
+        let look = look(|look| (look.theme, look.cells) = (theme.clone(), CellStyle { shape, gap: 0.2 }));
+        let view = Viewport { zoom: 41.0, is_hexagonal, ..Viewport::new([100, 100]) };
+        let picture = draw(chain, &look, &flat(&look, view), &[[0, 0]], false);
+        let found = mean_light(&picture) * 1e4 / 41f64.powi(2);
+        assert!((found / area - 1.0).abs() < 0.02, "{shape:?} {is_hexagonal}: {found} and not {area}");
+        assert!(picture.pixels.iter().any(|pixel| (40..215).contains(&pixel[1])), "{shape:?}");
+    }
+    for (shape, is_joined) in [(CellShape::Blob, true), (CellShape::Dot, false)] {
+        let look = look(|look| (look.theme, look.cells.shape) = (theme.clone(), shape));
+        let picture = draw(
+            chain,
+            &look,
+            &flat(&look, Viewport { zoom: 40.0, ..Viewport::new([100, 100]) }),
+            &[[0, 0], [-1, -1]],
+            false,
+        );
+        assert_eq!(at(&picture, [50, 50])[1] == 255, is_joined);
+    }
 }
 
 #[test]
-fn painting_lands_under_the_pointer_through_every_warp() {
+fn in_every_theme_the_faintest_live_cell_stands_out_far_more_than_any_trail() {
+    for (name, theme) in Theme::built_in() {
+        let contrast = |colour: Colour| (colour.lab()[0] - theme.background.lab()[0]).abs();
+        let live = (0..=255).map(|age| contrast(theme.live(age))).fold(f32::MAX, f32::min);
+        let trail = (0..=255).map(|steps| contrast(theme.trail(steps))).fold(0.0, f32::max);
+        assert!(live > 1.7 * trail, "{name}: {live} against {trail}");
+    }
+}
+
+#[test]
+fn grid_lines_stay_out_of_what_would_break_them_and_the_edge_out_of_an_export() {
+    let is_plain = |look: &Look, lens: &Lens| {
+        draw(&mut native(), look, lens, &[], false).pixels.windows(2).all(|pair| pair[0] == pair[1])
+    };
+    let view = Viewport { zoom: 16.0, ..Viewport::new([64, 64]) };
+    let greys = Matching {
+        colours: crate::picture::Palette::extracted(&noise([40, 40]).pixels, 256),
+        ..Matching::default()
+    };
+    let looks = [Look::default(), Look::of(Warp::default()), Look::of(greys)];
+    assert_eq!(looks.map(|look| is_plain(&look, &flat(&look, view))), [false, true, true]);
+    let look = look(|_| {});
+    let lens = Lens::new(&look, &view, rule("B3/S23:T2"), 0.0);
+    assert!(!is_plain(&look, &lens) && is_plain(&look, &lens.without_edge()));
+}
+
+#[test]
+fn painting_lands_under_the_pointer_through_any_number_of_warps() {
     let (start, end) = ([-12, -8], [12, 8]);
-    for (&shape, subject) in Shape::ALL
-        .iter()
-        .flat_map(|shape| [(shape, Subject::Unbounded), (shape, Subject::Grid { start, end })])
+    let warp = |shape: Shape, mix: f32| Stage {
+        mix,
+        ..Stage::new(Warp { shading: 0.0, spin: 10.0, twist: 60.0, ..Warp::of_shape(shape) })
+    };
+    let singles = Shape::ALL.iter().map(|&shape| vec![warp(shape, 1.0)]);
+    let several = [
+        vec![warp(Shape::Swirl, 1.0), warp(Shape::Fisheye, 1.0), warp(Shape::Rotate, 1.0)],
+        vec![warp(Shape::Globe, 1.0), Stage::new(Tone::default()), warp(Shape::Kaleidoscope, 1.0)],
+        vec![warp(Shape::Rotate, 0.1), warp(Shape::Mercator, 0.9)],
+    ];
+    for (stages, subject) in singles
+        .chain(several)
+        .flat_map(|stages| ["B3/S23", "B3/S23:T24,16"].map(|text| (stages.clone(), rule(text))))
     {
-        let look = look(|look| {
-            look.theme = Theme::named("plain").unwrap();
-            look.warp.choose(shape);
-            (look.warp.shading, look.warp.spin) = (0.0, 10.0);
-        });
+        let look = look(|look| (look.theme, look.stages) = (Theme::named("plain").unwrap(), stages.clone()));
         let mut view = Viewport::fitted([160, 120], start, end, 32.0);
         view.pan([7.0, -4.0]);
         let lens = Lens::new(&look, &view, subject, 1.5);
@@ -130,29 +203,29 @@ fn painting_lands_under_the_pointer_through_every_warp() {
             if let Some(cell) = under([0.0; 2]).filter(is_inside).filter(is_on_grid) {
                 assert!(
                     at(&draw(&mut native(), &look, &lens, &[cell], false), pixel)[0] > 150,
-                    "{shape:?} {subject:?} {pixel:?}"
+                    "{stages:?} {subject} {pixel:?}"
                 );
                 painted += 1;
             }
         }
-        assert!(painted > 0, "{shape:?} {subject:?}");
+        assert!(painted > 0, "{stages:?} {subject}");
     }
 }
 
 #[test]
 fn nothing_lies_under_the_pointer_beside_a_globe() {
-    let lens = flat(&look(|look| look.warp.choose(Shape::Globe)), Viewport::new([200, 100]));
+    let lens = flat(&Look::of(Warp::of_shape(Shape::Globe)), Viewport::new([200, 100]));
     assert_eq!(lens.cell_at([5.0, 50.0]), None);
     assert!(lens.cell_at([100.0, 50.0]).is_some());
 }
 
 #[test]
-fn every_built_in_look_draws_at_extremes_of_size_and_zoom() {
-    let subjects = [Subject::Unbounded, Subject::Grid { start: [0, 0], end: [1, 60_000] }];
-    for ((name, look), subject) in
-        Look::built_in().flat_map(|look| subjects.map(|subject| (look.clone(), subject)))
+fn every_built_in_look_and_surprise_draws_at_extremes_of_size_and_zoom() {
+    let subjects = [Rule::default(), rule("B3/S23:T1,60000")];
+    for ((name, look), subject) in built_in_looks()
+        .chain((0..20).map(|seed| ("a surprise", surprise(&mut fastrand::Rng::with_seed(seed)))))
+        .flat_map(|look| subjects.map(|subject| (look.clone(), subject)))
     {
-        assert_eq!(dials::check_ranges(&look), Ok(()), "{name}");
         let mut chain = native();
         for (size, zoom) in [
             ([1, 1], Viewport::CLOSEST_ZOOM),

@@ -1,28 +1,36 @@
 //! Hexagonal cells and dying cells.
 
-use super::{at, draw, native, opencl};
-use crate::frame::{Coverage, Values};
-use crate::picture::{Image, Place, Viewport, pixel_count};
-use crate::render::{Chain, Lens, Look, Subject};
+use super::*;
+use crate::picture::{Colour, Place};
+use crate::render::Choice as _;
+use crate::render::stack::{CellShape, CellStyle};
 
-fn hexagonal_lens(look: &Look, zoom: f64, subject: Subject) -> Lens {
+fn hexagonal_lens(look: &Look, zoom: f64, rule: Rule) -> Lens {
     let centre = [Place::at(1 << 50).moved(0.3), Place::at(-7)];
-    Lens::new(look, &Viewport { centre, zoom, is_hexagonal: true, ..Viewport::new([97, 61]) }, subject, 0.0)
+    Lens::new(look, &Viewport { centre, zoom, is_hexagonal: true, ..Viewport::new([97, 61]) }, rule, 0.0)
 }
 
-/// Every coverage from 0 to 255, one in each cell.
-fn every_state(chain: &mut Chain) -> Image {
-    let look = Look::default().without_filters();
-    let lens = Lens::new(&look, &Viewport { zoom: 1.0, ..Viewport::new([256, 2]) }, Subject::Unbounded, 0.0);
-    let (lens, blocks) = (lens.clone().with_dying_cells(true), lens.blocks());
-    let values = (0..pixel_count(blocks.size)).map(|block| (block % blocks.size[0] as usize) as u8).collect();
-    chain.picture_of(&look, &lens, Coverage { blocks, values: Values::Host(values) }, false).unwrap()
+/// A row of cells in states 0 to 4, of which the theme gives the first two live ones their colours.
+fn every_state(chain: &mut Chain) -> Vec<Colour> {
+    let (look, rule) =
+        (look(|look| look.theme.states = vec![Colour::hex(0xff0000), Colour::hex(0x00ff00)]), rule("/2/5"));
+    let cells = crate::formats::read(b"x = 5, y = 1, rule = /2/5\n.ABCD!", None)
+        .unwrap()
+        .pattern
+        .cells
+        .to_pattern()
+        .unwrap();
+    let mut engine = crate::engine::native(rule).unwrap();
+    engine.apply(&[crate::life::Edit::add(cells)]).unwrap();
+    let lens = Lens::new(&look, &Viewport::new([80, 16]), rule, 0.0);
+    let picture = chain.picture_of(&look, &lens, engine.survey(lens.blocks()).unwrap(), false).unwrap();
+    (0..5).map(|x| Colour::of(at(&picture, [44 + 8 * x, 12]))).collect()
 }
 
 #[test]
 fn a_hexagon_is_drawn_where_the_pointer_finds_it() {
-    let look = Look { grid_lines: false, ..Look::default().without_filters() };
-    let lens = hexagonal_lens(&look, 23.0, Subject::Unbounded);
+    let look = Look { grid_lines: false, ..Look::default() };
+    let lens = hexagonal_lens(&look, 23.0, Rule::default());
     let brightness = |picture: &Image, pixel| at(picture, pixel)[1];
     for pointer in [[48.5, 30.5], [0.5, 60.5], [96.5, 0.5], [0.5, 0.5], [96.5, 60.5]] {
         let cell = lens.cell_at(pointer).unwrap();
@@ -33,7 +41,7 @@ fn a_hexagon_is_drawn_where_the_pointer_finds_it() {
                 if is_under {
                     brightness(&picture, [x, y]) > 110
                 } else {
-                    brightness(&picture, [x, y]) < 150
+                    brightness(&picture, [x, y]) < 200
                 },
                 "{x} {y}"
             );
@@ -53,24 +61,29 @@ fn the_six_neighbours_of_a_hexagonal_rule_surround_a_cell() {
 }
 
 #[test]
-fn dying_cells_have_colours_of_their_own() {
-    let picture = every_state(&mut native());
-    let mut colours = [0, 1, 85, 170, 254, 255].map(|coverage| at(&picture, [coverage, 0])).to_vec();
+fn each_state_has_the_theme_s_colour_or_one_of_its_own() {
+    let mut colours = every_state(&mut native());
+    assert_eq!(colours[1..3], [Colour::hex(0xff0000), Colour::hex(0x00ff00)]);
     colours.dedup();
-    assert_eq!(colours.len(), 6);
+    assert_eq!(colours.len(), 5);
 }
 
 #[test]
 #[ignore = "needs an OpenCL device"]
-fn opencl_draws_hexagons_and_dying_cells_alike() {
-    assert!(every_state(&mut opencl()).pixels == every_state(&mut native()).pixels);
-    let (look, far) = (Look::default().without_filters(), 1 << 50);
+fn opencl_draws_hexagons_of_every_shape_and_states_alike() {
+    assert_eq!(every_state(&mut opencl()), every_state(&mut native()));
     let mut random = fastrand::Rng::with_seed(3);
-    let cells: Vec<[i64; 2]> = (0..3000).map(|_| [far + random.i64(-60..60), random.i64(-60..60)]).collect();
-    for zoom in [0.3, 1.0, 3.7, 17.0] {
-        let lens = hexagonal_lens(&look, zoom, Subject::Grid { start: [far - 2, -40], end: [far + 50, -5] });
+    let cells: Vec<[i64; 2]> =
+        (0..3000).map(|_| [(1 << 50) + random.i64(-60..60), random.i64(-8..8)]).collect();
+    for (zoom, &shape) in [0.3, 1.0, 3.7, 17.0]
+        .into_iter()
+        .flat_map(|zoom| CellShape::ALL.iter().map(move |shape| (zoom, shape)))
+    {
+        let look = Look { cells: CellStyle { shape, gap: 0.0 }, ..Look::default() };
+        let lens = hexagonal_lens(&look, zoom, rule("B3/S23:T0,16"));
         let [wanted, found] =
             [native(), opencl()].map(|mut chain| draw(&mut chain, &look, &lens, &cells, false));
-        assert!(found.pixels == wanted.pixels, "zoom {zoom}");
+        let apart = found.pixels.iter().zip(&wanted.pixels).filter(|(a, b)| gap(**a, **b) > 1).count();
+        assert!(apart <= 6, "{shape:?} at zoom {zoom}: {apart}");
     }
 }

@@ -19,17 +19,24 @@ macro_rules! on_both {
 }
 
 mod cells;
+mod kernels;
 mod lattice;
 mod photos;
 mod references;
+mod stages;
+mod stored;
 mod twins;
 
 use std::sync::Arc;
 
+use super::stages::palette::Matching;
+use super::stages::tone::Tone;
+use super::stages::warp::Warp;
 use super::{Chain, Lens, Look};
 use crate::cl::Compute;
 use crate::frame::{Coverage, Values};
-use crate::picture::{Blocks, Image, Rgba, Size, pixel_count};
+use crate::life::Rule;
+use crate::picture::{Blocks, Image, Rgba, Size, Viewport, pixel_count};
 
 fn native() -> Chain {
     Chain::native()
@@ -85,4 +92,25 @@ fn at(image: &Image, [x, y]: [u32; 2]) -> Rgba {
 
 fn gap(a: Rgba, b: Rgba) -> u8 {
     (0..4).map(|n| a[n].abs_diff(b[n])).max().unwrap()
+}
+
+fn rule(text: &str) -> Rule {
+    text.parse().unwrap()
+}
+
+fn flat(look: &Look, view: Viewport) -> Lens {
+    Lens::new(look, &view, Rule::default(), 0.0)
+}
+
+fn places([width, height]: Size) -> impl Iterator<Item = [u32; 2]> {
+    (0..height).flat_map(move |y| (0..width).map(move |x| [x, y]))
+}
+
+/// Of the green channel, by the sRGB standard's own formula.
+fn mean_light(picture: &Image) -> f64 {
+    let light = |pixel: &Rgba| match f64::from(pixel[1]) / 255.0 {
+        dark @ ..=0.04045 => dark / 12.92,
+        value => ((value + 0.055) / 1.055).powf(2.4),
+    };
+    picture.pixels.iter().map(light).sum::<f64>() / picture.pixels.len() as f64
 }

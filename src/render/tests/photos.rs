@@ -1,11 +1,11 @@
 //! What the filters must do to a photo.
 
-use std::sync::Arc;
-
-use super::{at, gap, look, noise, photo};
-use crate::picture::{Colour, Palette, Viewport};
+use super::*;
+use crate::frame::Frame;
+use crate::picture::{Colour, Palette};
+use crate::render::stages::warp::Remap;
 use crate::render::{
-    Border, Chain, Choice as _, Dither, Lens, Look, Metric, Remap, Sampling, Shape, Subject,
+    Border, Choice as _, Dither, Metric, PhotoMode, PhotoRenderer, PreviewRenderer, Sampling, show_photo,
 };
 
 on_both!(
@@ -13,30 +13,30 @@ on_both!(
     shrinking_averages_fine_detail,
     hidden_colours_do_not_bleed,
     each_border_supplies_its_own_pixels,
-    dithers_keep_the_mean_of_a_grey,
+    dithers_keep_the_light_of_a_grey,
     the_last_of_256_colours_is_reached,
-    a_split_shows_the_photo_as_it_was_on_the_left,
+    a_zoomed_view_shows_the_export_s_pixels_and_left_of_a_split_the_photo_s,
 );
 
 fn no_filter_changes_no_pixel(chain: &mut Chain) {
     let photo = noise([131, 67]);
-    assert_eq!(chain.filter(&Look::for_photos(), &photo, photo.size).unwrap(), *photo);
-    chain.limit_images(50);
+    assert_eq!(chain.filter(&Look::default(), &photo, photo.size, 0.0).unwrap(), *photo);
+    chain.tile_photos(50);
     let copy = Arc::new((*photo).clone());
-    assert_eq!(chain.filter(&Look::for_photos(), &copy, photo.size).unwrap(), *photo);
+    assert_eq!(chain.filter(&Look::default(), &copy, photo.size, 0.0).unwrap(), *photo);
 }
 
 fn shrinking_averages_fine_detail(chain: &mut Chain) {
     let stripes = photo([600, 300], |x, y| if (x + y) % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] });
     for size in [[300, 150], [77, 41], [13, 290], [1, 1]] {
-        let small = chain.filter(&Look::for_photos(), &stripes, size).unwrap();
+        let small = chain.filter(&Look::default(), &stripes, size, 0.0).unwrap();
         assert!(small.pixels.iter().all(|&pixel| gap(pixel, [128, 128, 128, 255]) <= 2), "at {size:?}");
     }
 }
 
 fn hidden_colours_do_not_bleed(chain: &mut Chain) {
     let half = photo([4, 4], |x, _| if x < 2 { [200, 0, 0, 255] } else { [0, 255, 0, 0] });
-    let large = chain.filter(&Look::for_photos(), &half, [32, 32]).unwrap();
+    let large = chain.filter(&Look::default(), &half, [32, 32], 0.0).unwrap();
     assert!(large.pixels.iter().any(|pixel| (64..192).contains(&pixel[3])));
     assert!(large.pixels.iter().all(|&[red, green, _, alpha]| green == 0 && (alpha == 0 || red == 200)));
 }
@@ -52,11 +52,10 @@ fn each_border_supplies_its_own_pixels(chain: &mut Chain) {
         (Border::Mirror, [30, 20, 10, 20, 30, 20, 20, 0]),
     ] {
         for &sampling in Sampling::ALL {
-            let mut look = look(|look| (look.warp.on, look.warp.remap) = (true, remap.clone()));
-            (look.warp.border, look.warp.sampling) = (border, sampling);
+            let look = Look::of(Warp { remap: remap.clone(), border, sampling, ..Warp::default() });
             let expected = reds.map(|red| [red, 0, 0, if red > 0 { 255 } else { 0 }]);
             assert_eq!(
-                chain.filter(&look, &ramp, [8, 1]).unwrap().pixels,
+                chain.filter(&look, &ramp, [8, 1], 0.0).unwrap().pixels,
                 expected,
                 "{border:?} {sampling:?}"
             );
@@ -64,19 +63,23 @@ fn each_border_supplies_its_own_pixels(chain: &mut Chain) {
     }
 }
 
-fn dithers_keep_the_mean_of_a_grey(chain: &mut Chain) {
-    let grey = photo([64, 64], |_, _| [64, 64, 64, 255]);
-    for &dither in Dither::ALL {
-        let mut look = look(|look| {
-            look.palette.colours = Palette::try_from(vec![Colour([0; 3]), Colour([255; 3])]).unwrap()
+fn dithers_keep_the_light_of_a_grey(chain: &mut Chain) {
+    let grey = photo([64, 64], |_, _| [128, 128, 128, 255]);
+    for (&dither, &metric) in
+        Dither::ALL[1..].iter().flat_map(|dither| Metric::ALL.iter().map(move |metric| (dither, metric)))
+    {
+        let look = Look::of(Matching {
+            colours: Palette::named("one-bit").unwrap(),
+            metric,
+            dither,
+            ..Matching::default()
         });
-        (look.palette.on, look.palette.metric, look.palette.dither) = (true, Metric::Rgb, dither);
-        let pixels = chain.filter(&look, &grey, grey.size).unwrap().pixels;
-        assert!(pixels.iter().all(|pixel| [[0, 0, 0, 255], [255; 4]].contains(pixel)));
-        let white = pixels.iter().filter(|pixel| pixel[0] == 255).count();
+        let picture = chain.filter(&look, &grey, grey.size, 0.0).unwrap();
+        assert!(picture.pixels.iter().all(|pixel| [[0, 0, 0, 255], [255; 4]].contains(pixel)));
         assert!(
-            white.abs_diff(if dither == Dither::None { 0 } else { 1028 }) < 30,
-            "{white} with {dither:?}"
+            (mean_light(&picture) - 0.216).abs() < 0.01,
+            "{} with {dither:?} and {metric:?}",
+            mean_light(&picture)
         );
     }
 }
@@ -84,25 +87,60 @@ fn dithers_keep_the_mean_of_a_grey(chain: &mut Chain) {
 fn the_last_of_256_colours_is_reached(chain: &mut Chain) {
     let colours: Vec<Colour> = (0..=255).map(|n| Colour([n, 255 - n, 40])).collect();
     let strip = photo([256, 1], |x, _| colours[x as usize].opaque());
-    let look = look(|look| {
-        (look.palette.on, look.palette.colours) = (true, Palette::try_from(colours.clone()).unwrap())
-    });
-    let matched = chain.filter(&look, &strip, strip.size).unwrap();
+    let look =
+        Look::of(Matching { colours: Palette::try_from(colours.clone()).unwrap(), ..Matching::default() });
+    let matched = chain.filter(&look, &strip, strip.size, 0.0).unwrap();
     assert_eq!(at(&matched, [255, 0]), [255, 0, 40, 255]);
     assert_eq!(matched, *strip);
 }
 
-fn a_split_shows_the_photo_as_it_was_on_the_left(chain: &mut Chain) {
-    let photo = noise([90, 40]);
-    let view = Viewport::fitted([100, 50], [0, 0], [90, 40], 1.0);
-    let mut filtered = look(|look| look.warp.choose(Shape::Swirl));
-    (filtered.tone.on, filtered.palette.on) = (true, true);
-    let lens = |look: &Look| Lens::new(look, &view, Subject::Photo(photo.size), 0.0);
-    let split = chain.picture_of_photo(&filtered, &lens(&filtered).split(0.37), &photo).unwrap();
-    let [before, after] = [&Look::for_photos(), &filtered]
-        .map(|look| chain.picture_of_photo(look, &lens(look), &photo).unwrap());
-    for place in (0..100).flat_map(|x| (0..50).map(move |y| [x, y])) {
-        assert_eq!(at(&split, place), at(if place[0] < 37 { &before } else { &after }, place));
+fn a_zoomed_view_shows_the_export_s_pixels_and_left_of_a_split_the_photo_s(chain: &mut Chain) {
+    let photo = photo([90, 40], |x, y| [2 * x as u8, 6 * y as u8, 99, 255]);
+    let look = Look::of(Warp::default())
+        .with(Tone::default())
+        .with(Matching { dither: Dither::BlueNoise, ..Matching::default() });
+    let export = chain.filter(&look, &photo, photo.size, 0.0).unwrap();
+    let mut view = Viewport { zoom: 3.0, ..Viewport::new([100, 60]) };
+    view.pan([-30.0, -75.0]);
+    let result =
+        PhotoRenderer::default().result(&photo, &look, PhotoMode::default(), view.zoom, 0.0, chain).unwrap();
+    let shown =
+        Frame::image_of(|frame| show_photo(&photo, &result, Some(0.37), &view, chain, frame)).unwrap();
+    for place in places(view.size) {
+        let [x, y] = view.cell_at(place.map(|along| f64::from(along) + 0.5));
+        let wanted = if x < 0 {
+            [0; 4]
+        } else {
+            at(if place[0] < 37 { &photo } else { &export }, [x as u32, y as u32])
+        };
+        assert!(at(&shown, place) == wanted || at(&shown, place)[3] + wanted[3] == 0, "{place:?}");
     }
-    assert_eq!([[4, 20], [95, 20], [50, 4], [50, 45]].map(|outside| at(&after, outside)[3]), [0; 4]);
+}
+
+#[test]
+fn thumbnails_follow_every_frame_and_an_empty_view_has_them_too() {
+    let gallery: Arc<[Look]> = crate::render::stack::built_in_looks().map(|look| look.1).collect();
+    let (look, mut chain, mut renderer) = (Look::default(), native(), PreviewRenderer::default());
+    let mut earlier = Vec::new();
+    for cells in [&[][..], &[[30, 9], [31, 9], [32, 9]], &[[-20, 0], [-20, 1]], &[]] {
+        chain.forget();
+        draw(&mut chain, &look, &flat(&look, Viewport::new([800, 600])), cells, false);
+        renderer.has_drawn(true);
+        std::thread::sleep(
+            renderer.previews_due().unwrap().saturating_duration_since(std::time::Instant::now()),
+        );
+        let previews = renderer.previews(&mut chain, None, &look, &gallery).unwrap().unwrap();
+        assert!(previews.thumbnails.len() == gallery.len() && renderer.previews_due().is_none());
+        assert!(
+            previews.lightness[..8].iter().sum::<u32>() > 0
+                && previews.lightness[56..].iter().sum::<u32>() > 0
+        );
+        let live = previews.thumbnails[0].pixels.iter().filter(|pixel| pixel[1] > 200).count();
+        assert!(if cells.is_empty() { live > 200 } else { live == 25 * cells.len() }, "{live}");
+        earlier.push(previews.thumbnails);
+    }
+    assert!(
+        earlier[0].iter().enumerate().all(|(n, thumbnail)| !earlier[0][..n].contains(thumbnail))
+            && earlier[0] == earlier[3]
+    );
 }

@@ -2,14 +2,16 @@
 
 use std::f32::consts::{PI, TAU};
 use std::str::FromStr;
-use std::sync::Arc;
 
-use super::{gap, look, photo};
-use crate::cl::{Buffer, Compute, Kernel};
-use crate::picture::{Colour, Curve, Image, Rgba, saturate};
-use crate::render::mapping::{Mapping, parameters};
+use super::*;
+use crate::cl::{Buffer, Kernel};
+use crate::frame::Frame;
+use crate::picture::{Colour, Curve, saturate};
 use crate::render::opencl::program;
-use crate::render::{Border, Chain, Choice as _, Look, Metric, Remap, Sampling, Shape, cpu};
+use crate::render::stack::plan::Head;
+use crate::render::stages::warp::native::source_point;
+use crate::render::stages::warp::{Mapping, Remap};
+use crate::render::{Border, Choice as _, Metric, Sampling, Shape};
 
 on_both!(
     tone_follows_the_table,
@@ -42,7 +44,7 @@ fn filtered(chain: &mut Chain, look: &Look, rows: &[Row]) -> Vec<Colour> {
         let [red, green, blue] = rows[x as usize].numbers(0);
         [red, green, blue, x as u8]
     });
-    let result = chain.filter(look, &strip, strip.size).unwrap();
+    let result = chain.filter(look, &strip, strip.size, 0.0).unwrap();
     assert!(result.pixels.iter().enumerate().all(|(x, pixel)| pixel[3] == x as u8), "alpha changed");
     result.pixels.into_iter().map(Colour::of).collect()
 }
@@ -97,7 +99,7 @@ fn the_default_curve_follows_the_table() {
 
 fn tone_follows_the_table(chain: &mut Chain) {
     let rows = rows("lab-tone");
-    for (row, toned) in rows.iter().zip(filtered(chain, &look(|look| look.tone.on = true), &rows)) {
+    for (row, toned) in rows.iter().zip(filtered(chain, &Look::of(Tone::default()), &rows)) {
         let (lab, expected) = (toned.lab(), row.colour(5).lab());
         assert!(
             (0..3).map(|n| (lab[n] - expected[n]).powi(2)).sum::<f32>().sqrt() < 2.0,
@@ -107,14 +109,14 @@ fn tone_follows_the_table(chain: &mut Chain) {
         let is_grey = |Colour([red, green, blue])| red == green && green == blue;
         assert!(is_grey(toned) || !is_grey(row.colour(0)), "{toned} for {:?}", row.0);
     }
-    let untouched = filtered(chain, &look(|look| (look.tone.on, look.tone.strength) = (true, 0.0)), &rows);
+    let untouched = filtered(chain, &Look::of(Tone { strength: 0.0, ..Tone::default() }), &rows);
     assert_eq!(untouched, rows.iter().map(|row| row.colour(0)).collect::<Vec<_>>());
 }
 
 fn palette_picks_the_nearest_and_keeps_alpha(chain: &mut Chain) {
     let (palette, rows) = (rows("palette"), rows("palette-nearest"));
     for (metric, column) in [(Metric::Rgb, 3), (Metric::Lab, 4)] {
-        let look = look(|look| (look.palette.on, look.palette.metric) = (true, metric));
+        let look = Look::of(Matching { metric, ..Matching::default() });
         for (row, matched) in rows.iter().zip(filtered(chain, &look, &rows)) {
             assert_eq!(
                 matched,
@@ -138,15 +140,16 @@ fn bilinear_matches_with_both_borders(chain: &mut Chain) {
         (4, Border::Transparent, 3),
         (4, Border::Wrap, 7),
     ] {
-        let look = look(|look| {
-            (look.warp.on, look.warp.remap, look.warp.border) = (true, Some(remap.clone()), border)
-        });
-        let source = Arc::new(Image { size: [12, 8], pixels: pixels.clone() });
-        let mut lens = crate::render::Lens::whole_photo(&look, source.size, size);
+        let look = Look::of(Warp { remap: Some(remap.clone()), border, ..Warp::default() });
+        let mut plan =
+            look.plan_for_photo(&Arc::new(Image { size: [12, 8], pixels: pixels.clone() }), size, 0.0);
         // The table is of the sampler alone, without the step before it.
-        lens.mapping.as_mut().unwrap().is_premultiplied = false;
-        chain.limit_images(longest_side);
-        for (row, pixel) in rows.iter().zip(chain.picture_of_photo(&look, &lens, &source).unwrap().pixels) {
+        let Head::Resample(mapping) = &mut plan.passes[0].head else { panic!() };
+        mapping.is_premultiplied = false;
+        chain.tile_photos(longest_side);
+        for (row, pixel) in
+            rows.iter().zip(Frame::image_of(|frame| chain.draw_plan(plan, 0, frame)).unwrap().pixels)
+        {
             assert!(gap(pixel, row.numbers(column).map(saturate::byte)) <= 1, "{pixel:?} for {:?}", row.0);
         }
     }
@@ -159,7 +162,7 @@ fn assert_projections(inverse: impl Fn(Shape, [f32; 4], &[[f32; 2]]) -> Vec<Opti
     assert_eq!(groups.len(), 10);
     for rows in groups {
         let shape = *Shape::ALL.iter().find(|shape| shape.name() == rows[0].0[0].replace('_', "-")).unwrap();
-        let parameters = parameters(&look(|look| look.warp.shape = shape).warp, [1.0; 2], 0.0, 0.0);
+        let parameters = Warp::of_shape(shape).parameters([1.0; 2], 0.0, 0.0);
         let points: Vec<_> = rows.iter().map(|row| row.numbers::<f32, 2>(4)).map(|[x, y]| [x, -y]).collect();
         for (row, found) in rows.iter().zip(inverse(shape, parameters, &points)) {
             assert_eq!(found.is_none(), row.0[6].is_empty(), "{:?}", row.0);
@@ -182,7 +185,7 @@ fn projections_match() {
         };
         points
             .iter()
-            .map(|point| cpu::source_point(&Mapping { shape, parameters, ..mapping(point) }, [0.0; 2]))
+            .map(|point| source_point(&Mapping { shape, parameters, ..mapping(point) }, [0.0; 2]))
             .collect()
     });
 }
@@ -225,13 +228,15 @@ fn places_round_down_and_saturate(chain: &mut Chain) {
     let remap =
         Arc::new(Remap { size, points: places.iter().map(|(place, _)| [place - 0.5, 0.0]).collect() });
     for border in [Border::Transparent, Border::Clamp] {
-        let look = look(|look| {
-            look.warp.on = true;
-            look.warp.remap = Some(remap.clone());
-            look.warp.sampling = Sampling::Nearest;
-            look.warp.border = border;
+        let look = Look::of(Warp {
+            remap: Some(remap.clone()),
+            sampling: Sampling::Nearest,
+            border,
+            ..Warp::default()
         });
-        for (&(place, column), found) in places.iter().zip(chain.filter(&look, &ramp, size).unwrap().pixels) {
+        for (&(place, column), found) in
+            places.iter().zip(chain.filter(&look, &ramp, size, 0.0).unwrap().pixels)
+        {
             let is_shown = place.is_finite() && (border == Border::Clamp || (0..256).contains(&column));
             let wanted = if is_shown { [column.clamp(0, 255) as u8, 0, 0, 255] } else { [0; 4] };
             assert_eq!(found, wanted, "{place} with {border:?}");

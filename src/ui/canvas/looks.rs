@@ -29,7 +29,8 @@ pub struct EarlierLooks {
 impl EarlierLooks {
     /// Follows the panels in each frame. `pane` is the active one.
     pub fn note(&mut self, ui: &Ui, pane: &mut Pane, status: &Status) {
-        let (is_dragging, is_held, now) = ui.input(|input| (input.pointer.any_down(), input.key_down(COMPARE_KEY), input.time));
+        let (is_dragging, is_held, now) =
+            ui.input(|input| (input.pointer.any_down(), input.key_down(COMPARE_KEY), input.time));
         if !is_dragging {
             self.history(pane).note(&pane.view.look, depth(status));
         }
@@ -44,7 +45,9 @@ impl EarlierLooks {
         }
         let is_comparing = self.comparison.is_some();
         // With no earlier look, the picture without its stages is what is worth seeing.
-        pane.other_look = is_comparing.then(|| self.history(pane).previous().cloned().unwrap_or_else(|| pane.view.look.without_filters()));
+        pane.other_look = is_comparing.then(|| {
+            self.history(pane).previous().cloned().unwrap_or_else(|| pane.view.look.without_filters())
+        });
     }
 
     /// Before the panels can change a look that is new on screen.
@@ -61,7 +64,9 @@ impl EarlierLooks {
     pub fn takes(&self, action: Action, status: &Status) -> bool {
         self.histories.get(&status.active_id()).is_some_and(|history| match action {
             Action::Undo => history.can_undo(depth(status)),
-            Action::Redo => history.can_redo(depth(status), status.cells().is_some_and(|cells| cells.can_redo)),
+            Action::Redo => {
+                history.can_redo(depth(status), status.cells().is_some_and(|cells| cells.can_redo))
+            }
             _ => false,
         })
     }

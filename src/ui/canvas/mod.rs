@@ -24,9 +24,9 @@ use super::requests::Requests;
 use crate::document::{Operation, View};
 use crate::life::{Clip, Point, Rule};
 use crate::render::Look;
+use crate::render::stages::Variant;
 use crate::render::stages::kernel::Kernel;
 use crate::render::stages::palette::Matching;
-use crate::render::stages::Variant;
 use crate::sim::Speed;
 use crate::workspace::{self, Command, Framing, Notice, SettingsChange, Shown, Status, TabCommand};
 use banner::Banner;
@@ -57,7 +57,7 @@ impl Canvas {
             panes: Panes::new(status),
             editor: Editor::default(),
             banner: Banner::default(),
- looks: EarlierLooks::default(),
+            looks: EarlierLooks::default(),
             has_forecasts: false,
         }
     }
@@ -100,7 +100,7 @@ impl Canvas {
             photo_mode: pane.view.photo_mode,
             forecasts: self.has_forecasts && pane.view.camera.shows_digits(),
             gallery: gallery.filter(|_| pane.tab() == self.active().tab()).cloned(),
-fades: pane.fades,
+            fades: pane.fades,
         };
         self.panes().iter().map(framing).collect()
     }
@@ -348,8 +348,8 @@ fades: pane.fades,
 
     fn hint(&self, rule: Rule, teaches: bool) -> Option<&'static str> {
         Some(if self.active().other_look.is_some() {
- "The look before"
- } else if self.editor.has_caret() {
+            "The look before"
+        } else if self.editor.has_caret() {
             "Arrows move.   Space is the mouse button.   Esc leaves."
         } else if self.toolbox().has_ghost() {
             "Click to place.   < > rotate.   X Y flip.   Esc puts it away."

@@ -42,8 +42,8 @@ impl Pane {
             corner: [0; 2],
             shown: None,
             is_flat: false,
- other_look: None,
- fades: 0,
+            other_look: None,
+            fades: 0,
         }
     }
 

@@ -123,7 +123,16 @@ impl ExportForm {
         // A spinning warp starts where the window has it.
         let seconds = if !self.is_whole || self.is_photo { source.seconds } else { 0.0 };
         let framed = if self.is_whole { Framed::Whole } else { Framed::View(source.view) };
-        Export { path: PathBuf::new(), look: source.look.clone(), size, framed, frames, step, frames_a_second, seconds }
+        Export {
+            path: PathBuf::new(),
+            look: source.look.clone(),
+            size,
+            framed,
+            frames,
+            step,
+            frames_a_second,
+            seconds,
+        }
     }
 
     fn sizes(&mut self, ui: &mut Ui) {

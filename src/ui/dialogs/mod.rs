@@ -77,7 +77,9 @@ impl Dialogs {
                 let chosen = question::ask(ui, question)?;
                 question.choices[chosen].1.take().into_iter().for_each(|command| requests.command(command));
             }
-            Dialog::NameLook(change) => requests.window(WindowRequest::Gallery(prompts::look_name(ui, change)?)),
+            Dialog::NameLook(change) => {
+                requests.window(WindowRequest::Gallery(prompts::look_name(ui, change)?))
+            }
             Dialog::Path { purpose, text } => {
                 let path = prompts::path(ui, purpose, text)?;
                 requests.push(Request::Chose(purpose.clone(), path));

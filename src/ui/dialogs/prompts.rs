@@ -66,7 +66,9 @@ pub fn go_to(ui: &mut Ui, text: &mut String) -> Option<Generation> {
 pub fn look_name(ui: &mut Ui, change: &mut GalleryChange) -> Option<GalleryChange> {
     let (title, button, name) = match change {
         GalleryChange::Keep(name, _) => ("Keep this look in the gallery", "Keep", name),
-        GalleryChange::Rename { to: name, .. } | GalleryChange::Delete(name) => ("Rename the look", "Rename", name),
+        GalleryChange::Rename { to: name, .. } | GalleryChange::Delete(name) => {
+            ("Rename the look", "Rename", name)
+        }
     };
     let (_, is_entered) = prompt(ui, title, "Its name", name);
     confirm(ui, button, !name.trim().is_empty(), is_entered).then(|| *name = name.trim().to_owned())?;

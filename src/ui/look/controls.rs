@@ -36,7 +36,7 @@ pub fn labelled<T>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> T) -> 
 pub fn list(ui: &mut Ui, label: &str, about: &str, selected: &str, entries: impl FnOnce(&mut Ui)) {
     labelled(ui, label, |ui| {
         let list = ComboBox::from_id_salt(label)
-.truncate()
+            .truncate()
             .width(ui.available_width())
             .height(560.0)
             .selected_text(title(selected));

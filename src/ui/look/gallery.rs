@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Color32, ColorImage, FontId, Popup, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, vec2};
+use egui::{
+    Color32, ColorImage, FontId, Popup, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, TextureHandle,
+    TextureOptions, Ui, Vec2, WidgetInfo, vec2,
+};
 
 use super::controls::{painted, title};
 use crate::media::GalleryChange;
@@ -41,8 +44,17 @@ impl Default for Gallery {
 impl Gallery {
     pub fn new(own: Vec<(String, Look)>) -> Self {
         let own_count = own.len();
-        let (names, looks): (Vec<String>, Vec<Look>) = own.into_iter().chain(built_in_looks().map(|(name, look)| (title(name), look))).unzip();
-        Self { names, looks: looks.into(), own_count, thumbnails: Arc::default(), loaded: Default::default(), chosen: None, scrolls_to_chosen: false }
+        let (names, looks): (Vec<String>, Vec<Look>) =
+            own.into_iter().chain(built_in_looks().map(|(name, look)| (title(name), look))).unzip();
+        Self {
+            names,
+            looks: looks.into(),
+            own_count,
+            thumbnails: Arc::default(),
+            loaded: Default::default(),
+            chosen: None,
+            scrolls_to_chosen: false,
+        }
     }
 
     pub fn looks(&self) -> &Arc<[Look]> {
@@ -58,8 +70,11 @@ impl Gallery {
     /// The look so many places on from this one, with its name.
     pub fn step(&mut self, from: &Look, step: i8) -> (&str, Look) {
         let is_shown = |&place: &usize| self.looks[place].draws_like(from);
-        let place = self.chosen.filter(is_shown).or_else(|| (0..self.looks.len()).find(is_shown)).or(self.chosen);
-        let place = place.map_or(0, |place| (place as isize + isize::from(step)).rem_euclid(self.looks.len() as isize) as usize);
+        let place =
+            self.chosen.filter(is_shown).or_else(|| (0..self.looks.len()).find(is_shown)).or(self.chosen);
+        let place = place.map_or(0, |place| {
+            (place as isize + isize::from(step)).rem_euclid(self.looks.len() as isize) as usize
+        });
         (self.chosen, self.scrolls_to_chosen) = (Some(place), true);
         (&self.names[place], self.looks[place].clone())
     }
@@ -68,45 +83,59 @@ impl Gallery {
     pub fn show(&mut self, ui: &mut Ui, current: &Look, requests: &mut Requests) -> Option<Look> {
         if !Arc::ptr_eq(&self.thumbnails, &self.loaded.1) {
             let load = |image: &Image| {
-                let image = ColorImage::from_rgba_unmultiplied(image.size.map(|side| side as usize), image.pixels.as_flattened());
+                let image = ColorImage::from_rgba_unmultiplied(
+                    image.size.map(|side| side as usize),
+                    image.pixels.as_flattened(),
+                );
                 ui.ctx().load_texture("look", image, TextureOptions::LINEAR)
             };
             self.loaded = (self.thumbnails.iter().map(load).collect(), self.thumbnails.clone());
         }
         let room = ui.available_width() - ui.spacing().scroll.allocated_width();
         let width = ((room - (COLUMNS - 1.0) * GAP) / COLUMNS).floor();
-        let size = vec2(width, (width * PreviewSource::SIZE[1] as f32 / PreviewSource::SIZE[0] as f32).round());
+        let size =
+            vec2(width, (width * PreviewSource::SIZE[1] as f32 / PreviewSource::SIZE[0] as f32).round());
         let mut clicked = None;
-        ScrollArea::vertical().id_salt("gallery").max_height(ROWS_IN_SIGHT * (size.y + CAPTION + GAP)).show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-                for place in 0..self.looks.len() {
-                    let tile = self.tile(ui, place, size, self.looks[place].draws_like(current));
-                    if self.chosen == Some(place) && std::mem::take(&mut self.scrolls_to_chosen) {
-                        tile.scroll_to_me(None);
+        ScrollArea::vertical().id_salt("gallery").max_height(ROWS_IN_SIGHT * (size.y + CAPTION + GAP)).show(
+            ui,
+            |ui| {
+                ui.horizontal_wrapped(|ui| {
+                    ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+                    for place in 0..self.looks.len() {
+                        let tile = self.tile(ui, place, size, self.looks[place].draws_like(current));
+                        if self.chosen == Some(place) && std::mem::take(&mut self.scrolls_to_chosen) {
+                            tile.scroll_to_me(None);
+                        }
+                        if place < self.own_count {
+                            Popup::context_menu(&tile).show(|ui| own_menu(ui, &self.names[place], requests));
+                        }
+                        clicked = clicked.or(tile.clicked().then_some(place));
                     }
-                    if place < self.own_count {
-                        Popup::context_menu(&tile).show(|ui| own_menu(ui, &self.names[place], requests));
-                    }
-                    clicked = clicked.or(tile.clicked().then_some(place));
-                }
-            });
-            focus::keep_in_view(ui);
-        });
+                });
+                focus::keep_in_view(ui);
+            },
+        );
         self.chosen = clicked.or(self.chosen);
         clicked.map(|place| self.looks[place].clone())
     }
 
     /// The name of the user's own look that draws like this one.
     pub fn own_name_of(&self, look: &Look) -> Option<&str> {
-        (0..self.own_count).find(|&place| self.looks[place].draws_like(look)).map(|place| &self.names[place][..])
+        (0..self.own_count)
+            .find(|&place| self.looks[place].draws_like(look))
+            .map(|place| &self.names[place][..])
     }
 
     fn tile(&self, ui: &mut Ui, place: usize, size: Vec2, is_current: bool) -> Response {
         let (area, tile) = ui.allocate_exact_size(size + vec2(0.0, CAPTION), Sense::click());
-        let (picture, name, texture) = (area.with_max_y(area.top() + size.y), &self.names[place], self.loaded.0.get(place));
+        let (picture, name, texture) =
+            (area.with_max_y(area.top() + size.y), &self.names[place], self.loaded.0.get(place));
         tile.widget_info(|| WidgetInfo::selected(Role::Button, true, is_current, format!("{name} look")));
-        ui.painter().rect_filled(picture, 5, if texture.is_some() { Color32::BLACK } else { painted(self.looks[place].theme.background) });
+        ui.painter().rect_filled(
+            picture,
+            5,
+            if texture.is_some() { Color32::BLACK } else { painted(self.looks[place].theme.background) },
+        );
         if let Some(texture) = texture {
             egui::Image::new(texture).corner_radius(5).paint_at(ui, picture);
         }
@@ -120,8 +149,16 @@ impl Gallery {
         let mut job = LayoutJob::simple_singleline(name.clone(), FontId::proportional(11.0), text);
         job.wrap = TextWrapping::truncate_at_width(size.x);
         let galley = ui.painter().layout_job(job);
-        ui.painter().galley(area.center_bottom() - vec2(galley.size().x / 2.0, galley.size().y), galley, text);
-        tile.on_hover_text(if place < self.own_count { format!("{name}. Right-click to rename or delete it") } else { name.clone() })
+        ui.painter().galley(
+            area.center_bottom() - vec2(galley.size().x / 2.0, galley.size().y),
+            galley,
+            text,
+        );
+        tile.on_hover_text(if place < self.own_count {
+            format!("{name}. Right-click to rename or delete it")
+        } else {
+            name.clone()
+        })
     }
 }
 

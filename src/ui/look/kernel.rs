@@ -14,7 +14,14 @@ use crate::ui::requests::Requests;
 use crate::workspace::{Command, KernelState, KernelStatus};
 
 /// `place` is its stage's.
-pub fn editor(ui: &mut Ui, kernel: &mut Kernel, place: usize, is_open: bool, statuses: &[KernelStatus], requests: &mut Requests) {
+pub fn editor(
+    ui: &mut Ui,
+    kernel: &mut Kernel,
+    place: usize,
+    is_open: bool,
+    statuses: &[KernelStatus],
+    requests: &mut Requests,
+) {
     let example = EXAMPLES.iter().find(|example| example.0 == kernel.file);
     let name = Path::new(&kernel.file).file_name().unwrap_or_default().to_string_lossy().into_owned();
     list(ui, "File", &kernel.file.clone(), &name, |ui| {
@@ -33,11 +40,16 @@ pub fn editor(ui: &mut Ui, kernel: &mut Kernel, place: usize, is_open: bool, sta
         return;
     }
     for declaration in status.iter().flat_map(|status| &status.code).flat_map(|code| &code.declarations) {
-        let (label, before) = (title(&declaration.name.to_lowercase().replace('_', " ")), declaration.value_in(&kernel.values));
+        let (label, before) =
+            (title(&declaration.name.to_lowercase().replace('_', " ")), declaration.value_in(&kernel.values));
         let mut value = before;
         match (&mut value, declaration.default) {
-            (Constant::Number(number), Constant::Number(usual)) => slider(ui, &label, &declaration.name, number, &declaration.scale, usual),
-            (Constant::Colour(value), _) => drop(labelled(ui, &label, |ui| colour(ui, &label, &declaration.name, value))),
+            (Constant::Number(number), Constant::Number(usual)) => {
+                slider(ui, &label, &declaration.name, number, &declaration.scale, usual)
+            }
+            (Constant::Colour(value), _) => {
+                drop(labelled(ui, &label, |ui| colour(ui, &label, &declaration.name, value)))
+            }
             _ => {}
         }
         if value != before {
@@ -49,10 +61,19 @@ pub fn editor(ui: &mut Ui, kernel: &mut Kernel, place: usize, is_open: bool, sta
             requests.command(Command::NewKernel(place, STARTER));
         }
         match example {
-            Some((_, text)) if ui.button("Edit a copy").on_hover_text("Writes this example to a file of your own").clicked() => {
+            Some((_, text))
+                if ui
+                    .button("Edit a copy")
+                    .on_hover_text("Writes this example to a file of your own")
+                    .clicked() =>
+            {
                 requests.command(Command::NewKernel(place, text));
             }
-            None if ui.button("Copy its path").on_hover_text("Open it in any editor. The picture follows each save").clicked() => {
+            None if ui
+                .button("Copy its path")
+                .on_hover_text("Open it in any editor. The picture follows each save")
+                .clicked() =>
+            {
                 ui.ctx().copy_text(kernel.file.clone());
             }
             _ => {}
@@ -65,12 +86,19 @@ fn state(ui: &mut Ui, status: &KernelStatus, requests: &mut Requests) {
     let (text, button) = match &status.state {
         KernelState::Running => return,
         KernelState::Compiling => (RichText::new("Compiling…").weak(), None),
-        KernelState::NoDevice => (RichText::new("This stage is off, because it needs OpenCL and no device is in use.").color(warning), None),
+        KernelState::NoDevice => (
+            RichText::new("This stage is off, because it needs OpenCL and no device is in use.")
+                .color(warning),
+            None,
+        ),
         KernelState::Untrusted => {
             let text = format!("{} is a program, so run it only if you trust its author.", status.file);
             (RichText::new(text).color(warning), Some("Run it"))
         }
-        KernelState::Blamed => (RichText::new("This kernel was running when lifelens last failed, so it is off.").color(warning), Some("Run it again")),
+        KernelState::Blamed => (
+            RichText::new("This kernel was running when lifelens last failed, so it is off.").color(warning),
+            Some("Run it again"),
+        ),
         KernelState::Failed(cause) => {
             let fate = if status.code.is_some() { "\nThe last good version goes on." } else { "" };
             (RichText::new(format!("{}{fate}", sentence(cause))).color(error), None)

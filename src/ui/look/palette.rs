@@ -12,7 +12,13 @@ use crate::ui::focus;
 use crate::ui::requests::Requests;
 
 /// What a palette has besides its list of ready-made ones. `place` is its stage's.
-pub fn editor(ui: &mut Ui, matching: &mut Matching, place: usize, photo: Option<&Image>, requests: &mut Requests) {
+pub fn editor(
+    ui: &mut Ui,
+    matching: &mut Matching,
+    place: usize,
+    photo: Option<&Image>,
+    requests: &mut Requests,
+) {
     let mut colours = matching.colours.colours().to_vec();
     swatches(ui, "Colour", &mut colours, 1..=Palette::MOST_COLOURS);
     Palette::try_from(colours).into_iter().for_each(|edited| matching.colours = edited);
@@ -25,7 +31,11 @@ pub fn editor(ui: &mut Ui, matching: &mut Matching, place: usize, photo: Option<
         let menu = ui.menu_button("From this photo", |ui| {
             for count in [2, 4, 8, 16, 32, 64, Palette::MOST_COLOURS] {
                 if ui.button(format!("{count} colours")).clicked() {
-                    *matching = Matching { colours: Palette::extracted(&photo.pixels, count), dither: matching.dither, ..Matching::default() };
+                    *matching = Matching {
+                        colours: Palette::extracted(&photo.pixels, count),
+                        dither: matching.dither,
+                        ..Matching::default()
+                    };
                 }
             }
         });
@@ -39,7 +49,8 @@ pub fn swatches(ui: &mut Ui, name: &str, colours: &mut Vec<Colour>, counts: Rang
     ui.horizontal_wrapped(|ui| {
         let size = Vec2::splat(if colours.len() > 48 { 14.0 } else { 22.0 });
         let spacing = ui.spacing_mut();
-        (spacing.item_spacing, spacing.interact_size, spacing.button_padding) = (Vec2::splat(3.0), size, Vec2::ZERO);
+        (spacing.item_spacing, spacing.interact_size, spacing.button_padding) =
+            (Vec2::splat(3.0), size, Vec2::ZERO);
         for (number, mut entry) in (1..).zip(colours.iter().copied()) {
             let about = format!("{name} {number}, {entry}. Click to change; right-click to remove");
             if !focus::is_removed(&colour(ui, &format!("{name} {number}"), &about, &mut entry)) {

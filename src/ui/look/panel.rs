@@ -68,7 +68,12 @@ impl LookPanel {
             ui.checkbox(&mut view.has_filters, Action::Filters.name()).on_hover_text(meaning);
         });
         let before = view.look.stages.clone();
-        self.stack.show(ui, &mut view.look, &Surroundings { photo, lightness: &self.lightness, kernels: &status.kernels }, requests);
+        self.stack.show(
+            ui,
+            &mut view.look,
+            &Surroundings { photo, lightness: &self.lightness, kernels: &status.kernels },
+            requests,
+        );
         // Whoever changes a stage wants to see it.
         view.has_filters |= view.look.stages != before;
     }
@@ -81,38 +86,71 @@ impl LookPanel {
     fn buttons(&mut self, ui: &mut Ui, look: &Look, requests: &mut Requests) {
         ui.horizontal(|ui| {
             let surprise = ui.button(format!("{}  {}", icons::DICE, Action::Surprise.name()));
-            if described(surprise, Action::Surprise.name(), &Action::Surprise.with_shortcut("Makes up a look")).clicked() {
+            if described(
+                surprise,
+                Action::Surprise.name(),
+                &Action::Surprise.with_shortcut("Makes up a look"),
+            )
+            .clicked()
+            {
                 requests.action(Action::Surprise);
             }
             if ui.button("Keep…").on_hover_text("Adds this look to the gallery").clicked() {
                 requests.action(Action::KeepLook);
             }
-            Popup::menu(&described(ui.button(icons::MORE), "More about looks", "Open, save or reset")).show(|ui| {
-                if ui.button("Open a look…").on_hover_text("From a TOML file, or from a PNG file that lifelens exported").clicked() {
-                    requests.choose_path(Purpose::OpenLook);
-                }
-                if ui.button("Save to a file…").on_hover_text("As TOML, to share or for --look").clicked() {
-                    requests.choose_path(Purpose::SaveLook(Box::new(look.clone())));
-                }
-                if ui.button("Reset all").on_hover_text("Goes back to the usual theme, with no filter").clicked() {
-                    self.choose(Look::default(), requests);
-                }
-                self.gallery.own_name_of(look).into_iter().for_each(|name| own_menu(ui, name, requests));
-            });
+            Popup::menu(&described(ui.button(icons::MORE), "More about looks", "Open, save or reset")).show(
+                |ui| {
+                    if ui
+                        .button("Open a look…")
+                        .on_hover_text("From a TOML file, or from a PNG file that lifelens exported")
+                        .clicked()
+                    {
+                        requests.choose_path(Purpose::OpenLook);
+                    }
+                    if ui.button("Save to a file…").on_hover_text("As TOML, to share or for --look").clicked()
+                    {
+                        requests.choose_path(Purpose::SaveLook(Box::new(look.clone())));
+                    }
+                    if ui
+                        .button("Reset all")
+                        .on_hover_text("Goes back to the usual theme, with no filter")
+                        .clicked()
+                    {
+                        self.choose(Look::default(), requests);
+                    }
+                    self.gallery.own_name_of(look).into_iter().for_each(|name| own_menu(ui, name, requests));
+                },
+            );
         });
     }
 
     fn cells(&mut self, ui: &mut Ui, look: &mut Look, has_states: bool) {
         heading(ui, "Cells", |ui| {
             let icon = if self.shows_colours { icons::CARET_UP } else { icons::CARET_DOWN };
-            let fold = ui.add(Button::new(RichText::new(format!("Colours  {icon}")).weak()).frame(false).min_size(vec2(0.0, 20.0)));
+            let fold = ui.add(
+                Button::new(RichText::new(format!("Colours  {icon}")).weak())
+                    .frame(false)
+                    .min_size(vec2(0.0, 20.0)),
+            );
             self.shows_colours ^= described(fold, "Colours of cells", "Ages, trails and the rest").clicked();
         });
         let stripes = |theme: &Theme| {
-            let trail = [0.6, 0.0].map(|at| theme.trails.at(at)).into_iter().filter(|_| theme.trail_length > 0.0);
-            [theme.background].into_iter().chain(trail).chain([0.0, 0.5, 1.0].map(|at| theme.ages.at(at))).collect()
+            let trail =
+                [0.6, 0.0].map(|at| theme.trails.at(at)).into_iter().filter(|_| theme.trail_length > 0.0);
+            [theme.background]
+                .into_iter()
+                .chain(trail)
+                .chain([0.0, 0.5, 1.0].map(|at| theme.ages.at(at)))
+                .collect()
         };
-        controls::built_in(ui, "Theme", "Ready-made colours for cells", &mut look.theme, Theme::built_in(), stripes);
+        controls::built_in(
+            ui,
+            "Theme",
+            "Ready-made colours for cells",
+            &mut look.theme,
+            Theme::built_in(),
+            stripes,
+        );
         let (is_open, marks) = (self.shows_colours, look.theme.marks);
         all_controls(ui, &mut look.cells, |key| is_open || key == "shape");
         if is_open {
@@ -127,7 +165,9 @@ impl LookPanel {
 }
 
 fn all_controls<S: Settings + Default>(ui: &mut Ui, settings: &mut S, is_shown: impl Fn(&str) -> bool) {
-    for (setting, Setting { value: usual, .. }) in settings.settings().into_iter().zip(S::default().settings()) {
+    for (setting, Setting { value: usual, .. }) in
+        settings.settings().into_iter().zip(S::default().settings())
+    {
         if is_shown(setting.key) {
             control(ui, setting, &usual, &[]);
         }

@@ -1,6 +1,6 @@
 //! The control for a setting of any type.
 
-use egui::{Button, SliderClamping, RichText, Ui};
+use egui::{Button, RichText, SliderClamping, Ui};
 
 use super::controls::{RESET_WIDTH, VALUE_WIDTH, built_in, colour, described, labelled, list, title};
 use super::{curve, gradient, palette};
@@ -10,7 +10,12 @@ use crate::ui::{icons, numbers};
 
 /// `usual` is the same setting at its default, and `lightness` the histogram behind a curve. Paths and constants
 /// are the kernel's own matter.
-pub fn control(ui: &mut Ui, Setting { label, about, value, .. }: Setting<'_>, usual: &Value<'_>, lightness: &[u32]) {
+pub fn control(
+    ui: &mut Ui,
+    Setting { label, about, value, .. }: Setting<'_>,
+    usual: &Value<'_>,
+    lightness: &[u32],
+) {
     match value {
         Value::Switch(on) => drop(ui.checkbox(on, label).on_hover_text(about)),
         Value::Number(number, scale) => {
@@ -19,10 +24,14 @@ pub fn control(ui: &mut Ui, Setting { label, about, value, .. }: Setting<'_>, us
         }
         Value::Choice(value) => drop(choice(ui, label, value)),
         Value::Colour(value) => drop(labelled(ui, label, |ui| colour(ui, label, about, value))),
-        Value::Colours(colours) => labelled(ui, label, |ui| palette::swatches(ui, "State", colours, 0..=Value::MOST_COLOURS)),
+        Value::Colours(colours) => {
+            labelled(ui, label, |ui| palette::swatches(ui, "State", colours, 0..=Value::MOST_COLOURS))
+        }
         Value::Gradient(value) => gradient::editor(ui, label, about, value),
         Value::Curve(value) => curve::editor(ui, value, lightness),
-        Value::Palette(value) => built_in(ui, label, about, value, Palette::built_in(), |palette| palette.colours().to_vec()),
+        Value::Palette(value) => {
+            built_in(ui, label, about, value, Palette::built_in(), |palette| palette.colours().to_vec())
+        }
         Value::Path(_) | Value::Constants(_) => {}
     }
 }
@@ -33,11 +42,20 @@ pub fn slider(ui: &mut Ui, label: &str, about: &str, value: &mut f32, scale: &Sc
         ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - RESET_WIDTH - gaps;
         ui.spacing_mut().interact_size.x = VALUE_WIDTH;
         ui.spacing_mut().button_padding.x = 1.0;
-        let slider = numbers::slider(value, scale.range.clone()).clamping(SliderClamping::Edits).fixed_decimals(scale.decimals).suffix(scale.unit);
+        let slider = numbers::slider(value, scale.range.clone())
+            .clamping(SliderClamping::Edits)
+            .fixed_decimals(scale.decimals)
+            .suffix(scale.unit);
         described(ui.add(slider), label, about);
         if *value != usual {
             let reset = ui.add(Button::new(RichText::new(icons::TURN_LEFT).weak()).frame(false));
-            if described(reset, &format!("Reset {}", label.to_lowercase()), &format!("Back to {usual}{}", scale.unit)).clicked() {
+            if described(
+                reset,
+                &format!("Reset {}", label.to_lowercase()),
+                &format!("Back to {usual}{}", scale.unit),
+            )
+            .clicked()
+            {
                 *value = usual;
             }
         }

@@ -35,8 +35,13 @@ impl StackEditor {
     pub fn show(&mut self, ui: &mut Ui, look: &mut Look, around: &Surroundings<'_>, requests: &mut Requests) {
         let (count, mut change, mut cards, mut drag) = (look.stages.len(), None, Vec::new(), None);
         let is_shown = |filter: &Filter| around.photo.is_none() || filter.effect().suits_photos();
-        for (place, stage) in look.stages.iter_mut().enumerate().filter(|(_, stage)| is_shown(&stage.filter)) {
-            let frame = Frame::new().fill(ui.visuals().window_fill).stroke(ui.visuals().window_stroke).corner_radius(6).inner_margin(vec2(6.0, 4.0));
+        for (place, stage) in look.stages.iter_mut().enumerate().filter(|(_, stage)| is_shown(&stage.filter))
+        {
+            let frame = Frame::new()
+                .fill(ui.visuals().window_fill)
+                .stroke(ui.visuals().window_stroke)
+                .corner_radius(6)
+                .inner_margin(vec2(6.0, 4.0));
             let card = ui.push_id(place, |ui| {
                 frame.show(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 4.0;
@@ -54,7 +59,10 @@ impl StackEditor {
             change = is_dropped.then_some(Change::Move(from, to - usize::from(to > from))).or(change);
         }
         change.into_iter().for_each(|change| self.apply(change, &mut look.stages));
-        let adding = ui.add_enabled(count < Look::MOST_STAGES, Button::new(format!("{}  Add a stage", icons::PLUS)).min_size(vec2(ui.available_width(), 24.0)));
+        let adding = ui.add_enabled(
+            count < Look::MOST_STAGES,
+            Button::new(format!("{}  Add a stage", icons::PLUS)).min_size(vec2(ui.available_width(), 24.0)),
+        );
         Popup::menu(&described(adding, "Add a stage", "Stages run from the top down")).show(|ui| {
             for filter in Filter::all().into_iter().filter(is_shown) {
                 let kind = filter.effect().kind();
@@ -66,22 +74,41 @@ impl StackEditor {
     }
 
     /// Returns the grip that it is dragged by.
-    fn heading(&mut self, ui: &mut Ui, stage: &mut Stage, place: usize, count: usize, change: &mut Option<Change>) -> egui::Response {
+    fn heading(
+        &mut self,
+        ui: &mut Ui,
+        stage: &mut Stage,
+        place: usize,
+        count: usize,
+        change: &mut Option<Change>,
+    ) -> egui::Response {
         let (kind, is_open) = (stage.filter.effect().kind(), self.open == Some(place));
-        let quiet = |icon: &str| Button::new(RichText::new(icon).size(15.0).weak()).frame(false).min_size(vec2(18.0, 20.0));
+        let quiet = |icon: &str| {
+            Button::new(RichText::new(icon).size(15.0).weak()).frame(false).min_size(vec2(18.0, 20.0))
+        };
         let row = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            let grip = described(ui.add(quiet(icons::GRIP).sense(Sense::DRAG)), &format!("Drag {}", kind.title), "Drag to reorder");
+            let grip = described(
+                ui.add(quiet(icons::GRIP).sense(Sense::DRAG)),
+                &format!("Drag {}", kind.title),
+                "Drag to reorder",
+            );
             ui.checkbox(&mut stage.on, RichText::new(kind.title).strong()).on_hover_text(kind.about);
             if stage.mix < 1.0 {
                 ui.weak(format!("{:.0}%", 100.0 * stage.mix));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let fold = ui.add(quiet(if is_open { icons::CARET_UP } else { icons::CARET_DOWN }));
-                if described(fold, &format!("Settings of {}", kind.title), "All of its settings, and its mix").clicked() {
+                if described(fold, &format!("Settings of {}", kind.title), "All of its settings, and its mix")
+                    .clicked()
+                {
                     self.open = (!is_open).then_some(place);
                 }
-                let more = described(ui.add(quiet(icons::MORE)), &format!("Arrange {}", kind.title), "Move, duplicate or remove");
+                let more = described(
+                    ui.add(quiet(icons::MORE)),
+                    &format!("Arrange {}", kind.title),
+                    "Move, duplicate or remove",
+                );
                 Popup::menu(&more).show(|ui| {
                     for (name, is_possible, wanted) in [
                         ("Move up", place > 0, Change::Move(place, place.saturating_sub(1))),
@@ -130,13 +157,25 @@ fn drop_place(ui: &Ui, cards: &[(usize, Rect)], y: f32) -> usize {
     place
 }
 
-fn controls(ui: &mut Ui, stage: &mut Stage, place: usize, is_open: bool, around: &Surroundings<'_>, requests: &mut Requests) {
+fn controls(
+    ui: &mut Ui,
+    stage: &mut Stage,
+    place: usize,
+    is_open: bool,
+    around: &Surroundings<'_>,
+    requests: &mut Requests,
+) {
     let before = stage.clone();
     let mut usual = Stage::new(Filter::named(stage.filter.name()).unwrap_or_else(|| stage.filter.clone()));
     if let Filter::Kernel(settings) = &mut stage.filter {
         kernel::editor(ui, settings, place, is_open, around.kernels, requests);
     }
-    for (number, usual) in usual.settings().iter().enumerate().filter(|(number, usual)| (is_open || *number == 0) && usual.key != "on") {
+    for (number, usual) in usual
+        .settings()
+        .iter()
+        .enumerate()
+        .filter(|(number, usual)| (is_open || *number == 0) && usual.key != "on")
+    {
         if !stage.filter.effect().reads(usual.key) && usual.key != "mix" {
             continue;
         }

@@ -10,8 +10,11 @@ const TABS: [&str; 4] = ["Look", "Universe", "Library", "Insight"];
 impl User {
     fn with_every_filter() -> Self {
         let mut user = Self::new();
-        let look = &mut user.view().look;
-        (look.glow.on, look.warp.on, look.tone.on, look.palette.on) = (true, true, true, true);
+        let stages = crate::render::stages::Filter::all().into_iter().map(crate::render::Stage::new);
+        user.view().look.stages = stages.collect();
+        user.wait();
+        user.click("Colours of cells");
+        user.activate("Settings of Lab tone");
         user
     }
 
@@ -29,6 +32,12 @@ impl User {
                     | R::ColorWell
             ) && !node.is_disabled()
         })
+    }
+
+    /// As a screen reader does, in sight or not.
+    fn activate(&mut self, label: &str) {
+        self.0.get_by_label(label).click_accesskit();
+        self.wait();
     }
 
     fn tab_to(&mut self, label: &str) {
@@ -115,7 +124,7 @@ fn cells_are_painted_selected_and_cleared_without_a_mouse() {
 #[test]
 fn stops_points_and_colours_are_added_moved_and_removed_without_a_mouse() {
     let mut user = User::with_every_filter();
-    user.view().look.tone.curve = Curve { points: vec![[0.0, 0.0], [100.0, 100.0]] };
+    user.view().look.first_mut::<Tone>(false).curve = Curve { points: vec![[0.0, 0.0], [100.0, 100.0]] };
     user.tab_to("Ages stop 1");
     user.press(Modifiers::COMMAND, Key::ArrowRight);
     assert_eq!(user.view().look.theme.ages.stops[0].0, 0.1);
@@ -125,11 +134,12 @@ fn stops_points_and_colours_are_added_moved_and_removed_without_a_mouse() {
     user.tab_to("Curve point 2");
     user.press(Modifiers::COMMAND, Key::ArrowUp);
     user.press(Modifiers::NONE, Key::ArrowLeft);
-    assert_eq!(user.view().look.tone.curve.points[1], [49.0, 60.0]);
+    assert_eq!(user.view().look.first_mut::<Tone>(false).curve.points[1], [49.0, 60.0]);
     user.press(Modifiers::NONE, Key::Delete);
-    assert_eq!(user.view().look.tone.curve.points.len(), 2);
+    assert_eq!(user.view().look.first_mut::<Tone>(false).curve.points.len(), 2);
 
+    user.activate("Settings of Palette");
     user.tab_to("Colour 3");
     user.press(Modifiers::NONE, Key::Delete);
-    assert_eq!(user.view().look.palette.colours.colours().len(), 15);
+    assert_eq!(user.view().look.first_mut::<Matching>(false).colours.colours().len(), 15);
 }

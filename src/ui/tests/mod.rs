@@ -1,6 +1,7 @@
 //! The interface with a real workspace behind it, driven by pointer and keys as a user would.
 
 mod access;
+mod looks;
 mod pictures;
 mod tabs;
 
@@ -12,10 +13,18 @@ use egui_kittest::kittest::{NodeT as _, Queryable as _};
 use super::*;
 use crate::document::{CellStatus, View};
 use crate::life::{Generation, Mirrors, Pattern, Point, Rect};
+use crate::render::stack::built_in_looks;
+use crate::render::stages::palette::Matching;
+use crate::render::stages::tone::Tone;
+use crate::render::stages::warp::Warp;
 use crate::render::{Look, Shape};
 use crate::sim::Speed;
 use crate::workspace::tests::Driver;
 use crate::workspace::{Command, Event, Framing, Settings};
+
+fn look_named(name: &str) -> Look {
+    built_in_looks().find(|look| look.0 == name).unwrap().1
+}
 
 struct Pair {
     interface: Interface,
@@ -268,8 +277,7 @@ fn shapes_brushes_and_mirrors_draw_what_they_promise() {
 fn paint_lands_under_the_pointer_through_a_warp() {
     let mut user = User::new();
     let (from, to) = (user.over(10, 0), user.over(20, 0));
-    user.view().look.warp.choose(Shape::Rotate);
-    user.view().look.warp.angle = 180.0;
+    user.view().look = Look::of(Warp { angle: 180.0, ..Warp::of_shape(Shape::Rotate) });
     user.drag_over(&[from, to], PointerButton::Primary, Modifiers::NONE);
     assert_eq!(user.cells(), (-21..=-11).map(|x| (x, -1)).collect::<Vec<_>>());
 }
@@ -368,7 +376,7 @@ fn only_the_warp_steps_aside_for_a_flat_tool() {
     user.click("Planet look");
     user.click("Rectangle");
     let look = user.framing().look;
-    assert!(look.glow.on && !look.warp.on);
+    assert!(look.active_stages().count() == 1 && !look.is_warped());
 }
 
 #[test]
@@ -387,9 +395,10 @@ fn a_refused_rule_keeps_the_focus_so_that_it_can_be_corrected() {
 #[test]
 fn a_number_may_be_typed_with_a_decimal_comma() {
     let mut user = User::new();
-    user.0.get_by_role_and_label(Role::SpinButton, "Trail length").click();
+    let tone = user.view().look.first_mut::<Tone>(false).clone();
+    user.0.get_by_role_and_label(Role::SpinButton, "Strength").click();
     user.wait();
-    user.write("20,0");
+    user.write("0,25");
     user.press(Modifiers::NONE, Key::Enter);
-    assert_eq!(user.view().look.theme.trail_length, 20.0);
+    assert_eq!(user.view().look.stages[1].filter, Tone { strength: 0.25, ..tone }.into());
 }

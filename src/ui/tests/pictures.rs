@@ -14,18 +14,18 @@ fn with_photo() -> User {
 fn a_thumbnail_sets_the_whole_look_and_a_control_resets_alone() {
     let mut user = User::new();
     user.click("Ember look");
-    let (_, mut ember) = Look::built_in().find(|(name, _)| *name == "ember").unwrap();
-    assert_eq!(user.framing().look, ember);
+    let mut ember = look_named("ember");
+    assert!(user.framing().look.draws_like(&ember));
     user.click("Reset brightness");
-    ember.glow.strength = Look::default().glow.strength;
-    assert_eq!(user.view().look, ember);
+    ember.first_mut::<crate::render::stages::glow::Glow>(true).strength = 1.0;
+    assert!(user.view().look.draws_like(&ember));
 }
 
 #[test]
 fn a_curve_point_is_added_dragged_up_to_its_neighbour_and_removed() {
     let mut user = with_photo();
-    user.view().look.tone.curve = Curve { points: vec![[0.0, 0.0], [100.0, 100.0]] };
-    user.click("Lab tone");
+    user.view().look.first_mut::<Tone>(false).curve = Curve { points: vec![[0.0, 0.0], [100.0, 100.0]] };
+    user.click("Settings of Lab tone");
     let plot = user.0.get_by_label("Tone curve").rect();
     user.drag_over(&[plot.center()], PointerButton::Primary, Modifiers::NONE);
     user.drag_over(
@@ -33,25 +33,28 @@ fn a_curve_point_is_added_dragged_up_to_its_neighbour_and_removed() {
         PointerButton::Primary,
         Modifiers::NONE,
     );
-    assert_eq!(user.view().look.tone.curve.points[1], [100.0 - Curve::CLOSEST_POINTS, 100.0]);
-    assert_eq!(crate::render::dials::check_ranges(&user.view().look), Ok(()));
+    assert_eq!(
+        user.view().look.first_mut::<Tone>(false).curve.points[1],
+        [100.0 - Curve::CLOSEST_POINTS, 100.0]
+    );
+    assert_eq!(user.view().look.first_mut::<Tone>(false).curve.check(), Ok(()));
     user.0.get_by_label("Curve point 2").click_secondary();
     user.wait();
-    assert_eq!(user.view().look.tone.curve.points.len(), 2);
+    assert_eq!(user.view().look.first_mut::<Tone>(false).curve.points.len(), 2);
 }
 
 #[test]
 fn a_palette_is_edited_and_keeps_its_last_colour() {
     let mut user = with_photo();
     let palette = Palette::try_from(vec![Default::default()]).unwrap();
-    user.interface().hear(Event::Palette(palette));
-    user.wait();
+    user.interface().hear(Event::Palette(None, palette));
+    user.click("Settings of Palette");
     user.click("Add a colour");
-    assert_eq!(user.view().look.palette.colours.colours().len(), 2);
+    assert_eq!(user.view().look.first_mut::<Matching>(false).colours.colours().len(), 2);
     for _ in 0..2 {
         user.0.get_by_label("Colour 1").click_secondary();
         user.wait();
-        assert_eq!(user.view().look.palette.colours.colours().len(), 1);
+        assert_eq!(user.view().look.first_mut::<Matching>(false).colours.colours().len(), 1);
     }
 }
 

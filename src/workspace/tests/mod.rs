@@ -2,10 +2,12 @@
 
 mod editing;
 mod engines;
+mod kernels;
 mod model;
 mod pictures;
 mod random;
 mod recovery;
+mod routes;
 mod safety;
 mod saving;
 mod tabs;

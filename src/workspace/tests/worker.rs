@@ -44,7 +44,15 @@ impl Window {
         let photo_mode = PhotoMode::default();
         self.worker.frame(
             0,
-            Some(Framing { tab: self.tab, view, look, photo_mode, forecasts: false, previews: false }),
+            Some(Framing {
+                tab: self.tab,
+                view,
+                look,
+                photo_mode,
+                forecasts: false,
+                gallery: None,
+                fades: 0,
+            }),
         );
     }
 

@@ -26,7 +26,14 @@ impl NativeRunner {
     }
 
     /// Without an output, only the echoes move on. `held` is named in a refusal for want of memory.
-    pub fn run(&mut self, plan: &Plan, sheet: Picture<'_>, stepped: bool, held: MemoryNeed, mut output: Option<&mut [Rgba]>) -> Result<()> {
+    pub fn run(
+        &mut self,
+        plan: &Plan,
+        sheet: Picture<'_>,
+        stepped: bool,
+        held: MemoryNeed,
+        mut output: Option<&mut [Rgba]>,
+    ) -> Result<()> {
         let mut need = held;
         let make = |size: Size| {
             need = need.plus(pixel_count(size) * size_of::<Half>()).granted()?;
@@ -36,7 +43,10 @@ impl NativeRunner {
             let has_extra = work.has_extra();
             let Work { pass, source, extra, target, .. } = work;
             let [source, extra] = [source, extra].map(|surface| {
-                surface.map_or(sheet, |surface| Picture { pixels: Pixels::Halves(&surface.pixels), size: surface.size })
+                surface.map_or(sheet, |surface| Picture {
+                    pixels: Pixels::Halves(&surface.pixels),
+                    size: surface.size,
+                })
             });
             let source = match &pass.source {
                 Input::Photo(photo) => Picture { pixels: Pixels::Bytes(&photo.pixels), size: photo.size },
@@ -54,7 +64,9 @@ impl NativeRunner {
                     }
                     batch::halve(batch, pixels);
                 }),
-                (None, ..) => job.fill(output.as_deref_mut().unwrap_or_default(), |batch, pixels| batch::narrow(batch, pixels)),
+                (None, ..) => job.fill(output.as_deref_mut().unwrap_or_default(), |batch, pixels| {
+                    batch::narrow(batch, pixels)
+                }),
             }
             Ok(())
         })
@@ -70,7 +82,11 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn fill<T: Copy + Default + Send>(&self, target: &mut [T], store: impl Fn(&mut Batch, &mut [T; BATCH]) + Sync) {
+    fn fill<T: Copy + Default + Send>(
+        &self,
+        target: &mut [T],
+        store: impl Fn(&mut Batch, &mut [T; BATCH]) + Sync,
+    ) {
         let width = self.pass.size[0] as usize;
         let operations = &self.pass.operations;
         let repeats = !operations.is_empty() && operations.iter().all(|operation| operation.kind.repeats);
@@ -103,7 +119,9 @@ impl Job<'_> {
             match &self.pass.head {
                 Head::Repeat(factor) => heads::repeat(&self.source, *factor as usize, [x, y], batch),
                 Head::Shrink(factor) => heads::shrink(&self.source, *factor as usize, [x, y], batch),
-                Head::Convolve { weights, is_down } => heads::convolve(&self.source, weights, *is_down, [x, y], batch),
+                Head::Convolve { weights, is_down } => {
+                    heads::convolve(&self.source, weights, *is_down, [x, y], batch)
+                }
                 // A user's kernel has no twin.
                 _ => heads::repeat(&self.source, 1, [x, y], batch),
             }
@@ -115,7 +133,9 @@ impl Job<'_> {
 
     fn operate(&self, [x, y]: [usize; 2], batch: &mut Batch) {
         let site = Site { x, y, size: self.pass.size, extra: self.extra };
-        for operation in self.pass.operations.iter().filter(|operation| self.has_extra || !operation.reads_extra) {
+        for operation in
+            self.pass.operations.iter().filter(|operation| self.has_extra || !operation.reads_extra)
+        {
             if operation.mix < 1.0 {
                 let before = *batch;
                 (operation.kind.native)(&operation.numbers, &site, batch);

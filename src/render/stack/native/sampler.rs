@@ -26,7 +26,13 @@ vectorised! {
 }
 
 #[inline(always)]
-fn add_texels<T: Texel>(source: &[T], sampler: &Sampler, points: [&Lanes; 2], weights: &Lanes, sums: &mut Batch) {
+fn add_texels<T: Texel>(
+    source: &[T],
+    sampler: &Sampler,
+    points: [&Lanes; 2],
+    weights: &Lanes,
+    sums: &mut Batch,
+) {
     match sampler.sampling {
         Sampling::Nearest => add_sample::<T, 1>(source, sampler, points, weights, sums),
         Sampling::Bilinear if add_inner_sample(source, sampler, points, weights, sums) => {}

@@ -19,7 +19,8 @@ settings! {
     }
 }
 
-static OPERATION: OperationKind = OperationKind { name: "feedback", native: native::feedback, repeats: false };
+static OPERATION: OperationKind =
+    OperationKind { name: "feedback", native: native::feedback, repeats: false };
 static KIND: Kind = Kind {
     name: "feedback",
     title: "Feedback",
@@ -34,8 +35,13 @@ impl Effect for Feedback {
 
     fn plan(&self, mix: f32, planner: &mut Planner) {
         let ((sin, cos), scale) = (self.turn.to_radians().sin_cos(), 1.0 + self.zoom / 100.0);
-        let ([red, green, blue], rise) = (planner.setup.background.channels(), self.rise / 100.0 * planner.setup.unit);
-        planner.feed_back(Operation::new(&OPERATION, [self.persistence, cos / scale, sin / scale, rise, red, green, blue], mix));
+        let ([red, green, blue], rise) =
+            (planner.setup.background.channels(), self.rise / 100.0 * planner.setup.unit);
+        planner.feed_back(Operation::new(
+            &OPERATION,
+            [self.persistence, cos / scale, sin / scale, rise, red, green, blue],
+            mix,
+        ));
     }
 
     fn breaks_lines(&self) -> bool {

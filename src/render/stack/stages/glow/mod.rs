@@ -39,7 +39,10 @@ impl Effect for Glow {
         let weights: Vec<f32> = (-REACH..=REACH).map(|n| 2.0 * bell(n, 0.15) + bell(n, 0.52)).collect();
         let blurred = planner.blurred(factor as u32, &weights);
         let [red, green, blue] = planner.setup.background.channels();
-        planner.operate_with(Operation::new(&OPERATION, [factor, self.strength / 255.0, red, green, blue], mix), blurred.picture);
+        planner.operate_with(
+            Operation::new(&OPERATION, [factor, self.strength / 255.0, red, green, blue], mix),
+            blurred.picture,
+        );
     }
 
     fn suits_photos(&self) -> bool {

@@ -25,7 +25,12 @@ settings! {
     }
 }
 
-static KIND: Kind = Kind { name: "kernel", title: "Your kernel", about: "A function of your own, in OpenCL C", operation: None };
+static KIND: Kind = Kind {
+    name: "kernel",
+    title: "Your kernel",
+    about: "A function of your own, in OpenCL C",
+    operation: None,
+};
 
 impl Effect for Kernel {
     fn kind(&self) -> &'static Kind {
@@ -40,7 +45,11 @@ impl Effect for Kernel {
         };
         let constants = code.declarations.iter().flat_map(numbers).collect();
         let before = planner.picture();
-        planner.begin(Head::Kernel { code, constants, seconds: planner.setup.seconds as f32 }, before.clone(), planner.size());
+        planner.begin(
+            Head::Kernel { code, constants, seconds: planner.setup.seconds as f32 },
+            before.clone(),
+            planner.size(),
+        );
         planner.mix_with(before, mix);
     }
 

@@ -26,7 +26,8 @@ settings! {
     }
 }
 
-static OPERATION: OperationKind = OperationKind { name: "match_colours", native: native::match_colours, repeats: true };
+static OPERATION: OperationKind =
+    OperationKind { name: "match_colours", native: native::match_colours, repeats: true };
 static KIND: Kind = Kind {
     name: "palette",
     title: "Palette",

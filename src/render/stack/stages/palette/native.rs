@@ -76,7 +76,8 @@ fn find_partners(entries: &[Entry], [xs, ys, zs]: &[Lanes; 3], nearest: &[u32; B
         for n in 0..BATCH {
             let (x, y, z) = (to[0] - from[0][n], to[1] - from[1][n], to[2] - from[2][n]);
             let square = x * x + y * y + z * z;
-            let along = max((xs[n] - from[0][n]) * x + (ys[n] - from[1][n]) * y + (zs[n] - from[2][n]) * z, 0.0);
+            let along =
+                max((xs[n] - from[0][n]) * x + (ys[n] - from[1][n]) * y + (zs[n] - from[2][n]) * z, 0.0);
             let gain = (along * along / (max(square, 1e-6) * (1.0 + square * COARSENESS))).abs().to_bits();
             partners[n] = choose(gain > best[n], entry, partners[n]);
             best[n] = best[n].max(gain);
@@ -87,7 +88,14 @@ fn find_partners(entries: &[Entry], [xs, ys, zs]: &[Lanes; 3], nearest: &[u32; B
 
 /// Gives each partner the share of the thresholds that makes the light come out right.
 #[inline(always)]
-fn dither(entries: &[Entry], light: &[Lanes; 3], partners: &[u32; BATCH], thresholds: &[f32], grain: f32, nearest: &mut [u32; BATCH]) {
+fn dither(
+    entries: &[Entry],
+    light: &[Lanes; 3],
+    partners: &[u32; BATCH],
+    thresholds: &[f32],
+    grain: f32,
+    nearest: &mut [u32; BATCH],
+) {
     let (mut from, mut to) = ([[0.0; BATCH]; 3], [[0.0; BATCH]; 3]);
     gather(entries, nearest, |entry| entry.light, &mut from);
     gather(entries, partners, |entry| entry.light, &mut to);
@@ -106,7 +114,12 @@ fn dither(entries: &[Entry], light: &[Lanes; 3], partners: &[u32; BATCH], thresh
 
 /// Kept out of the vectorised functions, because gather instructions are slower than plain loads.
 #[inline(never)]
-fn gather(entries: &[Entry], places: &[u32; BATCH], part: impl Fn(&Entry) -> [f32; 3], planes: &mut [Lanes; 3]) {
+fn gather(
+    entries: &[Entry],
+    places: &[u32; BATCH],
+    part: impl Fn(&Entry) -> [f32; 3],
+    planes: &mut [Lanes; 3],
+) {
     for (n, &place) in places.iter().enumerate() {
         [planes[0][n], planes[1][n], planes[2][n]] = part(&entries[place as usize]);
     }

@@ -32,7 +32,9 @@ impl Targets {
             let (point, light) = match metric {
                 Metric::Lab => (lab, light),
                 Metric::Rgb => (channels, light),
-                Metric::Lightness => ([lab[0], 0.0, 0.0], [luminance_of(Arithmetic::PLAIN, lab[0]), 0.0, 0.0]),
+                Metric::Lightness => {
+                    ([lab[0], 0.0, 0.0], [luminance_of(Arithmetic::PLAIN, lab[0]), 0.0, 0.0])
+                }
             };
             Entry { point, light, colour: channels }
         };
@@ -46,7 +48,8 @@ impl Targets {
     /// the thresholds of an ordered dither.
     pub fn numbers(&self, thresholds: &[u8]) -> Vec<f32> {
         let grain = if thresholds.is_empty() { 0.0 } else { 256.0 * self.strength };
-        let mut numbers = vec![self.entries.len() as f32, self.metric as u8 as f32, grain, self.ramp[0], self.ramp[1]];
+        let mut numbers =
+            vec![self.entries.len() as f32, self.metric as u8 as f32, grain, self.ramp[0], self.ramp[1]];
         numbers.extend(bytemuck::cast_slice::<Entry, f32>(&self.entries));
         numbers.extend(thresholds.iter().map(|&threshold| f32::from(threshold)));
         numbers
@@ -63,7 +66,8 @@ impl Targets {
                 let x = if y % 2 == 0 { step } else { width - 1 - step };
                 let (behind, ahead) = if y % 2 == 0 { (x, x + 2) } else { (x + 2, x) };
                 let share = row[x].channel(3) * scale / 255.0;
-                let light = self.light_of([0, 1, 2].map(|n| (row[x].channel(n) * scale / share).clamp(0.0, 255.0)));
+                let light =
+                    self.light_of([0, 1, 2].map(|n| (row[x].channel(n) * scale / share).clamp(0.0, 255.0)));
                 // Without a bound, a colour that the palette cannot mix would bleed far into its neighbours.
                 let wanted = [0, 1, 2].map(|n| (light[n] + errors[x + 1][n]).clamp(-1.0, 1.25));
                 let nearest = self.nearest(wanted);
@@ -84,7 +88,9 @@ impl Targets {
 
     fn light_of(&self, colour: [f32; 3]) -> [f32; 3] {
         match self.metric {
-            Metric::Lightness => [luminance_of(Arithmetic::PLAIN, self.ramp[0] + self.ramp[1] * to_lab(colour)[0]), 0.0, 0.0],
+            Metric::Lightness => {
+                [luminance_of(Arithmetic::PLAIN, self.ramp[0] + self.ramp[1] * to_lab(colour)[0]), 0.0, 0.0]
+            }
             _ => colour.map(|channel| linear_of(Arithmetic::PLAIN, channel)),
         }
     }
@@ -96,7 +102,8 @@ impl Targets {
             Metric::Rgb => colour,
             Metric::Lightness => [to_lab([colour[0]; 3])[0], 0.0, 0.0],
         };
-        let distance = |entry: &&Entry| (0..3).map(|n| (entry.point[n] - point[n]).powi(2)).sum::<f32>().to_bits();
+        let distance =
+            |entry: &&Entry| (0..3).map(|n| (entry.point[n] - point[n]).powi(2)).sum::<f32>().to_bits();
         self.entries.iter().min_by_key(distance).unwrap_or(&self.entries[0])
     }
 }

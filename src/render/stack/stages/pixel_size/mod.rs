@@ -10,7 +10,12 @@ settings! {
     }
 }
 
-static KIND: Kind = Kind { name: "pixel_size", title: "Pixel size", about: "Large pixels, for pixel art. Put a palette after it", operation: None };
+static KIND: Kind = Kind {
+    name: "pixel_size",
+    title: "Pixel size",
+    about: "Large pixels, for pixel art. Put a palette after it",
+    operation: None,
+};
 
 impl Effect for PixelSize {
     fn kind(&self) -> &'static Kind {

@@ -15,7 +15,8 @@ settings! {
     }
 }
 
-static OPERATION: OperationKind = OperationKind { name: "scan_lines", native: native::scan_lines, repeats: true };
+static OPERATION: OperationKind =
+    OperationKind { name: "scan_lines", native: native::scan_lines, repeats: true };
 static KIND: Kind = Kind {
     name: "scan_lines",
     title: "Scan lines",

@@ -30,6 +30,9 @@ impl Effect for Sharpen {
 
     fn plan(&self, mix: f32, planner: &mut Planner) {
         let blurred = planner.gaussian(self.radius / 100.0 * planner.setup.unit);
-        planner.operate_with(Operation::new(&OPERATION, [blurred.factor as f32, self.amount], mix), blurred.picture);
+        planner.operate_with(
+            Operation::new(&OPERATION, [blurred.factor as f32, self.amount], mix),
+            blurred.picture,
+        );
     }
 }

@@ -18,7 +18,8 @@ settings! {
     }
 }
 
-static OPERATION: OperationKind = OperationKind { name: "vignette", native: native::vignette, repeats: false };
+static OPERATION: OperationKind =
+    OperationKind { name: "vignette", native: native::vignette, repeats: false };
 static KIND: Kind = Kind {
     name: "vignette",
     title: "Vignette",

@@ -7,9 +7,9 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
+use crate::picture::Size;
 use crate::render::stack::choice::{Border, Sampling, Shape};
 use crate::render::stack::native::sampler::Sampler;
-use crate::picture::Size;
 
 /// A pixel's footprint is averaged over at most this many samples each way.
 pub const MOST_SAMPLES: f32 = 6.0;

@@ -2,12 +2,12 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use crate::render::stack::native::maths::{atan2, length, max, min, past_whole, sin_cos};
-use crate::render::stack::native::pixels::{BATCH, Lanes};
+use super::mapping::{CAP_EDGES, LAMP, Mapping, RING, Remap};
 use super::projections::{self, Position};
 use crate::picture::saturate::{small_index, within};
-use super::mapping::{CAP_EDGES, LAMP, Mapping, RING, Remap};
 use crate::render::stack::choice::Shape;
+use crate::render::stack::native::maths::{atan2, length, max, min, past_whole, sin_cos};
+use crate::render::stack::native::pixels::{BATCH, Lanes};
 
 /// What a pixel shows.
 struct Spot {
@@ -31,8 +31,13 @@ pub struct Spots {
 }
 
 impl Spots {
-    pub const EMPTY: Self =
-        Self { points: [[0.0; BATCH]; 2], cover: [0.0; BATCH], light: [0.0; BATCH], haze: [0.0; BATCH], cap: [0.0; BATCH] };
+    pub const EMPTY: Self = Self {
+        points: [[0.0; BATCH]; 2],
+        cover: [0.0; BATCH],
+        light: [0.0; BATCH],
+        haze: [0.0; BATCH],
+        cap: [0.0; BATCH],
+    };
 }
 
 /// Pixel centres lie at whole numbers, in the output and in the source.
@@ -170,7 +175,11 @@ fn globe(x: f32, y: f32, parameters: [f32; 4]) -> Spot {
     let north = normal[1] * parameters[0] + normal[2] * parameters[1];
     let depth = within((north.abs() - CAP_EDGES[0]) * (1.0 / (CAP_EDGES[1] - CAP_EDGES[0])), 0.0, 1.0);
     let cap = (depth * depth * (3.0 - 2.0 * depth)).copysign(north);
-    lit(Spot { cap, ..on_map(projections::on_sphere(normal, parameters, 1.0 - length(x, y))) }, normal, parameters[2])
+    lit(
+        Spot { cap, ..on_map(projections::on_sphere(normal, parameters, 1.0 - length(x, y))) },
+        normal,
+        parameters[2],
+    )
 }
 
 /// Along a line of sight the torus is a quartic in depth, negative inside. Newton's method finds the

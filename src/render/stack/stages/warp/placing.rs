@@ -23,8 +23,7 @@ pub(super) fn over_canvas(
     let mut mapping = Mapping::identity([1, 1]);
     if let Some(shape) = warp.active_shape() {
         mapping.shape = shape;
-        mapping.parameters =
-            warp.parameters(half.map(|half| (half / unit) as f32), turn as f32, lean as f32);
+        mapping.parameters = warp.parameters(half.map(|half| (half / unit) as f32), turn as f32, lean as f32);
         if let Some((extent, middle)) = mapping::extent(shape) {
             unit = FILL * (half[0] / f64::from(extent[0])).min(half[1] / f64::from(extent[1]));
             drop = f64::from(middle);
@@ -72,23 +71,41 @@ pub fn fitting(source: Size, canvas: [[f64; 2]; 2], sampling: Sampling) -> Mappi
     let plain = Warp { shape: Shape::Rotate, border: Border::Clamp, sampling, ..Warp::default() };
     let mut mapping = over_canvas(&plain, canvas, 1.0, 0.0, 0.0);
     mapping.is_premultiplied = sampling != Sampling::Nearest;
-    bend(&mut mapping, source, [0, 1].map(|axis| f64::from(source[axis]) / (canvas[1][axis] - canvas[0][axis])));
+    bend(
+        &mut mapping,
+        source,
+        [0, 1].map(|axis| f64::from(source[axis]) / (canvas[1][axis] - canvas[0][axis])),
+    );
     mapping
 }
 
 pub fn resizing(source: Size, output: Size, sampling: Sampling) -> Mapping {
-    if source == output { Mapping::identity(source) } else { fitting(source, [[0.0; 2], output.map(f64::from)], sampling) }
+    if source == output {
+        Mapping::identity(source)
+    } else {
+        fitting(source, [[0.0; 2], output.map(f64::from)], sampling)
+    }
 }
 
 /// For a source that ends at its edges: a photo, or the picture of an earlier warp.
-pub(super) fn of_picture(warp: &Warp, source: Size, output: Size, turn: f64, photo: Option<&Image>) -> Mapping {
+pub(super) fn of_picture(
+    warp: &Warp,
+    source: Size,
+    output: Size,
+    turn: f64,
+    photo: Option<&Image>,
+) -> Mapping {
     let mut mapping = over_canvas(warp, [[0.0; 2], output.map(f64::from)], 1.0, turn, 0.0);
     mapping.is_premultiplied = photo.is_some() && warp.sampling != Sampling::Nearest;
     match warp.active_shape() {
         Some(shape) if !shape.is_flat() => wrap(&mut mapping, source, slide_of(shape, turn)),
         shape => {
             let scale = shape.map_or(1.0, |_| f64::from(warp.scale));
-            bend(&mut mapping, source, [0, 1].map(|axis| f64::from(source[axis]) / f64::from(output[axis]) / scale));
+            bend(
+                &mut mapping,
+                source,
+                [0, 1].map(|axis| f64::from(source[axis]) / f64::from(output[axis]) / scale),
+            );
         }
     }
     if let (Some(Shape::Globe), Some(photo)) = (warp.active_shape(), photo) {
@@ -107,7 +124,10 @@ pub(super) fn of_picture(warp: &Warp, source: Size, output: Size, turn: f64, pho
 /// Multiplied by its alpha.
 fn mean(pixels: &[Rgba]) -> [f32; 4] {
     let weight = |pixel: &Rgba, number: usize| if number < 3 { f32::from(pixel[3]) / 255.0 } else { 1.0 };
-    [0, 1, 2, 3].map(|number| pixels.iter().map(|pixel| f32::from(pixel[number]) * weight(pixel, number)).sum::<f32>() / pixels.len() as f32)
+    [0, 1, 2, 3].map(|number| {
+        pixels.iter().map(|pixel| f32::from(pixel[number]) * weight(pixel, number)).sum::<f32>()
+            / pixels.len() as f32
+    })
 }
 
 /// Whether its right edge fails to run on into its left, as that of a map or a panorama does.

@@ -2,9 +2,9 @@
 
 use std::f32::consts::{FRAC_2_PI, FRAC_PI_2, PI};
 
-use crate::render::stack::native::maths::{atan2, exp, length, ln, max, min, sin_cos};
-use crate::picture::saturate::within;
 use super::mapping::{MERCATOR_REACH, ROBINSON_HEIGHTS, ROBINSON_LENGTHS, ROBINSON_SCALE};
+use crate::picture::saturate::within;
+use crate::render::stack::native::maths::{atan2, exp, length, ln, max, min, sin_cos};
 
 #[derive(Clone, Copy)]
 pub struct Position {

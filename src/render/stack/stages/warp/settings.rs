@@ -70,22 +70,22 @@ impl Warp {
 
     /// What the shape's function needs. `half` is half the picture's size on the plane; `turn` and `lean` are in radians.
     pub fn parameters(&self, half: [f32; 2], turn: f32, lean: f32) -> [f32; 4] {
-    let tilted = |angle: f32, third: f32| [angle.cos(), angle.sin(), third, 0.0];
-    match self.shape {
-        Shape::Rotate => tilted(turn, 0.0),
-        Shape::Swirl => [self.twist.to_radians(), 1.0 / self.radius, 0.0, 0.0],
-        Shape::Fisheye => [self.bulge, 1.0 / (half[0].powi(2) + half[1].powi(2)), 0.0, 0.0],
-        Shape::Kaleidoscope => [TAU / self.mirrors.round(), turn, half[0], half[1]],
-        Shape::Tunnel => [0.0, 0.0, self.shading, 0.0],
-        Shape::Globe => tilted(self.tilt.to_radians() + lean, self.shading),
-        // Seen from its own plane, a ring would hide its hole.
-        Shape::Torus => tilted((self.tilt + 25.0).to_radians(), self.shading),
-        Shape::Orthographic => tilted(30f32.to_radians(), 0.0),
-        Shape::LambertAzimuthal | Shape::Stereographic => tilted(40f32.to_radians(), 0.0),
-        Shape::Albers => albers([23.0, 29.5, 45.5].map(f32::to_radians)),
-        Shape::LambertConic => lambert_conic([39.0, 33.0, 45.0].map(f32::to_radians)),
-        _ => [0.0; 4],
-    }
+        let tilted = |angle: f32, third: f32| [angle.cos(), angle.sin(), third, 0.0];
+        match self.shape {
+            Shape::Rotate => tilted(turn, 0.0),
+            Shape::Swirl => [self.twist.to_radians(), 1.0 / self.radius, 0.0, 0.0],
+            Shape::Fisheye => [self.bulge, 1.0 / (half[0].powi(2) + half[1].powi(2)), 0.0, 0.0],
+            Shape::Kaleidoscope => [TAU / self.mirrors.round(), turn, half[0], half[1]],
+            Shape::Tunnel => [0.0, 0.0, self.shading, 0.0],
+            Shape::Globe => tilted(self.tilt.to_radians() + lean, self.shading),
+            // Seen from its own plane, a ring would hide its hole.
+            Shape::Torus => tilted((self.tilt + 25.0).to_radians(), self.shading),
+            Shape::Orthographic => tilted(30f32.to_radians(), 0.0),
+            Shape::LambertAzimuthal | Shape::Stereographic => tilted(40f32.to_radians(), 0.0),
+            Shape::Albers => albers([23.0, 29.5, 45.5].map(f32::to_radians)),
+            Shape::LambertConic => lambert_conic([39.0, 33.0, 45.0].map(f32::to_radians)),
+            _ => [0.0; 4],
+        }
     }
 }
 

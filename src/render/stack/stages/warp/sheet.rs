@@ -14,7 +14,12 @@ const SOURCE_BUDGET: f64 = 6.0;
 const SAFE_SIDE: f64 = 8192.0;
 
 /// The sheet, the warp's mapping onto it, and that of the plain view. `grid` is a bounded grid's start and end.
-pub fn sheet_for(warp: &Warp, view: &Viewport, grid: Option<[[i64; 2]; 2]>, seconds: f64) -> (Viewport, [Mapping; 2]) {
+pub fn sheet_for(
+    warp: &Warp,
+    view: &Viewport,
+    grid: Option<[[i64; 2]; 2]>,
+    seconds: f64,
+) -> (Viewport, [Mapping; 2]) {
     let (turn, canvas) = (warp.turn(seconds), [[0.0; 2], view.size.map(f64::from)]);
     let mut mapping = over_canvas(warp, canvas, 1.0, turn, 0.0);
     let sheet = match (warp.active_shape(), grid) {

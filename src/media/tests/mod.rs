@@ -1,3 +1,5 @@
+mod looks;
+
 use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -6,7 +8,8 @@ use image::{AnimationDecoder, DynamicImage, ImageEncoder as _, RgbImage};
 
 use super::*;
 use crate::picture::{Colour, Image, Palette, Rgba};
-use crate::render::{Border, Choice, Dither, Look, Metric, Sampling, Shape, dials};
+use crate::render::Look;
+use crate::render::stages::palette::Matching;
 
 const RED: Rgba = [200, 40, 40, 255];
 const BLUE: Rgba = [40, 80, 200, 255];
@@ -142,71 +145,6 @@ fn a_grid_is_read_in_either_order_and_refused_in_any_other_form() {
     assert!(complaint(npy::read(&b"\x93NUMPY\x02\0\xff\xff\xff\xff"[..])).contains("header is damaged"));
 }
 
-#[test]
-fn a_look_of_version_1_still_opens() {
-    let Look { grid_lines, theme, glow, warp, tone, palette } = load_look(&fixture("look-1.toml")).unwrap();
-    assert!(!grid_lines && glow.on && warp.on && tone.on && palette.on);
-    assert_eq!(
-        (theme.background, theme.ages.stops[1], theme.trail_length),
-        (Colour([1, 2, 3]), (1.0, Colour([255, 128, 0])), 7.0)
-    );
-    assert_eq!(
-        (warp.shape, warp.sampling, warp.border, warp.angle),
-        (Shape::LittlePlanet, Sampling::Bicubic, Border::Mirror, -45.0)
-    );
-    assert_eq!((glow.radius, tone.curve.points[1], tone.chroma), (4.5, [40.0, 60.0], 1.25));
-    assert_eq!(
-        (palette.metric, palette.dither, palette.colours.colours().len()),
-        (Metric::Rgb, Dither::BlueNoise, 2)
-    );
-}
-
-#[test]
-fn looks_survive_saving_and_faults_are_named() {
-    for (name, look) in Look::built_in() {
-        assert_eq!(look_file::parse(&look_file::text_of(&look).unwrap()).unwrap(), look, "{name}");
-    }
-    assert_eq!(look_file::parse("version = 1").unwrap(), Look::default());
-    for (text, cause) in [
-        ("grid_lines = true", "version = 1"),
-        ("version = 2\nnew = 1", "version 2"),
-        ("version = 1\n[glow]\nstrenght = 1", "line 3: unknown field `strenght`"),
-        ("version = 1\nglow.radius = nan", "glow.radius is NaN"),
-        ("version = 1\ntheme.ages = []", "theme.ages needs"),
-        ("version = 1\ntheme.background = 'red'", "not a colour"),
-        ("version = 1\ntone.curve = [[5, 0], [5, 9]]", "tone.curve needs"),
-        ("version = 1\npalette.colours = []", "not 0"),
-        ("version = 1\n\n[[", "line 3"),
-    ] {
-        let complaint = complaint(look_file::parse(text));
-        assert!(complaint.contains(cause), "{complaint}");
-    }
-}
-
-#[test]
-fn random_looks_come_back_whole() {
-    fn any<T: Choice>(random: &mut fastrand::Rng) -> T {
-        T::ALL[random.usize(..T::ALL.len())]
-    }
-    let mut random = fastrand::Rng::with_seed(7);
-    for _ in 0..200 {
-        let mut look = random.choice(Look::built_in().collect::<Vec<_>>()).unwrap().1;
-        for dial in dials::ALL {
-            let (least, most) = (dial.range.start(), dial.range.end());
-            *(dial.value_mut)(&mut look) = (least + random.f32() * (most - least)).min(*most);
-        }
-        [look.grid_lines, look.glow.on, look.warp.on, look.tone.on, look.palette.on] =
-            [0; 5].map(|_| random.bool());
-        (look.warp.shape, look.warp.border, look.warp.sampling) =
-            (any(&mut random), any(&mut random), any(&mut random));
-        (look.palette.metric, look.palette.dither) = (any(&mut random), any(&mut random));
-        let colours =
-            (0..random.usize(1..=Palette::MOST_COLOURS)).map(|_| Colour([0; 3].map(|_| random.u8(..))));
-        look.palette.colours = Palette::try_from(colours.collect::<Vec<_>>()).unwrap();
-        assert_eq!(look_file::parse(&look_file::text_of(&look).unwrap()).unwrap(), look);
-    }
-}
-
 /// A red picture whose blue part grows by a pixel a frame.
 fn frame(number: usize) -> Image {
     Image { size: [33, 17], pixels: (0..33 * 17).map(|n| if n <= number { BLUE } else { RED }).collect() }
@@ -227,8 +165,8 @@ fn save(path: &Path, look: &Look, frames: u32) -> anyhow::Result<()> {
 #[test]
 fn a_png_is_indexed_in_the_palette_s_order_and_says_how_it_was_made() {
     let (folder, mut look) = (tempfile::tempdir().unwrap(), Look::default());
-    look.palette.colours = Palette::try_from([[0; 4], RED, BLUE, RED].map(Colour::of).to_vec()).unwrap();
-    look.palette.on = true;
+    look.first_mut::<Matching>(true).colours =
+        Palette::try_from([[0; 4], RED, BLUE, RED].map(Colour::of).to_vec()).unwrap();
     let path = folder.path().join("a.PNG");
     save(&path, &look, 1).unwrap();
     let mut reader = png::Decoder::new(BufReader::new(File::open(&path).unwrap())).read_info().unwrap();

@@ -1,0 +1,204 @@
+//! Look files of every version, `--set`, and the folder of the user's own.
+
+use super::*;
+use crate::render::stack::{CellShape, Setting, Settings as _, Value, built_in_looks};
+use crate::render::stages::Filter;
+use crate::render::stages::glow::Glow;
+use crate::render::stages::kernel::Kernel;
+use crate::render::stages::tone::Tone;
+use crate::render::stages::warp::Warp;
+use crate::render::{Border, Dither, Metric, Sampling, Shape, Stage};
+
+fn kinds(look: &Look) -> String {
+    look.stages.iter().map(|stage| stage.filter.name()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_look_of_version_1_still_opens() {
+    let look = load_look(&fixture("look-1.toml")).unwrap();
+    assert_eq!(
+        (&kinds(&look)[..], look.active_stages().count(), look.grid_lines),
+        ("glow warp tone palette", 4, false)
+    );
+    let theme = &look.theme;
+    assert_eq!(
+        (theme.background, theme.ages.stops[1], theme.trail_length),
+        (Colour([1, 2, 3]), (1.0, Colour([255, 128, 0])), 7.0)
+    );
+    let (warp, tone) = (look.active::<Warp>().next().unwrap(), look.active::<Tone>().next().unwrap());
+    assert_eq!(
+        (warp.shape, warp.sampling, warp.border, warp.angle),
+        (Shape::LittlePlanet, Sampling::Bicubic, Border::Mirror, -45.0)
+    );
+    assert_eq!(
+        (look.active::<Glow>().next().unwrap().radius, tone.curve.points[1], tone.chroma),
+        (4.5, [40.0, 60.0], 1.25)
+    );
+    let palette = look.active::<Matching>().next().unwrap();
+    assert_eq!(
+        (palette.metric, palette.dither, palette.colours.colours().len()),
+        (Metric::Rgb, Dither::BlueNoise, 2)
+    );
+
+    let bypassed = look_file::parse("version = 1\ntone.hue = 9\nglow.on = false").unwrap();
+    assert_eq!(bypassed.stages, [Stage { on: false, ..Stage::new(Tone { hue: 9.0, ..Tone::default() }) }]);
+}
+
+#[test]
+fn a_look_of_version_2_opens_with_its_kernel_beside_it() {
+    let look = load_look(&fixture("look-2.toml")).unwrap();
+    assert_eq!(
+        kinds(&look),
+        "feedback warp warp kernel glow blur sharpen vignette pixel_size tone palette scan_lines"
+    );
+    assert_eq!(
+        (look.cells.shape, look.theme.states.len(), look.stages[1].mix, look.stages[2].on),
+        (CellShape::Blob, 2, 0.75, false)
+    );
+    let kernel = look.active::<Kernel>().next().unwrap();
+    assert_eq!(
+        (Path::new(&kernel.file), kernel.values.len(), &kernel.code),
+        (&*fixture("mine.cl"), 2, &None)
+    );
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.toml");
+    let beside = Look::of(Kernel {
+        file: folder.path().join("k.cl").to_str().unwrap().to_owned(),
+        ..Kernel::default()
+    });
+    for look in [look, beside] {
+        save_look(&look, &path).unwrap();
+        assert_eq!(load_look(&path).unwrap(), look);
+    }
+    assert!(fs::read_to_string(&path).unwrap().contains("file = \"k.cl\""));
+}
+
+#[test]
+fn a_look_opens_as_editors_save_it_and_from_an_exported_png() {
+    let (folder, look) = (tempfile::tempdir().unwrap(), built_in_looks().nth(1).unwrap().1);
+    let text = format!("\u{feff}{}", look_text(&look).unwrap().replace('\n', "\r\n"));
+    for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        fs::write(folder.path().join("a.toml"), bytes).unwrap();
+        assert_eq!(load_look(&folder.path().join("a.toml")).unwrap(), look);
+    }
+    save(&folder.path().join("a.png"), &look, 1).unwrap();
+    assert_eq!(load_look(&folder.path().join("a.png")).unwrap(), look);
+    assert!(complaint(load_look(&fixture("photos/indexed.png"))).contains("that lifelens exported"));
+}
+
+#[test]
+fn faults_in_a_look_are_named() {
+    assert_eq!(look_file::parse("version = 1").unwrap(), Look::default());
+    for (text, cause) in [
+        ("grid_lines = true", "version = 2"),
+        ("version = 3\nnew = 1", "version 3"),
+        ("version = 1\n[glow]\nstrenght = 1", "line 3: unknown setting `glow.strenght`"),
+        ("version = 1\nglow.radius = nan", "glow.radius is NaN"),
+        ("version = 1\ntheme.ages = []", "theme.ages needs"),
+        ("version = 1\ntheme.background = 'red'", "not a colour"),
+        ("version = 1\ntone.curve = [[5, 0], [5, 9]]", "tone.curve needs"),
+        ("version = 1\npalette.colours = []", "not 0"),
+        ("version = 1\n\n[[", "line 3"),
+        ("version = 2\n[warp]", "line 2: unknown setting `warp`"),
+        ("version = 2\n[stage]", "[[stage]]"),
+        ("version = 2\n[[stage]]\nmix = 1", "has no line like kind"),
+        ("version = 2\n[[stage]]\nkind = 'bloom'", "line 3: 'bloom' is no kind of stage"),
+        (
+            "version = 2\n[[stage]]\nkind = 'warp'\nshape = 'cube'",
+            "line 4: warp.shape: 'cube' is not one of rotate",
+        ),
+        ("version = 2\n[[stage]]\nkind = 'blur'\nmix = 2", "blur.mix is 2, and must be from 0 to 1"),
+        (&format!("version = 2{}", "\n[[stage]]\nkind = 'blur'".repeat(33)), "limit of 32 stages"),
+    ] {
+        let complaint = complaint(look_file::parse(text));
+        assert!(complaint.contains(cause), "{complaint}");
+    }
+}
+
+#[test]
+fn random_looks_come_back_whole() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for (_, mut look) in built_in_looks().collect::<Vec<_>>().into_iter().cycle().take(100) {
+        look.stages.extend(Filter::all().into_iter().map(Stage::new));
+        random.shuffle(&mut look.stages);
+        let settings = look
+            .stages
+            .iter_mut()
+            .flat_map(Stage::settings)
+            .chain(look.theme.settings())
+            .chain(look.cells.settings());
+        for Setting { value, .. } in settings {
+            match value {
+                Value::Switch(on) => *on = random.bool(),
+                Value::Number(number, scale) => {
+                    let (least, most) = scale.range.into_inner();
+                    assert!((least..=most).contains(number));
+                    *number = (least + random.f32() * (most - least)).min(most);
+                }
+                Value::Choice(choice) => choice.choose(random.usize(..choice.options().len())),
+                Value::Colour(colour) => *colour = Colour::hex(random.u32(..)),
+                Value::Path(path) => *path = "C:\\a \"b\"\n'é'.cl".to_owned(),
+                _ => {}
+            }
+        }
+        assert_eq!(look_file::parse(&look_text(&look).unwrap()).unwrap(), look);
+    }
+}
+
+#[test]
+fn set_reaches_every_sort_of_setting_and_adds_stages_where_they_belong() {
+    let mut look = Look::default();
+    for assignment in [
+        "palette.colours=[\"#000000\", \"#ffffff\"]",
+        "scan-lines.mix=0.5",
+        "warp.shape=little-planet",
+        "warp.2.twist = -90",
+        "warp.2.on=false",
+        "kernel.values.DEPTH=1",
+        "kernel.values.GLINT=#ff0000",
+        "theme.background=#102030",
+        "cells.shape=dot",
+        "grid_lines=false",
+    ] {
+        set_in_look(&mut look, assignment).unwrap();
+    }
+    assert_eq!(kinds(&look), "warp warp kernel palette scan_lines");
+    assert_eq!(look.stages[1], Stage { on: false, ..Stage::new(Warp { twist: -90.0, ..Warp::default() }) });
+    assert_eq!((look.active::<Kernel>().next().unwrap().values.len(), look.stages[4].mix), (2, 0.5));
+    assert_eq!(
+        (look.theme.background, look.cells.shape, look.grid_lines),
+        (Colour::hex(0x102030), CellShape::Dot, false)
+    );
+    for (assignment, cause) in [
+        ("warp", "KEY=VALUE"),
+        ("warp.twist=0,5", "warp.twist: invalid type"),
+        ("warp.twist=9999", "from -720 to 720"),
+        ("warp.twsit=1", "expected one of shape, twist"),
+        ("warp.9.twist=1", "would be number 3"),
+        ("wrap.twist=1", "no kind of stage"),
+        ("theme=ember", "one of its settings"),
+    ] {
+        let complaint = complaint(set_in_look(&mut look.clone(), assignment));
+        assert!(complaint.contains(cause), "{complaint}");
+    }
+}
+
+#[test]
+fn the_user_s_looks_are_kept_renamed_and_deleted_and_never_replace_each_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let saved = SavedLooks::new(folder.path().join("looks"));
+    let keep =
+        |name: &str| saved.change(&GalleryChange::Keep(name.to_owned(), Box::new(Look::of(Glow::default()))));
+    let rename = |from: &str, to: &str| {
+        saved.change(&GalleryChange::Rename { from: from.to_owned(), to: to.to_owned() })
+    };
+    keep("Dusk v1.2").and(keep("dawn")).and(keep("夜")).and(rename("dawn", "Dawn")).unwrap();
+    for refused in [keep("DAWN"), keep("Ember"), rename("夜", "Dawn")] {
+        assert!(complaint(refused).contains("already a look"));
+    }
+    assert!(complaint(keep("../up")).contains("cannot be empty or hold"));
+    saved.change(&GalleryChange::Delete("夜".to_owned())).unwrap();
+    let found: Vec<_> = saved.list().into_iter().map(|(name, look)| (name, kinds(&look.unwrap()))).collect();
+    assert_eq!(found, ["Dawn", "Dusk v1.2"].map(|name| (name.to_owned(), "glow".to_owned())));
+}

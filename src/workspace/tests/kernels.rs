@@ -1,0 +1,73 @@
+//! The user's kernels are watched, and run only with consent.
+
+use super::*;
+use crate::document::View;
+use crate::render::Look;
+use crate::render::stages::kernel::{Kernel, STARTER};
+
+fn launch(folder: &Folder, has_device: bool) -> Driver {
+    let backend = Backend { compute: has_device.then(crate::cl::Compute::for_tests), ..Backend::default() };
+    Driver::new(
+        Budget::new(backend, HistoryLimits::default()),
+        Opening { autosaves: Some(folder.path("autosave")), ..opening(Vec::new()) },
+    )
+}
+
+fn show(user: &mut Driver, file: &str) -> KernelStatus {
+    let look = Look::of(Kernel { file: file.to_owned(), ..Kernel::default() });
+    user.tab(TabCommand::SetView(Box::new(View { look, ..View::of(None) })));
+    user.rest();
+    user.workspace.status().kernels.remove(0)
+}
+
+#[test]
+fn without_opencl_the_stage_says_why_it_is_off() {
+    let status = show(&mut launch(&Folder::new(), false), "ripple");
+    assert_eq!((status.state, status.code), (KernelState::NoDevice, None));
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_a_kernel_follows_its_file_and_outlives_a_fault_in_it() {
+    let folder = Folder::new();
+    let mut user = launch(&folder, true);
+    let Some(Event::Kernel(Some(3), file)) = user.finish(Command::NewKernel(3, STARTER)).pop() else {
+        panic!()
+    };
+    let first = show(&mut user, &file);
+    assert_eq!(first.state, KernelState::Running);
+
+    fs::write(&file, format!("oops\n{STARTER}")).unwrap();
+    let broken = show(&mut user, &file);
+    assert!(
+        matches!(&broken.state, KernelState::Failed(cause) if cause.starts_with("line 1:"))
+            && broken.code == first.code,
+        "{broken:?}"
+    );
+    fs::write(&file, STARTER.replace("AMOUNT", "SHARE")).unwrap();
+    assert_eq!(show(&mut user, &file).code.unwrap().declarations[0].name, "SHARE");
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_a_foreign_kernel_and_one_that_crashed_wait_for_consent() {
+    let folder = Folder::new();
+    let (file, mut user) =
+        (folder.write("theirs.cl", STARTER).to_str().unwrap().to_owned(), launch(&folder, true));
+    let status = show(&mut user, &file);
+    assert_eq!((status.state, status.code), (KernelState::Untrusted, None));
+    user.finish(Command::TrustKernel(file.clone()));
+    assert_eq!(show(&mut user, &file).state, KernelState::Running);
+
+    // A copy of its files has the marker and no lock, as after a crash.
+    let crashed = Folder::new();
+    copy_folder(&folder.path("kernels"), &crashed.path("kernels"));
+    assert_eq!(show(&mut launch(&folder, true), &file).state, KernelState::Running, "a second window");
+    drop(user);
+    assert_eq!(show(&mut launch(&folder, true), &file).state, KernelState::Running, "after a proper exit");
+    assert_eq!(show(&mut launch(&crashed, true), &file).state, KernelState::Blamed);
+    let mut user = launch(&crashed, true);
+    assert_eq!(show(&mut user, &file).state, KernelState::Blamed);
+    user.finish(Command::TrustKernel(file.clone()));
+    assert_eq!(show(&mut user, &file).state, KernelState::Running);
+}

@@ -1,0 +1,195 @@
+//! What is seen at a generation does not depend on how it was reached.
+
+use fastrand::Rng;
+
+use super::super::pane::Pane;
+use super::super::trails::Trails;
+use super::*;
+use crate::document::View;
+use crate::frame::Frame;
+use crate::picture::{Colour, Image, Viewport};
+use crate::render::stack::built_in_looks;
+use crate::render::{Look, PhotoMode, Theme};
+use crate::sim::Speed;
+
+/// A tab with a pane, which draws after every command as the worker would.
+struct Viewer {
+    user: Driver,
+    pane: Pane,
+    framing: Framing,
+}
+
+impl Viewer {
+    fn new(document: Document, look: Look, zoom: f64, longest_rebuild: Duration) -> Self {
+        let user = Driver::showing(vec![document]);
+        let view = Viewport { zoom, ..Viewport::new([96, 64]) };
+        let framing = Framing {
+            tab: user.id(),
+            view,
+            look,
+            photo_mode: PhotoMode::default(),
+            forecasts: false,
+            gallery: None,
+            fades: 0,
+        };
+        let mut pane = Pane::default();
+        pane.set_framing(Some(framing.clone()));
+        pane.trails = Trails::within(longest_rebuild);
+        Self { user, pane, framing }
+    }
+
+    fn draw(&mut self) -> Image {
+        self.pane.set_framing(Some(self.framing.clone()));
+        let document = self.user.document(self.framing.tab);
+        Frame::image_of(|frame| self.pane.draw(document, None, frame).map(drop)).unwrap()
+    }
+
+    fn give(&mut self, command: TabCommand) -> Image {
+        assert!(!has_error(&self.user.tab(command)));
+        self.draw()
+    }
+
+    fn go_to(&mut self, generation: u128) -> Image {
+        self.give(TabCommand::GoTo(Generation(generation)))
+    }
+
+    fn run_to(&mut self, generation: u128) {
+        let view = View { speed: Speed::FLAT_OUT, ..self.user.workspace.status().active().view.clone() };
+        self.user.tab(TabCommand::SetView(Box::new(view)));
+        self.user.workspace.execute(Command::Tab(self.framing.tab, TabCommand::RunOrPause));
+        while self.user.status().generation.0 < generation {
+            self.user.workspace.tick(self.user.now);
+            self.draw();
+        }
+        self.give(TabCommand::Pause);
+    }
+
+    /// To a generation from `first` to `last`, with no new edit left standing.
+    fn wander(&mut self, random: &mut Rng, first: u128, last: u128) {
+        let generation = self.user.status().generation.0;
+        match random.u8(..7) {
+            0 => drop(self.go_to(random.u128(first..=last))),
+            1 if generation > first => drop(self.give(TabCommand::StepBack)),
+            2 if generation < last => drop(self.go_to(generation + 1)),
+            3 => {
+                let view = self.framing.view;
+                self.framing.view.pan([random.f64() * 90.0, -20.0]);
+                self.framing.view.zoom *= random.choice([0.3, 1.0, 2.0]).unwrap();
+                self.go_to(generation.max(first + 1) - 1);
+                self.framing.view = view;
+            }
+            4 => {
+                let look = std::mem::replace(
+                    &mut self.framing.look,
+                    Look { theme: Theme::named("plain").unwrap(), ..Look::default() },
+                );
+                self.go_to(random.u128(first..=last));
+                self.framing.look = look;
+            }
+            5 => {
+                self.go_to(last);
+                self.give(TabCommand::Edit(Operation::Clear(Rect::centred(9, 9))));
+                self.give(TabCommand::Undo);
+            }
+            _ => drop(self.draw()),
+        }
+    }
+}
+
+fn named(name: &str) -> Look {
+    built_in_looks().find(|look| look.0 == name).unwrap().1
+}
+
+const PATIENT: Duration = Duration::from_secs(3600);
+
+#[test]
+fn random_routes_to_one_generation_give_one_picture() {
+    for (seed, (look, zoom)) in
+        (0..).zip([("aurora", 3.0), ("aurora", 0.4), ("ember", 6.0), ("comet", 5.0), ("teaching", 5.0)])
+    {
+        let mut viewer = Viewer::new(soup_of("B3/S23:T40", 40), named(look), zoom, PATIENT);
+        let mut wanted = viewer.draw();
+        for generation in 1..=90 {
+            wanted = viewer.give(TabCommand::Step);
+            if [70, 88].contains(&generation) {
+                viewer.give(TabCommand::Edit(Operation::Fill(Soup::new(
+                    Rect::centred(12, 8),
+                    0.4,
+                    generation,
+                ))));
+                viewer.give(TabCommand::Edit(Operation::Clear(Rect::centred(4, 4))));
+            }
+        }
+        let mut random = Rng::with_seed(seed);
+        // An echo that is rebuilt lacks only what has faded to under half a step.
+        let tolerance = u8::from(look == "comet");
+        for route in 0..8 {
+            if route == 7 {
+                viewer.run_to(95);
+            } else {
+                (0..5).for_each(|_| viewer.wander(&mut random, 60, 90));
+            }
+            let found = viewer.go_to(90);
+            let gaps = found
+                .pixels
+                .as_flattened()
+                .iter()
+                .zip(wanted.pixels.as_flattened())
+                .map(|(a, b)| a.abs_diff(*b));
+            assert!(gaps.max() <= Some(tolerance), "{look} at zoom {zoom}, route {route}");
+        }
+    }
+}
+
+#[test]
+fn trails_that_cost_too_much_are_left_out_and_not_wrong() {
+    let [mut hurried, mut patient] = [Duration::ZERO, PATIENT]
+        .map(|longest| Viewer::new(document_of(GLIDER), Look::default(), 8.0, longest));
+    let mut fresh = Viewer::new(document_of(GLIDER), Look::default(), 8.0, PATIENT);
+    fresh.framing.view.pan([8.0, 8.0]);
+    let [found, with_trails] = [&mut hurried, &mut patient].map(|viewer| {
+        (0..5).for_each(|_| drop(viewer.give(TabCommand::Step)));
+        viewer.give(TabCommand::StepBack)
+    });
+    let is_bright = |picture: &Image| picture.pixels.iter().map(|pixel| pixel[2] > 80).collect::<Vec<_>>();
+    assert!(is_bright(&found) == is_bright(&fresh.draw()) && is_bright(&found) != is_bright(&with_trails));
+}
+
+#[test]
+fn a_spin_stands_still_while_the_cells_do() {
+    let mut viewer = Viewer::new(soup_of("B3/S23:T40", 40), named("planet"), 2.0, PATIENT);
+    let first = viewer.draw();
+    assert!(!viewer.pane.is_animated() && viewer.draw() == first);
+    viewer.user.tab(TabCommand::RunOrPause);
+    viewer.draw();
+    assert!(viewer.pane.is_animated());
+}
+
+#[test]
+fn the_teaching_theme_marks_what_the_next_generation_does_on_every_grid() {
+    for rule in [
+        "B3/S23",
+        "B3/S23:T10,7",
+        "B3/S23:K10*,7",
+        "B3/S23:P10,7",
+        "B3/S23:S7",
+        "R2,C0,M1,S6..11,B7..9,NM:T10,7",
+    ] {
+        let mut viewer = Viewer::new(soup_of(rule, 7), named("teaching"), 8.0, PATIENT);
+        viewer.give(TabCommand::Step);
+        let (picture, theme, now) =
+            (viewer.draw(), viewer.framing.look.theme.clone(), viewer.user.cells().points());
+        viewer.user.tab(TabCommand::Step);
+        let next = viewer.user.cells().points();
+        for cell in Rect::centred(12, 8).points() {
+            let [x, y] = viewer.framing.view.pixel_of([cell.x, cell.y], [0.5; 2]).map(|along| along as usize);
+            let colour = Colour::of(picture.pixels[y * 96 + x]);
+            let found = [colour == theme.born, colour == theme.dying];
+            assert_eq!(
+                found,
+                [next.contains(&cell) && !now.contains(&cell), now.contains(&cell) && !next.contains(&cell)],
+                "{rule} {cell:?}"
+            );
+        }
+    }
+}
