@@ -2,7 +2,6 @@
 #![no_main]
 #![expect(dead_code, unused_imports, reason = "the program's modules are taken whole")]
 
-mod render;
 #[path = "../../src/formats/mod.rs"]
 mod formats;
 #[path = "../../src/life/mod.rs"]
@@ -10,6 +9,7 @@ mod life;
 mod media;
 #[path = "../../src/picture/mod.rs"]
 mod picture;
+mod render;
 
 use std::sync::LazyLock;
 
