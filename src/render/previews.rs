@@ -28,8 +28,9 @@ pub struct Previews {
 
 #[derive(Default)]
 pub struct PreviewRenderer {
-    /// What the thumbnails are of, and those.
-    last: Option<(PreviewSource, Arc<[Look]>, Arc<[Image]>)>,
+    /// What the thumbnails are of.
+    last: Option<(PreviewSource, Arc<[Look]>)>,
+    thumbnails: Arc<[Image]>,
     /// For a view in which nothing lives.
     stock: Option<PreviewSource>,
     /// The last frame is newer than the previews.
@@ -68,12 +69,11 @@ impl PreviewRenderer {
             self.stock = stock_source()?;
         }
         let Some(source) = source.or_else(|| self.stock.clone()) else { return Ok(None) };
-        let thumbnails = match self.last.take().filter(|last| last.0 == source && last.1 == *gallery) {
-            Some((.., thumbnails)) => thumbnails,
-            None => gallery.par_iter().map(|look| source.draw(look)).collect::<Result<Vec<_>>>()?.into(),
-        };
-        let previews = Previews { thumbnails: thumbnails.clone(), lightness: lightness(&source, look)? };
-        self.last = Some((source, gallery.clone(), thumbnails));
+        if !self.last.take().is_some_and(|last| last.0 == source && last.1 == *gallery) {
+            self.thumbnails = gallery.par_iter().map(|look| source.draw(look)).collect::<Result<Vec<_>>>()?.into();
+        }
+        let previews = Previews { thumbnails: self.thumbnails.clone(), lightness: lightness(&source, look)? };
+        self.last = Some((source, gallery.clone()));
         self.rest_until = Some(start + (WORK_A_PREVIEW * start.elapsed()).min(LONGEST_REST));
         Ok(Some(previews))
     }

@@ -67,7 +67,7 @@ impl KernelTrust {
     }
 
     pub fn blame(&mut self, file: &str) {
-        self.change(|verdicts| drop(verdicts.blamed.insert(file.to_owned())));
+        self.change(|verdicts| verdicts.blamed.extend([file.to_owned()]));
     }
 
     /// The marker goes when it is dropped, which a crash does not do.

@@ -1,6 +1,5 @@
 //! The native twins of the passes. Each works on batches of pixels in loops without branches, which the
 //! compiler vectorises for the processor that is found at run time.
-#![expect(clippy::needless_range_loop, reason = "an index over several planes is what vectorises")]
 
 pub mod batch;
 pub mod blend;
