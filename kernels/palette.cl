@@ -23,7 +23,8 @@ INLINE int find_partner(global const float *entries, int count, float3 point, in
 INLINE float4 match_colours(float4 colour, OPERATION) {
     int count = numbers[0], metric = numbers[1], nearest = 0;
     global const float *entries = numbers + 5, *thresholds = entries + 9 * count;
-    float3 channels = within(colour.xyz, 0.0f, 255.0f), point = metric == Rgb ? channels : to_lab(channels);
+    // Bytes come back from an image a hair off, which would break ties.
+    float3 channels = within(colour.xyz, 0.0f, 255.0f), point = metric == Rgb ? rint(channels * 256) / 256 : to_lab(channels);
     if (metric == Lightness) point = (float3)(numbers[3] + numbers[4] * point.x, 0, 0);
     float least = INFINITY, grain = numbers[2];
     for (int n = 0; n < count; n++) {

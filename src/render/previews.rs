@@ -70,7 +70,8 @@ impl PreviewRenderer {
         }
         let Some(source) = source.or_else(|| self.stock.clone()) else { return Ok(None) };
         if !self.last.take().is_some_and(|last| last.0 == source && last.1 == *gallery) {
-            self.thumbnails = gallery.par_iter().map(|look| source.draw(look)).collect::<Result<Vec<_>>>()?.into();
+            self.thumbnails =
+                gallery.par_iter().map(|look| source.draw(look)).collect::<Result<Vec<_>>>()?.into();
         }
         let previews = Previews { thumbnails: self.thumbnails.clone(), lightness: lightness(&source, look)? };
         self.last = Some((source, gallery.clone()));

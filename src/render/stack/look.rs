@@ -15,7 +15,7 @@ use crate::picture::{Image, Palette, Size};
 
 settings! {
     pub struct Look {
-        /// Lines between cells, when zoomed in. A warp, a dither or large pixels would break them, so those hide them
+        /// Lines between cells, when zoomed in. A warp, a palette or large pixels would break them, so those hide them
         grid_lines: bool = true, "Grid lines";
         unstored {
             theme: Theme,

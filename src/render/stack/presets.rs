@@ -14,7 +14,7 @@ use super::stages::tone::Tone;
 use super::stages::vignette::Vignette;
 use super::stages::warp::Warp;
 use super::theme::Theme;
-use crate::picture::{Colour, Curve, Palette};
+use crate::picture::{Colour, Curve, Gradient, Palette};
 
 pub fn built_in_looks() -> impl Iterator<Item = (&'static str, Look)> {
     static LOOKS: LazyLock<Vec<(&str, Look)>> = LazyLock::new(looks);
@@ -28,9 +28,6 @@ fn looks() -> Vec<(&'static str, Look)> {
     let spinning = |shape: Shape, spin: f32| Warp { spin, ..Warp::of_shape(shape) };
     let mut arcade = cells("neon", Square, 0.0);
     arcade.theme.background = Colour::default();
-    // On the ramp, this background becomes the palette's second blue.
-    let mut blueprint = cells("blueprint", Rounded, 0.16);
-    blueprint.theme.background = Colour::hex(0x0a2a4c);
     vec![
         ("aurora", Look::default()),
         (
@@ -62,7 +59,7 @@ fn looks() -> Vec<(&'static str, Look)> {
                 .with(PixelSize { rows: 240.0 })
                 .with(palette("pico-8", Dither::Bayer)),
         ),
-        ("blueprint", lined(blueprint).with(palette("cyanotype", Dither::None))),
+        ("blueprint", lined(cells("blueprint", Rounded, 0.16)).with(vignette(0.35))),
         ("planet", cells("earth", Blob, 0.0).with(spinning(Shape::Globe, 8.0)).with(glow(0.5, 2.0))),
         ("ring", cells("ember", Blob, 0.0).with(spinning(Shape::Torus, 6.0)).with(glow(1.3, 3.0))),
         (
@@ -115,12 +112,13 @@ pub fn with_usual_stages(mut look: Look) -> Look {
 fn comet() -> Look {
     let mut look = cells("aurora", CellShape::Dot, 0.15);
     look.theme.trail_length = 0.0;
+    look.theme.ages = Gradient::even(&[0xffc861, 0xff7a8a, 0x6cd0ff]);
     look.with(Feedback { persistence: 0.82, zoom: 0.9, turn: 0.25, rise: 0.0 }).with(glow(1.8, 2.5))
 }
 
 /// The theme's own greens must reach the ends of the ramp.
 fn handheld_tone() -> Tone {
-    Tone { curve: Curve { points: vec![[16.0, 0.0], [72.0, 100.0]] }, ..Tone::default() }
+    Tone { curve: Curve { points: vec![[16.0, 0.0], [70.0, 100.0]] }, ..Tone::default() }
 }
 
 pub(super) fn cells(theme: &str, shape: CellShape, gap: f32) -> Look {
@@ -137,7 +135,7 @@ pub(super) fn glow(strength: f32, radius: f32) -> Glow {
 }
 
 pub(super) fn vignette(strength: f32) -> Vignette {
-    Vignette { strength, ..Vignette::default() }
+    Vignette { strength, radius: 0.55, ..Vignette::default() }
 }
 
 pub(super) fn tone(curve: &str, strength: f32, chroma: f32, hue: f32) -> Tone {

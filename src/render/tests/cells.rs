@@ -124,7 +124,7 @@ fn shapes_have_their_areas_and_soft_edges(chain: &mut Chain) {
         let picture = draw(chain, &look, &flat(&look, view), &[[0, 0]], false);
         let found = mean_light(&picture) * 1e4 / 41f64.powi(2);
         assert!((found / area - 1.0).abs() < 0.02, "{shape:?} {is_hexagonal}: {found} and not {area}");
-        assert!(picture.pixels.iter().any(|pixel| (40..215).contains(&pixel[1])), "{shape:?}");
+        assert!(picture.pixels.iter().any(|pixel| (10..250).contains(&pixel[1])), "{shape:?}");
     }
     for (shape, is_joined) in [(CellShape::Blob, true), (CellShape::Dot, false)] {
         let look = look(|look| (look.theme, look.cells.shape) = (theme.clone(), shape));

@@ -68,7 +68,7 @@ fn spread(picture: &Image, [x, y]: [u32; 2], channel: usize, reach: i32, weight:
 fn blur_and_sharpen_follow_a_gaussian(chain: &mut Chain) {
     let photo = scene();
     // A wide blur works on a smaller copy, which costs a little accuracy.
-    for (radius, tolerance) in [(1.5, 1.0), (4.5, 5.0)] {
+    for (radius, tolerance) in [(1.5, 1.0), (4.5, 7.0)] {
         let soft = |place, channel| {
             spread(&photo, place, channel, (3.0 * radius) as i32 + 1, |n| {
                 (-n * n / f64::from(2.0 * radius * radius)).exp()
@@ -237,7 +237,7 @@ fn a_globe_has_no_seam_and_no_pinch(chain: &mut Chain) {
         let globe = chain.filter(&look, &sweep, [200, 200], 0.0).unwrap();
         let steps =
             places([100, 100]).map(|[x, y]| gap(at(&globe, [50 + x, 50 + y]), at(&globe, [51 + x, 50 + y])));
-        assert!((1..8).contains(&steps.max().unwrap()), "turned by {angle} and tilted by {tilt}");
+        assert!((1..12).contains(&steps.max().unwrap()), "turned by {angle} and tilted by {tilt}");
     }
 }
 

@@ -33,6 +33,8 @@ pub struct Gallery {
     /// The one that was last chosen, which the keys step on from.
     chosen: Option<usize>,
     scrolls_to_chosen: bool,
+    /// A tile got the focus in the last frame.
+    has_gained_focus: bool,
 }
 
 impl Default for Gallery {
@@ -54,6 +56,7 @@ impl Gallery {
             loaded: Default::default(),
             chosen: None,
             scrolls_to_chosen: false,
+            has_gained_focus: false,
         }
     }
 
@@ -95,10 +98,11 @@ impl Gallery {
         let width = ((room - (COLUMNS - 1.0) * GAP) / COLUMNS).floor();
         let size =
             vec2(width, (width * PreviewSource::SIZE[1] as f32 / PreviewSource::SIZE[0] as f32).round());
-        let mut clicked = None;
-        ScrollArea::vertical().id_salt("gallery").max_height(ROWS_IN_SIGHT * (size.y + CAPTION + GAP)).show(
-            ui,
-            |ui| {
+        let (mut clicked, was_focused) = (None, std::mem::take(&mut self.has_gained_focus));
+        let area = ScrollArea::vertical()
+            .id_salt("gallery")
+            .max_height(ROWS_IN_SIGHT * (size.y + CAPTION + GAP))
+            .show(ui, |ui| {
                 ui.horizontal_wrapped(|ui| {
                     ui.spacing_mut().item_spacing = Vec2::splat(GAP);
                     for place in 0..self.looks.len() {
@@ -109,12 +113,19 @@ impl Gallery {
                         if place < self.own_count {
                             Popup::context_menu(&tile).show(|ui| own_menu(ui, &self.names[place], requests));
                         }
+                        if tile.gained_focus() {
+                            self.has_gained_focus = true;
+                            ui.ctx().request_repaint();
+                        }
                         clicked = clicked.or(tile.clicked().then_some(place));
                     }
                 });
                 focus::keep_in_view(ui);
-            },
-        );
+            });
+        // The panel scrolls too, and first aims at where the tile was.
+        if was_focused {
+            ui.scroll_to_rect(area.inner_rect, None);
+        }
         self.chosen = clicked.or(self.chosen);
         clicked.map(|place| self.looks[place].clone())
     }

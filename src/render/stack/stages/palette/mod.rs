@@ -80,8 +80,7 @@ impl Effect for Matching {
         }
     }
 
-    /// Only a ramp without a dither gives every line the same colour.
     fn breaks_lines(&self) -> bool {
-        self.dither != Dither::None || self.metric != Metric::Lightness
+        true
     }
 }
