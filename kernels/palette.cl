@@ -1,9 +1,9 @@
 // Each pixel becomes its nearest colour of a palette; the first wins a tie.
 // src/render/stack/stages/palette/targets.rs explains the numbers.
 
-#define POINT(n) vload3(3 * (n), entries)
-#define LIGHT(n) vload3(3 * (n) + 1, entries)
-#define COLOUR(n) vload3(3 * (n) + 2, entries)
+#define POINT(n) vload3(0, entries + 7 * (n))
+#define LIGHT(n) vload3(1, entries + 7 * (n))
+#define COLOUR(n) convert_float3(((uint3)((uint)entries[7 * (n) + 6]) >> (uint3)(0, 8, 16)) & 255)
 
 // The colour that best mixes with the nearest.
 INLINE int find_partner(global const float *entries, int count, float3 point, int nearest) {
@@ -22,7 +22,7 @@ INLINE int find_partner(global const float *entries, int count, float3 point, in
 
 INLINE float4 match_colours(float4 colour, OPERATION) {
     int count = numbers[0], metric = numbers[1], nearest = 0;
-    global const float *entries = numbers + 5, *thresholds = entries + 9 * count;
+    global const float *entries = numbers + 5, *thresholds = entries + 7 * count;
     // Bytes come back from an image a hair off, which would break ties.
     float3 channels = within(colour.xyz, 0.0f, 255.0f), point = metric == Rgb ? rint(channels * 256) / 256 : to_lab(channels);
     if (metric == Lightness) point = (float3)(numbers[3] + numbers[4] * point.x, 0, 0);

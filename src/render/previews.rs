@@ -8,10 +8,8 @@ use rayon::prelude::*;
 
 use super::stack::stages::Variant as _;
 use super::stack::stages::tone::Tone;
-use super::{Chain, Lens, Look, PreviewSource};
-use crate::engine::{self, Cancel};
-use crate::life::{Edit, Rect, Rule, Soup};
-use crate::picture::{Colour, Image, Viewport};
+use super::{Chain, Look, PreviewSource};
+use crate::picture::{Colour, Image};
 
 /// Previews get at most one part in this many of the thread's time. The last frame of a burst always gets them.
 const WORK_A_PREVIEW: u32 = 10;
@@ -31,7 +29,6 @@ pub struct PreviewRenderer {
     /// What the thumbnails are of.
     last: Option<(PreviewSource, Arc<[Look]>)>,
     thumbnails: Arc<[Image]>,
-    /// For a view in which nothing lives.
     stock: Option<PreviewSource>,
     /// The last frame is newer than the previews.
     is_stale: bool,
@@ -48,13 +45,15 @@ impl PreviewRenderer {
         self.is_stale.then(|| self.rest_until.unwrap_or_else(Instant::now))
     }
 
-    /// New previews, if they are due, of a photo or else of the cells that the chain drew last.
+    /// New previews, if they are due, of a photo or else of the cells that the chain drew last. `stock` stands in
+    /// for a view in which nothing lives.
     pub fn previews(
         &mut self,
         chain: &mut Chain,
         photo: Option<&Arc<Image>>,
         look: &Look,
         gallery: &Arc<[Look]>,
+        stock: fn() -> Result<Option<PreviewSource>>,
     ) -> Result<Option<Previews>> {
         let start = Instant::now();
         if !self.is_stale || self.rest_until.is_some_and(|until| start < until) {
@@ -66,7 +65,7 @@ impl PreviewRenderer {
             None => PreviewSource::of_cells(chain)?,
         };
         if source.is_none() && self.stock.is_none() {
-            self.stock = stock_source()?;
+            self.stock = stock()?;
         }
         let Some(source) = source.or_else(|| self.stock.clone()) else { return Ok(None) };
         if !self.last.take().is_some_and(|last| last.0 == source && last.1 == *gallery) {
@@ -90,18 +89,4 @@ fn lightness(source: &PreviewSource, look: &Look) -> Result<Vec<u32>> {
         counts[(bin as usize).min(HISTOGRAM_BINS - 1)] += 1;
     }
     Ok(counts)
-}
-
-/// A soup that has had time to grow ages and trails.
-fn stock_source() -> Result<Option<PreviewSource>> {
-    let mut engine = engine::native(Rule::default())?;
-    engine.apply(&[Edit::Soup(Soup::new(Rect::centred(80, 60), 0.4, 1))])?;
-    let mut chain = Chain::native();
-    let look = Look::default();
-    let lens = Lens::new(&look, &Viewport::new([640, 320]), Rule::default(), 0.0);
-    for _ in 0..40 {
-        engine.advance(1, &Cancel::default())?;
-        chain.remember(&look, &lens, engine.survey(lens.blocks())?, true, false)?;
-    }
-    PreviewSource::of_cells(&mut chain)
 }

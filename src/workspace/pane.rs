@@ -11,11 +11,12 @@ use super::{Framing, Shown};
 use crate::analysis::Forecast;
 use crate::cl::Compute;
 use crate::document::{Document, DocumentId};
+use crate::engine::{self, Cancel};
 use crate::export::draw_frame;
 use crate::frame::Frame;
-use crate::life::{Point, Rect};
-use crate::picture::Image;
-use crate::render::{Chain, Lens, PhotoRenderer, PreviewRenderer, Previews, show_photo};
+use crate::life::{Edit, Point, Rect, Rule, Soup};
+use crate::picture::{Image, Viewport};
+use crate::render::{Chain, Lens, Look, PhotoRenderer, PreviewRenderer, PreviewSource, Previews, show_photo};
 use crate::sim::Simulation;
 use crate::task::Version;
 
@@ -141,7 +142,7 @@ impl Pane {
             self.previews.has_drawn(false);
             return Ok(None);
         };
-        self.previews.previews(chain, self.photo.as_ref(), look, gallery)
+        self.previews.previews(chain, self.photo.as_ref(), look, gallery, stock_source)
     }
 
     fn draw_cells(
@@ -194,4 +195,18 @@ fn state_of(document: &Document) -> (Version, bool) {
             .simulation()
             .is_some_and(|simulation| simulation.is_running() || simulation.progress().is_some()),
     )
+}
+
+/// A soup that has had time to grow ages and trails.
+fn stock_source() -> Result<Option<PreviewSource>> {
+    let mut engine = engine::native(Rule::default())?;
+    engine.apply(&[Edit::Soup(Soup::new(Rect::centred(80, 60), 0.4, 1))])?;
+    let mut chain = Chain::native();
+    let look = Look::default();
+    let lens = Lens::new(&look, &Viewport::new([640, 320]), Rule::default(), 0.0);
+    for _ in 0..40 {
+        engine.advance(1, &Cancel::default())?;
+        chain.remember(&look, &lens, engine.survey(lens.blocks())?, true, false)?;
+    }
+    PreviewSource::of_cells(&mut chain)
 }

@@ -4,9 +4,7 @@ use rayon::prelude::*;
 
 use crate::picture::{MemoryNeed, Rgba, pixel_count};
 use crate::render::drawing::{Drawing, INKS, LINES, MARKS, SHADES, STATES, TRAILS, Tap};
-use crate::render::stack::native::pixels::{
-    BAND, blend, gather, gather_pairs, mix_light, with_alpha, word, words,
-};
+use crate::render::stack::native::pixels::{BAND, blend, gather, mix_light, with_alpha, word};
 
 #[derive(Default)]
 pub struct BlockMemories {
@@ -81,7 +79,7 @@ impl BlockMemories {
             line_strengths: across.iter().map(|tap| tap.line_strength.into()).collect(),
         };
         picture.par_chunks_mut(BAND * width).zip(down.par_chunks(BAND)).for_each(|(band, taps)| {
-            let mut scratch = (vec![[0; 4]; row_length], vec![[[0; 4]; 2]; width]);
+            let mut scratch = (vec![[0; 4]; row_length], vec![[0; 2]; width]);
             for (y, tap) in taps.iter().enumerate() {
                 if y > 0 && *tap == taps[y - 1] {
                     band.copy_within((y - 1) * width..y * width, y * width);
@@ -167,7 +165,7 @@ fn next_memory(memory: u32, now: u32, step: u32) -> u32 {
 vectorised! {
     fn draw_row(
         blocks: &[Rgba],
-        (mixed, pairs): &mut (Vec<Rgba>, Vec<[Rgba; 2]>),
+        (mixed, pairs): &mut (Vec<Rgba>, Vec<[u32; 2]>),
         columns: &Columns,
         down: Tap,
         down_ink: u32,
@@ -175,14 +173,16 @@ vectorised! {
     ) {
         let (upper, lower) = blocks.split_at(mixed.len());
         if columns.is_crisp {
-            gather(upper, &columns.blocks, row);
+            gather::<2, 1>(blocks, &columns.blocks, pairs);
+            for (pixel, pair) in row.iter_mut().zip(&*pairs) {
+                *pixel = pair[0].to_le_bytes();
+            }
         } else {
             for ((mixed, &upper), &lower) in mixed.iter_mut().zip(upper).zip(lower) {
                 *mixed = mix_light(word(upper), word(lower), down.share.into()).to_le_bytes();
             }
-            gather_pairs(mixed, &columns.blocks, pairs);
-            for ((pixel, &pair), &share) in row.iter_mut().zip(&*pairs).zip(&columns.shares) {
-                let (left, right) = words(pair);
+            gather::<2, 1>(mixed, &columns.blocks, pairs);
+            for ((pixel, &[left, right]), &share) in row.iter_mut().zip(&*pairs).zip(&columns.shares) {
                 *pixel = mix_light(left, right, share).to_le_bytes();
             }
         }

@@ -5,7 +5,8 @@
 
 use std::sync::Arc;
 
-use super::native::batch::{Batch, Site};
+use super::native::Site;
+use super::native::batch::Batch;
 use super::stages::kernel::KernelCode;
 use super::stages::palette::Targets;
 use super::stages::warp::Mapping;

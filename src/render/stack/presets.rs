@@ -42,7 +42,7 @@ fn looks() -> Vec<(&'static str, Look)> {
         (
             "risograph",
             cells("poster", Dot, 0.0)
-                .with(PixelSize { rows: 540.0 })
+                .with(PixelSize { rows: 400.0 })
                 .with(palette("risograph", Dither::BlueNoise)),
         ),
         (
@@ -72,7 +72,7 @@ fn looks() -> Vec<(&'static str, Look)> {
         (
             "whirlpool",
             cells("ocean", Dot, 0.0)
-                .with(Warp { twist: 400.0, radius: 2.0, border: Border::Mirror, ..Warp::default() })
+                .with(Warp { twist: 280.0, radius: 1.5, border: Border::Mirror, ..Warp::default() })
                 .with(glow(0.9, 2.0))
                 .with(vignette(0.5)),
         ),

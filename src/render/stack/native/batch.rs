@@ -1,8 +1,8 @@
 //! Pixels as floats, a batch at a time, and the pictures that they are read from and stored in.
 
 use super::maths::{max, min};
-use super::pixels::{BATCH, Lanes, byte, channel, word};
-use crate::picture::{Rgba, Size};
+use super::pixels::{BATCH, Lanes, Words, byte, channel, split};
+use crate::picture::{Arithmetic, Rgba, Size};
 
 /// Red, green, blue and alpha, from 0 to 255.
 pub type Batch = [Lanes; 4];
@@ -23,51 +23,22 @@ pub struct Picture<'a> {
     pub size: Size,
 }
 
-/// Where a batch lies.
-#[derive(Clone, Copy)]
-pub struct Site<'a> {
-    pub x: usize,
-    pub y: usize,
-    pub size: Size,
-    pub extra: Picture<'a>,
-}
-
-pub trait Texel: Copy + Default {
-    fn channel(self, number: usize) -> f32;
-
-    /// Splits two neighbours, in a way that a loop over pairs vectorises.
-    fn of_pair(pair: [Self; 2]) -> (Self, Self);
-}
-
-impl Texel for Rgba {
-    #[inline(always)]
-    fn channel(self, number: usize) -> f32 {
-        channel(word(self), number)
-    }
-
-    #[inline(always)]
-    fn of_pair(pair: [Self; 2]) -> (Self, Self) {
-        let both = u64::from_le_bytes(bytemuck::cast(pair));
-        ((both as u32).to_le_bytes(), ((both >> 32) as u32).to_le_bytes())
-    }
-}
-
 /// The difference between the exponents of a float and a half, in a float's place.
 const BIAS: u32 = (127 - 15) << 23;
 
-impl Texel for Half {
-    /// Zero comes out as 2^-15, which spares a branch.
-    #[inline(always)]
-    fn channel(self, number: usize) -> f32 {
-        let words: [u32; 2] = bytemuck::cast(self);
-        let high = words[number / 2] << (16 * (1 - number % 2));
-        f32::from_bits(((high as i32 >> 3) as u32 & 0x8fff_e000) + BIAS)
+/// A channel of a texel, which is one word of bytes or two of halves.
+#[inline(always)]
+pub fn channel_in(texels: &[Words], n: usize, number: usize) -> f32 {
+    match texels {
+        [bytes] => channel(bytes[n], number),
+        _ => of_half(texels[number / 2][n] >> (16 * (number % 2))),
     }
+}
 
-    #[inline(always)]
-    fn of_pair([left, right]: [Self; 2]) -> (Self, Self) {
-        (left, right)
-    }
+/// Of the low 16 bits. Zero comes out as 2^-15, which spares a branch.
+#[inline(always)]
+pub fn of_half(bits: u32) -> f32 {
+    f32::from_bits((((bits << 16) as i32 >> 3) as u32 & 0x8fff_e000) + BIAS)
 }
 
 /// Saturates, and takes NaN for 0.
@@ -81,66 +52,50 @@ vectorised! {
     /// A row's pixels from column `x` on. Past an edge, the last one is repeated.
     pub fn load(picture: &Picture<'_>, x: isize, y: isize, batch: &mut Batch) {
         match picture.pixels {
-            Pixels::Bytes(pixels) => load_texels(pixels, picture.size, x, y, batch),
-            Pixels::Halves(pixels) => load_texels(pixels, picture.size, x, y, batch),
-        }
-    }
-}
-
-#[inline(always)]
-fn load_texels<T: Texel>(pixels: &[T], size: Size, x: isize, y: isize, batch: &mut Batch) {
-    let [width, height] = size.map(|side| side as isize);
-    let row = &pixels[(y.clamp(0, height - 1) * width) as usize..][..width as usize];
-    let padded: [T; BATCH];
-    let texels = match row.get(x as usize..).and_then(<[T]>::first_chunk::<BATCH>) {
-        Some(texels) => texels,
-        None => {
-            padded = std::array::from_fn(|n| row[(x + n as isize).clamp(0, width - 1) as usize]);
-            &padded
-        }
-    };
-    for n in 0..BATCH {
-        for number in 0..4 {
-            batch[number][n] = texels[n].channel(number);
+            Pixels::Bytes(pixels) => decode(&texels::<1>(pixels, picture.size, x, y), None, batch),
+            Pixels::Halves(pixels) => decode(&texels::<2>(bytemuck::cast_slice(pixels), picture.size, x, y), None, batch),
         }
     }
 }
 
 vectorised! {
-    /// The site's extra picture, which is `factor` times too small, stretched smoothly.
-    pub fn load_stretched(site: &Site<'_>, factor: usize, batch: &mut Batch) {
-        /// The lanes that are written at once.
-        const RUN: usize = 16;
-        if factor == 1 {
-            return load(&site.extra, site.x as isize, site.y as isize, batch);
+    /// Adds what `load` gives, times a weight.
+    pub fn add_loaded(picture: &Picture<'_>, x: isize, y: isize, weight: f32, sums: &mut Batch) {
+        let adding = Some((arithmetic!(), weight));
+        match picture.pixels {
+            Pixels::Bytes(pixels) => decode(&texels::<1>(pixels, picture.size, x, y), adding, sums),
+            Pixels::Halves(pixels) => decode(&texels::<2>(bytemuck::cast_slice(pixels), picture.size, x, y), adding, sums),
         }
-        let step = 1.0 / factor as f32;
-        let [left, top] = [site.x, site.y].map(|pixel| (pixel as f32 + 0.5) * step - 0.5);
-        let (mut upper, mut lower) = (EMPTY, EMPTY);
-        load(&site.extra, left.floor() as isize, top.floor() as isize, &mut upper);
-        load(&site.extra, left.floor() as isize, top.floor() as isize + 1, &mut lower);
-        let down = top - top.floor();
-        // The first texel's centre lies this many pixels before the batch.
-        let lead = (left - left.floor()) * factor as f32;
+    }
+}
+
+#[inline(always)]
+fn texels<const WORDS: usize>(words: &[Rgba], size: Size, x: isize, y: isize) -> [Words; WORDS] {
+    let [width, height] = size.map(|side| side as isize);
+    let row = &words.as_chunks::<WORDS>().0[(y.clamp(0, height - 1) * width) as usize..][..width as usize];
+    let mut padded;
+    let texels = match row.get(x as usize..).and_then(<[_]>::first_chunk::<BATCH>) {
+        Some(texels) => texels,
+        None => {
+            let [start, end] = [-x, width - x].map(|lane| lane.clamp(0, BATCH as isize) as usize);
+            padded = [row[row.len() - 1]; BATCH];
+            padded[..start].fill(row[0]);
+            padded[start..end].copy_from_slice(&row[x.clamp(0, width) as usize..][..end - start]);
+            &padded
+        }
+    };
+    split(&bytemuck::pod_read_unaligned(bytemuck::bytes_of(texels)))
+}
+
+#[inline(always)]
+fn decode(texels: &[Words], adding: Option<(Arithmetic, f32)>, batch: &mut Batch) {
+    for n in 0..BATCH {
         for number in 0..4 {
-            let (texels, mut row) = (&mut upper[number], [0.0; BATCH + RUN]);
-            for n in 0..BATCH {
-                texels[n] += (lower[number][n] - texels[n]) * down;
-            }
-            let (mut start, mut texel) = (0, 0);
-            while start < BATCH {
-                let end = ((texel + 1) * factor - (lead + 0.25) as usize).min(BATCH);
-                let slope = (texels[texel + 1] - texels[texel]) * step;
-                while start < end {
-                    let first = texels[texel] + slope * (start as f32 + lead - (texel * factor) as f32);
-                    for (n, lane) in row[start..start + RUN].iter_mut().enumerate() {
-                        *lane = first + slope * n as i32 as f32;
-                    }
-                    start = end.min(start + RUN);
-                }
-                texel += 1;
-            }
-            batch[number].copy_from_slice(&row[..BATCH]);
+            let value = channel_in(texels, n, number);
+            batch[number][n] = match adding {
+                Some((with, weight)) => with.mul_add(value, weight, batch[number][n]),
+                None => value,
+            };
         }
     }
 }
@@ -177,8 +132,14 @@ vectorised! {
 
 vectorised! {
     pub fn halve(batch: &Batch, pixels: &mut [Half; BATCH]) {
+        let mut planes = [[0; BATCH]; 2];
         for n in 0..BATCH {
-            pixels[n] = bytemuck::cast([half(batch[0][n]) | half(batch[1][n]) << 16, half(batch[2][n]) | half(batch[3][n]) << 16]);
+            for (number, plane) in planes.iter_mut().enumerate() {
+                plane[n] = half(batch[2 * number][n]) | half(batch[2 * number + 1][n]) << 16;
+            }
+        }
+        for n in 0..BATCH {
+            pixels[n] = bytemuck::cast([planes[0][n], planes[1][n]]);
         }
     }
 }
@@ -188,14 +149,6 @@ vectorised! {
     pub fn mix_from(before: &Batch, mix: f32, batch: &mut Batch) {
         for (after, before) in batch.as_flattened_mut().iter_mut().zip(before.as_flattened()) {
             *after = before + (*after - before) * mix;
-        }
-    }
-}
-
-vectorised! {
-    pub fn add_scaled(batch: &Batch, weight: f32, sums: &mut Batch) {
-        for (sum, value) in sums.as_flattened_mut().iter_mut().zip(batch.as_flattened()) {
-            *sum += weight * value;
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The twin of `blend_in` in `kernels/passes.cl`.
 
-use super::batch::{Batch, EMPTY, Site, load, premultiply, unpremultiply};
+use super::batch::{Batch, EMPTY, load, premultiply, unpremultiply};
 use super::pixels::BATCH;
+use super::site::Site;
 use crate::render::stack::plan::OperationKind;
 
 /// Its numbers are the extra picture's share, and the columns on the left in which it has that.

@@ -9,5 +9,8 @@ pub mod pixels;
 mod resample;
 mod runner;
 pub mod sampler;
+mod site;
+mod traces;
 
 pub use runner::NativeRunner;
+pub use site::Site;

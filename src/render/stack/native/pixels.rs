@@ -8,30 +8,43 @@ pub const BAND: usize = 16;
 pub const BATCH: usize = thresholds::SIDE;
 pub type Lanes = [f32; BATCH];
 
-/// Reads the entry at each place together with the next; a place past the end gives zeros.
+pub type Words = [u32; BATCH];
+
+/// Keeps vectors from straddling lines of the cache.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Aligned<T>(pub T);
+
+/// Reads `N` words from `STRIDE` times each place. A place past the end gives zeros.
 ///
 /// Kept out of the vectorised functions, because gather instructions are slower than plain loads.
 #[inline(never)]
-pub fn gather_pairs<T: Copy + Default>(entries: &[T], places: &[u32], pairs: &mut [[T; 2]]) {
-    for (pair, &place) in pairs.iter_mut().zip(places) {
-        let place = place as usize;
-        *pair = entries.get(place..place + 2).and_then(<[_]>::first_chunk).copied().unwrap_or_default();
+pub fn gather<const N: usize, const STRIDE: usize>(words: &[Rgba], places: &[u32], groups: &mut [[u32; N]]) {
+    for (group, &place) in groups.iter_mut().zip(places) {
+        let start = STRIDE * place as usize;
+        let found = words.get(start..start + N).and_then(<[_]>::first_chunk::<N>);
+        *group = found.map_or([0; N], |found| bytemuck::pod_read_unaligned(found.as_flattened()));
     }
 }
 
-/// Like `gather_pairs`, for single entries.
-#[inline(never)]
-pub fn gather<T: Copy + Default>(entries: &[T], places: &[u32], found: &mut [T]) {
-    for (found, &place) in found.iter_mut().zip(places) {
-        *found = entries.get(place as usize).copied().unwrap_or_default();
-    }
-}
-
-/// The words of a pair, read so that a loop over pairs vectorises.
+/// Gives each word of the groups a plane. A loop that read the groups themselves would get narrower vectors.
 #[inline(always)]
-pub fn words(pair: [Rgba; 2]) -> (u32, u32) {
-    let both = u64::from_le_bytes(bytemuck::cast(pair));
-    (both as u32, (both >> 32) as u32)
+pub fn split<const N: usize>(groups: &[[u32; N]; BATCH]) -> [Words; N] {
+    let mut planes = [[0; BATCH]; N];
+    for n in 0..BATCH {
+        for number in 0..N {
+            planes[number][n] = groups[n][number];
+        }
+    }
+    planes
+}
+
+/// `gather` and `split`.
+#[inline(always)]
+pub fn planes_at<const N: usize, const STRIDE: usize>(words: &[Rgba], places: &Words) -> [Words; N] {
+    let mut groups = [[0; N]; BATCH];
+    gather::<N, STRIDE>(words, places, &mut groups);
+    split(&groups)
 }
 
 #[inline(always)]

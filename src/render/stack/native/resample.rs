@@ -10,6 +10,7 @@ use crate::render::stack::stages::warp::native::{Spots, trace};
 use crate::render::stack::stages::warp::{MOST_SAMPLES, Mapping, SAMPLE_SLACK};
 
 /// One side of the patch of source that each pixel covers.
+#[repr(align(64))]
 struct Side {
     samples: Lanes,
     /// From one sample to the next.
@@ -21,28 +22,55 @@ impl Side {
     const POINT: Self = Self { samples: [1.0; BATCH], step: [[0.0; BATCH]; 2], most_samples: 1 };
 }
 
-/// Fills the batches at `left` in the rows from `top`, which is even. There may be only one.
-pub fn two_rows(source: Pixels<'_>, mapping: &Mapping, [left, top]: [usize; 2], batches: &mut [Batch]) {
-    let mut spots = [Spots::EMPTY; 2];
-    for (y, spots) in (top..).zip(&mut spots) {
-        trace(mapping, [left as f32, y as f32], spots);
-    }
-    let untouched = untouched_corner(mapping, &spots);
-    let mut sides = [Side::POINT; 2];
-    for (y, batch) in batches.iter_mut().enumerate() {
-        if let Some([left, top]) = untouched {
-            load(&Picture { pixels: source, size: mapping.source }, left, top + y as isize, batch);
-        } else {
-            if mapping.averages_footprints() {
-                measure(mapping, &spots[y], &spots[1 - y], &mut sides);
-            }
-            average(source, mapping, &spots[y], &sides, batch);
-            if !mapping.shape.is_flat() || mapping.backdrop[3] > 0.0 {
-                shade(mapping, &spots[y], batch);
+/// Room for the work on two rows of batches.
+pub struct Resampler {
+    spots: [Spots; 2],
+    sides: [Side; 2],
+}
+
+impl Resampler {
+    pub const NEW: Self = Self { spots: [Spots::EMPTY; 2], sides: [Side::POINT; 2] };
+
+    /// Finds where the batches at `left` look, in two rows from `top`. What is `known` lacks the offset.
+    pub fn trace(&mut self, mapping: &Mapping, [left, top]: [usize; 2], known: Option<&[Spots; 2]>) {
+        for (row, spots) in self.spots.iter_mut().enumerate() {
+            match known {
+                Some(known) => slide(&known[row], mapping.offset, spots),
+                None => trace(mapping, [left as f32, (top + row) as f32], spots),
             }
         }
-        if mapping.is_premultiplied {
-            unpremultiply(batch);
+    }
+
+    /// Follows `trace`. There may be only one batch.
+    pub fn fill(&mut self, source: Pixels<'_>, mapping: &Mapping, batches: &mut [Batch]) {
+        let Self { spots, sides } = self;
+        let untouched = untouched_corner(mapping, spots);
+        for (y, batch) in batches.iter_mut().enumerate() {
+            if let Some([left, top]) = untouched {
+                load(&Picture { pixels: source, size: mapping.source }, left, top + y as isize, batch);
+            } else {
+                if mapping.averages_footprints() && spots[y].is_shown() {
+                    measure(mapping, &spots[y], &spots[1 - y], sides);
+                }
+                average(source, mapping, &spots[y], sides, batch);
+                if !mapping.shape.is_flat() || mapping.backdrop[3] > 0.0 {
+                    shade(mapping, &spots[y], batch);
+                }
+            }
+            if mapping.is_premultiplied {
+                unpremultiply(batch);
+            }
+        }
+    }
+}
+
+vectorised! {
+    fn slide(known: &Spots, offset: [f32; 2], spots: &mut Spots) {
+        *spots = *known;
+        for (lanes, offset) in spots.points.iter_mut().zip(offset) {
+            for along in lanes {
+                *along += offset;
+            }
         }
     }
 }
@@ -112,8 +140,7 @@ vectorised! {
     /// The mean of each footprint, times the share of the pixel that the shape covers.
     fn average(source: Pixels<'_>, mapping: &Mapping, spots: &Spots, [across, down]: &[Side; 2], sums: &mut Batch) {
         *sums = EMPTY;
-        let is_any_shown = spots.cover.iter().fold(0, |any, cover| any | cover.to_bits()) != 0;
-        let (count, sampler) = (u32::from(is_any_shown) * across.most_samples * down.most_samples, mapping.sampler());
+        let (count, sampler) = (u32::from(spots.is_shown()) * across.most_samples * down.most_samples, mapping.sampler());
         if count == 1 {
             return add_samples(source, &sampler, &spots.points, &spots.cover, sums);
         }

@@ -3,11 +3,15 @@
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::batch::{self, Batch, EMPTY, Half, Picture, Pixels, Site};
-use super::pixels::{BAND, BATCH};
-use super::{heads, resample};
+use super::batch::{self, Batch, EMPTY, Half, Picture, Pixels};
+use super::heads;
+use super::pixels::{Aligned, BAND, BATCH};
+use super::resample::Resampler;
+use super::site::Site;
+use super::traces::Traces;
 use crate::picture::{MemoryNeed, Rgba, Size, pixel_count};
 use crate::render::stack::plan::{Head, Input, Pass, Plan};
+use crate::render::stack::stages::warp::native::Spots;
 use crate::render::stack::surfaces::{Surfaces, Work};
 
 struct Surface {
@@ -18,6 +22,7 @@ struct Surface {
 #[derive(Default)]
 pub struct NativeRunner {
     surfaces: Surfaces<Surface>,
+    traces: Traces,
 }
 
 impl NativeRunner {
@@ -34,6 +39,7 @@ impl NativeRunner {
         held: MemoryNeed,
         mut output: Option<&mut [Rgba]>,
     ) -> Result<()> {
+        self.traces.follow(plan);
         let mut need = held;
         let make = |size: Size| {
             need = need.plus(pixel_count(size) * size_of::<Half>()).granted()?;
@@ -41,7 +47,7 @@ impl NativeRunner {
         };
         self.surfaces.run(plan, stepped, output.is_some(), make, |work| {
             let has_extra = work.has_extra();
-            let Work { pass, source, extra, target, .. } = work;
+            let Work { number, pass, source, extra, target, .. } = work;
             let [source, extra] = [source, extra].map(|surface| {
                 surface.map_or(sheet, |surface| Picture {
                     pixels: Pixels::Halves(&surface.pixels),
@@ -52,7 +58,14 @@ impl NativeRunner {
                 Input::Photo(photo) => Picture { pixels: Pixels::Bytes(&photo.pixels), size: photo.size },
                 _ => source,
             };
-            let job = Job { pass, source, extra, has_extra, is_translucent: plan.is_translucent };
+            let job = Job {
+                pass,
+                source,
+                extra,
+                has_extra,
+                traces: self.traces.of_pass(number),
+                is_translucent: plan.is_translucent,
+            };
             match (target, &pass.head, source.pixels) {
                 (Some(target), Head::Diffuse(targets), Pixels::Halves(pixels)) => {
                     target.pixels.copy_from_slice(pixels);
@@ -78,6 +91,7 @@ struct Job<'a> {
     source: Picture<'a>,
     extra: Picture<'a>,
     has_extra: bool,
+    traces: &'a [[Spots; 2]],
     is_translucent: bool,
 }
 
@@ -90,30 +104,43 @@ impl Job<'_> {
         let width = self.pass.size[0] as usize;
         let operations = &self.pass.operations;
         let repeats = !operations.is_empty() && operations.iter().all(|operation| operation.kind.repeats);
-        // Footprints are measured within squares of four pixels, so rows go in pairs.
-        target.par_chunks_mut(2 * width).with_min_len(BAND / 2).enumerate().for_each(|(pair, rows)| {
-            let (mut batches, mut last, mut stored) = ([EMPTY; 2], [EMPTY; 2], [[T::default(); BATCH]; 2]);
-            for x in (0..width).step_by(BATCH) {
-                self.fetch([x, 2 * pair], &mut batches[..rows.len() / width]);
-                for (n, row) in rows.chunks_mut(width).enumerate() {
-                    // Empty space is not worked out again.
-                    if !(repeats && x > 0 && batches[n] == last[n]) {
-                        if repeats {
-                            last[n] = batches[n];
+        // A small picture still gives every thread a share.
+        let band = (self.pass.size[1] as usize / 32).clamp(1, BAND) * 2;
+        target.par_chunks_mut(band * width).enumerate().for_each(|(number, pixels)| {
+            let (mut site, mut resampler) = (Site::new(self.pass.size, self.extra), Resampler::NEW);
+            let Aligned([batches, last]) = &mut Aligned([[EMPTY; 2]; 2]);
+            let Aligned(stored) = &mut Aligned([[T::default(); BATCH]; 2]);
+            // Footprints are measured within squares of four pixels, so rows go in pairs.
+            for (top, rows) in (number * band..).step_by(2).zip(pixels.chunks_mut(2 * width)) {
+                let mut was_flat = [false; 2];
+                for x in (0..width).step_by(BATCH) {
+                    self.fetch(&mut resampler, [x, top], &mut batches[..rows.len() / width]);
+                    for (n, row) in rows.chunks_mut(width).enumerate() {
+                        // Empty space is not worked out again.
+                        let is_flat = repeats && batches[n].iter().all(|lanes| lanes[0] == lanes[BATCH / 2]);
+                        if !(is_flat && was_flat[n] && batches[n] == last[n]) {
+                            if is_flat {
+                                last[n] = batches[n];
+                            }
+                            (site.x, site.y, was_flat[n]) = (x, top + n, is_flat);
+                            self.operate(&site, &mut batches[n]);
+                            store(&mut batches[n], &mut stored[n]);
                         }
-                        self.operate([x, 2 * pair + n], &mut batches[n]);
-                        store(&mut batches[n], &mut stored[n]);
+                        match row[x..].first_chunk_mut() {
+                            Some(whole) => *whole = stored[n],
+                            None => row[x..].copy_from_slice(&stored[n][..width - x]),
+                        }
                     }
-                    let count = BATCH.min(width - x);
-                    row[x..x + count].copy_from_slice(&stored[n][..count]);
                 }
             }
         });
     }
 
-    fn fetch(&self, [x, top]: [usize; 2], batches: &mut [Batch]) {
+    fn fetch(&self, resampler: &mut Resampler, [x, top]: [usize; 2], batches: &mut [Batch]) {
         if let Head::Resample(mapping) = &self.pass.head {
-            return resample::two_rows(self.source.pixels, mapping, [x, top], batches);
+            let across = (self.pass.size[0] as usize).div_ceil(BATCH);
+            resampler.trace(mapping, [x, top], self.traces.get(top / 2 * across + x / BATCH));
+            return resampler.fill(self.source.pixels, mapping, batches);
         }
         for (y, batch) in (top..).zip(batches) {
             match &self.pass.head {
@@ -131,17 +158,16 @@ impl Job<'_> {
         }
     }
 
-    fn operate(&self, [x, y]: [usize; 2], batch: &mut Batch) {
-        let site = Site { x, y, size: self.pass.size, extra: self.extra };
+    fn operate(&self, site: &Site<'_>, batch: &mut Batch) {
         for operation in
             self.pass.operations.iter().filter(|operation| self.has_extra || !operation.reads_extra)
         {
             if operation.mix < 1.0 {
                 let before = *batch;
-                (operation.kind.native)(&operation.numbers, &site, batch);
+                (operation.kind.native)(&operation.numbers, site, batch);
                 batch::mix_from(&before, operation.mix, batch);
             } else {
-                (operation.kind.native)(&operation.numbers, &site, batch);
+                (operation.kind.native)(&operation.numbers, site, batch);
             }
         }
     }

@@ -1,9 +1,9 @@
 //! Reads a source between its pixels: the twin of `interpolate` in `kernels/resample.cl`.
 
-use super::batch::{Batch, Pixels, Texel};
-use super::pixels::{BATCH, Lanes, gather, gather_pairs};
-use crate::picture::Size;
+use super::batch::{Batch, Pixels, channel_in};
+use super::pixels::{BATCH, Lanes, planes_at};
 use crate::picture::saturate::{small_index, within};
+use crate::picture::{Arithmetic, Rgba, Size};
 use crate::render::stack::choice::{Border, Sampling};
 
 /// Source points are kept this near the origin, where floats still tell pixels apart.
@@ -18,60 +18,72 @@ pub struct Sampler {
 vectorised! {
     /// Adds a weighted sample at each point to the sums of the four channels.
     pub fn add_samples(source: Pixels<'_>, sampler: &Sampler, points: &[Lanes; 2], weights: &Lanes, sums: &mut Batch) {
+        let with = arithmetic!();
         match source {
-            Pixels::Bytes(source) => add_texels(source, sampler, points.each_ref(), weights, sums),
-            Pixels::Halves(source) => add_texels(source, sampler, points.each_ref(), weights, sums),
+            Pixels::Bytes(source) => add_texels::<1, 2>(with, source, sampler, points, weights, sums),
+            Pixels::Halves(source) => add_texels::<2, 4>(with, bytemuck::cast_slice(source), sampler, points, weights, sums),
         }
     }
 }
 
+/// A texel has so many `WORDS`, and a `PAIR` twice that.
 #[inline(always)]
-fn add_texels<T: Texel>(
-    source: &[T],
+fn add_texels<const WORDS: usize, const PAIR: usize>(
+    with: Arithmetic,
+    source: &[Rgba],
     sampler: &Sampler,
-    points: [&Lanes; 2],
+    points: &[Lanes; 2],
     weights: &Lanes,
     sums: &mut Batch,
 ) {
     match sampler.sampling {
-        Sampling::Nearest => add_sample::<T, 1>(source, sampler, points, weights, sums),
-        Sampling::Bilinear if add_inner_sample(source, sampler, points, weights, sums) => {}
-        Sampling::Bilinear => add_sample::<T, 2>(source, sampler, points, weights, sums),
-        Sampling::Bicubic => add_sample::<T, 4>(source, sampler, points, weights, sums),
+        Sampling::Nearest => add_sample::<WORDS, 1>(source, sampler, points, weights, sums),
+        Sampling::Bilinear
+            if add_inner_sample::<WORDS, PAIR>(with, source, sampler, points, weights, sums) => {}
+        Sampling::Bilinear => add_sample::<WORDS, 2>(source, sampler, points, weights, sums),
+        Sampling::Bicubic => add_sample::<WORDS, 4>(source, sampler, points, weights, sums),
     }
 }
 
-/// The usual case, at a third of the cost: bilinear, with no border in reach. Says whether that was so.
+/// The usual case, at a third of the cost: bilinear, and astride no border. Says whether that was so.
 #[inline(always)]
-fn add_inner_sample<T: Texel>(
-    source: &[T],
+fn add_inner_sample<const WORDS: usize, const PAIR: usize>(
+    with: Arithmetic,
+    source: &[Rgba],
     sampler: &Sampler,
-    [xs, ys]: [&Lanes; 2],
+    points: &[Lanes; 2],
     weights: &Lanes,
-    sums: &mut [Lanes; 4],
+    sums: &mut Batch,
 ) -> bool {
-    let (width, [last_x, last_y]) = (sampler.size[0], sampler.size.map(|side| side as f32 - 1.0));
-    let (mut places, mut outside) = ([0; BATCH], 0);
-    for n in 0..BATCH {
-        let is_inside = (xs[n] >= 0.0) & (xs[n] < last_x) & (ys[n] >= 0.0) & (ys[n] < last_y);
-        outside |= u32::from(!is_inside & (weights[n] > 0.0));
-        places[n] = small_index(ys[n].floor(), last_y) * width + small_index(xs[n].floor(), last_x);
+    let (mut firsts, mut shares, mut outside) = ([[0; BATCH]; 2], [[0.0; BATCH]; 2], 0);
+    for axis in 0..2 {
+        let side = sampler.size[axis] as f32;
+        let per_lap = if sampler.borders[axis] == Border::Wrap { 1.0 / side } else { 0.0 };
+        for n in 0..BATCH {
+            let along = with.mul_add((points[axis][n] * per_lap).floor(), -side, points[axis][n]);
+            outside |= u32::from(!((along >= 0.0) & (along < side - 1.0)) & (weights[n] > 0.0));
+            let along = within(along, 0.0, side - 1.0);
+            (firsts[axis][n], shares[axis][n]) = (small_index(along.floor(), side), along - along.floor());
+        }
     }
     if outside != 0 {
         return false;
     }
-    let (mut upper, mut lower) = ([[T::default(); 2]; BATCH], [[T::default(); 2]; BATCH]);
-    gather_pairs(source, &places, &mut upper);
-    gather_pairs(&source[width as usize..], &places, &mut lower);
+    let ([mut places, rows], width) = (firsts, sampler.size[0]);
     for n in 0..BATCH {
-        let ((first, second), (third, fourth)) = (T::of_pair(upper[n]), T::of_pair(lower[n]));
-        let (right, below) =
-            (within(xs[n] - xs[n].floor(), 0.0, 1.0), weights[n] * within(ys[n] - ys[n].floor(), 0.0, 1.0));
+        places[n] += rows[n] * width;
+    }
+    let upper = planes_at::<PAIR, WORDS>(source, &places);
+    let lower = planes_at::<PAIR, WORDS>(&source[WORDS * width as usize..], &places);
+    let corners = [&upper[..WORDS], &upper[WORDS..], &lower[..WORDS], &lower[WORDS..]];
+    for n in 0..BATCH {
+        let (right, below) = (shares[0][n], weights[n] * shares[1][n]);
         let above = weights[n] - below;
         let shares = [above - above * right, above * right, below - below * right, below * right];
         for (number, sum) in sums.iter_mut().enumerate() {
-            sum[n] += (shares[0] * first.channel(number) + shares[1] * second.channel(number))
-                + (shares[2] * third.channel(number) + shares[3] * fourth.channel(number));
+            for corner in 0..4 {
+                sum[n] = with.mul_add(channel_in(corners[corner], n, number), shares[corner], sum[n]);
+            }
         }
     }
     true
@@ -79,14 +91,14 @@ fn add_inner_sample<T: Texel>(
 
 /// Adds a weighted sample that reads `TAPS` pixels each way.
 #[inline(always)]
-fn add_sample<T: Texel, const TAPS: usize>(
-    source: &[T],
+fn add_sample<const WORDS: usize, const TAPS: usize>(
+    source: &[Rgba],
     sampler: &Sampler,
-    [xs, ys]: [&Lanes; 2],
+    [xs, ys]: &[Lanes; 2],
     weights: &Lanes,
     sums: &mut [Lanes; 4],
 ) {
-    let (mut places, mut pixels) = ([0; BATCH], [T::default(); BATCH]);
+    let mut places = [0; BATCH];
     let (columns, column_weights) = taps::<TAPS>(xs, sampler.size[0], sampler.borders[0]);
     let (rows, row_weights) = taps::<TAPS>(ys, sampler.size[1], sampler.borders[1]);
     let width = sampler.size[0];
@@ -95,11 +107,11 @@ fn add_sample<T: Texel, const TAPS: usize>(
             for n in 0..BATCH {
                 places[n] = rows[n] * width + columns[n];
             }
-            gather(source, &places, &mut pixels);
+            let texels = planes_at::<WORDS, WORDS>(source, &places);
             for n in 0..BATCH {
                 let weight = weights[n] * row_weights[n] * column_weights[n];
                 for (number, sum) in sums.iter_mut().enumerate() {
-                    sum[n] += weight * pixels[n].channel(number);
+                    sum[n] += weight * channel_in(&texels, n, number);
                 }
             }
         }

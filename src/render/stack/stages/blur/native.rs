@@ -1,8 +1,9 @@
 //! The twin of `kernels/blur.cl`.
 
-use crate::render::stack::native::batch::{Batch, Site, load_stretched, unpremultiply};
+use crate::render::stack::native::Site;
+use crate::render::stack::native::batch::{Batch, unpremultiply};
 
 pub fn blur(numbers: &[f32], site: &Site<'_>, batch: &mut Batch) {
-    load_stretched(site, numbers[0] as usize, batch);
+    site.load_stretched(numbers[0] as usize, batch);
     unpremultiply(batch);
 }

@@ -1,7 +1,8 @@
 //! The twin of `kernels/feedback.cl`.
 
 use crate::render::stack::choice::{Border, Sampling};
-use crate::render::stack::native::batch::{Batch, EMPTY, Site};
+use crate::render::stack::native::Site;
+use crate::render::stack::native::batch::{Batch, EMPTY};
 use crate::render::stack::native::pixels::BATCH;
 use crate::render::stack::native::sampler::{Sampler, add_samples};
 

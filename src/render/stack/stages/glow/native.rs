@@ -1,12 +1,13 @@
 //! The twin of `kernels/glow.cl`.
 
-use crate::render::stack::native::batch::{Batch, EMPTY, Site, load_stretched};
+use crate::render::stack::native::Site;
+use crate::render::stack::native::batch::{Batch, EMPTY};
 use crate::render::stack::native::pixels::BATCH;
 
 vectorised! {
     pub fn glow(numbers: &[f32], site: &Site<'_>, batch: &mut Batch) {
         let (strength, mut blurred) = (numbers[1], EMPTY);
-        load_stretched(site, numbers[0] as usize, &mut blurred);
+        site.load_stretched(numbers[0] as usize, &mut blurred);
         for ((values, blurred), background) in batch.iter_mut().zip(&blurred).zip(&numbers[2..5]) {
             for n in 0..BATCH {
                 let light = (blurred[n] - background) * strength;

@@ -5,9 +5,10 @@ use crate::picture::Arithmetic;
 use crate::picture::colour::{linear_of, luminance_of, planes_to_lab};
 use crate::picture::saturate::within;
 use crate::render::stack::choice::Metric;
-use crate::render::stack::native::batch::{Batch, Site};
-use crate::render::stack::native::maths::max;
-use crate::render::stack::native::pixels::{BATCH, Lanes};
+use crate::render::stack::native::Site;
+use crate::render::stack::native::batch::Batch;
+use crate::render::stack::native::maths::{max, min};
+use crate::render::stack::native::pixels::{BATCH, Lanes, Words, channel};
 
 /// Of two colours that would both mend a pixel's error, an ordered dither takes the nearer, which mixes more
 /// finely. Each is marked down by this times its squared distance.
@@ -31,8 +32,8 @@ vectorised! {
                 (points[0][n], points[1][n], points[2][n]) = (darkest + spread * points[0][n], 0.0, 0.0);
             }
         }
-        let mut nearest = find_nearest(with, entries, &points);
-        if grain > 0.0 {
+        let packed = if grain > 0.0 {
+            let mut nearest = find_nearest(with, entries, &points, |place| place as u32);
             if is_ramp {
                 *colours = points;
                 for value in &mut colours[0] {
@@ -45,23 +46,37 @@ vectorised! {
             }
             let partners = find_partners(entries, &points, &nearest);
             dither(entries, colours, &partners, &thresholds[site.y % BATCH * BATCH..][..BATCH], grain, &mut nearest);
+            nearest.map(|place| entries[place as usize].packed())
+        } else {
+            find_nearest(with, entries, &points, |place| entries[place].packed())
+        };
+        for n in 0..BATCH {
+            for number in 0..3 {
+                colours[number][n] = channel(packed[n], number);
+            }
         }
-        gather(entries, &nearest, |entry| entry.colour, colours);
     }
 }
 
+/// Gives the `label` of each point's nearest entry.
 #[inline(always)]
-fn find_nearest(with: Arithmetic, entries: &[Entry], [xs, ys, zs]: &[Lanes; 3]) -> [u32; BATCH] {
-    let (mut least, mut nearest) = ([u32::MAX; BATCH], [0; BATCH]);
+fn find_nearest(
+    with: Arithmetic,
+    entries: &[Entry],
+    [xs, ys, zs]: &[Lanes; 3],
+    label: impl Fn(usize) -> u32,
+) -> Words {
+    let (mut least, mut nearest) = ([f32::MAX; BATCH], [0; BATCH]);
     // Two entries a pass halve the loads and stores. An odd one out is paired with itself.
-    for (entry, pair) in (0..).step_by(2).zip(entries.chunks(2)) {
-        let (first, second) = (pair[0].point, pair[pair.len() - 1].point);
+    for first in (0..entries.len()).step_by(2) {
+        let second = (first + 1).min(entries.len() - 1);
+        let pair = [(entries[first].plane(), label(first)), (entries[second].plane(), label(second))];
         for n in 0..BATCH {
-            let point = [xs[n], ys[n], zs[n]];
-            let (first, second) = (distance(with, point, first), distance(with, point, second));
-            let distance = first.min(second);
-            nearest[n] = choose(distance < least[n], entry + u32::from(second < first), nearest[n]);
-            least[n] = least[n].min(distance);
+            for ([x, y, z, square], label) in pair {
+                let distance = with.mul_add(xs[n], x, with.mul_add(ys[n], y, with.mul_add(zs[n], z, square)));
+                nearest[n] = choose(distance < least[n], label, nearest[n]);
+                least[n] = min(distance, least[n]);
+            }
         }
     }
     nearest
@@ -69,7 +84,7 @@ fn find_nearest(with: Arithmetic, entries: &[Entry], [xs, ys, zs]: &[Lanes; 3]) 
 
 /// The colours that best mix with the nearest.
 #[inline(always)]
-fn find_partners(entries: &[Entry], [xs, ys, zs]: &[Lanes; 3], nearest: &[u32; BATCH]) -> [u32; BATCH] {
+fn find_partners(entries: &[Entry], [xs, ys, zs]: &[Lanes; 3], nearest: &Words) -> Words {
     let (mut from, mut best, mut partners) = ([[0.0; BATCH]; 3], [0; BATCH], *nearest);
     gather(entries, nearest, |entry| entry.point, &mut from);
     for (entry, Entry { point: to, .. }) in (0..).zip(entries) {
@@ -91,10 +106,10 @@ fn find_partners(entries: &[Entry], [xs, ys, zs]: &[Lanes; 3], nearest: &[u32; B
 fn dither(
     entries: &[Entry],
     light: &[Lanes; 3],
-    partners: &[u32; BATCH],
+    partners: &Words,
     thresholds: &[f32],
     grain: f32,
-    nearest: &mut [u32; BATCH],
+    nearest: &mut Words,
 ) {
     let (mut from, mut to) = ([[0.0; BATCH]; 3], [[0.0; BATCH]; 3]);
     gather(entries, nearest, |entry| entry.light, &mut from);
@@ -114,12 +129,7 @@ fn dither(
 
 /// Kept out of the vectorised functions, because gather instructions are slower than plain loads.
 #[inline(never)]
-fn gather(
-    entries: &[Entry],
-    places: &[u32; BATCH],
-    part: impl Fn(&Entry) -> [f32; 3],
-    planes: &mut [Lanes; 3],
-) {
+fn gather(entries: &[Entry], places: &Words, part: impl Fn(&Entry) -> [f32; 3], planes: &mut [Lanes; 3]) {
     for (n, &place) in places.iter().enumerate() {
         [planes[0][n], planes[1][n], planes[2][n]] = part(&entries[place as usize]);
     }
@@ -129,11 +139,4 @@ fn gather(
 #[inline(always)]
 fn choose(condition: bool, yes: u32, no: u32) -> u32 {
     no ^ (no ^ yes) & u32::from(condition).wrapping_neg()
-}
-
-/// Squared, as the bits of a float, which sort as it does.
-#[inline(always)]
-fn distance(with: Arithmetic, [x, y, z]: [f32; 3], point: [f32; 3]) -> u32 {
-    let gap = [x - point[0], y - point[1], z - point[2]];
-    with.dot(gap, gap).to_bits()
 }

@@ -3,7 +3,8 @@
 use crate::picture::colour::{linear_of, luminance_of, stored_of, to_lab};
 use crate::picture::{Arithmetic, Colour, Palette};
 use crate::render::stack::choice::Metric;
-use crate::render::stack::native::batch::{Half, Texel as _, half};
+use crate::render::stack::native::batch::{Half, half, of_half};
+use crate::render::stack::native::pixels::{channel, word};
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -12,7 +13,22 @@ pub struct Entry {
     pub point: [f32; 3],
     /// Dithers mix this, since the eye adds up light and not stored values.
     pub light: [f32; 3],
-    pub colour: [f32; 3],
+    /// The bytes of its colour, from the lowest. A float holds them exactly.
+    packed: f32,
+}
+
+impl Entry {
+    /// With a point and 1, its dot product is the squared distance, less what is the same for every entry.
+    #[inline(always)]
+    pub fn plane(&self) -> [f32; 4] {
+        let [x, y, z] = self.point;
+        [-2.0 * x, -2.0 * y, -2.0 * z, x * x + y * y + z * z]
+    }
+
+    #[inline(always)]
+    pub fn packed(&self) -> u32 {
+        self.packed as u32
+    }
 }
 
 #[derive(Clone)]
@@ -36,7 +52,7 @@ impl Targets {
                     ([lab[0], 0.0, 0.0], [luminance_of(Arithmetic::PLAIN, lab[0]), 0.0, 0.0])
                 }
             };
-            Entry { point, light, colour: channels }
+            Entry { point, light, packed: (word(colour.opaque()) & 0xff_ffff) as f32 }
         };
         let entries: Vec<Entry> = palette.colours().iter().map(entry).collect();
         let lightnesses = || entries.iter().map(|entry| entry.point[0]);
@@ -65,16 +81,17 @@ impl Targets {
             for step in 0..width {
                 let x = if y % 2 == 0 { step } else { width - 1 - step };
                 let (behind, ahead) = if y % 2 == 0 { (x, x + 2) } else { (x + 2, x) };
-                let share = row[x].channel(3) * scale / 255.0;
-                let light =
-                    self.light_of([0, 1, 2].map(|n| (row[x].channel(n) * scale / share).clamp(0.0, 255.0)));
+                let share = of_half(row[x][3].into()) * scale / 255.0;
+                let light = self.light_of(
+                    [0, 1, 2].map(|n| (of_half(row[x][n].into()) * scale / share).clamp(0.0, 255.0)),
+                );
                 // Without a bound, a colour that the palette cannot mix would bleed far into its neighbours.
                 let wanted = [0, 1, 2].map(|n| (light[n] + errors[x + 1][n]).clamp(-1.0, 1.25));
                 let nearest = self.nearest(wanted);
                 // What cannot be seen must not tint what can.
                 let weight = if share < 1e-3 { 0.0 } else { self.strength / 16.0 };
                 for n in 0..3 {
-                    row[x][n] = half(nearest.colour[n] * share / scale) as u16;
+                    row[x][n] = half(channel(nearest.packed(), n) * share / scale) as u16;
                     let error = (wanted[n] - nearest.light[n]) * weight;
                     errors[ahead][n] += 7.0 * error;
                     below[behind][n] += 3.0 * error;

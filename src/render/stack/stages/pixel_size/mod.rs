@@ -23,9 +23,12 @@ impl Effect for PixelSize {
     }
 
     fn plan(&self, mix: f32, planner: &mut Planner) {
-        let before = planner.picture();
-        planner.coarsen((planner.setup.unit / self.rows).round().max(1.0) as u32);
-        planner.mix_with(before, mix);
+        let side = (planner.setup.unit / self.rows).round() as u32;
+        if side > 1 {
+            let before = planner.picture();
+            planner.coarsen(side);
+            planner.mix_with(before, mix);
+        }
     }
 
     fn breaks_lines(&self) -> bool {

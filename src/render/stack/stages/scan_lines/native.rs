@@ -2,7 +2,8 @@
 
 use std::f32::consts::PI;
 
-use crate::render::stack::native::batch::{Batch, Site};
+use crate::render::stack::native::Site;
+use crate::render::stack::native::batch::Batch;
 
 vectorised! {
     pub fn scan_lines(numbers: &[f32], site: &Site<'_>, batch: &mut Batch) {

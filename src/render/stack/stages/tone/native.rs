@@ -3,7 +3,8 @@
 use crate::picture::Piece;
 use crate::picture::colour::{planes_from_lab, planes_to_lab};
 use crate::picture::saturate::within;
-use crate::render::stack::native::batch::{Batch, Site};
+use crate::render::stack::native::Site;
+use crate::render::stack::native::batch::Batch;
 use crate::render::stack::native::pixels::BATCH;
 
 vectorised! {

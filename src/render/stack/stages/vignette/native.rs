@@ -1,7 +1,8 @@
 //! The twin of `kernels/vignette.cl`.
 
 use crate::picture::saturate::within;
-use crate::render::stack::native::batch::{Batch, Site};
+use crate::render::stack::native::Site;
+use crate::render::stack::native::batch::Batch;
 use crate::render::stack::native::pixels::BATCH;
 
 vectorised! {

@@ -21,6 +21,8 @@ struct Spot {
 }
 
 /// A batch of spots, with their points in source pixels.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
 pub struct Spots {
     pub points: [Lanes; 2],
     /// The share of the pixel that the shape covers.
@@ -38,6 +40,12 @@ impl Spots {
         haze: [0.0; BATCH],
         cap: [0.0; BATCH],
     };
+
+    /// Whether the shape covers any of them.
+    #[inline(always)]
+    pub fn is_shown(&self) -> bool {
+        self.cover.iter().fold(0, |any, cover| any | cover.to_bits()) != 0
+    }
 }
 
 /// Pixel centres lie at whole numbers, in the output and in the source.

@@ -94,10 +94,10 @@ fn most_source_pixels(output: Size) -> f64 {
     (SOURCE_BUDGET * pixel_count(output) as f64).min(Image::MOST_PIXELS as f64)
 }
 
-/// Enough pixels for a map to be sharp at its equator.
+/// Enough pixels for a map to be sharp at its equator, within a budget.
 fn map_pixels(mapping: &Mapping, output: Size) -> f64 {
     let equator = TAU / f64::from(mapping.pixel);
-    (equator * equator / 2.0).min(most_source_pixels(output) / 2.0)
+    (equator * equator / 2.0).min(most_source_pixels(output) / 4.0)
 }
 
 /// A view of exactly so many cells, in about so many pixels.

@@ -1,0 +1,78 @@
+//! What an operation knows besides its batch.
+
+use std::cell::RefCell;
+
+use super::batch::{Batch, EMPTY, Picture, load};
+use super::pixels::{Aligned, BATCH};
+use crate::picture::Size;
+
+/// Where a batch lies. One serves a band of rows.
+pub struct Site<'a> {
+    pub x: usize,
+    pub y: usize,
+    pub size: Size,
+    pub extra: Picture<'a>,
+    /// For each column of batches, two numbered rows of the extra picture, stretched across.
+    stretched: RefCell<Vec<[(isize, Aligned<Batch>); 2]>>,
+}
+
+impl<'a> Site<'a> {
+    pub fn new(size: Size, extra: Picture<'a>) -> Self {
+        Self { x: 0, y: 0, size, extra, stretched: RefCell::default() }
+    }
+
+    /// The extra picture, which is `factor` times too small, stretched smoothly.
+    pub fn load_stretched(&self, factor: usize, batch: &mut Batch) {
+        if factor == 1 {
+            return load(&self.extra, self.x as isize, self.y as isize, batch);
+        }
+        let mut columns = self.stretched.borrow_mut();
+        columns.resize_with((self.size[0] as usize).div_ceil(BATCH), || [(isize::MIN, Aligned(EMPTY)); 2]);
+        let (rows, top) = (&mut columns[self.x / BATCH], (self.y as f32 + 0.5) / factor as f32 - 0.5);
+        let upper = top.floor() as isize;
+        for y in [upper, upper + 1] {
+            let (known, row) = &mut rows[y as usize % 2];
+            if std::mem::replace(known, y) != y {
+                stretch_row(&self.extra, factor, self.x, y, &mut row.0);
+            }
+        }
+        let [above, below] = [upper, upper + 1].map(|y| &rows[y as usize % 2].1.0);
+        between(above, below, top - upper as f32, batch);
+    }
+}
+
+vectorised! {
+    fn stretch_row(picture: &Picture<'_>, factor: usize, x: usize, y: isize, batch: &mut Batch) {
+        /// The lanes that are written at once.
+        const RUN: usize = 8;
+        let (step, mut small) = (1.0 / factor as f32, EMPTY);
+        let left = (x as f32 + 0.5) * step - 0.5;
+        load(picture, left.floor() as isize, y, &mut small);
+        // The first texel's centre lies this many pixels before the batch.
+        let lead = (left - left.floor()) * factor as f32;
+        for (texels, lanes) in small.iter().zip(batch) {
+            let (mut start, mut texel, mut row) = (0, 0, [0.0; BATCH + RUN]);
+            while start < BATCH {
+                let end = ((texel + 1) * factor - (lead + 0.25) as usize).min(BATCH);
+                let slope = (texels[texel + 1] - texels[texel]) * step;
+                while start < end {
+                    let first = texels[texel] + slope * ((start as i32 - (texel * factor) as i32) as f32 + lead);
+                    for (n, lane) in row[start..start + RUN].iter_mut().enumerate() {
+                        *lane = first + slope * n as i32 as f32;
+                    }
+                    start = end.min(start + RUN);
+                }
+                texel += 1;
+            }
+            lanes.copy_from_slice(&row[..BATCH]);
+        }
+    }
+}
+
+vectorised! {
+    fn between(from: &Batch, to: &Batch, share: f32, batch: &mut Batch) {
+        for ((value, from), to) in batch.as_flattened_mut().iter_mut().zip(from.as_flattened()).zip(to.as_flattened()) {
+            *value = arithmetic!().mul_add(to - from, share, *from);
+        }
+    }
+}
