@@ -26,7 +26,7 @@ pub struct Chain {
 }
 
 enum Renderer {
-    Native(cpu::NativeRenderer),
+    Native(Box<cpu::NativeRenderer>),
     OpenCl(Box<opencl::DeviceRenderer>),
 }
 
@@ -49,7 +49,7 @@ impl Chain {
         let mut renderer = cpu::NativeRenderer::default();
         *renderer.memory() = memories;
         Self {
-            renderer: Renderer::Native(renderer),
+            renderer: Renderer::Native(renderer.into()),
             remembered: blocks,
             is_amended: false,
             forecast: None,

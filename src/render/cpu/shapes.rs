@@ -1,5 +1,7 @@
 //! The twin of `kernels/shapes.cl`.
 
+#![expect(clippy::needless_range_loop, reason = "an index over several planes is what vectorises")]
+
 use rayon::prelude::*;
 
 use crate::picture::saturate::within;

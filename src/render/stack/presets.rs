@@ -96,7 +96,11 @@ fn looks() -> Vec<(&'static str, Look)> {
 pub fn with_usual_stages(mut look: Look) -> Look {
     let usual: [Filter; 3] = [
         Warp { twist: 150.0, radius: 1.3, border: Border::Mirror, ..Warp::default() }.into(),
-        tone("Contrast", 0.5, 1.3, 100.0).into(),
+        Tone {
+            curve: Curve { points: vec![[0.0, 0.0], [20.0, 30.0], [100.0, 100.0]] },
+            ..tone("Straight", 0.5, 1.5, 50.0)
+        }
+        .into(),
         Matching { metric: Metric::Lab, ..palette("neon", Dither::None) }.into(),
     ];
     for filter in usual {
@@ -118,7 +122,7 @@ fn comet() -> Look {
 
 /// The theme's own greens must reach the ends of the ramp.
 fn handheld_tone() -> Tone {
-    Tone { curve: Curve { points: vec![[16.0, 0.0], [70.0, 100.0]] }, ..Tone::default() }
+    Tone { curve: Curve { points: vec![[16.0, 0.0], [66.0, 100.0]] }, ..Tone::default() }
 }
 
 pub(super) fn cells(theme: &str, shape: CellShape, gap: f32) -> Look {

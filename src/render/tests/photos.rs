@@ -121,6 +121,12 @@ fn a_zoomed_view_shows_the_export_s_pixels_and_left_of_a_split_the_photo_s(chain
 fn thumbnails_follow_every_frame_and_an_empty_view_has_them_too() {
     let gallery: Arc<[Look]> = crate::render::stack::built_in_looks().map(|look| look.1).collect();
     let (look, mut chain, mut renderer) = (Look::default(), native(), PreviewRenderer::default());
+    let stock = || {
+        let (look, mut chain) = (Look::default(), native());
+        let row: Vec<[i64; 2]> = (0..12).map(|x| [x, 0]).collect();
+        draw(&mut chain, &look, &flat(&look, Viewport::new([800, 600])), &row, false);
+        crate::render::PreviewSource::of_cells(&mut chain)
+    };
     let mut earlier = Vec::new();
     for cells in [&[][..], &[[30, 9], [31, 9], [32, 9]], &[[-20, 0], [-20, 1]], &[]] {
         chain.forget();
@@ -129,14 +135,14 @@ fn thumbnails_follow_every_frame_and_an_empty_view_has_them_too() {
         std::thread::sleep(
             renderer.previews_due().unwrap().saturating_duration_since(std::time::Instant::now()),
         );
-        let previews = renderer.previews(&mut chain, None, &look, &gallery).unwrap().unwrap();
+        let previews = renderer.previews(&mut chain, None, &look, &gallery, stock).unwrap().unwrap();
         assert!(previews.thumbnails.len() == gallery.len() && renderer.previews_due().is_none());
         assert!(
             previews.lightness[..8].iter().sum::<u32>() > 0
                 && previews.lightness[56..].iter().sum::<u32>() > 0
         );
         let live = previews.thumbnails[0].pixels.iter().filter(|pixel| pixel[1] > 200).count();
-        assert!(if cells.is_empty() { live > 200 } else { live == 25 * cells.len() }, "{live}");
+        assert_eq!(live, 25 * if cells.is_empty() { 12 } else { cells.len() });
         earlier.push(previews.thumbnails);
     }
     assert!(

@@ -6,14 +6,16 @@ use super::batch::{Batch, EMPTY, Picture, load};
 use super::pixels::{Aligned, BATCH};
 use crate::picture::Size;
 
+type NumberedRow = (isize, Aligned<Batch>);
+
 /// Where a batch lies. One serves a band of rows.
 pub struct Site<'a> {
     pub x: usize,
     pub y: usize,
     pub size: Size,
     pub extra: Picture<'a>,
-    /// For each column of batches, two numbered rows of the extra picture, stretched across.
-    stretched: RefCell<Vec<[(isize, Aligned<Batch>); 2]>>,
+    /// For each column of batches, two rows of the extra picture, stretched across.
+    stretched: RefCell<Vec<[NumberedRow; 2]>>,
 }
 
 impl<'a> Site<'a> {
