@@ -27,13 +27,14 @@ impl Opening {
         let mut tabs = Tabs::new(placeholder);
         earlier.into_iter().try_for_each(|session| tabs.restore(session))?;
         let first = documents.first().map(Document::id);
+        let last_active = tabs.active_id();
         for document in documents {
             events.extend(document.file().map(|file| Event::UsedFile(file.path.clone())));
             let earlier = match document.file() {
                 Some(file) => {
                     tabs.find_file(&file.path).filter(|twin| matches!(twin.content(), Content::Unread))
                 }
-                None => Some(tabs.active()).filter(|active| is_soup(&document) && is_soup(active)),
+                None => tabs.get(last_active).ok().filter(|active| is_soup(&document) && is_soup(active)),
             };
             match earlier.map(Document::id) {
                 Some(earlier) => tabs.replace(earlier, document)?,

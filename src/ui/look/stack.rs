@@ -1,6 +1,6 @@
 //! The list of stages. Each is a card with its switch and its main control, which opens to show the rest.
 
-use egui::{Align, Button, Frame, Layout, Popup, Rect, RichText, Sense, Stroke, Ui, vec2};
+use egui::{Align, Button, Frame, Label, Layout, Popup, Rect, RichText, Sense, Stroke, Ui, vec2};
 
 use super::controls::described;
 use super::{kernel, palette, settings};
@@ -88,11 +88,10 @@ impl StackEditor {
         };
         let row = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            let grip = described(
-                ui.add(quiet(icons::GRIP).sense(Sense::DRAG)),
-                &format!("Drag {}", kind.title),
-                "Drag to reorder",
-            );
+            // It is for the mouse alone. The menu beside it moves the stage from the keyboard.
+            let grip = Label::new(RichText::new(icons::GRIP).size(15.0).weak()).selectable(false);
+            let grip = ui.add_sized([18.0, 20.0], grip.sense(Sense::DRAG));
+            let grip = described(grip, &format!("Drag {}", kind.title), "Drag to reorder");
             ui.checkbox(&mut stage.on, RichText::new(kind.title).strong()).on_hover_text(kind.about);
             if stage.mix < 1.0 {
                 ui.weak(format!("{:.0}%", 100.0 * stage.mix));
