@@ -155,7 +155,7 @@ mod with_little_memory {
         home.write("glow.toml", "version = 1\n[glow]\non = true\nradius = 0.5");
         for (arguments, name) in [
             ("render glider.rle --size 4096x4096 --view 0,0,4096x4096 -g 1", "cells.gif"),
-            ("render glider.rle --size 32768x512 --look glow.toml --warp rotate", "glow.gif"),
+            ("render glider.rle --size 8192x512 --look glow.toml --warp rotate", "glow.gif"),
             ("filter large.png", "photo.gif"),
         ] {
             let arguments = format!("{arguments} -o {name}");

@@ -91,7 +91,7 @@ impl StackEditor {
             // It is for the mouse alone. The menu beside it moves the stage from the keyboard.
             let grip = Label::new(RichText::new(icons::GRIP).size(15.0).weak()).selectable(false);
             let grip = ui.add_sized([18.0, 20.0], grip.sense(Sense::DRAG));
-            let grip = described(grip, &format!("Drag {}", kind.title), "Drag to reorder");
+            let grip = grip.on_hover_text("Drag to reorder");
             ui.checkbox(&mut stage.on, RichText::new(kind.title).strong()).on_hover_text(kind.about);
             if stage.mix < 1.0 {
                 ui.weak(format!("{:.0}%", 100.0 * stage.mix));

@@ -50,8 +50,9 @@ fn stages_are_added_duplicated_dragged_bypassed_mixed_and_removed() {
     assert!(user.view().look.stages[0].mix < 0.3);
     user.click("Settings of Vignette");
 
-    let [grip, last] =
-        ["Drag Vignette", "Add a stage"].map(|label| user.0.get_by_label(label).rect().center());
+    // The grip stands left of the stage's switch.
+    let grip = user.0.get_by_label("Vignette").rect().left_center() - vec2(13.0, 0.0);
+    let last = user.0.get_by_label("Add a stage").rect().center();
     user.drag_over(&[grip, grip + vec2(0.0, 20.0), last], PointerButton::Primary, Modifiers::NONE);
     user.click("Palette");
     user.click("Vignette");
