@@ -297,9 +297,11 @@ kernel void remember(global const uchar *coverage, global const uchar *next, uin
 }
 
 // `taps` has an entry for each column and then each row: its block, the share of the next block,
-// and the ink and strength of a line over it.
+// and the ink and strength of a line over it. If icons have a side, the share is a place in one; see
+// src/render/icons.rs.
 kernel void draw(global const uchar4 *colours, uint row_length, global const ushort4 *taps,
-                 global const uchar4 *inks, uint is_crisp, uint2 size, write_only image2d_t picture) {
+                 global const uchar4 *inks, uint is_crisp, global const uint *memories, global const uchar4 *icons,
+                 uint icon_side, uint2 size, write_only image2d_t picture) {
     PLACE_WITHIN(place, size);
     ushort4 across = taps[place.x], down = taps[size.x + place.y];
     global const uchar4 *upper = colours + (size_t)down.x * row_length + across.x, *lower = upper + row_length;
@@ -307,6 +309,10 @@ kernel void draw(global const uchar4 *colours, uint row_length, global const ush
     if (!is_crisp) {
         uint4 right = mix_light(convert_uint4(upper[1]), convert_uint4(lower[1]), down.y);
         colour = mix_light(mix_light(colour, convert_uint4(lower[0]), down.y), right, across.y);
+    }
+    if (icon_side) {
+        uint memory = memories[(size_t)down.x * row_length + across.x], start = as_uint(icons[memory >> 8 < TRAILS ? memory & 0xff : 0]);
+        if (start) colour = convert_uint4(icons[start + down.y * icon_side + across.y]);
     }
     ushort2 line = across.z > down.z ? across.zw : down.zw;
     colour = blend(colour, convert_uint4(inks[LINES + line.x]), line.y);

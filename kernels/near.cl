@@ -1,17 +1,8 @@
-// Steps any rule of range 1. Follows states.cl.
+// Steps a rule of range 1 that is a circuit. Follows states.cl.
 //
-// The host supplies EVEN_CIRCUIT and ODD_CIRCUIT, the rule in GATEs (src/engine/synthesis.rs), and
-// ALTERNATES, WALLED and ROWS. A group keeps a tile in registers, ROWS rows of one chunk in each work-item.
+// The host supplies EVEN_CIRCUIT and ODD_CIRCUIT, the rule in GATEs (src/engine/compile), and ALTERNATES,
+// WALLED and ROWS. A group keeps a tile in registers, ROWS rows of one chunk in each work-item.
 // Each generation spoils one more cell at its edges, so groups overlap by a chunk and store a half of it each.
-
-#ifdef PTX
-#define LOP3(table, a, b, c) \
-    ({ uint r_; asm("lop3.b32 %0,%1,%2,%3," #table ";" : "=r"(r_) : "r"(a), "r"(b), "r"(c)); r_; })
-#define GATE(table, a, b, c, spelled_out) \
-    (Chunk)(LOP3(table, a.x, b.x, c.x), LOP3(table, a.y, b.y, c.y), LOP3(table, a.z, b.z, c.z), LOP3(table, a.w, b.w, c.w))
-#else
-#define GATE(table, a, b, c, spelled_out) (spelled_out)
-#endif
 
 typedef struct {
     Chunk west, cell, east, ones, twos;
@@ -25,11 +16,15 @@ INLINE Row row_of(Chunk cell, uint left, uint right) {
     return (Row){west, cell, east, ones, twos};
 }
 
-INLINE Chunk favoured(Row above, Row middle, Row below, bool is_odd) {
+// The rows are of each seen plane.
+INLINE Coded stepped(const Row *above, const Row *middle, const Row *below, Coded cells, bool is_odd) {
+    Coded next;
     if (ALTERNATES && is_odd) {
         ODD_CIRCUIT
+    } else {
+        EVEN_CIRCUIT
     }
-    EVEN_CIRCUIT
+    return next;
 }
 
 kernel void step_near(PLANES(in), PLANES(out), int4 shape, int4 inside, int generations, uint is_odd,
@@ -47,28 +42,40 @@ kernel void step_near(PLANES(in), PLANES(out), int4 shape, int4 inside, int gene
 #define KEPT(r) ((r) >= inside.y && (r) < inside.w ? columns_inside : (Chunk)(0))
 
     bool is_on_plane = (uint)column < (uint)shape.z;
-    States cells[ROWS];
+    Coded cells[ROWS];
     UNROLL for (int r = 0; r < ROWS; r++)
-        cells[r] = load_states(in, (long)(top + r) * shape.z + column, is_on_plane && (uint)(top + r) < (uint)shape.y);
+        cells[r] = load_cells(in, (long)(top + r) * shape.z + column, is_on_plane && (uint)(top + r) < (uint)shape.y);
 
-    local uint *edges = (local uint *)(exchange + 2 * items);
+    // For each seen plane: the items' first rows, their last rows, and each row's last and first word.
+    local uint *edges = (local uint *)(exchange + 2 * SEEN * items);
+#define END(last, of) exchange[(2 * seen + last) * items + of]
+#define EDGE(r, first, of) edges[(2 * (seen * ROWS + (r)) + first) * items + of]
+#define ROW_OF(cell, r, offset) row_of(cell, EDGE(r, 0, left + offset), EDGE(r, 1, right + offset))
+#define EACH_SEEN UNROLL for (int seen = 0; seen < SEEN; seen++)
     for (int generation = 0; generation < generations; generation++) {
-        exchange[item] = cells[0].live;
-        exchange[items + item] = cells[ROWS - 1].live;
-        UNROLL for (int r = 0; r < ROWS; r++) {
-            edges[2 * r * items + item] = cells[r].live.w;
-            edges[(2 * r + 1) * items + item] = cells[r].live.x;
+        EACH_SEEN {
+            END(0, item) = cells[0].plane[seen];
+            END(1, item) = cells[ROWS - 1].plane[seen];
+            UNROLL for (int r = 0; r < ROWS; r++) {
+                EDGE(r, 0, item) = cells[r].plane[seen].w;
+                EDGE(r, 1, item) = cells[r].plane[seen].x;
+            }
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-#define ROW_OF(cell, r, offset) \
-    row_of(cell, edges[2 * (r) * items + left + offset], edges[(2 * (r) + 1) * items + right + offset])
-        Row above = ROW_OF(exchange[items + item + up], ROWS - 1, up), middle = ROW_OF(cells[0].live, 0, 0);
+        Row above[SEEN], middle[SEEN], below[SEEN];
+        EACH_SEEN {
+            above[seen] = ROW_OF(END(1, item + up), ROWS - 1, up);
+            middle[seen] = ROW_OF(cells[0].plane[seen], 0, 0);
+        }
         UNROLL for (int r = 0; r < ROWS; r++) {
-            Row below = r + 1 < ROWS ? ROW_OF(cells[(r + 1) % ROWS].live, r + 1, 0) : ROW_OF(exchange[item + down], 0, down);
-            Chunk next = favoured(above, middle, below, (is_odd + generation) & 1);
-            grow_older(cells + r, WALLED ? next & KEPT(top + r) : next);
-            above = middle;
-            middle = below;
+            EACH_SEEN below[seen] =
+                r + 1 < ROWS ? ROW_OF(cells[(r + 1) % ROWS].plane[seen], r + 1, 0) : ROW_OF(END(0, item + down), 0, down);
+            cells[r] = stepped(above, middle, below, cells[r], (is_odd + generation) & 1);
+            EACH_SEEN {
+                if (WALLED) cells[r].plane[seen] &= KEPT(top + r);
+                above[seen] = middle[seen];
+                middle[seen] = below[seen];
+            }
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
@@ -77,8 +84,9 @@ kernel void step_near(PLANES(in), PLANES(out), int4 shape, int4 inside, int gene
     UNROLL for (int r = 0; r < ROWS; r++) {
         int y = top + r;
         if (!is_on_plane || y < first_kept || y >= min(first_kept + kept_rows, shape.y)) continue;
-        UNROLL for (int plane = 0; plane <= AGE_BITS; plane++) {
-            Chunk kept = plane_of(cells + r, plane) & KEPT(y);
+        Stored stored = decoded(cells[r]);
+        UNROLL for (int plane = 0; plane < STORED; plane++) {
+            Chunk kept = stored.plane[plane] & KEPT(y);
             global Chunk *target = out[plane] + (size_t)y * shape.z + column;
             if (low_half && high_half) *target = kept;
             else store_half(target, high_half, kept >> (high_half ? 16u : 0u));

@@ -59,32 +59,24 @@ kernel void join_edges(PLANES(in), PLANES(out), uint planes, int4 shape, int4 in
         if (plane < planes) ((global uint *)out[plane])[target] = ((global uint *)in[plane])[target] | seen[plane];
 }
 
-kernel void find_live(PLANES(in), uint planes, int4 shape, global Chunk *live) {
-    LIST(in);
-    if (get_global_id(0) >= shape.z || get_global_id(1) >= shape.y) return;
-    size_t chunk = get_global_id(1) * shape.z + get_global_id(0);
-    Chunk cells = in[0][chunk];
-    UNROLL for (int plane = 1; plane < MOST_PLANES; plane++)
-        if (plane < planes) cells &= ~in[plane][chunk];
-    live[chunk] = cells;
-}
-
 // The twin of `Blocks::fading_coverage`, for blocks of 2^level cells a side, the first of them at `corner`.
 // The work-items in one column of a group share a block's rows.
 kernel void survey_fading(PLANES(in), uint planes, int4 shape, long2 corner, uint level, uint2 size, uint full,
-                          global uchar *coverage, local ulong *sums) {
+                          uint8 ages, global uchar *coverage, local ulong *sums) {
     LIST(in);
     long side = 1L << level, share = side / get_local_size(1);
     long left = corner.x + (long)get_global_id(0) * side, top = corner.y + (long)get_global_id(1) * share;
     long right = min(left + side, (long)shape.x), bottom = min(top + share, (long)shape.y);
     left = max(left, 0L);
+    uint lost[8];
+    vstore8(ages, 0, lost);
     ulong vigour = 0;
     for (long column = left >> 7; 128 * column < right && left < right; column++) {
         Chunk wanted = chunk_span(left - 128 * column, right - 128 * column);
         for (long y = max(top, 0L); y < bottom; y++) {
             vigour += full * chunk_population(in[0][y * shape.z + column] & wanted);
             UNROLL for (int plane = 1; plane < MOST_PLANES; plane++)
-                if (plane < planes) vigour -= chunk_population(in[plane][y * shape.z + column] & wanted) << (plane - 1);
+                if (plane < planes) vigour -= chunk_population(in[plane][y * shape.z + column] & wanted) * lost[plane - 1];
         }
     }
     local ulong *shares = sums + get_local_id(0) * get_local_size(1);

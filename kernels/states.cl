@@ -1,9 +1,9 @@
 // A universe of any rule and grid, as bit planes. Follows chunks.cl.
 //
-// The first plane has the cells that are not dead, and each further one a bit of their ages. Kernels take
-// MOST_PLANES buffers and use those that the rule has. `shape` is a plane's width and height in cells and
-// its row length in chunks. `inside` is the left, top, right and bottom of the grid on the plane; between
-// generations, everything around it is dead.
+// The first plane has the cells that are not dead, and each further one a bit of their states less one.
+// Kernels take MOST_PLANES buffers and use those that the rule has. `shape` is a plane's width and height in
+// cells and its row length in chunks. `inside` is the left, top, right and bottom of the grid on the plane;
+// between generations, everything around it is dead.
 
 #define PLANES(name) \
     global Chunk *name##0, global Chunk *name##1, global Chunk *name##2, global Chunk *name##3, global Chunk *name##4, \
@@ -11,44 +11,37 @@
 #define LIST(name) \
     global Chunk *name[MOST_PLANES] = {name##0, name##1, name##2, name##3, name##4, name##5, name##6, name##7, name##8}
 
-#ifdef AGE_BITS
-// A chunk of every plane, in the form that is quickest to step. The host also supplies LAST_AGE.
+#ifdef PTX
+#define LOP3(table, a, b, c) \
+    ({ uint r_; asm("lop3.b32 %0,%1,%2,%3," #table ";" : "=r"(r_) : "r"(a), "r"(b), "r"(c)); r_; })
+#define GATE(table, a, b, c, spelled_out) \
+    (Chunk)(LOP3(table, a.x, b.x, c.x), LOP3(table, a.y, b.y, c.y), LOP3(table, a.z, b.z, c.z), LOP3(table, a.w, b.w, c.w))
+#else
+#define GATE(table, a, b, c, spelled_out) (spelled_out)
+#endif
+
+#ifdef STORED
+// The rule has STORED planes, and is stepped on CODED others, of which neighbours see the first SEEN. The host
+// supplies the circuits ENCODE and DECODE between the two (src/engine/compile).
 typedef struct {
-    Chunk live, age[AGE_BITS + 1];
-} States;
+    Chunk plane[CODED];
+} Coded;
 
-INLINE States load_states(global Chunk *const *planes, size_t chunk, bool exists) {
-    States cells;
-    cells.live = exists ? planes[0][chunk] : (Chunk)(0);
-    UNROLL for (int bit = 0; bit < AGE_BITS; bit++) {
-        cells.age[bit] = exists ? planes[1 + bit][chunk] : (Chunk)(0);
-        cells.live &= ~cells.age[bit];
-    }
-    return cells;
+typedef struct {
+    Chunk plane[STORED];
+} Stored;
+
+INLINE Coded load_cells(global Chunk *const *planes, size_t chunk, bool exists) {
+    Stored cells;
+    UNROLL for (int plane = 0; plane < STORED; plane++) cells.plane[plane] = exists ? planes[plane][chunk] : (Chunk)(0);
+    Coded next;
+    ENCODE
+    return next;
 }
 
-INLINE Chunk dying_cells(const States *cells) {
-    Chunk dying = 0;
-    UNROLL for (int bit = 0; bit < AGE_BITS; bit++) dying |= cells->age[bit];
-    return dying;
-}
-
-INLINE Chunk plane_of(const States *cells, int plane) {
-    return plane ? cells->age[plane - 1] : cells->live | dying_cells(cells);
-}
-
-// `favoured` are the cells that the rule would have live next. The twin of `age` in
-// src/engine/simd/patches/step.rs.
-INLINE void grow_older(States *cells, Chunk favoured) {
-    Chunk dying = dying_cells(cells), ending = ~0u;
-    UNROLL for (int bit = 0; bit < AGE_BITS; bit++)
-        if (LAST_AGE >> bit & 1) ending &= cells->age[bit];
-    Chunk carry = cells->live & ~favoured | dying;
-    cells->live = favoured & ~dying;
-    UNROLL for (int bit = 0; bit < AGE_BITS; bit++) {
-        Chunk was = cells->age[bit];
-        cells->age[bit] = (was ^ carry) & ~ending;
-        carry &= was;
-    }
+INLINE Stored decoded(Coded cells) {
+    Stored next;
+    DECODE
+    return next;
 }
 #endif

@@ -17,7 +17,7 @@ pub struct Forecast {
 impl Forecast {
     /// For every cell in `area` that lives or has a live neighbour. A longer range than 1 has none.
     pub fn within(universe: &mut Universe, area: Rect) -> Result<Vec<Self>> {
-        let Rule { transition, topology } = universe.rule();
+        let Rule { transition, topology } = universe.rule().clone();
         let Some((near, area)) = transition.near().zip(area.intersection(topology.extent())) else {
             return Ok(Vec::new());
         };

@@ -50,7 +50,8 @@ pub fn identify(snapshot: &Snapshot, backend: &Backend, longest: u64, cancel: &C
 
 /// Equal hashes are a hint; one more period is the proof.
 fn confirm(universe: &mut Universe, after: u64, step: u64, cancel: &Cancel) -> Result<Option<Identity>> {
-    let (Rule { transition, topology, .. }, start) = (universe.rule(), universe.read(Rect::EVERYWHERE)?);
+    let (Rule { transition, topology, .. }, start) =
+        (universe.rule().clone(), universe.read(Rect::EVERYWHERE)?);
     let snapshot = universe.snapshot()?;
     let mut copy = Universe::new(universe.backend(), &snapshot)?;
     let mut period = 0;
@@ -63,7 +64,10 @@ fn confirm(universe: &mut Universe, after: u64, step: u64, cancel: &Cancel) -> R
         }
         let displacement = displacement(&start, &cells, topology);
         // Twins half a torus apart may swap phases, which is no motion: nothing outruns light.
-        if displacement.iter().all(|cells| cells.unsigned_abs() <= period * u64::from(transition.range())) {
+        let is_possible =
+            displacement.iter().all(|cells| cells.unsigned_abs() <= period * u64::from(transition.range()));
+        // Moved by an odd number of triangles, the same shape points the other way.
+        if is_possible && (!transition.is_triangular() || (displacement[0] + displacement[1]) % 2 == 0) {
             return Ok(Some(match displacement {
                 [0, 0] if period == 1 => Identity::StillLife { after },
                 [0, 0] => Identity::Oscillator { after, period },
@@ -136,7 +140,7 @@ mod tests {
                     .into_iter()
                     .collect();
                 assert_eq!(
-                    identified(&Snapshot::of_cells(rule, Generation(0), cells)),
+                    identified(&Snapshot::of_cells(rule.clone(), Generation(0), cells)),
                     Identity::Spaceship { after: 0, period: 4, displacement: [1, 1] },
                     "{grid} at {corner:?}"
                 );

@@ -8,7 +8,7 @@ use crate::picture::Blocks;
 use crate::sim::{Change, Pace, Snapshot, Universe};
 
 pub fn next_coverage(universe: &mut Universe, blocks: Blocks) -> Result<Vec<u8>> {
-    let Rule { transition, topology } = universe.rule();
+    let Rule { transition, topology } = universe.rule().clone();
     let ((left, right), (top, bottom), extent) = (blocks.span(0), blocks.span(1), topology.extent());
     let area = Rect { left, top, right, bottom }.intersection(extent).unwrap_or(Rect::new(0, 0, 0, 0));
     let (range, mut beyond) = (i64::from(transition.range()), RunWriter::default());
@@ -32,8 +32,14 @@ pub fn next_coverage(universe: &mut Universe, blocks: Blocks) -> Result<Vec<u8>>
         }
     }
     cells.blend(&beyond.finish(), Blend::Add);
-    let start =
-        Snapshot::of_cells(Rule { transition, topology: Topology::Unbounded }, universe.generation(), cells);
+    // Such rules mean something else off their grid.
+    let start = if topology != Topology::Unbounded
+        && (transition.stirs_empty_space() || transition.is_triangular())
+    {
+        universe.snapshot()?
+    } else {
+        Snapshot::of_cells(Rule { transition, topology: Topology::Unbounded }, universe.generation(), cells)
+    };
     let mut copy = Universe::new(&Backend { pinned: Some(Kind::Native), ..Backend::default() }, &start)?;
     for change in [Change::Advance(1), Change::edit(area.outside().map(Edit::Clear))] {
         copy.apply(&change, Pace::Batch, &Cancel::default())?;

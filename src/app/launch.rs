@@ -1,5 +1,7 @@
 //! How the window starts.
 
+use std::path::PathBuf;
+
 use crate::document::Document;
 use crate::engine::Preference;
 use crate::render::Look;
@@ -9,6 +11,8 @@ pub struct Launch {
     pub placeholder: Document,
     /// What the user named, a tab for each.
     pub documents: Vec<Document>,
+    /// Rule files, and zips to choose from.
+    pub others: Vec<PathBuf>,
     pub warnings: Vec<String>,
     /// In place of the one that was last used.
     pub look: Option<Look>,

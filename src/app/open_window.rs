@@ -14,6 +14,7 @@ use super::pictures::{Pictures, StepDown};
 use super::{Launch, chooser, identity};
 use crate::document::View;
 use crate::engine::Backend;
+use crate::formats::rule_file::user_rule_folder;
 use crate::gl::GlWindow;
 use crate::media::{GalleryChange, SavedLooks};
 use crate::present::Choice;
@@ -68,15 +69,23 @@ impl OpenWindow {
         let machine = Machine { path: choice.path.name(), hardware: choice.backend.hardware(), refusals };
         log::info!("path {} on {}", machine.path, machine.hardware);
 
-        let Launch { mut placeholder, mut documents, look, megabytes, warnings, trusted_kernels, .. } =
-            launch;
+        let Launch {
+            mut placeholder, mut documents, others, look, megabytes, warnings, trusted_kernels, ..
+        } = launch;
         let look = look.map(with_usual_stages);
         let usual_look = look.clone().unwrap_or_else(|| with_usual_stages(store.look()));
         for document in documents.iter_mut().chain([&mut placeholder]) {
             document.set_view(View { look: usual_look.clone(), ..document.view().clone() });
         }
-        let opening = Opening { placeholder, documents, look, autosaves: store.autosaves() };
+        let opening = Opening {
+            placeholder,
+            documents,
+            look,
+            autosaves: store.autosaves(),
+            rule_folder: user_rule_folder(),
+        };
         let mut workspace = Workspace::new(Backend { megabytes, ..choice.backend.clone() }, opening)?;
+        others.into_iter().for_each(|path| workspace.execute(Command::Open(path)));
         trusted_kernels.into_iter().for_each(|file| workspace.execute(Command::TrustKernel(file)));
         let mut interface = Interface::new(workspace.status(), settings, machine);
         warnings.into_iter().for_each(|warning| interface.hear(Event::warning(warning)));

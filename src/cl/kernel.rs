@@ -66,7 +66,8 @@ macro_rules! plain_arguments {
 }
 
 plain_arguments!(
-    u32, i32, u64, i64, f32, [u32; 2], [i32; 2], [i64; 2], [f32; 2], [u32; 4], [i32; 4], [i64; 4], [f32; 4]
+    u32, i32, u64, i64, f32, [u32; 2], [i32; 2], [i64; 2], [f32; 2], [u32; 4], [i32; 4], [i64; 4], [f32; 4],
+    [u32; 8]
 );
 
 /// Memory that the work-items of a group share.

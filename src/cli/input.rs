@@ -55,7 +55,7 @@ fn parse_density(text: &str) -> Result<f64, &'static str> {
 impl Input {
     /// Prints the reader's warnings.
     pub fn open(&self) -> Result<Document> {
-        let rule = parse_rule(self.rule.as_deref())?;
+        let rule = parse_rule(self.rule.as_deref(), self.file.as_deref())?;
         let Some(path) = &self.file else {
             return Document::of_soup(rule.unwrap_or_default(), self.soup.soup());
         };

@@ -17,6 +17,7 @@ mod values;
 mod window;
 
 use std::io::{self, Write as _};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -24,6 +25,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory as _, Parser, Subcommand};
 
 use crate::engine::{Preference, is_device_fault};
+use crate::formats::rule_file::add_rule_folders;
 use hardware::Hardware;
 use manuals::Manuals;
 use output::{complain, print, print_json, warn};
@@ -39,6 +41,9 @@ struct Cli {
     window: window::Window,
     #[command(flatten)]
     hardware: Hardware,
+    /// One more folder of rule files; may be given several times
+    #[arg(long, value_name = "DIR", global = true)]
+    rules: Vec<PathBuf>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -89,6 +94,10 @@ fn has_lost_its_reader(error: &anyhow::Error) -> bool {
 
 impl Cli {
     fn perform(&self) -> Result<()> {
+        for folder in &self.rules {
+            anyhow::ensure!(folder.is_dir(), "--rules takes a folder, and {} is not one", folder.display());
+        }
+        add_rule_folders(self.rules.clone());
         let Some(task) = &self.command else { return self.window.perform(&self.hardware) };
         // A flag before a command would otherwise be ignored in silence.
         if self.window != Self::parse_from(["lifelens"]).window {

@@ -1,12 +1,18 @@
 //! Values that several commands take.
 
+use std::path::Path;
+
 use anyhow::Result;
 
+use super::output::warn;
+use crate::formats::rule_file::RuleSearch;
 use crate::life::{Rule, grouped};
 
 /// Parsed here and not by clap, because a rule that cannot be used is bad input and not bad usage.
-pub fn parse_rule(text: Option<&str>) -> Result<Option<Rule>> {
-    Ok(text.map(str::parse).transpose()?)
+/// Its file may lie beside the `pattern`.
+pub fn parse_rule(text: Option<&str>, pattern: Option<&Path>) -> Result<Option<Rule>> {
+    let found = text.map(|text| RuleSearch::beside(pattern).find(text)).transpose()?;
+    Ok(found.inspect(|found| warn(&found.warnings)).map(|found| found.rule))
 }
 
 /// `WxH`, or one number for a square.

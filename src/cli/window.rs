@@ -9,11 +9,13 @@ use super::look::LookArgs;
 use super::{Hardware, input, parse_rule};
 use crate::app::{self, Launch};
 use crate::document::{self, Document, Opened};
+use crate::formats::SeveralPatterns;
+use crate::formats::rule_file::RuleSource;
 use crate::media;
 
 #[derive(Debug, Args, PartialEq)]
 pub struct Window {
-    /// Patterns and photos to open, each in a tab
+    /// Patterns, zips and photos to open, each in a tab, and rule files to install
     file: Vec<PathBuf>,
     /// Start paused, as a pattern file does anyway
     #[arg(long)]
@@ -32,13 +34,23 @@ pub struct Window {
 
 impl Window {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
-        let rule = parse_rule(self.rule.as_deref())?;
+        let rule = parse_rule(self.rule.as_deref(), self.file.first().map(PathBuf::as_path))?;
         let mut documents = Vec::new();
-        let mut warnings = Vec::new();
+        let (mut warnings, mut others) = (Vec::new(), Vec::new());
         for path in &self.file {
-            let opened =
-                if media::holds_photo(path) { Document::open(path, None)? } else { input::open(path, rule)? };
-            let Opened { document, warnings: more } = opened;
+            let opened = if media::holds_photo(path) {
+                Document::open(path, None)
+            } else {
+                input::open(path, rule.clone())
+            };
+            if opened
+                .as_ref()
+                .is_err_and(|error| error.is::<SeveralPatterns>() || RuleSource::is_named_as_one(path))
+            {
+                others.push(path.clone());
+                continue;
+            }
+            let Opened { document, warnings: more } = opened?;
             warnings.extend(more);
             documents.push(started(document, self.run));
         }
@@ -49,6 +61,10 @@ impl Window {
             None if rule.is_some() && documents.is_empty() => {
                 documents.push(started(document::welcome(rule), !self.paused))
             }
+            // A rule file switches the active tab, which must not be one from last time.
+            None if documents.is_empty() && others.iter().any(|path| RuleSource::is_named_as_one(path)) => {
+                documents.push(Document::of_soup(Default::default(), None)?)
+            }
             None => {}
         }
         let (look, trusted) =
@@ -56,6 +72,7 @@ impl Window {
         app::run(Launch {
             placeholder: started(document::welcome(None), !self.paused),
             documents,
+            others,
             warnings,
             look,
             trusted_kernels: trusted.unwrap_or_default(),

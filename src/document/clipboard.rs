@@ -28,8 +28,9 @@ pub fn paste(text: &str, grid: Topology) -> Result<(Pasted, Vec<String>)> {
     let rule = reading.pattern.rule;
     let cells = reading.pattern.cells.to_pattern().context("that is too much to paste; open it instead")?;
     let clip = Clip::tight(cells).context("the pattern on the clipboard has no live cells")?;
+    let clip = clip.under(Some(rule.transition.clone()));
     // A pattern that names no grid does not ask for this one to change.
     let topology = if rule.topology == Topology::Unbounded { grid } else { rule.topology };
-    let rule = reading.names_rule.then(|| Rule::new(rule.transition, topology).unwrap_or(rule));
+    let rule = reading.names_rule.then(|| Rule::new(rule.transition.clone(), topology).unwrap_or(rule));
     Ok((Pasted { clip, rule }, reading.warnings))
 }

@@ -19,6 +19,8 @@ pub struct FileLink {
     pub generation: Generation,
     /// The rule that it was opened under, in place of its own.
     pub rule: Option<Rule>,
+    /// Its rule came from another file, which may go away.
+    pub needs_rule_file: bool,
     pub stamp: Option<Stamp>,
 }
 
@@ -30,6 +32,7 @@ impl FileLink {
             rewritable: None,
             generation: Generation::default(),
             rule: None,
+            needs_rule_file: false,
             stamp: Stamp::of(path),
         })
     }

@@ -41,8 +41,13 @@ impl DocumentCopy {
         if let Content::Cells(history) = &self.content { Some(history) } else { None }
     }
 
-    /// The same tab, but to be read from its file again.
+    /// The same tab, but to be read from its file again. A tab stays as it is where the file alone is not enough.
     pub fn unread(self) -> Self {
+        if self.file.as_ref().is_some_and(|file| file.needs_rule_file)
+            && self.history().is_some_and(|history| !history.is_unsaved())
+        {
+            return self;
+        }
         Self { content: Content::Unread, comments: Arc::default(), ..self }
     }
 }
@@ -142,9 +147,11 @@ impl Document {
         let (mut document, warnings) = if media::holds_photo(path) {
             (Self::of_photo(Photo(Arc::new(media::load_photo(path)?)), None), Vec::new())
         } else {
-            let reading = formats::load(path, rule)?;
+            let reading = formats::load(path, rule.clone())?;
             file.rewritable = reading.rewritable;
             file.generation = reading.pattern.generation;
+            file.needs_rule_file =
+                reading.pattern.rule.transition.table().is_some_and(|table| table.path.is_some());
             file.rule = rule;
             (Self::of_pattern(reading.pattern), reading.warnings)
         };
@@ -155,7 +162,7 @@ impl Document {
     /// What its file holds now, in the same view.
     pub fn reopen(&self) -> Result<Opened> {
         let file = self.file.as_ref().context("this tab has no file")?;
-        let mut opened = Self::open(&file.path, file.rule)?;
+        let mut opened = Self::open(&file.path, file.rule.clone())?;
         opened.document.set_view(self.view.clone());
         Ok(opened)
     }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use crate::engine::is_device_fault;
-use crate::life::{Blend, Clip, Edit, Pattern, Point, Rect, Rule, Soup, Turn, grouped};
+use crate::life::{
+    Blend, Cells, Clip, Edit, LIVE, Pattern, Point, Rect, Rule, Soup, State, TILE, Transition, Turn, grouped,
+};
 use crate::sim::{Change, Risk, Simulation};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,10 +22,13 @@ pub enum Operation {
         cells: Pattern,
         area: Rect,
         placing: Placing,
+        /// As in `Clip`.
+        origin: Option<Transition>,
     },
     Clear(Rect),
     ClearOutside(Rect),
-    Fill(Soup),
+    /// With its cells in this state.
+    Fill(Soup, State),
     Turn(Rect, Turn),
     Move {
         area: Rect,
@@ -57,10 +62,16 @@ impl Operation {
             Self::Paint(cells, blend) => paint(simulation, cells, blend)?,
             Self::EndStroke => simulation.end_stroke(),
             Self::CancelStroke => simulation.cancel_stroke()?,
-            Self::Place { cells, area, placing } => return place(simulation, cells, area, placing),
+            Self::Place { cells, area, placing, origin } => {
+                return place(simulation, cells, area, placing, origin);
+            }
             Self::Clear(area) => simulation.edit(Change::edit([Edit::Clear(area)]))?,
             Self::ClearOutside(area) => simulation.edit(Change::edit(area.outside().map(Edit::Clear)))?,
-            Self::Fill(soup) => simulation.edit(Change::edit([Edit::Soup(soup)]))?,
+            Self::Fill(soup, LIVE) => simulation.edit(Change::edit([Edit::Soup(soup)]))?,
+            Self::Fill(soup, state) => {
+                Cells::check_expansion(9.0 * soup.area.grown(TILE).area() / (TILE * TILE) as f64)?;
+                return place(simulation, soup.pattern().in_state(state), soup.area, Placing::Copy, None);
+            }
             Self::Turn(area, turn) => carry(simulation, area, Some(turn), turn.of_area(area))?,
             Self::Move { area, .. } => carry(simulation, area, None, self.new_selection().unwrap_or(area))?,
             Self::SetRule(rule) => return set_rule(simulation, rule),
@@ -70,16 +81,16 @@ impl Operation {
 }
 
 fn present_rule(simulation: &mut Simulation) -> Result<Rule> {
-    Ok(simulation.timeline_mut().present()?.rule())
+    Ok(simulation.timeline_mut().present()?.rule().clone())
 }
 
 /// The grid, or everywhere.
-fn extent(rule: Rule) -> Rect {
+fn extent(rule: &Rule) -> Rect {
     let reach = Rect::centred(2 * Rect::REACH, 2 * Rect::REACH);
     rule.topology.extent().intersection(reach).unwrap_or(reach)
 }
 
-fn check_fit(rule: Rule, cells: &Pattern) -> Result<()> {
+fn check_fit(rule: &Rule, cells: &Pattern) -> Result<()> {
     let fits = cells.stats().bounds.is_none_or(|bounds| extent(rule).encloses(bounds));
     ensure!(fits, "some of those cells would fall outside the grid, so nothing was changed");
     Ok(())
@@ -87,7 +98,7 @@ fn check_fit(rule: Rule, cells: &Pattern) -> Result<()> {
 
 fn paint(simulation: &mut Simulation, cells: Pattern, blend: Blend) -> Result<()> {
     let rule = present_rule(simulation)?;
-    let cells = cells.clipped(extent(rule)).within_states(rule.transition.states());
+    let cells = cells.clipped(extent(&rule)).within_states(rule.transition.states());
     if cells.is_empty() {
         return Ok(());
     }
@@ -104,17 +115,21 @@ fn place(
     cells: Pattern,
     area: Rect,
     placing: Placing,
+    origin: Option<Transition>,
 ) -> Result<Option<String>> {
     let rule = present_rule(simulation)?;
-    check_fit(rule, &cells)?;
-    let before = cells.stats().population.0;
-    let cells = cells.within_states(rule.transition.states());
-    let lost = before - cells.stats().population.0;
+    check_fit(&rule, &cells)?;
+    let map = origin.and_then(|origin| origin.states_under(&rule.transition));
+    let fitted =
+        map.map_or_else(|| cells.clone(), |map| cells.mapped(&map)).within_states(rule.transition.states());
+    let warning = (fitted != cells).then(|| match cells.stats().population.0 - fitted.stats().population.0 {
+        0 => "the rule lacks those marks, so the cells were put down plain".to_owned(),
+        lost => format!("{} cells were left out, since the rule lacks their states", grouped(lost)),
+    });
     let blend = if placing == Placing::Xor { Blend::Toggle } else { Blend::Add };
     let cleared = (placing == Placing::Copy).then_some(Edit::Clear(area));
-    simulation.edit(Change::edit(cleared.into_iter().chain([Edit::Cells(Arc::new(cells), blend)])))?;
-    Ok((lost > 0)
-        .then(|| format!("{} dying cells were left out, since the rule lacks their states", grouped(lost))))
+    simulation.edit(Change::edit(cleared.into_iter().chain([Edit::Cells(Arc::new(fitted), blend)])))?;
+    Ok(warning)
 }
 
 fn carry(simulation: &mut Simulation, area: Rect, turn: Option<Turn>, to: Rect) -> Result<()> {
@@ -131,13 +146,13 @@ fn carry(simulation: &mut Simulation, area: Rect, turn: Option<Turn>, to: Rect) 
 fn set_rule(simulation: &mut Simulation, rule: Rule) -> Result<Option<String>> {
     let rule = Rule::new(rule.transition, rule.topology)?;
     let universe = simulation.timeline_mut().present()?;
-    let old = universe.rule();
+    let old = universe.rule().clone();
     if rule == old {
         return Ok(None);
     }
     let before = universe.stats()?;
     let is_cut = before.bounds.is_some_and(|live| !rule.topology.extent().encloses(live));
-    let fate = match (is_cut, rule.transition.states() < old.transition.states()) {
+    let fate = match (is_cut, old.transition.states_under(&rule.transition).is_some()) {
         (true, false) => "lay outside the new grid",
         (false, _) => "were in states that the new rule lacks",
         (true, true) => "lay outside the new grid or its states",

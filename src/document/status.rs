@@ -33,7 +33,7 @@ impl CellStatus {
         Self {
             generation: universe.map_or(history.generation(), |universe| universe.generation()),
             count: timeline.last_count(),
-            rule: universe.map_or_else(|| history.rule(), |universe| universe.rule()),
+            rule: universe.map_or_else(|| history.rule(), |universe| universe.rule().clone()),
             engine: universe.map_or(Kind::Native, |universe| universe.engine().kind()),
             is_pinned: timeline.backend().pinned.is_some(),
             is_running: simulation.is_running(),

@@ -1,7 +1,7 @@
 //! The engines that may be used, and the choice between the native engine and OpenCL.
 
 use super::hashlife::HashLife;
-use super::opencl::{Form, Plain, Planes};
+use super::opencl::{Form, OpenCl};
 use super::simd::{InstructionSet, installed_memory};
 use super::{Engine, Kind, Result, instruction_set, native};
 use crate::cl::{self, Compute, Device};
@@ -93,12 +93,12 @@ impl Backend {
     }
 
     /// Whether HashLife and the engine from `choose` may take the cells from each other.
-    pub fn may_race(&self, rule: Rule) -> bool {
+    pub fn may_race(&self, rule: &Rule) -> bool {
         self.pinned.is_none() && HashLife::runs(rule)
     }
 
     /// The pinned engine, or the engine of tiles that suits these cells. A close call goes to the `current` one.
-    pub fn choose(&self, rule: Rule, stats: Stats, current: Kind) -> Kind {
+    pub fn choose(&self, rule: &Rule, stats: Stats, current: Kind) -> Kind {
         let (None, Some(compute)) = (self.pinned, &self.compute) else {
             return self.pinned.unwrap_or_default();
         };
@@ -121,11 +121,8 @@ impl Backend {
 
     pub fn engine(&self, kind: Kind, rule: Rule) -> Result<Box<dyn Engine>> {
         match (&self.compute, kind) {
-            (Some(compute), Kind::OpenCl) if rule.plain().is_none() => {
-                Ok(Box::new(Planes::new(compute, rule, Form::best(compute.device))?))
-            }
             (Some(compute), Kind::OpenCl) => {
-                Ok(Box::new(Plain::new(compute, rule, Form::best(compute.device))?))
+                Ok(Box::new(OpenCl::new(compute, rule, Form::best(compute.device))?))
             }
             (None, Kind::OpenCl) => Err(cl::Error::Other("no OpenCL device is in use".to_owned()).into()),
             (_, Kind::HashLife) => {

@@ -1,6 +1,7 @@
 //! Holds every engine, in every form that it can take, against the reference.
 
 mod families;
+mod tables;
 
 use std::sync::Arc;
 
@@ -8,12 +9,13 @@ use fastrand::Rng;
 
 use super::hashlife::HashLife;
 use super::opencl::plain::{Shape, TILE_ROWS, Tiles, strip_depth};
-use super::opencl::{Form, Plain};
+use super::opencl::{Form, OpenCl};
 use super::reference::Reference;
 use super::simd::{InstructionSet, with_instructions};
 use super::{Cancel, Engine, native};
 use crate::cl::Compute;
-use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Rule, Soup, Topology};
+use crate::formats::rule_file::rule_from_text;
+use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Rule, Run, RunWriter, Soup, Topology};
 use crate::picture::Blocks;
 
 /// Sides from 1 up, and each side of every word, chunk, strip, band and tile boundary.
@@ -67,8 +69,8 @@ fn random_edit(random: &mut Rng, near: Rect, states: u16) -> Edit {
     let points =
         (0..200).map(|_| Point::new(random.i64(area.left..area.right), random.i64(area.top..area.bottom)));
     let mut cells: Pattern = points.collect();
-    for state in [states / 2, states - 1].into_iter().filter(|&state| state > 1) {
-        cells.blend(&cells.clone().clipped(random_area(random, area)).in_state(state as u8), Blend::Add);
+    if states > 2 {
+        cells = in_random_states(random, &cells, states);
     }
     let cells = Arc::new(cells);
     match random.u8(..5) {
@@ -78,8 +80,20 @@ fn random_edit(random: &mut Rng, near: Rect, states: u16) -> Edit {
     }
 }
 
+fn in_random_states(random: &mut Rng, cells: &Pattern, states: u16) -> Pattern {
+    let mut writer = RunWriter::default();
+    for start in cells.points() {
+        writer.push(Run {
+            start,
+            length: 1,
+            state: if random.u8(..3) == 0 { 1 } else { random.u16(1..states) as u8 },
+        });
+    }
+    writer.finish()
+}
+
 /// Runs the same seeded story of edits and steps on the engines and on the reference.
-fn hold_against_reference(rule: Rule, seed: u64, mut engines: Vec<Box<dyn Engine>>) {
+fn hold_against_reference(rule: &Rule, seed: u64, mut engines: Vec<Box<dyn Engine>>) {
     let mut random = Rng::with_seed(seed);
     let far = [0, -1_000_000_000_000][seed as usize % 2];
     let anywhere = Rect::new(far + random.i64(-99..99), random.i64(-99..99) - far, 70, 50);
@@ -87,8 +101,15 @@ fn hold_against_reference(rule: Rule, seed: u64, mut engines: Vec<Box<dyn Engine
     let (across, down) =
         (if width == 0 { anywhere } else { extent }, if height == 0 { anywhere } else { extent });
     let area = Rect { left: across.left, right: across.right, ..down };
-    let mut reference = Reference::new(rule);
+    let mut reference = Reference::new(rule.clone());
     let mut edits = vec![Edit::Soup(Soup::new(area, 0.4, seed))];
+    if rule.transition.style().is_some() {
+        edits.push(Edit::add(in_random_states(
+            &mut random,
+            &Soup::new(area, 0.3, !seed).pattern(),
+            rule.transition.states(),
+        )));
+    }
     for round in 0..4 {
         let generations = STEPS[random.usize(..STEPS.len())].div_ceil(rule.transition.range().into());
         let (part, level) =
@@ -119,22 +140,28 @@ fn hold_against_reference(rule: Rule, seed: u64, mut engines: Vec<Box<dyn Engine
     }
 }
 
-fn native_forms(rule: Rule) -> Vec<Box<dyn Engine>> {
+fn native_forms(rule: &Rule) -> Vec<Box<dyn Engine>> {
     // Spelled out here, so that HashLife cannot drop out of the suite by refusing a rule.
     let is_for_hashlife = rule.topology == Topology::Unbounded
-        && rule.transition.near().is_some()
-        && rule.transition.states() == 2;
+        && rule.transition.range() == 1
+        && !rule.to_string().ends_with('L');
     let forms = |set| {
-        let hashlife = HashLife::new(rule, 64 << 20, set);
+        let hashlife = HashLife::new(rule.clone(), 64 << 20, set);
         assert_eq!(hashlife.is_ok(), is_for_hashlife, "whether HashLife runs {rule}");
         let hashlife = hashlife.map(|engine| Box::new(engine) as Box<dyn Engine>);
-        [with_instructions(rule, set).unwrap()].into_iter().chain(hashlife)
+        [with_instructions(rule.clone(), set).unwrap()].into_iter().chain(hashlife)
     };
     InstructionSet::available().into_iter().flat_map(forms).collect()
 }
 
+fn with_shape(compute: &Compute, rule: &Rule, form: Form, shape: Shape) -> Box<dyn Engine> {
+    let mut engine = OpenCl::new(compute, rule.clone(), form).unwrap();
+    engine.plain_stepper().forced = Some(shape);
+    Box::new(engine)
+}
+
 /// Each kernel of each form that the device has, and the shape that it would choose itself.
-fn opencl_forms(compute: &Compute, rule: Rule, every_kernel: bool) -> Vec<Box<dyn Engine>> {
+fn opencl_forms(compute: &Compute, rule: &Rule, every_kernel: bool) -> Vec<Box<dyn Engine>> {
     let mut engines: Vec<Box<dyn Engine>> = Vec::new();
     for form in Form::all(compute.device) {
         let tiles = (0..TILE_ROWS.len()).map(|kernel| {
@@ -146,24 +173,29 @@ fn opencl_forms(compute: &Compute, rule: Rule, every_kernel: bool) -> Vec<Box<dy
         let depth = rule.plain().and_then(|rule| strip_depth(rule, compute.device, form)).filter(fits);
         let strips = depth.into_iter().flat_map(|depth| [1, 7].map(|groups| Shape::Strips { groups, depth }));
         for shape in tiles.chain(strips).filter(|_| every_kernel) {
-            engines.push(Box::new(Plain::new(compute, rule, form).unwrap().with_shape(shape)));
+            engines.push(with_shape(compute, rule, form, shape));
         }
-        engines.push(Box::new(Plain::new(compute, rule, form).unwrap()));
+        engines.push(Box::new(OpenCl::new(compute, rule.clone(), form).unwrap()));
     }
     engines
 }
 
 /// A long run on a large grid, too slow for the reference, which the native engine has been held against.
-fn assert_agree(rule: &str, soup: Rect, generations: u64, engines: impl Fn(Rule) -> Vec<Box<dyn Engine>>) {
-    let rule: Rule = rule.parse().unwrap();
+fn assert_agree(rule: &str, soup: Rect, generations: u64, engines: impl Fn(&Rule) -> Vec<Box<dyn Engine>>) {
+    let rule = rule_from_text(rule).unwrap();
+    let mut edits = vec![Edit::Soup(Soup::new(soup, 0.5, 11))];
+    if rule.transition.style().is_some() {
+        let cells = Soup::new(soup, 0.3, 12).pattern();
+        edits.push(Edit::add(in_random_states(&mut Rng::with_seed(1), &cells, rule.transition.states())));
+    }
     let run = |mut engine: Box<dyn Engine>| {
-        engine.apply(&[Edit::Soup(Soup::new(soup, 0.5, 11))]).unwrap();
+        engine.apply(&edits).unwrap();
         assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
         (engine.read(Rect::EVERYWHERE).unwrap(), engine.stats().unwrap())
     };
-    let wanted = run(native(rule).unwrap());
+    let wanted = run(native(rule.clone()).unwrap());
     assert!(!wanted.0.is_empty());
-    for (index, engine) in engines(rule).into_iter().enumerate() {
+    for (index, engine) in engines(&rule).into_iter().enumerate() {
         assert!(run(engine) == wanted, "engine {index} differs under {rule}");
     }
 }
@@ -172,7 +204,7 @@ fn assert_agree(rule: &str, soup: Rect, generations: u64, engines: impl Fn(Rule)
 fn native_life_matches_the_reference() {
     for (seed, topology) in (0..).zip(topologies()) {
         let rule = Rule { transition: LifeLike::LIFE.into(), topology };
-        hold_against_reference(rule, seed, native_forms(rule));
+        hold_against_reference(&rule, seed, native_forms(&rule));
     }
 }
 
@@ -181,18 +213,19 @@ fn native_random_rules_match_the_reference() {
     let mut random = Rng::with_seed(5);
     for (seed, topology) in (100..).zip(topologies()) {
         let rule = Rule { transition: LifeLike::random(&mut random).into(), topology };
-        hold_against_reference(rule, seed, native_forms(rule));
+        hold_against_reference(&rule, seed, native_forms(&rule));
     }
 }
 
 #[test]
 fn a_grid_shared_among_threads_matches_the_reference() {
     let rule: Rule = "B3/S23:T1000,641".parse().unwrap();
-    let [wanted, found] = [Box::new(Reference::new(rule)), native(rule).unwrap()].map(|mut engine| {
-        engine.apply(&[Edit::Soup(Soup::new(Rect::centred(1000, 641), 0.12, 1))]).unwrap();
-        engine.advance(19, &Cancel::default()).unwrap();
-        engine.read(Rect::EVERYWHERE).unwrap()
-    });
+    let [wanted, found] =
+        [Box::new(Reference::new(rule.clone())), native(rule).unwrap()].map(|mut engine| {
+            engine.apply(&[Edit::Soup(Soup::new(Rect::centred(1000, 641), 0.12, 1))]).unwrap();
+            engine.advance(19, &Cancel::default()).unwrap();
+            engine.read(Rect::EVERYWHERE).unwrap()
+        });
     assert!(found == wanted);
 }
 
@@ -241,7 +274,7 @@ fn opencl_life_matches_the_reference() {
     let compute = Compute::for_tests();
     for (seed, topology) in (200..).zip(topologies()) {
         let rule = Rule { transition: LifeLike::LIFE.into(), topology };
-        hold_against_reference(rule, seed, opencl_forms(&compute, rule, true));
+        hold_against_reference(&rule, seed, opencl_forms(&compute, &rule, true));
     }
 }
 
@@ -253,7 +286,7 @@ fn opencl_other_rules_match_the_reference() {
         ["B36/S23:T200,40", "B3678/S34678:P131,50", "B2/S", "B1357/S02468:T5,70", "B1458/S0267:P128,33"];
     for (seed, rule) in (300..).zip(rules) {
         let rule = rule.parse().unwrap();
-        hold_against_reference(rule, seed, opencl_forms(&compute, rule, compute.device.is_gpu));
+        hold_against_reference(&rule, seed, opencl_forms(&compute, &rule, compute.device.is_gpu));
     }
 }
 
@@ -261,7 +294,7 @@ fn opencl_other_rules_match_the_reference() {
 #[ignore = "needs an OpenCL device"]
 fn opencl_long_runs_match_the_native_engine() {
     let compute = Compute::for_tests();
-    let forms = |rule| opencl_forms(&compute, rule, true);
+    let forms = |rule: &Rule| opencl_forms(&compute, rule, true);
     assert_agree("B3/S23:T333,200", Rect::centred(333, 200), 301, forms);
     assert_agree("B3/S23:P333,200", Rect::centred(333, 200), 301, forms);
     // Seeds grows at the speed of light, so it finds a window that grows too late.
@@ -286,10 +319,13 @@ fn gpu_every_candidate_shape_matches_the_native_engine_on_large_grids() {
     ] {
         assert_agree(rule, Rect::centred(16_384, 16_384), 203, |rule| {
             let forms = Form::all(compute.device);
-            let new = |form| Plain::new(&compute, rule, form).unwrap();
-            let shaped =
-                forms.flat_map(|form| new(form).candidates().into_iter().map(move |shape| (form, shape)));
-            shaped.map(|(form, shape)| Box::new(new(form).with_shape(shape)) as Box<dyn Engine>).collect()
+            let candidates = |form| {
+                let mut engine = OpenCl::new(&compute, rule.clone(), form).unwrap();
+                engine.advance(1, &Cancel::default()).unwrap();
+                engine.plain_stepper().candidates()
+            };
+            let shaped = forms.flat_map(|form| candidates(form).into_iter().map(move |shape| (form, shape)));
+            shaped.map(|(form, shape)| with_shape(&compute, rule, form, shape)).collect()
         });
     }
     assert_agree("B3/S23", Rect::centred(4096, 4096), 5003, |rule| opencl_forms(&compute, rule, false));

@@ -1,7 +1,7 @@
 //! Universes that hold cells and step them.
 
 mod backend;
-mod circuit;
+mod compile;
 #[cfg(test)]
 mod conformance;
 mod hashlife;
@@ -9,7 +9,6 @@ mod opencl;
 #[cfg(test)]
 pub mod reference;
 mod simd;
-mod synthesis;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -41,7 +40,9 @@ pub enum Error {
         grouped(Rect::REACH)
     )]
     OutOfReach,
-    #[error("HashLife runs two-state rules of range 1 on the unbounded plane, and {0} is not one")]
+    #[error(
+        "HashLife runs rules of range 1, other than triangular ones, on the unbounded plane, and {0} is not one"
+    )]
     NotForHashLife(Box<Rule>),
     #[error(transparent)]
     TooManyCells(#[from] TooManyCells),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::{Cancel, Engine, Kind, Result, area_of};
 use crate::frame::{Coverage, Values};
+use crate::life::diagram::{MIDDLE, Surroundings};
 use crate::life::{
     Blend, DEAD, Edit, Generation, LIVE, Pattern, Point, Population, Rect, Rule, Run, RunWriter, State,
     Stats, Transition,
@@ -24,15 +25,15 @@ impl Reference {
         Self { rule, generation: Generation::default(), cells: Map::default() }
     }
 
-    /// The places, on the grid or just off it, at which a live cell is seen.
-    fn live_places(&self) -> Vec<Point> {
+    /// The places, on the grid or just off it, at which a cell that is not dead is seen, with its state.
+    fn filled_places(&self) -> Vec<(Point, State)> {
         let (topology, range) = (self.rule.topology, i64::from(self.rule.transition.range()));
-        let is_live = |cell: &Point| self.cells.get(cell) == Some(&LIVE);
-        let live: Vec<Point> = self.cells.keys().copied().filter(is_live).collect();
-        let Some(bounds) = live.iter().map(|&cell| Rect::spanning(cell, cell)).reduce(Rect::union) else {
-            return live;
+        let filled = self.cells.iter().map(|(&cell, &state)| (cell, state));
+        let Some(bounds) = self.cells.keys().map(|&cell| Rect::spanning(cell, cell)).reduce(Rect::union)
+        else {
+            return Vec::new();
         };
-        // Nothing moves along an endless side, so there the live cells bound their images.
+        // Nothing moves along an endless side, so there the cells bound their images.
         let ([width, height], around) = (topology.sides(), topology.extent().grown(range));
         let (across, down) =
             (if width == 0 { bounds } else { around }, if height == 0 { bounds } else { around });
@@ -41,54 +42,89 @@ impl Reference {
             .take_while(|_| width + height > 0)
             .filter(|&place| !topology.extent().contains(place));
         outside
-            .filter(|&place| topology.cell_seen_at(place).as_ref().is_some_and(is_live))
-            .chain(live.clone())
+            .filter_map(|place| Some((place, *self.cells.get(&topology.cell_seen_at(place)?)?)))
+            .chain(filled)
             .collect()
     }
 
-    /// What a live cell at each offset adds to what a cell sees: its bit of the arrangement, or one.
-    fn weights(&self) -> Vec<(Point, u32)> {
-        let offsets = Rect::new(0, 0, 1, 1).grown(self.rule.transition.range().into()).points();
-        match self.rule.transition {
-            Transition::Near(_) => offsets.zip((0..9).rev().map(|bit| 1 << bit)).collect(),
-            Transition::Larger(larger) => {
-                let is_seen =
-                    |offset: &Point| offset.x.abs() <= larger.reach(offset.y.unsigned_abs() as u32).into();
-                offsets.filter(is_seen).map(|offset| (offset, 1)).collect()
-            }
+    /// Every cell that could be filled next, with what `see` makes of each filled place at one of the `offsets` from it.
+    fn views<T: Default>(&self, offsets: &[Point], see: impl Fn(&mut T, Point, Point, State)) -> Map<T> {
+        let extent = self.rule.topology.extent();
+        let mut views: Map<T> = self.cells.keys().map(|&cell| (cell, T::default())).collect();
+        if self.rule.transition.stirs_empty_space() {
+            views.extend(extent.points().map(|cell| (cell, T::default())));
         }
-    }
-
-    fn step(&mut self) {
-        let (Rule { transition, topology }, weights) = (self.rule, self.weights());
-        let mut seen: Map<u32> = self.cells.keys().map(|&cell| (cell, 0)).collect();
-        if matches!(transition, Transition::Larger(larger) if larger.next(false, 0)) {
-            seen.extend(topology.extent().points().map(|cell| (cell, 0)));
-        }
-        let extent = topology.extent();
-        for place in self.live_places() {
-            for (offset, weight) in &weights {
+        for (place, state) in self.filled_places() {
+            for &offset in offsets {
                 let cell = place.offset(-offset.x, -offset.y);
                 if extent.contains(cell) {
-                    *seen.entry(cell).or_default() += weight;
+                    see(views.entry(cell).or_default(), cell, offset, state);
                 }
             }
         }
-        let table = transition.near().map(|near| near.stored_tables()[(self.generation.0 % 2) as usize]);
-        let next = |(cell, seen): (Point, u32)| {
-            let state = self.cells.get(&cell).copied().unwrap_or(DEAD);
-            let is_favoured = match transition {
-                Transition::Near(_) => table?.at(seen as u16),
-                Transition::Larger(larger) => larger.next(state == LIVE, seen),
-            };
-            let next = match state {
-                DEAD | LIVE if is_favoured => LIVE,
-                DEAD => DEAD,
-                _ => ((u16::from(state) + 1) % transition.states()) as State,
-            };
-            (next != DEAD).then_some((cell, next))
+        views
+    }
+
+    fn step(&mut self) {
+        let (transition, parity) = (&self.rule.transition, (self.generation.0 % 2) as usize);
+        let square: Vec<Point> = Rect::new(0, 0, 1, 1).grown(transition.range().into()).points().collect();
+        let aged = |state: State, is_favoured: bool| match state {
+            DEAD | LIVE if is_favoured => LIVE,
+            DEAD => DEAD,
+            _ => ((u16::from(state) + 1) % transition.states()) as State,
         };
-        self.cells = seen.into_iter().filter_map(next).collect();
+        let adjacent = |next: &dyn Fn(Surroundings) -> State| -> Map<State> {
+            let see = |cells: &mut Surroundings, _, offset: Point, state| {
+                cells[(3 * offset.y + offset.x + 4) as usize] = state
+            };
+            self.views(&square, see).into_iter().map(|(cell, cells)| (cell, next(cells))).collect()
+        };
+        let arrangement =
+            |cells: [bool; 9]| cells.into_iter().fold(0, |bits, is_live| 2 * bits + u16::from(is_live));
+        self.cells = match transition {
+            Transition::Near(near) => {
+                let table = near.stored_tables()[parity];
+                adjacent(&|cells| {
+                    aged(cells[MIDDLE], table.at(arrangement(cells.map(|state| state == LIVE))))
+                })
+            }
+            Transition::Marked(marked) => {
+                let (marks, table, places) =
+                    (marked.marks(), marked.table(), marked.base().neighbourhood().places());
+                adjacent(&|cells| {
+                    let lives = table.at(arrangement(cells.map(|state| marks.counts(cells[MIDDLE], state))));
+                    marks.next(
+                        cells[MIDDLE],
+                        lives,
+                        places[1..].iter().fold(0, |set, &place| set | 1 << cells[place]),
+                    )
+                })
+            }
+            Transition::Table(table) => adjacent(&|cells| table.diagram.next(&cells)),
+            Transition::Larger(larger) => {
+                let (shape, totals, corner) =
+                    (larger.shape(), &larger.stored_totals()[parity], self.rule.topology.extent().corner());
+                let weight =
+                    |offset: Point, flip: i64| shape.weight(offset.x as i32, (flip * offset.y) as i32);
+                let offsets: Vec<Point> = square
+                    .iter()
+                    .copied()
+                    .filter(|&offset| weight(offset, 1) != 0 || weight(offset, -1) != 0)
+                    .collect();
+                let see = |total: &mut i32, cell: Point, offset: Point, state: State| {
+                    let is_flipped =
+                        shape.is_triangular() && (cell.x ^ corner.x ^ cell.y ^ corner.y) & 1 == 1;
+                    *total += weight(offset, if is_flipped { -1 } else { 1 })
+                        * (shape.state_weight(state) - shape.state_weight(DEAD));
+                };
+                let next = |(cell, total): (Point, i32)| {
+                    let state = self.cells.get(&cell).copied().unwrap_or(DEAD);
+                    (cell, aged(state, totals.favour(state == LIVE, shape.empty_total() + total)))
+                };
+                self.views(&offsets, see).into_iter().map(next).collect()
+            }
+        };
+        self.cells.retain(|_, state| *state != DEAD);
         self.generation = self.generation.after(1);
     }
 }
@@ -158,14 +194,16 @@ impl Engine for Reference {
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
-        let (mut sums, states) =
-            (vec![0; pixel_count(blocks.size)], u32::from(self.rule.transition.states()));
+        let (mut sums, fading) =
+            (vec![0; pixel_count(blocks.size)], self.rule.transition.fading(blocks.level));
         for (cell, &state) in self.cells.iter().filter(|(cell, _)| area_of(blocks).contains(**cell)) {
             let (column, row) =
                 ((cell.x >> blocks.level) - blocks.corner[0], (cell.y >> blocks.level) - blocks.corner[1]);
-            sums[(row * i64::from(blocks.size[0]) + column) as usize] += states - u32::from(state);
+            let lost: u32 =
+                (0..8).filter(|bit| (state - 1) >> bit & 1 == 1).map(|bit| fading.ages[bit]).sum();
+            sums[(row * i64::from(blocks.size[0]) + column) as usize] += fading.full - lost;
         }
-        let most = 4f64.powi(blocks.level as i32) * f64::from(states - 1);
+        let most = 4f64.powi(blocks.level as i32) * f64::from(fading.full);
         let share = |sum: u32| (255.0 * f64::from(sum) / most).ceil() as u8;
         Ok(Coverage { blocks, values: Values::Host(sums.into_iter().map(share).collect()) })
     }

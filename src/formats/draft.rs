@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use super::lines::{Lines, ReadError, quoted};
-use super::states::{Family, States};
+use super::rule_file::{RuleSearch, RuleSource};
+use super::states::States;
 use super::{FileKind, PatternFile, comments};
-use crate::life::{Cells, Generation, Pattern, Rule, Topology, grouped};
+use crate::life::{Cells, Generation, Marks, Pattern, Rule, Topology, Transition, grouped};
 
 const COMMENT_MEGABYTES: usize = 64;
 /// What a comment takes beyond its text.
 const COMMENT_OVERHEAD: usize = 48;
-/// The longest real rule strings, of the MAP kind, have about a hundred characters.
-const LONGEST_RULE: usize = 500;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
@@ -38,6 +37,7 @@ pub fn check_comments(memory: usize) -> Result<(), String> {
 pub struct Draft {
     pub states: States,
     pattern: PatternFile,
+    search: RuleSearch,
     overridden: bool,
     names_rule: bool,
     comment_memory: usize,
@@ -46,38 +46,64 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn new(rule: Option<Rule>) -> Self {
-        let pattern = PatternFile { rule: rule.unwrap_or_default(), ..PatternFile::default() };
-        Self { states: States::of(pattern.rule), pattern, overridden: rule.is_some(), ..Self::default() }
+    pub fn new(rule: Option<Rule>, search: RuleSearch) -> Self {
+        let mut draft = Self { search: search.in_file(), overridden: rule.is_some(), ..Self::default() };
+        draft.pattern.rule = rule.unwrap_or_default();
+        draft.states.expect(Some(&draft.pattern.rule.transition), None);
+        draft
     }
 
-    pub fn rule(&self) -> Rule {
-        self.pattern.rule
+    pub fn rule(&self) -> &Rule {
+        &self.pattern.rule
+    }
+
+    pub fn is_overridden(&self) -> bool {
+        self.overridden
+    }
+
+    /// A rule file that is written inside the pattern's.
+    pub fn attach(&mut self, source: RuleSource) {
+        self.search.attach(source);
     }
 
     /// Takes note of the rule that the file names.
     pub fn name_rule(&mut self, text: &str) -> Result<(), String> {
-        if text.len() > LONGEST_RULE || text.contains(|c: char| c.is_control() && c != '\t') {
+        if text.contains(|c: char| c.is_control() && c != '\t') {
             return Err(format!("{} is not a rule", quoted(text)));
         }
-        let (mut family, plain) = Family::of_rule(text);
         self.names_rule = true;
-        match plain.parse::<Rule>() {
-            Ok(rule) if family != Family::Plain && rule.transition.states() > 2 => {
-                return Err(format!(
-                    "History and Super follow only rules of two states (the file says '{text}')"
-                ));
+        let mut in_file = if self.overridden {
+            text.parse::<Rule>().ok().map(|rule| rule.transition)
+        } else {
+            match self.search.find(text) {
+                Ok(found) => {
+                    found.warnings.iter().for_each(|warning| self.warn(warning));
+                    self.pattern.rule = found.rule;
+                    Some(self.pattern.rule.transition.clone())
+                }
+                Err(error) => {
+                    self.pattern.rule = under_marks(text).ok_or(error.to_string())?.0;
+                    self.mark_lossy();
+                    None
+                }
             }
-            Ok(rule) if self.overridden => self.states.in_file = rule.transition.states(),
-            Ok(rule) => (self.pattern.rule, self.states) = (rule, States::of(rule)),
-            Err(_) if self.overridden && family == Family::Plain => family = Family::Foreign,
-            Err(_) if self.overridden => {}
-            Err(error) if family == Family::Plain => return Err(error.to_string()),
-            Err(error) => return Err(format!("{error} (the file says '{text}')")),
+        };
+        if let Some((_, marks)) = under_marks(text).filter(|_| in_file.is_none()) {
+            in_file = Transition::default().with_marks(Some(marks)).ok();
         }
-        self.states.family = family;
-        self.lossy |= family != Family::Plain;
-        Ok(())
+        self.states.expect(in_file.as_ref(), Some(&self.pattern.rule.transition));
+        self.states.admit_again()
+    }
+
+    /// Whether `name_rule` must wait, since the rule's file may follow the cells. Its grid applies at once.
+    pub fn awaits_rule(&mut self, text: &str) -> bool {
+        let Ok((name, topology)) = Rule::split(text) else { return false };
+        let awaits = !self.overridden && name.parse::<Transition>().is_err();
+        if awaits {
+            self.pattern.rule = text.parse().unwrap_or(Rule { topology, ..Rule::default() });
+            self.states.expect(None, None);
+        }
+        awaits
     }
 
     pub fn set_generation(&mut self, text: &str) -> Result<(), String> {
@@ -113,15 +139,16 @@ impl Draft {
     }
 
     pub fn finish(mut self, cells: Cells, kind: Option<FileKind>) -> Reading {
+        let (cells, warning) = self.states.translate(cells);
+        if let Some(warning) = warning {
+            self.warn(&warning);
+            self.mark_lossy();
+        }
         self.pattern.cells = match cells {
             Cells::Tiles(pattern) => self.cut_to_grid(Arc::unwrap_or_clone(pattern)).into(),
             // Only the unbounded plane is read as a tree.
             tree => tree,
         };
-        if let Some(warning) = self.states.warning() {
-            self.warn(&warning);
-            self.mark_lossy();
-        }
         if comments::script_adds_cells(&self.pattern.comments) {
             self.warn("the file's LifeViewer script adds cells, and scripts are not run");
         }
@@ -145,4 +172,12 @@ impl Draft {
         }
         inside
     }
+}
+
+/// The two-state rule before a suffix of History or Super. Where the two cannot be joined, it runs without the marks.
+fn under_marks(text: &str) -> Option<(Rule, Marks)> {
+    let (name, topology) = Rule::split(text).ok()?;
+    let (base, marks) = Marks::split(name).filter(|(_, marks)| marks.is_by_parity())?;
+    let rule = Rule::new(base.parse::<Rule>().ok()?.transition, topology).ok()?;
+    (rule.transition.states() == 2).then_some((rule, marks))
 }

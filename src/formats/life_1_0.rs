@@ -1,6 +1,5 @@
 //! Life 1.05 (blocks of rows) and Life 1.06 (a list of cells).
 
-use super::canvas::Canvas;
 use super::comments;
 use super::draft::Draft;
 use super::encoding::{is_blank, trim};
@@ -9,31 +8,27 @@ use super::lines::{Lines, ReadError};
 use super::plaintext::Picture;
 use crate::life::{Pattern, Point};
 
-pub fn read_blocks(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadError> {
-    let mut picture = Picture::default();
+/// Rows are read too if the file `has_blocks`. Xlife's files list their cells under the same directives.
+pub fn read(lines: &mut Lines<'_>, draft: &mut Draft, has_blocks: bool) -> Result<Pattern, ReadError> {
+    let (mut picture, mut origin) = (Picture::default(), Point::default());
     while lines.advance()? {
         match lines.whole()? {
-            "" | "#P" => {}
-            line if line.starts_with("#P") => picture.move_to(point(&line[2..], lines)?),
+            "" | "#P" | "#A" | "#R" => {}
+            line if line.starts_with("#P") && has_blocks => {
+                origin = point(&line[2..], lines)?;
+                picture.move_to(origin);
+            }
             line if line.starts_with('#') => read_directive(line, lines, draft)?,
-            line => picture.feed(line, lines)?,
+            line if has_blocks && !is_point(line) => picture.feed(line, lines)?,
+            line => picture.add(point(line, lines)?.offset(origin.x, origin.y), lines)?,
         }
     }
     Ok(picture.finish(draft))
 }
 
-pub fn read_points(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadError> {
-    let mut canvas = Canvas::default();
-    while lines.advance()? {
-        match lines.whole()? {
-            "" => {}
-            line if line.starts_with('#') => read_directive(line, lines, draft)?,
-            line => {
-                canvas.add(point(line, lines)?, 1, lines.bytes_seen()).map_err(|cause| lines.error(cause))?
-            }
-        }
-    }
-    Ok(canvas.finish())
+pub fn is_point(line: &str) -> bool {
+    let is_number = |word: &str| word.parse::<i128>().is_ok();
+    line.split_once(is_blank).is_some_and(|(x, y)| is_number(x) && is_number(trim(y)))
 }
 
 fn read_directive(line: &str, lines: &Lines<'_>, draft: &mut Draft) -> Result<(), ReadError> {

@@ -57,7 +57,8 @@ impl Settings {
                 self.other_game = Some(value.to_owned())
                     .filter(|game| !["Life", "Generations", "Larger than Life"].contains(&&**game))
             }
-            "#RULE" => self.rule = Some(value.to_owned()),
+            // A long rule goes on over several lines.
+            "#RULE" => self.rule.get_or_insert_default().push_str(value),
             "#GOLLY" => self.golly_rule = Some(value.to_owned()),
             "#BOARD" => {
                 let sides = value.split_once(['x', 'X']);
@@ -78,7 +79,13 @@ impl Settings {
         let Some(place) = self.place else { return Ok(()) };
         let mut rule = match (self.golly_rule, self.other_game) {
             (Some(rule), _) => rule,
-            (None, Some(game)) => format!("MCell {game} {}", self.rule.unwrap_or_default()),
+            (None, Some(game)) if draft.is_overridden() => format!("MCell {game}"),
+            (None, Some(game)) => {
+                let game: String = game.chars().take(40).filter(|c| !c.is_control()).collect();
+                return Err(place.with_cause(format!(
+                    "MCell's {game} family of rules is not supported; Life, Generations and Larger than Life are, and --rule takes the place of any"
+                )));
+            }
             (None, None) => self.rule.unwrap_or_else(|| "Life".to_owned()),
         };
         if let Some((width, height)) = self.board.filter(|_| !rule.contains(':')) {

@@ -1,7 +1,8 @@
-//! Pattern files: recognised by content when read, chosen by extension when written.
+//! Pattern and rule files. Patterns are recognised by content when read, chosen by extension when written.
 
 mod apgcode;
 mod atomic;
+mod bundle;
 mod canvas;
 mod comments;
 mod counted;
@@ -19,6 +20,7 @@ mod plaintext;
 mod read;
 mod recognise;
 mod rle;
+pub mod rule_file;
 pub mod scratch;
 mod states;
 #[cfg(test)]
@@ -26,6 +28,7 @@ mod tests;
 mod write;
 
 pub use atomic::{check_writable, save_atomically};
+pub use bundle::SeveralPatterns;
 pub use kind::{FileKind, Format};
 pub use pattern_file::PatternFile;
 pub use read::{load, read, read_from};

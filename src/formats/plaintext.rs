@@ -13,7 +13,7 @@ use super::lines::{Lines, ReadError};
 use super::{PatternFile, comments};
 use crate::life::{Pattern, Point, Rect, Rule, Run, grouped};
 
-const LIVE_MARKS: [char; 4] = ['O', '*', 'o', 'X'];
+const LIVE_MARKS: [char; 6] = ['O', '*', 'o', 'X', 'x', '@'];
 const LABELS: [(char, &str); 2] = [('N', "Name:"), ('O', "Author:")];
 /// Blank rows and columns up to this many are written out, which keeps the position.
 const WIDEST_MARGIN: i64 = 100;
@@ -22,6 +22,17 @@ const MOST_CHARACTERS: u128 = 1_000_000_000;
 
 pub fn is_row(line: &str) -> bool {
     line.chars().all(|c| c == '.' || LIVE_MARKS.contains(&c) || is_blank(c))
+}
+
+/// Where a command of dbLife such as `3k2h@!` puts the next row. Its letters move as in vi.
+pub fn offset(line: &str) -> Option<Point> {
+    let step = |at: Point, part: &str| {
+        let (count, letter) = part.split_at_checked(part.len() - 1)?;
+        let count = if count.is_empty() { 1 } else { count.parse::<u32>().ok()?.into() };
+        let (dx, dy) = [(-1, 0), (0, 1), (0, -1), (1, 0)]["hjkl".find(letter)?];
+        Some(at.offset(dx * count, dy * count))
+    };
+    line.strip_suffix("@!")?.split_inclusive(['h', 'j', 'k', 'l']).try_fold(Point::default(), step)
 }
 
 /// Rows of cells, one to a line.
@@ -38,6 +49,10 @@ pub struct Picture {
 impl Picture {
     pub fn move_to(&mut self, corner: Point) {
         (self.left, self.at) = (corner.x, corner);
+    }
+
+    pub fn add(&mut self, cell: Point, lines: &Lines<'_>) -> Result<(), ReadError> {
+        self.canvas.add(cell, 1, lines.bytes_seen()).map_err(|cause| lines.error(cause))
     }
 
     /// Reads `text`, a part of the current line.
@@ -101,8 +116,24 @@ pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadErr
                 None => draft.comment(lines, line)?,
             }
             draft.mark_lossy();
+        } else if let Some(corner) = offset(trim(lines.piece())) {
+            picture.move_to(corner);
+            draft.mark_lossy();
         } else if started {
             picture.feed(lines.piece(), lines)?;
+        }
+    }
+    Ok(picture.finish(draft))
+}
+
+pub fn read_hashes(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadError> {
+    let (mut picture, mut started) = (Picture::default(), false);
+    while lines.advance()? {
+        started |= !trim(lines.piece()).is_empty();
+        if lines.starts_with('!') {
+            draft.comment(lines, as_comment(&lines.whole()?[1..]))?;
+        } else if started {
+            picture.feed(&lines.piece().replace('#', "O"), lines)?;
         }
     }
     Ok(picture.finish(draft))
@@ -128,7 +159,7 @@ pub fn write(pattern: &PatternFile, out: &mut dyn Write) -> anyhow::Result<Vec<S
         grouped(MOST_CHARACTERS)
     );
     let cells = pattern.cells.expanded()?;
-    ensure!(cells.ages().is_empty(), "a .cells file cannot hold dying cells; save as .rle or .mc");
+    ensure!(cells.ages().is_empty(), "a .cells file holds only live and dead cells; save as .rle or .mc");
     check_memory(cells.memory() as u64, 0)
         .map_err(|cause| anyhow::anyhow!(would_not_reopen(&cause, "save it as .mc")))?;
     for line in comments::writable(&pattern.comments) {

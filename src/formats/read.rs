@@ -9,7 +9,8 @@ use anyhow::{Context as _, ensure};
 use super::draft::{Draft, Reading};
 use super::lines::{Lines, ReadError};
 use super::recognise::{Content, recognise};
-use super::{FileKind, Format, apgcode, gzip, life_1_0, macrocell, mcell, plaintext, rle};
+use super::rule_file::RuleSearch;
+use super::{FileKind, Format, apgcode, bundle, gzip, life_1_0, macrocell, mcell, plaintext, rle};
 use crate::life::Rule;
 
 /// Reads any format, going by content. `rule` takes the place of the file's own.
@@ -20,15 +21,23 @@ pub fn read(bytes: &[u8], rule: Option<Rule>) -> Result<Reading, ReadError> {
 pub fn load(path: &Path, rule: Option<Rule>) -> anyhow::Result<Reading> {
     let attempt = || {
         ensure!(!path.is_dir(), "it is a folder");
-        Ok(read_from(File::open(path)?, rule)?)
+        let mut search = RuleSearch::beside(Some(path));
+        Ok(match bundle::open(path, &mut search)? {
+            Some(bytes) => Reading { rewritable: None, ..read_with(&bytes[..], rule, search)? },
+            None => read_with(File::open(path)?, rule, search)?,
+        })
     };
     attempt().with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// As `read`, holding only a few megabytes of the text at a time.
 pub fn read_from(source: impl Read, rule: Option<Rule>) -> Result<Reading, ReadError> {
+    read_with(source, rule, RuleSearch::default())
+}
+
+fn read_with(source: impl Read, rule: Option<Rule>, search: RuleSearch) -> Result<Reading, ReadError> {
     let (source, gzipped) = gzip::inflate(Box::new(source)).map_err(ReadError::at_start)?;
-    let (mut lines, mut draft) = (Lines::new(source)?, Draft::new(rule));
+    let (mut lines, mut draft) = (Lines::new(source)?, Draft::new(rule, search));
     let (cells, format) = match recognise(&lines.preview()) {
         Content::Rle { bare_body_line } => {
             (rle::read(&mut lines, &mut draft, bare_body_line)?, Some(Format::Rle))
@@ -38,8 +47,9 @@ pub fn read_from(source: impl Read, rule: Option<Rule>) -> Result<Reading, ReadE
             let cells = macrocell::read(&mut lines, &mut draft)?;
             return Ok(draft.finish(cells, Some(FileKind { format: Format::Macrocell, gzipped })));
         }
-        Content::Life105 => (life_1_0::read_blocks(&mut lines, &mut draft)?, None),
-        Content::Life106 => (life_1_0::read_points(&mut lines, &mut draft)?, None),
+        Content::Life105 => (life_1_0::read(&mut lines, &mut draft, true)?, None),
+        Content::Life106 => (life_1_0::read(&mut lines, &mut draft, false)?, None),
+        Content::Hashes => (plaintext::read_hashes(&mut lines, &mut draft)?, None),
         Content::MCell => (mcell::read(&mut lines, &mut draft)?, None),
         Content::Apgcode => (apgcode::read(&mut lines, &mut draft)?, None),
         Content::Unknown(cause) => return Err(at_first_text(&mut lines, cause)),

@@ -1,7 +1,8 @@
 //! Tells the formats apart by the start of the text.
 
 use super::encoding::trim;
-use super::{apgcode, plaintext, rle};
+use super::rule_file::RuleSource;
+use super::{apgcode, life_1_0, plaintext, rle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
@@ -10,6 +11,8 @@ pub enum Content {
         bare_body_line: Option<usize>,
     },
     Plaintext,
+    /// A picture whose live cells are `#`.
+    Hashes,
     Life105,
     Life106,
     Macrocell,
@@ -28,6 +31,22 @@ pub fn recognise(preview: &str) -> Content {
     if let Some(content) = by_signature(&opening.to_ascii_lowercase()) {
         return content;
     }
+    let texts =
+        || lines.iter().map(|&(_, line)| line).filter(|line| !line.is_empty() && !line.starts_with('!'));
+    if texts().all(|line| line.chars().all(|c| c == '#' || c == '.'))
+        && ['#', '.'].iter().all(|&c| texts().any(|line| line.contains(c)))
+    {
+        return Content::Hashes;
+    } else if texts().take_while(|line| !rle::is_header(line)).any(is_of_script) {
+        return Content::Unknown("this is a script for Golly and not a pattern; scripts are not run");
+    } else if texts()
+        .find(|line| !line.starts_with('#'))
+        .is_some_and(|line| RuleSource::heading(line).is_some())
+    {
+        return Content::Unknown(
+            "this is a rule and not a pattern; open it in the window, or name it with --rule",
+        );
+    }
     let uncommented: Vec<_> = lines.iter().copied().filter(|(_, line)| !line.starts_with('#')).collect();
     let mut filled = uncommented.iter().filter(|(_, line)| !line.is_empty());
     // The RLE reader looks further for a header, and reports if there is none.
@@ -39,9 +58,13 @@ pub fn recognise(preview: &str) -> Content {
         from_first
     } else if filled.clone().any(|(_, line)| rle::is_header(line)) {
         WITH_HEADER
-    } else if is_picture(first) && lines.iter().any(|(_, line)| *line == "#P" || line.starts_with("#P ")) {
+    } else if is_picture(first) && lines.iter().any(|(_, line)| *line == "#P" || line.starts_with("#P "))
+        || filled.clone().all(|(_, line)| life_1_0::is_point(line))
+    {
         Content::Life105
-    } else if filled.all(|(_, line)| is_picture(line)) {
+    } else if filled.clone().any(|(_, line)| plaintext::offset(line).is_some())
+        || filled.all(|(_, line)| is_picture(line))
+    {
         Content::Plaintext
     } else if apgcode::resembles(first) {
         Content::Apgcode
@@ -58,13 +81,19 @@ pub fn recognise(preview: &str) -> Content {
     }
 }
 
+/// A script that holds a pattern does more with it than we could tell.
+fn is_of_script(line: &str) -> bool {
+    ["import golly", "from golly ", "import glife", "from glife"].iter().any(|start| line.starts_with(start))
+        || !line.starts_with('#') && line.replace(' ', "").contains("=golly()")
+}
+
 fn by_signature(opening: &str) -> Option<Content> {
     if opening.starts_with("[m2]") {
         Some(Content::Macrocell)
     } else if opening.starts_with("#mcell") {
         Some(Content::MCell)
     } else if opening.starts_with("pk\u{3}\u{4}") {
-        Some(Content::Unknown("this is a zip archive; unpack it first"))
+        Some(Content::Unknown("this is a zip archive, which opens only by its path"))
     } else {
         match opening.strip_prefix("#life")?.trim_start() {
             version if version.starts_with("1.06") => Some(Content::Life106),

@@ -1,82 +1,70 @@
-//! How the cell states of a file become those of the rule in use.
+//! The cell states that a file may have, and what they become under the rule in use.
 
-use crate::life::{DEAD, LIVE, Rule, State};
-
-const WALL: u32 = 6;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Family {
-    /// The states are the rule's own.
-    #[default]
-    Plain,
-    History,
-    Super,
-    /// A rule that is unsupported, and that the caller has replaced.
-    Foreign,
-}
-
-impl Family {
-    /// Splits `LifeHistory:T9,9` into its family and `Life:T9,9`.
-    pub fn of_rule(text: &str) -> (Self, String) {
-        let (name, grid) = text.split_at(text.find(':').unwrap_or(text.len()));
-        let lower = name.trim_end().to_ascii_lowercase();
-        for (suffix, family) in [("history", Self::History), ("super", Self::Super)] {
-            if let Some(base) = lower.strip_suffix(suffix) {
-                return (family, format!("{}{grid}", &name[..base.len()]));
-            }
-        }
-        (Self::Plain, text.to_owned())
-    }
-}
+use crate::life::{Cells, DEAD, MOST_STATES, Marks, State, StateMap, Transition};
 
 pub struct States {
-    pub family: Family,
-    /// How many the file's rule has, and how many the rule in use has.
-    pub in_file: u16,
-    in_use: u16,
-    dropped_some: bool,
-    met_wall: bool,
+    in_file: u16,
+    /// Where the rule in use is not the file's.
+    map: Option<StateMap>,
+    has_walls: bool,
+    is_met: [bool; 256],
 }
 
 impl Default for States {
     fn default() -> Self {
-        Self::of(Rule::default())
+        Self { in_file: 2, map: None, has_walls: false, is_met: [false; _] }
     }
 }
 
 impl States {
-    pub fn of(rule: Rule) -> Self {
-        let states = rule.transition.states();
-        Self { family: Family::Plain, in_file: states, in_use: states, dropped_some: false, met_wall: false }
-    }
-
-    pub fn translate(&mut self, state: u32) -> Result<State, String> {
-        let (highest, kept) = match self.family {
-            Family::Plain => (u32::from(self.in_file) - 1, u32::from(self.in_use)),
-            Family::History => (6, u32::MAX),
-            Family::Super => (25, u32::MAX),
-            Family::Foreign => (State::MAX.into(), 2),
-        };
-        if state > highest {
-            return Err(format!("cell state {state} is too high for the rule, whose highest is {highest}"));
-        }
-        self.dropped_some |= state >= kept;
-        self.met_wall |= state == WALL;
-        Ok(match self.family {
-            Family::History | Family::Super => state as State & LIVE,
-            _ if state < kept => state as State,
-            _ => DEAD,
-        })
-    }
-
-    /// Flattening that changes how the pattern runs.
-    pub fn warning(&self) -> Option<String> {
-        let highest = if self.family == Family::Foreign { 1 } else { self.in_use - 1 };
-        match self.family {
-            Family::History | Family::Super if self.met_wall => {
-                Some("wall cells (state 6) were read as dead, so the pattern may run differently".to_owned())
+    /// The file's rule is `None` while it is unknown.
+    pub fn expect(&mut self, in_file: Option<&Transition>, in_use: Option<&Transition>) {
+        self.in_file = in_file.map_or(MOST_STATES, Transition::states);
+        self.has_walls = in_file.and_then(Transition::marks).is_some_and(Marks::is_by_parity);
+        self.map = in_use.and_then(|in_use| match in_file {
+            Some(in_file) => in_file.states_under(in_use),
+            None => {
+                // The states of some table are not those of dying cells.
+                let kept = if in_use.style().is_some() { in_use.states() } else { 2 };
+                Some(std::array::from_fn(|state| if state < kept.into() { state as State } else { DEAD }))
             }
-            _ => self.dropped_some.then(|| format!("cells in states above {highest} were read as dead")),
+        });
+    }
+
+    pub fn age_bits(&self) -> usize {
+        (u16::BITS - (self.in_file - 2).leading_zeros()) as usize
+    }
+
+    pub fn admit(&mut self, state: u32) -> Result<State, String> {
+        if state >= self.in_file.into() {
+            return Err(format!(
+                "cell state {state} is too high for the rule, whose highest is {}",
+                self.in_file - 1
+            ));
         }
+        self.is_met[state as usize] = true;
+        Ok(state as State)
+    }
+
+    /// For a rule that came after the cells.
+    pub fn admit_again(&mut self) -> Result<(), String> {
+        self.admit(self.is_met.iter().rposition(|&is_met| is_met).unwrap_or(0) as u32).map(drop)
+    }
+
+    /// Gives a warning too, unless the cells are left as they are.
+    pub fn translate(&self, cells: Cells) -> (Cells, Option<String>) {
+        let lowest_changed = |map: &StateMap| (0..256).find(|&state| usize::from(map[state]) != state);
+        let is_changed =
+            |map: &StateMap| (0..256).any(|state| self.is_met[state] && usize::from(map[state]) != state);
+        let Some(map) = self.map.filter(is_changed) else { return (cells, None) };
+        let wall = usize::from(Marks::WALL);
+        let warning = if self.has_walls && self.is_met[wall] && map[wall] == DEAD {
+            "wall cells (state 6) were read as dead, so the pattern may run differently".to_owned()
+        } else if self.has_walls {
+            "the rule lacks the file's marks, so marked cells were read as plain ones".to_owned()
+        } else {
+            format!("cells in states above {} were read as dead", lowest_changed(&map).unwrap_or(1) - 1)
+        };
+        (cells.mapped(&map), Some(warning))
     }
 }

@@ -1,6 +1,6 @@
 //! The built-in patterns. Each file holds a name, a credit and a description; the claims are here.
 
-use super::Claim::{self, Gun, Period, Puffer, Settles, Spaceship, StillLife, Vanishes};
+use super::Claim::{self, Grows, Gun, Period, Puffer, Repeats, Settles, Spaceship, StillLife, Vanishes};
 use super::Entry;
 use crate::formats;
 use crate::life::Motion;
@@ -91,6 +91,10 @@ const CATALOGUE: &[(&[u8], Claim)] = &[
     (rle!("multum-in-parvo"), Settles(3933)),
     (rle!("acorn"), Settles(5206)),
     (rle!("rabbits"), Settles(17331)),
+    (rle!("wireworld-clock"), Repeats(10)),
+    (rle!("wireworld-diodes"), Repeats(10)),
+    (rle!("langtons-ant"), Grows { after: 11_000, cells: 834 }),
+    (rle!("langtons-loop"), Grows { after: 151, cells: 171 }),
 ];
 
 /// In the order of `Group::ALL`.

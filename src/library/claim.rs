@@ -15,17 +15,28 @@ pub enum Claim {
     /// Only still lifes, oscillators and escaping gliders remain.
     Settles(u64),
     Vanishes(u64),
+    /// These two are for rule tables. A circuit repeats once its wires have filled.
+    Repeats(u64),
+    Grows {
+        after: u64,
+        cells: u64,
+    },
 }
 
 impl fmt::Display for Claim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::StillLife => write!(f, "Still life"),
-            Self::Period(period) | Self::Gun(period) => write!(f, "Period {}", grouped(period)),
+            Self::Period(period) | Self::Gun(period) | Self::Repeats(period) => {
+                write!(f, "Period {}", grouped(period))
+            }
             Self::Spaceship(motion) | Self::Puffer(motion) => {
                 write!(f, "{}, period {}", motion.speed(), grouped(motion.period))
             }
             Self::Settles(lifespan) => write!(f, "Settles after {} generations", grouped(lifespan)),
+            Self::Grows { after, cells } => {
+                write!(f, "{} cells after {} generations", grouped(cells), grouped(after))
+            }
             Self::Vanishes(lifespan) => write!(f, "Vanishes after {} generations", grouped(lifespan)),
         }
     }

@@ -11,18 +11,20 @@ pub enum Group {
     Gun,
     Puffer,
     Methuselah,
+    Table,
     /// The user's own files.
     Own,
 }
 
 impl Group {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::StillLife,
         Self::Oscillator,
         Self::Spaceship,
         Self::Gun,
         Self::Puffer,
         Self::Methuselah,
+        Self::Table,
         Self::Own,
     ];
 
@@ -34,6 +36,7 @@ impl Group {
             Claim::Gun(_) => Self::Gun,
             Claim::Puffer(_) => Self::Puffer,
             Claim::Settles(_) | Claim::Vanishes(_) => Self::Methuselah,
+            Claim::Repeats(_) | Claim::Grows { .. } => Self::Table,
         }
     }
 
@@ -45,6 +48,7 @@ impl Group {
             Self::Gun => "Guns",
             Self::Puffer => "Puffers",
             Self::Methuselah => "Methuselahs",
+            Self::Table => "Other rules",
             Self::Own => "Your patterns",
         }
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::{Claim, Entry, Group, built_in};
 use crate::engine::{self, Cancel};
+use crate::formats::PatternFile;
 use crate::life::{Edit, Motion, Pattern, Point, Rect, Rule};
 
 /// How far around a gun or a puffer its output is watched.
@@ -17,7 +18,11 @@ const AFTERMATH: u64 = 600;
 
 /// The cells at each of some rising generations.
 fn snapshots(cells: &Pattern, generations: impl IntoIterator<Item = u64>) -> Vec<Pattern> {
-    let mut engine = engine::native(Rule::default()).unwrap();
+    snapshots_under(&Rule::default(), cells, generations)
+}
+
+fn snapshots_under(rule: &Rule, cells: &Pattern, generations: impl IntoIterator<Item = u64>) -> Vec<Pattern> {
+    let mut engine = engine::native(rule.clone()).unwrap();
     engine.apply(&[Edit::add(cells.clone())]).unwrap();
     let mut now = 0;
     let snapshot = |generation: u64| {
@@ -75,8 +80,16 @@ fn is_settled(now: &Pattern, later: &Pattern) -> bool {
     population(now) == later.len() as u128 && now.points().iter().all(persists)
 }
 
-fn holds(claim: Claim, cells: &Pattern) -> bool {
+fn holds(claim: Claim, file: &PatternFile) -> bool {
+    let cells = &*file.cells.expanded().unwrap();
     match claim {
+        Claim::Repeats(period) => {
+            let later = snapshots_under(&file.rule, cells, WARM_UP..=WARM_UP + period);
+            later.iter().skip(1).position(|cells| *cells == later[0]) == Some(period as usize - 1)
+        }
+        Claim::Grows { after, cells: count } => {
+            population(&snapshots_under(&file.rule, cells, [after])[0]) == count.into()
+        }
         Claim::StillLife => recurs(cells, Motion::new(0, 0, 1)),
         Claim::Period(period) => recurs(cells, Motion::new(0, 0, period)),
         Claim::Spaceship(motion) => recurs(cells, motion),
@@ -95,7 +108,7 @@ fn holds(claim: Claim, cells: &Pattern) -> bool {
 
 #[test]
 fn every_pattern_does_what_is_claimed() {
-    let fails = |entry: &Entry| !holds(entry.claim.unwrap(), &entry.pattern.cells.expanded().unwrap());
+    let fails = |entry: &Entry| !holds(entry.claim.unwrap(), &entry.pattern);
     let failures: Vec<String> = built_in().into_iter().filter(fails).map(|entry| entry.name).collect();
     assert!(failures.is_empty(), "{failures:?}");
 }
@@ -117,7 +130,7 @@ fn near_misses_are_not_proved() {
         ("Diehard", Claim::Vanishes(131)),
     ] {
         let entry = entries.iter().find(|entry| entry.name == name).unwrap();
-        assert!(!holds(claim, &entry.pattern.cells.expanded().unwrap()), "{name}: {claim}");
+        assert!(!holds(claim, &entry.pattern), "{name}: {claim}");
     }
 }
 
@@ -129,7 +142,7 @@ fn every_file_is_listed_once_with_a_name_and_a_description() {
     assert_eq!((names.len(), entries.len()), (files, files));
     for entry in &entries {
         assert!(!entry.name.is_empty() && entry.description.ends_with('.'), "{entry:?}");
-        assert_eq!(entry.pattern.rule, Rule::default());
+        assert_eq!(entry.pattern.rule == Rule::default(), entry.group != Group::Table);
     }
     let mut groups: Vec<Group> = entries.iter().map(|entry| entry.group).collect();
     groups.dedup();

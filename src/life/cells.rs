@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Pattern, Quadtree, Stats, quadtree};
+use super::quadtree::{self, Squares as _};
+use super::{Pattern, Quadtree, StateMap, Stats};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cells {
@@ -41,6 +42,18 @@ impl Cells {
         match self {
             Self::Tiles(pattern) => pattern.memory(),
             Self::Tree(tree) => (tree.tiles() * Pattern::BYTES_A_TILE as f64) as usize,
+        }
+    }
+
+    pub fn mapped(&self, map: &StateMap) -> Self {
+        match self {
+            Self::Tiles(pattern) => pattern.mapped(map).into(),
+            Self::Tree(tree) => {
+                let mut builder = quadtree::Builder::new(tree.form());
+                let root = quadtree::converted(&**tree, &mut builder, tree.root(), |tile| tile.mapped(map));
+                let root = root.shrunk(&mut builder);
+                Quadtree::new(&builder, root).into()
+            }
         }
     }
 

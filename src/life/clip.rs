@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Blend, Pattern, Point, Rect, TILE, Tile};
+use super::{Blend, Pattern, Point, Rect, TILE, Tile, Transition};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
@@ -35,12 +35,22 @@ impl Turn {
 pub struct Clip {
     cells: Arc<Pattern>,
     area: Rect,
+    /// The rule that its states mean something under, where that is known.
+    origin: Option<Transition>,
 }
 
 impl Clip {
     /// `area` holds all of the cells, and any margins.
     pub fn new(cells: Pattern, area: Rect) -> Self {
-        Self { cells: Arc::new(cells), area }
+        Self { cells: Arc::new(cells), area, origin: None }
+    }
+
+    pub fn under(self, origin: Option<Transition>) -> Self {
+        Self { origin, ..self }
+    }
+
+    pub fn origin(&self) -> Option<&Transition> {
+        self.origin.as_ref()
     }
 
     /// `None` where nothing lives.
@@ -87,7 +97,7 @@ impl Clip {
             }
             cells
         });
-        Self::new(cells, place(self.area))
+        Self::new(cells, place(self.area)).under(self.origin.clone())
     }
 }
 

@@ -12,6 +12,7 @@ pub mod quadtree;
 mod rule;
 pub mod shapes;
 mod soup;
+mod state_tile;
 mod symmetry;
 mod topology;
 
@@ -24,8 +25,12 @@ pub use edit::Edit;
 pub use motion::Motion;
 pub use pattern::{Pattern, Run, RunWriter, TILE, Tile, bit_span};
 pub use quadtree::Quadtree;
-pub use rule::{Larger, LifeLike, MOST_STATES, Near, Neighbourhood, Preset, Rule, Transition, table};
+pub use rule::{
+    Fading, Larger, LifeLike, MOST_STATES, Marked, Marks, Near, Neighbourhood, Preset, Rule, RuleError,
+    RuleName, RuleTable, StateMap, Totals, Transition, VonNeumann, diagram, names, style, table,
+};
 pub use soup::Soup;
+pub use state_tile::StateTile;
 pub use symmetry::{Mirrors, Symmetry};
 pub use topology::{Edges, Topology};
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Blend, DEAD, LIVE, Point, Rect, State, Stats};
+use super::{Blend, DEAD, LIVE, Point, Rect, State, StateMap, StateTile, Stats};
 
 /// The side of a tile.
 pub const TILE: i64 = 64;
@@ -43,7 +43,7 @@ impl Pattern {
         pattern
     }
 
-    /// From the lowest bit up. Empty where no cell is dying.
+    /// From the lowest bit up. Empty where no state is above 1.
     pub fn ages(&self) -> &[Self] {
         &self.ages
     }
@@ -62,13 +62,28 @@ impl Pattern {
         if 1 << self.ages.len() < states {
             return self;
         }
-        let mut writer = RunWriter::default();
-        self.for_each_run(|run| {
-            if u16::from(run.state) < states {
-                writer.push(run);
-            }
-        });
-        writer.finish()
+        self.mapped(&std::array::from_fn(|state| if state < states.into() { state as State } else { DEAD }))
+    }
+
+    pub fn mapped(&self, map: &StateMap) -> Self {
+        let mut mapped = Self::default();
+        self.tiles().for_each(|(at, _)| mapped.add_tile(at, &self.state_tile(at).mapped(map)));
+        mapped
+    }
+
+    /// With this top-left cell.
+    pub fn state_tile(&self, at: Point) -> StateTile {
+        StateTile { filled: *self.tile(at), ages: self.ages.iter().map(|bit| *bit.tile(at)).collect() }
+    }
+
+    /// Puts it where there are no cells yet. Its top-left corner may be anywhere.
+    pub fn add_tile(&mut self, at: Point, tile: &StateTile) {
+        let mut ages = std::mem::take(&mut self.ages);
+        self.blend_tile(at, &tile.filled, Blend::Add);
+        ages.resize_with(ages.len().max(tile.ages.len()), Self::default);
+        ages.iter_mut().zip(&tile.ages).for_each(|(bit, cells)| bit.blend_tile(at, cells, Blend::Add));
+        self.ages = ages;
+        self.trim_ages();
     }
 
     /// The same cells, all in one state other than the dead one.

@@ -2,6 +2,7 @@
 //!
 //! A seed gives the same cells in every release. `kernels/grid.cl` holds the twin of `word`.
 
+use super::{Blend, Pattern, Point};
 use super::{Rect, bit_span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +14,20 @@ pub struct Soup {
 }
 
 impl Soup {
+    pub fn pattern(&self) -> Pattern {
+        let (mut cells, Rect { left, top, right, bottom }) = (Pattern::default(), self.area);
+        for y in (top & !63..bottom).step_by(64) {
+            for x in (left & !63..right).step_by(64) {
+                cells.blend_tile(
+                    Point::new(x, y),
+                    &std::array::from_fn(|row| self.bits(x, y + row as i64)),
+                    Blend::Add,
+                );
+            }
+        }
+        cells
+    }
+
     pub const CHANCE_BITS: u32 = 16;
     pub const CERTAIN: u32 = 1 << Self::CHANCE_BITS;
 

@@ -5,9 +5,11 @@
 
 use std::sync::Arc;
 
+use super::icons::IconSheet;
 use super::lattice::Lattice;
 use super::outline::Outline;
-use super::{Lens, Look, Theme};
+use super::{Lens, Look, Theme, state_colour};
+use crate::life::{State, Transition};
 use crate::picture::{Blocks, Colour, Rgba, Size, Viewport, saturate};
 
 /// Where each table starts among the inks. The colours of ages come first.
@@ -44,7 +46,7 @@ pub enum Line {
 #[repr(C)]
 pub struct Tap {
     pub block: u16,
-    /// How much of the next block is blended in.
+    /// How much of the next block is blended in or, among icons, the column or row of one.
     pub share: u16,
     pub line: u16,
     pub line_strength: u16,
@@ -69,15 +71,20 @@ pub struct Drawing {
     pub lattice: Option<Lattice>,
     /// It needs the lattice.
     pub outline: Option<Outline>,
+    /// They need the taps.
+    pub icons: Option<Arc<IconSheet>>,
 }
 
 /// Makes drawings. Their tables take as long as a GPU's whole frame, so they are kept while they still apply.
 #[derive(Default)]
 pub struct DrawingPlanner {
-    inks: Memo<(Theme, u32, u16), Arc<[Rgba; INKS]>>,
-    taps: Memo<(Viewport, Option<Bounds>, bool), Arc<[Tap]>>,
+    inks: Memo<(Theme, u32, Transition), Arc<[Rgba; INKS]>>,
+    icons: Memo<(Theme, u32, Transition), Option<Arc<IconSheet>>>,
+    taps: Memo<TapsKey, Arc<[Tap]>>,
 }
 
+/// With whether lines show, and the side of the icons.
+type TapsKey = (Viewport, Option<Bounds>, bool, Option<u32>);
 type Bounds = [[i64; 2]; 2];
 type Memo<Key, Value> = Option<(Key, Value)>;
 
@@ -107,11 +114,13 @@ impl DrawingPlanner {
             places.map(move |place| if kept.contains(&place) { place as i32 } else { -1 })
         };
         let line_strength = if lined { line_fade(sheet) } else { 0.0 };
+        let (theme, transition) = (&look.theme, &lens.transition);
+        let icon_side = IconSheet::side_at(transition, sheet.zoom).filter(|_| look.cells.icons);
         let taps = |axis: usize| {
             let bounds = bounds.map(|ends| ends.map(|end| end[axis]));
-            (0..sheet.size[axis]).map(move |pixel| tap(sheet, &blocks, axis, pixel, lined, bounds))
+            (0..sheet.size[axis]).map(move |pixel| tap(sheet, &blocks, axis, pixel, lined, bounds, icon_side))
         };
-        let outline = Outline::new(&look.cells, sheet, line_strength as f32);
+        let outline = Outline::new(&look.cells, sheet, line_strength as f32).filter(|_| icon_side.is_none());
         let lattice = || Lattice::new(sheet, &blocks, bounds, (line_strength * f64::from(WHOLE)) as u32);
         Drawing {
             size: sheet.size,
@@ -120,14 +129,20 @@ impl DrawingPlanner {
             old_places: old_places(0).chain(old_places(1)).collect(),
             stepped,
             amends_again,
-            has_states: lens.states > 2 && blocks.level == 0,
+            has_states: transition.states() > 2 && blocks.level == 0,
             is_crisp: sheet.zoom >= CRISP_ZOOM,
-            inks: recalled(&mut self.inks, (look.theme.clone(), blocks.level, lens.states), || {
-                inks(&look.theme, blocks.level, lens.states)
+            inks: recalled(&mut self.inks, (theme.clone(), blocks.level, transition.clone()), || {
+                inks(theme, blocks.level, transition)
             }),
-            taps: recalled(&mut self.taps, (*sheet, bounds, lined), || taps(0).chain(taps(1)).collect()),
+            taps: recalled(&mut self.taps, (*sheet, bounds, lined, icon_side), || {
+                taps(0).chain(taps(1)).collect()
+            }),
             lattice: (sheet.is_hexagonal || outline.is_some()).then(lattice),
             outline,
+            icons: icon_side.and_then(|side| {
+                let make = || IconSheet::new(theme, transition, side).map(Arc::new);
+                recalled(&mut self.icons, (theme.clone(), side, transition.clone()), make)
+            }),
         }
     }
 }
@@ -148,10 +163,14 @@ fn tap(
     pixel: u32,
     lined: bool,
     bounds: Option<[i64; 2]>,
+    icon_side: Option<u32>,
 ) -> Tap {
     let place = |offset: f64| sheet.place(axis, f64::from(pixel) + offset);
     let (block, share) = if sheet.zoom >= CRISP_ZOOM {
-        (place(0.5).cell, 0)
+        (
+            place(0.5).cell,
+            icon_side.map_or(0, |side| ((place(0.5).fraction * f64::from(side)) as u16).min(side as u16 - 1)),
+        )
     } else {
         let start = place(0.0);
         let block = start.cell >> blocks.level;
@@ -175,8 +194,8 @@ fn tap(
     }
 }
 
-fn inks(theme: &Theme, level: u32, states: u16) -> Arc<[Rgba; INKS]> {
-    let mut inks = [[0; 4]; INKS];
+fn inks(theme: &Theme, level: u32, transition: &Transition) -> Arc<[Rgba; INKS]> {
+    let (mut inks, states) = ([[0; 4]; INKS], transition.states());
     // Life is rarely dense, and a lone cell must stand out from none. Against a light ground that takes more.
     let faintest = if theme.background.lab()[0] > 50.0 { 0.3 } else { 0.07 };
     for value in 0..=u8::MAX {
@@ -189,10 +208,9 @@ fn inks(theme: &Theme, level: u32, states: u16) -> Arc<[Rgba; INKS]> {
         inks[SHADES + usize::from(value)] = [if value == 0 { 0 } else { saturate::byte(255.0 * share) }; 4];
     }
     for state in (1..states).filter(|_| states > 2 && level == 0) {
-        let coverage = Blocks::coverage_of_state(state, states);
-        let fading = (state > 1).then(|| theme.fading(1.0 - f32::from(coverage) / 255.0));
-        let colour = theme.states.get(usize::from(state) - 1).copied().or(fading);
-        inks[STATES + usize::from(coverage)] = colour.map_or([0; 4], Colour::opaque);
+        let colour = state_colour(theme, transition, state as State);
+        inks[STATES + usize::from(Blocks::coverage_of_state(state, states))] =
+            colour.map_or([0; 4], Colour::opaque);
     }
     inks[MARKS..LINES].copy_from_slice(&[theme.born.opaque(), theme.dying.opaque()]);
     let tinted = |share: f32| theme.background.towards(theme.accent(), share);

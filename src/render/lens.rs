@@ -5,7 +5,7 @@ use super::stack::planner::{Planner, Setup};
 use super::stack::stages::warp::native::source_point;
 use super::stack::stages::warp::{Mapping, Warp, sheet_for};
 use super::{Border, Look};
-use crate::life::{Rect, Rule};
+use crate::life::{Rect, Rule, Transition};
 use crate::picture::{Blocks, Size, Viewport};
 
 #[derive(Clone)]
@@ -15,14 +15,14 @@ pub struct Lens {
     pub(super) sheet: Viewport,
     /// The first cell of a bounded universe and the one past its last, if its edge is to show.
     pub(super) bounds: Option<[[i64; 2]; 2]>,
-    pub(super) states: u16,
+    pub(super) transition: Transition,
     pub(super) plan: Plan,
     warps: Vec<Mapping>,
 }
 
 impl Lens {
     /// `seconds` drives a spin, and the user's kernels.
-    pub fn new(look: &Look, view: &Viewport, rule: Rule, seconds: f64) -> Self {
+    pub fn new(look: &Look, view: &Viewport, rule: &Rule, seconds: f64) -> Self {
         let ends = |Rect { left, top, right, bottom }: Rect| [[left, top], [right, bottom]];
         let first_warp = look.active::<Warp>().next();
         let (sheet, mappings) =
@@ -47,7 +47,7 @@ impl Lens {
             size: view.size,
             sheet,
             bounds: (rule.topology.sides() != [0, 0]).then(|| ends(rule.topology.extent())),
-            states: rule.transition.states(),
+            transition: rule.transition.clone(),
             warps: std::mem::take(&mut planner.warps),
             plan: planner.finish(),
         }

@@ -10,6 +10,7 @@ mod camera;
 mod chain;
 mod cpu;
 mod drawing;
+mod icons;
 mod lattice;
 mod lens;
 mod opencl;
@@ -19,6 +20,7 @@ mod preview_source;
 mod previews;
 mod reduction;
 mod seeding;
+mod state_colours;
 #[cfg(test)]
 mod tests;
 
@@ -31,3 +33,4 @@ pub use preview_source::PreviewSource;
 pub use previews::{PreviewRenderer, Previews};
 pub use seeding::Seeding;
 pub use stack::{Border, Choice, Dither, Look, Metric, Sampling, Shape, Stage, Theme, stages};
+pub use state_colours::state_colour;

@@ -19,7 +19,11 @@ pub struct Outline {
 
 impl Outline {
     /// `None` where plain tiles are drawn.
-    pub fn new(CellStyle { shape, gap }: &CellStyle, sheet: &Viewport, line_strength: f32) -> Option<Self> {
+    pub fn new(
+        CellStyle { shape, gap, .. }: &CellStyle,
+        sheet: &Viewport,
+        line_strength: f32,
+    ) -> Option<Self> {
         let growth = ((sheet.zoom - SHAPED_ZOOMS[0]) / (SHAPED_ZOOMS[1] - SHAPED_ZOOMS[0])).min(1.0) as f32;
         if growth <= 0.0 || (*shape == CellShape::Square && *gap == 0.0) {
             return None;

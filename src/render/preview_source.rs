@@ -61,7 +61,7 @@ impl PreviewSource {
             Self::Photo(photo) => return Chain::native().filter(look, photo, Self::SIZE, 0.0),
             Self::Cells(memories) => memories,
         };
-        let lens = Lens::new(look, &Self::view(), Rule::default(), 0.0);
+        let lens = Lens::new(look, &Self::view(), &Rule::default(), 0.0);
         let (held, wanted) = (Self::blocks(), lens.blocks());
         let coverage = |block: usize| {
             let place = [block % wanted.size[0] as usize, block / wanted.size[0] as usize];

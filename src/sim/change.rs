@@ -15,7 +15,7 @@ pub enum Change {
         turn: Option<Turn>,
         corner: Point,
     },
-    /// Cells outside a new grid, or in states that the new rule lacks, are left out.
+    /// Cells outside a new grid are left out, and states change as `Transition::states_under` says.
     SetRule(Rule),
 }
 

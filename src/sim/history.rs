@@ -137,8 +137,9 @@ impl History {
     }
 
     pub fn rule(&self) -> Rule {
-        let set = |entry: &Entry| if let Change::SetRule(rule) = entry.change { Some(rule) } else { None };
-        self.entries[..=self.now.entry].iter().rev().find_map(set).unwrap_or(self.start.rule)
+        let set =
+            |entry: &Entry| if let Change::SetRule(rule) = &entry.change { Some(rule.clone()) } else { None };
+        self.entries[..=self.now.entry].iter().rev().find_map(set).unwrap_or(self.start.rule.clone())
     }
 
     /// Without the start, which is the pattern itself.

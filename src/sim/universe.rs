@@ -27,8 +27,15 @@ pub struct Universe {
 impl Universe {
     pub fn new(backend: &Backend, snapshot: &Snapshot) -> Result<Self> {
         let kind = match snapshot.cells {
-            Cells::Tree(_) if backend.may_race(snapshot.rule) => Kind::HashLife,
-            _ => backend.choose(snapshot.rule, snapshot.expected_stats(), Kind::Native),
+            Cells::Tree(_) if backend.may_race(&snapshot.rule) => Kind::HashLife,
+            // The patterns of tables are mostly machines, and cell by cell they are slow on tiles.
+            _ if snapshot.rule.transition.table().is_some()
+                && snapshot.soup.is_none()
+                && backend.may_race(&snapshot.rule) =>
+            {
+                Kind::HashLife
+            }
+            _ => backend.choose(&snapshot.rule, snapshot.expected_stats(), Kind::Native),
         };
         let (engine, has_outgrown_device) = match filled(backend, kind, snapshot) {
             Err(error) if error.is_lack_of_room() && kind != Kind::Native && backend.pinned.is_none() => {
@@ -43,7 +50,7 @@ impl Universe {
         Ok(Self {
             backend: backend.clone(),
             stepper: Stepper::new(engine),
-            rule: snapshot.rule,
+            rule: snapshot.rule.clone(),
             generation: snapshot.generation,
             stats: None,
             has_outgrown_device,
@@ -58,7 +65,7 @@ impl Universe {
             Kind::HashLife => snapshot.rule == self.rule && matches!(snapshot.cells, Cells::Tree(_)),
             _ => snapshot.rule.topology == self.rule.topology && self.rule.topology.grid().is_some(),
         };
-        if !is_reused || !self.change_transition(snapshot.rule) {
+        if !is_reused || !self.change_transition(&snapshot.rule) {
             *self = Self::new(&self.backend, snapshot)?;
             return Ok(());
         }
@@ -68,8 +75,8 @@ impl Universe {
         Ok(())
     }
 
-    pub fn rule(&self) -> Rule {
-        self.rule
+    pub fn rule(&self) -> &Rule {
+        &self.rule
     }
 
     pub fn generation(&self) -> Generation {
@@ -135,7 +142,7 @@ impl Universe {
     }
 
     pub fn snapshot(&mut self) -> Result<Snapshot> {
-        Ok(Snapshot::of_cells(self.rule, self.generation, self.cells()?))
+        Ok(Snapshot::of_cells(self.rule.clone(), self.generation, self.cells()?))
     }
 
     fn cells(&mut self) -> Result<Cells> {
@@ -146,23 +153,25 @@ impl Universe {
     }
 
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        if rule.topology != self.rule.topology || !self.change_transition(rule) {
+        let map = self.rule.transition.states_under(&rule.transition);
+        if rule.topology != self.rule.topology || map.is_some() || !self.change_transition(&rule) {
             let cells = match rule.topology {
-                Topology::Unbounded if self.rule.transition.states() == 2 => self.cells()?,
-                topology => self.read(topology.extent())?.within_states(rule.transition.states()).into(),
+                Topology::Unbounded => self.cells()?,
+                topology => self.read(topology.extent())?.into(),
             };
+            let cells = map.map_or(cells.clone(), |map| cells.mapped(&map));
             *self = Self::new(&self.backend, &Snapshot::of_cells(rule, self.generation, cells))?;
         }
         Ok(())
     }
 
     /// Whether the engine runs the new rule, which is on the same grid.
-    fn change_transition(&mut self, rule: Rule) -> bool {
-        if rule != self.rule && self.stepper.engine.set_transition(rule.transition) {
-            self.rule = rule;
+    fn change_transition(&mut self, rule: &Rule) -> bool {
+        if *rule != self.rule && self.stepper.engine.set_transition(rule.transition.clone()) {
+            self.rule = rule.clone();
             self.forget_speeds();
         }
-        rule == self.rule
+        *rule == self.rule
     }
 
     /// Carries out a change, and returns how many generations passed. Of an advance it does one slice, which may
@@ -178,7 +187,7 @@ impl Universe {
                 let clip = turn.map_or(clip.clone(), |turn| clip.turned(turn));
                 self.edit(&[Edit::Clear(area), Edit::add(clip.cells_from(corner))])?;
             }
-            Change::SetRule(rule) => self.set_rule(rule)?,
+            Change::SetRule(ref rule) => self.set_rule(rule.clone())?,
         }
         Ok(self.generation.0 - before.0)
     }
@@ -194,7 +203,7 @@ impl Universe {
                     .min(population.0 as f64)
             }
             None if let Change::SetRule(rule) = change
-                && self.keeps_cells_under(*rule) =>
+                && self.keeps_cells_under(rule) =>
             {
                 0.0
             }
@@ -205,7 +214,7 @@ impl Universe {
 
     /// What would take back a change that is yet to be made, if `inverse_bytes` is finite.
     pub fn inverse(&mut self, change: &Change) -> Result<Change> {
-        let Some(areas) = change.footprint() else { return Ok(Change::SetRule(self.rule)) };
+        let Some(areas) = change.footprint() else { return Ok(Change::SetRule(self.rule.clone())) };
         let mut edits: Vec<Edit> = areas.iter().copied().map(Edit::Clear).collect();
         for area in areas {
             edits.push(Edit::add(self.read(area)?));
@@ -213,8 +222,8 @@ impl Universe {
         Ok(Change::edit(edits))
     }
 
-    fn keeps_cells_under(&self, rule: Rule) -> bool {
-        rule.topology == self.rule.topology && rule.transition.states() >= self.rule.transition.states()
+    fn keeps_cells_under(&self, rule: &Rule) -> bool {
+        rule.topology == self.rule.topology && self.rule.transition.states_under(&rule.transition).is_none()
     }
 
     /// On the engine in use. Returns how many generations passed, which may be fewer.
@@ -232,7 +241,7 @@ impl Universe {
         let mut reviewed = Instant::now();
         while self.generation < goal && !cancel.is_set() {
             let left = goal.0 - self.generation.0;
-            if may_use_device || self.backend.may_race(self.rule) {
+            if may_use_device || self.backend.may_race(&self.rule) {
                 self.slice(left, Pace::Batch, cancel)?;
             } else {
                 self.advance(left, cancel)?;
@@ -247,7 +256,7 @@ impl Universe {
 
     /// A short spell of work towards `wanted` more generations, in which another engine may take over.
     fn slice(&mut self, wanted: u128, pace: Pace, cancel: &Cancel) -> Result<()> {
-        if self.backend.may_race(self.rule)
+        if self.backend.may_race(&self.rule)
             && let Some(length) = self.race.trial_due(&mut self.stepper, wanted, pace)
         {
             let start = Instant::now();
@@ -280,7 +289,7 @@ impl Universe {
         let snapshot = self.snapshot()?;
         let kind = match self.engine().kind() {
             Kind::HashLife if self.has_outgrown_device => Kind::Native,
-            Kind::HashLife => self.backend.choose(self.rule, snapshot.cells.stats(), Kind::Native),
+            Kind::HashLife => self.backend.choose(&self.rule, snapshot.cells.stats(), Kind::Native),
             Kind::Native | Kind::OpenCl => Kind::HashLife,
         };
         Ok(Stepper::new(filled(&self.backend, kind, &snapshot)?))
@@ -299,7 +308,7 @@ impl Universe {
     /// Moves the cells between the native engine and the device, if the other now suits them better.
     pub fn review_engine(&mut self) -> Result<()> {
         let (stats, current) = (self.stats()?, self.engine().kind());
-        let kind = self.backend.choose(self.rule, stats, current);
+        let kind = self.backend.choose(&self.rule, stats, current);
         if kind == current || current == Kind::HashLife || self.has_outgrown_device {
             return Ok(());
         }
@@ -337,7 +346,7 @@ impl Universe {
 }
 
 fn filled(backend: &Backend, kind: Kind, snapshot: &Snapshot) -> Result<Box<dyn Engine>> {
-    let mut engine = backend.engine(kind, snapshot.rule)?;
+    let mut engine = backend.engine(kind, snapshot.rule.clone())?;
     snapshot.fill(&mut *engine, None)?;
     Ok(engine)
 }

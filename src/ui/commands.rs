@@ -1,6 +1,8 @@
 //! The actions that come to one command for the workspace.
 
 use super::action::Action;
+use crate::document::Operation;
+use crate::life::{Marks, Rule};
 use crate::workspace::{Command, Links, Quit, Save, Status, TabCommand};
 
 pub fn command_for(action: Action, status: &Status) -> Option<Command> {
@@ -31,9 +33,18 @@ pub fn command_for(action: Action, status: &Status) -> Option<Command> {
         Action::Step => Command::Tab(tab, TabCommand::Step),
         Action::StepBack => Command::Tab(tab, TabCommand::StepBack),
         Action::Reset => Command::Tab(tab, TabCommand::Reset),
+        Action::History => {
+            Command::Tab(tab, TabCommand::Edit(Operation::SetRule(with_or_without_marks(status)?)))
+        }
         Action::Pin(kind) => Command::Tab(tab, TabCommand::Pin(kind)),
         _ => return None,
     })
+}
+
+fn with_or_without_marks(status: &Status) -> Option<Rule> {
+    let Rule { transition, topology } = &status.cells()?.rule;
+    let marks = transition.marks().xor(Some(Marks::History));
+    Some(Rule { transition: transition.with_marks(marks).ok()?, topology: *topology })
 }
 
 /// As far as the workspace is concerned.
@@ -43,6 +54,7 @@ pub fn is_possible(action: Action, status: &Status) -> bool {
         (Action::Undo, Some(cells)) => cells.can_undo,
         (Action::Redo, Some(cells)) => cells.can_redo,
         (Action::StepBack, Some(cells)) => cells.generation > *cells.timeline.start(),
+        (Action::History, _) => with_or_without_marks(status).is_some(),
         (Action::Reload, _) => status.active().tab.file.is_some(),
         (Action::ReopenTab, _) => status.can_reopen,
         (Action::NextTab(_) | Action::MoveTab(_), _) => status.tabs.len() > 1,

@@ -32,7 +32,7 @@ pub struct Wording {
 impl Purpose {
     pub fn wording(&self) -> Wording {
         let (title, hint, button) = match self {
-            Self::Open => ("Open", "The path of a pattern or a photo", "Open"),
+            Self::Open => ("Open", "The path of a pattern, a zip, a rule or a photo", "Open"),
             Self::Save(_) => {
                 ("Save as .rle, .cells or .mc", "The path of the new file; add .gz to compress", "Save")
             }

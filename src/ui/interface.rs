@@ -148,6 +148,7 @@ impl Interface {
         match event {
             Event::Notice(notice) => self.notices.add(notice),
             Event::Question(question) => self.dialogs.open(Dialog::Question(question)),
+            Event::Choice(patterns) => self.dialogs.open(Dialog::Bundle(patterns)),
             Event::NeedsPath(save) => self.requests.choose_path(Purpose::Save(save)),
             Event::Copied(text) => self.copied_text = Some(text),
             Event::Previews(previews) => self.side.look().set_previews(previews),
@@ -283,8 +284,10 @@ impl Interface {
                 Request::Action(action) => self.perform(action),
                 Request::Notice(notice) => self.notices.add(notice),
                 Request::Stamp(clip, rule) => {
-                    let on_this_grid = Rule::new(rule.transition, self.status.active().rule().topology);
-                    self.canvas.set_stamp(clip, on_this_grid.unwrap_or(rule));
+                    let on_this_grid =
+                        Rule::new(rule.transition.clone(), self.status.active().rule().topology);
+                    self.canvas
+                        .set_stamp(clip.under(Some(rule.transition.clone())), on_this_grid.unwrap_or(rule));
                 }
                 Request::Look(look) => self.canvas.fade_into(*look),
                 Request::RenameLook(from) => {
@@ -307,6 +310,7 @@ impl Interface {
             Action::SideBySide => self.status.panes.len() > 1,
             Action::LinkCameras => self.status.links.camera,
             Action::LinkClocks => self.status.links.clock,
+            Action::History => self.status.active().rule().transition.marks().is_some(),
             Action::Panels => self.has_panels,
             Action::LightPanels => self.settings.is_light,
             _ => self.canvas.is_on(action),
@@ -364,8 +368,13 @@ impl Interface {
             Action::LightPanels => self.requests.setting(SettingsChange::Light(!self.settings.is_light)),
             Action::FullScreen => self.requests.window(WindowRequest::ToggleFullScreen),
             _ => {
-                self.has_panels |=
-                    self.side.perform(action, &self.status, &self.canvas.active().view, &mut self.requests);
+                self.has_panels |= self.side.perform(
+                    action,
+                    &self.status,
+                    &self.canvas.active().view,
+                    self.canvas.toolbox().state,
+                    &mut self.requests,
+                );
                 self.canvas.perform(action, &self.status, &mut self.requests);
             }
         }

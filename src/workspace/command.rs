@@ -21,7 +21,7 @@ pub enum Command {
         soup: Soup,
         runs: bool,
     },
-    /// A pattern, a photo, a look, a palette or a kernel.
+    /// A pattern, a zip, a rule, a photo, a look, a palette or a kernel.
     Open(PathBuf),
     OpenText(String),
     OpenPattern(Box<PatternFile>),

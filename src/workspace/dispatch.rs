@@ -29,9 +29,9 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
             document.edit(Operation::Clear(area))?;
             events.push(Event::Copied(text));
         }
-        TabCommand::Pick(area) => {
-            events.push(Event::Picked(Clip::new(document.universe()?.read(area)?, area)))
-        }
+        TabCommand::Pick(area) => events.push(Event::Picked(
+            Clip::new(document.universe()?.read(area)?, area).under(Some(document.rule().transition)),
+        )),
         TabCommand::Paste(text) => {
             let (pasted, warnings) = document::paste(&text, document.rule().topology)?;
             events.push(Event::Pasted(Box::new(pasted)));

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{Command, Save};
 use crate::document::{DocumentId, Pasted};
+use crate::formats::SeveralPatterns;
 use crate::life::{Clip, Rect};
 use crate::picture::Palette;
 use crate::render::{Look, Previews};
@@ -18,6 +19,8 @@ pub enum Event {
     UsedFile(PathBuf),
     /// Another program has written the file of a tab that has no edits.
     FileChanged(DocumentId),
+    /// The zip that was to be opened holds several patterns.
+    Choice(SeveralPatterns),
     MayQuit,
     /// The OpenCL device failed, and is no longer used.
     LeftDevice,

@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::autosave::{Autosaver, Recovery, Urgency};
 use super::budget::Budget;
@@ -11,11 +11,15 @@ use super::clock_link::ClockLink;
 use super::jobs::Jobs;
 use super::kernels::Kernels;
 use super::opener::Opener;
+use super::rule_files::RuleFiles;
 use super::tabs::Tabs;
 use super::{Command, Event, Links, Opening, Status, TabCommand, dispatch, leaving, questions, saving};
 use crate::cl::Compute;
-use crate::document::{Document, DocumentCopy, DocumentId};
+use crate::document::{Document, DocumentCopy, DocumentId, Operation};
 use crate::engine::{self, Backend, Kind, is_device_fault};
+use crate::formats::SeveralPatterns;
+use crate::formats::rule_file::RuleSource;
+use crate::life::{Rule, Transition};
 use crate::media;
 use crate::sim::{HistoryLimits, Risk};
 use crate::task::POLL;
@@ -26,6 +30,7 @@ pub struct Workspace {
     clock_link: Option<ClockLink>,
     jobs: Jobs,
     kernels: Kernels,
+    rule_files: RuleFiles,
     autosaver: Autosaver,
     /// What a crash left, until the user decides about it.
     offered: Vec<Recovery>,
@@ -51,6 +56,7 @@ impl Workspace {
             found.into_iter().partition(|found| !found.unsaved().is_empty());
         let mut autosaver = Autosaver::new(opening.autosaves.clone());
         let kernels = Kernels::new(opening.autosaves.as_ref().map(|folder| folder.with_file_name("kernels")));
+        let rule_files = RuleFiles::new(opening.rule_folder.clone());
         let earlier = certain.into_iter().map(|recovery| autosaver.adopt(recovery)).collect();
         let mut tabs = opening.into_tabs(earlier, &mut events)?;
         tabs.all_mut().iter_mut().for_each(|document| budget.equip(document));
@@ -65,6 +71,7 @@ impl Workspace {
             clock_link: None,
             jobs,
             kernels,
+            rule_files,
             autosaver,
             offered,
             shown: Vec::new(),
@@ -127,6 +134,10 @@ impl Workspace {
                 self.events.push(Event::Question(questions::risk(*tab, command.clone(), risk)));
                 break;
             }
+            if let Some(choice) = error.downcast_ref::<SeveralPatterns>() {
+                self.events.push(Event::Choice(choice.clone()));
+                break;
+            }
             if !self.recover(&error) {
                 self.events.push(Event::error(&error));
                 break;
@@ -161,6 +172,7 @@ impl Workspace {
         next.push(self.jobs.poll(&self.tabs, &mut self.events).then_some(now + POLL));
         let looks = self.shown.iter().filter_map(|&id| Some(&self.tabs.get(id).ok()?.view().look));
         next.push(self.kernels.tick(looks, self.budget.backend().compute.as_ref(), now));
+        next.push(self.renew_rules(now));
         next.push(self.autosaver.tick(&self.tabs, now, &mut self.events));
         next.into_iter().flatten().min()
     }
@@ -200,6 +212,14 @@ impl Workspace {
 
     fn try_execute(&mut self, command: Command) -> Result<()> {
         match command {
+            Command::Open(path) if RuleSource::is_named_as_one(&path) => {
+                self.open_rule(RuleSource::load(&path))?
+            }
+            Command::OpenText(text) | Command::Tab(_, TabCommand::Paste(text))
+                if let Some(source) = RuleSource::of_text(&text, "the clipboard") =>
+            {
+                self.open_rule(source)?
+            }
             Command::Tab(id, command) => self.perform(id, command)?,
             Command::New => self.opener().open_empty()?,
             Command::NewSoup { soup, runs } => self.opener().open_soup(soup, runs)?,
@@ -295,6 +315,35 @@ impl Workspace {
             Some((link, command)) => link.hear(&command, &mut self.tabs),
             None => Ok(()),
         }
+    }
+
+    /// Installs it, and switches the active tab to it.
+    fn open_rule(&mut self, source: Result<RuleSource, String>) -> Result<()> {
+        let transition =
+            self.rule_files.install(source.map_err(|cause| anyhow!(cause))?, None, &mut self.events)?;
+        if self.tabs.active().simulation().is_none() {
+            self.opener().open_empty()?;
+        }
+        self.set_transition(self.tabs.active_id(), transition);
+        Ok(())
+    }
+
+    fn set_transition(&mut self, id: DocumentId, transition: Transition) {
+        let topology = self.tabs.get(id).map(|document| document.rule().topology).unwrap_or_default();
+        self.execute(Command::Tab(id, TabCommand::Edit(Operation::SetRule(Rule { transition, topology }))));
+    }
+
+    fn renew_rules(&mut self, now: Instant) -> Option<Instant> {
+        let shown = self.shown.iter().filter_map(|&id| self.tabs.get(id).ok());
+        let (renewed, next) = self.rule_files.tick(shown, now, &mut self.events);
+        for (old, new) in renewed {
+            let users = self.shown().filter(|document| document.rule().transition.table() == Some(&old));
+            for id in users.map(Document::id).collect::<Vec<_>>() {
+                self.set_transition(id, new.clone());
+            }
+            self.events.push(Event::done(format!("Reloaded {new}")));
+        }
+        next
     }
 
     fn opener(&mut self) -> Opener<'_> {

@@ -51,7 +51,7 @@ impl Jobs {
         document.simulation_mut()?.pause();
         let universe = document.universe()?;
         let cells = universe.read(area.unwrap_or(Rect::EVERYWHERE))?;
-        let snapshot = Snapshot::of_cells(universe.rule(), universe.generation(), cells);
+        let snapshot = Snapshot::of_cells(universe.rule().clone(), universe.generation(), cells);
         let search = Task::spawn("identification", move |control| {
             identify(&snapshot, &Backend::default(), LONGEST_SEARCH, &control.cancel)
         })?;

@@ -18,6 +18,7 @@ mod opener;
 mod opening;
 mod pane;
 mod questions;
+mod rule_files;
 mod saving;
 mod session;
 mod settings;

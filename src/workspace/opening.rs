@@ -18,6 +18,8 @@ pub struct Opening {
     /// The look that the user named, for the tab that ends up active.
     pub look: Option<Look>,
     pub autosaves: Option<PathBuf>,
+    /// Where rule files are installed.
+    pub rule_folder: Option<PathBuf>,
 }
 
 impl Opening {

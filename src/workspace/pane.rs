@@ -203,7 +203,7 @@ fn stock_source() -> Result<Option<PreviewSource>> {
     engine.apply(&[Edit::Soup(Soup::new(Rect::centred(80, 60), 0.4, 1))])?;
     let mut chain = Chain::native();
     let look = Look::default();
-    let lens = Lens::new(&look, &Viewport::new([640, 320]), Rule::default(), 0.0);
+    let lens = Lens::new(&look, &Viewport::new([640, 320]), &Rule::default(), 0.0);
     for _ in 0..40 {
         engine.advance(1, &Cancel::default())?;
         chain.remember(&look, &lens, engine.survey(lens.blocks())?, true, false)?;

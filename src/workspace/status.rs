@@ -125,6 +125,6 @@ impl PaneStatus {
 
     /// A photo has the usual one.
     pub fn rule(&self) -> Rule {
-        self.cells.as_ref().map(|cells| cells.rule).unwrap_or_default()
+        self.cells.as_ref().map(|cells| cells.rule.clone()).unwrap_or_default()
     }
 }

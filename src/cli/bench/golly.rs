@@ -5,8 +5,9 @@ use std::process::Command;
 use anyhow::{Context as _, Result, ensure};
 use serde::Serialize;
 
+use crate::formats::rule_file::golly_folders;
 use crate::formats::{self, FileKind, PatternFile};
-use crate::life::{Population, Transition};
+use crate::life::{Population, RuleTable, Transition, VonNeumann};
 
 #[derive(Serialize)]
 pub struct Timing {
@@ -24,9 +25,18 @@ pub fn time(pattern: &PatternFile, generations: u64, hashlife: Option<u32>) -> R
         &path,
         FileKind::of_path(&path)?,
     )?;
+    let mut rules = golly_folders().pop().unwrap_or_default();
+    if let Some(RuleTable { name, text: Some(text), .. }) =
+        pattern.rule.transition.table().map(|table| &**table)
+    {
+        std::fs::write(folder.path().join(name.replace(['/', '\\'], "_") + ".rule"), text)?;
+        rules = folder.path().to_owned();
+    }
     let count = generations.to_string();
     let output = Command::new("bgolly")
-        .args(["-a", if hashlife.is_some() { "HashLife" } else { algorithm(pattern.rule.transition) }])
+        .args(["-a", algorithm(&pattern.rule.transition, hashlife.is_some())])
+        .arg("-s")
+        .arg(rules.join(""))
         .args(hashlife.into_iter().flat_map(|megabytes| ["-M".to_owned(), megabytes.to_string()]))
         .args(["-b", "-m", &count, "-i", &count])
         .arg(&path)
@@ -48,12 +58,20 @@ fn parse(output: &str) -> Option<Timing> {
     Some(Timing { seconds: ended - began, population: Population(population) })
 }
 
-/// The fastest for a soup.
-fn algorithm(transition: Transition) -> &'static str {
+/// The fastest for a soup, unless it is to be hashed.
+fn algorithm(transition: &Transition, is_hashed: bool) -> &'static str {
     match transition {
-        Transition::Near(near) if near.states() == 2 => "QuickLife",
+        Transition::Near(near) if near.states() == 2 => {
+            if is_hashed {
+                "HashLife"
+            } else {
+                "QuickLife"
+            }
+        }
         Transition::Near(_) => "Generations",
         Transition::Larger(_) => "Larger than Life",
+        Transition::Table(table) if table.name.parse::<VonNeumann>().is_ok() => "JvN",
+        Transition::Marked(_) | Transition::Table(_) => "RuleLoader",
     }
 }
 

@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::{Hardware, input, parse_rule, print, print_json, warn};
 use crate::engine::{Backend, Cancel, Kind, instruction_set};
 use crate::formats::PatternFile;
-use crate::life::{Generation, Population, Rule, Soup, Topology, grouped};
+use crate::life::{Cells, Generation, Pattern, Population, Rule, Soup, State, StateTile, Topology, grouped};
 use crate::picture::Image;
 use crate::render::stages::kernel::Kernel;
 use crate::sim::{Snapshot, Universe};
@@ -106,7 +106,7 @@ impl Bench {
     }
 
     fn snapshot(&self) -> Result<Snapshot> {
-        let rule = parse_rule(self.rule.as_deref())?;
+        let rule = parse_rule(self.rule.as_deref(), self.file.as_deref())?;
         if let Some(path) = &self.file {
             let opened = input::open(path, rule)?;
             warn(&opened.warnings);
@@ -120,7 +120,21 @@ impl Bench {
             ensure!(self.size.is_none(), "the rule names a grid, so leave --size out");
         }
         let grid = rule.topology.grid().context("a soup cannot fill an endless side; give a pattern file")?;
-        Ok(Snapshot::of_soup(rule, Some(Soup::new(grid, 0.5, 1))))
+        if rule.transition.table().is_none() {
+            return Ok(Snapshot::of_soup(rule, Some(Soup::new(grid, 0.5, 1))));
+        }
+        // Under most tables, cells of state 1 alone would soon come to rest.
+        Cells::check_expansion(grid.area() / 4096.0 * (1 + rule.transition.age_bits()) as f64)?;
+        let (filled, highest) =
+            (Soup::new(grid, 0.5, 1).pattern(), usize::from(rule.transition.states()) - 1);
+        let (mut cells, mut random) = (Pattern::default(), fastrand::Rng::with_seed(1));
+        for (at, &filled) in filled.tiles() {
+            let ages =
+                (0..rule.transition.age_bits()).map(|_| filled.map(|row| row & random.u64(..))).collect();
+            cells.add_tile(at, &StateTile { filled, ages });
+        }
+        let map = std::array::from_fn(|state| state.min(highest) as State);
+        Ok(Snapshot::of_cells(rule, Generation::default(), cells.mapped(&map)))
     }
 
     /// Every timed run starts from the same cells. The runs before it compile and tune.

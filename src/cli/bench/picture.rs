@@ -53,7 +53,7 @@ pub fn frame(
             ..Viewport::new(size)
         };
         let times = time_rounds(look, |look| {
-            let (mut frame, lens) = (presenter.lend(size)?, Lens::new(look, &view, snapshot.rule, 0.0));
+            let (mut frame, lens) = (presenter.lend(size)?, Lens::new(look, &view, &snapshot.rule, 0.0));
             let drawn = (|| {
                 universe.advance(1, &Cancel::default())?;
                 chain.draw_cells(look, &lens, universe.survey(lens.blocks())?, true, &mut frame)

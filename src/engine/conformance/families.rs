@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::{assert_agree, hold_against_reference, native_forms};
 use crate::cl::Compute;
-use crate::engine::opencl::{Form, Planes};
+use crate::engine::opencl::{Form, OpenCl};
 use crate::engine::reference::Reference;
 use crate::engine::{Cancel, Engine, native};
 use crate::life::{Edit, Generation, Rect, Rule, Soup};
@@ -26,7 +26,7 @@ const NEAR_RULES: [&str; 11] = [
     "B02i3/S128",
 ];
 /// Each kind of grid, tiny, and on either side of a tile's and a chunk's boundary.
-const GRIDS: [&str; 30] = [
+pub const GRIDS: [&str; 30] = [
     "",
     ":T1,1",
     ":T3,2",
@@ -58,7 +58,7 @@ const GRIDS: [&str; 30] = [
     ":P0,20",
     ":P70,0",
 ];
-const LARGER_RULES: [&str; 10] = [
+const LARGER_RULES: [&str; 24] = [
     "R5,C0,M1,S34..58,B34..45,NM",
     "R5,C0,M1,S34..58,B34..45,NM:T130,67",
     "R2,C4,M0,S3..7,B4..5,NN:T4,4",
@@ -69,15 +69,29 @@ const LARGER_RULES: [&str; 10] = [
     "R12,C0,M1,S100..200,B150..190,NC:T65,40",
     "R33,C3,M0,S500..900,B400..880,NN:T66,66",
     "R1,C0,M1,S1..1,B1..1,NN",
+    "R3,C2,S7-11,14,B8-10,N2:T40,33",
+    "R3,C3,S5-10,B6-8,NB",
+    "R2,C5,S3-6,B4-5,N*:P70,20",
+    "R3,C2,S2-4,B3,5,N3",
+    "R2,C2,S9-15,B10-13,NL",
+    "R1,C3,S3-5,B4,NL:T67,31",
+    "R2,C2,S25-42,B22-33,NG:T66,20",
+    "R2,C2,S2-4,B3,6,N@C91A37L:P33,35",
+    "R1,C2,S2-5,8,B3-4,7,NW12930B4A2",
+    "R1,C4,S20-70,B25-50,NW0810080A850A081003,0121",
+    "R1,C4,S9-22,B12-14,NW111101111,1302:T22,70",
+    "R1,C2,S4-9,B6,NW111101111,03",
+    "R2,C2,S1,3-4,B0-2,5,N+",
+    "R1,C2,S2-4,B0,3,NM",
 ];
 
 fn rule(transition: &str, grid: &str) -> Rule {
     format!("{transition}{grid}").parse().unwrap()
 }
 
-fn opencl_forms(compute: &Compute, rule: Rule) -> Vec<Box<dyn Engine>> {
+pub fn opencl_forms(compute: &Compute, rule: &Rule) -> Vec<Box<dyn Engine>> {
     let forms = Form::all(compute.device);
-    forms.map(|form| Box::new(Planes::new(compute, rule, form).unwrap()) as Box<dyn Engine>).collect()
+    forms.map(|form| Box::new(OpenCl::new(compute, rule.clone(), form).unwrap()) as Box<dyn Engine>).collect()
 }
 
 #[test]
@@ -88,14 +102,14 @@ fn native_range_1_rules_match_the_reference_on_every_grid() {
         .zip(NEAR_RULES.iter().cycle())
         .flat_map(|(grid, transition)| [rule(transition, grid), rule(LOPSIDED, grid)]);
     for (seed, rule) in (400..).zip(others.chain(unbounded)) {
-        hold_against_reference(rule, seed, native_forms(rule));
+        hold_against_reference(&rule, seed, native_forms(&rule));
     }
 }
 
 #[test]
 fn native_larger_than_life_matches_the_reference() {
     for (seed, rule) in (500..).zip(LARGER_RULES.map(|text| rule(text, ""))) {
-        hold_against_reference(rule, seed, native_forms(rule));
+        hold_against_reference(&rule, seed, native_forms(&rule));
     }
 }
 
@@ -154,7 +168,7 @@ fn opencl_range_1_rules_match_the_reference_on_every_grid() {
     ];
     let families = NEAR_RULES.iter().zip(grids).map(|(transition, grid)| rule(transition, grid));
     for (seed, rule) in (600..).zip(families.chain(GRIDS.map(|grid| rule(LOPSIDED, grid)))) {
-        hold_against_reference(rule, seed, opencl_forms(&compute, rule));
+        hold_against_reference(&rule, seed, opencl_forms(&compute, &rule));
     }
 }
 
@@ -163,7 +177,7 @@ fn opencl_range_1_rules_match_the_reference_on_every_grid() {
 fn opencl_larger_than_life_matches_the_reference() {
     let compute = Compute::for_tests();
     for (seed, rule) in (700..).zip(LARGER_RULES.map(|text| rule(text, ""))) {
-        hold_against_reference(rule, seed, opencl_forms(&compute, rule));
+        hold_against_reference(&rule, seed, opencl_forms(&compute, &rule));
     }
 }
 
@@ -193,6 +207,12 @@ fn gpu_every_family_matches_the_native_engine_on_large_grids() {
         "B0135/S014:K2048*,1500",
         "23/2/256H:S1999",
         "12-k/2-a3/30",
+        "LifeHistory:P3000,2001",
+        "B36/S23History",
+        "LifeSuper:T3001,2000",
+        "WireWorld:T4096",
+        "Hutton32",
+        "R2,C2,S9-15,B10-13,NL:T3001,2001",
     ];
     for rule in near.into_iter().chain([
         "Bosco:T4096",

@@ -13,18 +13,19 @@ use std::sync::Arc;
 use super::simd::{InstructionSet, LeafStepper};
 use super::{Cancel, Engine, Error, Kind, Result};
 use crate::frame::{Coverage, Values};
-use crate::life::quadtree::{self, EMPTY, Grow as _, Id, Keep, LEAF_LEVEL, Leaf, Root, Square, Summaries};
+use crate::life::quadtree::{
+    self, EMPTY, Grow as _, Id, Keep, LeafForm, Root, Square, Squares as _, Summaries, TILE_LEVEL,
+};
 use crate::life::{
     Blend, Cells, Edit, Generation, Pattern, Point, Quadtree, Rect, Rule, Soup, Stats, Topology, Transition,
 };
 use crate::picture::Blocks;
 use step::Step;
 use store::SquareStore;
+use survey::Vigours;
 
 /// Keeps the sides of squares within `u128`.
 const LONGEST_STEP: u128 = 1 << 120;
-/// Four leaves, their branch, and a share of the branches above.
-const BYTES_A_TILE: f64 = 640.0;
 
 pub struct HashLife {
     store: SquareStore,
@@ -32,10 +33,12 @@ pub struct HashLife {
     root: Root,
     stepper: LeafStepper,
     instructions: InstructionSet,
+    transition: Transition,
     /// Whether odd generations have a table of their own, and whether this is one.
     alternates: bool,
     is_odd: bool,
     summaries: Summaries,
+    vigours: Vigours,
     budget: usize,
     /// The size of the cells as a `Quadtree`, when they last were one.
     tree_bytes: usize,
@@ -45,23 +48,26 @@ impl HashLife {
     /// More would overflow the names of squares.
     const LARGEST_BUDGET: u64 = 32 << 30;
 
-    pub fn runs(rule: Rule) -> bool {
-        rule.topology == Topology::Unbounded && LeafStepper::accepts(rule.transition).is_some()
+    pub fn runs(rule: &Rule) -> bool {
+        rule.topology == Topology::Unbounded && rule.transition.is_adjacent()
     }
 
     /// `budget` is in bytes.
     pub fn new(rule: Rule, budget: u64, instructions: InstructionSet) -> Result<Self> {
-        let near = LeafStepper::accepts(rule.transition).filter(|_| Self::runs(rule));
-        let near = near.ok_or_else(|| Error::NotForHashLife(rule.into()))?;
+        if !Self::runs(&rule) {
+            return Err(Error::NotForHashLife(rule.into()));
+        }
         let budget = budget.min(Self::LARGEST_BUDGET).try_into().unwrap_or(usize::MAX / 4);
         Ok(Self {
-            store: SquareStore::new(budget),
+            store: SquareStore::new(LeafForm::under(&rule.transition), budget),
             root: Root::EMPTY,
-            stepper: LeafStepper::new(near, instructions),
+            stepper: LeafStepper::new(&rule.transition, instructions),
             instructions,
             alternates: rule.transition.alternates(),
             is_odd: false,
             summaries: Summaries::default(),
+            vigours: Vigours::default(),
+            transition: rule.transition,
             budget,
             tree_bytes: 0,
         })
@@ -74,9 +80,9 @@ impl HashLife {
         self.make_room(0.0, Vec::new())?;
         loop {
             let padded = self.root.grown(&mut self.store, level);
-            let budget = self.budget.saturating_sub(self.summaries.memory());
+            let budget = self.budget.saturating_sub(self.summaries.memory() + self.vigours.memory());
             let mut step =
-                Step::new(&mut self.store, &self.stepper, cancel, budget, self.alternates && self.is_odd);
+                Step::new(&mut self.store, &mut self.stepper, cancel, budget, self.alternates && self.is_odd);
             if let Some(id) = step.advance(padded.id, level, generations) {
                 return Ok(Some(Root { id, level: level - 1 }.shrunk(&mut self.store)));
             }
@@ -91,11 +97,12 @@ impl HashLife {
     /// Collects garbage unless `bytes` more fit. That renames every square.
     fn make_room(&mut self, bytes: f64, mut wanted: Vec<Id>) -> Result<()> {
         let available = self.budget as f64;
-        if (self.store.memory() + self.summaries.memory()) as f64 + bytes <= available {
+        if (self.store.memory() + self.summaries.memory() + self.vigours.memory()) as f64 + bytes <= available
+        {
             return Ok(());
         }
         wanted.insert(0, self.root.id);
-        self.summaries = Summaries::default();
+        (self.summaries, self.vigours) = Default::default();
         let roomy = (available / 2.0).min(0.8 * available - bytes);
         collect::collect(&mut self.store, &mut wanted, roomy as usize);
         self.root.id = wanted[0];
@@ -113,8 +120,8 @@ impl HashLife {
     fn blend(&mut self, cells: Root, blend: Blend) {
         let level = self.root.level.max(cells.level);
         let [old, cells] = [self.root, cells].map(|root| root.grown(&mut self.store, level).id);
-        self.root =
-            Root { id: quadtree::blended(&mut self.store, old, cells, blend), level }.shrunk(&mut self.store);
+        self.root = Root { id: quadtree::blended(&mut self.store, [old, cells], level, blend), level }
+            .shrunk(&mut self.store);
     }
 
     fn clear(&mut self, area: Rect) {
@@ -126,8 +133,11 @@ impl HashLife {
         let Point { x, y } = square.corner;
         if soup.chance == 0 || soup.area.intersection(square.area()).is_none() {
             EMPTY
-        } else if square.level == LEAF_LEVEL {
-            self.store.add_leaf(&Leaf::from_rows(|row| soup.bits(x, y + row as i64) as u32))
+        } else if square.level == TILE_LEVEL {
+            quadtree::of_tile(
+                &mut self.store,
+                &std::array::from_fn(|row| soup.bits(x, y + row as i64)).into(),
+            )
         } else {
             let quarters = square.split(&self.store).map(|quarter| self.sown(quarter, soup));
             self.store.join(quarters)
@@ -145,9 +155,12 @@ impl Engine for HashLife {
     }
 
     fn set_transition(&mut self, transition: Transition) -> bool {
-        let Some(near) = LeafStepper::accepts(transition) else { return false };
-        self.stepper = LeafStepper::new(near, self.instructions);
-        self.alternates = transition.alternates();
+        if !transition.is_adjacent() || LeafForm::under(&transition) != self.store.form() {
+            return false;
+        }
+        self.stepper = LeafStepper::new(&transition, self.instructions);
+        (self.alternates, self.vigours) = (transition.alternates(), Vigours::default());
+        self.transition = transition;
         self.store.forget_futures();
         true
     }
@@ -185,7 +198,9 @@ impl Engine for HashLife {
             Edit::Cells(cells, _) => cells.tiles().len() as f64,
             Edit::Soup(_) | Edit::Clear(_) => 0.0,
         };
-        self.make_room(BYTES_A_TILE * edits.iter().map(new_tiles).sum::<f64>(), Vec::new())?;
+        // Its leaves, their branches, and a share of the branches above. Most small leaves are met again.
+        let bytes_a_tile = if self.store.form() == LeafForm::Bits { 640.0 } else { 2560.0 };
+        self.make_room(bytes_a_tile * edits.iter().map(new_tiles).sum::<f64>(), Vec::new())?;
         for edit in edits {
             match edit {
                 Edit::Cells(cells, blend) => {
@@ -236,8 +251,14 @@ impl Engine for HashLife {
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
-        let root = self.root.grown(&mut self.store, blocks.level + survey::PATCH_LEVELS + 1);
-        let values = survey::survey(&self.store, &mut self.summaries, root.square(), blocks)?;
+        let root = self.root.grown(&mut self.store, blocks.level + TILE_LEVEL + 1);
+        let values = survey::survey(
+            &self.store,
+            &mut self.vigours,
+            root.square(),
+            blocks,
+            self.transition.fading(blocks.level),
+        )?;
         Ok(Coverage { blocks, values: Values::Host(values) })
     }
 }

@@ -7,18 +7,17 @@ use super::store::{SquareStore, UNKNOWN};
 use super::table::Item as _;
 use crate::engine::Cancel;
 use crate::engine::simd::{LeafStepper, prefetch};
-use crate::life::quadtree::{EMPTY, Grow as _, Id, LEAF_LEVEL, Leaf, Quarters, Squares as _, middle};
+use crate::life::quadtree::{EMPTY, Grow as _, Id, Leaf, Quarters, Squares as _, middle};
 
-/// The level whose quarters are leaves.
-const TWIG_LEVEL: u32 = LEAF_LEVEL + 1;
-const TWIG_GENERATIONS: usize = Leaf::SIDE / 2;
 const SQUARES_BETWEEN_CHECKS: u32 = 64;
 
 /// One attempt at a step. It gives `None` when cancelled or short of memory. What it had worked out
 /// stays in the store, so the next attempt soon catches up.
 pub struct Step<'a> {
     store: &'a mut SquareStore,
-    stepper: &'a LeafStepper,
+    stepper: &'a mut LeafStepper,
+    /// The level whose quarters are leaves.
+    twig_level: u32,
     cancel: &'a Cancel,
     budget: usize,
     /// Under a rule that alternates. Such a step is one generation long, and all others start on even ones.
@@ -32,13 +31,14 @@ pub struct Step<'a> {
 impl<'a> Step<'a> {
     pub fn new(
         store: &'a mut SquareStore,
-        stepper: &'a LeafStepper,
+        stepper: &'a mut LeafStepper,
         cancel: &'a Cancel,
         budget: usize,
         is_odd: bool,
     ) -> Self {
         let until_check = 4 * SQUARES_BETWEEN_CHECKS;
         Self {
+            twig_level: store.form().level() + 1,
             store,
             stepper,
             cancel,
@@ -59,7 +59,7 @@ impl<'a> Step<'a> {
         if let Some(&known) = self.store.near_futures.get(&key) {
             return Some(known);
         }
-        let result = if level == TWIG_LEVEL {
+        let result = if level == self.twig_level {
             self.step_leaves(self.store.quarters(id), generations as usize)
         } else {
             self.near_future(id, level, generations)?
@@ -101,7 +101,7 @@ impl<'a> Step<'a> {
     fn middle(&mut self, quarters: Quarters, level: u32) -> Id {
         if quarters == [EMPTY; 4] {
             EMPTY
-        } else if level == TWIG_LEVEL {
+        } else if level == self.twig_level {
             self.step_leaves(quarters, 0)
         } else {
             self.store.join(middle(quarters.map(|quarter| self.store.quarters(quarter))))
@@ -136,7 +136,7 @@ impl<'a> Step<'a> {
             futures[index] = self.store.branches.items[ids[index] as usize].future;
             unknown |= u32::from(futures[index] == UNKNOWN) << index;
         }
-        if unknown != 0 && level == TWIG_LEVEL {
+        if unknown != 0 && level == self.twig_level {
             self.work_out_twigs(&ids, unknown, &mut futures);
         } else if unknown != 0 {
             for index in bits(unknown) {
@@ -166,7 +166,7 @@ impl<'a> Step<'a> {
         let mut hashes = [0; 9];
         for index in bits(unknown) {
             let leaves = self.store.quarters(ids[index]).map(|id| self.store.leaf(id));
-            self.stepper.middle(leaves, false, TWIG_GENERATIONS, &mut self.results[index]);
+            self.stepper.middle(leaves, false, 1 << (self.twig_level - 2), &mut self.results[index]);
             hashes[index] = self.results[index].hash();
             self.store.leaves.prefetch_slot(hashes[index]);
         }

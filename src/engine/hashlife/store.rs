@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::table::{InternTable, Item};
 use crate::engine::simd::prefetch;
-use crate::life::quadtree::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, Quarters, Squares};
+use crate::life::quadtree::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, LeafForm, Quarters, Squares};
 
 pub const UNKNOWN: Id = Id::MAX;
 
@@ -19,6 +19,7 @@ pub struct Branch {
 pub type NearFutureKey = (Id, [u32; 4]);
 
 pub struct SquareStore {
+    form: LeafForm,
     pub leaves: InternTable<Leaf>,
     pub branches: InternTable<Branch>,
     /// The middles of squares at times before their `future`.
@@ -26,8 +27,9 @@ pub struct SquareStore {
 }
 
 impl SquareStore {
-    pub fn new(budget: usize) -> Self {
+    pub fn new(form: LeafForm, budget: usize) -> Self {
         Self {
+            form,
             leaves: InternTable::new(Leaf::EMPTY, budget),
             branches: InternTable::new(Branch { quarters: [EMPTY; 4], future: EMPTY }, budget),
             near_futures: FxHashMap::default(),
@@ -88,6 +90,10 @@ impl SquareStore {
 }
 
 impl Squares for SquareStore {
+    fn form(&self) -> LeafForm {
+        self.form
+    }
+
     #[inline(always)]
     fn leaf(&self, id: Id) -> &Leaf {
         &self.leaves.items[(id & !LEAF_FLAG) as usize]

@@ -4,21 +4,22 @@ use rustc_hash::FxHashMap;
 
 use super::store::SquareStore;
 use crate::engine::{Result, area_of, blank_coverage};
-use crate::life::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf, Square, Squares as _, Summaries};
-use crate::life::{Point, Rect};
+use crate::life::quadtree::{EMPTY, Id, Square, Squares as _, TILE_LEVEL, tile};
+use crate::life::{Fading, Point, Rect, StateTile};
 use crate::picture::Blocks;
 
 /// Equal squares of this many levels above a block are drawn once, as a patch.
-pub const PATCH_LEVELS: u32 = LEAF_LEVEL;
+const PATCH_LEVELS: u32 = TILE_LEVEL;
 const PATCH: usize = 1 << PATCH_LEVELS;
 type Patch = [[u8; PATCH]; PATCH];
 
 /// The quarters of `root` are no smaller than a patch.
 pub fn survey(
     store: &SquareStore,
-    summaries: &mut Summaries,
+    vigours: &mut Vigours,
     root: Square,
     blocks: Blocks,
+    fading: Fading,
 ) -> Result<Vec<u8>> {
     let mut values = blank_coverage(blocks)?;
     let width = blocks.size[0] as usize;
@@ -34,7 +35,13 @@ pub fn survey(
         }
         let index = *known.entry(square.id).or_insert_with(|| {
             let mut patch = [[0; PATCH]; PATCH];
-            draw(store, summaries, Square { corner: Point::default(), ..square }, blocks.level, &mut patch);
+            draw(
+                store,
+                vigours,
+                Square { corner: Point::default(), ..square },
+                (blocks.level, fading),
+                &mut patch,
+            );
             patches.push(patch);
             patches.len() - 1
         });
@@ -52,29 +59,73 @@ pub fn survey(
     Ok(values)
 }
 
-fn draw(store: &SquareStore, summaries: &mut Summaries, square: Square, level: u32, patch: &mut Patch) {
+fn draw(
+    store: &SquareStore,
+    vigours: &mut Vigours,
+    square: Square,
+    (level, fading): (u32, Fading),
+    patch: &mut Patch,
+) {
     let (left, top) = ((square.corner.x >> level) as usize, (square.corner.y >> level) as usize);
     if square.id == EMPTY {
-    } else if square.level == LEAF_LEVEL {
-        let (leaf, side) = (store.leaf(square.id), 1 << level);
-        for (line, first) in patch[top..].iter_mut().zip((0..Leaf::SIDE).step_by(side)) {
-            let rows = (first..first + side).map(|y| leaf.row(y));
-            let mut columns = rows.clone().fold(0, |all, row| all | row);
+    } else if square.level == level {
+        // As `Blocks::fading_coverage`, for counts beyond 64 bits.
+        let vigour = vigours.of(store, square.id, level, fading);
+        patch[top][left] =
+            (((vigour.saturating_mul(255) - 1) >> (2 * level)) / u128::from(fading.full) + 1) as u8;
+    } else if square.level == TILE_LEVEL {
+        let (tile, side) = (tile(store, square.id), 1 << level);
+        for (line, first) in patch[top..].iter_mut().zip((0..PATCH).step_by(side)) {
+            let mut columns = tile.filled[first..][..side].iter().fold(0, |all, row| all | row);
             while columns != 0 {
                 let block = columns.trailing_zeros() >> level;
-                let inside = u32::MAX >> (Leaf::SIDE - side) << (block << level);
-                let live: u32 = rows.clone().map(|row| (row & inside).count_ones()).sum();
-                line[left + block as usize] = Blocks::coverage(level, live.into());
+                let inside = u64::MAX >> (PATCH - side) << (block << level);
+                let vigour = vigour(&tile, first..first + side, inside, fading);
+                line[left + block as usize] =
+                    Blocks::fading_coverage(level, vigour.into(), fading.full.into());
                 columns &= !inside;
             }
         }
-    } else if square.level == level {
-        // As `Blocks::coverage`, for counts beyond 64 bits.
-        let live = summaries.of(store, square).stats.population.0;
-        patch[top][left] = (((live * 255 - 1) >> (2 * level)) + 1) as u8;
     } else {
         for quarter in square.split(store) {
-            draw(store, summaries, quarter, level, patch);
+            draw(store, vigours, quarter, (level, fading), patch);
         }
+    }
+}
+
+#[inline(always)]
+fn vigour(tile: &StateTile, rows: std::ops::Range<usize>, columns: u64, fading: Fading) -> u32 {
+    let count =
+        |plane: &[u64]| plane[rows.clone()].iter().map(|row| (row & columns).count_ones()).sum::<u32>();
+    tile.ages
+        .iter()
+        .zip(fading.ages)
+        .fold(fading.full * count(&tile.filled), |left, (bit, lost)| left - lost * count(bit))
+}
+
+/// Of squares of a tile's size and more, under one rule.
+#[derive(Default)]
+pub struct Vigours(FxHashMap<Id, u128>);
+
+impl Vigours {
+    pub fn memory(&self) -> usize {
+        self.0.capacity() * size_of::<(Id, u128)>()
+    }
+
+    fn of(&mut self, store: &SquareStore, id: Id, level: u32, fading: Fading) -> u128 {
+        if let Some(known) = (id == EMPTY).then_some(0).or_else(|| self.0.get(&id).copied()) {
+            return known;
+        }
+        let vigour = if level == TILE_LEVEL {
+            vigour(&tile(store, id), 0..PATCH, u64::MAX, fading).into()
+        } else {
+            store
+                .quarters(id)
+                .into_iter()
+                .map(|quarter| self.of(store, quarter, level - 1, fading))
+                .fold(0, u128::saturating_add)
+        };
+        self.0.insert(id, vigour);
+        vigour
     }
 }

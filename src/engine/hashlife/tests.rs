@@ -77,8 +77,11 @@ fn a_blinker_goes_past_64_bits_and_a_glider_stops_at_the_edge() {
 #[test]
 fn a_field_of_2_to_the_90_blocks_is_counted_cut_and_drawn_but_not_expanded() {
     let mut engine = holding(Edit::Clear(Rect::EVERYWHERE), 16);
-    let leaf = engine.store.add_leaf(&Leaf::from_rows(|y| if y < 2 { 3 } else { 0 }));
-    let id = (LEAF_LEVEL..50).fold(leaf, |id, _| engine.store.join([id; 4]));
+    let leaf = quadtree::of_tile(
+        &mut engine.store,
+        &std::array::from_fn(|y| if y % 32 < 2 { 3 << 32 | 3 } else { 0 }).into(),
+    );
+    let id = (TILE_LEVEL..50).fold(leaf, |id, _| engine.store.join([id; 4]));
     engine.root = Root { id, level: 50 };
     engine.apply(&[Edit::Clear(Rect::new(-30, -(1 << 60), 40, 1 << 61))]).unwrap();
     engine.advance(1_000_001, &Cancel::default()).unwrap();
@@ -94,8 +97,8 @@ fn each_new_rule_follows_its_tables_from_even_and_odd_generations() {
     let mut engine = holding(soup(20), 16);
     let start = engine.tree().unwrap().into();
     for text in ["B3/S23", "B36/S125", "B3/S2-i34q", "B2/S34H", "B0135/S014", "B02i3/S128", "B013/S0124678"] {
-        let transition = text.parse().unwrap();
-        let tables = LeafStepper::accepts(transition).unwrap().stored_tables();
+        let transition: Transition = text.parse().unwrap();
+        let tables = transition.near().unwrap().stored_tables();
         assert!(engine.set_transition(transition));
         for first in [0, 1] {
             engine.plant(&start).unwrap();

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::cl::{Device, ProgramSource};
-use crate::engine::circuit::Gate;
+use crate::engine::compile::circuit::{Circuit, Gate};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -39,6 +39,18 @@ pub fn statement(kind: &str, gate: Gate, names: &mut Vec<String>) -> String {
     let code = format!(" {kind} {name} = GATE({:#04x}, {a}, {b}, {c}, {spelled_out});", gate.table);
     names.push(name);
     code
+}
+
+/// Statements that set `next.plane` from the circuit's inputs, which have these names.
+pub fn circuit_code(circuit: &Circuit, inputs: impl Iterator<Item = String>) -> String {
+    let mut names: Vec<String> = inputs.collect();
+    let gates: String = circuit.gates.iter().map(|&gate| statement("Chunk", gate, &mut names)).collect();
+    let outputs = circuit
+        .outputs
+        .iter()
+        .enumerate()
+        .map(|(plane, &signal)| format!(" next.plane[{plane}] = {};", names[signal]));
+    gates + &outputs.collect::<String>()
 }
 
 /// For each gate table, a shortest formula in A, B and C, for devices that have no such gate.

@@ -1,19 +1,21 @@
-//! The OpenCL engines: bit grids on the device, in pairs that swap roles.
+//! The OpenCL engine: bit grids on the device, in pairs that swap roles.
 //!
-//! `Plain` is the fastest, for the commonest rules and grids. `Planes` runs the rest.
+//! The kernels of `plain` step the commonest rules and grids, and are the fastest. `general` steps the rest.
 
 mod backlog;
 mod chunks;
 mod compilation;
+mod engine;
 mod gates;
+mod general;
 mod grid;
 pub mod plain;
-mod planes;
+mod specialise;
+mod stack;
 mod window;
 
+pub use engine::OpenCl;
 pub use gates::Form;
-pub use plain::Plain;
-pub use planes::Planes;
 
 fn groups_too_small() -> super::Error {
     crate::cl::Error::Other("the OpenCL device's work-groups are too small".to_owned()).into()

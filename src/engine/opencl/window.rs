@@ -25,7 +25,7 @@ pub struct Window {
 
 impl Window {
     /// `margin` is kept outside each bounded side.
-    pub fn new(rule: Rule, margin: i64) -> Self {
+    pub fn new(rule: &Rule, margin: i64) -> Self {
         Self { topology: rule.topology, range: rule.transition.range().into(), margin, headroom: 0 }
     }
 

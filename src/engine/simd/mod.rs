@@ -1,8 +1,10 @@
 //! The native engine: bit-packed cells, the widest SIMD that the processor has, and all of its cores.
 
 mod dense;
+mod interpreter;
 mod lanes;
 mod leaf_step;
+mod lookup;
 mod memory;
 mod patches;
 mod room;

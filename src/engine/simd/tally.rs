@@ -7,31 +7,37 @@ use crate::frame::{Coverage, Values};
 use crate::life::bit_span;
 use crate::picture::Blocks;
 
-/// Shares the rows of blocks among the threads. `survey_row` gets a row's number, `counters` counts for
+/// Shares the rows of blocks among the threads. `survey_row` gets a row's number, a count for
 /// each of its blocks, and its coverage to fill.
 pub fn by_rows(
     blocks: Blocks,
-    counters: usize,
     survey_row: impl Fn(usize, &mut [u64], &mut [u8]) + Sync,
 ) -> Result<Coverage<'static>> {
     let mut values = blank_coverage(blocks)?;
     let width = blocks.size[0] as usize;
-    values.par_chunks_mut(width).enumerate().for_each_init(
-        || vec![0; width * counters],
-        |counts, (row, coverage)| survey_row(row, counts, coverage),
-    );
+    values
+        .par_chunks_mut(width)
+        .enumerate()
+        .for_each_init(|| vec![0; width], |counts, (row, coverage)| survey_row(row, counts, coverage));
     Ok(Coverage { blocks, values: Values::Host(values) })
 }
 
 /// Adds 64 cells, the first of them in column `x`, to the counts of one row of blocks.
 #[inline(always)]
 pub fn tally(counts: &mut [u64], blocks: &Blocks, x: i64, cells: u64) {
+    tally_times(counts, blocks, x, cells, 1);
+}
+
+/// As `tally`, with a weight that may have wrapped around below zero.
+#[inline(always)]
+pub fn tally_times(counts: &mut [u64], blocks: &Blocks, x: i64, cells: u64, weight: u64) {
     let (left, right) = blocks.span(0);
     let mut cells = cells & bit_span(left - x, right - x);
     while cells != 0 {
         let block = (x + i64::from(cells.trailing_zeros())) >> blocks.level;
         let inside = cells & bit_span(0, ((block + 1) << blocks.level) - x);
-        counts[(block - blocks.corner[0]) as usize] += u64::from(inside.count_ones());
+        let count = &mut counts[(block - blocks.corner[0]) as usize];
+        *count = count.wrapping_add(weight.wrapping_mul(inside.count_ones().into()));
         cells ^= inside;
     }
 }

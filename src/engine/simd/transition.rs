@@ -1,7 +1,8 @@
 //! A rule applied to a vector of cells at once.
 
 use super::lanes::{Lanes, Line};
-use crate::engine::circuit::{LIFE, MAJORITY, SELECT, XOR};
+use crate::engine::compile::circuit::{MAJORITY, SELECT, XOR};
+use crate::engine::compile::life_like::LIFE;
 use crate::life::LifeLike;
 
 /// For each cell, the two-bit count of itself and its left and right neighbours.

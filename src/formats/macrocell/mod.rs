@@ -5,6 +5,7 @@ mod shift;
 mod tree;
 mod write;
 
+use crate::life::{Rule, Topology};
 pub use read::read;
 pub use write::write;
 
@@ -16,12 +17,15 @@ const QUARTERS: [(i64, i64); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
 /// Golly's y axis points up inside, which leaves the root's centre at (0, 1).
 const CENTRE_ROW: i64 = 1;
 
+/// Starts each line of a rule file that is written before the `#R`. Golly takes them for comments.
+const RULE_FILE: &str = "#@";
+
 /// Golly's algorithms for such rules read no leaves: their nodes go down to single cells.
-fn has_states(rule: crate::life::Rule) -> bool {
+fn has_states(rule: &Rule) -> bool {
     rule.transition.near().is_none_or(|near| near.states() > 2)
 }
 
 /// Other rules need their cells as tiles.
-fn is_read_as_tree(rule: crate::life::Rule) -> bool {
-    !has_states(rule) && rule.topology == crate::life::Topology::Unbounded
+fn is_read_as_tree(rule: &Rule) -> bool {
+    rule.transition.is_adjacent() && rule.topology == Topology::Unbounded
 }

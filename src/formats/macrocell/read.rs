@@ -1,20 +1,21 @@
 //! The lines of a macrocell file.
 
-use super::LEAF_LEVEL;
 use super::tree::Tree;
+use super::{LEAF_LEVEL, RULE_FILE};
 use crate::formats::draft::Draft;
 use crate::formats::encoding::{is_blank, trim};
 use crate::formats::limits;
 use crate::formats::lines::{Lines, ReadError, quoted};
+use crate::formats::rule_file::RuleSource;
 use crate::life::{Cells, DEAD, LIVE};
 
 pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Cells, ReadError> {
     let (mut tree, mut signed, mut ages) = (Tree::new(), false, Vec::new());
-    let mut unused_nodes = Vec::new();
+    let (mut unused_nodes, mut rule_file) = (Vec::new(), None);
     while lines.advance()? {
         let line = lines.whole()?;
         if !tree.has_nodes() {
-            ages.resize_with(draft.rule().transition.age_bits(), Tree::new);
+            ages.resize_with(draft.states.age_bits(), Tree::new);
         }
         match line.as_bytes().first() {
             None => {}
@@ -22,7 +23,20 @@ pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Cells, ReadError
             Some(b'#') if line.starts_with("#R") && tree.has_nodes() => {
                 return Err(lines.error("the rule must come before the nodes"));
             }
-            Some(b'#') => read_directive(line, lines, draft)?,
+            Some(b'#')
+                if let Some(line) = line.strip_prefix(RULE_FILE)
+                    && (rule_file.is_some() || RuleSource::heading(line).is_some()) =>
+            {
+                let name = RuleSource::heading(line).unwrap_or_default();
+                let source = rule_file.get_or_insert_with(|| {
+                    RuleSource::starting(name, "the rule in the file", lines.number())
+                });
+                source.push_line(line).map_err(|cause| lines.error(cause))?;
+            }
+            Some(b'#') => {
+                rule_file.take().into_iter().for_each(|source| draft.attach(source));
+                read_directive(line, lines, draft)?;
+            }
             Some(b'.' | b'*' | b'$') => {
                 tree.push_bits(LEAF_LEVEL, leaf(line, lines)?);
                 ages.iter_mut().for_each(|bit| bit.push_bits(LEAF_LEVEL, 0));
@@ -46,7 +60,7 @@ pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Cells, ReadError
         draft.mark_lossy();
     }
     let cells = if tree.is_large() && super::is_read_as_tree(draft.rule()) {
-        tree.quadtree(lines.bytes_seen()).map(Cells::from)
+        tree.quadtree(&ages, lines.bytes_seen()).map(Cells::from)
     } else {
         tree.cells_with_ages(&ages, lines.bytes_seen()).map(Cells::from)
     };
@@ -109,7 +123,7 @@ fn read_node(
         1 => {
             let mut states = [DEAD; 4];
             for (state, (word, number)) in states.iter_mut().zip(children) {
-                *state = draft.states.translate(number).map_err(|cause| lines.error_at(word, cause))?;
+                *state = draft.states.admit(number).map_err(|cause| lines.error_at(word, cause))?;
             }
             let bits = |cells: [bool; 4]| {
                 cells.into_iter().zip([0, 1, 8, 9]).map(|(is_set, bit)| u64::from(is_set) << bit).sum()

@@ -88,11 +88,11 @@ impl Tree {
         let root = self.nodes[self.nodes.len() - 1];
         let check_tiles = |tiles: u64| limits::check_memory(tiles * TILE_MEMORY, text_bytes);
         check_tiles(root.tiles.into())?;
-        let parts = self.placed_parts(root)?;
+        let parts = self.placed_parts()?;
         check_tiles(u64::from(root.tiles) + self.spilled_tiles(&parts))?;
         let mut cells = Pattern::default();
         for &(part, corner) in &parts {
-            self.for_each_tile(part, corner, &mut |node, corner| {
+            self.for_each_tile(self.node(part), corner, &mut |node, corner| {
                 let mut tile = [0; TILE as usize];
                 self.draw(node, Point::default(), &mut tile);
                 cells.blend_tile(corner, &tile, Blend::Add);
@@ -101,25 +101,26 @@ impl Tree {
         if cells.stats().is_within_reach() { Ok(cells) } else { Err(limits::beyond_reach()) }
     }
 
-    /// The root, or its quarters, with their top-left cells.
-    fn placed_parts(&self, root: Node) -> Result<Vec<(Node, Point)>, String> {
+    /// The numbers of the root, or of its quarters, with their top-left cells.
+    fn placed_parts(&self) -> Result<Vec<(u32, Point)>, String> {
+        let (last, root) = (self.nodes.len() as u32 - 1, self.nodes[self.nodes.len() - 1]);
         let Square::Quarters(numbers) = root.square else {
             let half = (1 << root.level) / 2;
-            return Ok(vec![(root, Point::new(-half, CENTRE_ROW - half))]);
+            return Ok(vec![(last, Point::new(-half, CENTRE_ROW - half))]);
         };
         let place = |(index, (column, row)): (usize, (i64, i64))| {
-            let quarter = self.near_centre(self.node(numbers[index]), 3 - index)?;
-            let side = 1 << quarter.level;
+            let quarter = self.near_centre(numbers[index], 3 - index)?;
+            let side = 1 << self.node(quarter).level;
             Ok((quarter, Point::new((column - 1) * side, (row - 1) * side + CENTRE_ROW)))
         };
         QUARTERS.into_iter().enumerate().map(place).collect()
     }
 
     /// `CENTRE_ROW` pushes the last row of a tile into the one below, which may otherwise be empty.
-    fn spilled_tiles(&self, parts: &[(Node, Point)]) -> u64 {
+    fn spilled_tiles(&self, parts: &[(u32, Point)]) -> u64 {
         let (mut spilled, mut spills_by_column) = (0, FxHashMap::default());
         for &(part, corner) in parts {
-            self.for_each_tile(part, corner, &mut |node, corner| {
+            self.for_each_tile(self.node(part), corner, &mut |node, corner| {
                 spilled -= u64::from(spills_by_column.remove(&corner.x) == Some(corner.y));
                 if self.fills_last_row(node) {
                     spills_by_column.insert(corner.x, corner.y + TILE);
@@ -144,13 +145,14 @@ impl Tree {
     }
 
     /// Strips empty space from a quarter of a huge root, keeping the child that touches the centre.
-    fn near_centre(&self, mut quarter: Node, inner: usize) -> Result<Node, String> {
-        while let (Square::Quarters(numbers), true) = (quarter.square, quarter.level > HIGHEST_QUARTER_LEVEL)
+    fn near_centre(&self, mut quarter: u32, inner: usize) -> Result<u32, String> {
+        while let (Square::Quarters(numbers), true) =
+            (self.node(quarter).square, self.node(quarter).level > HIGHEST_QUARTER_LEVEL)
         {
             if (0..4).any(|index| index != inner && self.node(numbers[index]).tiles != 0) {
                 return Err(limits::beyond_reach());
             }
-            quarter = self.node(numbers[inner]);
+            quarter = numbers[inner];
         }
         Ok(quarter)
     }

@@ -8,15 +8,21 @@ use std::io::{self, Write};
 use rustc_hash::FxHashMap;
 
 use super::shift::{Direction, shifted};
-use super::{CENTRE_ROW, LEAF_LEVEL, QUARTERS, TILE_LEVEL};
+use super::{CENTRE_ROW, LEAF_LEVEL, QUARTERS, RULE_FILE, TILE_LEVEL};
 use crate::formats::counted::Counted;
 use crate::formats::limits::{TILE_MEMORY, check_memory, would_not_reopen};
 use crate::formats::{PatternFile, comments};
 use crate::life::quadtree::{self, Builder, EMPTY, Id, Squares as _};
-use crate::life::{Cells, Pattern, Point, Quadtree, TILE, Tile, bit_span};
+use crate::life::{Cells, Pattern, Point, Quadtree, StateTile, TILE, Tile, bit_span};
 
 pub fn write(file: &PatternFile, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "[M2] (lifelens)\n#R {}", file.rule)?;
+    writeln!(out, "[M2] (lifelens)")?;
+    for line in
+        file.rule.transition.table().iter().flat_map(|table| &table.text).flat_map(|text| text.lines())
+    {
+        writeln!(out, "{RULE_FILE}{line}")?;
+    }
+    writeln!(out, "#R {}", file.rule)?;
     if file.generation.0 != 0 {
         writeln!(out, "#G {}", file.generation.0)?;
     }
@@ -24,13 +30,18 @@ pub fn write(file: &PatternFile, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{line}")?;
     }
     let mut out = Counted { inner: out, bytes: Default::default() };
-    let mut nodes =
-        Nodes { out: &mut out, leaves: FxHashMap::default(), inner: FxHashMap::default(), count: 0 };
+    let mut nodes = Nodes {
+        out: &mut out,
+        has_states: super::has_states(&file.rule),
+        leaves: FxHashMap::default(),
+        inner: FxHashMap::default(),
+        count: 0,
+    };
     match &file.cells {
-        Cells::Tiles(pattern) => write_tiles(pattern, super::has_states(file.rule), &mut nodes)?,
+        Cells::Tiles(pattern) => write_tiles(pattern, &mut nodes)?,
         Cells::Tree(tree) => write_tree(tree, &mut nodes)?,
     }
-    if super::is_read_as_tree(file.rule) {
+    if super::is_read_as_tree(&file.rule) {
         return Ok(());
     }
     check_memory(memory_to_read(&file.cells), out.bytes.get())
@@ -53,22 +64,17 @@ fn memory_to_read(cells: &Cells) -> u64 {
 }
 
 fn write_tree(tree: &Quadtree, nodes: &mut Nodes<'_>) -> io::Result<()> {
-    let mut builder = Builder::default();
+    let mut builder = Builder::new(tree.form());
     let root = quadtree::copied(tree, &mut builder, tree.root());
     let Ok(root) = shifted(&mut builder, root, Direction::Up, |_| Ok::<_, Infallible>(()));
     nodes.branch(&builder, root.id, root.level, &mut [(EMPTY, 0)].into_iter().collect()).map(drop)
 }
 
-fn write_tiles(cells: &Pattern, has_states: bool, nodes: &mut Nodes<'_>) -> io::Result<()> {
+fn write_tiles(cells: &Pattern, nodes: &mut Nodes<'_>) -> io::Result<()> {
     let mut squares = Vec::new();
     let cells = cells.translated(0, -CENTRE_ROW);
-    for (at, tile) in cells.tiles() {
-        let number = if has_states {
-            let ages: Vec<&Tile> = cells.ages().iter().map(|bit| bit.tile(at)).collect();
-            nodes.square_of_states(tile, &ages, TILE_LEVEL, Point::default())?
-        } else {
-            nodes.square(tile, TILE_LEVEL, Point::default())?
-        };
+    for (at, _) in cells.tiles() {
+        let number = nodes.tile(&cells.state_tile(at))?;
         squares.push(((at.x >> TILE_LEVEL, at.y >> TILE_LEVEL), number));
     }
     let mut level = TILE_LEVEL + 1;
@@ -86,6 +92,7 @@ type Placed = ((i64, i64), u32);
 
 struct Nodes<'a> {
     out: &'a mut dyn Write,
+    has_states: bool,
     leaves: FxHashMap<u64, u32>,
     /// By level and children.
     inner: FxHashMap<(u32, [u32; 4]), u32>,
@@ -112,7 +119,7 @@ impl Nodes<'_> {
             return Ok(number);
         }
         let number = if level == TILE_LEVEL {
-            self.square(&quadtree::tile(store, id), level, Point::default())?
+            self.tile(&quadtree::tile(store, id))?
         } else {
             let mut children = store.quarters(id);
             for child in &mut children {
@@ -122,6 +129,14 @@ impl Nodes<'_> {
         };
         known.insert(id, number);
         Ok(number)
+    }
+
+    fn tile(&mut self, tile: &StateTile) -> io::Result<u32> {
+        if self.has_states {
+            self.square_of_states(&tile.filled, &tile.ages, TILE_LEVEL, Point::default())
+        } else {
+            self.square(&tile.filled, TILE_LEVEL, Point::default())
+        }
     }
 
     fn square(&mut self, tile: &Tile, level: u32, corner: Point) -> io::Result<u32> {
@@ -135,13 +150,7 @@ impl Nodes<'_> {
         self.join(level, children)
     }
 
-    fn square_of_states(
-        &mut self,
-        tile: &Tile,
-        ages: &[&Tile],
-        level: u32,
-        corner: Point,
-    ) -> io::Result<u32> {
+    fn square_of_states(&mut self, tile: &Tile, ages: &[Tile], level: u32, corner: Point) -> io::Result<u32> {
         let (x, y, side) = (corner.x, corner.y as usize, 1 << level);
         if tile[y..y + side].iter().all(|row| row & bit_span(x, x + side as i64) == 0) {
             return Ok(0);

@@ -95,7 +95,7 @@ impl Body {
                     self.prefix.take().unwrap_or(0) * STATE_LETTERS + (character as u32 - 'A' as u32 + 1);
                 let state = draft
                     .states
-                    .translate(state)
+                    .admit(state)
                     .map_err(|cause| format!("unexpected '{character}': {cause}"))?;
                 self.run(state, text_bytes)?;
             }

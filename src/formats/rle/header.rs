@@ -27,16 +27,22 @@ impl<'a> Header<'a> {
             |part| lines.error_at(part, "expected a header such as 'x = 3, y = 3, rule = B3/S23'");
         let side = |key: &str, text: &'a str| {
             let value = value_of(key, text).ok_or_else(|| malformed(text))?;
+            let (is_negative, value) = (value.starts_with('-'), value.strip_prefix('-').unwrap_or(value));
             let (digits, rest) =
                 value.split_at(value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len()));
             if digits.is_empty() {
                 return Err(malformed(value));
             }
-            // The size is only a hint, so one that overflows is merely too big for any grid.
-            Ok((digits.parse().unwrap_or(i64::MAX), rest.trim_start_matches(is_separator)))
+            // The size is only a hint, so one that overflows or is negative is merely too big for any grid.
+            let size = digits.parse().ok().filter(|_| !is_negative).unwrap_or(i64::MAX);
+            Ok((size, rest.trim_start_matches(is_separator)))
         };
         let (width, rest) = side("x", without_code_mark(lines.piece()))?;
-        let (height, rest) = side("y", rest)?;
+        let (height, mut rest) = side("y", rest)?;
+        // Xlife's offsets, which Golly does not use either.
+        while let Some(key) = ["h", "v"].into_iter().find(|key| value_of(key, rest).is_some()) {
+            rest = side(key, rest)?.1;
+        }
         let (rule, body) = match value_of("rule", rest) {
             Some(value) => split_rule(value),
             None if rest.is_empty() || resembles_body(rest) => ("", rest),

@@ -5,8 +5,12 @@ use super::{Body, Dialect, is_header, resembles_body};
 use crate::formats::draft::Draft;
 use crate::formats::encoding::trim;
 use crate::formats::lines::{Lines, ReadError, quoted};
+use crate::formats::rule_file::RuleSource;
 use crate::formats::{comments, limits};
-use crate::life::{Pattern, Point};
+use crate::life::{Pattern, Point, Rule};
+
+/// Markup that forums and chats put after a pattern.
+const CODE_ENDS: [&str; 3] = ["[/code]", "```", "`"];
 
 pub fn read(
     lines: &mut Lines<'_>,
@@ -15,9 +19,17 @@ pub fn read(
 ) -> Result<Pattern, ReadError> {
     let preamble = Preamble::read(lines, draft, bare_body_line)?;
     let header = bare_body_line.is_none().then(|| Header::parse(lines)).transpose()?;
-    match header.and_then(|header| header.rule) {
-        Some(rule) => draft.name_rule(rule).map_err(|cause| lines.error_at(rule, cause))?,
-        None => preamble.name_old_style_rule(draft)?,
+    let named = header.and_then(|header| header.rule).map(|rule| (rule.to_owned(), lines.error_at(rule, "")));
+    let (named, mut repeats) =
+        (named.or(preamble.old_style_rule), header.map(|_| trim(lines.piece()).to_owned()));
+    let name_rule = |draft: &mut Draft| {
+        named
+            .iter()
+            .try_for_each(|(rule, place)| draft.name_rule(rule).map_err(|cause| place.with_cause(cause)))
+    };
+    let awaited = named.as_ref().map(|(rule, _)| &**rule).filter(|rule| draft.awaits_rule(rule));
+    if awaited.is_none() {
+        name_rule(draft)?;
     }
     let corner = preamble.position.or(header.map(|header| header.corner(draft.rule().topology)));
     let mut body = Body::new(Dialect::Rle, corner.unwrap_or_default());
@@ -26,17 +38,22 @@ pub fn read(
     while after_end.is_none() && lines.advance()? {
         if lines.starts_with('#') {
             draft.comment(lines, lines.whole()?)?;
-        } else {
+        } else if repeats.as_deref() != Some(trim(lines.piece())) {
+            // A header that was pasted twice is skipped, but only before the cells.
+            repeats.take_if(|_| !trim(lines.piece()).is_empty());
             after_end = body.feed(lines.piece(), lines, draft)?.map(str::to_owned);
         }
     }
     let cells = body.finish(lines, draft)?;
     match after_end {
-        Some(text) => keep_trailing_text(&text, lines, draft)?,
+        Some(text) => keep_trailing_text(&text, awaited, lines, draft)?,
         None if bare_body_line.is_none() => {
             draft.warn("the cells do not end in '!', so the file may be cut short")
         }
         None => {}
+    }
+    if awaited.is_some() {
+        name_rule(draft)?;
     }
     Ok(cells)
 }
@@ -107,24 +124,28 @@ impl Preamble {
         }
         Ok(())
     }
-
-    fn name_old_style_rule(&self, draft: &mut Draft) -> Result<(), ReadError> {
-        let Some((rule, place)) = &self.old_style_rule else { return Ok(()) };
-        draft.name_rule(rule).map_err(|cause| place.with_cause(cause))
-    }
 }
 
-/// Keeps the text after the `!` as comments, any further pattern included.
-fn keep_trailing_text(rest_of_line: &str, lines: &mut Lines<'_>, draft: &mut Draft) -> Result<(), ReadError> {
+/// Keeps the text after the `!` as comments, any further pattern included, up to the file of an `awaited` rule.
+fn keep_trailing_text(
+    rest_of_line: &str,
+    awaited: Option<&str>,
+    lines: &mut Lines<'_>,
+    draft: &mut Draft,
+) -> Result<(), ReadError> {
     let mut line = trim(rest_of_line);
     loop {
+        if let Some((name, rule)) = RuleSource::heading(line).zip(awaited) {
+            let source = RuleSource::starting(name, "the rule after the cells", lines.number());
+            return attach_rule(source, rule, lines, draft);
+        }
         if is_header(line) || resembles_body(line) && line.contains('$') && line.contains(['o', 'A']) {
             draft.warn("only the first pattern was read; more cells follow its '!'");
             draft.mark_lossy();
         }
         match line {
             "" => {}
-            "[/code]" | "```" | "`" => draft.mark_lossy(),
+            _ if CODE_ENDS.contains(&line) => draft.mark_lossy(),
             _ if line.starts_with('#') => draft.comment(lines, line)?,
             _ => draft.comment(lines, comments::marked('C', line))?,
         }
@@ -132,5 +153,31 @@ fn keep_trailing_text(rest_of_line: &str, lines: &mut Lines<'_>, draft: &mut Dra
             return Ok(());
         }
         line = trim(lines.piece());
+    }
+}
+
+/// Reads from the rule's heading to the end.
+fn attach_rule(
+    mut source: RuleSource,
+    wanted: &str,
+    lines: &mut Lines<'_>,
+    draft: &mut Draft,
+) -> Result<(), ReadError> {
+    if Rule::split(wanted).is_ok_and(|(name, _)| !name.eq_ignore_ascii_case(&source.name)) {
+        return Err(lines.error(format!(
+            "this rule is {}, but the header names {}",
+            quoted(&source.name),
+            quoted(wanted)
+        )));
+    }
+    let heading = format!("@RULE {}", source.name);
+    let mut line = &*heading;
+    loop {
+        source.push_line(line).map_err(|cause| lines.error(cause))?;
+        if !lines.advance()? || CODE_ENDS.contains(&lines.whole()?) {
+            draft.attach(source);
+            return Ok(());
+        }
+        line = lines.piece().trim_end_matches(CODE_ENDS[0]);
     }
 }

@@ -26,20 +26,20 @@ pub fn write(pattern: &PatternFile, out: &mut dyn Write) -> anyhow::Result<Vec<S
     for line in comments::writable(&pattern.comments) {
         writeln!(out, "{line}")?;
     }
-    write_cells(&cells, area, pattern.rule, out)?;
+    write_cells(&cells, area, &pattern.rule, out)?;
     let warning = "Golly reads RLE only within a billion cells of the origin; save as .mc to open it there";
     Ok(if GOLLY_REACH.encloses(area) { Vec::new() } else { vec![warning.to_owned()] })
 }
 
 /// The cells in `area`, with its margins and without a position.
-pub fn clipboard_text(cells: &Pattern, area: Rect, rule: Rule) -> String {
+pub fn clipboard_text(cells: &Pattern, area: Rect, rule: &Rule) -> String {
     let mut text = Vec::new();
     write_cells(&cells.clone().clipped(area), area, rule, &mut text)
         .expect("the clipboard's limit is far below a file's");
     String::from_utf8_lossy(&text).into_owned()
 }
 
-fn write_cells(cells: &Pattern, area: Rect, rule: Rule, out: &mut dyn Write) -> io::Result<()> {
+fn write_cells(cells: &Pattern, area: Rect, rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "x = {}, y = {}, rule = {rule}", area.width(), area.height())?;
     let mut items = Items { out, outcome: Ok(()), line: Vec::new(), bytes: 0 };
     let mut allowance = Allowance::default();
@@ -72,7 +72,11 @@ fn write_cells(cells: &Pattern, area: Rect, rule: Rule, out: &mut dyn Write) -> 
     });
     items.push(1, b'!');
     items.end_line();
-    items.outcome
+    items.outcome?;
+    // So that the pattern opens wherever it goes, and whatever becomes of the rule's own file.
+    out.write_all(
+        rule.transition.table().and_then(|table| table.text.as_deref()).unwrap_or_default().as_bytes(),
+    )
 }
 
 /// Wraps lines between items, never inside one.

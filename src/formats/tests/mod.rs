@@ -2,6 +2,7 @@
 
 mod reading;
 mod refusals;
+mod rule_files;
 mod saving;
 mod trees;
 mod writing;

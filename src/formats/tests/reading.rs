@@ -143,7 +143,7 @@ fn rules_and_generations_are_read_from_every_format_that_has_them() {
 #[test]
 fn an_override_replaces_the_rule_and_decides_the_placement() {
     let torus: Rule = "B3/S23:T10,8".parse().unwrap();
-    let found = read(GLIDER_RLE.as_bytes(), Some(torus)).unwrap();
+    let found = read(GLIDER_RLE.as_bytes(), Some(torus.clone())).unwrap();
     assert_eq!((found.pattern.cells, found.pattern.rule), (glider_at(-1, -1).into(), torus));
 
     let found = read(b"x = 3, y = 1, rule = WireWorld\nACA!", Some(Rule::default())).unwrap();

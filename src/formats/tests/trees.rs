@@ -10,7 +10,7 @@ fn a_tree_is_written_as_its_tiles_are_and_read_back_as_a_tree() {
     let mut random = fastrand::Rng::with_seed(1);
     let scatter = |reach: i64| Point::new(random.i64(-reach..reach), random.i64(-reach..reach));
     let pattern: Pattern = [40, 5000, 5000, 1 << 14].into_iter().cycle().take(9000).map(scatter).collect();
-    let mut builder = Builder::default();
+    let mut builder = Builder::new(crate::life::quadtree::LeafForm::Bits);
     let root = of_pattern(&mut builder, &pattern).shrunk(&mut builder);
     let tree = Cells::from(Quadtree::new(&builder, root));
     assert_eq!(tree.stats(), pattern.stats());

@@ -130,7 +130,7 @@ fn plaintext_says_what_it_cannot_hold_and_keeps_a_small_margin() {
 #[test]
 fn a_copy_keeps_its_margins_and_nothing_outside_them() {
     let cells = drawn(-3, 5, "O..OOO ...O");
-    let copy = |area| clipboard_text(&cells, area, Rule::default());
+    let copy = |area| clipboard_text(&cells, area, &Rule::default());
     assert_eq!(copy(Rect::new(-1, 4, 12, 7)), "x = 12, y = 7, rule = B3/S23\n$b3o$bo!\n");
     assert_eq!(copy(Rect::new(50, 50, 2, 2)), "x = 2, y = 2, rule = B3/S23\n!\n");
 }

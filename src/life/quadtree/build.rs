@@ -2,18 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{EMPTY, Grow, Id, LEAF_FLAG, LEAF_LEVEL, Leaf, Root, Square, Squares, TILE_LEVEL};
-use crate::life::{Blend, Pattern, Point, Rect, TILE, bit_span};
+use super::{EMPTY, Grow, Id, LEAF_FLAG, Root, Square, Squares, TILE_LEVEL, of_tile, tile};
+use crate::life::{Blend, Pattern, Point, Rect, StateTile, TILE, bit_span};
 
 pub fn of_pattern(store: &mut impl Grow, cells: &Pattern) -> Root {
     let mut tiles: Vec<(Point, Id)> = Vec::new();
     let mut level = Root::EMPTY.level;
-    for (at, tile) in cells.tiles() {
-        let leaves = [0, 1, 2, 3].map(|index| {
-            let (top, left) = (index / 2 * Leaf::SIDE, index % 2 * Leaf::SIDE);
-            store.add_leaf(&Leaf::from_rows(|y| (tile[top + y] >> left) as u32))
-        });
-        tiles.push((at, store.join(leaves)));
+    for (at, _) in cells.tiles() {
+        tiles.push((at, of_tile(store, &cells.state_tile(at))));
         level = level.max(Root::level_around(Rect::new(at.x, at.y, TILE, TILE)));
     }
     Root { id: gathered(store, Root { id: EMPTY, level }.square(), &mut tiles), level }
@@ -37,18 +33,18 @@ fn gathered(store: &mut impl Grow, square: Square, tiles: &mut [(Point, Id)]) ->
 }
 
 /// Takes time in proportion to the expanded size of `cells`.
-pub fn blended(store: &mut impl Grow, old: Id, cells: Id, blend: Blend) -> Id {
+pub fn blended(store: &mut impl Grow, [old, cells]: [Id; 2], level: u32, blend: Blend) -> Id {
     if cells == EMPTY || (old == EMPTY && blend == Blend::Erase) {
         old
     } else if old == EMPTY {
         cells
-    } else if old & LEAF_FLAG != 0 {
-        let (old, cells) = (store.leaf(old), store.leaf(cells));
-        let leaf = Leaf::from_rows(|y| blend.apply(old.row(y).into(), cells.row(y).into()) as u32);
-        store.add_leaf(&leaf)
+    } else if level == TILE_LEVEL {
+        let tile = tile(store, old).blended(&tile(store, cells), blend);
+        of_tile(store, &tile)
     } else {
         let (old, cells) = (store.quarters(old), store.quarters(cells));
-        let quarters = std::array::from_fn(|index| blended(store, old[index], cells[index], blend));
+        let quarters =
+            std::array::from_fn(|index| blended(store, [old[index], cells[index]], level - 1, blend));
         store.join(quarters)
     }
 }
@@ -80,19 +76,52 @@ fn cut(
     if let Some(&id) = known.get(&key) {
         return id;
     }
-    let id = if square.level == LEAF_LEVEL {
-        let (old, columns) = (store.leaf(square.id), bit_span(left, right) as u32);
-        let leaf = Leaf::from_rows(|y| {
-            let inside = if (top..bottom).contains(&(y as i64)) { columns } else { 0 };
-            old.row(y) & if keep == Keep::Inside { inside } else { !inside }
+    let id = if square.level == TILE_LEVEL {
+        let kept = std::array::from_fn(|y| {
+            let inside = if (top..bottom).contains(&(y as i64)) { bit_span(left, right) } else { 0 };
+            if keep == Keep::Inside { inside } else { !inside }
         });
-        store.add_leaf(&leaf)
+        let tile = tile(store, square.id).masked(&kept);
+        of_tile(store, &tile)
     } else {
         let quarters = square.split(store).map(|quarter| cut(store, quarter, area, keep, known));
         store.join(quarters)
     };
     known.insert(key, id);
     id
+}
+
+/// Makes each tile anew, once.
+pub fn converted(
+    from: &impl Squares,
+    to: &mut impl Grow,
+    root: Root,
+    change: impl Fn(StateTile) -> StateTile,
+) -> Root {
+    fn convert(
+        from: &impl Squares,
+        to: &mut impl Grow,
+        (id, level): (Id, u32),
+        change: &impl Fn(StateTile) -> StateTile,
+        known: &mut FxHashMap<Id, Id>,
+    ) -> Id {
+        if let Some(&twin) = known.get(&id) {
+            return twin;
+        }
+        let twin = if level == TILE_LEVEL {
+            of_tile(to, &change(tile(from, id)))
+        } else {
+            let quarters =
+                from.quarters(id).map(|quarter| convert(from, to, (quarter, level - 1), change, known));
+            to.join(quarters)
+        };
+        known.insert(id, twin);
+        twin
+    }
+    Root {
+        id: convert(from, to, (root.id, root.level), &change, &mut [(EMPTY, EMPTY)].into_iter().collect()),
+        ..root
+    }
 }
 
 /// The same cells in another store.
@@ -109,6 +138,9 @@ pub fn copied(from: &impl Squares, to: &mut impl Grow, root: Root) -> Root {
         };
         known.insert(id, twin);
         twin
+    }
+    if from.form() != to.form() {
+        return converted(from, to, root, |tile| tile);
     }
     Root { id: copy(from, to, root.id, &mut [(EMPTY, EMPTY)].into_iter().collect()), ..root }
 }

@@ -3,12 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::summary::Summary;
-use super::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, Quarters, Root, Squares, Summaries, copied};
+use super::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, LeafForm, Quarters, Root, Squares, Summaries, copied};
 use crate::life::Stats;
 
 /// Trees of the same cells are equal, since squares are numbered in the order in which they are met.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Quadtree {
+    form: LeafForm,
     leaves: Vec<Leaf>,
     branches: Vec<Quarters>,
     root: Root,
@@ -18,7 +19,7 @@ pub struct Quadtree {
 impl Quadtree {
     /// `root` is shrunk, and no higher than `Root::HIGHEST_PLACED_LEVEL`.
     pub fn new(store: &impl Squares, root: Root) -> Self {
-        let mut tree = Self::empty();
+        let mut tree = Self::empty(store.form());
         tree.root = copied(store, &mut Appender(&mut tree), root);
         tree.summary = Summaries::default().of(&tree, tree.root.square());
         tree.leaves.shrink_to_fit();
@@ -26,8 +27,9 @@ impl Quadtree {
         tree
     }
 
-    fn empty() -> Self {
+    fn empty(form: LeafForm) -> Self {
         Self {
+            form,
             leaves: vec![Leaf::EMPTY],
             branches: vec![[EMPTY; 4]],
             root: Root::EMPTY,
@@ -64,6 +66,10 @@ impl Quadtree {
 }
 
 impl Squares for Quadtree {
+    fn form(&self) -> LeafForm {
+        self.form
+    }
+
     fn leaf(&self, id: Id) -> &Leaf {
         &self.leaves[(id & !LEAF_FLAG) as usize]
     }
@@ -77,6 +83,10 @@ impl Squares for Quadtree {
 struct Appender<'a>(&'a mut Quadtree);
 
 impl Squares for Appender<'_> {
+    fn form(&self) -> LeafForm {
+        self.0.form
+    }
+
     fn leaf(&self, id: Id) -> &Leaf {
         self.0.leaf(id)
     }
@@ -103,17 +113,15 @@ pub struct Builder {
     branches: FxHashMap<Quarters, Id>,
 }
 
-impl Default for Builder {
-    fn default() -> Self {
+impl Builder {
+    pub fn new(form: LeafForm) -> Self {
         Self {
-            squares: Quadtree::empty(),
+            squares: Quadtree::empty(form),
             leaves: [(Leaf::EMPTY, EMPTY)].into_iter().collect(),
             branches: [([EMPTY; 4], EMPTY)].into_iter().collect(),
         }
     }
-}
 
-impl Builder {
     /// The maps hold every square again, with room to spare.
     pub fn memory(&self) -> usize {
         3 * self.squares.memory()
@@ -121,6 +129,10 @@ impl Builder {
 }
 
 impl Squares for Builder {
+    fn form(&self) -> LeafForm {
+        self.squares.form
+    }
+
     fn leaf(&self, id: Id) -> &Leaf {
         self.squares.leaf(id)
     }

@@ -1,4 +1,4 @@
-//! Two-state cells as a quadtree whose equal squares are stored once.
+//! Cells as a quadtree whose equal squares are stored once.
 //!
 //! A square of level k is 2^k cells a side. What can be done to a tree is written against `Squares` and
 //! `Grow`, so that it serves both the immutable `Quadtree` and HashLife's own store.
@@ -7,11 +7,13 @@ mod build;
 mod frozen;
 mod leaf;
 mod summary;
+mod tiles;
 
-pub use build::{Keep, blended, copied, masked, of_pattern};
+pub use build::{Keep, blended, converted, copied, masked, of_pattern};
 pub use frozen::{Builder, Quadtree};
-pub use leaf::Leaf;
-pub use summary::{Summaries, expanded, tile};
+pub use leaf::{Leaf, LeafForm};
+pub use summary::{Summaries, expanded};
+pub use tiles::{of_tile, states_in, tile};
 
 use super::{Point, Rect, TILE};
 
@@ -21,13 +23,13 @@ pub type Id = u32;
 pub const EMPTY: Id = 0;
 /// Set in the names of leaves.
 pub const LEAF_FLAG: Id = 1 << 31;
-pub const LEAF_LEVEL: u32 = Leaf::SIDE.ilog2();
-const TILE_LEVEL: u32 = TILE.ilog2();
+pub const TILE_LEVEL: u32 = TILE.ilog2();
 
 /// North-west, north-east, south-west, south-east.
 pub type Quarters = [Id; 4];
 
 pub trait Squares {
+    fn form(&self) -> LeafForm;
     fn leaf(&self, id: Id) -> &Leaf;
     fn quarters(&self, id: Id) -> Quarters;
 }

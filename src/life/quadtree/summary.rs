@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{EMPTY, Id, Leaf, Square, Squares, TILE_LEVEL};
-use crate::life::{Blend, Pattern, Point, Stats, Tile};
+use super::{EMPTY, Id, Square, Squares, TILE_LEVEL, tile};
+use crate::life::{Pattern, Point, Stats};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Summary {
@@ -38,7 +38,11 @@ impl Summaries {
 
     fn work_out(&mut self, store: &impl Squares, square: Square) -> Summary {
         if square.level == TILE_LEVEL {
-            return Summary { stats: Stats::of_rows(0, 0, &tile(store, square.id)), tiles: 1.0 };
+            let tile = tile(store, square.id);
+            return Summary {
+                stats: Stats::of_rows(0, 0, &tile.filled),
+                tiles: (1 + tile.ages.len()) as f64,
+            };
         }
         square.split(store).into_iter().fold(Summary::default(), |all, quarter| {
             let part = self.of(store, quarter);
@@ -53,18 +57,9 @@ pub fn expanded(store: &impl Squares, square: Square) -> Pattern {
     while let Some(square) = waiting.pop() {
         match square.level {
             _ if square.id == EMPTY => {}
-            TILE_LEVEL => cells.blend_tile(square.corner, &tile(store, square.id), Blend::Add),
+            TILE_LEVEL => cells.add_tile(square.corner, &tile(store, square.id)),
             _ => waiting.extend(square.split(store)),
         }
     }
     cells
-}
-
-/// The cells of a square of a tile's size.
-pub fn tile(store: &impl Squares, id: Id) -> Tile {
-    let leaves = store.quarters(id).map(|leaf| store.leaf(leaf));
-    std::array::from_fn(|y| {
-        let (west, row) = (y / Leaf::SIDE * 2, y % Leaf::SIDE);
-        u64::from(leaves[west].row(row)) | u64::from(leaves[west + 1].row(row)) << Leaf::SIDE
-    })
 }

@@ -1,8 +1,20 @@
-//! The number of states, as every notation writes it.
+//! The number of states, as every notation writes it, and how cells pass through them.
+
+use crate::life::{DEAD, LIVE, State};
 
 pub const MOST_STATES: u16 = 256;
 
 pub fn read_states(text: &str) -> Result<u16, String> {
     let states = text.parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
     states.ok_or_else(|| format!("the number of states is from 2 to {MOST_STATES}, not '{text}'"))
+}
+
+/// Only state 1 is live. A cell that fails to survive passes through the higher states, one each generation,
+/// and can be born again once it is back at 0.
+pub fn aged(cell: State, is_favoured: bool, states: u16) -> State {
+    match cell {
+        DEAD | LIVE if is_favoured => LIVE,
+        DEAD => DEAD,
+        _ => ((u16::from(cell) + 1) % states) as State,
+    }
 }

@@ -1,9 +1,10 @@
 use super::table::TruthTable;
-use super::{Near, Neighbourhood, Preset, Rule};
+use super::{Near, Neighbourhood, Rule};
+use super::{RuleName, VonNeumann};
 
 #[test]
 fn every_preset_is_found_by_its_name() {
-    for preset in Preset::all() {
+    for (preset, _) in RuleName::presets() {
         assert_eq!(preset.name.to_uppercase().parse::<Rule>().unwrap().transition, preset.transition());
     }
 }
@@ -157,9 +158,32 @@ fn counts_can_be_ticked_and_drawn_at_random() {
     assert_eq!(rule.with_outcome(true, 4, false).unwrap().to_string(), "B3/S2-i3");
     assert_eq!(rule.with_neighbourhood(Neighbourhood::Hexagonal).unwrap().to_string(), "B3/S234H");
     let mut random = fastrand::Rng::with_seed(1);
-    for before in Preset::all().map(Preset::transition) {
-        let after = before.reshuffled(&mut random);
+    for before in RuleName::presets().map(|(preset, _)| preset.transition()) {
+        let after = before.reshuffled(&mut random).unwrap();
         assert_eq!((after.states(), after.range()), (before.states(), before.range()));
         assert_eq!(after.to_string().parse::<Rule>().unwrap().transition, after);
+    }
+}
+
+#[test]
+fn every_name_is_found_and_its_rule_is_read() {
+    for known in RuleName::all() {
+        let rule: Rule = format!("{}:T999,999", known.name).parse().unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!(rule.transition, known.transition(), "{}", known.name);
+        assert_eq!(rule.to_string().parse(), Ok(rule));
+    }
+    assert_eq!("CONWAY--".parse::<Rule>().unwrap().to_string(), "B3/S2-ei3");
+    assert_eq!("highlife history:T9".parse::<Rule>().unwrap().to_string(), "B36/S23History:T9,9");
+}
+
+#[test]
+fn von_neumanns_diagrams_agree_with_their_definitions() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for rule in [VonNeumann::JvN29, VonNeumann::Nobili32, VonNeumann::Hutton32] {
+        let table = rule.table();
+        for _ in 0..200_000 {
+            let cells = [(); 9].map(|()| random.u16(..rule.states()) as u8);
+            assert_eq!(table.diagram.next(&cells), rule.next(&cells), "{rule} {cells:?}");
+        }
     }
 }

@@ -2,48 +2,99 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
-use super::{Larger, LifeLike, Near, Neighbourhood};
+use super::diagram::Diagram;
+use super::style::Style;
+use super::{Larger, LifeLike, Marked, Marks, Near, Neighbourhood, RuleName, RuleTable, VonNeumann};
+use crate::life::{DEAD, LIVE, State};
 
-/// With more than two states, only state 1 counts as live. A cell that fails to survive passes through
-/// the higher states, one each generation, and can be born again once it is back at 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// `Near` and `Larger` with more than two states go through them as `states::aged` says.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Transition {
     Near(Near),
-    Larger(Larger),
+    Larger(Arc<Larger>),
+    Marked(Marked),
+    Table(Arc<RuleTable>),
+}
+
+/// A new state for each old one.
+pub type StateMap = [State; 256];
+
+/// How much of a block a cell fills: `full`, less one of `ages` for each set bit of its age.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fading {
+    pub full: u32,
+    pub ages: [u32; 8],
+}
+
+impl Default for Fading {
+    fn default() -> Self {
+        Self { full: 1, ages: [0; _] }
+    }
 }
 
 impl Transition {
+    /// A well-known name, which may have the suffix of some marks.
+    pub fn named(name: &str) -> Option<Self> {
+        RuleName::find(name).map(RuleName::transition).or_else(|| {
+            let (base, marks) = Marks::split(name)?;
+            RuleName::find(base)?.transition().with_marks(Some(marks)).ok()
+        })
+    }
+
     /// The dead state included.
     pub fn states(&self) -> u16 {
         match self {
             Self::Near(near) => near.states(),
             Self::Larger(larger) => larger.states(),
+            Self::Marked(marked) => marked.marks().states(),
+            Self::Table(table) => table.diagram.states(),
         }
     }
 
-    /// How many bits the age of a dying cell takes. See `Pattern::ages`.
+    /// How many bits a state less one takes. See `Pattern::ages`.
     pub fn age_bits(&self) -> usize {
         (u16::BITS - (self.states() - 2).leading_zeros()) as usize
     }
 
     /// How far a cell sees, and so how far anything can travel in a generation.
     pub fn range(&self) -> u32 {
-        match self {
-            Self::Near(_) => 1,
-            Self::Larger(larger) => larger.range(),
-        }
+        if let Self::Larger(larger) = self { larger.shape().reach() } else { 1 }
     }
 
     pub fn near(&self) -> Option<&Near> {
-        match self {
-            Self::Near(near) => Some(near),
-            Self::Larger(_) => None,
-        }
+        if let Self::Near(near) = self { Some(near) } else { None }
+    }
+
+    pub fn marks(&self) -> Option<Marks> {
+        if let Self::Marked(marked) = self { Some(marked.marks()) } else { None }
+    }
+
+    pub fn table(&self) -> Option<&Arc<RuleTable>> {
+        if let Self::Table(table) = self { Some(table) } else { None }
+    }
+
+    pub fn style(&self) -> Option<&Style> {
+        self.table().map(|table| &table.style).or(self.marks().map(Marks::style))
     }
 
     pub fn is_hexagonal(&self) -> bool {
-        self.near().is_some_and(|near| near.neighbourhood() == Neighbourhood::Hexagonal)
+        match self {
+            Self::Near(near) => near.neighbourhood() == Neighbourhood::Hexagonal,
+            Self::Larger(larger) => larger.shape().is_hexagonal(),
+            Self::Marked(marked) => marked.base().neighbourhood() == Neighbourhood::Hexagonal,
+            Self::Table(table) => table.is_hexagonal,
+        }
+    }
+
+    pub fn is_triangular(&self) -> bool {
+        matches!(self, Self::Larger(larger) if larger.shape().is_triangular())
+    }
+
+    /// Whether every cell sees the same ones of the eight around it, and no others.
+    pub fn is_adjacent(&self) -> bool {
+        self.range() == 1 && !self.is_triangular()
     }
 
     pub fn life_like(&self) -> Option<LifeLike> {
@@ -52,14 +103,86 @@ impl Transition {
 
     /// Whether even and odd generations are stepped differently.
     pub fn alternates(&self) -> bool {
-        self.near().map(Near::stored_tables).is_some_and(|[even, odd]| even != odd)
+        match self {
+            Self::Near(near) => matches!(near.stored_tables(), [even, odd] if even != odd),
+            Self::Larger(larger) => matches!(larger.stored_totals(), [even, odd] if even != odd),
+            Self::Marked(_) | Self::Table(_) => false,
+        }
     }
 
-    /// Another rule with the same neighbourhood and states.
-    pub fn reshuffled(&self, random: &mut fastrand::Rng) -> Self {
+    pub fn stirs_empty_space(&self) -> bool {
         match self {
-            Self::Near(near) => Self::Near(near.reshuffled(random)),
-            Self::Larger(larger) => Self::Larger(larger.reshuffled(random)),
+            Self::Near(_) | Self::Marked(_) => false,
+            Self::Larger(larger) => larger.stirs_empty_space(),
+            Self::Table(table) => table.diagram.next(&[DEAD; 9]) != DEAD,
+        }
+    }
+
+    /// For a rule that `is_adjacent`.
+    pub fn diagram(&self, is_odd: bool) -> Arc<Diagram> {
+        match self {
+            Self::Near(near) => {
+                let table = near.stored_tables()[usize::from(is_odd)];
+                Near::diagram_of(table, &near.neighbourhood().places(), near.states()).into()
+            }
+            Self::Larger(larger) => larger.diagram(&larger.stored_totals()[usize::from(is_odd)]).into(),
+            Self::Marked(marked) => marked.diagram().into(),
+            Self::Table(table) => table.diagram.clone(),
+        }
+    }
+
+    /// In blocks of `2^level` cells a side. A block of one cell tells its state.
+    pub fn fading(&self, level: u32) -> Fading {
+        let by_age = Fading { full: (self.states() - 1).into(), ages: std::array::from_fn(|bit| 1 << bit) };
+        match self {
+            Self::Marked(marked) if level > 0 && marked.marks().is_by_parity() => {
+                Fading { full: 8, ages: [7, 0, 0, 0, 0, 0, 0, 0] }
+            }
+            Self::Marked(_) | Self::Table(_) if level > 0 => Fading { full: 2 * by_age.full - 1, ..by_age },
+            _ => by_age,
+        }
+    }
+
+    /// The same rule with other marks, or with none.
+    pub fn with_marks(&self, marks: Option<Marks>) -> Result<Self, String> {
+        let base = match self {
+            Self::Near(near) => *near,
+            Self::Marked(marked) => marked.base(),
+            _ => return Err(
+                "History, Super and Investigator follow only rules of two states and range 1, such as B3/S23"
+                    .to_owned(),
+            ),
+        };
+        marks.map_or(Ok(Self::Near(base)), |marks| Marked::new(base, marks).map(Self::Marked))
+    }
+
+    /// What becomes of its cells under another rule, or `None` if they stay as they are. Marked cells keep
+    /// their life where the marks would mean something else.
+    pub fn states_under(&self, other: &Self) -> Option<StateMap> {
+        let is_by_parity = |rule: &Self| rule.marks().is_some_and(Marks::is_by_parity);
+        let kept = match self.marks() {
+            Some(_) if other.table().is_none() && self.marks() != other.marks() => {
+                if is_by_parity(self) && is_by_parity(other) { other.states() } else { 2 }
+            }
+            _ => other.states(),
+        };
+        let state = |state: usize| match state as State {
+            state if u16::from(state) < kept => state,
+            state if is_by_parity(self) => state & LIVE,
+            _ => DEAD,
+        };
+        (kept < self.states()).then(|| std::array::from_fn(state))
+    }
+
+    /// Another rule with the same neighbourhood and states. A table has none.
+    pub fn reshuffled(&self, random: &mut fastrand::Rng) -> Option<Self> {
+        match self {
+            Self::Near(near) => Some(Self::Near(near.reshuffled(random))),
+            Self::Larger(larger) => Some(Self::Larger(larger.reshuffled(random).into())),
+            Self::Marked(marked) => {
+                Self::Near(marked.base().reshuffled(random)).with_marks(self.marks()).ok()
+            }
+            Self::Table(_) => None,
         }
     }
 }
@@ -76,12 +199,22 @@ impl From<LifeLike> for Transition {
     }
 }
 
-/// Reads the notations. The names of presets are known to `Rule`.
+/// Reads the notations, and the few names that no rule file can take over.
 impl FromStr for Transition {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        if text.contains(',') { text.parse().map(Self::Larger) } else { text.parse().map(Self::Near) }
+        let text: String = text.split_whitespace().collect();
+        let plain = |text: &str| match text.parse::<VonNeumann>() {
+            Ok(rule) => Ok(Self::Table(rule.table())),
+            _ if text.eq_ignore_ascii_case("Life") => Ok(Self::default()),
+            _ if text.contains(',') => text.parse().map(|larger| Self::Larger(Arc::new(larger))),
+            _ => text.parse().map(Self::Near),
+        };
+        match Marks::split(&text) {
+            Some((base, marks)) => plain(base)?.with_marks(Some(marks)),
+            None => plain(&text),
+        }
     }
 }
 
@@ -90,6 +223,8 @@ impl fmt::Display for Transition {
         match self {
             Self::Near(near) => near.fmt(f),
             Self::Larger(larger) => larger.fmt(f),
+            Self::Marked(marked) => marked.fmt(f),
+            Self::Table(table) => f.write_str(&table.name),
         }
     }
 }

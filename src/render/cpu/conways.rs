@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use crate::picture::{MemoryNeed, Rgba, pixel_count};
-use crate::render::drawing::{Drawing, INKS, LINES, MARKS, SHADES, STATES, TRAILS, Tap};
+use crate::render::drawing::{Drawing, INKS, LINES, MARKS, SHADES, STATES, TRAILS, Tap, coverage_in};
+use crate::render::icons::IconSheet;
 use crate::render::stack::native::pixels::{BAND, blend, gather, mix_light, with_alpha, word};
 
 #[derive(Default)]
@@ -85,7 +86,18 @@ impl BlockMemories {
                     band.copy_within((y - 1) * width..y * width, y * width);
                 } else {
                     let blocks = &self.colours[usize::from(tap.block) * row_length..][..2 * row_length];
-                    draw_row(blocks, &mut scratch, &columns, *tap, ink(tap), &mut band[y * width..][..width]);
+                    let row = &mut band[y * width..][..width];
+                    draw_row(blocks, &mut scratch, &columns, *tap, row);
+                    if let Some(icons) = &drawing.icons {
+                        draw_icons(
+                            icons,
+                            &self.memory[usize::from(tap.block) * row_length..],
+                            across,
+                            *tap,
+                            row,
+                        );
+                    }
+                    draw_lines(&columns, *tap, ink(tap), row);
                 }
             }
         });
@@ -168,7 +180,6 @@ vectorised! {
         (mixed, pairs): &mut (Vec<Rgba>, Vec<[u32; 2]>),
         columns: &Columns,
         down: Tap,
-        down_ink: u32,
         row: &mut [Rgba],
     ) {
         let (upper, lower) = blocks.split_at(mixed.len());
@@ -186,6 +197,21 @@ vectorised! {
                 *pixel = mix_light(left, right, share).to_le_bytes();
             }
         }
+    }
+}
+
+fn draw_icons(icons: &IconSheet, memory: &[u32], columns: &[Tap], down: Tap, row: &mut [Rgba]) {
+    for (pixel, across) in row.iter_mut().zip(columns) {
+        let start = word(icons.pixels[usize::from(coverage_in(memory[usize::from(across.block)]))]);
+        if start != 0 {
+            *pixel =
+                icons.pixels[(start + u32::from(down.share) * icons.side + u32::from(across.share)) as usize];
+        }
+    }
+}
+
+vectorised! {
+    fn draw_lines(columns: &Columns, down: Tap, down_ink: u32, row: &mut [Rgba]) {
         let lines = columns.lines.iter().zip(&columns.line_inks).zip(&columns.line_strengths);
         for (pixel, ((&line, &ink), &strength)) in row.iter_mut().zip(lines) {
             let (ink, strength) =

@@ -18,6 +18,7 @@ pub struct CellPainter {
     colours: Buffer<Rgba>,
     old_places: MirroredBuffer<i32>,
     inks: MirroredBuffer<Rgba>,
+    icons: MirroredBuffer<Rgba>,
     taps: MirroredBuffer<Tap>,
     places: MirroredBuffer<[i32; 2]>,
 }
@@ -36,6 +37,7 @@ impl CellPainter {
             colours: Buffer::new(compute, 1)?,
             old_places: MirroredBuffer::new(compute)?,
             inks: MirroredBuffer::new(compute)?,
+            icons: MirroredBuffer::new(compute)?,
             taps: MirroredBuffer::new(compute)?,
             places: MirroredBuffer::new(compute)?,
         })
@@ -49,6 +51,9 @@ impl CellPainter {
     ) -> cl::Result<()> {
         self.old_places.set(&drawing.old_places)?;
         self.inks.set(&*drawing.inks)?;
+        if let Some(icons) = &drawing.icons {
+            self.icons.set(&icons.pixels)?;
+        }
         match &drawing.lattice {
             Some(lattice) => self.places.set(&lattice.places)?,
             None => self.taps.set(&drawing.taps)?,
@@ -89,9 +94,22 @@ impl CellPainter {
         let (inks, colours, places) = (&self.inks.buffer, &self.colours, &self.places.buffer);
         let Drawing { blocks, size, .. } = drawing;
         let Some(lattice) = &drawing.lattice else {
+            let (is_crisp, side) =
+                (u32::from(drawing.is_crisp), drawing.icons.as_ref().map_or(0, |icons| icons.side));
             return self.draw.cover(
                 *size,
-                &[colours, &blocks[0], &self.taps.buffer, inks, &u32::from(drawing.is_crisp), size, target],
+                &[
+                    colours,
+                    &blocks[0],
+                    &self.taps.buffer,
+                    inks,
+                    &is_crisp,
+                    &self.memory,
+                    &self.icons.buffer,
+                    &side,
+                    size,
+                    target,
+                ],
             );
         };
         let [fine, edge, outside] =

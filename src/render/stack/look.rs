@@ -32,6 +32,8 @@ settings! {
         shape: CellShape = CellShape::Square, "Shape";
         /// The room between cells, as a share of one
         gap: f32 = 0.0, "Gap", 0.0..=0.6, 2, "";
+        /// Draws the icons of a rule that has them, when zoomed in, in place of the shape
+        icons: bool = true, "Rule's icons";
     }
 }
 

@@ -78,7 +78,7 @@ fn a_lone_cell_shows_however_far_out(chain: &mut Chain) {
 
 fn a_bounded_grid_has_its_edge_just_outside(chain: &mut Chain) {
     let look = look(|_| {});
-    let lens = Lens::new(&look, &Viewport::new([64, 64]), rule("B3/S23:T4"), 0.0);
+    let lens = Lens::new(&look, &Viewport::new([64, 64]), &rule("B3/S23:T4"), 0.0);
     let picture = draw(chain, &look, &lens, &[], false);
     let [outside, edge, first, last, far_edge] =
         [14, 15, 16, 47, 48].map(|x| Colour::of(at(&picture, [x, 30])));
@@ -119,7 +119,9 @@ fn shapes_have_their_areas_and_soft_edges(chain: &mut Chain) {
         (CellShape::Dot, true, 0.16 * PI),
         (CellShape::Blob, true, 0.16 * PI),
     ] {
-        let look = look(|look| (look.theme, look.cells) = (theme.clone(), CellStyle { shape, gap: 0.2 }));
+        let look = look(|look| {
+            (look.theme, look.cells) = (theme.clone(), CellStyle { shape, gap: 0.2, icons: true })
+        });
         let view = Viewport { zoom: 41.0, is_hexagonal, ..Viewport::new([100, 100]) };
         let picture = draw(chain, &look, &flat(&look, view), &[[0, 0]], false);
         let found = mean_light(&picture) * 1e4 / 41f64.powi(2);
@@ -162,7 +164,7 @@ fn grid_lines_stay_out_of_what_would_break_them_and_the_edge_out_of_an_export() 
     let looks = [Look::default(), Look::of(Warp::default()), Look::of(greys)];
     assert_eq!(looks.map(|look| is_plain(&look, &flat(&look, view))), [false, true, true]);
     let look = look(|_| {});
-    let lens = Lens::new(&look, &view, rule("B3/S23:T2"), 0.0);
+    let lens = Lens::new(&look, &view, &rule("B3/S23:T2"), 0.0);
     assert!(!is_plain(&look, &lens) && is_plain(&look, &lens.without_edge()));
 }
 
@@ -186,7 +188,7 @@ fn painting_lands_under_the_pointer_through_any_number_of_warps() {
         let look = look(|look| (look.theme, look.stages) = (Theme::named("plain").unwrap(), stages.clone()));
         let mut view = Viewport::fitted([160, 120], start, end, 32.0);
         view.pan([7.0, -4.0]);
-        let lens = Lens::new(&look, &view, subject, 1.5);
+        let lens = Lens::new(&look, &view, &subject, 1.5);
         let mut painted = 0;
         for pixel in (0..14).map(|n| [41 + 6 * n, 96 - 37 * n % 45]) {
             let under = |offset: [f64; 2]| {
@@ -224,7 +226,7 @@ fn every_built_in_look_and_surprise_draws_at_extremes_of_size_and_zoom() {
     let subjects = [Rule::default(), rule("B3/S23:T1,60000")];
     for ((name, look), subject) in built_in_looks()
         .chain((0..20).map(|seed| ("a surprise", surprise(&mut fastrand::Rng::with_seed(seed)))))
-        .flat_map(|look| subjects.map(|subject| (look.clone(), subject)))
+        .flat_map(|look| subjects.clone().map(|subject| (look.clone(), subject)))
     {
         let mut chain = native();
         for (size, zoom) in [
@@ -233,7 +235,7 @@ fn every_built_in_look_and_surprise_draws_at_extremes_of_size_and_zoom() {
             ([0, 5], 1.0),
             ([2, 33], 0.7),
         ] {
-            let lens = Lens::new(&look, &Viewport { zoom, ..Viewport::new(size) }, subject, 1e6);
+            let lens = Lens::new(&look, &Viewport { zoom, ..Viewport::new(size) }, &subject, 1e6);
             let picture = draw(&mut chain, &look, &lens, &[[0, 0]], true);
             assert!(
                 picture.size == size && picture.pixels.iter().all(|pixel| pixel[3] == 255),

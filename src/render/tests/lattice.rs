@@ -7,7 +7,7 @@ use crate::render::stack::{CellShape, CellStyle};
 
 fn hexagonal_lens(look: &Look, zoom: f64, rule: Rule) -> Lens {
     let centre = [Place::at(1 << 50).moved(0.3), Place::at(-7)];
-    Lens::new(look, &Viewport { centre, zoom, is_hexagonal: true, ..Viewport::new([97, 61]) }, rule, 0.0)
+    Lens::new(look, &Viewport { centre, zoom, is_hexagonal: true, ..Viewport::new([97, 61]) }, &rule, 0.0)
 }
 
 /// A row of cells in states 0 to 4, of which the theme gives the first two live ones their colours.
@@ -20,9 +20,9 @@ fn every_state(chain: &mut Chain) -> Vec<Colour> {
         .cells
         .to_pattern()
         .unwrap();
-    let mut engine = crate::engine::native(rule).unwrap();
+    let mut engine = crate::engine::native(rule.clone()).unwrap();
     engine.apply(&[crate::life::Edit::add(cells)]).unwrap();
-    let lens = Lens::new(&look, &Viewport::new([80, 16]), rule, 0.0);
+    let lens = Lens::new(&look, &Viewport::new([80, 16]), &rule, 0.0);
     let picture = chain.picture_of(&look, &lens, engine.survey(lens.blocks()).unwrap(), false).unwrap();
     (0..5).map(|x| Colour::of(at(&picture, [44 + 8 * x, 12]))).collect()
 }
@@ -79,7 +79,7 @@ fn opencl_draws_hexagons_of_every_shape_and_states_alike() {
         .into_iter()
         .flat_map(|zoom| CellShape::ALL.iter().map(move |shape| (zoom, shape)))
     {
-        let look = Look { cells: CellStyle { shape, gap: 0.0 }, ..Look::default() };
+        let look = Look { cells: CellStyle { shape, gap: 0.0, icons: true }, ..Look::default() };
         let lens = hexagonal_lens(&look, zoom, rule("B3/S23:T0,16"));
         let [wanted, found] =
             [native(), opencl()].map(|mut chain| draw(&mut chain, &look, &lens, &cells, false));

@@ -24,6 +24,7 @@ mod lattice;
 mod photos;
 mod references;
 mod stages;
+mod states;
 mod stored;
 mod twins;
 
@@ -99,7 +100,7 @@ fn rule(text: &str) -> Rule {
 }
 
 fn flat(look: &Look, view: Viewport) -> Lens {
-    Lens::new(look, &view, Rule::default(), 0.0)
+    Lens::new(look, &view, &Rule::default(), 0.0)
 }
 
 fn places([width, height]: Size) -> impl Iterator<Item = [u32; 2]> {

@@ -27,7 +27,7 @@ fn opencl_draws_the_native_pixels_through_steps_pans_and_zooms() {
     for (seed, zoom) in (0..).zip([9.0, 9.0, 16.5, 4.0, 2.7, 1.0, 0.6, 0.6, 0.11, 3.0]) {
         let mut view = Viewport { zoom, ..Viewport::new([150 + 31 * seed, 97]) };
         view.pan([f64::from(seed) * 3.3, -1.7]);
-        let lens = Lens::new(&look, &view, rule(GRID), 0.0);
+        let lens = Lens::new(&look, &view, &rule(GRID), 0.0);
         let [a, b] =
             chains.each_mut().map(|chain| draw(chain, &look, &lens, &soup(seed.into()), seed % 4 != 3));
         assert_alike(&a, &b, 1, 0, &format!("zoom {zoom}"));
@@ -39,7 +39,7 @@ fn opencl_draws_the_native_pixels_through_steps_pans_and_zooms() {
 fn opencl_agrees_on_every_built_in_look() {
     let mut chains = [native(), opencl()];
     for (seed, (name, look)) in (0..).zip(built_in_looks()) {
-        let lens = Lens::new(&look, &Viewport { zoom: 4.0, ..Viewport::new([211, 130]) }, rule(GRID), 2.0);
+        let lens = Lens::new(&look, &Viewport { zoom: 4.0, ..Viewport::new([211, 130]) }, &rule(GRID), 2.0);
         let [a, b] = chains.each_mut().map(|chain| draw(chain, &look, &lens, &soup(seed), true));
         assert_alike(&a, &b, 2, 3, name);
     }
@@ -68,7 +68,7 @@ fn opencl_agrees_on_every_warp_and_sampling_with_and_without_tiles() {
 fn opencl_fills_every_kind_of_frame_alike_from_coverage_on_the_device() {
     let (compute, size, capacity) = (Compute::for_tests(), [90, 50], [128, 64]);
     for (name, look) in built_in_looks().step_by(2) {
-        let lens = Lens::new(&look, &Viewport::new(size), rule(GRID), 0.0);
+        let lens = Lens::new(&look, &Viewport::new(size), &rule(GRID), 0.0);
         let expected = draw(&mut opencl(), &look, &lens, &soup(1), false);
         let mut buffer = cl::Buffer::new(&compute, 1).unwrap();
         buffer.write(&survey(&lens, &soup(1)).into_host().unwrap()).unwrap();

@@ -25,7 +25,7 @@ fn every_family_and_grid_runs_as_in_golly() {
             (read(&format!("{header}\n{start}")), generations.parse().unwrap());
         let wanted = read(&format!("x = 0, y = 0, rule = /2/256\n{end}")).cells.expanded().unwrap();
 
-        let mut reference = Reference::new(rule);
+        let mut reference = Reference::new(rule.clone());
         reference.apply(&[Edit::Cells(cells.expanded().unwrap(), Blend::Add)]).unwrap();
         reference.advance(generations, &Cancel::default()).unwrap();
         assert!(shape(reference.read(Rect::EVERYWHERE).unwrap()) == *wanted, "the reference: {header}");

@@ -2,6 +2,7 @@
 
 mod engine_menu;
 mod menus;
+mod states;
 mod status;
 mod tabs;
 pub mod tools;

@@ -51,7 +51,7 @@ pub fn edit_buttons(ui: &mut Ui, states: &ActionStates, requests: &mut Requests)
     }
 }
 
-pub fn tool_options(ui: &mut Ui, toolbox: &mut Toolbox, view: &View, rule: Rule) {
+pub fn tool_options(ui: &mut Ui, toolbox: &mut Toolbox, view: &View, rule: &Rule) {
     if toolbox.has_ghost() {
         for (placing, name, meaning) in PLACINGS {
             ui.selectable_value(&mut toolbox.placing, placing, name).on_hover_text(meaning);
@@ -66,11 +66,8 @@ pub fn tool_options(ui: &mut Ui, toolbox: &mut Toolbox, view: &View, rule: Rule)
         }
     }
     if !matches!(toolbox.tool, Tool::Select | Tool::Pick | Tool::Pan) {
-        let highest = rule.transition.states() - 1;
-        if highest > 1 && !toolbox.has_ghost() && toolbox.tool != Tool::Eraser {
-            let state = numbers::field(&mut toolbox.state).range(1..=highest).speed(0.1).prefix("State ");
-            named(ui.add(state), "State to paint")
-                .on_hover_text("1 is live, and the higher states are dying");
+        if rule.transition.states() > 2 && !toolbox.has_ghost() && toolbox.tool != Tool::Eraser {
+            super::states::palette(ui, &mut toolbox.state, &rule.transition, &view.look.theme);
         }
         let mut mirrors = toolbox.symmetry.mirrors;
         let name = Mirrors::NAMED.iter().find(|(_, named)| *named == mirrors).map_or("", |(name, _)| name);

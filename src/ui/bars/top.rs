@@ -35,7 +35,7 @@ pub fn show(
             let (toolbox, view) = canvas.options_mut();
             if let Some(cells) = status.cells() {
                 tools::edit_buttons(ui, states, requests);
-                tools::tool_options(ui, toolbox, view, cells.rule);
+                tools::tool_options(ui, toolbox, view, &cells.rule);
             } else {
                 tools::photo_options(ui, &mut view.photo_mode);
             }

@@ -38,7 +38,7 @@ impl Banner {
                     self.changed_file = None;
                 }
             });
-        } else if let Some(rule) = self.offered_rule.filter(|_| pane.cells.is_some()) {
+        } else if let Some(rule) = self.offered_rule.clone().filter(|_| pane.cells.is_some()) {
             card(ui, canvas, "rule", true, |ui| {
                 ui.label(format!("This pattern was made for {rule}."));
                 if ui.button("Use its rule").clicked() {

@@ -33,14 +33,14 @@ impl Editor {
         self.has_caret() || self.toolbox.needs_flat_view()
     }
 
-    pub fn follow_rule(&mut self, rule: Rule) {
+    pub fn follow_rule(&mut self, rule: &Rule) {
         if u16::from(self.toolbox.state) >= rule.transition.states() {
             self.toolbox.state = LIVE;
         }
     }
 
     /// The tool and its ghost come along to the next tab, but no place does.
-    pub fn leave_tab(&mut self, next_rule: Rule, next_view: &View) {
+    pub fn leave_tab(&mut self, next_rule: &Rule, next_view: &View) {
         *self = Self { toolbox: std::mem::take(&mut self.toolbox), ..Self::default() };
         let mirrors = std::mem::replace(&mut self.toolbox.symmetry.mirrors, Mirrors::None);
         self.toolbox.set_mirrors(mirrors, next_rule.topology.grid(), &next_view.camera.view);
@@ -61,7 +61,7 @@ impl Editor {
         ui: &Ui,
         canvas: Response,
         pane: &mut Pane,
-        rule: Rule,
+        rule: &Rule,
         is_busy: bool,
         requests: &mut Requests,
     ) -> bool {

@@ -108,9 +108,9 @@ impl Canvas {
     pub fn set_status(&mut self, status: &Status) {
         let is_new_tab = status.active_id() != self.active().tab();
         self.panes.set_status(status);
-        self.editor.follow_rule(status.active().rule());
+        self.editor.follow_rule(&status.active().rule());
         if is_new_tab {
-            self.editor.leave_tab(status.active().rule(), &self.panes.active().view);
+            self.editor.leave_tab(&status.active().rule(), &self.panes.active().view);
             self.banner.offered_rule.take_if(|_| !self.editor.toolbox.has_ghost());
         }
     }
@@ -289,7 +289,7 @@ impl Canvas {
                 caption::show(ui, &status.panes[index], index == status.active);
             }
         }
-        let hint = status.cells().and_then(|cells| self.hint(cells.rule, teaches));
+        let hint = status.cells().and_then(|cells| self.hint(&cells.rule, teaches));
         self.banner.show(ui, uis[status.active].max_rect(), status.active(), hint, requests);
     }
 
@@ -324,7 +324,7 @@ impl Canvas {
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Canvas"));
         let pane = self.panes.active_mut();
         let Some(cells) = status.cells() else { return photo::interact(ui, response, &mut pane.view) };
-        let was_pressed = self.editor.interact(ui, response, pane, cells.rule, is_busy, requests);
+        let was_pressed = self.editor.interact(ui, response, pane, &cells.rule, is_busy, requests);
         if was_pressed && teaches {
             requests.setting(SettingsChange::Painted);
         }
@@ -346,7 +346,7 @@ impl Canvas {
         }
     }
 
-    fn hint(&self, rule: Rule, teaches: bool) -> Option<&'static str> {
+    fn hint(&self, rule: &Rule, teaches: bool) -> Option<&'static str> {
         Some(if self.active().other_look.is_some() {
             "The look before"
         } else if self.editor.has_caret() {

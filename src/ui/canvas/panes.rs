@@ -88,7 +88,7 @@ impl Pane {
     }
 
     pub fn lens(&self) -> Lens {
-        Lens::new(&self.look(), &self.view.camera.view, self.rule, self.seconds())
+        Lens::new(&self.look(), &self.view.camera.view, &self.rule, self.seconds())
     }
 
     pub fn fit_to(&mut self, ui: &Ui) {

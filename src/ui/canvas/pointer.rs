@@ -99,10 +99,12 @@ impl Pointer {
     pub fn picked(&mut self, clip: Clip, toolbox: &mut Toolbox) {
         match &mut self.drag {
             Some(Drag { kind: Kind::Move { ghost, .. }, .. }) => *ghost = Some(Ghost::new(clip)),
-            _ if toolbox.tool == Tool::Pick
-                && let Some(clip) = Clip::tight(clip.cells().clone()) =>
-            {
-                toolbox.set_stamp(clip)
+            _ if toolbox.tool != Tool::Pick => {}
+            _ if clip.area().area() == 1.0 && clip.origin().is_some_and(|rule| rule.states() > 2) => {
+                clip.cells().for_each_run(|run| toolbox.take_state(run.state))
+            }
+            _ if let Some(tight) = Clip::tight(clip.cells().clone()) => {
+                toolbox.set_stamp(tight.under(clip.origin().cloned()))
             }
             _ => {}
         }
@@ -218,8 +220,9 @@ impl Target<'_> {
         let Some(ghost) = self.toolbox.ghost() else { return };
         let area = self.toolbox.ghost_area(ghost, cell);
         let cells = self.toolbox.symmetry.complete(ghost.clip.cells_from(area.corner()));
+        let origin = ghost.clip.origin().cloned();
         self.toolbox.stop_pasting();
-        self.requests.edit(Operation::Place { cells, area, placing: self.toolbox.placing });
+        self.requests.edit(Operation::Place { cells, area, placing: self.toolbox.placing, origin });
     }
 
     fn refuse(&mut self) {

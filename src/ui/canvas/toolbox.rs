@@ -72,6 +72,11 @@ impl Toolbox {
         self.pasting = None;
     }
 
+    pub fn take_state(&mut self, state: State) {
+        self.state = state;
+        self.take_up(Tool::Pencil);
+    }
+
     pub fn diameter(&self) -> i64 {
         if matches!(self.tool, Tool::Brush | Tool::Spray | Tool::Eraser) { self.diameter } else { 1 }
     }

@@ -1,5 +1,6 @@
 //! What is asked in front of the window, one thing at a time.
 
+mod bundle;
 mod export;
 mod prompts;
 mod question;
@@ -11,8 +12,9 @@ pub use export::ExportSource;
 use super::files::Purpose;
 use super::requests::{Request, Requests, WindowRequest};
 use super::style;
+use crate::formats::SeveralPatterns;
 use crate::media::GalleryChange;
-use crate::workspace::{Question, TabCommand};
+use crate::workspace::{Command, Question, TabCommand};
 use export::ExportForm;
 
 pub enum Dialog {
@@ -23,6 +25,7 @@ pub enum Dialog {
     GoTo(String),
     Export(Box<ExportSource>),
     Question(Question),
+    Bundle(SeveralPatterns),
     /// The name in this change is still being typed.
     NameLook(GalleryChange),
     /// Where the desktop has no dialogs.
@@ -77,6 +80,7 @@ impl Dialogs {
                 let chosen = question::ask(ui, question)?;
                 question.choices[chosen].1.take().into_iter().for_each(|command| requests.command(command));
             }
+            Dialog::Bundle(patterns) => requests.command(Command::Open(bundle::choose(ui, patterns)?)),
             Dialog::NameLook(change) => {
                 requests.window(WindowRequest::Gallery(prompts::look_name(ui, change)?))
             }

@@ -5,6 +5,7 @@ mod graph;
 mod insight;
 mod library;
 mod rule;
+mod rule_list;
 mod seeding;
 mod soup;
 
@@ -18,7 +19,7 @@ use super::look::LookPanel;
 use super::requests::Requests;
 use super::widgets::{divider, scrolling};
 use crate::document::{Operation, View};
-use crate::life::Soup;
+use crate::life::{Soup, State};
 use crate::render::Look;
 use crate::workspace::{Command, Status};
 use insight::InsightPanel;
@@ -60,15 +61,22 @@ impl SidePanel {
     }
 
     /// Returns whether the action brought up one of its pages.
-    pub fn perform(&mut self, action: Action, status: &Status, view: &View, requests: &mut Requests) -> bool {
+    pub fn perform(
+        &mut self,
+        action: Action,
+        status: &Status,
+        view: &View,
+        state: State,
+        requests: &mut Requests,
+    ) -> bool {
         let rule = status.active().rule();
         let page = match (action, view.selection) {
             (Action::NewSoup, _) => {
-                requests.command(Command::NewSoup { soup: self.soup.fresh_soup(rule), runs: false });
+                requests.command(Command::NewSoup { soup: self.soup.fresh_soup(&rule), runs: false });
                 None
             }
             (Action::RandomFill, Some(area)) => {
-                requests.edit(Operation::Fill(Soup { area, ..self.soup.fresh_soup(rule) }));
+                requests.edit(Operation::Fill(Soup { area, ..self.soup.fresh_soup(&rule) }, state));
                 None
             }
             (Action::EditRule, _) => {
@@ -116,13 +124,13 @@ impl SidePanel {
         match self.page {
             Page::Look => scrolling(ui, "look", |ui| self.look.show(ui, view, status, requests)),
             Page::Universe => scrolling(ui, "universe", |ui| {
-                if let Some(preset) = self.rule.show(ui, pane.rule(), requests) {
+                if let Some(preset) = self.rule.show(ui, &pane.rule(), pane.tab.file.as_deref(), requests) {
                     requests.command(Command::NewSoup {
-                        soup: self.soup.soup_for(preset, pane.rule()),
+                        soup: self.soup.soup_for(&preset, &pane.rule()),
                         runs: true,
                     });
                 }
-                self.soup.show(ui, pane.rule(), requests);
+                self.soup.show(ui, &pane.rule(), requests);
             }),
             Page::Library => self.library.show(ui, folders, requests),
             Page::Insight => {

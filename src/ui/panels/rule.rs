@@ -1,14 +1,19 @@
 //! The rule: typed, chosen by name, ticked count by count, or drawn at random.
 
-use egui::{Checkbox, ComboBox, Grid, TextEdit, Ui};
+use std::path::Path;
+
+use egui::{Button, Checkbox, Grid, TextEdit, Ui};
 
 use super::edges::EdgeFields;
+use super::rule_list::{Listed, RuleList};
 use crate::document::Operation;
-use crate::life::{MOST_STATES, Near, Neighbourhood, Preset, Rule, Transition};
+use crate::formats::rule_file::RuleSearch;
+use crate::life::{MOST_STATES, Near, Neighbourhood, Preset, Rule, RuleName, Transition};
 use crate::ui::notices::sentence;
 use crate::ui::requests::Requests;
 use crate::ui::widgets::{named, section};
-use crate::ui::{focus, icons, numbers};
+use crate::ui::{icons, numbers};
+use crate::workspace::Notice;
 
 const NEIGHBOURHOODS: [(Neighbourhood, &str, &str); 3] = [
     (Neighbourhood::Moore, "Square", "The eight cells around (Moore)"),
@@ -20,7 +25,8 @@ const NEIGHBOURHOODS: [(Neighbourhood, &str, &str); 3] = [
 pub struct RulePanel {
     /// The rule that the fields were last filled from.
     rule: Option<Rule>,
-    preset: Option<&'static Preset>,
+    named: Option<&'static RuleName>,
+    list: RuleList,
     text: String,
     error: Option<String>,
     wants_focus: bool,
@@ -34,17 +40,33 @@ impl RulePanel {
         self.wants_focus = true;
     }
 
-    /// Returns the rule for which a soup was asked.
-    pub fn show(&mut self, ui: &mut Ui, rule: Rule, requests: &mut Requests) -> Option<&'static Preset> {
+    /// Returns the rule for which a soup was asked. A rule file may lie beside the tab's `file`.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        rule: &Rule,
+        file: Option<&Path>,
+        requests: &mut Requests,
+    ) -> Option<Preset> {
         let joined =
             |transition, topology| Rule::new(transition, topology).map_err(|error| error.to_string());
         let on_this_grid = |transition| joined(transition, rule.topology);
+        let mut find = |text: &str| {
+            let (name, topology) = Rule::split(text).map_err(|error| error.to_string())?;
+            let topology = if text.trim() == name { rule.topology } else { topology };
+            // Its file may be gone, or may have been inside the pattern's.
+            if name == rule.transition.to_string() {
+                return joined(rule.transition.clone(), topology);
+            }
+            let found = RuleSearch::beside(file)
+                .find(&format!("{name}{topology}"))
+                .map_err(|error| error.to_string())?;
+            found.warnings.into_iter().for_each(|warning| requests.notice(Notice::Warning(warning)));
+            Ok(found.rule)
+        };
         self.follow(rule);
         section(ui, "Rule");
-        let mut wanted = self.text_field(ui).map(|text| {
-            let text = if text.contains(':') { text.to_owned() } else { format!("{text}{}", rule.topology) };
-            text.parse::<Rule>().map_err(|error| error.to_string())
-        });
+        let mut wanted = self.text_field(ui).map(&mut find);
         // Or the letters that correct a refused rule would be taken for shortcuts.
         if matches!(wanted, Some(Err(_))) && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
             ui.memory_mut(|memory| memory.request_focus(field_id()));
@@ -53,24 +75,32 @@ impl RulePanel {
             ui.colored_label(ui.visuals().error_fg_color, error);
         }
         ui.horizontal(|ui| {
-            if let Some(preset) = self.preset_list(ui) {
-                wanted = Some(on_this_grid(preset.transition()));
+            let table = rule.transition.table().map(|table| &*table.name);
+            match self.list.show(ui, self.named.map(|named| named.name).or(table).unwrap_or("Custom"), || {
+                RuleSearch::beside(file)
+            }) {
+                Some(Listed::Preset(preset)) => wanted = Some(on_this_grid(preset.transition())),
+                Some(Listed::File(name)) => wanted = Some(find(&name)),
+                None => {}
             }
             let meaning = "New counts, with the same neighbours and states";
-            if ui.button(format!("{}  Random", icons::DICE)).on_hover_text(meaning).clicked() {
-                wanted = Some(on_this_grid(rule.transition.reshuffled(&mut fastrand::Rng::new())));
+            let random = ui.add_enabled(table.is_none(), Button::new(format!("{}  Random", icons::DICE)));
+            if random.on_hover_text(meaning).clicked() {
+                wanted = rule.transition.reshuffled(&mut fastrand::Rng::new()).map(on_this_grid);
             }
         });
-        let suited = self.preset.filter(|preset| {
+        let suited = self.named.and_then(|named| named.preset).filter(|preset| {
             ui.weak(preset.description);
             ui.button("Try it on a soup").on_hover_text("Opens a soup that suits this rule").clicked()
         });
-        if let Some(edited) = rule.transition.near().and_then(|&near| self.near_fields(ui, near)) {
-            wanted = Some(edited.map(Transition::Near).and_then(on_this_grid));
+        let (marks, base) = (rule.transition.marks(), rule.transition.with_marks(None).ok());
+        if let Some(edited) = base.and_then(|base| self.near_fields(ui, *base.near()?, marks.is_none())) {
+            wanted =
+                Some(edited.and_then(|near| Transition::Near(near).with_marks(marks)).and_then(on_this_grid));
         }
         section(ui, "Edges");
         if let Some(topology) = self.edges.show(ui, rule.topology) {
-            wanted = Some(joined(rule.transition, topology));
+            wanted = Some(joined(rule.transition.clone(), topology));
         }
         if let Some(wanted) = &wanted {
             self.error = wanted.as_ref().err().map(|cause| sentence(cause));
@@ -83,12 +113,12 @@ impl RulePanel {
         suited
     }
 
-    fn follow(&mut self, rule: Rule) {
-        if self.rule.replace(rule) != Some(rule) {
+    fn follow(&mut self, rule: &Rule) {
+        if self.rule.replace(rule.clone()).as_ref() != Some(rule) {
             self.text = rule.transition.to_string();
             self.error = None;
             self.states = rule.transition.states();
-            self.preset = Preset::all().find(|preset| preset.transition() == rule.transition);
+            self.named = RuleName::of(&rule.transition);
             self.edges.follow(rule.topology);
         }
     }
@@ -101,7 +131,7 @@ impl RulePanel {
             .margin(4)
             .show(ui);
         let field = named(output.response.response, "Rule").on_hover_text(
-            "Such as B36/S23, B2-a/S12, 345/2/4, R5,C0,M1,S34..58,B34..45,NM or a name. Press Enter.",
+            "Such as B36/S23, B2-a/S12, 345/2/4, LifeHistory, R5,C0,M1,S34..58,B34..45,NM or the name of a rule or of its file. Press Enter.",
         );
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();
@@ -111,32 +141,7 @@ impl RulePanel {
         (field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(&self.text)
     }
 
-    fn preset_list(&self, ui: &mut Ui) -> Option<&'static Preset> {
-        let mut chosen = None;
-        let name = self.preset.map_or("Custom", |preset| preset.name);
-        let list = ComboBox::from_id_salt("rules").width(170.0).height(480.0).selected_text(name).show_ui(
-            ui,
-            |ui| {
-                for (family, presets) in Preset::FAMILIES {
-                    section(ui, family);
-                    for preset in presets {
-                        if ui
-                            .selectable_label(self.preset == Some(preset), preset.name)
-                            .on_hover_text(preset.description)
-                            .clicked()
-                        {
-                            chosen = Some(preset);
-                        }
-                    }
-                }
-                focus::keep_in_view(ui);
-            },
-        );
-        named(list.response, "Well-known rules");
-        chosen
-    }
-
-    fn near_fields(&mut self, ui: &mut Ui, rule: Near) -> Option<Result<Near, String>> {
+    fn near_fields(&mut self, ui: &mut Ui, rule: Near, may_age: bool) -> Option<Result<Near, String>> {
         let mut wanted = count_boxes(ui, rule);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
@@ -146,6 +151,9 @@ impl RulePanel {
                 if ui.selectable_label(is_current, name).on_hover_text(meaning).clicked() && !is_current {
                     wanted = Some(rule.with_neighbourhood(neighbourhood));
                 }
+            }
+            if !may_age {
+                return;
             }
             let states = numbers::field(&mut self.states).range(2..=MOST_STATES).speed(0.1).suffix(" states");
             let field = named(ui.add(states), "States")

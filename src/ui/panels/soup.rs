@@ -24,7 +24,7 @@ impl Default for SoupPanel {
 }
 
 impl SoupPanel {
-    pub fn show(&mut self, ui: &mut Ui, rule: Rule, requests: &mut Requests) {
+    pub fn show(&mut self, ui: &mut Ui, rule: &Rule, requests: &mut Requests) {
         section(ui, "Random soup");
         let seed_field = self.soup_fields(ui, rule.topology);
         ui.horizontal(|ui| {
@@ -37,7 +37,7 @@ impl SoupPanel {
                 .add_enabled(has_seed, Button::new("Use this seed"))
                 .on_hover_text("One seed always gives the same cells");
             if again.clicked() || (has_seed && entered(&seed_field)) {
-                requests.command(Command::NewSoup { soup: self.whole_soup(rule), runs: false });
+                requests.command(Command::NewSoup { soup: self.whole_soup(rule.clone()), runs: false });
             }
             if ui
                 .button("Empty")
@@ -49,9 +49,9 @@ impl SoupPanel {
         });
     }
 
-    pub fn fresh_soup(&mut self, rule: Rule) -> Soup {
+    pub fn fresh_soup(&mut self, rule: &Rule) -> Soup {
         self.reseed();
-        self.whole_soup(rule)
+        self.whole_soup(rule.clone())
     }
 
     fn reseed(&mut self) {
@@ -64,13 +64,13 @@ impl SoupPanel {
     }
 
     /// Takes the preset's size and density over. A large soup fills the grid, and a seed stays a seed.
-    pub fn soup_for(&mut self, preset: &Preset, rule: Rule) -> Soup {
+    pub fn soup_for(&mut self, preset: &Preset, rule: &Rule) -> Soup {
         const LARGE: u32 = 128;
         let (side, density) = preset.soup;
         self.soup_size = [side; 2];
         self.percent = 100.0 * density;
         self.reseed();
-        if side >= LARGE { self.whole_soup(rule) } else { self.soup_in(self.soup_area(rule)) }
+        if side >= LARGE { self.whole_soup(rule.clone()) } else { self.soup_in(self.soup_area(rule.clone())) }
     }
 
     fn soup_area(&self, rule: Rule) -> Rect {

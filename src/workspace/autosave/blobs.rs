@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::tiles;
 use crate::formats::{self, FileKind, Format, PatternFile};
+use crate::life::quadtree::{LeafForm, Squares as _};
 use crate::life::{Cells, Pattern};
 use crate::media;
 use crate::picture::Image;
@@ -92,7 +93,9 @@ impl BlobStore {
         match cells {
             Cells::Tiles(pattern) => self.pattern(pattern),
             Cells::Tree(tree) => self.once(tree, |store| {
-                let file = PatternFile { cells: cells.clone(), ..PatternFile::default() };
+                // Any rule will do that has room for the states.
+                let rule = if tree.form() == LeafForm::Bits { "B3/S23" } else { "//256" }.parse()?;
+                let file = PatternFile { cells: cells.clone(), rule, ..PatternFile::default() };
                 let kind = FileKind { format: Format::Macrocell, gzipped: false };
                 store.write_file(Blob::Tree, |out| formats::write(&file, kind, out).map(drop))
             }),

@@ -8,6 +8,7 @@ use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
 
 use super::blobs::{Blob, BlobStore};
+use crate::formats::rule_file::{rule_from_text, rule_to_text};
 use crate::life::{Blend, Edit, Generation, Point, Rect, Soup, Turn};
 use crate::sim::{Change, History, Moment, Snapshot};
 
@@ -77,7 +78,7 @@ impl Journal {
         let start = history.start();
         let changes = history.changes(Moment::default(), history.tip());
         Ok(Self {
-            rule: start.rule.to_string(),
+            rule: rule_to_text(&start.rule),
             generation: start.generation.0,
             cells: blobs.cells(&start.cells)?,
             soup: start.soup.map(StoredSoup::store),
@@ -91,7 +92,7 @@ impl Journal {
     /// It stands at the first unsaved drawing, as that was drawn, or else where it was last saved or opened.
     pub fn load(self, folder: &Path) -> Result<History> {
         let mut history = History::new(Snapshot {
-            rule: self.rule.parse()?,
+            rule: rule_from_text(&self.rule)?,
             generation: Generation(self.generation),
             cells: self.cells.cells(folder)?,
             soup: self.soup.map(StoredSoup::load),
@@ -130,7 +131,7 @@ impl StoredChange {
                 turn: turn.map(StoredTurn),
                 corner: [corner.x, corner.y],
             },
-            Change::SetRule(rule) => Self::SetRule(rule.to_string()),
+            Change::SetRule(rule) => Self::SetRule(rule_to_text(&rule)),
         })
     }
 
@@ -145,7 +146,7 @@ impl StoredChange {
                 turn: turn.map(|turn| turn.0),
                 corner: Point::new(x, y),
             },
-            Self::SetRule(rule) => Change::SetRule(rule.parse()?),
+            Self::SetRule(rule) => Change::SetRule(rule_from_text(&rule)?),
         })
     }
 }

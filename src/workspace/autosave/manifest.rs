@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::blobs::{Blob, BlobStore};
 use super::journal::{Journal, StoredRect, load_rect, store_rect};
 use crate::document::{Content, DocumentCopy, FileLink, Photo, Stamp, View};
+use crate::formats::rule_file::{rule_from_text, rule_to_text};
 use crate::formats::{FileKind, Format};
 use crate::life::Generation;
 use crate::media;
@@ -54,6 +55,8 @@ struct StoredFile {
     rewritable: Option<(StoredFormat, bool)>,
     generation: u128,
     rule: Option<String>,
+    #[serde(default)]
+    needs_rule_file: bool,
     stamp: Option<Stamp>,
 }
 
@@ -152,7 +155,8 @@ impl StoredFile {
             path: file.path.clone(),
             rewritable: file.rewritable.map(|kind| (StoredFormat(kind.format), kind.gzipped)),
             generation: file.generation.0,
-            rule: file.rule.map(|rule| rule.to_string()),
+            rule: file.rule.as_ref().map(rule_to_text),
+            needs_rule_file: file.needs_rule_file,
             stamp: file.stamp,
         }
     }
@@ -162,7 +166,8 @@ impl StoredFile {
             path: self.path,
             rewritable: self.rewritable.map(|(format, gzipped)| FileKind { format: format.0, gzipped }),
             generation: Generation(self.generation),
-            rule: self.rule.map(|rule| rule.parse()).transpose()?,
+            rule: self.rule.as_deref().map(rule_from_text).transpose()?,
+            needs_rule_file: self.needs_rule_file,
             stamp: self.stamp,
         })
     }

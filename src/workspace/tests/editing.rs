@@ -66,7 +66,12 @@ fn the_way_to_a_far_generation_can_be_stopped_and_undone() {
 fn paste_modes_are_or_copy_and_xor() {
     for (placing, wanted) in [(Placing::Or, "4o!"), (Placing::Copy, "2obo!"), (Placing::Xor, "ob2o!")] {
         let mut user = Driver::of("3o!");
-        user.edit(Operation::Place { cells: cells_of("bobo!"), area: Rect::new(1, 0, 3, 1), placing });
+        user.edit(Operation::Place {
+            cells: cells_of("bobo!"),
+            area: Rect::new(1, 0, 3, 1),
+            placing,
+            origin: None,
+        });
         assert_eq!(user.cells(), cells_of(wanted), "{placing:?}");
     }
 }
@@ -87,7 +92,7 @@ fn a_selection_is_turned_moved_cut_and_pasted() {
 
     let events = user.tab(TabCommand::Paste("See:\nx = 2, y = 1, rule = B36/S23\n2o!".to_owned()));
     let Event::Pasted(pasted) = &events[0] else { panic!("{events:?}") };
-    assert_eq!((pasted.clip.area().width(), pasted.rule), (2, "B36/S23".parse().ok()));
+    assert_eq!((pasted.clip.area().width(), pasted.rule.clone()), (2, "B36/S23".parse().ok()));
 }
 
 #[test]
@@ -150,7 +155,7 @@ fn a_stroke_that_is_refused_halfway_leaves_no_trace() {
 fn a_fill_of_a_billion_cells_over_two_is_undone() {
     let mut user = Driver::of("o31999$31999bo!");
     let before = user.cells();
-    assert_eq!(user.edit(Operation::Fill(Soup::new(Rect::new(0, 0, 32_000, 32_000), 0.5, 1))), []);
+    assert_eq!(user.edit(Operation::Fill(Soup::new(Rect::new(0, 0, 32_000, 32_000), 0.5, 1), 1)), []);
     assert!(user.population() > 500_000_000 && user.status().can_undo);
     user.tab(TabCommand::Undo);
     assert_eq!(user.cells(), before);

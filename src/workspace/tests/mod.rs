@@ -8,6 +8,7 @@ mod pictures;
 mod random;
 mod recovery;
 mod routes;
+mod rules;
 mod safety;
 mod saving;
 mod tabs;
@@ -45,7 +46,7 @@ fn block_at(x: i64, y: i64) -> Pattern {
 
 fn opening(documents: Vec<Document>) -> Opening {
     let placeholder = Document::of_soup(Rule::default(), None).unwrap();
-    Opening { placeholder, documents, look: None, autosaves: None }
+    Opening { placeholder, documents, look: None, autosaves: None, rule_folder: None }
 }
 
 fn error_in(events: &[Event]) -> &str {

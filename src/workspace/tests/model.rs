@@ -88,12 +88,12 @@ impl World {
     }
 
     fn next(&self) -> Self {
-        let mut reference = Reference::new(self.rule);
+        let mut reference = Reference::new(self.rule.clone());
         reference.set_generation(self.generation);
         reference.apply(&[Edit::add(pattern_of(&self.cells))]).unwrap();
         reference.advance(1, &Cancel::default()).unwrap();
         let cells = cells_of(&reference.read(Rect::EVERYWHERE).unwrap());
-        Self { cells, generation: self.generation.after(1), ..*self }
+        Self { cells, generation: self.generation.after(1), rule: self.rule.clone() }
     }
 
     /// `None` if the operation must be refused.
@@ -101,7 +101,7 @@ impl World {
         let (mut world, mut is_allowed) = (self.clone(), true);
         match *operation {
             Operation::Paint(ref cells, blend) => world.blend(cells_of(cells), blend),
-            Operation::Place { ref cells, area, placing } => {
+            Operation::Place { ref cells, area, placing, .. } => {
                 if placing == Placing::Copy {
                     world.clear(area);
                 }
@@ -112,7 +112,7 @@ impl World {
             }
             Operation::Clear(area) => world.clear(area),
             Operation::ClearOutside(area) => world.cells = world.within(area),
-            Operation::Fill(soup) => world.fill(&soup),
+            Operation::Fill(soup, _) => world.fill(&soup),
             Operation::Move { area, corner } => is_allowed = world.carry(area, corner, |x, y| (x, y)),
             Operation::Turn(area, turn) => {
                 let (last_x, last_y) = (area.width() - 1, area.height() - 1);
@@ -123,8 +123,8 @@ impl World {
                     Turn::FlipTopBottom => (x, last_y - y),
                 });
             }
-            Operation::SetRule(rule) => {
-                world.rule = rule;
+            Operation::SetRule(ref rule) => {
+                world.rule = rule.clone();
                 world.cells = world.possible(self.cells.clone());
             }
             _ => panic!("{operation:?} is no edit"),
@@ -201,7 +201,7 @@ impl Model {
         match *operation {
             Operation::EndStroke => self.is_in_stroke = false,
             Operation::Paint(ref cells, _) if self.world().possible(cells_of(cells)).is_empty() => {}
-            Operation::SetRule(rule) if rule == self.world().rule => {}
+            Operation::SetRule(ref rule) if *rule == self.world().rule => {}
             _ => {
                 let Some(world) = self.world().edited(operation) else { return false };
                 self.add(world, self.is_in_stroke, !matches!(operation, Operation::SetRule(_)));

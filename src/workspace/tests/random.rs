@@ -74,7 +74,7 @@ impl Story {
             21..23 => {
                 let (cells, placing) =
                     (self.scatter(area), self.any([Placing::Or, Placing::Copy, Placing::Xor]));
-                self.edit(Operation::Place { cells, area, placing });
+                self.edit(Operation::Place { cells, area, placing, origin: None });
             }
             23 => self.edit(Operation::Clear(area)),
             24 => self.edit(Operation::ClearOutside(area.grown(6))),
@@ -110,7 +110,7 @@ impl Story {
                 assert!(!has_error(&self.user.finish(command.clone())));
                 self.compare(&command);
             }
-            _ => self.edit(Operation::Fill(soup)),
+            _ => self.edit(Operation::Fill(soup, 1)),
         }
         let id = self.user.id();
         let timeline = self.user.document(id).timeline_mut().unwrap();
@@ -178,7 +178,7 @@ impl Story {
 
     fn change_engine(&mut self) {
         let backend = self.user.workspace.backend().clone();
-        let may_race = backend.may_race(self.model().world().rule);
+        let may_race = backend.may_race(&self.model().world().rule);
         let kind = if may_race { self.any([Kind::Native, Kind::HashLife]) } else { Kind::Native };
         self.give(TabCommand::Pin(Some(kind)));
         self.give(TabCommand::Pin(backend.pinned));
@@ -203,7 +203,7 @@ impl Story {
         let (rule, generation) = (self.rule(), Generation(self.random.u128(..9)));
         let cells =
             self.scatter(area).within_states(rule.transition.states()).clipped(rule.topology.extent());
-        let world = World { cells: cells_of(&cells), rule, generation };
+        let world = World { cells: cells_of(&cells), rule: rule.clone(), generation };
         let pattern = PatternFile { cells: cells.into(), rule, generation, comments: Vec::new() };
         let mut text = Vec::new();
         formats::write(&pattern, formats::FileKind::RLE, &mut text).unwrap();

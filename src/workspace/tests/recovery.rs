@@ -40,7 +40,7 @@ fn work(user: &mut Driver) {
     user.edit(Operation::Paint(block_at(-40, 0), Blend::Erase));
     user.edit(Operation::EndStroke);
     user.edit(Operation::SetRule("B36/S23".parse().unwrap()));
-    user.edit(Operation::Fill(Soup::new(Rect::new(30, 0, 2, 2), 1.0, 7)));
+    user.edit(Operation::Fill(Soup::new(Rect::new(30, 0, 2, 2), 1.0, 7), 1));
     user.go_to(12);
     let view = View {
         speed: Speed::FLAT_OUT,

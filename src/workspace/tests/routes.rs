@@ -112,11 +112,10 @@ fn random_routes_to_one_generation_give_one_picture() {
         for generation in 1..=90 {
             wanted = viewer.give(TabCommand::Step);
             if [70, 88].contains(&generation) {
-                viewer.give(TabCommand::Edit(Operation::Fill(Soup::new(
-                    Rect::centred(12, 8),
-                    0.4,
-                    generation,
-                ))));
+                viewer.give(TabCommand::Edit(Operation::Fill(
+                    Soup::new(Rect::centred(12, 8), 0.4, generation),
+                    1,
+                )));
                 viewer.give(TabCommand::Edit(Operation::Clear(Rect::centred(4, 4))));
             }
         }

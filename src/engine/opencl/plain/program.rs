@@ -3,7 +3,8 @@
 use std::fmt::Write as _;
 
 use crate::cl::{Device, ProgramSource};
-use crate::engine::circuit::{self, Gate, INPUTS, PAIR_INPUTS};
+use crate::engine::compile::circuit::Gate;
+use crate::engine::compile::life_like::{self, INPUTS, PAIR_INPUTS};
 use crate::engine::opencl::chunks::CHUNKS_SOURCE;
 use crate::engine::opencl::gates::{self, Form};
 use crate::life::LifeLike;
@@ -21,7 +22,7 @@ pub fn strip_depth(transition: LifeLike, device: &Device, form: Form) -> Option<
 
 pub fn source(transition: LifeLike, walled: bool, form: Form, strip_depth: Option<usize>) -> ProgramSource {
     let source = ProgramSource::new(&[CHUNKS_SOURCE, include_str!("../../../../kernels/conways.cl")])
-        .define("NEXT_PAIR(k)", next_pair(&circuit::derive(transition)))
+        .define("NEXT_PAIR(k)", next_pair(&life_like::derive(transition)))
         .define("WALLED", u8::from(walled))
         .define("MOST_ROWS", TILE_ROWS[TILE_ROWS.len() - 1])
         .define("TILE_KERNELS", TILE_ROWS.map(|rows| format!("TILE_KERNEL({rows})")).join(" "));

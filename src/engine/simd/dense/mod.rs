@@ -202,6 +202,6 @@ impl Engine for Dense {
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
-        by_rows(blocks, 1, |row, counts, coverage| survey_row(self, &blocks, row, counts, coverage))
+        by_rows(blocks, |row, counts, coverage| survey_row(self, &blocks, row, counts, coverage))
     }
 }

@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::engine::circuit::{MAJORITY, SELECT, XOR};
+use crate::engine::compile::circuit::{MAJORITY, SELECT, XOR};
 
 /// A vector at rest, on a cache line of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]

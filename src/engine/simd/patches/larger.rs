@@ -3,8 +3,9 @@
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
 use super::layout::Layout;
+use crate::engine::compile::Counting;
 use crate::engine::simd::lanes::{Lanes, Line};
-use crate::life::{Larger, Point, TILE, Tile};
+use crate::life::{Point, TILE, Tile, Totals};
 
 const CELLS: usize = TILE as usize;
 
@@ -29,7 +30,8 @@ static BIT_COUNTS: [u8; 256] = {
     counts
 };
 
-/// An entry of the table counts the window's live cells in the rows above it, up to and including its column.
+/// Each seen plane has a table, whose entries count the window's cells in the rows above them, up to and
+/// including their column.
 pub struct Counter {
     window_rows: usize,
     first_row: usize,
@@ -37,44 +39,75 @@ pub struct Counter {
     first_pair: usize,
     pairs: usize,
     rows: usize,
-    /// The entries to add and to subtract for the patch's top-left cell.
-    terms: Vec<[usize; 2]>,
-    /// The least and greatest of each span of totals at which a dead and a live cell live next.
-    spans: [Vec<[u32; 2]>; 2],
+    planes: usize,
+    /// One for all cells or, on triangles, one for each parity.
+    sums: Vec<Sum>,
+    empty_total: u32,
+    totals: [Totals; 2],
+}
+
+/// The entries to add and to subtract for the patch's top-left cell, for each bit of their factors from the highest.
+type Sum = Vec<Vec<[usize; 2]>>;
+
+/// The factors add up to nothing, so the entries that fill up the shorter lists cancel each other.
+fn by_bits(terms: &[(usize, i32)]) -> Sum {
+    let bits =
+        u32::BITS - terms.iter().fold(0, |all, (_, factor)| all | factor.unsigned_abs()).leading_zeros();
+    let pairs = |bit: u32| {
+        let with_bit = terms.iter().filter(|(_, factor)| factor.unsigned_abs() >> bit & 1 == 1);
+        let (added, subtracted): (Vec<_>, Vec<_>) = with_bit.partition(|(_, factor)| *factor > 0);
+        let entry = |terms: &[(usize, i32)], index: usize| terms.get(index).map_or(0, |term| term.0);
+        (0..added.len().max(subtracted.len()))
+            .map(|index| [entry(&added, index), entry(&subtracted, index)])
+            .collect()
+    };
+    (0..bits).rev().map(pairs).collect()
 }
 
 impl Counter {
-    pub fn new(rule: Larger, layout: Layout) -> Self {
+    pub fn new(counting: &Counting, layout: Layout) -> Self {
         let (range, side, left) =
-            (rule.range() as usize, layout.side() as usize, CELLS * layout.margin_columns());
+            (layout.range as usize, layout.side() as usize, CELLS * layout.margin_columns());
         let first_pair = (left - range - 1) / 16;
-        let pairs = (left + side + range).div_ceil(16) - first_pair;
-        let reaches: Vec<usize> =
-            (0..=2 * range).map(|row| rule.reach(row.abs_diff(range) as u32) as usize).collect();
-        let (mut terms, mut top) = (Vec::new(), 0);
-        for rectangle in reaches.chunk_by(|a, b| a == b) {
-            let (before, last) =
-                (left - 16 * first_pair - rectangle[0] - 1, left - 16 * first_pair + rectangle[0]);
-            let (above, below) = (16 * pairs * top, 16 * pairs * (top + rectangle.len()));
-            terms.extend([[below + last, below + before], [above + before, above + last]]);
-            top += rectangle.len();
-        }
-        let spans = [false, true].map(|live| rule.totals(live).collect());
+        let (pairs, rows) = ((left + side + range).div_ceil(16) - first_pair, side + 2 * range);
+        let (shape, reach) = (counting.rule.shape(), range as i32);
+        let sum = |flip: i32| {
+            let (weight, mut terms) = (|x: i32, y: i32| shape.weight(x, flip * y), Vec::new());
+            for (row, y) in (-reach..=reach + 1).enumerate() {
+                for (column, x) in (left - 16 * first_pair - range - 1..).zip(-reach - 1..=reach) {
+                    let corner = weight(x, y - 1) - weight(x + 1, y - 1) - weight(x, y) + weight(x + 1, y);
+                    for (plane, factor) in counting.factors.iter().enumerate().filter(|_| corner != 0) {
+                        terms.push((16 * pairs * (plane * (rows + 1) + row) + column, corner * factor));
+                    }
+                }
+            }
+            by_bits(&terms)
+        };
         Self {
             window_rows: layout.window_rows(),
             first_row: layout.margin_rows() - range,
             first_pair,
             pairs,
-            rows: side + 2 * range,
-            terms,
-            spans,
+            rows,
+            planes: layout.seen_planes,
+            sums: [1, -1][..=usize::from(shape.is_triangular())].iter().map(|&flip| sum(flip)).collect(),
+            empty_total: shape.empty_total().cast_unsigned(),
+            totals: counting.totals.clone(),
         }
     }
 
     #[inline(always)]
-    pub fn sum<V: Lanes>(&self, window: &[u64], table: &mut Vec<Line>) {
+    pub fn sum<V: Lanes>(&self, windows: &[u64], tables: &mut Vec<Line>) {
+        let lines = self.pairs * (self.rows + 1);
+        tables.resize(self.planes * lines, Line::default());
+        for (window, table) in windows.chunks(windows.len() / self.planes).zip(tables.chunks_mut(lines)) {
+            self.sum_plane::<V>(window, table);
+        }
+    }
+
+    #[inline(always)]
+    fn sum_plane<V: Lanes>(&self, window: &[u64], table: &mut [Line]) {
         const { assert!(cfg!(target_endian = "little")) };
-        table.resize(self.pairs * (self.rows + 1), Line::default());
         let window: &[[u8; 2]] = cast_slice(window);
         table[..self.pairs].fill(Line::default());
         let mut before = vec![0u32; self.rows];
@@ -93,22 +126,40 @@ impl Counter {
         }
     }
 
-    /// The cells that live next, in the tile at `corner` of the patch.
+    /// The cells that their totals favour, in the tile at `corner` of the patch.
     #[inline(always)]
-    pub fn next<V: Lanes>(&self, table: &[Line], corner: Point, live: &Tile) -> Tile {
-        let (table, mut next): (&[u32], Tile) = (cast_slice(table), [0; _]);
+    pub fn favoured<V: Lanes>(&self, tables: &[Line], corner: Point, live: &Tile, is_odd: bool) -> Tile {
+        let (tables, mut next): (&[u32], Tile) = (cast_slice(tables), [0; _]);
+        let Totals([birth, survival]) = &self.totals[usize::from(is_odd)];
         for (y, (next, live)) in (corner.y as usize..).zip(next.iter_mut().zip(live)) {
-            let (table, mut totals) =
-                (&table[16 * self.pairs * y + corner.x as usize..], [V::zeroed(); CELLS / 16]);
-            for &[added, subtracted] in &self.terms {
-                let (added, subtracted) = (&table[added..][..CELLS], &table[subtracted..][..CELLS]);
+            for (parity, sum) in self.sums.iter().enumerate() {
+                let totals = self.row_totals::<V>(&tables[16 * self.pairs * y + corner.x as usize..], sum);
+                let cells =
+                    if self.sums.len() == 1 { u64::MAX } else { (u64::MAX / 3) << ((y + parity) % 2) };
+                *next |= cells & (within(totals, birth) & !live | within(totals, survival) & live);
+            }
+        }
+        next
+    }
+
+    #[inline(always)]
+    fn row_totals<V: Lanes>(&self, tables: &[u32], sum: &Sum) -> [V; CELLS / 16] {
+        let mut totals = [V::zeroed(); CELLS / 16];
+        for terms in sum {
+            for total in &mut totals {
+                *total = total.plus_difference(*total, V::zeroed());
+            }
+            for &[added, subtracted] in terms {
+                let (added, subtracted) = (&tables[added..][..CELLS], &tables[subtracted..][..CELLS]);
                 for (part, total) in totals.iter_mut().enumerate() {
                     *total = total.plus_difference(load(added, part), load(subtracted, part));
                 }
             }
-            *next = within(totals, &self.spans[0]) & !live | within(totals, &self.spans[1]) & live;
         }
-        next
+        for total in &mut totals {
+            *total = total.plus_difference(cast([self.empty_total; 16]), V::zeroed());
+        }
+        totals
     }
 }
 

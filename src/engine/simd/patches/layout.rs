@@ -1,5 +1,6 @@
 //! How a universe is cut into patches, and where each patch finds the cells around it.
 
+use crate::engine::compile::Coding;
 use crate::life::{Point, Rect, Rule, TILE, Tile, Topology};
 
 #[derive(Clone, Copy)]
@@ -10,12 +11,13 @@ pub struct Layout {
     pub range: i64,
     /// Tiles along a patch's side: enough that a long range does not swamp the patch with its surroundings.
     pub tiles_a_side: usize,
-    /// The live cells, and then each bit of the ages. A tile's planes lie together.
+    /// Those of the rule's coding. A tile's planes lie together.
     pub planes: usize,
+    pub seen_planes: usize,
     pub patches_in_all: f64,
 }
 
-/// A rectangle of live cells that goes from one tile into one column of a patch's window.
+/// A rectangle of cells that goes from one tile into one column of a patch's window.
 #[derive(Clone, Copy)]
 pub struct Piece {
     /// The patch that it comes from, and that patch's slot if it exists.
@@ -38,11 +40,19 @@ impl Piece {
 }
 
 impl Layout {
-    pub fn of(Rule { transition, topology }: Rule) -> Self {
-        let (range, planes) = (transition.range(), 1 + transition.age_bits());
+    pub fn of(rule: &Rule, coding: &Coding) -> Self {
+        let (topology, range, planes, seen_planes) =
+            (rule.topology, rule.transition.range(), coding.planes(), coding.seen);
         let (extent, tiles_a_side) = (topology.extent(), range.div_ceil(32).max(range.min(2)) as usize);
-        let layout =
-            Self { topology, extent, range: range.into(), tiles_a_side, planes, patches_in_all: 0.0 };
+        let layout = Self {
+            topology,
+            extent,
+            range: range.into(),
+            tiles_a_side,
+            planes,
+            seen_planes,
+            patches_in_all: 0.0,
+        };
         Self { patches_in_all: layout.patches_under(extent).area(), ..layout }
     }
 

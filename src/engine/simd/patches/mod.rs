@@ -5,20 +5,26 @@
 
 mod larger;
 mod layout;
-mod near;
+mod recoder;
 mod step;
 mod store;
 mod survey;
+
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::tile_parts::mask;
 use super::{InstructionSet, check_room};
+use crate::engine::compile::{self, Compiled};
 use crate::engine::{Cancel, Engine, Kind, Result, in_passes};
 use crate::frame::Coverage;
-use crate::life::{Blend, Edit, Generation, Pattern, Point, Rect, Rule, Stats, TILE, Tile, Transition};
+use crate::life::{
+    Blend, Edit, Generation, Pattern, Point, Rect, Rule, StateTile, Stats, TILE, Tile, Transition,
+};
 use crate::picture::Blocks;
 use layout::Layout;
+use recoder::Recoder;
 use step::{Batch, Scratch, Stepper};
 use store::PatchStore;
 
@@ -28,7 +34,9 @@ const TILES_FOR_A_THREAD: usize = 48;
 pub struct Patches {
     rule: Rule,
     instructions: InstructionSet,
+    compiled: Arc<Compiled>,
     stepper: Stepper,
+    encoder: Recoder,
     store: PatchStore,
     is_odd: bool,
     /// One for each thread.
@@ -37,9 +45,10 @@ pub struct Patches {
 
 impl Patches {
     pub fn new(rule: Rule, instructions: InstructionSet) -> Result<Self> {
-        let layout = Layout::of(rule);
+        let compiled = compile::compiled(&rule.transition);
+        let layout = Layout::of(&rule, &compiled.coding);
         let mut store = PatchStore::new(layout);
-        if stirs_empty_space(rule.transition) {
+        if rule.transition.stirs_empty_space() {
             check_room(layout.patches_in_all * layout.bytes_a_patch())?;
             store.keep_every_patch();
         }
@@ -47,7 +56,9 @@ impl Patches {
         Ok(Self {
             rule,
             instructions,
-            stepper: Stepper::new(rule.transition, layout),
+            stepper: Stepper::new(&compiled, layout),
+            encoder: Recoder::new(&compiled.encode, instructions),
+            compiled,
             store,
             is_odd: false,
             scratches,
@@ -76,13 +87,12 @@ impl Patches {
         check_room((self.store.len() as f64 + more_patches) * self.store.layout.bytes_a_patch())
     }
 
-    /// Blends in a tile of cells. `age` gives a bit of their ages.
-    fn blend_tile<'a>(&mut self, at: Point, cells: &Tile, age: impl Fn(usize) -> &'a Tile, blend: Blend) {
+    fn blend_tile(&mut self, at: Point, tile: &StateTile, blend: Blend) {
+        let (cells, coded) =
+            (&tile.filled, self.encoder.recode([&tile.filled].into_iter().chain(&tile.ages)));
         self.store.modify(at, |planes| {
             let old = filled(planes.iter());
-            for (index, plane) in planes.iter_mut().enumerate() {
-                let new =
-                    if index == 0 { live(cells, (0..u8::BITS as usize).map(&age)) } else { *age(index - 1) };
+            for (plane, new) in planes.iter_mut().zip(coded) {
                 for row in 0..TILE as usize {
                     plane[row] = plane[row] & !cells[row] | new[row] & blend.apply(old[row], cells[row]);
                 }
@@ -92,24 +102,14 @@ impl Patches {
 
     fn clear(&mut self, area: Rect) {
         for at in self.store.tiles_in(area).map(|(at, _)| at).collect::<Vec<_>>() {
-            self.blend_tile(at, &mask(area, at), |_| &[0; _], Blend::Erase);
+            self.blend_tile(at, &mask(area, at).into(), Blend::Erase);
         }
     }
 }
 
-/// B0 is taken literally only in Larger than Life.
-fn stirs_empty_space(transition: Transition) -> bool {
-    matches!(transition, Transition::Larger(larger) if larger.next(false, 0))
-}
-
-/// The cells in any of a tile's planes: the live ones, and then each bit of the ages.
+/// The cells in any of a tile's planes.
 fn filled<'a>(planes: impl Iterator<Item = &'a Tile>) -> Tile {
     planes.fold([0; _], |all, plane| std::array::from_fn(|row| all[row] | plane[row]))
-}
-
-fn live<'a>(cells: &Tile, ages: impl Iterator<Item = &'a Tile>) -> Tile {
-    let dying = filled(ages);
-    std::array::from_fn(|row| cells[row] & !dying[row])
 }
 
 impl Engine for Patches {
@@ -122,12 +122,14 @@ impl Engine for Patches {
     }
 
     fn set_transition(&mut self, transition: Transition) -> bool {
-        let needs =
-            |transition: Transition| (transition.states(), transition.range(), stirs_empty_space(transition));
+        let needs = |transition: &Transition| (transition.range(), transition.stirs_empty_space());
         let rule = Rule { transition, ..self.rule };
-        let fits = rule.plain().is_none() && needs(transition) == needs(self.rule.transition);
+        let fits = rule.plain().is_none()
+            && needs(&rule.transition) == needs(&self.rule.transition)
+            && compile::compiled(&rule.transition).coding == self.compiled.coding;
         if fits {
-            (self.rule, self.stepper) = (rule, Stepper::new(transition, self.store.layout));
+            self.compiled = compile::compiled(&rule.transition);
+            (self.rule, self.stepper) = (rule, Stepper::new(&self.compiled, self.store.layout));
             self.store.disturb_all();
         }
         fits
@@ -176,15 +178,14 @@ impl Engine for Patches {
                         .flat_map(|area| layout.tiles_under(area))
                     {
                         let cells = std::array::from_fn(|row| soup.bits(at.x, at.y + row as i64));
-                        self.blend_tile(at, &cells, |_| &[0; _], Blend::Add);
+                        self.blend_tile(at, &cells.into(), Blend::Add);
                     }
                 }
                 Edit::Cells(cells, blend) => {
                     let (dx, dy) = (layout.extent.left % TILE, layout.extent.top % TILE);
                     let aligned = cells.translated(-dx, -dy);
-                    for (at, tile) in aligned.tiles() {
-                        let age = |bit: usize| aligned.ages().get(bit).map_or(&[0; _], |bit| bit.tile(at));
-                        self.blend_tile(at.offset(dx, dy), tile, age, *blend);
+                    for (at, _) in aligned.tiles() {
+                        self.blend_tile(at.offset(dx, dy), &aligned.state_tile(at), *blend);
                     }
                 }
             }
@@ -193,15 +194,10 @@ impl Engine for Patches {
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
-        let (mut cells, mut ages) =
-            (Pattern::default(), vec![Pattern::default(); self.store.layout.planes - 1]);
-        for (at, planes) in self.store.tiles_in(area) {
-            cells.blend_tile(at, &filled(planes.iter()), Blend::Add);
-            for (bit, tile) in ages.iter_mut().zip(&planes[1..]) {
-                bit.blend_tile(at, tile, Blend::Add);
-            }
-        }
-        Ok(Pattern::with_ages(cells, ages).clipped(area))
+        let (mut cells, mut decoder) =
+            (Pattern::default(), Recoder::new(&self.compiled.decode, self.instructions));
+        self.store.tiles_in(area).for_each(|(at, planes)| cells.add_tile(at, &decoder.state_tile(planes)));
+        Ok(cells.clipped(area))
     }
 
     fn most_tiles(&self) -> f64 {
@@ -217,6 +213,8 @@ impl Engine for Patches {
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
-        survey::survey(&self.store, blocks, self.rule.transition.states())
+        survey::survey(&self.store, blocks, self.rule.transition.fading(blocks.level), || {
+            Recoder::new(&self.compiled.decode, self.instructions)
+        })
     }
 }

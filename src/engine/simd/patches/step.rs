@@ -1,44 +1,53 @@
-//! One generation of some patches: gather each one's window, apply the rule, and age the dying.
+//! One generation of some patches: gather each one's window of every seen plane, and apply the rule.
 
-use bytemuck::{cast, cast_ref, cast_slice, cast_slice_mut};
+use std::sync::Arc;
+
+use bytemuck::{cast, cast_mut, cast_ref, cast_slice, cast_slice_mut};
 
 use super::larger::Counter;
 use super::layout::Layout;
-use super::near::{Circuit, TILE_LINES, load};
 use super::store::{PatchStore, PatchUpdate};
+use crate::engine::compile::{Compiled, Lookup, Step};
+use crate::engine::simd::interpreter::{Interpreter, Plane, TILE_LINES, WINDOW_LINES, load};
 use crate::engine::simd::lanes::{Job, Lanes, Line};
+use crate::engine::simd::lookup;
 use crate::engine::simd::memory::prefetch_for_later;
 use crate::engine::simd::tile_parts::mask;
-use crate::life::{Point, Rect, Tile, Transition, bit_span};
+use crate::life::{Point, Rect, Tile, bit_span};
 
-type Plane = [Line; TILE_LINES];
-
-pub struct Stepper {
-    method: Method,
-    /// A cell of this age is dead next.
-    last_age: u16,
-}
-
-enum Method {
+pub enum Stepper {
     /// For even and odd generations.
-    Near([Circuit; 2]),
-    Larger(Counter),
+    Circuits([Interpreter; 2]),
+    Counting {
+        counter: Counter,
+        live: usize,
+        ageing: Interpreter,
+    },
+    Lookup(Arc<Lookup>),
 }
 
 impl Stepper {
-    pub fn new(transition: Transition, layout: Layout) -> Self {
-        let method = match transition {
-            Transition::Near(near) => Method::Near(near.stored_tables().map(Circuit::new)),
-            Transition::Larger(larger) => Method::Larger(Counter::new(larger, layout)),
-        };
-        Self { method, last_age: transition.states() - 2 }
+    pub fn new(compiled: &Compiled, layout: Layout) -> Self {
+        match &compiled.step {
+            Step::Circuits(circuits) => Self::Circuits(
+                circuits.each_ref().map(|circuit| Interpreter::seeing(circuit, layout.seen_planes, 1)),
+            ),
+            Step::Counting(counting) => Self::Counting {
+                counter: Counter::new(counting, layout),
+                live: counting.live,
+                ageing: Interpreter::new(&counting.ageing),
+            },
+            Step::Lookup(lookup) => Self::Lookup(lookup.clone()),
+        }
     }
 }
 
 #[derive(Default)]
 pub struct Scratch {
-    window: Vec<Line>,
-    workspace: Vec<Line>,
+    windows: Vec<Line>,
+    /// Running sums, or states.
+    tables: Vec<Line>,
+    space: Vec<Line>,
 }
 
 pub struct Batch<'a> {
@@ -52,49 +61,156 @@ pub struct Batch<'a> {
 impl Job for Batch<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let Self { stepper, store, is_odd, updates, scratch: Scratch { window, workspace } } = self;
+        let Self { stepper, store, is_odd, updates, scratch } = self;
         let layout = &store.layout;
-        window.resize(layout.window_columns() * layout.window_rows() / 8, Line::default());
-        let window: &mut [u64] = cast_slice_mut(window);
+        let window_lines = layout.window_columns() * layout.window_rows() / 8;
+        scratch.windows.resize(layout.seen_planes * window_lines, Line::default());
         for index in 0..updates.len() {
-            gather::<V>(store, updates[index].slot, window);
+            let slot = updates[index].slot;
+            match stepper {
+                Stepper::Circuits(circuits) => {
+                    scratch.set_rows::<V>(&circuits[usize::from(is_odd)], store, slot)
+                }
+                _ => scratch.gather::<V>(store, slot),
+            }
             if let Some(coming) = updates.get(index + 1).filter(|_| layout.tiles_a_side == 1) {
                 prefetch(store, coming);
             }
             let update = &mut updates[index];
-            if let Method::Larger(counter) = &stepper.method {
-                counter.sum::<V>(window, workspace);
+            if let Stepper::Counting { counter, .. } = stepper {
+                counter.sum::<V>(cast_slice(&scratch.windows), &mut scratch.tables);
             }
             let patch = layout.area_of(store.patches[update.slot as usize].place);
             let (old, new): (&[Plane], &mut [Plane]) =
                 (cast_slice(store.cells(update.slot)), cast_slice_mut(&mut update.cells));
-            for tile in 0..layout.tiles_a_plane() {
-                let (old, new) = (
-                    &old[tile * layout.planes..][..layout.planes],
-                    &mut new[tile * layout.planes..][..layout.planes],
-                );
+            for (tile, (old, new)) in old.chunks(layout.planes).zip(new.chunks_mut(layout.planes)).enumerate()
+            {
                 let corner = layout.tile_corner(tile);
-                let mut live = match &stepper.method {
-                    Method::Near(circuits) => circuits[usize::from(is_odd)].run::<V>(window, workspace),
-                    Method::Larger(counter) => cast(counter.next::<V>(workspace, corner, cast_ref(&old[0]))),
-                };
-                if !layout.extent.encloses(patch) {
-                    let inside: Plane = cast(mask(layout.extent, corner.offset(patch.left, patch.top)));
-                    for (line, inside) in live.iter_mut().zip(&inside) {
-                        *line = (V::load(line) & V::load(inside)).line();
-                    }
+                let circuit = scratch.step::<V>(stepper, layout, old, corner, is_odd);
+                let inside = (!layout.extent.encloses(patch))
+                    .then(|| mask(layout.extent, corner.offset(patch.left, patch.top)));
+                let mut changes = [[V::zeroed(); TILE_LINES]; 2];
+                for (plane, new) in new.iter_mut().enumerate() {
+                    let next = match circuit {
+                        Some(circuit) => circuit.output(&scratch.space, plane),
+                        None => cast_slice(&scratch.space[TILE_LINES * plane..][..TILE_LINES]),
+                    };
+                    replace(
+                        new,
+                        next,
+                        inside.as_ref(),
+                        &mut changes[usize::from(plane >= layout.seen_planes)],
+                    );
                 }
-                if layout.planes > 1 {
-                    update.has_changed |= age::<V>(stepper.last_age, &mut live, old, &mut new[1..]);
-                }
-                if let Some(change) = replace::<V>(&mut new[0], &live, corner) {
-                    update.live_change =
-                        Some(update.live_change.map_or(change, |earlier| earlier.union(change)));
-                    update.has_changed = true;
-                }
+                let seen = bounds_of(changes[0]).map(|change| change.translated(corner.x, corner.y));
+                update.seen_change = update.seen_change.into_iter().chain(seen).reduce(Rect::union);
+                update.has_changed |= seen.is_some() || columns_of(changes[1]) != 0;
             }
         }
     }
+}
+
+impl Scratch {
+    #[inline(always)]
+    fn gather<V: Lanes>(&mut self, store: &PatchStore, slot: u32) {
+        let lines = self.windows.len() / store.layout.seen_planes;
+        for (plane, window) in self.windows.chunks_mut(lines).enumerate() {
+            gather::<V>(store, slot, plane, cast_slice_mut(window));
+        }
+    }
+
+    /// Gives a circuit its row signals. Away from the grid's edges they come straight from the tiles.
+    #[inline(always)]
+    fn set_rows<V: Lanes>(&mut self, circuit: &Interpreter, store: &PatchStore, slot: u32) {
+        circuit.prepare(&mut self.space);
+        let Some(pieces) = store.patches[slot as usize].aligned_pieces() else {
+            self.gather::<V>(store, slot);
+            for (plane, window) in self.windows.as_chunks::<WINDOW_LINES>().0.as_chunks().0.iter().enumerate()
+            {
+                let [west, own, east] = window;
+                for line in 0..WINDOW_LINES {
+                    set_row(
+                        &mut self.space,
+                        plane,
+                        line,
+                        [V::load(&west[line]), V::load(&own[line]), V::load(&east[line])],
+                    );
+                }
+            }
+            return;
+        };
+        for plane in 0..store.layout.seen_planes {
+            let mut tiles = [&[0; _]; 9];
+            for (tile, piece) in tiles.iter_mut().zip(pieces) {
+                *tile = piece.slot.map_or(*tile, |slot| &store.cells(slot)[plane]);
+            }
+            for (line, first) in [(0, 0), (WINDOW_LINES - 1, 6)] {
+                let mut rows = [V::zeroed(); 3];
+                for (row, index) in rows.iter_mut().zip(first..) {
+                    *row = V::load(&Line([tiles[index][usize::from(pieces[index].from[1]) % 64]; 8]));
+                }
+                set_row(&mut self.space, plane, line, rows);
+            }
+            for line in 0..TILE_LINES {
+                set_row::<V>(
+                    &mut self.space,
+                    plane,
+                    1 + line,
+                    [load(tiles[3], line), load(tiles[4], line), load(tiles[5], line)],
+                );
+            }
+        }
+    }
+
+    /// Leaves a tile's next planes in `space`: as the outputs of the circuit that it returns, or else at the start.
+    #[inline(always)]
+    fn step<'a, V: Lanes>(
+        &mut self,
+        stepper: &'a Stepper,
+        layout: &Layout,
+        old: &[Plane],
+        corner: Point,
+        is_odd: bool,
+    ) -> Option<&'a Interpreter> {
+        let Self { windows, tables, space } = self;
+        let circuit = match stepper {
+            Stepper::Circuits(circuits) => {
+                let circuit = &circuits[usize::from(is_odd)];
+                for (input, plane) in circuit.planes_in(space).iter_mut().zip(&old[layout.seen_planes..]) {
+                    for (input, line) in input.iter_mut().zip(plane) {
+                        *input = V::load(line).line();
+                    }
+                }
+                circuit
+            }
+            Stepper::Counting { counter, live, ageing } => {
+                ageing.prepare(space);
+                let inputs = ageing.planes_in(space);
+                inputs[..old.len()].copy_from_slice(old);
+                inputs[old.len()] =
+                    cast(counter.favoured::<V>(tables, corner, cast_ref(&old[*live]), is_odd));
+                ageing
+            }
+            Stepper::Lookup(lookup) => {
+                const STATE_LINES: usize = size_of::<lookup::TileStates>() / size_of::<Line>();
+                tables.resize(STATE_LINES, Line::default());
+                space.resize(TILE_LINES * old.len(), Line::default());
+                let windows: &[[[u64; 8 * WINDOW_LINES]; 3]] = cast_slice(windows);
+                let row = |plane: usize, y: usize| [0, 1, 2].map(|column| windows[plane][column][7 + y]);
+                let states = cast_mut(&mut tables.as_chunks_mut::<STATE_LINES>().0[0]);
+                lookup::step_tile(lookup, row, states, cast_slice_mut(space));
+                return None;
+            }
+        };
+        circuit.run::<V>(space);
+        Some(circuit)
+    }
+}
+
+/// From the words to the west, in and to the east of the tile.
+#[inline(always)]
+fn set_row<V: Lanes>(space: &mut [Line], plane: usize, line: usize, [west, own, east]: [V; 3]) {
+    Interpreter::set_row(space, plane, line, [own.shl(1) | west.shr(63), own, own.shr(1) | east.shl(63)]);
 }
 
 /// Patches lie apart in memory, where the processor cannot guess which comes next.
@@ -105,15 +221,24 @@ fn prefetch(store: &PatchStore, update: &PatchUpdate) {
     }
     for piece in &store.patches[update.slot as usize].pieces {
         let Some(source) = piece.slot else { continue };
-        let rows = &store.cells(source)[0][piece.from[1].into()..][..piece.size[1].into()];
-        for line in rows.chunks(8) {
-            prefetch_for_later(&line[0]);
+        // The patch before it is mostly the one being stepped.
+        let planes = if source == update.slot {
+            store.layout.planes
+        } else if piece.to[0] < 0 {
+            0
+        } else {
+            store.layout.seen_planes
+        };
+        for plane in &store.cells(source)[..planes] {
+            for line in plane[piece.from[1].into()..][..piece.size[1].into()].chunks(8) {
+                prefetch_for_later(&line[0]);
+            }
         }
     }
 }
 
 #[inline(always)]
-fn gather<V: Lanes>(store: &PatchStore, slot: u32, window: &mut [u64]) {
+fn gather<V: Lanes>(store: &PatchStore, slot: u32, plane: usize, window: &mut [u64]) {
     let layout = &store.layout;
     let (left, top, rows) =
         (layout.margin_columns() as i64, layout.margin_rows() as i64, layout.window_rows());
@@ -121,8 +246,8 @@ fn gather<V: Lanes>(store: &PatchStore, slot: u32, window: &mut [u64]) {
     for piece in &store.patches[slot as usize].pieces {
         let Some(source) = piece.slot else { continue };
         let (x, y, height) = (i64::from(piece.to[0]), i64::from(piece.to[1]), usize::from(piece.size[1]));
-        let from =
-            &store.cells(source)[usize::from(piece.tile) * layout.planes][piece.from[1].into()..][..height];
+        let from = &store.cells(source)[usize::from(piece.tile) * layout.planes + plane]
+            [piece.from[1].into()..][..height];
         let to = &mut window[((x >> 6) + left) as usize * rows + (y + top) as usize..][..height];
         let (skipped, kept, placed) =
             (i32::from(piece.from[0]), bit_span(0, piece.size[0].into()), (x & 63) as i32);
@@ -137,52 +262,32 @@ fn gather<V: Lanes>(store: &PatchStore, slot: u32, window: &mut [u64]) {
     }
 }
 
-/// Keeps the dying from being born, and counts their ages up. Says whether `ages` changed.
+/// Adds what differs to `changes`.
 #[inline(always)]
-fn age<V: Lanes>(last_age: u16, live: &mut Plane, old: &[Plane], ages: &mut [Plane]) -> bool {
-    let (mut dying, mut ending) = ([V::zeroed(); TILE_LINES], [!V::zeroed(); TILE_LINES]);
-    for (place, bit) in old[1..].iter().enumerate() {
-        // No age is past the last, so only the last has all of its bits.
-        let ignored = if last_age >> place & 1 == 1 { V::zeroed() } else { !V::zeroed() };
-        for line in 0..TILE_LINES {
-            dying[line] = dying[line] | V::load(&bit[line]);
-            ending[line] = ending[line] & (V::load(&bit[line]) | ignored);
-        }
-    }
-    let (mut carry, mut changed) = (dying, V::zeroed());
+fn replace<V: Lanes>(old: &mut Plane, new: &[u64], inside: Option<&Tile>, changes: &mut [V; TILE_LINES]) {
+    let inside = inside.unwrap_or(&[u64::MAX; _]);
     for line in 0..TILE_LINES {
-        carry[line] = V::load(&old[0][line]) & !V::load(&live[line]) | dying[line];
-        live[line] = (V::load(&live[line]) & !dying[line]).line();
+        let next = load::<V>(new, line) & load(inside, line);
+        (changes[line], old[line]) = (changes[line] | next ^ V::load(&old[line]), next.line());
     }
-    for (bit, new) in old[1..].iter().zip(ages) {
-        for line in 0..TILE_LINES {
-            let next = (V::load(&bit[line]) ^ carry[line]) & !ending[line];
-            carry[line] = carry[line] & V::load(&bit[line]);
-            changed = changed | next ^ V::load(&new[line]);
-            new[line] = next.line();
-        }
-    }
-    columns_of(changed) != 0
 }
 
 #[inline(always)]
-fn columns_of<V: Lanes>(rows: V) -> u64 {
+fn columns_of<V: Lanes>(lines: [V; TILE_LINES]) -> u64 {
+    let mut rows = V::zeroed();
+    for line in lines {
+        rows = rows | line;
+    }
     rows.line().0.iter().fold(0, |all, row| all | row)
 }
 
-/// Returns the bounds of what changed, for a tile whose top-left cell is `corner`.
 #[inline(always)]
-fn replace<V: Lanes>(old: &mut Plane, new: &Plane, corner: Point) -> Option<Rect> {
-    let (mut changes, mut all) = (Plane::default(), V::zeroed());
-    for line in 0..TILE_LINES {
-        let change = V::load(&old[line]) ^ V::load(&new[line]);
-        (changes[line], all, old[line]) = (change.line(), all | change, new[line]);
-    }
-    let (rows, columns): (&Tile, u64) = (cast_ref(&changes), columns_of(all));
+fn bounds_of<V: Lanes>(lines: [V; TILE_LINES]) -> Option<Rect> {
+    let (rows, columns): (&[u64], u64) = (cast_slice(&lines), columns_of(lines));
     if columns == 0 {
         return None;
     }
     let (left, right) = (columns.trailing_zeros().into(), (64 - columns.leading_zeros()).into());
     let (top, last) = (rows.iter().position(|&row| row != 0)?, rows.iter().rposition(|&row| row != 0)?);
-    Some(Rect { left, top: top as i64, right, bottom: last as i64 + 1 }.translated(corner.x, corner.y))
+    Some(Rect { left, top: top as i64, right, bottom: last as i64 + 1 })
 }

@@ -17,8 +17,17 @@ pub struct Patch {
     /// Seeing is mutual, so these also lead to every patch that sees this one.
     pub pieces: Vec<Piece>,
     generations: [Box<[Line]>; 2],
+    is_aligned: bool,
     is_awake: bool,
     steps_owed: u8,
+}
+
+impl Patch {
+    /// In reading order, if the patch is one whole tile and its neighbours' columns line up with it.
+    #[inline(always)]
+    pub fn aligned_pieces(&self) -> Option<&[Piece; 9]> {
+        self.pieces.first_chunk().filter(|_| self.is_aligned)
+    }
 }
 
 /// One patch to step.
@@ -27,8 +36,8 @@ pub struct PatchUpdate {
     /// Comes with the previous generation and leaves with the next.
     pub cells: Box<[Line]>,
     pub has_changed: bool,
-    /// Where live cells differ between those two, counted from the patch's corner.
-    pub live_change: Option<Rect>,
+    /// Where the seen planes differ between those two, counted from the patch's corner.
+    pub seen_change: Option<Rect>,
 }
 
 pub struct PatchStore {
@@ -116,7 +125,7 @@ impl PatchStore {
                 slot,
                 cells: std::mem::take(&mut patch.generations[1 - self.now]),
                 has_changed: false,
-                live_change: None,
+                seen_change: None,
             }
         };
         self.awake.drain(..).map(update).collect()
@@ -132,7 +141,7 @@ impl PatchStore {
             }
         }
         for update in &updates {
-            if let Some(area) = update.live_change
+            if let Some(area) = update.seen_change
                 && (self.awake.len() as f64) < self.layout.patches_in_all
             {
                 self.wake_around(update.slot, area, 0);
@@ -182,7 +191,11 @@ impl PatchStore {
         self.relink(&pieces, place, Some(slot));
         let lines = self.layout.tiles_a_plane() * self.layout.planes * size_of::<Tile>() / size_of::<Line>();
         let generations = [(); 2].map(|()| vec![Line::default(); lines].into_boxed_slice());
-        self.patches[slot as usize] = Patch { place, pieces, generations, is_awake: false, steps_owed: 0 };
+        let is_aligned = pieces.len() == 9
+            && (pieces[4].to, pieces[4].size) == ([0; 2], [TILE as u8; 2])
+            && pieces.iter().all(|piece| i16::from(piece.from[0]) == piece.to[0].rem_euclid(TILE as i16));
+        self.patches[slot as usize] =
+            Patch { place, pieces, generations, is_aligned, is_awake: false, steps_owed: 0 };
         slot
     }
 

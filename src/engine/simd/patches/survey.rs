@@ -1,50 +1,63 @@
-//! How full each block of a view is, with dying cells counting for less as they age.
+//! How full each block of a view is.
 
 use multiversion::multiversion;
+use rayon::prelude::*;
 
+use super::recoder::Recoder;
 use super::store::PatchStore;
-use crate::engine::simd::tally::{by_rows, tally};
-use crate::engine::{Result, area_of};
-use crate::frame::Coverage;
-use crate::life::{Point, TILE, Tile};
+use crate::engine::simd::tally::tally_times;
+use crate::engine::{Result, area_of, blank_coverage};
+use crate::frame::{Coverage, Values};
+use crate::life::{Fading, Point, TILE, Tile};
 use crate::picture::Blocks;
 
-pub fn survey(store: &PatchStore, blocks: Blocks, states: u16) -> Result<Coverage<'static>> {
+pub fn survey(
+    store: &PatchStore,
+    blocks: Blocks,
+    fading: Fading,
+    decoder: impl Fn() -> Recoder + Sync,
+) -> Result<Coverage<'static>> {
     let mut tiles: Vec<_> = store.tiles_in(area_of(blocks)).collect();
     tiles.sort_unstable_by_key(|(corner, _)| corner.y);
-    by_rows(blocks, store.layout.planes, |row, counts, coverage| {
-        survey_row(&tiles, &blocks, row, u64::from(states - 1), counts, coverage)
-    })
+    // A band is as high as a tile, so that none is decoded more than twice.
+    let (mut values, band_rows) = (blank_coverage(blocks)?, (TILE >> blocks.level.min(6)) as usize);
+    values.par_chunks_mut(band_rows * blocks.size[0] as usize).enumerate().for_each_init(
+        || (decoder(), Vec::new()),
+        |(decoder, vigours), (band, coverage)| {
+            vigours.clear();
+            vigours.resize(coverage.len(), 0);
+            add_band(&tiles, &blocks, band * band_rows, fading, decoder, vigours);
+            for (value, &vigour) in coverage.iter_mut().zip(&*vigours) {
+                *value = Blocks::fading_coverage(blocks.level, vigour, fading.full.into());
+            }
+        },
+    );
+    Ok(Coverage { blocks, values: Values::Host(values) })
 }
 
-/// `tiles` are in order from the top. `counts` has a row for the filled cells, and one for each bit of age.
+/// `tiles` are in order from the top.
 #[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
-fn survey_row(
+fn add_band(
     tiles: &[(Point, &[Tile])],
     blocks: &Blocks,
-    row: usize,
-    full: u64,
-    counts: &mut [u64],
-    coverage: &mut [u8],
+    first_row: usize,
+    fading: Fading,
+    decoder: &mut Recoder,
+    vigours: &mut [u64],
 ) {
-    let top = (blocks.corner[1] + row as i64) << blocks.level;
-    let bottom = top + (1 << blocks.level);
-    counts.fill(0);
-    let (filled, ages) = counts.split_at_mut(coverage.len());
+    let (width, top) = (blocks.size[0] as usize, (blocks.corner[1] + first_row as i64) << blocks.level);
+    let bottom = top + (((vigours.len() / width) as i64) << blocks.level);
     let tiles = &tiles[tiles.partition_point(|(corner, _)| corner.y + TILE <= top)..];
+    let weights =
+        [u64::from(fading.full)].into_iter().chain(fading.ages.map(|lost| u64::from(lost).wrapping_neg()));
     for (corner, planes) in tiles.iter().take_while(|(corner, _)| corner.y < bottom) {
-        for y in (top - corner.y).max(0) as usize..(bottom - corner.y).min(TILE) as usize {
-            tally(filled, blocks, corner.x, planes.iter().fold(0, |all, plane| all | plane[y]));
-            for (counts, bit) in ages.chunks_exact_mut(coverage.len()).zip(&planes[1..]) {
-                tally(counts, blocks, corner.x, bit[y]);
+        for (plane, weight) in
+            decoder.recode(planes.iter()).zip(weights.clone()).filter(|(_, weight)| *weight != 0)
+        {
+            for y in top.max(corner.y)..bottom.min(corner.y + TILE) {
+                let row = &mut vigours[((y - top) >> blocks.level) as usize * width..][..width];
+                tally_times(row, blocks, corner.x, plane[(y - corner.y) as usize], weight);
             }
         }
-    }
-    filled.iter_mut().for_each(|count| *count *= full);
-    for (place, counts) in ages.chunks_exact(coverage.len()).enumerate() {
-        filled.iter_mut().zip(counts).for_each(|(vigour, count)| *vigour -= count << place);
-    }
-    for (value, &vigour) in coverage.iter_mut().zip(&*filled) {
-        *value = Blocks::fading_coverage(blocks.level, vigour, full);
     }
 }

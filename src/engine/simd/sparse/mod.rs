@@ -179,6 +179,6 @@ impl Engine for Sparse {
             .map(|(place, cells)| (extent(place).corner(), cells))
             .collect();
         tiles.sort_unstable_by_key(|(corner, _)| corner.y);
-        by_rows(blocks, 1, |row, counts, coverage| survey_row(&tiles, &blocks, row, counts, coverage))
+        by_rows(blocks, |row, counts, coverage| survey_row(&tiles, &blocks, row, counts, coverage))
     }
 }

@@ -3,7 +3,10 @@
 mod notation;
 
 use super::LifeLike;
+use super::diagram::{self, Diagram, MIDDLE};
+use super::states::aged;
 use super::table::{ALL, Arrangement, CENTRE, E, N, NE, S, SW, TruthTable, W};
+use crate::life::{LIVE, State};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Neighbourhood {
@@ -21,6 +24,11 @@ impl Neighbourhood {
             Self::Hexagonal => ALL ^ CENTRE ^ NE ^ SW,
             Self::VonNeumann => N | E | S | W,
         }
+    }
+
+    /// The cell's own place in its surroundings, and then those of its neighbours.
+    pub fn places(self) -> Vec<usize> {
+        [MIDDLE].into_iter().chain((0..9).filter(|place| self.cells() << place & 256 != 0)).collect()
     }
 
     pub fn size(self) -> u32 {
@@ -116,6 +124,20 @@ impl Near {
             (true, true) => [!of_reversed; 2],
             (true, false) => [!self.table, of_reversed],
         }
+    }
+
+    /// `places` start with the cell's own.
+    pub fn diagram_of(table: TruthTable, places: &[usize], states: u16) -> Diagram {
+        diagram::of_summaries(
+            states,
+            places,
+            (0, 0),
+            |&(cell, cells): &(State, Arrangement), place, state| {
+                let cell = if place == MIDDLE { state } else { cell };
+                (cell, if cell <= LIVE && state == LIVE { cells | 256 >> place } else { cells })
+            },
+            |&(cell, cells)| aged(cell, table.at(cells), states),
+        )
     }
 
     /// The rule without B0 that steps the stored cells, if counting all eight neighbours is enough.

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::{Near, Neighbourhood};
 use crate::life::rule::states::read_states;
 use crate::life::rule::table::{Arrangement, CENTRE, TruthTable};
-use crate::life::rule::{hensel, map};
+use crate::life::rule::{UNKNOWN_NAME, hensel, map};
 
 impl Neighbourhood {
     fn suffix(self) -> &'static str {
@@ -52,8 +52,7 @@ impl FromStr for Near {
             _ => (&*lower, Neighbourhood::Moore),
         };
         let (lists, states) = without_states(lists);
-        let (birth, survival) = halves(lists)
-            .ok_or("the name is unknown, and rule tables are not supported; write counts, such as B3/S23")?;
+        let (birth, survival) = halves(lists).ok_or(UNKNOWN_NAME)?;
         let (birth, survival) = (hensel::read(birth, neighbourhood)?, hensel::read(survival, neighbourhood)?);
         let live = TruthTable::from_fn(|cells| cells & CENTRE != 0);
         Self::new(birth & !live | survival & live, neighbourhood, states.map_or(Ok(2), read_states)?)

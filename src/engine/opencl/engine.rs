@@ -1,21 +1,15 @@
 //! Every rule on every grid, as a bit grid on the device for each plane of the states.
-//!
-//! Before each pass, a margin around the grid is filled with what is seen across its edges.
 
-mod stack;
-mod stepper;
-
-use super::Form;
+use super::stack::Stack;
 use super::window::{Movable as _, Window};
+use super::{Form, general, plain};
 use crate::cl::Compute;
 use crate::engine::{Cancel, Engine, Kind, Result, in_passes, tiles_covering};
 use crate::frame::{Coverage, Values};
 use crate::life::{Blend, Edit, Generation, Pattern, Rect, Rule, Soup, Stats, Transition};
 use crate::picture::Blocks;
-use stack::Stack;
-use stepper::Stepper;
 
-pub struct Planes {
+pub struct OpenCl {
     rule: Rule,
     stack: Stack,
     stepper: Stepper,
@@ -23,20 +17,40 @@ pub struct Planes {
     window: Window,
 }
 
-impl Planes {
+enum Stepper {
+    /// Its kernels join the edges themselves.
+    Plain(plain::Stepper),
+    /// Before each pass, a margin around the grid is filled with what is seen across its edges.
+    General(general::Stepper),
+}
+
+impl OpenCl {
     pub fn new(compute: &Compute, rule: Rule, form: Form) -> Result<Self> {
-        let stepper = Stepper::new(compute, rule, form);
-        let window = Window::new(rule, stepper.margin());
-        Ok(Self {
-            rule,
-            stack: Stack::new(compute, rule, window.first_area())?,
-            stepper,
-            is_odd: false,
-            window,
-        })
+        let (stepper, margin) = match rule.plain() {
+            Some(life_like) => {
+                (Stepper::Plain(plain::Stepper::new(compute, life_like, rule.topology.is_walled(), form)), 0)
+            }
+            None => {
+                let stepper = general::Stepper::new(compute, &rule, form);
+                let margin = stepper.margin();
+                (Stepper::General(stepper), margin)
+            }
+        };
+        let window = Window::new(&rule, margin);
+        let area = rule.plain().and(rule.topology.grid()).unwrap_or(window.first_area());
+        Ok(Self { stack: Stack::new(compute, &rule, area)?, rule, stepper, is_odd: false, window })
+    }
+
+    #[cfg(test)]
+    pub fn plain_stepper(&mut self) -> &mut plain::Stepper {
+        let Stepper::Plain(stepper) = &mut self.stepper else { panic!("{} is not plain", self.rule) };
+        stepper
     }
 
     fn blend(&mut self, cells: &Pattern, blend: Blend) -> Result<()> {
+        if self.rule.plain().is_some() {
+            return self.stack.grids[0].blend(cells, blend);
+        }
         let cells = cells.clone().clipped(self.rule.topology.extent());
         let [filled, ages @ ..] = &mut self.stack.grids[..] else { return Ok(()) };
         let mut placed = cells.clone();
@@ -58,7 +72,7 @@ impl Planes {
     fn fill(&mut self, soup: &Soup) -> Result<()> {
         let extent = self.rule.topology.extent();
         self.stack.grids[0].fill(soup)?;
-        if !extent.encloses(soup.area) {
+        if !extent.encloses(soup.area) && !extent.encloses(self.stack.area()) {
             for outside in extent.outside() {
                 self.stack.grids[0].clear(outside)?;
             }
@@ -67,29 +81,34 @@ impl Planes {
     }
 }
 
-impl Engine for Planes {
+impl Engine for OpenCl {
     fn kind(&self) -> Kind {
         Kind::OpenCl
     }
 
     fn is_ready(&self) -> bool {
-        self.stepper.is_ready()
+        match &self.stepper {
+            Stepper::Plain(stepper) => stepper.is_ready(),
+            Stepper::General(stepper) => stepper.is_ready(),
+        }
     }
 
     fn stride(&self) -> u64 {
-        self.stepper.stride()
+        match &self.stepper {
+            Stepper::Plain(stepper) => stepper.stride(),
+            Stepper::General(stepper) => stepper.stride(),
+        }
     }
 
     fn set_transition(&mut self, transition: Transition) -> bool {
-        let needs =
-            |transition: Transition| (transition.states(), transition.range(), transition.near().is_some());
         let rule = Rule { transition, ..self.rule };
-        let fits = rule.plain().is_none() && needs(transition) == needs(self.rule.transition);
-        if fits {
-            self.rule = rule;
-            self.stepper.set_rule(rule);
+        match (&mut self.stepper, rule.plain()) {
+            (Stepper::Plain(stepper), Some(life_like)) => stepper.set_transition(life_like),
+            (Stepper::General(stepper), None) if stepper.can_take(&rule) => stepper.set_rule(&rule),
+            _ => return false,
         }
-        fits
+        self.rule = rule;
+        true
     }
 
     fn set_generation(&mut self, generation: Generation) {
@@ -99,13 +118,23 @@ impl Engine for Planes {
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {
         let Self { stack, stepper, is_odd, window, .. } = self;
         let done = in_passes(generations, cancel, |left| {
-            let passed = window.pass(stack, left, stepper.stride(), |stack, allowed| {
-                stepper.pass(stack, allowed, *is_odd)
-            })?;
+            let passed = match stepper {
+                Stepper::Plain(stepper) => window.pass(stack, left, stepper.stride(), |stack, allowed| {
+                    stepper.pass(&mut stack.grids[0], allowed)
+                })?,
+                Stepper::General(stepper) => {
+                    window.pass(stack, left, stepper.stride(), |stack, allowed| {
+                        stepper.pass(stack, allowed, *is_odd)
+                    })?
+                }
+            };
             *is_odd ^= passed % 2 == 1;
             Ok(passed)
         })?;
-        stepper.backlog.drain()?;
+        match stepper {
+            Stepper::Plain(stepper) => stepper.backlog.drain()?,
+            Stepper::General(stepper) => stepper.backlog.drain()?,
+        }
         Ok(done)
     }
 
@@ -134,7 +163,7 @@ impl Engine for Planes {
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
         Ok(Coverage {
             blocks,
-            values: Values::Device(self.stack.survey(blocks, self.rule.transition.states())?),
+            values: Values::Device(self.stack.survey(blocks, self.rule.transition.fading(blocks.level))?),
         })
     }
 }

@@ -3,11 +3,7 @@
 //! The table is split on one signal after another, as in a decision diagram, until a single gate over the
 //! signals so far tells a part's live arrangements from its dead ones. A short seeded search orders the splits.
 
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
-
-use rustc_hash::FxHashMap;
-
-use super::circuit::{Gate, MAJORITY, XOR};
+use super::circuit::{Circuit, Gate, MAJORITY, XOR};
 use crate::life::table::TruthTable;
 
 /// The inputs are these for the rows above, through and below a cell. `ones` and `twos` add the other three.
@@ -30,34 +26,41 @@ const FIRST_ORDERS: [[usize; 13]; 2] =
 const EFFORT: usize = 4_000_000;
 const MOST_ORDERS: usize = 60;
 
-/// The last gate is the result. The table's first entry must be dead, and so is every gate's.
-pub fn circuit(table: TruthTable) -> Arc<[Gate]> {
-    static KNOWN: LazyLock<Mutex<FxHashMap<TruthTable, Arc<[Gate]>>>> = LazyLock::new(Mutex::default);
-    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    let found = known().get(&table).cloned();
-    found.unwrap_or_else(|| {
-        let gates: Arc<[Gate]> = search(table).into();
-        known().insert(table, gates.clone());
-        gates
-    })
-}
-
-fn search(table: TruthTable) -> Vec<Gate> {
-    let (mut builder, mut random) = (Builder::new(), fastrand::Rng::with_seed(1));
-    let [counted, uncounted] = FIRST_ORDERS.map(|order| (builder.build(table, &order), order));
-    let (mut best, mut order) = if counted.0.len() <= uncounted.0.len() { counted } else { uncounted };
+/// From the `INPUTS` to one output. The table's first entry must be dead.
+pub fn of_table(table: TruthTable) -> Circuit {
+    let (mut builder, mut random) = (Builder::new(&row_signals(), &COUNTER), fastrand::Rng::with_seed(1));
+    let [counted, uncounted] =
+        FIRST_ORDERS.map(|order| (builder.build(&[table], !TruthTable::default(), &order), order));
+    let (mut best, mut order) =
+        if counted.0.gates.len() <= uncounted.0.gates.len() { counted } else { uncounted };
     for _ in 0..MOST_ORDERS {
         if builder.gates_tried > EFFORT {
             break;
         }
         let mut changed = order;
         changed.swap(random.usize(..order.len() / 2), random.usize(..order.len()));
-        let gates = builder.build(table, &changed);
-        if gates.len() <= best.len() {
-            (best, order) = (gates, changed);
+        let circuit = builder.build(&[table], !TruthTable::default(), &changed);
+        if circuit.gates.len() <= best.gates.len() {
+            (best, order) = (circuit, changed);
         }
     }
     best
+}
+
+/// The tables have a row for each case that can occur. In the first, no input or output is set.
+pub fn of_cases(inputs: &[TruthTable], cases: usize, outputs: &[TruthTable], order: &[usize]) -> Circuit {
+    Builder::new(inputs, &[]).build(outputs, TruthTable::from_fn(|row| usize::from(row) < cases), order)
+}
+
+fn row_signals() -> Vec<TruthTable> {
+    let input = |index: usize| {
+        TruthTable::from_fn(|cells| {
+            let row = cells >> (6 - 3 * (index / ROW_SIGNALS.len())) & 7;
+            let sum = row.count_ones() as u16;
+            [row >> 2, row >> 1, row, sum, sum >> 1][index % ROW_SIGNALS.len()] & 1 == 1
+        })
+    };
+    (0..INPUTS).map(input).collect()
 }
 
 /// Arrangements that must be told apart. The rest do not matter.
@@ -88,39 +91,34 @@ impl Part {
 }
 
 struct Builder {
+    inputs: usize,
+    /// The inputs, and the gates that every circuit is offered.
+    offered: usize,
     signals: Vec<TruthTable>,
     gates: Vec<Gate>,
     gates_tried: usize,
 }
 
 impl Builder {
-    fn new() -> Self {
-        let input = |index: usize| {
-            TruthTable::from_fn(|cells| {
-                let row = cells >> (6 - 3 * (index / ROW_SIGNALS.len())) & 7;
-                let sum = row.count_ones() as u16;
-                [row >> 2, row >> 1, row, sum, sum >> 1][index % ROW_SIGNALS.len()] & 1 == 1
-            })
-        };
-        let mut builder =
-            Self { signals: (0..INPUTS).map(input).collect(), gates: Vec::new(), gates_tried: 0 };
-        for gate in COUNTER {
+    fn new(inputs: &[TruthTable], gates: &[Gate]) -> Self {
+        let (offered, signals) = (inputs.len() + gates.len(), inputs.to_vec());
+        let mut builder = Self { inputs: inputs.len(), offered, signals, gates: Vec::new(), gates_tried: 0 };
+        for &gate in gates {
             builder.push(gate);
         }
         builder
     }
 
-    fn build(&mut self, table: TruthTable, order: &[usize]) -> Vec<Gate> {
-        self.gates.truncate(COUNTER.len());
-        self.signals.truncate(INPUTS + COUNTER.len());
-        let whole = Part { live: table, dead: !table };
-        let result = self.tell_apart(whole, order);
-        if result < INPUTS || self.signals[result] != table {
-            self.join(whole, [result; 3]);
-        } else {
-            self.gates.truncate(result - INPUTS + 1);
-        }
-        pruned(&self.gates)
+    fn build(&mut self, tables: &[TruthTable], cases: TruthTable, order: &[usize]) -> Circuit {
+        self.gates.truncate(self.offered - self.inputs);
+        self.signals.truncate(self.offered);
+        let mut output = |&table: &TruthTable| {
+            let whole = Part { live: table & cases, dead: !table & cases };
+            let result = self.tell_apart(whole, order);
+            if self.signals[result] & cases == whole.live { result } else { self.join(whole, [result; 3]) }
+        };
+        let outputs: Vec<usize> = tables.iter().map(&mut output).collect();
+        Circuit::pruned(self.inputs, &self.gates, &outputs)
     }
 
     /// A signal that is set on one side of the part, either one, and clear on the other.
@@ -143,7 +141,7 @@ impl Builder {
 
     fn single_gate(&mut self, part: Part) -> Option<[usize; 3]> {
         let mut mixed = Vec::with_capacity(4);
-        for a in 0..INPUTS + COUNTER.len() {
+        for a in 0..self.offered {
             let halves = part.split(self.signals[a]);
             for b in a + 1..self.signals.len() {
                 mixed.clear();
@@ -184,50 +182,32 @@ impl Builder {
     }
 }
 
-/// Only the gates that the last one depends on.
-fn pruned(gates: &[Gate]) -> Vec<Gate> {
-    let mut is_used = vec![false; INPUTS + gates.len()];
-    is_used[..INPUTS].fill(true);
-    is_used[INPUTS + gates.len() - 1] = true;
-    for (index, gate) in gates.iter().enumerate().rev() {
-        for input in gate.inputs {
-            is_used[input] |= is_used[INPUTS + index];
-        }
-    }
-    let renumbered = |signal: usize| is_used[..signal].iter().filter(|&&used| used).count();
-    let used = gates.iter().zip(&is_used[INPUTS..]).filter(|(_, used)| **used);
-    used.map(|(gate, _)| Gate { inputs: gate.inputs.map(renumbered), ..*gate }).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::{Near, Preset};
+    use crate::life::{Near, RuleName};
 
     #[test]
     fn circuits_are_right_for_every_arrangement() {
         let mut random = fastrand::Rng::with_seed(9);
-        let presets = Preset::all().filter_map(|preset| Some(preset.transition().near()?.stored_tables()[0]));
+        let presets = RuleName::presets()
+            .filter_map(|(preset, _)| Some(preset.transition().near()?.stored_tables()[0]));
         let odd_ones = [
             TruthTable::default(),
             TruthTable::from_fn(|cells| cells & 16 != 0),
             TruthTable([0; 8].map(|_| random.u64(..) & !1)),
         ];
         for table in presets.chain(odd_ones) {
-            let mut builder = Builder::new();
-            builder.signals.truncate(INPUTS);
-            for &gate in circuit(table).iter() {
-                assert_eq!(gate.table & 1, 0);
-                builder.push(gate);
-            }
-            assert_eq!(builder.signals.last(), Some(&table));
+            let circuit = of_table(table);
+            assert!(circuit.gates.iter().all(|gate| gate.table & 1 == 0));
+            assert_eq!(Builder::new(&row_signals(), &circuit.gates).signals[circuit.outputs[0]], table);
         }
     }
 
     #[test]
     fn popular_rules_get_short_circuits() {
         for (rule, most) in [("/2/3", 8), ("B3/S2-i34q", 22), ("B2-a/S12", 16), ("B2/S34H", 18)] {
-            assert!(circuit(rule.parse::<Near>().unwrap().table()).len() <= most, "{rule}");
+            assert!(of_table(rule.parse::<Near>().unwrap().table()).gates.len() <= most, "{rule}");
         }
     }
 }

@@ -5,14 +5,14 @@ use crate::engine::opencl::chunks::{CHUNK, CHUNKS_SOURCE};
 use crate::engine::opencl::grid::{ChunkBuffer, Grid};
 use crate::engine::opencl::window::Movable;
 use crate::engine::{Error, Result};
-use crate::life::{Rect, Rule, State, Topology};
+use crate::life::{Fading, Rect, Rule, State, Topology};
 use crate::picture::{Blocks, pixel_count};
 
 const MOST_PLANES: usize = 1 + State::BITS as usize;
 
 /// The kernel file, after those that it follows.
 pub fn source(file: &'static str) -> ProgramSource {
-    ProgramSource::new(&[CHUNKS_SOURCE, include_str!("../../../../kernels/states.cl"), file])
+    ProgramSource::new(&[CHUNKS_SOURCE, include_str!("../../../kernels/states.cl"), file])
         .define("MOST_PLANES", MOST_PLANES)
 }
 
@@ -21,10 +21,12 @@ pub struct Stack {
     topology: Topology,
     /// The cells that are not dead, and then each bit of their ages.
     pub grids: Vec<Grid>,
-    join_edges: Kernel,
-    find_live: Kernel,
-    survey: Kernel,
-    live: ChunkBuffer,
+    /// The planes' worth of memory that stepping takes.
+    copies: usize,
+    /// Made when first needed, which under the plain rules is never.
+    join_edges: Option<Kernel>,
+    survey: Option<Kernel>,
+    seen: ChunkBuffer,
     coverage: Buffer<u8>,
 }
 
@@ -38,29 +40,41 @@ fn buffers(grids: &mut [Grid]) -> Result<[Vec<&dyn Argument>; 2]> {
     Ok([sources, targets])
 }
 
-/// Room for every plane twice, and for the live cells.
-fn check_room(compute: &Compute, area: Rect, planes: usize) -> Result<()> {
-    let (needed, available) =
-        (area.area() / 8.0 * (2 * planes + 1) as f64, 0.9 * compute.device.memory_bytes as f64);
+fn kernel<'a>(compute: &Compute, kept: &'a mut Option<Kernel>, name: &str) -> Result<&'a mut Kernel> {
+    let make =
+        || Kernel::new(compute, &compute.program(&source(include_str!("../../../kernels/planes.cl")))?, name);
+    let kernel = kept.take().map_or_else(make, Ok)?;
+    Ok(kept.insert(kernel))
+}
+
+fn check_room(compute: &Compute, area: Rect, copies: usize) -> Result<()> {
+    let (needed, available) = (area.area() / 8.0 * copies as f64, 0.9 * compute.device.memory_bytes as f64);
     if needed > available { Err(Error::NoRoom { place: "device", needed, available }) } else { Ok(()) }
 }
 
 impl Stack {
-    /// `area` is in whole chunks, so the grids keep no margins of their own.
-    pub fn new(compute: &Compute, rule: Rule, area: Rect) -> Result<Self> {
-        let planes = 1 + rule.transition.age_bits();
-        check_room(compute, area, planes)?;
-        let program = compute.program(&source(include_str!("../../../../kernels/planes.cl")))?;
+    /// Unless the rule is plain, `area` is in whole chunks, so the grids keep no margins of their own.
+    pub fn new(compute: &Compute, rule: &Rule, area: Rect) -> Result<Self> {
+        let (planes, is_plain) = (1 + rule.transition.age_bits(), rule.plain().is_some());
+        let copies = 2 * planes + usize::from(!is_plain);
+        check_room(compute, area, copies)?;
+        let grid = |_| Grid::new(compute, area, is_plain && rule.topology.is_walled());
         Ok(Self {
             compute: compute.clone(),
             topology: rule.topology,
-            grids: (0..planes).map(|_| Grid::new(compute, area, false)).collect::<Result<_>>()?,
-            join_edges: Kernel::new(compute, &program, "join_edges")?,
-            find_live: Kernel::new(compute, &program, "find_live")?,
-            survey: Kernel::new(compute, &program, "survey_fading")?,
-            live: Buffer::new(compute, 0)?,
+            grids: (0..planes).map(grid).collect::<Result<_>>()?,
+            copies,
+            join_edges: None,
+            survey: None,
+            seen: Buffer::new(compute, 0)?,
             coverage: Buffer::new(compute, 0)?,
         })
+    }
+
+    /// Whether the sum of the top-left cell's coordinates is odd, counted from the grid's corner.
+    pub fn parity(&self) -> u32 {
+        let (area, extent) = (self.area(), self.topology.extent());
+        ((area.left ^ area.top ^ extent.left ^ extent.top) & 1) as u32
     }
 
     pub fn shape(&self) -> [i32; 4] {
@@ -83,57 +97,75 @@ impl Stack {
         let [height, columns, rows, side_columns] =
             [shape[1], shape[2], inside[3] - inside[1], shape[2] - sides[1] + before]
                 .map(|count| count as usize);
+        let kernel = kernel(&self.compute, &mut self.join_edges, "join_edges")?;
         let (items, group) =
-            (4 * ((height - rows) * columns + rows * side_columns), self.join_edges.largest_group.min(64));
+            (4 * ((height - rows) * columns + rows * side_columns), kernel.largest_group.min(64));
         let [first, second] = self.topology.seams();
         let seams = [first.twisted.into(), first.shift as i32, second.twisted.into(), second.shift as i32];
         let is_sphere = u32::from(matches!(self.topology, Topology::Sphere { .. }));
         let [cells, spares] = buffers(&mut self.grids)?;
         for (from, to, reach) in [(&cells, &spares, reach), (&spares, &cells, 0)] {
             let rest: [&dyn Argument; _] = [&planes, &shape, &inside, &sides, &reach, &seams, &is_sphere];
-            self.join_edges.launch([items, 1], [group, 1], &[&from[..], to, &rest].concat())?;
+            kernel.launch([items, 1], [group, 1], &[&from[..], to, &rest].concat())?;
         }
         Ok(())
     }
 
     /// Launches a step kernel and makes what it wrote the current cells. It takes both sets of planes, their
-    /// shape and inside, the live cells if it `wants_live`, and `rest`.
+    /// shape and inside, the seen planes if there is a kernel to `find_seen` so many, and `rest`. With
+    /// none to find, the first plane is the seen one.
     pub fn step(
         &mut self,
         kernel: &mut Kernel,
         [items, group]: [[usize; 2]; 2],
-        wants_live: bool,
+        find_seen: Option<(&mut Kernel, usize)>,
         rest: &[&dyn Argument],
     ) -> Result<()> {
-        let (planes, shape, inside) = (self.grids.len() as u32, self.shape(), self.inside());
+        let (shape, inside) = (self.shape(), self.inside());
         let [sources, targets] = buffers(&mut self.grids)?;
         let mut arguments = [&sources[..], &targets, &[&shape, &inside]].concat();
-        if wants_live && planes == 1 {
-            arguments.push(sources[0]);
-        } else if wants_live {
-            self.live.reserve(shape[1] as usize * shape[2] as usize)?;
-            let arguments_of_find = [&sources[..], &[&planes, &shape, &self.live]].concat();
-            self.find_live.cover([shape[2] as u32, shape[1] as u32], &arguments_of_find)?;
-            arguments.push(&self.live);
+        match find_seen {
+            Some((_, 0)) => arguments.push(sources[0]),
+            Some((find, seen)) => {
+                self.seen.reserve(seen * shape[1] as usize * shape[2] as usize)?;
+                find.cover(
+                    [shape[2] as u32, shape[1] as u32],
+                    &[&sources[..], &[&shape, &self.seen]].concat(),
+                )?;
+                arguments.push(&self.seen);
+            }
+            None => {}
         }
         kernel.launch(items, group, &[&arguments, rest].concat())?;
         self.grids.iter_mut().for_each(Grid::swap);
         Ok(())
     }
 
-    pub fn survey(&mut self, blocks: Blocks, states: u16) -> Result<&Buffer<u8>> {
+    pub fn survey(&mut self, blocks: Blocks, fading: Fading) -> Result<&Buffer<u8>> {
+        if self.grids.len() == 1 {
+            return self.grids[0].survey(blocks);
+        }
         self.coverage.reserve(pixel_count(blocks.size))?;
-        let (planes, shape, area, full) =
-            (self.grids.len() as u32, self.shape(), self.area(), u32::from(states - 1));
-        let group = 1 << self.survey.largest_group.min(128).ilog2();
+        let (planes, shape, area, full) = (self.grids.len() as u32, self.shape(), self.area(), fading.full);
+        let kernel = kernel(&self.compute, &mut self.survey, "survey_fading")?;
+        let group = 1 << kernel.largest_group.min(128).ilog2();
         let sharers = group.min(1 << blocks.level.saturating_sub(3).min(16));
         let (corner, sums) =
             ([blocks.span(0).0 - area.left, blocks.span(1).0 - area.top], LocalBytes(8 * group));
         let [cells, _] = buffers(&mut self.grids)?;
-        let rest: [&dyn Argument; _] =
-            [&planes, &shape, &corner, &blocks.level, &blocks.size, &full, &self.coverage, &sums];
+        let rest: [&dyn Argument; _] = [
+            &planes,
+            &shape,
+            &corner,
+            &blocks.level,
+            &blocks.size,
+            &full,
+            &fading.ages,
+            &self.coverage,
+            &sums,
+        ];
         let items = [blocks.size[0] as usize, blocks.size[1] as usize * sharers];
-        self.survey.launch(items, [group / sharers, sharers], &[&cells[..], &rest].concat())?;
+        kernel.launch(items, [group / sharers, sharers], &[&cells[..], &rest].concat())?;
         Ok(&self.coverage)
     }
 }
@@ -149,7 +181,7 @@ impl Movable for Stack {
 
     /// On failure the planes stay where they were.
     fn relocate(&mut self, area: Rect) -> Result<()> {
-        check_room(&self.compute, area, self.grids.len())?;
+        check_room(&self.compute, area, self.copies)?;
         let old = self.area();
         for failed in 0..self.grids.len() {
             if let Err(error) = self.grids[failed].relocate(area) {

@@ -1,8 +1,9 @@
-//! Rules as circuits of three-input gates, which GPUs and AVX-512 evaluate in one instruction each.
+//! The shortest circuits, for rules that only count their eight neighbours.
 //!
 //! A circuit's inputs are a cell and the two-bit sums of its three rows, three cells each. Two rows of
 //! output, one above the other, have two of those rows in common: gates that see only that pair serve both.
 
+use super::circuit::{Gate, MAJORITY, SELECT, XOR, evaluate};
 use crate::life::LifeLike;
 
 /// Signals are numbered: these inputs, then each gate's output in turn.
@@ -10,18 +11,6 @@ pub const INPUTS: [&str; 7] = ["upper0", "upper1", "lower0", "lower1", "outer0",
 /// The inputs that belong to the common pair of rows come first.
 pub const PAIR_INPUTS: usize = 4;
 const CELL: usize = 6;
-
-pub const XOR: u8 = 0x96;
-pub const MAJORITY: u8 = 0xe8;
-/// The second input where the first is set, else the third.
-pub const SELECT: u8 = 0xca;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Gate {
-    /// Bit `4a + 2b + c` is the output for the inputs a, b and c.
-    pub table: u8,
-    pub inputs: [usize; 3],
-}
 
 const fn gate(table: u8, a: usize, b: usize, c: usize) -> Gate {
     Gate { table, inputs: [a, b, c] }
@@ -54,14 +43,6 @@ pub fn derive(rule: LifeLike) -> Vec<Gate> {
         gate.inputs = gate.inputs.map(|signal| CELL + signal);
     }
     [&ADDER[..], &tail].concat()
-}
-
-/// A gate applied to every bit of its inputs.
-pub fn evaluate(table: u8, [a, b, c]: [u32; 3]) -> u32 {
-    let select = |by: u32, set: u32, clear: u32| by & set | !by & clear;
-    let entry = |index: u8| 0u32.wrapping_sub((table >> index & 1).into());
-    let pair = |index: u8| select(c, entry(index + 1), entry(index));
-    select(a, select(b, pair(6), pair(4)), select(b, pair(2), pair(0)))
 }
 
 /// What must follow the adder, as a truth table over cell, ones, carry, twos and fours (signals 0 to 4).
@@ -171,8 +152,9 @@ mod tests {
     fn derived_circuits_are_right_for_every_neighbourhood() {
         let mut random = fastrand::Rng::with_seed(3);
         let others = [LifeLike::random(&mut random), LifeLike::random(&mut random), "B/S".parse().unwrap()];
-        for rule in
-            crate::life::Preset::all().filter_map(|preset| preset.transition().life_like()).chain(others)
+        for rule in crate::life::RuleName::presets()
+            .filter_map(|(preset, _)| preset.transition().life_like())
+            .chain(others)
         {
             assert_computes(&derive(rule), rule);
         }

@@ -1,0 +1,163 @@
+//! Chooses how a rule is run, and remembers the last few.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::circuit::{ALONE, Circuit, Netlist, Wire};
+use super::coding::{Coding, bits_for};
+use super::lookup::Lookup;
+use super::{synthesis, tables};
+use crate::life::{Larger, Marks, Near, Totals, Transition};
+
+pub struct Compiled {
+    pub coding: Coding,
+    /// From the planes of a `StateTile` to those of the coding, and back.
+    pub encode: Circuit,
+    pub decode: Circuit,
+    pub step: Step,
+}
+
+pub enum Step {
+    /// From `Coding::step_inputs` to the next planes, for even and odd generations.
+    Circuits([Circuit; 2]),
+    Counting(Counting),
+    /// The planes are those of a `StateTile`.
+    Lookup(Arc<Lookup>),
+}
+
+/// A cell's total is `Shape::empty_total`, plus the weighted count of each seen plane times its factor.
+pub struct Counting {
+    pub rule: Arc<Larger>,
+    /// Each is a power of two, or the negative of one.
+    pub factors: Vec<i32>,
+    /// For even and odd generations.
+    pub totals: [Totals; 2],
+    /// The plane of the live cells.
+    pub live: usize,
+    /// From the planes and whether the total favours the cell, to the next planes.
+    pub ageing: Circuit,
+}
+
+pub fn compiled(transition: &Transition) -> Arc<Compiled> {
+    static RECENT: Recent<Arc<Compiled>> = Recent(Mutex::new(VecDeque::new()));
+    RECENT.get(transition, || {
+        let (coding, step) = choose(transition);
+        let stored = Coding::stored(transition.states());
+        Arc::new(Compiled {
+            encode: stored.conversion_to(&coding),
+            decode: coding.conversion_to(&stored),
+            coding,
+            step,
+        })
+    })
+}
+
+/// For even and odd generations of a rule that `is_adjacent`.
+pub fn lookups(transition: &Transition) -> [Arc<Lookup>; 2] {
+    static RECENT: Recent<[Arc<Lookup>; 2]> = Recent(Mutex::new(VecDeque::new()));
+    RECENT.get(transition, || {
+        let lookup = |is_odd: bool| Arc::new(Lookup::new(transition.diagram(is_odd)));
+        let even = lookup(false);
+        [even.clone(), if transition.alternates() { lookup(true) } else { even }]
+    })
+}
+
+/// Engines come and go with every undo and trial, and compiling can take a tenth of a second.
+struct Recent<T>(Mutex<VecDeque<(Transition, T)>>);
+
+impl<T: Clone> Recent<T> {
+    const MOST: usize = 16;
+
+    fn get(&self, transition: &Transition, make: impl FnOnce() -> T) -> T {
+        let entries = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = entries().iter().find(|(known, _)| known == transition).map(|(_, value)| value.clone());
+        known.unwrap_or_else(|| {
+            let value = make();
+            let mut entries = entries();
+            entries.push_front((transition.clone(), value.clone()));
+            entries.truncate(Self::MOST);
+            value
+        })
+    }
+}
+
+fn choose(transition: &Transition) -> (Coding, Step) {
+    let circuit = match transition {
+        Transition::Near(near) => return of_near(near),
+        Transition::Larger(larger) => return of_larger(larger),
+        Transition::Marked(marked) if marked.marks() == Marks::History => Some(tables::of_history(marked)),
+        _ if transition.stirs_empty_space() => None,
+        _ => tables::of_diagram(&lookups(transition)[0].diagram),
+    };
+    match circuit {
+        Some((coding, circuit)) => (coding, Step::Circuits([circuit.clone(), circuit])),
+        None => (Coding::stored(transition.states()), Step::Lookup(lookups(transition)[0].clone())),
+    }
+}
+
+fn of_near(rule: &Near) -> (Coding, Step) {
+    let coding = Coding::ageing(rule.states());
+    let circuit = |table| {
+        let mut netlist = Netlist::new(coding.step_inputs());
+        let favoured = netlist.include(&synthesis::of_table(table), Coding::rows(0))[0];
+        let outputs = aged(&mut netlist, &coding.own(), favoured, rule.states());
+        netlist.finish(&outputs)
+    };
+    let [even, odd] = rule.stored_tables();
+    let first = circuit(even);
+    let step = Step::Circuits([first.clone(), if even == odd { first } else { circuit(odd) }]);
+    (coding, step)
+}
+
+fn of_larger(rule: &Arc<Larger>) -> (Coding, Step) {
+    let plain = Coding::ageing(rule.states());
+    let (coding, factors, live) = match rule.shape().state_weights() {
+        None => (plain.clone(), vec![1], 0),
+        // A plane for each bit in which a state's weight differs from that of the dead.
+        Some(weights) => {
+            let looks = weights.iter().map(|weight| u16::from(weight ^ weights[0]));
+            let seen = bits_for(1 + usize::from(looks.clone().fold(1, |all, look| all | look)));
+            let codes = looks.zip(&plain.codes).map(|(look, code)| look | code << seen).collect();
+            let factor = |bit: usize| if weights[0] >> bit & 1 == 1 { -1 << bit } else { 1 << bit };
+            (Coding { seen, codes }, (0..seen).map(factor).collect(), seen)
+        }
+    };
+    let (planes, mut netlist) = (coding.planes(), Netlist::new(coding.planes() + 1));
+    let own: Vec<Wire> = (live..planes).map(Wire::input).collect();
+    let next = aged(&mut netlist, &own, Wire::input(planes), rule.states());
+    let next = netlist.include(&plain.conversion_to(&coding), next);
+    let counting = Counting {
+        rule: rule.clone(),
+        factors,
+        totals: rule.stored_totals(),
+        live,
+        ageing: netlist.finish(&next),
+    };
+    (coding, Step::Counting(counting))
+}
+
+/// The twin of `states::aged`, on the planes of `Coding::ageing`.
+fn aged(netlist: &mut Netlist, planes: &[Wire], favoured: Wire, states: u16) -> Vec<Wire> {
+    let ([a, b, c], live, ages) = (ALONE, planes[0], &planes[1..]);
+    let mut join = |table: u8, none: bool, wires: &[Wire]| {
+        wires
+            .chunks(2)
+            .fold(Wire::constant(none), |all, pair| netlist.gate(table, [all, pair[0], pair[pair.len() - 1]]))
+    };
+    let dying = join(a | b | c, false, ages);
+    // No age is past the last, so only the last has all of its bits.
+    let of_last: Vec<Wire> =
+        (0..ages.len()).filter(|bit| (states - 2) >> bit & 1 == 1).map(|bit| ages[bit]).collect();
+    let ending = join(a & b & c, true, &of_last);
+    let mut next = vec![netlist.gate(a & !b, [favoured, dying, dying])];
+    if let [age] = *ages {
+        next.push(netlist.gate(a & !b, [live, favoured, age]));
+        return next;
+    }
+    let mut carry = netlist.gate(a & !b | c, [live, favoured, dying]);
+    for &age in ages {
+        next.push(netlist.gate((a ^ b) & !c, [age, carry, ending]));
+        carry = netlist.gate(a & b, [carry, age, age]);
+    }
+    next
+}

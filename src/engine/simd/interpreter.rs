@@ -1,0 +1,158 @@
+//! Runs a circuit over a tile, one gate at a time.
+
+use std::cell::Cell;
+
+use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
+
+use super::lanes::{Lanes, Line};
+use super::transition::add;
+use crate::engine::compile::circuit::{Circuit, Gate, evaluate};
+use crate::engine::compile::synthesis::{INPUTS, ROW_SIGNALS};
+
+/// A word is a row of a tile, so a vector is eight rows.
+pub const TILE_LINES: usize = 8;
+/// With one above and one below.
+pub const WINDOW_LINES: usize = TILE_LINES + 2;
+/// The row signals of one seen plane.
+const SEEN_LINES: usize = ROW_SIGNALS.len() * WINDOW_LINES;
+
+pub type Plane = [Line; TILE_LINES];
+
+/// It works in a space that holds the row signals of each seen plane, each other input, and then the gates' outputs.
+pub struct Interpreter {
+    /// Each gate's table, the words at which its inputs start, and the line at which its output does.
+    gates: Vec<(u8, [usize; 3], usize)>,
+    outputs: Vec<usize>,
+    seen: usize,
+    lines: usize,
+}
+
+impl Interpreter {
+    /// For a circuit whose inputs are plain planes.
+    pub fn new(circuit: &Circuit) -> Self {
+        Self::seeing(circuit, 0, 0)
+    }
+
+    /// The first inputs are the row signals of `seen` planes. A row lies `row_step` words after the one above.
+    pub fn seeing(circuit: &Circuit, seen: usize, row_step: usize) -> Self {
+        let start = |input: usize| match input.checked_sub(seen * INPUTS) {
+            Some(plane) => 8 * (seen * SEEN_LINES + plane * TILE_LINES),
+            None => {
+                let (row, signal) = (input % INPUTS / ROW_SIGNALS.len(), input % ROW_SIGNALS.len());
+                8 * (input / INPUTS * SEEN_LINES + signal * WINDOW_LINES + 1) + row * row_step - row_step
+            }
+        };
+        let mut starts: Vec<usize> = (0..circuit.inputs).map(start).collect();
+        let mut last_uses = vec![0; circuit.inputs + circuit.gates.len()];
+        for (index, gate) in circuit.gates.iter().enumerate() {
+            gate.inputs.into_iter().for_each(|input| last_uses[input] = index);
+        }
+        circuit.outputs.iter().for_each(|&output| last_uses[output] = usize::MAX);
+        // Room is used again, so that a long circuit stays in the nearest cache.
+        let (mut lines, mut free, mut gates) = (start(circuit.inputs) / 8, Vec::new(), Vec::new());
+        for (index, Gate { table, inputs }) in circuit.gates.iter().map(|&gate| reordered(gate)).enumerate() {
+            for input in inputs.into_iter().filter(|&input| input >= circuit.inputs) {
+                if last_uses[input] == index && !free.contains(&(starts[input] / 8)) {
+                    free.push(starts[input] / 8);
+                }
+            }
+            let line = free.pop().unwrap_or(lines);
+            lines = lines.max(line + TILE_LINES);
+            gates.push((table, inputs.map(|input| starts[input]), line));
+            starts.push(8 * line);
+        }
+        Self { gates, outputs: circuit.outputs.iter().map(|&output| starts[output]).collect(), seen, lines }
+    }
+
+    #[inline(always)]
+    pub fn prepare(&self, space: &mut Vec<Line>) {
+        space.resize(space.len().max(self.lines), Line::default());
+    }
+
+    /// Gives a seen plane's cells and their neighbours to each side, for one line from the one above the tile on.
+    #[inline(always)]
+    pub fn set_row<V: Lanes>(space: &mut [Line], plane: usize, line: usize, [west, cell, east]: [V; 3]) {
+        let ([ones, twos], rows) = (add(west, cell, east), &mut space[plane * SEEN_LINES..][..SEEN_LINES]);
+        for (signal, value) in [west, cell, east, ones, twos].into_iter().enumerate() {
+            rows[signal * WINDOW_LINES + line] = value.line();
+        }
+    }
+
+    /// The inputs after the row signals.
+    #[inline(always)]
+    pub fn planes_in<'a>(&self, space: &'a mut [Line]) -> &'a mut [Plane] {
+        space[self.seen * SEEN_LINES..].as_chunks_mut().0
+    }
+
+    #[inline(always)]
+    pub fn output<'a>(&self, space: &'a [Line], number: usize) -> &'a [u64] {
+        &cast_slice(space)[self.outputs[number]..][..8 * TILE_LINES]
+    }
+
+    #[inline(always)]
+    pub fn run<V: Lanes>(&self, space: &mut [Line]) {
+        // A gate may write over an input of its own.
+        let words = Cell::from_mut(cast_slice_mut::<_, u64>(space)).as_slice_of_cells();
+        for &(table, [a, b, c], line) in &self.gates {
+            let (inputs, output) =
+                ([&words[a..][..64], &words[b..][..64], &words[c..][..64]], &words[8 * line..][..64]);
+            // An instruction's table cannot change at run time, so there is a loop for each that can occur.
+            macro_rules! by_table {
+                ($($table:literal)*) => {
+                    match table {
+                        $($table => apply::<V, $table>(inputs, output),)*
+                        _ => unreachable!("every even table is one of these with its inputs reordered"),
+                    }
+                };
+            }
+            by_table!(
+                0 2 6 8 10 14 22 24 26 30 40 42 44 46 60 62 104 106 110 126 128 130
+                134 136 138 142 150 152 154 158 168 170 172 174 188 190 232 234 238 254
+            );
+        }
+    }
+}
+
+/// The same gate with its inputs in the order that gives the lowest table.
+fn reordered(gate: Gate) -> Gate {
+    [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]].into_iter().fold(
+        gate,
+        |best, order: [usize; 3]| {
+            let mut columns = [0; 3];
+            for (input, column) in order.into_iter().zip([0xf0, 0xcc, 0xaa]) {
+                columns[input] = column;
+            }
+            let table = evaluate(gate.table, columns) as u8;
+            if table < best.table {
+                Gate { table, inputs: order.map(|input| gate.inputs[input]) }
+            } else {
+                best
+            }
+        },
+    )
+}
+
+#[inline(always)]
+fn apply<V: Lanes, const TABLE: i32>([a, b, c]: [&[Cell<u64>]; 3], output: &[Cell<u64>]) {
+    for line in 0..TILE_LINES {
+        let Line(words) =
+            V::gate::<TABLE>(load_cells(a, line), load_cells(b, line), load_cells(c, line)).line();
+        for (kept, word) in output[8 * line..][..8].iter().zip(words) {
+            kept.set(word);
+        }
+    }
+}
+
+#[inline(always)]
+fn load_cells<V: Lanes>(cells: &[Cell<u64>], line: usize) -> V {
+    let mut words = Line::default();
+    for (word, cell) in words.0.iter_mut().zip(&cells[8 * line..][..8]) {
+        *word = cell.get();
+    }
+    V::load(&words)
+}
+
+#[inline(always)]
+pub fn load<V: Lanes>(words: &[u64], line: usize) -> V {
+    pod_read_unaligned(cast_slice(&words[8 * line..][..8]))
+}

@@ -1,0 +1,52 @@
+//! Tiles from the planes of a `StateTile` to those of a rule's coding, or back.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use crate::engine::compile::circuit::Circuit;
+use crate::engine::simd::InstructionSet;
+use crate::engine::simd::interpreter::Interpreter;
+use crate::engine::simd::lanes::{Job, Lanes, Line};
+use crate::life::{StateTile, Tile};
+
+pub struct Recoder {
+    circuit: Interpreter,
+    /// Of the inputs and of the outputs.
+    planes: [usize; 2],
+    instructions: InstructionSet,
+    space: Vec<Line>,
+}
+
+impl Recoder {
+    pub fn new(circuit: &Circuit, instructions: InstructionSet) -> Self {
+        let mut recoder = Self {
+            circuit: Interpreter::new(circuit),
+            planes: [circuit.inputs, circuit.outputs.len()],
+            instructions,
+            space: Vec::new(),
+        };
+        recoder.circuit.prepare(&mut recoder.space);
+        recoder
+    }
+
+    /// Planes that are not given are empty.
+    pub fn recode<'a>(&mut self, mut planes: impl Iterator<Item = &'a Tile>) -> impl Iterator<Item = &Tile> {
+        for input in &mut cast_slice_mut::<_, Tile>(&mut self.space)[..self.planes[0]] {
+            *input = *planes.next().unwrap_or(&[0; _]);
+        }
+        self.instructions.run(&mut *self);
+        (0..self.planes[1]).map(|plane| &cast_slice(self.circuit.output(&self.space, plane))[0])
+    }
+
+    /// With a circuit that decodes.
+    pub fn state_tile(&mut self, planes: &[Tile]) -> StateTile {
+        let mut planes = self.recode(planes.iter()).copied();
+        StateTile { filled: planes.next().unwrap_or([0; _]), ages: planes.collect() }
+    }
+}
+
+impl Job for &mut Recoder {
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        self.circuit.run::<V>(&mut self.space);
+    }
+}

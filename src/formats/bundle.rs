@@ -1,0 +1,107 @@
+//! Zip bundles. Their patterns and rules are read in memory, and their scripts not at all.
+
+use std::fs::File;
+use std::io::{BufReader, Read as _};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use zip::ZipArchive;
+
+use super::rule_file::{RuleSearch, RuleSource};
+
+/// For the pattern and the rules together.
+const MOST_MEGABYTES: u64 = 256;
+const LISTED: usize = 20;
+
+/// Each is opened by a path that goes on into the zip.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("it holds {} patterns; name one of them:{}", names.len(), self.listing())]
+pub struct SeveralPatterns {
+    pub zip: PathBuf,
+    pub names: Vec<String>,
+}
+
+impl SeveralPatterns {
+    fn listing(&self) -> String {
+        let line =
+            |name: &String| format!("\n  {}/{}", self.zip.display(), name.replace(char::is_control, "?"));
+        self.names.iter().take(LISTED).map(line).collect::<String>()
+            + if self.names.len() > LISTED { "\n  …" } else { "" }
+    }
+}
+
+fn is_zip(path: &Path) -> bool {
+    let mut start = [0; 4];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"PK\x03\x04"
+}
+
+#[derive(PartialEq, Eq)]
+enum Content {
+    Pattern,
+    Rule,
+    Script,
+    Other,
+}
+
+fn content_of(name: &str) -> Content {
+    let name = name.to_lowercase();
+    let file = name.rsplit(['/', '\\']).next().unwrap_or_default();
+    match file.rsplit_once('.').map_or("", |(_, extension)| extension) {
+        _ if file.is_empty() || file.starts_with('.') || name.contains("__macosx") => Content::Other,
+        "rule" | "table" | "tree" => Content::Rule,
+        "lua" | "py" => Content::Script,
+        "txt" | "doc" | "htm" | "html" | "md" | "pdf" | "png" | "jpg" | "gif" | "colors" | "icons" => {
+            Content::Other
+        }
+        _ if file.contains("readme") => Content::Other,
+        _ => Content::Pattern,
+    }
+}
+
+/// The bytes of the pattern, if the path is that of a zip or goes on into one. Its rules are added to the search.
+pub fn open(path: &Path, search: &mut RuleSearch) -> Result<Option<Vec<u8>>> {
+    let Some(zip) = path.ancestors().find(|part| part.exists()).filter(|part| is_zip(part)) else {
+        return Ok(None);
+    };
+    let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?)).context("the zip is damaged")?;
+    let mut names: Vec<String> = archive.file_names().map(str::to_owned).collect();
+    names.sort();
+    let of = |content: Content| names.iter().filter(move |name| content_of(name) == content);
+    let (wanted, patterns) = (path.strip_prefix(zip)?, of(Content::Pattern).cloned().collect::<Vec<_>>());
+    let name = match &patterns[..] {
+        _ if wanted != "" => names
+            .iter()
+            .find(|name| zip.join(name.trim_start_matches('/')) == path)
+            .context("the zip has no such file")?,
+        [only] => only,
+        [] if of(Content::Script).next().is_some() => {
+            bail!("the zip holds no pattern, and its scripts are not run")
+        }
+        [] => bail!("the zip holds no pattern"),
+        _ => return Err(SeveralPatterns { zip: zip.to_owned(), names: patterns }.into()),
+    };
+    let mut room = MOST_MEGABYTES * 1_000_000;
+    let mut inflate = |name: &str| -> Result<Vec<u8>> {
+        let (entry, mut bytes) =
+            (archive.by_name(name).with_context(|| format!("cannot unpack {name:?}"))?, Vec::new());
+        let too_large =
+            format!("unpacked, the zip's pattern and rules pass the limit of {MOST_MEGABYTES} MB");
+        ensure!(entry.size() <= room, too_large);
+        let count = entry
+            .take(room + 1)
+            .read_to_end(&mut bytes)
+            .with_context(|| format!("cannot unpack {name:?}"))?;
+        room = room.checked_sub(count as u64).context(too_large)?;
+        Ok(bytes)
+    };
+    // The last that is attached wins, and a .rule sorts before a .table or a .tree.
+    for rule in of(Content::Rule).rev() {
+        search.attach(
+            RuleSource::read(Path::new(rule), Box::new(&inflate(rule)?[..]))
+                .map_err(|cause| anyhow!(cause))?,
+        );
+    }
+    inflate(name).map(Some)
+}

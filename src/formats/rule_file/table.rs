@@ -1,0 +1,254 @@
+//! A `@TABLE`: variables and transitions, of which the first that matches wins.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::source::{Fault, Section};
+use super::symmetry::{Neighbours, Symmetry};
+use crate::formats::encoding::{is_blank, trim};
+use crate::formats::lines::quoted;
+use crate::life::diagram::{Diagram, DiagramBuilder, MIDDLE, RowsBuilder, StateSet, TooLarge};
+use crate::life::{MOST_STATES, State};
+
+/// Also says whether its cells are hexagons.
+pub fn read(section: Section<'_>) -> Result<(Diagram, bool), Fault> {
+    let (mut table, mut last) = (Table::default(), section.line);
+    for (number, line) in section.lines() {
+        last = number;
+        table
+            .read_line(number, trim(line.split('#').next().unwrap_or_default()))
+            .map_err(|cause| (number, cause))?;
+    }
+    let (states, neighbours, symmetry) = table.settings().map_err(|cause| (last, cause))?;
+    let (places, transitions) = ([&[MIDDLE], neighbours.places].concat(), &table.transitions[..]);
+    let diagram = as_nodes(states, &places, symmetry, transitions)
+        .or_else(|_| as_rows(states, &places, symmetry, transitions))?;
+    Ok((diagram, neighbours.name == "hexagonal"))
+}
+
+fn as_nodes(
+    states: u16,
+    places: &[usize],
+    symmetry: &Symmetry,
+    transitions: &[Transition],
+) -> Result<Diagram, TooLarge> {
+    let (mut builder, mut nodes) = (DiagramBuilder::new(states), Vec::new());
+    for (cell, around, result) in transitions.iter().flat_map(Transition::choices) {
+        match symmetry {
+            Symmetry::AnyOrder => {
+                let rest = builder.in_any_order(&around, result.into())?;
+                nodes.push(builder.in_order([cell].into_iter(), rest)?);
+            }
+            Symmetry::Orders(orders) => {
+                for order in orders {
+                    let sets = [cell].into_iter().chain(order.iter().map(|&entry| around[entry]));
+                    nodes.push(builder.in_order(sets, result.into())?);
+                }
+            }
+        }
+    }
+    // With no match, a cell keeps its state.
+    nodes.push(builder.node(0..states.into())?);
+    let root = builder.first_of(&nodes)?;
+    builder.finish(root, places)
+}
+
+/// A row for each choice of values in each order. They are counted before any is made.
+fn as_rows(
+    states: u16,
+    places: &[usize],
+    symmetry: &Symmetry,
+    transitions: &[Transition],
+) -> Result<Diagram, Fault> {
+    let (mut rows, mut orders) = (0usize, Vec::new());
+    for transition in transitions {
+        let distinct = symmetry.distinct_orders(&transition.entries[1..places.len()]);
+        let choices = transition.bound.iter().map(|variable| variable.values.len());
+        rows = rows.saturating_add(choices.fold(distinct.len(), usize::saturating_mul));
+        RowsBuilder::check(states, places, rows).map_err(|error| (transition.line, error.to_string()))?;
+        orders.push(distinct);
+    }
+    let mut builder = RowsBuilder::new(states, places, rows);
+    for (transition, orders) in transitions.iter().zip(orders) {
+        for (cell, around, result) in transition.choices() {
+            for order in &orders {
+                builder.push([cell].into_iter().chain(order.iter().map(|&entry| around[entry])), result);
+            }
+        }
+    }
+    Ok(builder.finish())
+}
+
+struct Variable {
+    /// In their declared order.
+    values: Vec<State>,
+    set: StateSet,
+}
+
+#[derive(PartialEq)]
+enum Entry {
+    Any(StateSet),
+    /// The number of a variable that has one value throughout the transition.
+    Bound(usize),
+}
+
+struct Transition {
+    line: usize,
+    /// The cell, its neighbours and its next state.
+    entries: Vec<Entry>,
+    /// The first changes fastest.
+    bound: Vec<Rc<Variable>>,
+}
+
+impl Transition {
+    /// For each choice of bound values in turn: the states of the cell and of each neighbour, and the next state.
+    fn choices(&self) -> impl Iterator<Item = (StateSet, Vec<StateSet>, State)> {
+        let next = |choices: &Vec<usize>| {
+            let has_more = |&number: &usize| choices[number] + 1 < self.bound[number].values.len();
+            let (number, mut choices) = ((0..choices.len()).find(has_more)?, choices.clone());
+            choices[..number].fill(0);
+            choices[number] += 1;
+            Some(choices)
+        };
+        std::iter::successors(Some(vec![0; self.bound.len()]), next).map(|choices| {
+            let set = |entry: &Entry| match *entry {
+                Entry::Any(set) => set,
+                Entry::Bound(number) => [self.bound[number].values[choices[number]]].into_iter().collect(),
+            };
+            let (inputs, output) = self.entries.split_at(self.entries.len() - 1);
+            (
+                set(&inputs[0]),
+                inputs[1..].iter().map(set).collect(),
+                set(&output[0]).members().next().unwrap_or_default(),
+            )
+        })
+    }
+}
+
+#[derive(Default)]
+struct Table<'a> {
+    states: Option<u16>,
+    neighbours: Option<Neighbours>,
+    /// As in Golly, the last that is given applies to every transition.
+    symmetry: Option<Symmetry>,
+    variables: HashMap<&'a str, Rc<Variable>>,
+    transitions: Vec<Transition>,
+}
+
+impl<'a> Table<'a> {
+    fn settings(&self) -> Result<(u16, Neighbours, &Symmetry), String> {
+        let missing = |key: &str| format!("'{key}:' must come before the variables and transitions");
+        Ok((
+            self.states.ok_or_else(|| missing("n_states"))?,
+            self.neighbours.ok_or_else(|| missing("neighborhood"))?,
+            self.symmetry.as_ref().ok_or_else(|| missing("symmetries"))?,
+        ))
+    }
+
+    fn read_line(&mut self, number: usize, line: &'a str) -> Result<(), String> {
+        let (key, value) = line.split_once(':').map_or(("", ""), |(key, value)| (trim(key), trim(value)));
+        let has_begun = !(self.variables.is_empty() && self.transitions.is_empty());
+        let changed = || Err(format!("'{key}:' cannot change after the first variable or transition"));
+        match &*key.to_ascii_lowercase() {
+            _ if line.is_empty() => {}
+            "n_states" => {
+                let states = read_count(value)?;
+                if self.states.replace(states) != Some(states) && has_begun {
+                    return changed();
+                }
+            }
+            "neighborhood" | "neighbourhood" => {
+                let neighbours = Neighbours::named(value)?;
+                if self.neighbours.replace(neighbours) != Some(neighbours) && self.symmetry.is_some() {
+                    return Err("the neighborhood cannot change after the symmetries".to_owned());
+                }
+            }
+            "symmetries" => {
+                let neighbours = self.neighbours.ok_or("'neighborhood:' must come before the symmetries")?;
+                self.symmetry = Some(neighbours.symmetry(value)?);
+            }
+            _ if let Some((word, rest)) = line.split_once(is_blank)
+                && word.eq_ignore_ascii_case("var") =>
+            {
+                self.declare(rest)?
+            }
+            _ => self.transitions.push(self.transition(number, line)?),
+        }
+        Ok(())
+    }
+
+    fn state(&self, word: &str) -> Result<State, String> {
+        let states = self.settings()?.0;
+        match word.parse::<u64>() {
+            Ok(state) if state < states.into() => Ok(state as State),
+            Ok(state) => Err(format!("state {state} is too high for a table of {states} states")),
+            Err(_) => Err(format!("{} is neither a state nor a declared variable", quoted(word))),
+        }
+    }
+
+    fn declare(&mut self, text: &'a str) -> Result<(), String> {
+        self.settings()?;
+        let mut words =
+            text.split(|c: char| is_blank(c) || "={,}".contains(c)).filter(|word| !word.is_empty());
+        let (name, mut values, mut is_listed) = (words.next().unwrap_or_default(), Vec::new(), [false; 256]);
+        for word in words {
+            let listed = match self.variables.get(word) {
+                Some(earlier) => &earlier.values[..],
+                None => &[self.state(word)?],
+            };
+            values.extend(
+                listed.iter().filter(|&&state| !std::mem::replace(&mut is_listed[usize::from(state)], true)),
+            );
+        }
+        if values.is_empty() {
+            return Err("a variable is declared like 'var a={0,1,2}'".to_owned());
+        }
+        self.variables.insert(name, Rc::new(Variable { set: values.iter().copied().collect(), values }));
+        Ok(())
+    }
+
+    fn transition(&self, line: usize, text: &str) -> Result<Transition, String> {
+        let (states, neighbours, _) = self.settings()?;
+        let count = neighbours.places.len() + 2;
+        let is_packed = states <= 10 && self.variables.is_empty() && !text.contains(',');
+        let words: Vec<&str> = if is_packed {
+            text.matches(|c: char| !is_blank(c)).take(count).collect()
+        } else {
+            text.split(|c: char| c == ',' || is_blank(c))
+                .filter(|word| !word.is_empty())
+                .take(count)
+                .collect()
+        };
+        if words.len() < count {
+            return Err(format!("a transition needs {count} entries, and this has {}", words.len()));
+        }
+        let is_bound = |word: &&str| {
+            self.variables.contains_key(word) && words.iter().filter(|other| *other == word).count() > 1
+        };
+        let mut bound: Vec<&str> = words.iter().copied().filter(is_bound).collect();
+        bound.sort_unstable();
+        bound.dedup();
+        let entry = |word: &&str| match (bound.binary_search(word), self.variables.get(word)) {
+            (Ok(number), _) => Ok(Entry::Bound(number)),
+            (_, Some(variable)) => Ok(Entry::Any(variable.set)),
+            _ => self.state(word).map(|state| Entry::Any([state].into_iter().collect())),
+        };
+        let entries: Vec<Entry> = words.iter().map(entry).collect::<Result<_, _>>()?;
+        if matches!(&entries[count - 1], Entry::Any(set) if set.members().count() > 1) {
+            return Err(format!(
+                "the next state is the variable {}, which no input gives a value",
+                quoted(words[count - 1])
+            ));
+        }
+        Ok(Transition {
+            line,
+            entries,
+            bound: bound.iter().map(|name| self.variables[name].clone()).collect(),
+        })
+    }
+}
+
+pub fn read_count(text: &str) -> Result<u16, String> {
+    let states = text.parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
+    states.ok_or_else(|| format!("the number of states is from 2 to {MOST_STATES}, not {}", quoted(text)))
+}

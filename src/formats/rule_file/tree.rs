@@ -1,0 +1,67 @@
+//! A `@TREE`: a decision diagram, a node to a line.
+
+use super::source::{Fault, Section};
+use super::table::read_count;
+use crate::formats::encoding::{is_blank, trim};
+use crate::formats::lines::quoted;
+use crate::life::diagram::{Diagram, DiagramBuilder, Node};
+
+/// The places in a cell's surroundings, from the root down. With four neighbours, the corners are left out.
+const PLACES: [usize; 9] = [0, 2, 6, 8, 1, 3, 5, 7, 4];
+
+pub fn read(section: Section<'_>) -> Result<Diagram, Fault> {
+    let mut lines = section.lines().filter(|(_, line)| !line.starts_with('#'));
+    let header: Vec<(usize, &str)> = lines.by_ref().take(3).collect();
+    let mut last = header.last().map_or(section.line, |&(number, _)| number);
+    let setting = |key: &str| {
+        let value = |&(number, line): &(usize, &'_ str)| {
+            Some((number, trim(trim(line.strip_prefix(key)?).strip_prefix('=')?).to_owned()))
+        };
+        header.iter().find_map(value).ok_or_else(|| (last, format!("'{key}=' must come before the nodes")))
+    };
+    let [states, neighbours, count] =
+        [setting("num_states")?, setting("num_neighbors")?, setting("num_nodes")?];
+    let states = read_count(&states.1).map_err(|cause| (states.0, cause))?;
+    let places = match &*neighbours.1 {
+        "4" => &PLACES[4..],
+        "8" => &PLACES,
+        other => return Err((neighbours.0, format!("num_neighbors is 4 or 8, not {}", quoted(other)))),
+    };
+    let (mut builder, mut nodes) = (DiagramBuilder::new(states), Vec::new());
+    for (number, line) in lines {
+        last = number;
+        let (level, children) = read_node(line, states, &nodes).map_err(|cause| (number, cause))?;
+        nodes.push((level, builder.node(children.into_iter()).map_err(|error| (number, error.to_string()))?));
+    }
+    match nodes.last() {
+        _ if count.1.parse() != Ok(nodes.len()) => {
+            Err((count.0, format!("num_nodes is {}, but {} follow", quoted(&count.1), nodes.len())))
+        }
+        Some(&(level, root)) if level == places.len() => {
+            builder.finish(root, places).map_err(|error| (last, error.to_string()))
+        }
+        _ => Err((last, format!("the last node must be the root, on level {}", places.len()))),
+    }
+}
+
+fn read_node(line: &str, states: u16, nodes: &[(usize, Node)]) -> Result<(usize, Vec<Node>), String> {
+    let number =
+        |word: &str| word.parse::<usize>().map_err(|_| format!("expected a number, found {}", quoted(word)));
+    let numbers: Vec<usize> =
+        line.split(is_blank).filter(|word| !word.is_empty()).map(number).collect::<Result<_, _>>()?;
+    let Some((&level, entries)) =
+        numbers.split_first().filter(|(_, entries)| entries.len() == usize::from(states))
+    else {
+        return Err(format!("a node is its level and {states} entries"));
+    };
+    let child = |&entry: &usize| match nodes.get(entry) {
+        _ if level == 1 && entry < states.into() => Ok(entry as Node),
+        _ if level == 1 => Err(format!("state {entry} is too high for a tree of {states} states")),
+        Some(&(lower, node)) if lower + 1 == level => Ok(node),
+        Some((other, _)) => {
+            Err(format!("node {entry} is on level {other}, so it cannot be under one on level {level}"))
+        }
+        None => Err(format!("node {entry} is used before it is defined")),
+    };
+    Ok((level, entries.iter().map(child).collect::<Result<_, _>>()?))
+}

@@ -1,0 +1,55 @@
+//! The palette of a rule's states, to draw with.
+
+use egui::{Color32, ComboBox, Rect, Sense, StrokeKind, Ui, vec2};
+
+use crate::life::{State, Transition};
+use crate::render::{Theme, state_colour};
+use crate::ui::widgets::named;
+
+/// With no more states than this, all of their colours stand in the bar.
+const FEW_STATES: u16 = 7;
+
+pub fn palette(ui: &mut Ui, chosen: &mut State, transition: &Transition, theme: &Theme) {
+    let name = |state: State| match transition.style().map(|style| style.names.get(&state)) {
+        Some(Some(name)) => format!("{state}  {name}"),
+        Some(None) => format!("State {state}"),
+        None => format!("{state}  {}", if state == 1 { "Live" } else { "Dying" }),
+    };
+    let colour = |state: State| {
+        let [red, green, blue] = state_colour(theme, transition, state).unwrap_or(theme.accent()).0;
+        Color32::from_rgb(red, green, blue)
+    };
+    let states = || (1..transition.states()).map(|state| state as State);
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let only = *chosen;
+        for state in states().filter(|&state| transition.states() <= FEW_STATES || state == only) {
+            let (area, response) = ui.allocate_exact_size(vec2(20.0, 20.0), Sense::CLICK);
+            swatch(ui, area, colour(state), state == *chosen);
+            if named(response, &format!("Paint {}", name(state))).on_hover_text(name(state)).clicked() {
+                *chosen = state;
+            }
+        }
+    });
+    let list =
+        ComboBox::from_id_salt("states").width(140.0).height(420.0).truncate().selected_text(name(*chosen));
+    let list = list.show_ui(ui, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        for state in states() {
+            ui.horizontal(|ui| {
+                let area = ui.allocate_space(vec2(20.0, 20.0)).1;
+                swatch(ui, area, colour(state), false);
+                ui.selectable_value(chosen, state, name(state));
+            });
+        }
+    });
+    named(list.response, "State to paint")
+        .on_hover_text("The state to paint. A click with the pick tool takes a cell's.");
+}
+
+fn swatch(ui: &Ui, area: Rect, colour: Color32, is_chosen: bool) {
+    ui.painter().rect_filled(area.shrink(3.0), 3.0, colour);
+    if is_chosen {
+        ui.painter().rect_stroke(area, 5.0, (1.5, ui.visuals().strong_text_color()), StrokeKind::Inside);
+    }
+}
