@@ -15,6 +15,7 @@ use std::sync::LazyLock;
 
 use tempfile::NamedTempFile;
 
+use formats::rule_file::{RuleSearch, RuleSource, rule_from_text, rule_to_text};
 use formats::{FileKind, Format};
 use life::Rule;
 
@@ -24,10 +25,12 @@ const MOST_CELLS_SAVED: u128 = 2000;
 static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("TARGET").as_deref() {
     Ok("pattern") => pattern,
     Ok("rule") => rule,
+    Ok("rule_file") => rule_file,
+    Ok("zip") => zip,
     Ok("palette") => palette,
     Ok("grid") => grid,
     Ok("look") => look,
-    _ => panic!("TARGET is pattern, rule, palette, grid or look"),
+    _ => panic!("TARGET is pattern, rule, rule_file, zip, palette, grid or look"),
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(bytes));
@@ -46,7 +49,7 @@ fn pattern(bytes: &[u8]) {
         let outcome = formats::write(pattern, FileKind { format, gzipped: false }, &mut saved);
         if outcome.is_ok_and(|warnings| warnings.is_empty()) {
             let again = formats::read(&saved, None).expect("a saved pattern is readable").pattern;
-            assert_eq!((again.rule, again.generation), (pattern.rule, pattern.generation), "{format:?}");
+            assert_eq!((&again.rule, again.generation), (&pattern.rule, pattern.generation), "{format:?}");
             assert_eq!(again.cells, pattern.cells, "{format:?}");
         }
     }
@@ -54,7 +57,24 @@ fn pattern(bytes: &[u8]) {
 
 fn rule(bytes: &[u8]) {
     if let Ok(rule) = String::from_utf8_lossy(bytes).parse::<Rule>() {
-        assert_eq!(rule.to_string().parse::<Rule>().ok(), Some(rule), "{rule}");
+        assert_eq!(rule.to_string().parse::<Rule>().as_ref(), Ok(&rule), "{rule}");
+    }
+}
+
+fn rule_file(bytes: &[u8]) {
+    let Some(Ok(source)) = RuleSource::of_text(&String::from_utf8_lossy(bytes), "fuzz") else { return };
+    // On a bounded grid, empty space may come alive.
+    let (name, mut search) = (format!("{}:T9", source.name), RuleSearch::default());
+    search.attach(source);
+    let Ok(found) = search.find(&name) else { return };
+    let again = rule_from_text(&rule_to_text(&found.rule)).expect("a stored rule is readable");
+    assert_eq!(again, found.rule);
+    assert!(again.transition.table().map(|table| &table.diagram) == found.rule.transition.table().map(|table| &table.diagram));
+}
+
+fn zip(bytes: &[u8]) {
+    if let Ok(reading) = formats::load(file_of(bytes).path(), None) {
+        assert!(reading.pattern.cells.stats().is_within_reach());
     }
 }
 
