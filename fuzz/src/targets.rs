@@ -69,7 +69,10 @@ fn rule_file(bytes: &[u8]) {
     let Ok(found) = search.find(&name) else { return };
     let again = rule_from_text(&rule_to_text(&found.rule)).expect("a stored rule is readable");
     assert_eq!(again, found.rule);
-    assert!(again.transition.table().map(|table| &table.diagram) == found.rule.transition.table().map(|table| &table.diagram));
+    assert!(
+        again.transition.table().map(|table| &table.diagram)
+            == found.rule.transition.table().map(|table| &table.diagram)
+    );
 }
 
 fn zip(bytes: &[u8]) {
