@@ -29,8 +29,6 @@ fn every_spelling_of_a_glider_is_the_same_glider() {
         "x = 3, y = 3, rule = 23/3\nbo$2bo$3o!\n",
         "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n#C [[ ZOOM 12 GPS 30 ]]\n",
         "x = 3, y = 3, rule = Life\nbo$2bo$3o!\n",
-        "x = 3, y = 4, rule = LifeHistory\n.A$.BC$AEA$3D!\n",
-        "x = 3, y = 3, rule = B3/S23Super\nHG$2XpA$3I!\n",
         "x = 3, y = 3, rule = B3/S23\nbx$2bo$3y!\n",
         "#P 5 5\nx = 3, y = 3\nbo$2bo$3o!",
         "!Name: glider\n.*\n..*\n***\n",
@@ -98,7 +96,7 @@ fn cells_land_where_golly_puts_them() {
         ("#r 23/3:T10,10\nbo$2bo$3o!\n", glider_at(0, 0)),
         ("[M2]\n.*$..*$***$\n4 0 0 0 1\n", glider_at(0, 1)),
         ("[M2]\n.*$..*$***$\n", glider_at(-4, -3)),
-        ("[M2]\n#R LifeHistory\n1 1 2 0 3\n2 0 1 0 0\n3 0 0 2 0\n4 0 0 0 3\n", drawn(2, 5, "O .O")),
+        ("[M2]\n#R LifeHistory\n1 1 0 0 1\n2 0 1 0 0\n3 0 0 2 0\n4 0 0 0 3\n", drawn(2, 5, "O .O")),
         ("xq4_153", drawn(0, 0, "OOO ..O .O")),
         ("xp2_1w1x1y01z2", drawn(0, 0, "O..O...O....O . . . . . O")),
     ] {
@@ -127,7 +125,7 @@ fn rules_and_generations_are_read_from_every_format_that_has_them() {
         ("#r 23/36\nx = 1, y = 1\no!", "B36/S23", 0),
         ("#r nonsense\nx = 1, y = 1, rule = B2/S\no!", "B2/S", 0),
         ("x = 1, y = 1, rule = Day & Night\no!", "B3678/S34678", 0),
-        ("x = 1, y = 1, rule = B36/S23History:T31,20\nA!", "B36/S23:T31,20", 0),
+        ("x = 1, y = 1, rule = B36/S23History:T31,20\nA!", "B36/S23History:T31,20", 0),
         ("#Life 1.05\n#R 23/36\n#P 0 0\n*\n", "B36/S23", 0),
         ("[M2]\n#R B2/S\n#G 1,103\n*$\n", "B2/S", 1103),
         ("#MCell\n#RULE 23/36\n#BOARD 9x7\n#WRAP 1\n#L A", "B36/S23:T9,7", 0),
@@ -154,7 +152,6 @@ fn an_override_replaces_the_rule_and_decides_the_placement() {
 #[test]
 fn doubts_are_warned_of() {
     for (text, cells, warning) in [
-        ("x = 3, y = 2, rule = LifeHistory\n2AF$2A!\n", drawn(0, 0, "OO OO"), "wall"),
         ("x = 9, y = 1, rule = B3/S23:T4,4\n9o!", drawn(-2, -2, "OOOO"), "5 live cells outside the 4x4 grid"),
         ("#CXRLE Pos=1,1\nx = 2, y = 1, rule = B3/S23:T4,4\n2o!", drawn(1, 1, "O"), "1 live cell outside"),
         ("x = 3, y = 3\nbo$2bo", drawn(0, 0, ".O ..O"), "cut short"),
@@ -184,7 +181,7 @@ fn a_file_is_rewritable_only_if_nothing_would_be_lost() {
         ("[M2]\n*$", Some(Format::Macrocell)),
         ("Prose.\nx = 1, y = 1\no!", None),
         ("x = 1, y = 1\no!\nx = 1, y = 1\no!", None),
-        ("x = 1, y = 1, rule = LifeHistory\nA!", None),
+        ("x = 1, y = 1, rule = LifeHistory\nA!", Some(Format::Rle)),
         ("x = 1, y = 1\nx!", None),
         ("x = 9, y = 1, rule = B3/S23:T4,4\n9o!", None),
         ("#Life 1.06\n0 0", None),

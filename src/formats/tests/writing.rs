@@ -165,7 +165,7 @@ fn every_state_comes_back_or_the_format_refuses() {
     }
     let refusal =
         crate::formats::write::write(&pattern, plain(Format::Plaintext), &mut Vec::new()).unwrap_err();
-    assert!(refusal.to_string().contains("dying cells"));
+    assert!(refusal.to_string().contains("only live and dead cells"));
 
     let fewer = crate::formats::read(text.as_bytes(), Some("/2/3".parse().unwrap())).unwrap();
     assert_eq!(fewer.pattern.cells.stats().population.0, 2);

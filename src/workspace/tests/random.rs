@@ -186,7 +186,8 @@ impl Story {
 
     fn cut_and_paste(&mut self, area: Rect) {
         let wanted = pattern_of(&self.model().world().within(area));
-        assert_eq!(self.user.tab(TabCommand::Pick(area)), [Event::Picked(Clip::new(wanted.clone(), area))]);
+        let clip = Clip::new(wanted.clone(), area).under(Some(self.model().world().rule.transition.clone()));
+        assert_eq!(self.user.tab(TabCommand::Pick(area)), [Event::Picked(clip)]);
         let command = self.any([TabCommand::Copy(area), TabCommand::Cut(area)]);
         let [Event::Copied(text), ..] = &self.user.tab(command.clone())[..] else { panic!("{command:?}") };
         self.model().follow(&command);

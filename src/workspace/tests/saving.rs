@@ -52,7 +52,7 @@ fn a_later_generation_replaces_the_start_only_if_the_user_says_so() {
 fn save_asks_for_a_name_where_the_file_holds_more_than_would_be_written() {
     let (folder, mut user) = (Folder::new(), Driver::of("3o!"));
     assert!(needs_path(&user.save()));
-    user.open(&folder.write("history.rle", "x = 3, y = 1, rule = LifeHistory\nABA!"));
+    user.open(&folder.write("two.rle", "x = 1, y = 1\no!\nx = 1, y = 1\no!"));
     assert!(needs_path(&user.save()));
 }
 
