@@ -14,6 +14,7 @@ pub mod shapes;
 mod soup;
 mod state_tile;
 mod symmetry;
+mod tile;
 mod topology;
 
 pub use blend::Blend;
@@ -23,7 +24,7 @@ pub use coordinates::{Point, Rect};
 pub use counts::{Generation, Population, Stats, grouped};
 pub use edit::Edit;
 pub use motion::Motion;
-pub use pattern::{Pattern, Run, RunWriter, TILE, Tile, bit_span};
+pub use pattern::{Pattern, Run, RunWriter};
 pub use quadtree::Quadtree;
 pub use rule::{
     Fading, Larger, LifeLike, MOST_STATES, Marked, Marks, Near, Neighbourhood, Preset, Rule, RuleError,
@@ -32,6 +33,7 @@ pub use rule::{
 pub use soup::Soup;
 pub use state_tile::StateTile;
 pub use symmetry::{Mirrors, Symmetry};
+pub use tile::{TILE, Tile, bit_span};
 pub use topology::{Edges, Topology};
 
 /// A cell's state. Zero is dead under every rule.

@@ -2,19 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Blend, DEAD, LIVE, Point, Rect, State, StateMap, StateTile, Stats};
-
-/// The side of a tile.
-pub const TILE: i64 = 64;
-/// Rows from the top; the lowest bit is the leftmost cell.
-pub type Tile = [u64; TILE as usize];
-
-/// Bits `from..to` of a word; both ends may lie outside it.
-#[inline]
-pub fn bit_span(from: i64, to: i64) -> u64 {
-    let below = |bit: i64| if bit >= 64 { u64::MAX } else { (1 << bit.max(0)) - 1 };
-    below(to) & !below(from)
-}
+use super::{Blend, DEAD, LIVE, Point, Rect, State, StateMap, StateTile, Stats, TILE, Tile, bit_span};
 
 /// Equal cells side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

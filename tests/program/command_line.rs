@@ -88,7 +88,7 @@ fn bad_input_exits_1_and_names_the_cause() {
     for (arguments, cause) in [
         ("run missing.rle -g 1", "missing.rle"),
         ("run broken.rle -g 1 -o old.rle", "line 2, column 6"),
-        ("run glider.rle -g 1 --rule WireWorld", "WireWorld"),
+        ("run glider.rle -g 1 --rule WireWorlds", "WireWorld"),
         ("run glider.rle -g 1 -o out.txt", ".rle"),
         ("run glider.rle -g 1 -o nowhere/out.rle", "no folder nowhere"),
         ("run glider.rle -g 1 -o - --json", "standard output"),

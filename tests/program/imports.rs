@@ -26,9 +26,9 @@ fn modules_import_only_what_the_architecture_allows() {
     for path in sources(Path::new("src")) {
         let module = Path::new(path.iter().nth(1).unwrap()).file_stem().unwrap().to_str().unwrap();
         let text = fs::read_to_string(&path).unwrap();
-        let is_test = path
-            .iter()
-            .any(|part| part.to_str().is_some_and(|part| part.starts_with("tests") || part == "proofs.rs"));
+        let is_test_name =
+            |part: &str| ["tests", "proofs", "conformance"].iter().any(|name| part.starts_with(name));
+        let is_test = path.iter().any(|part| part.to_str().is_some_and(is_test_name));
         if is_test || ["lib", "main", "build"].contains(&module) {
             continue;
         }

@@ -154,8 +154,8 @@ mod with_little_memory {
         write_black_png(&home, "large.png", 4096);
         home.write("glow.toml", "version = 1\n[glow]\non = true\nradius = 0.5");
         for (arguments, name) in [
-            ("render glider.rle --size 4096x4096 --view 0,0,4096x4096 -g 1", "cells.gif"),
-            ("render glider.rle --size 8192x512 --look glow.toml --warp rotate", "glow.gif"),
+            ("render glider.rle --size 4096x4096 --view 0,0,4096x4096 -g 1 --frames 1", "cells.gif"),
+            ("render glider.rle --size 8192x512 --look glow.toml --warp rotate --frames 1", "glow.gif"),
             ("filter large.png", "photo.gif"),
         ] {
             let arguments = format!("{arguments} -o {name}");

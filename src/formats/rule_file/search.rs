@@ -172,7 +172,7 @@ impl RuleSearch {
                 Place::OurOwn => ("Tables", place.names()),
                 Place::Golly(_) => (
                     "From Golly",
-                    place.names().into_iter().filter(|name| Transition::named(name).is_none()).collect(),
+                    place.names().into_iter().filter(|name| RuleName::meaning_of(name).is_none()).collect(),
                 ),
             };
             names.retain(|name| listed.insert(name.to_lowercase()));
@@ -209,7 +209,7 @@ impl RuleSearch {
             match place {
                 Place::OurOwn if is_whole && sources.len() == 1 => return Ok(our_own(name)),
                 _ if is_whole => break,
-                Place::OurOwn if let Some(known) = Transition::named(name) => {
+                Place::OurOwn if let Some(known) = RuleName::meaning_of(name) => {
                     warnings.extend(RuleName::find(name).and_then(RuleName::warning));
                     return Ok(Some(known));
                 }

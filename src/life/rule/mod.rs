@@ -116,7 +116,7 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
         let (name, topology) = Self::split(text)?;
-        let transition = Transition::named(name).map_or_else(|| name.parse(), Ok);
+        let transition = RuleName::meaning_of(name).map_or_else(|| name.parse(), Ok);
         Self::new(transition.map_err(|cause| RuleError::new(text, cause))?, topology)
     }
 }

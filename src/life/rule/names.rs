@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Transition;
+use super::{Marks, Transition};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RuleName {
@@ -48,6 +48,14 @@ impl RuleName {
         let wanted = simplified(name);
         let exact = Self::all().iter().find(|known| known.name == name);
         exact.or_else(|| Self::all().iter().find(|known| simplified(known.name) == wanted))
+    }
+
+    /// The rule of a well-known name, which may have the suffix of some marks.
+    pub fn meaning_of(name: &str) -> Option<Transition> {
+        Self::find(name).map(Self::transition).or_else(|| {
+            let (base, marks) = Marks::split(name)?;
+            Self::find(base)?.transition().with_marks(Some(marks)).ok()
+        })
     }
 
     /// The preset with this rule.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::diagram::Diagram;
 use super::style::Style;
-use super::{Larger, LifeLike, Marked, Marks, Near, Neighbourhood, RuleName, RuleTable, VonNeumann};
+use super::{Larger, LifeLike, Marked, Marks, Near, Neighbourhood, RuleTable, VonNeumann};
 use crate::life::{DEAD, LIVE, State};
 
 /// `Near` and `Larger` with more than two states go through them as `states::aged` says.
@@ -35,14 +35,6 @@ impl Default for Fading {
 }
 
 impl Transition {
-    /// A well-known name, which may have the suffix of some marks.
-    pub fn named(name: &str) -> Option<Self> {
-        RuleName::find(name).map(RuleName::transition).or_else(|| {
-            let (base, marks) = Marks::split(name)?;
-            RuleName::find(base)?.transition().with_marks(Some(marks)).ok()
-        })
-    }
-
     /// The dead state included.
     pub fn states(&self) -> u16 {
         match self {
