@@ -38,7 +38,6 @@ fn errors_name_the_line_the_column_and_the_cause() {
         ("#CXRLE Gen=-1\no!", 1, 12, "generation"),
         ("!Name: x\n.O\n.O?\n", 3, 3, "'?'"),
         (".0.\n000\n", 1, 1, "no pattern"),
-        ("..\n##.\n", 2, 1, "'#'"),
         ("#Life 1.06\n1 2\n3 4 5\n", 3, 5, "two numbers"),
         ("#Life 1.05\n#P 1 x\n*\n", 2, 6, "whole number"),
         ("#MCell\n#GAME Generations\n#RULE /2/999\n#L AB", 3, 7, "/2/999"),

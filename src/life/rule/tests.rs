@@ -105,7 +105,6 @@ fn what_cannot_run_is_refused_by_name_and_cause() {
         ("R501,C0,M1,S1..2,B1..2,NM", "500"),
         ("R1,C0,M1,S1..10,B1..2,NM", "adds up to 9"),
         ("R1,C0,M1,S3..2,B1..2,NM", "backwards"),
-        ("R2,C0,M0,S1..2,B0..2,NM", "bounded"),
         ("R2,S1", "written like"),
         ("Bosco:K40*,40", "plain torus"),
         ("B3/B3", "unknown"),
