@@ -35,10 +35,14 @@ INLINE void store_half(global Chunk *chunk, int side, Chunk low_bits) {
     parts[6] = (ushort)low_bits.w;
 }
 
-// The 64 cells of a row from column 64 * index on, lowest bit first.
-INLINE ulong read_cells(global const Chunk *row, long index) {
-    global const ushort *parts = (global const ushort *)(row + (index >> 1)) + (index & 1);
-    ulong4 spread = (ulong4)(parts[0], parts[2], parts[4], parts[6]);
+INLINE ulong bit_span(long from, long to) {
+    ulong below_end = to >= 64 ? ~0UL : (1UL << max(to, 0L)) - 1;
+    return from >= 64 ? 0 : below_end & ~0UL << max(from, 0L);
+}
+
+// From the low 16 bits of each word to 64 cells, lowest bit first.
+INLINE ulong cells_of_half(Chunk low_bits) {
+    ulong4 spread = convert_ulong4(low_bits);
     spread = (spread | spread << 24) & 0x000000ff000000ffUL;
     spread = (spread | spread << 12) & 0x000f000f000f000fUL;
     spread = (spread | spread << 6) & 0x0303030303030303UL;
@@ -46,11 +50,25 @@ INLINE ulong read_cells(global const Chunk *row, long index) {
     return spread.x | spread.y << 1 | spread.z << 2 | spread.w << 3;
 }
 
-INLINE void write_cells(global Chunk *row, long index, ulong cells) {
+INLINE Chunk half_of_cells(ulong cells) {
     ulong4 packed = (ulong4)(cells, cells >> 1, cells >> 2, cells >> 3) & 0x1111111111111111UL;
     packed = (packed | packed >> 3) & 0x0303030303030303UL;
     packed = (packed | packed >> 6) & 0x000f000f000f000fUL;
     packed = (packed | packed >> 12) & 0x000000ff000000ffUL;
-    store_half(row + (index >> 1), (int)(index & 1), convert_uint4((packed | packed >> 24) & 0xffffUL));
+    return convert_uint4((packed | packed >> 24) & 0xffffUL);
 }
 
+// The 64 cells of a row from column 64 * index on.
+INLINE ulong read_cells(global const Chunk *row, long index) {
+    global const ushort *parts = (global const ushort *)(row + (index >> 1)) + (index & 1);
+    return cells_of_half((Chunk)(parts[0], parts[2], parts[4], parts[6]));
+}
+
+INLINE void write_cells(global Chunk *row, long index, ulong cells) {
+    store_half(row + (index >> 1), (int)(index & 1), half_of_cells(cells));
+}
+
+// The twin of `Blocks::fading_coverage`.
+INLINE uchar coverage_of(ulong vigour, uint level, uint full) {
+    return vigour ? (level < 32 ? (uint)((vigour * 255 - 1) >> 2 * level) / full : 0) + 1 : 0;
+}

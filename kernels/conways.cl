@@ -4,7 +4,7 @@
 #ifdef NEXT_PAIR
 // ---- Stepping. Follows chunks.cl. ----
 //
-// The host supplies NEXT_PAIR, the rule as a circuit of GATEs (src/engine/circuit.rs), and WALLED.
+// The host supplies NEXT_PAIR, the rule as a circuit of GATEs (src/engine/compile), and WALLED.
 // `shape` is the width and height in cells, and the row length in chunks. A row is a ring of chunks.
 //
 // Both kernels keep cells in registers for many generations. Each generation spoils one more cell at
@@ -24,14 +24,20 @@
 #define FUNNEL(high, low, bits) ((high) << (32 - bits) | (low) >> bits)
 #endif
 
+// Intel's sub-groups have at least eight work-items, and the host keeps a tile's width to a factor of that.
+#ifdef SUB_GROUPS
+#pragma OPENCL EXTENSION cl_intel_subgroups : enable
+#define FROM_LEFT(word) intel_sub_group_shuffle(word, get_sub_group_local_id() - (lane > 0))
+#define FROM_RIGHT(word) intel_sub_group_shuffle(word, get_sub_group_local_id() + (lane < across - 1))
+#endif
+
 // For each cell, the two-bit count of itself and its left and right neighbours.
 typedef struct {
     Chunk ones, twos;
 } RowSum;
 
-// `left` is the last word of the chunk to the left, `right` the first of the chunk to the right.
-INLINE RowSum row_sum(Chunk cells, uint left, uint right) {
-    uint before = FUNNEL(cells.w, left, 31), after = FUNNEL(right, cells.x, 1);
+// `before` has the left neighbours of the first word's cells, and `after` the right ones of the last's.
+INLINE RowSum sum_with(Chunk cells, uint before, uint after) {
     RowSum sum;
 #define ADD(k, a, b, c) \
     sum.ones.k = GATE(0x96, a, b, c, a ^ b ^ c); \
@@ -41,6 +47,11 @@ INLINE RowSum row_sum(Chunk cells, uint left, uint right) {
     ADD(z, cells.z, cells.w, cells.y)
     ADD(w, cells.z, cells.w, after)
     return sum;
+}
+
+// `left` is the last word of the chunk to the left, `right` the first of the chunk to the right.
+INLINE RowSum row_sum(Chunk cells, uint left, uint right) {
+    return sum_with(cells, FUNNEL(cells.w, left, 31), FUNNEL(right, cells.x, 1));
 }
 
 // Steps two rows, given their sums and those of the rows above and below.
@@ -72,11 +83,16 @@ INLINE int wrap(int y, int height) {
 // `exchange`. This form runs on any device, and is the fastest for small grids.
 INLINE void step_tile(const int rows, global const Chunk *restrict in, global Chunk *restrict out, int4 shape,
                       int generations, local Chunk *exchange) {
-    int across = get_local_size(0), items = across * get_local_size(1), lane = get_local_id(0);
-    int item = get_local_id(1) * across + lane;
+    int across = get_local_size(0), items = across * get_local_size(1);
+#ifdef SUB_GROUPS
+    // Which work-items make a sub-group is left to the driver.
+    int item = get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id(), lane = item % across, tier = item / across;
+#else
+    int lane = get_local_id(0), tier = get_local_id(1), item = tier * across + lane;
+#endif
     int place = get_group_id(0) * (across - 1) + lane, column = place % shape.z;
     int kept_rows = rows * get_local_size(1) - 2 * generations;
-    int first_kept = get_group_id(1) * kept_rows, top = first_kept - generations + rows * get_local_id(1);
+    int first_kept = (int)get_global_id(1) / (int)get_local_size(1) * kept_rows, top = first_kept - generations + rows * tier;
     int item_above = max(item - across, 0), item_below = min(item + across, items - 1);
     Chunk inside = chunk_span(0, shape.x - 128L * column);
 
@@ -87,22 +103,29 @@ INLINE void step_tile(const int rows, global const Chunk *restrict in, global Ch
         source_row = source_row + 1 == shape.y ? 0 : source_row + 1;
     }
 
+    // Of each row, the last and the first cell of the chunk. Each generation has its own set, so that none is
+    // written while it may still be read.
+    local uchar *edges = (local uchar *)(exchange + 4 * items);
+#define EDGE(r, is_first, of) edges[((generation % 2 * rows + (r)) * 2 + is_first) * items + of]
+#ifdef FROM_LEFT
+#define ROW_SUM(r) row_sum(cells[r], FROM_LEFT(cells[r].w), FROM_RIGHT(cells[r].x))
+#else
+#define ROW_SUM(r) \
+    sum_with(cells[r], 2 * cells[r].w + EDGE(r, 0, max(item - 1, 0)), FUNNEL((uint)EDGE(r, 1, min(item + 1, items - 1)), cells[r].x, 1))
+#endif
     for (int generation = 0; generation < generations; generation++) {
         RowSum sums[MOST_ROWS + 2];
-#ifdef PTX
-        UNROLL for (int r = 0; r < rows; r++)
-            sums[r + 1] = row_sum(cells[r], FROM_LEFT(cells[r].w), FROM_RIGHT(cells[r].x));
+#ifdef FROM_LEFT
+        UNROLL for (int r = 0; r < rows; r++) sums[r + 1] = ROW_SUM(r);
         barrier(CLK_LOCAL_MEM_FENCE);
 #else
-        local uint *edges = (local uint *)(exchange + 4 * items);
         UNROLL for (int r = 0; r < rows; r++) {
-            edges[2 * r * items + item] = cells[r].w;
-            edges[(2 * r + 1) * items + item] = cells[r].x;
+            EDGE(r, 0, item) = cells[r].w >> 31;
+            EDGE(r, 1, item) = cells[r].x;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        UNROLL for (int r = 0; r < rows; r++)
-            sums[r + 1] = row_sum(cells[r], edges[2 * r * items + max(item - 1, 0)],
-                                  edges[(2 * r + 1) * items + min(item + 1, items - 1)]);
+        sums[1] = ROW_SUM(0);
+        sums[rows] = ROW_SUM(rows - 1);
 #endif
         exchange[item] = sums[1].ones;
         exchange[items + item] = sums[1].twos;
@@ -114,7 +137,14 @@ INLINE void step_tile(const int rows, global const Chunk *restrict in, global Ch
         sums[rows + 1].ones = exchange[item_below];
         sums[rows + 1].twos = exchange[items + item_below];
 
-        UNROLL for (int r = 0; r < rows; r += 2) step_pair(sums[r], sums[r + 1], sums[r + 2], sums[r + 3], cells + r, cells + r + 1);
+        UNROLL for (int r = 0; r < rows; r += 2) {
+#ifndef FROM_LEFT
+            // Summed only now, so that few are held at once.
+            UNROLL for (int next = r + 1; next < r + 3; next++)
+                if (next < rows - 1) sums[next + 1] = ROW_SUM(next);
+#endif
+            step_pair(sums[r], sums[r + 1], sums[r + 2], sums[r + 3], cells + r, cells + r + 1);
+        }
         UNROLL for (int r = 0; r < rows; r++) cells[r] = walled(cells[r], inside, top + r, shape.y);
     }
 

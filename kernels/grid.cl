@@ -7,11 +7,6 @@
 #define HEIGHT shape.y
 #define ROW(grid, y) (grid + (size_t)(y) * shape.z)
 
-INLINE ulong bit_span(long from, long to) {
-    ulong below_end = to >= 64 ? ~0UL : (1UL << max(to, 0L)) - 1;
-    return from >= 64 ? 0 : below_end & ~0UL << max(from, 0L);
-}
-
 // The twin of `Soup::word` in src/life/soup.rs.
 INLINE ulong mix_counter(ulong counter) {
     ulong z = (counter + 1) * 0x9e3779b97f4a7c15UL;
@@ -155,6 +150,5 @@ kernel void survey(global const Chunk *grid, int4 shape, long2 corner, uint leve
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(1) || lane || block >= size.x) return;
     for (uint other = 1; other < lanes * sharers; other++) live += shares[other];
-    uchar value = (level < 32 ? (live * 255 - 1) >> 2 * level : 0) + 1;
-    coverage[get_group_id(1) * size.x + block] = live ? value : 0;
+    coverage[get_group_id(1) * size.x + block] = coverage_of(live, level, 1);
 }

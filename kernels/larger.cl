@@ -72,9 +72,11 @@ INLINE void move_down(Chunk *total, global const Chunk *restrict seen, int4 shap
     }
 }
 
-// On triangles, `parity` is that of the plane's top-left cell.
+// On triangles, `parity` is that of the plane's top-left cell. A launch makes the steps of the walk from `leg.x`
+// up to `leg.y`, and between launches the totals wait in `kept_totals`.
 kernel void step_larger(PLANES(in), PLANES(out), int4 shape, int4 inside, global const Chunk *restrict seen,
-                        global const int4 *restrict runs, int band_rows, uint is_odd, uint parity) {
+                        global const int4 *restrict runs, int band_rows, uint is_odd, uint parity, int2 leg,
+                        global Chunk *kept_totals) {
     LIST(in);
     LIST(out);
     if (get_global_id(0) / shape.z * band_rows >= shape.y) return;
@@ -84,8 +86,14 @@ kernel void step_larger(PLANES(in), PLANES(out), int4 shape, int4 inside, global
     int first_row = max(top - RANGE, 0), bottom = top + min(band_rows, shape.y - top);
     Chunk total[TOTAL_BITS], flipped_total[TOTAL_BITS];
     UNROLL for (int bit = 0; bit < TOTAL_BITS; bit++) total[bit] = flipped_total[bit] = EMPTY_TOTAL >> bit & 1 ? ~0u : 0;
+    int start = first_row - RANGE + leg.x, end = min(first_row - RANGE + leg.y, bottom);
+    kept_totals += get_global_id(0) * (TOTAL_BITS << TRIANGULAR);
+    UNROLL for (int bit = 0; bit < TOTAL_BITS; bit++) {
+        if (leg.x && start < end) total[bit] = kept_totals[bit];
+        if (leg.x && start < end && TRIANGULAR) flipped_total[bit] = kept_totals[TOTAL_BITS + bit];
+    }
 
-    for (int y = first_row - RANGE; y < bottom; y++) {
+    for (int y = start; y < end; y++) {
         EACH_RUN for (int index = 0; index < RUN_COUNT; index++) {
             int4 run = RUN(index);
             move_down(total, seen, shape, column, y, first_row, run);
@@ -103,5 +111,9 @@ kernel void step_larger(PLANES(in), PLANES(out), int4 shape, int4 inside, global
         Stored stored = decoded(next);
         Chunk kept = y >= inside.y && y < inside.w ? columns_inside : (Chunk)(0);
         UNROLL for (int plane = 0; plane < STORED; plane++) out[plane][chunk] = stored.plane[plane] & kept;
+    }
+    UNROLL for (int bit = 0; bit < TOTAL_BITS; bit++) {
+        if (end < bottom) kept_totals[bit] = total[bit];
+        if (end < bottom && TRIANGULAR) kept_totals[TOTAL_BITS + bit] = flipped_total[bit];
     }
 }

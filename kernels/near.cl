@@ -1,30 +1,11 @@
 // Steps a rule of range 1 that is a circuit. Follows states.cl.
 //
-// The host supplies EVEN_CIRCUIT and ODD_CIRCUIT, the rule in GATEs (src/engine/compile), and ALTERNATES,
-// WALLED and ROWS. A group keeps a tile in registers, ROWS rows of one chunk in each work-item.
-// Each generation spoils one more cell at its edges, so groups overlap by a chunk and store a half of it each.
-
-typedef struct {
-    Chunk west, cell, east, ones, twos;
-} Row;
+// A group keeps a tile in registers, ROWS rows of one chunk in each work-item. Each generation spoils one more
+// cell at its edges, so groups overlap by a chunk and store a half of it each.
 
 // `left` is the last word of the chunk to the left, `right` the first of the chunk to the right.
 INLINE Row row_of(Chunk cell, uint left, uint right) {
-    Chunk west = (Chunk)(cell.w << 1 | left >> 31, cell.xyz), east = (Chunk)(cell.yzw, cell.x >> 1 | right << 31);
-    Chunk ones = GATE(0x96, west, cell, east, west ^ cell ^ east);
-    Chunk twos = GATE(0xe8, west, cell, east, bitselect(west, east, west ^ cell));
-    return (Row){west, cell, east, ones, twos};
-}
-
-// The rows are of each seen plane.
-INLINE Coded stepped(const Row *above, const Row *middle, const Row *below, Coded cells, bool is_odd) {
-    Coded next;
-    if (ALTERNATES && is_odd) {
-        ODD_CIRCUIT
-    } else {
-        EVEN_CIRCUIT
-    }
-    return next;
+    return row_from((Chunk)(cell.w << 1 | left >> 31, cell.xyz), cell, (Chunk)(cell.yzw, cell.x >> 1 | right << 31));
 }
 
 kernel void step_near(PLANES(in), PLANES(out), int4 shape, int4 inside, int generations, uint is_odd,
@@ -34,7 +15,7 @@ kernel void step_near(PLANES(in), PLANES(out), int4 shape, int4 inside, int gene
     int across = get_local_size(0), items = across * get_local_size(1), lane = get_local_id(0);
     int item = get_local_id(1) * across + lane, column = (int)get_group_id(0) * (across - 1) + lane - 1;
     int kept_rows = ROWS * get_local_size(1) - 2 * generations;
-    int first_kept = get_group_id(1) * kept_rows, top = first_kept - generations + ROWS * get_local_id(1);
+    int first_kept = (int)get_global_id(1) / (int)get_local_size(1) * kept_rows, top = first_kept - generations + ROWS * get_local_id(1);
     // What the group's outer items read in place of a neighbour is spoiled anyway.
     int up = item < across ? 0 : -across, down = item + across < items ? across : 0;
     int left = lane > 0 ? item - 1 : item, right = lane < across - 1 ? item + 1 : item;

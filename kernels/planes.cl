@@ -84,6 +84,5 @@ kernel void survey_fading(PLANES(in), uint planes, int4 shape, long2 corner, uin
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(1) || get_global_id(0) >= size.x) return;
     for (int other = 1; other < get_local_size(1); other++) vigour += shares[other];
-    uchar value = (level < 32 ? (uint)((vigour * 255 - 1) >> 2 * level) / full : 0) + 1;
-    coverage[get_group_id(1) * size.x + get_global_id(0)] = vigour ? value : 0;
+    coverage[get_group_id(1) * size.x + get_global_id(0)] = coverage_of(vigour, level, full);
 }

@@ -31,17 +31,46 @@ typedef struct {
     Chunk plane[STORED];
 } Stored;
 
-INLINE Coded load_cells(global Chunk *const *planes, size_t chunk, bool exists) {
-    Stored cells;
-    UNROLL for (int plane = 0; plane < STORED; plane++) cells.plane[plane] = exists ? planes[plane][chunk] : (Chunk)(0);
+INLINE Coded encoded(Stored cells) {
     Coded next;
     ENCODE
     return next;
 }
 
+INLINE Coded load_cells(global Chunk *const *planes, size_t chunk, bool exists) {
+    Stored cells;
+    UNROLL for (int plane = 0; plane < STORED; plane++) cells.plane[plane] = exists ? planes[plane][chunk] : (Chunk)(0);
+    return encoded(cells);
+}
+
 INLINE Stored decoded(Coded cells) {
     Stored next;
     DECODE
+    return next;
+}
+#endif
+
+#ifdef EVEN_CIRCUIT
+// For a rule of range 1 that is a circuit, the host supplies EVEN_CIRCUIT and ODD_CIRCUIT in GATEs, and whether it
+// ALTERNATES and is WALLED.
+typedef struct {
+    Chunk west, cell, east, ones, twos;
+} Row;
+
+INLINE Row row_from(Chunk west, Chunk cell, Chunk east) {
+    Chunk ones = GATE(0x96, west, cell, east, west ^ cell ^ east);
+    Chunk twos = GATE(0xe8, west, cell, east, bitselect(west, east, west ^ cell));
+    return (Row){west, cell, east, ones, twos};
+}
+
+// The rows are of each seen plane.
+INLINE Coded stepped(const Row *above, const Row *middle, const Row *below, Coded cells, bool is_odd) {
+    Coded next;
+    if (ALTERNATES && is_odd) {
+        ODD_CIRCUIT
+    } else {
+        EVEN_CIRCUIT
+    }
     return next;
 }
 #endif

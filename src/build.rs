@@ -15,10 +15,22 @@ fn main() -> io::Result<()> {
         // Both come with macOS.
         _ => return Ok(()),
     };
+    if env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("windows") {
+        export_gpu_switches()?;
+    }
     let folder = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
     for archive in archives {
         fs::write(folder.join(archive), "!<arch>\n")?;
     }
     println!("cargo::rustc-link-search=native={}", folder.display());
+    Ok(())
+}
+
+/// Drivers look for the symbols of `main.rs` among the program's exports.
+fn export_gpu_switches() -> io::Result<()> {
+    let list = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?).join("exports.def");
+    fs::write(&list, "EXPORTS\nNvOptimusEnablement DATA\nAmdPowerXpressRequestHighPerformance DATA\n")?;
+    let flag = if env::var("CARGO_CFG_TARGET_ENV").as_deref() == Ok("msvc") { "/DEF:" } else { "" };
+    println!("cargo::rustc-link-arg-bins={flag}{}", list.display());
     Ok(())
 }

@@ -15,11 +15,17 @@ pub struct Device {
     pub is_gpu: bool,
     pub compute_units: u32,
     pub memory_bytes: u64,
+    /// As an integrated GPU does.
+    #[serde(skip)]
+    pub shares_host_memory: bool,
     #[serde(skip)]
     pub limits: Limits,
     /// Whether kernels may use the three-input logic and warp shuffles of PTX.
     #[serde(skip)]
     pub has_ptx: bool,
+    /// Whether it has `cl_intel_subgroups`, the one form of sub-groups that OpenCL C 1.2 can use.
+    #[serde(skip)]
+    pub has_sub_groups: bool,
     /// Whether PTX can also copy into local memory in the background.
     #[serde(skip)]
     pub has_async_copies: bool,
@@ -95,12 +101,14 @@ fn describe(platform: PlatformId, id: DeviceId) -> Result<Device> {
         is_gpu: info!(Type).contains(DeviceType::GPU) && !info!(Type).contains(DeviceType::CPU),
         compute_units: info!(MaxComputeUnits),
         memory_bytes: info!(GlobalMemSize),
+        shares_host_memory: info!(HostUnifiedMemory),
         limits: Limits {
             buffer_bytes: info!(MaxMemAllocSize),
             local_bytes: info!(LocalMemSize),
             image_side: info!(Image2dMaxWidth).min(info!(Image2dMaxHeight)),
         },
         has_ptx: nvidia_generation(id) >= Some(5),
+        has_sub_groups: info!(Extensions).split_whitespace().any(|name| name == "cl_intel_subgroups"),
         has_async_copies: nvidia_generation(id) >= Some(8),
         ids: (platform, id),
     })

@@ -5,10 +5,14 @@ use ocl::core::{self, ArgVal, KernelWorkGroupInfo, KernelWorkGroupInfoResult};
 
 use super::{Buffer, Compute, Image, Layers, NO_EVENT, NO_WAIT, Program, Result};
 
+#[cfg(test)]
+thread_local!(pub static SPLITS_ALL: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
+
 pub struct Kernel {
     raw: core::Kernel,
     compute: Compute,
     pub largest_group: usize,
+    most_items: usize,
 }
 
 impl Kernel {
@@ -17,7 +21,17 @@ impl Kernel {
         let info =
             core::get_kernel_work_group_info(&raw, compute.device.ids.1, KernelWorkGroupInfo::WorkGroupSize)?;
         let largest_group = if let KernelWorkGroupInfoResult::WorkGroupSize(size) = info { size } else { 1 };
-        Ok(Self { raw, compute: compute.clone(), largest_group })
+        Ok(Self { raw, compute: compute.clone(), largest_group, most_items: usize::MAX })
+    }
+
+    /// Has larger launches made in parts of so many work-items for each compute unit. The kernel must then take
+    /// its place along its last axis from `get_global_id`, as `get_group_id` starts from 0 in each part.
+    pub fn limit_launches(&mut self, items_a_unit: f64) {
+        self.most_items = (items_a_unit * f64::from(self.compute.device.compute_units)) as usize;
+        #[cfg(test)]
+        if SPLITS_ALL.get() {
+            self.most_items = 1;
+        }
     }
 
     /// Queues at least `items` work-items, in whole groups. Kernels ignore the surplus.
@@ -35,10 +49,21 @@ impl Kernel {
             core::set_kernel_arg(&self.raw, index, argument.value())?;
         }
         let whole = [items[0].next_multiple_of(group[0]), items[1].next_multiple_of(group[1]), 1];
-        let (group, queue) = (Some([group[0], group[1], 1]), &self.compute.queue);
-        // SAFETY: kernels come from this project's `kernels` folder, and touch only device memory, within
-        // the sizes that they are given. A user's own kernel runs only with their consent.
-        unsafe { core::enqueue_kernel(queue, &self.raw, 2, None, &whole, group, NO_WAIT, NO_EVENT) }?;
+        let (axis, queue) = (usize::from(whole[1] > 1), &self.compute.queue);
+        let share = (self.most_items / whole[1 - axis]).clamp(1, whole[axis]).next_multiple_of(group[axis]);
+        for first in (0..whole[axis]).step_by(share) {
+            let (mut offset, mut part, group) = ([0; 3], whole, Some([group[0], group[1], 1]));
+            (offset[axis], part[axis]) = (first, share.min(whole[axis] - first));
+            // SAFETY: kernels come from this project's `kernels` folder, and touch only device memory, within
+            // the sizes that they are given. A user's own kernel runs only with their consent.
+            unsafe {
+                core::enqueue_kernel(queue, &self.raw, 2, Some(offset), &part, group, NO_WAIT, NO_EVENT)
+            }?;
+            if share < whole[axis] {
+                // A watchdog times all that the driver has sent as one batch.
+                core::flush(queue)?;
+            }
+        }
         Ok(())
     }
 

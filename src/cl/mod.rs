@@ -18,10 +18,13 @@ mod loader;
 mod program;
 
 pub use buffer::{Buffer, Pinned};
+pub use cache::Entry as CacheEntry;
 pub use compute::{Compute, GlContext};
 pub use device::{Device, choose_devices, devices};
 pub use error::{Error, Result};
 pub use image::{Image, Layers};
+#[cfg(test)]
+pub use kernel::SPLITS_ALL;
 pub use kernel::{Argument, Kernel, LocalBytes};
 pub use program::{Program, ProgramSource};
 

@@ -17,11 +17,16 @@ pub struct Hardware {
     /// HashLife's memory [default: a quarter of the machine's, up to 2048]
     #[arg(long, global = true, value_name = "MB", value_parser = clap::value_parser!(u32).range(16..=32_768))]
     pub memory: Option<u32>,
+    /// Threads for stepping and for filters on the processor [default: all]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
     #[arg(skip)]
     pub has_failed_device: bool,
 }
 
 impl Hardware {
+    const WORTH_WAKING: f64 = 2e11;
+
     /// Naming a device asks for OpenCL.
     pub fn preference(&self) -> Result<Preference> {
         match (self.engine, &self.device) {
@@ -45,15 +50,21 @@ impl Hardware {
 
     /// For a job of about this many cell updates. A small one is over before a GPU has woken.
     pub fn backend_for(&self, updates: f64) -> Result<Backend> {
-        const WORTH_WAKING: f64 = 2e11;
-        if self.preference()? != Preference::Opencl && updates < WORTH_WAKING {
+        if self.preference()? != Preference::Opencl && updates < Self::WORTH_WAKING {
             Ok(self.without_device())
         } else {
             self.backend()
         }
     }
 
+    /// For stepping alone. A run that takes longer than those updates suggest wakes the GPU on its way.
+    pub fn backend_for_run(&self, updates: f64) -> Result<Backend> {
+        let backend = self.backend_for(if self.engine == Preference::Hashlife { 0.0 } else { updates })?;
+        let is_free = self.preference()? == Preference::Auto && !self.has_failed_device;
+        Ok(Backend { may_wake_device: is_free && updates < Self::WORTH_WAKING, ..backend })
+    }
+
     fn without_device(&self) -> Backend {
-        Backend { compute: None, pinned: self.engine.pinned(), megabytes: self.memory }
+        Backend { pinned: self.engine.pinned(), megabytes: self.memory, ..Backend::default() }
     }
 }

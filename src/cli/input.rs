@@ -84,8 +84,9 @@ pub fn open(path: &Path, rule: Option<Rule>) -> Result<Opened> {
     Ok(Opened { document, warnings: reading.warnings })
 }
 
-/// Roughly how many cell updates it takes to advance these cells.
+/// Roughly how many cell updates it is sure to take to advance these cells. Only a soup is sure to stay busy.
 pub fn updates(snapshot: &Snapshot, generations: u128) -> f64 {
-    let area = snapshot.rule.topology.grid().or(snapshot.expected_stats().bounds);
-    area.map_or(0.0, Rect::area) * generations as f64
+    const BUSY_GENERATIONS: u128 = 5000;
+    let area = snapshot.soup.and_then(|soup| soup.area.intersection(snapshot.rule.topology.extent()));
+    area.map_or(0.0, Rect::area) * generations.min(BUSY_GENERATIONS) as f64
 }

@@ -98,6 +98,9 @@ impl Cli {
             anyhow::ensure!(folder.is_dir(), "--rules takes a folder, and {} is not one", folder.display());
         }
         add_rule_folders(self.rules.clone());
+        if let Some(threads) = self.hardware.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+        }
         let Some(task) = &self.command else { return self.window.perform(&self.hardware) };
         // A flag before a command would otherwise be ignored in silence.
         if self.window != Self::parse_from(["lifelens"]).window {

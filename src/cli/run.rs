@@ -10,7 +10,6 @@ use serde::Serialize;
 
 use super::input::{Input, updates};
 use super::{Hardware, print, print_json, warn};
-use crate::engine::Preference;
 use crate::formats::{self, FileKind};
 use crate::life::{Generation, Population, grouped};
 
@@ -49,13 +48,8 @@ impl Run {
         file.map_or(Ok(()), formats::check_writable)?;
 
         let mut document = self.input.open()?;
-        // HashLife has no use for a device.
-        let work = if hardware.engine == Preference::Hashlife {
-            0.0
-        } else {
-            updates(document.start()?, self.generations)
-        };
-        document.simulation_mut()?.timeline_mut().set_backend(hardware.backend_for(work)?);
+        let backend = hardware.backend_for_run(updates(document.start()?, self.generations))?;
+        document.simulation_mut()?.timeline_mut().set_backend(backend);
         document.universe()?.wait_until_ready();
         let start = Instant::now();
         document.simulation_mut()?.advance(self.generations)?;

@@ -1,11 +1,11 @@
-//! The engines that may be used, and the choice between the native engine and OpenCL.
+//! The engines that may be used, and a first guess among their methods.
 
 use super::hashlife::HashLife;
-use super::opencl::{Form, OpenCl};
-use super::simd::{InstructionSet, installed_memory};
-use super::{Engine, Kind, Result, instruction_set, native};
+use super::opencl::{DeviceTiles, Form, OpenCl, device_rate};
+use super::simd::{Dense, InstructionSet, installed_memory};
+use super::{Engine, Kind, Method, Result, instruction_set, native};
 use crate::cl::{self, Compute, Device};
-use crate::life::{Rule, Stats};
+use crate::life::{Rect, Rule, Stats};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Preference {
@@ -44,6 +44,11 @@ impl Preference {
                 "OpenCL offers no GPU, and the native engine is faster than OpenCL on a CPU".to_owned(),
             ));
         }
+        if devices.iter().filter(|device| device.is_gpu).count() > 1 {
+            devices.sort_by_cached_key(|&device| {
+                std::cmp::Reverse(device.is_gpu.then(|| device_rate(device) as u64))
+            });
+        }
         Ok(devices)
     }
 }
@@ -56,17 +61,16 @@ pub struct Backend {
     pub pinned: Option<Kind>,
     /// For HashLife, where the user gave it.
     pub megabytes: Option<u32>,
+    /// There is no `compute` yet, but a run that turns out to be long may look for a GPU.
+    pub may_wake_device: bool,
 }
 
 impl Backend {
-    /// Below this many cells the processor finishes a pass before the device has started one.
-    const LEAST_AREA: f64 = 512.0 * 512.0;
-    const LEAST_POPULATION: f64 = 100_000.0;
-    /// On the unbounded plane a device computes every cell of a box. One compute unit loses to the
-    /// native engine's tiles on a box emptier than this.
-    const LEAST_DENSITY: f64 = 0.013;
-    /// A device's work for a cell grows with a rule's range, and the processor's hardly does.
-    const LONGEST_RANGE: u32 = 64;
+    /// The processor finishes a pass over so many cells before a device has started one.
+    const SMALL_GRID: f64 = 512.0 * 512.0;
+    const SMALL_DEVICE_GRID: f64 = 8192.0 * 8192.0;
+    /// About a cell in each tile.
+    const LEAST_DENSITY: f64 = 1.0 / 4096.0;
 
     /// For work without a window.
     pub fn open(preference: Preference, device: Option<&str>) -> cl::Result<Self> {
@@ -81,7 +85,11 @@ impl Backend {
     }
 
     pub fn without_device(&self) -> Self {
-        Self { compute: None, pinned: self.pinned.filter(|&kind| kind != Kind::OpenCl), ..*self }
+        Self {
+            pinned: self.pinned.filter(|&kind| kind != Kind::OpenCl),
+            megabytes: self.megabytes,
+            ..Self::default()
+        }
     }
 
     /// HashLife's memory: unless the user said otherwise, a quarter of the machine's, up to 2 GB.
@@ -92,25 +100,63 @@ impl Backend {
         self.megabytes.unwrap_or(*USUAL)
     }
 
-    /// Whether HashLife and the engine from `choose` may take the cells from each other.
-    pub fn may_race(&self, rule: &Rule) -> bool {
-        self.pinned.is_none() && HashLife::runs(rule)
+    pub fn runs(&self, method: Method, rule: &Rule) -> bool {
+        match method {
+            Method::Tiles => true,
+            Method::Grid => Dense::runs(rule),
+            Method::DeviceTiles => self.compute.is_some() && DeviceTiles::runs(rule),
+            Method::DeviceGrid => self.compute.is_some(),
+            Method::HashLife => HashLife::runs(rule),
+            Method::StreamLife => HashLife::streams(rule),
+        }
     }
 
-    /// The pinned engine, or the engine of tiles that suits these cells. A close call goes to the `current` one.
-    pub fn choose(&self, rule: &Rule, stats: Stats, current: Kind) -> Kind {
-        let (None, Some(compute)) = (self.pinned, &self.compute) else {
-            return self.pinned.unwrap_or_default();
+    /// Those that may step this rule's cells.
+    pub fn methods(&self, rule: &Rule) -> Vec<Method> {
+        let is_allowed = |method: &Method| self.pinned.is_none_or(|kind| kind == method.kind());
+        Method::ALL.into_iter().filter(is_allowed).filter(|&method| self.runs(method, rule)).collect()
+    }
+
+    /// A guess at the best method, to start with. `is_regular` says that HashLife is likely to do well.
+    pub fn first_method(&self, rule: &Rule, stats: Stats, is_regular: bool) -> Method {
+        let area = rule.topology.grid().or(stats.bounds).map_or(0.0, Rect::area);
+        let population = stats.population.0 as f64;
+        let is_dense = population >= Self::LEAST_DENSITY * area;
+        let suits = |method: &Method| match method {
+            Method::HashLife => is_regular,
+            Method::DeviceGrid if self.pinned.is_some() => is_dense || area <= Self::SMALL_DEVICE_GRID,
+            Method::DeviceGrid => is_dense && area >= Self::SMALL_GRID,
+            Method::Grid => is_dense || area <= Self::SMALL_GRID,
+            _ => self.pinned.is_some(),
         };
-        let population = stats.population.0 as f64 * if current == Kind::OpenCl { 2.0 } else { 1.0 };
-        let least_density = Self::LEAST_DENSITY / f64::from(compute.device.compute_units);
-        let pays = match (rule.topology.grid(), stats.bounds) {
-            _ if rule.transition.range() > Self::LONGEST_RANGE => false,
-            (Some(grid), _) => grid.area() >= Self::LEAST_AREA,
-            (None, Some(bounds)) => population >= Self::LEAST_POPULATION.max(least_density * bounds.area()),
-            (None, None) => false,
-        };
-        if pays { Kind::OpenCl } else { Kind::Native }
+        let methods = self.methods(rule);
+        let by_preference = [Method::HashLife, Method::DeviceGrid, Method::DeviceTiles, Method::Grid];
+        by_preference.into_iter().filter(|method| methods.contains(method)).find(suits).unwrap_or(match self
+            .pinned
+        {
+            Some(Kind::HashLife) => Method::HashLife,
+            Some(Kind::OpenCl) => Method::DeviceGrid,
+            Some(Kind::Native) | None => Method::Tiles,
+        })
+    }
+
+    /// For cells that this method has no room for.
+    pub fn fallback(&self, method: Method, rule: &Rule) -> Option<Method> {
+        let is_roomier =
+            |other: &Method| *other != method && method != Method::Tiles && *other != Method::StreamLife;
+        self.methods(rule).into_iter().find(is_roomier)
+    }
+
+    /// Generations a second that no hardware of this size exceeds, for cells that span so large an area.
+    pub fn highest_rate(&self, method: Method, area: f64) -> f64 {
+        let units = self.compute.as_ref().map_or(0, |compute| compute.device.compute_units);
+        // A device also takes some microseconds to start each pass.
+        match method {
+            Method::Grid => 4e11 * rayon::current_num_threads() as f64 / area,
+            Method::DeviceGrid => (6e11 * f64::from(units) / area).min(6e6),
+            Method::DeviceTiles => 2e6,
+            Method::Tiles | Method::HashLife | Method::StreamLife => f64::INFINITY,
+        }
     }
 
     /// The device's name, or the processor's instructions and threads.
@@ -119,17 +165,20 @@ impl Backend {
         self.compute.as_ref().map_or_else(processor, |compute| compute.device.name.clone())
     }
 
-    pub fn engine(&self, kind: Kind, rule: Rule) -> Result<Box<dyn Engine>> {
-        match (&self.compute, kind) {
-            (Some(compute), Kind::OpenCl) => {
-                Ok(Box::new(OpenCl::new(compute, rule, Form::best(compute.device))?))
+    /// For a method that `runs` the rule. HashLife and OpenCL's grid say why if they do not.
+    pub fn engine(&self, method: Method, rule: Rule) -> Result<Box<dyn Engine>> {
+        let (budget, instructions) = (u64::from(self.budget_in_megabytes()) << 20, InstructionSet::best());
+        let compute =
+            || self.compute.as_ref().ok_or_else(|| cl::Error::Other("no OpenCL device is in use".to_owned()));
+        Ok(match method {
+            Method::Tiles => native(rule)?,
+            Method::Grid => Box::new(Dense::new(rule, instructions)?),
+            Method::DeviceTiles => {
+                Box::new(DeviceTiles::new(compute()?, rule, Form::best(compute()?.device))?)
             }
-            (None, Kind::OpenCl) => Err(cl::Error::Other("no OpenCL device is in use".to_owned()).into()),
-            (_, Kind::HashLife) => {
-                let budget = u64::from(self.budget_in_megabytes()) << 20;
-                Ok(Box::new(HashLife::new(rule, budget, InstructionSet::best())?))
-            }
-            (_, Kind::Native) => native(rule),
-        }
+            Method::DeviceGrid => Box::new(OpenCl::new(compute()?, rule, Form::best(compute()?.device))?),
+            Method::HashLife => Box::new(HashLife::new(rule, budget, instructions)?),
+            Method::StreamLife => Box::new(HashLife::new(rule, budget, instructions)?.with_layers()),
+        })
     }
 }

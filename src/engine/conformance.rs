@@ -1,6 +1,7 @@
 //! Holds every engine, in every form that it can take, against the reference.
 
 mod families;
+mod sleeping;
 mod tables;
 
 use std::sync::Arc;
@@ -8,10 +9,10 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::hashlife::HashLife;
-use super::opencl::plain::{Shape, TILE_ROWS, Tiles, strip_depth};
+use super::opencl::plain::{Shape, Tiles, strip_depth, tile_rows};
 use super::opencl::{Form, OpenCl};
 use super::reference::Reference;
-use super::simd::{InstructionSet, with_instructions};
+use super::simd::{Dense, InstructionSet, tiles};
 use super::{Cancel, Engine, native};
 use crate::cl::Compute;
 use crate::formats::rule_file::rule_from_text;
@@ -19,7 +20,7 @@ use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Rule, Run, RunWri
 use crate::picture::Blocks;
 
 /// Sides from 1 up, and each side of every word, chunk, strip, band and tile boundary.
-const SIZES: [(u32, u32); 30] = [
+const SIZES: [(u32, u32); 33] = [
     (1, 1),
     (1, 9),
     (9, 1),
@@ -32,7 +33,10 @@ const SIZES: [(u32, u32); 30] = [
     (31, 33),
     (33, 31),
     (63, 7),
+    (48, 49),
     (64, 64),
+    (71, 97),
+    (145, 120),
     (65, 47),
     (127, 12),
     (128, 13),
@@ -149,9 +153,19 @@ fn native_forms(rule: &Rule) -> Vec<Box<dyn Engine>> {
         let hashlife = HashLife::new(rule.clone(), 64 << 20, set);
         assert_eq!(hashlife.is_ok(), is_for_hashlife, "whether HashLife runs {rule}");
         let hashlife = hashlife.map(|engine| Box::new(engine) as Box<dyn Engine>);
-        [with_instructions(rule.clone(), set).unwrap()].into_iter().chain(hashlife)
+        let grid =
+            Dense::runs(rule).then(|| Box::new(Dense::new(rule.clone(), set).unwrap()) as Box<dyn Engine>);
+        [tiles(rule.clone(), set).unwrap()].into_iter().chain(grid).chain(hashlife)
     };
-    InstructionSet::available().into_iter().flat_map(forms).collect()
+    let hashlife = || HashLife::new(rule.clone(), 64 << 20, InstructionSet::best()).unwrap();
+    let threaded = is_for_hashlife.then(|| hashlife().on_threads(3));
+    let others = threaded.into_iter().chain(HashLife::streams(rule).then(|| hashlife().with_layers()));
+    let others = others.map(|engine| Box::new(engine) as Box<dyn Engine>);
+    InstructionSet::available().into_iter().flat_map(forms).chain(others).collect()
+}
+
+fn grid(rule: &Rule) -> Box<dyn Engine> {
+    Box::new(Dense::new(rule.clone(), InstructionSet::best()).unwrap())
 }
 
 fn with_shape(compute: &Compute, rule: &Rule, form: Form, shape: Shape) -> Box<dyn Engine> {
@@ -164,9 +178,10 @@ fn with_shape(compute: &Compute, rule: &Rule, form: Form, shape: Shape) -> Box<d
 fn opencl_forms(compute: &Compute, rule: &Rule, every_kernel: bool) -> Vec<Box<dyn Engine>> {
     let mut engines: Vec<Box<dyn Engine>> = Vec::new();
     for form in Form::all(compute.device) {
-        let tiles = (0..TILE_ROWS.len()).map(|kernel| {
-            let (group, depth) = [([2, 32], 9), ([32, 4], 4), ([4, 32], 64)][kernel];
-            Shape::Tiles(Tiles { kernel, group, depth })
+        let tiles = tile_rows(form).into_iter().enumerate().map(|(kernel, item_rows)| {
+            let (group, depth) =
+                [([2, 32], 9), ([if form == Form::SubGroups { 8 } else { 32 }, 4], 4), ([4, 32], 64)][kernel];
+            Shape::Tiles(Tiles { item_rows, group, depth })
         });
         let fits =
             |depth: &usize| rule.topology.grid().is_none_or(|grid| grid.height() as usize >= 2 * depth);
@@ -220,12 +235,11 @@ fn native_random_rules_match_the_reference() {
 #[test]
 fn a_grid_shared_among_threads_matches_the_reference() {
     let rule: Rule = "B3/S23:T1000,641".parse().unwrap();
-    let [wanted, found] =
-        [Box::new(Reference::new(rule.clone())), native(rule).unwrap()].map(|mut engine| {
-            engine.apply(&[Edit::Soup(Soup::new(Rect::centred(1000, 641), 0.12, 1))]).unwrap();
-            engine.advance(19, &Cancel::default()).unwrap();
-            engine.read(Rect::EVERYWHERE).unwrap()
-        });
+    let [wanted, found] = [Box::new(Reference::new(rule.clone())), grid(&rule)].map(|mut engine| {
+        engine.apply(&[Edit::Soup(Soup::new(Rect::centred(1000, 641), 0.12, 1))]).unwrap();
+        engine.advance(19, &Cancel::default()).unwrap();
+        engine.read(Rect::EVERYWHERE).unwrap()
+    });
     assert!(found == wanted);
 }
 
@@ -251,7 +265,7 @@ fn sleeping_tiles_wake_for_gliders_odd_steps_and_new_rules() {
 #[test]
 fn many_sparse_tiles_match_a_walled_plane_that_they_cannot_reach() {
     assert_agree("B3/S23", Rect::centred(2400, 2400), 43, |_| {
-        vec![native("B3/S23:P2500,2500".parse().unwrap()).unwrap()]
+        vec![grid(&"B3/S23:P2500,2500".parse().unwrap())]
     });
 }
 
@@ -264,7 +278,7 @@ fn a_cancelled_run_says_how_far_it_came() {
 
 #[test]
 fn a_grid_past_the_memory_is_refused() {
-    let error = native("B3/S23:T2000000000".parse().unwrap()).err().unwrap();
+    let error = Dense::new("B3/S23:T2000000000".parse().unwrap(), InstructionSet::best()).err().unwrap();
     assert!(error.is_lack_of_room() && error.to_string().contains("GB of main memory"));
 }
 

@@ -1,20 +1,27 @@
 //! Universes that hold cells and step them.
 
 mod backend;
+mod background;
+pub mod clock;
 mod compile;
 #[cfg(test)]
 mod conformance;
 mod hashlife;
+mod method;
 mod opencl;
 #[cfg(test)]
 pub mod reference;
 mod simd;
+mod tiling;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 pub use backend::{Backend, Preference};
+pub use background::Background;
+pub use method::{Kind, Method};
+pub use opencl::{device_rate, usable_bytes};
 pub use simd::{installed_memory, instruction_set, native};
 
 use crate::cl;
@@ -72,28 +79,16 @@ pub fn is_device_fault(error: &anyhow::Error) -> bool {
         .any(|cause| cause.is::<cl::Error>() || matches!(cause.downcast_ref(), Some(Error::Device(_))))
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
-    #[default]
-    Native,
-    OpenCl,
-    HashLife,
-}
-
-impl Kind {
-    /// As `--engine` spells it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Native => "cpu",
-            Self::OpenCl => "opencl",
-            Self::HashLife => "hashlife",
-        }
-    }
-}
-
 /// One universe on a fixed grid. A snapshot is `read`; restoring it is `apply`.
 pub trait Engine: Send {
-    fn kind(&self) -> Kind;
+    fn method(&self) -> Method;
+
+    fn kind(&self) -> Kind {
+        self.method().kind()
+    }
+
+    /// Keeps to this share of its budget of memory, if it has one.
+    fn limit_memory(&mut self, _share: f64) {}
 
     /// Whether `advance` would start at once, with no wait for a compiler.
     fn is_ready(&self) -> bool {
@@ -152,12 +147,22 @@ pub trait Engine: Send {
 pub struct Cancel {
     flag: Arc<AtomicBool>,
     deadline: Option<Instant>,
+    is_watched: bool,
 }
 
 impl Cancel {
     /// Is set when this is, and from `deadline` on.
     pub fn or_at(&self, deadline: Instant) -> Self {
-        Self { flag: self.flag.clone(), deadline: Some(deadline) }
+        Self { deadline: Some(deadline), ..self.clone() }
+    }
+
+    /// Says whether a window waits for the work, so that stopping on time matters more than speed.
+    pub fn watched(self, is_watched: bool) -> Self {
+        Self { is_watched, ..self }
+    }
+
+    pub fn is_watched(&self) -> bool {
+        self.is_watched
     }
 
     pub fn set(&self) {
@@ -165,7 +170,7 @@ impl Cancel {
     }
 
     pub fn is_set(&self) -> bool {
-        self.flag.load(Ordering::Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.flag.load(Ordering::Relaxed) || self.deadline.is_some_and(|deadline| clock::now() >= deadline)
     }
 }
 

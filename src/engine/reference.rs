@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Cancel, Engine, Kind, Result, area_of};
+use super::{Cancel, Engine, Method, Result, area_of};
 use crate::frame::{Coverage, Values};
 use crate::life::diagram::{MIDDLE, Surroundings};
 use crate::life::{
@@ -130,8 +130,8 @@ impl Reference {
 }
 
 impl Engine for Reference {
-    fn kind(&self) -> Kind {
-        Kind::Native
+    fn method(&self) -> Method {
+        Method::Tiles
     }
 
     fn stride(&self) -> u64 {

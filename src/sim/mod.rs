@@ -5,7 +5,9 @@
 
 mod change;
 mod checkpoints;
+mod entrants;
 mod history;
+mod period;
 mod race;
 mod replay;
 mod simulation;

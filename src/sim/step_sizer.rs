@@ -4,15 +4,17 @@ use super::Pace;
 
 pub struct StepSizer {
     step: u128,
-    /// Seconds on the step under way, on the one before, and on all since a step was last given up.
+    /// Of the step under way, with its odd generations.
+    length: u128,
+    /// Seconds on that step, and on all since a step was last given up.
     spent: f64,
-    last: f64,
     total: f64,
+    last_rate: f64,
 }
 
 impl Default for StepSizer {
     fn default() -> Self {
-        Self { step: Self::SHORTEST, spent: 0.0, last: 0.0, total: 0.0 }
+        Self { step: Self::SHORTEST, length: 0, spent: 0.0, total: 0.0, last_rate: 0.0 }
     }
 }
 
@@ -20,31 +22,36 @@ impl StepSizer {
     /// Leaves are stepped this far at once, so less saves little.
     const SHORTEST: u128 = 16;
 
-    pub fn step(&self) -> u128 {
-        self.step
+    /// On the way to a goal, the odd generations are taken early. Later steps are then powers of two, which share the most.
+    pub fn step_towards(&self, wanted: u128, pace: Pace) -> u128 {
+        wanted.min(self.step + if pace == Pace::Watched { 0 } else { wanted % self.step })
     }
 
+    /// The step under way cannot end faster than this.
     pub fn highest_rate(&self) -> f64 {
-        self.step as f64 / self.spent
+        self.step.max(self.length) as f64 / self.spent
     }
 
     /// Returns the time that the step has had in all of its legs.
     pub fn took(&mut self, wanted: u128, passed: u128, seconds: f64, pace: Pace) -> f64 {
         self.spent += seconds;
         self.total += seconds;
-        let (spent, length) = (self.spent, self.step.min(wanted));
+        self.length = self.step_towards(wanted, pace);
+        let (spent, length) = (self.spent, self.length);
         let patience = if pace == Pace::Watched { 0.03 } else { (self.total / 2.0).clamp(0.5, 4.0) };
         if passed > 0 {
-            // Where twice the step cost little more, the pattern's size is the cost, and not the step's.
-            let is_cheap = spent < patience || (spent < 1.3 * self.last && spent < 8.0 * patience);
-            self.last = 0.0;
-            if passed == self.step && is_cheap {
-                (self.step, self.last) = (self.step.saturating_mul(2), spent);
+            // Where a longer step cost little more, the pattern's size is the cost, and not the step's.
+            let rate = passed as f64 / spent;
+            let has_paid =
+                rate > 1.5 * std::mem::replace(&mut self.last_rate, rate) && spent < 8.0 * patience;
+            if passed >= self.step && (has_paid || spent < patience) {
+                let factor = if has_paid && pace != Pace::Watched { 8 } else { 2 };
+                self.step = self.step.saturating_mul(factor).min(1 << 124);
             } else if spent > 3.0 * patience {
                 self.step = (self.step / 2).max(Self::SHORTEST);
             }
             self.spent = 0.0;
-        } else if spent > 16.0 * patience && length > Self::SHORTEST {
+        } else if spent > 16.0 * patience && length > 2 * Self::SHORTEST {
             // What was worked out for the long step serves the short ones too.
             *self = Self { step: (1 << length.ilog2() >> 4).max(Self::SHORTEST), ..Self::default() };
         }

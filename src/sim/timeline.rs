@@ -294,11 +294,10 @@ impl Timeline {
         Replay::new(from.cells, self.history.changes(from.moment, goal).map(|(change, _)| change))
     }
 
-    /// Counts the cells, and moves them to another engine if that now suits them better.
     pub(super) fn count(&mut self) -> Result<()> {
         let Some(universe) = &mut self.universe else { return Ok(()) };
         self.count = Count { stats: universe.stats()?, generation: universe.generation() };
-        universe.review_engine()
+        Ok(())
     }
 
     /// Of the changes and the checkpoints.

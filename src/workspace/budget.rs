@@ -21,8 +21,11 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(backend: Backend, history: HistoryLimits) -> Self {
-        let device_bytes = backend.compute.as_ref().map_or(0.0, |compute| compute.device.memory_bytes as f64);
-        Self { backend, history, device_bytes, host_bytes: installed_memory().unwrap_or(4e9) }
+        let device = backend.compute.as_ref().map(|compute| compute.device);
+        let device_bytes = device.map_or(0.0, engine::usable_bytes);
+        // An integrated GPU's memory is part of the machine's.
+        let shared = if device.is_some_and(|device| device.shares_host_memory) { device_bytes } else { 0.0 };
+        Self { backend, history, device_bytes, host_bytes: installed_memory().unwrap_or(4e9) - shared }
     }
 
     #[cfg(test)]

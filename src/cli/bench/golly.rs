@@ -1,6 +1,8 @@
 //! Times Golly's command-line engine on the same cells.
 
+use std::fs::{self, File};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, ensure};
 use serde::Serialize;
@@ -18,6 +20,20 @@ pub struct Timing {
 
 /// With the rule's own algorithm, or with HashLife if that is given its megabytes.
 pub fn time(pattern: &PatternFile, generations: u64, hashlife: Option<u32>) -> Result<Timing> {
+    time_within(pattern, generations, hashlife, Duration::MAX)?.context("bgolly did not finish")
+}
+
+pub fn is_installed() -> bool {
+    Command::new("bgolly").output().is_ok()
+}
+
+/// `None` if it takes longer.
+pub fn time_within(
+    pattern: &PatternFile,
+    generations: u64,
+    hashlife: Option<u32>,
+    patience: Duration,
+) -> Result<Option<Timing>> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join(if hashlife.is_some() { "pattern.mc" } else { "pattern.rle" });
     formats::save(
@@ -29,21 +45,35 @@ pub fn time(pattern: &PatternFile, generations: u64, hashlife: Option<u32>) -> R
     if let Some(RuleTable { name, text: Some(text), .. }) =
         pattern.rule.transition.table().map(|table| &**table)
     {
-        std::fs::write(folder.path().join(name.replace(['/', '\\'], "_") + ".rule"), text)?;
+        fs::write(folder.path().join(name.replace(['/', '\\'], "_") + ".rule"), text)?;
         rules = folder.path().to_owned();
     }
     let count = generations.to_string();
-    let output = Command::new("bgolly")
+    let (log, began) = (folder.path().join("log"), Instant::now());
+    let output = File::create(&log)?;
+    let mut child = Command::new("bgolly")
         .args(["-a", algorithm(&pattern.rule.transition, hashlife.is_some())])
         .arg("-s")
         .arg(rules.join(""))
         .args(hashlife.into_iter().flat_map(|megabytes| ["-M".to_owned(), megabytes.to_string()]))
         .args(["-b", "-m", &count, "-i", &count])
         .arg(&path)
-        .output()
+        .stdout(output.try_clone()?)
+        .stderr(output)
+        .spawn()
         .context("cannot run bgolly (on Debian, the package is golly)")?;
-    ensure!(output.status.success(), "bgolly failed: {}", String::from_utf8_lossy(&output.stderr).trim());
-    parse(&String::from_utf8_lossy(&output.stdout)).context("bgolly's output was not understood")
+    // It also needs time to load the cells.
+    while child.try_wait()?.is_none() {
+        if began.elapsed() > patience.saturating_mul(2) {
+            child.kill().and_then(|()| child.wait())?;
+            return Ok(None);
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    let output = fs::read_to_string(log)?;
+    ensure!(child.wait()?.success(), "bgolly failed: {}", output.lines().last().unwrap_or_default());
+    let timing = parse(&output).context("bgolly's output was not understood")?;
+    Ok(Some(timing).filter(|timing| timing.seconds <= patience.as_secs_f64()))
 }
 
 /// Each report is two lines, `seconds generation` and `seconds pop population`. Loading the file and

@@ -2,6 +2,7 @@
 
 mod golly;
 mod picture;
+mod suite;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -11,7 +12,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{Hardware, input, parse_rule, print, print_json, warn};
-use crate::engine::{Backend, Cancel, Kind, instruction_set};
+use crate::engine::{Backend, Cancel, Kind};
 use crate::formats::PatternFile;
 use crate::life::{Cells, Generation, Pattern, Population, Rule, Soup, State, StateTile, Topology, grouped};
 use crate::picture::Image;
@@ -34,9 +35,9 @@ pub struct Bench {
     /// The rule. A grid after it, as in B3/S23:P4096,4096, replaces the torus
     #[arg(long)]
     rule: Option<String>,
-    /// Threads of the native engine and filters [default: all]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    /// Time a fixed set of real workloads on every engine, and on bgolly if it is installed
+    #[arg(long, conflicts_with_all = ["file", "size", "generations", "rule", "golly", "pictures"])]
+    suite: bool,
     /// Also run bgolly on the same cells: its HashLife, with the same memory, if that is the engine here,
     /// else its algorithm for the rule
     #[arg(long)]
@@ -80,8 +81,8 @@ fn parse_generations(text: &str) -> Result<u64, &'static str> {
 
 impl Bench {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
-        if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+        if self.suite {
+            return suite::perform(hardware, self.json);
         }
         let look = self.look.as_deref().map(super::look::named_look).transpose()?;
         anyhow::ensure!(
@@ -137,12 +138,13 @@ impl Bench {
         Ok(Snapshot::of_cells(rule, Generation::default(), cells.mapped(&map)))
     }
 
-    /// Every timed run starts from the same cells. The runs before it compile and tune.
+    /// Every timed run starts from the same cells. The runs before it compile and tune. A soup stays on
+    /// its first method, so that every cell is computed.
     fn measure(&self, backend: &Backend, snapshot: &Snapshot) -> Result<Report> {
         let mut universe = Universe::new(backend, snapshot)?;
         let mut time = |generations: u64| -> Result<f64> {
             // HashLife would remember the run before.
-            if universe.engine().kind() == Kind::HashLife {
+            if self.file.is_some() || universe.engine().kind() == Kind::HashLife {
                 universe = Universe::new(backend, snapshot)?;
             } else {
                 universe.restore(snapshot)?;
@@ -150,7 +152,11 @@ impl Bench {
             universe.wait_until_ready();
             universe.stats()?;
             let start = Instant::now();
-            universe.run(generations.into(), &Cancel::default())?;
+            if self.file.is_some() {
+                universe.run(generations.into(), &Cancel::default())?;
+            } else {
+                universe.advance(generations.into(), &Cancel::default())?;
+            }
             Ok(start.elapsed().as_secs_f64())
         };
         let wanted = self.generations.or(self.golly.then_some(200));
@@ -174,8 +180,7 @@ impl Bench {
             engine: kind.name(),
             device: match kind {
                 Kind::OpenCl => backend.hardware(),
-                Kind::Native => Backend::default().hardware(),
-                Kind::HashLife => format!("{} on 1 thread", instruction_set()),
+                Kind::Native | Kind::HashLife => Backend::default().hardware(),
             },
             size: grid.map(|grid| grid.width()),
             generations,

@@ -16,6 +16,15 @@ pub struct Gate {
     pub inputs: [usize; 3],
 }
 
+impl Gate {
+    /// The same gate, taking its inputs in this order.
+    pub fn reordered(self, order: [usize; 3]) -> Self {
+        let mut columns = [0; 3];
+        order.into_iter().zip(ALONE).for_each(|(input, column)| columns[input] = column.into());
+        Self { table: evaluate(self.table, columns) as u8, inputs: order.map(|input| self.inputs[input]) }
+    }
+}
+
 /// A gate applied to every bit of its inputs.
 pub fn evaluate(table: u8, [a, b, c]: [u32; 3]) -> u32 {
     let select = |by: u32, set: u32, clear: u32| by & set | !by & clear;

@@ -52,6 +52,10 @@ pub fn compiled(transition: &Transition) -> Arc<Compiled> {
     })
 }
 
+pub fn is_circuit(transition: &Transition) -> bool {
+    transition.near().is_some() || matches!(compiled(transition).step, Step::Circuits(_))
+}
+
 /// For even and odd generations of a rule that `is_adjacent`.
 pub fn lookups(transition: &Transition) -> [Arc<Lookup>; 2] {
     static RECENT: Recent<[Arc<Lookup>; 2]> = Recent(Mutex::new(VecDeque::new()));

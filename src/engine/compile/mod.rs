@@ -9,5 +9,5 @@ pub mod synthesis;
 mod tables;
 
 pub use coding::Coding;
-pub use compiled::{Compiled, Counting, Step, compiled, lookups};
+pub use compiled::{Compiled, Counting, Step, compiled, is_circuit, lookups};
 pub use lookup::Lookup;

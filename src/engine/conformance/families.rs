@@ -58,7 +58,7 @@ pub const GRIDS: [&str; 30] = [
     ":P0,20",
     ":P70,0",
 ];
-const LARGER_RULES: [&str; 24] = [
+const LARGER_RULES: [&str; 28] = [
     "R5,C0,M1,S34..58,B34..45,NM",
     "R5,C0,M1,S34..58,B34..45,NM:T130,67",
     "R2,C4,M0,S3..7,B4..5,NN:T4,4",
@@ -83,6 +83,10 @@ const LARGER_RULES: [&str; 24] = [
     "R1,C2,S4-9,B6,NW111101111,03",
     "R2,C2,S1,3-4,B0-2,5,N+",
     "R1,C2,S2-4,B0,3,NM",
+    "R7,C0,M1,S65..114,B65..95,NM:T150,40",
+    "R6,C0,M1,S1..70,B1..9,NM",
+    "R16,C3,S200-330,380-500,B300-420,NM:P131,70",
+    "R32,C0,M0,S900..2000,B0..1500,NM:T70,66",
 ];
 
 fn rule(transition: &str, grid: &str) -> Rule {
@@ -216,6 +220,7 @@ fn gpu_every_family_matches_the_native_engine_on_large_grids() {
     ];
     for rule in near.into_iter().chain([
         "Bosco:T4096",
+        "R100,C0,M1,S20000..40000,B20200..40000,NM:T3000,2100",
         "R10,C255,M1,S2..3,B3..3,NM:P2000",
         "R40,C0,M1,S2580..5000,B2580..5000,NC:T1500",
     ]) {

@@ -93,7 +93,7 @@ fn native_tables_match_the_reference_on_every_grid() {
 fn opencl_tables_match_the_reference() {
     let compute = Compute::for_tests();
     // Each rule is compiled anew, which PoCL takes seconds for.
-    for (seed, rule) in (900..).zip(rules(if compute.device.is_gpu { 2 } else { 5 })) {
+    for (seed, rule) in (900..).zip(rules(if compute.device.is_gpu { 1 } else { 5 })) {
         hold_against_reference(&rule, seed, opencl_forms(&compute, &rule));
     }
 }

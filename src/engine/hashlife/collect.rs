@@ -1,56 +1,63 @@
 //! Garbage collection: marks what is still wanted, and slides it down over the rest.
 
-use super::store::{Branch, SquareStore, UNKNOWN};
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::futures::UNKNOWN;
+use super::store::{Branch, SquareStore};
 use super::table::InternTable;
+use crate::engine::simd::prefetch;
 use crate::life::quadtree::{EMPTY, Id, LEAF_FLAG, Leaf};
 
-/// Keeps the squares under `roots`, which are given their new names. The futures of those squares are
+/// Keeps the squares under `roots`, and returns their new names. The futures of those squares are
 /// kept too, unless everything would then take more than `roomy` bytes.
-pub fn collect(store: &mut SquareStore, roots: &mut [Id], roomy: usize) {
-    let mut marks = Marks::under(store, roots, true);
-    if marks.memory() > roomy {
-        marks = Marks::under(store, roots, false);
-    }
+pub fn collect(store: &mut SquareStore, roots: &[Id], roomy: usize, threads: usize) -> Marks {
+    let marks = Marks::under(store, roots, Some(roomy));
     marks.leaves.keep(&mut store.leaves.items);
     marks.branches.keep(&mut store.branches.items);
     for Branch { quarters, future } in &mut store.branches.items {
         *quarters = quarters.map(|quarter| marks.renamed(quarter));
-        *future = marks.renamed(*future);
+        *future.get_mut() = marks.renamed(*future.get_mut());
     }
-    store.near_futures = std::mem::take(&mut store.near_futures)
-        .into_iter()
-        .map(|((id, generations), result)| ((marks.renamed(id), generations), marks.renamed(result)))
-        .filter(|&((id, _), result)| id != UNKNOWN && result != UNKNOWN)
-        .collect();
-    for root in roots {
-        *root = marks.renamed(*root);
-    }
-    store.leaves.reindex();
-    store.branches.reindex();
+    store.near_futures.rename(|id| marks.renamed(id));
+    store.leaves.reindex(threads);
+    store.branches.reindex(threads);
+    marks
 }
 
-struct Marks {
+pub struct Marks {
     leaves: Set,
     branches: Set,
 }
 
 impl Marks {
-    fn under(store: &SquareStore, roots: &[Id], with_futures: bool) -> Self {
-        let (mut leaves, mut branches) =
-            (Set::new(store.leaves.items.len()), Set::new(store.branches.items.len()));
-        leaves.insert(EMPTY);
-        branches.insert(EMPTY);
-        let mut waiting = roots.to_vec();
-        while let Some(id) = waiting.pop() {
+    /// With futures, it gives up once they take more than so many bytes.
+    fn under(store: &SquareStore, roots: &[Id], with_futures: Option<usize>) -> Self {
+        let branches = &store.branches.items;
+        let mut marks =
+            Self { leaves: Set::new(store.leaves.items.len()), branches: Set::new(branches.len()) };
+        // A queue, so that a branch has arrived from memory when its turn comes.
+        let mut waiting = VecDeque::new();
+        let mark = |marks: &mut Self, waiting: &mut VecDeque<Id>, id: Id| {
             if id & LEAF_FLAG != 0 {
-                leaves.insert(id & !LEAF_FLAG);
-            } else if branches.insert(id) {
-                let Branch { quarters, future } = store.branches.items[id as usize];
-                waiting.extend(quarters);
-                waiting.extend((with_futures && future != UNKNOWN).then_some(future));
+                marks.leaves.insert(id & !LEAF_FLAG);
+            } else if marks.branches.insert(id) {
+                waiting.push_back(id);
             }
+        };
+        roots.iter().chain(&[EMPTY, LEAF_FLAG]).for_each(|&id| mark(&mut marks, &mut waiting, id));
+        while let Some(id) = waiting.pop_front() {
+            if with_futures.is_some_and(|roomy| marks.memory() > roomy) {
+                return Self::under(store, roots, None);
+            }
+            prefetch(branches, waiting.get(12).map_or(0, |&coming| coming as usize));
+            let Branch { quarters, future } = &branches[id as usize];
+            let future = with_futures.map(|_| future.load(Relaxed)).filter(|&future| future != UNKNOWN);
+            quarters.iter().chain(&future).for_each(|&id| mark(&mut marks, &mut waiting, id));
         }
-        Self { leaves: leaves.counted(), branches: branches.counted() }
+        marks.leaves.rank_all();
+        marks.branches.rank_all();
+        marks
     }
 
     fn memory(&self) -> usize {
@@ -59,7 +66,7 @@ impl Marks {
     }
 
     /// `UNKNOWN` for a square that is not kept.
-    fn renamed(&self, id: Id) -> Id {
+    pub fn renamed(&self, id: Id) -> Id {
         let set = if id & LEAF_FLAG != 0 { &self.leaves } else { &self.branches };
         set.rank(id & !LEAF_FLAG).map_or(UNKNOWN, |rank| rank | id & LEAF_FLAG)
     }
@@ -79,15 +86,16 @@ impl Set {
     /// Whether it is new.
     fn insert(&mut self, number: u32) -> bool {
         let (word, bit) = (&mut self.words[number as usize / 32].0, 1 << (number % 32));
-        std::mem::replace(word, *word | bit) & bit == 0
+        let is_new = std::mem::replace(word, *word | bit) & bit == 0;
+        self.count += usize::from(is_new);
+        is_new
     }
 
-    fn counted(mut self) -> Self {
+    fn rank_all(&mut self) {
+        let mut count = 0;
         for (word, before) in &mut self.words {
-            *before = self.count as u32;
-            self.count += word.count_ones() as usize;
+            (*before, count) = (count, count + word.count_ones());
         }
-        self
     }
 
     fn rank(&self, number: u32) -> Option<u32> {

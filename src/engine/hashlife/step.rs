@@ -1,50 +1,76 @@
-//! Gosper's recursion, for any number of generations in one descent.
+//! Gosper's recursion, for any number of generations in one descent, on any number of threads.
 //!
 //! A square is nine overlapping squares of half its side. Their middles, some time later, make four
 //! squares, whose middles make its own. Each of the two stages covers up to half of the generations.
+//!
+//! There is no queue of tasks. Every thread descends from the root, and claims the large squares that it enters.
+//! It takes unclaimed squares first, and then looks inside those that others have claimed. A square that has
+//! to wait is left, for whichever thread comes by once its parts are known.
 
-use super::store::{SquareStore, UNKNOWN};
-use super::table::Item as _;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use rustc_hash::FxHashSet;
+
+use super::futures::{CLAIMED, Future, UNKNOWN};
+use super::view::View;
 use crate::engine::Cancel;
-use crate::engine::simd::{LeafStepper, prefetch};
+use crate::engine::simd::LeafStepper;
 use crate::life::quadtree::{EMPTY, Grow as _, Id, Leaf, Quarters, Squares as _, middle};
 
 const SQUARES_BETWEEN_CHECKS: u32 = 64;
+/// Squares this many levels above the twigs are worth claiming.
+const TASK_HEIGHT: u32 = 3;
 
-/// One attempt at a step. It gives `None` when cancelled or short of memory. What it had worked out
+/// What the threads of one attempt at a step have in common.
+pub struct Attempt<'a> {
+    pub cancel: &'a Cancel,
+    pub budget: usize,
+    /// Under a rule that alternates. Such a step is one generation long, and all others start on even ones.
+    pub is_odd: bool,
+    pub threads: usize,
+    /// It stops after about so many squares.
+    pub most_squares: u64,
+    pub is_stopped: AtomicBool,
+}
+
+/// One thread's part in an attempt. It gives `None` when the attempt is stopped. What was worked out
 /// stays in the store, so the next attempt soon catches up.
 pub struct Step<'a> {
-    store: &'a mut SquareStore,
+    pub store: View<'a>,
     stepper: &'a mut LeafStepper,
+    attempt: &'a Attempt<'a>,
+    thread: usize,
     /// The level whose quarters are leaves.
     twig_level: u32,
-    cancel: &'a Cancel,
-    budget: usize,
-    /// Under a rule that alternates. Such a step is one generation long, and all others start on even ones.
-    is_odd: bool,
-    until_check: u32,
+    /// The lowest level at which squares are claimed. Those are each one thread's work.
+    task_level: u32,
+    tasks_done: u64,
+    /// Found to wait for other threads, since the last task.
+    waiting: FxHashSet<Future>,
+    squares: u64,
+    /// Memory outside the store that counts against the budget.
+    pub other_memory: usize,
     results: [Leaf; 9],
-    /// The squares that an abandoned attempt was working with.
+    /// The squares that a stopped attempt was working with.
     pub unfinished: Vec<Id>,
 }
 
 impl<'a> Step<'a> {
-    pub fn new(
-        store: &'a mut SquareStore,
-        stepper: &'a mut LeafStepper,
-        cancel: &'a Cancel,
-        budget: usize,
-        is_odd: bool,
-    ) -> Self {
-        let until_check = 4 * SQUARES_BETWEEN_CHECKS;
+    pub fn new(store: View<'a>, stepper: &'a mut LeafStepper, attempt: &'a Attempt, thread: usize) -> Self {
+        let twig_level = store.form().level() + 1;
         Self {
-            twig_level: store.form().level() + 1,
             store,
             stepper,
-            cancel,
-            budget,
-            is_odd,
-            until_check,
+            attempt,
+            thread,
+            twig_level,
+            task_level: if attempt.threads > 1 { twig_level + TASK_HEIGHT } else { u32::MAX },
+            tasks_done: 0,
+            waiting: FxHashSet::default(),
+            squares: 0,
+            other_memory: 0,
             results: [Leaf::EMPTY; 9],
             unfinished: Vec::new(),
         }
@@ -52,36 +78,29 @@ impl<'a> Step<'a> {
 
     /// The middle of a square after 1 up to a quarter of its side in generations.
     pub fn advance(&mut self, id: Id, level: u32, generations: u128) -> Option<Id> {
-        if id == EMPTY || generations == 1 << (level - 2) {
-            return self.futures([id], level).map(|[future]| future);
+        let mut idle_rounds = 0;
+        loop {
+            let tasks_before = self.tasks_done;
+            if let Some([result]) = self.advance_all([id], level, generations) {
+                return Some(result);
+            }
+            self.check()?;
+            self.waiting.clear();
+            // Searching where there is no work only takes cache lines from the threads that have some.
+            idle_rounds = if self.tasks_done == tasks_before { idle_rounds + 1 } else { 0 };
+            if idle_rounds > 64 {
+                std::thread::sleep(Duration::from_micros(50));
+            }
         }
-        let key = (id, bytemuck::cast(if self.is_odd { 0 } else { generations }));
-        if let Some(&known) = self.store.near_futures.get(&key) {
-            return Some(known);
-        }
-        let result = if level == self.twig_level {
-            self.step_leaves(self.store.quarters(id), generations as usize)
-        } else {
-            self.near_future(id, level, generations)?
-        };
-        self.store.near_futures.insert(key, result);
-        Some(result)
     }
 
-    fn near_future(&mut self, id: Id, level: u32, generations: u128) -> Option<Id> {
-        self.check()?;
-        let first = generations.min(1 << (level - 3));
-        let nine = self.ninths(id);
-        let middles = self.advance_all(nine, level - 1, first)?;
-        let four = fourths(middles);
-        let quarters = if first == generations {
-            four.map(|quarters| self.middle(quarters, level - 1))
+    #[inline(always)]
+    fn future_of(&self, id: Id, level: u32, generations: u128) -> Future {
+        if id == EMPTY || generations == 1 << (level - 2) {
+            Future::Full(id)
         } else {
-            let four = self.store.join_all(&four);
-            let quarters = self.advance_all(four, level - 1, generations - first);
-            quarters.or_else(|| self.abandon(&[nine, middles].concat()))?
-        };
-        Some(self.store.join(quarters))
+            Future::Near((id, bytemuck::cast(if self.attempt.is_odd { 0 } else { generations })))
+        }
     }
 
     fn advance_all<const N: usize>(
@@ -90,15 +109,97 @@ impl<'a> Step<'a> {
         level: u32,
         generations: u128,
     ) -> Option<[Id; N]> {
+        if level >= self.task_level {
+            return self.share_out(ids, level, generations);
+        } else if generations == 1 << (level - 2) {
+            return self.futures(ids, level);
+        }
         let mut results = [EMPTY; N];
         for index in 0..N {
-            let result = self.advance(ids[index], level, generations);
-            results[index] = result.or_else(|| self.abandon(&[ids, results].concat()))?;
+            let future = self.future_of(ids[index], level, generations);
+            results[index] = match self.store.get(future) {
+                UNKNOWN => self
+                    .work_out(ids[index], level, generations)
+                    .or_else(|| self.abandon(&[ids, results].concat()))?,
+                known => known,
+            };
         }
         Some(results)
     }
 
-    fn middle(&mut self, quarters: Quarters, level: u32) -> Id {
+    /// Also gives `None` if some square waits for another thread.
+    fn share_out<const N: usize>(&mut self, ids: [Id; N], level: u32, generations: u128) -> Option<[Id; N]> {
+        let (mut results, mut missing, mut may_help) = ([UNKNOWN; N], N, false);
+        // Threads that start at different squares seldom meet.
+        let first = self.thread * (2 * level as usize + 1) / 2;
+        loop {
+            let tasks_before = self.tasks_done;
+            for index in (first..first + N).map(|index| index % N) {
+                if results[index] != UNKNOWN {
+                    continue;
+                }
+                let future = self.future_of(ids[index], level, generations);
+                let is_waiting = !self.waiting.is_empty() && self.waiting.contains(&future);
+                let result = match if is_waiting { self.store.get(future) } else { self.store.claim(future) }
+                {
+                    UNKNOWN | CLAIMED if is_waiting => continue,
+                    CLAIMED if !may_help || level == self.task_level => continue,
+                    CLAIMED => self.work_out(ids[index], level, generations),
+                    UNKNOWN => self.work_out_claimed(future, ids[index], level, generations),
+                    known => Some(known),
+                };
+                match result {
+                    Some(result) => (results[index], missing) = (result, missing - 1),
+                    None if self.attempt.is_stopped.load(Relaxed) => {
+                        return self.abandon(&[ids, results].concat());
+                    }
+                    None => drop(self.waiting.insert(future)),
+                }
+            }
+            if missing == 0 {
+                return Some(results);
+            } else if may_help && self.tasks_done == tasks_before {
+                return None;
+            }
+            may_help = true;
+        }
+    }
+
+    fn work_out_claimed(&mut self, future: Future, id: Id, level: u32, generations: u128) -> Option<Id> {
+        let result = self.work_out(id, level, generations);
+        if result.is_none() {
+            self.store.release(future);
+        } else if level == self.task_level {
+            self.tasks_done += 1;
+            self.waiting.clear();
+        }
+        result
+    }
+
+    fn work_out(&mut self, id: Id, level: u32, generations: u128) -> Option<Id> {
+        self.check()?;
+        let result = if level == self.twig_level {
+            self.step_leaves(self.store.quarters(id), generations as usize)
+        } else {
+            let first = generations.min(1 << (level - 3));
+            let nine = self.ninths(id);
+            let middles = self.advance_all(nine, level - 1, first)?;
+            let four = fourths(middles);
+            let quarters = if first == generations {
+                four.map(|quarters| self.middle(quarters, level - 1))
+            } else {
+                let four = self.store.join_all(&four);
+                let quarters = self.advance_all(four, level - 1, generations - first);
+                quarters.or_else(|| self.abandon(&[nine, middles].concat()))?
+            };
+            self.store.join(quarters)
+        };
+        self.store.set(self.future_of(id, level, generations), result);
+        Some(result)
+    }
+
+    /// Of the square that these quarters make, as it is now.
+    pub fn middle(&mut self, quarters: Quarters, level: u32) -> Id {
         if quarters == [EMPTY; 4] {
             EMPTY
         } else if level == self.twig_level {
@@ -109,15 +210,12 @@ impl<'a> Step<'a> {
     }
 
     fn step_leaves(&mut self, quarters: Quarters, generations: usize) -> Id {
-        self.stepper.middle(
-            quarters.map(|id| self.store.leaf(id)),
-            self.is_odd,
-            generations,
-            &mut self.results[0],
-        );
+        let leaves = quarters.map(|id| self.store.leaf(id));
+        self.stepper.middle(leaves, self.attempt.is_odd, generations, &mut self.results[0]);
         self.store.add_leaf(&self.results[0])
     }
 
+    /// `work_out` for a full future within one task, which is where the time goes.
     fn work_out_future(&mut self, id: Id, level: u32) -> Option<Id> {
         self.check()?;
         let nine = self.ninths(id);
@@ -125,7 +223,7 @@ impl<'a> Step<'a> {
         let four = self.store.join_all(&fourths(middles));
         let quarters = self.futures(four, level - 1).or_else(|| self.abandon(&[nine, middles].concat()))?;
         let future = self.store.join(quarters);
-        self.store.branches.items[id as usize].future = future;
+        self.store.set(Future::Full(id), future);
         Some(future)
     }
 
@@ -133,7 +231,7 @@ impl<'a> Step<'a> {
     fn futures<const N: usize>(&mut self, ids: [Id; N], level: u32) -> Option<[Id; N]> {
         let (mut futures, mut unknown) = ([EMPTY; N], 0);
         for index in 0..N {
-            futures[index] = self.store.branches.items[ids[index] as usize].future;
+            futures[index] = self.store.get(Future::Full(ids[index]));
             unknown |= u32::from(futures[index] == UNKNOWN) << index;
         }
         if unknown != 0 && level == self.twig_level {
@@ -141,11 +239,11 @@ impl<'a> Step<'a> {
         } else if unknown != 0 {
             for index in bits(unknown) {
                 for quarter in self.store.quarters(ids[index]) {
-                    prefetch(&self.store.branches.items, quarter as usize);
+                    self.store.prefetch_branch(quarter);
                 }
             }
             for index in bits(unknown) {
-                futures[index] = match self.store.branches.items[ids[index] as usize].future {
+                futures[index] = match self.store.get(Future::Full(ids[index])) {
                     UNKNOWN => self
                         .work_out_future(ids[index], level)
                         .or_else(|| self.abandon(&[ids, futures].concat()))?,
@@ -167,19 +265,18 @@ impl<'a> Step<'a> {
         for index in bits(unknown) {
             let leaves = self.store.quarters(ids[index]).map(|id| self.store.leaf(id));
             self.stepper.middle(leaves, false, 1 << (self.twig_level - 2), &mut self.results[index]);
-            hashes[index] = self.results[index].hash();
-            self.store.leaves.prefetch_slot(hashes[index]);
+            hashes[index] = self.store.prefetch_slot_of(&self.results[index]);
         }
         for index in bits(unknown) {
             futures[index] = self.store.intern_leaf(hashes[index], &self.results[index]);
-            self.store.branches.items[ids[index] as usize].future = futures[index];
+            self.store.set(Future::Full(ids[index]), futures[index]);
         }
     }
 
     /// The nine overlapping squares, in reading order.
     #[inline(always)]
-    fn ninths(&mut self, id: Id) -> [Id; 9] {
-        let store = &mut *self.store;
+    pub fn ninths(&mut self, id: Id) -> [Id; 9] {
+        let store = &mut self.store;
         let [north_west, north_east, south_west, south_east] = store.quarters(id);
         let (a, b) = (store.quarters(north_west), store.quarters(north_east));
         let (c, d) = (store.quarters(south_west), store.quarters(south_east));
@@ -193,25 +290,41 @@ impl<'a> Step<'a> {
         [north_west, north, north_east, west, centre, east, south_west, south, south_east]
     }
 
+    /// Comes before each square's work.
     #[inline(always)]
-    fn check(&mut self) -> Option<()> {
-        self.until_check -= 1;
-        if self.until_check > 0 {
-            return Some(());
-        }
-        self.until_check = SQUARES_BETWEEN_CHECKS;
-        (self.store.memory() <= self.budget && !self.cancel.is_set()).then_some(())
+    pub fn check(&mut self) -> Option<()> {
+        self.squares += 1;
+        let is_due = self.store.is_full() || self.squares.is_multiple_of(SQUARES_BETWEEN_CHECKS.into());
+        (!(is_due && self.must_stop() || self.attempt.is_stopped.load(Relaxed))).then_some(())
     }
 
     #[cold]
-    fn abandon<T>(&mut self, ids: &[Id]) -> Option<T> {
-        self.unfinished.extend(ids.iter().filter(|&&id| id != UNKNOWN));
+    fn must_stop(&mut self) -> bool {
+        let Attempt { cancel, budget, most_squares, is_stopped, .. } = self.attempt;
+        // The first squares are the way down to where the last attempt stopped.
+        let has_started = self.squares >= u64::from(4 * SQUARES_BETWEEN_CHECKS);
+        if self.store.is_full()
+            || has_started
+                && (self.store.memory() + self.other_memory > *budget
+                    || self.squares > *most_squares
+                    || cancel.is_set())
+        {
+            is_stopped.store(true, Relaxed);
+        }
+        is_stopped.load(Relaxed)
+    }
+
+    #[cold]
+    pub fn abandon<T>(&mut self, ids: &[Id]) -> Option<T> {
+        if self.attempt.is_stopped.load(Relaxed) {
+            self.unfinished.extend(ids.iter().filter(|&&id| id != UNKNOWN));
+        }
         None
     }
 }
 
 #[inline(always)]
-fn fourths([a, b, c, d, e, f, g, h, i]: [Id; 9]) -> [Quarters; 4] {
+pub fn fourths([a, b, c, d, e, f, g, h, i]: [Id; 9]) -> [Quarters; 4] {
     [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]
 }
 

@@ -1,6 +1,6 @@
 //! What the conformance suite does not reach: long steps, scarce memory, and the edge of the plane.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
@@ -45,11 +45,11 @@ fn a_step_survives_being_cancelled_and_collected_again_and_again() {
     let (mut engine, mut attempts) = (holding(soup(450), 1), 0);
     while engine.advance(1500, &Cancel::default().or_at(Instant::now())).unwrap() == 0 {
         attempts += 1;
-        assert!(engine.store.memory() <= 1 << 20);
+        assert!(engine.known.store.memory() <= 1 << 20);
     }
     let mut roomy = holding(soup(450), 64);
     roomy.advance(1500, &Cancel::default()).unwrap();
-    assert!(attempts > 5 && roomy.store.memory() > 2 << 20, "the step was too easy");
+    assert!(attempts > 5 && roomy.known.store.memory() > 2 << 20, "the step was too easy");
     assert!(engine.read(Rect::EVERYWHERE).unwrap() == natively(soup(450), 1500));
 }
 
@@ -78,11 +78,11 @@ fn a_blinker_goes_past_64_bits_and_a_glider_stops_at_the_edge() {
 fn a_field_of_2_to_the_90_blocks_is_counted_cut_and_drawn_but_not_expanded() {
     let mut engine = holding(Edit::Clear(Rect::EVERYWHERE), 16);
     let leaf = quadtree::of_tile(
-        &mut engine.store,
+        &mut engine.known.store,
         &std::array::from_fn(|y| if y % 32 < 2 { 3 << 32 | 3 } else { 0 }).into(),
     );
-    let id = (TILE_LEVEL..50).fold(leaf, |id, _| engine.store.join([id; 4]));
-    engine.root = Root { id, level: 50 };
+    let id = (TILE_LEVEL..50).fold(leaf, |id, _| engine.known.store.join([id; 4]));
+    engine.known.root = Root { id, level: 50 };
     engine.apply(&[Edit::Clear(Rect::new(-30, -(1 << 60), 40, 1 << 61))]).unwrap();
     engine.advance(1_000_001, &Cancel::default()).unwrap();
     assert_eq!(engine.stats().unwrap().population.0, (1 << 92) - (1 << 47));
@@ -123,4 +123,59 @@ fn each_new_rule_follows_its_tables_from_even_and_odd_generations() {
             );
         }
     }
+}
+
+#[test]
+fn the_cells_do_not_depend_on_the_threads_even_when_steps_are_cut_short() {
+    let wanted = natively(soup(400), 3001);
+    for (threads, megabytes) in [(2, 64), (5, 64), (16, 64), (3, 4)] {
+        let mut engine = holding(soup(400), megabytes).on_threads(threads);
+        let soon = || Cancel::default().or_at(Instant::now() + Duration::from_millis(3));
+        while engine.advance(3001, &soon()).unwrap() == 0 {}
+        assert!(engine.read(Rect::EVERYWHERE).unwrap() == wanted, "on {threads} threads");
+    }
+}
+
+#[test]
+fn layers_keep_streams_exact_whether_they_pass_graze_or_collide() {
+    for lane in 0..26 {
+        let mut cells = Pattern::default();
+        for place in 1..30 {
+            let opposite = GLIDER.map(|(x, y)| (-x + 41 * place + lane, -y + 41 * place));
+            cells.blend(&pattern(&opposite), Blend::Add);
+            cells.blend(&pattern(&GLIDER).translated(-37 * place, -37 * place), Blend::Add);
+        }
+        let (mut engine, mut total) =
+            (holding(Edit::add(cells.clone()), [64, 2][lane as usize % 2]).with_layers(), 0);
+        for generations in [64, 1024, 999, 4096] {
+            total += engine.advance(generations, &Cancel::default()).unwrap();
+            let wanted = natively(Edit::add(cells.clone()), total);
+            assert!(engine.read(Rect::EVERYWHERE).unwrap() == wanted, "lane {lane}, generation {total}");
+        }
+        let has_passed = engine.known.streams.last.is_some_and(|(_, layers)| !layers.contains(&EMPTY));
+        assert!(total == 6183 && (has_passed || lane < 20), "lane {lane}");
+    }
+}
+
+#[test]
+fn cells_can_be_drawn_and_edited_while_another_thread_collects_garbage() {
+    let (mut engine, mut wanted) = (holding(soup(500), 24), native(Rule::default()).unwrap());
+    wanted.apply(&[soup(500)]).unwrap();
+    let mut edits = 0;
+    for _ in 0..100_000 {
+        let passed = engine.advance(256, &Cancel::default().or_at(Instant::now()).watched(true)).unwrap();
+        wanted.advance(passed, &Cancel::default()).unwrap();
+        if engine.upkeep.is_some() {
+            assert_eq!(engine.stats().unwrap(), wanted.stats().unwrap());
+            engine.apply(&[soup(300)]).unwrap();
+            wanted.apply(&[soup(300)]).unwrap();
+            engine.advance(16, &Cancel::default().watched(true)).unwrap();
+            wanted.advance(16, &Cancel::default()).unwrap();
+            edits += 1;
+        }
+        if edits == 2 {
+            break;
+        }
+    }
+    assert!(edits == 2 && engine.read(Rect::EVERYWHERE).unwrap() == wanted.read(Rect::EVERYWHERE).unwrap());
 }

@@ -4,7 +4,7 @@ use super::stack::Stack;
 use super::window::{Movable as _, Window};
 use super::{Form, general, plain};
 use crate::cl::Compute;
-use crate::engine::{Cancel, Engine, Kind, Result, in_passes, tiles_covering};
+use crate::engine::{Cancel, Engine, Method, Result, in_passes, tiles_covering};
 use crate::frame::{Coverage, Values};
 use crate::life::{Blend, Edit, Generation, Pattern, Rect, Rule, Soup, Stats, Transition};
 use crate::picture::Blocks;
@@ -82,8 +82,8 @@ impl OpenCl {
 }
 
 impl Engine for OpenCl {
-    fn kind(&self) -> Kind {
-        Kind::OpenCl
+    fn method(&self) -> Method {
+        Method::DeviceGrid
     }
 
     fn is_ready(&self) -> bool {

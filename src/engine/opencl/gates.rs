@@ -9,6 +9,8 @@ use crate::engine::compile::circuit::{Circuit, Gate};
 pub enum Form {
     /// Plain OpenCL C 1.2.
     Portable,
+    /// With the shuffles of Intel's sub-groups.
+    SubGroups,
     /// With NVIDIA's three-input logic and warp shuffles.
     Ptx,
 }
@@ -17,17 +19,25 @@ impl Form {
     pub fn best(device: &Device) -> Self {
         let switched_off =
             std::env::var_os("LIFELENS_PORTABLE_KERNELS").is_some_and(|value| !value.is_empty());
-        if device.has_ptx && !switched_off { Self::Ptx } else { Self::Portable }
+        Self::all(device)
+            .filter(|&form| form == Self::Portable || !switched_off)
+            .last()
+            .unwrap_or(Self::Portable)
     }
 
-    /// Every form that the device can run.
-    #[cfg(test)]
+    /// Every form that the device can run, the best last.
     pub fn all(device: &Device) -> impl Iterator<Item = Self> + use<> {
-        [Self::Portable, Self::Ptx].into_iter().take(1 + usize::from(device.has_ptx))
+        let forms =
+            [(Self::Portable, true), (Self::SubGroups, device.has_sub_groups), (Self::Ptx, device.has_ptx)];
+        forms.into_iter().filter_map(|(form, is_there)| is_there.then_some(form))
     }
 
     pub(super) fn define_in(self, source: ProgramSource) -> ProgramSource {
-        if self == Self::Ptx { source.define("PTX", 1) } else { source }
+        match self {
+            Self::Portable => source,
+            Self::SubGroups => source.define("SUB_GROUPS", 1),
+            Self::Ptx => source.define("PTX", 1),
+        }
     }
 }
 

@@ -3,30 +3,46 @@
 use std::sync::Arc;
 
 use super::backlog::Backlog;
-use super::compilation::Compilation;
+use super::grid::ChunkBuffer;
 use super::specialise::{self, Run};
 use super::stack::Stack;
-use super::{Form, groups_too_small};
-use crate::cl::{Buffer, Compute, Kernel, LocalBytes};
+use super::{Form, OPERATIONS_A_LAUNCH, groups_too_small};
+use crate::cl::{Argument, Buffer, Compute, Kernel, LocalBytes, ProgramSource};
 use crate::engine::Result;
+use crate::engine::background::Background;
 use crate::engine::compile::{self, Compiled, Step};
 use crate::life::{Rule, Topology};
 
 /// The most generations in a pass of a circuit.
 const DEPTH: usize = 16;
+/// Below this range, a box is counted faster as runs.
+const LEAST_BOX: u32 = 6;
+/// The most that one work-item does in a launch: moving a run down by a row, so many times.
+const MOVES_A_LAUNCH: usize = 10_000;
 
 pub struct Stepper {
     compute: Compute,
     rule: Rule,
     compiled: Arc<Compiled>,
     form: Form,
-    kernels: Compilation<Kernels>,
+    kernels: Background<Kernels>,
     pub backlog: Backlog,
 }
 
 enum Kernels {
     Circuits(Kernel),
-    Counting { step: Kernel, find_seen: Kernel, runs: Buffer<Run>, run_count: usize },
+    Box {
+        step: Kernel,
+        find_seen: Kernel,
+    },
+    Counting {
+        step: Kernel,
+        find_seen: Kernel,
+        runs: Buffer<Run>,
+        run_count: usize,
+        totals: ChunkBuffer,
+        bits: usize,
+    },
     Lookup(Kernel, Buffer<u32>),
 }
 
@@ -37,7 +53,7 @@ impl Stepper {
             rule: rule.clone(),
             compiled: compile::compiled(&rule.transition),
             form,
-            kernels: Compilation::default(),
+            kernels: Background::default(),
             backlog: Backlog::new(compute, 4e7, 512),
         };
         stepper.set_rule(rule);
@@ -58,18 +74,33 @@ impl Stepper {
             (self.compute.clone(), self.compiled.clone(), self.form, self.rows());
         let is_walled = rule.topology.is_walled();
         self.kernels.start(move || {
-            let kernel = |source, name| Kernel::new(&compute, &compute.program(source)?, name);
+            let kernel =
+                |source: &ProgramSource, name| Kernel::new(&compute, &compute.program(source)?, name);
             Ok(match &compiled.step {
-                Step::Circuits(circuits) => Kernels::Circuits(kernel(
-                    &specialise::near(&compiled, circuits, is_walled, rows, form),
-                    "step_near",
-                )?),
+                Step::Circuits(circuits) => {
+                    let file = include_str!("../../../kernels/near.cl");
+                    let source =
+                        specialise::circuits(file, &compiled, circuits, is_walled, form).define("ROWS", rows);
+                    Kernels::Circuits(kernel(&source, "step_near")?)
+                }
+                Step::Counting(counting)
+                    if counting.rule.shape().reach() >= LEAST_BOX && specialise::is_box(counting) =>
+                {
+                    let source = specialise::boxed(&compiled, counting);
+                    Kernels::Box {
+                        step: kernel(&source, "step_box")?,
+                        find_seen: kernel(&source, "find_seen")?,
+                    }
+                }
                 Step::Counting(counting) => {
                     let (list, mut runs) = (specialise::runs(counting), Buffer::new(&compute, 1)?);
                     runs.write(&[&list[..], &[[0; 4]]].concat())?;
                     let source = specialise::larger(&compiled, counting, &list);
                     let (step, find_seen) = (kernel(&source, "step_larger")?, kernel(&source, "find_seen")?);
-                    Kernels::Counting { step, find_seen, runs, run_count: list.len() }
+                    let bits =
+                        specialise::total_bits(counting) << u8::from(counting.rule.shape().is_triangular());
+                    let totals = Buffer::new(&compute, 0)?;
+                    Kernels::Counting { step, find_seen, runs, run_count: list.len(), totals, bits }
                 }
                 Step::Lookup(lookup) => {
                     let diagram = &lookup.diagram;
@@ -123,6 +154,14 @@ impl Stepper {
             (stack.shape().map(|count| count as usize), self.compiled.coding.seen);
         let (range, is_odd) = (self.rule.transition.range() as usize, u32::from(is_odd));
         let in_line = |kernel: &Kernel, items: usize| [[items, 1], [kernel.largest_group.min(64), 1]];
+        let limit = |kernel: &mut Kernel, operations: usize| {
+            kernel.limit_launches(OPERATIONS_A_LAUNCH / operations.max(1) as f64)
+        };
+        let gates = if let Step::Circuits([circuit, _]) = &self.compiled.step {
+            circuit.gates.len() + 3 * seen
+        } else {
+            0
+        };
         // Against that of a short circuit.
         let effort = match self.kernels.wait()? {
             Kernels::Circuits(kernel) => {
@@ -147,25 +186,49 @@ impl Stepper {
                     height.div_ceil(rows * down - 2 * depth) * down,
                 ];
                 let exchange = LocalBytes(item_bytes * across * down);
-                stack.step(kernel, [items, [across, down]], None, &[&(depth as i32), &is_odd, &exchange])?;
+                limit(kernel, depth * rows * 4 * gates);
+                stack.step(
+                    kernel,
+                    [items, [across, down]],
+                    None,
+                    &[&[&(depth as i32), &is_odd, &exchange]],
+                )?;
                 depth * seen
             }
-            Kernels::Counting { step, find_seen, runs, run_count } => {
+            Kernels::Box { step, find_seen } => {
+                let band_rows = (4 * height * columns / (768 * device.compute_units as usize))
+                    .clamp(range / 2 + 8, 8 * range + 128);
+                let launch = in_line(step, 4 * columns * height.div_ceil(band_rows));
+                limit(step, (band_rows + range) * (400 + range / 2));
+                stack.step(step, launch, Some((find_seen, 1)), &[&[&(band_rows as i32), &is_odd]])?;
+                50
+            }
+            Kernels::Counting { step, find_seen, runs, run_count, totals, bits } => {
                 // Each band first walks through twice the range, so bands are as long as a busy device allows.
                 let band_rows = (height * columns / (512 * device.compute_units as usize))
                     .clamp(range + 8, 2 * range + 128);
                 let (launch, parity) = (in_line(step, columns * height.div_ceil(band_rows)), stack.parity());
                 let to_find = if self.compiled.coding.planes() == 1 { 0 } else { seen };
-                stack.step(
-                    step,
-                    launch,
-                    Some((find_seen, to_find)),
-                    &[runs, &(band_rows as i32), &is_odd, &parity],
-                )?;
+                // A long walk is cut into legs, between which the totals wait in memory.
+                let (walk, band_rows) = (band_rows + 2 * range, band_rows as i32);
+                let leg = (MOVES_A_LAUNCH / (*run_count).max(1)).clamp(1, walk);
+                totals.reserve(if leg < walk { launch[0][0] * *bits } else { 0 })?;
+                limit(step, leg * *run_count * (40 + 12 * *bits));
+                let legs: Vec<[i32; 2]> =
+                    (0..walk).step_by(leg).map(|from| [from as i32, (from + leg) as i32]).collect();
+                let rests: Vec<[&dyn Argument; _]> = legs
+                    .iter()
+                    .map(|leg| {
+                        [&*runs as _, &band_rows as _, &is_odd as _, &parity as _, leg as _, &*totals as _]
+                    })
+                    .collect();
+                let rests: Vec<&[&dyn Argument]> = rests.iter().map(|rest: &[_; 6]| &rest[..]).collect();
+                stack.step(step, launch, Some((find_seen, to_find)), &rests)?;
                 range * run_count.div_ceil(2)
             }
             Kernels::Lookup(kernel, entries) => {
-                stack.step(kernel, in_line(kernel, columns * height), None, &[entries])?;
+                limit(kernel, 128 * 100);
+                stack.step(kernel, in_line(kernel, columns * height), None, &[&[entries]])?;
                 let words = if let Step::Lookup(lookup) = &self.compiled.step {
                     lookup.diagram.row_words()
                 } else {

@@ -8,7 +8,7 @@ use crate::life::{Blend, Pattern, Point, Population, Rect, Soup, Stats, TILE, Ti
 use crate::picture::{Blocks, pixel_count};
 
 /// Patterns cross the bus in batches of 16 MB.
-const TILES_A_BATCH: usize = 32_768;
+pub const TILES_A_BATCH: usize = 32_768;
 
 pub type ChunkBuffer = Buffer<[u32; 4]>;
 
@@ -92,7 +92,7 @@ impl Grid {
     pub fn blend(&mut self, cells: &Pattern, blend: Blend) -> Result<()> {
         let (left, top) = (self.area.left, self.area.top);
         let local = cells.translated(-left, -top).clipped(self.area.translated(-left, -top));
-        let effect = [u32::from(blend != Blend::Toggle), u32::from(blend != Blend::Erase)];
+        let effect = effect_of(blend);
         let (mut places, mut rows) =
             (Buffer::<[i32; 2]>::new(&self.compute, 0)?, Buffer::<Tile>::new(&self.compute, 0)?);
         for batch in local.tiles().collect::<Vec<_>>().chunks(TILES_A_BATCH) {
@@ -142,12 +142,7 @@ impl Grid {
         self.totals.write(&[0; 6])?;
         self.kernel("stats")?
             .cover([columns, height.div_ceil(rows)], &[&self.cells, &self.shape(), &rows, &self.totals])?;
-        let totals = self.totals.read(6)?;
-        let population = u128::from(totals[0]) | u128::from(totals[1]) << 32;
-        let [left, top, right, bottom] = [!totals[2], !totals[3], totals[4], totals[5]].map(i64::from);
-        let bounds = (population > 0)
-            .then(|| Rect { left, top, right, bottom }.translated(self.area.left, self.area.top));
-        Ok(Stats { population: Population(population), bounds })
+        Ok(stats_of(&self.totals.read(6)?, self.area.corner()))
     }
 
     pub fn survey(&mut self, blocks: Blocks) -> Result<&Buffer<u8>> {
@@ -188,7 +183,7 @@ impl Movable for Grid {
     fn relocate(&mut self, area: Rect) -> Result<()> {
         let (device, columns) = (self.compute.device, self.columns_for(area));
         let needed = 2.0 * 16.0 * columns as f64 * area.height() as f64;
-        let available = (2.0 * device.limits.buffer_bytes as f64).min(0.9 * device.memory_bytes as f64);
+        let available = (2.0 * device.limits.buffer_bytes as f64).min(super::usable_bytes(device));
         if needed > available {
             return Err(Error::NoRoom { place: "device", needed, available });
         }
@@ -210,6 +205,19 @@ impl Movable for Grid {
     }
 }
 
-fn edges(area: Rect) -> [i32; 4] {
+/// As the kernels that blend tiles take it.
+pub fn effect_of(blend: Blend) -> [u32; 2] {
+    [u32::from(blend != Blend::Toggle), u32::from(blend != Blend::Erase)]
+}
+
+/// From the six words that a `stats` kernel leaves, which count from `corner`.
+pub fn stats_of(totals: &[u32], corner: Point) -> Stats {
+    let population = u128::from(totals[0]) | u128::from(totals[1]) << 32;
+    let [left, top, right, bottom] = [!totals[2], !totals[3], totals[4], totals[5]].map(i64::from);
+    let bounds = (population > 0).then(|| Rect { left, top, right, bottom }.translated(corner.x, corner.y));
+    Stats { population: Population(population), bounds }
+}
+
+pub fn edges(area: Rect) -> [i32; 4] {
     [area.left, area.top, area.right, area.bottom].map(|edge| edge as i32)
 }

@@ -1,21 +1,35 @@
 //! The OpenCL engine: bit grids on the device, in pairs that swap roles.
 //!
 //! The kernels of `plain` step the commonest rules and grids, and are the fastest. `general` steps the rest.
+//! `tiles` keeps only the parts of a universe that have cells.
 
 mod backlog;
 mod chunks;
-mod compilation;
 mod engine;
 mod gates;
 mod general;
 mod grid;
 pub mod plain;
+mod rating;
 mod specialise;
 mod stack;
+mod tiles;
 mod window;
 
 pub use engine::OpenCl;
 pub use gates::Form;
+pub use rating::device_rate;
+pub use tiles::DeviceTiles;
+
+/// The work for each compute unit in one launch, in operations on words. The weakest GPUs take a tenth of a second
+/// over it, and a desktop's driver resets one that is busy for two.
+const OPERATIONS_A_LAUNCH: f64 = 1e9;
+
+/// The memory that one universe may take on a device.
+pub fn usable_bytes(device: &crate::cl::Device) -> f64 {
+    let own = 0.9 * device.memory_bytes as f64;
+    if device.shares_host_memory { own.min(super::simd::usable_memory()) } else { own }
+}
 
 fn groups_too_small() -> super::Error {
     crate::cl::Error::Other("the OpenCL device's work-groups are too small".to_owned()).into()

@@ -1,4 +1,4 @@
-//! The sources of `near.cl`, `larger.cl` and `lookup.cl` for one rule.
+//! The sources of the step kernels other than Life's, for one rule.
 
 use super::gates::{Form, circuit_code};
 use super::stack;
@@ -26,11 +26,11 @@ fn source(file: &'static str, Compiled { coding, encode, decode, .. }: &Compiled
         .define("DECODE", circuit_code(decode, planes(0..decode.inputs)))
 }
 
-pub fn near(
+pub fn circuits(
+    file: &'static str,
     compiled: &Compiled,
     [even, odd]: &[Circuit; 2],
     is_walled: bool,
-    rows: usize,
     form: Form,
 ) -> ProgramSource {
     let coding = &compiled.coding;
@@ -40,12 +40,11 @@ pub fn near(
         let signals = rows.flat_map(|row| ROW_SIGNALS.map(|signal| format!("{row}.{signal}")));
         circuit_code(circuit, signals.chain(planes(coding.seen..coding.planes())))
     };
-    let source = source(include_str!("../../../kernels/near.cl"), compiled)
+    let source = source(file, compiled)
         .define("EVEN_CIRCUIT", code(even))
         .define("ODD_CIRCUIT", if even == odd { String::new() } else { code(odd) })
         .define("ALTERNATES", u8::from(even != odd))
-        .define("WALLED", u8::from(is_walled))
-        .define("ROWS", rows);
+        .define("WALLED", u8::from(is_walled));
     form.define_in(source)
 }
 
@@ -68,26 +67,57 @@ pub fn runs(Counting { rule, factors, .. }: &Counting) -> Vec<Run> {
     runs
 }
 
-pub fn larger(compiled: &Compiled, counting: &Counting, runs: &[Run]) -> ProgramSource {
-    let (shape, inputs) =
-        (counting.rule.shape(), planes(0..compiled.coding.planes()).chain(["favoured".to_owned()]));
-    let [least, most] = shape.limits().map(i64::from);
-    let mut source = source(include_str!("../../../kernels/larger.cl"), compiled)
-        .define("RANGE", shape.reach())
-        .define("RUN_COUNT", runs.len())
-        // A span is tested against the total after its end, and a negative total wraps around to lie past that.
-        .define("TOTAL_BITS", (most - least + 2).ilog2() + 1)
-        .define("EMPTY_TOTAL", format!("{}u", shape.empty_total().cast_unsigned()))
-        .define("LIVE", counting.live)
-        .define("AGEING", circuit_code(&counting.ageing, inputs))
-        .define("WEIGHTED", u8::from(runs.iter().any(|run| run[3] != 0)))
-        .define("TRIANGULAR", u8::from(shape.is_triangular()));
+/// Whether it only counts the live cells of a square, with or without the middle one.
+pub fn is_box(Counting { rule, factors, .. }: &Counting) -> bool {
+    let (shape, reach) = (rule.shape(), rule.shape().reach() as i32);
+    let counts_once = |x: i32, y: i32| shape.weight(x, y) == 1 || (x, y, shape.weight(x, y)) == (0, 0, 0);
+    shape.state_weights().is_none()
+        && factors == &[1]
+        && !shape.is_triangular()
+        && (-reach..=reach).all(|y| (-reach..=reach).all(|x| counts_once(x, y)))
+}
+
+/// A live cell's total is taken to be higher by `own_weight`.
+fn counting_source(
+    file: &'static str,
+    compiled: &Compiled,
+    counting: &Counting,
+    own_weight: u32,
+) -> ProgramSource {
+    let inputs = planes(0..compiled.coding.planes()).chain(["favoured".to_owned()]);
+    let mut source = source(file, compiled)
+        .define("RANGE", counting.rule.shape().reach())
+        .define("AGEING", circuit_code(&counting.ageing, inputs));
     for (parity, totals) in ["EVEN", "ODD"].into_iter().zip(&counting.totals) {
-        for (name, spans) in ["BIRTHS", "SURVIVALS"].into_iter().zip(&totals.0) {
-            let spans: String = spans.iter().map(|[least, most]| format!(" SPAN({least}, {most})")).collect();
-            source = source.define(&format!("{parity}_{name}"), spans);
+        for ((name, own), spans) in [("BIRTHS", 0), ("SURVIVALS", own_weight)].into_iter().zip(&totals.0) {
+            let span = |[least, most]: &[u32; 2]| format!(" SPAN({}, {})", least + own, most + own);
+            source = source.define(&format!("{parity}_{name}"), spans.iter().map(span).collect::<String>());
         }
     }
+    source
+}
+
+/// For a rule that `is_box`.
+pub fn boxed(compiled: &Compiled, counting: &Counting) -> ProgramSource {
+    let own_weight = u32::from(counting.rule.shape().weight(0, 0) == 0);
+    counting_source(include_str!("../../../kernels/box.cl"), compiled, counting, own_weight)
+}
+
+pub fn total_bits(counting: &Counting) -> usize {
+    let [least, most] = counting.rule.shape().limits().map(i64::from);
+    // A span is tested against the total after its end, and a negative total wraps around to lie past that.
+    (most - least + 2).ilog2() as usize + 1
+}
+
+pub fn larger(compiled: &Compiled, counting: &Counting, runs: &[Run]) -> ProgramSource {
+    let shape = counting.rule.shape();
+    let source = counting_source(include_str!("../../../kernels/larger.cl"), compiled, counting, 0)
+        .define("RUN_COUNT", runs.len())
+        .define("TOTAL_BITS", total_bits(counting))
+        .define("EMPTY_TOTAL", format!("{}u", shape.empty_total().cast_unsigned()))
+        .define("LIVE", counting.live)
+        .define("WEIGHTED", u8::from(runs.iter().any(|run| run[3] != 0)))
+        .define("TRIANGULAR", u8::from(shape.is_triangular()));
     if runs.len() > FEW_RUNS {
         return source;
     }

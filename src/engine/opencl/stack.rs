@@ -48,7 +48,7 @@ fn kernel<'a>(compute: &Compute, kept: &'a mut Option<Kernel>, name: &str) -> Re
 }
 
 fn check_room(compute: &Compute, area: Rect, copies: usize) -> Result<()> {
-    let (needed, available) = (area.area() / 8.0 * copies as f64, 0.9 * compute.device.memory_bytes as f64);
+    let (needed, available) = (area.area() / 8.0 * copies as f64, super::usable_bytes(compute.device));
     if needed > available { Err(Error::NoRoom { place: "device", needed, available }) } else { Ok(()) }
 }
 
@@ -112,14 +112,14 @@ impl Stack {
     }
 
     /// Launches a step kernel and makes what it wrote the current cells. It takes both sets of planes, their
-    /// shape and inside, the seen planes if there is a kernel to `find_seen` so many, and `rest`. With
-    /// none to find, the first plane is the seen one.
+    /// shape and inside, the seen planes if there is a kernel to `find_seen` so many, and the rest: one of
+    /// `rests` for each launch. With none to find, the first plane is the seen one.
     pub fn step(
         &mut self,
         kernel: &mut Kernel,
         [items, group]: [[usize; 2]; 2],
         find_seen: Option<(&mut Kernel, usize)>,
-        rest: &[&dyn Argument],
+        rests: &[&[&dyn Argument]],
     ) -> Result<()> {
         let (shape, inside) = (self.shape(), self.inside());
         let [sources, targets] = buffers(&mut self.grids)?;
@@ -136,7 +136,7 @@ impl Stack {
             }
             None => {}
         }
-        kernel.launch(items, group, &[&arguments, rest].concat())?;
+        rests.iter().try_for_each(|rest| kernel.launch(items, group, &[&arguments[..], rest].concat()))?;
         self.grids.iter_mut().for_each(Grid::swap);
         Ok(())
     }

@@ -4,9 +4,11 @@ use std::cell::Cell;
 
 use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
 
+#[cfg(target_arch = "x86_64")]
+use super::assembler::Assembled;
 use super::lanes::{Lanes, Line};
 use super::transition::add;
-use crate::engine::compile::circuit::{Circuit, Gate, evaluate};
+use crate::engine::compile::circuit::{Circuit, Gate};
 use crate::engine::compile::synthesis::{INPUTS, ROW_SIGNALS};
 
 /// A word is a row of a tile, so a vector is eight rows.
@@ -25,6 +27,8 @@ pub struct Interpreter {
     outputs: Vec<usize>,
     seen: usize,
     lines: usize,
+    #[cfg(target_arch = "x86_64")]
+    assembled: Option<Assembled>,
 }
 
 impl Interpreter {
@@ -61,7 +65,17 @@ impl Interpreter {
             gates.push((table, inputs.map(|input| starts[input]), line));
             starts.push(8 * line);
         }
-        Self { gates, outputs: circuit.outputs.iter().map(|&output| starts[output]).collect(), seen, lines }
+        Self {
+            gates,
+            outputs: circuit.outputs.iter().map(|&output| starts[output]).collect(),
+            seen,
+            lines,
+            // Other circuits than a step's run too seldom to repay it.
+            #[cfg(target_arch = "x86_64")]
+            assembled: (seen > 0 && is_x86_feature_detected!("avx512f"))
+                .then(|| Assembled::new(circuit, &starts, TILE_LINES))
+                .flatten(),
+        }
     }
 
     #[inline(always)]
@@ -91,6 +105,10 @@ impl Interpreter {
 
     #[inline(always)]
     pub fn run<V: Lanes>(&self, space: &mut [Line]) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(code) = self.assembled.as_ref().filter(|_| V::IS_AVX512) {
+            return code.run(space);
+        }
         // A gate may write over an input of its own.
         let words = Cell::from_mut(cast_slice_mut::<_, u64>(space)).as_slice_of_cells();
         for &(table, [a, b, c], line) in &self.gates {
@@ -115,21 +133,8 @@ impl Interpreter {
 
 /// The same gate with its inputs in the order that gives the lowest table.
 fn reordered(gate: Gate) -> Gate {
-    [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]].into_iter().fold(
-        gate,
-        |best, order: [usize; 3]| {
-            let mut columns = [0; 3];
-            for (input, column) in order.into_iter().zip([0xf0, 0xcc, 0xaa]) {
-                columns[input] = column;
-            }
-            let table = evaluate(gate.table, columns) as u8;
-            if table < best.table {
-                Gate { table, inputs: order.map(|input| gate.inputs[input]) }
-            } else {
-                best
-            }
-        },
-    )
+    let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+    orders.into_iter().map(|order| gate.reordered(order)).min_by_key(|gate| gate.table).unwrap_or(gate)
 }
 
 #[inline(always)]

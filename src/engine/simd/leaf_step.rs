@@ -9,8 +9,8 @@ use super::lookup;
 use super::sparse::tile::step;
 use super::transition::{self, Life};
 use crate::engine::compile::{self, Lookup, Step};
-use crate::life::Transition;
 use crate::life::quadtree::{Leaf, LeafForm};
+use crate::life::{Tile, Transition};
 
 pub struct LeafStepper {
     method: Method,
@@ -62,6 +62,23 @@ impl LeafStepper {
             }
         }
     }
+}
+
+/// A tile by itself under Life, after at most 32 generations, each of which spoils a cell at its edges. Also gives
+/// all the unspoiled cells that lived before that.
+#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub fn life_alone(tile: &Tile, generations: usize) -> [Tile; 2] {
+    let (mut rows, mut envelope) = ([Line::default(); 8], [Line::default(); 8]);
+    (0..64).for_each(|y| rows[y % 8].0[y / 8] = tile[y]);
+    for spoiled in 0..generations {
+        let inside = u64::MAX << (2 * spoiled) >> spoiled;
+        for y in 0..64 {
+            envelope[y / 8].0[y % 8] |=
+                rows[y / 8].0[y % 8] & inside & (inside >> (y % 8 * 8 + y / 8) & 1).wrapping_neg();
+        }
+        step(&mut rows, &Life);
+    }
+    [rows, envelope].map(|lines| std::array::from_fn(|y| lines[y % 8].0[y / 8]))
 }
 
 trait Stepping {

@@ -1,5 +1,7 @@
 //! The native engine: bit-packed cells, the widest SIMD that the processor has, and all of its cores.
 
+#[cfg(target_arch = "x86_64")]
+mod assembler;
 mod dense;
 mod interpreter;
 mod lanes;
@@ -13,29 +15,28 @@ mod tally;
 mod tile_parts;
 mod transition;
 
+pub use dense::Dense;
 pub use lanes::InstructionSet;
-pub use leaf_step::LeafStepper;
+pub use leaf_step::{LeafStepper, life_alone};
 pub use memory::{on_huge_pages, prefetch, release_spare};
-pub use room::installed_memory;
+pub use room::{installed_memory, usable_memory};
 
 use super::{Engine, Result};
 use crate::life::Rule;
 use room::check_room;
 
+/// Tiles, which run every rule on every grid.
 pub fn native(rule: Rule) -> Result<Box<dyn Engine>> {
-    with_instructions(rule, InstructionSet::best())
+    tiles(rule, InstructionSet::best())
 }
 
 pub fn instruction_set() -> &'static str {
     InstructionSet::best().name()
 }
 
-pub fn with_instructions(rule: Rule, instructions: InstructionSet) -> Result<Box<dyn Engine>> {
-    let Some(life_like) = rule.plain() else {
-        return Ok(Box::new(patches::Patches::new(rule, instructions)?));
-    };
-    Ok(match rule.topology.grid() {
-        Some(grid) => Box::new(dense::Dense::new(life_like, rule.topology.is_walled(), grid, instructions)?),
-        None => Box::new(sparse::Sparse::new(life_like, instructions)),
-    })
+pub fn tiles(rule: Rule, instructions: InstructionSet) -> Result<Box<dyn Engine>> {
+    match rule.plain().and_then(|life_like| sparse::Sparse::new(life_like, rule.topology, instructions)) {
+        Some(sparse) => Ok(Box::new(sparse)),
+        None => Ok(Box::new(patches::Patches::new(rule, instructions)?)),
+    }
 }

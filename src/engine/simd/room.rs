@@ -6,9 +6,13 @@ use sysinfo::{MemoryRefreshKind, System};
 
 use crate::engine::{Error, Result};
 
-/// Refuses a universe that would leave no room to save it.
+/// A larger universe would leave no room to save it.
+pub fn usable_memory() -> f64 {
+    0.5 * installed_memory().unwrap_or(16e9)
+}
+
 pub fn check_room(needed: f64) -> Result<()> {
-    let available = 0.5 * installed_memory().unwrap_or(16e9);
+    let available = usable_memory();
     if needed > available { Err(Error::NoRoom { place: "main", needed, available }) } else { Ok(()) }
 }
 

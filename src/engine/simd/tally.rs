@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::engine::{Result, blank_coverage};
 use crate::frame::{Coverage, Values};
-use crate::life::bit_span;
+use crate::life::{Fading, bit_span};
 use crate::picture::Blocks;
 
 /// Shares the rows of blocks among the threads. `survey_row` gets a row's number, a count for
@@ -42,10 +42,20 @@ pub fn tally_times(counts: &mut [u64], blocks: &Blocks, x: i64, cells: u64, weig
     }
 }
 
+/// For `tally_times`, of each plane of a `StateTile`.
+pub fn weights(fading: Fading) -> impl Iterator<Item = u64> + Clone {
+    [u64::from(fading.full)].into_iter().chain(fading.ages.map(|lost| u64::from(lost).wrapping_neg()))
+}
+
 /// Turns the counts into coverage, and leaves them zero for the next row.
 #[inline(always)]
-pub fn settle(counts: &mut [u64], level: u32, coverage: &mut [u8]) {
+pub fn settle(counts: &mut [u64], level: u32, full: u32, coverage: &mut [u8]) {
     for (count, value) in counts.iter_mut().zip(coverage) {
-        *value = Blocks::coverage(level, std::mem::take(count));
+        let count = std::mem::take(count);
+        *value = if full == 1 {
+            Blocks::coverage(level, count)
+        } else {
+            Blocks::fading_coverage(level, count, full.into())
+        };
     }
 }

@@ -32,8 +32,18 @@ fn gathered(store: &mut impl Grow, square: Square, tiles: &mut [(Point, Id)]) ->
     store.join(quarters)
 }
 
-/// Takes time in proportion to the expanded size of `cells`.
-pub fn blended(store: &mut impl Grow, [old, cells]: [Id; 2], level: u32, blend: Blend) -> Id {
+/// Equal pairs of squares are blended once.
+pub fn blended(store: &mut impl Grow, squares: [Id; 2], level: u32, blend: Blend) -> Id {
+    blend_pair(store, squares, level, blend, &mut FxHashMap::default())
+}
+
+fn blend_pair(
+    store: &mut impl Grow,
+    pair @ [old, cells]: [Id; 2],
+    level: u32,
+    blend: Blend,
+    known: &mut FxHashMap<[Id; 2], Id>,
+) -> Id {
     if cells == EMPTY || (old == EMPTY && blend == Blend::Erase) {
         old
     } else if old == EMPTY {
@@ -41,11 +51,14 @@ pub fn blended(store: &mut impl Grow, [old, cells]: [Id; 2], level: u32, blend: 
     } else if level == TILE_LEVEL {
         let tile = tile(store, old).blended(&tile(store, cells), blend);
         of_tile(store, &tile)
+    } else if let Some(&id) = known.get(&pair) {
+        id
     } else {
         let (old, cells) = (store.quarters(old), store.quarters(cells));
-        let quarters =
-            std::array::from_fn(|index| blended(store, [old[index], cells[index]], level - 1, blend));
-        store.join(quarters)
+        let quarters = std::array::from_fn(|index| {
+            blend_pair(store, [old[index], cells[index]], level - 1, blend, known)
+        });
+        *known.entry(pair).or_insert(store.join(quarters))
     }
 }
 

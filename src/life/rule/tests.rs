@@ -106,7 +106,7 @@ fn what_cannot_run_is_refused_by_name_and_cause() {
         ("R1,C0,M1,S1..10,B1..2,NM", "adds up to 9"),
         ("R1,C0,M1,S3..2,B1..2,NM", "backwards"),
         ("R2,S1", "written like"),
-        ("Bosco:K40*,40", "plain torus"),
+        ("R5,C0,M1,S34..58,B34..45,NM:K40*,40", "plain torus"),
         ("B3/B3", "unknown"),
         ("23", "unknown"),
         ("", "unknown"),

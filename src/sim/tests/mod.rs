@@ -1,2 +1,4 @@
 mod engines;
 mod golly_runs;
+mod periods;
+mod policy;

@@ -119,9 +119,8 @@ fn what_fails_leaves_everything_as_it_was() {
     assert!(
         error_in(&user.open(&folder.write("a.rle", "x = 3, y = 3\nbo$2b?o!"))).contains("line 2, column 6")
     );
-    assert!(
-        error_in(&user.edit(Operation::SetRule("B3/S23:T2000000000".parse().unwrap()))).contains("memory")
-    );
+    let stirring = Operation::SetRule("R2,C3,M0,S1..2,B0..2,NM:T2000000000".parse().unwrap());
+    assert!(error_in(&user.edit(stirring)).contains("memory"));
     assert!(error_in(&user.tab(TabCommand::Paste("<html>".to_owned()))).contains("no pattern"));
     assert!(error_in(&user.save_as(&folder.path("missing/a.rle"))).contains("a.rle"));
     for (name, bytes) in [
@@ -136,7 +135,8 @@ fn what_fails_leaves_everything_as_it_was() {
 
 #[test]
 fn a_stroke_that_is_refused_halfway_leaves_no_trace() {
-    let pinned = Backend { pinned: Some(crate::engine::Kind::HashLife), megabytes: Some(1), compute: None };
+    let pinned =
+        Backend { pinned: Some(crate::engine::Kind::HashLife), megabytes: Some(1), ..Backend::default() };
     let mut user = Driver::on(pinned, vec![document_of("3o!")]);
     user.tab(TabCommand::Step);
     user.tab(TabCommand::Undo);

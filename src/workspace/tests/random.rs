@@ -178,7 +178,7 @@ impl Story {
 
     fn change_engine(&mut self) {
         let backend = self.user.workspace.backend().clone();
-        let may_race = backend.may_race(&self.model().world().rule);
+        let may_race = backend.methods(&self.model().world().rule).contains(&crate::engine::Method::HashLife);
         let kind = if may_race { self.any([Kind::Native, Kind::HashLife]) } else { Kind::Native };
         self.give(TabCommand::Pin(Some(kind)));
         self.give(TabCommand::Pin(backend.pinned));
@@ -265,5 +265,5 @@ fn random_commands_match_the_model_while_checkpoints_are_thinned() {
 #[ignore = "needs an OpenCL device"]
 fn opencl_random_commands_match_the_model() {
     let compute = Some(crate::cl::Compute::for_tests());
-    Story::tell(Backend { compute, pinned: Some(Kind::OpenCl), megabytes: None }, usize::MAX, 3, 1000);
+    Story::tell(Backend { compute, pinned: Some(Kind::OpenCl), ..Backend::default() }, usize::MAX, 3, 1000);
 }

@@ -2,7 +2,7 @@
 //!
 //! The model only has to put the best shape among the first few: the stepper then times those.
 
-use super::program::{STRIP_GROUP, TILE_ROWS};
+use super::program::STRIP_GROUP;
 use crate::cl::Device;
 use crate::engine::opencl::Form;
 
@@ -30,8 +30,8 @@ pub enum Shape {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tiles {
-    /// The index in `TILE_ROWS`.
-    pub kernel: usize,
+    /// In a work-item: one of `tile_rows`.
+    pub item_rows: usize,
     pub group: [usize; 2],
     pub depth: usize,
 }
@@ -50,15 +50,19 @@ impl Shape {
 
 impl Tiles {
     fn rows(self) -> usize {
-        TILE_ROWS[self.kernel] * self.group[1]
+        self.item_rows * self.group[1]
     }
 
     pub fn groups(self, [columns, height]: Extent) -> [usize; 2] {
         [columns.div_ceil(self.group[0] - 1), height.div_ceil(self.rows() - 2 * self.depth)]
     }
 
+    pub fn operations_an_item(self) -> f64 {
+        (self.item_rows * self.depth) as f64 * OPERATIONS_A_CHUNK
+    }
+
     pub fn local_bytes(self, form: Form) -> usize {
-        let edges = if form == Form::Portable { 8 * TILE_ROWS[self.kernel] } else { 0 };
+        let edges = if form == Form::Portable { 4 * self.item_rows } else { 0 };
         (64 + edges) * self.group[0] * self.group[1]
     }
 
@@ -67,9 +71,8 @@ impl Tiles {
         let [across, down] = self.groups(extent);
         let turns = (across * down).div_ceil(device.compute_units as usize) as f64;
         let items = (self.group[0] * self.group[1]).next_multiple_of(128) as f64;
-        let generation = turns * items * (TILE_ROWS[self.kernel] as f64 * OPERATIONS_A_CHUNK + EXCHANGE)
-            / LANES
-            + BARRIERS;
+        let generation =
+            turns * items * (self.item_rows as f64 * OPERATIONS_A_CHUNK + EXCHANGE) / LANES + BARRIERS;
         (generation * (self.depth as f64 + TRANSFER) + LAUNCH) / self.depth as f64
     }
 }
@@ -89,7 +92,8 @@ pub struct Planner {
     pub device: &'static Device,
     pub form: Form,
     pub strip_depth: Option<usize>,
-    pub largest_groups: [usize; TILE_ROWS.len()],
+    /// For each tile kernel, with its rows.
+    pub largest_groups: Vec<(usize, usize)>,
 }
 
 impl Planner {
@@ -99,7 +103,7 @@ impl Planner {
         // A deep pass over a huge grid would hold up the picture, and could wake a driver's watchdog.
         let deepest = ((units << 20) * 8 / (extent[0] * extent[1])).clamp(16, DEEPEST);
         let mut ranked: Vec<(f64, Shape)> = Vec::new();
-        for kernel in 0..TILE_ROWS.len() {
+        for &kernel in &self.largest_groups {
             let best = self.ranked_tiles(kernel, extent, &(1..=deepest).collect::<Vec<_>>());
             ranked.extend(best.into_iter().take(5).map(|(cost, tiles)| (cost, Shape::Tiles(tiles))));
         }
@@ -118,12 +122,17 @@ impl Planner {
 
     /// For a pass shorter than the chosen shape's.
     pub fn shallow(&self, extent: Extent, depth: usize) -> Option<Tiles> {
-        let all = (0..TILE_ROWS.len()).flat_map(|kernel| self.ranked_tiles(kernel, extent, &[depth]));
+        let all = self.largest_groups.iter().flat_map(|&kernel| self.ranked_tiles(kernel, extent, &[depth]));
         all.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, tiles)| tiles)
     }
 
     /// Each group shape at its best depth, cheapest first.
-    fn ranked_tiles(&self, kernel: usize, extent: Extent, depths: &[usize]) -> Vec<(f64, Tiles)> {
+    fn ranked_tiles(
+        &self,
+        (item_rows, largest): (usize, usize),
+        extent: Extent,
+        depths: &[usize],
+    ) -> Vec<(f64, Tiles)> {
         // A CPU's driver compiles a kernel anew for each group shape, so it gets few to choose from.
         let (widths, sizes): (&[usize], &[usize]) = if self.device.is_gpu {
             (&[2, 4, 8, 16, 32], &[32, 64, 96, 128, 192, 256, 320, 384, 448, 512, 640])
@@ -132,9 +141,9 @@ impl Planner {
         };
         let groups = widths.iter().flat_map(|&width| sizes.iter().map(move |&size| [width, size / width]));
         let mut ranked: Vec<(f64, Tiles)> = groups
-            .filter(|group| group[0] * group[1] <= self.largest_groups[kernel])
+            .filter(|group| group[0] * group[1] <= largest && (self.form != Form::SubGroups || group[0] <= 8))
             .filter_map(|group| {
-                let all = depths.iter().map(|&depth| Tiles { kernel, group, depth });
+                let all = depths.iter().map(|&depth| Tiles { item_rows, group, depth });
                 all.filter(|tiles| 2 * tiles.depth < tiles.rows())
                     .filter(|tiles| (tiles.local_bytes(self.form) as u64) < self.device.limits.local_bytes)
                     .map(|tiles| (tiles.cost(extent, self.device), tiles))

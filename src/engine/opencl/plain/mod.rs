@@ -7,7 +7,7 @@ mod stepper;
 #[cfg(test)]
 pub use {
     launch::{Shape, Tiles},
-    program::{TILE_ROWS, strip_depth},
+    program::{strip_depth, tile_rows},
 };
 
 pub use stepper::Stepper;

@@ -9,8 +9,11 @@ use crate::engine::opencl::chunks::CHUNKS_SOURCE;
 use crate::engine::opencl::gates::{self, Form};
 use crate::life::LifeLike;
 
-/// The rows in a work-item, for each tile kernel.
-pub const TILE_ROWS: [usize; 3] = [2, 4, 8];
+/// The rows in a work-item, for each tile kernel. Without shuffles, fewer sums are held and more rows fit.
+pub fn tile_rows(form: Form) -> [usize; 3] {
+    if form == Form::Portable { [2, 8, 16] } else { [2, 4, 8] }
+}
+
 /// Four warps, one for each scheduler of a multiprocessor.
 pub const STRIP_GROUP: usize = 128;
 
@@ -24,8 +27,8 @@ pub fn source(transition: LifeLike, walled: bool, form: Form, strip_depth: Optio
     let source = ProgramSource::new(&[CHUNKS_SOURCE, include_str!("../../../../kernels/conways.cl")])
         .define("NEXT_PAIR(k)", next_pair(&life_like::derive(transition)))
         .define("WALLED", u8::from(walled))
-        .define("MOST_ROWS", TILE_ROWS[TILE_ROWS.len() - 1])
-        .define("TILE_KERNELS", TILE_ROWS.map(|rows| format!("TILE_KERNEL({rows})")).join(" "));
+        .define("MOST_ROWS", tile_rows(form)[2])
+        .define("TILE_KERNELS", tile_rows(form).map(|rows| format!("TILE_KERNEL({rows})")).join(" "));
     let source = form.define_in(source);
     match strip_depth {
         Some(depth) => source.define("STRIP_DEPTH", depth).define("STRIP_GROUP", STRIP_GROUP),

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::launch::{self, Extent, Planner, Shape, Tiles};
-use super::program::{self, STRIP_GROUP, TILE_ROWS};
+use super::program::{self, STRIP_GROUP, tile_rows};
 use crate::cl::{self, Compute, Kernel, LocalBytes};
 use crate::engine::Result;
+use crate::engine::background::Background;
 use crate::engine::opencl::backlog::Backlog;
-use crate::engine::opencl::compilation::Compilation;
 use crate::engine::opencl::grid::Grid;
-use crate::engine::opencl::{Form, groups_too_small};
+use crate::engine::opencl::{Form, OPERATIONS_A_LAUNCH, groups_too_small};
 use crate::life::LifeLike;
 
 /// Shapes are timed once each compute unit has had this many chunk updates to do: some milliseconds.
@@ -21,7 +21,7 @@ pub struct Stepper {
     compute: Compute,
     form: Form,
     walled: bool,
-    kernels: Compilation<Kernels>,
+    kernels: Background<Kernels>,
     plan: Option<Plan>,
     pub backlog: Backlog,
     /// Lets tests reach shapes that would not be chosen for their small grids.
@@ -49,7 +49,7 @@ impl Stepper {
             compute: compute.clone(),
             form,
             walled,
-            kernels: Compilation::default(),
+            kernels: Background::default(),
             plan: None,
             backlog: Backlog::new(compute, 2e8, 4096),
             #[cfg(test)]
@@ -128,7 +128,7 @@ impl Kernels {
     fn build(compute: &Compute, transition: LifeLike, walled: bool, form: Form) -> cl::Result<Self> {
         let strip_depth = program::strip_depth(transition, compute.device, form);
         let program = compute.program(&program::source(transition, walled, form, strip_depth))?;
-        let tiles: Vec<Kernel> = TILE_ROWS
+        let tiles: Vec<Kernel> = tile_rows(form)
             .iter()
             .map(|rows| Kernel::new(compute, &program, &format!("step_tiles_{rows}")))
             .collect::<cl::Result<_>>()?;
@@ -136,7 +136,10 @@ impl Kernels {
             device: compute.device,
             form,
             strip_depth,
-            largest_groups: std::array::from_fn(|index| tiles[index].largest_group),
+            largest_groups: tile_rows(form)
+                .into_iter()
+                .zip(tiles.iter().map(|kernel| kernel.largest_group))
+                .collect(),
         };
         let strips = strip_depth.map(|_| Kernel::new(compute, &program, "step_strips")).transpose()?;
         Ok(Self { planner, tiles, strips })
@@ -157,7 +160,10 @@ impl Kernels {
                 let ([across, down], exchange) =
                     (tiles.groups(extent), LocalBytes(tiles.local_bytes(self.planner.form)));
                 let items = [across * tiles.group[0], down * tiles.group[1]];
-                self.tiles[tiles.kernel].launch(
+                let kernel = &mut self.tiles
+                    [tile_rows(self.planner.form).partition_point(|&rows| rows < tiles.item_rows)];
+                kernel.limit_launches(OPERATIONS_A_LAUNCH / tiles.operations_an_item());
+                kernel.launch(
                     items,
                     tiles.group,
                     &[source, target, &size, &(tiles.depth as i32), &exchange],

@@ -1,18 +1,22 @@
-//! A torus or a walled plane, as two bit grids that swap roles.
+//! A torus or a walled plane, as two sets of bit planes that swap roles.
 
+mod circuits;
 mod pass;
 
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use self::pass::{BAND_ROWS, Band, DEPTH, Layout};
-use super::tally::{by_rows, settle, tally};
+use self::circuits::Circuits;
+use self::pass::{BAND_ROWS, Band, DEPTH, Layout, StripRule};
+use super::tally::{by_rows, settle, tally_times, weights};
 use super::tile_parts::tile_row;
-use super::transition::{Life, OutcomeTable, Transition};
+use super::transition::{Life, OutcomeTable};
 use super::{InstructionSet, check_room};
-use crate::engine::{Cancel, Engine, Kind, Result, area_of, in_passes, tiles_covering};
+use crate::engine::{Cancel, Engine, Method, Result, area_of, compile, in_passes, tiles_covering};
 use crate::frame::Coverage;
-use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Stats, TILE, Tile, bit_span};
+use crate::life::{
+    Blend, Edit, Generation, Pattern, Point, Rect, Rule, Stats, TILE, Tile, Topology, Transition, bit_span,
+};
 use crate::picture::Blocks;
 
 /// Less work than this many words is done before another thread would have woken.
@@ -21,25 +25,49 @@ const WORDS_FOR_A_THREAD: usize = 4096;
 pub struct Dense {
     grid: Rect,
     layout: Layout,
-    table: Option<Box<OutcomeTable>>,
+    transition: Transition,
+    stepper: Stepper,
     instructions: InstructionSet,
+    is_odd: bool,
+    /// The planes are those of a `StateTile`.
     cells: Vec<u64>,
     spare: Vec<u64>,
 }
 
+enum Stepper {
+    Life,
+    LifeLike(Box<OutcomeTable>),
+    Circuits(Box<Circuits>),
+}
+
+impl Stepper {
+    fn new(transition: &Transition) -> Option<Self> {
+        match transition.life_like() {
+            Some(rule) => Some(OutcomeTable::unless_life(rule).map_or(Self::Life, Self::LifeLike)),
+            None => Some(Self::Circuits(Circuits::new(transition)?.into())),
+        }
+    }
+}
+
 impl Dense {
-    pub fn new(rule: LifeLike, walled: bool, grid: Rect, instructions: InstructionSet) -> Result<Self> {
-        let layout = Layout { width: grid.width() as usize, height: grid.height() as usize, walled };
-        check_room(16.0 * layout.row_words() as f64 * layout.height as f64)?;
-        let empty = || vec![0; layout.row_words() * layout.height];
-        Ok(Self {
-            grid,
-            layout,
-            table: OutcomeTable::unless_life(rule),
-            instructions,
-            cells: empty(),
-            spare: empty(),
-        })
+    pub fn runs(rule: &Rule) -> bool {
+        matches!(rule.topology, Topology::Torus { .. } | Topology::Walled { .. })
+            && compile::is_circuit(&rule.transition)
+    }
+
+    /// For a rule that it `runs`.
+    pub fn new(Rule { transition, topology }: Rule, instructions: InstructionSet) -> Result<Self> {
+        let (grid, planes) = (topology.extent(), 1 + transition.age_bits());
+        let layout = Layout {
+            width: grid.width() as usize,
+            height: grid.height() as usize,
+            planes,
+            walled: topology.is_walled(),
+        };
+        check_room(16.0 * layout.pitch() as f64 * layout.height as f64)?;
+        let [cells, spare] = [(); 2].map(|()| vec![0; layout.pitch() * layout.height]);
+        let stepper = Stepper::new(&transition).expect("a grid is made only for circuits");
+        Ok(Self { grid, layout, transition, stepper, instructions, is_odd: false, cells, spare })
     }
 
     /// The words that hold the part of `area` on the grid.
@@ -53,52 +81,67 @@ impl Dense {
         self.grid.left + 64 * (word as i64 - 1)
     }
 
-    fn row(&self, y: i64) -> &[u64] {
+    fn row(&self, y: i64, plane: usize) -> &[u64] {
         let row_words = self.layout.row_words();
-        &self.cells[(y - self.grid.top) as usize * row_words..][..row_words]
+        &self.cells[(y - self.grid.top) as usize * self.layout.pitch() + plane * row_words..][..row_words]
     }
 
-    /// `change` maps the 64 cells from a point on to their new values.
-    fn modify(&mut self, area: Rect, change: impl Fn(Point, u64) -> u64 + Sync) {
+    /// `change` maps a plane's 64 cells from a point on to their new values. It is also given the filled ones there.
+    fn modify(&mut self, area: Rect, change: impl Fn(usize, Point, u64, u64) -> u64 + Sync) {
         let Some((area, words)) = self.words_in(area) else { return };
-        let (left, row_words) = (self.column_of(words.start), self.layout.row_words());
-        self.cells[(area.top - self.grid.top) as usize * row_words..][..area.height() as usize * row_words]
-            .par_chunks_mut(row_words)
+        let (left, layout) = (self.column_of(words.start), self.layout);
+        let (row_words, pitch) = (layout.row_words(), layout.pitch());
+        self.cells[(area.top - self.grid.top) as usize * pitch..][..area.height() as usize * pitch]
+            .par_chunks_mut(pitch)
             .with_min_len(WORDS_FOR_A_THREAD.div_ceil(words.len()))
             .enumerate()
             .for_each(|(down, row)| {
-                for (x, word) in (left..).step_by(64).zip(&mut row[words.clone()]) {
-                    let changed = change(Point::new(x, area.top + down as i64), *word);
-                    *word ^= (*word ^ changed) & bit_span(area.left - x, area.right - x);
+                for (x, index) in (left..).step_by(64).zip(words.clone()) {
+                    let (at, filled) = (Point::new(x, area.top + down as i64), row[index]);
+                    for plane in 0..layout.planes {
+                        let word = &mut row[plane * row_words + index];
+                        *word ^= (*word ^ change(plane, at, *word, filled))
+                            & bit_span(area.left - x, area.right - x);
+                    }
                 }
             });
     }
-}
 
-fn pass(
-    layout: Layout,
-    instructions: InstructionSet,
-    transition: &impl Transition,
-    generations: usize,
-    source: &[u64],
-    target: &mut [u64],
-) {
-    let row_words = layout.row_words();
-    let threads = rayon::current_num_threads()
-        .min(source.len() / WORDS_FOR_A_THREAD)
-        .min(layout.height / (4 * DEPTH))
-        .max(1);
-    let rows = layout
-        .height
-        .div_ceil(layout.height.div_ceil(BAND_ROWS).next_multiple_of(threads))
-        .next_multiple_of(2);
-    let step = |(band, target): (usize, &mut [u64])| {
-        instructions.run(Band { layout, transition, generations, source, top: band * rows, target });
-    };
-    if threads == 1 {
-        target.chunks_mut(rows * row_words).enumerate().for_each(step);
-    } else {
-        target.par_chunks_mut(rows * row_words).with_max_len(1).enumerate().for_each(step);
+    fn read_plane(&self, area: Rect, plane: usize) -> Pattern {
+        let mut pattern = Pattern::default();
+        let Some((area, words)) = self.words_in(area) else { return pattern };
+        // Starting on the pattern's own tile rows saves splitting each tile in two.
+        for top in (area.top & !(TILE - 1)..area.bottom).step_by(TILE as usize) {
+            for word in words.clone() {
+                let (left, mut tile): (i64, Tile) = (self.column_of(word), [0; _]);
+                for y in top.max(area.top)..area.bottom.min(top + TILE) {
+                    tile[(y - top) as usize] =
+                        self.row(y, plane)[word] & bit_span(area.left - left, area.right - left);
+                }
+                pattern.blend_tile(Point::new(left, top), &tile, Blend::Add);
+            }
+        }
+        pattern
+    }
+
+    fn pass(&self, rule: &impl StripRule, generations: usize, target: &mut [u64]) {
+        let Self { layout, instructions, is_odd, cells: ref source, .. } = *self;
+        let threads = rayon::current_num_threads()
+            .min(source.len() / WORDS_FOR_A_THREAD)
+            .min(layout.height / (4 * DEPTH))
+            .max(1);
+        let rows = layout
+            .height
+            .div_ceil(layout.height.div_ceil(BAND_ROWS).next_multiple_of(threads))
+            .next_multiple_of(2);
+        let step = |(band, target): (usize, &mut [u64])| {
+            instructions.run(Band { layout, rule, generations, is_odd, source, top: band * rows, target });
+        };
+        if threads == 1 {
+            target.chunks_mut(rows * layout.pitch()).enumerate().for_each(step);
+        } else {
+            target.par_chunks_mut(rows * layout.pitch()).with_max_len(1).enumerate().for_each(step);
+        }
     }
 }
 
@@ -117,39 +160,48 @@ fn survey_row(dense: &Dense, blocks: &Blocks, row: usize, counts: &mut [u64], co
     let top = (blocks.corner[1] + row as i64) << blocks.level;
     let strip = Rect { top, bottom: top + (1 << blocks.level), ..area_of(*blocks) };
     let Some((area, words)) = dense.words_in(strip) else { return };
-    for y in area.top..area.bottom {
-        for (x, &cells) in (dense.column_of(words.start)..).step_by(64).zip(&dense.row(y)[words.clone()]) {
-            tally(counts, blocks, x, cells);
+    let fading = dense.transition.fading(blocks.level);
+    for (plane, weight) in weights(fading).enumerate().take(dense.layout.planes) {
+        for y in area.top..area.bottom {
+            let cells = &dense.row(y, plane)[words.clone()];
+            for (x, &cells) in (dense.column_of(words.start)..).step_by(64).zip(cells) {
+                tally_times(counts, blocks, x, cells, weight);
+            }
         }
     }
-    settle(counts, blocks.level, coverage);
+    settle(counts, blocks.level, fading.full, coverage);
 }
 
 impl Engine for Dense {
-    fn kind(&self) -> Kind {
-        Kind::Native
+    fn method(&self) -> Method {
+        Method::Grid
     }
 
     fn stride(&self) -> u64 {
         DEPTH as u64
     }
 
-    fn set_transition(&mut self, transition: crate::life::Transition) -> bool {
-        transition.life_like().map(|rule| self.table = OutcomeTable::unless_life(rule)).is_some()
+    fn set_transition(&mut self, transition: Transition) -> bool {
+        let stepper = Stepper::new(&transition).filter(|_| transition.states() == self.transition.states());
+        stepper.map(|stepper| (self.stepper, self.transition) = (stepper, transition)).is_some()
+    }
+
+    fn set_generation(&mut self, generation: Generation) {
+        self.is_odd = generation.0 % 2 == 1;
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {
         // Inside the pool, handing out a pass does not put this thread to sleep.
         rayon::scope(|_| {
             in_passes(generations, cancel, |left| {
-                let depth = left.min(DEPTH as u64) as usize;
-                match &self.table {
-                    Some(table) => {
-                        pass(self.layout, self.instructions, &**table, depth, &self.cells, &mut self.spare)
-                    }
-                    None => pass(self.layout, self.instructions, &Life, depth, &self.cells, &mut self.spare),
+                let (depth, mut target) = (left.min(DEPTH as u64) as usize, std::mem::take(&mut self.spare));
+                match &self.stepper {
+                    Stepper::Life => self.pass(&Life, depth, &mut target),
+                    Stepper::LifeLike(table) => self.pass(&**table, depth, &mut target),
+                    Stepper::Circuits(circuits) => self.pass(&**circuits, depth, &mut target),
                 }
-                std::mem::swap(&mut self.cells, &mut self.spare);
+                self.spare = std::mem::replace(&mut self.cells, target);
+                self.is_odd ^= depth % 2 == 1;
                 Ok(depth as u64)
             })
         })
@@ -158,12 +210,22 @@ impl Engine for Dense {
     fn apply(&mut self, edits: &[Edit]) -> Result<()> {
         for edit in edits {
             match edit {
-                Edit::Clear(area) => self.modify(*area, |_, _| 0),
-                Edit::Soup(soup) => self.modify(soup.area, |at, _| soup.bits(at.x, at.y)),
+                Edit::Clear(area) => self.modify(*area, |_, _, _, _| 0),
+                Edit::Soup(soup) => {
+                    self.modify(
+                        soup.area,
+                        |plane, at, _, _| if plane == 0 { soup.bits(at.x, at.y) } else { 0 },
+                    );
+                }
                 Edit::Cells(cells, blend) => {
-                    for (corner, tile) in cells.tiles() {
-                        let area = Rect::new(corner.x, corner.y, TILE, TILE);
-                        self.modify(area, |at, old| blend.apply(old, tile_row(tile, corner, at)));
+                    for (corner, _) in cells.tiles() {
+                        let (area, tile) =
+                            (Rect::new(corner.x, corner.y, TILE, TILE), cells.state_tile(corner));
+                        self.modify(area, |plane, at, old, filled| {
+                            let new = plane.checked_sub(1).map_or(&tile.filled, |bit| tile.age(bit));
+                            let [cells, new] = [&tile.filled, new].map(|tile| tile_row(tile, corner, at));
+                            old & !cells | new & blend.apply(filled, cells)
+                        });
                     }
                 }
             }
@@ -172,32 +234,23 @@ impl Engine for Dense {
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
-        let mut pattern = Pattern::default();
-        let Some((area, words)) = self.words_in(area) else { return Ok(pattern) };
-        // Starting on the pattern's own tile rows saves splitting each tile in two.
-        for top in (area.top & !(TILE - 1)..area.bottom).step_by(TILE as usize) {
-            for word in words.clone() {
-                let (left, mut tile): (i64, Tile) = (self.column_of(word), [0; _]);
-                for y in top.max(area.top)..area.bottom.min(top + TILE) {
-                    tile[(y - top) as usize] =
-                        self.row(y)[word] & bit_span(area.left - left, area.right - left);
-                }
-                pattern.blend_tile(Point::new(left, top), &tile, Blend::Add);
-            }
-        }
-        Ok(pattern)
+        let ages = (1..self.layout.planes).map(|plane| self.read_plane(area, plane)).collect();
+        Ok(Pattern::with_ages(self.read_plane(area, 0), ages))
     }
 
     fn most_tiles(&self) -> f64 {
-        tiles_covering(self.grid)
+        tiles_covering(self.grid) * self.layout.planes as f64
     }
 
     fn stats(&mut self) -> Result<Stats> {
         let row_words = self.layout.row_words();
-        let rows =
-            self.cells.par_chunks(row_words).with_min_len(WORDS_FOR_A_THREAD.div_ceil(row_words)).enumerate();
+        let rows = self
+            .cells
+            .par_chunks(self.layout.pitch())
+            .with_min_len(WORDS_FOR_A_THREAD.div_ceil(row_words))
+            .enumerate();
         Ok(rows
-            .map(|(down, row)| row_stats(self.column_of(0), self.grid.top + down as i64, row))
+            .map(|(down, row)| row_stats(self.column_of(0), self.grid.top + down as i64, &row[..row_words]))
             .reduce(Stats::default, Stats::merged))
     }
 

@@ -14,10 +14,12 @@ const STRIP_CELLS: usize = 512 - 2 * DEPTH;
 pub const BAND_ROWS: usize = 320;
 
 /// A row is an empty word, the cells from the lowest bit up, and empty words to the end of its last strip.
+/// The same row of the next plane follows it.
 #[derive(Clone, Copy)]
 pub struct Layout {
     pub width: usize,
     pub height: usize,
+    pub planes: usize,
     pub walled: bool,
 }
 
@@ -25,26 +27,75 @@ impl Layout {
     pub fn row_words(&self) -> usize {
         1 + (self.width.next_multiple_of(STRIP_CELLS) + DEPTH).div_ceil(64)
     }
+
+    /// The words from one row of a plane to its next.
+    pub fn pitch(&self) -> usize {
+        self.planes * self.row_words()
+    }
+}
+
+/// One plane of a strip. A circuit may read and write a few lines past the end.
+pub type Strip = [Line; BAND_ROWS + 2 * DEPTH + 8];
+
+/// A rule, as it is applied to the planes of a strip.
+pub trait StripRule: Sync {
+    /// The most that it needs, whether stored or coded.
+    fn planes(&self) -> usize {
+        1
+    }
+
+    /// From the stored planes to those that are stepped, or back.
+    #[inline(always)]
+    fn recode<V: Lanes>(&self, _: &mut [Strip], _rows: usize, _is_back: bool, _space: &mut Vec<Line>) {}
+
+    /// One generation in place. The result is two rows shorter, and starts one row further down.
+    /// Between walls, it is kept to the columns `inside`.
+    fn step<V: Lanes>(
+        &self,
+        planes: &mut [Strip],
+        rows: usize,
+        is_odd: bool,
+        inside: Option<V>,
+        space: &mut Vec<Line>,
+    );
+}
+
+impl<T: Transition> StripRule for T {
+    #[inline(always)]
+    fn step<V: Lanes>(
+        &self,
+        planes: &mut [Strip],
+        rows: usize,
+        _: bool,
+        inside: Option<V>,
+        _: &mut Vec<Line>,
+    ) {
+        match inside {
+            Some(inside) => step::<V, T, true>(&mut planes[0][..rows], self, inside),
+            None => step::<V, T, false>(&mut planes[0][..rows], self, V::zeroed()),
+        }
+    }
 }
 
 /// Steps the rows that start at `top`.
-pub struct Band<'a, T> {
+pub struct Band<'a, R> {
     pub layout: Layout,
-    pub transition: &'a T,
+    pub rule: &'a R,
     pub generations: usize,
+    pub is_odd: bool,
     pub source: &'a [u64],
     pub top: usize,
     pub target: &'a mut [u64],
 }
 
-impl<T: Transition> Job for Band<'_, T> {
+impl<R: StripRule> Job for Band<'_, R> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let Self { layout, transition, generations, source, top, target } = self;
-        let row_words = layout.row_words();
-        let mut buffer = [const { Line([0; 8]) }; BAND_ROWS + 2 * DEPTH];
-        let lines = &mut buffer[..(target.len() / row_words).next_multiple_of(2) + 2 * generations];
-        let first_row = top as i64 - generations as i64;
+        let Self { layout, rule, generations, is_odd, source, top, target } = self;
+        let (row_words, pitch, mut space) = (layout.row_words(), layout.pitch(), Vec::new());
+        let planes: &mut [Strip] = &mut vec![[Line::default(); _]; rule.planes()];
+        let kept_rows = (target.len() / pitch).next_multiple_of(2);
+        let (rows, first_row) = (kept_rows + 2 * generations, top as i64 - generations as i64);
 
         for strip in 0..layout.width.div_ceil(STRIP_CELLS) {
             let left = (strip * STRIP_CELLS) as i64 - DEPTH as i64;
@@ -53,41 +104,43 @@ impl<T: Transition> Job for Band<'_, T> {
             };
             let inside = Line(std::array::from_fn(span));
             let at_edge = inside != Line([u64::MAX; 8]);
-            gather(layout, source, left, first_row, lines);
+            for (plane, lines) in planes.iter_mut().enumerate().take(layout.planes) {
+                gather(layout, &source[plane * row_words..], left, first_row, &mut lines[..rows]);
+            }
+            rule.recode::<V>(planes, rows, false, &mut space);
 
-            let share = lines.len().div_ceil(generations);
+            let share = (layout.planes * rows).div_ceil(generations);
             for generation in 0..generations {
                 // A strip takes one cache line from each row, which no hardware prefetcher foresees. So each
                 // generation asks for its share of the next strip, and of this one's target.
                 for row in generation * share..(generation + 1) * share {
                     let word = row * row_words + (strip + 1) * STRIP_CELLS / 64;
-                    let ahead =
-                        source.get((word + top * row_words + 8).wrapping_sub(generations * row_words));
+                    let ahead = source.get((word + top * pitch + 8).wrapping_sub(generations * pitch));
                     for word in ahead.into_iter().chain(target.get(word)) {
                         prefetch_for_later(word);
                     }
                 }
-                let lines = &mut lines
-                    [..(target.len() / row_words).next_multiple_of(2) + 2 * (generations - generation)];
-                if layout.walled && at_edge {
-                    step::<V, T, true>(lines, transition, V::load(&inside));
-                } else {
-                    step::<V, T, false>(lines, transition, V::load(&inside));
-                }
+                let walls = if layout.walled && at_edge { Some(V::load(&inside)) } else { None };
+                rule.step(planes, rows - 2 * generation, is_odd ^ (generation % 2 == 1), walls, &mut space);
                 for wall in [-1, layout.height as i64].into_iter().filter(|_| layout.walled) {
-                    if let Some(line) = lines.get_mut((wall - first_row - generation as i64 - 1) as usize) {
-                        *line = Line::default();
-                    }
+                    let row = (wall - first_row - generation as i64 - 1) as usize;
+                    planes
+                        .iter_mut()
+                        .filter_map(|lines| lines.get_mut(row))
+                        .for_each(|line| *line = Line::default());
                 }
             }
 
-            let start = 8 + strip * STRIP_CELLS / 8;
-            for (row, line) in target.chunks_exact_mut(row_words).zip(lines.iter_mut()) {
-                if at_edge {
-                    *line = (V::load(line) & V::load(&inside)).line();
+            rule.recode::<V>(planes, kept_rows, true, &mut space);
+            for (plane, lines) in planes.iter_mut().enumerate().take(layout.planes) {
+                let start = 8 * (plane * row_words + 1) + strip * STRIP_CELLS / 8;
+                for (row, line) in target.chunks_exact_mut(pitch).zip(lines) {
+                    if at_edge {
+                        *line = (V::load(line) & V::load(&inside)).line();
+                    }
+                    bytemuck::cast_slice_mut::<_, u8>(row)[start..][..STRIP_CELLS / 8]
+                        .copy_from_slice(&bytemuck::bytes_of(line)[DEPTH / 8..][..STRIP_CELLS / 8]);
                 }
-                bytemuck::cast_slice_mut::<_, u8>(row)[start..][..STRIP_CELLS / 8]
-                    .copy_from_slice(&bytemuck::bytes_of(line)[DEPTH / 8..][..STRIP_CELLS / 8]);
             }
         }
     }
@@ -97,11 +150,11 @@ impl<T: Transition> Job for Band<'_, T> {
 #[inline(always)]
 fn gather(layout: Layout, source: &[u64], left: i64, first_row: i64, lines: &mut [Line]) {
     const { assert!(cfg!(target_endian = "little")) };
-    let (row_words, start) = (layout.row_words(), (8 + left / 8) as usize);
+    let (row_words, pitch, start) = (layout.row_words(), layout.pitch(), (8 + left / 8) as usize);
     let seam = (layout.width as i64 - left) as usize;
     let mut wrapped = first_row.rem_euclid(layout.height as i64) as usize;
     for (y, line) in (first_row..).zip(lines) {
-        let row = &source[wrapped * row_words..][..row_words];
+        let row = &source[wrapped * pitch..][..row_words];
         *line = bytemuck::pod_read_unaligned(&bytemuck::cast_slice(row)[start..][..64]);
         if layout.walled {
             if y != wrapped as i64 {
@@ -134,7 +187,6 @@ fn halo(cells: &[u64], width: usize, from: i64) -> u64 {
     (pair >> (x % 64)) as u64 & bit_span(0, DEPTH as i64)
 }
 
-/// One generation in place. The result is two lines shorter, and starts one row further down.
 #[inline(always)]
 fn step<V: Lanes, T: Transition, const MASKED: bool>(lines: &mut [Line], transition: &T, inside: V) {
     let pairs = lines.as_chunks_mut::<2>().0;

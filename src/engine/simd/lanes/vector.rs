@@ -14,6 +14,9 @@ pub struct Line(pub [u64; 8]);
 pub trait Lanes:
     Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
+    #[cfg(target_arch = "x86_64")]
+    const IS_AVX512: bool = false;
+
     /// Shifts each lane by itself.
     fn shl(self, bits: i32) -> Self;
     fn shr(self, bits: i32) -> Self;

@@ -43,6 +43,8 @@ logic!(
 );
 
 impl<const FUNNEL_SHIFTS: bool> Lanes for Avx512<FUNNEL_SHIFTS> {
+    const IS_AVX512: bool = true;
+
     #[inline(always)]
     fn plus_difference(self, added: Self, subtracted: Self) -> Self {
         detected!(_mm512_add_epi32(self.0, _mm512_sub_epi32(added.0, subtracted.0)))

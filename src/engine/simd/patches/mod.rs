@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use super::tile_parts::mask;
 use super::{InstructionSet, check_room};
 use crate::engine::compile::{self, Compiled};
-use crate::engine::{Cancel, Engine, Kind, Result, in_passes};
+use crate::engine::{Cancel, Engine, Method, Result, in_passes};
 use crate::frame::Coverage;
 use crate::life::{
     Blend, Edit, Generation, Pattern, Point, Rect, Rule, StateTile, Stats, TILE, Tile, Transition,
@@ -113,8 +113,8 @@ fn filled<'a>(planes: impl Iterator<Item = &'a Tile>) -> Tile {
 }
 
 impl Engine for Patches {
-    fn kind(&self) -> Kind {
-        Kind::Native
+    fn method(&self) -> Method {
+        Method::Tiles
     }
 
     fn stride(&self) -> u64 {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::recoder::Recoder;
 use super::store::PatchStore;
-use crate::engine::simd::tally::tally_times;
+use crate::engine::simd::tally::{tally_times, weights};
 use crate::engine::{Result, area_of, blank_coverage};
 use crate::frame::{Coverage, Values};
 use crate::life::{Fading, Point, TILE, Tile};
@@ -48,11 +48,9 @@ fn add_band(
     let (width, top) = (blocks.size[0] as usize, (blocks.corner[1] + first_row as i64) << blocks.level);
     let bottom = top + (((vigours.len() / width) as i64) << blocks.level);
     let tiles = &tiles[tiles.partition_point(|(corner, _)| corner.y + TILE <= top)..];
-    let weights =
-        [u64::from(fading.full)].into_iter().chain(fading.ages.map(|lost| u64::from(lost).wrapping_neg()));
     for (corner, planes) in tiles.iter().take_while(|(corner, _)| corner.y < bottom) {
         for (plane, weight) in
-            decoder.recode(planes.iter()).zip(weights.clone()).filter(|(_, weight)| *weight != 0)
+            decoder.recode(planes.iter()).zip(weights(fading)).filter(|(_, weight)| *weight != 0)
         {
             for y in top.max(corner.y)..bottom.min(corner.y + TILE) {
                 let row = &mut vigours[((y - top) >> blocks.level) as usize * width..][..width];

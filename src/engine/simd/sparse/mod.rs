@@ -1,4 +1,4 @@
-//! The unbounded plane as tiles, of which only the restless are stepped.
+//! A Life-like universe as tiles, of which only the restless are stepped.
 //!
 //! A tile sleeps once a pass has left it and its halo as they were: the next pass of the same depth
 //! would do so again. That covers still lifes and periods 2, 4 and 8. Sleeping empty tiles are removed.
@@ -9,15 +9,16 @@ pub mod tile;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use self::store::{TileStore, extent, tiles_under};
+use self::store::TileStore;
 use self::tile::{DEPTH, SIDE, TileCells, Tiles};
 use super::tally::{by_rows, settle, tally};
 use super::tile_parts::tile_row;
 use super::transition::{Life, OutcomeTable};
 use super::{InstructionSet, check_room};
-use crate::engine::{Cancel, Engine, Kind, Result, area_of, in_passes};
+use crate::engine::tiling::Tiling;
+use crate::engine::{Cancel, Engine, Method, Result, area_of, in_passes};
 use crate::frame::Coverage;
-use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Stats, TILE, Transition};
+use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Stats, TILE, Topology, Transition};
 use crate::picture::Blocks;
 
 const TILES_FOR_A_THREAD: usize = 256;
@@ -35,15 +36,16 @@ pub struct Sparse {
 }
 
 impl Sparse {
-    pub fn new(transition: LifeLike, instructions: InstructionSet) -> Self {
-        Self {
+    /// `None` where the grid cannot be cut into such tiles.
+    pub fn new(transition: LifeLike, topology: Topology, instructions: InstructionSet) -> Option<Self> {
+        Some(Self {
             table: OutcomeTable::unless_life(transition),
             instructions,
-            store: TileStore::new(),
+            store: TileStore::new(Tiling::new(topology, SIDE, Rect::EVERYWHERE)?),
             settled_depth: None,
             results: Vec::new(),
             disturbed: Vec::new(),
-        }
+        })
     }
 
     fn pass(&mut self, depth: usize) {
@@ -61,9 +63,9 @@ impl Sparse {
             self.results.resize(tiles.len(), TileCells::default());
             self.disturbed.resize(tiles.len(), 0);
         }
-        let (cells, around) = (&self.store.cells[..], &self.store.around[..]);
+        let TileStore { cells, around, frames, .. } = &self.store;
         let step = |((tiles, results), disturbed): ((&[u32], &mut [TileCells]), &mut [u16])| {
-            let tiles = Tiles { generations, cells, around, tiles, results, disturbed };
+            let tiles = Tiles { generations, cells, around, frames, tiles, results, disturbed };
             match self.table.as_deref() {
                 Some(table) => self.instructions.run((table, tiles)),
                 None => self.instructions.run((&Life, tiles)),
@@ -100,12 +102,12 @@ fn survey_row(
             tally(counts, blocks, corner.x, cells.row(y as usize));
         }
     }
-    settle(counts, blocks.level, coverage);
+    settle(counts, blocks.level, 1, coverage);
 }
 
 impl Engine for Sparse {
-    fn kind(&self) -> Kind {
-        Kind::Native
+    fn method(&self) -> Method {
+        Method::Tiles
     }
 
     fn stride(&self) -> u64 {
@@ -131,7 +133,7 @@ impl Engine for Sparse {
 
     fn apply(&mut self, edits: &[Edit]) -> Result<()> {
         let new_tiles = |edit: &Edit| match edit {
-            Edit::Soup(soup) => tiles_under(soup.area).area(),
+            Edit::Soup(soup) => self.store.tiling.places_under(soup.area).area(),
             Edit::Cells(cells, _) => 2.0 * cells.tiles().len() as f64,
             Edit::Clear(_) => 0.0,
         };
@@ -154,7 +156,7 @@ impl Engine for Sparse {
     fn read(&mut self, area: Rect) -> Result<Pattern> {
         let mut pattern = Pattern::default();
         for (place, cells) in self.store.tiles_in(area) {
-            pattern.blend_tile(extent(place).corner(), &cells.rows(), Blend::Add);
+            pattern.blend_tile(self.store.tiling.area_of(place).corner(), &cells.rows(), Blend::Add);
         }
         Ok(pattern.clipped(area))
     }
@@ -166,8 +168,9 @@ impl Engine for Sparse {
     fn stats(&mut self) -> Result<Stats> {
         let tiles = self.store.cells.par_iter().zip(&self.store.places).with_min_len(4 * TILES_FOR_A_THREAD);
         Ok(tiles
-            .map(|(cells, place)| {
-                Stats::of_rows(place.x * SIDE, place.y * SIDE, &cells.rows()[..SIDE as usize])
+            .map(|(cells, &place)| {
+                let corner = self.store.tiling.area_of(place);
+                Stats::of_rows(corner.left, corner.top, &cells.rows()[..SIDE as usize])
             })
             .reduce(Stats::default, Stats::merged))
     }
@@ -176,7 +179,7 @@ impl Engine for Sparse {
         let mut tiles: Vec<_> = self
             .store
             .tiles_in(area_of(blocks))
-            .map(|(place, cells)| (extent(place).corner(), cells))
+            .map(|(place, cells)| (self.store.tiling.area_of(place).corner(), cells))
             .collect();
         tiles.sort_unstable_by_key(|(corner, _)| corner.y);
         by_rows(blocks, |row, counts, coverage| survey_row(&tiles, &blocks, row, counts, coverage))

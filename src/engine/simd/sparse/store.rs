@@ -2,32 +2,40 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tile::{Around, ITSELF, SIDE, TileCells};
+use super::tile::{Around, Frame, ITSELF, TileCells};
+use crate::engine::tiling::Tiling;
 use crate::life::{Point, Rect, bit_span};
 
 /// The slot of a tile that is always empty, and stands for every missing one.
 const VOID: u32 = 0;
 
 pub struct TileStore {
+    pub tiling: Tiling,
+    /// The places whose neighbours are whole tiles that lie beside them.
+    inner: Rect,
     /// The slot of each tile, by column and row of tiles.
     slots: FxHashMap<Point, u32>,
     free: Vec<u32>,
-    // These four are indexed by slot.
+    // These five are indexed by slot.
     pub places: Vec<Point>,
     pub cells: Vec<TileCells>,
     pub around: Vec<Around>,
+    pub frames: Vec<Frame>,
     is_awake: Vec<bool>,
     awake: Vec<u32>,
 }
 
 impl TileStore {
-    pub fn new() -> Self {
+    pub fn new(tiling: Tiling) -> Self {
         Self {
+            tiling,
+            inner: tiling.places_under(tiling.extent).grown(-3),
             slots: FxHashMap::default(),
             free: Vec::new(),
             places: vec![Point::default()],
             cells: vec![TileCells::default()],
             around: vec![[VOID; 9]],
+            frames: vec![Frame::USUAL],
             is_awake: vec![false],
             awake: Vec::new(),
         }
@@ -82,17 +90,29 @@ impl TileStore {
             self.places.push(place);
             self.cells.push(TileCells::default());
             self.around.push([VOID; 9]);
+            self.frames.push(Frame::USUAL);
             self.is_awake.push(false);
             self.places.len() as u32 - 1
         });
         self.places[slot as usize] = place;
         self.slots.insert(place, slot);
+        let is_inner = self.inner.contains(place);
+        self.frames[slot as usize] = if is_inner { Frame::USUAL } else { Frame::of(&self.tiling, place) };
         for direction in 0..9 {
-            let neighbour = self.slots.get(&towards(place, direction)).copied().unwrap_or(VOID);
+            let neighbour = self.towards(place, direction).and_then(|place| self.slots.get(&place));
+            let neighbour = neighbour.copied().unwrap_or(VOID);
             self.around[slot as usize][direction] = neighbour;
             self.around[neighbour as usize][8 - direction] = slot;
         }
         slot
+    }
+
+    #[inline]
+    fn towards(&self, place: Point, direction: usize) -> Option<Point> {
+        if self.inner.contains(place) {
+            return Some(place.offset(direction as i64 % 3 - 1, direction as i64 / 3 - 1));
+        }
+        self.tiling.towards(place, direction)
     }
 
     fn remove(&mut self, slot: u32) {
@@ -105,11 +125,17 @@ impl TileStore {
 
     /// Wakes the tiles around `slot` whose bits are set, making those that are missing.
     fn wake(&mut self, slot: u32, mut directions: u16) {
+        if directions != 0 && self.frames[slot as usize] != Frame::USUAL {
+            directions = (1 << 9) - 1;
+        }
         while directions != 0 {
             let direction = directions.trailing_zeros() as usize;
             directions &= directions - 1;
             let neighbour = match self.around[slot as usize][direction] {
-                VOID => self.insert(towards(self.places[slot as usize], direction)),
+                VOID => match self.towards(self.places[slot as usize], direction) {
+                    Some(place) => self.insert(place),
+                    None => continue,
+                },
                 neighbour => neighbour,
             };
             if !std::mem::replace(&mut self.is_awake[neighbour as usize], true) {
@@ -120,14 +146,15 @@ impl TileStore {
 
     /// `change` maps the cells from a point on to their new values, in every tile that `area` touches.
     pub fn modify(&mut self, area: Rect, change: impl Fn(Point, u64) -> u64) {
-        for place in tiles_under(area).points() {
+        for place in self.tiling.places_under(area).points() {
             self.modify_tile(place, area, &change);
         }
     }
 
     fn modify_tile(&mut self, place: Point, area: Rect, change: &impl Fn(Point, u64) -> u64) {
-        let Some(part) = area.intersection(extent(place)) else { return };
-        let (corner, slot) = (extent(place).corner(), self.slots.get(&place).copied());
+        let extent = self.tiling.area_of(place);
+        let Some(part) = area.intersection(extent) else { return };
+        let (corner, slot) = (extent.corner(), self.slots.get(&place).copied());
         let old = self.cells[slot.unwrap_or(VOID) as usize];
         let mut new = old;
         for y in part.top..part.bottom {
@@ -144,28 +171,10 @@ impl TileStore {
     }
 
     pub fn tiles_in(&self, area: Rect) -> impl Iterator<Item = (Point, &TileCells)> {
-        let tiles = tiles_under(area);
+        let tiles = self.tiling.places_under(area);
         self.slots
             .iter()
             .filter(move |(place, _)| tiles.contains(**place))
             .map(|(&place, &slot)| (place, &self.cells[slot as usize]))
-    }
-}
-
-fn towards(place: Point, direction: usize) -> Point {
-    place.offset(direction as i64 % 3 - 1, direction as i64 / 3 - 1)
-}
-
-pub fn extent(place: Point) -> Rect {
-    Rect::new(place.x * SIDE, place.y * SIDE, SIDE, SIDE)
-}
-
-pub fn tiles_under(area: Rect) -> Rect {
-    let tile = |cell: i64| cell.div_euclid(SIDE);
-    Rect {
-        left: tile(area.left),
-        top: tile(area.top),
-        right: tile(area.right - 1) + 1,
-        bottom: tile(area.bottom - 1) + 1,
     }
 }

@@ -1,4 +1,4 @@
-//! One tile of the unbounded plane, and its step.
+//! One tile, and its step.
 //!
 //! A tile with its halo is 64 cells square and fills eight vectors, so it is stepped in registers.
 //! Row r lies in lane r / 8 of vector r % 8: vertical neighbours are in the next vector, and the halo
@@ -8,6 +8,8 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::engine::simd::lanes::{Job, Lanes, Line};
 use crate::engine::simd::transition::{Transition, add, select};
+use crate::engine::tiling::Tiling;
+use crate::life::{Point, Rect, bit_span};
 
 /// The halo's width, and so the most generations in a pass.
 pub const DEPTH: usize = 8;
@@ -18,6 +20,55 @@ const OWN_CELLS: Line = Line([0, COLUMNS, COLUMNS, COLUMNS, COLUMNS, COLUMNS, CO
 /// A tile and those around it, in reading order.
 pub type Around = [u32; 9];
 pub const ITSELF: usize = 4;
+
+/// The sizes around a tile, which differ from the usual only near a grid's edges.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Frame {
+    /// The widths of the tile to the left, of this one and of the one to the right, with 0 behind a wall.
+    across: [u8; 3],
+    down: [u8; 3],
+}
+
+impl Frame {
+    pub const USUAL: Self = Self { across: [SIDE as u8; 3], down: [SIDE as u8; 3] };
+
+    pub fn of(tiling: &Tiling, place: Point) -> Self {
+        let size = |direction: usize, side: fn(Rect) -> i64| {
+            tiling.towards(place, direction).map_or(0, |place| side(tiling.area_of(place)) as u8)
+        };
+        Self {
+            across: [3, 4, 5].map(|way| size(way, Rect::width)),
+            down: [1, 4, 7].map(|way| size(way, Rect::height)),
+        }
+    }
+
+    /// The tile's own cells, or with a halo all that lie on the grid.
+    fn mask(self, halo: u8) -> [Line; 8] {
+        let span = |[before, own, after]: [u8; 3]| {
+            bit_span((DEPTH as u8 - before.min(halo)).into(), (DEPTH as u8 + own + after.min(halo)).into())
+        };
+        let (columns, rows) = (span(self.across), span(self.down));
+        lines_of(|y| if rows >> y & 1 == 1 { columns } else { 0 })
+    }
+
+    fn with_halo(self, cells: &[TileCells], around: &Around) -> [Line; 8] {
+        let ([left, width, _], [above, height, _]) =
+            (self.across.map(usize::from), self.down.map(usize::from));
+        lines_of(|y| {
+            let (first, y) = match y.checked_sub(DEPTH) {
+                None => (0, (above + y).saturating_sub(DEPTH)),
+                Some(y) if y < height => (3, y),
+                Some(y) => (6, y - height),
+            };
+            let row = |column: usize| cells[around[first + column] as usize].row(y);
+            row(0) << DEPTH >> left | row(1) << DEPTH | row(2) << (DEPTH + width)
+        })
+    }
+}
+
+fn lines_of(row: impl Fn(usize) -> u64) -> [Line; 8] {
+    std::array::from_fn(|line| Line(std::array::from_fn(|lane| row(8 * lane + line))))
+}
 
 /// The halo is kept empty.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -61,6 +112,7 @@ pub struct Tiles<'a> {
     pub generations: usize,
     pub cells: &'a [TileCells],
     pub around: &'a [Around],
+    pub frames: &'a [Frame],
     pub tiles: &'a [u32],
     pub results: &'a mut [TileCells],
     pub disturbed: &'a mut [u16],
@@ -69,8 +121,22 @@ pub struct Tiles<'a> {
 impl<T: Transition> Job for (&T, Tiles<'_>) {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let (transition, Tiles { generations, cells, around, tiles, results, disturbed }) = self;
+        let (transition, Tiles { generations, cells, around, frames, tiles, results, disturbed }) = self;
         for ((&tile, result), disturbed) in tiles.iter().zip(results).zip(disturbed) {
+            let frame = frames[tile as usize];
+            if frame != Frame::USUAL {
+                let mut rows: [V; 8] = bytemuck::cast(frame.with_halo(cells, &around[tile as usize]));
+                let (inside, own) = (frame.mask(DEPTH as u8), frame.mask(0));
+                for left in (0..generations).rev() {
+                    step(&mut rows, transition);
+                    for (row, kept) in rows.iter_mut().zip(if left == 0 { &own } else { &inside }) {
+                        *row = *row & V::load(kept);
+                    }
+                }
+                *result = bytemuck::cast(rows);
+                *disturbed = result.disturbed(&cells[tile as usize]);
+                continue;
+            }
             let mut rows: [V; 8] = with_halo(cells, &around[tile as usize]);
             for _ in 0..generations {
                 step(&mut rows, transition);

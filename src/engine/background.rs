@@ -1,18 +1,18 @@
-//! Compiles kernels on another thread, so that drawing and editing go on meanwhile.
+//! Compiles kernels or wakes a device on another thread, so that other work goes on meanwhile.
 
 use std::thread::{self, JoinHandle};
 
 use crate::cl;
 
-pub struct Compilation<T> {
+pub struct Background<T> {
     thread: Option<JoinHandle<cl::Result<T>>>,
     outcome: cl::Result<T>,
 }
 
-impl<T: Send + 'static> Compilation<T> {
+impl<T: Send + 'static> Background<T> {
     /// Does not wait for one that is under way.
-    pub fn start(&mut self, compile: impl FnOnce() -> cl::Result<T> + Send + 'static) {
-        self.thread = Some(thread::spawn(compile));
+    pub fn start(&mut self, work: impl FnOnce() -> cl::Result<T> + Send + 'static) {
+        self.thread = Some(thread::spawn(work));
     }
 
     pub fn is_ready(&self) -> bool {
@@ -27,14 +27,14 @@ impl<T: Send + 'static> Compilation<T> {
     }
 }
 
-impl<T> Default for Compilation<T> {
+impl<T> Default for Background<T> {
     fn default() -> Self {
         Self { thread: None, outcome: Err(stopped()) }
     }
 }
 
-impl<T> Drop for Compilation<T> {
-    /// Some drivers crash if the process ends in the middle of a compilation.
+impl<T> Drop for Background<T> {
+    /// Some drivers crash if the process ends in the middle of their work.
     fn drop(&mut self) {
         if let Some(thread) = self.thread.take() {
             drop(thread.join());
@@ -43,5 +43,5 @@ impl<T> Drop for Compilation<T> {
 }
 
 fn stopped() -> cl::Error {
-    cl::Error::Other("the kernel compiler stopped".to_owned())
+    cl::Error::Other("the OpenCL driver stopped".to_owned())
 }

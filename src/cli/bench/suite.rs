@@ -1,0 +1,154 @@
+//! `bench --suite`: the same real work on every engine.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result, ensure};
+use serde::Serialize;
+
+use super::golly;
+use crate::cli::{Hardware, print, print_json};
+use crate::engine::{Backend, Cancel, Kind};
+use crate::formats::{self, PatternFile};
+use crate::life::{Population, Rect, Rule, Soup};
+use crate::sim::{Snapshot, Universe};
+
+/// A run that takes longer is stopped.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+enum Start {
+    /// A file of the library.
+    Pattern(&'static [u8]),
+    /// Of 50%, with this side.
+    Soup(i64),
+}
+
+macro_rules! pattern {
+    ($name:literal) => {
+        Start::Pattern(include_bytes!(concat!("../../../assets/patterns/", $name, ".rle")))
+    };
+}
+
+/// The name, the cells, the rule unless it is the file's, the generations, and whether bgolly does better by hashing.
+const WORKLOADS: [(&str, Start, Option<&str>, u64, bool); 13] = [
+    ("Acorn", pattern!("acorn"), None, 20_000, false),
+    ("Gosper's gun", pattern!("gosper-glider-gun"), None, 1_000_000_000, true),
+    ("Noah's ark", pattern!("noahs-ark"), None, 1_000_000, true),
+    ("Sir Robin", pattern!("sir-robin"), None, 100_000, true),
+    ("Soup, 1024", Start::Soup(1024), None, 100_000, true),
+    ("Soup, 4096", Start::Soup(4096), None, 100_000, true),
+    ("Soup on a 4096 torus", Start::Soup(4096), Some("B3/S23:T4096"), 20_000, false),
+    ("Glider on a 10^6 torus", pattern!("glider"), Some("B3/S23:T1000000"), 10_000_000, false),
+    ("Blinker on an 8 torus", pattern!("blinker"), Some("B3/S23:T8"), 1_000_000_000_000_000, false),
+    ("Brian's Brain, 2048 torus", Start::Soup(2048), Some("/2/3:T2048"), 2000, false),
+    ("Bosco's rule, 1024 torus", Start::Soup(1024), Some("R5,C0,M1,S34..58,B34..45,NM:T1024"), 500, false),
+    ("Langton's loops", pattern!("langtons-loop"), None, 4000, true),
+    ("WireWorld clock", pattern!("wireworld-clock"), None, 1_000_000_000, true),
+];
+
+#[derive(Serialize)]
+struct Row {
+    workload: &'static str,
+    generations: u64,
+    population: Option<Population>,
+    auto: Outcome,
+    cpu: Outcome,
+    opencl: Outcome,
+    hashlife: Outcome,
+    golly: Outcome,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case", tag = "outcome", content = "seconds")]
+enum Outcome {
+    Finished(f64),
+    TooSlow,
+    NotRun,
+}
+
+impl std::fmt::Display for Outcome {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.pad(&match self {
+            Self::Finished(seconds) => format!("{seconds:.3}"),
+            Self::TooSlow => format!("over {}", PATIENCE.as_secs()),
+            Self::NotRun => "-".to_owned(),
+        })
+    }
+}
+
+pub fn perform(hardware: &Hardware, json: bool) -> Result<()> {
+    let backend = Backend { pinned: None, ..hardware.backend()? };
+    let has_golly = golly::is_installed();
+    if !json {
+        print(format_args!("Seconds on {}\n", backend.hardware()))?;
+        print(format_args!(
+            "| {:<26} | {:>11} | {:>6} | {:>6} | {:>6} | hashlife | bgolly |",
+            "Work", "Generations", "auto", "cpu", "opencl"
+        ))?;
+        print(format_args!("| {:-<26} | {:->11} | -----: | -----: | -----: | -------: | -----: |", "", ":"))?;
+    }
+    let mut rows = Vec::new();
+    for (workload, start, rule, generations, is_hashed) in WORKLOADS {
+        let (start, mut population) = (snapshot(start, rule.map(str::parse).transpose()?)?, None);
+        let mut agree = |result: Option<(f64, Population)>, engine: &str| {
+            let Some((seconds, found)) = result else { return Ok(Outcome::TooSlow) };
+            let wanted = *population.get_or_insert(found);
+            ensure!(
+                found == wanted,
+                "{workload} ends with {} cells on {engine}, and {} before",
+                found.0,
+                wanted.0
+            );
+            Ok(Outcome::Finished(seconds))
+        };
+        let mut on = |pinned: Option<Kind>| {
+            let backend = Backend { pinned, ..backend.clone() };
+            if backend.methods(&start.rule).is_empty() {
+                return Ok(Outcome::NotRun);
+            }
+            agree(time(&backend, &start, generations).context(workload)?, pinned.map_or("auto", Kind::name))
+        };
+        let (opencl, cpu) = (on(Some(Kind::OpenCl))?, on(Some(Kind::Native))?);
+        let (hashlife, auto) = (on(Some(Kind::HashLife))?, on(None)?);
+        let golly = if has_golly {
+            let Snapshot { cells, rule, .. } = Universe::new(&Backend::default(), &start)?.snapshot()?;
+            let (file, megabytes) =
+                (PatternFile { cells, rule, ..PatternFile::default() }, backend.budget_in_megabytes());
+            let timing = golly::time_within(&file, generations, is_hashed.then_some(megabytes), PATIENCE)?;
+            agree(timing.map(|timing| (timing.seconds, timing.population)), "bgolly")?
+        } else {
+            Outcome::NotRun
+        };
+        if !json {
+            let count =
+                if generations < 1_000_000 { generations.to_string() } else { format!("{generations:e}") };
+            print(format_args!(
+                "| {workload:<26} | {count:>11} | {auto:>6} | {cpu:>6} | {opencl:>6} | {hashlife:>8} | {golly:>6} |"
+            ))?;
+        }
+        rows.push(Row { workload, generations, population, auto, cpu, opencl, hashlife, golly });
+    }
+    if json { print_json(&rows) } else { Ok(()) }
+}
+
+fn snapshot(start: Start, rule: Option<Rule>) -> Result<Snapshot> {
+    Ok(match start {
+        Start::Soup(side) => {
+            Snapshot::of_soup(rule.unwrap_or_default(), Some(Soup::new(Rect::centred(side, side), 0.5, 1)))
+        }
+        Start::Pattern(file) => {
+            let PatternFile { cells, rule, generation, .. } = formats::read(file, rule)?.pattern;
+            Snapshot::of_cells(rule, generation, cells)
+        }
+    })
+}
+
+/// `None` if it takes too long.
+fn time(backend: &Backend, start: &Snapshot, generations: u64) -> Result<Option<(f64, Population)>> {
+    let mut universe = Universe::new(backend, start)?;
+    universe.wait_until_ready();
+    let began = Instant::now();
+    universe.run(generations.into(), &Cancel::default().or_at(began + PATIENCE))?;
+    let (seconds, is_done) =
+        (began.elapsed().as_secs_f64(), universe.generation() == start.generation.after(generations.into()));
+    Ok(is_done.then_some((seconds, universe.stats()?.population)))
+}

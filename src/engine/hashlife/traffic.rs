@@ -1,0 +1,85 @@
+//! Where the gliders of a square fly, under Life.
+
+use crate::engine::simd::life_alone;
+use crate::life::Tile;
+use crate::life::quadtree::Leaf;
+
+/// North-west, north-east, south-west and south-east.
+const HEADINGS: [[i32; 2]; 4] = [[-1, -1], [1, -1], [-1, 1], [1, 1]];
+const NORTHWARD: u8 = 0b0011;
+const SOUTHWARD: u8 = 0b1100;
+/// A tile's future is its middle, so many generations on.
+const GENERATIONS: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Traffic {
+    /// A bit for each heading that would explain the square's future.
+    headings: u8,
+    /// A bit for x - y, and one for x + y, both modulo 128, of each cell that lives while the future depends on it.
+    lanes: [u128; 2],
+}
+
+impl Traffic {
+    pub const NONE: Self = Self { headings: NORTHWARD | SOUTHWARD, lanes: [0; 2] };
+
+    /// `None` unless the cells just move, as gliders of one heading do.
+    pub fn of_tile(tile: &Tile, future: &Leaf) -> Option<Self> {
+        let future = rows_of(future);
+        let fits = |heading: &usize| moved_middle(tile, HEADINGS[*heading], GENERATIONS / 4) == future;
+        let headings = (0..4).filter(fits).fold(0, |all, heading| all | 1 << heading);
+        let ([_, envelope], mut lanes) =
+            (life_alone(Some(tile).filter(|_| headings != 0)?, GENERATIONS), [0; 2]);
+        for (y, row) in (0..).zip(envelope.map(u128::from)) {
+            lanes = [lanes[0] | row.rotate_right(y), lanes[1] | row.rotate_left(y)];
+        }
+        Some(Self { headings, lanes })
+    }
+
+    /// Adds a part with this top-left cell, if they have a heading in common.
+    pub fn with(self, part: Self, [x, y]: [u64; 2]) -> Option<Self> {
+        let turns = [x.wrapping_sub(y), x.wrapping_add(y)];
+        let lanes = [0, 1].map(|way| self.lanes[way] | part.lanes[way].rotate_left(turns[way] as u32));
+        Some(Self { headings: self.headings & part.headings, lanes }).filter(|sum| sum.headings != 0)
+    }
+
+    /// Which of the two flies south and which north, if no cell ever has neighbours from both.
+    pub fn order_if_apart([a, b]: [Self; 2]) -> Option<[usize; 2]> {
+        // Two neighbours of one cell are at most four lanes apart.
+        let widened =
+            |lanes: u128| (-4..=4).fold(0, |all, turn: i32| all | lanes.rotate_left(turn.cast_unsigned()));
+        let is_apart = (0..2).any(|way| widened(a.lanes[way]) & b.lanes[way] == 0);
+        let fits = |&[south, north]: &[usize; 2]| {
+            [a, b][south].headings & SOUTHWARD != 0 && [a, b][north].headings & NORTHWARD != 0
+        };
+        [[0, 1], [1, 0]].into_iter().find(fits).filter(|_| is_apart)
+    }
+}
+
+/// A tile's middle after some generations, as the cells that did not come by flying north and those that did.
+pub fn sorted(tile: &Tile, next: &Leaf, generations: u128) -> [Leaf; 2] {
+    let (rows, mut north) = (rows_of(next), [0; 32]);
+    let tile =
+        if generations.is_multiple_of(4) { *tile } else { life_alone(tile, generations as usize % 4)[0] };
+    for heading in &HEADINGS[..2] {
+        let (moved, mut doubts) = (moved_middle(&tile, *heading, generations as usize / 4), [0; 36]);
+        for y in 0..32 {
+            let wrong = rows[y] ^ moved[y];
+            doubts[y + 2] = wrong | wrong << 1 | wrong >> 1 | wrong << 2 | wrong >> 2;
+        }
+        for y in 0..32 {
+            north[y] |= rows[y] & !doubts[y..y + 5].iter().fold(0, |all, row| all | row);
+        }
+    }
+    [std::array::from_fn(|y| rows[y] & !north[y]), north].map(|rows: [u32; 32]| {
+        Leaf(std::array::from_fn(|first| std::array::from_fn(|eighth| rows[first + 8 * eighth])))
+    })
+}
+
+fn rows_of(leaf: &Leaf) -> [u32; 32] {
+    std::array::from_fn(|y| leaf.0[y % 8][y / 8])
+}
+
+fn moved_middle(tile: &Tile, heading: [i32; 2], distance: usize) -> [u32; 32] {
+    let [left, top] = heading.map(|way| (16 - way * distance as i32) as usize);
+    std::array::from_fn(|y| (tile[top + y] >> left) as u32)
+}

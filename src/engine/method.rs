@@ -1,0 +1,50 @@
+//! The engines that users name, and the ways in which each can keep cells.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Native,
+    OpenCl,
+    HashLife,
+}
+
+impl Kind {
+    /// As `--engine` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Native => "cpu",
+            Self::OpenCl => "opencl",
+            Self::HashLife => "hashlife",
+        }
+    }
+}
+
+/// A grid computes every cell, and tiles only where something happens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Tiles,
+    Grid,
+    DeviceTiles,
+    DeviceGrid,
+    HashLife,
+    StreamLife,
+}
+
+impl Method {
+    /// Those that need the least room come first.
+    pub const ALL: [Self; 6] =
+        [Self::Tiles, Self::Grid, Self::DeviceTiles, Self::DeviceGrid, Self::HashLife, Self::StreamLife];
+
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Tiles | Self::Grid => Kind::Native,
+            Self::DeviceTiles | Self::DeviceGrid => Kind::OpenCl,
+            Self::HashLife | Self::StreamLife => Kind::HashLife,
+        }
+    }
+
+    /// Whether it gets faster as it sees more, so that a short trial says little.
+    pub fn learns(self) -> bool {
+        self.kind() == Kind::HashLife
+    }
+}

@@ -1,0 +1,37 @@
+//! How fast a device is. Compute units say nothing across vendors, so it is measured, once.
+
+use std::time::Instant;
+
+use super::{Form, OpenCl};
+use crate::cl::{CacheEntry, Compute, Device};
+use crate::engine::{Cancel, Engine as _, Result};
+use crate::life::{Rule, Topology};
+
+/// Cell updates a second under Life, or 0 if the device fails. A new driver is measured anew.
+pub fn device_rate(device: &'static Device) -> f64 {
+    let entry = CacheEntry::in_user_folder(&("rate", &device.name, &device.driver));
+    let known = entry.as_ref().and_then(|entry| entry.load().ok()??.try_into().ok());
+    known.map(f64::from_le_bytes).unwrap_or_else(|| {
+        let rate =
+            measure(device).inspect_err(|error| log::info!("{} was not measured: {error}", device.name));
+        if let (Some(entry), Ok(rate)) = (entry, &rate) {
+            entry.store(&rate.to_le_bytes()).unwrap_or_else(|error| log::info!("speed not cached: {error}"));
+        }
+        rate.unwrap_or(0.0)
+    })
+}
+
+fn measure(device: &'static Device) -> Result<f64> {
+    const SIDE: u32 = 8192;
+    let rule = Rule { topology: Topology::Torus { width: SIDE, height: SIDE }, ..Rule::default() };
+    let mut engine = OpenCl::new(&Compute::new(device)?, rule, Form::best(device))?;
+    engine.advance(1, &Cancel::default())?;
+    let (began, mut generations, mut best) = (Instant::now(), 16, 0.0_f64);
+    while began.elapsed().as_secs_f64() < 0.1 {
+        let start = Instant::now();
+        engine.advance(generations, &Cancel::default())?;
+        best = best.max(f64::from(SIDE * SIDE) * generations as f64 / start.elapsed().as_secs_f64());
+        generations *= 2;
+    }
+    Ok(best)
+}

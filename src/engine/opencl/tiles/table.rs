@@ -1,0 +1,181 @@
+//! The tiles in device memory, and the host's side of `kernels/tiles.cl`.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::cl::{Argument, Buffer, Compute, Kernel, Program};
+use crate::engine::opencl::{groups_too_small, stack, usable_bytes};
+use crate::engine::{Error, Result};
+use crate::life::Tile;
+
+pub const SOURCE: &str = include_str!("../../../../kernels/tiles.cl");
+/// The work-items that share a tile.
+pub const TEAM: usize = 32;
+/// A step may wake eight new tiles for each, and the table is kept below three quarters full.
+const SLOTS_A_TILE: usize = 16;
+
+/// As the kernels describe it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Counts {
+    keys: u32,
+    /// With the empty one.
+    pub tiles: u32,
+    awake: [u32; 2],
+    stepped: u32,
+    pub committed: u32,
+}
+
+impl Counts {
+    pub fn awake(&self) -> usize {
+        self.awake[self.committed as usize % 2] as usize
+    }
+}
+
+/// What grows with the number of tiles. Each pair is the one in use and a spare, which holds a step's results.
+struct Room {
+    capacity: usize,
+    slots: Buffer<[u32; 3]>,
+    awake: Buffer<u32>,
+    keys: [Buffer<u32>; 2],
+    cells: [Buffer<Tile>; 2],
+}
+
+impl Room {
+    fn new(compute: &Compute, capacity: usize, planes: usize) -> Result<Self> {
+        let (device, slots) = (compute.device, SLOTS_A_TILE * capacity);
+        let needed = capacity as f64 * (2 * planes * size_of::<Tile>() + 20 * SLOTS_A_TILE) as f64;
+        let available = usable_bytes(device).min(2.0 * device.limits.buffer_bytes as f64);
+        if needed > available {
+            return Err(Error::NoRoom { place: "device", needed, available });
+        }
+        Ok(Self {
+            capacity,
+            slots: Buffer::new(compute, slots)?,
+            awake: Buffer::new(compute, 2 * slots)?,
+            keys: [Buffer::new(compute, capacity)?, Buffer::new(compute, capacity)?],
+            cells: [Buffer::new(compute, capacity * planes)?, Buffer::new(compute, capacity * planes)?],
+        })
+    }
+}
+
+pub struct TileTable {
+    compute: Compute,
+    program: Program,
+    pub planes: usize,
+    grid: [i32; 4],
+    room: Room,
+    on_device: Buffer<Counts>,
+    /// As of the last `refresh`.
+    pub counts: Counts,
+}
+
+impl TileTable {
+    const LEAST_CAPACITY: usize = 256;
+
+    pub fn new(compute: &Compute, planes: usize, grid: [i32; 4]) -> Result<Self> {
+        let program = compute.program(&stack::source(SOURCE))?;
+        let mut table = Self {
+            compute: compute.clone(),
+            program,
+            planes,
+            grid,
+            room: Room::new(compute, Self::LEAST_CAPACITY, planes)?,
+            on_device: Buffer::new(compute, 1)?,
+            counts: Counts { tiles: 1, ..Counts::zeroed() },
+        };
+        table.rebuild()?;
+        Ok(table)
+    }
+
+    pub fn len(&self) -> usize {
+        self.counts.tiles as usize - 1
+    }
+
+    pub fn kernel(&self, name: &str) -> Result<Kernel> {
+        Ok(Kernel::new(&self.compute, &self.program, name)?)
+    }
+
+    /// Launches a kernel that takes the table and then `rest`.
+    pub fn launch(&self, kernel: &mut Kernel, items: usize, rest: &[&dyn Argument]) -> Result<()> {
+        if kernel.largest_group < TEAM {
+            return Err(groups_too_small());
+        }
+        let Room { capacity, slots, awake, keys, cells } = &self.room;
+        let (slot_count, planes) = ((SLOTS_A_TILE * capacity) as u32, self.planes as u32);
+        let table: [&dyn Argument; _] =
+            [slots, &slot_count, awake, &self.on_device, &keys[0], &cells[0], &planes, &self.grid];
+        Ok(kernel.launch([items, 1], [TEAM, 1], &[&table, rest].concat())?)
+    }
+
+    pub fn run(&self, name: &str, items: usize, rest: &[&dyn Argument]) -> Result<()> {
+        self.launch(&mut self.kernel(name)?, items, rest)
+    }
+
+    /// Waits for the device.
+    pub fn refresh(&mut self) -> Result<()> {
+        self.counts = self.on_device.read(1)?[0];
+        Ok(())
+    }
+
+    /// Each tile's number and key.
+    pub fn keys(&self) -> Result<impl Iterator<Item = (u32, u32)> + use<>> {
+        Ok((1..).zip(self.room.keys[0].read_from(1, self.len())?))
+    }
+
+    pub fn make_room_for(&mut self, tiles: usize) -> Result<()> {
+        let (Counts { keys, tiles: held, .. }, capacity) = (self.counts, self.room.capacity);
+        let fits =
+            held as usize + tiles <= capacity && keys as usize + tiles <= SLOTS_A_TILE * capacity / 4 * 3;
+        if fits { Ok(()) } else { self.move_tiles(self.len() + tiles) }
+    }
+
+    /// Drops the empty tiles and wakes all others. It leaves room for a step.
+    pub fn rebuild(&mut self) -> Result<()> {
+        self.move_tiles(0)?;
+        // Without some to spare, gliders would soon fill it with the tiles that they leave behind.
+        let needed = self.len() + self.counts.awake() + 1;
+        if 5 * needed > 4 * self.room.capacity || 8 * needed.max(Self::LEAST_CAPACITY) < self.room.capacity {
+            self.move_tiles(needed)?;
+        }
+        Ok(())
+    }
+
+    /// Within the room that there is, or into a new one for so many tiles.
+    fn move_tiles(&mut self, tiles: usize) -> Result<()> {
+        let old = if tiles == 0 {
+            self.room.keys.reverse();
+            self.room.cells.reverse();
+            None
+        } else {
+            let room = Room::new(&self.compute, Self::LEAST_CAPACITY + 3 * tiles / 2, self.planes)?;
+            Some(std::mem::replace(&mut self.room, room))
+        };
+        let (room, side) = old.as_ref().map_or((&self.room, 1), |old| (old, 0));
+        self.run("reset", SLOTS_A_TILE * self.room.capacity, &[&self.room.cells[1]])?;
+        self.run("move_tiles", TEAM * self.len(), &[&room.keys[side], &room.cells[side]])?;
+        self.refresh()
+    }
+
+    /// Queues one pass, which does nothing if the table is full or an earlier one did nothing.
+    pub fn step(
+        &self,
+        [kernel, commit]: [&mut Kernel; 2],
+        pass: u32,
+        tiles_a_launch: usize,
+        rest: &[&dyn Argument],
+    ) -> Result<()> {
+        let Room { capacity, keys: [_, disturbed], cells: [_, results], .. } = &self.room;
+        // Each team takes one tile after another, as only the device knows how many there are.
+        let items = TEAM * (32 * self.compute.device.compute_units as usize).min(*capacity);
+        for first in (0..*capacity).step_by(tiles_a_launch) {
+            let (part, capacity) =
+                ([first as u32, (first + tiles_a_launch).min(*capacity) as u32], *capacity as u32);
+            self.launch(
+                kernel,
+                items,
+                &[&[results as &dyn Argument, disturbed, &pass, &capacity, &part], rest].concat(),
+            )?;
+        }
+        self.launch(commit, items, &[results, disturbed, &pass])
+    }
+}

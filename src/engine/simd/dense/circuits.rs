@@ -1,0 +1,99 @@
+//! Any rule that is a circuit, interpreted over a strip eight rows at a time.
+
+use super::pass::{Strip, StripRule};
+use crate::engine::compile::{self, Step};
+use crate::engine::simd::interpreter::{Interpreter, TILE_LINES, WINDOW_LINES, load};
+use crate::engine::simd::lanes::{Lanes, Line};
+use crate::life::Transition;
+
+pub struct Circuits {
+    /// For even and odd generations.
+    steps: [Interpreter; 2],
+    /// To the coded planes, and back.
+    recoders: [Interpreter; 2],
+    stored: usize,
+    coded: usize,
+    seen: usize,
+}
+
+impl Circuits {
+    pub fn new(transition: &Transition) -> Option<Self> {
+        let compiled = compile::compiled(transition);
+        let (Step::Circuits(circuits), coding) = (&compiled.step, &compiled.coding) else { return None };
+        Some(Self {
+            steps: circuits.each_ref().map(|circuit| Interpreter::seeing(circuit, coding.seen, 8)),
+            recoders: [&compiled.encode, &compiled.decode].map(Interpreter::new),
+            stored: compiled.encode.inputs,
+            coded: coding.planes(),
+            seen: coding.seen,
+        })
+    }
+}
+
+impl StripRule for Circuits {
+    fn planes(&self) -> usize {
+        self.stored.max(self.coded)
+    }
+
+    #[inline(always)]
+    fn recode<V: Lanes>(&self, planes: &mut [Strip], rows: usize, is_back: bool, space: &mut Vec<Line>) {
+        let circuit = &self.recoders[usize::from(is_back)];
+        let [from, to] = if is_back { [self.coded, self.stored] } else { [self.stored, self.coded] };
+        circuit.prepare(space);
+        for first in (0..rows).step_by(TILE_LINES) {
+            set_inputs::<V>(circuit, space, &planes[..from], first);
+            circuit.run::<V>(space);
+            take_outputs(circuit, space, &mut planes[..to], first, !V::zeroed());
+        }
+    }
+
+    #[inline(always)]
+    fn step<V: Lanes>(
+        &self,
+        planes: &mut [Strip],
+        rows: usize,
+        is_odd: bool,
+        inside: Option<V>,
+        space: &mut Vec<Line>,
+    ) {
+        let (circuit, inside) = (&self.steps[usize::from(is_odd)], inside.unwrap_or(!V::zeroed()));
+        circuit.prepare(space);
+        for first in (0..rows - 2).step_by(TILE_LINES) {
+            for (plane, lines) in planes[..self.seen].iter().enumerate() {
+                for (line, cells) in lines[first..][..WINDOW_LINES].iter().enumerate() {
+                    let cells = V::load(cells);
+                    let [west, east] = cells.neighbours();
+                    Interpreter::set_row(space, plane, line, [west, cells, east]);
+                }
+            }
+            set_inputs::<V>(circuit, space, &planes[self.seen..self.coded], first + 1);
+            circuit.run::<V>(space);
+            take_outputs(circuit, space, &mut planes[..self.coded], first, inside);
+        }
+    }
+}
+
+#[inline(always)]
+fn set_inputs<V: Lanes>(circuit: &Interpreter, space: &mut [Line], planes: &[Strip], first: usize) {
+    for (input, lines) in circuit.planes_in(space).iter_mut().zip(planes) {
+        for (input, line) in input.iter_mut().zip(&lines[first..][..TILE_LINES]) {
+            *input = V::load(line).line();
+        }
+    }
+}
+
+#[inline(always)]
+fn take_outputs<V: Lanes>(
+    circuit: &Interpreter,
+    space: &[Line],
+    planes: &mut [Strip],
+    first: usize,
+    kept: V,
+) {
+    for (plane, lines) in planes.iter_mut().enumerate() {
+        let output = circuit.output(space, plane);
+        for (index, line) in lines[first..][..TILE_LINES].iter_mut().enumerate() {
+            *line = (load::<V>(output, index) & kept).line();
+        }
+    }
+}
