@@ -54,8 +54,8 @@ kernel void step_near(PLANES(in), PLANES(out), int4 shape, int4 inside, int gene
             cells[r] = stepped(above, middle, below, cells[r], (is_odd + generation) & 1);
             EACH_SEEN {
                 if (WALLED) cells[r].plane[seen] &= KEPT(top + r);
-                above[seen] = middle[seen];
-                middle[seen] = below[seen];
+                COPY_ROW(above[seen], middle[seen]);
+                COPY_ROW(middle[seen], below[seen]);
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE);

@@ -17,9 +17,7 @@ float2 aspect(read_only image2d_t source) {
 #define shade(source, position, time) \
     shade_with(source, position, time, global const float *only_shade_can_read_this_constant)
 
-#line 1 "own.cl"
 THE USER'S FILE
-#line 1 "after.cl"
 
 kernel void lifelens_own_kernel(read_only image2d_t lifelens_source, global const float *lifelens_table, int lifelens_start,
                                 float lifelens_seconds, int lifelens_is_translucent, write_only image2d_t lifelens_result) {

@@ -57,6 +57,10 @@ typedef struct {
     Chunk west, cell, east, ones, twos;
 } Row;
 
+// Where a loop assigns whole rows, NVIDIA's compiler loses all but the first seen plane.
+#define COPY_ROW(to, from) \
+    to.west = from.west; to.cell = from.cell; to.east = from.east; to.ones = from.ones; to.twos = from.twos
+
 INLINE Row row_from(Chunk west, Chunk cell, Chunk east) {
     Chunk ones = GATE(0x96, west, cell, east, west ^ cell ^ east);
     Chunk twos = GATE(0xe8, west, cell, east, bitselect(west, east, west ^ cell));

@@ -283,8 +283,8 @@ IN_TEAMS void step_tiles(TABLE, global ulong *results, global uint *disturbed, u
                 rows[r] = stepped(above, middle, below, rows[r], (is_odd + generation) & 1);
                 EACH_SEEN {
                     if (WALLED) rows[r].plane[seen] &= top + r >= first_row && top + r < end_row ? columns_inside : (Chunk)(0);
-                    above[seen] = middle[seen];
-                    middle[seen] = below[seen];
+                    COPY_ROW(above[seen], middle[seen]);
+                    COPY_ROW(middle[seen], below[seen]);
                 }
             }
             barrier(CLK_LOCAL_MEM_FENCE);

@@ -38,9 +38,12 @@ pub fn number_of(kind: &OperationKind) -> usize {
     OPERATIONS.iter().position(|(known, _)| known.name == kind.name).unwrap_or_default()
 }
 
+const AROUND_OWN_KERNEL: &str = include_str!("../../../kernels/own_kernel.cl");
+const OWN_KERNEL: &str = "THE USER'S FILE";
+
 /// It is a program of its own, so that the user's names cannot clash with ours.
 pub fn own_kernel(compute: &Compute, code: &KernelCode) -> cl::Result<Kernel> {
-    let text = include_str!("../../../kernels/own_kernel.cl").replace("THE USER'S FILE", &code.text);
+    let text = AROUND_OWN_KERNEL.replace(OWN_KERNEL, &code.text);
     Kernel::new(compute, &compute.program(&ProgramSource::of_user(text))?, "lifelens_own_kernel")
 }
 
@@ -51,9 +54,15 @@ pub fn compile_kernel(compute: &Compute, code: &KernelCode) -> anyhow::Result<()
         outcome => return Ok(outcome.map(drop)?),
     };
     let fault = log.lines().find(|line| line.contains("error")).unwrap_or(&log);
-    let line = fault.split_once("own.cl:").and_then(|(_, rest)| rest.split_once(':'));
-    match line {
-        Some((line, rest)) => {
+    // NVIDIA's compiler ignores `#line`, so lines are counted from the top of the whole source.
+    let lines_before = AROUND_OWN_KERNEL.lines().take_while(|line| *line != OWN_KERNEL).count();
+    let place = fault.match_indices(':').find_map(|(colon, _)| {
+        let (line, rest) = fault[colon + 1..].split_once(':')?;
+        Some((line.parse::<usize>().ok()?.checked_sub(lines_before)?, rest))
+    });
+    let last_line = code.text.lines().count();
+    match place {
+        Some((line, rest)) if line <= last_line => {
             let cause = rest
                 .trim_start_matches(|c: char| c.is_ascii_digit() || c == ':')
                 .trim()
@@ -61,12 +70,12 @@ pub fn compile_kernel(compute: &Compute, code: &KernelCode) -> anyhow::Result<()
             // A macro's expansion is told in angle brackets before the cause.
             bail!("line {line}: {}", cause.rsplit(">: ").next().unwrap_or(cause))
         }
-        None if log.contains("shade_with") => bail!(
-            "it needs the function float4 shade(read_only image2d_t source, float2 position, float time)"
-        ),
-        None if log.contains("after.cl") => {
-            bail!("line {}: the file ends in the middle of something", code.text.lines().count())
+        _ if log.contains("shade_with") => {
+            bail!(
+                "it needs the function float4 shade(read_only image2d_t source, float2 position, float time)"
+            )
         }
+        Some(_) => bail!("line {last_line}: the file ends in the middle of something"),
         None => bail!("{}", fault.trim()),
     }
 }
