@@ -28,6 +28,10 @@ pub struct Control {
 }
 
 impl Control {
+    pub fn progress(&self) -> f32 {
+        f32::from_bits(self.progress.load(Ordering::Relaxed))
+    }
+
     /// Reports the share of the work that is done, from 0 to 1.
     pub fn set_progress(&self, share: f32) {
         self.progress.store(share.to_bits(), Ordering::Relaxed);
@@ -39,7 +43,6 @@ pub struct Task<T> {
     name: &'static str,
     thread: Option<JoinHandle<Result<T>>>,
     control: Control,
-    made_for: Option<Version>,
 }
 
 impl<T: Send + 'static> Task<T> {
@@ -50,21 +53,11 @@ impl<T: Send + 'static> Task<T> {
         let control = Control::default();
         let theirs = control.clone();
         let thread = thread::Builder::new().name(name.to_owned()).spawn(move || work(&theirs))?;
-        Ok(Self { name, thread: Some(thread), control, made_for: None })
-    }
-
-    /// Marks the result as true only of this version.
-    pub fn made_for(mut self, version: Version) -> Self {
-        self.made_for = Some(version);
-        self
-    }
-
-    pub fn is_stale(&self, current: Version) -> bool {
-        self.made_for.is_some_and(|version| version != current)
+        Ok(Self { name, thread: Some(thread), control })
     }
 
     pub fn progress(&self) -> f32 {
-        f32::from_bits(self.control.progress.load(Ordering::Relaxed))
+        self.control.progress()
     }
 
     pub fn cancel(&self) {

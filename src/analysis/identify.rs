@@ -1,150 +1,127 @@
-//! Finds out whether a pattern is a still life, an oscillator or a spaceship.
+//! All that can be said of one pattern as a whole.
 
-use std::collections::HashMap;
 use std::fmt;
-use std::hash::{BuildHasher as _, RandomState};
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::shape::{displacement, shape_of};
-use crate::engine::{Backend, Cancel};
-use crate::life::{Motion, Rect, Rule, grouped};
+use super::census::{Cycle, Law, Shape, common_name};
+use super::count::without_marks;
+use super::growth::steady_growth;
+use super::repeat::{Identity, find_repeat};
+use super::settle::{Limit, Settling, settle};
+use crate::engine::Backend;
+use crate::life::{Motion, Rect, Topology, grouped};
 use crate::sim::{Snapshot, Universe};
+use crate::task::Control;
 
-/// Generations to try, unless told otherwise.
-pub const LONGEST_SEARCH: u64 = 10_000;
-
-/// What a pattern turns out to be, `after` so many generations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Identity {
-    Empty { after: u64 },
-    StillLife { after: u64 },
-    Oscillator { after: u64, period: u64 },
-    Spaceship { after: u64, period: u64, displacement: [i64; 2] },
-    Unknown { after: u64 },
+/// Each part is `None` where it does not apply.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Identification {
+    #[serde(flatten)]
+    pub identity: Identity,
+    pub apgcode: Option<String>,
+    pub name: Option<&'static str>,
+    pub heat: Option<f64>,
+    pub min_rule: Option<String>,
+    pub max_rule: Option<String>,
+    /// The generations until its population is periodic, if it is not from the start.
+    pub lifespan: Option<u128>,
 }
 
-pub fn identify(snapshot: &Snapshot, backend: &Backend, longest: u64, cancel: &Cancel) -> Result<Identity> {
-    let mut universe = Universe::new(backend, snapshot)?;
-    let (hasher, mut seen) = (RandomState::new(), HashMap::new());
-    // Equal cells have equal futures only at the same point of a rule that alternates.
-    let phases = 1 + u64::from(snapshot.rule.transition.alternates());
-    for generation in 0..=longest {
-        let shape = shape_of(&universe.read(Rect::EVERYWHERE)?, snapshot.rule.topology);
-        if shape.is_empty() {
-            return Ok(Identity::Empty { after: generation });
-        }
-        if let Some(after) = seen.insert(hasher.hash_one((&shape, generation % phases)), generation)
-            && let Some(identity) = confirm(&mut universe, after, generation - after, cancel)?
-        {
-            return Ok(identity);
-        }
-        if universe.advance(1, cancel)? == 0 {
-            return Ok(Identity::Unknown { after: generation });
-        }
-    }
-    Ok(Identity::Unknown { after: longest })
+pub fn identify(
+    start: &Snapshot,
+    backend: &Backend,
+    longest: u128,
+    control: &Control,
+) -> Result<Identification> {
+    let (start, mut growth) = (&without_marks(start), None);
+    let is_plane = start.rule.topology == Topology::Unbounded;
+    let Settling { run, lifespan, separation } = settle(start, Limit::of(Some(longest)), control, |run| {
+        growth = steady_growth(run)?;
+        // On a grid, the search for a repeat is quicker than the wait for ships.
+        Ok(growth.is_some() || !is_plane && run.repeats(12, 200) == 200)
+    })?;
+    let velocities = separation.iter().flat_map(|separation| &separation.objects).map(|object| {
+        let Motion { dx, dy, period } = object.species.motion;
+        [dx, dy].map(|cells| cells as f64 / period as f64)
+    });
+    let flies_apart = velocities.clone().zip(velocities.skip(1)).any(|(a, b)| a != b);
+    let is_new_population = run.generation().0 - start.generation.0 >= longest
+        && run.generation_of(0) == start.generation
+        && run.populations.iter().filter(|&&population| population == run.population()).count() == 1;
+    let identity = match growth {
+        Some((Motion { dx, dy, period }, since)) => match (since.0 - start.generation.0, [dx, dy]) {
+            (after, [0, 0]) => Identity::Gun { after, period },
+            (after, displacement) => Identity::Puffer { after, period, displacement },
+        },
+        None if flies_apart || is_new_population => Identity::Unknown { after: longest },
+        None => find_repeat(start, backend, longest, control)?,
+    };
+    let lifespan =
+        lifespan.map(|(generation, _)| generation.0 - start.generation.0).filter(|&lifespan| lifespan > 0);
+    let plain = Identification {
+        identity,
+        apgcode: None,
+        name: None,
+        heat: None,
+        min_rule: None,
+        max_rule: None,
+        lifespan,
+    };
+    let Some((law, cycle)) = cycle_of(start, identity, control)? else { return Ok(plain) };
+    let (apgcode, [min_rule, max_rule]) = (
+        cycle.apgcode(&law),
+        cycle.rule_range(&law).map_or([None, None], |range| range.map(|rule| Some(rule.to_string()))),
+    );
+    Ok(Identification {
+        name: common_name(&apgcode),
+        apgcode: Some(apgcode),
+        heat: Some(cycle.heat(&law)),
+        min_rule,
+        max_rule,
+        ..plain
+    })
 }
 
-/// Equal hashes are a hint; one more period is the proof.
-fn confirm(universe: &mut Universe, after: u64, step: u64, cancel: &Cancel) -> Result<Option<Identity>> {
-    let (Rule { transition, topology, .. }, start) =
-        (universe.rule().clone(), universe.read(Rect::EVERYWHERE)?);
-    let snapshot = universe.snapshot()?;
-    let mut copy = Universe::new(universe.backend(), &snapshot)?;
-    let mut period = 0;
-    loop {
-        copy.run(step.into(), cancel)?;
-        period += step;
-        let cells = copy.read(Rect::EVERYWHERE)?;
-        if cancel.is_set() || shape_of(&cells, topology) != shape_of(&start, topology) {
-            return Ok(None);
-        }
-        let displacement = displacement(&start, &cells, topology);
-        // Twins half a torus apart may swap phases, which is no motion: nothing outruns light.
-        let is_possible =
-            displacement.iter().all(|cells| cells.unsigned_abs() <= period * u64::from(transition.range()));
-        // Moved by an odd number of triangles, the same shape points the other way.
-        if is_possible && (!transition.is_triangular() || (displacement[0] + displacement[1]) % 2 == 0) {
-            return Ok(Some(match displacement {
-                [0, 0] if period == 1 => Identity::StillLife { after },
-                [0, 0] => Identity::Oscillator { after, period },
-                _ => Identity::Spaceship { after, period, displacement },
-            }));
-        }
+/// `None` also for cells that repeat only thanks to their grid, or that are too many to keep every phase of.
+fn cycle_of(start: &Snapshot, identity: Identity, control: &Control) -> Result<Option<(Law, Cycle)>> {
+    let (Some(law), Some((after, period))) = (Law::of(&start.rule.transition), identity.repeat()) else {
+        return Ok(None);
+    };
+    let mut universe = Universe::new(&Backend::default(), start)?;
+    universe.run(after + (start.generation.0 + after) % 2, &control.cancel)?;
+    let cells = super::shape::shape_of(&universe.read(Rect::EVERYWHERE)?, start.rule.topology);
+    let Some(area) = cells.stats().bounds.filter(|area| area.area() <= Cycle::LARGEST_AREA) else {
+        return Ok(None);
+    };
+    let shape = Shape(
+        cells.points().iter().map(|cell| ((cell.y - area.top) as i32, (cell.x - area.left) as i32)).collect(),
+    );
+    Ok(Cycle::of(shape, &law, period as usize).map(|cycle| (law, cycle)))
+}
+
+impl fmt::Display for Identification {
+    /// The first line says what it is, and each further one gives a figure.
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}", self.identity)?;
+        self.figures().iter().try_for_each(|(name, value)| write!(out, "\n{name:<14}{value}"))
     }
 }
 
-impl fmt::Display for Identity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let generations =
-            |count: u64| format!("{} generation{}", grouped(count), if count == 1 { "" } else { "s" });
-        let (after, what) = match *self {
-            Self::Unknown { after } => return write!(f, "Does not repeat within {}", generations(after)),
-            Self::Empty { after: 0 } => return f.write_str("Nothing lives here"),
-            Self::Empty { after } => return write!(f, "Dies out after {}", generations(after)),
-            Self::StillLife { after } => (after, "Still life".to_owned()),
-            Self::Oscillator { after, period } => (after, format!("Oscillator, period {period}")),
-            Self::Spaceship { after, period, displacement: [dx, dy] } => {
-                (after, format!("Spaceship, {}, period {period}", Motion::new(dx, dy, period).speed()))
-            }
-        };
-        if after == 0 { f.write_str(&what) } else { write!(f, "{what}, after {}", generations(after)) }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::life::{Generation, Pattern};
-
-    fn identified(start: &Snapshot) -> Identity {
-        identify(start, &Backend::default(), 200, &Cancel::default()).unwrap()
-    }
-
-    #[test]
-    fn well_known_patterns_are_named() {
-        for (rule, cells, wanted) in [
-            ("B3/S23", "!", "Nothing lives here"),
-            ("B3/S23", "2o!", "Dies out after 1 generation"),
-            ("B3/S23", "2o$2o!", "Still life"),
-            ("B3/S23", "2o$o!", "Still life, after 1 generation"),
-            ("B3/S23", "3o!", "Oscillator, period 2"),
-            ("B3/S23", "3o$bo!", "Oscillator, period 2, after 9 generations"),
-            ("B3/S23", "bo$2bo$3o!", "Spaceship, c/4 diagonal, period 4"),
-            ("B3/S23:T20,20", "bo$2bo$3o!", "Spaceship, c/4 diagonal, period 4"),
-            ("B3/S23:T20,20", "bo9bo$2bo9bo$3o7b3o!", "Spaceship, c/4 diagonal, period 4"),
-            ("B3/S23:T20,20", "bo$bo8b3o$bo!", "Oscillator, period 2"),
-            ("B3/S23:T20,6", "20o2$20o2$20o!", "Still life"),
-            ("/2/3:T20,9", "2A$2B!", "Spaceship, c orthogonal, period 1"),
-            ("B3/S23", "bo2bo$o$o3bo$4o!", "Spaceship, c/2 orthogonal, period 4"),
-            ("B3/S23", "b2o$2o$bo!", "Does not repeat within 200 generations"),
-        ] {
-            let text = format!("x = 20, y = 6, rule = {rule}\n{cells}");
-            let file = crate::formats::read(text.as_bytes(), None).unwrap().pattern;
-            let start = Snapshot::of_cells(file.rule, file.generation, file.cells);
-            assert_eq!(identified(&start).to_string(), wanted, "{rule} {cells}");
-        }
-    }
-
-    #[test]
-    fn a_glider_is_known_at_every_place_on_a_grid_with_seams() {
-        for grid in ["T20,20", "T12+5,9", "T9,12-4", "T0,8", "T8,0"] {
-            let rule: Rule = format!("B3/S23:{grid}").parse().unwrap();
-            for corner in Rect::centred(20, 20).points() {
-                let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
-                let cells: Pattern = glider
-                    .map(|(x, y)| rule.topology.cell_seen_at(corner.offset(x, y)).unwrap())
-                    .into_iter()
-                    .collect();
-                assert_eq!(
-                    identified(&Snapshot::of_cells(rule.clone(), Generation(0), cells)),
-                    Identity::Spaceship { after: 0, period: 4, displacement: [1, 1] },
-                    "{grid} at {corner:?}"
-                );
-            }
-        }
+impl Identification {
+    pub fn figures(&self) -> Vec<(&'static str, String)> {
+        let all = [
+            ("Name", self.name.map(str::to_owned)),
+            ("apgcode", self.apgcode.clone()),
+            ("Lifespan", self.lifespan.map(grouped)),
+            (
+                "Heat",
+                self.heat.filter(|&heat| heat > 0.0).map(|heat| ((100.0 * heat).round() / 100.0).to_string()),
+            ),
+            ("Least rule", self.min_rule.clone()),
+            ("Greatest rule", self.max_rule.clone()),
+        ];
+        all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }
 }

@@ -1,12 +1,28 @@
 //! What can be found out from a copy of the cells. Nothing here changes a universe.
 
+mod census;
+mod count;
+mod counted_run;
+mod explore;
 mod forecast;
+mod growth;
 mod identify;
+mod nearby;
 mod next_coverage;
 mod population;
+mod repeat;
+mod settle;
 mod shape;
+#[cfg(test)]
+mod tests;
 
+pub use census::{Object, Tally, common_name};
+pub use count::{Census, census};
+pub use explore::{Findings, Recipe, explore};
 pub use forecast::Forecast;
-pub use identify::{Identity, LONGEST_SEARCH, identify};
+pub use identify::{Identification, identify};
+pub use nearby::{Lane, Preview, object_at, stepped, stepped_back};
 pub use next_coverage::next_coverage;
-pub use population::PopulationSeries;
+pub use population::{CSV_HEADER, PopulationSeries, Sample, measure};
+pub use repeat::LONGEST_SEARCH;
+pub use settle::{Limit, lifespan};

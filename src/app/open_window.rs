@@ -20,7 +20,7 @@ use crate::media::{GalleryChange, SavedLooks};
 use crate::present::Choice;
 use crate::render::stack::with_usual_stages;
 use crate::ui::{self, Interface, Machine, Purpose, WindowRequest};
-use crate::workspace::{Command, Event, Opening, Quit, Reply, SettingsStore, Worker, Workspace};
+use crate::workspace::{Command, Event, Opening, Reply, SettingsStore, Worker, Workspace};
 
 /// Keeps a display without vertical sync from drawing as fast as it can.
 const SHORTEST_FRAME: Duration = Duration::from_millis(7);
@@ -134,7 +134,10 @@ impl OpenWindow {
             self.redraw_at(Instant::now());
         }
         match event {
-            WindowEvent::CloseRequested => self.worker.command(Command::Quit(Quit::default())),
+            WindowEvent::CloseRequested => {
+                self.interface.ask_to_quit();
+                self.grant_requests();
+            }
             WindowEvent::Destroyed => self.is_over = true,
             WindowEvent::Resized(_) => self.window.resize(),
             WindowEvent::Occluded(is_hidden) => self.is_hidden = *is_hidden,

@@ -3,18 +3,18 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::input::Input;
-use super::{Hardware, print, print_json};
+use super::input::Inputs;
+use super::{Hardware, batch};
 use crate::analysis::{LONGEST_SEARCH, identify};
-use crate::engine::Cancel;
+use crate::life::Generation;
 
 #[derive(Debug, Args)]
 pub struct Identify {
     #[command(flatten)]
-    input: Input,
-    /// How many generations to wait for a repeat
-    #[arg(short, long, value_name = "N", default_value_t = LONGEST_SEARCH)]
-    generations: u64,
+    inputs: Inputs,
+    /// How many generations to wait for a repeat, such as 1000 or 2^22
+    #[arg(short, long, value_name = "N", default_value_t = LONGEST_SEARCH, value_parser = Generation::parse_count)]
+    generations: u128,
     /// Answer in JSON
     #[arg(long)]
     json: bool,
@@ -24,7 +24,8 @@ impl Identify {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         // Every generation is read back, so a device is of use only if it is asked for.
         let backend = hardware.backend_for(0.0)?;
-        let identity = identify(self.input.open()?.start()?, &backend, self.generations, &Cancel::default())?;
-        if self.json { print_json(&identity) } else { print(identity) }
+        batch::answer(&self.inputs, self.json, |subject, control| {
+            identify(&self.inputs.start(subject)?, &backend, self.generations, control)
+        })
     }
 }

@@ -1,20 +1,24 @@
 //! The pattern that a command starts from: a file, standard input or a soup.
 
+use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context as _, Result};
 use clap::Args;
+use serde::Serialize;
 
 use super::{parse_rule, parse_size, warn};
 use crate::document::{Document, Opened};
 use crate::formats::{self, PatternFile};
-use crate::life::{Rect, Rule, Soup};
+use crate::library;
+use crate::life::{Rect, Rule, Soup, SoupSymmetry};
 use crate::sim::Snapshot;
 
 #[derive(Debug, Args)]
 pub struct Input {
-    /// A pattern file, or - for standard input
+    /// A pattern file, an apgcode, a name from the library, or - for standard input
     #[arg(required_unless_present = "soup")]
     file: Option<PathBuf>,
     /// A rule in place of the file's, such as B36/S23 or B3/S23:T512,512
@@ -22,6 +26,86 @@ pub struct Input {
     rule: Option<String>,
     #[command(flatten)]
     soup: SoupArgs,
+}
+
+/// As `Input`, for the commands that take many.
+#[derive(Debug, Args)]
+pub struct Inputs {
+    /// Pattern files, apgcodes or names from the library; - is standard input
+    #[arg(required_unless_present = "soup")]
+    file: Vec<PathBuf>,
+    /// A rule in place of the files', such as B36/S23 or B3/S23:T512,512
+    #[arg(long)]
+    rule: Option<String>,
+    #[command(flatten)]
+    soup: SoupArgs,
+    /// A soup for each seed from A up to and including B
+    #[arg(long, value_name = "A..B", value_parser = parse_seeds, requires = "soup", conflicts_with_all = ["file", "seed"])]
+    seeds: Option<RangeInclusive<u64>>,
+    /// That of the soups, looked up once.
+    #[arg(skip)]
+    found_rule: OnceLock<Rule>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Subject {
+    File(#[serde(serialize_with = "as_text")] PathBuf),
+    Seed(u64),
+}
+
+fn as_text<S: serde::Serializer>(path: &Path, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(&path.to_string_lossy())
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(out),
+            Self::Seed(seed) => write!(out, "Seed {seed}"),
+        }
+    }
+}
+
+fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
+    let seeds = text
+        .split_once("..")
+        .and_then(|(first, last)| Some(first.parse().ok()?..=last.trim_start_matches('=').parse().ok()?));
+    seeds.filter(|seeds| !seeds.is_empty()).ok_or("write the first seed and the last, such as 1..1000")
+}
+
+impl Inputs {
+    pub fn is_batch(&self) -> bool {
+        self.file.len() > 1 || self.seeds.is_some()
+    }
+
+    pub fn count(&self) -> u64 {
+        self.seeds
+            .as_ref()
+            .map_or(self.file.len() as u64, |seeds| (seeds.end() - seeds.start()).saturating_add(1))
+    }
+
+    pub fn subjects(&self) -> impl Iterator<Item = Subject> {
+        let seeds = self.soup.soup.map(|_| self.seeds.clone().unwrap_or(self.soup.seed..=self.soup.seed));
+        self.file.iter().cloned().map(Subject::File).chain(seeds.into_iter().flatten().map(Subject::Seed))
+    }
+
+    pub fn open(&self, subject: &Subject) -> Result<Document> {
+        let seed = match subject {
+            Subject::File(path) => return open_warning(path, self.rule.as_deref()),
+            Subject::Seed(seed) => *seed,
+        };
+        let rule = self
+            .found_rule
+            .get()
+            .cloned()
+            .map_or_else(|| parse_rule(self.rule.as_deref(), None).map(Option::unwrap_or_default), Ok)?;
+        SoupArgs { seed, ..self.soup }.document(self.found_rule.get_or_init(|| rule).clone())
+    }
+
+    pub fn start(&self, subject: &Subject) -> Result<Snapshot> {
+        self.open(subject)?.start().cloned()
+    }
 }
 
 #[derive(Debug, Args, PartialEq)]
@@ -35,9 +119,20 @@ pub struct SoupArgs {
     /// One seed gives the same soup on every engine and in every release
     #[arg(long, default_value_t = 1, requires = "soup", conflicts_with = "file")]
     seed: u64,
+    /// One of Catagolue's symmetries, such as C2_4 or D8_1
+    #[arg(long, value_name = "NAME", default_value_t, requires = "soup", conflicts_with = "file")]
+    symmetry: SoupSymmetry,
 }
 
 impl SoupArgs {
+    /// With no soup, it is empty.
+    pub fn document(&self, rule: Rule) -> Result<Document> {
+        match self.soup() {
+            Some(soup) => Document::of_symmetric_soup(rule, soup, self.symmetry),
+            None => Document::of_soup(rule, None),
+        }
+    }
+
     pub fn soup(&self) -> Option<Soup> {
         self.soup.map(|[width, height]| {
             Soup::new(Rect::centred(width.into(), height.into()), self.density, self.seed)
@@ -53,16 +148,19 @@ fn parse_density(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Input {
-    /// Prints the reader's warnings.
     pub fn open(&self) -> Result<Document> {
-        let rule = parse_rule(self.rule.as_deref(), self.file.as_deref())?;
-        let Some(path) = &self.file else {
-            return Document::of_soup(rule.unwrap_or_default(), self.soup.soup());
-        };
-        let Opened { document, warnings } = open(path, rule)?;
-        warn(&warnings);
-        Ok(document)
+        match &self.file {
+            Some(path) => open_warning(path, self.rule.as_deref()),
+            None => self.soup.document(parse_rule(self.rule.as_deref(), None)?.unwrap_or_default()),
+        }
     }
+}
+
+/// Prints the reader's warnings.
+fn open_warning(path: &Path, rule: Option<&str>) -> Result<Document> {
+    let Opened { document, warnings } = open(path, parse_rule(rule, Some(path))?)?;
+    warn(&warnings);
+    Ok(document)
 }
 
 pub fn open(path: &Path, rule: Option<Rule>) -> Result<Opened> {
@@ -71,6 +169,17 @@ pub fn open(path: &Path, rule: Option<Rule>) -> Result<Opened> {
         "{} is a picture and not a pattern; try `lifelens filter`",
         path.display()
     );
+    if let Some(text) = path.to_str().filter(|_| !path.exists()) {
+        let as_file = || library::file_named(text).filter(|_| !text.contains(['.', '/']));
+        if let Some(text) = formats::is_apgcode(text).then_some(text.as_bytes()).or_else(as_file) {
+            let reading =
+                formats::read(text, rule).with_context(|| format!("cannot read {}", path.display()))?;
+            return Ok(Opened {
+                document: Document::of_pattern(reading.pattern),
+                warnings: reading.warnings,
+            });
+        }
+    }
     if path != "-" {
         return Document::open(path, rule);
     }

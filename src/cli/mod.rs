@@ -1,6 +1,8 @@
 //! The command line.
 
+mod batch;
 mod bench;
+mod census;
 mod doctor;
 mod filter;
 mod hardware;
@@ -54,8 +56,10 @@ enum Task {
     Render(render::Render),
     /// Put a photo through the filters
     Filter(filter::Filter),
-    /// Say whether a pattern is a still life, an oscillator or a spaceship
+    /// Say what a pattern is: its kind, period, name, apgcode and rules
     Identify(identify::Identify),
+    /// Run a pattern until it has settled, and count the objects that it leaves
+    Census(census::Census),
     /// Measure speed
     Bench(bench::Bench),
     /// List the devices, the path that the window would use, and why not a better one
@@ -133,6 +137,7 @@ impl Task {
             Self::Render(render) => render.perform(hardware),
             Self::Filter(filter) => filter.perform(hardware),
             Self::Identify(identify) => identify.perform(hardware),
+            Self::Census(census) => census.perform(),
             Self::Bench(bench) => bench.perform(hardware),
             Self::Doctor(doctor) => doctor.perform(hardware),
         }

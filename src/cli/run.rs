@@ -1,31 +1,50 @@
 //! `lifelens run`.
 
-use std::io::{self, BufWriter, Write as _};
-use std::path::PathBuf;
+use std::fmt;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use serde::Serialize;
 
-use super::input::{Input, updates};
-use super::{Hardware, print, print_json, warn};
+use super::input::{Inputs, Subject, updates};
+use super::{Hardware, batch, warn};
+use crate::analysis::{self, CSV_HEADER};
+use crate::document::Document;
 use crate::formats::{self, FileKind};
 use crate::life::{Generation, Population, grouped};
+use crate::task::Control;
 
 #[derive(Debug, Args)]
 pub struct Run {
     #[command(flatten)]
-    input: Input,
+    inputs: Inputs,
     /// How many more generations, such as 1000, 2^20 or 1e12; 0 only converts
-    #[arg(short, long, value_name = "N", value_parser = Generation::parse_count)]
-    generations: u128,
+    #[arg(short, long, value_name = "N", value_parser = Generation::parse_count, required_unless_present = "until_stable")]
+    generations: Option<u128>,
+    /// Stop at the first generation from which the population is periodic; -g is then the most [default: 100000]
+    #[arg(long)]
+    until_stable: bool,
     /// Where to save the result: .rle, .cells or .mc, each with or without .gz; - prints RLE
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Write the population of each generation to this CSV file
+    #[arg(long, value_name = "FILE")]
+    population: Option<PathBuf>,
+    /// Write a row only every so many generations [default: 1]
+    #[arg(long, value_name = "N", requires = "population", value_parser = parse_interval)]
+    every: Option<u128>,
     /// Describe the result as JSON
     #[arg(long)]
     json: bool,
+}
+
+fn parse_interval(text: &str) -> Result<u128, &'static str> {
+    Some(Generation::parse_count(text)?)
+        .filter(|&count| count > 0)
+        .ok_or("rows are at least 1 generation apart")
 }
 
 #[derive(Serialize)]
@@ -36,34 +55,57 @@ struct Report {
     rule: String,
     engine: &'static str,
     seconds: f64,
+    /// Only if it was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lifespan: Option<Option<Generation>>,
 }
 
 impl Run {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         let is_printing = self.output.as_ref().is_some_and(|path| path == "-");
         ensure!(!(is_printing && self.json), "--json and -o - cannot share standard output; give -o a file");
+        let writes = self.output.is_some() || self.population.is_some();
+        ensure!(
+            !(writes && self.inputs.is_batch()),
+            "-o and --population name one file, so they take one pattern"
+        );
         // A bad name or a read-only place is found before a long run, not after it.
         let file = self.output.as_deref().filter(|_| !is_printing);
         let kind = file.map_or(Ok(FileKind::RLE), FileKind::of_path)?;
-        file.map_or(Ok(()), formats::check_writable)?;
-
-        let mut document = self.input.open()?;
-        let backend = hardware.backend_for_run(updates(document.start()?, self.generations))?;
-        document.simulation_mut()?.timeline_mut().set_backend(backend);
-        document.universe()?.wait_until_ready();
-        let start = Instant::now();
-        document.simulation_mut()?.advance(self.generations)?;
-        let seconds = start.elapsed().as_secs_f64();
-
-        if is_printing {
+        file.into_iter().chain(self.population.as_deref()).try_for_each(formats::check_writable)?;
+        if let Some(subject) = self.inputs.subjects().next().filter(|_| is_printing) {
+            let (mut document, _) = self.run(&subject, hardware, &Control::default())?;
             let mut out = BufWriter::new(io::stdout().lock());
             warn(&formats::write(&document.pattern(None)?, kind, &mut out)?);
             return Ok(out.flush()?);
         }
-        if let Some(path) = file {
-            warn(&document.save(path, kind, None)?);
+        batch::answer(&self.inputs, self.json, |subject, control| {
+            let (mut document, report) = self.run(subject, hardware, control)?;
+            if let Some(path) = file {
+                warn(&document.save(path, kind, None)?);
+            }
+            Ok(report)
+        })
+    }
+
+    fn run(&self, subject: &Subject, hardware: &Hardware, control: &Control) -> Result<(Document, Report)> {
+        let mut document = self.inputs.open(subject)?;
+        let (most, first) =
+            (self.generations.unwrap_or(analysis::Limit::USUAL.generations), document.start()?.generation);
+        let began = Instant::now();
+        let lifespan =
+            self.until_stable.then(|| analysis::lifespan(document.start()?, most, control)).transpose()?;
+        let (searching, generations) =
+            (began.elapsed(), lifespan.flatten().map_or(most, |lifespan| lifespan.0 - first.0));
+        let backend = hardware.backend_for_run(updates(document.start()?, generations))?;
+        document.simulation_mut()?.timeline_mut().set_backend(backend);
+        document.universe()?.wait_until_ready();
+        let began = Instant::now();
+        match &self.population {
+            Some(path) => self.write_populations(path, &mut document, generations, control)?,
+            None => document.simulation_mut()?.advance(generations)?,
         }
-        let universe = document.universe()?;
+        let (seconds, universe) = ((searching + began.elapsed()).as_secs_f64(), document.universe()?);
         let stats = universe.stats()?;
         let report = Report {
             generation: universe.generation(),
@@ -72,18 +114,42 @@ impl Run {
             rule: universe.rule().to_string(),
             engine: universe.engine().kind().name(),
             seconds,
+            lifespan,
         };
-        if self.json {
-            return print_json(&report);
-        }
-        let place = report
-            .bbox
-            .map(|[x, y, width, height]| format!(" in {width}x{height} at ({x}, {y})"))
-            .unwrap_or_default();
-        print(format_args!(
-            "Generation {}: {} cells{place}",
-            grouped(report.generation.0),
-            grouped(report.population.0)
-        ))
+        Ok((document, report))
+    }
+
+    fn write_populations(
+        &self,
+        path: &Path,
+        document: &mut Document,
+        generations: u128,
+        control: &Control,
+    ) -> Result<()> {
+        let every = self.every.unwrap_or(1);
+        formats::save_atomically(path, |out| {
+            let mut out = BufWriter::new(out);
+            writeln!(out, "{CSV_HEADER}")?;
+            for row in 0..=generations / every {
+                let universe = document.universe()?;
+                writeln!(out, "{},{}", universe.generation().0, universe.stats()?.population.0)?;
+                document.simulation_mut()?.advance(every.min(generations - row * every))?;
+                control.set_progress((row * every) as f32 / generations as f32);
+            }
+            Ok(out.flush()?)
+        })
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Generation {}: {} cells", grouped(self.generation.0), grouped(self.population.0))?;
+        self.bbox
+            .map_or(Ok(()), |[x, y, width, height]| write!(out, " in {width}x{height} at ({x}, {y})"))?;
+        out.write_str(
+            self.lifespan.map_or("", |lifespan| {
+                if lifespan.is_some() { ", stable from here on" } else { ", not stable" }
+            }),
+        )
     }
 }

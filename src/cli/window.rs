@@ -55,8 +55,7 @@ impl Window {
             documents.push(started(document, self.run));
         }
         match self.soup.soup() {
-            Some(soup) => documents
-                .push(started(Document::of_soup(rule.unwrap_or_default(), Some(soup))?, !self.paused)),
+            Some(_) => documents.push(started(self.soup.document(rule.unwrap_or_default())?, !self.paused)),
             // The rule is for something, even if earlier tabs come back.
             None if rule.is_some() && documents.is_empty() => {
                 documents.push(started(document::welcome(rule), !self.paused))

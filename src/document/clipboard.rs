@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result, ensure};
 
 use crate::formats;
-use crate::life::{Clip, Rect, Rule, Topology};
+use crate::life::{Clip, Rule, Selection, Topology};
 use crate::sim::Universe;
 
 /// Clipboard text for more than this many bytes of cells would run to gigabytes.
@@ -16,8 +16,8 @@ pub struct Pasted {
     pub rule: Option<Rule>,
 }
 
-pub fn copy(universe: &mut Universe, area: Rect) -> Result<String> {
-    let cells = universe.read(area)?;
+pub fn copy(universe: &mut Universe, selection: &Selection) -> Result<String> {
+    let (cells, area) = (super::reshape::read(universe, selection)?, selection.area);
     ensure!(cells.memory() <= LARGEST_COPY, "that is too much for the clipboard; save it to a file");
     Ok(formats::clipboard_text(&cells, area, universe.rule()))
 }

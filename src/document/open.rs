@@ -8,9 +8,9 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::{FileLink, Operation, Photo, View};
 use crate::formats::{self, FileKind, PatternFile};
-use crate::life::{Generation, Rect, Rule, Soup};
+use crate::life::{Blend, Generation, Label, Population, Rect, Rule, Selection, Soup, SoupSymmetry, TILE};
 use crate::media;
-use crate::sim::{History, Simulation, Snapshot, Timeline, Universe};
+use crate::sim::{Change, History, Simulation, Snapshot, Timeline, Universe};
 use crate::task::Version;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,6 +71,10 @@ pub struct Document {
     name: Option<String>,
     comments: Arc<Vec<String>>,
     view: View,
+    /// What the pencil does in the stroke under way.
+    pencil: Blend,
+    /// The cells in a selection, when they were last counted.
+    selected: Option<(Version, Selection, Population)>,
 }
 
 impl Document {
@@ -84,7 +88,16 @@ impl Document {
             Content::Unread => Content::Unread,
         };
         let id = DocumentId(LAST_ID.fetch_add(1, Ordering::Relaxed));
-        let mut document = Self { id, content, file, name, comments, view: view.clone() };
+        let mut document = Self {
+            id,
+            content,
+            file,
+            name,
+            comments,
+            view: view.clone(),
+            pencil: Blend::Add,
+            selected: None,
+        };
         document.set_view(view);
         document
     }
@@ -133,6 +146,19 @@ impl Document {
         }
         let name = soup.map(|soup| format!("Soup {}", soup.seed));
         Ok(Self { name, ..Self::of_snapshot(Snapshot::of_soup(rule, soup)) })
+    }
+
+    pub fn of_symmetric_soup(rule: Rule, soup: Soup, symmetry: SoupSymmetry) -> Result<Self> {
+        let plain = Self::of_soup(rule.clone(), Some(soup))?;
+        if symmetry == SoupSymmetry::default() {
+            return Ok(plain);
+        }
+        let start = Snapshot::of_cells(
+            rule,
+            Generation::default(),
+            symmetry.cells(&soup).map_err(anyhow::Error::msg)?,
+        );
+        Ok(Self { name: Some(format!("Soup {} {symmetry}", soup.seed)), ..Self::of_snapshot(start) })
     }
 
     pub fn of_photo(photo: Photo, name: Option<String>) -> Self {
@@ -196,6 +222,7 @@ impl Document {
     pub fn duplicate(&mut self) -> Result<Self> {
         let mut copy =
             DocumentCopy { file: None, name: Some(format!("{} copy", self.label())), ..self.copy() };
+        copy.comments = self.comments().clone();
         let is_dirty = self.is_dirty();
         if let Content::Cells(simulation) = &mut self.content {
             let mut history = History::new(simulation.timeline_mut().present()?.snapshot()?);
@@ -215,6 +242,45 @@ impl Document {
     pub fn version(&self) -> Version {
         let revision = self.simulation().map_or(0, |simulation| simulation.timeline().revision());
         Version { document: self.id.0, revision }
+    }
+
+    /// As `version`, but the same at every moment of a timeline until it is edited.
+    pub fn edition(&self) -> Version {
+        Version {
+            document: self.id.0,
+            revision: self.simulation().map_or(0, |simulation| simulation.history().revision()),
+        }
+    }
+
+    /// As last counted, if the selection is still the same.
+    pub fn selected_population(&self) -> Option<Population> {
+        self.selected
+            .as_ref()
+            .filter(|(_, selection, _)| Some(selection) == self.view.selection.as_ref())
+            .map(|counted| counted.2)
+    }
+
+    /// Counts the selected cells, unless that would hold the window up.
+    pub fn count_selection(&mut self) -> Result<()> {
+        let (version, Some(selection)) = (self.version(), self.view.selection.clone()) else { return Ok(()) };
+        let is_known =
+            self.selected.as_ref().is_some_and(|counted| (counted.0, &counted.1) == (version, &selection));
+        let is_running = self.simulation().is_some_and(Simulation::is_running);
+        let Some(timeline) = self.timeline_mut().filter(|_| !is_known) else { return Ok(()) };
+        let (all, most_tiles) = (timeline.last_count().stats, if is_running { 256.0 } else { 16_384.0 });
+        let part = all.bounds.and_then(|bounds| bounds.intersection(selection.area));
+        let tiles = part
+            .map_or(0.0, |part| part.grown(TILE).area() / (TILE * TILE) as f64)
+            .min(all.population.0 as f64);
+        let population = match timeline.universe_mut() {
+            _ if part == all.bounds && selection.mask().is_none() => Some(all.population),
+            Some(universe) if tiles <= most_tiles => {
+                Some(super::reshape::read(universe, &selection)?.stats().population)
+            }
+            _ => None,
+        };
+        self.selected = population.map(|population| (version, selection, population));
+        Ok(())
     }
 
     pub fn content(&self) -> &Content<Simulation> {
@@ -262,7 +328,7 @@ impl Document {
     }
 
     pub fn comments(&self) -> &Arc<Vec<String>> {
-        &self.comments
+        self.simulation().and_then(|simulation| simulation.history().comments()).unwrap_or(&self.comments)
     }
 
     pub fn view(&self) -> &View {
@@ -271,7 +337,7 @@ impl Document {
 
     pub fn set_view(&mut self, view: View) {
         if let Content::Cells(simulation) = &mut self.content {
-            simulation.set_speed(view.speed);
+            simulation.set_speed(view.speed, view.step_size);
         }
         self.view = view;
     }
@@ -321,15 +387,20 @@ impl Document {
 
     /// An edit that fails changes nothing. Returns a warning if cells were left out.
     pub fn edit(&mut self, operation: Operation) -> Result<Option<String>> {
-        let selection = operation.new_selection();
-        let warning = operation.perform(self.simulation_mut()?)?;
-        self.view.selection = selection.or(self.view.selection);
+        let (selection, lift, mut pencil) = (operation.new_selection(), operation.lift(), self.pencil);
+        let warning = operation.perform(self.simulation_mut()?, &mut pencil)?;
+        self.pencil = pencil;
+        let comments = lift.map(|lift| Label::moved_in(self.comments(), |cell| lift.carried(cell)));
+        if let Some(comments) = comments.filter(|comments| *comments != **self.comments()) {
+            self.simulation_mut()?.edit_further(Change::Comments(comments.into()))?;
+        }
+        self.view.selection = selection.map(Selection::from).or(self.view.selection.take());
         Ok(warning)
     }
 
     /// The present cells, or those of another generation on the timeline, as a file holds them.
     pub fn pattern(&mut self, generation: Option<Generation>) -> Result<PatternFile> {
-        let comments = self.comments.to_vec();
+        let comments = self.comments().to_vec();
         let timeline = self.simulation_mut()?.timeline_mut();
         let Snapshot { cells, rule, generation, .. } = match generation {
             Some(generation) => {

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use super::reshape::{self, Verb};
 use crate::engine::is_device_fault;
 use crate::life::{
-    Blend, Cells, Clip, Edit, LIVE, Pattern, Point, Rect, Rule, Soup, State, TILE, Transition, Turn, grouped,
+    Blend, Cells, Clip, Edit, LIVE, Pattern, Point, Rect, Rule, Selection, Soup, State, TILE, Transition,
+    Turn, grouped, regions,
 };
 use crate::sim::{Change, Risk, Simulation};
 
@@ -14,6 +16,8 @@ use crate::sim::{Change, Risk, Simulation};
 pub enum Operation {
     /// Part of a stroke, cut at the grid's edge. One undo takes back all parts up to `EndStroke`.
     Paint(Pattern, Blend),
+    /// As `Paint`, but a stroke whose first cell already has the state erases.
+    Pencil(Pattern, Point),
     EndStroke,
     /// Takes back the stroke under way, and ignores the rest of it.
     CancelStroke,
@@ -25,6 +29,12 @@ pub enum Operation {
         /// As in `Clip`.
         origin: Option<Transition>,
     },
+    /// The same edit takes the cells away from where they were lifted. The operation is a `Place`.
+    Lifted(Lift, Box<Operation>),
+    Within(Selection, Verb),
+    /// From this cell, with this state, and no further than a selection that holds the cell.
+    Flood(Point, State, Option<Selection>),
+    SetComments(Vec<String>),
     Clear(Rect),
     ClearOutside(Rect),
     /// With its cells in this state.
@@ -35,6 +45,30 @@ pub enum Operation {
         corner: Point,
     },
     SetRule(Rule),
+}
+
+/// Where floating cells came from, and how that area has been turned and moved since.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lift {
+    pub selection: Selection,
+    pub turns: Vec<Turn>,
+    pub corner: Point,
+}
+
+impl Lift {
+    /// Where a cell goes, which is nowhere unless it was lifted.
+    pub fn carried(&self, cell: Point) -> Point {
+        let area = self.selection.area;
+        if !self.selection.contains(cell) {
+            return cell;
+        }
+        let turned = |(cell, area), turn: &Turn| (turn.of_cell(cell, area), turn.of_area(area));
+        self.turns
+            .iter()
+            .fold((cell.offset(-area.left, -area.top), area), turned)
+            .0
+            .offset(self.corner.x, self.corner.y)
+    }
 }
 
 /// How pasted cells meet those underneath.
@@ -56,21 +90,70 @@ impl Operation {
         }
     }
 
-    /// Returns a warning if cells were left out.
-    pub(super) fn perform(self, simulation: &mut Simulation) -> Result<Option<String>> {
+    /// How it moves cells, which labels follow.
+    pub(super) fn lift(&self) -> Option<Lift> {
+        let rigid = |area: Rect, turns: Vec<Turn>, corner: Point| {
+            Some(Lift { selection: area.into(), turns, corner })
+        };
+        match *self {
+            Self::Lifted(ref lift, _) => Some(lift.clone()),
+            Self::Turn(area, turn) => rigid(area, vec![turn], turn.of_area(area).corner()),
+            Self::Move { area, corner } => rigid(area, Vec::new(), corner),
+            Self::Within(Selection { area, .. }, Verb::MakeTorus) => {
+                rigid(area, Vec::new(), Rect::centred(area.width(), area.height()).corner())
+            }
+            _ => None,
+        }
+    }
+
+    /// Returns a warning if cells were left out. `pencil` is what the pencil does in the stroke under way.
+    pub(super) fn perform(self, simulation: &mut Simulation, pencil: &mut Blend) -> Result<Option<String>> {
         match self {
+            Self::Pencil(cells, first) => {
+                if !simulation.is_in_stroke() {
+                    let old = simulation.timeline_mut().present()?.read(Rect::spanning(first, first))?;
+                    let is_same = regions::state_at(&old, first) == regions::state_at(&cells, first);
+                    *pencil = if is_same { Blend::Erase } else { Blend::Add };
+                }
+                paint(simulation, cells, *pencil)?;
+            }
+            Self::Lifted(lift, operation) => {
+                let Self::Place { cells, area, placing, origin } = *operation else {
+                    anyhow::bail!("only cells can be put down")
+                };
+                return place(simulation, Some(lift.selection), cells, area, placing, origin);
+            }
+            Self::Within(selection, verb) => {
+                let mut changes =
+                    reshape::changes(simulation.timeline_mut().present()?, &selection, verb)?.into_iter();
+                changes.next().map_or(Ok(()), |first| simulation.edit(first))?;
+                changes.try_for_each(|change| simulation.edit_further(change))?;
+            }
+            Self::Flood(cell, state, selection) => {
+                let change =
+                    reshape::flood(simulation.timeline_mut().present()?, cell, state, selection.as_ref())?;
+                simulation.edit(change)?;
+            }
+            Self::SetComments(comments) => simulation.edit(Change::Comments(comments.into()))?,
             Self::Paint(cells, blend) => paint(simulation, cells, blend)?,
             Self::EndStroke => simulation.end_stroke(),
             Self::CancelStroke => simulation.cancel_stroke()?,
             Self::Place { cells, area, placing, origin } => {
-                return place(simulation, cells, area, placing, origin);
+                return place(simulation, None, cells, area, placing, origin);
             }
             Self::Clear(area) => simulation.edit(Change::edit([Edit::Clear(area)]))?,
             Self::ClearOutside(area) => simulation.edit(Change::edit(area.outside().map(Edit::Clear)))?,
             Self::Fill(soup, LIVE) => simulation.edit(Change::edit([Edit::Soup(soup)]))?,
             Self::Fill(soup, state) => {
                 Cells::check_expansion(9.0 * soup.area.grown(TILE).area() / (TILE * TILE) as f64)?;
-                return place(simulation, soup.pattern().in_state(state), soup.area, Placing::Copy, None);
+                return place(
+                    simulation,
+                    None,
+                    soup.pattern().in_state(state),
+                    soup.area,
+                    Placing::Copy,
+                    None,
+                );
             }
             Self::Turn(area, turn) => carry(simulation, area, Some(turn), turn.of_area(area))?,
             Self::Move { area, .. } => carry(simulation, area, None, self.new_selection().unwrap_or(area))?,
@@ -112,6 +195,7 @@ fn paint(simulation: &mut Simulation, cells: Pattern, blend: Blend) -> Result<()
 
 fn place(
     simulation: &mut Simulation,
+    lifted: Option<Selection>,
     cells: Pattern,
     area: Rect,
     placing: Placing,
@@ -128,7 +212,8 @@ fn place(
     });
     let blend = if placing == Placing::Xor { Blend::Toggle } else { Blend::Add };
     let cleared = (placing == Placing::Copy).then_some(Edit::Clear(area));
-    simulation.edit(Change::edit(cleared.into_iter().chain([Edit::Cells(Arc::new(fitted), blend)])))?;
+    let taken = lifted.as_ref().map(Selection::clearing).into_iter();
+    simulation.edit(Change::edit(taken.chain(cleared).chain([Edit::Cells(Arc::new(fitted), blend)])))?;
     Ok(warning)
 }
 

@@ -21,6 +21,8 @@ pub struct CellStatus {
     pub timeline: RangeInclusive<Generation>,
     /// How many undos lead to the start.
     pub depth: usize,
+    /// Changes with every edit, and with no run or step back.
+    pub edition: u64,
     pub can_undo: bool,
     pub can_redo: bool,
 }
@@ -42,6 +44,7 @@ impl CellStatus {
             progress: simulation.progress(),
             timeline: history.generations(),
             depth: history.depth(),
+            edition: history.revision(),
             can_undo: history.before_gesture().is_some(),
             can_redo: history.after_gesture().is_some(),
         }

@@ -1,6 +1,6 @@
 //! How a document is looked at.
 
-use crate::life::Rect;
+use crate::life::{Rect, Selection};
 use crate::render::stack::with_usual_stages;
 use crate::render::{Camera, Look, PhotoMode};
 use crate::sim::Speed;
@@ -12,8 +12,10 @@ pub struct View {
     pub look: Look,
     /// Off, the look's filters are all bypassed.
     pub has_filters: bool,
-    pub selection: Option<Rect>,
+    pub selection: Option<Selection>,
     pub speed: Speed,
+    /// The generations in a step.
+    pub step_size: u128,
     pub photo_mode: PhotoMode,
 }
 
@@ -25,6 +27,7 @@ impl View {
             has_filters: true,
             selection: None,
             speed: Speed::default(),
+            step_size: 1,
             photo_mode: PhotoMode::default(),
         }
     }

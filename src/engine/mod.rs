@@ -113,6 +113,15 @@ pub trait Engine: Send {
         Ok(self.advance(generations.try_into().unwrap_or(1 << 63), cancel)?.into())
     }
 
+    /// Does all of so many generations, and notes the population of each.
+    fn advance_counting(&mut self, generations: u64, populations: &mut Vec<u64>) -> Result<()> {
+        for _ in 0..generations {
+            self.advance(1, &Cancel::default())?;
+            populations.push(self.stats()?.population.0 as u64);
+        }
+        Ok(())
+    }
+
     /// Whatever lies outside a bounded grid is left out, so callers check first.
     fn apply(&mut self, edits: &[Edit]) -> Result<()>;
 

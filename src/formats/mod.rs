@@ -27,6 +27,7 @@ mod states;
 mod tests;
 mod write;
 
+pub use apgcode::resembles as is_apgcode;
 pub use atomic::{check_writable, save_atomically};
 pub use bundle::SeveralPatterns;
 pub use kind::{FileKind, Format};

@@ -1,6 +1,9 @@
 //! The built-in patterns. Each file holds a name, a credit and a description; the claims are here.
 
-use super::Claim::{self, Grows, Gun, Period, Puffer, Repeats, Settles, Spaceship, StillLife, Vanishes};
+use super::Claim::{
+    self, Catalyst, Conduit, Eats, Grows, Gun, Period, Puffer, Reflects, Repeats, Settles, Spaceship,
+    StillLife, Vanishes,
+};
 use super::Entry;
 use crate::formats;
 use crate::life::Motion;
@@ -74,6 +77,18 @@ const CATALOGUE: &[(&[u8], Claim)] = &[
     (rle!("ak-94"), Gun(94)),
     (rle!("b-52-bomber"), Gun(104)),
     (rle!("simkin-glider-gun"), Gun(120)),
+    (rle!("snark"), Catalyst),
+    (rle!("snark-with-glider"), Reflects(90)),
+    (rle!("buckaroo"), Reflects(90)),
+    (rle!("p4-bumper"), Reflects(90)),
+    (rle!("p8-bouncer"), Reflects(90)),
+    (rle!("rectifier"), Reflects(180)),
+    (rle!("eater-1-with-glider"), Eats),
+    (rle!("eater-5"), Eats),
+    (rle!("r64"), Conduit(64)),
+    (rle!("fx77"), Conduit(77)),
+    (rle!("l112"), Conduit(112)),
+    (rle!("f117"), Conduit(117)),
     (rle!("puffer-1"), Puffer(Motion::new(0, -64, 128))),
     (rle!("blinker-puffer"), Puffer(Motion::new(-4, 0, 8))),
     (rle!("pufferfish"), Puffer(Motion::new(0, -6, 12))),
@@ -104,4 +119,10 @@ pub fn built_in() -> Vec<Entry> {
         Entry::new(reading.pattern, "", Some(claim))
     };
     CATALOGUE.iter().map(entry).collect()
+}
+
+/// The file of a built-in pattern. Case, spaces and punctuation do not matter.
+pub fn file_named(name: &str) -> Option<&'static [u8]> {
+    let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    built_in().iter().position(|entry| letters(&entry.name) == letters(name)).map(|place| CATALOGUE[place].0)
 }

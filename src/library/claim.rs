@@ -15,6 +15,12 @@ pub enum Claim {
     /// Only still lifes, oscillators and escaping gliders remain.
     Settles(u64),
     Vanishes(u64),
+    /// A still life that is a part of circuits.
+    Catalyst,
+    /// These three hold a glider or a Herschel, and are whole again once it has gone. A turn is in degrees.
+    Eats,
+    Reflects(u32),
+    Conduit(u64),
     /// These two are for rule tables. A circuit repeats once its wires have filled.
     Repeats(u64),
     Grows {
@@ -23,10 +29,19 @@ pub enum Claim {
     },
 }
 
+impl Claim {
+    pub fn is_part(self) -> bool {
+        matches!(self, Self::Catalyst | Self::Eats | Self::Reflects(_) | Self::Conduit(_))
+    }
+}
+
 impl fmt::Display for Claim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::StillLife => write!(f, "Still life"),
+            Self::StillLife | Self::Catalyst => write!(f, "Still life"),
+            Self::Eats => write!(f, "Eats a glider"),
+            Self::Reflects(degrees) => write!(f, "Turns a glider by {degrees}°"),
+            Self::Conduit(generations) => write!(f, "Moves a Herschel in {generations} generations"),
             Self::Period(period) | Self::Gun(period) | Self::Repeats(period) => {
                 write!(f, "Period {}", grouped(period))
             }

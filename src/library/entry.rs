@@ -9,6 +9,7 @@ pub enum Group {
     Oscillator,
     Spaceship,
     Gun,
+    Part,
     Puffer,
     Methuselah,
     Table,
@@ -17,11 +18,12 @@ pub enum Group {
 }
 
 impl Group {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::StillLife,
         Self::Oscillator,
         Self::Spaceship,
         Self::Gun,
+        Self::Part,
         Self::Puffer,
         Self::Methuselah,
         Self::Table,
@@ -30,13 +32,14 @@ impl Group {
 
     pub(super) fn of(claim: Claim) -> Self {
         match claim {
+            claim if claim.is_part() => Self::Part,
             Claim::StillLife => Self::StillLife,
             Claim::Period(_) => Self::Oscillator,
             Claim::Spaceship(_) => Self::Spaceship,
             Claim::Gun(_) => Self::Gun,
             Claim::Puffer(_) => Self::Puffer,
             Claim::Settles(_) | Claim::Vanishes(_) => Self::Methuselah,
-            Claim::Repeats(_) | Claim::Grows { .. } => Self::Table,
+            _ => Self::Table,
         }
     }
 
@@ -46,10 +49,11 @@ impl Group {
             Self::Oscillator => "Oscillators",
             Self::Spaceship => "Spaceships",
             Self::Gun => "Guns",
+            Self::Part => "Parts of circuits",
             Self::Puffer => "Puffers",
             Self::Methuselah => "Methuselahs",
             Self::Table => "Other rules",
-            Self::Own => "Your patterns",
+            Self::Own => "Folders",
         }
     }
 }

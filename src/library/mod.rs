@@ -7,7 +7,7 @@ mod folder;
 #[cfg(test)]
 mod proofs;
 
-pub use catalogue::built_in;
+pub use catalogue::{built_in, file_named};
 pub use claim::Claim;
 pub use entry::{Entry, Group};
-pub use folder::from_folder;
+pub use folder::{Listed, golly_patterns, list_folder};

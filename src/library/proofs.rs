@@ -7,7 +7,7 @@ use std::path::Path;
 use super::{Claim, Entry, Group, built_in};
 use crate::engine::{self, Cancel};
 use crate::formats::PatternFile;
-use crate::life::{Edit, Motion, Pattern, Point, Rect, Rule};
+use crate::life::{Blend, Clip, Edit, Motion, Pattern, Point, Rect, Rule, Turn, regions};
 
 /// How far around a gun or a puffer its output is watched.
 const MARGIN: i64 = 60;
@@ -80,6 +80,48 @@ fn is_settled(now: &Pattern, later: &Pattern) -> bool {
     population(now) == later.len() as u128 && now.points().iter().all(persists)
 }
 
+fn without(cells: &Pattern, part: &Pattern) -> Pattern {
+    let mut rest = cells.clone();
+    rest.blend(part, Blend::Erase);
+    rest
+}
+
+/// Which way the cells fly, if they are one glider.
+fn heading(cells: &Pattern) -> Option<[i64; 2]> {
+    let flies = |&[dx, dy]: &[i64; 2]| population(cells) == 5 && recurs(cells, Motion::new(dx, dy, 4));
+    [[1, 1], [1, -1], [-1, 1], [-1, -1]].into_iter().find(flies)
+}
+
+fn objects(cells: &Pattern) -> impl Iterator<Item = Pattern> {
+    cells.points().into_iter().map(|cell| regions::object_at(cells, cell, 1))
+}
+
+/// The heading of the glider that comes in, and what is left of it once the rest is whole again.
+fn passage(cells: &Pattern) -> Option<([i64; 2], Pattern)> {
+    let glider = objects(cells).find(|object| heading(object).is_some())?;
+    let (device, later) = (without(cells, &glider), snapshots(cells, [AFTERMATH]).pop()?);
+    without(&device, &later).is_empty().then_some((heading(&glider)?, without(&later, &device)))
+}
+
+/// Wherever one stands, in any orientation, with no other cell in its box.
+fn herschel_in(cells: &Pattern) -> Option<Pattern> {
+    let herschel = [(0, 0), (0, 1), (2, 1), (0, 2), (1, 2), (2, 2), (2, 3)].map(|(x, y)| Point::new(x, y));
+    let mut clip = Clip::tight(herschel.into_iter().collect())?;
+    (0..8).find_map(|turn| {
+        clip = clip.turned(if turn == 4 { Turn::FlipLeftRight } else { Turn::Clockwise });
+        let placed = bounds(cells).points().map(|corner| clip.cells_from(corner));
+        placed.into_iter().find(|placed| cells.clone().clipped(bounds(placed).grown(1)) == *placed)
+    })
+}
+
+fn conducts(cells: &Pattern, generations: u64) -> Option<bool> {
+    let (input, later) = (herschel_in(cells)?, snapshots(cells, [generations]).pop()?);
+    let (device, output) = (without(cells, &input), herschel_in(&later)?);
+    let last = snapshots(&without(&later, &output), [AFTERMATH]).pop()?;
+    let are_gliders = objects(&without(&last, &device)).all(|object| heading(&object).is_some());
+    Some(output != input && without(&device, &last).is_empty() && are_gliders)
+}
+
 fn holds(claim: Claim, file: &PatternFile) -> bool {
     let cells = &*file.cells.expanded().unwrap();
     match claim {
@@ -90,7 +132,14 @@ fn holds(claim: Claim, file: &PatternFile) -> bool {
         Claim::Grows { after, cells: count } => {
             population(&snapshots_under(&file.rule, cells, [after])[0]) == count.into()
         }
-        Claim::StillLife => recurs(cells, Motion::new(0, 0, 1)),
+        Claim::Eats => passage(cells).is_some_and(|(_, left)| left.is_empty()),
+        Claim::Reflects(degrees) => passage(cells).is_some_and(|(before, left)| {
+            heading(&left).is_some_and(|after| {
+                degrees == 90 * (0..2).filter(|&axis| before[axis] != after[axis]).count() as u32
+            })
+        }),
+        Claim::Conduit(generations) => conducts(cells, generations) == Some(true),
+        Claim::StillLife | Claim::Catalyst => recurs(cells, Motion::new(0, 0, 1)),
         Claim::Period(period) => recurs(cells, Motion::new(0, 0, period)),
         Claim::Spaceship(motion) => recurs(cells, motion),
         Claim::Gun(period) => emits(cells, Motion::new(0, 0, period)),
@@ -127,6 +176,9 @@ fn near_misses_are_not_proved() {
         ("Pufferfish", Claim::Puffer(Motion::new(0, -12, 24))),
         ("Century", Claim::Settles(102)),
         ("Century", Claim::Settles(104)),
+        ("Snark with a glider", Claim::Reflects(180)),
+        ("Snark with a glider", Claim::Eats),
+        ("Fx77", Claim::Conduit(76)),
         ("Diehard", Claim::Vanishes(131)),
     ] {
         let entry = entries.iter().find(|entry| entry.name == name).unwrap();
@@ -148,4 +200,17 @@ fn every_file_is_listed_once_with_a_name_and_a_description() {
     groups.dedup();
     groups.push(Group::Own);
     assert_eq!(groups, Group::ALL);
+}
+
+#[test]
+fn the_plain_snark_is_the_one_that_reflects() {
+    let [plain, shown] = ["snark", "Snark with a glider"].map(|name| {
+        crate::formats::read(super::file_named(name).unwrap(), None)
+            .unwrap()
+            .pattern
+            .cells
+            .to_pattern()
+            .unwrap()
+    });
+    assert!(heading(&without(&shown, &plain)).is_some() && population(&shown) == population(&plain) + 5);
 }

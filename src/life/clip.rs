@@ -23,6 +23,16 @@ impl Turn {
         }
     }
 
+    /// Where a cell of an area of this size lies after the turn, both counted from the top-left corner.
+    pub fn of_cell(self, cell: Point, area: Rect) -> Point {
+        let (transposes, reverses) = self.steps();
+        let mut axes = [(cell.x, area.width()), (cell.y, area.height())];
+        axes.rotate_left(transposes.into());
+        let [x, y] =
+            [0, 1].map(|axis| if reverses[axis] { axes[axis].1 - 1 - axes[axis].0 } else { axes[axis].0 });
+        Point::new(x, y)
+    }
+
     /// Where a selection ends up. It keeps its middle cell, so that four turns bring it back.
     pub fn of_area(self, area: Rect) -> Rect {
         let (width, height) = (area.width(), area.height());

@@ -42,6 +42,14 @@ pub struct Stats {
     pub bounds: Option<Rect>,
 }
 
+pub fn common_factor(a: u128, b: u128) -> u128 {
+    if b == 0 { a } else { common_factor(b, a % b) }
+}
+
+pub fn common_multiple(a: u128, b: u128) -> u128 {
+    a / common_factor(a, b) * b
+}
+
 impl Stats {
     pub fn is_within_reach(self) -> bool {
         self.bounds.is_none_or(|bounds| Rect::WITHIN_REACH.encloses(bounds))

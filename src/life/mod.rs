@@ -6,12 +6,16 @@ mod clip;
 mod coordinates;
 mod counts;
 mod edit;
+mod label;
 mod motion;
 mod pattern;
 pub mod quadtree;
+pub mod regions;
 mod rule;
+mod selection;
 pub mod shapes;
 mod soup;
+mod soup_symmetry;
 mod state_tile;
 mod symmetry;
 mod tile;
@@ -21,16 +25,20 @@ pub use blend::Blend;
 pub use cells::{Cells, TooManyCells};
 pub use clip::{Clip, Turn};
 pub use coordinates::{Point, Rect};
-pub use counts::{Generation, Population, Stats, grouped};
+pub use counts::{Generation, Population, Stats, common_factor, common_multiple, grouped};
 pub use edit::Edit;
+pub use label::Label;
 pub use motion::Motion;
 pub use pattern::{Pattern, Run, RunWriter};
 pub use quadtree::Quadtree;
 pub use rule::{
     Fading, Larger, LifeLike, MOST_STATES, Marked, Marks, Near, Neighbourhood, Preset, Rule, RuleError,
-    RuleName, RuleTable, StateMap, Totals, Transition, VonNeumann, diagram, names, style, table,
+    RuleName, RuleTable, StateMap, Totals, Transition, VonNeumann, arrangements, diagram, explore, names,
+    style, table,
 };
+pub use selection::{Combining, Selection};
 pub use soup::Soup;
+pub use soup_symmetry::SoupSymmetry;
 pub use state_tile::StateTile;
 pub use symmetry::{Mirrors, Symmetry};
 pub use tile::{TILE, Tile, bit_span};

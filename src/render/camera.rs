@@ -1,6 +1,6 @@
 //! The view, and its smooth movements.
 
-use crate::life::Rect;
+use crate::life::{Point, Rect};
 use crate::picture::{Place, Size, Viewport};
 
 // These two are in pixels a cell, on a display of the usual density.
@@ -79,6 +79,14 @@ impl Camera {
             self.view.size = size;
             self.view = self.sight.map_or(self.view, |sight| self.fitted(sight));
         }
+    }
+
+    /// It comes no nearer than it takes to see single cells.
+    pub fn go_to(&mut self, cell: Point) {
+        self.take_over();
+        self.zooming = None;
+        self.view.centre = [cell.x, cell.y].map(|cell| Place::at(cell).moved(0.5));
+        self.view.zoom = self.view.zoom.max(4.0 * self.density);
     }
 
     pub fn drag(&mut self, pixels: [f64; 2]) {

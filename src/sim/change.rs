@@ -17,6 +17,8 @@ pub enum Change {
     },
     /// Cells outside a new grid are left out, and states change as `Transition::states_under` says.
     SetRule(Rule),
+    /// Replaces the pattern's comments, among which are its labels. No cell changes.
+    Comments(Arc<Vec<String>>),
 }
 
 impl Change {
@@ -33,7 +35,7 @@ impl Change {
         matches!(self, Self::Edit(_) | Self::Move { .. })
     }
 
-    /// Rectangles that hold every cell which a drawing changes. `None` for other changes.
+    /// Rectangles that hold every cell which a drawing changes. `None` where any may change.
     pub(super) fn footprint(&self) -> Option<Vec<Rect>> {
         /// Up to this many, tiles are listed singly, as mirrors can put them far apart.
         const FEW_TILES: usize = 64;
@@ -51,12 +53,17 @@ impl Change {
                 let turned = turn.map_or(area, |turn| turn.of_area(area));
                 Some(vec![area, Rect::new(corner.x, corner.y, turned.width(), turned.height())])
             }
+            Self::Comments(_) => Some(Vec::new()),
             Self::Advance(_) | Self::SetRule(_) => None,
         }
     }
 
     pub fn memory(&self) -> usize {
         size_of::<Self>()
-            + if let Self::Edit(edits) = self { edits.iter().map(Edit::memory).sum() } else { 0 }
+            + match self {
+                Self::Edit(edits) => edits.iter().map(Edit::memory).sum(),
+                Self::Comments(lines) => lines.iter().map(String::len).sum(),
+                _ => 0,
+            }
     }
 }

@@ -4,6 +4,7 @@
 //! moves it back, but stepping back does not, so later edits stay part of the pattern.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::{Change, Snapshot};
 use crate::life::{Generation, Rule};
@@ -81,11 +82,11 @@ impl History {
 
     /// Starts anew from `cells`, and stays as saved or unsaved as this one is.
     pub(super) fn restarted(&self, cells: Snapshot) -> Self {
-        Self {
-            saved: (!self.is_unsaved()).then_some(0),
-            last_revision: self.last_revision,
-            ..Self::new(cells)
-        }
+        let mut history = Self { last_revision: self.last_revision, ..Self::new(cells) };
+        self.comments()
+            .into_iter()
+            .for_each(|comments| history.record(Change::Comments(comments.clone()), true));
+        Self { saved: (!self.is_unsaved()).then(|| history.revision()), ..history }
     }
 
     pub fn start(&self) -> &Snapshot {
@@ -140,6 +141,12 @@ impl History {
         let set =
             |entry: &Entry| if let Change::SetRule(rule) = &entry.change { Some(rule.clone()) } else { None };
         self.entries[..=self.now.entry].iter().rev().find_map(set).unwrap_or(self.start.rule.clone())
+    }
+
+    /// The latest that still stand, if they were ever edited. They are of the pattern, and not of a moment.
+    pub fn comments(&self) -> Option<&Arc<Vec<String>>> {
+        let mut changes = self.entries[..=self.tip.entry].iter().rev().map(|entry| &entry.change);
+        changes.find_map(|change| if let Change::Comments(comments) = change { Some(comments) } else { None })
     }
 
     /// Without the start, which is the pattern itself.

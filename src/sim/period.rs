@@ -4,7 +4,7 @@
 //! The population and the box serve as the hash. A match counts only if the cells are the same.
 
 use crate::engine::Result;
-use crate::life::{Generation, Pattern, Stats, Topology};
+use crate::life::{Generation, Pattern, Stats, Topology, common_factor, common_multiple};
 
 /// The share of the work's time that samples may take.
 const SHARE: f64 = 0.02;
@@ -37,7 +37,7 @@ impl PeriodSearch {
     pub fn new(topology: Topology) -> Option<Self> {
         let grid = topology.grid()?;
         let [width, height] = [grid.width(), grid.height()].map(|side| side as u128);
-        let lap = 4 * width * height / common_factor(width, height);
+        let lap = 4 * common_multiple(width, height);
         Some(Self { interval: 240, lap, anchor: None, span: 0, worked: 0.0, sampled: 0.0, period: None })
     }
 
@@ -89,8 +89,4 @@ impl PeriodSearch {
             (self.worked, self.sampled) = (0.0, 0.0);
         }
     }
-}
-
-fn common_factor(a: u128, b: u128) -> u128 {
-    if b == 0 { a } else { common_factor(b, a % b) }
 }

@@ -16,7 +16,8 @@ const WORK_A_COUNT: u32 = 200;
 
 enum Activity {
     Resting,
-    Running(Clock),
+    /// With the end of the step under way, where steps are longer than a generation.
+    Running(Clock, Option<Generation>),
     /// New generations, flat out, up to a goal.
     Advancing {
         from: Generation,
@@ -43,6 +44,9 @@ pub struct Simulation {
     activity: Activity,
     gesture: Option<Gesture>,
     speed: Speed,
+    /// The generations in a step, and how many steps to take at once when flat out.
+    step_size: u128,
+    steps_at_once: u64,
     meter: Meter,
     /// The engine has no time to spare.
     is_behind: bool,
@@ -63,6 +67,8 @@ impl Simulation {
             activity: Activity::Resting,
             gesture: None,
             speed: Speed::default(),
+            step_size: 1,
+            steps_at_once: 1,
             meter: Meter::new(Instant::now()),
             is_behind: false,
             next_count: None,
@@ -86,7 +92,7 @@ impl Simulation {
     }
 
     pub fn is_running(&self) -> bool {
-        matches!(self.activity, Activity::Running(_))
+        matches!(self.activity, Activity::Running(..))
     }
 
     pub fn is_behind(&self) -> bool {
@@ -122,16 +128,26 @@ impl Simulation {
         std::mem::take(&mut self.replaced)
     }
 
-    pub fn set_speed(&mut self, speed: Speed) {
-        if std::mem::replace(&mut self.speed, speed) != speed && self.is_running() {
-            self.activity = Activity::Running(Clock::new(speed, Instant::now()));
+    /// The speed counts steps.
+    pub fn set_speed(&mut self, speed: Speed, step_size: u128) {
+        let is_same_step = std::mem::replace(&mut self.step_size, step_size) == step_size;
+        let is_same = std::mem::replace(&mut self.speed, speed) == speed && is_same_step;
+        if let (Activity::Running(_, end), false) = (&self.activity, is_same) {
+            self.activity =
+                Activity::Running(Clock::new(speed, Instant::now()), end.filter(|_| is_same_step));
+            self.steps_at_once = 1;
         }
+    }
+
+    /// Its cells are of a generation that is not meant to be seen.
+    pub fn is_within_step(&self) -> bool {
+        matches!(self.activity, Activity::Running(_, Some(_)))
     }
 
     pub fn run(&mut self) {
         self.rest();
         self.meter = Meter::new(Instant::now());
-        self.activity = Activity::Running(Clock::new(self.speed, Instant::now()));
+        self.activity = Activity::Running(Clock::new(self.speed, Instant::now()), None);
     }
 
     /// For a simulation that was not ticked for a while: it does not make up for that time.
@@ -148,7 +164,13 @@ impl Simulation {
     }
 
     pub fn run_or_pause(&mut self) {
-        if matches!(self.activity, Activity::Resting) { self.run() } else { self.rest() }
+        match self.activity {
+            Activity::Resting => self.run(),
+            Activity::Running(_, Some(to)) => {
+                self.activity = Activity::Advancing { from: self.history().generation(), to }
+            }
+            _ => self.rest(),
+        }
     }
 
     /// Pauses if new generations are being made, and otherwise makes one.
@@ -163,8 +185,10 @@ impl Simulation {
 
     /// Makes all of so many generations before it returns, for a caller with no window to keep live.
     pub fn advance(&mut self, generations: u128) -> Result<()> {
-        self.gesture = None;
-        self.apply(Change::Advance(generations), Pace::Batch, false).map(drop)
+        // Counting after each of a million generations must not leave a million entries.
+        self.apply(Change::Advance(generations), Pace::Batch, matches!(self.gesture, Some(Gesture::Run)))?;
+        self.gesture = Some(Gesture::Run);
+        Ok(())
     }
 
     pub fn undo(&mut self) -> Result<()> {
@@ -220,6 +244,11 @@ impl Simulation {
         self.apply(change, Pace::Watched, false)?;
         self.gesture = None;
         Ok(())
+    }
+
+    /// More of the last edit, which the same undo takes back.
+    pub fn edit_further(&mut self, change: Change) -> Result<()> {
+        self.apply(change, Pace::Watched, true).map(drop)
     }
 
     /// Part of a stroke. One undo takes back all parts up to `end_stroke`, and the generations between them.
@@ -285,8 +314,8 @@ impl Simulation {
         Ok(match &self.activity {
             _ if self.timeline.is_seeking() => Some(start),
             Activity::Resting => None,
-            Activity::Running(clock) => Some(clock.next_due()),
-            Activity::Advancing { .. } => Some(start),
+            Activity::Running(clock, None) => Some(clock.next_due()),
+            Activity::Running(..) | Activity::Advancing { .. } => Some(start),
         })
     }
 
@@ -300,8 +329,9 @@ impl Simulation {
                     self.activity = Activity::Resting;
                 }
             }
-            Activity::Running(clock) if start < clock.next_due() => {}
-            Activity::Running(clock) => {
+            Activity::Running(clock, None) if start < clock.next_due() => {}
+            Activity::Running(..) if self.step_size > 1 => self.make_steps(start)?,
+            Activity::Running(clock, _) => {
                 let due = clock.due(start);
                 let stride = self.timeline.wake()?.engine().stride();
                 // Whole passes let the native engine's settled tiles sleep.
@@ -311,10 +341,34 @@ impl Simulation {
                 let now = Instant::now();
                 self.is_behind = passed < wanted;
                 self.meter.add(passed, now);
-                if let Activity::Running(clock) = &mut self.activity {
+                if let Activity::Running(clock, _) = &mut self.activity {
                     clock.pay(passed, now);
                 }
             }
+        }
+        Ok(())
+    }
+
+    fn make_steps(&mut self, start: Instant) -> Result<()> {
+        let now = self.history().generation();
+        let Activity::Running(clock, end) = &mut self.activity else { return Ok(()) };
+        let (is_new, steps) = (end.is_none(), clock.due(start).clamp(1, self.steps_at_once));
+        let goal = match *end {
+            Some(goal) => goal,
+            None => {
+                let room = Generation::LATEST_START.0.saturating_sub(now.0) / self.step_size;
+                anyhow::ensure!(room > 0, "another step would pass generation 10^38");
+                clock.pay(steps, start);
+                *end.insert(now.after(room.min(steps.into()) * self.step_size))
+            }
+        };
+        let passed = self.run_slice(goal.0.saturating_sub(now.0), Pace::Skipping)?;
+        self.meter.add(passed.try_into().unwrap_or(u64::MAX), Instant::now());
+        self.is_behind = now.after(passed) < goal || self.speed == Speed::FLAT_OUT;
+        if let (Activity::Running(_, end), true) = (&mut self.activity, now.after(passed) >= goal) {
+            *end = None;
+            self.steps_at_once =
+                if is_new { (2 * steps).min(Slicer::MOST_GENERATIONS) } else { steps.div_ceil(2) };
         }
         Ok(())
     }
@@ -333,7 +387,14 @@ impl Simulation {
 
     fn apply(&mut self, change: Change, pace: Pace, is_joined: bool) -> Result<u128> {
         let before = self.history().has_later_drawing().then(|| self.history().clone());
+        let is_in_past =
+            self.history().now() < self.history().tip() && !matches!(change, Change::Comments(_));
+        let comments = is_in_past.then(|| self.history().comments().cloned()).flatten();
         let Some(passed) = self.timeline.apply(change, pace, is_joined)? else { return Ok(0) };
+        // They outlast the later generations that the change has replaced.
+        if let Some(comments) = comments.filter(|comments| Some(comments) != self.history().comments()) {
+            self.timeline.apply(Change::Comments(comments), pace, true)?;
+        }
         self.has_failed = false;
         before.into_iter().for_each(|history| self.keep_replaced(history));
         Ok(passed)
@@ -380,7 +441,7 @@ impl Simulation {
         self.gesture.take_if(|gesture| matches!(gesture, Gesture::Run));
     }
 
-    fn is_in_stroke(&self) -> bool {
+    pub fn is_in_stroke(&self) -> bool {
         matches!(self.gesture, Some(Gesture::Stroke(_)))
     }
 }

@@ -35,7 +35,7 @@ impl Default for Speed {
 impl fmt::Display for Speed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.rate() {
-            Some(rate) => write!(f, "{} gen/s", grouped(rate)),
+            Some(rate) => write!(f, "{} a second", grouped(rate)),
             None => f.write_str("Flat out"),
         }
     }

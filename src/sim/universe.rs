@@ -186,6 +186,7 @@ impl Universe {
                 self.edit(&[Edit::Clear(area), Edit::add(clip.cells_from(corner))])?;
             }
             Change::SetRule(ref rule) => self.set_rule(rule.clone())?,
+            Change::Comments(_) => {}
         }
         Ok(self.generation().0 - before.0)
     }

@@ -38,11 +38,26 @@ pub enum Action {
     ClearInside,
     ClearOutside,
     RandomFill,
+    Invert,
+    /// With so many cells between the copies.
+    Tile(u8),
+    Shrink,
+    MakeTorus,
+    AdvanceInside,
+    AdvanceOutside,
+    /// By ten cells in this direction.
+    Nudge(i8, i8),
+    EditComments,
+    Label,
     Turn(Turn),
     Use(Tool),
     RunOrPause,
     Step,
     StepBack,
+    /// By steps of the step size.
+    Steps(i8),
+    /// Doubles or halves it.
+    StepSize(i8),
     Reset,
     GoTo,
     Faster,
@@ -50,11 +65,15 @@ pub enum Action {
     EditRule,
     History,
     Identify,
+    CopyApgcode,
+    Census,
     Pin(Option<Kind>),
     ZoomIn,
     ZoomOut,
     ZoomTo(u8),
     Fit,
+    GoToCell,
+    Plain,
     Follow,
     Pan(i8, i8),
     GridLines,
@@ -158,16 +177,37 @@ pub const MENUS: &[Menu] = &[
             &[
                 row(A::Cut, "Cut", &[ctrl(Key::X)]),
                 row(A::Copy, "Copy", &[ctrl(Key::C)]),
+                row(A::CopyApgcode, "Copy as apgcode", &[]),
                 row(A::Paste, "Paste", &[ctrl(Key::V), key(Key::V)]),
                 row(A::NextPlacing, "Next paste mode", &[shift(Key::M)]),
                 row(A::NextAnchor, "Next paste anchor", &[shift(Key::L)]),
             ],
             &[
+                row(A::EditComments, "Name and comments…", &[]),
+                row(A::Label, "Label the cell under the pointer…", &[shift(Key::T)]),
+            ],
+        ],
+    ),
+    (
+        "Select",
+        &[
+            &[
                 row(A::SelectAll, "Select all", &[ctrl(Key::A), key(Key::A)]),
+                row(A::Shrink, "Shrink to fit", &[shift(Key::A)]),
                 row(A::Escape, "Deselect or cancel", &[key(Key::Escape), key(Key::K)]),
+            ],
+            &[
                 row(A::ClearInside, "Clear selection", CLEAR_INSIDE),
                 row(A::ClearOutside, "Clear outside", CLEAR_OUTSIDE),
                 row(A::RandomFill, "Random fill", &[ctrl(Key::Num5)]),
+                row(A::Invert, "Invert", &[ctrl(Key::I)]),
+                row(A::Tile(0), "Tile with its cells", &[]),
+                row(A::Tile(2), "Tile with gaps", &[]),
+                row(A::MakeTorus, "Make a torus of it", &[]),
+            ],
+            &[
+                row(A::AdvanceInside, "Advance the selection", &[Binding::Key(Modifiers::CTRL, Key::Space)]),
+                row(A::AdvanceOutside, "Advance all but the selection", &[shift(Key::Space)]),
             ],
             &[
                 row(A::Turn(Turn::Clockwise), "Rotate clockwise", &[Typed('>')]),
@@ -182,16 +222,23 @@ pub const MENUS: &[Menu] = &[
         &[
             &[
                 row(A::RunOrPause, "Run or pause", &[key(Key::Enter)]),
-                row(A::Step, "Pause, then step", &[key(Key::Space)]),
-                row(A::StepBack, "Step back", STEP_BACK),
+                row(A::Step, "Pause, then one generation on", &[key(Key::Space)]),
+                row(A::StepBack, "One generation back", STEP_BACK),
                 row(A::Reset, "Reset", &[ctrl(Key::R), key(Key::R)]),
                 row(A::GoTo, "Go to generation…", &[ctrl(Key::G), shift(Key::N)]),
             ],
             &[row(A::Faster, "Faster", &[Typed('+'), Typed('=')]), row(A::Slower, "Slower", &[Typed('-')])],
             &[
+                row(A::Steps(1), "One step on", &[Typed('\\')]),
+                row(A::Steps(-1), "One step back", &[Typed('|')]),
+                row(A::StepSize(1), "Double the step size", &[Typed('}')]),
+                row(A::StepSize(-1), "Halve the step size", &[Typed('{')]),
+            ],
+            &[
                 row(A::EditRule, "Set rule and grid", &[Binding::Key(Modifiers::ALT, Key::R)]),
                 row(A::History, "History and marks", &[Binding::Key(Modifiers::ALT, Key::H)]),
                 row(A::Identify, "Identify", &[key(Key::F6)]),
+                row(A::Census, "Census", &[key(Key::F7)]),
             ],
         ],
     ),
@@ -201,6 +248,7 @@ pub const MENUS: &[Menu] = &[
             &[
                 row(A::Fit, "Fit", &[key(Key::F)]),
                 row(A::Follow, "Follow the pattern", &[key(Key::T), shift(Key::F)]),
+                row(A::GoToCell, "Go to a cell…", &[ctrl_shift(Key::G)]),
                 row(A::ZoomIn, "Zoom in", &[Typed(']')]),
                 row(A::ZoomOut, "Zoom out", &[Typed('[')]),
             ],
@@ -210,6 +258,7 @@ pub const MENUS: &[Menu] = &[
                 row(A::Information, "Information and graph", &[key(Key::I)]),
             ],
             &[
+                row(A::Plain, "Plain cells", &[key(Key::P)]),
                 row(A::Filters, "All filters", &[Typed('0')]),
                 row(A::NextLook(1), "Next look", &[Typed('.')]),
                 row(A::NextLook(-1), "Previous look", &[Typed(',')]),
@@ -260,6 +309,8 @@ const OTHERS: &[Row] = &[
     row(A::Use(Tool::Line), "Line", &[shift(Key::I)]),
     row(A::Use(Tool::Rectangle), "Rectangle", &[shift(Key::R)]),
     row(A::Use(Tool::Ellipse), "Ellipse", &[shift(Key::E)]),
+    row(A::Use(Tool::Flood), "Flood fill", &[key(Key::G)]),
+    row(A::Use(Tool::Lasso), "Lasso", &[shift(Key::O)]),
     row(A::Use(Tool::Stamp), "Stamp", &[shift(Key::P)]),
     row(A::Use(Tool::Pick), "Pick up a state or a stamp", &[key(Key::F3)]),
     row(A::Use(Tool::Select), "Select and move", &[key(Key::F4)]),
@@ -278,6 +329,10 @@ const OTHERS: &[Row] = &[
     row(A::Pan(1, 0), "Pan right", &[key(Key::ArrowRight)]),
     row(A::Pan(0, -1), "Pan up", &[key(Key::ArrowUp)]),
     row(A::Pan(0, 1), "Pan down", &[key(Key::ArrowDown)]),
+    row(A::Nudge(-1, 0), "Move the cells ten left", &[shift(Key::ArrowLeft)]),
+    row(A::Nudge(1, 0), "Move the cells ten right", &[shift(Key::ArrowRight)]),
+    row(A::Nudge(0, -1), "Move the cells ten up", &[shift(Key::ArrowUp)]),
+    row(A::Nudge(0, 1), "Move the cells ten down", &[shift(Key::ArrowDown)]),
 ];
 
 pub fn rows() -> impl Iterator<Item = &'static Row> {

@@ -32,6 +32,7 @@ pub fn command_for(action: Action, status: &Status) -> Option<Command> {
         Action::RunOrPause => Command::Tab(tab, TabCommand::RunOrPause),
         Action::Step => Command::Tab(tab, TabCommand::Step),
         Action::StepBack => Command::Tab(tab, TabCommand::StepBack),
+        Action::Steps(steps) => Command::Tab(tab, TabCommand::Steps(steps)),
         Action::Reset => Command::Tab(tab, TabCommand::Reset),
         Action::History => {
             Command::Tab(tab, TabCommand::Edit(Operation::SetRule(with_or_without_marks(status)?)))
@@ -53,7 +54,7 @@ pub fn is_possible(action: Action, status: &Status) -> bool {
         (_, None) if action.needs_cells() => false,
         (Action::Undo, Some(cells)) => cells.can_undo,
         (Action::Redo, Some(cells)) => cells.can_redo,
-        (Action::StepBack, Some(cells)) => cells.generation > *cells.timeline.start(),
+        (Action::StepBack | Action::Steps(..0), Some(cells)) => cells.generation > *cells.timeline.start(),
         (Action::History, _) => with_or_without_marks(status).is_some(),
         (Action::Reload, _) => status.active().tab.file.is_some(),
         (Action::ReopenTab, _) => status.can_reopen,

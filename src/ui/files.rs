@@ -13,6 +13,8 @@ use crate::workspace::{Command, Save};
 pub enum Purpose {
     Open,
     Save(Save),
+    /// With the text.
+    SaveCsv(String),
     LibraryFolder,
     OpenLook,
     SaveLook(Box<Look>),
@@ -36,6 +38,7 @@ impl Purpose {
             Self::Save(_) => {
                 ("Save as .rle, .cells or .mc", "The path of the new file; add .gz to compress", "Save")
             }
+            Self::SaveCsv(_) => ("Save the populations", "A path ending in .csv", "Save"),
             Self::LibraryFolder => ("Add a folder of patterns", "The path of the folder", "Add"),
             Self::OpenLook => ("Open a look", "The path of a .toml file, or of an exported .png", "Open"),
             Self::SaveLook(_) => ("Save the look", "A path ending in .toml", "Save"),
@@ -50,6 +53,7 @@ impl Purpose {
     pub fn extension(&self) -> Option<&'static str> {
         match self {
             Self::Save(_) => Some("rle"),
+            Self::SaveCsv(_) => Some("csv"),
             Self::SaveLook(_) => Some("toml"),
             Self::Export(.., medium) => Some(medium.extensions()[0]),
             _ => None,
@@ -61,6 +65,7 @@ impl Purpose {
         Some(match self {
             Self::Open => Command::Open(path),
             Self::Save(save) => Command::Save(save.to(path)),
+            Self::SaveCsv(text) => Command::SaveText(path, text),
             Self::LibraryFolder => return None,
             Self::OpenLook => Command::OpenLook(path),
             Self::SaveLook(look) => Command::SaveLook(path, look),

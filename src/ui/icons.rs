@@ -1,6 +1,7 @@
 //! Glyphs of the Phosphor icon font.
 
 pub const BRUSH: &str = "\u{e6f0}";
+pub const BUCKET: &str = "\u{e392}";
 pub const CARET_DOWN: &str = "\u{e136}";
 pub const CARET_UP: &str = "\u{e13c}";
 pub const CHECK: &str = "\u{e182}";
@@ -14,6 +15,7 @@ pub const FLIP_X: &str = "\u{ed6a}";
 pub const FLIP_Y: &str = "\u{ed6c}";
 pub const GRIP: &str = "\u{eae2}";
 pub const HAND: &str = "\u{e298}";
+pub const LASSO: &str = "\u{edc6}";
 pub const LINE: &str = "\u{e6d2}";
 pub const MORE: &str = "\u{e1fe}";
 pub const PAUSE: &str = "\u{e39e}";

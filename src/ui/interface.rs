@@ -9,7 +9,7 @@ use super::action::Action;
 use super::action_states::ActionStates;
 use super::bars::{self, Machine, StatusBar, TabStrip, Transport};
 use super::canvas::{Canvas, Pane};
-use super::dialogs::{Dialog, Dialogs, ExportSource};
+use super::dialogs::{CommentsForm, Dialog, Dialogs, ExportSource, LabelForm};
 use super::files::Purpose;
 use super::keys::Keyboard;
 use super::notices::Notices;
@@ -152,8 +152,14 @@ impl Interface {
             Event::NeedsPath(save) => self.requests.choose_path(Purpose::Save(save)),
             Event::Copied(text) => self.copied_text = Some(text),
             Event::Previews(previews) => self.side.look().set_previews(previews),
-            event => self.canvas.hear(event),
+            Event::Populations(tab, samples) => self.side.insight.graph.add(tab, samples),
+            event => self.canvas.hear(event, &self.status, &mut self.requests),
         }
+    }
+
+    /// Cells that float are put down first, so that the question about unsaved edits covers them.
+    pub fn ask_to_quit(&mut self) {
+        self.perform(Action::Quit);
     }
 
     pub fn ask_for_path(&mut self, purpose: Purpose) {
@@ -224,6 +230,8 @@ impl Interface {
             |action| self.is_on(action),
             |action| {
                 self.canvas.is_about_look(action, &self.status)
+                    || self.canvas.is_floating()
+                        && matches!(action, Action::Undo | Action::StepBack | Action::Steps(_))
                     || commands::is_possible(action, &self.status) && !self.canvas.lacks_selection_for(action)
             },
         );
@@ -269,7 +277,7 @@ impl Interface {
         {
             Panel::bottom("transport").frame(style::bar(ui.visuals())).show(ui, |ui| {
                 ui.add_enabled_ui(status.cells().is_some(), |ui| {
-                    self.transport.show(ui, cells, &mut canvas.view_mut().speed, &states, requests)
+                    self.transport.show(ui, cells, canvas.view_mut(), &states, requests)
                 });
             });
         }
@@ -284,11 +292,14 @@ impl Interface {
                 Request::Action(action) => self.perform(action),
                 Request::Notice(notice) => self.notices.add(notice),
                 Request::Stamp(clip, rule) => {
+                    self.canvas.put_down().into_iter().for_each(|operation| self.requests.edit(operation));
                     let on_this_grid =
                         Rule::new(rule.transition.clone(), self.status.active().rule().topology);
                     self.canvas
                         .set_stamp(clip.under(Some(rule.transition.clone())), on_this_grid.unwrap_or(rule));
                 }
+                Request::Found(areas, generation) => self.canvas.show_found(areas, generation, &self.status),
+                Request::GoToCell(cell) => self.canvas.view_mut().camera.go_to(cell),
                 Request::Look(look) => self.canvas.fade_into(*look),
                 Request::RenameLook(from) => {
                     self.dialogs.open(Dialog::NameLook(GalleryChange::Rename { to: from.clone(), from }))
@@ -297,6 +308,14 @@ impl Interface {
                 Request::Window(request) => {
                     if let WindowRequest::Setting(change) = &request {
                         self.settings.apply(change.clone());
+                    }
+                    // A piece that floats is as good as placed, for whatever runs, saves or leaves its tab.
+                    if matches!(&request, WindowRequest::Command(command) if !command.only_looks()) {
+                        let edit = self
+                            .canvas
+                            .put_down()
+                            .map(|operation| Command::Tab(self.requests.tab(), TabCommand::Edit(operation)));
+                        self.for_window.extend(edit.map(WindowRequest::Command));
                     }
                     self.for_window.push(request);
                 }
@@ -319,9 +338,10 @@ impl Interface {
 
     fn perform(&mut self, action: Action) {
         let pane = self.status.active();
-        let is_working =
-            pane.is_identifying || pane.cells.as_ref().is_some_and(|cells| cells.progress.is_some());
+        let is_working = pane.answers.identity.progress.is_some()
+            || pane.cells.as_ref().is_some_and(|cells| cells.progress.is_some());
         match action {
+            _ if self.canvas.handle_piece(action, &self.status, &mut self.requests) => {}
             _ if self.canvas.is_about_look(action, &self.status) => {
                 self.canvas.perform(action, &self.status, &mut self.requests)
             }
@@ -362,7 +382,19 @@ impl Interface {
                     &mut self.requests,
                 );
             }
-            Action::GoTo => self.dialogs.open(Dialog::GoTo(String::new())),
+            Action::GoTo => self.dialogs.open(Dialog::GoTo(
+                String::new(),
+                pane.cells.as_ref().map(|cells| cells.generation).unwrap_or_default(),
+            )),
+            Action::GoToCell => self.dialogs.open(Dialog::GoToCell(String::new())),
+            Action::EditComments => match CommentsForm::new(pane.comments.clone()) {
+                Ok(form) => self.dialogs.open(Dialog::Comments(form)),
+                Err(refusal) => self.notices.add(Notice::Error(refusal)),
+            },
+            Action::Label => {
+                let (cell, reach) = self.canvas.label_place();
+                self.dialogs.open(Dialog::Label(LabelForm::new(&pane.comments, cell, reach)));
+            }
             Action::Commands => self.dialogs.open(Dialog::Commands { query: String::new(), chosen: 0 }),
             Action::Panels => self.has_panels ^= true,
             Action::LightPanels => self.requests.setting(SettingsChange::Light(!self.settings.is_light)),

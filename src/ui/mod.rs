@@ -6,6 +6,7 @@ mod action;
 mod action_states;
 mod bars;
 mod canvas;
+mod card;
 mod commands;
 mod dialogs;
 mod files;

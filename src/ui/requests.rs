@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::action::Action;
 use super::files::Purpose;
 use crate::document::{DocumentId, Operation};
-use crate::life::{Clip, Rule};
+use crate::life::{Clip, Generation, Point, Rect, Rule};
 use crate::media::GalleryChange;
 use crate::render::Look;
 use crate::workspace::{Command, Notice, SettingsChange, TabCommand};
@@ -15,6 +15,9 @@ pub enum Request {
     Notice(Notice),
     /// Takes up these cells as the stamp, and offers the rule that they were made for.
     Stamp(Clip, Rule),
+    /// Marks these places, which are true of that generation, and shows the first.
+    Found(Vec<Rect>, Generation),
+    GoToCell(Point),
     /// Fades the active tab into this look.
     Look(Box<Look>),
     /// Asks for a new name for one of the user's looks.
@@ -86,6 +89,10 @@ impl Requests {
 
     pub fn command(&mut self, command: Command) {
         self.window(WindowRequest::Command(command));
+    }
+
+    pub fn tab(&self) -> DocumentId {
+        self.tab
     }
 
     /// For the active tab.

@@ -12,9 +12,11 @@ pub enum Tool {
     Line,
     Rectangle,
     Ellipse,
+    Flood,
     Stamp,
     Pick,
     Select,
+    Lasso,
     Pan,
 }
 
@@ -30,10 +32,20 @@ impl Tool {
             (Self::Line, icons::LINE),
             (Self::Rectangle, icons::RECTANGLE),
             (Self::Ellipse, icons::ELLIPSE),
+            (Self::Flood, icons::BUCKET),
             (Self::Stamp, icons::STAMP),
         ],
-        &[(Self::Pick, icons::PICK), (Self::Select, icons::SELECT), (Self::Pan, icons::HAND)],
+        &[
+            (Self::Pick, icons::PICK),
+            (Self::Select, icons::SELECT),
+            (Self::Lasso, icons::LASSO),
+            (Self::Pan, icons::HAND),
+        ],
     ];
+
+    pub fn selects(self) -> bool {
+        matches!(self, Self::Select | Self::Lasso)
+    }
 
     pub fn is_freehand(self) -> bool {
         matches!(self, Self::Pencil | Self::Brush | Self::Spray | Self::Eraser)

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use super::Links;
+use crate::analysis::Recipe;
 use crate::document::{DocumentId, Operation, Photo, View};
 use crate::engine::Kind;
 use crate::export::Export;
 use crate::formats::PatternFile;
-use crate::life::{Generation, Rect, Soup};
+use crate::life::{Combining, Generation, Point, Rect, Selection, Soup, SoupSymmetry};
 use crate::render::{Look, Seeding};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +20,7 @@ pub enum Command {
     /// It takes the place of an active tab that holds nothing of the user's, so that trying soups leaves one tab.
     NewSoup {
         soup: Soup,
+        symmetry: SoupSymmetry,
         runs: bool,
     },
     /// A pattern, a zip, a rule, a photo, a look, a palette or a kernel.
@@ -46,7 +48,9 @@ pub enum Command {
 
     /// Answered by `Event::FileChanged` if another program has written the active tab's file.
     CheckFile,
-    Identify(DocumentId, Option<Rect>),
+    Study(DocumentId, Study),
+    StopStudy(StudyKind),
+    SaveText(PathBuf, String),
     Export(DocumentId, Box<Export>),
     CancelExport,
     OpenLook(PathBuf),
@@ -66,9 +70,20 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether it comes as the user looks around, and neither changes a document nor is meant as a deed.
+    pub fn only_looks(&self) -> bool {
+        use TabCommand::{Name, SetView};
+        matches!(
+            self,
+            Self::Tab(_, SetView(_) | Name(_))
+                | Self::Study(_, Study::Graph | Study::Preview { .. })
+                | Self::CheckFile
+        )
+    }
+
     /// Whether it may open, close or show a tab, or ask a question, any of which changes what the next key means.
     pub fn may_change_tabs(&self) -> bool {
-        !matches!(self, Self::Tab(..) | Self::CheckFile)
+        !matches!(self, Self::Tab(..) | Self::CheckFile | Self::Study(..))
     }
 }
 
@@ -82,6 +97,8 @@ pub enum TabCommand {
     Undo,
     Redo,
     StepBack,
+    /// By so many steps of the view's size, which may be backwards.
+    Steps(i8),
     Reset,
     GoTo(Generation),
     Edit(Operation),
@@ -89,14 +106,52 @@ pub enum TabCommand {
     Pin(Option<Kind>),
     SetView(Box<View>),
     /// Answered by `Event::Copied`.
-    Copy(Rect),
-    Cut(Rect),
+    Copy(Selection),
+    Cut(Selection),
     /// Answered by `Event::Picked`.
-    Pick(Rect),
+    Pick(Selection),
+    /// Answered by `Event::Selected`.
+    Select(Find),
+    /// Answered by `Event::Named`.
+    Name(Point),
     /// Reads clipboard text. Answered by `Event::Pasted`.
     Paste(String),
     /// The same command again, now that the user has accepted its risk.
     Anyway(Box<TabCommand>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Study {
+    /// These three are of a selection, or of all cells.
+    Identify(Option<Selection>),
+    /// An identification that is answered by `Event::Copied` too.
+    Apgcode(Option<Selection>),
+    Census(Option<Selection>),
+    /// The population along the whole timeline. Answered by `Event::Populations`.
+    Graph,
+    Explore(Recipe),
+    /// The cells in view so many generations after an edit that has not been made.
+    Preview {
+        edit: Box<Operation>,
+        view: Rect,
+        generations: u64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StudyKind {
+    Identify,
+    Census,
+    Graph,
+    Explore,
+}
+
+/// A selection that only the cells can tell.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Find {
+    /// The object at a cell, with the selection that it is combined with.
+    Object(Point, Option<Selection>, Combining),
+    Shrunk(Selection),
 }
 
 /// A save, with the answers that the user has given so far.

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
-use super::{Event, TabCommand};
-use crate::document::{self, Document, Operation};
-use crate::life::Clip;
+use super::{Event, Find, TabCommand};
+use crate::analysis;
+use crate::document::{self, Document, Operation, Verb};
+use crate::life::{Clip, Generation, Selection};
 
 pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Event>) -> Result<()> {
     match command {
@@ -14,6 +15,22 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
         TabCommand::Undo => document.simulation_mut()?.undo()?,
         TabCommand::Redo => document.simulation_mut()?.redo()?,
         TabCommand::StepBack => document.simulation_mut()?.step_back()?,
+        TabCommand::Steps(steps) => {
+            let (size, simulation) = (document.view().step_size, document.simulation_mut()?);
+            let now =
+                simulation.progress().map_or(simulation.history().generation(), |progress| progress.goal).0;
+            let first = simulation.history().start().generation.0;
+            let goal = if steps < 0 {
+                now.saturating_sub(size).max(first)
+            } else {
+                (now + size).min(now.max(Generation::LATEST_START.0))
+            };
+            match (size, steps) {
+                (1, 0..) => simulation.step()?,
+                (_, 0..) if simulation.is_running() => simulation.run_or_pause(),
+                _ => simulation.go_to(Generation(goal))?,
+            }
+        }
         TabCommand::Reset => document.simulation_mut()?.reset()?,
         TabCommand::GoTo(generation) => document.simulation_mut()?.go_to(generation)?,
         TabCommand::Pin(kind) => document.simulation_mut()?.timeline_mut().pin(kind)?,
@@ -21,17 +38,36 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
         TabCommand::Edit(operation) => {
             let selection = operation.new_selection();
             events.extend(document.edit(operation)?.map(Event::warning));
-            events.extend(selection.map(|area| Event::Selected(document.id(), area)));
+            events.extend(selection.map(|area| Event::Selected(document.id(), Some(area.into()))));
         }
-        TabCommand::Copy(area) => events.push(Event::Copied(document::copy(document.universe()?, area)?)),
-        TabCommand::Cut(area) => {
-            let text = document::copy(document.universe()?, area)?;
-            document.edit(Operation::Clear(area))?;
+        TabCommand::Copy(selection) => {
+            events.push(Event::Copied(document::copy(document.universe()?, &selection)?))
+        }
+        TabCommand::Cut(selection) => {
+            let text = document::copy(document.universe()?, &selection)?;
+            document.edit(Operation::Within(selection, Verb::Clear))?;
             events.push(Event::Copied(text));
         }
-        TabCommand::Pick(area) => events.push(Event::Picked(
-            Clip::new(document.universe()?.read(area)?, area).under(Some(document.rule().transition)),
-        )),
+        TabCommand::Pick(selection) => {
+            let clip = Clip::new(document::read(document.universe()?, &selection)?, selection.area);
+            events.push(Event::Picked(clip.under(Some(document.rule().transition))));
+        }
+        TabCommand::Select(find) => {
+            let selection = match find {
+                Find::Object(cell, old, how) => {
+                    Selection::combined(old.as_ref(), document::object_at(document.universe()?, cell)?, how)?
+                }
+                Find::Shrunk(selection) => document::shrunk(document.universe()?, &selection)?,
+            };
+            events.push(Event::Selected(document.id(), selection));
+        }
+        TabCommand::Name(cell) => {
+            let universe = document.timeline_mut().and_then(|timeline| timeline.universe_mut());
+            events.push(Event::Named(
+                cell,
+                universe.map(|universe| analysis::object_at(universe, cell)).transpose()?.flatten(),
+            ));
+        }
         TabCommand::Paste(text) => {
             let (pasted, warnings) = document::paste(&text, document.rule().topology)?;
             events.push(Event::Pasted(Box::new(pasted)));

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::{Command, Save};
+use crate::analysis::{Object, Sample};
 use crate::document::{DocumentId, Pasted};
 use crate::formats::SeveralPatterns;
-use crate::life::{Clip, Rect};
+use crate::life::{Clip, Point, Selection};
 use crate::picture::Palette;
 use crate::render::{Look, Previews};
 
@@ -24,8 +25,9 @@ pub enum Event {
     MayQuit,
     /// The OpenCL device failed, and is no longer used.
     LeftDevice,
-    /// The selected cells were turned or moved, and are now here.
-    Selected(DocumentId, Rect),
+    Selected(DocumentId, Option<Selection>),
+    Named(Point, Option<Object>),
+    Populations(DocumentId, Vec<Sample>),
     Copied(String),
     Picked(Clip),
     Pasted(Box<Pasted>),

@@ -5,13 +5,15 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 
+use super::StudyKind;
 use super::autosave::{Autosaver, Recovery, Urgency};
 use super::budget::Budget;
 use super::clock_link::ClockLink;
-use super::jobs::Jobs;
+use super::jobs::{Jobs, with_own_queue};
 use super::kernels::Kernels;
 use super::opener::Opener;
 use super::rule_files::RuleFiles;
+use super::studies::Studies;
 use super::tabs::Tabs;
 use super::{Command, Event, Links, Opening, Status, TabCommand, dispatch, leaving, questions, saving};
 use crate::cl::Compute;
@@ -29,6 +31,7 @@ pub struct Workspace {
     budget: Budget,
     clock_link: Option<ClockLink>,
     jobs: Jobs,
+    studies: Studies,
     kernels: Kernels,
     rule_files: RuleFiles,
     autosaver: Autosaver,
@@ -70,6 +73,7 @@ impl Workspace {
             budget,
             clock_link: None,
             jobs,
+            studies: Studies::default(),
             kernels,
             rule_files,
             autosaver,
@@ -94,7 +98,13 @@ impl Workspace {
     }
 
     pub fn status(&self) -> Status {
-        Status::of(&self.tabs, &self.jobs, self.kernels.statuses(), self.backend().compute.is_some())
+        Status::of(
+            &self.tabs,
+            &self.jobs,
+            &self.studies,
+            self.kernels.statuses(),
+            self.backend().compute.is_some(),
+        )
     }
 
     pub fn backend(&self) -> &Backend {
@@ -127,8 +137,7 @@ impl Workspace {
 
     /// A command that fails changes nothing, and leaves an error or a question among the events.
     pub fn execute(&mut self, command: Command) {
-        let is_view = matches!(command, Command::Tab(_, TabCommand::SetView(_)));
-        self.autosaver.note_change(if is_view { Urgency::Later } else { Urgency::Soon });
+        self.autosaver.note_change(if command.only_looks() { Urgency::Later } else { Urgency::Soon });
         while let Err(error) = self.try_execute(command.clone()) {
             if let (Command::Tab(tab, command), Some(&risk)) = (&command, error.downcast_ref::<Risk>()) {
                 self.events.push(Event::Question(questions::risk(*tab, command.clone(), risk)));
@@ -169,7 +178,8 @@ impl Workspace {
         if !self.shown().map(Document::version).eq(before) {
             self.autosaver.note_change(Urgency::Later);
         }
-        next.push(self.jobs.poll(&self.tabs, &mut self.events).then_some(now + POLL));
+        next.push(self.jobs.poll(&mut self.events).then_some(now + POLL));
+        next.push(self.studies.poll(&self.tabs, &mut self.events).then_some(now + POLL));
         let looks = self.shown.iter().filter_map(|&id| Some(&self.tabs.get(id).ok()?.view().look));
         next.push(self.kernels.tick(looks, self.budget.backend().compute.as_ref(), now));
         next.push(self.renew_rules(now));
@@ -186,7 +196,7 @@ impl Workspace {
             let outcome = simulation.count();
             let lacks_room =
                 simulation.timeline().universe().is_some_and(|universe| universe.has_outgrown_device());
-            if let Err(error) = outcome {
+            if let Err(error) = outcome.and_then(|()| self.tabs.get_mut(id)?.count_selection()) {
                 self.stop_after(&error, vec![id]);
             } else if lacks_room && self.budget.evict_hidden(&mut self.tabs) {
                 let timeline = self.tabs.get_mut(id).ok().and_then(Document::timeline_mut);
@@ -222,7 +232,7 @@ impl Workspace {
             }
             Command::Tab(id, command) => self.perform(id, command)?,
             Command::New => self.opener().open_empty()?,
-            Command::NewSoup { soup, runs } => self.opener().open_soup(soup, runs)?,
+            Command::NewSoup { soup, symmetry, runs } => self.opener().open_soup(soup, symmetry, runs)?,
             Command::Open(path) => self.opener().open_file(&path)?,
             Command::OpenText(text) => self.opener().open_text(&text)?,
             Command::OpenPattern(pattern) => self.opener().open(Document::of_pattern(*pattern).into())?,
@@ -262,7 +272,14 @@ impl Workspace {
             Command::SetLinks(links) => self.tabs.set_links(links),
 
             Command::CheckFile => self.check_file(),
-            Command::Identify(id, area) => self.jobs.start_search(self.tabs.get_mut(id)?, area)?,
+            Command::Study(id, study) => {
+                self.studies.start(study, self.tabs.get_mut(id)?, with_own_queue(self.budget.backend())?)?
+            }
+            Command::StopStudy(kind) => self.studies.stop(kind),
+            Command::SaveText(path, text) => {
+                crate::formats::save_atomically(&path, |out| Ok(out.write_all(text.as_bytes())?))?;
+                self.events.push(Event::done(format!("Saved {}", path.display())));
+            }
             Command::Export(id, mut export) => {
                 self.kernels.supply(&mut export.look);
                 self.jobs.start_export(*export, self.tabs.get(id)?, self.budget.backend())?
@@ -303,12 +320,12 @@ impl Workspace {
     fn perform(&mut self, id: DocumentId, command: TabCommand) -> Result<()> {
         let document = match self.tabs.get_mut(id) {
             // The window may still be moving the camera of a tab that has just gone.
-            Err(_) if matches!(command, TabCommand::SetView(_)) => return Ok(()),
+            Err(_) if matches!(command, TabCommand::SetView(_) | TabCommand::Name(_)) => return Ok(()),
             document => document?,
         };
         let for_link = matches!(command, TabCommand::Pause | TabCommand::Reset).then(|| command.clone());
         if command == TabCommand::Pause {
-            self.jobs.stop_search();
+            self.studies.stop(StudyKind::Identify);
         }
         dispatch::perform(document, command, &mut self.events)?;
         match self.clock_link.as_mut().zip(for_link) {

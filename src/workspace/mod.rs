@@ -23,6 +23,7 @@ mod saving;
 mod session;
 mod settings;
 mod status;
+mod studies;
 mod tabs;
 #[cfg(test)]
 pub mod tests;
@@ -30,7 +31,7 @@ mod trails;
 mod worker;
 mod worker_loop;
 
-pub use command::{Command, Quit, Save, TabCommand};
+pub use command::{Command, Find, Quit, Save, Study, StudyKind, TabCommand};
 pub use event::{Event, Notice, Question};
 pub use executor::Workspace;
 pub use kernels::{KernelState, KernelStatus};
@@ -39,4 +40,5 @@ pub use opening::Opening;
 pub use session::Links;
 pub use settings::{Settings, SettingsChange, SettingsStore};
 pub use status::{PaneStatus, Status, TabStatus};
+pub use studies::{Answer, Exploration};
 pub use worker::Worker;

@@ -9,7 +9,7 @@ use super::budget::Budget;
 use super::tabs::Tabs;
 use crate::document::{Content, Document, DocumentId, Opened};
 use crate::formats;
-use crate::life::Soup;
+use crate::life::{Soup, SoupSymmetry};
 use crate::media;
 use crate::render::Seeding;
 
@@ -50,11 +50,11 @@ impl<'a> Opener<'a> {
         }
     }
 
-    pub fn open_soup(&mut self, soup: Soup, runs: bool) -> Result<()> {
+    pub fn open_soup(&mut self, soup: Soup, symmetry: SoupSymmetry, runs: bool) -> Result<()> {
         let active = self.tabs.active();
         let is_spare = active.file().is_none() && !active.has_drawing() && active.photo().is_none();
         let runs = runs || active.simulation().is_some_and(|simulation| simulation.is_running());
-        let mut document = self.admitted(Document::of_soup(active.rule(), Some(soup))?)?;
+        let mut document = self.admitted(Document::of_symmetric_soup(active.rule(), soup, symmetry)?)?;
         if runs {
             document.simulation_mut()?.run();
         }

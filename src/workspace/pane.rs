@@ -79,8 +79,11 @@ impl Pane {
 
     /// Whether it has a frame, and something new to draw into it.
     pub fn is_stale(&self, document: &Document) -> bool {
-        let is_awake =
-            document.simulation().is_none_or(|simulation| simulation.timeline().universe().is_some());
+        // Between the ends of a step, only a new framing is worth a picture.
+        let is_shown = |simulation: &Simulation| !simulation.is_within_step() || self.drawn.is_none();
+        let is_awake = document
+            .simulation()
+            .is_none_or(|simulation| simulation.timeline().universe().is_some() && is_shown(simulation));
         let has_changed = self.drawn != Some(state_of(document))
             || self.trails.due().is_some_and(|due| due <= Instant::now());
         self.frame.is_some()

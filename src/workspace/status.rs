@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::Links;
 use super::jobs::Jobs;
 use super::kernels::KernelStatus;
+use super::studies::{Answers, Exploration, Studies};
 use super::tabs::Tabs;
-use crate::analysis::Identity;
 use crate::document::{CellStatus, Document, DocumentId, Photo, View};
-use crate::life::Rule;
+use crate::life::{Population, Rule};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
@@ -25,6 +25,7 @@ pub struct Status {
     pub export: Option<f32>,
     /// Of the kernel stages on screen.
     pub kernels: Vec<KernelStatus>,
+    pub exploration: Option<Exploration>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,16 +43,24 @@ pub struct PaneStatus {
     pub cells: Option<CellStatus>,
     pub photo: Option<Photo>,
     pub comments: Arc<Vec<String>>,
-    pub is_identifying: bool,
-    pub identity: Option<Identity>,
+    /// The cells in the selection, where they have been counted.
+    pub selected: Option<Population>,
+    pub answers: Answers,
 }
 
 impl Status {
-    pub(super) fn of(tabs: &Tabs, jobs: &Jobs, kernels: Vec<KernelStatus>, has_device: bool) -> Self {
+    pub(super) fn of(
+        tabs: &Tabs,
+        jobs: &Jobs,
+        studies: &Studies,
+        kernels: Vec<KernelStatus>,
+        has_device: bool,
+    ) -> Self {
         let shown = tabs.shown();
         let active = shown.iter().position(|&id| id == tabs.active_id()).unwrap_or_default();
         let documents = shown.iter().filter_map(|&id| tabs.get(id).ok());
-        let mut panes: Vec<PaneStatus> = documents.map(|document| PaneStatus::of(document, jobs)).collect();
+        let mut panes: Vec<PaneStatus> =
+            documents.map(|document| PaneStatus::of(document, studies)).collect();
         // A leader that waits for its follower has not arrived yet.
         if tabs.links().clock
             && let Some(lag) = panes[1 - active].cells.as_ref().map(|follower| follower.progress)
@@ -67,6 +76,7 @@ impl Status {
             can_reopen: tabs.can_reopen(),
             has_device,
             kernels,
+            exploration: studies.exploration(),
             export: jobs.export_progress(),
         }
     }
@@ -111,15 +121,15 @@ impl TabStatus {
 }
 
 impl PaneStatus {
-    fn of(document: &Document, jobs: &Jobs) -> Self {
+    fn of(document: &Document, studies: &Studies) -> Self {
         Self {
             tab: TabStatus::of(document),
             view: document.view().clone(),
             cells: document.simulation().map(CellStatus::of),
             photo: document.photo().cloned(),
             comments: document.comments().clone(),
-            is_identifying: jobs.is_identifying(document),
-            identity: jobs.identity(document),
+            selected: document.selected_population(),
+            answers: studies.answers(document),
         }
     }
 

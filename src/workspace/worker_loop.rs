@@ -106,7 +106,11 @@ impl WorkerLoop {
         }
         self.preview();
         // Flat out, the window hears from the workspace once a frame and not once a slice.
-        if has_drawn || self.owes_receipt || !self.any_shown(Simulation::is_behind) {
+        if has_drawn
+            || self.owes_receipt
+            || now > self.next_frame + UNSEEN_REPLAY && self.any_shown(Simulation::is_within_step)
+            || !self.any_shown(Simulation::is_behind)
+        {
             self.report_status();
         }
         self.pass_on_events();

@@ -94,7 +94,7 @@ fn bad_input_exits_1_and_names_the_cause() {
         ("run glider.rle -g 1 -o - --json", "standard output"),
         ("run glider.rle -g 1 --engine opencl", "OpenCL engine is not available"),
         ("run --soup 20x20 --rule B3/S23:T10 -g 1", "does not fit"),
-        ("run --soup 2x2 --rule B3/S23:T2000000000 -g 1", "memory"),
+        ("run --soup 2000000000 --rule B3/S23:T2000000000 -g 1", "memory"),
         ("glider.rle", "`lifelens run` and `lifelens render`"),
     ] {
         let message = complaint(&mut without_opencl(&home, arguments), 1);
@@ -154,10 +154,13 @@ fn bench_computes_the_cells_that_run_does() {
 fn identify_names_a_glider() {
     let home = Home::new();
     home.write("glider.rle", GLIDER);
-    assert_eq!(home.output("identify glider.rle"), "Spaceship, c/4 diagonal, period 4\n");
+    assert!(home.output("identify glider.rle").starts_with("Spaceship, c/4 diagonal, period 4\n"));
     assert_eq!(
         home.json("identify glider.rle"),
-        json!({"kind": "spaceship", "after": 0, "period": 4, "displacement": [1, 1]})
+        json!({
+            "kind": "spaceship", "after": 0, "period": 4, "displacement": [1, 1], "apgcode": "xq4_153", "name": "glider",
+            "heat": 4.0, "min_rule": "B3aijn/S2ae3jnr", "max_rule": "B2ikn34-r5-n678/S0234-k5678", "lifespan": null
+        })
     );
 }
 

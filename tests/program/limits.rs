@@ -65,7 +65,7 @@ fn hostile_patterns_are_refused() {
 fn a_universe_too_large_for_memory_is_refused() {
     let limit = "main memory, which is over the limit of 1.0 GB";
     let cases = [
-        "run glider.rle -g 1 --rule B3/S23:T2000000000,2000000000",
+        "run --soup 2000000000 -g 1 --rule B3/S23:T2000000000,2000000000",
         "run --soup 4000000000 -g 1",
         "render --soup 1000000 -o out.png",
         "bench --size 2000000000",

@@ -1,6 +1,7 @@
 //! Tests of the built program, from outside.
 #![expect(clippy::unwrap_used, reason = "in a test, a panic is the failure")]
 
+mod batches;
 mod cases;
 mod command_line;
 mod desktop;

@@ -155,6 +155,8 @@ fn work_in_tabs(engine: &str) {
     window.act("key ctrl+Prior key ctrl+v");
     window.wait_until_idle();
     window.act("click 1");
+    window.wait_until_idle();
+    window.act("key Return");
     window.wait_for_title("*cells.rle - lifelens");
     let drawn = window.save("cells.rle");
     assert_eq!(body(&drawn), "bo$2bo$3o!");

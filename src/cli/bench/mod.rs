@@ -1,5 +1,6 @@
 //! `lifelens bench`.
 
+mod census;
 mod golly;
 mod picture;
 mod suite;
@@ -38,6 +39,9 @@ pub struct Bench {
     /// Time a fixed set of real workloads on every engine, and on bgolly if it is installed
     #[arg(long, conflicts_with_all = ["file", "size", "generations", "rule", "golly", "pictures"])]
     suite: bool,
+    /// Time the censuses of 100,000 soups of 16x16 cells
+    #[arg(long, conflicts_with_all = ["file", "size", "generations", "rule", "golly", "pictures", "suite"])]
+    census: bool,
     /// Also run bgolly on the same cells: its HashLife, with the same memory, if that is the engine here,
     /// else its algorithm for the rule
     #[arg(long)]
@@ -81,7 +85,9 @@ fn parse_generations(text: &str) -> Result<u64, &'static str> {
 
 impl Bench {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
-        if self.suite {
+        if self.census {
+            return census::perform(self.json);
+        } else if self.suite {
             return suite::perform(hardware, self.json);
         }
         let look = self.look.as_deref().map(super::look::named_look).transpose()?;

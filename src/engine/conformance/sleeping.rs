@@ -5,6 +5,7 @@ use fastrand::Rng;
 use super::{assert_agree, grid, hold_against_reference};
 use crate::cl::{Compute, SPLITS_ALL};
 use crate::engine::opencl::{DeviceTiles, Form, OpenCl};
+use crate::engine::simd::{InstructionSet, tiles};
 use crate::engine::{Cancel, Engine, Error, native};
 use crate::formats::rule_file::rule_from_text;
 use crate::life::{Edit, Pattern, Point, Rect, Rule, Soup};
@@ -43,6 +44,27 @@ fn native_tiles_wake_across_seams_and_beside_walls() {
     for text in ["B3/S23:T433,385", "B3/S23:P409,500", "B36/S23:T97,384", "B3/S2-i34q:T321,200"] {
         let rule: Rule = text.parse().unwrap();
         assert_wake_alike(&rule, vec![native(rule.clone()).unwrap()]);
+    }
+}
+
+#[test]
+fn native_tiles_count_every_generation_while_some_sleep() {
+    for (set, text) in
+        InstructionSet::available().into_iter().flat_map(|set| [(set, "B3/S23"), (set, "B3/S23:T301,290")])
+    {
+        let [wanted, found] =
+            [grid(&"B3/S23:T301,290".parse().unwrap()), tiles(text.parse().unwrap(), set).unwrap()].map(
+                |mut engine| {
+                    let mut populations = Vec::new();
+                    engine.apply(&[Edit::Soup(Soup::new(Rect::new(50, 60, 60, 60), 0.12, 2))]).unwrap();
+                    for generations in [64, 3, 1, 40, 21] {
+                        engine.advance_counting(generations, &mut populations).unwrap();
+                        engine.advance(generations % 2, &Cancel::default()).unwrap();
+                    }
+                    populations
+                },
+            );
+        assert_eq!(found, wanted, "{text}");
     }
 }
 

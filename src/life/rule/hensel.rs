@@ -25,7 +25,7 @@ const EXAMPLES: [(char, [Arrangement; 4]); 13] = [
 ];
 
 /// For each count, its letters in order, each with all of its arrangements.
-static CLASSES: LazyLock<[Vec<(char, TruthTable)>; 9]> = LazyLock::new(|| {
+pub static CLASSES: LazyLock<[Vec<(char, TruthTable)>; 9]> = LazyLock::new(|| {
     std::array::from_fn(|count| {
         let class = |(letter, examples): (char, [Arrangement; 4])| {
             let example =
@@ -36,6 +36,11 @@ static CLASSES: LazyLock<[Vec<(char, TruthTable)>; 9]> = LazyLock::new(|| {
         EXAMPLES.into_iter().filter_map(class).collect()
     })
 });
+
+/// Hensel's letters for so many of the eight neighbours, each with its arrangements around a dead or a live cell.
+pub fn arrangements(count: u32) -> &'static [(char, TruthTable)] {
+    &CLASSES[count as usize]
+}
 
 /// Under the four turns, each with and without a mirror.
 fn images(cells: Arrangement) -> [Arrangement; 8] {

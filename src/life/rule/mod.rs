@@ -1,6 +1,7 @@
 //! Rule strings: a transition rule and the grid that it runs on.
 
 pub mod diagram;
+pub mod explore;
 mod hensel;
 mod larger;
 mod life_like;
@@ -20,6 +21,7 @@ mod von_neumann;
 use std::fmt;
 use std::str::FromStr;
 
+pub use hensel::arrangements;
 pub use larger::{Larger, Totals};
 pub use life_like::LifeLike;
 pub use marked::{Marked, Marks};

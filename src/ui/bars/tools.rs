@@ -51,8 +51,8 @@ pub fn edit_buttons(ui: &mut Ui, states: &ActionStates, requests: &mut Requests)
     }
 }
 
-pub fn tool_options(ui: &mut Ui, toolbox: &mut Toolbox, view: &View, rule: &Rule) {
-    if toolbox.has_ghost() {
+pub fn tool_options(ui: &mut Ui, toolbox: &mut Toolbox, is_floating: bool, view: &View, rule: &Rule) {
+    if toolbox.has_ghost() || is_floating {
         for (placing, name, meaning) in PLACINGS {
             ui.selectable_value(&mut toolbox.placing, placing, name).on_hover_text(meaning);
         }
@@ -65,7 +65,7 @@ pub fn tool_options(ui: &mut Ui, toolbox: &mut Toolbox, view: &View, rule: &Rule
             toolbox.set_diameter(diameter);
         }
     }
-    if !matches!(toolbox.tool, Tool::Select | Tool::Pick | Tool::Pan) {
+    if !matches!(toolbox.tool, Tool::Select | Tool::Lasso | Tool::Pick | Tool::Pan) {
         if rule.transition.states() > 2 && !toolbox.has_ghost() && toolbox.tool != Tool::Eraser {
             super::states::palette(ui, &mut toolbox.state, &rule.transition, &view.look.theme);
         }

@@ -23,7 +23,7 @@ pub fn show(
 ) {
     ui.horizontal(|ui| {
         ui.set_height(BAR_HEIGHT);
-        ui.allocate_ui(vec2(240.0, BAR_HEIGHT), |ui| {
+        ui.allocate_ui(vec2(296.0, BAR_HEIGHT), |ui| {
             MenuBar::new().ui(ui, |ui| menus::show(ui, states, recent_files, requests))
         });
         ui.separator();
@@ -32,10 +32,11 @@ pub fn show(
         let room = ui.available_width() - export_width - ui.spacing().item_spacing.x;
         ui.spacing_mut().scroll.floating_allocated_width = 0.0;
         ScrollArea::horizontal().max_width(room).show(ui, |ui| {
+            let is_floating = canvas.is_floating();
             let (toolbox, view) = canvas.options_mut();
             if let Some(cells) = status.cells() {
                 tools::edit_buttons(ui, states, requests);
-                tools::tool_options(ui, toolbox, view, &cells.rule);
+                tools::tool_options(ui, toolbox, is_floating, view, &cells.rule);
             } else {
                 tools::photo_options(ui, &mut view.photo_mode);
             }

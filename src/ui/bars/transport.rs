@@ -1,8 +1,9 @@
 //! The bar below the picture: run, step, speed and the timeline.
 
-use egui::{ProgressBar, Slider, Ui};
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{PopupCloseBehavior, ProgressBar, Slider, TextEdit, Ui};
 
-use crate::document::CellStatus;
+use crate::document::{CellStatus, View};
 use crate::life::{Generation, grouped};
 use crate::sim::{Progress, Speed};
 use crate::ui::action::Action;
@@ -10,13 +11,14 @@ use crate::ui::action_states::ActionStates;
 use crate::ui::icons;
 use crate::ui::requests::Requests;
 use crate::ui::style::BAR_HEIGHT;
-use crate::ui::widgets::{fixed_width, named};
+use crate::ui::widgets::{entered, fixed_width, named};
 use crate::workspace::TabCommand;
 
 #[derive(Default)]
 pub struct Transport {
     /// The timeline's slider is held, so a progress bar must not take its place.
     is_scrubbing: bool,
+    step_text: String,
 }
 
 impl Transport {
@@ -24,7 +26,7 @@ impl Transport {
         &mut self,
         ui: &mut Ui,
         cells: &CellStatus,
-        speed: &mut Speed,
+        View { speed, step_size, .. }: &mut View,
         states: &ActionStates,
         requests: &mut Requests,
     ) {
@@ -32,25 +34,59 @@ impl Transport {
             ui.set_height(BAR_HEIGHT);
             ui.spacing_mut().item_spacing.x = 2.0;
             states.button(ui, icons::RESET, Action::Reset, requests);
-            states.button(ui, icons::STEP_BACK, Action::StepBack, requests);
+            states.button(ui, icons::STEP_BACK, Action::Steps(-1), requests);
             states.button(
                 ui,
                 if cells.is_moving() { icons::PAUSE } else { icons::PLAY },
                 Action::RunOrPause,
                 requests,
             );
-            states.button(ui, icons::STEP, Action::Step, requests);
+            states.button(ui, icons::STEP, Action::Steps(1), requests);
             ui.spacing_mut().item_spacing.x = 8.0;
             ui.add_space(10.0);
 
             let mut notch = speed.notch();
             let slider = ui.add(Slider::new(&mut notch, 0..=Speed::FLAT_OUT.notch()).show_value(false));
-            named(slider, "Speed").on_hover_text("Speed  (+ and -)");
+            named(slider, "Speed").on_hover_text("Steps a second  (+ and -)");
             *speed = Speed::at(notch);
-            fixed_width(ui, 92.0, |ui| drop(ui.label(speed.to_string())));
+            fixed_width(ui, 104.0, |ui| drop(ui.label(speed.to_string())));
+            self.step_menu(ui, step_size);
             ui.separator();
             self.timeline(ui, cells, requests);
         });
+    }
+
+    fn step_menu(&mut self, ui: &mut Ui, size: &mut u128) {
+        let menu = MenuButton::new(format!("Step {}", as_power(*size)));
+        let (button, _) = menu
+            .config(MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside))
+            .ui(ui, |ui| {
+                let field = named(
+                    ui.add(TextEdit::singleline(&mut self.step_text).hint_text("30, 2^20 or 10^6").margin(4)),
+                    "Step size",
+                );
+                let typed = Generation::parse_count(&self.step_text).ok().filter(|&typed| typed > 0);
+                if let Some(typed) = typed.filter(|_| entered(&field)) {
+                    (*size, self.step_text) = (typed, String::new());
+                    ui.close();
+                } else if ui.memory(|memory| memory.focused().is_none()) {
+                    field.request_focus();
+                }
+                ui.horizontal(|ui| {
+                    let next = |base: u128| {
+                        base.pow(size.ilog(base)).saturating_mul(base).min(Generation::LATEST_START.0)
+                    };
+                    let before = |base: u128| base.pow((*size - 1).max(1).ilog(base));
+                    for choice in
+                        std::collections::BTreeSet::from([1, before(10), before(2), next(2), next(10)])
+                    {
+                        if ui.button(as_power(choice)).clicked() {
+                            *size = choice;
+                        }
+                    }
+                });
+            });
+        button.on_hover_text("The generations from one picture to the next  ({ and })");
     }
 
     fn timeline(&mut self, ui: &mut Ui, cells: &CellStatus, requests: &mut Requests) {
@@ -79,4 +115,10 @@ impl Transport {
             requests.tab_command(TabCommand::GoTo(Generation((first + offset as u128).min(last))));
         }
     }
+}
+
+/// A large power of two or of ten is written as one.
+fn as_power(number: u128) -> String {
+    let base = [2_u128, 10].into_iter().find(|&base| number > 9999 && base.pow(number.ilog(base)) == number);
+    base.map_or(grouped(number), |base| format!("{base}^{}", number.ilog(base)))
 }

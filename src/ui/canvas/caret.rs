@@ -35,7 +35,7 @@ impl Caret {
             match pressed {
                 // The view follows the caret as it is.
                 true if target.toolbox.tool == Tool::Pan => {}
-                true => pointer.press(spot, PointerButton::Primary, modifiers.shift, target),
+                true => pointer.press(spot, PointerButton::Primary, modifiers, target),
                 false => pointer.release(PointerButton::Primary, target),
             }
         }

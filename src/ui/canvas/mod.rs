@@ -4,13 +4,17 @@ mod banner;
 mod caption;
 mod caret;
 mod editor;
+mod hand;
+mod hints;
 mod legend;
 mod looks;
 mod overlay;
 mod panes;
 mod photo;
 mod pointer;
+mod selecting;
 mod toolbox;
+mod tray;
 
 use std::sync::Arc;
 
@@ -22,15 +26,16 @@ pub use toolbox::{PLACINGS, Toolbox};
 use super::action::Action;
 use super::requests::Requests;
 use crate::document::{Operation, View};
-use crate::life::{Clip, Point, Rule};
+use crate::life::{Clip, Generation, Label, Point, Rect, Rule, Selection};
 use crate::render::Look;
 use crate::render::stages::Variant;
 use crate::render::stages::kernel::Kernel;
 use crate::render::stages::palette::Matching;
 use crate::sim::Speed;
-use crate::workspace::{self, Command, Framing, Notice, SettingsChange, Shown, Status, TabCommand};
+use crate::workspace::{self, Command, Framing, Notice, SettingsChange, Shown, Status};
 use banner::Banner;
 use editor::{Editor, is_over};
+use hints::Hints;
 use looks::EarlierLooks;
 use overlay::Overlay;
 use panes::Panes;
@@ -46,6 +51,7 @@ pub fn id() -> Id {
 pub struct Canvas {
     panes: Panes,
     editor: Editor,
+    hints: Hints,
     banner: Banner,
     looks: EarlierLooks,
     has_forecasts: bool,
@@ -56,6 +62,7 @@ impl Canvas {
         Self {
             panes: Panes::new(status),
             editor: Editor::default(),
+            hints: Hints::default(),
             banner: Banner::default(),
             looks: EarlierLooks::default(),
             has_forecasts: false,
@@ -87,6 +94,57 @@ impl Canvas {
         self.editor.hovered()
     }
 
+    pub fn is_floating(&self) -> bool {
+        self.editor.hand.floating.is_some()
+    }
+
+    /// For whatever needs the cells as they seem to be. Returns the edit, if there is one to make first.
+    pub fn put_down(&mut self) -> Option<Operation> {
+        let (operation, selection) = self.editor.hand.put_down(&self.editor.toolbox)?;
+        self.view_mut().selection = selection;
+        operation
+    }
+
+    /// Carries out an action that concerns a floating piece. Returns whether it was one.
+    pub fn handle_piece(&mut self, action: Action, status: &Status, requests: &mut Requests) -> bool {
+        let is_handled = status.cells().is_some_and(|cells| {
+            self.editor.handle(action, &mut self.panes.active_mut().view, cells, requests)
+        });
+        if !is_handled
+            && (selecting::needs_selection(action)
+                || matches!(
+                    action,
+                    Action::Identify
+                        | Action::Census
+                        | Action::CopyApgcode
+                        | Action::SelectAll
+                        | Action::Use(_)
+                ))
+        {
+            self.put_down().into_iter().for_each(|operation| requests.edit(operation));
+        }
+        is_handled
+    }
+
+    /// Where a label would go, and how many cells away one may be to count as being there.
+    pub fn label_place(&self) -> (Point, i64) {
+        let View { camera, selection, .. } = &self.active().view;
+        let middle =
+            |Selection { area, .. }: &Selection| area.corner().offset(area.width() / 2, area.height() / 2);
+        let cell = self.hovered().or(selection.as_ref().map(middle));
+        (
+            cell.unwrap_or(Point::new(camera.view.centre[0].cell, camera.view.centre[1].cell)),
+            (16.0 / camera.view.zoom) as i64,
+        )
+    }
+
+    pub fn show_found(&mut self, areas: Vec<Rect>, generation: Generation, status: &Status) {
+        if let Some((first, cells)) = areas.first().zip(status.cells()) {
+            self.view_mut().camera.go_to(first.corner().offset(first.width() / 2, first.height() / 2));
+            self.hints.set_found(areas, generation, cells);
+        }
+    }
+
     pub fn has_forecasts(&self) -> bool {
         self.has_forecasts
     }
@@ -110,6 +168,7 @@ impl Canvas {
         self.panes.set_status(status);
         self.editor.follow_rule(&status.active().rule());
         if is_new_tab {
+            self.hints = Hints::default();
             self.editor.leave_tab(&status.active().rule(), &self.panes.active().view);
             self.banner.offered_rule.take_if(|_| !self.editor.toolbox.has_ghost());
         }
@@ -139,17 +198,18 @@ impl Canvas {
     }
 
     /// Passes over the events that do not concern it.
-    pub fn hear(&mut self, event: workspace::Event) {
+    pub fn hear(&mut self, event: workspace::Event, status: &Status, requests: &mut Requests) {
         use workspace::Event as E;
         let view = &mut self.panes.active_mut().view;
         match event {
             E::Look(look) => self.fade_into(*look),
             E::Palette(place, palette) => settings_at::<Matching>(view, place).set_palette(palette),
             E::Kernel(place, file) => *settings_at(view, place) = Kernel { file, ..Kernel::default() },
-            E::Selected(tab, area) if let Some(pane) = self.panes.find_mut(tab) => {
-                pane.view.selection = Some(area)
+            E::Picked(clip) => self.editor.picked(clip, &status.active().rule(), view, requests),
+            E::Selected(tab, selection) if let Some(pane) = self.panes.find_mut(tab) => {
+                pane.view.selection = selection
             }
-            E::Picked(clip) => self.editor.picked(clip),
+            E::Named(cell, object) => self.hints.hear_name(cell, object),
             E::Pasted(pasted) => {
                 self.editor.toolbox.start_pasting(pasted.clip);
                 self.banner.offered_rule = pasted.rule;
@@ -170,6 +230,7 @@ impl Canvas {
             Action::Follow => view.camera.is_following,
             Action::GridLines => view.look.grid_lines,
             Action::Filters => view.has_filters,
+            Action::Plain => self.active().is_plain,
             Action::Forecasts => self.has_forecasts,
             Action::Use(tool) => self.toolbox().tool == tool,
             _ => false,
@@ -177,21 +238,18 @@ impl Canvas {
     }
 
     pub fn lacks_selection_for(&self, action: Action) -> bool {
-        let needs_selection = match action {
-            Action::Cut | Action::Copy | Action::ClearInside | Action::ClearOutside | Action::RandomFill => {
-                true
-            }
-            Action::Turn(_) => !self.toolbox().has_ghost(),
-            _ => false,
-        };
-        needs_selection && self.active().view.selection.is_none()
+        let has_other = self.is_floating() || matches!(action, Action::Turn(_)) && self.toolbox().has_ghost();
+        selecting::needs_selection(action) && !has_other && self.active().view.selection.is_none()
     }
 
-    /// Drops the most recent thing: a drag, a paste, the stamp or the selection. Returns whether there was one.
+    /// Drops the most recent thing: a drag, a piece, a paste, the stamp, marks or the selection. Returns whether there was one.
     pub fn let_go(&mut self) -> bool {
         self.banner = Banner::default();
         let view = &mut self.panes.active_mut().view;
-        view.photo_mode.seeding.take().is_some() || self.editor.let_go() || view.selection.take().is_some()
+        view.photo_mode.seeding.take().is_some()
+            || self.editor.let_go(view)
+            || self.hints.forget_found()
+            || view.selection.take().is_some()
     }
 
     /// Passes over the actions that do not concern it.
@@ -206,14 +264,20 @@ impl Canvas {
         let bounds = status.cells().and_then(|cells| cells.count.stats.bounds);
         let view = &mut self.panes.active_mut().view;
         let toolbox = &mut self.editor.toolbox;
-        match (action, view.selection) {
-            (Action::Cut, Some(area)) => requests.tab_command(TabCommand::Cut(area)),
-            (Action::Copy, Some(area)) => requests.tab_command(TabCommand::Copy(area)),
-            (Action::ClearInside, Some(area)) => requests.edit(Operation::Clear(area)),
-            (Action::ClearOutside, Some(area)) => requests.edit(Operation::ClearOutside(area)),
+        match (
+            action,
+            view.selection
+                .as_ref()
+                .and_then(|selection| selecting::command_for(action, selection, toolbox.state)),
+        ) {
             (Action::Turn(turn), _) if toolbox.turn_ghost(turn) => {}
-            (Action::Turn(turn), Some(area)) => requests.edit(Operation::Turn(area, turn)),
-            (Action::SelectAll, _) => view.selection = bounds,
+            (_, Some(command)) => requests.tab_command(command),
+            (Action::SelectAll, _) => view.selection = bounds.map(Selection::from),
+            (Action::Plain, _) => self.panes.active_mut().is_plain ^= true,
+            (Action::StepSize(0..), _) => {
+                view.step_size = (2 * view.step_size).min(Generation::LATEST_START.0)
+            }
+            (Action::StepSize(_), _) => view.step_size = view.step_size.div_ceil(2),
             (Action::NextPlacing, _) => toolbox.next_placing(),
             (Action::NextAnchor, _) => toolbox.next_anchor(),
             (Action::Use(tool), _) => toolbox.take_up(tool),
@@ -324,7 +388,27 @@ impl Canvas {
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Canvas"));
         let pane = self.panes.active_mut();
         let Some(cells) = status.cells() else { return photo::interact(ui, response, &mut pane.view) };
-        let was_pressed = self.editor.interact(ui, response, pane, &cells.rule, is_busy, requests);
+        let was_pressed = self.editor.interact(ui, response, pane, cells, is_busy, requests);
+        let viewport = pane.view.camera.view;
+        let [first, last] = viewport.cells_shown().map(|[x, y]| Point::new(x, y));
+        let wanted = self
+            .editor
+            .pending_edit()
+            .map(|edit| (edit, Rect::spanning(first, last), self.editor.toolbox.preview));
+        self.hints.ask_preview(wanted, pane.tab(), cells, requests);
+        self.hints.ask_name(
+            self.editor.pointed_at().filter(|_| viewport.zoom >= 2.0 && !is_busy),
+            cells,
+            requests,
+        );
+        let Editor { toolbox, hand, .. } = &mut self.editor;
+        match &pane.view.selection {
+            _ if hand.floating.is_some() || toolbox.has_ghost() => {
+                tray::hand(ui, hand.floating.as_ref(), &mut toolbox.preview, requests)
+            }
+            Some(selection) => tray::selection(ui, selection.area, status.active().selected, requests),
+            None => {}
+        }
         if was_pressed && teaches {
             requests.setting(SettingsChange::Painted);
         }
@@ -340,8 +424,21 @@ impl Canvas {
         {
             overlay.forecast(forecast);
         }
-        pane.view.selection.into_iter().for_each(|area| overlay.selection(area));
-        if index == status.active {
+        pane.view.selection.iter().for_each(|selection| overlay.selection(selection));
+        status.panes[index]
+            .comments
+            .iter()
+            .filter_map(|line| Label::of_comment(line))
+            .for_each(|label| overlay.label(&label));
+        if let Some(cells) = status.cells().filter(|_| index == status.active) {
+            status
+                .active()
+                .answers
+                .preview
+                .iter()
+                .filter(|_| self.hints.wants_preview())
+                .for_each(|preview| overlay.preview(preview));
+            self.hints.draw(&overlay, cells);
             self.editor.draw(&overlay);
         }
     }
@@ -351,6 +448,10 @@ impl Canvas {
             "The look before"
         } else if self.editor.has_caret() {
             "Arrows move.   Space is the mouse button.   Esc leaves."
+        } else if self.is_floating() {
+            "Arrows nudge.   Space and B step it.   < > X Y turn.   Enter puts it down."
+        } else if self.active().is_plain {
+            "Plain cells.   P brings the look back."
         } else if self.toolbox().has_ghost() {
             "Click to place.   < > rotate.   X Y flip.   Esc puts it away."
         } else if self.has_forecasts && rule.transition.near().is_none() {

@@ -1,16 +1,19 @@
-//! What is drawn over the cells: selection, ghost, brush, mirrors and neighbour counts.
+//! What is drawn over the cells: selection, ghost, preview, labels, brush, mirrors and neighbour counts.
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, pos2};
 
+use super::hand::Floating;
 use super::pointer::{Drag, Kind};
 use super::toolbox::{Ghost, Toolbox};
-use crate::analysis::Forecast;
-use crate::life::{Blend, Mirrors, Point, Rect};
+use crate::analysis::{Forecast, Lane, Preview};
+use crate::life::{Blend, Combining, Label, Mirrors, Pattern, Point, Rect, Selection};
 use crate::picture::Viewport;
 use crate::ui::style;
 
 /// A shape is previewed cell by cell up to this size, and by its box beyond.
 const LONGEST_PREVIEW: i64 = 4096;
+const MOST_SHAPES: usize = 50_000;
+const FUTURE: Color32 = Color32::from_rgb(255, 130, 205);
 
 pub struct Overlay {
     painter: Painter,
@@ -24,8 +27,90 @@ impl Overlay {
         Self { painter: ui.painter_at(ui.max_rect()), view, corner }
     }
 
-    pub fn selection(&self, area: Rect) {
-        self.frame(area, style::ACCENT, 0.14);
+    pub fn selection(&self, selection: &Selection) {
+        let Some(mask) = selection.mask() else { return self.frame(selection.area, style::ACCENT, 0.14) };
+        self.frame(selection.area, style::ACCENT.gamma_multiply(0.35), 0.0);
+        self.runs(mask, |run| self.fill(run, style::ACCENT.gamma_multiply(0.4)));
+    }
+
+    /// The place that it was lifted from is veiled, as its cells are still there.
+    pub fn floating(&self, floating: &Floating) {
+        let veil = |area: Rect| {
+            _ = self.painter.add(Shape::convex_polygon(
+                self.corners(area),
+                Color32::from_black_alpha(200),
+                Stroke::NONE,
+            ))
+        };
+        if let Some(source) = floating.source() {
+            source.mask().map_or_else(|| veil(source.area), |mask| self.runs(mask, veil));
+        }
+        self.ghost(&floating.ghost, floating.area());
+        self.frame(floating.area(), style::CAUTION, 0.0);
+    }
+
+    pub fn preview(&self, preview: &Preview) {
+        self.runs(&preview.tracks, |run| self.fill(run, FUTURE.gamma_multiply(0.16)));
+        for &Lane { ship, heading } in &preview.lanes {
+            let (from, way) =
+                (self.rect(ship).center(), self.view.pixels_in(heading.map(|cells| cells as f64)));
+            let far =
+                self.painter.clip_rect().size().length() + from.distance(self.painter.clip_rect().center());
+            let to = from + far * egui::vec2(way[0] as f32, way[1] as f32).normalized();
+            self.painter.line_segment([from, to], Stroke::new(1.0, FUTURE.gamma_multiply(0.55)));
+        }
+        // Dots leave the present to be seen around them.
+        self.runs(&preview.cells, |run| {
+            for rect in run.points().map(|cell| self.rect(Rect::spanning(cell, cell))) {
+                self.painter.rect_filled(
+                    rect.shrink(if rect.width() >= 4.0 { rect.width() / 4.0 } else { 0.0 }),
+                    0.0,
+                    FUTURE,
+                );
+            }
+        });
+    }
+
+    /// Each is ringed large enough to be seen from afar.
+    pub fn found(&self, areas: &[Rect]) {
+        let rects = areas.iter().map(|&area| self.rect(area.grown(2)).expand(2.0));
+        for rect in rects.filter(|rect| rect.intersects(self.painter.clip_rect())).take(MOST_SHAPES) {
+            self.painter.rect_stroke(rect, 4.0, Stroke::new(1.5, style::CAUTION), StrokeKind::Outside);
+        }
+    }
+
+    pub fn name(&self, area: Rect, name: &str) {
+        self.tag(self.rect(area.grown(1)).center_top(), name, Color32::from_gray(200));
+    }
+
+    pub fn label(&self, label: &Label) {
+        let cell = self.rect(Rect::spanning(label.cell, label.cell)).center();
+        if self.painter.clip_rect().expand(100.0).contains(cell) {
+            self.painter.vline(cell.x, cell.y - 12.0..=cell.y, (1.0, style::ACCENT));
+            self.tag(cell - egui::vec2(0.0, 10.0), &label.text, style::ACCENT);
+        }
+    }
+
+    /// Text that stands on a point.
+    fn tag(&self, foot: Pos2, text: &str, colour: Color32) {
+        let galley =
+            self.painter.layout(text.chars().take(200).collect(), FontId::proportional(12.0), colour, 240.0);
+        let place = Align2::CENTER_BOTTOM.anchor_size(foot - egui::vec2(0.0, 5.0), galley.size());
+        self.painter.rect_filled(place.expand2(egui::vec2(6.0, 3.0)), 5, Color32::from_black_alpha(200));
+        self.painter.galley(place.min, galley, colour);
+    }
+
+    /// Those in view, up to as many as a frame can afford.
+    fn runs(&self, cells: &Pattern, mut draw: impl FnMut(Rect)) {
+        let [first, last] = self.view.cells_shown().map(|[x, y]| Point::new(x, y));
+        let (shown, mut count) = (Rect::spanning(first, last), 0);
+        cells.for_each_run(|run| {
+            let part = Rect::new(run.start.x, run.start.y, run.length, 1)
+                .intersection(shown)
+                .filter(|_| count < MOST_SHAPES);
+            count += usize::from(part.is_some());
+            part.into_iter().for_each(&mut draw);
+        });
     }
 
     pub fn caret(&self, cell: Point) {
@@ -52,11 +137,21 @@ impl Overlay {
                     None => self.frame(drag.span(), colour, 0.0),
                 }
             }
-            (Some(drag), ..) if let Kind::Move { area, ghost } = &drag.kind => {
-                self.ghost(ghost.as_ref(), drag.moved(*area))
+            (Some(drag), ..) if let Kind::Select(how, path) = &drag.kind => {
+                let colour = if *how == Combining::Subtract { style::BAD } else { style::ACCENT };
+                let middle = |&cell: &Point| self.rect(Rect::spanning(cell, cell)).center();
+                match path {
+                    Some(path) => {
+                        _ = self
+                            .painter
+                            .add(Shape::closed_line(path.iter().map(middle).collect(), (1.0, colour)))
+                    }
+                    None if *how != Combining::Replace => self.frame(drag.span(), colour, 0.14),
+                    None => {}
+                }
             }
             (Some(drag), ..) if let Kind::Pick = drag.kind => self.frame(drag.span(), style::CAUTION, 0.14),
-            (None, Some(cell), Some(ghost)) => self.ghost(Some(ghost), toolbox.ghost_area(ghost, cell)),
+            (None, Some(cell), Some(ghost)) => self.ghost(ghost, toolbox.ghost_area(ghost, cell)),
             (_, Some(cell), None) if toolbox.tool.is_freehand() => self.nib(cell, toolbox.diameter()),
             _ => {}
         }
@@ -121,21 +216,19 @@ impl Overlay {
         );
     }
 
-    fn ghost(&self, ghost: Option<&Ghost>, area: Rect) {
+    fn ghost(&self, ghost: &Ghost, area: Rect) {
         self.frame(area, style::CAUTION.gamma_multiply(0.6), 0.1);
-        if let Some(ghost) = ghost {
-            let whole = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-            let mut mesh = Mesh::with_texture(ghost.texture(self.painter.ctx()).id());
-            mesh.add_rect_with_uv(self.rect(area), whole, style::CAUTION.gamma_multiply(0.85));
-            if self.view.is_hexagonal {
-                let corners = self.corners(area);
-                mesh.vertices
-                    .iter_mut()
-                    .zip([0, 1, 3, 2])
-                    .for_each(|(vertex, corner)| vertex.pos = corners[corner]);
-            }
-            self.painter.add(mesh);
+        let whole = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+        let mut mesh = Mesh::with_texture(ghost.texture(self.painter.ctx()).id());
+        mesh.add_rect_with_uv(self.rect(area), whole, style::CAUTION.gamma_multiply(0.85));
+        if self.view.is_hexagonal {
+            let corners = self.corners(area);
+            mesh.vertices
+                .iter_mut()
+                .zip([0, 1, 3, 2])
+                .for_each(|(vertex, corner)| vertex.pos = corners[corner]);
         }
+        self.painter.add(mesh);
     }
 
     fn nib(&self, cell: Point, diameter: i64) {

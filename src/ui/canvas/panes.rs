@@ -10,7 +10,7 @@ use crate::document::{DocumentId, View};
 use crate::life::{Point, Rule};
 use crate::picture::Viewport;
 use crate::render::stack::with_usual_stages;
-use crate::render::{Lens, Look};
+use crate::render::{Lens, Look, Theme};
 use crate::ui::requests::{Requests, WindowRequest};
 use crate::workspace::{Command, Links, PaneStatus, Shown, Status, TabCommand};
 
@@ -25,6 +25,8 @@ pub struct Pane {
     shown: Option<Shown>,
     /// Selections, ghosts and digits are drawn flat, so a warp steps aside for them.
     is_flat: bool,
+    /// The cells alone are shown, in place of any look.
+    pub is_plain: bool,
     /// Shown in place of the view's, for comparison.
     pub other_look: Option<Look>,
     /// How many times the look has been changed whole.
@@ -42,6 +44,7 @@ impl Pane {
             corner: [0; 2],
             shown: None,
             is_flat: false,
+            is_plain: false,
             other_look: None,
             fades: 0,
         }
@@ -78,13 +81,21 @@ impl Pane {
     }
 
     pub fn look(&self) -> Look {
+        if self.is_plain {
+            let theme = Theme::named("plain").unwrap_or_default();
+            return Look {
+                theme,
+                grid_lines: self.view.look.grid_lines,
+                ..Look::default().without_filters()
+            };
+        }
         let look = self.other_look.clone().unwrap_or_else(|| self.view.filtered_look());
         if self.is_flat { look.without_warps() } else { look }
     }
 
     pub fn fade_into(&mut self, look: Look) {
         (self.view.look, self.view.has_filters) = (with_usual_stages(look), true);
-        self.fades += 1;
+        (self.fades, self.is_plain) = (self.fades + 1, false);
     }
 
     pub fn lens(&self) -> Lens {

@@ -1,19 +1,21 @@
 //! Turns presses, drags and releases into commands.
 
-use egui::PointerButton;
+use egui::{Modifiers, PointerButton};
 
-use super::toolbox::{Ghost, Toolbox};
-use crate::document::{Operation, View};
-use crate::life::{Blend, Clip, Pattern, Point, Rect, shapes};
+use super::hand::{Hand, Move};
+use super::selecting::{self, Edges};
+use super::toolbox::Toolbox;
+use crate::document::{CellStatus, Operation, View};
+use crate::life::{Blend, Clip, Combining, Pattern, Point, Rect, Selection, regions, shapes};
 use crate::render::Lens;
 use crate::ui::requests::Requests;
 use crate::ui::tool::Tool;
-use crate::workspace::{Notice, TabCommand};
+use crate::workspace::{Find, Notice, TabCommand};
 
 /// Far out, a short drag spans more cells than can be drawn between two frames.
 const LONGEST_REACH: i64 = 1 << 21;
 const LARGEST_FILL: f64 = 1e9;
-const TOO_FAR_OUT: &str = "That is too much to draw at once: zoom in";
+const TOO_FAR_OUT: &str = "That is too much to do at once: zoom in";
 /// Through a warp, neighbouring pixels further apart than this are on two sides of a seam.
 const LONGEST_WARPED_STEP: i64 = 8;
 
@@ -35,17 +37,21 @@ pub enum Kind {
     Pan,
     Stroke(Blend),
     Shape(Blend),
-    Select,
+    /// The pencil's first cell decides whether it paints or erases.
+    Pencil,
+    /// With the path so far, if it is a lasso's.
+    Select(Combining, Option<Vec<Point>>),
+    Resize(Rect, Edges),
     Pick,
-    Move { area: Rect, ghost: Option<Ghost> },
+    Carry,
 }
 
 /// What the pointer works on.
 pub struct Target<'a> {
     pub toolbox: &'a mut Toolbox,
     pub view: &'a mut View,
-    /// The grid, or everywhere.
-    pub extent: Rect,
+    pub hand: &'a mut Hand,
+    pub cells: &'a CellStatus,
     pub requests: &'a mut Requests,
 }
 
@@ -64,10 +70,6 @@ impl Drag {
 
     pub fn span(&self) -> Rect {
         Rect::spanning(self.first, self.latest())
-    }
-
-    pub fn moved(&self, area: Rect) -> Rect {
-        area.translated(self.latest().x - self.first.x, self.latest().y - self.first.y)
     }
 
     /// The cells of the line, rectangle or ellipse being dragged, unless there are too many.
@@ -92,13 +94,12 @@ impl Pointer {
 
     /// Returns whether there was a drag to cancel. A stroke is already on the grid; undo takes it back.
     pub fn cancel(&mut self) -> bool {
-        self.drag.take_if(|drag| !matches!(drag.kind, Kind::Stroke(_))).is_some()
+        self.drag.take_if(|drag| !matches!(drag.kind, Kind::Stroke(_) | Kind::Pencil)).is_some()
     }
 
     /// The cells that a drag asked for.
-    pub fn picked(&mut self, clip: Clip, toolbox: &mut Toolbox) {
-        match &mut self.drag {
-            Some(Drag { kind: Kind::Move { ghost, .. }, .. }) => *ghost = Some(Ghost::new(clip)),
+    pub fn picked(clip: Clip, toolbox: &mut Toolbox) {
+        match () {
             _ if toolbox.tool != Tool::Pick => {}
             _ if clip.area().area() == 1.0 && clip.origin().is_some_and(|rule| rule.states() > 2) => {
                 clip.cells().for_each_run(|run| toolbox.take_state(run.state))
@@ -110,7 +111,7 @@ impl Pointer {
         }
     }
 
-    pub fn press(&mut self, spot: Spot, button: PointerButton, has_shift: bool, target: &mut Target<'_>) {
+    pub fn press(&mut self, spot: Spot, button: PointerButton, keys: Modifiers, target: &mut Target<'_>) {
         if self.drag.is_some() {
             return;
         }
@@ -121,29 +122,62 @@ impl Pointer {
         } else {
             Blend::Add
         };
-        let selects = has_shift || tool == Tool::Select;
-        let grabbed = target.view.selection.filter(|area| selects && area.contains(cell));
+        let (selects, is_left) = (keys.shift || tool.selects(), button == PointerButton::Primary);
+        let selection = target.view.selection.clone().filter(|_| selects && is_left && !keys.command);
+        let camera = target.view.camera;
+        let edges = selection.as_ref().and_then(|selection| {
+            Some((selection.area, selecting::edges_at(selection, spot.pixel, &camera.view, camera.density)?))
+        });
         let kind = match (button, tool) {
-            (PointerButton::Middle, _) => Kind::Pan,
+            (PointerButton::Middle, _) | (PointerButton::Primary, Tool::Pan) if !keys.shift || !is_left => {
+                Kind::Pan
+            }
             (PointerButton::Extra1 | PointerButton::Extra2, _) => return,
-            (PointerButton::Secondary, _) if target.toolbox.stop_pasting() => return,
-            (PointerButton::Primary, _) if target.toolbox.has_ghost() && !has_shift => {
-                return target.put_down(cell);
+            _ if is_left
+                && target.hand.floating.as_ref().is_some_and(|floating| floating.area().contains(cell)) =>
+            {
+                Kind::Carry
             }
-            (PointerButton::Primary, _) if let Some(area) = grabbed => {
-                target.requests.tab_command(TabCommand::Pick(area));
-                Kind::Move { area, ghost: None }
+            _ if !is_left && (target.let_go() || target.toolbox.stop_pasting()) => return,
+            _ if target.hand.floating.is_some() && (!target.put_down() || !target.toolbox.has_ghost()) => {
+                return;
             }
-            (PointerButton::Primary, _) if selects => {
-                target.view.selection = None;
-                Kind::Select
+            _ if is_left && target.toolbox.has_ghost() && !keys.shift => return target.drop_ghost(cell),
+            _ if let Some((area, edges)) = edges => Kind::Resize(area, edges),
+            _ if let Some(selection) = selection.filter(|selection| selection.contains(cell)) => {
+                target.hand.lift(selection, target.requests);
+                Kind::Carry
             }
-            (PointerButton::Primary, Tool::Pan) => Kind::Pan,
+            _ if selects => {
+                let how = if !is_left {
+                    Combining::Subtract
+                } else if keys.command {
+                    Combining::Add
+                } else {
+                    Combining::Replace
+                };
+                target.view.selection.take_if(|_| how == Combining::Replace);
+                Kind::Select(how, (tool == Tool::Lasso).then(|| vec![cell]))
+            }
             (PointerButton::Primary, Tool::Pick) => Kind::Pick,
             (_, Tool::Line | Tool::Rectangle | Tool::Ellipse) => Kind::Shape(blend),
+            (_, Tool::Flood) => {
+                let (state, selection) =
+                    (if is_left { target.toolbox.state } else { 0 }, target.view.selection.clone());
+                return spot
+                    .cell
+                    .into_iter()
+                    .for_each(|cell| target.requests.edit(Operation::Flood(cell, state, selection.clone())));
+            }
+            (_, Tool::Pencil) if camera.view.zoom < 1.0 => {
+                return target.requests.notice(Notice::Done(
+                    "Cells are too small to see from here: zoom in to use the pencil".to_owned(),
+                ));
+            }
             _ => {
-                self.stroke(spot.cell.into_iter().collect(), blend, target);
-                Kind::Stroke(blend)
+                let blend = (tool != Tool::Pencil || !is_left || spot.cell.is_none()).then_some(blend);
+                self.stroke(spot.cell.into_iter().collect(), blend, cell, target);
+                blend.map_or(Kind::Pencil, Kind::Stroke)
             }
         };
         self.drag = Some(Drag { kind, button, first: cell, last: spot });
@@ -156,8 +190,23 @@ impl Pointer {
         let camera = &mut target.view.camera;
         match drag.kind {
             Kind::Pan => camera.drag([0, 1].map(|axis| spot.pixel[axis] - from.pixel[axis])),
-            Kind::Select => target.view.selection = drag.span().intersection(target.extent),
-            Kind::Stroke(blend) => {
+            Kind::Select(Combining::Replace, None) => target.select(drag.span()),
+            Kind::Select(_, Some(ref mut path)) => {
+                path.extend(spot.cell.filter(|cell| path.last() != Some(cell)))
+            }
+            Kind::Resize(area, edges) => target.select(selecting::resized(
+                area,
+                edges,
+                drag.latest().offset(-drag.first.x, -drag.first.y),
+            )),
+            Kind::Carry => {
+                let step = from.cell.zip(spot.cell).map(|(from, to)| Move::By(to.x - from.x, to.y - from.y));
+                step.into_iter()
+                    .for_each(|step| target.hand.make(step, &target.cells.rule.transition, target.requests));
+            }
+            Kind::Stroke(_) | Kind::Pencil => {
+                let (blend, first) =
+                    (if let Kind::Stroke(blend) = drag.kind { Some(blend) } else { None }, drag.first);
                 let path = match (warp, from.cell.zip(spot.cell)) {
                     (Some(lens), _) => {
                         warped_path(lens, from.pixel, spot.pixel, (1.0 / camera.view.zoom).clamp(1.0, 64.0))
@@ -173,30 +222,54 @@ impl Pointer {
                         .flat_map(|(a, b)| shapes::line(a, b))
                         .collect(),
                 };
-                self.stroke(path, blend, target);
+                self.stroke(path, blend, first, target);
             }
-            Kind::Shape(_) | Kind::Pick | Kind::Move { .. } => {}
+            Kind::Shape(_) | Kind::Pick | Kind::Select(..) => {}
         }
     }
 
     pub fn release(&mut self, button: PointerButton, target: &mut Target<'_>) {
         let Some(drag) = self.drag.take_if(|drag| drag.button == button) else { return };
         match drag.kind {
-            Kind::Stroke(_) => target.requests.edit(Operation::EndStroke),
+            Kind::Stroke(_) | Kind::Pencil => target.requests.edit(Operation::EndStroke),
             Kind::Shape(blend) => {
                 let Some(cells) = drag.shape(target.toolbox) else { return target.refuse() };
                 target.paint(cells, blend);
                 target.requests.edit(Operation::EndStroke);
             }
-            Kind::Pick => target.requests.tab_command(TabCommand::Pick(drag.span())),
-            Kind::Move { area, .. } if drag.moved(area) != area => {
-                target.requests.edit(Operation::Move { area, corner: drag.moved(area).corner() });
+            Kind::Pick => target.requests.tab_command(TabCommand::Pick(drag.span().into())),
+            Kind::Select(how, ref path)
+                if drag.span().area() == 1.0 && path.as_ref().is_none_or(|path| path.len() < 2) =>
+            {
+                target.requests.tab_command(TabCommand::Select(Find::Object(
+                    drag.first,
+                    target.view.selection.clone(),
+                    how,
+                )));
             }
-            Kind::Pan | Kind::Select | Kind::Move { .. } => {}
+            Kind::Select(how, ref path) => {
+                let bounds = path
+                    .iter()
+                    .flatten()
+                    .fold(drag.span(), |all, &cell| all.union(Rect::spanning(cell, cell)));
+                if path.is_some() && bounds.area() > LARGEST_FILL / 10.0 {
+                    return target.refuse();
+                }
+                let new = match path {
+                    Some(path) => Selection::of_mask(regions::enclosed(path).clipped(target.extent())),
+                    None => bounds.intersection(target.extent()).map(Selection::from),
+                };
+                match Selection::combined(target.view.selection.as_ref(), new, how) {
+                    Ok(selection) => target.view.selection = selection,
+                    Err(_) => target.refuse(),
+                }
+            }
+            Kind::Pan | Kind::Resize(..) | Kind::Carry => {}
         }
     }
 
-    fn stroke(&mut self, path: Vec<Point>, blend: Blend, target: &mut Target<'_>) {
+    /// With no blend, it is the pencil's.
+    fn stroke(&mut self, path: Vec<Point>, blend: Option<Blend>, first: Point, target: &mut Target<'_>) {
         let diameter = target.toolbox.diameter();
         let cells = if target.toolbox.tool == Tool::Spray {
             let nib = shapes::stroke([Point::default()].into_iter(), diameter).points();
@@ -205,7 +278,13 @@ impl Pointer {
         } else {
             shapes::stroke(path.into_iter(), diameter)
         };
-        target.paint(target.toolbox.symmetry.complete(cells), blend);
+        match (target.toolbox.symmetry.complete(cells), blend) {
+            (cells, Some(blend)) => target.paint(cells, blend),
+            (cells, None) if cells.is_empty() => {}
+            (cells, None) => {
+                target.requests.edit(Operation::Pencil(cells.in_state(target.toolbox.state), first))
+            }
+        }
     }
 }
 
@@ -216,13 +295,47 @@ impl Target<'_> {
         }
     }
 
-    fn put_down(&mut self, cell: Point) {
+    /// The grid, or everywhere.
+    fn extent(&self) -> Rect {
+        self.cells.rule.topology.extent()
+    }
+
+    fn select(&mut self, area: Rect) {
+        self.view.selection = area.intersection(self.extent()).map(Selection::from);
+    }
+
+    /// It floats there, unless the cells are running and so would not wait for it.
+    pub fn drop_ghost(&mut self, cell: Point) {
         let Some(ghost) = self.toolbox.ghost() else { return };
-        let area = self.toolbox.ghost_area(ghost, cell);
-        let cells = self.toolbox.symmetry.complete(ghost.clip.cells_from(area.corner()));
-        let origin = ghost.clip.origin().cloned();
+        if self.cells.is_running {
+            self.toolbox
+                .ghost_operation(cell)
+                .into_iter()
+                .for_each(|operation| self.requests.edit(operation));
+        } else {
+            self.hand.hold(ghost.clip.clone(), self.toolbox.ghost_area(ghost, cell).corner());
+        }
         self.toolbox.stop_pasting();
-        self.requests.edit(Operation::Place { cells, area, placing: self.toolbox.placing, origin });
+    }
+
+    /// Returns false, and keeps the piece floating, if it does not fit.
+    pub fn put_down(&mut self) -> bool {
+        if !self.hand.fits(self.extent()) {
+            self.requests.notice(Notice::Warning(
+                "some of those cells lie outside the grid; move them, or press Esc".to_owned(),
+            ));
+            return false;
+        }
+        if let Some((operation, selection)) = self.hand.put_down(self.toolbox) {
+            operation.into_iter().for_each(|operation| self.requests.edit(operation));
+            self.view.selection = selection;
+        }
+        true
+    }
+
+    /// Returns whether a piece was floating.
+    pub fn let_go(&mut self) -> bool {
+        self.hand.let_go().map(|source| self.view.selection = source.or(self.view.selection.take())).is_some()
     }
 
     fn refuse(&mut self) {

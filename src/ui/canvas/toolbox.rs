@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use egui::{Context, TextureHandle};
 
-use crate::document::Placing;
+use crate::document::{Operation, Placing};
 use crate::life::{Clip, LIVE, Mirrors, Pattern, Point, Rect, State, Symmetry, Turn};
 use crate::picture::Viewport;
 use crate::ui::thumbnail::thumbnail;
@@ -42,6 +42,8 @@ pub struct Toolbox {
     pub state: State,
     pub symmetry: Symmetry,
     pub placing: Placing,
+    /// The generations by which the preview looks ahead of what is in the hand.
+    pub preview: u64,
     pasting: Option<Ghost>,
     stamp: Ghost,
     diameter: i64,
@@ -58,6 +60,7 @@ impl Default for Toolbox {
             state: LIVE,
             symmetry: Symmetry::default(),
             placing: Placing::default(),
+            preview: 100,
             pasting: None,
             stamp: Ghost::new(Clip::new(glider, Rect::new(0, 0, 3, 3))),
             diameter: 9,
@@ -108,7 +111,7 @@ impl Toolbox {
 
     /// Its ghost or its shape cannot be drawn through a warp.
     pub fn needs_flat_view(&self) -> bool {
-        self.has_ghost() || !(self.tool.is_freehand() || self.tool == Tool::Pan)
+        self.has_ghost() || !(self.tool.is_freehand() || matches!(self.tool, Tool::Pan | Tool::Flood))
     }
 
     pub fn has_ghost(&self) -> bool {
@@ -129,6 +132,14 @@ impl Toolbox {
             area.width(),
             area.height(),
         )
+    }
+
+    /// What would put the ghost down with the pointer on `cell`.
+    pub fn ghost_operation(&self, cell: Point) -> Option<Operation> {
+        let ghost = self.ghost()?;
+        let area = self.ghost_area(ghost, cell);
+        let cells = self.symmetry.complete(ghost.clip.cells_from(area.corner()));
+        Some(Operation::Place { cells, area, placing: self.placing, origin: ghost.clip.origin().cloned() })
     }
 
     pub fn set_stamp(&mut self, clip: Clip) {

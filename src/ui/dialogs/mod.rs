@@ -2,17 +2,21 @@
 
 mod bundle;
 mod export;
+mod notes;
 mod prompts;
 mod question;
 
 use egui::{Context, Id, Modal, Ui};
 
 pub use export::ExportSource;
+pub use notes::{CommentsForm, LabelForm};
 
 use super::files::Purpose;
 use super::requests::{Request, Requests, WindowRequest};
 use super::style;
+use crate::document::Operation;
 use crate::formats::SeveralPatterns;
+use crate::life::Generation;
 use crate::media::GalleryChange;
 use crate::workspace::{Command, Question, TabCommand};
 use export::ExportForm;
@@ -22,7 +26,11 @@ pub enum Dialog {
         query: String,
         chosen: usize,
     },
-    GoTo(String),
+    /// With the present generation.
+    GoTo(String, Generation),
+    GoToCell(String),
+    Comments(CommentsForm),
+    Label(LabelForm),
     Export(Box<ExportSource>),
     Question(Question),
     Bundle(SeveralPatterns),
@@ -74,7 +82,12 @@ impl Dialogs {
     fn contents(&mut self, ui: &mut Ui, requests: &mut Requests) -> Option<()> {
         match self.open.as_mut()? {
             Dialog::Commands { query, chosen } => requests.action(prompts::commands(ui, query, chosen)?),
-            Dialog::GoTo(text) => requests.tab_command(TabCommand::GoTo(prompts::go_to(ui, text)?)),
+            Dialog::GoTo(text, now) => {
+                requests.tab_command(TabCommand::GoTo(prompts::go_to(ui, text, *now)?))
+            }
+            Dialog::GoToCell(text) => requests.push(Request::GoToCell(prompts::cell(ui, text)?)),
+            Dialog::Comments(form) => requests.edit(Operation::SetComments(form.show(ui)?)),
+            Dialog::Label(form) => requests.edit(Operation::SetComments(form.show(ui)?)),
             Dialog::Export(source) => requests.choose_path(self.export_form.show(ui, source)?),
             Dialog::Question(question) => {
                 let chosen = question::ask(ui, question)?;

@@ -1,10 +1,10 @@
-//! The dialogs that ask for one line of text: a command, a generation or a path.
+//! The dialogs that ask for one line of text: a command, a generation, a cell or a path.
 
 use std::path::PathBuf;
 
 use egui::{Button, Key, Modifiers, Response, ScrollArea, TextEdit, Ui};
 
-use crate::life::Generation;
+use crate::life::{Generation, Point, Rect};
 use crate::media::GalleryChange;
 use crate::ui::action::{Action, rows};
 use crate::ui::files::{Purpose, Wording};
@@ -50,17 +50,37 @@ pub fn commands(ui: &mut Ui, query: &mut String, chosen: &mut usize) -> Option<A
     picked
 }
 
-pub fn go_to(ui: &mut Ui, text: &mut String) -> Option<Generation> {
-    let (_, is_entered) = prompt(ui, "Go to generation", "1,000 or 10^12", text);
-    let generation = Generation::parse_count(text).ok().map(Generation);
-    if generation.is_none() && !text.is_empty() {
-        ui.colored_label(
-            ui.visuals().error_fg_color,
-            "Type a whole number up to 10^38, such as 1000, 2^20 or 1e12.",
-        );
+pub fn go_to(ui: &mut Ui, text: &mut String, now: Generation) -> Option<Generation> {
+    let (_, is_entered) = prompt(ui, "Go to generation", "1,000 or 2^20; +30 or -4 from here", text);
+    let count = |text: &str| Generation::parse_count(text).ok();
+    let generation = match (text.trim().strip_prefix('+'), text.trim().strip_prefix(['-', '−'])) {
+        (Some(more), _) => {
+            count(more).map(|more| now.0 + more).filter(|&sum| sum <= Generation::LATEST_START.0)
+        }
+        (_, Some(fewer)) => count(fewer).and_then(|fewer| now.0.checked_sub(fewer)),
+        _ => count(text),
+    };
+    let fault = "Type a generation from 0 to 10^38, such as 1000, 2^20 or 1e12, or a count after + or -.";
+    answer(ui, generation.map(Generation), text.len() > 1, fault, is_entered)
+}
+
+pub fn cell(ui: &mut Ui, text: &mut String) -> Option<Point> {
+    let (_, is_entered) = prompt(ui, "Go to a cell", "x, y", text);
+    let plain = text.replace('−', "-");
+    let numbers =
+        plain.split([',', ';', ' ', '(', ')']).filter(|part| !part.is_empty()).map(|part| part.parse().ok());
+    let cell = numbers.collect::<Option<Vec<i64>>>().and_then(|numbers| <[i64; 2]>::try_from(numbers).ok());
+    let cell = cell.map(|[x, y]| Point::new(x, y)).filter(|&cell| Rect::WITHIN_REACH.contains(cell));
+    answer(ui, cell, !text.is_empty(), "Type two whole numbers, such as 120, -45.", is_entered)
+}
+
+/// The value that was typed, once it is confirmed.
+fn answer<T>(ui: &mut Ui, value: Option<T>, has_text: bool, fault: &str, is_entered: bool) -> Option<T> {
+    if value.is_none() && has_text {
+        ui.colored_label(ui.visuals().error_fg_color, fault);
     }
-    let is_confirmed = confirm(ui, "Go", generation.is_some(), is_entered);
-    generation.filter(|_| is_confirmed)
+    let is_confirmed = confirm(ui, "Go", value.is_some(), is_entered);
+    value.filter(|_| is_confirmed)
 }
 
 pub fn look_name(ui: &mut Ui, change: &mut GalleryChange) -> Option<GalleryChange> {
@@ -91,7 +111,7 @@ pub fn path(ui: &mut Ui, purpose: &Purpose, text: &mut String) -> Option<PathBuf
 }
 
 /// A heading, and a field that holds the focus. Returns whether Enter was pressed.
-fn prompt(ui: &mut Ui, title: &str, hint: &str, text: &mut String) -> (Response, bool) {
+pub fn prompt(ui: &mut Ui, title: &str, hint: &str, text: &mut String) -> (Response, bool) {
     let is_entered = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
     ui.heading(title);
     let field = named(
@@ -105,7 +125,7 @@ fn prompt(ui: &mut Ui, title: &str, hint: &str, text: &mut String) -> (Response,
 }
 
 /// The buttons under a prompt. Returns whether it was confirmed.
-fn confirm(ui: &mut Ui, verb: &str, is_possible: bool, is_entered: bool) -> bool {
+pub fn confirm(ui: &mut Ui, verb: &str, is_possible: bool, is_entered: bool) -> bool {
     let row = ui.horizontal(|ui| {
         let is_clicked = ui.add_enabled(is_possible, Button::new(verb)).clicked();
         if ui.button("Cancel").clicked() {

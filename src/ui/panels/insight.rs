@@ -1,21 +1,18 @@
-//! What the open pattern is: its name and comments, its population, its period.
+//! What the open pattern is: its name and comments, its population, its period and its objects.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{Label, RichText, Ui};
+use egui::{Grid, Label, RichText, Ui};
 
-use super::graph;
-use crate::analysis::PopulationSeries;
-use crate::document::DocumentId;
+use super::census::CensusPanel;
+use super::graph::Graph;
 use crate::formats::PatternFile;
 use crate::life::grouped;
-use crate::sim::Count;
 use crate::ui::action::Action;
 use crate::ui::requests::Requests;
 use crate::ui::style;
 use crate::ui::widgets::section;
-use crate::workspace::{PaneStatus, Status, TabCommand};
+use crate::workspace::{Answer, Command, PaneStatus, StudyKind};
 
 /// Laying text out takes hundreds of bytes for each character.
 const LONGEST_TEXT: usize = 20_000;
@@ -23,7 +20,8 @@ const LONGEST_NAME: usize = 200;
 
 #[derive(Default)]
 pub struct InsightPanel {
-    populations: HashMap<DocumentId, PopulationSeries>,
+    pub graph: Graph,
+    census: CensusPanel,
     about: About,
 }
 
@@ -37,27 +35,16 @@ struct About {
 }
 
 impl InsightPanel {
-    pub fn note(&mut self, status: &Status) {
-        self.populations.retain(|&id, _| status.tabs.iter().any(|tab| tab.id == id));
-        for pane in &status.panes {
-            // Cells that have not been counted yet give no sample.
-            if let Some(count) =
-                pane.cells.as_ref().map(|cells| cells.count).filter(|&count| count != Count::default())
-            {
-                self.populations
-                    .entry(pane.tab.id)
-                    .or_default()
-                    .add(count.generation, count.stats.population);
-            }
-        }
-    }
-
     pub fn show(&mut self, ui: &mut Ui, pane: &PaneStatus, mut has_forecasts: bool, requests: &mut Requests) {
+        let Some(cells) = &pane.cells else { return };
         section(ui, "Population");
-        graph::show(ui, self.populations.entry(pane.tab.id).or_default());
+        self.graph.show(ui, pane, cells, requests);
 
-        section(ui, "Period and speed");
-        ui.horizontal_wrapped(|ui| identity(ui, pane, requests));
+        section(ui, "What it is");
+        identity(ui, pane, requests);
+
+        section(ui, "What it leaves");
+        ui.scope(|ui| self.census.show(ui, pane, cells, requests));
 
         section(ui, "Why cells live and die");
         let meaning = Action::Forecasts.with_shortcut("Shown when zoomed in");
@@ -74,27 +61,45 @@ impl InsightPanel {
             self.about = About::of(pane.comments.clone());
         }
         self.about.show(ui, pane.tab.title.as_deref());
+        if ui.button("Edit comments…").clicked() {
+            requests.action(Action::EditComments);
+        }
     }
 }
 
 fn identity(ui: &mut Ui, pane: &PaneStatus, requests: &mut Requests) {
-    if pane.is_identifying {
-        if ui.button("Stop").clicked() {
-            requests.tab_command(TabCommand::Pause);
+    let Answer { progress, result } = &pane.answers.identity;
+    ui.horizontal_wrapped(|ui| {
+        let subject = if pane.view.selection.is_some() { "Identify selection" } else { "Identify" };
+        if let Some(share) = progress {
+            if ui.button("Stop").clicked() {
+                requests.command(Command::StopStudy(StudyKind::Identify));
+            }
+            ui.weak(format!("Watching for a repeat… {:.0}%", 100.0 * share));
+        } else if ui
+            .button(subject)
+            .on_hover_text(Action::Identify.with_shortcut("Runs a copy until it repeats"))
+            .clicked()
+        {
+            requests.action(Action::Identify);
         }
-        return drop(ui.weak("Watching for a repeat…"));
-    }
-    let subject = if pane.view.selection.is_some() { "Identify selection" } else { "Identify" };
-    if ui
-        .button(subject)
-        .on_hover_text(Action::Identify.with_shortcut("Runs a copy until it repeats"))
-        .clicked()
-    {
-        requests.action(Action::Identify);
-    }
-    if let Some(identity) = pane.identity {
-        ui.label(RichText::new(identity.to_string()).color(style::accent(ui)));
-    }
+        if let Some(code) = result
+            .as_ref()
+            .and_then(|found| found.apgcode.clone())
+            .filter(|_| ui.button("Copy apgcode").clicked())
+        {
+            ui.ctx().copy_text(code);
+        }
+    });
+    let Some(found) = result else { return };
+    ui.label(RichText::new(found.identity.to_string()).color(style::accent(ui)));
+    Grid::new("figures").num_columns(2).spacing([12.0, 3.0]).min_row_height(14.0).show(ui, |ui| {
+        for (name, value) in found.figures() {
+            ui.weak(name);
+            ui.add(Label::new(&value[..value.floor_char_boundary(LONGEST_NAME)]).selectable(true).wrap());
+            ui.end_row();
+        }
+    });
 }
 
 impl About {

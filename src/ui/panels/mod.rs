@@ -1,6 +1,9 @@
 //! The side panel and its pages.
 
+mod arrangements;
+mod census;
 mod edges;
+mod explore;
 mod graph;
 mod insight;
 mod library;
@@ -17,11 +20,12 @@ use egui::{Button, Ui, vec2};
 use super::action::Action;
 use super::look::LookPanel;
 use super::requests::Requests;
-use super::widgets::{divider, scrolling};
-use crate::document::{Operation, View};
+use super::widgets::{divider, scrolling, section};
+use crate::document::{Operation, Verb, View};
 use crate::life::{Soup, State};
 use crate::render::Look;
-use crate::workspace::{Command, Status};
+use crate::workspace::{Command, Status, Study};
+use explore::ExplorePanel;
 use insight::InsightPanel;
 use library::LibraryPanel;
 use rule::RulePanel;
@@ -43,12 +47,13 @@ pub struct SidePanel {
     rule: RulePanel,
     soup: SoupPanel,
     library: LibraryPanel,
-    insight: InsightPanel,
+    pub insight: InsightPanel,
+    explore: ExplorePanel,
 }
 
 impl SidePanel {
     pub fn note(&mut self, status: &Status) {
-        self.insight.note(status);
+        self.insight.graph.note(status);
     }
 
     pub fn look(&mut self) -> &mut LookPanel {
@@ -70,13 +75,22 @@ impl SidePanel {
         requests: &mut Requests,
     ) -> bool {
         let rule = status.active().rule();
-        let page = match (action, view.selection) {
+        let page = match (action, view.selection.clone()) {
             (Action::NewSoup, _) => {
-                requests.command(Command::NewSoup { soup: self.soup.fresh_soup(&rule), runs: false });
+                requests.command(Command::NewSoup {
+                    soup: self.soup.fresh_soup(&rule),
+                    symmetry: self.soup.symmetry,
+                    runs: false,
+                });
                 None
             }
-            (Action::RandomFill, Some(area)) => {
-                requests.edit(Operation::Fill(Soup { area, ..self.soup.fresh_soup(&rule) }, state));
+            (Action::RandomFill, Some(selection)) => {
+                let soup = Soup { area: selection.area, ..self.soup.fresh_soup(&rule) };
+                requests.edit(if selection.mask().is_none() {
+                    Operation::Fill(soup, state)
+                } else {
+                    Operation::Within(selection, Verb::Fill(soup, state))
+                });
                 None
             }
             (Action::EditRule, _) => {
@@ -87,8 +101,16 @@ impl SidePanel {
                 self.library.focus_search();
                 Some(Page::Library)
             }
-            (Action::Identify, area) => {
-                requests.command(Command::Identify(status.active_id(), area));
+            (Action::CopyApgcode, selection) => {
+                requests.command(Command::Study(status.active_id(), Study::Apgcode(selection)));
+                None
+            }
+            (Action::Identify, selection) => {
+                requests.command(Command::Study(status.active_id(), Study::Identify(selection)));
+                Some(Page::Insight)
+            }
+            (Action::Census, selection) => {
+                requests.command(Command::Study(status.active_id(), Study::Census(selection)));
                 Some(Page::Insight)
             }
             (Action::Information, _) => Some(Page::Insight),
@@ -127,15 +149,18 @@ impl SidePanel {
                 if let Some(preset) = self.rule.show(ui, &pane.rule(), pane.tab.file.as_deref(), requests) {
                     requests.command(Command::NewSoup {
                         soup: self.soup.soup_for(&preset, &pane.rule()),
+                        symmetry: self.soup.symmetry,
                         runs: true,
                     });
                 }
                 self.soup.show(ui, &pane.rule(), requests);
             }),
             Page::Library => self.library.show(ui, folders, requests),
-            Page::Insight => {
-                scrolling(ui, "insight", |ui| self.insight.show(ui, pane, has_forecasts, requests))
-            }
+            Page::Insight => scrolling(ui, "insight", |ui| {
+                self.insight.show(ui, pane, has_forecasts, requests);
+                section(ui, "Soups");
+                self.explore.show(ui, status, || self.soup.recipe(pane.rule()), requests);
+            }),
         }
     }
 

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use egui::{Button, Checkbox, Grid, TextEdit, Ui};
 
+use super::arrangements::ArrangementSwitches;
 use super::edges::EdgeFields;
 use super::rule_list::{Listed, RuleList};
 use crate::document::Operation;
 use crate::formats::rule_file::RuleSearch;
+use crate::life::explore::{self, Family};
 use crate::life::{MOST_STATES, Near, Neighbourhood, Preset, Rule, RuleName, Transition};
 use crate::ui::notices::sentence;
 use crate::ui::requests::Requests;
@@ -32,6 +34,7 @@ pub struct RulePanel {
     wants_focus: bool,
     /// Dragging it would otherwise drop dying cells at every number on the way.
     states: u16,
+    switches: ArrangementSwitches,
     edges: EdgeFields,
 }
 
@@ -83,11 +86,23 @@ impl RulePanel {
                 Some(Listed::File(name)) => wanted = Some(find(&name)),
                 None => {}
             }
-            let meaning = "New counts, with the same neighbours and states";
-            let random = ui.add_enabled(table.is_none(), Button::new(format!("{}  Random", icons::DICE)));
-            if random.on_hover_text(meaning).clicked() {
-                wanted = rule.transition.reshuffled(&mut fastrand::Rng::new()).map(on_this_grid);
-            }
+        });
+        ui.horizontal(|ui| {
+            let mut random = fastrand::Rng::new();
+            let menu = ui.menu_button(format!("{}  Random", icons::DICE), |ui| {
+                let alike =
+                    rule.transition.reshuffled(&mut random).filter(|_| ui.button("Like this one").clicked());
+                let family = Family::NAMED.into_iter().filter(|(name, _)| ui.button(*name).clicked()).last();
+                alike.or_else(|| family?.1.random(&mut random))
+            });
+            let mutate = ui.add_enabled(rule.transition.table().is_none(), Button::new("Mutate"));
+            let is_mutated = mutate.on_hover_text("Changes one count or one arrangement").clicked();
+            let next = if is_mutated {
+                explore::mutated(&rule.transition, &mut random)
+            } else {
+                menu.inner.flatten()
+            };
+            wanted = next.map(on_this_grid).or(wanted.take());
         });
         let suited = self.named.and_then(|named| named.preset).filter(|preset| {
             ui.weak(preset.description);
@@ -162,7 +177,10 @@ impl RulePanel {
                 wanted = Some(Near::new(rule.table(), rule.neighbourhood(), self.states));
             }
         });
-        wanted
+        (rule.neighbourhood() == Neighbourhood::Moore)
+            .then(|| self.switches.show(ui, rule))
+            .flatten()
+            .or(wanted)
     }
 }
 

@@ -1,9 +1,10 @@
 //! Random soups, below the rule and the grid.
 
-use egui::{Button, Grid, Response, TextEdit, Ui};
+use egui::{Button, ComboBox, Grid, Response, TextEdit, Ui};
 
 use super::edges::size_fields;
-use crate::life::{Preset, Rect, Rule, Soup, Topology};
+use crate::analysis::Recipe;
+use crate::life::{Preset, Rect, Rule, Soup, SoupSymmetry, Topology};
 use crate::ui::action::Action;
 use crate::ui::requests::Requests;
 use crate::ui::widgets::{entered, section};
@@ -13,13 +14,19 @@ use crate::workspace::Command;
 pub struct SoupPanel {
     soup_size: [u32; 2],
     percent: f64,
+    pub symmetry: SoupSymmetry,
     /// As text, because a number field would round a 64-bit seed.
     seed_text: String,
 }
 
 impl Default for SoupPanel {
     fn default() -> Self {
-        Self { soup_size: [256; 2], percent: 50.0, seed_text: "1".to_owned() }
+        Self {
+            soup_size: [256; 2],
+            percent: 50.0,
+            symmetry: SoupSymmetry::default(),
+            seed_text: "1".to_owned(),
+        }
     }
 }
 
@@ -37,7 +44,11 @@ impl SoupPanel {
                 .add_enabled(has_seed, Button::new("Use this seed"))
                 .on_hover_text("One seed always gives the same cells");
             if again.clicked() || (has_seed && entered(&seed_field)) {
-                requests.command(Command::NewSoup { soup: self.whole_soup(rule.clone()), runs: false });
+                requests.command(Command::NewSoup {
+                    soup: self.whole_soup(rule.clone()),
+                    symmetry: self.symmetry,
+                    runs: false,
+                });
             }
             if ui
                 .button("Empty")
@@ -52,6 +63,16 @@ impl SoupPanel {
     pub fn fresh_soup(&mut self, rule: &Rule) -> Soup {
         self.reseed();
         self.whole_soup(rule.clone())
+    }
+
+    /// Small soups on the plane, as Catagolue has them, from a fresh seed on.
+    pub fn recipe(&self, rule: Rule) -> Recipe {
+        let soup = Soup::new(Rect::centred(16, 16), self.percent / 100.0, fastrand::u64(1..1_000_000_000));
+        Recipe {
+            rule: Rule::new(rule.transition.clone(), Topology::Unbounded).unwrap_or(rule),
+            soup,
+            symmetry: self.symmetry,
+        }
     }
 
     fn reseed(&mut self) {
@@ -99,6 +120,20 @@ impl SoupPanel {
                 ui.horizontal(|ui| size_fields(ui, "Soup", &mut self.soup_size));
                 ui.end_row();
             }
+            let label = ui.label("Symmetry");
+            let name = |symmetry: SoupSymmetry| {
+                if symmetry == SoupSymmetry::default() { "None".to_owned() } else { symmetry.to_string() }
+            };
+            let list = ComboBox::from_id_salt("soup symmetry")
+                .width(150.0)
+                .selected_text(name(self.symmetry))
+                .show_ui(ui, |ui| {
+                    SoupSymmetry::all().for_each(|symmetry| {
+                        _ = ui.selectable_value(&mut self.symmetry, symmetry, name(symmetry))
+                    });
+                });
+            list.response.labelled_by(label.id).on_hover_text("As Catagolue names them");
+            ui.end_row();
             let label = ui.label("Seed");
             ui.add(TextEdit::singleline(&mut self.seed_text).desired_width(150.0).margin(4))
                 .labelled_by(label.id)

@@ -1,6 +1,7 @@
 //! The interface with a real workspace behind it, driven by pointer and keys as a user would.
 
 mod access;
+mod building;
 mod looks;
 mod pictures;
 mod tabs;
@@ -231,6 +232,7 @@ fn a_pasted_glider_is_turned_before_it_is_placed_and_offers_its_rule() {
     user.write(">");
     assert_eq!(user.cells(), []);
     user.drag(&[(11, 11)]);
+    user.press(Modifiers::NONE, Key::Enter);
     assert_eq!(user.cells(), [(10, 10), (10, 11), (12, 11), (10, 12), (11, 12)]);
     user.click("Use its rule");
     assert_eq!(user.status().rule.to_string(), "B36/S23");
@@ -242,6 +244,7 @@ fn shift_drag_selects_and_then_moves_without_a_change_of_tool() {
     user.drag(&[(0, 0), (2, 0)]);
     user.drag_with(&[(-1, -1), (1, 1)], PointerButton::Primary, Modifiers::SHIFT);
     user.drag_with(&[(0, 0), (0, 5)], PointerButton::Primary, Modifiers::SHIFT);
+    user.press(Modifiers::NONE, Key::Enter);
     assert_eq!(user.cells(), [(2, 0), (0, 5), (1, 5)]);
     user.write("x");
     assert_eq!(user.cells(), [(2, 0), (-1, 5), (0, 5)]);
@@ -290,6 +293,7 @@ fn the_library_is_searched_and_stamped_from() {
     assert!(user.0.query_by_label("Block").is_none());
     user.click("Gosper glider gun");
     user.drag(&[(0, 0)]);
+    user.press(Modifiers::NONE, Key::Enter);
     let gun: Pattern = user.cells().into_iter().map(|(x, y)| Point::new(x, y)).collect();
     assert_eq!((gun.stats().population.0, gun.stats().bounds), (36, Some(Rect::centred(36, 9))));
 }
@@ -350,10 +354,10 @@ fn the_status_bar_pins_an_engine_and_lets_it_go() {
 fn escape_or_a_click_beside_a_menu_closes_it_and_does_nothing_else() {
     let mut user = User::new();
     user.drag_with(&[(0, 0), (3, 3)], PointerButton::Primary, Modifiers::SHIFT);
-    user.click("Edit");
+    user.click("Select");
     user.press(Modifiers::NONE, Key::Escape);
     assert!(user.0.query_by_label_contains("Select all").is_none() && user.view().selection.is_some());
-    user.click("Edit");
+    user.click("Select");
     assert!(user.0.query_by_label_contains("Select all").is_some());
     user.drag(&[(30, 30)]);
     assert!(user.0.query_by_label_contains("Select all").is_none());

@@ -42,6 +42,7 @@ enum StoredChange {
     Edit(Vec<StoredEdit>),
     Move { area: StoredRect, turn: Option<StoredTurn>, corner: [i64; 2] },
     SetRule(String),
+    Comments(Vec<String>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -132,6 +133,7 @@ impl StoredChange {
                 corner: [corner.x, corner.y],
             },
             Change::SetRule(rule) => Self::SetRule(rule_to_text(&rule)),
+            Change::Comments(comments) => Self::Comments(comments.to_vec()),
         })
     }
 
@@ -147,6 +149,7 @@ impl StoredChange {
                 corner: Point::new(x, y),
             },
             Self::SetRule(rule) => Change::SetRule(rule_from_text(&rule)?),
+            Self::Comments(comments) => Change::Comments(comments.into()),
         })
     }
 }

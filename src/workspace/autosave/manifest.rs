@@ -85,6 +85,9 @@ struct StoredView {
     has_filters: bool,
     selection: Option<StoredRect>,
     speed: usize,
+    /// Absent for 1.
+    #[serde(default)]
+    step_size: u128,
 }
 
 impl Manifest {
@@ -184,7 +187,12 @@ impl StoredView {
             is_following: camera.is_following,
             look: media::look_text(&view.look)?,
             has_filters: view.has_filters,
-            selection: view.selection.map(store_rect),
+            selection: view
+                .selection
+                .as_ref()
+                .filter(|selection| selection.mask().is_none())
+                .map(|selection| store_rect(selection.area)),
+            step_size: view.step_size,
             speed: view.speed.notch(),
         })
     }
@@ -203,7 +211,8 @@ impl StoredView {
             camera,
             look: media::parse_look(&self.look)?,
             has_filters: self.has_filters,
-            selection: self.selection.map(load_rect),
+            selection: self.selection.map(|area| load_rect(area).into()),
+            step_size: self.step_size.clamp(1, Generation::LATEST_START.0),
             speed: Speed::at(self.speed),
             ..View::of(None)
         })

@@ -4,6 +4,7 @@ use super::*;
 use crate::analysis::Forecast;
 use crate::document::Placing;
 use crate::life::Turn;
+use crate::workspace::Study;
 
 #[test]
 fn stepping_back_from_generation_ten_gives_the_traffic_light() {
@@ -80,11 +81,11 @@ fn paste_modes_are_or_copy_and_xor() {
 fn a_selection_is_turned_moved_cut_and_pasted() {
     let mut user = Driver::of("3o$o8bo!");
     let events = user.edit(Operation::Turn(Rect::new(0, 0, 3, 2), Turn::Clockwise));
-    assert_eq!(events, [Event::Selected(user.id(), Rect::new(0, 0, 2, 3))]);
+    assert_eq!(events, [Event::Selected(user.id(), Some(Rect::new(0, 0, 2, 3).into()))]);
     assert_eq!(user.cells(), cells_of("2o$bo7bo$bo!"));
     user.edit(Operation::Move { area: Rect::new(0, 0, 2, 3), corner: Point::new(1, 1) });
     assert_eq!(user.cells(), cells_of("$b2o6bo$2bo$2bo!"));
-    let events = user.tab(TabCommand::Cut(Rect::new(0, 0, 4, 4)));
+    let events = user.tab(TabCommand::Cut(Rect::new(0, 0, 4, 4).into()));
     assert_eq!(events, [Event::Copied("x = 4, y = 4, rule = B3/S23\n$b2o$2bo$2bo!\n".to_owned())]);
     assert_eq!(user.cells(), cells_of("$9bo!"));
     user.edit(Operation::ClearOutside(Rect::new(0, 0, 9, 9)));
@@ -214,9 +215,9 @@ fn forecasts_count_across_the_edge_of_a_torus() {
 #[test]
 fn an_identification_is_shown_only_while_its_cells_stay() {
     let mut user = Driver::of(GLIDER);
-    user.finish(Command::Identify(user.id(), None));
+    user.finish(Command::Study(user.id(), Study::Identify(None)));
     assert_eq!(user.wait(), []);
-    assert!(user.workspace.status().active().identity.is_some());
+    assert!(user.workspace.status().active().answers.identity.result.is_some());
     user.draw(block_at(9, 9));
-    assert_eq!(user.workspace.status().active().identity, None);
+    assert_eq!(user.workspace.status().active().answers.identity.result, None);
 }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::engine::Kind;
+use crate::workspace::Study;
 
 const GUN: &str =
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
@@ -20,8 +21,8 @@ fn a_gun_reaches_generation_a_trillion_and_comes_back() {
     let population = 36 + 5 * periods / 2;
     assert_eq!(user.population(), population);
     for command in [
-        Command::Tab(user.id(), TabCommand::Copy(Rect::EVERYWHERE)),
-        Command::Identify(user.id(), None),
+        Command::Tab(user.id(), TabCommand::Copy(Rect::EVERYWHERE.into())),
+        Command::Study(user.id(), Study::Identify(None)),
         Command::Tab(user.id(), TabCommand::Pin(Some(Kind::Native))),
     ] {
         assert!(error_in(&user.finish(command)).contains("1 GB"));

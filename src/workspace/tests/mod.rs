@@ -128,7 +128,7 @@ impl Driver {
     }
 
     /// Until autosaves, exports and searches are done.
-    fn wait(&mut self) -> Vec<Event> {
+    pub fn wait(&mut self) -> Vec<Event> {
         self.now += Duration::from_secs(60);
         while self.workspace.tick(self.now).is_some_and(|next| next < self.now + Duration::from_millis(400)) {
             std::thread::yield_now();

@@ -190,7 +190,7 @@ impl Model {
                 }
                 None => return false,
             },
-            TabCommand::Cut(area) => return self.edit(&Operation::Clear(area)),
+            TabCommand::Cut(ref selection) => return self.edit(&Operation::Clear(selection.area)),
             TabCommand::Edit(ref operation) => return self.edit(operation),
             _ => {}
         }

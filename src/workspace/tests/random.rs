@@ -1,5 +1,6 @@
 //! Thousands of seeded commands, given to tabs and to their models alike.
 
+use crate::workspace::Study;
 use std::collections::HashMap;
 
 use fastrand::Rng;
@@ -101,7 +102,7 @@ impl Story {
             33 => self.open_another(area),
             34 => self.save_and_open(),
             35 => {
-                self.user.finish(Command::Identify(self.user.id(), Some(area)));
+                self.user.finish(Command::Study(self.user.id(), Study::Identify(Some(area.into()))));
                 self.give(TabCommand::Pause);
             }
             36..38 => {
@@ -187,8 +188,8 @@ impl Story {
     fn cut_and_paste(&mut self, area: Rect) {
         let wanted = pattern_of(&self.model().world().within(area));
         let clip = Clip::new(wanted.clone(), area).under(Some(self.model().world().rule.transition.clone()));
-        assert_eq!(self.user.tab(TabCommand::Pick(area)), [Event::Picked(clip)]);
-        let command = self.any([TabCommand::Copy(area), TabCommand::Cut(area)]);
+        assert_eq!(self.user.tab(TabCommand::Pick(area.into())), [Event::Picked(clip)]);
+        let command = self.any([TabCommand::Copy(area.into()), TabCommand::Cut(area.into())]);
         let [Event::Copied(text), ..] = &self.user.tab(command.clone())[..] else { panic!("{command:?}") };
         self.model().follow(&command);
         let shape = |clip: &Clip| clip.cells_from(Point::default());

@@ -44,7 +44,7 @@ fn work(user: &mut Driver) {
     user.go_to(12);
     let view = View {
         speed: Speed::FLAT_OUT,
-        selection: Some(Rect::new(1, 2, 3, 4)),
+        selection: Some(Rect::new(1, 2, 3, 4).into()),
         ..user.workspace.status().active().view.clone()
     };
     user.tab(TabCommand::SetView(Box::new(view)));
@@ -65,7 +65,7 @@ fn assert_holds_the_work(user: &mut Driver) {
         (drawn.into_iter().collect(), Generation(0)..=Generation(12))
     );
     let view = user.workspace.status().active().view.clone();
-    assert_eq!((view.speed, view.selection), (Speed::FLAT_OUT, Some(Rect::new(1, 2, 3, 4))));
+    assert_eq!((view.speed, view.selection), (Speed::FLAT_OUT, Some(Rect::new(1, 2, 3, 4).into())));
     user.go_to(12);
     assert_eq!(user.cells(), cells_of("30b2o$30b2o2$2bo$bo$b3o!"));
     assert_eq!(user.status().rule.to_string(), "B36/S23");

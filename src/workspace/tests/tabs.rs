@@ -49,7 +49,7 @@ fn tabs_are_opened_moved_closed_and_reopened() {
 fn each_tab_has_its_own_undo_and_view() {
     let (_folder, mut user, ids) = with_three();
     let view = user.workspace.status().active().view.clone();
-    let other = View { selection: Some(Rect::centred(3, 3)), speed: Speed::FLAT_OUT, ..view.clone() };
+    let other = View { selection: Some(Rect::centred(3, 3).into()), speed: Speed::FLAT_OUT, ..view.clone() };
     user.draw(block_at(9, 9));
     user.tab(TabCommand::SetView(Box::new(other.clone())));
     user.finish(Command::Activate(ids[1]));
@@ -150,7 +150,11 @@ fn closing_one_of_two_tabs_side_by_side_ends_their_links() {
 fn trying_soups_leaves_one_tab_but_never_replaces_a_drawing() {
     let mut user = Driver::empty();
     for seed in 1..=3 {
-        user.finish(Command::NewSoup { soup: Soup::new(Rect::centred(9, 9), 0.5, seed), runs: false });
+        user.finish(Command::NewSoup {
+            soup: Soup::new(Rect::centred(9, 9), 0.5, seed),
+            symmetry: Default::default(),
+            runs: false,
+        });
         if seed == 2 {
             user.draw(block_at(20, 20));
         }

@@ -29,7 +29,9 @@ impl InstructionSet {
             #[cfg(target_arch = "x86_64")]
             (
                 Level::Avx512WithFunnelShifts,
-                is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vbmi2"),
+                is_x86_feature_detected!("avx512f")
+                    && is_x86_feature_detected!("avx512vbmi2")
+                    && is_x86_feature_detected!("avx512vpopcntdq"),
             ),
             #[cfg(target_arch = "x86_64")]
             (Level::Avx512, is_x86_feature_detected!("avx512f")),

@@ -65,6 +65,13 @@ pub trait Lanes:
         }
     }
 
+    /// How many bits of each lane are set.
+    #[inline(always)]
+    fn bit_counts(self) -> Self {
+        let Line(lanes) = self.line();
+        Self::load(&Line::each(|lane| lanes[lane].count_ones().into()))
+    }
+
     /// A lane from each word.
     #[inline(always)]
     fn widen([a, b]: [[u32; 4]; 2]) -> Self {

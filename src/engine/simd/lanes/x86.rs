@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::vector::{Job, Lanes, Line, shifted_apart};
 
-#[target_feature(enable = "avx512f,avx512vbmi2")]
+#[target_feature(enable = "avx512f,avx512vbmi2,avx512vpopcntdq")]
 pub fn with_funnel_shifts(job: impl Job) {
     job.run::<Avx512<true>>();
 }
@@ -72,6 +72,14 @@ impl<const FUNNEL_SHIFTS: bool> Lanes for Avx512<FUNNEL_SHIFTS> {
     }
 
     #[inline(always)]
+    fn bit_counts(self) -> Self {
+        if FUNNEL_SHIFTS {
+            return detected!(_mm512_popcnt_epi64(self.0));
+        }
+        bytemuck::cast(bytemuck::cast::<_, Avx2>(self).bit_counts())
+    }
+
+    #[inline(always)]
     fn widen(words: [[u32; 4]; 2]) -> Self {
         detected!(_mm512_cvtepu32_epi64(bytemuck::cast(words)))
     }
@@ -114,6 +122,25 @@ logic!(
 );
 
 impl Lanes for Avx2 {
+    #[inline(always)]
+    fn bit_counts(self) -> Self {
+        let by_nibble: [[u8; 16]; 2] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2];
+        let (table, nibbles) = (bytemuck::cast(by_nibble), Self::load(&Line([u64::MAX / 255 * 15; 8])));
+        let (low, high) = ((self & nibbles).0, (self.shr(4) & nibbles).0);
+        macro_rules! half {
+            ($half:literal) => {
+                _mm256_sad_epu8(
+                    _mm256_add_epi8(
+                        _mm256_shuffle_epi8(table, low[$half]),
+                        _mm256_shuffle_epi8(table, high[$half]),
+                    ),
+                    _mm256_setzero_si256(),
+                )
+            };
+        }
+        detected!([half!(0), half!(1)])
+    }
+
     #[inline(always)]
     fn plus_difference(self, added: Self, subtracted: Self) -> Self {
         detected!([

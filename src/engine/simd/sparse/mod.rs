@@ -10,7 +10,7 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use self::store::TileStore;
-use self::tile::{DEPTH, SIDE, TileCells, Tiles};
+use self::tile::{DEPTH, Outcome, Populations, SIDE, TileCells, Tiles};
 use super::tally::{by_rows, settle, tally};
 use super::tile_parts::tile_row;
 use super::transition::{Life, OutcomeTable};
@@ -32,7 +32,27 @@ pub struct Sparse {
     /// The depth of pass under which the sleepers are known to stay as they are.
     settled_depth: Option<usize>,
     results: Vec<TileCells>,
-    disturbed: Vec<u16>,
+    outcomes: Vec<Outcome>,
+    /// While every generation is being counted.
+    tally: Option<Tally>,
+}
+
+/// The populations of the last pass. A sleeping tile goes through the same ones in every pass.
+#[derive(Default)]
+struct Tally {
+    by_slot: Vec<Populations>,
+    totals: [u64; DEPTH],
+}
+
+impl Tally {
+    fn replace(&mut self, slot: u32, populations: Populations) {
+        self.by_slot.resize(self.by_slot.len().max(slot as usize + 1), Populations::default());
+        let old = std::mem::replace(&mut self.by_slot[slot as usize], populations);
+        for generation in 0..DEPTH {
+            self.totals[generation] =
+                self.totals[generation] + u64::from(populations[generation]) - u64::from(old[generation]);
+        }
+    }
 }
 
 impl Sparse {
@@ -44,39 +64,48 @@ impl Sparse {
             store: TileStore::new(Tiling::new(topology, SIDE, Rect::EVERYWHERE)?),
             settled_depth: None,
             results: Vec::new(),
-            disturbed: Vec::new(),
+            outcomes: Vec::new(),
+            tally: None,
         })
     }
 
     fn pass(&mut self, depth: usize) {
         if self.settled_depth.replace(depth) != Some(depth) {
             self.store.wake_all();
+            self.tally = self.tally.as_ref().map(|_| Tally::default());
         }
         let stepped = self.store.take_awake();
         self.step(&stepped, depth);
-        self.store.put_back(&stepped, &self.results, &self.disturbed);
+        if let Some(tally) = &mut self.tally {
+            stepped
+                .iter()
+                .zip(&self.outcomes)
+                .for_each(|(&slot, outcome)| tally.replace(slot, outcome.populations));
+        }
+        self.store.put_back(&stepped, &self.results, &self.outcomes);
     }
 
-    /// Fills `results` and `disturbed` for these tiles.
+    /// Fills `results` and `outcomes` for these tiles.
     fn step(&mut self, tiles: &[u32], generations: usize) {
         if self.results.len() < tiles.len() {
             self.results.resize(tiles.len(), TileCells::default());
-            self.disturbed.resize(tiles.len(), 0);
+            self.outcomes.resize(tiles.len(), Outcome::default());
         }
         let TileStore { cells, around, frames, .. } = &self.store;
-        let step = |((tiles, results), disturbed): ((&[u32], &mut [TileCells]), &mut [u16])| {
-            let tiles = Tiles { generations, cells, around, frames, tiles, results, disturbed };
+        let is_counting = self.tally.is_some();
+        let step = |((tiles, results), outcomes): ((&[u32], &mut [TileCells]), &mut [Outcome])| {
+            let tiles = Tiles { generations, cells, around, frames, tiles, results, outcomes, is_counting };
             match self.table.as_deref() {
                 Some(table) => self.instructions.run((table, tiles)),
                 None => self.instructions.run((&Life, tiles)),
             }
         };
         if tiles.len() < 8 * TILES_FOR_A_THREAD {
-            step(((tiles, &mut self.results), &mut self.disturbed));
+            step(((tiles, &mut self.results), &mut self.outcomes));
         } else {
             let results = self.results.par_chunks_mut(TILES_FOR_A_THREAD);
-            let disturbed = self.disturbed.par_chunks_mut(TILES_FOR_A_THREAD);
-            tiles.par_chunks(TILES_FOR_A_THREAD).zip(results).zip(disturbed).for_each(step);
+            let outcomes = self.outcomes.par_chunks_mut(TILES_FOR_A_THREAD);
+            tiles.par_chunks(TILES_FOR_A_THREAD).zip(results).zip(outcomes).for_each(step);
         }
     }
 
@@ -120,6 +149,7 @@ impl Engine for Sparse {
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {
+        self.tally = None;
         in_passes(generations, cancel, |left| {
             let depth = left.min(DEPTH as u64);
             if self.store.is_asleep() && self.settled_depth == Some(depth as usize) {
@@ -129,6 +159,19 @@ impl Engine for Sparse {
             self.pass(depth as usize);
             Ok(depth)
         })
+    }
+
+    fn advance_counting(&mut self, generations: u64, populations: &mut Vec<u64>) -> Result<()> {
+        if self.tally.is_none() {
+            (self.tally, self.settled_depth) = (Some(Tally::default()), None);
+        }
+        self.check_room_for(0.0)?;
+        for done in (0..generations).step_by(DEPTH) {
+            let depth = (generations - done).min(DEPTH as u64) as usize;
+            self.pass(depth);
+            populations.extend(self.tally.iter().flat_map(|tally| &tally.totals[..depth]));
+        }
+        Ok(())
     }
 
     fn apply(&mut self, edits: &[Edit]) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tile::{Around, Frame, ITSELF, TileCells};
+use super::tile::{Around, Frame, ITSELF, Outcome, TileCells};
 use crate::engine::tiling::Tiling;
 use crate::life::{Point, Rect, bit_span};
 
@@ -64,9 +64,9 @@ impl TileStore {
         awake
     }
 
-    /// For each of the `stepped` tiles, takes its new cells and a bit for each tile that sees them change.
-    pub fn put_back(&mut self, stepped: &[u32], results: &[TileCells], disturbed: &[u16]) {
-        for ((&slot, result), &disturbed) in stepped.iter().zip(results).zip(disturbed) {
+    /// For each of the `stepped` tiles, takes its new cells and wakes those that see them change.
+    pub fn put_back(&mut self, stepped: &[u32], results: &[TileCells], outcomes: &[Outcome]) {
+        for ((&slot, result), &Outcome { disturbed, .. }) in stepped.iter().zip(results).zip(outcomes) {
             if disturbed != 0 {
                 self.cells[slot as usize] = *result;
                 self.wake(slot, disturbed);

@@ -107,7 +107,18 @@ fn seen_by(Line(lanes): Line) -> u16 {
         | across(lanes[6]) << 6
 }
 
-/// Steps some tiles. For each it leaves the new cells, and which tiles see them change.
+/// A tile's population in each generation of a pass.
+pub type Populations = [u16; DEPTH];
+
+#[derive(Clone, Copy, Default)]
+pub struct Outcome {
+    /// A bit for each tile in `Around` that sees the tile change.
+    pub disturbed: u16,
+    /// Only if they are being counted.
+    pub populations: Populations,
+}
+
+/// Steps some tiles, and leaves the new cells and the outcome of each.
 pub struct Tiles<'a> {
     pub generations: usize,
     pub cells: &'a [TileCells],
@@ -115,14 +126,16 @@ pub struct Tiles<'a> {
     pub frames: &'a [Frame],
     pub tiles: &'a [u32],
     pub results: &'a mut [TileCells],
-    pub disturbed: &'a mut [u16],
+    pub outcomes: &'a mut [Outcome],
+    pub is_counting: bool,
 }
 
 impl<T: Transition> Job for (&T, Tiles<'_>) {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let (transition, Tiles { generations, cells, around, frames, tiles, results, disturbed }) = self;
-        for ((&tile, result), disturbed) in tiles.iter().zip(results).zip(disturbed) {
+        let (transition, Tiles { generations, cells, around, frames, tiles, results, outcomes, is_counting }) =
+            self;
+        for ((&tile, result), Outcome { disturbed, populations }) in tiles.iter().zip(results).zip(outcomes) {
             let frame = frames[tile as usize];
             if frame != Frame::USUAL {
                 let mut rows: [V; 8] = bytemuck::cast(frame.with_halo(cells, &around[tile as usize]));
@@ -132,14 +145,23 @@ impl<T: Transition> Job for (&T, Tiles<'_>) {
                     for (row, kept) in rows.iter_mut().zip(if left == 0 { &own } else { &inside }) {
                         *row = *row & V::load(kept);
                     }
+                    if is_counting {
+                        let (rows, own): ([u64; 64], [u64; 64]) = (bytemuck::cast(rows), bytemuck::cast(own));
+                        populations[generations - 1 - left] =
+                            rows.iter().zip(own).map(|(row, own)| (row & own).count_ones() as u16).sum();
+                    }
                 }
                 *result = bytemuck::cast(rows);
                 *disturbed = result.disturbed(&cells[tile as usize]);
                 continue;
             }
             let mut rows: [V; 8] = with_halo(cells, &around[tile as usize]);
-            for _ in 0..generations {
-                step(&mut rows, transition);
+            if is_counting {
+                *populations = step_counting(&mut rows, transition, generations);
+            } else {
+                for _ in 0..generations {
+                    step(&mut rows, transition);
+                }
             }
             let mut changes = V::zeroed();
             for ((row, old), new) in rows.into_iter().zip(&cells[tile as usize].0).zip(&mut result.0) {
@@ -150,6 +172,25 @@ impl<T: Transition> Job for (&T, Tiles<'_>) {
             *disturbed = seen_by(changes.line());
         }
     }
+}
+
+/// The counts of four generations share each lane, so that lanes are added up only twice.
+#[inline(always)]
+fn step_counting<V: Lanes>(
+    rows: &mut [V; 8],
+    transition: &impl Transition,
+    generations: usize,
+) -> Populations {
+    let mut counts = [V::zeroed(); 2];
+    for generation in 0..generations {
+        step(rows, transition);
+        let mut count = V::zeroed();
+        for row in *rows {
+            count = count.plus_difference((row & V::load(&OWN_CELLS)).bit_counts(), V::zeroed());
+        }
+        counts[generation / 4] = counts[generation / 4] | count.shl(16 * (generation % 4) as i32);
+    }
+    bytemuck::cast([counts[0].line().0.iter().sum::<u64>(), counts[1].line().0.iter().sum()])
 }
 
 #[inline(always)]

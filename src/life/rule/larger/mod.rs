@@ -109,6 +109,28 @@ impl Larger {
         Self { birth: vec![birth], survival: vec![survival], ..self.clone() }
     }
 
+    /// With one end of its first counts for birth or survival moved by one.
+    pub(super) fn nudged(&self, random: &mut fastrand::Rng) -> Self {
+        let (mut next, most) = (self.clone(), self.shape.limits()[1].cast_unsigned());
+        let spans = if random.bool() { &mut next.birth } else { &mut next.survival };
+        let ceiling = spans.get(1).map_or(most, |second| second[0] - 2);
+        let [least, last] = spans.first().copied().unwrap_or([most / 3 + 1; 2]);
+        let choices = [
+            [least.saturating_sub(1), last],
+            [least + 1, last],
+            [least, last.saturating_sub(1)],
+            [least, last + 1],
+        ];
+        let fitting: Vec<Span> = choices
+            .into_iter()
+            .filter(|&[least, last]| (1..=last).contains(&least) && last <= ceiling)
+            .collect();
+        if let Some(span) = random.choice(fitting) {
+            spans.splice(..spans.len().min(1), [span]);
+        }
+        next
+    }
+
     /// Kellie Evans's `5,34,45,34,58`.
     fn of_numbers(fields: &[&str]) -> Result<Self, String> {
         let [range, least_birth, most_birth, least_survival, most_survival] = fields else {

@@ -1,33 +1,40 @@
 //! The pattern library: search, thumbnails, and the user's own folders.
 
 mod card;
+mod folders;
 
 use std::path::PathBuf;
 
-use egui::{ComboBox, Context, RichText, TextEdit, Ui};
+use egui::{Button, ComboBox, Response, RichText, TextEdit, Ui};
 
 use crate::library::{self, Entry, Group};
-use crate::life::Clip;
-use crate::task::{POLL, Task};
+use crate::task::POLL;
 use crate::ui::action::Action;
 use crate::ui::files::Purpose;
+use crate::ui::notices::sentence;
 use crate::ui::requests::{Request, Requests};
 use crate::ui::tool::Tool;
 use crate::ui::widgets::{icon_button, named, scrolling, section};
 use crate::ui::{icons, style};
 use crate::workspace::{Command, Notice, SettingsChange};
 use card::Card;
+use folders::Folders;
+
+/// A place among the built-in cards, or among the files.
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    BuiltIn(usize),
+    File(usize),
+}
 
 #[derive(Default)]
 pub struct LibraryPanel {
     cards: Vec<Card>,
-    /// The folders that `cards` are from, or are being read from.
-    folders: Option<Vec<PathBuf>>,
-    reading: Option<Task<(Vec<Entry>, Vec<String>)>>,
+    folders: Folders,
     query: String,
     /// `None` for all of them.
     group: Option<Group>,
-    chosen: Option<usize>,
+    chosen: Option<Choice>,
     wants_focus: bool,
 }
 
@@ -60,32 +67,13 @@ impl LibraryPanel {
         named(list.response, "Kind of pattern");
     }
 
-    /// Folders are read by a task. Returns the complaints, once they are known.
-    fn refresh(&mut self, context: &Context, folders: &[PathBuf]) -> anyhow::Result<Vec<String>> {
-        if self.folders.as_deref() != Some(folders) {
-            self.cards = library::built_in().into_iter().map(Card::new).collect();
-            self.chosen = None;
-            let folders = self.folders.insert(folders.to_vec()).clone();
-            self.reading = (!folders.is_empty())
-                .then(|| Task::spawn("library", move |_| Ok(read_folders(&folders))))
-                .transpose()?;
-        }
-        let Some(reading) = &mut self.reading else { return Ok(Vec::new()) };
-        let Some(outcome) = reading.poll() else {
-            context.request_repaint_after(POLL);
-            return Ok(Vec::new());
-        };
-        self.reading = None;
-        let (entries, complaints) = outcome?;
-        self.cards.extend(entries.into_iter().map(Card::new));
-        Ok(complaints)
-    }
-
     pub fn show(&mut self, ui: &mut Ui, folders: &[PathBuf], requests: &mut Requests) {
-        let complaints = self.refresh(ui.ctx(), folders).unwrap_or_else(|error| vec![format!("{error:#}")]);
-        if let [first, rest @ ..] = &complaints[..] {
-            let others = if rest.is_empty() { String::new() } else { format!(" (and {} more)", rest.len()) };
-            requests.notice(Notice::Warning(format!("left out of the library: {first}{others}")));
+        if self.cards.is_empty() {
+            self.cards = library::built_in().into_iter().map(Card::new).collect();
+        }
+        match self.folders.refresh(ui.ctx(), folders) {
+            Ok(is_new) => _ = self.chosen.take_if(|chosen| is_new && matches!(chosen, Choice::File(_))),
+            Err(error) => requests.notice(Notice::Warning(format!("{error:#}"))),
         }
         ui.horizontal(|ui| self.search_fields(ui));
         // It does not follow its text, or the first click of a double click could cover the card.
@@ -96,71 +84,111 @@ impl LibraryPanel {
             .exact_size(height);
         details.show(ui, |ui| self.chosen_pattern(ui, requests));
         scrolling(ui, "library", |ui| {
-            self.cards(ui, requests);
+            let query = self.query.trim().to_lowercase();
+            let (built_in, has_any) = self.built_in_cards(ui, &query);
+            let chosen = if let Some(Choice::File(place)) = self.chosen { Some(place) } else { None };
+            let found = if query.is_empty() { Vec::new() } else { self.folders.search(&query) };
+            let file = self.group.is_none_or(|group| group == Group::Own).then(|| {
+                section(ui, Group::Own.label());
+                if query.is_empty() {
+                    self.folders.show_trees(ui, chosen)
+                } else {
+                    self.folders.show_cards(ui, &found, chosen)
+                }
+            });
+            if !has_any && found.is_empty() && !query.is_empty() {
+                ui.weak("No pattern matches.");
+            }
+            let file = file.flatten().map(|(place, card)| (Choice::File(place), card));
+            if let Some((choice, card)) = built_in.or(file) {
+                self.chosen = Some(choice);
+                self.use_pattern(choice, card.double_clicked(), requests);
+            }
             folder_list(ui, folders, requests);
         });
     }
 
-    fn cards(&mut self, ui: &mut Ui, requests: &mut Requests) {
-        let mut clicked = None;
-        let mut any = false;
-        let query = self.query.trim().to_lowercase();
-        let kind = self.group;
-        let is_wanted = |entry: &Entry| kind.is_none_or(|kind| kind == entry.group) && entry.matches(&query);
+    /// Returns the one that was clicked, and whether any is shown.
+    fn built_in_cards(&self, ui: &mut Ui, query: &str) -> (Option<(Choice, Response)>, bool) {
+        let (mut clicked, mut any) = (None, false);
+        let is_wanted =
+            |entry: &Entry| self.group.is_none_or(|kind| kind == entry.group) && entry.matches(query);
         // What has the words in its name comes before what only mentions them.
         let shelf = |entry: &Entry| {
-            Some(entry.group).filter(|_| query.is_empty() || !entry.name.to_lowercase().contains(&query))
+            Some(entry.group).filter(|_| query.is_empty() || !entry.name.to_lowercase().contains(query))
         };
         for group in [None].into_iter().chain(Group::ALL.map(Some)) {
-            let is_shown =
-                |(_, card): &(usize, &mut Card)| shelf(&card.entry) == group && is_wanted(&card.entry);
-            let mut cards: Vec<_> = self.cards.iter_mut().enumerate().filter(is_shown).collect();
+            let is_shown = |(_, card): &(usize, &Card)| shelf(&card.entry) == group && is_wanted(&card.entry);
+            let cards: Vec<_> = self.cards.iter().enumerate().filter(is_shown).collect();
             if !cards.is_empty() {
                 section(ui, group.map_or("By name", Group::label));
                 any = true;
             }
-            for row in cards.chunks_mut(3) {
+            for row in cards.chunks(3) {
                 ui.horizontal(|ui| {
-                    for (index, card) in row {
-                        let response = card.show(ui, self.chosen == Some(*index));
-                        clicked =
-                            clicked.or(response.clicked().then_some((*index, response.double_clicked())));
+                    for &(place, card) in row {
+                        let (choice, name) = (Choice::BuiltIn(place), &card.entry.name);
+                        let response =
+                            crate::ui::card::show(ui, name, self.chosen == Some(choice), |ui| card.face(ui))
+                                .on_hover_text(name);
+                        clicked = clicked.take().or(response.clicked().then_some((choice, response)));
                     }
                 });
             }
         }
-        if !any {
-            ui.weak("No pattern matches.");
-        }
-        if let Some((index, opens)) = clicked {
-            self.chosen = Some(index);
-            self.use_pattern(index, opens, requests);
+        (clicked, any)
+    }
+
+    /// `None` while its file has not been read.
+    fn card(&self, choice: Choice) -> Option<Result<&Card, &String>> {
+        match choice {
+            Choice::BuiltIn(place) => Some(Ok(&self.cards[place])),
+            Choice::File(place) => self.folders.files[place].card.as_ref().map(Result::as_ref),
         }
     }
 
-    fn use_pattern(&self, index: usize, opens: bool, requests: &mut Requests) {
-        let pattern = self.cards[index].entry.pattern.clone();
+    fn use_pattern(&self, choice: Choice, opens: bool, requests: &mut Requests) {
+        let card = self.card(choice).and_then(Result::ok);
         if opens {
             requests.action(Action::Use(Tool::Pencil));
-            requests.command(Command::OpenPattern(Box::new(pattern)));
-        } else if let Some(clip) = pattern.cells.to_pattern().ok().and_then(Clip::tight) {
-            requests.push(Request::Stamp(clip, pattern.rule));
+            requests.command(match choice {
+                Choice::BuiltIn(place) => {
+                    Command::OpenPattern(Box::new(self.cards[place].entry.pattern.clone()))
+                }
+                Choice::File(place) => Command::Open(self.folders.files[place].listed.path.clone()),
+            });
+        } else if let Some((clip, card)) = card.and_then(Card::clip).zip(card) {
+            requests.push(Request::Stamp(clip, card.entry.pattern.rule.clone()));
         }
     }
 
-    fn chosen_pattern(&self, ui: &mut Ui, requests: &mut Requests) {
+    fn chosen_pattern(&mut self, ui: &mut Ui, requests: &mut Requests) {
         ui.add_space(8.0);
-        let Some(index) = self.chosen else {
+        let Some(choice) = self.chosen else {
             return drop(ui.weak("Click a pattern to stamp it. Double-click to open it."));
         };
+        if let (Choice::File(place), None) = (choice, self.card(choice)) {
+            self.folders.want(place);
+            ui.ctx().request_repaint_after(POLL);
+        }
+        let card = self.card(choice);
         ui.horizontal(|ui| {
+            let can_stamp = matches!(card, Some(Ok(card)) if card.can_be_stamped());
             for (name, opens) in [("Use as stamp", false), ("Open in a tab", true)] {
-                if ui.button(name).clicked() {
-                    self.use_pattern(index, opens, requests);
+                if ui.add_enabled(opens || can_stamp, Button::new(name)).clicked() {
+                    self.use_pattern(choice, opens, requests);
                 }
             }
         });
-        let entry = &self.cards[index].entry;
+        let entry = match card {
+            None => return drop(ui.weak("Reading…")),
+            Some(Err(cause)) => {
+                return scrolling(ui, "fault", |ui| {
+                    _ = ui.colored_label(ui.visuals().error_fg_color, sentence(cause))
+                });
+            }
+            Some(Ok(card)) => &card.entry,
+        };
         scrolling(ui, &entry.name, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.horizontal_wrapped(|ui| {
@@ -178,7 +206,7 @@ impl LibraryPanel {
 }
 
 fn folder_list(ui: &mut Ui, folders: &[PathBuf], requests: &mut Requests) {
-    section(ui, "Your folders");
+    ui.add_space(8.0);
     for folder in folders {
         ui.horizontal(|ui| {
             if icon_button(ui, icons::CLOSE, "Remove from the library", false)
@@ -194,13 +222,4 @@ fn folder_list(ui: &mut Ui, folders: &[PathBuf], requests: &mut Requests) {
         requests.choose_path(Purpose::LibraryFolder);
     }
     ui.add_space(8.0);
-}
-
-/// Also returns the complaints.
-fn read_folders(folders: &[PathBuf]) -> (Vec<Entry>, Vec<String>) {
-    let read = |folder: &PathBuf| {
-        library::from_folder(folder).unwrap_or_else(|error| (Vec::new(), vec![format!("{error:#}")]))
-    };
-    let (entries, complaints): (Vec<_>, Vec<_>) = folders.iter().map(read).unzip();
-    (entries.into_iter().flatten().collect(), complaints.concat())
 }

@@ -1,0 +1,105 @@
+//! What lies around the pointer or a floating piece: the object there, and where things are going.
+
+use anyhow::Result;
+
+use super::census::{self, Object, Separator};
+use super::count::without_marks;
+use crate::engine::{Backend, Cancel};
+use crate::life::{Blend, Generation, Pattern, Point, Rect, Rule, Topology, Transition};
+use crate::sim::{Snapshot, Universe};
+
+/// Enough for the common oscillators, and little enough for a chaotic field between two frames.
+const LONGEST_PERIOD: usize = 60;
+
+fn objects_of(snapshot: &Snapshot) -> Result<Vec<Object>> {
+    let Snapshot { rule, generation, cells, .. } = without_marks(snapshot);
+    if rule.transition.alternates() && generation.0 % 2 == 1 {
+        return Ok(Vec::new());
+    }
+    let separation = census::separate(&rule, &*cells.expanded()?, LONGEST_PERIOD, Separator::QUICK);
+    Ok(separation.map(|separation| separation.objects).unwrap_or_default())
+}
+
+/// The smallest whose box holds the cell.
+pub fn object_at(universe: &mut Universe, cell: Point) -> Result<Option<Object>> {
+    const REACH: i64 = 48;
+    let area = Rect::spanning(cell, cell).grown(REACH);
+    let rule = Rule { topology: Topology::Unbounded, ..universe.rule().clone() };
+    let objects = objects_of(&Snapshot::of_cells(rule, universe.generation(), universe.read(area)?))?;
+    let holding = objects
+        .into_iter()
+        .filter(|object| object.area().contains(cell) && area.grown(-2).encloses(object.area()));
+    Ok(holding.min_by_key(|object| object.area().area() as i64))
+}
+
+/// The path of a ship from where it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lane {
+    pub ship: Rect,
+    pub heading: [i64; 2],
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Preview {
+    pub cells: Pattern,
+    /// The cells that come to life on the way there.
+    pub tracks: Pattern,
+    /// Those of the ships that are left then.
+    pub lanes: Vec<Lane>,
+}
+
+impl Preview {
+    pub fn of(start: &Snapshot, generations: u64, cancel: &Cancel) -> Result<Self> {
+        const MOST_LOOKS: u64 = 500;
+        let (mut universe, mut preview) = (Universe::new(&Backend::default(), start)?, Self::default());
+        let (first, mut left) = (universe.read(Rect::EVERYWHERE)?, generations);
+        while left > 0 && !cancel.is_set() {
+            let stride = left.min(generations.div_ceil(MOST_LOOKS));
+            universe.run(stride.into(), cancel)?;
+            preview.cells = universe.read(Rect::EVERYWHERE)?;
+            preview.tracks.blend(&preview.cells.in_state(1), Blend::Add);
+            left -= stride;
+        }
+        preview.tracks.blend(&first, Blend::Erase);
+        let lane = |object: Object| {
+            let heading = [object.species.motion.dx, object.species.motion.dy];
+            (heading != [0, 0]).then(|| Lane { ship: object.area(), heading })
+        };
+        if !cancel.is_set() {
+            preview.lanes = objects_of(&universe.snapshot()?)?.into_iter().filter_map(lane).collect();
+        }
+        Ok(preview)
+    }
+}
+
+/// Cells by themselves on the plane, one generation on.
+pub fn stepped(cells: &Pattern, transition: &Transition, is_odd: bool) -> Result<Pattern> {
+    let rule = Rule::new(transition.clone(), Topology::Unbounded)?;
+    let mut universe = Universe::new(
+        &Backend::default(),
+        &Snapshot::of_cells(rule, Generation(is_odd.into()), cells.clone()),
+    )?;
+    universe.advance(1, &Cancel::default())?;
+    Ok(universe.read(Rect::EVERYWHERE)?)
+}
+
+/// The cells of the generation before, if they are all objects that repeat.
+pub fn stepped_back(cells: &Pattern, transition: &Transition) -> Result<Option<Pattern>> {
+    let rule = Rule::new(transition.clone(), Topology::Unbounded)?;
+    let separation = census::separate(&rule, cells, 512, Separator::THOROUGH)
+        .filter(|separation| separation.rest.is_empty());
+    let (Some(separation), mut earlier) =
+        (separation.filter(|_| !transition.alternates()), Pattern::default())
+    else {
+        return Ok(None);
+    };
+    for object in separation.objects {
+        let (motion, mut cells) = (object.species.motion, object.cells().collect());
+        for _ in 1..motion.period {
+            cells = stepped(&cells, transition, false)?;
+        }
+        earlier.blend(&cells.translated(-motion.dx, -motion.dy), Blend::Add);
+    }
+    // A generation earlier, the objects may have been close enough to act on each other.
+    Ok((stepped(&earlier, transition, false)? == *cells).then_some(earlier))
+}

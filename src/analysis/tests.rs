@@ -1,0 +1,196 @@
+//! Censuses and identifications, against the figures that Life's literature gives.
+
+use super::repeat::Identity;
+use super::*;
+use crate::engine::Backend;
+use crate::formats::{self, PatternFile};
+use crate::library::{Claim, built_in};
+use crate::life::{Generation, Pattern, Rect, Rule, Soup, Transition};
+use crate::sim::{Snapshot, Universe};
+use crate::task::Control;
+
+fn snapshot_of(PatternFile { rule, generation, cells, .. }: PatternFile) -> Snapshot {
+    Snapshot::of_cells(rule, generation, cells)
+}
+
+fn start(text: &str) -> Snapshot {
+    snapshot_of(formats::read(text.as_bytes(), None).unwrap().pattern)
+}
+
+fn counted(start: &Snapshot) -> Census {
+    census(start, Limit::USUAL, &Control::default()).unwrap()
+}
+
+fn listed(census: &Census) -> String {
+    let line = |tally: &Tally| {
+        format!("{} {}", tally.objects.len(), common_name(&tally.apgcode).unwrap_or(&tally.apgcode))
+    };
+    census.tallies.iter().map(line).collect::<Vec<_>>().join(", ")
+}
+
+fn identified(start: &Snapshot, longest: u128) -> Identification {
+    identify(start, &Backend::default(), longest, &Control::default()).unwrap()
+}
+
+#[test]
+fn the_r_pentomino_leaves_what_it_is_known_for() {
+    for rule in ["B3/S23", "LifeHistory"] {
+        let census = counted(&start(&format!("x = 3, y = 3, rule = {rule}\nb2o$2o$bo!")));
+        assert_eq!(
+            (census.lifespan, census.population, census.other_cells),
+            (Some(Generation(1103)), 116, 0)
+        );
+        assert_eq!(listed(&census), "8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf");
+    }
+}
+
+#[test]
+fn objects_are_separated_as_on_catagolue() {
+    for (text, wanted) in [
+        ("2ob2o$2ob2o!", "2 block"),
+        ("3o$bo!", "4 blinker"),
+        ("7o!", "4 beehive"),
+        ("10o!", "1 pentadecathlon"),
+        ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "1 pulsar"),
+        ("2o$2o2$4o$o2bo!", "1 block on table"),
+        ("2o$o$3bo$2b2o!", "1 beacon"),
+        ("2o$o2bo$2b2o!", "1 aircraft carrier"),
+        ("bo2bo$o$o3bo$4o!", "1 lightweight spaceship"),
+        ("9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!", "1 cis-queen bee shuttle"),
+        ("x = 12, y = 12, rule = B3/S23:T12,12\no10bo11$o10bo!", "1 block"),
+        ("x = 3, y = 1, rule = B3/S2-i34q\n2o$2o!", "1 block"),
+    ] {
+        assert_eq!(listed(&counted(&start(text))), wanted, "{text}");
+    }
+}
+
+#[test]
+fn all_the_ash_on_a_torus_is_objects() {
+    for seed in 1..=6 {
+        let soup = Soup::new(Rect::centred(64, 64), 0.5, seed);
+        let census = counted(&Snapshot::of_soup("B3/S23:T64,64".parse().unwrap(), Some(soup)));
+        assert!(census.lifespan.is_some() && census.other_cells == 0 && !census.tallies.is_empty(), "{seed}");
+    }
+}
+
+#[test]
+fn a_glider_on_its_way_to_a_block_has_not_settled() {
+    let census = counted(&start("bo$2bo$3o200$203b2o$203b2o!"));
+    assert!(census.lifespan.is_some_and(|lifespan| lifespan.0 > 780), "{census:?}");
+}
+
+#[test]
+fn what_never_settles_has_no_lifespan_and_other_rules_have_no_census() {
+    let gun = built_in().into_iter().find(|entry| entry.name == "Gosper glider gun").unwrap();
+    let found = census(&snapshot_of(gun.pattern), Limit::of(Some(3000)), &Control::default()).unwrap();
+    assert!(found.lifespan.is_none() && found.other_cells > 0 && &*found.tallies[0].apgcode == "xq4_153");
+    assert_eq!(counted(&start("x = 2, y = 2, rule = B2/S\nobo$2o!")).lifespan, None);
+    let refusal =
+        census(&start("x = 1, y = 1, rule = /2/3\nA!"), Limit::USUAL, &Control::default()).unwrap_err();
+    assert!(refusal.to_string().contains("two-state"));
+}
+
+/// The lifespan by its definition, and the objects by running them.
+#[test]
+fn soups_settle_when_their_census_says_and_are_their_objects_from_then_on() {
+    for (seed, rule) in (0..60).zip(["B3/S23", "B3/S23", "B36/S23", "B3/S2-i34q"].iter().cycle()) {
+        let soup = Snapshot::of_soup(
+            rule.parse::<Rule>().unwrap(),
+            Some(Soup::new(Rect::centred(16, 16), 0.5, seed)),
+        );
+        let (census, mut universe) = (counted(&soup), Universe::new(&Backend::default(), &soup).unwrap());
+        let (Some(Generation(lifespan)), mut populations) = (census.lifespan, Vec::new()) else { continue };
+        for generation in 0..census.generation.0 + 2000 {
+            if generation == census.generation.0 {
+                let objects = census.tallies.iter().flat_map(|tally| &tally.objects);
+                assert_eq!(
+                    objects.flat_map(Object::cells).collect::<Pattern>(),
+                    universe.read(Rect::EVERYWHERE).unwrap()
+                );
+            }
+            populations.push(universe.stats().unwrap().population);
+            universe.advance(1, &Default::default()).unwrap();
+        }
+        let last_change =
+            populations.iter().zip(&populations[480..]).rposition(|(early, late)| early != late);
+        assert_eq!(last_change.map_or(0, |last| last + 1) as u128, lifespan, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_library_is_identified_as_it_claims() {
+    for entry in built_in() {
+        let Some(claim) = entry.claim.filter(|_| entry.pattern.rule == Rule::default()) else { continue };
+        let found = identified(&snapshot_of(entry.pattern), 20_000);
+        let is_right = match (claim, found.identity) {
+            (Claim::StillLife, Identity::StillLife { after: 0 }) => found.name.is_some(),
+            (Claim::Period(wanted), Identity::Oscillator { period, after: 0 }) => {
+                wanted == period && found.name.is_some()
+            }
+            (Claim::Gun(wanted), Identity::Gun { period, .. }) => wanted == period,
+            (Claim::Spaceship(wanted), Identity::Spaceship { period, displacement, .. })
+            | (Claim::Puffer(wanted), Identity::Puffer { period, displacement, .. }) => {
+                (wanted.period, [wanted.dx, wanted.dy]) == (period, displacement)
+            }
+            // The population may be periodic a generation before the cells are.
+            (Claim::Settles(wanted), Identity::Oscillator { after, .. }) => after == wanted.into(),
+            (Claim::Settles(wanted) | Claim::Vanishes(wanted), _) => found.lifespan == Some(wanted.into()),
+            (claim, _) => claim.is_part(),
+        };
+        assert!(is_right, "{}: {found:?}", entry.name);
+    }
+}
+
+#[test]
+fn a_glider_has_its_published_figures_and_works_in_just_its_range_of_rules() {
+    let glider = identified(&start("bo$2bo$3o!"), 100);
+    assert_eq!(
+        (glider.apgcode.as_deref(), glider.name, glider.heat),
+        (Some("xq4_153"), Some("glider"), Some(4.0))
+    );
+    let [least, greatest] = [&glider.min_rule, &glider.max_rule].map(|rule| rule.clone().unwrap());
+    let phases = |rule: &str| -> Vec<_> {
+        let (rule, first) = (rule.parse().unwrap(), start("bo$2bo$3o!").cells.to_pattern().ok());
+        std::iter::successors(first, |cells| stepped(cells, &rule, false).ok()).take(5).collect()
+    };
+    let works = |rule: &str| phases(rule) == phases("B3/S23");
+    assert_eq!([&least, &greatest], ["B3aijn/S2ae3jnr", "B2ikn34-r5-n678/S0234-k5678"]);
+    assert!(works(&least) && works(&greatest));
+    let [least, greatest] =
+        [least, greatest].map(|rule| rule.parse::<Transition>().unwrap().near().unwrap().table());
+    for (count, live) in (1..8).flat_map(|count| [(count, false), (count, true)]) {
+        for (letter, class) in crate::life::arrangements(count) {
+            let cases = *class & crate::life::table::TruthTable::from_fn(|cells| (cells & 16 != 0) == live);
+            let changed =
+                crate::life::Near::new(least ^ cases, crate::life::Neighbourhood::Moore, 2).unwrap();
+            assert_eq!(
+                works(&changed.to_string()),
+                !(cases & (least ^ greatest)).is_empty(),
+                "{count}{letter}"
+            );
+        }
+    }
+}
+
+#[test]
+fn any_count_may_be_asked_of_a_methuselah() {
+    let found = identified(&start("b2o$2o$bo!"), 1 << 100);
+    assert_eq!((found.identity, found.lifespan), (Identity::Unknown { after: 1 << 100 }, Some(1103)));
+}
+
+#[test]
+fn every_named_code_is_its_own_objects() {
+    for (code, name) in
+        include_str!("../../assets/object-names.tsv").lines().filter_map(|line| line.split_once('\t'))
+    {
+        assert_eq!(identified(&start(code), 1000).name, Some(name), "{code}");
+    }
+}
+
+#[test]
+fn periodic_cells_step_back_and_others_do_not() {
+    let (life, cells) = (Transition::default(), |text: &str| start(text).cells.to_pattern().unwrap());
+    let pair = cells("bo8b3o$2bo$3o!");
+    assert_eq!(stepped_back(&stepped(&pair, &life, false).unwrap(), &life).unwrap(), Some(pair));
+    assert_eq!(stepped_back(&cells("b2o$2o$bo!"), &life).unwrap(), None);
+}

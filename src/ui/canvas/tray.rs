@@ -1,0 +1,61 @@
+//! The card at the foot of the picture that comes with a selection, or with cells in the hand.
+
+use egui::{Align2, Area, Id, Ui, vec2};
+
+use super::hand::Floating;
+use crate::life::{Population, Rect, grouped};
+use crate::ui::action::Action;
+use crate::ui::requests::Requests;
+use crate::ui::widgets::named;
+use crate::ui::{icons, numbers, style};
+
+fn card(ui: &Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    let (canvas, area) = (ui.max_rect(), Area::new(Id::unique(("tray", name))).pivot(Align2::CENTER_BOTTOM));
+    area.fixed_pos(canvas.center_bottom() - vec2(0.0, 12.0)).show(ui.ctx(), |ui| {
+        style::card(ui.visuals()).show(ui, |ui| {
+            ui.set_max_width(canvas.width() - 48.0);
+            ui.horizontal_wrapped(contents);
+        })
+    });
+}
+
+fn button(ui: &mut Ui, text: &str, meaning: &str, action: Action, requests: &mut Requests) {
+    if named(ui.button(text), meaning).on_hover_text(action.with_shortcut(meaning)).clicked() {
+        requests.action(action);
+    }
+}
+
+fn place(area: Rect) -> String {
+    format!("{} × {} at {}, {}", grouped(area.width()), grouped(area.height()), area.left, area.top)
+}
+
+pub fn selection(ui: &Ui, area: Rect, population: Option<Population>, requests: &mut Requests) {
+    card(ui, "selection", |ui| {
+        ui.label(place(area));
+        if let Some(Population(cells)) = population {
+            ui.weak(format!("{} {}", grouped(cells), if cells == 1 { "cell" } else { "cells" }));
+        }
+        button(ui, "Shrink", "Shrink it to its cells", Action::Shrink, requests);
+        button(ui, "Identify", "Identify the selected cells", Action::Identify, requests);
+    });
+}
+
+/// With no piece, it is for a ghost that follows the pointer.
+pub fn hand(ui: &Ui, floating: Option<&Floating>, preview: &mut u64, requests: &mut Requests) {
+    card(ui, if floating.is_some() { "floating" } else { "ghost" }, |ui| {
+        if let Some(floating) = floating {
+            ui.label(place(floating.area()));
+            button(ui, icons::STEP_BACK, "Step the piece back", Action::StepBack, requests);
+            ui.weak(format!("{:+}", floating.phase)).on_hover_text("Its own generations");
+            button(ui, icons::STEP, "Step the piece on", Action::Step, requests);
+            ui.separator();
+        }
+        ui.weak("Look ahead");
+        named(ui.add(numbers::field(preview).range(0..=10_000)), "Generations to look ahead")
+            .on_hover_text("Shows where things will be after so many generations. 0 shows nothing.");
+        if floating.is_some() {
+            ui.separator();
+            button(ui, "Put down", "Put the piece down", Action::RunOrPause, requests);
+        }
+    });
+}
