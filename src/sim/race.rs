@@ -11,6 +11,8 @@ use crate::life::Generation;
 
 /// A rival must be this many times as fast.
 const MARGIN: f64 = 1.2;
+/// In chaos, HashLife falls much further behind than this.
+const NEAR_MISS: f64 = 4.0;
 const SHARE_OF_WORK: f64 = 0.04;
 /// Seconds that any rival may have, once there is a goal.
 const STAKE: f64 = 0.02;
@@ -41,10 +43,10 @@ enum Promise {
 }
 
 impl Promise {
-    fn of_learner(stepper: &Stepper) -> Self {
+    fn of_learner(stepper: &Stepper, holders_rate: f64) -> Self {
         match stepper.legs() {
             0 => Self::Unknown,
-            _ if !stepper.is_learning() => Self::Lost,
+            _ if !stepper.is_learning() && stepper.rate() < holders_rate / NEAR_MISS => Self::Lost,
             _ if stepper.last_gain() > 2.5 => Self::Gaining,
             _ => Self::Fair,
         }
@@ -252,7 +254,9 @@ impl Rival {
             if self.method.learns() { 2.0 * self.last_length } else { SHORTEST_TRIAL.max(copying / 8.0) };
         let allowed = match self.rate {
             _ if was_faster => odds.worked.max(odds.allowance(Promise::Fair)),
-            Some(_) if self.method.learns() => odds.allowance(Promise::Lost),
+            Some(rate) if self.method.learns() && rate < odds.rate / NEAR_MISS => {
+                odds.allowance(Promise::Lost)
+            }
             _ => odds.allowance(Promise::Fair),
         };
         let is_bearable = odds.pace == Pace::Batch || copying <= LONGEST_LIVE_COPY.max(4.0 / odds.rate);
@@ -290,7 +294,7 @@ impl Rival {
             }
             let is_catching_up =
                 is_faster && (pace == Pace::Watched || left(stepper, rate) < left(holder, odds.rate));
-            let promise = Promise::of_learner(stepper);
+            let promise = Promise::of_learner(stepper, odds.rate);
             let is_over = if learns {
                 promise == Promise::Lost && self.spent > odds.allowance(promise)
             } else {

@@ -29,20 +29,21 @@ macro_rules! pattern {
 }
 
 /// The name, the cells, the rule unless it is the file's, the generations, and whether bgolly does better by hashing.
+/// Those counts are powers of two, since bgolly cuts any other into many short steps.
 const WORKLOADS: [(&str, Start, Option<&str>, u64, bool); 13] = [
     ("Acorn", pattern!("acorn"), None, 20_000, false),
-    ("Gosper's gun", pattern!("gosper-glider-gun"), None, 1_000_000_000, true),
-    ("Noah's ark", pattern!("noahs-ark"), None, 1_000_000, true),
-    ("Sir Robin", pattern!("sir-robin"), None, 100_000, true),
-    ("Soup, 1024", Start::Soup(1024), None, 100_000, true),
-    ("Soup, 4096", Start::Soup(4096), None, 100_000, true),
+    ("Gosper's gun", pattern!("gosper-glider-gun"), None, 1 << 30, true),
+    ("Noah's ark", pattern!("noahs-ark"), None, 1 << 20, true),
+    ("Sir Robin", pattern!("sir-robin"), None, 1 << 17, true),
+    ("Soup, 1024", Start::Soup(1024), None, 1 << 17, true),
+    ("Soup, 4096", Start::Soup(4096), None, 1 << 17, true),
     ("Soup on a 4096 torus", Start::Soup(4096), Some("B3/S23:T4096"), 20_000, false),
     ("Glider on a 10^6 torus", pattern!("glider"), Some("B3/S23:T1000000"), 10_000_000, false),
     ("Blinker on an 8 torus", pattern!("blinker"), Some("B3/S23:T8"), 1_000_000_000_000_000, false),
     ("Brian's Brain, 2048 torus", Start::Soup(2048), Some("/2/3:T2048"), 2000, false),
     ("Bosco's rule, 1024 torus", Start::Soup(1024), Some("R5,C0,M1,S34..58,B34..45,NM:T1024"), 500, false),
-    ("Langton's loops", pattern!("langtons-loop"), None, 4000, true),
-    ("WireWorld clock", pattern!("wireworld-clock"), None, 1_000_000_000, true),
+    ("Langton's loops", pattern!("langtons-loop"), None, 1 << 12, true),
+    ("WireWorld clock", pattern!("wireworld-clock"), None, 1 << 30, true),
 ];
 
 #[derive(Serialize)]
@@ -119,8 +120,11 @@ pub fn perform(hardware: &Hardware, json: bool) -> Result<()> {
             Outcome::NotRun
         };
         if !json {
-            let count =
-                if generations < 1_000_000 { generations.to_string() } else { format!("{generations:e}") };
+            let count = match generations {
+                _ if generations.is_power_of_two() => format!("2^{}", generations.ilog2()),
+                ..1_000_000 => generations.to_string(),
+                _ => format!("{generations:e}"),
+            };
             print(format_args!(
                 "| {workload:<26} | {count:>11} | {auto:>6} | {cpu:>6} | {opencl:>6} | {hashlife:>8} | {golly:>6} |"
             ))?;

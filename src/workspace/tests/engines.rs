@@ -62,7 +62,10 @@ fn opencl_a_hidden_tab_gives_up_the_device_only_when_another_needs_it() {
     let mut alone = Driver::showing(vec![soup()]);
     alone.go_to(5);
     for (device_bytes, keeps) in [(1e9, true), (1e7, false)] {
-        let budget = Budget::new(with_device(), HistoryLimits::default()).with_memory(device_bytes, 1e9);
+        // Left to itself, `auto` would leave a device that is slower than the processor.
+        let budget =
+            Budget::new(Backend { pinned: Some(Kind::OpenCl), ..with_device() }, HistoryLimits::default())
+                .with_memory(device_bytes, 1e9);
         let mut user = Driver::new(budget, opening(vec![soup(), soup()]));
         let first = user.id();
         user.go_to(4);
