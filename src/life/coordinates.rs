@@ -54,6 +54,10 @@ impl Rect {
         Point::new(self.left, self.top)
     }
 
+    pub fn middle(self) -> Point {
+        self.corner().offset(self.width() / 2, self.height() / 2)
+    }
+
     pub const fn width(self) -> i64 {
         self.right - self.left
     }

@@ -129,9 +129,7 @@ impl Canvas {
     /// Where a label would go, and how many cells away one may be to count as being there.
     pub fn label_place(&self) -> (Point, i64) {
         let View { camera, selection, .. } = &self.active().view;
-        let middle =
-            |Selection { area, .. }: &Selection| area.corner().offset(area.width() / 2, area.height() / 2);
-        let cell = self.hovered().or(selection.as_ref().map(middle));
+        let cell = self.hovered().or(selection.as_ref().map(|selection| selection.area.middle()));
         (
             cell.unwrap_or(Point::new(camera.view.centre[0].cell, camera.view.centre[1].cell)),
             (16.0 / camera.view.zoom) as i64,
@@ -140,7 +138,7 @@ impl Canvas {
 
     pub fn show_found(&mut self, areas: Vec<Rect>, generation: Generation, status: &Status) {
         if let Some((first, cells)) = areas.first().zip(status.cells()) {
-            self.view_mut().camera.go_to(first.corner().offset(first.width() / 2, first.height() / 2));
+            self.view_mut().camera.go_to(first.middle());
             self.hints.set_found(areas, generation, cells);
         }
     }

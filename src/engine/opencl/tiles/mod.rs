@@ -232,8 +232,8 @@ impl Engine for DeviceTiles {
         if let Some(births) =
             births.reduce(Rect::union).filter(|&births| !self.tiling.extent.encloses(births))
         {
-            let middle = births.corner().offset(births.width() / 2, births.height() / 2);
-            let tiling = tiling_around(&self.rule, middle).filter(|tiling| tiling.extent.encloses(births));
+            let tiling =
+                tiling_around(&self.rule, births.middle()).filter(|tiling| tiling.extent.encloses(births));
             let is_empty = self.stats()?.bounds.is_none();
             self.tiling = tiling.filter(|_| is_empty).ok_or(Error::TooWide)?;
         }
