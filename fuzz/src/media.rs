@@ -6,7 +6,7 @@ mod look_file;
 mod npy;
 #[path = "../../src/media/palette_file.rs"]
 mod palette_file;
-#[path = "../../src/media/photo.rs"]
+#[path = "../../src/media/photo/mod.rs"]
 mod photo;
 #[path = "../../src/media/start.rs"]
 mod start;

@@ -1,7 +1,6 @@
 //! `lifelens filter`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
@@ -11,7 +10,7 @@ use super::render::UPDATES_A_PIXEL;
 use super::{Hardware, parse_size};
 use crate::engine::Cancel;
 use crate::export::{Export, Subject};
-use crate::media::{self, Medium};
+use crate::media::Medium;
 use crate::picture::{Size, pixel_count};
 
 #[derive(Debug, Args)]
@@ -33,8 +32,11 @@ impl Filter {
         Medium::of(&self.output)?;
         crate::formats::check_writable(&self.output)?;
         let (mut look, trusted) = self.look.resolve()?;
-        let photo = Arc::new(media::load_photo(&self.image)?);
-        let size = self.size.unwrap_or(look.output_size(photo.size));
+        let photo = crate::document::Photo::open(&self.image)?;
+        super::warn(
+            &photo.film.iter().flat_map(|film| crate::export::losses(film, &self.output)).collect::<Vec<_>>(),
+        );
+        let size = self.size.unwrap_or(look.output_size(photo.image.size));
         let backend =
             LookArgs::prepare(&mut look, &trusted, hardware, UPDATES_A_PIXEL * pixel_count(size) as f64)?;
         Export::still(self.output.clone(), look, size).write(

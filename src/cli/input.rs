@@ -165,7 +165,7 @@ fn open_warning(path: &Path, rule: Option<&str>) -> Result<Document> {
 
 pub fn open(path: &Path, rule: Option<Rule>) -> Result<Opened> {
     anyhow::ensure!(
-        !crate::media::holds_photo(path),
+        !crate::media::holds_pictures(path),
         "{} is a picture and not a pattern; try `lifelens filter`",
         path.display()
     );

@@ -56,7 +56,7 @@ impl Render {
         let usual_size =
             if matches!(medium, Medium::Gif | Medium::Apng) { SMALL_FILM } else { Export::USUAL_SIZE };
         let usual_frames = if medium.is_film() { Export::USUAL_FRAMES } else { 1 };
-        crate::formats::check_writable(&self.output)?;
+        Medium::prepare(&self.output)?;
         let (look, trusted) = self.look.resolve()?;
         let mut export = Export {
             path: self.output.clone(),

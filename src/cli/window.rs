@@ -38,7 +38,7 @@ impl Window {
         let mut documents = Vec::new();
         let (mut warnings, mut others) = (Vec::new(), Vec::new());
         for path in &self.file {
-            let opened = if media::holds_photo(path) {
+            let opened = if media::holds_pictures(path) {
                 Document::open(path, None)
             } else {
                 input::open(path, rule.clone())

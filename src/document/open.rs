@@ -170,8 +170,8 @@ impl Document {
     pub fn open(path: &Path, rule: Option<Rule>) -> Result<Opened> {
         // Stamped first, so that a change during the reading is noticed later.
         let mut file = FileLink::new(path)?;
-        let (mut document, warnings) = if media::holds_photo(path) {
-            (Self::of_photo(Photo(Arc::new(media::load_photo(path)?)), None), Vec::new())
+        let (mut document, warnings) = if media::holds_pictures(path) {
+            (Self::of_photo(Photo::open(path)?, None), Vec::new())
         } else {
             let reading = formats::load(path, rule.clone())?;
             file.rewritable = reading.rewritable;

@@ -1,26 +1,49 @@
 //! A photo, and the cells that it can become.
 
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use crate::life::{Generation, LIVE, Point, Rect, Rule, Run, RunWriter, Topology};
+use crate::media::{self, Dpi, Film};
 use crate::picture::Image;
 use crate::render::{Chain, Seeding};
 use crate::sim::Snapshot;
 
 #[derive(Clone)]
-pub struct Photo(pub Arc<Image>);
+pub struct Photo {
+    /// Of a film, one frame.
+    pub image: Arc<Image>,
+    pub dpi: Option<Dpi>,
+    pub film: Option<Arc<Film>>,
+}
+
+impl From<Image> for Photo {
+    fn from(image: Image) -> Self {
+        Self { image: Arc::new(image), dpi: None, film: None }
+    }
+}
 
 impl Photo {
+    /// A film is at its first frame.
+    pub fn open(path: &Path) -> Result<Self> {
+        let Some(film) = Film::open(path)? else {
+            let (image, dpi) = media::load_photo_with_dpi(path)?;
+            return Ok(Self { dpi, ..image.into() });
+        };
+        let first = film.frames_from(0)?.next().context("the film has no frame")??;
+        Ok(Self { film: Some(Arc::new(film)), ..first.picture.into() })
+    }
+
     pub fn area(&self) -> Rect {
-        Rect::new(0, 0, self.0.size[0].into(), self.0.size[1].into())
+        Rect::new(0, 0, self.image.size[0].into(), self.image.size[1].into())
     }
 
     /// The rule's grid stays only if the cells fit.
     pub fn seed(&self, seeding: Seeding, mut rule: Rule) -> Result<Snapshot> {
-        let picture = seeding.apply(&self.0, &mut Chain::native())?;
+        let picture = seeding.apply(&self.image, &mut Chain::native())?;
         let area = Rect::centred(picture.size[0].into(), picture.size[1].into());
         let mut cells = RunWriter::default();
         for (y, row) in (area.top..).zip(picture.pixels.chunks(picture.size[0] as usize)) {
@@ -38,12 +61,12 @@ impl Photo {
 /// By identity, because photos are compared on every frame.
 impl PartialEq for Photo {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.image, &other.image)
     }
 }
 
 impl fmt::Debug for Photo {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "Photo({:?})", self.0.size)
+        write!(out, "Photo({:?})", self.image.size)
     }
 }

@@ -2,17 +2,17 @@
 //! `render` write the same file.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 
 use super::frames::{LeadIn, draw_frame};
-use crate::document::Document;
+use super::svg;
+use crate::document::{Document, Photo};
 use crate::engine::{Backend, Cancel};
 use crate::frame::Frame;
 use crate::life::Rect;
-use crate::media::Reel;
-use crate::picture::{Image, Place, Size, Viewport};
+use crate::media::{Medium, Reel};
+use crate::picture::{Place, Size, Viewport};
 use crate::render::stages::warp::Warp;
 use crate::render::{Chain, Lens, Look};
 use crate::sim::{Player, Replay};
@@ -21,7 +21,7 @@ use crate::sim::{Player, Replay};
 pub enum Subject {
     /// The way to the first frame's generation. Ages and trails need the steps before it.
     Cells(Box<Replay>),
-    Photo(Arc<Image>),
+    Photo(Photo),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,7 +72,7 @@ impl Export {
     /// A photo, or cells from so many generations after the document's present one.
     pub fn subject(&self, document: &Document, generations: u128) -> Result<Subject> {
         if let Some(photo) = document.photo() {
-            return Ok(Subject::Photo(photo.0.clone()));
+            return Ok(Subject::Photo(photo.clone()));
         }
         let timeline = document.simulation().context("there is nothing to export")?.timeline();
         let replay = timeline.replay_to(timeline.history().now(), self.lead_in_generations());
@@ -89,17 +89,8 @@ impl Export {
     ) -> Result<()> {
         match subject {
             Subject::Cells(replay) => self.of_cells(*replay, backend, cancel, progress),
-            Subject::Photo(photo) => self.of_photo(&photo, backend, cancel),
+            Subject::Photo(photo) => super::photos::write(self, &photo, backend, cancel, progress),
         }
-    }
-
-    fn of_photo(&self, photo: &Arc<Image>, backend: &Backend, cancel: &Cancel) -> Result<()> {
-        let mut chain = Chain::new(backend.compute.as_ref())?;
-        Reel { frames: 1, ..self.reel()? }.save(&self.path, &mut || {
-            let picture = chain.filter(&self.look, photo, self.size, self.seconds)?;
-            ensure!(!cancel.is_set(), "the export was cancelled");
-            Ok(picture)
-        })
     }
 
     fn of_cells(
@@ -117,6 +108,10 @@ impl Export {
         let view = self
             .view(&mut player, lead_in * pace, cancel)?
             .on_lattice(player.universe().rule().transition.is_hexagonal());
+        if Medium::of(&self.path)? == Medium::Svg {
+            let picture = svg::Picture { look: &self.look, view, has_background: true };
+            return picture.save(&self.path, &mut player, lead_in as u32, pace, cancel);
+        }
         let lens = |player: &mut Player, frame: u32| {
             let seconds = self.seconds + f64::from(frame) / f64::from(self.frames_a_second);
             Lens::new(&self.look, &view, player.universe().rule(), seconds).without_edge()
@@ -158,7 +153,7 @@ impl Export {
     /// Finds what is wrong before any work is done.
     fn reel(&self) -> Result<Reel<'_>> {
         let Self { size, frames, frames_a_second, ref look, .. } = *self;
-        let reel = Reel { size, frames, frames_a_second, look, notes: Vec::new() };
+        let reel = Reel::new(size, frames, frames_a_second, look);
         reel.check(&self.path)?;
         Ok(reel)
     }

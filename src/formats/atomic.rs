@@ -17,6 +17,19 @@ pub fn save_atomically(
     replace(path, write).with_context(|| format!("cannot save {}", path.display()))
 }
 
+/// For another program, which writes to the path that it is given: that of a temporary file beside the target.
+pub fn save_atomically_by_name(
+    path: &Path,
+    write: impl FnOnce(&Path) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let replace = || {
+        let (temporary, target) = prepare(path)?.context("it is not a plain file")?;
+        write(temporary.path())?;
+        commit(temporary, &target)
+    };
+    replace().with_context(|| format!("cannot save {}", path.display()))
+}
+
 /// Finds what would stop a save, before the work that leads up to it.
 pub fn check_writable(path: &Path) -> anyhow::Result<()> {
     prepare(path).map(drop).with_context(|| format!("cannot save {}", path.display()))
@@ -32,8 +45,12 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>
         return fill(&OpenOptions::new().write(true).open(path)?);
     };
     fill(temporary.as_file())?;
+    commit(temporary, &target)
+}
+
+fn commit(temporary: NamedTempFile, target: &Path) -> anyhow::Result<()> {
     temporary.as_file().sync_all()?;
-    temporary.persist(&target).map_err(|failure| failure.error)?;
+    temporary.persist(target).map_err(|failure| failure.error)?;
     Ok(())
 }
 

@@ -28,7 +28,7 @@ mod tests;
 mod write;
 
 pub use apgcode::resembles as is_apgcode;
-pub use atomic::{check_writable, save_atomically};
+pub use atomic::{check_writable, save_atomically, save_atomically_by_name};
 pub use bundle::SeveralPatterns;
 pub use kind::{FileKind, Format};
 pub use pattern_file::PatternFile;

@@ -1,6 +1,8 @@
-//! Files that are not patterns: photos, palettes, coordinate grids, looks and kernels in; pictures and films out.
+//! Files that are not patterns: photos, films, palettes, coordinate grids, looks and kernels in; pictures and films out.
 
 mod encode;
+mod ffmpeg;
+mod film;
 mod kernel_file;
 mod look_file;
 mod npy;
@@ -10,12 +12,22 @@ mod saved_looks;
 mod start;
 #[cfg(test)]
 mod tests;
+mod timing;
 
 pub use encode::{Medium, Reel};
+pub use film::Film;
+use film::holds_video;
 pub use kernel_file::{example_kernel, load_kernel};
 pub use look_file::{load_look, parse as parse_look, save_look, set as set_in_look, text_of as look_text};
 pub use npy::load_remap;
 pub use palette_file::load_palette;
-pub use photo::{holds_photo, load_photo};
+use photo::holds_photo;
+pub use photo::{Dpi, load_photo, load_photo_with_dpi};
 pub use saved_looks::{GalleryChange, SavedLooks};
 use start::read_start;
+pub use timing::{Tick, TimedFrame};
+
+/// Whether a file is a photo or a film, and so no pattern.
+pub fn holds_pictures(path: &std::path::Path) -> bool {
+    holds_photo(path) || holds_video(path)
+}

@@ -45,6 +45,14 @@ impl Image {
         Ok(size)
     }
 
+    /// Whether any pixel lets the background through.
+    pub fn has_alpha(&self) -> bool {
+        // With no early exit inside a piece, the loop is vectorised.
+        self.pixels
+            .chunks(1 << 12)
+            .any(|piece| piece.iter().fold(u8::MAX, |all, pixel| all & pixel[3]) < u8::MAX)
+    }
+
     /// Keeps the allocation, but not the picture.
     pub fn reshape(&mut self, size: Size) {
         self.size = size;

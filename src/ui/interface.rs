@@ -1,7 +1,6 @@
 //! Lays out the panels, and hands each action and event to the one that it concerns.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use egui::{CentralPanel, Frame, Panel, Ui};
 
@@ -197,7 +196,7 @@ impl Interface {
         match Image::check_size(pasted.resolution().map(|side| u32::try_from(side).unwrap_or(u32::MAX))) {
             Ok(size) => {
                 let pixels = pasted.pixels().iter().map(|pixel| pixel.to_srgba_unmultiplied()).collect();
-                self.requests.command(Command::OpenPhoto(Photo(Arc::new(Image { size, pixels }))));
+                self.requests.command(Command::OpenPhoto(Photo::from(Image { size, pixels })));
             }
             Err(refusal) => self.notices.add(Notice::Error(refusal)),
         }
@@ -361,7 +360,7 @@ impl Interface {
                     look: shown.view.filtered_look(),
                     view: shown.view.camera.view,
                     seconds: shown.seconds(),
-                    photo_size: pane.photo.as_ref().map(|photo| photo.0.size),
+                    photo_size: pane.photo.as_ref().map(|photo| photo.image.size),
                 })));
             }
             Action::Escape if is_working => self.requests.tab_command(TabCommand::Pause),

@@ -19,7 +19,7 @@ pub struct Jobs {
 impl Jobs {
     pub fn start_export(&mut self, export: Export, document: &Document, backend: &Backend) -> Result<()> {
         ensure!(self.export.is_none(), "another export is still under way");
-        crate::formats::check_writable(&export.path)?;
+        crate::media::Medium::prepare(&export.path)?;
         let backend = with_own_queue(
             document.simulation().map_or(backend, |simulation| simulation.timeline().backend()),
         )?;

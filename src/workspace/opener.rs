@@ -42,7 +42,7 @@ impl<'a> Opener<'a> {
             return self.tabs.activate(self.tabs.find_file(path).map_or(id, Document::id));
         }
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            _ if media::holds_photo(path) => self.open(Document::open(path, None)?),
+            _ if media::holds_pictures(path) => self.open(Document::open(path, None)?),
             "toml" => self.open_look(path),
             "gpl" | "hex" | "pal" | "act" => self.open_palette(None, path),
             "cl" => self.open_kernel(None, path).map(drop),

@@ -117,7 +117,7 @@ impl Pane {
         let last_tick =
             std::mem::replace(&mut self.last_tick, (is_going && framing.look.is_animated()).then_some(now));
         self.seconds += last_tick.filter(|_| is_going).map_or(0.0, |last| (now - last).as_secs_f64());
-        self.photo = document.photo().map(|photo| photo.0.clone());
+        self.photo = document.photo().map(|photo| photo.image.clone());
 
         let mut chain = self.chain.take().map_or_else(|| Chain::new(compute), Ok)?;
         let outcome = match self.photo.clone() {

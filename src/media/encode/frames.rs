@@ -1,22 +1,25 @@
 //! The frames that an encoder is given, and the forms in which it stores their pixels.
 
-use crate::picture::{Image, Rgba, Size};
-use crate::render::Look;
+use crate::media::TimedFrame;
+use crate::picture::{Colour, Image, Rgba};
 
-/// Makes the next frame. An error, such as being cancelled, leaves the old file as it was.
-pub type NextFrame<'a> = &'a mut dyn FnMut() -> anyhow::Result<Image>;
+/// Makes each frame when it is asked for. An error, such as being cancelled, leaves the old file as it was.
+pub type Frames<'a> = &'a mut dyn Iterator<Item = anyhow::Result<TimedFrame>>;
 
-pub struct Frames<'a, 'next> {
-    pub size: Size,
-    pub count: u32,
-    pub a_second: u16,
-    pub look: &'a Look,
-    pub next: NextFrame<'next>,
+pub fn first(frames: Frames<'_>) -> anyhow::Result<TimedFrame> {
+    frames.next().unwrap_or_else(|| Err(anyhow::anyhow!("there is no frame")))
 }
 
 /// A pixel as the window shows it.
-pub fn over_black([red, green, blue, alpha]: Rgba) -> [u8; 3] {
+fn over_black([red, green, blue, alpha]: Rgba) -> [u8; 3] {
     [red, green, blue].map(|channel| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8)
+}
+
+/// For formats that have no alpha.
+pub fn flatten(picture: &mut Image) {
+    if picture.has_alpha() {
+        picture.pixels.iter_mut().for_each(|pixel| *pixel = Colour(over_black(*pixel)).opaque());
+    }
 }
 
 /// Three bytes for each pixel, in the picture's own memory.

@@ -4,30 +4,50 @@ use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::Context as _;
-use gif::{Encoder, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
-use super::frames::{Frames, over_black};
+use super::Reel;
+use super::frames::Frames;
 use super::indexed::indices;
+use crate::media::Tick;
 use crate::picture::{Colour, Image, Palette, Rgba};
 use crate::render::stages::palette::Matching;
 use crate::render::{Chain, Look, Metric};
 
 /// In frames a second. Browsers slow anything faster down to ten.
 pub const FASTEST: u16 = 50;
+const TICK: Tick = Tick::one_in(100);
+const SHORTEST_DELAY: u64 = TICK.count as u64 / FASTEST as u64;
+const CLEAR: Rgba = [0; 4];
 
-pub fn write(frames: Frames<'_, '_>, out: &mut dyn Write) -> anyhow::Result<()> {
-    let (width, height) = (u16::try_from(frames.size[0])?, u16::try_from(frames.size[1])?);
+/// A frame that would be too brief for a browser is left out, and the next one takes its time.
+pub fn write(reel: &Reel<'_>, frames: Frames<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
+    let (width, height) = (u16::try_from(reel.size[0])?, u16::try_from(reel.size[1])?);
     let mut encoder = Encoder::new(out, width, height, &[])?;
-    encoder.set_repeat(Repeat::Infinite)?;
-    // Rounding the times and not the delays keeps the length right.
-    let time = |frame: u32| (u64::from(frame) * 200 / u64::from(frames.a_second)).div_ceil(2);
-    for number in 0..frames.count {
-        let (palette, buffer) = index(frames.look, (frames.next)()?)?;
+    match reel.plays {
+        0 => encoder.set_repeat(Repeat::Infinite)?,
+        1 => {}
+        plays => encoder.set_repeat(Repeat::Finite(u16::try_from(plays - 1).unwrap_or(u16::MAX)))?,
+    }
+    let mut time = 0;
+    for frame in frames {
+        let frame = frame?;
+        // Rounding the times and not the delays keeps the length right.
+        let delay = reel.tick.convert(frame.end, TICK).saturating_sub(time);
+        if delay < SHORTEST_DELAY && time > 0 {
+            continue;
+        }
+        let delay = delay.clamp(SHORTEST_DELAY, u16::MAX.into());
+        time += delay;
+        let (table, buffer) = index(reel.look, frame.picture)?;
         encoder.write_frame(&Frame {
             width,
             height,
-            delay: (time(number + 1) - time(number)) as u16,
-            palette: Some(palette.colours().iter().flat_map(|colour| colour.0).collect()),
+            delay: delay as u16,
+            // The last frame would otherwise show through this one.
+            dispose: if reel.has_alpha { DisposalMethod::Background } else { DisposalMethod::Keep },
+            transparent: (table.last() == Some(&CLEAR)).then(|| (table.len() - 1) as u8),
+            palette: Some(table.iter().flat_map(|&entry| Colour::of(entry).0).collect()),
             buffer: buffer.into(),
             ..Frame::default()
         })?;
@@ -37,11 +57,20 @@ pub fn write(frames: Frames<'_, '_>, out: &mut dyn Write) -> anyhow::Result<()> 
 }
 
 /// Frees the frame, which leaves more room than the encoder takes to compress the indices.
-fn index(look: &Look, mut frame: Image) -> anyhow::Result<(Palette, Vec<u8>)> {
-    frame.pixels.iter_mut().for_each(|pixel| *pixel = Colour(over_black(*pixel)).opaque());
+fn index(look: &Look, mut frame: Image) -> anyhow::Result<(Vec<Rgba>, Vec<u8>)> {
+    let clear = frame.has_alpha().then_some(CLEAR);
+    let round_alpha = |frame: &mut Image| {
+        for pixel in frame.pixels.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
+            *pixel = if pixel[3] < 128 { CLEAR } else { Colour::of(*pixel).opaque() };
+        }
+    };
+    round_alpha(&mut frame);
     let exactly = |palette: Palette, frame: &Image| -> anyhow::Result<_> {
-        let table: Vec<Rgba> = palette.colours().iter().map(|colour| colour.opaque()).collect();
-        Ok(indices(frame, &table)?.map(|indices| (palette, indices)))
+        let table: Vec<Rgba> = palette.colours().iter().map(|colour| colour.opaque()).chain(clear).collect();
+        if table.len() > Palette::MOST_COLOURS {
+            return Ok(None);
+        }
+        Ok(indices(frame, &table)?.map(|indices| (table, indices)))
     };
     if let Some(palette) = look.final_palette()
         && let Some(exact) = exactly(palette.clone(), &frame)?
@@ -53,10 +82,11 @@ fn index(look: &Look, mut frame: Image) -> anyhow::Result<(Palette, Vec<u8>)> {
     {
         return Ok(exact);
     }
-    let colours = Palette::extracted(&frame.pixels, Palette::MOST_COLOURS);
+    let colours = Palette::extracted(&frame.pixels, Palette::MOST_COLOURS - usize::from(clear.is_some()));
     let reducing =
         Look::of(Matching { colours: colours.clone(), metric: Metric::Rgb, ..Matching::default() });
     let size = frame.size;
-    let reduced = Chain::native().filter(&reducing, &Arc::new(frame), size, 0.0)?;
+    let mut reduced = Chain::native().filter(&reducing, &Arc::new(frame), size, 0.0)?;
+    round_alpha(&mut reduced);
     exactly(colours, &reduced)?.context("a colour is not in the palette")
 }

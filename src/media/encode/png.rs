@@ -1,70 +1,134 @@
 //! PNG, and APNG when there are several frames.
 
 use std::collections::BTreeSet;
-use std::io::Write;
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::iter;
 
 use anyhow::Context as _;
-use png::{BitDepth, ColorType, Encoder};
+use png::{BitDepth, ColorType, Encoder, PixelDimensions, Unit};
 
-use super::frames::{Frames, into_rgb};
+use super::Reel;
+use super::frames::{self, Frames, into_rgb};
 use super::indexed::indices;
-use crate::media::look_file;
+use crate::media::timing::greatest_common_divisor;
+use crate::media::{Tick, TimedFrame, look_file};
 use crate::picture::{Image, MemoryNeed, Palette, Rgba};
 
 /// A still is compressed and written in pieces of this size.
 const CHUNK_BYTES: usize = 1 << 20;
+const INCHES_A_METRE: f64 = 1.0 / 0.0254;
+/// After the signature and the header chunk.
+const SECOND_CHUNK: u64 = 33;
 
-/// Only photos are translucent, and they have one frame, so the first frame decides how all are stored.
-pub fn write(frames: Frames<'_, '_>, notes: &[(&str, String)], out: &mut dyn Write) -> anyhow::Result<()> {
-    let first = (frames.next)()?;
-    let is_opaque = first.pixels.iter().all(|pixel| pixel[3] == u8::MAX);
-    let table = frames.look.final_palette().and_then(|palette| table(palette, &first));
+pub fn write_still(reel: &Reel<'_>, picture: Image, out: &mut dyn Write) -> anyhow::Result<()> {
+    let has_alpha = picture.has_alpha();
+    let table = reel.look.final_palette().and_then(|palette| table(palette, &picture));
+    let form = Form { table, has_alpha };
+    let mut writer = encoder(reel, &form, out)?.write_header()?;
+    let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
+    stream.write_all(&form.bytes(picture)?)?;
+    stream.finish()?;
+    Ok(writer.finish()?)
+}
 
-    let mut encoder = Encoder::new(out, frames.size[0], frames.size[1]);
+pub fn write_film(
+    reel: &Reel<'_>,
+    frames: Frames<'_>,
+    out: &mut (impl Read + Write + Seek),
+) -> anyhow::Result<()> {
+    let first = frames::first(frames)?;
+    // One table serves all frames, and it is not known which alphas or colours the later ones will bring.
+    let is_fixed = !reel.has_alpha && !reel.look.is_animated();
+    let palette = reel.look.final_palette().filter(|_| is_fixed);
+    let form =
+        Form { table: palette.and_then(|palette| table(palette, &first.picture)), has_alpha: reel.has_alpha };
+    let mut encoder = encoder(reel, &form, &mut *out)?;
+    encoder.set_animated(u32::MAX, reel.plays)?;
+    let mut writer = encoder.write_header()?;
+    let mut count = 0;
+    for frame in iter::once(Ok(first)).chain(frames) {
+        let frame = frame?;
+        let [above, below] = delay(reel.tick, &frame);
+        writer.set_frame_delay(above, below)?;
+        let bytes = form.bytes(frame.picture)?;
+        // The encoder compresses a film's frame into a vector that doubles, and then copies that.
+        MemoryNeed::default().plus_held(bytes.capacity()).plus(3 * bytes.len()).check()?;
+        writer.write_image_data(&bytes)?;
+        count += 1;
+    }
+    writer.finish()?;
+    set_frame_count(out, count, reel.plays)
+}
+
+/// The count stands before the frames, but that of a video is known only once it has been decoded.
+fn set_frame_count(file: &mut (impl Read + Write + Seek), count: u32, plays: u32) -> anyhow::Result<()> {
+    file.seek(SeekFrom::Start(SECOND_CHUNK))?;
+    let mut head = [[0; 4]; 2];
+    while file.read_exact(head.as_flattened_mut()).map(|()| &head[1] != b"acTL")? {
+        file.seek_relative(i64::from(u32::from_be_bytes(head[0])) + 4)?;
+    }
+    let chunk = [*b"acTL", count.to_be_bytes(), plays.to_be_bytes()];
+    file.write_all(chunk[1..].as_flattened())?;
+    Ok(file.write_all(&crc32fast::hash(chunk.as_flattened()).to_be_bytes())?)
+}
+
+/// In seconds, as a fraction. It is exact if it fits, and otherwise in milliseconds or in whole seconds.
+fn delay(tick: Tick, frame: &TimedFrame) -> [u16; 2] {
+    let exact = [(frame.end - frame.start).saturating_mul(tick.seconds.into()), tick.count.into()];
+    let divisor = greatest_common_divisor(exact[0], exact[1]);
+    let rounded = |count: u32| {
+        let [start, end] = [frame.start, frame.end].map(|time| tick.convert(time, Tick::one_in(count)));
+        [end - start, count.into()]
+    };
+    [exact.map(|part| part / divisor), rounded(1000), rounded(1)]
+        .into_iter()
+        .find_map(|[above, below]| Some([above.try_into().ok()?, below.try_into().ok()?]))
+        .unwrap_or([u16::MAX, 1])
+}
+
+/// How pixels are stored.
+struct Form {
+    table: Option<Vec<Rgba>>,
+    has_alpha: bool,
+}
+
+impl Form {
+    fn bytes(&self, frame: Image) -> anyhow::Result<Vec<u8>> {
+        match &self.table {
+            Some(table) => indices(&frame, table)?.context("a colour is not in the palette"),
+            None if self.has_alpha => Ok(frame.pixels.into_flattened()),
+            None => Ok(into_rgb(frame)),
+        }
+    }
+}
+
+fn encoder<W: Write>(reel: &Reel<'_>, form: &Form, out: W) -> anyhow::Result<Encoder<'static, W>> {
+    let Form { table, has_alpha } = form;
+    let mut encoder = Encoder::new(out, reel.size[0], reel.size[1]);
     encoder.set_depth(BitDepth::Eight);
     encoder.set_color(if table.is_some() {
         ColorType::Indexed
-    } else if is_opaque {
-        ColorType::Rgb
-    } else {
+    } else if *has_alpha {
         ColorType::Rgba
+    } else {
+        ColorType::Rgb
     });
     if let Some(table) = &table {
         encoder.set_filter(png::Filter::NoFilter);
         encoder.set_palette(table.iter().flat_map(|entry| &entry[..3]).copied().collect::<Vec<u8>>());
-        if !is_opaque {
+        if *has_alpha {
             encoder.set_trns(table.iter().map(|entry| entry[3]).collect::<Vec<u8>>());
         }
     }
-    if frames.count > 1 {
-        encoder.set_animated(frames.count, 0)?;
-        encoder.set_frame_delay(1, frames.a_second)?;
-    }
-    let ours = [("Software", env!("CARGO_PKG_NAME").to_owned()), ("Look", look_file::text_of(frames.look)?)];
-    for (keyword, text) in notes.iter().cloned().chain(ours) {
+    encoder.set_pixel_dims(reel.dpi.map(|dpi| {
+        let [xppu, yppu] = dpi.map(|dots| (dots * INCHES_A_METRE).round() as u32);
+        PixelDimensions { xppu, yppu, unit: Unit::Meter }
+    }));
+    let ours = [("Software", env!("CARGO_PKG_NAME").to_owned()), ("Look", look_file::text_of(reel.look)?)];
+    for (keyword, text) in reel.notes.iter().cloned().chain(ours) {
         encoder.add_itxt_chunk(keyword.to_owned(), text)?;
     }
-
-    let mut writer = encoder.write_header()?;
-    let into_bytes = |frame: Image| match &table {
-        Some(table) => indices(&frame, table)?.context("a colour is not in the palette"),
-        None if is_opaque => Ok(into_rgb(frame)),
-        None => Ok(frame.pixels.into_flattened()),
-    };
-    if frames.count == 1 {
-        let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
-        stream.write_all(&into_bytes(first)?)?;
-        stream.finish()?;
-    } else {
-        for frame in iter::once(Ok(first)).chain((1..frames.count).map(|_| (frames.next)())) {
-            let bytes = into_bytes(frame?)?;
-            // The encoder compresses a film's frame into a vector that doubles, and then copies that.
-            MemoryNeed::default().plus_held(bytes.capacity()).plus(3 * bytes.len()).check()?;
-            writer.write_image_data(&bytes)?;
-        }
-    }
-    Ok(writer.finish()?)
+    Ok(encoder)
 }
 
 /// The palette in its own order, then its colours at each other alpha in use, if those fit.

@@ -1,57 +1,112 @@
-//! MP4 and WebM, by piping frames to ffmpeg.
+//! MP4 and WebM, by piping frames to ffmpeg. The pipe holds IVF, the simplest container that gives each frame a time.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::process::{Command, Stdio};
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::mpsc;
+use std::thread;
 
-use anyhow::{Context as _, anyhow, bail};
+use anyhow::{Result, anyhow};
 
-use super::Medium;
-use super::frames::{Frames, into_rgb};
-use crate::formats::scratch;
+use super::codecs::{Codec, Codecs};
+use super::frames::{Frames, flatten};
+use super::{Medium, Reel};
+use crate::media::ffmpeg::{Arguments, is_recent};
+use crate::media::film::Schedule;
+use crate::media::{Tick, TimedFrame};
+use crate::picture::pixel_count;
 
-/// Players need even sides, and assume BT.709 unless they are told.
-const COMMON: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -pix_fmt yuv420p \
-    -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -fflags +bitexact -flags:v +bitexact";
-const MP4: &str = "-c:v libx264 -crf 16 -movflags +faststart -f mp4";
-const WEBM: &str = "-c:v libvpx-vp9 -crf 22 -b:v 0 -cpu-used 4 -row-mt 1 -f webm";
+/// Players need even sides, and assume BT.709 unless they are told. From 7.1 on, ffmpeg takes the tags from the
+/// frames, and before that from the options.
+const FILTERS: &str = "scale=out_color_matrix=bt709:out_range=tv,\
+    setparams=color_primaries=bt709:color_trc=iec61966-2-1:colorspace=bt709";
+const PAD: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0,";
+const COMMON: &str = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv \
+    -fflags +bitexact -flags:v +bitexact";
+/// Enough for cells, whose sharp edges take more than a camera's pictures.
+const BITS_A_PIXEL: f64 = 0.4;
 
-pub fn write(frames: Frames<'_, '_>, medium: Medium, out: &mut dyn Write) -> anyhow::Result<()> {
-    // ffmpeg goes back to finish its headers, so it needs a file and not a pipe.
-    let folder = scratch::listed(tempfile::tempdir)?;
-    let (film, log) = (folder.path().join("film"), folder.path().join("log"));
-    let ([width, height], rate) = (frames.size, frames.a_second);
-    let input = format!("-loglevel error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {rate} -i pipe:0");
-    let options = [input.as_str(), COMMON, if medium == Medium::Mp4 { MP4 } else { WEBM }];
-    let mut ffmpeg = Command::new("ffmpeg")
-        .args(options.iter().flat_map(|options| options.split_whitespace()))
-        .arg(&film)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(File::create(&log)?)
-        .spawn()
-        .map_err(|error| match error.kind() {
-            ErrorKind::NotFound => {
-                anyhow!("MP4 and WebM need ffmpeg, which is not installed; install it, or use .gif or .apng")
+/// ffmpeg goes back to finish its headers, so it needs a file and not a pipe.
+pub fn write(reel: &Reel<'_>, frames: Frames<'_>, medium: Medium, file: &Path) -> Result<()> {
+    let keeps_alpha = reel.has_alpha && medium.has_alpha();
+    let mut ffmpeg = arguments(reel, medium, keeps_alpha)?.file(file).start()?;
+    let mut pipe = ffmpeg.input()?;
+    let header = ivf_header(reel);
+    // The next frame is drawn while this one goes down the pipe.
+    let (sender, receiver) = mpsc::sync_channel::<TimedFrame>(1);
+    let feeder = thread::Builder::new().name("encoder".to_owned()).spawn(move || -> io::Result<()> {
+        pipe.write_all(&header)?;
+        for mut frame in receiver {
+            if !keeps_alpha {
+                flatten(&mut frame.picture);
             }
-            _ => anyhow!("ffmpeg did not start: {error}"),
-        })?;
-
-    let (mut pipe, mut fed) = (ffmpeg.stdin.take().context("ffmpeg has no input")?, Ok(()));
-    for _ in 0..frames.count {
-        let frame = (frames.next)().inspect_err(|_| drop(ffmpeg.kill().and_then(|()| ffmpeg.wait())))?;
-        fed = pipe.write_all(&into_rgb(frame));
-        if fed.is_err() {
+            let bytes = frame.picture.pixels.as_flattened();
+            pipe.write_all(&[&(bytes.len() as u32).to_le_bytes()[..], &frame.start.to_le_bytes()].concat())?;
+            pipe.write_all(bytes)?;
+        }
+        Ok(())
+    })?;
+    for frame in frames {
+        if sender.send(frame?).is_err() {
             break;
         }
     }
-    drop(pipe);
-    let status = ffmpeg.wait()?;
-    if !status.success() || fed.is_err() {
-        let complaint =
-            fs::read_to_string(&log)?.lines().next().map_or_else(|| status.to_string(), str::to_owned);
-        bail!("ffmpeg failed: {complaint}");
+    drop(sender);
+    let is_fed = feeder.join().is_ok_and(|fed| fed.is_ok());
+    let complaint = ffmpeg.finish()?;
+    // Some versions end as if all were well when the disk is full.
+    match complaint.filter(|complaint| complaint.contains("Error writing") || !is_fed) {
+        None if is_fed => Ok(()),
+        cause => {
+            Err(anyhow!("ffmpeg failed: {}", cause.as_deref().unwrap_or("it ended before the last frame")))
+        }
     }
-    io::copy(&mut File::open(&film)?, out)?;
-    Ok(())
+}
+
+fn arguments(reel: &Reel<'_>, medium: Medium, keeps_alpha: bool) -> Result<Arguments> {
+    let codecs = Codecs::ask()?;
+    let mut arguments = Arguments::new().words("-f ivf -i pipe:0");
+    if let Some((film, container, sound)) =
+        reel.film.and_then(|film| Some((film, film.container()?, film.sound.as_ref()?)))
+    {
+        let Codec { name, options } = codecs.for_sound(medium, sound)?;
+        arguments = arguments
+            .input(container, &film.path)
+            .words(&format!("-map 0:v -map 1:a:0 -c:a {name} {options} -flags:a +bitexact"));
+    }
+    if let Some(film) = reel.film {
+        arguments = arguments.with_times_kept().words(&timing(film.schedule, medium));
+    }
+    let bits = (BITS_A_PIXEL * pixel_count(reel.size) as f64 * reel.frames_a_second).clamp(2e5, 2e8).round();
+    let Codec { name, options } = codecs.for_pictures(medium, keeps_alpha)?;
+    log::debug!("encoding with {name}");
+    let pad = if reel.size.iter().any(|side| side % 2 == 1) { PAD } else { "" };
+    let pixels = if keeps_alpha { "yuva420p" } else { "yuv420p" };
+    Ok(arguments
+        .words(&format!("-vf {pad}{FILTERS} -pix_fmt {pixels} {COMMON}"))
+        .words(&format!("-c:v {name} {}", options.replace("BITS", &bits.to_string())))
+        .words(if medium == Medium::Mp4 { "-movflags +faststart -f mp4 -y" } else { "-f webm -y" }))
+}
+
+/// Options for a film whose frames differ in length. Reordered frames would make an MP4's stated length wrong, and IVF
+/// does not say how long the last frame is.
+fn timing(schedule: Schedule, medium: Medium) -> String {
+    let Schedule { tick, frames, start, last_start, end } = schedule;
+    if end - start == u64::from(frames) {
+        return format!("-enc_time_base {}/{}", tick.seconds, tick.count);
+    }
+    // ffmpeg 5.1 gets the last length right only if the encoder counts as the container does.
+    let (count, own) =
+        if medium == Medium::Mp4 { (60_000, "-video_track_timescale 60000") } else { (1000, "") };
+    let mut options = format!("-bf 0 -enc_time_base 1/{count} {own}");
+    if is_recent() {
+        let (last, length) = (frames - 1, tick.convert(end - last_start, Tick::one_in(count)));
+        options += &format!(" -bsf:v setts=duration=DURATION+not(N-{last})*({length}-DURATION)");
+    }
+    options
+}
+
+fn ivf_header(reel: &Reel<'_>) -> Vec<u8> {
+    let [width, height] = reel.size.map(|side| (side as u16).to_le_bytes());
+    let [count, seconds] = [reel.tick.count, reel.tick.seconds].map(u32::to_le_bytes);
+    [&b"DKIF\0\0\x20\0RGBA"[..], &width, &height, &count, &seconds, &[0; 8]].concat()
 }

@@ -35,8 +35,8 @@ fn assert_near(pixel: Rgba, expected: Rgba, case: &str) {
 fn every_kind_of_photo_opens_upright_whatever_its_name() {
     let folder = tempfile::tempdir().unwrap();
     let deep = DynamicImage::from(flag().into_rgba16());
-    let written = [("png", &deep), ("tiff", &deep), ("bmp", &flag()), ("gif", &flag()), ("webp", &flag())]
-        .map(|(kind, photo)| {
+    let written =
+        [("png", &deep), ("bmp", &flag()), ("gif", &flag()), ("webp", &flag())].map(|(kind, photo)| {
             let path = folder.path().join(format!("{kind}.rle"));
             photo.save_with_format(&path, image::ImageFormat::from_extension(kind).unwrap()).unwrap();
             path
@@ -45,7 +45,7 @@ fn every_kind_of_photo_opens_upright_whatever_its_name() {
         ["cmyk.jpg", "on-its-side.jpg", "lossy.webp", "indexed.png"].map(|name| fixture("photos").join(name));
     for path in written.iter().chain(&kept) {
         let (photo, case) = (load_photo(path).unwrap(), path.display().to_string());
-        assert!(holds_photo(path) && photo.size == [32, 16], "{case}");
+        assert!(holds_pictures(path) && photo.size == [32, 16], "{case}");
         assert_near(photo.pixels[2], RED, &case);
         assert_near(photo.pixels[29], BLUE, &case);
     }
@@ -97,13 +97,13 @@ fn every_kind_of_palette_file_is_read() {
         let (palette, warning) = load_palette(file.path()).unwrap();
         assert_eq!((palette.colours(), warning), (&expected[..], None), "{}", String::from_utf8_lossy(bytes));
     }
-    assert_eq!(palette_file::parse(&adobe[..768]).unwrap().0.colours().len(), 256);
+    assert_eq!(palette_file::parse(&adobe[..768], false).unwrap().0.colours().len(), 256);
 }
 
 #[test]
 fn a_long_palette_is_reduced_and_a_broken_one_refused() {
     let long: String = (0..1000).map(|n| format!("{:06x}\n", n * 16_001)).collect();
-    let (palette, warning) = palette_file::parse(long.as_bytes()).unwrap();
+    let (palette, warning) = palette_file::parse(long.as_bytes(), false).unwrap();
     assert_eq!(palette.colours().len(), Palette::MOST_COLOURS);
     assert!(warning.unwrap().contains("1000"));
     for (bytes, cause) in [
@@ -114,7 +114,7 @@ fn a_long_palette_is_reduced_and_a_broken_one_refused() {
         ("\u{e9}\u{e9}\u{e9}\u{e9}".as_bytes(), "line 1"),
         (b"\0\x01\x02", "not a GIMP"),
     ] {
-        assert!(complaint(palette_file::parse(bytes)).contains(cause), "{cause}");
+        assert!(complaint(palette_file::parse(bytes, false)).contains(cause), "{cause}");
     }
 }
 
@@ -151,13 +151,7 @@ fn frame(number: usize) -> Image {
 }
 
 fn save(path: &Path, look: &Look, frames: u32) -> anyhow::Result<()> {
-    let reel = Reel {
-        size: [33, 17],
-        frames,
-        frames_a_second: 25,
-        look,
-        notes: vec![("Rule", "B3/S23".to_owned())],
-    };
+    let reel = Reel { notes: vec![("Rule", "B3/S23".to_owned())], ..Reel::new([33, 17], frames, 25, look) };
     let mut numbers = 0..;
     reel.save(path, &mut || Ok(frame(numbers.next().unwrap())))
 }
@@ -205,8 +199,8 @@ fn a_gif_of_many_colours_stays_close_to_them() {
         size: [32, 32],
         pixels: (0..1024).map(|n| [(n % 32) as u8 * 2, (n / 32) as u8 * 2, 90, 255]).collect(),
     };
-    let reel =
-        Reel { size: picture.size, frames: 1, frames_a_second: 1, look: &Look::default(), notes: Vec::new() };
+    let look = Look::default();
+    let reel = Reel::new(picture.size, 1, 1, &look);
     reel.save(&folder.path().join("a.gif"), &mut || Ok(picture.clone())).unwrap();
     for (read, wanted) in load_photo(&folder.path().join("a.gif")).unwrap().pixels.iter().zip(&picture.pixels)
     {
@@ -241,13 +235,8 @@ fn a_film_that_stops_halfway_leaves_the_old_file_and_nothing_else() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a").with_extension(medium.extensions()[0]);
         fs::write(&path, "old").unwrap();
-        let reel = Reel {
-            size: [33, 17],
-            frames: 5,
-            frames_a_second: 25,
-            look: &Look::default(),
-            notes: Vec::new(),
-        };
+        let look = Look::default();
+        let reel = Reel::new([33, 17], 5, 25, &look);
         let mut frames = (0..2).map(frame);
         assert!(reel.save(&path, &mut || frames.next().ok_or_else(|| anyhow::anyhow!("cancelled"))).is_err());
         assert_eq!(

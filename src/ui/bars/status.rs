@@ -53,7 +53,7 @@ impl StatusBar {
                     if let Some(cells) = status.cells() {
                         self.figures(ui, cells, zoom, hovered);
                     } else if let Some(photo) = &status.active().photo {
-                        let [width, height] = photo.0.size.map(grouped);
+                        let [width, height] = photo.image.size.map(grouped);
                         ui.weak(format!("{width} × {height} pixels, at {:.0}%", 100.0 * zoom));
                     }
                 });

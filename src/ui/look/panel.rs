@@ -57,7 +57,7 @@ impl LookPanel {
 
     /// For a photo, what only concerns cells is left out.
     pub fn show(&mut self, ui: &mut Ui, view: &mut View, status: &Status, requests: &mut Requests) {
-        let photo = status.active().photo.as_ref().map(|photo| &*photo.0);
+        let photo = status.active().photo.as_ref().map(|photo| &*photo.image);
         self.gallery.show(ui, &view.look, requests).into_iter().for_each(|look| self.choose(look, requests));
         self.buttons(ui, &view.look, requests);
         if photo.is_none() {

@@ -134,7 +134,7 @@ impl SidePanel {
             return scrolling(ui, "photo", |ui| match &mut view.photo_mode.seeding {
                 None => self.look.show(ui, view, status, requests),
                 Some(seeding) => {
-                    if seeding::show(ui, seeding, photo.0.size) {
+                    if seeding::show(ui, seeding, photo.image.size) {
                         requests.command(Command::Seed(pane.tab.id, *seeding));
                         view.photo_mode.seeding = None;
                     }

@@ -1,7 +1,6 @@
 //! A session as it is stored.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -132,7 +131,7 @@ impl StoredTab {
             content: match &copy.content {
                 Content::Unread => StoredContent::File,
                 Content::Cells(history) => StoredContent::Cells(Journal::store(history, blobs)?),
-                Content::Photo(photo) => StoredContent::Photo(blobs.photo(&photo.0)?),
+                Content::Photo(photo) => StoredContent::Photo(blobs.photo(&photo.image)?),
             },
         })
     }
@@ -142,7 +141,7 @@ impl StoredTab {
             content: match self.content {
                 StoredContent::File => Content::Unread,
                 StoredContent::Cells(journal) => Content::Cells(Box::new(journal.load(folder)?)),
-                StoredContent::Photo(blob) => Content::Photo(Photo(Arc::new(blob.photo(folder)?))),
+                StoredContent::Photo(blob) => Content::Photo(Photo::from(blob.photo(folder)?)),
             },
             file: self.file.map(StoredFile::load).transpose()?,
             name: self.name,

@@ -105,7 +105,7 @@ fn a_photo_becomes_cells_by_its_lightness() {
         .map(|n| [[0, 0, 0, 255], [255; 4], [255, 255, 255, 0], [119, 119, 119, 255]][n % 64 / 16])
         .collect();
     let mut user =
-        Driver::showing(vec![Document::of_photo(Photo(Image { size: [64, 32], pixels }.into()), None)]);
+        Driver::showing(vec![Document::of_photo(Photo::from(Image { size: [64, 32], pixels }), None)]);
     let photo = user.id();
     let mut quarters = |dither: Dither, threshold: f32, is_inverted: bool| {
         user.finish(Command::Seed(photo, Seeding { cells_across: 32, threshold, dither, is_inverted }));

@@ -49,9 +49,10 @@ fn work(user: &mut Driver) {
     };
     user.tab(TabCommand::SetView(Box::new(view)));
     let first = user.id();
-    user.finish(Command::OpenPhoto(Photo(
-        Image { size: [2, 1], pixels: vec![[9, 8, 7, 255], [1, 2, 3, 4]] }.into(),
-    )));
+    user.finish(Command::OpenPhoto(Photo::from(Image {
+        size: [2, 1],
+        pixels: vec![[9, 8, 7, 255], [1, 2, 3, 4]],
+    })));
     user.finish(Command::OpenText("#N Brain\nx = 2, y = 1, rule = /2/3:T8,8\nAB!".to_owned()));
     user.finish(Command::Activate(first));
 }
@@ -71,7 +72,7 @@ fn assert_holds_the_work(user: &mut Driver) {
     assert_eq!(user.status().rule.to_string(), "B36/S23");
 
     let tabs = user.workspace.status().tabs;
-    assert_eq!(user.document(tabs[1].id).photo().unwrap().0.pixels, [[9, 8, 7, 255], [1, 2, 3, 4]]);
+    assert_eq!(user.document(tabs[1].id).photo().unwrap().image.pixels, [[9, 8, 7, 255], [1, 2, 3, 4]]);
     assert_eq!(user.cells_in(tabs[2].id), cells_of("x = 2, y = 1, rule = /2/3:T8,8\nAB!"));
     user.finish(Command::Reopen);
     user.go_to(2);

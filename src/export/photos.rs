@@ -1,0 +1,81 @@
+//! Puts a photo, or each frame of a film, through a look and into a file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::Export;
+use crate::document::Photo;
+use crate::engine::{Backend, Cancel};
+use crate::media::{Film, Medium, Reel, TimedFrame};
+use crate::picture::Image;
+use crate::render::Chain;
+
+/// A film keeps its own frames and times, if the file can hold them. A photo gets those of the export.
+pub fn write(
+    export: &Export,
+    photo: &Photo,
+    backend: &Backend,
+    cancel: &Cancel,
+    progress: &dyn Fn(f32),
+) -> Result<()> {
+    let Export { path, look, size, .. } = export;
+    let mut chain = Chain::new(backend.compute.as_ref())?;
+    let mut filter = |picture: &Arc<Image>, seconds: f64, share: f64| {
+        let filtered = chain.filter(look, picture, *size, seconds)?;
+        ensure!(!cancel.is_set(), "the export was cancelled");
+        progress(share.min(1.0) as f32);
+        Ok(filtered)
+    };
+    // A warp leaves its surroundings clear.
+    let has_alpha = look.is_warped() || photo.image.has_alpha();
+    if let Some(film) = photo.film.as_deref().filter(|_| Medium::of(path).is_ok_and(Medium::is_film)) {
+        let reel =
+            Reel { has_alpha: has_alpha || film.has_alpha, dpi: photo.dpi, ..Reel::like(film, *size, look) };
+        let mut frames = film.frames_from(0)?.map(|frame| {
+            let TimedFrame { picture, start, end } = frame?;
+            let share = end as f64 / film.schedule.end as f64;
+            let picture = filter(&Arc::new(picture), film.schedule.tick.in_seconds(start), share)?;
+            Ok(TimedFrame { picture, start, end })
+        });
+        return reel.save_timed(path, &mut frames);
+    }
+    let reel =
+        Reel { has_alpha, dpi: photo.dpi, ..Reel::new(*size, export.frames, export.frames_a_second, look) };
+    let mut number = 0.0;
+    reel.save(path, &mut || {
+        let seconds = export.seconds + number / reel.frames_a_second;
+        number += 1.0;
+        filter(&photo.image, seconds, number / f64::from(reel.frames))
+    })
+}
+
+/// What a file of this name cannot keep of a film, as warnings.
+pub fn losses(film: &Film, path: &Path) -> Vec<String> {
+    let Ok(medium) = Medium::of(path) else { return Vec::new() };
+    let name = film.path.file_name().unwrap_or_default().display();
+    if !medium.is_film() {
+        let frames = film.schedule.frames;
+        let advice = ".gif, .apng, .mp4 and .webm keep them all";
+        return Vec::from_iter(
+            (frames > 1).then(|| format!("only one of the {frames} frames of {name} is saved; {advice}")),
+        );
+    }
+    let is_too_fast =
+        medium == Medium::Gif && film.schedule.frames_a_second() > f64::from(Reel::FASTEST_GIF) + 0.01;
+    let losses = [
+        (
+            film.sound.is_some() && !medium.is_video(),
+            format!("the sound of {name} is left out; .mp4 and .webm keep it"),
+        ),
+        (
+            is_too_fast,
+            format!(
+                "a GIF plays at most {} frames a second, so some of {name} are left out",
+                Reel::FASTEST_GIF
+            ),
+        ),
+    ];
+    losses.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect()
+}

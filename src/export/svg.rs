@@ -1,0 +1,166 @@
+//! Cells as vector shapes, in the colours that a picture would give them. Filters work on pixels, so none applies.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::frames::{LeadIn, draw_frame};
+use crate::engine::Cancel;
+use crate::formats::save_atomically;
+use crate::frame::Frame;
+use crate::picture::{Colour, Image, Viewport};
+use crate::render::stack::{CellShape, CellStyle};
+use crate::render::{Chain, Lens, Look};
+use crate::sim::Player;
+
+const MOST_CELLS_IN_VIEW: f64 = (1 << 25) as f64;
+/// A longer path is more than some XML readers accept in one attribute.
+const MOST_RUNS_IN_A_PATH: usize = 10_000;
+
+pub struct Picture<'a> {
+    pub look: &'a Look,
+    pub view: Viewport,
+    pub has_background: bool,
+}
+
+/// The column and the row of a run's first cell, counted from the first in view, and its length.
+type Run = [u32; 3];
+
+impl Picture<'_> {
+    /// The picture is of the generation that comes so many `steps` of `pace` generations after the player's.
+    pub fn save(
+        &self,
+        path: &Path,
+        player: &mut Player,
+        steps: u32,
+        pace: u128,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        if self.look.active_stages().next().is_some() {
+            log::warn!("an SVG file holds only the cells, so the look's filters are left out");
+        }
+        let [first, last] = self.view.cells_shown();
+        let sides = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as f64);
+        ensure!(
+            sides[0] * sides[1] <= MOST_CELLS_IN_VIEW && sides[0].max(sides[1]) <= Image::LONGEST_SIDE.into(),
+            "a view of {}x{} cells is too large for an SVG file, which shows at most 33 million; choose a smaller one",
+            sides[0],
+            sides[1]
+        );
+        // With one pixel for each cell, the usual drawing gives the colours of ages, trails and states.
+        let size = sides.map(|side| side as u32);
+        let view = Viewport { zoom: 1.0, ..Viewport::fitted(size, first, last.map(|cell| cell + 1), 1.0) };
+        let look = &Look { grid_lines: false, ..self.look.without_filters() };
+        let lens = &Lens::new(look, &view, player.universe().rule(), 0.0).without_edge();
+        let mut chain = Chain::native();
+        LeadIn { look, lens, steps, pace }.play(player, &mut chain, cancel, |_| Ok(()))?;
+        let cells =
+            Frame::image_of(|frame| draw_frame(player.universe(), look, lens, false, &mut chain, frame))?;
+        save_atomically(path, |out| Ok(self.write(&cells, first, out)?))
+    }
+
+    fn write(&self, cells: &Image, first: [i64; 2], out: &mut dyn Write) -> io::Result<()> {
+        let (background, [width, height]) = (self.look.theme.background, self.view.size);
+        let size = format!(r#"width="{width}" height="{height}""#);
+        writeln!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}">"#)?;
+        if self.has_background {
+            writeln!(out, r#"<rect {size} fill="{background}"/>"#)?;
+        }
+        let outline = Outline::new(&self.look.cells, self.view.is_hexagonal);
+        let [x, y] = self.view.pixel_of(first, [0.5; 2]);
+        // Smoothing would leave a seam between squares that touch.
+        let rendering = if outline.is_plain { r#" shape-rendering="crispEdges""# } else { "" };
+        writeln!(out, r#"<g transform="translate({x} {y}) scale({})"{rendering}>"#, self.view.zoom)?;
+        let unit = Viewport { zoom: 1.0, ..self.view };
+        for (colour, runs) in runs_by_colour(cells, background) {
+            for runs in runs.chunks(MOST_RUNS_IN_A_PATH) {
+                write!(out, r#"<path fill="{}" d=""#, Colour(colour))?;
+                for &[column, row, length] in runs {
+                    outline.write(unit.pixels_in([column, row].map(f64::from)), length, out)?;
+                }
+                writeln!(out, r#""/>"#)?;
+            }
+        }
+        writeln!(out, "</g>\n</svg>")
+    }
+}
+
+fn runs_by_colour(cells: &Image, background: Colour) -> BTreeMap<[u8; 3], Vec<Run>> {
+    let mut runs = BTreeMap::<_, Vec<Run>>::new();
+    for (row, pixels) in (0..).zip(cells.pixels.chunks(cells.size[0] as usize)) {
+        let mut column = 0;
+        for run in pixels.chunk_by(|left, right| left == right) {
+            if Colour::of(run[0]) != background {
+                runs.entry(Colour::of(run[0]).0).or_default().push([column, row, run.len() as u32]);
+            }
+            column += run.len() as u32;
+        }
+    }
+    runs
+}
+
+/// One cell's shape, in cells.
+struct Outline {
+    /// Squares with no gap, of which a run is one rectangle.
+    is_plain: bool,
+    /// From the cell's centre.
+    start: [f64; 2],
+    /// Path commands from there, all relative.
+    path: String,
+}
+
+impl Outline {
+    /// A blob depends on its neighbours, and becomes a rounded cell.
+    fn new(style: &CellStyle, is_hexagonal: bool) -> Self {
+        let half = 0.5 - f64::from(style.gap) / 2.0;
+        let radius = match style.shape {
+            CellShape::Square => 0.0,
+            CellShape::Rounded | CellShape::Blob => half / 2.0,
+            CellShape::Dot => half,
+        };
+        let sides = if is_hexagonal { 6 } else { 4 };
+        let turn = std::f64::consts::TAU / f64::from(sides);
+        let half_straight = (half - radius) * (turn / 2.0).tan();
+        // A point of the straight part of a side, whose outward normal has turned so many times.
+        let point = |side: u32, along: f64| {
+            let (sin, cos) = (turn * f64::from(side)).sin_cos();
+            [half * cos - along * sin, half * sin + along * cos].map(rounded)
+        };
+        let way = |from: [f64; 2], to: [f64; 2]| {
+            format!("{} {}", rounded(to[0] - from[0]), rounded(to[1] - from[1]))
+        };
+        let mut path = String::new();
+        for side in 0..sides {
+            let end = point(side, half_straight);
+            if half_straight > 0.0 {
+                path += &format!("l{}", way(point(side, -half_straight), end));
+            }
+            if radius > 0.0 {
+                path += &format!(
+                    "a{0} {0} 0 0 1 {1}",
+                    rounded(radius),
+                    way(end, point(side + 1, -half_straight))
+                );
+            }
+        }
+        let is_plain = !is_hexagonal && radius == 0.0 && style.gap == 0.0;
+        Self { is_plain, start: point(0, -half_straight), path }
+    }
+
+    fn write(&self, [x, y]: [f64; 2], length: u32, out: &mut dyn Write) -> io::Result<()> {
+        if self.is_plain {
+            return write!(out, "M{} {}h{length}v1h-{length}z", x - 0.5, y - 0.5);
+        }
+        (0..length).try_for_each(|step| {
+            let [x, y] = [x + f64::from(step) + self.start[0], y + self.start[1]].map(rounded);
+            write!(out, "M{x} {y}{}z", self.path)
+        })
+    }
+}
+
+/// Adding zero keeps the sign off a zero.
+fn rounded(cells: f64) -> f64 {
+    (cells * 1000.0).round() / 1000.0 + 0.0
+}

@@ -1,0 +1,84 @@
+//! Chooses among the encoders that the user's ffmpeg has.
+
+use std::io::Write as _;
+
+use anyhow::{Context as _, Result};
+
+use super::Medium;
+use crate::media::ffmpeg::Arguments;
+
+#[derive(Clone, Copy)]
+pub struct Codec {
+    pub name: &'static str,
+    pub options: &'static str,
+}
+
+/// Each list has the best first. `BITS` stands for a bit rate, for encoders that cannot aim at a quality.
+const MP4: &[Codec] = &[
+    Codec { name: "libx264", options: "-crf 16" },
+    Codec { name: "libopenh264", options: "-b:v BITS" },
+    Codec { name: "h264_videotoolbox", options: "-b:v BITS" },
+    Codec { name: "h264_mf", options: "-b:v BITS" },
+    VP9,
+    AV1,
+    Codec { name: "mpeg4", options: "-q:v 2" },
+];
+const WEBM: &[Codec] = &[VP9, VP8, AV1];
+const WEBM_WITH_ALPHA: &[Codec] = &[VP9, VP8];
+const VP9: Codec = Codec { name: "libvpx-vp9", options: "-crf 22 -b:v 0 -cpu-used 4 -row-mt 1" };
+const VP8: Codec = Codec { name: "libvpx", options: "-crf 8 -b:v BITS -auto-alt-ref 0" };
+const AV1: Codec = Codec { name: "libsvtav1", options: "-crf 22" };
+const MP4_SOUND: &[Codec] = &[Codec { name: "aac", options: "" }];
+const WEBM_SOUND: &[Codec] =
+    &[Codec { name: "libopus", options: "" }, Codec { name: "libvorbis", options: "-q:a 6" }];
+
+/// The names of the encoders that ffmpeg lists.
+pub struct Codecs(Vec<String>);
+
+impl Codecs {
+    pub fn ask() -> Result<Self> {
+        let list = Arguments::new().words("-encoders").printed()?;
+        Ok(Self(list.lines().filter_map(|line| line.split_whitespace().nth(1)).map(str::to_owned).collect()))
+    }
+
+    /// An encoder may be listed and yet not work, as when Fedora has only a stub of OpenH264. If none passes its
+    /// trial, the best one is left to say what is wrong.
+    pub fn for_pictures(&self, medium: Medium, has_alpha: bool) -> Result<Codec> {
+        let wanted = match medium {
+            Medium::Mp4 => MP4,
+            _ if has_alpha => WEBM_WITH_ALPHA,
+            _ => WEBM,
+        };
+        let working = self.listed(wanted).find(|codec| try_out(codec.name).is_ok());
+        working.map_or_else(|| self.first(wanted), Ok)
+    }
+
+    /// Sound that the container can hold is copied as it is.
+    pub fn for_sound(&self, medium: Medium, present: &str) -> Result<Codec> {
+        match (medium, present) {
+            (Medium::Mp4, "aac" | "mp3" | "ac3" | "eac3" | "alac") | (Medium::WebM, "opus" | "vorbis") => {
+                Ok(Codec { name: "copy", options: "" })
+            }
+            (Medium::Mp4, _) => self.first(MP4_SOUND),
+            _ => self.first(WEBM_SOUND),
+        }
+    }
+
+    fn listed(&self, wanted: &[Codec]) -> impl Iterator<Item = Codec> {
+        wanted.iter().copied().filter(|codec| self.0.iter().any(|name| name == codec.name))
+    }
+
+    fn first(&self, wanted: &[Codec]) -> Result<Codec> {
+        self.listed(wanted).next().with_context(|| {
+            let names: Vec<&str> = wanted.iter().map(|codec| codec.name).collect();
+            format!("this ffmpeg has none of the encoders {}", names.join(", "))
+        })
+    }
+}
+
+fn try_out(name: &str) -> Result<()> {
+    let input = "-f rawvideo -pix_fmt yuv420p -s 128x128 -i pipe:0";
+    let mut ffmpeg = Arguments::new().words(&format!("{input} -c:v {name} -f null -")).start()?;
+    ffmpeg.input()?.write_all(&[128; 128 * 128 * 3 / 2])?;
+    ffmpeg.finish().map(drop)
+}

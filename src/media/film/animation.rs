@@ -1,0 +1,128 @@
+//! Animated GIF, PNG and WebP.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use image::codecs::gif::GifDecoder;
+use image::codecs::png::PngDecoder;
+use image::codecs::webp::WebPDecoder;
+use image::metadata::LoopCount;
+use image::{AnimationDecoder, Frame, Frames, ImageDecoder, ImageFormat};
+
+use super::{Film, FilmFrames, Source, Tally};
+use crate::media::photo::{Profile, damaged, into_image, png_info};
+use crate::media::{Tick, TimedFrame};
+use crate::picture::{Image, MemoryNeed, Size, pixel_count};
+
+/// Milliseconds and the usual frame rates are all whole numbers of it.
+const UNIT: Tick = Tick::one_in(360_000);
+/// Browsers show a frame of 10 ms or less for this long, and files are made to look right there.
+const DEFAULT_MILLISECONDS: u64 = 100;
+
+struct Animation {
+    size: Size,
+    plays: u32,
+    profile: Option<Profile>,
+    frames: Frames<'static>,
+}
+
+impl Animation {
+    fn open(path: &Path, format: ImageFormat) -> Result<Option<Self>> {
+        let mut file = BufReader::new(File::open(path)?);
+        Ok(Some(match format {
+            ImageFormat::Gif => {
+                let decoder = GifDecoder::new(file).map_err(damaged)?;
+                let size = checked_size(&decoder)?;
+                // A GIF counts the repeats and not the plays, and without a count it plays once.
+                let plays = match gif::Decoder::new(File::open(path)?).map_err(damaged)?.repeat() {
+                    gif::Repeat::Infinite => 0,
+                    gif::Repeat::Finite(repeats) => u32::from(repeats) + 1,
+                };
+                Self { plays, ..Self::of(size, None, decoder) }
+            }
+            ImageFormat::Png => {
+                let info = png_info(&mut file)?;
+                if info.animation_control.is_none() {
+                    return Ok(None);
+                }
+                let decoder = PngDecoder::new(file).map_err(damaged)?;
+                let profile = Profile::of_png(&info).ok().flatten();
+                Self::of(checked_size(&decoder)?, profile, decoder.apng().map_err(damaged)?)
+            }
+            ImageFormat::WebP => {
+                let mut decoder = WebPDecoder::new(file).map_err(damaged)?;
+                if !decoder.has_animation() {
+                    return Ok(None);
+                }
+                // Browsers ignore the background colour that the file names.
+                decoder.set_background_color(image::Rgba([0; 4])).map_err(damaged)?;
+                let profile = decoder.icc_profile().ok().flatten();
+                let profile = profile.and_then(|bytes| Profile::of_icc(&bytes).ok().flatten());
+                Self::of(checked_size(&decoder)?, profile, decoder)
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn of(size: Size, profile: Option<Profile>, decoder: impl AnimationDecoder<'static>) -> Self {
+        let plays = match decoder.loop_count() {
+            LoopCount::Infinite => 0,
+            LoopCount::Finite(plays) => plays.get(),
+        };
+        Self { size, plays, profile, frames: decoder.into_frames() }
+    }
+}
+
+/// A decoder holds the canvas, its state before the last frame, and the frame that it is working on.
+fn checked_size(decoder: &impl ImageDecoder) -> Result<Size> {
+    let size = Image::check_size(decoder.dimensions().into()).map_err(anyhow::Error::msg)?;
+    MemoryNeed::default().plus(4 * 4 * pixel_count(size)).check()?;
+    Ok(size)
+}
+
+fn length(frame: &Frame, format: ImageFormat) -> u64 {
+    let (above, below) = frame.delay().numer_denom_ms();
+    let is_unset = if format == ImageFormat::Png { above == 0 } else { above <= below.saturating_mul(10) };
+    if is_unset {
+        return Tick::one_in(1000).convert(DEFAULT_MILLISECONDS, UNIT);
+    }
+    Tick::one_in(below.saturating_mul(1000).max(1)).convert(above.into(), UNIT).max(1)
+}
+
+/// Decodes every frame once, so damage is found before any work is done.
+pub fn open(path: PathBuf, format: ImageFormat) -> Result<Option<Film>> {
+    let Some(Animation { size, plays, frames, .. }) = Animation::open(&path, format)? else {
+        return Ok(None);
+    };
+    let (mut tally, mut time, mut has_alpha) = (Tally::default(), 0, false);
+    for frame in frames {
+        let frame = frame.map_err(damaged)?;
+        let length = length(&frame, format);
+        tally.add(time, length);
+        time += length;
+        has_alpha = has_alpha || into_image(frame.into_buffer()).has_alpha();
+    }
+    let (schedule, source) = (tally.finish(UNIT), Source::Animation(format));
+    Ok((schedule.frames > 1).then_some(Film { path, size, schedule, has_alpha, plays, sound: None, source }))
+}
+
+pub fn frames(film: &Film, format: ImageFormat, from: u64) -> Result<FilmFrames> {
+    let animation = Animation::open(&film.path, format)?.filter(|animation| animation.size == film.size);
+    let Some(Animation { profile, frames, .. }) = animation else { anyhow::bail!("the file has changed") };
+    let (tick, mut time) = (film.schedule.tick, 0);
+    let timed = frames.map(move |frame| {
+        let frame = frame.map_err(damaged)?;
+        let start = UNIT.convert(time, tick);
+        time += length(&frame, format);
+        let end = UNIT.convert(time, tick);
+        ensure!(end > start, "the file has changed");
+        let mut picture = into_image(frame.into_buffer());
+        if let Some(Err(error)) = profile.as_ref().map(|profile| profile.convert(&mut picture.pixels)) {
+            log::debug!("the colour profile was ignored: {error}");
+        }
+        Ok(TimedFrame { picture, start, end })
+    });
+    Ok(Box::new(timed.skip_while(move |frame| frame.as_ref().is_ok_and(|frame| frame.end <= from))))
+}

@@ -1,0 +1,156 @@
+//! Photos, upright and in sRGB.
+
+mod density;
+mod profile;
+mod tiff;
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{BufRead as _, BufReader, Seek as _};
+use std::path::Path;
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+use image::metadata::Orientation;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbaImage};
+
+pub use self::density::Dpi;
+pub(super) use self::profile::Profile;
+use crate::picture::{Image, MemoryNeed, Rgba, pixel_count};
+
+/// Its decoder holds the whole file in memory.
+const LONGEST_JPEG: u64 = 1 << 30;
+
+/// Looks only into a plain file, because reading would empty a pipe.
+pub fn holds_photo(path: &Path) -> bool {
+    path.is_file() && super::read_start(path, 32).is_ok_and(|start| is_photo(&start))
+}
+
+pub(super) fn is_photo(first_bytes: &[u8]) -> bool {
+    format_of(first_bytes).is_some()
+}
+
+fn format_of(first_bytes: &[u8]) -> Option<ImageFormat> {
+    image::guess_format(first_bytes)
+        .ok()
+        .filter(|format| format.reading_enabled() || *format == ImageFormat::Tiff)
+}
+
+pub fn load_photo(path: &Path) -> Result<Image> {
+    Ok(load_photo_with_dpi(path)?.0)
+}
+
+pub fn load_photo_with_dpi(path: &Path) -> Result<(Image, Option<Dpi>)> {
+    decode(path).with_context(|| format!("cannot open {}", path.display()))
+}
+
+/// A picture as its file has it.
+struct Decoded {
+    picture: DynamicImage,
+    profile: Result<Option<Profile>, moxcms::CmsError>,
+    orientation: Orientation,
+    dpi: Option<Dpi>,
+}
+
+pub(super) fn decode(path: &Path) -> Result<(Image, Option<Dpi>)> {
+    let mut file = BufReader::new(File::open(path)?);
+    let format = format_of(file.fill_buf()?)
+        .context("it is not a PNG, JPEG, WebP, GIF, BMP or TIFF picture, nor a video")?;
+    let Decoded { mut picture, profile, orientation, mut dpi } =
+        if format == ImageFormat::Tiff { tiff::decode(file)? } else { decode_as(format, file, path)? };
+    picture.apply_orientation(orientation);
+    // EXIF's last four orientations lie on their side.
+    if let Some(dpi) = dpi.as_mut().filter(|_| orientation.to_exif() > 4) {
+        dpi.reverse();
+    }
+    let ignore = |error: &moxcms::CmsError| {
+        log::warn!("the colour profile of {} was ignored: {error}", path.display());
+    };
+    let profile = profile.inspect_err(ignore).ok().flatten();
+    let is_deep = picture.color().bytes_per_pixel() > picture.color().channel_count();
+    if let Some(Ok(pixels)) =
+        profile.as_ref().filter(|_| is_deep).map(|profile| profile.convert_deep(&picture))
+    {
+        return Ok((Image { size: [picture.width(), picture.height()], pixels }, dpi));
+    }
+    let mut image = into_image(picture.into_rgba8());
+    if let Some(Err(error)) = profile.map(|profile| profile.convert(&mut image.pixels)) {
+        ignore(&error);
+    }
+    Ok((image, dpi))
+}
+
+fn decode_as(format: ImageFormat, mut file: BufReader<File>, path: &Path) -> Result<Decoded> {
+    let length = file.get_ref().metadata()?.len();
+    if format == ImageFormat::Jpeg {
+        ensure!(length <= LONGEST_JPEG, "the file is over the limit of {} GB for a JPEG", LONGEST_JPEG >> 30);
+        ensure!(jpeg_is_whole(&std::fs::read(path)?), "the JPEG file is cut short");
+    }
+    let png = (format == ImageFormat::Png).then(|| png_info(&mut file)).transpose()?;
+    let dpi = png.as_ref().and_then(density::of_png).or(density::of_header(file.fill_buf()?));
+    let mut reader = ImageReader::with_format(file, format);
+    let mut limits = Limits::default();
+    limits.max_alloc = Some((Image::MOST_PIXELS * size_of::<[u16; 4]>()) as u64);
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder().map_err(damaged)?;
+    Image::check_size(decoder.dimensions().into()).map_err(anyhow::Error::msg)?;
+    let profile = match &png {
+        Some(info) => Profile::of_png(info),
+        None => decoder.icc_profile().ok().flatten().map_or(Ok(None), |bytes| Profile::of_icc(&bytes)),
+    };
+    let dpi = dpi.or_else(|| density::of_exif(decoder.exif_metadata().ok()??));
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    need_of_decoding(&decoder, format, orientation, length).check()?;
+    Ok(Decoded { picture: DynamicImage::from_decoder(decoder).map_err(damaged)?, profile, orientation, dpi })
+}
+
+/// The chunks before the pixels, most of which the `image` crate does not pass on. Rewinds the file.
+pub(super) fn png_info(file: &mut BufReader<File>) -> Result<png::Info<'static>> {
+    let mut decoder = png::Decoder::new(&mut *file);
+    decoder.set_ignore_text_chunk(true);
+    let info = decoder.read_info().map_err(damaged)?.info().clone();
+    file.rewind()?;
+    Ok(info)
+}
+
+/// The decoders' errors repeat their causes, so each is kept as one sentence.
+pub(super) fn damaged(error: impl Display) -> anyhow::Error {
+    anyhow!("the picture is damaged or of an unsupported kind ({error})")
+}
+
+pub(super) fn into_image(picture: RgbaImage) -> Image {
+    let size = picture.dimensions().into();
+    let pixels = bytemuck::try_cast_vec(picture.into_raw());
+    Image { size, pixels: pixels.unwrap_or_else(|(_, bytes)| bytes.as_chunks().0.to_vec()) }
+}
+
+/// The pixels as the file has them, and the largest of what is held beside them in turn.
+fn need_of_decoding(
+    decoder: &impl ImageDecoder,
+    format: ImageFormat,
+    orientation: Orientation,
+    file_length: u64,
+) -> MemoryNeed {
+    let decoded = decoder.total_bytes() as usize;
+    let rgba = pixel_count(decoder.dimensions().into()) * size_of::<Rgba>();
+    let scratch = match format {
+        ImageFormat::Png | ImageFormat::Bmp => 0,
+        // These may hold the file, and two more forms of the whole picture, such as a JPEG's coefficients.
+        _ => 2 * decoded.max(rgba) + file_length as usize,
+    };
+    let turned = if orientation == Orientation::NoTransforms { 0 } else { decoded };
+    let converted = if decoder.color_type() == ColorType::Rgba8 { 0 } else { rgba };
+    MemoryNeed::default().plus(decoded).plus(scratch.max(turned).max(converted))
+}
+
+/// The decoder fills in what is missing with grey, and says nothing.
+fn jpeg_is_whole(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    // Segments are skipped whole, because a thumbnail in one has an end marker of its own.
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    while let [0xff, marker @ 0xc0..=0xfe, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    rest.windows(2).rev().any(|pair| pair == [0xff, 0xd9])
+}
