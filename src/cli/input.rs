@@ -166,7 +166,7 @@ fn open_warning(path: &Path, rule: Option<&str>) -> Result<Document> {
 pub fn open(path: &Path, rule: Option<Rule>) -> Result<Opened> {
     anyhow::ensure!(
         !crate::media::holds_pictures(path),
-        "{} is a picture and not a pattern; try `lifelens filter`",
+        "{} is a picture and not a pattern; try `lifelens filter` or `lifelens cells`",
         path.display()
     );
     if let Some(text) = path.to_str().filter(|_| !path.exists()) {

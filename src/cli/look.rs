@@ -232,7 +232,7 @@ fn names<T>(list: impl Iterator<Item = (&'static str, T)>) -> String {
     list.map(|(name, _)| name).collect::<Vec<_>>().join(", ")
 }
 
-fn one_of<C: Choice + Send + Sync>() -> impl TypedValueParser<Value = C> {
+pub fn one_of<C: Choice + Send + Sync>() -> impl TypedValueParser<Value = C> {
     let values = C::ALL.iter().map(|choice| PossibleValue::new(choice.name()).help(choice.about()));
     PossibleValuesParser::new(values)
         .try_map(|name| C::ALL.iter().copied().find(|choice| choice.name() == name).ok_or("not a choice"))

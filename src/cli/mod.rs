@@ -2,6 +2,7 @@
 
 mod batch;
 mod bench;
+mod cells;
 mod census;
 mod doctor;
 mod filter;
@@ -54,8 +55,10 @@ enum Task {
     Run(run::Run),
     /// Draw a pattern as a picture or a film, with no display
     Render(render::Render),
-    /// Put a photo through the filters
+    /// Put photos and films through the filters
     Filter(filter::Filter),
+    /// Make a pattern from a picture or from text
+    Cells(cells::Cells),
     /// Say what a pattern is: its kind, period, name, apgcode and rules
     Identify(identify::Identify),
     /// Run a pattern until it has settled, and count the objects that it leaves
@@ -136,6 +139,7 @@ impl Task {
             Self::Run(run) => run.perform(hardware),
             Self::Render(render) => render.perform(hardware),
             Self::Filter(filter) => filter.perform(hardware),
+            Self::Cells(cells) => cells.perform(),
             Self::Identify(identify) => identify.perform(hardware),
             Self::Census(census) => census.perform(),
             Self::Bench(bench) => bench.perform(hardware),

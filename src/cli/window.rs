@@ -15,7 +15,7 @@ use crate::media;
 
 #[derive(Debug, Args, PartialEq)]
 pub struct Window {
-    /// Patterns, zips and photos to open, each in a tab, and rule files to install
+    /// Patterns, zips, photos and films to open, each in a tab, and rule files to install
     file: Vec<PathBuf>,
     /// Start paused, as a pattern file does anyway
     #[arg(long)]
@@ -52,7 +52,11 @@ impl Window {
             }
             let Opened { document, warnings: more } = opened?;
             warnings.extend(more);
-            documents.push(started(document, self.run));
+            let mut document = started(document, self.run);
+            if self.paused {
+                document.cue(document::Cue::Pause);
+            }
+            documents.push(document);
         }
         match self.soup.soup() {
             Some(_) => documents.push(started(self.soup.document(rule.unwrap_or_default())?, !self.paused)),

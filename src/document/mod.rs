@@ -1,6 +1,6 @@
-//! One open thing, cells or a photo, with its file and its view.
+//! One open thing, cells, a photo or a film, with its file and its view.
 //!
-//! A document knows no thread, window or question. The window, the command line and the tests all call the
+//! A document knows no window or question, and only a film that plays has a thread. The window, the command line and the tests all call the
 //! same methods.
 
 mod clipboard;
@@ -8,8 +8,10 @@ mod file_link;
 mod open;
 mod operation;
 mod photo;
+mod playback;
 mod reshape;
 mod status;
+mod text;
 mod view;
 mod welcome;
 
@@ -18,7 +20,9 @@ pub use file_link::{FileLink, Stamp};
 pub use open::{Content, Document, DocumentCopy, DocumentId, Opened};
 pub use operation::{Lift, Operation, Placing};
 pub use photo::Photo;
+pub use playback::{Cue, Playhead};
 pub use reshape::{Verb, object_at, read, shrunk};
 pub use status::CellStatus;
+pub use text::{Font, Lettering};
 pub use view::View;
 pub use welcome::welcome;

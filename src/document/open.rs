@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::{FileLink, Operation, Photo, View};
+use super::playback::Playback;
+use super::{Cue, FileLink, Operation, Photo, View};
 use crate::formats::{self, FileKind, PatternFile};
 use crate::life::{Blend, Generation, Label, Population, Rect, Rule, Selection, Soup, SoupSymmetry, TILE};
 use crate::media;
@@ -75,6 +77,7 @@ pub struct Document {
     pencil: Blend,
     /// The cells in a selection, when they were last counted.
     selected: Option<(Version, Selection, Population)>,
+    playback: Playback,
 }
 
 impl Document {
@@ -97,6 +100,7 @@ impl Document {
             view: view.clone(),
             pencil: Blend::Add,
             selected: None,
+            playback: Playback::default(),
         };
         document.set_view(view);
         document
@@ -321,6 +325,19 @@ impl Document {
 
     pub fn photo(&self) -> Option<&Photo> {
         if let Content::Photo(photo) = &self.content { Some(photo) } else { None }
+    }
+
+    /// Does nothing unless it holds a film.
+    pub fn cue(&mut self, cue: Cue) {
+        if let Content::Photo(photo) = &mut self.content {
+            self.playback.cue(cue, photo);
+        }
+    }
+
+    /// Moves a film on. Returns when to call again.
+    pub fn play(&mut self, now: Instant) -> Result<Option<Instant>> {
+        let Content::Photo(photo) = &mut self.content else { return Ok(None) };
+        self.playback.tick(photo, now)
     }
 
     pub fn file(&self) -> Option<&FileLink> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 
+use super::Playhead;
 use crate::life::{Generation, LIVE, Point, Rect, Rule, Run, RunWriter, Topology};
 use crate::media::{self, Dpi, Film};
 use crate::picture::Image;
@@ -18,23 +19,30 @@ pub struct Photo {
     pub image: Arc<Image>,
     pub dpi: Option<Dpi>,
     pub film: Option<Arc<Film>>,
+    pub playhead: Playhead,
 }
 
 impl From<Image> for Photo {
     fn from(image: Image) -> Self {
-        Self { image: Arc::new(image), dpi: None, film: None }
+        Self { image: Arc::new(image), dpi: None, film: None, playhead: Playhead::default() }
     }
 }
 
 impl Photo {
-    /// A film is at its first frame.
+    /// A film is at its first frame, and plays once it is shown.
     pub fn open(path: &Path) -> Result<Self> {
         let Some(film) = Film::open(path)? else {
             let (image, dpi) = media::load_photo_with_dpi(path)?;
             return Ok(Self { dpi, ..image.into() });
         };
         let first = film.frames_from(0)?.next().context("the film has no frame")??;
-        Ok(Self { film: Some(Arc::new(film)), ..first.picture.into() })
+        let playhead = Playhead { start: first.start, end: first.end, is_playing: true };
+        Ok(Self { film: Some(Arc::new(film)), playhead, ..first.picture.into() })
+    }
+
+    /// The time of a film's frame. A look that moves keeps to it.
+    pub fn seconds(&self) -> Option<f64> {
+        self.film.as_ref().map(|film| film.schedule.tick.in_seconds(self.playhead.start))
     }
 
     pub fn area(&self) -> Rect {
@@ -61,7 +69,7 @@ impl Photo {
 /// By identity, because photos are compared on every frame.
 impl PartialEq for Photo {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.image, &other.image)
+        Arc::ptr_eq(&self.image, &other.image) && self.playhead == other.playhead
     }
 }
 

@@ -1,6 +1,5 @@
 //! Puts a photo, or each frame of a film, through a look and into a file.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -30,7 +29,7 @@ pub fn write(
     };
     // A warp leaves its surroundings clear.
     let has_alpha = look.is_warped() || photo.image.has_alpha();
-    if let Some(film) = photo.film.as_deref().filter(|_| Medium::of(path).is_ok_and(Medium::is_film)) {
+    if let Some(film) = photo.film.as_deref().filter(|_| takes_whole_film(export)) {
         let reel =
             Reel { has_alpha: has_alpha || film.has_alpha, dpi: photo.dpi, ..Reel::like(film, *size, look) };
         let mut frames = film.frames_from(0)?.map(|frame| {
@@ -51,11 +50,15 @@ pub fn write(
     })
 }
 
-/// What a file of this name cannot keep of a film, as warnings.
-pub fn losses(film: &Film, path: &Path) -> Vec<String> {
-    let Ok(medium) = Medium::of(path) else { return Vec::new() };
+fn takes_whole_film(export: &Export) -> bool {
+    export.frames > 1 || Medium::of(&export.path).is_ok_and(Medium::is_film)
+}
+
+/// What an export cannot keep of a film, as warnings.
+pub fn losses(film: &Film, export: &Export) -> Vec<String> {
+    let Ok(medium) = Medium::of(&export.path) else { return Vec::new() };
     let name = film.path.file_name().unwrap_or_default().display();
-    if !medium.is_film() {
+    if !takes_whole_film(export) {
         let frames = film.schedule.frames;
         let advice = ".gif, .apng, .mp4 and .webm keep them all";
         return Vec::from_iter(

@@ -62,7 +62,7 @@ impl Arguments {
         let started = self.0.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = started.map_err(|error| match error.kind() {
             ErrorKind::NotFound => {
-                anyhow!("video needs ffmpeg, which is not installed; GIF and APNG work without it")
+                anyhow!("videos need ffmpeg, which is not installed; GIF and APNG work without it")
             }
             _ => anyhow!("ffmpeg did not start: {error}"),
         })?;

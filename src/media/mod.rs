@@ -14,7 +14,7 @@ mod start;
 mod tests;
 mod timing;
 
-pub use encode::{Medium, Reel};
+pub use encode::{Medium, Reel, is_frame_of};
 pub use film::Film;
 use film::holds_video;
 pub use kernel_file::{example_kernel, load_kernel};
@@ -24,7 +24,7 @@ pub use palette_file::load_palette;
 use photo::holds_photo;
 pub use photo::{Dpi, load_photo, load_photo_with_dpi};
 pub use saved_looks::{GalleryChange, SavedLooks};
-use start::read_start;
+pub use start::read_start;
 pub use timing::{Tick, TimedFrame};
 
 /// Whether a file is a photo or a film, and so no pattern.

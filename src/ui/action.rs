@@ -49,6 +49,7 @@ pub enum Action {
     Nudge(i8, i8),
     EditComments,
     Label,
+    Text,
     Turn(Turn),
     Use(Tool),
     RunOrPause,
@@ -183,6 +184,7 @@ pub const MENUS: &[Menu] = &[
                 row(A::NextAnchor, "Next paste anchor", &[shift(Key::L)]),
             ],
             &[
+                row(A::Text, "Write in cells…", &[Binding::Key(Modifiers::ALT, Key::T)]),
                 row(A::EditComments, "Name and comments…", &[]),
                 row(A::Label, "Label the cell under the pointer…", &[shift(Key::T)]),
             ],

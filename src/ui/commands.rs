@@ -1,12 +1,15 @@
 //! The actions that come to one command for the workspace.
 
 use super::action::Action;
-use crate::document::Operation;
+use crate::document::{Cue, Operation};
 use crate::life::{Marks, Rule};
 use crate::workspace::{Command, Links, Quit, Save, Status, TabCommand};
 
 pub fn command_for(action: Action, status: &Status) -> Option<Command> {
     let tab = status.active_id();
+    if let Some(cue) = film_cue(action, status) {
+        return Some(Command::Tab(tab, TabCommand::Cue(cue)));
+    }
     let links = status.links;
     let place = |step: i8| {
         (status.active_index() as isize + isize::from(step)).rem_euclid(status.tabs.len() as isize) as usize
@@ -42,6 +45,10 @@ pub fn command_for(action: Action, status: &Status) -> Option<Command> {
     })
 }
 
+pub fn film_cue(action: Action, status: &Status) -> Option<Cue> {
+    status.active().photo.as_ref()?.film.as_ref().and(super::bars::film::cue_for(action))
+}
+
 fn with_or_without_marks(status: &Status) -> Option<Rule> {
     let Rule { transition, topology } = &status.cells()?.rule;
     let marks = transition.marks().xor(Some(Marks::History));
@@ -51,7 +58,7 @@ fn with_or_without_marks(status: &Status) -> Option<Rule> {
 /// As far as the workspace is concerned.
 pub fn is_possible(action: Action, status: &Status) -> bool {
     match (action, status.cells()) {
-        (_, None) if action.needs_cells() => false,
+        (_, None) if action.needs_cells() => film_cue(action, status).is_some(),
         (Action::Undo, Some(cells)) => cells.can_undo,
         (Action::Redo, Some(cells)) => cells.can_redo,
         (Action::StepBack | Action::Steps(..0), Some(cells)) => cells.generation > *cells.timeline.start(),

@@ -271,7 +271,11 @@ impl Interface {
         Panel::top("tabs")
             .frame(style::tab_strip(ui.visuals()))
             .show(ui, |ui| self.tab_strip.show(ui, status, &states, requests));
-        if let Some(cells) =
+        if let Some(Photo { film: Some(film), playhead, .. }) = &status.active().photo {
+            Panel::bottom("transport")
+                .frame(style::bar(ui.visuals()))
+                .show(ui, |ui| bars::film::show(ui, film, *playhead, &states, requests));
+        } else if let Some(cells) =
             status.cells().or_else(|| status.panes.iter().find_map(|pane| pane.cells.as_ref()))
         {
             Panel::bottom("transport").frame(style::bar(ui.visuals())).show(ui, |ui| {
@@ -344,7 +348,9 @@ impl Interface {
             _ if self.canvas.is_about_look(action, &self.status) => {
                 self.canvas.perform(action, &self.status, &mut self.requests)
             }
-            _ if pane.cells.is_none() && action.needs_cells() => {}
+            _ if pane.cells.is_none()
+                && action.needs_cells()
+                && commands::film_cue(action, &self.status).is_none() => {}
             // A photo's file is never written over; what the look makes of it is exported.
             Action::Save | Action::SaveAs if pane.photo.is_some() => self.perform(Action::Export),
             _ if let Some(command) = commands::command_for(action, &self.status) => {
@@ -385,6 +391,7 @@ impl Interface {
                 String::new(),
                 pane.cells.as_ref().map(|cells| cells.generation).unwrap_or_default(),
             )),
+            Action::Text => self.dialogs.open(Dialog::Text(pane.rule())),
             Action::GoToCell => self.dialogs.open(Dialog::GoToCell(String::new())),
             Action::EditComments => match CommentsForm::new(pane.comments.clone()) {
                 Ok(form) => self.dialogs.open(Dialog::Comments(form)),

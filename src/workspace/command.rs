@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Links;
 use crate::analysis::Recipe;
-use crate::document::{DocumentId, Operation, Photo, View};
+use crate::document::{Cue, DocumentId, Operation, Photo, View};
 use crate::engine::Kind;
 use crate::export::Export;
 use crate::formats::PatternFile;
@@ -101,6 +101,8 @@ pub enum TabCommand {
     Steps(i8),
     Reset,
     GoTo(Generation),
+    /// For a film.
+    Cue(Cue),
     Edit(Operation),
     /// Keeps the cells on one engine, or with `None` on whichever is fastest.
     Pin(Option<Kind>),

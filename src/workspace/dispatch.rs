@@ -33,6 +33,7 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
         }
         TabCommand::Reset => document.simulation_mut()?.reset()?,
         TabCommand::GoTo(generation) => document.simulation_mut()?.go_to(generation)?,
+        TabCommand::Cue(cue) => document.cue(cue),
         TabCommand::Pin(kind) => document.simulation_mut()?.timeline_mut().pin(kind)?,
         TabCommand::SetView(view) => document.set_view(*view),
         TabCommand::Edit(operation) => {

@@ -174,6 +174,10 @@ impl Workspace {
                 }
             }
         }
+        for id in self.tabs.shown() {
+            let outcome = self.tabs.get_mut(id).and_then(|document| document.play(now));
+            next.push(outcome.inspect_err(|error| self.events.push(Event::error(error))).ok().flatten());
+        }
         self.keep_replaced_drawings();
         if !self.shown().map(Document::version).eq(before) {
             self.autosaver.note_change(Urgency::Later);

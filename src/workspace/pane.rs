@@ -10,7 +10,7 @@ use super::trails::Trails;
 use super::{Framing, Shown};
 use crate::analysis::Forecast;
 use crate::cl::Compute;
-use crate::document::{Document, DocumentId};
+use crate::document::{Document, DocumentId, Photo};
 use crate::engine::{self, Cancel};
 use crate::export::draw_frame;
 use crate::frame::Frame;
@@ -84,7 +84,10 @@ impl Pane {
         let is_awake = document
             .simulation()
             .is_none_or(|simulation| simulation.timeline().universe().is_some() && is_shown(simulation));
+        let is_drawn =
+            |photo: &Photo| self.photo.as_ref().is_some_and(|drawn| Arc::ptr_eq(drawn, &photo.image));
         let has_changed = self.drawn != Some(state_of(document))
+            || !document.photo().is_none_or(is_drawn)
             || self.trails.due().is_some_and(|due| due <= Instant::now());
         self.frame.is_some()
             && self.tab() == Some(document.id())
@@ -113,10 +116,13 @@ impl Pane {
         };
         let Some(framing) = self.framing.clone().filter(suits) else { return Ok(None) };
         self.drawn = Some(state_of(document));
-        let (now, is_going) = (Instant::now(), document.simulation().is_none_or(Simulation::is_running));
+        let film_time = document.photo().and_then(Photo::seconds);
+        let now = Instant::now();
+        let is_going = film_time.is_none() && document.simulation().is_none_or(Simulation::is_running);
         let last_tick =
             std::mem::replace(&mut self.last_tick, (is_going && framing.look.is_animated()).then_some(now));
         self.seconds += last_tick.filter(|_| is_going).map_or(0.0, |last| (now - last).as_secs_f64());
+        self.seconds = film_time.unwrap_or(self.seconds);
         self.photo = document.photo().map(|photo| photo.image.clone());
 
         let mut chain = self.chain.take().map_or_else(|| Chain::new(compute), Ok)?;

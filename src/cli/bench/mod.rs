@@ -1,6 +1,7 @@
 //! `lifelens bench`.
 
 mod census;
+mod film;
 mod golly;
 mod picture;
 mod suite;
@@ -52,7 +53,10 @@ pub struct Bench {
     /// Time three filters on a 1920x1080 picture instead
     #[arg(long, group = "pictures", conflicts_with_all = ["file", "golly", "generations", "frame", "size", "rule"])]
     filters: bool,
-    /// With --frame or --filters, time this look in place of the three filters
+    /// Time a 1920x1080 MP4 in the look ember instead, beside ffmpeg alone on the same frames
+    #[arg(long, group = "pictures", conflicts_with_all = ["file", "golly", "generations", "size", "rule"])]
+    film: bool,
+    /// With --frame, --filters or --film, time this look
     #[arg(long, value_name = "NAME|FILE", requires = "pictures")]
     look: Option<PathBuf>,
     /// The size of that frame [default: 3840x2160]
@@ -95,7 +99,10 @@ impl Bench {
             look.iter().all(|look| look.active::<Kernel>().count() == 0),
             "bench does not run your own kernels"
         );
-        if self.filters {
+        if self.film {
+            let look = look.map_or_else(|| super::look::named_look("ember".as_ref()), Ok)?;
+            return film::perform(hardware, look, self.json);
+        } else if self.filters {
             return picture::filters(hardware, look, self.json);
         }
         let snapshot = self.snapshot()?;

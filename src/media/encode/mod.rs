@@ -18,6 +18,7 @@ use image::codecs::jpeg::{JpegEncoder, PixelDensity, PixelDensityUnit};
 
 use self::frames::{Frames, first, into_rgb};
 pub use self::medium::Medium;
+pub use self::numbered::is_frame_of;
 use super::{Dpi, Film, Tick, TimedFrame};
 use crate::formats::{save_atomically, save_atomically_by_name};
 use crate::picture::{Image, Size};

@@ -41,6 +41,17 @@ impl<'a> Numbering<'a> {
     }
 }
 
+/// Whether saving numbered frames under `pattern` could replace this file.
+pub fn is_frame_of(pattern: &Path, file: &Path) -> bool {
+    let frame = || {
+        let (numbering, file) = (Numbering::of(pattern)?, file.canonicalize().ok()?);
+        let number =
+            file.file_name()?.to_str()?.strip_prefix(numbering.before)?.strip_suffix(numbering.after)?;
+        Some(pattern.with_file_name(numbering.name(number.parse().ok()?)).canonicalize().ok()? == file)
+    };
+    frame().unwrap_or(false)
+}
+
 /// The frames take their places only once all are made, so a failure leaves no mixture of two films.
 pub fn write(reel: &Reel<'_>, frames: Frames<'_>, path: &Path) -> Result<()> {
     let numbering = Numbering::of(path).context("the name has no %d")?;

@@ -3,7 +3,6 @@
 mod animation;
 mod video;
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
@@ -127,14 +126,22 @@ impl Film {
         ))
     }
 
+    /// A tick from which the frames begin with the one before that which starts here.
+    pub fn tick_before(&self, start: u64) -> u64 {
+        let Schedule { frames, start: first, end, .. } = self.schedule;
+        start.saturating_sub(if self.is_video() {
+            (3 * (end - first) / (2 * u64::from(frames))).max(1)
+        } else {
+            1
+        })
+    }
+
+    pub fn is_video(&self) -> bool {
+        self.container().is_some()
+    }
+
     /// What ffmpeg calls a video's kind of file.
     pub(super) fn container(&self) -> Option<&'static str> {
         if let Source::Video(stream) = &self.source { Some(stream.container) } else { None }
-    }
-}
-
-impl fmt::Display for Film {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} frames in {:.1} s", self.schedule.frames, self.schedule.seconds())
     }
 }

@@ -5,11 +5,13 @@ use std::sync::LazyLock;
 use super::choice::{Border, CellShape, Dither, Metric, Shape};
 use super::look::{CellStyle, Look, Stage};
 use super::stages::Filter;
+use super::stages::blur::Blur;
 use super::stages::feedback::Feedback;
 use super::stages::glow::Glow;
 use super::stages::palette::Matching;
 use super::stages::pixel_size::PixelSize;
 use super::stages::scan_lines::ScanLines;
+use super::stages::sharpen::Sharpen;
 use super::stages::tone::Tone;
 use super::stages::vignette::Vignette;
 use super::stages::warp::Warp;
@@ -21,7 +23,8 @@ pub fn built_in_looks() -> impl Iterator<Item = (&'static str, Look)> {
     LOOKS.iter().cloned()
 }
 
-/// Themes and glow leave a photo alone, so most looks add something for it.
+/// Themes and glow leave a photo alone, so most looks add something for it. Those from `vivid` to `newsprint`
+/// are made for photos.
 fn looks() -> Vec<(&'static str, Look)> {
     use CellShape::{Blob, Dot, Rounded, Square};
     let lined = |look: Look| Look { grid_lines: true, ..look };
@@ -88,6 +91,25 @@ fn looks() -> Vec<(&'static str, Look)> {
                 .with(ScanLines { strength: 0.4, lines: 240.0 }),
         ),
         ("comet", comet()),
+        (
+            "vivid",
+            cells("poster", Rounded, 0.1).with(Sharpen::default()).with(tone("Contrast", 0.55, 1.4, 0.0)),
+        ),
+        (
+            "noir",
+            cells("plain", Blob, 0.0)
+                .with(Sharpen { amount: 0.5, radius: 1.5 })
+                .with(tone("Contrast", 1.0, 0.0, 0.0))
+                .with(vignette(0.7)),
+        ),
+        ("faded", faded()),
+        (
+            "cyanotype",
+            cells("blueprint", Blob, 0.0)
+                .with(tone("Contrast", 0.4, 1.0, 0.0))
+                .with(palette("cyanotype", Dither::BlueNoise)),
+        ),
+        ("newsprint", newsprint()),
         ("teaching", lined(cells("teaching", Rounded, 0.14))),
     ]
 }
@@ -111,6 +133,21 @@ pub fn with_usual_stages(mut look: Look) -> Look {
         }
     }
     look
+}
+
+/// An old print: a haze, no true black, and little colour.
+fn faded() -> Look {
+    let mut look = cells("gold", CellShape::Rounded, 0.1);
+    look.stages.push(Stage { mix: 0.3, ..Stage::new(Blur { radius: 1.2 }) });
+    look.with(tone("Matte", 1.0, 0.6, 8.0)).with(vignette(0.35))
+}
+
+fn newsprint() -> Look {
+    let inks = Palette::try_from(vec![Colour::hex(0x1c1b20), Colour::hex(0xf1ebdc)]).unwrap_or_default();
+    cells("ink", CellShape::Dot, 0.0)
+        .with(Sharpen { amount: 1.2, radius: 0.8 })
+        .with(PixelSize { rows: 360.0 })
+        .with(Matching::of_palette(inks, Dither::Bayer))
 }
 
 fn comet() -> Look {

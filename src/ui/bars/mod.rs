@@ -1,6 +1,7 @@
 //! The bars around the picture.
 
 mod engine_menu;
+pub mod film;
 mod menus;
 mod states;
 mod status;

@@ -55,6 +55,15 @@ impl StatusBar {
                     } else if let Some(photo) = &status.active().photo {
                         let [width, height] = photo.image.size.map(grouped);
                         ui.weak(format!("{width} × {height} pixels, at {:.0}%", 100.0 * zoom));
+                        if let Some(film) = &photo.film {
+                            let sound = if film.sound.is_some() {
+                                ", with sound that only an export plays"
+                            } else {
+                                ""
+                            };
+                            ui.add_space(12.0);
+                            ui.weak(format!("{} frames{sound}", grouped(film.schedule.frames)));
+                        }
                     }
                 });
             });

@@ -21,6 +21,9 @@ pub fn strip(ui: &mut Ui, states: &ActionStates, requests: &mut Requests) {
             for &(tool, icon) in group {
                 states.button(ui, icon, Action::Use(tool), requests);
             }
+            if group.iter().any(|(tool, _)| *tool == Tool::Stamp) {
+                states.button(ui, "T", Action::Text, requests);
+            }
             ui.separator();
         }
         states.button(ui, icons::FIT, Action::Fit, requests);

@@ -5,6 +5,7 @@ mod export;
 mod notes;
 mod prompts;
 mod question;
+mod text;
 
 use egui::{Context, Id, Modal, Ui};
 
@@ -16,7 +17,7 @@ use super::requests::{Request, Requests, WindowRequest};
 use super::style;
 use crate::document::Operation;
 use crate::formats::SeveralPatterns;
-use crate::life::Generation;
+use crate::life::{Generation, Rule};
 use crate::media::GalleryChange;
 use crate::workspace::{Command, Question, TabCommand};
 use export::ExportForm;
@@ -31,6 +32,8 @@ pub enum Dialog {
     GoToCell(String),
     Comments(CommentsForm),
     Label(LabelForm),
+    /// With the rule of the tab.
+    Text(Rule),
     Export(Box<ExportSource>),
     Question(Question),
     Bundle(SeveralPatterns),
@@ -48,6 +51,7 @@ pub struct Dialogs {
     open: Option<Dialog>,
     /// It keeps its choices from one export to the next.
     export_form: ExportForm,
+    text_form: text::TextForm,
 }
 
 impl Dialogs {
@@ -89,6 +93,7 @@ impl Dialogs {
             Dialog::Comments(form) => requests.edit(Operation::SetComments(form.show(ui)?)),
             Dialog::Label(form) => requests.edit(Operation::SetComments(form.show(ui)?)),
             Dialog::Export(source) => requests.choose_path(self.export_form.show(ui, source)?),
+            Dialog::Text(rule) => requests.push(Request::Stamp(self.text_form.show(ui)?, rule.clone())),
             Dialog::Question(question) => {
                 let chosen = question::ask(ui, question)?;
                 question.choices[chosen].1.take().into_iter().for_each(|command| requests.command(command));

@@ -1,0 +1,110 @@
+//! `lifelens cells`.
+
+use std::io::{self, BufWriter, Write as _};
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, ensure};
+use clap::{ArgGroup, Args, value_parser};
+
+use super::look::one_of;
+use super::{parse_rule, warn};
+use crate::document::{Font, Lettering, Photo};
+use crate::formats::{self, FileKind, PatternFile};
+use crate::life::Generation;
+use crate::render::{Dither, Seeding};
+
+#[derive(Debug, Args)]
+#[command(group = ArgGroup::new("source").required(true))]
+pub struct Cells {
+    /// A picture, whose light parts become live cells; of a film, the first frame
+    #[arg(group = "source")]
+    picture: Option<PathBuf>,
+    /// Text to write in cells, in place of a picture; it may have several lines
+    #[arg(long, group = "source", allow_hyphen_values = true)]
+    text: Option<String>,
+    /// Where to save the pattern: .rle, .cells or .mc, each with or without .gz; - prints RLE
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    /// The pattern's rule [default: B3/S23]
+    #[arg(long)]
+    rule: Option<String>,
+    /// Cells along the picture's longer side [default: one for each pixel, up to 400]
+    #[arg(long, value_name = "N", conflicts_with = "text", help_heading = "Picture")]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Seeding::MOST_CELLS_ACROSS)))]
+    across: Option<u32>,
+    /// The lightness, from 1 to 99, at which half of the cells live [default: 55]
+    #[arg(long, value_name = "L", conflicts_with = "text", help_heading = "Picture")]
+    #[arg(value_parser = value_parser!(u8).range(1..=99))]
+    threshold: Option<u8>,
+    /// How greys become a mixture of live and dead cells [default: blue-noise]
+    #[arg(long, value_name = "KIND", value_parser = one_of::<Dither>(), conflicts_with = "text", help_heading = "Picture")]
+    dither: Option<Dither>,
+    /// The dark parts live, as suits a drawing on white
+    #[arg(long, conflicts_with = "text", help_heading = "Picture")]
+    invert: bool,
+    /// The height of a capital letter, in cells [default: 16]
+    #[arg(long, value_name = "N", conflicts_with = "picture", help_heading = "Text")]
+    #[arg(value_parser = value_parser!(u32).range(i64::from(*Lettering::HEIGHTS.start())..=i64::from(*Lettering::HEIGHTS.end())))]
+    height: Option<u32>,
+    /// sans, mono, or a TrueType or OpenType file [default: sans]
+    #[arg(long, value_name = "NAME|FILE", conflicts_with = "picture", help_heading = "Text")]
+    font: Option<PathBuf>,
+    /// Thicker strokes
+    #[arg(long, conflicts_with = "picture", help_heading = "Text")]
+    bold: bool,
+}
+
+impl Cells {
+    pub fn perform(&self) -> Result<()> {
+        let file = Some(self.output.as_path()).filter(|path| *path != "-");
+        let kind = file.map_or(Ok(FileKind::RLE), FileKind::of_path)?;
+        let pattern = self.pattern()?;
+        if let Some(path) = file {
+            warn(&formats::save(&pattern, path, kind)?);
+            return Ok(());
+        }
+        let mut out = BufWriter::new(io::stdout().lock());
+        warn(&formats::write(&pattern, kind, &mut out)?);
+        Ok(out.flush()?)
+    }
+
+    fn pattern(&self) -> Result<PatternFile> {
+        let rule = parse_rule(self.rule.as_deref(), None)?.unwrap_or_default();
+        let cells = match &self.picture {
+            Some(path) => {
+                let photo = Photo::open(path)?;
+                photo.seed(self.seeding(&photo), Default::default())?.cells
+            }
+            None => self.lettering()?.cells()?.into(),
+        };
+        let bounds = cells.stats().bounds.context("no cell would live")?;
+        ensure!(
+            rule.topology.extent().encloses(bounds),
+            "the cells take {}x{}, which does not fit the grid of {rule}",
+            bounds.width(),
+            bounds.height()
+        );
+        Ok(PatternFile { cells, rule, generation: Generation::default(), comments: Vec::new() })
+    }
+
+    fn seeding(&self, photo: &Photo) -> Seeding {
+        let usual = Seeding::default();
+        let [width, height] = photo.image.size;
+        Seeding {
+            cells_across: self.across.unwrap_or(width.max(height).min(usual.cells_across)),
+            threshold: self.threshold.map_or(usual.threshold, f32::from),
+            dither: self.dither.unwrap_or(usual.dither),
+            is_inverted: self.invert,
+        }
+    }
+
+    fn lettering(&self) -> Result<Lettering> {
+        let usual = Lettering::default();
+        Ok(Lettering {
+            text: self.text.clone().unwrap_or_default(),
+            height: self.height.unwrap_or(usual.height),
+            font: self.font.as_deref().map_or(usual.font, Font::named),
+            is_bold: self.bold,
+        })
+    }
+}
