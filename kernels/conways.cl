@@ -309,21 +309,33 @@ INLINE uint next_memory(uint memory, uint now, uint step) {
     return was | (TRAILS + older) << 8;
 }
 
+INLINE uint4 colour_of(uint memory, uint now, global const uchar4 *inks) {
+    uint shade = inks[SHADES + (memory & 0xff)].x;
+    uint4 shaded = mix_light(convert_uint4(inks[LINES]), convert_uint4(inks[memory >> 8]), shade + (shade >> 7));
+    uchar4 own = inks[STATES + now];
+    return own.w ? convert_uint4(own) : (uint4)(shaded.xyz, now ? 255 : 0);
+}
+
 // Updates the memory of each block, and colours it, with a full alpha where something lives. `old_places`
-// says, for each column and then each row, where it lay in the old memory; -1 for nowhere. Cells are marked
-// where the `next` coverage differs.
+// says, for each column and then each row, where it lay in the old memory; -1 for nowhere. With a `fade`, out of
+// 256, the colours go so far towards those of the `next` coverage. Without, cells are marked where that differs.
 kernel void remember(global const uchar *coverage, global const uchar *next, uint2 size, global const uint *old,
-                     uint old_row_length, global const int *old_places, uint step, global const uchar4 *inks,
-                     global uint *memories, global uchar4 *colours) {
+                     uint old_row_length, global const int *old_places, uint step, uint fade,
+                     global const uchar4 *inks, global uint *memories, global uchar4 *colours) {
     PLACE_WITHIN(place, size);
     int old_x = old_places[place.x], old_y = old_places[size.x + place.y];
     uint was = old_x < 0 || old_y < 0 ? 0 : old[(size_t)old_y * old_row_length + old_x];
     size_t block = (size_t)place.y * size.x + place.x;
-    uint now = coverage[block], memory = next_memory(was, now, step), shade = inks[SHADES + (memory & 0xff)].x;
+    uint now = coverage[block], later = next[block], memory = next_memory(was, now, step);
     memories[block] = memory;
-    uint4 shaded = mix_light(convert_uint4(inks[LINES]), convert_uint4(inks[memory >> 8]), shade + (shade >> 7));
-    uchar4 own = (now == 255) != (next[block] == 255) ? inks[MARKS + (now == 255)] : inks[STATES + now];
-    colours[block] = own.w ? own : convert_uchar4_sat((uint4)(shaded.xyz, now ? 255 : 0));
+    uint4 colour = colour_of(memory, now, inks);
+    if (fade) {
+        uint4 goal = colour_of(next_memory(memory, later, 1), later, inks);
+        colour = (uint4)(mix_light(colour, goal, fade).xyz, blend(colour, goal, fade).w);
+    } else if ((now == 255) != (later == 255)) {
+        colour = convert_uint4(inks[MARKS + (now == 255)]);
+    }
+    colours[block] = convert_uchar4_sat(colour);
 }
 
 // `taps` has an entry for each column and then each row: its block, the share of the next block,

@@ -27,8 +27,10 @@ kernel void draw_shapes(global const uchar4 *colours, uint2 blocks, global const
         float4 colour = convert_float4(colours[min((uint)(block.y * (int)blocks.x + block.x), blocks.x * blocks.y - 1)]);
         float square = dot(way, way), room = fmax(1 - square * blob.x, 0), weight = room * room;
         if (square < least) least = square, nearest = colour, nearest_way = way, nearest_block = block;
-        if (colour.w == 255) field += weight, live += weight * colour, slope += room * way;
-        else rest += weight, dead += weight * colour;
+        // A cell that is fading in or out is partly alive, so a blob flows from one generation into the next.
+        float life = colour.w == 255 ? 1 : colour.w * (1.0f / 256), alive = life * weight;
+        field += alive, live += alive * colour, slope += life * room * way;
+        rest += weight - alive, dead += (weight - alive) * colour;
     }
     float apothem, distance = tile_distance(nearest_way, lattice, tile, &apothem);
     float4 under = background, over = nearest;

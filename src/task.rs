@@ -28,6 +28,11 @@ pub struct Control {
 }
 
 impl Control {
+    /// For a part of a job, whose progress nobody hears.
+    pub fn of(cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), ..Self::default() }
+    }
+
     pub fn progress(&self) -> f32 {
         f32::from_bits(self.progress.load(Ordering::Relaxed))
     }

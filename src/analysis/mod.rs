@@ -1,5 +1,6 @@
 //! What can be found out from a copy of the cells. Nothing here changes a universe.
 
+mod activity;
 mod census;
 mod count;
 mod counted_run;
@@ -16,6 +17,7 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
+pub use activity::Activity;
 pub use census::{Object, Tally, common_name};
 pub use count::{Census, census};
 pub use explore::{Findings, Recipe, explore};
@@ -24,5 +26,5 @@ pub use identify::{Identification, identify};
 pub use nearby::{Lane, Preview, object_at, stepped, stepped_back};
 pub use next_coverage::next_coverage;
 pub use population::{CSV_HEADER, PopulationSeries, Sample, measure};
-pub use repeat::LONGEST_SEARCH;
+pub use repeat::{Identity, LONGEST_SEARCH};
 pub use settle::{Limit, lifespan};

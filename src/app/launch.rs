@@ -22,4 +22,12 @@ pub struct Launch {
     pub device: Option<String>,
     /// For HashLife.
     pub megabytes: Option<u32>,
+    pub show: Option<ShowLaunch>,
+    pub damps_flashing: bool,
+}
+
+/// What is `None` is as it was last chosen in the window.
+pub struct ShowLaunch {
+    pub looks: Option<Vec<Look>>,
+    pub seconds_a_look: Option<u32>,
 }

@@ -17,7 +17,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
 pub use display::with_hidden_window;
-pub use launch::Launch;
+pub use launch::{Launch, ShowLaunch};
 
 use crate::engine::Preference;
 use message::Message;

@@ -11,7 +11,7 @@ use super::gui::Gui;
 use super::memory::{Memory, sized};
 use super::message::Message;
 use super::pictures::{Pictures, StepDown};
-use super::{Launch, chooser, identity};
+use super::{Launch, ShowLaunch, chooser, identity};
 use crate::document::View;
 use crate::engine::Backend;
 use crate::formats::rule_file::user_rule_folder;
@@ -38,6 +38,8 @@ pub struct OpenWindow {
     is_over: bool,
     is_hidden: bool,
     is_choosing: bool,
+    /// Before the show.
+    was_full_screen: bool,
     title: String,
     /// Since when the worker has been changing the tabs.
     holding_since: Option<Instant>,
@@ -70,7 +72,16 @@ impl OpenWindow {
         log::info!("path {} on {}", machine.path, machine.hardware);
 
         let Launch {
-            mut placeholder, mut documents, others, look, megabytes, warnings, trusted_kernels, ..
+            mut placeholder,
+            mut documents,
+            others,
+            look,
+            megabytes,
+            warnings,
+            trusted_kernels,
+            show,
+            damps_flashing,
+            ..
         } = launch;
         let look = look.map(with_usual_stages);
         let usual_look = look.clone().unwrap_or_else(|| with_usual_stages(store.look()));
@@ -101,6 +112,7 @@ impl OpenWindow {
             is_over: false,
             is_hidden: false,
             is_choosing: false,
+            was_full_screen: false,
             title: String::new(),
             holding_since: None,
             last_redraw: Instant::now(),
@@ -108,6 +120,12 @@ impl OpenWindow {
             window,
         };
         open.read_own_looks(None);
+        if damps_flashing {
+            open.interface.set_damping(true);
+        }
+        show.into_iter().for_each(|ShowLaunch { looks, seconds_a_look }| {
+            open.interface.start_show(looks, seconds_a_look)
+        });
         log::debug!("the interface is set up");
         open.window.window.set_visible(true);
         // On X11, a window manager does not hear this from a hidden window.
@@ -236,7 +254,14 @@ impl OpenWindow {
         self.memory.save_look_if_due().into_iter().for_each(|time| self.redraw_at(time));
         self.memory.store().take_warnings().into_iter().for_each(|warning| self.warn(warning));
 
-        if self.pictures.draw(ui::BACKDROP, size[1]) {
+        self.pictures.clear(ui::BACKDROP);
+        let is_lagging =
+            self.pictures.damp_flashing(self.interface.damps_flashing()).unwrap_or_else(|error| {
+                self.interface.set_damping(false);
+                self.warn(format!("flashing cannot be damped: {error:#}"));
+                false
+            });
+        if self.pictures.draw(size[1]) || is_lagging {
             self.redraw_at(Instant::now());
         }
         self.gui.paint(size, drawing);
@@ -295,6 +320,13 @@ impl OpenWindow {
                         window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
                     );
                 }
+                WindowRequest::Show(true) => {
+                    self.was_full_screen = self.window.window.fullscreen().is_some();
+                    self.window.window.set_fullscreen(Some(Fullscreen::Borderless(None)));
+                }
+                WindowRequest::Show(false) if self.was_full_screen => {}
+                WindowRequest::Show(false) => self.window.window.set_fullscreen(None),
+                WindowRequest::Record(records) => self.worker.record(records),
                 WindowRequest::Setting(change) => self.memory.store().change(change),
                 WindowRequest::Gallery(change) => self.read_own_looks(Some(change)),
                 WindowRequest::RememberLook(look) => self.memory.note_look(*look),

@@ -6,13 +6,14 @@ use anyhow::Result;
 
 use crate::document::DocumentId;
 use crate::frame::Frame;
-use crate::gl::{Canvas, Gl, Texture};
+use crate::gl::{Afterimage, Canvas, Gl, Texture};
 use crate::picture::Size;
 use crate::present::{Choice, Path, Presenter};
 use crate::sim::Meter;
 use crate::workspace::{Framing, MOST_PANES, Shown, Worker};
 
 const FADE: Duration = Duration::from_millis(280);
+const FADE_IN_A_SHOW: Duration = Duration::from_millis(1200);
 
 struct Picture {
     presenter: Presenter,
@@ -28,6 +29,8 @@ struct Picture {
     shown: Option<(DocumentId, u32)>,
     /// The picture in the look before, and when it began to fade.
     fading: Option<(Texture, Instant)>,
+    /// It is shown in the picture's place while flashing is damped.
+    afterimage: Option<Afterimage>,
 }
 
 /// A path that was given up.
@@ -40,6 +43,7 @@ pub struct StepDown {
 
 pub struct Pictures {
     panes: Vec<Picture>,
+    gl: Gl,
     canvas: Canvas,
     has_left_device: bool,
     steps_down: Vec<StepDown>,
@@ -57,11 +61,18 @@ impl Pictures {
                 is_drawn: false,
                 shown: None,
                 fading: None,
+                afterimage: None,
                 frames: Meter::new(Instant::now()),
             })
         };
         let panes = (0..MOST_PANES).map(picture).collect::<Result<_>>()?;
-        Ok(Self { panes, canvas: Canvas::new(gl)?, has_left_device: false, steps_down: Vec::new() })
+        Ok(Self {
+            panes,
+            gl: gl.clone(),
+            canvas: Canvas::new(gl)?,
+            has_left_device: false,
+            steps_down: Vec::new(),
+        })
     }
 
     pub fn frames_a_second(&self, pane: usize) -> f64 {
@@ -103,12 +114,17 @@ impl Pictures {
             let last = pane.shown.replace((shown.tab, shown.fades));
             if last.is_some_and(|(tab, fades)| tab == shown.tab && fades < shown.fades) {
                 // A fade is only a nicety, so one that there is no room for is left out.
-                let old = pane.presenter.picture().and_then(|(texture, size)| texture.copy(size).ok());
+                let old = pane
+                    .presenter
+                    .picture()
+                    .filter(|_| pane.afterimage.is_none())
+                    .and_then(|(texture, size)| texture.copy(size).ok());
                 pane.fading = old.map(|old| (old, Instant::now()));
             }
             if !std::mem::replace(&mut pane.is_drawn, true) && index == 0 {
                 log::info!("first frame");
             }
+            pane.afterimage.iter_mut().for_each(Afterimage::note_change);
             pane.frames.add(1, Instant::now());
         }
         pane.presenter
@@ -116,17 +132,47 @@ impl Pictures {
             .or_else(|error| self.step_down(index, error))
     }
 
-    /// Returns whether a fade is under way.
-    pub fn draw(&mut self, backdrop: [u8; 3], window_height: u32) -> bool {
+    /// Comes first in a frame.
+    pub fn clear(&self, backdrop: [u8; 3]) {
         self.canvas.clear(backdrop);
+    }
+
+    /// Comes before `draw`. Returns whether an afterimage is still on its way.
+    pub fn damp_flashing(&mut self, damps: bool) -> Result<bool> {
+        let mut is_moving = false;
         for pane in &mut self.panes {
-            pane.fading.take_if(|(_, start)| start.elapsed() >= FADE);
+            let old = pane.afterimage.take();
+            let Some((texture, size)) = pane.presenter.picture().filter(|_| pane.is_drawn && damps) else {
+                continue;
+            };
+            let old = old.filter(|old| old.texture().size == size);
+            let mut afterimage = old.map_or_else(|| Afterimage::new(&self.gl, size), Ok)?;
+            is_moving |= afterimage.follow(texture, &self.canvas)?;
+            pane.afterimage = Some(afterimage);
+        }
+        Ok(is_moving)
+    }
+
+    /// Returns whether a fade is under way.
+    pub fn draw(&mut self, window_height: u32) -> bool {
+        for pane in &mut self.panes {
+            let fade = if pane.framing.as_ref().is_some_and(|framing| framing.drifts) {
+                FADE_IN_A_SHOW
+            } else {
+                FADE
+            };
+            pane.fading.take_if(|(_, start)| start.elapsed() >= fade);
             let Some((texture, size)) = pane.presenter.picture().filter(|_| pane.is_drawn) else { continue };
             let [left, top] = pane.corner.map(|pixels| pixels as i32);
             let corner = [left, window_height as i32 - top - size[1] as i32];
-            self.canvas.draw(texture, size, corner, 1.0);
+            self.canvas.draw(
+                pane.afterimage.as_ref().map_or(texture, Afterimage::texture),
+                size,
+                corner,
+                1.0,
+            );
             if let Some((old, start)) = pane.fading.as_ref().filter(|(old, _)| old.size == size) {
-                self.canvas.draw(old, size, corner, 1.0 - start.elapsed().div_duration_f32(FADE));
+                self.canvas.draw(old, size, corner, 1.0 - start.elapsed().div_duration_f32(fade));
             }
         }
         self.panes.iter().any(|pane| pane.fading.is_some())

@@ -14,7 +14,7 @@ use super::render::UPDATES_A_PIXEL;
 use super::{Hardware, complain, parse_size, warn};
 use crate::document::Photo;
 use crate::engine::{Backend, Cancel, is_device_fault};
-use crate::export::{Export, Subject, losses};
+use crate::export::{Export, Subject};
 use crate::media::{Medium, is_frame_of};
 use crate::picture::{Size, pixel_count};
 use crate::render::Look;
@@ -165,14 +165,16 @@ impl Job<'_> {
             frames_a_second: fps.unwrap_or(Export::USUAL_FRAMES_A_SECOND),
             ..Export::still(path.to_owned(), self.look.clone(), size)
         };
-        photo.film.iter().for_each(|film| warn(&losses(film, &export)));
         // It is drawn only on a terminal.
         let bar = ProgressBar::new(100)
             .with_style(ProgressStyle::with_template("{percent:>3}% {bar:30} {wide_msg}")?)
             .with_message(path.display().to_string())
             .with_finish(ProgressFinish::AndClear);
         let progress = |share: f32| bar.set_position((100.0 * share) as u64);
-        export.write(Subject::Photo(photo), backend, &Cancel::default(), &progress)
+        let remark = export.write(Subject::Photo(photo), backend, &Cancel::default(), &progress)?;
+        bar.finish_and_clear();
+        warn(remark.as_slice());
+        Ok(())
     }
 
     fn frames(&self, photo: &Photo, path: &Path) -> Result<u32> {
@@ -186,7 +188,9 @@ impl Job<'_> {
         Ok(match self.flags.frames {
             Some(frames) => frames,
             None if !self.look.is_animated() => 1,
-            None if medium.is_film() => Export::USUAL_FRAMES,
+            None if medium.is_film() => {
+                Export::usual_frames(&self.look, self.flags.fps.unwrap_or(Export::USUAL_FRAMES_A_SECOND))
+            }
             None => {
                 let advice = "use .gif, .apng, .mp4 or .webm for a film, or add --frames 1";
                 warn(&[format!("the look moves, but {} gets one frame; {advice}", path.display())]);

@@ -188,7 +188,8 @@ fn settings_help() -> String {
     let mut help = String::from(
         "Any setting of a look, by its name in a look file. It may be repeated. A stage that is named is switched on, \
          and added if the look has none; warp.2.twist is that of the second warp. Every stage also has mix, from 0 to \
-         1, and on.\n",
+         1, and on. A number moves with a setting like glow.motion.mix={wave='sine',from=0,to=1,seconds=4}, \
+         motion.camera_x={keys=[[0,-20],[10,40,'linear']]} or motion.gap={population=[50,500],from=0,to=0.5}.\n",
     );
     let mut describe = |part: &str, settings: Vec<Setting<'_>>| {
         for Setting { key, about, value, .. } in settings {

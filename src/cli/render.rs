@@ -8,9 +8,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::input::{Input, updates};
 use super::look::LookArgs;
-use super::{Hardware, parse_size};
+use super::{Hardware, parse_size, warn};
 use crate::engine::Cancel;
-use crate::export::{Export, Framed};
+use crate::export::{Export, Framed, Looping};
 use crate::life::{Generation, Rect};
 use crate::media::Medium;
 use crate::picture::{Size, pixel_count};
@@ -36,16 +36,25 @@ pub struct Render {
     /// The cells to show, from their top-left corner [default: all that live]
     #[arg(long, value_name = "X,Y,WxH", value_parser = parse_area, allow_hyphen_values = true)]
     view: Option<Rect>,
-    /// [default: 1 for a picture, 120 for a film]
+    /// [default: 1 for a picture; for a film 120, or the length of the look's keys]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Export::MOST_FRAMES)))]
     frames: Option<u32>,
-    /// Generations from one frame to the next
+    /// Generations from one step to the next
     #[arg(long, value_name = "N", default_value_t = 1)]
     step: u64,
+    /// Steps a second; --set cells.smooth=true fades between them [default: one for each frame]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    speed: Option<u16>,
     /// Frames a second
     #[arg(long, value_name = "N", default_value_t = Export::USUAL_FRAMES_A_SECOND)]
     #[arg(value_parser = value_parser!(u16).range(1..=i64::from(Export::MOST_FRAMES_A_SECOND)))]
     fps: u16,
+    /// One period, so that the film repeats without a jump; with --frames, about so many frames
+    #[arg(long = "loop")]
+    loops: bool,
+    /// No background
+    #[arg(long)]
+    transparent: bool,
     #[command(flatten)]
     look: LookArgs,
 }
@@ -55,18 +64,23 @@ impl Render {
         let medium = Medium::of(&self.output)?;
         let usual_size =
             if matches!(medium, Medium::Gif | Medium::Apng) { SMALL_FILM } else { Export::USUAL_SIZE };
-        let usual_frames = if medium.is_film() { Export::USUAL_FRAMES } else { 1 };
         Medium::prepare(&self.output)?;
         let (look, trusted) = self.look.resolve()?;
+        let usual_frames = if medium.is_film() { Export::usual_frames(&look, self.fps) } else { 1 };
+        let size = self.size.unwrap_or(look.output_size(usual_size));
         let mut export = Export {
-            path: self.output.clone(),
-            size: self.size.unwrap_or(look.output_size(usual_size)),
-            look,
             framed: self.view.map_or(Framed::Whole, Framed::Area),
             frames: self.frames.unwrap_or(usual_frames),
             step: self.step,
             frames_a_second: self.fps,
-            seconds: 0.0,
+            speed: self.speed,
+            looping: match (self.loops, self.frames) {
+                (false, _) => Looping::Off,
+                (true, None) => Looping::Shortest,
+                (true, Some(_)) => Looping::Nearest,
+            },
+            is_transparent: self.transparent,
+            ..Export::still(self.output.clone(), look, size)
         };
         let document = self.input.open()?;
         let generations =
@@ -84,7 +98,11 @@ impl Render {
             .with_style(ProgressStyle::with_template("{percent:>3}% {bar:30}")?)
             .with_finish(ProgressFinish::AndClear);
         let progress = |share: f32| bar.set_position((100.0 * share) as u64);
-        export.write(export.subject(&document, self.generations)?, &backend, &Cancel::default(), &progress)
+        let subject = export.subject(&document, self.generations)?;
+        let remark = export.write(subject, &backend, &Cancel::default(), &progress)?;
+        bar.finish_and_clear();
+        warn(remark.as_slice());
+        Ok(())
     }
 }
 

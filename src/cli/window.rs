@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, value_parser};
 
-use super::look::LookArgs;
+use super::look::{LookArgs, named_look};
 use super::{Hardware, input, parse_rule};
-use crate::app::{self, Launch};
+use crate::app::{self, Launch, ShowLaunch};
 use crate::document::{self, Document, Opened};
 use crate::formats::SeveralPatterns;
 use crate::formats::rule_file::RuleSource;
@@ -23,6 +23,18 @@ pub struct Window {
     /// Run a pattern file at once
     #[arg(long, conflicts_with = "paused")]
     run: bool,
+    /// Fill the screen, and keep the cells lively
+    #[arg(long, conflicts_with = "paused")]
+    show: bool,
+    /// The looks that the show goes through [default: the one given, or those last chosen]
+    #[arg(long, value_name = "NAME|FILE,...", value_delimiter = ',', requires = "show")]
+    show_looks: Vec<PathBuf>,
+    /// The time that each look has [default: 45, or as last chosen]
+    #[arg(long, value_name = "N", requires = "show", value_parser = value_parser!(u32).range(2..=3600))]
+    show_seconds: Option<u32>,
+    /// Have the picture follow the cells with a lag, so that nothing flashes
+    #[arg(long)]
+    damp_flashing: bool,
     /// A rule in place of the file's, such as B36/S23 or B3/S23:T512,512
     #[arg(long)]
     rule: Option<String>,
@@ -72,7 +84,11 @@ impl Window {
         }
         let (look, trusted) =
             (self.look != LookArgs::default()).then(|| self.look.resolve()).transpose()?.unzip();
+        let looks = self.show_looks.iter().map(|name| named_look(name)).collect::<Result<Vec<_>>>()?;
+        let looks = (look.is_some() || !looks.is_empty()).then_some(looks);
         app::run(Launch {
+            show: self.show.then_some(ShowLaunch { looks, seconds_a_look: self.show_seconds }),
+            damps_flashing: self.damp_flashing,
             placeholder: started(document::welcome(None), !self.paused),
             documents,
             others,

@@ -10,6 +10,7 @@ use crate::life::{
     Blend, Cells, Clip, Edit, LIVE, Pattern, Point, Rect, Rule, Selection, Soup, State, TILE, Transition,
     Turn, grouped, regions,
 };
+use crate::render::Torus;
 use crate::sim::{Change, Risk, Simulation};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -87,6 +88,20 @@ impl Operation {
             Self::Turn(area, turn) => Some(turn.of_area(area)),
             Self::Move { area, corner } => Some(Rect::new(corner.x, corner.y, area.width(), area.height())),
             _ => None,
+        }
+    }
+
+    /// What is painted or stamped on any repeat of a torus lands on the torus.
+    pub fn onto(self, torus: Torus) -> Self {
+        match self {
+            Self::Paint(cells, blend) => Self::Paint(torus.wrapped(&cells), blend),
+            Self::Pencil(cells, first) => Self::Pencil(torus.wrapped(&cells), torus.wrapped_cell(first)),
+            Self::Flood(cell, state, selection) => Self::Flood(torus.wrapped_cell(cell), state, selection),
+            Self::Place { cells, area, placing: placing @ (Placing::Or | Placing::Xor), origin } => {
+                let cells = torus.wrapped(&cells);
+                Self::Place { area: cells.stats().bounds.unwrap_or(area), cells, placing, origin }
+            }
+            other => other,
         }
     }
 

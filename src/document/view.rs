@@ -2,7 +2,7 @@
 
 use crate::life::{Rect, Selection};
 use crate::render::stack::with_usual_stages;
-use crate::render::{Camera, Look, PhotoMode};
+use crate::render::{Camera, Look, PhotoMode, motion};
 use crate::sim::Speed;
 
 /// None of this is in the document's file, so changing it is no edit.
@@ -34,7 +34,12 @@ impl View {
 
     /// With the look and the speed of another.
     pub fn styled_like(self, other: &Self) -> Self {
-        Self { look: other.look.clone(), has_filters: other.has_filters, speed: other.speed, ..self }
+        Self {
+            look: motion::without_camera(other.look.clone()),
+            has_filters: other.has_filters,
+            speed: other.speed,
+            ..self
+        }
     }
 
     pub fn filtered_look(&self) -> Look {

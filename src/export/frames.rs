@@ -4,8 +4,9 @@ use anyhow::{Result, ensure};
 
 use crate::analysis::next_coverage;
 use crate::engine::Cancel;
-use crate::frame::Frame;
-use crate::render::{Chain, Lens, Look};
+use crate::frame::{Coverage, Frame, Values};
+use crate::picture::{Blocks, Image, saturate};
+use crate::render::{Chain, Lens, Look, Timecode, motion};
 use crate::sim::{Player, Universe};
 
 /// See `Chain::draw_cells` for `stepped`.
@@ -18,7 +19,7 @@ pub fn draw_frame(
     frame: &mut Frame,
 ) -> Result<()> {
     foresee(universe, look, lens, chain)?;
-    chain.draw_cells(look, lens, universe.survey(lens.blocks())?, stepped, frame)
+    chain.draw_cells(look, lens, survey(universe, lens)?, stepped, frame)
 }
 
 /// Builds up ages, trails and echoes over some steps of a replay.
@@ -28,6 +29,8 @@ pub struct LeadIn<'a> {
     pub steps: u32,
     /// Generations in a step.
     pub pace: u128,
+    /// Otherwise the chain keeps those that it has.
+    pub has_echoes: bool,
 }
 
 impl LeadIn<'_> {
@@ -40,16 +43,19 @@ impl LeadIn<'_> {
         cancel: &Cancel,
         progress: impl Fn(u32) -> Result<()>,
     ) -> Result<()> {
-        let Self { look, lens, steps, pace } = *self;
-        chain.forget();
+        let Self { look, lens, steps, pace, has_echoes } = *self;
+        if has_echoes {
+            chain.forget();
+        }
+        chain.forget_cells();
         player.make_edits()?;
         for step in 0..=steps {
-            let has_echoes = step + look.echo_steps() >= steps;
+            let has_echoes = has_echoes && step + look.echo_steps() >= steps;
             let mut remember = |universe: &mut Universe, stepped: bool| {
                 if has_echoes && look.echo_steps() > 0 {
                     foresee(universe, look, lens, chain)?;
                 }
-                chain.remember(look, lens, universe.survey(lens.blocks())?, stepped, has_echoes)
+                chain.remember(look, lens, survey(universe, lens)?, stepped, has_echoes)
             };
             player.advance(if step > 0 { pace } else { 0 }, cancel)?;
             ensure!(!cancel.is_set(), "it was cancelled");
@@ -64,8 +70,37 @@ impl LeadIn<'_> {
 }
 
 fn foresee(universe: &mut Universe, look: &Look, lens: &Lens, chain: &mut Chain) -> Result<()> {
-    if look.theme.marks && lens.blocks().level == 0 {
-        chain.foresee(next_coverage(universe, lens.blocks())?);
+    if lens.foresees(look) {
+        let mut next = |blocks: Blocks| next_coverage(universe, blocks);
+        chain.foresee(match lens.torus() {
+            Some(torus) => torus.repeated(lens.blocks(), next)?,
+            None => next(lens.blocks())?,
+        });
     }
     Ok(())
+}
+
+fn survey<'a>(universe: &'a mut Universe, lens: &Lens) -> Result<Coverage<'a>> {
+    let blocks = lens.blocks();
+    let Some(torus) = lens.torus() else { return Ok(universe.survey(blocks)?) };
+    let values = torus.repeated(blocks, |part| anyhow::Ok(universe.survey(part)?.into_host()?))?;
+    Ok(Coverage { blocks, values: Values::Host(values) })
+}
+
+/// The cells are counted only for a look that asks.
+pub fn timecode(universe: &mut Universe, look: &Look, seconds: f64) -> Result<Timecode> {
+    let population = if motion::reads_population(look) { universe.stats()?.population.0 as f64 } else { 0.0 };
+    Ok(Timecode { seconds, population })
+}
+
+/// Takes a `share` of each pixel from `other`.
+pub fn crossfade(picture: &mut Image, other: &Image, share: f32) {
+    for (ours, theirs) in picture.pixels.iter_mut().zip(&other.pixels) {
+        let weights = [(1.0 - share) * f32::from(ours[3]), share * f32::from(theirs[3])];
+        let alpha = weights[0] + weights[1];
+        let mixed = |n: usize| {
+            (weights[0] * f32::from(ours[n]) + weights[1] * f32::from(theirs[n])) / alpha.max(1e-6)
+        };
+        *ours = [mixed(0), mixed(1), mixed(2), alpha].map(saturate::byte);
+    }
 }

@@ -1,10 +1,20 @@
 //! A document and a look in, frames out.
 
+mod filming;
 mod frames;
+mod framing;
 mod job;
+mod keying;
+mod looping;
 mod photos;
+mod recording;
+mod schedule;
 mod svg;
+#[cfg(test)]
+mod tests;
 
-pub use frames::{LeadIn, draw_frame};
-pub use job::{Export, Framed, Subject};
-pub use photos::losses;
+pub use frames::{LeadIn, draw_frame, timecode};
+pub use framing::Framed;
+pub use job::{Export, Subject};
+pub use looping::Looping;
+pub use recording::{Recorder, Recording, Sight};

@@ -55,7 +55,7 @@ impl Picture<'_> {
         let look = &Look { grid_lines: false, ..self.look.without_filters() };
         let lens = &Lens::new(look, &view, player.universe().rule(), 0.0).without_edge();
         let mut chain = Chain::native();
-        LeadIn { look, lens, steps, pace }.play(player, &mut chain, cancel, |_| Ok(()))?;
+        LeadIn { look, lens, steps, pace, has_echoes: true }.play(player, &mut chain, cancel, |_| Ok(()))?;
         let cells =
             Frame::image_of(|frame| draw_frame(player.universe(), look, lens, false, &mut chain, frame))?;
         save_atomically(path, |out| Ok(self.write(&cells, first, out)?))

@@ -57,6 +57,15 @@ impl Canvas {
 
     /// Draws `size` pixels from the texture's top-left corner. GL counts `corner` from the bottom left.
     pub fn draw(&self, texture: &Texture, size: [u32; 2], corner: [i32; 2], opacity: f32) {
+        self.draw_from(texture, size, corner, opacity, 1.0);
+    }
+
+    /// Fills the target. Its first row is at the bottom, as GL sees it.
+    pub(super) fn draw_onto(&self, texture: &Texture, target: &Texture, opacity: f32) -> Result<()> {
+        target.as_framebuffer(|| self.draw_from(texture, target.size, [0; 2], opacity, -1.0))
+    }
+
+    fn draw_from(&self, texture: &Texture, size: [u32; 2], corner: [i32; 2], opacity: f32, top: f32) {
         let functions = &self.gl.functions;
         // SAFETY: the context is current, and the shader makes its own three vertices.
         unsafe {
@@ -74,6 +83,7 @@ impl Canvas {
                 size[0] as f32,
                 size[1] as f32,
             );
+            functions.uniform_1_f32(functions.get_uniform_location(self.program, "top").as_ref(), top);
             functions.active_texture(glow::TEXTURE0);
             functions.bind_texture(glow::TEXTURE_2D, Some(texture.raw));
             functions.bind_vertex_array(Some(self.no_vertices));

@@ -1,11 +1,13 @@
 //! The window's OpenGL context, textures, and the shader that shows the picture.
 #![expect(unsafe_code, reason = "OpenGL is a C interface")]
 
+mod afterimage;
 mod canvas;
 pub mod libraries;
 mod texture;
 mod window;
 
+pub use afterimage::Afterimage;
 pub use canvas::Canvas;
 pub use texture::Texture;
 pub use window::{Gl, GlWindow};

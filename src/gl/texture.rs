@@ -1,4 +1,4 @@
-//! An RGBA8 texture, with its top row first.
+//! An RGBA texture, with its top row first.
 
 use anyhow::{Result, anyhow, ensure};
 use glow::{HasContext as _, PixelPackData, PixelUnpackData, RGBA, TEXTURE_2D, UNSIGNED_BYTE};
@@ -14,6 +14,14 @@ pub struct Texture {
 impl Texture {
     /// Complete, with no mipmaps, as sharing requires.
     pub fn new(gl: &Gl, size: [u32; 2]) -> Result<Self> {
+        Self::of_format(gl, size, glow::RGBA8, UNSIGNED_BYTE)
+    }
+
+    pub(super) fn of_half_floats(gl: &Gl, size: [u32; 2]) -> Result<Self> {
+        Self::of_format(gl, size, glow::RGBA16F, glow::HALF_FLOAT)
+    }
+
+    fn of_format(gl: &Gl, size: [u32; 2], format: u32, channel: u32) -> Result<Self> {
         let (functions, [width, height]) = (&gl.functions, size.map(|side| side as i32));
         // SAFETY: the context is current, and no pixels are passed.
         unsafe {
@@ -27,17 +35,7 @@ impl Texture {
             functions.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
             functions.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
             let nothing = PixelUnpackData::Slice(None);
-            functions.tex_image_2d(
-                TEXTURE_2D,
-                0,
-                glow::RGBA8 as i32,
-                width,
-                height,
-                0,
-                RGBA,
-                UNSIGNED_BYTE,
-                nothing,
-            );
+            functions.tex_image_2d(TEXTURE_2D, 0, format as i32, width, height, 0, RGBA, channel, nothing);
             ensure!(
                 functions.get_error() == glow::NO_ERROR,
                 "OpenGL has no room for a texture of {width}x{height}"
@@ -75,7 +73,7 @@ impl Texture {
     pub fn copy(&self, size: [u32; 2]) -> Result<Self> {
         let (functions, copy) = (&self.gl.functions, Self::new(&self.gl, size)?);
         // SAFETY: the context is current, and both textures hold the region.
-        self.read(|| unsafe {
+        self.as_framebuffer(|| unsafe {
             functions.bind_texture(TEXTURE_2D, Some(copy.raw));
             functions.copy_tex_sub_image_2d(TEXTURE_2D, 0, 0, 0, 0, 0, size[0] as i32, size[1] as i32);
         })?;
@@ -85,7 +83,7 @@ impl Texture {
     pub fn first_pixel(&self) -> Result<[u8; 4]> {
         let mut pixel = [0; 4];
         // SAFETY: the context is current, and `pixel` has room for the one pixel read.
-        self.read(|| unsafe {
+        self.as_framebuffer(|| unsafe {
             self.gl.functions.read_pixels(
                 0,
                 0,
@@ -100,7 +98,7 @@ impl Texture {
     }
 
     /// Makes it the framebuffer for the length of a call.
-    fn read(&self, read: impl FnOnce()) -> Result<()> {
+    pub(super) fn as_framebuffer(&self, work: impl FnOnce()) -> Result<()> {
         let functions = &self.gl.functions;
         // SAFETY: the context is current, and the framebuffer is made and deleted here.
         unsafe {
@@ -113,9 +111,12 @@ impl Texture {
                 Some(self.raw),
                 0,
             );
-            read();
+            let is_complete =
+                functions.check_framebuffer_status(glow::FRAMEBUFFER) == glow::FRAMEBUFFER_COMPLETE;
+            work();
             functions.bind_framebuffer(glow::FRAMEBUFFER, None);
             functions.delete_framebuffer(target);
+            ensure!(is_complete, "OpenGL cannot use this kind of texture as a framebuffer");
         }
         Ok(())
     }

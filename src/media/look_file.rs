@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use serde::{Deserialize, Serialize as _};
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
@@ -14,9 +14,9 @@ use super::read_start;
 use crate::formats::save_atomically;
 use crate::render::stack::stages::kernel::{EXAMPLES, Kernel};
 use crate::render::stack::stages::{Filter, Variant as _, warp::Warp};
-use crate::render::stack::{Look, Setting, Settings as _, Stage};
+use crate::render::stack::{Look, Setting, Settings as _, Stage, Value, motion};
 
-const VERSION: i64 = 2;
+const VERSION: i64 = 3;
 /// Version 1 has a table for each of these, which run in this order.
 const FIRST_STAGES: [&str; 4] = ["glow", "warp", "tone", "palette"];
 const LONGEST_FILE: usize = 1 << 20;
@@ -74,7 +74,7 @@ pub fn parse(text: &str) -> Result<Look> {
                 look.stages.extend((stage != unused).then_some(stage));
             }
         }
-        VERSION => {
+        2..=VERSION => {
             look.stages = table.remove("stage").map_or(Ok(Vec::new()), |stages| reader.stages(stages))?
         }
         other => bail!("it is of version {other}, and this lifelens reads versions up to {VERSION}"),
@@ -82,6 +82,7 @@ pub fn parse(text: &str) -> Result<Look> {
     reader.fill("theme", reader.table(table.remove("theme"))?, look.theme.settings())?;
     reader.fill("cells", reader.table(table.remove("cells"))?, look.cells.settings())?;
     reader.fill("", table, look.settings())?;
+    motion::tracks(&mut look).map_err(anyhow::Error::msg)?;
     Ok(look)
 }
 
@@ -91,9 +92,16 @@ pub fn text_of(look: &Look) -> Result<String> {
     let mut write = |heading: &str, settings: Vec<Setting<'_>>| -> Result<()> {
         text.push_str(heading);
         for Setting { key, value, .. } in settings {
-            write!(text, "{key} = ")?;
-            value.serialize(toml::ser::ValueSerializer::new(&mut text))?;
-            text.push('\n');
+            let Value::Motion(tracks) = value else {
+                write_line(&mut text, key, &value)?;
+                continue;
+            };
+            for (name, movement) in tracks.iter() {
+                let is_bare = !name.is_empty()
+                    && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+                let name = if is_bare { name.clone() } else { toml::Value::from(name.as_str()).to_string() };
+                write_line(&mut text, &format!("{key}.{name}"), movement)?;
+            }
         }
         Ok(())
     };
@@ -107,22 +115,31 @@ pub fn text_of(look: &Look) -> Result<String> {
     Ok(text)
 }
 
+fn write_line(text: &mut String, key: &str, value: &impl Serialize) -> Result<()> {
+    write!(text, "{key} = ")?;
+    value.serialize(toml::ser::ValueSerializer::new(text))?;
+    text.push('\n');
+    Ok(())
+}
+
 /// Makes a change like `warp.twist=300`. A stage that is named is switched on, and added if need be.
 pub fn set(look: &mut Look, assignment: &str) -> Result<()> {
     let (name, value) =
         assignment.split_once('=').context("write it as KEY=VALUE, such as warp.twist=300")?;
     let (names, value): (Vec<&str>, _) = (name.trim().split('.').collect(), value.trim());
+    let mut place = None;
     let (part, settings, keys) = match names[..] {
         ["theme", ref keys @ ..] => ("theme", look.theme.settings(), keys),
         ["cells", ref keys @ ..] => ("cells", look.cells.settings(), keys),
-        [_] => ("", look.settings(), &names[..]),
+        [_] | ["motion", ..] => ("", look.settings(), &names[..]),
         [kind, ref keys @ ..] => {
             let number = keys[0].parse::<usize>().ok();
-            let stage = numbered_stage(
+            let found = numbered_stage(
                 look,
                 filter_named(&kind.replace('-', "_")).map_err(anyhow::Error::msg)?,
                 number.unwrap_or(1),
             )?;
+            let stage = &mut look.stages[*place.insert(found)];
             stage.on = true;
             (stage.filter.name(), stage.settings(), &keys[usize::from(number.is_some())..])
         }
@@ -133,11 +150,16 @@ pub fn set(look: &mut Look, assignment: &str) -> Result<()> {
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let value = if DeValue::parse(value).is_ok() { value.to_owned() } else { quoted(value) };
     let line = format!("{} = {value}", keys.iter().map(|key| quoted(key)).collect::<Vec<_>>().join("."));
-    Reader { text: "" }.fill(part, DeTable::parse(&line)?.into_inner(), settings)
+    Reader { text: "" }.fill(part, DeTable::parse(&line)?.into_inner(), settings)?;
+    // A number that is set would otherwise go on moving, as if nothing had been asked.
+    if let [key] = keys {
+        place.map_or(&mut look.motion, |place| &mut look.stages[place].motion).remove(*key);
+    }
+    motion::tracks(look).map(drop).map_err(anyhow::Error::msg)
 }
 
-/// Counts from 1 among the stages of its kind. The one after the last is added.
-fn numbered_stage(look: &mut Look, filter: Filter, number: usize) -> Result<&mut Stage> {
+/// Gives its place. Counts from 1 among the stages of its kind. The one after the last is added.
+fn numbered_stage(look: &mut Look, filter: Filter, number: usize) -> Result<usize> {
     let places: Vec<usize> =
         (0..look.stages.len()).filter(|&place| look.stages[place].filter.name() == filter.name()).collect();
     ensure!(
@@ -148,7 +170,7 @@ fn numbered_stage(look: &mut Look, filter: Filter, number: usize) -> Result<&mut
     );
     let place = places.get(number - 1).copied().unwrap_or_else(|| look.add(Stage::new(filter)));
     ensure!(look.stages.len() <= Look::MOST_STAGES, "a look has at most {} stages", Look::MOST_STAGES);
-    Ok(&mut look.stages[place])
+    Ok(place)
 }
 
 fn filter_named(name: &str) -> Result<Filter, String> {

@@ -38,11 +38,11 @@ impl Camera {
         self.sight
     }
 
-    /// Shows the same place as another, at the same zoom.
-    pub fn follow(&mut self, leader: &Self) {
+    /// Takes the place and the zoom of this view at once.
+    pub fn fly_to(&mut self, view: Viewport) {
         self.take_over();
         self.zooming = None;
-        self.view = Viewport { centre: leader.view.centre, zoom: leader.view.zoom, ..self.view };
+        self.view = Viewport { centre: view.centre, zoom: view.zoom, ..self.view };
     }
 
     /// With nothing to look at, goes back to the origin.

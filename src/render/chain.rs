@@ -81,14 +81,19 @@ impl Chain {
 
     /// Drops ages, trails and echoes.
     pub fn forget(&mut self) {
-        self.remembered = Blocks::default();
+        self.forget_cells();
         match &mut self.renderer {
             Renderer::Native(renderer) => renderer.forget_echoes(),
             Renderer::OpenCl(renderer) => renderer.forget_echoes(),
         }
     }
 
-    /// Has the next picture mark the cells whose coverage differs from this, which is that of the next generation.
+    /// Keeps the echoes.
+    pub fn forget_cells(&mut self) {
+        self.remembered = Blocks::default();
+    }
+
+    /// Gives the next picture the coverage of the next generation, to fade towards or else to mark the changes.
     pub fn foresee(&mut self, coverage: Vec<u8>) {
         self.forecast = Some(coverage);
     }

@@ -61,6 +61,8 @@ pub struct Drawing {
     pub stepped: bool,
     /// The old memory is not the last one, but the one that the last was made from.
     pub amends_again: bool,
+    /// How far the colours have gone towards those of the next generation, out of 256.
+    pub fade: u32,
     pub has_states: bool,
     /// No pixel is shared by two blocks.
     pub is_crisp: bool,
@@ -83,8 +85,8 @@ pub struct DrawingPlanner {
     taps: Memo<TapsKey, Arc<[Tap]>>,
 }
 
-/// With whether lines show, and the side of the icons.
-type TapsKey = (Viewport, Option<Bounds>, bool, Option<u32>);
+/// With whether fine and bold lines show, and the side of the icons.
+type TapsKey = (Viewport, Blocks, Option<Bounds>, [bool; 2], Option<u32>);
 type Bounds = [[i64; 2]; 2];
 type Memo<Key, Value> = Option<(Key, Value)>;
 
@@ -114,6 +116,7 @@ impl DrawingPlanner {
             places.map(move |place| if kept.contains(&place) { place as i32 } else { -1 })
         };
         let line_strength = if lined { line_fade(sheet) } else { 0.0 };
+        let lined = [lined, lens.has_bold_lines];
         let (theme, transition) = (&look.theme, &lens.transition);
         let icon_side = IconSheet::side_at(transition, sheet.zoom).filter(|_| look.cells.icons);
         let taps = |axis: usize| {
@@ -129,12 +132,13 @@ impl DrawingPlanner {
             old_places: old_places(0).chain(old_places(1)).collect(),
             stepped,
             amends_again,
+            fade: lens.fade,
             has_states: transition.states() > 2 && blocks.level == 0,
             is_crisp: sheet.zoom >= CRISP_ZOOM,
             inks: recalled(&mut self.inks, (theme.clone(), blocks.level, transition.clone()), || {
                 inks(theme, blocks.level, transition)
             }),
-            taps: recalled(&mut self.taps, (*sheet, bounds, lined, icon_side), || {
+            taps: recalled(&mut self.taps, (*sheet, blocks, bounds, lined, icon_side), || {
                 taps(0).chain(taps(1)).collect()
             }),
             lattice: (sheet.is_hexagonal || outline.is_some()).then(lattice),
@@ -161,7 +165,7 @@ fn tap(
     blocks: &Blocks,
     axis: usize,
     pixel: u32,
-    lined: bool,
+    [lined, has_bold]: [bool; 2],
     bounds: Option<[i64; 2]>,
     icon_side: Option<u32>,
 ) -> Tap {
@@ -183,7 +187,7 @@ fn tap(
         Some([start, end]) if after < start || before >= end => (Line::Outside, 1.0),
         Some([start, end]) if here < start || here >= end => (Line::Edge, 1.0),
         _ if !lined || fade <= 0.0 || before == here => (Line::None, 0.0),
-        _ if here.rem_euclid(BOLD_EVERY) == 0 => (Line::Bold, fade),
+        _ if has_bold && here.rem_euclid(BOLD_EVERY) == 0 => (Line::Bold, fade),
         _ => (Line::Fine, fade),
     };
     Tap {

@@ -4,7 +4,7 @@ use super::stack::plan::{Input, Plan};
 use super::stack::planner::{Planner, Setup};
 use super::stack::stages::warp::native::source_point;
 use super::stack::stages::warp::{Mapping, Warp, sheet_for};
-use super::{Border, Look};
+use super::{Border, Look, Torus};
 use crate::life::{Rect, Rule, Transition};
 use crate::picture::{Blocks, Size, Viewport};
 
@@ -17,6 +17,11 @@ pub struct Lens {
     pub(super) bounds: Option<[[i64; 2]; 2]>,
     pub(super) transition: Transition,
     pub(super) plan: Plan,
+    /// How far the cells have faded towards the next generation, out of 256.
+    pub(super) fade: u32,
+    pub(super) has_bold_lines: bool,
+    blocks: Blocks,
+    torus: Option<Torus>,
     warps: Vec<Mapping>,
 }
 
@@ -43,10 +48,18 @@ impl Lens {
         let mut planner = Planner::new(setup, Input::Sheet, sheet.size);
         planner.sheet_mappings = mappings;
         look.active_stages().for_each(|stage| stage.filter.effect().plan(stage.mix, &mut planner));
+        let torus = Torus::of(rule.topology).filter(|_| look.cells.repeats);
+        // The outline of a cell depends on its neighbours, so one more lies before the first.
+        let Blocks { level, corner, size } = Blocks::of(&sheet);
         Self {
+            fade: 0,
+            has_bold_lines: torus.is_none(),
+            blocks: Blocks { level, corner: corner.map(|block| block - 1), size: size.map(|side| side + 1) },
+            torus,
             size: view.size,
             sheet,
-            bounds: (rule.topology.sides() != [0, 0]).then(|| ends(rule.topology.extent())),
+            bounds: (rule.topology.sides() != [0, 0] && torus.is_none())
+                .then(|| ends(rule.topology.extent())),
             transition: rule.transition.clone(),
             warps: std::mem::take(&mut planner.warps),
             plan: planner.finish(),
@@ -58,10 +71,48 @@ impl Lens {
         Self { bounds: None, ..self }
     }
 
-    /// What the engine must survey. The outline of a cell depends on its neighbours, so one more lies before the first.
+    /// For a view that follows a ship, to which every line must look alike.
+    pub fn without_bold_lines(self) -> Self {
+        Self { has_bold_lines: false, ..self }
+    }
+
+    /// This share of the way to the next generation, if the look has such fades and single cells show.
+    pub fn fading(self, look: &Look, share: f64) -> Self {
+        let fades = look.cells.smooth && !look.theme.marks && self.blocks.level == 0;
+        Self { fade: if fades { (256.0 * share.clamp(0.0, 1.0)) as u32 } else { 0 }, ..self }
+    }
+
+    /// For a view that keeps moving. It surveys more than it shows, so that the `last` blocks, and with them the
+    /// ages and trails, serve for many frames.
+    pub fn with_margin(self, last: Option<Blocks>) -> Self {
+        let Blocks { level, corner, size } = self.blocks;
+        let margin = size.map(|side| (side / 8 + 2).min(256));
+        let serves = |last: &Blocks| {
+            let covers = |axis: usize| {
+                let (before, room) =
+                    (corner[axis] - last.corner[axis], i64::from(last.size[axis]) - i64::from(size[axis]));
+                (0..=room).contains(&before) && last.size[axis] < 2 * size[axis] + 8
+            };
+            last.level == level && covers(0) && covers(1)
+        };
+        let corner = [0, 1].map(|axis| corner[axis] - i64::from(margin[axis]));
+        let wider = Blocks { level, corner, size: [0, 1].map(|axis| size[axis] + 2 * margin[axis]) };
+        Self { blocks: last.filter(serves).unwrap_or(wider), ..self }
+    }
+
+    /// What the engine must survey.
     pub fn blocks(&self) -> Blocks {
-        let Blocks { level, corner, size } = Blocks::of(&self.sheet);
-        Blocks { level, corner: corner.map(|block| block - 1), size: size.map(|side| side + 1) }
+        self.blocks
+    }
+
+    /// The one that repeats to fill the picture.
+    pub fn torus(&self) -> Option<Torus> {
+        self.torus
+    }
+
+    /// Whether the picture depends on the next generation too.
+    pub fn foresees(&self, look: &Look) -> bool {
+        self.fade > 0 || look.theme.marks && self.blocks.level == 0
     }
 
     /// The cell under a position, in pixels from the output's top-left corner. None off the map.

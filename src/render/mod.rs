@@ -23,6 +23,7 @@ mod seeding;
 mod state_colours;
 #[cfg(test)]
 mod tests;
+mod torus;
 
 pub use camera::Camera;
 pub use chain::Chain;
@@ -32,5 +33,8 @@ pub use photo_renderer::{PhotoMode, PhotoRenderer, show_photo};
 pub use preview_source::PreviewSource;
 pub use previews::{PreviewRenderer, Previews};
 pub use seeding::Seeding;
-pub use stack::{Border, Choice, Dither, Look, Metric, Sampling, Shape, Stage, Theme, stages};
+pub use stack::{
+    Border, Choice, Dither, Look, Metric, Sampling, Shape, Stage, Theme, Timecode, motion, stages,
+};
 pub use state_colours::state_colour;
+pub use torus::Torus;

@@ -122,6 +122,11 @@ impl History {
         }
     }
 
+    /// Whether `now` was reached by way of a moment that had this mark.
+    pub fn has_passed(&self, moment: Moment, mark: Mark) -> bool {
+        moment <= self.now && moment <= self.end_of(moment.entry) && self.mark(moment) == mark
+    }
+
     /// How many undos lead to the start.
     pub fn depth(&self) -> usize {
         self.entries[self.now.entry].depth

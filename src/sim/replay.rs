@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Change, Pace, Snapshot, Universe};
 use crate::engine::{Backend, Cancel, Result};
+use crate::life::Rule;
 
 #[derive(Clone)]
 pub struct Replay {
@@ -18,8 +19,16 @@ impl Replay {
 
     /// The same, and then so many generations more.
     pub fn then_run(mut self, generations: u128) -> Self {
-        self.changes.push_back(Change::Advance(generations));
+        self.push(Change::Advance(generations));
         self
+    }
+
+    /// Runs are joined, so that a long film keeps no entry for each frame.
+    pub fn push(&mut self, change: Change) {
+        match (self.changes.back_mut(), change) {
+            (Some(Change::Advance(so_far)), Change::Advance(more)) => *so_far = so_far.saturating_add(more),
+            (_, change) => self.changes.push_back(change),
+        }
     }
 
     pub fn generations(&self) -> u128 {
@@ -48,6 +57,16 @@ impl Player {
 
     pub fn universe(&mut self) -> &mut Universe {
         &mut self.universe
+    }
+
+    /// That at the end of the replay.
+    pub fn last_rule(&self) -> &Rule {
+        let set = self
+            .changes
+            .iter()
+            .rev()
+            .find_map(|change| if let Change::SetRule(rule) = change { Some(rule) } else { None });
+        set.unwrap_or(self.universe.rule())
     }
 
     /// What is still to be played.

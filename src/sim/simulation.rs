@@ -139,6 +139,14 @@ impl Simulation {
         }
     }
 
+    /// How far a slow run of single generations is on its way to the next.
+    pub fn phase(&self, now: Instant) -> Option<f64> {
+        match &self.activity {
+            Activity::Running(clock, _) if self.step_size == 1 => clock.phase(now),
+            _ => None,
+        }
+    }
+
     /// Its cells are of a generation that is not meant to be seen.
     pub fn is_within_step(&self) -> bool {
         matches!(self.activity, Activity::Running(_, Some(_)))
@@ -279,6 +287,12 @@ impl Simulation {
         }
     }
 
+    /// Makes the present cells the start, and so gives back the memory of all that came before.
+    pub fn restart_history(&mut self) -> Result<()> {
+        self.gesture = None;
+        Ok(self.timeline.restart_history()?)
+    }
+
     /// Counts the cells, unless that would take time from an engine that has none to spare.
     pub fn count(&mut self) -> Result<()> {
         let start = Instant::now();
@@ -408,10 +422,7 @@ impl Simulation {
     fn check_risk_of(&mut self, change: &Change) -> Result<()> {
         match self.timeline.risk_of_edit(change)? {
             Some(risk) if !self.accepts_risk => return Err(risk.into()),
-            Some(Risk::FullHistory) => {
-                self.timeline.restart_history()?;
-                self.gesture = None;
-            }
+            Some(Risk::FullHistory) => self.restart_history()?,
             _ => {}
         }
         Ok(())

@@ -21,7 +21,8 @@ impl Speed {
         self.0
     }
 
-    fn rate(self) -> Option<f64> {
+    /// Steps a second. `None` is flat out.
+    pub fn rate(self) -> Option<f64> {
         Self::RATES.get(self.0).map(|&rate| rate.into())
     }
 }
@@ -70,6 +71,12 @@ impl Clock {
         let Some(rate) = self.speed.rate() else { return };
         let oldest = now.checked_sub(Self::LONGEST_DEBT).unwrap_or(now);
         self.paid_until = (self.paid_until + Duration::from_secs_f64(generations as f64 / rate)).max(oldest);
+    }
+
+    /// The share of the wait for the next generation that is over. `None` if they come as fast as frames.
+    pub fn phase(&self, now: Instant) -> Option<f64> {
+        let rate = self.speed.rate().filter(|rate| rate * Self::SHORTEST_WAIT < 0.99)?;
+        Some((now.duration_since(self.paid_until).as_secs_f64() * rate).min(1.0))
     }
 
     pub fn next_due(&self) -> Instant {

@@ -15,6 +15,7 @@ pub enum Action {
     Save,
     SaveAs,
     Export,
+    CopyPicture,
     Reload,
     CloseTab,
     ReopenTab,
@@ -84,6 +85,13 @@ pub enum Action {
     CompareLooks,
     Surprise,
     KeepLook,
+    MotionStrip,
+    KeyCamera,
+    SmoothFades,
+    RepeatTorus,
+    Record,
+    Show,
+    DampFlashing,
     Forecasts,
     Information,
     Library,
@@ -179,6 +187,7 @@ pub const MENUS: &[Menu] = &[
                 row(A::Cut, "Cut", &[ctrl(Key::X)]),
                 row(A::Copy, "Copy", &[ctrl(Key::C)]),
                 row(A::CopyApgcode, "Copy as apgcode", &[]),
+                row(A::CopyPicture, "Copy picture", &[ctrl_shift(Key::E)]),
                 row(A::Paste, "Paste", &[ctrl(Key::V), key(Key::V)]),
                 row(A::NextPlacing, "Next paste mode", &[shift(Key::M)]),
                 row(A::NextAnchor, "Next paste anchor", &[shift(Key::L)]),
@@ -276,6 +285,22 @@ pub const MENUS: &[Menu] = &[
         ],
     ),
     (
+        "Motion",
+        &[
+            &[
+                row(A::MotionStrip, "Motion strip", &[key(Key::M)]),
+                row(A::KeyCamera, "Key the camera", &[shift(Key::K)]),
+                row(A::SmoothFades, "Fade between generations", &[]),
+            ],
+            &[row(A::Record, "Record what I do", &[key(Key::F8)])],
+            &[
+                row(A::Show, "Show…", &[key(Key::F9)]),
+                row(A::RepeatTorus, "Repeat a torus", &[]),
+                row(A::DampFlashing, "Damp flashing", &[]),
+            ],
+        ],
+    ),
+    (
         "Tabs",
         &[
             &[
@@ -354,6 +379,7 @@ impl Action {
                 | A::Save
                 | A::SaveAs
                 | A::Export
+                | A::CopyPicture
                 | A::Reload
         );
         let is_about_tabs = matches!(
@@ -367,10 +393,22 @@ impl Action {
                 | A::LinkCameras
         );
         let is_about_view = matches!(self, A::ZoomIn | A::ZoomOut | A::ZoomTo(_) | A::Fit | A::Pan(..));
-        let is_about_looks =
-            matches!(self, A::Filters | A::NextLook(_) | A::CompareLooks | A::Surprise | A::KeepLook);
-        let is_about_window =
-            matches!(self, A::Escape | A::Panels | A::LightPanels | A::FullScreen | A::Commands | A::Quit);
+        let is_about_looks = matches!(
+            self,
+            A::Filters | A::NextLook(_) | A::CompareLooks | A::Surprise | A::KeepLook | A::MotionStrip
+        );
+        let is_about_window = matches!(
+            self,
+            A::Escape
+                | A::Panels
+                | A::LightPanels
+                | A::FullScreen
+                | A::Show
+                | A::DampFlashing
+                | A::Record
+                | A::Commands
+                | A::Quit
+        );
         !(is_about_files || is_about_tabs || is_about_view || is_about_looks || is_about_window)
     }
 

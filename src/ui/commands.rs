@@ -3,6 +3,7 @@
 use super::action::Action;
 use crate::document::{Cue, Operation};
 use crate::life::{Marks, Rule};
+use crate::render::Torus;
 use crate::workspace::{Command, Links, Quit, Save, Status, TabCommand};
 
 pub fn command_for(action: Action, status: &Status) -> Option<Command> {
@@ -63,6 +64,7 @@ pub fn is_possible(action: Action, status: &Status) -> bool {
         (Action::Redo, Some(cells)) => cells.can_redo,
         (Action::StepBack | Action::Steps(..0), Some(cells)) => cells.generation > *cells.timeline.start(),
         (Action::History, _) => with_or_without_marks(status).is_some(),
+        (Action::RepeatTorus, Some(cells)) => Torus::of(cells.rule.topology).is_some(),
         (Action::Reload, _) => status.active().tab.file.is_some(),
         (Action::ReopenTab, _) => status.can_reopen,
         (Action::NextTab(_) | Action::MoveTab(_), _) => status.tabs.len() > 1,

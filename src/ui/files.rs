@@ -71,18 +71,22 @@ impl Purpose {
             Self::SaveLook(look) => Command::SaveLook(path, look),
             Self::OpenPalette(stage) => Command::OpenPalette(stage, path),
             Self::OpenKernel(stage) => Command::OpenKernel(stage, path),
+            Self::Export(tab, export, Medium::NumberedPng)
+                if Medium::of(&path).is_ok_and(|found| found == Medium::Png) =>
+            {
+                let mut name = path.file_stem().unwrap_or_default().to_owned();
+                name.push("-%04d.png");
+                Command::Export(tab, Box::new(Export { path: path.with_file_name(name), ..*export }))
+            }
             // The extension that the user typed in the end decides the format.
             Self::Export(tab, export, _) if Medium::of(&path).is_ok_and(Medium::is_film) => {
                 Command::Export(tab, Box::new(Export { path, ..*export }))
             }
-            Self::Export(tab, export, _) => Command::Export(
-                tab,
-                Box::new(Export {
-                    framed: export.framed,
-                    seconds: export.seconds,
-                    ..Export::still(path, export.look, export.size)
-                }),
-            ),
+            Self::Export(tab, export, _) => {
+                let Export { look, size, framed, seconds, is_transparent, recording, .. } = *export;
+                let still = Export::still(path, look, size);
+                Command::Export(tab, Box::new(Export { framed, seconds, is_transparent, recording, ..still }))
+            }
         })
     }
 }

@@ -2,20 +2,22 @@
 
 use std::path::PathBuf;
 
-use egui::{CentralPanel, Frame, Panel, Ui};
+use egui::{CentralPanel, ColorImage, Frame, OutputCommand, Panel, Ui};
 
 use super::action::Action;
 use super::action_states::ActionStates;
 use super::bars::{self, Machine, StatusBar, TabStrip, Transport};
 use super::canvas::{Canvas, Pane};
-use super::dialogs::{CommentsForm, Dialog, Dialogs, ExportSource, LabelForm};
+use super::dialogs::{CommentsForm, Dialog, Dialogs, ExportSource, LabelForm, ShowForm};
 use super::files::Purpose;
 use super::keys::Keyboard;
+use super::motion::{MotionStrip, RecordingLight, key_camera};
 use super::notices::Notices;
 use super::panels::SidePanel;
 use super::requests::{Request, Requests, WindowRequest};
+use super::show::{Programme, ShowMode};
 use super::{commands, focus, style};
-use crate::document::Photo;
+use crate::document::{Cue, Photo};
 use crate::life::Rule;
 use crate::media::GalleryChange;
 use crate::picture::Image;
@@ -31,12 +33,17 @@ pub struct Interface {
     canvas: Canvas,
     tab_strip: TabStrip,
     transport: Transport,
+    strip: MotionStrip,
+    recording: RecordingLight,
+    show: ShowMode,
     side: SidePanel,
     status_bar: StatusBar,
     dialogs: Dialogs,
     notices: Notices,
     has_panels: bool,
-    copied_text: Option<String>,
+    /// In place of the setting, until the user changes that.
+    damping: Option<bool>,
+    copied: Vec<OutputCommand>,
     requests: Requests,
     for_window: Vec<WindowRequest>,
 }
@@ -51,12 +58,16 @@ impl Interface {
             keyboard: Keyboard::default(),
             tab_strip: TabStrip::default(),
             transport: Transport::default(),
+            strip: MotionStrip::default(),
+            recording: RecordingLight::default(),
+            show: ShowMode::default(),
             side: SidePanel::default(),
             status_bar: StatusBar { machine, frames_a_second: 0.0 },
             dialogs: Dialogs::default(),
             notices: Notices::default(),
             has_panels: true,
-            copied_text: None,
+            damping: None,
+            copied: Vec::new(),
             for_window: Vec::new(),
         }
     }
@@ -64,11 +75,12 @@ impl Interface {
     pub fn show(&mut self, ui: &mut Ui) {
         style::choose_theme(ui, self.settings.is_light);
         ui.ctx().accesskit_node_builder(egui::accesskit_root_id(), |window| window.set_label(self.title()));
-        if let Some(text) = self.copied_text.take() {
-            ui.ctx().copy_text(text);
-        }
+        self.copied.drain(..).for_each(|copy| ui.ctx().send_cmd(copy));
         self.canvas.begin_frame(&self.status);
+        self.show.note_input(ui, self.dialogs.is_open() || self.has_panels);
         self.take_input(ui);
+        self.strip.note(&self.canvas.active().view.look);
+        self.side.look().timecode = self.canvas.active().timecode();
         if self.has_panels {
             self.show_panels(ui);
         }
@@ -76,7 +88,9 @@ impl Interface {
             let is_busy = self.dialogs.is_open() || ui.ctx().any_popup_open();
             let teaches = !self.settings.has_painted && self.has_panels;
             self.canvas.show(ui, &self.status, is_busy, teaches, &mut self.requests);
+            self.recording.show(ui, &mut self.requests);
             self.notices.show(ui.ctx(), ui.max_rect());
+            self.show.direct(ui, self.canvas.active_mut(), &self.status);
         });
         self.dialogs.show(ui.ctx(), &mut self.requests);
         if self.keyboard.is_tabbing {
@@ -125,11 +139,38 @@ impl Interface {
         self.canvas.set_status(&status);
         self.side.note(&status);
         self.requests.set_tab(status.active_id());
+        if status.show.is_some() != self.status.show.is_some() {
+            self.has_panels = self.show.switch(status.show.is_some(), self.has_panels);
+            self.requests.window(WindowRequest::Show(status.show.is_some()));
+        }
         self.status = status;
     }
 
     pub fn set_settings(&mut self, settings: Settings) {
         self.settings = settings;
+    }
+
+    pub fn damps_flashing(&self) -> bool {
+        self.damping.unwrap_or(self.settings.damps_flashing)
+    }
+
+    /// For this window only.
+    pub fn set_damping(&mut self, damps: bool) {
+        self.damping = Some(damps);
+    }
+
+    /// What is `None` is as the settings have it.
+    pub fn start_show(&mut self, looks: Option<Vec<Look>>, seconds_a_look: Option<u32>) {
+        let (panel, settings) = (self.side.look(), &self.settings.show);
+        let named = |name: &String| {
+            Some(panel.gallery()[panel.names().iter().position(|known| known == name)?].clone())
+        };
+        self.show.programme = Programme {
+            looks: looks.unwrap_or_else(|| settings.looks.iter().filter_map(named).collect()),
+            seconds_a_look: seconds_a_look.unwrap_or(settings.seconds_a_look).max(1).into(),
+            repeats_torus: settings.repeats_torus,
+        };
+        self.requests.command(Command::StartShow);
     }
 
     pub fn set_own_looks(&mut self, looks: Vec<(String, Look)>) {
@@ -149,7 +190,17 @@ impl Interface {
             Event::Question(question) => self.dialogs.open(Dialog::Question(question)),
             Event::Choice(patterns) => self.dialogs.open(Dialog::Bundle(patterns)),
             Event::NeedsPath(save) => self.requests.choose_path(Purpose::Save(save)),
-            Event::Copied(text) => self.copied_text = Some(text),
+            Event::Copied(text) => self.copied.push(OutputCommand::CopyText(text)),
+            Event::Picture(picture) => {
+                let size = picture.size.map(|side| side as usize);
+                let picture = ColorImage::from_rgba_unmultiplied(size, picture.pixels.as_flattened());
+                self.copied.push(OutputCommand::CopyImage(picture));
+            }
+            Event::Recorded(recording) => {
+                self.recording.last = Some(recording);
+                let source = ExportSource { is_of_recording: true, ..self.export_source() };
+                self.dialogs.open(Dialog::Export(Box::new(source)));
+            }
             Event::Previews(previews) => self.side.look().set_previews(previews),
             Event::Populations(tab, samples) => self.side.insight.graph.add(tab, samples),
             event => self.canvas.hear(event, &self.status, &mut self.requests),
@@ -284,6 +335,24 @@ impl Interface {
                 });
             });
         }
+        if self.strip.is_open {
+            let pane = self.canvas.active_mut();
+            let (timecode, has_cells) = (pane.timecode(), self.status.cells().is_some());
+            let strip = Panel::bottom("motion").frame(style::bar(ui.visuals())).resizable(false);
+            let cue = strip.show(ui, |ui| self.strip.show(ui, &mut pane.view, timecode, has_cells)).inner;
+            match cue.zip(self.status.active().photo.as_ref().and_then(|photo| photo.film.as_ref())) {
+                // A film is its look's clock.
+                Some((seconds, film)) => {
+                    let tick = (seconds / film.schedule.tick.in_seconds(1)) as u64;
+                    self.requests.tab_command(TabCommand::Cue(Cue::Seek(tick.min(film.schedule.end - 1))));
+                }
+                None => cue.into_iter().for_each(|seconds| pane.go_to_time(seconds)),
+            }
+        }
+    }
+
+    fn export_source(&self) -> ExportSource {
+        ExportSource::of(self.canvas.active(), self.status.active(), self.recording.last.clone())
     }
 
     /// Returns whether any of them changed the interface.
@@ -307,9 +376,11 @@ impl Interface {
                 Request::RenameLook(from) => {
                     self.dialogs.open(Dialog::NameLook(GalleryChange::Rename { to: from.clone(), from }))
                 }
+                Request::StartShow => self.start_show(None, None),
                 Request::Chose(purpose, path) => self.chose(purpose, path),
                 Request::Window(request) => {
                     if let WindowRequest::Setting(change) = &request {
+                        self.damping.take_if(|_| matches!(change, SettingsChange::DampFlashing(_)));
                         self.settings.apply(change.clone());
                     }
                     // A piece that floats is as good as placed, for whatever runs, saves or leaves its tab.
@@ -334,6 +405,10 @@ impl Interface {
             Action::LinkClocks => self.status.links.clock,
             Action::History => self.status.active().rule().transition.marks().is_some(),
             Action::Panels => self.has_panels,
+            Action::MotionStrip => self.strip.is_open,
+            Action::Record => self.recording.is_on,
+            Action::Show => self.status.show.is_some(),
+            Action::DampFlashing => self.damps_flashing(),
             Action::LightPanels => self.settings.is_light,
             _ => self.canvas.is_on(action),
         }
@@ -354,21 +429,38 @@ impl Interface {
             // A photo's file is never written over; what the look makes of it is exported.
             Action::Save | Action::SaveAs if pane.photo.is_some() => self.perform(Action::Export),
             _ if let Some(command) = commands::command_for(action, &self.status) => {
+                if action == Action::Reset {
+                    self.canvas.active_mut().go_to_time(0.0);
+                }
                 self.requests.command(command)
             }
             Action::Open => self.requests.choose_path(Purpose::Open),
             Action::OpenClipboard => self.requests.window(WindowRequest::Clipboard { as_new_tab: true }),
             Action::Paste => self.requests.window(WindowRequest::Clipboard { as_new_tab: false }),
-            Action::Export => {
-                let shown = self.canvas.active();
-                self.dialogs.open(Dialog::Export(Box::new(ExportSource {
-                    tab: pane.tab.id,
-                    look: shown.view.filtered_look(),
-                    view: shown.view.camera.view,
-                    seconds: shown.seconds(),
-                    photo_size: pane.photo.as_ref().map(|photo| photo.image.size),
-                })));
+            Action::Export => self.dialogs.open(Dialog::Export(Box::new(self.export_source()))),
+            Action::CopyPicture => self
+                .requests
+                .command(Command::CopyPicture(pane.tab.id, Box::new(self.export_source().still()))),
+            Action::MotionStrip => {
+                (self.strip.is_open, self.has_panels) = (!self.strip.is_open || !self.has_panels, true)
             }
+            Action::KeyCamera => {
+                let timecode = self.canvas.active().timecode();
+                key_camera(self.canvas.view_mut(), timecode);
+            }
+            Action::Record => self.recording.toggle(&mut self.requests),
+            Action::DampFlashing => {
+                self.requests.setting(SettingsChange::DampFlashing(!self.damps_flashing()))
+            }
+            Action::Escape if self.status.show.is_some() && self.canvas.let_go() => {}
+            Action::Show | Action::Escape if self.status.show.is_some() => {
+                self.requests.command(Command::EndShow)
+            }
+            Action::Show => self.dialogs.open(Dialog::Show(ShowForm {
+                settings: self.settings.show.clone(),
+                damps_flashing: self.damps_flashing(),
+                names: self.side.look().names().to_vec(),
+            })),
             Action::Escape if is_working => self.requests.tab_command(TabCommand::Pause),
             Action::Escape => {
                 self.notices.dismiss_all();

@@ -15,10 +15,12 @@ mod icons;
 mod interface;
 mod keys;
 mod look;
+mod motion;
 mod notices;
 mod numbers;
 mod panels;
 mod requests;
+mod show;
 mod style;
 #[cfg(test)]
 mod tests;

@@ -22,6 +22,7 @@ pub enum Request {
     Look(Box<Look>),
     /// Asks for a new name for one of the user's looks.
     RenameLook(String),
+    StartShow,
     Chose(Purpose, std::path::PathBuf),
     Window(WindowRequest),
 }
@@ -37,6 +38,10 @@ pub enum WindowRequest {
         as_new_tab: bool,
     },
     ToggleFullScreen,
+    /// A show has begun or ended.
+    Show(bool),
+    /// Ending a recording is answered by `Event::Recorded`.
+    Record(bool),
     Setting(SettingsChange),
     /// The next launch starts with this look.
     RememberLook(Box<Look>),

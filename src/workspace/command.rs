@@ -45,6 +45,9 @@ pub enum Command {
     ShowBeside(DocumentId),
     ToggleSplit,
     SetLinks(Links),
+    /// Runs a copy of the active tab, and keeps it lively. The show ends when another tab becomes active.
+    StartShow,
+    EndShow,
 
     /// Answered by `Event::FileChanged` if another program has written the active tab's file.
     CheckFile,
@@ -52,6 +55,8 @@ pub enum Command {
     StopStudy(StudyKind),
     SaveText(PathBuf, String),
     Export(DocumentId, Box<Export>),
+    /// Of the first frame. Answered by `Event::Picture`.
+    CopyPicture(DocumentId, Box<Export>),
     CancelExport,
     OpenLook(PathBuf),
     SaveLook(PathBuf, Box<Look>),

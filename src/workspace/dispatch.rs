@@ -6,6 +6,7 @@ use super::{Event, Find, TabCommand};
 use crate::analysis;
 use crate::document::{self, Document, Operation, Verb};
 use crate::life::{Clip, Generation, Selection};
+use crate::render::Torus;
 
 pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Event>) -> Result<()> {
     match command {
@@ -36,7 +37,12 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
         TabCommand::Cue(cue) => document.cue(cue),
         TabCommand::Pin(kind) => document.simulation_mut()?.timeline_mut().pin(kind)?,
         TabCommand::SetView(view) => document.set_view(*view),
-        TabCommand::Edit(operation) => {
+        TabCommand::Edit(mut operation) => {
+            if let Some(torus) =
+                Torus::of(document.rule().topology).filter(|_| document.view().look.cells.repeats)
+            {
+                operation = operation.onto(torus);
+            }
             let selection = operation.new_selection();
             events.extend(document.edit(operation)?.map(Event::warning));
             events.extend(selection.map(|area| Event::Selected(document.id(), Some(area.into()))));

@@ -1,13 +1,15 @@
 //! What a workspace answers.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{Command, Save};
 use crate::analysis::{Object, Sample};
 use crate::document::{DocumentId, Pasted};
+use crate::export::Recording;
 use crate::formats::SeveralPatterns;
 use crate::life::{Clip, Point, Selection};
-use crate::picture::Palette;
+use crate::picture::{Image, Palette};
 use crate::render::{Look, Previews};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +31,9 @@ pub enum Event {
     Named(Point, Option<Object>),
     Populations(DocumentId, Vec<Sample>),
     Copied(String),
+    /// For the clipboard.
+    Picture(Arc<Image>),
+    Recorded(Recording),
     Picked(Clip),
     Pasted(Box<Pasted>),
     Look(Box<Look>),

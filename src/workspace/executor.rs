@@ -13,6 +13,7 @@ use super::jobs::{Jobs, with_own_queue};
 use super::kernels::Kernels;
 use super::opener::Opener;
 use super::rule_files::RuleFiles;
+use super::show::Show;
 use super::studies::Studies;
 use super::tabs::Tabs;
 use super::{Command, Event, Links, Opening, Status, TabCommand, dispatch, leaving, questions, saving};
@@ -30,6 +31,7 @@ pub struct Workspace {
     tabs: Tabs,
     budget: Budget,
     clock_link: Option<ClockLink>,
+    show: Option<Show>,
     jobs: Jobs,
     studies: Studies,
     kernels: Kernels,
@@ -72,6 +74,7 @@ impl Workspace {
             tabs,
             budget,
             clock_link: None,
+            show: None,
             jobs,
             studies: Studies::default(),
             kernels,
@@ -98,13 +101,14 @@ impl Workspace {
     }
 
     pub fn status(&self) -> Status {
-        Status::of(
+        let status = Status::of(
             &self.tabs,
             &self.jobs,
             &self.studies,
             self.kernels.statuses(),
             self.backend().compute.is_some(),
-        )
+        );
+        Status { show: self.show.as_ref().map(|show| show.focus), ..status }
     }
 
     pub fn backend(&self) -> &Backend {
@@ -177,6 +181,10 @@ impl Workspace {
         for id in self.tabs.shown() {
             let outcome = self.tabs.get_mut(id).and_then(|document| document.play(now));
             next.push(outcome.inspect_err(|error| self.events.push(Event::error(error))).ok().flatten());
+        }
+        if let Some(show) = &mut self.show {
+            let (tab, outcome) = (show.tab, show.tick(&mut self.tabs, now));
+            next.push(outcome.unwrap_or_else(|error| self.stop_after(&error, vec![tab])));
         }
         self.keep_replaced_drawings();
         if !self.shown().map(Document::version).eq(before) {
@@ -274,6 +282,14 @@ impl Workspace {
                 self.tabs.show_beside(self.tabs.hidden()[0])?;
             }
             Command::SetLinks(links) => self.tabs.set_links(links),
+            Command::StartShow if self.show.is_some() => {}
+            Command::StartShow => {
+                let source = self.tabs.active_id();
+                self.tabs.show_one();
+                self.opener().duplicate(source)?;
+                self.show = Some(Show::start(&mut self.tabs, source, fastrand::Rng::new())?);
+            }
+            Command::EndShow => self.end_show()?,
 
             Command::CheckFile => self.check_file(),
             Command::Study(id, study) => {
@@ -287,6 +303,10 @@ impl Workspace {
             Command::Export(id, mut export) => {
                 self.kernels.supply(&mut export.look);
                 self.jobs.start_export(*export, self.tabs.get(id)?, self.budget.backend())?
+            }
+            Command::CopyPicture(id, mut export) => {
+                self.kernels.supply(&mut export.look);
+                self.jobs.start_copy(*export, self.tabs.get(id)?, self.budget.backend())?
             }
             Command::CancelExport => self.jobs.cancel_export(),
             Command::OpenLook(path) => self.opener().open_look(&path)?,
@@ -311,6 +331,7 @@ impl Workspace {
             Command::RestoreAutosaves => self.restore_offered()?,
             Command::DeleteAutosaves => self.offered.drain(..).for_each(Recovery::remove),
             Command::Quit(quit) => {
+                self.end_show()?;
                 let is_exporting = self.jobs.export_progress().is_some();
                 if let Some(session) = leaving::quit(&mut self.tabs, quit, is_exporting, &mut self.events)? {
                     self.autosaver.finish(session);
@@ -367,6 +388,10 @@ impl Workspace {
         next
     }
 
+    fn end_show(&mut self) -> Result<()> {
+        self.show.take().map_or(Ok(()), |show| show.end(&mut self.tabs, &self.budget, &mut self.events))
+    }
+
     fn opener(&mut self) -> Opener<'_> {
         Opener::new(&mut self.tabs, &self.budget, &mut self.events)
     }
@@ -392,6 +417,9 @@ impl Workspace {
 
     /// Brings everything in line with which tabs are now on screen.
     fn settle(&mut self) {
+        if self.show.as_ref().is_some_and(|show| self.tabs.shown() != [show.tab]) {
+            self.end_show().unwrap_or_else(|error| self.events.push(Event::error(&error)));
+        }
         self.keep_replaced_drawings();
         while let Some((id, error)) =
             self.tabs.shown().into_iter().find_map(|id| Some((id, self.opener().read(id).err()?)))

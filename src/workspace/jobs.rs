@@ -1,6 +1,6 @@
 //! The export that runs beside the tabs.
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
@@ -8,26 +8,44 @@ use super::Event;
 use crate::cl::Compute;
 use crate::document::Document;
 use crate::engine::Backend;
-use crate::export::Export;
-use crate::task::Task;
+use crate::export::{Export, Subject};
+use crate::task::{Control, Task};
 
 #[derive(Default)]
 pub struct Jobs {
-    export: Option<Task<PathBuf>>,
+    export: Option<Task<Vec<Event>>>,
 }
 
 impl Jobs {
     pub fn start_export(&mut self, export: Export, document: &Document, backend: &Backend) -> Result<()> {
-        ensure!(self.export.is_none(), "another export is still under way");
         crate::media::Medium::prepare(&export.path)?;
+        self.start(export.subject(document, 0)?, document, backend, move |subject, backend, control| {
+            let remark =
+                export.write(subject, backend, &control.cancel, &|share| control.set_progress(share))?;
+            let done = Event::done(format!("Exported {}", export.path.display()));
+            Ok([done].into_iter().chain(remark.map(Event::warning)).collect())
+        })
+    }
+
+    pub fn start_copy(&mut self, export: Export, document: &Document, backend: &Backend) -> Result<()> {
+        self.start(export.subject(document, 0)?, document, backend, move |subject, backend, control| {
+            let picture = export.picture(subject, backend, &control.cancel)?;
+            Ok(vec![Event::Picture(Arc::new(picture)), Event::done("Copied the picture")])
+        })
+    }
+
+    fn start(
+        &mut self,
+        subject: Subject,
+        document: &Document,
+        backend: &Backend,
+        work: impl FnOnce(Subject, &Backend, &Control) -> Result<Vec<Event>> + Send + 'static,
+    ) -> Result<()> {
+        ensure!(self.export.is_none(), "another export is still under way");
         let backend = with_own_queue(
             document.simulation().map_or(backend, |simulation| simulation.timeline().backend()),
         )?;
-        let subject = export.subject(document, 0)?;
-        self.export = Some(Task::spawn("export", move |control| {
-            export.write(subject, &backend, &control.cancel, &|share| control.set_progress(share))?;
-            Ok(export.path)
-        })?);
+        self.export = Some(Task::spawn("export", move |control| work(subject, &backend, control))?);
         Ok(())
     }
 
@@ -43,10 +61,10 @@ impl Jobs {
     pub fn poll(&mut self, events: &mut Vec<Event>) -> bool {
         if let Some(outcome) = self.export.as_mut().and_then(Task::poll) {
             let was_cancelled = self.export.take().is_some_and(|export| export.is_cancelled());
-            events.push(match outcome {
-                Ok(path) => Event::done(format!("Exported {}", path.display())),
-                Err(_) if was_cancelled => Event::done("The export was cancelled"),
-                Err(error) => Event::error(&error),
+            events.extend(match outcome {
+                Ok(events) => events,
+                Err(_) if was_cancelled => vec![Event::done("The export was cancelled")],
+                Err(error) => vec![Event::error(&error)],
             });
         }
         self.export.is_some()

@@ -24,14 +24,28 @@ pub struct Framing {
     pub gallery: Option<Arc<[Look]>>,
     /// Rises with each change of look that the window should fade into.
     pub fades: u32,
+    pub cue: ClockSetting,
+    /// The camera keeps moving by itself.
+    pub drifts: bool,
+}
+
+/// Where the user last put the clock of the look.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ClockSetting {
+    /// Rises each time.
+    pub serial: u32,
+    pub seconds: f64,
 }
 
 /// What a frame holds.
 pub struct Shown {
     pub tab: DocumentId,
     pub view: Viewport,
-    /// The time at which a moving warp was drawn.
+    /// The clock of the look, and the cue that it last took.
     pub seconds: f64,
+    pub cue: u32,
+    /// The share of the way to the next generation.
+    pub phase: f64,
     pub fades: u32,
     pub forecasts: Vec<Forecast>,
 }
@@ -41,6 +55,8 @@ pub enum Request {
     /// `None` for a pane that is no longer on screen.
     Framing(usize, Option<Box<Framing>>),
     Lend(usize, Frame),
+    /// Starts a recording, or ends it with `Event::Recorded`.
+    Record(bool),
 }
 
 pub enum Reply {

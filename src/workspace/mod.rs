@@ -4,6 +4,7 @@
 
 mod autosave;
 mod budget;
+mod clock;
 mod clock_link;
 mod command;
 mod dispatch;
@@ -22,6 +23,7 @@ mod rule_files;
 mod saving;
 mod session;
 mod settings;
+mod show;
 mod status;
 mod studies;
 mod tabs;
@@ -35,10 +37,10 @@ pub use command::{Command, Find, Quit, Save, Study, StudyKind, TabCommand};
 pub use event::{Event, Notice, Question};
 pub use executor::Workspace;
 pub use kernels::{KernelState, KernelStatus};
-pub use messages::{Framing, MOST_PANES, Reply, Shown};
+pub use messages::{ClockSetting, Framing, MOST_PANES, Reply, Shown};
 pub use opening::Opening;
 pub use session::Links;
-pub use settings::{Settings, SettingsChange, SettingsStore};
+pub use settings::{Settings, SettingsChange, SettingsStore, ShowSettings};
 pub use status::{PaneStatus, Status, TabStatus};
 pub use studies::{Answer, Exploration};
 pub use worker::Worker;

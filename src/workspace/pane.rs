@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context as _, Result};
 
+use super::clock::LookClock;
 use super::kernels::Kernels;
 use super::trails::Trails;
 use super::{Framing, Shown};
@@ -12,11 +13,13 @@ use crate::analysis::Forecast;
 use crate::cl::Compute;
 use crate::document::{Document, DocumentId, Photo};
 use crate::engine::{self, Cancel};
-use crate::export::draw_frame;
+use crate::export::{Sight, draw_frame, timecode};
 use crate::frame::Frame;
 use crate::life::{Edit, Point, Rect, Rule, Soup};
 use crate::picture::{Image, Viewport};
-use crate::render::{Chain, Lens, Look, PhotoRenderer, PreviewRenderer, PreviewSource, Previews, show_photo};
+use crate::render::{
+    Chain, Lens, Look, PhotoRenderer, PreviewRenderer, PreviewSource, Previews, motion, show_photo,
+};
 use crate::sim::Simulation;
 use crate::task::Version;
 
@@ -33,10 +36,7 @@ pub struct Pane {
     photo: Option<Arc<Image>>,
     /// The cells in the last frame and whether they were moving, unless the framing has changed since.
     drawn: Option<(Version, bool)>,
-    /// What drives a spin. It stands still with the cells.
-    seconds: f64,
-    /// When it was last read, if it is going.
-    last_tick: Option<Instant>,
+    clock: LookClock,
 }
 
 impl Pane {
@@ -45,7 +45,7 @@ impl Pane {
     }
 
     pub fn is_animated(&self) -> bool {
-        self.last_tick.is_some()
+        self.clock.is_going()
     }
 
     pub fn set_framing(&mut self, framing: Option<Framing>) {
@@ -55,6 +55,17 @@ impl Pane {
         }
         self.framing = framing;
         self.drawn = None;
+    }
+
+    pub fn draw_again(&mut self) {
+        self.drawn = None;
+    }
+
+    /// For a recording.
+    pub fn sight<'a>(&'a self, document: &'a Document, shown: &Shown) -> Option<Sight<'a>> {
+        let Shown { tab, view, seconds, phase, fades, .. } = *shown;
+        let (timeline, look) = (document.simulation()?.timeline(), &self.framing.as_ref()?.look);
+        Some(Sight { tab, timeline, look, view, seconds, fade: phase, look_fades: fades })
     }
 
     /// Gives the look's kernel stages their newest code.
@@ -116,31 +127,35 @@ impl Pane {
         };
         let Some(framing) = self.framing.clone().filter(suits) else { return Ok(None) };
         self.drawn = Some(state_of(document));
-        let film_time = document.photo().and_then(Photo::seconds);
-        let now = Instant::now();
+        let (now, film_time) = (Instant::now(), document.photo().and_then(Photo::seconds));
         let is_going = film_time.is_none() && document.simulation().is_none_or(Simulation::is_running);
-        let last_tick =
-            std::mem::replace(&mut self.last_tick, (is_going && framing.look.is_animated()).then_some(now));
-        self.seconds += last_tick.filter(|_| is_going).map_or(0.0, |last| (now - last).as_secs_f64());
-        self.seconds = film_time.unwrap_or(self.seconds);
+        let phase = document.simulation().and_then(|simulation| simulation.phase(now));
+        let moves = framing.look.is_animated() || framing.look.cells.smooth && phase.is_some();
+        let seconds = self.clock.read(framing.cue, is_going && moves, now);
+        let mut shown = Shown {
+            tab: framing.tab,
+            view: framing.view,
+            seconds: film_time.unwrap_or(seconds),
+            cue: framing.cue.serial,
+            phase: phase.unwrap_or(0.0),
+            fades: framing.fades,
+            forecasts: Vec::new(),
+        };
         self.photo = document.photo().map(|photo| photo.image.clone());
 
         let mut chain = self.chain.take().map_or_else(|| Chain::new(compute), Ok)?;
         let outcome = match self.photo.clone() {
-            Some(photo) => self.draw_photo(&photo, &framing, &mut chain, frame).map(|()| Vec::new()),
-            None => self.draw_cells(document.simulation_mut()?, &framing, &mut chain, frame),
+            Some(photo) => self.draw_photo(&photo, &framing, shown.seconds, &mut chain, frame),
+            None => self.draw_cells(document.simulation_mut()?, &framing, &mut shown, &mut chain, frame),
         };
         self.chain = Some(chain);
         self.previews.has_drawn(framing.gallery.is_some() && framing.photo_mode.seeding.is_none());
         // A look that cannot be drawn is reported once, and not on every frame.
-        let forecasts = outcome.inspect_err(|_| (self.last_tick, self.trails) = Default::default())?;
-        Ok(Some(Shown {
-            tab: framing.tab,
-            view: framing.view,
-            seconds: self.seconds,
-            fades: framing.fades,
-            forecasts,
-        }))
+        outcome.inspect_err(|_| {
+            self.clock.stop();
+            self.trails = Trails::default();
+        })?;
+        Ok(Some(shown))
     }
 
     /// New thumbnails for the look panel, if they are due.
@@ -154,37 +169,50 @@ impl Pane {
         self.previews.previews(chain, self.photo.as_ref(), look, gallery, stock_source)
     }
 
+    /// Fills in what `shown` lacks.
     fn draw_cells(
         &mut self,
         simulation: &mut Simulation,
         framing: &Framing,
+        shown: &mut Shown,
         chain: &mut Chain,
         frame: &mut Frame,
-    ) -> Result<Vec<Forecast>> {
-        let Framing { view, look, .. } = framing;
-        let rule = simulation.timeline().universe().context("there is nothing to draw")?.rule();
-        let lens = Lens::new(look, view, rule, self.seconds);
-        let stepped = self.trails.prepare(simulation, look, view, &lens, chain)?;
-        let universe = simulation.timeline_mut().universe_mut().context("there is nothing to draw")?;
+    ) -> Result<()> {
+        const NOTHING: &str = "there is nothing to draw";
+        let is_running = simulation.is_running();
+        let universe = simulation.timeline_mut().universe_mut().context(NOTHING)?;
+        let timecode = timecode(universe, &framing.look, shown.seconds)?;
+        let look = &motion::look_at(&framing.look, timecode);
+        // While the clock stands, the user is free to move the camera to its next key.
+        if is_running {
+            shown.view = motion::view_at(look, shown.view, timecode);
+        }
+        let mut lens = Lens::new(look, &shown.view, universe.rule(), shown.seconds).fading(look, shown.phase);
+        let moves = is_running && (framing.drifts || look.has_motion());
+        if moves {
+            lens = lens.with_margin(self.trails.blocks());
+        }
+        let stepped = self.trails.prepare(simulation, look, &shown.view, moves, &lens, chain)?;
+        let universe = simulation.timeline_mut().universe_mut().context(NOTHING)?;
         draw_frame(universe, look, &lens, stepped, chain, frame)?;
         log::trace!("drew generation {}", universe.generation().0);
-        let [first, last] = view.cells_shown().map(|[x, y]| Point::new(x, y));
-        Ok(if framing.forecasts {
-            Forecast::within(universe, Rect::spanning(first, last))?
-        } else {
-            Vec::new()
-        })
+        if framing.forecasts {
+            let [first, last] = shown.view.cells_shown().map(|[x, y]| Point::new(x, y));
+            shown.forecasts = Forecast::within(universe, Rect::spanning(first, last))?;
+        }
+        Ok(())
     }
 
     fn draw_photo(
         &mut self,
         photo: &Arc<Image>,
         framing: &Framing,
+        seconds: f64,
         chain: &mut Chain,
         frame: &mut Frame,
     ) -> Result<()> {
         let Framing { view, look, photo_mode, .. } = framing;
-        let result = self.photo_renderer.result(photo, look, *photo_mode, view.zoom, self.seconds, chain)?;
+        let result = self.photo_renderer.result(photo, look, *photo_mode, view.zoom, seconds, chain)?;
         show_photo(
             photo,
             &result,

@@ -26,6 +26,28 @@ pub struct Settings {
     pub is_light: bool,
     /// The hint on how to paint is no longer needed.
     pub has_painted: bool,
+    pub damps_flashing: bool,
+    pub show: ShowSettings,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ShowSettings {
+    /// As the gallery names them, in the order in which they come.
+    pub looks: Vec<String>,
+    pub seconds_a_look: u32,
+    pub repeats_torus: bool,
+}
+
+impl ShowSettings {
+    pub const SECONDS: std::ops::RangeInclusive<u32> = 2..=3600;
+}
+
+impl Default for ShowSettings {
+    fn default() -> Self {
+        let looks = ["Aurora", "Ember", "Neon", "Comet"].map(String::from).into();
+        Self { looks, seconds_a_look: 45, repeats_torus: true }
+    }
 }
 
 /// A window stores its changes and not its whole settings, so that it keeps those of other windows.
@@ -40,6 +62,8 @@ pub enum SettingsChange {
     },
     Light(bool),
     Painted,
+    DampFlashing(bool),
+    Show(ShowSettings),
 }
 
 impl Settings {
@@ -59,6 +83,8 @@ impl Settings {
             }
             SettingsChange::Light(is_light) => self.is_light = is_light,
             SettingsChange::Painted => self.has_painted = true,
+            SettingsChange::DampFlashing(damps) => self.damps_flashing = damps,
+            SettingsChange::Show(show) => self.show = show,
         }
     }
 }
@@ -195,6 +221,7 @@ mod tests {
             is_maximised: true,
             is_light: true,
             has_painted: true,
+            ..Settings::default()
         };
         assert_eq!(store_in(folder.path()).settings(), wanted);
         let mut store = store_in(folder.path());

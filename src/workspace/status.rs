@@ -9,7 +9,7 @@ use super::kernels::KernelStatus;
 use super::studies::{Answers, Exploration, Studies};
 use super::tabs::Tabs;
 use crate::document::{CellStatus, Document, DocumentId, Photo, View};
-use crate::life::{Population, Rule};
+use crate::life::{Point, Population, Rule};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
@@ -26,6 +26,8 @@ pub struct Status {
     /// Of the kernel stages on screen.
     pub kernels: Vec<KernelStatus>,
     pub exploration: Option<Exploration>,
+    /// The active tab is that of a show, with the place of the action if there is any.
+    pub show: Option<Option<Point>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +79,7 @@ impl Status {
             has_device,
             kernels,
             exploration: studies.exploration(),
+            show: None,
             export: jobs.export_progress(),
         }
     }

@@ -38,6 +38,8 @@ pub struct Trails {
     true_steps: u32,
     /// Before those, it holds nothing.
     is_clean: bool,
+    /// The steps that it has seen.
+    seen_steps: u32,
     /// The last steps to a mark, for another view of it.
     lead_in: Option<(Mark, Replay)>,
     /// A generation whose past is out of reach, in these blocks.
@@ -61,6 +63,7 @@ impl Trails {
             last: None,
             true_steps: 0,
             is_clean: true,
+            seen_steps: 0,
             lead_in: None,
             failed: None,
             cost: Duration::ZERO,
@@ -74,12 +77,14 @@ impl Trails {
         self.rest_until.filter(|_| self.is_owed)
     }
 
-    /// Readies the chain for a frame of the present cells, and says whether that frame has `stepped`.
+    /// Readies the chain for a frame of the present cells, and says whether that frame has `stepped`. The picture
+    /// `moves` if its look or its view changes by itself.
     pub fn prepare(
         &mut self,
         simulation: &Simulation,
         look: &Look,
         view: &Viewport,
+        moves: bool,
         lens: &Lens,
         chain: &mut Chain,
     ) -> Result<bool> {
@@ -100,11 +105,17 @@ impl Trails {
         }
         self.last = Some((mark, sight));
         self.is_owed = false;
+        self.seen_steps = self.seen_steps.saturating_add(stepped.into());
 
         let steps = (mark.generation.0 - timeline.history().start().generation.0)
             .min(look.memory_steps().into()) as u32;
         let is_fast = simulation.progress().is_some() || (is_running && passed > Some(MOST_IN_A_SLOW_FRAME));
-        if self.true_steps >= steps || is_fast {
+        // A run keeps what its frames have built up, where history cannot give it back: the echoes of a picture
+        // that moves, and trails from before a show cut its history short.
+        let is_better = is_running
+            && (self.seen_steps > 0 && look.echo_steps() > 0 && moves
+                || steps < self.seen_steps.min(look.memory_steps()));
+        if self.true_steps >= steps || is_fast || is_better {
             return Ok(stepped);
         }
         if (is_running || is_same) && self.rest_until.is_some_and(|until| now < until) {
@@ -116,7 +127,8 @@ impl Trails {
         let has_failed =
             self.failed.is_some_and(|(failed, those)| mark.is_beside(&failed) && those.size == blocks.size);
         if !has_failed && timeline.snapshot_bytes() <= LARGEST_REBUILT {
-            let outcome = self.rebuild(timeline, LeadIn { look, lens, steps, pace: 1 }, chain);
+            let outcome =
+                self.rebuild(timeline, LeadIn { look, lens, steps, pace: 1, has_echoes: true }, chain);
             self.cost = now.elapsed();
             let rest = if is_running {
                 WORK_A_REBUILD * self.cost
@@ -139,9 +151,14 @@ impl Trails {
         Ok(stepped)
     }
 
+    /// Those of the last frame.
+    pub fn blocks(&self) -> Option<Blocks> {
+        self.last.as_ref().map(|(_, sight)| sight.blocks)
+    }
+
     fn forget(&mut self, chain: &mut Chain) {
         chain.forget();
-        (self.true_steps, self.is_clean) = (0, true);
+        (self.true_steps, self.seen_steps, self.is_clean) = (0, 0, true);
     }
 
     fn rebuild(&mut self, timeline: &Timeline, lead_in: LeadIn<'_>, chain: &mut Chain) -> Result<()> {

@@ -54,6 +54,11 @@ impl Worker {
         drop(self.requests.send(Request::Framing(pane, framing.map(Box::new))));
     }
 
+    /// Ending one is answered by `Event::Recorded`.
+    pub fn record(&self, records: bool) {
+        drop(self.requests.send(Request::Record(records)));
+    }
+
     pub fn lend(&self, pane: usize, frame: Frame) {
         drop(self.requests.send(Request::Lend(pane, frame)));
     }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::messages::Request;
 use super::pane::Pane;
 use super::{Event, MOST_PANES, Reply, Status, Workspace};
+use crate::export::Recorder;
 use crate::sim::Simulation;
 
 const FASTEST_FRAMES: Duration = Duration::from_micros(1_000_000 / 120);
@@ -19,6 +20,8 @@ const UNSEEN_REPLAY: Duration = Duration::from_millis(200);
 pub struct WorkerLoop {
     workspace: Workspace,
     panes: [Pane; MOST_PANES],
+    /// With when it began.
+    recorder: Option<(Recorder, Instant)>,
     outbox: Sender<Reply>,
     has_replied: bool,
     /// As the window last heard it.
@@ -38,6 +41,7 @@ impl WorkerLoop {
             status: workspace.status(),
             workspace,
             panes: Default::default(),
+            recorder: None,
             outbox,
             has_replied: false,
             handled: 0,
@@ -86,6 +90,18 @@ impl WorkerLoop {
                 self.panes[index].set_framing(framing.map(|framing| *framing))
             }
             Request::Lend(index, frame) => self.panes[index].lend(frame),
+            Request::Record(true) => {
+                self.recorder = Some((Recorder::default(), Instant::now()));
+                self.panes.iter_mut().for_each(Pane::draw_again);
+            }
+            Request::Record(false) => {
+                let recorder = self.recorder.take();
+                let recording =
+                    recorder.and_then(|(recorder, start)| recorder.finish(start.elapsed().as_secs_f64()));
+                self.reply(Reply::Event(
+                    recording.map_or(Event::warning("no cells were recorded"), Event::Recorded),
+                ));
+            }
         }
     }
 
@@ -140,6 +156,12 @@ impl WorkerLoop {
                 continue;
             };
             let outcome = pane.draw(document, compute.as_ref(), &mut frame);
+            if let (Some((recorder, began)), Ok(Some(shown))) = (&mut self.recorder, &outcome)
+                && let Some(sight) =
+                    pane.sight(document, shown).filter(|_| shown.tab == self.status.active_id())
+            {
+                recorder.note(start.duration_since(*began).as_secs_f64(), sight);
+            }
             let shown = outcome.inspect_err(|error| self.workspace.report(error)).ok().flatten();
             // The window must hear of a failed device before it lends another frame on it.
             self.pass_on_events();

@@ -47,7 +47,7 @@ pub fn perform(hardware: &Hardware, look: Look, json: bool) -> Result<()> {
 
     // This run also compiles the kernels.
     write(&Export { path: folder.path().join("%d.png"), ..export.clone() })?;
-    let ours = speed(&mut || write(&export))?;
+    let ours = speed(&mut || write(&export).map(drop))?;
     let frames = (0..FRAMES).map(|number| load_photo(&folder.path().join(format!("{number}.png"))));
     let mut frames = frames.collect::<Result<Vec<_>>>()?.into_iter();
     let reel = Reel::new(SIZE, FRAMES, export.frames_a_second, &export.look);

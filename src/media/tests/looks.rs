@@ -1,13 +1,14 @@
 //! Look files of every version, `--set`, and the folder of the user's own.
 
 use super::*;
-use crate::render::stack::{CellShape, Setting, Settings as _, Value, built_in_looks};
+use crate::picture::Viewport;
+use crate::render::stack::{CellShape, Constant, Setting, Settings as _, Value, built_in_looks};
 use crate::render::stages::Filter;
 use crate::render::stages::glow::Glow;
 use crate::render::stages::kernel::Kernel;
 use crate::render::stages::tone::Tone;
 use crate::render::stages::warp::Warp;
-use crate::render::{Border, Dither, Metric, Sampling, Shape, Stage};
+use crate::render::{Border, Dither, Metric, Sampling, Shape, Stage, Timecode, motion};
 
 fn kinds(look: &Look) -> String {
     look.stages.iter().map(|stage| stage.filter.name()).collect::<Vec<_>>().join(" ")
@@ -75,6 +76,39 @@ fn a_look_of_version_2_opens_with_its_kernel_beside_it() {
 }
 
 #[test]
+fn a_look_of_version_3_moves_as_it_did() {
+    let mut look = load_look(&fixture("look-3.toml")).unwrap();
+    assert!(
+        look.cells.smooth
+            && look.cells.repeats
+            && look_file::parse(&look_text(&look).unwrap()).unwrap() == look
+    );
+    // With the camera's place, the gap, the glow's mix and strength, and the degrees that the warp has turned.
+    for (seconds, population, wanted) in [
+        (0.0, 0.0, [-10.0, 0.5, 0.0, 1.0, 0.0]),
+        (1.5, 150.0, [-3.75, 0.4, 0.75, 1.8536, 11.25]),
+        (3.5, 900.0, [30.0, 0.1, 0.75, 1.1464, 61.25]),
+        (5.0, 200.0, [2.0, 0.3, 0.5, 1.5, 125.0]),
+        (15.0, 200.0, [2.0, 0.3, 0.5, 1.5, 565.0]),
+    ] {
+        let timecode = Timecode { seconds, population };
+        let (moved, view) =
+            (motion::look_at(&look, timecode), motion::view_at(&look, Viewport::new([9, 9]), timecode));
+        let (glow, warp) = (moved.active::<Glow>().next().unwrap(), moved.active::<Warp>().next().unwrap());
+        let across = motion::camera_of(&view)[0] as f32;
+        let found = [across, moved.cells.gap, moved.stages[0].mix, glow.strength, warp.spin * seconds as f32];
+        assert!(found.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 1e-3), "{seconds}: {found:?}");
+        assert_eq!(moved.active::<Kernel>().next().unwrap().values["DEPTH"], Constant::Number(0.25));
+    }
+    let radius = |seconds| {
+        motion::look_at(&look, Timecode { seconds, population: 0.0 }).active::<Glow>().next().unwrap().radius
+    };
+    assert_eq!([0.0, 1.0, 2.5].map(|seconds| (100.0 * radius(seconds)).round()), [381.0, 104.0, 326.0]);
+    set_in_look(&mut look, "glow.mix=0.5").unwrap();
+    assert_eq!(look.stages[0].motion.len(), 2);
+}
+
+#[test]
 fn a_look_opens_as_editors_save_it_and_from_an_exported_png() {
     let (folder, look) = (tempfile::tempdir().unwrap(), built_in_looks().nth(1).unwrap().1);
     let text = format!("\u{feff}{}", look_text(&look).unwrap().replace('\n', "\r\n"));
@@ -91,8 +125,26 @@ fn a_look_opens_as_editors_save_it_and_from_an_exported_png() {
 fn faults_in_a_look_are_named() {
     assert_eq!(look_file::parse("version = 1").unwrap(), Look::default());
     for (text, cause) in [
-        ("grid_lines = true", "version = 2"),
-        ("version = 3\nnew = 1", "version 3"),
+        ("grid_lines = true", "version = 3"),
+        ("version = 4\nnew = 1", "version 4"),
+        (
+            "version = 3\nmotion.zoom = { keys = [[0, 1]] }",
+            "unknown setting `motion.zoom`; expected one of age_span",
+        ),
+        (
+            "version = 3\nmotion.gap = { keys = [[0, 0.7]] }",
+            "motion.gap reaches 0.7, and must be from 0 to 0.6",
+        ),
+        ("version = 3\nmotion.gap = { keys = [[0, nan]] }", "motion.gap reaches NaN"),
+        (
+            "version = 3\nmotion.gap = { keys = [[2, 0], [1, 0]] }",
+            "line 2: motion: it needs one key or more, at rising",
+        ),
+        ("version = 3\nmotion.gap = { keys = [[0, 0, 'in', 4]] }", "write a key as"),
+        ("version = 3\nmotion.gap = { keys = [[0, 0, 'soft']] }", "'soft' is not one of smooth"),
+        ("version = 3\nmotion.gap = { wave = 'sine', from = 0, to = 0.5 }", "wave, from, to and seconds"),
+        ("version = 3\nmotion.gap = { wave = 'saw', from = 0, to = 0.5, seconds = 0 }", "a wave takes from"),
+        ("version = 3\nmotion.gap = { population = [5, 5], from = 0, to = 0.5 }", "two counts"),
         ("version = 1\n[glow]\nstrenght = 1", "line 3: unknown setting `glow.strenght`"),
         ("version = 1\nglow.radius = nan", "glow.radius is NaN"),
         ("version = 1\ntheme.ages = []", "theme.ages needs"),

@@ -55,12 +55,13 @@ impl BlockMemories {
                     Err(_) => memory.fill(0),
                 }
                 age(memory, coverage, drawing.stepped.into());
-                look_up_inks(&drawing.inks, memory, colours);
-                apply_shades(word(drawing.inks[LINES]), coverage, colours);
-                if drawing.has_states {
-                    colour_states(&drawing.inks, coverage, colours);
-                }
-                if next.is_some() {
+                colour(drawing, memory, coverage, colours);
+                if drawing.fade > 0 {
+                    let (mut memory, mut goals) = (memory.to_vec(), colours.to_vec());
+                    age(&mut memory, later, 1);
+                    colour(drawing, &memory, later, &mut goals);
+                    fade(colours, &goals, drawing.fade);
+                } else if next.is_some() {
                     mark(&drawing.inks, coverage, later, colours);
                 }
             },
@@ -118,6 +119,23 @@ vectorised! {
     fn age(memory: &mut [u32], coverage: &[u8], step: u32) {
         for (memory, &now) in memory.iter_mut().zip(coverage) {
             *memory = next_memory(*memory, now.into(), step);
+        }
+    }
+}
+
+fn colour(drawing: &Drawing, memory: &[u32], coverage: &[u8], colours: &mut [Rgba]) {
+    look_up_inks(&drawing.inks, memory, colours);
+    apply_shades(word(drawing.inks[LINES]), coverage, colours);
+    if drawing.has_states {
+        colour_states(&drawing.inks, coverage, colours);
+    }
+}
+
+vectorised! {
+    fn fade(colours: &mut [Rgba], goals: &[Rgba], share: u32) {
+        for (colour, &goal) in colours.iter_mut().zip(goals) {
+            let alpha = (u32::from(colour[3]) * (256 - share) + u32::from(goal[3]) * share + 128) >> 8;
+            *colour = with_alpha(mix_light(word(*colour), word(goal), share), alpha * 0x0101_0101);
         }
     }
 }

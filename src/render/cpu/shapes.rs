@@ -161,7 +161,8 @@ impl Layers {
             for corner in 0..4 {
                 let [x, y] = way_from(corner, outline, across[n], down);
                 let room = max(with.mul_add(x * x, -per_reach, 1.0 - y * y * per_reach), 0.0);
-                let live = if corners[corner][n] >> 31 != 0 { room } else { 0.0 };
+                let alpha = channel(corners[corner][n], 3);
+                let live = if alpha == 255.0 { room } else { room * alpha * (1.0 / 256.0) };
                 bells[corner] = [live * room, (room - live) * room];
                 (field, rest) = (field + bells[corner][0], rest + bells[corner][1]);
                 slope = [with.mul_add(live, x, slope[0]), with.mul_add(live, y, slope[1])];

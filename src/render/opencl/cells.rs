@@ -82,6 +82,7 @@ impl CellPainter {
                 &drawing.old_row_length,
                 places,
                 &step,
+                &drawing.fade,
                 &self.inks.buffer,
                 &self.memory,
                 &self.colours,

@@ -17,7 +17,7 @@ pub struct Kind {
 pub trait Effect: Settings {
     fn kind(&self) -> &'static Kind;
 
-    /// `mix` is above 0.
+    /// `mix` is 0 only while it moves.
     fn plan(&self, mix: f32, planner: &mut Planner);
 
     /// Whether this setting matters, as the others stand.

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use super::choice::CellShape;
 use super::effect::Effect;
+use super::motion::{self, Tracks};
+use super::movement::Timecode;
 use super::plan::{Head, Input, Plan};
 use super::planner::{Planner, Setup};
 use super::setting::{Scale, Setting, Value};
@@ -17,6 +19,10 @@ settings! {
     pub struct Look {
         /// Lines between cells, when zoomed in. A warp, a palette or large pixels would break them, so those hide them
         grid_lines: bool = true, "Grid lines";
+        /// The time after which the keys of its motion start again
+        seconds: f32 = 10.0, "Length", 0.1..=3600.0, 1, " s";
+        /// How gap, age_span, trail_length, camera_x, camera_y and camera_height move
+        motion: Tracks = Tracks::new(), "Motion";
         unstored {
             theme: Theme,
             cells: CellStyle,
@@ -34,6 +40,10 @@ settings! {
         gap: f32 = 0.0, "Gap", 0.0..=0.6, 2, "";
         /// Draws the icons of a rule that has them, when zoomed in, in place of the shape
         icons: bool = true, "Rule's icons";
+        /// Fades each generation into the next, when they come more slowly than frames
+        smooth: bool = false, "Fade between generations";
+        /// Repeats a torus to fill the picture
+        repeats: bool = false, "Repeat a torus";
     }
 }
 
@@ -43,18 +53,19 @@ pub struct Stage {
     pub on: bool,
     pub mix: f32,
     pub filter: Filter,
+    pub motion: Tracks,
 }
 
 impl Stage {
     pub fn new(filter: impl Into<Filter>) -> Self {
-        Self { on: true, mix: 1.0, filter: filter.into() }
+        Self { on: true, mix: 1.0, filter: filter.into(), motion: Tracks::new() }
     }
 
     pub fn is_active(&self) -> bool {
-        self.on && self.mix > 0.0
+        self.on && (self.mix > 0.0 || self.motion.contains_key("mix"))
     }
 
-    /// Those of its kind, and then `mix` and `on`.
+    /// Those of its kind, and then `mix`, `on` and `motion`.
     pub fn settings(&mut self) -> Vec<Setting<'_>> {
         let mut settings = self.filter.effect_mut().settings();
         let mix = Value::Number(&mut self.mix, Scale { range: 0.0..=1.0, decimals: 2, unit: "" });
@@ -69,6 +80,12 @@ impl Stage {
             label: "On",
             about: "Off, the stage is bypassed",
             value: Value::Switch(&mut self.on),
+        });
+        settings.push(Setting {
+            key: "motion",
+            label: "Motion",
+            about: "How its numbers move",
+            value: Value::Motion(&mut self.motion),
         });
         settings
     }
@@ -129,6 +146,7 @@ impl Look {
     /// Whether the two draw the same, whatever stages they bypass.
     pub fn draws_like(&self, other: &Self) -> bool {
         (self.grid_lines, &self.theme, &self.cells) == (other.grid_lines, &other.theme, &other.cells)
+            && motion::without_camera(self.clone()).motion == motion::without_camera(other.clone()).motion
             && self.active_stages().eq(other.active_stages())
     }
 
@@ -145,9 +163,13 @@ impl Look {
         self.active::<Warp>().next().is_some()
     }
 
+    pub fn has_motion(&self) -> bool {
+        motion::movements(self).next().is_some()
+    }
+
     /// Whether the picture moves with the clock.
     pub fn is_animated(&self) -> bool {
-        self.effects().any(Effect::is_animated)
+        self.has_motion() || self.effects().any(Effect::is_animated)
     }
 
     pub fn shows_lines(&self) -> bool {
@@ -166,7 +188,10 @@ impl Look {
 
     /// The colours that the result keeps to, if it does.
     pub fn final_palette(&self) -> Option<&Palette> {
-        let last = self.active_stages().next_back().filter(|stage| stage.mix == 1.0)?;
+        let last = self
+            .active_stages()
+            .next_back()
+            .filter(|stage| stage.mix == 1.0 && !stage.motion.contains_key("mix"))?;
         Matching::of(&last.filter).map(|matching| &matching.colours)
     }
 
@@ -184,8 +209,9 @@ impl Look {
         let unit = output[0].min(output[1]) as f32;
         let setup = Setup { output, unit, seconds, photo: Some(photo.clone()), ..Setup::default() };
         let mut planner = Planner::new(setup, Input::Photo(photo.clone()), photo.size);
+        let moved = motion::look_at(self, Timecode { seconds, population: 0.0 });
         let stages: Vec<&Stage> =
-            self.active_stages().filter(|stage| stage.filter.effect().suits_photos()).collect();
+            moved.active_stages().filter(|stage| stage.filter.effect().suits_photos()).collect();
         // A warp that comes first also resizes, and the points of a coordinate grid are in the photo's own pixels.
         if stages.first().is_none_or(|first| Warp::of(&first.filter).is_none()) {
             let size =

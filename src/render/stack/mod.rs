@@ -33,6 +33,8 @@ mod setting;
 mod choice;
 pub mod effect;
 mod look;
+pub mod motion;
+mod movement;
 pub mod native;
 pub mod plan;
 pub mod planner;
@@ -44,6 +46,7 @@ mod theme;
 
 pub use choice::{AnyChoice, Border, CellShape, Choice, Dither, Metric, Sampling, Shape};
 pub use look::{CellStyle, Look, Stage};
+pub use movement::{Easing, Movement, Timecode, Wave, within};
 pub use presets::{built_in_looks, with_usual_stages};
 pub use setting::{Constant, Scale, Setting, Settings, Value};
 pub use surprise::surprise;

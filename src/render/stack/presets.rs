@@ -167,7 +167,7 @@ pub(super) fn cells(theme: &str, shape: CellShape, gap: f32) -> Look {
         grid_lines: false,
         theme: Theme::named(theme).unwrap_or_default(),
         cells: CellStyle { shape, gap, ..CellStyle::default() },
-        stages: Vec::new(),
+        ..Look::default()
     }
 }
 

@@ -7,6 +7,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::choice::AnyChoice;
+use super::motion::Tracks;
 use crate::picture::{Colour, Curve, Gradient, Palette};
 
 /// Declares a struct with its defaults and its `Settings`. Each field's comment is its help. A number also
@@ -66,6 +67,14 @@ pub struct Scale {
     pub unit: &'static str,
 }
 
+impl Scale {
+    /// With the ends as they are written, which widening 0.1 to 0.10000000149 would not keep.
+    pub fn wide_range(&self) -> RangeInclusive<f64> {
+        let wide = |end: f32| end.to_string().parse().unwrap_or(end.into());
+        wide(*self.range.start())..=wide(*self.range.end())
+    }
+}
+
 /// What a user's kernel can be given.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a number, or a colour like #ff8800")]
@@ -85,6 +94,7 @@ pub enum Value<'a> {
     Palette(&'a mut Palette),
     Path(&'a mut String),
     Constants(&'a mut BTreeMap<String, Constant>),
+    Motion(&'a mut Tracks),
 }
 
 macro_rules! plain_values {
@@ -105,7 +115,8 @@ plain_values!(
     Curve(Curve),
     Palette(Palette),
     Path(String),
-    Constants(BTreeMap<String, Constant>)
+    Constants(BTreeMap<String, Constant>),
+    Motion(Tracks)
 );
 
 impl<'a> From<(&'a mut f32, Scale)> for Value<'a> {
@@ -141,6 +152,7 @@ impl Value<'_> {
             Self::Palette(value) => **value = Deserialize::deserialize(source)?,
             Self::Path(value) => **value = Deserialize::deserialize(source)?,
             Self::Constants(value) => value.extend(BTreeMap::<String, Constant>::deserialize(source)?),
+            Self::Motion(value) => value.extend(Tracks::deserialize(source)?),
         }
         Ok(())
     }
@@ -175,6 +187,7 @@ impl Value<'_> {
             Self::Curve(_) => "[[0 to 100, 0 to 100], ...]".to_owned(),
             Self::Path(_) => "a path or a name".to_owned(),
             Self::Constants(_) => "{ NAME = value, ... }".to_owned(),
+            Self::Motion(_) => "{ NAME = movement, ... }".to_owned(),
         }
     }
 }
@@ -192,6 +205,7 @@ impl Serialize for Value<'_> {
             Self::Palette(value) => value.serialize(out),
             Self::Path(value) => value.serialize(out),
             Self::Constants(value) => value.serialize(out),
+            Self::Motion(value) => value.serialize(out),
         }
     }
 }

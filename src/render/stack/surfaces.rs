@@ -47,6 +47,9 @@ impl<S> Surfaces<S> {
         mut make: impl FnMut(Size) -> Result<S>,
         mut work: impl FnMut(Work<'_, S>) -> Result<()>,
     ) -> Result<()> {
+        if plan.passes.is_empty() && !has_frame {
+            return Ok(());
+        }
         if stepped {
             self.echoes.swap(0, 1);
         }

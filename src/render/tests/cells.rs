@@ -120,7 +120,7 @@ fn shapes_have_their_areas_and_soft_edges(chain: &mut Chain) {
         (CellShape::Blob, true, 0.16 * PI),
     ] {
         let look = look(|look| {
-            (look.theme, look.cells) = (theme.clone(), CellStyle { shape, gap: 0.2, icons: true })
+            (look.theme, look.cells) = (theme.clone(), CellStyle { shape, gap: 0.2, ..CellStyle::default() })
         });
         let view = Viewport { zoom: 41.0, is_hexagonal, ..Viewport::new([100, 100]) };
         let picture = draw(chain, &look, &flat(&look, view), &[[0, 0]], false);

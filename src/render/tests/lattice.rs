@@ -79,7 +79,7 @@ fn opencl_draws_hexagons_of_every_shape_and_states_alike() {
         .into_iter()
         .flat_map(|zoom| CellShape::ALL.iter().map(move |shape| (zoom, shape)))
     {
-        let look = Look { cells: CellStyle { shape, gap: 0.0, icons: true }, ..Look::default() };
+        let look = Look { cells: CellStyle { shape, gap: 0.0, ..CellStyle::default() }, ..Look::default() };
         let lens = hexagonal_lens(&look, zoom, rule("B3/S23:T0,16"));
         let [wanted, found] =
             [native(), opencl()].map(|mut chain| draw(&mut chain, &look, &lens, &cells, false));

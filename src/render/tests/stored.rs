@@ -36,7 +36,7 @@ fn write(picture: &Image, path: &Path) {
 fn every_look_and_shape_is_as_it_was_stored() {
     let looks = built_in_looks().map(|(name, look)| (name.to_owned(), picture(&look, false)));
     let shapes = CellShape::ALL.iter().flat_map(|&shape| {
-        let look = Look { cells: CellStyle { shape, gap: 0.15, icons: true }, ..Look::default() };
+        let look = Look { cells: CellStyle { shape, gap: 0.15, ..CellStyle::default() }, ..Look::default() };
         [("square", false), ("hexagonal", true)].map(|(lattice, is_hexagonal)| {
             (format!("{}-on-{lattice}", shape.name()), picture(&look, is_hexagonal))
         })

@@ -3,7 +3,7 @@
 use super::*;
 use crate::cl;
 use crate::frame::Frame;
-use crate::render::stack::built_in_looks;
+use crate::render::stack::{CellShape, built_in_looks};
 use crate::render::{Choice as _, Sampling, Shape};
 
 const GRID: &str = "B3/S23:T60,40";
@@ -42,6 +42,24 @@ fn opencl_agrees_on_every_built_in_look() {
         let lens = Lens::new(&look, &Viewport { zoom: 4.0, ..Viewport::new([211, 130]) }, &rule(GRID), 2.0);
         let [a, b] = chains.each_mut().map(|chain| draw(chain, &look, &lens, &soup(seed), true));
         assert_alike(&a, &b, 2, 3, name);
+    }
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_agrees_on_fades_between_generations_in_every_shape_and_with_a_margin() {
+    let mut chains = [native(), opencl()];
+    for ((seed, &shape), text) in
+        (0..).zip(CellShape::ALL).flat_map(|case| [GRID, "/2/4"].map(|text| (case, text)))
+    {
+        let look = look(|look| (look.cells.shape, look.cells.smooth) = (shape, true));
+        let lens = Lens::new(&look, &Viewport { zoom: 9.0, ..Viewport::new([211, 130]) }, &rule(text), 0.0);
+        let lens = lens.with_margin(None).fading(&look, 0.2 + 0.2 * seed as f64);
+        let [a, b] = chains.each_mut().map(|chain| {
+            chain.foresee(survey(&lens, &soup(seed + 1)).into_host().unwrap());
+            draw(chain, &look, &lens, &soup(seed), true)
+        });
+        assert_alike(&a, &b, 2, 1, &format!("{shape:?} {text}"));
     }
 }
 

@@ -77,6 +77,10 @@ impl Canvas {
         self.panes.active()
     }
 
+    pub fn active_mut(&mut self) -> &mut Pane {
+        self.panes.active_mut()
+    }
+
     pub fn view_mut(&mut self) -> &mut View {
         &mut self.panes.active_mut().view
     }
@@ -157,6 +161,8 @@ impl Canvas {
             forecasts: self.has_forecasts && pane.view.camera.shows_digits(),
             gallery: gallery.filter(|_| pane.tab() == self.active().tab()).cloned(),
             fades: pane.fades,
+            cue: pane.cue,
+            drifts: pane.drifts,
         };
         self.panes().iter().map(framing).collect()
     }
@@ -228,6 +234,8 @@ impl Canvas {
             Action::Follow => view.camera.is_following,
             Action::GridLines => view.look.grid_lines,
             Action::Filters => view.has_filters,
+            Action::SmoothFades => view.look.cells.smooth,
+            Action::RepeatTorus => view.look.cells.repeats,
             Action::Plain => self.active().is_plain,
             Action::Forecasts => self.has_forecasts,
             Action::Use(tool) => self.toolbox().tool == tool,
@@ -296,6 +304,8 @@ impl Canvas {
             }
             (Action::GridLines, _) => view.look.grid_lines ^= true,
             (Action::Filters, _) => view.has_filters ^= true,
+            (Action::SmoothFades, _) => view.look.cells.smooth ^= true,
+            (Action::RepeatTorus, _) => view.look.cells.repeats ^= true,
             (Action::CompareLooks, _) => self.looks.compare(),
             (Action::Forecasts, _) => self.has_forecasts ^= true,
             _ => {}
@@ -395,7 +405,7 @@ impl Canvas {
             .map(|edit| (edit, Rect::spanning(first, last), self.editor.toolbox.preview));
         self.hints.ask_preview(wanted, pane.tab(), cells, requests);
         self.hints.ask_name(
-            self.editor.pointed_at().filter(|_| viewport.zoom >= 2.0 && !is_busy),
+            self.editor.pointed_at().filter(|_| viewport.zoom >= 2.0 && !is_busy && !pane.drifts),
             cells,
             requests,
         );
@@ -414,7 +424,7 @@ impl Canvas {
 
     fn draw_overlay(&self, ui: &Ui, index: usize, status: &Status) {
         let pane = &self.panes()[index];
-        if pane.look().is_warped() || status.panes[index].cells.is_none() {
+        if pane.is_bare || pane.look().is_warped() || status.panes[index].cells.is_none() {
             return;
         }
         let overlay = Overlay::new(ui, pane.shown_view(), pane.corner());

@@ -9,10 +9,10 @@ use super::pointer::Spot;
 use crate::document::{DocumentId, View};
 use crate::life::{Point, Rule};
 use crate::picture::Viewport;
-use crate::render::stack::with_usual_stages;
-use crate::render::{Lens, Look, Theme};
+use crate::render::stack::{CellStyle, with_usual_stages};
+use crate::render::{Lens, Look, Theme, Timecode, motion};
 use crate::ui::requests::{Requests, WindowRequest};
-use crate::workspace::{Command, Links, PaneStatus, Shown, Status, TabCommand};
+use crate::workspace::{ClockSetting, Command, Links, PaneStatus, Shown, Status, TabCommand};
 
 pub struct Pane {
     tab: DocumentId,
@@ -31,6 +31,14 @@ pub struct Pane {
     pub other_look: Option<Look>,
     /// How many times the look has been changed whole.
     pub fades: u32,
+    pub cue: ClockSetting,
+    /// The camera is still to be put where the look has it at the cue.
+    is_cued: bool,
+    population: f64,
+    /// It is that of a show.
+    pub drifts: bool,
+    /// Nothing is drawn over the cells.
+    pub is_bare: bool,
 }
 
 impl Pane {
@@ -47,6 +55,11 @@ impl Pane {
             is_plain: false,
             other_look: None,
             fades: 0,
+            cue: ClockSetting::default(),
+            is_cued: status.cells.is_some(),
+            population: 0.0,
+            drifts: false,
+            is_bare: false,
         }
     }
 
@@ -67,9 +80,18 @@ impl Pane {
         self.shown.as_ref().map_or(self.view.camera.view, |shown| shown.view)
     }
 
-    /// How far a spinning warp has got.
-    pub fn seconds(&self) -> f64 {
-        self.shown.as_ref().map_or(0.0, |shown| shown.seconds)
+    /// How far the look has moved.
+    pub fn timecode(&self) -> Timecode {
+        let shown = self.shown.as_ref().filter(|shown| shown.cue == self.cue.serial);
+        Timecode {
+            seconds: shown.map_or(self.cue.seconds, |shown| shown.seconds),
+            population: self.population,
+        }
+    }
+
+    /// Sets the clock of the look.
+    pub fn go_to_time(&mut self, seconds: f64) {
+        (self.cue, self.is_cued) = (ClockSetting { serial: self.cue.serial + 1, seconds }, true);
     }
 
     pub fn set_flat(&mut self, is_flat: bool) {
@@ -86,6 +108,7 @@ impl Pane {
             return Look {
                 theme,
                 grid_lines: self.view.look.grid_lines,
+                cells: CellStyle { repeats: self.view.look.cells.repeats, ..CellStyle::default() },
                 ..Look::default().without_filters()
             };
         }
@@ -96,10 +119,19 @@ impl Pane {
     pub fn fade_into(&mut self, look: Look) {
         (self.view.look, self.view.has_filters) = (with_usual_stages(look), true);
         (self.fades, self.is_plain) = (self.fades + 1, false);
+        if motion::has_keys(&self.view.look) {
+            self.go_to_time(0.0);
+        }
     }
 
     pub fn lens(&self) -> Lens {
-        Lens::new(&self.look(), &self.view.camera.view, &self.rule, self.seconds())
+        let timecode = self.timecode();
+        Lens::new(
+            &motion::look_at(&self.look(), timecode),
+            &self.view.camera.view,
+            &self.rule,
+            timecode.seconds,
+        )
     }
 
     pub fn fit_to(&mut self, ui: &Ui) {
@@ -112,6 +144,10 @@ impl Pane {
         camera.set_scale(scale);
         camera.set_lattice(self.rule.transition.is_hexagonal());
         camera.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
+        if std::mem::take(&mut self.is_cued) && motion::moves_camera(&self.view.look) {
+            let view = motion::view_at(&self.view.look, self.view.camera.view, self.timecode());
+            self.view.camera.fly_to(view);
+        }
     }
 
     /// The middle of the pixel under the pointer.
@@ -161,6 +197,13 @@ impl Panes {
 
     pub fn set_shown(&mut self, shown: Shown) {
         if let Some(pane) = self.find_mut(shown.tab) {
+            // The camera is the look's while the clock goes, and the user's while it stands.
+            if shown.cue == pane.cue.serial
+                && shown.seconds != pane.timecode().seconds
+                && motion::moves_camera(&pane.look())
+            {
+                pane.view.camera.fly_to(shown.view);
+            }
             pane.shown = Some(shown);
         }
     }
@@ -173,6 +216,8 @@ impl Panes {
             if std::mem::replace(&mut pane.rule, status.rule()).topology != pane.rule.topology {
                 pane.view.selection = None;
             }
+            pane.population =
+                status.cells.as_ref().map_or(0.0, |cells| cells.count.stats.population.0 as f64);
             self.panes.push(pane);
         }
         self.active = status.active;
@@ -184,7 +229,7 @@ impl Panes {
             return;
         };
         if links.camera {
-            follower.view.camera.follow(&leader.view.camera);
+            follower.view.camera.fly_to(leader.view.camera.view);
         }
         if links.clock {
             follower.view.speed = leader.view.speed;
@@ -193,7 +238,7 @@ impl Panes {
 
     pub fn send_changes(&mut self, requests: &mut Requests) {
         for pane in self.panes.iter_mut().filter(|pane| pane.view != pane.sent) {
-            if pane.view.look != pane.sent.look {
+            if pane.view.look != pane.sent.look && !pane.drifts {
                 requests.window(WindowRequest::RememberLook(Box::new(pane.view.look.clone())));
             }
             pane.sent = pane.view.clone();

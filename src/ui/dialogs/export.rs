@@ -2,24 +2,28 @@
 
 use std::path::PathBuf;
 
-use egui::{Button, Key, Modifiers, Ui};
+use egui::Ui;
 
-use crate::document::DocumentId;
-use crate::export::{Export, Framed};
+use crate::document::{DocumentId, Photo};
+use crate::export::{Export, Framed, Looping, Recording};
 use crate::media::Medium;
 use crate::picture::{Image, Size, Viewport};
-use crate::render::Look;
+use crate::render::{Look, motion};
+use crate::ui::canvas::Pane;
 use crate::ui::files::Purpose;
 use crate::ui::look::{described, labelled};
 use crate::ui::numbers;
+use crate::workspace::PaneStatus;
 
-const MEDIA: [(Medium, &str, &str); 6] = [
+const MEDIA: [(Medium, &str, &str); 8] = [
     (Medium::Png, "PNG", "An exact picture, which also records how it was made"),
     (Medium::Jpeg, "JPEG", "A smaller picture"),
+    (Medium::Svg, "SVG", "The cells as shapes, without the filters"),
     (Medium::Gif, "GIF", "A film that plays anywhere, in 256 colours"),
     (Medium::Apng, "APNG", "An exact film for browsers"),
     (Medium::Mp4, "MP4", "A small film; needs ffmpeg"),
     (Medium::WebM, "WebM", "A small film for the web; needs ffmpeg"),
+    (Medium::NumberedPng, "Frames", "A numbered PNG file for each frame"),
 ];
 const SIZES: [(&str, Size); 4] =
     [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160]), ("Square", [1080, 1080])];
@@ -29,9 +33,48 @@ pub struct ExportSource {
     pub tab: DocumentId,
     pub look: Look,
     pub view: Viewport,
-    /// How far a spinning warp has got.
+    /// The clock of the look.
     pub seconds: f64,
-    pub photo_size: Option<Size>,
+    /// The generations in a step, and the steps a second unless it runs flat out.
+    pub pace: (u128, Option<f64>),
+    pub photo: Option<Photo>,
+    /// The last one, from any tab.
+    pub recording: Option<Recording>,
+    /// That has only just ended.
+    pub is_of_recording: bool,
+}
+
+impl ExportSource {
+    pub fn of(pane: &Pane, status: &PaneStatus, recording: Option<Recording>) -> Self {
+        Self {
+            tab: status.tab.id,
+            look: pane.view.filtered_look(),
+            view: pane.view.camera.view,
+            seconds: pane.timecode().seconds,
+            pace: (pane.view.step_size, pane.view.speed.rate()),
+            photo: status.photo.clone(),
+            recording,
+            is_of_recording: false,
+        }
+    }
+
+    /// What is on screen, or all of a photo. It has no path.
+    pub fn still(&self) -> Export {
+        let size =
+            self.photo.as_ref().map_or(self.view.size, |photo| self.look.output_size(photo.image.size));
+        let still = Export::still(PathBuf::new(), motion::without_camera(self.look.clone()), size);
+        Export { framed: Framed::View(self.view), seconds: self.seconds, ..still }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    View,
+    Whole,
+    Photo,
+    /// It has its own frames and times.
+    Film,
+    Recording,
 }
 
 pub struct ExportForm {
@@ -39,11 +82,18 @@ pub struct ExportForm {
     size: Size,
     /// The size that matches what is on screen.
     own_size: Size,
-    is_photo: bool,
-    is_whole: bool,
+    subject: Subject,
     frames: u32,
-    step: u64,
     frames_a_second: u16,
+    step: u64,
+    /// Steps a second. Without it, each frame is a step.
+    speed: Option<u16>,
+    looping: Looping,
+    is_transparent: bool,
+    /// What the step and the speed were last taken from.
+    known_pace: (u128, Option<f64>),
+    /// The length of the keys that `frames` was last taken from.
+    known_keys: Option<f64>,
 }
 
 impl Default for ExportForm {
@@ -52,94 +102,158 @@ impl Default for ExportForm {
             medium: Medium::Png,
             size: [0; 2],
             own_size: [0; 2],
-            is_photo: false,
-            is_whole: false,
+            subject: Subject::View,
             frames: Export::USUAL_FRAMES,
-            step: 1,
             frames_a_second: Export::USUAL_FRAMES_A_SECOND,
+            step: 1,
+            speed: None,
+            looping: Looping::Off,
+            is_transparent: false,
+            known_pace: (1, None),
+            known_keys: None,
         }
     }
 }
 
 impl ExportForm {
-    /// A size that the user chose is kept for the next export of cells.
+    /// What the user chose is kept for the next export, until the tab gives a reason to change it.
     pub fn prepare_for(&mut self, source: &ExportSource) {
-        let photo = source.photo_size.map(|size| source.look.output_size(size));
-        let is_new = photo.is_some() || self.is_photo || self.size == self.own_size;
-        self.own_size = photo.unwrap_or(source.view.size);
-        self.is_photo = photo.is_some();
+        let was_photo = matches!(self.subject, Subject::Photo | Subject::Film);
+        self.subject = match &source.photo {
+            _ if source.is_of_recording => Subject::Recording,
+            Some(photo) if photo.film.is_some() => Subject::Film,
+            Some(_) => Subject::Photo,
+            None if self.subject == Subject::Whole => Subject::Whole,
+            None => Subject::View,
+        };
+        let is_new = source.photo.is_some() || was_photo || self.size == self.own_size;
+        self.own_size = if source.is_of_recording { source.view.size } else { source.still().size };
         if is_new {
             self.size = self.own_size;
         }
-        if self.is_photo && self.medium.is_film() {
+        let film = source.photo.as_ref().and_then(|photo| photo.film.as_ref());
+        if source.is_of_recording && !self.medium.is_film() || film.is_some_and(|film| film.is_video()) {
+            self.medium = Medium::Mp4;
+        } else if film.is_some() && !self.medium.is_film() {
+            self.medium = Medium::Gif;
+        } else if !self.offers(self.medium, source) {
             self.medium = Medium::Png;
+        }
+        if let (true, (step, Some(rate))) =
+            (std::mem::replace(&mut self.known_pace, source.pace) != source.pace, source.pace)
+        {
+            let steps_a_frame = rate / f64::from(self.frames_a_second);
+            self.step = (step as f64 * steps_a_frame.round().max(1.0)).min(u32::MAX.into()) as u64;
+            self.speed = (steps_a_frame < 1.0).then_some(rate as u16);
+        }
+        let keys = motion::has_keys(&source.look).then(|| motion::length(&source.look));
+        if std::mem::replace(&mut self.known_keys, keys) != keys {
+            self.frames = Export::usual_frames(&source.look, self.frames_a_second);
         }
     }
 
     /// Returns the file to ask for, once the form is confirmed.
     pub fn show(&mut self, ui: &mut Ui, source: &ExportSource) -> Option<Purpose> {
         ui.heading("Export");
-        labelled(ui, "Format", |ui| {
-            for (medium, name, about) in
-                MEDIA.into_iter().filter(|(medium, ..)| !(self.is_photo && medium.is_film()))
-            {
-                ui.selectable_value(&mut self.medium, medium, name).on_hover_text(about);
+        for (label, is_film) in [("Picture", false), ("Film", true)] {
+            let offers: Vec<_> = MEDIA
+                .into_iter()
+                .filter(|offer| offer.0.is_film() == is_film && self.offers(offer.0, source))
+                .collect();
+            if !offers.is_empty() {
+                labelled(ui, label, |ui| {
+                    for (medium, name, about) in offers {
+                        ui.selectable_value(&mut self.medium, medium, name).on_hover_text(about);
+                    }
+                });
             }
-        });
-        self.sizes(ui);
-        if !self.is_photo {
-            labelled(ui, "Shows", |ui| {
-                ui.selectable_value(&mut self.is_whole, false, "This view")
-                    .on_hover_text("All that the window shows now");
-                ui.selectable_value(&mut self.is_whole, true, "The whole pattern")
-                    .on_hover_text("As `lifelens render` frames it");
-            });
         }
-        if self.medium.is_film() {
-            self.timing(ui);
+        self.sizes(ui);
+        if !self.is_of_photo() {
+            self.subjects(ui, source);
+        }
+        if self.medium.is_film() && self.subject != Subject::Film {
+            self.timing(ui, source);
         }
         let fault = Image::check_size(self.size).err();
         if let Some(fault) = &fault {
             ui.colored_label(ui.visuals().error_fg_color, crate::ui::notices::sentence(fault));
         }
         ui.add_space(4.0);
-        let is_entered = ui.memory(|memory| memory.focused().is_none())
-            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
-        let buttons = ui.horizontal(|ui| {
-            let is_clicked =
-                ui.add_enabled(fault.is_none(), Button::new("Choose a file…").selected(true)).clicked();
-            if ui.button("Cancel").clicked() {
-                ui.close();
-            }
-            is_clicked
-        });
-        (fault.is_none() && (buttons.inner || is_entered))
+        super::confirm(ui, "Choose a file…", fault.is_none())
             .then(|| Purpose::Export(source.tab, Box::new(self.export(source)), self.medium))
+    }
+
+    fn is_of_photo(&self) -> bool {
+        matches!(self.subject, Subject::Photo | Subject::Film)
+    }
+
+    fn offers(&self, medium: Medium, source: &ExportSource) -> bool {
+        match self.subject {
+            Subject::View | Subject::Whole => true,
+            Subject::Photo => medium != Medium::Svg && (!medium.is_film() || source.look.is_animated()),
+            Subject::Film => medium != Medium::Svg,
+            Subject::Recording => medium.is_film(),
+        }
     }
 
     /// It has no path yet.
     fn export(&self, source: &ExportSource) -> Export {
-        let Self { size, frames, step, frames_a_second, .. } = *self;
-        // A spinning warp starts where the window has it.
-        let seconds = if !self.is_whole || self.is_photo { source.seconds } else { 0.0 };
-        let framed = if self.is_whole { Framed::Whole } else { Framed::View(source.view) };
+        let Self { size, frames, step, speed, frames_a_second, looping, subject, .. } = *self;
+        let (still, is_film) = (source.still(), self.medium.is_film());
+        // A spin goes on from where the window has it, but keys are filmed from their start.
+        let starts_anew = subject == Subject::Whole || is_film && motion::has_keys(&source.look);
         Export {
-            path: PathBuf::new(),
-            look: source.look.clone(),
+            look: if is_film || subject == Subject::Whole { source.look.clone() } else { still.look.clone() },
             size,
-            framed,
+            framed: if subject == Subject::Whole { Framed::Whole } else { still.framed },
             frames,
             step,
+            speed: speed.filter(|&speed| speed < frames_a_second),
             frames_a_second,
-            seconds,
+            seconds: if starts_anew { 0.0 } else { still.seconds },
+            looping: if matches!(subject, Subject::Film | Subject::Recording) {
+                Looping::Off
+            } else {
+                looping
+            },
+            is_transparent: self.is_transparent && self.medium.has_alpha() && !self.is_of_photo(),
+            recording: source.recording.clone().filter(|_| subject == Subject::Recording),
+            ..still
         }
+    }
+
+    fn subjects(&mut self, ui: &mut Ui, source: &ExportSource) {
+        labelled(ui, "Shows", |ui| {
+            if source.photo.is_none() {
+                ui.selectable_value(&mut self.subject, Subject::View, "This view")
+                    .on_hover_text("All that the window shows now");
+                ui.selectable_value(&mut self.subject, Subject::Whole, "The whole pattern")
+                    .on_hover_text("As `lifelens render` frames it");
+            }
+            if source.recording.is_some() && self.medium.is_film() {
+                ui.selectable_value(&mut self.subject, Subject::Recording, "The recording")
+                    .on_hover_text("What you last recorded, drawn anew at this size");
+            }
+        });
+        labelled(ui, "", |ui| {
+            let mut is_transparent = self.is_transparent && self.medium.has_alpha();
+            let switch = egui::Checkbox::new(&mut is_transparent, "Transparent background");
+            if ui
+                .add_enabled(self.medium.has_alpha(), switch)
+                .on_disabled_hover_text("This format has none")
+                .changed()
+            {
+                self.is_transparent = is_transparent;
+            }
+        });
     }
 
     fn sizes(&mut self, ui: &mut Ui) {
         labelled(ui, "Size", |ui| {
             let own = self.own_size;
             let scaled = |factor: f64| own.map(|side| (f64::from(side) * factor).round().max(1.0) as u32);
-            let offers = if self.is_photo {
+            let offers = if self.is_of_photo() {
                 vec![("Full", own), ("Half", scaled(0.5)), ("Quarter", scaled(0.25))]
             } else {
                 [&[("Window", own), ("Double", scaled(2.0))][..], &SIZES].concat()
@@ -161,26 +275,67 @@ impl ExportForm {
         });
     }
 
-    fn timing(&mut self, ui: &mut Ui) {
+    fn timing(&mut self, ui: &mut Ui, source: &ExportSource) {
+        let recording = source.recording.as_ref().filter(|_| self.subject == Subject::Recording);
+        if recording.is_none() {
+            labelled(ui, "Loop", |ui| {
+                for (looping, name, about) in [
+                    (Looping::Off, "No", "The film starts at this generation, and just ends"),
+                    (
+                        Looping::Shortest,
+                        "One period",
+                        "It repeats without a jump. With no period, it crossfades",
+                    ),
+                    (
+                        Looping::Nearest,
+                        "About this long",
+                        "As many whole periods as come nearest to the length",
+                    ),
+                ] {
+                    ui.selectable_value(&mut self.looping, looping, name).on_hover_text(about);
+                }
+            });
+        }
         labelled(ui, "Length", |ui| {
-            described(
-                ui.add(numbers::field(&mut self.frames).range(1..=Export::MOST_FRAMES)),
-                "Frames",
-                "The film starts at this generation",
-            );
-            ui.weak("frames at");
+            let (old_rate, is_free) =
+                (self.frames_a_second, recording.is_none() && self.looping != Looping::Shortest);
+            if is_free {
+                let frames = numbers::field(&mut self.frames).range(1..=Export::MOST_FRAMES);
+                described(ui.add(frames), "Frames", "Drag, or click to type");
+            }
+            ui.weak(match recording {
+                Some(recording) => format!("{:.1} s at", recording.seconds),
+                None => if is_free { "frames at" } else { "As it takes, at" }.to_owned(),
+            });
             let rate =
                 numbers::field(&mut self.frames_a_second).range(1..=Export::MOST_FRAMES_A_SECOND).speed(0.2);
             described(ui.add(rate), "Frames a second", "How fast it plays");
-            ui.weak(format!("a second: {:.1} s", f64::from(self.frames) / f64::from(self.frames_a_second)));
+            if self.frames == Export::usual_frames(&source.look, old_rate) {
+                self.frames = Export::usual_frames(&source.look, self.frames_a_second);
+            }
+            let seconds = f64::from(self.frames) / f64::from(self.frames_a_second);
+            ui.weak(if is_free { format!("a second: {seconds:.1} s") } else { "frames a second".to_owned() });
         });
-        labelled(ui, "Step", |ui| {
-            described(
-                ui.add(numbers::field(&mut self.step).range(0..=u32::MAX).speed(0.1)),
-                "Step",
-                "With 0, only a spinning warp moves",
-            );
-            ui.weak("generations a frame");
-        });
+        if matches!(self.subject, Subject::View | Subject::Whole) {
+            labelled(ui, "Speed", |ui| self.pace(ui));
+        }
+    }
+
+    fn pace(&mut self, ui: &mut Ui) {
+        let mut speed = self.speed.unwrap_or(u16::MAX).min(self.frames_a_second);
+        let field = numbers::field(&mut speed).range(1..=self.frames_a_second).speed(0.2);
+        if described(
+            ui.add(field),
+            "Steps a second",
+            "Motion > Fade between generations makes a slow run fluid",
+        )
+        .changed()
+        {
+            self.speed = (speed < self.frames_a_second).then_some(speed);
+        }
+        ui.weak("steps a second, of");
+        let field = numbers::field(&mut self.step).range(0..=u32::MAX).speed(0.1);
+        described(ui.add(field), "Step", "With 0, only the look moves");
+        ui.weak(if self.step == 1 { "generation" } else { "generations" });
     }
 }

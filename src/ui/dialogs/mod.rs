@@ -5,12 +5,14 @@ mod export;
 mod notes;
 mod prompts;
 mod question;
+mod show;
 mod text;
 
-use egui::{Context, Id, Modal, Ui};
+use egui::{Button, Context, Id, Key, Modal, Modifiers, Ui};
 
 pub use export::ExportSource;
 pub use notes::{CommentsForm, LabelForm};
+pub use show::ShowForm;
 
 use super::files::Purpose;
 use super::requests::{Request, Requests, WindowRequest};
@@ -19,7 +21,7 @@ use crate::document::Operation;
 use crate::formats::SeveralPatterns;
 use crate::life::{Generation, Rule};
 use crate::media::GalleryChange;
-use crate::workspace::{Command, Question, TabCommand};
+use crate::workspace::{Command, Question, SettingsChange, TabCommand};
 use export::ExportForm;
 
 pub enum Dialog {
@@ -35,6 +37,7 @@ pub enum Dialog {
     /// With the rule of the tab.
     Text(Rule),
     Export(Box<ExportSource>),
+    Show(ShowForm),
     Question(Question),
     Bundle(SeveralPatterns),
     /// The name in this change is still being typed.
@@ -94,6 +97,12 @@ impl Dialogs {
             Dialog::Label(form) => requests.edit(Operation::SetComments(form.show(ui)?)),
             Dialog::Export(source) => requests.choose_path(self.export_form.show(ui, source)?),
             Dialog::Text(rule) => requests.push(Request::Stamp(self.text_form.show(ui)?, rule.clone())),
+            Dialog::Show(form) => {
+                form.show(ui)?;
+                requests.setting(SettingsChange::Show(form.settings.clone()));
+                requests.setting(SettingsChange::DampFlashing(form.damps_flashing));
+                requests.push(Request::StartShow);
+            }
             Dialog::Question(question) => {
                 let chosen = question::ask(ui, question)?;
                 question.choices[chosen].1.take().into_iter().for_each(|command| requests.command(command));
@@ -109,4 +118,18 @@ impl Dialogs {
         }
         Some(())
     }
+}
+
+/// The buttons at the foot of a form. Enter confirms too, unless a field has the focus.
+fn confirm(ui: &mut Ui, verb: &str, is_possible: bool) -> bool {
+    let is_entered = ui.memory(|memory| memory.focused().is_none())
+        && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+    let buttons = ui.horizontal(|ui| {
+        let is_clicked = ui.add_enabled(is_possible, Button::new(verb).selected(true)).clicked();
+        if ui.button("Cancel").clicked() {
+            ui.close();
+        }
+        is_clicked
+    });
+    is_possible && (buttons.inner || is_entered)
 }

@@ -64,6 +64,11 @@ impl Gallery {
         &self.looks
     }
 
+    /// In the order of the looks.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
     pub fn set_thumbnails(&mut self, thumbnails: Arc<[Image]>) {
         if thumbnails.len() == self.looks.len() {
             self.thumbnails = thumbnails;

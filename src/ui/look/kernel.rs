@@ -9,6 +9,7 @@ use super::settings::slider;
 use crate::render::stack::Constant;
 use crate::render::stages::kernel::{EXAMPLES, Kernel, STARTER};
 use crate::ui::files::Purpose;
+use crate::ui::motion::Mover;
 use crate::ui::notices::sentence;
 use crate::ui::requests::Requests;
 use crate::workspace::{Command, KernelState, KernelStatus};
@@ -17,8 +18,8 @@ use crate::workspace::{Command, KernelState, KernelStatus};
 pub fn editor(
     ui: &mut Ui,
     kernel: &mut Kernel,
-    place: usize,
-    is_open: bool,
+    (place, is_open): (usize, bool),
+    mover: &mut Mover<'_>,
     statuses: &[KernelStatus],
     requests: &mut Requests,
 ) {
@@ -44,9 +45,14 @@ pub fn editor(
             (title(&declaration.name.to_lowercase().replace('_', " ")), declaration.value_in(&kernel.values));
         let mut value = before;
         match (&mut value, declaration.default) {
-            (Constant::Number(number), Constant::Number(usual)) => {
-                slider(ui, &label, &declaration.name, number, &declaration.scale, usual)
-            }
+            (Constant::Number(number), Constant::Number(usual)) => slider(
+                ui,
+                [&declaration.name, &label, &declaration.name],
+                number,
+                &declaration.scale,
+                usual,
+                mover,
+            ),
             (Constant::Colour(value), _) => {
                 drop(labelled(ui, &label, |ui| colour(ui, &label, &declaration.name, value)))
             }

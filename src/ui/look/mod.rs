@@ -11,7 +11,7 @@ mod panel;
 mod settings;
 mod stack;
 
-pub use controls::{described, labelled, painted};
+pub use controls::{described, labelled, painted, title};
 pub use history::LookHistory;
 pub use panel::LookPanel;
 pub use settings::choice;

@@ -10,10 +10,11 @@ use super::settings::control;
 use super::stack::{StackEditor, Surroundings};
 use crate::document::View;
 use crate::render::stack::{Setting, Settings, surprise};
-use crate::render::{Look, Previews, Theme};
+use crate::render::{Look, Previews, Theme, Timecode};
 use crate::ui::action::Action;
 use crate::ui::files::Purpose;
 use crate::ui::icons;
+use crate::ui::motion::{Clock, Mover};
 use crate::ui::requests::{Request, Requests};
 use crate::workspace::{Notice, Status};
 
@@ -23,11 +24,17 @@ pub struct LookPanel {
     stack: StackEditor,
     lightness: Vec<u32>,
     shows_colours: bool,
+    /// Of the picture on screen.
+    pub timecode: Timecode,
 }
 
 impl LookPanel {
     pub fn gallery(&self) -> &Arc<[Look]> {
         self.gallery.looks()
+    }
+
+    pub fn names(&self) -> &[String] {
+        self.gallery.names()
     }
 
     pub fn set_own_looks(&mut self, looks: Vec<(String, Look)>) {
@@ -57,11 +64,12 @@ impl LookPanel {
 
     /// For a photo, what only concerns cells is left out.
     pub fn show(&mut self, ui: &mut Ui, view: &mut View, status: &Status, requests: &mut Requests) {
+        let clock = Clock::of(&view.look, self.timecode);
         let photo = status.active().photo.as_ref().map(|photo| &*photo.image);
         self.gallery.show(ui, &view.look, requests).into_iter().for_each(|look| self.choose(look, requests));
         self.buttons(ui, &view.look, requests);
         if photo.is_none() {
-            self.cells(ui, &mut view.look, status.active().rule().transition.states() > 2);
+            self.cells(ui, &mut view.look, status.active().rule().transition.states() > 2, clock);
         }
         heading(ui, "Stages", |ui| {
             let meaning = Action::Filters.with_shortcut("Turns every stage off and on again");
@@ -71,7 +79,7 @@ impl LookPanel {
         self.stack.show(
             ui,
             &mut view.look,
-            &Surroundings { photo, lightness: &self.lightness, kernels: &status.kernels },
+            &Surroundings { photo, lightness: &self.lightness, kernels: &status.kernels, clock },
             requests,
         );
         // Whoever changes a stage wants to see it.
@@ -124,7 +132,7 @@ impl LookPanel {
         });
     }
 
-    fn cells(&mut self, ui: &mut Ui, look: &mut Look, has_states: bool) {
+    fn cells(&mut self, ui: &mut Ui, look: &mut Look, has_states: bool, clock: Clock) {
         heading(ui, "Cells", |ui| {
             let icon = if self.shows_colours { icons::CARET_UP } else { icons::CARET_DOWN };
             let fold = ui.add(
@@ -152,24 +160,34 @@ impl LookPanel {
             stripes,
         );
         let (is_open, marks) = (self.shows_colours, look.theme.marks);
-        all_controls(ui, &mut look.cells, |key| is_open || key == "shape");
+        let mover = &mut Mover { tracks: &mut look.motion, clock };
+        all_controls(ui, &mut look.cells, mover, |key| {
+            key == "shape" || is_open && matches!(key, "gap" | "icons")
+        });
         if is_open {
-            all_controls(ui, &mut look.theme, |key| match key {
+            all_controls(ui, &mut look.theme, mover, |key| match key {
                 "states" => has_states,
                 "born" | "dying" => marks,
                 _ => true,
             });
-            all_controls(ui, look, |_| true);
+            all_controls(ui, look, &mut Mover { tracks: &mut Default::default(), clock }, |key| {
+                key == "grid_lines"
+            });
         }
     }
 }
 
-fn all_controls<S: Settings + Default>(ui: &mut Ui, settings: &mut S, is_shown: impl Fn(&str) -> bool) {
+fn all_controls<S: Settings + Default>(
+    ui: &mut Ui,
+    settings: &mut S,
+    mover: &mut Mover<'_>,
+    is_shown: impl Fn(&str) -> bool,
+) {
     for (setting, Setting { value: usual, .. }) in
         settings.settings().into_iter().zip(S::default().settings())
     {
         if is_shown(setting.key) {
-            control(ui, setting, &usual, &[]);
+            control(ui, setting, &usual, &[], mover);
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::picture::Image;
 use crate::render::stages::Filter;
 use crate::render::{Look, Stage};
 use crate::ui::icons;
+use crate::ui::motion::{Clock, Mover};
 use crate::ui::requests::Requests;
 use crate::workspace::KernelStatus;
 
@@ -16,6 +17,7 @@ pub struct Surroundings<'a> {
     pub photo: Option<&'a Image>,
     pub lightness: &'a [u32],
     pub kernels: &'a [KernelStatus],
+    pub clock: Clock,
 }
 
 enum Change {
@@ -93,7 +95,7 @@ impl StackEditor {
             let grip = ui.add_sized([18.0, 20.0], grip.sense(Sense::DRAG));
             let grip = grip.on_hover_text("Drag to reorder");
             ui.checkbox(&mut stage.on, RichText::new(kind.title).strong()).on_hover_text(kind.about);
-            if stage.mix < 1.0 {
+            if stage.mix < 1.0 && !stage.motion.contains_key("mix") {
                 ui.weak(format!("{:.0}%", 100.0 * stage.mix));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -166,8 +168,10 @@ fn controls(
 ) {
     let before = stage.clone();
     let mut usual = Stage::new(Filter::named(stage.filter.name()).unwrap_or_else(|| stage.filter.clone()));
+    let mut tracks = std::mem::take(&mut stage.motion);
+    let mover = &mut Mover { tracks: &mut tracks, clock: around.clock };
     if let Filter::Kernel(settings) = &mut stage.filter {
-        kernel::editor(ui, settings, place, is_open, around.kernels, requests);
+        kernel::editor(ui, settings, (place, is_open), mover, around.kernels, requests);
     }
     for (number, usual) in usual
         .settings()
@@ -179,7 +183,7 @@ fn controls(
             continue;
         }
         let earlier = stage.filter.clone();
-        settings::control(ui, stage.settings().swap_remove(number), &usual.value, around.lightness);
+        settings::control(ui, stage.settings().swap_remove(number), &usual.value, around.lightness, mover);
         if stage.filter != earlier {
             stage.filter.effect_mut().adjust(usual.key);
         }
@@ -187,6 +191,11 @@ fn controls(
             palette::editor(ui, matching, place, around.photo, requests);
         }
     }
+    // Another kernel has other constants.
+    if let (Filter::Kernel(new), Filter::Kernel(old)) = (&stage.filter, &before.filter) {
+        tracks.retain(|key, _| new.file == old.file || key == "mix");
+    }
+    stage.motion = tracks;
     // Whoever changes a stage wants to see it.
-    stage.on |= stage.filter != before.filter || stage.mix != before.mix;
+    stage.on |= *stage != before;
 }

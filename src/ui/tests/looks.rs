@@ -12,7 +12,7 @@ impl User {
         self.view().look.stages.iter().map(name).collect::<Vec<_>>().join(" ")
     }
 
-    fn slide(&mut self, label: &str) {
+    pub(super) fn slide(&mut self, label: &str) {
         let slider = self.0.get_by_role_and_label(Role::Slider, label).rect();
         self.drag_over(
             &[slider.center(), slider.left_center() + vec2(20.0, 0.0)],

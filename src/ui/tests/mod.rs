@@ -3,6 +3,7 @@
 mod access;
 mod building;
 mod looks;
+mod motion;
 mod pictures;
 mod tabs;
 

@@ -11,6 +11,7 @@ mod routes;
 mod rules;
 mod safety;
 mod saving;
+mod show;
 mod tabs;
 mod worker;
 

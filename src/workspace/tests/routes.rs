@@ -6,6 +6,7 @@ use super::super::pane::Pane;
 use super::super::trails::Trails;
 use super::*;
 use crate::document::View;
+use crate::export::{Export, Framed};
 use crate::frame::Frame;
 use crate::picture::{Colour, Image, Viewport};
 use crate::render::stack::built_in_looks;
@@ -31,6 +32,8 @@ impl Viewer {
             forecasts: false,
             gallery: None,
             fades: 0,
+            cue: ClockSetting::default(),
+            drifts: false,
         };
         let mut pane = Pane::default();
         pane.set_framing(Some(framing.clone()));
@@ -162,6 +165,25 @@ fn a_spin_stands_still_while_the_cells_do() {
     viewer.user.tab(TabCommand::RunOrPause);
     viewer.draw();
     assert!(viewer.pane.is_animated());
+}
+
+#[test]
+fn a_look_that_moves_is_at_one_time_as_an_export_has_it() {
+    let mut look = named("ember");
+    for setting in [
+        "glow.motion.strength={wave='noise',from=0,to=3,seconds=1}",
+        "motion.gap={population=[0,900],from=0,to=0.6}",
+    ] {
+        crate::media::set_in_look(&mut look, setting).unwrap();
+    }
+    let mut viewer = Viewer::new(soup_of("B3/S23", 40), look.clone(), 8.0, PATIENT);
+    let first = viewer.go_to(20);
+    viewer.framing.cue = ClockSetting { serial: 1, seconds: 2.5 };
+    let (shown, view) = (viewer.draw(), viewer.framing.view);
+    let export =
+        Export { framed: Framed::View(view), seconds: 2.5, ..Export::still(PathBuf::new(), look, view.size) };
+    viewer.user.workspace.execute(Command::CopyPicture(viewer.framing.tab, Box::new(export)));
+    assert!(shown != first && viewer.user.wait().contains(&Event::Picture(shown.into())));
 }
 
 #[test]

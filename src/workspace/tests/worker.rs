@@ -52,6 +52,8 @@ impl Window {
                 forecasts: false,
                 gallery: None,
                 fades: 0,
+                cue: ClockSetting::default(),
+                drifts: false,
             }),
         );
     }

@@ -63,6 +63,10 @@ impl Warp {
         self.active_shape().is_some_and(|shape| !shape.is_flat())
     }
 
+    pub fn spins(&self) -> bool {
+        self.spin != 0.0 && self.active_shape().is_some_and(Shape::can_turn)
+    }
+
     /// In radians, after it has spun for so long.
     pub(super) fn turn(&self, seconds: f64) -> f64 {
         (f64::from(self.angle) + f64::from(self.spin) * seconds).to_radians() % std::f64::consts::TAU

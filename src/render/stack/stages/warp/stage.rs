@@ -66,7 +66,7 @@ impl Effect for Warp {
     }
 
     fn is_animated(&self) -> bool {
-        self.spin != 0.0 && self.active_shape().is_some_and(Shape::can_turn)
+        self.spins()
     }
 
     fn breaks_lines(&self) -> bool {

@@ -1,0 +1,63 @@
+//! Takes the background out of a picture of cells.
+//!
+//! The background is what the look makes of empty space, pixel by pixel, so that any stage may recolour it. Laid
+//! over that again, the result is the picture as it was.
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use crate::frame::{Coverage, Values};
+use crate::picture::{Image, Rgba, pixel_count, saturate};
+use crate::render::{Chain, Lens, Look};
+
+pub struct Keying {
+    chain: Chain,
+    /// With the look that it is of.
+    background: Option<(Look, Image)>,
+}
+
+impl Keying {
+    pub fn new(chain: Chain) -> Self {
+        Self { chain, background: None }
+    }
+
+    pub fn cut_out(&mut self, mut picture: Image, look: &Look, lens: &Lens) -> Result<Image> {
+        let background = match self.background.take() {
+            Some((known, background)) if known == *look && !look.is_animated() => background,
+            _ => {
+                let blocks = lens.blocks();
+                let nothing = Coverage { blocks, values: Values::Host(vec![0; pixel_count(blocks.size)]) };
+                self.chain.picture_of(look, lens, nothing, true)?
+            }
+        };
+        // The faintest live cell is still opaque.
+        let ground = look.theme.background.opaque();
+        let solid =
+            (0..=u8::MAX).map(|age| distance(look.theme.live(age).opaque(), ground)).fold(1.0, f32::min);
+        let pixels = picture.pixels.par_iter_mut().zip(&background.pixels);
+        pixels.for_each(|(pixel, &under)| *pixel = unmixed(*pixel, under, solid.max(0.01)));
+        self.background = Some((look.clone(), background));
+        Ok(picture)
+    }
+}
+
+/// The least opacity at which some colour over `under` gives `pixel`.
+fn distance(pixel: Rgba, under: Rgba) -> f32 {
+    let share = |channel: usize| {
+        let room = if pixel[channel] > under[channel] { u8::MAX - under[channel] } else { under[channel] };
+        f32::from(pixel[channel].abs_diff(under[channel])) / f32::from(room.max(1))
+    };
+    (0..3).map(share).fold(0.0, f32::max)
+}
+
+fn unmixed(pixel: Rgba, under: Rgba, solid: f32) -> Rgba {
+    let alpha = (255.0 * (distance(pixel, under) / solid).min(1.0)).ceil();
+    if alpha == 0.0 {
+        return [under[0], under[1], under[2], 0];
+    }
+    let channel = |number: usize| {
+        let under = f32::from(under[number]);
+        saturate::byte(under + (f32::from(pixel[number]) - under) * 255.0 / alpha)
+    };
+    [channel(0), channel(1), channel(2), alpha as u8]
+}

@@ -1,0 +1,254 @@
+//! Films are held against stills, and against films that were made another way.
+
+use super::*;
+use crate::document::Document;
+use crate::engine::{Backend, Cancel};
+use crate::life::{Rect, Soup};
+use crate::media::{load_photo, set_in_look};
+use crate::picture::{Image, Viewport};
+use crate::render::stack::built_in_looks;
+use crate::render::{Choice as _, Look, Shape, Timecode, motion};
+
+const GLIDER: &str = "bo$2bo$3o!";
+const PENTADECATHLON: &str = "2bo4bo$2ob4ob2o$2bo4bo!";
+const GUN: &str =
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+
+fn document(text: &str) -> Document {
+    Document::of_pattern(crate::formats::read(text.as_bytes(), None).unwrap().pattern)
+}
+
+fn soup() -> Document {
+    Document::of_soup("B3/S23:T90,70".parse().unwrap(), Some(Soup::new(Rect::centred(90, 70), 0.4, 1)))
+        .unwrap()
+}
+
+fn look(name: &str, settings: &[&str]) -> Look {
+    let mut look = built_in_looks().find(|look| look.0 == name).unwrap().1;
+    settings.iter().for_each(|setting| set_in_look(&mut look, setting).unwrap());
+    look
+}
+
+fn film(look: Look, frames: u32) -> Export {
+    Export { frames, frames_a_second: 10, ..Export::still(Default::default(), look, [72, 48]) }
+}
+
+fn frames_of(export: &Export, document: &Document, generations: u128) -> (Vec<Image>, Option<String>) {
+    let folder = tempfile::tempdir().unwrap();
+    let export = Export { path: folder.path().join("%d.png"), ..export.clone() };
+    let subject = export.subject(document, generations).unwrap();
+    let remark = export.write(subject, &Backend::default(), &Cancel::default(), &|_| {}).unwrap();
+    let files =
+        (0..).map(|number| folder.path().join(format!("{number}.png"))).take_while(|file| file.exists());
+    (files.map(|file| load_photo(&file).unwrap()).collect(), remark)
+}
+
+fn still(export: &Export, document: &Document, generations: u128) -> Image {
+    let export = Export { frames: 1, ..export.clone() };
+    export
+        .picture(export.subject(document, generations).unwrap(), &Backend::default(), &Cancel::default())
+        .unwrap()
+}
+
+fn mean_gap(a: &Image, b: &Image) -> f64 {
+    let gaps =
+        a.pixels.as_flattened().iter().zip(b.pixels.as_flattened()).map(|(a, b)| f64::from(a.abs_diff(*b)));
+    gaps.sum::<f64>() / a.pixels.len() as f64
+}
+
+#[test]
+fn a_loop_is_one_period_that_goes_on_as_it_began() {
+    let lined = || look("aurora", &[]);
+    for (cells, look, step, period) in [
+        (PENTADECATHLON, lined(), 1, 15),
+        (PENTADECATHLON, look("ember", &[]), 6, 5),
+        (GLIDER, lined(), 1, 4),
+        (GLIDER, look("comet", &[]), 1, 4),
+        ("x = 3, y = 3, rule = B3/S23:T12,9\nbo$2bo$3o!", lined(), 1, 4),
+        (GUN, lined(), 1, 30),
+        ("2o$2o!", lined(), 1, 1),
+    ] {
+        let export = Export { looping: Looping::Shortest, step, ..film(look, 2 * period) };
+        let (once, remark) = frames_of(&export, &document(cells), 0);
+        assert_eq!((once.len(), remark), (period as usize, None), "{cells}");
+        let (twice, _) = frames_of(&Export { looping: Looping::Nearest, ..export }, &document(cells), 0);
+        assert_eq!(twice.len(), 2 * once.len());
+        for (ours, theirs) in once.iter().cycle().zip(&twice) {
+            assert!(mean_gap(ours, theirs) < 0.05, "{cells}");
+        }
+        assert!(period == 1 || mean_gap(&once[0], &once[1]) > 1.0, "{cells}");
+    }
+}
+
+#[test]
+fn a_loop_has_the_trails_of_a_pattern_that_has_always_run() {
+    let export = Export { framed: Framed::Area(Rect::new(-4, -5, 18, 12)), ..film(look("aurora", &[]), 15) };
+    let (late, _) = frames_of(&export, &document(PENTADECATHLON), 1500);
+    assert!(
+        frames_of(&Export { looping: Looping::Shortest, ..export }, &document(PENTADECATHLON), 0).0 == late
+    );
+}
+
+#[test]
+fn spins_waves_and_keys_come_round_in_a_loop() {
+    let spins = Shape::ALL
+        .iter()
+        .filter(|shape| shape.can_turn())
+        .take(7)
+        .map(|shape| format!("warp.shape={}", shape.name()));
+    let looks = spins.map(|shape| look("aurora", &[&shape, "warp.spin=-77"])).chain([
+        look("comet", &["warp.shape=rotate", "warp.motion.spin={wave='sine',from=0,to=90,seconds=0.7}"]),
+        look("ember", &["glow.motion.mix={wave='noise',from=0,to=1,seconds=0.3}"]),
+        look("ember", &["motion.gap={wave='saw',from=0,to=0.6,seconds=0.7}"]),
+        look("aurora", &["seconds=1", "motion.camera_x={keys=[[0,0],[0.5,30],[1,0]]}"]),
+    ]);
+    for look in looks {
+        let export = Export { looping: Looping::Nearest, ..film(look, 5) };
+        let (frames, remark) = frames_of(&export, &document("3o!"), 0);
+        assert_eq!((frames.len(), remark), (6, None), "{:?}", export.look);
+        assert!(frames[0] != frames[2], "{:?}", export.look);
+    }
+    let slow = Export {
+        looping: Looping::Shortest,
+        ..film(look("aurora", &["warp.shape=rotate", "warp.spin=90"]), 1)
+    };
+    assert_eq!(frames_of(&slow, &document(PENTADECATHLON), 0).0.len(), 45);
+}
+
+#[test]
+fn what_does_not_close_fades_into_its_start_and_says_why() {
+    let plain = film(look("aurora", &[]), 25);
+    let (frames, remark) =
+        frames_of(&Export { looping: Looping::Shortest, frames: 20, ..plain.clone() }, &soup(), 0);
+    assert!(
+        remark
+            .unwrap()
+            .contains("no period from this generation on, so the loop closes with a crossfade of 5")
+    );
+    let (run, _) = frames_of(&plain, &soup(), 0);
+    assert!(frames.len() == 20 && frames[..15] == run[5..20]);
+    // The last frame is nearly the one that the first follows.
+    assert!(mean_gap(&frames[19], &run[4]) < 0.2 * mean_gap(&run[24], &run[4]));
+
+    let flight = look("aurora", &["seconds=1", "motion.camera_x={keys=[[0,0],[1,9]]}"]);
+    let (_, remark) =
+        frames_of(&Export { looping: Looping::Shortest, ..film(flight, 9) }, &document("3o!"), 0);
+    assert!(remark.unwrap().contains("does not end as it starts"));
+}
+
+#[test]
+fn each_frame_of_a_flight_is_the_still_of_its_time_with_true_trails() {
+    let flight = look(
+        "aurora",
+        &[
+            "seconds=1.2",
+            "motion.camera_x={keys=[[0,-40],[1.2,40]]}",
+            "motion.camera_height={keys=[[0,10],[0.6,120],[1.2,16]]}",
+            "motion.trail_length={population=[500,900],from=5,to=30}",
+            "tone.motion.mix={keys=[[0,0],[1,1]]}",
+        ],
+    );
+    let export = Export { step: 2, ..film(flight, 12) };
+    for (number, frame) in (0..).zip(frames_of(&export, &soup(), 50).0) {
+        let at = Export { seconds: f64::from(number) / 10.0, ..export.clone() };
+        assert!(frame == still(&at, &soup(), 50 + 2 * number as u128), "frame {number}");
+    }
+}
+
+#[test]
+fn a_slow_film_holds_each_generation_or_fades_it_into_the_next() {
+    let export = Export {
+        framed: Framed::Area(Rect::new(-3, -2, 9, 6)),
+        ..film(look("aurora", &["grid_lines=false"]), 3)
+    };
+    let (steps, _) = frames_of(&export, &document(GLIDER), 8);
+    let slow = Export { speed: Some(2), frames: 11, ..export };
+    let (held, _) = frames_of(&slow, &document(GLIDER), 8);
+    assert!((0..11).all(|frame| held[frame] == steps[frame / 5]));
+    let smooth = Export { look: look("aurora", &["grid_lines=false", "cells.smooth=true"]), ..slow };
+    for (number, frame) in frames_of(&smooth, &document(GLIDER), 8).0[..10].iter().enumerate() {
+        let (share, [before, after]) =
+            ((number % 5) as f64 / 5.0, [0, 1].map(|n| steps[number / 5 + n].pixels.as_flattened()));
+        for ((&found, &before), &after) in frame.pixels.as_flattened().iter().zip(before).zip(after) {
+            let light = (1.0 - share) * f64::from(before).powi(2) + share * f64::from(after).powi(2);
+            assert!((f64::from(found) - light.sqrt()).abs() < 1.5, "frame {number}");
+        }
+    }
+}
+
+#[test]
+fn a_transparent_picture_over_its_background_is_the_opaque_one() {
+    for name in ["aurora", "ember", "ink", "handheld", "blueprint"] {
+        let look = look(name, &["grid_lines=false"]);
+        let export = Export { framed: Framed::Area(Rect::new(-9, -6, 18, 12)), ..film(look, 1) };
+        let [opaque, empty] = [GLIDER, "!"].map(|cells| still(&export, &document(cells), 4));
+        let clear = still(&Export { is_transparent: true, ..export }, &document(GLIDER), 4);
+        assert_eq!(clear.pixels[0][3], 0, "{name}");
+        assert!(clear.pixels.iter().any(|pixel| pixel[3] > 230), "{name}");
+        for ((over, under), wanted) in clear.pixels.iter().zip(&empty.pixels).zip(&opaque.pixels) {
+            let alpha = f64::from(over[3]) / 255.0;
+            let laid = |n: usize| alpha * f64::from(over[n]) + (1.0 - alpha) * f64::from(under[n]);
+            assert!((0..3).all(|n| (laid(n) - f64::from(wanted[n])).abs() <= 1.0), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_torus_repeats_as_its_cells_would_if_they_were_tiled() {
+    let rule = "B3/S23:T16,12";
+    let torus =
+        Document::of_soup(rule.parse().unwrap(), Some(Soup::new(Rect::centred(16, 12), 0.4, 3))).unwrap();
+    let cells = Soup::new(Rect::centred(16, 12), 0.4, 3).pattern();
+    let mut tiled = crate::life::Pattern::default();
+    for place in Rect::centred(21, 21).points() {
+        tiled.blend(&cells.translated(16 * place.x, 12 * place.y), crate::life::Blend::Add);
+    }
+    let plane =
+        Document::of_snapshot(crate::sim::Snapshot::of_cells(Default::default(), Default::default(), tiled));
+    for (name, zoom) in [("ember", 14.0), ("teaching", 3.0), ("aurora", 1.0), ("aurora", 0.5)] {
+        let mut view = Viewport { zoom, ..Viewport::new([72, 48]) };
+        view.pan([-8.0 * zoom, 17.0 * zoom]);
+        let export = Export {
+            framed: Framed::View(view),
+            ..film(look(name, &["cells.repeats=true", "grid_lines=false"]), 1)
+        };
+        assert!(still(&export, &torus, 7) == still(&export, &plane, 7), "{name} at {zoom}");
+    }
+}
+
+#[test]
+fn a_recording_fills_in_what_a_slow_window_left_out_and_follows_an_undo() {
+    let (mut document, mut recorder) = (document(GLIDER), Recorder::default());
+    let (look, view) = (look("aurora", &[]), Viewport { zoom: 4.0, ..Viewport::new([72, 48]) });
+    let export = Export { framed: Framed::View(view), ..film(look.clone(), 1) };
+    let mut wanted = Vec::new();
+    let mut take = |document: &mut Document, at: f64| {
+        document.universe().unwrap();
+        let (tab, timeline) = (document.id(), document.simulation().unwrap().timeline());
+        recorder.note(at, Sight { tab, timeline, look: &look, view, seconds: 0.0, fade: 0.0, look_fades: 0 });
+        still(&export, document, 0)
+    };
+    wanted.push(take(&mut document, 0.0));
+    wanted.push(still(&export, &document, 1));
+    document.simulation_mut().unwrap().advance(2).unwrap();
+    wanted.push(take(&mut document, 0.199));
+    for (at, left) in [(0.25, -6), (0.35, 4)] {
+        document
+            .edit(crate::document::Operation::Fill(Soup::new(Rect::new(left, -4, 3, 3), 1.0, 1), 1))
+            .unwrap();
+        wanted.push(take(&mut document, at));
+    }
+    document.simulation_mut().unwrap().undo().unwrap();
+    wanted.push(take(&mut document, 0.45));
+    let (frames, _) = frames_of(&Export { recording: recorder.finish(0.6), ..export.clone() }, &document, 0);
+    assert_eq!(frames.iter().zip(&wanted).map(|(a, b)| a == b).collect::<Vec<_>>(), [true; 6]);
+}
+
+#[test]
+fn the_camera_zooms_by_equal_factors_in_equal_times() {
+    let look = look("aurora", &["motion.camera_height={keys=[[0,10,'linear'],[4,160]]}"]);
+    let zoom = |seconds| {
+        motion::view_at(&look, Viewport::new([9, 320]), Timecode { seconds, population: 0.0 }).zoom.round()
+    };
+    assert_eq!([0.0, 1.0, 2.0, 4.0, 9.0].map(zoom), [32.0, 16.0, 8.0, 2.0, 2.0]);
+}

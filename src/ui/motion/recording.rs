@@ -1,0 +1,50 @@
+//! Shows that a recording is under way, and keeps the last one for the export dialog.
+
+use egui::{Align2, Area, Color32, Id, Sense, Ui, vec2};
+
+use crate::export::Recording;
+use crate::ui::action::Action;
+use crate::ui::requests::{Requests, WindowRequest};
+use crate::ui::style;
+
+#[derive(Default)]
+pub struct RecordingLight {
+    pub is_on: bool,
+    /// When it was first drawn.
+    start: Option<f64>,
+    pub last: Option<Recording>,
+}
+
+impl RecordingLight {
+    pub fn toggle(&mut self, requests: &mut Requests) {
+        (self.is_on, self.start) = (!self.is_on, None);
+        requests.window(WindowRequest::Record(self.is_on));
+    }
+
+    /// In the corner of the picture.
+    pub fn show(&mut self, ui: &Ui, requests: &mut Requests) {
+        if !self.is_on {
+            return;
+        }
+        let now = ui.input(|input| input.time);
+        let seconds = (now - *self.start.get_or_insert(now)) as u32;
+        let corner = ui.max_rect().right_top() + vec2(-12.0, 12.0);
+        Area::new(Id::unique("recording")).pivot(Align2::RIGHT_TOP).fixed_pos(corner).show(ui.ctx(), |ui| {
+            style::card(ui.visuals()).show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    let (area, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
+                    ui.painter().circle_filled(area.center(), 5.0, Color32::from_rgb(0xe5, 0x48, 0x4d));
+                    ui.label(format!("Recording {}:{:02}", seconds / 60, seconds % 60));
+                    if ui
+                        .button("Stop")
+                        .on_hover_text(Action::Record.with_shortcut("Makes a film of it"))
+                        .clicked()
+                    {
+                        requests.action(Action::Record);
+                    }
+                })
+            })
+        });
+        ui.ctx().request_repaint_after_secs(0.25);
+    }
+}

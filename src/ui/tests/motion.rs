@@ -1,0 +1,79 @@
+//! Making numbers and the camera move, and starting a show.
+
+use super::*;
+use crate::render::motion;
+use crate::render::stack::{Easing, Movement};
+
+impl User {
+    fn go_along_ruler(&mut self, share: f32) {
+        let ruler = self.0.get_by_label("Ruler").rect().shrink2(vec2(7.0, 0.0));
+        self.drag_over(&[ruler.lerp_inside([share, 0.5])], PointerButton::Primary, Modifiers::NONE);
+    }
+}
+
+#[test]
+fn one_click_makes_a_slider_swing_and_keys_are_then_set_by_the_slider() {
+    let mut user = User::new();
+    let movement = |user: &mut User| user.framing().look.stages[1].motion.get("strength").cloned();
+    user.click("Move strength");
+    assert!(matches!(movement(&mut user), Some(Movement::Wave { .. })) && user.framing().look.is_animated());
+    user.click("How lab tone strength moves");
+    user.click("Keys");
+    user.press(Modifiers::NONE, Key::Escape);
+    user.go_along_ruler(0.4);
+    user.slide("Strength");
+    let keys = movement(&mut user).unwrap().keys().to_vec();
+    assert!(matches!(keys[..], [first, second] if first.at == 0.0 && second.at == 4.0 && second.value < 0.3));
+
+    user.0.get_by_label("Lab tone strength key 1").click_secondary();
+    user.wait();
+    user.click("Linear");
+    assert_eq!(movement(&mut user).unwrap().keys()[0].easing, Easing::Linear);
+    user.click("Stop lab tone strength moving");
+    assert!(movement(&mut user).is_none() && user.0.query_by_label("Ruler").is_none());
+    user.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(movement(&mut user).unwrap().keys().len(), 2);
+}
+
+#[test]
+fn the_camera_is_keyed_at_two_times_and_goes_with_the_ruler_but_not_to_a_new_tab() {
+    let mut user = User::new();
+    let across = |user: &mut User| motion::camera_of(&user.view().camera.view)[0];
+    user.write("mK");
+    user.go_along_ruler(1.0);
+    user.view().camera.drag([-800.0, 0.0]);
+    user.click("Key camera");
+    user.go_along_ruler(0.5);
+    assert_eq!((across(&mut user), user.framing().cue.seconds), (50.0, 5.0));
+    let [key, ruler] = ["Camera key 2", "Ruler"].map(|label| user.0.get_by_label(label).rect().center());
+    user.drag_over(
+        &[key, key - vec2(20.0, 0.0), pos2(ruler.x, key.y)],
+        PointerButton::Primary,
+        Modifiers::NONE,
+    );
+    assert_eq!(across(&mut user), 100.0);
+    user.write("r");
+    assert_eq!(across(&mut user), 0.0);
+    user.press(Modifiers::COMMAND, Key::N);
+    assert!(!user.framing().look.has_motion());
+}
+
+#[test]
+fn a_show_hides_the_panels_changes_looks_and_still_paints() {
+    let mut user = User::new();
+    user.press(Modifiers::NONE, Key::F9);
+    user.click("Aurora");
+    user.click("Start");
+    assert!(user.0.query_by_label("Export").is_none() && user.status().is_running);
+    assert_eq!(user.framing().look.theme, look_named("ember").theme);
+    user.0.run_steps(200);
+    assert_eq!(user.framing().look.theme, look_named("neon").theme);
+    assert_eq!(user.0.output().platform_output.cursor_icon, egui::CursorIcon::None);
+    user.drag(&[(0, 0), (5, 0)]);
+    assert!(user.interface().status().active().tab.is_dirty);
+    user.press(Modifiers::NONE, Key::Escape);
+    assert!(user.0.query_by_label("Export").is_some());
+    let requests = &user.0.state().for_window;
+    assert!(requests.contains(&WindowRequest::Show(true)) && requests.contains(&WindowRequest::Show(false)));
+    assert!(!requests.iter().any(|request| matches!(request, WindowRequest::RememberLook(_))));
+}
