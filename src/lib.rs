@@ -18,6 +18,7 @@ mod media;
 mod picture;
 mod present;
 mod render;
+mod script;
 mod sim;
 mod task;
 mod ui;

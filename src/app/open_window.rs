@@ -314,6 +314,10 @@ impl OpenWindow {
                     }
                 }
                 WindowRequest::Clipboard { as_new_tab } => self.paste(as_new_tab),
+                WindowRequest::ClipboardForScript => {
+                    self.interface.hear_clipboard(self.gui.clipboard_text());
+                    self.redraw_at(Instant::now());
+                }
                 WindowRequest::ToggleFullScreen => {
                     let window = &self.window.window;
                     window.set_fullscreen(

@@ -14,6 +14,7 @@ mod manuals;
 mod output;
 mod render;
 mod run;
+mod script;
 #[cfg(unix)]
 mod signals;
 mod values;
@@ -63,6 +64,8 @@ enum Task {
     Identify(identify::Identify),
     /// Run a pattern until it has settled, and count the objects that it leaves
     Census(census::Census),
+    /// Run a Lua script, as written for Golly, with no display
+    Script(script::Script),
     /// Measure speed
     Bench(bench::Bench),
     /// List the devices, the path that the window would use, and why not a better one
@@ -142,6 +145,7 @@ impl Task {
             Self::Cells(cells) => cells.perform(),
             Self::Identify(identify) => identify.perform(hardware),
             Self::Census(census) => census.perform(),
+            Self::Script(script) => script.perform(hardware),
             Self::Bench(bench) => bench.perform(hardware),
             Self::Doctor(doctor) => doctor.perform(hardware),
         }

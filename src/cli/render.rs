@@ -106,7 +106,7 @@ impl Render {
     }
 }
 
-fn parse_area(text: &str) -> Result<Rect, &'static str> {
+pub fn parse_area(text: &str) -> Result<Rect, &'static str> {
     let place =
         |text: &str| text.trim().parse().ok().filter(|place| (-Rect::REACH..=Rect::REACH).contains(place));
     let area = || {

@@ -9,9 +9,10 @@ use super::look::{LookArgs, named_look};
 use super::{Hardware, input, parse_rule};
 use crate::app::{self, Launch, ShowLaunch};
 use crate::document::{self, Document, Opened};
-use crate::formats::SeveralPatterns;
 use crate::formats::rule_file::RuleSource;
+use crate::formats::{SeveralPatterns, scripts_in};
 use crate::media;
+use crate::script::is_script;
 
 #[derive(Debug, Args, PartialEq)]
 pub struct Window {
@@ -50,6 +51,11 @@ impl Window {
         let mut documents = Vec::new();
         let (mut warnings, mut others) = (Vec::new(), Vec::new());
         for path in &self.file {
+            // The window asks before it runs one.
+            if is_script(path) && path.is_file() || !scripts_in(path).is_empty() {
+                others.push(path.clone());
+                continue;
+            }
             let opened = if media::holds_pictures(path) {
                 Document::open(path, None)
             } else {

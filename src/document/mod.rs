@@ -10,6 +10,7 @@ mod operation;
 mod photo;
 mod playback;
 mod reshape;
+mod restarts;
 mod status;
 mod text;
 mod view;

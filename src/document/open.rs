@@ -8,7 +8,8 @@ use std::time::Instant;
 use anyhow::{Context as _, Result, ensure};
 
 use super::playback::Playback;
-use super::{Cue, FileLink, Operation, Photo, View};
+use super::restarts::Restarts;
+use super::{CellStatus, Cue, FileLink, Operation, Photo, View};
 use crate::formats::{self, FileKind, PatternFile};
 use crate::life::{Blend, Generation, Label, Population, Rect, Rule, Selection, Soup, SoupSymmetry, TILE};
 use crate::media;
@@ -78,6 +79,7 @@ pub struct Document {
     /// The cells in a selection, when they were last counted.
     selected: Option<(Version, Selection, Population)>,
     playback: Playback,
+    restarts: Restarts,
 }
 
 impl Document {
@@ -101,6 +103,7 @@ impl Document {
             pencil: Blend::Add,
             selected: None,
             playback: Playback::default(),
+            restarts: Restarts::default(),
         };
         document.set_view(view);
         document
@@ -236,6 +239,109 @@ impl Document {
             copy.content = Content::Cells(Box::new(history));
         }
         Ok(Self::of_copy(copy))
+    }
+
+    /// A copy under the same id, to be changed elsewhere and then adopted.
+    pub fn fork(&mut self) -> Self {
+        let content = match &mut self.content {
+            Content::Cells(simulation) => Content::Cells(Box::new(simulation.fork())),
+            Content::Photo(photo) => Content::Photo(photo.clone()),
+            Content::Unread => Content::Unread,
+        };
+        Self {
+            content,
+            file: self.file.clone(),
+            name: self.name.clone(),
+            comments: self.comments.clone(),
+            view: self.view.clone(),
+            selected: None,
+            playback: Playback::default(),
+            restarts: Restarts::default(),
+            ..*self
+        }
+    }
+
+    /// Takes over all of a fork but its view.
+    pub fn adopt(&mut self, fork: Self) {
+        match (&mut self.content, fork.content) {
+            (Content::Cells(simulation), Content::Cells(forked)) => simulation.adopt(*forked),
+            (content, forked) => *content = forked,
+        }
+        (self.file, self.name, self.comments) = (fork.file, fork.name, fork.comments);
+    }
+
+    /// Starts from the cells of another, with its file, name and comments, and with no history.
+    pub fn restart_as(&mut self, other: Self) -> Result<()> {
+        let start = other.start()?.clone();
+        self.simulation_mut()?.restart_from(start);
+        (self.file, self.name, self.comments) = (other.file, other.name, other.comments);
+        Ok(())
+    }
+
+    /// Starts from other cells, with no history.
+    pub fn restart_from(&mut self, cells: Snapshot, is_saved: bool) -> Result<()> {
+        self.comments = self.comments().clone();
+        let simulation = self.simulation_mut()?;
+        simulation.restart_from(cells);
+        if !is_saved {
+            simulation.timeline_mut().mark_unsaved();
+        }
+        Ok(())
+    }
+
+    /// Whether undo leads from this fork back to the document that it was made from, with no help.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        let histories = self.simulation().zip(earlier.simulation());
+        histories.is_some_and(|(ours, theirs)| ours.history().has_start_of(theirs.history()))
+    }
+
+    /// Lets undo lead back to a fork from before the history started anew.
+    pub fn keep_for_undo(&mut self, before: Self) {
+        self.restarts.keep(before);
+    }
+
+    pub fn undo(&mut self) -> Result<()> {
+        if self.simulation_mut()?.history().before_gesture().is_some() {
+            return self.simulation_mut()?.undo();
+        }
+        if let Some(earlier) = self.restarts.take_earlier() {
+            let later = self.fork();
+            self.adopt(earlier);
+            let edition = self.edition();
+            self.restarts.keep_later(later, edition);
+        }
+        Ok(())
+    }
+
+    pub fn redo(&mut self) -> Result<()> {
+        let history = self.simulation_mut()?.history();
+        let (is_at_tip, edition) = (history.now() == history.tip(), self.edition());
+        let Some(later) = is_at_tip.then(|| self.restarts.take_later(edition)).flatten() else {
+            return self.simulation_mut()?.redo();
+        };
+        let earlier = self.fork();
+        self.adopt(later);
+        self.restarts.keep_earlier(earlier);
+        Ok(())
+    }
+
+    pub fn cell_status(&self) -> Option<CellStatus> {
+        let mut status = CellStatus::of(self.simulation()?);
+        status.can_undo |= self.restarts.has_earlier();
+        status.can_redo |= self.restarts.has_later(self.edition());
+        Some(status)
+    }
+
+    /// It shows while there is no file.
+    pub fn set_name(&mut self, name: Option<String>) {
+        self.name = name;
+    }
+
+    /// For a file that is about to go away.
+    pub fn forget_file(&mut self) {
+        self.name = self.title();
+        self.file = None;
+        self.timeline_mut().into_iter().for_each(Timeline::mark_unsaved);
     }
 
     pub fn id(&self) -> DocumentId {

@@ -32,6 +32,11 @@ pub enum Operation {
     },
     /// The same edit takes the cells away from where they were lifted. The operation is a `Place`.
     Lifted(Lift, Box<Operation>),
+    /// Erases some cells and then adds others, all of which fit the rule and its grid.
+    Replace {
+        erased: Pattern,
+        added: Pattern,
+    },
     Within(Selection, Verb),
     /// From this cell, with this state, and no further than a selection that holds the cell.
     Flood(Point, State, Option<Selection>),
@@ -148,6 +153,10 @@ impl Operation {
                 let change =
                     reshape::flood(simulation.timeline_mut().present()?, cell, state, selection.as_ref())?;
                 simulation.edit(change)?;
+            }
+            Self::Replace { erased, added } => {
+                let erasing = (!erased.is_empty()).then(|| Edit::Cells(Arc::new(erased), Blend::Erase));
+                simulation.edit(Change::edit(erasing.into_iter().chain([Edit::add(added)])))?;
             }
             Self::SetComments(comments) => simulation.edit(Change::Comments(comments.into()))?,
             Self::Paint(cells, blend) => paint(simulation, cells, blend)?,

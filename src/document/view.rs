@@ -42,6 +42,19 @@ impl View {
         }
     }
 
+    /// With the selection of `new`, and those other parts of it that differ from `old`. The camera keeps its size.
+    pub fn changed_like(mut self, old: &Self, new: &Self) -> Self {
+        if old.camera != new.camera {
+            let size = std::mem::replace(&mut self.camera, new.camera).view.size;
+            self.camera.resize(size);
+        }
+        if (&old.look, old.has_filters) != (&new.look, new.has_filters) {
+            (self.look, self.has_filters) = (new.look.clone(), new.has_filters);
+        }
+        let step_size = if old.step_size == new.step_size { self.step_size } else { new.step_size };
+        Self { selection: new.selection.clone(), step_size, ..self }
+    }
+
     pub fn filtered_look(&self) -> Look {
         if self.has_filters { self.look.clone() } else { self.look.without_filters() }
     }

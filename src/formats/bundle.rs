@@ -1,4 +1,4 @@
-//! Zip bundles. Their patterns and rules are read in memory, and their scripts not at all.
+//! Zip bundles. Their patterns and rules are read in memory. Only a script that the user runs is unpacked.
 
 use std::fs::File;
 use std::io::{BufReader, Read as _};
@@ -11,6 +11,7 @@ use super::rule_file::{RuleSearch, RuleSource};
 
 /// For the pattern and the rules together.
 const MOST_MEGABYTES: u64 = 256;
+const MOST_FILES: usize = 10_000;
 const LISTED: usize = 20;
 
 /// Each is opened by a path that goes on into the zip.
@@ -28,6 +29,12 @@ impl SeveralPatterns {
         self.names.iter().take(LISTED).map(line).collect::<String>()
             + if self.names.len() > LISTED { "\n  …" } else { "" }
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the zip holds no pattern{}", if *has_scripts { ", and its scripts are not run" } else { "" })]
+pub struct NoPattern {
+    has_scripts: bool,
 }
 
 fn is_zip(path: &Path) -> bool {
@@ -60,11 +67,53 @@ fn content_of(name: &str) -> Content {
     }
 }
 
+/// The names of the Lua scripts, if the file is a zip.
+pub fn scripts_in(path: &Path) -> Vec<String> {
+    let archive =
+        is_zip(path).then(|| ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok()).flatten();
+    let is_lua = |name: &&str| content_of(name) == Content::Script && name.to_lowercase().ends_with(".lua");
+    let mut names: Vec<String> =
+        archive.iter().flat_map(ZipArchive::file_names).filter(is_lua).map(str::to_owned).collect();
+    names.sort();
+    names
+}
+
+/// If the path goes on into a zip, unpacks all of that into a folder, and returns where the file then is.
+pub fn unpack_around(path: &Path, folder: &Path) -> Result<Option<PathBuf>> {
+    let Some(zip) = zip_along(path) else { return Ok(None) };
+    ensure!(
+        zip != path,
+        "name a script in the zip, such as {}",
+        zip.join(scripts_in(zip).first().map_or("main.lua", String::as_str)).display()
+    );
+    let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?)).context("the zip is damaged")?;
+    ensure!(archive.len() <= MOST_FILES, "the zip holds more than {MOST_FILES} files");
+    let mut room = MOST_MEGABYTES * 1_000_000;
+    for index in 0..archive.len() {
+        let entry = archive.by_index(index).context("the zip is damaged")?;
+        // A link becomes a plain file, and a name that leads out of the folder is left out.
+        let Some(place) = entry.enclosed_name().filter(|_| !entry.is_dir()).map(|name| folder.join(name))
+        else {
+            continue;
+        };
+        std::fs::create_dir_all(place.with_file_name(""))?;
+        let count = std::io::copy(&mut entry.take(room + 1), &mut File::create(place)?)?;
+        room = room
+            .checked_sub(count)
+            .with_context(|| format!("unpacked, the zip passes the limit of {MOST_MEGABYTES} MB"))?;
+    }
+    let copy = folder.join(path.strip_prefix(zip)?);
+    ensure!(copy.is_file(), "the zip has no such file");
+    Ok(Some(copy))
+}
+
+fn zip_along(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|part| part.exists()).filter(|part| is_zip(part))
+}
+
 /// The bytes of the pattern, if the path is that of a zip or goes on into one. Its rules are added to the search.
 pub fn open(path: &Path, search: &mut RuleSearch) -> Result<Option<Vec<u8>>> {
-    let Some(zip) = path.ancestors().find(|part| part.exists()).filter(|part| is_zip(part)) else {
-        return Ok(None);
-    };
+    let Some(zip) = zip_along(path) else { return Ok(None) };
     let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?)).context("the zip is damaged")?;
     let mut names: Vec<String> = archive.file_names().map(str::to_owned).collect();
     names.sort();
@@ -76,10 +125,7 @@ pub fn open(path: &Path, search: &mut RuleSearch) -> Result<Option<Vec<u8>>> {
             .find(|name| zip.join(name.trim_start_matches('/')) == path)
             .context("the zip has no such file")?,
         [only] => only,
-        [] if of(Content::Script).next().is_some() => {
-            bail!("the zip holds no pattern, and its scripts are not run")
-        }
-        [] => bail!("the zip holds no pattern"),
+        [] => bail!(NoPattern { has_scripts: of(Content::Script).next().is_some() }),
         _ => return Err(SeveralPatterns { zip: zip.to_owned(), names: patterns }.into()),
     };
     let mut room = MOST_MEGABYTES * 1_000_000;

@@ -6,7 +6,7 @@ use super::lines::{Lines, ReadError, quoted};
 use super::rule_file::{RuleSearch, RuleSource};
 use super::states::States;
 use super::{FileKind, PatternFile, comments};
-use crate::life::{Cells, Generation, Marks, Pattern, Rule, Topology, Transition, grouped};
+use crate::life::{Cells, Generation, Marks, Pattern, Rect, Rule, Topology, Transition, grouped};
 
 const COMMENT_MEGABYTES: usize = 64;
 /// What a comment takes beyond its text.
@@ -20,6 +20,8 @@ pub struct Reading {
     pub names_rule: bool,
     /// The kind in which saving over the file would lose nothing that it held.
     pub rewritable: Option<FileKind>,
+    /// The rectangle that an RLE header gives the cells, margins included.
+    pub frame: Option<Rect>,
 }
 
 pub fn comment_memory(comment: &str) -> usize {
@@ -36,6 +38,7 @@ pub fn check_comments(memory: usize) -> Result<(), String> {
 #[derive(Default)]
 pub struct Draft {
     pub states: States,
+    pub frame: Option<Rect>,
     pattern: PatternFile,
     search: RuleSearch,
     overridden: bool,
@@ -152,8 +155,8 @@ impl Draft {
         if comments::script_adds_cells(&self.pattern.comments) {
             self.warn("the file's LifeViewer script adds cells, and scripts are not run");
         }
-        let Self { pattern, warnings, names_rule, lossy, .. } = self;
-        Reading { pattern, warnings, names_rule, rewritable: kind.filter(|_| !lossy) }
+        let Self { pattern, warnings, names_rule, lossy, frame, .. } = self;
+        Reading { pattern, warnings, names_rule, frame, rewritable: kind.filter(|_| !lossy) }
     }
 
     fn cut_to_grid(&mut self, cells: Pattern) -> Pattern {

@@ -14,7 +14,7 @@ pub struct Checkpoint {
     pub effort: Duration,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Checkpoints {
     /// In order of their moments.
     copies: Vec<Checkpoint>,

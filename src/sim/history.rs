@@ -80,9 +80,22 @@ impl History {
         Self { start, entries: vec![first], now, tip, last_revision: 0, saved: Some(0), bytes: 0 }
     }
 
+    /// Starts anew from `cells`, under a revision that this one never had.
+    pub(super) fn successor(&self, cells: Snapshot) -> Self {
+        let revision = self.last_revision + 1;
+        let mut history = Self { last_revision: revision, saved: Some(revision), ..Self::new(cells) };
+        history.entries[0].revision = revision;
+        history
+    }
+
+    /// Whether neither has started anew since the one was copied from the other.
+    pub fn has_start_of(&self, other: &Self) -> bool {
+        self.entries[0].revision == other.entries[0].revision
+    }
+
     /// Starts anew from `cells`, and stays as saved or unsaved as this one is.
     pub(super) fn restarted(&self, cells: Snapshot) -> Self {
-        let mut history = Self { last_revision: self.last_revision, ..Self::new(cells) };
+        let mut history = self.successor(cells);
         self.comments()
             .into_iter()
             .for_each(|comments| history.record(Change::Comments(comments.clone()), true));
@@ -134,7 +147,7 @@ impl History {
 
     /// Becomes an earlier state of itself, but never gives a serial number twice.
     pub(super) fn return_to(&mut self, earlier: Self) {
-        *self = Self { last_revision: self.last_revision, ..earlier };
+        *self = Self { last_revision: self.last_revision.max(earlier.last_revision), ..earlier };
     }
 
     /// From the start to the tip.
@@ -159,13 +172,22 @@ impl History {
         self.bytes
     }
 
+    /// How many changes it holds.
+    pub fn length(&self) -> usize {
+        self.entries.len() - 1
+    }
+
     /// Tells one set of edits from another, wherever `now` stands.
     pub fn revision(&self) -> u64 {
         self.entries[self.tip.entry].revision
     }
 
     pub fn is_unsaved(&self) -> bool {
-        self.saved != Some(self.revision())
+        !self.is_saved_at(self.tip)
+    }
+
+    pub fn is_saved_at(&self, moment: Moment) -> bool {
+        self.saved == Some(self.entries[moment.entry].revision)
     }
 
     /// Notes that the cells of this moment are on disk.
@@ -207,7 +229,9 @@ impl History {
         self.cut_off_future();
         let last = &mut self.entries[self.now.entry];
         match (&mut last.change, change) {
-            (Change::Advance(so_far), Change::Advance(more)) if is_joined => *so_far += more,
+            (Change::Advance(so_far), Change::Advance(more)) if is_joined && self.now.entry > 0 => {
+                *so_far += more
+            }
             (_, change) => {
                 let mut entry = Entry { change, is_joined, ..*last };
                 entry.generation = self.generation();

@@ -7,7 +7,8 @@ use anyhow::{Context as _, Result};
 use super::history::Moment;
 use super::slicer::Slicer;
 use super::speed::Clock;
-use super::{Change, History, Meter, Pace, Risk, Speed, Timeline};
+use super::{Change, History, Meter, Pace, Risk, Snapshot, Speed, Timeline};
+use crate::engine::Cancel;
 use crate::life::{Generation, grouped};
 use crate::task::POLL;
 
@@ -58,6 +59,8 @@ pub struct Simulation {
     ignores_stroke: bool,
     /// Histories whose later drawings a change has replaced.
     replaced: Vec<History>,
+    /// While all changes are one batch: whether the first has been made.
+    batch: Option<bool>,
 }
 
 impl Simulation {
@@ -76,7 +79,34 @@ impl Simulation {
             accepts_risk: false,
             ignores_stroke: false,
             replaced: Vec::new(),
+            batch: None,
         }
+    }
+
+    /// A paused copy, which takes along the histories that were cut short.
+    pub fn fork(&mut self) -> Self {
+        let timeline = self.timeline.fork();
+        Self { timeline, replaced: self.take_replaced(), ..Self::new(History::new(Snapshot::default())) }
+    }
+
+    /// Becomes what a fork of it has become.
+    pub fn adopt(&mut self, fork: Self) {
+        self.rest();
+        self.gesture = None;
+        self.replaced.extend(fork.replaced);
+        self.timeline.adopt(fork.timeline);
+    }
+
+    /// From now on each change is made at once, whatever the risk, and one undo takes back all of them.
+    pub fn begin_batch(&mut self, cancel: Cancel) {
+        self.batch = Some(false);
+        self.timeline.set_cancel(cancel);
+    }
+
+    /// Forgets its history, and starts from other cells. No undo takes back the rest of a batch.
+    pub fn restart_from(&mut self, cells: Snapshot) {
+        self.batch = self.batch.map(|_| true);
+        self.timeline.restart_from(cells);
     }
 
     pub fn timeline(&self) -> &Timeline {
@@ -400,6 +430,7 @@ impl Simulation {
     }
 
     fn apply(&mut self, change: Change, pace: Pace, is_joined: bool) -> Result<u128> {
+        let (pace, is_joined) = self.batch.map_or((pace, is_joined), |has_begun| (Pace::Batch, has_begun));
         let before = self.history().has_later_drawing().then(|| self.history().clone());
         let is_in_past =
             self.history().now() < self.history().tip() && !matches!(change, Change::Comments(_));
@@ -410,6 +441,7 @@ impl Simulation {
             self.timeline.apply(Change::Comments(comments), pace, true)?;
         }
         self.has_failed = false;
+        self.batch = self.batch.map(|_| true);
         before.into_iter().for_each(|history| self.keep_replaced(history));
         Ok(passed)
     }
@@ -420,6 +452,9 @@ impl Simulation {
     }
 
     fn check_risk_of(&mut self, change: &Change) -> Result<()> {
+        if self.batch.is_some() {
+            return Ok(());
+        }
         match self.timeline.risk_of_edit(change)? {
             Some(risk) if !self.accepts_risk => return Err(risk.into()),
             Some(Risk::FullHistory) => self.restart_history()?,

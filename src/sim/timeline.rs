@@ -65,6 +65,8 @@ pub struct Timeline {
     count: Count,
     /// Rises whenever the cells may have changed.
     revision: u64,
+    /// Stops an advance that is done all at once.
+    cancel: Cancel,
 }
 
 impl Timeline {
@@ -81,7 +83,50 @@ impl Timeline {
             checkpoint_cost: None,
             count: Count::default(),
             revision: 0,
+            cancel: Cancel::default(),
         }
+    }
+
+    /// A sleeping copy, which wakes at the present moment with no replay if the cells could be copied.
+    pub(super) fn fork(&mut self) -> Self {
+        let mut fork = Self {
+            checkpoints: self.checkpoints.clone(),
+            limits: self.limits,
+            backend: self.backend.clone(),
+            reached: self.reached,
+            count: self.count,
+            ..Self::new(self.history.clone())
+        };
+        if self.checkpoint_before(self.reached).moment != self.reached
+            && let Some(Ok(cells)) = self.universe.as_mut().map(Universe::snapshot)
+        {
+            fork.checkpoints.add(Checkpoint { moment: self.reached, cells, effort: self.effort });
+        }
+        fork
+    }
+
+    /// Takes over the history of a fork, and keeps its own backend.
+    pub(super) fn adopt(&mut self, fork: Self) {
+        self.count = fork.count;
+        self.begin_again(fork.history, fork.checkpoints);
+    }
+
+    /// Forgets its history, and starts from other cells.
+    pub(super) fn restart_from(&mut self, cells: Snapshot) {
+        self.begin_again(self.history.successor(cells), Checkpoints::default());
+    }
+
+    fn begin_again(&mut self, history: History, checkpoints: Checkpoints) {
+        self.history.return_to(history);
+        self.checkpoints = checkpoints;
+        self.revision += 1;
+        let checkpoint = self.checkpoint_before(self.history.now());
+        self.universe.take_if(|universe| universe.restore(&checkpoint.cells).is_err());
+        self.arrive_at(&checkpoint);
+    }
+
+    pub(super) fn set_cancel(&mut self, cancel: Cancel) {
+        self.cancel = cancel;
     }
 
     pub fn history(&self) -> &History {
@@ -95,6 +140,11 @@ impl Timeline {
 
     pub fn mark_saved(&mut self, moment: Moment) {
         self.history.mark_saved(moment);
+    }
+
+    /// Notes that the start is in no file.
+    pub fn mark_unsaved(&mut self) {
+        self.history.mark_unsaved();
     }
 
     pub fn revision(&self) -> u64 {
@@ -328,7 +378,7 @@ impl Timeline {
         Ok(())
     }
 
-    fn checkpoint_if_due(&mut self) -> Result<()> {
+    pub fn checkpoint_if_due(&mut self) -> Result<()> {
         let guess = || Duration::from_secs_f64(self.snapshot_bytes().min(1e12) / BYTES_A_SECOND);
         let gap = SHORTEST_GAP.max(WORK_A_CHECKPOINT * self.checkpoint_cost.unwrap_or_else(guess));
         // The last count spares a large universe a new one in every slice.
@@ -372,7 +422,8 @@ impl Timeline {
 
     fn perform(&mut self, change: &Change, pace: Pace) -> Result<Option<u128>> {
         let start = Instant::now();
-        let outcome = self.wake()?.apply(change, pace, &Cancel::default());
+        let cancel = if pace == Pace::Batch { self.cancel.clone() } else { Cancel::default() };
+        let outcome = self.wake()?.apply(change, pace, &cancel);
         // Engines refuse a change whole, but a device can fail halfway through one.
         if matches!(outcome, Err(Error::Device(_))) {
             self.universe = None;

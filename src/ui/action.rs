@@ -27,6 +27,10 @@ pub enum Action {
     SideBySide,
     LinkCameras,
     LinkClocks,
+    RunScript,
+    RunClipboard,
+    StopScript,
+    Console,
     Undo,
     Redo,
     Cut,
@@ -322,6 +326,15 @@ pub const MENUS: &[Menu] = &[
         ],
     ),
     (
+        "Scripts",
+        &[&[
+            row(A::RunScript, "Run a script file…", &[ctrl_shift(Key::R)]),
+            row(A::RunClipboard, "Run the clipboard as a script", &[]),
+            row(A::StopScript, "Stop the script", &[]),
+            row(A::Console, "Lua console", &[ctrl(Key::J)]),
+        ]],
+    ),
+    (
         "Help",
         &[&[row(A::Commands, "Commands and keys…", &[key(Key::H), key(Key::F1), ctrl(Key::K), Typed('?')])]],
     ),
@@ -409,7 +422,25 @@ impl Action {
                 | A::Commands
                 | A::Quit
         );
-        !(is_about_files || is_about_tabs || is_about_view || is_about_looks || is_about_window)
+        let is_about_scripts = matches!(self, A::RunScript | A::RunClipboard | A::StopScript | A::Console);
+        !(is_about_scripts
+            || is_about_files
+            || is_about_tabs
+            || is_about_view
+            || is_about_looks
+            || is_about_window)
+    }
+
+    /// Whether it can be done while a script runs, since it changes no cells and no selection, and makes no tab.
+    pub fn may_meet_script(self) -> bool {
+        let changes_tabs = matches!(
+            self,
+            A::New | A::NewSoup | A::Open | A::OpenClipboard | A::Paste | A::Save | A::SaveAs | A::Reload
+        ) || matches!(
+            self,
+            A::CloseTab | A::ReopenTab | A::MoveTab(_) | A::Duplicate | A::SideBySide | A::LinkCameras
+        );
+        !(self.needs_cells() || changes_tabs || matches!(self, A::RunScript | A::RunClipboard | A::Show))
     }
 
     pub fn name(self) -> &'static str {

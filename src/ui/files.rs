@@ -6,7 +6,8 @@ use crate::document::DocumentId;
 use crate::export::Export;
 use crate::media::Medium;
 use crate::render::Look;
-use crate::workspace::{Command, Save};
+use crate::script::{Answer, FileRequest, Source};
+use crate::workspace::{Command, Save, ScriptCommand};
 
 /// It holds all else that is needed, since the tabs may change while the desktop's dialog is open.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,12 +17,21 @@ pub enum Purpose {
     /// With the text.
     SaveCsv(String),
     LibraryFolder,
+    RunScript,
+    /// A script's own prompt, which takes a typed path too.
+    ForScript(FileRequest),
     OpenLook,
     SaveLook(Box<Look>),
     /// These two are for the stage at this place.
     OpenPalette(usize),
     OpenKernel(usize),
     Export(DocumentId, Box<Export>, Medium),
+}
+
+/// It may start with ~ for the home folder.
+pub fn typed_path(text: &str) -> PathBuf {
+    let in_home = text.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    in_home.unwrap_or_else(|| text.into())
 }
 
 /// What a dialog says.
@@ -40,6 +50,8 @@ impl Purpose {
             }
             Self::SaveCsv(_) => ("Save the populations", "A path ending in .csv", "Save"),
             Self::LibraryFolder => ("Add a folder of patterns", "The path of the folder", "Add"),
+            Self::RunScript => ("Run a script", "The path of a .lua file", "Run"),
+            Self::ForScript(_) => ("Choose for the script", "A path", "Choose"),
             Self::OpenLook => ("Open a look", "The path of a .toml file, or of an exported .png", "Open"),
             Self::SaveLook(_) => ("Save the look", "A path ending in .toml", "Save"),
             Self::OpenKernel(_) => ("Open a kernel, and run it", "The path of a .cl file", "Open"),
@@ -67,6 +79,10 @@ impl Purpose {
             Self::Save(save) => Command::Save(save.to(path)),
             Self::SaveCsv(text) => Command::SaveText(path, text),
             Self::LibraryFolder => return None,
+            Self::RunScript => Command::Script(ScriptCommand::Run(Source::File(path))),
+            Self::ForScript(_) => {
+                Command::Script(ScriptCommand::Answer(Answer::Given(path.to_string_lossy().into_owned())))
+            }
             Self::OpenLook => Command::OpenLook(path),
             Self::SaveLook(look) => Command::SaveLook(path, look),
             Self::OpenPalette(stage) => Command::OpenPalette(stage, path),

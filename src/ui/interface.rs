@@ -15,6 +15,7 @@ use super::motion::{MotionStrip, RecordingLight, key_camera};
 use super::notices::Notices;
 use super::panels::SidePanel;
 use super::requests::{Request, Requests, WindowRequest};
+use super::scripts::Scripts;
 use super::show::{Programme, ShowMode};
 use super::{commands, focus, style};
 use crate::document::{Cue, Photo};
@@ -22,8 +23,9 @@ use crate::life::Rule;
 use crate::media::GalleryChange;
 use crate::picture::Image;
 use crate::render::Look;
+use crate::script::Message;
 use crate::workspace::{
-    Command, Event, Framing, Notice, Settings, SettingsChange, Shown, Status, TabCommand,
+    Command, Event, Framing, Notice, ScriptEvent, Settings, SettingsChange, Shown, Status, TabCommand,
 };
 
 pub struct Interface {
@@ -40,6 +42,7 @@ pub struct Interface {
     status_bar: StatusBar,
     dialogs: Dialogs,
     notices: Notices,
+    scripts: Scripts,
     has_panels: bool,
     /// In place of the setting, until the user changes that.
     damping: Option<bool>,
@@ -65,6 +68,7 @@ impl Interface {
             status_bar: StatusBar { machine, frames_a_second: 0.0 },
             dialogs: Dialogs::default(),
             notices: Notices::default(),
+            scripts: Scripts::default(),
             has_panels: true,
             damping: None,
             copied: Vec::new(),
@@ -85,12 +89,13 @@ impl Interface {
             self.show_panels(ui);
         }
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
-            let is_busy = self.dialogs.is_open() || ui.ctx().any_popup_open();
-            let teaches = !self.settings.has_painted && self.has_panels;
+            let is_busy = self.has_dialog() || ui.ctx().any_popup_open();
+            let teaches = !self.settings.has_painted && self.has_panels && !self.scripts.has_line();
             self.canvas.show(ui, &self.status, is_busy, teaches, &mut self.requests);
             self.recording.show(ui, &mut self.requests);
             self.notices.show(ui.ctx(), ui.max_rect());
             self.show.direct(ui, self.canvas.active_mut(), &self.status);
+            self.scripts.show(ui.ctx(), ui.max_rect(), &self.canvas, &mut self.requests);
         });
         self.dialogs.show(ui.ctx(), &mut self.requests);
         if self.keyboard.is_tabbing {
@@ -190,7 +195,9 @@ impl Interface {
             Event::Question(question) => self.dialogs.open(Dialog::Question(question)),
             Event::Choice(patterns) => self.dialogs.open(Dialog::Bundle(patterns)),
             Event::NeedsPath(save) => self.requests.choose_path(Purpose::Save(save)),
-            Event::Copied(text) => self.copied.push(OutputCommand::CopyText(text)),
+            Event::Copied(text) | Event::Script(ScriptEvent::Said(Message::Clipboard(text))) => {
+                self.copied.push(OutputCommand::CopyText(text))
+            }
             Event::Picture(picture) => {
                 let size = picture.size.map(|side| side as usize);
                 let picture = ColorImage::from_rgba_unmultiplied(size, picture.pixels.as_flattened());
@@ -201,6 +208,7 @@ impl Interface {
                 let source = ExportSource { is_of_recording: true, ..self.export_source() };
                 self.dialogs.open(Dialog::Export(Box::new(source)));
             }
+            Event::Script(event) => self.scripts.hear(event, &mut self.requests),
             Event::Previews(previews) => self.side.look().set_previews(previews),
             Event::Populations(tab, samples) => self.side.insight.graph.add(tab, samples),
             event => self.canvas.hear(event, &self.status, &mut self.requests),
@@ -235,6 +243,10 @@ impl Interface {
         }
     }
 
+    pub fn hear_clipboard(&mut self, text: Option<String>) {
+        self.scripts.hear_clipboard(text, &mut self.requests);
+    }
+
     pub fn paste_text(&mut self, text: String, as_new_tab: bool) {
         if as_new_tab || self.status.cells().is_none() {
             self.requests.command(Command::OpenText(text));
@@ -258,8 +270,13 @@ impl Interface {
         &mut self.canvas
     }
 
+    fn has_dialog(&self) -> bool {
+        self.dialogs.is_open() || self.scripts.has_prompt()
+    }
+
     fn take_input(&mut self, ui: &Ui) {
-        for action in self.keyboard.take_actions(ui.ctx(), self.dialogs.is_open()) {
+        self.scripts.take_input(ui, &self.canvas, self.has_dialog(), &mut self.requests);
+        for action in self.keyboard.take_actions(ui.ctx(), self.has_dialog()) {
             self.perform(action);
         }
         for text in self.keyboard.take_pasted() {
@@ -279,6 +296,9 @@ impl Interface {
         let states = ActionStates::new(
             |action| self.is_on(action),
             |action| {
+                if self.scripts.forbids(action) {
+                    return false;
+                }
                 self.canvas.is_about_look(action, &self.status)
                     || self.canvas.is_floating()
                         && matches!(action, Action::Undo | Action::StepBack | Action::Steps(_))
@@ -349,6 +369,7 @@ impl Interface {
                 None => cue.into_iter().for_each(|seconds| pane.go_to_time(seconds)),
             }
         }
+        self.scripts.console.show(ui, self.scripts.is_running(), &mut self.requests);
     }
 
     fn export_source(&self) -> ExportSource {
@@ -383,6 +404,9 @@ impl Interface {
                         self.damping.take_if(|_| matches!(change, SettingsChange::DampFlashing(_)));
                         self.settings.apply(change.clone());
                     }
+                    if let WindowRequest::Command(command) = &request {
+                        self.scripts.note(command);
+                    }
                     // A piece that floats is as good as placed, for whatever runs, saves or leaves its tab.
                     if matches!(&request, WindowRequest::Command(command) if !command.only_looks()) {
                         let edit = self
@@ -409,6 +433,7 @@ impl Interface {
             Action::Record => self.recording.is_on,
             Action::Show => self.status.show.is_some(),
             Action::DampFlashing => self.damps_flashing(),
+            Action::Console => self.scripts.console.is_open,
             Action::LightPanels => self.settings.is_light,
             _ => self.canvas.is_on(action),
         }
@@ -419,6 +444,7 @@ impl Interface {
         let is_working = pane.answers.identity.progress.is_some()
             || pane.cells.as_ref().is_some_and(|cells| cells.progress.is_some());
         match action {
+            _ if self.scripts.intercept(action, &mut self.requests) => {}
             _ if self.canvas.handle_piece(action, &self.status, &mut self.requests) => {}
             _ if self.canvas.is_about_look(action, &self.status) => {
                 self.canvas.perform(action, &self.status, &mut self.requests)

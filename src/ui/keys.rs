@@ -29,10 +29,10 @@ impl Keyboard {
                         self.is_tabbing = matches!(event, Event::Key { .. });
                         None
                     }
-                    // Saving and quitting mean the same everywhere.
-                    _ if is_typing => {
-                        bound.filter(|action| !has_dialog && matches!(action, Action::Save | Action::Quit))
-                    }
+                    // Saving, quitting and the console mean the same everywhere.
+                    _ if is_typing => bound.filter(|action| {
+                        !has_dialog && matches!(action, Action::Save | Action::Quit | Action::Console)
+                    }),
                     Event::Key { key, .. } if is_operating && operates(*key, is_on_canvas) => None,
                     Event::Text(text) if is_operating && text == " " => None,
                     Event::Paste(text) => {
@@ -97,7 +97,7 @@ fn american_sign(key: Key, is_shifted: bool) -> Option<char> {
     Some(signs[usize::from(is_shifted)])
 }
 
-fn bound(event: &Event) -> Option<Action> {
+pub fn bound(event: &Event) -> Option<Action> {
     let matches = |binding: &Binding| match (*binding, event) {
         (Binding::Typed(character), Event::Text(text)) => text.chars().eq([character]),
         (Binding::Key(wanted, bound), Event::Key { key, pressed: true, modifiers, .. }) => {

@@ -20,6 +20,7 @@ mod notices;
 mod numbers;
 mod panels;
 mod requests;
+mod scripts;
 mod show;
 mod style;
 #[cfg(test)]

@@ -37,6 +37,8 @@ pub enum WindowRequest {
     Clipboard {
         as_new_tab: bool,
     },
+    /// Answered by `Interface::hear_clipboard`.
+    ClipboardForScript,
     ToggleFullScreen,
     /// A show has begun or ended.
     Show(bool),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Links;
+use super::{Links, ScriptCommand};
 use crate::analysis::Recipe;
 use crate::document::{Cue, DocumentId, Operation, Photo, View};
 use crate::engine::Kind;
@@ -23,7 +23,7 @@ pub enum Command {
         symmetry: SoupSymmetry,
         runs: bool,
     },
-    /// A pattern, a zip, a rule, a photo, a look, a palette or a kernel.
+    /// A pattern, a zip, a rule, a photo, a look, a palette, a kernel or a script.
     Open(PathBuf),
     OpenText(String),
     OpenPattern(Box<PatternFile>),
@@ -66,6 +66,7 @@ pub enum Command {
     /// Writes this text to a new file.
     NewKernel(usize, &'static str),
     TrustKernel(String),
+    Script(ScriptCommand),
 
     /// These two settle what a crash left.
     RestoreAutosaves,
@@ -83,12 +84,13 @@ impl Command {
             Self::Tab(_, SetView(_) | Name(_))
                 | Self::Study(_, Study::Graph | Study::Preview { .. })
                 | Self::CheckFile
+                | Self::Script(ScriptCommand::Event(_) | ScriptCommand::Input(_))
         )
     }
 
     /// Whether it may open, close or show a tab, or ask a question, any of which changes what the next key means.
     pub fn may_change_tabs(&self) -> bool {
-        !matches!(self, Self::Tab(..) | Self::CheckFile | Self::Study(..))
+        !self.only_looks() && !matches!(self, Self::Tab(..) | Self::Study(..))
     }
 }
 

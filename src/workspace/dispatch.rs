@@ -13,8 +13,8 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
         TabCommand::RunOrPause => document.simulation_mut()?.run_or_pause(),
         TabCommand::Pause => document.simulation_mut()?.pause(),
         TabCommand::Step => document.simulation_mut()?.step()?,
-        TabCommand::Undo => document.simulation_mut()?.undo()?,
-        TabCommand::Redo => document.simulation_mut()?.redo()?,
+        TabCommand::Undo => document.undo()?,
+        TabCommand::Redo => document.redo()?,
         TabCommand::StepBack => document.simulation_mut()?.step_back()?,
         TabCommand::Steps(steps) => {
             let (size, simulation) = (document.view().step_size, document.simulation_mut()?);

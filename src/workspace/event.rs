@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Command, Save};
+use super::{Command, Save, ScriptEvent};
 use crate::analysis::{Object, Sample};
-use crate::document::{DocumentId, Pasted};
+use crate::document::{DocumentId, Pasted, View};
 use crate::export::Recording;
 use crate::formats::SeveralPatterns;
 use crate::life::{Clip, Point, Selection};
@@ -41,6 +41,9 @@ pub enum Event {
     Palette(Option<usize>, Palette),
     Kernel(Option<usize>, String),
     Previews(Previews),
+    Script(ScriptEvent),
+    /// A script has changed a tab's view from the first to the second.
+    ViewChanged(DocumentId, Box<[View; 2]>),
 }
 
 impl Event {

@@ -13,6 +13,7 @@ use super::jobs::{Jobs, with_own_queue};
 use super::kernels::Kernels;
 use super::opener::Opener;
 use super::rule_files::RuleFiles;
+use super::scripts::Scripts;
 use super::show::Show;
 use super::studies::Studies;
 use super::tabs::Tabs;
@@ -24,6 +25,7 @@ use crate::formats::SeveralPatterns;
 use crate::formats::rule_file::RuleSource;
 use crate::life::{Rule, Transition};
 use crate::media;
+use crate::script::Folders;
 use crate::sim::{HistoryLimits, Risk};
 use crate::task::POLL;
 
@@ -36,6 +38,7 @@ pub struct Workspace {
     studies: Studies,
     kernels: Kernels,
     rule_files: RuleFiles,
+    scripts: Scripts,
     autosaver: Autosaver,
     /// What a crash left, until the user decides about it.
     offered: Vec<Recovery>,
@@ -62,6 +65,8 @@ impl Workspace {
         let mut autosaver = Autosaver::new(opening.autosaves.clone());
         let kernels = Kernels::new(opening.autosaves.as_ref().map(|folder| folder.with_file_name("kernels")));
         let rule_files = RuleFiles::new(opening.rule_folder.clone());
+        let script_data = opening.autosaves.as_ref().map(|folder| folder.with_file_name(Folders::DATA));
+        let scripts = Scripts::new(script_data, opening.rule_folder.clone());
         let earlier = certain.into_iter().map(|recovery| autosaver.adopt(recovery)).collect();
         let mut tabs = opening.into_tabs(earlier, &mut events)?;
         tabs.all_mut().iter_mut().for_each(|document| budget.equip(document));
@@ -79,6 +84,7 @@ impl Workspace {
             studies: Studies::default(),
             kernels,
             rule_files,
+            scripts,
             autosaver,
             offered,
             shown: Vec::new(),
@@ -162,7 +168,12 @@ impl Workspace {
     /// Does a slice of the work of each tab on screen, and says when there will be more.
     pub fn tick(&mut self, now: Instant) -> Option<Instant> {
         let before: Vec<_> = self.shown().map(Document::version).collect();
-        let mut next = Vec::new();
+        let (next_poll, has_changed) = self.scripts.tick(&mut self.tabs, &self.budget, &mut self.events);
+        if has_changed {
+            self.autosaver.note_change(Urgency::Soon);
+            self.settle();
+        }
+        let mut next = vec![next_poll];
         match &self.clock_link {
             Some(link) => {
                 let outcome = link.tick(&mut self.tabs);
@@ -194,7 +205,7 @@ impl Workspace {
         next.push(self.studies.poll(&self.tabs, &mut self.events).then_some(now + POLL));
         let looks = self.shown.iter().filter_map(|&id| Some(&self.tabs.get(id).ok()?.view().look));
         next.push(self.kernels.tick(looks, self.budget.backend().compute.as_ref(), now));
-        next.push(self.renew_rules(now));
+        next.push((!self.scripts.is_running()).then(|| self.renew_rules(now)).flatten());
         next.push(self.autosaver.tick(&self.tabs, now, &mut self.events));
         next.into_iter().flatten().min()
     }
@@ -229,10 +240,15 @@ impl Workspace {
 
     /// Writes at once what is not autosaved yet, for a window that goes without having been asked to quit.
     pub fn flush(&mut self) {
+        self.scripts.finish(&mut self.tabs, &self.budget, &mut self.events);
         self.autosaver.flush(&self.tabs);
     }
 
     fn try_execute(&mut self, command: Command) -> Result<()> {
+        let Some(command) = self.scripts.screen(command, &mut self.tabs, &self.budget, &mut self.events)?
+        else {
+            return Ok(());
+        };
         match command {
             Command::Open(path) if RuleSource::is_named_as_one(&path) => {
                 self.open_rule(RuleSource::load(&path))?
@@ -327,6 +343,8 @@ impl Workspace {
                 self.events.push(Event::Kernel(Some(stage), file));
             }
             Command::TrustKernel(file) => self.kernels.trust.trust(&file),
+
+            Command::Script(_) => {}
 
             Command::RestoreAutosaves => self.restore_offered()?,
             Command::DeleteAutosaves => self.offered.drain(..).for_each(Recovery::remove),

@@ -4,14 +4,15 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result};
 
-use super::Event;
 use super::budget::Budget;
 use super::tabs::Tabs;
+use super::{Event, questions};
 use crate::document::{Content, Document, DocumentId, Opened};
-use crate::formats;
+use crate::formats::{self, NoPattern, SeveralPatterns};
 use crate::life::{Soup, SoupSymmetry};
 use crate::media;
 use crate::render::Seeding;
+use crate::script::is_script;
 
 pub struct Opener<'a> {
     tabs: &'a mut Tabs,
@@ -32,7 +33,27 @@ impl<'a> Opener<'a> {
         Ok(())
     }
 
+    /// A script, alone or in a zip, is only offered.
     pub fn open_file(&mut self, path: &Path) -> Result<()> {
+        if is_script(path) {
+            self.events.push(Event::Question(questions::script(std::path::absolute(path)?)));
+            return Ok(());
+        }
+        let scripts = formats::scripts_in(path);
+        let mut names = match self.open_content(path) {
+            outcome if scripts.is_empty() => return outcome,
+            Err(error) if !error.is::<NoPattern>() => error.downcast::<SeveralPatterns>()?.names,
+            _ => Vec::new(),
+        };
+        names.extend(scripts);
+        if let [only] = &names[..] {
+            return self.open_file(&path.join(only.trim_start_matches('/')));
+        }
+        self.events.push(Event::Choice(SeveralPatterns { zip: path.to_owned(), names }));
+        Ok(())
+    }
+
+    fn open_content(&mut self, path: &Path) -> Result<()> {
         if let Some(document) = self.tabs.find_file(path) {
             let id = document.id();
             if document.has_newer_file() {

@@ -1,11 +1,28 @@
-//! Every question that is asked before work could be lost.
+//! Every question that is asked before work could be lost, or a script run.
 
-use super::{Command, Question, Quit, Save, TabCommand};
+use std::path::PathBuf;
+
+use super::{Command, Question, Quit, Save, ScriptCommand, TabCommand};
 use crate::document::{Document, DocumentId};
 use crate::life::{Generation, grouped};
+use crate::script::Source;
 use crate::sim::Risk;
 
 const CANCEL: (&str, Option<Command>) = ("Cancel", None);
+
+/// Opening a file is not asking to run it.
+pub fn script(path: PathBuf) -> Question {
+    let source = Source::File(path);
+    Question {
+        heading: "Run this script?",
+        story: format!(
+            "{} is a program. It can change your tabs, read the clipboard and the files beside it, and add rules. \
+             It must ask before it does more.",
+            source.name()
+        ),
+        choices: vec![("Don't run", None), ("Run", Some(Command::Script(ScriptCommand::Run(source))))],
+    }
+}
 
 /// `again` is the command that is held up, and `discarding` is the same with leave to drop the edits.
 pub fn unsaved_edits(document: &Document, again: Command, discarding: Command) -> Question {

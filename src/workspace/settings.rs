@@ -107,6 +107,12 @@ pub struct SettingsStore {
     is_failing: bool,
 }
 
+fn read_settings(path: &Path) -> Result<Settings> {
+    let Versioned { version, settings } = serde_json::from_slice(&fs::read(path)?)?;
+    ensure!(version <= VERSION, "it is from a later release");
+    Ok(settings)
+}
+
 impl SettingsStore {
     pub fn usual() -> Self {
         let Ok(folders) = etcetera::choose_base_strategy() else { return Self::default() };
@@ -126,11 +132,14 @@ impl SettingsStore {
     }
 
     pub fn settings(&mut self) -> Settings {
-        self.load("settings.json", |path| {
-            let Versioned { version, settings } = serde_json::from_slice(&fs::read(path)?)?;
-            ensure!(version <= VERSION, "it is from a later release");
-            Ok(settings)
-        })
+        self.load("settings.json", read_settings)
+    }
+
+    /// Unlike `settings`, leaves a file that cannot be read where it is.
+    pub fn library_folders(&self) -> Vec<PathBuf> {
+        let settings =
+            self.folder.as_ref().and_then(|folder| read_settings(&folder.join("settings.json")).ok());
+        settings.unwrap_or_default().library_folders
     }
 
     /// With what other windows have changed. `None` if the file could not take this window's changes.

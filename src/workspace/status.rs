@@ -128,7 +128,7 @@ impl PaneStatus {
         Self {
             tab: TabStatus::of(document),
             view: document.view().clone(),
-            cells: document.simulation().map(CellStatus::of),
+            cells: document.cell_status(),
             photo: document.photo().cloned(),
             comments: document.comments().clone(),
             selected: document.selected_population(),

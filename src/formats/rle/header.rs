@@ -51,6 +51,12 @@ impl<'a> Header<'a> {
         Ok(Self { width, height, rule: Some(rule).filter(|rule| !rule.is_empty()), body })
     }
 
+    /// `None` where the size says nothing.
+    pub fn frame(self, corner: Point) -> Option<Rect> {
+        let is_usable = [self.width, self.height].iter().all(|side| (1..=Rect::REACH).contains(side));
+        is_usable.then(|| Rect::new(corner.x, corner.y, self.width, self.height))
+    }
+
     /// Where Golly puts the top-left corner when the file gives no position.
     pub fn corner(self, topology: Topology) -> Point {
         let [width, height] = topology.sides().map(i64::from);

@@ -32,6 +32,7 @@ pub fn read(
         name_rule(draft)?;
     }
     let corner = preamble.position.or(header.map(|header| header.corner(draft.rule().topology)));
+    draft.frame = header.zip(corner).and_then(|(header, corner)| header.frame(corner));
     let mut body = Body::new(Dialect::Rle, corner.unwrap_or_default());
     let first = header.map_or(lines.piece(), |header| header.body);
     let mut after_end = body.feed(first, lines, draft)?.map(str::to_owned);

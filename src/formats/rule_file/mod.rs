@@ -11,6 +11,7 @@ mod tree;
 
 pub use install::{install, installed_path, read_rule};
 pub use search::{
-    RuleSearch, add_rule_folders, golly_folders, rule_from_text, rule_to_text, user_rule_folder,
+    RuleSearch, add_rule_folders, golly_folders, named_rule_folders, rule_from_text, rule_to_text,
+    user_rule_folder,
 };
 pub use source::RuleSource;

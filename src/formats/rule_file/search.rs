@@ -23,6 +23,10 @@ pub fn add_rule_folders(folders: Vec<PathBuf>) {
     NAMED_FOLDERS.get_or_init(|| folders);
 }
 
+pub fn named_rule_folders() -> Vec<PathBuf> {
+    NAMED_FOLDERS.get().cloned().unwrap_or_default()
+}
+
 pub fn user_rule_folder() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.config_dir().join("lifelens").join("rules"))
 }

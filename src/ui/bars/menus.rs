@@ -6,8 +6,8 @@ use egui::{Button, Ui};
 
 use crate::ui::action::{Action, MENUS, Row};
 use crate::ui::action_states::ActionStates;
-use crate::ui::icons;
 use crate::ui::requests::Requests;
+use crate::ui::{icons, scripts};
 use crate::workspace::Command;
 
 pub fn show(ui: &mut Ui, states: &ActionStates, recent_files: &[PathBuf], requests: &mut Requests) {
@@ -26,6 +26,11 @@ pub fn show(ui: &mut Ui, states: &ActionStates, recent_files: &[PathBuf], reques
                         });
                     }
                 }
+            }
+            if *title == "Scripts" {
+                ui.add_enabled_ui(states.is_possible(Action::RunScript), |ui| {
+                    scripts::menu::show(ui, requests)
+                });
             }
         });
     }

@@ -23,7 +23,7 @@ pub fn show(
 ) {
     ui.horizontal(|ui| {
         ui.set_height(BAR_HEIGHT);
-        ui.allocate_ui(vec2(352.0, BAR_HEIGHT), |ui| {
+        ui.allocate_ui(vec2(412.0, BAR_HEIGHT), |ui| {
             MenuBar::new().ui(ui, |ui| menus::show(ui, states, recent_files, requests))
         });
         ui.separator();

@@ -213,6 +213,9 @@ impl Canvas {
             E::Selected(tab, selection) if let Some(pane) = self.panes.find_mut(tab) => {
                 pane.view.selection = selection
             }
+            E::ViewChanged(tab, views) if let Some(pane) = self.panes.find_mut(tab) => {
+                pane.follow_script(&views)
+            }
             E::Named(cell, object) => self.hints.hear_name(cell, object),
             E::Pasted(pasted) => {
                 self.editor.toolbox.start_pasting(pasted.clip);

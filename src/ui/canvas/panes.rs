@@ -39,6 +39,8 @@ pub struct Pane {
     pub drifts: bool,
     /// Nothing is drawn over the cells.
     pub is_bare: bool,
+    /// A script has set the selection since the last status, so it is true of any new grid.
+    is_scripted: bool,
 }
 
 impl Pane {
@@ -60,6 +62,7 @@ impl Pane {
             population: 0.0,
             drifts: false,
             is_bare: false,
+            is_scripted: false,
         }
     }
 
@@ -122,6 +125,13 @@ impl Pane {
         if motion::has_keys(&self.view.look) {
             self.go_to_time(0.0);
         }
+    }
+
+    /// Makes a change that a script has made to the document's view already.
+    pub fn follow_script(&mut self, [old, new]: &[View; 2]) {
+        self.view = self.view.clone().changed_like(old, new);
+        self.sent = self.sent.clone().changed_like(old, new);
+        self.is_scripted = true;
     }
 
     pub fn lens(&self) -> Lens {
@@ -213,7 +223,9 @@ impl Panes {
         for status in &status.panes {
             let kept = old.iter().position(|pane| pane.tab == status.tab.id);
             let mut pane = kept.map_or_else(|| Pane::new(status), |index| old.remove(index));
-            if std::mem::replace(&mut pane.rule, status.rule()).topology != pane.rule.topology {
+            let is_scripted = std::mem::take(&mut pane.is_scripted);
+            if std::mem::replace(&mut pane.rule, status.rule()).topology != pane.rule.topology && !is_scripted
+            {
                 pane.view.selection = None;
             }
             pane.population =

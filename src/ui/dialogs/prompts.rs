@@ -7,7 +7,7 @@ use egui::{Button, Key, Modifiers, Response, ScrollArea, TextEdit, Ui};
 use crate::life::{Generation, Point, Rect};
 use crate::media::GalleryChange;
 use crate::ui::action::{Action, rows};
-use crate::ui::files::{Purpose, Wording};
+use crate::ui::files::{Purpose, Wording, typed_path};
 use crate::ui::focus;
 use crate::ui::widgets::named;
 
@@ -98,8 +98,7 @@ pub fn look_name(ui: &mut Ui, change: &mut GalleryChange) -> Option<GalleryChang
 pub fn path(ui: &mut Ui, purpose: &Purpose, text: &mut String) -> Option<PathBuf> {
     let Wording { title, hint, button } = purpose.wording();
     let (_, is_entered) = prompt(ui, title, hint, text);
-    let in_home = text.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-    let path = in_home.unwrap_or_else(|| PathBuf::from(&text));
+    let path = typed_path(text);
     if let Some(folder) = std::env::current_dir().ok().filter(|_| path.is_relative()) {
         ui.weak(format!("In {}", folder.display()));
     }

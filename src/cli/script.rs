@@ -1,0 +1,128 @@
+//! `lifelens script`.
+
+use std::collections::VecDeque;
+use std::io::{self, BufWriter, Write as _};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use super::render::parse_area;
+use super::{Hardware, input, parse_rule, warn};
+use crate::document::{Document, Opened, View};
+use crate::engine::Cancel;
+use crate::formats::{self, FileKind};
+use crate::life::Rect;
+use crate::script::{self, Answer, Ending, Folders, Host, Layers, Message, Prompt, Setup, Source};
+use crate::workspace::SettingsStore;
+
+/// A script that has asked this often for an event is probably waiting for one.
+const PATIENCE: u32 = 1_000_000;
+
+#[derive(Debug, Args)]
+pub struct Script {
+    /// A Lua file
+    script: PathBuf,
+    /// The pattern that it starts with: a file, an apgcode, a name from the library, or - [default: none]
+    pattern: Option<PathBuf>,
+    /// A rule in place of the pattern's
+    #[arg(long)]
+    rule: Option<String>,
+    /// Where to save the current layer at the end: .rle, .cells or .mc, each with or without .gz; - prints RLE
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// The selection that it starts with
+    #[arg(long, value_name = "X,Y,WxH", value_parser = parse_area, allow_hyphen_values = true)]
+    select: Option<Rect>,
+    /// Answers one prompt; may be given several times. A prompt with no answer takes its default
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    answer: Vec<String>,
+    /// One result of getevent, such as 'click 3 4 left none'; may be given several times
+    #[arg(long, value_name = "TEXT")]
+    event: Vec<String>,
+    /// Let it use any file, start programs and load native code
+    #[arg(long)]
+    trust: bool,
+}
+
+impl Script {
+    pub fn perform(&self, hardware: &Hardware) -> Result<()> {
+        let file = self.output.as_deref().filter(|&path| path != "-");
+        let kind = file.map_or(Ok(FileKind::RLE), FileKind::of_path)?;
+        file.into_iter().try_for_each(formats::check_writable)?;
+        let rule = parse_rule(self.rule.as_deref(), self.pattern.as_deref())?;
+        let Opened { mut document, warnings } = match &self.pattern {
+            Some(path) => input::open(path, rule)?,
+            None => Document::of_soup(rule.unwrap_or_default(), None)?.into(),
+        };
+        warn(&warnings);
+        let selection = self.select.and_then(|area| area.intersection(document.rule().topology.extent()));
+        document.set_view(View { selection: selection.map(Into::into), ..document.view().clone() });
+        let cancel = Cancel::default();
+        let setup = Setup {
+            layers: Layers::new(vec![document], 0, hardware.backend_for_run(0.0)?, cancel.clone())?,
+            folders: Folders::usual(SettingsStore::usual().library_folders())?,
+            is_trusted: self.trust,
+            cancel,
+        };
+        let terminal =
+            Terminal { answers: self.answer.clone().into(), events: self.event.clone().into(), polls: 0 };
+        script::run(&Source::File(self.script.clone()), setup, Box::new(terminal), |ending, layers, _| {
+            match ending {
+                Ending::Finished if self.output.is_none() => return Ok(()),
+                Ending::Finished => {}
+                Ending::Stopped => bail!("the script was stopped"),
+                Ending::Failed(error) => return Err(error),
+            }
+            let pattern = layers.document(layers.current())?.pattern(None)?;
+            let mut out = BufWriter::new(io::stdout().lock());
+            warn(&match file {
+                Some(path) => formats::save(&pattern, path, kind)?,
+                None => formats::write(&pattern, kind, &mut out)?,
+            });
+            Ok(out.flush()?)
+        })
+    }
+}
+
+struct Terminal {
+    answers: VecDeque<String>,
+    events: VecDeque<String>,
+    /// The calls for an event so far.
+    polls: u32,
+}
+
+fn tell(text: &str) {
+    if !text.trim().is_empty() {
+        drop(writeln!(io::stderr(), "{text}"));
+    }
+}
+
+impl Host for Terminal {
+    fn say(&mut self, message: Message) -> Result<()> {
+        match message {
+            Message::Output(bytes) => io::stdout().write_all(&bytes)?,
+            Message::Status(text) | Message::Error(text) => tell(&text),
+            Message::Warning(text) => warn(&[text]),
+            Message::Clipboard(_) | Message::Event(_) => {}
+        }
+        Ok(())
+    }
+
+    fn ask(&mut self, prompt: Prompt) -> Answer {
+        match prompt {
+            Prompt::Note { text, .. } => tell(&text),
+            Prompt::Trust(_) | Prompt::Clipboard => {}
+            _ => return self.answers.pop_front().map_or(Answer::Default, Answer::Given),
+        }
+        Answer::Default
+    }
+
+    fn next_event(&mut self) -> Option<String> {
+        self.polls = self.polls.saturating_add(1);
+        if self.polls == PATIENCE {
+            warn(&["the script may be waiting for a key or a click; give it one with --event".to_owned()]);
+        }
+        self.events.pop_front()
+    }
+}

@@ -1,0 +1,146 @@
+//! The camera, colours and options.
+
+use anyhow::Result;
+
+use crate::life::{Point, State};
+use crate::picture::{Colour, Place, Viewport};
+use crate::render::Camera;
+use crate::script::colours::{colour_from, colour_of};
+use crate::script::session::Session;
+use crate::script::table::Functions;
+use crate::script::values::{Area, Int, Numbers, Text, long_number, place, separated};
+
+/// The base-2 logarithm of the points that a cell takes.
+const CLOSEST_MAGNIFICATION: i64 = 5;
+
+pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
+    add_camera(g)?;
+    g.add("update", |session, ()| session.host.show(&mut session.layers, true))?;
+    g.add("autoupdate", |session, is_on: bool| {
+        session.updates_itself = is_on;
+        Ok(())
+    })?;
+    g.add_visible("setcolors", |session, Numbers(numbers)| {
+        let transition = session.layers.sheet().rule().transition.clone();
+        let layer = session.layers.layer();
+        layer.colours.set(&mut layer.view.look.theme, &transition, &numbers)
+    })?;
+    g.add("getcolors", |session, state: Option<Int>| {
+        let transition = session.layers.sheet().rule().transition.clone();
+        let highest = i64::from(transition.states() - 1);
+        let states = match state.map_or(Ok(-1), |state| state.within(-1, highest, "the state"))? {
+            -1 => 0..=highest,
+            state => state..=state,
+        };
+        let theme = &session.layers.layer().view.look.theme;
+        let entry = |state: State| [state].into_iter().chain(colour_of(theme, &transition, state).0);
+        Ok(states.flat_map(|state| entry(state as State)).collect::<Vec<u8>>())
+    })?;
+    let channels = |Colour([red, green, blue]): Colour| (red, green, blue);
+    g.add("getcolor", move |session, name: Text| Ok(channels(*session.options.colour(&name.0)?)))?;
+    g.add("setcolor", move |session, (name, red, green, blue): (Text, Int, Int, Int)| {
+        let colour = colour_from(&[red.0, green.0, blue.0])?;
+        Ok(channels(std::mem::replace(session.options.colour(&name.0)?, colour)))
+    })?;
+    g.add("getcursor", |session, ()| Ok(session.options.cursor()))?;
+    g.add("setcursor", |session, name: Text| session.options.set_cursor(&name.0))?;
+    g.add("getoption", |session, name: Text| option(session, &name.0))?;
+    g.add_visible("setoption", |session, (name, Int(value)): (Text, Int)| {
+        let old = option(session, &name.0)?;
+        match switch(session, &name.0) {
+            Some(switch) => *switch = value != 0,
+            None if name.0 == "drawingstate" => {
+                session.drawing_state = Some(session.layers.sheet().check_state(value)?)
+            }
+            None => session.options.set_number(&name.0, value)?,
+        }
+        Ok(old)
+    })
+}
+
+fn add_camera(g: &Functions<'_>) -> mlua::Result<()> {
+    g.add_visible("setpos", |session, (x, y): (Text, Text)| {
+        let signed = |text: &str| {
+            let (sign, size) = long_number(text)?;
+            anyhow::Ok(i128::try_from(size)? * if sign == Some('-') { -1 } else { 1 })
+        };
+        aim(camera(session), Some(place(signed(&x.0)?, signed(&y.0)?)?), None);
+        Ok(())
+    })?;
+    g.add("getpos", |session, mark: Option<Text>| {
+        let [x, y] = camera(session).view.centre.map(|place| separated(place.cell, mark.as_ref()));
+        Ok((x, y))
+    })?;
+    g.add_visible("setmag", |session, magnification: Int| {
+        aim(camera(session), None, Some(magnification.0.clamp(-64, CLOSEST_MAGNIFICATION) as i32));
+        Ok(())
+    })?;
+    g.add("getmag", |session, ()| {
+        let camera = camera(session);
+        Ok(((camera.view.zoom / camera.density).log2().floor() as i64).min(CLOSEST_MAGNIFICATION))
+    })?;
+    g.add_visible("fit", |session, ()| {
+        let bounds = session.layers.sheet().bounds()?;
+        camera(session).look_at(bounds);
+        Ok(())
+    })?;
+    g.add_visible("fitsel", |session, ()| {
+        let area = session.layers.required_selection()?;
+        camera(session).look_at(Some(area));
+        Ok(())
+    })?;
+    g.add("visrect", |session, area: Area| {
+        let (area, view) = (area.required()?, camera(session).view);
+        let is_shown = |axis: usize, cell: i64| {
+            2.0 * Place::at(cell).minus(view.centre[axis]).abs() * view.zoom <= view.size[axis].into()
+        };
+        Ok(is_shown(0, area.left)
+            && is_shown(0, area.right)
+            && is_shown(1, area.top)
+            && is_shown(1, area.bottom))
+    })?;
+    g.add("getview", |session, ()| {
+        let camera = camera(session);
+        let [width, height] = camera.view.size.map(|side| (f64::from(side) / camera.density) as u32);
+        Ok((width, height))
+    })?;
+    g.add("setview", |session, (width, height): (Int, Int)| {
+        if !session.host.is_watching() {
+            camera(session).resize([width, height].map(|side| side.0.clamp(1, 1 << 15) as u32));
+        }
+        Ok(())
+    })
+}
+
+fn camera(session: &mut Session) -> &mut Camera {
+    &mut session.layers.layer().view.camera
+}
+
+/// Moves at once. What is not given stays.
+pub fn aim(camera: &mut Camera, middle: Option<Point>, magnification: Option<i32>) {
+    let Viewport { size, centre, zoom, is_hexagonal } = camera.view;
+    let centre = middle.map_or(centre, |cell| [cell.x, cell.y].map(Place::at));
+    let zoom = magnification.map_or(zoom, |power| 2_f64.powi(power) * camera.density);
+    *camera = Camera::at(centre, zoom, camera.density);
+    camera.resize(size);
+    camera.set_lattice(is_hexagonal);
+}
+
+/// The options that are part of a view.
+fn switch<'a>(session: &'a mut Session, name: &str) -> Option<&'a mut bool> {
+    let view = &mut session.layers.layer().view;
+    match name {
+        "autofit" => Some(&mut view.camera.is_following),
+        "showgrid" => Some(&mut view.look.grid_lines),
+        "showicons" => Some(&mut view.look.cells.icons),
+        _ => None,
+    }
+}
+
+fn option(session: &mut Session, name: &str) -> Result<i64> {
+    if name == "drawingstate" {
+        let state = session.drawing_state.unwrap_or(session.host.input().drawing_state);
+        return Ok(i64::from(state).min(i64::from(session.layers.sheet().rule().transition.states()) - 1));
+    }
+    switch(session, name).map(|is_on| i64::from(*is_on)).map_or_else(|| session.options.number(name), Ok)
+}

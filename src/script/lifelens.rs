@@ -1,0 +1,224 @@
+//! The table `lifelens`: looks, pictures, identification, the census and soups.
+
+use anyhow::{Context as _, Result, bail, ensure};
+use mlua::{FromLua, IntoLua, Lua, Table, Value};
+use serde_json::json;
+
+use super::access::Use;
+use super::cell_array::CellArray;
+use super::session::Session;
+use super::table::{Functions, Shared};
+use super::values::{Area, Int, Text};
+use crate::analysis::{self, LONGEST_SEARCH, Limit, common_name};
+use crate::export::{Export, Framed};
+use crate::formats;
+use crate::life::{Rect, Soup, SoupSymmetry};
+use crate::media::{self, Medium, SavedLooks};
+use crate::render::Look;
+use crate::render::stack::{built_in_looks, with_usual_stages};
+use crate::sim::Snapshot;
+use crate::task::Control;
+
+const LARGEST_SOUP: i64 = 4096;
+
+pub fn table(lua: &Lua, session: &Shared) -> mlua::Result<Table> {
+    let functions = Functions::new(lua, session)?;
+    functions.table.set("version", env!("CARGO_PKG_VERSION"))?;
+    functions.add("looks", |_, ()| Ok(named_looks().map(|look| look.0).collect::<Vec<_>>()))?;
+    functions.add("getlook", |session, ()| media::look_text(&session.layers.layer().view.look))?;
+    functions.add_visible("setlook", |session, Text(wanted)| {
+        let look = match named_looks().find(|look| look.0.eq_ignore_ascii_case(&wanted)) {
+            Some((_, look)) => look,
+            None if wanted.contains('\n') => media::parse_look(&wanted)?,
+            None if wanted.contains('.') => media::load_look(&session.path(&wanted, Use::Read)?)?,
+            None => bail!("there is no look '{wanted}'; lifelens.looks() lists them"),
+        };
+        let layer = session.layers.layer();
+        layer.colours = Default::default();
+        layer.view.look = with_usual_stages(look);
+        layer.view.has_filters = true;
+        Ok(())
+    })?;
+    functions.add_visible("set", |session, (Text(key), Setting(value))| {
+        let mut look = session.layers.layer().view.look.clone();
+        media::set_in_look(&mut look, &format!("{key}={value}"))?;
+        session.layers.layer().view.look = look;
+        Ok(())
+    })?;
+    functions.add("render", |session, (Text(name), wishes): (Text, Option<Wishes>)| {
+        render(session, &name, wishes.unwrap_or_default())
+    })?;
+    functions.add("export", |session, Text(name)| {
+        let path = session.path(&name, Use::Write)?;
+        let Ok(kind) = formats::FileKind::of_path(&path) else {
+            return render(session, &name, Wishes::default());
+        };
+        let pattern = session.layers.sheet().document()?.pattern(None)?;
+        session.warn(formats::save(&pattern, &path, kind)?)
+    })?;
+    functions.add("identify", |session, (cells, longest): (Option<CellArray>, Option<Int>)| {
+        let (start, control) = subject(session, cells)?;
+        let found = analysis::identify(
+            &start,
+            &Default::default(),
+            most(longest)?.unwrap_or(LONGEST_SEARCH),
+            &control,
+        );
+        session.attend()?;
+        Ok(Json(serde_json::to_value(found?)?))
+    })?;
+    functions.add("census", |session, (cells, longest): (Option<CellArray>, Option<Int>)| {
+        let (start, control) = subject(session, cells)?;
+        let census = analysis::census(&start, Limit::of(most(longest)?), &control);
+        session.attend()?;
+        let census = census?;
+        let entry = |tally: &analysis::Tally| {
+            json!({"apgcode": &*tally.apgcode, "name": common_name(&tally.apgcode), "count": tally.objects.len()})
+        };
+        Ok(Json(json!({
+            "lifespan": census.lifespan,
+            "population": census.population,
+            "other_cells": census.other_cells,
+            "objects": census.tallies.iter().map(entry).collect::<Vec<_>>(),
+        })))
+    })?;
+    functions.add(
+        "soup",
+        |_, (width, height, seed, density, symmetry): (Int, Int, Int, Option<f64>, Option<Text>)| {
+            let area = Rect::centred(
+                width.within(1, LARGEST_SOUP, "the width")?,
+                height.within(1, LARGEST_SOUP, "the height")?,
+            );
+            let density = density.unwrap_or(0.5);
+            ensure!((0.0..=1.0).contains(&density), "the density must be from 0 to 1, and is {density}");
+            let soup = Soup::new(area, density, seed.0 as u64);
+            let symmetry = symmetry
+                .map_or(Ok(SoupSymmetry::default()), |name| name.0.parse())
+                .map_err(anyhow::Error::msg)?;
+            CellArray::of_pattern(&symmetry.cells(&soup).map_err(anyhow::Error::msg)?, false)
+        },
+    )?;
+    Ok(functions.table)
+}
+
+/// The built-in ones, and then the user's.
+fn named_looks() -> impl Iterator<Item = (String, Look)> {
+    let own = std::iter::once_with(|| SavedLooks::usual().map(|saved| saved.list()).unwrap_or_default());
+    let own = own.flatten().filter_map(|(name, look)| Some((name, look.ok()?)));
+    built_in_looks().map(|(name, look)| (name.to_owned(), look)).chain(own)
+}
+
+fn most(generations: Option<Int>) -> Result<Option<u128>> {
+    generations.map(|generations| generations.within(1, i64::MAX, "the generations")).transpose()
+}
+
+/// The given cells under the current rule, or else the current layer.
+fn subject(session: &mut Session, cells: Option<CellArray>) -> Result<(Snapshot, Control)> {
+    let sheet = session.layers.sheet();
+    let start = match cells {
+        Some(cells) => {
+            sheet.check(&cells)?;
+            Snapshot::of_cells(sheet.rule().clone(), Default::default(), cells.pattern())
+        }
+        None => sheet.universe()?.snapshot()?,
+    };
+    let mut control = Control::default();
+    control.cancel = session.cancel.clone();
+    Ok((start, control))
+}
+
+fn render(session: &mut Session, name: &str, wishes: Wishes) -> Result<()> {
+    let path = session.path(name, Use::Write)?;
+    let look = session.layers.layer().view.filtered_look();
+    let usual_frames = if Medium::of(&path)?.is_film() { Export::USUAL_FRAMES } else { 1 };
+    let [usual_width, usual_height] = look.output_size(Export::USUAL_SIZE);
+    let number = |given: Option<Int>, usual: u32, most: u32, what: &str| {
+        given.map_or(Ok(usual), |given| given.within(1, most.into(), what))
+    };
+    let size = [
+        number(wishes.width, usual_width, u32::MAX, "the width")?,
+        number(wishes.height, usual_height, u32::MAX, "the height")?,
+    ];
+    let rate =
+        number(wishes.fps, Export::USUAL_FRAMES_A_SECOND.into(), Export::MOST_FRAMES_A_SECOND.into(), "fps")?;
+    let export = Export {
+        framed: wishes.view.map_or(Framed::Whole, Framed::Area),
+        frames: number(wishes.frames, usual_frames, Export::MOST_FRAMES, "the frames")?,
+        step: wishes.step.map_or(Ok(1), |step| step.within(0, i64::MAX, "the step"))?,
+        frames_a_second: rate as u16,
+        ..Export::still(path, look, size)
+    };
+    let subject = export.subject(session.layers.sheet().document()?, 0)?;
+    let outcome = export.write(subject, session.layers.backend(), &session.cancel, &|_| ());
+    session.attend().and(outcome)
+}
+
+/// The table that `render` takes.
+#[derive(Default)]
+struct Wishes {
+    width: Option<Int>,
+    height: Option<Int>,
+    frames: Option<Int>,
+    step: Option<Int>,
+    fps: Option<Int>,
+    view: Option<Rect>,
+}
+
+impl FromLua for Wishes {
+    fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
+        let mut wishes = Self::default();
+        for pair in Table::from_lua(value, lua)?.pairs::<Text, Value>() {
+            let (Text(key), value) = pair?;
+            let number = match key.as_str() {
+                "width" => Some(&mut wishes.width),
+                "height" => Some(&mut wishes.height),
+                "frames" => Some(&mut wishes.frames),
+                "step" => Some(&mut wishes.step),
+                "fps" => Some(&mut wishes.fps),
+                "view" => {
+                    wishes.view = Area::from_lua(value, lua)?.0;
+                    continue;
+                }
+                _ => None,
+            };
+            *number
+                .with_context(|| format!("'{key}' is none of width, height, frames, step, fps and view"))? =
+                Some(Int::from_lua(value, lua)?);
+        }
+        Ok(wishes)
+    }
+}
+
+/// A value, as a look file spells it.
+struct Setting(String);
+
+impl FromLua for Setting {
+    fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
+        Ok(Self(if let Value::Boolean(is_on) = value {
+            is_on.to_string()
+        } else {
+            Text::from_lua(value, lua)?.0
+        }))
+    }
+}
+
+/// An answer with the same fields as the command line's.
+struct Json(serde_json::Value);
+
+impl IntoLua for Json {
+    fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
+        use serde_json::Value::{Array, Bool, Null, Number, Object, String};
+        match self.0 {
+            Null => Ok(Value::Nil),
+            Bool(is_so) => is_so.into_lua(lua),
+            Number(number) => {
+                number.as_i64().map_or_else(|| number.as_f64().into_lua(lua), |whole| whole.into_lua(lua))
+            }
+            String(text) => text.into_lua(lua),
+            Array(items) => lua.create_sequence_from(items.into_iter().map(Self))?.into_lua(lua),
+            Object(fields) => lua
+                .create_table_from(fields.into_iter().map(|(key, value)| (key, Self(value))))?
+                .into_lua(lua),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The Lua state that a script runs in.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+use mlua::{BString, Function, HookTriggers, Lua, Value, VmState};
+
+use super::access::Use;
+use super::session::{Abort, Session, Setup};
+use super::table::{Functions, Shared};
+use super::values::Text;
+use super::{Host, Layers, Message, golly, lifelens};
+use crate::formats;
+
+const MEMORY_MEGABYTES: usize = 1024;
+const LONGEST_MEGABYTES: u64 = 256;
+/// Lua is interrupted this often while someone watches.
+const INSTRUCTIONS_A_CHECK: u32 = 20_000;
+
+const SANDBOX: &str = include_str!("../../assets/lua/sandbox.lua");
+const MODULES: [(&str, &str); 5] = [
+    ("gplus", include_str!("../../assets/lua/gplus/init.lua")),
+    ("gplus.guns", include_str!("../../assets/lua/gplus/guns.lua")),
+    ("gplus.objects", include_str!("../../assets/lua/gplus/objects.lua")),
+    ("gplus.strict", include_str!("../../assets/lua/gplus/strict.lua")),
+    ("gplus.text", include_str!("../../assets/lua/gplus/text.lua")),
+];
+
+pub fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    File(PathBuf),
+    /// With the name that errors give it.
+    Text(String, String),
+    /// A line of the console, whose value is printed. `g` and `gp` are ready for it.
+    Line(String),
+}
+
+impl Source {
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            Self::Text(name, _) => name.clone(),
+            Self::Line(_) => "console".to_owned(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum Ending {
+    Finished,
+    /// By the user.
+    Stopped,
+    Failed(anyhow::Error),
+}
+
+/// `finish` is given the layers as the script left them, however it ended.
+pub fn run<T>(
+    source: &Source,
+    setup: Setup,
+    host: Box<dyn Host>,
+    finish: impl FnOnce(Ending, &mut Layers, &mut dyn Host) -> Result<T>,
+) -> Result<T> {
+    let file = if let Source::File(path) = source { Some(std::path::absolute(path)?) } else { None };
+    let folder = file.as_deref().and_then(Path::parent).filter(|folder| folder.is_dir());
+    let mut session = Session::new(setup, folder, host)?;
+    let file = file.map(|file| session.access.unpacked(file)).transpose()?;
+    let session = Rc::new(RefCell::new(session));
+    let outcome = execute(source, file.as_deref(), &session);
+    let session = &mut *session.borrow_mut();
+    let ending = match outcome.map(|fault| fault.or(session.complaint.take())) {
+        Err(_) | Ok(None) if session.was_cancelled => Ending::Stopped,
+        Ok(None) => Ending::Finished,
+        Ok(Some(fault)) => Ending::Failed(anyhow!(fault)),
+        Err(error) => Ending::Failed(error),
+    };
+    finish(ending, &mut session.layers, &mut *session.host)
+}
+
+/// Returns the error that the script ended with.
+fn execute(source: &Source, file: Option<&Path>, session: &Shared) -> Result<Option<String>> {
+    let code = match source {
+        Source::File(path) => read_code(file.unwrap_or(path))?,
+        Source::Text(_, text) | Source::Line(text) => text.clone().into_bytes(),
+    };
+    let plain = |error: mlua::Error| anyhow!(words_of(&error));
+    // SAFETY: only the debug library and the loaders of native code and bytecode can break Lua's invariants. The
+    // sandbox puts each of them behind the user's trust before any other code runs.
+    #[expect(unsafe_code, reason = "mlua offers the debug library, which the sandbox needs, in no other way")]
+    let lua = unsafe { Lua::unsafe_new() };
+    let start = prepare(&lua, session).map_err(plain)?;
+    let is_line = matches!(source, Source::Line(_));
+    let fault: Option<Text> = start.call((BString::from(code), source.name(), is_line)).map_err(plain)?;
+    Ok(fault.map(|fault| fault.0).filter(|fault| !fault.contains(&Abort.to_string())))
+}
+
+/// Returns the function that runs a script.
+fn prepare(lua: &Lua, session: &Shared) -> mlua::Result<Function> {
+    lua.set_memory_limit(MEMORY_MEGABYTES << 20)?;
+    let host = Functions::new(lua, session)?;
+    add_host_functions(&host)?;
+    host.table.set("golly", golly::table(lua, session)?)?;
+    host.table.set("lifelens", lifelens::table(lua, session)?)?;
+    host.table.set("modules", lua.create_table_from(MODULES)?)?;
+    host.table.set("megabytes", MEMORY_MEGABYTES)?;
+    let start = lua.load(SANDBOX).set_name("=[lifelens]").call(host.table)?;
+    if session.borrow().host.is_watching() {
+        let session = session.clone();
+        lua.set_global_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_A_CHECK), move |_, _| {
+            let outcome = session.try_borrow_mut().map_or(Ok(()), |mut session| session.attend());
+            outcome.map(|()| VmState::Continue).map_err(|error| mlua::Error::runtime(format!("{error:#}")))
+        })?;
+    }
+    Ok(start)
+}
+
+/// What only the sandbox calls.
+fn add_host_functions(host: &Functions<'_>) -> mlua::Result<()> {
+    let text_of = |path: &Path| path.to_string_lossy().into_owned();
+    host.add_unstoppable("path", move |session, (name, writes): (String, bool)| {
+        Ok(text_of(&session.path(&name, if writes { Use::Write } else { Use::Read })?))
+    })?;
+    host.add_unstoppable("code", |session, name: String| {
+        Ok(match read_code(&session.path(&name, Use::Read)?) {
+            Ok(code) => (Some(BString::from(code)), None),
+            Err(error) => (None, Some(format!("{error:#}"))),
+        })
+    })?;
+    host.add_unstoppable("is_file", |session, name: String| Ok(session.access.current.join(name).is_file()))?;
+    host.add_unstoppable("folder", move |session, next: Option<String>| {
+        let current = text_of(&session.access.current);
+        session.access.current = session.access.current.join(next.unwrap_or_default());
+        Ok(current)
+    })?;
+    host.add_unstoppable("require_trust", |session, deed: Text| session.require_trust(&deed.0))?;
+    host.add_unstoppable("is_overdue", |session, ()| Ok(session.is_overdue()))?;
+    host.add_unstoppable("write", |session, text: BString| session.host.say(Message::Output(text.into())))?;
+    let words = |_: &Lua, value: Value| Ok(value.as_error().map(words_of));
+    host.table.set("words_of", host.lua.create_function(words)?)
+}
+
+/// Without mlua's wrapping and traceback.
+fn words_of(error: &mlua::Error) -> String {
+    match error {
+        mlua::Error::CallbackError { cause, .. } => words_of(cause),
+        mlua::Error::BadArgument { pos, cause, .. } => format!("bad argument #{pos}: {}", words_of(cause)),
+        mlua::Error::FromLuaConversionError { from, to, .. } => {
+            format!("expected {}, got {from}", to.to_lowercase())
+        }
+        mlua::Error::RuntimeError(words) | mlua::Error::MemoryError(words) => words.clone(),
+        other => other.to_string(),
+    }
+}
+
+fn read_code(path: &Path) -> Result<Vec<u8>> {
+    use std::io::Read as _;
+    let read = || {
+        let mut code = Vec::new();
+        let source = formats::by_byte_order_mark(Box::new(std::fs::File::open(path)?));
+        source.take((LONGEST_MEGABYTES << 20) + 1).read_to_end(&mut code)?;
+        ensure!(
+            code.len() as u64 <= LONGEST_MEGABYTES << 20,
+            "it is over the limit of {LONGEST_MEGABYTES} MB"
+        );
+        // As Lua does, this passes over a first line such as #!/usr/bin/lua.
+        if code.starts_with(b"#") {
+            code.splice(..0, *b"--");
+        }
+        Ok(code)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}

@@ -1,0 +1,311 @@
+//! The cells of a layer, which its clones share: a document, and what Golly keeps beside one.
+
+use anyhow::{Result, ensure};
+
+use super::algorithm::Algorithm;
+use super::cell_array::CellArray;
+use super::cell_buffer::CellBuffer;
+use crate::document::{Content, Document, Operation};
+use crate::engine::{Backend, Cancel};
+use crate::life::{Generation, Pattern, Point, Rect, Rule, State};
+use crate::sim::{Snapshot, Universe};
+
+/// Past so many changes or bytes, the history starts anew from the present cells.
+const LONGEST_HISTORY: usize = 2000;
+const LARGEST_HISTORY: usize = 128 << 20;
+
+pub struct Sheet {
+    document: Document,
+    buffer: CellBuffer,
+    rule: Rule,
+    /// Where a reset leads, if the history no longer holds that.
+    start: Option<Snapshot>,
+    /// The length and memory of the user's own history, which count against no limit.
+    inherited: (usize, usize),
+    backend: Backend,
+    cancel: Cancel,
+    is_ready: bool,
+    /// Rises with every change.
+    revision: u64,
+    pub algorithm: Algorithm,
+    pub base: u32,
+    pub exponent: i32,
+}
+
+impl Sheet {
+    pub fn new(document: Document, backend: &Backend, cancel: &Cancel) -> Self {
+        let rule = document.rule();
+        let algorithm = Algorithm::of(&rule);
+        let step = document.view().step_size;
+        let is_power = |base: &u32| u128::from(*base).pow(step.ilog((*base).into())) == step;
+        let base = [algorithm.usual_base(), 2, 10].into_iter().find(is_power);
+        let base = base.or(step.try_into().ok()).unwrap_or(2);
+        Self {
+            document,
+            buffer: CellBuffer::default(),
+            rule,
+            start: None,
+            inherited: (0, 0),
+            backend: backend.clone(),
+            cancel: cancel.clone(),
+            is_ready: false,
+            revision: 0,
+            algorithm,
+            base,
+            exponent: step.ilog(base.into()) as i32,
+        }
+    }
+
+    /// Reads the file of a tab that has not been shown yet. It must come before any use of the cells.
+    pub fn prepare(&mut self) -> Result<()> {
+        if self.is_ready {
+            return Ok(());
+        }
+        if matches!(self.document.content(), Content::Unread) {
+            self.document.read()?;
+            self.follow_rule();
+        }
+        let simulation = self.document.simulation_mut()?;
+        simulation.begin_batch(self.cancel.clone());
+        self.inherited = (simulation.history().length(), simulation.history().memory());
+        let pinned = simulation.timeline().backend().pinned.or(self.backend.pinned);
+        simulation.timeline_mut().set_backend(Backend { pinned, ..self.backend.clone() });
+        self.is_ready = true;
+        Ok(())
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    pub fn has_states(&self) -> bool {
+        self.rule.transition.states() > 2
+    }
+
+    pub fn step_size(&self) -> u128 {
+        u128::from(self.base).saturating_pow(self.exponent.max(0) as u32).min(Generation::LATEST_START.0)
+    }
+
+    /// Its cells may lack the latest `set`.
+    pub fn peek(&self) -> &Document {
+        &self.document
+    }
+
+    /// For reading.
+    pub fn document(&mut self) -> Result<&mut Document> {
+        if self.buffer.has_changes() {
+            let (erased, added) = self.buffer.take_changes();
+            self.document.edit(Operation::Replace { erased, added })?;
+            self.limit_history()?;
+        }
+        Ok(&mut self.document)
+    }
+
+    /// For changing.
+    pub fn document_mut(&mut self) -> Result<&mut Document> {
+        self.document()?;
+        self.buffer.forget_reads();
+        self.revision += 1;
+        Ok(&mut self.document)
+    }
+
+    pub fn universe(&mut self) -> Result<&mut Universe> {
+        self.document()?.universe()
+    }
+
+    pub fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.universe()?.stats()?.bounds)
+    }
+
+    pub fn read(&mut self, area: Rect) -> Result<Pattern> {
+        Ok(self.universe()?.read(area)?)
+    }
+
+    pub fn generation(&self) -> Generation {
+        self.document.simulation().map(|simulation| simulation.history().generation()).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn check_cell(&self, cell: Point) -> Result<()> {
+        ensure!(
+            self.rule.topology.extent().contains(cell),
+            "the cell {}, {} is outside the grid",
+            cell.x,
+            cell.y
+        );
+        Ok(())
+    }
+
+    #[inline]
+    pub fn check_state(&self, state: i64) -> Result<State> {
+        let states = self.rule.transition.states();
+        ensure!(
+            (0..states.into()).contains(&state),
+            "{} has states 0 to {}, and no {state}",
+            self.rule,
+            states - 1
+        );
+        Ok(state as State)
+    }
+
+    pub fn check(&self, array: &CellArray) -> Result<()> {
+        array
+            .cells
+            .iter()
+            .try_for_each(|&(cell, state)| self.check_state(state.into()).and(self.check_cell(cell)))
+    }
+
+    #[inline]
+    pub fn get(&mut self, cell: Point) -> Result<State> {
+        self.buffer.get(cell, |area| Ok(self.document.universe()?.read(area)?))
+    }
+
+    /// The cell and the state have been checked.
+    #[inline]
+    pub fn set(&mut self, cell: Point, state: State) -> Result<()> {
+        self.buffer.set(cell, state);
+        self.revision += 1;
+        if self.buffer.is_full() {
+            self.document()?;
+        }
+        Ok(())
+    }
+
+    pub fn edit(&mut self, operation: Operation) -> Result<()> {
+        self.document_mut()?.edit(operation)?;
+        self.limit_history()
+    }
+
+    /// As in Golly, no time passes in an empty universe.
+    pub fn advance(&mut self, generations: u128) -> Result<()> {
+        if generations == 0 || self.bounds()?.is_none() {
+            return Ok(());
+        }
+        let now = self.generation();
+        ensure!(
+            generations <= Generation::LATEST_START.0.saturating_sub(now.0),
+            "that would pass generation 10^38"
+        );
+        self.start.take_if(|start| start.generation >= now);
+        self.document_mut()?.simulation_mut()?.advance(generations)?;
+        self.limit_history()
+    }
+
+    /// Other cells under the same rule, from generation 0.
+    pub fn evolved(&self, cells: Pattern, generations: u128) -> Result<Pattern> {
+        let start = Snapshot::of_cells(self.rule.clone(), Generation::default(), cells);
+        let mut universe = Universe::new(&Backend::default(), &start)?;
+        universe.run(generations, &self.cancel)?;
+        Ok(universe.read(Rect::EVERYWHERE)?)
+    }
+
+    /// As in Golly, a state that the new rule lacks becomes its highest.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        if rule == self.rule {
+            return Ok(());
+        }
+        let highest = (rule.transition.states() - 1) as State;
+        let lowered = match self.rule.transition.states_under(&rule.transition) {
+            Some(_) => self
+                .read(rule.topology.extent())?
+                .mapped(&std::array::from_fn(|state| highest.min(state as State))),
+            None => Pattern::default(),
+        };
+        self.edit(Operation::SetRule(rule))?;
+        self.follow_rule();
+        if !lowered.is_empty() {
+            self.edit(Operation::Replace { erased: Pattern::default(), added: lowered })?;
+        }
+        Ok(())
+    }
+
+    pub fn set_algorithm(&mut self, algorithm: Algorithm) {
+        if std::mem::replace(&mut self.algorithm, algorithm) != algorithm {
+            self.reset_step();
+        }
+    }
+
+    /// Takes the cells, the file and the name of a document that has just been made.
+    pub fn restart_as(&mut self, document: Document) -> Result<()> {
+        self.buffer = CellBuffer::default();
+        self.document_mut()?.restart_as(document)?;
+        (self.start, self.inherited) = Default::default();
+        self.follow_rule();
+        self.reset_step();
+        Ok(())
+    }
+
+    pub fn reset(&mut self) -> Result<()> {
+        let start = self.starting_cells()?;
+        if start.generation != self.generation() {
+            let history = self.document.simulation_mut()?.history();
+            let is_saved = self.start.is_none()
+                && history.find(start.generation).is_some_and(|moment| history.is_saved_at(moment));
+            self.restart_from(start, is_saved)?;
+            self.start = None;
+        }
+        Ok(())
+    }
+
+    pub fn set_generation(&mut self, generation: Generation) -> Result<()> {
+        let now = self.generation();
+        ensure!(generation <= Generation::LATEST_START, "the generation must be at most 10^38");
+        ensure!(
+            !self.rule.transition.alternates() || generation.0 % 2 == now.0 % 2,
+            "under a rule with B0, an odd generation must stay odd and an even one even"
+        );
+        if generation == now {
+            return Ok(());
+        }
+        let start = self.starting_cells()?;
+        let present = self.universe()?.snapshot()?;
+        self.restart_from(Snapshot { generation, ..present }, false)?;
+        self.start = Some(start).filter(|start| start.generation < now.min(generation));
+        Ok(())
+    }
+
+    fn starting_cells(&mut self) -> Result<Snapshot> {
+        let first = self.document()?.start()?.generation;
+        if let Some(start) = &self.start {
+            return Ok(start.clone());
+        }
+        let wanted = Some(first).filter(|&first| first != self.generation());
+        let pattern = self.document.pattern(wanted)?;
+        Ok(Snapshot::of_cells(pattern.rule, first, pattern.cells))
+    }
+
+    fn restart_from(&mut self, cells: Snapshot, is_saved: bool) -> Result<()> {
+        self.document_mut()?.restart_from(cells, is_saved)?;
+        self.inherited = (0, 0);
+        self.follow_rule();
+        Ok(())
+    }
+
+    fn limit_history(&mut self) -> Result<()> {
+        let history = self.document.simulation_mut()?.history();
+        let (length, bytes) = self.inherited;
+        if history.length() <= length + LONGEST_HISTORY && history.memory() <= bytes + LARGEST_HISTORY {
+            return Ok(());
+        }
+        let start = self.starting_cells()?;
+        let present = self.universe()?.snapshot()?;
+        self.start = Some(start).filter(|start| start.generation < present.generation);
+        self.restart_from(present, false)
+    }
+
+    fn follow_rule(&mut self) {
+        self.rule = self.document.rule();
+        if !self.algorithm.runs(&self.rule) {
+            self.set_algorithm(Algorithm::of(&self.rule));
+        }
+    }
+
+    fn reset_step(&mut self) {
+        self.base = self.algorithm.usual_base();
+        self.exponent = 0;
+    }
+}

@@ -1,0 +1,254 @@
+//! The script that runs beside the tabs.
+//!
+//! It works on forks of the documents, on a thread of its own. The tabs adopt those as they change, so the picture
+//! is live, and a script that never yields holds nothing up.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+
+use super::budget::Budget;
+use super::jobs::with_own_queue;
+use super::script_host::{Mailbox, WindowHost};
+use super::script_tabs::ScriptTabs;
+use super::tabs::Tabs;
+use super::{Command, Event, SettingsStore, TabCommand};
+use crate::document::{Document, DocumentId, View};
+use crate::script::{self, Answer, Ending, Folders, Input, Layers, Message, Prompt, Setup, Source};
+use crate::task::Task;
+
+/// This paces a script that updates the picture at every step.
+const POLL: Duration = Duration::from_millis(4);
+/// A script that has not ended so long after it was stopped is left behind.
+const PATIENCE: Duration = Duration::from_secs(2);
+const FASTEST_SCENES: Duration = Duration::from_millis(33);
+/// Keeping the picture live takes one part in this many of a script's time.
+const WORK_A_SCENE: u32 = 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ScriptCommand {
+    Run(Source),
+    Stop,
+    Answer(Answer),
+    /// A key or a click, in Golly's words.
+    Event(String),
+    Input(Input),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ScriptEvent {
+    /// With its name.
+    Started(String),
+    Said(Message),
+    Asks(Prompt),
+    TakesEvents(bool),
+    /// With its error, if it failed.
+    Ended(Option<String>),
+}
+
+struct Running {
+    task: Task<Ending>,
+    mailbox: Arc<Mailbox>,
+    answers: Option<Sender<Answer>>,
+    tabs: ScriptTabs,
+    takes_events: bool,
+    next_scene: Instant,
+    stopped_at: Option<Instant>,
+}
+
+pub struct Scripts {
+    /// For data and for rules.
+    folders: Option<(PathBuf, PathBuf)>,
+    running: Option<Running>,
+    input: Input,
+}
+
+impl Scripts {
+    pub fn new(data: Option<PathBuf>, rules: Option<PathBuf>) -> Self {
+        Self { folders: data.zip(rules), running: None, input: Input::default() }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    /// Returns the command unless it was for the script. One that would change the tabs under it is refused.
+    pub fn screen(
+        &mut self,
+        command: Command,
+        tabs: &mut Tabs,
+        budget: &Budget,
+        events: &mut Vec<Event>,
+    ) -> Result<Option<Command>> {
+        match (command, &mut self.running) {
+            (Command::Script(ScriptCommand::Input(input)), running) => {
+                self.input = input;
+                running.iter().for_each(|running| running.mailbox.lock().input = input);
+            }
+            (Command::Script(ScriptCommand::Run(source)), None) => {
+                self.start(source, tabs, budget, events)?
+            }
+            (Command::Script(_), None) => {}
+            (command, None) => return Ok(Some(command)),
+            (Command::Script(ScriptCommand::Stop), Some(running)) => running.stop(),
+            (Command::Script(ScriptCommand::Answer(answer)), Some(running)) => {
+                running.answers.iter().for_each(|answers| drop(answers.send(answer.clone())))
+            }
+            (Command::Script(ScriptCommand::Event(event)), Some(running)) => running.mailbox.add_event(event),
+            (Command::Open(path), Some(running)) if running.takes_events => {
+                running.mailbox.add_event(format!("file {}", std::path::absolute(path)?.display()))
+            }
+            (command @ Command::Quit(_), Some(_)) => {
+                self.finish(tabs, budget, events);
+                return Ok(Some(command));
+            }
+            (Command::Tab(id, TabCommand::SetView(view)), Some(running)) => running.set_view(id, *view, tabs),
+            (command, Some(_)) => {
+                ensure!(leaves_cells_alone(&command), "a script is running; press Esc to stop it first");
+                return Ok(Some(command));
+            }
+        }
+        Ok(None)
+    }
+
+    fn start(
+        &mut self,
+        source: Source,
+        tabs: &mut Tabs,
+        budget: &Budget,
+        events: &mut Vec<Event>,
+    ) -> Result<()> {
+        let (data, rules) = self.folders.clone().context("scripts need a home folder")?;
+        let backend = with_own_queue(budget.backend())?;
+        if tabs.active().photo().is_some() {
+            let mut empty = Document::of_soup(tabs.last_rule(), None)?;
+            budget.equip(&mut empty);
+            tabs.insert_after(tabs.active_id(), empty)?;
+        }
+        let (script_tabs, forks, current) = ScriptTabs::new(tabs);
+        let mailbox = Arc::new(Mailbox::default());
+        mailbox.lock().input = self.input;
+        let (answers, inbox) = mpsc::channel();
+        events.push(Event::Script(ScriptEvent::Started(source.name())));
+        let theirs = mailbox.clone();
+        let task = Task::spawn("script", move |control| {
+            let cancel = control.cancel.clone();
+            let layers = Layers::new(forks, current, backend, cancel.clone())?;
+            let host = WindowHost::new(theirs, inbox, &layers, cancel.clone());
+            let folders = Folders { data, rules, patterns: SettingsStore::usual().library_folders() };
+            let setup = Setup { layers, folders, is_trusted: false, cancel };
+            script::run(&source, setup, Box::new(host), |ending, layers, host| {
+                host.show(layers, false).map(|()| ending)
+            })
+        })?;
+        self.running = Some(Running {
+            task,
+            mailbox,
+            answers: Some(answers),
+            tabs: script_tabs,
+            takes_events: false,
+            next_scene: Instant::now() + FASTEST_SCENES,
+            stopped_at: None,
+        });
+        Ok(())
+    }
+
+    /// Returns when to come again, and whether the tabs have changed.
+    pub fn tick(
+        &mut self,
+        tabs: &mut Tabs,
+        budget: &Budget,
+        events: &mut Vec<Event>,
+    ) -> (Option<Instant>, bool) {
+        let Some(running) = &mut self.running else { return (None, false) };
+        // Asked first, so that the mail of a script that has ended is complete.
+        let outcome = running.task.poll();
+        let has_changed = running.collect(tabs, budget, events);
+        let is_stuck = running.stopped_at.is_some_and(|time| time.elapsed() > PATIENCE);
+        let fault = match outcome {
+            None if !is_stuck => return (Some(Instant::now() + POLL), has_changed),
+            None => Some(anyhow!("the script did not answer, so its last changes are missing")),
+            Some(Ok(Ending::Finished)) => None,
+            Some(Ok(Ending::Stopped)) => {
+                events.push(Event::Script(ScriptEvent::Said(Message::Status("Stopped.".to_owned()))));
+                None
+            }
+            Some(Ok(Ending::Failed(error)) | Err(error)) => Some(error),
+        };
+        events.push(Event::Script(ScriptEvent::Ended(fault.map(|error| format!("{error:#}")))));
+        self.running = None;
+        (None, has_changed)
+    }
+
+    /// Stops the script, and waits for its last changes.
+    pub fn finish(&mut self, tabs: &mut Tabs, budget: &Budget, events: &mut Vec<Event>) {
+        self.running.iter_mut().for_each(Running::stop);
+        while self.tick(tabs, budget, events).0.is_some() {
+            std::thread::sleep(POLL);
+        }
+    }
+}
+
+impl Running {
+    fn stop(&mut self) {
+        self.task.cancel();
+        // That cancels any prompt, now or later.
+        self.answers = None;
+        self.stopped_at.get_or_insert_with(Instant::now);
+    }
+
+    /// The camera and the look are the user's to change meanwhile, and the selection is the script's.
+    fn set_view(&self, id: DocumentId, view: View, tabs: &mut Tabs) {
+        let Ok(document) = tabs.get_mut(id) else { return };
+        if let Some(key) = self.tabs.layer_of(id).filter(|_| view.camera != document.view().camera) {
+            self.mailbox.lock().cameras.insert(key, view.camera);
+        }
+        document.set_view(View { selection: document.view().selection.clone(), ..view });
+    }
+
+    /// Returns whether the tabs have changed.
+    fn collect(&mut self, tabs: &mut Tabs, budget: &Budget, events: &mut Vec<Event>) -> bool {
+        let start = Instant::now();
+        let (scenes, news) = self.mailbox.take();
+        let has_changed = !scenes.is_empty();
+        let mut cost = Duration::ZERO;
+        for scene in scenes {
+            cost += scene.cost;
+            self.tabs
+                .show(scene, tabs, budget, events)
+                .unwrap_or_else(|error| events.push(Event::error(&error)));
+        }
+        if has_changed {
+            self.next_scene = Instant::now() + FASTEST_SCENES.max(WORK_A_SCENE * (cost + start.elapsed()));
+        } else if start >= self.next_scene {
+            self.mailbox.ask_for_scene();
+            self.next_scene = start + FASTEST_SCENES;
+        }
+        for news in news {
+            if let ScriptEvent::TakesEvents(takes) = news {
+                self.takes_events = takes;
+            }
+            events.push(Event::Script(news));
+        }
+        has_changed
+    }
+}
+
+fn leaves_cells_alone(command: &Command) -> bool {
+    command.only_looks()
+        || matches!(
+            command,
+            Command::Tab(_, TabCommand::Copy(_) | TabCommand::Pause)
+                | Command::Activate(_)
+                | Command::ShowBeside(_)
+                | Command::Study(..)
+                | Command::StopStudy(_)
+                | Command::Export(..)
+                | Command::CancelExport
+                | Command::SaveLook(..)
+                | Command::OpenLook(_)
+        )
+}
