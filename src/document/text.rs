@@ -65,7 +65,7 @@ impl Default for Lettering {
 }
 
 impl Lettering {
-    pub const HEIGHTS: RangeInclusive<u32> = 7..=1000;
+    pub const HEIGHTS: RangeInclusive<u32> = 8..=1000;
 
     /// The lines are centred on each other, and the whole on the origin.
     pub fn cells(&self) -> Result<Pattern> {
@@ -162,7 +162,7 @@ mod tests {
     #[test]
     fn an_h_has_the_height_asked_for_and_two_whole_stems() {
         for (font, height) in
-            [Font::Sans, Font::Mono].into_iter().flat_map(|font| (7..60).map(move |n| (font.clone(), n)))
+            [Font::Sans, Font::Mono].into_iter().flat_map(|font| (8..60).map(move |n| (font.clone(), n)))
         {
             let cells = cells("H", height, font.clone()).unwrap();
             let (bounds, points) = (cells.stats().bounds.unwrap(), cells.points());

@@ -5,6 +5,7 @@ mod batches;
 mod cases;
 mod command_line;
 mod desktop;
+mod films;
 mod imports;
 #[cfg(target_os = "linux")]
 mod installing;

@@ -6,6 +6,7 @@ use std::iter;
 
 use anyhow::Context as _;
 use png::{BitDepth, ColorType, Encoder, PixelDimensions, Unit};
+use rustc_hash::FxHashSet;
 
 use super::Reel;
 use super::frames::{self, Frames, into_rgb};
@@ -131,13 +132,14 @@ fn encoder<W: Write>(reel: &Reel<'_>, form: &Form, out: W) -> anyhow::Result<Enc
     Ok(encoder)
 }
 
-/// The palette in its own order, then its colours at each other alpha in use, if those fit.
+/// The palette in its own order, then whatever else is in use, such as its colours at other alphas, if those fit.
 fn table(palette: &Palette, frame: &Image) -> Option<Vec<Rgba>> {
-    let mut translucent = BTreeSet::new();
-    for pixel in frame.pixels.iter().filter(|pixel| pixel[3] < u8::MAX) {
-        if translucent.insert(*pixel) && palette.colours().len() + translucent.len() > Palette::MOST_COLOURS {
+    let opaque: FxHashSet<Rgba> = palette.colours().iter().map(|colour| colour.opaque()).collect();
+    let mut others = BTreeSet::new();
+    for run in frame.pixels.chunk_by(|left, right| left == right).filter(|run| !opaque.contains(&run[0])) {
+        if others.insert(run[0]) && palette.colours().len() + others.len() > Palette::MOST_COLOURS {
             return None;
         }
     }
-    Some(palette.colours().iter().map(|colour| colour.opaque()).chain(translucent).collect())
+    Some(palette.colours().iter().map(|colour| colour.opaque()).chain(others).collect())
 }

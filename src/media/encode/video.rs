@@ -64,13 +64,21 @@ pub fn write(reel: &Reel<'_>, frames: Frames<'_>, medium: Medium, file: &Path) -
 
 fn arguments(reel: &Reel<'_>, medium: Medium, keeps_alpha: bool) -> Result<Arguments> {
     let codecs = Codecs::ask()?;
-    let mut arguments = Arguments::new().words("-f ivf -i pipe:0");
+    let mut arguments = Arguments::new();
+    // ffmpeg moves each input to begin at 0, but the pictures may begin after the sound.
+    let delay = reel
+        .film
+        .filter(|film| film.sound.is_some())
+        .map_or(0.0, |film| reel.tick.in_seconds(film.schedule.start));
+    arguments = arguments.words(&format!("-itsoffset {delay:.6} -f ivf -i pipe:0"));
     if let Some((film, container, sound)) =
         reel.film.and_then(|film| Some((film, film.container()?, film.sound.as_ref()?)))
     {
         let Codec { name, options } = codecs.for_sound(medium, sound)?;
         arguments = arguments
             .input(container, &film.path)
+            // In some containers time begins with the first stream in use, so the old pictures are used too.
+            .words("-map 1:V:0 -c copy -f null -")
             .words(&format!("-map 0:v -map 1:a:0 -c:a {name} {options} -flags:a +bitexact"));
     }
     if let Some(film) = reel.film {

@@ -1,4 +1,5 @@
 mod looks;
+mod photos;
 
 use std::fs::{self, File};
 use std::io::BufReader;

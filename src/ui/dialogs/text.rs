@@ -1,7 +1,8 @@
 //! The text tool: what is typed here becomes the stamp.
 
 use egui::{
-    Color32, ColorImage, Key, Modifiers, ScrollArea, Sense, TextEdit, TextureHandle, TextureOptions, Ui, vec2,
+    Color32, ColorImage, Event, Key, Modifiers, ScrollArea, Sense, TextEdit, TextureHandle, TextureOptions,
+    Ui, vec2,
 };
 
 use super::prompts::confirm;
@@ -29,9 +30,7 @@ pub struct TextForm {
 impl TextForm {
     pub fn show(&mut self, ui: &mut Ui) -> Option<Clip> {
         ui.heading("Write in cells");
-        let is_entered =
-            ui.input_mut(|input| !input.modifiers.shift && input.consume_key(Modifiers::NONE, Key::Enter));
-        self.fields(ui);
+        let is_entered = self.fields(ui);
         if self.made.as_ref().is_none_or(|(lettering, _)| *lettering != self.lettering) {
             self.made = Some((self.lettering.clone(), self.make(ui)));
         }
@@ -56,19 +55,22 @@ impl TextForm {
         confirm(ui, "Place", clip.is_some(), is_entered).then(|| clip.cloned()).flatten()
     }
 
-    fn fields(&mut self, ui: &mut Ui) {
+    /// Returns whether Enter was pressed in the text.
+    fn fields(&mut self, ui: &mut Ui) -> bool {
         let Lettering { text, height, font, is_bold } = &mut self.lettering;
-        ScrollArea::vertical().max_height(120.0).show(ui, |ui| {
+        let field = ScrollArea::vertical().max_height(120.0).show(ui, |ui| {
             let field = TextEdit::multiline(text)
                 .return_key(egui::KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))
                 .hint_text("Shift+Enter starts a new line")
                 .desired_width(f32::INFINITY)
                 .desired_rows(2);
-            let field = named(ui.add(field.margin(6)), "Text");
-            if ui.memory(|memory| memory.focused().is_none()) {
-                field.request_focus();
-            }
+            named(ui.add(field.margin(6)), "Text")
         });
+        let is_enter = |event: &Event| matches!(event, Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if !modifiers.shift);
+        let is_entered = field.inner.has_focus() && ui.input(|input| input.events.iter().any(is_enter));
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.inner.request_focus();
+        }
         labelled(ui, "Height", |ui| {
             let slider = numbers::slider(height, Lettering::HEIGHTS).logarithmic(true);
             described(ui.add(slider), "Height", "Of a capital letter, in cells");
@@ -79,6 +81,7 @@ impl TextForm {
             ui.add_space(8.0);
             ui.checkbox(is_bold, "Bold");
         });
+        is_entered
     }
 
     fn make(&self, ui: &Ui) -> Made {

@@ -2,6 +2,7 @@
 
 mod access;
 mod building;
+mod films;
 mod looks;
 mod motion;
 mod pictures;
