@@ -16,7 +16,9 @@ use crate::render::stages::kernel::Kernel;
 use crate::render::stages::palette::Matching;
 use crate::render::stages::tone::Tone;
 use crate::render::stages::warp::Warp;
-use crate::render::{Border, Choice, Dither, Look, Metric, Sampling, Shape, Stage, Theme, compile_kernel};
+use crate::render::{
+    Border, Choice, Dither, Look, Metric, Sampling, Shape, Stage, Theme, compile_kernel, motion,
+};
 
 #[derive(clap::Args, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Look")]
@@ -100,6 +102,7 @@ impl LookArgs {
     ) -> anyhow::Result<Backend> {
         let files: Vec<String> = look.active::<Kernel>().map(|kernel| kernel.file.clone()).collect();
         let backend = hardware.backend_for(if files.is_empty() { work } else { f64::INFINITY })?;
+        let moved = motion::at_greatest(look);
         for kernel in look.all_mut::<Kernel>().filter(|kernel| files.contains(&kernel.file)) {
             let file = &kernel.file;
             ensure!(
@@ -108,11 +111,9 @@ impl LookArgs {
             );
             let mut load = || {
                 let code = media::load_kernel(file)?;
-                if let Some(name) = kernel
-                    .values
-                    .keys()
-                    .find(|name| !code.declarations.iter().any(|known| known.name == **name))
-                {
+                let alike = moved.active::<Kernel>().filter(|other| other.file == *file);
+                let is_unknown = |name: &&String| !code.declarations.iter().any(|known| known.name == **name);
+                if let Some(name) = alike.flat_map(|other| other.values.keys()).find(is_unknown) {
                     warn(&[format!("the kernel {file} has no constant {name}")]);
                 }
                 match &backend.compute {

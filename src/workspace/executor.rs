@@ -231,6 +231,10 @@ impl Workspace {
         }
     }
 
+    pub(super) fn set_recording(&mut self, is_recording: bool) {
+        self.show.iter_mut().for_each(|show| show.keeps_history = is_recording);
+    }
+
     /// For a failure outside any command, such as in drawing.
     pub fn report(&mut self, error: &anyhow::Error) {
         if !self.recover(error) {

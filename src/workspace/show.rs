@@ -32,6 +32,8 @@ pub struct Show {
     source: DocumentId,
     /// Where the action is.
     pub focus: Option<Point>,
+    /// A recording needs it unbroken.
+    pub keeps_history: bool,
     /// Where the pattern began. It is kept whole while any of it is near.
     home: Option<Rect>,
     /// The most activity so far. A gun is left alone, since it never falls far below its own.
@@ -53,7 +55,18 @@ impl Show {
             simulation.run();
         }
         let (tab, next_round) = (document.id(), Instant::now() + BETWEEN_ROUNDS);
-        Ok(Self { tab, source, focus: None, home, peak: 0.0, rounds: 0, quiet_rounds: 0, next_round, random })
+        Ok(Self {
+            tab,
+            source,
+            focus: None,
+            keeps_history: false,
+            home,
+            peak: 0.0,
+            rounds: 0,
+            quiet_rounds: 0,
+            next_round,
+            random,
+        })
     }
 
     /// The copy goes, unless the user has painted in it or has it on screen beside another.
@@ -105,7 +118,7 @@ impl Show {
             let now = simulation.history().now();
             simulation.timeline_mut().mark_saved(now);
         }
-        if clears { simulation.restart_history() } else { Ok(()) }
+        if clears && !self.keeps_history { simulation.restart_history() } else { Ok(()) }
     }
 
     /// The cells to add, if things are too quiet.

@@ -10,7 +10,7 @@ use crate::export::Recorder;
 use crate::sim::Simulation;
 
 const FASTEST_FRAMES: Duration = Duration::from_micros(1_000_000 / 120);
-/// While an engine has no time to spare, frames come at 60 a second if they are cheap, and just
+/// While an engine has no time to spare, or the look moves, frames come at 60 a second if they are cheap, and just
 /// over 30 if they are not.
 const BUSY_FRAMES: [Duration; 2] = [Duration::from_micros(1_000_000 / 60), Duration::from_micros(32_500)];
 const WORK_A_FRAME: u32 = 30;
@@ -107,6 +107,7 @@ impl WorkerLoop {
 
     /// Returns when there will be more to do.
     fn work(&mut self) -> Option<Instant> {
+        self.workspace.set_recording(self.recorder.is_some());
         let next_slice = self.workspace.tick(Instant::now());
         let now = Instant::now();
         self.pass_on_events();
@@ -167,8 +168,11 @@ impl WorkerLoop {
             self.pass_on_events();
             self.reply(Reply::Frame(index, frame, shown));
         }
-        let interval = if self.any_shown(Simulation::is_behind) || self.panes.iter().any(Pane::is_animated) {
-            (WORK_A_FRAME * start.elapsed()).clamp(BUSY_FRAMES[0], BUSY_FRAMES[1])
+        let busy = |work_a_frame: u32| (work_a_frame * start.elapsed()).clamp(BUSY_FRAMES[0], BUSY_FRAMES[1]);
+        let interval = if self.any_shown(Simulation::is_behind) {
+            busy(WORK_A_FRAME)
+        } else if self.panes.iter().any(Pane::is_animated) {
+            busy(2)
         } else {
             FASTEST_FRAMES
         };

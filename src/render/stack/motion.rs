@@ -137,7 +137,7 @@ fn with_values(look: &Look, value: impl Fn(&str, &Movement) -> f32) -> Look {
         if let Filter::Kernel(kernel) = &mut stage.filter {
             let constants =
                 motion.iter().map(|(key, movement)| (key.clone(), Constant::Number(value(key, movement))));
-            kernel.values.extend(constants);
+            kernel.values.extend(constants.filter(|(key, _)| key != "mix"));
         }
     }
     moved

@@ -5,7 +5,7 @@ use egui::{CursorIcon, Event, Pos2, Response, Ui};
 use super::caret::Caret;
 use super::hand::{Hand, Move};
 use super::overlay::Overlay;
-use super::panes::Pane;
+use super::pane::Pane;
 use super::pointer::{Pointer, Target};
 use super::selecting;
 use super::toolbox::Toolbox;

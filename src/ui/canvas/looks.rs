@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use egui::Ui;
 
-use super::panes::Pane;
+use super::pane::Pane;
 use crate::document::DocumentId;
 use crate::ui::action::{Action, COMPARE_KEY};
 use crate::ui::look::LookHistory;

@@ -9,6 +9,7 @@ mod hints;
 mod legend;
 mod looks;
 mod overlay;
+mod pane;
 mod panes;
 mod photo;
 mod pointer;
@@ -20,7 +21,7 @@ use std::sync::Arc;
 
 use egui::{Event, Id, MouseWheelUnit, Role, Sense, Ui, UiBuilder, WidgetInfo};
 
-pub use panes::Pane;
+pub use pane::Pane;
 pub use toolbox::{PLACINGS, Toolbox};
 
 use super::action::Action;
@@ -31,7 +32,6 @@ use crate::render::Look;
 use crate::render::stages::Variant;
 use crate::render::stages::kernel::Kernel;
 use crate::render::stages::palette::Matching;
-use crate::sim::Speed;
 use crate::workspace::{self, Command, Framing, Notice, SettingsChange, Shown, Status};
 use banner::Banner;
 use editor::{Editor, is_over};
@@ -232,17 +232,10 @@ impl Canvas {
     }
 
     pub fn is_on(&self, action: Action) -> bool {
-        let view = &self.active().view;
         match action {
-            Action::Follow => view.camera.is_following,
-            Action::GridLines => view.look.grid_lines,
-            Action::Filters => view.has_filters,
-            Action::SmoothFades => view.look.cells.smooth,
-            Action::RepeatTorus => view.look.cells.repeats,
-            Action::Plain => self.active().is_plain,
             Action::Forecasts => self.has_forecasts,
             Action::Use(tool) => self.toolbox().tool == tool,
-            _ => false,
+            _ => self.active().is_on(action),
         }
     }
 
@@ -269,7 +262,6 @@ impl Canvas {
         if self.is_about_look(action, status) {
             return self.looks.perform(action, self.panes.active_mut());
         }
-        let pane = status.active();
         let bounds = status.cells().and_then(|cells| cells.count.stats.bounds);
         let view = &mut self.panes.active_mut().view;
         let toolbox = &mut self.editor.toolbox;
@@ -282,36 +274,12 @@ impl Canvas {
             (Action::Turn(turn), _) if toolbox.turn_ghost(turn) => {}
             (_, Some(command)) => requests.tab_command(command),
             (Action::SelectAll, _) => view.selection = bounds.map(Selection::from),
-            (Action::Plain, _) => self.panes.active_mut().is_plain ^= true,
-            (Action::StepSize(0..), _) => {
-                view.step_size = (2 * view.step_size).min(Generation::LATEST_START.0)
-            }
-            (Action::StepSize(_), _) => view.step_size = view.step_size.div_ceil(2),
             (Action::NextPlacing, _) => toolbox.next_placing(),
             (Action::NextAnchor, _) => toolbox.next_anchor(),
             (Action::Use(tool), _) => toolbox.take_up(tool),
-
-            (Action::Faster, _) => view.speed = Speed::at(view.speed.notch() + 1),
-            (Action::Slower, _) => view.speed = Speed::at(view.speed.notch().saturating_sub(1)),
-            (Action::ZoomIn, _) => view.camera.zoom_by(2.0, None),
-            (Action::ZoomOut, _) => view.camera.zoom_by(0.5, None),
-            (Action::ZoomTo(pixels), _) => view.camera.zoom_to(pixels.into()),
-            (Action::Fit, _) => {
-                view.camera.look_at(
-                    pane.photo.as_ref().map(|photo| photo.area()).or(bounds).or(pane.rule().topology.grid()),
-                );
-            }
-            (Action::Follow, _) => view.camera.is_following ^= true,
-            (Action::Pan(across, down), _) => {
-                view.camera.drag([across, down].map(|steps| -64.0 * view.camera.density * f64::from(steps)));
-            }
-            (Action::GridLines, _) => view.look.grid_lines ^= true,
-            (Action::Filters, _) => view.has_filters ^= true,
-            (Action::SmoothFades, _) => view.look.cells.smooth ^= true,
-            (Action::RepeatTorus, _) => view.look.cells.repeats ^= true,
             (Action::CompareLooks, _) => self.looks.compare(),
             (Action::Forecasts, _) => self.has_forecasts ^= true,
-            _ => {}
+            _ => self.panes.active_mut().perform(action, status.active()),
         }
     }
 

@@ -20,7 +20,7 @@ use crate::ui::{icons, numbers};
 
 const ROW: f32 = 22.0;
 const NAME_WIDTH: f32 = 124.0;
-const KIND_WIDTH: f32 = 78.0;
+const KIND_WIDTH: f32 = 98.0;
 const END_WIDTH: f32 = 18.0;
 const GAP: f32 = 6.0;
 
