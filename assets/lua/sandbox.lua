@@ -6,6 +6,7 @@
 ---@field code fun(name: string): string?, string?
 ---@field is_file fun(name: string): boolean
 ---@field folder fun(next: string?): string Returns the one before.
+---@field in_folder fun(call: function, ...): any ... Makes a call with the script's folder as that of the process.
 ---@field require_trust fun(deed: string)
 ---@field is_overdue fun(): boolean
 ---@field write fun(text: string)
@@ -147,20 +148,21 @@ function os.setlocale(locale) return (locale == nil or locale == "" or locale ==
 
 -- Programs. As in Golly, they start in the script's folder.
 
-local is_windows = host.golly.os() == "Windows"
-
----@param start fun(command: string, ...): any
----@return function
-local function with_trust_to_start(start)
-    return function(command, ...)
-        if command == nil then return true end
-        host.require_trust("run the command " .. command)
-        local folder = host.path(".", false)
-        local enter = is_windows and 'cd /d "' .. folder .. '" && ' or "cd '" .. gsub(folder, "'", "'\\''") .. "' || exit\n"
-        return start(enter .. command, ...)
-    end
+---@param command string
+---@param mode string?
+local function start(command, mode)
+    host.require_trust("run the command " .. command)
+    return host.in_folder(real_io.popen, command, mode)
 end
-os.execute, io.popen = with_trust_to_start(real_os.execute), with_trust_to_start(real_io.popen)
+io.popen = start
+
+---@param command string?
+function os.execute(command)
+    if command == nil then return true end
+    local pipe, fault, code = start(command, "w")
+    if not pipe then return nil, fault, code end
+    return pipe:close()
+end
 
 -- Code.
 
@@ -213,7 +215,7 @@ local function search(module, templates)
     return nil, "no file for it in " .. templates
 end
 
-package.path, package.cpath = "./?.lua;./?/init.lua", is_windows and "./?.dll" or "./?.so"
+package.path, package.cpath = "./?.lua;./?/init.lua", host.golly.os() == "Windows" and "./?.dll" or "./?.so"
 package.loadlib, package.searchpath = with_trust("load native code", package.loadlib), search
 package.searchers = {
     package.searchers[1],

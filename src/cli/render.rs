@@ -24,7 +24,7 @@ const SMALL_FILM: Size = [960, 540];
 pub struct Render {
     #[command(flatten)]
     input: Input,
-    /// A picture (.png, .jpg) or a film (.gif, .apng, and .mp4 or .webm with ffmpeg)
+    /// A picture (.png, .jpg, .svg), a film (.gif, .apng, .mp4, .webm), or numbered frames (%04d.png)
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// How many generations come before the first frame
@@ -74,11 +74,7 @@ impl Render {
             step: self.step,
             frames_a_second: self.fps,
             speed: self.speed,
-            looping: match (self.loops, self.frames) {
-                (false, _) => Looping::Off,
-                (true, None) => Looping::Shortest,
-                (true, Some(_)) => Looping::Nearest,
-            },
+            looping: Looping::of(self.loops, self.frames.is_some()),
             is_transparent: self.transparent,
             ..Export::still(self.output.clone(), look, size)
         };

@@ -4,6 +4,7 @@
 //! same methods.
 
 mod clipboard;
+mod copy;
 mod file_link;
 mod open;
 mod operation;
@@ -11,14 +12,16 @@ mod photo;
 mod playback;
 mod reshape;
 mod restarts;
+mod selection_count;
 mod status;
 mod text;
 mod view;
 mod welcome;
 
 pub use clipboard::{Pasted, copy, paste};
+pub use copy::{Content, DocumentCopy};
 pub use file_link::{FileLink, Stamp};
-pub use open::{Content, Document, DocumentCopy, DocumentId, Opened};
+pub use open::{Document, DocumentId, Opened};
 pub use operation::{Lift, Operation, Placing};
 pub use photo::Photo;
 pub use playback::{Cue, Playhead};

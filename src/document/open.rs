@@ -9,51 +9,16 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::playback::Playback;
 use super::restarts::Restarts;
-use super::{CellStatus, Cue, FileLink, Operation, Photo, View};
+use super::selection_count::SelectionCount;
+use super::{CellStatus, Content, Cue, DocumentCopy, FileLink, Operation, Photo, View};
 use crate::formats::{self, FileKind, PatternFile};
-use crate::life::{Blend, Generation, Label, Population, Rect, Rule, Selection, Soup, SoupSymmetry, TILE};
+use crate::life::{Blend, Generation, Label, Population, Rect, Rule, Selection, Soup, SoupSymmetry};
 use crate::media;
 use crate::sim::{Change, History, Simulation, Snapshot, Timeline, Universe};
 use crate::task::Version;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DocumentId(u64);
-
-/// `C` is a `Simulation` in a document, and its `History` in a copy.
-#[derive(Clone, Debug)]
-pub enum Content<C> {
-    Cells(Box<C>),
-    Photo(Photo),
-    /// Whatever the file holds, which is read when it is first needed.
-    Unread,
-}
-
-/// All that it takes to make a document again. It shares the cells, so it is cheap.
-#[derive(Clone, Debug)]
-pub struct DocumentCopy {
-    pub content: Content<History>,
-    pub file: Option<FileLink>,
-    /// For a document with no file.
-    pub name: Option<String>,
-    pub comments: Arc<Vec<String>>,
-    pub view: View,
-}
-
-impl DocumentCopy {
-    pub fn history(&self) -> Option<&History> {
-        if let Content::Cells(history) = &self.content { Some(history) } else { None }
-    }
-
-    /// The same tab, but to be read from its file again. A tab stays as it is where the file alone is not enough.
-    pub fn unread(self) -> Self {
-        if self.file.as_ref().is_some_and(|file| file.needs_rule_file)
-            && self.history().is_some_and(|history| !history.is_unsaved())
-        {
-            return self;
-        }
-        Self { content: Content::Unread, comments: Arc::default(), ..self }
-    }
-}
 
 /// A document with what its reader had to say.
 pub struct Opened {
@@ -76,8 +41,7 @@ pub struct Document {
     view: View,
     /// What the pencil does in the stroke under way.
     pencil: Blend,
-    /// The cells in a selection, when they were last counted.
-    selected: Option<(Version, Selection, Population)>,
+    selected: SelectionCount,
     playback: Playback,
     restarts: Restarts,
 }
@@ -101,7 +65,7 @@ impl Document {
             comments,
             view: view.clone(),
             pencil: Blend::Add,
-            selected: None,
+            selected: SelectionCount::default(),
             playback: Playback::default(),
             restarts: Restarts::default(),
         };
@@ -254,7 +218,7 @@ impl Document {
             name: self.name.clone(),
             comments: self.comments.clone(),
             view: self.view.clone(),
-            selected: None,
+            selected: SelectionCount::default(),
             playback: Playback::default(),
             restarts: Restarts::default(),
             ..*self
@@ -364,33 +328,16 @@ impl Document {
 
     /// As last counted, if the selection is still the same.
     pub fn selected_population(&self) -> Option<Population> {
-        self.selected
-            .as_ref()
-            .filter(|(_, selection, _)| Some(selection) == self.view.selection.as_ref())
-            .map(|counted| counted.2)
+        self.selected.population_of(self.view.selection.as_ref()?)
     }
 
-    /// Counts the selected cells, unless that would hold the window up.
     pub fn count_selection(&mut self) -> Result<()> {
-        let (version, Some(selection)) = (self.version(), self.view.selection.clone()) else { return Ok(()) };
-        let is_known =
-            self.selected.as_ref().is_some_and(|counted| (counted.0, &counted.1) == (version, &selection));
-        let is_running = self.simulation().is_some_and(Simulation::is_running);
-        let Some(timeline) = self.timeline_mut().filter(|_| !is_known) else { return Ok(()) };
-        let (all, most_tiles) = (timeline.last_count().stats, if is_running { 256.0 } else { 16_384.0 });
-        let part = all.bounds.and_then(|bounds| bounds.intersection(selection.area));
-        let tiles = part
-            .map_or(0.0, |part| part.grown(TILE).area() / (TILE * TILE) as f64)
-            .min(all.population.0 as f64);
-        let population = match timeline.universe_mut() {
-            _ if part == all.bounds && selection.mask().is_none() => Some(all.population),
-            Some(universe) if tiles <= most_tiles => {
-                Some(super::reshape::read(universe, &selection)?.stats().population)
+        match (self.version(), &self.view.selection, &mut self.content) {
+            (version, Some(selection), Content::Cells(simulation)) => {
+                self.selected.renew(version, selection, simulation)
             }
-            _ => None,
-        };
-        self.selected = population.map(|population| (version, selection, population));
-        Ok(())
+            _ => Ok(()),
+        }
     }
 
     pub fn content(&self) -> &Content<Simulation> {

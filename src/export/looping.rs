@@ -35,6 +35,16 @@ pub enum Looping {
     Nearest,
 }
 
+impl Looping {
+    pub fn of(loops: bool, has_frames: bool) -> Self {
+        match (loops, has_frames) {
+            (false, _) => Self::Off,
+            (true, false) => Self::Shortest,
+            (true, true) => Self::Nearest,
+        }
+    }
+}
+
 /// How the cells repeat.
 #[derive(Clone, Copy)]
 struct Cycle {

@@ -1,6 +1,6 @@
 //! The table `lifelens`: looks, pictures, identification, the census and soups.
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use mlua::{FromLua, IntoLua, Lua, Table, Value};
 use serde_json::json;
 
@@ -10,7 +10,7 @@ use super::session::Session;
 use super::table::{Functions, Shared};
 use super::values::{Area, Int, Text};
 use crate::analysis::{self, LONGEST_SEARCH, Limit, common_name};
-use crate::export::{Export, Framed};
+use crate::export::{Export, Framed, Looping};
 use crate::formats;
 use crate::life::{Rect, Soup, SoupSymmetry};
 use crate::media::{self, Medium, SavedLooks};
@@ -130,7 +130,6 @@ fn subject(session: &mut Session, cells: Option<CellArray>) -> Result<(Snapshot,
 fn render(session: &mut Session, name: &str, wishes: Wishes) -> Result<()> {
     let path = session.path(name, Use::Write)?;
     let look = session.layers.layer().view.filtered_look();
-    let usual_frames = if Medium::of(&path)?.is_film() { Export::USUAL_FRAMES } else { 1 };
     let [usual_width, usual_height] = look.output_size(Export::USUAL_SIZE);
     let number = |given: Option<Int>, usual: u32, most: u32, what: &str| {
         given.map_or(Ok(usual), |given| given.within(1, most.into(), what))
@@ -141,16 +140,22 @@ fn render(session: &mut Session, name: &str, wishes: Wishes) -> Result<()> {
     ];
     let rate =
         number(wishes.fps, Export::USUAL_FRAMES_A_SECOND.into(), Export::MOST_FRAMES_A_SECOND.into(), "fps")?;
+    let usual_frames =
+        if Medium::prepare(&path)?.is_film() { Export::usual_frames(&look, rate as u16) } else { 1 };
     let export = Export {
         framed: wishes.view.map_or(Framed::Whole, Framed::Area),
         frames: number(wishes.frames, usual_frames, Export::MOST_FRAMES, "the frames")?,
         step: wishes.step.map_or(Ok(1), |step| step.within(0, i64::MAX, "the step"))?,
         frames_a_second: rate as u16,
+        speed: wishes.speed.map(|speed| speed.within(1, u16::MAX.into(), "the speed")).transpose()?,
+        looping: Looping::of(wishes.loops, wishes.frames.is_some()),
+        is_transparent: wishes.is_transparent,
         ..Export::still(path, look, size)
     };
     let subject = export.subject(session.layers.sheet().document()?, 0)?;
     let outcome = export.write(subject, session.layers.backend(), &session.cancel, &|_| ());
-    session.attend().and(outcome)
+    session.attend()?;
+    session.warn(Vec::from_iter(outcome?))
 }
 
 /// The table that `render` takes.
@@ -161,7 +166,10 @@ struct Wishes {
     frames: Option<Int>,
     step: Option<Int>,
     fps: Option<Int>,
+    speed: Option<Int>,
     view: Option<Rect>,
+    loops: bool,
+    is_transparent: bool,
 }
 
 impl FromLua for Wishes {
@@ -169,21 +177,21 @@ impl FromLua for Wishes {
         let mut wishes = Self::default();
         for pair in Table::from_lua(value, lua)?.pairs::<Text, Value>() {
             let (Text(key), value) = pair?;
-            let number = match key.as_str() {
-                "width" => Some(&mut wishes.width),
-                "height" => Some(&mut wishes.height),
-                "frames" => Some(&mut wishes.frames),
-                "step" => Some(&mut wishes.step),
-                "fps" => Some(&mut wishes.fps),
-                "view" => {
-                    wishes.view = Area::from_lua(value, lua)?.0;
-                    continue;
+            match key.as_str() {
+                "width" => wishes.width = lua.unpack(value)?,
+                "height" => wishes.height = lua.unpack(value)?,
+                "frames" => wishes.frames = lua.unpack(value)?,
+                "step" => wishes.step = lua.unpack(value)?,
+                "fps" => wishes.fps = lua.unpack(value)?,
+                "speed" => wishes.speed = lua.unpack(value)?,
+                "view" => wishes.view = Area::from_lua(value, lua)?.0,
+                "loop" => wishes.loops = lua.unpack(value)?,
+                "transparent" => wishes.is_transparent = lua.unpack(value)?,
+                _ => {
+                    let known = "width, height, frames, step, fps, speed, view, loop and transparent";
+                    return Err(mlua::Error::runtime(format!("'{key}' is none of {known}")));
                 }
-                _ => None,
-            };
-            *number
-                .with_context(|| format!("'{key}' is none of width, height, frames, step, fps and view"))? =
-                Some(Int::from_lua(value, lua)?);
+            }
         }
         Ok(wishes)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
-use mlua::{BString, Function, HookTriggers, Lua, Value, VmState};
+use mlua::{BString, Function, HookTriggers, Lua, MultiValue, Value, VmState};
 
 use super::access::Use;
 use super::session::{Abort, Session, Setup};
@@ -104,6 +104,7 @@ fn prepare(lua: &Lua, session: &Shared) -> mlua::Result<Function> {
     lua.set_memory_limit(MEMORY_MEGABYTES << 20)?;
     let host = Functions::new(lua, session)?;
     add_host_functions(&host)?;
+    host.table.set("in_folder", in_folder(lua, session.clone())?)?;
     host.table.set("golly", golly::table(lua, session)?)?;
     host.table.set("lifelens", lifelens::table(lua, session)?)?;
     host.table.set("modules", lua.create_table_from(MODULES)?)?;
@@ -142,6 +143,17 @@ fn add_host_functions(host: &Functions<'_>) -> mlua::Result<()> {
     host.add_unstoppable("write", |session, text: BString| session.host.say(Message::Output(text.into())))?;
     let words = |_: &Lua, value: Value| Ok(value.as_error().map(words_of));
     host.table.set("words_of", host.lua.create_function(words)?)
+}
+
+/// Lua can start a program only in the folder of the whole process, so that is changed for the moment that it takes.
+fn in_folder(lua: &Lua, session: Shared) -> mlua::Result<Function> {
+    lua.create_function(move |_, (call, arguments): (Function, MultiValue)| {
+        let before = std::env::current_dir();
+        std::env::set_current_dir(session.borrow_mut().path(".", Use::Read)?)?;
+        let results = call.call::<MultiValue>(arguments);
+        before.map_or(Ok(()), std::env::set_current_dir)?;
+        results
+    })
 }
 
 /// Without mlua's wrapping and traceback.

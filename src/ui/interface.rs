@@ -1,24 +1,24 @@
-//! Lays out the panels, and hands each action and event to the one that it concerns.
+//! Hands each action and event to the one that it concerns.
 
 use std::path::PathBuf;
 
-use egui::{CentralPanel, ColorImage, Frame, OutputCommand, Panel, Ui};
+use egui::{CentralPanel, ColorImage, Frame, OutputCommand, Ui};
 
 use super::action::Action;
 use super::action_states::ActionStates;
-use super::bars::{self, Machine, StatusBar, TabStrip, Transport};
+use super::bars::{Machine, StatusBar};
 use super::canvas::{Canvas, Pane};
 use super::dialogs::{CommentsForm, Dialog, Dialogs, ExportSource, LabelForm, ShowForm};
 use super::files::Purpose;
 use super::keys::Keyboard;
-use super::motion::{MotionStrip, RecordingLight, key_camera};
+use super::layout::Layout;
+use super::motion::{RecordingLight, key_camera};
 use super::notices::Notices;
-use super::panels::SidePanel;
 use super::requests::{Request, Requests, WindowRequest};
 use super::scripts::Scripts;
 use super::show::{Programme, ShowMode};
 use super::{commands, focus, style};
-use crate::document::{Cue, Photo};
+use crate::document::Photo;
 use crate::life::Rule;
 use crate::media::GalleryChange;
 use crate::picture::Image;
@@ -33,17 +33,12 @@ pub struct Interface {
     settings: Settings,
     keyboard: Keyboard,
     canvas: Canvas,
-    tab_strip: TabStrip,
-    transport: Transport,
-    strip: MotionStrip,
+    layout: Layout,
     recording: RecordingLight,
     show: ShowMode,
-    side: SidePanel,
-    status_bar: StatusBar,
     dialogs: Dialogs,
     notices: Notices,
     scripts: Scripts,
-    has_panels: bool,
     /// In place of the setting, until the user changes that.
     damping: Option<bool>,
     copied: Vec<OutputCommand>,
@@ -59,17 +54,12 @@ impl Interface {
             status,
             settings,
             keyboard: Keyboard::default(),
-            tab_strip: TabStrip::default(),
-            transport: Transport::default(),
-            strip: MotionStrip::default(),
+            layout: Layout::new(machine),
             recording: RecordingLight::default(),
             show: ShowMode::default(),
-            side: SidePanel::default(),
-            status_bar: StatusBar { machine, frames_a_second: 0.0 },
             dialogs: Dialogs::default(),
             notices: Notices::default(),
             scripts: Scripts::default(),
-            has_panels: true,
             damping: None,
             copied: Vec::new(),
             for_window: Vec::new(),
@@ -81,16 +71,16 @@ impl Interface {
         ui.ctx().accesskit_node_builder(egui::accesskit_root_id(), |window| window.set_label(self.title()));
         self.copied.drain(..).for_each(|copy| ui.ctx().send_cmd(copy));
         self.canvas.begin_frame(&self.status);
-        self.show.note_input(ui, self.dialogs.is_open() || self.has_panels);
+        self.show.note_input(ui, self.dialogs.is_open() || self.layout.is_shown);
         self.take_input(ui);
-        self.strip.note(&self.canvas.active().view.look);
-        self.side.look().timecode = self.canvas.active().timecode();
-        if self.has_panels {
+        self.layout.strip.note(&self.canvas.active().view.look);
+        self.layout.side.look().timecode = self.canvas.active().timecode();
+        if self.layout.is_shown {
             self.show_panels(ui);
         }
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
             let is_busy = self.has_dialog() || ui.ctx().any_popup_open();
-            let teaches = !self.settings.has_painted && self.has_panels && !self.scripts.has_line();
+            let teaches = !self.settings.has_painted && self.layout.is_shown && !self.scripts.has_line();
             self.canvas.show(ui, &self.status, is_busy, teaches, &mut self.requests);
             self.recording.show(ui, &mut self.requests);
             self.notices.show(ui.ctx(), ui.max_rect());
@@ -120,7 +110,7 @@ impl Interface {
     }
 
     pub fn status_bar(&mut self) -> &mut StatusBar {
-        &mut self.status_bar
+        &mut self.layout.status_bar
     }
 
     /// The views come first, so that a tab which is duplicated or closed has its latest.
@@ -134,7 +124,8 @@ impl Interface {
 
     /// For each pane, what it should show, and its top-left corner in the window, in pixels.
     pub fn framings(&self) -> Vec<(Framing, [u32; 2])> {
-        let framings = self.canvas.framings(self.side.gallery(&self.status).filter(|_| self.has_panels));
+        let framings =
+            self.canvas.framings(self.layout.side.gallery(&self.status).filter(|_| self.layout.is_shown));
         framings.into_iter().zip(self.canvas.panes().iter().map(Pane::corner)).collect()
     }
 
@@ -142,10 +133,10 @@ impl Interface {
         // A tab that is leaving the screen takes its last changes along.
         self.canvas.send_changes(&mut self.requests);
         self.canvas.set_status(&status);
-        self.side.note(&status);
+        self.layout.side.note(&status);
         self.requests.set_tab(status.active_id());
         if status.show.is_some() != self.status.show.is_some() {
-            self.has_panels = self.show.switch(status.show.is_some(), self.has_panels);
+            self.layout.is_shown = self.show.switch(status.show.is_some(), self.layout.is_shown);
             self.requests.window(WindowRequest::Show(status.show.is_some()));
         }
         self.status = status;
@@ -166,7 +157,7 @@ impl Interface {
 
     /// What is `None` is as the settings have it.
     pub fn start_show(&mut self, looks: Option<Vec<Look>>, seconds_a_look: Option<u32>) {
-        let (panel, settings) = (self.side.look(), &self.settings.show);
+        let (panel, settings) = (self.layout.side.look(), &self.settings.show);
         let named = |name: &String| {
             Some(panel.gallery()[panel.names().iter().position(|known| known == name)?].clone())
         };
@@ -179,7 +170,7 @@ impl Interface {
     }
 
     pub fn set_own_looks(&mut self, looks: Vec<(String, Look)>) {
-        self.side.look().set_own_looks(looks);
+        self.layout.side.look().set_own_looks(looks);
     }
 
     pub fn set_shown(&mut self, shown: Shown) {
@@ -209,8 +200,8 @@ impl Interface {
                 self.dialogs.open(Dialog::Export(Box::new(source)));
             }
             Event::Script(event) => self.scripts.hear(event, &mut self.requests),
-            Event::Previews(previews) => self.side.look().set_previews(previews),
-            Event::Populations(tab, samples) => self.side.insight.graph.add(tab, samples),
+            Event::Previews(previews) => self.layout.side.look().set_previews(previews),
+            Event::Populations(tab, samples) => self.layout.side.insight.graph.add(tab, samples),
             event => self.canvas.hear(event, &self.status, &mut self.requests),
         }
     }
@@ -305,70 +296,7 @@ impl Interface {
                     || commands::is_possible(action, &self.status) && !self.canvas.lacks_selection_for(action)
             },
         );
-        let Self { status, settings, canvas, requests, .. } = self;
-        Panel::top("top").frame(style::bar(ui.visuals())).show(ui, |ui| {
-            bars::top::show(ui, status, &states, canvas, &settings.recent_files, requests);
-        });
-        Panel::bottom("status").frame(style::status_bar(ui.visuals())).show(ui, |ui| {
-            self.status_bar.show(
-                ui,
-                status,
-                canvas.active().view.camera.view.zoom,
-                canvas.hovered(),
-                requests,
-            );
-        });
-        Panel::right("side").frame(style::side(ui.visuals())).resizable(false).exact_size(316.0).show(
-            ui,
-            |ui| {
-                let has_forecasts = canvas.has_forecasts();
-                self.side.show(
-                    ui,
-                    status,
-                    canvas.view_mut(),
-                    &settings.library_folders,
-                    has_forecasts,
-                    requests,
-                );
-            },
-        );
-        // The tools stay for a photo, so that the tabs do not move from under the pointer.
-        Panel::left("tools").frame(style::tool_strip(ui.visuals())).resizable(false).exact_size(44.0).show(
-            ui,
-            |ui| {
-                bars::tools::strip(ui, &states, requests);
-            },
-        );
-        Panel::top("tabs")
-            .frame(style::tab_strip(ui.visuals()))
-            .show(ui, |ui| self.tab_strip.show(ui, status, &states, requests));
-        if let Some(Photo { film: Some(film), playhead, .. }) = &status.active().photo {
-            Panel::bottom("transport")
-                .frame(style::bar(ui.visuals()))
-                .show(ui, |ui| bars::film::show(ui, film, *playhead, &states, requests));
-        } else if let Some(cells) =
-            status.cells().or_else(|| status.panes.iter().find_map(|pane| pane.cells.as_ref()))
-        {
-            Panel::bottom("transport").frame(style::bar(ui.visuals())).show(ui, |ui| {
-                ui.add_enabled_ui(status.cells().is_some(), |ui| {
-                    self.transport.show(ui, cells, canvas.view_mut(), &states, requests)
-                });
-            });
-        }
-        if self.strip.is_open {
-            let pane = self.canvas.active_mut();
-            let (timecode, has_cells) = (pane.timecode(), self.status.cells().is_some());
-            let strip = Panel::bottom("motion").frame(style::bar(ui.visuals())).resizable(false);
-            let cue = strip.show(ui, |ui| self.strip.show(ui, &mut pane.view, timecode, has_cells)).inner;
-            match cue.zip(self.status.active().photo.as_ref().and_then(|photo| photo.film.as_ref())) {
-                // A film is its look's clock.
-                Some((seconds, film)) => {
-                    let tick = (seconds / film.schedule.tick.in_seconds(1)) as u64;
-                    self.requests.tab_command(TabCommand::Cue(Cue::Seek(tick.min(film.schedule.end - 1))));
-                }
-                None => cue.into_iter().for_each(|seconds| pane.go_to_time(seconds)),
-            }
-        }
+        self.layout.show(ui, &self.status, &self.settings, &states, &mut self.canvas, &mut self.requests);
         self.scripts.console.show(ui, self.scripts.is_running(), &mut self.requests);
     }
 
@@ -428,8 +356,8 @@ impl Interface {
             Action::LinkCameras => self.status.links.camera,
             Action::LinkClocks => self.status.links.clock,
             Action::History => self.status.active().rule().transition.marks().is_some(),
-            Action::Panels => self.has_panels,
-            Action::MotionStrip => self.strip.is_open,
+            Action::Panels => self.layout.is_shown,
+            Action::MotionStrip => self.layout.strip.is_open,
             Action::Record => self.recording.is_on,
             Action::Show => self.status.show.is_some(),
             Action::DampFlashing => self.damps_flashing(),
@@ -467,9 +395,7 @@ impl Interface {
             Action::CopyPicture => self
                 .requests
                 .command(Command::CopyPicture(pane.tab.id, Box::new(self.export_source().still()))),
-            Action::MotionStrip => {
-                (self.strip.is_open, self.has_panels) = (!self.strip.is_open || !self.has_panels, true)
-            }
+            Action::MotionStrip => self.layout.toggle_strip(),
             Action::KeyCamera => {
                 let timecode = self.canvas.active().timecode();
                 key_camera(self.canvas.view_mut(), timecode);
@@ -485,20 +411,20 @@ impl Interface {
             Action::Show => self.dialogs.open(Dialog::Show(ShowForm {
                 settings: self.settings.show.clone(),
                 damps_flashing: self.damps_flashing(),
-                names: self.side.look().names().to_vec(),
+                names: self.layout.side.look().names().to_vec(),
             })),
             Action::Escape if is_working => self.requests.tab_command(TabCommand::Pause),
             Action::Escape => {
                 self.notices.dismiss_all();
-                self.has_panels |= !self.canvas.let_go();
+                self.layout.is_shown |= !self.canvas.let_go();
             }
             Action::KeepLook => {
                 let look = Box::new(self.canvas.active().view.look.clone());
                 self.dialogs.open(Dialog::NameLook(GalleryChange::Keep(String::new(), look)));
             }
             Action::NextLook(_) | Action::Surprise => {
-                let is_shown = self.has_panels && self.side.gallery(&self.status).is_some();
-                self.side.look().perform(
+                let is_shown = self.layout.is_shown && self.layout.side.gallery(&self.status).is_some();
+                self.layout.side.look().perform(
                     action,
                     &self.canvas.active().view.look,
                     is_shown,
@@ -520,11 +446,11 @@ impl Interface {
                 self.dialogs.open(Dialog::Label(LabelForm::new(&pane.comments, cell, reach)));
             }
             Action::Commands => self.dialogs.open(Dialog::Commands { query: String::new(), chosen: 0 }),
-            Action::Panels => self.has_panels ^= true,
+            Action::Panels => self.layout.is_shown ^= true,
             Action::LightPanels => self.requests.setting(SettingsChange::Light(!self.settings.is_light)),
             Action::FullScreen => self.requests.window(WindowRequest::ToggleFullScreen),
             _ => {
-                self.has_panels |= self.side.perform(
+                self.layout.is_shown |= self.layout.side.perform(
                     action,
                     &self.status,
                     &self.canvas.active().view,

@@ -1,6 +1,6 @@
 //! Panels, tools and keys. A status goes in and requests come out; nothing here touches a device or a window.
 //!
-//! Each panel owns its state. `Interface` lays the panels out, and hands each action to the one that it concerns.
+//! Each panel owns its state. `Layout` places them, and `Interface` hands each action to the one that it concerns.
 
 mod action;
 mod action_states;
@@ -14,6 +14,7 @@ mod focus;
 mod icons;
 mod interface;
 mod keys;
+mod layout;
 mod look;
 mod motion;
 mod notices;

@@ -139,6 +139,11 @@ impl Workspace {
         self.tabs.all_mut()
     }
 
+    #[cfg(test)]
+    pub fn runs_script(&self) -> bool {
+        self.scripts.is_running()
+    }
+
     pub fn take_events(&mut self) -> Vec<Event> {
         let warnings = self.backend().compute.as_ref().map(Compute::take_warnings);
         self.events.extend(warnings.into_iter().flatten().map(Event::warning));

@@ -15,6 +15,7 @@ mod pictures;
 mod recovery;
 #[cfg(target_os = "linux")]
 mod saving;
+mod scripts;
 #[cfg(target_os = "linux")]
 mod shell;
 #[cfg(target_os = "linux")]

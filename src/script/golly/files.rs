@@ -52,6 +52,7 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
         };
         session.warn(formats::save(&pattern, &path, FileKind::RLE)?)
     })?;
+    g.add("help", |session, name: Text| session.warn(vec![format!("the script's help is in {}", name.0)]))?;
     g.add("getpath", |session, ()| {
         Ok(session
             .layers

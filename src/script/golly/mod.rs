@@ -17,9 +17,7 @@ pub fn table(lua: &Lua, session: &Shared) -> mlua::Result<Table> {
     for add in [cells::add, control::add, dialogue::add, files::add, layers::add, selection::add, view::add] {
         add(&functions)?;
     }
-    for (name, part) in
-        [("overlay", "overlay"), ("ovtable", "overlay"), ("sound", "sound"), ("help", "help window")]
-    {
+    for (name, part) in [("overlay", "overlay"), ("ovtable", "overlay"), ("sound", "sound")] {
         functions.add(name, move |_, ()| -> anyhow::Result<()> {
             anyhow::bail!("this script needs Golly's {part}, which lifelens does not have")
         })?;

@@ -6,6 +6,7 @@ mod films;
 mod looks;
 mod motion;
 mod pictures;
+mod scripts;
 mod tabs;
 
 use egui::accesskit::Role;
@@ -41,7 +42,10 @@ struct User(Harness<'static, Pair>);
 
 impl User {
     fn at_scale(scale: f32) -> Self {
-        let driver = Driver::empty();
+        Self::beside(Driver::empty(), scale)
+    }
+
+    fn beside(driver: Driver, scale: f32) -> Self {
         let interface = Interface::new(driver.workspace.status(), Settings::default(), Machine::default());
         let pair = Pair { interface, driver, for_window: Vec::new(), has_style: false };
         let frame = |ui: &mut Ui, pair: &mut Pair| {

@@ -107,6 +107,12 @@ impl Driver {
         Self::new(Budget::new(Backend::default(), HistoryLimits::default()), opening)
     }
 
+    pub fn at_home(home: &Path) -> Self {
+        let (autosaves, rule_folder) = (Some(home.join("autosave")), Some(home.join("rules")));
+        let opening = Opening { autosaves, rule_folder, ..opening(Vec::new()) };
+        Self::new(Budget::new(Backend::default(), HistoryLimits::default()), opening)
+    }
+
     /// Carries the command through to its end.
     pub fn finish(&mut self, command: Command) -> Vec<Event> {
         self.workspace.execute(command);

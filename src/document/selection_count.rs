@@ -1,0 +1,44 @@
+//! The population of a selection, when it was last counted.
+
+use anyhow::Result;
+
+use crate::life::{Population, Selection, TILE};
+use crate::sim::Simulation;
+use crate::task::Version;
+
+#[derive(Default)]
+pub struct SelectionCount(Option<(Version, Selection, Population)>);
+
+impl SelectionCount {
+    pub fn population_of(&self, selection: &Selection) -> Option<Population> {
+        self.0.as_ref().filter(|counted| counted.1 == *selection).map(|counted| counted.2)
+    }
+
+    /// Counts the selected cells, unless that would hold the window up.
+    pub fn renew(
+        &mut self,
+        version: Version,
+        selection: &Selection,
+        simulation: &mut Simulation,
+    ) -> Result<()> {
+        if self.0.as_ref().is_some_and(|counted| (counted.0, &counted.1) == (version, selection)) {
+            return Ok(());
+        }
+        let most_tiles = if simulation.is_running() { 256.0 } else { 16_384.0 };
+        let timeline = simulation.timeline_mut();
+        let all = timeline.last_count().stats;
+        let part = all.bounds.and_then(|bounds| bounds.intersection(selection.area));
+        let tiles = part
+            .map_or(0.0, |part| part.grown(TILE).area() / (TILE * TILE) as f64)
+            .min(all.population.0 as f64);
+        let population = match timeline.universe_mut() {
+            _ if part == all.bounds && selection.mask().is_none() => Some(all.population),
+            Some(universe) if tiles <= most_tiles => {
+                Some(super::reshape::read(universe, selection)?.stats().population)
+            }
+            _ => None,
+        };
+        self.0 = population.map(|population| (version, selection.clone(), population));
+        Ok(())
+    }
+}

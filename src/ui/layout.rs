@@ -1,0 +1,118 @@
+//! The bars and panels around the picture, each in its place.
+
+use egui::{Panel, Ui};
+
+use super::action_states::ActionStates;
+use super::bars::{self, Machine, StatusBar, TabStrip, Transport};
+use super::canvas::Canvas;
+use super::motion::MotionStrip;
+use super::panels::SidePanel;
+use super::requests::Requests;
+use super::style;
+use crate::document::{Cue, Photo};
+use crate::workspace::{Settings, Status, TabCommand};
+
+pub struct Layout {
+    pub is_shown: bool,
+    pub side: SidePanel,
+    pub strip: MotionStrip,
+    pub status_bar: StatusBar,
+    tab_strip: TabStrip,
+    transport: Transport,
+}
+
+impl Layout {
+    pub fn new(machine: Machine) -> Self {
+        Self {
+            is_shown: true,
+            side: SidePanel::default(),
+            strip: MotionStrip::default(),
+            status_bar: StatusBar { machine, frames_a_second: 0.0 },
+            tab_strip: TabStrip::default(),
+            transport: Transport::default(),
+        }
+    }
+
+    /// With the panels hidden, it brings both back.
+    pub fn toggle_strip(&mut self) {
+        (self.strip.is_open, self.is_shown) = (!self.strip.is_open || !self.is_shown, true);
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        settings: &Settings,
+        states: &ActionStates,
+        canvas: &mut Canvas,
+        requests: &mut Requests,
+    ) {
+        Panel::top("top").frame(style::bar(ui.visuals())).show(ui, |ui| {
+            bars::top::show(ui, status, states, canvas, &settings.recent_files, requests);
+        });
+        Panel::bottom("status").frame(style::status_bar(ui.visuals())).show(ui, |ui| {
+            self.status_bar.show(
+                ui,
+                status,
+                canvas.active().view.camera.view.zoom,
+                canvas.hovered(),
+                requests,
+            );
+        });
+        Panel::right("side").frame(style::side(ui.visuals())).resizable(false).exact_size(316.0).show(
+            ui,
+            |ui| {
+                let has_forecasts = canvas.has_forecasts();
+                self.side.show(
+                    ui,
+                    status,
+                    canvas.view_mut(),
+                    &settings.library_folders,
+                    has_forecasts,
+                    requests,
+                );
+            },
+        );
+        // The tools stay for a photo, so that the tabs do not move from under the pointer.
+        Panel::left("tools").frame(style::tool_strip(ui.visuals())).resizable(false).exact_size(44.0).show(
+            ui,
+            |ui| {
+                bars::tools::strip(ui, states, requests);
+            },
+        );
+        Panel::top("tabs")
+            .frame(style::tab_strip(ui.visuals()))
+            .show(ui, |ui| self.tab_strip.show(ui, status, states, requests));
+        if let Some(Photo { film: Some(film), playhead, .. }) = &status.active().photo {
+            Panel::bottom("transport")
+                .frame(style::bar(ui.visuals()))
+                .show(ui, |ui| bars::film::show(ui, film, *playhead, states, requests));
+        } else if let Some(cells) =
+            status.cells().or_else(|| status.panes.iter().find_map(|pane| pane.cells.as_ref()))
+        {
+            Panel::bottom("transport").frame(style::bar(ui.visuals())).show(ui, |ui| {
+                ui.add_enabled_ui(status.cells().is_some(), |ui| {
+                    self.transport.show(ui, cells, canvas.view_mut(), states, requests)
+                });
+            });
+        }
+        if self.strip.is_open {
+            self.show_strip(ui, status, canvas, requests);
+        }
+    }
+
+    fn show_strip(&mut self, ui: &mut Ui, status: &Status, canvas: &mut Canvas, requests: &mut Requests) {
+        let pane = canvas.active_mut();
+        let (timecode, has_cells) = (pane.timecode(), status.cells().is_some());
+        let strip = Panel::bottom("motion").frame(style::bar(ui.visuals())).resizable(false);
+        let cue = strip.show(ui, |ui| self.strip.show(ui, &mut pane.view, timecode, has_cells)).inner;
+        match cue.zip(status.active().photo.as_ref().and_then(|photo| photo.film.as_ref())) {
+            // A film is its look's clock.
+            Some((seconds, film)) => {
+                let tick = (seconds / film.schedule.tick.in_seconds(1)) as u64;
+                requests.tab_command(TabCommand::Cue(Cue::Seek(tick.min(film.schedule.end - 1))));
+            }
+            None => cue.into_iter().for_each(|seconds| pane.go_to_time(seconds)),
+        }
+    }
+}
