@@ -129,10 +129,13 @@ impl Layers {
         self.selected_area().context("there is no selection")
     }
 
-    /// A selection ends at the grid's edges.
+    /// A selection ends at the grid's edges, and clones share it.
     pub(super) fn select(&mut self, area: Option<Rect>) {
         let extent = self.sheet().rule().topology.extent();
-        self.layer().view.selection = area.and_then(|area| area.intersection(extent)).map(Into::into);
+        let (sheet, area) = (self.layer().sheet, area.and_then(|area| area.intersection(extent)));
+        for layer in self.layers.iter_mut().filter(|layer| layer.sheet == sheet) {
+            layer.view.selection = area.map(Into::into);
+        }
     }
 
     /// With no index, the current one.

@@ -91,9 +91,9 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
 /// Puts a new document in the place of the current layer's.
 pub fn restart(session: &mut Session, document: Document) -> Result<()> {
     session.layers.sheet().restart_as(document)?;
+    session.layers.select(None);
     let layer = session.layers.layer();
     layer.name = None;
-    layer.view.selection = None;
     layer.colours.restore(&mut layer.view.look.theme);
     Ok(())
 }

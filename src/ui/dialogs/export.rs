@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use egui::Ui;
 
+use super::prompts::confirm_form;
 use crate::document::{DocumentId, Photo};
 use crate::export::{Export, Framed, Looping, Recording};
 use crate::media::Medium;
@@ -180,7 +181,7 @@ impl ExportForm {
             ui.colored_label(ui.visuals().error_fg_color, crate::ui::notices::sentence(fault));
         }
         ui.add_space(4.0);
-        super::confirm(ui, "Choose a file…", fault.is_none())
+        confirm_form(ui, "Choose a file…", fault.is_none())
             .then(|| Purpose::Export(source.tab, Box::new(self.export(source)), self.medium))
     }
 

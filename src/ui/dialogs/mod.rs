@@ -8,7 +8,7 @@ mod question;
 mod show;
 mod text;
 
-use egui::{Button, Context, Id, Key, Modal, Modifiers, Ui};
+use egui::{Context, Id, Modal, Ui};
 
 pub use export::ExportSource;
 pub use notes::{CommentsForm, LabelForm};
@@ -118,18 +118,4 @@ impl Dialogs {
         }
         Some(())
     }
-}
-
-/// The buttons at the foot of a form. Enter confirms too, unless a field has the focus.
-fn confirm(ui: &mut Ui, verb: &str, is_possible: bool) -> bool {
-    let is_entered = ui.memory(|memory| memory.focused().is_none())
-        && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
-    let buttons = ui.horizontal(|ui| {
-        let is_clicked = ui.add_enabled(is_possible, Button::new(verb).selected(true)).clicked();
-        if ui.button("Cancel").clicked() {
-            ui.close();
-        }
-        is_clicked
-    });
-    is_possible && (buttons.inner || is_entered)
 }

@@ -123,10 +123,17 @@ pub fn prompt(ui: &mut Ui, title: &str, hint: &str, text: &mut String) -> (Respo
     (field, is_entered)
 }
 
+/// As `confirm`, for a form. Enter confirms too, unless a field has the focus.
+pub fn confirm_form(ui: &mut Ui, verb: &str, is_possible: bool) -> bool {
+    let is_entered = ui.memory(|memory| memory.focused().is_none())
+        && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+    confirm(ui, verb, is_possible, is_entered)
+}
+
 /// The buttons under a prompt. Returns whether it was confirmed.
 pub fn confirm(ui: &mut Ui, verb: &str, is_possible: bool, is_entered: bool) -> bool {
     let row = ui.horizontal(|ui| {
-        let is_clicked = ui.add_enabled(is_possible, Button::new(verb)).clicked();
+        let is_clicked = ui.add_enabled(is_possible, Button::new(verb).selected(true)).clicked();
         if ui.button("Cancel").clicked() {
             ui.close();
         }

@@ -2,6 +2,7 @@
 
 use egui::{Button, ScrollArea, Ui};
 
+use super::prompts::confirm_form;
 use crate::ui::look::{described, labelled};
 use crate::ui::numbers;
 use crate::workspace::ShowSettings;
@@ -48,6 +49,6 @@ impl ShowForm {
         ui.checkbox(&mut self.damps_flashing, "Damp flashing")
             .on_hover_text("The picture follows the cells with a lag");
         ui.add_space(4.0);
-        super::confirm(ui, "Start", true).then_some(())
+        confirm_form(ui, "Start", true).then_some(())
     }
 }

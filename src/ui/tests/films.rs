@@ -55,6 +55,7 @@ fn typed_lines_are_stamped_as_cells() {
     user.write("e");
     user.press(Modifiers::NONE, Key::Enter);
     user.drag(&[(0, 0)]);
+    user.press(Modifiers::NONE, Key::Enter);
     let written = Lettering { text: "Hi\ne".to_owned(), ..Lettering::default() }.cells().unwrap();
     assert_eq!(user.cells().len(), written.points().len());
     assert!(written.stats().bounds.unwrap().height() > 32);

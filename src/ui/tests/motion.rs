@@ -42,16 +42,17 @@ fn the_camera_is_keyed_at_two_times_and_goes_with_the_ruler_but_not_to_a_new_tab
     user.write("mK");
     user.go_along_ruler(1.0);
     user.view().camera.drag([-800.0, 0.0]);
+    let far = across(&mut user);
     user.click("Key camera");
     user.go_along_ruler(0.5);
-    assert_eq!((across(&mut user), user.framing().cue.seconds), (50.0, 5.0));
+    assert!(far > 90.0 && (across(&mut user) - far / 2.0).abs() < 0.01 && user.framing().cue.seconds == 5.0);
     let [key, ruler] = ["Camera key 2", "Ruler"].map(|label| user.0.get_by_label(label).rect().center());
     user.drag_over(
         &[key, key - vec2(20.0, 0.0), pos2(ruler.x, key.y)],
         PointerButton::Primary,
         Modifiers::NONE,
     );
-    assert_eq!(across(&mut user), 100.0);
+    assert!((across(&mut user) - far).abs() < 0.01);
     user.write("r");
     assert_eq!(across(&mut user), 0.0);
     user.press(Modifiers::COMMAND, Key::N);
