@@ -1,6 +1,6 @@
 //! One tile of a pattern, with the states of its cells.
 
-use super::{Blend, LIVE, State, StateMap, Tile};
+use super::{Blend, DEAD, LIVE, State, StateMap, Tile};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StateTile {
@@ -19,6 +19,25 @@ impl From<Tile> for StateTile {
 impl StateTile {
     pub fn age(&self, bit: usize) -> &Tile {
         self.ages.get(bit).unwrap_or(&[0; _])
+    }
+
+    #[inline]
+    pub fn get(&self, column: usize, row: usize) -> State {
+        let bit = |plane: &Tile| (plane[row] >> column & 1) as State;
+        bit(&self.filled) + self.ages.iter().rev().fold(0, |age, plane| age << 1 | bit(plane))
+    }
+
+    #[inline]
+    pub fn set(&mut self, column: usize, row: usize, state: State) {
+        let put = |plane: &mut Tile, is_set: bool| {
+            plane[row] = plane[row] & !(1 << column) | u64::from(is_set) << column;
+        };
+        put(&mut self.filled, state != DEAD);
+        let age = state.saturating_sub(LIVE);
+        while usize::from(age) >> self.ages.len() != 0 {
+            self.ages.push([0; _]);
+        }
+        self.ages.iter_mut().enumerate().for_each(|(bit, plane)| put(plane, age >> bit & 1 == 1));
     }
 
     /// Each plane from the same one of some tiles.

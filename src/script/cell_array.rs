@@ -5,7 +5,7 @@ use mlua::{FromLua, IntoLua, Lua, Value};
 
 use super::cell_buffer::CellBuffer;
 use super::values::{Int, Numbers, place};
-use crate::life::{LIVE, Pattern, Point, State, grouped};
+use crate::life::{Cells, LIVE, Pattern, Point, State, grouped};
 
 /// A Lua array of more would pass the limit on memory.
 const MOST_CELLS: u128 = 30_000_000;
@@ -89,10 +89,13 @@ impl CellArray {
     }
 
     /// Where a cell is given twice, the later state holds.
-    pub fn pattern(&self) -> Pattern {
+    pub fn pattern(&self) -> Result<Pattern> {
         let mut buffer = CellBuffer::default();
-        self.cells.iter().for_each(|&(cell, state)| buffer.set(cell, state));
-        buffer.take_changes().1
+        for &(cell, state) in &self.cells {
+            buffer.set(cell, state);
+            Cells::check_expansion(buffer.tile_count() as f64)?;
+        }
+        Ok(buffer.into_changes().1)
     }
 }
 

@@ -1,104 +1,92 @@
 //! Single cells on their way to and from an engine, which takes and gives only batches.
 
-use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use crate::life::{DEAD, LIVE, Pattern, Point, Rect, Run, RunWriter, State, StateTile, TILE};
+use crate::life::{Blend, Pattern, Point, Rect, State, StateTile, TILE, Tile};
 
-const BLOCK: i64 = 8;
-/// Each of these takes some tens of megabytes.
-const MOST_BLOCKS: usize = 1 << 17;
+/// Each takes a kilobyte under a rule with two states.
 const MOST_TILES: usize = 1 << 15;
 
-struct Block {
-    /// A bit for each cell, in reading order.
-    written: u64,
-    states: [State; (BLOCK * BLOCK) as usize],
+struct Entry {
+    /// Until the tile has been read, only the written cells are right.
+    cells: StateTile,
+    written: Tile,
+    is_read: bool,
 }
 
 #[derive(Default)]
 pub struct CellBuffer {
-    /// What the engine has not been told yet, by the top-left cell.
-    blocks: FxHashMap<Point, Block>,
-    /// What the engine holds. `None` is an empty tile.
-    tiles: FxHashMap<Point, Option<Box<StateTile>>>,
+    /// By the top-left cell.
+    tiles: FxHashMap<Point, Box<Entry>>,
+    has_changes: bool,
 }
 
+/// The corner of its tile, and its column and row there.
 #[inline]
-fn split(cell: Point, side: i64) -> (Point, usize, usize) {
-    (
-        Point::new(cell.x & -side, cell.y & -side),
-        (cell.x & (side - 1)) as usize,
-        (cell.y & (side - 1)) as usize,
-    )
+fn split(cell: Point) -> (Point, usize, usize) {
+    let within = |place: i64| (place & (TILE - 1)) as usize;
+    (Point::new(cell.x & -TILE, cell.y & -TILE), within(cell.x), within(cell.y))
 }
 
 impl CellBuffer {
     #[inline]
-    pub fn set(&mut self, cell: Point, state: State) {
-        let (corner, column, row) = split(cell, BLOCK);
-        let block = self.blocks.entry(corner).or_insert(Block { written: 0, states: [DEAD; _] });
-        let index = row * BLOCK as usize + column;
-        block.written |= 1 << index;
-        block.states[index] = state;
+    fn entry(&mut self, corner: Point) -> &mut Entry {
+        let empty = || Box::new(Entry { cells: [0; _].into(), written: [0; _], is_read: false });
+        self.tiles.entry(corner).or_insert_with(empty)
     }
 
     #[inline]
-    pub fn get(&mut self, cell: Point, read: impl FnOnce(Rect) -> Result<Pattern>) -> Result<State> {
-        let (corner, column, row) = split(cell, BLOCK);
-        let index = row * BLOCK as usize + column;
-        if let Some(block) = self.blocks.get(&corner).filter(|block| block.written >> index & 1 == 1) {
-            return Ok(block.states[index]);
-        }
-        let (corner, column, row) = split(cell, TILE);
-        let state_in = |tile: &Option<Box<StateTile>>| match tile {
-            Some(tile) if tile.filled[row] >> column & 1 == 1 => {
-                LIVE + tile.ages.iter().rev().fold(0, |age, bit| age << 1 | (bit[row] >> column & 1) as State)
-            }
-            _ => DEAD,
-        };
-        if let Some(tile) = self.tiles.get(&corner) {
-            return Ok(state_in(tile));
-        }
-        if self.tiles.len() == MOST_TILES {
-            self.tiles.clear();
-        }
-        let cells = read(Rect::new(corner.x, corner.y, TILE, TILE))?;
-        let tile = (!cells.is_empty()).then(|| Box::new(cells.state_tile(corner)));
-        Ok(state_in(self.tiles.entry(corner).or_insert(tile)))
+    pub fn set(&mut self, cell: Point, state: State) {
+        let (corner, column, row) = split(cell);
+        self.has_changes = true;
+        let entry = self.entry(corner);
+        entry.written[row] |= 1 << column;
+        entry.cells.set(column, row, state);
+    }
+
+    /// `None` until the cell has been written, or its tile read.
+    #[inline]
+    pub fn get(&self, cell: Point) -> Option<State> {
+        let (corner, column, row) = split(cell);
+        let entry = self.tiles.get(&corner)?;
+        (entry.is_read || entry.written[row] >> column & 1 == 1).then(|| entry.cells.get(column, row))
+    }
+
+    /// Fills in the tile around a cell from what `read` finds in the engine. Returns the cell's state.
+    pub fn read<E>(
+        &mut self,
+        cell: Point,
+        read: impl FnOnce(Rect) -> Result<Pattern, E>,
+    ) -> Result<State, E> {
+        let (corner, column, row) = split(cell);
+        let held = read(Rect::new(corner.x, corner.y, TILE, TILE))?.state_tile(corner);
+        let entry = self.entry(corner);
+        entry.cells = held.masked(&entry.written.map(|row| !row)).blended(&entry.cells, Blend::Add);
+        entry.is_read = true;
+        Ok(entry.cells.get(column, row))
     }
 
     pub fn has_changes(&self) -> bool {
-        !self.blocks.is_empty()
+        self.has_changes
     }
 
+    pub fn tile_count(&self) -> usize {
+        self.tiles.len()
+    }
+
+    #[inline]
     pub fn is_full(&self) -> bool {
-        self.blocks.len() >= MOST_BLOCKS
-    }
-
-    /// For when the engine's cells change.
-    pub fn forget_reads(&mut self) {
-        if !self.tiles.is_empty() {
-            self.tiles = FxHashMap::default();
-        }
+        self.tiles.len() >= MOST_TILES
     }
 
     /// The cells to erase, and those to add.
-    pub fn take_changes(&mut self) -> (Pattern, Pattern) {
-        self.forget_reads();
-        let mut erased = RunWriter::default();
-        let mut added = RunWriter::default();
-        for (corner, Block { mut written, states }) in std::mem::take(&mut self.blocks) {
-            while written != 0 {
-                let index = i64::from(written.trailing_zeros());
-                let start = corner.offset(index % BLOCK, index / BLOCK);
-                match states[index as usize] {
-                    DEAD => erased.push(Run { start, length: 1, state: LIVE }),
-                    state => added.push(Run { start, length: 1, state }),
-                }
-                written &= written - 1;
-            }
+    pub fn into_changes(self) -> (Pattern, Pattern) {
+        let (mut erased, mut added) = (Pattern::default(), Pattern::default());
+        for (corner, entry) in self.tiles {
+            let dead = std::array::from_fn(|row| entry.written[row] & !entry.cells.filled[row]);
+            erased.blend_tile(corner, &dead, Blend::Add);
+            added.add_tile(corner, &entry.cells.masked(&entry.written));
         }
-        (erased.finish(), added.finish())
+        (erased, added)
     }
 }

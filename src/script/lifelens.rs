@@ -118,7 +118,7 @@ fn subject(session: &mut Session, cells: Option<CellArray>) -> Result<(Snapshot,
     let start = match cells {
         Some(cells) => {
             sheet.check(&cells)?;
-            Snapshot::of_cells(sheet.rule().clone(), Default::default(), cells.pattern())
+            Snapshot::of_cells(sheet.rule().clone(), Default::default(), cells.pattern()?)
         }
         None => sheet.universe()?.snapshot()?,
     };

@@ -13,6 +13,7 @@ mod host;
 mod layers;
 mod lifelens;
 mod options;
+mod quick_cells;
 mod runtime;
 mod session;
 mod sheet;

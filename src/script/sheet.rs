@@ -18,6 +18,9 @@ pub struct Sheet {
     document: Document,
     buffer: CellBuffer,
     rule: Rule,
+    /// The cells and the count of states that the rule allows.
+    reach: Rect,
+    states: i64,
     /// Where a reset leads, if the history no longer holds that.
     start: Option<Snapshot>,
     /// The length and memory of the user's own history, which count against no limit.
@@ -32,6 +35,10 @@ pub struct Sheet {
     pub exponent: i32,
 }
 
+fn reach_of(rule: &Rule) -> Rect {
+    rule.topology.extent().intersection(Rect::WITHIN_REACH).unwrap_or(Rect::WITHIN_REACH)
+}
+
 impl Sheet {
     pub fn new(document: Document, backend: &Backend, cancel: &Cancel) -> Self {
         let rule = document.rule();
@@ -43,6 +50,8 @@ impl Sheet {
         Self {
             document,
             buffer: CellBuffer::default(),
+            reach: reach_of(&rule),
+            states: rule.transition.states().into(),
             rule,
             start: None,
             inherited: (0, 0),
@@ -98,7 +107,7 @@ impl Sheet {
     /// For reading.
     pub fn document(&mut self) -> Result<&mut Document> {
         if self.buffer.has_changes() {
-            let (erased, added) = self.buffer.take_changes();
+            let (erased, added) = std::mem::take(&mut self.buffer).into_changes();
             self.document.edit(Operation::Replace { erased, added })?;
             self.limit_history()?;
         }
@@ -108,7 +117,7 @@ impl Sheet {
     /// For changing.
     pub fn document_mut(&mut self) -> Result<&mut Document> {
         self.document()?;
-        self.buffer.forget_reads();
+        self.buffer = CellBuffer::default();
         self.revision += 1;
         Ok(&mut self.document)
     }
@@ -159,20 +168,42 @@ impl Sheet {
             .try_for_each(|&(cell, state)| self.check_state(state.into()).and(self.check_cell(cell)))
     }
 
-    #[inline]
     pub fn get(&mut self, cell: Point) -> Result<State> {
-        self.buffer.get(cell, |area| Ok(self.document.universe()?.read(area)?))
+        if let Some(state) = self.buffer.get(cell) {
+            return Ok(state);
+        }
+        self.make_room()?;
+        self.buffer.read(cell, |area| Ok(self.document.universe()?.read(area)?))
     }
 
     /// The cell and the state have been checked.
-    #[inline]
     pub fn set(&mut self, cell: Point, state: State) -> Result<()> {
+        self.make_room()?;
         self.buffer.set(cell, state);
         self.revision += 1;
-        if self.buffer.is_full() {
-            self.document()?;
-        }
         Ok(())
+    }
+
+    /// `None` if that takes the engine, or is an error.
+    #[inline]
+    pub fn get_from_buffer(&self, cell: Point) -> Option<State> {
+        self.buffer.get(cell).filter(|_| self.reach.contains(cell))
+    }
+
+    /// Returns false, and does nothing, if that takes the engine or is an error.
+    #[inline]
+    pub fn set_in_buffer(&mut self, cell: Point, state: i64) -> bool {
+        let is_easy =
+            self.reach.contains(cell) && (0..self.states).contains(&state) && !self.buffer.is_full();
+        if is_easy {
+            self.buffer.set(cell, state as State);
+            self.revision += 1;
+        }
+        is_easy
+    }
+
+    fn make_room(&mut self) -> Result<()> {
+        if self.buffer.is_full() { self.document_mut().map(drop) } else { Ok(()) }
     }
 
     pub fn edit(&mut self, operation: Operation) -> Result<()> {
@@ -299,6 +330,7 @@ impl Sheet {
 
     fn follow_rule(&mut self) {
         self.rule = self.document.rule();
+        (self.reach, self.states) = (reach_of(&self.rule), self.rule.transition.states().into());
         if !self.algorithm.runs(&self.rule) {
             self.set_algorithm(Algorithm::of(&self.rule));
         }

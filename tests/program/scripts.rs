@@ -57,6 +57,27 @@ fn the_scripts_that_come_with_golly_leave_its_cells() {
 }
 
 #[test]
+fn single_cells_keep_their_states_among_runs_and_over_more_tiles_than_are_buffered() {
+    let text = "for _, rule in ipairs { 'B3/S23', '/2/256' } do
+            g.new('') g.setrule(rule)
+            local known, count = {}, 0
+            math.randomseed(1)
+            for turn = 1, 90000 do
+                local reach = turn % 2 == 0 and 30 or 40000
+                local x, y, state = math.random(-reach, reach), math.random(-reach, reach), math.random(g.numstates()) - 1
+                local old = known[x .. ' ' .. y] or 0
+                if turn % 3 == 0 then assert(g.getcell(x, y) == old) end
+                g.setcell(x, y, state)
+                known[x .. ' ' .. y], count = state, count + math.min(state, 1) - math.min(old, 1)
+                if turn == 500 or turn == 90000 then assert(g.getpop() == tostring(count)) end
+            end
+        end
+        g.new('') g.setrule('B3/S23:T10,10') g.setcell(4, 4, 1) g.getcell(4, 3) g.run(1)
+        print(g.getcell(4, 4), (pcall(g.getcell, 5, 4)), (pcall(g.setcell, 5, 4, 1)), g.getcell(4.0, '4'))";
+    assert_eq!(Home::new().printed(text, ""), "0\tfalse\tfalse\t0\n");
+}
+
+#[test]
 fn a_pattern_a_selection_and_answers_go_in_and_the_current_layer_comes_out() {
     let home = Home::new();
     let text = "g.show('hello') print(g.getstring('A?', 'one'), g.getstring('B?', 'two'))

@@ -65,7 +65,7 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
     g.add("evolve", |session, (cells, generations): (CellArray, Int)| {
         let sheet = session.layers.sheet();
         sheet.check(&cells)?;
-        let cells = sheet.evolved(cells.pattern(), generations.within(0, i64::MAX, "the generations")?)?;
+        let cells = sheet.evolved(cells.pattern()?, generations.within(0, i64::MAX, "the generations")?)?;
         let has_states = sheet.has_states();
         session.attend()?;
         CellArray::of_pattern(&cells, has_states)

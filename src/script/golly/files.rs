@@ -46,7 +46,7 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
         let sheet = session.layers.sheet();
         sheet.check(&cells)?;
         let pattern = PatternFile {
-            cells: cells.pattern().into(),
+            cells: cells.pattern()?.into(),
             rule: sheet.rule().clone(),
             ..PatternFile::default()
         };

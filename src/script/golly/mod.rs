@@ -22,5 +22,6 @@ pub fn table(lua: &Lua, session: &Shared) -> mlua::Result<Table> {
             anyhow::bail!("this script needs Golly's {part}, which lifelens does not have")
         })?;
     }
+    super::quick_cells::add(lua, &functions.table, session)?;
     Ok(functions.table)
 }

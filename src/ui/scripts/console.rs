@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Align, Id, Key, Label, Layout, Modifiers, Panel, RichText, ScrollArea, TextEdit, TextStyle, Ui};
+use egui::{
+    CentralPanel, Frame, Id, Key, Label, Modifiers, Panel, RichText, ScrollArea, TextEdit, TextStyle, Ui,
+};
 
 use super::send;
 use crate::script::Source;
@@ -68,10 +70,11 @@ impl Console {
         }
         let panel = Panel::bottom("console").frame(style::bar(ui.visuals()).inner_margin(8));
         panel.resizable(true).default_size(170.0).min_size(80.0).show(ui, |ui| {
-            ui.with_layout(Layout::bottom_up(Align::Min), |ui| {
-                ui.horizontal(|ui| self.field(ui, is_running, requests));
-                ui.with_layout(Layout::top_down(Align::Min), |ui| self.log(ui));
+            let foot = Panel::bottom("console field").frame(Frame::NONE).show_separator_line(false);
+            foot.resizable(false).exact_size(30.0).show(ui, |ui| {
+                ui.horizontal_centered(|ui| self.field(ui, is_running, requests));
             });
+            CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.log(ui));
         });
     }
 

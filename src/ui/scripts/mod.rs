@@ -175,7 +175,7 @@ impl Scripts {
             }
             ui.vertical(|ui| {
                 ui.set_max_width(ui.available_width() - 64.0);
-                ui.add_space(5.0);
+                ui.add_space(3.0);
                 ui.add(Label::new(console::shortened(text.trim())).wrap());
             });
         }

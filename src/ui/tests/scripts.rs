@@ -152,6 +152,7 @@ fn an_opened_script_waits_for_a_yes_and_so_does_a_file_outside_its_folders() {
 fn the_console_prints_values_and_recalls_its_lines() {
     let (mut user, _home) = user();
     user.press(Modifiers::COMMAND, Key::J);
+    let size = user.view().camera.view.size;
     user.write("g.setcell(g.getpop(), 0, 1)");
     user.press(Modifiers::NONE, Key::Enter);
     user.until_ended();
@@ -161,6 +162,7 @@ fn the_console_prints_values_and_recalls_its_lines() {
     user.write("g.getrect()");
     user.press(Modifiers::NONE, Key::Enter);
     user.until_shown("{0, 0, 2, 1}");
+    assert_eq!(user.view().camera.view.size, size);
 }
 
 #[test]

@@ -1,0 +1,57 @@
+//! A short way through `setcell` and `getcell`, which scripts call by the million.
+//!
+//! mlua's own way into a function takes longer than the whole of Golly's. These go by Lua's C interface to the cell
+//! buffer, and hand whatever else they meet, every error included, to the usual function.
+#![expect(unsafe_code, reason = "Lua's C interface")]
+
+use std::cell::RefCell;
+use std::ffi::c_int;
+use std::rc::Rc;
+
+use mlua::{Function, LightUserData, Lua, Table, ffi, lua_CFunction, lua_State};
+
+use super::session::Session;
+use super::table::Shared;
+use crate::life::Point;
+
+/// `golly` holds the usual functions, which own the session.
+pub fn add(lua: &Lua, golly: &Table, session: &Shared) -> mlua::Result<()> {
+    for (name, quick) in [("setcell", call::<true> as lua_CFunction), ("getcell", call::<false>)] {
+        let upvalues = (LightUserData(Rc::as_ptr(session).cast_mut().cast()), golly.get::<Function>(name)?);
+        // SAFETY: the closure takes the two values that `exec_raw` has pushed, and leaves one.
+        let quick: Function =
+            unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, quick, 2))? };
+        golly.set(name, quick)?;
+    }
+    Ok(())
+}
+
+unsafe extern "C-unwind" fn call<const SETS: bool>(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua calls this with room for 20 more values, and with the upvalues that `add` gave it. The second keeps
+    // the session alive. Only `lua_call` can raise an error, and by then nothing here is left to drop.
+    unsafe {
+        let session = &*ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<RefCell<Session>>();
+        let argument = |index: c_int| {
+            let mut is_whole = 0;
+            let number = ffi::lua_tointegerx(state, index, &raw mut is_whole);
+            (is_whole != 0).then_some(number)
+        };
+        let results = || {
+            let mut session = session.try_borrow_mut().ok().filter(|session| !session.is_aborted())?;
+            let cell = Point::new(argument(1)?, argument(2)?);
+            if SETS {
+                (!session.updates_itself && session.layers.sheet().set_in_buffer(cell, argument(3)?))
+                    .then_some(0)
+            } else {
+                ffi::lua_pushinteger(state, session.layers.sheet().get_from_buffer(cell)?.into());
+                Some(1)
+            }
+        };
+        results().unwrap_or_else(|| {
+            ffi::lua_pushvalue(state, ffi::lua_upvalueindex(2));
+            ffi::lua_insert(state, 1);
+            ffi::lua_call(state, ffi::lua_gettop(state) - 1, ffi::LUA_MULTRET);
+            ffi::lua_gettop(state)
+        })
+    }
+}
