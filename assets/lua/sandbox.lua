@@ -9,6 +9,7 @@
 ---@field in_folder fun(call: function, ...): any ... Makes a call with the script's folder as that of the process.
 ---@field require_trust fun(deed: string)
 ---@field is_overdue fun(): boolean
+---@field set_hook fun()
 ---@field write fun(text: string)
 ---@field words_of fun(value: any): string? The text of an error that one of our own functions raised.
 ---@field golly table<string, function>
@@ -73,6 +74,16 @@ end
 
 local resume = coroutine.resume
 function coroutine.resume(...) return caught(resume(...)) end
+
+-- A coroutine can be stopped only by a hook that it got from its maker.
+for _, name in ipairs { "create", "wrap" } do
+    local make = coroutine[name]
+    ---@param body function
+    coroutine[name] = function(body)
+        host.set_hook()
+        return make(body)
+    end
+end
 
 -- Output.
 

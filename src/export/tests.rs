@@ -167,10 +167,12 @@ fn a_slow_film_holds_each_generation_or_fades_it_into_the_next() {
     assert!((0..11).all(|frame| held[frame] == steps[frame / 5]));
     let smooth = Export { look: look("aurora", &["grid_lines=false", "cells.smooth=true"]), ..slow };
     for (number, frame) in frames_of(&smooth, &document(GLIDER), 8).0[..10].iter().enumerate() {
-        let (share, [before, after]) =
-            ((number % 5) as f64 / 5.0, [0, 1].map(|n| steps[number / 5 + n].pixels.as_flattened()));
+        let (share, [before, after]) = (
+            [0.0, 0.104, 0.352, 0.648, 0.896][number % 5],
+            [0, 1].map(|n| steps[number / 5 + n].pixels.as_flattened()),
+        );
         for ((&found, &before), &after) in frame.pixels.as_flattened().iter().zip(before).zip(after) {
-            let light = (1.0 - share) * f64::from(before).powi(2) + share * f64::from(after).powi(2);
+            let light: f64 = (1.0 - share) * f64::from(before).powi(2) + share * f64::from(after).powi(2);
             assert!((f64::from(found) - light.sqrt()).abs() < 1.5, "frame {number}");
         }
     }

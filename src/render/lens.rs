@@ -79,7 +79,10 @@ impl Lens {
     /// This share of the way to the next generation, if the look has such fades and single cells show.
     pub fn fading(self, look: &Look, share: f64) -> Self {
         let fades = look.cells.smooth && !look.theme.marks && self.blocks.level == 0;
-        Self { fade: if fades { (256.0 * share.clamp(0.0, 1.0)) as u32 } else { 0 }, ..self }
+        // Light is mixed, and the eye makes much of its first and last traces, so the fade is slow at both ends.
+        let share = share.clamp(0.0, 1.0);
+        let eased = share * share * (3.0 - 2.0 * share);
+        Self { fade: if fades { (256.0 * eased).round() as u32 } else { 0 }, ..self }
     }
 
     /// For a view that keeps moving. It surveys more than it shows, so that the `last` blocks, and with them the

@@ -1,7 +1,6 @@
 //! The documents that a script works on, in order, each with a view of its own.
 
 use anyhow::{Context as _, Result, ensure};
-use rustc_hash::FxHashMap;
 
 use super::colours::Colours;
 use super::sheet::Sheet;
@@ -26,13 +25,13 @@ pub struct Layer {
     /// In place of the document's.
     pub name: Option<String>,
     pub(super) colours: Colours,
-    /// The key of the layer that first had its cells.
-    sheet: LayerKey,
+    /// Its place among the sheets.
+    sheet: usize,
 }
 
 pub struct Layers {
     layers: Vec<Layer>,
-    sheets: FxHashMap<LayerKey, Sheet>,
+    sheets: Vec<Sheet>,
     current: usize,
     next_key: usize,
     most: usize,
@@ -43,7 +42,7 @@ pub struct Layers {
 impl Layers {
     pub fn new(documents: Vec<Document>, current: usize, backend: Backend, cancel: Cancel) -> Result<Self> {
         let most = documents.len() + MOST_ADDED;
-        let sheets = FxHashMap::default();
+        let sheets = Vec::new();
         let mut layers = Self { layers: Vec::new(), sheets, current, next_key: 0, most, backend, cancel };
         let shown = documents.get(current).map(|document| document.view().camera.view.size);
         let size = shown.filter(|&size| size != [1, 1]).unwrap_or(USUAL_VIEWPORT);
@@ -61,8 +60,8 @@ impl Layers {
     fn layer_of(&mut self, document: Option<Document>, view: View) -> Layer {
         let key = LayerKey(self.next_key);
         self.next_key += 1;
-        let sheet = if document.is_some() { key } else { self.layer().sheet };
-        self.sheets.extend(document.map(|document| (key, Sheet::new(document, &self.backend, &self.cancel))));
+        let sheet = if document.is_some() { self.sheets.len() } else { self.layer().sheet };
+        self.sheets.extend(document.map(|document| Sheet::new(document, &self.backend, &self.cancel)));
         Layer { key, view, name: None, colours: Colours::default(), sheet }
     }
 
@@ -80,11 +79,11 @@ impl Layers {
 
     /// Rises whenever the layer's cells or file change.
     pub fn revision(&self, index: usize) -> u64 {
-        self.sheets[&self.layers[index].sheet].revision()
+        self.sheets[self.layers[index].sheet].revision()
     }
 
     pub fn step_size(&self, index: usize) -> u128 {
-        self.sheets[&self.layers[index].sheet].step_size()
+        self.sheets[self.layers[index].sheet].step_size()
     }
 
     pub fn document(&mut self, index: usize) -> Result<&mut Document> {
@@ -117,7 +116,7 @@ impl Layers {
 
     #[inline]
     fn sheet_at(&mut self, index: usize) -> &mut Sheet {
-        self.sheets.get_mut(&self.layers[index].sheet).expect("a sheet lasts as long as its layers")
+        &mut self.sheets[self.layers[index].sheet]
     }
 
     /// The box around the selected cells.
@@ -147,7 +146,7 @@ impl Layers {
 
     pub(super) fn name(&self, index: usize) -> String {
         let layer = &self.layers[index];
-        let name = layer.name.clone().or_else(|| self.sheets[&layer.sheet].peek().title());
+        let name = layer.name.clone().or_else(|| self.sheets[layer.sheet].peek().title());
         name.unwrap_or_else(|| "untitled".to_owned())
     }
 
@@ -174,7 +173,8 @@ impl Layers {
         self.sheet_at(next).prepare()?;
         let sheet = self.layers.remove(self.current).sheet;
         if self.layers.iter().all(|layer| layer.sheet != sheet) {
-            self.sheets.remove(&sheet);
+            self.sheets.remove(sheet);
+            self.layers.iter_mut().for_each(|layer| layer.sheet -= usize::from(layer.sheet > sheet));
         }
         self.current = self.current.saturating_sub(1);
         Ok(())

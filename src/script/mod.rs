@@ -10,6 +10,8 @@ mod cell_buffer;
 mod colours;
 mod golly;
 mod host;
+#[cfg(unix)]
+mod interrupt;
 mod layers;
 mod lifelens;
 mod options;

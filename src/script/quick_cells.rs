@@ -1,6 +1,6 @@
 //! A short way through `setcell` and `getcell`, which scripts call by the million.
 //!
-//! mlua's own way into a function takes longer than the whole of Golly's. These go by Lua's C interface to the cell
+//! mlua's own way into a function takes longer than the work on a cell. These go by Lua's C interface to the cell
 //! buffer, and hand whatever else they meet, every error included, to the usual function.
 #![expect(unsafe_code, reason = "Lua's C interface")]
 
@@ -37,11 +37,10 @@ unsafe extern "C-unwind" fn call<const SETS: bool>(state: *mut lua_State) -> c_i
             (is_whole != 0).then_some(number)
         };
         let results = || {
-            let mut session = session.try_borrow_mut().ok().filter(|session| !session.is_aborted())?;
-            let cell = Point::new(argument(1)?, argument(2)?);
+            let mut session = session.try_borrow_mut().ok()?;
+            let cell = session.may_hurry().then_some(Point::new(argument(1)?, argument(2)?))?;
             if SETS {
-                (!session.updates_itself && session.layers.sheet().set_in_buffer(cell, argument(3)?))
-                    .then_some(0)
+                session.layers.sheet().set_in_buffer(cell, argument(3)?).then_some(0)
             } else {
                 ffi::lua_pushinteger(state, session.layers.sheet().get_from_buffer(cell)?.into());
                 Some(1)

@@ -16,7 +16,7 @@ use crate::formats;
 
 const MEMORY_MEGABYTES: usize = 1024;
 const LONGEST_MEGABYTES: u64 = 256;
-/// Lua is interrupted this often while someone watches.
+/// Lua's hook is called this often.
 const INSTRUCTIONS_A_CHECK: u32 = 20_000;
 
 const SANDBOX: &str = include_str!("../../assets/lua/sandbox.lua");
@@ -94,6 +94,13 @@ fn execute(source: &Source, file: Option<&Path>, session: &Shared) -> Result<Opt
     #[expect(unsafe_code, reason = "mlua offers the debug library, which the sandbox needs, in no other way")]
     let lua = unsafe { Lua::unsafe_new() };
     let start = prepare(&lua, session).map_err(plain)?;
+    #[cfg(unix)]
+    let _interrupt = {
+        let Session { host, cancel, .. } = &*session.borrow();
+        host.is_watching()
+            .then(|| super::interrupt::Interrupt::defer_hook(&lua, cancel.clone()))
+            .transpose()?
+    };
     let is_line = matches!(source, Source::Line(_));
     let fault: Option<Text> = start.call((BString::from(code), source.name(), is_line)).map_err(plain)?;
     Ok(fault.map(|fault| fault.0).filter(|fault| !fault.contains(&Abort.to_string())))
@@ -141,6 +148,11 @@ fn add_host_functions(host: &Functions<'_>) -> mlua::Result<()> {
     host.add_unstoppable("require_trust", |session, deed: Text| session.require_trust(&deed.0))?;
     host.add_unstoppable("is_overdue", |session, ()| Ok(session.is_overdue()))?;
     host.add_unstoppable("write", |session, text: BString| session.host.say(Message::Output(text.into())))?;
+    host.add_unstoppable("set_hook", |_, ()| {
+        #[cfg(unix)]
+        super::interrupt::set_hook();
+        Ok(())
+    })?;
     let words = |_: &Lua, value: Value| Ok(value.as_error().map(words_of));
     host.table.set("words_of", host.lua.create_function(words)?)
 }

@@ -50,6 +50,7 @@ pub struct Session {
     /// Since the user stopped it, and whether the script has been told.
     stop: Option<(Instant, bool)>,
     pub was_cancelled: bool,
+    calls: u32,
     pub cancel: Cancel,
 }
 
@@ -79,11 +80,12 @@ impl Session {
             is_aborted: false,
             stop: None,
             was_cancelled: false,
+            calls: 0,
             cancel: setup.cancel,
         })
     }
 
-    /// Comes before each call and every so often between them: stops the script, or keeps the picture live.
+    /// Comes before each call, and from Lua's hook: stops the script, or keeps the picture live.
     #[inline]
     pub fn attend(&mut self) -> Result<()> {
         if self.cancel.is_set() {
@@ -97,6 +99,13 @@ impl Session {
             self.host.show(&mut self.layers, false)?;
         }
         Ok(())
+    }
+
+    /// Whether a call that takes next to no time can do without `attend`.
+    #[inline]
+    pub fn may_hurry(&mut self) -> bool {
+        self.calls = self.calls.wrapping_add(1);
+        !self.is_aborted && !self.updates_itself && !self.calls.is_multiple_of(1024)
     }
 
     /// Whether it must end now, whatever errors it catches.

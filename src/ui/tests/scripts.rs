@@ -80,6 +80,7 @@ fn the_picture_is_live_and_escape_stops_any_endless_loop() {
         "while true do pcall(function() while true do end end) end",
         "coroutine.wrap(function() while true do end end)()",
         "g.check(false) while true do g.getpop() end",
+        "while true do g.getcell(0, 0) end",
         "g.sleep(1e9)",
     ] {
         let (mut user, _home) = user();
