@@ -291,6 +291,7 @@ impl Document {
 
     pub fn cell_status(&self) -> Option<CellStatus> {
         let mut status = CellStatus::of(self.simulation()?);
+        status.depth += self.restarts.depth();
         status.can_undo |= self.restarts.has_earlier();
         status.can_redo |= self.restarts.has_later(self.edition());
         Some(status)

@@ -11,6 +11,8 @@ pub struct Restarts {
     earlier: Vec<Document>,
     /// Each with the edits that redo leads there from.
     later: Vec<(Document, Version)>,
+    /// How many undos led from the present start to the first, before any were forgotten.
+    depth: usize,
 }
 
 impl Restarts {
@@ -21,6 +23,7 @@ impl Restarts {
     }
 
     pub fn keep_earlier(&mut self, document: Document) {
+        self.depth += undos_through(&document);
         self.earlier.push(without_checkpoints(document));
         self.earlier.drain(..self.earlier.len().saturating_sub(MOST_KEPT));
     }
@@ -38,12 +41,21 @@ impl Restarts {
     }
 
     pub fn take_earlier(&mut self) -> Option<Document> {
-        self.earlier.pop()
+        self.earlier.pop().inspect(|document| self.depth -= undos_through(document))
+    }
+
+    pub fn depth(&self) -> usize {
+        self.depth
     }
 
     pub fn take_later(&mut self, edition: Version) -> Option<Document> {
         self.later.pop_if(|later| later.1 == edition).map(|later| later.0)
     }
+}
+
+/// One leads back to it, and the rest to its own start.
+fn undos_through(document: &Document) -> usize {
+    1 + document.simulation().map_or(0, |simulation| simulation.history().depth())
 }
 
 /// Its last cells stay, so going back to it takes no replay.

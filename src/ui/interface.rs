@@ -70,7 +70,7 @@ impl Interface {
         style::choose_theme(ui, self.settings.is_light);
         ui.ctx().accesskit_node_builder(egui::accesskit_root_id(), |window| window.set_label(self.title()));
         self.copied.drain(..).for_each(|copy| ui.ctx().send_cmd(copy));
-        self.canvas.begin_frame(&self.status);
+        self.canvas.begin_frame(&self.status, self.scripts.is_running());
         self.show.note_input(ui, self.dialogs.is_open() || self.layout.is_shown);
         self.take_input(ui);
         self.layout.strip.note(&self.canvas.active().view.look);

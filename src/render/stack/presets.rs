@@ -23,8 +23,11 @@ pub fn built_in_looks() -> impl Iterator<Item = (&'static str, Look)> {
     LOOKS.iter().cloned()
 }
 
-/// Themes and glow leave a photo alone, so most looks add something for it. Those from `vivid` to `newsprint`
-/// are made for photos.
+pub fn is_made_for_photos(name: &str) -> bool {
+    ["vivid", "noir", "faded", "cyanotype", "newsprint"].iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// Themes and glow leave a photo alone, so most looks add something for it.
 fn looks() -> Vec<(&'static str, Look)> {
     use CellShape::{Blob, Dot, Rounded, Square};
     let lined = |look: Look| Look { grid_lines: true, ..look };

@@ -8,7 +8,8 @@ use super::pane::Pane;
 use crate::document::DocumentId;
 use crate::ui::action::{Action, COMPARE_KEY};
 use crate::ui::look::LookHistory;
-use crate::workspace::Status;
+use crate::ui::requests::Requests;
+use crate::workspace::{Status, TabCommand};
 
 /// How long a comparison lasts that was not begun by holding its key.
 const GLIMPSE_SECONDS: f64 = 1.5;
@@ -24,6 +25,7 @@ enum Comparison {
 pub struct EarlierLooks {
     histories: HashMap<DocumentId, LookHistory>,
     comparison: Option<Comparison>,
+    is_script_running: bool,
 }
 
 impl EarlierLooks {
@@ -31,7 +33,7 @@ impl EarlierLooks {
     pub fn note(&mut self, ui: &Ui, pane: &mut Pane, status: &Status) {
         let (is_dragging, is_held, now) =
             ui.input(|input| (input.pointer.any_down(), input.key_down(COMPARE_KEY), input.time));
-        if !is_dragging {
+        if !is_dragging && !self.is_script_running {
             self.history(pane).note(&pane.view.look, depth(status));
         }
         self.comparison = match self.comparison {
@@ -51,9 +53,15 @@ impl EarlierLooks {
     }
 
     /// Before the panels can change a look that is new on screen.
-    pub fn meet(&mut self, pane: &Pane, status: &Status) {
+    pub fn meet(&mut self, pane: &Pane, status: &Status, is_script_running: bool) {
+        self.is_script_running = is_script_running;
         self.histories.retain(|id, _| status.tabs.iter().any(|tab| tab.id == *id));
         self.history(pane);
+    }
+
+    /// Before a script changes the pane's view.
+    pub fn follow_script(&mut self, pane: &Pane) {
+        self.history(pane).is_scripted = true;
     }
 
     pub fn compare(&mut self) {
@@ -72,9 +80,13 @@ impl EarlierLooks {
     }
 
     /// For an action that it `takes`.
-    pub fn perform(&mut self, action: Action, pane: &mut Pane) {
-        let history = self.history(pane);
-        pane.view.look = if action == Action::Undo { history.undo() } else { history.redo() };
+    pub fn perform(&mut self, action: Action, pane: &mut Pane, requests: &mut Requests) {
+        let undoes = action == Action::Undo;
+        let (look, has_cells) = self.history(pane).shift(undoes);
+        pane.view.look = look;
+        if has_cells {
+            requests.tab_command(if undoes { TabCommand::Undo } else { TabCommand::Redo });
+        }
     }
 
     fn history(&mut self, pane: &Pane) -> &mut LookHistory {

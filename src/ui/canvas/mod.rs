@@ -188,8 +188,8 @@ impl Canvas {
     }
 
     /// Comes before the panels in each frame.
-    pub fn begin_frame(&mut self, status: &Status) {
-        self.looks.meet(self.panes.active(), status);
+    pub fn begin_frame(&mut self, status: &Status, is_script_running: bool) {
+        self.looks.meet(self.panes.active(), status, is_script_running);
     }
 
     pub fn set_shown(&mut self, shown: Shown) {
@@ -214,6 +214,7 @@ impl Canvas {
                 pane.view.selection = selection
             }
             E::ViewChanged(tab, views) if let Some(pane) = self.panes.find_mut(tab) => {
+                self.looks.follow_script(pane);
                 pane.follow_script(&views)
             }
             E::Named(cell, object) => self.hints.hear_name(cell, object),
@@ -260,7 +261,7 @@ impl Canvas {
             return requests.notice(Notice::Done("Select some cells first: hold Shift and drag".to_owned()));
         }
         if self.is_about_look(action, status) {
-            return self.looks.perform(action, self.panes.active_mut());
+            return self.looks.perform(action, self.panes.active_mut(), requests);
         }
         let bounds = status.cells().and_then(|cells| cells.count.stats.bounds);
         let view = &mut self.panes.active_mut().view;

@@ -11,7 +11,7 @@ use egui::{
 use super::controls::{painted, title};
 use crate::media::GalleryChange;
 use crate::picture::Image;
-use crate::render::stack::built_in_looks;
+use crate::render::stack::{built_in_looks, is_made_for_photos};
 use crate::render::{Look, PreviewSource};
 use crate::ui::focus;
 use crate::ui::requests::{Request, Requests, WindowRequest};
@@ -88,7 +88,13 @@ impl Gallery {
     }
 
     /// Returns the look that was clicked.
-    pub fn show(&mut self, ui: &mut Ui, current: &Look, requests: &mut Requests) -> Option<Look> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        current: &Look,
+        is_of_photo: bool,
+        requests: &mut Requests,
+    ) -> Option<Look> {
         if !Arc::ptr_eq(&self.thumbnails, &self.loaded.1) {
             let load = |image: &Image| {
                 let image = ColorImage::from_rgba_unmultiplied(
@@ -104,13 +110,16 @@ impl Gallery {
         let size =
             vec2(width, (width * PreviewSource::SIZE[1] as f32 / PreviewSource::SIZE[0] as f32).round());
         let (mut clicked, was_focused) = (None, std::mem::take(&mut self.has_gained_focus));
+        let mut order: Vec<usize> = (0..self.looks.len()).collect();
+        order[self.own_count..]
+            .sort_by_key(|&place| !(is_of_photo && is_made_for_photos(&self.names[place])));
         let area = ScrollArea::vertical()
             .id_salt("gallery")
             .max_height(ROWS_IN_SIGHT * (size.y + CAPTION + GAP))
             .show(ui, |ui| {
                 ui.horizontal_wrapped(|ui| {
                     ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-                    for place in 0..self.looks.len() {
+                    for place in order {
                         let tile = self.tile(ui, place, size, self.looks[place].draws_like(current));
                         if self.chosen == Some(place) && std::mem::take(&mut self.scrolls_to_chosen) {
                             tile.scroll_to_me(None);

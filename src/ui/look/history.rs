@@ -5,57 +5,68 @@ use crate::render::Look;
 
 const MOST_CHANGES: usize = 200;
 
-/// A look, and how many changes to the cells could be undone when it was left.
-type Change = (Look, usize);
+struct Change {
+    look: Look,
+    /// How many changes to the cells could be undone when the look was left.
+    depth: usize,
+    /// One script made it and the last of those, so they come and go together.
+    has_cells: bool,
+}
 
 pub struct LookHistory {
     present: Look,
+    /// As last noted.
+    depth: usize,
+    /// A script has changed the view since then.
+    pub is_scripted: bool,
     earlier: Vec<Change>,
     later: Vec<Change>,
 }
 
 impl LookHistory {
     pub fn new(present: Look) -> Self {
-        Self { present, earlier: Vec::new(), later: Vec::new() }
+        Self { present, depth: 0, is_scripted: false, earlier: Vec::new(), later: Vec::new() }
     }
 
-    /// Call this when no drag is under way, so that a whole drag is one change.
+    /// Call this when no drag or script is under way, so that the whole of either is one change.
     pub fn note(&mut self, look: &Look, depth: usize) {
+        let has_cells =
+            std::mem::take(&mut self.is_scripted) & (std::mem::replace(&mut self.depth, depth) < depth);
         if *look != self.present {
-            self.earlier.push((std::mem::replace(&mut self.present, look.clone()), depth));
+            self.earlier.push(Change {
+                look: std::mem::replace(&mut self.present, look.clone()),
+                depth,
+                has_cells,
+            });
             self.earlier.drain(..self.earlier.len().saturating_sub(MOST_CHANGES));
             self.later.clear();
         }
         // The cells have been changed anew since that undo.
-        if self.later.last().is_some_and(|&(_, then)| then < depth) {
+        if self.later.last().is_some_and(|change| change.depth < depth) {
             self.later.clear();
         }
     }
 
     pub fn previous(&self) -> Option<&Look> {
-        self.earlier.last().map(|(look, _)| look)
+        self.earlier.last().map(|change| &change.look)
     }
 
     pub fn can_undo(&self, depth: usize) -> bool {
-        self.earlier.last().is_some_and(|&(_, then)| then >= depth)
+        self.earlier.last().is_some_and(|change| change.depth >= depth)
     }
 
     pub fn can_redo(&self, depth: usize, can_redo_cells: bool) -> bool {
-        self.later.last().is_some_and(|&(_, then)| then <= depth || !can_redo_cells)
+        self.later
+            .last()
+            .is_some_and(|change| change.depth <= depth + usize::from(change.has_cells) || !can_redo_cells)
     }
 
-    pub fn undo(&mut self) -> Look {
-        shift(&mut self.earlier, &mut self.present, &mut self.later)
+    /// Undoes, or else redoes. Returns the look, and whether the cells must do the same.
+    pub fn shift(&mut self, undoes: bool) -> (Look, bool) {
+        let Self { earlier, later, present, .. } = self;
+        let (from, to) = if undoes { (earlier, later) } else { (later, earlier) };
+        let Some(change) = from.pop() else { return (present.clone(), false) };
+        to.push(Change { look: std::mem::replace(present, change.look), ..change });
+        (present.clone(), change.has_cells)
     }
-
-    pub fn redo(&mut self) -> Look {
-        shift(&mut self.later, &mut self.present, &mut self.earlier)
-    }
-}
-
-fn shift(from: &mut Vec<Change>, present: &mut Look, to: &mut Vec<Change>) -> Look {
-    if let Some((look, depth)) = from.pop() {
-        to.push((std::mem::replace(present, look), depth));
-    }
-    present.clone()
 }

@@ -66,7 +66,10 @@ impl LookPanel {
     pub fn show(&mut self, ui: &mut Ui, view: &mut View, status: &Status, requests: &mut Requests) {
         let clock = Clock::of(&view.look, self.timecode);
         let photo = status.active().photo.as_ref().map(|photo| &*photo.image);
-        self.gallery.show(ui, &view.look, requests).into_iter().for_each(|look| self.choose(look, requests));
+        self.gallery
+            .show(ui, &view.look, photo.is_some(), requests)
+            .into_iter()
+            .for_each(|look| self.choose(look, requests));
         self.buttons(ui, &view.look, requests);
         if photo.is_none() {
             self.cells(ui, &mut view.look, status.active().rule().transition.states() > 2, clock);

@@ -59,17 +59,23 @@ fn a_whole_run_is_one_undo_even_if_it_starts_anew_or_fails() {
         "g.new('other') g.setcell(9, 9, 1) g.update() g.run(1) g.setcell(9, 9, 1)",
         "for _ = 1, 3000 do g.run(1) g.setcell(9, 9, 1) end",
         "g.setcell(9, 9, 1) error('halfway')",
+        "lifelens.setlook('ink') g.update() g.sleep(50) g.setcell(9, 9, 1) g.setcolors { 1, 255, 0, 0 }",
+        "g.new('other') lifelens.setlook('ink') g.setcell(9, 9, 1)",
     ] {
         let (mut user, _home) = user();
         user.drag(&[(0, 0), (2, 0)]);
-        let before = (user.cells(), user.status().generation, user.status().rule);
+        user.write(".");
+        let state = |user: &mut User| {
+            (user.cells(), user.status().generation, user.status().rule, user.view().look.clone())
+        };
+        let before = state(&mut user);
         user.run(text);
-        let after = user.cells();
-        assert!(after.contains(&(9, 9)), "{text}");
+        let after = state(&mut user);
+        assert!(after.0.contains(&(9, 9)), "{text}");
         user.press(Modifiers::COMMAND, Key::Z);
-        assert_eq!((user.cells(), user.status().generation, user.status().rule), before, "{text}");
+        assert!(state(&mut user) == before, "{text}");
         user.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
-        assert_eq!(user.cells(), after, "{text}");
+        assert!(state(&mut user) == after, "{text}");
     }
 }
 
