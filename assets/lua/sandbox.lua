@@ -181,7 +181,7 @@ end
 ---@param name string?
 ---@param mode string?
 local function load_code(code, name, mode, ...)
-    local is_bytecode = type(code) == "string" and find(code, "^\27")
+    local is_bytecode = type(code) == "string" and find(code, "^\27Lua")
     if is_bytecode then host.require_trust("load bytecode") end
     return load(code, name, is_bytecode and (mode or "b") or "t", ...)
 end

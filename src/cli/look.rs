@@ -171,18 +171,11 @@ fn kernel_files(look: &mut Look) -> Vec<String> {
     look.all_mut::<Kernel>().map(|kernel| kernel.file.clone()).collect()
 }
 
-/// One of the user's own serves if no built-in look and no file has the name.
+/// The user's own come first, since a later release may build in a look of the same name.
 pub fn named_look(wanted: &Path) -> anyhow::Result<Look> {
-    name_or_file(wanted, "look", built_in_looks, media::load_look).or_else(|error| {
-        let own = SavedLooks::usual()
-            .ok()
-            .filter(|_| !wanted.exists())
-            .map(|saved| saved.list())
-            .unwrap_or_default();
-        own.into_iter()
-            .find(|(name, _)| wanted.as_os_str().eq_ignore_ascii_case(name))
-            .map_or(Err(error), |(_, look)| look)
-    })
+    let own = SavedLooks::usual().ok().filter(|_| !wanted.exists()).map(|saved| saved.list());
+    let own = own.into_iter().flatten().find(|(name, _)| wanted.as_os_str().eq_ignore_ascii_case(name));
+    own.map_or_else(|| name_or_file(wanted, "look", built_in_looks, media::load_look), |(_, look)| look)
 }
 
 fn settings_help() -> String {

@@ -16,7 +16,7 @@ use crate::script::is_script;
 
 #[derive(Debug, Args, PartialEq)]
 pub struct Window {
-    /// Patterns, zips, photos and films to open, each in a tab, and rule files to install
+    /// Patterns, zips, photos and films to open, each in a tab, rule files to install, and Lua scripts to be asked about
     file: Vec<PathBuf>,
     /// Start paused, as a pattern file does anyway
     #[arg(long)]

@@ -32,7 +32,7 @@ impl SeveralPatterns {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("the zip holds no pattern{}", if *has_scripts { ", and its scripts are not run" } else { "" })]
+#[error("the zip holds no pattern{}", if *has_scripts { ", only scripts" } else { "" })]
 pub struct NoPattern {
     has_scripts: bool,
 }

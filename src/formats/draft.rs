@@ -153,7 +153,7 @@ impl Draft {
             tree => tree,
         };
         if comments::script_adds_cells(&self.pattern.comments) {
-            self.warn("the file's LifeViewer script adds cells, and scripts are not run");
+            self.warn("the file's LifeViewer script adds cells, but such scripts are not run");
         }
         let Self { pattern, warnings, names_rule, lossy, frame, .. } = self;
         Reading { pattern, warnings, names_rule, frame, rewritable: kind.filter(|_| !lossy) }

@@ -38,7 +38,9 @@ pub fn recognise(preview: &str) -> Content {
     {
         return Content::Hashes;
     } else if texts().take_while(|line| !rle::is_header(line)).any(is_of_script) {
-        return Content::Unknown("this is a script for Golly and not a pattern; scripts are not run");
+        return Content::Unknown(
+            "this is a script for Golly and not a pattern; `lifelens script` runs those in Lua",
+        );
     } else if texts()
         .find(|line| !line.starts_with('#'))
         .is_some_and(|line| RuleSource::heading(line).is_some())

@@ -101,11 +101,11 @@ pub fn table(lua: &Lua, session: &Shared) -> mlua::Result<Table> {
     Ok(functions.table)
 }
 
-/// The built-in ones, and then the user's.
+/// As in the gallery, the user's own come first.
 fn named_looks() -> impl Iterator<Item = (String, Look)> {
-    let own = std::iter::once_with(|| SavedLooks::usual().map(|saved| saved.list()).unwrap_or_default());
-    let own = own.flatten().filter_map(|(name, look)| Some((name, look.ok()?)));
-    built_in_looks().map(|(name, look)| (name.to_owned(), look)).chain(own)
+    let own = SavedLooks::usual().map(|saved| saved.list()).unwrap_or_default();
+    let own = own.into_iter().filter_map(|(name, look)| Some((name, look.ok()?)));
+    own.chain(built_in_looks().map(|(name, look)| (name.to_owned(), look)))
 }
 
 fn most(generations: Option<Int>) -> Result<Option<u128>> {

@@ -209,3 +209,15 @@ fn opencl_runs_a_kernel_that_is_named_or_trusted() {
         );
     }
 }
+
+#[test]
+fn a_kept_look_is_not_hidden_by_one_that_was_built_in_later() {
+    let home = Home::new();
+    std::fs::create_dir_all(home.path("config/lifelens/looks")).unwrap();
+    home.write(
+        "config/lifelens/looks/Noir.toml",
+        "version = 2\ngrid_lines = false\ntheme.background = '#123456'",
+    );
+    home.output("render glider --look noir --size 64x64 -o a.png");
+    assert_eq!(image::open(home.path("a.png")).unwrap().to_rgb8()[(0, 0)].0, [0x12, 0x34, 0x56]);
+}
