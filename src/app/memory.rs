@@ -6,7 +6,7 @@ use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
-use crate::render::{Look, motion};
+use crate::render::Look;
 use crate::ui::SMALLEST_WINDOW;
 use crate::workspace::{Settings, SettingsChange, SettingsStore};
 
@@ -31,7 +31,7 @@ impl Memory {
     }
 
     pub fn note_look(&mut self, look: Look) {
-        self.unsaved_look = Some(motion::without_camera(look));
+        self.unsaved_look = Some(look.without_camera());
     }
 
     /// Returns when to be called again.

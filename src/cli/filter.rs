@@ -14,7 +14,7 @@ use super::render::UPDATES_A_PIXEL;
 use super::{Hardware, complain, parse_size, warn};
 use crate::document::Photo;
 use crate::engine::{Backend, Cancel, is_device_fault};
-use crate::export::{Export, Subject};
+use crate::export::{self, Export, Subject};
 use crate::media::{Medium, is_frame_of};
 use crate::picture::{Size, pixel_count};
 use crate::render::Look;
@@ -171,7 +171,7 @@ impl Job<'_> {
             .with_message(path.display().to_string())
             .with_finish(ProgressFinish::AndClear);
         let progress = |share: f32| bar.set_position((100.0 * share) as u64);
-        let remark = export.write(Subject::Photo(photo), backend, &Cancel::default(), &progress)?;
+        let remark = export::write(&export, Subject::Photo(photo), backend, &Cancel::default(), &progress)?;
         bar.finish_and_clear();
         warn(remark.as_slice());
         Ok(())

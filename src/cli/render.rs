@@ -10,7 +10,7 @@ use super::input::{Input, updates};
 use super::look::LookArgs;
 use super::{Hardware, parse_size, warn};
 use crate::engine::Cancel;
-use crate::export::{Export, Framed, Looping};
+use crate::export::{self, Export, Framed, Looping, Subject};
 use crate::life::{Generation, Rect};
 use crate::media::Medium;
 use crate::picture::{Size, pixel_count};
@@ -94,8 +94,8 @@ impl Render {
             .with_style(ProgressStyle::with_template("{percent:>3}% {bar:30}")?)
             .with_finish(ProgressFinish::AndClear);
         let progress = |share: f32| bar.set_position((100.0 * share) as u64);
-        let subject = export.subject(&document, self.generations)?;
-        let remark = export.write(subject, &backend, &Cancel::default(), &progress)?;
+        let subject = Subject::of(&export, &document, self.generations)?;
+        let remark = export::write(&export, subject, &backend, &Cancel::default(), &progress)?;
         bar.finish_and_clear();
         warn(remark.as_slice());
         Ok(())

@@ -43,7 +43,7 @@ pub struct Document {
     pencil: Blend,
     selected: SelectionCount,
     playback: Playback,
-    restarts: Restarts,
+    restarts: Restarts<Self>,
 }
 
 impl Document {
@@ -67,7 +67,7 @@ impl Document {
             pencil: Blend::Add,
             selected: SelectionCount::default(),
             playback: Playback::default(),
-            restarts: Restarts::default(),
+            restarts: Restarts::new(),
         };
         document.set_view(view);
         document
@@ -220,7 +220,7 @@ impl Document {
             view: self.view.clone(),
             selected: SelectionCount::default(),
             playback: Playback::default(),
-            restarts: Restarts::default(),
+            restarts: Restarts::new(),
             ..*self
         }
     }
@@ -261,7 +261,19 @@ impl Document {
 
     /// Lets undo lead back to a fork from before the history started anew.
     pub fn keep_for_undo(&mut self, before: Self) {
-        self.restarts.keep(before);
+        self.restarts.forget_later();
+        self.keep_earlier(before);
+    }
+
+    fn keep_earlier(&mut self, fork: Self) {
+        let depth = fork.simulation().map_or(0, |simulation| simulation.history().depth());
+        self.restarts.keep_earlier(fork.without_checkpoints(), depth);
+    }
+
+    /// Its last cells stay, so going back to it takes no replay.
+    fn without_checkpoints(mut self) -> Self {
+        self.timeline_mut().into_iter().for_each(|timeline| timeline.thin_checkpoints(0));
+        self
     }
 
     pub fn undo(&mut self) -> Result<()> {
@@ -272,7 +284,7 @@ impl Document {
             let later = self.fork();
             self.adopt(earlier);
             let edition = self.edition();
-            self.restarts.keep_later(later, edition);
+            self.restarts.keep_later(later.without_checkpoints(), edition);
         }
         Ok(())
     }
@@ -285,7 +297,7 @@ impl Document {
         };
         let earlier = self.fork();
         self.adopt(later);
-        self.restarts.keep_earlier(earlier);
+        self.keep_earlier(earlier);
         Ok(())
     }
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 
-use super::Playhead;
 use crate::life::{Generation, LIVE, Point, Rect, Rule, Run, RunWriter, Topology};
 use crate::media::{self, Dpi, Film};
 use crate::picture::Image;
@@ -22,6 +21,15 @@ pub struct Photo {
     pub playhead: Playhead,
 }
 
+/// Where a film stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Playhead {
+    /// The ticks at which the frame on screen starts and ends.
+    pub start: u64,
+    pub end: u64,
+    pub is_playing: bool,
+}
+
 impl From<Image> for Photo {
     fn from(image: Image) -> Self {
         Self { image: Arc::new(image), dpi: None, film: None, playhead: Playhead::default() }
@@ -31,11 +39,11 @@ impl From<Image> for Photo {
 impl Photo {
     /// A film is at its first frame, and plays once it is shown.
     pub fn open(path: &Path) -> Result<Self> {
-        let Some(film) = Film::open(path)? else {
+        let Some(film) = media::open_film(path)? else {
             let (image, dpi) = media::load_photo_with_dpi(path)?;
             return Ok(Self { dpi, ..image.into() });
         };
-        let first = film.frames_from(0)?.next().context("the film has no frame")??;
+        let first = media::frames_from(&film, 0)?.next().context("the film has no frame")??;
         let playhead = Playhead { start: first.start, end: first.end, is_playing: true };
         Ok(Self { film: Some(Arc::new(film)), playhead, ..first.picture.into() })
     }

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::Photo;
+use super::{Photo, Playhead};
 use crate::engine::Cancel;
-use crate::media::{Film, TimedFrame};
+use crate::media::{Film, TimedFrame, frames_from};
 use crate::task::Task;
 
 /// How often the decoder's offer is looked at.
@@ -26,15 +26,6 @@ pub enum Cue {
     PreviousFrame,
     /// To this tick.
     Seek(u64),
-}
-
-/// Where a film stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Playhead {
-    /// The ticks at which the frame on screen starts and ends.
-    pub start: u64,
-    pub end: u64,
-    pub is_playing: bool,
 }
 
 type Offer = Arc<Mutex<Option<TimedFrame>>>;
@@ -113,7 +104,7 @@ fn play(film: &Film, mut from: u64, goes_on: bool, offer: &Offer, cancel: &Cance
     let (mut due, mut last_taken) = (Instant::now(), Instant::now());
     loop {
         let mut is_empty = true;
-        for frame in film.frames_from(from)? {
+        for frame in frames_from(film, from)? {
             let frame = frame?;
             // A decoder that has fallen behind does not race to catch up.
             due = due.max(Instant::now());

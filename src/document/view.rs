@@ -2,7 +2,7 @@
 
 use crate::life::{Rect, Selection};
 use crate::render::stack::with_usual_stages;
-use crate::render::{Camera, Look, PhotoMode, motion};
+use crate::render::{Camera, Look, PhotoMode};
 use crate::sim::Speed;
 
 /// None of this is in the document's file, so changing it is no edit.
@@ -35,7 +35,7 @@ impl View {
     /// With the look and the speed of another.
     pub fn styled_like(self, other: &Self) -> Self {
         Self {
-            look: motion::without_camera(other.look.clone()),
+            look: other.look.clone().without_camera(),
             has_filters: other.has_filters,
             speed: other.speed,
             ..self

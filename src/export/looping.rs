@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::filming::Setup;
 use super::frames::crossfade;
 use super::framing::Scouting;
-use super::job::Export;
+use super::request::{Export, Looping};
 use super::schedule::{Run, Schedule, Ship};
 use crate::analysis::{Identity, LONGEST_SEARCH, identify};
 use crate::life::{Rect, grouped};
@@ -24,26 +24,6 @@ const SEARCH_BUDGET: u128 = 50_000_000;
 /// What a gun or a puffer leaves is taken to need at most this many generations to cross a cell.
 const SLOWEST_STREAM: u128 = 8;
 const LONGEST_WARM_UP: u128 = 1 << 20;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Looping {
-    #[default]
-    Off,
-    /// One period, or as many as the look's motion takes to come round.
-    Shortest,
-    /// The whole number of periods that is nearest to the frames asked for.
-    Nearest,
-}
-
-impl Looping {
-    pub fn of(loops: bool, has_frames: bool) -> Self {
-        match (loops, has_frames) {
-            (false, _) => Self::Off,
-            (true, false) => Self::Shortest,
-            (true, true) => Self::Nearest,
-        }
-    }
-}
 
 /// How the cells repeat.
 #[derive(Clone, Copy)]

@@ -8,6 +8,7 @@ mod keying;
 mod looping;
 mod photos;
 mod recording;
+mod request;
 mod schedule;
 mod svg;
 #[cfg(test)]
@@ -15,6 +16,6 @@ mod tests;
 
 pub use frames::{LeadIn, draw_frame, timecode};
 pub use framing::Framed;
-pub use job::{Export, Subject};
-pub use looping::Looping;
+pub use job::{Subject, picture, write};
 pub use recording::{Recorder, Recording, Sight};
+pub use request::{Export, Looping};

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::Export;
 use crate::document::Photo;
 use crate::engine::{Backend, Cancel};
-use crate::media::{Film, Medium, Reel, TimedFrame};
+use crate::media::{Film, Medium, Reel, TimedFrame, frames_from, save_frames, save_timed};
 use crate::picture::Image;
 use crate::render::Chain;
 
@@ -32,18 +32,18 @@ pub fn write(
     if let Some(film) = photo.film.as_deref().filter(|_| takes_whole_film(export)) {
         let reel =
             Reel { has_alpha: has_alpha || film.has_alpha, dpi: photo.dpi, ..Reel::like(film, *size, look) };
-        let mut frames = film.frames_from(0)?.map(|frame| {
+        let mut frames = frames_from(film, 0)?.map(|frame| {
             let TimedFrame { picture, start, end } = frame?;
             let share = end as f64 / film.schedule.end as f64;
             let picture = filter(&Arc::new(picture), film.schedule.tick.in_seconds(start), share)?;
             Ok(TimedFrame { picture, start, end })
         });
-        return reel.save_timed(path, &mut frames);
+        return save_timed(&reel, path, &mut frames);
     }
     let reel =
         Reel { has_alpha, dpi: photo.dpi, ..Reel::new(*size, export.frames, export.frames_a_second, look) };
     let mut number = 0.0;
-    reel.save(path, &mut || {
+    save_frames(&reel, path, &mut || {
         let seconds = export.seconds + number / reel.frames_a_second;
         number += 1.0;
         filter(&photo.image, seconds, number / f64::from(reel.frames))

@@ -63,7 +63,7 @@ impl Recorder {
         at: f64,
         Sight { tab, timeline, look, view, seconds, fade, look_fades }: Sight<'_>,
     ) {
-        let (history, look) = (timeline.history(), motion::without_camera(look.clone()));
+        let (history, look) = (timeline.history(), look.clone().without_camera());
         let now = history.now();
         let last = self.last.replace((tab, now, history.mark(now)));
         let from = last.filter(|&(known, moment, mark)| known == tab && history.has_passed(moment, mark));

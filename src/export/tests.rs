@@ -36,8 +36,8 @@ fn film(look: Look, frames: u32) -> Export {
 fn frames_of(export: &Export, document: &Document, generations: u128) -> (Vec<Image>, Option<String>) {
     let folder = tempfile::tempdir().unwrap();
     let export = Export { path: folder.path().join("%d.png"), ..export.clone() };
-    let subject = export.subject(document, generations).unwrap();
-    let remark = export.write(subject, &Backend::default(), &Cancel::default(), &|_| {}).unwrap();
+    let subject = Subject::of(&export, document, generations).unwrap();
+    let remark = write(&export, subject, &Backend::default(), &Cancel::default(), &|_| {}).unwrap();
     let files =
         (0..).map(|number| folder.path().join(format!("{number}.png"))).take_while(|file| file.exists());
     (files.map(|file| load_photo(&file).unwrap()).collect(), remark)
@@ -45,9 +45,13 @@ fn frames_of(export: &Export, document: &Document, generations: u128) -> (Vec<Im
 
 fn still(export: &Export, document: &Document, generations: u128) -> Image {
     let export = Export { frames: 1, ..export.clone() };
-    export
-        .picture(export.subject(document, generations).unwrap(), &Backend::default(), &Cancel::default())
-        .unwrap()
+    picture(
+        &export,
+        Subject::of(&export, document, generations).unwrap(),
+        &Backend::default(),
+        &Cancel::default(),
+    )
+    .unwrap()
 }
 
 fn mean_gap(a: &Image, b: &Image) -> f64 {

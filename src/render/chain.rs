@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::drawing::DrawingPlanner;
 use super::reduction::Reductions;
 use super::stack::plan::{Head, Input, Plan};
-use super::{Lens, Look, cpu, opencl};
+use super::{Lens, Look, Timecode, cpu, motion, opencl};
 use crate::cl::Compute;
 use crate::frame::{Coverage, Frame, Values};
 use crate::picture::{Blocks, Image, MemoryNeed, Rgba, Size, pixel_count};
@@ -152,7 +152,8 @@ impl Chain {
         seconds: f64,
         frame: &mut Frame,
     ) -> Result<()> {
-        self.draw_plan(look.plan_for_photo(photo, size, seconds), look.echo_steps(), frame)
+        let moved = motion::look_at(look, Timecode { seconds, population: 0.0 });
+        self.draw_plan(moved.plan_for_photo(photo, size, seconds), look.echo_steps(), frame)
     }
 
     /// For a plan that reads only photos.

@@ -34,7 +34,8 @@ pub use preview_source::PreviewSource;
 pub use previews::{PreviewRenderer, Previews};
 pub use seeding::Seeding;
 pub use stack::{
-    Border, Choice, Dither, Look, Metric, Sampling, Shape, Stage, Theme, Timecode, motion, stages,
+    Border, CAMERA, Choice, Dither, Look, Metric, Sampling, Shape, Stage, Theme, Timecode, Tracks, motion,
+    stages,
 };
 pub use state_colours::state_colour;
 pub use torus::Torus;

@@ -10,7 +10,7 @@ use super::session::Session;
 use super::table::{Functions, Shared};
 use super::values::{Area, Int, Text};
 use crate::analysis::{self, LONGEST_SEARCH, Limit, common_name};
-use crate::export::{Export, Framed, Looping};
+use crate::export::{self, Export, Framed, Looping, Subject};
 use crate::formats;
 use crate::life::{Rect, Soup, SoupSymmetry};
 use crate::media::{self, Medium, SavedLooks};
@@ -152,8 +152,8 @@ fn render(session: &mut Session, name: &str, wishes: Wishes) -> Result<()> {
         is_transparent: wishes.is_transparent,
         ..Export::still(path, look, size)
     };
-    let subject = export.subject(session.layers.sheet().document()?, 0)?;
-    let outcome = export.write(subject, session.layers.backend(), &session.cancel, &|_| ());
+    let subject = Subject::of(&export, session.layers.sheet().document()?, 0)?;
+    let outcome = export::write(&export, subject, session.layers.backend(), &session.cancel, &|_| ());
     session.attend()?;
     session.warn(Vec::from_iter(outcome?))
 }

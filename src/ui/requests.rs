@@ -8,7 +8,7 @@ use crate::document::{DocumentId, Operation};
 use crate::life::{Clip, Generation, Point, Rect, Rule};
 use crate::media::GalleryChange;
 use crate::render::Look;
-use crate::workspace::{Command, Notice, SettingsChange, TabCommand};
+use crate::workspace::{Command, Notice, ScriptCommand, SettingsChange, TabCommand};
 
 pub enum Request {
     Action(Action),
@@ -96,6 +96,10 @@ impl Requests {
 
     pub fn command(&mut self, command: Command) {
         self.window(WindowRequest::Command(command));
+    }
+
+    pub fn script(&mut self, command: ScriptCommand) {
+        self.command(Command::Script(command));
     }
 
     pub fn tab(&self) -> DocumentId {

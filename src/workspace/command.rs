@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Links, ScriptCommand};
+use super::Links;
 use crate::analysis::Recipe;
 use crate::document::{Cue, DocumentId, Operation, Photo, View};
 use crate::engine::Kind;
@@ -10,6 +10,7 @@ use crate::export::Export;
 use crate::formats::PatternFile;
 use crate::life::{Combining, Generation, Point, Rect, Selection, Soup, SoupSymmetry};
 use crate::render::{Look, Seeding};
+use crate::script::{Answer, Input, Source};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -208,4 +209,14 @@ pub struct Quit {
     /// The tabs whose edits may go, each with the revision that the user gave up.
     pub discarded: Vec<(DocumentId, u64)>,
     pub stops_export: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ScriptCommand {
+    Run(Source),
+    Stop,
+    Answer(Answer),
+    /// A key or a click, in Golly's words.
+    Event(String),
+    Input(Input),
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Command, Save, ScriptEvent};
+use super::{Command, Save};
 use crate::analysis::{Object, Sample};
 use crate::document::{DocumentId, Pasted, View};
 use crate::export::Recording;
@@ -11,6 +11,7 @@ use crate::formats::SeveralPatterns;
 use crate::life::{Clip, Point, Selection};
 use crate::picture::{Image, Palette};
 use crate::render::{Look, Previews};
+use crate::script::{Message, Prompt};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -74,4 +75,15 @@ pub struct Question {
     pub story: String,
     /// The first is what Enter chooses, so it never loses anything. `None` does nothing.
     pub choices: Vec<(&'static str, Option<Command>)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ScriptEvent {
+    /// With its name.
+    Started(String),
+    Said(Message),
+    Asks(Prompt),
+    TakesEvents(bool),
+    /// With its error, if it failed.
+    Ended(Option<String>),
 }

@@ -8,7 +8,7 @@ use super::Event;
 use crate::cl::Compute;
 use crate::document::Document;
 use crate::engine::Backend;
-use crate::export::{Export, Subject};
+use crate::export::{self, Export, Subject};
 use crate::task::{Control, Task};
 
 #[derive(Default)]
@@ -19,17 +19,18 @@ pub struct Jobs {
 impl Jobs {
     pub fn start_export(&mut self, export: Export, document: &Document, backend: &Backend) -> Result<()> {
         crate::media::Medium::prepare(&export.path)?;
-        self.start(export.subject(document, 0)?, document, backend, move |subject, backend, control| {
-            let remark =
-                export.write(subject, backend, &control.cancel, &|share| control.set_progress(share))?;
+        self.start(Subject::of(&export, document, 0)?, document, backend, move |subject, backend, control| {
+            let remark = export::write(&export, subject, backend, &control.cancel, &|share| {
+                control.set_progress(share)
+            })?;
             let done = Event::done(format!("Exported {}", export.path.display()));
             Ok([done].into_iter().chain(remark.map(Event::warning)).collect())
         })
     }
 
     pub fn start_copy(&mut self, export: Export, document: &Document, backend: &Backend) -> Result<()> {
-        self.start(export.subject(document, 0)?, document, backend, move |subject, backend, control| {
-            let picture = export.picture(subject, backend, &control.cancel)?;
+        self.start(Subject::of(&export, document, 0)?, document, backend, move |subject, backend, control| {
+            let picture = export::picture(&export, subject, backend, &control.cancel)?;
             Ok(vec![Event::Picture(Arc::new(picture)), Event::done("Copied the picture")])
         })
     }

@@ -36,13 +36,12 @@ mod trails;
 mod worker;
 mod worker_loop;
 
-pub use command::{Command, Find, Quit, Save, Study, StudyKind, TabCommand};
-pub use event::{Event, Notice, Question};
+pub use command::{Command, Find, Quit, Save, ScriptCommand, Study, StudyKind, TabCommand};
+pub use event::{Event, Notice, Question, ScriptEvent};
 pub use executor::Workspace;
 pub use kernels::{KernelState, KernelStatus};
 pub use messages::{ClockSetting, Framing, MOST_PANES, Reply, Shown};
 pub use opening::Opening;
-pub use scripts::{ScriptCommand, ScriptEvent};
 pub use session::Links;
 pub use settings::{Settings, SettingsChange, SettingsStore, ShowSettings};
 pub use status::{PaneStatus, Status, TabStatus};

@@ -15,9 +15,9 @@ use super::jobs::with_own_queue;
 use super::script_host::{Mailbox, WindowHost};
 use super::script_tabs::ScriptTabs;
 use super::tabs::Tabs;
-use super::{Command, Event, SettingsStore, TabCommand};
+use super::{Command, Event, ScriptCommand, ScriptEvent, SettingsStore, TabCommand};
 use crate::document::{Document, DocumentId, View};
-use crate::script::{self, Answer, Ending, Folders, Input, Layers, Message, Prompt, Setup, Source};
+use crate::script::{self, Answer, Ending, Folders, Input, Layers, Message, Setup, Source};
 use crate::task::Task;
 
 /// This paces a script that updates the picture at every step.
@@ -27,27 +27,6 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const FASTEST_SCENES: Duration = Duration::from_millis(33);
 /// Keeping the picture live takes one part in this many of a script's time.
 const WORK_A_SCENE: u32 = 20;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum ScriptCommand {
-    Run(Source),
-    Stop,
-    Answer(Answer),
-    /// A key or a click, in Golly's words.
-    Event(String),
-    Input(Input),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum ScriptEvent {
-    /// With its name.
-    Started(String),
-    Said(Message),
-    Asks(Prompt),
-    TakesEvents(bool),
-    /// With its error, if it failed.
-    Ended(Option<String>),
-}
 
 struct Running {
     task: Task<Ending>,

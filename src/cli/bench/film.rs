@@ -8,10 +8,10 @@ use serde::Serialize;
 use crate::cli::{Hardware, print, print_json};
 use crate::document::Document;
 use crate::engine::Cancel;
-use crate::export::{Export, Framed};
+use crate::export::{self, Export, Framed, Subject};
 use crate::formats::scratch;
 use crate::life::{Rect, Rule, Soup};
-use crate::media::{Reel, load_photo};
+use crate::media::{Reel, load_photo, save_frames};
 use crate::picture::Size;
 use crate::render::Look;
 
@@ -38,8 +38,9 @@ pub fn perform(hardware: &Hardware, look: Look, json: bool) -> Result<()> {
     let film = folder.path().join("film.mp4");
     let export =
         Export { frames: FRAMES, framed: Framed::Area(area), ..Export::still(film.clone(), look, SIZE) };
-    let write =
-        |export: &Export| export.write(export.subject(&document, 0)?, &backend, &Cancel::default(), &|_| ());
+    let write = |export: &Export| {
+        export::write(export, Subject::of(export, &document, 0)?, &backend, &Cancel::default(), &|_| ())
+    };
     let speed = |work: &mut dyn FnMut() -> Result<()>| {
         let start = Instant::now();
         work().map(|()| f64::from(FRAMES) / start.elapsed().as_secs_f64())
@@ -51,7 +52,7 @@ pub fn perform(hardware: &Hardware, look: Look, json: bool) -> Result<()> {
     let frames = (0..FRAMES).map(|number| load_photo(&folder.path().join(format!("{number}.png"))));
     let mut frames = frames.collect::<Result<Vec<_>>>()?.into_iter();
     let reel = Reel::new(SIZE, FRAMES, export.frames_a_second, &export.look);
-    let alone = speed(&mut || reel.save(&film, &mut || Ok(frames.next().unwrap_or_default())))?;
+    let alone = speed(&mut || save_frames(&reel, &film, &mut || Ok(frames.next().unwrap_or_default())))?;
 
     let report = Report {
         path: if backend.compute.is_some() { "copy" } else { "cpu" },

@@ -14,10 +14,8 @@ use crate::picture::{Colour, Image, Palette, Rgba};
 use crate::render::stages::palette::Matching;
 use crate::render::{Chain, Look, Metric};
 
-/// In frames a second. Browsers slow anything faster down to ten.
-pub const FASTEST: u16 = 50;
 const TICK: Tick = Tick::one_in(100);
-const SHORTEST_DELAY: u64 = TICK.count as u64 / FASTEST as u64;
+const SHORTEST_DELAY: u64 = TICK.count as u64 / Reel::FASTEST_GIF as u64;
 const CLEAR: Rgba = [0; 4];
 
 /// A frame that would be too brief for a browser is left out, and the next one takes its time.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Context as _;
 
-use super::numbered::Numbering;
+use super::numbering::Numbering;
 use crate::formats::check_writable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

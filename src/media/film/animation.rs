@@ -11,7 +11,8 @@ use image::codecs::webp::WebPDecoder;
 use image::metadata::LoopCount;
 use image::{AnimationDecoder, Frame, Frames, ImageDecoder, ImageFormat};
 
-use super::{Film, FilmFrames, Source, Tally};
+use super::description::{Film, FilmFrames, Source};
+use super::schedule::Tally;
 use crate::media::photo::{Profile, damaged, into_image, png_info};
 use crate::media::{Tick, TimedFrame};
 use crate::picture::{Image, MemoryNeed, Size, pixel_count};

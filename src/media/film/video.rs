@@ -7,7 +7,8 @@ use std::sync::mpsc::{self, Receiver};
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::{Film, FilmFrames, Source, Tally};
+use super::description::{Film, FilmFrames, Source, Stream};
+use super::schedule::Tally;
 use crate::media::ffmpeg::{Arguments, Ffmpeg};
 use crate::media::{Tick, TimedFrame};
 use crate::picture::{Image, MemoryNeed, Size, pixel_count};
@@ -18,15 +19,6 @@ const PICTURES: &str = "-map 0:V:0";
 const PRINT_TIMES: &str = r"metadata=add:lifelens:1,metadata=print:lifelens:file=pipe\\:2:direct=1";
 /// In a packet's flags. An edit has cut it out, and it is there only because others are decoded from it.
 const DISCARDED: u32 = 4;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Stream {
-    pub container: &'static str,
-    /// That of the file's own times.
-    unit: Tick,
-    /// ffmpeg's own decoders of VP8 and VP9 leave the alpha out.
-    decoder: Option<&'static str>,
-}
 
 /// ffmpeg's name for the kind of file that begins so.
 pub fn container(start: &[u8]) -> Option<&'static str> {
@@ -83,6 +75,7 @@ pub fn open(path: PathBuf, container: &'static str) -> Result<Film> {
     let [width, height] = size.context("ffmpeg decoded no frame of it")?;
     let [wide, tall] = shape.unwrap_or([1, 1]).map(f64::from);
     let size = [(f64::from(width) * wide / tall).round() as u32, height];
+    let stream = Stream { container, unit, decoder };
     let mut film = Film {
         path,
         size: Image::check_size(size).map_err(anyhow::Error::msg)?,
@@ -90,9 +83,9 @@ pub fn open(path: PathBuf, container: &'static str) -> Result<Film> {
         has_alpha: false,
         plays: 0,
         sound,
-        source: Source::Video(Stream { container, unit, decoder }),
+        source: Source::Video(stream.clone()),
     };
-    let first = film.frames_from(0)?.next().context("ffmpeg decoded no frame of it")??;
+    let first = frames(&film, &stream, 0)?.next().context("ffmpeg decoded no frame of it")??;
     film.has_alpha = first.picture.has_alpha();
     Ok(film)
 }

@@ -1,18 +1,20 @@
 //! Photos, upright and in sRGB.
 
+mod decoded;
 mod density;
 mod profile;
 mod tiff;
 
-use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead as _, BufReader, Seek as _};
 use std::path::Path;
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Context as _, Result, ensure};
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbaImage};
 
+use self::decoded::Decoded;
+pub(super) use self::decoded::damaged;
 pub use self::density::Dpi;
 pub(super) use self::profile::Profile;
 use crate::picture::{Image, MemoryNeed, Rgba, pixel_count};
@@ -41,14 +43,6 @@ pub fn load_photo(path: &Path) -> Result<Image> {
 
 pub fn load_photo_with_dpi(path: &Path) -> Result<(Image, Option<Dpi>)> {
     decode(path).with_context(|| format!("cannot open {}", path.display()))
-}
-
-/// A picture as its file has it.
-struct Decoded {
-    picture: DynamicImage,
-    profile: Result<Option<Profile>, moxcms::CmsError>,
-    orientation: Orientation,
-    dpi: Option<Dpi>,
 }
 
 pub(super) fn decode(path: &Path) -> Result<(Image, Option<Dpi>)> {
@@ -110,11 +104,6 @@ pub(super) fn png_info(file: &mut BufReader<File>) -> Result<png::Info<'static>>
     let info = decoder.read_info().map_err(damaged)?.info().clone();
     file.rewind()?;
     Ok(info)
-}
-
-/// The decoders' errors repeat their causes, so each is kept as one sentence.
-pub(super) fn damaged(error: impl Display) -> anyhow::Error {
-    anyhow!("the picture is damaged or of an unsupported kind ({error})")
 }
 
 pub(super) fn into_image(picture: RgbaImage) -> Image {

@@ -7,7 +7,8 @@ use image::metadata::Orientation;
 use image::{DynamicImage, RgbaImage};
 use oxiarc_tiff::{Decoder, Limits, Samples, colour, f16_bits_to_f32};
 
-use super::{Decoded, Profile, damaged, density};
+use super::decoded::{Decoded, damaged};
+use super::{Profile, density};
 use crate::picture::{Image, MemoryNeed, pixel_count};
 
 const LONGEST_TAG: usize = 64 << 20;

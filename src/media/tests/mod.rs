@@ -154,7 +154,7 @@ fn frame(number: usize) -> Image {
 fn save(path: &Path, look: &Look, frames: u32) -> anyhow::Result<()> {
     let reel = Reel { notes: vec![("Rule", "B3/S23".to_owned())], ..Reel::new([33, 17], frames, 25, look) };
     let mut numbers = 0..;
-    reel.save(path, &mut || Ok(frame(numbers.next().unwrap())))
+    save_frames(&reel, path, &mut || Ok(frame(numbers.next().unwrap())))
 }
 
 #[test]
@@ -202,7 +202,7 @@ fn a_gif_of_many_colours_stays_close_to_them() {
     };
     let look = Look::default();
     let reel = Reel::new(picture.size, 1, 1, &look);
-    reel.save(&folder.path().join("a.gif"), &mut || Ok(picture.clone())).unwrap();
+    save_frames(&reel, &folder.path().join("a.gif"), &mut || Ok(picture.clone())).unwrap();
     for (read, wanted) in load_photo(&folder.path().join("a.gif")).unwrap().pixels.iter().zip(&picture.pixels)
     {
         assert!((0..4).all(|n| read[n].abs_diff(wanted[n]) <= 12), "{read:?} for {wanted:?}");
@@ -239,7 +239,10 @@ fn a_film_that_stops_halfway_leaves_the_old_file_and_nothing_else() {
         let look = Look::default();
         let reel = Reel::new([33, 17], 5, 25, &look);
         let mut frames = (0..2).map(frame);
-        assert!(reel.save(&path, &mut || frames.next().ok_or_else(|| anyhow::anyhow!("cancelled"))).is_err());
+        assert!(
+            save_frames(&reel, &path, &mut || frames.next().ok_or_else(|| anyhow::anyhow!("cancelled")))
+                .is_err()
+        );
         assert_eq!(
             (fs::read(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()),
             (b"old".to_vec(), 1)

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::choice::CellShape;
 use super::effect::Effect;
-use super::motion::{self, Tracks};
-use super::movement::Timecode;
+use super::movement::{CAMERA, Movement, Tracks};
 use super::plan::{Head, Input, Plan};
 use super::planner::{Planner, Setup};
 use super::setting::{Scale, Setting, Value};
@@ -146,7 +145,7 @@ impl Look {
     /// Whether the two draw the same, whatever stages they bypass.
     pub fn draws_like(&self, other: &Self) -> bool {
         (self.grid_lines, &self.theme, &self.cells) == (other.grid_lines, &other.theme, &other.cells)
-            && motion::without_camera(self.clone()).motion == motion::without_camera(other.clone()).motion
+            && self.clone().without_camera().motion == other.clone().without_camera().motion
             && self.active_stages().eq(other.active_stages())
     }
 
@@ -163,8 +162,20 @@ impl Look {
         self.active::<Warp>().next().is_some()
     }
 
+    /// The camera's path is over one pattern, so it stays behind when a look goes on to another.
+    pub fn without_camera(mut self) -> Self {
+        self.motion.retain(|key, _| !CAMERA.contains(&key.as_str()));
+        self
+    }
+
+    /// Those that can be seen.
+    pub fn movements(&self) -> impl Iterator<Item = &Movement> {
+        let stages = self.stages.iter().filter(|stage| stage.on);
+        self.motion.values().chain(stages.flat_map(|stage| stage.motion.values()))
+    }
+
     pub fn has_motion(&self) -> bool {
-        motion::movements(self).next().is_some()
+        self.movements().next().is_some()
     }
 
     /// Whether the picture moves with the clock.
@@ -209,9 +220,8 @@ impl Look {
         let unit = output[0].min(output[1]) as f32;
         let setup = Setup { output, unit, seconds, photo: Some(photo.clone()), ..Setup::default() };
         let mut planner = Planner::new(setup, Input::Photo(photo.clone()), photo.size);
-        let moved = motion::look_at(self, Timecode { seconds, population: 0.0 });
         let stages: Vec<&Stage> =
-            moved.active_stages().filter(|stage| stage.filter.effect().suits_photos()).collect();
+            self.active_stages().filter(|stage| stage.filter.effect().suits_photos()).collect();
         // A warp that comes first also resizes, and the points of a coordinate grid are in the photo's own pixels.
         if stages.first().is_none_or(|first| Warp::of(&first.filter).is_none()) {
             let size =

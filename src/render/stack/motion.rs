@@ -1,19 +1,13 @@
 //! The numbers of a look that move, and what the look is at one time.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::look::{Look, Stage};
-use super::movement::{Movement, Timecode, Wave};
+use super::movement::{CAMERA, Movement, Timecode, Tracks, Wave};
 use super::setting::{Constant, Scale, Setting, Settings as _, Value};
 use super::stages::Filter;
 use crate::picture::{Place, Viewport};
 
-/// By the key of the number that moves.
-pub type Tracks = BTreeMap<String, Movement>;
-
-/// The middle of the view in cells, and its height in cells, so that a film of any size shows the same.
-pub const CAMERA: [&str; 3] = ["camera_x", "camera_y", "camera_height"];
 const CAMERA_LABELS: [&str; 3] = ["Camera across", "Camera down", "Camera height"];
 pub const SPIN: &str = "spin";
 
@@ -83,18 +77,12 @@ fn numbers<'a>(
     settings.into_iter().filter_map(number).collect()
 }
 
-/// Those that can be seen.
-pub fn movements(look: &Look) -> impl Iterator<Item = &Movement> {
-    let stages = look.stages.iter().filter(|stage| stage.on);
-    look.motion.values().chain(stages.flat_map(|stage| stage.motion.values()))
-}
-
 pub fn has_keys(look: &Look) -> bool {
-    movements(look).any(|movement| movement.keys().len() > 1)
+    look.movements().any(|movement| movement.keys().len() > 1)
 }
 
 pub fn reads_population(look: &Look) -> bool {
-    movements(look).any(|movement| matches!(movement, Movement::Population { .. }))
+    look.movements().any(|movement| matches!(movement, Movement::Population { .. }))
 }
 
 /// The seconds after which the keys start again.
@@ -170,12 +158,6 @@ pub fn view_at(look: &Look, mut view: Viewport, timecode: Timecode) -> Viewport 
     view
 }
 
-/// The camera's path is over one pattern, so it stays behind when a look goes on to another.
-pub fn without_camera(mut look: Look) -> Look {
-    look.motion.retain(|key, _| !CAMERA.contains(&key.as_str()));
-    look
-}
-
 /// The seconds that the slowest of its spins, waves and keys takes to come round.
 pub fn slowest_turn(look: &Look) -> Option<f64> {
     let of_movement = |movement: &Movement| match *movement {
@@ -190,7 +172,7 @@ pub fn slowest_turn(look: &Look) -> Option<f64> {
         }
         _ => None,
     };
-    movements(look).filter_map(of_movement).chain(look.stages.iter().filter_map(of_spin)).reduce(f64::max)
+    look.movements().filter_map(of_movement).chain(look.stages.iter().filter_map(of_spin)).reduce(f64::max)
 }
 
 /// Hastens or slows each spin and wave, and the keys, to come round a whole number of times in `seconds`.

@@ -1,11 +1,18 @@
 //! How one number moves: through keys, as a wave, or with the population.
 
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
 use super::choice::Choice;
+
+/// By the key of the number that moves.
+pub type Tracks = BTreeMap<String, Movement>;
+
+/// The middle of the view in cells, and its height in cells, so that a film of any size shows the same.
+pub const CAMERA: [&str; 3] = ["camera_x", "camera_y", "camera_height"];
 
 /// All that a movement depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

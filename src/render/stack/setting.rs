@@ -7,7 +7,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::choice::AnyChoice;
-use super::motion::Tracks;
+use super::movement::Tracks;
 use crate::picture::{Colour, Curve, Gradient, Palette};
 
 /// Declares a struct with its defaults and its `Settings`. Each field's comment is its help. A number also

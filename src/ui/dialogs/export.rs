@@ -63,7 +63,7 @@ impl ExportSource {
     pub fn still(&self) -> Export {
         let size =
             self.photo.as_ref().map_or(self.view.size, |photo| self.look.output_size(photo.image.size));
-        let still = Export::still(PathBuf::new(), motion::without_camera(self.look.clone()), size);
+        let still = Export::still(PathBuf::new(), self.look.clone().without_camera(), size);
         Export { framed: Framed::View(self.view), seconds: self.seconds, ..still }
     }
 }

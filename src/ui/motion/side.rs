@@ -4,9 +4,8 @@ use std::ops::RangeInclusive;
 
 use egui::{Color32, Painter, Pos2, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2};
 
-use crate::render::motion::{self, Tracks};
 use crate::render::stack::{Movement, Scale, Wave, within};
-use crate::render::{Look, Timecode};
+use crate::render::{Look, Timecode, Tracks, motion};
 use crate::ui::style;
 
 const USUAL_WAVE_SECONDS: f64 = 5.0;

@@ -11,9 +11,9 @@ use egui::{
 use super::lane::{self, TimeScale};
 use super::side::{Clock, swing, tidy};
 use crate::document::View;
-use crate::render::motion::{self, CAMERA, Track};
+use crate::render::motion::{self, Track};
 use crate::render::stack::{Movement, Wave};
-use crate::render::{Choice, Look, Timecode};
+use crate::render::{CAMERA, Choice, Look, Timecode};
 use crate::ui::action::Action;
 use crate::ui::look::{described, labelled, title};
 use crate::ui::{icons, numbers};

@@ -7,7 +7,6 @@ use egui::{
     CentralPanel, Frame, Id, Key, Label, Modifiers, Panel, RichText, ScrollArea, TextEdit, TextStyle, Ui,
 };
 
-use super::send;
 use crate::script::Source;
 use crate::ui::requests::Requests;
 use crate::ui::{icons, style, widgets};
@@ -114,7 +113,7 @@ impl Console {
             self.history.retain(|earlier| *earlier != line);
             self.history.push(line.clone());
             self.recalled = 0;
-            send(requests, ScriptCommand::Run(Source::Line(line)));
+            requests.script(ScriptCommand::Run(Source::Line(line)));
         }
         let field =
             TextEdit::singleline(&mut self.typed).id(id).font(TextStyle::Monospace).hint_text("g.getpop()");

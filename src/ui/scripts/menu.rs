@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use egui::{ScrollArea, Ui};
 
-use super::send;
 use crate::script::{EXAMPLES, Source, is_script, scripts_folder};
 use crate::ui::requests::Requests;
 use crate::workspace::ScriptCommand;
@@ -16,7 +15,7 @@ pub fn show(ui: &mut Ui, requests: &mut Requests) {
         for (name, text) in EXAMPLES {
             let about = text.lines().next().unwrap_or_default().trim_start_matches("-- ");
             if ui.button(name.trim_end_matches(".lua")).on_hover_text(about).clicked() {
-                send(requests, ScriptCommand::Run(Source::Text(name.to_owned(), text.to_owned())));
+                requests.script(ScriptCommand::Run(Source::Text(name.to_owned(), text.to_owned())));
             }
         }
     });
@@ -46,7 +45,7 @@ fn entries(ui: &mut Ui, folder: &Path, requests: &mut Requests) -> bool {
                     entries(ui, path, requests) || ui.weak("No scripts").clicked()
                 });
             } else if ui.button(path.file_stem().unwrap_or_default().to_string_lossy()).clicked() {
-                send(requests, ScriptCommand::Run(Source::File(path.clone())));
+                requests.script(ScriptCommand::Run(Source::File(path.clone())));
             }
         }
     });

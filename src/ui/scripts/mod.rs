@@ -33,10 +33,6 @@ pub struct Scripts {
     area: Option<Rect>,
 }
 
-fn send(requests: &mut Requests, command: ScriptCommand) {
-    requests.command(Command::Script(command));
-}
-
 impl Scripts {
     pub fn is_running(&self) -> bool {
         self.running.is_some()
@@ -75,9 +71,9 @@ impl Scripts {
     pub fn hear_clipboard(&self, text: Option<String>, requests: &mut Requests) {
         match text {
             text if self.is_running() => {
-                send(requests, ScriptCommand::Answer(text.map_or(Answer::Cancelled, Answer::Given)))
+                requests.script(ScriptCommand::Answer(text.map_or(Answer::Cancelled, Answer::Given)))
             }
-            Some(text) => send(requests, ScriptCommand::Run(Source::Text("clipboard".to_owned(), text))),
+            Some(text) => requests.script(ScriptCommand::Run(Source::Text("clipboard".to_owned(), text))),
             None => requests.notice(Notice::Warning("the clipboard holds no text".to_owned())),
         }
     }
@@ -95,7 +91,7 @@ impl Scripts {
     pub fn intercept(&mut self, action: Action, requests: &mut Requests) -> bool {
         match action {
             Action::Console => self.console.toggle(),
-            Action::Escape | Action::StopScript if self.is_running() => send(requests, ScriptCommand::Stop),
+            Action::Escape | Action::StopScript if self.is_running() => requests.script(ScriptCommand::Stop),
             Action::Escape => {
                 self.message = None;
                 return false;
@@ -117,10 +113,10 @@ impl Scripts {
         if let Some(area) = self.area.filter(|_| self.is_running() && !has_dialog) {
             // Even from a field, such as the console's.
             if ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
-                send(requests, ScriptCommand::Stop);
+                requests.script(ScriptCommand::Stop);
             }
             let events = events::take(ui, area, canvas, self.takes_events);
-            events.into_iter().for_each(|event| send(requests, ScriptCommand::Event(event)));
+            events.into_iter().for_each(|event| requests.script(ScriptCommand::Event(event)));
         }
     }
 
@@ -132,13 +128,13 @@ impl Scripts {
             drawing_state: canvas.toolbox().state,
         };
         if std::mem::replace(&mut self.input, input) != input {
-            send(requests, ScriptCommand::Input(input));
+            requests.script(ScriptCommand::Input(input));
         }
         self.show_message(context, area, requests);
         let name = self.running.as_ref().map_or("", |running| &running.0);
         if let Some(command) = self.prompt.as_mut().and_then(|prompt| prompt.show(context, name, requests)) {
             self.prompt = None;
-            send(requests, command);
+            requests.script(command);
         }
     }
 
@@ -182,7 +178,7 @@ impl Scripts {
         if !self.is_running() {
             self.message.take_if(|_| widgets::icon_button(ui, icons::CLOSE, "Dismiss", false).clicked());
         } else if ui.button("Stop").on_hover_text("Stops the script  (Esc)").clicked() {
-            send(requests, ScriptCommand::Stop);
+            requests.script(ScriptCommand::Stop);
         }
     }
 }

@@ -4,7 +4,7 @@ use super::worker::Window;
 use super::*;
 use crate::document::Photo;
 use crate::engine::Cancel;
-use crate::export::{Export, Framed};
+use crate::export::{self, Export, Framed, Subject};
 use crate::media;
 use crate::picture::{Image, Viewport};
 use crate::render::{Dither, Look, Seeding};
@@ -32,8 +32,8 @@ fn the_window_and_render_write_the_same_film() {
     assert_eq!(user.status().generation, Generation(601));
     let rendered = [600, 601].map(|generation| {
         let export = film("render.apng");
-        let subject = export.subject(&soup(), generation).unwrap();
-        export.write(subject, &Backend::default(), &Cancel::default(), &|_| {}).unwrap();
+        let subject = Subject::of(&export, &soup(), generation).unwrap();
+        export::write(&export, subject, &Backend::default(), &Cancel::default(), &|_| {}).unwrap();
         fs::read(&export.path).unwrap()
     });
     let window = fs::read(folder.path("window.apng")).unwrap();

@@ -1,0 +1,79 @@
+//! What an encoder is told before it gets a frame.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::medium::Medium;
+use crate::media::{Dpi, Film, Tick};
+use crate::picture::{Image, Size};
+use crate::render::Look;
+
+/// What is known of a picture or a film before its frames are.
+pub struct Reel<'a> {
+    pub size: Size,
+    pub frames: u32,
+    /// On average, if frames differ in length.
+    pub frames_a_second: f64,
+    pub tick: Tick,
+    pub look: &'a Look,
+    /// A PNG file carries these, and the look.
+    pub notes: Vec<(&'static str, String)>,
+    /// Whether any frame of a film may be translucent. A format without alpha shows such a frame over black.
+    pub has_alpha: bool,
+    /// How often a GIF or an APNG plays. 0 is for ever.
+    pub plays: u32,
+    pub dpi: Option<Dpi>,
+    /// The film whose frames these are made from. A video takes its sound.
+    pub film: Option<&'a Film>,
+}
+
+impl<'a> Reel<'a> {
+    /// In frames a second. Browsers slow anything faster down to ten.
+    pub const FASTEST_GIF: u16 = 50;
+
+    /// Opaque frames at a steady rate, which loop for ever.
+    pub fn new(size: Size, frames: u32, frames_a_second: u16, look: &'a Look) -> Self {
+        Self {
+            size,
+            frames,
+            frames_a_second: frames_a_second.into(),
+            tick: Tick::one_in(frames_a_second.into()),
+            look,
+            notes: Vec::new(),
+            has_alpha: false,
+            plays: 0,
+            dpi: None,
+            film: None,
+        }
+    }
+
+    /// With the times and the sound of a film.
+    pub fn like(film: &'a Film, size: Size, look: &'a Look) -> Self {
+        Self {
+            frames_a_second: film.schedule.frames_a_second(),
+            tick: film.schedule.tick,
+            has_alpha: film.has_alpha,
+            plays: film.plays,
+            film: Some(film),
+            ..Self::new(size, film.schedule.frames, 1, look)
+        }
+    }
+
+    /// Finds what would keep it from being saved under this name.
+    pub fn check(&self, path: &Path) -> Result<Medium> {
+        Image::check_size(self.size).map_err(anyhow::Error::msg)?;
+        let medium = Medium::of(path)?;
+        ensure!(
+            !matches!(medium, Medium::Jpeg | Medium::Svg) || self.frames == 1,
+            "{} file holds one frame; use .gif, .apng, .mp4 or .webm",
+            if medium == Medium::Svg { "an SVG" } else { "a JPEG" }
+        );
+        ensure!(
+            medium != Medium::Gif || self.film.is_some() || self.frames_a_second <= Self::FASTEST_GIF.into(),
+            "a GIF plays at most {} frames a second",
+            Self::FASTEST_GIF
+        );
+        Ok(medium)
+    }
+}
