@@ -147,7 +147,8 @@ fn gpu_window_sets_a_damaged_kernel_cache_aside_and_says_so() {
 #[test]
 #[ignore = "needs a GPU"]
 fn gpu_run_starts_again_on_the_processor_when_the_device_fails() {
-    let (home, arguments) = (Home::new(), "run --soup 4096 --rule B3/S23:T4096 -g 12000");
+    // A smaller soup would start on the processor, and a device that fails as a rival only loses.
+    let (home, arguments) = (Home::new(), "run --soup 8192 --rule B3/S23:T8192 -g 6000");
     for fault in ["build:0", "launch:20"] {
         let output = home.command(arguments).env("LIFELENS_FAULT", fault).output().unwrap();
         assert!(String::from_utf8_lossy(&output.stderr).contains("starting again without it"), "{fault}");

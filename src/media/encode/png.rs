@@ -25,7 +25,12 @@ pub fn write_still(reel: &Reel<'_>, picture: Image, out: &mut dyn Write) -> anyh
     let has_alpha = picture.has_alpha();
     let table = reel.look.final_palette().and_then(|palette| table(palette, &picture));
     let form = Form { table, has_alpha };
-    let mut writer = encoder(reel, &form, out)?.write_header()?;
+    let mut encoder = encoder(reel, &form, out)?;
+    // Numbered frames are many and go on to an editor, so time counts for more than size.
+    if reel.frames > 1 && form.table.is_none() {
+        encoder.set_compression(png::Compression::Fast);
+    }
+    let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
     stream.write_all(&form.bytes(picture)?)?;
     stream.finish()?;
