@@ -7,10 +7,11 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::frames::{LeadIn, draw_frame};
+use super::keying::Keying;
 use crate::engine::Cancel;
 use crate::formats::save_atomically;
 use crate::frame::Frame;
-use crate::picture::{Colour, Image, Viewport};
+use crate::picture::{Colour, Image, Rgba, Viewport};
 use crate::render::stack::{CellShape, CellStyle};
 use crate::render::{Chain, Lens, Look};
 use crate::sim::Player;
@@ -56,8 +57,11 @@ impl Picture<'_> {
         let lens = &Lens::new(look, &view, player.universe().rule(), 0.0).without_edge();
         let mut chain = Chain::native();
         LeadIn { look, lens, steps, pace, has_echoes: true }.play(player, &mut chain, cancel, |_| Ok(()))?;
-        let cells =
+        let mut cells =
             Frame::image_of(|frame| draw_frame(player.universe(), look, lens, false, &mut chain, frame))?;
+        if !self.has_background {
+            cells = Keying::new(Chain::native()).cut_out(cells, look, lens)?;
+        }
         save_atomically(path, |out| Ok(self.write(&cells, first, out)?))
     }
 
@@ -75,8 +79,12 @@ impl Picture<'_> {
         writeln!(out, r#"<g transform="translate({x} {y}) scale({})"{rendering}>"#, self.view.zoom)?;
         let unit = Viewport { zoom: 1.0, ..self.view };
         for (colour, runs) in runs_by_colour(cells, background) {
+            let opacity = match colour[3] {
+                u8::MAX => String::new(),
+                alpha => format!(r#" fill-opacity="{}""#, rounded(f64::from(alpha) / 255.0)),
+            };
             for runs in runs.chunks(MOST_RUNS_IN_A_PATH) {
-                write!(out, r#"<path fill="{}" d=""#, Colour(colour))?;
+                write!(out, r#"<path fill="{}"{opacity} d=""#, Colour::of(colour))?;
                 for &[column, row, length] in runs {
                     outline.write(unit.pixels_in([column, row].map(f64::from)), length, out)?;
                 }
@@ -87,13 +95,13 @@ impl Picture<'_> {
     }
 }
 
-fn runs_by_colour(cells: &Image, background: Colour) -> BTreeMap<[u8; 3], Vec<Run>> {
+fn runs_by_colour(cells: &Image, background: Colour) -> BTreeMap<Rgba, Vec<Run>> {
     let mut runs = BTreeMap::<_, Vec<Run>>::new();
     for (row, pixels) in (0..).zip(cells.pixels.chunks(cells.size[0] as usize)) {
         let mut column = 0;
         for run in pixels.chunk_by(|left, right| left == right) {
             if Colour::of(run[0]) != background {
-                runs.entry(Colour::of(run[0]).0).or_default().push([column, row, run.len() as u32]);
+                runs.entry(run[0]).or_default().push([column, row, run.len() as u32]);
             }
             column += run.len() as u32;
         }
@@ -161,6 +169,6 @@ impl Outline {
 }
 
 /// Adding zero keeps the sign off a zero.
-fn rounded(cells: f64) -> f64 {
-    (cells * 1000.0).round() / 1000.0 + 0.0
+fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0 + 0.0
 }

@@ -1,5 +1,6 @@
 //! `filter` on films and on many files, `cells`, and the outputs that are not one picture.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::BufReader;
 
@@ -136,6 +137,25 @@ fn an_svg_has_a_rectangle_for_each_run_of_cells() {
         assert!(svg.contains(part), "{svg}");
     }
     assert_eq!(svg.matches("<path").count(), 1);
+}
+
+#[test]
+fn trails_are_as_clear_in_a_transparent_svg_as_in_a_png() {
+    let home = Home::new();
+    for name in ["a.svg", "a.png"] {
+        home.output(&format!("render glider -o {name} -g 40 --size 16x16 --view 0,0,16x16 --transparent"));
+    }
+    let png = image::open(home.path("a.png")).unwrap().into_rgba8();
+    let colours: BTreeSet<[u8; 4]> = png.pixels().map(|pixel| pixel.0).filter(|pixel| pixel[3] > 0).collect();
+    assert!(colours.iter().any(|colour| colour[3] < 64) && colours.iter().any(|colour| colour[3] == 255));
+    let svg = home.read("a.svg");
+    assert_eq!(svg.matches("fill=").count(), colours.len(), "{svg}");
+    for [red, green, blue, alpha] in colours {
+        let opacity = (f64::from(alpha) / 0.255).round() / 1000.0;
+        let next = if alpha == 255 { "d=".into() } else { format!(r#"fill-opacity="{opacity}""#) };
+        let paint = format!(r##"fill="#{red:02x}{green:02x}{blue:02x}" {next}"##);
+        assert!(svg.contains(&paint), "{paint} is not in {svg}");
+    }
 }
 
 #[cfg(unix)]
