@@ -1,16 +1,16 @@
 //! The census of a pattern: run until it has settled, and count.
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 
-use super::census::{self, Separator, Tally};
-use super::settle::{Limit, Settling, settle};
+use super::census::{self, Effort, Tally};
+use super::settle::{Limit, Proof, Settling, settle};
 use crate::life::{Generation, Marks, Rule};
 use crate::sim::Snapshot;
 use crate::task::Control;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Census {
-    /// `None` if it had not settled by `generation`.
+    /// `None` unless it was proved to have settled by `generation`.
     pub lifespan: Option<Generation>,
     /// At the lifespan if there is one.
     pub population: u64,
@@ -44,20 +44,19 @@ pub fn census(start: &Snapshot, limit: Limit, control: &Control) -> Result<Censu
     let start = without_marks(start);
     let refusal =
         || format!("a census needs a two-state rule of range 1, and {} is not one", start.rule.transition);
-    census::with_separator(&start.rule.transition, |_| ()).with_context(refusal)?;
-    let Settling { mut run, lifespan, separation } = settle(&start, limit, control, |_| Ok(false))?;
-    let separation = match separation {
-        Some(separation) => separation,
-        None => {
-            run.advance((run.generation().0 % 2) as u64)?;
-            let (longest, reaches) =
-                if lifespan.is_some() { (1024, Separator::THOROUGH) } else { (60, &Separator::QUICK[..1]) };
-            census::separate(&start.rule, &run.cells()?, longest, reaches).with_context(refusal)?
-        }
+    ensure!(census::has_objects(&start.rule.transition), refusal());
+    let Settling { mut run, lifespan, proof } = settle(&start, limit, control, |_| Ok(false))?;
+    let mut separate = |longest: usize, effort: Effort| {
+        census::separate(&start.rule, &run.cells()?, longest, effort).with_context(refusal)
+    };
+    let separation = match proof {
+        Some(Proof::Objects(separation)) => separation,
+        Some(Proof::Recurrence(period)) => separate(period.max(census::COMMON_PERIODS), Effort::Exhaustive)?,
+        None => separate(census::COMMON_PERIODS, Effort::Glance)?,
     };
     Ok(Census {
-        lifespan: lifespan.map(|(generation, _)| generation),
-        population: lifespan.map_or(run.population(), |(_, population)| population),
+        lifespan: lifespan.map(|lifespan| lifespan.generation),
+        population: lifespan.map_or(run.population(), |lifespan| lifespan.population),
         generation: run.generation(),
         other_cells: separation.rest.iter().map(|run| run.length as u64).sum(),
         tallies: census::tallies(separation.objects),

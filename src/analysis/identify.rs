@@ -5,13 +5,15 @@ use std::fmt;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::census::{Cycle, Law, Shape, common_name};
+use super::census::{self, Cycle, Effort, Law, Object, Shape, common_name};
 use super::count::without_marks;
-use super::growth::steady_growth;
+use super::counted_run::CountedRun;
+use super::growth::{Growth, steady_growth};
 use super::repeat::{Identity, find_repeat};
-use super::settle::{Limit, Settling, settle};
+use super::settle::{Limit, Proof, Settling, settle};
+use super::shape::shape_of;
 use crate::engine::Backend;
-use crate::life::{Motion, Rect, Topology, grouped};
+use crate::life::{Pattern, Rect, Rule, Topology, grouped};
 use crate::sim::{Snapshot, Universe};
 use crate::task::Control;
 
@@ -35,31 +37,30 @@ pub fn identify(
     longest: u128,
     control: &Control,
 ) -> Result<Identification> {
-    let (start, mut growth) = (&without_marks(start), None);
-    let is_plane = start.rule.topology == Topology::Unbounded;
-    let Settling { run, lifespan, separation } = settle(start, Limit::of(Some(longest)), control, |run| {
-        growth = steady_growth(run)?;
-        // On a grid, the search for a repeat is quicker than the wait for ships.
-        Ok(growth.is_some() || !is_plane && run.repeats(12, 200) == 200)
+    let start = &without_marks(start);
+    let mut growth = None;
+    let settling = settle(start, Limit::of(Some(longest)), control, |run| {
+        growth = steady_growth(run, &control.cancel)?;
+        Ok(growth.is_some())
     })?;
-    let velocities = separation.iter().flat_map(|separation| &separation.objects).map(|object| {
-        let Motion { dx, dy, period } = object.species.motion;
-        [dx, dy].map(|cells| cells as f64 / period as f64)
-    });
-    let flies_apart = velocities.clone().zip(velocities.skip(1)).any(|(a, b)| a != b);
-    let is_new_population = run.generation().0 - start.generation.0 >= longest
-        && run.generation_of(0) == start.generation
-        && run.populations.iter().filter(|&&population| population == run.population()).count() == 1;
     let identity = match growth {
-        Some((Motion { dx, dy, period }, since)) => match (since.0 - start.generation.0, [dx, dy]) {
-            (after, [0, 0]) => Identity::Gun { after, period },
-            (after, displacement) => Identity::Puffer { after, period, displacement },
-        },
-        None if flies_apart || is_new_population => Identity::Unknown { after: longest },
+        Some(Growth { motion, since }) => {
+            let after = since.0 - start.generation.0;
+            if motion.is_moving() {
+                Identity::Puffer { after, period: motion.period, displacement: [motion.dx, motion.dy] }
+            } else {
+                Identity::Gun { after, period: motion.period }
+            }
+        }
+        None if cannot_repeat(&settling, longest) => Identity::Unknown { after: longest },
         None => find_repeat(start, backend, longest, control)?,
     };
-    let lifespan =
-        lifespan.map(|(generation, _)| generation.0 - start.generation.0).filter(|&lifespan| lifespan > 0);
+    let lifespan = match (settling.lifespan, identity.repeat()) {
+        (Some(lifespan), _) => Some(lifespan.generation.0 - start.generation.0),
+        (None, Some((after, period))) => Some(lifespan_before_repeat(start, after, period)?),
+        (None, None) => None,
+    };
+    let lifespan = lifespan.filter(|&lifespan| lifespan > 0);
     let plain = Identification {
         identity,
         apgcode: None,
@@ -84,6 +85,37 @@ pub fn identify(
     })
 }
 
+/// Whether it is plain without comparing the cells that they do not come back within so many generations.
+fn cannot_repeat(settling: &Settling, longest: u128) -> bool {
+    let run = &settling.run;
+    if let Some(Proof::Objects(separation)) = &settling.proof {
+        let flies_apart = separation.motions.windows(2).any(|pair| pair[0].velocity() != pair[1].velocity());
+        return flies_apart && run.rule().topology == Topology::Unbounded;
+    }
+    let has_every_population = run.age() >= longest && run.populations.len() as u128 > run.age();
+    has_every_population && run.populations.iter().filter(|&&count| count == run.population()).count() == 1
+}
+
+/// The generations until the population is periodic, for cells that repeat `after` so many.
+fn lifespan_before_repeat(start: &Snapshot, after: u128, period: u64) -> Result<u128> {
+    if after == 0 {
+        return Ok(0);
+    }
+    let mut run = CountedRun::new(start)?;
+    run.advance(after as u64 + period)?;
+    let lifespan = run.lifespan(&run.latest_cycle(period as usize))?;
+    Ok(lifespan.generation.0 - start.generation.0)
+}
+
+/// The cells in one piece, as they would lie on the plane. `None` if some of them depend on the grid's edges.
+fn unfolded(cells: &Pattern, rule: &Rule, period: u64) -> Option<Pattern> {
+    if !rule.topology.is_twisted() && !rule.topology.is_walled() {
+        return Some(shape_of(cells, rule.topology));
+    }
+    let separation = census::separate(rule, cells, period as usize, Effort::Thorough)?;
+    separation.rest.is_empty().then(|| separation.objects.iter().flat_map(Object::cells).collect())
+}
+
 /// `None` also for cells that repeat only thanks to their grid, or that are too many to keep every phase of.
 fn cycle_of(start: &Snapshot, identity: Identity, control: &Control) -> Result<Option<(Law, Cycle)>> {
     let (Some(law), Some((after, period))) = (Law::of(&start.rule.transition), identity.repeat()) else {
@@ -91,7 +123,9 @@ fn cycle_of(start: &Snapshot, identity: Identity, control: &Control) -> Result<O
     };
     let mut universe = Universe::new(&Backend::default(), start)?;
     universe.run(after + (start.generation.0 + after) % 2, &control.cancel)?;
-    let cells = super::shape::shape_of(&universe.read(Rect::EVERYWHERE)?, start.rule.topology);
+    let Some(cells) = unfolded(&universe.read(Rect::EVERYWHERE)?, &start.rule, period) else {
+        return Ok(None);
+    };
     let Some(area) = cells.stats().bounds.filter(|area| area.area() <= Cycle::LARGEST_AREA) else {
         return Ok(None);
     };

@@ -11,6 +11,8 @@ mod identify;
 mod nearby;
 mod next_coverage;
 mod population;
+mod population_cycle;
+mod recurrence;
 mod repeat;
 mod settle;
 mod shape;

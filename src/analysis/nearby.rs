@@ -2,21 +2,19 @@
 
 use anyhow::Result;
 
-use super::census::{self, Object, Separator};
+use super::census::{self, Effort, Object};
 use super::count::without_marks;
 use crate::engine::{Backend, Cancel};
 use crate::life::{Blend, Generation, Pattern, Point, Rect, Rule, Topology, Transition};
 use crate::sim::{Snapshot, Universe};
 
-/// Enough for the common oscillators, and little enough for a chaotic field between two frames.
-const LONGEST_PERIOD: usize = 60;
-
 fn objects_of(snapshot: &Snapshot) -> Result<Vec<Object>> {
     let Snapshot { rule, generation, cells, .. } = without_marks(snapshot);
-    if rule.transition.alternates() && generation.0 % 2 == 1 {
+    let is_reversed = rule.transition.alternates() && generation.0 % 2 == 1;
+    if is_reversed || !census::has_objects(&rule.transition) {
         return Ok(Vec::new());
     }
-    let separation = census::separate(&rule, &*cells.expanded()?, LONGEST_PERIOD, Separator::QUICK);
+    let separation = census::separate(&rule, &*cells.expanded()?, census::COMMON_PERIODS, Effort::Quick);
     Ok(separation.map(|separation| separation.objects).unwrap_or_default())
 }
 
@@ -86,13 +84,14 @@ pub fn stepped(cells: &Pattern, transition: &Transition, is_odd: bool) -> Result
 /// The cells of the generation before, if they are all objects that repeat.
 pub fn stepped_back(cells: &Pattern, transition: &Transition) -> Result<Option<Pattern>> {
     let rule = Rule::new(transition.clone(), Topology::Unbounded)?;
-    let separation = census::separate(&rule, cells, 512, Separator::THOROUGH)
-        .filter(|separation| separation.rest.is_empty());
-    let (Some(separation), mut earlier) =
-        (separation.filter(|_| !transition.alternates()), Pattern::default())
-    else {
+    if transition.alternates() || !census::has_objects(transition) {
+        return Ok(None);
+    }
+    let separation = census::separate(&rule, cells, 512, Effort::Thorough);
+    let Some(separation) = separation.filter(|separation| separation.rest.is_empty()) else {
         return Ok(None);
     };
+    let mut earlier = Pattern::default();
     for object in separation.objects {
         let (motion, mut cells) = (object.species.motion, object.cells().collect());
         for _ in 1..motion.period {

@@ -78,7 +78,7 @@ pub fn find_repeat(
     let phases = 1 + u128::from(snapshot.rule.transition.alternates());
     for generation in 0..=longest {
         let shape = shape_of(&universe.read(Rect::EVERYWHERE)?, snapshot.rule.topology);
-        if shape.is_empty() {
+        if shape.is_empty() && !snapshot.rule.transition.stirs_empty_space() {
             return Ok(Identity::Empty { after: generation });
         }
         if let Some(after) = seen.insert(hasher.hash_one((&shape, generation % phases)), generation as u32)
@@ -113,8 +113,7 @@ fn confirm(universe: &mut Universe, after: u128, step: u64, cancel: &Cancel) -> 
         // Twins half a torus apart may swap phases, which is no motion: nothing outruns light.
         let is_possible =
             displacement.iter().all(|cells| cells.unsigned_abs() <= period * u64::from(transition.range()));
-        // Moved by an odd number of triangles, the same shape points the other way.
-        if is_possible && (!transition.is_triangular() || (displacement[0] + displacement[1]) % 2 == 0) {
+        if is_possible && transition.is_alike_after_shift(displacement) {
             return Ok(Some(match displacement {
                 [0, 0] if period == 1 => Identity::StillLife { after },
                 [0, 0] => Identity::Oscillator { after, period },

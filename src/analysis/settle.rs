@@ -1,14 +1,14 @@
-//! Runs a copy until its population is periodic for good.
+//! Runs a copy until it is proved that its population is periodic for good.
 //!
-//! A population that has repeated for a while is only a hint. Under a two-state rule on the plane there is a proof:
-//! every cell belongs to an object that repeats, and no ship will meet anything. Elsewhere the population must go on
-//! repeating for as long as a glider would need to reach anything.
+//! A population that has repeated for a while is only a reason to look. There are two proofs: every cell belongs to
+//! an object that repeats and no ship will meet anything, or all the cells have come back.
 
 use anyhow::Result;
 
-use super::census::{self, Separation, Separator};
-use super::counted_run::CountedRun;
-use crate::life::{Generation, Rect, Topology, common_multiple};
+use super::census::{self, Effort, Outlook, Separation};
+use super::counted_run::{CountedRun, Lifespan};
+use super::recurrence::Recurrence;
+use crate::life::Generation;
 use crate::sim::Snapshot;
 use crate::task::Control;
 
@@ -16,7 +16,10 @@ use crate::task::Control;
 const USUAL_PERIOD: usize = 12;
 /// Generations between two looks at the population. They are whole passes, and an even number.
 const STRIDE: u64 = 16;
+/// A pattern that settles just before the limit needs so many generations more for its population to show it.
 const SHOWING: u128 = 4 * USUAL_PERIOD as u128;
+/// If it does show it, the proof may take so many more.
+const PROVING: u128 = 1024;
 
 /// Where to give up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,21 +39,27 @@ impl Limit {
 }
 
 pub struct Settling {
+    /// It stands at an even generation.
     pub run: CountedRun,
-    /// The first generation from which the population is periodic, and the population then.
-    pub lifespan: Option<(Generation, u64)>,
-    /// Of the run's present cells, where that was the proof.
-    pub separation: Option<Separation>,
+    /// `None` unless it is proved, and is within the limit.
+    pub lifespan: Option<Lifespan>,
+    pub proof: Option<Proof>,
 }
 
-/// The first generation from which the population is periodic, if that comes within so many.
+/// Why the population of a run is periodic from its present on.
+pub enum Proof {
+    Objects(Separation),
+    /// All the cells come back after so many generations.
+    Recurrence(usize),
+}
+
+/// The first generation from which the population is periodic, if that is proved to come within so many.
 pub fn lifespan(start: &Snapshot, generations: u128, control: &Control) -> Result<Option<Generation>> {
-    Ok(settle(start, Limit::of(Some(generations)), control, |_| Ok(false))?
-        .lifespan
-        .map(|(generation, _)| generation))
+    let settling = settle(start, Limit::of(Some(generations)), control, |_| Ok(false))?;
+    Ok(settling.lifespan.map(|lifespan| lifespan.generation))
 }
 
-/// `gives_up` is asked now and then, and may run the copy on.
+/// `gives_up` is asked now and then, and may run the copy on by an even number of generations.
 pub fn settle(
     start: &Snapshot,
     limit: Limit,
@@ -59,102 +68,113 @@ pub fn settle(
 ) -> Result<Settling> {
     let mut run = CountedRun::new(start)?;
     let most_cells = limit.most_growth.map_or(u64::MAX, |growth| 4 * run.population() + growth);
-    // A pattern that settles just before the limit needs some generations more to show it.
-    let (end, mut next_look, mut next_search) = (start.generation.after(limit.generations + SHOWING), 0, 256);
-    let mut watch = Watch::default();
+    let mut prover = Prover::default();
+    let mut next_search = 256;
     run.advance(u64::from(start.generation.0 % 2 == 1))?;
     loop {
-        let age = run.generation().0 - start.generation.0;
-        let is_last = run.generation() >= end || run.population() > most_cells;
-        // Long periods take long to look for.
-        let is_thorough = is_last || age >= next_search;
-        if let Some(period) = (is_last || age >= next_look).then(|| period_of(&run, is_thorough)).flatten() {
-            match watch.judge(&mut run, period)? {
-                Verdict::Settled(separation) => {
-                    let place = run.populations.len() - period - run.repeats(period, usize::MAX);
-                    let lifespan = Some((run.generation_of(place), run.populations[place]))
-                        .filter(|(lifespan, _)| *lifespan <= start.generation.after(limit.generations));
-                    return Ok(Settling { run, lifespan, separation });
-                }
-                Verdict::Wait(generations) => next_look = age + u128::from(generations).max(age / 16),
-            }
+        let age = run.age();
+        let allowance = if prover.is_hopeful(&run) { PROVING } else { SHOWING };
+        let is_last = age >= limit.generations + allowance || run.population() > most_cells;
+        let is_searching = is_last || age >= next_search;
+        if let Some(proof) = prover.look(&mut run, is_searching, is_last)? {
+            let lifespan = proof.lifespan(&run)?;
+            let lifespan =
+                lifespan.filter(|lifespan| lifespan.generation <= start.generation.after(limit.generations));
+            return Ok(Settling { run, lifespan, proof: Some(proof) });
         }
-        if is_thorough && gives_up(&mut run)? || is_last || control.cancel.is_set() {
-            return Ok(Settling { run, lifespan: None, separation: None });
-        } else if is_thorough {
+        let has_given_up = is_searching && gives_up(&mut run)?;
+        if has_given_up || is_last || control.cancel.is_set() {
+            return Ok(Settling { run, lifespan: None, proof: None });
+        }
+        if is_searching {
             next_search = age + (age / 4).min(1 << 20);
             control.set_progress(age as f32 / limit.generations as f32);
         }
-        run.advance(end.0.saturating_sub(run.generation().0).min(STRIDE.into()) as u64)?;
+        run.advance(STRIDE)?;
     }
 }
 
-fn period_of(run: &CountedRun, is_thorough: bool) -> Option<usize> {
-    let has = |period: &usize| run.repeats(*period, 2 * period + 12) == 2 * period + 12;
-    let longest = if is_thorough { run.populations.len() / 3 } else { 0 };
-    [USUAL_PERIOD].into_iter().chain(USUAL_PERIOD + 1..longest).find(has)
+impl Proof {
+    fn lifespan(&self, run: &CountedRun) -> Result<Option<Lifespan>> {
+        match self {
+            Self::Objects(Separation { outlook: Outlook::Settled(cycle), .. }) => {
+                run.lifespan(cycle).map(Some)
+            }
+            Self::Objects(_) => Ok(None),
+            Self::Recurrence(period) => run.lifespan(&run.latest_cycle(*period)).map(Some),
+        }
+    }
 }
 
-enum Verdict {
-    Settled(Option<Separation>),
-    /// Look again after so many generations.
-    Wait(u64),
-}
-
-/// Owns how long an unproved population has to repeat, once it has begun to.
+/// Decides when to try for a proof, and how hard. Each try costs as much as many generations do.
 #[derive(Default)]
-struct Watch {
-    patience: Option<usize>,
+struct Prover {
+    recurrence: Recurrence,
+    /// What the period of the population seemed to be at the last try.
+    period: Option<usize>,
+    /// The run's age from which to try again.
+    next_try: u128,
+    next_exhaustive_try: u128,
+    failures: u32,
 }
 
-impl Watch {
-    fn judge(&mut self, run: &mut CountedRun, period: usize) -> Result<Verdict> {
-        let cells = run.cells()?;
-        let Some(bounds) = cells.stats().bounds.or(run
-            .rule
-            .transition
-            .stirs_empty_space()
-            .then(|| run.rule.topology.extent()))
-        else {
-            return Ok(Verdict::Settled(Some(Separation::default())));
+impl Prover {
+    /// Soups seldom seem to have settled more often than this without having done so.
+    const USUAL_FAILURES: u32 = 4;
+    /// Up to this population, the last look is worth a try even though the population does not seem to repeat.
+    /// Objects of many periods may have a common one that is too long to be seen.
+    const SMALL_POPULATION: u64 = 20_000;
+
+    /// Whether the population still repeats as it did at the last try.
+    fn is_hopeful(&self, run: &CountedRun) -> bool {
+        self.period.is_some_and(|period| run.repeats(period, STRIDE as usize) == STRIDE as usize)
+    }
+
+    /// Long periods take long to look for, so that is done only when `is_searching`.
+    fn look(&mut self, run: &mut CountedRun, is_searching: bool, is_last: bool) -> Result<Option<Proof>> {
+        if let Some(period) = self.recurrence.period(run)? {
+            return Ok(Some(Proof::Recurrence(period)));
+        }
+        if !is_last && run.age() < self.next_try {
+            return Ok(None);
+        }
+        let (longest, effort) = match seeming_period(run, is_searching) {
+            Some(period) => self.plan_try(run, period),
+            None if is_last && run.population() <= Self::SMALL_POPULATION => {
+                (census::COMMON_PERIODS, Effort::Quick)
+            }
+            None => return Ok(None),
         };
-        let is_provable = run.rule.topology == Topology::Unbounded
-            && (run.generation().0.is_multiple_of(2) || !run.rule.transition.alternates());
-        let longest = (4 * period).max(run.repeats(period, 1 << 16));
-        if let Some(separation) =
-            is_provable.then(|| census::separate(&run.rule, &cells, longest, Separator::THOROUGH)).flatten()
-        {
-            let periods = separation.objects.iter().map(|object| u128::from(object.species.motion.period));
-            let whole =
-                periods.fold(period as u128, |all, own| common_multiple(all, own).min(1 << 40)) as usize;
-            match separation.next_meeting {
-                _ if !separation.rest.is_empty() => {}
-                Some(time) => return Ok(Verdict::Wait(time + 48)),
-                // The population may only have seemed to have the shorter period.
-                None if run.repeats(period, whole) < whole && whole > period && whole < 1 << 20 => {
-                    return Ok(Verdict::Wait(whole as u64));
-                }
-                None => return Ok(Verdict::Settled(Some(separation))),
+        let cells = run.cells()?;
+        let mut wait = 0;
+        if let Some(separation) = census::separate(run.rule(), &cells, longest, effort) {
+            match separation.outlook {
+                Outlook::Settled(_) => return Ok(Some(Proof::Objects(separation))),
+                Outlook::MeetingIn(generations) => wait = u128::from(generations),
+                Outlook::Unknown => {}
             }
         }
-        let patience = *self.patience.get_or_insert_with(|| crossing_time(run.rule.topology, bounds));
-        let seen = run.repeats(period, patience);
-        Ok(if seen == patience {
-            Verdict::Settled(None)
+        self.failures += 1;
+        self.next_try = run.age() + (wait + SHOWING).max(run.age() / 16);
+        self.recurrence.remember(run, cells);
+        Ok(None)
+    }
+
+    /// Gives the longest period of an object to look for, and the effort.
+    fn plan_try(&mut self, run: &CountedRun, period: usize) -> (usize, Effort) {
+        self.period = Some(period);
+        // The cells may take many times as long to come back as the population does.
+        if self.failures >= Self::USUAL_FAILURES && run.age() >= self.next_exhaustive_try {
+            self.next_exhaustive_try = 2 * run.age();
+            ((4 * period).max(run.age().min(1 << 14) as usize), Effort::Exhaustive)
         } else {
-            Verdict::Wait(((patience - seen) as u64).min(seen as u64))
-        })
+            (4 * period, Effort::Thorough)
+        }
     }
 }
 
-/// On a torus, a glider may need many laps to meet what lies in its way.
-fn crossing_time(topology: Topology, bounds: Rect) -> usize {
-    let area = topology.grid().unwrap_or(bounds);
-    let [width, height] = [area.width(), area.height()].map(|side| side as u128);
-    let cells = if topology.grid().is_some() {
-        common_multiple(width, height).min(8 * (width + height))
-    } else {
-        width + height
-    };
-    (1000 + 4 * cells).min(1 << 21) as usize
+fn seeming_period(run: &CountedRun, is_searching: bool) -> Option<usize> {
+    let has_repeated = |period: &usize| run.repeats(*period, 2 * period + 12) == 2 * period + 12;
+    let longest = if is_searching { run.populations.len() / 3 } else { 0 };
+    [USUAL_PERIOD].into_iter().chain(USUAL_PERIOD + 1..longest).find(has_repeated)
 }

@@ -71,7 +71,7 @@ impl Census {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let verb = if self.lifespan.is_some() { "Settles in" } else { "Has not settled by" };
+        let verb = if self.lifespan.is_some() { "Settles in" } else { "Not shown to settle by" };
         let generation = self.lifespan.or(self.generation).unwrap_or_default();
         write!(out, "{verb} generation {}, with {} cells", grouped(generation.0), grouped(self.population))?;
         for Entry { apgcode, name, count } in &self.objects {

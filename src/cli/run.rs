@@ -146,10 +146,8 @@ impl fmt::Display for Report {
         write!(out, "Generation {}: {} cells", grouped(self.generation.0), grouped(self.population.0))?;
         self.bbox
             .map_or(Ok(()), |[x, y, width, height]| write!(out, " in {width}x{height} at ({x}, {y})"))?;
-        out.write_str(
-            self.lifespan.map_or("", |lifespan| {
-                if lifespan.is_some() { ", stable from here on" } else { ", not stable" }
-            }),
-        )
+        out.write_str(self.lifespan.map_or("", |lifespan| {
+            if lifespan.is_some() { ", stable from here on" } else { ", not shown to be stable" }
+        }))
     }
 }

@@ -122,13 +122,19 @@ fn hold_against_reference(rule: &Rule, seed: u64, mut engines: Vec<Box<dyn Engin
             Blocks { level, corner: [(part.left >> level) - 1, (part.top >> level) - 1], size: [37, 21] };
         let observe = |engine: &mut dyn Engine| {
             engine.apply(&edits).unwrap();
-            assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
+            let mut populations = Vec::new();
+            if round == seed % 4 {
+                engine.advance_counting(generations, &mut populations).unwrap();
+            } else {
+                assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
+            }
             let coverage = engine.survey(blocks).unwrap().into_host().unwrap();
             (
                 engine.read(Rect::EVERYWHERE).unwrap(),
                 engine.read(part).unwrap(),
                 engine.stats().unwrap(),
                 coverage,
+                populations,
             )
         };
         let wanted = observe(&mut reference);
@@ -139,6 +145,7 @@ fn hold_against_reference(rule: &Rule, seed: u64, mut engines: Vec<Box<dyn Engin
             assert!(found.1 == wanted.1, "a region differs: {story}");
             assert_eq!(found.2, wanted.2, "{story}");
             assert!(found.3 == wanted.3, "coverage differs at level {level}: {story}");
+            assert_eq!(found.4, wanted.4, "counts differ: {story}");
         }
         edits = (0..2).map(|_| random_edit(&mut random, area, rule.transition.states())).collect();
     }

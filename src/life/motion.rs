@@ -12,6 +12,15 @@ impl Motion {
         Self { dx, dy, period }
     }
 
+    pub fn is_moving(self) -> bool {
+        [self.dx, self.dy] != [0, 0]
+    }
+
+    /// In cells a generation, across and down.
+    pub fn velocity(self) -> [f64; 2] {
+        [self.dx, self.dy].map(|cells| cells as f64 / self.period as f64)
+    }
+
     /// As Life's literature writes it: c/4 diagonal, 2c/5 orthogonal, (2,1)c/6 oblique.
     pub fn speed(self) -> String {
         let ([x, y], period) = ([self.dx, self.dy].map(i64::unsigned_abs), self.period);

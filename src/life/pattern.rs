@@ -5,11 +5,26 @@ use std::collections::BTreeMap;
 use super::{Blend, DEAD, LIVE, Point, Rect, State, StateMap, StateTile, Stats, TILE, Tile, bit_span};
 
 /// Equal cells side by side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Run {
     pub start: Point,
     pub length: i64,
     pub state: State,
+}
+
+impl Run {
+    pub fn area(self) -> Rect {
+        Rect::new(self.start.x, self.start.y, self.length, 1)
+    }
+
+    /// Each of its cells, as a run of its own.
+    pub fn cells(self) -> impl Iterator<Item = Self> {
+        (0..self.length).map(move |dx| Self { start: self.start.offset(dx, 0), length: 1, ..self })
+    }
+
+    pub fn translated(self, dx: i64, dy: i64) -> Self {
+        Self { start: self.start.offset(dx, dy), ..self }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -208,9 +223,15 @@ fn tile_at(tiles: &BTreeMap<(i64, i64), Box<Tile>>, at: Point) -> &Tile {
 
 impl FromIterator<Point> for Pattern {
     fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
+        points.into_iter().map(|start| Run { start, length: 1, state: LIVE }).collect()
+    }
+}
+
+impl FromIterator<Run> for Pattern {
+    fn from_iter<I: IntoIterator<Item = Run>>(runs: I) -> Self {
         let mut writer = RunWriter::default();
-        for start in points {
-            writer.push(Run { start, length: 1, state: LIVE });
+        for run in runs {
+            writer.push(run);
         }
         writer.finish()
     }

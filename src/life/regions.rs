@@ -45,6 +45,16 @@ impl Groups {
         }
         (self.0, count as usize)
     }
+
+    /// Sorts an item for each member into a list for each group, keeping their order.
+    pub fn split<T>(self, items: Vec<T>) -> Vec<Vec<T>> {
+        let (numbers, count) = self.numbered();
+        let mut lists: Vec<Vec<T>> = std::iter::repeat_with(Vec::new).take(count).collect();
+        for (item, number) in items.into_iter().zip(numbers) {
+            lists[number as usize].push(item);
+        }
+        lists
+    }
 }
 
 pub fn runs_of(cells: &Pattern) -> Vec<Run> {

@@ -25,6 +25,11 @@ impl Law {
         Some(Self { tables, symmetries: (0..8).filter(is_kept).collect() })
     }
 
+    /// Whether the rule stays the same under one of the square's eight symmetries.
+    pub fn has_symmetry(&self, symmetry: u8) -> bool {
+        self.symmetries.contains(&symmetry)
+    }
+
     /// Equal cells have equal futures only so many generations apart.
     pub fn beat(&self) -> usize {
         1 + usize::from(self.tables[0] != self.tables[1])
@@ -41,12 +46,20 @@ pub struct Cycle {
 impl Cycle {
     /// The cells of larger boxes are not stepped.
     pub const LARGEST_AREA: f64 = 4e6;
-    const MOST_CELLS: usize = 1 << 24;
+    /// The most cells in all the phases of one cycle.
+    pub const MOST_CELLS: usize = 1 << 24;
 
     /// `None` unless the cells come back within so many generations.
     pub fn of(start: Shape, law: &Law, longest: usize) -> Option<Self> {
-        let (mut phases, mut held, mut seen) = (vec![start], 0, FxHashSet::default());
-        while phases.len() <= longest && held < Self::MOST_CELLS {
+        Self::counting_work(start, law, longest, &mut 0)
+    }
+
+    /// As `of`, and adds the number of cells that were stepped to `work`.
+    pub fn counting_work(start: Shape, law: &Law, longest: usize, work: &mut usize) -> Option<Self> {
+        let most_work = *work + Self::MOST_CELLS;
+        let mut phases = vec![start];
+        let mut seen = FxHashSet::default();
+        while phases.len() <= longest && *work < most_work {
             let last = phases.last().filter(|last| last.bounds().area() <= Self::LARGEST_AREA)?;
             let next = last.next(&law.tables[(phases.len() - 1) % 2]);
             if let Some(shift) = phases[0].offset_to(&next).filter(|_| phases.len() % law.beat() == 0) {
@@ -56,7 +69,7 @@ impl Cycle {
             if next.0.is_empty() || phases.len() % 4 == 0 && !seen.insert(next.oriented(0)) {
                 return None;
             }
-            held += next.0.len();
+            *work += next.0.len();
             phases.push(next);
         }
         None
@@ -83,7 +96,7 @@ impl Cycle {
         self.phases
             .iter()
             .enumerate()
-            .flat_map(|(time, phase)| phase.surroundings().map(move |(_, cells)| (time, cells)))
+            .flat_map(|(time, phase)| phase.surroundings().into_iter().map(move |(_, cells)| (time, cells)))
     }
 
     /// The cells that change in a generation, on average.

@@ -1,20 +1,29 @@
 //! What a pattern leaves behind, counted as Catagolue counts it.
 
+mod behaviour;
+mod cluster;
+mod cover;
 mod cycle;
+mod isometry;
 mod separate;
 mod shape;
+mod track;
 
 use std::cell::RefCell;
 use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 
+use behaviour::Behaviours;
 pub use cycle::{Cycle, Law};
-pub use separate::{Object, Separation, Separator};
+use separate::Separator;
+pub use separate::{Effort, Object, Outlook, Separation};
 pub use shape::Shape;
 
-use crate::life::regions::{self, Contact};
-use crate::life::{Blend, Pattern, Point, Rect, Rule, RunWriter, Topology, Transition};
+use crate::life::{Pattern, Rule, Topology, Transition};
+
+/// Long enough for the common oscillators, and short enough to try on a chaotic field between two frames.
+pub const COMMON_PERIODS: usize = 60;
 
 /// Under Life. Other rules borrow the names for objects that have the same code there.
 pub fn common_name(apgcode: &str) -> Option<&'static str> {
@@ -45,55 +54,25 @@ pub fn tallies(mut objects: Vec<Object>) -> Vec<Tally> {
     all
 }
 
-/// Lends this thread's separator for the rule, so that a batch learns each cluster once. `None` unless the rule has
-/// two states and range 1.
-pub fn with_separator<T>(transition: &Transition, work: impl FnOnce(&mut Separator) -> T) -> Option<T> {
-    thread_local!(static KEPT: RefCell<Option<(Transition, Separator)>> = const { RefCell::new(None) });
-    let mut separator = match KEPT.take() {
-        Some((known, separator)) if known == *transition => separator,
-        _ => Separator::new(Law::of(transition)?),
-    };
-    let result = work(&mut separator);
-    KEPT.set(Some((transition.clone(), separator)));
-    Some(result)
+/// Whether objects are told apart and named under this rule, which takes two states and range 1.
+pub fn has_objects(transition: &Transition) -> bool {
+    transition.near().is_some_and(|near| near.states() == 2)
 }
 
-/// As `Separator::separate`, on any grid. An object that lies across a straight seam is whole.
-pub fn separate(rule: &Rule, cells: &Pattern, longest: usize, reaches: &[f64]) -> Option<Separation> {
-    const MARGIN: i64 = 64;
-    let (topology, extent) = (rule.topology, rule.topology.extent());
-    if topology == Topology::Unbounded || topology.is_walled() || topology.is_twisted() {
-        return with_separator(&rule.transition, |separator| separator.separate(cells, longest, reaches));
+/// Cuts the cells of an even generation into those that repeat within `longest` generations, and the rest. `None`
+/// where the plane says nothing about the grid.
+pub fn separate(rule: &Rule, cells: &Pattern, longest: usize, effort: Effort) -> Option<Separation> {
+    // Each thread keeps what it has learnt, so that a batch studies each cluster once.
+    thread_local!(static KEPT: RefCell<Option<Behaviours>> = const { RefCell::new(None) });
+    // Which way a triangle points depends on where the grid's corner is.
+    if rule.transition.is_triangular() && rule.topology != Topology::Unbounded {
+        return None;
     }
-    let ([width, height], [down, across]) = (topology.sides().map(i64::from), topology.seams());
-    let mut all = cells.clone();
-    let laps = |side: i64| if side == 0 { 0 } else { 1 + MARGIN / side };
-    let [most_x, most_y] = [
-        laps(width) + laps(height) * down.shift.signum().abs(),
-        laps(height) + laps(width) * across.shift.signum().abs(),
-    ];
-    for Point { x, y } in
-        Rect::centred(2 * most_x + 1, 2 * most_y + 1).points().filter(|&lap| lap != Point::default())
-    {
-        let image = cells.translated(x * width - y * down.shift, y * height - x * across.shift);
-        all.blend(&image.clipped(extent.grown(MARGIN)), Blend::Add);
-    }
-    let mut separation = with_separator(&rule.transition, |separator| {
-        // The margin cuts some images to pieces, which would seem to threaten all else.
-        let mut restless = RunWriter::default();
-        let mut rest = separator.separate(&all, longest.min(60), &Separator::QUICK[..1]).rest;
-        rest.sort_unstable_by_key(|run| (run.start.y, run.start.x));
-        let (groups, count) = regions::connected(&rest, Contact::Within(4)).numbered();
-        let mut is_near = vec![false; count];
-        for (run, &group) in rest.iter().zip(&groups) {
-            is_near[group as usize] |= extent.grown(MARGIN / 2).contains(run.start);
-        }
-        let far = rest.into_iter().zip(groups).filter(|&(_, group)| !is_near[group as usize]);
-        far.for_each(|(run, _)| restless.push(run));
-        all.blend(&restless.finish(), Blend::Erase);
-        separator.separate(&all, longest, reaches)
-    })?;
-    separation.objects.retain(|object| object.cells().next().is_some_and(|cell| extent.contains(cell)));
-    separation.rest.retain(|run| extent.contains(run.start));
+    let mut behaviours = match KEPT.take() {
+        Some(behaviours) if behaviours.transition == rule.transition => behaviours,
+        _ => Behaviours::new(&rule.transition)?,
+    };
+    let separation = Separator::new(&mut behaviours, rule.topology, longest).separate(cells, effort);
+    KEPT.set(Some(behaviours));
     Some(separation)
 }

@@ -1,26 +1,16 @@
-//! Cuts settled cells into objects, and foresees whether any two will meet.
-//!
-//! Cells within two of each other are a cluster. What a cluster does alone is remembered by its shape, so most of
-//! a soup's ash costs a look-up each. Clusters that might act on each other are joined and looked at again.
+//! Cuts cells into objects, and foresees whether any two will meet.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::cycle::{Cycle, Law};
-use super::shape::Shape;
+use super::behaviour::{Behaviours, Species};
+use super::cluster::Cluster;
+use super::cover::Cover;
+use super::cycle::Cycle;
+use super::isometry::Isometry;
+use super::track::{Span, Track};
+use crate::analysis::population_cycle::PopulationCycle;
 use crate::life::regions::{self, Contact, Groups};
-use crate::life::{Motion, Pattern, Point, Rect, Run};
-
-/// One kind of object in one phase and orientation.
-#[derive(Debug, PartialEq)]
-pub struct Species {
-    pub apgcode: Arc<str>,
-    pub motion: Motion,
-    /// Counted from the corner of its cluster.
-    pub cells: Vec<Point>,
-    pub area: Rect,
-}
+use crate::life::{Motion, Pattern, Point, Rect, Run, Topology};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
@@ -33,231 +23,350 @@ impl Object {
         self.species.area.translated(self.corner.x, self.corner.y)
     }
 
+    /// Of an object that lies across a seam, some are beyond the grid's edge.
     pub fn cells(&self) -> impl Iterator<Item = Point> {
         self.species.cells.iter().map(|cell| cell.offset(self.corner.x, self.corner.y))
     }
 }
 
-/// Left, top, right and bottom.
-type Span = [f64; 4];
-
-/// What a cluster does by itself, if it repeats.
-struct Behaviour {
-    motion: Motion,
-    /// Moving at its speed, this holds it at all times.
-    span: Span,
-    parts: Vec<Arc<Species>>,
-}
-
-struct Cluster {
-    /// In reading order.
-    runs: Vec<Run>,
-    area: Rect,
-    behaviour: Option<Arc<Behaviour>>,
-}
-
-#[derive(Default)]
 pub struct Separation {
+    /// Only two-state rules of range 1 have any.
     pub objects: Vec<Object>,
     /// The cells that do not repeat by themselves.
     pub rest: Vec<Run>,
-    /// The generations until a ship first comes near something else.
-    pub next_meeting: Option<u64>,
+    /// Each way in which some of the other cells move.
+    pub motions: Vec<Motion>,
+    pub outlook: Outlook,
 }
 
-/// Owns what is known of clusters under one rule.
-pub struct Separator {
-    pub law: Law,
-    /// With the generations that were tried.
-    known: FxHashMap<Shape, (Option<Arc<Behaviour>>, usize)>,
-    known_cells: usize,
+/// What the objects say about the future.
+pub enum Outlook {
+    /// All the cells repeat, and none will ever act on those of another object.
+    Settled(PopulationCycle),
+    /// A ship may come near something, but not before so many generations.
+    MeetingIn(u64),
+    Unknown,
 }
 
-impl Separator {
-    const MOST_KNOWN_CELLS: usize = 1 << 20;
-    /// How far a cluster that does not repeat looks for the rest of its object, in each round.
-    pub const THOROUGH: &[f64] = &[0.0, 1.0, 2.0, 4.0, 8.0, 16.0];
-    pub const QUICK: &[f64] = &[0.0, 1.0, 3.0];
+/// How hard to look for the other pieces of an object.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Only what overlaps is joined.
+    Glance,
+    Quick,
+    /// Enough for all that soups leave.
+    Thorough,
+    /// Also finds objects in which a ship travels between distant pieces.
+    Exhaustive,
+}
 
-    pub fn new(law: Law) -> Self {
-        Self { law, known: FxHashMap::default(), known_cells: 0 }
+impl Effort {
+    /// The farthest that a piece looks for others, in cells.
+    fn reach(self) -> u32 {
+        match self {
+            Self::Glance => 0,
+            Self::Quick => 2,
+            Self::Thorough => 16,
+            Self::Exhaustive => 2048,
+        }
+    }
+}
+
+/// One separation of one pattern.
+///
+/// Cells that could act on each other now are a cluster. Clusters that keep near each other are joined, and one that
+/// does not repeat is joined on trial with those ever further around it. In the end either every cluster repeats
+/// and keeps clear of all that move as it does, or the outlook is not `Settled`.
+pub struct Separator<'a> {
+    behaviours: &'a mut Behaviours,
+    cover: Cover,
+    /// Cells that are at most so far apart have a neighbour in common.
+    contact: i64,
+    /// Tracks are counted from here.
+    origin: Point,
+    /// Longer periods are not found.
+    longest: usize,
+    /// No more is learnt once the work of `behaviours` has come to this.
+    most_work: usize,
+    clusters: Vec<Cluster>,
+    /// Whether some cluster is near an image of itself.
+    is_crowded: bool,
+}
+
+/// Two clusters that are near each other once the second is moved.
+struct Pair {
+    first: usize,
+    second: usize,
+    isometry: Isometry,
+    has_one_velocity: bool,
+}
+
+impl<'a> Separator<'a> {
+    /// The work, in cells stepped, that an exhaustive search may take. It is a few seconds' worth.
+    const EXHAUSTIVE_WORK: usize = 1 << 25;
+    /// Further from the origin, floats are too coarse to prove that tracks keep apart.
+    const FARTHEST: f64 = 1e14;
+
+    pub fn new(behaviours: &'a mut Behaviours, topology: Topology, longest: usize) -> Self {
+        let range = behaviours.transition.range();
+        let has_symmetry = |symmetry| behaviours.law().is_some_and(|law| law.has_symmetry(symmetry));
+        Self {
+            cover: Cover::new(topology, range, has_symmetry),
+            behaviours,
+            contact: 2 * i64::from(range),
+            origin: Point::default(),
+            longest,
+            most_work: usize::MAX,
+            clusters: Vec::new(),
+            is_crowded: false,
+        }
     }
 
-    /// Of an even generation. Periods above `longest` are not found.
-    pub fn separate(&mut self, cells: &Pattern, longest: usize, reaches: &[f64]) -> Separation {
-        let runs = regions::runs_of(cells);
-        let (numbers, count) = regions::connected(&runs, Contact::Within(2)).numbered();
-        let mut sets = vec![Vec::new(); count];
-        runs.into_iter().zip(numbers).for_each(|(run, number)| sets[number as usize].push(run));
-        let mut clusters: Vec<Cluster> = sets.into_iter().map(|runs| self.cluster(runs, longest)).collect();
-        let origin = clusters.first().map_or(Point::default(), |cluster| cluster.area.corner());
-        for &reach in reaches {
-            while let Some(groups) = neighbours(&clusters, origin, reach) {
-                clusters = self.joined(clusters, groups, longest);
+    /// The cells are of an even generation.
+    pub fn separate(mut self, cells: &Pattern, effort: Effort) -> Separation {
+        if effort == Effort::Exhaustive {
+            self.most_work = self.behaviours.work + Self::EXHAUSTIVE_WORK;
+        }
+        self.gather(cells);
+        let doubling = std::iter::successors(Some(1), |reach| Some(2 * reach));
+        for reach in [0].into_iter().chain(doubling).take_while(|&reach| reach <= effort.reach()) {
+            if reach > Effort::Thorough.reach() {
+                self.mark_threatened_ships();
+                let is_done = !self.clusters.iter().any(Cluster::is_restless);
+                if is_done || self.behaviours.work >= self.most_work {
+                    break;
+                }
+            } else if reach > 0 && !self.clusters.iter().any(Cluster::is_restless) {
+                continue;
             }
-            if clusters.iter().all(|cluster| cluster.behaviour.is_some()) {
+            while self.join_neighbours(reach) {}
+        }
+        self.finish()
+    }
+
+    /// Makes the first clusters, of the cells that are in contact.
+    fn gather(&mut self, cells: &Pattern) {
+        let runs = regions::runs_of(cells);
+        if let Some(first) = runs.first() {
+            self.origin = self.cover.origin_near(first.start);
+        }
+        let groups = regions::connected(&runs, Contact::Within(self.contact));
+        self.clusters = groups.split(runs).into_iter().map(Cluster::new).collect();
+        while self.cover.has_seams() {
+            let mut pairs = self.near_pairs(0);
+            pairs.retain(|pair| {
+                pair.isometry != Isometry::IDENTITY
+                    && self.clusters[pair.first].touches(
+                        &self.clusters[pair.second],
+                        pair.isometry,
+                        self.contact,
+                    )
+            });
+            if pairs.is_empty() {
                 break;
             }
+            self.join(&pairs, |_, pieces| merged(&pieces));
         }
-        let mut separation =
-            Separation { next_meeting: next_meeting(&clusters, origin), ..Separation::default() };
-        for Cluster { runs, area, behaviour } in clusters {
-            let object = |species: &Arc<Species>| Object { species: species.clone(), corner: area.corner() };
-            match behaviour {
-                Some(behaviour) => separation.objects.extend(behaviour.parts.iter().map(object)),
-                None => separation.rest.extend(runs),
+        let clusters = std::mem::take(&mut self.clusters);
+        self.clusters = clusters.into_iter().map(|cluster| self.studied(cluster)).collect();
+    }
+
+    /// Returns whether any were joined.
+    fn join_neighbours(&mut self, reach: u32) -> bool {
+        let mut pairs = self.near_pairs(reach);
+        pairs.retain(|pair| {
+            let clusters = [&self.clusters[pair.first], &self.clusters[pair.second]];
+            // Still lifes that are not in contact never will be, however their boxes lie.
+            let are_still = clusters.iter().all(|cluster| cluster.is_still());
+            // A spark may be all that keeps a ship from repeating, but a stream should not swallow its gun.
+            let is_on_trial = reach > 0 && clusters.iter().any(|cluster| cluster.is_restless());
+            !are_still && (pair.has_one_velocity || is_on_trial)
+        });
+        if pairs.is_empty() {
+            return false;
+        }
+        self.join(&pairs, |separator, pieces| {
+            let mut cluster = separator.studied(merged(&pieces));
+            if reach > 0 && cluster.behaviour.is_none() {
+                cluster.pieces = pieces;
+            }
+            cluster
+        });
+        true
+    }
+
+    /// Finds the clusters that may act on each other, or that are within `reach` of a restless one.
+    fn near_pairs(&mut self, reach: u32) -> Vec<Pair> {
+        let mut placed = Vec::with_capacity(self.clusters.len());
+        for (index, cluster) in self.clusters.iter().enumerate() {
+            let mut track = self.padded_track(cluster);
+            if cluster.is_restless() {
+                track.span = track.span.grown(reach.into());
+            }
+            placed.push((track, index, Isometry::IDENTITY));
+            placed.extend(self.cover.images(track).map(|(isometry, image)| (image, index, isometry)));
+        }
+        placed.sort_unstable_by(|a, b| a.0.span.start[0].total_cmp(&b.0.span.start[0]));
+        self.is_crowded = false;
+        let mut pairs = Vec::new();
+        for (place, &(track, first, first_move)) in placed.iter().enumerate() {
+            let level =
+                placed[place + 1..].iter().take_while(|other| other.0.span.start[0] < track.span.end[0]);
+            for &(other, second, second_move) in level.filter(|other| other.0.span.overlaps(track.span)) {
+                if first == second {
+                    self.is_crowded = true;
+                    continue;
+                }
+                let has_one_velocity = track.motion.velocity() == other.motion.velocity();
+                pairs.push(Pair {
+                    first,
+                    second,
+                    isometry: second_move.relative_to(first_move),
+                    has_one_velocity,
+                });
             }
         }
-        separation
+        pairs
     }
 
-    fn joined(&mut self, clusters: Vec<Cluster>, groups: Groups, longest: usize) -> Vec<Cluster> {
-        let (numbers, count) = groups.numbered();
-        let mut sets: Vec<Vec<Cluster>> = std::iter::repeat_with(Vec::new).take(count).collect();
-        clusters.into_iter().zip(numbers).for_each(|(cluster, number)| sets[number as usize].push(cluster));
-        let join = |set: Vec<Cluster>| match <[Cluster; 1]>::try_from(set) {
-            Ok([only]) => only,
-            Err(set) => {
-                let mut runs: Vec<Run> = set.into_iter().flat_map(|cluster| cluster.runs).collect();
-                runs.sort_unstable_by_key(|run| (run.start.y, run.start.x));
-                self.cluster(runs, longest)
-            }
-        };
-        sets.into_iter().map(join).collect()
+    /// Two clusters can act on each other only while these overlap.
+    fn padded_track(&self, cluster: &Cluster) -> Track {
+        // Spans with exactly `contact` cells between them must stay apart whatever the rounding.
+        let padding = self.contact as f64 / 2.0 - 0.0005;
+        let track = cluster.track(self.origin);
+        Track { span: track.span.grown(padding), ..track }
     }
 
-    fn cluster(&mut self, runs: Vec<Run>, longest: usize) -> Cluster {
-        let areas = runs.iter().map(|run| Rect::new(run.start.x, run.start.y, run.length, 1));
-        let area = areas.reduce(Rect::union).unwrap_or(Rect::new(0, 0, 0, 0));
-        if area.area() > Cycle::LARGEST_AREA {
-            return Cluster { runs, area, behaviour: None };
+    /// Joins at least one of the pairs. `combine` makes one cluster of several.
+    fn join(&mut self, pairs: &[Pair], combine: impl Fn(&mut Self, Vec<Cluster>) -> Cluster) {
+        let mut groups = Groups::new(self.clusters.len());
+        let mut is_taken = vec![false; self.clusters.len()];
+        for pair in pairs.iter().filter(|pair| pair.isometry == Isometry::IDENTITY) {
+            groups.join(pair.first, pair.second);
+            is_taken[pair.first] = true;
+            is_taken[pair.second] = true;
         }
-        let cells = |run: &Run| {
-            let (y, x) = ((run.start.y - area.top) as i32, (run.start.x - area.left) as i32);
-            (x..x + run.length as i32).map(move |x| (y, x))
-        };
-        let shape = Shape(runs.iter().flat_map(cells).collect());
-        let behaviour = match self.known.get(&shape) {
-            Some((behaviour, tried)) if behaviour.is_some() || *tried >= longest => behaviour.clone(),
-            _ => self.learn(shape, longest),
-        };
-        Cluster { runs, area, behaviour }
-    }
-
-    fn learn(&mut self, shape: Shape, longest: usize) -> Option<Arc<Behaviour>> {
-        let behaviour =
-            Cycle::of(shape.clone(), &self.law, longest).map(|cycle| Arc::new(self.behaviour_of(&cycle)));
-        self.known_cells += shape.0.len();
-        if self.known_cells > Self::MOST_KNOWN_CELLS {
-            (self.known, self.known_cells) = Default::default();
-        }
-        self.known.insert(shape, (behaviour.clone(), longest));
-        behaviour
-    }
-
-    fn behaviour_of(&self, cycle: &Cycle) -> Behaviour {
-        let (motion, mut span) = (cycle.motion(), [f64::MAX, f64::MAX, f64::MIN, f64::MIN]);
-        for (time, phase) in cycle.phases.iter().enumerate() {
-            let ([dx, dy], area) = (velocity(motion).map(|speed| speed * time as f64), phase.bounds());
-            span = union(
-                span,
-                [
-                    area.left as f64 - dx,
-                    area.top as f64 - dy,
-                    area.right as f64 - dx,
-                    area.bottom as f64 - dy,
-                ],
-            );
-        }
-        let species = |cycle: &Cycle| {
-            let cells = cycle.phases[0].0.iter().map(|&(y, x)| Point::new(x.into(), y.into())).collect();
-            let (apgcode, area) = (cycle.apgcode(&self.law).into(), cycle.phases[0].bounds());
-            Arc::new(Species { apgcode, motion: cycle.motion(), cells, area })
-        };
-        let alone = |part: Shape| Cycle::of(part, &self.law, cycle.phases.len()).map(|cycle| species(&cycle));
-        let parts: Option<Vec<_>> = cycle.parts(&self.law).into_iter().map(alone).collect();
-        Behaviour { motion, span, parts: parts.unwrap_or_else(|| vec![species(cycle)]) }
-    }
-}
-
-fn velocity(Motion { dx, dy, period }: Motion) -> [f64; 2] {
-    [dx, dy].map(|cells| cells as f64 / period as f64)
-}
-
-fn union(a: Span, b: Span) -> Span {
-    [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
-}
-
-impl Cluster {
-    fn velocity(&self) -> [f64; 2] {
-        self.behaviour.as_ref().map_or([0.0; 2], |behaviour| velocity(behaviour.motion))
-    }
-
-    fn is_still(&self) -> bool {
-        self.behaviour.as_ref().is_some_and(|behaviour| behaviour.motion == Motion::new(0, 0, 1))
-    }
-
-    /// Counted from `origin`, since floats cannot tell far cells apart.
-    fn span(&self, origin: Point, reach: f64) -> Span {
-        let [x, y, width, height] =
-            [self.area.left - origin.x, self.area.top - origin.y, self.area.width(), self.area.height()]
-                .map(|cells| cells as f64);
-        let own = self
-            .behaviour
-            .as_ref()
-            .map_or([-reach, -reach, width + reach, height + reach], |known| known.span);
-        [own[0] + x, own[1] + y, own[2] + x, own[3] + y]
-    }
-}
-
-/// Cells with fewer than so many between them have a neighbour in common. It stays below 2 whatever the rounding.
-const GAP: f64 = 1.999;
-
-/// Groups the clusters that stay near each other and are not both still. `None` if there are none.
-fn neighbours(clusters: &[Cluster], origin: Point, reach: f64) -> Option<Groups> {
-    let mut spans: Vec<(Span, usize)> =
-        clusters.iter().map(|cluster| cluster.span(origin, reach)).zip(0..).collect();
-    spans.sort_unstable_by(|a, b| a.0[0].total_cmp(&b.0[0]));
-    let (mut groups, mut has_joined) = (Groups::new(clusters.len()), false);
-    for (place, &(span, first)) in spans.iter().enumerate() {
-        for &(other, second) in spans[place + 1..].iter().take_while(|(other, _)| other[0] < span[2] + GAP) {
-            let (a, b) = (&clusters[first], &clusters[second]);
-            if other[1] < span[3] + GAP && span[1] < other[3] + GAP && !(a.is_still() && b.is_still()) {
-                // A spark may be all that keeps a ship from repeating, but a stream should not swallow its gun.
-                let is_joined = a.velocity() == b.velocity()
-                    || reach > 0.0 && (a.behaviour.is_none() || b.behaviour.is_none());
-                has_joined |= is_joined && groups.join(first, second);
+        // A cluster that is moved across a seam leaves its other pairs out of date, so they wait for the next round.
+        for pair in pairs {
+            if !is_taken[pair.first] && !is_taken[pair.second] {
+                let second = std::mem::replace(&mut self.clusters[pair.second], Cluster::new(Vec::new()));
+                self.clusters[pair.second] = self.moved(&second, pair.isometry);
+                groups.join(pair.first, pair.second);
+                is_taken[pair.first] = true;
+                is_taken[pair.second] = true;
             }
         }
-    }
-    has_joined.then_some(groups)
-}
-
-fn next_meeting(clusters: &[Cluster], origin: Point) -> Option<u64> {
-    let all = clusters.iter().map(|cluster| (cluster.span(origin, 0.0), cluster.velocity()));
-    let (fixed, ships): (Vec<_>, Vec<_>) = all.partition(|(_, velocity)| *velocity == [0.0; 2]);
-    let around = fixed.iter().map(|(span, _)| *span).reduce(union);
-    let times = ships.iter().enumerate().flat_map(|(place, ship)| {
-        let is_near = around.is_some_and(|around| meeting(ship, &(around, [0.0; 2])).is_some());
-        ships[..place]
-            .iter()
-            .chain(if is_near { &fixed[..] } else { &[] })
-            .filter_map(move |other| meeting(ship, other))
-    });
-    times.reduce(f64::min).map(|time| time as u64)
-}
-
-fn meeting((a, first): &(Span, [f64; 2]), (b, second): &(Span, [f64; 2])) -> Option<f64> {
-    let (mut from, mut until) = (0.0_f64, f64::INFINITY);
-    for axis in 0..2 {
-        let (speed, least, most) =
-            (first[axis] - second[axis], b[axis] - a[axis + 2] - GAP, b[axis + 2] - a[axis] + GAP);
-        if speed != 0.0 {
-            (from, until) =
-                (from.max((least / speed).min(most / speed)), until.min((least / speed).max(most / speed)));
-        } else if least >= 0.0 || most <= 0.0 {
-            return None;
+        for set in groups.split(std::mem::take(&mut self.clusters)) {
+            let cluster = match <[Cluster; 1]>::try_from(set) {
+                Ok([only]) => only,
+                Err(pieces) => combine(self, pieces),
+            };
+            self.clusters.push(cluster);
         }
     }
-    (from < until).then_some(from)
+
+    /// The same cluster as it is seen across a seam.
+    fn moved(&mut self, cluster: &Cluster, isometry: Isometry) -> Cluster {
+        let mut moved = Cluster::new(isometry.of_runs(&cluster.runs));
+        moved.pieces = cluster.pieces.iter().map(|piece| self.moved(piece, isometry)).collect();
+        if cluster.behaviour.is_some() { self.studied(moved) } else { moved }
+    }
+
+    /// With its behaviour, if it repeats where it is.
+    fn studied(&mut self, mut cluster: Cluster) -> Cluster {
+        if cluster.area.area() > Cycle::LARGEST_AREA {
+            return cluster;
+        }
+        if !self.behaviours.transition.is_alike_after_shift([cluster.area.left, cluster.area.top]) {
+            cluster.area.left -= 1;
+        }
+        let runs = cluster.runs.iter().map(|run| run.translated(-cluster.area.left, -cluster.area.top));
+        let longest = if self.behaviours.work < self.most_work { self.longest } else { 2 };
+        cluster.behaviour = self.behaviours.of(runs.collect(), longest);
+        if !self.cover.has_room_for(cluster.track(self.origin).span) {
+            cluster.behaviour = None;
+        }
+        cluster
+    }
+
+    fn mark_threatened_ships(&mut self) {
+        let meetings = self.meetings();
+        for (cluster, meeting) in self.clusters.iter_mut().zip(meetings) {
+            cluster.is_threatened = meeting.is_some();
+        }
+    }
+
+    /// For each cluster that is a ship, the generations until it may come near something.
+    fn meetings(&self) -> Vec<Option<f64>> {
+        let tracks: Vec<Track> = self.clusters.iter().map(|cluster| self.padded_track(cluster)).collect();
+        let (ships, fixed): (Vec<&Track>, Vec<&Track>) =
+            tracks.iter().partition(|track| track.motion.is_moving());
+        let around = fixed.iter().map(|track| track.span).reduce(Span::union).map(Track::fixed);
+        let first_meeting = |ship: &Track| {
+            // Most ships have left all the fixed objects behind.
+            let is_near = around.is_some_and(|around| self.cover.meeting(ship, &around).is_some());
+            let others = ships.iter().chain(if is_near { &fixed[..] } else { &[] });
+            let times = others.filter_map(|other| self.cover.meeting(ship, other));
+            times.chain(self.cover.time_to_wall(ship)).reduce(f64::min)
+        };
+        tracks.iter().map(|track| track.motion.is_moving().then(|| first_meeting(track)).flatten()).collect()
+    }
+
+    fn finish(mut self) -> Separation {
+        let repeats = |cluster: &Cluster| cluster.behaviour.is_some();
+        let is_proved = self.clusters.iter().all(repeats) && self.are_tracks_trustworthy();
+        self.undo_failed_trials();
+        let meeting = if self.clusters.iter().all(repeats) {
+            self.meetings().into_iter().flatten().reduce(f64::min)
+        } else {
+            None
+        };
+        let mut objects = Vec::new();
+        let mut rest = Vec::new();
+        let mut motions = Vec::new();
+        let mut populations = PopulationCycle::default();
+        for cluster in self.clusters {
+            let Some(behaviour) = cluster.behaviour else {
+                rest.extend(cluster.runs);
+                continue;
+            };
+            let corner = cluster.area.corner();
+            objects.extend(behaviour.parts.iter().map(|species| Object { species: species.clone(), corner }));
+            populations.add(&behaviour.populations);
+            if !motions.contains(&behaviour.track.motion) {
+                motions.push(behaviour.track.motion);
+            }
+        }
+        let outlook = match meeting {
+            Some(generations) => Outlook::MeetingIn(generations as u64),
+            None if is_proved => Outlook::Settled(populations),
+            None => Outlook::Unknown,
+        };
+        Separation { objects, rest, motions, outlook }
+    }
+
+    fn are_tracks_trustworthy(&self) -> bool {
+        let exact = Span { start: [-Self::FARTHEST; 2], end: [Self::FARTHEST; 2] };
+        let mut spans = self.clusters.iter().map(|cluster| self.padded_track(cluster).span);
+        !self.is_crowded && spans.all(|span| exact.encloses(span) && self.cover.is_near(span))
+    }
+
+    /// Gives back the objects that were joined to cells which did not come to repeat by it.
+    fn undo_failed_trials(&mut self) {
+        let mut waiting: Vec<Cluster> =
+            self.clusters.extract_if(.., |cluster| !cluster.pieces.is_empty()).collect();
+        while let Some(cluster) = waiting.pop() {
+            if cluster.pieces.is_empty() {
+                self.clusters.push(cluster);
+            } else {
+                waiting.extend(cluster.pieces);
+            }
+        }
+    }
+}
+
+fn merged(pieces: &[Cluster]) -> Cluster {
+    let mut runs: Vec<Run> = pieces.iter().flat_map(|piece| &piece.runs).copied().collect();
+    runs.sort_unstable_by_key(|run| (run.start.y, run.start.x));
+    Cluster::new(runs)
 }

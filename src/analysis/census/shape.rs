@@ -27,25 +27,42 @@ impl Shape {
     }
 
     /// Each cell that lives or has a live neighbour, in reading order, with its surroundings.
-    pub fn surroundings(&self) -> impl Iterator<Item = (Cell, Arrangement)> + use<> {
+    pub fn surroundings(&self) -> Vec<(Cell, Arrangement)> {
+        /// Beyond so many places for each live cell, sorting the cells is quicker than going through their box.
+        const SPARSE: f64 = 100.0;
         let area = self.bounds().grown(1);
-        let (left, top, width) = (area.left as i32, area.top as i32, area.width() as usize);
+        if area.area() > SPARSE * self.0.len() as f64 {
+            return self.surroundings_by_sorting();
+        }
+        let width = area.width() as usize;
         let mut seen: Vec<Arrangement> = vec![0; width * area.height() as usize];
         for &(y, x) in &self.0 {
-            let corner = (y - top - 1) as usize * width + (x - left - 1) as usize;
+            let corner = (y - area.top as i32 - 1) as usize * width + (x - area.left as i32 - 1) as usize;
             for place in 0..9 {
                 seen[corner + place / 3 * width + place % 3] |= 1 << place;
             }
         }
-        let cell = move |index: usize| (top + (index / width) as i32, left + (index % width) as i32);
-        seen.into_iter()
-            .enumerate()
-            .filter(|&(_, cells)| cells != 0)
-            .map(move |(index, cells)| (cell(index), cells))
+        let cell = |index: usize| {
+            (area.top as i32 + (index / width) as i32, area.left as i32 + (index % width) as i32)
+        };
+        let stirred = seen.into_iter().enumerate().filter(|&(_, cells)| cells != 0);
+        stirred.map(|(index, cells)| (cell(index), cells)).collect()
+    }
+
+    fn surroundings_by_sorting(&self) -> Vec<(Cell, Arrangement)> {
+        let mut sightings = Vec::with_capacity(9 * self.0.len());
+        for ((dy, dx), bit) in places() {
+            sightings.extend(self.0.iter().map(|&(y, x)| ((y - dy, x - dx), bit)));
+        }
+        // The stable sort is quick on a few runs that are each in order.
+        sightings.sort_by_key(|&(cell, _)| cell);
+        let by_cell = sightings.chunk_by(|a, b| a.0 == b.0);
+        by_cell.map(|bits| (bits[0].0, bits.iter().map(|&(_, bit)| bit).sum())).collect()
     }
 
     pub fn next(&self, table: &TruthTable) -> Self {
-        Self(self.surroundings().filter(|&(_, cells)| table.at(cells)).map(|(cell, _)| cell).collect())
+        let living = self.surroundings().into_iter().filter(|&(_, cells)| table.at(cells));
+        Self(living.map(|(cell, _)| cell).collect())
     }
 
     /// Under one of the eight symmetries of the square, moved to the origin.
@@ -79,7 +96,7 @@ impl Shape {
     }
 }
 
-fn turned((y, x): Cell, symmetry: u8) -> Cell {
+pub fn turned((y, x): Cell, symmetry: u8) -> Cell {
     let (y, x) = if symmetry & 4 == 0 { (y, x) } else { (x, y) };
     (if symmetry & 2 == 0 { y } else { -y }, if symmetry & 1 == 0 { x } else { -x })
 }

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use super::{assert_agree, grid, hold_against_reference};
 use crate::cl::{Compute, SPLITS_ALL};
 use crate::engine::opencl::{DeviceTiles, Form, OpenCl};
+use crate::engine::reference::Reference;
 use crate::engine::simd::{InstructionSet, tiles};
 use crate::engine::{Cancel, Engine, Error, native};
 use crate::formats::rule_file::rule_from_text;
@@ -47,24 +48,26 @@ fn native_tiles_wake_across_seams_and_beside_walls() {
     }
 }
 
+/// Soups lie across the corners of tiles, so that sparks enter tiles that are empty before and after a pass.
 #[test]
 fn native_tiles_count_every_generation_while_some_sleep() {
-    for (set, text) in
-        InstructionSet::available().into_iter().flat_map(|set| [(set, "B3/S23"), (set, "B3/S23:T301,290")])
-    {
-        let [wanted, found] =
-            [grid(&"B3/S23:T301,290".parse().unwrap()), tiles(text.parse().unwrap(), set).unwrap()].map(
-                |mut engine| {
-                    let mut populations = Vec::new();
-                    engine.apply(&[Edit::Soup(Soup::new(Rect::new(50, 60, 60, 60), 0.12, 2))]).unwrap();
-                    for generations in [64, 3, 1, 40, 21] {
-                        engine.advance_counting(generations, &mut populations).unwrap();
-                        engine.advance(generations % 2, &Cancel::default()).unwrap();
-                    }
-                    populations
-                },
-            );
-        assert_eq!(found, wanted, "{text}");
+    let rules = ["B3/S23", "B3/S23:T301,290", "B3/S23:P150,131", "B36/S23", "B3/S2-i34q"];
+    for (seed, text) in (0..40).zip(rules.iter().cycle()) {
+        let rule: Rule = text.parse().unwrap();
+        let count = |mut engine: Box<dyn Engine>| {
+            let mut populations = Vec::new();
+            for (round, generations) in (0..).zip([400, 3, 1, 160, 21]) {
+                let soup = Soup::new(Rect::centred(16, 16), 0.5, seed + 100 * round);
+                engine.apply(&[Edit::Soup(soup)]).unwrap();
+                engine.advance_counting(generations, &mut populations).unwrap();
+                engine.advance(generations % 2, &Cancel::default()).unwrap();
+            }
+            populations
+        };
+        let wanted = count(Box::new(Reference::new(rule.clone())));
+        for set in InstructionSet::available() {
+            assert_eq!(count(tiles(rule.clone(), set).unwrap()), wanted, "{text}, seed {seed}");
+        }
     }
 }
 

@@ -102,6 +102,12 @@ impl Transition {
         }
     }
 
+    /// Whether cells that are moved so far go on to do the same. Moved by an odd number of triangles, they point
+    /// the other way.
+    pub fn is_alike_after_shift(&self, [dx, dy]: [i64; 2]) -> bool {
+        !self.is_triangular() || (dx + dy) % 2 == 0
+    }
+
     pub fn stirs_empty_space(&self) -> bool {
         match self {
             Self::Near(_) | Self::Marked(_) => false,

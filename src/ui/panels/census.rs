@@ -64,7 +64,7 @@ impl CensusPanel {
             }
             None => ui.colored_label(
                 ui.visuals().warn_fg_color,
-                format!("It has not settled by generation {}.", grouped(census.generation.0)),
+                format!("It was not shown to settle by generation {}.", grouped(census.generation.0)),
             ),
         };
         ui.spacing_mut().item_spacing.y = 2.0;

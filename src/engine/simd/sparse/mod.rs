@@ -45,13 +45,18 @@ struct Tally {
 }
 
 impl Tally {
-    fn replace(&mut self, slot: u32, populations: Populations) {
+    fn replace(&mut self, slot: u32, populations: &[u16]) {
         self.by_slot.resize(self.by_slot.len().max(slot as usize + 1), Populations::default());
-        let old = std::mem::replace(&mut self.by_slot[slot as usize], populations);
-        for generation in 0..DEPTH {
-            self.totals[generation] =
-                self.totals[generation] + u64::from(populations[generation]) - u64::from(old[generation]);
+        let kept = &mut self.by_slot[slot as usize];
+        for ((total, old), &new) in self.totals.iter_mut().zip(kept).zip(populations) {
+            *total = *total + u64::from(new) - u64::from(*old);
+            *old = new;
         }
+    }
+
+    /// Whether the totals hold any cell of the tile in this slot.
+    fn counts(&self, slot: u32) -> bool {
+        self.by_slot[slot as usize] != Populations::default()
     }
 }
 
@@ -77,12 +82,18 @@ impl Sparse {
         let stepped = self.store.take_awake();
         self.step(&stepped, depth);
         if let Some(tally) = &mut self.tally {
-            stepped
-                .iter()
-                .zip(&self.outcomes)
-                .for_each(|(&slot, outcome)| tally.replace(slot, outcome.populations));
+            for (&slot, outcome) in stepped.iter().zip(&self.outcomes) {
+                tally.replace(slot, &outcome.populations[..depth]);
+            }
         }
         self.store.put_back(&stepped, &self.results, &self.outcomes);
+        for slot in stepped {
+            // A spark may enter a tile and be gone by the end of the pass. The tile must stay to answer for it.
+            let has_sparks = self.tally.as_ref().is_some_and(|tally| tally.counts(slot));
+            if !has_sparks {
+                self.store.remove_if_unused(slot);
+            }
+        }
     }
 
     /// Fills `results` and `outcomes` for these tiles.

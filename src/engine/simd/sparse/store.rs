@@ -72,10 +72,12 @@ impl TileStore {
                 self.wake(slot, disturbed);
             }
         }
-        for &slot in stepped {
-            if !self.is_awake[slot as usize] && self.cells[slot as usize] == TileCells::default() {
-                self.remove(slot);
-            }
+    }
+
+    /// Removes a tile that is empty and asleep.
+    pub fn remove_if_unused(&mut self, slot: u32) {
+        if !self.is_awake[slot as usize] && self.cells[slot as usize] == TileCells::default() {
+            self.remove(slot);
         }
     }
 

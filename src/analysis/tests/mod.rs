@@ -1,12 +1,15 @@
 //! Censuses and identifications, against the figures that Life's literature gives.
 
+mod long_runs;
+mod proofs;
+
 use super::repeat::Identity;
 use super::*;
 use crate::engine::Backend;
 use crate::formats::{self, PatternFile};
 use crate::library::{Claim, built_in};
-use crate::life::{Generation, Pattern, Rect, Rule, Soup, Transition};
-use crate::sim::{Snapshot, Universe};
+use crate::life::{Generation, Rect, Rule, Soup, Transition};
+use crate::sim::Snapshot;
 use crate::task::Control;
 
 fn snapshot_of(PatternFile { rule, generation, cells, .. }: PatternFile) -> Snapshot {
@@ -90,33 +93,6 @@ fn what_never_settles_has_no_lifespan_and_other_rules_have_no_census() {
     assert!(refusal.to_string().contains("two-state"));
 }
 
-/// The lifespan by its definition, and the objects by running them.
-#[test]
-fn soups_settle_when_their_census_says_and_are_their_objects_from_then_on() {
-    for (seed, rule) in (0..60).zip(["B3/S23", "B3/S23", "B36/S23", "B3/S2-i34q"].iter().cycle()) {
-        let soup = Snapshot::of_soup(
-            rule.parse::<Rule>().unwrap(),
-            Some(Soup::new(Rect::centred(16, 16), 0.5, seed)),
-        );
-        let (census, mut universe) = (counted(&soup), Universe::new(&Backend::default(), &soup).unwrap());
-        let (Some(Generation(lifespan)), mut populations) = (census.lifespan, Vec::new()) else { continue };
-        for generation in 0..census.generation.0 + 2000 {
-            if generation == census.generation.0 {
-                let objects = census.tallies.iter().flat_map(|tally| &tally.objects);
-                assert_eq!(
-                    objects.flat_map(Object::cells).collect::<Pattern>(),
-                    universe.read(Rect::EVERYWHERE).unwrap()
-                );
-            }
-            populations.push(universe.stats().unwrap().population);
-            universe.advance(1, &Default::default()).unwrap();
-        }
-        let last_change =
-            populations.iter().zip(&populations[480..]).rposition(|(early, late)| early != late);
-        assert_eq!(last_change.map_or(0, |last| last + 1) as u128, lifespan, "seed {seed}");
-    }
-}
-
 #[test]
 fn the_library_is_identified_as_it_claims() {
     for entry in built_in() {
@@ -181,7 +157,7 @@ fn any_count_may_be_asked_of_a_methuselah() {
 #[test]
 fn every_named_code_is_its_own_objects() {
     for (code, name) in
-        include_str!("../../assets/object-names.tsv").lines().filter_map(|line| line.split_once('\t'))
+        include_str!("../../../assets/object-names.tsv").lines().filter_map(|line| line.split_once('\t'))
     {
         assert_eq!(identified(&start(code), 1000).name, Some(name), "{code}");
     }

@@ -1,0 +1,174 @@
+//! What a set of cells does by itself on the plane.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::cycle::{Cycle, Law};
+use super::shape::Shape;
+use super::track::{Span, Track};
+use crate::engine::{self, Cancel, Engine};
+use crate::life::{
+    Edit, Generation, Motion, Pattern, Point, Population, Rect, Rule, Run, Stats, Topology, Transition,
+};
+
+/// One kind of object in one phase and orientation.
+#[derive(Debug, PartialEq)]
+pub struct Species {
+    pub apgcode: Arc<str>,
+    pub motion: Motion,
+    /// Counted from the corner of its cluster.
+    pub cells: Vec<Point>,
+    pub area: Rect,
+}
+
+/// The life of cells that repeat.
+pub struct Behaviour {
+    pub track: Track,
+    /// Of each generation of a period.
+    pub populations: Vec<u64>,
+    /// The objects that it is made of. Only under a `Law` are there any.
+    pub parts: Vec<Arc<Species>>,
+}
+
+impl Behaviour {
+    fn new(motion: Motion, phases: &[Stats], parts: Vec<Arc<Species>>) -> Option<Self> {
+        let spans = phases.iter().enumerate().filter_map(|(time, phase)| {
+            let back = motion.velocity().map(|speed| -speed * time as f64);
+            Some(Span::from(phase.bounds?).translated(back))
+        });
+        let span = spans.reduce(Span::union)?;
+        let populations = phases.iter().map(|phase| phase.population.0 as u64).collect();
+        Some(Self { track: Track { span, motion }, populations, parts })
+    }
+}
+
+/// Finds out what sets of cells do under one rule, and remembers it, so that most of a soup's ash costs a look-up
+/// for each object.
+pub struct Behaviours {
+    pub transition: Transition,
+    stepper: Stepper,
+    known: FxHashMap<Vec<Run>, Trial>,
+    known_runs: usize,
+    /// The cells that have been stepped so far, counted once in each generation.
+    pub work: usize,
+}
+
+enum Stepper {
+    /// Keeps every phase, from which objects are told apart and named.
+    Law(Law),
+    /// Runs every other rule.
+    Engine(Box<dyn Engine>),
+}
+
+struct Trial {
+    behaviour: Option<Arc<Behaviour>>,
+    generations: usize,
+}
+
+impl Behaviours {
+    const MOST_KNOWN_RUNS: usize = 1 << 19;
+
+    /// `None` for a rule that does not run on the plane.
+    pub fn new(transition: &Transition) -> Option<Self> {
+        let stepper = match Law::of(transition) {
+            Some(law) => Stepper::Law(law),
+            None if transition.stirs_empty_space() => return None,
+            None => Stepper::Engine(
+                engine::native(Rule::new(transition.clone(), Topology::Unbounded).ok()?).ok()?,
+            ),
+        };
+        Some(Self {
+            transition: transition.clone(),
+            stepper,
+            known: FxHashMap::default(),
+            known_runs: 0,
+            work: 0,
+        })
+    }
+
+    pub fn law(&self) -> Option<&Law> {
+        match &self.stepper {
+            Stepper::Law(law) => Some(law),
+            Stepper::Engine(_) => None,
+        }
+    }
+
+    /// `None` unless the cells come back within `longest` generations. They are of an even generation, in reading
+    /// order, and lie at the origin.
+    pub fn of(&mut self, runs: Vec<Run>, longest: usize) -> Option<Arc<Behaviour>> {
+        if let Some(trial) = self.known.get(&runs)
+            && (trial.behaviour.is_some() || trial.generations >= longest)
+        {
+            return trial.behaviour.clone();
+        }
+        let behaviour = match &mut self.stepper {
+            Stepper::Law(law) => under_law(law, &runs, longest, &mut self.work),
+            Stepper::Engine(engine) => {
+                on_engine(&mut **engine, &self.transition, &runs, longest, &mut self.work)
+            }
+        };
+        let behaviour = behaviour.map(Arc::new);
+        self.known_runs += runs.len();
+        if self.known_runs > Self::MOST_KNOWN_RUNS {
+            self.known.clear();
+            self.known_runs = runs.len();
+        }
+        self.known.insert(runs, Trial { behaviour: behaviour.clone(), generations: longest });
+        behaviour
+    }
+}
+
+fn under_law(law: &Law, runs: &[Run], longest: usize, work: &mut usize) -> Option<Behaviour> {
+    let cells =
+        runs.iter().flat_map(|run| run.cells()).map(|cell| (cell.start.y as i32, cell.start.x as i32));
+    let cycle = Cycle::counting_work(Shape(cells.collect()), law, longest, work)?;
+    let species = |cycle: &Cycle| {
+        Arc::new(Species {
+            apgcode: cycle.apgcode(law).into(),
+            motion: cycle.motion(),
+            cells: cycle.phases[0].0.iter().map(|&(y, x)| Point::new(x.into(), y.into())).collect(),
+            area: cycle.phases[0].bounds(),
+        })
+    };
+    let alone = |part: Shape| Cycle::of(part, law, cycle.phases.len()).map(|cycle| species(&cycle));
+    let parts: Option<Vec<_>> = cycle.parts(law).into_iter().map(alone).collect();
+    let stats =
+        |phase: &Shape| Stats { population: Population(phase.0.len() as u128), bounds: Some(phase.bounds()) };
+    let phases: Vec<Stats> = cycle.phases.iter().map(stats).collect();
+    Behaviour::new(cycle.motion(), &phases, parts.unwrap_or_else(|| vec![species(&cycle)]))
+}
+
+/// Cells that the engine has no room for count as cells that do not repeat.
+fn on_engine(
+    engine: &mut dyn Engine,
+    transition: &Transition,
+    runs: &[Run],
+    longest: usize,
+    work: &mut usize,
+) -> Option<Behaviour> {
+    /// A step of the engine costs about as much as so many cells, however few there are.
+    const WORK_OF_A_STEP: usize = 500;
+    let start: Pattern = runs.iter().copied().collect();
+    let first = start.stats();
+    let corner = first.bounds?.corner();
+    engine.set_generation(Generation(0));
+    engine.apply(&[Edit::Clear(Rect::EVERYWHERE), Edit::add(start.clone())]).ok()?;
+    let most_work = *work + Cycle::MOST_CELLS;
+    let mut phases = vec![first];
+    while phases.len() <= longest && *work < most_work {
+        engine.advance(1, &Cancel::default()).ok()?;
+        let stats = engine.stats().ok()?;
+        let bounds = stats.bounds?;
+        let [dx, dy] = [bounds.left - corner.x, bounds.top - corner.y];
+        let may_be_back = stats.population == first.population
+            && (phases.len() % 2 == 0 || !transition.alternates())
+            && transition.is_alike_after_shift([dx, dy]);
+        if may_be_back && engine.read(Rect::EVERYWHERE).ok()? == start.translated(dx, dy) {
+            return Behaviour::new(Motion::new(dx, dy, phases.len() as u64), &phases, Vec::new());
+        }
+        *work += WORK_OF_A_STEP + stats.population.0 as usize;
+        phases.push(stats);
+    }
+    None
+}

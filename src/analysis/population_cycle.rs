@@ -1,0 +1,27 @@
+//! The populations of a pattern that has settled.
+
+/// The population of every generation from some present on, as a sum of cycles. Their common period may be far too
+/// long to write out.
+#[derive(Default)]
+pub struct PopulationCycle {
+    /// Each begins with the present, and no two are of one length.
+    terms: Vec<Vec<u64>>,
+}
+
+impl PopulationCycle {
+    /// Adds cells that go through these populations again and again.
+    pub fn add(&mut self, populations: &[u64]) {
+        let Some(term) = self.terms.iter_mut().find(|term| term.len() == populations.len()) else {
+            self.terms.push(populations.to_vec());
+            return;
+        };
+        for (sum, population) in term.iter_mut().zip(populations) {
+            *sum += population;
+        }
+    }
+
+    /// What the population was so many generations before the present, if it had settled by then.
+    pub fn before(&self, generations: usize) -> u64 {
+        self.terms.iter().map(|term| term[(term.len() - generations % term.len()) % term.len()]).sum()
+    }
+}
