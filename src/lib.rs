@@ -22,6 +22,7 @@ mod script;
 mod sim;
 mod task;
 mod ui;
+mod warnings;
 mod workspace;
 
 pub use cli::main;

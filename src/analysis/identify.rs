@@ -11,7 +11,6 @@ use super::counted_run::CountedRun;
 use super::growth::{Growth, steady_growth};
 use super::repeat::{Identity, find_repeat};
 use super::settle::{Limit, Proof, Settling, settle};
-use super::shape::shape_of;
 use crate::engine::Backend;
 use crate::life::{Pattern, Rect, Rule, Topology, grouped};
 use crate::sim::{Snapshot, Universe};
@@ -109,10 +108,10 @@ fn lifespan_before_repeat(start: &Snapshot, after: u128, period: u64) -> Result<
 
 /// The cells in one piece, as they would lie on the plane. `None` if some of them depend on the grid's edges.
 fn unfolded(cells: &Pattern, rule: &Rule, period: u64) -> Option<Pattern> {
-    if !rule.topology.is_twisted() && !rule.topology.is_walled() {
-        return Some(shape_of(cells, rule.topology));
+    if rule.topology == Topology::Unbounded {
+        return Some(cells.clone());
     }
-    let separation = census::separate(rule, cells, period as usize, Effort::Thorough)?;
+    let separation = census::separate(rule, cells, period as usize, Effort::Exhaustive)?;
     separation.rest.is_empty().then(|| separation.objects.iter().flat_map(Object::cells).collect())
 }
 

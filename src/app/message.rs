@@ -10,6 +10,7 @@ use crate::ui::Purpose;
 pub enum Message {
     /// The worker has replies.
     Replies,
+    Warning(String),
     Repaint(std::time::Instant),
     Chosen(Purpose, PathBuf),
     ChooserClosed {

@@ -29,6 +29,8 @@ pub fn run(launch: Launch) -> Result<()> {
         std::thread::spawn(crate::cl::devices);
     }
     let event_loop = display::event_loop()?;
+    let proxy = event_loop.create_proxy();
+    crate::warnings::listen(move |warning| drop(proxy.send_event(Message::Warning(warning))));
     let mut app =
         App { launch: Some(launch), proxy: event_loop.create_proxy(), window: None, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;

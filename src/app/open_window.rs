@@ -181,6 +181,7 @@ impl OpenWindow {
                 self.redraw_at(time);
                 return Ok(());
             }
+            Message::Warning(warning) => self.interface.hear(Event::warning(warning)),
             Message::Replies => self.collect_replies()?,
             Message::Chosen(purpose, path) => self.interface.chose(purpose, path),
             Message::ChooserClosed { is_missing } => {

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::ffi::c_void;
+use std::fmt;
 use std::ptr;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ocl::core::{self, CommandQueue, Context, ContextProperties, GlContextInfo, GlContextInfoResult};
 use ocl::enums::Status;
@@ -28,12 +29,18 @@ pub struct Compute {
     pub(super) context: Context,
     pub(super) queue: CommandQueue,
     programs: Arc<Mutex<HashMap<ProgramSource, Program>>>,
-    warnings: Arc<Mutex<Vec<String>>>,
 }
 
 impl Compute {
     pub fn new(device: &'static Device) -> Result<Self> {
         Self::with_properties(device, ContextProperties::new())
+    }
+
+    /// For a user's kernel where nothing else runs on OpenCL. It has no native twin, so any driver will do, even
+    /// one for the processor.
+    pub fn for_own_kernels() -> Result<Self> {
+        static OPENED: OnceLock<Result<Compute>> = OnceLock::new();
+        OPENED.get_or_init(|| Self::new(super::choose_devices(None)?[0])).clone()
     }
 
     /// A context that may share textures with `gl`. Only a trial proves that it does.
@@ -77,7 +84,7 @@ impl Compute {
         // SAFETY: the pointer is fresh from `clCreateContext`, and nothing else owns it.
         let context = unsafe { Context::from_raw_create_ptr(raw) };
         let queue = core::create_command_queue(&context, id, None)?;
-        Ok(Self { device, context, queue, programs: Arc::default(), warnings: Arc::default() })
+        Ok(Self { device, context, queue, programs: Arc::default() })
     }
 
     /// The same context with a queue of its own, which does not wait behind this one's work.
@@ -103,7 +110,7 @@ impl Compute {
         let key = (source, &self.device.name, &self.device.driver);
         let entry = cache::Entry::in_user_folder(&key).filter(|_| self.device.is_gpu && source.is_ours());
         let cached =
-            entry.as_ref().and_then(|entry| entry.load().map_err(|warning| self.warn(warning)).ok()?);
+            entry.as_ref().and_then(|entry| entry.load().map_err(|warning| log::warn!("{warning}")).ok()?);
         let program =
             match cached.and_then(|binary| Program::from_binary(&self.context, self.device, &binary).ok()) {
                 Some(program) => program,
@@ -121,21 +128,24 @@ impl Compute {
         Ok(program)
     }
 
-    fn warn(&self, warning: String) {
-        log::warn!("{warning}");
-        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
-    }
-
-    /// For a window, whose user does not see the log.
-    pub fn take_warnings(&self) -> Vec<String> {
-        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-
     /// The first device. Tests that call this are ignored unless asked for, and fail without one.
     #[cfg(test)]
     pub fn for_tests() -> Self {
         static SHARED: std::sync::LazyLock<Compute> =
             std::sync::LazyLock::new(|| Compute::new(&super::devices().unwrap()[0]).unwrap());
         SHARED.with_own_queue().unwrap()
+    }
+}
+
+/// Equal for clones, which share their compiled programs.
+impl PartialEq for Compute {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.programs, &other.programs)
+    }
+}
+
+impl fmt::Debug for Compute {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("Compute").field(&self.device.name).finish()
     }
 }

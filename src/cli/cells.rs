@@ -7,6 +7,7 @@ use anyhow::{Context as _, Result, ensure};
 use clap::{ArgGroup, Args, value_parser};
 
 use super::look::one_of;
+use super::outputs::Overwrite;
 use super::{parse_rule, warn};
 use crate::document::{Font, Lettering, Photo};
 use crate::formats::{self, FileKind, PatternFile};
@@ -25,6 +26,8 @@ pub struct Cells {
     /// Where to save the pattern: .rle, .cells or .mc, each with or without .gz; - prints RLE
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// The pattern's rule [default: B3/S23]
     #[arg(long)]
     rule: Option<String>,
@@ -58,6 +61,10 @@ impl Cells {
     pub fn perform(&self) -> Result<()> {
         let file = Some(self.output.as_path()).filter(|path| *path != "-");
         let kind = file.map_or(Ok(FileKind::RLE), FileKind::of_path)?;
+        if let Some(path) = file {
+            let inputs = [self.picture.as_deref(), self.font.as_deref()];
+            self.overwrite.protecting(inputs.into_iter().flatten()).check_named(path)?;
+        }
         let pattern = self.pattern()?;
         if let Some(path) = file {
             warn(&formats::save(&pattern, path, kind)?);

@@ -1,6 +1,6 @@
 //! `lifelens filter`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf, is_separator};
 
@@ -10,12 +10,13 @@ use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::look::LookArgs;
+use super::outputs::{Outputs, Overwrite, is_same_place};
 use super::render::UPDATES_A_PIXEL;
 use super::{Hardware, complain, parse_size, warn};
 use crate::document::Photo;
-use crate::engine::{Backend, Cancel, is_device_fault};
+use crate::engine::{Backend, Cancel};
 use crate::export::{self, Export, Subject};
-use crate::media::{Medium, is_frame_of};
+use crate::media::Medium;
 use crate::picture::{Size, pixel_count};
 use crate::render::Look;
 
@@ -30,9 +31,8 @@ pub struct Filter {
     /// The format of the files in a folder [default: that of each input, or the nearest that can be written]
     #[arg(long, value_name = "KIND", value_parser = PossibleValuesParser::new(["png", "jpg", "gif", "apng", "mp4", "webm"]))]
     format: Option<String>,
-    /// Let a result in the folder replace its own input
-    #[arg(long)]
-    overwrite: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// In pixels [default: that of the image, or of the --remap grid]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<Size>,
@@ -49,93 +49,118 @@ pub struct Filter {
 impl Filter {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         let (look, trusted) = self.look.resolve()?;
-        let mut job = Job { flags: self, hardware, look, trusted, backend: None };
+        let inputs = self.inputs.iter().map(PathBuf::as_path);
+        let outputs = self.overwrite.protecting(inputs.chain(self.look.files(&look)));
+        let mut job = Job { flags: self, hardware: hardware.clone(), look, trusted, backend: None };
         if self.output.is_dir() || self.output.to_string_lossy().ends_with(is_separator) {
-            return self.batch(&mut job);
+            return self.batch(&mut job, &outputs);
         }
         let [input] = &self.inputs[..] else {
             bail!("several files need a folder; end the name after -o with /")
         };
         ensure!(self.format.is_none(), "--format is for a folder; one file's format follows from its name");
-        Medium::prepare(&self.output)?;
-        ensure!(
-            self.overwrite || !is_frame_of(&self.output, input),
-            "a frame could replace {}; choose another name, or add --overwrite",
-            input.display()
-        );
+        outputs.check_picture(&self.output)?;
         job.save(Photo::open(input)?, &self.output)
     }
 
-    fn batch(&self, job: &mut Job<'_>) -> Result<()> {
+    fn batch(&self, job: &mut Job<'_>, outputs: &Outputs) -> Result<()> {
+        for input in &self.inputs {
+            self.check_target(input, outputs)?;
+        }
         fs::create_dir_all(&self.output).with_context(|| format!("cannot make {}", self.output.display()))?;
-        let originals: HashSet<PathBuf> =
-            self.inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        // Each result so far, with the input that it was made from.
         let mut made = HashMap::<PathBuf, &Path>::new();
         let mut failures = 0;
         for input in &self.inputs {
             let mut save = || {
                 let photo = Photo::open(input)?;
-                let target = self.output.join(self.name_for(input, &photo));
-                if let Ok(old) = target.canonicalize() {
-                    let name = target.display();
-                    if let Some(other) = made.get(&old) {
-                        bail!(
-                            "{} is left out, because {name} was made from {}",
-                            input.display(),
-                            other.display()
-                        );
-                    } else if old == input.canonicalize()? {
-                        ensure!(
-                            self.overwrite,
-                            "{name} would be replaced; choose another folder, or add --overwrite"
-                        );
-                    } else if originals.contains(&old) {
-                        bail!("{} is left out, because it would replace the input {name}", input.display());
-                    }
+                let target = self.target(input, Source::of(&photo));
+                let left_out = format!("{} is left out", input.display());
+                if let Some(other) = target.canonicalize().ok().and_then(|file| made.get(&file)) {
+                    bail!("{left_out}, because {} was made from {}", target.display(), other.display());
                 }
-                job.save(photo, &target)?;
+                if outputs.is_input(&target) && !is_same_place(&target, input) {
+                    bail!("{left_out}, because it would replace the input {}", target.display());
+                }
+                job.save_or_fall_back(photo, &target)?;
                 made.insert(target.canonicalize()?, input);
                 Ok(())
             };
-            match save() {
-                Ok(()) => {}
-                // The batch starts again without the device, which must not filter a replaced input twice.
-                Err(error) if is_device_fault(&error) && !self.overwrite => return Err(error),
-                Err(error) => {
-                    complain(format_args!("{error:#}"));
-                    failures += 1;
-                }
+            if let Err(error) = save() {
+                complain(format_args!("{error:#}"));
+                failures += 1;
             }
         }
         ensure!(failures == 0, "{failures} of {} failed", self.inputs.len());
         Ok(())
     }
 
-    fn name_for(&self, input: &Path, photo: &Photo) -> PathBuf {
+    /// The name of a result depends on what the input holds, so the input is opened if one of its names is taken.
+    fn check_target(&self, input: &Path, outputs: &Outputs) -> Result<()> {
+        let check = |source: Source| outputs.check_chosen(&self.target(input, source));
+        if [Source::Still, Source::Animation, Source::Video].map(check).iter().all(Result::is_ok) {
+            return Ok(());
+        }
+        // An input that cannot be opened has no result, and is reported in its turn.
+        Photo::open(input).map_or(Ok(()), |photo| check(Source::of(&photo)))
+    }
+
+    /// The place of an input's result in the folder.
+    fn target(&self, input: &Path, source: Source) -> PathBuf {
         let mut name = PathBuf::from(input.file_name().unwrap_or_default());
-        let film = photo.film.as_deref().filter(|_| self.frames != Some(1));
-        let extension = match (Medium::of(&name), film) {
-            _ if self.format.is_some() => self.format.as_deref(),
-            (Ok(medium), Some(film)) if medium.is_video() == film.is_video() && medium != Medium::Jpeg => {
-                None
-            }
-            (_, Some(film)) => Some(if film.is_video() { "mp4" } else { "apng" }),
-            (Ok(medium), None) if !medium.is_video() && medium != Medium::Svg => None,
-            (_, None) => Some("png"),
-        };
-        extension.into_iter().for_each(|extension| _ = name.set_extension(extension));
+        let source = if self.frames == Some(1) { Source::Still } else { source };
+        let keeps_format = Medium::of(&name).is_ok_and(|medium| source.fits(medium));
+        if let Some(format) = &self.format {
+            name.set_extension(format);
+        } else if !keeps_format {
+            name.set_extension(source.usual_extension());
+        }
         // An input's name must not be taken for that of numbered frames.
         if Medium::of(&name).is_ok_and(|medium| medium == Medium::NumberedPng) {
             name = name.to_string_lossy().replace('%', "_").into();
         }
-        name
+        self.output.join(name)
+    }
+}
+
+/// What an input holds.
+#[derive(Clone, Copy)]
+enum Source {
+    Still,
+    Animation,
+    Video,
+}
+
+impl Source {
+    fn of(photo: &Photo) -> Self {
+        match &photo.film {
+            None => Self::Still,
+            Some(film) if film.is_video() => Self::Video,
+            Some(_) => Self::Animation,
+        }
+    }
+
+    fn fits(self, medium: Medium) -> bool {
+        match self {
+            Self::Still => !medium.is_video() && medium != Medium::Svg,
+            Self::Animation => !medium.is_video() && medium != Medium::Jpeg,
+            Self::Video => medium.is_video(),
+        }
+    }
+
+    fn usual_extension(self) -> &'static str {
+        match self {
+            Self::Still => "png",
+            Self::Animation => "apng",
+            Self::Video => "mp4",
+        }
     }
 }
 
 /// What all the files of one command share.
 struct Job<'a> {
     flags: &'a Filter,
-    hardware: &'a Hardware,
+    hardware: Hardware,
     look: Look,
     trusted: Vec<String>,
     /// The first file shows whether there is enough work to wake a GPU.
@@ -143,6 +168,14 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// A batch goes on without a device that fails. Starting again would filter a replaced input twice.
+    fn save_or_fall_back(&mut self, photo: Photo, path: &Path) -> Result<()> {
+        let Err(error) = self.save(photo.clone(), path) else { return Ok(()) };
+        self.hardware = self.hardware.after(error)?;
+        self.backend = None;
+        self.save(photo, path)
+    }
+
     fn save(&mut self, mut photo: Photo, path: &Path) -> Result<()> {
         let Filter { size, frames, fps, inputs, .. } = self.flags;
         photo.film.take_if(|_| *frames == Some(1));
@@ -155,7 +188,7 @@ impl Job<'_> {
                 none.insert(LookArgs::prepare(
                     &mut self.look,
                     &self.trusted,
-                    self.hardware,
+                    &self.hardware,
                     UPDATES_A_PIXEL * pixels,
                 )?)
             }

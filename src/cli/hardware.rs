@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 
-use crate::engine::{Backend, Preference};
+use crate::engine::{Backend, Preference, is_device_fault};
 
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Hardware")]
@@ -39,6 +39,15 @@ impl Hardware {
             (_, Some(_)) => Ok(Preference::Opencl),
             (preference, None) => Ok(preference),
         }
+    }
+
+    /// The hardware on which to try again after an error, or else the error.
+    pub fn after(&self, error: anyhow::Error) -> Result<Self> {
+        if !is_device_fault(&error) || self.has_failed_device || self.preference()? == Preference::Opencl {
+            return Err(error);
+        }
+        log::warn!("the OpenCL device failed ({}); starting again without it", error.root_cause());
+        Ok(Self { has_failed_device: true, ..self.clone() })
     }
 
     pub fn backend(&self) -> Result<Backend> {

@@ -79,6 +79,11 @@ impl Inputs {
         self.file.len() > 1 || self.seeds.is_some()
     }
 
+    /// The names of all that may be read.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.file.iter().map(PathBuf::as_path).chain(self.rule.as_deref().map(Path::new))
+    }
+
     pub fn count(&self) -> u64 {
         self.seeds
             .as_ref()
@@ -148,6 +153,10 @@ fn parse_density(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Input {
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
     pub fn open(&self) -> Result<Document> {
         match &self.file {
             Some(path) => open_warning(path, self.rule.as_deref()),

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context as _, bail, ensure};
+use anyhow::{Context as _, anyhow, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::{Hardware, warn};
+use crate::cl::Compute;
 use crate::engine::Backend;
 use crate::media::{self, SavedLooks};
 use crate::picture::Palette;
 use crate::render::stack::{Setting, Settings as _, built_in_looks};
 use crate::render::stages::Filter;
-use crate::render::stages::kernel::Kernel;
+use crate::render::stages::kernel::{Kernel, KernelCode, needs_driver};
 use crate::render::stages::palette::Matching;
 use crate::render::stages::tone::Tone;
 use crate::render::stages::warp::Warp;
@@ -93,6 +94,12 @@ impl LookArgs {
         Ok((look, trusted))
     }
 
+    /// The files that went into a look that `resolve` gave.
+    pub fn files<'a>(&'a self, look: &'a Look) -> impl Iterator<Item = &'a Path> {
+        let named = [&self.look, &self.palette, &self.remap].into_iter().flatten().map(PathBuf::as_path);
+        named.chain(look.active::<Kernel>().map(|kernel| Path::new(&kernel.file)))
+    }
+
     /// For a command with no window: compiles the look's kernels, and says where to draw a job of so many cell updates.
     pub fn prepare(
         look: &mut Look,
@@ -110,20 +117,20 @@ impl LookArgs {
                 "the look runs the kernel {file}, which is a program; add --trust if you trust its author"
             );
             let mut load = || {
-                let code = media::load_kernel(file)?;
+                let code = KernelCode::parse(&media::read_kernel(file)?).map_err(anyhow::Error::msg)?;
                 let alike = moved.active::<Kernel>().filter(|other| other.file == *file);
                 let is_unknown = |name: &&String| !code.declarations.iter().any(|known| known.name == **name);
                 if let Some(name) = alike.flat_map(|other| other.values.keys()).find(is_unknown) {
                     warn(&[format!("the kernel {file} has no constant {name}")]);
                 }
-                match &backend.compute {
-                    Some(compute) => {
-                        kernel.code = Some(Arc::new(compile_kernel(compute, &code).map(|()| code)?))
+                let compute = match &backend.compute {
+                    Some(compute) => compute.clone(),
+                    None if hardware.has_failed_device => {
+                        bail!("it needs the OpenCL device, which has failed")
                     }
-                    None => warn(&[format!(
-                        "the kernel {file} is off, because it needs OpenCL and no device is in use"
-                    )]),
-                }
+                    None => Compute::for_own_kernels().map_err(|cause| anyhow!(needs_driver(&cause)))?,
+                };
+                kernel.code = Some(Arc::new(compile_kernel(&compute, code)?));
                 anyhow::Ok(())
             };
             load().with_context(|| format!("cannot use the kernel {file}"))?;

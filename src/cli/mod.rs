@@ -12,6 +12,7 @@ mod input;
 mod look;
 mod manuals;
 mod output;
+mod outputs;
 mod render;
 mod run;
 mod script;
@@ -20,7 +21,7 @@ mod signals;
 mod values;
 mod window;
 
-use std::io::{self, Write as _};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -28,7 +29,6 @@ use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{CommandFactory as _, Parser, Subcommand};
 
-use crate::engine::{Preference, is_device_fault};
 use crate::formats::rule_file::add_rule_folders;
 use hardware::Hardware;
 use manuals::Manuals;
@@ -73,12 +73,7 @@ enum Task {
 }
 
 pub fn main() -> ExitCode {
-    let began = std::time::Instant::now();
-    env_logger::Builder::from_env(env_logger::Env::new().filter_or("LIFELENS_LOG", "lifelens=warn"))
-        .format(move |out, record| {
-            writeln!(out, "{:.4} {} {}", began.elapsed().as_secs_f64(), record.level(), record.args())
-        })
-        .init();
+    crate::warnings::install();
     #[cfg(unix)]
     signals::watch().unwrap_or_else(|error| log::warn!("Ctrl+C may leave a temporary file: {error}"));
     let outcome = match Manuals::try_parse() {
@@ -125,16 +120,8 @@ impl Cli {
 impl Task {
     /// Starts again without a device that fails, unless the user asked for it.
     fn perform_or_fall_back(&self, hardware: &Hardware) -> Result<()> {
-        match self.perform(hardware) {
-            Err(error) if is_device_fault(&error) && hardware.preference()? != Preference::Opencl => {
-                warn(&[format!(
-                    "the OpenCL device failed ({}); starting again without it",
-                    error.root_cause()
-                )]);
-                self.perform(&Hardware { has_failed_device: true, ..hardware.clone() })
-            }
-            outcome => outcome,
-        }
+        let Err(error) = self.perform(hardware) else { return Ok(()) };
+        self.perform(&hardware.after(error)?)
     }
 
     fn perform(&self, hardware: &Hardware) -> Result<()> {

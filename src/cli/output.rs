@@ -6,7 +6,7 @@ use anyhow::Result;
 
 pub fn warn(warnings: &[String]) {
     for warning in warnings {
-        complain(format_args!("warning: {warning}"));
+        log::warn!("{warning}");
     }
 }
 

@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::input::{Input, updates};
 use super::look::LookArgs;
+use super::outputs::Overwrite;
 use super::{Hardware, parse_size, warn};
 use crate::engine::Cancel;
 use crate::export::{self, Export, Framed, Looping, Subject};
@@ -56,6 +57,8 @@ pub struct Render {
     #[arg(long)]
     transparent: bool,
     #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
     look: LookArgs,
 }
 
@@ -64,8 +67,10 @@ impl Render {
         let medium = Medium::of(&self.output)?;
         let usual_size =
             if matches!(medium, Medium::Gif | Medium::Apng) { SMALL_FILM } else { Export::USUAL_SIZE };
-        Medium::prepare(&self.output)?;
         let (look, trusted) = self.look.resolve()?;
+        self.overwrite
+            .protecting(self.look.files(&look).chain(self.input.file()))
+            .check_picture(&self.output)?;
         let usual_frames = if medium.is_film() { Export::usual_frames(&look, self.fps) } else { 1 };
         let size = self.size.unwrap_or(look.output_size(usual_size));
         let mut export = Export {

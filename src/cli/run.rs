@@ -10,6 +10,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::input::{Inputs, Subject, updates};
+use super::outputs::{Overwrite, is_same_place};
 use super::{Hardware, batch, warn};
 use crate::analysis::{self, CSV_HEADER};
 use crate::document::Document;
@@ -36,6 +37,8 @@ pub struct Run {
     /// Write a row only every so many generations [default: 1]
     #[arg(long, value_name = "N", requires = "population", value_parser = parse_interval)]
     every: Option<u128>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Describe the result as JSON
     #[arg(long)]
     json: bool,
@@ -72,7 +75,13 @@ impl Run {
         // A bad name or a read-only place is found before a long run, not after it.
         let file = self.output.as_deref().filter(|_| !is_printing);
         let kind = file.map_or(Ok(FileKind::RLE), FileKind::of_path)?;
-        file.into_iter().chain(self.population.as_deref()).try_for_each(formats::check_writable)?;
+        let outputs = self.overwrite.protecting(self.inputs.files());
+        for path in file.into_iter().chain(self.population.as_deref()) {
+            outputs.check_named(path)?;
+        }
+        if let (Some(file), Some(population)) = (file, &self.population) {
+            ensure!(!is_same_place(file, population), "-o and --population name the same file");
+        }
         if let Some(subject) = self.inputs.subjects().next().filter(|_| is_printing) {
             let (mut document, _) = self.run(&subject, hardware, &Control::default())?;
             let mut out = BufWriter::new(io::stdout().lock());

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
+use super::outputs::Overwrite;
 use super::render::parse_area;
 use super::{Hardware, input, parse_rule, warn};
 use crate::document::{Document, Opened, View};
@@ -31,6 +32,8 @@ pub struct Script {
     /// Where to save the current layer at the end: .rle, .cells or .mc, each with or without .gz; - prints RLE
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// The selection that it starts with
     #[arg(long, value_name = "X,Y,WxH", value_parser = parse_area, allow_hyphen_values = true)]
     select: Option<Rect>,
@@ -49,7 +52,10 @@ impl Script {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         let file = self.output.as_deref().filter(|&path| path != "-");
         let kind = file.map_or(Ok(FileKind::RLE), FileKind::of_path)?;
-        file.into_iter().try_for_each(formats::check_writable)?;
+        if let Some(path) = file {
+            let inputs = [Some(self.script.as_path()), self.pattern.as_deref()];
+            self.overwrite.protecting(inputs.into_iter().flatten()).check_named(path)?;
+        }
         let rule = parse_rule(self.rule.as_deref(), self.pattern.as_deref())?;
         let Opened { mut document, warnings } = match &self.pattern {
             Some(path) => input::open(path, rule)?,

@@ -7,7 +7,7 @@ use super::keying::Keying;
 use crate::engine::{Backend, Cancel};
 use crate::frame::Frame;
 use crate::picture::{Blocks, Image, Viewport};
-use crate::render::{Chain, Lens, Look, motion};
+use crate::render::{Chain, Lens, Look, Timecode, motion};
 use crate::sim::{Change, Pace, Player, Replay};
 
 /// One frame.
@@ -75,8 +75,9 @@ impl<'a> Filming<'a> {
     /// `progress` hears the share of the lead-in that is done.
     pub fn draw(&mut self, shot: &Shot, progress: &dyn Fn(f32)) -> Result<Image> {
         let cancel = self.setup.cancel;
-        if let Some(steps) = self.lead_in.take() {
+        if let Some(steps) = self.lead_in {
             let (look, lens) = self.lens(shot)?;
+            self.lead_in = None;
             let lead_in = LeadIn { look: &look, lens: &lens, steps, pace: self.pace, has_echoes: true };
             lead_in.play(&mut self.player, &mut self.chain, cancel, |step| {
                 progress(step as f32 / steps.max(1) as f32);
@@ -109,15 +110,26 @@ impl<'a> Filming<'a> {
         }
     }
 
+    /// That of the next frame. The cells are counted only for a look that asks.
+    pub fn timecode(&mut self, look: &Look, seconds: f64) -> Result<Timecode> {
+        if self.lead_in.is_none() || !motion::reads_population(look) {
+            return timecode(self.player.universe(), look, seconds);
+        }
+        let cancel = self.setup.cancel;
+        let (player, ahead) = self.player();
+        timecode(player.fork_ahead(ahead, cancel)?.universe(), look, seconds)
+    }
+
+    /// For the next frame, and so also for the lead-in to it.
     fn lens(&mut self, shot: &Shot) -> Result<(Look, Lens)> {
-        let universe = self.player.universe();
-        let timecode = timecode(universe, &shot.look, shot.seconds)?;
+        let timecode = self.timecode(&shot.look, shot.seconds)?;
         let mut look = motion::look_at(&shot.look, timecode);
         look.grid_lines &= !self.setup.is_transparent;
         let mut view = motion::view_at(&look, shot.view, timecode);
         view.centre = [0, 1].map(|axis| view.centre[axis].moved(shot.shift.map_or(0.0, |shift| shift[axis])));
-        let lens =
-            Lens::new(&look, &view, universe.rule(), shot.seconds).without_edge().fading(&look, shot.fade);
+        let lens = Lens::new(&look, &view, self.player.last_rule(), shot.seconds)
+            .without_edge()
+            .fading(&look, shot.fade);
         let lens = if shot.shift.is_some() { lens.without_bold_lines() } else { lens };
         Ok((look, if self.setup.moves { lens.with_margin(self.blocks) } else { lens }))
     }

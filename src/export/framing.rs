@@ -35,21 +35,21 @@ pub struct Scouting<'a> {
 }
 
 impl Framed {
-    pub fn view(self, size: Size, look: &Look, scouting: Scouting<'_>) -> Result<Viewport> {
+    pub fn view(self, size: Size, look: &Look, mut scouting: Scouting<'_>) -> Result<Viewport> {
         let fitted = |area: Rect, closest: f64| {
             Viewport::fitted(size, [area.left, area.top], [area.right, area.bottom], closest)
         };
         let exactly =
             |area: Rect| filling(size, fitted(area, 1.0).centre, [area.width() as f64, area.height() as f64]);
-        let universe = scouting.player.universe();
-        let is_hexagonal = universe.rule().transition.is_hexagonal();
-        let view = match (self, universe.rule().topology.grid()) {
+        // The player is still before the first frame, and the rule or the grid may change on the way there.
+        let rule = scouting.player.last_rule().clone();
+        let view = match (self, rule.topology.grid()) {
             (Self::View(view), _) => resized(view, size),
             (Self::Area(area), _) => exactly(area),
             (Self::Whole, Some(grid)) if look.active::<Warp>().next().is_some_and(Warp::wraps_a_map) => {
                 fitted(grid, Viewport::CLOSEST_ZOOM)
             }
-            (Self::Whole, Some(grid)) if is_lively(grid, universe.stats()?.bounds) => exactly(grid),
+            (Self::Whole, Some(grid)) if scouting.is_lively(grid)? => exactly(grid),
             (Self::Whole, _) => {
                 // A ship's trail needs room.
                 let room = if scouting.ship.is_some() {
@@ -60,11 +60,20 @@ impl Framed {
                 scouting.reach()?.map_or(Viewport::new(size), |reach| fitted(reach.grown(room), CLOSEST_FIT))
             }
         };
-        Ok(view.on_lattice(is_hexagonal))
+        Ok(view.on_lattice(rule.transition.is_hexagonal()))
     }
 }
 
 impl Scouting<'_> {
+    /// Whether the cells of the first frame would not be lost in a picture of their whole grid.
+    fn is_lively(&mut self, grid: Rect) -> Result<bool> {
+        if grid.width().max(grid.height()) <= 256 {
+            return Ok(true);
+        }
+        let cells = self.player.fork_ahead(self.ahead, self.cancel)?.universe().stats()?.bounds;
+        Ok(cells.is_none_or(|cells| cells.area() >= grid.area() / 4.0))
+    }
+
     fn reach(self) -> Result<Option<Rect>> {
         let (mut scout, mut reach) = (self.player.fork()?, None::<Rect>);
         for number in 0..self.count {
@@ -90,9 +99,4 @@ pub fn resized(view: Viewport, size: Size) -> Viewport {
 fn filling(size: Size, centre: [Place; 2], cells: [f64; 2]) -> Viewport {
     let zoom = (f64::from(size[0]) / cells[0]).min(f64::from(size[1]) / cells[1]);
     Viewport { size, centre, zoom: zoom.max(Viewport::FARTHEST_ZOOM), is_hexagonal: false }
-}
-
-/// Whether cells would not be lost in a picture of their whole grid.
-fn is_lively(grid: Rect, cells: Option<Rect>) -> bool {
-    grid.width().max(grid.height()) <= 256 || cells.is_none_or(|cells| cells.area() >= grid.area() / 4.0)
 }

@@ -4,7 +4,6 @@
 use anyhow::{Context as _, Result, bail};
 
 use super::filming::{Filming, Setup};
-use super::frames::timecode;
 use super::looping::{self, Loop};
 use super::recording::{Playback, Recording};
 use super::request::{Export, Looping};
@@ -97,8 +96,9 @@ fn of_cells(
 
 fn of_shapes(export: &Export, replay: Replay, setup: Setup<'_>) -> Result<()> {
     let Run { schedule, mut filming, .. } = start(export, replay, setup)?;
-    let ((player, ahead), pace) = (filming.player(), u128::from(export.step.max(1)));
-    let timecode = timecode(player.universe(), &export.look, export.seconds)?;
+    let timecode = filming.timecode(&export.look, export.seconds)?;
+    let (player, ahead) = filming.player();
+    let pace = u128::from(export.step.max(1));
     let look = &motion::look_at(&export.look, timecode);
     let view = motion::view_at(look, schedule.view, timecode);
     let picture = svg::Picture { look, view, has_background: !export.is_transparent };

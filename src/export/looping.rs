@@ -132,8 +132,7 @@ fn find_cycle(player: &mut Player, ahead: u128, step: u64, setup: Setup<'_>) -> 
     if step == 0 {
         return Ok(cycle(0, 1, [0; 2], false));
     }
-    let mut first = player.fork()?;
-    first.play(ahead, setup.cancel)?;
+    let mut first = player.fork_ahead(ahead, setup.cancel)?;
     let longest = (SEARCH_BUDGET / first.universe().stats()?.population.0.max(1)).clamp(300, LONGEST_SEARCH);
     let found = identify(&first.universe().snapshot()?, setup.backend, longest, &Control::of(setup.cancel))?;
     ensure!(!setup.cancel.is_set(), "the export was cancelled");
@@ -159,8 +158,10 @@ fn warmed_up(
     let Some(Cycle { motion: flight @ Ship { after, period, displacement }, grows }) = cycle else {
         return Ok(Schedule { seconds: 0.0, ..export.schedule(player, ahead, setup.cancel)? });
     };
-    let (ship, rule) = ((displacement != [0; 2]).then_some(flight), player.universe().rule().clone());
-    let cells = player.universe().stats()?.bounds.unwrap_or(Rect::centred(1, 1));
+    let ship = (displacement != [0; 2]).then_some(flight);
+    let rule = player.last_rule().clone();
+    let cells =
+        player.fork_ahead(ahead, setup.cancel)?.universe().stats()?.bounds.unwrap_or(Rect::centred(1, 1));
     let seen = if grows { (2 * period).max(120) } else { period };
     let stride = seen.div_ceil(512);
     let scouting = Scouting {

@@ -54,7 +54,7 @@ impl Picture<'_> {
         let size = sides.map(|side| side as u32);
         let view = Viewport { zoom: 1.0, ..Viewport::fitted(size, first, last.map(|cell| cell + 1), 1.0) };
         let look = &Look { grid_lines: false, ..self.look.without_filters() };
-        let lens = &Lens::new(look, &view, player.universe().rule(), 0.0).without_edge();
+        let lens = &Lens::new(look, &view, player.last_rule(), 0.0).without_edge();
         let mut chain = Chain::native();
         LeadIn { look, lens, steps, pace, has_echoes: true }.play(player, &mut chain, cancel, |_| Ok(()))?;
         let mut cells =

@@ -1,7 +1,7 @@
 //! Films are held against stills, and against films that were made another way.
 
 use super::*;
-use crate::document::Document;
+use crate::document::{Document, Operation};
 use crate::engine::{Backend, Cancel};
 use crate::life::{Rect, Soup};
 use crate::media::{load_photo, set_in_look};
@@ -257,4 +257,45 @@ fn the_camera_zooms_by_equal_factors_in_equal_times() {
         motion::view_at(&look, Viewport::new([9, 320]), Timecode { seconds, population: 0.0 }).zoom.round()
     };
     assert_eq!([0.0, 1.0, 2.0, 4.0, 9.0].map(zoom), [32.0, 16.0, 8.0, 2.0, 2.0]);
+}
+
+/// A document that has run for a while, and has then been edited.
+fn changed_late(text: &str, operations: Vec<Operation>) -> Document {
+    let mut document = document(text);
+    document.simulation_mut().unwrap().advance(40).unwrap();
+    for operation in operations {
+        document.edit(operation).unwrap();
+    }
+    document
+}
+
+#[test]
+fn an_export_has_the_rule_and_the_grid_of_its_first_frame() {
+    let export = film(look("ember", &[]), 1);
+    let set_rule = |rule: &str| Operation::SetRule(rule.parse().unwrap());
+    let hexagonal = changed_late("2o$2o!", vec![set_rule("B2/S34H")]);
+    let always_hexagonal = changed_late("x = 2, y = 2, rule = B/S23H\n2o$2o!", vec![set_rule("B2/S34H")]);
+    assert!(still(&export, &hexagonal, 0) == still(&export, &always_hexagonal, 0));
+
+    let far_block = Rect::new(60, 0, 2, 2).points().collect();
+    let add = Operation::Replace { erased: Default::default(), added: far_block };
+    let left_torus = changed_late(
+        "#CXRLE Pos=0,0\nx = 2, y = 2, rule = B3/S23:T20,20\n2o$2o!",
+        vec![set_rule("B3/S23"), add.clone()],
+    );
+    let always_plane = changed_late("#CXRLE Pos=0,0\nx = 2, y = 2, rule = B3/S23\n2o$2o!", vec![add]);
+    assert!(still(&export, &left_torus, 0) == still(&export, &always_plane, 0));
+}
+
+#[test]
+fn an_svg_takes_the_population_of_its_own_generation() {
+    let folder = tempfile::tempdir().unwrap();
+    let svg = |settings: &[&str]| {
+        let export = Export { path: folder.path().join("a.svg"), ..film(look("ember", settings), 1) };
+        // The three cells become a block.
+        let subject = Subject::of(&export, &document("2o$o!"), 1).unwrap();
+        write(&export, subject, &Backend::default(), &Cancel::default(), &|_| {}).unwrap();
+        std::fs::read_to_string(&export.path).unwrap()
+    };
+    assert_eq!(svg(&["motion.gap={population=[3,4],from=0,to=0.5}"]), svg(&["cells.gap=0.5"]));
 }

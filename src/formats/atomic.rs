@@ -30,6 +30,17 @@ pub fn save_atomically_by_name(
     replace().with_context(|| format!("cannot save {}", path.display()))
 }
 
+/// For a finished file on the same file system. What it replaces keeps its links and its permissions, as in a save.
+pub fn move_into_place(finished: &Path, path: &Path) -> anyhow::Result<()> {
+    if path.symlink_metadata().is_err() {
+        return fs::rename(finished, path).with_context(|| format!("cannot save {}", path.display()));
+    }
+    save_atomically(path, |out| {
+        io::copy(&mut File::open(finished)?, out)?;
+        Ok(())
+    })
+}
+
 /// Finds what would stop a save, before the work that leads up to it.
 pub fn check_writable(path: &Path) -> anyhow::Result<()> {
     prepare(path).map(drop).with_context(|| format!("cannot save {}", path.display()))
@@ -49,7 +60,11 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>
 }
 
 fn commit(temporary: NamedTempFile, target: &Path) -> anyhow::Result<()> {
-    temporary.as_file().sync_all()?;
+    match temporary.as_file().sync_all() {
+        // Some network folders cannot be asked for this.
+        Err(error) if matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => {}
+        outcome => outcome?,
+    }
     temporary.persist(target).map_err(|failure| failure.error)?;
     Ok(())
 }
@@ -71,12 +86,21 @@ fn prepare(path: &Path) -> anyhow::Result<Option<(NamedTempFile, PathBuf)>> {
     let target = through_links(path)?;
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     ensure!(folder.is_dir(), "there is no folder {}", folder.display());
+    let mut options = OpenOptions::new();
+    options.read(true).write(true).create_new(true);
+    #[cfg(unix)]
+    if let Some(permissions) = &permissions {
+        // The new file is never open to more people than the old one was.
+        use std::os::unix::fs::{OpenOptionsExt as _, PermissionsExt as _};
+        options.mode(permissions.mode());
+    }
     // Opened here because tempfile's own files ignore the umask and name themselves in errors.
     let temporary = super::scratch::listed(|| {
-        tempfile::Builder::new().prefix(".lifelens-").make_in(folder, |path| File::create_new(path))
+        tempfile::Builder::new().prefix(".lifelens-").make_in(folder, |path| options.open(path))
     })?;
     if let Some(permissions) = permissions {
-        temporary.as_file().set_permissions(permissions)?;
+        // This gives back what the umask took. A network folder may refuse, since it decides them itself.
+        drop(temporary.as_file().set_permissions(permissions));
     }
     Ok(Some((temporary, target)))
 }

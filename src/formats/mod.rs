@@ -28,7 +28,7 @@ mod tests;
 mod write;
 
 pub use apgcode::resembles as is_apgcode;
-pub use atomic::{check_writable, save_atomically, save_atomically_by_name};
+pub use atomic::{check_writable, move_into_place, save_atomically, save_atomically_by_name};
 pub use bundle::{NoPattern, SeveralPatterns, scripts_in, unpack_around};
 pub use encoding::by_byte_order_mark;
 pub use kind::{FileKind, Format};

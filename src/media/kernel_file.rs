@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context as _, Result, ensure};
 
 use super::read_start;
-use crate::render::stack::stages::kernel::{EXAMPLES, KernelCode};
+use crate::render::stack::stages::kernel::EXAMPLES;
 
 const LONGEST_FILE: usize = 1 << 20;
 
@@ -14,11 +14,11 @@ pub fn example_kernel(name: &str) -> Option<&'static str> {
 }
 
 /// `file` is a path, or the name of an example.
-pub fn load_kernel(file: &str) -> Result<KernelCode> {
-    let bytes = match example_kernel(file) {
-        Some(text) => text.into(),
-        None => read_start(Path::new(file), LONGEST_FILE + 1).context("it cannot be read")?,
-    };
+pub fn read_kernel(file: &str) -> Result<String> {
+    if let Some(text) = example_kernel(file) {
+        return Ok(text.to_owned());
+    }
+    let bytes = read_start(Path::new(file), LONGEST_FILE + 1).context("it cannot be read")?;
     ensure!(bytes.len() <= LONGEST_FILE, "the file is over the limit of {} MB", LONGEST_FILE >> 20);
-    KernelCode::parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(anyhow::Error::msg)
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

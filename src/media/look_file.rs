@@ -3,22 +3,25 @@
 use std::fmt::{Display, Write as _};
 use std::io::Cursor;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
+use super::kernel_file::example_kernel;
 use super::read_start;
 use crate::formats::save_atomically;
-use crate::render::stack::stages::kernel::{EXAMPLES, Kernel};
+use crate::render::stack::stages::kernel::Kernel;
 use crate::render::stack::stages::{Filter, Variant as _, warp::Warp};
 use crate::render::stack::{Look, Setting, Settings as _, Stage, Value, motion};
 
 const VERSION: i64 = 3;
 /// Version 1 has a table for each of these, which run in this order.
 const FIRST_STAGES: [&str; 4] = ["glow", "warp", "tone", "palette"];
+/// How the path of a kernel in the home folder starts.
+const HOME: &str = "~/";
 const LONGEST_FILE: usize = 1 << 20;
 
 /// From a look file, or from a PNG file that lifelens exported.
@@ -38,25 +41,45 @@ pub fn load_look(path: &Path) -> Result<Look> {
             parse(&text)?
         };
         let folder = std::path::absolute(path)?.with_file_name("");
-        for kernel in
-            look.all_mut::<Kernel>().filter(|kernel| !EXAMPLES.iter().any(|example| example.0 == kernel.file))
-        {
-            kernel.file = folder.join(&kernel.file).to_string_lossy().into_owned();
+        for kernel in look.all_mut::<Kernel>().filter(|kernel| example_kernel(&kernel.file).is_none()) {
+            let in_home = kernel.file.strip_prefix(HOME).zip(std::env::home_dir());
+            let file = in_home.map_or_else(|| folder.join(&kernel.file), |(rest, home)| home.join(rest));
+            kernel.file = file.to_string_lossy().into_owned();
         }
         anyhow::Ok(look)
     };
     load().with_context(|| format!("cannot use {} as a look", path.display()))
 }
 
-/// A kernel in the same folder is named from there, so that the two can travel together.
+/// A kernel in the same folder is named from there, so that the two can travel together. One elsewhere in the
+/// user's home is named from `~`, so that the file does not hold the user's name.
 pub fn save_look(look: &Look, path: &Path) -> Result<()> {
-    let (mut look, folder) = (look.clone(), std::path::absolute(path)?.with_file_name(""));
-    for kernel in look.all_mut::<Kernel>() {
-        let beside =
-            Path::new(&kernel.file).strip_prefix(&folder).ok().filter(|name| name.extension().is_some());
-        kernel.file = beside.and_then(Path::to_str).unwrap_or(&kernel.file).to_owned();
-    }
+    let folder = std::path::absolute(path)?.with_file_name("");
+    let look = with_kernels_renamed(look, |file| {
+        if let Ok(beside) = file.strip_prefix(&folder) {
+            return Some(beside.to_owned());
+        }
+        Some(Path::new(HOME).join(file.strip_prefix(std::env::home_dir()?).ok()?))
+    });
     save_atomically(path, |out| Ok(out.write_all(text_of(&look)?.as_bytes())?))
+}
+
+/// For a picture, which may go anywhere. It names each kernel without its folder.
+pub fn text_for_picture(look: &Look) -> Result<String> {
+    text_of(&with_kernels_renamed(look, |file| file.file_name().map(PathBuf::from)))
+}
+
+fn with_kernels_renamed(look: &Look, new_name: impl Fn(&Path) -> Option<PathBuf>) -> Look {
+    let mut look = look.clone();
+    for kernel in look.all_mut::<Kernel>().filter(|kernel| example_kernel(&kernel.file).is_none()) {
+        let Some(name) = new_name(Path::new(&kernel.file)) else { continue };
+        kernel.file = name.to_string_lossy().into_owned();
+        // A file must not be taken for the example of the same name.
+        if example_kernel(&kernel.file).is_some() {
+            kernel.file.insert_str(0, "./");
+        }
+    }
+    look
 }
 
 pub fn parse(text: &str) -> Result<Look> {

@@ -28,11 +28,11 @@ mod torus;
 pub use camera::Camera;
 pub use chain::Chain;
 pub use lens::Lens;
-pub use opencl::program::compile_kernel;
 pub use photo_renderer::{PhotoMode, PhotoRenderer, show_photo};
 pub use preview_source::PreviewSource;
 pub use previews::{PreviewRenderer, Previews};
 pub use seeding::Seeding;
+pub use stack::stages::kernel::compile_kernel;
 pub use stack::{
     Border, CAMERA, Choice, Dither, Look, Metric, Sampling, Shape, Stage, Theme, Timecode, Tracks, motion,
     stages,

@@ -79,6 +79,13 @@ impl Player {
         Self::new(self.rest()?, self.universe.backend())
     }
 
+    /// A second player, so many generations further on.
+    pub fn fork_ahead(&mut self, generations: u128, cancel: &Cancel) -> Result<Self> {
+        let mut fork = self.fork()?;
+        fork.play(generations, cancel)?;
+        Ok(fork)
+    }
+
     /// Also makes the edits of the generation that it ends in. Past the replay's end, the cells just run.
     pub fn play(&mut self, generations: u128, cancel: &Cancel) -> Result<()> {
         self.advance(generations, cancel)?;

@@ -55,7 +55,10 @@ pub enum Command {
     Study(DocumentId, Study),
     StopStudy(StudyKind),
     SaveText(PathBuf, String),
+    /// Asks first if numbered frames would replace files, whose names the user has not seen.
     Export(DocumentId, Box<Export>),
+    /// The same, once the user has agreed.
+    ExportOverFrames(DocumentId, Box<Export>),
     /// Of the first frame. Answered by `Event::Picture`.
     CopyPicture(DocumentId, Box<Export>),
     CancelExport,

@@ -18,7 +18,6 @@ use super::show::Show;
 use super::studies::Studies;
 use super::tabs::Tabs;
 use super::{Command, Event, Links, Opening, Status, TabCommand, dispatch, leaving, questions, saving};
-use crate::cl::Compute;
 use crate::document::{Document, DocumentCopy, DocumentId, Operation};
 use crate::engine::{self, Backend, Kind, is_device_fault};
 use crate::formats::SeveralPatterns;
@@ -145,8 +144,6 @@ impl Workspace {
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
-        let warnings = self.backend().compute.as_ref().map(Compute::take_warnings);
-        self.events.extend(warnings.into_iter().flatten().map(Event::warning));
         std::mem::take(&mut self.events)
     }
 
@@ -325,7 +322,12 @@ impl Workspace {
                 crate::formats::save_atomically(&path, |out| Ok(out.write_all(text.as_bytes())?))?;
                 self.events.push(Event::done(format!("Saved {}", path.display())));
             }
-            Command::Export(id, mut export) => {
+            Command::Export(id, export)
+                if let frames @ [_, ..] = &media::existing_frames(&export.path)[..] =>
+            {
+                self.events.push(Event::Question(questions::existing_frames(frames, id, export.clone())))
+            }
+            Command::Export(id, mut export) | Command::ExportOverFrames(id, mut export) => {
                 self.kernels.supply(&mut export.look);
                 self.jobs.start_export(*export, self.tabs.get(id)?, self.budget.backend())?
             }
@@ -342,7 +344,7 @@ impl Workspace {
             Command::OpenPalette(stage, path) => self.opener().open_palette(Some(stage), &path)?,
             Command::OpenKernel(stage, path) => {
                 let file = self.opener().open_kernel(Some(stage), &path)?;
-                self.kernels.trust.trust(&file);
+                self.kernels.allow(&file);
             }
             Command::NewKernel(stage, text) => {
                 let file = self.kernels.trust.start_kernel(text)?;
@@ -351,7 +353,7 @@ impl Workspace {
                 )));
                 self.events.push(Event::Kernel(Some(stage), file));
             }
-            Command::TrustKernel(file) => self.kernels.trust.trust(&file),
+            Command::TrustKernel(file) => self.kernels.allow(&file),
 
             Command::Script(_) => {}
 

@@ -1,16 +1,16 @@
 //! Which of the user's kernels may run. A kernel is a program, and a bad one can take the driver down with it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{Read as _, Write as _};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use crate::formats::save_atomically;
-use crate::media::example_kernel;
+use crate::media::{example_kernel, read_kernel};
 
 const MARKER: &str = ".running-";
 
@@ -18,11 +18,17 @@ const MARKER: &str = ".running-";
 #[serde(default)]
 struct Verdicts {
     version: u32,
-    trusted: BTreeSet<String>,
+    /// The text that the user agreed to run, by its file. Version 1 had only a list of files, which vouches for
+    /// nothing that is in them now.
+    texts: BTreeMap<String, String>,
     /// They were running when lifelens crashed or the device failed.
     blamed: BTreeSet<String>,
 }
 
+/// Remembers what the user has agreed to run, and what was running at a crash.
+///
+/// Trust goes by a kernel's text, since another file can come to lie under a trusted name. The exceptions are the
+/// examples, and the files that lifelens starts for the user, which lie where nothing else arrives.
 pub struct KernelTrust {
     /// It also holds the kernels that lifelens starts for the user.
     folder: Option<PathBuf>,
@@ -55,14 +61,25 @@ impl KernelTrust {
         self.verdicts.blamed.contains(file)
     }
 
-    pub fn allows(&self, file: &str) -> bool {
-        !self.is_blamed(file) && (example_kernel(file).is_some() || self.verdicts.trusted.contains(file))
+    /// Whether this text, read from this file, may run.
+    pub fn allows(&self, file: &str, text: &str) -> bool {
+        let is_own = self.folder.as_deref().is_some_and(|folder| Path::new(file).parent() == Some(folder));
+        is_own
+            || example_kernel(file).is_some()
+            || self.verdicts.texts.values().any(|trusted| trusted == text)
     }
 
+    /// Trusts what the file holds now. If it cannot be read there is nothing to trust, and its stage says why.
     pub fn trust(&mut self, file: &str) {
+        if let Ok(text) = read_kernel(file) {
+            self.trust_text(file, &text);
+        }
+    }
+
+    pub fn trust_text(&mut self, file: &str, text: &str) {
         self.change(|verdicts| {
             verdicts.blamed.remove(file);
-            verdicts.trusted.insert(file.to_owned());
+            verdicts.texts.insert(file.to_owned(), text.to_owned());
         });
     }
 
@@ -107,13 +124,13 @@ impl KernelTrust {
     /// On top of what other windows have stored.
     fn change(&mut self, change: impl Fn(&mut Verdicts)) {
         change(&mut self.verdicts);
-        let mut stored = Verdicts { version: 1, ..self.stored().unwrap_or_default() };
+        let mut stored = Verdicts { version: 2, ..self.stored().unwrap_or_default() };
         change(&mut stored);
         let save = |folder: PathBuf| {
             save_atomically(&folder.join("trust.json"), |out| Ok(serde_json::to_writer_pretty(out, &stored)?))
         };
         self.made_folder()
             .and_then(save)
-            .unwrap_or_else(|error| log::info!("trust in a kernel is not stored: {error:#}"));
+            .unwrap_or_else(|error| log::warn!("the kernel will be asked about again: {error:#}"));
     }
 }

@@ -2,23 +2,24 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
+use anyhow::{Result, anyhow};
 use tempfile::NamedTempFile;
 
 use super::kernel_trust::KernelTrust;
 use crate::cl::Compute;
-use crate::document::Stamp;
-use crate::media::{example_kernel, load_kernel};
-use crate::render::stages::kernel::{Kernel, KernelCode};
+use crate::media::{example_kernel, read_kernel};
+use crate::render::stages::kernel::{Kernel, KernelCode, needs_driver};
 use crate::render::{Look, compile_kernel};
 use crate::task::{POLL, Task};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(400);
+/// The coarsest file systems keep times to the nearest two seconds.
+const FILE_TIME_SLACK: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum KernelState {
-    NoDevice,
     Untrusted,
     /// It was running when lifelens crashed or the device failed.
     Blamed,
@@ -37,8 +38,12 @@ pub struct KernelStatus {
 
 struct Watched {
     status: KernelStatus,
-    /// Of the file as it was last read, once it has been.
-    stamp: Option<Option<Stamp>>,
+    /// What was last given to the compiler.
+    text: Option<String>,
+    /// When the file was last seen to hold a trusted text. What is saved in its place after that is the user's edit.
+    trusted_at: Option<SystemTime>,
+    /// Whether the file has been read, or tried, at all.
+    has_looked: bool,
     compiling: Option<Task<KernelCode>>,
     marker: Option<NamedTempFile>,
 }
@@ -91,7 +96,7 @@ impl Kernels {
         for file in files {
             if !self.watched.iter().any(|watched| watched.status.file == *file) {
                 let status = KernelStatus { file: file.clone(), state: KernelState::Compiling, code: None };
-                self.watched.push(Watched { status, stamp: None, compiling: None, marker: None });
+                self.watched.push(Watched::new(status));
             }
         }
         let is_due = self.next_look.is_none_or(|next| now >= next);
@@ -100,50 +105,109 @@ impl Kernels {
         }
         let mut next = Vec::new();
         for watched in &mut self.watched {
-            let file = &watched.status.file;
-            match compute {
-                None => watched.status.state = KernelState::NoDevice,
-                Some(_) if self.trust.is_blamed(file) => watched.status.state = KernelState::Blamed,
-                Some(_) if !self.trust.allows(file) => watched.status.state = KernelState::Untrusted,
-                Some(compute) => {
-                    next.extend(self.next_look.filter(|_| example_kernel(file).is_none()));
-                    watched.update(&self.trust, compute, is_due);
-                    next.extend(watched.compiling.is_some().then_some(now + POLL));
-                }
+            watched.collect_compilation();
+            if watched.compiling.is_none() && (is_due || !watched.has_looked) {
+                watched.look_at_file(&mut self.trust, compute);
+            }
+            if watched.compiling.is_some() {
+                next.push(now + POLL);
+            }
+            // An example never changes, but the user may be asked whether it is to run again.
+            if example_kernel(&watched.status.file).is_none() || watched.text.is_none() {
+                next.extend(self.next_look);
             }
         }
         next.into_iter().min()
     }
+
+    /// The user has agreed to run what the file holds now.
+    pub fn allow(&mut self, file: &str) {
+        self.trust.trust(file);
+        self.next_look = None;
+    }
 }
 
 impl Watched {
-    fn update(&mut self, trust: &KernelTrust, compute: &Compute, is_due: bool) {
-        if let Some(outcome) = self.compiling.as_mut().and_then(Task::poll) {
-            self.compiling = None;
-            self.status.state = match outcome {
-                Ok(code) => {
-                    self.status.code = Some(Arc::new(code));
-                    KernelState::Running
-                }
-                Err(error) => KernelState::Failed(format!("{error:#}")),
-            };
-        }
-        if self.compiling.is_some() || !(is_due || self.stamp.is_none()) {
-            return;
-        }
-        let (file, compute) = (self.status.file.clone(), compute.clone());
-        let stamp = Stamp::of(Path::new(&file));
-        if self.stamp.replace(stamp) == Some(stamp) {
-            return;
-        }
-        self.marker = self.marker.take().or_else(|| trust.mark_running(&file).ok());
-        let compile = Task::spawn("compilation", move |_| {
-            let code = load_kernel(&file)?;
-            compile_kernel(&compute, &code).map(|()| code)
-        });
-        (self.status.state, self.compiling) = match compile {
-            Ok(task) => (KernelState::Compiling, Some(task)),
-            Err(error) => (KernelState::Failed(error.to_string()), None),
+    fn new(status: KernelStatus) -> Self {
+        Self { status, text: None, trusted_at: None, has_looked: false, compiling: None, marker: None }
+    }
+
+    fn collect_compilation(&mut self) {
+        let Some(outcome) = self.compiling.as_mut().and_then(Task::poll) else { return };
+        self.compiling = None;
+        self.status.state = match outcome {
+            Ok(code) => {
+                self.status.code = Some(Arc::new(code));
+                KernelState::Running
+            }
+            Err(error) => KernelState::Failed(format!("{error:#}")),
         };
     }
+
+    /// Compiles the file if it has changed and may run.
+    fn look_at_file(&mut self, trust: &mut KernelTrust, compute: Option<&Compute>) {
+        self.has_looked = true;
+        let file = self.status.file.clone();
+        if trust.is_blamed(&file) {
+            return self.hold(KernelState::Blamed);
+        }
+        // A look from someone else may name anything, and reading a pipe would never end.
+        if example_kernel(&file).is_none() && !Path::new(&file).is_file() {
+            return self.hold(KernelState::Failed(format!("there is no file {file}")));
+        }
+        let looked_at = SystemTime::now();
+        let text = match read_kernel(&file) {
+            Ok(text) => text,
+            Err(error) => return self.hold(KernelState::Failed(format!("{error:#}"))),
+        };
+        if !trust.allows(&file, &text) {
+            if !self.was_just_saved() {
+                self.trusted_at = None;
+                return self.hold(KernelState::Untrusted);
+            }
+            trust.trust_text(&file, &text);
+        }
+        self.trusted_at = Some(looked_at);
+        if self.text.as_ref() == Some(&text) {
+            return;
+        }
+        self.text = Some(text.clone());
+        if self.marker.is_none() {
+            self.marker = trust.mark_running(&file).ok();
+        }
+        match start_compiling(text, compute.cloned()) {
+            Ok(task) => {
+                self.compiling = Some(task);
+                self.status.state = KernelState::Compiling;
+            }
+            Err(error) => self.status.state = KernelState::Failed(error.to_string()),
+        }
+    }
+
+    /// The last good version, if there is one, goes on.
+    fn hold(&mut self, state: KernelState) {
+        self.status.state = state;
+        self.text = None;
+    }
+
+    /// Whether the file was written right after it was last seen to be trusted, as an editor writes it. One that is
+    /// unpacked or moved there has an older time, and one that is fetched after the first was deleted a later one.
+    fn was_just_saved(&self) -> bool {
+        let written = std::fs::metadata(&self.status.file).and_then(|file| file.modified()).ok();
+        let (Some(trusted_at), Some(written)) = (self.trusted_at, written) else { return false };
+        let has_been_missing = self.text.is_none();
+        written + FILE_TIME_SLACK >= trusted_at
+            && (!has_been_missing || written <= trusted_at + FILE_TIME_SLACK)
+    }
+}
+
+/// Without the window's own device, it looks for any.
+fn start_compiling(text: String, compute: Option<Compute>) -> Result<Task<KernelCode>> {
+    Task::spawn("compilation", move |_| {
+        let compute = match compute {
+            Some(compute) => compute,
+            None => Compute::for_own_kernels().map_err(|cause| anyhow!(needs_driver(&cause)))?,
+        };
+        compile_kernel(&compute, KernelCode::parse(&text).map_err(anyhow::Error::msg)?)
+    })
 }

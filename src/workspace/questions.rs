@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{Command, Question, Quit, Save, ScriptCommand, TabCommand};
 use crate::document::{Document, DocumentId};
+use crate::export::Export;
 use crate::life::{Generation, grouped};
 use crate::script::Source;
 use crate::sim::Risk;
@@ -81,6 +82,21 @@ pub fn risk(tab: DocumentId, command: TabCommand, risk: Risk) -> Question {
         heading: "Go ahead?",
         story: format!("{risk}."),
         choices: vec![CANCEL, ("Go ahead", Some(anyway))],
+    }
+}
+
+/// There is at least one of the `frames`.
+pub fn existing_frames(frames: &[PathBuf], tab: DocumentId, export: Box<Export>) -> Question {
+    let first = frames[0].file_name().unwrap_or_default().display();
+    let story = match frames.len() - 1 {
+        0 => format!("The folder already has {first}."),
+        1 => format!("The folder already has {first} and one more frame of that name."),
+        more => format!("The folder already has {first} and {} more frames of that name.", grouped(more)),
+    };
+    Question {
+        heading: "Replace the earlier frames?",
+        story,
+        choices: vec![CANCEL, ("Replace", Some(Command::ExportOverFrames(tab, export)))],
     }
 }
 

@@ -18,7 +18,7 @@ pub fn complaint(command: &mut Command, status: i32) -> String {
 }
 
 /// Hides every driver from the OpenCL loader, if there is one.
-fn without_opencl(home: &Home, arguments: &str) -> Command {
+pub fn without_opencl(home: &Home, arguments: &str) -> Command {
     let mut command = home.command(arguments);
     command.env("OCL_ICD_VENDORS", home.path("no drivers")).env_remove("OCL_ICD_FILENAMES");
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");

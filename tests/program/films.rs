@@ -101,7 +101,8 @@ fn a_batch_goes_on_past_a_bad_file_and_spares_its_inputs() {
 
     let size = || image::image_dimensions(home.path("a.png")).unwrap();
     assert!(complaint(&home, "filter a.png -o out/.. --size 5", 1).contains("--overwrite"));
-    assert!(complaint(&home, "filter a.bmp a.png -o . --size 5", 1).contains("would replace the input"));
+    let said = complaint(&home, "filter a.bmp -o . --size 5 --palette a.png --overwrite", 1);
+    assert!(said.contains("would replace the input"));
     assert!(complaint(&home, "filter a.bmp b.bmp -o a.png", 1).contains("need a folder"));
     assert_eq!(size(), (32, 16));
     home.output("filter a.png -o . --size 5 --overwrite");

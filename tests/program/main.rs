@@ -11,6 +11,7 @@ mod imports;
 mod installing;
 #[cfg(target_os = "linux")]
 mod limits;
+mod overwriting;
 mod pictures;
 mod recovery;
 #[cfg(target_os = "linux")]

@@ -180,10 +180,12 @@ fn set_changes_any_setting_and_an_exported_png_gives_its_look_back() {
 }
 
 #[test]
-fn without_opencl_a_kernel_is_off_with_a_warning_and_a_foreign_one_is_refused() {
+fn without_opencl_a_kernel_is_an_error_and_a_foreign_one_is_refused() {
     let (home, _) = home_with_photo();
-    let output = home.run("filter photo.png -o out.png --kernel ripple --engine cpu");
-    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("needs OpenCL"));
+    let mut command =
+        crate::command_line::without_opencl(&home, "filter photo.png -o out.png --kernel ripple");
+    assert!(crate::command_line::complaint(&mut command, 1).contains("needs OpenCL"));
+    assert!(!home.path("out.png").exists());
     home.write("theirs.toml", "version = 2\n[[stage]]\nkind = 'kernel'\nfile = 'theirs.cl'");
     let output = home.run("filter photo.png -o out.png --look theirs.toml --engine cpu");
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("--trust"));
@@ -199,15 +201,21 @@ fn opencl_runs_a_kernel_that_is_named_or_trusted() {
         ("filter photo.png --kernel flat.cl --set kernel.values.RED=0.2", 51),
         ("render glider.rle --size 32 --look theirs.toml --trust", 255),
     ] {
-        home.output(&format!("{arguments} -o out.png --engine opencl"));
-        assert!(
-            image::open(home.path("out.png"))
-                .unwrap()
-                .into_rgb8()
-                .pixels()
-                .all(|pixel| pixel.0 == [red, 0, 0])
-        );
+        for engine in ["opencl", "auto", "cpu"] {
+            home.output(&format!("{arguments} -o out.png --engine {engine}"));
+            let picture = image::open(home.path("out.png")).unwrap().into_rgb8();
+            assert!(picture.pixels().all(|pixel| pixel.0 == [red, 0, 0]), "{arguments} on {engine}");
+        }
     }
+    let file = String::from_utf8_lossy(&std::fs::read(home.path("out.png")).unwrap()).into_owned();
+    assert!(file.contains("file = \"flat.cl\""), "the picture names the kernel, and not its folder");
+}
+
+#[test]
+fn a_warning_from_deep_inside_reads_like_any_other() {
+    let output = Home::new().run("render glider --look ember -o a.svg");
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(said.starts_with("lifelens: warning: an SVG file holds only the cells"), "{said}");
 }
 
 #[test]

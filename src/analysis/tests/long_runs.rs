@@ -182,7 +182,10 @@ fn soups_on_the_plane_and_in_tubes() {
 fn soups_under_rules_that_have_no_census() {
     let transitions = ["23/3/3", "345/2/4", "R2,C0,M1,S6..10,B7..9,NM"];
     let mut rules = on_each(&transitions, &["T20,19", "P20,20"]);
-    rules.extend(["23/3/3:K18*,15", "23/3/3", "R2,C0,M1,S6..10,B7..9,NM", "B4/S345L"].map(str::to_owned));
+    rules.extend(
+        ["23/3/3:K18*,15", "23/3/3", "R2,C0,M1,S6..10,B7..9,NM", "R1,C0,M0,S3..5,B4..4,NL"]
+            .map(str::to_owned),
+    );
     assert_soups_hold(&rules, 30, 10, 0.7);
 }
 

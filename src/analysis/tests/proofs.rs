@@ -102,7 +102,7 @@ fn a_ship_with_a_glider_bouncing_inside_is_one_object() {
     let text = include_str!("../../../tests/fixtures/studies/shuttle-ship.rle");
     let ship = cells(text);
     let rule = start(text).rule.to_string();
-    for (pieces, kinds) in [(&[(&ship, 0, 0)][..], 1), (&[(&ship, 0, 0), (&cells("o!"), 300, -300)], 2)] {
+    for (pieces, kinds) in [(&[(&ship, 0, 0)][..], 1), (&[(&ship, 0, 0), (&cells("o!"), -300, -300)], 2)] {
         let census = counted(&together(&rule, pieces));
         assert_eq!(
             (census.lifespan, census.other_cells, census.tallies.len()),
@@ -117,7 +117,7 @@ fn a_ship_with_a_glider_bouncing_inside_is_one_object() {
 
 #[test]
 fn a_glider_between_two_pentadecathlons_is_one_oscillator() {
-    let relay = cells("2bo4bo$2ob4ob2o$2bo4bo8b2o$17b2o$16bo10bo4bo$25b2ob4ob2o$27bo4bo!");
+    let relay = cells("2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o8bo4bo$16b2o7b2ob4ob2o$27bo4bo!");
     assert_eq!(
         identified(&together("B3/S23", &[(&relay, 0, 0)]), 100).identity,
         Identity::Oscillator { after: 0, period: 60 }

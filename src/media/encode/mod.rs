@@ -20,7 +20,7 @@ use image::codecs::jpeg::{JpegEncoder, PixelDensity, PixelDensityUnit};
 
 use self::frames::{Frames, first, into_rgb};
 pub use self::medium::Medium;
-pub use self::numbering::is_frame_of;
+pub use self::numbered::existing_frames;
 pub use self::reel::Reel;
 use super::TimedFrame;
 use crate::formats::{save_atomically, save_atomically_by_name};

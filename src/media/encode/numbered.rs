@@ -1,15 +1,16 @@
 //! A PNG file for each frame, numbered from 0.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::BufWriter;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 
 use super::frames::Frames;
 use super::numbering::Numbering;
-use super::{Reel, png};
-use crate::formats::{check_writable, scratch};
+use super::{Medium, Reel, png};
+use crate::formats::{check_writable, move_into_place, scratch};
 
 /// The frames take their places only once all are made, so a failure leaves no mixture of two films.
 pub fn write(reel: &Reel<'_>, frames: Frames<'_>, path: &Path) -> Result<()> {
@@ -29,10 +30,24 @@ pub fn write(reel: &Reel<'_>, frames: Frames<'_>, path: &Path) -> Result<()> {
         count += 1;
     }
     for name in (0..count).map(|number| numbering.name(number)) {
-        fs::rename(waiting.path().join(&name), folder.join(&name))?;
+        move_into_place(&waiting.path().join(&name), &folder.join(&name))?;
     }
     if folder.join(numbering.name(count)).exists() {
         log::warn!("{} and any later frames are left from before", numbering.name(count).display());
     }
     Ok(())
+}
+
+/// The files that have the names of numbered frames under `pattern`, in order. There are none for an ordinary name.
+pub fn existing_frames(pattern: &Path) -> Vec<PathBuf> {
+    let numbering = Numbering::of(pattern)
+        .filter(|_| Medium::of(pattern).is_ok_and(|medium| medium == Medium::NumberedPng));
+    let Some(numbering) = numbering else { return Vec::new() };
+    let folder = pattern.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let numbers: BTreeSet<u32> =
+        entries.filter_map(|entry| numbering.number_in(entry.file_name().to_str()?)).collect();
+    let frames = numbers.into_iter().map(|number| pattern.with_file_name(numbering.name(number)));
+    // The file system decides whether names that differ in case are the same.
+    frames.filter(|frame| frame.symlink_metadata().is_ok()).collect()
 }

@@ -31,15 +31,10 @@ impl<'a> Numbering<'a> {
     pub fn name(&self, number: u32) -> PathBuf {
         format!("{}{number:0digits$}{}", self.before, self.after, digits = self.digits).into()
     }
-}
 
-/// Whether saving numbered frames under `pattern` could replace this file.
-pub fn is_frame_of(pattern: &Path, file: &Path) -> bool {
-    let frame = || {
-        let (numbering, file) = (Numbering::of(pattern)?, file.canonicalize().ok()?);
-        let number =
-            file.file_name()?.to_str()?.strip_prefix(numbering.before)?.strip_suffix(numbering.after)?;
-        Some(pattern.with_file_name(numbering.name(number.parse().ok()?)).canonicalize().ok()? == file)
-    };
-    frame().unwrap_or(false)
+    /// The number of the frame whose name is like this one, whatever its case and its zeros.
+    pub fn number_in(&self, name: &str) -> Option<u32> {
+        let name = name.to_lowercase();
+        name.strip_prefix(&self.before.to_lowercase())?.strip_suffix(&self.after.to_lowercase())?.parse().ok()
+    }
 }

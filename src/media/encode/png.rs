@@ -130,7 +130,8 @@ fn encoder<W: Write>(reel: &Reel<'_>, form: &Form, out: W) -> anyhow::Result<Enc
         let [xppu, yppu] = dpi.map(|dots| (dots * INCHES_A_METRE).round() as u32);
         PixelDimensions { xppu, yppu, unit: Unit::Meter }
     }));
-    let ours = [("Software", env!("CARGO_PKG_NAME").to_owned()), ("Look", look_file::text_of(reel.look)?)];
+    let ours =
+        [("Software", env!("CARGO_PKG_NAME").to_owned()), ("Look", look_file::text_for_picture(reel.look)?)];
     for (keyword, text) in reel.notes.iter().cloned().chain(ours) {
         encoder.add_itxt_chunk(keyword.to_owned(), text)?;
     }

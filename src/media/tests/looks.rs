@@ -254,3 +254,14 @@ fn the_user_s_looks_are_kept_renamed_and_deleted_and_never_replace_each_other() 
     let found: Vec<_> = saved.list().into_iter().map(|(name, look)| (name, kinds(&look.unwrap()))).collect();
     assert_eq!(found, ["Dawn", "Dusk v1.2"].map(|name| (name.to_owned(), "glow".to_owned())));
 }
+
+#[test]
+fn a_look_file_names_a_kernel_in_the_home_folder_without_the_users_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.toml");
+    let file = std::env::home_dir().unwrap().join("art").join("ripple.cl");
+    let look = Look::of(Kernel { file: file.to_str().unwrap().to_owned(), ..Kernel::default() });
+    save_look(&look, &path).unwrap();
+    assert!(std::fs::read_to_string(&path).unwrap().contains("~/art"));
+    assert_eq!(load_look(&path).unwrap(), look);
+}

@@ -8,7 +8,7 @@ use crate::cl::{self, Argument, Buffer, Compute, Image, Kernel, Layers, Program}
 use crate::picture::pixel_count;
 use crate::render::stack::native::batch::Half;
 use crate::render::stack::plan::{Head, Input, Pass, Plan};
-use crate::render::stack::stages::kernel::KernelCode;
+use crate::render::stack::stages::kernel::{KernelCode, own_kernel};
 use crate::render::stack::stages::warp::{Mapping, Remap};
 use crate::render::stack::surfaces::Work;
 
@@ -174,7 +174,7 @@ impl Passes {
             Head::Kernel { code, .. }
                 if !self.own_kernels.iter().any(|(known, _)| Arc::ptr_eq(known, code)) =>
             {
-                self.own_kernels.push((code.clone(), program::own_kernel(&self.compute, code)?));
+                self.own_kernels.push((code.clone(), own_kernel(&self.compute, code)?));
             }
             _ => {}
         }

@@ -15,7 +15,8 @@ float4 shade(read_only image2d_t source, float2 position, float time) {
 }";
 
 fn stage(text: &str) -> Kernel {
-    Kernel { code: Some(Arc::new(KernelCode::parse(text).unwrap())), ..Kernel::default() }
+    let code = compile_kernel(&Compute::for_tests(), KernelCode::parse(text).unwrap()).unwrap();
+    Kernel { code: Some(Arc::new(code)), ..Kernel::default() }
 }
 
 #[test]
@@ -41,11 +42,21 @@ fn opencl_runs_a_kernel_with_its_constants_and_the_time() {
     let photo = photo([70, 9], |x, y| [3 * x as u8, 20 * y as u8, 0, 255 - y as u8]);
     let mut kernel = stage(MIRROR);
     kernel.values.insert("GAIN".to_owned(), Constant::Number(1.5));
-    let result = opencl().filter(&Look::of(kernel), &photo, photo.size, 2.0).unwrap();
-    for [x, y] in places(photo.size) {
-        let [red, green, _, alpha] = at(&photo, [69 - x, y]);
-        let wanted = [(1.5 * f32::from(red)) as u8, (1.5 * f32::from(green)) as u8, 102, alpha];
-        assert!(gap(at(&result, [x, y]), wanted) <= 1, "at {x}, {y}");
+    let look = Look::of(kernel);
+    for mut chain in [opencl(), Chain::native()] {
+        let result = chain.filter(&look, &photo, photo.size, 2.0).unwrap();
+        for [x, y] in places(photo.size) {
+            let [red, green, _, alpha] = at(&photo, [69 - x, y]);
+            let wanted = [(1.5 * f32::from(red)) as u8, (1.5 * f32::from(green)) as u8, 102, alpha];
+            assert!(gap(at(&result, [x, y]), wanted) <= 1, "at {x}, {y}");
+        }
+    }
+}
+
+#[test]
+fn a_kernel_is_the_same_with_any_line_ends() {
+    for end in ["\r\n", "\r"] {
+        assert_eq!(KernelCode::parse(&MIRROR.replace('\n', end)), KernelCode::parse(MIRROR));
     }
 }
 
@@ -65,9 +76,8 @@ fn opencl_examples_change_the_picture_and_faults_name_their_line() {
         (format!("{MIRROR}\nfloat helper() {{ return GAIN; }}"), "only_shade_can_read_this_constant"),
         (MIRROR.replace("shade", "paint").replace("* GAIN + TINT * time", ""), "needs the function"),
     ] {
-        let message = compile_kernel(&Compute::for_tests(), &KernelCode::parse(&text).unwrap())
-            .unwrap_err()
-            .to_string();
+        let message =
+            compile_kernel(&Compute::for_tests(), KernelCode::parse(&text).unwrap()).unwrap_err().to_string();
         assert!(message.contains(fault), "{message}");
     }
 }

@@ -92,13 +92,9 @@ fn state(ui: &mut Ui, status: &KernelStatus, requests: &mut Requests) {
     let (text, button) = match &status.state {
         KernelState::Running => return,
         KernelState::Compiling => (RichText::new("Compiling…").weak(), None),
-        KernelState::NoDevice => (
-            RichText::new("This stage is off, because it needs OpenCL and no device is in use.")
-                .color(warning),
-            None,
-        ),
         KernelState::Untrusted => {
-            let text = format!("{} is a program, so run it only if you trust its author.", status.file);
+            let news = if status.code.is_some() { "has been replaced. It " } else { "" };
+            let text = format!("{} {news}is a program, so run it only if you trust its author.", status.file);
             (RichText::new(text).color(warning), Some("Run it"))
         }
         KernelState::Blamed => (

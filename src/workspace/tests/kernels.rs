@@ -21,9 +21,35 @@ fn show(user: &mut Driver, file: &str) -> KernelStatus {
 }
 
 #[test]
-fn without_opencl_the_stage_says_why_it_is_off() {
-    let status = show(&mut launch(&Folder::new(), false), "ripple");
-    assert_eq!((status.state, status.code), (KernelState::NoDevice, None));
+#[ignore = "needs an OpenCL device"]
+fn opencl_runs_a_kernel_for_a_window_that_draws_on_the_processor() {
+    assert_eq!(show(&mut launch(&Folder::new(), false), "ripple").state, KernelState::Running);
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_what_the_user_edits_stays_trusted_and_what_arrives_does_not() {
+    let folder = Folder::new();
+    let file = folder.write("mine.cl", STARTER).to_str().unwrap().to_owned();
+    let mut user = launch(&folder, true);
+    user.finish(Command::TrustKernel(file.clone()));
+    assert_eq!(show(&mut user, &file).state, KernelState::Running);
+    fs::write(&file, STARTER.replace("AMOUNT", "EDITED")).unwrap();
+    let edited = show(&mut user, &file);
+    assert_eq!(edited.code.as_ref().unwrap().declarations[0].name, "EDITED");
+    assert_eq!(show(&mut launch(&folder, true), &file).state, KernelState::Running, "in the next window");
+
+    let unpacked = folder.write("unpacked.cl", STARTER.replace("AMOUNT", "THEIRS"));
+    let an_hour_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(3600);
+    fs::File::options().write(true).open(&unpacked).unwrap().set_modified(an_hour_ago).unwrap();
+    fs::rename(unpacked, &file).unwrap();
+    let replaced = show(&mut user, &file);
+    assert_eq!((replaced.state, replaced.code), (KernelState::Untrusted, edited.code));
+
+    drop(user);
+    fs::write(&file, STARTER.replace("AMOUNT", "FETCHED")).unwrap();
+    let fetched = show(&mut launch(&folder, true), &file);
+    assert_eq!((fetched.state, fetched.code), (KernelState::Untrusted, None));
 }
 
 #[test]

@@ -116,3 +116,18 @@ fn a_photo_becomes_cells_by_its_lightness() {
     assert_eq!(quarters(Dither::None, 40.0, true), [128, 0, 0, 0]);
     assert_eq!(quarters(Dither::Bayer, 50.0, false), [0, 128, 0, 64]);
 }
+
+#[test]
+fn numbered_frames_replace_earlier_ones_only_after_a_question() {
+    let folder = Folder::new();
+    folder.write("film-0000.png", "earlier");
+    let mut user = Driver::of("3o!");
+    let export =
+        Export { frames: 2, ..Export::still(folder.path("film-%04d.png"), Look::default(), [16, 16]) };
+    let events = user.finish(Command::Export(user.id(), Box::new(export)));
+    assert_eq!(choices_in(&events), ["Cancel", "Replace"]);
+    assert_eq!(folder.read("film-0000.png"), "earlier");
+    user.answer(&events, "Replace");
+    user.rest();
+    assert!(fs::read(folder.path("film-0000.png")).unwrap().starts_with(b"\x89PNG"));
+}

@@ -11,6 +11,7 @@ use super::site::Site;
 use super::traces::Traces;
 use crate::picture::{MemoryNeed, Rgba, Size, pixel_count};
 use crate::render::stack::plan::{Head, Input, Pass, Plan};
+use crate::render::stack::stages::kernel::HostedRun;
 use crate::render::stack::stages::warp::native::Spots;
 use crate::render::stack::surfaces::{Surfaces, Work};
 
@@ -57,6 +58,15 @@ impl NativeRunner {
             let source = match &pass.source {
                 Input::Photo(photo) => Picture { pixels: Pixels::Bytes(&photo.pixels), size: photo.size },
                 _ => source,
+            };
+            let shaded;
+            let source = if let Head::Kernel { code, constants, seconds } = &pass.head {
+                let run =
+                    HostedRun { code, constants, seconds: *seconds, is_translucent: plan.is_translucent };
+                shaded = run.apply(source, pass.size)?;
+                Picture { pixels: Pixels::Halves(&shaded), size: pass.size }
+            } else {
+                source
             };
             let job = Job {
                 pass,
@@ -149,7 +159,7 @@ impl Job<'_> {
                 Head::Convolve { weights, is_down } => {
                     heads::convolve(&self.source, weights, *is_down, [x, y], batch)
                 }
-                // A user's kernel has no twin.
+                // A user's kernel has run already, and its picture is the source.
                 _ => heads::repeat(&self.source, 1, [x, y], batch),
             }
             if self.is_translucent {

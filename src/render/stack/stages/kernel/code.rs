@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
+use crate::cl::Compute;
 use crate::picture::{Colour, saturate};
 use crate::render::stack::setting::{Constant, Scale};
 
@@ -27,6 +28,8 @@ pub struct KernelCode {
     pub text: String,
     pub declarations: Vec<Declaration>,
     pub reads_time: bool,
+    /// The device that has compiled it.
+    pub compute: Option<Compute>,
 }
 
 impl Declaration {
@@ -84,7 +87,7 @@ impl KernelCode {
     /// A fault names its line.
     pub fn parse(file: &str) -> Result<Self, String> {
         let (mut text, mut declarations, mut times) = (String::new(), Vec::new(), 0);
-        for (number, line) in (1..).zip(file.lines()) {
+        for (number, line) in (1..).zip(file.replace("\r\n", "\n").split_terminator(['\n', '\r'])) {
             let (code, comment) = line.split_once("//").unwrap_or((line, ""));
             times +=
                 code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|&word| word == "time").count();
@@ -107,6 +110,6 @@ impl KernelCode {
             declarations.push(declaration);
         }
         // One mention is the parameter itself.
-        Ok(Self { text, declarations, reads_time: times != 1 })
+        Ok(Self { text, declarations, reads_time: times != 1, compute: None })
     }
 }

@@ -1,11 +1,13 @@
 //! The user's own OpenCL function.
 
 mod code;
+mod program;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use code::{Declaration, EXAMPLES, KernelCode, STARTER};
+pub use program::{HostedRun, compile_kernel, needs_driver, own_kernel};
 
 use crate::render::stack::effect::{Effect, Kind};
 use crate::render::stack::plan::Head;
