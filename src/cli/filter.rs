@@ -21,7 +21,7 @@ use crate::render::Look;
 
 #[derive(Debug, Args)]
 pub struct Filter {
-    /// PNG, JPEG, WebP, GIF, BMP or TIFF files, which may be animated, or videos
+    /// PNG, JPEG, HEIC, AVIF, WebP, GIF, BMP or TIFF files, which may be animated, or videos
     #[arg(required = true, value_name = "IN")]
     inputs: Vec<PathBuf>,
     /// A picture (.png, .jpg), a film (.gif, .apng, .mp4, .webm), numbered frames (%04d.png), or a FOLDER/

@@ -2,17 +2,17 @@
 
 use std::fmt::Display;
 
-use anyhow::{Result, anyhow};
+use anyhow::anyhow;
 use image::DynamicImage;
 use image::metadata::Orientation;
 
 use super::density::Dpi;
-use super::profile::Profile;
+use super::profile::FoundProfile;
 
 /// A picture as its file has it.
 pub struct Decoded {
     pub picture: DynamicImage,
-    pub profile: Result<Option<Profile>, moxcms::CmsError>,
+    pub profile: FoundProfile,
     pub orientation: Orientation,
     pub dpi: Option<Dpi>,
 }

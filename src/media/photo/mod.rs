@@ -1,22 +1,29 @@
 //! Photos, upright and in sRGB.
 
+mod code_points;
 mod decoded;
 mod density;
+mod heif;
+mod inks;
 mod profile;
 mod tiff;
+mod tone_map;
 
 use std::fs::File;
 use std::io::{BufRead as _, BufReader, Seek as _};
 use std::path::Path;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbaImage};
 
+pub(super) use self::code_points::CodePoints;
 use self::decoded::Decoded;
 pub(super) use self::decoded::damaged;
 pub use self::density::Dpi;
-pub(super) use self::profile::Profile;
+pub(super) use self::heif::{is_animated_avif, is_heif};
+use self::inks::InkProfile;
+pub(super) use self::profile::{FoundProfile, PIXELS_PER_TASK, Profile};
 use crate::picture::{Image, MemoryNeed, Rgba, pixel_count};
 
 /// Its decoder holds the whole file in memory.
@@ -28,7 +35,7 @@ pub fn holds_photo(path: &Path) -> bool {
 }
 
 pub(super) fn is_photo(first_bytes: &[u8]) -> bool {
-    format_of(first_bytes).is_some()
+    is_heif(first_bytes) || format_of(first_bytes).is_some()
 }
 
 fn format_of(first_bytes: &[u8]) -> Option<ImageFormat> {
@@ -47,28 +54,27 @@ pub fn load_photo_with_dpi(path: &Path) -> Result<(Image, Option<Dpi>)> {
 
 pub(super) fn decode(path: &Path) -> Result<(Image, Option<Dpi>)> {
     let mut file = BufReader::new(File::open(path)?);
-    let format = format_of(file.fill_buf()?)
-        .context("it is not a PNG, JPEG, WebP, GIF, BMP or TIFF picture, nor a video")?;
-    let Decoded { mut picture, profile, orientation, mut dpi } =
-        if format == ImageFormat::Tiff { tiff::decode(file)? } else { decode_as(format, file, path)? };
+    let start = file.fill_buf()?;
+    let Decoded { mut picture, profile, orientation, mut dpi } = match format_of(start) {
+        _ if is_heif(start) => heif::decode(path)?,
+        Some(ImageFormat::Tiff) => tiff::decode(file, path)?,
+        Some(format) => decode_as(format, file, path)?,
+        None => bail!("it is not a PNG, JPEG, HEIC, AVIF, WebP, GIF, BMP or TIFF picture, nor a video"),
+    };
     picture.apply_orientation(orientation);
     // EXIF's last four orientations lie on their side.
     if let Some(dpi) = dpi.as_mut().filter(|_| orientation.to_exif() > 4) {
         dpi.reverse();
     }
-    let ignore = |error: &moxcms::CmsError| {
-        log::warn!("the colour profile of {} was ignored: {error}", path.display());
-    };
-    let profile = profile.inspect_err(ignore).ok().flatten();
+    let profile = Profile::or_warn(profile, path);
     let is_deep = picture.color().bytes_per_pixel() > picture.color().channel_count();
-    if let Some(Ok(pixels)) =
-        profile.as_ref().filter(|_| is_deep).map(|profile| profile.convert_deep(&picture))
-    {
+    if is_deep && let Some(profile) = &profile {
+        let pixels = profile.convert_deep_picture(&picture)?;
         return Ok((Image { size: [picture.width(), picture.height()], pixels }, dpi));
     }
     let mut image = into_image(picture.into_rgba8());
-    if let Some(Err(error)) = profile.map(|profile| profile.convert(&mut image.pixels)) {
-        ignore(&error);
+    if let Some(profile) = profile {
+        profile.convert(&mut image.pixels)?;
     }
     Ok((image, dpi))
 }
@@ -87,14 +93,28 @@ fn decode_as(format: ImageFormat, mut file: BufReader<File>, path: &Path) -> Res
     reader.limits(limits);
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     Image::check_size(decoder.dimensions().into()).map_err(anyhow::Error::msg)?;
-    let profile = match &png {
-        Some(info) => Profile::of_png(info),
-        None => decoder.icc_profile().ok().flatten().map_or(Ok(None), |bytes| Profile::of_icc(&bytes)),
+    let icc = decoder.icc_profile().ok().flatten();
+    let mut profile = match (&png, &icc) {
+        (Some(info), _) => Profile::of_png(info),
+        (None, Some(icc)) => Profile::of_icc(icc),
+        (None, None) => Ok(None),
     };
     let dpi = dpi.or_else(|| density::of_exif(decoder.exif_metadata().ok()??));
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     need_of_decoding(&decoder, format, orientation, length).check()?;
-    Ok(Decoded { picture: DynamicImage::from_decoder(decoder).map_err(damaged)?, profile, orientation, dpi })
+    let mut printed = None;
+    if let Some(icc) = icc.filter(|_| format == ImageFormat::Jpeg) {
+        match InkProfile::of_icc(&icc) {
+            Ok(Some(inks)) => printed = inks.decode_jpeg(&std::fs::read(path)?)?,
+            Ok(None) => {}
+            Err(error) => profile = Err(error),
+        }
+    }
+    let picture = match printed {
+        Some(picture) => picture.into(),
+        None => DynamicImage::from_decoder(decoder).map_err(damaged)?,
+    };
+    Ok(Decoded { picture, profile, orientation, dpi })
 }
 
 /// The chunks before the pixels, most of which the `image` crate does not pass on. Rewinds the file.

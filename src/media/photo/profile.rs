@@ -1,59 +1,98 @@
 //! What a picture's values mean, and the way from there to sRGB.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use image::DynamicImage;
 use moxcms::{
-    Chromaticity, CicpColorPrimaries, CicpProfile, CmsError, ColorPrimaries, ColorProfile, DataColorSpace,
-    Layout, MatrixCoefficients, TransferCharacteristics, TransformOptions, curve_from_gamma,
+    Chromaticity, CmsError, ColorPrimaries, ColorProfile, DataColorSpace, Layout, Transform8BitExecutor,
+    Transform16BitExecutor, TransformOptions, curve_from_gamma,
 };
-use png::{CodingIndependentCodePoints, ScaledFloat};
+use png::ScaledFloat;
 use rayon::prelude::*;
 
+use super::code_points::CodePoints;
+use super::tone_map::ToneMap;
 use crate::picture::Rgba;
 
-const PIECE: usize = 1 << 14;
+/// The pixels that one thread converts at a time.
+pub const PIXELS_PER_TASK: usize = 1 << 14;
 
-#[derive(Debug)]
+/// What a file says of its colours. `None` is sRGB, which needs no conversion.
+pub type FoundProfile = Result<Option<Profile>, CmsError>;
+
+/// Converts RGB or grey pixels to sRGB. Making one builds its tables, so a film keeps one for all its frames.
 pub struct Profile {
-    colours: ColorProfile,
+    conversion: Conversion,
     /// As in video, black is 16 and white is 235.
     is_narrow: bool,
 }
 
+enum Conversion {
+    Standard {
+        eight_bit: Arc<Transform8BitExecutor>,
+        sixteen_bit: Arc<Transform16BitExecutor>,
+        is_grey: bool,
+    },
+    HighRange(ToneMap),
+}
+
 impl Profile {
-    /// `None` for inks, which the decoder has already turned into RGB.
-    pub fn of_icc(bytes: &[u8]) -> Result<Option<Self>, CmsError> {
+    /// Other spaces than RGB and grey, such as that of inks, are left to the decoder.
+    pub fn of_icc(bytes: &[u8]) -> FoundProfile {
         let colours = ColorProfile::new_from_slice(bytes)?;
-        let applies = matches!(colours.color_space, DataColorSpace::Rgb | DataColorSpace::Gray);
-        Ok(applies.then_some(Self { colours, is_narrow: false }))
+        if !matches!(colours.color_space, DataColorSpace::Rgb | DataColorSpace::Gray) {
+            return Ok(None);
+        }
+        let points =
+            colours.cicp.map(|tag| CodePoints::new(tag.color_primaries, tag.transfer_characteristics));
+        match points {
+            Some(points) if points.is_hdr() => Self::of_code_points(points),
+            _ => Self::standard(&colours).map(Some),
+        }
     }
 
-    /// The chunks rank as in the PNG specification. `None` is sRGB.
-    pub fn of_png(info: &png::Info<'_>) -> Result<Option<Self>, CmsError> {
-        if let Some(profile) = info.coding_independent_code_points.and_then(Self::of_code_points) {
-            return Ok(Some(profile));
+    pub fn of_code_points(points: CodePoints) -> FoundProfile {
+        if points == CodePoints::SRGB {
+            return Ok(None);
+        }
+        if points.is_hdr() {
+            return Ok(Some(Self {
+                conversion: Conversion::HighRange(ToneMap::new(points)),
+                is_narrow: false,
+            }));
+        }
+        Self::standard(&points.to_icc()).map(Some)
+    }
+
+    /// The chunks rank as in the PNG specification.
+    pub fn of_png(info: &png::Info<'_>) -> FoundProfile {
+        if let Some(chunk) = info.coding_independent_code_points {
+            let points = CodePoints::of_numbers(chunk.color_primaries, chunk.transfer_function);
+            let profile = Self::of_code_points(points)?;
+            if chunk.is_video_full_range_image {
+                return Ok(profile);
+            }
+            let profile = match profile {
+                Some(profile) => profile,
+                None => Self::standard(&ColorProfile::new_srgb())?,
+            };
+            return Ok(Some(Self { is_narrow: true, ..profile }));
         }
         if let Some(bytes) = &info.icc_profile {
             return Self::of_icc(bytes);
         }
-        // Programs that mean sRGB write its nearest gamma and its primaries.
-        let gamma = info.gama_chunk.map(ScaledFloat::into_value);
-        let gamma = gamma.filter(|gamma| *gamma > 0.0 && (gamma - 1.0 / 2.2).abs() > 0.005);
-        let points = info.chrm_chunk.map(|chunk| {
-            [chunk.white, chunk.red, chunk.green, chunk.blue]
-                .map(|(x, y)| Chromaticity { x: x.into_value(), y: y.into_value() })
-        });
-        let ColorPrimaries { red, green, blue } = ColorPrimaries::BT_709;
-        let is_unusual = |points: &[Chromaticity; 4]| {
-            let mut pairs = points.iter().zip([Chromaticity::D65, red, green, blue]);
-            pairs.any(|(point, usual)| (point.x - usual.x).hypot(point.y - usual.y) > 0.002)
-        };
-        let points = points.filter(|points| is_unusual(points) && points.iter().all(|point| point.y > 0.0));
-        if info.srgb.is_some() || (gamma.is_none() && points.is_none()) {
+        if info.srgb.is_some() {
+            return Ok(None);
+        }
+        let gamma = unusual_gamma(info);
+        let chromaticities = unusual_chromaticities(info);
+        if gamma.is_none() && chromaticities.is_none() {
             return Ok(None);
         }
         let mut colours = ColorProfile::new_srgb();
         colours.cicp = None;
-        if let Some([white, red, green, blue]) = points {
+        if let Some([white, red, green, blue]) = chromaticities {
             colours.update_rgb_colorimetry(white.to_xyyb(), ColorPrimaries { red, green, blue });
         }
         if let Some(gamma) = gamma {
@@ -61,64 +100,112 @@ impl Profile {
                 *curve = Some(curve_from_gamma(1.0 / gamma));
             }
         }
-        Ok(Some(Self { colours, is_narrow: false }))
+        Self::standard(&colours).map(Some)
     }
 
-    fn of_code_points(points: CodingIndependentCodePoints) -> Option<Self> {
-        let transfer = TransferCharacteristics::try_from(points.transfer_function).ok()?;
-        if matches!(transfer, TransferCharacteristics::Smpte2084 | TransferCharacteristics::Hlg) {
-            log::warn!(
-                "the picture has a high dynamic range, which is not tone-mapped, so it will look dark"
-            );
+    /// A damaged profile does not say what the colours should be, so the file is taken for sRGB, as in a browser.
+    pub fn or_warn(found: FoundProfile, path: &Path) -> Option<Self> {
+        match found {
+            Ok(profile) => profile,
+            Err(error) => {
+                log::warn!(
+                    "the colour profile of {} cannot be used ({error}), so its colours may be off",
+                    path.display()
+                );
+                None
+            }
         }
-        let colours = ColorProfile::new_from_cicp(CicpProfile {
-            color_primaries: CicpColorPrimaries::try_from(points.color_primaries).ok()?,
-            transfer_characteristics: transfer,
-            matrix_coefficients: MatrixCoefficients::Identity,
-            full_range: true,
-        });
-        colours.red_trc.is_some().then_some(Self { colours, is_narrow: !points.is_video_full_range_image })
     }
 
+    fn standard(colours: &ColorProfile) -> Result<Self, CmsError> {
+        let srgb = ColorProfile::new_srgb();
+        let options = TransformOptions::default();
+        let is_grey = colours.color_space == DataColorSpace::Gray;
+        let layout = if is_grey { Layout::GrayAlpha } else { Layout::Rgba };
+        let conversion = Conversion::Standard {
+            eight_bit: colours.create_transform_8bit(layout, &srgb, Layout::Rgba, options)?,
+            sixteen_bit: colours.create_transform_16bit(layout, &srgb, Layout::Rgba, options)?,
+            is_grey,
+        };
+        Ok(Self { conversion, is_narrow: false })
+    }
+
+    /// Converts eight-bit pixels in place.
     pub fn convert(&self, pixels: &mut [Rgba]) -> Result<(), CmsError> {
-        let (srgb, options) = (ColorProfile::new_srgb(), TransformOptions::default());
-        let transform = self.colours.create_transform_8bit(self.layout(), &srgb, Layout::Rgba, options)?;
-        pixels.par_chunks_mut(PIECE).try_for_each(|pixels| {
-            let stored =
-                self.stored(pixels, |value| ((f32::from(value) - 16.0) * 255.0 / 219.0).round() as u8);
-            transform.transform(&stored, pixels.as_flattened_mut())
+        pixels.par_chunks_mut(PIXELS_PER_TASK).try_for_each(|pixels| {
+            if let Conversion::Standard { eight_bit, is_grey, .. } = &self.conversion
+                && !self.is_narrow
+            {
+                return eight_bit.transform(&samples(pixels, *is_grey), pixels.as_flattened_mut());
+            }
+            let deepen = |pixel: &Rgba| pixel.map(|value| u16::from(value) * 257);
+            let mut stored: Vec<[u16; 4]> = pixels.iter().map(deepen).collect();
+            self.convert_deep(&mut stored, pixels)
         })
     }
 
-    /// Converts before it rounds to eight bits, which would leave bands in the shadows of linear light.
-    pub fn convert_deep(&self, picture: &DynamicImage) -> Result<Vec<Rgba>, CmsError> {
-        let (srgb, options) = (ColorProfile::new_srgb(), TransformOptions::default());
-        let transform = self.colours.create_transform_16bit(self.layout(), &srgb, Layout::Rgba, options)?;
+    /// Converts before it rounds to eight bits, which would leave bands in linear light and in HDR.
+    pub fn convert_deep_picture(&self, picture: &DynamicImage) -> Result<Vec<Rgba>, CmsError> {
         let width = picture.width();
         let mut pixels = vec![[0; 4]; width as usize * picture.height() as usize];
         pixels.par_chunks_mut(width as usize).enumerate().try_for_each(|(y, pixels)| {
             let mut row = picture.crop_imm(0, y as u32, width, 1).into_rgba16().into_raw();
-            let widen = |value: u16| ((f32::from(value) - 4096.0) * 65535.0 / 56064.0).round() as u16;
-            transform.transform(&self.stored(row.as_chunks().0, widen), &mut row)?;
-            for (byte, value) in pixels.as_flattened_mut().iter_mut().zip(row) {
-                *byte = ((u32::from(value) + 128) / 257) as u8;
-            }
-            Ok(())
+            self.convert_deep(row.as_chunks_mut().0, pixels)
         })?;
         Ok(pixels)
     }
 
-    fn layout(&self) -> Layout {
-        if self.colours.color_space == DataColorSpace::Gray { Layout::GrayAlpha } else { Layout::Rgba }
-    }
-
-    fn stored<T: Copy>(&self, pixels: &[[T; 4]], widen: impl Fn(T) -> T) -> Vec<T> {
-        match self.layout() {
-            Layout::GrayAlpha => pixels.iter().flat_map(|pixel| [pixel[0], pixel[3]]).collect(),
-            _ if self.is_narrow => {
-                pixels.iter().flat_map(|&[r, g, b, alpha]| [widen(r), widen(g), widen(b), alpha]).collect()
+    /// Converts a run of sixteen-bit pixels on this thread. `stored` is overwritten on the way.
+    pub fn convert_deep(&self, stored: &mut [[u16; 4]], pixels: &mut [Rgba]) -> Result<(), CmsError> {
+        if self.is_narrow {
+            for pixel in stored.iter_mut() {
+                for value in &mut pixel[..3] {
+                    *value = to_full_range(*value);
+                }
             }
-            _ => pixels.as_flattened().to_vec(),
         }
+        match &self.conversion {
+            Conversion::HighRange(tone_map) => tone_map.apply(stored, pixels),
+            Conversion::Standard { sixteen_bit, is_grey, .. } => {
+                sixteen_bit.transform(&samples(stored, *is_grey), stored.as_flattened_mut())?;
+                for (byte, value) in pixels.as_flattened_mut().iter_mut().zip(stored.as_flattened()) {
+                    *byte = ((u32::from(*value) + 128) / 257) as u8;
+                }
+            }
+        }
+        Ok(())
     }
+}
+
+/// A copy of the pixels as a transform reads them: four samples each, or two for grey and alpha.
+fn samples<T: Copy>(pixels: &[[T; 4]], is_grey: bool) -> Vec<T> {
+    if is_grey {
+        pixels.iter().flat_map(|pixel| [pixel[0], pixel[3]]).collect()
+    } else {
+        pixels.as_flattened().to_vec()
+    }
+}
+
+fn to_full_range(value: u16) -> u16 {
+    const BLACK: f32 = 16.0 * 256.0;
+    const WHITE: f32 = 235.0 * 256.0;
+    ((f32::from(value) - BLACK) * f32::from(u16::MAX) / (WHITE - BLACK)).round() as u16
+}
+
+/// `None` also for the gamma that programs write when they mean sRGB.
+fn unusual_gamma(info: &png::Info<'_>) -> Option<f32> {
+    let gamma = info.gama_chunk.map(ScaledFloat::into_value)?;
+    (gamma > 0.0 && (gamma - 1.0 / 2.2).abs() > 0.005).then_some(gamma)
+}
+
+/// White, red, green and blue. `None` also if they are those of sRGB.
+fn unusual_chromaticities(info: &png::Info<'_>) -> Option<[Chromaticity; 4]> {
+    let chunk = info.chrm_chunk?;
+    let points = [chunk.white, chunk.red, chunk.green, chunk.blue]
+        .map(|(x, y)| Chromaticity { x: x.into_value(), y: y.into_value() });
+    let ColorPrimaries { red, green, blue } = ColorPrimaries::BT_709;
+    let mut pairs = points.iter().zip([Chromaticity::D65, red, green, blue]);
+    let is_unusual = pairs.any(|(point, usual)| (point.x - usual.x).hypot(point.y - usual.y) > 0.002);
+    let is_possible = points.iter().all(|point| point.y > 0.0);
+    (is_unusual && is_possible).then_some(points)
 }
