@@ -37,7 +37,10 @@ pub fn write(reel: &Reel<'_>, frames: Frames<'_>, out: &mut dyn Write) -> anyhow
         }
         let delay = delay.clamp(SHORTEST_DELAY, u16::MAX.into());
         time += delay;
-        let (table, buffer) = index(reel.look, frame.picture)?;
+        // ffmpeg and Pillow clear a frame to an opaque colour unless it names a clear entry, even one that it does
+        // not use, and that colour would show through the next frame.
+        let needs_clear_entry = (reel.has_alpha && reel.frames > 1) || frame.picture.has_alpha();
+        let (table, buffer) = index(reel.look, frame.picture, needs_clear_entry)?;
         encoder.write_frame(&Frame {
             width,
             height,
@@ -55,8 +58,8 @@ pub fn write(reel: &Reel<'_>, frames: Frames<'_>, out: &mut dyn Write) -> anyhow
 }
 
 /// Frees the frame, which leaves more room than the encoder takes to compress the indices.
-fn index(look: &Look, mut frame: Image) -> anyhow::Result<(Vec<Rgba>, Vec<u8>)> {
-    let clear = frame.has_alpha().then_some(CLEAR);
+fn index(look: &Look, mut frame: Image, needs_clear_entry: bool) -> anyhow::Result<(Vec<Rgba>, Vec<u8>)> {
+    let clear = needs_clear_entry.then_some(CLEAR);
     let round_alpha = |frame: &mut Image| {
         for pixel in frame.pixels.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
             *pixel = if pixel[3] < 128 { CLEAR } else { Colour::of(*pixel).opaque() };
