@@ -69,7 +69,7 @@ pub fn losses(film: &Film, export: &Export) -> Vec<String> {
         medium == Medium::Gif && film.schedule.frames_a_second() > f64::from(Reel::FASTEST_GIF) + 0.01;
     let losses = [
         (
-            film.sound.is_some() && !medium.is_video(),
+            film.has_sound() && !medium.is_video(),
             format!("the sound of {name} is left out; .mp4 and .webm keep it"),
         ),
         (

@@ -1,10 +1,10 @@
 //! A running ffmpeg, which ends when it is dropped and says why it failed.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead as _, BufReader, ErrorKind};
+use std::io::{self, BufRead as _, BufReader, ErrorKind, Read as _};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, mpsc};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
@@ -57,6 +57,24 @@ impl Arguments {
         ffmpeg.finish().map(|_| text)
     }
 
+    /// Runs it to its end, and also returns what it says of its inputs and filters.
+    pub fn logged(self) -> Result<Transcript> {
+        let (sender, log) = mpsc::channel();
+        // The last level that is given counts.
+        let mut ffmpeg = self.words("-nostats -loglevel level+info").start_listening(move |line| {
+            if line.contains("[error] ") || line.contains("[fatal] ") {
+                return false;
+            }
+            // Nobody listens once the run has failed.
+            let _ = sender.send(without_address(line).trim().to_owned());
+            true
+        })?;
+        let mut printed = Vec::new();
+        ffmpeg.output()?.read_to_end(&mut printed)?;
+        ffmpeg.finish()?;
+        Ok(Transcript { printed: String::from_utf8_lossy(&printed).into_owned(), log: log.iter().collect() })
+    }
+
     /// `takes` sees each line of the error stream, and says whether it was data and no complaint.
     pub fn start_listening(mut self, mut takes: impl FnMut(&str) -> bool + Send + 'static) -> Result<Ffmpeg> {
         let started = self.0.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
@@ -80,6 +98,14 @@ impl Arguments {
         })?);
         Ok(ffmpeg)
     }
+}
+
+/// All that one run wrote.
+pub struct Transcript {
+    /// The standard output.
+    pub printed: String,
+    /// The lines of the error stream that are no errors, without their labels and indentation.
+    pub log: Vec<String>,
 }
 
 pub struct Ffmpeg {
@@ -124,7 +150,7 @@ pub fn is_recent() -> bool {
     *IS_RECENT
 }
 
-/// Lines begin like `[h264 @ 0x55d0c8] `.
+/// Lines begin like `[h264 @ 0x55d0c8] `, and perhaps go on with a level such as `[info] `.
 fn without_address(line: &str) -> &str {
     line.strip_prefix('[')
         .and_then(|rest| rest.split_once("] "))

@@ -6,11 +6,18 @@ use anyhow::{Context as _, Result};
 
 use super::Medium;
 use crate::media::ffmpeg::Arguments;
+use crate::media::film::Track;
 
 #[derive(Clone, Copy)]
 pub struct Codec {
     pub name: &'static str,
     pub options: &'static str,
+}
+
+impl Codec {
+    pub fn is_copy(self) -> bool {
+        self.name == COPY.name
+    }
 }
 
 /// Each list has the best first. `BITS` stands for a bit rate, for encoders that cannot aim at a quality.
@@ -28,9 +35,27 @@ const WEBM_WITH_ALPHA: &[Codec] = &[VP9, VP8];
 const VP9: Codec = Codec { name: "libvpx-vp9", options: "-crf 22 -b:v 0 -cpu-used 4 -row-mt 1" };
 const VP8: Codec = Codec { name: "libvpx", options: "-crf 8 -b:v BITS -auto-alt-ref 0" };
 const AV1: Codec = Codec { name: "libsvtav1", options: "-crf 22" };
-const MP4_SOUND: &[Codec] = &[Codec { name: "aac", options: "" }];
-const WEBM_SOUND: &[Codec] =
-    &[Codec { name: "libopus", options: "" }, Codec { name: "libvorbis", options: "-q:a 6" }];
+const COPY: Codec = Codec { name: "copy", options: "" };
+
+/// Each format of sound has a few usual layouts of speakers, and ffmpeg picks the nearest. Opus refuses any other,
+/// such as the 5.1 of a DVD, whose rear speakers are at the sides. `STREAM` stands for the track's place in the output.
+const AAC_LAYOUTS: &str = "-filter:STREAM aformat=channel_layouts=mono|stereo|3.0|4.0|5.0|5.1|7.1";
+const OPUS_LAYOUTS: &str = "-filter:STREAM aformat=channel_layouts=mono|stereo|3.0|quad|5.0|5.1|6.1|7.1";
+/// In hertz. The lower rates of old AVI and FLV files are an extension of MP3 that MP4 does not allow.
+const LOWEST_MP3_RATE_IN_MP4: u32 = 16_000;
+const MP4_SOUND: &[Codec] = &[Codec { name: "aac", options: AAC_LAYOUTS }];
+const WEBM_SOUND: &[Codec] = &[
+    Codec { name: "libopus", options: OPUS_LAYOUTS },
+    Codec {
+        name: "libvorbis",
+        options: "-q:STREAM 6 -filter:STREAM aformat=channel_layouts=mono|stereo|5.1|7.1",
+    },
+];
+
+/// The formats of subtitles that are text. The others are pictures, which neither container can hold.
+const TEXT_SUBTITLES: [&str; 6] = ["subrip", "ass", "ssa", "mov_text", "webvtt", "text"];
+const MP4_SUBTITLES: &[Codec] = &[Codec { name: "mov_text", options: "" }];
+const WEBM_SUBTITLES: &[Codec] = &[Codec { name: "webvtt", options: "" }];
 
 /// The names of the encoders that ffmpeg lists.
 pub struct Codecs(Vec<String>);
@@ -54,14 +79,22 @@ impl Codecs {
     }
 
     /// Sound that the container can hold is copied as it is.
-    pub fn for_sound(&self, medium: Medium, present: &str) -> Result<Codec> {
-        match (medium, present) {
+    pub fn for_sound(&self, medium: Medium, track: &Track) -> Result<Codec> {
+        match (medium, track.codec.as_str()) {
+            (Medium::Mp4, "mp3") if track.sample_rate < Some(LOWEST_MP3_RATE_IN_MP4) => self.first(MP4_SOUND),
             (Medium::Mp4, "aac" | "mp3" | "ac3" | "eac3" | "alac") | (Medium::WebM, "opus" | "vorbis") => {
-                Ok(Codec { name: "copy", options: "" })
+                Ok(COPY)
             }
             (Medium::Mp4, _) => self.first(MP4_SOUND),
             _ => self.first(WEBM_SOUND),
         }
+    }
+
+    pub fn for_subtitles(&self, medium: Medium, present: &str) -> Option<Codec> {
+        if !TEXT_SUBTITLES.contains(&present) {
+            return None;
+        }
+        self.listed(if medium == Medium::Mp4 { MP4_SUBTITLES } else { WEBM_SUBTITLES }).next()
     }
 
     fn listed(&self, wanted: &[Codec]) -> impl Iterator<Item = Codec> {

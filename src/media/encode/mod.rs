@@ -1,5 +1,6 @@
 //! Pictures and films. Frames are asked for one at a time, so memory does not grow with length.
 
+mod carried_tracks;
 mod codecs;
 mod frames;
 mod gif;

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 
 use super::codecs::{Codec, Codecs};
 use super::frames::{Frames, flatten};
-use super::{Medium, Reel};
+use super::{Medium, Reel, carried_tracks};
 use crate::media::ffmpeg::{Arguments, is_recent};
 use crate::media::film::Schedule;
 use crate::media::{Tick, TimedFrame};
@@ -66,22 +66,13 @@ fn arguments(reel: &Reel<'_>, medium: Medium, keeps_alpha: bool) -> Result<Argum
     let codecs = Codecs::ask()?;
     let mut arguments = Arguments::new();
     // ffmpeg moves each input to begin at 0, but the pictures may begin after the sound.
-    let delay = reel
-        .film
-        .filter(|film| film.sound.is_some())
-        .map_or(0.0, |film| reel.tick.in_seconds(film.schedule.start));
+    let delay = match reel.film {
+        Some(film) if !film.other_tracks.is_empty() => reel.tick.in_seconds(film.schedule.start),
+        _ => 0.0,
+    };
     arguments = arguments.words(&format!("-itsoffset {delay:.6} -f ivf -i pipe:0"));
-    if let Some((film, container, sound)) =
-        reel.film.and_then(|film| Some((film, film.container()?, film.sound.as_ref()?)))
-    {
-        let Codec { name, options } = codecs.for_sound(medium, sound)?;
-        arguments = arguments
-            .input(container, &film.path)
-            // In some containers time begins with the first stream in use, so the old pictures are used too.
-            .words("-map 1:V:0 -c copy -f null -")
-            .words(&format!("-map 0:v -map 1:a:0 -c:a {name} {options} -flags:a +bitexact"));
-    }
     if let Some(film) = reel.film {
+        arguments = carried_tracks::add(arguments, film, medium, &codecs)?;
         arguments = arguments.with_times_kept().words(&timing(film.schedule, medium));
     }
     let bits = (BITS_A_PIXEL * pixel_count(reel.size) as f64 * reel.frames_a_second).clamp(2e5, 2e8).round();
@@ -100,12 +91,12 @@ fn arguments(reel: &Reel<'_>, medium: Medium, keeps_alpha: bool) -> Result<Argum
 fn timing(schedule: Schedule, medium: Medium) -> String {
     let Schedule { tick, frames, start, last_start, end } = schedule;
     if end - start == u64::from(frames) {
-        return format!("-enc_time_base {}/{}", tick.seconds, tick.count);
+        return format!("-enc_time_base:v {}/{}", tick.seconds, tick.count);
     }
     // ffmpeg 5.1 gets the last length right only if the encoder counts as the container does.
     let (count, own) =
         if medium == Medium::Mp4 { (60_000, "-video_track_timescale 60000") } else { (1000, "") };
-    let mut options = format!("-bf 0 -enc_time_base 1/{count} {own}");
+    let mut options = format!("-bf 0 -enc_time_base:v 1/{count} {own}");
     if is_recent() {
         let (last, length) = (frames - 1, tick.convert(end - last_start, Tick::one_in(count)));
         options += &format!(" -bsf:v setts=duration=DURATION+not(N-{last})*({length}-DURATION)");

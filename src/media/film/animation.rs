@@ -13,7 +13,7 @@ use image::{AnimationDecoder, Frame, Frames, ImageDecoder, ImageFormat};
 
 use super::description::{Film, FilmFrames, Source};
 use super::schedule::Tally;
-use crate::media::photo::{Profile, damaged, into_image, png_info};
+use crate::media::photo::{FoundProfile, Profile, damaged, into_image, png_info};
 use crate::media::{Tick, TimedFrame};
 use crate::picture::{Image, MemoryNeed, Size, pixel_count};
 
@@ -25,7 +25,7 @@ const DEFAULT_MILLISECONDS: u64 = 100;
 struct Animation {
     size: Size,
     plays: u32,
-    profile: Option<Profile>,
+    profile: FoundProfile,
     frames: Frames<'static>,
 }
 
@@ -41,7 +41,7 @@ impl Animation {
                     gif::Repeat::Infinite => 0,
                     gif::Repeat::Finite(repeats) => u32::from(repeats) + 1,
                 };
-                Self { plays, ..Self::of(size, None, decoder) }
+                Self { plays, ..Self::of(size, Ok(None), decoder) }
             }
             ImageFormat::Png => {
                 let info = png_info(&mut file)?;
@@ -49,7 +49,7 @@ impl Animation {
                     return Ok(None);
                 }
                 let decoder = PngDecoder::new(file).map_err(damaged)?;
-                let profile = Profile::of_png(&info).ok().flatten();
+                let profile = Profile::of_png(&info);
                 Self::of(checked_size(&decoder)?, profile, decoder.apng().map_err(damaged)?)
             }
             ImageFormat::WebP => {
@@ -59,15 +59,15 @@ impl Animation {
                 }
                 // Browsers ignore the background colour that the file names.
                 decoder.set_background_color(image::Rgba([0; 4])).map_err(damaged)?;
-                let profile = decoder.icc_profile().ok().flatten();
-                let profile = profile.and_then(|bytes| Profile::of_icc(&bytes).ok().flatten());
+                let icc = decoder.icc_profile().ok().flatten();
+                let profile = icc.as_deref().map_or(Ok(None), Profile::of_icc);
                 Self::of(checked_size(&decoder)?, profile, decoder)
             }
             _ => return Ok(None),
         }))
     }
 
-    fn of(size: Size, profile: Option<Profile>, decoder: impl AnimationDecoder<'static>) -> Self {
+    fn of(size: Size, profile: FoundProfile, decoder: impl AnimationDecoder<'static>) -> Self {
         let plays = match decoder.loop_count() {
             LoopCount::Infinite => 0,
             LoopCount::Finite(plays) => plays.get(),
@@ -94,7 +94,7 @@ fn length(frame: &Frame, format: ImageFormat) -> u64 {
 
 /// Decodes every frame once, so damage is found before any work is done.
 pub fn open(path: PathBuf, format: ImageFormat) -> Result<Option<Film>> {
-    let Some(Animation { size, plays, frames, .. }) = Animation::open(&path, format)? else {
+    let Some(Animation { size, plays, profile, frames }) = Animation::open(&path, format)? else {
         return Ok(None);
     };
     let (mut tally, mut time, mut has_alpha) = (Tally::default(), 0, false);
@@ -105,14 +105,22 @@ pub fn open(path: PathBuf, format: ImageFormat) -> Result<Option<Film>> {
         time += length;
         has_alpha = has_alpha || into_image(frame.into_buffer()).has_alpha();
     }
-    let (schedule, source) = (tally.finish(UNIT), Source::Animation(format));
-    Ok((schedule.frames > 1).then_some(Film { path, size, schedule, has_alpha, plays, sound: None, source }))
+    let schedule = tally.finish(UNIT);
+    if schedule.frames <= 1 {
+        return Ok(None);
+    }
+    // The warning comes once, here, and not each time that the film is played.
+    Profile::or_warn(profile, &path);
+    let source = Source::Animation(format);
+    Ok(Some(Film { path, size, schedule, has_alpha, plays, other_tracks: Vec::new(), source }))
 }
 
 pub fn frames(film: &Film, format: ImageFormat, from: u64) -> Result<FilmFrames> {
     let animation = Animation::open(&film.path, format)?.filter(|animation| animation.size == film.size);
     let Some(Animation { profile, frames, .. }) = animation else { anyhow::bail!("the file has changed") };
-    let (tick, mut time) = (film.schedule.tick, 0);
+    let profile = profile.unwrap_or(None);
+    let tick = film.schedule.tick;
+    let mut time = 0;
     let timed = frames.map(move |frame| {
         let frame = frame.map_err(damaged)?;
         let start = UNIT.convert(time, tick);
@@ -120,8 +128,8 @@ pub fn frames(film: &Film, format: ImageFormat, from: u64) -> Result<FilmFrames>
         let end = UNIT.convert(time, tick);
         ensure!(end > start, "the file has changed");
         let mut picture = into_image(frame.into_buffer());
-        if let Some(Err(error)) = profile.as_ref().map(|profile| profile.convert(&mut picture.pixels)) {
-            log::debug!("the colour profile was ignored: {error}");
+        if let Some(profile) = &profile {
+            profile.convert(&mut picture.pixels)?;
         }
         Ok(TimedFrame { picture, start, end })
     });

@@ -2,7 +2,11 @@
 
 mod animation;
 mod description;
+mod frame_format;
+mod frame_reader;
+mod probe;
 mod schedule;
+mod tracks;
 mod video;
 
 use std::path::Path;
@@ -12,6 +16,7 @@ use anyhow::{Context as _, Result};
 pub use self::description::Film;
 use self::description::{FilmFrames, Source};
 pub use self::schedule::Schedule;
+pub use self::tracks::{Track, TrackKind};
 use super::read_start;
 
 /// Enough to see three packets of a transport stream.
@@ -19,7 +24,7 @@ const SIGNATURE_BYTES: usize = 512;
 
 /// Looks only into a plain file, because reading would empty a pipe.
 pub fn holds_video(path: &Path) -> bool {
-    path.is_file() && read_start(path, SIGNATURE_BYTES).is_ok_and(|start| video::container(&start).is_some())
+    path.is_file() && read_start(path, SIGNATURE_BYTES).is_ok_and(|start| probe::container(&start).is_some())
 }
 
 /// `None` for a picture that does not move.
@@ -28,8 +33,8 @@ pub fn open_film(path: &Path) -> Result<Option<Film>> {
         let start = read_start(path, SIGNATURE_BYTES)?;
         // The window may ask for frames long after the working folder has changed.
         let path = std::path::absolute(path)?;
-        match video::container(&start) {
-            Some(container) => video::open(path, container).map(Some),
+        match probe::container(&start) {
+            Some(container) => probe::open(path, container, &start).map(Some),
             None => image::guess_format(&start).map_or(Ok(None), |format| animation::open(path, format)),
         }
     };

@@ -56,11 +56,8 @@ impl StatusBar {
                         let [width, height] = photo.image.size.map(grouped);
                         ui.weak(format!("{width} × {height} pixels, at {:.0}%", 100.0 * zoom));
                         if let Some(film) = &photo.film {
-                            let sound = if film.sound.is_some() {
-                                ", with sound that only an export plays"
-                            } else {
-                                ""
-                            };
+                            let sound =
+                                if film.has_sound() { ", with sound that only an export plays" } else { "" };
                             ui.add_space(12.0);
                             ui.weak(format!("{} frames{sound}", grouped(film.schedule.frames)));
                         }
