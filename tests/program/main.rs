@@ -3,6 +3,7 @@
 
 mod batches;
 mod cases;
+mod colours;
 mod command_line;
 mod desktop;
 mod films;
@@ -18,6 +19,7 @@ mod saving;
 mod scripts;
 #[cfg(target_os = "linux")]
 mod shell;
+mod videos;
 #[cfg(target_os = "linux")]
 mod wayland;
 mod window;
