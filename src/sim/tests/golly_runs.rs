@@ -1,4 +1,4 @@
-//! Files in every family and on every grid, against what Golly 3.3 makes of them.
+//! Files in every family and on every grid, against what Golly makes of them.
 
 use crate::engine::reference::Reference;
 use crate::engine::{Backend, Cancel, Engine as _};
@@ -14,10 +14,21 @@ fn shape(cells: Pattern) -> Pattern {
     Clip::tight(cells).unwrap().cells_from(Point::default())
 }
 
-/// A case is a number of generations, a header, the cells at the start, and those at the end.
+/// The results are those of Golly 3.3.
 #[test]
 fn every_family_and_grid_runs_as_in_golly() {
-    for case in include_str!("../../../tests/fixtures/golly-runs.txt").trim().split("\n\n") {
+    assert_cases_run_as_recorded(include_str!("../../../tests/fixtures/golly-runs.txt"));
+}
+
+/// The results are those of Golly 5.1. Each soup runs under `M0` and under `M1`.
+#[test]
+fn every_hrot_neighbourhood_runs_as_in_golly_with_and_without_the_middle_cell() {
+    assert_cases_run_as_recorded(include_str!("../../../tests/fixtures/golly-neighbourhoods.txt"));
+}
+
+/// A case is a number of generations, a header, the cells at the start, and those at the end.
+fn assert_cases_run_as_recorded(cases: &str) {
+    for case in cases.trim().split("\n\n") {
         let [generations, header, start, end] = case.lines().collect::<Vec<_>>()[..] else {
             panic!("{case}")
         };

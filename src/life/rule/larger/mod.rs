@@ -33,7 +33,7 @@ fn holds(spans: &[Span], count: u32) -> bool {
 pub struct Larger {
     shape: Shape,
     states: u16,
-    /// Whether a live cell is among its own neighbours.
+    /// Whether the rule has `M1`, under which a live cell adds 1 to its own total.
     counts_itself: bool,
     birth: Vec<Span>,
     survival: Vec<Span>,
@@ -59,8 +59,9 @@ impl Larger {
                 .map(|span| [(i64::from(span[0]) + by).max(0), (i64::from(span[1]) + by).min(most)]);
             ends.filter(|[first, last]| first <= last).map(|span| span.map(|end| end as u32)).collect()
         };
-        let (birth, survival) =
-            (moved(&self.birth, 0, most), moved(&self.survival, -own * i64::from(self.counts_itself), most));
+        let added_by_m1 = i64::from(self.counts_itself && self.shape.heeds_m1());
+        let birth = moved(&self.birth, 0, most);
+        let survival = moved(&self.survival, -added_by_m1, most);
         let totals =
             |birth: Vec<Span>, survival: Vec<Span>| Totals([birth, moved(&survival, own, most + own)]);
         if self.states > 2 || self.shape.empty_total() != 0 || !holds(&birth, 0) {
@@ -201,8 +202,10 @@ impl FromStr for Larger {
             "1" => true,
             _ => return Err("M is 1 to count the middle cell, or 0".to_owned()),
         };
-        let size = shape.limits()[1] as u32;
-        let (birth, survival) = (read_spans(&birth, size)?, read_spans(&survival, size)?);
+        // The limits of the other shapes already include 1 for the middle cell.
+        let size = shape.limits()[1] as u32 + u32::from(counts_itself && shape.weighs_centre());
+        let birth = read_spans(&birth, size)?;
+        let survival = read_spans(&survival, size)?;
         if counts_itself && (birth.len() != 1 || survival.len() != 1) {
             return Err("with M1, S and B take one range of counts each".to_owned());
         }

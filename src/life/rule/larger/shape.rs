@@ -86,6 +86,16 @@ impl Shape {
         matches!(self.letter, 'G' | 'W')
     }
 
+    /// Whether `M1` adds 1 to a live cell's total. It does so on top of the Gaussian weight of the centre, but
+    /// not where the rule lists every weight.
+    pub fn heeds_m1(&self) -> bool {
+        self.letter != 'W'
+    }
+
+    pub fn is_von_neumann(&self) -> bool {
+        self.letter == 'N'
+    }
+
     pub fn weight(&self, x: i32, y: i32) -> i32 {
         let (r, across, down) = (self.radius, x.abs(), y.abs());
         let is_seen = match self.letter {
