@@ -52,17 +52,31 @@ enum Content {
     Other,
 }
 
+/// Files and folders that desktops and tools leave behind, besides the hidden ones such as `.DS_Store`.
+const CLUTTER: [&str; 7] =
+    ["thumbs.db", "desktop.ini", "icon\r", "__macosx", "__pycache__", "$recycle.bin", "@eadir"];
+/// Of files that come with patterns and hold none.
+const OTHER_EXTENSIONS: [&str; 26] = [
+    "txt", "doc", "docx", "rtf", "odt", "htm", "html", "css", "js", "md", "pdf", "png", "jpg", "jpeg", "gif",
+    "bmp", "webp", "svg", "ico", "colors", "icons", "db", "ini", "lnk", "url", "pyc",
+];
+
+/// Whether a desktop or a tool put the entry there, and not the author. `name` is in lower case.
+fn is_clutter(name: &str) -> bool {
+    let is_hidden = |part: &str| part.starts_with('.') && part != "." && part != "..";
+    let is_side_file = name.ends_with('~') || name.ends_with(":zone.identifier");
+    is_side_file || name.split(['/', '\\']).any(|part| is_hidden(part) || CLUTTER.contains(&part))
+}
+
 fn content_of(name: &str) -> Content {
     let name = name.to_lowercase();
     let file = name.rsplit(['/', '\\']).next().unwrap_or_default();
     match file.rsplit_once('.').map_or("", |(_, extension)| extension) {
-        _ if file.is_empty() || file.starts_with('.') || name.contains("__macosx") => Content::Other,
+        _ if file.is_empty() || is_clutter(&name) => Content::Other,
         "rule" | "table" | "tree" => Content::Rule,
         "lua" | "py" => Content::Script,
-        "txt" | "doc" | "htm" | "html" | "md" | "pdf" | "png" | "jpg" | "gif" | "colors" | "icons" => {
-            Content::Other
-        }
-        _ if file.contains("readme") => Content::Other,
+        extension if OTHER_EXTENSIONS.contains(&extension) => Content::Other,
+        _ if file.contains("readme") || ["license", "licence", "copying"].contains(&file) => Content::Other,
         _ => Content::Pattern,
     }
 }

@@ -86,6 +86,8 @@ impl Draft {
                 }
                 Err(error) => {
                     self.pattern.rule = under_marks(text).ok_or(error.to_string())?.0;
+                    // The other marks do not change which cells live, but walls do.
+                    self.states.refuse_walls();
                     self.mark_lossy();
                     None
                 }

@@ -13,7 +13,13 @@ pub fn read(lines: &mut Lines<'_>, draft: &mut Draft, has_blocks: bool) -> Resul
     let (mut picture, mut origin) = (Picture::default(), Point::default());
     while lines.advance()? {
         match lines.whole()? {
-            "" | "#P" | "#A" | "#R" => {}
+            "" | "#P" => {}
+            "#A" | "#R" => origin = Point::default(),
+            // In Xlife this is the offset of the cells that follow. No rule is written as two numbers.
+            line if line.strip_prefix("#R").map(trim).is_some_and(is_point) => {
+                origin = point(&line[2..], lines)?;
+                picture.move_to(origin);
+            }
             line if line.starts_with("#P") && has_blocks => {
                 origin = point(&line[2..], lines)?;
                 picture.move_to(origin);

@@ -17,6 +17,7 @@ mod macrocell;
 mod mcell;
 mod pattern_file;
 mod plaintext;
+mod plaintext_notes;
 mod read;
 mod recognise;
 mod rle;

@@ -1,4 +1,4 @@
-//! Plaintext (.cells): a picture in dots and letters, with no rule or position.
+//! Plaintext (.cells): a picture in dots and letters, which other programs read with no rule or position.
 
 use std::io::{self, Write};
 
@@ -10,8 +10,9 @@ use super::encoding::{is_blank, trim};
 use super::limits;
 use super::limits::{check_memory, would_not_reopen};
 use super::lines::{Lines, ReadError};
+use super::plaintext_notes::{self, NoteReader};
 use super::{PatternFile, comments};
-use crate::life::{Pattern, Point, Rect, Rule, Run, grouped};
+use crate::life::{Pattern, Point, Rect, Run, grouped};
 
 const LIVE_MARKS: [char; 6] = ['O', '*', 'o', 'X', 'x', '@'];
 const LABELS: [(char, &str); 2] = [('N', "Name:"), ('O', "Author:")];
@@ -24,15 +25,13 @@ pub fn is_row(line: &str) -> bool {
     line.chars().all(|c| c == '.' || LIVE_MARKS.contains(&c) || is_blank(c))
 }
 
-/// Where a command of dbLife such as `3k2h@!` puts the next row. Its letters move as in vi.
-pub fn offset(line: &str) -> Option<Point> {
-    let step = |at: Point, part: &str| {
-        let (count, letter) = part.split_at_checked(part.len() - 1)?;
-        let count = if count.is_empty() { 1 } else { count.parse::<u32>().ok()?.into() };
-        let (dx, dy) = [(-1, 0), (0, 1), (0, -1), (1, 0)]["hjkl".find(letter)?];
-        Some(at.offset(dx * count, dy * count))
-    };
-    line.strip_suffix("@!")?.split_inclusive(['h', 'j', 'k', 'l']).try_fold(Point::default(), step)
+/// Whether the line is a command of dbLife, such as `5k10h@` or `3k2h@!`, whose letters move a cursor as in vi.
+pub fn is_dblife_command(line: &str) -> bool {
+    let Some(moves) = line.strip_suffix('!').unwrap_or(line).strip_suffix('@') else { return false };
+    let is_move = |character: char| "hjklyubn".contains(character);
+    let has_only_moves = moves.chars().all(|character| character.is_ascii_digit() || is_move(character));
+    // With no letter and no `!`, the `@` is a live cell.
+    has_only_moves && (moves.ends_with(is_move) || line == "@!")
 }
 
 /// Rows of cells, one to a line.
@@ -101,11 +100,21 @@ impl Picture {
 }
 
 pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadError> {
-    let (mut picture, mut started) = (Picture::default(), false);
+    let mut picture = Picture::default();
+    let mut notes = NoteReader::default();
+    let mut started = false;
     while lines.advance()? {
         started |= !trim(lines.piece()).is_empty();
         if lines.starts_with('!') {
-            draft.comment(lines, as_comment(&lines.whole()?[1..]))?;
+            let line = lines.whole()?;
+            if plaintext_notes::is_note(line) {
+                let note = notes.read(line, lines.number(), draft);
+                if let Some(corner) = note.map_err(|cause| lines.error(cause))? {
+                    picture.move_to(corner);
+                }
+            } else {
+                draft.comment(lines, as_comment(&line[1..]))?;
+            }
         } else if lines.starts_with('#') {
             let line = lines.whole()?;
             if line.chars().all(|c| c == '#' || c == '.') && line.contains('.') {
@@ -116,8 +125,9 @@ pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadErr
                 None => draft.comment(lines, line)?,
             }
             draft.mark_lossy();
-        } else if let Some(corner) = offset(trim(lines.piece())) {
-            picture.move_to(corner);
+        } else if is_dblife_command(trim(lines.piece())) {
+            // Golly does not follow the command, and counts its line as an empty row.
+            picture.feed("", lines)?;
             draft.mark_lossy();
         } else if started {
             picture.feed(lines.piece(), lines)?;
@@ -169,14 +179,9 @@ pub fn write(pattern: &PatternFile, out: &mut dyn Write) -> anyhow::Result<Vec<S
             None => writeln!(out, "{}", format!("! {text}").trim_end())?,
         }
     }
+    let warnings = plaintext_notes::write(pattern, corner, out)?;
     write_rows(&cells, corner, out)?;
-    let losses = [
-        (pattern.rule != Rule::default(), format!("the rule {}", pattern.rule)),
-        (pattern.generation.0 != 0, format!("the generation {}", grouped(pattern.generation.0))),
-        (!keeps_position, format!("the position {},{}", corner.x, corner.y)),
-    ];
-    let lost = losses.into_iter().filter(|(lost, _)| *lost);
-    Ok(lost.map(|(_, what)| format!("a .cells file cannot hold {what}")).collect())
+    Ok(warnings)
 }
 
 fn write_rows(cells: &Pattern, corner: Point, out: &mut dyn Write) -> io::Result<()> {

@@ -64,7 +64,7 @@ pub fn recognise(preview: &str) -> Content {
         || filled.clone().all(|(_, line)| life_1_0::is_point(line))
     {
         Content::Life105
-    } else if filled.clone().any(|(_, line)| plaintext::offset(line).is_some())
+    } else if filled.clone().any(|(_, line)| plaintext::is_dblife_command(line))
         || filled.all(|(_, line)| is_picture(line))
     {
         Content::Plaintext

@@ -7,12 +7,13 @@ pub struct States {
     /// Where the rule in use is not the file's.
     map: Option<StateMap>,
     has_walls: bool,
+    refuses_walls: bool,
     is_met: [bool; 256],
 }
 
 impl Default for States {
     fn default() -> Self {
-        Self { in_file: 2, map: None, has_walls: false, is_met: [false; _] }
+        Self { in_file: 2, map: None, has_walls: false, refuses_walls: false, is_met: [false; _] }
     }
 }
 
@@ -31,6 +32,17 @@ impl States {
         });
     }
 
+    /// Whether a wall has been read that the rule in use would turn into a dead cell.
+    fn loses_walls(&self) -> bool {
+        let wall = usize::from(Marks::WALL);
+        self.has_walls && self.is_met[wall] && self.map.is_some_and(|map| map[wall] == DEAD)
+    }
+
+    /// From now on a wall is an error. It is for a file whose own rule runs here only without its marks.
+    pub fn refuse_walls(&mut self) {
+        self.refuses_walls = true;
+    }
+
     pub fn age_bits(&self) -> usize {
         (u16::BITS - (self.in_file - 2).leading_zeros()) as usize
     }
@@ -42,13 +54,22 @@ impl States {
                 self.in_file - 1
             ));
         }
+        if self.refuses_walls && state == u32::from(Marks::WALL) {
+            let cause = "walls (state 6) cannot run under this rule; give the rule with --rule to drop them";
+            return Err(cause.to_owned());
+        }
         self.is_met[state as usize] = true;
         Ok(state as State)
     }
 
     /// For a rule that came after the cells.
     pub fn admit_again(&mut self) -> Result<(), String> {
-        self.admit(self.is_met.iter().rposition(|&is_met| is_met).unwrap_or(0) as u32).map(drop)
+        for state in (0..self.is_met.len()).rev() {
+            if self.is_met[state] {
+                self.admit(state as u32)?;
+            }
+        }
+        Ok(())
     }
 
     /// Gives a warning too, unless the cells are left as they are.
@@ -57,8 +78,7 @@ impl States {
         let is_changed =
             |map: &StateMap| (0..256).any(|state| self.is_met[state] && usize::from(map[state]) != state);
         let Some(map) = self.map.filter(is_changed) else { return (cells, None) };
-        let wall = usize::from(Marks::WALL);
-        let warning = if self.has_walls && self.is_met[wall] && map[wall] == DEAD {
+        let warning = if self.loses_walls() {
             "wall cells (state 6) were read as dead, so the pattern may run differently".to_owned()
         } else if self.has_walls {
             "the rule lacks the file's marks, so marked cells were read as plain ones".to_owned()

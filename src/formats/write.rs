@@ -9,7 +9,7 @@ use super::limits::would_not_reopen;
 use super::{
     FileKind, Format, PatternFile, comments, draft, gzip, macrocell, plaintext, rle, save_atomically,
 };
-use crate::life::{Generation, Label, Rect};
+use crate::life::Generation;
 
 /// Returns warnings about what the format cannot hold, and refuses what could not be read again.
 pub fn write(pattern: &PatternFile, kind: FileKind, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
@@ -18,12 +18,7 @@ pub fn write(pattern: &PatternFile, kind: FileKind, out: &mut dyn Write) -> anyh
     let mut write_text = |out: &mut dyn Write| {
         warnings = match kind.format {
             Format::Rle => rle::write(pattern, out)?,
-            Format::Plaintext => {
-                // The format has no position, so its cells are read back from the origin on.
-                let corner = pattern.cells.stats().bounds.map(Rect::corner).unwrap_or_default();
-                let comments = Label::moved_in(&pattern.comments, |cell| cell.offset(-corner.x, -corner.y));
-                plaintext::write(&PatternFile { comments, ..pattern.clone() }, out)?
-            }
+            Format::Plaintext => plaintext::write(pattern, out)?,
             Format::Macrocell => macrocell::write(pattern, out).map(|()| Vec::new())?,
         };
         Ok(())

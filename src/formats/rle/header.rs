@@ -8,13 +8,18 @@ use crate::life::{Point, Rect, Topology};
 /// Markup that forums and chats put right before a header.
 const CODE_MARKS: [&str; 4] = ["[code]", "```", "`", "Code: Select all"];
 
-#[derive(Clone, Copy)]
 pub struct Header<'a> {
-    width: i64,
-    height: i64,
+    pub size: Size,
     pub rule: Option<&'a str>,
     /// Cells on the same line, where a paste has lost its line breaks.
     pub body: &'a str,
+}
+
+/// The width and height that a header claims. The cells need not keep to them.
+#[derive(Clone, Copy)]
+pub struct Size {
+    width: i64,
+    height: i64,
 }
 
 pub fn is_header(line: &str) -> bool {
@@ -48,9 +53,11 @@ impl<'a> Header<'a> {
             None if rest.is_empty() || resembles_body(rest) => ("", rest),
             None => return Err(malformed(rest)),
         };
-        Ok(Self { width, height, rule: Some(rule).filter(|rule| !rule.is_empty()), body })
+        Ok(Self { size: Size { width, height }, rule: Some(rule).filter(|rule| !rule.is_empty()), body })
     }
+}
 
+impl Size {
     /// `None` where the size says nothing.
     pub fn frame(self, corner: Point) -> Option<Rect> {
         let is_usable = [self.width, self.height].iter().all(|side| (1..=Rect::REACH).contains(side));
@@ -93,5 +100,21 @@ fn split_rule(text: &str) -> (&str, &str) {
     };
     let end = text.match_indices(is_blank).map(|(index, _)| index).find(starts_cells);
     let (rule, body) = text.split_at(end.unwrap_or(text.len()));
-    (rule.trim_end_matches(is_separator), body)
+    (without_further_fields(rule).trim_end_matches(is_separator), body)
+}
+
+/// Cuts off fields that follow the rule, such as Xlife's `h = 10, v = -7`. Golly ignores them too.
+fn without_further_fields(text: &str) -> &str {
+    let Some((before_sign, _)) = text.split_once('=') else { return text };
+    let before_key = before_sign.trim_end_matches(is_blank).trim_end_matches(char::is_alphabetic);
+    if before_key.ends_with(is_separator) {
+        return before_key;
+    }
+    // The sign is padding at the end of a MAP rule, and fields may still follow that.
+    let padded_length = text.len() - text[before_sign.len()..].trim_start_matches('=').len();
+    let rest = &text[padded_length..];
+    match rest.find(is_blank) {
+        Some(end) if rest.contains('=') => &text[..padded_length + end],
+        _ => text,
+    }
 }

@@ -1,9 +1,9 @@
 //! An RLE file's three parts: what precedes the cells, the cells, and what follows them.
 
-use super::header::Header;
+use super::header::{Header, Size};
 use super::{Body, Dialect, is_header, resembles_body};
 use crate::formats::draft::Draft;
-use crate::formats::encoding::trim;
+use crate::formats::encoding::{is_blank, trim};
 use crate::formats::lines::{Lines, ReadError, quoted};
 use crate::formats::rule_file::RuleSource;
 use crate::formats::{comments, limits};
@@ -17,11 +17,9 @@ pub fn read(
     draft: &mut Draft,
     bare_body_line: Option<usize>,
 ) -> Result<Pattern, ReadError> {
-    let preamble = Preamble::read(lines, draft, bare_body_line)?;
-    let header = bare_body_line.is_none().then(|| Header::parse(lines)).transpose()?;
-    let named = header.and_then(|header| header.rule).map(|rule| (rule.to_owned(), lines.error_at(rule, "")));
-    let (named, mut repeats) =
-        (named.or(preamble.old_style_rule), header.map(|_| trim(lines.piece()).to_owned()));
+    let mut preamble = Preamble::read(lines, draft, bare_body_line)?;
+    let cells_start = if bare_body_line.is_some() { 0 } else { preamble.read_headers(lines, draft)? };
+    let named = preamble.header_rule.or(preamble.old_style_rule);
     let name_rule = |draft: &mut Draft| {
         named
             .iter()
@@ -31,17 +29,14 @@ pub fn read(
     if awaited.is_none() {
         name_rule(draft)?;
     }
-    let corner = preamble.position.or(header.map(|header| header.corner(draft.rule().topology)));
-    draft.frame = header.zip(corner).and_then(|(header, corner)| header.frame(corner));
+    let corner = preamble.position.or(preamble.size.map(|size| size.corner(draft.rule().topology)));
+    draft.frame = preamble.size.zip(corner).and_then(|(size, corner)| size.frame(corner));
     let mut body = Body::new(Dialect::Rle, corner.unwrap_or_default());
-    let first = header.map_or(lines.piece(), |header| header.body);
-    let mut after_end = body.feed(first, lines, draft)?.map(str::to_owned);
+    let mut after_end = body.feed(&lines.piece()[cells_start..], lines, draft)?.map(str::to_owned);
     while after_end.is_none() && lines.advance()? {
         if lines.starts_with('#') {
             draft.comment(lines, lines.whole()?)?;
-        } else if repeats.as_deref() != Some(trim(lines.piece())) {
-            // A header that was pasted twice is skipped, but only before the cells.
-            repeats.take_if(|_| !trim(lines.piece()).is_empty());
+        } else {
             after_end = body.feed(lines.piece(), lines, draft)?.map(str::to_owned);
         }
     }
@@ -59,9 +54,13 @@ pub fn read(
     Ok(cells)
 }
 
+/// What the lines before the cells say.
 #[derive(Default)]
 struct Preamble {
     position: Option<Point>,
+    size: Option<Size>,
+    /// The rule of the last header that has one, with an error that points at it.
+    header_rule: Option<(String, ReadError)>,
     /// A `#r` line's rule, with an error that points at it.
     old_style_rule: Option<(String, ReadError)>,
 }
@@ -99,6 +98,40 @@ impl Preamble {
             }
         }
         Err(lines.error("no pattern found; the text is empty or holds only comments"))
+    }
+
+    /// Goes on from the first header to the cells, and returns where in the current line those start. Pasted and
+    /// converted files can have several headers with comments between them, and the last one holds.
+    fn read_headers(&mut self, lines: &mut Lines<'_>, draft: &mut Draft) -> Result<usize, ReadError> {
+        loop {
+            if is_header(lines.piece()) {
+                let header = Header::parse(lines)?;
+                self.take_header(&header, lines, draft);
+                if !header.body.is_empty() {
+                    return Ok(lines.piece().trim_end_matches(is_blank).len() - header.body.len());
+                }
+            } else if lines.starts_with('#') {
+                let line = lines.whole()?;
+                match line.strip_prefix("#r ").map(trim) {
+                    Some(rule) => self.old_style_rule = Some((rule.to_owned(), lines.error_at(rule, ""))),
+                    None => draft.comment(lines, line)?,
+                }
+            } else if !trim(lines.piece()).is_empty() {
+                return Ok(0);
+            }
+            if !lines.advance()? {
+                return Ok(lines.piece().len());
+            }
+        }
+    }
+
+    fn take_header(&mut self, header: &Header<'_>, lines: &Lines<'_>, draft: &mut Draft) {
+        self.size = Some(header.size);
+        let Some(rule) = header.rule else { return };
+        if self.header_rule.as_ref().is_some_and(|(earlier, _)| earlier != rule) {
+            draft.mark_lossy();
+        }
+        self.header_rule = Some((rule.to_owned(), lines.error_at(rule, "")));
     }
 
     fn read_extension(

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::source::RuleSource;
 use super::{style, table, tree};
-use crate::life::RuleTable;
 use crate::life::style::Style;
+use crate::life::{Neighbourhood, RuleTable};
 
 pub const TRANSITIONS: &[&str] = &["TABLE", "TREE"];
 
@@ -15,11 +15,11 @@ pub fn assemble(name: &str, sources: &[RuleSource], warnings: &mut Vec<String>) 
     let [transitions, colours, names, icons] = [TRANSITIONS, &["COLORS"], &["NAMES"], &["ICONS"]].map(find);
     let section = transitions.ok_or_else(|| format!("{} has no @TABLE and no @TREE", sources[0].origin))?;
     let read = if section.kind == "TABLE" {
-        table::read(section)
+        table::read(section, warnings)
     } else {
-        tree::read(section).map(|tree| (tree, false))
+        tree::read(section).map(|tree| (tree, Neighbourhood::Moore))
     };
-    let (diagram, is_hexagonal) = read.map_err(|fault| section.describe(fault))?;
+    let (diagram, neighbourhood) = read.map_err(|fault| section.describe(fault))?;
     let drawn = icons.and_then(|section| {
         let warn = |fault| warnings.push(format!("the icons are left out: {}", section.describe(fault)));
         style::icons(section).map_err(warn).ok()
@@ -35,7 +35,7 @@ pub fn assemble(name: &str, sources: &[RuleSource], warnings: &mut Vec<String>) 
     Ok(RuleTable {
         name: name.to_owned(),
         diagram: Arc::new(diagram),
-        is_hexagonal,
+        neighbourhood,
         style,
         text: Some(text.trim_end().to_owned() + "\n"),
         path: sources[0].path.clone(),

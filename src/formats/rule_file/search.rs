@@ -133,7 +133,8 @@ impl Place<'_> {
 pub struct RuleSearch {
     /// From its own file or zip. `None` where there is no file.
     attached: Option<Vec<RuleSource>>,
-    beside: Option<PathBuf>,
+    /// The folders that come before the usual ones.
+    folders: Vec<PathBuf>,
 }
 
 impl RuleSearch {
@@ -141,7 +142,12 @@ impl RuleSearch {
         let folder = pattern.and_then(|path| {
             Some(std::path::absolute(path).ok()?.ancestors().find(|up| up.is_dir())?.to_owned())
         });
-        Self { attached: None, beside: folder }
+        Self { attached: None, folders: Vec::from_iter(folder) }
+    }
+
+    /// It is searched after the pattern's own folder, and before the usual ones.
+    pub fn add_folder(&mut self, folder: PathBuf) {
+        self.folders.push(folder);
     }
 
     /// It comes before all that is known so far.
@@ -157,7 +163,7 @@ impl RuleSearch {
 
     fn places(&self) -> Vec<Place<'_>> {
         let named = NAMED_FOLDERS.get().into_iter().flatten();
-        let folders = self.beside.iter().chain(named).cloned().chain(user_rule_folder()).map(Place::Folder);
+        let folders = self.folders.iter().chain(named).cloned().chain(user_rule_folder()).map(Place::Folder);
         let attached = self.attached.as_deref().map(Place::Attached);
         attached
             .into_iter()
@@ -187,6 +193,12 @@ impl RuleSearch {
         }
         groups.retain(|(_, names)| !names.is_empty());
         groups
+    }
+
+    /// Whether the name already stands for a rule, or for the style of one, in any letter case.
+    pub fn knows(&self, name: &str) -> bool {
+        RuleName::meaning_of(name).is_some()
+            || self.places().iter().any(|place| !matches!(place.source(name), Ok(None)))
     }
 
     /// A notation, a name or a rule file, with its grid.

@@ -8,22 +8,35 @@ use super::symmetry::{Neighbours, Symmetry};
 use crate::formats::encoding::{is_blank, trim};
 use crate::formats::lines::quoted;
 use crate::life::diagram::{Diagram, DiagramBuilder, MIDDLE, RowsBuilder, StateSet, TooLarge};
-use crate::life::{MOST_STATES, State};
+use crate::life::{MOST_STATES, Neighbourhood, State};
 
-/// Also says whether its cells are hexagons.
-pub fn read(section: Section<'_>) -> Result<(Diagram, bool), Fault> {
-    let (mut table, mut last) = (Table::default(), section.line);
+/// Returns the transitions, and the neighbourhood that the table declares.
+pub fn read(section: Section<'_>, warnings: &mut Vec<String>) -> Result<(Diagram, Neighbourhood), Fault> {
+    let mut table = Table::default();
+    let mut last = section.line;
+    let mut first_stray_text = None;
     for (number, line) in section.lines() {
         last = number;
         table
             .read_line(number, trim(line.split('#').next().unwrap_or_default()))
             .map_err(|cause| (number, cause))?;
+        if let Some(remark) = table.stray_text.take() {
+            first_stray_text.get_or_insert((number, remark));
+        }
     }
     let (states, neighbours, symmetry) = table.settings().map_err(|cause| (last, cause))?;
-    let (places, transitions) = ([&[MIDDLE], neighbours.places].concat(), &table.transitions[..]);
-    let diagram = as_nodes(states, &places, symmetry, transitions)
-        .or_else(|_| as_rows(states, &places, symmetry, transitions))?;
-    Ok((diagram, neighbours.name == "hexagonal"))
+    let places = [&[MIDDLE], neighbours.places].concat();
+    let diagram = as_nodes(states, &places, symmetry, &table.transitions)
+        .or_else(|_| as_rows(states, &places, symmetry, &table.transitions))?;
+    if let Some(remark) = first_stray_text {
+        warnings.push(section.describe(remark));
+    }
+    let neighbourhood = match neighbours.name {
+        "hexagonal" => Neighbourhood::Hexagonal,
+        "vonNeumann" => Neighbourhood::VonNeumann,
+        _ => Neighbourhood::Moore,
+    };
+    Ok((diagram, neighbourhood))
 }
 
 fn as_nodes(
@@ -133,6 +146,8 @@ struct Table<'a> {
     symmetry: Option<Symmetry>,
     variables: HashMap<&'a str, Rc<Variable>>,
     transitions: Vec<Transition>,
+    /// A remark on a state in the present line that has other text stuck to its digits.
+    stray_text: Option<String>,
 }
 
 impl<'a> Table<'a> {
@@ -172,18 +187,26 @@ impl<'a> Table<'a> {
             {
                 self.declare(rest)?
             }
-            _ => self.transitions.push(self.transition(number, line)?),
+            _ => {
+                let transition = self.transition(number, line)?;
+                self.transitions.push(transition);
+            }
         }
         Ok(())
     }
 
-    fn state(&self, word: &str) -> Result<State, String> {
+    fn state(&mut self, word: &str) -> Result<State, String> {
         let states = self.settings()?.0;
-        match word.parse::<u64>() {
-            Ok(state) if state < states.into() => Ok(state as State),
-            Ok(state) => Err(format!("state {state} is too high for a table of {states} states")),
-            Err(_) => Err(format!("{} is neither a state nor a declared variable", quoted(word))),
+        let Some(state) = leading_number(word) else {
+            return Err(format!("{} is neither a state nor a declared variable", quoted(word)));
+        };
+        if state >= states.into() {
+            return Err(format!("state {state} is too high for a table of {states} states"));
         }
+        if word.parse::<u64>().is_err() {
+            self.stray_text = Some(format!("{} was read as state {state}, as in Golly", quoted(word)));
+        }
+        Ok(state as State)
     }
 
     fn declare(&mut self, text: &'a str) -> Result<(), String> {
@@ -193,12 +216,15 @@ impl<'a> Table<'a> {
         let (name, mut values, mut is_listed) = (words.next().unwrap_or_default(), Vec::new(), [false; 256]);
         for word in words {
             let listed = match self.variables.get(word) {
-                Some(earlier) => &earlier.values[..],
-                None => &[self.state(word)?],
+                Some(earlier) => earlier.values.clone(),
+                None => vec![self.state(word)?],
             };
-            values.extend(
-                listed.iter().filter(|&&state| !std::mem::replace(&mut is_listed[usize::from(state)], true)),
-            );
+            for state in listed {
+                if !is_listed[usize::from(state)] {
+                    is_listed[usize::from(state)] = true;
+                    values.push(state);
+                }
+            }
         }
         if values.is_empty() {
             return Err("a variable is declared like 'var a={0,1,2}'".to_owned());
@@ -207,7 +233,7 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    fn transition(&self, line: usize, text: &str) -> Result<Transition, String> {
+    fn transition(&mut self, line: usize, text: &str) -> Result<Transition, String> {
         let (states, neighbours, _) = self.settings()?;
         let count = neighbours.places.len() + 2;
         let is_packed = states <= 10 && self.variables.is_empty() && !text.contains(',');
@@ -228,12 +254,14 @@ impl<'a> Table<'a> {
         let mut bound: Vec<&str> = words.iter().copied().filter(is_bound).collect();
         bound.sort_unstable();
         bound.dedup();
-        let entry = |word: &&str| match (bound.binary_search(word), self.variables.get(word)) {
-            (Ok(number), _) => Ok(Entry::Bound(number)),
-            (_, Some(variable)) => Ok(Entry::Any(variable.set)),
-            _ => self.state(word).map(|state| Entry::Any([state].into_iter().collect())),
-        };
-        let entries: Vec<Entry> = words.iter().map(entry).collect::<Result<_, _>>()?;
+        let mut entries = Vec::new();
+        for word in &words {
+            entries.push(match (bound.binary_search(word), self.variables.get(word)) {
+                (Ok(number), _) => Entry::Bound(number),
+                (_, Some(variable)) => Entry::Any(variable.set),
+                _ => Entry::Any([self.state(word)?].into_iter().collect()),
+            });
+        }
         if matches!(&entries[count - 1], Entry::Any(set) if set.members().count() > 1) {
             return Err(format!(
                 "the next state is the variable {}, which no input gives a value",
@@ -248,7 +276,17 @@ impl<'a> Table<'a> {
     }
 }
 
+/// The number that a word starts with. Golly ignores whatever follows the digits, so published rules have slips
+/// such as `{1]` and `n_states:3;`.
+pub fn leading_number(word: &str) -> Option<u64> {
+    let word = word.strip_prefix('+').unwrap_or(word);
+    let end = word.find(|character: char| !character.is_ascii_digit()).unwrap_or(word.len());
+    word[..end].parse().ok()
+}
+
 pub fn read_count(text: &str) -> Result<u16, String> {
-    let states = text.parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
-    states.ok_or_else(|| format!("the number of states is from 2 to {MOST_STATES}, not {}", quoted(text)))
+    match leading_number(text) {
+        Some(states) if (2..=MOST_STATES.into()).contains(&states) => Ok(states as u16),
+        _ => Err(format!("the number of states is from 2 to {MOST_STATES}, not {}", quoted(text))),
+    }
 }

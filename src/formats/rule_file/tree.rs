@@ -1,7 +1,7 @@
 //! A `@TREE`: a decision diagram, a node to a line.
 
 use super::source::{Fault, Section};
-use super::table::read_count;
+use super::table::{leading_number, read_count};
 use crate::formats::encoding::{is_blank, trim};
 use crate::formats::lines::quoted;
 use crate::life::diagram::{Diagram, DiagramBuilder, Node};
@@ -22,10 +22,10 @@ pub fn read(section: Section<'_>) -> Result<Diagram, Fault> {
     let [states, neighbours, count] =
         [setting("num_states")?, setting("num_neighbors")?, setting("num_nodes")?];
     let states = read_count(&states.1).map_err(|cause| (states.0, cause))?;
-    let places = match &*neighbours.1 {
-        "4" => &PLACES[4..],
-        "8" => &PLACES,
-        other => return Err((neighbours.0, format!("num_neighbors is 4 or 8, not {}", quoted(other)))),
+    let places = match leading_number(&neighbours.1) {
+        Some(4) => &PLACES[4..],
+        Some(8) => &PLACES,
+        _ => return Err((neighbours.0, format!("num_neighbors is 4 or 8, not {}", quoted(&neighbours.1)))),
     };
     let (mut builder, mut nodes) = (DiagramBuilder::new(states), Vec::new());
     for (number, line) in lines {
@@ -34,7 +34,7 @@ pub fn read(section: Section<'_>) -> Result<Diagram, Fault> {
         nodes.push((level, builder.node(children.into_iter()).map_err(|error| (number, error.to_string()))?));
     }
     match nodes.last() {
-        _ if count.1.parse() != Ok(nodes.len()) => {
+        _ if leading_number(&count.1) != Some(nodes.len() as u64) => {
             Err((count.0, format!("num_nodes is {}, but {} follow", quoted(&count.1), nodes.len())))
         }
         Some(&(level, root)) if level == places.len() => {

@@ -105,6 +105,47 @@ fn cells_land_where_golly_puts_them() {
 }
 
 #[test]
+fn old_forms_give_their_cells_and_rule() {
+    let map = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA==";
+    let map_with_fields = format!("x = 3, y = 3, rule = {map}, h = 1, v = 2\nbo$2bo$3o!");
+    for (text, cells, rule) in [
+        ("! dbLife\n5k10h@\n.O\n2.O\n3O\n", glider_at(0, 1), "B3/S23"),
+        ("! dbLife\n3k2h@!\n.O\n2.O\n3O\n", glider_at(0, 1), "B3/S23"),
+        ("! dbLife\n2O\n4l@\n2O\n", drawn(0, 0, "OO . OO"), "B3/S23"),
+        ("! no command\n@\n2@\n", drawn(0, 0, "O OO"), "B3/S23"),
+        ("#R -12 -30\nx = 3, y = 3\nbo$2bo$3o!", glider_at(0, 0), "B3/S23"),
+        ("#R -12 -30\n1 0\n2 1\n0 2\n1 2\n2 2\n", glider_at(-12, -30), "B3/S23"),
+        ("#Life 1.06\n#R -1 -1\n0 0\n#A\n0 0\n", drawn(-1, -1, "O .O"), "B3/S23"),
+        ("x = 3, y = 3, rule = B36/S23, h = 10, v = -7\nbo$2bo$3o!", glider_at(0, 0), "B36/S23"),
+        ("x=3,y=3,rule=B36/S23:T9,9,h=10,v=-7 bo$2bo$3o!", glider_at(-1, -1), "B36/S23:T9,9"),
+        (&map_with_fields, glider_at(0, 0), "B3/S23"),
+        ("x = 0, y = 0\n#C note\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!", glider_at(0, 0), "B36/S23"),
+        ("x = 0, y = 0, rule = B2/S\n#C note\n\nx = 3, y = 3\nbo$2bo$3o!", glider_at(0, 0), "B2/S"),
+        (
+            "x = 9, y = 9, rule = B2/S\n#C note\nx = 3, y = 3, rule = B3/S23:T9,9\nbo$2bo$3o!",
+            glider_at(-1, -1),
+            "B3/S23:T9,9",
+        ),
+        ("x = 3, y = 3\n#r 23/36\nbo$2bo$3o!", glider_at(0, 0), "B36/S23"),
+    ] {
+        let found = reading(text);
+        assert_eq!(found.pattern.cells, cells, "{text}");
+        assert_eq!(found.pattern.rule.to_string(), rule, "{text}");
+        assert_eq!(found.warnings, [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn walls_are_dropped_only_under_a_rule_of_the_users_choice() {
+    let text = |cells: &str| format!("x = 3, y = 1, rule = B03/S23History\n{cells}!");
+    assert_eq!(reading(text("ABC")).pattern.cells, drawn(0, 0, "O.O"));
+    let error = read(text("AFC").as_bytes(), None).unwrap_err().to_string();
+    assert!(error.contains("walls (state 6) cannot run"), "{error}");
+    let chosen = read(text("AFC").as_bytes(), Some("B03/S23".parse().unwrap())).unwrap();
+    assert_eq!(chosen.pattern.cells, drawn(0, 0, "O.O"));
+}
+
+#[test]
 fn macrocell_nodes_are_shared() {
     let corners = [(-16, -15), (-8, -7), (-16, 1), (-8, 9)];
     let wanted: Pattern = corners.into_iter().flat_map(|(x, y)| glider_at(x, y).points()).collect();

@@ -134,6 +134,45 @@ fn a_bad_rule_is_refused_with_its_file_line_and_cause() {
 }
 
 #[test]
+fn text_that_is_stuck_to_a_number_is_ignored_as_in_golly() {
+    let clean = rule_of(&format!("{HEAD}var a={{1}}\n0,a,0,0,0,2\n")).unwrap();
+    let text = format!("{}var a={{1]\n0,a,0,0,0),2;\n", HEAD.replace(":3", ":3;"));
+    let found = read_rule(RuleSource::of_text(&text, "Test.rule").unwrap().unwrap()).unwrap();
+    assert_eq!(found.warnings, ["Test.rule, line 6: '1]' was read as state 1, as in Golly"]);
+    for rule in [clean, found.rule] {
+        let next = |north| rule.transition.diagram(false).next(&[0, north, 0, 0, 0, 0, 0, 0, 0]);
+        assert_eq!([next(0), next(1), next(2)], [0, 2, 0]);
+    }
+}
+
+#[test]
+fn what_a_desktop_leaves_in_a_zip_is_no_pattern() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.zip");
+    let mut zip = zip::ZipWriter::new(fs::File::create(&path).unwrap());
+    let clutter = [
+        "Thumbs.db",
+        "in/ehthumbs.db",
+        "in/Desktop.ini",
+        ".DS_Store",
+        "Icon\r",
+        "__MACOSX/in/._a.rle",
+        ".git/HEAD",
+        "in/a.rle~",
+        "in/a.rle:Zone.Identifier",
+        "LICENSE",
+        "photo.JPEG",
+    ];
+    for name in clutter {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+    }
+    zip.start_file("./in/a.rle", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(GLIDER_RLE.as_bytes()).unwrap();
+    zip.finish().unwrap();
+    assert_eq!(load(&path, None).unwrap().pattern.cells, glider_at(0, 0));
+}
+
+#[test]
 fn a_table_that_expands_too_far_is_refused() {
     let all = (0..256).map(|state| state.to_string()).collect::<Vec<_>>().join(",");
     let text = format!(

@@ -117,14 +117,26 @@ fn rle_lines_wrap_between_items() {
 }
 
 #[test]
-fn plaintext_says_what_it_cannot_hold_and_keeps_a_small_margin() {
+fn plaintext_says_what_other_programs_will_miss_and_keeps_a_small_margin() {
     let lost = ["the rule B36/S23:T40,30", "the generation 100", "the position -7,9"];
     assert_eq!(
         written(&sample(), plain(Format::Plaintext)).1,
-        lost.map(|what| format!("a .cells file cannot hold {what}"))
+        lost.map(|what| format!("other programs will not read {what} from a .cells file"))
     );
     let pattern = PatternFile { cells: drawn(2, 1, "O . OO").into(), ..PatternFile::default() };
     assert_eq!(written(&pattern, plain(Format::Plaintext)), (b".\n..O\n.\n..OO\n".to_vec(), Vec::new()));
+}
+
+#[test]
+fn plaintext_comes_back_with_its_rule_generation_and_position() {
+    let table = "x = 1, y = 1, rule = Own\no!\n@RULE Own\n@TABLE\nn_states:2\nneighborhood:vonNeumann\n\nsymmetries:none\n010001";
+    let under_table = PatternFile { rule: reading(table).pattern.rule, ..sample() };
+    let with_lookalike = PatternFile { comments: vec!["#C lifelens rule: B2/S".to_owned()], ..sample() };
+    for pattern in [sample(), under_table, with_lookalike] {
+        let found = reading(written(&pattern, plain(Format::Plaintext)).0);
+        assert_eq!(found.pattern, pattern);
+        assert_eq!(found.rewritable, Some(plain(Format::Plaintext)));
+    }
 }
 
 #[test]

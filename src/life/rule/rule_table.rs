@@ -4,13 +4,15 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::Neighbourhood;
 use super::diagram::Diagram;
 use super::style::Style;
 
 pub struct RuleTable {
     pub name: String,
     pub diagram: Arc<Diagram>,
-    pub is_hexagonal: bool,
+    /// The one that its `@TABLE` declares. Trees, rows of cells and built-in rules count as Moore.
+    pub neighbourhood: Neighbourhood,
     pub style: Style,
     /// A whole rule file that makes it again. `None` for a rule that lifelens and Golly both have.
     pub text: Option<String>,

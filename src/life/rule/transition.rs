@@ -71,13 +71,20 @@ impl Transition {
         self.table().map(|table| &table.style).or(self.marks().map(Marks::style))
     }
 
-    pub fn is_hexagonal(&self) -> bool {
+    /// The kind of neighbourhood that the rule names, at any range. Every other shape counts as Moore.
+    pub fn neighbourhood(&self) -> Neighbourhood {
         match self {
-            Self::Near(near) => near.neighbourhood() == Neighbourhood::Hexagonal,
-            Self::Larger(larger) => larger.shape().is_hexagonal(),
-            Self::Marked(marked) => marked.base().neighbourhood() == Neighbourhood::Hexagonal,
-            Self::Table(table) => table.is_hexagonal,
+            Self::Near(near) => near.neighbourhood(),
+            Self::Larger(larger) if larger.shape().is_hexagonal() => Neighbourhood::Hexagonal,
+            Self::Larger(larger) if larger.shape().is_von_neumann() => Neighbourhood::VonNeumann,
+            Self::Larger(_) => Neighbourhood::Moore,
+            Self::Marked(marked) => marked.base().neighbourhood(),
+            Self::Table(table) => table.neighbourhood,
         }
+    }
+
+    pub fn is_hexagonal(&self) -> bool {
+        self.neighbourhood() == Neighbourhood::Hexagonal
     }
 
     pub fn is_triangular(&self) -> bool {

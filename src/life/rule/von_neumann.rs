@@ -102,7 +102,7 @@ impl VonNeumann {
         let make = || RuleTable {
             name: self.to_string(),
             diagram: Arc::new(self.diagram()),
-            is_hexagonal: false,
+            neighbourhood: super::Neighbourhood::Moore,
             style: self.style(),
             text: None,
             path: None,
