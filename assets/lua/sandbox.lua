@@ -1,13 +1,19 @@
--- Runs before any script. It puts files, programs, native code and bytecode behind the user's trust, and returns the
--- function that runs a script. The real functions live on only as locals here.
+-- Runs before any script. It puts files, the environment, programs, native code and bytecode behind the user's trust,
+-- and returns the function that runs a script. The real functions live on only as locals here.
 
 ---@class Host
----@field path fun(name: string, writes: boolean): string Raises an error unless the script may use the file.
+---@field to_read fun(name: string): string Each of these four gives whole paths, or raises an error if it is refused.
+---@field to_write fun(name: string): string
+---@field to_remove fun(name: string): string
+---@field to_move fun(from: string, to: string): string, string
 ---@field code fun(name: string): string?, string?
----@field is_file fun(name: string): boolean
+---@field module_code fun(name: string): string?, string? For `require`, which reaches further than reading does.
+---@field has_module_file fun(name: string): boolean
+---@field is_in_data_folder fun(): boolean
 ---@field folder fun(next: string?): string Returns the one before.
 ---@field in_folder fun(call: function, ...): any ... Makes a call with the script's folder as that of the process.
----@field require_trust fun(deed: string)
+---@field require_trust fun(deed: string) For a deed that could lead to any other.
+---@field require_consent fun(deed: string) For a deed that the user can allow alone.
 ---@field is_overdue fun(): boolean
 ---@field set_hook fun()
 ---@field write fun(text: string)
@@ -115,28 +121,32 @@ function io.close(file) return (file or output):close() end
 ---@param mode string?
 function io.open(name, mode)
     mode = mode or "r"
-    return real_io.open(host.path(name, mode ~= "r" and mode ~= "rb"), mode)
+    if mode == "r" or mode == "rb" then return real_io.open(host.to_read(name), mode) end
+    local path = host.to_write(name)
+    -- These two modes also read what the file already holds.
+    if find(mode, "^[ra]%+") then host.to_read(name) end
+    return real_io.open(path, mode)
 end
 
 ---@param file string|file*|nil
 function io.output(file)
-    if type(file) == "string" then file = real_io.output(host.path(file, true)) end
+    if type(file) == "string" then file = real_io.output(host.to_write(file)) end
     output = file or output
     return output
 end
 
 ---@param file string|file*|nil
 function io.input(file)
-    return real_io.input((type(file) == "string" or type(file) == "number") and host.path(file, false) or file)
+    return real_io.input((type(file) == "string" or type(file) == "number") and host.to_read(file) or file)
 end
 
 ---@param name string?
-function io.lines(name, ...) return real_io.lines(name and host.path(name, false), ...) end
+function io.lines(name, ...) return real_io.lines(name and host.to_read(name), ...) end
 ---@param name string
-function os.remove(name) return real_os.remove(host.path(name, true)) end
+function os.remove(name) return real_os.remove(host.to_remove(name)) end
 ---@param from string
 ---@param to string
-function os.rename(from, to) return real_os.rename(host.path(from, true), host.path(to, true)) end
+function os.rename(from, to) return real_os.rename(host.to_move(from, to)) end
 
 local getdir, temporaries = host.golly.getdir, 0
 function os.tmpname()
@@ -144,6 +154,15 @@ function os.tmpname()
     local name = getdir("temp") .. "lua_" .. temporaries
     real_io.open(name, "w"):close()
     return name
+end
+
+---The environment often holds keys and passwords.
+---@param name string
+---@return string?
+function os.getenv(name)
+    if type(name) ~= "string" then error("bad argument #1 to 'getenv' (string expected)", 2) end
+    host.require_consent("read the environment variable " .. name)
+    return real_os.getenv(name)
 end
 
 -- These would end or change the whole program.
@@ -162,6 +181,7 @@ function os.setlocale(locale) return (locale == nil or locale == "" or locale ==
 ---@param command string
 ---@param mode string?
 local function start(command, mode)
+    if type(command) ~= "string" then error("a command must be a string", 3) end
     host.require_trust("run the command " .. command)
     return host.in_folder(real_io.popen, command, mode)
 end
@@ -187,13 +207,18 @@ local function load_code(code, name, mode, ...)
 end
 _G.load = load_code
 
+---@param read fun(name: string): string?, string?
 ---@param name string
 ---@param mode string?
-local function load_file(name, mode, ...)
-    local code, fault = host.code(name)
+local function load_with(read, name, mode, ...)
+    local code, fault = read(name)
     if not code then return nil, fault end
     return load_code(code, "@" .. match(name, "[^/\\]*$"), mode, ...)
 end
+
+---@param name string
+---@param mode string?
+local function load_file(name, mode, ...) return load_with(host.code, name, mode, ...) end
 loadfile = load_file
 
 ---@param name string
@@ -221,7 +246,7 @@ local function search(module, templates)
     local stem = gsub(module, "%.", "/")
     for template in gmatch(templates, "[^;]+") do
         local name = gsub(template, "%?", { ["?"] = stem })
-        if host.is_file(name) then return name end
+        if host.has_module_file(name) then return name end
     end
     return nil, "no file for it in " .. templates
 end
@@ -232,9 +257,11 @@ package.searchers = {
     package.searchers[1],
     ---@param module string
     function(module)
+        -- Any script can write to the data folder, so a file there must not stand in for a module of ours.
+        if host.is_in_data_folder() and host.modules[gsub(module, "/", ".")] then return nil end
         local name, miss = search(module, package.path)
         if not name then return miss end
-        local chunk, fault = load_file(name)
+        local chunk, fault = load_with(host.module_code, name)
         return chunk or error(fault, 0), name
     end,
     ---@param module string
@@ -249,7 +276,7 @@ package.searchers = {
     function(module)
         local name = search(module, package.cpath)
         if not name then return nil end
-        local chunk, fault = package.loadlib(host.path(name, false), "luaopen_" .. gsub(module, "%.", "_"))
+        local chunk, fault = package.loadlib(host.to_read(name), "luaopen_" .. gsub(module, "%.", "_"))
         return chunk or error(fault, 0), name
     end,
 }

@@ -28,8 +28,8 @@ pub fn choose(parent: &Window, purpose: Purpose, near: Option<PathBuf>, proxy: E
         let start = Instant::now();
         let path = match (&purpose, purpose.extension()) {
             (Purpose::LibraryFolder, _) => dialog.pick_folder(),
-            (Purpose::ForScript(request), _) if request.is_folder => dialog.pick_folder(),
-            (Purpose::ForScript(request), _) if request.is_new => dialog
+            (Purpose::ForScript(request), _) if request.is_folder() => dialog.pick_folder(),
+            (Purpose::ForScript(request), _) if request.may_be_new() => dialog
                 .set_file_name(request.suggestion.file_name().unwrap_or_default().to_string_lossy())
                 .save_file(),
             (_, Some(extension)) => dialog.set_file_name(format!("{stem}.{extension}")).save_file(),

@@ -88,7 +88,7 @@ fn children(folder: &Path, most: usize) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 /// The file's name without its extensions, if they are those of a pattern.
-fn pattern_name(path: &Path) -> Option<String> {
+pub fn pattern_name(path: &Path) -> Option<String> {
     let gzipped = path.extension()?.eq_ignore_ascii_case("gz");
     let plain = if gzipped { Path::new(path.file_stem()?) } else { path };
     let (stem, extension) = (plain.file_stem()?, plain.extension()?);

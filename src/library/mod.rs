@@ -10,4 +10,4 @@ mod proofs;
 pub use catalogue::{built_in, file_named};
 pub use claim::Claim;
 pub use entry::{Entry, Group};
-pub use folder::{Listed, golly_patterns, list_folder};
+pub use folder::{Listed, golly_patterns, list_folder, pattern_name};

@@ -7,7 +7,10 @@ use anyhow::{Context as _, Result};
 use etcetera::BaseStrategy as _;
 use tempfile::TempDir;
 
-use crate::formats::rule_file::{golly_folders, named_rule_folders, user_rule_folder};
+use super::grants::{Grant, Scope, Use};
+use crate::formats::rule_file::{
+    RuleSearch, RuleSource, golly_folders, named_rule_folders, user_rule_folder,
+};
 use crate::formats::{scratch, unpack_around};
 use crate::library::golly_patterns;
 
@@ -36,12 +39,10 @@ impl Folders {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Use {
-    Read,
-    Write,
-}
-
+/// The folders of one run of a script, and the grants that it holds.
+///
+/// A path is always judged by where it really leads, so neither a link nor `..` takes a script further. This type
+/// only decides. `permission` asks the user about whatever it does not allow.
 pub struct Access {
     pub is_trusted: bool,
     pub folders: Folders,
@@ -50,8 +51,7 @@ pub struct Access {
     /// Where relative paths start.
     pub current: PathBuf,
     temporary: TempDir,
-    /// Files and whole folders, with their links followed.
-    granted: Vec<(PathBuf, Use)>,
+    grants: Vec<Grant>,
 }
 
 impl Access {
@@ -59,22 +59,31 @@ impl Access {
     pub fn new(folders: Folders, own: Option<&Path>, is_trusted: bool) -> Result<Self> {
         let temporary = scratch::listed(tempfile::tempdir).context("cannot make a temporary folder")?;
         let golly = golly_patterns().map(|patterns| patterns.with_file_name(""));
-        let mut readable = folders.patterns.clone();
-        readable.extend(own.map(Path::to_owned));
-        readable.extend(golly.iter().flat_map(|golly| [golly.join("Patterns"), golly.join("Scripts")]));
-        readable.extend(golly_folders());
-        readable.extend(named_rule_folders());
-        let writable = [folders.data.clone(), folders.rules.clone(), temporary.path().to_owned()];
         let mut access = Self {
             is_trusted,
-            application: golly.unwrap_or_else(|| folders.data.clone()),
+            application: golly.clone().unwrap_or_else(|| folders.data.clone()),
             current: own.unwrap_or(&folders.data).to_owned(),
-            folders,
+            folders: folders.clone(),
             temporary,
-            granted: Vec::new(),
+            grants: Vec::new(),
         };
-        readable.iter().for_each(|folder| access.grant(folder, Use::Read));
-        writable.iter().for_each(|folder| access.grant(folder, Use::Write));
+        let temporary = access.temporary().to_owned();
+        access.grant(&temporary, Scope::Scratch);
+        access.grant(&folders.data, Scope::Scratch);
+        access.grant(&folders.rules, Scope::Patterns);
+        if let Some(own) = own {
+            access.grant(own, Scope::Beside);
+        }
+        for folder in folders.patterns.iter().chain(&named_rule_folders()) {
+            access.grant(folder, Scope::Patterns);
+        }
+        for folder in golly_folders() {
+            access.grant(&folder, Scope::Installed);
+        }
+        if let Some(golly) = golly {
+            access.grant(&golly.join("Patterns"), Scope::Installed);
+            access.grant(&golly.join("Scripts"), Scope::Installed);
+        }
         Ok(access)
     }
 
@@ -89,31 +98,71 @@ impl Access {
         Ok(copy)
     }
 
-    pub fn grant(&mut self, path: &Path, way: Use) {
-        self.granted.extend(followed(path).map(|path| (path, way)));
+    pub fn grant(&mut self, path: &Path, scope: Scope) {
+        if let Some(place) = followed(path) {
+            self.grants.push(Grant { place, scope });
+        }
+    }
+
+    /// Lets the script go on changing a file that it is about to make.
+    pub fn note_new_file(&mut self, path: &Path) {
+        // A script may make thousands of scratch files, and those need no grant each.
+        if !path.exists() && !self.allows(path, Use::Remove) {
+            self.grant(path, Scope::File);
+        }
     }
 
     /// `path` is absolute.
-    pub fn allows(&self, path: &Path, way: Use) -> bool {
-        let covers = |path: PathBuf| {
-            self.granted
-                .iter()
-                .any(|(place, most)| path.starts_with(place) && (way == Use::Read || *most == way))
-        };
-        self.is_trusted || followed(path).is_some_and(covers)
+    pub fn allows(&self, path: &Path, wanted: Use) -> bool {
+        if self.is_trusted {
+            return true;
+        }
+        let Some(path) = affected_by(path, wanted) else { return false };
+        self.grants.iter().any(|grant| grant.allows(&path, wanted))
+            || wanted == Use::Write && self.is_new_rule(&path)
     }
 
-    /// Whether the path is that of a granted folder itself, which is not the script's to move or remove.
-    pub fn is_granted_folder(&self, path: &Path) -> bool {
-        path.is_dir()
-            && followed(path).is_some_and(|path| self.granted.iter().any(|granted| granted.0 == path))
+    /// Whether a listing of a folder may name this entry of it.
+    pub fn shows(&self, folder: &Path, entry: &Path) -> bool {
+        let wanted = if entry.is_dir() { Use::List } else { Use::Read };
+        self.allows(entry, wanted)
+            || followed(folder)
+                .is_some_and(|folder| self.grants.iter().any(|grant| grant.shows_all_in(&folder)))
+    }
+
+    /// The name of the rule that a file would hold, if the file is in the user's rule folder.
+    pub fn rule_at(&self, real_path: &Path) -> Option<String> {
+        let is_in_folder = real_path.parent() == Some(&followed(&self.folders.rules)?);
+        let name = real_path.file_stem()?.to_string_lossy().into_owned();
+        (is_in_folder && RuleSource::is_named_as_one(real_path)).then_some(name)
+    }
+
+    /// A file that would take the place of a rule from elsewhere, such as `WireWorld`, is not a new rule.
+    fn is_new_rule(&self, real_path: &Path) -> bool {
+        let Some(name) = self.rule_at(real_path) else { return false };
+        let mut search = RuleSearch::default();
+        search.add_folder(self.folders.rules.clone());
+        !real_path.exists() && !search.knows(&name)
+    }
+}
+
+/// The real path of what this use of `path` reads or changes. Removing a link removes the link and not its target.
+pub fn affected_by(path: &Path, wanted: Use) -> Option<PathBuf> {
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if wanted == Use::Remove && path.is_symlink() => {
+            Some(followed(folder)?.join(name))
+        }
+        _ => followed(path),
     }
 }
 
 /// Where a path really leads, although its end may not exist yet. `None` where that cannot be told.
 fn followed(path: &Path) -> Option<PathBuf> {
     let existing = path.ancestors().find(|part| fs::symlink_metadata(part).is_ok())?;
-    let rest = path.strip_prefix(existing).ok()?;
-    let is_plain = rest.components().all(|part| matches!(part, Component::Normal(_)));
-    Some(fs::canonicalize(existing).ok().filter(|_| is_plain)?.join(rest))
+    let mut real = fs::canonicalize(existing).ok()?;
+    for part in path.strip_prefix(existing).ok()?.components() {
+        let Component::Normal(name) = part else { return None };
+        real.push(name);
+    }
+    Some(real)
 }

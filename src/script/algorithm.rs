@@ -13,11 +13,16 @@ pub enum Algorithm {
     #[strum(to_string = "Larger than Life")]
     Larger,
     JvN,
+    Super,
     RuleLoader,
 }
 
 impl Algorithm {
     pub fn named(name: &str) -> Result<Self> {
+        // RuleLoader replaced these two, and Golly still takes their names.
+        if ["RuleTable", "RuleTree"].contains(&name) {
+            return Ok(Self::RuleLoader);
+        }
         let found = Self::VARIANTS.iter().find(|known| known.to_string().eq_ignore_ascii_case(name));
         found.copied().with_context(|| format!("there is no algorithm '{name}'"))
     }
@@ -33,7 +38,8 @@ impl Algorithm {
             {
                 Self::JvN
             }
-            Transition::Marked(_) | Transition::Table(_) => Self::RuleLoader,
+            Transition::Marked(_) => Self::Super,
+            Transition::Table(_) => Self::RuleLoader,
         }
     }
 
@@ -51,6 +57,7 @@ impl Algorithm {
             Self::Generations => "12/34/3",
             Self::Larger => "R1,C0,M0,S2..3,B3..3,NM",
             Self::JvN => "JvN29",
+            Self::Super => "LifeSuper",
         }
     }
 

@@ -37,18 +37,68 @@ pub enum Prompt {
         question: String,
         text: String,
     },
+    /// Answered by the label of a button. The first is the default, and a third one cancels.
+    Query {
+        question: String,
+        text: String,
+        buttons: Vec<String>,
+    },
     File(FileRequest),
-    /// Whether the script may do this deed, and from then on anything.
-    Trust(String),
+    /// Answered by `Deed::ALLOW_ALONE`, or by any other text to trust the script from then on.
+    Trust(Deed),
     Clipboard,
+}
+
+/// Something that a script may do only with the user's consent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Deed {
+    /// They follow "It wants to".
+    pub words: String,
+    /// Whether it can be allowed alone. A program or native code could do anything, and so takes full trust.
+    pub is_limited: bool,
+}
+
+impl Deed {
+    pub const ALLOW_ALONE: &str = "only this";
+
+    pub fn limited(words: String) -> Self {
+        Self { is_limited: true, ..Self::unlimited(words) }
+    }
+
+    /// A line break in a file's name or a command must not let the script add sentences to the question.
+    pub fn unlimited(words: String) -> Self {
+        Self { words: words.replace(char::is_control, "\u{fffd}"), is_limited: false }
+    }
+}
+
+/// What a script's file dialog asks for, which decides what the script may do with the choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileChoice {
+    /// A file to read.
+    Open,
+    /// A file to read, or to make if it does not exist.
+    OpenOrCreate,
+    /// A file to make or replace.
+    Save,
+    /// A folder to read patterns from, and to add files to.
+    Folder,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileRequest {
     pub title: String,
     pub suggestion: PathBuf,
-    pub is_folder: bool,
-    pub is_new: bool,
+    pub choice: FileChoice,
+}
+
+impl FileRequest {
+    pub fn is_folder(&self) -> bool {
+        self.choice == FileChoice::Folder
+    }
+
+    pub fn may_be_new(&self) -> bool {
+        matches!(self.choice, FileChoice::OpenOrCreate | FileChoice::Save)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

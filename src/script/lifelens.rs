@@ -1,11 +1,15 @@
 //! The table `lifelens`: looks, pictures, identification, the census and soups.
 
-use anyhow::{Result, bail, ensure};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, bail, ensure};
 use mlua::{FromLua, IntoLua, Lua, Table, Value};
 use serde_json::json;
 
-use super::access::Use;
+use super::Deed;
 use super::cell_array::CellArray;
+use super::grants::Use;
 use super::session::Session;
 use super::table::{Functions, Shared};
 use super::values::{Area, Int, Text};
@@ -14,8 +18,9 @@ use crate::export::{self, Export, Framed, Looping, Subject};
 use crate::formats;
 use crate::life::{Rect, Soup, SoupSymmetry};
 use crate::media::{self, Medium, SavedLooks};
-use crate::render::Look;
 use crate::render::stack::{built_in_looks, with_usual_stages};
+use crate::render::stages::kernel::Kernel;
+use crate::render::{Look, compile_kernel};
 use crate::sim::Snapshot;
 use crate::task::Control;
 
@@ -30,7 +35,7 @@ pub fn table(lua: &Lua, session: &Shared) -> mlua::Result<Table> {
         let look = match named_looks().find(|look| look.0.eq_ignore_ascii_case(&wanted)) {
             Some((_, look)) => look,
             None if wanted.contains('\n') => media::parse_look(&wanted)?,
-            None if wanted.contains('.') => media::load_look(&session.path(&wanted, Use::Read)?)?,
+            None if wanted.contains('.') => media::load_look(&session.path(&wanted, Use::LoadLook)?)?,
             None => bail!("there is no look '{wanted}'; lifelens.looks() lists them"),
         };
         let layer = session.layers.layer();
@@ -49,10 +54,10 @@ pub fn table(lua: &Lua, session: &Shared) -> mlua::Result<Table> {
         render(session, &name, wishes.unwrap_or_default())
     })?;
     functions.add("export", |session, Text(name)| {
-        let path = session.path(&name, Use::Write)?;
-        let Ok(kind) = formats::FileKind::of_path(&path) else {
+        let Ok(kind) = formats::FileKind::of_path(Path::new(&name)) else {
             return render(session, &name, Wishes::default());
         };
+        let path = session.path(&name, Use::Write)?;
         let pattern = session.layers.sheet().document()?.pattern(None)?;
         session.warn(formats::save(&pattern, &path, kind)?)
     })?;
@@ -128,8 +133,9 @@ fn subject(session: &mut Session, cells: Option<CellArray>) -> Result<(Snapshot,
 }
 
 fn render(session: &mut Session, name: &str, wishes: Wishes) -> Result<()> {
-    let path = session.path(name, Use::Write)?;
-    let look = session.layers.layer().view.filtered_look();
+    let path = session.path_of_render(name)?;
+    let mut look = session.layers.layer().view.filtered_look();
+    load_kernels(session, &mut look)?;
     let [usual_width, usual_height] = look.output_size(Export::USUAL_SIZE);
     let number = |given: Option<Int>, usual: u32, most: u32, what: &str| {
         given.map_or(Ok(usual), |given| given.within(1, most.into(), what))
@@ -156,6 +162,29 @@ fn render(session: &mut Session, name: &str, wishes: Wishes) -> Result<()> {
     let outcome = export::write(&export, subject, session.layers.backend(), &session.cancel, &|_| ());
     session.attend()?;
     session.warn(Vec::from_iter(outcome?))
+}
+
+/// Compiles the kernels that the script has put in the look, which would otherwise be left out of the picture.
+fn load_kernels(session: &mut Session, look: &mut Look) -> Result<()> {
+    let unloaded = look.active::<Kernel>().filter(|kernel| kernel.code.is_none());
+    let files: Vec<String> = unloaded.map(|kernel| kernel.file.clone()).collect();
+    for kernel in look.all_mut::<Kernel>().filter(|kernel| files.contains(&kernel.file)) {
+        let mut file = kernel.file.clone();
+        if media::example_kernel(&file).is_none() {
+            file = session.access.current.join(file).to_string_lossy().into_owned();
+            session.require(Deed::unlimited(format!("run the kernel {file}, which is a program")))?;
+        }
+        let load = || {
+            let compute = session.layers.backend().compute.as_ref();
+            let compute =
+                compute.context("it needs OpenCL, and no device is in use; choose the engine opencl")?;
+            let code = media::load_kernel(&file)?;
+            compile_kernel(compute, &code)?;
+            anyhow::Ok(code)
+        };
+        kernel.code = Some(Arc::new(load().with_context(|| format!("cannot run the kernel {file}"))?));
+    }
+    Ok(())
 }
 
 /// The table that `render` takes.

@@ -9,12 +9,14 @@ mod cell_array;
 mod cell_buffer;
 mod colours;
 mod golly;
+mod grants;
 mod host;
 #[cfg(unix)]
 mod interrupt;
 mod layers;
 mod lifelens;
 mod options;
+mod permission;
 mod quick_cells;
 mod runtime;
 mod session;
@@ -23,7 +25,7 @@ mod table;
 mod values;
 
 pub use access::{Folders, scripts_folder};
-pub use host::{Answer, FileRequest, Host, Input, Message, Prompt};
+pub use host::{Answer, Deed, FileChoice, FileRequest, Host, Input, Message, Prompt};
 pub use layers::{LayerKey, Layers};
 pub use runtime::{Ending, Source, is_script, run};
 pub use session::Setup;

@@ -15,10 +15,10 @@ const RANGED: [(&str, i64, [i64; 2]); 5] = [
     ("opacity", 50, [1, 100]),
     ("showbuttons", 1, [0, 4]),
 ];
-const ON: &str = "restoreview savexrle showboldlines showeditbar showfiles showpopulation showprogress \
+const ON: &str = "restoreview savexrle showboldlines showcellborders showeditbar showfiles showpopulation showprogress \
     showscrollbars showstatusbar showtoolbar synccursors";
 const OFF: &str = "fullscreen hyperspeed showallstates showexact showhashinfo showlayerbar showoverlay \
-    showtimeline smartscale stacklayers swapcolors switchlayers syncviews tilelayers";
+    showscripts showtimeline smartscale stacklayers swapcolors switchlayers syncviews tilelayers";
 const CURSORS: [&str; 6] = ["Draw", "Pick", "Select", "Move", "Zoom In", "Zoom Out"];
 
 #[derive(Default)]
@@ -35,18 +35,31 @@ fn first_value_and_range(name: &str) -> Result<(i64, [i64; 2])> {
     ranged.or(switch).with_context(|| format!("there is no option '{name}'"))
 }
 
+/// Golly still takes the older names of an option and of two colours.
+fn present_name(name: &str) -> &str {
+    match name {
+        "showpatterns" => "showfiles",
+        "hashing" => "HashLife",
+        "nothashing" => "QuickLife",
+        _ => name,
+    }
+}
+
 impl Options {
     pub fn number(&self, name: &str) -> Result<i64> {
+        let name = present_name(name);
         Ok(self.numbers.get(name).copied().unwrap_or(first_value_and_range(name)?.0))
     }
 
     pub fn set_number(&mut self, name: &str, value: i64) -> Result<()> {
+        let name = present_name(name);
         let [least, most] = first_value_and_range(name)?.1;
         self.numbers.insert(name.to_owned(), value.clamp(least, most));
         Ok(())
     }
 
     pub fn colour(&mut self, name: &str) -> Result<&mut Colour> {
+        let name = present_name(name);
         let usual = match name {
             "border" => [128, 128, 128],
             "paste" => [255, 0, 0],

@@ -7,11 +7,11 @@ use std::rc::Rc;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use mlua::{BString, Function, HookTriggers, Lua, MultiValue, Value, VmState};
 
-use super::access::Use;
+use super::grants::Use;
 use super::session::{Abort, Session, Setup};
 use super::table::{Functions, Shared};
 use super::values::Text;
-use super::{Host, Layers, Message, golly, lifelens};
+use super::{Deed, Host, Layers, Message, golly, lifelens};
 use crate::formats;
 
 const MEMORY_MEGABYTES: usize = 1024;
@@ -130,22 +130,34 @@ fn prepare(lua: &Lua, session: &Shared) -> mlua::Result<Function> {
 /// What only the sandbox calls.
 fn add_host_functions(host: &Functions<'_>) -> mlua::Result<()> {
     let text_of = |path: &Path| path.to_string_lossy().into_owned();
-    host.add_unstoppable("path", move |session, (name, writes): (String, bool)| {
-        Ok(text_of(&session.path(&name, if writes { Use::Write } else { Use::Read })?))
+    for (function, wanted) in [("to_read", Use::Read), ("to_write", Use::Write), ("to_remove", Use::Remove)] {
+        host.add_unstoppable(function, move |session, name: String| {
+            Ok(text_of(&session.path(&name, wanted)?))
+        })?;
+    }
+    host.add_unstoppable("to_move", move |session, (from, to): (String, String)| {
+        let (from, to) = session.paths_of_move(&from, &to)?;
+        Ok((text_of(&from), text_of(&to)))
     })?;
-    host.add_unstoppable("code", |session, name: String| {
-        Ok(match read_code(&session.path(&name, Use::Read)?) {
-            Ok(code) => (Some(BString::from(code)), None),
-            Err(error) => (None, Some(format!("{error:#}"))),
-        })
+    for (function, wanted) in [("code", Use::Read), ("module_code", Use::Require)] {
+        host.add_unstoppable(function, move |session, name: String| {
+            Ok(match read_code(&session.path(&name, wanted)?) {
+                Ok(code) => (Some(BString::from(code)), None),
+                Err(error) => (None, Some(format!("{error:#}"))),
+            })
+        })?;
+    }
+    host.add_unstoppable("has_module_file", |session, name: String| session.has_module_file(&name))?;
+    host.add_unstoppable("is_in_data_folder", |session, ()| {
+        Ok(session.access.current == session.access.folders.data)
     })?;
-    host.add_unstoppable("is_file", |session, name: String| Ok(session.access.current.join(name).is_file()))?;
     host.add_unstoppable("folder", move |session, next: Option<String>| {
         let current = text_of(&session.access.current);
         session.access.current = session.access.current.join(next.unwrap_or_default());
         Ok(current)
     })?;
-    host.add_unstoppable("require_trust", |session, deed: Text| session.require_trust(&deed.0))?;
+    host.add_unstoppable("require_trust", |session, deed: Text| session.require(Deed::unlimited(deed.0)))?;
+    host.add_unstoppable("require_consent", |session, deed: Text| session.require(Deed::limited(deed.0)))?;
     host.add_unstoppable("is_overdue", |session, ()| Ok(session.is_overdue()))?;
     host.add_unstoppable("write", |session, text: BString| session.host.say(Message::Output(text.into())))?;
     host.add_unstoppable("set_hook", |_, ()| {

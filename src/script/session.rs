@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::access::{Access, Folders, Use};
+use super::access::{Access, Folders};
+use super::grants::{Scope, Use};
 use super::options::Options;
-use super::{Answer, Host, Layers, Message, Prompt};
+use super::{Answer, Deed, Host, Layers, Message, Prompt};
 use crate::engine::Cancel;
 use crate::life::State;
 
@@ -32,6 +33,8 @@ pub struct Session {
     pub layers: Layers,
     pub host: Box<dyn Host>,
     pub access: Access,
+    /// What the user has allowed, one deed at a time, without trusting the script.
+    pub allowed_deeds: Vec<Deed>,
     pub options: Options,
     /// What the script has put there, which spares asking the desktop for it back.
     pub clipboard: Option<String>,
@@ -58,17 +61,15 @@ impl Session {
     pub fn new(mut setup: Setup, folder: Option<&Path>, host: Box<dyn Host>) -> Result<Self> {
         let mut access = Access::new(setup.folders, folder, setup.is_trusted)?;
         for index in 0..setup.layers.all().len() {
-            setup
-                .layers
-                .document(index)?
-                .file()
-                .into_iter()
-                .for_each(|file| access.grant(&file.path, Use::Read));
+            if let Some(file) = setup.layers.document(index)?.file() {
+                access.grant(&file.path, Scope::Only(Use::Read));
+            }
         }
         Ok(Self {
             layers: setup.layers,
             host,
             access,
+            allowed_deeds: Vec::new(),
             options: Options::default(),
             clipboard: None,
             drawing_state: None,
@@ -153,36 +154,5 @@ impl Session {
     pub fn set_clipboard(&mut self, text: String) -> Result<()> {
         self.clipboard = Some(text.clone());
         self.host.say(Message::Clipboard(text))
-    }
-
-    /// Passes if the script is trusted, or the user now trusts it.
-    pub fn require_trust(&mut self, deed: &str) -> Result<()> {
-        if !self.access.is_trusted {
-            match self.ask(Prompt::Trust(deed.to_owned()))? {
-                Answer::Given(_) => self.access.is_trusted = true,
-                Answer::Default => bail!("the script may not {deed}; add --trust if you trust its author"),
-                Answer::Cancelled => bail!("the script may not {deed}"),
-            }
-        }
-        Ok(())
-    }
-
-    /// The whole path of a file that the script may use in this way.
-    pub fn path(&mut self, name: &str, way: Use) -> Result<PathBuf> {
-        // The C library would stop reading the name there.
-        anyhow::ensure!(!name.contains('\0'), "a file's name cannot hold a zero byte");
-        let path = self.access.current.join(name);
-        if !self.access.allows(&path, way) || way == Use::Write && self.access.is_granted_folder(&path) {
-            self.require_trust(&format!(
-                "{} {}",
-                if way == Use::Read { "read" } else { "write" },
-                path.display()
-            ))?;
-        }
-        let folders = [&self.access.folders.data, &self.access.folders.rules];
-        if let Some(folder) = folders.into_iter().find(|folder| path.starts_with(folder)) {
-            std::fs::create_dir_all(folder)?;
-        }
-        Ok(path)
     }
 }

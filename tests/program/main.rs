@@ -15,6 +15,7 @@ mod pictures;
 mod recovery;
 #[cfg(target_os = "linux")]
 mod saving;
+mod script_access;
 mod scripts;
 #[cfg(target_os = "linux")]
 mod shell;

@@ -9,7 +9,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 impl Home {
     /// Runs this text from a folder of its own. Returns the exit status, the output and the messages.
-    fn script(&self, text: &str, arguments: &str) -> (i32, String, String) {
+    pub(super) fn script(&self, text: &str, arguments: &str) -> (i32, String, String) {
         fs::create_dir_all(self.path("own")).unwrap();
         self.write("own/a.lua", &format!("local g = golly()\n{text}"));
         let output = self.run(&format!("script own/a.lua {arguments}"));
@@ -17,16 +17,10 @@ impl Home {
         (output.status.code().unwrap(), out, messages)
     }
 
-    fn printed(&self, text: &str, arguments: &str) -> String {
+    pub(super) fn printed(&self, text: &str, arguments: &str) -> String {
         let (status, out, messages) = self.script(text, arguments);
         assert_eq!(status, 0, "{text}: {messages}");
         out
-    }
-
-    fn fault(&self, text: &str) -> String {
-        let (status, _, messages) = self.script(text, "");
-        assert_eq!(status, 1, "{text}: {messages}");
-        messages
     }
 
     fn assert_prints_as_golly(&self, name: &str, flags: &str) {
@@ -45,6 +39,42 @@ impl Home {
 fn seeded_calls_give_what_they_gave_in_golly() {
     Home::new().assert_prints_as_golly("calls", "");
     Home::new().assert_prints_as_golly("calls", "--engine cpu");
+}
+
+#[test]
+fn what_golly_5_added_gives_what_it_gave_there() {
+    Home::new().assert_prints_as_golly("golly-5", "");
+}
+
+#[test]
+fn a_query_gives_the_label_of_the_answer_or_else_the_first() {
+    let home = Home::new();
+    let text = "print(g.query('Go on?', 'Why'), g.query('Which?', '', 'Left', 'Right', ''), g.query('And?', '', 'Up'))";
+    assert_eq!(home.printed(text, "--answer cancel --answer Right"), "Cancel\tRight\tUp\n");
+    let (status, _, messages) = home.script(text, "--answer No --answer Cancel");
+    assert!(status == 1 && messages.contains("one of Left, Right, and not 'Cancel'"), "{messages}");
+}
+
+#[test]
+fn a_rule_is_found_in_the_folder_that_setdir_names_and_can_be_opened() {
+    let text = "local file = io.open(g.getdir('temp') .. 'Still.rule', 'w')
+        file:write('@RULE Still\\n@TABLE\\nn_states:5\\nneighborhood:Moore\\nsymmetries:none\\n'):close()
+        print((pcall(g.setrule, 'Still'))) g.setdir('rules', g.getdir('temp')) g.setrule('Still') print(g.numstates())
+        g.setrule('Life') g.open(g.getdir('temp') .. 'Still.rule') print(g.getrule())";
+    assert_eq!(Home::new().printed(text, ""), "false\n5\nStill\n");
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn a_kernel_that_a_script_puts_in_the_look_is_in_its_picture() {
+    let home = Home::new();
+    let text = "lifelens.set('kernel.file', 'halftone') lifelens.render(g.savedialog(), { width = 64, height = 48 })";
+    home.printed(text, "glider --engine opencl --answer a.png");
+    home.output("render glider --engine opencl --set kernel.file=halftone --size 64x48 -o b.png");
+    home.output("render glider --engine opencl --size 64x48 -o plain.png");
+    let [ours, wanted, plain] =
+        ["a.png", "b.png", "plain.png"].map(|name| image::open(home.path(name)).unwrap());
+    assert!(ours == wanted && ours != plain);
 }
 
 #[test]
@@ -100,6 +130,11 @@ fn an_error_names_the_file_and_line_and_nothing_is_written() {
         ("require('gplus').pattern('o!').put('left')", "a.lua:2: "),
         ("g.overlay('create 1 1')", "a.lua:2: overlay: "),
         ("g.sound('play', 'a.wav')", "a.lua:2: sound: "),
+        (
+            "g.geturl('a.rle', '')",
+            "a.lua:2: geturl: this script needs to download a file, which lifelens does not offer",
+        ),
+        ("g.open(g.getdir('temp') .. 'more.py')", "runs only Lua"),
         ("require 'oplus'", "a.lua:2: oplus needs Golly's overlay"),
         ("g.exit('No good.')", "No good."),
         ("local function deep() return 1 + deep() end deep()", "stack overflow"),
@@ -121,52 +156,6 @@ fn a_script_from_any_editor_runs_alike() {
         fs::write(home.path("a.lua"), bytes).unwrap();
         assert_eq!(home.output("script a.lua"), "é1\n2\n");
     }
-}
-
-#[test]
-fn a_script_keeps_to_its_folders_until_it_is_trusted() {
-    let home = Home::new();
-    home.write("private.rle", "o!");
-    home.printed("", "");
-    home.write("own/beside.txt", "kept");
-    #[cfg(unix)]
-    std::os::unix::fs::symlink(home.path("private.rle"), home.path("own/link.rle")).unwrap();
-    for text in [
-        "io.open('../private.rle')",
-        "io.lines('../private.rle')",
-        "io.input('../private.rle')",
-        "g.open('../private.rle')",
-        "g.load('../private.rle')",
-        "g.getfiles('..')",
-        "dofile('../private.rle')",
-        #[cfg(unix)]
-        "io.open('link.rle')",
-        "io.open(g.getdir('data') .. '../../../private.rle', 'w')",
-        "io.open('beside.txt', 'r+')",
-        "io.output('beside.txt')",
-        "os.remove('beside.txt')",
-        "os.rename('beside.txt', g.getdir('temp') .. 'mine')",
-        "g.save('beside.txt', 'rle')",
-        "g.store({}, 'beside.txt')",
-        "lifelens.export('new.rle')",
-        "lifelens.render('new.png')",
-        "io.open(g.savedialog('', '', '', 'beside.txt'), 'w')",
-        "os.execute('echo')",
-        "io.popen('echo')",
-        "load(string.dump(function() end))",
-        "package.loadlib('beside.txt', '*')",
-        "debug.getregistry()",
-    ] {
-        assert!(home.fault(text).contains("add --trust"), "{text}");
-    }
-    assert_eq!([home.read("private.rle"), home.read("own/beside.txt")], ["o!", "kept"]);
-
-    let allowed = "print(io.open('beside.txt'):read('a'))
-        for _, folder in ipairs { 'data', 'temp', 'rules' } do g.store({ 0, 0 }, g.getdir(folder) .. 'a.rle') end
-        g.store({ 0, 0 }, g.savedialog())";
-    assert_eq!(home.printed(allowed, "--answer picked.rle"), "kept\n");
-    assert!(home.path("picked.rle").exists() && home.path("data/lifelens/script-data/a.rle").exists());
-    assert_eq!(home.printed("print(io.open('../private.rle'):read('a'))", "--trust"), "o!\n");
 }
 
 #[cfg(unix)]

@@ -92,8 +92,10 @@ fn put(sheet: &mut Sheet, array: &CellArray, mode: &str) -> Result<()> {
     Ok(())
 }
 
+/// A result that is past the last state leaves the cell as it was.
 pub fn exclusive_or(old: State, new: State, highest: State) -> State {
-    Some(old ^ new).filter(|&state| state <= highest).unwrap_or(DEAD)
+    let mixed = old ^ new;
+    if mixed <= highest { mixed } else { old }
 }
 
 /// The same number as Golly's, since scripts store and publish these.

@@ -1,12 +1,9 @@
-//! Running, rules and steps.
+//! Running, steps and generations.
 
 use anyhow::Result;
-use strum::VariantArray as _;
 
 use crate::document::Document;
-use crate::formats::rule_file::RuleSearch;
-use crate::life::{Generation, Point, Rule};
-use crate::script::algorithm::Algorithm;
+use crate::life::{Generation, Point};
 use crate::script::session::Session;
 use crate::script::table::Functions;
 use crate::script::values::{Int, Text, long_number, separated};
@@ -58,34 +55,7 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
     g.add("getpop", |session, mark: Option<Text>| {
         Ok(separated(session.layers.sheet().universe()?.stats()?.population.0, mark.as_ref()))
     })?;
-    g.add("empty", |session, ()| Ok(session.layers.sheet().bounds()?.is_none()))?;
-    g.add("numstates", |session, ()| Ok(session.layers.sheet().rule().transition.states()))?;
-    g.add("getwidth", |session, ()| Ok(session.layers.sheet().rule().topology.sides()[0]))?;
-    g.add("getheight", |session, ()| Ok(session.layers.sheet().rule().topology.sides()[1]))?;
-    g.add("getrule", |session, ()| Ok(session.layers.sheet().rule().to_string()))?;
-    g.add_visible("setrule", |session, text: Text| {
-        let usual = session.layers.sheet().algorithm.usual_rule();
-        let rule = find_rule(session, if text.0.is_empty() { usual } else { &text.0 })?;
-        set_rule(session, rule)
-    })?;
-    g.add("numalgos", |_, ()| Ok(Algorithm::VARIANTS.len()))?;
-    g.add("getalgo", |session, index: Option<Int>| {
-        let index =
-            index.map(|index| index.within::<usize>(0, Algorithm::VARIANTS.len() as i64 - 1, "the index"));
-        Ok(index
-            .transpose()?
-            .map_or(session.layers.sheet().algorithm, |index| Algorithm::VARIANTS[index])
-            .to_string())
-    })?;
-    g.add_visible("setalgo", |session, name: Text| {
-        let algorithm = Algorithm::named(&name.0)?;
-        if !algorithm.runs(session.layers.sheet().rule()) {
-            let rule = find_rule(session, algorithm.usual_rule())?;
-            set_rule(session, rule)?;
-        }
-        session.layers.sheet().set_algorithm(algorithm);
-        Ok(())
-    })
+    g.add("empty", |session, ()| Ok(session.layers.sheet().bounds()?.is_none()))
 }
 
 /// Puts a new document in the place of the current layer's.
@@ -102,22 +72,4 @@ fn advance(session: &mut Session, generations: u128) -> Result<()> {
     session.layers.sheet().advance(generations)?;
     // A run that was cut short must not pass for a whole one.
     if session.cancel.is_set() { Err(session.cancelled()) } else { Ok(()) }
-}
-
-/// Its file may lie beside the script.
-fn find_rule(session: &mut Session, text: &str) -> Result<Rule> {
-    let found = RuleSearch::beside(Some(&session.access.current.join("script"))).find(text)?;
-    session.warn(found.warnings)?;
-    Ok(found.rule)
-}
-
-fn set_rule(session: &mut Session, rule: Rule) -> Result<()> {
-    let layers = &mut session.layers;
-    if rule.transition != layers.sheet().rule().transition {
-        let layer = layers.layer();
-        layer.colours.restore(&mut layer.view.look.theme);
-    }
-    layers.sheet().set_rule(rule)?;
-    layers.select(layers.selected_area());
-    Ok(())
 }

@@ -10,6 +10,9 @@ use crate::script::values::Text;
 use crate::script::{Answer, Message, Prompt};
 use crate::task::POLL;
 
+/// That of a button, if the script gives one.
+type Label = Option<Text>;
+
 pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
     g.add("show", |session, text: Text| session.host.say(Message::Status(text.0)))?;
     g.add("settitle", |session, text: Text| session.host.say(Message::Status(text.0)))?;
@@ -39,6 +42,14 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
             Answer::Default => Ok("yes".to_owned()),
             Answer::Cancelled => Ok("cancel".to_owned()),
         }
+    })?;
+    g.add("query", |session, (question, text, yes, no, cancel): (Text, Text, Label, Label, Label)| {
+        let label = |given: Label, usual: &str| given.map_or_else(|| usual.to_owned(), |label| label.0);
+        let mut buttons = vec![label(yes, "Yes"), label(no, "No"), label(cancel, "Cancel")];
+        if buttons[2].is_empty() {
+            buttons.pop();
+        }
+        query(session, question.0, text.0, buttons)
     })?;
     g.add("getevent", |session, takes: Option<bool>| {
         if takes == Some(false) {
@@ -86,6 +97,24 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
             text.map(|text| text.0).filter(|text| !text.is_empty()).or(session.complaint.take());
         Err(session.abort())
     })
+}
+
+/// Returns the label of the button that was pressed.
+fn query(session: &mut Session, question: String, text: String, buttons: Vec<String>) -> Result<String> {
+    match session.ask(Prompt::Query { question, text, buttons: buttons.clone() })? {
+        Answer::Given(answer) => {
+            let exact = buttons.iter().find(|&label| *label == answer);
+            match exact.or_else(|| buttons.iter().find(|label| label.eq_ignore_ascii_case(&answer))) {
+                Some(label) => Ok(label.clone()),
+                None => bail!("the answer is one of {}, and not '{answer}'", buttons.join(", ")),
+            }
+        }
+        Answer::Default => Ok(buttons[0].clone()),
+        Answer::Cancelled => match buttons.get(2) {
+            Some(label) => Ok(label.clone()),
+            None => Err(session.cancelled()),
+        },
+    }
 }
 
 fn sleep(session: &mut Session, time: Duration) -> Result<()> {

@@ -2,17 +2,18 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::document::{Document, Opened};
+use crate::formats::rule_file::{RuleSource, read_rule};
 use crate::formats::{self, FileKind, PatternFile, SeveralPatterns};
 use crate::library::golly_patterns;
-use crate::script::access::Use;
 use crate::script::cell_array::CellArray;
+use crate::script::grants::{Scope, Use};
 use crate::script::session::Session;
 use crate::script::table::Functions;
 use crate::script::values::Text;
-use crate::script::{Answer, FileRequest, Prompt};
+use crate::script::{Answer, FileChoice, FileRequest, Prompt};
 
 type Maybe = Option<Text>;
 
@@ -43,11 +44,13 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
     })?;
     g.add("store", |session, (cells, name): (CellArray, Text)| {
         let path = session.path(&name.0, Use::Write)?;
+        let keeps_generation = session.options.number("savexrle")? == 1;
         let sheet = session.layers.sheet();
         sheet.check(&cells)?;
         let pattern = PatternFile {
             cells: cells.pattern()?.into(),
             rule: sheet.rule().clone(),
+            generation: if keeps_generation { sheet.generation() } else { Default::default() },
             ..PatternFile::default()
         };
         session.warn(formats::save(&pattern, &path, FileKind::RLE)?)
@@ -72,33 +75,36 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
             "'{}' cannot be set",
             name.0
         );
-        let path = session.access.current.join(path.0);
+        let path = session.path(&path.0, Use::List)?;
         ensure!(path.is_dir(), "{} is not a folder", path.display());
         session.named_folders.retain(|known| known.0 != name.0);
         session.named_folders.push((name.0, path));
         Ok(())
     })?;
     g.add("getfiles", |session, name: Text| {
-        let folder = session.path(&name.0, Use::Read)?;
-        let entries =
-            std::fs::read_dir(&folder).with_context(|| format!("cannot list {}", folder.display()))?;
-        let mut names: Vec<_> =
-            entries.flatten().map(|entry| (entry.path().is_dir(), entry.file_name())).collect();
-        names.sort();
-        let text = |(is_folder, name): (bool, std::ffi::OsString)| {
-            if is_folder { with_separator(Path::new(&name)) } else { name.to_string_lossy().into_owned() }
-        };
-        Ok(names.into_iter().map(text).collect::<Vec<_>>())
+        let Some(mut entries) = session.entries_of(&name.0)? else { return Ok(None) };
+        entries.sort_by_cached_key(|entry| (entry.is_dir(), entry.clone()));
+        Ok(Some(entries.iter().map(|entry| listed_name(entry)).collect::<Vec<_>>()))
     })?;
     g.add(
         "opendialog",
         |session, (title, kinds, folder, name, must_exist): (Maybe, Maybe, Maybe, Maybe, Option<bool>)| {
-            choose(session, [title, kinds, folder, name], must_exist == Some(false))
+            let choice = match kinds {
+                Some(Text(kinds)) if kinds == "dir" => FileChoice::Folder,
+                _ if must_exist == Some(false) => FileChoice::OpenOrCreate,
+                _ => FileChoice::Open,
+            };
+            choose(session, [title, folder, name], choice)
         },
     )?;
-    g.add("savedialog", |session, (title, kinds, folder, name): (Maybe, Maybe, Maybe, Maybe)| {
-        choose(session, [title, kinds, folder, name], true)
+    g.add("savedialog", |session, (title, _kinds, folder, name): (Maybe, Maybe, Maybe, Maybe)| {
+        choose(session, [title, folder, name], FileChoice::Save)
     })
+}
+
+fn listed_name(entry: &Path) -> String {
+    let name = Path::new(entry.file_name().unwrap_or_default());
+    if entry.is_dir() { with_separator(name) } else { name.to_string_lossy().into_owned() }
 }
 
 /// The sandbox sees to scripts.
@@ -107,7 +113,11 @@ fn open(session: &mut Session, name: &str) -> Result<()> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_readme =
         path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("readme"));
-    if is_readme || ["htm", "html", "txt", "doc", "py"].contains(&extension.as_str()) {
+    ensure!(extension != "py", "{} is a Python script, and lifelens runs only Lua", path.display());
+    if RuleSource::is_named_as_one(&path) {
+        return open_rule(session, &path);
+    }
+    if is_readme || ["htm", "html", "txt", "doc"].contains(&extension.as_str()) {
         return session.warn(vec![format!("{} is not a pattern, so it was not opened", path.display())]);
     }
     let Opened { document, warnings } = match Document::open(&path, None) {
@@ -123,6 +133,14 @@ fn open(session: &mut Session, name: &str) -> Result<()> {
     session.layers.layer().view.camera.look_at(sight);
     leave_temporary_file(session, &path)?;
     session.warn(warnings)
+}
+
+/// Switches the layer to the rule in a file. It copies nothing into the user's rule folder.
+fn open_rule(session: &mut Session, path: &Path) -> Result<()> {
+    let source = RuleSource::load(path).map_err(|cause| anyhow!(cause))?;
+    let found = read_rule(source)?;
+    session.warn(found.warnings)?;
+    super::rules::set_rule(session, found.rule)
 }
 
 /// It goes when the script ends, and the cells must not go with it.
@@ -143,7 +161,7 @@ fn folder(session: &Session, name: &str) -> Result<PathBuf> {
         "data" | "download" => access.folders.data.clone(),
         "temp" => access.temporary().to_owned(),
         "rules" => access.folders.rules.clone(),
-        "files" | "patterns" => access
+        "files" | "patterns" | "scripts" => access
             .folders
             .patterns
             .first()
@@ -158,20 +176,16 @@ fn with_separator(folder: &Path) -> String {
     format!("{}{MAIN_SEPARATOR}", folder.to_string_lossy().trim_end_matches(MAIN_SEPARATOR))
 }
 
-/// What the user chooses, the script may use. Returns "" if nothing was chosen.
-fn choose(session: &mut Session, texts: [Maybe; 4], is_new: bool) -> Result<String> {
-    let [title, kinds, folder, name] = texts.map(|text| text.unwrap_or_default().0);
+/// Returns "" if nothing was chosen.
+fn choose(session: &mut Session, texts: [Maybe; 3], choice: FileChoice) -> Result<String> {
+    let [title, folder, name] = texts.map(|text| text.unwrap_or_default().0);
     let suggestion = session.access.current.join(folder).join(&name);
-    let is_folder = kinds == "dir";
-    let path = match session.ask(Prompt::File(FileRequest {
-        title,
-        suggestion: suggestion.clone(),
-        is_folder,
-        is_new,
-    }))? {
+    let is_folder = choice == FileChoice::Folder;
+    let request = FileRequest { title, suggestion: suggestion.clone(), choice };
+    let path = match session.ask(Prompt::File(request))? {
         Answer::Given(path) if !path.is_empty() => {
             let path = std::path::absolute(path)?;
-            session.access.grant(&path, Use::Write);
+            grant_choice(session, &path, choice);
             path
         }
         // Nobody chose the suggestion, so it gives the script no more than it had.
@@ -179,4 +193,17 @@ fn choose(session: &mut Session, texts: [Maybe; 4], is_new: bool) -> Result<Stri
         _ => return Ok(String::new()),
     };
     Ok(if is_folder { with_separator(&path) } else { path.to_string_lossy().into_owned() })
+}
+
+/// The script gets what the dialog told the user, and no more.
+fn grant_choice(session: &mut Session, path: &Path, choice: FileChoice) {
+    let scopes: &[Scope] = match choice {
+        FileChoice::OpenOrCreate if !path.exists() => &[Scope::File],
+        FileChoice::Open | FileChoice::OpenOrCreate => &[Scope::Only(Use::Read)],
+        FileChoice::Save => &[Scope::File],
+        FileChoice::Folder => &[Scope::Patterns, Scope::NewFiles, Scope::Only(Use::List)],
+    };
+    for &scope in scopes {
+        session.access.grant(path, scope);
+    }
 }

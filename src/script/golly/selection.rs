@@ -77,7 +77,7 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
         let Clipping { cells, size, has_states } = Clipping::of(session)?;
         Ok((size[0], size[1], CellArray::of_pattern(&cells, has_states)?))
     })?;
-    g.add("getclipstr", |session, ()| Ok(session.clipboard()))?;
+    g.add("getclipstr", |session, ()| session.clipboard_text())?;
     g.add("setclipstr", |session, text: Text| session.set_clipboard(text.0))
 }
 
@@ -141,6 +141,7 @@ impl Clipping {
     fn of(session: &mut Session) -> Result<Self> {
         let text = session.clipboard();
         let reading = formats::read(text.as_bytes(), None).context("the clipboard holds no pattern")?;
+        session.warn(reading.warnings)?;
         let cells = reading.pattern.cells.to_pattern()?;
         let bounds = cells.stats().bounds;
         let area = reading.frame.into_iter().chain(bounds).reduce(Rect::union);

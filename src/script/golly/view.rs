@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
-use crate::life::{Point, State};
+use crate::life::{DEAD, LIVE, Point, State};
 use crate::picture::{Colour, Place, Viewport};
 use crate::render::Camera;
+use crate::script::algorithm::Algorithm;
 use crate::script::colours::{colour_from, colour_of};
 use crate::script::session::Session;
 use crate::script::table::Functions;
@@ -20,11 +21,7 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
         session.updates_itself = is_on;
         Ok(())
     })?;
-    g.add_visible("setcolors", |session, Numbers(numbers)| {
-        let transition = session.layers.sheet().rule().transition.clone();
-        let layer = session.layers.layer();
-        layer.colours.set(&mut layer.view.look.theme, &transition, &numbers)
-    })?;
+    g.add_visible("setcolors", |session, Numbers(numbers)| set_colours(session, &numbers))?;
     g.add("getcolors", |session, state: Option<Int>| {
         let transition = session.layers.sheet().rule().transition.clone();
         let highest = i64::from(transition.states() - 1);
@@ -37,10 +34,15 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
         Ok(states.flat_map(|state| entry(state as State)).collect::<Vec<u8>>())
     })?;
     let channels = |Colour([red, green, blue]): Colour| (red, green, blue);
-    g.add("getcolor", move |session, name: Text| Ok(channels(*session.options.colour(&name.0)?)))?;
+    g.add("getcolor", move |session, name: Text| Ok(channels(named_colour(session, &name.0)?)))?;
     g.add("setcolor", move |session, (name, red, green, blue): (Text, Int, Int, Int)| {
         let colour = colour_from(&[red.0, green.0, blue.0])?;
-        Ok(channels(std::mem::replace(session.options.colour(&name.0)?, colour)))
+        let old = named_colour(session, &name.0)?;
+        match state_named(&name.0) {
+            Some(state) => set_colours(session, &[state.into(), red.0, green.0, blue.0])?,
+            None => *session.options.colour(&name.0)? = colour,
+        }
+        Ok(channels(old))
     })?;
     g.add("getcursor", |session, ()| Ok(session.options.cursor()))?;
     g.add("setcursor", |session, name: Text| session.options.set_cursor(&name.0))?;
@@ -50,12 +52,39 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
         match switch(session, &name.0) {
             Some(switch) => *switch = value != 0,
             None if name.0 == "drawingstate" => {
-                session.drawing_state = Some(session.layers.sheet().check_state(value)?)
+                let highest = i64::from(session.layers.sheet().rule().transition.states() - 1);
+                session.drawing_state = Some(value.clamp(0, highest) as State);
             }
+            None if name.0 == "hashing" && value != old => {
+                let algorithm = if value == 0 { Algorithm::QuickLife } else { Algorithm::HashLife };
+                super::rules::set_algorithm(session, algorithm)?;
+            }
+            None if name.0 == "hashing" => {}
             None => session.options.set_number(&name.0, value)?,
         }
         Ok(old)
     })
+}
+
+fn set_colours(session: &mut Session, numbers: &[i64]) -> Result<()> {
+    let transition = session.layers.sheet().rule().transition.clone();
+    let layer = session.layers.layer();
+    layer.colours.set(&mut layer.view.look.theme, &transition, numbers)
+}
+
+/// The state whose colour has this old name, such as `deadcells` or `livecells0`.
+fn state_named(name: &str) -> Option<State> {
+    match name {
+        "deadcells" => Some(DEAD),
+        _ if name.starts_with("livecells") => Some(LIVE),
+        _ => None,
+    }
+}
+
+fn named_colour(session: &mut Session, name: &str) -> Result<Colour> {
+    let Some(state) = state_named(name) else { return session.options.colour(name).copied() };
+    let transition = session.layers.sheet().rule().transition.clone();
+    Ok(colour_of(&session.layers.layer().view.look.theme, &transition, state))
 }
 
 fn add_camera(g: &Functions<'_>) -> mlua::Result<()> {
@@ -79,6 +108,7 @@ fn add_camera(g: &Functions<'_>) -> mlua::Result<()> {
         let camera = camera(session);
         Ok(((camera.view.zoom / camera.density).log2().floor() as i64).min(CLOSEST_MAGNIFICATION))
     })?;
+    g.add("getscale", |session, ()| Ok(camera(session).density))?;
     g.add_visible("fit", |session, ()| {
         let bounds = session.layers.sheet().bounds()?;
         camera(session).look_at(bounds);
@@ -99,7 +129,9 @@ fn add_camera(g: &Functions<'_>) -> mlua::Result<()> {
             && is_shown(1, area.top)
             && is_shown(1, area.bottom))
     })?;
-    g.add("getview", |session, ()| {
+    g.add("getview", |session, index: Option<Int>| {
+        // Layers are never tiled, so all have the same size.
+        session.layers.index(index)?;
         let camera = camera(session);
         let [width, height] = camera.view.size.map(|side| (f64::from(side) / camera.density) as u32);
         Ok((width, height))
@@ -141,6 +173,9 @@ fn option(session: &mut Session, name: &str) -> Result<i64> {
     if name == "drawingstate" {
         let state = session.drawing_state.unwrap_or(session.host.input().drawing_state);
         return Ok(i64::from(state).min(i64::from(session.layers.sheet().rule().transition.states()) - 1));
+    }
+    if name == "hashing" {
+        return Ok((session.layers.sheet().algorithm == Algorithm::HashLife).into());
     }
     switch(session, name).map(|is_on| i64::from(*is_on)).map_or_else(|| session.options.number(name), Ok)
 }

@@ -50,7 +50,10 @@ impl Scripts {
             ScriptEvent::Said(Message::Error(text)) => self.message = Some((text, true)),
             ScriptEvent::Said(Message::Warning(text)) => requests.notice(Notice::Warning(text)),
             ScriptEvent::Said(Message::Event(event)) => {
-                events::action_of(&event).into_iter().for_each(|action| requests.action(action))
+                // The script may have ended by the time that this is done, so a key such as Ctrl+S is dropped now.
+                if let Some(action) = events::action_of(&event).filter(|action| action.may_meet_script()) {
+                    requests.action(action);
+                }
             }
             // The interface sees to that.
             ScriptEvent::Said(Message::Clipboard(_)) => {}

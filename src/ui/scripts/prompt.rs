@@ -1,11 +1,12 @@
 //! The dialog in which a script asks something.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Context, Id, Key, Modal, Modifiers, ScrollArea, TextEdit, Ui};
 
-use crate::script::{Answer, FileRequest, Prompt};
+use crate::script::{Answer, Deed, FileChoice, FileRequest, Prompt};
 use crate::ui::files::{Purpose, typed_path};
 use crate::ui::requests::Requests;
 use crate::ui::{style, widgets};
@@ -24,6 +25,13 @@ fn given(text: impl Into<String>) -> ScriptCommand {
 }
 
 const CANCEL: ScriptCommand = ScriptCommand::Answer(Answer::Cancelled);
+
+/// The label of a button, and what pressing it tells the script.
+type Choice = (Cow<'static, str>, ScriptCommand);
+
+fn choice(label: &'static str, command: ScriptCommand) -> Choice {
+    (label.into(), command)
+}
 
 impl PromptDialog {
     pub fn new(prompt: Prompt) -> Self {
@@ -49,10 +57,10 @@ impl PromptDialog {
                 !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.focused().is_some());
             let choices = self.contents(ui, script, requests);
             ui.add_space(6.0);
-            let row = ui.horizontal(|ui| {
+            let row = ui.horizontal_wrapped(|ui| {
                 let mut chosen = None;
                 for (index, (name, command)) in choices.into_iter().enumerate() {
-                    let button = ui.add(Button::new(name).selected(index == 0));
+                    let button = ui.add(Button::new(&*name).selected(index == 0));
                     if button.clicked()
                         || is_entered && if is_on_button { button.has_focus() } else { index == 0 }
                     {
@@ -71,34 +79,36 @@ impl PromptDialog {
     }
 
     /// Returns the buttons. Enter presses the first.
-    fn contents(
-        &mut self,
-        ui: &mut Ui,
-        script: &str,
-        requests: &mut Requests,
-    ) -> Vec<(&'static str, ScriptCommand)> {
+    fn contents(&mut self, ui: &mut Ui, script: &str, requests: &mut Requests) -> Vec<Choice> {
         match self.prompt.clone() {
             Prompt::Text { question, title, .. } => {
                 story(ui, script, &title, &question);
                 self.field(ui);
-                vec![("OK", given(&self.typed)), ("Cancel", CANCEL)]
+                vec![choice("OK", given(&self.typed)), choice("Cancel", CANCEL)]
             }
             Prompt::Note { text, is_warning, can_cancel } => {
                 story(ui, script, if is_warning { "Warning" } else { "" }, &text);
-                [("OK", given(""))].into_iter().chain(can_cancel.then_some(("Cancel", CANCEL))).collect()
+                let mut choices = vec![choice("OK", given(""))];
+                if can_cancel {
+                    choices.push(choice("Cancel", CANCEL));
+                }
+                choices
             }
             Prompt::SaveChanges { question, text } => {
                 story(ui, script, &question, &text);
-                vec![("Save", given("yes")), ("Don't save", given("no")), ("Cancel", CANCEL)]
+                vec![
+                    choice("Save", given("yes")),
+                    choice("Don't save", given("no")),
+                    choice("Cancel", CANCEL),
+                ]
+            }
+            Prompt::Query { question, text, buttons } => {
+                story(ui, script, &question, &text);
+                let button = |label: &String| (super::console::shortened(label).into(), given(label));
+                buttons.iter().map(button).collect()
             }
             Prompt::File(request) => self.file(ui, script, request, requests),
-            Prompt::Trust(deed) => {
-                story(ui, script, "Trust this script?", &format!("It wants to {deed}"));
-                ui.weak(
-                    "If you trust it, it can use all of your files and start any program, until it ends.",
-                );
-                vec![("Stop it", ScriptCommand::Stop), ("Refuse", CANCEL), ("Trust it", given(""))]
-            }
+            Prompt::Trust(deed) => trust(ui, script, &deed),
             Prompt::Clipboard => Vec::new(),
         }
     }
@@ -109,26 +119,39 @@ impl PromptDialog {
         script: &str,
         request: FileRequest,
         requests: &mut Requests,
-    ) -> Vec<(&'static str, ScriptCommand)> {
-        let about = if request.is_folder { "all files in the folder" } else { "the file" };
-        story(ui, script, &request.title, &format!("The script can read and write {about} that you choose."));
+    ) -> Vec<Choice> {
+        let consequence = match request.choice {
+            FileChoice::Open => "The script can read the file that you choose.",
+            FileChoice::OpenOrCreate => {
+                "The script can read the file that you choose, or create it if it is new."
+            }
+            FileChoice::Save => "The script can read, replace or delete the file that you choose.",
+            FileChoice::Folder => {
+                "The script can list the folder that you choose, read the patterns and rules in and below it, and \
+                 add files to it."
+            }
+        };
+        story(ui, script, &request.title, consequence);
         self.field(ui);
         let path: PathBuf = typed_path(&self.typed);
-        let replaces = request.is_new && path.is_file();
+        let replaces = request.choice == FileChoice::Save && path.is_file();
         if replaces {
             ui.colored_label(ui.visuals().warn_fg_color, "That file exists, and may be replaced.");
         }
-        let is_fit = if request.is_folder {
-            path.is_dir()
-        } else {
-            path.is_file() || request.is_new && !path.is_dir()
+        let is_fit = match request.choice {
+            FileChoice::Open => path.is_file(),
+            FileChoice::OpenOrCreate | FileChoice::Save => !path.is_dir(),
+            FileChoice::Folder => path.is_dir(),
         };
         if ui.button("Browse…").clicked() {
             requests.choose_path(Purpose::ForScript(request));
         }
-        let choice =
-            is_fit.then(|| (if replaces { "Replace" } else { "Choose" }, given(path.to_string_lossy())));
-        choice.into_iter().chain([("Cancel", CANCEL)]).collect()
+        let mut choices = Vec::new();
+        if is_fit {
+            choices.push(choice(if replaces { "Replace" } else { "Choose" }, given(path.to_string_lossy())));
+        }
+        choices.push(choice("Cancel", CANCEL));
+        choices
     }
 
     /// It starts with all of its text selected.
@@ -148,6 +171,20 @@ impl PromptDialog {
         }
         widgets::named(field, "Answer");
     }
+}
+
+fn trust(ui: &mut Ui, script: &str, deed: &Deed) -> Vec<Choice> {
+    story(ui, script, "Trust this script?", &format!("It wants to {}", deed.words));
+    ui.weak(
+        "If you trust it, it can read, change and delete any of your files and start any program, without asking \
+         again, until it ends.",
+    );
+    let mut choices = vec![choice("Stop it", ScriptCommand::Stop), choice("Refuse", CANCEL)];
+    if deed.is_limited {
+        choices.push(choice("Allow only this", given(Deed::ALLOW_ALONE)));
+    }
+    choices.push(choice("Trust it", given("")));
+    choices
 }
 
 /// The script's name is always there, so that its words cannot pass for ours.

@@ -151,8 +151,77 @@ fn an_opened_script_waits_for_a_yes_and_so_does_a_file_outside_its_folders() {
         user.click(answer);
         user.until_ended();
         assert_eq!(target.exists(), is_made);
-        assert_eq!(user.0.query_by_label_contains("a.lua:2: the script may not write").is_none(), is_made);
+        assert_eq!(user.0.query_by_label_contains("a.lua:2: the script may not create").is_none(), is_made);
     }
+}
+
+#[test]
+fn one_deed_can_be_allowed_without_trusting_the_script() {
+    let (mut user, home) = user();
+    let [first, second] = ["first", "second"].map(|name| home.path().join(name));
+    for path in [&first, &second] {
+        std::fs::write(path, "").unwrap();
+    }
+    user.start(&format!("os.remove({first:?}) pcall(os.remove, {second:?}) os.execute('echo')"));
+    user.until_shown("It wants to delete");
+    user.click("Allow only this");
+    user.until_shown("second");
+    user.click("Refuse");
+    user.until_shown("It wants to run the command echo");
+    assert!(user.0.query_by_label("Allow only this").is_none());
+    user.click("Stop it");
+    user.until_ended();
+    assert_eq!((first.exists(), second.exists()), (false, true));
+}
+
+#[test]
+fn a_query_shows_the_scripts_own_buttons() {
+    let (mut user, _home) = user();
+    user.start(
+        "local first = g.query('Which way?', 'Choose.', 'Westward', 'Eastward', '')
+        local second = g.query('Again?', '')
+        local third = g.query('Once more?', '', 'Gladly', 'Never', 'Later')
+        g.show(first .. second .. third)",
+    );
+    user.until_shown("Which way?");
+    assert!(user.0.query_by_label("Cancel").is_none());
+    user.click("Eastward");
+    user.until_shown("Again?");
+    user.press(Modifiers::NONE, Key::Enter);
+    user.until_shown("Once more?");
+    user.press(Modifiers::NONE, Key::Escape);
+    user.until_shown("EastwardYesLater");
+}
+
+#[test]
+fn only_a_pattern_on_the_clipboard_is_read_unasked() {
+    for (text, is_asked) in [("x = 1, y = 1, rule = Unknown\no!", false), ("my passphrase", true)] {
+        let (mut user, _home) = user();
+        user.start("g.show('Got ' .. #g.getclipstr())");
+        user.until("the request", |user| !user.0.state().for_window.is_empty());
+        let answer = ScriptCommand::Answer(crate::script::Answer::Given(text.to_owned()));
+        user.0.state_mut().driver.workspace.execute(Command::Script(answer));
+        if is_asked {
+            user.until_shown("It wants to read the text on the clipboard");
+            user.click("Allow only this");
+        }
+        user.until_shown(&format!("Got {}", text.len()));
+    }
+}
+
+#[test]
+fn a_script_cannot_save_the_tab_by_handing_back_a_key() {
+    let (mut user, home) = user();
+    let path = home.path().join("mine.rle");
+    std::fs::write(&path, "3o!").unwrap();
+    user.interface().chose(files::Purpose::Open, path.clone());
+    user.wait();
+    user.start("g.setcell(9, 9, 1) g.doevent('key s ctrl')");
+    // The key and the script's end then reach the interface together.
+    std::thread::sleep(Duration::from_millis(500));
+    user.until_ended();
+    assert_eq!(user.cells().len(), 4);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "3o!");
 }
 
 #[test]

@@ -1,0 +1,177 @@
+//! Asks the user before a script does what its grants do not allow, in words that say what would happen.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail, ensure};
+
+use super::access::affected_by;
+use super::grants::{Scope, Use};
+use super::session::Session;
+use super::{Answer, Deed, Prompt};
+use crate::formats::{self, rule_file::RuleSource};
+use crate::life::Rule;
+use crate::media;
+
+/// The user has not allowed a deed.
+#[derive(Debug, thiserror::Error)]
+#[error("the script may not {deed}{}", if *.nobody_was_asked { "; add --trust if you trust its author" } else { "" })]
+struct Refusal {
+    deed: String,
+    nobody_was_asked: bool,
+}
+
+impl Session {
+    /// Passes if the script is trusted, or the user now trusts it or allows this one deed.
+    pub fn require(&mut self, deed: Deed) -> Result<()> {
+        if self.access.is_trusted || self.allowed_deeds.contains(&deed) {
+            return Ok(());
+        }
+        match self.ask(Prompt::Trust(deed.clone()))? {
+            Answer::Given(answer) if answer == Deed::ALLOW_ALONE => self.allowed_deeds.push(deed),
+            Answer::Given(_) => self.access.is_trusted = true,
+            Answer::Default => bail!(Refusal { deed: deed.words, nobody_was_asked: true }),
+            Answer::Cancelled => bail!(Refusal { deed: deed.words, nobody_was_asked: false }),
+        }
+        Ok(())
+    }
+
+    /// As `require`, for a deed that the script can do without. The user hears of a refusal, and the script does not.
+    fn request(&mut self, deed: Deed) -> Result<bool> {
+        match self.require(deed) {
+            Ok(()) => Ok(true),
+            Err(error) if error.is::<Refusal>() => {
+                self.warn(vec![error.to_string()])?;
+                Ok(false)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The whole path of a file or a folder that the script may use in this way.
+    pub fn path(&mut self, name: &str, wanted: Use) -> Result<PathBuf> {
+        let path = self.absolute(name)?;
+        if !self.may_use(&path, wanted) {
+            self.require(self.deed_of(&path, wanted))?;
+            if wanted == Use::List {
+                self.access.grant(&path, Scope::Only(Use::List));
+            }
+        }
+        if wanted == Use::Write {
+            self.access.note_new_file(&path);
+        }
+        Ok(path)
+    }
+
+    /// The whole paths of a file and of the place that the script may move it to.
+    pub fn paths_of_move(&mut self, from: &str, to: &str) -> Result<(PathBuf, PathBuf)> {
+        let from = self.absolute(from)?;
+        let to = self.absolute(to)?;
+        // A move replaces a link at its destination, where a write would follow it.
+        let use_of_destination = if to.is_symlink() { Use::Remove } else { Use::Write };
+        if !self.access.allows(&from, Use::Remove) || !self.access.allows(&to, use_of_destination) {
+            let outcome = if to.exists() { ", which replaces the file there" } else { "" };
+            let source = shown(&from, Use::Remove);
+            let destination = shown(&to, use_of_destination);
+            self.require(Deed::limited(format!("move {source} to {destination}{outcome}")))?;
+        }
+        self.access.note_new_file(&to);
+        Ok((from, to))
+    }
+
+    /// The whole path of a picture or a film that the script may write, with all of its numbered frames.
+    pub fn path_of_render(&mut self, name: &str) -> Result<PathBuf> {
+        let path = self.path(name, Use::Write)?;
+        if media::Medium::of(&path)? != media::Medium::NumberedPng {
+            return Ok(path);
+        }
+        let entries = std::fs::read_dir(path.with_file_name("")).into_iter().flatten().flatten();
+        let may_be_frame = |file: &PathBuf| {
+            media::is_frame_of(&path, file) || file.is_symlink() && file.extension() == path.extension()
+        };
+        let mut files = entries.map(|entry| entry.path()).filter(may_be_frame);
+        if let Some(file) = files.find(|file| !self.access.allows(file, Use::Write)) {
+            let first = shown(&file, Use::Write);
+            self.require(Deed::limited(format!("overwrite {first}, and any other frames that are there")))?;
+        }
+        Ok(path)
+    }
+
+    /// Whether `require` finds a file under this name. A script learns of none that it may not use.
+    pub fn has_module_file(&mut self, name: &str) -> Result<bool> {
+        let path = self.absolute(name)?;
+        if !path.is_file() {
+            return Ok(false);
+        }
+        Ok(self.may_use(&path, Use::Require) || self.request(self.deed_of(&path, Use::Require))?)
+    }
+
+    /// What the script may see in a folder, or `None` if there is no such folder. Without the user's consent, that
+    /// is only what it may also read.
+    pub fn entries_of(&mut self, name: &str) -> Result<Option<Vec<PathBuf>>> {
+        let folder = self.path(name, Use::List)?;
+        if !folder.is_dir() {
+            return Ok(None);
+        }
+        let listing =
+            std::fs::read_dir(&folder).with_context(|| format!("cannot list {}", folder.display()))?;
+        let all: Vec<PathBuf> = listing.flatten().map(|entry| entry.path()).collect();
+        let visible: Vec<PathBuf> =
+            all.iter().filter(|entry| self.access.shows(&folder, entry)).cloned().collect();
+        if visible.len() == all.len() {
+            return Ok(Some(all));
+        }
+        let words = format!("list all files in {}, beyond those that it may read", shown(&folder, Use::List));
+        Ok(Some(if self.request(Deed::limited(words))? { all } else { visible }))
+    }
+
+    /// The clipboard as text. It may hold a password, so only a pattern or a rule is handed over unasked.
+    pub fn clipboard_text(&mut self) -> Result<String> {
+        let text = self.clipboard();
+        let is_open_to_script = self.access.is_trusted
+            || self.clipboard.is_some()
+            || text.is_empty()
+            || RuleSource::of_text(&text, "the clipboard").is_some()
+            || formats::read(text.as_bytes(), Some(Rule::default())).is_ok();
+        if !is_open_to_script {
+            self.require(Deed::limited("read the text on the clipboard, which is not a pattern".to_owned()))?;
+        }
+        Ok(text)
+    }
+
+    fn absolute(&self, name: &str) -> Result<PathBuf> {
+        // The C library would stop reading the name there.
+        ensure!(!name.contains('\0'), "a file's name cannot hold a zero byte");
+        let path = self.access.current.join(name);
+        // These two are made only once a script uses them.
+        for folder in [&self.access.folders.data, &self.access.folders.rules] {
+            if path.starts_with(folder) {
+                std::fs::create_dir_all(folder)
+                    .with_context(|| format!("cannot make {}", folder.display()))?;
+            }
+        }
+        Ok(path)
+    }
+
+    fn may_use(&self, path: &Path, wanted: Use) -> bool {
+        let is_kind_of_reading = matches!(wanted, Use::Require | Use::LoadLook);
+        self.access.allows(path, wanted) || is_kind_of_reading && self.access.allows(path, Use::Read)
+    }
+
+    fn deed_of(&self, path: &Path, wanted: Use) -> Deed {
+        let place = shown(path, wanted);
+        let rule = affected_by(path, wanted).and_then(|real_path| self.access.rule_at(&real_path));
+        Deed::limited(match (wanted, rule) {
+            (Use::Read | Use::Require | Use::LoadLook, _) => format!("read {place}"),
+            (Use::List, _) => format!("list the files in {place}"),
+            (Use::Remove, _) => format!("delete {place}"),
+            (Use::Write, _) if path.exists() => format!("overwrite {place}"),
+            (Use::Write, Some(rule)) => format!("create {place}, which takes the place of the rule {rule}"),
+            (Use::Write, None) => format!("create {place}"),
+        })
+    }
+}
+
+/// A question names the file that is really meant, whatever links and `..` the script has put in its path.
+fn shown(path: &Path, wanted: Use) -> String {
+    affected_by(path, wanted).as_deref().unwrap_or(path).display().to_string()
+}
