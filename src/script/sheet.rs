@@ -71,7 +71,9 @@ impl Sheet {
             return Ok(());
         }
         if matches!(self.document.content(), Content::Unread) {
-            self.document.read()?;
+            for warning in self.document.read()? {
+                log::warn!("{}: {warning}.", self.document.label());
+            }
             self.follow_rule();
         }
         let simulation = self.document.simulation_mut()?;

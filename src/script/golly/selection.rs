@@ -88,6 +88,11 @@ fn rotate(session: &mut Session, turn: Turn) -> Result<()> {
     let corner = from.corner().offset(left - above, above - left);
     let area = Rect::new(corner.x, corner.y, from.height(), from.width());
     let sheet = session.layers.sheet();
+    if !sheet.rule().topology.extent().encloses(area) {
+        // Cells would be lost. Golly too says so, changes nothing and lets the script go on.
+        let refusal = "the selection was not rotated, because it would pass the edge of the grid";
+        return session.warn(vec![refusal.to_owned()]);
+    }
     let cells = Clip::new(sheet.read(from)?, from).turned(turn).cells_from(corner);
     let lift = Lift { selection: from.into(), turns: vec![turn], corner };
     sheet.edit(Operation::Lifted(
