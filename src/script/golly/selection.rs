@@ -77,7 +77,7 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
         let Clipping { cells, size, has_states } = Clipping::of(session)?;
         Ok((size[0], size[1], CellArray::of_pattern(&cells, has_states)?))
     })?;
-    g.add("getclipstr", |session, ()| Ok(session.clipboard()))?;
+    g.add("getclipstr", |session, ()| session.clipboard_text())?;
     g.add("setclipstr", |session, text: Text| session.set_clipboard(text.0))
 }
 
@@ -88,6 +88,11 @@ fn rotate(session: &mut Session, turn: Turn) -> Result<()> {
     let corner = from.corner().offset(left - above, above - left);
     let area = Rect::new(corner.x, corner.y, from.height(), from.width());
     let sheet = session.layers.sheet();
+    if !sheet.rule().topology.extent().encloses(area) {
+        // Cells would be lost. Golly too says so, changes nothing and lets the script go on.
+        let refusal = "the selection was not rotated, because it would pass the edge of the grid";
+        return session.warn(vec![refusal.to_owned()]);
+    }
     let cells = Clip::new(sheet.read(from)?, from).turned(turn).cells_from(corner);
     let lift = Lift { selection: from.into(), turns: vec![turn], corner };
     sheet.edit(Operation::Lifted(
@@ -141,6 +146,7 @@ impl Clipping {
     fn of(session: &mut Session) -> Result<Self> {
         let text = session.clipboard();
         let reading = formats::read(text.as_bytes(), None).context("the clipboard holds no pattern")?;
+        session.warn(reading.warnings)?;
         let cells = reading.pattern.cells.to_pattern()?;
         let bounds = cells.stats().bounds;
         let area = reading.frame.into_iter().chain(bounds).reduce(Rect::union);
