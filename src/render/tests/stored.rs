@@ -1,23 +1,58 @@
-//! Every look and cell shape against a stored picture. `LIFELENS_STORE_PICTURES=1` stores them anew.
+//! Every look and cell shape against a stored picture.
+//!
+//! `LIFELENS_STORE_PICTURES=1` stores them anew. Such a run compares nothing, so it fails.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::*;
 use crate::picture::Viewport;
 use crate::render::Choice as _;
 use crate::render::stack::{CellShape, CellStyle, built_in_looks};
 
+/// Processors round differently, which may tip a pixel to another colour of a palette. So this many pixels may
+/// differ by more than `TOLERANCE` in a channel.
+const MAX_STRAY_PIXELS: usize = 40;
+const TOLERANCE: u8 = 2;
+
+/// A small soup after twelve steps, each of which is drawn so that ages and trails build up.
 fn picture(look: &Look, is_hexagonal: bool) -> Image {
     let mut engine = crate::engine::native(Rule::default()).unwrap();
     let soup = crate::life::Soup::new(crate::life::Rect::centred(20, 12), 0.4, 5);
     engine.apply(&[crate::life::Edit::Soup(soup)]).unwrap();
-    let (lens, mut chain) =
-        (flat(look, Viewport { zoom: 7.0, is_hexagonal, ..Viewport::new([160, 100]) }), native());
-    let pictures = (0..12).map(|_| {
+    let lens = flat(look, Viewport { zoom: 7.0, is_hexagonal, ..Viewport::new([160, 100]) });
+    let mut chain = native();
+    let mut picture = Image::default();
+    for _ in 0..12 {
         engine.advance(1, &Default::default()).unwrap();
-        chain.picture_of(look, &lens, engine.survey(lens.blocks()).unwrap(), true).unwrap()
-    });
-    pictures.last().unwrap()
+        let coverage = engine.survey(lens.blocks()).unwrap();
+        picture = chain.picture_of(look, &lens, coverage, true).unwrap();
+    }
+    picture
+}
+
+/// Each built-in look, and each cell shape on both lattices, with the name of its file.
+fn named_pictures() -> Vec<(String, Image)> {
+    let mut pictures = Vec::new();
+    for (name, look) in built_in_looks() {
+        pictures.push((name.to_owned(), picture(&look, false)));
+    }
+    for &shape in CellShape::ALL {
+        let look = Look { cells: CellStyle { shape, gap: 0.15, ..CellStyle::default() }, ..Look::default() };
+        for (lattice, is_hexagonal) in [("square", false), ("hexagonal", true)] {
+            pictures.push((format!("{}-on-{lattice}", shape.name()), picture(&look, is_hexagonal)));
+        }
+    }
+    pictures
+}
+
+fn stored_path(name: &str) -> PathBuf {
+    Path::new("tests/fixtures/pictures").join(format!("{name}.png"))
+}
+
+fn are_alike(found: &Image, stored: &Image) -> bool {
+    let pairs = found.pixels.iter().zip(&stored.pixels);
+    let strays = pairs.filter(|(a, b)| gap(**a, **b) > TOLERANCE).count();
+    found.size == stored.size && strays <= MAX_STRAY_PIXELS
 }
 
 fn write(picture: &Image, path: &Path) {
@@ -34,27 +69,23 @@ fn write(picture: &Image, path: &Path) {
 
 #[test]
 fn every_look_and_shape_is_as_it_was_stored() {
-    let looks = built_in_looks().map(|(name, look)| (name.to_owned(), picture(&look, false)));
-    let shapes = CellShape::ALL.iter().flat_map(|&shape| {
-        let look = Look { cells: CellStyle { shape, gap: 0.15, ..CellStyle::default() }, ..Look::default() };
-        [("square", false), ("hexagonal", true)].map(|(lattice, is_hexagonal)| {
-            (format!("{}-on-{lattice}", shape.name()), picture(&look, is_hexagonal))
-        })
-    });
-    let mut changed = Vec::new();
-    for (name, found) in looks.chain(shapes) {
-        let path = Path::new("tests/fixtures/pictures").join(format!("{name}.png"));
-        if std::env::var_os("LIFELENS_STORE_PICTURES").is_some() {
-            write(&found, &path);
+    let pictures = named_pictures();
+    if std::env::var_os("LIFELENS_STORE_PICTURES").is_some() {
+        for (name, picture) in &pictures {
+            write(picture, &stored_path(name));
         }
-        let stored = crate::media::load_photo(&path).unwrap();
-        // Processors round differently, which may tip a pixel to another colour of a palette.
-        if found.size != stored.size
-            || found.pixels.iter().zip(&stored.pixels).filter(|(a, b)| gap(**a, **b) > 2).count() > 40
-        {
-            for (picture, which) in [(&found, "found"), (&stored, "stored")] {
-                write(picture, &Path::new("target/pictures").join(format!("{name}-{which}.png")));
-            }
+        panic!(
+            "stored {} pictures and compared none; look them over, then run without LIFELENS_STORE_PICTURES",
+            pictures.len()
+        );
+    }
+    let evidence = Path::new("target/pictures");
+    let mut changed = Vec::new();
+    for (name, found) in pictures {
+        let stored = crate::media::load_photo(&stored_path(&name)).unwrap();
+        if !are_alike(&found, &stored) {
+            write(&found, &evidence.join(format!("{name}-found.png")));
+            write(&stored, &evidence.join(format!("{name}-stored.png")));
             changed.push(name);
         }
     }
