@@ -5,97 +5,113 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::drawing::DrawingPlanner;
+use super::cpu::NativeRenderer;
+use super::drawing::{DrawingPlanner, MemoryUpdate};
+use super::opencl::OpenClRenderer;
 use super::reduction::Reductions;
+use super::renderer::{BufferSizes, RenderJob, RenderOutput, Renderer};
 use super::stack::plan::{Head, Input, Plan};
-use super::{Lens, Look, Timecode, cpu, motion, opencl};
+use super::{Lens, Look, Timecode, motion};
 use crate::cl::Compute;
 use crate::frame::{Coverage, Frame, Values};
-use crate::picture::{Blocks, Image, MemoryNeed, Rgba, Size, pixel_count};
+use crate::picture::{Blocks, Image, MemoryNeed, Size, pixel_count};
 
+/// Draws one sequence of pictures, such as those of a pane or of a film.
+///
+/// It makes the plans for each picture, checks that there is memory for it, and hands the work to its renderer.
+/// Ages, trails and echoes carry over from each picture to the next, so call `forget` when the next one does not
+/// follow from the last. `remembered` always describes the memories that the renderer holds, or is empty.
 pub struct Chain {
-    renderer: Renderer,
+    renderer: Box<dyn Renderer>,
     /// The blocks whose ages and trails the renderer holds.
     remembered: Blocks,
-    /// It also still holds them as they were before the edits of this generation.
-    is_amended: bool,
-    /// For the next picture: the coverage one generation on.
-    forecast: Option<Vec<u8>>,
+    /// The last picture redrew the same blocks without a step, so the renderer still holds the memories from
+    /// before it.
+    is_redrawn: bool,
+    /// The coverage one generation on, which the next picture uses up.
+    next_coverage: Option<Vec<u8>>,
     planner: DrawingPlanner,
     reductions: Reductions,
 }
 
-enum Renderer {
-    Native(Box<cpu::NativeRenderer>),
-    OpenCl(Box<opencl::DeviceRenderer>),
+/// One picture of cells.
+struct CellScene<'a> {
+    look: &'a Look,
+    lens: &'a Lens,
+    coverage: Coverage<'a>,
+    /// Whether the generation has moved on since the last picture.
+    stepped: bool,
+}
+
+/// How much of a picture of cells is made.
+enum CellGoal<'a> {
+    /// Only ages and trails move on.
+    Memories,
+    /// The passes also run, as far as the last echo.
+    Echoes,
+    Frame(&'a mut Frame),
 }
 
 impl Chain {
+    /// Draws on the processor.
     pub fn native() -> Self {
-        Self::remembering(Blocks::default(), Vec::new())
+        Self::with_renderer(NativeRenderer::default())
     }
 
     /// Without a device, the chain is native.
     pub fn new(compute: Option<&Compute>) -> Result<Self> {
-        let renderer = compute.map(opencl::DeviceRenderer::new).transpose()?;
-        Ok(renderer.map_or_else(Self::native, |renderer| Self {
-            renderer: Renderer::OpenCl(Box::new(renderer)),
-            ..Self::native()
-        }))
+        match compute {
+            Some(compute) => Ok(Self::with_renderer(OpenClRenderer::new(compute)?)),
+            None => Ok(Self::native()),
+        }
     }
 
     /// A native chain that already holds these memories.
     pub(super) fn remembering(blocks: Blocks, memories: Vec<u32>) -> Self {
-        let mut renderer = cpu::NativeRenderer::default();
-        *renderer.memory() = memories;
+        Self { remembered: blocks, ..Self::with_renderer(NativeRenderer::with_memories(memories)) }
+    }
+
+    fn with_renderer(renderer: impl Renderer + 'static) -> Self {
         Self {
-            renderer: Renderer::Native(renderer.into()),
-            remembered: blocks,
-            is_amended: false,
-            forecast: None,
+            renderer: Box::new(renderer),
+            remembered: Blocks::default(),
+            is_redrawn: false,
+            next_coverage: None,
             planner: DrawingPlanner::default(),
             reductions: Reductions::default(),
         }
     }
 
-    /// The blocks that were last drawn, and the memories of at most so many of their middle rows.
-    pub(super) fn middle_memories(&mut self, most_rows: usize) -> Result<(Blocks, Vec<u32>)> {
+    /// The blocks that were last drawn, and the memories of at most `max_rows` of their middle rows.
+    pub(super) fn middle_memories(&self, max_rows: usize) -> Result<(Blocks, Vec<u32>)> {
         let [width, height] = self.remembered.size.map(|side| side as usize);
-        let rows = height.min(most_rows);
-        let (start, length) = ((height - rows) / 2 * width, rows * width);
-        let memories = match &mut self.renderer {
-            _ if length == 0 => Vec::new(),
-            Renderer::Native(renderer) => renderer.memory()[start..][..length].to_vec(),
-            Renderer::OpenCl(renderer) => renderer.read_memory(start, length)?,
-        };
+        let rows = height.min(max_rows);
+        let start = (height - rows) / 2 * width;
+        let count = rows * width;
+        let memories = if count == 0 { Vec::new() } else { self.renderer.read_memories(start, count)? };
         Ok((self.remembered, memories))
     }
 
     /// Pretends that the device holds no larger photo in one image.
     #[cfg(test)]
     pub(super) fn tile_photos(&mut self, side: u32) {
-        if let Renderer::OpenCl(renderer) = &mut self.renderer {
-            renderer.tile_photos(side);
-        }
+        self.renderer.tile_photos(side);
     }
 
     /// Drops ages, trails and echoes.
     pub fn forget(&mut self) {
         self.forget_cells();
-        match &mut self.renderer {
-            Renderer::Native(renderer) => renderer.forget_echoes(),
-            Renderer::OpenCl(renderer) => renderer.forget_echoes(),
-        }
+        self.renderer.forget_echoes();
     }
 
-    /// Keeps the echoes.
+    /// Drops ages and trails, but keeps the echoes.
     pub fn forget_cells(&mut self) {
         self.remembered = Blocks::default();
     }
 
     /// Gives the next picture the coverage of the next generation, to fade towards or else to mark the changes.
     pub fn foresee(&mut self, coverage: Vec<u8>) {
-        self.forecast = Some(coverage);
+        self.next_coverage = Some(coverage);
     }
 
     /// Moves ages and trails on as `draw_cells` would, and the echoes if asked, but makes no picture.
@@ -109,12 +125,13 @@ impl Chain {
     ) -> Result<()> {
         // The frame that will follow is counted, so that a refusal comes early and names the whole amount.
         let held = self.need_of_cells(lens, &coverage).plus_image(lens.size).granted()?;
-        let plan = Some(&lens.plan).filter(|plan| has_echoes && !plan.echoes.is_empty());
-        self.run_cells(look, lens, coverage, stepped, plan.map(|plan| (plan, None)), held)
+        let goal =
+            if has_echoes && !lens.plan.echoes.is_empty() { CellGoal::Echoes } else { CellGoal::Memories };
+        self.run_cells(CellScene { look, lens, coverage, stepped }, goal, held)
     }
 
-    /// Unless the generation has `stepped` since the last call, this picture takes the place of that one, so that
-    /// how many were drawn of one generation makes no difference.
+    /// Draws cells into `frame`. Unless the generation has `stepped` since the last call, this picture takes the
+    /// place of that one, so that it makes no difference how often one generation is drawn.
     pub fn draw_cells(
         &mut self,
         look: &Look,
@@ -123,8 +140,8 @@ impl Chain {
         stepped: bool,
         frame: &mut Frame,
     ) -> Result<()> {
-        let held = prepare(frame, lens.size, self.need_of_cells(lens, &coverage))?;
-        self.run_cells(look, lens, coverage, stepped, Some((&lens.plan, Some(frame))), held)
+        let held = size_frame(frame, lens.size, self.need_of_cells(lens, &coverage))?;
+        self.run_cells(CellScene { look, lens, coverage, stepped }, CellGoal::Frame(frame), held)
     }
 
     /// Like `draw_cells`, into a new image on the host.
@@ -138,12 +155,13 @@ impl Chain {
         Frame::image_of(|frame| self.draw_cells(look, lens, coverage, stepped, frame))
     }
 
-    /// All of a photo, at this size.
+    /// Like `draw_photo`, into a new image on the host.
     pub fn filter(&mut self, look: &Look, photo: &Arc<Image>, size: Size, seconds: f64) -> Result<Image> {
         Frame::image_of(|frame| self.draw_photo(look, photo, size, seconds, frame))
     }
 
-    /// A photo has no past, so its echoes are those of standing still for ever.
+    /// Draws all of a photo through a look, at this size. A photo has no past, so its echoes are those of standing
+    /// still for ever.
     pub fn draw_photo(
         &mut self,
         look: &Look,
@@ -156,133 +174,106 @@ impl Chain {
         self.draw_plan(moved.plan_for_photo(photo, size, seconds), look.echo_steps(), frame)
     }
 
-    /// For a plan that reads only photos.
+    /// Runs a plan that reads only photos, after `echo_steps` runs that build up its echoes.
     pub(super) fn draw_plan(&mut self, mut plan: Plan, echo_steps: u32, frame: &mut Frame) -> Result<()> {
         let size = plan.passes.last().map_or([0; 2], |pass| pass.size);
-        let mut need = MemoryNeed::default();
-        for pass in &mut plan.passes {
-            if let (Input::Photo(photo), Head::Resample(mapping)) = (&mut pass.source, &mut pass.head) {
-                need = MemoryNeed::beside(photo);
-                (*photo, **mapping) = self.reductions.source_for(photo, mapping)?;
-            }
+        let photo_need = self.use_reduced_photos(&mut plan)?;
+        let longest_side = self.renderer.longest_side();
+        let is_too_large = plan.passes.iter().flat_map(|pass| pass.size).any(|side| side > longest_side);
+        if is_too_large {
+            let has_own_kernel = plan.passes.iter().any(|pass| matches!(pass.head, Head::Kernel { .. }));
+            ensure!(!has_own_kernel, "that is past the device's largest image, so your kernel cannot run");
+            return Self::native().draw_plan(plan, echo_steps, frame);
         }
-        if let Renderer::OpenCl(renderer) = &mut self.renderer {
-            if plan.passes.iter().flat_map(|pass| pass.size).any(|side| side > renderer.longest_side()) {
-                ensure!(
-                    !plan.passes.iter().any(|pass| matches!(pass.head, Head::Kernel { .. })),
-                    "that is past the device's largest image, so your kernel cannot run"
-                );
-                return Self::native().draw_plan(plan, echo_steps, frame);
-            }
-            need = renderer.add_need(need, [0; 2], None, size);
-        }
-        let held = prepare(frame, size, need)?;
+        let need =
+            self.renderer.add_need(photo_need, BufferSizes { blocks: [0; 2], sheet: None, output: size });
+        let held = size_frame(frame, size, need)?;
         self.forget();
         if pixel_count(size) == 0 {
             return Ok(());
         }
-        match &mut self.renderer {
-            Renderer::Native(renderer) => {
-                (0..echo_steps).try_for_each(|_| renderer.run(None, &plan, true, held, None))?;
-                edit(frame, size, |pixels| renderer.run(None, &plan, true, held, Some(pixels)))
-            }
-            Renderer::OpenCl(renderer) => {
-                renderer.prepare(&plan)?;
-                (0..echo_steps).try_for_each(|_| renderer.run(None, &plan, true, held, None))?;
-                renderer.run(None, &plan, true, held, Some((frame, size)))
-            }
+        self.renderer.prepare(&plan)?;
+        let echo_job = || RenderJob { drawing: None, plan: &plan, stepped: true, held, output: None };
+        for _ in 0..echo_steps {
+            self.renderer.run(echo_job())?;
         }
+        self.renderer.run(RenderJob { output: Some(RenderOutput { frame, size }), ..echo_job() })
     }
 
-    fn run_cells(
-        &mut self,
-        look: &Look,
-        lens: &Lens,
-        coverage: Coverage<'_>,
-        stepped: bool,
-        stack: Option<(&Plan, Option<&mut Frame>)>,
-        held: MemoryNeed,
-    ) -> Result<()> {
+    /// Makes each pass that reads a photo read the smallest copy that will do. Returns the memory that the last
+    /// such photo holds.
+    fn use_reduced_photos(&mut self, plan: &mut Plan) -> Result<MemoryNeed> {
+        let mut need = MemoryNeed::default();
+        for pass in &mut plan.passes {
+            if let Input::Photo(photo) = &mut pass.source
+                && let Head::Resample(mapping) = &mut pass.head
+            {
+                need = MemoryNeed::beside(photo);
+                let (copy, copy_mapping) = self.reductions.source_for(photo, mapping)?;
+                *photo = copy;
+                **mapping = copy_mapping;
+            }
+        }
+        Ok(need)
+    }
+
+    fn run_cells(&mut self, scene: CellScene<'_>, goal: CellGoal<'_>, held: MemoryNeed) -> Result<()> {
+        let CellScene { look, lens, coverage, stepped } = scene;
         let blocks = lens.blocks();
         ensure!(coverage.blocks == blocks, "the survey is of another view");
         if pixel_count(lens.size) == 0 {
             return Ok(());
         }
-        // Taken, so that a failure leaves nothing half remembered.
-        let old = std::mem::take(&mut self.remembered);
-        let amends = !stepped && old == blocks;
-        let drawing = self.planner.plan(
-            look,
-            lens,
-            old,
-            stepped,
-            std::mem::replace(&mut self.is_amended, amends) && amends,
-        );
-        let next = self.forecast.take().filter(|next| next.len() == pixel_count(blocks.size));
-        match &mut self.renderer {
-            Renderer::Native(renderer) => {
-                renderer.remember(&coverage.into_host()?, next.as_deref(), &drawing);
-                match stack {
-                    Some((plan, Some(frame))) => edit(frame, lens.size, |pixels| {
-                        renderer.run(Some(&drawing), plan, stepped, held, Some(pixels))
-                    })?,
-                    Some((plan, None)) => renderer.run(Some(&drawing), plan, stepped, held, None)?,
-                    None => {}
-                }
-            }
-            Renderer::OpenCl(renderer) => {
-                stack.iter().try_for_each(|(plan, _)| renderer.prepare(plan))?;
-                renderer.remember(&coverage.values, next.as_deref(), &drawing)?;
-                match stack {
-                    Some((plan, frame)) => renderer.run(
-                        Some(&drawing),
-                        plan,
-                        stepped,
-                        held,
-                        frame.map(|frame| (frame, lens.size)),
-                    )?,
-                    None => renderer.run(None, &Plan::default(), false, held, None)?,
-                }
+        // The old blocks are taken, so that a failure leaves nothing half remembered.
+        let old_blocks = std::mem::take(&mut self.remembered);
+        let redraws = !stepped && old_blocks == blocks;
+        let update = if stepped {
+            MemoryUpdate::Step
+        } else if redraws && self.is_redrawn {
+            MemoryUpdate::RedrawAgain
+        } else {
+            MemoryUpdate::Redraw
+        };
+        self.is_redrawn = redraws;
+        let drawing = self.planner.plan(look, lens, old_blocks, update);
+        let next = self.next_coverage.take();
+        let next = next.as_deref().filter(|next| next.len() == pixel_count(blocks.size));
+
+        if !matches!(goal, CellGoal::Memories) {
+            self.renderer.prepare(&lens.plan)?;
+        }
+        self.renderer.update_memories(coverage, next, &drawing)?;
+        let job = RenderJob { drawing: Some(&drawing), plan: &lens.plan, stepped, held, output: None };
+        match goal {
+            CellGoal::Memories => self.renderer.finish()?,
+            CellGoal::Echoes => self.renderer.run(job)?,
+            CellGoal::Frame(frame) => {
+                let output = Some(RenderOutput { frame, size: lens.size });
+                self.renderer.run(RenderJob { output, ..job })?;
             }
         }
         self.remembered = blocks;
         Ok(())
     }
 
-    /// The host memory that drawing takes, apart from the frame and the stack.
+    /// The host memory that drawing cells takes, apart from the frame and the pictures between passes.
     fn need_of_cells(&self, lens: &Lens, coverage: &Coverage<'_>) -> MemoryNeed {
-        let (blocks, sheet) =
-            (coverage.blocks.size, (!lens.plan.passes.is_empty()).then_some(lens.sheet.size));
-        let need = match (&coverage.values, &self.renderer) {
-            (Values::Host(values), _) => MemoryNeed::default().plus_held(values.len()),
-            (Values::Device(_), Renderer::Native(_)) => MemoryNeed::default().plus(pixel_count(blocks)),
-            (Values::Device(_), Renderer::OpenCl(_)) => MemoryNeed::default(),
+        let blocks = coverage.blocks.size;
+        let coverage_need = match &coverage.values {
+            Values::Host(values) => MemoryNeed::default().plus_held(values.len()),
+            Values::Device(_) if self.renderer.reads_device_coverage() => MemoryNeed::default(),
+            Values::Device(_) => MemoryNeed::default().plus(pixel_count(blocks)),
         };
-        match &self.renderer {
-            Renderer::Native(renderer) => renderer.add_need(need, blocks, sheet),
-            Renderer::OpenCl(renderer) => renderer.add_need(need, blocks, sheet, lens.size),
-        }
+        let sheet = if lens.plan.passes.is_empty() { None } else { Some(lens.sheet.size) };
+        self.renderer.add_need(coverage_need, BufferSizes { blocks, sheet, output: lens.size })
     }
 }
 
-/// Gives the frame its size, if there is memory for that and for what drawing needs. Returns all of that.
-fn prepare(frame: &mut Frame, size: Size, need: MemoryNeed) -> Result<MemoryNeed> {
+/// Gives the frame its size, if there is memory for that beside `need`. Returns all the memory that is granted.
+fn size_frame(frame: &mut Frame, size: Size, need: MemoryNeed) -> Result<MemoryNeed> {
     ensure!(frame.fits(size), "the frame is smaller than the picture");
     let Frame::Host(image) = frame else { return Ok(need.granted()?) };
     let held = need.plus_resized(&image.pixels, pixel_count(size)).granted()?;
     image.reshape(size);
     Ok(held)
-}
-
-/// Lends a frame's pixels to the host, to be filled.
-fn edit(frame: &mut Frame, size: Size, fill: impl FnOnce(&mut [Rgba]) -> Result<()>) -> Result<()> {
-    match frame {
-        Frame::Host(image) => fill(&mut image.pixels),
-        Frame::Pinned { memory, .. } => fill(&mut memory.pixels_mut()[..pixel_count(size)]),
-        Frame::Shared(image) => {
-            let mut pixels = vec![[0; 4]; pixel_count(size)];
-            fill(&mut pixels)?;
-            Ok(image.write(size, &pixels)?)
-        }
-    }
 }

@@ -1,220 +1,216 @@
-//! The plan for drawing cells. It is mostly tables of whole numbers, which both twins read.
+//! The plan for drawing cells. It is mostly tables of whole numbers, which the kernels and their twins both read.
 //!
 //! Each block has a memory: its coverage when it last lived in the low byte, and above that its ink, which
 //! is its age or `TRAILS` plus the steps since it died. A memory says nothing about the theme.
+//!
+//! The inks are one table of every colour that cells and lines are drawn in.
 
 use std::sync::Arc;
 
 use super::icons::IconSheet;
 use super::lattice::Lattice;
 use super::outline::Outline;
+use super::taps::{CRISP_ZOOM, Tap, TapLayout, WHOLE, line_fade};
 use super::{Lens, Look, Theme, state_colour};
 use crate::life::{State, Transition};
-use crate::picture::{Blocks, Colour, Rgba, Size, Viewport, saturate};
+use crate::picture::{Blocks, Colour, Rgba, Size, saturate};
 
-/// Where each table starts among the inks. The colours of ages come first.
+/// Where the colours of trails start among the inks. The 256 colours of ages come before them.
 pub const TRAILS: usize = 256;
+/// Where the shades start: for each coverage, how far a block's colour lies from the background towards its ink.
 pub const SHADES: usize = TRAILS + 256;
-/// By its coverage, the colour of a single cell's state. Transparent where its age decides.
+/// Where the colours of states start, one for each coverage. One is transparent where the cell's age decides.
 pub const STATES: usize = SHADES + 256;
-/// For a cell about to be born, and one about to die.
+/// Where the two marks start: for a cell about to be born, and for one about to die.
 pub const MARKS: usize = STATES + 256;
+/// Where the colours of lines start, one for each `Line`.
 pub const LINES: usize = MARKS + 2;
+/// How many inks there are.
 pub const INKS: usize = LINES + Line::Outside as usize + 1;
 
-/// Cells this many pixels wide are never blended with their neighbours.
-const CRISP_ZOOM: f64 = 4.0;
-/// Grid lines fade in from `CRISP_ZOOM` up to this.
-const LINED_ZOOM: f64 = 14.0;
-const BOLD_EVERY: i64 = 10;
-/// A share or a strength of one.
-const WHOLE: u16 = 256;
-
-/// Where two cross, the later one shows.
+/// What is drawn over a column or a row of pixels. Where two cross, the later one in this list shows.
 #[derive(Clone, Copy)]
 pub enum Line {
-    /// Its ink is the background.
+    /// No line. Its ink is the background.
     None,
     Fine,
     Bold,
+    /// The edge of a bounded grid.
     Edge,
+    /// All that lies beyond that edge.
     Outside,
 }
 
-/// What a column or a row of pixels shows.
-#[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Tap {
-    pub block: u16,
-    /// How much of the next block is blended in or, among icons, the column or row of one.
-    pub share: u16,
-    pub line: u16,
-    pub line_strength: u16,
+/// How the blocks' memories follow from those of the last picture.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MemoryUpdate {
+    /// The generation has moved on, so ages and trails grow.
+    Step,
+    /// The same generation, perhaps edited or seen from elsewhere.
+    Redraw,
+    /// Another redraw of the same blocks. It starts from the memories that the last redraw started from, so a
+    /// cell that was erased and put back keeps its age.
+    RedrawAgain,
 }
 
+/// All that a renderer needs, besides the coverage, to update the blocks' memories and draw the sheet.
+///
+/// A `DrawingPlanner` makes one for each picture. Square tiles are drawn from the `taps`. Hexagons are drawn from
+/// the `lattice`, and other shapes from that and the `outline`.
 pub struct Drawing {
+    /// The size of the sheet, in pixels.
     pub size: Size,
+    /// The columns and rows of blocks.
     pub blocks: Size,
+    /// The columns of blocks in the old memory.
     pub old_row_length: u32,
     /// For each column of blocks and then each row, where it lay in the old memory; -1 for nowhere.
     pub old_places: Vec<i32>,
-    pub stepped: bool,
-    /// The old memory is not the last one, but the one that the last was made from.
-    pub amends_again: bool,
+    pub update: MemoryUpdate,
     /// How far the colours have gone towards those of the next generation, out of 256.
     pub fade: u32,
+    /// Each block is one cell of a rule with more than two states.
     pub has_states: bool,
     /// No pixel is shared by two blocks.
     pub is_crisp: bool,
     pub inks: Arc<[Rgba; INKS]>,
-    /// For each column of pixels and then each row.
+    /// A tap for each column of pixels and then each row.
     pub taps: Arc<[Tap]>,
-    /// In place of the taps.
+    /// Where there is a lattice, the taps are not read.
     pub lattice: Option<Lattice>,
-    /// It needs the lattice.
+    /// An outline always comes with a lattice.
     pub outline: Option<Outline>,
-    /// They need the taps.
+    /// Icons are drawn only with the taps.
     pub icons: Option<Arc<IconSheet>>,
 }
 
-/// Makes drawings. Their tables take as long as a GPU's whole frame, so they are kept while they still apply.
-#[derive(Default)]
-pub struct DrawingPlanner {
-    inks: Memo<(Theme, u32, Transition), Arc<[Rgba; INKS]>>,
-    icons: Memo<(Theme, u32, Transition), Option<Arc<IconSheet>>>,
-    taps: Memo<TapsKey, Arc<[Tap]>>,
+impl Drawing {
+    /// How many steps ages and trails grow by: 1 or 0.
+    pub fn steps(&self) -> u32 {
+        u32::from(self.update == MemoryUpdate::Step)
+    }
 }
 
-/// With whether fine and bold lines show, and the side of the icons.
-type TapsKey = (Viewport, Blocks, Option<Bounds>, [bool; 2], Option<u32>);
-type Bounds = [[i64; 2]; 2];
+/// Makes a `Drawing` for each picture. The tables take as long to make as a GPU's whole frame, so each is kept for
+/// as long as what it was made from stays the same.
+#[derive(Default)]
+pub struct DrawingPlanner {
+    /// The inks for a theme, a level of blocks and a rule.
+    inks: Memo<(Theme, u32, Transition), Arc<[Rgba; INKS]>>,
+    /// The icons for a theme, a side in pixels and a rule.
+    icons: Memo<(Theme, u32, Transition), Option<Arc<IconSheet>>>,
+    taps: Memo<TapLayout, Arc<[Tap]>>,
+}
+
+/// The last value that was made, with the key that it was made for.
 type Memo<Key, Value> = Option<(Key, Value)>;
 
-fn recalled<Key: PartialEq, Value: Clone>(
+fn memoised<Key: PartialEq, Value: Clone>(
     memo: &mut Memo<Key, Value>,
     key: Key,
     make: impl FnOnce() -> Value,
 ) -> Value {
-    memo.take_if(|(known, _)| *known != key);
-    memo.get_or_insert_with(|| (key, make())).1.clone()
+    if let Some((known, value)) = memo
+        && *known == key
+    {
+        return value.clone();
+    }
+    *memo = None;
+    let value = make();
+    *memo = Some((key, value.clone()));
+    value
 }
 
 impl DrawingPlanner {
-    pub fn plan(
-        &mut self,
-        look: &Look,
-        lens: &Lens,
-        old: Blocks,
-        stepped: bool,
-        amends_again: bool,
-    ) -> Drawing {
-        let (sheet, blocks, bounds, lined) = (&lens.sheet, lens.blocks(), lens.bounds, look.shows_lines());
-        let old_places = |axis: usize| {
-            let kept = if old.level == blocks.level { 0..i64::from(old.size[axis]) } else { 0..0 };
-            let places = (0..i64::from(blocks.size[axis]))
-                .map(move |block| blocks.corner[axis] + block - old.corner[axis]);
-            places.map(move |place| if kept.contains(&place) { place as i32 } else { -1 })
+    /// `old` are the blocks whose memories the renderer holds.
+    pub fn plan(&mut self, look: &Look, lens: &Lens, old: Blocks, update: MemoryUpdate) -> Drawing {
+        let Lens { sheet, transition, .. } = lens;
+        let theme = &look.theme;
+        let blocks = lens.blocks();
+        let has_lines = look.shows_lines();
+        let line_strength = if has_lines { line_fade(sheet) } else { 0.0 };
+        let icon_side = if look.cells.icons { IconSheet::side_at(transition, sheet.zoom) } else { None };
+
+        let inks_key = (theme.clone(), blocks.level, transition.clone());
+        let inks = memoised(&mut self.inks, inks_key, || inks(theme, blocks.level, transition));
+        let layout = TapLayout {
+            sheet: *sheet,
+            blocks,
+            bounds: lens.bounds,
+            has_lines,
+            has_bold_lines: lens.has_bold_lines,
+            icon_side,
         };
-        let line_strength = if lined { line_fade(sheet) } else { 0.0 };
-        let lined = [lined, lens.has_bold_lines];
-        let (theme, transition) = (&look.theme, &lens.transition);
-        let icon_side = IconSheet::side_at(transition, sheet.zoom).filter(|_| look.cells.icons);
-        let taps = |axis: usize| {
-            let bounds = bounds.map(|ends| ends.map(|end| end[axis]));
-            (0..sheet.size[axis]).map(move |pixel| tap(sheet, &blocks, axis, pixel, lined, bounds, icon_side))
-        };
-        let outline = Outline::new(&look.cells, sheet, line_strength as f32).filter(|_| icon_side.is_none());
-        let lattice = || Lattice::new(sheet, &blocks, bounds, (line_strength * f64::from(WHOLE)) as u32);
+        let taps = memoised(&mut self.taps, layout, || layout.taps());
+
+        // Icons take the place of a cell's shape.
+        let mut icons = None;
+        let mut outline = None;
+        if let Some(side) = icon_side {
+            let key = (theme.clone(), side, transition.clone());
+            icons = memoised(&mut self.icons, key, || IconSheet::new(theme, transition, side).map(Arc::new));
+        } else {
+            outline = Outline::new(&look.cells, sheet, line_strength as f32);
+        }
+        let mut lattice = None;
+        if sheet.is_hexagonal || outline.is_some() {
+            let line_strength = (line_strength * f64::from(WHOLE)) as u32;
+            lattice = Some(Lattice::new(sheet, &blocks, lens.bounds, line_strength));
+        }
         Drawing {
             size: sheet.size,
             blocks: blocks.size,
             old_row_length: old.size[0],
-            old_places: old_places(0).chain(old_places(1)).collect(),
-            stepped,
-            amends_again,
+            old_places: old_places(blocks, old, 0).chain(old_places(blocks, old, 1)).collect(),
+            update,
             fade: lens.fade,
             has_states: transition.states() > 2 && blocks.level == 0,
             is_crisp: sheet.zoom >= CRISP_ZOOM,
-            inks: recalled(&mut self.inks, (theme.clone(), blocks.level, transition.clone()), || {
-                inks(theme, blocks.level, transition)
-            }),
-            taps: recalled(&mut self.taps, (*sheet, blocks, bounds, lined, icon_side), || {
-                taps(0).chain(taps(1)).collect()
-            }),
-            lattice: (sheet.is_hexagonal || outline.is_some()).then(lattice),
+            inks,
+            taps,
+            lattice,
             outline,
-            icons: icon_side.and_then(|side| {
-                let make = || IconSheet::new(theme, transition, side).map(Arc::new);
-                recalled(&mut self.icons, (theme.clone(), side, transition.clone()), make)
-            }),
+            icons,
         }
     }
 }
 
-/// How much of a block lives now.
+/// For each of `blocks` along an axis, its place among the `old` ones, or -1. Blocks of another level have none.
+fn old_places(blocks: Blocks, old: Blocks, axis: usize) -> impl Iterator<Item = i32> {
+    let old_count = if old.level == blocks.level { i64::from(old.size[axis]) } else { 0 };
+    (0..i64::from(blocks.size[axis])).map(move |block| {
+        let place = blocks.corner[axis] + block - old.corner[axis];
+        if (0..old_count).contains(&place) { place as i32 } else { -1 }
+    })
+}
+
+/// How much of a block with this memory lives now.
 pub fn coverage_in(memory: u32) -> u8 {
     if (memory >> 8) < TRAILS as u32 { memory as u8 } else { 0 }
 }
 
-fn line_fade(sheet: &Viewport) -> f64 {
-    ((sheet.zoom - CRISP_ZOOM) / (LINED_ZOOM - CRISP_ZOOM)).clamp(0.0, 1.0)
-}
-
-fn tap(
-    sheet: &Viewport,
-    blocks: &Blocks,
-    axis: usize,
-    pixel: u32,
-    [lined, has_bold]: [bool; 2],
-    bounds: Option<[i64; 2]>,
-    icon_side: Option<u32>,
-) -> Tap {
-    let place = |offset: f64| sheet.place(axis, f64::from(pixel) + offset);
-    let (block, share) = if sheet.zoom >= CRISP_ZOOM {
-        (
-            place(0.5).cell,
-            icon_side.map_or(0, |side| ((place(0.5).fraction * f64::from(side)) as u16).min(side as u16 - 1)),
-        )
-    } else {
-        let start = place(0.0);
-        let block = start.cell >> blocks.level;
-        let pixels_left = ((((block + 1) << blocks.level) - start.cell) as f64 - start.fraction) * sheet.zoom;
-        (block, ((1.0 - pixels_left).max(0.0) * f64::from(WHOLE)).round() as u16)
-    };
-    let [before, here, after] = [-0.5, 0.5, 1.5].map(|offset| place(offset).cell);
-    let fade = line_fade(sheet);
-    let (line, strength) = match bounds {
-        Some([start, end]) if after < start || before >= end => (Line::Outside, 1.0),
-        Some([start, end]) if here < start || here >= end => (Line::Edge, 1.0),
-        _ if !lined || fade <= 0.0 || before == here => (Line::None, 0.0),
-        _ if has_bold && here.rem_euclid(BOLD_EVERY) == 0 => (Line::Bold, fade),
-        _ => (Line::Fine, fade),
-    };
-    Tap {
-        block: (block - blocks.corner[axis]).clamp(0, i64::from(blocks.size[axis]) - 2) as u16,
-        share,
-        line: line as u16,
-        line_strength: (strength * f64::from(WHOLE)) as u16,
-    }
-}
-
 fn inks(theme: &Theme, level: u32, transition: &Transition) -> Arc<[Rgba; INKS]> {
-    let (mut inks, states) = ([[0; 4]; INKS], transition.states());
+    let states = transition.states();
+    let mut inks = [[0; 4]; INKS];
     // Life is rarely dense, and a lone cell must stand out from none. Against a light ground that takes more.
     let faintest = if theme.background.lab()[0] > 50.0 { 0.3 } else { 0.07 };
     for value in 0..=u8::MAX {
-        inks[usize::from(value)] = theme.live(value).opaque();
+        let index = usize::from(value);
+        inks[index] = theme.live(value).opaque();
         // Dying cells take the place of trails.
-        inks[TRAILS + usize::from(value)] =
-            if states > 2 { theme.background } else { theme.trail(value) }.opaque();
+        let trail = if states > 2 { theme.background } else { theme.trail(value) };
+        inks[TRAILS + index] = trail.opaque();
         // A block gives off the light of its cells, so the picture is as bright at every zoom.
         let share = ((f32::from(value) / 255.0).powi(4) + f32::powi(faintest, 4)).powf(0.25);
-        inks[SHADES + usize::from(value)] = [if value == 0 { 0 } else { saturate::byte(255.0 * share) }; 4];
+        let shade = if value == 0 { 0 } else { saturate::byte(255.0 * share) };
+        inks[SHADES + index] = [shade; 4];
     }
-    for state in (1..states).filter(|_| states > 2 && level == 0) {
-        let colour = state_colour(theme, transition, state as State);
-        inks[STATES + usize::from(Blocks::coverage_of_state(state, states))] =
-            colour.map_or([0; 4], Colour::opaque);
+    if states > 2 && level == 0 {
+        for state in 1..states {
+            let coverage = Blocks::coverage_of_state(state, states);
+            let colour = state_colour(theme, transition, state as State);
+            inks[STATES + usize::from(coverage)] = colour.map_or([0; 4], Colour::opaque);
+        }
     }
     inks[MARKS..LINES].copy_from_slice(&[theme.born.opaque(), theme.dying.opaque()]);
     let tinted = |share: f32| theme.background.towards(theme.accent(), share);

@@ -1,7 +1,15 @@
 //! From cells or a photo to a finished picture.
 //!
-//! A [`Look`] says what is wanted, and a [`Lens`] where the cells land. A [`Chain`] turns the two into a
-//! `drawing` and a `plan`, which the kernels and their native twins both follow.
+//! A [`Look`] says what is wanted, and a [`Lens`] where the cells land. A [`Chain`] turns the two into plans, which
+//! a `Renderer` carries out with OpenCL kernels or with their native twins.
+//!
+//! Some words have one meaning throughout:
+//!
+//! - A *block* is a square of cells that is drawn as one, and its *coverage* is the share of it that lives.
+//! - A block's *memory* holds its age, or how long ago it died.
+//! - The *sheet* is the flat picture of the cells, before any stage.
+//! - An *echo* is a picture that a feedback stage keeps from one step for the next.
+//! - A kernel's *twin* is the Rust function that does the same on the processor.
 
 #[macro_use]
 pub mod stack;
@@ -19,8 +27,10 @@ mod photo_renderer;
 mod preview_source;
 mod previews;
 mod reduction;
+mod renderer;
 mod seeding;
 mod state_colours;
+mod taps;
 #[cfg(test)]
 mod tests;
 mod torus;

@@ -3,19 +3,26 @@
 use rayon::prelude::*;
 
 use crate::picture::{MemoryNeed, Rgba, pixel_count};
-use crate::render::drawing::{Drawing, INKS, LINES, MARKS, SHADES, STATES, TRAILS, Tap, coverage_in};
+use crate::render::drawing::{
+    Drawing, INKS, LINES, MARKS, MemoryUpdate, SHADES, STATES, TRAILS, coverage_in,
+};
 use crate::render::icons::IconSheet;
 use crate::render::stack::native::pixels::{BAND, blend, gather, mix_light, with_alpha, word};
+use crate::render::taps::Tap;
 
+/// The memory and the colour of each block, in reading order. `drawing` says what a memory holds.
+///
+/// For each picture, `remember` updates both, and `draw` then spreads the colours over the pixels as square tiles.
 #[derive(Default)]
 pub struct BlockMemories {
     pub memory: Vec<u32>,
+    /// The memories that `memory` was made from.
     old_memory: Vec<u32>,
     /// The alpha is full where something lives.
     pub colours: Vec<Rgba>,
 }
 
-/// The taps of the columns, a field at a time.
+/// The taps of the columns, with each field in a vector of its own so that loops over them vectorise.
 struct Columns {
     is_crisp: bool,
     blocks: Vec<u32>,
@@ -25,20 +32,31 @@ struct Columns {
     line_strengths: Vec<u32>,
 }
 
+/// Room for `draw_row` to work in.
+struct RowScratch {
+    /// Two rows of blocks, mixed into one.
+    mixed: Vec<Rgba>,
+    /// For each pixel, the colour of its block and of the next.
+    pairs: Vec<[u32; 2]>,
+}
+
 impl BlockMemories {
+    /// Adds the memory that `count` blocks take.
     pub fn add_need(&self, need: MemoryNeed, count: usize) -> MemoryNeed {
         need.plus_resized(&self.memory, count)
             .plus_resized(&self.old_memory, count)
             .plus_resized(&self.colours, count)
     }
 
+    /// Updates each block's memory and colour. `next` is the coverage one generation later.
     pub fn remember(&mut self, coverage: &[u8], next: Option<&[u8]>, drawing: &Drawing) {
-        if !drawing.amends_again {
+        if drawing.update != MemoryUpdate::RedrawAgain {
             std::mem::swap(&mut self.memory, &mut self.old_memory);
         }
         self.memory.resize(pixel_count(drawing.blocks), 0);
         self.colours.resize(pixel_count(drawing.blocks), [0; 4]);
-        let (width, old_width) = (drawing.blocks[0] as usize, drawing.old_row_length as usize);
+        let width = drawing.blocks[0] as usize;
+        let old_width = drawing.old_row_length as usize;
         let (old_columns, old_rows) = drawing.old_places.split_at(width);
         let rows = (
             self.memory.par_chunks_mut(width),
@@ -50,17 +68,19 @@ impl BlockMemories {
             |((memory, colours, coverage, later), &old_row)| {
                 match usize::try_from(old_row) {
                     Ok(old_row) => {
-                        recall(&self.old_memory[old_row * old_width..][..old_width], old_columns, memory)
+                        let old = &self.old_memory[old_row * old_width..][..old_width];
+                        copy_old_memories(old, old_columns, memory);
                     }
                     Err(_) => memory.fill(0),
                 }
-                age(memory, coverage, drawing.stepped.into());
-                colour(drawing, memory, coverage, colours);
+                age_blocks(memory, coverage, drawing.steps());
+                colour_blocks(drawing, memory, coverage, colours);
                 if drawing.fade > 0 {
-                    let (mut memory, mut goals) = (memory.to_vec(), colours.to_vec());
-                    age(&mut memory, later, 1);
-                    colour(drawing, &memory, later, &mut goals);
-                    fade(colours, &goals, drawing.fade);
+                    let mut later_memory = memory.to_vec();
+                    let mut later_colours = colours.to_vec();
+                    age_blocks(&mut later_memory, later, 1);
+                    colour_blocks(drawing, &later_memory, later, &mut later_colours);
+                    fade(colours, &later_colours, drawing.fade);
                 } else if next.is_some() {
                     mark(&drawing.inks, coverage, later, colours);
                 }
@@ -68,8 +88,10 @@ impl BlockMemories {
         );
     }
 
+    /// Draws the blocks as `remember` coloured them.
     pub fn draw(&self, drawing: &Drawing, picture: &mut [Rgba]) {
-        let (width, row_length) = (drawing.size[0] as usize, drawing.blocks[0] as usize);
+        let width = drawing.size[0] as usize;
+        let row_length = drawing.blocks[0] as usize;
         let (across, down) = drawing.taps.split_at(width);
         let ink = |tap: &Tap| word(drawing.inks[LINES + usize::from(tap.line)]);
         let columns = Columns {
@@ -81,34 +103,32 @@ impl BlockMemories {
             line_strengths: across.iter().map(|tap| tap.line_strength.into()).collect(),
         };
         picture.par_chunks_mut(BAND * width).zip(down.par_chunks(BAND)).for_each(|(band, taps)| {
-            let mut scratch = (vec![[0; 4]; row_length], vec![[0; 2]; width]);
+            let mut scratch = RowScratch { mixed: vec![[0; 4]; row_length], pairs: vec![[0; 2]; width] };
             for (y, tap) in taps.iter().enumerate() {
+                // Zoomed in, most rows are the same as the one above.
                 if y > 0 && *tap == taps[y - 1] {
                     band.copy_within((y - 1) * width..y * width, y * width);
-                } else {
-                    let blocks = &self.colours[usize::from(tap.block) * row_length..][..2 * row_length];
-                    let row = &mut band[y * width..][..width];
-                    draw_row(blocks, &mut scratch, &columns, *tap, row);
-                    if let Some(icons) = &drawing.icons {
-                        draw_icons(
-                            icons,
-                            &self.memory[usize::from(tap.block) * row_length..],
-                            across,
-                            *tap,
-                            row,
-                        );
-                    }
-                    draw_lines(&columns, *tap, ink(tap), row);
+                    continue;
                 }
+                let first_block = usize::from(tap.block) * row_length;
+                let blocks = &self.colours[first_block..][..2 * row_length];
+                let row = &mut band[y * width..][..width];
+                draw_row(blocks, &mut scratch, &columns, *tap, row);
+                if let Some(icons) = &drawing.icons {
+                    draw_icons(icons, &self.memory[first_block..], across, *tap, row);
+                }
+                draw_lines(&columns, *tap, ink(tap), row);
             }
         });
     }
 }
 
-fn recall(old: &[u32], places: &[i32], memory: &mut [u32]) {
+/// Fills a row of memories from the `old` row, where `places` says that each block lay. New blocks get 0.
+fn copy_old_memories(old: &[u32], places: &[i32], memory: &mut [u32]) {
     // The places rise one by one, where there are any.
     let start = places.iter().position(|&place| place >= 0).unwrap_or(places.len());
-    let old = &old[places.get(start).map_or(0, |&place| place as usize)..];
+    let first_place = places.get(start).map_or(0, |&place| place as usize);
+    let old = &old[first_place..];
     let count = old.len().min(places.len() - start);
     memory[..start].fill(0);
     memory[start..start + count].copy_from_slice(&old[..count]);
@@ -116,14 +136,14 @@ fn recall(old: &[u32], places: &[i32], memory: &mut [u32]) {
 }
 
 vectorised! {
-    fn age(memory: &mut [u32], coverage: &[u8], step: u32) {
+    fn age_blocks(memory: &mut [u32], coverage: &[u8], step: u32) {
         for (memory, &now) in memory.iter_mut().zip(coverage) {
             *memory = next_memory(*memory, now.into(), step);
         }
     }
 }
 
-fn colour(drawing: &Drawing, memory: &[u32], coverage: &[u8], colours: &mut [Rgba]) {
+fn colour_blocks(drawing: &Drawing, memory: &[u32], coverage: &[u8], colours: &mut [Rgba]) {
     look_up_inks(&drawing.inks, memory, colours);
     apply_shades(word(drawing.inks[LINES]), coverage, colours);
     if drawing.has_states {
@@ -132,6 +152,7 @@ fn colour(drawing: &Drawing, memory: &[u32], coverage: &[u8], colours: &mut [Rgb
 }
 
 vectorised! {
+    /// Takes each colour towards its goal by `share`, out of 256. The alpha goes along, so blobs grow and shrink.
     fn fade(colours: &mut [Rgba], goals: &[Rgba], share: u32) {
         for (colour, &goal) in colours.iter_mut().zip(goals) {
             let alpha = (u32::from(colour[3]) * (256 - share) + u32::from(goal[3]) * share + 128) >> 8;
@@ -140,16 +161,17 @@ vectorised! {
     }
 }
 
-/// Inks are opaque, so the shade is kept in the alpha.
+/// Gives each block the ink of its age or trail. Inks are opaque, so the alpha carries the block's shade on to
+/// `apply_shades`.
 fn look_up_inks(inks: &[Rgba; INKS], memory: &[u32], colours: &mut [Rgba]) {
     for (colour, &memory) in colours.iter_mut().zip(memory) {
-        *colour = with_alpha(
-            word(inks[(memory >> 8) as usize % SHADES]),
-            word(inks[SHADES + (memory & 0xff) as usize]),
-        );
+        let ink = inks[(memory >> 8) as usize % SHADES];
+        let shade = inks[SHADES + (memory & 0xff) as usize];
+        *colour = with_alpha(word(ink), word(shade));
     }
 }
 
+/// Recolours each cell whose state has a colour of its own.
 fn colour_states(inks: &[Rgba; INKS], coverage: &[u8], colours: &mut [Rgba]) {
     for (colour, &now) in colours.iter_mut().zip(coverage) {
         let own = inks[STATES + usize::from(now)];
@@ -157,6 +179,7 @@ fn colour_states(inks: &[Rgba; INKS], coverage: &[u8], colours: &mut [Rgba]) {
     }
 }
 
+/// Recolours each cell that is about to be born or to die.
 fn mark(inks: &[Rgba; INKS], coverage: &[u8], next: &[u8], colours: &mut [Rgba]) {
     for ((colour, &now), &next) in colours.iter_mut().zip(coverage).zip(next) {
         if (now == u8::MAX) != (next == u8::MAX) {
@@ -166,17 +189,23 @@ fn mark(inks: &[Rgba; INKS], coverage: &[u8], next: &[u8], colours: &mut [Rgba])
 }
 
 vectorised! {
+    /// Mixes each ink with the background by the shade in its alpha. The alpha then says whether the block lives.
     fn apply_shades(background: u32, coverage: &[u8], colours: &mut [Rgba]) {
         for (colour, &now) in colours.iter_mut().zip(coverage) {
             let shade = word(*colour) >> 24;
-            *colour = with_alpha(mix_light(background, word(*colour), shade + (shade >> 7)), if now != 0 { u32::MAX } else { 0 });
+            // The top bit is added so that a shade of 255 is a whole share of 256.
+            let shaded = mix_light(background, word(*colour), shade + (shade >> 7));
+            let alpha = if now != 0 { u32::MAX } else { 0 };
+            *colour = with_alpha(shaded, alpha);
         }
     }
 }
 
+/// A block's memory after `step` steps, 0 or 1, given its coverage `now`.
 #[inline(always)]
 fn next_memory(memory: u32, now: u32, step: u32) -> u32 {
-    let (was, ink) = (memory & 0xff, memory >> 8);
+    let was = memory & 0xff;
+    let ink = memory >> 8;
     let lived = (was != 0) & (ink < TRAILS as u32);
     let older = ((ink & 0xff) + step).min(0xff);
     // A block that changes is busy, so it stays young.
@@ -193,9 +222,10 @@ fn next_memory(memory: u32, now: u32, step: u32) -> u32 {
 }
 
 vectorised! {
+    /// Draws one row of pixels from the two rows of `blocks` that it lies between.
     fn draw_row(
         blocks: &[Rgba],
-        (mixed, pairs): &mut (Vec<Rgba>, Vec<[u32; 2]>),
+        RowScratch { mixed, pairs }: &mut RowScratch,
         columns: &Columns,
         down: Tap,
         row: &mut [Rgba],
@@ -220,15 +250,17 @@ vectorised! {
 
 fn draw_icons(icons: &IconSheet, memory: &[u32], columns: &[Tap], down: Tap, row: &mut [Rgba]) {
     for (pixel, across) in row.iter_mut().zip(columns) {
-        let start = word(icons.pixels[usize::from(coverage_in(memory[usize::from(across.block)]))]);
+        let coverage = coverage_in(memory[usize::from(across.block)]);
+        let start = word(icons.pixels[usize::from(coverage)]);
         if start != 0 {
-            *pixel =
-                icons.pixels[(start + u32::from(down.share) * icons.side + u32::from(across.share)) as usize];
+            let place = start + u32::from(down.share) * icons.side + u32::from(across.share);
+            *pixel = icons.pixels[place as usize];
         }
     }
 }
 
 vectorised! {
+    /// Lays the row's line or the column's over each pixel, and makes it opaque.
     fn draw_lines(columns: &Columns, down: Tap, down_ink: u32, row: &mut [Rgba]) {
         let lines = columns.lines.iter().zip(&columns.line_inks).zip(&columns.line_strengths);
         for (pixel, ((&line, &ink), &strength)) in row.iter_mut().zip(lines) {

@@ -12,12 +12,17 @@ use crate::render::outline::Outline;
 use crate::render::stack::native::maths::{length, max};
 use crate::render::stack::native::pixels::{BAND, BATCH, Lanes, Words, byte, channel, planes_at, word};
 
+/// Draws blocks of these `colours` as rounded tiles, dots or blobs.
 pub fn draw(colours: &[Rgba], drawing: &Drawing, lattice: &Lattice, outline: &Outline, picture: &mut [Rgba]) {
     let (columns, rows) = lattice.places.split_at(drawing.size[0] as usize);
     picture.par_chunks_mut(columns.len()).zip(rows).with_min_len(BAND).for_each(|(pixels, row)| {
         for (pixels, columns) in pixels.chunks_mut(BATCH).zip(columns.chunks(BATCH)) {
-            let (mut xs, mut batch) = ([row[0] + columns[columns.len() - 1][0]; BATCH], [[0; 4]; BATCH]);
-            xs.iter_mut().zip(columns).for_each(|(x, column)| *x = row[0] + column[0]);
+            // A short batch repeats its last column.
+            let mut xs = [row[0] + columns[columns.len() - 1][0]; BATCH];
+            for (x, column) in xs.iter_mut().zip(columns) {
+                *x = row[0] + column[0];
+            }
+            let mut batch = [[0; 4]; BATCH];
             draw_batch(colours, drawing, lattice.grid, outline, &xs, row[1], &mut batch);
             pixels.copy_from_slice(&batch[..pixels.len()]);
         }
@@ -25,41 +30,63 @@ pub fn draw(colours: &[Rgba], drawing: &Drawing, lattice: &Lattice, outline: &Ou
 }
 
 vectorised! {
-    fn draw_batch(colours: &[Rgba], drawing: &Drawing, grid: [i32; 4], outline: &Outline, xs: &[i32; BATCH], y: i32, pixels: &mut [Rgba; BATCH]) {
-        let (width, row) = (drawing.blocks[0] as i32, y >> FRACTION_BITS);
+    /// Draws the pixels at the places `xs` and `y` of the lattice, each from the four cells around it.
+    fn draw_batch(
+        colours: &[Rgba],
+        drawing: &Drawing,
+        grid: [i32; 4],
+        outline: &Outline,
+        xs: &[i32; BATCH],
+        y: i32,
+        pixels: &mut [Rgba; BATCH],
+    ) {
+        let width = drawing.blocks[0] as i32;
+        let row = y >> FRACTION_BITS;
         let mut places = [0; BATCH];
         for (place, x) in places.iter_mut().zip(xs) {
             *place = (row * width + (x >> FRACTION_BITS)) as u32;
         }
-        let (upper, lower) = (planes_at::<2, 1>(colours, &places), planes_at::<2, 1>(&colours[width as usize..], &places));
+        let upper = planes_at::<2, 1>(colours, &places);
+        let lower = planes_at::<2, 1>(&colours[width as usize..], &places);
         let corners = [&upper[0], &upper[1], &lower[0], &lower[1]];
-        let [background, fine, outside] = [Line::None, Line::Fine, Line::Outside].map(|line| word(drawing.inks[LINES + line as usize]));
+        let [background, fine, outside] =
+            [Line::None, Line::Fine, Line::Outside].map(|line| word(drawing.inks[LINES + line as usize]));
         let [first, last] = [xs[0], xs[BATCH - 1]].map(|x| x >> FRACTION_BITS);
-        let is_inside = first >= grid[0] && row >= grid[1] && last + 1 < grid[2] && row + 1 < grid[3];
-        let (has_lines, mut differences) = (outline.tile[2] > 0.0, 0);
+        let [left, top, right, bottom] = grid;
+        let is_inside = first >= left && row >= top && last + 1 < right && row + 1 < bottom;
+        let has_lines = outline.line_strength > 0.0;
+        let mut differences = 0;
         for n in 0..BATCH {
-            differences |= (upper[0][n] ^ background) | (upper[1][n] ^ background) | (lower[0][n] ^ background) | (lower[1][n] ^ background);
+            differences |= (upper[0][n] ^ background)
+                | (upper[1][n] ^ background)
+                | (lower[0][n] ^ background)
+                | (lower[1][n] ^ background);
         }
-        // Empty space needs no outlines.
-        if is_inside && differences << 8 == 0 && !has_lines {
-            return pixels.fill((background | 0xff00_0000).to_le_bytes());
+        // Empty space needs no outlines. The shift drops the alpha.
+        let is_empty = differences << 8 == 0;
+        if is_inside && is_empty && !has_lines {
+            pixels.fill((background | 0xff00_0000).to_le_bytes());
+            return;
         }
-        let (with, is_blob, mut across) = (arithmetic!(), outline.blob[1] > 0.0, [0.0; BATCH]);
+        let with = arithmetic!();
+        let is_blob = outline.blob_level > 0.0;
+        let mut across = [0.0; BATCH];
         for n in 0..BATCH {
             across[n] = (xs[n] & (ONE - 1)) as f32 * (1.0 / ONE as f32);
         }
         let down = (y & (ONE - 1)) as f32 / ONE as f32;
-        let mut layers = Layers { under: [[0.0; BATCH]; 3], over: [[0.0; BATCH]; 3], cover: [0.0; BATCH] };
+        let mut layers =
+            ShapeLayers { under: [[0.0; BATCH]; 3], over: [[0.0; BATCH]; 3], cover: [0.0; BATCH] };
         if is_blob {
-            layers.blob(with, corners, outline, background, &across, down);
+            layers.draw_blobs(with, corners, outline, background, &across, down);
         }
         if !is_blob || has_lines || !is_inside {
-            let nearest = Nearest::find(corners, outline, &across, down);
+            let nearest = NearestCells::find(corners, outline, &across, down);
             if !is_blob {
-                layers.tile(&nearest, outline, background);
+                layers.draw_tiles(&nearest, outline, background);
             }
             if has_lines {
-                layers.rule(&nearest, outline, fine);
+                layers.draw_lines(&nearest, outline, fine);
             }
             if !is_inside {
                 layers.crop(&nearest, grid, xs, row, outside, is_blob);
@@ -68,8 +95,11 @@ vectorised! {
         for n in 0..BATCH {
             let mut packed = 0xff00_0000;
             for number in 0..3 {
-                let (under, over) = (layers.under[number][n], layers.over[number][n]);
-                let light = with.mul_add(with.mul_add(over, over, -under * under), layers.cover[n], under * under);
+                let under = layers.under[number][n];
+                let over = layers.over[number][n];
+                // Squares stand for light, which is what a soft edge mixes.
+                let contrast = with.mul_add(over, over, -under * under);
+                let light = with.mul_add(contrast, layers.cover[n], under * under);
                 packed |= byte(light.sqrt()) << (8 * number);
             }
             pixels[n] = packed.to_le_bytes();
@@ -77,74 +107,85 @@ vectorised! {
     }
 }
 
-/// From the centre of one of the four cells around a pixel.
+/// The offset of a pixel from the centre of one of the four cells around it.
 #[inline(always)]
-fn way_from(
-    corner: usize,
-    &Outline { lattice: [cos, sin, ..], .. }: &Outline,
-    across: f32,
-    down: f32,
-) -> [f32; 2] {
-    let (i, j) = ((corner % 2) as f32, (corner / 2) as f32);
+fn offset_from(corner: usize, &Outline { cos, sin, .. }: &Outline, across: f32, down: f32) -> [f32; 2] {
+    let i = (corner % 2) as f32;
+    let j = (corner / 2) as f32;
     [across - (i + cos * (down - j)), sin * (down - j)]
 }
 
 /// The cell that each pixel lies in.
-struct Nearest {
+struct NearestCells {
     colour: Words,
+    /// Which of the four cells it is, in reading order.
     corner: Words,
-    /// From its centre towards the nearest side, and along that.
+    /// How far the pixel is from the cell's centre, towards the nearest side.
     apothem: Lanes,
+    /// How far the pixel is from the middle of that side, along it.
     along: Lanes,
 }
 
-impl Nearest {
+impl NearestCells {
     #[inline(always)]
     fn find(corners: [&Words; 4], outline: &Outline, across: &Lanes, down: f32) -> Self {
         let mut nearest =
             Self { colour: [0; BATCH], corner: [0; BATCH], apothem: [0.0; BATCH], along: [0.0; BATCH] };
-        let [cos, sin, ..] = outline.lattice;
+        let &Outline { cos, sin, .. } = outline;
         for n in 0..BATCH {
-            let (mut least, mut way, mut colour, mut chosen) = (f32::MAX, [0.0; 2], 0, 0);
+            let mut least = f32::MAX;
+            let mut offset = [0.0; 2];
+            let mut colour = 0;
+            let mut chosen = 0;
             for corner in 0..4 {
-                let ([x, y], own) = (way_from(corner, outline, across[n], down), corners[corner][n]);
-                if x * x + y * y < least {
-                    (least, way, colour, chosen) = (x * x + y * y, [x, y], own, corner as u32);
+                let [x, y] = offset_from(corner, outline, across[n], down);
+                let corner_colour = corners[corner][n];
+                let square = x * x + y * y;
+                if square < least {
+                    least = square;
+                    offset = [x, y];
+                    colour = corner_colour;
+                    chosen = corner as u32;
                 }
             }
-            let (x, y) = (way[0].abs(), way[1].abs());
+            let x = offset[0].abs();
+            let y = offset[1].abs();
             let other = x * cos + y * sin;
             nearest.along[n] = if other > x { (x * sin - y * cos).abs() } else { y };
-            (nearest.apothem[n], nearest.colour[n], nearest.corner[n]) = (max(x, other), colour, chosen);
+            nearest.apothem[n] = max(x, other);
+            nearest.colour[n] = colour;
+            nearest.corner[n] = chosen;
         }
         nearest
     }
 }
 
 /// The colour around a shape, that of the shape, and how much of each pixel the shape covers.
-struct Layers {
+struct ShapeLayers {
     under: [Lanes; 3],
     over: [Lanes; 3],
     cover: Lanes,
 }
 
-impl Layers {
+impl ShapeLayers {
+    /// Gives each pixel the tile of its own cell, over the background.
     #[inline(always)]
-    fn tile(&mut self, nearest: &Nearest, outline: &Outline, background: u32) {
-        let &Outline { lattice: [_, _, tan, zoom], tile: [straight, radius, ..], .. } = outline;
+    fn draw_tiles(&mut self, nearest: &NearestCells, outline: &Outline, background: u32) {
+        let &Outline { half_tan, zoom, straight, radius, .. } = outline;
         for n in 0..BATCH {
-            let past = [nearest.apothem[n] - straight, max(nearest.along[n] - straight * tan, 0.0)];
+            let past = [nearest.apothem[n] - straight, max(nearest.along[n] - straight * half_tan, 0.0)];
             let distance = (if past[0] > 0.0 { length(past[0], past[1]) } else { past[0] }) - radius;
             self.cover[n] = within(0.5 - distance * zoom, 0.0, 1.0);
             for number in 0..3 {
-                (self.under[number][n], self.over[number][n]) =
-                    (channel(background, number), channel(nearest.colour[n], number));
+                self.under[number][n] = channel(background, number);
+                self.over[number][n] = channel(nearest.colour[n], number);
             }
         }
     }
 
+    /// Merges the four cells into a blob. Live cells colour its inside, and the trails of dead ones its outside.
     #[inline(always)]
-    fn blob(
+    fn draw_blobs(
         &mut self,
         with: Arithmetic,
         corners: [&Words; 4],
@@ -153,49 +194,56 @@ impl Layers {
         across: &Lanes,
         down: f32,
     ) {
-        let &Outline { lattice: [.., zoom], blob: [per_reach, level], .. } = outline;
+        let &Outline { zoom, inverse_square_reach: per_reach, blob_level: level, .. } = outline;
         // For the live cells and the dead ones, each corner's share of the colour.
-        let (mut shares, mut ground) = ([[[0.0; BATCH]; 4]; 2], [0.0; BATCH]);
+        let mut shares = [[[0.0; BATCH]; 4]; 2];
+        let mut background_share = [0.0; BATCH];
         for n in 0..BATCH {
-            let (mut field, mut rest, mut slope, mut bells) = (0.0, 1e-4, [0.0; 2], [[0.0; 2]; 4]);
+            let mut field = 0.0;
+            // The background has a tiny weight, so that it shows where no dead cell reaches.
+            let mut dead_field = 1e-4;
+            let mut slope = [0.0; 2];
+            let mut bells = [[0.0; 2]; 4];
             for corner in 0..4 {
-                let [x, y] = way_from(corner, outline, across[n], down);
+                let [x, y] = offset_from(corner, outline, across[n], down);
                 let room = max(with.mul_add(x * x, -per_reach, 1.0 - y * y * per_reach), 0.0);
                 let alpha = channel(corners[corner][n], 3);
                 let live = if alpha == 255.0 { room } else { room * alpha * (1.0 / 256.0) };
                 bells[corner] = [live * room, (room - live) * room];
-                (field, rest) = (field + bells[corner][0], rest + bells[corner][1]);
+                field += bells[corner][0];
+                dead_field += bells[corner][1];
                 slope = [with.mul_add(live, x, slope[0]), with.mul_add(live, y, slope[1])];
             }
             let distance = (level - field) / max(4.0 * per_reach * length(slope[0], slope[1]), 1e-3);
-            let scales = [1.0 / max(field, 1e-6), 1.0 / rest];
-            (self.cover[n], ground[n]) = (within(0.5 - distance * zoom, 0.0, 1.0), 1e-4 * scales[1]);
+            let scales = [1.0 / max(field, 1e-6), 1.0 / dead_field];
+            self.cover[n] = within(0.5 - distance * zoom, 0.0, 1.0);
+            background_share[n] = 1e-4 * scales[1];
             for corner in 0..4 {
-                (shares[0][corner][n], shares[1][corner][n]) =
-                    (bells[corner][0] * scales[0], bells[corner][1] * scales[1]);
+                shares[0][corner][n] = bells[corner][0] * scales[0];
+                shares[1][corner][n] = bells[corner][1] * scales[1];
             }
         }
         for n in 0..BATCH {
             for number in 0..3 {
-                let (mut over, mut under) = (0.0, ground[n] * channel(background, number));
+                let mut over = 0.0;
+                let mut under = background_share[n] * channel(background, number);
                 for corner in 0..4 {
                     let value = channel(corners[corner][n], number);
-                    (over, under) = (
-                        with.mul_add(shares[0][corner][n], value, over),
-                        with.mul_add(shares[1][corner][n], value, under),
-                    );
+                    over = with.mul_add(shares[0][corner][n], value, over);
+                    under = with.mul_add(shares[1][corner][n], value, under);
                 }
-                (self.over[number][n], self.under[number][n]) = (over, under);
+                self.over[number][n] = over;
+                self.under[number][n] = under;
             }
         }
     }
 
-    /// Draws the grid lines.
+    /// Draws the grid lines under the shapes.
     #[inline(always)]
-    fn rule(&mut self, nearest: &Nearest, outline: &Outline, ink: u32) {
+    fn draw_lines(&mut self, nearest: &NearestCells, outline: &Outline, ink: u32) {
         for n in 0..BATCH {
-            let line =
-                outline.tile[2] * within(1.0 - (0.5 - nearest.apothem[n]) * outline.lattice[3], 0.0, 1.0);
+            let pixels_from_side = (0.5 - nearest.apothem[n]) * outline.zoom;
+            let line = outline.line_strength * within(1.0 - pixels_from_side, 0.0, 1.0);
             for number in 0..3 {
                 self.under[number][n] += (channel(ink, number) - self.under[number][n]) * line;
             }
@@ -206,7 +254,7 @@ impl Layers {
     #[inline(always)]
     fn crop(
         &mut self,
-        nearest: &Nearest,
+        nearest: &NearestCells,
         [left, top, right, bottom]: [i32; 4],
         xs: &[i32; BATCH],
         row: i32,
@@ -214,10 +262,8 @@ impl Layers {
         is_blob: bool,
     ) {
         for n in 0..BATCH {
-            let (x, y) = (
-                (xs[n] >> FRACTION_BITS) + (nearest.corner[n] % 2) as i32,
-                row + (nearest.corner[n] / 2) as i32,
-            );
+            let x = (xs[n] >> FRACTION_BITS) + (nearest.corner[n] % 2) as i32;
+            let y = row + (nearest.corner[n] / 2) as i32;
             let is_inside = (x >= left) & (x < right) & (y >= top) & (y < bottom);
             self.cover[n] = if is_inside | is_blob { self.cover[n] } else { 0.0 };
             for number in 0..3 {

@@ -4,17 +4,27 @@ use super::memory::MirroredBuffer;
 use crate::cl::{self, Buffer, Compute, Image, Kernel, Program};
 use crate::frame::Values;
 use crate::picture::{Rgba, pixel_count};
-use crate::render::drawing::{Drawing, LINES, Line, Tap};
+use crate::render::drawing::{Drawing, LINES, Line, MemoryUpdate};
+use crate::render::lattice::Lattice;
+use crate::render::taps::Tap;
 
+/// The kernels that draw cells, with their buffers on the device.
+///
+/// For each picture, `remember` uploads the tables of a `Drawing` and colours the blocks. `draw` must then be
+/// given the same `Drawing`.
 pub struct CellPainter {
     remember: Kernel,
     draw: Kernel,
     draw_hexagons: Kernel,
     draw_shapes: Kernel,
+    /// A copy of coverage that came from the host.
     coverage: Buffer<u8>,
     next_coverage: Buffer<u8>,
+    /// Each block's memory, in reading order.
     pub memory: Buffer<u32>,
+    /// The memories that `memory` was made from.
     old_memory: Buffer<u32>,
+    /// Each block's colour. The alpha is full where something lives.
     colours: Buffer<Rgba>,
     old_places: MirroredBuffer<i32>,
     inks: MirroredBuffer<Rgba>,
@@ -43,6 +53,7 @@ impl CellPainter {
         })
     }
 
+    /// Updates each block's memory and colour. `next` is the coverage one generation later.
     pub fn remember(
         &mut self,
         coverage: &Values<'_>,
@@ -60,28 +71,33 @@ impl CellPainter {
         }
         let coverage = match coverage {
             Values::Device(buffer) => *buffer,
-            Values::Host(values) => self.coverage.write(values).map(|()| &self.coverage)?,
+            Values::Host(values) => {
+                self.coverage.write(values)?;
+                &self.coverage
+            }
         };
         let next = match next {
-            Some(values) => self.next_coverage.write(values).map(|()| &self.next_coverage)?,
+            Some(values) => {
+                self.next_coverage.write(values)?;
+                &self.next_coverage
+            }
             None => coverage,
         };
-        if !drawing.amends_again {
+        if drawing.update != MemoryUpdate::RedrawAgain {
             std::mem::swap(&mut self.memory, &mut self.old_memory);
         }
         self.memory.reserve(pixel_count(drawing.blocks))?;
         self.colours.reserve(pixel_count(drawing.blocks))?;
-        let (old, places, step) = (&self.old_memory, &self.old_places.buffer, u32::from(drawing.stepped));
         self.remember.cover(
             drawing.blocks,
             &[
                 coverage,
                 next,
                 &drawing.blocks,
-                old,
+                &self.old_memory,
                 &drawing.old_row_length,
-                places,
-                &step,
+                &self.old_places.buffer,
+                &drawing.steps(),
                 &drawing.fade,
                 &self.inks.buffer,
                 &self.memory,
@@ -90,52 +106,54 @@ impl CellPainter {
         )
     }
 
-    /// Follows `remember`.
+    /// Draws the blocks as `remember` coloured them.
     pub fn draw(&mut self, drawing: &Drawing, target: &Image) -> cl::Result<()> {
-        let (inks, colours, places) = (&self.inks.buffer, &self.colours, &self.places.buffer);
+        match &drawing.lattice {
+            Some(lattice) => self.draw_on_lattice(drawing, lattice, target),
+            None => self.draw_tiles(drawing, target),
+        }
+    }
+
+    fn draw_tiles(&mut self, drawing: &Drawing, target: &Image) -> cl::Result<()> {
+        let row_length = drawing.blocks[0];
+        let is_crisp = u32::from(drawing.is_crisp);
+        let icon_side = drawing.icons.as_ref().map_or(0, |icons| icons.side);
+        self.draw.cover(
+            drawing.size,
+            &[
+                &self.colours,
+                &row_length,
+                &self.taps.buffer,
+                &self.inks.buffer,
+                &is_crisp,
+                &self.memory,
+                &self.icons.buffer,
+                &icon_side,
+                &drawing.size,
+                target,
+            ],
+        )
+    }
+
+    fn draw_on_lattice(&mut self, drawing: &Drawing, lattice: &Lattice, target: &Image) -> cl::Result<()> {
         let Drawing { blocks, size, .. } = drawing;
-        let Some(lattice) = &drawing.lattice else {
-            let (is_crisp, side) =
-                (u32::from(drawing.is_crisp), drawing.icons.as_ref().map_or(0, |icons| icons.side));
-            return self.draw.cover(
-                *size,
-                &[
-                    colours,
-                    &blocks[0],
-                    &self.taps.buffer,
-                    inks,
-                    &is_crisp,
-                    &self.memory,
-                    &self.icons.buffer,
-                    &side,
-                    size,
-                    target,
-                ],
-            );
-        };
+        let Lattice { grid, pixel, .. } = lattice;
+        let colours = &self.colours;
+        let places = &self.places.buffer;
+        let inks = &self.inks.buffer;
         let [fine, edge, outside] =
             [Line::Fine, Line::Edge, Line::Outside].map(|line| (LINES + line as usize) as u32);
-        let (lines, grid) = (&[fine, edge, outside, lattice.line_strength], &lattice.grid);
-        match &drawing.outline {
-            Some(outline) => self.draw_shapes.cover(
-                *size,
-                &[
-                    colours,
-                    blocks,
-                    places,
-                    grid,
-                    &outline.lattice,
-                    &outline.tile,
-                    &outline.blob,
-                    inks,
-                    lines,
-                    size,
-                    target,
-                ],
-            ),
-            None => self
+        let lines = &[fine, edge, outside, lattice.line_strength];
+        let Some(outline) = &drawing.outline else {
+            return self
                 .draw_hexagons
-                .cover(*size, &[colours, blocks, places, grid, &lattice.pixel, inks, lines, size, target]),
-        }
+                .cover(*size, &[colours, blocks, places, grid, pixel, inks, lines, size, target]);
+        };
+        // The kernel takes the outline as three vectors.
+        let geometry = &[outline.cos, outline.sin, outline.half_tan, outline.zoom];
+        let tile = &[outline.straight, outline.radius, outline.line_strength, 0.0];
+        let blob = &[outline.inverse_square_reach, outline.blob_level];
+        self.draw_shapes
+            .cover(*size, &[colours, blocks, places, grid, geometry, tile, blob, inks, lines, size, target])
     }
 }

@@ -18,8 +18,10 @@ impl<T: Pod + PartialEq> MirroredBuffer<T> {
         Ok(Self { buffer: Buffer::new(compute, 1)?, content: Vec::new() })
     }
 
+    /// Uploads `content`, unless the device has it already.
     pub fn set(&mut self, content: &[T]) -> cl::Result<()> {
         if self.content != content {
+            // The copy is empty while the upload runs, so that one that fails is tried again.
             self.content.clear();
             self.buffer.write(content)?;
             self.content.extend(content);
@@ -32,7 +34,7 @@ impl<T: Pod + PartialEq> MirroredBuffer<T> {
 pub struct Uploads {
     compute: Compute,
     photos: Vec<(Weak<Image>, Texture)>,
-    /// Of an image.
+    /// The longest side, in pixels, of one image. A larger photo is cut into tiles.
     pub longest_side: u32,
 }
 
@@ -42,17 +44,22 @@ impl Uploads {
         Self { compute: compute.clone(), photos: Vec::new(), longest_side }
     }
 
+    /// Frees the photos that the host has dropped.
     pub fn drop_unused(&mut self) {
         self.photos.retain(|(photo, _)| photo.strong_count() > 0);
     }
 
+    /// Uploads a photo, unless the device has it already.
     pub fn add(&mut self, photo: &Arc<Image>) -> anyhow::Result<()> {
-        if self.find(photo).is_none() {
-            if !self.compute.device.is_gpu {
-                MemoryNeed::beside(photo).plus_image(photo.size).check()?;
-            }
-            self.photos.push((Arc::downgrade(photo), Texture::new(&self.compute, photo, self.longest_side)?));
+        if self.find(photo).is_some() {
+            return Ok(());
         }
+        // A device other than a GPU keeps its copy in the host's memory.
+        if !self.compute.device.is_gpu {
+            MemoryNeed::beside(photo).plus_image(photo.size).check()?;
+        }
+        let texture = Texture::new(&self.compute, photo, self.longest_side)?;
+        self.photos.push((Arc::downgrade(photo), texture));
         Ok(())
     }
 
@@ -61,6 +68,7 @@ impl Uploads {
     }
 }
 
+/// One photo on the device.
 pub enum Texture {
     Whole(cl::Image),
     /// Equal tiles of this size, in reading order.
@@ -70,25 +78,21 @@ pub enum Texture {
 impl Texture {
     fn new(compute: &Compute, photo: &Image, longest_side: u32) -> cl::Result<Self> {
         let counts = photo.size.map(|side| side.div_ceil(longest_side));
-        Ok(if counts == [1, 1] {
+        if counts == [1, 1] {
             let image = cl::Image::new(compute, photo.size)?;
             image.write(photo.size, &photo.pixels)?;
-            Self::Whole(image)
-        } else {
-            let tile = [0, 1].map(|axis| photo.size[axis].div_ceil(counts[axis]));
-            let mut layers = Layers::new(compute, tile, (counts[0] * counts[1]) as usize)?;
-            for (layer, (corner, size)) in tiles(photo.size, tile).enumerate() {
-                let rows = photo
-                    .pixels
-                    .chunks(photo.size[0] as usize)
-                    .skip(corner[1] as usize)
-                    .take(size[1] as usize);
-                let rows: Vec<&[Rgba]> =
-                    rows.map(|row| &row[corner[0] as usize..][..size[0] as usize]).collect();
-                layers.write(layer, size, &rows.concat())?;
-            }
-            Self::Tiled(layers, tile)
-        })
+            return Ok(Self::Whole(image));
+        }
+        let tile = [0, 1].map(|axis| photo.size[axis].div_ceil(counts[axis]));
+        let mut layers = Layers::new(compute, tile, (counts[0] * counts[1]) as usize)?;
+        for (layer, (corner, size)) in tiles(photo.size, tile).enumerate() {
+            let [left, top] = corner.map(|along| along as usize);
+            let [width, height] = size.map(|side| side as usize);
+            let photo_rows = photo.pixels.chunks(photo.size[0] as usize).skip(top).take(height);
+            let tile_rows: Vec<&[Rgba]> = photo_rows.map(|row| &row[left..][..width]).collect();
+            layers.write(layer, size, &tile_rows.concat())?;
+        }
+        Ok(Self::Tiled(layers, tile))
     }
 }
 

@@ -7,29 +7,37 @@ use super::program;
 use crate::cl::{self, Argument, Buffer, Compute, Image, Kernel, Layers, Program};
 use crate::picture::pixel_count;
 use crate::render::stack::native::batch::Half;
-use crate::render::stack::plan::{Head, Input, Pass, Plan};
+use crate::render::stack::plan::{Head, Input, Plan};
 use crate::render::stack::stages::kernel::{KernelCode, own_kernel};
 use crate::render::stack::stages::warp::{Mapping, Remap};
 use crate::render::stack::surfaces::Work;
 
 /// Where a pass's numbers start in the table.
 #[derive(Clone, Copy)]
-struct Starts {
+struct TableOffsets {
     head: i32,
     operations: i32,
 }
 
+/// The kernels that run the passes of a stack, with what they read on the device.
+///
+/// `prepare` packs the numbers of a whole plan into one table, and uploads its photos. `launch` may then be given
+/// the passes of that plan, and of no other.
 pub struct Passes {
     compute: Compute,
     repeat: Kernel,
     shrink: Kernel,
     convolve: Kernel,
     resample: Kernel,
+    /// The user's kernels. Each is kept for as long as something else holds its code.
     own_kernels: Vec<(Arc<KernelCode>, Kernel)>,
+    /// For each pass, the numbers of its head and then of its operations, as `kernels/passes.cl` reads them.
     table: MirroredBuffer<f32>,
-    starts: Vec<Starts>,
+    /// One for each pass.
+    offsets: Vec<TableOffsets>,
     is_translucent: bool,
     pub uploads: Uploads,
+    /// The coordinate grid whose points are in `remap_points`.
     remap: Option<Arc<Remap>>,
     remap_points: Buffer<[f32; 2]>,
     /// Stand-ins for what a kernel takes but does not read.
@@ -47,7 +55,7 @@ impl Passes {
             resample: Kernel::new(compute, program, "resample")?,
             own_kernels: Vec::new(),
             table: MirroredBuffer::new(compute)?,
-            starts: Vec::new(),
+            offsets: Vec::new(),
             is_translucent: false,
             uploads: Uploads::new(compute),
             remap: None,
@@ -57,22 +65,22 @@ impl Passes {
         })
     }
 
-    /// Comes before the launches, since an upload between two of them would drain the queue.
+    /// Uploads a plan's numbers and photos. It comes before the launches, since an upload between two of them would
+    /// drain the queue.
     pub fn prepare(&mut self, plan: &Plan) -> anyhow::Result<()> {
         let mut table = Vec::new();
-        self.starts.clear();
+        self.offsets.clear();
         self.is_translucent = plan.is_translucent;
         self.own_kernels.retain(|(code, _)| Arc::strong_count(code) > 1);
         self.uploads.drop_unused();
         for pass in &plan.passes {
             let head = table.len() as i32;
             match &pass.head {
-                Head::Convolve { weights: numbers, .. } | Head::Kernel { constants: numbers, .. } => {
-                    table.extend(numbers)
-                }
+                Head::Convolve { weights, .. } => table.extend(weights),
+                Head::Kernel { constants, .. } => table.extend(constants),
                 _ => {}
             }
-            self.starts.push(Starts { head, operations: table.len() as i32 });
+            self.offsets.push(TableOffsets { head, operations: table.len() as i32 });
             for operation in &pass.operations {
                 table.extend([
                     program::number_of(operation.kind) as f32,
@@ -88,33 +96,41 @@ impl Passes {
         Ok(self.table.set(&table)?)
     }
 
-    /// `sheet` and `frame` serve where the work has no source and no target.
+    /// Queues one pass. `sheet` and `frame` serve where the work has no source and no target.
     pub fn launch(&mut self, work: Work<'_, Image>, sheet: &Image, frame: &Image) -> cl::Result<()> {
-        let (has_extra, Starts { head, operations }) = (work.has_extra(), self.starts[work.number]);
+        let has_extra = work.has_extra();
+        let offsets = self.offsets[work.number];
         let Work { pass, source, extra, target, .. } = work;
         let source = source.unwrap_or(sheet);
-        if let (Head::Diffuse(targets), Some(target)) = (&pass.head, &target) {
+        if let Head::Diffuse(targets) = &pass.head
+            && let Some(target) = &target
+        {
             let mut pixels: Vec<Half> = bytemuck::zeroed_vec(pixel_count(pass.size));
             source.read(pass.size, &mut pixels)?;
             targets.diffuse(&mut pixels, pass.size[0] as usize, 255.0);
             return target.write(pass.size, &pixels);
         }
-        // An echo's operation is always the last of its pass.
+        // An echo's operation is always the last of its pass, so a smaller count leaves just that one out.
         let count = pass.operations.iter().filter(|operation| has_extra || !operation.reads_extra).count();
-        let about = [operations, count as i32, self.is_translucent.into(), target.is_none().into()];
-        let target = target.map_or(frame, |target| target);
-        self.make_ready(pass)?;
-        let tail: [&dyn Argument; 5] =
-            [extra.unwrap_or(sheet), &self.table.buffer, &about, &pass.size, target];
+        let is_translucent = i32::from(self.is_translucent);
+        let writes_bytes = i32::from(target.is_none());
+        let summary = [offsets.operations, count as i32, is_translucent, writes_bytes];
+        let target = target.as_deref().unwrap_or(frame);
+        self.load_head(&pass.head)?;
+
+        // These are the parameters that the macro `PASS` declares.
+        let shared: [&dyn Argument; 5] =
+            [extra.unwrap_or(sheet), &self.table.buffer, &summary, &pass.size, target];
         let launch =
-            |kernel: &mut Kernel, first: &[&dyn Argument]| kernel.cover(pass.size, &[first, &tail].concat());
+            |kernel: &mut Kernel, own: &[&dyn Argument]| kernel.cover(pass.size, &[own, &shared].concat());
         match &pass.head {
             Head::Repeat(factor) => launch(&mut self.repeat, &[source, factor]),
             Head::Shrink(factor) => launch(&mut self.shrink, &[source, factor]),
-            Head::Convolve { weights, is_down } => launch(
-                &mut self.convolve,
-                &[source, &[head, weights.len() as i32 / 2, (!is_down).into(), (*is_down).into()]],
-            ),
+            Head::Convolve { weights, is_down } => {
+                let reach = weights.len() as i32 / 2;
+                let [across, down] = if *is_down { [0, 1] } else { [1, 0] };
+                launch(&mut self.convolve, &[source, &[offsets.head, reach, across, down]])
+            }
             Head::Resample(mapping) => {
                 let texture =
                     if let Input::Photo(photo) = &pass.source { self.uploads.find(photo) } else { None };
@@ -123,58 +139,69 @@ impl Passes {
                     Some(Texture::Whole(image)) => (image, &self.no_layers, [0; 2]),
                     Some(Texture::Tiled(layers, tile)) => (&self.no_image, layers, *tile),
                 };
-                let Mapping { origin, gain, offset, source: sides, borders, caps, .. } = &**mapping;
+                let Mapping { gain, offset, borders, caps: [north, south], .. } = &**mapping;
+                let layout = [mapping.source[0], mapping.source[1], tile[0], tile[1]];
+                let method = [
+                    mapping.sampling as u32,
+                    borders[0] as u32,
+                    borders[1] as u32,
+                    mapping.is_premultiplied.into(),
+                ];
+                let averages = u32::from(mapping.averages_footprints());
+                let placing = [gain[0], gain[1], offset[0], offset[1]];
+                let remap_size = mapping.remap.as_ref().map_or([0; 2], |remap| remap.size);
                 launch(
                     &mut self.resample,
                     &[
                         image,
                         layers,
-                        &[sides[0], sides[1], tile[0], tile[1]],
-                        &[
-                            mapping.sampling as u32,
-                            borders[0] as u32,
-                            borders[1] as u32,
-                            mapping.is_premultiplied.into(),
-                        ],
-                        &u32::from(mapping.averages_footprints()),
+                        &layout,
+                        &method,
+                        &averages,
                         &(mapping.shape as u32),
                         &mapping.parameters,
                         &mapping.canvas,
-                        origin,
+                        &mapping.origin,
                         &mapping.pixel,
-                        &[gain[0], gain[1], offset[0], offset[1]],
+                        &placing,
                         &self.remap_points,
-                        &mapping.remap.as_ref().map_or([0; 2], |remap| remap.size),
+                        &remap_size,
                         &mapping.backdrop,
                         &mapping.haze,
-                        &caps[0],
-                        &caps[1],
+                        north,
+                        south,
                     ],
                 )
             }
             Head::Kernel { code, seconds, .. } => {
-                let mut kernels = self.own_kernels.iter_mut().filter(|(known, _)| Arc::ptr_eq(known, code));
-                kernels.try_for_each(|(_, kernel)| {
-                    kernel.cover(pass.size, &[source, &self.table.buffer, &head, seconds, &about[2], target])
-                })
+                let found = self.own_kernels.iter_mut().find(|(known, _)| Arc::ptr_eq(known, code));
+                let Some((_, kernel)) = found else { return Ok(()) };
+                kernel.cover(
+                    pass.size,
+                    &[source, &self.table.buffer, &offsets.head, seconds, &is_translucent, target],
+                )
             }
             Head::Diffuse(_) => Ok(()),
         }
     }
 
-    fn make_ready(&mut self, pass: &Pass) -> cl::Result<()> {
-        match &pass.head {
-            Head::Resample(mapping)
+    /// Uploads a head's coordinate grid or compiles its kernel, unless that is done already.
+    fn load_head(&mut self, head: &Head) -> cl::Result<()> {
+        match head {
+            Head::Resample(mapping) => {
                 if let Some(remap) = &mapping.remap
-                    && self.remap != mapping.remap =>
-            {
-                self.remap_points.write(&remap.points)?;
-                self.remap = Some(remap.clone());
+                    && self.remap != mapping.remap
+                {
+                    self.remap_points.write(&remap.points)?;
+                    self.remap = Some(remap.clone());
+                }
             }
-            Head::Kernel { code, .. }
-                if !self.own_kernels.iter().any(|(known, _)| Arc::ptr_eq(known, code)) =>
-            {
-                self.own_kernels.push((code.clone(), own_kernel(&self.compute, code)?));
+            Head::Kernel { code, .. } => {
+                let is_compiled = self.own_kernels.iter().any(|(known, _)| Arc::ptr_eq(known, code));
+                if !is_compiled {
+                    let kernel = own_kernel(&self.compute, code)?;
+                    self.own_kernels.push((code.clone(), kernel));
+                }
             }
             _ => {}
         }

@@ -26,27 +26,33 @@ const AFTER_STAGES: [&str; 4] = [
     include_str!("../../../kernels/resample.cl"),
 ];
 
-/// Each with its source. The kernels know one by its place here.
+/// Every kind of operation, with its OpenCL source. The kernels know one by its place in this list.
 static OPERATIONS: LazyLock<Vec<(&OperationKind, &str)>> = LazyLock::new(|| {
-    Filter::all().iter().filter_map(|filter| filter.effect().kind().operation).chain([(&BLEND, "")]).collect()
+    let mut operations: Vec<_> =
+        Filter::all().iter().filter_map(|filter| filter.effect().kind().operation).collect();
+    // Blending belongs to no stage. Its source is in `passes.cl`.
+    operations.push((&BLEND, ""));
+    operations
 });
 
+/// The number by which the kernels know an operation.
 pub fn number_of(kind: &OperationKind) -> usize {
     OPERATIONS.iter().position(|(known, _)| known.name == kind.name).unwrap_or_default()
 }
 
-/// Tests add kernels of their own, which call the functions of the others.
+/// The whole program, with the constants that it shares with Rust. Tests add `more_files`, whose kernels call the
+/// functions of the others.
 pub fn source(more_files: &[&'static str]) -> ProgramSource {
     let stages: Vec<&str> = OPERATIONS.iter().map(|(_, file)| *file).collect();
-    let cases: Vec<String> = (0..)
-        .zip(&*OPERATIONS)
-        .map(|(number, (kind, _)): (u8, _)| format!("CASE({number}, {})", kind.name))
-        .collect();
+    let mut cases = Vec::new();
+    for (number, (kind, _)) in OPERATIONS.iter().enumerate() {
+        cases.push(format!("CASE({number}, {})", kind.name));
+    }
     ProgramSource::new(&[&BEFORE_STAGES[..], &stages, &AFTER_STAGES, more_files].concat())
         .define("OPERATIONS", cases.join(" "))
         .define(
             "CHOICES",
-            [names::<Shape>(), names::<Sampling>(), names::<Border>(), names::<Metric>()].concat(),
+            [c_enum::<Shape>(), c_enum::<Sampling>(), c_enum::<Border>(), c_enum::<Metric>()].concat(),
         )
         .define("TRAILS", drawing::TRAILS)
         .define("SHADES", drawing::SHADES)
@@ -73,8 +79,8 @@ pub fn source(more_files: &[&'static str]) -> ProgramSource {
         .define_floats("KNEE_OFFSET", &[colour::KNEE_OFFSET])
 }
 
-/// The same enum, in C.
-fn names<C: Choice + Debug>() -> String {
+/// Declares a choice as an enum in C, with the same names and numbers.
+fn c_enum<C: Choice + Debug>() -> String {
     let names: Vec<String> = C::ALL.iter().map(|choice| format!("{choice:?}")).collect();
     format!("enum {{ {} }}; ", names.join(", "))
 }
