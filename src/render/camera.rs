@@ -3,54 +3,76 @@
 use crate::life::{Point, Rect};
 use crate::picture::{Place, Size, Viewport};
 
-// These two are in pixels a cell, on a display of the usual density.
+/// The closest that fitting a pattern zooms in, in pixels a cell on a display of the usual density.
 const CLOSEST_FIT: f64 = 24.0;
+/// The least zoom at which digits are shown in cells, in the same unit.
 const LEAST_ZOOM_FOR_DIGITS: f64 = 12.0;
-/// A movement does two thirds of what is left in this many seconds.
-const LAG: f64 = 0.05;
+/// A movement does about two thirds of what is left in this time.
+const LAG_SECONDS: f64 = 0.05;
+/// Two zooms count as the same once the logarithm of their ratio is below this.
+const ZOOM_TOLERANCE: f64 = 0.004;
 
+/// A zoom that is under way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Zooming {
+    goal: f64,
+    /// The pixel that stays in place.
+    anchor: [f64; 2],
+}
+
+/// A view of the plane, with where it is heading.
+///
+/// Dragging and jumping change the `view` at once. Zooming and following only set a goal, towards which `glide`
+/// moves on each frame. Any move by the user ends both following and keeping an area in sight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     pub view: Viewport,
     /// Whole pixels to a point, so that cells stay equal in size.
     pub density: f64,
+    /// Whether `glide` keeps the whole pattern in view.
     pub is_following: bool,
-    /// A zoom under way: its goal, and the pixel that stays in place.
-    zooming: Option<(f64, [f64; 2])>,
-    /// Kept in view as the window changes size, until the user moves the camera.
+    zooming: Option<Zooming>,
+    /// The cells that are kept in view as the window changes size, until the user moves the camera.
     sight: Option<Rect>,
 }
 
 impl Camera {
+    /// A camera that will fit these cells into view once it is given a size.
     pub fn looking_at(sight: Option<Rect>) -> Self {
         Self { view: Viewport::new([1, 1]), density: 1.0, is_following: false, zooming: None, sight }
     }
 
-    /// At a place that was stored, in pixels a cell on a display of this density.
+    /// A camera at a place that was stored. `zoom` is in pixels a cell on a display of this density.
     pub fn at(centre: [Place; 2], zoom: f64, density: f64) -> Self {
         let zoom = zoom.clamp(Viewport::FARTHEST_ZOOM, Viewport::CLOSEST_ZOOM);
         let view = Viewport { centre: centre.map(|place| place.moved(0.0)), zoom, ..Viewport::new([1, 1]) };
         Self { view, density: density.max(1.0), ..Self::looking_at(None) }
     }
 
-    /// What it keeps in view as the window changes size.
+    /// The cells that the camera keeps in view as the window changes size.
     pub fn sight(&self) -> Option<Rect> {
         self.sight
     }
 
     /// Takes the place and the zoom of this view at once.
     pub fn fly_to(&mut self, view: Viewport) {
-        self.take_over();
+        self.stop_following();
         self.zooming = None;
         self.view = Viewport { centre: view.centre, zoom: view.zoom, ..self.view };
     }
 
-    /// With nothing to look at, goes back to the origin.
+    /// Fits these cells into view, and keeps them there. With nothing to look at, goes back to the origin.
     pub fn look_at(&mut self, sight: Option<Rect>) {
-        (self.sight, self.zooming) = (sight, None);
-        let mut origin = Viewport::new(self.view.size);
-        origin.zoom *= self.density;
-        self.view = sight.map_or(origin.on_lattice(self.view.is_hexagonal), |sight| self.fitted(sight));
+        self.sight = sight;
+        self.zooming = None;
+        self.view = match sight {
+            Some(sight) => self.fitted(sight),
+            None => {
+                let mut origin = Viewport::new(self.view.size);
+                origin.zoom *= self.density;
+                origin.on_lattice(self.view.is_hexagonal)
+            }
+        };
     }
 
     /// Cells keep their size in points as the window moves to another display.
@@ -63,6 +85,7 @@ impl Camera {
         }
     }
 
+    /// Whether cells are large enough to hold digits.
     pub fn shows_digits(&self) -> bool {
         self.view.zoom >= LEAST_ZOOM_FOR_DIGITS * self.density
     }
@@ -70,37 +93,39 @@ impl Camera {
     pub fn set_lattice(&mut self, is_hexagonal: bool) {
         if is_hexagonal != self.view.is_hexagonal {
             self.view.is_hexagonal = is_hexagonal;
-            self.view = self.sight.map_or(self.view, |sight| self.fitted(sight));
+            self.refit();
         }
     }
 
     pub fn resize(&mut self, size: Size) {
         if size != self.view.size {
             self.view.size = size;
-            self.view = self.sight.map_or(self.view, |sight| self.fitted(sight));
+            self.refit();
         }
     }
 
-    /// It comes no nearer than it takes to see single cells.
+    /// Centres the view on a cell. It zooms in no further than it takes to see single cells.
     pub fn go_to(&mut self, cell: Point) {
-        self.take_over();
+        self.stop_following();
         self.zooming = None;
         self.view.centre = [cell.x, cell.y].map(|cell| Place::at(cell).moved(0.5));
         self.view.zoom = self.view.zoom.max(4.0 * self.density);
     }
 
     pub fn drag(&mut self, pixels: [f64; 2]) {
-        self.take_over();
+        self.stop_following();
         self.view.pan(pixels);
     }
 
-    /// About `anchor`, or the middle.
+    /// Starts a zoom about the pixel `anchor`, or the middle. The factor builds on a zoom that is still under way.
     pub fn zoom_by(&mut self, factor: f64, anchor: Option<[f64; 2]>) {
-        self.take_over();
-        let goal = self.zooming.map_or(self.view.zoom, |(goal, _)| goal) * factor;
+        self.stop_following();
+        let goal = self.zooming.map_or(self.view.zoom, |zooming| zooming.goal) * factor;
         let middle = self.view.size.map(|side| f64::from(side) / 2.0);
-        self.zooming =
-            Some((goal.clamp(Viewport::FARTHEST_ZOOM, Viewport::CLOSEST_ZOOM), anchor.unwrap_or(middle)));
+        self.zooming = Some(Zooming {
+            goal: goal.clamp(Viewport::FARTHEST_ZOOM, Viewport::CLOSEST_ZOOM),
+            anchor: anchor.unwrap_or(middle),
+        });
     }
 
     pub fn zoom_to(&mut self, zoom: f64) {
@@ -108,33 +133,53 @@ impl Camera {
         self.zoom_by(zoom / self.view.zoom, None);
     }
 
-    /// Moves on by a frame. Returns whether there is further to go.
+    /// Moves on by a frame of so many seconds. Returns whether the view moved, and so wants another frame.
     pub fn glide(&mut self, seconds: f64, pattern: Option<Rect>) -> bool {
-        let share = 1.0 - (-seconds / LAG).exp();
-        if let Some((goal, anchor)) = self.zooming {
-            let has_arrived = (goal / self.view.zoom).ln().abs() < 0.004;
-            self.view.zoom_at(
-                anchor,
-                if has_arrived { goal } else { self.view.zoom * (goal / self.view.zoom).powf(share) },
-            );
-            self.zooming = self.zooming.filter(|_| !has_arrived);
+        let share = 1.0 - (-seconds / LAG_SECONDS).exp();
+        if let Some(zooming) = self.zooming {
+            self.continue_zoom(zooming, share);
             return true;
         }
-        let Some(goal) = pattern.filter(|_| self.is_following).map(|pattern| self.fitted(pattern.grown(4)))
-        else {
-            return false;
-        };
+        match pattern {
+            Some(pattern) if self.is_following => self.follow(pattern, share),
+            _ => false,
+        }
+    }
+
+    fn continue_zoom(&mut self, Zooming { goal, anchor }: Zooming, share: f64) {
+        let ratio = goal / self.view.zoom;
+        if ratio.ln().abs() < ZOOM_TOLERANCE {
+            self.view.zoom_at(anchor, goal);
+            self.zooming = None;
+        } else {
+            self.view.zoom_at(anchor, self.view.zoom * ratio.powf(share));
+        }
+    }
+
+    /// Moves towards the view that fits `pattern`, at half the pace of a zoom. Returns whether it had to move.
+    fn follow(&mut self, pattern: Rect, share: f64) -> bool {
+        let goal = self.fitted(pattern.grown(4));
         let offset = self.view.pixels_in([0, 1].map(|axis| goal.centre[axis].minus(self.view.centre[axis])));
-        if offset.iter().all(|pixels| pixels.abs() < 0.5) && (goal.zoom / self.view.zoom).ln().abs() < 0.004 {
+        let ratio = goal.zoom / self.view.zoom;
+        let is_centred = offset.iter().all(|pixels| pixels.abs() < 0.5);
+        if is_centred && ratio.ln().abs() < ZOOM_TOLERANCE {
             return false;
         }
         self.view.pan(offset.map(|pixels| -pixels * share / 2.0));
-        self.view.zoom *= (goal.zoom / self.view.zoom).powf(share / 2.0);
+        self.view.zoom *= ratio.powf(share / 2.0);
         true
     }
 
-    fn take_over(&mut self) {
-        (self.sight, self.is_following) = (None, false);
+    /// Leaves the view to the user: the camera neither follows the pattern nor keeps its sight.
+    fn stop_following(&mut self) {
+        self.sight = None;
+        self.is_following = false;
+    }
+
+    fn refit(&mut self) {
+        if let Some(sight) = self.sight {
+            self.view = self.fitted(sight);
+        }
     }
 
     fn fitted(&self, area: Rect) -> Viewport {

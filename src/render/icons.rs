@@ -4,18 +4,21 @@ use super::{Theme, state_colour};
 use crate::life::{State, Transition};
 use crate::picture::{Blocks, Colour, Rgba};
 
-/// Smaller cells are plain.
+/// Cells of fewer pixels than this are drawn without icons.
 const LEAST_ZOOM: f64 = 7.0;
+/// In larger cells than this, an icon's pixels are repeated.
 const LARGEST_SIDE: f64 = 64.0;
 
+/// The icon of every live state, resized and coloured, in one table that both renderers read.
 pub struct IconSheet {
+    /// The side of each icon, in pixels.
     pub side: u32,
-    /// By coverage, a word for where its state's icon starts, or 0. Then come the icons.
+    /// First, for each of the 256 coverages, a word that says where its state's icon starts, or 0. Then the icons.
     pub pixels: Vec<Rgba>,
 }
 
 impl IconSheet {
-    /// `None` where none are drawn.
+    /// The side of the icons at this zoom, or `None` where none are drawn.
     pub fn side_at(transition: &Transition, zoom: f64) -> Option<u32> {
         let has_icons =
             transition.style().is_some_and(|style| !style.icons.is_empty()) && !transition.is_hexagonal();
@@ -23,22 +26,19 @@ impl IconSheet {
     }
 
     pub fn new(theme: &Theme, transition: &Transition, side: u32) -> Option<Self> {
-        let (sets, side, states) = (&transition.style()?.icons, side as usize, transition.states());
-        // The smallest that need not be enlarged, or else the largest.
+        let sets = &transition.style()?.icons;
+        let side = side as usize;
+        let states = transition.states();
+        // The smallest set that need not be enlarged, or else the largest.
         let icons = sets.iter().min_by_key(|icons| (icons.side < side, icons.side.abs_diff(side)))?;
-        let (is_grey, mut pixels) = (icons.is_grey(), vec![[0; 4]; 256]);
-        // The icon's rows or columns under one of ours, with their shares of it.
-        let under = |pixel: usize| {
-            let (from, to) = (pixel * icons.side, (pixel + 1) * icons.side);
-            (from / side..to.div_ceil(side)).map(move |at| {
-                (at, (to.min((at + 1) * side) - from.max(at * side)) as f32 / icons.side as f32)
-            })
-        };
+        let is_grey = icons.is_grey();
+        let mut pixels = vec![[0; 4]; 256];
         for state in (1..states).map(|state| state as State) {
-            pixels[usize::from(Blocks::coverage_of_state(state.into(), states))] =
-                (pixels.len() as u32).to_le_bytes();
-            let (tint, icon) =
-                (state_colour(theme, transition, state).unwrap_or(theme.accent()), icons.of_state(state));
+            let coverage = Blocks::coverage_of_state(state.into(), states);
+            let start = pixels.len() as u32;
+            pixels[usize::from(coverage)] = start.to_le_bytes();
+            let tint = state_colour(theme, transition, state).unwrap_or(theme.accent());
+            // A grey icon takes its state's colour, and black is the background in any icon.
             let ink = |pixel: [u8; 3]| {
                 if is_grey || pixel == [0; 3] {
                     theme.background.towards(tint, f32::from(pixel[0]) / 255.0)
@@ -46,20 +46,39 @@ impl IconSheet {
                     Colour(pixel)
                 }
             };
-            let inks: Vec<Colour> = icon.iter().copied().map(ink).collect();
-            pixels.extend((0..side * side).map(|index| {
-                let parts = under(index / side).flat_map(|(y, down)| {
-                    under(index % side).map(move |(x, across)| (y * icons.side + x, down * across))
-                });
-                let light = |channel: usize| {
-                    parts
-                        .clone()
-                        .map(|(at, share)| share * f32::from(inks[at].0[channel]).powi(2))
-                        .sum::<f32>()
-                };
-                Colour([0, 1, 2].map(|channel| light(channel).sqrt().round() as u8)).opaque()
-            }));
+            let icon: Vec<Colour> = icons.of_state(state).iter().copied().map(ink).collect();
+            for y in 0..side {
+                for x in 0..side {
+                    pixels.push(resized_pixel(&icon, icons.side, side, [x, y]));
+                }
+            }
         }
         Some(Self { side: side as u32, pixels })
     }
+}
+
+/// One pixel of an icon that is resized from `old_side` to `new_side`. Squares are averaged, since they stand for
+/// light.
+fn resized_pixel(icon: &[Colour], old_side: usize, new_side: usize, [x, y]: [usize; 2]) -> Rgba {
+    let mut light = [0.0; 3];
+    for (row, down) in overlaps(y, old_side, new_side) {
+        for (column, across) in overlaps(x, old_side, new_side) {
+            let Colour(channels) = icon[row * old_side + column];
+            for (sum, channel) in light.iter_mut().zip(channels) {
+                *sum += down * across * f32::from(channel).powi(2);
+            }
+        }
+    }
+    Colour(light.map(|light: f32| light.sqrt().round() as u8)).opaque()
+}
+
+/// The old rows or columns that lie under a new one, each with the share of the new one that it covers.
+fn overlaps(pixel: usize, old_side: usize, new_side: usize) -> impl Iterator<Item = (usize, f32)> {
+    // In these units a new pixel is `old_side` long, and an old one `new_side`.
+    let start = pixel * old_side;
+    let end = (pixel + 1) * old_side;
+    (start / new_side..end.div_ceil(new_side)).map(move |old| {
+        let overlap = end.min((old + 1) * new_side) - start.max(old * new_side);
+        (old, overlap as f32 / old_side as f32)
+    })
 }

@@ -4,8 +4,11 @@ use crate::picture::{Blocks, Viewport};
 
 /// Places are in blocks from the centre of the first, with this many binary digits after the point.
 pub const FRACTION_BITS: u32 = 12;
+/// The place of one whole block.
 pub const ONE: i32 = 1 << FRACTION_BITS;
 
+/// Where each pixel of the sheet lies among the blocks. A pixel's place is the sum of its column's entry in
+/// `places` and its row's, which also serves the slanted rows of hexagons.
 #[derive(Clone)]
 pub struct Lattice {
     /// For each column of pixels and then each row: what it adds to a pixel's place.
@@ -14,11 +17,12 @@ pub struct Lattice {
     pub grid: [i32; 4],
     /// The width of a pixel, on the scale of places.
     pub pixel: i32,
-    /// Of the lines between cells, out of 256.
+    /// The strength of the lines between cells, out of 256.
     pub line_strength: u32,
 }
 
 impl Lattice {
+    /// `bounds` are the first cell of a bounded grid and the one past its last.
     pub fn new(sheet: &Viewport, blocks: &Blocks, bounds: Option<[[i64; 2]; 2]>, line_strength: u32) -> Self {
         let scale = f64::from(ONE) / (1u64 << blocks.level) as f64;
         let fixed = |cells: [f64; 2]| cells.map(|cells| (cells * scale).round() as i32);
@@ -31,9 +35,12 @@ impl Lattice {
         });
         let block =
             |axis: usize, cell: i64| ((cell >> blocks.level) - blocks.corner[axis]).clamp(-2, 1 << 20) as i32;
-        let grid = bounds.map_or([i32::MIN, i32::MIN, i32::MAX, i32::MAX], |[start, end]| {
-            [block(0, start[0]), block(1, start[1]), block(0, end[0] - 1) + 1, block(1, end[1] - 1) + 1]
-        });
+        let grid = match bounds {
+            Some([start, end]) => {
+                [block(0, start[0]), block(1, start[1]), block(0, end[0] - 1) + 1, block(1, end[1] - 1) + 1]
+            }
+            None => [i32::MIN, i32::MIN, i32::MAX, i32::MAX],
+        };
         Self {
             places: columns.chain(rows).collect(),
             grid,

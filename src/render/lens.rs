@@ -8,20 +8,27 @@ use super::{Border, Look, Torus};
 use crate::life::{Rect, Rule, Transition};
 use crate::picture::{Blocks, Size, Viewport};
 
+/// The geometry of one picture of cells, worked out from a look, a view and a rule.
+///
+/// It tells the engine which `blocks` to survey, a [`Chain`](super::Chain) how to draw them, and the pointer which
+/// cell lies under a pixel. It holds no cells and no pixels. Draw it with the look that it was made from.
 #[derive(Clone)]
 pub struct Lens {
+    /// The size of the output, in pixels.
     pub(super) size: Size,
-    /// The flat picture of the cells. With a warp, it is that one's source.
+    /// The view that the flat picture of the cells shows. With a warp, that picture is the warp's source.
     pub(super) sheet: Viewport,
     /// The first cell of a bounded universe and the one past its last, if its edge is to show.
     pub(super) bounds: Option<[[i64; 2]; 2]>,
     pub(super) transition: Transition,
+    /// The passes from the sheet to the output.
     pub(super) plan: Plan,
     /// How far the cells have faded towards the next generation, out of 256.
     pub(super) fade: u32,
     pub(super) has_bold_lines: bool,
     blocks: Blocks,
     torus: Option<Torus>,
+    /// The warps from the sheet to the output, which the pointer goes back through.
     warps: Vec<Mapping>,
 }
 
@@ -30,12 +37,17 @@ impl Lens {
     pub fn new(look: &Look, view: &Viewport, rule: &Rule, seconds: f64) -> Self {
         let ends = |Rect { left, top, right, bottom }: Rect| [[left, top], [right, bottom]];
         let first_warp = look.active::<Warp>().next();
-        let (sheet, mappings) =
-            first_warp.map(|warp| sheet_for(warp, view, rule.topology.grid().map(ends), seconds)).unzip();
-        let sheet = sheet.unwrap_or(*view);
+        let (sheet, mappings) = match first_warp {
+            Some(warp) => {
+                let (sheet, mappings) = sheet_for(warp, view, rule.topology.grid().map(ends), seconds);
+                (sheet, Some(mappings))
+            }
+            None => (*view, None),
+        };
         // A sheet that is wrapped around a shape is larger than the output, and so are its cells.
         let [width, height] = if first_warp.is_some_and(Warp::wraps_a_map) { sheet.size } else { view.size };
-        let (backdrop, air) = (look.theme.outside().opaque().map(f32::from), look.theme.air().channels());
+        let backdrop = look.theme.outside().opaque().map(f32::from);
+        let air = look.theme.air().channels();
         let setup = Setup {
             output: view.size,
             unit: width.min(height) as f32,
@@ -47,22 +59,26 @@ impl Lens {
         };
         let mut planner = Planner::new(setup, Input::Sheet, sheet.size);
         planner.sheet_mappings = mappings;
-        look.active_stages().for_each(|stage| stage.filter.effect().plan(stage.mix, &mut planner));
-        let torus = Torus::of(rule.topology).filter(|_| look.cells.repeats);
-        // The outline of a cell depends on its neighbours, so one more lies before the first.
+        for stage in look.active_stages() {
+            stage.filter.effect().plan(stage.mix, &mut planner);
+        }
+        let warps = std::mem::take(&mut planner.warps);
+        let torus = if look.cells.repeats { Torus::of(rule.topology) } else { None };
+        let has_edge = rule.topology.sides() != [0, 0] && torus.is_none();
+        // The outline of a cell depends on its neighbours, so one more block lies before the first.
         let Blocks { level, corner, size } = Blocks::of(&sheet);
+        let blocks = Blocks { level, corner: corner.map(|block| block - 1), size: size.map(|side| side + 1) };
         Self {
-            fade: 0,
-            has_bold_lines: torus.is_none(),
-            blocks: Blocks { level, corner: corner.map(|block| block - 1), size: size.map(|side| side + 1) },
-            torus,
             size: view.size,
             sheet,
-            bounds: (rule.topology.sides() != [0, 0] && torus.is_none())
-                .then(|| ends(rule.topology.extent())),
+            bounds: has_edge.then(|| ends(rule.topology.extent())),
             transition: rule.transition.clone(),
-            warps: std::mem::take(&mut planner.warps),
             plan: planner.finish(),
+            fade: 0,
+            has_bold_lines: torus.is_none(),
+            blocks,
+            torus,
+            warps,
         }
     }
 
@@ -76,7 +92,7 @@ impl Lens {
         Self { has_bold_lines: false, ..self }
     }
 
-    /// This share of the way to the next generation, if the look has such fades and single cells show.
+    /// Fades the cells this share of the way to the next generation, if the look has such fades and single cells show.
     pub fn fading(self, look: &Look, share: f64) -> Self {
         let fades = look.cells.smooth && !look.theme.marks && self.blocks.level == 0;
         // Light is mixed, and the eye makes much of its first and last traces, so the fade is slow at both ends.
@@ -92,9 +108,10 @@ impl Lens {
         let margin = size.map(|side| (side / 8 + 2).min(256));
         let serves = |last: &Blocks| {
             let covers = |axis: usize| {
-                let (before, room) =
-                    (corner[axis] - last.corner[axis], i64::from(last.size[axis]) - i64::from(size[axis]));
-                (0..=room).contains(&before) && last.size[axis] < 2 * size[axis] + 8
+                let before = corner[axis] - last.corner[axis];
+                let room = i64::from(last.size[axis]) - i64::from(size[axis]);
+                let is_wasteful = last.size[axis] >= 2 * size[axis] + 8;
+                (0..=room).contains(&before) && !is_wasteful
             };
             last.level == level && covers(0) && covers(1)
         };
@@ -103,37 +120,40 @@ impl Lens {
         Self { blocks: last.filter(serves).unwrap_or(wider), ..self }
     }
 
-    /// What the engine must survey.
+    /// The blocks whose coverage the engine must survey.
     pub fn blocks(&self) -> Blocks {
         self.blocks
     }
 
-    /// The one that repeats to fill the picture.
+    /// The torus that repeats to fill the picture, if one does.
     pub fn torus(&self) -> Option<Torus> {
         self.torus
     }
 
     /// Whether the picture depends on the next generation too.
     pub fn foresees(&self, look: &Look) -> bool {
-        self.fade > 0 || look.theme.marks && self.blocks.level == 0
+        self.fade > 0 || (look.theme.marks && self.blocks.level == 0)
     }
 
     /// The cell under a position, in pixels from the output's top-left corner. None off the map.
     pub fn cell_at(&self, pixel: [f64; 2]) -> Option<[i64; 2]> {
-        Some(
-            self.sheet
-                .cell_at(self.warps.iter().rev().try_fold(pixel, |pixel, warp| source_of(warp, pixel))?),
-        )
+        let mut position = pixel;
+        for warp in self.warps.iter().rev() {
+            position = source_of(warp, position)?;
+        }
+        Some(self.sheet.cell_at(position))
     }
 }
 
+/// The position in a warp's source that a position in its output shows. Both are in pixels from a top-left corner.
 fn source_of(mapping: &Mapping, pixel: [f64; 2]) -> Option<[f64; 2]> {
     let point = source_point(mapping, pixel.map(|along| along as f32 - 0.5))?;
     let inside = |axis: usize| {
-        let (along, side) = (f64::from(point[axis]) + 0.5, f64::from(mapping.source[axis]));
+        let along = f64::from(point[axis]) + 0.5;
+        let side = f64::from(mapping.source[axis]);
         let brought_in = match mapping.borders[axis] {
-            Border::Transparent => Some(along).filter(|along| (0.0..side).contains(along))?,
-            Border::Clamp => along,
+            Border::Transparent if !(0.0..side).contains(&along) => return None,
+            Border::Transparent | Border::Clamp => along,
             Border::Wrap => along.rem_euclid(side),
             Border::Mirror => side - (along.rem_euclid(2.0 * side) - side).abs(),
         };

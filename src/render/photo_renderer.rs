@@ -13,29 +13,38 @@ use super::{Chain, Look, Sampling, Seeding};
 use crate::frame::Frame;
 use crate::picture::{Image, Size, Viewport, pixel_count};
 
-/// A photo up to this size is always filtered at its own.
-const SMALL_PHOTO: usize = 2_500_000;
+/// A photo of up to this many pixels is always filtered at its own size.
+const SMALL_PHOTO_PIXELS: usize = 2_500_000;
 
 /// How a photo is shown, apart from its look.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PhotoMode {
     /// The share of the view's width, from the left, that shows the photo as it was.
     pub split: Option<f32>,
-    /// Shows the cells that this would make.
+    /// Shows the cells that this seeding would make, in place of the look.
     pub seeding: Option<Seeding>,
 }
 
+/// What is made of a photo.
 #[derive(PartialEq)]
-enum Recipe {
-    Filtered(Box<Look>, Size, f64),
+enum Treatment {
+    Filtered { look: Box<Look>, size: Size, seconds: f64 },
     Seeded(Seeding),
 }
 
-/// Keeps the last result, so that moving the view does not make it again.
+struct TreatedPhoto {
+    photo: Arc<Image>,
+    treatment: Treatment,
+    result: Arc<Image>,
+}
+
+/// Makes the picture that the window shows in place of a photo, which `show_photo` then lays out.
+///
+/// It keeps the last result, so that moving the view does not make it again.
 #[derive(Default)]
 pub struct PhotoRenderer {
-    last: Option<(Arc<Image>, Recipe, Arc<Image>)>,
-    /// Cells are made natively. This keeps the photo's smaller copies while a slider moves.
+    last: Option<TreatedPhoto>,
+    /// Cells are made natively. This chain keeps the photo's smaller copies while a slider moves.
     seeder: Option<Chain>,
 }
 
@@ -50,26 +59,31 @@ impl PhotoRenderer {
         seconds: f64,
         chain: &mut Chain,
     ) -> Result<Arc<Image>> {
-        let recipe = match mode.seeding {
-            Some(seeding) => Recipe::Seeded(seeding),
+        let treatment = match mode.seeding {
+            Some(seeding) => Treatment::Seeded(seeding),
             None if !look.changes_photos() => return Ok(photo.clone()),
-            None => Recipe::Filtered(
-                Box::new(look.clone()),
-                look.output_size(working_size(photo.size, zoom)),
-                if look.is_animated() { seconds } else { 0.0 },
-            ),
+            None => Treatment::Filtered {
+                look: Box::new(look.clone()),
+                size: look.output_size(working_size(photo.size, zoom)),
+                seconds: if look.is_animated() { seconds } else { 0.0 },
+            },
         };
-        if let Some((_, _, result)) =
-            self.last.as_ref().filter(|last| Arc::ptr_eq(&last.0, photo) && last.1 == recipe)
+        if let Some(last) = &self.last
+            && Arc::ptr_eq(&last.photo, photo)
+            && last.treatment == treatment
         {
-            return Ok(result.clone());
+            return Ok(last.result.clone());
         }
+        // The old result goes first, to leave memory for the new one.
         self.last = None;
-        let result = Arc::new(match &recipe {
-            Recipe::Filtered(look, size, seconds) => chain.filter(look, photo, *size, *seconds)?,
-            Recipe::Seeded(seeding) => seeding.apply(photo, self.seeder.get_or_insert_with(Chain::native))?,
+        let result = Arc::new(match &treatment {
+            Treatment::Filtered { look, size, seconds } => chain.filter(look, photo, *size, *seconds)?,
+            Treatment::Seeded(seeding) => {
+                let seeder = self.seeder.get_or_insert_with(Chain::native);
+                seeding.apply(photo, seeder)?
+            }
         });
-        self.last = Some((photo.clone(), recipe, result.clone()));
+        self.last = Some(TreatedPhoto { photo: photo.clone(), treatment, result: result.clone() });
         Ok(result)
     }
 }
@@ -87,30 +101,29 @@ pub fn show_photo(
     let head = |picture: &Image| {
         // Close up, the pixels themselves are what is looked at.
         let is_close = canvas[1][0] - canvas[0][0] >= 2.0 * f64::from(picture.size[0]);
-        Head::Resample(Box::new(fitting(
-            picture.size,
-            canvas,
-            if is_close { Sampling::Nearest } else { Sampling::Bilinear },
-        )))
+        let sampling = if is_close { Sampling::Nearest } else { Sampling::Bilinear };
+        Head::Resample(Box::new(fitting(picture.size, canvas, sampling)))
     };
-    let mut planner = Planner::new(
-        Setup { photo: Some(photo.clone()), ..Setup::default() },
-        Input::Photo(photo.clone()),
-        view.size,
-    );
-    let before =
-        split.map(|share| (planner.aside(head(photo), Input::Photo(photo.clone()), view.size), share));
+    let setup = Setup { photo: Some(photo.clone()), ..Setup::default() };
+    let mut planner = Planner::new(setup, Input::Photo(photo.clone()), view.size);
+    let mut original = None;
+    if split.is_some() {
+        original = Some(planner.aside(head(photo), Input::Photo(photo.clone()), view.size));
+    }
     planner.begin(head(result), Input::Photo(result.clone()), view.size);
-    if let Some((before, share)) = before {
-        planner.split_with(before, (share * view.size[0] as f32).round());
+    if let Some(original) = original
+        && let Some(share) = split
+    {
+        planner.split_with(original, (share * view.size[0] as f32).round());
     }
     chain.draw_plan(planner.finish(), 0, frame)
 }
 
 /// A large photo is halved for as long as the view shows no more than that. Stages scale with the picture.
 fn working_size(mut size: Size, mut zoom: f64) -> Size {
-    while zoom <= 0.5 && pixel_count(size) > SMALL_PHOTO {
-        (size, zoom) = (size.map(|side| side.div_ceil(2)), 2.0 * zoom);
+    while zoom <= 0.5 && pixel_count(size) > SMALL_PHOTO_PIXELS {
+        size = size.map(|side| side.div_ceil(2));
+        zoom *= 2.0;
     }
     size
 }

@@ -13,56 +13,56 @@ use crate::picture::{Blocks, Image, Size, Viewport, pixel_count};
 /// How many rows of blocks, about the middle of the view, are searched for life.
 const SEARCHED_ROWS: usize = 256;
 
+/// What the thumbnails of looks show. It owns its cells or pixels, so it can be drawn on any thread, and compared
+/// with the last one to tell whether the thumbnails still hold.
 #[derive(Clone, Debug, PartialEq)]
 pub enum PreviewSource {
-    /// The memories of blocks, which stand in for cells.
+    /// The memory of each block of a thumbnail, in reading order. Each block is drawn as one cell.
     Cells(Vec<u32>),
+    /// A photo that has been shrunk to a thumbnail's size.
     Photo(Arc<Image>),
 }
 
 impl PreviewSource {
+    /// The size of a thumbnail, in pixels.
     pub const SIZE: Size = [136, 88];
 
+    /// The photo, shrunk until it just fills a thumbnail.
     pub fn of_photo(photo: &Arc<Image>, chain: &mut Chain) -> Result<Self> {
         let mut view = Viewport::fitted(Self::SIZE, [0, 0], photo.size.map(i64::from), 1.0);
         view.zoom =
             (0..2).map(|axis| f64::from(view.size[axis]) / f64::from(photo.size[axis])).fold(0.0, f64::max);
-        Ok(Self::Photo(Arc::new(Frame::image_of(|frame| {
-            show_photo(photo, photo, None, &view, chain, frame)
-        })?)))
+        let thumbnail = Frame::image_of(|frame| show_photo(photo, photo, None, &view, chain, frame))?;
+        Ok(Self::Photo(Arc::new(thumbnail)))
     }
 
     /// The liveliest part of the cells that were last drawn, if any live.
     pub fn of_cells(chain: &mut Chain) -> Result<Option<Self>> {
         let (blocks, memories) = chain.middle_memories(SEARCHED_ROWS)?;
-        let (row_length, [width, height]) =
-            (blocks.size[0] as usize, Self::blocks().size.map(|side| side as usize));
+        let row_length = blocks.size[0] as usize;
+        let [width, height] = Self::blocks().size.map(|side| side as usize);
         let live = memories.iter().enumerate().filter(|(_, memory)| coverage_in(**memory) > 0);
         let places: Vec<[usize; 2]> = live.map(|(n, _)| [n % row_length, n / row_length]).collect();
         let Some(centre) = busiest(&places, [row_length, SEARCHED_ROWS], height / 2) else { return Ok(None) };
         let memory = |n: usize| {
             let x = (centre[0] + n % width).checked_sub(width / 2).filter(|&x| x < row_length)?;
-            let memory = *memories.get((centre[1] + n / width).checked_sub(height / 2)? * row_length + x)?;
-            // A block of many cells stands for one live cell if it is about as full as a busy soup.
-            Some(if memory & 0xff > 32 {
-                memory | 0xff
-            } else if blocks.level == 0 {
-                memory
-            } else {
-                memory & !0xff | ((memory & 0xff) * 7)
-            })
+            let y = (centre[1] + n / width).checked_sub(height / 2)?;
+            let memory = *memories.get(y * row_length + x)?;
+            Some(as_single_cell(memory, blocks.level))
         };
         Ok(Some(Self::Cells((0..width * height).map(|n| memory(n).unwrap_or(0)).collect())))
     }
 
-    /// A user's kernel has no twin, so it is left out.
+    /// Draws a thumbnail through a look, on the processor.
     pub fn draw(&self, look: &Look) -> Result<Image> {
         let memories = match self {
             Self::Photo(photo) => return Chain::native().filter(look, photo, Self::SIZE, 0.0),
             Self::Cells(memories) => memories,
         };
         let lens = Lens::new(look, &Self::view(), &Rule::default(), 0.0);
-        let (held, wanted) = (Self::blocks(), lens.blocks());
+        let held = Self::blocks();
+        let wanted = lens.blocks();
+        // A warp may want more blocks than are held, so those repeat.
         let coverage = |block: usize| {
             let place = [block % wanted.size[0] as usize, block / wanted.size[0] as usize];
             let [x, y] = [0, 1].map(|axis| {
@@ -72,12 +72,8 @@ impl PreviewSource {
             coverage_in(memories[y as usize * held.size[0] as usize + x as usize])
         };
         let values = Values::Host((0..pixel_count(wanted.size)).map(coverage).collect());
-        Chain::remembering(held, memories.clone()).picture_of(
-            look,
-            &lens,
-            Coverage { blocks: wanted, values },
-            false,
-        )
+        let mut chain = Chain::remembering(held, memories.clone());
+        chain.picture_of(look, &lens, Coverage { blocks: wanted, values }, false)
     }
 
     fn view() -> Viewport {
@@ -89,20 +85,37 @@ impl PreviewSource {
     }
 }
 
+/// The memory of a cell that stands for a block of this level. A block about as full as a busy soup becomes a
+/// whole cell.
+fn as_single_cell(memory: u32, level: u32) -> u32 {
+    let coverage = memory & 0xff;
+    if coverage > 32 {
+        memory | 0xff
+    } else if level == 0 {
+        memory
+    } else {
+        (memory & !0xff) | (coverage * 7)
+    }
+}
+
 /// The middle of the places in the fullest square of this side. Of equal squares, that nearest the middle wins.
 fn busiest(places: &[[usize; 2]], size: [usize; 2], side: usize) -> Option<[usize; 2]> {
     let across = size[0].div_ceil(side);
     let mut squares = vec![[0; 3]; across * size[1].div_ceil(side)];
     for &[x, y] in places {
         let [count, xs, ys] = &mut squares[y / side * across + x / side];
-        (*count, *xs, *ys) = (*count + 1, *xs + x, *ys + y);
+        *count += 1;
+        *xs += x;
+        *ys += y;
     }
     let centres = squares
         .iter()
         .filter(|square| square[0] > 0)
         .map(|&[count, xs, ys]| (count, [xs / count, ys / count]));
     // Near the middle counts for more, so that the thumbnails do not jump about.
-    centres
-        .max_by_key(|&(count, [x, _])| count * (2 * size[0] - 3 * x.abs_diff(size[0] / 2).min(size[0] / 2)))
-        .map(|(_, centre)| centre)
+    let score = |count: usize, x: usize| {
+        let off_middle = x.abs_diff(size[0] / 2).min(size[0] / 2);
+        count * (2 * size[0] - 3 * off_middle)
+    };
+    centres.max_by_key(|&(count, [x, _])| score(count, x)).map(|(_, centre)| centre)
 }

@@ -12,10 +12,11 @@ use super::{Chain, Look, PreviewSource};
 use crate::picture::{Colour, Image};
 
 /// Previews get at most one part in this many of the thread's time. The last frame of a burst always gets them.
-const WORK_A_PREVIEW: u32 = 10;
+const PERIOD_PER_PREVIEW_TIME: u32 = 10;
 const LONGEST_REST: Duration = Duration::from_millis(250);
 const HISTOGRAM_BINS: usize = 64;
 
+/// What the look panel shows of the current picture.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Previews {
     /// One for each look of the gallery.
@@ -24,11 +25,16 @@ pub struct Previews {
     pub lightness: Vec<u32>,
 }
 
+/// Makes `Previews` in the time between frames.
+///
+/// Tell it of each frame with `has_drawn`, and call `previews` when `previews_due` says. After making some it rests,
+/// so that running cells are not slowed.
 #[derive(Default)]
 pub struct PreviewRenderer {
-    /// What the thumbnails are of.
+    /// The source and the gallery that the thumbnails were drawn from.
     last: Option<(PreviewSource, Arc<[Look]>)>,
     thumbnails: Arc<[Image]>,
+    /// The stand-in for a view in which nothing lives, once it has been needed.
     stock: Option<PreviewSource>,
     /// The last frame is newer than the previews.
     is_stale: bool,
@@ -41,6 +47,7 @@ impl PreviewRenderer {
         self.is_stale = wants_previews;
     }
 
+    /// When to call `previews` next, or `None` while the last ones are up to date.
     pub fn previews_due(&self) -> Option<Instant> {
         self.is_stale.then(|| self.rest_until.unwrap_or_else(Instant::now))
     }
@@ -68,23 +75,27 @@ impl PreviewRenderer {
             self.stock = stock()?;
         }
         let Some(source) = source.or_else(|| self.stock.clone()) else { return Ok(None) };
-        if !self.last.take().is_some_and(|last| last.0 == source && last.1 == *gallery) {
-            self.thumbnails =
-                gallery.par_iter().map(|look| source.draw(look)).collect::<Result<Vec<_>>>()?.into();
+        // It is taken, so that after a failure the thumbnails are drawn again.
+        let last = self.last.take();
+        let is_unchanged =
+            last.is_some_and(|(last_source, last_gallery)| last_source == source && last_gallery == *gallery);
+        if !is_unchanged {
+            let thumbnails: Result<Vec<Image>> = gallery.par_iter().map(|look| source.draw(look)).collect();
+            self.thumbnails = thumbnails?.into();
         }
         let previews = Previews { thumbnails: self.thumbnails.clone(), lightness: lightness(&source, look)? };
         self.last = Some((source, gallery.clone()));
-        self.rest_until = Some(start + (WORK_A_PREVIEW * start.elapsed()).min(LONGEST_REST));
+        self.rest_until = Some(start + (PERIOD_PER_PREVIEW_TIME * start.elapsed()).min(LONGEST_REST));
         Ok(Some(previews))
     }
 }
 
+/// A histogram of the picture as it reaches the look's first tone stage. Clear pixels are not counted.
 fn lightness(source: &PreviewSource, look: &Look) -> Result<Vec<u32>> {
     let stages = look.stages.iter().take_while(|stage| Tone::of(&stage.filter).is_none()).cloned().collect();
     let mut counts = vec![0; HISTOGRAM_BINS];
-    for pixel in
-        source.draw(&Look { stages, ..look.clone() })?.pixels.into_iter().filter(|pixel| pixel[3] > 0)
-    {
+    let picture = source.draw(&Look { stages, ..look.clone() })?;
+    for pixel in picture.pixels.into_iter().filter(|pixel| pixel[3] > 0) {
         let bin = Colour::of(pixel).lab()[0] / 100.0 * HISTOGRAM_BINS as f32;
         counts[(bin as usize).min(HISTOGRAM_BINS - 1)] += 1;
     }

@@ -7,6 +7,8 @@ use super::{Chain, Dither, Look, Metric};
 use crate::picture::colour::stored_of;
 use crate::picture::{Arithmetic, Colour, Image, Palette, Size, saturate};
 
+/// The settings by which a photo becomes cells: it is shrunk to a pixel for each cell, and dithered to black and
+/// white by its lightness.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Seeding {
     /// Cells along the photo's longer side.
@@ -14,7 +16,7 @@ pub struct Seeding {
     /// The lightness, out of 100, at which half of the cells live.
     pub threshold: f32,
     pub dither: Dither,
-    /// Dark parts live, and not light ones.
+    /// Dark parts of the photo live, and not light ones.
     pub is_inverted: bool,
 }
 
@@ -27,6 +29,7 @@ impl Default for Seeding {
 impl Seeding {
     pub const MOST_CELLS_ACROSS: u32 = 4096;
 
+    /// The columns and rows of cells that a photo of this size becomes.
     pub fn size(&self, photo: Size) -> Size {
         let scale = f64::from(self.cells_across) / f64::from(photo[0].max(photo[1]));
         photo.map(|side| (f64::from(side) * scale).round().max(1.0) as u32)
@@ -42,9 +45,9 @@ impl Seeding {
             let life = if self.is_inverted { 1.0 - light } else { light };
             let share = life * f32::from(pixel[3]) / 255.0;
             // A dither keeps the light, and without one the stored value decides.
-            let grey =
+            let stored =
                 if self.dither == Dither::None { 255.0 * share } else { stored_of(Arithmetic::PLAIN, share) };
-            *pixel = Colour([saturate::byte(grey); 3]).opaque();
+            *pixel = Colour([saturate::byte(stored); 3]).opaque();
         }
         let colours =
             Palette::try_from(vec![Colour([0; 3]), Colour([255; 3])]).map_err(anyhow::Error::msg)?;

@@ -4,34 +4,57 @@ use super::Theme;
 use crate::life::{LIVE, State, Transition};
 use crate::picture::Colour;
 
-/// In Lab's lightness, between any state and the background.
+/// A rule's colour is changed if its lightness in Lab is nearer than this to the background's.
 const LEAST_CONTRAST: f32 = 12.0;
 
+/// The colour of a state that is not dead: the theme's, or else the rule's, or else that of a dying cell.
 /// `None` where the cell's age decides, as it does under every rule of two states.
 pub fn state_colour(theme: &Theme, transition: &Transition, state: State) -> Option<Colour> {
-    let (states, style) = (transition.states(), transition.style());
-    let of_rule = |state: State| Some(Colour(*style?.colours.get(&state)?));
-    let is_light = |colour: Colour| colour.lab()[0] > 50.0;
-    let own = of_rule(state).map(|Colour(channels)| {
-        // Colours that were chosen for the opposite ground keep their hue, and reverse their lightness.
-        let is_reversed = of_rule(0).is_some_and(is_light) != is_light(theme.background);
-        let ends = u16::from(channels.into_iter().max().unwrap_or(0))
-            + u16::from(channels.into_iter().min().unwrap_or(0));
-        let colour = Colour(
-            channels
-                .map(|channel| if is_reversed { (u16::from(channel) + 255 - ends) as u8 } else { channel }),
-        );
-        let is_faint = (colour.lab()[0] - theme.background.lab()[0]).abs() < LEAST_CONTRAST;
-        if is_faint {
-            colour.towards(Colour([if is_light(theme.background) { 0 } else { 255 }; 3]), 0.2)
-        } else {
-            colour
-        }
-    });
+    let states = transition.states();
+    if states <= 2 {
+        return None;
+    }
+    if let Some(&colour) = theme.states.get(usize::from(state - LIVE)) {
+        return Some(colour);
+    }
+    if let Some(colour) = rule_colour(transition, state) {
+        let is_for_light_ground = rule_colour(transition, 0).is_some_and(is_light);
+        return Some(suited_to_background(colour, is_for_light_ground, theme.background));
+    }
+    if state <= LIVE {
+        return None;
+    }
     let gone = match transition.marks() {
         Some(_) => 0.75,
         None => f32::from(state - LIVE) / f32::from(states - 1),
     };
-    let fading = (state > LIVE).then(|| theme.fading(gone));
-    theme.states.get(usize::from(state - LIVE)).copied().or(own).or(fading).filter(|_| states > 2)
+    Some(theme.fading(gone))
+}
+
+fn rule_colour(transition: &Transition, state: State) -> Option<Colour> {
+    transition.style()?.colours.get(&state).copied().map(Colour)
+}
+
+fn is_light(colour: Colour) -> bool {
+    colour.lab()[0] > 50.0
+}
+
+/// Makes one of a rule's colours stand out from the theme's background.
+fn suited_to_background(mut colour: Colour, is_for_light_ground: bool, background: Colour) -> Colour {
+    if is_for_light_ground != is_light(background) {
+        colour = with_reversed_lightness(colour);
+    }
+    let contrast = (colour.lab()[0] - background.lab()[0]).abs();
+    if contrast < LEAST_CONTRAST {
+        let opposite = if is_light(background) { Colour([0; 3]) } else { Colour([255; 3]) };
+        colour = colour.towards(opposite, 0.2);
+    }
+    colour
+}
+
+/// Every channel moves by the same amount, so the hue stays.
+fn with_reversed_lightness(Colour(channels): Colour) -> Colour {
+    let [red, green, blue] = channels.map(u16::from);
+    let extremes = red.max(green).max(blue) + red.min(green).min(blue);
+    Colour(channels.map(|channel| (u16::from(channel) + 255 - extremes) as u8))
 }

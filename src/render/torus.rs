@@ -3,20 +3,23 @@
 use crate::life::{Pattern, Point, Rect, Run, RunWriter, Topology};
 use crate::picture::Blocks;
 
+/// A bounded grid whose opposite edges are joined, drawn as tiles that fill the plane. It holds the grid's cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Torus(Rect);
 
 impl Torus {
-    /// Only a plain one repeats without a shift or a turn.
+    /// `None` for any other topology, since only a plain torus repeats without a shift or a turn.
     pub fn of(topology: Topology) -> Option<Self> {
         matches!(topology, Topology::Torus { .. }).then(|| Self(topology.extent()))
     }
 
-    /// Brings cells from anywhere on the plane to their places on it.
+    /// Brings cells from anywhere on the plane to their places on the torus.
     pub fn wrapped(self, cells: &Pattern) -> Pattern {
         let mut wrapped = RunWriter::default();
         cells.for_each_run(|run| {
-            let (start, length) = (self.wrapped_cell(run.start), run.length.min(self.0.width()));
+            let start = self.wrapped_cell(run.start);
+            let length = run.length.min(self.0.width());
+            // What passes the right edge comes back in at the left.
             let first = length.min(self.0.right - start.x);
             wrapped.push(Run { start, length: first, ..run });
             wrapped.push(Run { start: Point::new(self.0.left, start.y), length: length - first, ..run });
@@ -38,7 +41,8 @@ impl Torus {
         blocks: Blocks,
         mut survey: impl FnMut(Blocks) -> Result<Vec<u8>, E>,
     ) -> Result<Vec<u8>, E> {
-        let (level, width) = (blocks.level, blocks.size[0] as usize);
+        let level = blocks.level;
+        let width = blocks.size[0] as usize;
         let [columns, rows] = [0, 1].map(|axis| self.sources(blocks, axis));
         let mut coverage = vec![0; width * rows.len()];
         for (top, height) in spans(&rows) {
@@ -49,7 +53,9 @@ impl Torus {
                 for (line, row) in lines.filter(|(_, row)| (top..top + height).contains(row)) {
                     let source = &part[((row - top) * length) as usize..][..length as usize];
                     for (block, column) in line.iter_mut().zip(&columns) {
-                        *block = source.get((column - left) as usize).copied().unwrap_or(*block);
+                        if let Some(&value) = source.get((column - left) as usize) {
+                            *block = value;
+                        }
                     }
                 }
             }
