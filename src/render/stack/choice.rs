@@ -2,28 +2,34 @@
 
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
+/// An enum without fields that a user picks from. Its variants give the names, and their comments the help.
 pub trait Choice: Copy + PartialEq + EnumMessage + VariantArray + Into<&'static str> {
     const ALL: &'static [Self] = Self::VARIANTS;
 
-    /// As flags and look files spell it.
+    /// The name in flags and look files.
     fn name(self) -> &'static str {
         self.into()
     }
 
+    /// One line of help.
     fn about(self) -> &'static str {
         self.get_documentation().unwrap_or_default()
     }
 }
 
-/// A choice whose type is not known.
+/// A `Choice` whose type is not known, so that the panel and the look file can treat all of them alike.
 pub trait AnyChoice {
-    /// Each with its name and what it means.
+    /// The name and the help of each option.
     fn options(&self) -> Vec<(&'static str, &'static str)>;
+
+    /// The place of the chosen option among `options`.
     fn place(&self) -> usize;
+
     fn choose(&mut self, place: usize);
 
+    /// The names of all options, with commas between them.
     fn names(&self) -> String {
-        self.options().iter().map(|option| option.0).collect::<Vec<_>>().join(", ")
+        self.options().iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -48,6 +54,7 @@ impl Choice for Sampling {}
 impl Choice for Border {}
 impl Choice for Shape {}
 
+/// The outline that a cell is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum CellShape {
@@ -73,6 +80,7 @@ pub enum Metric {
     Lightness,
 }
 
+/// How a palette's colours are mixed to stand for those between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Dither {
@@ -86,6 +94,7 @@ pub enum Dither {
     FloydSteinberg,
 }
 
+/// How a picture is read between its pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Sampling {
@@ -154,11 +163,12 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// Whether it bends the view. The others wrap a whole map around something.
+    /// Whether the shape bends the view. The others wrap a whole map around something.
     pub fn is_flat(self) -> bool {
         matches!(self, Self::Rotate | Self::Swirl | Self::Fisheye | Self::Kaleidoscope)
     }
 
+    /// Whether the shape heeds a warp's angle and spin.
     pub fn can_turn(self) -> bool {
         !matches!(self, Self::Swirl | Self::Fisheye)
     }
@@ -170,7 +180,8 @@ mod tests {
 
     fn names<C: Choice>() -> String {
         for choice in C::ALL {
-            assert!(choice.about().starts_with(char::is_uppercase) && !choice.about().contains('\n'));
+            assert!(choice.about().starts_with(char::is_uppercase));
+            assert!(!choice.about().contains('\n'));
         }
         C::ALL.iter().map(|choice| choice.name()).collect::<Vec<_>>().join(" ")
     }

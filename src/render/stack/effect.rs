@@ -4,45 +4,52 @@ use super::plan::OperationKind;
 use super::planner::Planner;
 use super::setting::Settings;
 
+/// What all stages of one kind have in common.
 pub struct Kind {
-    /// As look files and `--set` spell it.
+    /// The name in look files and for `--set`.
     pub name: &'static str,
+    /// The name in the panel.
     pub title: &'static str,
+    /// One line of help.
     pub about: &'static str,
-    /// Its function for each pixel, with the OpenCL source of that.
+    /// The stage's function for each pixel, if it has one, with the OpenCL source of that function.
     pub operation: Option<(&'static OperationKind, &'static str)>,
 }
 
-/// Its first setting is its main control, which the panel always shows.
+/// What a stage does, given its settings.
+///
+/// An effect never touches pixels. It describes its work to a `Planner`, so that one description serves both
+/// renderers. Its first setting is its main control, which the panel always shows.
 pub trait Effect: Settings {
     fn kind(&self) -> &'static Kind;
 
-    /// `mix` is 0 only while it moves.
+    /// Adds the stage's work to the plan. `mix` is the share of its result that shows, and is 0 only while it moves.
     fn plan(&self, mix: f32, planner: &mut Planner);
 
-    /// Whether this setting matters, as the others stand.
+    /// Whether the setting with this key has any effect, as the others stand.
     fn reads(&self, _key: &str) -> bool {
         true
     }
 
-    /// Follows a change that the user has made to this setting in the panel.
+    /// Brings the other settings into line after the user has changed this one in the panel.
     fn adjust(&mut self, _key: &str) {}
 
+    /// Whether the stage is applied to photos as well as to cells.
     fn suits_photos(&self) -> bool {
         true
     }
 
-    /// Whether it moves with the clock.
+    /// Whether the stage's result moves with the clock.
     fn is_animated(&self) -> bool {
         false
     }
 
-    /// Whether lines one pixel wide would come out of it broken.
+    /// Whether lines one pixel wide would come out of the stage broken.
     fn breaks_lines(&self) -> bool {
         false
     }
 
-    /// For how many steps a picture lingers in it.
+    /// For how many steps a picture lingers in the stage.
     fn echo_steps(&self) -> u32 {
         0
     }

@@ -15,6 +15,11 @@ use super::theme::Theme;
 use crate::picture::{Image, Palette, Size};
 
 settings! {
+    /// All that decides how cells or a photo are drawn: a theme, a style of cell, a stack of stages, and how their
+    /// numbers move.
+    ///
+    /// It is plain data, cheap enough to clone and compare on every frame. Drawing reads its numbers as they stand, so
+    /// a look that moves goes through `motion::look_at` first.
     pub struct Look {
         /// Lines between cells, when zoomed in. A warp, a palette or large pixels would break them, so those hide them
         grid_lines: bool = true, "Grid lines";
@@ -25,13 +30,14 @@ settings! {
         unstored {
             theme: Theme,
             cells: CellStyle,
-            /// In the order in which they run.
+            /// The stages, in the order in which they run.
             stages: Vec<Stage>,
         }
     }
 }
 
 settings! {
+    /// How cells are drawn, apart from their colours.
     pub struct CellStyle {
         /// The outline of a cell, when zoomed in
         shape: CellShape = CellShape::Square, "Shape";
@@ -46,12 +52,15 @@ settings! {
     }
 }
 
+/// One entry of a look's stack: a filter, and how much of it shows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stage {
-    /// Off, it is bypassed and keeps its settings.
+    /// A stage that is off is bypassed, and keeps its settings.
     pub on: bool,
+    /// The share of the way from the picture before the stage to its result.
     pub mix: f32,
     pub filter: Filter,
+    /// How `mix` and the filter's numbers move.
     pub motion: Tracks,
 }
 
@@ -60,11 +69,12 @@ impl Stage {
         Self { on: true, mix: 1.0, filter: filter.into(), motion: Tracks::new() }
     }
 
+    /// Whether the stage shows now, or may as its mix moves.
     pub fn is_active(&self) -> bool {
         self.on && (self.mix > 0.0 || self.motion.contains_key("mix"))
     }
 
-    /// Those of its kind, and then `mix`, `on` and `motion`.
+    /// The settings of its filter, and then `mix`, `on` and `motion`.
     pub fn settings(&mut self) -> Vec<Setting<'_>> {
         let mut settings = self.filter.effect_mut().settings();
         let mix = Value::Number(&mut self.mix, Scale { range: 0.0..=1.0, decimals: 2, unit: "" });
@@ -93,12 +103,12 @@ impl Stage {
 impl Look {
     pub const MOST_STAGES: usize = 32;
 
-    /// One stage and nothing else.
+    /// The default look with this one stage.
     pub fn of(filter: impl Into<Filter>) -> Self {
         Self::default().with(filter)
     }
 
-    /// With one more stage at the end.
+    /// This look with one more stage at the end.
     pub fn with(mut self, filter: impl Into<Filter>) -> Self {
         self.stages.push(Stage::new(filter));
         self
@@ -106,23 +116,23 @@ impl Look {
 
     /// Puts a stage where its kind usually stands, and returns that place.
     pub fn add(&mut self, stage: Stage) -> usize {
-        let place = self
-            .stages
-            .iter()
-            .rposition(|other| other.filter.rank() <= stage.filter.rank())
-            .map_or(0, |last| last + 1);
+        let rank = stage.filter.rank();
+        let last_before = self.stages.iter().rposition(|other| other.filter.rank() <= rank);
+        let place = last_before.map_or(0, |last| last + 1);
         self.stages.insert(place, stage);
         place
     }
 
     /// The first stage of a kind. If there is none, one is added that is off.
     pub fn stage_like(&mut self, filter: Filter) -> &mut Stage {
-        let place = self.stages.iter().position(|stage| stage.filter.name() == filter.name());
-        let place = place.unwrap_or_else(|| self.add(Stage { on: false, ..Stage::new(filter) }));
+        let place = match self.stages.iter().position(|stage| stage.filter.name() == filter.name()) {
+            Some(place) => place,
+            None => self.add(Stage { on: false, ..Stage::new(filter) }),
+        };
         &mut self.stages[place]
     }
 
-    /// The settings of `stage_like`, which is switched on if asked.
+    /// The settings of the first stage of a kind, which is added if there is none, and switched on if asked.
     pub fn first_mut<V: Variant>(&mut self, switches_on: bool) -> &mut V {
         let stage = self.stage_like(V::default().into());
         stage.on |= switches_on;
@@ -133,18 +143,21 @@ impl Look {
         self.stages.iter().filter(|stage| stage.is_active())
     }
 
+    /// The settings of each active stage of a kind.
     pub fn active<'a, V: Variant + 'a>(&'a self) -> impl Iterator<Item = &'a V> {
         self.active_stages().filter_map(|stage| V::of(&stage.filter))
     }
 
-    /// Bypassed ones too.
+    /// The settings of each stage of a kind, bypassed ones too.
     pub fn all_mut<'a, V: Variant + 'a>(&'a mut self) -> impl Iterator<Item = &'a mut V> {
         self.stages.iter_mut().filter_map(|stage| V::of_mut(&mut stage.filter))
     }
 
     /// Whether the two draw the same, whatever stages they bypass.
     pub fn draws_like(&self, other: &Self) -> bool {
-        (self.grid_lines, &self.theme, &self.cells) == (other.grid_lines, &other.theme, &other.cells)
+        self.grid_lines == other.grid_lines
+            && self.theme == other.theme
+            && self.cells == other.cells
             && self.clone().without_camera().motion == other.clone().without_camera().motion
             && self.active_stages().eq(other.active_stages())
     }
@@ -168,7 +181,7 @@ impl Look {
         self
     }
 
-    /// Those that can be seen.
+    /// The movements of the look itself and of the stages that are on.
     pub fn movements(&self) -> impl Iterator<Item = &Movement> {
         let stages = self.stages.iter().filter(|stage| stage.on);
         self.motion.values().chain(stages.flat_map(|stage| stage.motion.values()))
@@ -183,6 +196,7 @@ impl Look {
         self.has_motion() || self.effects().any(Effect::is_animated)
     }
 
+    /// Whether grid lines are wanted, and no stage would break them.
     pub fn shows_lines(&self) -> bool {
         self.grid_lines && !self.effects().any(Effect::breaks_lines)
     }
@@ -199,23 +213,25 @@ impl Look {
 
     /// The colours that the result keeps to, if it does.
     pub fn final_palette(&self) -> Option<&Palette> {
-        let last = self
-            .active_stages()
-            .next_back()
-            .filter(|stage| stage.mix == 1.0 && !stage.motion.contains_key("mix"))?;
+        let last = self.active_stages().next_back()?;
+        let is_unmixed = last.mix == 1.0 && !last.motion.contains_key("mix");
+        if !is_unmixed {
+            return None;
+        }
         Matching::of(&last.filter).map(|matching| &matching.colours)
     }
 
-    /// A coordinate grid has a size of its own.
+    /// The size of the result: that of a warp's coordinate grid if there is one, or `otherwise`.
     pub fn output_size(&self, otherwise: Size) -> Size {
         self.active::<Warp>().find_map(|warp| warp.remap.as_ref()).map_or(otherwise, |remap| remap.size)
     }
 
+    /// Whether any active stage applies to a photo.
     pub fn changes_photos(&self) -> bool {
         self.effects().any(Effect::suits_photos)
     }
 
-    /// All of a photo, stretched over the output.
+    /// The passes that stretch all of a photo over the output, through the stages that suit photos.
     pub fn plan_for_photo(&self, photo: &Arc<Image>, output: Size, seconds: f64) -> Plan {
         let unit = output[0].min(output[1]) as f32;
         let setup = Setup { output, unit, seconds, photo: Some(photo.clone()), ..Setup::default() };
@@ -223,15 +239,19 @@ impl Look {
         let stages: Vec<&Stage> =
             self.active_stages().filter(|stage| stage.filter.effect().suits_photos()).collect();
         // A warp that comes first also resizes, and the points of a coordinate grid are in the photo's own pixels.
-        if stages.first().is_none_or(|first| Warp::of(&first.filter).is_none()) {
-            let size =
-                if self.active::<Warp>().any(|warp| warp.remap.is_some()) { photo.size } else { output };
-            let warp =
-                self.stages.iter().find_map(|stage| Warp::of(&stage.filter)).cloned().unwrap_or_default();
-            let mapping = warp::resizing(photo.size, size, warp.sampling);
+        let starts_with_warp = stages.first().is_some_and(|first| Warp::of(&first.filter).is_some());
+        if !starts_with_warp {
+            let has_remap = self.active::<Warp>().any(|warp| warp.remap.is_some());
+            let size = if has_remap { photo.size } else { output };
+            // Even a bypassed warp says how the photo is sampled.
+            let any_warp = self.stages.iter().find_map(|stage| Warp::of(&stage.filter));
+            let sampling = any_warp.map_or(Warp::default().sampling, |warp| warp.sampling);
+            let mapping = warp::resizing(photo.size, size, sampling);
             planner.begin(Head::Resample(Box::new(mapping)), Input::Photo(photo.clone()), size);
         }
-        stages.iter().for_each(|stage| stage.filter.effect().plan(stage.mix, &mut planner));
+        for stage in stages {
+            stage.filter.effect().plan(stage.mix, &mut planner);
+        }
         planner.finish()
     }
 

@@ -3,7 +3,7 @@
 //! Each stage tells a `Planner` what it wants, and that makes a `Plan` of passes.
 #![expect(clippy::needless_range_loop, reason = "an index over several planes is what vectorises")]
 
-/// Compiles a function for each width of vector, with all that it inlines.
+/// Compiles a function once for each width of vector, with all that it inlines. The best is chosen at run time.
 macro_rules! vectorised {
     ($function:item) => {
         #[multiversion::multiversion(targets(
@@ -35,6 +35,7 @@ pub mod effect;
 mod look;
 pub mod motion;
 mod movement;
+mod movement_file;
 pub mod native;
 pub mod plan;
 pub mod planner;
@@ -43,6 +44,7 @@ pub mod stages;
 pub mod surfaces;
 mod surprise;
 mod theme;
+mod tracks;
 
 pub use choice::{AnyChoice, Border, CellShape, Choice, Dither, Metric, Sampling, Shape};
 pub use look::{CellStyle, Look, Stage};

@@ -12,11 +12,12 @@ use super::stages::palette::Targets;
 use super::stages::warp::Mapping;
 use crate::picture::{Image, Size};
 
+/// A picture that a pass reads.
 #[derive(Clone)]
 pub enum Input {
     /// The flat picture of the cells.
     Sheet,
-    /// Only `Head::Resample` reads one.
+    /// A photo, which only `Head::Resample` can read.
     Photo(Arc<Image>),
     /// What the pass with this number made.
     Pass(usize),
@@ -24,6 +25,7 @@ pub enum Input {
     Echo(usize),
 }
 
+/// How a pass fetches each pixel from its source.
 #[derive(Clone)]
 pub enum Head {
     /// Each pixel of the source, so many times across and down.
@@ -31,55 +33,59 @@ pub enum Head {
     /// The mean of each square of this side.
     Shrink(u32),
     /// An odd number of weights, along a row or down a column.
-    Convolve {
-        weights: Vec<f32>,
-        is_down: bool,
-    },
+    Convolve { weights: Vec<f32>, is_down: bool },
+    /// The patch of the source that a warp or a resizing gives each pixel.
     Resample(Box<Mapping>),
-    /// Each pixel waits for the one before, so this is always done on the host. It takes no operations.
+    /// Floyd and Steinberg's dither. Each pixel waits for the one before, so it is always done on the host.
     Diffuse(Box<Targets>),
-    /// It takes no operations either.
-    Kernel {
-        code: Arc<KernelCode>,
-        constants: Vec<f32>,
-        seconds: f32,
-    },
+    /// The user's own kernel, with three numbers for each of its constants.
+    Kernel { code: Arc<KernelCode>, constants: Vec<f32>, seconds: f32 },
 }
 
-/// A change to each pixel where it is.
+/// A function that changes each pixel where it is.
 pub struct OperationKind {
-    /// Of its function among the kernels.
+    /// The name of the OpenCL function.
     pub name: &'static str,
+    /// The twin of that function. Its first argument is `Operation::numbers`.
     pub native: fn(&[f32], &Site<'_>, &mut Batch),
-    /// Equal batches in one row give equal results.
+    /// Whether equal batches in one row give equal results, so that empty space need be worked out only once.
     pub repeats: bool,
 }
 
+/// One use of an `OperationKind` in a pass.
 #[derive(Clone)]
 pub struct Operation {
     pub kind: &'static OperationKind,
-    /// Both twins read these.
+    /// The arguments of the function. Its OpenCL source says what they are.
     pub numbers: Vec<f32>,
+    /// The share of the way from the pixel as it was to the function's result.
     pub mix: f32,
+    /// Whether the function reads `Pass::extra`.
     pub reads_extra: bool,
 }
 
+/// One sweep over a picture, which is one launch of a kernel on a device.
 #[derive(Clone)]
 pub struct Pass {
     pub head: Head,
     pub source: Input,
-    /// A second picture, for one of the operations. Without it, that one is left out.
+    /// A second picture, for one of the operations. While there is none, that operation is left out.
     pub extra: Option<Input>,
     pub operations: Vec<Operation>,
+    /// The size of the picture that the pass fills.
     pub size: Size,
 }
 
+/// The passes of one picture, in the order in which they run.
+///
+/// A `Planner` makes one for each picture. A pass reads only earlier passes, and the last one writes the frame. A
+/// plan without passes means that the sheet is the result.
 #[derive(Clone, Default)]
 pub struct Plan {
     pub passes: Vec<Pass>,
-    /// The passes whose pictures are kept for the next step.
+    /// The numbers of the passes whose pictures are kept for the next step, in rising order.
     pub echoes: Vec<usize>,
-    /// Otherwise every alpha is full.
+    /// Whether alpha can vary, as in a photo. Otherwise every alpha is full.
     pub is_translucent: bool,
 }
 
@@ -88,14 +94,15 @@ impl Pass {
         Self { head, source, extra: None, operations: Vec::new(), size }
     }
 
+    /// Whether operations can follow this pass's head.
     pub fn takes_operations(&self) -> bool {
         !matches!(self.head, Head::Diffuse(_) | Head::Kernel { .. })
     }
 
-    pub fn reads(&self, pass: usize) -> bool {
-        [Some(&self.source), self.extra.as_ref()]
-            .iter()
-            .any(|input| matches!(input, Some(Input::Pass(read)) if *read == pass))
+    /// Whether this pass reads the picture of the pass with this number.
+    pub fn reads(&self, number: usize) -> bool {
+        let is_that = |input: &Input| matches!(input, Input::Pass(read) if *read == number);
+        is_that(&self.source) || self.extra.as_ref().is_some_and(is_that)
     }
 }
 

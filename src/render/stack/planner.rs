@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::native::blend::BLEND;
+use super::native::blend;
 use super::plan::{Head, Input, Operation, Pass, Plan};
-use super::stages::warp::Mapping;
+use super::stages::warp::{Mapping, WarpMappings};
 use crate::picture::{Colour, Image, Size};
 
 /// What a stage may need to know of the picture.
@@ -16,10 +16,13 @@ pub struct Setup {
     pub unit: f32,
     /// The colour of empty space.
     pub background: Colour,
-    /// What shows beside a shape, and the colour of the air around it. Both are clear for a photo.
+    /// What shows beside a shape. It is clear for a photo.
     pub backdrop: [f32; 4],
+    /// What the air around a shape adds to the backdrop. It is nothing for a photo.
     pub haze: [f32; 4],
+    /// The time on the look's clock.
     pub seconds: f64,
+    /// The photo that is being filtered, or `None` for cells.
     pub photo: Option<Arc<Image>>,
 }
 
@@ -29,23 +32,30 @@ pub struct Blurred {
     pub factor: u32,
 }
 
+/// Collects the work of the stages, in order, into a `Plan`.
+///
+/// It keeps track of the picture so far. The newest pass stays open, so that operations on single pixels join it,
+/// and is closed when a stage needs its picture whole. After `coarsen` the picture is held small, and it returns to
+/// full size before anything but a recolouring.
 pub struct Planner {
     pub setup: Setup,
-    /// For cells, the first warp reads a sheet that was made for it. These are that warp, and the plain view.
-    pub sheet_mappings: Option<[Mapping; 2]>,
-    /// The warps that the pointer goes back through.
+    /// For cells, the first warp reads a sheet that was made for it, and takes these mappings that were made with it.
+    pub sheet_mappings: Option<WarpMappings>,
+    /// The warps so far, which the pointer goes back through.
     pub warps: Vec<Mapping>,
     plan: Plan,
     /// The pass that may still take operations.
     open: Option<Pass>,
     /// The picture so far, unless a pass is open.
     closed: Input,
+    /// The full size of the picture so far.
     size: Size,
     /// The picture so far has one pixel for each square of this side.
     coarseness: u32,
 }
 
 impl Planner {
+    /// Starts from `source`, which has this size.
     pub fn new(setup: Setup, source: Input, size: Size) -> Self {
         let plan = Plan { is_translucent: setup.photo.is_some(), ..Plan::default() };
         Self {
@@ -60,41 +70,43 @@ impl Planner {
         }
     }
 
-    /// Of the picture so far.
+    /// The full size of the picture so far.
     pub fn size(&self) -> Size {
         self.size
     }
 
-    /// For an operation that only recolours, and so leaves large pixels whole.
+    /// Adds an operation that only recolours, and so can work on large pixels whole.
     pub fn recolour(&mut self, operation: Operation) {
         self.open_pass().operations.push(operation);
     }
 
+    /// Adds an operation that depends on where a pixel is.
     pub fn operate(&mut self, operation: Operation) {
-        self.refine();
+        self.restore_full_size();
         self.recolour(operation);
     }
 
-    /// For an operation that reads a second picture.
+    /// Adds an operation that reads a second picture.
     pub fn operate_with(&mut self, operation: Operation, extra: Input) {
-        self.refine();
-        self.add_with(operation, extra);
+        self.restore_full_size();
+        self.push_with_extra(operation, extra);
     }
 
     /// The picture so far, for a stage that reads more than one pixel of it.
     pub fn picture(&mut self) -> Input {
-        self.refine();
+        self.restore_full_size();
         self.close_pass()
     }
 
-    /// Goes on from a pass of this stage's own.
+    /// Opens a pass with this head, whose result becomes the picture so far.
     pub fn begin(&mut self, head: Head, source: Input, size: Size) {
         self.close_pass();
         self.open = Some(Pass::new(head, source, size));
-        (self.size, self.coarseness) = (size, 1);
+        self.size = size;
+        self.coarseness = 1;
     }
 
-    /// Makes a picture beside the main one.
+    /// Adds a pass whose result is read later, and leaves the picture so far as it is.
     pub fn aside(&mut self, head: Head, source: Input, size: Size) -> Input {
         self.plan.passes.push(Pass::new(head, source, size));
         Input::Pass(self.plan.passes.len() - 1)
@@ -103,31 +115,33 @@ impl Planner {
     /// Leaves a share `mix` of the picture so far, and takes the rest from `before`.
     pub fn mix_with(&mut self, before: Input, mix: f32) {
         if mix < 1.0 {
-            self.operate_with(Operation::new(&BLEND, [1.0 - mix, f32::MAX], 1.0), before);
+            self.operate_with(blend::everywhere(1.0 - mix), before);
         }
     }
 
     /// Shows `before` in so many columns on the left.
     pub fn split_with(&mut self, before: Input, columns: f32) {
-        self.operate_with(Operation::new(&BLEND, [1.0, columns], 1.0), before);
+        self.operate_with(blend::on_the_left(columns), before);
     }
 
     /// From here on, each square of this side is one pixel.
     pub fn coarsen(&mut self, side: u32) {
-        let (source, size) = (self.picture(), self.size);
-        self.open = Some(Pass::new(Head::Shrink(side), source, size.map(|length| length.div_ceil(side))));
+        let source = self.picture();
+        let coarse_size = self.size.map(|length| length.div_ceil(side));
+        self.open = Some(Pass::new(Head::Shrink(side), source, coarse_size));
         self.coarseness = side;
     }
 
     /// Like `recolour`, for a head that keeps the size.
     pub fn recolour_by(&mut self, head: Head, mix: f32) {
+        // Such a head reads half floats, so the sheet is first copied by a pass of its own.
         if self.is_untouched() {
             self.open_pass();
         }
         let source = self.close_pass();
         self.open = Some(Pass::new(head, source.clone(), self.coarse_size()));
         if mix < 1.0 {
-            self.add_with(Operation::new(&BLEND, [1.0 - mix, f32::MAX], 1.0), source);
+            self.push_with_extra(blend::everywhere(1.0 - mix), source);
         }
     }
 
@@ -146,27 +160,28 @@ impl Planner {
         Blurred { picture, factor }
     }
 
-    /// By a Gaussian with this deviation, in pixels.
+    /// The picture so far, blurred by a Gaussian with this deviation in pixels.
     pub fn gaussian(&mut self, deviation: f32) -> Blurred {
         let factor = (deviation / 2.0).floor().max(1.0);
         // Shrinking and stretching again have a variance of their own.
-        let variance = ((deviation / factor).powi(2) - if factor > 1.0 { 0.25 } else { 0.0 }).max(0.01);
+        let resizing_variance = if factor > 1.0 { 0.25 } else { 0.0 };
+        let variance = ((deviation / factor).powi(2) - resizing_variance).max(0.01);
         let reach = (3.0 * variance.sqrt()).ceil() as i32;
         let weights: Vec<f32> =
             (-reach..=reach).map(|n| (-((n * n) as f32) / (2.0 * variance)).exp()).collect();
         self.blurred(factor as u32, &weights)
     }
 
-    /// For an operation whose second picture is its own result of one step ago.
+    /// Adds an operation whose second picture is its own result of one step ago.
     pub fn feed_back(&mut self, operation: Operation) {
         self.operate_with(operation, Input::Echo(self.plan.echoes.len()));
         self.close_pass();
         self.plan.echoes.push(self.plan.passes.len() - 1);
     }
 
-    /// It has no pass at all if the source is the result.
+    /// Ends the plan with a pass that can write the frame. The plan has no pass at all if the sheet is the result.
     pub fn finish(mut self) -> Plan {
-        self.refine();
+        self.restore_full_size();
         if !self.is_untouched() {
             self.open_pass();
             self.close_pass();
@@ -174,7 +189,8 @@ impl Planner {
         self.plan
     }
 
-    fn add_with(&mut self, operation: Operation, extra: Input) {
+    fn push_with_extra(&mut self, operation: Operation, extra: Input) {
+        // A pass has only one second picture.
         if self.open_pass().extra.is_some() {
             self.close_pass();
         }
@@ -187,7 +203,8 @@ impl Planner {
         self.size.map(|side| side.div_ceil(self.coarseness))
     }
 
-    fn refine(&mut self) {
+    /// Brings a picture of large pixels back to full size.
+    fn restore_full_size(&mut self) {
         if self.coarseness > 1 {
             let source = self.close_pass();
             self.begin(Head::Repeat(self.coarseness), source, self.size);
@@ -198,6 +215,7 @@ impl Planner {
         self.open.is_none() && matches!(self.closed, Input::Sheet)
     }
 
+    /// The pass that takes the next operation. If there is none, one is opened that copies the picture so far.
     fn open_pass(&mut self) -> &mut Pass {
         if self.open.as_ref().is_some_and(|pass| !pass.takes_operations()) {
             self.close_pass();
@@ -206,6 +224,7 @@ impl Planner {
         self.open.get_or_insert_with(|| Pass::new(Head::Repeat(1), self.closed.clone(), size))
     }
 
+    /// Moves the open pass into the plan, and returns the picture so far.
     fn close_pass(&mut self) -> Input {
         if let Some(pass) = self.open.take() {
             self.closed = Input::Pass(self.plan.passes.len());

@@ -18,11 +18,13 @@ use super::stages::warp::Warp;
 use super::theme::Theme;
 use crate::picture::{Colour, Curve, Gradient, Palette};
 
+/// Each built-in look with its name.
 pub fn built_in_looks() -> impl Iterator<Item = (&'static str, Look)> {
     static LOOKS: LazyLock<Vec<(&str, Look)>> = LazyLock::new(looks);
     LOOKS.iter().cloned()
 }
 
+/// Whether the built-in look of this name is meant for photos more than for cells.
 pub fn is_made_for_photos(name: &str) -> bool {
     ["vivid", "noir", "faded", "cyanotype", "newsprint"].iter().any(|known| known.eq_ignore_ascii_case(name))
 }
@@ -39,12 +41,19 @@ fn looks() -> Vec<(&'static str, Look)> {
         (
             "ember",
             cells("ember", Blob, 0.0)
-                .with(glow(1.6, 3.0))
+                .with(Glow { strength: 1.6, radius: 3.0 })
                 .with(vignette(0.5))
-                .with(tone("Contrast", 0.4, 1.15, 0.0)),
+                .with(Tone { strength: 0.4, chroma: 1.15, ..tone("Contrast") }),
         ),
-        ("neon", cells("neon", Dot, 0.1).with(glow(2.2, 2.0)).with(tone("Straight", 1.0, 1.2, 0.0))),
-        ("ink", cells("ink", Blob, 0.05).with(tone("Matte", 0.5, 0.85, 0.0))),
+        (
+            "neon",
+            cells("neon", Dot, 0.1).with(Glow { strength: 2.2, radius: 2.0 }).with(Tone {
+                strength: 1.0,
+                chroma: 1.2,
+                ..tone("Straight")
+            }),
+        ),
+        ("ink", cells("ink", Blob, 0.05).with(Tone { strength: 0.5, chroma: 0.85, ..tone("Matte") })),
         (
             "risograph",
             cells("poster", Dot, 0.0)
@@ -61,55 +70,79 @@ fn looks() -> Vec<(&'static str, Look)> {
         (
             "arcade",
             arcade
-                .with(glow(0.8, 3.0))
+                .with(Glow { strength: 0.8, radius: 3.0 })
                 .with(PixelSize { rows: 240.0 })
                 .with(palette("pico-8", Dither::Bayer)),
         ),
         ("blueprint", lined(cells("blueprint", Rounded, 0.16)).with(vignette(0.35))),
-        ("planet", cells("earth", Blob, 0.0).with(spinning(Shape::Globe, 8.0)).with(glow(0.5, 2.0))),
-        ("ring", cells("ember", Blob, 0.0).with(spinning(Shape::Torus, 6.0)).with(glow(1.3, 3.0))),
+        (
+            "planet",
+            cells("earth", Blob, 0.0)
+                .with(spinning(Shape::Globe, 8.0))
+                .with(Glow { strength: 0.5, radius: 2.0 }),
+        ),
+        (
+            "ring",
+            cells("ember", Blob, 0.0)
+                .with(spinning(Shape::Torus, 6.0))
+                .with(Glow { strength: 1.3, radius: 3.0 }),
+        ),
         (
             "mandala",
             cells("gold", Blob, 0.1)
                 .with(Warp { mirrors: 8.0, ..Warp::of_shape(Shape::Kaleidoscope) })
-                .with(glow(1.2, 2.0))
+                .with(Glow { strength: 1.2, radius: 2.0 })
                 .with(vignette(0.7)),
         ),
         (
             "whirlpool",
             cells("ocean", Dot, 0.0)
                 .with(Warp { twist: 280.0, radius: 1.5, border: Border::Mirror, ..Warp::default() })
-                .with(glow(0.9, 2.0))
+                .with(Glow { strength: 0.9, radius: 2.0 })
                 .with(vignette(0.5)),
         ),
-        ("wormhole", cells("neon", Rounded, 0.1).with(spinning(Shape::Tunnel, 4.0)).with(glow(1.4, 2.5))),
-        ("nebula", cells("aurora", Dot, 0.1).with(Warp::of_shape(Shape::LittlePlanet)).with(glow(2.4, 3.5))),
+        (
+            "wormhole",
+            cells("neon", Rounded, 0.1)
+                .with(spinning(Shape::Tunnel, 4.0))
+                .with(Glow { strength: 1.4, radius: 2.5 }),
+        ),
+        (
+            "nebula",
+            cells("aurora", Dot, 0.1)
+                .with(Warp::of_shape(Shape::LittlePlanet))
+                .with(Glow { strength: 2.4, radius: 3.5 }),
+        ),
         ("atlas", cells("chart", Blob, 0.0).with(Warp::of_shape(Shape::WinkelTripel))),
         (
             "terminal",
             cells("phosphor", Rounded, 0.12)
                 .with(Warp { bulge: 0.25, ..Warp::of_shape(Shape::Fisheye) })
-                .with(glow(1.8, 2.0))
+                .with(Glow { strength: 1.8, radius: 2.0 })
                 .with(vignette(0.75))
                 .with(ScanLines { strength: 0.4, lines: 240.0 }),
         ),
         ("comet", comet()),
         (
             "vivid",
-            cells("poster", Rounded, 0.1).with(Sharpen::default()).with(tone("Contrast", 0.55, 1.4, 0.0)),
+            cells("poster", Rounded, 0.1).with(Sharpen::default()).with(Tone {
+                strength: 0.55,
+                chroma: 1.4,
+                ..tone("Contrast")
+            }),
         ),
         (
             "noir",
             cells("plain", Blob, 0.0)
                 .with(Sharpen { amount: 0.5, radius: 1.5 })
-                .with(tone("Contrast", 1.0, 0.0, 0.0))
+                .with(Tone { strength: 1.0, chroma: 0.0, ..tone("Contrast") })
                 .with(vignette(0.7)),
         ),
         ("faded", faded()),
         (
             "cyanotype",
             cells("blueprint", Blob, 0.0)
-                .with(tone("Contrast", 0.4, 1.0, 0.0))
+                .with(Tone { strength: 0.4, chroma: 1.0, ..tone("Contrast") })
                 .with(palette("cyanotype", Dither::BlueNoise)),
         ),
         ("newsprint", newsprint()),
@@ -117,21 +150,24 @@ fn looks() -> Vec<(&'static str, Look)> {
     ]
 }
 
-/// With a warp, a tone and a palette at hand, bypassed, where it has none. They are set to flatter cells.
+/// Adds a warp, a tone and a palette, bypassed, to a look that has none, so that they are at hand in the panel.
+/// They are set to flatter cells.
 pub fn with_usual_stages(mut look: Look) -> Look {
     let usual: [Filter; 3] = [
         Warp { twist: 150.0, radius: 1.3, border: Border::Mirror, ..Warp::default() }.into(),
         Tone {
             curve: Curve { points: vec![[0.0, 0.0], [20.0, 30.0], [100.0, 100.0]] },
-            ..tone("Straight", 0.5, 1.5, 50.0)
+            strength: 0.5,
+            chroma: 1.5,
+            hue: 50.0,
         }
         .into(),
         Matching { metric: Metric::Lab, ..palette("neon", Dither::None) }.into(),
     ];
     for filter in usual {
-        if look.stages.len() < Look::MOST_STAGES
-            && !look.stages.iter().any(|stage| stage.filter.name() == filter.name())
-        {
+        let has_room = look.stages.len() < Look::MOST_STAGES;
+        let has_one = look.stages.iter().any(|stage| stage.filter.name() == filter.name());
+        if has_room && !has_one {
             look.add(Stage { on: false, ..Stage::new(filter) });
         }
     }
@@ -142,7 +178,7 @@ pub fn with_usual_stages(mut look: Look) -> Look {
 fn faded() -> Look {
     let mut look = cells("gold", CellShape::Rounded, 0.1);
     look.stages.push(Stage { mix: 0.3, ..Stage::new(Blur { radius: 1.2 }) });
-    look.with(tone("Matte", 1.0, 0.6, 8.0)).with(vignette(0.35))
+    look.with(Tone { strength: 1.0, chroma: 0.6, hue: 8.0, ..tone("Matte") }).with(vignette(0.35))
 }
 
 fn newsprint() -> Look {
@@ -157,7 +193,8 @@ fn comet() -> Look {
     let mut look = cells("aurora", CellShape::Dot, 0.15);
     look.theme.trail_length = 0.0;
     look.theme.ages = Gradient::even(&[0xffc861, 0xff7a8a, 0x6cd0ff]);
-    look.with(Feedback { persistence: 0.82, zoom: 0.9, turn: 0.25, rise: 0.0 }).with(glow(1.8, 2.5))
+    look.with(Feedback { persistence: 0.82, zoom: 0.9, turn: 0.25, rise: 0.0 })
+        .with(Glow { strength: 1.8, radius: 2.5 })
 }
 
 /// The theme's own greens must reach the ends of the ramp.
@@ -165,6 +202,7 @@ fn handheld_tone() -> Tone {
     Tone { curve: Curve { points: vec![[16.0, 0.0], [66.0, 100.0]] }, ..Tone::default() }
 }
 
+/// A look with a built-in theme and this style of cell, without grid lines or stages.
 pub(super) fn cells(theme: &str, shape: CellShape, gap: f32) -> Look {
     Look {
         grid_lines: false,
@@ -174,22 +212,17 @@ pub(super) fn cells(theme: &str, shape: CellShape, gap: f32) -> Look {
     }
 }
 
-pub(super) fn glow(strength: f32, radius: f32) -> Glow {
-    Glow { strength, radius }
-}
-
 pub(super) fn vignette(strength: f32) -> Vignette {
     Vignette { strength, radius: 0.55, ..Vignette::default() }
 }
 
-pub(super) fn tone(curve: &str, strength: f32, chroma: f32, hue: f32) -> Tone {
-    let preset = Curve::PRESETS.iter().find(|preset| preset.0 == curve);
-    Tone {
-        curve: preset.map_or_else(Curve::default, |preset| Curve { points: preset.1.to_vec() }),
-        strength,
-        chroma,
-        hue,
-    }
+/// The default tone, with the preset curve of this name.
+pub(super) fn tone(curve: &str) -> Tone {
+    let curve = match Curve::PRESETS.iter().find(|(name, _)| *name == curve) {
+        Some((_, points)) => Curve { points: points.to_vec() },
+        None => Curve::default(),
+    };
+    Tone { curve, ..Tone::default() }
 }
 
 pub(super) fn palette(name: &str, dither: Dither) -> Matching {

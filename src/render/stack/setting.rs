@@ -10,8 +10,11 @@ use super::choice::AnyChoice;
 use super::movement::Tracks;
 use crate::picture::{Colour, Curve, Gradient, Palette};
 
-/// Declares a struct with its defaults and its `Settings`. Each field's comment is its help. A number also
-/// has its range, its decimals and its unit. What follows `unstored` is no setting.
+/// Declares a struct with its defaults and its `Settings`.
+///
+/// A field is `name: Type = default, "Label";`, and its one line of comment is the help that users read. A number
+/// also has its range, its decimals and its unit after the label. Fields inside `unstored` are no settings, and
+/// start with their type's default.
 macro_rules! settings {
     (
         $(#[$attribute:meta])*
@@ -48,18 +51,24 @@ macro_rules! settings {
     };
 }
 
+/// A struct whose fields can be listed, and so shown, stored and set by name. `settings!` implements it.
 pub trait Settings {
+    /// The settings in the order of their declaration.
     fn settings(&mut self) -> Vec<Setting<'_>>;
 }
 
+/// One field of a struct, borrowed for editing, with what the user is told of it.
 pub struct Setting<'a> {
-    /// Its name in a look file.
+    /// The name in a look file.
     pub key: &'static str,
+    /// The name in the panel.
     pub label: &'static str,
+    /// One line of help.
     pub about: &'static str,
     pub value: Value<'a>,
 }
 
+/// The values that a number may take, and how it is written.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scale {
     pub range: RangeInclusive<f32>,
@@ -68,14 +77,14 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// With the ends as they are written, which widening 0.1 to 0.10000000149 would not keep.
+    /// The range in double precision, with its ends as they are written. A cast would turn 0.1 into 0.10000000149.
     pub fn wide_range(&self) -> RangeInclusive<f64> {
         let wide = |end: f32| end.to_string().parse().unwrap_or(end.into());
         wide(*self.range.start())..=wide(*self.range.end())
     }
 }
 
-/// What a user's kernel can be given.
+/// The value of an annotated constant in a user's kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a number, or a colour like #ff8800")]
 pub enum Constant {
@@ -83,6 +92,7 @@ pub enum Constant {
     Colour(Colour),
 }
 
+/// The field behind a setting, by its type.
 pub enum Value<'a> {
     Switch(&'a mut bool),
     Number(&'a mut f32, Scale),
@@ -97,6 +107,8 @@ pub enum Value<'a> {
     Motion(&'a mut Tracks),
 }
 
+/// `settings!` makes each `Value` from a tuple of the field and, for a number, its scale. This declares the
+/// conversions of those that have no scale.
 macro_rules! plain_values {
     ($($variant:ident($kind:ty)),*) => {$(
         impl<'a> From<(&'a mut $kind,)> for Value<'a> {
@@ -134,16 +146,17 @@ impl<'a, C: AnyChoice> From<(&'a mut C,)> for Value<'a> {
 impl Value<'_> {
     pub const MOST_COLOURS: usize = 255;
 
-    /// After a failure the value may be out of range.
+    /// Sets the value from stored data, without checking its range; `check` does that. Maps are added to.
     pub fn read<'de, D: Deserializer<'de>>(&mut self, source: D) -> Result<(), D::Error> {
         match self {
             Self::Switch(value) => **value = Deserialize::deserialize(source)?,
             Self::Number(value, _) => **value = Deserialize::deserialize(source)?,
             Self::Choice(value) => {
                 let name = String::deserialize(source)?;
-                let place = value.options().iter().position(|option| option.0 == name);
-                let place = place.ok_or_else(|| format!("'{name:.40}' is not one of {}", value.names()));
-                value.choose(place.map_err(D::Error::custom)?);
+                let Some(place) = value.options().iter().position(|(option, _)| *option == name) else {
+                    return Err(D::Error::custom(format!("'{name:.40}' is not one of {}", value.names())));
+                };
+                value.choose(place);
             }
             Self::Colour(value) => **value = Deserialize::deserialize(source)?,
             Self::Colours(value) => **value = Deserialize::deserialize(source)?,
@@ -157,9 +170,9 @@ impl Value<'_> {
         Ok(())
     }
 
-    /// The complaint follows the setting's name.
+    /// Whether the value is allowed. A complaint is worded to follow the setting's name.
     pub fn check(&self) -> Result<(), String> {
-        let is_odd =
+        let is_not_finite =
             |constant: &Constant| matches!(constant, Constant::Number(number) if !number.is_finite());
         match self {
             Self::Number(value, Scale { range, .. }) if !range.contains(&**value) => {
@@ -168,14 +181,16 @@ impl Value<'_> {
             Self::Colours(colours) if colours.len() > Self::MOST_COLOURS => {
                 Err(format!("has more than {} colours", Self::MOST_COLOURS))
             }
-            Self::Constants(constants) if constants.values().any(is_odd) => Err("must be finite".to_owned()),
+            Self::Constants(constants) if constants.values().any(is_not_finite) => {
+                Err("must be finite".to_owned())
+            }
             Self::Gradient(gradient) => gradient.check(),
             Self::Curve(curve) => curve.check(),
             _ => Ok(()),
         }
     }
 
-    /// For the help.
+    /// The values that are allowed, in words for the help.
     pub fn allowed(&self) -> String {
         match self {
             Self::Switch(_) => "true or false".to_owned(),

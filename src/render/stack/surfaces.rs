@@ -5,40 +5,52 @@ use anyhow::Result;
 use super::plan::{Input, Pass, Plan};
 use crate::picture::Size;
 
-/// One pass with its pictures. `None` is a source that is no surface, or a target that is the frame.
+/// One pass with its pictures.
 pub struct Work<'a, S> {
+    /// The pass's place in the plan.
     pub number: usize,
     pub pass: &'a Pass,
+    /// `None` if the pass reads the sheet or a photo.
     pub source: Option<&'a S>,
+    /// `None` if the pass has no second picture, or that is the sheet, or an echo of which there is none yet.
     pub extra: Option<&'a S>,
+    /// `None` for the last pass, which writes the frame.
     pub target: Option<&'a mut S>,
 }
 
 impl<S> Work<'_, S> {
-    /// Not so for an echo that there is none of yet.
+    /// Whether there is a second picture to read. Before the first step there is no echo.
     pub fn has_extra(&self) -> bool {
         self.extra.is_some() || matches!(self.pass.extra, Some(Input::Sheet))
     }
 }
 
+/// A pool of pictures of type `S`, and the order in which a plan's passes use them.
+///
+/// `run` lends each pass its pictures. One returns to the pool as soon as no later pass reads it, unless it is an
+/// echo. Echoes are held twice, so that one step can be drawn any number of times from the step before.
 pub struct Surfaces<S> {
     spare: Vec<(Size, S)>,
-    /// Of the step before, and of this one.
-    echoes: [Vec<(Size, S)>; 2],
+    /// The echoes of the step before, which passes read.
+    old_echoes: Vec<(Size, S)>,
+    /// The echoes that the last run made, which become the old ones at the next step.
+    new_echoes: Vec<(Size, S)>,
 }
 
 impl<S> Default for Surfaces<S> {
     fn default() -> Self {
-        Self { spare: Vec::new(), echoes: Default::default() }
+        Self { spare: Vec::new(), old_echoes: Vec::new(), new_echoes: Vec::new() }
     }
 }
 
 impl<S> Surfaces<S> {
     pub fn forget_echoes(&mut self) {
-        self.echoes.iter_mut().for_each(|echoes| self.spare.append(echoes));
+        self.spare.append(&mut self.old_echoes);
+        self.spare.append(&mut self.new_echoes);
     }
 
-    /// Unless it `has_frame`, this stops after the last echo.
+    /// Calls `work` for each pass, and `make` when no spare picture has the right size. Unless the run `has_frame`,
+    /// it stops after the last echo.
     pub fn run(
         &mut self,
         plan: &Plan,
@@ -51,37 +63,50 @@ impl<S> Surfaces<S> {
             return Ok(());
         }
         if stepped {
-            self.echoes.swap(0, 1);
+            std::mem::swap(&mut self.old_echoes, &mut self.new_echoes);
         }
-        self.spare.append(&mut self.echoes[1]);
+        self.spare.append(&mut self.new_echoes);
         self.spare.retain(|(size, _)| plan.passes.iter().any(|pass| pass.size == *size));
         let count = if has_frame { plan.passes.len() } else { plan.echoes.last().map_or(0, |last| last + 1) };
         let mut made: Vec<Option<(Size, S)>> = Vec::new();
         for (number, pass) in plan.passes[..count].iter().enumerate() {
-            let mut target = match self.spare.iter().position(|(size, _)| *size == pass.size) {
-                _ if number + 1 == plan.passes.len() => None,
-                Some(place) => Some(self.spare.swap_remove(place)),
-                None => Some((pass.size, make(pass.size)?)),
+            let is_last = number + 1 == plan.passes.len();
+            let mut target = if is_last {
+                None
+            } else if let Some(place) = self.spare.iter().position(|(size, _)| *size == pass.size) {
+                Some(self.spare.swap_remove(place))
+            } else {
+                Some((pass.size, make(pass.size)?))
             };
             let find = |input: &Input| match *input {
                 Input::Pass(number) => made[number].as_ref().map(|(_, surface)| surface),
                 Input::Echo(place) => {
-                    self.echoes[0].get(place).filter(|echo| echo.0 == pass.size).map(|echo| &echo.1)
+                    let (size, echo) = self.old_echoes.get(place)?;
+                    (*size == pass.size).then_some(echo)
                 }
                 Input::Sheet | Input::Photo(_) => None,
             };
-            let (source, extra) = (find(&pass.source), pass.extra.as_ref().and_then(find));
+            let source = find(&pass.source);
+            let extra = pass.extra.as_ref().and_then(find);
             work(Work { number, pass, source, extra, target: target.as_mut().map(|(_, surface)| surface) })?;
             made.push(target);
-            for (earlier, surface) in made.iter_mut().enumerate() {
-                if !plan.echoes.contains(&earlier)
-                    && !plan.passes[number + 1..].iter().any(|later| later.reads(earlier))
-                {
-                    self.spare.extend(surface.take());
+            let later_passes = &plan.passes[number + 1..];
+            for (earlier, slot) in made.iter_mut().enumerate() {
+                let is_needed =
+                    plan.echoes.contains(&earlier) || later_passes.iter().any(|later| later.reads(earlier));
+                if is_needed {
+                    continue;
+                }
+                if let Some(surface) = slot.take() {
+                    self.spare.push(surface);
                 }
             }
         }
-        self.echoes[1].extend(plan.echoes.iter().filter_map(|&number| made[number].take()));
+        for &number in &plan.echoes {
+            if let Some(echo) = made[number].take() {
+                self.new_echoes.push(echo);
+            }
+        }
         self.spare.extend(made.into_iter().flatten());
         Ok(())
     }

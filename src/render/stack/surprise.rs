@@ -4,39 +4,45 @@ use fastrand::Rng;
 
 use super::choice::{Border, CellShape, Dither, Shape};
 use super::look::Look;
-use super::presets::{cells, glow, palette, tone, vignette};
+use super::presets::{cells, palette, tone, vignette};
 use super::stages::feedback::Feedback;
+use super::stages::glow::Glow;
 use super::stages::pixel_size::PixelSize;
 use super::stages::scan_lines::ScanLines;
+use super::stages::tone::Tone;
 use super::stages::warp::Warp;
 
-/// At most one thing moves the picture, and one finishes it.
+/// A random look. At most one stage moves the picture, by a warp or by feedback, and one treatment finishes it.
 pub fn surprise(random: &mut Rng) -> Look {
     let theme =
-        any(random, ["aurora", "ember", "neon", "ocean", "gold", "phosphor", "ink", "poster", "chart"]);
-    let shape = any(random, [CellShape::Blob, CellShape::Blob, CellShape::Dot, CellShape::Rounded]);
-    let mut look = cells(theme, shape, any(random, [0.0, 0.1, 0.2]));
+        pick(random, ["aurora", "ember", "neon", "ocean", "gold", "phosphor", "ink", "poster", "chart"]);
+    let shape = pick(random, [CellShape::Blob, CellShape::Blob, CellShape::Dot, CellShape::Rounded]);
+    let gap = pick(random, [0.0, 0.1, 0.2]);
+    let mut look = cells(theme, shape, gap);
     let is_dark = look.theme.background.lab()[0] < 50.0;
     look = match random.u8(..6) {
         0..3 => look.with(warp(random)),
         3 if is_dark => {
             look.theme.trail_length = 0.0;
             look.with(Feedback {
-                zoom: any(random, [-1.0, 0.8, 1.5]),
-                turn: any(random, [-0.6, 0.0, 0.6]),
+                zoom: pick(random, [-1.0, 0.8, 1.5]),
+                turn: pick(random, [-0.6, 0.0, 0.6]),
                 ..Feedback::default()
             })
         }
         _ => look,
     };
     if is_dark {
-        look = look.with(glow(any(random, [0.8, 1.4, 2.2]), any(random, [1.5, 2.5, 4.0])));
+        let strength = pick(random, [0.8, 1.4, 2.2]);
+        let radius = pick(random, [1.5, 2.5, 4.0]);
+        look = look.with(Glow { strength, radius });
     }
-    let turned = tone("Contrast", 0.3, 1.15, random.i32(-12..=12) as f32 * 15.0);
+    let hue = random.i32(-12..=12) as f32 * 15.0;
+    let turned = Tone { strength: 0.3, chroma: 1.15, hue, ..tone("Contrast") };
     match random.u8(..6) {
         0 if is_dark => {
-            let ramp = palette(any(random, ["sunset", "amber", "cyanotype", "sepia"]), Dither::Bayer);
-            look.with(PixelSize { rows: any(random, [200.0, 270.0]) }).with(ramp)
+            let ramp = palette(pick(random, ["sunset", "amber", "cyanotype", "sepia"]), Dither::Bayer);
+            look.with(PixelSize { rows: pick(random, [200.0, 270.0]) }).with(ramp)
         }
         1 if is_dark => look.with(turned).with(ScanLines::default()),
         _ if is_dark => look.with(vignette(0.55)).with(turned),
@@ -55,15 +61,15 @@ fn warp(random: &mut Rng) -> Warp {
         Shape::LittlePlanet,
     ];
     Warp {
-        twist: any(random, [-300.0, -150.0, 150.0, 300.0]),
+        twist: pick(random, [-300.0, -150.0, 150.0, 300.0]),
         radius: 1.6,
-        mirrors: any(random, [5.0, 6.0, 8.0, 12.0]),
-        spin: any(random, [0.0, 3.0, -3.0]),
+        mirrors: pick(random, [5.0, 6.0, 8.0, 12.0]),
+        spin: pick(random, [0.0, 3.0, -3.0]),
         border: Border::Mirror,
-        ..Warp::of_shape(any(random, shapes))
+        ..Warp::of_shape(pick(random, shapes))
     }
 }
 
-fn any<T: Copy, const N: usize>(random: &mut Rng, choices: [T; N]) -> T {
+fn pick<T: Copy, const N: usize>(random: &mut Rng, choices: [T; N]) -> T {
     choices[random.usize(..N)]
 }

@@ -4,19 +4,21 @@ use super::maths::{max, min};
 use super::pixels::{BATCH, Lanes, Words, byte, channel, split};
 use crate::picture::{Arithmetic, Rgba, Size};
 
-/// Red, green, blue and alpha, from 0 to 255.
+/// `BATCH` pixels of one row, as planes of red, green, blue and alpha from 0 to 255.
 pub type Batch = [Lanes; 4];
 pub const EMPTY: Batch = [[0.0; BATCH]; 4];
 
-/// Four half floats, as OpenCL stores them.
+/// One pixel as four half floats, as OpenCL stores them.
 pub type Half = [u16; 4];
 
+/// The sheet and photos are bytes, and the pictures between passes are half floats.
 #[derive(Clone, Copy)]
 pub enum Pixels<'a> {
     Bytes(&'a [Rgba]),
     Halves(&'a [Half]),
 }
 
+/// A borrowed picture on the host, in rows from the top.
 #[derive(Clone, Copy)]
 pub struct Picture<'a> {
     pub pixels: Pixels<'a>,
@@ -26,7 +28,7 @@ pub struct Picture<'a> {
 /// The difference between the exponents of a float and a half, in a float's place.
 const BIAS: u32 = (127 - 15) << 23;
 
-/// A channel of a texel, which is one word of bytes or two of halves.
+/// Channel `number` of the stored pixel in lane `n`. A stored pixel, or texel, is one word of bytes or two of halves.
 #[inline(always)]
 pub fn channel_in(texels: &[Words], n: usize, number: usize) -> f32 {
     match texels {
@@ -35,25 +37,31 @@ pub fn channel_in(texels: &[Words], n: usize, number: usize) -> f32 {
     }
 }
 
-/// Of the low 16 bits. Zero comes out as 2^-15, which spares a branch.
+/// The value of the half float in the low 16 bits. Zero comes out as 2^-15, which spares a branch.
 #[inline(always)]
 pub fn of_half(bits: u32) -> f32 {
-    f32::from_bits((((bits << 16) as i32 >> 3) as u32 & 0x8fff_e000) + BIAS)
+    // The shift copies the sign into the bits that a half's exponent lacks, and the mask clears those again.
+    let spread = ((bits << 16) as i32 >> 3) as u32;
+    f32::from_bits((spread & 0x8fff_e000) + BIAS)
 }
 
-/// Saturates, and takes NaN for 0.
+/// The bits of the nearest half float. It saturates, and takes NaN for 0.
 #[inline(always)]
 pub fn half(value: f32) -> u32 {
     let size = min(max(value.abs(), f32::from_bits(BIAS)), 65504.0);
-    (size.to_bits() - BIAS + 0x1000) >> 13 | value.to_bits() >> 16 & 0x8000
+    let magnitude = (size.to_bits() - BIAS + 0x1000) >> 13;
+    let sign = (value.to_bits() >> 16) & 0x8000;
+    magnitude | sign
 }
 
 vectorised! {
-    /// A row's pixels from column `x` on. Past an edge, the last one is repeated.
+    /// Loads the pixels of row `y` from column `x` on. Past an edge, the last one is repeated.
     pub fn load(picture: &Picture<'_>, x: isize, y: isize, batch: &mut Batch) {
         match picture.pixels {
             Pixels::Bytes(pixels) => decode(&texels::<1>(pixels, picture.size, x, y), None, batch),
-            Pixels::Halves(pixels) => decode(&texels::<2>(bytemuck::cast_slice(pixels), picture.size, x, y), None, batch),
+            Pixels::Halves(pixels) => {
+                decode(&texels::<2>(bytemuck::cast_slice(pixels), picture.size, x, y), None, batch)
+            }
         }
     }
 }
@@ -64,15 +72,19 @@ vectorised! {
         let adding = Some((arithmetic!(), weight));
         match picture.pixels {
             Pixels::Bytes(pixels) => decode(&texels::<1>(pixels, picture.size, x, y), adding, sums),
-            Pixels::Halves(pixels) => decode(&texels::<2>(bytemuck::cast_slice(pixels), picture.size, x, y), adding, sums),
+            Pixels::Halves(pixels) => {
+                decode(&texels::<2>(bytemuck::cast_slice(pixels), picture.size, x, y), adding, sums)
+            }
         }
     }
 }
 
+/// A batch of stored pixels of `WORDS` words each, with a plane for each word.
 #[inline(always)]
 fn texels<const WORDS: usize>(words: &[Rgba], size: Size, x: isize, y: isize) -> [Words; WORDS] {
     let [width, height] = size.map(|side| side as isize);
-    let row = &words.as_chunks::<WORDS>().0[(y.clamp(0, height - 1) * width) as usize..][..width as usize];
+    let row_start = (y.clamp(0, height - 1) * width) as usize;
+    let row = &words.as_chunks::<WORDS>().0[row_start..][..width as usize];
     let mut padded;
     let texels = match row.get(x as usize..).and_then(<[_]>::first_chunk::<BATCH>) {
         Some(texels) => texels,
@@ -87,6 +99,7 @@ fn texels<const WORDS: usize>(words: &[Rgba], size: Size, x: isize, y: isize) ->
     split(&bytemuck::pod_read_unaligned(bytemuck::bytes_of(texels)))
 }
 
+/// Stores the texels in `batch` as floats or, given a weight for `adding`, adds them to it.
 #[inline(always)]
 fn decode(texels: &[Words], adding: Option<(Arithmetic, f32)>, batch: &mut Batch) {
     for n in 0..BATCH {
@@ -101,6 +114,7 @@ fn decode(texels: &[Words], adding: Option<(Arithmetic, f32)>, batch: &mut Batch
 }
 
 vectorised! {
+    /// Multiplies each colour by its alpha.
     pub fn premultiply(batch: &mut Batch) {
         for n in 0..BATCH {
             let share = batch[3][n] * (1.0 / 255.0);
@@ -112,6 +126,7 @@ vectorised! {
 }
 
 vectorised! {
+    /// Divides each colour by its alpha.
     pub fn unpremultiply(batch: &mut Batch) {
         for n in 0..BATCH {
             let scale = 255.0 / max(batch[3][n], 1e-3);
@@ -123,15 +138,21 @@ vectorised! {
 }
 
 vectorised! {
-    pub fn narrow(batch: &Batch, pixels: &mut [Rgba; BATCH]) {
+    /// Stores a batch as bytes.
+    pub fn store_bytes(batch: &Batch, pixels: &mut [Rgba; BATCH]) {
         for n in 0..BATCH {
-            pixels[n] = (byte(batch[0][n]) | byte(batch[1][n]) << 8 | byte(batch[2][n]) << 16 | byte(batch[3][n]) << 24).to_le_bytes();
+            let red = byte(batch[0][n]);
+            let green = byte(batch[1][n]);
+            let blue = byte(batch[2][n]);
+            let alpha = byte(batch[3][n]);
+            pixels[n] = (red | green << 8 | blue << 16 | alpha << 24).to_le_bytes();
         }
     }
 }
 
 vectorised! {
-    pub fn halve(batch: &Batch, pixels: &mut [Half; BATCH]) {
+    /// Stores a batch as half floats.
+    pub fn store_halves(batch: &Batch, pixels: &mut [Half; BATCH]) {
         let mut planes = [[0; BATCH]; 2];
         for n in 0..BATCH {
             for (number, plane) in planes.iter_mut().enumerate() {

@@ -3,14 +3,27 @@
 use super::batch::{Batch, EMPTY, load, premultiply, unpremultiply};
 use super::pixels::BATCH;
 use super::site::Site;
-use crate::render::stack::plan::OperationKind;
+use crate::render::stack::plan::{Operation, OperationKind};
 
-/// Its numbers are the extra picture's share, and the columns on the left in which it has that.
+/// Blends the extra picture in. Its numbers are that picture's share, and the columns on the left in which it has
+/// that share.
 pub static BLEND: OperationKind = OperationKind { name: "blend_in", native: blend_in, repeats: false };
+
+/// Blends this share of the extra picture into every pixel.
+pub fn everywhere(share: f32) -> Operation {
+    Operation::new(&BLEND, [share, f32::MAX], 1.0)
+}
+
+/// Shows the extra picture alone in so many columns on the left.
+pub fn on_the_left(columns: f32) -> Operation {
+    Operation::new(&BLEND, [1.0, columns], 1.0)
+}
 
 vectorised! {
     fn blend_in(numbers: &[f32], site: &Site<'_>, batch: &mut Batch) {
-        let (share, columns, mut other) = (numbers[0], numbers[1] - site.x as f32, EMPTY);
+        let share = numbers[0];
+        let columns = numbers[1] - site.x as f32;
+        let mut other = EMPTY;
         if columns <= 0.0 {
             return;
         }
@@ -18,7 +31,8 @@ vectorised! {
         premultiply(batch);
         for (ours, theirs) in batch.iter_mut().zip(&other) {
             for n in 0..BATCH {
-                ours[n] += (theirs[n] - ours[n]) * if (n as i32 as f32) < columns { share } else { 0.0 };
+                let lane_share = if (n as i32 as f32) < columns { share } else { 0.0 };
+                ours[n] += (theirs[n] - ours[n]) * lane_share;
             }
         }
         unpremultiply(batch);

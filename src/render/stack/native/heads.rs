@@ -3,6 +3,7 @@
 use super::batch::{Batch, EMPTY, Picture, add_loaded, load};
 use super::pixels::BATCH;
 
+/// Repeats each pixel of the source `factor` times across and down.
 pub fn repeat(source: &Picture<'_>, factor: usize, [x, y]: [usize; 2], batch: &mut Batch) {
     load(source, (x / factor) as isize, (y / factor) as isize, batch);
     if factor > 1 {
@@ -10,7 +11,8 @@ pub fn repeat(source: &Picture<'_>, factor: usize, [x, y]: [usize; 2], batch: &m
         for lanes in batch {
             let mut end = BATCH;
             for place in (0..=(x % factor + BATCH - 1) / factor).rev() {
-                let (start, value) = ((place * factor).saturating_sub(x % factor), lanes[place]);
+                let start = (place * factor).saturating_sub(x % factor);
+                let value = lanes[place];
                 lanes[start..end].fill(value);
                 end = start;
             }
@@ -18,17 +20,20 @@ pub fn repeat(source: &Picture<'_>, factor: usize, [x, y]: [usize; 2], batch: &m
     }
 }
 
-/// The last square of a row or a column may be cut short.
+/// Takes the mean of each square of side `factor`. The last square of a row or a column may be cut short.
 pub fn shrink(source: &Picture<'_>, factor: usize, [x, y]: [usize; 2], batch: &mut Batch) {
     let [width, height] = source.size.map(|side| side as usize);
-    let (rows, end) = (y * factor..height.min((y + 1) * factor), width.min((x + BATCH) * factor));
+    let rows = y * factor..height.min((y + 1) * factor);
+    let end = width.min((x + BATCH) * factor);
     *batch = EMPTY;
     for start in (x * factor..end).step_by(BATCH) {
         let mut sums = EMPTY;
         for y in rows.clone() {
             add_loaded(source, start as isize, y as isize, 1.0 / rows.len() as f32, &mut sums);
         }
-        let (mut square, mut left) = (start / factor, start);
+        // The columns' means are now summed square by square. A square may reach into the next batch of the source.
+        let mut square = start / factor;
+        let mut left = start;
         while left < end.min(start + BATCH) {
             let right = end.min((square + 1) * factor);
             let mut sum = [0.0; 4];
@@ -36,12 +41,16 @@ pub fn shrink(source: &Picture<'_>, factor: usize, [x, y]: [usize; 2], batch: &m
                 sum = std::array::from_fn(|number| sum[number] + sums[number][n]);
             }
             let share = 1.0 / (right - square * factor) as i32 as f32;
-            (0..4).for_each(|number| batch[number][square - x] += share * sum[number]);
-            (square, left) = (square + 1, right);
+            for number in 0..4 {
+                batch[number][square - x] += share * sum[number];
+            }
+            square += 1;
+            left = right;
         }
     }
 }
 
+/// Takes the weighted sum of each pixel's neighbours, along its row or down its column.
 pub fn convolve(source: &Picture<'_>, weights: &[f32], is_down: bool, [x, y]: [usize; 2], batch: &mut Batch) {
     *batch = EMPTY;
     for (offset, &weight) in (-(weights.len() as isize / 2)..).zip(weights) {

@@ -5,11 +5,13 @@ use std::f32::consts::{FRAC_PI_2, LN_2, LOG2_E, PI, SQRT_2, TAU};
 use crate::picture::Arithmetic;
 use crate::picture::saturate::{small_index, within};
 
+/// Unlike `f32::min`, this is one instruction. If either is NaN, it gives `b`.
 #[inline(always)]
 pub fn min(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
+/// Unlike `f32::max`, this is one instruction. If either is NaN, it gives `b`.
 #[inline(always)]
 pub fn max(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
@@ -33,7 +35,7 @@ pub fn sin_cos(angle: f32) -> (f32, f32) {
     (sine_of_turns(folded).copysign(turns), sine_of_turns(0.25 - turns.abs()))
 }
 
-/// For up to a quarter turn each way.
+/// The sine of an angle in whole turns, for up to a quarter turn each way.
 #[inline(always)]
 fn sine_of_turns(turns: f32) -> f32 {
     turns * Arithmetic::PLAIN.polynomial(turns * turns, [TAU, -41.341_682, 81.602_48, -76.581_29, 39.760_723])
@@ -61,13 +63,14 @@ pub fn exp(value: f32) -> f32 {
     const POWER_OF_TWO: [f32; 6] = [1.0, LN_2, 0.240_221_07, 0.055_503_27, 0.009_676_047, 0.001_340_044_2];
     let doublings = within(value * LOG2_E, -60.0, 60.0);
     let whole = doublings.round_ties_even();
-    f32::from_bits(small_index(whole + 127.0, 254.0) << 23)
-        * Arithmetic::PLAIN.polynomial(doublings - whole, POWER_OF_TWO)
+    let power_of_whole = f32::from_bits(small_index(whole + 127.0, 254.0) << 23);
+    power_of_whole * Arithmetic::PLAIN.polynomial(doublings - whole, POWER_OF_TWO)
 }
 
-/// For positive values.
+/// The natural logarithm of a positive value.
 #[inline(always)]
 pub fn ln(value: f32) -> f32 {
+    // The series is about the root of 2, the middle of a mantissa's range, so the exponent gains a half.
     let doublings = (value.to_bits() >> 23) as i32 as f32 - 126.5;
     let mantissa = f32::from_bits(value.to_bits() & 0x007f_ffff | 1f32.to_bits());
     let ratio = (mantissa - SQRT_2) / (mantissa + SQRT_2);

@@ -6,8 +6,9 @@ use crate::picture::{Rgba, saturate, thresholds};
 pub const BAND: usize = 16;
 /// The pixels that are worked on together: one row of a dither's tile.
 pub const BATCH: usize = thresholds::SIDE;
+/// A float for each pixel of a batch.
 pub type Lanes = [f32; BATCH];
-
+/// A word for each pixel of a batch.
 pub type Words = [u32; BATCH];
 
 /// Keeps vectors from straddling lines of the cache.
@@ -39,7 +40,7 @@ pub fn split<const N: usize>(groups: &[[u32; N]; BATCH]) -> [Words; N] {
     planes
 }
 
-/// `gather` and `split`.
+/// Reads `N` words from `STRIDE` times each place, into a plane for each word.
 #[inline(always)]
 pub fn planes_at<const N: usize, const STRIDE: usize>(words: &[Rgba], places: &Words) -> [Words; N] {
     let mut groups = [[0; N]; BATCH];
@@ -47,43 +48,51 @@ pub fn planes_at<const N: usize, const STRIDE: usize>(words: &[Rgba], places: &W
     split(&groups)
 }
 
+/// A pixel as one word, with red in the low byte.
 #[inline(always)]
 pub fn word(pixel: Rgba) -> u32 {
     u32::from_le_bytes(pixel)
 }
 
+/// One byte of a word, counted from the lowest. The cast goes through `i32`, which converts in one instruction.
 #[inline(always)]
 pub fn channel(word: u32, number: usize) -> f32 {
     (word >> (8 * number) & 0xff) as i32 as f32
 }
 
+/// The colour of `word`, with the alpha of `other`.
 #[inline(always)]
 pub fn with_alpha(word: u32, other: u32) -> Rgba {
     (word & 0x00ff_ffff | other & 0xff00_0000).to_le_bytes()
 }
 
+/// The nearest value that a byte holds.
 #[inline(always)]
 pub fn byte(value: f32) -> u32 {
     saturate::small_index(value, 255.0)
 }
 
-/// `share` is out of 256. Two channels are blended in each multiplication.
+/// Blends two pixels by a `share` out of 256. Two channels are blended in each multiplication.
 #[inline(always)]
 pub fn blend(from: u32, to: u32, share: u32) -> u32 {
     const EVEN: u32 = 0x00ff_00ff;
     const HALF: u32 = 0x0080_0080;
     let even = (from & EVEN) * (256 - share) + (to & EVEN) * share + HALF;
     let odd = (from >> 8 & EVEN) * (256 - share) + (to >> 8 & EVEN) * share + HALF;
-    even >> 8 & EVEN | odd & !EVEN
+    ((even >> 8) & EVEN) | (odd & !EVEN)
 }
 
-/// As `blend`, but in squares, which stand for light. It keeps a fine pattern from getting darker. The result is opaque.
+/// Like `blend`, but it mixes squares, which stand for light. That keeps a fine pattern from getting darker. The
+/// result is opaque.
 #[inline(always)]
 pub fn mix_light(from: u32, to: u32, share: u32) -> u32 {
-    let (share, mut mixed) = (share as i32 as f32 / 256.0, 0xff00_0000);
+    let share = share as i32 as f32 / 256.0;
+    let mut mixed = 0xff00_0000;
     for number in 0..3 {
-        let (from, to) = (channel(from, number), channel(to, number));
-        mixed |= byte((from * from + (to * to - from * from) * share).sqrt()) << (8 * number);
+        let from = channel(from, number);
+        let to = channel(to, number);
+        let light = from * from + (to * to - from * from) * share;
+        mixed |= byte(light.sqrt()) << (8 * number);
     }
     mixed
 }

@@ -11,27 +11,36 @@ use crate::render::stack::stages::warp::{MOST_SAMPLES, Mapping, SAMPLE_SLACK};
 
 /// One side of the patch of source that each pixel covers.
 #[repr(align(64))]
-struct Side {
+struct FootprintSide {
+    /// How many samples each pixel takes along this side.
     samples: Lanes,
-    /// From one sample to the next.
+    /// The step from one sample to the next, across and down the source.
     step: [Lanes; 2],
+    /// The greatest of `samples`.
     most_samples: u32,
 }
 
-impl Side {
+impl FootprintSide {
+    /// A side of one sample.
     const POINT: Self = Self { samples: [1.0; BATCH], step: [[0.0; BATCH]; 2], most_samples: 1 };
 }
 
-/// Room for the work on two rows of batches.
+/// Resamples two batches at a time, one above the other.
+///
+/// The patch of source that a pixel covers, its footprint, is measured from where its neighbours look. So `trace`
+/// first finds that for both rows, and `fill` then reads the source.
 pub struct Resampler {
+    /// Where the pixels of the upper and the lower batch look.
     spots: [Spots; 2],
-    sides: [Side; 2],
+    /// The sides of the footprints, along a row of the output and down a column.
+    sides: [FootprintSide; 2],
 }
 
 impl Resampler {
-    pub const NEW: Self = Self { spots: [Spots::EMPTY; 2], sides: [Side::POINT; 2] };
+    pub const NEW: Self = Self { spots: [Spots::EMPTY; 2], sides: [FootprintSide::POINT; 2] };
 
-    /// Finds where the batches at `left` look, in two rows from `top`. What is `known` lacks the offset.
+    /// Finds where the batches at `left` look, in two rows from `top`. Spots that are `known` from `Traces` only need
+    /// the mapping's offset added.
     pub fn trace(&mut self, mapping: &Mapping, [left, top]: [usize; 2], known: Option<&[Spots; 2]>) {
         for (row, spots) in self.spots.iter_mut().enumerate() {
             match known {
@@ -41,7 +50,7 @@ impl Resampler {
         }
     }
 
-    /// Follows `trace`. There may be only one batch.
+    /// Fills the batches that were last traced. In the last row of a picture there may be only one.
     pub fn fill(&mut self, source: Pixels<'_>, mapping: &Mapping, batches: &mut [Batch]) {
         let Self { spots, sides } = self;
         let untouched = untouched_corner(mapping, spots);
@@ -65,6 +74,7 @@ impl Resampler {
 }
 
 vectorised! {
+    /// Copies `known`, with `offset` added to each point.
     fn slide(known: &Spots, offset: [f32; 2], spots: &mut Spots) {
         *spots = *known;
         for (lanes, offset) in spots.points.iter_mut().zip(offset) {
@@ -76,12 +86,13 @@ vectorised! {
 }
 
 vectorised! {
-    /// Where the source's pixels start, if these spots show them just as they are.
+    /// The source pixel at the top left, if these spots show the source's pixels just as they are.
     fn untouched_corner(mapping: &Mapping, rows: &[Spots; 2]) -> Option<[isize; 2]> {
-        /// Too little to move a channel by a half.
+        /// A distance in pixels that is too small to move a channel by a half.
         const SLIP: f32 = 1.0 / 1024.0;
         let corner = [rows[0].points[0][0], rows[0].points[1][0]];
-        let ([left, top], [width, height]) = (corner.map(f32::round_ties_even), mapping.source.map(|side| side as f32));
+        let [left, top] = corner.map(f32::round_ties_even);
+        let [width, height] = mapping.source.map(|side| side as f32);
         let is_inside = left >= 0.0 && top >= 0.0 && left + BATCH as f32 <= width && top + 2.0 <= height;
         if !is_inside || (corner[0] - left).abs() > SLIP || !mapping.shape.is_flat() {
             return None;
@@ -99,13 +110,15 @@ vectorised! {
 }
 
 vectorised! {
-    fn measure(mapping: &Mapping, here: &Spots, other_row: &Spots, [across, down]: &mut [Side; 2]) {
+    /// Measures each footprint by the pixel's two neighbours in their square of four.
+    fn measure(mapping: &Mapping, here: &Spots, other_row: &Spots, [across, down]: &mut [FootprintSide; 2]) {
         let beside = [&swap_pairs(&here.points[0]), &swap_pairs(&here.points[1]), &swap_pairs(&here.cover)];
         measure_side(mapping, here, beside, across);
         measure_side(mapping, here, [&other_row.points[0], &other_row.points[1], &other_row.cover], down);
     }
 }
 
+/// Swaps each even lane with the next.
 #[inline(always)]
 fn swap_pairs(lanes: &Lanes) -> Lanes {
     let mut pairs: [u64; BATCH / 2] = bytemuck::cast(*lanes);
@@ -115,22 +128,26 @@ fn swap_pairs(lanes: &Lanes) -> Lanes {
     bytemuck::cast(pairs)
 }
 
+/// `xs`, `ys` and `cover` are those of each pixel's neighbour.
 #[inline(always)]
-fn measure_side(mapping: &Mapping, here: &Spots, [xs, ys, cover]: [&Lanes; 3], side: &mut Side) {
+fn measure_side(mapping: &Mapping, here: &Spots, [xs, ys, cover]: [&Lanes; 3], side: &mut FootprintSide) {
     let [width, height] = mapping.source.map(|side| side as f32);
     // Neighbours on the two sides of a map's seam are close together.
     let per_lap =
         [0, 1].map(|axis| f32::from(mapping.borders[axis] == Border::Wrap) / mapping.source[axis] as f32);
     let mut most = 1;
     for n in 0..BATCH {
-        let (x, y) = (xs[n] - here.points[0][n], ys[n] - here.points[1][n]);
+        let x = xs[n] - here.points[0][n];
+        let y = ys[n] - here.points[1][n];
         let x = x - width * (x * per_lap[0]).round_ties_even();
         let y = y - height * (y * per_lap[1]).round_ties_even();
         let span = if min(cover[n], here.cover[n]) > 0.0 { length(x, y) } else { 0.0 };
         let samples = within((span - SAMPLE_SLACK).ceil(), 1.0, MOST_SAMPLES);
         // A sample already spans a pixel, so the samples spread over one less than the side.
         let scale = within(span - 1.0, 0.0, 2.0 * MOST_SAMPLES) / max(span * (samples - 1.0), 1.0);
-        (side.samples[n], side.step[0][n], side.step[1][n]) = (samples, x * scale, y * scale);
+        side.samples[n] = samples;
+        side.step[0][n] = x * scale;
+        side.step[1][n] = y * scale;
         most = most.max(small_index(samples, MOST_SAMPLES));
     }
     side.most_samples = most;
@@ -138,22 +155,34 @@ fn measure_side(mapping: &Mapping, here: &Spots, [xs, ys, cover]: [&Lanes; 3], s
 
 vectorised! {
     /// The mean of each footprint, times the share of the pixel that the shape covers.
-    fn average(source: Pixels<'_>, mapping: &Mapping, spots: &Spots, [across, down]: &[Side; 2], sums: &mut Batch) {
+    fn average(
+        source: Pixels<'_>,
+        mapping: &Mapping,
+        spots: &Spots,
+        [across, down]: &[FootprintSide; 2],
+        sums: &mut Batch,
+    ) {
         *sums = EMPTY;
-        let (count, sampler) = (u32::from(spots.is_shown()) * across.most_samples * down.most_samples, mapping.sampler());
+        let count = u32::from(spots.is_shown()) * across.most_samples * down.most_samples;
+        let sampler = mapping.sampler();
         if count == 1 {
-            return add_samples(source, &sampler, &spots.points, &spots.cover, sums);
+            add_samples(source, &sampler, &spots.points, &spots.cover, sums);
+            return;
         }
         let mut shares = [0.0; BATCH];
         for n in 0..BATCH {
             shares[n] = spots.cover[n] / (across.samples[n] * down.samples[n]);
         }
         for sample in 0..count {
-            let (column, row) = ((sample % across.most_samples) as f32, (sample / across.most_samples) as f32);
-            let (mut points, mut weights) = ([[0.0; BATCH]; 2], [0.0; BATCH]);
+            let column = (sample % across.most_samples) as f32;
+            let row = (sample / across.most_samples) as f32;
+            let mut points = [[0.0; BATCH]; 2];
+            let mut weights = [0.0; BATCH];
             for n in 0..BATCH {
-                let (columns, rows) = (across.samples[n], down.samples[n]);
-                let (right, below) = (column - (columns - 1.0) * 0.5, row - (rows - 1.0) * 0.5);
+                let columns = across.samples[n];
+                let rows = down.samples[n];
+                let right = column - (columns - 1.0) * 0.5;
+                let below = row - (rows - 1.0) * 0.5;
                 points[0][n] = spots.points[0][n] + right * across.step[0][n] + below * down.step[0][n];
                 points[1][n] = spots.points[1][n] + right * across.step[1][n] + below * down.step[1][n];
                 weights[n] = if (column < columns) & (row < rows) { shares[n] } else { 0.0 };
@@ -168,7 +197,8 @@ vectorised! {
     fn shade(mapping: &Mapping, spots: &Spots, batch: &mut Batch) {
         let &Mapping { backdrop, haze, caps: [north, south], .. } = mapping;
         for n in 0..BATCH {
-            let (cap, mut colour) = (spots.cap[n], [0.0; 4]);
+            let cap = spots.cap[n];
+            let mut colour = [0.0; 4];
             for number in 0..4 {
                 let pole = spots.cover[n] * if cap > 0.0 { north[number] } else { south[number] };
                 colour[number] = batch[number][n] + (pole - batch[number][n]) * cap.abs();
@@ -176,7 +206,8 @@ vectorised! {
             let bare = 1.0 - colour[3] * (1.0 / 255.0);
             for number in 0..4 {
                 let light = if number < 3 { spots.light[n] } else { 1.0 };
-                batch[number][n] = colour[number] * light + backdrop[number] * bare + haze[number] * spots.haze[n];
+                batch[number][n] =
+                    colour[number] * light + backdrop[number] * bare + haze[number] * spots.haze[n];
             }
         }
     }

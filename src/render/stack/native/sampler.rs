@@ -9,24 +9,35 @@ use crate::render::stack::choice::{Border, Sampling};
 /// Source points are kept this near the origin, where floats still tell pixels apart.
 pub const FARTHEST: f32 = 1e6;
 
+/// How a source is read.
 pub struct Sampler {
+    /// The size of the source.
     pub size: Size,
     pub sampling: Sampling,
+    /// What lies beyond its left and right, and beyond its top and bottom.
     pub borders: [Border; 2],
 }
 
 vectorised! {
     /// Adds a weighted sample at each point to the sums of the four channels.
-    pub fn add_samples(source: Pixels<'_>, sampler: &Sampler, points: &[Lanes; 2], weights: &Lanes, sums: &mut Batch) {
+    pub fn add_samples(
+        source: Pixels<'_>,
+        sampler: &Sampler,
+        points: &[Lanes; 2],
+        weights: &Lanes,
+        sums: &mut Batch,
+    ) {
         let with = arithmetic!();
         match source {
             Pixels::Bytes(source) => add_texels::<1, 2>(with, source, sampler, points, weights, sums),
-            Pixels::Halves(source) => add_texels::<2, 4>(with, bytemuck::cast_slice(source), sampler, points, weights, sums),
+            Pixels::Halves(source) => {
+                add_texels::<2, 4>(with, bytemuck::cast_slice(source), sampler, points, weights, sums)
+            }
         }
     }
 }
 
-/// A texel has so many `WORDS`, and a `PAIR` twice that.
+/// `add_samples` for a source whose pixels have `WORDS` words each. `PAIR` must be twice that.
 #[inline(always)]
 fn add_texels<const WORDS: usize, const PAIR: usize>(
     with: Arithmetic,
@@ -38,14 +49,18 @@ fn add_texels<const WORDS: usize, const PAIR: usize>(
 ) {
     match sampler.sampling {
         Sampling::Nearest => add_sample::<WORDS, 1>(source, sampler, points, weights, sums),
-        Sampling::Bilinear
-            if add_inner_sample::<WORDS, PAIR>(with, source, sampler, points, weights, sums) => {}
-        Sampling::Bilinear => add_sample::<WORDS, 2>(source, sampler, points, weights, sums),
+        Sampling::Bilinear => {
+            let is_added = add_inner_sample::<WORDS, PAIR>(with, source, sampler, points, weights, sums);
+            if !is_added {
+                add_sample::<WORDS, 2>(source, sampler, points, weights, sums);
+            }
+        }
         Sampling::Bicubic => add_sample::<WORDS, 4>(source, sampler, points, weights, sums),
     }
 }
 
-/// The usual case, at a third of the cost: bilinear, and astride no border. Says whether that was so.
+/// Adds bilinear samples in the usual case, where none lies astride a border, at a third of the cost. Otherwise it
+/// adds nothing, and returns false.
 #[inline(always)]
 fn add_inner_sample<const WORDS: usize, const PAIR: usize>(
     with: Arithmetic,
@@ -55,21 +70,28 @@ fn add_inner_sample<const WORDS: usize, const PAIR: usize>(
     weights: &Lanes,
     sums: &mut Batch,
 ) -> bool {
-    let (mut firsts, mut shares, mut outside) = ([[0; BATCH]; 2], [[0.0; BATCH]; 2], 0);
+    // For each axis, the first of a sample's two pixels, and the share of the second.
+    let mut firsts = [[0; BATCH]; 2];
+    let mut shares = [[0.0; BATCH]; 2];
+    let mut outside = 0;
     for axis in 0..2 {
         let side = sampler.size[axis] as f32;
         let per_lap = if sampler.borders[axis] == Border::Wrap { 1.0 / side } else { 0.0 };
         for n in 0..BATCH {
-            let along = with.mul_add((points[axis][n] * per_lap).floor(), -side, points[axis][n]);
-            outside |= u32::from(!((along >= 0.0) & (along < side - 1.0)) & (weights[n] > 0.0));
+            let laps = (points[axis][n] * per_lap).floor();
+            let along = with.mul_add(laps, -side, points[axis][n]);
+            let is_inside = (along >= 0.0) & (along < side - 1.0);
+            outside |= u32::from(!is_inside & (weights[n] > 0.0));
             let along = within(along, 0.0, side - 1.0);
-            (firsts[axis][n], shares[axis][n]) = (small_index(along.floor(), side), along - along.floor());
+            firsts[axis][n] = small_index(along.floor(), side);
+            shares[axis][n] = along - along.floor();
         }
     }
     if outside != 0 {
         return false;
     }
-    let ([mut places, rows], width) = (firsts, sampler.size[0]);
+    let [mut places, rows] = firsts;
+    let width = sampler.size[0];
     for n in 0..BATCH {
         places[n] += rows[n] * width;
     }
@@ -77,7 +99,8 @@ fn add_inner_sample<const WORDS: usize, const PAIR: usize>(
     let lower = planes_at::<PAIR, WORDS>(&source[WORDS * width as usize..], &places);
     let corners = [&upper[..WORDS], &upper[WORDS..], &lower[..WORDS], &lower[WORDS..]];
     for n in 0..BATCH {
-        let (right, below) = (shares[0][n], weights[n] * shares[1][n]);
+        let right = shares[0][n];
+        let below = weights[n] * shares[1][n];
         let above = weights[n] - below;
         let shares = [above - above * right, above * right, below - below * right, below * right];
         for (number, sum) in sums.iter_mut().enumerate() {
@@ -125,10 +148,14 @@ fn taps<const TAPS: usize>(
     side: u32,
     border: Border,
 ) -> ([[u32; BATCH]; TAPS], [Lanes; TAPS]) {
-    let (mut pixels, mut weights) = ([[0; BATCH]; TAPS], [[0.0; BATCH]; TAPS]);
-    let (side, per_side) = (side as f32, 1.0 / side as f32);
+    let mut pixels = [[0; BATCH]; TAPS];
+    let mut weights = [[0.0; BATCH]; TAPS];
+    let side = side as f32;
+    let per_side = 1.0 / side;
     for (tap, (pixels, weights)) in pixels.iter_mut().zip(&mut weights).enumerate() {
         let shift = tap as f32 - ((TAPS - 1) / 2) as f32;
+        // Each border gets a loop of its own, without a branch in it. `$inside` is the pixel that stands in for one
+        // that may lie outside, and `$counts` whether it has any weight.
         macro_rules! each {
             (|$pixel:ident| $inside:expr, $counts:expr) => {
                 for n in 0..BATCH {
@@ -153,7 +180,7 @@ fn taps<const TAPS: usize>(
     (pixels, weights)
 }
 
-/// A box, a tent, or Catmull and Rom's cubic.
+/// The weight of a pixel at this distance from a sample: a box, a tent, or Catmull and Rom's cubic.
 #[inline(always)]
 fn weight<const TAPS: usize>(distance: f32) -> f32 {
     match TAPS {

@@ -9,52 +9,80 @@ use crate::render::stack::plan::{Head, Plan};
 use crate::render::stack::stages::warp::Mapping;
 use crate::render::stack::stages::warp::native::{Spots, trace};
 
-/// A window's worth, at 24 bytes each.
+/// The largest pass whose spots are kept: a window's worth, at 24 bytes a pixel.
 const MOST_PIXELS: usize = 4 << 20;
 
-type Geometry = (Size, Shape, [[f32; 4]; 2], [[f32; 2]; 2], f32);
+/// A pass, with all that its spots depend on apart from the mapping's offset.
+#[derive(Clone, Copy, PartialEq)]
+struct TracedPass {
+    number: usize,
+    size: Size,
+    shape: Shape,
+    parameters: [f32; 4],
+    canvas: [f32; 4],
+    origin: [f32; 2],
+    gain: [f32; 2],
+    pixel: f32,
+}
 
-/// Of the first such pass of a plan.
+/// The spots of the first pass of a plan that wraps a map around a shape.
+///
+/// Call `follow` with each plan before `of_pass`. The spots are worked out only when the same geometry comes twice
+/// running, so that a shape that keeps changing costs nothing here.
 #[derive(Default)]
 pub struct Traces {
-    last: Option<(usize, Geometry)>,
-    /// With no offset. Empty until the same geometry comes twice running.
+    last: Option<TracedPass>,
+    /// The spots of `last` with no offset, or none yet.
     spots: Vec<[Spots; 2]>,
 }
 
 impl Traces {
     pub fn follow(&mut self, plan: &Plan) {
-        let found = plan.passes.iter().enumerate().find_map(|(number, pass)| match &pass.head {
-            Head::Resample(mapping) if !mapping.shape.is_flat() && pixel_count(pass.size) <= MOST_PIXELS => {
-                Some((number, pass.size, mapping))
-            }
-            _ => None,
-        });
-        let wanted = found.map(|(number, size, mapping)| {
-            let Mapping { shape, parameters, canvas, origin, gain, pixel, .. } = **mapping;
-            (number, (size, shape, [parameters, canvas], [origin, gain], pixel))
-        });
-        if std::mem::replace(&mut self.last, wanted) != wanted {
+        let Some((pass, mapping)) = first_wrapping_pass(plan) else {
+            *self = Self::default();
+            return;
+        };
+        if self.last != Some(pass) {
+            self.last = Some(pass);
             self.spots = Vec::new();
-        } else if let Some((_, [width, height], mapping)) = found.filter(|_| self.spots.is_empty()) {
-            let (mapping, across) =
-                (Mapping { offset: [0.0; 2], ..(**mapping).clone() }, (width as usize).div_ceil(BATCH));
-            self.spots.par_extend((0..across * height.div_ceil(2) as usize).into_par_iter().map(|place| {
-                [0, 1].map(|row| {
-                    let mut spots = Spots::EMPTY;
-                    trace(
-                        &mapping,
-                        [place % across * BATCH, place / across * 2 + row].map(|along| along as f32),
-                        &mut spots,
-                    );
-                    spots
-                })
-            }));
+        } else if self.spots.is_empty() {
+            self.spots = trace_all(mapping, pass.size);
         }
     }
 
-    /// For each pair of rows and each batch in that. Empty for a pass that must be traced.
+    /// The spots for each pair of rows, and each batch in that. Empty for a pass that must be traced.
     pub fn of_pass(&self, number: usize) -> &[[Spots; 2]] {
-        if self.last.is_some_and(|last| last.0 == number) { &self.spots } else { &[] }
+        if self.last.is_some_and(|last| last.number == number) { &self.spots } else { &[] }
     }
+}
+
+fn first_wrapping_pass(plan: &Plan) -> Option<(TracedPass, &Mapping)> {
+    for (number, pass) in plan.passes.iter().enumerate() {
+        if let Head::Resample(mapping) = &pass.head
+            && !mapping.shape.is_flat()
+            && pixel_count(pass.size) <= MOST_PIXELS
+        {
+            let Mapping { shape, parameters, canvas, origin, gain, pixel, .. } = **mapping;
+            let traced =
+                TracedPass { number, size: pass.size, shape, parameters, canvas, origin, gain, pixel };
+            return Some((traced, mapping));
+        }
+    }
+    None
+}
+
+fn trace_all(mapping: &Mapping, [width, height]: Size) -> Vec<[Spots; 2]> {
+    let mapping = Mapping { offset: [0.0; 2], ..mapping.clone() };
+    let batches_across = (width as usize).div_ceil(BATCH);
+    let pairs_of_rows = height.div_ceil(2) as usize;
+    let trace_pair = |place: usize| {
+        let left = place % batches_across * BATCH;
+        let top = place / batches_across * 2;
+        [top, top + 1].map(|y| {
+            let mut spots = Spots::EMPTY;
+            trace(&mapping, [left as f32, y as f32], &mut spots);
+            spots
+        })
+    };
+    (0..batches_across * pairs_of_rows).into_par_iter().map(trace_pair).collect()
 }

@@ -3,14 +3,17 @@
 use super::{blur, feedback, glow, kernel, palette, pixel_size, scan_lines, sharpen, tone, vignette, warp};
 use crate::render::stack::effect::Effect;
 
-/// The settings of one kind of stage.
+/// The settings of one kind of stage, so that a look can be searched for stages by their type.
 pub trait Variant: Default + Into<Filter> {
+    /// The settings in `filter`, if it is of this kind.
     fn of(filter: &Filter) -> Option<&Self>;
     fn of_mut(filter: &mut Filter) -> Option<&mut Self>;
 }
 
+/// Declares `Filter` with a variant for each type of settings, and the conversions between the two.
 macro_rules! stages {
     ($($module:ident::$name:ident,)*) => {
+        /// A kind of stage with its settings. All that differs between kinds is reached through `effect`.
         #[derive(Clone, Debug, PartialEq)]
         pub enum Filter {
             $($name($module::$name),)*
@@ -53,7 +56,7 @@ macro_rules! stages {
     };
 }
 
-// In the order in which they suit each other, which is where a new one is put.
+// The stages are listed in the order in which they suit each other. `Look::add` places a new stage by it.
 stages! {
     glow::Glow,
     feedback::Feedback,
@@ -69,14 +72,17 @@ stages! {
 }
 
 impl Filter {
+    /// The name of its kind in look files.
     pub fn name(&self) -> &'static str {
         self.effect().kind().name
     }
 
+    /// The kind with this name, with its defaults.
     pub fn named(name: &str) -> Option<Self> {
         Self::all().into_iter().find(|filter| filter.name() == name)
     }
 
+    /// The place of its kind in the list above.
     pub(in crate::render::stack) fn rank(&self) -> usize {
         Self::all().iter().position(|filter| filter.name() == self.name()).unwrap_or_default()
     }

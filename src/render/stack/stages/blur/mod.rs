@@ -27,7 +27,8 @@ impl Effect for Blur {
     }
 
     fn plan(&self, mix: f32, planner: &mut Planner) {
-        let blurred = planner.gaussian(self.radius / 100.0 * planner.setup.unit);
+        let deviation_pixels = self.radius / 100.0 * planner.setup.unit;
+        let blurred = planner.gaussian(deviation_pixels);
         planner.operate_with(Operation::new(&OPERATION, [blurred.factor as f32], mix), blurred.picture);
     }
 }

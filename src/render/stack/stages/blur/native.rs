@@ -4,6 +4,7 @@ use crate::render::stack::native::Site;
 use crate::render::stack::native::batch::{Batch, unpremultiply};
 
 pub fn blur(numbers: &[f32], site: &Site<'_>, batch: &mut Batch) {
-    site.load_stretched(numbers[0] as usize, batch);
+    let factor = numbers[0] as usize;
+    site.load_stretched(factor, batch);
     unpremultiply(batch);
 }

@@ -34,21 +34,19 @@ impl Effect for Feedback {
     }
 
     fn plan(&self, mix: f32, planner: &mut Planner) {
-        let ((sin, cos), scale) = (self.turn.to_radians().sin_cos(), 1.0 + self.zoom / 100.0);
-        let ([red, green, blue], rise) =
-            (planner.setup.background.channels(), self.rise / 100.0 * planner.setup.unit);
-        planner.feed_back(Operation::new(
-            &OPERATION,
-            [self.persistence, cos / scale, sin / scale, rise, red, green, blue],
-            mix,
-        ));
+        let (sin, cos) = self.turn.to_radians().sin_cos();
+        let scale = 1.0 + self.zoom / 100.0;
+        let rise_pixels = self.rise / 100.0 * planner.setup.unit;
+        let [red, green, blue] = planner.setup.background.channels();
+        let numbers = [self.persistence, cos / scale, sin / scale, rise_pixels, red, green, blue];
+        planner.feed_back(Operation::new(&OPERATION, numbers, mix));
     }
 
     fn breaks_lines(&self) -> bool {
         true
     }
 
-    /// Until half a step of a byte is left.
+    /// An echo lingers until less than half of a byte's smallest step is left of it.
     fn echo_steps(&self) -> u32 {
         (1.0f32 / 512.0).log(self.persistence).ceil() as u32
     }

@@ -6,7 +6,7 @@ use crate::render::stack::effect::{Effect, Kind};
 use crate::render::stack::plan::{Operation, OperationKind};
 use crate::render::stack::planner::Planner;
 
-/// How many texels the blur reaches to each side.
+/// How many pixels of the shrunken picture the blur reaches to each side.
 const REACH: i32 = 10;
 
 settings! {
@@ -32,17 +32,15 @@ impl Effect for Glow {
     }
 
     fn plan(&self, mix: f32, planner: &mut Planner) {
-        let reach = 2.0 * self.radius / 100.0 * planner.setup.unit;
-        let factor = (reach / REACH as f32).ceil().max(2.0);
-        let bell = |texels: i32, width: f32| (-(texels as f32 * factor / reach / width).powi(2)).exp();
+        let reach_pixels = 2.0 * self.radius / 100.0 * planner.setup.unit;
+        let factor = (reach_pixels / REACH as f32).ceil().max(2.0);
+        let bell = |texels: i32, width: f32| (-(texels as f32 * factor / reach_pixels / width).powi(2)).exp();
         // A bright core inside a wide halo.
         let weights: Vec<f32> = (-REACH..=REACH).map(|n| 2.0 * bell(n, 0.15) + bell(n, 0.52)).collect();
         let blurred = planner.blurred(factor as u32, &weights);
         let [red, green, blue] = planner.setup.background.channels();
-        planner.operate_with(
-            Operation::new(&OPERATION, [factor, self.strength / 255.0, red, green, blue], mix),
-            blurred.picture,
-        );
+        let numbers = [factor, self.strength / 255.0, red, green, blue];
+        planner.operate_with(Operation::new(&OPERATION, numbers, mix), blurred.picture);
     }
 
     fn suits_photos(&self) -> bool {

@@ -15,6 +15,8 @@ use crate::render::stack::planner::Planner;
 use crate::render::stack::setting::Constant;
 
 settings! {
+    /// A stage that runs a kernel file. A look stores only the file's name and the values, so whoever loads the look
+    /// must read, compile and fill in the `code`.
     pub struct Kernel {
         /// An OpenCL file, or one of the examples: ripple, prism or halftone
         file: String = EXAMPLES[0].0.to_owned(), "File";
@@ -47,11 +49,8 @@ impl Effect for Kernel {
         };
         let constants = code.declarations.iter().flat_map(numbers).collect();
         let before = planner.picture();
-        planner.begin(
-            Head::Kernel { code, constants, seconds: planner.setup.seconds as f32 },
-            before.clone(),
-            planner.size(),
-        );
+        let head = Head::Kernel { code, constants, seconds: planner.setup.seconds as f32 };
+        planner.begin(head, before.clone(), planner.size());
         planner.mix_with(before, mix);
     }
 

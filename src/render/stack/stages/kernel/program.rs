@@ -9,46 +9,52 @@ use crate::picture::{Size, pixel_count};
 use crate::render::stack::native::batch::{Half, Picture, Pixels, half, of_half};
 
 const AROUND_OWN_KERNEL: &str = include_str!("../../../../../kernels/own_kernel.cl");
-const OWN_KERNEL: &str = "THE USER'S FILE";
+/// The line of `AROUND_OWN_KERNEL` that the user's text replaces.
+const PLACEHOLDER: &str = "THE USER'S FILE";
 
-/// It is a program of its own, so that the user's names cannot clash with ours.
+/// Compiles a user's kernel. It is a program of its own, so that the user's names cannot clash with ours.
 pub fn own_kernel(compute: &Compute, code: &KernelCode) -> cl::Result<Kernel> {
-    let text = AROUND_OWN_KERNEL.replace(OWN_KERNEL, &code.text);
+    let text = AROUND_OWN_KERNEL.replace(PLACEHOLDER, &code.text);
     Kernel::new(compute, &compute.program(&ProgramSource::of_user(text))?, "lifelens_own_kernel")
 }
 
 /// Gives the code ready to run on this device. A fault names its line.
 pub fn compile_kernel(compute: &Compute, code: KernelCode) -> anyhow::Result<KernelCode> {
-    let log = match own_kernel(compute, &code) {
-        Ok(_) => return Ok(KernelCode { compute: Some(compute.clone()), ..code }),
-        Err(cl::Error::Compilation(log)) => log,
-        Err(error) => return Err(error.into()),
-    };
-    let fault = log.lines().find(|line| line.contains("error")).unwrap_or(&log);
-    // NVIDIA's compiler ignores `#line`, so lines are counted from the top of the whole source.
-    let lines_before = AROUND_OWN_KERNEL.lines().take_while(|line| *line != OWN_KERNEL).count();
-    let place = fault.match_indices(':').find_map(|(colon, _)| {
-        let (line, rest) = fault[colon + 1..].split_once(':')?;
-        Some((line.parse::<usize>().ok()?.checked_sub(lines_before)?, rest))
-    });
-    let last_line = code.text.lines().count();
-    match place {
+    match own_kernel(compute, &code) {
+        Ok(_) => Ok(KernelCode { compute: Some(compute.clone()), ..code }),
+        Err(cl::Error::Compilation(log)) => bail!(explain_fault(&log, code.text.lines().count())),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Words the first fault in a compiler's log for the author of a file that ends at `last_line`.
+fn explain_fault(log: &str, last_line: usize) -> String {
+    let fault = log.lines().find(|line| line.contains("error")).unwrap_or(log);
+    match locate_fault(fault) {
         Some((line, rest)) if line <= last_line => {
-            let cause = rest
-                .trim_start_matches(|c: char| c.is_ascii_digit() || c == ':')
-                .trim()
-                .trim_start_matches("error: ");
+            let after_column = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':');
+            let cause = after_column.trim().trim_start_matches("error: ");
             // A macro's expansion is told in angle brackets before the cause.
-            bail!("line {line}: {}", cause.rsplit(">: ").next().unwrap_or(cause))
+            format!("line {line}: {}", cause.rsplit(">: ").next().unwrap_or(cause))
         }
         _ if log.contains("shade_with") => {
-            bail!(
-                "it needs the function float4 shade(read_only image2d_t source, float2 position, float time)"
-            )
+            "it needs the function float4 shade(read_only image2d_t source, float2 position, float time)"
+                .to_owned()
         }
-        Some(_) => bail!("line {last_line}: the file ends in the middle of something"),
-        None => bail!("{}", fault.trim()),
+        Some(_) => format!("line {last_line}: the file ends in the middle of something"),
+        None => fault.trim().to_owned(),
     }
+}
+
+/// Finds `:LINE:` in a compiler's message. Returns that line as the user's file counts it, and the text after it.
+fn locate_fault(fault: &str) -> Option<(usize, &str)> {
+    // NVIDIA's compiler ignores `#line`, so lines are counted from the top of the whole source.
+    let lines_before = AROUND_OWN_KERNEL.lines().take_while(|line| *line != PLACEHOLDER).count();
+    fault.match_indices(':').find_map(|(colon, _)| {
+        let (line, rest) = fault[colon + 1..].split_once(':')?;
+        let line: usize = line.parse().ok()?;
+        Some((line.checked_sub(lines_before)?, rest))
+    })
 }
 
 /// What to tell the user when no device could be opened for a kernel.
@@ -87,14 +93,14 @@ impl HostedRun<'_> {
         }
         let output = Image::of_halves(compute, size)?;
         let is_translucent = i32::from(self.is_translucent);
-        own_kernel(compute, self.code)?
-            .cover(size, &[&input, &constants, &0_i32, &self.seconds, &is_translucent, &output])?;
+        let table_start = 0_i32;
+        let mut kernel = own_kernel(compute, self.code)?;
+        kernel.cover(size, &[&input, &constants, &table_start, &self.seconds, &is_translucent, &output])?;
         let mut result = pixels;
         result.resize(pixel_count(size), Half::default());
         output.read(size, &mut result)?;
-        result
-            .par_iter_mut()
-            .for_each(|pixel| *pixel = pixel.map(|bits| half(255.0 * of_half(bits.into())) as u16));
+        let to_host = |bits: u16| half(255.0 * of_half(bits.into())) as u16;
+        result.par_iter_mut().for_each(|pixel| *pixel = pixel.map(to_host));
         Ok(result)
     }
 }

@@ -14,6 +14,7 @@ use crate::render::stack::plan::{Head, Operation, OperationKind};
 use crate::render::stack::planner::Planner;
 
 settings! {
+    /// The settings of the palette stage.
     pub struct Matching {
         /// The colours that are left
         colours: Palette = Palette::default(), "Colours";
@@ -36,14 +37,14 @@ static KIND: Kind = Kind {
 };
 
 impl Matching {
-    /// With the metric that suits these colours.
+    /// Matches to these colours, with the metric that suits them.
     pub fn of_palette(colours: Palette, dither: Dither) -> Self {
         let mut matching = Self { dither, ..Self::default() };
         matching.set_palette(colours);
         matching
     }
 
-    /// A ramp is matched by lightness, and other colours are not.
+    /// Changes the colours, and the metric if it must: a ramp is matched by lightness, and other colours are not.
     pub fn set_palette(&mut self, colours: Palette) {
         if colours.is_ramp() {
             self.metric = Metric::Lightness;
@@ -62,7 +63,10 @@ impl Effect for Matching {
     fn plan(&self, mix: f32, planner: &mut Planner) {
         let targets = Targets::new(&self.colours, self.metric, self.dither_strength);
         let thresholds = match self.dither {
-            Dither::FloydSteinberg => return planner.recolour_by(Head::Diffuse(Box::new(targets)), mix),
+            Dither::FloydSteinberg => {
+                planner.recolour_by(Head::Diffuse(Box::new(targets)), mix);
+                return;
+            }
             Dither::None => &[][..],
             Dither::Bayer => BAYER.as_flattened(),
             Dither::BlueNoise => BLUE_NOISE.as_flattened(),

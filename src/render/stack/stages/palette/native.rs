@@ -15,10 +15,13 @@ use crate::render::stack::native::pixels::{BATCH, Lanes, Words, channel};
 pub const COARSENESS: f32 = 2e-5;
 
 vectorised! {
+    /// `Targets::numbers` explains the numbers.
     pub fn match_colours(numbers: &[f32], site: &Site<'_>, batch: &mut Batch) {
-        let (&[count, metric, grain, darkest, spread, ref rest @ ..], Some(colours)) = (numbers, batch.first_chunk_mut::<3>()) else { return };
+        let &[count, metric, grain, darkest, spread, ref rest @ ..] = numbers else { return };
+        let [colours @ .., _alpha] = batch;
         let (entries, thresholds) = rest.split_at(count as usize * size_of::<Entry>() / size_of::<f32>());
-        let (with, entries) = (arithmetic!(), bytemuck::cast_slice::<f32, Entry>(entries));
+        let entries = bytemuck::cast_slice::<f32, Entry>(entries);
+        let with = arithmetic!();
         let [is_rgb, is_ramp] = [Metric::Rgb, Metric::Lightness].map(|wanted| metric as u8 == wanted as u8);
         for value in colours.as_flattened_mut() {
             *value = within(*value, 0.0, 255.0);
@@ -29,11 +32,14 @@ vectorised! {
         }
         if is_ramp {
             for n in 0..BATCH {
-                (points[0][n], points[1][n], points[2][n]) = (darkest + spread * points[0][n], 0.0, 0.0);
+                points[0][n] = darkest + spread * points[0][n];
+                points[1][n] = 0.0;
+                points[2][n] = 0.0;
             }
         }
         let packed = if grain > 0.0 {
             let mut nearest = find_nearest(with, entries, &points, |place| place as u32);
+            // A dither mixes light, so from here on `colours` holds that.
             if is_ramp {
                 *colours = points;
                 for value in &mut colours[0] {
@@ -45,7 +51,8 @@ vectorised! {
                 }
             }
             let partners = find_partners(entries, &points, &nearest);
-            dither(entries, colours, &partners, &thresholds[site.y % BATCH * BATCH..][..BATCH], grain, &mut nearest);
+            let row_thresholds = &thresholds[site.y % BATCH * BATCH..][..BATCH];
+            dither(entries, colours, &partners, row_thresholds, grain, &mut nearest);
             nearest.map(|place| entries[place as usize].packed())
         } else {
             find_nearest(with, entries, &points, |place| entries[place].packed())
@@ -66,7 +73,8 @@ fn find_nearest(
     [xs, ys, zs]: &[Lanes; 3],
     label: impl Fn(usize) -> u32,
 ) -> Words {
-    let (mut least, mut nearest) = ([f32::MAX; BATCH], [0; BATCH]);
+    let mut least = [f32::MAX; BATCH];
+    let mut nearest = [0; BATCH];
     // Two entries a pass halve the loads and stores. An odd one out is paired with itself.
     for first in (0..entries.len()).step_by(2) {
         let second = (first + 1).min(entries.len() - 1);
@@ -82,17 +90,22 @@ fn find_nearest(
     nearest
 }
 
-/// The colours that best mix with the nearest.
+/// For each point, the entry that best mixes with its nearest one.
 #[inline(always)]
 fn find_partners(entries: &[Entry], [xs, ys, zs]: &[Lanes; 3], nearest: &Words) -> Words {
-    let (mut from, mut best, mut partners) = ([[0.0; BATCH]; 3], [0; BATCH], *nearest);
+    let mut from = [[0.0; BATCH]; 3];
+    let mut best = [0; BATCH];
+    let mut partners = *nearest;
     gather(entries, nearest, |entry| entry.point, &mut from);
     for (entry, Entry { point: to, .. }) in (0..).zip(entries) {
         for n in 0..BATCH {
-            let (x, y, z) = (to[0] - from[0][n], to[1] - from[1][n], to[2] - from[2][n]);
+            let x = to[0] - from[0][n];
+            let y = to[1] - from[1][n];
+            let z = to[2] - from[2][n];
             let square = x * x + y * y + z * z;
             let along =
                 max((xs[n] - from[0][n]) * x + (ys[n] - from[1][n]) * y + (zs[n] - from[2][n]) * z, 0.0);
+            // The bits of floats that are not negative are in the same order as their values.
             let gain = (along * along / (max(square, 1e-6) * (1.0 + square * COARSENESS))).abs().to_bits();
             partners[n] = choose(gain > best[n], entry, partners[n]);
             best[n] = best[n].max(gain);
@@ -111,11 +124,13 @@ fn dither(
     grain: f32,
     nearest: &mut Words,
 ) {
-    let (mut from, mut to) = ([[0.0; BATCH]; 3], [[0.0; BATCH]; 3]);
+    let mut from = [[0.0; BATCH]; 3];
+    let mut to = [[0.0; BATCH]; 3];
     gather(entries, nearest, |entry| entry.light, &mut from);
     gather(entries, partners, |entry| entry.light, &mut to);
     for n in 0..BATCH {
-        let (mut along, mut square) = (0.0, 0.0);
+        let mut along = 0.0;
+        let mut square = 0.0;
         for axis in 0..3 {
             let way = to[axis][n] - from[axis][n];
             along += (light[axis][n] - from[axis][n]) * way;
@@ -127,16 +142,22 @@ fn dither(
     }
 }
 
-/// Kept out of the vectorised functions, because gather instructions are slower than plain loads.
+/// Reads one `part` of the entry at each place.
+///
+/// It is kept out of the vectorised functions, because gather instructions are slower than plain loads.
 #[inline(never)]
 fn gather(entries: &[Entry], places: &Words, part: impl Fn(&Entry) -> [f32; 3], planes: &mut [Lanes; 3]) {
     for (n, &place) in places.iter().enumerate() {
-        [planes[0][n], planes[1][n], planes[2][n]] = part(&entries[place as usize]);
+        let [x, y, z] = part(&entries[place as usize]);
+        planes[0][n] = x;
+        planes[1][n] = y;
+        planes[2][n] = z;
     }
 }
 
-/// By a mask, because an `if` would be compiled as a store that is slow to read back.
+/// Chooses by a mask, because an `if` would be compiled as a store that is slow to read back.
 #[inline(always)]
 fn choose(condition: bool, yes: u32, no: u32) -> u32 {
-    no ^ (no ^ yes) & u32::from(condition).wrapping_neg()
+    let mask = u32::from(condition).wrapping_neg();
+    no ^ ((no ^ yes) & mask)
 }

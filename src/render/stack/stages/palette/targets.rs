@@ -6,19 +6,21 @@ use crate::render::stack::choice::Metric;
 use crate::render::stack::native::batch::{Half, half, of_half};
 use crate::render::stack::native::pixels::{channel, word};
 
+/// One colour of a palette. `kernels/palette.cl` reads it as seven floats.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Entry {
-    /// Where the metric measures it.
+    /// The colour in the space where the metric measures distances.
     pub point: [f32; 3],
-    /// Dithers mix this, since the eye adds up light and not stored values.
+    /// The colour as light. Dithers mix this, since the eye adds up light and not stored values.
     pub light: [f32; 3],
     /// The bytes of its colour, from the lowest. A float holds them exactly.
     packed: f32,
 }
 
 impl Entry {
-    /// With a point and 1, its dot product is the squared distance, less what is the same for every entry.
+    /// Four numbers whose dot product with `[x, y, z, 1]` is the squared distance from that point, less a part that
+    /// is the same for every entry.
     #[inline(always)]
     pub fn plane(&self) -> [f32; 4] {
         let [x, y, z] = self.point;
@@ -31,19 +33,27 @@ impl Entry {
     }
 }
 
+/// A palette, prepared for one metric.
+///
+/// Plain matching and the ordered dithers get it as the `numbers` of an operation. Floyd and Steinberg's dither is
+/// `diffuse`, which both renderers call on the host.
 #[derive(Clone)]
 pub struct Targets {
     entries: Vec<Entry>,
     metric: Metric,
-    /// For `Metric::Lightness`: what black becomes, and how much a lightness is scaled.
-    ramp: [f32; 2],
+    /// For `Metric::Lightness`, the lightness that black becomes.
+    darkest: f32,
+    /// For `Metric::Lightness`, how much a lightness is scaled so that white becomes the lightest colour.
+    spread: f32,
+    /// How strongly a dither mixes colours, from 0 to 1.
     strength: f32,
 }
 
 impl Targets {
     pub fn new(palette: &Palette, metric: Metric, strength: f32) -> Self {
         let entry = |colour: &Colour| {
-            let (lab, channels) = (colour.lab(), colour.channels());
+            let lab = colour.lab();
+            let channels = colour.channels();
             let light = channels.map(|channel| linear_of(Arithmetic::PLAIN, channel));
             let (point, light) = match metric {
                 Metric::Lab => (lab, light),
@@ -56,16 +66,17 @@ impl Targets {
         };
         let entries: Vec<Entry> = palette.colours().iter().map(entry).collect();
         let lightnesses = || entries.iter().map(|entry| entry.point[0]);
-        let (darkest, lightest) = (lightnesses().fold(f32::MAX, f32::min), lightnesses().fold(0.0, f32::max));
-        Self { ramp: [darkest, (lightest - darkest) / 100.0], entries, metric, strength }
+        let darkest = lightnesses().fold(f32::MAX, f32::min);
+        let lightest = lightnesses().fold(0.0, f32::max);
+        Self { entries, metric, darkest, spread: (lightest - darkest) / 100.0, strength }
     }
 
-    /// The count of entries, the metric, the thresholds that a whole share is worth, the ramp, the entries, and
-    /// the thresholds of an ordered dither.
+    /// The numbers of the palette's operation: the count of entries, the metric, the grain, `darkest`, `spread`, the
+    /// entries, and the thresholds of an ordered dither. The grain is how many thresholds a whole share is worth.
     pub fn numbers(&self, thresholds: &[u8]) -> Vec<f32> {
         let grain = if thresholds.is_empty() { 0.0 } else { 256.0 * self.strength };
         let mut numbers =
-            vec![self.entries.len() as f32, self.metric as u8 as f32, grain, self.ramp[0], self.ramp[1]];
+            vec![self.entries.len() as f32, self.metric as u8 as f32, grain, self.darkest, self.spread];
         numbers.extend(bytemuck::cast_slice::<Entry, f32>(&self.entries));
         numbers.extend(thresholds.iter().map(|&threshold| f32::from(threshold)));
         numbers
@@ -74,24 +85,24 @@ impl Targets {
     /// Floyd and Steinberg's dither, along each row in turn and back along the next. A channel of `pixels` times
     /// `scale` runs to 255.
     pub fn diffuse(&self, pixels: &mut [Half], width: usize, scale: f32) {
-        // A place to spare at each end.
+        // The errors of a row have a place to spare at each end, so that of pixel `x` is at `x + 1`.
         let mut errors = vec![[0.0; 3]; width + 2];
         for (y, row) in pixels.chunks_mut(width).enumerate() {
             let mut below = vec![[0.0; 3]; width + 2];
             for step in 0..width {
                 let x = if y % 2 == 0 { step } else { width - 1 - step };
                 let (behind, ahead) = if y % 2 == 0 { (x, x + 2) } else { (x + 2, x) };
-                let share = of_half(row[x][3].into()) * scale / 255.0;
-                let light = self.light_of(
-                    [0, 1, 2].map(|n| (of_half(row[x][n].into()) * scale / share).clamp(0.0, 255.0)),
-                );
+                let opacity = of_half(row[x][3].into()) * scale / 255.0;
+                let colour =
+                    [0, 1, 2].map(|n| (of_half(row[x][n].into()) * scale / opacity).clamp(0.0, 255.0));
+                let light = self.light_of(colour);
                 // Without a bound, a colour that the palette cannot mix would bleed far into its neighbours.
                 let wanted = [0, 1, 2].map(|n| (light[n] + errors[x + 1][n]).clamp(-1.0, 1.25));
                 let nearest = self.nearest(wanted);
                 // What cannot be seen must not tint what can.
-                let weight = if share < 1e-3 { 0.0 } else { self.strength / 16.0 };
+                let weight = if opacity < 1e-3 { 0.0 } else { self.strength / 16.0 };
                 for n in 0..3 {
-                    row[x][n] = half(channel(nearest.packed(), n) * share / scale) as u16;
+                    row[x][n] = half(channel(nearest.packed(), n) * opacity / scale) as u16;
                     let error = (wanted[n] - nearest.light[n]) * weight;
                     errors[ahead][n] += 7.0 * error;
                     below[behind][n] += 3.0 * error;
@@ -106,7 +117,8 @@ impl Targets {
     fn light_of(&self, colour: [f32; 3]) -> [f32; 3] {
         match self.metric {
             Metric::Lightness => {
-                [luminance_of(Arithmetic::PLAIN, self.ramp[0] + self.ramp[1] * to_lab(colour)[0]), 0.0, 0.0]
+                let lightness = self.darkest + self.spread * to_lab(colour)[0];
+                [luminance_of(Arithmetic::PLAIN, lightness), 0.0, 0.0]
             }
             _ => colour.map(|channel| linear_of(Arithmetic::PLAIN, channel)),
         }

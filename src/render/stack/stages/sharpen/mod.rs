@@ -29,10 +29,9 @@ impl Effect for Sharpen {
     }
 
     fn plan(&self, mix: f32, planner: &mut Planner) {
-        let blurred = planner.gaussian(self.radius / 100.0 * planner.setup.unit);
-        planner.operate_with(
-            Operation::new(&OPERATION, [blurred.factor as f32, self.amount], mix),
-            blurred.picture,
-        );
+        let deviation_pixels = self.radius / 100.0 * planner.setup.unit;
+        let blurred = planner.gaussian(deviation_pixels);
+        let numbers = [blurred.factor as f32, self.amount];
+        planner.operate_with(Operation::new(&OPERATION, numbers, mix), blurred.picture);
     }
 }

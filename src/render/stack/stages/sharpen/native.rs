@@ -6,8 +6,10 @@ use crate::render::stack::native::pixels::BATCH;
 
 vectorised! {
     pub fn sharpen(numbers: &[f32], site: &Site<'_>, batch: &mut Batch) {
-        let (amount, mut blurred) = (numbers[1], EMPTY);
-        site.load_stretched(numbers[0] as usize, &mut blurred);
+        let factor = numbers[0] as usize;
+        let amount = numbers[1];
+        let mut blurred = EMPTY;
+        site.load_stretched(factor, &mut blurred);
         unpremultiply(&mut blurred);
         for (values, blurred) in batch[..3].iter_mut().zip(&blurred) {
             for n in 0..BATCH {

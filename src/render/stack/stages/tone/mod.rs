@@ -34,9 +34,16 @@ impl Effect for Tone {
     }
 
     fn plan(&self, mix: f32, planner: &mut Planner) {
-        let ((sin, cos), pieces) = (self.hue.to_radians().sin_cos(), self.curve.pieces());
-        let first =
-            [self.curve.start(), self.strength, self.chroma * cos, self.chroma * sin, pieces.len() as f32];
-        planner.recolour(Operation::new(&OPERATION, [&first, bytemuck::cast_slice(&pieces)].concat(), mix));
+        let (sin, cos) = self.hue.to_radians().sin_cos();
+        let pieces = self.curve.pieces();
+        let mut numbers = vec![
+            self.curve.start(),
+            self.strength,
+            self.chroma * cos,
+            self.chroma * sin,
+            pieces.len() as f32,
+        ];
+        numbers.extend_from_slice(bytemuck::cast_slice(&pieces));
+        planner.recolour(Operation::new(&OPERATION, numbers, mix));
     }
 }

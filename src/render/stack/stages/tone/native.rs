@@ -9,7 +9,8 @@ use crate::render::stack::native::pixels::BATCH;
 
 vectorised! {
     pub fn tone(numbers: &[f32], _: &Site<'_>, batch: &mut Batch) {
-        let (&[start, strength, cos, sin, _, ref pieces @ ..], Some(planes)) = (numbers, batch.first_chunk_mut::<3>()) else { return };
+        let &[start, strength, cos, sin, _, ref pieces @ ..] = numbers else { return };
+        let [planes @ .., _alpha] = batch;
         let with = arithmetic!();
         for value in planes.as_flattened_mut() {
             *value = within(*value, 0.0, 255.0);
@@ -24,7 +25,10 @@ vectorised! {
         }
         for n in 0..BATCH {
             lightness[n] += (curved[n] - lightness[n]) * strength;
-            (a[n], b[n]) = (a[n] * cos - b[n] * sin, a[n] * sin + b[n] * cos);
+            let turned_a = a[n] * cos - b[n] * sin;
+            let turned_b = a[n] * sin + b[n] * cos;
+            a[n] = turned_a;
+            b[n] = turned_b;
         }
         planes_from_lab(with, planes);
     }

@@ -28,7 +28,7 @@ pub const ROBINSON_HEIGHTS: [f32; 19] = [
     0.0, 0.062, 0.124, 0.186, 0.248, 0.31, 0.372, 0.434, 0.4958, 0.5571, 0.6176, 0.6769, 0.7346, 0.7903,
     0.8435, 0.8936, 0.9394, 0.9761, 1.0,
 ];
-/// What those two are multiplied by.
+/// What Robinson's lengths and heights are multiplied by.
 pub const ROBINSON_SCALE: [f32; 2] = [0.8487, 1.3523];
 /// Where the endless Mercator maps are cut: a little past 80 degrees.
 pub const MERCATOR_REACH: f32 = 2.5;
@@ -36,24 +36,28 @@ pub const MERCATOR_REACH: f32 = 2.5;
 /// The sines of the latitudes between which a globe fades into its polar caps, since a map pinches there.
 pub const CAP_EDGES: [f32; 2] = [0.9, 0.985];
 
-/// The source point of each output pixel, with pixel centres at whole numbers.
+/// A coordinate grid: the source point of each output pixel, with pixel centres at whole numbers.
 #[derive(Debug)]
 pub struct Remap {
     pub size: Size,
     pub points: Vec<[f32; 2]>,
 }
 
-/// Looks are compared on every frame, and a grid is large and may hold NaN.
+/// A grid is equal only to itself. Looks are compared on every frame, and a grid is large and may hold NaN.
 impl PartialEq for Remap {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
     }
 }
 
+/// All that one resampling pass needs to find and read the source of each output pixel.
+///
+/// `placing` makes one for a photo or an earlier picture, and `sheet_for` for cells. Both renderers draw from it,
+/// and the pointer goes back through it to find its cell.
 #[derive(Clone, Debug)]
 pub struct Mapping {
     pub shape: Shape,
-    /// Replaces the shape, and spans `canvas`.
+    /// A coordinate grid, which replaces the shape and spans `canvas`.
     pub remap: Option<Arc<Remap>>,
     /// What the shape needs to know: see `Warp::parameters`.
     pub parameters: [f32; 4],
@@ -63,19 +67,30 @@ pub struct Mapping {
     pub origin: [f32; 2],
     /// The side of an output pixel on the plane.
     pub pixel: f32,
+    /// Source pixels to one unit of the warp's result.
     pub gain: [f32; 2],
+    /// The source pixel at the origin of the warp's result.
     pub offset: [f32; 2],
+    /// The size of the source.
     pub source: Size,
+    /// What lies beyond the source's left and right, and beyond its top and bottom.
     pub borders: [Border; 2],
     pub sampling: Sampling,
     /// Whether the source's colours were multiplied by its alpha.
     pub is_premultiplied: bool,
     /// What shows off the map. Channels run from 0 to 255.
     pub backdrop: [f32; 4],
-    /// The colour of the air around a solid.
+    /// What the air around a solid adds to the backdrop.
     pub haze: [f32; 4],
     /// The colours of a globe's north and south poles.
     pub caps: [[f32; 4]; 2],
+}
+
+/// The two mappings that a warp stage's mix blends between.
+pub struct WarpMappings {
+    pub warped: Mapping,
+    /// The same source, as the output would show it without the warp.
+    pub flat: Mapping,
 }
 
 impl Mapping {
@@ -100,6 +115,7 @@ impl Mapping {
         }
     }
 
+    /// Whether each pixel is the mean of the patch of source that it covers, and not one sample.
     pub fn averages_footprints(&self) -> bool {
         self.remap.is_none() && self.sampling != Sampling::Nearest
     }

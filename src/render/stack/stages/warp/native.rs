@@ -11,10 +11,13 @@ use crate::render::stack::native::pixels::{BATCH, Lanes};
 
 /// What a pixel shows.
 struct Spot {
+    /// A point on the warp's plane, or on the map.
     point: [f32; 2],
     /// About how far inside the shape's outline it is, on the plane.
     margin: f32,
+    /// What the colour is multiplied by.
     light: f32,
+    /// The share of the air's colour that is added.
     haze: f32,
     /// The share that a polar cap has. It is negative for the southern one.
     cap: f32,
@@ -48,7 +51,7 @@ impl Spots {
     }
 }
 
-/// Pixel centres lie at whole numbers, in the output and in the source.
+/// The source point that one output pixel shows, if any. Pixel centres lie at whole numbers in both.
 pub fn source_point(mapping: &Mapping, pixel: [f32; 2]) -> Option<[f32; 2]> {
     let mut spots = Spots::EMPTY;
     trace(mapping, pixel, &mut spots);
@@ -58,9 +61,12 @@ pub fn source_point(mapping: &Mapping, pixel: [f32; 2]) -> Option<[f32; 2]> {
 vectorised! {
     /// Traces a batch of pixels, rightwards from `first`.
     pub fn trace(mapping: &Mapping, first: [f32; 2], spots: &mut Spots) {
-        let &Mapping { origin, pixel, parameters, gain, offset, canvas: [left, top, right, bottom], .. } = mapping;
-        let (y, sharpness) = ((first[1] - origin[1]) * pixel, 1.0 / pixel);
+        let &Mapping { origin, pixel, parameters, gain, offset, canvas: [left, top, right, bottom], .. } =
+            mapping;
+        let y = (first[1] - origin[1]) * pixel;
+        let sharpness = 1.0 / pixel;
         let is_row_shown = (top..bottom).contains(&(first[1] + 0.5));
+        // Each shape gets a loop of its own, so that no loop has a branch in it.
         macro_rules! each {
             (|$column:ident| $spot:expr) => {
                 for n in 0..BATCH {
@@ -69,8 +75,11 @@ vectorised! {
                     let is_shown = is_row_shown & ($column + 0.5 >= left) & ($column + 0.5 < right);
                     spots.points[0][n] = spot.point[0] * gain[0] + offset[0];
                     spots.points[1][n] = spot.point[1] * gain[1] + offset[1];
-                    spots.cover[n] = if is_shown { within(spot.margin * sharpness + 0.5, 0.0, 1.0) } else { 0.0 };
-                    (spots.light[n], spots.haze[n], spots.cap[n]) = (spot.light, spot.haze, spot.cap);
+                    spots.cover[n] =
+                        if is_shown { within(spot.margin * sharpness + 0.5, 0.0, 1.0) } else { 0.0 };
+                    spots.light[n] = spot.light;
+                    spots.haze[n] = spot.haze;
+                    spots.cap[n] = spot.cap;
                 }
             };
             (map $inverse:ident) => {
@@ -81,7 +90,8 @@ vectorised! {
             };
         }
         if let Some(remap) = &mapping.remap {
-            return each!(|column| look_up(remap, mapping.canvas, column, first[1]));
+            each!(|column| look_up(remap, mapping.canvas, column, first[1]));
+            return;
         }
         match mapping.shape {
             Shape::Rotate => each!(rotate),
@@ -106,6 +116,7 @@ vectorised! {
     }
 }
 
+/// A spot that is fully shown, unlit and without haze.
 #[inline(always)]
 fn plain(x: f32, y: f32) -> Spot {
     Spot { point: [x, y], margin: f32::MAX, light: 1.0, haze: 0.0, cap: 0.0 }
@@ -119,13 +130,14 @@ fn on_map(position: Position) -> Spot {
     }
 }
 
+/// The coordinate grid's point for an output pixel. One that is not finite shows nothing.
 #[inline(always)]
 fn look_up(remap: &Remap, [left, top, right, bottom]: [f32; 4], x: f32, y: f32) -> Spot {
     let entry = |along: f32, span: f32, count: u32| {
         small_index(((along + 0.5) * (count as f32 / span)).floor(), (count - 1) as f32) as usize
     };
-    let (column, row) =
-        (entry(x - left, right - left, remap.size[0]), entry(y - top, bottom - top, remap.size[1]));
+    let column = entry(x - left, right - left, remap.size[0]);
+    let row = entry(y - top, bottom - top, remap.size[1]);
     let [x, y] = remap.points[row * remap.size[0] as usize + column];
     if x.is_finite() && y.is_finite() { plain(x, y) } else { Spot { margin: f32::MIN, ..plain(0.0, 0.0) } }
 }
@@ -150,7 +162,9 @@ fn fisheye(x: f32, y: f32, [bulge, inverse_square_reach, ..]: [f32; 4]) -> Spot 
 
 #[inline(always)]
 fn kaleidoscope(x: f32, y: f32, [wedge, turn, half_width, half_height]: [f32; 4]) -> Spot {
-    let (radius, (sin, cos)) = (length(x, y), sin_cos(past_whole(atan2(x, -y) / wedge).abs() * wedge + turn));
+    let radius = length(x, y);
+    let angle_in_wedge = past_whole(atan2(x, -y) / wedge).abs() * wedge;
+    let (sin, cos) = sin_cos(angle_in_wedge + turn);
     plain(reflect(radius * cos, half_width), reflect(radius * sin, half_height))
 }
 
@@ -179,15 +193,13 @@ fn little_planet(x: f32, y: f32, _: [f32; 4]) -> Spot {
 
 #[inline(always)]
 fn globe(x: f32, y: f32, parameters: [f32; 4]) -> Spot {
+    let [cos, sin, shading, _] = parameters;
     let normal = [x, -y, max(1.0 - x * x - y * y, 0.0).sqrt()];
-    let north = normal[1] * parameters[0] + normal[2] * parameters[1];
+    let north = normal[1] * cos + normal[2] * sin;
     let depth = within((north.abs() - CAP_EDGES[0]) * (1.0 / (CAP_EDGES[1] - CAP_EDGES[0])), 0.0, 1.0);
     let cap = (depth * depth * (3.0 - 2.0 * depth)).copysign(north);
-    lit(
-        Spot { cap, ..on_map(projections::on_sphere(normal, parameters, 1.0 - length(x, y))) },
-        normal,
-        parameters[2],
-    )
+    let position = projections::on_sphere(normal, parameters, 1.0 - length(x, y));
+    lit(Spot { cap, ..on_map(position) }, normal, shading)
 }
 
 /// Along a line of sight the torus is a quartic in depth, negative inside. Newton's method finds the
@@ -196,32 +208,36 @@ fn globe(x: f32, y: f32, parameters: [f32; 4]) -> Spot {
 fn torus(x: f32, y: f32, [cos, sin, shading, _]: [f32; 4]) -> Spot {
     const TUBE: f32 = 1.0 - RING;
     const GIRTH: f32 = 4.0 * RING * RING;
-    let (y, base) = (-y, x * x + y * y + RING * RING - TUBE * TUBE);
+    let y = -y;
+    let base = x * x + y * y + RING * RING - TUBE * TUBE;
     let terms = [
         base * base - GIRTH * (x * x + y * y * sin * sin),
         2.0 * GIRTH * cos * sin * y,
         2.0 * base - GIRTH * cos * cos,
     ];
-    let (near, far) = (dip(terms[1], terms[2]), -dip(-terms[1], terms[2]));
-    let (near_value, far_value) = (quartic(terms, near), quartic(terms, far));
+    let near = dip(terms[1], terms[2]);
+    let far = -dip(-terms[1], terms[2]);
+    let near_value = quartic(terms, near);
+    let far_value = quartic(terms, far);
     let mut z = if near_value < max(far_value, 0.0) { near } else { far };
     let mut step = 1.0 - z;
     for _ in 0..16 {
         step *= 0.5;
         z += if quartic(terms, z + step) < 0.0 { step } else { 0.0 };
     }
-    let (up, front) = (y * cos + z * sin, z * cos - y * sin);
+    // The point on the surface, in the ring's own axes.
+    let up = y * cos + z * sin;
+    let front = z * cos - y * sin;
     let spoke = max(length(x, front), 1e-6);
     let outwards = (spoke - RING) / spoke;
-    let (normal_up, normal_front) = (up / TUBE, front * outwards / TUBE);
+    let normal_up = up / TUBE;
+    let normal_front = front * outwards / TUBE;
     let normal =
         [x * outwards / TUBE, normal_up * cos - normal_front * sin, normal_up * sin + normal_front * cos];
     let margin = -min(near_value, far_value) / (2.0 * GIRTH * TUBE);
-    lit(
-        Spot { margin, ..plain(atan2(x, front) * (1.0 / TAU), atan2(up, spoke - RING) * (-1.0 / TAU)) },
-        normal,
-        shading,
-    )
+    let around_ring = atan2(x, front) * (1.0 / TAU);
+    let around_tube = atan2(up, spoke - RING) * (-1.0 / TAU);
+    lit(Spot { margin, ..plain(around_ring, around_tube) }, normal, shading)
 }
 
 #[inline(always)]
@@ -234,7 +250,8 @@ fn quartic([constant, linear, square]: [f32; 3], z: f32) -> f32 {
 fn dip(linear: f32, square: f32) -> f32 {
     let mut z = 1.0;
     for _ in 0..8 {
-        let (slope, bend) = (linear + z * (2.0 * square + 4.0 * z * z), 2.0 * square + 12.0 * z * z);
+        let slope = linear + z * (2.0 * square + 4.0 * z * z);
+        let bend = 2.0 * square + 12.0 * z * z;
         z = within(z - slope / max(bend, 1e-3), 0.0, 1.0);
     }
     z

@@ -10,16 +10,30 @@ use crate::render::stack::choice::{Border, Sampling, Shape};
 /// The share of the picture that a globe or a map fills, as `Viewport::fitted` leaves it.
 const FILL: f64 = 0.96;
 
-/// A mapping with its plane laid over `canvas`, whose source is still to be chosen.
-pub(super) fn over_canvas(
-    warp: &Warp,
-    [start, end]: [[f64; 2]; 2],
-    magnification: f64,
-    turn: f64,
-    lean: f64,
-) -> Mapping {
+/// How a shape is held, beyond what the warp's settings say.
+pub(super) struct Pose {
+    pub magnification: f64,
+    /// How far it has turned, in radians.
+    pub turn: f64,
+    /// What is added to a globe's tilt, in radians.
+    pub lean: f64,
+}
+
+impl Pose {
+    pub fn turned(turn: f64) -> Self {
+        Self { magnification: 1.0, turn, lean: 0.0 }
+    }
+}
+
+/// A mapping with its plane laid over a canvas, from `start` to `end` in output pixels. `bend` or `wrap` then gives
+/// it a source.
+pub(super) fn over_canvas(warp: &Warp, [start, end]: [[f64; 2]; 2], pose: Pose) -> Mapping {
+    let Pose { magnification, turn, lean } = pose;
     let half = [0, 1].map(|axis| (end[axis] - start[axis]) / 2.0);
-    let (mut unit, mut drop) = (half[0].min(half[1]), 0.0);
+    // Output pixels to one unit of the plane.
+    let mut unit = half[0].min(half[1]);
+    // How far below the plane's origin the middle of the shape is.
+    let mut drop = 0.0;
     let mut mapping = Mapping::identity([1, 1]);
     if let Some(shape) = warp.active_shape() {
         mapping.shape = shape;
@@ -69,16 +83,15 @@ pub(super) fn slide_of(shape: Shape, turn: f64) -> [f64; 2] {
 /// Stretches a whole source over `canvas`, which is a start and an end in output pixels.
 pub fn fitting(source: Size, canvas: [[f64; 2]; 2], sampling: Sampling) -> Mapping {
     let plain = Warp { shape: Shape::Rotate, border: Border::Clamp, sampling, ..Warp::default() };
-    let mut mapping = over_canvas(&plain, canvas, 1.0, 0.0, 0.0);
+    let mut mapping = over_canvas(&plain, canvas, Pose::turned(0.0));
     mapping.is_premultiplied = sampling != Sampling::Nearest;
-    bend(
-        &mut mapping,
-        source,
-        [0, 1].map(|axis| f64::from(source[axis]) / (canvas[1][axis] - canvas[0][axis])),
-    );
+    let [start, end] = canvas;
+    let density = [0, 1].map(|axis| f64::from(source[axis]) / (end[axis] - start[axis]));
+    bend(&mut mapping, source, density);
     mapping
 }
 
+/// Stretches a whole source over a whole output.
 pub fn resizing(source: Size, output: Size, sampling: Sampling) -> Mapping {
     if source == output {
         Mapping::identity(source)
@@ -87,7 +100,7 @@ pub fn resizing(source: Size, output: Size, sampling: Sampling) -> Mapping {
     }
 }
 
-/// For a source that ends at its edges: a photo, or the picture of an earlier warp.
+/// The warp of a source that ends at its edges: a photo, or the picture of an earlier warp.
 pub(super) fn of_picture(
     warp: &Warp,
     source: Size,
@@ -95,22 +108,23 @@ pub(super) fn of_picture(
     turn: f64,
     photo: Option<&Image>,
 ) -> Mapping {
-    let mut mapping = over_canvas(warp, [[0.0; 2], output.map(f64::from)], 1.0, turn, 0.0);
+    let mut mapping = over_canvas(warp, [[0.0; 2], output.map(f64::from)], Pose::turned(turn));
     mapping.is_premultiplied = photo.is_some() && warp.sampling != Sampling::Nearest;
     match warp.active_shape() {
         Some(shape) if !shape.is_flat() => wrap(&mut mapping, source, slide_of(shape, turn)),
         shape => {
-            let scale = shape.map_or(1.0, |_| f64::from(warp.scale));
-            bend(
-                &mut mapping,
-                source,
-                [0, 1].map(|axis| f64::from(source[axis]) / f64::from(output[axis]) / scale),
-            );
+            let scale = if shape.is_some() { f64::from(warp.scale) } else { 1.0 };
+            let density = [0, 1].map(|axis| f64::from(source[axis]) / f64::from(output[axis]) / scale);
+            bend(&mut mapping, source, density);
         }
     }
-    if let (Some(Shape::Globe), Some(photo)) = (warp.active_shape(), photo) {
+    if let Some(photo) = photo
+        && warp.active_shape() == Some(Shape::Globe)
+    {
         let width = photo.size[0] as usize;
-        mapping.caps = [&photo.pixels[..width], &photo.pixels[photo.pixels.len() - width..]].map(mean);
+        let top_row = &photo.pixels[..width];
+        let bottom_row = &photo.pixels[photo.pixels.len() - width..];
+        mapping.caps = [mean(top_row), mean(bottom_row)];
         if has_seam(photo) {
             // The far side is the near one in a mirror.
             mapping.borders[0] = Border::Mirror;
@@ -121,7 +135,7 @@ pub(super) fn of_picture(
     mapping
 }
 
-/// Multiplied by its alpha.
+/// The mean of these pixels, with each colour multiplied by its alpha.
 fn mean(pixels: &[Rgba]) -> [f32; 4] {
     let weight = |pixel: &Rgba, number: usize| if number < 3 { f32::from(pixel[3]) / 255.0 } else { 1.0 };
     [0, 1, 2, 3].map(|number| {
@@ -130,12 +144,15 @@ fn mean(pixels: &[Rgba]) -> [f32; 4] {
     })
 }
 
-/// Whether its right edge fails to run on into its left, as that of a map or a panorama does.
+/// Whether a photo's right edge fails to run on into its left. That of a map or a panorama does run on.
 fn has_seam(photo: &Image) -> bool {
     let last = photo.size[0] as usize - 1;
-    let step = |from: usize, to: usize| -> u64 {
+    let difference = |from: usize, to: usize| -> u64 {
         let rows = photo.pixels.chunks(last + 1);
         rows.flat_map(|row| (0..4).map(move |n| u64::from(row[from][n].abs_diff(row[to][n])))).sum()
     };
-    step(last, 0) > step(0, last.min(1)) + step(last.saturating_sub(1), last) + 4 * u64::from(photo.size[1])
+    let across_edges = difference(last, 0);
+    let inside_edges = difference(0, last.min(1)) + difference(last.saturating_sub(1), last);
+    let slack = 4 * u64::from(photo.size[1]);
+    across_edges > inside_edges + slack
 }

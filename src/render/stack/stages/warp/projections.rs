@@ -6,6 +6,7 @@ use super::mapping::{MERCATOR_REACH, ROBINSON_HEIGHTS, ROBINSON_LENGTHS, ROBINSO
 use crate::picture::saturate::within;
 use crate::render::stack::native::maths::{atan2, exp, length, ln, max, min, sin_cos};
 
+/// A place on the sphere, in radians.
 #[derive(Clone, Copy)]
 pub struct Position {
     pub longitude: f32,
@@ -17,7 +18,8 @@ pub struct Position {
 /// A point of the sphere as seen from above the latitude whose cosine and sine lead `tilt`.
 #[inline(always)]
 pub fn on_sphere([x, y, z]: [f32; 3], tilt: [f32; 4], margin: f32) -> Position {
-    let (north, front) = (y * tilt[0] + z * tilt[1], z * tilt[0] - y * tilt[1]);
+    let north = y * tilt[0] + z * tilt[1];
+    let front = z * tilt[0] - y * tilt[1];
     Position { longitude: atan2(x, front), latitude: atan2(north, length(x, front)), margin }
 }
 
@@ -40,7 +42,8 @@ pub fn stereographic(x: f32, y: f32, tilt: [f32; 4]) -> Position {
 
 #[inline(always)]
 pub fn albers(x: f32, y: f32, [cone, apex, c, _]: [f32; 4]) -> Position {
-    let (radius, angle) = (length(x, apex - y), atan2(x, apex - y));
+    let radius = length(x, apex - y);
+    let angle = atan2(x, apex - y);
     let sine = (c - radius * radius * cone * cone) / (2.0 * cone);
     let margin = min((PI * cone - angle.abs()) * radius, (1.0 - sine.abs()) / max(radius * cone, 0.1));
     Position { longitude: angle / cone, latitude: atan2(sine, max(1.0 - sine * sine, 0.0).sqrt()), margin }
@@ -48,7 +51,8 @@ pub fn albers(x: f32, y: f32, [cone, apex, c, _]: [f32; 4]) -> Position {
 
 #[inline(always)]
 pub fn lambert_conic(x: f32, y: f32, [cone, apex, equator, rim]: [f32; 4]) -> Position {
-    let (radius, angle) = (max(length(x, apex - y), 1e-9), atan2(x, apex - y));
+    let radius = max(length(x, apex - y), 1e-9);
+    let angle = atan2(x, apex - y);
     let margin = min((PI * cone - angle.abs()) * radius, rim - radius);
     Position { longitude: angle / cone, latitude: gudermannian(ln(equator / radius) / cone), margin }
 }
@@ -60,11 +64,13 @@ pub fn mercator(x: f32, y: f32, _: [f32; 4]) -> Position {
 
 #[inline(always)]
 pub fn transverse_mercator(x: f32, y: f32, _: [f32; 4]) -> Position {
-    let (growth, (sin, cos)) = (exp(x), sin_cos(y));
+    let growth = exp(x);
+    let (sin, cos) = sin_cos(y);
     let margin = min(MERCATOR_REACH - x.abs(), PI - y.abs());
     on_sphere([(growth - 1.0 / growth) / 2.0, sin, cos], [1.0, 0.0, 0.0, 0.0], margin)
 }
 
+/// The latitude at this height on Mercator's map.
 #[inline(always)]
 fn gudermannian(value: f32) -> f32 {
     2.0 * atan2(exp(value), 1.0) - FRAC_PI_2
@@ -86,16 +92,21 @@ pub fn polyconic(x: f32, y: f32, _: [f32; 4]) -> Position {
     Position { longitude, latitude: latitude.copysign(y), margin: (PI - longitude.abs()) * cos }
 }
 
+/// One step of Newton's method for `polyconic`.
 #[inline(always)]
 fn nearer_parallel(x: f32, y: f32, latitude: f32) -> f32 {
-    let (rise, (sin, cos)) = (y - latitude, sin_cos(latitude));
+    let rise = y - latitude;
+    let (sin, cos) = sin_cos(latitude);
     let square = x * x + rise * rise;
     within(latitude - (square * sin - 2.0 * rise * cos) / ((square + 2.0) * cos), 1e-6, FRAC_PI_2 - 1e-3)
 }
 
+/// Interpolates along straight lines in Robinson's table, which has a parallel every five degrees.
 #[inline(always)]
 pub fn robinson(x: f32, y: f32, _: [f32; 4]) -> Position {
-    let (height, mut parallels, mut width) = (y.abs() / ROBINSON_SCALE[1], 0.0, 1.0);
+    let height = y.abs() / ROBINSON_SCALE[1];
+    let mut parallels = 0.0;
+    let mut width = 1.0;
     for n in 1..ROBINSON_HEIGHTS.len() {
         let rise = ROBINSON_HEIGHTS[n] - ROBINSON_HEIGHTS[n - 1];
         let share = within((height - ROBINSON_HEIGHTS[n - 1]) * (1.0 / rise), 0.0, 1.0);
@@ -118,11 +129,14 @@ pub fn winkel_tripel(x: f32, y: f32, _: [f32; 4]) -> Position {
 /// A step of Newton's method. The limits lie a little outside the map, where points off it come to rest.
 #[inline(always)]
 fn nearer_on_winkel(x: f32, y: f32, [longitude, latitude]: [f32; 2]) -> [f32; 2] {
-    let ((sin, cos), (mid_sin, mid_cos)) = (sin_cos(latitude), sin_cos(longitude / 2.0));
-    let (arc_cos, arc_sin) = (cos * mid_cos, max(length(sin, cos * mid_sin), 1e-3));
+    let (sin, cos) = sin_cos(latitude);
+    let (mid_sin, mid_cos) = sin_cos(longitude / 2.0);
+    let arc_cos = cos * mid_cos;
+    let arc_sin = max(length(sin, cos * mid_sin), 1e-3);
     let stretch = atan2(arc_sin, arc_cos) / arc_sin;
     let growth = within((1.0 - stretch * arc_cos) / (arc_sin * arc_sin), 0.0, 2.0);
-    let (by_longitude, by_latitude) = (growth * cos * mid_sin / 2.0, growth * sin * mid_cos);
+    let by_longitude = growth * cos * mid_sin / 2.0;
+    let by_latitude = growth * sin * mid_cos;
     let x_error = longitude * FRAC_2_PI + 2.0 * stretch * cos * mid_sin - 2.0 * x;
     let y_error = latitude + stretch * sin - 2.0 * y;
     let x_slopes = [

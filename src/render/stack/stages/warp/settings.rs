@@ -7,6 +7,7 @@ use super::mapping::Remap;
 use crate::render::stack::choice::{Border, Sampling, Shape};
 
 settings! {
+    /// The settings of the warp stage. It keeps those of every shape, and each shape reads only its own.
     pub struct Warp {
         /// A warp or a map projection
         shape: Shape = Shape::Swirl, "Shape";
@@ -33,7 +34,7 @@ settings! {
         /// What lies outside a photo, or outside the picture of an earlier warp
         border: Border = Border::Transparent, "Border";
         unstored {
-            /// Takes the place of the shape.
+            /// A coordinate grid, which takes the place of the shape.
             remap: Option<Arc<Remap>>,
         }
     }
@@ -48,13 +49,14 @@ impl Warp {
 
     /// Switches to a shape. A rotation by nothing would look broken, so it starts turned.
     pub fn choose(&mut self, shape: Shape) {
-        (self.shape, self.remap) = (shape, None);
+        self.shape = shape;
+        self.remap = None;
         if shape == Shape::Rotate && self.angle == 0.0 {
             self.angle = 30.0;
         }
     }
 
-    /// `None` under a coordinate grid.
+    /// The shape, unless a coordinate grid takes its place.
     pub fn active_shape(&self) -> Option<Shape> {
         self.remap.is_none().then_some(self.shape)
     }
@@ -67,12 +69,13 @@ impl Warp {
         self.spin != 0.0 && self.active_shape().is_some_and(Shape::can_turn)
     }
 
-    /// In radians, after it has spun for so long.
+    /// How far the warp is turned after it has spun for so long, in radians.
     pub(super) fn turn(&self, seconds: f64) -> f64 {
         (f64::from(self.angle) + f64::from(self.spin) * seconds).to_radians() % std::f64::consts::TAU
     }
 
-    /// What the shape's function needs. `half` is half the picture's size on the plane; `turn` and `lean` are in radians.
+    /// The four numbers that the shape's function takes; see its twin in `native` or `projections`. `half` is half the
+    /// picture's size on the plane, and `turn` and `lean` are in radians.
     pub fn parameters(&self, half: [f32; 2], turn: f32, lean: f32) -> [f32; 4] {
         let tilted = |angle: f32, third: f32| [angle.cos(), angle.sin(), third, 0.0];
         match self.shape {
@@ -93,14 +96,16 @@ impl Warp {
     }
 }
 
-/// The cone's constant, the apex's height, and Snyder's C.
+/// From the latitudes of the origin and the two standard parallels: the cone's constant, the apex's height, and
+/// Snyder's C.
 fn albers([origin, first, second]: [f32; 3]) -> [f32; 4] {
     let cone = (first.sin() + second.sin()) / 2.0;
     let c = first.cos().powi(2) + 2.0 * cone * first.sin();
     [cone, (c - 2.0 * cone * origin.sin()).sqrt() / cone, c, 0.0]
 }
 
-/// The cone's constant, the apex's height, and the radii of the equator and of the parallel where the map ends.
+/// From the same three latitudes as `albers`: the cone's constant, the apex's height, and the radii of the equator
+/// and of the parallel where the map ends.
 fn lambert_conic([origin, first, second]: [f32; 3]) -> [f32; 4] {
     let stretch = |latitude: f32| (FRAC_PI_4 + latitude / 2.0).tan();
     let cone = (first.cos() / second.cos()).ln() / (stretch(second) / stretch(first)).ln();

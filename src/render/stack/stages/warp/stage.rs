@@ -1,5 +1,6 @@
 //! A warp's place in the stack.
 
+use super::mapping::WarpMappings;
 use super::placing::{of_picture, resizing};
 use super::settings::Warp;
 use crate::render::stack::choice::Shape;
@@ -20,29 +21,39 @@ impl Effect for Warp {
     }
 
     fn plan(&self, mix: f32, planner: &mut Planner) {
-        let (source, size, output) = (planner.picture(), planner.size(), planner.setup.output);
-        let [mut warped, mut flat] = planner.sheet_mappings.take().unwrap_or_else(|| {
-            let photo = planner.setup.photo.as_deref();
-            [
-                of_picture(self, size, output, self.turn(planner.setup.seconds), photo),
-                resizing(size, output, self.sampling),
-            ]
-        });
-        if matches!(source, Input::Pass(_)) && planner.setup.photo.is_some() {
-            (warped.is_premultiplied, flat.is_premultiplied) = (true, true);
+        let source = planner.picture();
+        let size = planner.size();
+        let setup = &planner.setup;
+        let output = setup.output;
+        let WarpMappings { mut warped, mut flat } = match planner.sheet_mappings.take() {
+            Some(mappings) => mappings,
+            None => WarpMappings {
+                warped: of_picture(self, size, output, self.turn(setup.seconds), setup.photo.as_deref()),
+                flat: resizing(size, output, self.sampling),
+            },
+        };
+        // A pass stores its colours multiplied by alpha, which matters only where alpha can vary.
+        if matches!(source, Input::Pass(_)) && setup.photo.is_some() {
+            warped.is_premultiplied = true;
+            flat.is_premultiplied = true;
         }
-        (warped.backdrop, warped.haze, flat.backdrop) =
-            (planner.setup.backdrop, planner.setup.haze, planner.setup.backdrop);
-        if planner.setup.photo.is_none() {
-            warped.caps = [planner.setup.background.opaque().map(f32::from); 2];
+        warped.backdrop = setup.backdrop;
+        warped.haze = setup.haze;
+        flat.backdrop = setup.backdrop;
+        if setup.photo.is_none() {
+            warped.caps = [setup.background.opaque().map(f32::from); 2];
         }
         // The pointer follows whichever of the two shows more.
         planner.warps.push(if mix < 0.5 { flat.clone() } else { warped.clone() });
-        let before =
-            (mix < 1.0).then(|| planner.aside(Head::Resample(Box::new(flat)), source.clone(), output));
+        let mut unwarped = None;
+        if mix < 1.0 {
+            unwarped = Some(planner.aside(Head::Resample(Box::new(flat)), source.clone(), output));
+        }
         planner.begin(Head::Resample(Box::new(warped)), source, output);
         planner.setup.unit = output[0].min(output[1]) as f32;
-        before.into_iter().for_each(|before| planner.mix_with(before, mix));
+        if let Some(unwarped) = unwarped {
+            planner.mix_with(unwarped, mix);
+        }
     }
 
     fn reads(&self, key: &str) -> bool {
