@@ -15,7 +15,7 @@ on_both!(
 );
 
 fn cells_are_crisp_and_every_pixel_of_a_wide_picture_is_drawn(chain: &mut Chain) {
-    let look = look(|look| look.theme = Theme::named("classic").unwrap());
+    let look = unlined_look(|look| look.theme = Theme::named("classic").unwrap());
     let far = 1 << 55;
     let view = Viewport {
         size: [203, 37],
@@ -24,10 +24,10 @@ fn cells_are_crisp_and_every_pixel_of_a_wide_picture_is_drawn(chain: &mut Chain)
         is_hexagonal: false,
     };
     let cells = [view.cell_at([0.5, 0.5]), view.cell_at([202.5, 36.5]), [far, -far]];
-    let picture = draw(chain, &look, &flat(&look, view), &cells, false);
-    for (x, y) in (0..203).flat_map(|x| (0..37).map(move |y| (x, y))) {
+    let picture = draw(chain, &look, &life_lens(&look, view), &cells, false);
+    for [x, y] in pixel_places(view.size) {
         let lives = cells.contains(&view.cell_at([x, y].map(|along| f64::from(along) + 0.5)));
-        assert_eq!(at(&picture, [x, y]), if lives { [37, 52, 54, 255] } else { [125, 173, 207, 255] });
+        assert_eq!(pixel_at(&picture, [x, y]), if lives { [37, 52, 54, 255] } else { [125, 173, 207, 255] });
     }
 }
 
@@ -43,12 +43,12 @@ fn ages_and_trails_move_with_steps_and_follow_a_pan(chain: &mut Chain) {
         trail_length: 2.0,
         ..Theme::default()
     };
-    let look = look(|look| look.theme = theme);
+    let look = unlined_look(|look| look.theme = theme);
     let mut view = Viewport::new([64, 64]);
     let mut shown = |view: Viewport, cells: &[[i64; 2]], stepped: bool| {
-        let picture = draw(chain, &look, &flat(&look, view), cells, stepped);
+        let picture = draw(chain, &look, &life_lens(&look, view), cells, stepped);
         [[0, 0], [1, 0], [2, 0]]
-            .map(|cell| Colour::of(at(&picture, view.corner_of(cell).map(|along| along as u32 + 2))))
+            .map(|cell| Colour::of(pixel_at(&picture, view.corner_of(cell).map(|along| along as u32 + 2))))
     };
     assert_eq!(shown(view, &[[0, 0], [1, 0], [2, 0]], false), [red; 3]);
     assert_eq!(shown(view, &[[0, 0], [1, 0]], false), [red, red, black], "an erased cell leaves no trail");
@@ -59,47 +59,44 @@ fn ages_and_trails_move_with_steps_and_follow_a_pan(chain: &mut Chain) {
     assert_eq!(shown(view, &[[0, 0], [2, 0]], true)[1..], [black, green]);
     assert_eq!(shown(view, &[[0, 0]], true), [blue, black, white]);
     chain.forget();
-    let picture = draw(chain, &look, &flat(&look, view), &[], true);
+    let picture = draw(chain, &look, &life_lens(&look, view), &[], true);
     assert!(picture.pixels.iter().all(|&pixel| pixel == black.opaque()));
 }
 
 fn a_lone_cell_shows_however_far_out(chain: &mut Chain) {
-    let look = look(|_| {});
+    let look = unlined_look(|_| {});
     for zoom in [1.0, 0.3, 0.01, 1e-7, Viewport::FARTHEST_ZOOM] {
         chain.forget();
-        let picture =
-            draw(chain, &look, &flat(&look, Viewport { zoom, ..Viewport::new([31, 20]) }), &[[3, -2]], false);
-        assert!(
-            picture.pixels.iter().any(|&pixel| gap(pixel, look.theme.background.opaque()) > 12),
-            "at {zoom}"
-        );
+        let lens = life_lens(&look, Viewport { zoom, ..Viewport::new([31, 20]) });
+        let picture = draw(chain, &look, &lens, &[[3, -2]], false);
+        let background = look.theme.background.opaque();
+        assert!(picture.pixels.iter().any(|&pixel| difference(pixel, background) > 12), "at {zoom}");
     }
 }
 
 fn a_bounded_grid_has_its_edge_just_outside(chain: &mut Chain) {
-    let look = look(|_| {});
+    let look = unlined_look(|_| {});
     let lens = Lens::new(&look, &Viewport::new([64, 64]), &rule("B3/S23:T4"), 0.0);
     let picture = draw(chain, &look, &lens, &[], false);
     let [outside, edge, first, last, far_edge] =
-        [14, 15, 16, 47, 48].map(|x| Colour::of(at(&picture, [x, 30])));
-    assert_eq!(
-        [outside, first, last, far_edge],
-        [look.theme.outside(), look.theme.background, look.theme.background, edge]
-    );
+        [14, 15, 16, 47, 48].map(|x| Colour::of(pixel_at(&picture, [x, 30])));
+    assert_eq!(outside, look.theme.outside());
+    assert_eq!([first, last], [look.theme.background; 2]);
+    assert_eq!(far_edge, edge);
     assert!(edge.lab()[0] > 25.0);
 }
 
 fn the_mean_light_of_a_checkerboard_is_the_same_at_every_zoom(chain: &mut Chain) {
     let theme = Theme { background: Colour::hex(0), ages: Gradient::even(&[0xffffff]), ..Theme::default() };
-    let look = look(|look| look.theme = theme);
-    let cells: Vec<[i64; 2]> = places([420, 420])
+    let look = unlined_look(|look| look.theme = theme);
+    let cells: Vec<[i64; 2]> = pixel_places([420, 420])
         .filter(|[x, y]| (x + y) % 2 == 0)
         .map(|place| place.map(|along| i64::from(along) - 210))
         .collect();
     let lights = [2000, 1300, 800, 600, 410, 400, 390, 210, 190, 50].map(|pixels| {
         let view =
             Viewport { zoom: f64::from(pixels) / 400.0, ..Viewport::new([pixels.min(400) * 9 / 10; 2]) };
-        mean_light(&draw(chain, &look, &flat(&look, view), &cells, false))
+        mean_light(&draw(chain, &look, &life_lens(&look, view), &cells, false))
     });
     assert!(lights.iter().all(|light| (0.44..=0.51).contains(light)), "{lights:?}");
 }
@@ -119,25 +116,24 @@ fn shapes_have_their_areas_and_soft_edges(chain: &mut Chain) {
         (CellShape::Dot, true, 0.16 * PI),
         (CellShape::Blob, true, 0.16 * PI),
     ] {
-        let look = look(|look| {
-            (look.theme, look.cells) = (theme.clone(), CellStyle { shape, gap: 0.2, ..CellStyle::default() })
+        let look = unlined_look(|look| {
+            look.theme = theme.clone();
+            look.cells = CellStyle { shape, gap: 0.2, ..CellStyle::default() };
         });
         let view = Viewport { zoom: 41.0, is_hexagonal, ..Viewport::new([100, 100]) };
-        let picture = draw(chain, &look, &flat(&look, view), &[[0, 0]], false);
+        let picture = draw(chain, &look, &life_lens(&look, view), &[[0, 0]], false);
         let found = mean_light(&picture) * 1e4 / 41f64.powi(2);
         assert!((found / area - 1.0).abs() < 0.02, "{shape:?} {is_hexagonal}: {found} and not {area}");
         assert!(picture.pixels.iter().any(|pixel| (10..250).contains(&pixel[1])), "{shape:?}");
     }
     for (shape, is_joined) in [(CellShape::Blob, true), (CellShape::Dot, false)] {
-        let look = look(|look| (look.theme, look.cells.shape) = (theme.clone(), shape));
-        let picture = draw(
-            chain,
-            &look,
-            &flat(&look, Viewport { zoom: 40.0, ..Viewport::new([100, 100]) }),
-            &[[0, 0], [-1, -1]],
-            false,
-        );
-        assert_eq!(at(&picture, [50, 50])[1] == 255, is_joined);
+        let look = unlined_look(|look| {
+            look.theme = theme.clone();
+            look.cells.shape = shape;
+        });
+        let lens = life_lens(&look, Viewport { zoom: 40.0, ..Viewport::new([100, 100]) });
+        let picture = draw(chain, &look, &lens, &[[0, 0], [-1, -1]], false);
+        assert_eq!(pixel_at(&picture, [50, 50])[1] == 255, is_joined);
     }
 }
 
@@ -162,15 +158,15 @@ fn grid_lines_stay_out_of_what_would_break_them_and_the_edge_out_of_an_export() 
         ..Matching::default()
     };
     let looks = [Look::default(), Look::of(Warp::default()), Look::of(greys)];
-    assert_eq!(looks.map(|look| is_plain(&look, &flat(&look, view))), [false, true, true]);
-    let look = look(|_| {});
+    assert_eq!(looks.map(|look| is_plain(&look, &life_lens(&look, view))), [false, true, true]);
+    let look = unlined_look(|_| {});
     let lens = Lens::new(&look, &view, &rule("B3/S23:T2"), 0.0);
-    assert!(!is_plain(&look, &lens) && is_plain(&look, &lens.without_edge()));
+    assert!(!is_plain(&look, &lens));
+    assert!(is_plain(&look, &lens.without_edge()));
 }
 
 #[test]
 fn painting_lands_under_the_pointer_through_any_number_of_warps() {
-    let (start, end) = ([-12, -8], [12, 8]);
     let warp = |shape: Shape, mix: f32| Stage {
         mix,
         ..Stage::new(Warp { shading: 0.0, spin: 10.0, twist: 60.0, ..Warp::of_shape(shape) })
@@ -181,66 +177,66 @@ fn painting_lands_under_the_pointer_through_any_number_of_warps() {
         vec![warp(Shape::Globe, 1.0), Stage::new(Tone::default()), warp(Shape::Kaleidoscope, 1.0)],
         vec![warp(Shape::Rotate, 0.1), warp(Shape::Mercator, 0.9)],
     ];
-    for (stages, subject) in singles
-        .chain(several)
-        .flat_map(|stages| ["B3/S23", "B3/S23:T24,16"].map(|text| (stages.clone(), rule(text))))
-    {
-        let look = look(|look| (look.theme, look.stages) = (Theme::named("plain").unwrap(), stages.clone()));
-        let mut view = Viewport::fitted([160, 120], start, end, 32.0);
-        view.pan([7.0, -4.0]);
-        let lens = Lens::new(&look, &view, &subject, 1.5);
-        let mut painted = 0;
-        for pixel in (0..14).map(|n| [41 + 6 * n, 96 - 37 * n % 45]) {
-            let under = |offset: [f64; 2]| {
-                lens.cell_at([0, 1].map(|axis| f64::from(pixel[axis]) + 0.5 + offset[axis]))
-            };
-            // On the border of two cells, a pixel shows both.
-            let is_inside = |cell: &[i64; 2]| {
-                [[-0.6, -0.6], [0.6, 0.6], [0.6, -0.6], [-0.6, 0.6]]
-                    .iter()
-                    .all(|&offset| under(offset) == Some(*cell))
-            };
-            let is_on_grid =
-                |cell: &[i64; 2]| (0..2).all(|axis| (start[axis]..end[axis]).contains(&cell[axis]));
-            if let Some(cell) = under([0.0; 2]).filter(is_inside).filter(is_on_grid) {
-                assert!(
-                    at(&draw(&mut native(), &look, &lens, &[cell], false), pixel)[0] > 150,
-                    "{stages:?} {subject} {pixel:?}"
-                );
-                painted += 1;
-            }
+    for stages in singles.chain(several) {
+        for text in ["B3/S23", "B3/S23:T24,16"] {
+            assert_painting_lands(&stages, &rule(text));
         }
-        assert!(painted > 0, "{stages:?} {subject}");
     }
+}
+
+/// Paints the cell that the lens finds under each of some pixels, and checks that the pixel lights up.
+fn assert_painting_lands(stages: &[Stage], rule: &Rule) {
+    let start = [-12, -8];
+    let end = [12, 8];
+    let look = unlined_look(|look| {
+        look.theme = Theme::named("plain").unwrap();
+        look.stages = stages.to_vec();
+    });
+    let mut view = Viewport::fitted([160, 120], start, end, 32.0);
+    view.pan([7.0, -4.0]);
+    let lens = Lens::new(&look, &view, rule, 1.5);
+    let mut painted = 0;
+    for pixel in (0..14).map(|n| [41 + 6 * n, 96 - 37 * n % 45]) {
+        let under =
+            |offset: [f64; 2]| lens.cell_at([0, 1].map(|axis| f64::from(pixel[axis]) + 0.5 + offset[axis]));
+        let Some(cell) = under([0.0; 2]) else { continue };
+        // On the border of two cells, a pixel shows both.
+        let corners = [[-0.6, -0.6], [0.6, 0.6], [0.6, -0.6], [-0.6, 0.6]];
+        let is_inside_cell = corners.iter().all(|&offset| under(offset) == Some(cell));
+        let is_on_grid = (0..2).all(|axis| (start[axis]..end[axis]).contains(&cell[axis]));
+        if is_inside_cell && is_on_grid {
+            let picture = draw(&mut native(), &look, &lens, &[cell], false);
+            assert!(pixel_at(&picture, pixel)[0] > 150, "{stages:?} {rule} {pixel:?}");
+            painted += 1;
+        }
+    }
+    assert!(painted > 0, "{stages:?} {rule}");
 }
 
 #[test]
 fn nothing_lies_under_the_pointer_beside_a_globe() {
-    let lens = flat(&Look::of(Warp::of_shape(Shape::Globe)), Viewport::new([200, 100]));
+    let lens = life_lens(&Look::of(Warp::of_shape(Shape::Globe)), Viewport::new([200, 100]));
     assert_eq!(lens.cell_at([5.0, 50.0]), None);
     assert!(lens.cell_at([100.0, 50.0]).is_some());
 }
 
 #[test]
 fn every_built_in_look_and_surprise_draws_at_extremes_of_size_and_zoom() {
-    let subjects = [Rule::default(), rule("B3/S23:T1,60000")];
-    for ((name, look), subject) in built_in_looks()
-        .chain((0..20).map(|seed| ("a surprise", surprise(&mut fastrand::Rng::with_seed(seed)))))
-        .flat_map(|look| subjects.clone().map(|subject| (look.clone(), subject)))
-    {
-        let mut chain = native();
-        for (size, zoom) in [
-            ([1, 1], Viewport::CLOSEST_ZOOM),
-            ([70, 3], Viewport::FARTHEST_ZOOM),
-            ([0, 5], 1.0),
-            ([2, 33], 0.7),
-        ] {
-            let lens = Lens::new(&look, &Viewport { zoom, ..Viewport::new(size) }, &subject, 1e6);
-            let picture = draw(&mut chain, &look, &lens, &[[0, 0]], true);
-            assert!(
-                picture.size == size && picture.pixels.iter().all(|pixel| pixel[3] == 255),
-                "{name} at {size:?}"
-            );
+    let surprises = (0..20).map(|seed| ("a surprise", surprise(&mut fastrand::Rng::with_seed(seed))));
+    for (name, look) in built_in_looks().chain(surprises) {
+        for rule in [Rule::default(), rule("B3/S23:T1,60000")] {
+            let mut chain = native();
+            for (size, zoom) in [
+                ([1, 1], Viewport::CLOSEST_ZOOM),
+                ([70, 3], Viewport::FARTHEST_ZOOM),
+                ([0, 5], 1.0),
+                ([2, 33], 0.7),
+            ] {
+                let lens = Lens::new(&look, &Viewport { zoom, ..Viewport::new(size) }, &rule, 1e6);
+                let picture = draw(&mut chain, &look, &lens, &[[0, 0]], true);
+                assert_eq!(picture.size, size, "{name}");
+                assert!(picture.pixels.iter().all(|pixel| pixel[3] == 255), "{name} at {size:?}");
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::render::compile_kernel;
 use crate::render::stack::Constant;
 use crate::render::stages::kernel::{EXAMPLES, Kernel, KernelCode, STARTER};
 
+/// A kernel that flips the picture, with one constant of each sort.
 const MIRROR: &str = "// @slider is only a word here.
 const float GAIN = 0.5f; // @slider 0 2
 constant float3 TINT = (float3)(0, 0, 0.2f); //@colour
@@ -14,7 +15,7 @@ float4 shade(read_only image2d_t source, float2 position, float time) {
     return (float4)(colour.xyz * GAIN + TINT * time, colour.w);
 }";
 
-fn stage(text: &str) -> Kernel {
+fn compiled_stage(text: &str) -> Kernel {
     let code = compile_kernel(&Compute::for_tests(), KernelCode::parse(text).unwrap()).unwrap();
     Kernel { code: Some(Arc::new(code)), ..Kernel::default() }
 }
@@ -25,7 +26,8 @@ fn annotated_constants_are_found_and_a_bad_one_names_its_line() {
     let found: Vec<_> =
         code.declarations.iter().map(|declaration| (&declaration.name[..], declaration.default)).collect();
     assert_eq!(found, [("GAIN", Constant::Number(0.5)), ("TINT", Constant::Colour(Colour([0, 0, 51])))]);
-    assert_eq!((code.declarations[0].scale.range.clone(), code.text.lines().count()), (0.0..=2.0, 7));
+    assert_eq!(code.declarations[0].scale.range, 0.0..=2.0);
+    assert_eq!(code.text.lines().count(), 7);
     assert_eq!(EXAMPLES.map(|(_, text)| KernelCode::parse(text).unwrap().reads_time), [true, false, false]);
     for bad in [
         "constant float A = 1; // @slider 2 1",
@@ -40,15 +42,15 @@ fn annotated_constants_are_found_and_a_bad_one_names_its_line() {
 #[ignore = "needs an OpenCL device"]
 fn opencl_runs_a_kernel_with_its_constants_and_the_time() {
     let photo = photo([70, 9], |x, y| [3 * x as u8, 20 * y as u8, 0, 255 - y as u8]);
-    let mut kernel = stage(MIRROR);
+    let mut kernel = compiled_stage(MIRROR);
     kernel.values.insert("GAIN".to_owned(), Constant::Number(1.5));
     let look = Look::of(kernel);
     for mut chain in [opencl(), Chain::native()] {
         let result = chain.filter(&look, &photo, photo.size, 2.0).unwrap();
-        for [x, y] in places(photo.size) {
-            let [red, green, _, alpha] = at(&photo, [69 - x, y]);
+        for [x, y] in pixel_places(photo.size) {
+            let [red, green, _, alpha] = pixel_at(&photo, [69 - x, y]);
             let wanted = [(1.5 * f32::from(red)) as u8, (1.5 * f32::from(green)) as u8, 102, alpha];
-            assert!(gap(at(&result, [x, y]), wanted) <= 1, "at {x}, {y}");
+            assert!(difference(pixel_at(&result, [x, y]), wanted) <= 1, "at {x}, {y}");
         }
     }
 }
@@ -64,12 +66,9 @@ fn a_kernel_is_the_same_with_any_line_ends() {
 #[ignore = "needs an OpenCL device"]
 fn opencl_examples_change_the_picture_and_faults_name_their_line() {
     let photo = noise([64, 48]);
-    for text in EXAMPLES.map(|example| example.1).into_iter().chain([STARTER]) {
-        let result = opencl().filter(&Look::of(stage(text)), &photo, photo.size, 0.0).unwrap();
-        assert!(
-            result.pixels.iter().zip(&photo.pixels).filter(|(a, b)| gap(**a, **b) > 3).count() > 500,
-            "{text}"
-        );
+    for text in EXAMPLES.map(|(_, text)| text).into_iter().chain([STARTER]) {
+        let result = opencl().filter(&Look::of(compiled_stage(text)), &photo, photo.size, 0.0).unwrap();
+        assert!(count_differing(&result, &photo, 3) > 500, "{text}");
     }
     for (text, fault) in [
         (MIRROR.replace("colour.w", "oops"), "line 6: use of undeclared identifier 'oops'"),

@@ -12,39 +12,32 @@ fn hexagonal_lens(look: &Look, zoom: f64, rule: Rule) -> Lens {
 
 /// A row of cells in states 0 to 4, of which the theme gives the first two live ones their colours.
 fn every_state(chain: &mut Chain) -> Vec<Colour> {
-    let (look, rule) =
-        (look(|look| look.theme.states = vec![Colour::hex(0xff0000), Colour::hex(0x00ff00)]), rule("/2/5"));
-    let cells = crate::formats::read(b"x = 5, y = 1, rule = /2/5\n.ABCD!", None)
-        .unwrap()
-        .pattern
-        .cells
-        .to_pattern()
-        .unwrap();
+    let look = unlined_look(|look| look.theme.states = vec![Colour::hex(0xff0000), Colour::hex(0x00ff00)]);
+    let rule = rule("/2/5");
+    let file = crate::formats::read(b"x = 5, y = 1, rule = /2/5\n.ABCD!", None).unwrap();
+    let cells = file.pattern.cells.to_pattern().unwrap();
     let mut engine = crate::engine::native(rule.clone()).unwrap();
     engine.apply(&[crate::life::Edit::add(cells)]).unwrap();
     let lens = Lens::new(&look, &Viewport::new([80, 16]), &rule, 0.0);
     let picture = chain.picture_of(&look, &lens, engine.survey(lens.blocks()).unwrap(), false).unwrap();
-    (0..5).map(|x| Colour::of(at(&picture, [44 + 8 * x, 12]))).collect()
+    (0..5).map(|x| Colour::of(pixel_at(&picture, [44 + 8 * x, 12]))).collect()
 }
 
 #[test]
 fn a_hexagon_is_drawn_where_the_pointer_finds_it() {
     let look = Look { grid_lines: false, ..Look::default() };
     let lens = hexagonal_lens(&look, 23.0, Rule::default());
-    let brightness = |picture: &Image, pixel| at(picture, pixel)[1];
     for pointer in [[48.5, 30.5], [0.5, 60.5], [96.5, 0.5], [0.5, 0.5], [96.5, 60.5]] {
         let cell = lens.cell_at(pointer).unwrap();
         let picture = draw(&mut native(), &look, &lens, &[cell], false);
-        for (x, y) in (0..97).flat_map(|x| (0..61).map(move |y| (x, y))) {
+        for [x, y] in pixel_places(picture.size) {
             let is_under = lens.cell_at([f64::from(x) + 0.5, f64::from(y) + 0.5]) == Some(cell);
-            assert!(
-                if is_under {
-                    brightness(&picture, [x, y]) > 110
-                } else {
-                    brightness(&picture, [x, y]) < 200
-                },
-                "{x} {y}"
-            );
+            let brightness = pixel_at(&picture, [x, y])[1];
+            if is_under {
+                assert!(brightness > 110, "{x} {y}");
+            } else {
+                assert!(brightness < 200, "{x} {y}");
+            }
         }
     }
 }
@@ -75,15 +68,15 @@ fn opencl_draws_hexagons_of_every_shape_and_states_alike() {
     let mut random = fastrand::Rng::with_seed(3);
     let cells: Vec<[i64; 2]> =
         (0..3000).map(|_| [(1 << 50) + random.i64(-60..60), random.i64(-8..8)]).collect();
-    for (zoom, &shape) in [0.3, 1.0, 3.7, 17.0]
-        .into_iter()
-        .flat_map(|zoom| CellShape::ALL.iter().map(move |shape| (zoom, shape)))
-    {
-        let look = Look { cells: CellStyle { shape, gap: 0.0, ..CellStyle::default() }, ..Look::default() };
-        let lens = hexagonal_lens(&look, zoom, rule("B3/S23:T0,16"));
-        let [wanted, found] =
-            [native(), opencl()].map(|mut chain| draw(&mut chain, &look, &lens, &cells, false));
-        let apart = found.pixels.iter().zip(&wanted.pixels).filter(|(a, b)| gap(**a, **b) > 1).count();
-        assert!(apart <= 6, "{shape:?} at zoom {zoom}: {apart}");
+    for zoom in [0.3, 1.0, 3.7, 17.0] {
+        for &shape in CellShape::ALL {
+            let look =
+                Look { cells: CellStyle { shape, gap: 0.0, ..CellStyle::default() }, ..Look::default() };
+            let lens = hexagonal_lens(&look, zoom, rule("B3/S23:T0,16"));
+            let [wanted, found] =
+                [native(), opencl()].map(|mut chain| draw(&mut chain, &look, &lens, &cells, false));
+            let apart = count_differing(&found, &wanted, 1);
+            assert!(apart <= 6, "{shape:?} at zoom {zoom}: {apart}");
+        }
     }
 }

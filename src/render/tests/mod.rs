@@ -47,7 +47,8 @@ fn opencl() -> Chain {
     Chain::new(Some(&Compute::for_tests())).unwrap()
 }
 
-fn look(change: impl FnOnce(&mut Look)) -> Look {
+/// The default look without grid lines, after `change`.
+fn unlined_look(change: impl FnOnce(&mut Look)) -> Look {
     let mut look = Look { grid_lines: false, ..Look::default() };
     change(&mut look);
     look
@@ -60,6 +61,7 @@ fn photo(size: Size, mut pixel: impl FnMut(u32, u32) -> Rgba) -> Arc<Image> {
     })
 }
 
+/// A photo of random colours and alphas, which is the same on every run.
 fn noise(size: Size) -> Arc<Image> {
     let mut random = fastrand::Rng::with_seed(7);
     photo(size, |_, _| random.u32(..).to_le_bytes())
@@ -77,37 +79,45 @@ fn survey(lens: &Lens, cells: &[[i64; 2]]) -> Coverage<'static> {
             counts[(y * blocks.size[0] + x) as usize] += 1;
         }
     }
-    Coverage {
-        blocks,
-        values: Values::Host(counts.into_iter().map(|live| Blocks::coverage(blocks.level, live)).collect()),
-    }
+    let values = counts.into_iter().map(|live| Blocks::coverage(blocks.level, live)).collect();
+    Coverage { blocks, values: Values::Host(values) }
 }
 
+/// Draws these live cells. Unless they have `stepped`, they are an edit of the generation that was drawn last.
 fn draw(chain: &mut Chain, look: &Look, lens: &Lens, cells: &[[i64; 2]], stepped: bool) -> Image {
     chain.picture_of(look, lens, survey(lens, cells), stepped).unwrap()
 }
 
-fn at(image: &Image, [x, y]: [u32; 2]) -> Rgba {
+fn pixel_at(image: &Image, [x, y]: [u32; 2]) -> Rgba {
     image.pixels[(y * image.size[0] + x) as usize]
 }
 
-fn gap(a: Rgba, b: Rgba) -> u8 {
+/// The largest difference in any channel.
+fn difference(a: Rgba, b: Rgba) -> u8 {
     (0..4).map(|n| a[n].abs_diff(b[n])).max().unwrap()
+}
+
+/// How many pixels differ by more than `tolerance` in some channel.
+fn count_differing(a: &Image, b: &Image, tolerance: u8) -> usize {
+    let pairs = a.pixels.iter().zip(&b.pixels);
+    pairs.filter(|(a, b)| difference(**a, **b) > tolerance).count()
 }
 
 fn rule(text: &str) -> Rule {
     text.parse().unwrap()
 }
 
-fn flat(look: &Look, view: Viewport) -> Lens {
+/// The lens for Life on the endless plane, at time 0.
+fn life_lens(look: &Look, view: Viewport) -> Lens {
     Lens::new(look, &view, &Rule::default(), 0.0)
 }
 
-fn places([width, height]: Size) -> impl Iterator<Item = [u32; 2]> {
+/// The place of every pixel, in reading order.
+fn pixel_places([width, height]: Size) -> impl Iterator<Item = [u32; 2]> {
     (0..height).flat_map(move |y| (0..width).map(move |x| [x, y]))
 }
 
-/// Of the green channel, by the sRGB standard's own formula.
+/// The mean light of the green channel, from 0 to 1, by the sRGB standard's own formula.
 fn mean_light(picture: &Image) -> f64 {
     let light = |pixel: &Rgba| match f64::from(pixel[1]) / 255.0 {
         dark @ ..=0.04045 => dark / 12.92,

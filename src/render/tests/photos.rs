@@ -30,7 +30,10 @@ fn shrinking_averages_fine_detail(chain: &mut Chain) {
     let stripes = photo([600, 300], |x, y| if (x + y) % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] });
     for size in [[300, 150], [77, 41], [13, 290], [1, 1]] {
         let small = chain.filter(&Look::default(), &stripes, size, 0.0).unwrap();
-        assert!(small.pixels.iter().all(|&pixel| gap(pixel, [128, 128, 128, 255]) <= 2), "at {size:?}");
+        assert!(
+            small.pixels.iter().all(|&pixel| difference(pixel, [128, 128, 128, 255]) <= 2),
+            "at {size:?}"
+        );
     }
 }
 
@@ -65,22 +68,20 @@ fn each_border_supplies_its_own_pixels(chain: &mut Chain) {
 
 fn dithers_keep_the_light_of_a_grey(chain: &mut Chain) {
     let grey = photo([64, 64], |_, _| [128, 128, 128, 255]);
-    for (&dither, &metric) in
-        Dither::ALL[1..].iter().flat_map(|dither| Metric::ALL.iter().map(move |metric| (dither, metric)))
-    {
-        let look = Look::of(Matching {
-            colours: Palette::named("one-bit").unwrap(),
-            metric,
-            dither,
-            ..Matching::default()
-        });
-        let picture = chain.filter(&look, &grey, grey.size, 0.0).unwrap();
-        assert!(picture.pixels.iter().all(|pixel| [[0, 0, 0, 255], [255; 4]].contains(pixel)));
-        assert!(
-            (mean_light(&picture) - 0.216).abs() < 0.01,
-            "{} with {dither:?} and {metric:?}",
-            mean_light(&picture)
-        );
+    // The first of them is no dither at all.
+    for &dither in &Dither::ALL[1..] {
+        for &metric in Metric::ALL {
+            let look = Look::of(Matching {
+                colours: Palette::named("one-bit").unwrap(),
+                metric,
+                dither,
+                ..Matching::default()
+            });
+            let picture = chain.filter(&look, &grey, grey.size, 0.0).unwrap();
+            assert!(picture.pixels.iter().all(|pixel| [[0, 0, 0, 255], [255; 4]].contains(pixel)));
+            let light = mean_light(&picture);
+            assert!((light - 0.216).abs() < 0.01, "{light} with {dither:?} and {metric:?}");
+        }
     }
 }
 
@@ -90,7 +91,7 @@ fn the_last_of_256_colours_is_reached(chain: &mut Chain) {
     let look =
         Look::of(Matching { colours: Palette::try_from(colours.clone()).unwrap(), ..Matching::default() });
     let matched = chain.filter(&look, &strip, strip.size, 0.0).unwrap();
-    assert_eq!(at(&matched, [255, 0]), [255, 0, 40, 255]);
+    assert_eq!(pixel_at(&matched, [255, 0]), [255, 0, 40, 255]);
     assert_eq!(matched, *strip);
 }
 
@@ -106,47 +107,47 @@ fn a_zoomed_view_shows_the_export_s_pixels_and_left_of_a_split_the_photo_s(chain
         PhotoRenderer::default().result(&photo, &look, PhotoMode::default(), view.zoom, 0.0, chain).unwrap();
     let shown =
         Frame::image_of(|frame| show_photo(&photo, &result, Some(0.37), &view, chain, frame)).unwrap();
-    for place in places(view.size) {
+    for place in pixel_places(view.size) {
         let [x, y] = view.cell_at(place.map(|along| f64::from(along) + 0.5));
-        let wanted = if x < 0 {
-            [0; 4]
-        } else {
-            at(if place[0] < 37 { &photo } else { &export }, [x as u32, y as u32])
-        };
-        assert!(at(&shown, place) == wanted || at(&shown, place)[3] + wanted[3] == 0, "{place:?}");
+        let source = if place[0] < 37 { &photo } else { &export };
+        let wanted = if x < 0 { [0; 4] } else { pixel_at(source, [x as u32, y as u32]) };
+        let found = pixel_at(&shown, place);
+        let both_are_clear = found[3] == 0 && wanted[3] == 0;
+        assert!(found == wanted || both_are_clear, "{place:?}");
     }
 }
 
 #[test]
 fn thumbnails_follow_every_frame_and_an_empty_view_has_them_too() {
-    let gallery: Arc<[Look]> = crate::render::stack::built_in_looks().map(|look| look.1).collect();
-    let (look, mut chain, mut renderer) = (Look::default(), native(), PreviewRenderer::default());
+    let gallery: Arc<[Look]> = crate::render::stack::built_in_looks().map(|(_, look)| look).collect();
+    let look = Look::default();
+    let mut chain = native();
+    let mut renderer = PreviewRenderer::default();
     let stock = || {
-        let (look, mut chain) = (Look::default(), native());
+        let look = Look::default();
+        let mut chain = native();
         let row: Vec<[i64; 2]> = (0..12).map(|x| [x, 0]).collect();
-        draw(&mut chain, &look, &flat(&look, Viewport::new([800, 600])), &row, false);
+        draw(&mut chain, &look, &life_lens(&look, Viewport::new([800, 600])), &row, false);
         crate::render::PreviewSource::of_cells(&mut chain)
     };
     let mut earlier = Vec::new();
     for cells in [&[][..], &[[30, 9], [31, 9], [32, 9]], &[[-20, 0], [-20, 1]], &[]] {
         chain.forget();
-        draw(&mut chain, &look, &flat(&look, Viewport::new([800, 600])), cells, false);
+        draw(&mut chain, &look, &life_lens(&look, Viewport::new([800, 600])), cells, false);
         renderer.has_drawn(true);
-        std::thread::sleep(
-            renderer.previews_due().unwrap().saturating_duration_since(std::time::Instant::now()),
-        );
+        let due = renderer.previews_due().unwrap();
+        std::thread::sleep(due.saturating_duration_since(std::time::Instant::now()));
         let previews = renderer.previews(&mut chain, None, &look, &gallery, stock).unwrap().unwrap();
-        assert!(previews.thumbnails.len() == gallery.len() && renderer.previews_due().is_none());
-        assert!(
-            previews.lightness[..8].iter().sum::<u32>() > 0
-                && previews.lightness[56..].iter().sum::<u32>() > 0
-        );
+        assert_eq!(previews.thumbnails.len(), gallery.len());
+        assert!(renderer.previews_due().is_none());
+        assert!(previews.lightness[..8].iter().sum::<u32>() > 0, "nothing is dark");
+        assert!(previews.lightness[56..].iter().sum::<u32>() > 0, "nothing is light");
         let live = previews.thumbnails[0].pixels.iter().filter(|pixel| pixel[1] > 200).count();
         assert_eq!(live, 25 * if cells.is_empty() { 12 } else { cells.len() });
         earlier.push(previews.thumbnails);
     }
-    assert!(
-        earlier[0].iter().enumerate().all(|(n, thumbnail)| !earlier[0][..n].contains(thumbnail))
-            && earlier[0] == earlier[3]
-    );
+    for (n, thumbnail) in earlier[0].iter().enumerate() {
+        assert!(!earlier[0][..n].contains(thumbnail), "look {n} has the thumbnail of another");
+    }
+    assert!(earlier[0] == earlier[3], "the two empty views differ");
 }

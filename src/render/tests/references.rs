@@ -20,11 +20,18 @@ on_both!(
     places_round_down_and_saturate,
 );
 
-struct Row(Vec<String>);
+/// The fields of one line of a table.
+struct CsvRow(Vec<String>);
 
-impl Row {
+impl CsvRow {
+    /// `N` numbers from the field `first` on.
     fn numbers<T: FromStr, const N: usize>(&self, first: usize) -> [T; N] {
         std::array::from_fn(|n| self.0[first + n].parse().ok().unwrap())
+    }
+
+    /// The float whose bits a field gives as `0x` and hexadecimal digits.
+    fn float_from_bits(&self, field: usize) -> f32 {
+        f32::from_bits(u32::from_str_radix(&self.0[field][2..], 16).unwrap())
     }
 
     fn colour(&self, first: usize) -> Colour {
@@ -32,14 +39,15 @@ impl Row {
     }
 }
 
-fn rows(name: &str) -> Vec<Row> {
-    let text =
-        std::fs::read_to_string(format!("{}/tests/fixtures/filters/{name}.csv", env!("CARGO_MANIFEST_DIR")));
-    text.unwrap().lines().skip(1).map(|line| Row(line.split(',').map(str::to_owned).collect())).collect()
+/// The lines of a table, after its heading.
+fn rows(name: &str) -> Vec<CsvRow> {
+    let path = format!("{}/tests/fixtures/filters/{name}.csv", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(path).unwrap();
+    text.lines().skip(1).map(|line| CsvRow(line.split(',').map(str::to_owned).collect())).collect()
 }
 
 /// Filters the colours that lead the rows, each with an alpha of its own.
-fn filtered(chain: &mut Chain, look: &Look, rows: &[Row]) -> Vec<Colour> {
+fn filtered(chain: &mut Chain, look: &Look, rows: &[CsvRow]) -> Vec<Colour> {
     let strip = photo([rows.len() as u32, 1], |x, _| {
         let [red, green, blue] = rows[x as usize].numbers(0);
         [red, green, blue, x as u8]
@@ -58,7 +66,8 @@ fn on_device(expression: &str, parameters: [f32; 4], inputs: &[[f32; 4]]) -> Vec
     }";
     let compute = Compute::for_tests();
     let program = compute.program(&program::source(&[PROBE]).define("EXPRESSION", expression)).unwrap();
-    let (mut values, size) = (Buffer::new(&compute, 1).unwrap(), [inputs.len() as u32, 1]);
+    let mut values = Buffer::new(&compute, 1).unwrap();
+    let size = [inputs.len() as u32, 1];
     values.write(inputs).unwrap();
     Kernel::new(&compute, &program, "probe").unwrap().cover(size, &[&values, &size, &parameters]).unwrap();
     values.read(inputs.len()).unwrap()
@@ -66,7 +75,8 @@ fn on_device(expression: &str, parameters: [f32; 4], inputs: &[[f32; 4]]) -> Vec
 
 fn assert_lab(convert: impl Fn(&[Colour]) -> Vec<[f32; 3]>) {
     let rows = rows("srgb-to-lab");
-    for (row, lab) in rows.iter().zip(convert(&rows.iter().map(|row| row.colour(0)).collect::<Vec<_>>())) {
+    let colours: Vec<Colour> = rows.iter().map(|row| row.colour(0)).collect();
+    for (row, lab) in rows.iter().zip(convert(&colours)) {
         let expected: [f32; 3] = row.numbers(3);
         assert!((0..3).all(|n| (lab[n] - expected[n]).abs() < 0.05), "{lab:?} for {:?}", row.0);
         assert_eq!(Colour::from_lab(lab), row.colour(0));
@@ -100,12 +110,10 @@ fn the_default_curve_follows_the_table() {
 fn tone_follows_the_table(chain: &mut Chain) {
     let rows = rows("lab-tone");
     for (row, toned) in rows.iter().zip(filtered(chain, &Look::of(Tone::default()), &rows)) {
-        let (lab, expected) = (toned.lab(), row.colour(5).lab());
-        assert!(
-            (0..3).map(|n| (lab[n] - expected[n]).powi(2)).sum::<f32>().sqrt() < 2.0,
-            "{toned} for {:?}",
-            row.0
-        );
+        let lab = toned.lab();
+        let expected = row.colour(5).lab();
+        let distance = (0..3).map(|n| (lab[n] - expected[n]).powi(2)).sum::<f32>().sqrt();
+        assert!(distance < 2.0, "{toned} for {:?}", row.0);
         let is_grey = |Colour([red, green, blue])| red == green && green == blue;
         assert!(is_grey(toned) || !is_grey(row.colour(0)), "{toned} for {:?}", row.0);
     }
@@ -114,16 +122,13 @@ fn tone_follows_the_table(chain: &mut Chain) {
 }
 
 fn palette_picks_the_nearest_and_keeps_alpha(chain: &mut Chain) {
-    let (palette, rows) = (rows("palette"), rows("palette-nearest"));
+    let palette = rows("palette");
+    let rows = rows("palette-nearest");
     for (metric, column) in [(Metric::Rgb, 3), (Metric::Lab, 4)] {
         let look = Look::of(Matching { metric, ..Matching::default() });
         for (row, matched) in rows.iter().zip(filtered(chain, &look, &rows)) {
-            assert_eq!(
-                matched,
-                palette[row.numbers::<usize, 1>(column)[0]].colour(1),
-                "{metric:?} {:?}",
-                row.0
-            );
+            let [nearest] = row.numbers::<usize, 1>(column);
+            assert_eq!(matched, palette[nearest].colour(1), "{metric:?} {:?}", row.0);
         }
     }
 }
@@ -147,10 +152,13 @@ fn bilinear_matches_with_both_borders(chain: &mut Chain) {
         let Head::Resample(mapping) = &mut plan.passes[0].head else { panic!() };
         mapping.is_premultiplied = false;
         chain.tile_photos(longest_side);
-        for (row, pixel) in
-            rows.iter().zip(Frame::image_of(|frame| chain.draw_plan(plan, 0, frame)).unwrap().pixels)
-        {
-            assert!(gap(pixel, row.numbers(column).map(saturate::byte)) <= 1, "{pixel:?} for {:?}", row.0);
+        let picture = Frame::image_of(|frame| chain.draw_plan(plan, 0, frame)).unwrap();
+        for (row, pixel) in rows.iter().zip(picture.pixels) {
+            assert!(
+                difference(pixel, row.numbers(column).map(saturate::byte)) <= 1,
+                "{pixel:?} for {:?}",
+                row.0
+            );
         }
     }
 }
@@ -158,7 +166,7 @@ fn bilinear_matches_with_both_borders(chain: &mut Chain) {
 /// `inverse` gives each point's place on the map, from -0.5 to 0.5, if it is on it.
 fn assert_projections(inverse: impl Fn(Shape, [f32; 4], &[[f32; 2]]) -> Vec<Option<[f32; 2]>>) {
     let rows = rows("projections");
-    let groups: Vec<&[Row]> = rows.chunk_by(|a, b| a.0[0] == b.0[0]).collect();
+    let groups: Vec<&[CsvRow]> = rows.chunk_by(|a, b| a.0[0] == b.0[0]).collect();
     assert_eq!(groups.len(), 10);
     for rows in groups {
         let shape = *Shape::ALL.iter().find(|shape| shape.name() == rows[0].0[0].replace('_', "-")).unwrap();
@@ -167,8 +175,8 @@ fn assert_projections(inverse: impl Fn(Shape, [f32; 4], &[[f32; 2]]) -> Vec<Opti
         for (row, found) in rows.iter().zip(inverse(shape, parameters, &points)) {
             assert_eq!(found.is_none(), row.0[6].is_empty(), "{:?}", row.0);
             let Some([across, down]) = found else { continue };
-            let (found, expected) =
-                ([across * TAU, down * -PI].map(f32::to_degrees), row.numbers::<f32, 2>(6));
+            let found = [across * TAU, down * -PI].map(f32::to_degrees);
+            let expected = row.numbers::<f32, 2>(6);
             let tolerance = if shape == Shape::Robinson { 0.3 } else { 0.01 };
             assert!((0..2).all(|n| (found[n] - expected[n]).abs() < tolerance), "{found:?} for {:?}", row.0);
         }
@@ -207,8 +215,7 @@ fn opencl_projections_match() {
 fn assert_saturation(convert: impl Fn(&[f32]) -> Vec<u8>) {
     let mut rows = rows("saturate");
     rows.retain(|row| row.0[0] == "float" && row.0[3] == "uchar");
-    let values: Vec<f32> =
-        rows.iter().map(|row| f32::from_bits(u32::from_str_radix(&row.0[2][2..], 16).unwrap())).collect();
+    let values: Vec<f32> = rows.iter().map(|row| row.float_from_bits(2)).collect();
     assert_eq!(convert(&values), rows.iter().map(|row| row.numbers::<u8, 1>(5)[0]).collect::<Vec<_>>());
 }
 
@@ -217,8 +224,8 @@ fn places_round_down_and_saturate(chain: &mut Chain) {
     let mut rows = rows("saturate");
     rows.retain(|row| row.0[0] == "float" && row.0[3] == "int");
     let places = rows.iter().map(|row| {
-        let place = f32::from_bits(u32::from_str_radix(&row.0[2][2..], 16).unwrap());
-        (place, row.numbers::<i32, 1>(7)[0])
+        let [rounded_down] = row.numbers::<i32, 1>(7);
+        (row.float_from_bits(2), rounded_down)
     });
     // A grid counts from the centres of pixels, and the least fractions do not survive that half.
     let places: Vec<_> = places.filter(|(place, _)| place.is_nan() || place.abs() > 1e-3).collect();
@@ -234,9 +241,8 @@ fn places_round_down_and_saturate(chain: &mut Chain) {
             border,
             ..Warp::default()
         });
-        for (&(place, column), found) in
-            places.iter().zip(chain.filter(&look, &ramp, size, 0.0).unwrap().pixels)
-        {
+        let picture = chain.filter(&look, &ramp, size, 0.0).unwrap();
+        for (&(place, column), found) in places.iter().zip(picture.pixels) {
             let is_shown = place.is_finite() && (border == Border::Clamp || (0..256).contains(&column));
             let wanted = if is_shown { [column.clamp(0, 255) as u8, 0, 0, 255] } else { [0; 4] };
             assert_eq!(found, wanted, "{place} with {border:?}");

@@ -37,32 +37,40 @@ fn filtered(chain: &mut Chain, look: &Look, photo: &Arc<Image>) -> Image {
     chain.filter(look, photo, photo.size, 0.0).unwrap()
 }
 
-/// `wanted` gives a channel at a place.
+/// Checks each channel of each pixel against what `wanted` gives for its place and its number.
 fn assert_follows(picture: &Image, tolerance: f64, wanted: impl Fn([u32; 2], usize) -> f64) {
-    for (place, channel) in places(picture.size).flat_map(|place| (0..3).map(move |channel| (place, channel)))
-    {
-        let (found, wanted) =
-            (f64::from(at(picture, place)[channel]), wanted(place, channel).clamp(0.0, 255.0));
-        assert!(
-            (found - wanted).abs() <= tolerance,
-            "{found} and not {wanted} at {place:?}, channel {channel}"
-        );
+    for place in pixel_places(picture.size) {
+        for channel in 0..3 {
+            let found = f64::from(pixel_at(picture, place)[channel]);
+            let wanted = wanted(place, channel).clamp(0.0, 255.0);
+            assert!(
+                (found - wanted).abs() <= tolerance,
+                "{found} and not {wanted} at {place:?}, channel {channel}"
+            );
+        }
     }
 }
 
 /// The weighted mean about a place, with the edges drawn out.
-fn spread(picture: &Image, [x, y]: [u32; 2], channel: usize, reach: i32, weight: impl Fn(f64) -> f64) -> f64 {
+fn weighted_mean(
+    picture: &Image,
+    [x, y]: [u32; 2],
+    channel: usize,
+    reach: i32,
+    weight: impl Fn(f64) -> f64,
+) -> f64 {
     let weights: Vec<(i32, f64)> = (-reach..=reach).map(|n| (n, weight(n.into()))).collect();
     let within =
         |along: u32, step: i32, axis: usize| along.saturating_add_signed(step).min(picture.size[axis] - 1);
     let row = |y: u32| {
         weights
             .iter()
-            .map(|&(dx, weight)| weight * f64::from(at(picture, [within(x, dx, 0), y])[channel]))
+            .map(|&(dx, weight)| weight * f64::from(pixel_at(picture, [within(x, dx, 0), y])[channel]))
             .sum::<f64>()
     };
-    weights.iter().map(|&(dy, weight)| weight * row(within(y, dy, 1))).sum::<f64>()
-        / weights.iter().map(|(_, weight)| weight).sum::<f64>().powi(2)
+    let sum: f64 = weights.iter().map(|&(dy, weight)| weight * row(within(y, dy, 1))).sum();
+    let total_weight: f64 = weights.iter().map(|(_, weight)| weight).sum();
+    sum / total_weight.powi(2)
 }
 
 fn blur_and_sharpen_follow_a_gaussian(chain: &mut Chain) {
@@ -70,7 +78,7 @@ fn blur_and_sharpen_follow_a_gaussian(chain: &mut Chain) {
     // A wide blur works on a smaller copy, which costs a little accuracy.
     for (radius, tolerance) in [(1.5, 1.0), (4.5, 7.0)] {
         let soft = |place, channel| {
-            spread(&photo, place, channel, (3.0 * radius) as i32 + 1, |n| {
+            weighted_mean(&photo, place, channel, (3.0 * radius) as i32 + 1, |n| {
                 (-n * n / f64::from(2.0 * radius * radius)).exp()
             })
         };
@@ -78,7 +86,7 @@ fn blur_and_sharpen_follow_a_gaussian(chain: &mut Chain) {
         assert_follows(
             &filtered(chain, &Look::of(Sharpen { amount: 0.8, radius }), &photo),
             tolerance,
-            |place, channel| 1.8 * f64::from(at(&photo, place)[channel]) - 0.8 * soft(place, channel),
+            |place, channel| 1.8 * f64::from(pixel_at(&photo, place)[channel]) - 0.8 * soft(place, channel),
         );
     }
 }
@@ -86,59 +94,57 @@ fn blur_and_sharpen_follow_a_gaussian(chain: &mut Chain) {
 fn a_blur_lets_no_hidden_colour_bleed(chain: &mut Chain) {
     let half = photo([40, 40], |x, _| if x < 20 { [200, 0, 0, 255] } else { [0, 255, 0, 0] });
     let soft = filtered(chain, &Look::of(Blur { radius: 5.0 }), &half);
-    assert!((64..192).contains(&at(&soft, [20, 9])[3]));
+    assert!((64..192).contains(&pixel_at(&soft, [20, 9])[3]));
     assert!(soft.pixels.iter().all(|&[red, green, _, alpha]| alpha == 0 || (red == 200 && green == 0)));
 }
 
 fn a_vignette_and_scan_lines_follow_their_formulas(chain: &mut Chain) {
-    let (photo, colour) = (scene(), Colour([10, 80, 250]));
-    assert_follows(
-        &filtered(chain, &Look::of(Vignette { strength: 0.7, radius: 0.25, colour }), &photo),
-        0.6,
-        |[x, y], channel| {
-            let far = ((f64::from(x) - 74.5) / 75.0).hypot((f64::from(y) - 49.5) / 50.0) / 2f64.sqrt();
-            let far = ((far - 0.25) / 0.75).clamp(0.0, 1.0);
-            let share = 0.7 * (3.0 * far.powi(2) - 2.0 * far.powi(3));
-            (1.0 - share) * f64::from(at(&photo, [x, y])[channel]) + share * f64::from(colour.0[channel])
-        },
-    );
-    assert_follows(
-        &filtered(chain, &Look::of(ScanLines { strength: 0.6, lines: 24.0 }), &photo),
-        0.6,
-        |[x, y], channel| f64::from(at(&photo, [x, y])[channel]) * [0.7, 1.0, 0.7, 0.4][y as usize % 4],
-    );
+    let photo = scene();
+    let colour = Colour([10, 80, 250]);
+    let vignetted = filtered(chain, &Look::of(Vignette { strength: 0.7, radius: 0.25, colour }), &photo);
+    assert_follows(&vignetted, 0.6, |[x, y], channel| {
+        let far = ((f64::from(x) - 74.5) / 75.0).hypot((f64::from(y) - 49.5) / 50.0) / 2f64.sqrt();
+        let far = ((far - 0.25) / 0.75).clamp(0.0, 1.0);
+        let share = 0.7 * (3.0 * far.powi(2) - 2.0 * far.powi(3));
+        (1.0 - share) * f64::from(pixel_at(&photo, [x, y])[channel]) + share * f64::from(colour.0[channel])
+    });
+    let lined = filtered(chain, &Look::of(ScanLines { strength: 0.6, lines: 24.0 }), &photo);
+    assert_follows(&lined, 0.6, |[x, y], channel| {
+        f64::from(pixel_at(&photo, [x, y])[channel]) * [0.7, 1.0, 0.7, 0.4][y as usize % 4]
+    });
 }
 
 fn large_pixels_are_means_and_a_dither_after_them_is_as_coarse(chain: &mut Chain) {
-    let (photo, look) = (scene(), Look::of(PixelSize { rows: 14.0 }));
+    let photo = scene();
+    let look = Look::of(PixelSize { rows: 14.0 });
     assert_follows(&filtered(chain, &look, &photo), 0.7, |[x, y], channel| {
-        let square: Vec<_> = places([7, 7])
+        let square: Vec<_> = pixel_places([7, 7])
             .map(|[dx, dy]| [x / 7 * 7 + dx, y / 7 * 7 + dy])
             .filter(|&[x, y]| x < 150 && y < 100)
             .collect();
-        square.iter().map(|&place| f64::from(at(&photo, place)[channel])).sum::<f64>() / square.len() as f64
+        square.iter().map(|&place| f64::from(pixel_at(&photo, place)[channel])).sum::<f64>()
+            / square.len() as f64
     });
     for dither in [Dither::Bayer, Dither::FloydSteinberg] {
         let look = look.clone().with(Matching::of_palette(Palette::named("one-bit").unwrap(), dither));
         let art = filtered(chain, &look, &super::photo([150, 100], |_, _| [188, 188, 188, 255]));
-        assert_follows(&art, 0.0, |[x, y], channel| at(&art, [x / 7 * 7, y / 7 * 7])[channel].into());
+        assert_follows(&art, 0.0, |[x, y], channel| pixel_at(&art, [x / 7 * 7, y / 7 * 7])[channel].into());
         assert!((0.45..0.55).contains(&mean_light(&art)), "{dither:?}");
     }
 }
 
 fn glow_adds_the_eased_light_of_its_surroundings(chain: &mut Chain) {
-    let (plain, view) = (look(|look| look.theme = Theme::named("plain").unwrap()), Viewport::new([130, 100]));
+    let plain = unlined_look(|look| look.theme = Theme::named("plain").unwrap());
+    let view = Viewport::new([130, 100]);
     let cells = [[0, 0], [1, 0], [-3, 2]];
     let [before, after] = [plain.clone(), plain.clone().with(Glow { strength: 2.0, radius: 10.0 })]
-        .map(|look| draw(chain, &look, &flat(&look, view), &cells, false));
+        .map(|look| draw(chain, &look, &life_lens(&look, view), &cells, false));
     assert_follows(&after, 4.0, |place, channel| {
-        let blurred = spread(&before, place, channel, 20, |n| {
+        let blurred = weighted_mean(&before, place, channel, 20, |n| {
             2.0 * (-(n / 3.0).powi(2)).exp() + (-(n / 10.4).powi(2)).exp()
         });
-        let (light, value) = (
-            2.0 * (blurred - f64::from(plain.theme.background.0[channel])) / 255.0,
-            f64::from(at(&before, place)[channel]),
-        );
+        let light = 2.0 * (blurred - f64::from(plain.theme.background.0[channel])) / 255.0;
+        let value = f64::from(pixel_at(&before, place)[channel]);
         value + light / (1.0 + light) * (255.0 - value)
     });
 }
@@ -153,17 +159,15 @@ fn feedback_leaves_a_moved_and_faded_copy(chain: &mut Chain) {
             [100.0 + 82.0 * (PI / 12.0).cos(), 102.0 + 82.0 * (PI / 12.0).sin()],
         ),
     ] {
-        let look = look(|look| look.theme = Theme::named("classic").unwrap()).with(feedback);
+        let look = unlined_look(|look| look.theme = Theme::named("classic").unwrap()).with(feedback);
         chain.forget();
-        draw(chain, &look, &flat(&look, view), &[[20, 0]], false);
+        draw(chain, &look, &life_lens(&look, view), &[[20, 0]], false);
         // Drawing one generation twice adds nothing.
         for stepped in [true, false] {
-            let picture = draw(chain, &look, &flat(&look, view), &[], stepped);
-            assert!(
-                gap(at(&picture, place.map(|along| along as u32)), [81, 112, 130, 255]) <= 1,
-                "{place:?}"
-            );
-            assert_eq!(at(&picture, [182, 102]), [125, 173, 207, 255]);
+            let picture = draw(chain, &look, &life_lens(&look, view), &[], stepped);
+            let echo = pixel_at(&picture, place.map(|along| along as u32));
+            assert!(difference(echo, [81, 112, 130, 255]) <= 1, "{place:?}");
+            assert_eq!(pixel_at(&picture, [182, 102]), [125, 173, 207, 255]);
         }
     }
 }
@@ -175,21 +179,20 @@ fn a_mix_lies_between_the_picture_before_and_the_stage_s(chain: &mut Chain) {
         [diffusing.into(), Warp::of_shape(Shape::Rotate).into(), PixelSize { rows: 20.0 }.into()];
     for filter in Filter::all().into_iter().filter(|filter| filter.name() != "sharpen").chain(others) {
         let [none, some, all] = [0.0, 0.25, 1.0].map(|mix| {
-            let look = look(|look| look.stages.push(Stage { mix, ..Stage::new(filter.clone()) }));
+            let look = unlined_look(|look| look.stages.push(Stage { mix, ..Stage::new(filter.clone()) }));
             chain.forget();
-            draw(chain, &look, &flat(&look, view), &[[0, 0], [4, 2], [-7, -4]], false)
+            draw(chain, &look, &life_lens(&look, view), &[[0, 0], [4, 2], [-7, -4]], false)
         });
         // The sheet of a turned view is not on the output's own pixels, and a tone's result may lie past white.
-        let strays = places(view.size).filter(|&place| {
+        let strays = pixel_places(view.size).filter(|&place| {
             let wanted = [0, 1, 2, 3].map(|n| {
-                (0.75 * f32::from(at(&none, place)[n]) + 0.25 * f32::from(at(&all, place)[n])) as u8
+                (0.75 * f32::from(pixel_at(&none, place)[n]) + 0.25 * f32::from(pixel_at(&all, place)[n]))
+                    as u8
             });
-            gap(at(&some, place), wanted) > 2
+            difference(pixel_at(&some, place), wanted) > 2
         });
-        assert!(
-            strays.count() <= if matches!(filter.name(), "warp" | "tone") { 200 } else { 0 },
-            "{filter:?}"
-        );
+        let allowed_strays = if matches!(filter.name(), "warp" | "tone") { 200 } else { 0 };
+        assert!(strays.count() <= allowed_strays, "{filter:?}");
     }
 }
 
@@ -205,27 +208,22 @@ fn stages_hand_on_more_than_bytes_hold(chain: &mut Chain) {
     let edge = photo([100, 100], |x, _| if x < 50 { [0, 0, 0, 255] } else { [255; 4] });
     let sharp = Look::of(Sharpen { amount: 4.0, radius: 2.0 });
     assert_eq!(filtered(chain, &sharp, &edge), *edge);
-    let dimmed = filtered(
-        chain,
-        &sharp.with(Blur { radius: 0.05 }).with(ScanLines { strength: 0.5, lines: 50.0 }),
-        &edge,
-    );
-    assert_eq!(
-        [49, 50, 90].map(|x| at(&dimmed, [x, 1])[0] / 2),
-        [0, 127, 63 + at(&dimmed, [90, 1])[0] / 128]
-    );
+    let look = sharp.with(Blur { radius: 0.05 }).with(ScanLines { strength: 0.5, lines: 50.0 });
+    let dimmed = filtered(chain, &look, &edge);
+    // Beside the edge, sharpening has gone so far past white that half of it is still white.
+    let [dark_side, light_side, far_from_edge] = [49, 50, 90].map(|x| pixel_at(&dimmed, [x, 1])[0]);
+    assert!(dark_side <= 1, "{dark_side}");
+    assert!(light_side >= 254, "{light_side}");
+    assert!((126..=129).contains(&far_from_edge), "{far_from_edge}");
 }
 
 fn a_ramp_is_spread_from_black_to_white(chain: &mut Chain) {
     let colours = Palette::named("game-boy").unwrap();
     let matching = Matching::of_palette(colours.clone(), Dither::None);
-    assert_eq!(
-        [matching.metric, Matching::of_palette(Palette::default(), Dither::None).metric],
-        [Metric::Lightness, Metric::Lab]
-    );
-    let mut found =
-        filtered(chain, &Look::of(matching), &photo([256, 1], |x, _| [x as u8, x as u8, x as u8, 255]))
-            .pixels;
+    assert_eq!(matching.metric, Metric::Lightness);
+    assert_eq!(Matching::of_palette(Palette::default(), Dither::None).metric, Metric::Lab);
+    let greys = photo([256, 1], |x, _| [x as u8, x as u8, x as u8, 255]);
+    let mut found = filtered(chain, &Look::of(matching), &greys).pixels;
     found.dedup();
     assert_eq!(found, colours.colours().iter().map(|colour| colour.opaque()).collect::<Vec<_>>());
 }
@@ -235,8 +233,8 @@ fn a_globe_has_no_seam_and_no_pinch(chain: &mut Chain) {
     for (angle, tilt) in [(90.0, 0.0), (180.0, 0.0), (0.0, 90.0), (40.0, -70.0)] {
         let look = Look::of(Warp { angle, tilt, shading: 0.0, ..Warp::of_shape(Shape::Globe) });
         let globe = chain.filter(&look, &sweep, [200, 200], 0.0).unwrap();
-        let steps =
-            places([100, 100]).map(|[x, y]| gap(at(&globe, [50 + x, 50 + y]), at(&globe, [51 + x, 50 + y])));
+        let steps = pixel_places([100, 100])
+            .map(|[x, y]| difference(pixel_at(&globe, [50 + x, 50 + y]), pixel_at(&globe, [51 + x, 50 + y])));
         assert!((1..12).contains(&steps.max().unwrap()), "turned by {angle} and tilted by {tilt}");
     }
 }
@@ -249,6 +247,6 @@ fn neighbouring_stages_that_work_on_each_pixel_share_one_pass() {
         .with(Matching::default())
         .with(ScanLines::default());
     assert_eq!(look.plan_for_photo(&scene(), [90, 60], 0.0).passes.len(), 1);
-    assert_eq!(flat(&look, Viewport::new([90, 60])).plan.passes.len(), 1);
-    assert_eq!(flat(&Look::default(), Viewport::new([90, 60])).plan.passes.len(), 0);
+    assert_eq!(life_lens(&look, Viewport::new([90, 60])).plan.passes.len(), 1);
+    assert_eq!(life_lens(&Look::default(), Viewport::new([90, 60])).plan.passes.len(), 0);
 }

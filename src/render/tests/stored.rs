@@ -19,7 +19,7 @@ fn picture(look: &Look, is_hexagonal: bool) -> Image {
     let mut engine = crate::engine::native(Rule::default()).unwrap();
     let soup = crate::life::Soup::new(crate::life::Rect::centred(20, 12), 0.4, 5);
     engine.apply(&[crate::life::Edit::Soup(soup)]).unwrap();
-    let lens = flat(look, Viewport { zoom: 7.0, is_hexagonal, ..Viewport::new([160, 100]) });
+    let lens = life_lens(look, Viewport { zoom: 7.0, is_hexagonal, ..Viewport::new([160, 100]) });
     let mut chain = native();
     let mut picture = Image::default();
     for _ in 0..12 {
@@ -50,9 +50,7 @@ fn stored_path(name: &str) -> PathBuf {
 }
 
 fn are_alike(found: &Image, stored: &Image) -> bool {
-    let pairs = found.pixels.iter().zip(&stored.pixels);
-    let strays = pairs.filter(|(a, b)| gap(**a, **b) > TOLERANCE).count();
-    found.size == stored.size && strays <= MAX_STRAY_PIXELS
+    found.size == stored.size && count_differing(found, stored, TOLERANCE) <= MAX_STRAY_PIXELS
 }
 
 fn write(picture: &Image, path: &Path) {

@@ -11,7 +11,7 @@ const GRID: &str = "B3/S23:T60,40";
 /// Rounding may tip a pixel over an edge, or to another palette colour, so a few `strays` in 1000 may differ more.
 fn assert_alike(a: &Image, b: &Image, tolerance: u8, strays: usize, case: &str) {
     assert_eq!(a.size, b.size);
-    let apart = a.pixels.iter().zip(&b.pixels).filter(|(a, b)| gap(**a, **b) > tolerance).count();
+    let apart = count_differing(a, b, tolerance);
     assert!(1000 * apart <= strays * a.pixels.len(), "{case}: {apart} of {} pixels differ", a.pixels.len());
 }
 
@@ -23,13 +23,14 @@ fn soup(seed: u64) -> Vec<[i64; 2]> {
 #[test]
 #[ignore = "needs an OpenCL device"]
 fn opencl_draws_the_native_pixels_through_steps_pans_and_zooms() {
-    let (look, mut chains) = (Look::default(), [native(), opencl()]);
+    let look = Look::default();
+    let mut chains = [native(), opencl()];
     for (seed, zoom) in (0..).zip([9.0, 9.0, 16.5, 4.0, 2.7, 1.0, 0.6, 0.6, 0.11, 3.0]) {
         let mut view = Viewport { zoom, ..Viewport::new([150 + 31 * seed, 97]) };
         view.pan([f64::from(seed) * 3.3, -1.7]);
         let lens = Lens::new(&look, &view, &rule(GRID), 0.0);
-        let [a, b] =
-            chains.each_mut().map(|chain| draw(chain, &look, &lens, &soup(seed.into()), seed % 4 != 3));
+        let stepped = seed % 4 != 3;
+        let [a, b] = chains.each_mut().map(|chain| draw(chain, &look, &lens, &soup(seed.into()), stepped));
         assert_alike(&a, &b, 1, 0, &format!("zoom {zoom}"));
     }
 }
@@ -49,17 +50,21 @@ fn opencl_agrees_on_every_built_in_look() {
 #[ignore = "needs an OpenCL device"]
 fn opencl_agrees_on_fades_between_generations_in_every_shape_and_with_a_margin() {
     let mut chains = [native(), opencl()];
-    for ((seed, &shape), text) in
-        (0..).zip(CellShape::ALL).flat_map(|case| [GRID, "/2/4"].map(|text| (case, text)))
-    {
-        let look = look(|look| (look.cells.shape, look.cells.smooth) = (shape, true));
-        let lens = Lens::new(&look, &Viewport { zoom: 9.0, ..Viewport::new([211, 130]) }, &rule(text), 0.0);
-        let lens = lens.with_margin(None).fading(&look, 0.2 + 0.2 * seed as f64);
-        let [a, b] = chains.each_mut().map(|chain| {
-            chain.foresee(survey(&lens, &soup(seed + 1)).into_host().unwrap());
-            draw(chain, &look, &lens, &soup(seed), true)
-        });
-        assert_alike(&a, &b, 2, 1, &format!("{shape:?} {text}"));
+    for (seed, &shape) in (0..).zip(CellShape::ALL) {
+        for text in [GRID, "/2/4"] {
+            let look = unlined_look(|look| {
+                look.cells.shape = shape;
+                look.cells.smooth = true;
+            });
+            let lens =
+                Lens::new(&look, &Viewport { zoom: 9.0, ..Viewport::new([211, 130]) }, &rule(text), 0.0);
+            let lens = lens.with_margin(None).fading(&look, 0.2 + 0.2 * seed as f64);
+            let [a, b] = chains.each_mut().map(|chain| {
+                chain.foresee(survey(&lens, &soup(seed + 1)).into_host().unwrap());
+                draw(chain, &look, &lens, &soup(seed), true)
+            });
+            assert_alike(&a, &b, 2, 1, &format!("{shape:?} {text}"));
+        }
     }
 }
 
@@ -68,23 +73,27 @@ fn opencl_agrees_on_fades_between_generations_in_every_shape_and_with_a_margin()
 fn opencl_agrees_on_every_warp_and_sampling_with_and_without_tiles() {
     let waves =
         || photo([150, 101], |x, y| [(x * 3 % 256) as u8, (y * 2) as u8, ((x ^ y) * 8 % 256) as u8, 255]);
-    let (mut native, mut whole, mut tiled) = (native(), opencl(), opencl());
+    let mut native = native();
+    let mut whole = opencl();
+    let mut tiled = opencl();
     tiled.tile_photos(40);
-    for (&shape, &sampling) in
-        Shape::ALL.iter().flat_map(|shape| Sampling::ALL.iter().map(move |sampling| (shape, sampling)))
-    {
-        let look = Look::of(Warp { sampling, angle: 17.0, ..Warp::of_shape(shape) });
-        let [a, b, c] = [&mut native, &mut whole, &mut tiled]
-            .map(|chain| chain.filter(&look, &waves(), [141, 95], 0.0).unwrap());
-        assert_alike(&a, &b, 2, 5, &format!("{shape:?} {sampling:?}"));
-        assert_alike(&b, &c, 1, 1, &format!("{shape:?} {sampling:?} in tiles"));
+    for &shape in Shape::ALL {
+        for &sampling in Sampling::ALL {
+            let look = Look::of(Warp { sampling, angle: 17.0, ..Warp::of_shape(shape) });
+            let [a, b, c] = [&mut native, &mut whole, &mut tiled]
+                .map(|chain| chain.filter(&look, &waves(), [141, 95], 0.0).unwrap());
+            assert_alike(&a, &b, 2, 5, &format!("{shape:?} {sampling:?}"));
+            assert_alike(&b, &c, 1, 1, &format!("{shape:?} {sampling:?} in tiles"));
+        }
     }
 }
 
 #[test]
 #[ignore = "needs an OpenCL device"]
 fn opencl_fills_every_kind_of_frame_alike_from_coverage_on_the_device() {
-    let (compute, size, capacity) = (Compute::for_tests(), [90, 50], [128, 64]);
+    let compute = Compute::for_tests();
+    let size = [90, 50];
+    let capacity = [128, 64];
     for (name, look) in built_in_looks().step_by(2) {
         let lens = Lens::new(&look, &Viewport::new(size), &rule(GRID), 0.0);
         let expected = draw(&mut opencl(), &look, &lens, &soup(1), false);
@@ -94,10 +103,8 @@ fn opencl_fills_every_kind_of_frame_alike_from_coverage_on_the_device() {
             Frame::Pinned { memory: cl::Pinned::new(&compute, pixel_count(capacity)).unwrap(), capacity };
         for mut frame in [pinned, Frame::Shared(cl::Image::new(&compute, capacity).unwrap())] {
             let coverage = Coverage { blocks: lens.blocks(), values: Values::Device(&buffer) };
-            Chain::new(Some(&compute))
-                .unwrap()
-                .draw_cells(&look, &lens, coverage, false, &mut frame)
-                .unwrap();
+            let mut chain = Chain::new(Some(&compute)).unwrap();
+            chain.draw_cells(&look, &lens, coverage, false, &mut frame).unwrap();
             let mut pixels = vec![[0; 4]; pixel_count(size)];
             match &frame {
                 Frame::Shared(image) => image.read(size, &mut pixels).unwrap(),
