@@ -1,4 +1,5 @@
-// The number is how many times smaller the blurred picture is.
+// Replaces the colour with that of the extra picture, which is blurred already. The number is how many times
+// smaller that picture is.
 INLINE float4 blur(float4 colour, OPERATION) {
     return unpremultiplied(read_stretched(extra, place, numbers[0]));
 }

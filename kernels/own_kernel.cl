@@ -1,4 +1,4 @@
-// What a user's kernel stands between. Their file takes the place of the line that says so.
+// The program around a user's kernel. Their file takes the place of the line that says so.
 
 // The colour at a position from (0, 0) at the top left to (1, 1), with channels from 0 to 1.
 float4 sample(read_only image2d_t source, float2 position) {
@@ -21,11 +21,12 @@ THE USER'S FILE
 
 kernel void lifelens_own_kernel(read_only image2d_t lifelens_source, global const float *lifelens_table, int lifelens_start,
                                 float lifelens_seconds, int lifelens_is_translucent, write_only image2d_t lifelens_result) {
-    int2 place = (int2)(get_global_id(0), get_global_id(1)), size = get_image_dim(lifelens_result);
+    int2 place = (int2)(get_global_id(0), get_global_id(1));
+    int2 size = get_image_dim(lifelens_result);
     if (place.x >= size.x || place.y >= size.y) return;
     float2 position = (convert_float2(place) + 0.5f) / convert_float2(size);
     float4 colour = shade_with(lifelens_source, position, lifelens_seconds, lifelens_table + lifelens_start);
-    // These also turn NaN into 0.
+    // Unlike clamp, fmin and fmax also turn NaN into 0.
     float alpha = lifelens_is_translucent ? fmin(fmax(colour.w, 0.0f), 1.0f) : 1.0f;
     write_imagef(lifelens_result, place, (float4)(fmin(fmax(colour.xyz, 0.0f), 250.0f) * alpha, alpha));
 }

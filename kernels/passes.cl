@@ -1,19 +1,24 @@
 // The passes of a stack, which src/render/stack/plan.rs explains. Follows the stages' own files.
 // The twins are in src/render/stack/native.
 
-// The numbers are the extra picture's share, and the columns on the left in which it has that.
+// Blends the extra picture in. The numbers are its share, and the columns on the left in which it has that share.
 INLINE float4 blend_in(float4 colour, OPERATION) {
     if (place.x >= numbers[1]) return colour;
     return unpremultiplied(mix(premultiplied(colour), read_pixel(extra, place), numbers[0]));
 }
 
-// What every pass ends with. `table` holds the numbers of the whole plan. `pass` is where this one's
-// operations start there, how many they are, whether alpha can vary, and whether `result` takes bytes.
+// The last parameters of every pass. `table` holds the numbers of the whole plan. `pass` holds:
+//   x: where this pass's operations start in the table
+//   y: how many they are
+//   z: whether alpha can vary
+//   w: whether `result` takes bytes, and not half floats
 #define PASS read_only image2d_t extra, global const float *table, int4 pass, int2 size, write_only image2d_t result
 #define FINISH(colour) finish(colour, place, extra, table, pass, size, result)
 
-// An operation is its kind, its mix, the count of its numbers, and those. Choosing it here costs a branch
-// that all work-items take alike, and no change to the stack ever waits for the compiler.
+// Runs the pass's operations on the colour that its head has fetched, and stores the result.
+//
+// In the table, an operation is its kind, its mix, the count of its numbers, and those numbers. Choosing it here
+// costs a branch that all work-items take alike, and no change to the stack ever waits for the compiler.
 INLINE void finish(float4 colour, int2 place, PASS) {
     global const float *operation = table + pass.x;
     for (int n = 0; n < pass.y; n++, operation += 3 + (int)operation[2]) {
@@ -25,29 +30,41 @@ INLINE void finish(float4 colour, int2 place, PASS) {
         if (operation[1] < 1) colour = mix(before, colour, operation[1]);
     }
     if (!pass.z) colour.w = 255;
-    if (pass.w) write_pixel(result, place, to_bytes(colour));
-    else write_imagef(result, place, clamp(premultiplied(colour), -65504.0f, 65504.0f) * (1.0f / 255));
+    if (pass.w) {
+        write_pixel(result, place, to_bytes(colour));
+    } else {
+        // The bound is the largest half float.
+        write_imagef(result, place, clamp(premultiplied(colour), -65504.0f, 65504.0f) * (1.0f / 255));
+    }
 }
 
+// Repeats each pixel of the source `factor` times across and down.
 kernel void repeat(read_only image2d_t source, int factor, PASS) {
     PLACE_WITHIN(place, size);
     FINISH(unpremultiplied(read_pixel(source, place / factor)));
 }
 
+// Takes the mean of each square of side `factor`. The last square of a row or a column may be cut short.
 kernel void shrink(read_only image2d_t source, int factor, PASS) {
     PLACE_WITHIN(place, size);
-    int2 start = place * factor, end = min(start + factor, get_image_dim(source));
+    int2 start = place * factor;
+    int2 end = min(start + factor, get_image_dim(source));
     float4 sum = 0;
-    for (int y = start.y; y < end.y; y++)
-        for (int x = start.x; x < end.x; x++) sum += read_pixel(source, (int2)(x, y));
+    for (int y = start.y; y < end.y; y++) {
+        for (int x = start.x; x < end.x; x++) {
+            sum += read_pixel(source, (int2)(x, y));
+        }
+    }
     FINISH(unpremultiplied(sum / (float)((end.x - start.x) * (end.y - start.y))));
 }
 
-// `weights` is where they start in the table, how far they reach, and their direction.
+// Takes the weighted sum of each pixel's neighbours. `weights` holds where the weights start in the table (x), how far
+// they reach to each side (y), and the step from one neighbour to the next (zw).
 kernel void convolve(read_only image2d_t source, int4 weights, PASS) {
     PLACE_WITHIN(place, size);
     float4 sum = 0;
-    for (int n = -weights.y; n <= weights.y; n++)
+    for (int n = -weights.y; n <= weights.y; n++) {
         sum += table[weights.x + weights.y + n] * read_pixel(source, place + n * weights.zw);
+    }
     FINISH(unpremultiplied(sum));
 }

@@ -2,17 +2,20 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-// The enums of src/render/stack/choice.rs.
+// The enums of src/render/stack/choice.rs. This and the other macros that no file here defines come from
+// src/render/opencl/program.rs.
 CHOICES
 
+// Reads whole pixels. Past an edge, it repeats the last one.
 constant sampler_t EXACT = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
-// Names the work-item's place, and dismisses it if that lies outside the size.
+// Declares `place` as the work-item's pixel, and returns if that lies outside `size`.
 #define PLACE_WITHIN(place, size) \
     int2 place = (int2)(get_global_id(0), get_global_id(1)); \
     if (place.x >= size.x || place.y >= size.y) return
 
-// What follows the colour among the parameters of a stage's function.
+// The parameters of a stage's function, after the colour: its numbers from the plan, the pixel's place, the size of
+// the picture, and the pass's second picture.
 #define OPERATION global const float *numbers, int2 place, int2 size, read_only image2d_t extra
 
 // Like clamp, but NaN gives `low`.
@@ -22,14 +25,16 @@ INLINE float4 read_pixel(read_only image2d_t image, int2 place) {
     return read_imagef(image, EXACT, place) * 255.0f;
 }
 
-// Of an image that is `factor` times too small. A hardware sampler would round its weights.
+// Reads an image that is `factor` times too small, smoothly stretched. A hardware sampler would round its weights.
 INLINE float4 read_stretched(read_only image2d_t image, int2 place, float factor) {
-    float2 point = (convert_float2(place) + 0.5f) * (1 / factor) - 0.5f, share = point - floor(point);
+    float2 point = (convert_float2(place) + 0.5f) * (1 / factor) - 0.5f;
+    float2 share = point - floor(point);
     int2 first = convert_int2_sat_rtn(point);
     return mix(mix(read_pixel(image, first), read_pixel(image, first + (int2)(1, 0)), share.x),
                mix(read_pixel(image, first + (int2)(0, 1)), read_pixel(image, first + 1), share.x), share.y);
 }
 
+// Rounds to the nearest bytes. NaN gives 0.
 INLINE uchar4 to_bytes(float4 colour) {
     return convert_uchar4_sat_rte(colour);
 }

@@ -5,6 +5,7 @@
 // is its size and that of a tile, which is 0 without tiles.
 #define SOURCE read_only image2d_t whole, read_only image2d_array_t tiles, int4 layout
 
+// Reads a pixel that lies inside the source, with channels up to 1.
 INLINE float4 fetch(SOURCE, int2 place) {
     if (!layout.z) return read_imagef(whole, EXACT, place);
     int2 tile = place / layout.hi;
@@ -17,17 +18,19 @@ INLINE int bring_in(int pixel, int side, uint border) {
     if (pixel >= 0 && pixel < side) return pixel;
     if (border == Transparent) return -1;
     if (border == Clamp) return clamp(pixel, 0, side - 1);
-    int period = border == Wrap ? side : 2 * side, rest = (pixel % period + period) % period;
+    int period = border == Wrap ? side : 2 * side;
+    int rest = (pixel % period + period) % period;
     return rest < side ? rest : period - 1 - rest;
 }
 
-// A box, a tent, or Catmull and Rom's cubic.
-INLINE float weight(const int taps, float gap) {
-    if (taps < 4) return taps == 1 ? 1 : 1 - gap;
-    return gap < 1 ? 1 + gap * gap * (1.5f * gap - 2.5f) : 2 + gap * (gap * (2.5f - 0.5f * gap) - 4);
+// The weight of a pixel at this distance from a sample: a box, a tent, or Catmull and Rom's cubic.
+INLINE float weight(const int taps, float separation) {
+    if (taps < 4) return taps == 1 ? 1 : 1 - separation;
+    return separation < 1 ? 1 + separation * separation * (1.5f * separation - 2.5f) : 2 + separation * (separation * (2.5f - 0.5f * separation) - 4);
 }
 
-// Reads `taps` pixels each way. A hardware sampler would round its weights, and stop at a tile's edge.
+// Samples the source at a point, from `taps` pixels each way. A hardware sampler would round its weights, and stop at
+// a tile's edge.
 INLINE float4 interpolate(SOURCE, const int taps, uint2 borders, float2 point) {
     point = within(point, -FARTHEST, FARTHEST);
     int2 first = convert_int2_sat_rtn(taps == 1 ? point + 0.5f : point) - (taps - 1) / 2;
@@ -43,7 +46,8 @@ INLINE float4 interpolate(SOURCE, const int taps, uint2 borders, float2 point) {
     return 255 * sum;
 }
 
-// One side of the patch that a pixel covers: the step between its samples, and how many there are.
+// Measures one side of the patch that a pixel covers. Gives the step between its samples in `xy`, and their count in
+// `z`.
 INLINE float3 measure(float2 side, bool is_on_map, int2 size, uint2 borders) {
     // Neighbours on the two sides of a map's seam are close together.
     float2 lap = convert_float2(size);
@@ -62,10 +66,12 @@ kernel void resample(SOURCE, uint4 method, uint averages, uint shape, float4 par
     PLACE_WITHIN(place, size);
     Spot here;
     float cover;
-    float3 across = (float3)(0, 0, 1), down = across;
-    // The pixel, then its neighbours in their square of four. A loop keeps one copy of the warps.
+    float3 across = (float3)(0, 0, 1);
+    float3 down = across;
+    // This traces the pixel, then its neighbours in their square of four. A loop keeps one copy of the warps.
     _Pragma("nounroll") for (int n = 0; n < (averages ? 3 : 1); n++) {
-        float2 at = convert_float2(place ^ (int2)(n & 1, n >> 1)), plane = (at - origin) * pixel;
+        float2 at = convert_float2(place ^ (int2)(n & 1, n >> 1));
+        float2 plane = (at - origin) * pixel;
         Spot spot = remap_size.x ? look_up(remap, remap_size, canvas, at) : warp(shape, parameters, plane.x, plane.y);
         spot.point = spot.point * placing.lo + placing.hi;
         bool is_shown = all(at + 0.5f >= canvas.lo) && all(at + 0.5f < canvas.hi);
@@ -81,6 +87,7 @@ kernel void resample(SOURCE, uint4 method, uint averages, uint shape, float4 par
         }
     }
 
+    // The mean of the patch, to which the polar caps, the lamp, the backdrop and the air are then added.
     float4 sum = 0;
     for (float row = 0; row < down.z && cover > 0; row++) {
         for (float column = 0; column < across.z; column++) {

@@ -1,3 +1,4 @@
+// Fades the corners towards a colour.
 // The numbers are the strength, the clear share of the way to a corner, and the colour.
 INLINE float4 vignette(float4 colour, OPERATION) {
     float2 point = (convert_float2(place) + 0.5f) * 2 / convert_float2(size) - 1;

@@ -1,16 +1,21 @@
-// From a point of the output to a point of the source. src/render/stack/stages/warp/mapping.rs explains the plane, whose
-// y runs downwards, and the parameters. Follows projections.cl. Its twin is native.rs in that folder.
+// From a point of the output to a point of the source. Follows projections.cl. The twin of native.rs in
+// src/render/stack/stages/warp, where mapping.rs explains the plane, whose y runs downwards.
 
 // What a pixel shows.
 typedef struct {
+    // A point on the warp's plane, or on the map.
     float2 point;
     // About how far inside the shape's outline it is, on the plane.
     float margin;
-    float light, haze;
+    // What the colour is multiplied by.
+    float light;
+    // The share of the air's colour that is added.
+    float haze;
     // The share that a polar cap has. It is negative for the southern one.
     float cap;
 } Spot;
 
+// A spot that is fully shown, unlit and without haze.
 INLINE Spot plain(float x, float y) {
     return (Spot){(float2)(x, y), FLT_MAX, 1, 0};
 }
@@ -19,10 +24,12 @@ INLINE Spot on_map(Position position) {
     return (Spot){(float2)(position.longitude / (2 * M_PI_F), -position.latitude / M_PI_F), position.margin, 1, 0};
 }
 
+// How far `value` is past the nearest whole number.
 INLINE float past_whole(float value) {
     return value - rint(value);
 }
 
+// The coordinate grid's point for an output pixel. One that is not finite shows nothing.
 INLINE Spot look_up(global const float2 *points, int2 size, float4 canvas, float2 pixel) {
     float2 place = (pixel - canvas.lo + 0.5f) * (convert_float2(size) / (canvas.hi - canvas.lo));
     int2 entry = clamp(convert_int2_sat_rtn(place), (int2)(0), size - 1);
@@ -35,7 +42,8 @@ INLINE Spot turned(float x, float y, float cosine, float sine) {
 }
 
 INLINE Spot swirl(float x, float y, float twist, float inverse_radius) {
-    float depth = fmax(1 - length_of(x, y) * inverse_radius, 0), angle = twist * depth * depth;
+    float depth = fmax(1 - length_of(x, y) * inverse_radius, 0);
+    float angle = twist * depth * depth;
     return turned(x, y, cos(angle), sin(angle));
 }
 
@@ -50,12 +58,14 @@ INLINE float reflect(float along, float reach) {
 }
 
 INLINE Spot kaleidoscope(float x, float y, float wedge, float turn, float2 reach) {
-    float radius = length_of(x, y), angle = fabs(past_whole(atan2(x, -y) / wedge)) * wedge + turn;
+    float radius = length_of(x, y);
+    float angle = fabs(past_whole(atan2(x, -y) / wedge)) * wedge + turn;
     return plain(reflect(radius * cos(angle), reach.x), reflect(radius * sin(angle), reach.y));
 }
 
 INLINE Spot tunnel(float x, float y, float shading) {
-    float radius = fmax(length_of(x, y), 1e-3f), light = 1 - shading * (1 - smoothstep(0.0f, 1.0f, radius * 1.5f));
+    float radius = fmax(length_of(x, y), 1e-3f);
+    float light = 1 - shading * (1 - smoothstep(0.0f, 1.0f, radius * 1.5f));
     return (Spot){(float2)(atan2(x, -y) / (2 * M_PI_F), 0.25f / radius), radius - 0.02f, light, 0};
 }
 
@@ -89,7 +99,8 @@ INLINE float quartic(float3 terms, float z) {
 INLINE float dip(float linear, float square) {
     float z = 1;
     for (int n = 0; n < 8; n++) {
-        float slope = linear + z * (2 * square + 4 * z * z), bend = 2 * square + 12 * z * z;
+        float slope = linear + z * (2 * square + 4 * z * z);
+        float bend = 2 * square + 12 * z * z;
         z = within(z - slope / fmax(bend, 1e-3f), 0.0f, 1.0f);
     }
     return z;
@@ -98,24 +109,32 @@ INLINE float dip(float linear, float square) {
 // Along a line of sight the torus is a quartic in depth, negative inside. Newton's method finds the
 // quartic's two dips, and bisection the surface in front of the nearest that is inside.
 INLINE Spot torus(float x, float down, float cosine, float sine, float shading) {
-    const float tube = 1 - RING, girth = 4 * RING * RING;
-    float y = -down, base = x * x + y * y + RING * RING - tube * tube;
+    const float tube = 1 - RING;
+    const float girth = 4 * RING * RING;
+    float y = -down;
+    float base = x * x + y * y + RING * RING - tube * tube;
     float3 terms = (float3)(base * base - girth * (x * x + y * y * sine * sine), 2 * girth * cosine * sine * y,
                             2 * base - girth * cosine * cosine);
-    float nearer = dip(terms.y, terms.z), farther = -dip(-terms.y, terms.z);
-    float near_value = quartic(terms, nearer), far_value = quartic(terms, farther);
-    float z = near_value < fmax(far_value, 0) ? nearer : farther, stride = 1 - z;
+    float nearer = dip(terms.y, terms.z);
+    float farther = -dip(-terms.y, terms.z);
+    float near_value = quartic(terms, nearer);
+    float far_value = quartic(terms, farther);
+    float z = near_value < fmax(far_value, 0) ? nearer : farther;
+    float stride = 1 - z;
     for (int n = 0; n < 16; n++) {
         stride *= 0.5f;
         z += quartic(terms, z + stride) < 0 ? stride : 0;
     }
-    float up = y * cosine + z * sine, front = z * cosine - y * sine, spoke = fmax(length_of(x, front), 1e-6f);
+    float up = y * cosine + z * sine;
+    float front = z * cosine - y * sine;
+    float spoke = fmax(length_of(x, front), 1e-6f);
     float outwards = (spoke - RING) / spoke;
     float3 normal = (float3)(x * outwards, up * cosine - front * outwards * sine, up * sine + front * outwards * cosine);
     float2 point = (float2)(atan2(x, front), -atan2(up, spoke - RING)) / (2 * M_PI_F);
     return lit((Spot){point, -fmin(near_value, far_value) / (2 * girth * tube), 1, 0}, normal / tube, shading);
 }
 
+// What the point (x, y) of the plane shows. `given` holds the numbers from `Warp::parameters`.
 INLINE Spot warp(uint shape, float4 given, float x, float y) {
     switch (shape) {
     case Swirl: return swirl(x, y, given.x, given.y);

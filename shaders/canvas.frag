@@ -1,4 +1,4 @@
-// The picture, pixel for pixel, over black.
+// Shows the picture pixel for pixel, over black. `pixel` is in its pixels, from canvas.vert.
 uniform sampler2D picture;
 in vec2 pixel;
 out vec4 colour;
