@@ -19,8 +19,9 @@ float2 aspect(read_only image2d_t source) {
 
 THE USER'S FILE
 
-kernel void lifelens_own_kernel(read_only image2d_t lifelens_source, global const float *lifelens_table, int lifelens_start,
-                                float lifelens_seconds, int lifelens_is_translucent, write_only image2d_t lifelens_result) {
+kernel void lifelens_own_kernel(read_only image2d_t lifelens_source, global const float *lifelens_table,
+                                int lifelens_start, float lifelens_seconds, int lifelens_is_translucent,
+                                write_only image2d_t lifelens_result) {
     int2 place = (int2)(get_global_id(0), get_global_id(1));
     int2 size = get_image_dim(lifelens_result);
     if (place.x >= size.x || place.y >= size.y) return;

@@ -24,9 +24,9 @@ INLINE int bring_in(int pixel, int side, uint border) {
 }
 
 // The weight of a pixel at this distance from a sample: a box, a tent, or Catmull and Rom's cubic.
-INLINE float weight(const int taps, float separation) {
-    if (taps < 4) return taps == 1 ? 1 : 1 - separation;
-    return separation < 1 ? 1 + separation * separation * (1.5f * separation - 2.5f) : 2 + separation * (separation * (2.5f - 0.5f * separation) - 4);
+INLINE float weight(const int taps, float gap) {
+    if (taps < 4) return taps == 1 ? 1 : 1 - gap;
+    return gap < 1 ? 1 + gap * gap * (1.5f * gap - 2.5f) : 2 + gap * (gap * (2.5f - 0.5f * gap) - 4);
 }
 
 // Samples the source at a point, from `taps` pixels each way. A hardware sampler would round its weights, and stop at
@@ -64,7 +64,7 @@ kernel void resample(SOURCE, uint4 method, uint averages, uint shape, float4 par
                      float2 origin, float pixel, float4 placing, global const float2 *remap, int2 remap_size,
                      float4 backdrop, float4 haze, float4 north, float4 south, PASS) {
     PLACE_WITHIN(place, size);
-    Spot here;
+    WarpSpot here;
     float cover;
     float3 across = (float3)(0, 0, 1);
     float3 down = across;
@@ -72,7 +72,8 @@ kernel void resample(SOURCE, uint4 method, uint averages, uint shape, float4 par
     _Pragma("nounroll") for (int n = 0; n < (averages ? 3 : 1); n++) {
         float2 at = convert_float2(place ^ (int2)(n & 1, n >> 1));
         float2 plane = (at - origin) * pixel;
-        Spot spot = remap_size.x ? look_up(remap, remap_size, canvas, at) : warp(shape, parameters, plane.x, plane.y);
+        WarpSpot spot = remap_size.x ? look_up(remap, remap_size, canvas, at)
+                                     : warp(shape, parameters, plane.x, plane.y);
         spot.point = spot.point * placing.lo + placing.hi;
         bool is_shown = all(at + 0.5f >= canvas.lo) && all(at + 0.5f < canvas.hi);
         float covered = is_shown ? within(spot.margin * (1 / pixel) + 0.5f, 0.0f, 1.0f) : 0;

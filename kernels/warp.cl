@@ -13,15 +13,15 @@ typedef struct {
     float haze;
     // The share that a polar cap has. It is negative for the southern one.
     float cap;
-} Spot;
+} WarpSpot;
 
 // A spot that is fully shown, unlit and without haze.
-INLINE Spot plain(float x, float y) {
-    return (Spot){(float2)(x, y), FLT_MAX, 1, 0};
+INLINE WarpSpot plain(float x, float y) {
+    return (WarpSpot){(float2)(x, y), FLT_MAX, 1, 0};
 }
 
-INLINE Spot on_map(Position position) {
-    return (Spot){(float2)(position.longitude / (2 * M_PI_F), -position.latitude / M_PI_F), position.margin, 1, 0};
+INLINE WarpSpot on_map(Position position) {
+    return (WarpSpot){(float2)(position.longitude / (2 * M_PI_F), -position.latitude / M_PI_F), position.margin, 1, 0};
 }
 
 // How far `value` is past the nearest whole number.
@@ -30,24 +30,24 @@ INLINE float past_whole(float value) {
 }
 
 // The coordinate grid's point for an output pixel. One that is not finite shows nothing.
-INLINE Spot look_up(global const float2 *points, int2 size, float4 canvas, float2 pixel) {
+INLINE WarpSpot look_up(global const float2 *points, int2 size, float4 canvas, float2 pixel) {
     float2 place = (pixel - canvas.lo + 0.5f) * (convert_float2(size) / (canvas.hi - canvas.lo));
     int2 entry = clamp(convert_int2_sat_rtn(place), (int2)(0), size - 1);
     float2 point = points[(size_t)entry.y * size.x + entry.x];
-    return all(isfinite(point)) ? plain(point.x, point.y) : (Spot){(float2)(0), -FLT_MAX, 1, 0};
+    return all(isfinite(point)) ? plain(point.x, point.y) : (WarpSpot){(float2)(0), -FLT_MAX, 1, 0};
 }
 
-INLINE Spot turned(float x, float y, float cosine, float sine) {
+INLINE WarpSpot turned(float x, float y, float cosine, float sine) {
     return plain(x * cosine + y * sine, y * cosine - x * sine);
 }
 
-INLINE Spot swirl(float x, float y, float twist, float inverse_radius) {
+INLINE WarpSpot swirl(float x, float y, float twist, float inverse_radius) {
     float depth = fmax(1 - length_of(x, y) * inverse_radius, 0);
     float angle = twist * depth * depth;
     return turned(x, y, cos(angle), sin(angle));
 }
 
-INLINE Spot fisheye(float x, float y, float bulge, float inverse_square_reach) {
+INLINE WarpSpot fisheye(float x, float y, float bulge, float inverse_square_reach) {
     float scale = 1 - bulge + bulge * (x * x + y * y) * inverse_square_reach;
     return plain(x * scale, y * scale);
 }
@@ -57,24 +57,24 @@ INLINE float reflect(float along, float reach) {
     return (4 * fabs(past_whole(along / (4 * reach) + 0.25f)) - 1) * reach;
 }
 
-INLINE Spot kaleidoscope(float x, float y, float wedge, float turn, float2 reach) {
+INLINE WarpSpot kaleidoscope(float x, float y, float wedge, float turn, float2 reach) {
     float radius = length_of(x, y);
     float angle = fabs(past_whole(atan2(x, -y) / wedge)) * wedge + turn;
     return plain(reflect(radius * cos(angle), reach.x), reflect(radius * sin(angle), reach.y));
 }
 
-INLINE Spot tunnel(float x, float y, float shading) {
+INLINE WarpSpot tunnel(float x, float y, float shading) {
     float radius = fmax(length_of(x, y), 1e-3f);
     float light = 1 - shading * (1 - smoothstep(0.0f, 1.0f, radius * 1.5f));
-    return (Spot){(float2)(atan2(x, -y) / (2 * M_PI_F), 0.25f / radius), radius - 0.02f, light, 0};
+    return (WarpSpot){(float2)(atan2(x, -y) / (2 * M_PI_F), 0.25f / radius), radius - 0.02f, light, 0};
 }
 
-INLINE Spot little_planet(float x, float y) {
+INLINE WarpSpot little_planet(float x, float y) {
     return on_map((Position){atan2(x, -y), 2 * atan2(length_of(x, y), 0.6f) - M_PI_2_F, FLT_MAX});
 }
 
 // Shades a solid, and wraps it in air that is thickest at its outline.
-INLINE Spot lit(Spot spot, float3 normal, float shading) {
+INLINE WarpSpot lit(WarpSpot spot, float3 normal, float shading) {
     float facing = fmax(dot(normal, (float3)(LAMP)), 0);
     float thickness = spot.margin > 0 ? within(1 - normal.z, 0.0f, 1.0f) : 1 / (1 - 9 * spot.margin);
     float sheen = spot.margin > 0 ? 0.1f * facing * facing * facing : 0;
@@ -83,9 +83,9 @@ INLINE Spot lit(Spot spot, float3 normal, float shading) {
     return spot;
 }
 
-INLINE Spot globe(float x, float y, float2 tilt, float shading) {
+INLINE WarpSpot globe(float x, float y, float2 tilt, float shading) {
     float3 normal = (float3)(x, -y, sqrt(fmax(1 - x * x - y * y, 0)));
-    Spot spot = on_map(on_sphere(normal, tilt, 1 - length_of(x, y)));
+    WarpSpot spot = on_map(on_sphere(normal, tilt, 1 - length_of(x, y)));
     float north = dot(normal.yz, tilt);
     spot.cap = copysign(smoothstep(CAP_EDGES, fabs(north)), north);
     return lit(spot, normal, shading);
@@ -108,7 +108,7 @@ INLINE float dip(float linear, float square) {
 
 // Along a line of sight the torus is a quartic in depth, negative inside. Newton's method finds the
 // quartic's two dips, and bisection the surface in front of the nearest that is inside.
-INLINE Spot torus(float x, float down, float cosine, float sine, float shading) {
+INLINE WarpSpot torus(float x, float down, float cosine, float sine, float shading) {
     const float tube = 1 - RING;
     const float girth = 4 * RING * RING;
     float y = -down;
@@ -129,13 +129,14 @@ INLINE Spot torus(float x, float down, float cosine, float sine, float shading) 
     float front = z * cosine - y * sine;
     float spoke = fmax(length_of(x, front), 1e-6f);
     float outwards = (spoke - RING) / spoke;
-    float3 normal = (float3)(x * outwards, up * cosine - front * outwards * sine, up * sine + front * outwards * cosine);
+    float3 normal = (float3)(x * outwards, up * cosine - front * outwards * sine,
+                             up * sine + front * outwards * cosine);
     float2 point = (float2)(atan2(x, front), -atan2(up, spoke - RING)) / (2 * M_PI_F);
-    return lit((Spot){point, -fmin(near_value, far_value) / (2 * girth * tube), 1, 0}, normal / tube, shading);
+    return lit((WarpSpot){point, -fmin(near_value, far_value) / (2 * girth * tube), 1, 0}, normal / tube, shading);
 }
 
 // What the point (x, y) of the plane shows. `given` holds the numbers from `Warp::parameters`.
-INLINE Spot warp(uint shape, float4 given, float x, float y) {
+INLINE WarpSpot warp(uint shape, float4 given, float x, float y) {
     switch (shape) {
     case Swirl: return swirl(x, y, given.x, given.y);
     case Fisheye: return fisheye(x, y, given.x, given.y);

@@ -10,7 +10,7 @@ use super::drawing::{DrawingPlanner, MemoryUpdate};
 use super::opencl::OpenClRenderer;
 use super::reduction::Reductions;
 use super::renderer::{BufferSizes, RenderJob, RenderOutput, Renderer};
-use super::stack::plan::{Head, Input, Plan};
+use super::stack::plan::{PassHead, PassInput, PassPlan};
 use super::{Lens, Look, Timecode, motion};
 use crate::cl::Compute;
 use crate::frame::{Coverage, Frame, Values};
@@ -175,13 +175,13 @@ impl Chain {
     }
 
     /// Runs a plan that reads only photos, after `echo_steps` runs that build up its echoes.
-    pub(super) fn draw_plan(&mut self, mut plan: Plan, echo_steps: u32, frame: &mut Frame) -> Result<()> {
+    pub(super) fn draw_plan(&mut self, mut plan: PassPlan, echo_steps: u32, frame: &mut Frame) -> Result<()> {
         let size = plan.passes.last().map_or([0; 2], |pass| pass.size);
         let photo_need = self.use_reduced_photos(&mut plan)?;
         let longest_side = self.renderer.longest_side();
         let is_too_large = plan.passes.iter().flat_map(|pass| pass.size).any(|side| side > longest_side);
         if is_too_large {
-            let has_own_kernel = plan.passes.iter().any(|pass| matches!(pass.head, Head::Kernel { .. }));
+            let has_own_kernel = plan.passes.iter().any(|pass| matches!(pass.head, PassHead::Kernel { .. }));
             ensure!(!has_own_kernel, "that is past the device's largest image, so your kernel cannot run");
             return Self::native().draw_plan(plan, echo_steps, frame);
         }
@@ -202,11 +202,11 @@ impl Chain {
 
     /// Makes each pass that reads a photo read the smallest copy that will do. Returns the memory that the last
     /// such photo holds.
-    fn use_reduced_photos(&mut self, plan: &mut Plan) -> Result<MemoryNeed> {
+    fn use_reduced_photos(&mut self, plan: &mut PassPlan) -> Result<MemoryNeed> {
         let mut need = MemoryNeed::default();
         for pass in &mut plan.passes {
-            if let Input::Photo(photo) = &mut pass.source
-                && let Head::Resample(mapping) = &mut pass.head
+            if let PassInput::Photo(photo) = &mut pass.source
+                && let PassHead::Resample(mapping) = &mut pass.head
             {
                 need = MemoryNeed::beside(photo);
                 let (copy, copy_mapping) = self.reductions.source_for(photo, mapping)?;

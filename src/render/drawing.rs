@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::icons::IconSheet;
 use super::lattice::Lattice;
-use super::outline::Outline;
+use super::outline::CellOutline;
 use super::taps::{CRISP_ZOOM, Tap, TapLayout, WHOLE, line_fade};
 use super::{Lens, Look, Theme, state_colour};
 use crate::life::{State, Transition};
@@ -23,14 +23,14 @@ pub const SHADES: usize = TRAILS + 256;
 pub const STATES: usize = SHADES + 256;
 /// Where the two marks start: for a cell about to be born, and for one about to die.
 pub const MARKS: usize = STATES + 256;
-/// Where the colours of lines start, one for each `Line`.
+/// Where the colours of lines start, one for each `GridLine`.
 pub const LINES: usize = MARKS + 2;
 /// How many inks there are.
-pub const INKS: usize = LINES + Line::Outside as usize + 1;
+pub const INKS: usize = LINES + GridLine::Outside as usize + 1;
 
 /// What is drawn over a column or a row of pixels. Where two cross, the later one in this list shows.
 #[derive(Clone, Copy)]
-pub enum Line {
+pub enum GridLine {
     /// No line. Its ink is the background.
     None,
     Fine,
@@ -57,7 +57,7 @@ pub enum MemoryUpdate {
 ///
 /// A `DrawingPlanner` makes one for each picture. Square tiles are drawn from the `taps`. Hexagons are drawn from
 /// the `lattice`, and other shapes from that and the `outline`.
-pub struct Drawing {
+pub struct DrawingPlan {
     /// The size of the sheet, in pixels.
     pub size: Size,
     /// The columns and rows of blocks.
@@ -79,19 +79,19 @@ pub struct Drawing {
     /// Where there is a lattice, the taps are not read.
     pub lattice: Option<Lattice>,
     /// An outline always comes with a lattice.
-    pub outline: Option<Outline>,
+    pub outline: Option<CellOutline>,
     /// Icons are drawn only with the taps.
     pub icons: Option<Arc<IconSheet>>,
 }
 
-impl Drawing {
+impl DrawingPlan {
     /// How many steps ages and trails grow by: 1 or 0.
     pub fn steps(&self) -> u32 {
         u32::from(self.update == MemoryUpdate::Step)
     }
 }
 
-/// Makes a `Drawing` for each picture. The tables take as long to make as a GPU's whole frame, so each is kept for
+/// Makes a `DrawingPlan` for each picture. The tables take as long to make as a GPU's whole frame, so each is kept for
 /// as long as what it was made from stays the same.
 #[derive(Default)]
 pub struct DrawingPlanner {
@@ -123,7 +123,7 @@ fn memoised<Key: PartialEq, Value: Clone>(
 
 impl DrawingPlanner {
     /// `old` are the blocks whose memories the renderer holds.
-    pub fn plan(&mut self, look: &Look, lens: &Lens, old: Blocks, update: MemoryUpdate) -> Drawing {
+    pub fn plan(&mut self, look: &Look, lens: &Lens, old: Blocks, update: MemoryUpdate) -> DrawingPlan {
         let Lens { sheet, transition, .. } = lens;
         let theme = &look.theme;
         let blocks = lens.blocks();
@@ -150,14 +150,14 @@ impl DrawingPlanner {
             let key = (theme.clone(), side, transition.clone());
             icons = memoised(&mut self.icons, key, || IconSheet::new(theme, transition, side).map(Arc::new));
         } else {
-            outline = Outline::new(&look.cells, sheet, line_strength as f32);
+            outline = CellOutline::new(&look.cells, sheet, line_strength as f32);
         }
         let mut lattice = None;
         if sheet.is_hexagonal || outline.is_some() {
             let line_strength = (line_strength * f64::from(WHOLE)) as u32;
             lattice = Some(Lattice::new(sheet, &blocks, lens.bounds, line_strength));
         }
-        Drawing {
+        DrawingPlan {
             size: sheet.size,
             blocks: blocks.size,
             old_row_length: old.size[0],

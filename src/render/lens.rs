@@ -1,7 +1,7 @@
 //! One picture of a universe: which cells are needed, and the plan that takes them to the output.
 
-use super::stack::plan::{Input, Plan};
-use super::stack::planner::{Planner, Setup};
+use super::stack::plan::{PassInput, PassPlan};
+use super::stack::planner::{PassPlanner, PlanSetup};
 use super::stack::stages::warp::native::source_point;
 use super::stack::stages::warp::{Mapping, Warp, sheet_for};
 use super::{Border, Look, Torus};
@@ -22,7 +22,7 @@ pub struct Lens {
     pub(super) bounds: Option<[[i64; 2]; 2]>,
     pub(super) transition: Transition,
     /// The passes from the sheet to the output.
-    pub(super) plan: Plan,
+    pub(super) plan: PassPlan,
     /// How far the cells have faded towards the next generation, out of 256.
     pub(super) fade: u32,
     pub(super) has_bold_lines: bool,
@@ -48,7 +48,7 @@ impl Lens {
         let [width, height] = if first_warp.is_some_and(Warp::wraps_a_map) { sheet.size } else { view.size };
         let backdrop = look.theme.outside().opaque().map(f32::from);
         let air = look.theme.air().channels();
-        let setup = Setup {
+        let setup = PlanSetup {
             output: view.size,
             unit: width.min(height) as f32,
             background: look.theme.background,
@@ -57,7 +57,7 @@ impl Lens {
             seconds,
             photo: None,
         };
-        let mut planner = Planner::new(setup, Input::Sheet, sheet.size);
+        let mut planner = PassPlanner::new(setup, PassInput::Sheet, sheet.size);
         planner.sheet_mappings = mappings;
         for stage in look.active_stages() {
             stage.filter.effect().plan(stage.mix, &mut planner);

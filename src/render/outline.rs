@@ -11,7 +11,7 @@ const SHAPED_ZOOMS: [f64; 2] = [2.5, 5.0];
 /// A dot is a tile that is all corners. For blobs, each live cell adds a bell to a field, and the outline runs where
 /// that field has one level.
 #[derive(Clone, Copy)]
-pub struct Outline {
+pub struct CellOutline {
     /// The cosine of the angle between the normals of two neighbouring sides.
     pub cos: f32,
     /// The sine of that angle.
@@ -32,7 +32,7 @@ pub struct Outline {
     pub blob_level: f32,
 }
 
-impl Outline {
+impl CellOutline {
     /// `None` where plain tiles are drawn.
     pub fn new(
         CellStyle { shape, gap, .. }: &CellStyle,

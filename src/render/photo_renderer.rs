@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::stack::plan::{Head, Input};
-use super::stack::planner::{Planner, Setup};
+use super::stack::plan::{PassHead, PassInput};
+use super::stack::planner::{PassPlanner, PlanSetup};
 use super::stack::stages::warp::fitting;
 use super::{Chain, Look, Sampling, Seeding};
 use crate::frame::Frame;
@@ -102,15 +102,15 @@ pub fn show_photo(
         // Close up, the pixels themselves are what is looked at.
         let is_close = canvas[1][0] - canvas[0][0] >= 2.0 * f64::from(picture.size[0]);
         let sampling = if is_close { Sampling::Nearest } else { Sampling::Bilinear };
-        Head::Resample(Box::new(fitting(picture.size, canvas, sampling)))
+        PassHead::Resample(Box::new(fitting(picture.size, canvas, sampling)))
     };
-    let setup = Setup { photo: Some(photo.clone()), ..Setup::default() };
-    let mut planner = Planner::new(setup, Input::Photo(photo.clone()), view.size);
+    let setup = PlanSetup { photo: Some(photo.clone()), ..PlanSetup::default() };
+    let mut planner = PassPlanner::new(setup, PassInput::Photo(photo.clone()), view.size);
     let mut original = None;
     if split.is_some() {
-        original = Some(planner.aside(head(photo), Input::Photo(photo.clone()), view.size));
+        original = Some(planner.add_side_pass(head(photo), PassInput::Photo(photo.clone()), view.size));
     }
-    planner.begin(head(result), Input::Photo(result.clone()), view.size);
+    planner.begin_pass(head(result), PassInput::Photo(result.clone()), view.size);
     if let Some(original) = original
         && let Some(share) = split
     {

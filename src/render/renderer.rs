@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::drawing::Drawing;
-use super::stack::plan::Plan;
+use super::drawing::DrawingPlan;
+use super::stack::plan::PassPlan;
 use crate::frame::{Coverage, Frame};
 use crate::picture::{MemoryNeed, Size};
 
@@ -24,14 +24,14 @@ pub trait Renderer: Send {
     fn add_need(&self, need: MemoryNeed, sizes: BufferSizes) -> MemoryNeed;
 
     /// Uploads what the passes of `plan` read besides each other's pictures.
-    fn prepare(&mut self, plan: &Plan) -> Result<()>;
+    fn prepare(&mut self, plan: &PassPlan) -> Result<()>;
 
     /// Moves each block's age or trail on, and colours the block. `next` is the coverage one generation later.
     fn update_memories(
         &mut self,
         coverage: Coverage<'_>,
         next: Option<&[u8]>,
-        drawing: &Drawing,
+        drawing: &DrawingPlan,
     ) -> Result<()>;
 
     /// Draws the cells, runs the passes, and returns when the output is complete.
@@ -54,8 +54,8 @@ pub trait Renderer: Send {
 /// One run of a plan's passes.
 pub struct RenderJob<'a> {
     /// The cells to draw first, as `update_memories` left them. `None` for a plan that reads only photos.
-    pub drawing: Option<&'a Drawing>,
-    pub plan: &'a Plan,
+    pub drawing: Option<&'a DrawingPlan>,
+    pub plan: &'a PassPlan,
     /// Whether time has moved on by a step, so that the last run's pictures become the echoes.
     pub stepped: bool,
     /// The memory that is already granted for this picture. A refusal of more names the whole amount.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::drawing::Line;
+use super::drawing::GridLine;
 use crate::picture::{Blocks, Place, Viewport};
 
 /// Cells this many pixels wide are never blended with their neighbours.
@@ -21,7 +21,7 @@ pub struct Tap {
     pub block: u16,
     /// How much of the next block is blended in or, among icons, the column or row of one.
     pub share: u16,
-    /// A `Line`, as a number.
+    /// A `GridLine`, as a number.
     pub line: u16,
     pub line_strength: u16,
 }
@@ -77,23 +77,23 @@ impl TapLayout {
     }
 
     /// A line takes the first pixel of a cell, and the grid's edge the first pixel outside it.
-    fn line_and_strength(&self, axis: usize, pixel: u32) -> (Line, f64) {
+    fn line_and_strength(&self, axis: usize, pixel: u32) -> (GridLine, f64) {
         let [before, here, after] = [-0.5, 0.5, 1.5].map(|offset| self.place(axis, pixel, offset).cell);
         if let Some([start, end]) = self.bounds {
             if after < start[axis] || before >= end[axis] {
-                return (Line::Outside, 1.0);
+                return (GridLine::Outside, 1.0);
             }
             if here < start[axis] || here >= end[axis] {
-                return (Line::Edge, 1.0);
+                return (GridLine::Edge, 1.0);
             }
         }
         let fade = line_fade(&self.sheet);
         if !self.has_lines || fade <= 0.0 || before == here {
-            (Line::None, 0.0)
+            (GridLine::None, 0.0)
         } else if self.has_bold_lines && here.rem_euclid(CELLS_PER_BOLD_LINE) == 0 {
-            (Line::Bold, fade)
+            (GridLine::Bold, fade)
         } else {
-            (Line::Fine, fade)
+            (GridLine::Fine, fade)
         }
     }
 

@@ -65,7 +65,8 @@ impl Torus {
 
     /// For each block along an axis, the block of the torus that holds its middle.
     fn sources(self, Blocks { level, corner, size }: Blocks, axis: usize) -> Vec<i64> {
-        let (start, side) = [(self.0.left, self.0.width()), (self.0.top, self.0.height())][axis];
+        let start = [self.0.left, self.0.top][axis];
+        let side = [self.0.width(), self.0.height()][axis];
         let source = |block: i64| {
             let middle = (i128::from(block) << level) + (1 << level >> 1);
             (start + (middle - i128::from(start)).rem_euclid(side.into()) as i64) >> level

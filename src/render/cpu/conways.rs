@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::picture::{MemoryNeed, Rgba, pixel_count};
 use crate::render::drawing::{
-    Drawing, INKS, LINES, MARKS, MemoryUpdate, SHADES, STATES, TRAILS, coverage_in,
+    DrawingPlan, INKS, LINES, MARKS, MemoryUpdate, SHADES, STATES, TRAILS, coverage_in,
 };
 use crate::render::icons::IconSheet;
 use crate::render::stack::native::pixels::{BAND, blend, gather, mix_light, with_alpha, word};
@@ -49,7 +49,7 @@ impl BlockMemories {
     }
 
     /// Updates each block's memory and colour. `next` is the coverage one generation later.
-    pub fn remember(&mut self, coverage: &[u8], next: Option<&[u8]>, drawing: &Drawing) {
+    pub fn remember(&mut self, coverage: &[u8], next: Option<&[u8]>, drawing: &DrawingPlan) {
         if drawing.update != MemoryUpdate::RedrawAgain {
             std::mem::swap(&mut self.memory, &mut self.old_memory);
         }
@@ -89,7 +89,7 @@ impl BlockMemories {
     }
 
     /// Draws the blocks as `remember` coloured them.
-    pub fn draw(&self, drawing: &Drawing, picture: &mut [Rgba]) {
+    pub fn draw(&self, drawing: &DrawingPlan, picture: &mut [Rgba]) {
         let width = drawing.size[0] as usize;
         let row_length = drawing.blocks[0] as usize;
         let (across, down) = drawing.taps.split_at(width);
@@ -143,7 +143,7 @@ vectorised! {
     }
 }
 
-fn colour_blocks(drawing: &Drawing, memory: &[u32], coverage: &[u8], colours: &mut [Rgba]) {
+fn colour_blocks(drawing: &DrawingPlan, memory: &[u32], coverage: &[u8], colours: &mut [Rgba]) {
     look_up_inks(&drawing.inks, memory, colours);
     apply_shades(word(drawing.inks[LINES]), coverage, colours);
     if drawing.has_states {

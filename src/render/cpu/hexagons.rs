@@ -3,12 +3,12 @@
 use rayon::prelude::*;
 
 use crate::picture::Rgba;
-use crate::render::drawing::{Drawing, LINES, Line};
+use crate::render::drawing::{DrawingPlan, GridLine, LINES};
 use crate::render::lattice::{FRACTION_BITS, Lattice, ONE};
 use crate::render::stack::native::pixels::{BAND, blend, mix_light, word};
 
 /// Draws blocks of these `colours` as plain hexagons.
-pub fn draw(colours: &[Rgba], drawing: &Drawing, lattice: &Lattice, picture: &mut [Rgba]) {
+pub fn draw(colours: &[Rgba], drawing: &DrawingPlan, lattice: &Lattice, picture: &mut [Rgba]) {
     let (columns, rows) = lattice.places.split_at(drawing.size[0] as usize);
     picture.par_chunks_mut(columns.len()).zip(rows).with_min_len(BAND).for_each(|(pixels, row)| {
         draw_row(colours, drawing, lattice, *row, pixels);
@@ -16,9 +16,15 @@ pub fn draw(colours: &[Rgba], drawing: &Drawing, lattice: &Lattice, picture: &mu
 }
 
 vectorised! {
-    fn draw_row(colours: &[Rgba], drawing: &Drawing, lattice: &Lattice, row: [i32; 2], pixels: &mut [Rgba]) {
-        let [fine, edge, outside] =
-            [Line::Fine, Line::Edge, Line::Outside].map(|line| word(drawing.inks[LINES + line as usize]));
+    fn draw_row(
+        colours: &[Rgba],
+        drawing: &DrawingPlan,
+        lattice: &Lattice,
+        row: [i32; 2],
+        pixels: &mut [Rgba],
+    ) {
+        let [fine, edge, outside] = [GridLine::Fine, GridLine::Edge, GridLine::Outside]
+            .map(|line| word(drawing.inks[LINES + line as usize]));
         let &Lattice { grid: [left, top, right, bottom], line_strength, .. } = lattice;
         let width = drawing.blocks[0] as i32;
         let sharpness = (128 << 16) / lattice.pixel;

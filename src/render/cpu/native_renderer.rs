@@ -6,11 +6,11 @@ use super::conways::BlockMemories;
 use super::{hexagons, shapes};
 use crate::frame::{Coverage, Frame};
 use crate::picture::{MemoryNeed, Rgba, pixel_count};
-use crate::render::drawing::Drawing;
+use crate::render::drawing::DrawingPlan;
 use crate::render::renderer::{BufferSizes, RenderJob, RenderOutput, Renderer};
 use crate::render::stack::native::NativeRunner;
-use crate::render::stack::native::batch::{Picture, Pixels};
-use crate::render::stack::plan::Plan;
+use crate::render::stack::native::batch::{HostPicture, Pixels};
+use crate::render::stack::plan::PassPlan;
 
 /// The renderer that needs no device. Its buffers are on the host, and each call returns with its work done.
 #[derive(Default)]
@@ -43,7 +43,7 @@ impl NativeRenderer {
             self.sheet.resize(pixel_count(sheet_size), [0; 4]);
             draw_cells(&self.blocks, drawing, &mut self.sheet);
         }
-        let sheet = Picture { pixels: Pixels::Bytes(&self.sheet), size: sheet_size };
+        let sheet = HostPicture { pixels: Pixels::Bytes(&self.sheet), size: sheet_size };
         self.runner.run(job.plan, sheet, job.stepped, job.held, pixels)
     }
 }
@@ -62,7 +62,7 @@ impl Renderer for NativeRenderer {
         self.blocks.add_need(need, pixel_count(sizes.blocks))
     }
 
-    fn prepare(&mut self, _: &Plan) -> Result<()> {
+    fn prepare(&mut self, _: &PassPlan) -> Result<()> {
         Ok(())
     }
 
@@ -70,7 +70,7 @@ impl Renderer for NativeRenderer {
         &mut self,
         coverage: Coverage<'_>,
         next: Option<&[u8]>,
-        drawing: &Drawing,
+        drawing: &DrawingPlan,
     ) -> Result<()> {
         self.blocks.remember(&coverage.into_host()?, next, drawing);
         Ok(())
@@ -106,7 +106,7 @@ impl Renderer for NativeRenderer {
     }
 }
 
-fn draw_cells(blocks: &BlockMemories, drawing: &Drawing, picture: &mut [Rgba]) {
+fn draw_cells(blocks: &BlockMemories, drawing: &DrawingPlan, picture: &mut [Rgba]) {
     match (&drawing.lattice, &drawing.outline) {
         (Some(lattice), Some(outline)) => shapes::draw(&blocks.colours, drawing, lattice, outline, picture),
         (Some(lattice), None) => hexagons::draw(&blocks.colours, drawing, lattice, picture),

@@ -6,14 +6,20 @@ use rayon::prelude::*;
 
 use crate::picture::saturate::within;
 use crate::picture::{Arithmetic, Rgba};
-use crate::render::drawing::{Drawing, LINES, Line};
+use crate::render::drawing::{DrawingPlan, GridLine, LINES};
 use crate::render::lattice::{FRACTION_BITS, Lattice, ONE};
-use crate::render::outline::Outline;
+use crate::render::outline::CellOutline;
 use crate::render::stack::native::maths::{length, max};
-use crate::render::stack::native::pixels::{BAND, BATCH, Lanes, Words, byte, channel, planes_at, word};
+use crate::render::stack::native::pixels::{BAND, BATCH, Floats, Words, byte, channel, planes_at, word};
 
 /// Draws blocks of these `colours` as rounded tiles, dots or blobs.
-pub fn draw(colours: &[Rgba], drawing: &Drawing, lattice: &Lattice, outline: &Outline, picture: &mut [Rgba]) {
+pub fn draw(
+    colours: &[Rgba],
+    drawing: &DrawingPlan,
+    lattice: &Lattice,
+    outline: &CellOutline,
+    picture: &mut [Rgba],
+) {
     let (columns, rows) = lattice.places.split_at(drawing.size[0] as usize);
     picture.par_chunks_mut(columns.len()).zip(rows).with_min_len(BAND).for_each(|(pixels, row)| {
         for (pixels, columns) in pixels.chunks_mut(BATCH).zip(columns.chunks(BATCH)) {
@@ -33,9 +39,9 @@ vectorised! {
     /// Draws the pixels at the places `xs` and `y` of the lattice, each from the four cells around it.
     fn draw_batch(
         colours: &[Rgba],
-        drawing: &Drawing,
+        drawing: &DrawingPlan,
         grid: [i32; 4],
-        outline: &Outline,
+        outline: &CellOutline,
         xs: &[i32; BATCH],
         y: i32,
         pixels: &mut [Rgba; BATCH],
@@ -49,8 +55,8 @@ vectorised! {
         let upper = planes_at::<2, 1>(colours, &places);
         let lower = planes_at::<2, 1>(&colours[width as usize..], &places);
         let corners = [&upper[0], &upper[1], &lower[0], &lower[1]];
-        let [background, fine, outside] =
-            [Line::None, Line::Fine, Line::Outside].map(|line| word(drawing.inks[LINES + line as usize]));
+        let [background, fine, outside] = [GridLine::None, GridLine::Fine, GridLine::Outside]
+            .map(|line| word(drawing.inks[LINES + line as usize]));
         let [first, last] = [xs[0], xs[BATCH - 1]].map(|x| x >> FRACTION_BITS);
         let [left, top, right, bottom] = grid;
         let is_inside = first >= left && row >= top && last + 1 < right && row + 1 < bottom;
@@ -68,7 +74,7 @@ vectorised! {
             pixels.fill((background | 0xff00_0000).to_le_bytes());
             return;
         }
-        let with = arithmetic!();
+        let arithmetic = arithmetic!();
         let is_blob = outline.blob_level > 0.0;
         let mut across = [0.0; BATCH];
         for n in 0..BATCH {
@@ -78,7 +84,7 @@ vectorised! {
         let mut layers =
             ShapeLayers { under: [[0.0; BATCH]; 3], over: [[0.0; BATCH]; 3], cover: [0.0; BATCH] };
         if is_blob {
-            layers.draw_blobs(with, corners, outline, background, &across, down);
+            layers.draw_blobs(arithmetic, corners, outline, background, &across, down);
         }
         if !is_blob || has_lines || !is_inside {
             let nearest = NearestCells::find(corners, outline, &across, down);
@@ -98,8 +104,8 @@ vectorised! {
                 let under = layers.under[number][n];
                 let over = layers.over[number][n];
                 // Squares stand for light, which is what a soft edge mixes.
-                let contrast = with.mul_add(over, over, -under * under);
-                let light = with.mul_add(contrast, layers.cover[n], under * under);
+                let contrast = arithmetic.mul_add(over, over, -under * under);
+                let light = arithmetic.mul_add(contrast, layers.cover[n], under * under);
                 packed |= byte(light.sqrt()) << (8 * number);
             }
             pixels[n] = packed.to_le_bytes();
@@ -109,7 +115,12 @@ vectorised! {
 
 /// The offset of a pixel from the centre of one of the four cells around it.
 #[inline(always)]
-fn offset_from(corner: usize, &Outline { cos, sin, .. }: &Outline, across: f32, down: f32) -> [f32; 2] {
+fn offset_from(
+    corner: usize,
+    &CellOutline { cos, sin, .. }: &CellOutline,
+    across: f32,
+    down: f32,
+) -> [f32; 2] {
     let i = (corner % 2) as f32;
     let j = (corner / 2) as f32;
     [across - (i + cos * (down - j)), sin * (down - j)]
@@ -121,17 +132,17 @@ struct NearestCells {
     /// Which of the four cells it is, in reading order.
     corner: Words,
     /// How far the pixel is from the cell's centre, towards the nearest side.
-    apothem: Lanes,
+    apothem: Floats,
     /// How far the pixel is from the middle of that side, along it.
-    along: Lanes,
+    along: Floats,
 }
 
 impl NearestCells {
     #[inline(always)]
-    fn find(corners: [&Words; 4], outline: &Outline, across: &Lanes, down: f32) -> Self {
+    fn find(corners: [&Words; 4], outline: &CellOutline, across: &Floats, down: f32) -> Self {
         let mut nearest =
             Self { colour: [0; BATCH], corner: [0; BATCH], apothem: [0.0; BATCH], along: [0.0; BATCH] };
-        let &Outline { cos, sin, .. } = outline;
+        let &CellOutline { cos, sin, .. } = outline;
         for n in 0..BATCH {
             let mut least = f32::MAX;
             let mut offset = [0.0; 2];
@@ -162,16 +173,16 @@ impl NearestCells {
 
 /// The colour around a shape, that of the shape, and how much of each pixel the shape covers.
 struct ShapeLayers {
-    under: [Lanes; 3],
-    over: [Lanes; 3],
-    cover: Lanes,
+    under: [Floats; 3],
+    over: [Floats; 3],
+    cover: Floats,
 }
 
 impl ShapeLayers {
     /// Gives each pixel the tile of its own cell, over the background.
     #[inline(always)]
-    fn draw_tiles(&mut self, nearest: &NearestCells, outline: &Outline, background: u32) {
-        let &Outline { half_tan, zoom, straight, radius, .. } = outline;
+    fn draw_tiles(&mut self, nearest: &NearestCells, outline: &CellOutline, background: u32) {
+        let &CellOutline { half_tan, zoom, straight, radius, .. } = outline;
         for n in 0..BATCH {
             let past = [nearest.apothem[n] - straight, max(nearest.along[n] - straight * half_tan, 0.0)];
             let distance = (if past[0] > 0.0 { length(past[0], past[1]) } else { past[0] }) - radius;
@@ -187,14 +198,14 @@ impl ShapeLayers {
     #[inline(always)]
     fn draw_blobs(
         &mut self,
-        with: Arithmetic,
+        arithmetic: Arithmetic,
         corners: [&Words; 4],
-        outline: &Outline,
+        outline: &CellOutline,
         background: u32,
-        across: &Lanes,
+        across: &Floats,
         down: f32,
     ) {
-        let &Outline { zoom, inverse_square_reach: per_reach, blob_level: level, .. } = outline;
+        let &CellOutline { zoom, inverse_square_reach: per_reach, blob_level: level, .. } = outline;
         // For the live cells and the dead ones, each corner's share of the colour.
         let mut shares = [[[0.0; BATCH]; 4]; 2];
         let mut background_share = [0.0; BATCH];
@@ -206,13 +217,13 @@ impl ShapeLayers {
             let mut bells = [[0.0; 2]; 4];
             for corner in 0..4 {
                 let [x, y] = offset_from(corner, outline, across[n], down);
-                let room = max(with.mul_add(x * x, -per_reach, 1.0 - y * y * per_reach), 0.0);
+                let room = max(arithmetic.mul_add(x * x, -per_reach, 1.0 - y * y * per_reach), 0.0);
                 let alpha = channel(corners[corner][n], 3);
                 let live = if alpha == 255.0 { room } else { room * alpha * (1.0 / 256.0) };
                 bells[corner] = [live * room, (room - live) * room];
                 field += bells[corner][0];
                 dead_field += bells[corner][1];
-                slope = [with.mul_add(live, x, slope[0]), with.mul_add(live, y, slope[1])];
+                slope = [arithmetic.mul_add(live, x, slope[0]), arithmetic.mul_add(live, y, slope[1])];
             }
             let distance = (level - field) / max(4.0 * per_reach * length(slope[0], slope[1]), 1e-3);
             let scales = [1.0 / max(field, 1e-6), 1.0 / dead_field];
@@ -229,8 +240,8 @@ impl ShapeLayers {
                 let mut under = background_share[n] * channel(background, number);
                 for corner in 0..4 {
                     let value = channel(corners[corner][n], number);
-                    over = with.mul_add(shares[0][corner][n], value, over);
-                    under = with.mul_add(shares[1][corner][n], value, under);
+                    over = arithmetic.mul_add(shares[0][corner][n], value, over);
+                    under = arithmetic.mul_add(shares[1][corner][n], value, under);
                 }
                 self.over[number][n] = over;
                 self.under[number][n] = under;
@@ -240,7 +251,7 @@ impl ShapeLayers {
 
     /// Draws the grid lines under the shapes.
     #[inline(always)]
-    fn draw_lines(&mut self, nearest: &NearestCells, outline: &Outline, ink: u32) {
+    fn draw_lines(&mut self, nearest: &NearestCells, outline: &CellOutline, ink: u32) {
         for n in 0..BATCH {
             let pixels_from_side = (0.5 - nearest.apothem[n]) * outline.zoom;
             let line = outline.line_strength * within(1.0 - pixels_from_side, 0.0, 1.0);

@@ -4,14 +4,14 @@ use super::memory::MirroredBuffer;
 use crate::cl::{self, Buffer, Compute, Image, Kernel, Program};
 use crate::frame::Values;
 use crate::picture::{Rgba, pixel_count};
-use crate::render::drawing::{Drawing, LINES, Line, MemoryUpdate};
+use crate::render::drawing::{DrawingPlan, GridLine, LINES, MemoryUpdate};
 use crate::render::lattice::Lattice;
 use crate::render::taps::Tap;
 
 /// The kernels that draw cells, with their buffers on the device.
 ///
-/// For each picture, `remember` uploads the tables of a `Drawing` and colours the blocks. `draw` must then be
-/// given the same `Drawing`.
+/// For each picture, `remember` uploads the tables of a `DrawingPlan` and colours the blocks. `draw` must then be
+/// given the same `DrawingPlan`.
 pub struct CellPainter {
     remember: Kernel,
     draw: Kernel,
@@ -58,7 +58,7 @@ impl CellPainter {
         &mut self,
         coverage: &Values<'_>,
         next: Option<&[u8]>,
-        drawing: &Drawing,
+        drawing: &DrawingPlan,
     ) -> cl::Result<()> {
         self.old_places.set(&drawing.old_places)?;
         self.inks.set(&*drawing.inks)?;
@@ -107,14 +107,14 @@ impl CellPainter {
     }
 
     /// Draws the blocks as `remember` coloured them.
-    pub fn draw(&mut self, drawing: &Drawing, target: &Image) -> cl::Result<()> {
+    pub fn draw(&mut self, drawing: &DrawingPlan, target: &Image) -> cl::Result<()> {
         match &drawing.lattice {
             Some(lattice) => self.draw_on_lattice(drawing, lattice, target),
             None => self.draw_tiles(drawing, target),
         }
     }
 
-    fn draw_tiles(&mut self, drawing: &Drawing, target: &Image) -> cl::Result<()> {
+    fn draw_tiles(&mut self, drawing: &DrawingPlan, target: &Image) -> cl::Result<()> {
         let row_length = drawing.blocks[0];
         let is_crisp = u32::from(drawing.is_crisp);
         let icon_side = drawing.icons.as_ref().map_or(0, |icons| icons.side);
@@ -135,14 +135,19 @@ impl CellPainter {
         )
     }
 
-    fn draw_on_lattice(&mut self, drawing: &Drawing, lattice: &Lattice, target: &Image) -> cl::Result<()> {
-        let Drawing { blocks, size, .. } = drawing;
+    fn draw_on_lattice(
+        &mut self,
+        drawing: &DrawingPlan,
+        lattice: &Lattice,
+        target: &Image,
+    ) -> cl::Result<()> {
+        let DrawingPlan { blocks, size, .. } = drawing;
         let Lattice { grid, pixel, .. } = lattice;
         let colours = &self.colours;
         let places = &self.places.buffer;
         let inks = &self.inks.buffer;
         let [fine, edge, outside] =
-            [Line::Fine, Line::Edge, Line::Outside].map(|line| (LINES + line as usize) as u32);
+            [GridLine::Fine, GridLine::Edge, GridLine::Outside].map(|line| (LINES + line as usize) as u32);
         let lines = &[fine, edge, outside, lattice.line_strength];
         let Some(outline) = &drawing.outline else {
             return self

@@ -33,7 +33,7 @@ impl<T: Pod + PartialEq> MirroredBuffer<T> {
 /// Photos on the device. Each stays for as long as the host keeps it, so that zooming uploads each size once.
 pub struct Uploads {
     compute: Compute,
-    photos: Vec<(Weak<Image>, Texture)>,
+    photos: Vec<(Weak<Image>, PhotoTexture)>,
     /// The longest side, in pixels, of one image. A larger photo is cut into tiles.
     pub longest_side: u32,
 }
@@ -58,24 +58,24 @@ impl Uploads {
         if !self.compute.device.is_gpu {
             MemoryNeed::beside(photo).plus_image(photo.size).check()?;
         }
-        let texture = Texture::new(&self.compute, photo, self.longest_side)?;
+        let texture = PhotoTexture::new(&self.compute, photo, self.longest_side)?;
         self.photos.push((Arc::downgrade(photo), texture));
         Ok(())
     }
 
-    pub fn find(&self, photo: &Arc<Image>) -> Option<&Texture> {
+    pub fn find(&self, photo: &Arc<Image>) -> Option<&PhotoTexture> {
         self.photos.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(photo)).map(|(_, texture)| texture)
     }
 }
 
 /// One photo on the device.
-pub enum Texture {
+pub enum PhotoTexture {
     Whole(cl::Image),
     /// Equal tiles of this size, in reading order.
     Tiled(Layers, Size),
 }
 
-impl Texture {
+impl PhotoTexture {
     fn new(compute: &Compute, photo: &Image, longest_side: u32) -> cl::Result<Self> {
         let counts = photo.size.map(|side| side.div_ceil(longest_side));
         if counts == [1, 1] {

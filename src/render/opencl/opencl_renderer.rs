@@ -8,10 +8,10 @@ use super::program;
 use crate::cl::{self, Compute, Image};
 use crate::frame::{Coverage, Frame};
 use crate::picture::{MemoryNeed, Rgba, Size, pixel_count};
-use crate::render::drawing::Drawing;
+use crate::render::drawing::DrawingPlan;
 use crate::render::renderer::{BufferSizes, RenderJob, RenderOutput, Renderer};
-use crate::render::stack::native::batch::Half;
-use crate::render::stack::plan::Plan;
+use crate::render::stack::native::batch::HalfPixel;
+use crate::render::stack::plan::PassPlan;
 use crate::render::stack::surfaces::Surfaces;
 
 /// A block's coverage, two memories and a colour, each in a buffer with a quarter to spare.
@@ -76,7 +76,7 @@ impl Renderer for OpenClRenderer {
         if is_allocated { need.plus_held(bytes) } else { need.plus(bytes) }
     }
 
-    fn prepare(&mut self, plan: &Plan) -> Result<()> {
+    fn prepare(&mut self, plan: &PassPlan) -> Result<()> {
         self.passes.prepare(plan)
     }
 
@@ -84,7 +84,7 @@ impl Renderer for OpenClRenderer {
         &mut self,
         coverage: Coverage<'_>,
         next: Option<&[u8]>,
-        drawing: &Drawing,
+        drawing: &DrawingPlan,
     ) -> Result<()> {
         Ok(self.cells.remember(&coverage.values, next, drawing)?)
     }
@@ -110,7 +110,8 @@ impl Renderer for OpenClRenderer {
         }
         let mut need = held;
         let make_surface = |size: Size| {
-            let host_bytes = if compute.device.is_gpu { 0 } else { size_of::<Half>() * pixel_count(size) };
+            let host_bytes =
+                if compute.device.is_gpu { 0 } else { size_of::<HalfPixel>() * pixel_count(size) };
             need = need.plus(host_bytes).granted()?;
             Ok(Image::of_halves(compute, size)?)
         };

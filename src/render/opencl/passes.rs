@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::memory::{MirroredBuffer, Texture, Uploads};
+use super::memory::{MirroredBuffer, PhotoTexture, Uploads};
 use super::program;
 use crate::cl::{self, Argument, Buffer, Compute, Image, Kernel, Layers, Program};
 use crate::picture::pixel_count;
-use crate::render::stack::native::batch::Half;
-use crate::render::stack::plan::{Head, Input, Plan};
+use crate::render::stack::native::batch::HalfPixel;
+use crate::render::stack::plan::{PassHead, PassInput, PassPlan};
 use crate::render::stack::stages::kernel::{KernelCode, own_kernel};
 use crate::render::stack::stages::warp::{Mapping, Remap};
-use crate::render::stack::surfaces::Work;
+use crate::render::stack::surfaces::PassWork;
 
 /// Where a pass's numbers start in the table.
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ impl Passes {
 
     /// Uploads a plan's numbers and photos. It comes before the launches, since an upload between two of them would
     /// drain the queue.
-    pub fn prepare(&mut self, plan: &Plan) -> anyhow::Result<()> {
+    pub fn prepare(&mut self, plan: &PassPlan) -> anyhow::Result<()> {
         let mut table = Vec::new();
         self.offsets.clear();
         self.is_translucent = plan.is_translucent;
@@ -76,8 +76,8 @@ impl Passes {
         for pass in &plan.passes {
             let head = table.len() as i32;
             match &pass.head {
-                Head::Convolve { weights, .. } => table.extend(weights),
-                Head::Kernel { constants, .. } => table.extend(constants),
+                PassHead::Convolve { weights, .. } => table.extend(weights),
+                PassHead::Kernel { constants, .. } => table.extend(constants),
                 _ => {}
             }
             self.offsets.push(TableOffsets { head, operations: table.len() as i32 });
@@ -89,7 +89,7 @@ impl Passes {
                 ]);
                 table.extend(&operation.numbers);
             }
-            if let Input::Photo(photo) = &pass.source {
+            if let PassInput::Photo(photo) = &pass.source {
                 self.uploads.add(photo)?;
             }
         }
@@ -97,15 +97,15 @@ impl Passes {
     }
 
     /// Queues one pass. `sheet` and `frame` serve where the work has no source and no target.
-    pub fn launch(&mut self, work: Work<'_, Image>, sheet: &Image, frame: &Image) -> cl::Result<()> {
+    pub fn launch(&mut self, work: PassWork<'_, Image>, sheet: &Image, frame: &Image) -> cl::Result<()> {
         let has_extra = work.has_extra();
         let offsets = self.offsets[work.number];
-        let Work { pass, source, extra, target, .. } = work;
+        let PassWork { pass, source, extra, target, .. } = work;
         let source = source.unwrap_or(sheet);
-        if let Head::Diffuse(targets) = &pass.head
+        if let PassHead::Diffuse(targets) = &pass.head
             && let Some(target) = &target
         {
-            let mut pixels: Vec<Half> = bytemuck::zeroed_vec(pixel_count(pass.size));
+            let mut pixels: Vec<HalfPixel> = bytemuck::zeroed_vec(pixel_count(pass.size));
             source.read(pass.size, &mut pixels)?;
             targets.diffuse(&mut pixels, pass.size[0] as usize, 255.0);
             return target.write(pass.size, &pixels);
@@ -124,20 +124,20 @@ impl Passes {
         let launch =
             |kernel: &mut Kernel, own: &[&dyn Argument]| kernel.cover(pass.size, &[own, &shared].concat());
         match &pass.head {
-            Head::Repeat(factor) => launch(&mut self.repeat, &[source, factor]),
-            Head::Shrink(factor) => launch(&mut self.shrink, &[source, factor]),
-            Head::Convolve { weights, is_down } => {
+            PassHead::Repeat(factor) => launch(&mut self.repeat, &[source, factor]),
+            PassHead::Shrink(factor) => launch(&mut self.shrink, &[source, factor]),
+            PassHead::Convolve { weights, is_down } => {
                 let reach = weights.len() as i32 / 2;
                 let [across, down] = if *is_down { [0, 1] } else { [1, 0] };
                 launch(&mut self.convolve, &[source, &[offsets.head, reach, across, down]])
             }
-            Head::Resample(mapping) => {
+            PassHead::Resample(mapping) => {
                 let texture =
-                    if let Input::Photo(photo) = &pass.source { self.uploads.find(photo) } else { None };
+                    if let PassInput::Photo(photo) = &pass.source { self.uploads.find(photo) } else { None };
                 let (image, layers, tile) = match texture {
                     None => (source, &self.no_layers, [0; 2]),
-                    Some(Texture::Whole(image)) => (image, &self.no_layers, [0; 2]),
-                    Some(Texture::Tiled(layers, tile)) => (&self.no_image, layers, *tile),
+                    Some(PhotoTexture::Whole(image)) => (image, &self.no_layers, [0; 2]),
+                    Some(PhotoTexture::Tiled(layers, tile)) => (&self.no_image, layers, *tile),
                 };
                 let Mapping { gain, offset, borders, caps: [north, south], .. } = &**mapping;
                 let layout = [mapping.source[0], mapping.source[1], tile[0], tile[1]];
@@ -173,7 +173,7 @@ impl Passes {
                     ],
                 )
             }
-            Head::Kernel { code, seconds, .. } => {
+            PassHead::Kernel { code, seconds, .. } => {
                 let found = self.own_kernels.iter_mut().find(|(known, _)| Arc::ptr_eq(known, code));
                 let Some((_, kernel)) = found else { return Ok(()) };
                 kernel.cover(
@@ -181,14 +181,14 @@ impl Passes {
                     &[source, &self.table.buffer, &offsets.head, seconds, &is_translucent, target],
                 )
             }
-            Head::Diffuse(_) => Ok(()),
+            PassHead::Diffuse(_) => Ok(()),
         }
     }
 
     /// Uploads a head's coordinate grid or compiles its kernel, unless that is done already.
-    fn load_head(&mut self, head: &Head) -> cl::Result<()> {
+    fn load_head(&mut self, head: &PassHead) -> cl::Result<()> {
         match head {
-            Head::Resample(mapping) => {
+            PassHead::Resample(mapping) => {
                 if let Some(remap) = &mapping.remap
                     && self.remap != mapping.remap
                 {
@@ -196,7 +196,7 @@ impl Passes {
                     self.remap = Some(remap.clone());
                 }
             }
-            Head::Kernel { code, .. } => {
+            PassHead::Kernel { code, .. } => {
                 let is_compiled = self.own_kernels.iter().any(|(known, _)| Arc::ptr_eq(known, code));
                 if !is_compiled {
                     let kernel = own_kernel(&self.compute, code)?;

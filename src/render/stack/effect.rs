@@ -1,11 +1,11 @@
 //! What every kind of stage provides.
 
 use super::plan::OperationKind;
-use super::planner::Planner;
+use super::planner::PassPlanner;
 use super::setting::Settings;
 
 /// What all stages of one kind have in common.
-pub struct Kind {
+pub struct StageKind {
     /// The name in look files and for `--set`.
     pub name: &'static str,
     /// The name in the panel.
@@ -18,13 +18,13 @@ pub struct Kind {
 
 /// What a stage does, given its settings.
 ///
-/// An effect never touches pixels. It describes its work to a `Planner`, so that one description serves both
+/// An effect never touches pixels. It describes its work to a `PassPlanner`, so that one description serves both
 /// renderers. Its first setting is its main control, which the panel always shows.
 pub trait Effect: Settings {
-    fn kind(&self) -> &'static Kind;
+    fn kind(&self) -> &'static StageKind;
 
     /// Adds the stage's work to the plan. `mix` is the share of its result that shows, and is 0 only while it moves.
-    fn plan(&self, mix: f32, planner: &mut Planner);
+    fn plan(&self, mix: f32, planner: &mut PassPlanner);
 
     /// Whether the setting with this key has any effect, as the others stand.
     fn reads(&self, _key: &str) -> bool {

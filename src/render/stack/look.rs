@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::choice::CellShape;
 use super::effect::Effect;
 use super::movement::{CAMERA, Movement, Tracks};
-use super::plan::{Head, Input, Plan};
-use super::planner::{Planner, Setup};
+use super::plan::{PassHead, PassInput, PassPlan};
+use super::planner::{PassPlanner, PlanSetup};
 use super::setting::{Scale, Setting, Value};
 use super::stages::palette::Matching;
 use super::stages::warp::{self, Warp};
@@ -232,10 +232,10 @@ impl Look {
     }
 
     /// The passes that stretch all of a photo over the output, through the stages that suit photos.
-    pub fn plan_for_photo(&self, photo: &Arc<Image>, output: Size, seconds: f64) -> Plan {
+    pub fn plan_for_photo(&self, photo: &Arc<Image>, output: Size, seconds: f64) -> PassPlan {
         let unit = output[0].min(output[1]) as f32;
-        let setup = Setup { output, unit, seconds, photo: Some(photo.clone()), ..Setup::default() };
-        let mut planner = Planner::new(setup, Input::Photo(photo.clone()), photo.size);
+        let setup = PlanSetup { output, unit, seconds, photo: Some(photo.clone()), ..PlanSetup::default() };
+        let mut planner = PassPlanner::new(setup, PassInput::Photo(photo.clone()), photo.size);
         let stages: Vec<&Stage> =
             self.active_stages().filter(|stage| stage.filter.effect().suits_photos()).collect();
         // A warp that comes first also resizes, and the points of a coordinate grid are in the photo's own pixels.
@@ -247,7 +247,7 @@ impl Look {
             let any_warp = self.stages.iter().find_map(|stage| Warp::of(&stage.filter));
             let sampling = any_warp.map_or(Warp::default().sampling, |warp| warp.sampling);
             let mapping = warp::resizing(photo.size, size, sampling);
-            planner.begin(Head::Resample(Box::new(mapping)), Input::Photo(photo.clone()), size);
+            planner.begin_pass(PassHead::Resample(Box::new(mapping)), PassInput::Photo(photo.clone()), size);
         }
         for stage in stages {
             stage.filter.effect().plan(stage.mix, &mut planner);

@@ -1,6 +1,6 @@
 //! A look: a theme for the cells, and a stack of stages. This needs no device.
 //!
-//! Each stage tells a `Planner` what it wants, and that makes a `Plan` of passes.
+//! Each stage tells a `PassPlanner` what it wants, and that makes a `PassPlan` of passes.
 #![expect(clippy::needless_range_loop, reason = "an index over several planes is what vectorises")]
 
 /// Compiles a function once for each width of vector, with all that it inlines. The best is chosen at run time.

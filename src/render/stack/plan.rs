@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::native::Site;
-use super::native::batch::Batch;
+use super::native::batch::PixelBatch;
 use super::stages::kernel::KernelCode;
 use super::stages::palette::Targets;
 use super::stages::warp::Mapping;
@@ -14,20 +14,20 @@ use crate::picture::{Image, Size};
 
 /// A picture that a pass reads.
 #[derive(Clone)]
-pub enum Input {
+pub enum PassInput {
     /// The flat picture of the cells.
     Sheet,
-    /// A photo, which only `Head::Resample` can read.
+    /// A photo, which only `PassHead::Resample` can read.
     Photo(Arc<Image>),
     /// What the pass with this number made.
     Pass(usize),
-    /// What the pass at this place in `Plan::echoes` made one step ago, if there was such a step.
+    /// What the pass at this place in `PassPlan::echoes` made one step ago, if there was such a step.
     Echo(usize),
 }
 
 /// How a pass fetches each pixel from its source.
 #[derive(Clone)]
-pub enum Head {
+pub enum PassHead {
     /// Each pixel of the source, so many times across and down.
     Repeat(u32),
     /// The mean of each square of this side.
@@ -46,15 +46,15 @@ pub enum Head {
 pub struct OperationKind {
     /// The name of the OpenCL function.
     pub name: &'static str,
-    /// The twin of that function. Its first argument is `Operation::numbers`.
-    pub native: fn(&[f32], &Site<'_>, &mut Batch),
+    /// The twin of that function. Its first argument is `PixelOperation::numbers`.
+    pub native: fn(&[f32], &Site<'_>, &mut PixelBatch),
     /// Whether equal batches in one row give equal results, so that empty space need be worked out only once.
-    pub repeats: bool,
+    pub is_same_along_row: bool,
 }
 
 /// One use of an `OperationKind` in a pass.
 #[derive(Clone)]
-pub struct Operation {
+pub struct PixelOperation {
     pub kind: &'static OperationKind,
     /// The arguments of the function. Its OpenCL source says what they are.
     pub numbers: Vec<f32>,
@@ -67,21 +67,21 @@ pub struct Operation {
 /// One sweep over a picture, which is one launch of a kernel on a device.
 #[derive(Clone)]
 pub struct Pass {
-    pub head: Head,
-    pub source: Input,
+    pub head: PassHead,
+    pub source: PassInput,
     /// A second picture, for one of the operations. While there is none, that operation is left out.
-    pub extra: Option<Input>,
-    pub operations: Vec<Operation>,
+    pub extra: Option<PassInput>,
+    pub operations: Vec<PixelOperation>,
     /// The size of the picture that the pass fills.
     pub size: Size,
 }
 
 /// The passes of one picture, in the order in which they run.
 ///
-/// A `Planner` makes one for each picture. A pass reads only earlier passes, and the last one writes the frame. A
+/// A `PassPlanner` makes one for each picture. A pass reads only earlier passes, and the last one writes the frame. A
 /// plan without passes means that the sheet is the result.
 #[derive(Clone, Default)]
-pub struct Plan {
+pub struct PassPlan {
     pub passes: Vec<Pass>,
     /// The numbers of the passes whose pictures are kept for the next step, in rising order.
     pub echoes: Vec<usize>,
@@ -90,23 +90,23 @@ pub struct Plan {
 }
 
 impl Pass {
-    pub fn new(head: Head, source: Input, size: Size) -> Self {
+    pub fn new(head: PassHead, source: PassInput, size: Size) -> Self {
         Self { head, source, extra: None, operations: Vec::new(), size }
     }
 
     /// Whether operations can follow this pass's head.
     pub fn takes_operations(&self) -> bool {
-        !matches!(self.head, Head::Diffuse(_) | Head::Kernel { .. })
+        !matches!(self.head, PassHead::Diffuse(_) | PassHead::Kernel { .. })
     }
 
     /// Whether this pass reads the picture of the pass with this number.
     pub fn reads(&self, number: usize) -> bool {
-        let is_that = |input: &Input| matches!(input, Input::Pass(read) if *read == number);
+        let is_that = |input: &PassInput| matches!(input, PassInput::Pass(read) if *read == number);
         is_that(&self.source) || self.extra.as_ref().is_some_and(is_that)
     }
 }
 
-impl Operation {
+impl PixelOperation {
     pub fn new(kind: &'static OperationKind, numbers: impl Into<Vec<f32>>, mix: f32) -> Self {
         Self { kind, numbers: numbers.into(), mix, reads_extra: false }
     }

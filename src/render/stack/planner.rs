@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::native::blend;
-use super::plan::{Head, Input, Operation, Pass, Plan};
+use super::plan::{Pass, PassHead, PassInput, PassPlan, PixelOperation};
 use super::stages::warp::{Mapping, WarpMappings};
 use crate::picture::{Colour, Image, Size};
 
 /// What a stage may need to know of the picture.
 #[derive(Clone, Default)]
-pub struct Setup {
+pub struct PlanSetup {
     /// The size of the result.
     pub output: Size,
     /// Sizes are given as shares of this many pixels, so that an export looks like the window.
@@ -28,36 +28,36 @@ pub struct Setup {
 
 /// A blurred picture, so many times smaller than the one that it was made from.
 pub struct Blurred {
-    pub picture: Input,
+    pub picture: PassInput,
     pub factor: u32,
 }
 
-/// Collects the work of the stages, in order, into a `Plan`.
+/// Collects the work of the stages, in order, into a `PassPlan`.
 ///
 /// It keeps track of the picture so far. The newest pass stays open, so that operations on single pixels join it,
 /// and is closed when a stage needs its picture whole. After `coarsen` the picture is held small, and it returns to
 /// full size before anything but a recolouring.
-pub struct Planner {
-    pub setup: Setup,
+pub struct PassPlanner {
+    pub setup: PlanSetup,
     /// For cells, the first warp reads a sheet that was made for it, and takes these mappings that were made with it.
     pub sheet_mappings: Option<WarpMappings>,
     /// The warps so far, which the pointer goes back through.
     pub warps: Vec<Mapping>,
-    plan: Plan,
+    plan: PassPlan,
     /// The pass that may still take operations.
     open: Option<Pass>,
     /// The picture so far, unless a pass is open.
-    closed: Input,
+    closed: PassInput,
     /// The full size of the picture so far.
     size: Size,
     /// The picture so far has one pixel for each square of this side.
     coarseness: u32,
 }
 
-impl Planner {
+impl PassPlanner {
     /// Starts from `source`, which has this size.
-    pub fn new(setup: Setup, source: Input, size: Size) -> Self {
-        let plan = Plan { is_translucent: setup.photo.is_some(), ..Plan::default() };
+    pub fn new(setup: PlanSetup, source: PassInput, size: Size) -> Self {
+        let plan = PassPlan { is_translucent: setup.photo.is_some(), ..PassPlan::default() };
         Self {
             setup,
             sheet_mappings: None,
@@ -76,30 +76,30 @@ impl Planner {
     }
 
     /// Adds an operation that only recolours, and so can work on large pixels whole.
-    pub fn recolour(&mut self, operation: Operation) {
+    pub fn recolour(&mut self, operation: PixelOperation) {
         self.open_pass().operations.push(operation);
     }
 
     /// Adds an operation that depends on where a pixel is.
-    pub fn operate(&mut self, operation: Operation) {
+    pub fn operate(&mut self, operation: PixelOperation) {
         self.restore_full_size();
         self.recolour(operation);
     }
 
     /// Adds an operation that reads a second picture.
-    pub fn operate_with(&mut self, operation: Operation, extra: Input) {
+    pub fn operate_with(&mut self, operation: PixelOperation, extra: PassInput) {
         self.restore_full_size();
         self.push_with_extra(operation, extra);
     }
 
     /// The picture so far, for a stage that reads more than one pixel of it.
-    pub fn picture(&mut self) -> Input {
+    pub fn picture(&mut self) -> PassInput {
         self.restore_full_size();
         self.close_pass()
     }
 
     /// Opens a pass with this head, whose result becomes the picture so far.
-    pub fn begin(&mut self, head: Head, source: Input, size: Size) {
+    pub fn begin_pass(&mut self, head: PassHead, source: PassInput, size: Size) {
         self.close_pass();
         self.open = Some(Pass::new(head, source, size));
         self.size = size;
@@ -107,20 +107,20 @@ impl Planner {
     }
 
     /// Adds a pass whose result is read later, and leaves the picture so far as it is.
-    pub fn aside(&mut self, head: Head, source: Input, size: Size) -> Input {
+    pub fn add_side_pass(&mut self, head: PassHead, source: PassInput, size: Size) -> PassInput {
         self.plan.passes.push(Pass::new(head, source, size));
-        Input::Pass(self.plan.passes.len() - 1)
+        PassInput::Pass(self.plan.passes.len() - 1)
     }
 
     /// Leaves a share `mix` of the picture so far, and takes the rest from `before`.
-    pub fn mix_with(&mut self, before: Input, mix: f32) {
+    pub fn mix_with(&mut self, before: PassInput, mix: f32) {
         if mix < 1.0 {
             self.operate_with(blend::everywhere(1.0 - mix), before);
         }
     }
 
     /// Shows `before` in so many columns on the left.
-    pub fn split_with(&mut self, before: Input, columns: f32) {
+    pub fn split_with(&mut self, before: PassInput, columns: f32) {
         self.operate_with(blend::on_the_left(columns), before);
     }
 
@@ -128,12 +128,12 @@ impl Planner {
     pub fn coarsen(&mut self, side: u32) {
         let source = self.picture();
         let coarse_size = self.size.map(|length| length.div_ceil(side));
-        self.open = Some(Pass::new(Head::Shrink(side), source, coarse_size));
+        self.open = Some(Pass::new(PassHead::Shrink(side), source, coarse_size));
         self.coarseness = side;
     }
 
     /// Like `recolour`, for a head that keeps the size.
-    pub fn recolour_by(&mut self, head: Head, mix: f32) {
+    pub fn recolour_by(&mut self, head: PassHead, mix: f32) {
         // Such a head reads half floats, so the sheet is first copied by a pass of its own.
         if self.is_untouched() {
             self.open_pass();
@@ -152,10 +152,11 @@ impl Planner {
         let weights: Vec<f32> = weights.iter().map(|weight| weight / total).collect();
         let mut picture = self.picture();
         if factor > 1 {
-            picture = self.aside(Head::Shrink(factor), picture, size);
+            picture = self.add_side_pass(PassHead::Shrink(factor), picture, size);
         }
         for is_down in [false, true] {
-            picture = self.aside(Head::Convolve { weights: weights.clone(), is_down }, picture, size);
+            picture =
+                self.add_side_pass(PassHead::Convolve { weights: weights.clone(), is_down }, picture, size);
         }
         Blurred { picture, factor }
     }
@@ -173,14 +174,14 @@ impl Planner {
     }
 
     /// Adds an operation whose second picture is its own result of one step ago.
-    pub fn feed_back(&mut self, operation: Operation) {
-        self.operate_with(operation, Input::Echo(self.plan.echoes.len()));
+    pub fn feed_back(&mut self, operation: PixelOperation) {
+        self.operate_with(operation, PassInput::Echo(self.plan.echoes.len()));
         self.close_pass();
         self.plan.echoes.push(self.plan.passes.len() - 1);
     }
 
     /// Ends the plan with a pass that can write the frame. The plan has no pass at all if the sheet is the result.
-    pub fn finish(mut self) -> Plan {
+    pub fn finish(mut self) -> PassPlan {
         self.restore_full_size();
         if !self.is_untouched() {
             self.open_pass();
@@ -189,14 +190,14 @@ impl Planner {
         self.plan
     }
 
-    fn push_with_extra(&mut self, operation: Operation, extra: Input) {
+    fn push_with_extra(&mut self, operation: PixelOperation, extra: PassInput) {
         // A pass has only one second picture.
         if self.open_pass().extra.is_some() {
             self.close_pass();
         }
         let pass = self.open_pass();
         pass.extra = Some(extra);
-        pass.operations.push(Operation { reads_extra: true, ..operation });
+        pass.operations.push(PixelOperation { reads_extra: true, ..operation });
     }
 
     fn coarse_size(&self) -> Size {
@@ -207,12 +208,12 @@ impl Planner {
     fn restore_full_size(&mut self) {
         if self.coarseness > 1 {
             let source = self.close_pass();
-            self.begin(Head::Repeat(self.coarseness), source, self.size);
+            self.begin_pass(PassHead::Repeat(self.coarseness), source, self.size);
         }
     }
 
     fn is_untouched(&self) -> bool {
-        self.open.is_none() && matches!(self.closed, Input::Sheet)
+        self.open.is_none() && matches!(self.closed, PassInput::Sheet)
     }
 
     /// The pass that takes the next operation. If there is none, one is opened that copies the picture so far.
@@ -221,13 +222,13 @@ impl Planner {
             self.close_pass();
         }
         let size = self.coarse_size();
-        self.open.get_or_insert_with(|| Pass::new(Head::Repeat(1), self.closed.clone(), size))
+        self.open.get_or_insert_with(|| Pass::new(PassHead::Repeat(1), self.closed.clone(), size))
     }
 
     /// Moves the open pass into the plan, and returns the picture so far.
-    fn close_pass(&mut self) -> Input {
+    fn close_pass(&mut self) -> PassInput {
         if let Some(pass) = self.open.take() {
-            self.closed = Input::Pass(self.plan.passes.len());
+            self.closed = PassInput::Pass(self.plan.passes.len());
             self.plan.passes.push(pass);
         }
         self.closed.clone()

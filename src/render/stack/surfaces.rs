@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::plan::{Input, Pass, Plan};
+use super::plan::{Pass, PassInput, PassPlan};
 use crate::picture::Size;
 
 /// One pass with its pictures.
-pub struct Work<'a, S> {
+pub struct PassWork<'a, S> {
     /// The pass's place in the plan.
     pub number: usize,
     pub pass: &'a Pass,
@@ -18,10 +18,10 @@ pub struct Work<'a, S> {
     pub target: Option<&'a mut S>,
 }
 
-impl<S> Work<'_, S> {
+impl<S> PassWork<'_, S> {
     /// Whether there is a second picture to read. Before the first step there is no echo.
     pub fn has_extra(&self) -> bool {
-        self.extra.is_some() || matches!(self.pass.extra, Some(Input::Sheet))
+        self.extra.is_some() || matches!(self.pass.extra, Some(PassInput::Sheet))
     }
 }
 
@@ -53,11 +53,11 @@ impl<S> Surfaces<S> {
     /// it stops after the last echo.
     pub fn run(
         &mut self,
-        plan: &Plan,
+        plan: &PassPlan,
         stepped: bool,
         has_frame: bool,
         mut make: impl FnMut(Size) -> Result<S>,
-        mut work: impl FnMut(Work<'_, S>) -> Result<()>,
+        mut work: impl FnMut(PassWork<'_, S>) -> Result<()>,
     ) -> Result<()> {
         if plan.passes.is_empty() && !has_frame {
             return Ok(());
@@ -78,17 +78,23 @@ impl<S> Surfaces<S> {
             } else {
                 Some((pass.size, make(pass.size)?))
             };
-            let find = |input: &Input| match *input {
-                Input::Pass(number) => made[number].as_ref().map(|(_, surface)| surface),
-                Input::Echo(place) => {
+            let find = |input: &PassInput| match *input {
+                PassInput::Pass(number) => made[number].as_ref().map(|(_, surface)| surface),
+                PassInput::Echo(place) => {
                     let (size, echo) = self.old_echoes.get(place)?;
                     (*size == pass.size).then_some(echo)
                 }
-                Input::Sheet | Input::Photo(_) => None,
+                PassInput::Sheet | PassInput::Photo(_) => None,
             };
             let source = find(&pass.source);
             let extra = pass.extra.as_ref().and_then(find);
-            work(Work { number, pass, source, extra, target: target.as_mut().map(|(_, surface)| surface) })?;
+            work(PassWork {
+                number,
+                pass,
+                source,
+                extra,
+                target: target.as_mut().map(|(_, surface)| surface),
+            })?;
             made.push(target);
             let later_passes = &plan.passes[number + 1..];
             for (earlier, slot) in made.iter_mut().enumerate() {

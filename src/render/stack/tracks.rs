@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::effect::Kind;
+use super::effect::StageKind;
 use super::look::Look;
 use super::motion::{FARTHEST_VALUE, SPIN};
 use super::movement::{CAMERA, Movement, Tracks};
@@ -22,7 +22,7 @@ pub struct Track<'a> {
 }
 
 /// A number that may be given a movement.
-struct Movable {
+struct MovableNumber {
     key: &'static str,
     label: &'static str,
     range: RangeInclusive<f64>,
@@ -31,8 +31,8 @@ struct Movable {
 /// What a set of movements belongs to: the look itself, or one of its stages.
 struct MotionOwner {
     /// The place and the kind of the stage.
-    stage: Option<(usize, &'static Kind)>,
-    numbers: Vec<Movable>,
+    stage: Option<(usize, &'static StageKind)>,
+    numbers: Vec<MovableNumber>,
 }
 
 /// Every number of a look that moves, in bypassed stages too. Fails for a movement that no number can follow.
@@ -41,9 +41,9 @@ pub fn tracks(look: &mut Look) -> Result<Vec<Track<'_>>, String> {
     numbers.extend(numbers_among(look.cells.settings()));
     let [across, down, height] = CAMERA;
     numbers.extend([
-        Movable { key: across, label: "Camera across", range: ANY_VALUE },
-        Movable { key: down, label: "Camera down", range: ANY_VALUE },
-        Movable { key: height, label: "Camera height", range: 1.0..=FARTHEST_VALUE },
+        MovableNumber { key: across, label: "Camera across", range: ANY_VALUE },
+        MovableNumber { key: down, label: "Camera down", range: ANY_VALUE },
+        MovableNumber { key: height, label: "Camera height", range: 1.0..=FARTHEST_VALUE },
     ]);
     let mut tracks = MotionOwner { stage: None, numbers }.tracks(&mut look.motion)?;
     for (place, stage) in look.stages.iter_mut().enumerate() {
@@ -54,11 +54,11 @@ pub fn tracks(look: &mut Look) -> Result<Vec<Track<'_>>, String> {
     Ok(tracks)
 }
 
-fn numbers_among(settings: Vec<Setting<'_>>) -> Vec<Movable> {
+fn numbers_among(settings: Vec<Setting<'_>>) -> Vec<MovableNumber> {
     let mut numbers = Vec::new();
     for Setting { key, label, value, .. } in settings {
         if let Value::Number(_, scale) = value {
-            numbers.push(Movable { key, label, range: scale.wide_range() });
+            numbers.push(MovableNumber { key, label, range: scale.wide_range() });
         }
     }
     numbers

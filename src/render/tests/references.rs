@@ -8,7 +8,7 @@ use crate::cl::{Buffer, Kernel};
 use crate::frame::Frame;
 use crate::picture::{Colour, Curve, saturate};
 use crate::render::opencl::program;
-use crate::render::stack::plan::Head;
+use crate::render::stack::plan::PassHead;
 use crate::render::stages::warp::native::source_point;
 use crate::render::stages::warp::{Mapping, Remap};
 use crate::render::{Border, Choice as _, Metric, Sampling, Shape};
@@ -149,7 +149,7 @@ fn bilinear_matches_with_both_borders(chain: &mut Chain) {
         let mut plan =
             look.plan_for_photo(&Arc::new(Image { size: [12, 8], pixels: pixels.clone() }), size, 0.0);
         // The table is of the sampler alone, without the step before it.
-        let Head::Resample(mapping) = &mut plan.passes[0].head else { panic!() };
+        let PassHead::Resample(mapping) = &mut plan.passes[0].head else { panic!() };
         mapping.is_premultiplied = false;
         chain.tile_photos(longest_side);
         let picture = Frame::image_of(|frame| chain.draw_plan(plan, 0, frame)).unwrap();
@@ -203,7 +203,7 @@ fn projections_match() {
 fn opencl_projections_match() {
     assert_projections(|shape, parameters, points| {
         let inputs: Vec<_> = points.iter().map(|&[x, y]| [x, y, shape as u32 as f32, 0.0]).collect();
-        let expression = "0; Spot spot = warp(given.z, parameters, given.x, given.y); \
+        let expression = "0; WarpSpot spot = warp(given.z, parameters, given.x, given.y); \
             values[place.x] = (float4)(spot.point, spot.margin, 0)";
         on_device(expression, parameters, &inputs)
             .iter()

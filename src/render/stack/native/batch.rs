@@ -1,26 +1,26 @@
 //! Pixels as floats, a batch at a time, and the pictures that they are read from and stored in.
 
 use super::maths::{max, min};
-use super::pixels::{BATCH, Lanes, Words, byte, channel, split};
+use super::pixels::{BATCH, Floats, Words, byte, channel, split};
 use crate::picture::{Arithmetic, Rgba, Size};
 
 /// `BATCH` pixels of one row, as planes of red, green, blue and alpha from 0 to 255.
-pub type Batch = [Lanes; 4];
-pub const EMPTY: Batch = [[0.0; BATCH]; 4];
+pub type PixelBatch = [Floats; 4];
+pub const EMPTY: PixelBatch = [[0.0; BATCH]; 4];
 
 /// One pixel as four half floats, as OpenCL stores them.
-pub type Half = [u16; 4];
+pub type HalfPixel = [u16; 4];
 
 /// The sheet and photos are bytes, and the pictures between passes are half floats.
 #[derive(Clone, Copy)]
 pub enum Pixels<'a> {
     Bytes(&'a [Rgba]),
-    Halves(&'a [Half]),
+    Halves(&'a [HalfPixel]),
 }
 
 /// A borrowed picture on the host, in rows from the top.
 #[derive(Clone, Copy)]
-pub struct Picture<'a> {
+pub struct HostPicture<'a> {
     pub pixels: Pixels<'a>,
     pub size: Size,
 }
@@ -56,7 +56,7 @@ pub fn half(value: f32) -> u32 {
 
 vectorised! {
     /// Loads the pixels of row `y` from column `x` on. Past an edge, the last one is repeated.
-    pub fn load(picture: &Picture<'_>, x: isize, y: isize, batch: &mut Batch) {
+    pub fn load(picture: &HostPicture<'_>, x: isize, y: isize, batch: &mut PixelBatch) {
         match picture.pixels {
             Pixels::Bytes(pixels) => decode(&texels::<1>(pixels, picture.size, x, y), None, batch),
             Pixels::Halves(pixels) => {
@@ -68,7 +68,7 @@ vectorised! {
 
 vectorised! {
     /// Adds what `load` gives, times a weight.
-    pub fn add_loaded(picture: &Picture<'_>, x: isize, y: isize, weight: f32, sums: &mut Batch) {
+    pub fn add_loaded(picture: &HostPicture<'_>, x: isize, y: isize, weight: f32, sums: &mut PixelBatch) {
         let adding = Some((arithmetic!(), weight));
         match picture.pixels {
             Pixels::Bytes(pixels) => decode(&texels::<1>(pixels, picture.size, x, y), adding, sums),
@@ -101,12 +101,12 @@ fn texels<const WORDS: usize>(words: &[Rgba], size: Size, x: isize, y: isize) ->
 
 /// Stores the texels in `batch` as floats or, given a weight for `adding`, adds them to it.
 #[inline(always)]
-fn decode(texels: &[Words], adding: Option<(Arithmetic, f32)>, batch: &mut Batch) {
+fn decode(texels: &[Words], adding: Option<(Arithmetic, f32)>, batch: &mut PixelBatch) {
     for n in 0..BATCH {
         for number in 0..4 {
             let value = channel_in(texels, n, number);
             batch[number][n] = match adding {
-                Some((with, weight)) => with.mul_add(value, weight, batch[number][n]),
+                Some((arithmetic, weight)) => arithmetic.mul_add(value, weight, batch[number][n]),
                 None => value,
             };
         }
@@ -115,7 +115,7 @@ fn decode(texels: &[Words], adding: Option<(Arithmetic, f32)>, batch: &mut Batch
 
 vectorised! {
     /// Multiplies each colour by its alpha.
-    pub fn premultiply(batch: &mut Batch) {
+    pub fn premultiply(batch: &mut PixelBatch) {
         for n in 0..BATCH {
             let share = batch[3][n] * (1.0 / 255.0);
             for number in 0..3 {
@@ -127,7 +127,7 @@ vectorised! {
 
 vectorised! {
     /// Divides each colour by its alpha.
-    pub fn unpremultiply(batch: &mut Batch) {
+    pub fn unpremultiply(batch: &mut PixelBatch) {
         for n in 0..BATCH {
             let scale = 255.0 / max(batch[3][n], 1e-3);
             for number in 0..3 {
@@ -139,7 +139,7 @@ vectorised! {
 
 vectorised! {
     /// Stores a batch as bytes.
-    pub fn store_bytes(batch: &Batch, pixels: &mut [Rgba; BATCH]) {
+    pub fn store_bytes(batch: &PixelBatch, pixels: &mut [Rgba; BATCH]) {
         for n in 0..BATCH {
             let red = byte(batch[0][n]);
             let green = byte(batch[1][n]);
@@ -152,7 +152,7 @@ vectorised! {
 
 vectorised! {
     /// Stores a batch as half floats.
-    pub fn store_halves(batch: &Batch, pixels: &mut [Half; BATCH]) {
+    pub fn store_halves(batch: &PixelBatch, pixels: &mut [HalfPixel; BATCH]) {
         let mut planes = [[0; BATCH]; 2];
         for n in 0..BATCH {
             for (number, plane) in planes.iter_mut().enumerate() {
@@ -167,7 +167,7 @@ vectorised! {
 
 vectorised! {
     /// Leaves a share `mix` of the way from `before` to `batch`.
-    pub fn mix_from(before: &Batch, mix: f32, batch: &mut Batch) {
+    pub fn mix_from(before: &PixelBatch, mix: f32, batch: &mut PixelBatch) {
         for (after, before) in batch.as_flattened_mut().iter_mut().zip(before.as_flattened()) {
             *after = before + (*after - before) * mix;
         }

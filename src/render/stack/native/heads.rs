@@ -1,10 +1,10 @@
 //! The twins of the kernels in `kernels/passes.cl`. Each fills the batch at `x` in row `y`.
 
-use super::batch::{Batch, EMPTY, Picture, add_loaded, load};
+use super::batch::{EMPTY, HostPicture, PixelBatch, add_loaded, load};
 use super::pixels::BATCH;
 
 /// Repeats each pixel of the source `factor` times across and down.
-pub fn repeat(source: &Picture<'_>, factor: usize, [x, y]: [usize; 2], batch: &mut Batch) {
+pub fn repeat(source: &HostPicture<'_>, factor: usize, [x, y]: [usize; 2], batch: &mut PixelBatch) {
     load(source, (x / factor) as isize, (y / factor) as isize, batch);
     if factor > 1 {
         // From the right, so that no pixel is overwritten before it is read.
@@ -21,7 +21,7 @@ pub fn repeat(source: &Picture<'_>, factor: usize, [x, y]: [usize; 2], batch: &m
 }
 
 /// Takes the mean of each square of side `factor`. The last square of a row or a column may be cut short.
-pub fn shrink(source: &Picture<'_>, factor: usize, [x, y]: [usize; 2], batch: &mut Batch) {
+pub fn shrink(source: &HostPicture<'_>, factor: usize, [x, y]: [usize; 2], batch: &mut PixelBatch) {
     let [width, height] = source.size.map(|side| side as usize);
     let rows = y * factor..height.min((y + 1) * factor);
     let end = width.min((x + BATCH) * factor);
@@ -51,7 +51,13 @@ pub fn shrink(source: &Picture<'_>, factor: usize, [x, y]: [usize; 2], batch: &m
 }
 
 /// Takes the weighted sum of each pixel's neighbours, along its row or down its column.
-pub fn convolve(source: &Picture<'_>, weights: &[f32], is_down: bool, [x, y]: [usize; 2], batch: &mut Batch) {
+pub fn convolve(
+    source: &HostPicture<'_>,
+    weights: &[f32],
+    is_down: bool,
+    [x, y]: [usize; 2],
+    batch: &mut PixelBatch,
+) {
     *batch = EMPTY;
     for (offset, &weight) in (-(weights.len() as isize / 2)..).zip(weights) {
         let [across, down] = if is_down { [0, offset] } else { [offset, 0] };

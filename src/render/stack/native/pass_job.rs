@@ -2,23 +2,23 @@
 
 use rayon::prelude::*;
 
-use super::batch::{self, Batch, EMPTY, Picture};
+use super::batch::{self, EMPTY, HostPicture, PixelBatch};
 use super::heads;
 use super::pixels::{Aligned, BAND, BATCH};
 use super::resample::Resampler;
 use super::site::Site;
-use crate::render::stack::plan::{Head, Pass};
-use crate::render::stack::stages::warp::native::Spots;
+use crate::render::stack::plan::{Pass, PassHead};
+use crate::render::stack::stages::warp::native::WarpSpots;
 
 /// One pass with all that it reads. Threads share it, and each fills a band of rows.
 pub struct PassJob<'a> {
     pub pass: &'a Pass,
-    pub source: Picture<'a>,
+    pub source: HostPicture<'a>,
     /// The second picture. Unless `has_extra`, this is a stand-in, and the operation that reads it is left out.
-    pub extra: Picture<'a>,
+    pub extra: HostPicture<'a>,
     pub has_extra: bool,
     /// Where each pixel looks, if that is known from earlier frames. See `Traces::of_pass`.
-    pub traces: &'a [[Spots; 2]],
+    pub traces: &'a [[WarpSpots; 2]],
     pub is_translucent: bool,
 }
 
@@ -27,11 +27,12 @@ impl PassJob<'_> {
     pub fn fill<T: Copy + Default + Send>(
         &self,
         target: &mut [T],
-        store: impl Fn(&mut Batch, &mut [T; BATCH]) + Sync,
+        store: impl Fn(&mut PixelBatch, &mut [T; BATCH]) + Sync,
     ) {
         let width = self.pass.size[0] as usize;
         let operations = &self.pass.operations;
-        let can_reuse = !operations.is_empty() && operations.iter().all(|operation| operation.kind.repeats);
+        let can_reuse =
+            !operations.is_empty() && operations.iter().all(|operation| operation.kind.is_same_along_row);
         // A small picture still gives every thread a share.
         let band = (self.pass.size[1] as usize / 32).clamp(1, BAND) * 2;
         target.par_chunks_mut(band * width).enumerate().for_each(|(number, pixels)| {
@@ -71,8 +72,8 @@ impl PassJob<'_> {
     }
 
     /// Runs the pass's head for the batches at column `x`, in one or two rows from `top`.
-    fn fetch(&self, resampler: &mut Resampler, [x, top]: [usize; 2], batches: &mut [Batch]) {
-        if let Head::Resample(mapping) = &self.pass.head {
+    fn fetch(&self, resampler: &mut Resampler, [x, top]: [usize; 2], batches: &mut [PixelBatch]) {
+        if let PassHead::Resample(mapping) = &self.pass.head {
             let batches_across = (self.pass.size[0] as usize).div_ceil(BATCH);
             let known = self.traces.get(top / 2 * batches_across + x / BATCH);
             resampler.trace(mapping, [x, top], known);
@@ -81,9 +82,9 @@ impl PassJob<'_> {
         }
         for (y, batch) in (top..).zip(batches) {
             match &self.pass.head {
-                Head::Repeat(factor) => heads::repeat(&self.source, *factor as usize, [x, y], batch),
-                Head::Shrink(factor) => heads::shrink(&self.source, *factor as usize, [x, y], batch),
-                Head::Convolve { weights, is_down } => {
+                PassHead::Repeat(factor) => heads::repeat(&self.source, *factor as usize, [x, y], batch),
+                PassHead::Shrink(factor) => heads::shrink(&self.source, *factor as usize, [x, y], batch),
+                PassHead::Convolve { weights, is_down } => {
                     heads::convolve(&self.source, weights, *is_down, [x, y], batch)
                 }
                 // A user's kernel has run already, and its picture is the source.
@@ -96,7 +97,7 @@ impl PassJob<'_> {
     }
 
     /// Runs the pass's operations on one batch.
-    fn operate(&self, site: &Site<'_>, batch: &mut Batch) {
+    fn operate(&self, site: &Site<'_>, batch: &mut PixelBatch) {
         for operation in &self.pass.operations {
             if operation.reads_extra && !self.has_extra {
                 continue;

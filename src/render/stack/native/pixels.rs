@@ -7,7 +7,7 @@ pub const BAND: usize = 16;
 /// The pixels that are worked on together: one row of a dither's tile.
 pub const BATCH: usize = thresholds::SIDE;
 /// A float for each pixel of a batch.
-pub type Lanes = [f32; BATCH];
+pub type Floats = [f32; BATCH];
 /// A word for each pixel of a batch.
 pub type Words = [u32; BATCH];
 

@@ -1,21 +1,21 @@
 //! The twin of `kernels/resample.cl`.
 
-use super::batch::{Batch, EMPTY, Picture, Pixels, load, unpremultiply};
+use super::batch::{EMPTY, HostPicture, PixelBatch, Pixels, load, unpremultiply};
 use super::maths::{length, max, min};
-use super::pixels::{BATCH, Lanes};
+use super::pixels::{BATCH, Floats};
 use super::sampler::add_samples;
 use crate::picture::saturate::{small_index, within};
 use crate::render::stack::choice::Border;
-use crate::render::stack::stages::warp::native::{Spots, trace};
+use crate::render::stack::stages::warp::native::{WarpSpots, trace};
 use crate::render::stack::stages::warp::{MOST_SAMPLES, Mapping, SAMPLE_SLACK};
 
 /// One side of the patch of source that each pixel covers.
 #[repr(align(64))]
 struct FootprintSide {
     /// How many samples each pixel takes along this side.
-    samples: Lanes,
+    samples: Floats,
     /// The step from one sample to the next, across and down the source.
-    step: [Lanes; 2],
+    step: [Floats; 2],
     /// The greatest of `samples`.
     most_samples: u32,
 }
@@ -31,17 +31,17 @@ impl FootprintSide {
 /// first finds that for both rows, and `fill` then reads the source.
 pub struct Resampler {
     /// Where the pixels of the upper and the lower batch look.
-    spots: [Spots; 2],
+    spots: [WarpSpots; 2],
     /// The sides of the footprints, along a row of the output and down a column.
     sides: [FootprintSide; 2],
 }
 
 impl Resampler {
-    pub const NEW: Self = Self { spots: [Spots::EMPTY; 2], sides: [FootprintSide::POINT; 2] };
+    pub const NEW: Self = Self { spots: [WarpSpots::EMPTY; 2], sides: [FootprintSide::POINT; 2] };
 
     /// Finds where the batches at `left` look, in two rows from `top`. Spots that are `known` from `Traces` only need
     /// the mapping's offset added.
-    pub fn trace(&mut self, mapping: &Mapping, [left, top]: [usize; 2], known: Option<&[Spots; 2]>) {
+    pub fn trace(&mut self, mapping: &Mapping, [left, top]: [usize; 2], known: Option<&[WarpSpots; 2]>) {
         for (row, spots) in self.spots.iter_mut().enumerate() {
             match known {
                 Some(known) => slide(&known[row], mapping.offset, spots),
@@ -51,12 +51,12 @@ impl Resampler {
     }
 
     /// Fills the batches that were last traced. In the last row of a picture there may be only one.
-    pub fn fill(&mut self, source: Pixels<'_>, mapping: &Mapping, batches: &mut [Batch]) {
+    pub fn fill(&mut self, source: Pixels<'_>, mapping: &Mapping, batches: &mut [PixelBatch]) {
         let Self { spots, sides } = self;
         let untouched = untouched_corner(mapping, spots);
         for (y, batch) in batches.iter_mut().enumerate() {
             if let Some([left, top]) = untouched {
-                load(&Picture { pixels: source, size: mapping.source }, left, top + y as isize, batch);
+                load(&HostPicture { pixels: source, size: mapping.source }, left, top + y as isize, batch);
             } else {
                 if mapping.averages_footprints() && spots[y].is_shown() {
                     measure(mapping, &spots[y], &spots[1 - y], sides);
@@ -75,7 +75,7 @@ impl Resampler {
 
 vectorised! {
     /// Copies `known`, with `offset` added to each point.
-    fn slide(known: &Spots, offset: [f32; 2], spots: &mut Spots) {
+    fn slide(known: &WarpSpots, offset: [f32; 2], spots: &mut WarpSpots) {
         *spots = *known;
         for (lanes, offset) in spots.points.iter_mut().zip(offset) {
             for along in lanes {
@@ -87,7 +87,7 @@ vectorised! {
 
 vectorised! {
     /// The source pixel at the top left, if these spots show the source's pixels just as they are.
-    fn untouched_corner(mapping: &Mapping, rows: &[Spots; 2]) -> Option<[isize; 2]> {
+    fn untouched_corner(mapping: &Mapping, rows: &[WarpSpots; 2]) -> Option<[isize; 2]> {
         /// A distance in pixels that is too small to move a channel by a half.
         const SLIP: f32 = 1.0 / 1024.0;
         let corner = [rows[0].points[0][0], rows[0].points[1][0]];
@@ -111,7 +111,12 @@ vectorised! {
 
 vectorised! {
     /// Measures each footprint by the pixel's two neighbours in their square of four.
-    fn measure(mapping: &Mapping, here: &Spots, other_row: &Spots, [across, down]: &mut [FootprintSide; 2]) {
+    fn measure(
+        mapping: &Mapping,
+        here: &WarpSpots,
+        other_row: &WarpSpots,
+        [across, down]: &mut [FootprintSide; 2],
+    ) {
         let beside = [&swap_pairs(&here.points[0]), &swap_pairs(&here.points[1]), &swap_pairs(&here.cover)];
         measure_side(mapping, here, beside, across);
         measure_side(mapping, here, [&other_row.points[0], &other_row.points[1], &other_row.cover], down);
@@ -120,7 +125,7 @@ vectorised! {
 
 /// Swaps each even lane with the next.
 #[inline(always)]
-fn swap_pairs(lanes: &Lanes) -> Lanes {
+fn swap_pairs(lanes: &Floats) -> Floats {
     let mut pairs: [u64; BATCH / 2] = bytemuck::cast(*lanes);
     for pair in &mut pairs {
         *pair = pair.rotate_left(32);
@@ -130,7 +135,12 @@ fn swap_pairs(lanes: &Lanes) -> Lanes {
 
 /// `xs`, `ys` and `cover` are those of each pixel's neighbour.
 #[inline(always)]
-fn measure_side(mapping: &Mapping, here: &Spots, [xs, ys, cover]: [&Lanes; 3], side: &mut FootprintSide) {
+fn measure_side(
+    mapping: &Mapping,
+    here: &WarpSpots,
+    [xs, ys, cover]: [&Floats; 3],
+    side: &mut FootprintSide,
+) {
     let [width, height] = mapping.source.map(|side| side as f32);
     // Neighbours on the two sides of a map's seam are close together.
     let per_lap =
@@ -158,9 +168,9 @@ vectorised! {
     fn average(
         source: Pixels<'_>,
         mapping: &Mapping,
-        spots: &Spots,
+        spots: &WarpSpots,
         [across, down]: &[FootprintSide; 2],
-        sums: &mut Batch,
+        sums: &mut PixelBatch,
     ) {
         *sums = EMPTY;
         let count = u32::from(spots.is_shown()) * across.most_samples * down.most_samples;
@@ -194,7 +204,7 @@ vectorised! {
 
 vectorised! {
     /// Adds the polar caps, the lamp, the backdrop and the air.
-    fn shade(mapping: &Mapping, spots: &Spots, batch: &mut Batch) {
+    fn shade(mapping: &Mapping, spots: &WarpSpots, batch: &mut PixelBatch) {
         let &Mapping { backdrop, haze, caps: [north, south], .. } = mapping;
         for n in 0..BATCH {
             let cap = spots.cap[n];

@@ -2,23 +2,23 @@
 
 use anyhow::Result;
 
-use super::batch::{self, Half, Picture, Pixels};
+use super::batch::{self, HalfPixel, HostPicture, Pixels};
 use super::pass_job::PassJob;
 use super::traces::Traces;
 use crate::picture::{MemoryNeed, Rgba, Size, pixel_count};
-use crate::render::stack::plan::{Head, Input, Plan};
+use crate::render::stack::plan::{PassHead, PassInput, PassPlan};
 use crate::render::stack::stages::kernel::HostedRun;
-use crate::render::stack::surfaces::{Surfaces, Work};
+use crate::render::stack::surfaces::{PassWork, Surfaces};
 
 /// A picture between two passes.
 struct Surface {
     size: Size,
-    pixels: Vec<Half>,
+    pixels: Vec<HalfPixel>,
 }
 
 impl Surface {
-    fn picture(&self) -> Picture<'_> {
-        Picture { pixels: Pixels::Halves(&self.pixels), size: self.size }
+    fn picture(&self) -> HostPicture<'_> {
+        HostPicture { pixels: Pixels::Halves(&self.pixels), size: self.size }
     }
 }
 
@@ -39,8 +39,8 @@ impl NativeRunner {
     /// granted, which a refusal of more also counts.
     pub fn run(
         &mut self,
-        plan: &Plan,
-        sheet: Picture<'_>,
+        plan: &PassPlan,
+        sheet: HostPicture<'_>,
         stepped: bool,
         held: MemoryNeed,
         output: Option<&mut [Rgba]>,
@@ -48,7 +48,7 @@ impl NativeRunner {
         self.traces.follow(plan);
         let mut need = held;
         let make_surface = |size: Size| {
-            need = need.plus(pixel_count(size) * size_of::<Half>()).granted()?;
+            need = need.plus(pixel_count(size) * size_of::<HalfPixel>()).granted()?;
             Ok(Surface { size, pixels: bytemuck::zeroed_vec(pixel_count(size)) })
         };
         let has_frame = output.is_some();
@@ -61,33 +61,33 @@ impl NativeRunner {
 
 /// `sheet` and `output` serve where the work has no source and no target.
 fn run_pass(
-    work: Work<'_, Surface>,
-    plan: &Plan,
-    sheet: Picture<'_>,
+    work: PassWork<'_, Surface>,
+    plan: &PassPlan,
+    sheet: HostPicture<'_>,
     traces: &Traces,
     output: &mut [Rgba],
 ) -> Result<()> {
     let has_extra = work.has_extra();
-    let Work { number, pass, source, extra, target } = work;
+    let PassWork { number, pass, source, extra, target } = work;
     let is_translucent = plan.is_translucent;
     let extra = extra.map_or(sheet, Surface::picture);
     let mut source = match &pass.source {
-        Input::Photo(photo) => Picture { pixels: Pixels::Bytes(&photo.pixels), size: photo.size },
+        PassInput::Photo(photo) => HostPicture { pixels: Pixels::Bytes(&photo.pixels), size: photo.size },
         _ => source.map_or(sheet, Surface::picture),
     };
     // A user's kernel has no twin. It runs on a device, and the pass then only copies its result.
     let kernel_result;
-    if let Head::Kernel { code, constants, seconds } = &pass.head {
+    if let PassHead::Kernel { code, constants, seconds } = &pass.head {
         let run = HostedRun { code, constants, seconds: *seconds, is_translucent };
         kernel_result = run.apply(source, pass.size)?;
-        source = Picture { pixels: Pixels::Halves(&kernel_result), size: pass.size };
+        source = HostPicture { pixels: Pixels::Halves(&kernel_result), size: pass.size };
     }
     let job = PassJob { pass, source, extra, has_extra, traces: traces.of_pass(number), is_translucent };
     let Some(target) = target else {
         job.fill(output, |batch, pixels| batch::store_bytes(batch, pixels));
         return Ok(());
     };
-    if let Head::Diffuse(targets) = &pass.head
+    if let PassHead::Diffuse(targets) = &pass.head
         && let Pixels::Halves(pixels) = source.pixels
     {
         target.pixels.copy_from_slice(pixels);

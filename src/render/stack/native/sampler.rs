@@ -1,7 +1,7 @@
 //! Reads a source between its pixels: the twin of `interpolate` in `kernels/resample.cl`.
 
-use super::batch::{Batch, Pixels, channel_in};
-use super::pixels::{BATCH, Lanes, planes_at};
+use super::batch::{PixelBatch, Pixels, channel_in};
+use super::pixels::{BATCH, Floats, planes_at};
 use crate::picture::saturate::{small_index, within};
 use crate::picture::{Arithmetic, Rgba, Size};
 use crate::render::stack::choice::{Border, Sampling};
@@ -23,15 +23,15 @@ vectorised! {
     pub fn add_samples(
         source: Pixels<'_>,
         sampler: &Sampler,
-        points: &[Lanes; 2],
-        weights: &Lanes,
-        sums: &mut Batch,
+        points: &[Floats; 2],
+        weights: &Floats,
+        sums: &mut PixelBatch,
     ) {
-        let with = arithmetic!();
+        let arithmetic = arithmetic!();
         match source {
-            Pixels::Bytes(source) => add_texels::<1, 2>(with, source, sampler, points, weights, sums),
+            Pixels::Bytes(source) => add_texels::<1, 2>(arithmetic, source, sampler, points, weights, sums),
             Pixels::Halves(source) => {
-                add_texels::<2, 4>(with, bytemuck::cast_slice(source), sampler, points, weights, sums)
+                add_texels::<2, 4>(arithmetic, bytemuck::cast_slice(source), sampler, points, weights, sums)
             }
         }
     }
@@ -40,17 +40,18 @@ vectorised! {
 /// `add_samples` for a source whose pixels have `WORDS` words each. `PAIR` must be twice that.
 #[inline(always)]
 fn add_texels<const WORDS: usize, const PAIR: usize>(
-    with: Arithmetic,
+    arithmetic: Arithmetic,
     source: &[Rgba],
     sampler: &Sampler,
-    points: &[Lanes; 2],
-    weights: &Lanes,
-    sums: &mut Batch,
+    points: &[Floats; 2],
+    weights: &Floats,
+    sums: &mut PixelBatch,
 ) {
     match sampler.sampling {
         Sampling::Nearest => add_sample::<WORDS, 1>(source, sampler, points, weights, sums),
         Sampling::Bilinear => {
-            let is_added = add_inner_sample::<WORDS, PAIR>(with, source, sampler, points, weights, sums);
+            let is_added =
+                add_inner_sample::<WORDS, PAIR>(arithmetic, source, sampler, points, weights, sums);
             if !is_added {
                 add_sample::<WORDS, 2>(source, sampler, points, weights, sums);
             }
@@ -63,12 +64,12 @@ fn add_texels<const WORDS: usize, const PAIR: usize>(
 /// adds nothing, and returns false.
 #[inline(always)]
 fn add_inner_sample<const WORDS: usize, const PAIR: usize>(
-    with: Arithmetic,
+    arithmetic: Arithmetic,
     source: &[Rgba],
     sampler: &Sampler,
-    points: &[Lanes; 2],
-    weights: &Lanes,
-    sums: &mut Batch,
+    points: &[Floats; 2],
+    weights: &Floats,
+    sums: &mut PixelBatch,
 ) -> bool {
     // For each axis, the first of a sample's two pixels, and the share of the second.
     let mut firsts = [[0; BATCH]; 2];
@@ -79,7 +80,7 @@ fn add_inner_sample<const WORDS: usize, const PAIR: usize>(
         let per_lap = if sampler.borders[axis] == Border::Wrap { 1.0 / side } else { 0.0 };
         for n in 0..BATCH {
             let laps = (points[axis][n] * per_lap).floor();
-            let along = with.mul_add(laps, -side, points[axis][n]);
+            let along = arithmetic.mul_add(laps, -side, points[axis][n]);
             let is_inside = (along >= 0.0) & (along < side - 1.0);
             outside |= u32::from(!is_inside & (weights[n] > 0.0));
             let along = within(along, 0.0, side - 1.0);
@@ -105,7 +106,7 @@ fn add_inner_sample<const WORDS: usize, const PAIR: usize>(
         let shares = [above - above * right, above * right, below - below * right, below * right];
         for (number, sum) in sums.iter_mut().enumerate() {
             for corner in 0..4 {
-                sum[n] = with.mul_add(channel_in(corners[corner], n, number), shares[corner], sum[n]);
+                sum[n] = arithmetic.mul_add(channel_in(corners[corner], n, number), shares[corner], sum[n]);
             }
         }
     }
@@ -117,9 +118,9 @@ fn add_inner_sample<const WORDS: usize, const PAIR: usize>(
 fn add_sample<const WORDS: usize, const TAPS: usize>(
     source: &[Rgba],
     sampler: &Sampler,
-    [xs, ys]: &[Lanes; 2],
-    weights: &Lanes,
-    sums: &mut [Lanes; 4],
+    [xs, ys]: &[Floats; 2],
+    weights: &Floats,
+    sums: &mut [Floats; 4],
 ) {
     let mut places = [0; BATCH];
     let (columns, column_weights) = taps::<TAPS>(xs, sampler.size[0], sampler.borders[0]);
@@ -144,10 +145,10 @@ fn add_sample<const WORDS: usize, const TAPS: usize>(
 /// Along one axis, the pixels that each sample reads, and their weights.
 #[inline(always)]
 fn taps<const TAPS: usize>(
-    places: &Lanes,
+    places: &Floats,
     side: u32,
     border: Border,
-) -> ([[u32; BATCH]; TAPS], [Lanes; TAPS]) {
+) -> ([[u32; BATCH]; TAPS], [Floats; TAPS]) {
     let mut pixels = [[0; BATCH]; TAPS];
     let mut weights = [[0.0; BATCH]; TAPS];
     let side = side as f32;

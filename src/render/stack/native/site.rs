@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 
-use super::batch::{Batch, EMPTY, Picture, load};
+use super::batch::{EMPTY, HostPicture, PixelBatch, load};
 use super::pixels::{Aligned, BATCH};
 use crate::picture::Size;
 
 /// A batch of stretched pixels, with the row of the extra picture that it came from.
-type NumberedRow = (isize, Aligned<Batch>);
+type NumberedRow = (isize, Aligned<PixelBatch>);
 
 /// Where a batch lies, and the second picture that its operations may read.
 ///
@@ -19,18 +19,18 @@ pub struct Site<'a> {
     pub y: usize,
     /// The size of the picture that is being filled.
     pub size: Size,
-    pub extra: Picture<'a>,
+    pub extra: HostPicture<'a>,
     /// For each column of batches, two rows of the extra picture, stretched across.
     stretched: RefCell<Vec<[NumberedRow; 2]>>,
 }
 
 impl<'a> Site<'a> {
-    pub fn new(size: Size, extra: Picture<'a>) -> Self {
+    pub fn new(size: Size, extra: HostPicture<'a>) -> Self {
         Self { x: 0, y: 0, size, extra, stretched: RefCell::default() }
     }
 
     /// Loads this batch of the extra picture, which is `factor` times too small and is stretched smoothly.
-    pub fn load_stretched(&self, factor: usize, batch: &mut Batch) {
+    pub fn load_stretched(&self, factor: usize, batch: &mut PixelBatch) {
         if factor == 1 {
             load(&self.extra, self.x as isize, self.y as isize, batch);
             return;
@@ -54,7 +54,7 @@ impl<'a> Site<'a> {
 
 vectorised! {
     /// Stretches row `y` of a small picture across, into the batch at column `x` of the large one.
-    fn stretch_row(picture: &Picture<'_>, factor: usize, x: usize, y: isize, batch: &mut Batch) {
+    fn stretch_row(picture: &HostPicture<'_>, factor: usize, x: usize, y: isize, batch: &mut PixelBatch) {
         /// The lanes that are written at once.
         const RUN: usize = 8;
         let step = 1.0 / factor as f32;
@@ -88,7 +88,7 @@ vectorised! {
 
 vectorised! {
     /// Fills `batch` with what lies this share of the way between two others.
-    fn between(from: &Batch, to: &Batch, share: f32, batch: &mut Batch) {
+    fn between(from: &PixelBatch, to: &PixelBatch, share: f32, batch: &mut PixelBatch) {
         for ((value, from), to) in
             batch.as_flattened_mut().iter_mut().zip(from.as_flattened()).zip(to.as_flattened())
         {

@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use super::pixels::BATCH;
 use crate::picture::{Size, pixel_count};
 use crate::render::stack::choice::Shape;
-use crate::render::stack::plan::{Head, Plan};
+use crate::render::stack::plan::{PassHead, PassPlan};
 use crate::render::stack::stages::warp::Mapping;
-use crate::render::stack::stages::warp::native::{Spots, trace};
+use crate::render::stack::stages::warp::native::{WarpSpots, trace};
 
 /// The largest pass whose spots are kept: a window's worth, at 24 bytes a pixel.
 const MOST_PIXELS: usize = 4 << 20;
@@ -33,11 +33,11 @@ struct TracedPass {
 pub struct Traces {
     last: Option<TracedPass>,
     /// The spots of `last` with no offset, or none yet.
-    spots: Vec<[Spots; 2]>,
+    spots: Vec<[WarpSpots; 2]>,
 }
 
 impl Traces {
-    pub fn follow(&mut self, plan: &Plan) {
+    pub fn follow(&mut self, plan: &PassPlan) {
         let Some((pass, mapping)) = first_wrapping_pass(plan) else {
             *self = Self::default();
             return;
@@ -51,14 +51,14 @@ impl Traces {
     }
 
     /// The spots for each pair of rows, and each batch in that. Empty for a pass that must be traced.
-    pub fn of_pass(&self, number: usize) -> &[[Spots; 2]] {
+    pub fn of_pass(&self, number: usize) -> &[[WarpSpots; 2]] {
         if self.last.is_some_and(|last| last.number == number) { &self.spots } else { &[] }
     }
 }
 
-fn first_wrapping_pass(plan: &Plan) -> Option<(TracedPass, &Mapping)> {
+fn first_wrapping_pass(plan: &PassPlan) -> Option<(TracedPass, &Mapping)> {
     for (number, pass) in plan.passes.iter().enumerate() {
-        if let Head::Resample(mapping) = &pass.head
+        if let PassHead::Resample(mapping) = &pass.head
             && !mapping.shape.is_flat()
             && pixel_count(pass.size) <= MOST_PIXELS
         {
@@ -71,7 +71,7 @@ fn first_wrapping_pass(plan: &Plan) -> Option<(TracedPass, &Mapping)> {
     None
 }
 
-fn trace_all(mapping: &Mapping, [width, height]: Size) -> Vec<[Spots; 2]> {
+fn trace_all(mapping: &Mapping, [width, height]: Size) -> Vec<[WarpSpots; 2]> {
     let mapping = Mapping { offset: [0.0; 2], ..mapping.clone() };
     let batches_across = (width as usize).div_ceil(BATCH);
     let pairs_of_rows = height.div_ceil(2) as usize;
@@ -79,7 +79,7 @@ fn trace_all(mapping: &Mapping, [width, height]: Size) -> Vec<[Spots; 2]> {
         let left = place % batches_across * BATCH;
         let top = place / batches_across * 2;
         [top, top + 1].map(|y| {
-            let mut spots = Spots::EMPTY;
+            let mut spots = WarpSpots::EMPTY;
             trace(&mapping, [left as f32, y as f32], &mut spots);
             spots
         })

@@ -2,9 +2,9 @@
 
 mod native;
 
-use crate::render::stack::effect::{Effect, Kind};
-use crate::render::stack::plan::{Operation, OperationKind};
-use crate::render::stack::planner::Planner;
+use crate::render::stack::effect::{Effect, StageKind};
+use crate::render::stack::plan::{OperationKind, PixelOperation};
+use crate::render::stack::planner::PassPlanner;
 
 settings! {
     pub struct Blur {
@@ -13,8 +13,9 @@ settings! {
     }
 }
 
-static OPERATION: OperationKind = OperationKind { name: "blur", native: native::blur, repeats: false };
-static KIND: Kind = Kind {
+static OPERATION: OperationKind =
+    OperationKind { name: "blur", native: native::blur, is_same_along_row: false };
+static KIND: StageKind = StageKind {
     name: "blur",
     title: "Blur",
     about: "Softens the picture. With a low mix, it is a haze",
@@ -22,13 +23,13 @@ static KIND: Kind = Kind {
 };
 
 impl Effect for Blur {
-    fn kind(&self) -> &'static Kind {
+    fn kind(&self) -> &'static StageKind {
         &KIND
     }
 
-    fn plan(&self, mix: f32, planner: &mut Planner) {
+    fn plan(&self, mix: f32, planner: &mut PassPlanner) {
         let deviation_pixels = self.radius / 100.0 * planner.setup.unit;
         let blurred = planner.gaussian(deviation_pixels);
-        planner.operate_with(Operation::new(&OPERATION, [blurred.factor as f32], mix), blurred.picture);
+        planner.operate_with(PixelOperation::new(&OPERATION, [blurred.factor as f32], mix), blurred.picture);
     }
 }

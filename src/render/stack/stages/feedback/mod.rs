@@ -2,9 +2,9 @@
 
 mod native;
 
-use crate::render::stack::effect::{Effect, Kind};
-use crate::render::stack::plan::{Operation, OperationKind};
-use crate::render::stack::planner::Planner;
+use crate::render::stack::effect::{Effect, StageKind};
+use crate::render::stack::plan::{OperationKind, PixelOperation};
+use crate::render::stack::planner::PassPlanner;
 
 settings! {
     pub struct Feedback {
@@ -20,8 +20,8 @@ settings! {
 }
 
 static OPERATION: OperationKind =
-    OperationKind { name: "feedback", native: native::feedback, repeats: false };
-static KIND: Kind = Kind {
+    OperationKind { name: "feedback", native: native::feedback, is_same_along_row: false };
+static KIND: StageKind = StageKind {
     name: "feedback",
     title: "Feedback",
     about: "The last picture, moved and faded, behind the new one",
@@ -29,17 +29,17 @@ static KIND: Kind = Kind {
 };
 
 impl Effect for Feedback {
-    fn kind(&self) -> &'static Kind {
+    fn kind(&self) -> &'static StageKind {
         &KIND
     }
 
-    fn plan(&self, mix: f32, planner: &mut Planner) {
+    fn plan(&self, mix: f32, planner: &mut PassPlanner) {
         let (sin, cos) = self.turn.to_radians().sin_cos();
         let scale = 1.0 + self.zoom / 100.0;
         let rise_pixels = self.rise / 100.0 * planner.setup.unit;
         let [red, green, blue] = planner.setup.background.channels();
         let numbers = [self.persistence, cos / scale, sin / scale, rise_pixels, red, green, blue];
-        planner.feed_back(Operation::new(&OPERATION, numbers, mix));
+        planner.feed_back(PixelOperation::new(&OPERATION, numbers, mix));
     }
 
     fn breaks_lines(&self) -> bool {

@@ -2,12 +2,12 @@
 
 use crate::render::stack::choice::{Border, Sampling};
 use crate::render::stack::native::Site;
-use crate::render::stack::native::batch::{Batch, EMPTY};
+use crate::render::stack::native::batch::{EMPTY, PixelBatch};
 use crate::render::stack::native::pixels::BATCH;
 use crate::render::stack::native::sampler::{Sampler, add_samples};
 
 vectorised! {
-    pub fn feedback(numbers: &[f32], site: &Site<'_>, batch: &mut Batch) {
+    pub fn feedback(numbers: &[f32], site: &Site<'_>, batch: &mut PixelBatch) {
         let &[persistence, cos, sin, rise, red, green, blue] = numbers else { return };
         let middle = site.size.map(|side| side as f32 / 2.0 - 0.5);
         let left = site.x as f32 - middle[0];

@@ -2,9 +2,9 @@
 
 mod native;
 
-use crate::render::stack::effect::{Effect, Kind};
-use crate::render::stack::plan::{Operation, OperationKind};
-use crate::render::stack::planner::Planner;
+use crate::render::stack::effect::{Effect, StageKind};
+use crate::render::stack::plan::{OperationKind, PixelOperation};
+use crate::render::stack::planner::PassPlanner;
 
 /// How many pixels of the shrunken picture the blur reaches to each side.
 const REACH: i32 = 10;
@@ -18,8 +18,9 @@ settings! {
     }
 }
 
-static OPERATION: OperationKind = OperationKind { name: "glow", native: native::glow, repeats: false };
-static KIND: Kind = Kind {
+static OPERATION: OperationKind =
+    OperationKind { name: "glow", native: native::glow, is_same_along_row: false };
+static KIND: StageKind = StageKind {
     name: "glow",
     title: "Glow",
     about: "Live cells light their surroundings",
@@ -27,11 +28,11 @@ static KIND: Kind = Kind {
 };
 
 impl Effect for Glow {
-    fn kind(&self) -> &'static Kind {
+    fn kind(&self) -> &'static StageKind {
         &KIND
     }
 
-    fn plan(&self, mix: f32, planner: &mut Planner) {
+    fn plan(&self, mix: f32, planner: &mut PassPlanner) {
         let reach_pixels = 2.0 * self.radius / 100.0 * planner.setup.unit;
         let factor = (reach_pixels / REACH as f32).ceil().max(2.0);
         let bell = |texels: i32, width: f32| (-(texels as f32 * factor / reach_pixels / width).powi(2)).exp();
@@ -40,7 +41,7 @@ impl Effect for Glow {
         let blurred = planner.blurred(factor as u32, &weights);
         let [red, green, blue] = planner.setup.background.channels();
         let numbers = [factor, self.strength / 255.0, red, green, blue];
-        planner.operate_with(Operation::new(&OPERATION, numbers, mix), blurred.picture);
+        planner.operate_with(PixelOperation::new(&OPERATION, numbers, mix), blurred.picture);
     }
 
     fn suits_photos(&self) -> bool {

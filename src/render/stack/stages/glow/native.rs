@@ -1,11 +1,11 @@
 //! The twin of `kernels/glow.cl`.
 
 use crate::render::stack::native::Site;
-use crate::render::stack::native::batch::{Batch, EMPTY};
+use crate::render::stack::native::batch::{EMPTY, PixelBatch};
 use crate::render::stack::native::pixels::BATCH;
 
 vectorised! {
-    pub fn glow(numbers: &[f32], site: &Site<'_>, batch: &mut Batch) {
+    pub fn glow(numbers: &[f32], site: &Site<'_>, batch: &mut PixelBatch) {
         let factor = numbers[0] as usize;
         let strength = numbers[1];
         let mut blurred = EMPTY;

@@ -9,9 +9,9 @@ use std::sync::Arc;
 pub use code::{Declaration, EXAMPLES, KernelCode, STARTER};
 pub use program::{HostedRun, compile_kernel, needs_driver, own_kernel};
 
-use crate::render::stack::effect::{Effect, Kind};
-use crate::render::stack::plan::Head;
-use crate::render::stack::planner::Planner;
+use crate::render::stack::effect::{Effect, StageKind};
+use crate::render::stack::plan::PassHead;
+use crate::render::stack::planner::PassPlanner;
 use crate::render::stack::setting::Constant;
 
 settings! {
@@ -29,7 +29,7 @@ settings! {
     }
 }
 
-static KIND: Kind = Kind {
+static KIND: StageKind = StageKind {
     name: "kernel",
     title: "Your kernel",
     about: "A function of your own, in OpenCL C",
@@ -37,11 +37,11 @@ static KIND: Kind = Kind {
 };
 
 impl Effect for Kernel {
-    fn kind(&self) -> &'static Kind {
+    fn kind(&self) -> &'static StageKind {
         &KIND
     }
 
-    fn plan(&self, mix: f32, planner: &mut Planner) {
+    fn plan(&self, mix: f32, planner: &mut PassPlanner) {
         let Some(code) = self.code.clone() else { return };
         let numbers = |declaration: &Declaration| match declaration.value_in(&self.values) {
             Constant::Number(number) => [number; 3],
@@ -49,8 +49,8 @@ impl Effect for Kernel {
         };
         let constants = code.declarations.iter().flat_map(numbers).collect();
         let before = planner.picture();
-        let head = Head::Kernel { code, constants, seconds: planner.setup.seconds as f32 };
-        planner.begin(head, before.clone(), planner.size());
+        let head = PassHead::Kernel { code, constants, seconds: planner.setup.seconds as f32 };
+        planner.begin_pass(head, before.clone(), planner.size());
         planner.mix_with(before, mix);
     }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::KernelCode;
 use crate::cl::{self, Buffer, Compute, Image, Kernel, ProgramSource};
 use crate::picture::{Size, pixel_count};
-use crate::render::stack::native::batch::{Half, Picture, Pixels, half, of_half};
+use crate::render::stack::native::batch::{HalfPixel, HostPicture, Pixels, half, of_half};
 
 const AROUND_OWN_KERNEL: &str = include_str!("../../../../../kernels/own_kernel.cl");
 /// The line of `AROUND_OWN_KERNEL` that the user's text replaces.
@@ -73,11 +73,11 @@ pub struct HostedRun<'a> {
 impl HostedRun<'_> {
     /// Sends the picture to the device that compiled the code, and fetches the result. Channels go up to 255 on the
     /// host, and up to 1 on the device.
-    pub fn apply(&self, source: Picture<'_>, size: Size) -> cl::Result<Vec<Half>> {
+    pub fn apply(&self, source: HostPicture<'_>, size: Size) -> cl::Result<Vec<HalfPixel>> {
         let not_compiled = || cl::Error::Other("the kernel has not been compiled".to_owned());
         let compute = self.code.compute.as_ref().ok_or_else(not_compiled)?;
         let to_device = |channel: f32| half(channel / 255.0) as u16;
-        let pixels: Vec<Half> = match source.pixels {
+        let pixels: Vec<HalfPixel> = match source.pixels {
             Pixels::Bytes(pixels) => {
                 pixels.par_iter().map(|pixel| pixel.map(f32::from).map(to_device)).collect()
             }
@@ -97,7 +97,7 @@ impl HostedRun<'_> {
         let mut kernel = own_kernel(compute, self.code)?;
         kernel.cover(size, &[&input, &constants, &table_start, &self.seconds, &is_translucent, &output])?;
         let mut result = pixels;
-        result.resize(pixel_count(size), Half::default());
+        result.resize(pixel_count(size), HalfPixel::default());
         output.read(size, &mut result)?;
         let to_host = |bits: u16| half(255.0 * of_half(bits.into())) as u16;
         result.par_iter_mut().for_each(|pixel| *pixel = pixel.map(to_host));

@@ -9,9 +9,9 @@ pub use targets::Targets;
 use crate::picture::Palette;
 use crate::picture::thresholds::{BAYER, BLUE_NOISE};
 use crate::render::stack::choice::{Dither, Metric};
-use crate::render::stack::effect::{Effect, Kind};
-use crate::render::stack::plan::{Head, Operation, OperationKind};
-use crate::render::stack::planner::Planner;
+use crate::render::stack::effect::{Effect, StageKind};
+use crate::render::stack::plan::{OperationKind, PassHead, PixelOperation};
+use crate::render::stack::planner::PassPlanner;
 
 settings! {
     /// The settings of the palette stage.
@@ -28,8 +28,8 @@ settings! {
 }
 
 static OPERATION: OperationKind =
-    OperationKind { name: "match_colours", native: native::match_colours, repeats: true };
-static KIND: Kind = Kind {
+    OperationKind { name: "match_colours", native: native::match_colours, is_same_along_row: true };
+static KIND: StageKind = StageKind {
     name: "palette",
     title: "Palette",
     about: "Keeps the picture to a few colours",
@@ -56,22 +56,22 @@ impl Matching {
 }
 
 impl Effect for Matching {
-    fn kind(&self) -> &'static Kind {
+    fn kind(&self) -> &'static StageKind {
         &KIND
     }
 
-    fn plan(&self, mix: f32, planner: &mut Planner) {
+    fn plan(&self, mix: f32, planner: &mut PassPlanner) {
         let targets = Targets::new(&self.colours, self.metric, self.dither_strength);
         let thresholds = match self.dither {
             Dither::FloydSteinberg => {
-                planner.recolour_by(Head::Diffuse(Box::new(targets)), mix);
+                planner.recolour_by(PassHead::Diffuse(Box::new(targets)), mix);
                 return;
             }
             Dither::None => &[][..],
             Dither::Bayer => BAYER.as_flattened(),
             Dither::BlueNoise => BLUE_NOISE.as_flattened(),
         };
-        planner.recolour(Operation::new(&OPERATION, targets.numbers(thresholds), mix));
+        planner.recolour(PixelOperation::new(&OPERATION, targets.numbers(thresholds), mix));
     }
 
     fn reads(&self, key: &str) -> bool {

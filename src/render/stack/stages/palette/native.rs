@@ -1,14 +1,14 @@
 //! The twin of `kernels/palette.cl`.
 
-use super::targets::Entry;
+use super::targets::PaletteEntry;
 use crate::picture::Arithmetic;
 use crate::picture::colour::{linear_of, luminance_of, planes_to_lab};
 use crate::picture::saturate::within;
 use crate::render::stack::choice::Metric;
 use crate::render::stack::native::Site;
-use crate::render::stack::native::batch::Batch;
+use crate::render::stack::native::batch::PixelBatch;
 use crate::render::stack::native::maths::{max, min};
-use crate::render::stack::native::pixels::{BATCH, Lanes, Words, channel};
+use crate::render::stack::native::pixels::{BATCH, Floats, Words, channel};
 
 /// Of two colours that would both mend a pixel's error, an ordered dither takes the nearer, which mixes more
 /// finely. Each is marked down by this times its squared distance.
@@ -16,19 +16,20 @@ pub const COARSENESS: f32 = 2e-5;
 
 vectorised! {
     /// `Targets::numbers` explains the numbers.
-    pub fn match_colours(numbers: &[f32], site: &Site<'_>, batch: &mut Batch) {
+    pub fn match_colours(numbers: &[f32], site: &Site<'_>, batch: &mut PixelBatch) {
         let &[count, metric, grain, darkest, spread, ref rest @ ..] = numbers else { return };
         let [colours @ .., _alpha] = batch;
-        let (entries, thresholds) = rest.split_at(count as usize * size_of::<Entry>() / size_of::<f32>());
-        let entries = bytemuck::cast_slice::<f32, Entry>(entries);
-        let with = arithmetic!();
+        let (entries, thresholds) =
+            rest.split_at(count as usize * size_of::<PaletteEntry>() / size_of::<f32>());
+        let entries = bytemuck::cast_slice::<f32, PaletteEntry>(entries);
+        let arithmetic = arithmetic!();
         let [is_rgb, is_ramp] = [Metric::Rgb, Metric::Lightness].map(|wanted| metric as u8 == wanted as u8);
         for value in colours.as_flattened_mut() {
             *value = within(*value, 0.0, 255.0);
         }
         let mut points = *colours;
         if !is_rgb {
-            planes_to_lab(with, &mut points);
+            planes_to_lab(arithmetic, &mut points);
         }
         if is_ramp {
             for n in 0..BATCH {
@@ -38,16 +39,16 @@ vectorised! {
             }
         }
         let packed = if grain > 0.0 {
-            let mut nearest = find_nearest(with, entries, &points, |place| place as u32);
+            let mut nearest = find_nearest(arithmetic, entries, &points, |place| place as u32);
             // A dither mixes light, so from here on `colours` holds that.
             if is_ramp {
                 *colours = points;
                 for value in &mut colours[0] {
-                    *value = luminance_of(with, *value);
+                    *value = luminance_of(arithmetic, *value);
                 }
             } else {
                 for value in colours.as_flattened_mut() {
-                    *value = linear_of(with, *value);
+                    *value = linear_of(arithmetic, *value);
                 }
             }
             let partners = find_partners(entries, &points, &nearest);
@@ -55,7 +56,7 @@ vectorised! {
             dither(entries, colours, &partners, row_thresholds, grain, &mut nearest);
             nearest.map(|place| entries[place as usize].packed())
         } else {
-            find_nearest(with, entries, &points, |place| entries[place].packed())
+            find_nearest(arithmetic, entries, &points, |place| entries[place].packed())
         };
         for n in 0..BATCH {
             for number in 0..3 {
@@ -68,9 +69,9 @@ vectorised! {
 /// Gives the `label` of each point's nearest entry.
 #[inline(always)]
 fn find_nearest(
-    with: Arithmetic,
-    entries: &[Entry],
-    [xs, ys, zs]: &[Lanes; 3],
+    arithmetic: Arithmetic,
+    entries: &[PaletteEntry],
+    [xs, ys, zs]: &[Floats; 3],
     label: impl Fn(usize) -> u32,
 ) -> Words {
     let mut least = [f32::MAX; BATCH];
@@ -81,7 +82,11 @@ fn find_nearest(
         let pair = [(entries[first].plane(), label(first)), (entries[second].plane(), label(second))];
         for n in 0..BATCH {
             for ([x, y, z, square], label) in pair {
-                let distance = with.mul_add(xs[n], x, with.mul_add(ys[n], y, with.mul_add(zs[n], z, square)));
+                let distance = arithmetic.mul_add(
+                    xs[n],
+                    x,
+                    arithmetic.mul_add(ys[n], y, arithmetic.mul_add(zs[n], z, square)),
+                );
                 nearest[n] = choose(distance < least[n], label, nearest[n]);
                 least[n] = min(distance, least[n]);
             }
@@ -92,12 +97,12 @@ fn find_nearest(
 
 /// For each point, the entry that best mixes with its nearest one.
 #[inline(always)]
-fn find_partners(entries: &[Entry], [xs, ys, zs]: &[Lanes; 3], nearest: &Words) -> Words {
+fn find_partners(entries: &[PaletteEntry], [xs, ys, zs]: &[Floats; 3], nearest: &Words) -> Words {
     let mut from = [[0.0; BATCH]; 3];
     let mut best = [0; BATCH];
     let mut partners = *nearest;
     gather(entries, nearest, |entry| entry.point, &mut from);
-    for (entry, Entry { point: to, .. }) in (0..).zip(entries) {
+    for (entry, PaletteEntry { point: to, .. }) in (0..).zip(entries) {
         for n in 0..BATCH {
             let x = to[0] - from[0][n];
             let y = to[1] - from[1][n];
@@ -117,8 +122,8 @@ fn find_partners(entries: &[Entry], [xs, ys, zs]: &[Lanes; 3], nearest: &Words) 
 /// Gives each partner the share of the thresholds that makes the light come out right.
 #[inline(always)]
 fn dither(
-    entries: &[Entry],
-    light: &[Lanes; 3],
+    entries: &[PaletteEntry],
+    light: &[Floats; 3],
     partners: &Words,
     thresholds: &[f32],
     grain: f32,
@@ -146,7 +151,12 @@ fn dither(
 ///
 /// It is kept out of the vectorised functions, because gather instructions are slower than plain loads.
 #[inline(never)]
-fn gather(entries: &[Entry], places: &Words, part: impl Fn(&Entry) -> [f32; 3], planes: &mut [Lanes; 3]) {
+fn gather(
+    entries: &[PaletteEntry],
+    places: &Words,
+    part: impl Fn(&PaletteEntry) -> [f32; 3],
+    planes: &mut [Floats; 3],
+) {
     for (n, &place) in places.iter().enumerate() {
         let [x, y, z] = part(&entries[place as usize]);
         planes[0][n] = x;

@@ -3,13 +3,13 @@
 use crate::picture::colour::{linear_of, luminance_of, stored_of, to_lab};
 use crate::picture::{Arithmetic, Colour, Palette};
 use crate::render::stack::choice::Metric;
-use crate::render::stack::native::batch::{Half, half, of_half};
+use crate::render::stack::native::batch::{HalfPixel, half, of_half};
 use crate::render::stack::native::pixels::{channel, word};
 
 /// One colour of a palette. `kernels/palette.cl` reads it as seven floats.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct Entry {
+pub struct PaletteEntry {
     /// The colour in the space where the metric measures distances.
     pub point: [f32; 3],
     /// The colour as light. Dithers mix this, since the eye adds up light and not stored values.
@@ -18,7 +18,7 @@ pub struct Entry {
     packed: f32,
 }
 
-impl Entry {
+impl PaletteEntry {
     /// Four numbers whose dot product with `[x, y, z, 1]` is the squared distance from that point, less a part that
     /// is the same for every entry.
     #[inline(always)]
@@ -39,7 +39,7 @@ impl Entry {
 /// `diffuse`, which both renderers call on the host.
 #[derive(Clone)]
 pub struct Targets {
-    entries: Vec<Entry>,
+    entries: Vec<PaletteEntry>,
     metric: Metric,
     /// For `Metric::Lightness`, the lightness that black becomes.
     darkest: f32,
@@ -62,9 +62,9 @@ impl Targets {
                     ([lab[0], 0.0, 0.0], [luminance_of(Arithmetic::PLAIN, lab[0]), 0.0, 0.0])
                 }
             };
-            Entry { point, light, packed: (word(colour.opaque()) & 0xff_ffff) as f32 }
+            PaletteEntry { point, light, packed: (word(colour.opaque()) & 0xff_ffff) as f32 }
         };
-        let entries: Vec<Entry> = palette.colours().iter().map(entry).collect();
+        let entries: Vec<PaletteEntry> = palette.colours().iter().map(entry).collect();
         let lightnesses = || entries.iter().map(|entry| entry.point[0]);
         let darkest = lightnesses().fold(f32::MAX, f32::min);
         let lightest = lightnesses().fold(0.0, f32::max);
@@ -77,14 +77,14 @@ impl Targets {
         let grain = if thresholds.is_empty() { 0.0 } else { 256.0 * self.strength };
         let mut numbers =
             vec![self.entries.len() as f32, self.metric as u8 as f32, grain, self.darkest, self.spread];
-        numbers.extend(bytemuck::cast_slice::<Entry, f32>(&self.entries));
+        numbers.extend(bytemuck::cast_slice::<PaletteEntry, f32>(&self.entries));
         numbers.extend(thresholds.iter().map(|&threshold| f32::from(threshold)));
         numbers
     }
 
     /// Floyd and Steinberg's dither, along each row in turn and back along the next. A channel of `pixels` times
     /// `scale` runs to 255.
-    pub fn diffuse(&self, pixels: &mut [Half], width: usize, scale: f32) {
+    pub fn diffuse(&self, pixels: &mut [HalfPixel], width: usize, scale: f32) {
         // The errors of a row have a place to spare at each end, so that of pixel `x` is at `x + 1`.
         let mut errors = vec![[0.0; 3]; width + 2];
         for (y, row) in pixels.chunks_mut(width).enumerate() {
@@ -124,15 +124,16 @@ impl Targets {
         }
     }
 
-    fn nearest(&self, light: [f32; 3]) -> &Entry {
+    fn nearest(&self, light: [f32; 3]) -> &PaletteEntry {
         let colour = light.map(|light| stored_of(Arithmetic::PLAIN, light.clamp(0.0, 1.0)));
         let point = match self.metric {
             Metric::Lab => to_lab(colour),
             Metric::Rgb => colour,
             Metric::Lightness => [to_lab([colour[0]; 3])[0], 0.0, 0.0],
         };
-        let distance =
-            |entry: &&Entry| (0..3).map(|n| (entry.point[n] - point[n]).powi(2)).sum::<f32>().to_bits();
+        let distance = |entry: &&PaletteEntry| {
+            (0..3).map(|n| (entry.point[n] - point[n]).powi(2)).sum::<f32>().to_bits()
+        };
         self.entries.iter().min_by_key(distance).unwrap_or(&self.entries[0])
     }
 }

@@ -1,7 +1,7 @@
 //! Large pixels. A tone or a palette that follows works on those, so a dither is as coarse as they are.
 
-use crate::render::stack::effect::{Effect, Kind};
-use crate::render::stack::planner::Planner;
+use crate::render::stack::effect::{Effect, StageKind};
+use crate::render::stack::planner::PassPlanner;
 
 settings! {
     pub struct PixelSize {
@@ -10,7 +10,7 @@ settings! {
     }
 }
 
-static KIND: Kind = Kind {
+static KIND: StageKind = StageKind {
     name: "pixel_size",
     title: "Pixel size",
     about: "Large pixels, for pixel art. Put a palette after it",
@@ -18,11 +18,11 @@ static KIND: Kind = Kind {
 };
 
 impl Effect for PixelSize {
-    fn kind(&self) -> &'static Kind {
+    fn kind(&self) -> &'static StageKind {
         &KIND
     }
 
-    fn plan(&self, mix: f32, planner: &mut Planner) {
+    fn plan(&self, mix: f32, planner: &mut PassPlanner) {
         let side = (planner.setup.unit / self.rows).round() as u32;
         if side > 1 {
             let before = planner.picture();

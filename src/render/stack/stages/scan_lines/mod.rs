@@ -2,9 +2,9 @@
 
 mod native;
 
-use crate::render::stack::effect::{Effect, Kind};
-use crate::render::stack::plan::{Operation, OperationKind};
-use crate::render::stack::planner::Planner;
+use crate::render::stack::effect::{Effect, StageKind};
+use crate::render::stack::plan::{OperationKind, PixelOperation};
+use crate::render::stack::planner::PassPlanner;
 
 settings! {
     pub struct ScanLines {
@@ -16,8 +16,8 @@ settings! {
 }
 
 static OPERATION: OperationKind =
-    OperationKind { name: "scan_lines", native: native::scan_lines, repeats: true };
-static KIND: Kind = Kind {
+    OperationKind { name: "scan_lines", native: native::scan_lines, is_same_along_row: true };
+static KIND: StageKind = StageKind {
     name: "scan_lines",
     title: "Scan lines",
     about: "The lines of an old screen",
@@ -25,13 +25,13 @@ static KIND: Kind = Kind {
 };
 
 impl Effect for ScanLines {
-    fn kind(&self) -> &'static Kind {
+    fn kind(&self) -> &'static StageKind {
         &KIND
     }
 
-    fn plan(&self, mix: f32, planner: &mut Planner) {
+    fn plan(&self, mix: f32, planner: &mut PassPlanner) {
         let period = (planner.setup.unit / self.lines).round().max(2.0);
-        planner.operate(Operation::new(&OPERATION, [self.strength, period], mix));
+        planner.operate(PixelOperation::new(&OPERATION, [self.strength, period], mix));
     }
 
     fn breaks_lines(&self) -> bool {

@@ -3,10 +3,10 @@
 use std::f32::consts::PI;
 
 use crate::render::stack::native::Site;
-use crate::render::stack::native::batch::Batch;
+use crate::render::stack::native::batch::PixelBatch;
 
 vectorised! {
-    pub fn scan_lines(numbers: &[f32], site: &Site<'_>, batch: &mut Batch) {
+    pub fn scan_lines(numbers: &[f32], site: &Site<'_>, batch: &mut PixelBatch) {
         let &[strength, period] = numbers else { return };
         let row_in_line = site.y % period as usize + 1;
         let darkness = (PI * row_in_line as f32 / period).cos().powi(2);

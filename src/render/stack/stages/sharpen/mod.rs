@@ -2,9 +2,9 @@
 
 mod native;
 
-use crate::render::stack::effect::{Effect, Kind};
-use crate::render::stack::plan::{Operation, OperationKind};
-use crate::render::stack::planner::Planner;
+use crate::render::stack::effect::{Effect, StageKind};
+use crate::render::stack::plan::{OperationKind, PixelOperation};
+use crate::render::stack::planner::PassPlanner;
 
 settings! {
     pub struct Sharpen {
@@ -15,8 +15,9 @@ settings! {
     }
 }
 
-static OPERATION: OperationKind = OperationKind { name: "sharpen", native: native::sharpen, repeats: false };
-static KIND: Kind = Kind {
+static OPERATION: OperationKind =
+    OperationKind { name: "sharpen", native: native::sharpen, is_same_along_row: false };
+static KIND: StageKind = StageKind {
     name: "sharpen",
     title: "Sharpen",
     about: "Brings out edges and fine detail",
@@ -24,14 +25,14 @@ static KIND: Kind = Kind {
 };
 
 impl Effect for Sharpen {
-    fn kind(&self) -> &'static Kind {
+    fn kind(&self) -> &'static StageKind {
         &KIND
     }
 
-    fn plan(&self, mix: f32, planner: &mut Planner) {
+    fn plan(&self, mix: f32, planner: &mut PassPlanner) {
         let deviation_pixels = self.radius / 100.0 * planner.setup.unit;
         let blurred = planner.gaussian(deviation_pixels);
         let numbers = [blurred.factor as f32, self.amount];
-        planner.operate_with(Operation::new(&OPERATION, numbers, mix), blurred.picture);
+        planner.operate_with(PixelOperation::new(&OPERATION, numbers, mix), blurred.picture);
     }
 }

@@ -1,11 +1,11 @@
 //! The twin of `kernels/sharpen.cl`.
 
 use crate::render::stack::native::Site;
-use crate::render::stack::native::batch::{Batch, EMPTY, unpremultiply};
+use crate::render::stack::native::batch::{EMPTY, PixelBatch, unpremultiply};
 use crate::render::stack::native::pixels::BATCH;
 
 vectorised! {
-    pub fn sharpen(numbers: &[f32], site: &Site<'_>, batch: &mut Batch) {
+    pub fn sharpen(numbers: &[f32], site: &Site<'_>, batch: &mut PixelBatch) {
         let factor = numbers[0] as usize;
         let amount = numbers[1];
         let mut blurred = EMPTY;

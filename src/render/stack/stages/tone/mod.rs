@@ -3,9 +3,9 @@
 mod native;
 
 use crate::picture::Curve;
-use crate::render::stack::effect::{Effect, Kind};
-use crate::render::stack::plan::{Operation, OperationKind};
-use crate::render::stack::planner::Planner;
+use crate::render::stack::effect::{Effect, StageKind};
+use crate::render::stack::plan::{OperationKind, PixelOperation};
+use crate::render::stack::planner::PassPlanner;
 
 settings! {
     pub struct Tone {
@@ -20,8 +20,9 @@ settings! {
     }
 }
 
-static OPERATION: OperationKind = OperationKind { name: "tone", native: native::tone, repeats: true };
-static KIND: Kind = Kind {
+static OPERATION: OperationKind =
+    OperationKind { name: "tone", native: native::tone, is_same_along_row: true };
+static KIND: StageKind = StageKind {
     name: "tone",
     title: "Lab tone",
     about: "Changes lightness and colour separately",
@@ -29,11 +30,11 @@ static KIND: Kind = Kind {
 };
 
 impl Effect for Tone {
-    fn kind(&self) -> &'static Kind {
+    fn kind(&self) -> &'static StageKind {
         &KIND
     }
 
-    fn plan(&self, mix: f32, planner: &mut Planner) {
+    fn plan(&self, mix: f32, planner: &mut PassPlanner) {
         let (sin, cos) = self.hue.to_radians().sin_cos();
         let pieces = self.curve.pieces();
         let mut numbers = vec![
@@ -44,6 +45,6 @@ impl Effect for Tone {
             pieces.len() as f32,
         ];
         numbers.extend_from_slice(bytemuck::cast_slice(&pieces));
-        planner.recolour(Operation::new(&OPERATION, numbers, mix));
+        planner.recolour(PixelOperation::new(&OPERATION, numbers, mix));
     }
 }

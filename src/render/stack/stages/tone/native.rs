@@ -4,23 +4,23 @@ use crate::picture::Piece;
 use crate::picture::colour::{planes_from_lab, planes_to_lab};
 use crate::picture::saturate::within;
 use crate::render::stack::native::Site;
-use crate::render::stack::native::batch::Batch;
+use crate::render::stack::native::batch::PixelBatch;
 use crate::render::stack::native::pixels::BATCH;
 
 vectorised! {
-    pub fn tone(numbers: &[f32], _: &Site<'_>, batch: &mut Batch) {
+    pub fn tone(numbers: &[f32], _: &Site<'_>, batch: &mut PixelBatch) {
         let &[start, strength, cos, sin, _, ref pieces @ ..] = numbers else { return };
         let [planes @ .., _alpha] = batch;
-        let with = arithmetic!();
+        let arithmetic = arithmetic!();
         for value in planes.as_flattened_mut() {
             *value = within(*value, 0.0, 255.0);
         }
-        planes_to_lab(with, planes);
+        planes_to_lab(arithmetic, planes);
         let [lightness, a, b] = &mut *planes;
         let mut curved = [start; BATCH];
         for piece in bytemuck::cast_slice::<f32, Piece>(pieces) {
             for n in 0..BATCH {
-                curved[n] = piece.add_rise(with, lightness[n], curved[n]);
+                curved[n] = piece.add_rise(arithmetic, lightness[n], curved[n]);
             }
         }
         for n in 0..BATCH {
@@ -30,6 +30,6 @@ vectorised! {
             a[n] = turned_a;
             b[n] = turned_b;
         }
-        planes_from_lab(with, planes);
+        planes_from_lab(arithmetic, planes);
     }
 }

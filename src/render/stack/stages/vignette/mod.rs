@@ -3,9 +3,9 @@
 mod native;
 
 use crate::picture::Colour;
-use crate::render::stack::effect::{Effect, Kind};
-use crate::render::stack::plan::{Operation, OperationKind};
-use crate::render::stack::planner::Planner;
+use crate::render::stack::effect::{Effect, StageKind};
+use crate::render::stack::plan::{OperationKind, PixelOperation};
+use crate::render::stack::planner::PassPlanner;
 
 settings! {
     pub struct Vignette {
@@ -19,8 +19,8 @@ settings! {
 }
 
 static OPERATION: OperationKind =
-    OperationKind { name: "vignette", native: native::vignette, repeats: false };
-static KIND: Kind = Kind {
+    OperationKind { name: "vignette", native: native::vignette, is_same_along_row: false };
+static KIND: StageKind = StageKind {
     name: "vignette",
     title: "Vignette",
     about: "Darkens the corners",
@@ -28,12 +28,12 @@ static KIND: Kind = Kind {
 };
 
 impl Effect for Vignette {
-    fn kind(&self) -> &'static Kind {
+    fn kind(&self) -> &'static StageKind {
         &KIND
     }
 
-    fn plan(&self, mix: f32, planner: &mut Planner) {
+    fn plan(&self, mix: f32, planner: &mut PassPlanner) {
         let [red, green, blue] = self.colour.channels();
-        planner.operate(Operation::new(&OPERATION, [self.strength, self.radius, red, green, blue], mix));
+        planner.operate(PixelOperation::new(&OPERATION, [self.strength, self.radius, red, green, blue], mix));
     }
 }

@@ -2,11 +2,11 @@
 
 use crate::picture::saturate::within;
 use crate::render::stack::native::Site;
-use crate::render::stack::native::batch::Batch;
+use crate::render::stack::native::batch::PixelBatch;
 use crate::render::stack::native::pixels::BATCH;
 
 vectorised! {
-    pub fn vignette(numbers: &[f32], site: &Site<'_>, batch: &mut Batch) {
+    pub fn vignette(numbers: &[f32], site: &Site<'_>, batch: &mut PixelBatch) {
         let &[strength, radius, red, green, blue] = numbers else { return };
         // The picture runs from -1 to 1 each way.
         let [across, down] = site.size.map(|side| 2.0 / side as f32);

@@ -7,10 +7,10 @@ use super::projections::{self, Position};
 use crate::picture::saturate::{small_index, within};
 use crate::render::stack::choice::Shape;
 use crate::render::stack::native::maths::{atan2, length, max, min, past_whole, sin_cos};
-use crate::render::stack::native::pixels::{BATCH, Lanes};
+use crate::render::stack::native::pixels::{BATCH, Floats};
 
 /// What a pixel shows.
-struct Spot {
+struct WarpSpot {
     /// A point on the warp's plane, or on the map.
     point: [f32; 2],
     /// About how far inside the shape's outline it is, on the plane.
@@ -26,16 +26,16 @@ struct Spot {
 /// A batch of spots, with their points in source pixels.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Spots {
-    pub points: [Lanes; 2],
+pub struct WarpSpots {
+    pub points: [Floats; 2],
     /// The share of the pixel that the shape covers.
-    pub cover: Lanes,
-    pub light: Lanes,
-    pub haze: Lanes,
-    pub cap: Lanes,
+    pub cover: Floats,
+    pub light: Floats,
+    pub haze: Floats,
+    pub cap: Floats,
 }
 
-impl Spots {
+impl WarpSpots {
     pub const EMPTY: Self = Self {
         points: [[0.0; BATCH]; 2],
         cover: [0.0; BATCH],
@@ -53,14 +53,14 @@ impl Spots {
 
 /// The source point that one output pixel shows, if any. Pixel centres lie at whole numbers in both.
 pub fn source_point(mapping: &Mapping, pixel: [f32; 2]) -> Option<[f32; 2]> {
-    let mut spots = Spots::EMPTY;
+    let mut spots = WarpSpots::EMPTY;
     trace(mapping, pixel, &mut spots);
     (spots.cover[0] > 0.0).then(|| spots.points.map(|lanes| lanes[0]))
 }
 
 vectorised! {
     /// Traces a batch of pixels, rightwards from `first`.
-    pub fn trace(mapping: &Mapping, first: [f32; 2], spots: &mut Spots) {
+    pub fn trace(mapping: &Mapping, first: [f32; 2], spots: &mut WarpSpots) {
         let &Mapping { origin, pixel, parameters, gain, offset, canvas: [left, top, right, bottom], .. } =
             mapping;
         let y = (first[1] - origin[1]) * pixel;
@@ -71,7 +71,7 @@ vectorised! {
             (|$column:ident| $spot:expr) => {
                 for n in 0..BATCH {
                     let $column = first[0] + n as i32 as f32;
-                    let spot: Spot = $spot;
+                    let spot: WarpSpot = $spot;
                     let is_shown = is_row_shown & ($column + 0.5 >= left) & ($column + 0.5 < right);
                     spots.points[0][n] = spot.point[0] * gain[0] + offset[0];
                     spots.points[1][n] = spot.point[1] * gain[1] + offset[1];
@@ -118,13 +118,13 @@ vectorised! {
 
 /// A spot that is fully shown, unlit and without haze.
 #[inline(always)]
-fn plain(x: f32, y: f32) -> Spot {
-    Spot { point: [x, y], margin: f32::MAX, light: 1.0, haze: 0.0, cap: 0.0 }
+fn plain(x: f32, y: f32) -> WarpSpot {
+    WarpSpot { point: [x, y], margin: f32::MAX, light: 1.0, haze: 0.0, cap: 0.0 }
 }
 
 #[inline(always)]
-fn on_map(position: Position) -> Spot {
-    Spot {
+fn on_map(position: Position) -> WarpSpot {
+    WarpSpot {
         margin: position.margin,
         ..plain(position.longitude * (1.0 / TAU), position.latitude * (-1.0 / PI))
     }
@@ -132,36 +132,40 @@ fn on_map(position: Position) -> Spot {
 
 /// The coordinate grid's point for an output pixel. One that is not finite shows nothing.
 #[inline(always)]
-fn look_up(remap: &Remap, [left, top, right, bottom]: [f32; 4], x: f32, y: f32) -> Spot {
+fn look_up(remap: &Remap, [left, top, right, bottom]: [f32; 4], x: f32, y: f32) -> WarpSpot {
     let entry = |along: f32, span: f32, count: u32| {
         small_index(((along + 0.5) * (count as f32 / span)).floor(), (count - 1) as f32) as usize
     };
     let column = entry(x - left, right - left, remap.size[0]);
     let row = entry(y - top, bottom - top, remap.size[1]);
     let [x, y] = remap.points[row * remap.size[0] as usize + column];
-    if x.is_finite() && y.is_finite() { plain(x, y) } else { Spot { margin: f32::MIN, ..plain(0.0, 0.0) } }
+    if x.is_finite() && y.is_finite() {
+        plain(x, y)
+    } else {
+        WarpSpot { margin: f32::MIN, ..plain(0.0, 0.0) }
+    }
 }
 
 #[inline(always)]
-fn rotate(x: f32, y: f32, [cos, sin, ..]: [f32; 4]) -> Spot {
+fn rotate(x: f32, y: f32, [cos, sin, ..]: [f32; 4]) -> WarpSpot {
     plain(x * cos + y * sin, y * cos - x * sin)
 }
 
 #[inline(always)]
-fn swirl(x: f32, y: f32, [twist, inverse_radius, ..]: [f32; 4]) -> Spot {
+fn swirl(x: f32, y: f32, [twist, inverse_radius, ..]: [f32; 4]) -> WarpSpot {
     let depth = max(1.0 - length(x, y) * inverse_radius, 0.0);
     let (sin, cos) = sin_cos(twist * depth * depth);
     rotate(x, y, [cos, sin, 0.0, 0.0])
 }
 
 #[inline(always)]
-fn fisheye(x: f32, y: f32, [bulge, inverse_square_reach, ..]: [f32; 4]) -> Spot {
+fn fisheye(x: f32, y: f32, [bulge, inverse_square_reach, ..]: [f32; 4]) -> WarpSpot {
     let scale = 1.0 - bulge + bulge * (x * x + y * y) * inverse_square_reach;
     plain(x * scale, y * scale)
 }
 
 #[inline(always)]
-fn kaleidoscope(x: f32, y: f32, [wedge, turn, half_width, half_height]: [f32; 4]) -> Spot {
+fn kaleidoscope(x: f32, y: f32, [wedge, turn, half_width, half_height]: [f32; 4]) -> WarpSpot {
     let radius = length(x, y);
     let angle_in_wedge = past_whole(atan2(x, -y) / wedge).abs() * wedge;
     let (sin, cos) = sin_cos(angle_in_wedge + turn);
@@ -175,15 +179,15 @@ fn reflect(along: f32, reach: f32) -> f32 {
 }
 
 #[inline(always)]
-fn tunnel(x: f32, y: f32, [_, _, shading, _]: [f32; 4]) -> Spot {
+fn tunnel(x: f32, y: f32, [_, _, shading, _]: [f32; 4]) -> WarpSpot {
     let radius = max(length(x, y), 1e-3);
     let nearness = min(radius * 1.5, 1.0);
     let light = 1.0 - shading * (1.0 - nearness * nearness * (3.0 - 2.0 * nearness));
-    Spot { light, margin: radius - 0.02, ..plain(atan2(x, -y) * (1.0 / TAU), 0.25 / radius) }
+    WarpSpot { light, margin: radius - 0.02, ..plain(atan2(x, -y) * (1.0 / TAU), 0.25 / radius) }
 }
 
 #[inline(always)]
-fn little_planet(x: f32, y: f32, _: [f32; 4]) -> Spot {
+fn little_planet(x: f32, y: f32, _: [f32; 4]) -> WarpSpot {
     on_map(Position {
         longitude: atan2(x, -y),
         latitude: 2.0 * atan2(length(x, y), 0.6) - FRAC_PI_2,
@@ -192,20 +196,20 @@ fn little_planet(x: f32, y: f32, _: [f32; 4]) -> Spot {
 }
 
 #[inline(always)]
-fn globe(x: f32, y: f32, parameters: [f32; 4]) -> Spot {
+fn globe(x: f32, y: f32, parameters: [f32; 4]) -> WarpSpot {
     let [cos, sin, shading, _] = parameters;
     let normal = [x, -y, max(1.0 - x * x - y * y, 0.0).sqrt()];
     let north = normal[1] * cos + normal[2] * sin;
     let depth = within((north.abs() - CAP_EDGES[0]) * (1.0 / (CAP_EDGES[1] - CAP_EDGES[0])), 0.0, 1.0);
     let cap = (depth * depth * (3.0 - 2.0 * depth)).copysign(north);
     let position = projections::on_sphere(normal, parameters, 1.0 - length(x, y));
-    lit(Spot { cap, ..on_map(position) }, normal, shading)
+    lit(WarpSpot { cap, ..on_map(position) }, normal, shading)
 }
 
 /// Along a line of sight the torus is a quartic in depth, negative inside. Newton's method finds the
 /// quartic's two dips, and bisection the surface in front of the nearest that is inside.
 #[inline(always)]
-fn torus(x: f32, y: f32, [cos, sin, shading, _]: [f32; 4]) -> Spot {
+fn torus(x: f32, y: f32, [cos, sin, shading, _]: [f32; 4]) -> WarpSpot {
     const TUBE: f32 = 1.0 - RING;
     const GIRTH: f32 = 4.0 * RING * RING;
     let y = -y;
@@ -237,7 +241,7 @@ fn torus(x: f32, y: f32, [cos, sin, shading, _]: [f32; 4]) -> Spot {
     let margin = -min(near_value, far_value) / (2.0 * GIRTH * TUBE);
     let around_ring = atan2(x, front) * (1.0 / TAU);
     let around_tube = atan2(up, spoke - RING) * (-1.0 / TAU);
-    lit(Spot { margin, ..plain(around_ring, around_tube) }, normal, shading)
+    lit(WarpSpot { margin, ..plain(around_ring, around_tube) }, normal, shading)
 }
 
 #[inline(always)]
@@ -259,11 +263,11 @@ fn dip(linear: f32, square: f32) -> f32 {
 
 /// Shades a solid, and wraps it in air that is thickest at its outline.
 #[inline(always)]
-fn lit(spot: Spot, [x, y, z]: [f32; 3], shading: f32) -> Spot {
+fn lit(spot: WarpSpot, [x, y, z]: [f32; 3], shading: f32) -> WarpSpot {
     let facing = max(x * LAMP[0] + y * LAMP[1] + z * LAMP[2], 0.0);
     let thickness =
         if spot.margin > 0.0 { within(1.0 - z, 0.0, 1.0) } else { 1.0 / (1.0 - 9.0 * spot.margin) };
     let haze = shading * (0.42 * thickness * thickness * thickness * thickness);
     let sheen = if spot.margin > 0.0 { shading * 0.1 * facing * facing * facing } else { 0.0 };
-    Spot { light: 1.0 + shading * (1.15 * facing - 0.9), haze: haze + sheen, ..spot }
+    WarpSpot { light: 1.0 + shading * (1.15 * facing - 0.9), haze: haze + sheen, ..spot }
 }

@@ -4,11 +4,11 @@ use super::mapping::WarpMappings;
 use super::placing::{of_picture, resizing};
 use super::settings::Warp;
 use crate::render::stack::choice::Shape;
-use crate::render::stack::effect::{Effect, Kind};
-use crate::render::stack::plan::{Head, Input};
-use crate::render::stack::planner::Planner;
+use crate::render::stack::effect::{Effect, StageKind};
+use crate::render::stack::plan::{PassHead, PassInput};
+use crate::render::stack::planner::PassPlanner;
 
-static KIND: Kind = Kind {
+static KIND: StageKind = StageKind {
     name: "warp",
     title: "Warp",
     about: "Bends the picture, or wraps it around a shape",
@@ -16,11 +16,11 @@ static KIND: Kind = Kind {
 };
 
 impl Effect for Warp {
-    fn kind(&self) -> &'static Kind {
+    fn kind(&self) -> &'static StageKind {
         &KIND
     }
 
-    fn plan(&self, mix: f32, planner: &mut Planner) {
+    fn plan(&self, mix: f32, planner: &mut PassPlanner) {
         let source = planner.picture();
         let size = planner.size();
         let setup = &planner.setup;
@@ -33,7 +33,7 @@ impl Effect for Warp {
             },
         };
         // A pass stores its colours multiplied by alpha, which matters only where alpha can vary.
-        if matches!(source, Input::Pass(_)) && setup.photo.is_some() {
+        if matches!(source, PassInput::Pass(_)) && setup.photo.is_some() {
             warped.is_premultiplied = true;
             flat.is_premultiplied = true;
         }
@@ -47,9 +47,10 @@ impl Effect for Warp {
         planner.warps.push(if mix < 0.5 { flat.clone() } else { warped.clone() });
         let mut unwarped = None;
         if mix < 1.0 {
-            unwarped = Some(planner.aside(Head::Resample(Box::new(flat)), source.clone(), output));
+            unwarped =
+                Some(planner.add_side_pass(PassHead::Resample(Box::new(flat)), source.clone(), output));
         }
-        planner.begin(Head::Resample(Box::new(warped)), source, output);
+        planner.begin_pass(PassHead::Resample(Box::new(warped)), source, output);
         planner.setup.unit = output[0].min(output[1]) as f32;
         if let Some(unwarped) = unwarped {
             planner.mix_with(unwarped, mix);
