@@ -9,11 +9,12 @@ pub use targets::Targets;
 use crate::picture::Palette;
 use crate::picture::thresholds::{BAYER, BLUE_NOISE};
 use crate::render::stack::choice::{Dither, Metric};
-use crate::render::stack::effect::{Effect, Kind};
-use crate::render::stack::plan::{Head, Operation, OperationKind};
-use crate::render::stack::planner::Planner;
+use crate::render::stack::effect::{Effect, StageKind};
+use crate::render::stack::plan::{OperationKind, PassHead, PixelOperation};
+use crate::render::stack::planner::PassPlanner;
 
 settings! {
+    /// The settings of the palette stage.
     pub struct Matching {
         /// The colours that are left
         colours: Palette = Palette::default(), "Colours";
@@ -27,8 +28,8 @@ settings! {
 }
 
 static OPERATION: OperationKind =
-    OperationKind { name: "match_colours", native: native::match_colours, repeats: true };
-static KIND: Kind = Kind {
+    OperationKind { name: "match_colours", native: native::match_colours, is_same_along_row: true };
+static KIND: StageKind = StageKind {
     name: "palette",
     title: "Palette",
     about: "Keeps the picture to a few colours",
@@ -36,14 +37,14 @@ static KIND: Kind = Kind {
 };
 
 impl Matching {
-    /// With the metric that suits these colours.
+    /// Matches to these colours, with the metric that suits them.
     pub fn of_palette(colours: Palette, dither: Dither) -> Self {
         let mut matching = Self { dither, ..Self::default() };
         matching.set_palette(colours);
         matching
     }
 
-    /// A ramp is matched by lightness, and other colours are not.
+    /// Changes the colours, and the metric if it must: a ramp is matched by lightness, and other colours are not.
     pub fn set_palette(&mut self, colours: Palette) {
         if colours.is_ramp() {
             self.metric = Metric::Lightness;
@@ -55,19 +56,22 @@ impl Matching {
 }
 
 impl Effect for Matching {
-    fn kind(&self) -> &'static Kind {
+    fn kind(&self) -> &'static StageKind {
         &KIND
     }
 
-    fn plan(&self, mix: f32, planner: &mut Planner) {
+    fn plan(&self, mix: f32, planner: &mut PassPlanner) {
         let targets = Targets::new(&self.colours, self.metric, self.dither_strength);
         let thresholds = match self.dither {
-            Dither::FloydSteinberg => return planner.recolour_by(Head::Diffuse(Box::new(targets)), mix),
+            Dither::FloydSteinberg => {
+                planner.recolour_by(PassHead::Diffuse(Box::new(targets)), mix);
+                return;
+            }
             Dither::None => &[][..],
             Dither::Bayer => BAYER.as_flattened(),
             Dither::BlueNoise => BLUE_NOISE.as_flattened(),
         };
-        planner.recolour(Operation::new(&OPERATION, targets.numbers(thresholds), mix));
+        planner.recolour(PixelOperation::new(&OPERATION, targets.numbers(thresholds), mix));
     }
 
     fn reads(&self, key: &str) -> bool {
