@@ -1,43 +1,69 @@
-//! Files in every family and on every grid, against what Golly 3.3 makes of them.
+//! Files in every family and on every grid, against the cells that Golly makes of them and where it puts them.
+//!
+//! The cases in `golly-runs.txt` come from bgolly: the cells from its `-o`, and their position from the `edges`
+//! command of `--exec`. Versions 3.3 and 5.0 agree on all but `R2,C2,S6-9,B7-8`, which only 5.0 reads. Golly was
+//! given the rules `HighLife`, `B2/S345/C4` and `g4b2s345` in its own notation.
 
 use crate::engine::reference::Reference;
 use crate::engine::{Backend, Cancel, Engine as _};
 use crate::formats::{self, PatternFile};
-use crate::life::{Blend, Clip, Edit, Generation, Pattern, Point, Rect};
+use crate::life::{Edit, Generation, Pattern, Rect, Rule};
 use crate::sim::{Change, Pace, Snapshot, Universe};
 
 fn read(text: &str) -> PatternFile {
     formats::read(text.as_bytes(), None).unwrap().pattern
 }
 
-fn shape(cells: Pattern) -> Pattern {
-    Clip::tight(cells).unwrap().cells_from(Point::default())
+/// One pattern, and what Golly made of it.
+struct Case {
+    rule: Rule,
+    generations: u64,
+    start: Pattern,
+    end: Pattern,
 }
 
-/// A case is a number of generations, a header, the cells at the start, and those at the end.
+impl Case {
+    /// Reads six lines: the generations, the start's position, header and cells, and the end's position and cells.
+    fn parse(text: &str) -> Self {
+        let lines: Vec<&str> = text.lines().collect();
+        let [generations, start_position, header, start, end_position, end] = lines[..] else {
+            panic!("a case has six lines: {text}")
+        };
+        let start = read(&format!("{start_position}\n{header}\n{start}"));
+        // This rule has every state and no edges, so the cells are read exactly as they are written.
+        let end = read(&format!("{end_position}\nx = 0, y = 0, rule = /2/256\n{end}"));
+        Self {
+            rule: start.rule,
+            generations: generations.parse().unwrap(),
+            start: start.cells.to_pattern().unwrap(),
+            end: end.cells.to_pattern().unwrap(),
+        }
+    }
+
+    fn assert_ends_with(&self, cells: &Pattern, engine: &str) {
+        assert_eq!(cells.stats(), self.end.stats(), "{engine} under {}", self.rule);
+        assert!(*cells == self.end, "{engine} under {}", self.rule);
+    }
+}
+
 #[test]
 fn every_family_and_grid_runs_as_in_golly() {
-    for case in include_str!("../../../tests/fixtures/golly-runs.txt").trim().split("\n\n") {
-        let [generations, header, start, end] = case.lines().collect::<Vec<_>>()[..] else {
-            panic!("{case}")
-        };
-        let (PatternFile { cells, rule, .. }, generations) =
-            (read(&format!("{header}\n{start}")), generations.parse().unwrap());
-        let wanted = read(&format!("x = 0, y = 0, rule = /2/256\n{end}")).cells.expanded().unwrap();
+    for text in include_str!("../../../tests/fixtures/golly-runs.txt").trim().split("\n\n") {
+        let case = Case::parse(text);
 
-        let mut reference = Reference::new(rule.clone());
-        reference.apply(&[Edit::Cells(cells.expanded().unwrap(), Blend::Add)]).unwrap();
-        reference.advance(generations, &Cancel::default()).unwrap();
-        assert!(shape(reference.read(Rect::EVERYWHERE).unwrap()) == *wanted, "the reference: {header}");
+        let mut reference = Reference::new(case.rule.clone());
+        reference.apply(&[Edit::add(case.start.clone())]).unwrap();
+        reference.advance(case.generations, &Cancel::default()).unwrap();
+        case.assert_ends_with(&reference.read(Rect::EVERYWHERE).unwrap(), "the reference");
 
         // Starting afresh from an odd generation shows that a rule with B0 keeps its phase.
-        let mut snapshot = Snapshot::of_cells(rule, Generation::default(), cells);
-        for leg in [1, generations - 1] {
+        let mut snapshot = Snapshot::of_cells(case.rule.clone(), Generation::default(), case.start.clone());
+        for generations in [1, case.generations - 1] {
             let mut universe = Universe::new(&Backend::default(), &snapshot).unwrap();
-            universe.run(leg.into(), &Cancel::default()).unwrap();
+            universe.run(generations.into(), &Cancel::default()).unwrap();
             snapshot = universe.snapshot().unwrap();
         }
-        assert!(shape(snapshot.cells.to_pattern().unwrap()) == *wanted, "{header}");
+        case.assert_ends_with(&snapshot.cells.to_pattern().unwrap(), "a universe");
     }
 }
 
