@@ -44,7 +44,10 @@ impl Compute {
     }
 
     /// A context that may share textures with `gl`. Only a trial proves that it does.
-    pub fn sharing(device: &'static Device, gl: GlContext) -> Result<Self> {
+    ///
+    /// # Safety
+    /// `gl` must describe the GL context that is current on this thread.
+    pub unsafe fn sharing(device: &'static Device, gl: GlContext) -> Result<Self> {
         let properties = match gl {
             GlContext::Native => ocl_interop::get_properties_list(),
             GlContext::Egl { context, display } => {

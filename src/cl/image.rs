@@ -1,6 +1,7 @@
 //! Images on the device. Transfers block, so the driver never outlives a borrowed slice.
 
 use std::slice;
+use std::sync::Arc;
 
 use bytemuck::Pod;
 use ocl::core::{
@@ -9,12 +10,24 @@ use ocl::core::{
 
 use super::{Compute, Error, NO_EVENT, NO_WAIT, Result};
 
-/// An RGBA image of bytes or of half floats.
+/// An RGBA image on the device, of bytes or of half floats. It has memory of its own, or that of a GL texture.
 pub struct Image {
     pub(super) raw: Mem,
     compute: Compute,
     pub size: [u32; 2],
     pixel_bytes: usize,
+    /// Shared with the `TextureLoan`, for an image of a texture. It must drop after `raw`.
+    _loan: Option<Arc<()>>,
+}
+
+/// Tells the owner of a GL texture whether an `Image` of it still exists, on any thread.
+#[derive(Default)]
+pub struct TextureLoan(Arc<()>);
+
+impl TextureLoan {
+    pub fn is_outstanding(&mut self) -> bool {
+        Arc::get_mut(&mut self.0).is_none()
+    }
 }
 
 impl Image {
@@ -34,19 +47,24 @@ impl Image {
             return Err(Error::Other(format!("{width}x{height} pixels is past {limit}")));
         }
         let raw = create(compute, MemObjectType::Image2d, size, 1, pixel_bytes)?;
-        Ok(Self { raw, compute: compute.clone(), size, pixel_bytes })
+        Ok(Self { raw, compute: compute.clone(), size, pixel_bytes, _loan: None })
     }
 
     /// # Safety
     /// `texture` must be a complete RGBA8 texture of this size, in the GL context that `compute`
-    /// shares, and must outlive the image.
-    pub unsafe fn of_texture(compute: &Compute, texture: u32, size: [u32; 2]) -> Result<Self> {
+    /// shares. It must not be deleted while `loan` is outstanding.
+    pub unsafe fn of_texture(
+        compute: &Compute,
+        texture: u32,
+        size: [u32; 2],
+        loan: &TextureLoan,
+    ) -> Result<Self> {
         let target = core::GlTextureTarget::GlTexture2d as u32;
         // SAFETY: the caller vouches for the texture.
         let raw = unsafe {
             core::create_from_gl_texture(&compute.context, target, 0, texture, MemFlags::WRITE_ONLY, None)
         }?;
-        Ok(Self { raw, compute: compute.clone(), size, pixel_bytes: 4 })
+        Ok(Self { raw, compute: compute.clone(), size, pixel_bytes: 4, _loan: Some(loan.0.clone()) })
     }
 
     /// Takes the texture from GL, which must have finished with it.

@@ -1,18 +1,27 @@
 //! Kernels, and their launch.
 
-use bytemuck::Pod;
-use ocl::core::{self, ArgVal, KernelWorkGroupInfo, KernelWorkGroupInfoResult};
+use ocl::core::{self, KernelInfo, KernelInfoResult, KernelWorkGroupInfo, KernelWorkGroupInfoResult};
 
-use super::{Buffer, Compute, Image, Layers, NO_EVENT, NO_WAIT, Program, Result};
+use super::{Argument, Compute, Error, NO_EVENT, NO_WAIT, Program, Result};
 
 #[cfg(test)]
 thread_local!(pub static SPLITS_ALL: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
 
+/// One function of a compiled program, bound to the queue on which it runs.
+///
+/// The driver remembers a kernel's arguments without keeping their memory alive. So each launch must give every
+/// argument anew, and borrows the kernel exclusively from setting them until the work is queued.
+///
+/// The kernel's text is trusted as an `unsafe` block is. Nothing here can tell whether it stays within its
+/// buffers, or whether each argument has the type that the text declares.
 pub struct Kernel {
     raw: core::Kernel,
     compute: Compute,
+    /// The most work-items that one group of this kernel can have.
     pub largest_group: usize,
-    most_items: usize,
+    argument_count: usize,
+    /// A launch of more work-items than this is queued in parts.
+    max_items_per_part: usize,
 }
 
 impl Kernel {
@@ -21,16 +30,27 @@ impl Kernel {
         let info =
             core::get_kernel_work_group_info(&raw, compute.device.ids.1, KernelWorkGroupInfo::WorkGroupSize)?;
         let largest_group = if let KernelWorkGroupInfoResult::WorkGroupSize(size) = info { size } else { 1 };
-        Ok(Self { raw, compute: compute.clone(), largest_group, most_items: usize::MAX })
+        let KernelInfoResult::NumArgs(argument_count) = core::get_kernel_info(&raw, KernelInfo::NumArgs)?
+        else {
+            return Err(Error::Other(format!("the kernel {name} did not report its arguments")));
+        };
+        Ok(Self {
+            raw,
+            compute: compute.clone(),
+            largest_group,
+            argument_count: argument_count as usize,
+            max_items_per_part: usize::MAX,
+        })
     }
 
-    /// Has larger launches made in parts of so many work-items for each compute unit. The kernel must then take
-    /// its place along its last axis from `get_global_id`, as `get_group_id` starts from 0 in each part.
-    pub fn limit_launches(&mut self, items_a_unit: f64) {
-        self.most_items = (items_a_unit * f64::from(self.compute.device.compute_units)) as usize;
+    /// Splits later launches into parts of about `items_per_unit` work-items for each compute unit, so that a
+    /// driver's watchdog does not end them. The kernel must then take its place along its last axis from
+    /// `get_global_id`, as `get_group_id` starts from 0 in each part.
+    pub fn limit_launches(&mut self, items_per_unit: f64) {
+        self.max_items_per_part = (items_per_unit * f64::from(self.compute.device.compute_units)) as usize;
         #[cfg(test)]
         if SPLITS_ALL.get() {
-            self.most_items = 1;
+            self.max_items_per_part = 1;
         }
     }
 
@@ -45,21 +65,27 @@ impl Kernel {
         if items.contains(&0) {
             return Ok(());
         }
-        for (index, argument) in (0..).zip(arguments) {
-            core::set_kernel_arg(&self.raw, index, argument.value())?;
-        }
+        self.set_arguments(arguments)?;
+
+        let queue = &self.compute.queue;
         let whole = [items[0].next_multiple_of(group[0]), items[1].next_multiple_of(group[1]), 1];
-        let (axis, queue) = (usize::from(whole[1] > 1), &self.compute.queue);
-        let share = (self.most_items / whole[1 - axis]).clamp(1, whole[axis]).next_multiple_of(group[axis]);
-        for first in (0..whole[axis]).step_by(share) {
-            let (mut offset, mut part, group) = ([0; 3], whole, Some([group[0], group[1], 1]));
-            (offset[axis], part[axis]) = (first, share.min(whole[axis] - first));
-            // SAFETY: kernels come from this project's `kernels` folder, and touch only device memory, within
-            // the sizes that they are given. A user's own kernel runs only with their consent.
+        let group = [group[0], group[1], 1];
+        // Parts are cut along the last axis that has more than one item.
+        let axis = usize::from(whole[1] > 1);
+        let lines_that_fit = self.max_items_per_part / whole[1 - axis];
+        let part_length = lines_that_fit.clamp(1, whole[axis]).next_multiple_of(group[axis]);
+        for first in (0..whole[axis]).step_by(part_length) {
+            let mut offset = [0; 3];
+            offset[axis] = first;
+            let mut part = whole;
+            part[axis] = part_length.min(whole[axis] - first);
+            // SAFETY: every argument was just set from a value that is still borrowed. The kernels of this
+            // project's `kernels` folder touch only device memory, within the sizes that they are given, and a
+            // user's own kernel runs only with their consent.
             unsafe {
-                core::enqueue_kernel(queue, &self.raw, 2, Some(offset), &part, group, NO_WAIT, NO_EVENT)
+                core::enqueue_kernel(queue, &self.raw, 2, Some(offset), &part, Some(group), NO_WAIT, NO_EVENT)
             }?;
-            if share < whole[axis] {
+            if part_length < whole[axis] {
                 // A watchdog times all that the driver has sent as one batch.
                 core::flush(queue)?;
             }
@@ -67,57 +93,46 @@ impl Kernel {
         Ok(())
     }
 
-    /// One work-item for each place in a rectangle.
+    /// Queues one work-item for each place in a rectangle.
     pub fn cover(&mut self, size: [u32; 2], arguments: &[&dyn Argument]) -> Result<()> {
         let across = self.largest_group.min(32);
         let group = [across, (self.largest_group / across).min(4)];
         self.launch(size.map(|side| side as usize), group, arguments)
     }
-}
 
-pub trait Argument {
-    fn value(&self) -> ArgVal<'_>;
-}
-
-macro_rules! plain_arguments {
-    ($($kind:ty),*) => {$(
-        impl Argument for $kind {
-            fn value(&self) -> ArgVal<'_> {
-                // SAFETY: the pointer and size describe `self`, which outlives the result.
-                unsafe { ArgVal::from_raw(size_of::<Self>(), std::ptr::from_ref(self).cast(), false) }
-            }
+    fn set_arguments(&mut self, arguments: &[&dyn Argument]) -> Result<()> {
+        // An argument that was left out would keep its value from the last launch, which may have been freed.
+        if arguments.len() != self.argument_count {
+            let given = arguments.len();
+            return Err(Error::Other(format!(
+                "a kernel takes {} arguments, not {given}",
+                self.argument_count
+            )));
         }
-    )*};
-}
-
-plain_arguments!(
-    u32, i32, u64, i64, f32, [u32; 2], [i32; 2], [i64; 2], [f32; 2], [u32; 4], [i32; 4], [i64; 4], [f32; 4],
-    [u32; 8]
-);
-
-/// Memory that the work-items of a group share.
-pub struct LocalBytes(pub usize);
-
-impl Argument for LocalBytes {
-    fn value(&self) -> ArgVal<'_> {
-        ArgVal::local::<u8>(&self.0)
+        for (index, argument) in (0..).zip(arguments) {
+            core::set_kernel_arg(&self.raw, index, argument.value())?;
+        }
+        Ok(())
     }
 }
 
-impl<T: Pod> Argument for Buffer<T> {
-    fn value(&self) -> ArgVal<'_> {
-        ArgVal::mem(&self.raw)
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cl::{Buffer, ProgramSource};
 
-impl Argument for Image {
-    fn value(&self) -> ArgVal<'_> {
-        ArgVal::mem(&self.raw)
-    }
-}
+    #[test]
+    #[ignore = "needs an OpenCL device"]
+    fn a_launch_cannot_use_a_buffer_left_from_the_one_before() {
+        let compute = Compute::for_tests();
+        let source = ProgramSource::new(&["kernel void put(uint value, global uint *to) { *to = value; }"]);
+        let mut kernel = Kernel::new(&compute, &compute.program(&source).unwrap(), "put").unwrap();
+        let buffer = Buffer::<u32>::new(&compute, 1).unwrap();
+        kernel.launch([1, 1], [1, 1], &[&7_u32, &buffer]).unwrap();
+        assert_eq!(buffer.read(1).unwrap(), [7]);
 
-impl Argument for Layers {
-    fn value(&self) -> ArgVal<'_> {
-        ArgVal::mem(&self.raw)
+        drop(buffer);
+        let error = kernel.launch([1, 1], [1, 1], &[&8_u32]).unwrap_err();
+        assert_eq!(error.to_string(), "a kernel takes 2 arguments, not 1");
     }
 }

@@ -1,6 +1,7 @@
 //! A small safe face on OpenCL: devices, memory, programs and launches.
 #![expect(unsafe_code, reason = "OpenCL is a C interface")]
 
+mod argument;
 mod buffer;
 mod cache;
 mod compute;
@@ -17,15 +18,16 @@ mod kernel;
 mod loader;
 mod program;
 
+pub use argument::{Argument, LocalBytes};
 pub use buffer::{Buffer, Pinned};
 pub use cache::Entry as CacheEntry;
 pub use compute::{Compute, GlContext};
 pub use device::{Device, choose_devices, devices};
 pub use error::{Error, Result};
-pub use image::{Image, Layers};
+pub use image::{Image, Layers, TextureLoan};
+pub use kernel::Kernel;
 #[cfg(test)]
 pub use kernel::SPLITS_ALL;
-pub use kernel::{Argument, Kernel, LocalBytes};
 pub use program::{Program, ProgramSource};
 
 const NO_WAIT: Option<&ocl::core::Event> = None;

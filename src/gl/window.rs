@@ -1,11 +1,13 @@
 //! A window with a current GL context, from the first configuration that works.
 
+use std::cell::RefCell;
 use std::ffi::c_void;
 use std::num::NonZeroU32;
 use std::panic::{self, AssertUnwindSafe};
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use glow::HasContext as _;
 use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, PossiblyCurrentContext, Version};
@@ -17,13 +19,26 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasWindowHandle as _, RawWindowHandle};
 use winit::window::{Window, WindowAttributes};
 
-/// The functions of a context that is current on this thread. It cannot leave the thread, and every
-/// `unsafe` call in this module rests on that.
+/// The functions of the GL context that is current on this thread. Every `unsafe` call in this module rests on that.
+///
+/// A `Gl` cannot leave its thread. It keeps the context, its surface and its window alive, and the thread can open
+/// no other context meanwhile. Whatever is made in the context holds a clone.
 #[derive(Clone)]
 pub struct Gl {
     pub(super) functions: Arc<glow::Context>,
-    /// Keeps the context alive for as long as anything made in it.
-    context: std::rc::Rc<PossiblyCurrentContext>,
+    current: Rc<CurrentContext>,
+}
+
+/// A context with all that it rests on. The fields drop in this order, as they must.
+struct CurrentContext {
+    context: PossiblyCurrentContext,
+    surface: Surface<WindowSurface>,
+    window: Rc<Window>,
+}
+
+thread_local! {
+    /// The context that this thread has open, if any. A second would take its place as the current one.
+    static OPEN_CONTEXT: RefCell<Weak<CurrentContext>> = const { RefCell::new(Weak::new()) };
 }
 
 impl Gl {
@@ -48,7 +63,7 @@ impl Gl {
             use glutin::context::{AsRawContext as _, RawContext};
             use glutin::display::{AsRawDisplay as _, RawDisplay};
             if let (RawContext::Egl(context), RawDisplay::Egl(display)) =
-                (self.context.raw_context(), self.context.display().raw_display())
+                (self.current.context.raw_context(), self.current.context.display().raw_display())
             {
                 return Some((context, display));
             }
@@ -57,31 +72,34 @@ impl Gl {
     }
 }
 
-/// The fields drop in this order, as they must.
+/// A window and its GL context. The window closes once this and every clone of `gl` have been dropped.
 pub struct GlWindow {
     pub gl: Gl,
-    surface: Surface<WindowSurface>,
-    pub window: Window,
+    pub window: Rc<Window>,
 }
 
 impl GlWindow {
     pub fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
-        let (window, config) =
-            configured_window(event_loop, attributes).context(if cfg!(target_os = "linux") {
-                "cannot start OpenGL (on Debian, the packages are libgl1, libegl1 and libgl1-mesa-dri)"
-            } else {
-                "cannot start OpenGL; install the graphics card's driver"
-            })?;
-        let (display, handle) = (config.display(), window.window_handle()?.as_raw());
-        let context =
-            [ContextApi::OpenGl(Some(Version::new(3, 3))), ContextApi::Gles(Some(Version::new(3, 0)))]
-                .into_iter()
-                .map(|api| ContextAttributesBuilder::new().with_context_api(api).build(Some(handle)))
-                // SAFETY: the handle belongs to `window`, which outlives the context.
-                .find_map(|attributes| unsafe { display.create_context(&config, &attributes) }.ok())
-                .context("the graphics driver offers neither OpenGL 3.3 nor OpenGL ES 3.0")?;
+        let has_context = OPEN_CONTEXT.with_borrow(|open| open.strong_count() > 0);
+        ensure!(!has_context, "this thread already has an OpenGL context");
+
+        let advice = if cfg!(target_os = "linux") {
+            "cannot start OpenGL (on Debian, the packages are libgl1, libegl1 and libgl1-mesa-dri)"
+        } else {
+            "cannot start OpenGL; install the graphics card's driver"
+        };
+        let (window, config) = configured_window(event_loop, attributes).context(advice)?;
+        let display = config.display();
+        let handle = window.window_handle()?.as_raw();
+        let apis = [ContextApi::OpenGl(Some(Version::new(3, 3))), ContextApi::Gles(Some(Version::new(3, 0)))];
+        let context = apis
+            .into_iter()
+            .map(|api| ContextAttributesBuilder::new().with_context_api(api).build(Some(handle)))
+            // SAFETY: the handle belongs to `window`, which `CurrentContext` drops after the context.
+            .find_map(|attributes| unsafe { display.create_context(&config, &attributes) }.ok())
+            .context("the graphics driver offers neither OpenGL 3.3 nor OpenGL ES 3.0")?;
         let attributes = window.build_surface_attributes(Default::default())?;
-        // SAFETY: the attributes describe `window`, which outlives the surface.
+        // SAFETY: the attributes describe `window`, which `CurrentContext` drops after the surface.
         let surface = unsafe { display.create_window_surface(&config, &attributes) }?;
         let context = context.make_current(&surface)?;
         // On Wayland a waiting swap blocks for as long as the window is hidden, so winit paces the frames.
@@ -95,16 +113,24 @@ impl GlWindow {
         // SAFETY: the context is current, and the functions come from its display.
         let functions =
             unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) };
-        Ok(Self { gl: Gl { functions: Arc::new(functions), context: context.into() }, surface, window })
+
+        let window = Rc::new(window);
+        let current = Rc::new(CurrentContext { context, surface, window: window.clone() });
+        OPEN_CONTEXT.set(Rc::downgrade(&current));
+        Ok(Self { gl: Gl { functions: Arc::new(functions), current }, window })
     }
 
+    /// Makes the surface follow the window's size.
     pub fn resize(&self) {
-        self.window.resize_surface(&self.surface, &self.gl.context);
+        let CurrentContext { context, surface, window } = &*self.gl.current;
+        window.resize_surface(surface, context);
     }
 
+    /// Shows what has been drawn.
     pub fn swap(&self) -> Result<()> {
-        self.window.pre_present_notify();
-        Ok(self.surface.swap_buffers(&self.gl.context)?)
+        let CurrentContext { context, surface, window } = &*self.gl.current;
+        window.pre_present_notify();
+        Ok(surface.swap_buffers(context)?)
     }
 }
 

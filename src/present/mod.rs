@@ -59,8 +59,8 @@ impl Presenter {
         true
     }
 
-    /// A frame with room for `size`. It must come back through `take_back` before the next is lent,
-    /// and before the presenter is dropped.
+    /// A frame with room for `size`. It should come back through `take_back` before the next is lent, and before
+    /// the presenter steps down or is dropped. A shared texture that does not is leaked.
     pub fn lend(&mut self, size: Size) -> Result<Frame> {
         match &mut self.route {
             Route::Shared(textures) => textures.lend(size),

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::shared::SharedTextures;
-use crate::cl::{Compute, Device, GlContext};
+use super::shared::open_sharing;
+use crate::cl::Compute;
 use crate::engine::{Backend, Preference, device_rate};
 use crate::gl::Gl;
 
@@ -58,7 +58,7 @@ impl Choice {
             all.iter().map(|&device| if has_choice && device.is_gpu { device_rate(device) } else { 0.0 });
         for (path, place) in by_speed(rates) {
             let opened = match (path, &gl) {
-                (Path::Shared, Ok(gl)) => share(gl, all[place]),
+                (Path::Shared, Ok(gl)) => open_sharing(gl, all[place]),
                 (Path::Shared, Err(reason)) => Err(anyhow::anyhow!("{reason}")),
                 _ => Compute::new(all[place]).map_err(Into::into),
             };
@@ -98,14 +98,6 @@ fn by_speed(rates: impl Iterator<Item = f64>) -> Vec<(Path, usize)> {
     let mut all: Vec<_> = rates.enumerate().flat_map(paths).collect();
     all.sort_by(|a, b| a.0.total_cmp(&b.0));
     all.into_iter().map(|(_, path, place)| (path, place)).collect()
-}
-
-fn share(gl: &Gl, device: &'static Device) -> Result<Compute> {
-    let context =
-        gl.egl_handles().map_or(GlContext::Native, |(context, display)| GlContext::Egl { context, display });
-    let compute = Compute::sharing(device, context)?;
-    SharedTextures::new(gl, compute.clone()).prove()?;
-    Ok(compute)
 }
 
 #[cfg(test)]
