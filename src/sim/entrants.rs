@@ -1,80 +1,104 @@
 //! Puts cells on a new engine, and says beforehand what that would cost.
 
 use super::Snapshot;
-use super::race::{Entrants, Estimate};
+use super::race::{EngineSource, Estimate};
 use super::stepper::Stepper;
 use crate::engine::{Backend, Engine, Method, Result};
 use crate::life::{Cells, Pattern, Rect, Rule, TILE};
 use crate::picture::Blocks;
 
-/// To move a tile from one engine to another, and to pass over an empty one.
-const SECONDS_A_TILE: [f64; 2] = [1.5e-6, 0.1e-6];
-/// The native engine cuts each tile up for its own, and makes those around it.
-const TO_NATIVE_TILES: f64 = 3.0;
+/// The time to move a tile that holds cells from one engine to another.
+const SECONDS_PER_FILLED_TILE: f64 = 1.5e-6;
+/// The time to pass over any tile, even an empty one.
+const SECONDS_PER_TILE: f64 = 0.1e-6;
+/// Copying to the native tiles costs this many times as much: that engine cuts each tile up for its own, and makes
+/// those around it.
+const NATIVE_TILES_COST: f64 = 3.0;
+/// Making a grid and warming it up take about as long as this many generations.
+const WARM_UP_GENERATIONS: f64 = 256.0;
 
-pub struct Engines<'a> {
+/// The real engines that a backend offers for a rule.
+pub struct BackendEngines<'a> {
     pub backend: &'a Backend,
     pub rule: &'a Rule,
 }
 
-impl Entrants for Engines<'_> {
-    fn estimate(&self, method: Method, holder: &mut Stepper) -> Result<Estimate> {
-        // It is slower than HashLife on all but a few machines, so it is tried only against that, on long, slow runs.
-        if method == Method::StreamLife
-            && (holder.engine.method() != Method::HashLife || holder.seconds() < 0.3 || holder.rate() > 1e9)
-        {
-            return Ok(Estimate { copying: 0.0, highest_rate: 0.0 });
+impl EngineSource for BackendEngines<'_> {
+    fn estimate(&self, method: Method, current: &mut Stepper) -> Result<Estimate> {
+        if method == Method::StreamLife && !is_worth_trying_streamlife(current) {
+            return Ok(Estimate { copy_seconds: 0.0, highest_rate: 0.0 });
         }
-        let (stats, tiles) = (holder.engine.stats()?, holder.engine.expanded_tiles());
+        let stats = current.engine.stats()?;
+        let tiles = current.engine.expanded_tiles();
         let area = self.rule.topology.grid().or(stats.bounds).map_or(0.0, Rect::area);
         let highest_rate = self.backend.highest_rate(method, area);
-        let copying = if method.learns() && holder.engine.method().learns() {
-            SECONDS_A_TILE[0] * holder.engine.most_tiles()
+        let transfer_seconds = if method.learns() && current.engine.method().learns() {
+            SECONDS_PER_FILLED_TILE * current.engine.most_tiles()
         } else {
-            let effort = if method == Method::Tiles { TO_NATIVE_TILES } else { 1.0 };
-            let is_grid = matches!(holder.engine.method(), Method::Grid | Method::DeviceGrid);
-            let filled = match stats.bounds {
-                Some(bounds) if is_grid => filled_tiles(&mut *holder.engine, bounds)?,
+            let cost = if method == Method::Tiles { NATIVE_TILES_COST } else { 1.0 };
+            let is_grid = matches!(current.engine.method(), Method::Grid | Method::DeviceGrid);
+            let filled_tiles = match stats.bounds {
+                Some(bounds) if is_grid => estimate_filled_tiles(&mut *current.engine, bounds)?,
                 _ => tiles.min(stats.population.0 as f64 / 4.0),
             };
-            effort * SECONDS_A_TILE[0] * filled + SECONDS_A_TILE[1] * tiles
+            cost * SECONDS_PER_FILLED_TILE * filled_tiles + SECONDS_PER_TILE * tiles
         };
-        // Making a grid and warming it up take about as long as this many generations.
-        Ok(Estimate { copying: copying + 256.0 / highest_rate, highest_rate })
+        Ok(Estimate { copy_seconds: transfer_seconds + WARM_UP_GENERATIONS / highest_rate, highest_rate })
     }
 
-    fn copy(&self, method: Method, holder: &mut Stepper) -> Result<Stepper> {
-        let cells = cells_of(&mut *holder.engine)?;
-        filled(self.backend, method, &Snapshot::of_cells(self.rule.clone(), holder.generation, cells))
+    fn copy(&self, method: Method, current: &mut Stepper) -> Result<Stepper> {
+        let cells = cells_of(&mut *current.engine)?;
+        let snapshot = Snapshot::of_cells(self.rule.clone(), current.generation, cells);
+        new_stepper(self.backend, method, &snapshot)
     }
 }
 
-/// Ships that have escaped make a grid far larger than the part that holds cells.
-fn filled_tiles(engine: &mut dyn Engine, bounds: Rect) -> Result<f64> {
-    let level = (bounds.width().max(bounds.height()).ilog2().saturating_sub(8)).max(TILE.ilog2());
+/// StreamLife is slower than HashLife on all but a few patterns, so it is tried only against that, on long, slow runs.
+fn is_worth_trying_streamlife(current: &Stepper) -> bool {
+    current.engine.method() == Method::HashLife && current.seconds() >= 0.3 && current.rate() <= 1e9
+}
+
+/// Counts the tiles that hold cells from a coarse survey, erring high. Ships that have escaped make a grid far
+/// larger than that part of it.
+fn estimate_filled_tiles(engine: &mut dyn Engine, bounds: Rect) -> Result<f64> {
+    let longer_side = bounds.width().max(bounds.height());
+    // A few hundred blocks a side, none smaller than a tile.
+    let level = longer_side.ilog2().saturating_sub(8).max(TILE.ilog2());
     let size = [bounds.width(), bounds.height()].map(|side| (side >> level) as u32 + 2);
     let blocks = Blocks { level, corner: [bounds.left >> level, bounds.top >> level], size };
-    let filled = engine.survey(blocks)?.into_host()?.iter().filter(|&&coverage| coverage > 0).count();
-    Ok(filled as f64 * 4_f64.powi((level - TILE.ilog2()) as i32))
+    let coverage = engine.survey(blocks)?.into_host()?;
+    let filled_blocks = coverage.iter().filter(|&&value| value > 0).count();
+    let tiles_per_block = 4_f64.powi((level - TILE.ilog2()) as i32);
+    Ok(filled_blocks as f64 * tiles_per_block)
 }
 
+/// All of an engine's cells, as a tree if it keeps one.
 pub fn cells_of(engine: &mut dyn Engine) -> Result<Cells> {
     if let Some(tree) = engine.tree() {
         return Ok(tree.into());
     }
-    Ok(engine.stats()?.bounds.map_or(Ok(Pattern::default()), |bounds| engine.read(bounds))?.into())
+    let pattern = match engine.stats()?.bounds {
+        Some(bounds) => engine.read(bounds)?,
+        None => Pattern::default(),
+    };
+    Ok(pattern.into())
 }
 
-fn filled(backend: &Backend, method: Method, snapshot: &Snapshot) -> Result<Stepper> {
+fn new_stepper(backend: &Backend, method: Method, snapshot: &Snapshot) -> Result<Stepper> {
     let mut engine = backend.engine(method, snapshot.rule.clone())?;
     snapshot.fill(&mut *engine, None)?;
     Ok(Stepper::new(engine, snapshot.generation))
 }
 
-/// With `first` or, if that has no room, with the method that the backend falls back on.
-pub fn filled_somewhere(backend: &Backend, first: Method, snapshot: &Snapshot) -> Result<Stepper> {
-    filled(backend, first, snapshot).or_else(|error| match backend.fallback(first, &snapshot.rule) {
-        Some(second) if error.is_lack_of_room() => filled(backend, second, snapshot).map_err(|_| error),
+/// Puts the cells on the `first` method or, if that has no room, on the one that the backend falls back on. Where
+/// both fail, the error is that of the first.
+pub fn new_stepper_or_fallback(backend: &Backend, first: Method, snapshot: &Snapshot) -> Result<Stepper> {
+    let error = match new_stepper(backend, first, snapshot) {
+        Ok(stepper) => return Ok(stepper),
+        Err(error) => error,
+    };
+    match backend.fallback(first, &snapshot.rule) {
+        Some(second) if error.is_lack_of_room() => new_stepper(backend, second, snapshot).map_err(|_| error),
         _ => Err(error),
-    })
+    }
 }

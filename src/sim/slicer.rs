@@ -14,41 +14,54 @@ pub enum Pace {
 }
 
 impl Pace {
-    /// How long a leg may keep everything else waiting.
+    /// How long one leg, which is one call of an engine, may keep everything else waiting.
     pub fn leg_seconds(self) -> f64 {
         if self == Self::Batch { 0.1 } else { Slicer::SLICE }
     }
 }
 
+/// Chooses how many generations to ask of a steady engine at once, from the speed of its last slice.
+///
+/// The owner asks for a size, steps, and reports the time to `record`. Sizes start small and grow only a few times
+/// over from one slice to the next, since a short slice is timed badly. A `stride` is the generations in one pass
+/// of the engine, whose multiples are fastest.
 #[derive(Default)]
 pub struct Slicer {
-    generations_a_second: f64,
-    last: u64,
+    generations_per_second: f64,
+    last_generations: u64,
 }
 
 impl Slicer {
+    /// The seconds that a slice should take while a window waits.
     pub const SLICE: f64 = 0.008;
     /// A slice may take this long, if it makes one whole pass of the engine.
-    const LONGEST_SLICE: f64 = 0.05;
+    const MAX_SLICE_SECONDS: f64 = 0.05;
     pub const MOST_GENERATIONS: u64 = 1 << 24;
 
+    /// The generations of the next slice, while a window waits. A pass that would stall the window is split.
     pub fn slice(&self, stride: u64) -> u64 {
-        let within = |seconds: f64| (self.generations_a_second * seconds) as u64;
-        let wanted = within(Self::SLICE).min(self.last.saturating_mul(4)).min(Self::MOST_GENERATIONS);
-        if wanted >= stride { wanted - wanted % stride } else { within(Self::LONGEST_SLICE).clamp(1, stride) }
+        let max_growth = self.last_generations.saturating_mul(4);
+        let wanted = self.generations_in(Self::SLICE).min(max_growth).min(Self::MOST_GENERATIONS);
+        if wanted >= stride {
+            wanted - wanted % stride
+        } else {
+            self.generations_in(Self::MAX_SLICE_SECONDS).clamp(1, stride)
+        }
     }
 
-    /// For work that nobody watches, where a pass is never split.
+    /// The generations of the next slice of work that nobody watches, where a pass is never split.
     pub fn whole_passes(&self, stride: u64, seconds: f64) -> u64 {
-        let wanted = ((self.generations_a_second * seconds) as u64).min(self.last.saturating_mul(2));
+        let wanted = self.generations_in(seconds).min(self.last_generations.saturating_mul(2));
         (wanted - wanted % stride).max(stride)
     }
 
-    pub fn took(&mut self, generations: u64, time: Duration) {
-        *self = Self {
-            generations_a_second: generations as f64 / time.as_secs_f64().max(1e-7),
-            last: generations,
-        };
+    pub fn record(&mut self, generations: u64, time: Duration) {
+        self.generations_per_second = generations as f64 / time.as_secs_f64().max(1e-7);
+        self.last_generations = generations;
+    }
+
+    fn generations_in(&self, seconds: f64) -> u64 {
+        (self.generations_per_second * seconds) as u64
     }
 }
 
@@ -60,7 +73,7 @@ mod tests {
     fn slices_are_whole_passes_unless_a_pass_would_stall_the_window() {
         let slice_after = |generations, milliseconds| {
             let mut slicer = Slicer::default();
-            slicer.took(generations, Duration::from_millis(milliseconds));
+            slicer.record(generations, Duration::from_millis(milliseconds));
             slicer.slice(16)
         };
         assert_eq!(Slicer::default().slice(16), 1);

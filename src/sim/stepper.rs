@@ -8,120 +8,160 @@ use super::step_sizer::StepSizer;
 use crate::engine::{Cancel, Engine, Result, clock};
 use crate::life::Generation;
 
+/// An engine with its generation, and the timings by which a `Race` compares it with others.
+///
+/// A *leg* is one call of the engine, sized to end in about a given time. `leg` makes one and times it. A `Slicer`
+/// sizes the legs of a steady method, and a `StepSizer` those of a method that learns. The timings describe one
+/// pattern under one rule, so the owner calls `start_afresh` when it changes either.
 pub struct Stepper {
     pub engine: Box<dyn Engine>,
     pub generation: Generation,
     slicer: Slicer,
     step_sizer: StepSizer,
-    record: Record,
+    timings: LegTimings,
 }
 
-/// Since the cells or the rule last changed.
+/// The legs since the cells or the rule last changed. Rates are in generations a second, and 0 until they are known.
 #[derive(Default)]
-struct Record {
+struct LegTimings {
     seconds: f64,
-    passed: f64,
-    /// Those that got anywhere, and the generations a second of the last two.
+    generations: f64,
+    /// Counts only the legs in which generations passed.
     legs: u32,
-    rates: [f64; 2],
-    /// The last rate that was well above all before it, and the `seconds` by then.
-    best: (f64, f64),
+    last_rate: f64,
+    previous_rate: f64,
+    /// The last rate that was well above the best one before it.
+    best_rate: f64,
+    /// What `seconds` was when `best_rate` was set.
+    seconds_at_best: f64,
+}
+
+impl LegTimings {
+    fn add_rate(&mut self, rate: f64) {
+        self.legs = self.legs.saturating_add(1);
+        self.previous_rate = self.last_rate;
+        self.last_rate = rate;
+        if rate > 1.25 * self.best_rate {
+            self.best_rate = rate;
+            self.seconds_at_best = self.seconds;
+        }
+    }
 }
 
 impl Stepper {
     pub fn new(engine: Box<dyn Engine>, generation: Generation) -> Self {
-        let (slicer, step_sizer, record) = Default::default();
-        Self { engine, generation, slicer, step_sizer, record }
+        Self {
+            engine,
+            generation,
+            slicer: Slicer::default(),
+            step_sizer: StepSizer::default(),
+            timings: LegTimings::default(),
+        }
     }
 
-    /// The cells or the rule have changed, and the past says nothing of the next leg.
+    /// Forgets all timings, which say nothing of the next leg once the cells or the rule have changed.
     pub fn start_afresh(&mut self) {
-        (self.slicer, self.step_sizer, self.record) = Default::default();
+        self.slicer = Slicer::default();
+        self.step_sizer = StepSizer::default();
+        self.timings = LegTimings::default();
     }
 
+    /// The time spent on legs.
     pub fn seconds(&self) -> f64 {
-        self.record.seconds
+        self.timings.seconds
     }
 
+    /// The number of legs in which generations passed.
     pub fn legs(&self) -> u32 {
-        self.record.legs
+        self.timings.legs
     }
 
-    /// Whether it has run for long enough to be compared. HashLife's first step may never end.
+    /// The generations that are left, or 0 if the goal has been passed.
+    pub fn generations_until(&self, goal: Generation) -> u128 {
+        goal.0.saturating_sub(self.generation.0)
+    }
+
+    /// Whether it has run for long enough to be compared. Time counts too, as HashLife's first step may never end.
     pub fn has_rate(&self) -> bool {
-        self.record.legs >= 2 || self.record.seconds > 0.01
+        self.timings.legs >= 2 || self.timings.seconds > 0.01
     }
 
-    /// Generations a second, erring high.
+    /// Generations a second, erring high: the better of the last two legs, unless the step under way is slower.
     pub fn rate(&self) -> f64 {
-        let [a, b] = self.record.rates;
-        (if a == 0.0 { f64::INFINITY } else { a.max(b) }).min(self.step_sizer.highest_rate())
+        let LegTimings { last_rate, previous_rate, .. } = self.timings;
+        let measured = if last_rate == 0.0 { f64::INFINITY } else { last_rate.max(previous_rate) };
+        measured.min(self.step_sizer.highest_rate())
     }
 
+    /// The generations a second of the last leg, unless the step under way is slower.
     pub fn latest_rate(&self) -> f64 {
-        self.record.rates[0].min(self.step_sizer.highest_rate())
+        self.timings.last_rate.min(self.step_sizer.highest_rate())
     }
 
-    /// The seconds to the goal, if it goes on as it has. A growing pattern's time is a power of its generations.
-    pub fn forecast(&self, goal: Generation) -> f64 {
-        let (left, &Record { seconds, passed, .. }) =
-            (goal.0.saturating_sub(self.generation.0) as f64, &self.record);
-        let (steady, power) = (left / self.rate(), passed / self.rate() / seconds);
-        let growing = seconds * ((1.0 + left / passed).powf(power.min(3.0)) - 1.0);
-        if power > 1.25 && !self.engine.method().learns() {
-            growing.min(8.0 * steady).max(steady)
+    /// The time that it would take to reach the goal, if it goes on as it has.
+    pub fn forecast_seconds(&self, goal: Generation) -> f64 {
+        let LegTimings { seconds, generations, .. } = self.timings;
+        let left = self.generations_until(goal) as f64;
+        let at_steady_rate = left / self.rate();
+        // A growing pattern's time is a power of its generations. The exponent is its mean rate over its present one.
+        let exponent = generations / self.rate() / seconds;
+        if exponent > 1.25 && !self.engine.method().learns() {
+            let while_growing = seconds * ((1.0 + left / generations).powf(exponent.min(3.0)) - 1.0);
+            while_growing.min(8.0 * at_steady_rate).max(at_steady_rate)
         } else {
-            steady
+            at_steady_rate
         }
     }
 
     /// How many times as fast the last leg was as the one before.
     pub fn last_gain(&self) -> f64 {
-        let [last, before] = self.record.rates;
-        if before > 0.0 { last / before } else { 1.0 }
+        let LegTimings { last_rate, previous_rate, .. } = self.timings;
+        if previous_rate > 0.0 { last_rate / previous_rate } else { 1.0 }
     }
 
-    /// Whether it is still getting faster.
+    /// Whether its method learns, and is still getting faster.
     pub fn is_learning(&self) -> bool {
-        let (rate, seconds) = self.record.best;
-        let may_gain = self.record.legs > 0
-            && self.step_sizer.highest_rate() > 2.0 * rate
-            && self.record.seconds < 8.0 * seconds;
-        self.engine.method().learns() && (self.record.seconds < 3.0 * seconds || may_gain)
+        let LegTimings { seconds, legs, best_rate, seconds_at_best, .. } = self.timings;
+        let has_gained_lately = seconds < 3.0 * seconds_at_best;
+        let may_gain_in_this_step =
+            legs > 0 && self.step_sizer.highest_rate() > 2.0 * best_rate && seconds < 8.0 * seconds_at_best;
+        self.engine.method().learns() && (has_gained_lately || may_gain_in_this_step)
     }
 
-    /// All the way, unless cancelled or out of room. Returns how many generations passed.
+    /// Advances all the way, untimed, unless cancelled or out of room. Returns how many generations passed.
     pub fn leap(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
-        self.engine
-            .leap(generations, cancel)
-            .inspect(|&passed| self.generation = self.generation.after(passed))
+        let passed = self.engine.leap(generations, cancel)?;
+        self.generation = self.generation.after(passed);
+        Ok(passed)
     }
 
-    /// Returns how many of the `wanted` generations passed. HashLife may need several legs for any to.
-    pub fn leg(&mut self, wanted: u128, pace: Pace, seconds: f64, cancel: &Cancel) -> Result<u128> {
-        let (start, stride, learns) = (clock::now(), self.engine.stride(), self.engine.method().learns());
+    /// Advances for about `leg_seconds`, and returns how many of the `wanted` generations passed. HashLife may need
+    /// several legs for any to. While a window waits, a steady method keeps to the `Slicer`'s own time instead.
+    pub fn leg(&mut self, wanted: u128, pace: Pace, leg_seconds: f64, cancel: &Cancel) -> Result<u128> {
+        let start = clock::now();
+        let stride = self.engine.stride();
+        let learns = self.engine.method().learns();
         let passed = if learns && wanted > 1 {
-            let cancel = cancel.or_at(start + Duration::from_secs_f64(seconds)).watched(pace != Pace::Batch);
+            let deadline = start + Duration::from_secs_f64(leg_seconds);
+            let cancel = cancel.or_at(deadline).watched(pace != Pace::Batch);
             self.leap(self.step_sizer.step_towards(wanted, pace), &cancel)?
         } else if pace == Pace::Batch {
-            self.leap(wanted.min(self.slicer.whole_passes(stride, seconds).into()), cancel)?
+            self.leap(wanted.min(self.slicer.whole_passes(stride, leg_seconds).into()), cancel)?
         } else {
             self.leap(wanted.min(self.slicer.slice(stride).into()), cancel)?
         };
-        let (record, mut seconds) = (&mut self.record, clock::seconds_since(start));
-        record.seconds += seconds;
-        record.passed += passed as f64;
-        if learns {
-            seconds = self.step_sizer.took(wanted, passed, seconds, pace);
+
+        let seconds = clock::seconds_since(start);
+        self.timings.seconds += seconds;
+        self.timings.generations += passed as f64;
+        let step_seconds = if learns {
+            self.step_sizer.record_leg(wanted, passed, seconds, pace)
         } else {
-            self.slicer.took(passed as u64, Duration::from_secs_f64(seconds));
-        }
+            self.slicer.record(passed as u64, Duration::from_secs_f64(seconds));
+            seconds
+        };
         if passed > 0 {
-            let rate = passed as f64 / seconds.max(1e-7);
-            (record.legs, record.rates) = (record.legs.saturating_add(1), [rate, record.rates[0]]);
-            if rate > 1.25 * record.best.0 {
-                record.best = (rate, record.seconds);
-            }
+            self.timings.add_rate(passed as f64 / step_seconds.max(1e-7));
         }
         Ok(passed)
     }

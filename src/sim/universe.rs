@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::entrants::{Engines, cells_of, filled_somewhere};
+use super::entrants::{BackendEngines, cells_of, new_stepper_or_fallback};
 use super::period::PeriodSearch;
-use super::race::{Course, Race};
+use super::race::{Race, RunRequest};
 use super::stepper::Stepper;
 use super::{Change, Pace, Snapshot};
 use crate::cl::Compute;
@@ -13,35 +13,47 @@ use crate::frame::Coverage;
 use crate::life::{Cells, Clip, Edit, Generation, Pattern, Rect, Rule, Stats, TILE, Topology};
 use crate::picture::Blocks;
 
-/// A GPU takes about this many seconds to wake.
-const WORTH_WAKING: f64 = 0.4;
+/// About how long it takes to open a GPU. A run that will end sooner leaves it asleep.
+const GPU_WAKE_SECONDS: f64 = 0.4;
 /// So many tiles are moved to another engine in an instant.
 const FEW_TILES: f64 = 1e5;
 
+/// The present cells, with their rule and generation, on whichever engine suits them.
+///
+/// `apply` carries out any `Change`; `stats`, `read` and `survey` look at the cells. The first engine is a guess from
+/// the snapshot. During a run a `Race` may move the cells to a faster one, and an engine that runs out of room
+/// hands them to the backend's fallback. Neither changes a cell. On a bounded grid, a run that nobody watches also
+/// looks for a period, and skips whole multiples of it.
+///
+/// Timings, trials and the period all describe the present pattern, so every edit and every new rule must forget them.
+/// A universe keeps no history; that is the job of a `Timeline`.
 pub struct Universe {
     backend: Backend,
     stepper: Stepper,
     rule: Rule,
-    /// Until the cells change.
+    /// The engine's last answer, kept until the cells change.
     stats: Option<Stats>,
     /// The cells left the device because it had no room for them.
     has_outgrown_device: bool,
     race: Race,
-    search: Option<PeriodSearch>,
+    /// `None` where a side of the universe is endless.
+    period_search: Option<PeriodSearch>,
+    /// A device that is being opened in the background.
     waking: Option<Background<Compute>>,
 }
 
+/// The method to start on, before any has been timed.
 fn first_method(backend: &Backend, snapshot: &Snapshot) -> Method {
     // The patterns of tables are mostly machines, and cell by cell they are slow on tiles.
-    let is_regular = matches!(snapshot.cells, Cells::Tree(_))
-        || snapshot.rule.transition.table().is_some() && snapshot.soup.is_none();
+    let is_machine = snapshot.rule.transition.table().is_some() && snapshot.soup.is_none();
+    let is_regular = matches!(snapshot.cells, Cells::Tree(_)) || is_machine;
     backend.first_method(&snapshot.rule, snapshot.expected_stats(), is_regular)
 }
 
 impl Universe {
     pub fn new(backend: &Backend, snapshot: &Snapshot) -> Result<Self> {
         let method = first_method(backend, snapshot);
-        let stepper = filled_somewhere(backend, method, snapshot)?;
+        let stepper = new_stepper_or_fallback(backend, method, snapshot)?;
         Ok(Self {
             backend: backend.clone(),
             has_outgrown_device: method.kind() == Kind::OpenCl && stepper.engine.kind() != Kind::OpenCl,
@@ -49,15 +61,15 @@ impl Universe {
             rule: snapshot.rule.clone(),
             stats: None,
             race: Race::default(),
-            search: PeriodSearch::new(snapshot.rule.topology),
+            period_search: PeriodSearch::new(snapshot.rule.topology),
             waking: None,
         })
     }
 
-    /// After a failure the cells are undefined.
+    /// Replaces the cells, the rule and the generation. After a failure the cells are undefined.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         // The same grid is used again, as a second one might not fit beside it; and so is what HashLife knows.
-        let is_reused = match self.engine().method() {
+        let can_reuse = match self.engine().method() {
             Method::HashLife | Method::StreamLife => {
                 snapshot.rule == self.rule && matches!(snapshot.cells, Cells::Tree(_))
             }
@@ -66,12 +78,17 @@ impl Universe {
             }
             Method::Tiles | Method::DeviceTiles => false,
         };
-        if !is_reused || !self.change_transition(&snapshot.rule) {
+        if can_reuse {
+            self.try_change_transition(&snapshot.rule);
+        }
+        if !can_reuse || self.rule != snapshot.rule {
             *self = Self::new(&self.backend, snapshot)?;
             return Ok(());
         }
         self.forget_past();
-        self.change(|stepper| snapshot.fill(&mut *stepper.engine, Some(Edit::Clear(Rect::EVERYWHERE))))?;
+        self.change_cells(|stepper| {
+            snapshot.fill(&mut *stepper.engine, Some(Edit::Clear(Rect::EVERYWHERE)))
+        })?;
         self.stepper.generation = snapshot.generation;
         Ok(())
     }
@@ -97,13 +114,13 @@ impl Universe {
         let backend = Backend { pinned: kind, ..self.backend.clone() };
         if kind.is_some_and(|kind| kind != self.engine().kind()) {
             let snapshot = self.snapshot()?;
-            self.stepper = filled_somewhere(&backend, first_method(&backend, &snapshot), &snapshot)?;
+            self.stepper = new_stepper_or_fallback(&backend, first_method(&backend, &snapshot), &snapshot)?;
         }
         self.set_backend(backend);
         Ok(())
     }
 
-    /// For the engines to come. The one in use stays.
+    /// Sets the backend from which later engines come. The engine in use stays.
     pub fn set_backend(&mut self, backend: Backend) {
         self.backend = backend;
         self.end_trials();
@@ -120,7 +137,7 @@ impl Universe {
         self.end_trials();
     }
 
-    /// Keeps the kernel compiler out of a timing.
+    /// Waits for the engine's kernels to compile, so that the compiler stays out of a timing.
     pub fn wait_until_ready(&self) {
         while !self.engine().is_ready() {
             std::thread::sleep(Duration::from_millis(1));
@@ -128,11 +145,15 @@ impl Universe {
     }
 
     pub fn stats(&mut self) -> Result<Stats> {
-        let stats = self.stats.map_or_else(|| self.stepper.engine.stats(), Ok)?;
-        Ok(*self.stats.insert(stats))
+        if let Some(stats) = self.stats {
+            return Ok(stats);
+        }
+        let stats = self.stepper.engine.stats()?;
+        self.stats = Some(stats);
+        Ok(stats)
     }
 
-    /// Refuses more cells than memory should hold.
+    /// The cells in an area. It fails if they are more than memory should hold.
     pub fn read(&mut self, area: Rect) -> Result<Pattern> {
         match self.stats()?.bounds.and_then(|bounds| bounds.intersection(area)) {
             Some(area) => self.stepper.engine.read(area),
@@ -145,29 +166,40 @@ impl Universe {
     }
 
     pub fn snapshot(&mut self) -> Result<Snapshot> {
-        Ok(Snapshot::of_cells(self.rule.clone(), self.generation(), cells_of(&mut *self.stepper.engine)?))
+        let cells = cells_of(&mut *self.stepper.engine)?;
+        Ok(Snapshot::of_cells(self.rule.clone(), self.generation(), cells))
     }
 
+    /// Changes the rule on the same engine if it can, and otherwise moves the cells that survive to a new one.
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        let map = self.rule.transition.states_under(&rule.transition);
-        if rule.topology != self.rule.topology || map.is_some() || !self.change_transition(&rule) {
-            let cells = match rule.topology {
-                Topology::Unbounded => cells_of(&mut *self.stepper.engine)?,
-                topology => self.read(topology.extent())?.into(),
-            };
-            let cells = map.map_or(cells.clone(), |map| cells.mapped(&map));
-            *self = Self::new(&self.backend, &Snapshot::of_cells(rule, self.generation(), cells))?;
+        let state_map = self.rule.transition.states_under(&rule.transition);
+        if rule.topology == self.rule.topology && state_map.is_none() {
+            self.try_change_transition(&rule);
+            if self.rule == rule {
+                return Ok(());
+            }
         }
+        let mut cells = match rule.topology {
+            Topology::Unbounded => cells_of(&mut *self.stepper.engine)?,
+            topology => self.read(topology.extent())?.into(),
+        };
+        if let Some(state_map) = state_map {
+            cells = cells.mapped(&state_map);
+        }
+        *self = Self::new(&self.backend, &Snapshot::of_cells(rule, self.generation(), cells))?;
         Ok(())
     }
 
-    /// Whether the engine runs the new rule, which is on the same grid.
-    fn change_transition(&mut self, rule: &Rule) -> bool {
-        if *rule != self.rule && self.stepper.engine.set_transition(rule.transition.clone()) {
+    /// Asks the engine to run a rule that is on the same grid. If it refuses, `self.rule` stays as it was.
+    fn try_change_transition(&mut self, rule: &Rule) {
+        if *rule == self.rule {
+            return;
+        }
+        let is_accepted = self.stepper.engine.set_transition(rule.transition.clone());
+        if is_accepted {
             self.rule = rule.clone();
             self.forget_past();
         }
-        *rule == self.rule
     }
 
     /// Carries out a change, and returns how many generations passed. Of an advance it does one slice, which may
@@ -177,12 +209,14 @@ impl Universe {
         match *change {
             Change::Advance(generations) if pace == Pace::Batch => self.run(generations, cancel)?,
             Change::Advance(generations) => {
-                self.slice(Course { goal: before.after(generations), pace, cancel })?
+                self.slice(RunRequest { goal: before.after(generations), pace, cancel })?
             }
             Change::Edit(ref edits) => self.edit(edits)?,
             Change::Move { area, turn, corner } => {
-                let clip = Clip::new(self.read(area)?, area);
-                let clip = turn.map_or(clip.clone(), |turn| clip.turned(turn));
+                let mut clip = Clip::new(self.read(area)?, area);
+                if let Some(turn) = turn {
+                    clip = clip.turned(turn);
+                }
                 self.edit(&[Edit::Clear(area), Edit::add(clip.cells_from(corner))])?;
             }
             Change::SetRule(ref rule) => self.set_rule(rule.clone())?,
@@ -191,15 +225,14 @@ impl Universe {
         Ok(self.generation().0 - before.0)
     }
 
-    /// At most the memory that `inverse` takes. It is infinite where there is no inverse.
+    /// An upper bound on the memory that `inverse` would take. It is infinite where there is no inverse.
     pub fn inverse_bytes(&mut self, change: &Change) -> Result<f64> {
         let Stats { population, bounds } = self.stats()?;
         let tiles = match change.footprint() {
             Some(areas) => {
-                let live = areas.iter().filter_map(|area| area.intersection(bounds?));
-                live.map(|area| area.grown(TILE).area() / (TILE * TILE) as f64)
-                    .sum::<f64>()
-                    .min(population.0 as f64)
+                let occupied = areas.iter().filter_map(|area| area.intersection(bounds?));
+                let tiles: f64 = occupied.map(|area| area.grown(TILE).area() / (TILE * TILE) as f64).sum();
+                tiles.min(population.0 as f64)
             }
             None if let Change::SetRule(rule) = change
                 && self.keeps_cells_under(rule) =>
@@ -225,21 +258,22 @@ impl Universe {
         rule.topology == self.rule.topology && self.rule.transition.states_under(&rule.transition).is_none()
     }
 
-    /// By the method in use, and with no period skipped. Returns how many generations passed, which may be fewer.
+    /// Advances by the method in use, with no trials and no period skipped. Returns how many generations passed, which
+    /// may be fewer than were asked for.
     pub fn advance(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
-        self.change(|stepper| stepper.leap(generations, cancel))
+        self.change_cells(|stepper| stepper.leap(generations, cancel))
     }
 
     /// Advances all the way unless cancelled, changing methods as the pattern changes.
     pub fn run(&mut self, generations: u128, cancel: &Cancel) -> Result<()> {
-        let course = Course { goal: self.generation().after(generations), pace: Pace::Batch, cancel };
+        let request = RunRequest { goal: self.generation().after(generations), pace: Pace::Batch, cancel };
         let has_no_choice =
-            self.search.is_none() && !self.backend.may_wake_device && self.methods().len() == 1;
-        while self.generation() < course.goal && !cancel.is_set() {
+            self.period_search.is_none() && !self.backend.may_wake_device && self.methods().len() == 1;
+        while self.generation() < request.goal && !cancel.is_set() {
             if has_no_choice {
-                self.advance(course.goal.0 - self.generation().0, cancel)?;
+                self.advance(request.goal.0 - self.generation().0, cancel)?;
             } else {
-                self.slice(course)?;
+                self.slice(request)?;
             }
         }
         Ok(())
@@ -249,63 +283,86 @@ impl Universe {
         self.backend.methods(&self.rule)
     }
 
-    /// A short spell of work towards the goal, in which another method may take over.
-    fn slice(&mut self, course: Course) -> Result<()> {
-        let Course { goal, pace, cancel } = course;
-        let (mut wanted, search) =
-            (goal.0 - self.generation().0, self.search.as_ref().filter(|_| pace != Pace::Watched));
-        match search.map(|search| (search.period, search.until_sample(self.generation()))) {
-            Some((Some(period), _)) if wanted >= period => {
-                self.stepper.generation = self.generation().after(wanted - wanted % period);
-                self.race = Race::default();
-                return Ok(());
+    /// Does a short spell of work towards the goal: it skips whole periods, changes method, or steps for one leg.
+    fn slice(&mut self, request: RunRequest) -> Result<()> {
+        let RunRequest { goal, pace, cancel } = request;
+        let mut wanted = goal.0 - self.generation().0;
+        if pace != Pace::Watched
+            && let Some(search) = &self.period_search
+        {
+            match search.period {
+                Some(period) if wanted >= period => {
+                    self.stepper.generation = self.generation().after(wanted - wanted % period);
+                    self.race = Race::default();
+                    return Ok(());
+                }
+                Some(_) => {}
+                None => wanted = wanted.min(search.until_sample(self.generation())),
             }
-            Some((None, until_sample)) => wanted = wanted.min(until_sample),
-            _ => {}
         }
+
         self.wake_device(goal);
-        let (methods, engines) = (self.methods(), Engines { backend: &self.backend, rule: &self.rule });
-        if self.race.give_turns(&mut self.stepper, &methods, &engines, course) {
-            self.has_outgrown_device &= self.engine().kind() != Kind::OpenCl;
+        let methods = self.methods();
+        let engines = BackendEngines { backend: &self.backend, rule: &self.rule };
+        let has_switched = self.race.give_turns(&mut self.stepper, &methods, &engines, request);
+        if has_switched {
+            if self.engine().kind() == Kind::OpenCl {
+                self.has_outgrown_device = false;
+            }
             self.stats = None;
             return Ok(());
         }
-        let (start, seconds) = (clock::now(), self.race.leg_seconds(pace));
-        self.change(|stepper| stepper.leg(wanted, pace, seconds, cancel))?;
-        self.race.add_work(clock::seconds_since(start));
-        if pace == Pace::Watched { Ok(()) } else { self.search_for_period(clock::seconds_since(start)) }
-    }
 
-    fn search_for_period(&mut self, worked: f64) -> Result<()> {
-        let (Some(search), Stepper { engine, generation, .. }) = (&mut self.search, &mut self.stepper) else {
-            return Ok(());
-        };
-        search.add_work(worked);
-        if search.is_due(*generation) {
-            let (start, stats) = (clock::now(), *self.stats.insert(engine.stats()?));
-            let fits = Cells::check_expansion(engine.most_tiles().min(stats.population.0 as f64)).is_ok();
-            search.sample(*generation, stats, || fits.then(|| engine.read(Rect::EVERYWHERE)).transpose())?;
-            search.add_sample(clock::seconds_since(start));
+        let start = clock::now();
+        let leg_seconds = self.race.leg_seconds(pace);
+        self.change_cells(|stepper| stepper.leg(wanted, pace, leg_seconds, cancel))?;
+        self.race.add_work(clock::seconds_since(start));
+        if pace != Pace::Watched {
+            self.search_for_period(clock::seconds_since(start))?;
         }
         Ok(())
     }
 
-    /// The run goes on meanwhile.
+    /// Takes a sample if one is due, after a leg of `worked_seconds`.
+    fn search_for_period(&mut self, worked_seconds: f64) -> Result<()> {
+        let Some(search) = &mut self.period_search else { return Ok(()) };
+        let generation = self.stepper.generation;
+        search.add_work(worked_seconds);
+        if !search.is_due(generation) {
+            return Ok(());
+        }
+        let start = clock::now();
+        let engine = &mut self.stepper.engine;
+        let stats = engine.stats()?;
+        self.stats = Some(stats);
+        let max_tiles = engine.most_tiles().min(stats.population.0 as f64);
+        let can_copy = Cells::check_expansion(max_tiles).is_ok();
+        let read = || if can_copy { engine.read(Rect::EVERYWHERE).map(Some) } else { Ok(None) };
+        search.sample(generation, stats, read)?;
+        search.add_sample(clock::seconds_since(start));
+        Ok(())
+    }
+
+    /// Opens a device in the background once a run has turned out to be long, and adopts it when it is ready.
     fn wake_device(&mut self, goal: Generation) {
-        if let Some(mut waking) = self.waking.take_if(|waking| waking.is_ready()) {
+        if let Some(waking) = &mut self.waking
+            && waking.is_ready()
+        {
             self.backend.compute = waking.wait().ok().cloned();
+            self.waking = None;
         }
         let could_help = self.backend.highest_rate(Method::DeviceTiles, 0.0) > self.stepper.rate();
-        let is_long =
-            self.stepper.seconds() > WORTH_WAKING / 8.0 && self.stepper.forecast(goal) > WORTH_WAKING;
-        if could_help && is_long && std::mem::take(&mut self.backend.may_wake_device) {
-            self.waking
-                .insert(Background::default())
-                .start(|| Compute::new(Preference::Auto.devices(None)?[0]));
+        let is_long = self.stepper.seconds() > GPU_WAKE_SECONDS / 8.0
+            && self.stepper.forecast_seconds(goal) > GPU_WAKE_SECONDS;
+        if could_help && is_long && self.backend.may_wake_device {
+            self.backend.may_wake_device = false;
+            let mut waking = Background::default();
+            waking.start(|| Compute::new(Preference::Auto.devices(None)?[0]));
+            self.waking = Some(waking);
         }
     }
 
-    /// As if it had been running for long enough to afford any trial.
+    /// Pretends that the run has gone on for long enough to afford any trial.
     #[cfg(test)]
     pub(super) fn afford_trials(&mut self) {
         self.race.afford_trials();
@@ -317,23 +374,25 @@ impl Universe {
             && self.engine().method() == Method::Tiles
             && self.engine().most_tiles() < FEW_TILES
         {
-            let soup = Snapshot::of_soup(self.rule.clone(), Some(soup)).expected_stats();
-            let stats = self.stats()?.merged(soup);
+            let soup_stats = Snapshot::of_soup(self.rule.clone(), Some(soup)).expected_stats();
+            let stats = self.stats()?.merged(soup_stats);
             let method = self.backend.first_method(&self.rule, stats, false);
             if method != Method::Tiles {
                 self.move_to(method)?;
             }
         }
         self.forget_past();
-        self.change(|stepper| stepper.engine.apply(edits))
+        self.change_cells(|stepper| stepper.engine.apply(edits))
     }
 
+    /// Drops the timings, the trials and the period, when the cells or the rule are about to change or just have.
     fn forget_past(&mut self) {
         self.stepper.start_afresh();
         self.end_trials();
-        self.search = PeriodSearch::new(self.rule.topology);
+        self.period_search = PeriodSearch::new(self.rule.topology);
     }
 
+    /// Drops the copies that are on trial, and gives their memory back to the engine in use.
     fn end_trials(&mut self) {
         self.race = Race::default();
         self.stepper.engine.limit_memory(1.0);
@@ -342,27 +401,29 @@ impl Universe {
     fn move_to(&mut self, method: Method) -> Result<()> {
         let snapshot = self.snapshot()?;
         self.end_trials();
-        self.stepper = filled_somewhere(&self.backend, method, &snapshot)?;
+        self.stepper = new_stepper_or_fallback(&self.backend, method, &snapshot)?;
         Ok(())
     }
 
-    /// Tries again by another method where this one has no room.
-    fn change<T>(&mut self, change: impl Fn(&mut Stepper) -> Result<T>) -> Result<T> {
+    /// Runs `change` on the engine. If that has no room, it tries again with more memory or on another method.
+    fn change_cells<T>(&mut self, change: impl Fn(&mut Stepper) -> Result<T>) -> Result<T> {
         let method = self.engine().method();
         self.stats = None;
         let error = match change(&mut self.stepper) {
             Err(error) if error.is_lack_of_room() => error,
             result => return result,
         };
-        // A rival may have had part of HashLife's memory.
-        let had_rival = method.learns() && self.race.has_trial();
+        // A method on trial may have had part of HashLife's memory.
+        let had_trial = method.learns() && self.race.has_trial();
         self.end_trials();
-        if had_rival {
-            return self.change(change);
+        if had_trial {
+            return self.change_cells(change);
         }
         let Some(other) = self.backend.fallback(method, &self.rule) else { return Err(error) };
         self.move_to(other).map_err(|_| error)?;
-        self.has_outgrown_device |= method.kind() == Kind::OpenCl && other.kind() != Kind::OpenCl;
+        if method.kind() == Kind::OpenCl && other.kind() != Kind::OpenCl {
+            self.has_outgrown_device = true;
+        }
         self.stats = None;
         change(&mut self.stepper)
     }

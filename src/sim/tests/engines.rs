@@ -11,8 +11,8 @@ fn pinned(kind: Kind) -> Backend {
 #[test]
 fn races_and_moves_lose_no_cell() {
     let start = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(150, 150), 0.4, 5)));
-    let [mut wanted, mut found] =
-        [pinned(Kind::Native), Backend::default()].map(|backend| Universe::new(&backend, &start).unwrap());
+    let mut wanted = Universe::new(&pinned(Kind::Native), &start).unwrap();
+    let mut found = Universe::new(&Backend::default(), &start).unwrap();
     let mut random = fastrand::Rng::with_seed(6);
     let mut moves = 0;
     for round in 0..300 {
@@ -21,8 +21,8 @@ fn races_and_moves_lose_no_cell() {
             found.pin(None).unwrap();
         }
         found.afford_trials();
-        let (generations, pace) =
-            (1 << random.u32(..12), [Pace::Watched, Pace::Skipping, Pace::Batch][round % 3]);
+        let generations = 1 << random.u32(..12);
+        let pace = [Pace::Watched, Pace::Skipping, Pace::Batch][round % 3];
         let kind = found.engine().kind();
         let passed = found.apply(&Change::Advance(generations), pace, &Cancel::default()).unwrap();
         moves += usize::from(found.engine().kind() != kind);
@@ -42,13 +42,8 @@ fn a_grid_takes_the_cells_off_hashlife_unless_that_is_pinned() {
     let torus = Change::SetRule("B3/S23:T100".parse().unwrap());
     let start = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(6, 6), 1.0, 1)));
     let mut universe = Universe::new(&pinned(Kind::HashLife), &start).unwrap();
-    assert!(
-        universe
-            .apply(&torus, Pace::Batch, &Cancel::default())
-            .unwrap_err()
-            .to_string()
-            .contains("unbounded plane")
-    );
+    let error = universe.apply(&torus, Pace::Batch, &Cancel::default()).unwrap_err();
+    assert!(error.to_string().contains("unbounded plane"));
     universe.pin(None).unwrap();
     universe.apply(&torus, Pace::Batch, &Cancel::default()).unwrap();
     assert_eq!((universe.engine().kind(), universe.stats().unwrap().population.0), (Kind::Native, 36));
@@ -59,8 +54,8 @@ fn a_grid_takes_the_cells_off_hashlife_unless_that_is_pinned() {
 fn opencl_and_hashlife_hand_cells_to_each_other() {
     let start = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(600, 600), 0.5, 7)));
     let with_device = Backend { compute: Some(crate::cl::Compute::for_tests()), ..Backend::default() };
-    let [mut wanted, mut found] =
-        [pinned(Kind::Native), with_device].map(|backend| Universe::new(&backend, &start).unwrap());
+    let mut wanted = Universe::new(&pinned(Kind::Native), &start).unwrap();
+    let mut found = Universe::new(&with_device, &start).unwrap();
     for kind in [None, Some(Kind::HashLife), Some(Kind::OpenCl), Some(Kind::HashLife), None] {
         found.pin(kind).unwrap();
         found.afford_trials();

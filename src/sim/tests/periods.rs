@@ -12,7 +12,8 @@ fn start(rule: &str, cells: &str) -> Snapshot {
     Snapshot::of_cells(file.rule, file.generation, file.cells)
 }
 
-fn plainly(start: &Snapshot, generations: u128) -> Pattern {
+/// The cells after so many generations, with none skipped.
+fn run_on_reference(start: &Snapshot, generations: u128) -> Pattern {
     let mut reference = Reference::new(start.rule.clone());
     reference.apply(&[Edit::add(start.cells.to_pattern().unwrap())]).unwrap();
     reference.leap(generations, &Cancel::default()).unwrap();
@@ -31,12 +32,13 @@ fn whole_periods_are_skipped_exactly() {
         let start = start(rule, cells);
         for (generations, pace) in [(10u128.pow(15) + 1, Pace::Batch), (10u128.pow(30) + 7, Pace::Skipping)] {
             let mut universe = Universe::new(&Backend::default(), &start).unwrap();
-            while let left @ 1.. = generations - universe.generation().0 {
+            while universe.generation().0 < generations {
+                let left = generations - universe.generation().0;
                 universe.apply(&Change::Advance(left), pace, &Cancel::default()).unwrap();
             }
             assert_eq!(
                 universe.read(Rect::EVERYWHERE).unwrap(),
-                plainly(&start, generations % period),
+                run_on_reference(&start, generations % period),
                 "{rule}"
             );
         }
@@ -51,14 +53,17 @@ fn an_edit_ends_a_known_period() {
     let edits = vec![Edit::Clear(Rect::EVERYWHERE), Edit::add(glider.cells.to_pattern().unwrap())];
     universe.apply(&Change::edit(edits), Pace::Batch, &Cancel::default()).unwrap();
     universe.run(1 << 50, &Cancel::default()).unwrap();
-    assert_eq!(universe.read(Rect::EVERYWHERE).unwrap(), plainly(&glider, (1 << 50) % (4 * 13 * 11)));
+    assert_eq!(
+        universe.read(Rect::EVERYWHERE).unwrap(),
+        run_on_reference(&glider, (1 << 50) % (4 * 13 * 11))
+    );
 }
 
 #[test]
 fn equal_hashes_of_other_cells_are_no_period() {
     let glider = start("B3/S23:T400,400", "bo$2bo$3o!");
-    let (mut search, cells) =
-        (PeriodSearch::new(glider.rule.topology).unwrap(), glider.cells.to_pattern().unwrap());
+    let mut search = PeriodSearch::new(glider.rule.topology).unwrap();
+    let cells = glider.cells.to_pattern().unwrap();
     for sample in 0..100 {
         let read = || Ok(Some(cells.translated(sample % 7, 0)));
         search.sample(Generation(240 * sample as u128), Stats::default(), read).unwrap();

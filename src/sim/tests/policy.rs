@@ -7,22 +7,23 @@ use crate::frame::Coverage;
 use crate::life::{Edit, Generation, Pattern, Rect, Stats, Transition};
 use crate::picture::Blocks;
 use crate::sim::Pace;
-use crate::sim::race::{Course, Entrants, Estimate, Race};
+use crate::sim::race::{EngineSource, Estimate, Race, RunRequest};
 use crate::sim::stepper::Stepper;
 
 /// The seconds that a method takes from one generation to another, having started at the first.
 type Cost = Arc<dyn Fn(f64, f64) -> f64 + Send + Sync>;
 
-struct Simulated {
+/// An engine with no cells, whose steps only move the simulated clock on.
+struct SimulatedEngine {
     method: Method,
     cost: Cost,
     began: u128,
     now: u128,
-    /// On a step that is not finished.
-    invested: f64,
+    /// The time spent on a step that is not finished.
+    pending_seconds: f64,
 }
 
-impl Engine for Simulated {
+impl Engine for SimulatedEngine {
     fn method(&self) -> Method {
         self.method
     }
@@ -34,16 +35,18 @@ impl Engine for Simulated {
     fn leap(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
         let until = |generation: u128| (self.cost)(self.began as f64, generation as f64);
         let seconds = until(self.now + generations) - until(self.now) + 1e-5;
-        while self.invested < seconds {
+        while self.pending_seconds < seconds {
             if cancel.is_set() {
                 return Ok(0);
             }
-            let part =
-                (seconds - self.invested).min(if self.method.learns() { 0.001 } else { seconds }) + 1e-9;
+            // Only a method that learns can be cancelled in the middle of a step.
+            let max_part = if self.method.learns() { 0.001 } else { seconds };
+            let part = (seconds - self.pending_seconds).min(max_part) + 1e-9;
             clock::pass(part);
-            self.invested += part;
+            self.pending_seconds += part;
         }
-        (self.now, self.invested) = (self.now + generations, 0.0);
+        self.now += generations;
+        self.pending_seconds = 0.0;
         Ok(generations)
     }
 
@@ -76,54 +79,60 @@ impl Engine for Simulated {
     }
 }
 
-/// The cells start on the first method. One with no cost has no room.
-struct Machine {
+/// What one pattern costs on each method. The cells start on the first. A method with no cost has no room for them.
+struct Scenario {
     costs: Vec<(Method, Option<Cost>)>,
-    copying: f64,
+    copy_seconds: f64,
 }
 
-impl Machine {
-    fn stepper(&self, method: Method, Generation(now): Generation) -> Result<Stepper> {
-        let cost =
-            self.costs.iter().find(|(known, _)| *known == method).unwrap().1.clone().ok_or(Error::TooWide)?;
-        Ok(Stepper::new(
-            Box::new(Simulated { method, cost, began: now, now, invested: 0.0 }),
-            Generation(now),
-        ))
+impl Scenario {
+    fn cost(&self, method: Method) -> Option<&Cost> {
+        let (_, cost) = self.costs.iter().find(|(known, _)| *known == method)?;
+        cost.as_ref()
+    }
+
+    fn stepper(&self, method: Method, generation: Generation) -> Result<Stepper> {
+        let cost = self.cost(method).ok_or(Error::TooWide)?.clone();
+        let engine =
+            SimulatedEngine { method, cost, began: generation.0, now: generation.0, pending_seconds: 0.0 };
+        Ok(Stepper::new(Box::new(engine), generation))
     }
 
     /// The seconds to the goal, and the method that ends with the cells.
     fn run(&self, goal: u128, pace: Pace) -> (f64, Method) {
         clock::pass(0.0);
-        let (start, mut race, cancel) = (clock::now(), Race::default(), Cancel::default());
+        let start = clock::now();
+        let mut race = Race::default();
+        let cancel = Cancel::default();
+        let request = RunRequest { goal: Generation(goal), pace, cancel: &cancel };
         let methods: Vec<Method> = self.costs.iter().map(|(method, _)| *method).collect();
-        let mut holder = self.stepper(methods[0], Generation(0)).unwrap();
-        while holder.generation.0 < goal {
-            let before = holder.generation;
-            if !race.give_turns(
-                &mut holder,
-                &methods,
-                self,
-                Course { goal: Generation(goal), pace, cancel: &cancel },
-            ) {
+        let mut current = self.stepper(methods[0], Generation(0)).unwrap();
+        while current.generation.0 < goal {
+            let before = current.generation;
+            let has_switched = race.give_turns(&mut current, &methods, self, request);
+            if !has_switched {
                 let start = clock::now();
-                holder.leg(goal - before.0, pace, race.leg_seconds(pace), &cancel).unwrap();
+                current.leg(goal - before.0, pace, race.leg_seconds(pace), &cancel).unwrap();
                 race.add_work(clock::seconds_since(start));
             }
-            assert!((before.0..=goal).contains(&holder.generation.0));
+            assert!((before.0..=goal).contains(&current.generation.0));
         }
-        (clock::seconds_since(start), holder.engine.method())
+        (clock::seconds_since(start), current.engine.method())
     }
 
-    /// For each count up to a minute of the best method's time.
-    fn assert_within(&self, times: f64, slack: f64, story: &str) {
+    /// Checks that a run takes at most `ratio` times as long as the best method alone, plus `slack_seconds`. It tries
+    /// many goals, up to a minute of that method's time.
+    fn assert_within(&self, ratio: f64, slack_seconds: f64, story: &str) {
         for goal in (2..30).flat_map(|power| [3u128.pow(power), 4u128.pow(power)]) {
-            let each = self.costs.iter().filter_map(|(_, cost)| Some(cost.as_ref()?(0.0, goal as f64)));
-            let best = each.fold(f64::MAX, f64::min) + self.copying;
-            for pace in [Pace::Batch, Pace::Skipping].into_iter().filter(|_| best < 60.0) {
+            let alone = self.costs.iter().filter_map(|(_, cost)| Some(cost.as_ref()?(0.0, goal as f64)));
+            let best = alone.fold(f64::MAX, f64::min) + self.copy_seconds;
+            if best >= 60.0 {
+                continue;
+            }
+            for pace in [Pace::Batch, Pace::Skipping] {
                 let (seconds, _) = self.run(goal, pace);
                 assert!(
-                    seconds <= times * best + slack,
+                    seconds <= ratio * best + slack_seconds,
                     "{story}: {seconds} s against {best} for {goal}, {pace:?}"
                 );
             }
@@ -131,22 +140,21 @@ impl Machine {
     }
 }
 
-impl Entrants for Machine {
+impl EngineSource for Scenario {
     /// A pattern that has grown takes longer to copy, as it does to step.
-    fn estimate(&self, _: Method, holder: &mut Stepper) -> Result<Estimate> {
-        let (now, tiles) =
-            (holder.generation.0 as f64, self.costs.iter().find(|(method, _)| *method == Method::Tiles));
-        let stepping = tiles.and_then(|(_, cost)| Some(cost.as_ref()?(now, now + 16.0)));
-        Ok(Estimate { copying: self.copying.max(stepping.unwrap_or(0.0)), highest_rate: f64::INFINITY })
+    fn estimate(&self, _: Method, current: &mut Stepper) -> Result<Estimate> {
+        let now = current.generation.0 as f64;
+        let step_seconds = self.cost(Method::Tiles).map_or(0.0, |cost| cost(now, now + 16.0));
+        Ok(Estimate { copy_seconds: self.copy_seconds.max(step_seconds), highest_rate: f64::INFINITY })
     }
 
-    fn copy(&self, method: Method, holder: &mut Stepper) -> Result<Stepper> {
-        clock::pass(self.estimate(method, holder)?.copying);
-        self.stepper(method, holder.generation)
+    fn copy(&self, method: Method, current: &mut Stepper) -> Result<Stepper> {
+        clock::pass(self.estimate(method, current)?.copy_seconds);
+        self.stepper(method, current.generation)
     }
 }
 
-/// From the seconds that it takes to reach each generation.
+/// A cost that is given by the seconds that it takes to reach each generation.
 fn by_generation(seconds: impl Fn(f64) -> f64 + Send + Sync + 'static) -> Option<Cost> {
     Some(Arc::new(move |from, to| seconds(to) - seconds(from)))
 }
@@ -160,8 +168,8 @@ fn learning(seconds: f64) -> Option<Cost> {
     Some(Arc::new(move |from, to| seconds * (1.0 + (to - from) / 16.0).log2()))
 }
 
-fn machine(copying: f64, costs: impl IntoIterator<Item = (Method, Option<Cost>)>) -> Machine {
-    Machine { costs: costs.into_iter().collect(), copying }
+fn scenario(copy_seconds: f64, costs: impl IntoIterator<Item = (Method, Option<Cost>)>) -> Scenario {
+    Scenario { costs: costs.into_iter().collect(), copy_seconds }
 }
 
 #[test]
@@ -171,18 +179,18 @@ fn whole_runs_stay_near_the_best_method() {
     let settling =
         |slowness: f64| by_generation(move |at| slowness * (1.0 - (-at / 3000.0).exp() + at * 1e-5));
     let stories = [
-        ("a spacefiller", machine(1e-4, [(Tiles, growing()), (HashLife, learning(0.001))])),
-        ("a slow breeder", machine(1e-3, [(Tiles, growing()), (HashLife, learning(0.01))])),
-        ("chaos", machine(0.005, [(Tiles, steady(3e3)), (HashLife, steady(1e2)), (Grid, steady(2e3))])),
-        ("a soup", machine(0.01, [(Tiles, settling(1.0)), (HashLife, settling(30.0))])),
+        ("a spacefiller", scenario(1e-4, [(Tiles, growing()), (HashLife, learning(0.001))])),
+        ("a slow breeder", scenario(1e-3, [(Tiles, growing()), (HashLife, learning(0.01))])),
+        ("chaos", scenario(0.005, [(Tiles, steady(3e3)), (HashLife, steady(1e2)), (Grid, steady(2e3))])),
+        ("a soup", scenario(0.01, [(Tiles, settling(1.0)), (HashLife, settling(30.0))])),
         (
             "a weak GPU",
-            machine(0.005, [(DeviceGrid, steady(2e3)), (Grid, steady(1.5e4)), (Tiles, steady(3e3))]),
+            scenario(0.005, [(DeviceGrid, steady(2e3)), (Grid, steady(1.5e4)), (Tiles, steady(3e3))]),
         ),
-        ("a full GPU", machine(0.01, [(Tiles, steady(1e3)), (DeviceGrid, None), (HashLife, None)])),
+        ("a full GPU", scenario(0.01, [(Tiles, steady(1e3)), (DeviceGrid, None), (HashLife, None)])),
     ];
-    for (story, machine) in stories {
-        machine.assert_within(1.5, 0.15, story);
+    for (story, scenario) in stories {
+        scenario.assert_within(1.5, 0.15, story);
     }
 }
 
@@ -190,25 +198,25 @@ fn whole_runs_stay_near_the_best_method() {
 #[test]
 fn runs_that_start_with_a_slow_step_of_hashlife_lose_little_more() {
     use Method::{DeviceTiles, HashLife, Tiles};
-    let ship = machine(0.05, [(HashLife, steady(1e2)), (Tiles, steady(1e3)), (DeviceTiles, steady(3e4))]);
+    let ship = scenario(0.05, [(HashLife, steady(1e2)), (Tiles, steady(1e3)), (DeviceTiles, steady(3e4))]);
     ship.assert_within(1.5, 0.35, "a huge ship");
     let regular =
-        machine(0.02, [(HashLife, learning(0.2)), (Tiles, steady(2e3)), (DeviceTiles, steady(5e3))]);
+        scenario(0.02, [(HashLife, learning(0.2)), (Tiles, steady(2e3)), (DeviceTiles, steady(5e3))]);
     regular.assert_within(2.25, 0.15, "a machine");
 }
 
 #[test]
 fn a_watched_run_leaves_a_weak_gpu_and_spends_little_on_hopeless_trials() {
-    let weak = machine(0.005, [(Method::DeviceGrid, steady(2e3)), (Method::Grid, steady(1.5e4))]);
+    let weak = scenario(0.005, [(Method::DeviceGrid, steady(2e3)), (Method::Grid, steady(1.5e4))]);
     assert_eq!(weak.run(10_000, Pace::Watched).1, Method::Grid);
-    let chaos = machine(0.005, [(Method::Tiles, steady(3e3)), (Method::HashLife, steady(1e2))]);
+    let chaos = scenario(0.005, [(Method::Tiles, steady(3e3)), (Method::HashLife, steady(1e2))]);
     let (seconds, method) = chaos.run(300_000, Pace::Watched);
     assert!(method == Method::Tiles && (100.5..106.0).contains(&seconds), "{seconds}");
 }
 
 #[test]
 fn a_watched_run_that_crawls_soon_pays_for_a_long_copy() {
-    let ship = machine(0.6, [(Method::HashLife, steady(5.0)), (Method::DeviceTiles, steady(3e4))]);
+    let ship = scenario(0.6, [(Method::HashLife, steady(5.0)), (Method::DeviceTiles, steady(3e4))]);
     let (seconds, method) = ship.run(300, Pace::Watched);
     assert!(method == Method::DeviceTiles && seconds < 8.0, "{seconds}");
 }
@@ -216,7 +224,7 @@ fn a_watched_run_that_crawls_soon_pays_for_a_long_copy() {
 #[test]
 fn cells_move_to_tiles_once_a_soup_has_settled() {
     let settling = by_generation(|at| 2.0 * (1.0 - (-at / 3000.0).exp()) + at * 1e-6);
-    let torus = machine(0.01, [(Method::Grid, steady(1.5e4)), (Method::Tiles, settling)]);
+    let torus = scenario(0.01, [(Method::Grid, steady(1.5e4)), (Method::Tiles, settling)]);
     let (seconds, method) = torus.run(1_000_000, Pace::Batch);
     assert!(method == Method::Tiles && seconds < 2.5, "{seconds}");
 }
