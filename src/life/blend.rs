@@ -9,6 +9,7 @@ pub enum Blend {
 }
 
 impl Blend {
+    /// Blends 64 cells at once, a bit for each.
     pub fn apply(self, old: u64, cells: u64) -> u64 {
         match self {
             Self::Add => old | cells,

@@ -5,10 +5,14 @@ use std::sync::Arc;
 use super::quadtree::{self, Squares as _};
 use super::{Pattern, Quadtree, StateMap, Stats};
 
+/// All the cells of a universe, as tiles or as a quadtree. Clones share them.
+///
+/// They stay in the form in which they came. `expanded` gives tiles in either case, and refuses a tree that is too
+/// large for that. Equality compares the form too.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cells {
     Tiles(Arc<Pattern>),
-    /// It may stand for more tiles than any memory holds.
+    /// A tree may stand for more tiles than any memory holds.
     Tree(Arc<Quadtree>),
 }
 
@@ -19,6 +23,7 @@ pub enum Cells {
 pub struct TooManyCells;
 
 impl Cells {
+    /// Refuses so many tiles if a `Pattern` of them would take more than 1 GB.
     pub fn check_expansion(tiles: f64) -> Result<(), TooManyCells> {
         if tiles * Pattern::BYTES_A_TILE as f64 > 1e9 { Err(TooManyCells) } else { Ok(()) }
     }
@@ -37,7 +42,7 @@ impl Cells {
         }
     }
 
-    /// Saturates.
+    /// The bytes that the cells would take as tiles, or `usize::MAX` if that is more.
     pub fn memory_when_expanded(&self) -> usize {
         match self {
             Self::Tiles(pattern) => pattern.memory(),

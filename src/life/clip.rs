@@ -1,46 +1,13 @@
-//! Cells in the hand: a rectangle of them that can be turned and put down.
+//! Cells that have been copied: a rectangle of them that can be turned and put down.
 
 use std::sync::Arc;
 
-use super::{Blend, Pattern, Point, Rect, TILE, Tile, Transition};
+use super::{Blend, Pattern, Point, Rect, TILE, Transition, Turn};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
-    Clockwise,
-    Anticlockwise,
-    FlipLeftRight,
-    FlipTopBottom,
-}
-
-impl Turn {
-    /// Whether x and y change places, and then whether each is reversed.
-    fn steps(self) -> (bool, [bool; 2]) {
-        match self {
-            Self::Clockwise => (true, [true, false]),
-            Self::Anticlockwise => (true, [false, true]),
-            Self::FlipLeftRight => (false, [true, false]),
-            Self::FlipTopBottom => (false, [false, true]),
-        }
-    }
-
-    /// Where a cell of an area of this size lies after the turn, both counted from the top-left corner.
-    pub fn of_cell(self, cell: Point, area: Rect) -> Point {
-        let (transposes, reverses) = self.steps();
-        let mut axes = [(cell.x, area.width()), (cell.y, area.height())];
-        axes.rotate_left(transposes.into());
-        let [x, y] =
-            [0, 1].map(|axis| if reverses[axis] { axes[axis].1 - 1 - axes[axis].0 } else { axes[axis].0 });
-        Point::new(x, y)
-    }
-
-    /// Where a selection ends up. It keeps its middle cell, so that four turns bring it back.
-    pub fn of_area(self, area: Rect) -> Rect {
-        let (width, height) = (area.width(), area.height());
-        let shift = width / 2 - height / 2;
-        if self.steps().0 { Rect::new(area.left + shift, area.top - shift, height, width) } else { area }
-    }
-}
-
+/// Cells with the rectangle around them, as on a clipboard. Clones share the cells.
+///
+/// The rectangle may have empty margins, and its size is what counts when the clip is turned or placed. Where it
+/// lies is incidental: `cells_from` puts its top-left corner anywhere.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clip {
     cells: Arc<Pattern>,
@@ -55,6 +22,7 @@ impl Clip {
         Self { cells: Arc::new(cells), area, origin: None }
     }
 
+    /// Notes the rule that the cells came from.
     pub fn under(self, origin: Option<Transition>) -> Self {
         Self { origin, ..self }
     }
@@ -63,7 +31,7 @@ impl Clip {
         self.origin.as_ref()
     }
 
-    /// `None` where nothing lives.
+    /// A clip with no margins. `None` where nothing lives.
     pub fn tight(cells: Pattern) -> Option<Self> {
         let area = cells.stats().bounds?;
         Some(Self::new(cells, area))
@@ -77,51 +45,23 @@ impl Clip {
         self.area
     }
 
+    /// The cells, moved so that the area's top-left corner is at `corner`.
     pub fn cells_from(&self, corner: Point) -> Pattern {
         self.cells.translated(corner.x - self.area.left, corner.y - self.area.top)
     }
 
+    /// Turns the clip about the top-left corner of the cell at the origin.
     pub fn turned(&self, turn: Turn) -> Self {
-        let (transposes, reverses) = turn.steps();
-        let place = |mut area: Rect| {
-            if transposes {
-                area = Rect::new(area.top, area.left, area.height(), area.width());
-            }
-            let (left, top) = (
-                if reverses[0] { -area.right } else { area.left },
-                if reverses[1] { -area.bottom } else { area.top },
-            );
-            Rect::new(left, top, area.width(), area.height())
-        };
         let cells = self.cells.rearranged(|plane| {
-            let mut cells = Pattern::default();
+            let mut turned = Pattern::default();
             for (at, tile) in plane.tiles() {
-                let mut tile = if transposes { transposed(*tile) } else { *tile };
-                if reverses[0] {
-                    tile = tile.map(u64::reverse_bits);
-                }
-                if reverses[1] {
-                    tile.reverse();
-                }
-                cells.blend_tile(place(Rect::new(at.x, at.y, TILE, TILE)).corner(), &tile, Blend::Add);
+                let corner = turn.about_origin(Rect::new(at.x, at.y, TILE, TILE)).corner();
+                turned.blend_tile(corner, &turn.of_tile(tile), Blend::Add);
             }
-            cells
+            turned
         });
-        Self::new(cells, place(self.area)).under(self.origin.clone())
+        Self::new(cells, turn.about_origin(self.area)).under(self.origin.clone())
     }
-}
-
-/// Swaps the off-diagonal quarters of ever smaller squares.
-fn transposed(mut tile: Tile) -> Tile {
-    for side in [32, 16, 8, 4, 2, 1] {
-        let low_halves = u64::MAX / ((1 << side) + 1);
-        for row in (0..64).filter(|row| row & side == 0) {
-            let swapped = (tile[row] >> side ^ tile[row + side]) & low_halves;
-            tile[row] ^= swapped << side;
-            tile[row + side] ^= swapped;
-        }
-    }
-    tile
 }
 
 #[cfg(test)]
@@ -131,7 +71,8 @@ mod tests {
     #[test]
     fn turns_move_each_cell_as_on_paper() {
         let mut random = fastrand::Rng::with_seed(2);
-        let (width, height) = (131, 70);
+        let width = 131;
+        let height = 70;
         let cells: Pattern =
             (0..900).map(|_| Point::new(random.i64(0..width), random.i64(0..height))).collect();
         let clip = Clip::new(cells.translated(-77, 5), Rect::new(-77, 5, width, height));

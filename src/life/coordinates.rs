@@ -1,5 +1,6 @@
 //! Places on the plane. As in Golly, x grows to the right and y downward.
 
+/// The place of one cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Point {
     pub x: i64,
@@ -15,7 +16,7 @@ impl Point {
         Self::new(self.x + dx, self.y + dy)
     }
 
-    /// In king's moves.
+    /// The distance in king's moves, so that all eight neighbours are 1 away.
     pub fn distance(self, other: Self) -> i64 {
         (self.x - other.x).abs().max((self.y - other.y).abs())
     }
@@ -34,22 +35,24 @@ impl Rect {
     /// Input may place cells this far from the origin. The spare bits keep sums of coordinates in range.
     pub const REACH: i64 = 1_000_000_000_000_000_000;
     pub const WITHIN_REACH: Self = Self::centred(2 * Self::REACH + 1, 2 * Self::REACH + 1);
+    /// Stands for the whole plane. It is larger than `WITHIN_REACH`, and its sides still fit an `i64`.
     pub const EVERYWHERE: Self = Self::new(-(1 << 61), -(1 << 61), 1 << 62, 1 << 62);
 
     pub const fn new(left: i64, top: i64, width: i64, height: i64) -> Self {
         Self { left, top, right: left + width, bottom: top + height }
     }
 
-    /// Around the origin, where Golly puts a bounded grid.
+    /// A rectangle around the origin, where Golly puts a bounded grid.
     pub const fn centred(width: i64, height: i64) -> Self {
         Self::new(-(width / 2), -(height / 2), width, height)
     }
 
-    /// With these cells in opposite corners.
+    /// The rectangle with these cells in opposite corners.
     pub fn spanning(a: Point, b: Point) -> Self {
         Self::new(a.x, a.y, 1, 1).union(Self::new(b.x, b.y, 1, 1))
     }
 
+    /// The top-left cell.
     pub const fn corner(self) -> Point {
         Point::new(self.left, self.top)
     }
@@ -66,6 +69,7 @@ impl Rect {
         self.bottom - self.top
     }
 
+    /// The number of cells, which may be more than an `i64` holds.
     pub fn area(self) -> f64 {
         self.width() as f64 * self.height() as f64
     }
@@ -74,7 +78,7 @@ impl Rect {
         (self.left..self.right).contains(&point.x) && (self.top..self.bottom).contains(&point.y)
     }
 
-    /// In reading order.
+    /// Every cell, in reading order.
     pub fn points(self) -> impl Iterator<Item = Point> {
         (self.top..self.bottom).flat_map(move |y| (self.left..self.right).map(move |x| Point::new(x, y)))
     }

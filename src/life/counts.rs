@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Rect;
 
+/// The number of a generation. HashLife takes it far past what a `u64` holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Generation(pub u128);
 
@@ -32,6 +33,7 @@ impl Generation {
     }
 }
 
+/// A count of cells that are not dead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Population(pub u128);
 
@@ -42,20 +44,23 @@ pub struct Stats {
     pub bounds: Option<Rect>,
 }
 
+/// The greatest common divisor.
 pub fn common_factor(a: u128, b: u128) -> u128 {
     if b == 0 { a } else { common_factor(b, a % b) }
 }
 
+/// The least common multiple.
 pub fn common_multiple(a: u128, b: u128) -> u128 {
     a / common_factor(a, b) * b
 }
 
 impl Stats {
+    /// Whether every cell lies where input may place one. See `Rect::REACH`.
     pub fn is_within_reach(self) -> bool {
         self.bounds.is_none_or(|bounds| Rect::WITHIN_REACH.encloses(bounds))
     }
 
-    /// The cells in consecutive 64-cell rows, whose lowest bits lie in column `left`.
+    /// The stats of consecutive 64-cell rows, whose lowest bits lie in column `left`.
     #[inline]
     pub fn of_rows(left: i64, top: i64, rows: &[u64]) -> Self {
         let columns = rows.iter().fold(0, |all, row| all | row);
@@ -73,11 +78,13 @@ impl Stats {
         Self { population: Population(population.into()), bounds: Some(bounds) }
     }
 
+    /// The stats of two sets of cells that have none in common.
     pub fn merged(self, other: Self) -> Self {
-        Self {
-            population: Population(self.population.0 + other.population.0),
-            bounds: self.bounds.into_iter().chain(other.bounds).reduce(Rect::union),
-        }
+        let bounds = match (self.bounds, other.bounds) {
+            (Some(ours), Some(theirs)) => Some(ours.union(theirs)),
+            (ours, theirs) => ours.or(theirs),
+        };
+        Self { population: Population(self.population.0 + other.population.0), bounds }
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Blend, Pattern, Rect, Soup};
 
+/// One change to the cells, in the form that engines apply and history keeps.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Cells(Arc<Pattern>, Blend),
@@ -18,7 +19,10 @@ impl Edit {
     }
 
     pub fn memory(&self) -> usize {
-        size_of::<Self>() + if let Self::Cells(cells, _) = self { cells.memory() } else { 0 }
+        match self {
+            Self::Cells(cells, _) => size_of::<Self>() + cells.memory(),
+            Self::Clear(_) | Self::Soup(_) => size_of::<Self>(),
+        }
     }
 
     /// Where the edit may bring cells to life.

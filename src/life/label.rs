@@ -1,9 +1,10 @@
 //! Words that are pinned to cells. They are kept among a pattern's comments, so that every format holds them.
 
-use super::Point;
+use super::{Point, Rect};
 
 const MARKER: &str = "#C @label ";
 
+/// Text at a cell. In a file it is the comment `#C @label X Y TEXT`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Label {
     pub cell: Point,
@@ -11,11 +12,14 @@ pub struct Label {
 }
 
 impl Label {
+    /// `None` for any other comment, and for a label that is out of reach.
     pub fn of_comment(line: &str) -> Option<Self> {
         let mut parts = line.strip_prefix(MARKER)?.splitn(3, ' ');
-        let cell = Point::new(parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
-        let label = Self { cell, text: parts.next()?.to_owned() };
-        super::Rect::WITHIN_REACH.contains(cell).then_some(label)
+        let x = parts.next()?.parse().ok()?;
+        let y = parts.next()?.parse().ok()?;
+        let text = parts.next()?.to_owned();
+        let cell = Point::new(x, y);
+        Rect::WITHIN_REACH.contains(cell).then_some(Self { cell, text })
     }
 
     pub fn comment(&self) -> String {
@@ -24,10 +28,10 @@ impl Label {
 
     /// The comments with each label on the cell that `moved` gives.
     pub fn moved_in(comments: &[String], moved: impl Fn(Point) -> Point) -> Vec<String> {
-        let line = |line: &String| {
-            Self::of_comment(line)
-                .map_or(line.clone(), |label| Self { cell: moved(label.cell), ..label }.comment())
+        let moved_line = |line: &String| match Self::of_comment(line) {
+            Some(label) => Self { cell: moved(label.cell), ..label }.comment(),
+            None => line.clone(),
         };
-        comments.iter().map(line).collect()
+        comments.iter().map(moved_line).collect()
     }
 }

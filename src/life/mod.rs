@@ -12,6 +12,7 @@ mod pattern;
 pub mod quadtree;
 pub mod regions;
 mod rule;
+mod run;
 mod selection;
 pub mod shapes;
 mod soup;
@@ -20,22 +21,24 @@ mod state_tile;
 mod symmetry;
 mod tile;
 mod topology;
+mod turn;
 
 pub use blend::Blend;
 pub use cells::{Cells, TooManyCells};
-pub use clip::{Clip, Turn};
+pub use clip::Clip;
 pub use coordinates::{Point, Rect};
 pub use counts::{Generation, Population, Stats, common_factor, common_multiple, grouped};
 pub use edit::Edit;
 pub use label::Label;
 pub use motion::Motion;
-pub use pattern::{Pattern, Run, RunWriter};
+pub use pattern::{Pattern, RunWriter};
 pub use quadtree::Quadtree;
 pub use rule::{
     Fading, Larger, LifeLike, MOST_STATES, Marked, Marks, Near, Neighbourhood, Preset, Rule, RuleError,
     RuleName, RuleTable, StateMap, Totals, Transition, VonNeumann, arrangements, diagram, explore, names,
     style, table,
 };
+pub use run::Run;
 pub use selection::{Combining, Selection};
 pub use soup::Soup;
 pub use soup_symmetry::SoupSymmetry;
@@ -43,6 +46,7 @@ pub use state_tile::StateTile;
 pub use symmetry::{Mirrors, Symmetry};
 pub use tile::{TILE, Tile, bit_span};
 pub use topology::{Edges, Topology};
+pub use turn::Turn;
 
 /// A cell's state. Zero is dead under every rule.
 pub type State = u8;

@@ -1,5 +1,6 @@
 //! How far a pattern moves in one period.
 
+/// A pattern comes back after `period` generations, `dx` cells to the right and `dy` down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Motion {
     pub dx: i64,
@@ -16,15 +17,17 @@ impl Motion {
         [self.dx, self.dy] != [0, 0]
     }
 
-    /// In cells a generation, across and down.
+    /// The velocity in cells a generation, across and down.
     pub fn velocity(self) -> [f64; 2] {
         [self.dx, self.dy].map(|cells| cells as f64 / self.period as f64)
     }
 
-    /// As Life's literature writes it: c/4 diagonal, 2c/5 orthogonal, (2,1)c/6 oblique.
+    /// The speed as Life's literature writes it: c/4 diagonal, 2c/5 orthogonal, (2,1)c/6 oblique.
     pub fn speed(self) -> String {
-        let ([x, y], period) = ([self.dx, self.dy].map(i64::unsigned_abs), self.period);
-        let (long, short) = (x.max(y), x.min(y));
+        let period = self.period;
+        let [x, y] = [self.dx, self.dy].map(i64::unsigned_abs);
+        let long = x.max(y);
+        let short = x.min(y);
         let direction = match short {
             0 => "orthogonal",
             _ if short == long => "diagonal",

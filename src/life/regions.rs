@@ -11,7 +11,9 @@ pub enum Contact {
     Within(i64),
 }
 
-/// Disjoint sets of the numbers up to some count. Each is named by its least member.
+/// Disjoint sets of the numbers below some count, also known as union-find.
+///
+/// Each number holds its parent, which is never greater than itself. So a group is named by its least member.
 #[derive(Clone)]
 pub struct Groups(Vec<u32>);
 
@@ -20,6 +22,7 @@ impl Groups {
         Self((0..count as u32).collect())
     }
 
+    /// The name of a member's group. It shortens the path there as it goes.
     pub fn find(&mut self, mut member: usize) -> usize {
         while self.0[member] as usize != member {
             self.0[member] = self.0[self.0[member] as usize];
@@ -28,11 +31,12 @@ impl Groups {
         member
     }
 
-    /// Returns whether they were apart.
+    /// Merges the groups of two members. Returns whether they were apart.
     pub fn join(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.find(a), self.find(b));
-        self.0[a.max(b)] = a.min(b) as u32;
-        a != b
+        let first = self.find(a);
+        let second = self.find(b);
+        self.0[first.max(second)] = first.min(second) as u32;
+        first != second
     }
 
     /// Each member's group, with the groups numbered from 0 in order, and how many there are.
@@ -40,6 +44,7 @@ impl Groups {
         let mut count = 0;
         for member in 0..self.0.len() {
             let parent = self.0[member] as usize;
+            // A parent comes before its members, so it has been given its number already.
             self.0[member] = if parent == member { count } else { self.0[parent] };
             count += u32::from(parent == member);
         }
@@ -63,24 +68,27 @@ pub fn runs_of(cells: &Pattern) -> Vec<Run> {
     runs
 }
 
-/// Of runs in reading order.
+/// Groups the runs that are in contact, by their indices. The runs must be in reading order.
 pub fn connected(runs: &[Run], contact: Contact) -> Groups {
-    let (mut groups, end) = (Groups::new(runs.len()), |run: &Run| run.start.x + run.length - 1);
-    let (rows, reach) = match contact {
+    let mut groups = Groups::new(runs.len());
+    let last_x = |run: &Run| run.start.x + run.length - 1;
+    let (reach_up, reach_across) = match contact {
         Contact::Sides => (1, 0),
         Contact::Within(reach) => (reach, reach),
     };
-    for up in 0..=rows {
-        let (reach, mut first) = (if up == 0 { reach.max(1) } else { reach }, 0);
+    // Each pass joins every run to those a fixed number of rows above it.
+    for rows_up in 0..=reach_up {
+        let reach = if rows_up == 0 { reach_across.max(1) } else { reach_across };
+        let mut first_near = 0;
         for (index, run) in runs.iter().enumerate() {
-            let row = run.start.y - up;
-            while (runs[first].start.y, end(&runs[first])) < (row, run.start.x - reach) {
-                first += 1;
+            let row = run.start.y - rows_up;
+            while (runs[first_near].start.y, last_x(&runs[first_near])) < (row, run.start.x - reach) {
+                first_near += 1;
             }
-            let near = runs[first..index]
+            let near = runs[first_near..index]
                 .iter()
-                .take_while(|other| other.start.y == row && other.start.x <= end(run) + reach);
-            for other in first..first + near.count() {
+                .take_while(|other| other.start.y == row && other.start.x <= last_x(run) + reach);
+            for other in first_near..first_near + near.count() {
                 groups.join(other, index);
             }
         }
@@ -88,16 +96,17 @@ pub fn connected(runs: &[Run], contact: Contact) -> Groups {
     groups
 }
 
-/// The group of runs that holds a cell. It is empty if none does.
+/// The group of runs that holds a cell, with all of its cells live. It is empty if no run holds the cell.
 fn group_at(runs: &[Run], cell: Point, contact: Contact) -> Pattern {
-    let holds =
-        |run: &Run| run.start.y == cell.y && (run.start.x..run.start.x + run.length).contains(&cell.x);
-    let (Some(start), mut writer) = (runs.iter().position(holds), RunWriter::default()) else {
+    let Some(start) = runs.iter().position(|run| run.area().contains(cell)) else {
         return Pattern::default();
     };
     let (groups, _) = connected(runs, contact).numbered();
-    for (run, _) in runs.iter().zip(&groups).filter(|(_, group)| **group == groups[start]) {
-        writer.push(Run { state: LIVE, ..*run });
+    let mut writer = RunWriter::default();
+    for (run, &group) in runs.iter().zip(&groups) {
+        if group == groups[start] {
+            writer.push(Run { state: LIVE, ..*run });
+        }
     }
     writer.finish()
 }
@@ -130,6 +139,7 @@ pub fn flooded(cells: &Pattern, area: Rect, cell: Point) -> Pattern {
 /// The cells on and inside a closed path, by the even-odd rule.
 pub fn enclosed(corners: &[Point]) -> Pattern {
     let edges = || corners.iter().zip(corners.iter().cycle().skip(1));
+    // Where each edge crosses each row, as y and x.
     let mut crossings: Vec<(i64, i64)> = Vec::new();
     for (a, b) in edges() {
         let across =
@@ -141,9 +151,11 @@ pub fn enclosed(corners: &[Point]) -> Pattern {
     for [(y, from), (_, to)] in crossings.as_chunks().0.iter().copied() {
         writer.push(Run { start: Point::new(from, y), length: to - from + 1, state: LIVE });
     }
-    edges()
-        .flat_map(|(&a, &b)| super::shapes::line(a, b))
-        .for_each(|start| writer.push(Run { start, length: 1, state: LIVE }));
+    for (&a, &b) in edges() {
+        for start in super::shapes::line(a, b) {
+            writer.push(Run { start, length: 1, state: LIVE });
+        }
+    }
     writer.finish()
 }
 
@@ -156,7 +168,8 @@ mod tests {
     fn objects_are_what_a_search_from_cell_to_cell_finds() {
         for seed in 0..20 {
             let cells = Soup::new(Rect::centred(70, 30), 0.13, seed).pattern();
-            let (mut rest, mut found) = (cells.points(), Vec::new());
+            let mut rest = cells.points();
+            let mut found = Vec::new();
             let mut waiting = vec![rest.swap_remove(seed as usize)];
             while let Some(cell) = waiting.pop() {
                 waiting.extend(rest.extract_if(.., |other| other.distance(cell) <= 2));

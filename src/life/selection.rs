@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use super::{Blend, Cells, Edit, Pattern, Point, Rect, TILE, TooManyCells, regions, shapes};
 
+/// A set of places. It says nothing of which cells live there.
+///
+/// A plain rectangle has no mask, so it may be of any size. Any other shape is a mask of live cells.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
-    /// The smallest that holds it.
+    /// The smallest rectangle that holds it.
     pub area: Rect,
     /// The chosen cells, unless they are the whole area.
     mask: Option<Arc<Pattern>>,
 }
 
-/// How a new selection meets the one that there is.
+/// What a new selection does to the one that there is already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Combining {
     Replace,
@@ -27,24 +30,26 @@ impl From<Rect> for Selection {
 }
 
 impl Selection {
-    /// `None` of no cells.
+    /// Selects the places of these cells. `None` if there are none.
     pub fn of_mask(mask: Pattern) -> Option<Self> {
         let stats = mask.stats();
         let area = stats.bounds?;
-        Some(Self { area, mask: (stats.population.0 as f64 != area.area()).then(|| mask.into()) })
+        let fills_area = stats.population.0 as f64 == area.area();
+        Some(Self { area, mask: if fills_area { None } else { Some(Arc::new(mask)) } })
     }
 
     pub fn mask(&self) -> Option<&Pattern> {
         self.mask.as_deref()
     }
 
-    /// Every cell of it, live.
+    /// A live cell at each selected place. A very large rectangle is refused.
     pub fn cells(&self) -> Result<Pattern, TooManyCells> {
         if let Some(mask) = self.mask() {
             return Ok(mask.clone());
         }
-        // Cell by cell, a selection is worked on between two frames.
-        Cells::check_expansion(16.0 * self.area.grown(TILE).area() / (TILE * TILE) as f64)?;
+        // The limit is a sixteenth of the usual one, because a mask is worked on between two frames.
+        let tiles = self.area.grown(TILE).area() / (TILE * TILE) as f64;
+        Cells::check_expansion(16.0 * tiles)?;
         Ok(shapes::rectangle(self.area, true))
     }
 
@@ -52,7 +57,7 @@ impl Selection {
         self.area.contains(cell) && self.mask().is_none_or(|mask| regions::state_at(mask, cell) != 0)
     }
 
-    /// Those of the cells that it holds.
+    /// Those of `cells` that are selected.
     pub fn part_of(&self, cells: Pattern) -> Pattern {
         let mut cells = cells.clipped(self.area);
         if let Some(mask) = self.mask() {
@@ -63,10 +68,15 @@ impl Selection {
         cells
     }
 
+    /// The edit that clears every selected cell.
     pub fn clearing(&self) -> Edit {
-        self.mask.clone().map_or(Edit::Clear(self.area), |mask| Edit::Cells(mask, Blend::Erase))
+        match &self.mask {
+            Some(mask) => Edit::Cells(mask.clone(), Blend::Erase),
+            None => Edit::Clear(self.area),
+        }
     }
 
+    /// The selection after `new` has met `old`. Each of the three is `None` where nothing is selected.
     pub fn combined(
         old: Option<&Self>,
         new: Option<Self>,

@@ -2,7 +2,7 @@
 
 use super::{LIVE, Pattern, Point, Rect, Run, RunWriter};
 
-/// From one cell to another with no gaps, both included. The way back is the same cells.
+/// The cells from one to another with no gaps, both included. The way back is the same cells.
 pub fn line(a: Point, b: Point) -> impl Iterator<Item = Point> {
     let (from, to) = if (a.x, a.y) <= (b.x, b.y) { (a, b) } else { (b, a) };
     let steps = from.distance(to);
@@ -13,9 +13,7 @@ pub fn line(a: Point, b: Point) -> impl Iterator<Item = Point> {
 /// A round nib of this diameter, pressed on each of the points.
 pub fn stroke(points: impl Iterator<Item = Point>, diameter: i64) -> Pattern {
     let nib: Vec<Run> = filled_ellipse(Rect::centred(diameter, diameter)).collect();
-    pattern_of(
-        points.flat_map(|at| nib.iter().map(move |run| Run { start: run.start.offset(at.x, at.y), ..*run })),
-    )
+    points.flat_map(|at| nib.iter().map(move |run| run.translated(at.x, at.y))).collect()
 }
 
 pub fn rectangle(area: Rect, filled: bool) -> Pattern {
@@ -29,7 +27,8 @@ pub fn ellipse(area: Rect, filled: bool) -> Pattern {
 
 /// A run for each row, never empty, so that the shape touches all four sides.
 fn filled_ellipse(area: Rect) -> impl Iterator<Item = Run> {
-    let (width, height) = (area.width(), area.height());
+    let width = area.width();
+    let height = area.height();
     (0..height).map(move |row| {
         let twice_from_middle = (2 * row + 1 - height).abs();
         let sine = twice_from_middle as f64 / (height as f64 - 0.5);
@@ -41,22 +40,20 @@ fn filled_ellipse(area: Rect) -> impl Iterator<Item = Run> {
 
 /// A convex shape given by its rows: whole, or only the cells with a side in the open.
 fn outlined(rows: Vec<Run>, filled: bool) -> Pattern {
-    pattern_of(rows.iter().enumerate().flat_map(|(index, &row)| {
-        let narrowest = index
-            .checked_sub(1)
-            .zip(rows.get(index + 1))
-            .map(|(above, below)| rows[above].length.min(below.length));
-        let rim = match narrowest {
-            Some(narrowest) if !filled => ((row.length - narrowest) / 2).max(1),
-            _ => row.length,
-        };
-        [Run { length: rim, ..row }, Run { start: row.start.offset(row.length - rim, 0), length: rim, ..row }]
-    }))
-}
-
-fn pattern_of(runs: impl Iterator<Item = Run>) -> Pattern {
     let mut writer = RunWriter::default();
-    runs.for_each(|run| writer.push(run));
+    for (index, &row) in rows.iter().enumerate() {
+        let is_top_or_bottom = index == 0 || index + 1 == rows.len();
+        // The cells to draw at each end of the row.
+        let rim = if filled || is_top_or_bottom {
+            row.length
+        } else {
+            let narrower_neighbour = rows[index - 1].length.min(rows[index + 1].length);
+            ((row.length - narrower_neighbour) / 2).max(1)
+        };
+        let left_rim = Run { length: rim, ..row };
+        writer.push(left_rim);
+        writer.push(left_rim.translated(row.length - rim, 0));
+    }
     writer.finish()
 }
 

@@ -2,9 +2,11 @@
 //!
 //! A seed gives the same cells in every release. `kernels/grid.cl` holds the twin of `word`.
 
-use super::{Blend, Pattern, Point};
-use super::{Rect, bit_span};
+use super::{Blend, Pattern, Point, Rect, bit_span};
 
+/// The recipe for a rectangle of random cells. It holds none of them, so its area may be of any size.
+///
+/// Each cell is a hash of the seed and its place from the area's top-left corner. Moving the area moves the cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Soup {
     pub area: Rect,
@@ -14,25 +16,25 @@ pub struct Soup {
 }
 
 impl Soup {
-    pub fn pattern(&self) -> Pattern {
-        let (mut cells, Rect { left, top, right, bottom }) = (Pattern::default(), self.area);
-        for y in (top & !63..bottom).step_by(64) {
-            for x in (left & !63..right).step_by(64) {
-                cells.blend_tile(
-                    Point::new(x, y),
-                    &std::array::from_fn(|row| self.bits(x, y + row as i64)),
-                    Blend::Add,
-                );
-            }
-        }
-        cells
-    }
-
     pub const CHANCE_BITS: u32 = 16;
     pub const CERTAIN: u32 = 1 << Self::CHANCE_BITS;
 
+    /// `density` is the chance of life, from 0 to 1.
     pub fn new(area: Rect, density: f64, seed: u64) -> Self {
-        Self { area, seed, chance: (density.clamp(0.0, 1.0) * f64::from(Self::CERTAIN)).round() as u32 }
+        let chance = (density.clamp(0.0, 1.0) * f64::from(Self::CERTAIN)).round() as u32;
+        Self { area, seed, chance }
+    }
+
+    pub fn pattern(&self) -> Pattern {
+        let Rect { left, top, right, bottom } = self.area;
+        let mut cells = Pattern::default();
+        for y in (top & !63..bottom).step_by(64) {
+            for x in (left & !63..right).step_by(64) {
+                let tile = std::array::from_fn(|row| self.bits(x, y + row as i64));
+                cells.blend_tile(Point::new(x, y), &tile, Blend::Add);
+            }
+        }
+        cells
     }
 
     /// The 64 cells from (x, y) rightward, lowest bit first. Those outside the area are dead.
@@ -41,11 +43,15 @@ impl Soup {
         if inside == 0 || !(self.area.top..self.area.bottom).contains(&y) {
             return 0;
         }
-        let (column, shift, row) = ((x - self.area.left) >> 6, (x - self.area.left) & 63, y - self.area.top);
+        let column = (x - self.area.left) >> 6;
+        let shift = (x - self.area.left) & 63;
+        let row = y - self.area.top;
         let next = if shift == 0 { 0 } else { self.word(column + 1, row) << (64 - shift) };
         (self.word(column, row) >> shift | next) & inside
     }
 
+    /// The 64 cells of a row from `64 * column` on, counted from the area's corner.
+    ///
     /// Each binary digit of the chance folds in one more random word, so 50% costs a single hash.
     fn word(&self, column: i64, row: i64) -> u64 {
         if self.chance >= Self::CERTAIN {

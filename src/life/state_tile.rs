@@ -2,6 +2,7 @@
 
 use super::{Blend, DEAD, LIVE, State, StateMap, Tile};
 
+/// The states of 64 by 64 cells, as bit planes laid out like those of a `Pattern`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StateTile {
     /// The cells that are not dead.
@@ -17,6 +18,7 @@ impl From<Tile> for StateTile {
 }
 
 impl StateTile {
+    /// The plane of one bit of the age, which is empty if the tile does not keep it.
     pub fn age(&self, bit: usize) -> &Tile {
         self.ages.get(bit).unwrap_or(&[0; _])
     }
@@ -37,10 +39,12 @@ impl StateTile {
         while usize::from(age) >> self.ages.len() != 0 {
             self.ages.push([0; _]);
         }
-        self.ages.iter_mut().enumerate().for_each(|(bit, plane)| put(plane, age >> bit & 1 == 1));
+        for (bit, plane) in self.ages.iter_mut().enumerate() {
+            put(plane, age >> bit & 1 == 1);
+        }
     }
 
-    /// Each plane from the same one of some tiles.
+    /// Makes a tile plane by plane. `plane` is given the same plane of each of `tiles`.
     pub fn combined<const N: usize>(tiles: [&Self; N], plane: impl Fn([&Tile; N]) -> Tile) -> Self {
         let bits = tiles.iter().map(|tile| tile.ages.len()).max().unwrap_or(0);
         Self {
@@ -49,36 +53,53 @@ impl StateTile {
         }
     }
 
+    /// Clears the cells that are not in `kept`.
     pub fn masked(&self, kept: &Tile) -> Self {
         Self::combined([self], |[plane]| std::array::from_fn(|row| plane[row] & kept[row]))
     }
 
+    /// Lays `cells` over this tile. Where one of them is added, it keeps its state.
     pub fn blended(&self, cells: &Self, blend: Blend) -> Self {
         Self::combined([self, cells], |[old, new]| {
             std::array::from_fn(|row| {
-                old[row] & !cells.filled[row] | new[row] & blend.apply(self.filled[row], cells.filled[row])
+                let untouched = old[row] & !cells.filled[row];
+                let added = new[row] & blend.apply(self.filled[row], cells.filled[row]);
+                untouched | added
             })
         })
     }
 
+    /// The same places, with each state replaced by its entry in `map`. Dead cells stay dead.
     pub fn mapped(&self, map: &StateMap) -> Self {
         let mut mapped = Self::from([0; _]);
-        for age in 0..(1 << self.ages.len()).min(usize::from(State::MAX)) {
-            let Some(new_age) = map[age + 1].checked_sub(LIVE) else { continue };
-            let mut cells = self.filled;
-            for (bit, plane) in self.ages.iter().enumerate() {
-                cells = std::array::from_fn(|row| {
-                    cells[row] & if age >> bit & 1 == 1 { plane[row] } else { !plane[row] }
-                });
-            }
-            mapped
-                .ages
-                .resize(mapped.ages.len().max((State::BITS - new_age.leading_zeros()) as usize), [0; _]);
-            let ages = mapped.ages.iter_mut().enumerate().filter(|(bit, _)| new_age >> bit & 1 == 1);
-            for plane in ages.map(|(_, plane)| plane).chain([&mut mapped.filled]) {
-                *plane = std::array::from_fn(|row| plane[row] | cells[row]);
+        let age_count = (1 << self.ages.len()).min(usize::from(State::MAX));
+        for age in 0..age_count {
+            if let Some(new_age) = map[age + 1].checked_sub(LIVE) {
+                mapped.add_with_age(&self.cells_of_age(age), new_age);
             }
         }
         mapped
+    }
+
+    fn cells_of_age(&self, age: usize) -> Tile {
+        let mut cells = self.filled;
+        for (bit, plane) in self.ages.iter().enumerate() {
+            let is_set = age >> bit & 1 == 1;
+            cells = std::array::from_fn(|row| cells[row] & if is_set { plane[row] } else { !plane[row] });
+        }
+        cells
+    }
+
+    /// The cells must be dead so far.
+    fn add_with_age(&mut self, cells: &Tile, age: State) {
+        let add_to = |plane: &mut Tile| *plane = std::array::from_fn(|row| plane[row] | cells[row]);
+        let planes = (State::BITS - age.leading_zeros()) as usize;
+        self.ages.resize(self.ages.len().max(planes), [0; _]);
+        for (bit, plane) in self.ages.iter_mut().enumerate() {
+            if age >> bit & 1 == 1 {
+                add_to(plane);
+            }
+        }
+        add_to(&mut self.filled);
     }
 }

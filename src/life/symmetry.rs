@@ -2,6 +2,7 @@
 
 use super::{Blend, Clip, Pattern, Point, Turn};
 
+/// The ways in which a drawing can be repeated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mirrors {
     #[default]
@@ -25,7 +26,7 @@ impl Mirrors {
         ("Kaleidoscope", Self::Kaleidoscope),
     ];
 
-    /// Each of these moves doubles the picture.
+    /// The moves that make the symmetry, each a sequence of turns. Each move adds an image of all that there is so far.
     fn doublings(self) -> &'static [&'static [Turn]] {
         const HALF: &[Turn] = &[Turn::FlipLeftRight, Turn::FlipTopBottom];
         match self {
@@ -40,6 +41,7 @@ impl Mirrors {
     }
 }
 
+/// The symmetry that the drawing tools keep: how a drawing is repeated, and around which point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Symmetry {
     pub mirrors: Mirrors,
@@ -62,11 +64,12 @@ impl Symmetry {
         all.translated(self.centre.x, self.centre.y)
     }
 
-    /// A clip turns about the top-left corner of the cell at the origin.
+    /// Turns cells about the centre, which the caller has moved to the origin.
     fn image(self, cells: Pattern, turn: Turn) -> Pattern {
         let Some(clip) = Clip::tight(cells) else { return Pattern::default() };
-        let back = i64::from(!self.at_corner);
-        let (dx, dy) = if turn == Turn::FlipTopBottom { (0, back) } else { (back, 0) };
+        // A clip turns about the cell's top-left corner. To turn about its middle, the image moves on by one cell.
+        let shift = i64::from(!self.at_corner);
+        let (dx, dy) = if turn == Turn::FlipTopBottom { (0, shift) } else { (shift, 0) };
         clip.turned(turn).cells().translated(dx, dy)
     }
 }

@@ -1,8 +1,8 @@
 //! The square of cells in which patterns are kept.
 
-/// The side of a tile.
+/// The side of a tile, in cells.
 pub const TILE: i64 = 64;
-/// Rows from the top; the lowest bit is the leftmost cell.
+/// One bit for each cell of a tile. Rows run from the top, and the lowest bit is the leftmost cell.
 pub type Tile = [u64; TILE as usize];
 
 /// Bits `from..to` of a word; both ends may lie outside it.

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{EMPTY, Grow, Id, LEAF_FLAG, Root, Square, Squares, TILE_LEVEL, of_tile, tile};
 use crate::life::{Blend, Pattern, Point, Rect, StateTile, TILE, bit_span};
 
+/// Adds a pattern's cells to a store.
 pub fn of_pattern(store: &mut impl Grow, cells: &Pattern) -> Root {
     let mut tiles: Vec<(Point, Id)> = Vec::new();
     let mut level = Root::EMPTY.level;
@@ -12,7 +13,8 @@ pub fn of_pattern(store: &mut impl Grow, cells: &Pattern) -> Root {
         tiles.push((at, of_tile(store, &cells.state_tile(at))));
         level = level.max(Root::level_around(Rect::new(at.x, at.y, TILE, TILE)));
     }
-    Root { id: gathered(store, Root { id: EMPTY, level }.square(), &mut tiles), level }
+    let empty = Root { id: EMPTY, level }.square();
+    Root { id: gathered(store, empty, &mut tiles), level }
 }
 
 /// Fills an empty square with the tiles that lie in it.
@@ -32,7 +34,7 @@ fn gathered(store: &mut impl Grow, square: Square, tiles: &mut [(Point, Id)]) ->
     store.join(quarters)
 }
 
-/// Equal pairs of squares are blended once.
+/// Lays the second of two squares of one level over the first. Equal pairs of squares are blended once.
 pub fn blended(store: &mut impl Grow, squares: [Id; 2], level: u32, blend: Blend) -> Id {
     blend_pair(store, squares, level, blend, &mut FxHashMap::default())
 }
@@ -54,14 +56,18 @@ fn blend_pair(
     } else if let Some(&id) = known.get(&pair) {
         id
     } else {
-        let (old, cells) = (store.quarters(old), store.quarters(cells));
+        let old_quarters = store.quarters(old);
+        let new_quarters = store.quarters(cells);
         let quarters = std::array::from_fn(|index| {
-            blend_pair(store, [old[index], cells[index]], level - 1, blend, known)
+            blend_pair(store, [old_quarters[index], new_quarters[index]], level - 1, blend, known)
         });
-        *known.entry(pair).or_insert(store.join(quarters))
+        let id = store.join(quarters);
+        known.insert(pair, id);
+        id
     }
 }
 
+/// The side of an area's edge that `masked` keeps.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
     Inside,
@@ -80,10 +86,12 @@ fn cut(
     keep: Keep,
     known: &mut FxHashMap<(Id, [i64; 4]), Id>,
 ) -> Id {
-    let part = area.intersection(square.area());
-    let Some(part) = part.filter(|&part| part != square.area() && square.id != EMPTY) else {
-        return if part.is_some() == (keep == Keep::Inside) { square.id } else { EMPTY };
+    let Some(part) = area.intersection(square.area()) else {
+        return if keep == Keep::Outside { square.id } else { EMPTY };
     };
+    if part == square.area() || square.id == EMPTY {
+        return if keep == Keep::Inside { square.id } else { EMPTY };
+    }
     let Rect { left, top, right, bottom } = part.translated(-square.corner.x, -square.corner.y);
     let key = (square.id, [left, top, right, bottom]);
     if let Some(&id) = known.get(&key) {
@@ -104,7 +112,7 @@ fn cut(
     id
 }
 
-/// Makes each tile anew, once.
+/// Copies a tree into another store, passing each distinct tile through `change` once.
 pub fn converted(
     from: &impl Squares,
     to: &mut impl Grow,
@@ -114,46 +122,49 @@ pub fn converted(
     fn convert(
         from: &impl Squares,
         to: &mut impl Grow,
-        (id, level): (Id, u32),
+        id: Id,
+        level: u32,
         change: &impl Fn(StateTile) -> StateTile,
         known: &mut FxHashMap<Id, Id>,
     ) -> Id {
-        if let Some(&twin) = known.get(&id) {
-            return twin;
+        if let Some(&new_id) = known.get(&id) {
+            return new_id;
         }
-        let twin = if level == TILE_LEVEL {
+        let new_id = if level == TILE_LEVEL {
             of_tile(to, &change(tile(from, id)))
         } else {
             let quarters =
-                from.quarters(id).map(|quarter| convert(from, to, (quarter, level - 1), change, known));
+                from.quarters(id).map(|quarter| convert(from, to, quarter, level - 1, change, known));
             to.join(quarters)
         };
-        known.insert(id, twin);
-        twin
+        known.insert(id, new_id);
+        new_id
     }
-    Root {
-        id: convert(from, to, (root.id, root.level), &change, &mut [(EMPTY, EMPTY)].into_iter().collect()),
-        ..root
-    }
+    Root { id: convert(from, to, root.id, root.level, &change, &mut only_empty_known()), ..root }
 }
 
 /// The same cells in another store.
 pub fn copied(from: &impl Squares, to: &mut impl Grow, root: Root) -> Root {
     fn copy(from: &impl Squares, to: &mut impl Grow, id: Id, known: &mut FxHashMap<Id, Id>) -> Id {
-        if let Some(&twin) = known.get(&id) {
-            return twin;
+        if let Some(&new_id) = known.get(&id) {
+            return new_id;
         }
-        let twin = if id & LEAF_FLAG != 0 {
+        let new_id = if id & LEAF_FLAG != 0 {
             to.add_leaf(from.leaf(id))
         } else {
             let quarters = from.quarters(id).map(|quarter| copy(from, to, quarter, known));
             to.join(quarters)
         };
-        known.insert(id, twin);
-        twin
+        known.insert(id, new_id);
+        new_id
     }
     if from.form() != to.form() {
         return converted(from, to, root, |tile| tile);
     }
-    Root { id: copy(from, to, root.id, &mut [(EMPTY, EMPTY)].into_iter().collect()), ..root }
+    Root { id: copy(from, to, root.id, &mut only_empty_known()), ..root }
+}
+
+/// A new map from the ids of one store to those of another. The empty square has the same id in all.
+fn only_empty_known() -> FxHashMap<Id, Id> {
+    FxHashMap::from_iter([(EMPTY, EMPTY)])
 }

@@ -6,7 +6,11 @@ use super::summary::Summary;
 use super::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, LeafForm, Quarters, Root, Squares, Summaries, copied};
 use crate::life::Stats;
 
-/// Trees of the same cells are equal, since squares are numbered in the order in which they are met.
+/// A finished tree with exactly the squares that its root uses. Files, snapshots and history hold cells in this form
+/// where tiles would be too many.
+///
+/// Squares are numbered in the order in which a walk from the root meets them, so trees of the same cells and the
+/// same form of leaf are equal. To change one, copy it into a `Builder`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Quadtree {
     form: LeafForm,
@@ -17,7 +21,7 @@ pub struct Quadtree {
 }
 
 impl Quadtree {
-    /// `root` is shrunk, and no higher than `Root::HIGHEST_PLACED_LEVEL`.
+    /// Copies a tree out of a store. `root` must be shrunk, and no higher than `Root::HIGHEST_PLACED_LEVEL`.
     pub fn new(store: &impl Squares, root: Root) -> Self {
         let mut tree = Self::empty(store.form());
         tree.root = copied(store, &mut Appender(&mut tree), root);
@@ -79,7 +83,7 @@ impl Squares for Quadtree {
     }
 }
 
-/// Takes squares that are known to be distinct.
+/// Fills a `Quadtree` with no search for duplicates, so the squares must be known to be distinct.
 struct Appender<'a>(&'a mut Quadtree);
 
 impl Squares for Appender<'_> {
@@ -106,7 +110,7 @@ impl Grow for Appender<'_> {
     }
 }
 
-/// A plain store, for work on a tree outside HashLife.
+/// A plain store, for work on a tree outside HashLife. It keeps each distinct square once, and never frees any.
 pub struct Builder {
     squares: Quadtree,
     leaves: FxHashMap<Leaf, Id>,
@@ -122,7 +126,7 @@ impl Builder {
         }
     }
 
-    /// The maps hold every square again, with room to spare.
+    /// An estimate in bytes: the maps hold every square again, with room to spare.
     pub fn memory(&self) -> usize {
         3 * self.squares.memory()
     }

@@ -12,18 +12,21 @@ pub enum LeafForm {
 }
 
 impl LeafForm {
-    /// Only rules with a truth table are stepped on bits.
+    /// The form for a rule. Only two-state rules with a truth table are stepped on bits.
     pub fn under(transition: &Transition) -> Self {
         if transition.near().is_some_and(|near| near.states() == 2) { Self::Bits } else { Self::States }
     }
 
+    /// A leaf is `2^level` cells a side.
     pub fn level(self) -> u32 {
         if self == Self::Bits { 5 } else { 3 }
     }
 }
 
-/// Of bits, row y lies at `[y % 8][y / 8]`, which is how SIMD steps it, and the lowest bit is the leftmost cell.
-/// States fill the first half, in reading order.
+/// The cells of a smallest square, in the `LeafForm` of its store.
+///
+/// With bits, row y lies at `[y % 8][y / 8]`, which is how SIMD steps it, and the lowest bit is the leftmost cell.
+/// With states, a byte for each cell fills the first half, in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(align(64))]
 pub struct Leaf(pub [[u32; 4]; 8]);

@@ -17,23 +17,26 @@ pub use tiles::{of_tile, states_in, tile};
 
 use super::{Point, Rect, TILE};
 
-/// Names a square within one store. Equal squares have equal names.
+/// Identifies a square within one store, where equal squares have equal ids.
 pub type Id = u32;
 /// The empty square of any level.
 pub const EMPTY: Id = 0;
-/// Set in the names of leaves.
+/// This bit is set in the ids of leaves.
 pub const LEAF_FLAG: Id = 1 << 31;
 pub const TILE_LEVEL: u32 = TILE.ilog2();
 
-/// North-west, north-east, south-west, south-east.
+/// The quarters of a square: north-west, north-east, south-west, south-east.
 pub type Quarters = [Id; 4];
 
+/// A store of squares that can be read. `leaf` takes the id of a leaf and `quarters` that of a larger square; both
+/// take `EMPTY`.
 pub trait Squares {
     fn form(&self) -> LeafForm;
     fn leaf(&self, id: Id) -> &Leaf;
     fn quarters(&self, id: Id) -> Quarters;
 }
 
+/// A store that can be added to. Adding a square that it holds already gives the same id.
 pub trait Grow: Squares {
     fn add_leaf(&mut self, leaf: &Leaf) -> Id;
     fn join(&mut self, quarters: Quarters) -> Id;
@@ -53,7 +56,8 @@ impl Square {
     }
 
     pub fn split(self, store: &impl Squares) -> [Self; 4] {
-        let (quarters, level) = (store.quarters(self.id), self.level - 1);
+        let quarters = store.quarters(self.id);
+        let level = self.level - 1;
         std::array::from_fn(|index| {
             let corner = self.corner.offset((index as i64 & 1) << level, (index as i64 >> 1) << level);
             Self { id: quarters[index], level, corner }
@@ -69,7 +73,7 @@ pub struct Root {
 }
 
 impl Root {
-    /// The smallest whose quarters are aligned with tiles.
+    /// The smallest root whose quarters are aligned with tiles.
     pub const EMPTY: Self = Self { id: EMPTY, level: TILE_LEVEL + 1 };
     /// The cells of a larger root have no coordinates.
     pub const HIGHEST_PLACED_LEVEL: u32 = 62;
@@ -103,7 +107,8 @@ impl Root {
     pub fn shrunk(mut self, store: &mut impl Grow) -> Self {
         while self.level > Self::EMPTY.level {
             let parts = store.quarters(self.id).map(|quarter| store.quarters(quarter));
-            if (0..16).any(|index| index / 4 + index % 4 != 3 && parts[index / 4][index % 4] != EMPTY) {
+            let is_inner = |quarter: usize, part: usize| quarter + part == 3;
+            if (0..16).any(|index| !is_inner(index / 4, index % 4) && parts[index / 4][index % 4] != EMPTY) {
                 break;
             }
             self = Self { id: store.join(middle(parts)), level: self.level - 1 };

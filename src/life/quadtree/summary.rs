@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{EMPTY, Id, Square, Squares, TILE_LEVEL, tile};
 use crate::life::{Pattern, Point, Stats};
 
+/// The population, the box and the size of a square's cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Summary {
     pub stats: Stats,
@@ -12,7 +13,8 @@ pub struct Summary {
     pub tiles: f64,
 }
 
-/// Remembers the squares of one store, as if each had its corner at the origin.
+/// A cache of summaries, each as if its square had its corner at the origin. It is keyed by id, so it serves one
+/// store, and only while that store's ids keep their meaning.
 #[derive(Default)]
 pub struct Summaries(FxHashMap<Id, Summary>);
 
@@ -21,18 +23,22 @@ impl Summaries {
         self.0.capacity() * size_of::<(Id, Summary)>()
     }
 
-    /// The square is a tile or larger.
+    /// The summary of a square in its place. The square must be a tile or larger.
     pub fn of(&mut self, store: &impl Squares, square: Square) -> Summary {
         if square.id == EMPTY {
             return Summary::default();
         }
-        let mut summary = self.0.get(&square.id).copied().unwrap_or_else(|| {
-            let summary = self.work_out(store, Square { corner: Point::default(), ..square });
-            self.0.insert(square.id, summary);
-            summary
-        });
-        summary.stats.bounds =
-            summary.stats.bounds.map(|bounds| bounds.translated(square.corner.x, square.corner.y));
+        let mut summary = match self.0.get(&square.id) {
+            Some(&summary) => summary,
+            None => {
+                let summary = self.work_out(store, Square { corner: Point::default(), ..square });
+                self.0.insert(square.id, summary);
+                summary
+            }
+        };
+        if let Some(bounds) = &mut summary.stats.bounds {
+            *bounds = bounds.translated(square.corner.x, square.corner.y);
+        }
         summary
     }
 
@@ -44,21 +50,28 @@ impl Summaries {
                 tiles: (1 + tile.ages.len()) as f64,
             };
         }
-        square.split(store).into_iter().fold(Summary::default(), |all, quarter| {
+        let mut whole = Summary::default();
+        for quarter in square.split(store) {
             let part = self.of(store, quarter);
-            Summary { stats: all.stats.merged(part.stats), tiles: all.tiles + part.tiles }
-        })
+            whole.stats = whole.stats.merged(part.stats);
+            whole.tiles += part.tiles;
+        }
+        whole
     }
 }
 
-/// The caller has seen from the summary that there is room.
+/// Writes a square out as tiles. The caller must have seen from its summary that there is room.
 pub fn expanded(store: &impl Squares, square: Square) -> Pattern {
-    let (mut cells, mut waiting) = (Pattern::default(), vec![square]);
-    while let Some(square) = waiting.pop() {
-        match square.level {
-            _ if square.id == EMPTY => {}
-            TILE_LEVEL => cells.add_tile(square.corner, &tile(store, square.id)),
-            _ => waiting.extend(square.split(store)),
+    let mut cells = Pattern::default();
+    let mut pending = vec![square];
+    while let Some(square) = pending.pop() {
+        if square.id == EMPTY {
+            continue;
+        }
+        if square.level == TILE_LEVEL {
+            cells.add_tile(square.corner, &tile(store, square.id));
+        } else {
+            pending.extend(square.split(store));
         }
     }
     cells

@@ -4,6 +4,11 @@ mod notation;
 
 use super::{Point, Rect};
 
+/// The shape of the universe: the unbounded plane, or one of Golly's bounded grids.
+///
+/// A grid is centred on the origin. `cell_seen_at` says what lies across its edges, and so defines each kind. It is
+/// read and written as the suffix of a rule, such as `:T100,80`. Make shifted grids with `shifted` and `klein`, which
+/// reduce the shift as the variants require.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Topology {
     #[default]
@@ -69,6 +74,7 @@ pub struct Seam {
 }
 
 impl Seam {
+    /// Where a coordinate `along` edges of this `length` ends up after crossing them so many `times`.
     fn crossed(self, times: i64, along: i64, length: i64) -> i64 {
         match (self.twisted, times % 2 != 0) {
             (false, _) => along + times * self.shift,
@@ -79,7 +85,7 @@ impl Seam {
 }
 
 impl Topology {
-    /// Golly's limit too.
+    /// The most cells on a side of a grid, which is Golly's limit too.
     pub const LONGEST_SIDE: u32 = 2_000_000_000;
 
     /// Width and height. An endless side is 0.
@@ -96,7 +102,7 @@ impl Topology {
         }
     }
 
-    /// `None` where a side is endless.
+    /// The area of a bounded grid. `None` where a side is endless.
     pub fn grid(self) -> Option<Rect> {
         (!self.sides().contains(&0)).then(|| self.extent())
     }
@@ -136,24 +142,27 @@ impl Topology {
         let extent = self.extent();
         if extent.contains(place) {
             return Some(place);
-        } else if self.is_walled() {
+        }
+        if self.is_walled() {
             return None;
         }
-        let (width, height) = (extent.width(), extent.height());
-        let (x, y) = (place.x - extent.left, place.y - extent.top);
-        let (x, y) = if let Self::Sphere { .. } = self {
-            let nearest = (x.clamp(0, width - 1), y.clamp(0, height - 1));
-            if nearest.0 != x && nearest.1 != y { nearest } else { (nearest.1, nearest.0) }
-        } else {
-            let [top_and_bottom, left_and_right] = self.seams();
-            let x = top_and_bottom.crossed(y.div_euclid(height), x, width);
-            let y = left_and_right.crossed(x.div_euclid(width), y.rem_euclid(height), height);
-            (x.rem_euclid(width), y.rem_euclid(height))
-        };
-        Some(extent.corner().offset(x, y))
+        let width = extent.width();
+        let height = extent.height();
+        let x = place.x - extent.left;
+        let y = place.y - extent.top;
+        if let Self::Sphere { .. } = self {
+            let nearest = Point::new(x.clamp(0, width - 1), y.clamp(0, height - 1));
+            let is_past_corner = nearest.x != x && nearest.y != y;
+            let seen = if is_past_corner { nearest } else { Point::new(nearest.y, nearest.x) };
+            return Some(extent.corner().offset(seen.x, seen.y));
+        }
+        let [top_and_bottom, left_and_right] = self.seams();
+        let x = top_and_bottom.crossed(y.div_euclid(height), x, width);
+        let y = left_and_right.crossed(x.div_euclid(width), y.rem_euclid(height), height);
+        Some(extent.corner().offset(x.rem_euclid(width), y.rem_euclid(height)))
     }
 
-    /// A torus, if the shift comes to nothing.
+    /// A torus with one pair of edges shifted, or a plain one if the shift comes to nothing.
     pub fn shifted(width: u32, height: u32, edges: Edges, shift: i64) -> Self {
         match shift % i64::from(edges.along(width, height)) {
             0 => Self::Torus { width, height },
@@ -161,6 +170,7 @@ impl Topology {
         }
     }
 
+    /// A Klein bottle. The shift is dropped where the twisted edges are of odd length.
     pub fn klein(width: u32, height: u32, edges: Edges, shifted: bool) -> Self {
         Self::Klein { width, height, edges, shifted: shifted && edges.along(width, height).is_multiple_of(2) }
     }

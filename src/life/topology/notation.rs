@@ -8,31 +8,35 @@ use crate::life::grouped;
 
 /// One side as it is written, such as `30*+1`.
 #[derive(Clone, Copy)]
-struct Side {
+struct WrittenSide {
     length: u32,
     twisted: bool,
     shift: i64,
 }
 
-impl FromStr for Side {
+impl FromStr for WrittenSide {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
-        let (length, twisted) = length.strip_suffix('*').map_or((length, false), |length| (length, true));
+        let twisted = length.ends_with('*');
+        let length = length.strip_suffix('*').unwrap_or(length);
         let longest = Topology::LONGEST_SIDE;
-        let number =
-            if length.is_empty() { Some(0) } else { length.parse().ok().filter(|&side| side <= longest) };
-        Ok(Self {
-            length: number.ok_or_else(|| {
-                format!("a grid's side is a whole number up to {}, not '{length}'", grouped(longest))
-            })?,
-            twisted,
-            shift: match shift {
-                "" => 0,
-                _ => shift.parse().map_err(|_| format!("a shift is a whole number, not '{shift}'"))?,
-            },
-        })
+        let length = match length.parse() {
+            _ if length.is_empty() => 0,
+            Ok(side) if side <= longest => side,
+            _ => {
+                return Err(format!(
+                    "a grid's side is a whole number up to {}, not '{length}'",
+                    grouped(longest)
+                ));
+            }
+        };
+        let shift = match shift {
+            "" => 0,
+            _ => shift.parse().map_err(|_| format!("a shift is a whole number, not '{shift}'"))?,
+        };
+        Ok(Self { length, twisted, shift })
     }
 }
 
@@ -51,10 +55,14 @@ impl FromStr for Topology {
             ));
         }
         let (across, down) = characters.as_str().split_once(',').unwrap_or((characters.as_str(), ""));
-        let across: Side = across.parse()?;
-        let down = if down.is_empty() { Side { twisted: false, shift: 0, ..across } } else { down.parse()? };
-        let (width, height) = (across.length, down.length);
-        let (is_endless, is_shifted) = (width == 0 || height == 0, across.shift != 0 || down.shift != 0);
+        let across: WrittenSide = across.parse()?;
+        // With one side given, the grid is square.
+        let down =
+            if down.is_empty() { WrittenSide { twisted: false, shift: 0, ..across } } else { down.parse()? };
+        let width = across.length;
+        let height = down.length;
+        let is_endless = width == 0 || height == 0;
+        let is_shifted = across.shift != 0 || down.shift != 0;
         let edges = |top_and_bottom| if top_and_bottom { Edges::TopAndBottom } else { Edges::LeftAndRight };
         let refuse = |cause: &str| Err(cause.to_owned());
         match letter {
@@ -85,16 +93,17 @@ impl FromStr for Topology {
 
 impl fmt::Display for Topology {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let on =
+        // What follows the width and what follows the height, where one pair of edges has a mark.
+        let marks =
             |edges: Edges, mark: String| edges.along([mark.clone(), String::new()], [String::new(), mark]);
         let (letter, [across, down]) = match *self {
             Self::Unbounded => return Ok(()),
             Self::Sphere { side } => return write!(f, ":S{side}"),
             Self::Torus { .. } | Self::Tube { walled: false, .. } => ('T', Default::default()),
             Self::Walled { .. } | Self::Tube { walled: true, .. } => ('P', Default::default()),
-            Self::Shifted { edges, shift, .. } => ('T', on(edges, format!("{shift:+}"))),
+            Self::Shifted { edges, shift, .. } => ('T', marks(edges, format!("{shift:+}"))),
             Self::Klein { edges, shifted, .. } => {
-                ('K', on(edges, if shifted { "*+1" } else { "*" }.to_owned()))
+                ('K', marks(edges, if shifted { "*+1" } else { "*" }.to_owned()))
             }
             Self::CrossSurface { .. } => ('C', Default::default()),
         };

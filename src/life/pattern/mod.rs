@@ -1,66 +1,56 @@
 //! A sparse set of cells, whose size follows its content and not its extent.
 
+mod run_writer;
+
 use std::collections::BTreeMap;
 
-use super::{Blend, DEAD, LIVE, Point, Rect, State, StateMap, StateTile, Stats, TILE, Tile, bit_span};
+use super::{Blend, DEAD, LIVE, Point, Rect, Run, State, StateMap, StateTile, Stats, TILE, Tile, bit_span};
+pub use run_writer::RunWriter;
 
-/// Equal cells side by side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Run {
-    pub start: Point,
-    pub length: i64,
-    pub state: State,
-}
-
-impl Run {
-    pub fn area(self) -> Rect {
-        Rect::new(self.start.x, self.start.y, self.length, 1)
-    }
-
-    /// Each of its cells, as a run of its own.
-    pub fn cells(self) -> impl Iterator<Item = Self> {
-        (0..self.length).map(move |dx| Self { start: self.start.offset(dx, 0), length: 1, ..self })
-    }
-
-    pub fn translated(self, dx: i64, dy: i64) -> Self {
-        Self { start: self.start.offset(dx, dy), ..self }
-    }
-}
-
+/// Cells with their states, anywhere on the plane, as a map of 64 by 64 tiles.
+///
+/// This is the form in which cells pass between files, edits and engines. Build one with a `RunWriter` or by
+/// collecting runs or points, and read it with `for_each_run` or `tiles`.
+///
+/// States are kept as bit planes. `tiles` marks the cells that are not dead, and `ages` holds a plane for each bit
+/// of a cell's *age*, which is its state less one. A two-state pattern therefore has no further planes. No tile is
+/// empty, nor is the last plane, so patterns with the same cells are equal and hash alike.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pattern {
-    /// The cells of every state but the dead one, by tile row and then tile column. No tile is empty.
+    /// The cells that are not dead, by tile row and then tile column.
     tiles: BTreeMap<(i64, i64), Box<Tile>>,
-    /// A two-state pattern for each bit of a cell's age, which is its state less one. The last is not empty.
+    /// A two-state pattern for each bit of the age, from the lowest. Each lies within `tiles`.
     ages: Vec<Pattern>,
 }
 
 impl Pattern {
-    /// With its entry in the map.
+    /// The memory of one tile, with its entry in the map.
     pub const BYTES_A_TILE: usize = size_of::<Tile>() + 48;
 
-    /// Every cell in `ages` must be among the two-state `cells`.
+    /// Gives states to two-state `cells`. Every cell in `ages` must be among them.
     pub fn with_ages(cells: Self, ages: Vec<Self>) -> Self {
         let mut pattern = Self { ages, ..cells };
         pattern.trim_ages();
         pattern
     }
 
-    /// From the lowest bit up. Empty where no state is above 1.
+    /// The planes of the age, from the lowest bit up. There are none where no state is above 1.
     pub fn ages(&self) -> &[Self] {
         &self.ages
     }
 
     fn trim_ages(&mut self) {
-        while self.ages.pop_if(|bit| bit.is_empty()).is_some() {}
+        while self.ages.last().is_some_and(Self::is_empty) {
+            self.ages.pop();
+        }
     }
 
-    /// Moves cells of every state, given a move that looks only at `tiles`.
+    /// Moves cells with their states. `moved` is called for each plane, and must look only at its `tiles`.
     pub fn rearranged(&self, moved: impl Fn(&Self) -> Self) -> Self {
         Self::with_ages(moved(self), self.ages.iter().map(moved).collect())
     }
 
-    /// Without the cells that a rule of so many states does not have.
+    /// Drops the cells whose states a rule of so many states does not have.
     pub fn within_states(self, states: u16) -> Self {
         if 1 << self.ages.len() < states {
             return self;
@@ -68,23 +58,29 @@ impl Pattern {
         self.mapped(&std::array::from_fn(|state| if state < states.into() { state as State } else { DEAD }))
     }
 
+    /// The same places, with each state replaced by its entry in `map`.
     pub fn mapped(&self, map: &StateMap) -> Self {
         let mut mapped = Self::default();
-        self.tiles().for_each(|(at, _)| mapped.add_tile(at, &self.state_tile(at).mapped(map)));
+        for (at, _) in self.tiles() {
+            mapped.add_tile(at, &self.state_tile(at).mapped(map));
+        }
         mapped
     }
 
-    /// With this top-left cell.
+    /// Every plane of the tile that holds the cell `at`.
     pub fn state_tile(&self, at: Point) -> StateTile {
         StateTile { filled: *self.tile(at), ages: self.ages.iter().map(|bit| *bit.tile(at)).collect() }
     }
 
-    /// Puts it where there are no cells yet. Its top-left corner may be anywhere.
+    /// Adds a tile where there are no cells yet. Its top-left corner, `at`, may be anywhere.
     pub fn add_tile(&mut self, at: Point, tile: &StateTile) {
+        // With the ages set aside, `blend_tile` spends no time on erasing those that cannot be there.
         let mut ages = std::mem::take(&mut self.ages);
         self.blend_tile(at, &tile.filled, Blend::Add);
         ages.resize_with(ages.len().max(tile.ages.len()), Self::default);
-        ages.iter_mut().zip(&tile.ages).for_each(|(bit, cells)| bit.blend_tile(at, cells, Blend::Add));
+        for (plane, cells) in ages.iter_mut().zip(&tile.ages) {
+            plane.blend_tile(at, cells, Blend::Add);
+        }
         self.ages = ages;
         self.trim_ages();
     }
@@ -92,8 +88,9 @@ impl Pattern {
     /// The same cells, all in one state other than the dead one.
     pub fn in_state(&self, state: State) -> Self {
         let cells = Self { tiles: self.tiles.clone(), ages: Vec::new() };
-        let bit = |bit: u32| if (state - LIVE) >> bit & 1 == 1 { cells.clone() } else { Self::default() };
-        let ages = (0..State::BITS).map(bit).collect();
+        let age = state - LIVE;
+        let plane = |bit: u32| if age >> bit & 1 == 1 { cells.clone() } else { Self::default() };
+        let ages = (0..State::BITS).map(plane).collect();
         Self::with_ages(cells, ages)
     }
 
@@ -116,19 +113,23 @@ impl Pattern {
 
     /// Blends in a tile's worth of live cells whose top-left corner may be anywhere.
     pub fn blend_tile(&mut self, at: Point, cells: &Tile, blend: Blend) {
-        self.ages.iter_mut().for_each(|bit| bit.blend_tile(at, cells, Blend::Erase));
+        for plane in &mut self.ages {
+            plane.blend_tile(at, cells, Blend::Erase);
+        }
         self.trim_ages();
-        let (right, down) = ((at.x & 63) as u32, (at.y & 63) as usize);
+        // The cells straddle up to four of the pattern's own tiles.
+        let right = (at.x & 63) as u32;
+        let down = (at.y & 63) as usize;
         for (below, beside) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            let (rows, first) =
-                if below == 0 { (&cells[..64 - down], down) } else { (&cells[64 - down..], 0) };
+            let rows = if below == 0 { &cells[..64 - down] } else { &cells[64 - down..] };
+            let first_row = if below == 0 { down } else { 0 };
             let part = |row: &u64| if beside == 0 { row << right } else { row.unbounded_shr(64 - right) };
             if rows.iter().all(|row| part(row) == 0) {
                 continue;
             }
             let key = ((at.y >> 6) + below, (at.x >> 6) + beside);
             let tile = self.tiles.entry(key).or_insert_with(|| Box::new([0; _]));
-            for (old, row) in tile[first..].iter_mut().zip(rows) {
+            for (old, row) in tile[first_row..].iter_mut().zip(rows) {
                 *old = blend.apply(*old, part(row));
             }
             if tile.iter().all(|&row| row == 0) {
@@ -137,6 +138,7 @@ impl Pattern {
         }
     }
 
+    /// Lays `other` over this pattern. Where a cell of it is added, that cell keeps its state.
     pub fn blend(&mut self, other: &Self, blend: Blend) {
         for (at, tile) in other.tiles() {
             self.blend_tile(at, tile, blend);
@@ -161,11 +163,12 @@ impl Pattern {
         })
     }
 
-    /// The tile with this top-left cell.
+    /// The cells that are not dead, in the tile that holds the cell `at`.
     pub fn tile(&self, at: Point) -> &Tile {
         tile_at(&self.tiles, at)
     }
 
+    /// Drops the cells outside `area`.
     pub fn clipped(mut self, area: Rect) -> Self {
         self.tiles.retain(|&(row, column), tile| {
             let columns = bit_span(area.left - column * TILE, area.right - column * TILE);
@@ -180,36 +183,47 @@ impl Pattern {
 
     /// Visits the longest runs of cells that are not dead, in reading order.
     pub fn for_each_run(&self, mut visit: impl FnMut(Run)) {
-        let ages_at = |at: Point| self.ages.iter().map(|bit| bit.tile(at)).collect::<Vec<_>>();
+        let ages_at = |at: Point| self.ages.iter().map(|plane| plane.tile(at)).collect::<Vec<_>>();
         let tiles: Vec<_> = self.tiles().map(|(at, tile)| (at, tile, ages_at(at))).collect();
-        let mut open: Option<Run> = None;
+        // The last run is held back, since it may go on in the next tile.
+        let mut pending: Option<Run> = None;
         for band in tiles.chunk_by(|a, b| a.0.y == b.0.y) {
             for row in 0..TILE as usize {
                 for (at, tile, ages) in band {
-                    let mut bits = tile[row];
-                    while bits != 0 {
-                        let (skipped, mut alike, mut state) = (bits.trailing_zeros(), bits, LIVE);
-                        for (place, bit) in ages.iter().enumerate() {
-                            let is_set = bit[row] >> skipped & 1 == 1;
-                            alike &= if is_set { bit[row] } else { !bit[row] };
-                            state += State::from(is_set) << place;
+                    let mut unvisited = tile[row];
+                    while unvisited != 0 {
+                        let column = unvisited.trailing_zeros();
+                        let mut same_state = unvisited;
+                        let mut state = LIVE;
+                        for (bit, plane) in ages.iter().enumerate() {
+                            let is_set = plane[row] >> column & 1 == 1;
+                            same_state &= if is_set { plane[row] } else { !plane[row] };
+                            state += State::from(is_set) << bit;
                         }
-                        let start = at.offset(skipped.into(), row as i64);
-                        let length = (alike >> skipped).trailing_ones().into();
-                        bits ^= alike & !alike.wrapping_add(1 << skipped);
-                        match &mut open {
+                        let start = at.offset(column.into(), row as i64);
+                        let length = (same_state >> column).trailing_ones().into();
+                        // The carry of the addition clears exactly the bits of this run.
+                        unvisited ^= same_state & !same_state.wrapping_add(1 << column);
+                        match &mut pending {
                             Some(run) if run.start.offset(run.length, 0) == start && run.state == state => {
                                 run.length += length;
                             }
-                            _ => open.replace(Run { start, length, state }).map_or((), &mut visit),
+                            Some(run) => {
+                                visit(*run);
+                                *run = Run { start, length, state };
+                            }
+                            None => pending = Some(Run { start, length, state }),
                         }
                     }
                 }
             }
         }
-        open.into_iter().for_each(visit);
+        if let Some(run) = pending {
+            visit(run);
+        }
     }
 
+    /// The cells that are not dead, in reading order.
     pub fn points(&self) -> Vec<Point> {
         let mut points = Vec::new();
         self.for_each_run(|run| points.extend((0..run.length).map(|dx| run.start.offset(dx, 0))));
@@ -237,63 +251,6 @@ impl FromIterator<Run> for Pattern {
     }
 }
 
-/// Builds a pattern from runs in any order, fastest in reading order. Only equal states may overlap.
-#[derive(Default)]
-pub struct RunWriter {
-    pattern: Pattern,
-    /// The word being filled, so that short runs share one tile lookup.
-    word_at: Point,
-    word: u64,
-    ages: Vec<RunWriter>,
-}
-
-impl RunWriter {
-    #[inline]
-    pub fn push(&mut self, run: Run) {
-        if run.state == DEAD {
-            return;
-        } else if run.state != LIVE {
-            self.push_age(run);
-        }
-        let end = run.start.x + run.length;
-        let mut at = Point::new(run.start.x & !63, run.start.y);
-        while at.x < end {
-            if at != self.word_at {
-                self.flush();
-                self.word_at = at;
-            }
-            self.word |= bit_span(run.start.x - at.x, end - at.x);
-            at.x += TILE;
-        }
-    }
-
-    fn push_age(&mut self, run: Run) {
-        let age = run.state - LIVE;
-        self.ages.resize_with(self.ages.len().max(age.ilog2() as usize + 1), Self::default);
-        for (place, bit) in self.ages.iter_mut().enumerate() {
-            bit.push(Run { state: age >> place & 1, ..run });
-        }
-    }
-
-    #[inline]
-    pub fn memory(&self) -> usize {
-        self.pattern.memory() + self.ages.iter().map(Self::memory).sum::<usize>()
-    }
-
-    pub fn finish(mut self) -> Pattern {
-        self.flush();
-        Pattern::with_ages(self.pattern, self.ages.into_iter().map(Self::finish).collect())
-    }
-
-    fn flush(&mut self) {
-        if self.word != 0 {
-            let Point { x, y } = self.word_at;
-            let tile = self.pattern.tiles.entry((y >> 6, x >> 6)).or_insert_with(|| Box::new([0; _]));
-            tile[(y & 63) as usize] |= std::mem::take(&mut self.word);
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -305,7 +262,9 @@ mod tests {
         let mut coordinate = || random.i64(-130..130);
         for _ in 0..50 {
             let pattern: Pattern = (0..400).map(|_| Point::new(coordinate(), coordinate())).collect();
-            let (dx, dy, area) = (coordinate(), coordinate(), Rect::new(coordinate(), coordinate(), 100, 70));
+            let dx = coordinate();
+            let dy = coordinate();
+            let area = Rect::new(coordinate(), coordinate(), 100, 70);
             let moved = pattern.points().into_iter().map(|point| point.offset(dx, dy));
             let wanted: Pattern = moved.filter(|&point| area.contains(point)).collect();
             assert_eq!(pattern.translated(dx, dy).clipped(area), wanted);
@@ -315,12 +274,9 @@ mod tests {
     #[test]
     fn states_come_back_from_runs_and_blends() {
         let run = |x, length, state| Run { start: Point::new(x, 3), length, state };
-        let pattern = |runs: &[Run]| {
-            let mut writer = RunWriter::default();
-            runs.iter().for_each(|&run| writer.push(run));
-            writer.finish()
-        };
-        let (runs, mut found) = ([run(-3, 70, 255), run(67, 2, 1), run(69, 1, 2), run(71, 5, 2)], Vec::new());
+        let pattern = |runs: &[Run]| runs.iter().copied().collect::<Pattern>();
+        let runs = [run(-3, 70, 255), run(67, 2, 1), run(69, 1, 2), run(71, 5, 2)];
+        let mut found = Vec::new();
         pattern(&runs).for_each_run(|run| found.push(run));
         assert_eq!(found, runs);
         assert_eq!(pattern(&runs).within_states(3), pattern(&runs[1..]));
@@ -340,7 +296,8 @@ mod tests {
         let run = Run { start: Point::new(-70, -1), length: 262, state: LIVE };
         let mut writer = RunWriter::default();
         writer.push(run);
-        let (pattern, mut runs) = (writer.finish(), Vec::new());
+        let pattern = writer.finish();
+        let mut runs = Vec::new();
         pattern.for_each_run(|run| runs.push(run));
         assert_eq!(runs, [run]);
         assert_eq!(pattern.stats().bounds, Some(Rect::new(-70, -1, 262, 1)));
