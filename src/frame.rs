@@ -17,6 +17,7 @@ pub enum Values<'a> {
 }
 
 impl Coverage<'_> {
+    /// The values, read back from the device if that is where they are.
     pub fn into_host(self) -> cl::Result<Vec<u8>> {
         match self.values {
             Values::Host(values) => Ok(values),
@@ -25,7 +26,9 @@ impl Coverage<'_> {
     }
 }
 
-/// Where a finished picture goes.
+/// Where a finished picture goes. There is a kind for each path to the screen, and exports use `Host`.
+///
+/// A host image takes the size of its picture. The other two have a fixed capacity, which may be larger.
 pub enum Frame {
     Host(Image),
     /// Host memory that the device fills directly.
@@ -42,15 +45,17 @@ impl Frame {
     pub fn image_of(draw: impl FnOnce(&mut Self) -> anyhow::Result<()>) -> anyhow::Result<Image> {
         let mut frame = Self::Host(Image::default());
         draw(&mut frame)?;
-        Ok(if let Self::Host(image) = frame { image } else { Image::default() })
+        match frame {
+            Self::Host(image) => Ok(image),
+            Self::Pinned { .. } | Self::Shared(_) => Ok(Image::default()),
+        }
     }
 
     pub fn fits(&self, size: Size) -> bool {
         match self {
             Self::Host(_) => true,
-            Self::Pinned { capacity, .. } | Self::Shared(cl::Image { size: capacity, .. }) => {
-                holds(*capacity, size)
-            }
+            Self::Pinned { capacity, .. } => holds(*capacity, size),
+            Self::Shared(image) => holds(image.size, size),
         }
     }
 }

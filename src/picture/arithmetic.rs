@@ -1,6 +1,6 @@
 //! Sums of products, fused where the processor can. Without the instruction, `f32::mul_add` is very slow.
 
-/// Known when the code is compiled, so the choice costs nothing.
+/// Whether to use fused multiply-add. Pass it as a constant into inlined code, so that the choice costs nothing.
 #[derive(Clone, Copy)]
 pub struct Arithmetic {
     pub is_fused: bool,
@@ -19,7 +19,7 @@ impl Arithmetic {
         self.mul_add(a[2], b[2], self.mul_add(a[1], b[1], a[0] * b[0]))
     }
 
-    /// Coefficients start with the constant.
+    /// Evaluates a polynomial by Horner's rule. The coefficients start with the constant.
     #[inline(always)]
     pub fn polynomial<const N: usize>(self, x: f32, coefficients: [f32; N]) -> f32 {
         let mut sum = coefficients[N - 1];

@@ -14,13 +14,16 @@ pub struct Blocks {
 }
 
 impl Blocks {
+    /// The blocks that cover a view, at the finest level that it can show.
     pub fn of(view: &Viewport) -> Self {
         let level = (-view.zoom.log2()).ceil().max(0.0) as u32;
+        let [first, last] = view.cells_shown();
         // A hexagon reaches into the slanted squares of its neighbours.
-        let ([first, last], reach) = (view.cells_shown(), i64::from(view.is_hexagonal));
-        let corner = first.map(|cell| (cell >> level) - reach);
-        // One to spare, which the last pixel may blend with.
-        Self { level, corner, size: [0, 1].map(|axis| ((last[axis] >> level) - corner[axis] + 2) as u32) }
+        let margin = i64::from(view.is_hexagonal);
+        let corner = first.map(|cell| (cell >> level) - margin);
+        // There is one block to spare, which the last pixel may blend with.
+        let size = [0, 1].map(|axis| ((last[axis] >> level) - corner[axis] + 2) as u32);
+        Self { level, corner, size }
     }
 
     /// The first cell along an axis, and the one after the last.
@@ -28,14 +31,16 @@ impl Blocks {
         (self.corner[axis] << self.level, (self.corner[axis] + i64::from(self.size[axis])) << self.level)
     }
 
-    /// As `coverage`, where each cell adds from `full` down to 1 to the `vigour` as it dies.
-    pub fn fading_coverage(level: u32, vigour: u64, full: u64) -> u8 {
-        if vigour == 0 { 0 } else { ((vigour * 255 - 1).unbounded_shr(2 * level) / full + 1) as u8 }
+    /// As `coverage`, for rules whose cells fade. A live cell weighs `full`, and a dying one less with each state, down
+    /// to 1. `weight` is the sum over the block.
+    pub fn fading_coverage(level: u32, weight: u64, full: u64) -> u8 {
+        if weight == 0 { 0 } else { ((weight * 255 - 1).unbounded_shr(2 * level) / full + 1) as u8 }
     }
 
     /// A block of one cell tells its state: each of the rule's `states` has a coverage of its own.
     pub fn coverage_of_state(state: u16, states: u16) -> u8 {
-        Self::fading_coverage(0, if state == 0 { 0 } else { (states - state).into() }, (states - 1).into())
+        let weight = if state == 0 { 0 } else { states - state };
+        Self::fading_coverage(0, weight.into(), (states - 1).into())
     }
 
     /// The share of a block that lives, out of 255. Rounding up keeps a lone cell visible.

@@ -14,12 +14,13 @@ pub const FROM_XYZ: [[f32; 3]; 3] = inverse(TO_XYZ);
 /// Approximates the power 0.8, from 0.3 to 1.
 const POWER_0_8: [f32; 6] =
     [0.036_177_237, 1.332_361_7, -0.788_063_8, 0.735_600_2, -0.418_027_82, 0.101_961_054];
-/// Below this, Lab's cube root gives way to a line.
+/// Lab's cube root gives way to a line where it would be less than this. The line has the slope and offset below.
 pub const KNEE: f32 = 6.0 / 29.0;
 pub const KNEE_SLOPE: f32 = 1.0 / (3.0 * KNEE * KNEE);
 pub const KNEE_OFFSET: f32 = 4.0 / 29.0;
 
-// Closures would not be compiled for the vectors of the function that they end up in.
+// These two loops are macros, because a closure would not be compiled for the vectors of the function that it ends
+// up in.
 macro_rules! each_value {
     ($planes:ident, |$value:ident| $result:expr) => {
         for place in $planes.as_flattened_mut() {
@@ -49,6 +50,7 @@ impl Colour {
         Self([red, green, blue])
     }
 
+    /// The colour of a pixel, whatever its alpha.
     pub fn of([red, green, blue, _]: Rgba) -> Self {
         Self([red, green, blue])
     }
@@ -73,7 +75,8 @@ impl Colour {
 
     /// Goes a share of the way to `other`, in steps that look even.
     pub fn towards(self, other: Self, share: f32) -> Self {
-        let (from, to) = (self.lab(), other.lab());
+        let from = self.lab();
+        let to = other.lab();
         Self::from_lab([0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * share))
     }
 }
@@ -109,7 +112,7 @@ impl From<Colour> for String {
     }
 }
 
-/// Channels run from 0 to 255.
+/// Converts one colour, whose channels run from 0 to 255.
 pub fn to_lab(channels: [f32; 3]) -> [f32; 3] {
     let mut planes = channels.map(|channel| [channel]);
     planes_to_lab(Arithmetic::PLAIN, &mut planes);
@@ -125,18 +128,19 @@ pub fn planes_to_lab<const N: usize>(with: Arithmetic, planes: &mut [[f32; N]; 3
     each_colour!(planes, |[x, y, z]| [with.mul_add(y, 116.0, -16.0), 500.0 * (x - y), 200.0 * (y - z)]);
 }
 
-/// Channels are neither rounded nor clipped.
+/// The inverse of `planes_to_lab`. Channels are neither rounded nor clipped.
 #[inline(always)]
 pub fn planes_from_lab<const N: usize>(with: Arithmetic, planes: &mut [[f32; N]; 3]) {
     each_colour!(planes, |[lightness, a, b]| {
         let y = with.mul_add(lightness, 1.0 / 116.0, KNEE_OFFSET);
-        let (x, z) = (with.mul_add(a, 0.002, y), with.mul_add(b, -0.005, y));
+        let x = with.mul_add(a, 0.002, y);
+        let z = with.mul_add(b, -0.005, y);
         transform(with, &FROM_XYZ, [expand(with, x), expand(with, y), expand(with, z)])
     });
     each_value!(planes, |light| stored_of(with, light));
 }
 
-/// From a channel to its light, from 0 to 1.
+/// Decodes an sRGB channel, from 0 to 255, to linear light, from 0 to 1.
 #[inline(always)]
 pub fn linear_of(with: Arithmetic, channel: f32) -> f32 {
     let base = with.mul_add(channel, 1.0 / (255.0 * 1.055), 0.055 / 1.055);
@@ -144,6 +148,7 @@ pub fn linear_of(with: Arithmetic, channel: f32) -> f32 {
     if channel > 255.0 * 0.04045 { curved } else { channel * (1.0 / (255.0 * 12.92)) }
 }
 
+/// Encodes linear light as an sRGB channel: the inverse of `linear_of`.
 #[inline(always)]
 pub fn stored_of(with: Arithmetic, light: f32) -> f32 {
     const OF_FOURTH_ROOT: [f32; 5] = [-16.534_628, 50.496_723, 284.932_24, -83.998_54, 20.111_308];
@@ -160,6 +165,7 @@ pub fn luminance_of(with: Arithmetic, lightness: f32) -> f32 {
     expand(with, with.mul_add(lightness, 1.0 / 116.0, KNEE_OFFSET))
 }
 
+/// Lab's response to light: a cube root, with a line near black.
 #[inline(always)]
 fn compress(with: Arithmetic, value: f32) -> f32 {
     const CORRECTION: [f32; 4] = [2.712_862_3, -3.244_671_6, 2.017_464, -0.485_661_5];
@@ -170,6 +176,7 @@ fn compress(with: Arithmetic, value: f32) -> f32 {
     if value > KNEE * KNEE * KNEE { root } else { with.mul_add(value, KNEE_SLOPE, KNEE_OFFSET) }
 }
 
+/// The inverse of `compress`.
 #[inline(always)]
 fn expand(with: Arithmetic, value: f32) -> f32 {
     if value > KNEE {
@@ -186,12 +193,14 @@ fn transform(with: Arithmetic, [first, second, third]: &[[f32; 3]; 3], colour: [
 
 const fn inverse(matrix: [[f32; 3]; 3]) -> [[f32; 3]; 3] {
     const fn cofactor(matrix: &[[f32; 3]; 3], row: usize, column: usize) -> f32 {
-        let (below, last) = (matrix[(row + 1) % 3], matrix[(row + 2) % 3]);
+        let below = matrix[(row + 1) % 3];
+        let last = matrix[(row + 2) % 3];
         below[(column + 1) % 3] * last[(column + 2) % 3] - below[(column + 2) % 3] * last[(column + 1) % 3]
     }
     let [a, b, c] = matrix[0];
     let determinant = a * cofactor(&matrix, 0, 0) + b * cofactor(&matrix, 0, 1) + c * cofactor(&matrix, 0, 2);
-    let (mut result, mut entry) = ([[0.0; 3]; 3], 0);
+    let mut result = [[0.0; 3]; 3];
+    let mut entry = 0;
     while entry < 9 {
         result[entry / 3][entry % 3] = cofactor(&matrix, entry % 3, entry / 3) / determinant;
         entry += 1;

@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::Arithmetic;
 use super::saturate::within;
 
-/// Lightness in and out, from 0 to 100. The curve is level beyond its first and last points.
+/// A map from lightness to lightness, each from 0 to 100. The curve is level beyond its first and last points.
+///
+/// The points come from the user, so `check` them before use. To map many pixels, take the `pieces` once, and add
+/// the rise of each to `start`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Curve {
@@ -18,14 +21,16 @@ pub struct Curve {
 pub struct Piece {
     start: f32,
     width: f32,
+    /// Of the distance from `start`, of its square and of its cube.
     coefficients: [f32; 3],
 }
 
 impl Piece {
+    /// Adds to `height` what this piece has risen by `lightness`: nothing before its start, and all after its end.
     #[inline(always)]
     pub fn add_rise(&self, with: Arithmetic, lightness: f32, height: f32) -> f32 {
-        let (run, [linear, square, cube]) =
-            (within(lightness - self.start, 0.0, self.width), self.coefficients);
+        let run = within(lightness - self.start, 0.0, self.width);
+        let [linear, square, cube] = self.coefficients;
         with.polynomial(run, [height, linear, square, cube])
     }
 }
@@ -38,6 +43,7 @@ impl Default for Curve {
 
 impl Curve {
     pub const MOST_POINTS: usize = 16;
+    /// The least step in lightness between two points. `check` allows half of it.
     pub const CLOSEST_POINTS: f32 = 0.1;
     pub const PRESETS: [(&str, &[[f32; 2]]); 7] = [
         ("Lift shadows", &[[0.0, 0.0], [0.19, 6.3], [9.8, 32.6], [27.6, 49.2], [81.6, 80.9], [100.0, 100.0]]),
@@ -86,28 +92,31 @@ impl Curve {
             _ => inner_tangent(chords[point - 1], chords[point]),
         };
         let piece = |(n, &Chord { width, slope }): (usize, &Chord)| {
-            let (from, to) = (tangent(n), tangent(n + 1));
-            let (square, cube) =
-                ((3.0 * slope - 2.0 * from - to) / width, (from + to - 2.0 * slope) / width.powi(2));
-            Piece { start: self.points[n][0], width, coefficients: [from, square, cube] }
+            let start_slope = tangent(n);
+            let end_slope = tangent(n + 1);
+            let square = (3.0 * slope - 2.0 * start_slope - end_slope) / width;
+            let cube = (start_slope + end_slope - 2.0 * slope) / width.powi(2);
+            Piece { start: self.points[n][0], width, coefficients: [start_slope, square, cube] }
         };
         chords.iter().enumerate().map(piece).collect()
     }
 }
 
+/// The straight line between two neighbouring points.
 #[derive(Clone, Copy)]
 struct Chord {
     width: f32,
     slope: f32,
 }
 
-/// Fritsch and Butland's weighted harmonic mean, level at a peak.
+/// The slope at a point between two chords: Fritsch and Butland's weighted harmonic mean, level at a peak.
 fn inner_tangent(left: Chord, right: Chord) -> f32 {
     if left.slope * right.slope <= 0.0 {
         return 0.0;
     }
-    let (first, second) = (left.width + 2.0 * right.width, 2.0 * left.width + right.width);
-    (first + second) / (first / left.slope + second / right.slope)
+    let left_weight = left.width + 2.0 * right.width;
+    let right_weight = 2.0 * left.width + right.width;
+    (left_weight + right_weight) / (left_weight / left.slope + right_weight / right.slope)
 }
 
 /// The slope of a parabola through three points, limited to what cannot overshoot.

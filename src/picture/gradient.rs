@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Colour;
 
-/// Stops in order of their position, from 0 to 1.
+/// Colours at positions from 0 to 1, in order, which are blended in Lab. Beyond its ends, the gradient is flat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Gradient {
@@ -14,11 +14,11 @@ pub struct Gradient {
 impl Gradient {
     pub const MOST_STOPS: usize = 16;
 
+    /// Spaces colours, each written `0xrrggbb`, evenly from 0 to 1.
     pub fn even(colours: &[u32]) -> Self {
         let last = (colours.len() - 1).max(1) as f32;
-        Self {
-            stops: colours.iter().enumerate().map(|(n, &hex)| (n as f32 / last, Colour::hex(hex))).collect(),
-        }
+        let stops = colours.iter().enumerate().map(|(index, &hex)| (index as f32 / last, Colour::hex(hex)));
+        Self { stops: stops.collect() }
     }
 
     pub fn check(&self) -> Result<(), String> {
@@ -33,8 +33,9 @@ impl Gradient {
     pub fn at(&self, position: f32) -> Colour {
         let (before, after) = self.stops.split_at(self.stops.partition_point(|stop| stop.0 <= position));
         match (before.last(), after.first()) {
-            (Some(from), Some(to)) => from.1.towards(to.1, (position - from.0) / (to.0 - from.0)),
-            (from, to) => from.or(to).map_or(Colour::default(), |stop| stop.1),
+            (Some(&(start, from)), Some(&(end, to))) => from.towards(to, (position - start) / (end - start)),
+            (Some(&(_, colour)), None) | (None, Some(&(_, colour))) => colour,
+            (None, None) => Colour::default(),
         }
     }
 

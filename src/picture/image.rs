@@ -9,15 +9,17 @@ pub fn pixel_count(size: Size) -> usize {
     size[0] as usize * size[1] as usize
 }
 
+/// Whether a picture of `size` fits into one of `capacity`.
 pub fn holds(capacity: Size, size: Size) -> bool {
     size[0] <= capacity[0] && size[1] <= capacity[1]
 }
 
-/// With room to spare, so that resizing the window seldom allocates.
+/// The size to allocate for a picture. It has room to spare, so that resizing the window seldom allocates.
 pub fn capacity_for(size: Size) -> Size {
     size.map(|side| side.next_multiple_of(256))
 }
 
+/// A picture in host memory. `pixels` has exactly as many as `size` says.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Image {
     pub size: Size,
@@ -29,6 +31,7 @@ impl Image {
     pub const LONGEST_SIDE: u32 = 32_768;
     pub const MOST_PIXELS: usize = 1 << 28;
 
+    /// Refuses a size that is empty or past the limits.
     pub fn check_size(size: Size) -> Result<Size, String> {
         let [width, height] = size;
         if size.contains(&0)
@@ -53,7 +56,7 @@ impl Image {
             .any(|piece| piece.iter().fold(u8::MAX, |all, pixel| all & pixel[3]) < u8::MAX)
     }
 
-    /// Keeps the allocation, but not the picture.
+    /// Changes the size, keeping the allocation but not the picture.
     pub fn reshape(&mut self, size: Size) {
         self.size = size;
         self.pixels.resize(pixel_count(size), [0; 4]);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Colour;
 
-/// From 1 to 256 colours, so that an index fits a byte.
+/// The colours that a picture is limited to. There are from 1 to 256, so that an index fits a byte.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Colour>")]
 pub struct Palette(Vec<Colour>);
@@ -60,6 +60,7 @@ impl Palette {
         BUILT_IN.iter().map(|(name, colours)| (*name, Self::from_hex(colours)))
     }
 
+    /// The built-in palette of this name, in any case.
     pub fn named(name: &str) -> Option<Self> {
         Self::built_in().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, palette)| palette)
     }

@@ -4,7 +4,7 @@
 /// Adding this leaves a small float's nearest whole number, ties to even, in its low bits.
 const ROUNDER: f32 = 12_582_912.0;
 
-/// `convert_uchar_sat_rte`.
+/// The nearest byte, as OpenCL's `convert_uchar_sat_rte` gives it.
 #[inline(always)]
 pub fn byte(value: f32) -> u8 {
     small_index(value, 255.0) as u8

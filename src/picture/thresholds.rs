@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 pub const SIDE: usize = 64;
 pub type Thresholds = [[u8; SIDE]; SIDE];
 
+/// Bayer's 16 by 16 matrix, repeated to fill the tile.
 pub static BAYER: LazyLock<Thresholds> = LazyLock::new(|| {
     let digit = |x: usize, y: usize, bit: usize| (((x ^ y) >> bit & 1) * 2 + (y >> bit & 1)) << (6 - 2 * bit);
     std::array::from_fn(|y| std::array::from_fn(|x| (0..4).map(|bit| digit(x, y, bit)).sum::<usize>() as u8))
 });
 
-/// Ranks the places by always filling the emptiest one, as in Ulichney's void-and-cluster method.
+/// Blue noise. It ranks the places by always filling the emptiest one, as in Ulichney's void-and-cluster method.
 /// Whole numbers keep the result the same on every machine.
 pub static BLUE_NOISE: LazyLock<Thresholds> = LazyLock::new(|| {
     const REACH: usize = 7;
@@ -24,14 +25,18 @@ pub static BLUE_NOISE: LazyLock<Thresholds> = LazyLock::new(|| {
     let mut thresholds = [[0; SIDE]; SIDE];
     for rank in 0..SIDE * SIDE {
         let emptiest = (0..SIDE * SIDE).min_by_key(|&place| crowding[place]).unwrap_or_default();
-        let (x, y) = (emptiest % SIDE, emptiest / SIDE);
+        let x = emptiest % SIDE;
+        let y = emptiest / SIDE;
         thresholds[y][x] = (rank * 256 / (SIDE * SIDE)) as u8;
-        for (down, across) in
-            (0..=2 * REACH).flat_map(|down| (0..=2 * REACH).map(move |across| (down, across)))
-        {
-            let place = (y + down + SIDE - REACH) % SIDE * SIDE + (x + across + SIDE - REACH) % SIDE;
-            crowding[place] += falloff[down.abs_diff(REACH).pow(2) + across.abs_diff(REACH).pow(2)];
+        for down in 0..=2 * REACH {
+            for across in 0..=2 * REACH {
+                let row = (y + down + SIDE - REACH) % SIDE;
+                let column = (x + across + SIDE - REACH) % SIDE;
+                let squared_distance = down.abs_diff(REACH).pow(2) + across.abs_diff(REACH).pow(2);
+                crowding[row * SIDE + column] += falloff[squared_distance];
+            }
         }
+        // A place that has its rank is never the emptiest again.
         crowding[emptiest] = 1 << 31;
     }
     thresholds
@@ -45,7 +50,9 @@ mod tests {
     fn every_threshold_occurs_equally_often_and_each_small_square_holds_its_share() {
         for thresholds in [&*BAYER, &*BLUE_NOISE] {
             let mut counts = [0; 256];
-            thresholds.as_flattened().iter().for_each(|&value| counts[usize::from(value)] += 1);
+            for &value in thresholds.as_flattened() {
+                counts[usize::from(value)] += 1;
+            }
             assert_eq!(counts, [16; 256]);
             for (rows, left) in thresholds.chunks(8).flat_map(|rows| (0..8).map(move |n| (rows, 8 * n))) {
                 let dark =

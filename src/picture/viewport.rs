@@ -1,42 +1,17 @@
 //! Which part of the plane a picture shows.
 
-use super::Size;
+use super::{Place, Size};
 
-/// A position along one axis that stays exact however far it is from the origin.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Place {
-    pub cell: i64,
-    /// How far into the cell, from 0 up to 1.
-    pub fraction: f64,
-}
-
-impl Place {
-    const FARTHEST: i64 = 1 << 60;
-
-    pub fn at(cell: i64) -> Self {
-        Self { cell, fraction: 0.0 }
-    }
-
-    fn between(from: i64, to: i64) -> Self {
-        Self { cell: (from + to) >> 1, fraction: ((from + to) & 1) as f64 / 2.0 }
-    }
-
-    pub fn moved(self, cells: f64) -> Self {
-        let sum = self.fraction + cells;
-        let cell = self.cell.saturating_add(sum.floor() as i64).clamp(-Self::FARTHEST, Self::FARTHEST);
-        Self { cell, fraction: sum - sum.floor() }
-    }
-
-    pub fn minus(self, other: Self) -> f64 {
-        (self.cell - other.cell) as f64 + self.fraction - other.fraction
-    }
-}
-
+/// The map between the pixels of a picture and the cells of the plane.
+///
+/// Pixels are counted from the picture's top-left corner, and pairs are always x and then y. Only distances from the
+/// centre are ever floats, so the map stays exact however far from the origin it looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewport {
     pub size: Size,
+    /// What lies under the middle of the picture.
     pub centre: [Place; 2],
-    /// Pixels a cell.
+    /// The width of a cell, in pixels.
     pub zoom: f64,
     /// Each row lies half a cell to the left of the one above, so that a cell touches six others.
     pub is_hexagonal: bool,
@@ -53,7 +28,7 @@ impl Viewport {
         Self { size, centre: Default::default(), zoom: 8.0, is_hexagonal: false }
     }
 
-    /// Shows all of the cells from `start` up to `end`, with a little room around them.
+    /// Shows all of the cells from `start` up to `end`, with a little room around them, at a zoom of at most `closest`.
     pub fn fitted(size: Size, start: [i64; 2], end: [i64; 2], closest: f64) -> Self {
         let room = |axis: usize| 0.96 * f64::from(size[axis]) / (end[axis] - start[axis]) as f64;
         let zoom = room(0).min(room(1)).clamp(Self::FARTHEST_ZOOM, closest);
@@ -66,7 +41,7 @@ impl Viewport {
         }
     }
 
-    /// On the lattice asked for. Slanted rows take more room, so that the same cells stay in view.
+    /// The same view on hexagons or on squares. Slanted rows take more room, so a change to hexagons zooms out.
     pub fn on_lattice(self, is_hexagonal: bool) -> Self {
         let [width, height] = self.size.map(f64::from);
         let shrinking = if is_hexagonal && !self.is_hexagonal { width / (width + height / 2.0) } else { 1.0 };
@@ -81,8 +56,8 @@ impl Viewport {
 
     /// The inverse of `cells_in`.
     pub fn pixels_in(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        if self.is_hexagonal { [x - y / 2.0, y * HEXAGON_PITCH] } else { [x, y] }
-            .map(|cells| cells * self.zoom)
+        let cell_widths = if self.is_hexagonal { [x - y / 2.0, y * HEXAGON_PITCH] } else { [x, y] };
+        cell_widths.map(|widths| widths * self.zoom)
     }
 
     /// What lies under a position, measured in pixels from the picture's top-left corner.
@@ -91,35 +66,41 @@ impl Viewport {
         [0, 1].map(|axis| self.centre[axis].moved(cells[axis]))
     }
 
-    /// One of `places`, on the square lattice, where the other coordinate does not matter.
+    /// One axis of `places`. It holds only on the square lattice, where the other coordinate does not matter.
     pub fn place(&self, axis: usize, pixel: f64) -> Place {
         self.centre[axis].moved((pixel - f64::from(self.size[axis]) / 2.0) / self.zoom)
     }
 
     pub fn cell_at(&self, pixel: [f64; 2]) -> [i64; 2] {
         let [x, y] = self.places(pixel);
-        // A hexagon trades two corners of its slanted square for parts of four of its neighbours'.
-        let steps: &[[i64; 2]] = if self.is_hexagonal { &[[1, 0], [0, 1], [-1, 0], [0, -1]] } else { &[] };
-        let distance = |step: &[i64; 2]| {
-            let [across, down] =
-                self.pixels_in([x.fraction - 0.5 - step[0] as f64, y.fraction - 0.5 - step[1] as f64]);
+        if !self.is_hexagonal {
+            return [x.cell, y.cell];
+        }
+        // A hexagon trades two corners of its slanted square for parts of four of its neighbours'. So the cell is
+        // whichever of those five has the nearest middle.
+        let distance = |[dx, dy]: [i64; 2]| {
+            let [across, down] = self.pixels_in([x.fraction - 0.5 - dx as f64, y.fraction - 0.5 - dy as f64]);
             across.hypot(down)
         };
-        let [dx, dy] = steps
-            .iter()
-            .fold([0, 0], |best, step| if distance(step) < distance(&best) { *step } else { best });
-        [x.cell + dx, y.cell + dy]
+        let mut nearest = [0, 0];
+        for step in [[1, 0], [0, 1], [-1, 0], [0, -1]] {
+            if distance(step) < distance(nearest) {
+                nearest = step;
+            }
+        }
+        [x.cell + nearest[0], y.cell + nearest[1]]
     }
 
-    /// The first and the last column and row that show.
+    /// The column and row under the picture's top-left corner, and those under its bottom-right corner.
     pub fn cells_shown(&self) -> [[i64; 2]; 2] {
-        [[0.0; 2], self.size.map(f64::from)].map(|pixel| self.places(pixel).map(|place| place.cell))
+        let corners = [[0.0; 2], self.size.map(f64::from)];
+        corners.map(|pixel| self.places(pixel).map(|place| place.cell))
     }
 
     /// Where a point of a cell is drawn, given from 0 to 1 along its row and its column.
     pub fn pixel_of(&self, cell: [i64; 2], fraction: [f64; 2]) -> [f64; 2] {
-        let pixels = self
-            .pixels_in([0, 1].map(|axis| Place::at(cell[axis]).minus(self.centre[axis]) + fraction[axis]));
+        let from_centre = [0, 1].map(|axis| Place::at(cell[axis]).minus(self.centre[axis]) + fraction[axis]);
+        let pixels = self.pixels_in(from_centre);
         [0, 1].map(|axis| pixels[axis] + f64::from(self.size[axis]) / 2.0)
     }
 
