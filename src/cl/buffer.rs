@@ -7,6 +7,10 @@ use ocl::core::{self, MapFlags, Mem, MemFlags, MemMap};
 
 use super::{Compute, Error, NO_EVENT, NO_WAIT, Result};
 
+/// An array in the device's memory, to pass to kernels.
+///
+/// Its length is only a capacity, so the owner keeps track of how much is in use. Transfers go through the queue of
+/// the `Compute` that made it, and so wait for the kernels queued there.
 pub struct Buffer<T> {
     pub(super) raw: Mem,
     compute: Compute,
@@ -54,12 +58,13 @@ impl<T: Pod> Buffer<T> {
     }
 
     pub fn read_from(&self, start: usize, length: usize) -> Result<Vec<T>> {
-        let (queue, start) = (&self.compute.queue, start * size_of::<T>());
+        let queue = &self.compute.queue;
+        let offset = start * size_of::<T>();
         let mut data = bytemuck::zeroed_vec(length);
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut data);
         if !bytes.is_empty() {
             // SAFETY: the call blocks until the slice has been filled; the driver checks the length.
-            unsafe { core::enqueue_read_buffer(queue, &self.raw, true, start, bytes, NO_WAIT, NO_EVENT) }?;
+            unsafe { core::enqueue_read_buffer(queue, &self.raw, true, offset, bytes, NO_WAIT, NO_EVENT) }?;
         }
         Ok(data)
     }
@@ -75,21 +80,13 @@ impl Pinned {
     pub fn new(compute: &Compute, length: usize) -> Result<Self> {
         let buffer = Buffer::with_flags(compute, length, MemFlags::READ_WRITE | MemFlags::ALLOC_HOST_PTR)?;
         let access = MapFlags::READ | MapFlags::WRITE;
+        let bytes = 4 * length;
         // SAFETY: the map covers the buffer, blocks until ready, and is kept beside the buffer until dropped.
-        let map = unsafe {
-            let mut map = core::enqueue_map_buffer(
-                &compute.queue,
-                &buffer.raw,
-                true,
-                access,
-                0,
-                4 * length,
-                NO_WAIT,
-                NO_EVENT,
-            )?;
-            std::ptr::write_bytes(map.as_mut_ptr(), 0, 4 * length);
-            map
-        };
+        let mut map = unsafe {
+            core::enqueue_map_buffer(&compute.queue, &buffer.raw, true, access, 0, bytes, NO_WAIT, NO_EVENT)
+        }?;
+        // SAFETY: the map is writable, and this long.
+        unsafe { std::ptr::write_bytes(map.as_mut_ptr(), 0, bytes) };
         Ok(Self { buffer, map })
     }
 
@@ -107,8 +104,8 @@ impl Pinned {
 impl Drop for Pinned {
     fn drop(&mut self) {
         let Buffer { raw, compute, .. } = &self.buffer;
-        if let Err(error) = core::enqueue_unmap_mem_object(&compute.queue, raw, &self.map, NO_WAIT, NO_EVENT)
-        {
+        let unmapped = core::enqueue_unmap_mem_object(&compute.queue, raw, &self.map, NO_WAIT, NO_EVENT);
+        if let Err(error) = unmapped {
             log::warn!("pinned memory was not unmapped: {}", Error::from(error));
         }
     }

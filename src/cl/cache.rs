@@ -9,14 +9,19 @@ use etcetera::BaseStrategy as _;
 
 const SIGNATURE: &[u8] = b"lifelens kernel 1\n";
 
-pub struct Entry {
+/// One file of the cache, named by a hash of its key. It holds a signature, a CRC-32 and the bytes.
+///
+/// A file is replaced whole, so several processes may share the cache.
+pub struct CacheEntry {
     folder: PathBuf,
     name: String,
 }
 
-impl Entry {
+impl CacheEntry {
+    /// `None` if the user has no folder for caches.
     pub fn in_user_folder(key: &impl Hash) -> Option<Self> {
-        Some(Self::new(&etcetera::choose_base_strategy().ok()?.cache_dir().join("lifelens/kernels"), key))
+        let folder = etcetera::choose_base_strategy().ok()?.cache_dir().join("lifelens/kernels");
+        Some(Self::new(&folder, key))
     }
 
     fn new(folder: &Path, key: &impl Hash) -> Self {
@@ -25,26 +30,21 @@ impl Entry {
         Self { folder: folder.to_owned(), name: format!("{:016x}.bin", hasher.finish()) }
     }
 
-    /// The error tells the user of a damaged entry.
+    /// `None` if there is no such file. A damaged one is set aside, and the error is a warning for the user.
     pub fn load(&self) -> Result<Option<Vec<u8>>, String> {
         let path = self.folder.join(&self.name);
         let Ok(bytes) = fs::read(&path) else { return Ok(None) };
-        match bytes.strip_prefix(SIGNATURE).and_then(<[u8]>::split_first_chunk) {
-            Some((checksum, binary)) if crc32fast::hash(binary).to_le_bytes() == *checksum => {
-                Ok(Some(binary.to_vec()))
-            }
-            _ => {
-                let fate = if fs::rename(&path, path.with_extension("damaged")).is_ok() {
-                    "set aside"
-                } else {
-                    "ignored"
-                };
-                Err(format!(
-                    "the cached kernel {} was damaged; it is {fate} and compiled again",
-                    path.display()
-                ))
-            }
+        if let Some(rest) = bytes.strip_prefix(SIGNATURE)
+            && let Some((checksum, binary)) = rest.split_first_chunk()
+            && crc32fast::hash(binary).to_le_bytes() == *checksum
+        {
+            return Ok(Some(binary.to_vec()));
         }
+        let fate = match fs::rename(&path, path.with_extension("damaged")) {
+            Ok(()) => "set aside",
+            Err(_) => "ignored",
+        };
+        Err(format!("the cached kernel {} was damaged; it is {fate} and compiled again", path.display()))
     }
 
     pub fn store(&self, binary: &[u8]) -> io::Result<()> {
@@ -63,10 +63,10 @@ mod tests {
     #[test]
     fn only_a_whole_entry_with_the_same_key_is_loaded() {
         let folder = tempfile::tempdir().unwrap();
-        let entry = Entry::new(folder.path(), &"key");
+        let entry = CacheEntry::new(folder.path(), &"key");
         entry.store(b"machine code").unwrap();
         assert_eq!(entry.load().unwrap().unwrap(), b"machine code");
-        assert_eq!(Entry::new(folder.path(), &"other key").load(), Ok(None));
+        assert_eq!(CacheEntry::new(folder.path(), &"other key").load(), Ok(None));
 
         let path = folder.path().join(&entry.name);
         let whole = fs::read(&path).unwrap();

@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use ocl::core::{self, CommandQueue, Context, ContextProperties, GlContextInfo, GlContextInfoResult};
 use ocl::enums::Status;
 
-use super::{Device, Error, Program, ProgramSource, Result, cache};
+use super::device::DeviceIds;
+use super::{CacheEntry, Device, Error, Program, ProgramSource, Result};
 
 /// The GL context that is current on the calling thread.
 #[derive(Clone, Copy)]
@@ -22,7 +23,10 @@ pub enum GlContext {
     },
 }
 
-/// A context and an in-order queue. Clones share both.
+/// An open device: a context, an in-order queue, and the programs compiled for it.
+///
+/// Every buffer, image and kernel holds a clone of the `Compute` that made it, and uses its queue. Clones share all
+/// three parts, so their work is done in the order in which it was queued. `with_own_queue` gives one that does not wait.
 #[derive(Clone)]
 pub struct Compute {
     pub device: &'static Device,
@@ -36,8 +40,8 @@ impl Compute {
         Self::with_properties(device, ContextProperties::new())
     }
 
-    /// For a user's kernel where nothing else runs on OpenCL. It has no native twin, so any driver will do, even
-    /// one for the processor.
+    /// A device for a user's kernel, where nothing else runs on OpenCL. Such a kernel has no native twin, so any driver
+    /// will do, even one for the processor.
     pub fn for_own_kernels() -> Result<Self> {
         static OPENED: OnceLock<Result<Compute>> = OnceLock::new();
         OPENED.get_or_init(|| Self::new(super::choose_devices(None)?[0])).clone()
@@ -56,9 +60,9 @@ impl Compute {
         };
         // Drivers are not all safe to hand another vendor's GL context, so ask first.
         if !cfg!(target_os = "macos") {
-            let asked = properties.clone().platform(device.ids.0);
+            let asked = properties.clone().platform(device.ids.platform);
             match core::get_gl_context_info_khr(&asked, GlContextInfo::CurrentDevice) {
-                Ok(GlContextInfoResult::CurrentDevice(id)) if id == device.ids.1 => {}
+                Ok(GlContextInfoResult::CurrentDevice(id)) if id == device.ids.device => {}
                 _ => return Err(Error::Other("its driver does not share with this GL context".to_owned())),
             }
         }
@@ -67,7 +71,7 @@ impl Compute {
 
     /// Calls the driver itself, because `ocl` refuses devices that share without listing the extension.
     fn with_properties(device: &'static Device, properties: ContextProperties) -> Result<Self> {
-        let (platform, id) = device.ids;
+        let DeviceIds { platform, device: id } = device.ids;
         let properties = properties.platform(platform).to_raw();
         let mut status = Status::CL_INVALID_OPERATION as i32;
         // SAFETY: the property list ends in zero, and its GL handles are those of a current context.
@@ -93,11 +97,12 @@ impl Compute {
     /// The same context with a queue of its own, which does not wait behind this one's work.
     pub fn with_own_queue(&self) -> Result<Self> {
         Ok(Self {
-            queue: core::create_command_queue(&self.context, self.device.ids.1, None)?,
+            queue: core::create_command_queue(&self.context, self.device.ids.device, None)?,
             ..self.clone()
         })
     }
 
+    /// Waits for all the work in the queue.
     pub fn finish(&self) -> Result<()> {
         Ok(core::finish(&self.queue)?)
     }
@@ -105,29 +110,45 @@ impl Compute {
     /// Compiles a program, unless memory or the disk holds it already.
     pub fn program(&self, source: &ProgramSource) -> Result<Program> {
         super::fault::check("build")?;
+        // The lock is not held while compiling, which may take seconds.
         let programs = || self.programs.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(program) = programs().get(source) {
             return Ok(program.clone());
         }
-        // CPU drivers cache for themselves, and would compile every kernel at once to give us a binary.
-        let key = (source, &self.device.name, &self.device.driver);
-        let entry = cache::Entry::in_user_folder(&key).filter(|_| self.device.is_gpu && source.is_ours());
-        let cached =
-            entry.as_ref().and_then(|entry| entry.load().map_err(|warning| log::warn!("{warning}")).ok()?);
-        let program =
-            match cached.and_then(|binary| Program::from_binary(&self.context, self.device, &binary).ok()) {
-                Some(program) => program,
-                None => {
-                    let program = Program::compile(&self.context, self.device, source)?;
-                    if let Some(entry) = entry
-                        && let Some(binary) = program.binary()
-                    {
-                        entry.store(&binary).unwrap_or_else(|error| log::info!("kernel not cached: {error}"));
-                    }
-                    program
-                }
-            };
+        let program = match self.cache_entry(source) {
+            Some(entry) => self.load_or_compile(source, &entry)?,
+            None => Program::compile(&self.context, self.device, source)?,
+        };
         programs().insert(source.clone(), program.clone());
+        Ok(program)
+    }
+
+    /// The place of a program on disk, if it should have one.
+    fn cache_entry(&self, source: &ProgramSource) -> Option<CacheEntry> {
+        // CPU drivers cache for themselves, and would compile every kernel at once to give us a binary.
+        if !self.device.is_gpu || !source.is_ours() {
+            return None;
+        }
+        CacheEntry::in_user_folder(&(source, &self.device.name, &self.device.driver))
+    }
+
+    /// A fault of the cache is never an error: the program is then compiled again.
+    fn load_or_compile(&self, source: &ProgramSource, entry: &CacheEntry) -> Result<Program> {
+        match entry.load() {
+            Ok(Some(binary)) => {
+                if let Ok(program) = Program::from_binary(&self.context, self.device, &binary) {
+                    return Ok(program);
+                }
+            }
+            Ok(None) => {}
+            Err(warning) => log::warn!("{warning}"),
+        }
+        let program = Program::compile(&self.context, self.device, source)?;
+        if let Some(binary) = program.binary()
+            && let Err(error) = entry.store(&binary)
+        {
+            log::info!("kernel not cached: {error}");
+        }
         Ok(program)
     }
 

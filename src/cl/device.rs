@@ -7,6 +7,9 @@ use serde::Serialize;
 
 use super::{Error, Result};
 
+/// What a driver says of one device that has OpenCL 1.2 with images.
+///
+/// The list is made once and lives as long as the process. `Compute::new` opens a device for work.
 #[derive(Clone, Debug, Serialize)]
 pub struct Device {
     pub name: String,
@@ -15,7 +18,7 @@ pub struct Device {
     pub is_gpu: bool,
     pub compute_units: u32,
     pub memory_bytes: u64,
-    /// As an integrated GPU does.
+    /// Whether its memory is the host's, as that of an integrated GPU is.
     #[serde(skip)]
     pub shares_host_memory: bool,
     #[serde(skip)]
@@ -30,17 +33,28 @@ pub struct Device {
     #[serde(skip)]
     pub has_async_copies: bool,
     #[serde(skip)]
-    pub(super) ids: (PlatformId, DeviceId),
+    pub(super) ids: DeviceIds,
 }
 
+/// The largest things that a device can make.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
+    /// The size of one buffer.
     pub buffer_bytes: u64,
+    /// The memory that the work-items of one group share.
     pub local_bytes: u64,
+    /// The width or height of an image, in pixels.
     pub image_side: usize,
 }
 
-/// GPUs first, the largest leading. Never empty: the error says why there is none.
+/// The handles by which the driver knows a device.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct DeviceIds {
+    pub platform: PlatformId,
+    pub device: DeviceId,
+}
+
+/// All usable devices: GPUs first, NVIDIA's leading, and then by size. Never empty: the error says why there is none.
 pub fn devices() -> Result<&'static [Device]> {
     static FOUND: LazyLock<Result<Vec<Device>>> = LazyLock::new(find);
     FOUND.as_deref().map_err(Clone::clone)
@@ -54,11 +68,12 @@ pub fn choose_devices(wanted: Option<&str>) -> Result<Vec<&'static Device>> {
     // A single digit is a number, never the 1 in "H100".
     let is_named =
         |device: &&Device| wanted.len() > 1 && device.name.to_lowercase().contains(&wanted.to_lowercase());
-    by_number.or_else(|| all.iter().find(is_named)).map(|device| vec![device]).ok_or_else(|| {
-        let listed: Vec<String> =
-            all.iter().enumerate().map(|(n, device)| format!("{n} ({})", device.name)).collect();
-        Error::Other(format!("no OpenCL device matches '{wanted}'; choose from {}", listed.join(", ")))
-    })
+    if let Some(device) = by_number.or_else(|| all.iter().find(is_named)) {
+        return Ok(vec![device]);
+    }
+    let listed: Vec<String> =
+        all.iter().enumerate().map(|(number, device)| format!("{number} ({})", device.name)).collect();
+    Err(Error::Other(format!("no OpenCL device matches '{wanted}'; choose from {}", listed.join(", "))))
 }
 
 fn find() -> Result<Vec<Device>> {
@@ -110,7 +125,7 @@ fn describe(platform: PlatformId, id: DeviceId) -> Result<Device> {
         has_ptx: nvidia_generation(id) >= Some(5),
         has_sub_groups: info!(Extensions).split_whitespace().any(|name| name == "cl_intel_subgroups"),
         has_async_copies: nvidia_generation(id) >= Some(8),
-        ids: (platform, id),
+        ids: DeviceIds { platform, device: id },
     })
 }
 

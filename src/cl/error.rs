@@ -8,7 +8,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error("the OpenCL device is out of memory")]
     OutOfMemory,
-    /// With the compiler's log.
+    /// Holds the compiler's whole log.
     #[error("a kernel did not compile: {}", on_one_line(.0))]
     Compilation(String),
     #[error("{0}")]
@@ -30,6 +30,7 @@ impl Error {
     }
 }
 
+/// Joins the lines of a message, and drops the rules of `#` signs that `ocl` draws around its own.
 fn on_one_line(text: &str) -> String {
     text.split_whitespace().filter(|word| !word.starts_with("###")).collect::<Vec<_>>().join(" ")
 }

@@ -8,20 +8,36 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use super::{Error, Result};
 
-pub fn check(operation: &str) -> Result<()> {
-    static PLAN: LazyLock<Option<(String, AtomicI64)>> = LazyLock::new(|| {
-        let plan = std::env::var("LIFELENS_FAULT").ok().filter(|_| cfg!(debug_assertions))?;
-        let (operation, allowed) = plan.split_once(':')?;
-        Some((operation.to_owned(), AtomicI64::new(allowed.parse().ok()?)))
-    });
-    match &*PLAN {
-        Some((planned, allowed)) if planned == operation && allowed.fetch_sub(1, Ordering::Relaxed) <= 0 => {
-            Err(if operation == "allocate" {
-                Error::OutOfMemory
-            } else {
-                Error::Other(format!("a fault was injected into {operation}"))
-            })
+/// The one operation that is to fail, and how many more times it succeeds first.
+struct FaultPlan {
+    operation: String,
+    successes_left: AtomicI64,
+}
+
+impl FaultPlan {
+    fn from_environment() -> Option<Self> {
+        if !cfg!(debug_assertions) {
+            return None;
         }
-        _ => Ok(()),
+        let text = std::env::var("LIFELENS_FAULT").ok()?;
+        let (operation, successes) = text.split_once(':')?;
+        Some(Self {
+            operation: operation.to_owned(),
+            successes_left: AtomicI64::new(successes.parse().ok()?),
+        })
+    }
+}
+
+/// Counts one attempt at an operation, and fails if the plan says so.
+pub fn check(operation: &str) -> Result<()> {
+    static PLAN: LazyLock<Option<FaultPlan>> = LazyLock::new(FaultPlan::from_environment);
+    let Some(plan) = PLAN.as_ref().filter(|plan| plan.operation == operation) else { return Ok(()) };
+    let successes_left = plan.successes_left.fetch_sub(1, Ordering::Relaxed);
+    if successes_left > 0 {
+        Ok(())
+    } else if operation == "allocate" {
+        Err(Error::OutOfMemory)
+    } else {
+        Err(Error::Other(format!("a fault was injected into {operation}")))
     }
 }

@@ -10,6 +10,10 @@ use ocl::core::{
 
 use super::{Compute, Error, NO_EVENT, NO_WAIT, Result};
 
+/// The size of a pixel of four bytes, and of one of four half floats.
+const BYTE_PIXEL: usize = 4;
+const HALF_PIXEL: usize = 8;
+
 /// An RGBA image on the device, of bytes or of half floats. It has memory of its own, or that of a GL texture.
 pub struct Image {
     pub(super) raw: Mem,
@@ -32,11 +36,11 @@ impl TextureLoan {
 
 impl Image {
     pub fn new(compute: &Compute, size: [u32; 2]) -> Result<Self> {
-        Self::with_pixels(compute, size, 4)
+        Self::with_pixels(compute, size, BYTE_PIXEL)
     }
 
     pub fn of_halves(compute: &Compute, size: [u32; 2]) -> Result<Self> {
-        Self::with_pixels(compute, size, 8)
+        Self::with_pixels(compute, size, HALF_PIXEL)
     }
 
     fn with_pixels(compute: &Compute, size: [u32; 2], pixel_bytes: usize) -> Result<Self> {
@@ -50,6 +54,8 @@ impl Image {
         Ok(Self { raw, compute: compute.clone(), size, pixel_bytes, _loan: None })
     }
 
+    /// An image that writes into a GL texture.
+    ///
     /// # Safety
     /// `texture` must be a complete RGBA8 texture of this size, in the GL context that `compute`
     /// shares. It must not be deleted while `loan` is outstanding.
@@ -64,7 +70,7 @@ impl Image {
         let raw = unsafe {
             core::create_from_gl_texture(&compute.context, target, 0, texture, MemFlags::WRITE_ONLY, None)
         }?;
-        Ok(Self { raw, compute: compute.clone(), size, pixel_bytes: 4, _loan: Some(loan.0.clone()) })
+        Ok(Self { raw, compute: compute.clone(), size, pixel_bytes: BYTE_PIXEL, _loan: Some(loan.0.clone()) })
     }
 
     /// Takes the texture from GL, which must have finished with it.
@@ -89,8 +95,9 @@ impl Image {
     /// Reads the top-left corner.
     pub fn read<P: Pod>(&self, size: [u32; 2], pixels: &mut [P]) -> Result<()> {
         assert_eq!(size_of::<P>(), self.pixel_bytes);
-        let (queue, region, bytes) =
-            (&self.compute.queue, region(size, pixels), bytemuck::cast_slice_mut::<P, u8>(pixels));
+        let queue = &self.compute.queue;
+        let region = region(size, pixels);
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(pixels);
         // SAFETY: `region` checked the slice's length, and the call blocks.
         unsafe {
             core::enqueue_read_image(queue, &self.raw, true, [0; 3], region, 0, 0, bytes, NO_WAIT, NO_EVENT)
@@ -107,7 +114,7 @@ pub struct Layers {
 
 impl Layers {
     pub fn new(compute: &Compute, size: [u32; 2], count: usize) -> Result<Self> {
-        let raw = create(compute, MemObjectType::Image2dArray, size, count, 4)?;
+        let raw = create(compute, MemObjectType::Image2dArray, size, count, BYTE_PIXEL)?;
         Ok(Self { raw, compute: compute.clone() })
     }
 
@@ -124,8 +131,11 @@ fn create(
     layers: usize,
     pixel_bytes: usize,
 ) -> Result<Mem> {
-    let channel =
-        if pixel_bytes == 4 { ImageChannelDataType::UnormInt8 } else { ImageChannelDataType::HalfFloat };
+    let channel = if pixel_bytes == BYTE_PIXEL {
+        ImageChannelDataType::UnormInt8
+    } else {
+        ImageChannelDataType::HalfFloat
+    };
     let format = ImageFormat::new(ImageChannelOrder::Rgba, channel);
     let shape = ImageDescriptor::new(kind, size[0] as usize, size[1] as usize, 1, layers, 0, 0, None);
     // SAFETY: no host pointer is given.
@@ -135,14 +145,17 @@ fn create(
 }
 
 fn write<P: Pod>(compute: &Compute, image: &Mem, layer: usize, size: [u32; 2], pixels: &[P]) -> Result<()> {
-    let (queue, start, region, bytes) =
-        (&compute.queue, [0, 0, layer], region(size, pixels), bytemuck::cast_slice::<P, u8>(pixels));
+    let queue = &compute.queue;
+    let start = [0, 0, layer];
+    let region = region(size, pixels);
+    let bytes: &[u8] = bytemuck::cast_slice(pixels);
     // SAFETY: `region` checked the slice's length, and the call blocks.
     Ok(unsafe {
         core::enqueue_write_image(queue, image, true, start, region, 0, 0, bytes, NO_WAIT, NO_EVENT)
     }?)
 }
 
+/// The extent of a transfer. It panics unless `pixels` holds that much, since the driver cannot know.
 fn region<P>(size: [u32; 2], pixels: &[P]) -> [usize; 3] {
     let [width, height] = size.map(|side| side as usize);
     assert!(pixels.len() >= width * height, "the slice is smaller than the region");

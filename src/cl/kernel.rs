@@ -27,8 +27,11 @@ pub struct Kernel {
 impl Kernel {
     pub fn new(compute: &Compute, program: &Program, name: &str) -> Result<Self> {
         let raw = core::create_kernel(&program.0, name)?;
-        let info =
-            core::get_kernel_work_group_info(&raw, compute.device.ids.1, KernelWorkGroupInfo::WorkGroupSize)?;
+        let info = core::get_kernel_work_group_info(
+            &raw,
+            compute.device.ids.device,
+            KernelWorkGroupInfo::WorkGroupSize,
+        )?;
         let largest_group = if let KernelWorkGroupInfoResult::WorkGroupSize(size) = info { size } else { 1 };
         let KernelInfoResult::NumArgs(argument_count) = core::get_kernel_info(&raw, KernelInfo::NumArgs)?
         else {

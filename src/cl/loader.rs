@@ -45,12 +45,13 @@ unsafe extern "system" fn clGetPlatformIDs(
 ) -> cl_int {
     type Function = unsafe extern "system" fn(cl_uint, *mut cl_platform_id, *mut cl_uint) -> cl_int;
     const _: Function = ocl::ffi::clGetPlatformIDs;
-    // SAFETY: the constant proves the signature, and the caller passes a valid or null `count`.
-    unsafe {
-        let status = opencl_symbol::<Function>("clGetPlatformIDs").map(|real| real(room, list, count));
-        if let (false, Some(count)) = (status == Some(CL_SUCCESS), count.as_mut()) {
-            *count = 0;
-        }
+    // SAFETY: the constant proves the signature.
+    let real = unsafe { opencl_symbol::<Function>("clGetPlatformIDs") };
+    // SAFETY: the caller keeps OpenCL's contract, and the arguments pass through unchanged.
+    let status = real.map(|real| unsafe { real(room, list, count) });
+    if status != Some(CL_SUCCESS) && !count.is_null() {
+        // SAFETY: the caller passes a `count` that is valid or null.
+        unsafe { *count = 0 };
     }
     CL_SUCCESS
 }

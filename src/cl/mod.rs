@@ -20,7 +20,7 @@ mod program;
 
 pub use argument::{Argument, LocalBytes};
 pub use buffer::{Buffer, Pinned};
-pub use cache::Entry as CacheEntry;
+pub use cache::CacheEntry;
 pub use compute::{Compute, GlContext};
 pub use device::{Device, choose_devices, devices};
 pub use error::{Error, Result};
@@ -30,5 +30,6 @@ pub use kernel::Kernel;
 pub use kernel::SPLITS_ALL;
 pub use program::{Program, ProgramSource};
 
+// Each queue is in order, so no call waits on events or asks for one.
 const NO_WAIT: Option<&ocl::core::Event> = None;
 const NO_EVENT: Option<&mut ocl::core::Event> = None;

@@ -7,7 +7,9 @@ use ocl::core::{self, Context, ProgramInfo, ProgramInfoResult};
 
 use super::{Device, Error, Result};
 
-/// Kernel files, after the constants that the host gives them.
+/// The text of a program: `#define` lines from the host, followed by kernel files in order.
+///
+/// Equal sources compile to the same program, so a source is also the key by which programs are cached.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ProgramSource {
     definitions: String,
@@ -24,7 +26,7 @@ impl ProgramSource {
         Self { definitions: text, files: Vec::new() }
     }
 
-    /// The user's change with every save, so they are not worth a place on disk.
+    /// Whether it is made of this project's files. A user's kernel changes with every save, so it is not cached on disk.
     pub(super) fn is_ours(&self) -> bool {
         !self.files.is_empty()
     }
@@ -40,6 +42,7 @@ impl ProgramSource {
     }
 }
 
+/// A compiled program, from `Compute::program`. Clones share it.
 #[derive(Clone)]
 pub struct Program(pub(super) core::Program);
 
@@ -51,11 +54,12 @@ impl Program {
     }
 
     pub(super) fn from_binary(context: &Context, device: &Device, binary: &[u8]) -> Result<Self> {
-        Self::build(device, core::create_program_with_binary(context, &[device.ids.1], &[binary])?)
+        Self::build(device, core::create_program_with_binary(context, &[device.ids.device], &[binary])?)
     }
 
     fn build(device: &Device, program: core::Program) -> Result<Self> {
-        core::build_program(&program, Some(&[device.ids.1]), &c"-cl-std=CL1.2 -w".to_owned(), None, None)
+        let options = c"-cl-std=CL1.2 -w".to_owned();
+        core::build_program(&program, Some(&[device.ids.device]), &options, None, None)
             .map_err(|error| Error::Compilation(error.to_string()))?;
         Ok(Self(program))
     }

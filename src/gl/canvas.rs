@@ -5,10 +5,19 @@ use glow::HasContext as _;
 
 use super::{Gl, Texture};
 
+/// The shader that copies a texture, unscaled, into the window or into another texture.
 pub struct Canvas {
     gl: Gl,
     program: glow::Program,
+    /// The shader makes its own vertices, but GL draws nothing without an array.
     no_vertices: glow::VertexArray,
+}
+
+/// The end of the target at which a texture's first row is drawn, as GL sees it.
+#[derive(Clone, Copy)]
+enum FirstRow {
+    AtTop,
+    AtBottom,
 }
 
 impl Canvas {
@@ -45,8 +54,8 @@ impl Canvas {
     }
 
     pub fn clear(&self, colour: [u8; 3]) {
-        let (functions, [red, green, blue]) =
-            (&self.gl.functions, colour.map(|channel| f32::from(channel) / 255.0));
+        let functions = &self.gl.functions;
+        let [red, green, blue] = colour.map(|channel| f32::from(channel) / 255.0);
         // SAFETY: the context is current.
         unsafe {
             functions.disable(glow::SCISSOR_TEST);
@@ -57,15 +66,26 @@ impl Canvas {
 
     /// Draws `size` pixels from the texture's top-left corner. GL counts `corner` from the bottom left.
     pub fn draw(&self, texture: &Texture, size: [u32; 2], corner: [i32; 2], opacity: f32) {
-        self.draw_from(texture, size, corner, opacity, 1.0);
+        self.draw_from(texture, size, corner, opacity, FirstRow::AtTop);
     }
 
-    /// Fills the target. Its first row is at the bottom, as GL sees it.
+    /// Blends a texture into the whole of another, whose first row GL sees at the bottom.
     pub(super) fn draw_onto(&self, texture: &Texture, target: &Texture, opacity: f32) -> Result<()> {
-        target.as_framebuffer(|| self.draw_from(texture, target.size, [0; 2], opacity, -1.0))
+        target.as_framebuffer(|| self.draw_from(texture, target.size, [0; 2], opacity, FirstRow::AtBottom))
     }
 
-    fn draw_from(&self, texture: &Texture, size: [u32; 2], corner: [i32; 2], opacity: f32, top: f32) {
+    fn draw_from(
+        &self,
+        texture: &Texture,
+        size: [u32; 2],
+        corner: [i32; 2],
+        opacity: f32,
+        first_row: FirstRow,
+    ) {
+        let top = match first_row {
+            FirstRow::AtTop => 1.0,
+            FirstRow::AtBottom => -1.0,
+        };
         let functions = &self.gl.functions;
         // SAFETY: the context is current, and the shader makes its own three vertices.
         unsafe {
@@ -78,12 +98,10 @@ impl Canvas {
             }
             functions.viewport(corner[0], corner[1], size[0] as i32, size[1] as i32);
             functions.use_program(Some(self.program));
-            functions.uniform_2_f32(
-                functions.get_uniform_location(self.program, "size").as_ref(),
-                size[0] as f32,
-                size[1] as f32,
-            );
-            functions.uniform_1_f32(functions.get_uniform_location(self.program, "top").as_ref(), top);
+            let size_location = functions.get_uniform_location(self.program, "size");
+            functions.uniform_2_f32(size_location.as_ref(), size[0] as f32, size[1] as f32);
+            let top_location = functions.get_uniform_location(self.program, "top");
+            functions.uniform_1_f32(top_location.as_ref(), top);
             functions.active_texture(glow::TEXTURE0);
             functions.bind_texture(glow::TEXTURE_2D, Some(texture.raw));
             functions.bind_vertex_array(Some(self.no_vertices));

@@ -23,6 +23,7 @@ pub const WAYLAND: &[SystemLibrary] = &[
     ("libEGL.so.1", "libegl1"),
 ];
 
+/// Loads each library, and leaves it loaded. The error names the package of the first one that is missing.
 pub fn check(libraries: &[SystemLibrary]) -> Result<()> {
     for (library, package) in libraries {
         // SAFETY: winit and glutin are about to load these same system libraries.

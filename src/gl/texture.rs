@@ -5,6 +5,7 @@ use glow::{HasContext as _, PixelPackData, PixelUnpackData, RGBA, TEXTURE_2D, UN
 
 use super::Gl;
 
+/// A GL texture that is deleted when it is dropped. It keeps its context alive until then.
 pub struct Texture {
     gl: Gl,
     pub(super) raw: glow::Texture,
@@ -12,7 +13,7 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// Complete, with no mipmaps, as sharing requires.
+    /// An empty texture of bytes. It is complete, with no mipmaps, as sharing requires.
     pub fn new(gl: &Gl, size: [u32; 2]) -> Result<Self> {
         Self::of_format(gl, size, glow::RGBA8, UNSIGNED_BYTE)
     }
@@ -22,14 +23,14 @@ impl Texture {
     }
 
     fn of_format(gl: &Gl, size: [u32; 2], format: u32, channel: u32) -> Result<Self> {
-        let (functions, [width, height]) = (&gl.functions, size.map(|side| side as i32));
+        let functions = &gl.functions;
+        let [width, height] = size.map(|side| side as i32);
         // SAFETY: the context is current, and no pixels are passed.
         unsafe {
-            let texture = Self {
-                gl: gl.clone(),
-                raw: functions.create_texture().map_err(|error| anyhow!(error))?,
-                size,
-            };
+            let raw = functions.create_texture().map_err(|error| anyhow!(error))?;
+            // Owned from here on, so that it is deleted if there is no room for it.
+            let texture = Self { gl: gl.clone(), raw, size };
+            // Clears any older error, which would be taken for this texture's.
             functions.get_error();
             functions.bind_texture(TEXTURE_2D, Some(texture.raw));
             functions.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
@@ -44,6 +45,7 @@ impl Texture {
         }
     }
 
+    /// The number by which GL knows the texture.
     pub fn name(&self) -> u32 {
         self.raw.0.get()
     }
@@ -51,7 +53,8 @@ impl Texture {
     /// Fills the top-left corner.
     pub fn upload(&self, size: [u32; 2], pixels: &[[u8; 4]]) {
         let bytes = pixels[..size[0] as usize * size[1] as usize].as_flattened();
-        let (functions, [width, height]) = (&self.gl.functions, size.map(|side| side as i32));
+        let functions = &self.gl.functions;
+        let [width, height] = size.map(|side| side as i32);
         // SAFETY: the context is current, and `bytes` holds the whole region.
         unsafe {
             functions.bind_texture(TEXTURE_2D, Some(self.raw));
@@ -69,9 +72,10 @@ impl Texture {
         }
     }
 
-    /// Of the top-left corner.
+    /// Copies the top-left corner into a new texture.
     pub fn copy(&self, size: [u32; 2]) -> Result<Self> {
-        let (functions, copy) = (&self.gl.functions, Self::new(&self.gl, size)?);
+        let functions = &self.gl.functions;
+        let copy = Self::new(&self.gl, size)?;
         // SAFETY: the context is current, and both textures hold the region.
         self.as_framebuffer(|| unsafe {
             functions.bind_texture(TEXTURE_2D, Some(copy.raw));
@@ -97,7 +101,7 @@ impl Texture {
         Ok(pixel)
     }
 
-    /// Makes it the framebuffer for the length of a call.
+    /// Makes this texture the framebuffer while `work` runs, and the window again afterwards.
     pub(super) fn as_framebuffer(&self, work: impl FnOnce()) -> Result<()> {
         let functions = &self.gl.functions;
         // SAFETY: the context is current, and the framebuffer is made and deleted here.

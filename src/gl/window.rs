@@ -51,6 +51,7 @@ impl Gl {
         unsafe { self.functions.get_parameter_string(glow::RENDERER) }
     }
 
+    /// Waits until GL has done all that it was asked to.
     pub fn finish(&self) {
         // SAFETY: the context is current.
         unsafe { self.functions.finish() }
@@ -134,7 +135,8 @@ impl GlWindow {
     }
 }
 
-/// GLX comes before EGL on X11, because OpenCL drivers share with it more readily.
+/// Opens a window with the plainest pixel format. GLX comes before EGL on X11, because OpenCL drivers share with it
+/// more readily.
 fn configured_window(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<(Window, Config)> {
     let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
     // The picker has no way to report an empty list but to unwind.

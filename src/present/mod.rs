@@ -13,6 +13,11 @@ use crate::gl::{Gl, Texture};
 use crate::picture::{Image, Size, capacity_for, holds, pixel_count};
 use shared::SharedTextures;
 
+/// Owns the texture of one pane, and the frame into which the worker draws it.
+///
+/// The event loop calls `lend` and sends the frame to the worker. When the frame returns, `take_back` makes it the
+/// `picture`. One frame is lent at a time, and the last picture can be shown meanwhile. If the device fails,
+/// `step_down` changes to the next path.
 pub struct Presenter {
     gl: Gl,
     route: Route,
@@ -20,14 +25,23 @@ pub struct Presenter {
     shown: Option<Size>,
 }
 
+/// The textures and frames of the path in use.
 enum Route {
     Shared(SharedTextures),
-    /// Through pinned memory where there is a device.
+    /// The copy path or the cpu path.
     Uploaded {
+        /// The device, on the copy path. Frames are then in its pinned memory.
         compute: Option<Compute>,
         texture: Option<Texture>,
+        /// The frame that came back last, to be lent again.
         spare: Option<Frame>,
     },
+}
+
+impl Route {
+    fn uploaded(compute: Option<Compute>) -> Self {
+        Self::Uploaded { compute, texture: None, spare: None }
+    }
 }
 
 impl Presenter {
@@ -35,7 +49,7 @@ impl Presenter {
         // The event loop has a queue of its own, so that it never waits behind a run.
         let route = match choice.backend.compute.as_ref().map(Compute::with_own_queue).transpose()? {
             Some(compute) if choice.path == Path::Shared => Route::Shared(SharedTextures::new(gl, compute)),
-            compute => Route::Uploaded { compute, texture: None, spare: None },
+            compute => Route::uploaded(compute),
         };
         Ok(Self { gl: gl.clone(), route, shown: None })
     }
@@ -55,7 +69,8 @@ impl Presenter {
             Route::Uploaded { compute: Some(_), .. } => None,
             Route::Uploaded { compute: None, .. } => return false,
         };
-        (self.route, self.shown) = (Route::Uploaded { compute, texture: None, spare: None }, None);
+        self.route = Route::uploaded(compute);
+        self.shown = None;
         true
     }
 
@@ -65,19 +80,19 @@ impl Presenter {
         match &mut self.route {
             Route::Shared(textures) => textures.lend(size),
             Route::Uploaded { compute, spare, .. } => {
-                Ok(match (spare.take().filter(|frame| frame.fits(size)), compute) {
-                    (Some(frame), _) => frame,
-                    (None, Some(compute)) => Frame::Pinned {
-                        memory: Pinned::new(compute, pixel_count(capacity_for(size)))?,
-                        capacity: capacity_for(size),
-                    },
-                    (None, None) => Frame::Host(Image::default()),
-                })
+                if let Some(frame) = spare.take()
+                    && frame.fits(size)
+                {
+                    return Ok(frame);
+                }
+                let Some(compute) = compute else { return Ok(Frame::Host(Image::default())) };
+                let capacity = capacity_for(size);
+                Ok(Frame::Pinned { memory: Pinned::new(compute, pixel_count(capacity))?, capacity })
             }
         }
     }
 
-    /// `drawn` is the size of the picture in the frame, if it has one.
+    /// Takes back the frame that was lent. `drawn` is the size of the picture in the frame, if it has one.
     pub fn take_back(&mut self, frame: Frame, drawn: Option<Size>) -> Result<()> {
         match (&mut self.route, frame) {
             (Route::Shared(textures), Frame::Shared(image)) => textures.take_back(image, drawn.is_some())?,
@@ -88,10 +103,14 @@ impl Presenter {
                     Frame::Shared(_) => unreachable!("only the shared path lends textures"),
                 };
                 if let Some(size) = drawn {
+                    // An outgrown texture is freed before the next is made.
                     let kept = texture.take().filter(|texture| holds(texture.size, size));
-                    texture
-                        .insert(kept.map_or_else(|| Texture::new(&self.gl, capacity_for(size)), Ok)?)
-                        .upload(size, pixels);
+                    let target = match kept {
+                        Some(kept) => kept,
+                        None => Texture::new(&self.gl, capacity_for(size))?,
+                    };
+                    target.upload(size, pixels);
+                    *texture = Some(target);
                 }
                 *spare = Some(frame);
             }

@@ -8,6 +8,7 @@ use crate::cl::Compute;
 use crate::engine::{Backend, Preference, device_rate};
 use crate::gl::Gl;
 
+/// How pictures are drawn, and how they reach the window's texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Path {
@@ -29,12 +30,14 @@ impl Path {
     }
 }
 
+/// Why a path cannot be used, in words for the user.
 #[derive(Clone, Debug, Serialize)]
 pub struct Refusal {
     pub path: Path,
     pub reason: String,
 }
 
+/// The best path that works on this machine, and the backend that goes with it.
 pub struct Choice {
     pub path: Path,
     pub backend: Backend,
@@ -43,61 +46,73 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// `gl` is the current context, or the reason that there is none.
+    /// Tries each path on each device, from the fastest down. `gl` is the current context, or the reason that there is
+    /// none. It fails only where OpenCL was asked for and no device works.
     pub fn by_trying(gl: Result<&Gl, String>, preference: Preference, device: Option<&str>) -> Result<Self> {
-        let (devices, mut refusals) = (preference.devices(device), Vec::new());
-        let chosen = |path, compute, refusals| Self {
-            path,
-            backend: Backend { compute, pinned: preference.pinned(), ..Backend::default() },
-            refusals,
+        let backend = |compute| Backend { compute, pinned: preference.pinned(), ..Backend::default() };
+        let mut shared_faults = Vec::new();
+        let mut copy_faults = Vec::new();
+        let devices = match preference.devices(device) {
+            Ok(devices) => devices,
+            Err(error) => {
+                shared_faults.push(error.to_string());
+                copy_faults.push(error.to_string());
+                Vec::new()
+            }
         };
-        let (all, mut reasons) = (devices.as_deref().unwrap_or_default(), [Vec::new(), Vec::new()]);
-        devices.as_ref().err().into_iter().for_each(|error| reasons.fill(vec![error.to_string()]));
-        let has_choice = all.iter().filter(|device| device.is_gpu).count() > 1;
+
+        // Measuring takes time, so it is done only where there are GPUs to choose between.
+        let has_choice = devices.iter().filter(|device| device.is_gpu).count() > 1;
         let rates =
-            all.iter().map(|&device| if has_choice && device.is_gpu { device_rate(device) } else { 0.0 });
-        for (path, place) in by_speed(rates) {
+            devices.iter().map(|&device| if has_choice && device.is_gpu { device_rate(device) } else { 0.0 });
+        for (path, index) in by_speed(rates) {
+            let device = devices[index];
             let opened = match (path, &gl) {
-                (Path::Shared, Ok(gl)) => open_sharing(gl, all[place]),
+                (Path::Shared, Ok(gl)) => open_sharing(gl, device),
                 (Path::Shared, Err(reason)) => Err(anyhow::anyhow!("{reason}")),
-                _ => Compute::new(all[place]).map_err(Into::into),
+                _ => Compute::new(device).map_err(Into::into),
             };
             match opened {
                 Ok(compute) => {
-                    refusals.extend(
-                        (path == Path::Copy)
-                            .then(|| Refusal { path: Path::Shared, reason: reasons[0].join("; ") }),
-                    );
-                    return Ok(chosen(path, Some(compute), refusals));
+                    let mut refusals = Vec::new();
+                    if path == Path::Copy {
+                        refusals.push(Refusal { path: Path::Shared, reason: shared_faults.join("; ") });
+                    }
+                    return Ok(Self { path, backend: backend(Some(compute)), refusals });
                 }
                 Err(error) => {
-                    reasons[usize::from(path == Path::Copy)].push(format!("{}: {error:#}", all[place].name))
+                    let faults = if path == Path::Copy { &mut copy_faults } else { &mut shared_faults };
+                    faults.push(format!("{}: {error:#}", device.name));
                 }
             }
         }
-        let paths = [Path::Shared, Path::Copy].into_iter().zip(reasons);
-        refusals.extend(paths.map(|(path, reasons)| Refusal { path, reason: reasons.join("; ") }));
+
+        let shared = Refusal { path: Path::Shared, reason: shared_faults.join("; ") };
+        let copy = Refusal { path: Path::Copy, reason: copy_faults.join("; ") };
         anyhow::ensure!(
             preference != Preference::Opencl,
             "the OpenCL engine is not available: {}",
-            refusals[1].reason
+            copy.reason
         );
-        Ok(chosen(Path::Cpu, None, refusals))
+        Ok(Self { path: Path::Cpu, backend: backend(None), refusals: vec![shared, copy] })
     }
 }
 
-/// Each path on each device, by the time that a frame would take. A rate of 0 is not known.
+/// Each path with the index of each device, by the time that a frame would take. `rates` are the devices' cell
+/// updates a second, with 0 where that is not known.
 fn by_speed(rates: impl Iterator<Item = f64>) -> Vec<(Path, usize)> {
-    // For 1920x1080 pixels: the work as cell updates, and the seconds to read the picture back and upload it.
-    const FRAME: f64 = 1e10;
-    const COPYING: f64 = 0.008;
-    let paths = |(place, rate): (usize, f64)| {
-        [(Path::Shared, 0.0), (Path::Copy, COPYING)]
-            .map(|(path, more)| (FRAME / rate.max(1e9) + more, path, place))
-    };
-    let mut all: Vec<_> = rates.enumerate().flat_map(paths).collect();
-    all.sort_by(|a, b| a.0.total_cmp(&b.0));
-    all.into_iter().map(|(_, path, place)| (path, place)).collect()
+    /// The work of drawing 1920x1080 pixels, as cell updates.
+    const FRAME_UPDATES: f64 = 1e10;
+    /// The time to read such a picture back and upload it.
+    const COPY_SECONDS: f64 = 0.008;
+    let mut options = Vec::new();
+    for (index, rate) in rates.enumerate() {
+        let draw_seconds = FRAME_UPDATES / rate.max(1e9);
+        options.push((draw_seconds, Path::Shared, index));
+        options.push((draw_seconds + COPY_SECONDS, Path::Copy, index));
+    }
+    options.sort_by(|(a, ..), (b, ..)| a.total_cmp(b));
+    options.into_iter().map(|(_, path, index)| (path, index)).collect()
 }
 
 #[cfg(test)]
