@@ -9,27 +9,29 @@ use crate::life::{Point, Rect, Rule, Topology};
 use crate::picture::Blocks;
 use crate::sim::{Snapshot, Universe};
 
-/// Nearly all that a soup leaves has a period that divides this.
+/// The generations between the two looks at the cells. Nearly all that a soup leaves has a period that divides this.
 const GENERATIONS: u8 = 6;
 /// The side of the squares in which changes are counted together.
-const NEIGHBOURHOOD: i64 = 24;
+const SQUARE_SIDE: i64 = 24;
 
+/// The cells of an area that differ a few generations later. Still lifes and the commonest oscillators do not count.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Activity {
-    /// The cells that change, other than by blinking.
+    /// How many there are.
     pub cells: u64,
-    /// The middle of those, in which a crowd counts for far more than a lone ship.
+    /// Their middle, in which a crowd counts for far more than a lone ship. `None` if there are none.
     pub centre: Option<Point>,
 }
 
 impl Activity {
+    /// Measures an area on a copy of its cells, so the universe stays as it is.
     pub fn within(universe: &mut Universe, area: Rect) -> Result<Self> {
         let rule = universe.rule().clone();
         let start = if rule.topology.grid().is_some_and(|grid| area.encloses(grid)) {
             universe.snapshot()?
         } else {
-            let cells =
-                universe.read(area.grown(i64::from(GENERATIONS) * i64::from(rule.transition.range())))?;
+            let reach = i64::from(GENERATIONS) * i64::from(rule.transition.range());
+            let cells = universe.read(area.grown(reach))?;
             Snapshot::of_cells(Rule { topology: Topology::Unbounded, ..rule }, universe.generation(), cells)
         };
         let mut copy = Universe::new(&Backend { pinned: Some(Kind::Native), ..Backend::default() }, &start)?;
@@ -40,21 +42,29 @@ impl Activity {
         let after = copy.survey(blocks)?.into_host()?;
 
         let mut counts: HashMap<[i64; 2], u64> = HashMap::new();
-        for (place, _) in (0..).zip(before.iter().zip(&after)).filter(|(_, (before, after))| before != after)
-        {
-            *counts
-                .entry([place % area.width(), place / area.width()].map(|at| at / NEIGHBOURHOOD))
-                .or_default() += 1;
+        for (index, (before, after)) in (0..).zip(before.iter().zip(&after)) {
+            if before != after {
+                let square = [index % area.width() / SQUARE_SIDE, index / area.width() / SQUARE_SIDE];
+                *counts.entry(square).or_default() += 1;
+            }
         }
-        let weigh = |of: &dyn Fn(&[i64; 2]) -> f64| -> f64 {
-            counts.iter().map(|(square, &count)| of(square) * (count as f64).powi(3)).sum()
-        };
-        let middle = |axis: usize| {
-            (NEIGHBOURHOOD as f64 * weigh(&|square| square[axis] as f64 + 0.5) / weigh(&|_| 1.0)) as i64
-        };
-        Ok(Self {
-            cells: counts.values().sum(),
-            centre: (!counts.is_empty()).then(|| area.corner().offset(middle(0), middle(1))),
-        })
+        let centre = weighted_middle(&counts).map(|[x, y]| area.corner().offset(x, y));
+        Ok(Self { cells: counts.values().sum(), centre })
     }
+}
+
+/// The mean of the squares' middles, in cells. Each weighs the cube of its count, so that the busiest prevail.
+fn weighted_middle(counts: &HashMap<[i64; 2], u64>) -> Option<[i64; 2]> {
+    if counts.is_empty() {
+        return None;
+    }
+    let mut sums = [0.0; 2];
+    let mut total_weight = 0.0;
+    for (square, &count) in counts {
+        let weight = (count as f64).powi(3);
+        sums[0] += (square[0] as f64 + 0.5) * weight;
+        sums[1] += (square[1] as f64 + 0.5) * weight;
+        total_weight += weight;
+    }
+    Some(sums.map(|sum| (SQUARE_SIDE as f64 * sum / total_weight) as i64))
 }

@@ -1,6 +1,8 @@
 //! The censuses of one soup after another, and the best of what they have shown.
 
+use std::cmp::Reverse;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
@@ -22,16 +24,15 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// The soup of one seed.
     pub fn start(&self, seed: u64) -> Result<Snapshot> {
-        let (rule, soup) = (self.rule.clone(), Soup { seed, ..self.soup });
+        let rule = self.rule.clone();
+        let soup = Soup { seed, ..self.soup };
         if self.symmetry == SoupSymmetry::default() {
             return Ok(Snapshot::of_soup(rule, Some(soup)));
         }
-        Ok(Snapshot::of_cells(
-            rule,
-            Generation::default(),
-            self.symmetry.cells(&soup).map_err(|cause| anyhow!(cause))?,
-        ))
+        let cells = self.symmetry.cells(&soup).map_err(|cause| anyhow!(cause))?;
+        Ok(Snapshot::of_cells(rule, Generation::default(), cells))
     }
 }
 
@@ -43,50 +44,73 @@ pub struct Find {
     pub seed: u64,
 }
 
+/// What a search has shown so far.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Findings {
     pub soups: u64,
+    /// The soups that did not settle within the limit.
     pub unsettled: u64,
     /// Lifespans and seeds, the longest first.
     pub longest_lived: Vec<(Generation, u64)>,
-    /// The rarest first.
+    /// The objects that have turned up least often, the rarest first.
     pub rarest: Vec<Find>,
 }
 
+/// The length of each list in `Findings`.
 const SHOWN: usize = 6;
+/// Batches of soups grow or shrink to take about this long, so that the findings stay fresh.
+const BATCH_MILLISECONDS: u128 = 100;
 
-/// Until cancelled. It leaves a core to the window.
+/// Takes the census of one seed after another until cancelled, and updates `findings` after each batch. It leaves a
+/// core to the window.
 pub fn explore(recipe: &Recipe, control: &Control, findings: &Mutex<Findings>) -> Result<()> {
     let threads = rayon::current_num_threads().saturating_sub(1).max(1);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    let (mut finds, mut seed, mut share) = (FxHashMap::<Arc<str>, Find>::default(), recipe.soup.seed, 1);
+    let census_of = |seed: u64| Ok((seed, census(&recipe.start(seed)?, Limit::USUAL, control)?));
+    let mut finds = FindsByApgcode::default();
+    let mut next_seed = recipe.soup.seed;
+    let mut soups_per_thread = 1;
     loop {
-        let (seeds, began) = (seed..seed.saturating_add(share * threads as u64), std::time::Instant::now());
-        let one = |seed: u64| Ok((seed, census(&recipe.start(seed)?, Limit::USUAL, control)?));
-        let all: Vec<(u64, Census)> =
-            pool.install(|| seeds.clone().into_par_iter().map(one).collect::<Result<_>>())?;
-        if control.cancel.is_set() || all.is_empty() {
+        let seeds = next_seed..next_seed.saturating_add(soups_per_thread * threads as u64);
+        next_seed = seeds.end;
+        let start = Instant::now();
+        let batch: Vec<(u64, Census)> =
+            pool.install(|| seeds.into_par_iter().map(census_of).collect::<Result<_>>())?;
+        if control.cancel.is_set() || batch.is_empty() {
             return Ok(());
         }
-        (seed, share) =
-            (seeds.end, if began.elapsed().as_millis() < 100 { 2 * share } else { share.div_ceil(2) });
-        let mut findings = findings.lock().unwrap_or_else(PoisonError::into_inner);
-        for (seed, Census { lifespan, tallies, .. }) in all {
-            (findings.soups, findings.unsettled) =
-                (findings.soups + 1, findings.unsettled + u64::from(lifespan.is_none()));
-            findings.longest_lived.extend(lifespan.map(|lifespan| (lifespan, seed)));
+        let was_quick = start.elapsed().as_millis() < BATCH_MILLISECONDS;
+        soups_per_thread = if was_quick { 2 * soups_per_thread } else { soups_per_thread.div_ceil(2) };
+        findings.lock().unwrap_or_else(PoisonError::into_inner).add_batch(batch, &mut finds);
+    }
+}
+
+/// Every kind of object that a search has met.
+type FindsByApgcode = FxHashMap<Arc<str>, Find>;
+
+impl Findings {
+    /// Adds censuses, each with its seed.
+    fn add_batch(&mut self, batch: Vec<(u64, Census)>, finds: &mut FindsByApgcode) {
+        for (seed, Census { lifespan, tallies, .. }) in batch {
+            self.soups += 1;
+            match lifespan {
+                Some(lifespan) => self.longest_lived.push((lifespan, seed)),
+                None => self.unsettled += 1,
+            }
             for tally in tallies {
                 let first = || Find { object: tally.objects[0].clone(), count: 0, seed };
-                finds.entry(tally.apgcode.clone()).or_insert_with(first).count += tally.objects.len() as u64;
+                let find = finds.entry(tally.apgcode.clone()).or_insert_with(first);
+                find.count += tally.objects.len() as u64;
             }
         }
-        findings.longest_lived.sort_unstable_by_key(|&(lifespan, seed)| (std::cmp::Reverse(lifespan), seed));
-        findings.longest_lived.truncate(SHOWN);
+        self.longest_lived.sort_unstable_by_key(|&(lifespan, seed)| (Reverse(lifespan), seed));
+        self.longest_lived.truncate(SHOWN);
+
         // Of those that are as rare, a longer period and then more cells are the greater find.
         let mut rarest: Vec<&Find> = finds.values().collect();
         rarest.sort_unstable_by_key(|Find { object, count, seed }| {
-            (*count, std::cmp::Reverse((object.species.motion.period, object.species.cells.len())), *seed)
+            (*count, Reverse((object.species.motion.period, object.species.cells.len())), *seed)
         });
-        findings.rarest = rarest.into_iter().take(SHOWN).cloned().collect();
+        self.rarest = rarest.into_iter().take(SHOWN).cloned().collect();
     }
 }

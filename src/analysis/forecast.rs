@@ -6,6 +6,7 @@ use crate::engine::Result;
 use crate::life::{LIVE, Point, Rect, Rule, State, TILE};
 use crate::sim::Universe;
 
+/// What will become of one cell in the next generation, and the count of live neighbours that bears on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Forecast {
     pub cell: Point,
@@ -15,19 +16,22 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    /// For every cell in `area` that lives or has a live neighbour. A longer range than 1 has none.
+    /// A forecast for every cell in `area` that lives or has a live neighbour. There are none for a rule without a truth
+    /// table, such as one of longer range.
     pub fn within(universe: &mut Universe, area: Rect) -> Result<Vec<Self>> {
         let Rule { transition, topology } = universe.rule().clone();
-        let Some((near, area)) = transition.near().zip(area.intersection(topology.extent())) else {
-            return Ok(Vec::new());
-        };
+        let Some(near) = transition.near() else { return Ok(Vec::new()) };
+        let Some(area) = area.intersection(topology.extent()) else { return Ok(Vec::new()) };
         let table = near.stored_tables()[(universe.generation().0 % 2) as usize];
+
+        // Neighbours across an edge lie far off, so the cells are read by the tiles that hold them.
         let seen = area.grown(1).points().filter_map(|place| topology.cell_seen_at(place));
+        let tile_corners: HashSet<Point> =
+            seen.map(|cell| Point::new(cell.x & -TILE, cell.y & -TILE)).collect();
         let mut states: HashMap<Point, State> = HashMap::new();
-        for (x, y) in seen.map(|cell| (cell.x & -TILE, cell.y & -TILE)).collect::<HashSet<_>>() {
-            universe.read(Rect::new(x, y, TILE, TILE))?.for_each_run(|run| {
-                states.extend((0..run.length).map(|dx| (run.start.offset(dx, 0), run.state)));
-            });
+        for corner in tile_corners {
+            let tile = universe.read(Rect::new(corner.x, corner.y, TILE, TILE))?;
+            tile.for_each_run(|run| states.extend(run.cells().map(|cell| (cell.start, cell.state))));
         }
         let is_live = |place| topology.cell_seen_at(place).and_then(|cell| states.get(&cell)) == Some(&LIVE);
         let forecast = |cell: Point| {
@@ -37,10 +41,7 @@ impl Forecast {
             let neighbours = near.neighbourhood().count(arrangement);
             Self { cell, neighbours, is_live: is_live(cell), will_live: table.at(arrangement) && !is_dying }
         };
-        Ok(area
-            .points()
-            .map(forecast)
-            .filter(|forecast| forecast.is_live || forecast.neighbours > 0)
-            .collect())
+        let forecasts = area.points().map(forecast);
+        Ok(forecasts.filter(|forecast| forecast.is_live || forecast.neighbours > 0).collect())
     }
 }

@@ -5,25 +5,29 @@ use anyhow::Result;
 use super::census::{self, Effort, Object};
 use super::count::without_marks;
 use crate::engine::{Backend, Cancel};
-use crate::life::{Blend, Generation, Pattern, Point, Rect, Rule, Topology, Transition};
+use crate::life::{Blend, Generation, LIVE, Pattern, Point, Rect, Rule, Topology, Transition};
 use crate::sim::{Snapshot, Universe};
 
+/// The objects that a quick census tells apart. It finds none under a rule that has no census, nor at an odd
+/// generation of one that alternates.
 fn objects_of(snapshot: &Snapshot) -> Result<Vec<Object>> {
     let Snapshot { rule, generation, cells, .. } = without_marks(snapshot);
-    let is_reversed = rule.transition.alternates() && generation.0 % 2 == 1;
-    if is_reversed || !census::has_objects(&rule.transition) {
+    let is_odd_phase = rule.transition.alternates() && generation.0 % 2 == 1;
+    if is_odd_phase || !census::has_objects(&rule.transition) {
         return Ok(Vec::new());
     }
     let separation = census::separate(&rule, &*cells.expanded()?, census::COMMON_PERIODS, Effort::Quick);
     Ok(separation.map(|separation| separation.objects).unwrap_or_default())
 }
 
-/// The smallest whose box holds the cell.
+/// The smallest object whose box holds the cell.
 pub fn object_at(universe: &mut Universe, cell: Point) -> Result<Option<Object>> {
     const REACH: i64 = 48;
     let area = Rect::spanning(cell, cell).grown(REACH);
     let rule = Rule { topology: Topology::Unbounded, ..universe.rule().clone() };
-    let objects = objects_of(&Snapshot::of_cells(rule, universe.generation(), universe.read(area)?))?;
+    let cells = universe.read(area)?;
+    let objects = objects_of(&Snapshot::of_cells(rule, universe.generation(), cells))?;
+    // An object at the edge of what was read may be only a part of something.
     let holding = objects
         .into_iter()
         .filter(|object| object.area().contains(cell) && area.grown(-2).encloses(object.area()));
@@ -34,28 +38,32 @@ pub fn object_at(universe: &mut Universe, cell: Point) -> Result<Option<Object>>
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lane {
     pub ship: Rect,
+    /// The cells that it moves in one period, across and down.
     pub heading: [i64; 2],
 }
 
+/// What some cells will have become after a number of generations.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Preview {
     pub cells: Pattern,
-    /// The cells that come to life on the way there.
+    /// The cells that come to life on the way there. A long way is only sampled.
     pub tracks: Pattern,
-    /// Those of the ships that are left then.
+    /// The paths of the ships that are left at the end.
     pub lanes: Vec<Lane>,
 }
 
 impl Preview {
     pub fn of(start: &Snapshot, generations: u64, cancel: &Cancel) -> Result<Self> {
-        const MOST_LOOKS: u64 = 500;
-        let (mut universe, mut preview) = (Universe::new(&Backend::default(), start)?, Self::default());
-        let (first, mut left) = (universe.read(Rect::EVERYWHERE)?, generations);
+        const MAX_SAMPLES: u64 = 500;
+        let mut universe = Universe::new(&Backend::default(), start)?;
+        let first = universe.read(Rect::EVERYWHERE)?;
+        let mut preview = Self::default();
+        let mut left = generations;
         while left > 0 && !cancel.is_set() {
-            let stride = left.min(generations.div_ceil(MOST_LOOKS));
+            let stride = left.min(generations.div_ceil(MAX_SAMPLES));
             universe.run(stride.into(), cancel)?;
             preview.cells = universe.read(Rect::EVERYWHERE)?;
-            preview.tracks.blend(&preview.cells.in_state(1), Blend::Add);
+            preview.tracks.blend(&preview.cells.in_state(LIVE), Blend::Add);
             left -= stride;
         }
         preview.tracks.blend(&first, Blend::Erase);
@@ -73,10 +81,8 @@ impl Preview {
 /// Cells by themselves on the plane, one generation on.
 pub fn stepped(cells: &Pattern, transition: &Transition, is_odd: bool) -> Result<Pattern> {
     let rule = Rule::new(transition.clone(), Topology::Unbounded)?;
-    let mut universe = Universe::new(
-        &Backend::default(),
-        &Snapshot::of_cells(rule, Generation(is_odd.into()), cells.clone()),
-    )?;
+    let start = Snapshot::of_cells(rule, Generation(is_odd.into()), cells.clone());
+    let mut universe = Universe::new(&Backend::default(), &start)?;
     universe.advance(1, &Cancel::default())?;
     Ok(universe.read(Rect::EVERYWHERE)?)
 }
@@ -93,7 +99,9 @@ pub fn stepped_back(cells: &Pattern, transition: &Transition) -> Result<Option<P
     };
     let mut earlier = Pattern::default();
     for object in separation.objects {
-        let (motion, mut cells) = (object.species.motion, object.cells().collect());
+        // One generation back is all but one of a period on, less the distance of a period.
+        let motion = object.species.motion;
+        let mut cells = object.cells().collect();
         for _ in 1..motion.period {
             cells = stepped(&cells, transition, false)?;
         }

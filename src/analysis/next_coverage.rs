@@ -3,39 +3,24 @@
 use std::collections::HashMap;
 
 use crate::engine::{Backend, Cancel, Kind, Result};
-use crate::life::{Blend, Edit, Point, Rect, Rule, Run, RunWriter, Topology};
+use crate::life::{Blend, Edit, Pattern, Point, Rect, Rule, Run, RunWriter, Topology};
 use crate::picture::Blocks;
 use crate::sim::{Change, Pace, Snapshot, Universe};
 
+/// The coverage of `blocks` in the next generation. It steps a copy, so the universe stays as it is.
 pub fn next_coverage(universe: &mut Universe, blocks: Blocks) -> Result<Vec<u8>> {
     let Rule { transition, topology } = universe.rule().clone();
-    let ((left, right), (top, bottom), extent) = (blocks.span(0), blocks.span(1), topology.extent());
-    let area = Rect { left, top, right, bottom }.intersection(extent).unwrap_or(Rect::new(0, 0, 0, 0));
-    let (range, mut beyond) = (i64::from(transition.range()), RunWriter::default());
+    let (left, right) = blocks.span(0);
+    let (top, bottom) = blocks.span(1);
+    let area =
+        Rect { left, top, right, bottom }.intersection(topology.extent()).unwrap_or(Rect::new(0, 0, 0, 0));
+    let range = i64::from(transition.range());
     let mut cells = universe.read(area.grown(range))?;
-    // What lies across an edge is laid out beside it.
-    for strip in extent.outside().into_iter().filter_map(|outside| outside.intersection(area.grown(range))) {
-        let seen: Vec<(Point, Point)> =
-            strip.points().filter_map(|place| Some((place, topology.cell_seen_at(place)?))).collect();
-        let mut states = HashMap::new();
-        for part in seen.chunk_by(|a, b| (a.1.x - b.1.x).abs().max((a.1.y - b.1.y).abs()) <= 2 * range) {
-            let Some(bounds) = part.iter().map(|&(_, cell)| Rect::spanning(cell, cell)).reduce(Rect::union)
-            else {
-                continue;
-            };
-            universe.read(bounds)?.for_each_run(|run| {
-                states.extend((0..run.length).map(|dx| (run.start.offset(dx, 0), run.state)))
-            });
-        }
-        for (start, cell) in seen {
-            states.get(&cell).into_iter().for_each(|&state| beyond.push(Run { start, length: 1, state }));
-        }
-    }
-    cells.blend(&beyond.finish(), Blend::Add);
-    // Such rules mean something else off their grid.
-    let start = if topology != Topology::Unbounded
-        && (transition.stirs_empty_space() || transition.is_triangular())
-    {
+    cells.blend(&cells_across_edges(universe, area.grown(range), range)?, Blend::Add);
+
+    // These rules mean something else off their grid, so the whole grid is stepped.
+    let needs_grid = transition.stirs_empty_space() || transition.is_triangular();
+    let start = if topology != Topology::Unbounded && needs_grid {
         universe.snapshot()?
     } else {
         Snapshot::of_cells(Rule { transition, topology: Topology::Unbounded }, universe.generation(), cells)
@@ -45,4 +30,29 @@ pub fn next_coverage(universe: &mut Universe, blocks: Blocks) -> Result<Vec<u8>>
         copy.apply(&change, Pace::Batch, &Cancel::default())?;
     }
     Ok(copy.survey(blocks)?.into_host()?)
+}
+
+/// The cells that are seen in the parts of `area` that lie off the grid, laid out at the places where they are seen.
+fn cells_across_edges(universe: &mut Universe, area: Rect, range: i64) -> Result<Pattern> {
+    let topology = universe.rule().topology;
+    let mut writer = RunWriter::default();
+    for strip in topology.extent().outside().into_iter().filter_map(|outside| outside.intersection(area)) {
+        let places_and_cells: Vec<(Point, Point)> =
+            strip.points().filter_map(|place| Some((place, topology.cell_seen_at(place)?))).collect();
+        // Cells that lie close together are read at once.
+        let mut states = HashMap::new();
+        for part in places_and_cells.chunk_by(|&(_, a), &(_, b)| a.distance(b) <= 2 * range) {
+            let bounds = part.iter().map(|&(_, cell)| Rect::spanning(cell, cell)).reduce(Rect::union);
+            if let Some(bounds) = bounds {
+                let cells = universe.read(bounds)?;
+                cells.for_each_run(|run| states.extend(run.cells().map(|cell| (cell.start, cell.state))));
+            }
+        }
+        for (place, cell) in places_and_cells {
+            if let Some(&state) = states.get(&cell) {
+                writer.push(Run { start: place, length: 1, state });
+            }
+        }
+    }
+    Ok(writer.finish())
 }

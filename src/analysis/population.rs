@@ -11,7 +11,10 @@ pub type Sample = (Generation, Population);
 /// A graph has about so many points across.
 const POINTS: u128 = 600;
 
-/// The generations that were counted, in order, and thinned evenly as they pile up.
+/// The populations that have been counted, for a graph.
+///
+/// Samples may be added in any order, and are kept in order of generation, one for each. They are thinned evenly as
+/// they pile up, so the memory is bounded however long the run.
 #[derive(Default)]
 pub struct PopulationSeries {
     samples: Vec<Sample>,
@@ -24,8 +27,9 @@ impl PopulationSeries {
             Err(place) => self.samples.insert(place, sample),
         }
         if self.samples.len() as u128 > 8 * POINTS {
-            let (first, bucket) = (self.samples[0].0.0, self.span().div_ceil(4 * POINTS));
-            self.samples.dedup_by_key(|(generation, _)| (generation.0 - first) / bucket);
+            let (first, _) = self.samples[0];
+            let generations_per_sample = self.span().div_ceil(4 * POINTS);
+            self.samples.dedup_by_key(|(generation, _)| (generation.0 - first.0) / generations_per_sample);
         }
     }
 
@@ -37,33 +41,42 @@ impl PopulationSeries {
         &self.samples
     }
 
+    /// The generations from the first sample to the last.
     fn span(&self) -> u128 {
-        self.samples.first().zip(self.samples.last()).map_or(0, |(first, last)| last.0.0 - first.0.0)
+        match (self.samples.first(), self.samples.last()) {
+            (Some((first, _)), Some((last, _))) => last.0 - first.0,
+            _ => 0,
+        }
     }
 
     /// The runs of samples that are close enough for a line between them to invent nothing that could be seen.
     pub fn stretches(&self) -> impl Iterator<Item = &[Sample]> {
-        let gap = 2 * self.span().div_ceil(POINTS) - u128::from(self.span() > 0);
-        self.samples.chunk_by(move |a, b| b.0.0 - a.0.0 <= gap)
+        // Just under two points of the graph.
+        let max_gap = (2 * self.span().div_ceil(POINTS)).saturating_sub(1);
+        self.samples.chunk_by(move |(earlier, _), (later, _)| later.0 - earlier.0 <= max_gap)
     }
 }
 
 pub const CSV_HEADER: &str = "generation,population";
 
-/// Counts the cells at the start of a replay, at even steps along it, and at its end.
+/// Counts the cells at the start of a replay, at even steps along it, and at its end. `report` gets each sample,
+/// with the share of the work that is done.
 pub fn measure(
     replay: Replay,
     backend: &Backend,
     cancel: &Cancel,
     mut report: impl FnMut(Sample, f32),
 ) -> Result<()> {
-    let (total, mut done) = (replay.generations(), 0);
+    let total = replay.generations();
     // An odd step does not hide that the population oscillates.
-    let (step, mut player) = ((total / (2 * POINTS)) | 1, Player::new(replay, backend)?);
+    let step = (total / (2 * POINTS)) | 1;
+    let mut player = Player::new(replay, backend)?;
     player.make_edits()?;
+    let mut done = 0;
     while !cancel.is_set() {
         let universe = player.universe();
-        report((universe.generation(), universe.stats()?.population), done as f32 / total.max(1) as f32);
+        let sample = (universe.generation(), universe.stats()?.population);
+        report(sample, done as f32 / total.max(1) as f32);
         if done == total {
             break;
         }

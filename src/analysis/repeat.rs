@@ -16,7 +16,7 @@ use crate::task::Control;
 /// Generations to try, unless told otherwise.
 pub const LONGEST_SEARCH: u128 = 10_000;
 /// A hash is kept of each generation, so no more than these are compared.
-const MOST_COMPARED: u128 = 1 << 24;
+const MAX_COMPARED: u128 = 1 << 24;
 
 /// What a pattern turns out to be, `after` so many generations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -37,7 +37,7 @@ pub enum Identity {
         period: u64,
         displacement: [i64; 2],
     },
-    /// These two are that from the generation at which their growth is steady.
+    /// For a gun or a puffer, `after` is the generation from which its growth is steady.
     Gun {
         after: u128,
         period: u64,
@@ -47,6 +47,7 @@ pub enum Identity {
         period: u64,
         displacement: [i64; 2],
     },
+    /// Nothing was found in the generations that were tried.
     Unknown {
         after: u128,
     },
@@ -65,15 +66,18 @@ impl Identity {
     }
 }
 
+/// Steps a copy for at most `longest` generations, until it dies out or has a shape that it has had before.
 pub fn find_repeat(
     snapshot: &Snapshot,
     backend: &Backend,
     longest: u128,
     control: &Control,
 ) -> Result<Identity> {
-    let (longest, cancel) = (longest.min(MOST_COMPARED), &control.cancel);
+    let longest = longest.min(MAX_COMPARED);
+    let cancel = &control.cancel;
     let mut universe = Universe::new(backend, snapshot)?;
-    let (hasher, mut seen) = (RandomState::new(), HashMap::new());
+    let hasher = RandomState::new();
+    let mut last_seen_at: HashMap<u64, u32> = HashMap::new();
     // Equal cells have equal futures only at the same point of a rule that alternates.
     let phases = 1 + u128::from(snapshot.rule.transition.alternates());
     for generation in 0..=longest {
@@ -81,24 +85,28 @@ pub fn find_repeat(
         if shape.is_empty() && !snapshot.rule.transition.stirs_empty_space() {
             return Ok(Identity::Empty { after: generation });
         }
-        if let Some(after) = seen.insert(hasher.hash_one((&shape, generation % phases)), generation as u32)
-            && let Some(identity) =
-                confirm(&mut universe, after.into(), generation as u64 - u64::from(after), cancel)?
-        {
-            return Ok(identity);
+        let hash = hasher.hash_one((&shape, generation % phases));
+        let earlier = last_seen_at.insert(hash, generation as u32);
+        if let Some(earlier) = earlier {
+            let interval = generation as u64 - u64::from(earlier);
+            if let Some(identity) = confirm(&mut universe, earlier.into(), interval, cancel)? {
+                return Ok(identity);
+            }
         }
         control.set_progress(generation as f32 / longest as f32);
-        if universe.advance(1, cancel)? == 0 || cancel.is_set() {
+        let passed = universe.advance(1, cancel)?;
+        if passed == 0 || cancel.is_set() {
             return Ok(Identity::Unknown { after: generation });
         }
     }
     Ok(Identity::Unknown { after: longest })
 }
 
-/// Equal hashes are a hint; one more period is the proof.
+/// Proves on a copy that the shape comes back after `step` generations, of which equal hashes are only a hint. The
+/// period is the first multiple of `step` in which the move is a true motion.
 fn confirm(universe: &mut Universe, after: u128, step: u64, cancel: &Cancel) -> Result<Option<Identity>> {
-    let (Rule { transition, topology, .. }, start) =
-        (universe.rule().clone(), universe.read(Rect::EVERYWHERE)?);
+    let Rule { transition, topology } = universe.rule().clone();
+    let start = universe.read(Rect::EVERYWHERE)?;
     let snapshot = universe.snapshot()?;
     let mut copy = Universe::new(universe.backend(), &snapshot)?;
     let mut period = 0;

@@ -5,14 +5,15 @@ use std::hash::BuildHasher as _;
 
 use crate::life::{Blend, Edges, Pattern, Point, Rect, TILE, Tile, Topology};
 
-/// Equal for cells that are a translation apart. Across walls or twisted edges, place is part of the shape.
+/// A form of the cells that is equal for all that are a translation apart. Across walls or twisted edges, place is
+/// part of the shape.
 pub fn shape_of(cells: &Pattern, topology: Topology) -> Pattern {
     // A shifted seam moves cells along the other axis, so that one comes second.
     let [first, second] = match topology {
         Topology::Shifted { edges: Edges::LeftAndRight, .. } => [Axis::Across, Axis::Down],
         _ => [Axis::Down, Axis::Across],
     };
-    least(first, cells, topology, |cells| least(second, &cells, topology, |cells| cells))
+    normalised(first, cells, topology, |cells| normalised(second, &cells, topology, |cells| cells))
 }
 
 /// The shortest move from some cells to others of the same shape.
@@ -34,7 +35,7 @@ pub fn displacement(from: &Pattern, to: &Pattern, topology: Topology) -> [i64; 2
 
 fn cells_with_states(cells: &Pattern) -> HashSet<(Point, u8)> {
     let mut found = HashSet::new();
-    cells.for_each_run(|run| found.extend((0..run.length).map(|dx| (run.start.offset(dx, 0), run.state))));
+    cells.for_each_run(|run| found.extend(run.cells().map(|cell| (cell.start, cell.state))));
     found
 }
 
@@ -44,8 +45,14 @@ enum Axis {
     Down = 1,
 }
 
-/// Slides the cells along an axis to a place that does not depend on where they were, and finishes them there.
-fn least(axis: Axis, cells: &Pattern, topology: Topology, finish: impl Fn(Pattern) -> Pattern) -> Pattern {
+/// Slides the cells along an axis to a place that does not depend on where they were, and applies `finish` there.
+/// Round a joined grid several places may qualify, and the result with the least hash is taken.
+fn normalised(
+    axis: Axis,
+    cells: &Pattern,
+    topology: Topology,
+    finish: impl Fn(Pattern) -> Pattern,
+) -> Pattern {
     let side = i64::from(topology.sides()[axis as usize]);
     if side == 0 {
         let corner = cells.stats().bounds.map(Rect::corner).unwrap_or_default();
@@ -54,18 +61,17 @@ fn least(axis: Axis, cells: &Pattern, topology: Topology, finish: impl Fn(Patter
     if topology.is_walled() || topology.is_twisted() {
         return finish(cells.clone());
     }
-    let mut shapes = starts(axis, cells, side).map(|start| finish(unwrapped(axis, cells, start, topology)));
+    let mut shapes =
+        starting_lines(axis, cells, side).map(|start| finish(unwrapped(axis, cells, start, topology)));
     let first = shapes.next().unwrap_or_default();
-    // The starts are evenly spaced, so after a symmetry they only repeat.
+    // The starting_lines are evenly spaced, so after a symmetry they only repeat.
     let others = shapes.take_while(|shape| *shape != first);
-    others
-        .chain([first.clone()])
-        .min_by_key(|shape| rustc_hash::FxBuildHasher.hash_one(shape))
-        .unwrap_or_default()
+    let distinct = others.chain([first.clone()]);
+    distinct.min_by_key(|shape| rustc_hash::FxBuildHasher.hash_one(shape)).unwrap_or_default()
 }
 
-/// The lines from which the sequence of populations and gaps, once round the grid, is least.
-fn starts(axis: Axis, cells: &Pattern, side: i64) -> impl Iterator<Item = i64> {
+/// The rows or columns from which the sequence of populations and gaps, once round the grid, is least.
+fn starting_lines(axis: Axis, cells: &Pattern, side: i64) -> impl Iterator<Item = i64> {
     let mut counts: BTreeMap<i64, u32> = BTreeMap::new();
     for (corner, tile) in cells.tiles() {
         for (line, count) in (axis.of(corner)..).zip(axis.counts(tile)).filter(|(_, count)| *count > 0) {
@@ -75,18 +81,22 @@ fn starts(axis: Axis, cells: &Pattern, side: i64) -> impl Iterator<Item = i64> {
     let lines: Vec<i64> = counts.keys().copied().collect();
     let gaps =
         lines.iter().zip(lines.iter().cycle().skip(1)).map(|(line, next)| (next - line).rem_euclid(side));
-    let marks: Vec<(u32, i64)> = counts.into_values().zip(gaps).collect();
+    let counts_and_gaps: Vec<(u32, i64)> = counts.into_values().zip(gaps).collect();
     let compare = move |a: usize, b: usize| {
-        marks[a..].iter().chain(&marks[..a]).cmp(marks[b..].iter().chain(&marks[..b]))
+        counts_and_gaps[a..]
+            .iter()
+            .chain(&counts_and_gaps[..a])
+            .cmp(counts_and_gaps[b..].iter().chain(&counts_and_gaps[..b]))
     };
     let best = (0..lines.len()).min_by(|&a, &b| compare(a, b)).unwrap_or_default();
     (best..lines.len()).filter(move |&index| compare(index, best).is_eq()).map(move |index| lines[index])
 }
 
-/// With the line `start` on the grid's first, and what came before it at the far end.
+/// Slides the cells until the line `start` is the grid's first. What came before it goes round to the far end.
 fn unwrapped(axis: Axis, cells: &Pattern, start: i64, topology: Topology) -> Pattern {
     let grid = topology.extent();
-    let (first, side) = (axis.of(grid.corner()), axis.of(Point::new(grid.width(), grid.height())));
+    let first = axis.of(grid.corner());
+    let side = axis.of(Point::new(grid.width(), grid.height()));
     let mut moved = axis.moved(cells, first - start, 0);
     let before = moved.clone().clipped(axis.before(first));
     moved.blend(&before, Blend::Erase);
@@ -95,6 +105,7 @@ fn unwrapped(axis: Axis, cells: &Pattern, start: i64, topology: Topology) -> Pat
         moved.blend(&axis.moved(&before, side, 0), Blend::Add);
         return moved;
     }
+    // A shifted seam also moves the cells sideways, where they may have to go round the grid in turn.
     let length = axis.of(Point::new(grid.height(), grid.width()));
     for laps in -1..=1 {
         moved.blend(&axis.moved(&before, side, shift + laps * length).clipped(grid), Blend::Add);
@@ -114,6 +125,7 @@ impl Axis {
         }
     }
 
+    /// The half of the plane that comes before a line.
     fn before(self, line: i64) -> Rect {
         match self {
             Self::Across => Rect { right: line, ..Rect::EVERYWHERE },

@@ -112,7 +112,7 @@ const CATALOGUE: &[(&[u8], Claim)] = &[
     (rle!("langtons-loop"), Grows { after: 151, cells: 171 }),
 ];
 
-/// In the order of `Group::ALL`.
+/// Reads all the built-in patterns. Their groups come in the order of `Group::ALL`.
 pub fn built_in() -> Vec<Entry> {
     let entry = |&(text, claim): &(&[u8], Claim)| {
         let reading = formats::read(text, None).expect("the tests read every built-in pattern");
@@ -124,5 +124,7 @@ pub fn built_in() -> Vec<Entry> {
 /// The file of a built-in pattern. Case, spaces and punctuation do not matter.
 pub fn file_named(name: &str) -> Option<&'static [u8]> {
     let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    built_in().iter().position(|entry| letters(&entry.name) == letters(name)).map(|place| CATALOGUE[place].0)
+    let index = built_in().iter().position(|entry| letters(&entry.name) == letters(name))?;
+    let (file, _) = CATALOGUE[index];
+    Some(file)
 }

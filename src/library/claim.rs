@@ -4,25 +4,33 @@ use std::fmt;
 
 use crate::life::{Motion, grouped};
 
-/// Periods are the least ones, and lifespans the first generation at which they hold.
+/// What a pattern does. Periods are the least ones, and lifespans the first generation at which they hold.
+///
+/// An eater, a reflector or a conduit comes with its glider or Herschel, and is whole again once that has gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Claim {
     StillLife,
+    /// An oscillator of this period.
     Period(u64),
     Spaceship(Motion),
+    /// A gun of this period.
     Gun(u64),
     Puffer(Motion),
-    /// Only still lifes, oscillators and escaping gliders remain.
+    /// After so many generations, only still lifes, oscillators and escaping gliders remain.
     Settles(u64),
+    /// After so many generations, nothing remains.
     Vanishes(u64),
     /// A still life that is a part of circuits.
     Catalyst,
-    /// These three hold a glider or a Herschel, and are whole again once it has gone. A turn is in degrees.
+    /// It destroys a glider.
     Eats,
+    /// It turns a glider by so many degrees.
     Reflects(u32),
+    /// It moves a Herschel in so many generations.
     Conduit(u64),
-    /// These two are for rule tables. A circuit repeats once its wires have filled.
+    /// A circuit under a rule table, which has this period once its wires have filled.
     Repeats(u64),
+    /// A pattern under a rule table, which has so many `cells` `after` so many generations.
     Grows {
         after: u64,
         cells: u64,

@@ -3,15 +3,18 @@
 use super::Claim;
 use crate::formats::PatternFile;
 
+/// A heading under which the library lists patterns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Group {
     StillLife,
     Oscillator,
     Spaceship,
     Gun,
+    /// Eaters, reflectors and conduits.
     Part,
     Puffer,
     Methuselah,
+    /// Patterns under rule tables, and not under Life.
     Table,
     /// The user's own files.
     Own,
@@ -58,6 +61,8 @@ impl Group {
     }
 }
 
+/// A pattern that has been read, with what the library shows of it. The name, the description and the credit come
+/// from the file's comments.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub name: String,
@@ -65,6 +70,7 @@ pub struct Entry {
     pub description: String,
     /// Who found it, and when.
     pub credit: Option<String>,
+    /// Only built-in patterns have one.
     pub claim: Option<Claim>,
     pub pattern: PatternFile,
 }

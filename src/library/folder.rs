@@ -11,19 +11,20 @@ use crate::formats;
 use crate::life::grouped;
 
 const EXTENSIONS: [&str; 7] = ["rle", "cells", "mc", "lif", "life", "mcl", "zip"];
-/// Files and folders of any kind, so that choosing a whole disk still ends soon.
-const MOST_NAMES: usize = 20_000;
+/// A listing looks at no more than this many files and folders of any kind, so that choosing a whole disk ends soon.
+const MAX_NAMES: usize = 20_000;
 
+/// A pattern file that has been found, but not read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Listed {
     pub path: PathBuf,
-    /// Without its extensions.
+    /// The file's name without its extensions.
     pub name: String,
     pub bytes: u64,
 }
 
 impl Listed {
-    /// It is read only when the user asks.
+    /// Whether the file is so large that it should be read only when the user asks.
     pub fn is_large(&self) -> bool {
         self.bytes > 200_000
     }
@@ -40,37 +41,41 @@ pub fn golly_patterns() -> Option<PathBuf> {
     formats::rule_file::golly_folders().into_iter().rev().find_map(beside)
 }
 
-/// In the order of their paths, and a line for each part that could not be listed. Hidden names are left out.
+/// The pattern files under a folder, by folder and then by name, and a line for each part that could not be listed.
+/// Hidden names are left out.
 pub fn list_folder(folder: &Path) -> (Vec<Listed>, Vec<String>) {
-    let (mut pending, mut visited) = (VecDeque::from([folder.to_owned()]), HashSet::new());
-    let (mut files, mut faults, mut names) = (Vec::new(), Vec::new(), 0);
+    let mut pending = VecDeque::from([folder.to_owned()]);
+    let mut visited = HashSet::new();
+    let mut files = Vec::new();
+    let mut faults = Vec::new();
+    let mut names_seen = 0;
     while let Some(folder) = pending.pop_front() {
         // A link may lead back to a folder that was already read.
-        if folder.canonicalize().is_ok_and(|real| !visited.insert(real)) {
-            continue;
-        }
-        let paths = children(&folder, MOST_NAMES + 1 - names)
-            .map_err(|error| faults.push(format!("{error:#}")))
-            .unwrap_or_default();
-        names += paths.len();
-        for path in paths
-            .into_iter()
-            .filter(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")))
-        {
-            match pattern_name(&path) {
-                _ if path.is_dir() => pending.push_back(path),
-                Some(name) => {
-                    files.push(Listed { bytes: fs::metadata(&path).map_or(0, |file| file.len()), path, name })
-                }
-                None => {}
+        if let Ok(real_path) = folder.canonicalize() {
+            let is_new = visited.insert(real_path);
+            if !is_new {
+                continue;
             }
         }
-        if names > MOST_NAMES {
-            faults.push(format!(
-                "the list stops in {}, at the limit of {} files",
-                folder.display(),
-                grouped(MOST_NAMES)
-            ));
+        let paths = match children(&folder, MAX_NAMES + 1 - names_seen) {
+            Ok(paths) => paths,
+            Err(error) => {
+                faults.push(format!("{error:#}"));
+                continue;
+            }
+        };
+        names_seen += paths.len();
+        for path in paths.into_iter().filter(|path| !is_hidden(path)) {
+            if path.is_dir() {
+                pending.push_back(path);
+            } else if let Some(name) = pattern_name(&path) {
+                let bytes = fs::metadata(&path).map_or(0, |file| file.len());
+                files.push(Listed { path, name, bytes });
+            }
+        }
+        if names_seen > MAX_NAMES {
+            let limit = grouped(MAX_NAMES);
+            faults.push(format!("the list stops in {}, at the limit of {limit} files", folder.display()));
             break;
         }
     }
@@ -78,9 +83,14 @@ pub fn list_folder(folder: &Path) -> (Vec<Listed>, Vec<String>) {
     (files, faults)
 }
 
-fn children(folder: &Path, most: usize) -> anyhow::Result<Vec<PathBuf>> {
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// At most `limit` of the paths in a folder, sorted.
+fn children(folder: &Path, limit: usize) -> anyhow::Result<Vec<PathBuf>> {
     let list = || {
-        fs::read_dir(folder)?.take(most).map(|child| Ok(child?.path())).collect::<std::io::Result<Vec<_>>>()
+        fs::read_dir(folder)?.take(limit).map(|child| Ok(child?.path())).collect::<std::io::Result<Vec<_>>>()
     };
     let mut paths = list().with_context(|| format!("cannot read the folder {}", folder.display()))?;
     paths.sort();
@@ -91,11 +101,10 @@ fn children(folder: &Path, most: usize) -> anyhow::Result<Vec<PathBuf>> {
 fn pattern_name(path: &Path) -> Option<String> {
     let gzipped = path.extension()?.eq_ignore_ascii_case("gz");
     let plain = if gzipped { Path::new(path.file_stem()?) } else { path };
-    let (stem, extension) = (plain.file_stem()?, plain.extension()?);
-    EXTENSIONS
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known))
-        .then(|| stem.to_string_lossy().into_owned())
+    let stem = plain.file_stem()?;
+    let extension = plain.extension()?;
+    let is_pattern = EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+    is_pattern.then(|| stem.to_string_lossy().into_owned())
 }
 
 #[cfg(test)]
@@ -122,7 +131,10 @@ mod tests {
 
         let (files, faults) = list_folder(root);
         let [block, broken, huge, zippy] = &files[..] else { panic!("{files:?}") };
-        assert!(faults.is_empty() && block.name == "block.v2" && huge.is_large() && huge.read().is_ok());
+        assert!(faults.is_empty(), "{faults:?}");
+        assert_eq!(block.name, "block.v2");
+        assert!(huge.is_large());
+        assert!(huge.read().is_ok());
         assert!(format!("{:#}", broken.read().unwrap_err()).contains("line 2, column 2"));
         let zippy = zippy.read().unwrap();
         assert_eq!(
@@ -134,7 +146,7 @@ mod tests {
     #[test]
     fn listing_stops_at_the_limit_on_files_and_says_so() {
         let folder = tempfile::tempdir().unwrap();
-        for number in 0..=MOST_NAMES {
+        for number in 0..=MAX_NAMES {
             fs::File::create(folder.path().join(number.to_string())).unwrap();
         }
         let (_, faults) = list_folder(folder.path());

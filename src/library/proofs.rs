@@ -25,12 +25,13 @@ fn snapshots_under(rule: &Rule, cells: &Pattern, generations: impl IntoIterator<
     let mut engine = engine::native(rule.clone()).unwrap();
     engine.apply(&[Edit::add(cells.clone())]).unwrap();
     let mut now = 0;
-    let snapshot = |generation: u64| {
+    let mut snapshots = Vec::new();
+    for generation in generations {
         engine.advance(generation - now, &Cancel::default()).unwrap();
         now = generation;
-        engine.read(Rect::EVERYWHERE).unwrap()
-    };
-    generations.into_iter().map(snapshot).collect()
+        snapshots.push(engine.read(Rect::EVERYWHERE).unwrap());
+    }
+    snapshots
 }
 
 fn bounds(cells: &Pattern) -> Rect {
@@ -44,8 +45,10 @@ fn population(cells: &Pattern) -> u128 {
 /// Whether the shape first comes back after exactly this motion.
 fn recurs(cells: &Pattern, motion: Motion) -> bool {
     let first = (1..).zip(snapshots(cells, 1..=motion.period)).find_map(|(period, later)| {
-        let (from, to) = (bounds(cells), later.stats().bounds?);
-        let (dx, dy) = (to.left - from.left, to.top - from.top);
+        let from = bounds(cells);
+        let to = later.stats().bounds?;
+        let dx = to.left - from.left;
+        let dy = to.top - from.top;
         (cells.translated(dx, dy) == later).then_some(Motion::new(dx, dy, period))
     });
     first == Some(motion)
@@ -55,8 +58,9 @@ fn recurs(cells: &Pattern, motion: Motion) -> bool {
 fn emits(cells: &Pattern, Motion { dx, dy, period }: Motion) -> bool {
     let start = (WARM_UP.div_ceil(period) + 1) * period;
     let travel = |generations: u64| [dx, dy].map(|cells| cells * generations as i64 / period as i64);
-    let waits: Vec<u64> =
-        (1..=period).filter(|&wait| period.is_multiple_of(wait)).chain([2 * period]).collect();
+    // Every shorter period would divide this one.
+    let divisors = (1..=period).filter(|&wait| period.is_multiple_of(wait));
+    let waits: Vec<u64> = divisors.chain([2 * period]).collect();
     let later = snapshots(cells, [0].iter().chain(&waits).map(|wait| start + wait));
     let view = |cells_then: &Pattern, wait: u64| {
         let [right, down] = travel(start + wait);
@@ -92,6 +96,7 @@ fn heading(cells: &Pattern) -> Option<[i64; 2]> {
     [[1, 1], [1, -1], [-1, 1], [-1, -1]].into_iter().find(flies)
 }
 
+/// The object of each cell in turn, so each object comes many times.
 fn objects(cells: &Pattern) -> impl Iterator<Item = Pattern> {
     cells.points().into_iter().map(|cell| regions::object_at(cells, cell, 1))
 }
@@ -99,24 +104,35 @@ fn objects(cells: &Pattern) -> impl Iterator<Item = Pattern> {
 /// The heading of the glider that comes in, and what is left of it once the rest is whole again.
 fn passage(cells: &Pattern) -> Option<([i64; 2], Pattern)> {
     let glider = objects(cells).find(|object| heading(object).is_some())?;
-    let (device, later) = (without(cells, &glider), snapshots(cells, [AFTERMATH]).pop()?);
-    without(&device, &later).is_empty().then_some((heading(&glider)?, without(&later, &device)))
+    let device = without(cells, &glider);
+    let later = snapshots(cells, [AFTERMATH]).pop()?;
+    let is_whole = without(&device, &later).is_empty();
+    is_whole.then_some((heading(&glider)?, without(&later, &device)))
 }
 
-/// Wherever one stands, in any orientation, with no other cell in its box.
+/// Finds a Herschel, in any orientation, with no other cell in or beside its box.
 fn herschel_in(cells: &Pattern) -> Option<Pattern> {
     let herschel = [(0, 0), (0, 1), (2, 1), (0, 2), (1, 2), (2, 2), (2, 3)].map(|(x, y)| Point::new(x, y));
     let mut clip = Clip::tight(herschel.into_iter().collect())?;
-    (0..8).find_map(|turn| {
-        clip = clip.turned(if turn == 4 { Turn::FlipLeftRight } else { Turn::Clockwise });
-        let placed = bounds(cells).points().map(|corner| clip.cells_from(corner));
-        placed.into_iter().find(|placed| cells.clone().clipped(bounds(placed).grown(1)) == *placed)
-    })
+    for orientation in 0..8 {
+        clip = clip.turned(if orientation == 4 { Turn::FlipLeftRight } else { Turn::Clockwise });
+        for corner in bounds(cells).points() {
+            let placed = clip.cells_from(corner);
+            if cells.clone().clipped(bounds(&placed).grown(1)) == placed {
+                return Some(placed);
+            }
+        }
+    }
+    None
 }
 
+/// Whether a Herschel is elsewhere after so many generations, and leaves only the conduit and gliders behind. `None`
+/// if there is no Herschel at the start or at the end.
 fn conducts(cells: &Pattern, generations: u64) -> Option<bool> {
-    let (input, later) = (herschel_in(cells)?, snapshots(cells, [generations]).pop()?);
-    let (device, output) = (without(cells, &input), herschel_in(&later)?);
+    let input = herschel_in(cells)?;
+    let device = without(cells, &input);
+    let later = snapshots(cells, [generations]).pop()?;
+    let output = herschel_in(&later)?;
     let last = snapshots(&without(&later, &output), [AFTERMATH]).pop()?;
     let are_gliders = objects(&without(&last, &device)).all(|object| heading(&object).is_some());
     Some(output != input && without(&device, &last).is_empty() && are_gliders)
@@ -133,11 +149,12 @@ fn holds(claim: Claim, file: &PatternFile) -> bool {
             population(&snapshots_under(&file.rule, cells, [after])[0]) == count.into()
         }
         Claim::Eats => passage(cells).is_some_and(|(_, left)| left.is_empty()),
-        Claim::Reflects(degrees) => passage(cells).is_some_and(|(before, left)| {
-            heading(&left).is_some_and(|after| {
-                degrees == 90 * (0..2).filter(|&axis| before[axis] != after[axis]).count() as u32
-            })
-        }),
+        Claim::Reflects(degrees) => {
+            let Some((before, remains)) = passage(cells) else { return false };
+            let Some(after) = heading(&remains) else { return false };
+            let axes_reversed = (0..2).filter(|&axis| before[axis] != after[axis]).count();
+            degrees == 90 * axes_reversed as u32
+        }
         Claim::Conduit(generations) => conducts(cells, generations) == Some(true),
         Claim::StillLife | Claim::Catalyst => recurs(cells, Motion::new(0, 0, 1)),
         Claim::Period(period) => recurs(cells, Motion::new(0, 0, period)),
@@ -205,12 +222,9 @@ fn every_file_is_listed_once_with_a_name_and_a_description() {
 #[test]
 fn the_plain_snark_is_the_one_that_reflects() {
     let [plain, shown] = ["snark", "Snark with a glider"].map(|name| {
-        crate::formats::read(super::file_named(name).unwrap(), None)
-            .unwrap()
-            .pattern
-            .cells
-            .to_pattern()
-            .unwrap()
+        let reading = crate::formats::read(super::file_named(name).unwrap(), None).unwrap();
+        reading.pattern.cells.to_pattern().unwrap()
     });
-    assert!(heading(&without(&shown, &plain)).is_some() && population(&shown) == population(&plain) + 5);
+    assert!(heading(&without(&shown, &plain)).is_some());
+    assert_eq!(population(&shown), population(&plain) + 5);
 }

@@ -1,29 +1,41 @@
-//! A small set of live cells with its top-left corner at the origin, and its step under any table.
+//! A small set of live cells, and its step under any truth table.
 
 use crate::life::table::{Arrangement, TruthTable};
 use crate::life::{Point, Rect};
 
-/// As a row and a column, so that sorting gives reading order.
+/// A row and a column, in that order, so that sorting gives reading order.
 pub type Cell = (i32, i32);
 
-/// Cells in reading order, counted from some corner.
+/// The live cells of one small object, as a list that must be in reading order.
+///
+/// Stepping keeps the origin, so phases can be compared to see how an object has moved. `oriented` moves the
+/// top-left corner to the origin, for comparing objects wherever they are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Shape(pub Vec<Cell>);
 
 impl Shape {
-    /// Left, top, right and bottom are 0 for no cells.
+    /// The box around the cells. With no cells, it is empty and at the origin.
     pub fn bounds(&self) -> Rect {
-        let (Some(first), Some(last)) = (self.0.first(), self.0.last()) else { return Rect::new(0, 0, 0, 0) };
-        let (left, right) =
-            self.0.iter().fold((i32::MAX, i32::MIN), |(left, right), &(_, x)| (left.min(x), right.max(x)));
-        Rect::spanning(Point::new(left.into(), first.0.into()), Point::new(right.into(), last.0.into()))
+        let (Some(&(top, _)), Some(&(bottom, _))) = (self.0.first(), self.0.last()) else {
+            return Rect::new(0, 0, 0, 0);
+        };
+        let mut left = i32::MAX;
+        let mut right = i32::MIN;
+        for &(_, x) in &self.0 {
+            left = left.min(x);
+            right = right.max(x);
+        }
+        Rect::spanning(Point::new(left.into(), top.into()), Point::new(right.into(), bottom.into()))
     }
 
     /// How far the other is from this one, if that is all that differs.
     pub fn offset_to(&self, other: &Self) -> Option<Cell> {
-        let (first, moved) = (self.0.first()?, other.0.first()?);
-        let (dy, dx) = (moved.0 - first.0, moved.1 - first.1);
-        other.0.iter().copied().eq(self.0.iter().map(|&(y, x)| (y + dy, x + dx))).then_some((dy, dx))
+        let &(y, x) = self.0.first()?;
+        let &(moved_y, moved_x) = other.0.first()?;
+        let dy = moved_y - y;
+        let dx = moved_x - x;
+        let moved = self.0.iter().map(|&(y, x)| (y + dy, x + dx));
+        other.0.iter().copied().eq(moved).then_some((dy, dx))
     }
 
     /// Each cell that lives or has a live neighbour, in reading order, with its surroundings.
@@ -45,8 +57,8 @@ impl Shape {
         let cell = |index: usize| {
             (area.top as i32 + (index / width) as i32, area.left as i32 + (index % width) as i32)
         };
-        let stirred = seen.into_iter().enumerate().filter(|&(_, cells)| cells != 0);
-        stirred.map(|(index, cells)| (cell(index), cells)).collect()
+        let near_life = seen.into_iter().enumerate().filter(|&(_, cells)| cells != 0);
+        near_life.map(|(index, cells)| (cell(index), cells)).collect()
     }
 
     fn surroundings_by_sorting(&self) -> Vec<(Cell, Arrangement)> {
@@ -65,7 +77,7 @@ impl Shape {
         Self(living.map(|(cell, _)| cell).collect())
     }
 
-    /// Under one of the eight symmetries of the square, moved to the origin.
+    /// The cells under one of the eight symmetries of the square, with their top-left corner moved to the origin.
     pub fn oriented(&self, symmetry: u8) -> Self {
         let mut turned = Self(self.0.iter().map(|&cell| turned(cell, symmetry)).collect());
         turned.0.sort_unstable();
@@ -73,35 +85,54 @@ impl Shape {
         Self(turned.0.iter().map(|&(y, x)| (y - corner.y as i32, x - corner.x as i32)).collect())
     }
 
-    /// The part of an apgcode after its prefix, for cells at the origin.
+    /// The part of an apgcode after its prefix, for cells at the origin. It lists strips of five rows.
     pub fn strips(&self) -> String {
-        const DIGITS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyz";
         let area = self.bounds();
-        let mut columns = vec![vec![0; area.right as usize]; (area.bottom as usize).div_ceil(5)];
-        self.0.iter().for_each(|&(y, x)| columns[y as usize / 5][x as usize] |= 1 << (y % 5));
-        let strip = |columns: Vec<usize>| {
-            let (mut text, mut gap) = (String::new(), 0);
-            for column in columns {
-                while column != 0 && gap > 0 {
-                    let part = gap.min(39);
-                    text += ["0", "w", "x"].get(part - 1).unwrap_or(&"y");
-                    text.extend(part.checked_sub(4).map(|more| char::from(DIGITS[more])));
-                    gap -= part;
-                }
-                if column == 0 { gap += 1 } else { text.push(DIGITS[column].into()) }
-            }
-            text
-        };
-        columns.into_iter().map(strip).collect::<Vec<_>>().join("z")
+        let mut strips = vec![vec![0; area.right as usize]; (area.bottom as usize).div_ceil(5)];
+        for &(y, x) in &self.0 {
+            strips[y as usize / 5][x as usize] |= 1 << (y % 5);
+        }
+        strips.iter().map(|columns| strip_code(columns)).collect::<Vec<_>>().join("z")
     }
 }
 
+/// One strip in extended Wechsler format: a digit for each column's five bits. Gaps are shortened, and one at the
+/// end is left out.
+fn strip_code(columns: &[usize]) -> String {
+    const DIGITS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+    let mut text = String::new();
+    let mut gap = 0;
+    for &column in columns {
+        if column == 0 {
+            gap += 1;
+            continue;
+        }
+        while gap > 0 {
+            let part = gap.min(39);
+            match part {
+                1 => text.push('0'),
+                2 => text.push('w'),
+                3 => text.push('x'),
+                _ => {
+                    text.push('y');
+                    text.push(DIGITS[part - 4].into());
+                }
+            }
+            gap -= part;
+        }
+        text.push(DIGITS[column].into());
+    }
+    text
+}
+
+/// A cell under one of the eight symmetries of the square. In `symmetry`, 4 swaps the axes, and then 2 reverses y
+/// and 1 reverses x.
 pub fn turned((y, x): Cell, symmetry: u8) -> Cell {
     let (y, x) = if symmetry & 4 == 0 { (y, x) } else { (x, y) };
     (if symmetry & 2 == 0 { y } else { -y }, if symmetry & 1 == 0 { x } else { -x })
 }
 
-/// The places of an arrangement, from its highest bit down.
+/// The nine places of an arrangement, as offsets from its centre with their bits, from the highest bit down.
 pub fn places() -> impl Iterator<Item = (Cell, Arrangement)> {
     (0..9).map(|place| ((place / 3 - 1, place % 3 - 1), 256 >> place))
 }

@@ -1,0 +1,135 @@
+//! A pattern that repeats by itself: its phases, its apgcode, and the objects that it is made of.
+
+mod parts;
+
+use rustc_hash::FxHashSet;
+
+use super::shape::{Cell, Shape, turned_arrangement};
+use crate::life::table::{Arrangement, CENTRE, TruthTable};
+use crate::life::{Motion, Near, Neighbourhood, Transition};
+
+/// A two-state rule of range 1.
+#[derive(Clone, PartialEq)]
+pub struct Law {
+    /// The tables for even and for odd generations.
+    tables: [TruthTable; 2],
+    /// Those of the square's eight symmetries under which the rule stays the same.
+    symmetries: Vec<u8>,
+}
+
+impl Law {
+    /// `None` for any other kind of rule.
+    pub fn of(transition: &Transition) -> Option<Self> {
+        let tables = transition.near().filter(|near| near.states() == 2)?.stored_tables();
+        let is_kept = |symmetry: &u8| {
+            (0..512).all(|cells| tables[0].at(cells) == tables[0].at(turned_arrangement(cells, *symmetry)))
+        };
+        Some(Self { tables, symmetries: (0..8).filter(is_kept).collect() })
+    }
+
+    /// Whether the rule stays the same under one of the square's eight symmetries.
+    pub fn has_symmetry(&self, symmetry: u8) -> bool {
+        self.symmetries.contains(&symmetry)
+    }
+
+    /// 2 for a rule that alternates, and otherwise 1. Equal cells have equal futures only at multiples of this apart.
+    pub fn beat(&self) -> usize {
+        1 + usize::from(self.tables[0] != self.tables[1])
+    }
+}
+
+/// One whole period of a still life, an oscillator or a spaceship, found by stepping its cells alone.
+///
+/// The methods that take a `Law` must be given the one under which the cycle was found.
+pub struct Cycle {
+    /// The cells in each generation of the period, from an even generation on.
+    pub phases: Vec<Shape>,
+    /// How far it moves in one period, down and across.
+    shift: Cell,
+}
+
+impl Cycle {
+    /// The search gives up on a phase whose box has more cells than this.
+    pub const LARGEST_AREA: f64 = 4e6;
+    /// The most cells in all the phases of one cycle.
+    pub const MOST_CELLS: usize = 1 << 24;
+
+    /// `None` unless the cells come back within so many generations.
+    pub fn of(start: Shape, law: &Law, longest: usize) -> Option<Self> {
+        Self::counting_work(start, law, longest, &mut 0)
+    }
+
+    /// As `of`, and adds the number of cells that were stepped to `work`.
+    pub fn counting_work(start: Shape, law: &Law, longest: usize, work: &mut usize) -> Option<Self> {
+        let most_work = *work + Self::MOST_CELLS;
+        let mut phases = vec![start];
+        let mut seen = FxHashSet::default();
+        while phases.len() <= longest && *work < most_work {
+            let last = phases.last().filter(|last| last.bounds().area() <= Self::LARGEST_AREA)?;
+            let next = last.next(&law.tables[(phases.len() - 1) % 2]);
+            if phases.len() % law.beat() == 0
+                && let Some(shift) = phases[0].offset_to(&next)
+            {
+                return Some(Self { phases, shift });
+            }
+            if next.0.is_empty() {
+                return None;
+            }
+            // A later shape that recurs has a cycle of its own, which the start is not part of.
+            if phases.len() % 4 == 0 {
+                let is_new = seen.insert(next.oriented(0));
+                if !is_new {
+                    return None;
+                }
+            }
+            *work += next.0.len();
+            phases.push(next);
+        }
+        None
+    }
+
+    pub fn motion(&self) -> Motion {
+        Motion::new(self.shift.1.into(), self.shift.0.into(), self.phases.len() as u64)
+    }
+
+    /// Catagolue's name for the object. It takes the shortest code of all phases and orientations, and of those the
+    /// first in the alphabet.
+    pub fn apgcode(&self, law: &Law) -> String {
+        let phases = self.phases.iter().step_by(law.beat());
+        let all =
+            phases.flat_map(|phase| law.symmetries.iter().map(|&symmetry| phase.oriented(symmetry).strips()));
+        let strips = all.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default();
+        match (self.phases.len(), self.shift) {
+            (1, (0, 0)) => format!("xs{}_{strips}", self.phases[0].0.len()),
+            (period, (0, 0)) => format!("xp{period}_{strips}"),
+            (period, _) => format!("xq{period}_{strips}"),
+        }
+    }
+
+    /// The surroundings of each cell that lives or has a live neighbour, with the index of its phase.
+    fn arrangements(&self) -> impl Iterator<Item = (usize, Arrangement)> {
+        self.phases
+            .iter()
+            .enumerate()
+            .flat_map(|(time, phase)| phase.surroundings().into_iter().map(move |(_, cells)| (time, cells)))
+    }
+
+    /// The cells that change in a generation, on average.
+    pub fn heat(&self, law: &Law) -> f64 {
+        let changes = self
+            .arrangements()
+            .filter(|&(time, cells)| law.tables[time % 2].at(cells) != (cells & CENTRE != 0));
+        changes.count() as f64 / self.phases.len() as f64
+    }
+
+    /// The least and the greatest isotropic rule without B0 in which it goes through the same phases.
+    pub fn rule_range(&self, law: &Law) -> Option<[Near; 2]> {
+        let met: FxHashSet<Arrangement> = self.arrangements().map(|(_, cells)| cells).chain([0]).collect();
+        let used = TruthTable::from_fn(|cells| {
+            (0..8).any(|symmetry| met.contains(&turned_arrangement(cells, symmetry)))
+        });
+        let rule = |table| Near::new(table, Neighbourhood::Moore, 2).ok();
+        let range = [rule(law.tables[0] & used)?, rule(law.tables[0] | !used)?];
+        (law.symmetries.len() == 8 && law.beat() == 1).then_some(range)
+    }
+}

@@ -1,0 +1,162 @@
+//! Splits a cycle into the parts that would each do the same alone.
+//!
+//! Cells that touch, or lead to one another, form an *island*, which cannot be split. Two islands may still depend on
+//! each other, where one alone would give a birth in a cell between them. A search joins as few islands as it can
+//! until no such cell is left.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Cycle, Law};
+use crate::analysis::census::shape::{Cell, Shape, places};
+use crate::life::regions::Groups;
+use crate::life::table::{Arrangement, CENTRE};
+
+/// The number of the island of each live cell, by the index of its phase and its place.
+type IslandMap = FxHashMap<(usize, Cell), u32>;
+
+impl Cycle {
+    /// The first phases of the most parts that each do alone what they do together.
+    pub fn parts(&self, law: &Law) -> Vec<Shape> {
+        let (islands, island_count) = self.islands(law);
+        let meetings = if island_count > 1 { self.meetings(&islands) } else { Vec::new() };
+        let mut search = JoinSearch { law, meetings, best: None, fewest_joins: island_count, tries: 0 };
+        search.continue_from(Groups::new(island_count), 0);
+        let (part_of_island, part_count) = match search.best {
+            Some(groups) => groups.numbered(),
+            None => (vec![0; island_count], 1),
+        };
+
+        let mut parts = vec![Shape::default(); part_count];
+        for &cell in &self.phases[0].0 {
+            let island = islands[&(0, cell)];
+            let part = part_of_island[island as usize];
+            parts[part as usize].0.push(cell);
+        }
+        parts
+    }
+
+    /// The island of every cell of every phase, and how many islands there are.
+    fn islands(&self, law: &Law) -> (IslandMap, usize) {
+        let phases = self.phases.iter().enumerate();
+        let cells = phases.flat_map(|(time, phase)| phase.0.iter().map(move |&cell| (time, cell)));
+        let mut numbers: IslandMap = cells.zip(0..).collect();
+        let mut groups = Groups::new(numbers.len());
+        // Under some rules a corner is no neighbour.
+        let matters = |bit: Arrangement| {
+            bit == CENTRE || (0..512).any(|cells| law.tables[0].at(cells) != law.tables[0].at(cells ^ bit))
+        };
+        let offsets: Vec<Cell> = places().filter(|&(_, bit)| matters(bit)).map(|(place, _)| place).collect();
+        for (&(time, (y, x)), &number) in &numbers {
+            // The first phase follows the last, by which time a ship has moved.
+            let time_before = if time == 0 { self.phases.len() - 1 } else { time - 1 };
+            let (shift_y, shift_x) = if time == 0 { self.shift } else { (0, 0) };
+            for (dy, dx) in &offsets {
+                let neighbour = (time, (y + dy, x + dx));
+                let parent = (time_before, (y + dy + shift_y, x + dx + shift_x));
+                for &other in [neighbour, parent].iter().filter_map(|other| numbers.get(other)) {
+                    groups.join(number as usize, other as usize);
+                }
+            }
+        }
+        let (islands, count) = groups.numbered();
+        for number in numbers.values_mut() {
+            *number = islands[*number as usize];
+        }
+        (numbers, count)
+    }
+
+    /// The distinct ways in which a cell of any phase has neighbours on more than one island.
+    fn meetings(&self, islands: &IslandMap) -> Vec<Meeting> {
+        let mut meetings = FxHashSet::default();
+        for (time, phase) in self.phases.iter().enumerate() {
+            for ((y, x), _) in phase.surroundings() {
+                let neighbours: Vec<(u32, Arrangement)> = places()
+                    .filter_map(|((dy, dx), bit)| Some((*islands.get(&(time, (y + dy, x + dx)))?, bit)))
+                    .collect();
+                if neighbours.iter().any(|&(island, _)| island != neighbours[0].0) {
+                    meetings.insert(Meeting { is_odd: time % 2 == 1, neighbours });
+                }
+            }
+        }
+        meetings.into_iter().collect()
+    }
+}
+
+/// A cell between several islands.
+#[derive(PartialEq, Eq, Hash)]
+struct Meeting {
+    /// Whether it is in an odd generation, for rules that alternate.
+    is_odd: bool,
+    /// The island of each live neighbour, and that neighbour's bit in the cell's arrangement.
+    neighbours: Vec<(u32, Arrangement)>,
+}
+
+/// A birth that one part would give by itself, and that the other parts around the cell prevent.
+struct PreventedBirth {
+    part: usize,
+    /// The part must be joined to at least one of these.
+    others: Vec<usize>,
+}
+
+impl Meeting {
+    /// Looks for a part that depends on others here, where `groups` says which islands form a part.
+    fn prevented_birth(&self, law: &Law, groups: &mut Groups) -> Option<PreventedBirth> {
+        let mut parts: Vec<(usize, Arrangement)> = Vec::new();
+        for &(island, bit) in &self.neighbours {
+            let part = groups.find(island as usize);
+            match parts.iter_mut().find(|(known, _)| *known == part) {
+                Some((_, cells)) => *cells |= bit,
+                None => parts.push((part, bit)),
+            }
+        }
+        let table = &law.tables[usize::from(self.is_odd)];
+        let lives_with_all = table.at(parts.iter().map(|&(_, cells)| cells).sum());
+        if lives_with_all {
+            return None;
+        }
+        let (part, _) = *parts.iter().find(|&&(_, cells)| table.at(cells))?;
+        let others = parts.into_iter().map(|(other, _)| other).filter(|&other| other != part).collect();
+        Some(PreventedBirth { part, others })
+    }
+}
+
+/// A branch-and-bound search for the fewest joins of islands after which no part depends on another.
+struct JoinSearch<'a> {
+    law: &'a Law,
+    meetings: Vec<Meeting>,
+    /// The best grouping of the islands so far.
+    best: Option<Groups>,
+    /// The joins that `best` took. Until there is one, it is more than any grouping can take.
+    fewest_joins: usize,
+    tries: usize,
+}
+
+impl JoinSearch<'_> {
+    /// Past this, the best so far has to do. No object of a soup comes near it.
+    const MAX_TRIES: usize = 20_000;
+
+    /// Searches on from a grouping that took so many `joins`.
+    fn continue_from(&mut self, mut groups: Groups, mut joins: usize) {
+        while joins < self.fewest_joins && (self.tries < Self::MAX_TRIES || self.best.is_none()) {
+            self.tries += 1;
+            let births =
+                self.meetings.iter().filter_map(|meeting| meeting.prevented_birth(self.law, &mut groups));
+            // The birth with the fewest ways to mend it gives the fewest branches.
+            let Some(PreventedBirth { part, mut others }) = births.min_by_key(|birth| birth.others.len())
+            else {
+                self.best = Some(groups);
+                self.fewest_joins = joins;
+                return;
+            };
+            // The last branch goes on in this loop, and needs no copy of the groups.
+            let Some(last) = others.pop() else { return };
+            joins += 1;
+            for other in others {
+                let mut branch = groups.clone();
+                branch.join(part, other);
+                self.continue_from(branch, joins);
+            }
+            groups.join(part, last);
+        }
+    }
+}
