@@ -159,7 +159,7 @@ pub fn set(look: &mut Look, assignment: &str) -> Result<()> {
             let number = keys[0].parse::<usize>().ok();
             let found = numbered_stage(
                 look,
-                filter_named(&kind.replace('-', "_")).map_err(anyhow::Error::msg)?,
+                filter_named(kind).map_err(anyhow::Error::msg)?,
                 number.unwrap_or(1),
             )?;
             let stage = &mut look.stages[*place.insert(found)];

@@ -203,7 +203,7 @@ fn set_reaches_every_sort_of_setting_and_adds_stages_where_they_belong() {
     let mut look = Look::default();
     for assignment in [
         "palette.colours=[\"#000000\", \"#ffffff\"]",
-        "scan-lines.mix=0.5",
+        "scan_lines.mix=0.5",
         "warp.shape=little-planet",
         "warp.2.twist = -90",
         "warp.2.on=false",
