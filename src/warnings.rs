@@ -51,6 +51,12 @@ pub fn listen(listener: impl Fn(String) + Send + 'static) {
 }
 
 fn tell(warning: String) {
+    // A video that plays in a loop meets its damage in every round.
+    static LAST: Mutex<String> = Mutex::new(String::new());
+    let last = std::mem::replace(&mut *LAST.lock().unwrap_or_else(PoisonError::into_inner), warning.clone());
+    if last == warning {
+        return;
+    }
     // If standard error is full or closed, there is nobody left to tell.
     drop(writeln!(io::stderr(), "lifelens: warning: {warning}"));
     match &mut *window() {

@@ -3,17 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context as _, anyhow, bail, ensure};
+use anyhow::{Context as _, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::{Hardware, warn};
-use crate::cl::Compute;
 use crate::engine::Backend;
 use crate::media::{self, SavedLooks};
 use crate::picture::Palette;
 use crate::render::stack::{Setting, Settings as _, built_in_looks};
 use crate::render::stages::Filter;
-use crate::render::stages::kernel::{Kernel, KernelCode, needs_driver};
+use crate::render::stages::kernel::{Kernel, KernelCode};
 use crate::render::stages::palette::Matching;
 use crate::render::stages::tone::Tone;
 use crate::render::stages::warp::Warp;
@@ -123,14 +122,8 @@ impl LookArgs {
                 if let Some(name) = alike.flat_map(|other| other.values.keys()).find(is_unknown) {
                     warn(&[format!("the kernel {file} has no constant {name}")]);
                 }
-                let compute = match &backend.compute {
-                    Some(compute) => compute.clone(),
-                    None if hardware.has_failed_device => {
-                        bail!("it needs the OpenCL device, which has failed")
-                    }
-                    None => Compute::for_own_kernels().map_err(|cause| anyhow!(needs_driver(&cause)))?,
-                };
-                kernel.code = Some(Arc::new(compile_kernel(&compute, code)?));
+                ensure!(!hardware.has_failed_device, "it needs the OpenCL device, which has failed");
+                kernel.code = Some(Arc::new(compile_kernel(backend.compute.as_ref(), code)?));
                 anyhow::Ok(())
             };
             load().with_context(|| format!("cannot use the kernel {file}"))?;

@@ -43,7 +43,7 @@ pub struct Script {
     /// One result of getevent, such as 'click 3 4 left none'; may be given several times
     #[arg(long, value_name = "TEXT")]
     event: Vec<String>,
-    /// Let it use any file, start programs and load native code
+    /// Let it use any file, read the environment, start programs and load native code
     #[arg(long)]
     trust: bool,
 }

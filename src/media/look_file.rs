@@ -157,11 +157,8 @@ pub fn set(look: &mut Look, assignment: &str) -> Result<()> {
         [_] | ["motion", ..] => ("", look.settings(), &names[..]),
         [kind, ref keys @ ..] => {
             let number = keys[0].parse::<usize>().ok();
-            let found = numbered_stage(
-                look,
-                filter_named(kind).map_err(anyhow::Error::msg)?,
-                number.unwrap_or(1),
-            )?;
+            let found =
+                numbered_stage(look, filter_named(kind).map_err(anyhow::Error::msg)?, number.unwrap_or(1))?;
             let stage = &mut look.stages[*place.insert(found)];
             stage.on = true;
             (stage.filter.name(), stage.settings(), &keys[usize::from(number.is_some())..])

@@ -19,7 +19,7 @@ use crate::formats;
 use crate::life::{Rect, Soup, SoupSymmetry};
 use crate::media::{self, Medium, SavedLooks};
 use crate::render::stack::{built_in_looks, with_usual_stages};
-use crate::render::stages::kernel::Kernel;
+use crate::render::stages::kernel::{Kernel, KernelCode};
 use crate::render::{Look, compile_kernel};
 use crate::sim::Snapshot;
 use crate::task::Control;
@@ -175,12 +175,8 @@ fn load_kernels(session: &mut Session, look: &mut Look) -> Result<()> {
             session.require(Deed::unlimited(format!("run the kernel {file}, which is a program")))?;
         }
         let load = || {
-            let compute = session.layers.backend().compute.as_ref();
-            let compute =
-                compute.context("it needs OpenCL, and no device is in use; choose the engine opencl")?;
-            let code = media::load_kernel(&file)?;
-            compile_kernel(compute, &code)?;
-            anyhow::Ok(code)
+            let code = KernelCode::parse(&media::read_kernel(&file)?).map_err(anyhow::Error::msg)?;
+            compile_kernel(session.layers.backend().compute.as_ref(), code)
         };
         kernel.code = Some(Arc::new(load().with_context(|| format!("cannot run the kernel {file}"))?));
     }

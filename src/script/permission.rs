@@ -81,15 +81,8 @@ impl Session {
     /// The whole path of a picture or a film that the script may write, with all of its numbered frames.
     pub fn path_of_render(&mut self, name: &str) -> Result<PathBuf> {
         let path = self.path(name, Use::Write)?;
-        if media::Medium::of(&path)? != media::Medium::NumberedPng {
-            return Ok(path);
-        }
-        let entries = std::fs::read_dir(path.with_file_name("")).into_iter().flatten().flatten();
-        let may_be_frame = |file: &PathBuf| {
-            media::is_frame_of(&path, file) || file.is_symlink() && file.extension() == path.extension()
-        };
-        let mut files = entries.map(|entry| entry.path()).filter(may_be_frame);
-        if let Some(file) = files.find(|file| !self.access.allows(file, Use::Write)) {
+        let mut frames = media::existing_frames(&path).into_iter();
+        if let Some(file) = frames.find(|file| !self.access.allows(file, Use::Write)) {
             let first = shown(&file, Use::Write);
             self.require(Deed::limited(format!("overwrite {first}, and any other frames that are there")))?;
         }

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use tempfile::NamedTempFile;
 
 use super::kernel_trust::KernelTrust;
 use crate::cl::Compute;
 use crate::media::{example_kernel, read_kernel};
-use crate::render::stages::kernel::{Kernel, KernelCode, needs_driver};
+use crate::render::stages::kernel::{Kernel, KernelCode};
 use crate::render::{Look, compile_kernel};
 use crate::task::{POLL, Task};
 
@@ -204,10 +204,7 @@ impl Watched {
 /// Without the window's own device, it looks for any.
 fn start_compiling(text: String, compute: Option<Compute>) -> Result<Task<KernelCode>> {
     Task::spawn("compilation", move |_| {
-        let compute = match compute {
-            Some(compute) => compute,
-            None => Compute::for_own_kernels().map_err(|cause| anyhow!(needs_driver(&cause)))?,
-        };
-        compile_kernel(&compute, KernelCode::parse(&text).map_err(anyhow::Error::msg)?)
+        let code = KernelCode::parse(&text).map_err(anyhow::Error::msg)?;
+        compile_kernel(compute.as_ref(), code)
     })
 }

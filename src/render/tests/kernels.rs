@@ -16,7 +16,7 @@ float4 shade(read_only image2d_t source, float2 position, float time) {
 }";
 
 fn compiled_stage(text: &str) -> Kernel {
-    let code = compile_kernel(&Compute::for_tests(), KernelCode::parse(text).unwrap()).unwrap();
+    let code = compile_kernel(Some(&Compute::for_tests()), KernelCode::parse(text).unwrap()).unwrap();
     Kernel { code: Some(Arc::new(code)), ..Kernel::default() }
 }
 
@@ -75,8 +75,9 @@ fn opencl_examples_change_the_picture_and_faults_name_their_line() {
         (format!("{MIRROR}\nfloat helper() {{ return GAIN; }}"), "only_shade_can_read_this_constant"),
         (MIRROR.replace("shade", "paint").replace("* GAIN + TINT * time", ""), "needs the function"),
     ] {
-        let message =
-            compile_kernel(&Compute::for_tests(), KernelCode::parse(&text).unwrap()).unwrap_err().to_string();
+        let message = compile_kernel(Some(&Compute::for_tests()), KernelCode::parse(&text).unwrap())
+            .unwrap_err()
+            .to_string();
         assert!(message.contains(fault), "{message}");
     }
 }

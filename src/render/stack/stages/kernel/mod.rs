@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use code::{Declaration, EXAMPLES, KernelCode, STARTER};
-pub use program::{HostedRun, compile_kernel, needs_driver, own_kernel};
+pub use program::{HostedRun, compile_kernel, own_kernel};
 
 use crate::render::stack::effect::{Effect, StageKind};
 use crate::render::stack::plan::PassHead;

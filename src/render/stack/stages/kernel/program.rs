@@ -1,6 +1,6 @@
 //! A user's kernel on an OpenCL device.
 
-use anyhow::bail;
+use anyhow::{anyhow, bail};
 use rayon::prelude::*;
 
 use super::KernelCode;
@@ -18,10 +18,14 @@ pub fn own_kernel(compute: &Compute, code: &KernelCode) -> cl::Result<Kernel> {
     Kernel::new(compute, &compute.program(&ProgramSource::of_user(text))?, "lifelens_own_kernel")
 }
 
-/// Gives the code ready to run on this device. A fault names its line.
-pub fn compile_kernel(compute: &Compute, code: KernelCode) -> anyhow::Result<KernelCode> {
-    match own_kernel(compute, &code) {
-        Ok(_) => Ok(KernelCode { compute: Some(compute.clone()), ..code }),
+/// Gives the code ready to run on the device that is in use, or on any driver if none is. A fault names its line.
+pub fn compile_kernel(in_use: Option<&Compute>, code: KernelCode) -> anyhow::Result<KernelCode> {
+    let compute = match in_use {
+        Some(compute) => compute.clone(),
+        None => Compute::for_own_kernels().map_err(|cause| anyhow!(needs_driver(&cause)))?,
+    };
+    match own_kernel(&compute, &code) {
+        Ok(_) => Ok(KernelCode { compute: Some(compute), ..code }),
         Err(cl::Error::Compilation(log)) => bail!(explain_fault(&log, code.text.lines().count())),
         Err(error) => Err(error.into()),
     }
@@ -58,7 +62,7 @@ fn locate_fault(fault: &str) -> Option<(usize, &str)> {
 }
 
 /// What to tell the user when no device could be opened for a kernel.
-pub fn needs_driver(cause: &cl::Error) -> String {
+fn needs_driver(cause: &cl::Error) -> String {
     format!("it needs OpenCL, but {cause}; install your GPU's driver, or PoCL to run it on the processor")
 }
 
