@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::futures::UNKNOWN;
+use super::intern_table::InternTable;
 use super::store::{Branch, SquareStore};
-use super::table::InternTable;
 use crate::engine::simd::prefetch;
 use crate::life::quadtree::{EMPTY, Id, LEAF_FLAG, Leaf};
 
@@ -13,9 +13,9 @@ use crate::life::quadtree::{EMPTY, Id, LEAF_FLAG, Leaf};
 /// kept too, unless everything would then take more than `roomy` bytes.
 pub fn collect(store: &mut SquareStore, roots: &[Id], roomy: usize, threads: usize) -> Marks {
     let marks = Marks::under(store, roots, Some(roomy));
-    marks.leaves.keep(&mut store.leaves.items);
-    marks.branches.keep(&mut store.branches.items);
-    for Branch { quarters, future } in &mut store.branches.items {
+    store.leaves.retain(|number| marks.leaves.rank(number).is_some());
+    store.branches.retain(|number| marks.branches.rank(number).is_some());
+    for Branch { quarters, future } in store.branches.items_mut() {
         *quarters = quarters.map(|quarter| marks.renamed(quarter));
         *future.get_mut() = marks.renamed(*future.get_mut());
     }
@@ -33,9 +33,9 @@ pub struct Marks {
 impl Marks {
     /// With futures, it gives up once they take more than so many bytes.
     fn under(store: &SquareStore, roots: &[Id], with_futures: Option<usize>) -> Self {
-        let branches = &store.branches.items;
+        let branches = store.branches.items();
         let mut marks =
-            Self { leaves: Set::new(store.leaves.items.len()), branches: Set::new(branches.len()) };
+            Self { leaves: Set::new(store.leaves.items().len()), branches: Set::new(branches.len()) };
         // A queue, so that a branch has arrived from memory when its turn comes.
         let mut waiting = VecDeque::new();
         let mark = |marks: &mut Self, waiting: &mut VecDeque<Id>, id: Id| {
@@ -101,10 +101,5 @@ impl Set {
     fn rank(&self, number: u32) -> Option<u32> {
         let ((word, before), bit) = (self.words.get(number as usize / 32)?, 1 << (number % 32));
         (word & bit != 0).then(|| before + (word & (bit - 1)).count_ones())
-    }
-
-    fn keep<T>(&self, items: &mut Vec<T>) {
-        let mut numbers = 0..;
-        items.retain(|_| numbers.next().and_then(|number| self.rank(number)).is_some());
     }
 }

@@ -2,11 +2,11 @@
 
 mod collect;
 mod futures;
+mod intern_table;
 mod step;
 mod store;
 mod streams;
 mod survey;
-mod table;
 #[cfg(test)]
 mod tests;
 mod traffic;
@@ -31,7 +31,7 @@ use step::{Attempt, Step};
 use store::SquareStore;
 use survey::Vigours;
 use upkeep::{Known, Upkeep};
-use view::SharedStore;
+use view::{SharedStore, View};
 
 /// Keeps the sides of squares within `u128`.
 const LONGEST_STEP: u128 = 1 << 120;
@@ -133,43 +133,63 @@ impl HashLife {
         Ok(None)
     }
 
+    /// Tries the step with HashLife, on a square of side `2^level` around the cells. `None` if it was stopped.
+    #[expect(unsafe_code, reason = "the threads read squares without a check")]
     fn attempt(&mut self, attempt: &Attempt, level: u32, generations: u128) -> Option<Root> {
-        let Self { known: Known { store, root, unfinished, .. }, stepper, transition, instructions, .. } =
-            self;
-        let (padded, all_unfinished) = (root.grown(store, level).id, Mutex::new(Vec::new()));
-        let id = SharedStore::lend(store, attempt.threads, |store| {
-            let work = |stepper: &mut LeafStepper, thread: usize| {
-                let mut step = Step::new(store.view(), stepper, attempt, thread);
-                let result = step.advance(padded, level, generations);
-                all_unfinished.lock().unwrap_or_else(PoisonError::into_inner).append(&mut step.unfinished);
-                result
+        let Self { known, stepper, transition, instructions, .. } = self;
+        let Known { store, root, unfinished, .. } = known;
+        let padded = root.grown(store, level).id;
+        let all_unfinished = Mutex::new(Vec::new());
+        let descend = |view: View, stepper: &mut LeafStepper, thread: usize| {
+            let mut step = Step::new(view, stepper, attempt, thread);
+            let result = step.advance(padded, level, generations);
+            all_unfinished.lock().unwrap_or_else(PoisonError::into_inner).append(&mut step.unfinished);
+            result
+        };
+        let work = |mut shared: SharedStore| {
+            if attempt.threads == 1 {
+                return descend(shared.sole_view(), stepper, 0);
+            }
+            let help = |thread: usize| {
+                let mut stepper = LeafStepper::new(transition, *instructions);
+                descend(shared.view(), &mut stepper, thread);
             };
-            let help = |thread: usize| work(&mut LeafStepper::new(transition, *instructions), thread);
             rayon::in_place_scope(|scope| {
-                (1..attempt.threads).for_each(|thread| scope.spawn(move |_| _ = help(thread)));
-                work(stepper, 0)
+                for thread in 1..attempt.threads {
+                    scope.spawn(move |_| help(thread));
+                }
+                descend(shared.view(), stepper, 0)
             })
-        });
+        };
+        // SAFETY: `padded` was just made in this store. A descent takes every other id from the store, and knows by
+        // the level which are leaves.
+        let id = unsafe { SharedStore::lend(store, attempt.threads, work) };
         *unfinished = all_unfinished.into_inner().unwrap_or_else(PoisonError::into_inner);
         Some(Root { id: id?, level: level - 1 }.shrunk(store))
     }
 
+    /// As `attempt`, with StreamLife. It starts from the layers of the last step, unless the cells were edited since.
+    #[expect(unsafe_code, reason = "the step reads squares without a check")]
     fn attempt_in_layers(&mut self, attempt: &Attempt, level: u32, generations: u128) -> Option<Root> {
         let Known { store, root, streams, unfinished } = &mut self.known;
-        let layers =
-            streams.last.filter(|(last, _)| last == root).map_or([root.id, EMPTY], |(_, layers)| layers);
+        let layers = match streams.last {
+            Some((last_root, layers)) if last_root == *root => layers,
+            _ => [root.id, EMPTY],
+        };
         let padded = layers.map(|id| Root { id, ..*root }.grown(store, level).id);
-        let layers = SharedStore::lend(store, 1, |store| {
-            let mut step = Step::new(store.view(), &mut self.stepper, attempt, 0);
+        let work = |mut shared: SharedStore| {
+            let mut step = Step::new(shared.sole_view(), &mut self.stepper, attempt, 0);
             let layers = streams.advance(&mut step, padded, level, generations);
             *unfinished = std::mem::take(&mut step.unfinished);
             layers
-        })?;
-        let all = Root { id: quadtree::blended(store, layers, level - 1, Blend::Add), level: level - 1 }
-            .shrunk(store);
-        let fitted = |id: Id| Root { id, level: level - 1 }.shrunk(store).grown(store, all.level).id;
-        streams.last = Some((all, layers.map(fitted)));
-        Some(all)
+        };
+        // SAFETY: as in `attempt`. The ids that `streams` remembers are renamed with the store's in every collection.
+        let layers = unsafe { SharedStore::lend(store, 1, work) }?;
+        let merged = quadtree::blended(store, layers, level - 1, Blend::Add);
+        let merged = Root { id: merged, level: level - 1 }.shrunk(store);
+        let fitted = |id: Id| Root { id, level: level - 1 }.shrunk(store).grown(store, merged.level).id;
+        streams.last = Some((merged, layers.map(fitted)));
+        Some(merged)
     }
 
     /// Makes room for a step on so many threads. Returns false if cancelled first.

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU32;
 
 use super::futures::{NearFutures, UNKNOWN};
-use super::table::{InternTable, Item};
+use super::intern_table::{InternTable, Item};
 use crate::life::quadtree::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, LeafForm, Quarters, Squares};
 
 /// The squares that a thread may still make once a table is full, on its way up from the deepest level.
@@ -34,7 +34,7 @@ impl SquareStore {
 
     pub fn forget_futures(&mut self) {
         self.near_futures = NearFutures::default();
-        for branch in &mut self.branches.items[1..] {
+        for branch in &mut self.branches.items_mut()[1..] {
             *branch.future.get_mut() = UNKNOWN;
         }
     }
@@ -58,12 +58,12 @@ impl Squares for SquareStore {
 
     #[inline(always)]
     fn leaf(&self, id: Id) -> &Leaf {
-        &self.leaves.items[(id & !LEAF_FLAG) as usize]
+        &self.leaves.items()[(id & !LEAF_FLAG) as usize]
     }
 
     #[inline(always)]
     fn quarters(&self, id: Id) -> Quarters {
-        self.branches.items[id as usize].quarters
+        self.branches.items()[id as usize].quarters
     }
 }
 

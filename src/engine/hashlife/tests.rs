@@ -158,6 +158,13 @@ fn layers_keep_streams_exact_whether_they_pass_graze_or_collide() {
 }
 
 #[test]
+#[should_panic = "a writer was leaked"]
+fn a_table_does_not_take_over_the_places_of_a_leaked_writer() {
+    let mut table = intern_table::InternTable::<quadtree::Leaf>::new(1 << 20);
+    table.lend(0, |shared| std::mem::forget(shared.writer()));
+}
+
+#[test]
 fn cells_can_be_drawn_and_edited_while_another_thread_collects_garbage() {
     let (mut engine, mut wanted) = (holding(soup(500), 24), native(Rule::default()).unwrap());
     wanted.apply(&[soup(500)]).unwrap();

@@ -1,112 +1,153 @@
-//! A store as the threads of one step see it.
+//! The store of squares as the threads of one step see it.
+#![expect(unsafe_code, reason = "squares are read without a check while other threads add more")]
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use super::futures::{CLAIMED, Future, NearFutures, UNKNOWN};
+use super::intern_table::{InternTable, Item as _, SharedTable, Writer};
 use super::store::{Branch, SPARE_A_THREAD, SquareStore, hash_of, is_same};
-use super::table::{InternTable, Item as _, SharedTable, Writer};
 use crate::engine::simd::prefetch;
 use crate::life::quadtree::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, LeafForm, Quarters, Squares};
 
+/// A `SquareStore` for the length of one attempt at a step. Each thread works through a `View` of it.
 pub struct SharedStore<'a> {
     form: LeafForm,
-    is_alone: bool,
-    leaves: &'a SharedTable<'a, Leaf>,
-    branches: &'a SharedTable<'a, Branch>,
+    leaves: SharedTable<'a, Leaf>,
+    branches: SharedTable<'a, Branch>,
     near_futures: &'a NearFutures,
 }
 
 impl SharedStore<'_> {
-    /// Lends a store to so many threads, which each make one `view` of it.
-    pub fn lend<R>(store: &mut SquareStore, threads: usize, work: impl FnOnce(&SharedStore) -> R) -> R {
+    /// Makes room in `store` for so many threads, and lends it to `work`. This is the only way to get a view.
+    ///
+    /// # Safety
+    ///
+    /// Views look squares up without a check. So each id that `work` gives to a view, and each that it reaches from
+    /// there, must name a square of this store: a leaf where a leaf is asked for, and a branch elsewhere. Ids from
+    /// before a garbage collection do not, and neither do `UNKNOWN` and `CLAIMED`. A new id may pass from one thread
+    /// to another only through the store.
+    pub unsafe fn lend<R>(store: &mut SquareStore, threads: usize, work: impl FnOnce(SharedStore) -> R) -> R {
         store.get_ready_for(threads, threads);
-        let (form, near_futures, spare) = (store.form(), &store.near_futures, SPARE_A_THREAD * threads);
-        store.leaves.shared(spare, |leaves| {
-            store.branches.shared(spare, |branches| {
-                work(&SharedStore { form, is_alone: threads == 1, leaves, branches, near_futures })
-            })
+        let form = store.form();
+        let near_futures = &store.near_futures;
+        let spare = SPARE_A_THREAD * threads;
+        store.leaves.lend(spare, |leaves| {
+            store.branches.lend(spare, |branches| work(SharedStore { form, leaves, branches, near_futures }))
         })
     }
 
+    /// A view for one of several threads.
     pub fn view(&self) -> View<'_> {
-        let (leaves, branches) = (self.leaves.writer(self.is_alone), self.branches.writer(self.is_alone));
-        View { store: self, leaves, branches, new_near_futures: 0 }
+        View {
+            form: self.form,
+            leaves: self.leaves.writer(),
+            branches: self.branches.writer(),
+            near_futures: self.near_futures,
+            new_near_futures: 0,
+        }
+    }
+
+    /// A faster view, for a thread that has the store to itself.
+    pub fn sole_view(&mut self) -> View<'_> {
+        View {
+            form: self.form,
+            leaves: self.leaves.sole_writer(),
+            branches: self.branches.sole_writer(),
+            near_futures: self.near_futures,
+            new_near_futures: 0,
+        }
     }
 }
 
-/// One thread's side of a shared store.
+/// One thread's access to a `SharedStore`: it reads and makes squares, and reads, claims and records their futures.
+///
+/// The thread must stop soon after `is_full`, since the tables cannot grow while they are lent.
 pub struct View<'a> {
-    store: &'a SharedStore<'a>,
+    form: LeafForm,
     leaves: Writer<'a, Leaf>,
     branches: Writer<'a, Branch>,
-    /// Not yet in the store's count.
+    near_futures: &'a NearFutures,
+    /// The near futures that this thread has added, less those removed, since it last updated the store's count.
     new_near_futures: isize,
 }
 
 impl View<'_> {
-    /// The step must stop, so that a table can grow.
+    #[inline(always)]
+    fn branch(&self, id: Id) -> &Branch {
+        // SAFETY: the caller of `SharedStore::lend` has promised that the id names a branch of this store.
+        unsafe { self.branches.get(id) }
+    }
+
+    /// Whether the step must stop, so that a table can grow.
     #[inline(always)]
     pub fn is_full(&self) -> bool {
         self.leaves.is_full | self.branches.is_full
     }
 
-    /// Of the whole store.
+    /// The bytes that the whole store takes.
     pub fn memory(&mut self) -> usize {
-        let SharedStore { leaves, branches, near_futures, .. } = self.store;
-        if self.new_near_futures != 0 {
-            near_futures.add_to_count(std::mem::take(&mut self.new_near_futures));
-        }
-        leaves.len() * InternTable::<Leaf>::BYTES_AN_ITEM
-            + branches.len() * InternTable::<Branch>::BYTES_AN_ITEM
-            + near_futures.memory()
+        self.report_near_futures();
+        self.leaves.table_len() * InternTable::<Leaf>::BYTES_AN_ITEM
+            + self.branches.table_len() * InternTable::<Branch>::BYTES_AN_ITEM
+            + self.near_futures.memory()
     }
 
+    fn report_near_futures(&mut self) {
+        if self.new_near_futures != 0 {
+            self.near_futures.add_to_count(self.new_near_futures);
+            self.new_near_futures = 0;
+        }
+    }
+
+    /// The square that `future` comes to, or `UNKNOWN`, or `CLAIMED`.
     #[inline(always)]
     pub fn get(&self, future: Future) -> Id {
         match future {
-            Future::Full(id) => self.branches.get(id).future.load(Acquire),
-            Future::Near(key) => self.store.near_futures.shard(key.0).get(&key).copied().unwrap_or(UNKNOWN),
+            Future::Full(id) => self.branch(id).future.load(Acquire),
+            Future::Near(key) => self.near_futures.shard(key.0).get(&key).copied().unwrap_or(UNKNOWN),
         }
     }
 
     #[inline(always)]
     pub fn set(&mut self, future: Future, result: Id) {
         match future {
-            Future::Full(id) => self.branches.get(id).future.store(result, Release),
+            Future::Full(id) => self.branch(id).future.store(result, Release),
             Future::Near(key) => {
-                let old = self.store.near_futures.shard(key.0).insert(key, result);
+                let old = self.near_futures.shard(key.0).insert(key, result);
                 self.new_near_futures += isize::from(old.is_none());
             }
         }
     }
 
-    /// Returns what was there before. If that is `UNKNOWN`, the claim is this thread's.
+    /// Tries to reserve the work on `future`, and returns what was there before. If that is `UNKNOWN`, the claim is
+    /// this thread's, and it must `set` or `release` it.
     pub fn claim(&mut self, future: Future) -> Id {
         match (self.get(future), future) {
             (UNKNOWN, Future::Full(id)) => {
-                let claim = self.branches.get(id).future.compare_exchange(UNKNOWN, CLAIMED, AcqRel, Acquire);
+                let claim = self.branch(id).future.compare_exchange(UNKNOWN, CLAIMED, AcqRel, Acquire);
                 claim.unwrap_or_else(|other| other)
             }
             (UNKNOWN, Future::Near(key)) => {
-                let mut shard = self.store.near_futures.shard(key.0);
-                shard.get(&key).copied().unwrap_or_else(|| {
-                    shard.insert(key, CLAIMED);
-                    self.new_near_futures += 1;
-                    UNKNOWN
-                })
+                let mut shard = self.near_futures.shard(key.0);
+                if let Some(&known) = shard.get(&key) {
+                    return known;
+                }
+                shard.insert(key, CLAIMED);
+                self.new_near_futures += 1;
+                UNKNOWN
             }
             (known, _) => known,
         }
     }
 
-    /// Gives a claim up. A helper may have finished the work meanwhile.
+    /// Gives a claim up, unless a helper has finished the work meanwhile.
     pub fn release(&mut self, future: Future) {
         match future {
             Future::Full(id) => {
-                let _ = self.branches.get(id).future.compare_exchange(CLAIMED, UNKNOWN, AcqRel, Relaxed);
+                let _ = self.branch(id).future.compare_exchange(CLAIMED, UNKNOWN, AcqRel, Relaxed);
             }
             Future::Near(key) => {
-                let mut shard = self.store.near_futures.shard(key.0);
+                let mut shard = self.near_futures.shard(key.0);
                 if shard.get(&key) == Some(&CLAIMED) {
                     shard.remove(&key);
                     self.new_near_futures -= 1;
@@ -140,7 +181,7 @@ impl View<'_> {
         self.branches.intern(hash, branch, |known| known.quarters == quarters)
     }
 
-    /// Returns the hash for `intern_leaf`.
+    /// Starts to fetch the leaf's slot in the index, and returns its hash for `intern_leaf`.
     #[inline(always)]
     pub fn prefetch_slot_of(&self, leaf: &Leaf) -> u64 {
         let hash = leaf.hash();
@@ -158,7 +199,7 @@ impl View<'_> {
 
     #[inline(always)]
     pub fn prefetch_branch(&self, id: Id) {
-        prefetch(std::slice::from_ref(self.branches.get(id)), 0);
+        prefetch(std::slice::from_ref(self.branch(id)), 0);
     }
 
     #[inline(always)]
@@ -171,23 +212,24 @@ impl View<'_> {
 
 impl Drop for View<'_> {
     fn drop(&mut self) {
-        self.memory();
+        self.report_near_futures();
     }
 }
 
 impl Squares for View<'_> {
     fn form(&self) -> LeafForm {
-        self.store.form
+        self.form
     }
 
     #[inline(always)]
     fn leaf(&self, id: Id) -> &Leaf {
-        self.leaves.get(id & !LEAF_FLAG)
+        // SAFETY: the caller of `SharedStore::lend` has promised that the id names a leaf of this store.
+        unsafe { self.leaves.get(id & !LEAF_FLAG) }
     }
 
     #[inline(always)]
     fn quarters(&self, id: Id) -> Quarters {
-        self.branches.get(id).quarters
+        self.branch(id).quarters
     }
 }
 
