@@ -10,6 +10,7 @@ mod lookup;
 mod memory;
 mod patches;
 mod room;
+mod slots;
 mod sparse;
 mod tally;
 mod tile_parts;

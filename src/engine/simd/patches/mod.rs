@@ -84,7 +84,7 @@ impl Patches {
     }
 
     fn check_room_for(&self, more_patches: f64) -> Result<()> {
-        check_room((self.store.len() as f64 + more_patches) * self.store.layout.bytes_a_patch())
+        check_room((self.store.slots.len() as f64 + more_patches) * self.store.layout.bytes_a_patch())
     }
 
     fn blend_tile(&mut self, at: Point, tile: &StateTile, blend: Blend) {
@@ -146,7 +146,7 @@ impl Engine for Patches {
         // Inside the pool, handing out a generation does not put this thread to sleep.
         rayon::scope(|_| {
             in_passes(generations, cancel, |left| {
-                if self.store.is_asleep() && left >= 2 {
+                if self.store.slots.awake_count() == 0 && left >= 2 {
                     return Ok(left - left % 2);
                 }
                 self.check_room_for(0.0)?;
@@ -201,7 +201,7 @@ impl Engine for Patches {
     }
 
     fn most_tiles(&self) -> f64 {
-        (2 * self.store.len() * self.store.layout.tiles_a_plane() * self.store.layout.planes) as f64
+        (2 * self.store.slots.len() * self.store.layout.tiles_a_plane() * self.store.layout.planes) as f64
     }
 
     fn stats(&mut self) -> Result<Stats> {

@@ -80,7 +80,7 @@ impl Job for Batch<'_> {
             if let Stepper::Counting { counter, .. } = stepper {
                 counter.sum::<V>(cast_slice(&scratch.windows), &mut scratch.tables);
             }
-            let patch = layout.area_of(store.patches[update.slot as usize].place);
+            let patch = layout.area_of(store.slots.places()[update.slot as usize]);
             let (old, new): (&[Plane], &mut [Plane]) =
                 (cast_slice(store.cells(update.slot)), cast_slice_mut(&mut update.cells));
             for (tile, (old, new)) in old.chunks(layout.planes).zip(new.chunks_mut(layout.planes)).enumerate()

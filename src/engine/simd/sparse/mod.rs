@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use self::store::TileStore;
 use self::tile::{DEPTH, Outcome, Populations, SIDE, TileCells, Tiles};
+use super::slots::SlotStore as _;
 use super::tally::{by_rows, settle, tally};
 use super::tile_parts::tile_row;
 use super::transition::{Life, OutcomeTable};
@@ -31,6 +32,8 @@ pub struct Sparse {
     store: TileStore,
     /// The depth of pass under which the sleepers are known to stay as they are.
     settled_depth: Option<usize>,
+    /// The slots of the last pass. They, and its results and outcomes, are kept only to use their memory again.
+    stepped: Vec<u32>,
     results: Vec<TileCells>,
     outcomes: Vec<Outcome>,
     /// While every generation is being counted.
@@ -68,6 +71,7 @@ impl Sparse {
             instructions,
             store: TileStore::new(Tiling::new(topology, SIDE, Rect::EVERYWHERE)?),
             settled_depth: None,
+            stepped: Vec::new(),
             results: Vec::new(),
             outcomes: Vec::new(),
             tally: None,
@@ -79,7 +83,8 @@ impl Sparse {
             self.store.wake_all();
             self.tally = self.tally.as_ref().map(|_| Tally::default());
         }
-        let stepped = self.store.take_awake();
+        let mut stepped = std::mem::take(&mut self.stepped);
+        self.store.slots.take_awake(&mut stepped);
         self.step(&stepped, depth);
         if let Some(tally) = &mut self.tally {
             for (&slot, outcome) in stepped.iter().zip(&self.outcomes) {
@@ -87,13 +92,14 @@ impl Sparse {
             }
         }
         self.store.put_back(&stepped, &self.results, &self.outcomes);
-        for slot in stepped {
+        for &slot in &stepped {
             // A spark may enter a tile and be gone by the end of the pass. The tile must stay to answer for it.
             let has_sparks = self.tally.as_ref().is_some_and(|tally| tally.counts(slot));
             if !has_sparks {
                 self.store.remove_if_unused(slot);
             }
         }
+        self.stepped = stepped;
     }
 
     /// Fills `results` and `outcomes` for these tiles.
@@ -121,7 +127,7 @@ impl Sparse {
     }
 
     fn check_room_for(&self, more_tiles: f64) -> Result<()> {
-        check_room(BYTES_A_TILE * (self.store.len() as f64 + more_tiles))
+        check_room(BYTES_A_TILE * (self.store.slots.len() as f64 + more_tiles))
     }
 }
 
@@ -163,7 +169,7 @@ impl Engine for Sparse {
         self.tally = None;
         in_passes(generations, cancel, |left| {
             let depth = left.min(DEPTH as u64);
-            if self.store.is_asleep() && self.settled_depth == Some(depth as usize) {
+            if self.store.slots.awake_count() == 0 && self.settled_depth == Some(depth as usize) {
                 return Ok(left - left % depth);
             }
             self.check_room_for(0.0)?;
@@ -216,11 +222,12 @@ impl Engine for Sparse {
     }
 
     fn most_tiles(&self) -> f64 {
-        2.0 * self.store.len() as f64
+        2.0 * self.store.slots.len() as f64
     }
 
     fn stats(&mut self) -> Result<Stats> {
-        let tiles = self.store.cells.par_iter().zip(&self.store.places).with_min_len(4 * TILES_FOR_A_THREAD);
+        let tiles =
+            self.store.cells.par_iter().zip(self.store.slots.places()).with_min_len(4 * TILES_FOR_A_THREAD);
         Ok(tiles
             .map(|(cells, &place)| {
                 let corner = self.store.tiling.area_of(place);

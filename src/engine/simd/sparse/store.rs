@@ -1,28 +1,26 @@
-//! The tiles that exist, and which of them are awake.
-
-use rustc_hash::FxHashMap;
+//! The cells of the tiles that exist, and the links between them.
 
 use super::tile::{Around, Frame, ITSELF, Outcome, TileCells};
+use crate::engine::simd::slots::{SlotStore, Slots};
 use crate::engine::tiling::Tiling;
 use crate::life::{Point, Rect, bit_span};
 
 /// The slot of a tile that is always empty, and stands for every missing one.
 const VOID: u32 = 0;
 
+/// The tiles of a Life-like universe, in vectors that are indexed by slot.
+///
+/// A pass takes the awake tiles from `slots`, steps them, and hands the results to `put_back`. Whatever changes a
+/// tile's cells wakes each tile that can see the change, and makes it if it is missing. A free slot holds empty
+/// cells, so `cells` can be counted without asking which slots are in use.
 pub struct TileStore {
     pub tiling: Tiling,
     /// The places whose neighbours are whole tiles that lie beside them.
     inner: Rect,
-    /// The slot of each tile, by column and row of tiles.
-    slots: FxHashMap<Point, u32>,
-    free: Vec<u32>,
-    // These five are indexed by slot.
-    pub places: Vec<Point>,
+    pub slots: Slots,
     pub cells: Vec<TileCells>,
     pub around: Vec<Around>,
     pub frames: Vec<Frame>,
-    is_awake: Vec<bool>,
-    awake: Vec<u32>,
 }
 
 impl TileStore {
@@ -30,38 +28,18 @@ impl TileStore {
         Self {
             tiling,
             inner: tiling.places_under(tiling.extent).grown(-3),
-            slots: FxHashMap::default(),
-            free: Vec::new(),
-            places: vec![Point::default()],
+            slots: Slots::with_first_reserved(),
             cells: vec![TileCells::default()],
             around: vec![[VOID; 9]],
             frames: vec![Frame::USUAL],
-            is_awake: vec![false],
-            awake: Vec::new(),
         }
     }
 
-    pub fn len(&self) -> usize {
-        self.slots.len()
-    }
-
-    pub fn is_asleep(&self) -> bool {
-        self.awake.is_empty()
-    }
-
+    /// Wakes every tile that has cells, and the neighbours that see them.
     pub fn wake_all(&mut self) {
         for slot in 1..self.cells.len() {
             self.wake(slot as u32, self.cells[slot].disturbed(&TileCells::default()));
         }
-    }
-
-    pub fn take_awake(&mut self) -> Vec<u32> {
-        let room = Vec::with_capacity(self.awake.len() + 16);
-        let awake = std::mem::replace(&mut self.awake, room);
-        for &slot in &awake {
-            self.is_awake[slot as usize] = false;
-        }
-        awake
     }
 
     /// For each of the `stepped` tiles, takes its new cells and wakes those that see them change.
@@ -74,40 +52,14 @@ impl TileStore {
         }
     }
 
-    /// Removes a tile that is empty and asleep.
-    pub fn remove_if_unused(&mut self, slot: u32) {
-        if !self.is_awake[slot as usize] && self.cells[slot as usize] == TileCells::default() {
-            self.remove(slot);
-        }
-    }
-
     pub fn clear(&mut self, area: Rect) {
-        for place in self.tiles_in(area).map(|(place, _)| place).collect::<Vec<_>>() {
+        let places: Vec<Point> = self.tiles_in(area).map(|(place, _)| place).collect();
+        for place in places {
             self.modify_tile(place, area, &|_, _| 0);
         }
     }
 
-    fn insert(&mut self, place: Point) -> u32 {
-        let slot = self.free.pop().unwrap_or_else(|| {
-            self.places.push(place);
-            self.cells.push(TileCells::default());
-            self.around.push([VOID; 9]);
-            self.frames.push(Frame::USUAL);
-            self.is_awake.push(false);
-            self.places.len() as u32 - 1
-        });
-        self.places[slot as usize] = place;
-        self.slots.insert(place, slot);
-        let is_inner = self.inner.contains(place);
-        self.frames[slot as usize] = if is_inner { Frame::USUAL } else { Frame::of(&self.tiling, place) };
-        for direction in 0..9 {
-            let neighbour = self.towards(place, direction).and_then(|place| self.slots.get(&place));
-            let neighbour = neighbour.copied().unwrap_or(VOID);
-            self.around[slot as usize][direction] = neighbour;
-            self.around[neighbour as usize][8 - direction] = slot;
-        }
-        slot
-    }
+    /// `Tiling::towards`, with a short cut away from the edges.
 
     #[inline]
     fn towards(&self, place: Point, direction: usize) -> Option<Point> {
@@ -117,16 +69,9 @@ impl TileStore {
         self.tiling.towards(place, direction)
     }
 
-    fn remove(&mut self, slot: u32) {
-        for (direction, neighbour) in self.around[slot as usize].into_iter().enumerate() {
-            self.around[neighbour as usize][8 - direction] = VOID;
-        }
-        self.slots.remove(&self.places[slot as usize]);
-        self.free.push(slot);
-    }
-
     /// Wakes the tiles around `slot` whose bits are set, making those that are missing.
     fn wake(&mut self, slot: u32, mut directions: u16) {
+        // The bits were worked out for tiles of the usual size, so near an edge every neighbour is woken.
         if directions != 0 && self.frames[slot as usize] != Frame::USUAL {
             directions = (1 << 9) - 1;
         }
@@ -134,15 +79,13 @@ impl TileStore {
             let direction = directions.trailing_zeros() as usize;
             directions &= directions - 1;
             let neighbour = match self.around[slot as usize][direction] {
-                VOID => match self.towards(self.places[slot as usize], direction) {
+                VOID => match self.towards(self.slots.places()[slot as usize], direction) {
                     Some(place) => self.insert(place),
                     None => continue,
                 },
                 neighbour => neighbour,
             };
-            if !std::mem::replace(&mut self.is_awake[neighbour as usize], true) {
-                self.awake.push(neighbour);
-            }
+            self.slots.wake(neighbour);
         }
     }
 
@@ -156,7 +99,7 @@ impl TileStore {
     fn modify_tile(&mut self, place: Point, area: Rect, change: &impl Fn(Point, u64) -> u64) {
         let extent = self.tiling.area_of(place);
         let Some(part) = area.intersection(extent) else { return };
-        let (corner, slot) = (extent.corner(), self.slots.get(&place).copied());
+        let (corner, slot) = (extent.corner(), self.slots.find(place));
         let old = self.cells[slot.unwrap_or(VOID) as usize];
         let mut new = old;
         for y in part.top..part.bottom {
@@ -172,11 +115,46 @@ impl TileStore {
         }
     }
 
+    /// The place and cells of each tile that meets `area`.
     pub fn tiles_in(&self, area: Rect) -> impl Iterator<Item = (Point, &TileCells)> {
-        let tiles = self.tiling.places_under(area);
+        let places = self.tiling.places_under(area);
         self.slots
             .iter()
-            .filter(move |(place, _)| tiles.contains(**place))
-            .map(|(&place, &slot)| (place, &self.cells[slot as usize]))
+            .filter(move |&(place, _)| places.contains(place))
+            .map(|(place, slot)| (place, &self.cells[slot as usize]))
+    }
+}
+
+impl SlotStore for TileStore {
+    #[inline]
+    fn slots_mut(&mut self) -> &mut Slots {
+        &mut self.slots
+    }
+
+    fn link(&mut self, slot: u32, place: Point) {
+        if slot as usize == self.cells.len() {
+            self.cells.push(TileCells::default());
+            self.around.push([VOID; 9]);
+            self.frames.push(Frame::USUAL);
+        }
+        let is_inner = self.inner.contains(place);
+        self.frames[slot as usize] = if is_inner { Frame::USUAL } else { Frame::of(&self.tiling, place) };
+        for direction in 0..9 {
+            let neighbour = self.towards(place, direction).and_then(|place| self.slots.find(place));
+            let neighbour = neighbour.unwrap_or(VOID);
+            self.around[slot as usize][direction] = neighbour;
+            self.around[neighbour as usize][8 - direction] = slot;
+        }
+    }
+
+    fn unlink(&mut self, slot: u32, _place: Point) {
+        for (direction, neighbour) in self.around[slot as usize].into_iter().enumerate() {
+            self.around[neighbour as usize][8 - direction] = VOID;
+        }
+    }
+
+    #[inline]
+    fn is_disposable(&self, slot: u32) -> bool {
+        self.cells[slot as usize] == TileCells::default()
     }
 }
