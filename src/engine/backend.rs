@@ -7,6 +7,7 @@ use super::{Engine, Kind, Method, Result, instruction_set, native};
 use crate::cl::{self, Compute, Device};
 use crate::life::{Rect, Rule, Stats};
 
+// The value of `--engine`. The doc comments on its variants are the flag's help.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Preference {
     /// Whichever is fastest for the pattern, changing as it does
@@ -21,6 +22,7 @@ pub enum Preference {
 }
 
 impl Preference {
+    /// The one engine that may be used, unless the choice is automatic.
     pub fn pinned(self) -> Option<Kind> {
         match self {
             Self::Auto => None,
@@ -45,34 +47,41 @@ impl Preference {
             ));
         }
         if devices.iter().filter(|device| device.is_gpu).count() > 1 {
+            // Fastest first. Devices that are not GPUs are not measured, and come last.
             devices.sort_by_cached_key(|&device| {
-                std::cmp::Reverse(device.is_gpu.then(|| device_rate(device) as u64))
+                let rate = device.is_gpu.then(|| device_rate(device) as u64);
+                std::cmp::Reverse(rate)
             });
         }
         Ok(devices)
     }
 }
 
-/// Where engines and filters may run.
+/// The hardware and the limits under which engines and filters may run.
+///
+/// It says which methods can run a rule, guesses which is best, and makes their engines. It holds no cells, and its
+/// clones share one device. The default has no device and pins nothing.
 #[derive(Clone, Default)]
 pub struct Backend {
+    /// The OpenCL device, if one is in use.
     pub compute: Option<Compute>,
-    /// The user named the engine, so no other may stand in for it.
+    /// The engine that the user named, for which no other may stand in.
     pub pinned: Option<Kind>,
-    /// For HashLife, where the user gave it.
+    /// HashLife's budget of memory, if the user gave one.
     pub megabytes: Option<u32>,
-    /// There is no `compute` yet, but a run that turns out to be long may look for a GPU.
+    /// Whether a run that turns out to be long may look for a GPU, although there is no `compute` yet.
     pub may_wake_device: bool,
 }
 
 impl Backend {
     /// The processor finishes a pass over so many cells before a device has started one.
-    const SMALL_GRID: f64 = 512.0 * 512.0;
-    const SMALL_DEVICE_GRID: f64 = 8192.0 * 8192.0;
-    /// About a cell in each tile.
+    const SMALL_GRID_CELLS: f64 = 512.0 * 512.0;
+    /// Up to so many cells, a pinned OpenCL engine starts on a grid however sparse the pattern is.
+    const SMALL_DEVICE_GRID_CELLS: f64 = 8192.0 * 8192.0;
+    /// The share of live cells from which a pattern counts as dense: about one cell in each tile.
     const LEAST_DENSITY: f64 = 1.0 / 4096.0;
 
-    /// For work without a window.
+    /// Opens the best device for work without a window. Having none is an error only if OpenCL was asked for.
     pub fn open(preference: Preference, device: Option<&str>) -> cl::Result<Self> {
         let without_device = Self { pinned: preference.pinned(), ..Self::default() };
         match preference.devices(device).and_then(|devices| Compute::new(devices[0])) {
@@ -84,6 +93,7 @@ impl Backend {
         }
     }
 
+    /// The same backend for the processor alone. A pin on OpenCL is dropped.
     pub fn without_device(&self) -> Self {
         Self {
             pinned: self.pinned.filter(|&kind| kind != Kind::OpenCl),
@@ -94,12 +104,15 @@ impl Backend {
 
     /// HashLife's memory: unless the user said otherwise, a quarter of the machine's, up to 2 GB.
     pub fn budget_in_megabytes(&self) -> u32 {
-        static USUAL: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| {
-            installed_memory().map_or(u32::MAX, |bytes| (bytes as u64 >> 22) as u32).min(2048)
+        static DEFAULT_MEGABYTES: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| {
+            let Some(bytes) = installed_memory() else { return 2048 };
+            let megabytes = bytes as u64 >> 20;
+            ((megabytes / 4) as u32).min(2048)
         });
-        self.megabytes.unwrap_or(*USUAL)
+        self.megabytes.unwrap_or(*DEFAULT_MEGABYTES)
     }
 
+    /// Whether `method` can step this rule on the hardware at hand, pinned or not.
     pub fn runs(&self, method: Method, rule: &Rule) -> bool {
         match method {
             Method::Tiles => true,
@@ -111,7 +124,7 @@ impl Backend {
         }
     }
 
-    /// Those that may step this rule's cells.
+    /// The methods that can step this rule and that the pin allows, in the order of `Method::ALL`.
     pub fn methods(&self, rule: &Rule) -> Vec<Method> {
         let is_allowed = |method: &Method| self.pinned.is_none_or(|kind| kind == method.kind());
         Method::ALL.into_iter().filter(is_allowed).filter(|&method| self.runs(method, rule)).collect()
@@ -124,23 +137,23 @@ impl Backend {
         let is_dense = population >= Self::LEAST_DENSITY * area;
         let suits = |method: &Method| match method {
             Method::HashLife => is_regular,
-            Method::DeviceGrid if self.pinned.is_some() => is_dense || area <= Self::SMALL_DEVICE_GRID,
-            Method::DeviceGrid => is_dense && area >= Self::SMALL_GRID,
-            Method::Grid => is_dense || area <= Self::SMALL_GRID,
+            Method::DeviceGrid if self.pinned.is_some() => is_dense || area <= Self::SMALL_DEVICE_GRID_CELLS,
+            Method::DeviceGrid => is_dense && area >= Self::SMALL_GRID_CELLS,
+            Method::Grid => is_dense || area <= Self::SMALL_GRID_CELLS,
             _ => self.pinned.is_some(),
         };
         let methods = self.methods(rule);
         let by_preference = [Method::HashLife, Method::DeviceGrid, Method::DeviceTiles, Method::Grid];
-        by_preference.into_iter().filter(|method| methods.contains(method)).find(suits).unwrap_or(match self
-            .pinned
-        {
+        let best = by_preference.into_iter().filter(|method| methods.contains(method)).find(suits);
+        let last_resort = match self.pinned {
             Some(Kind::HashLife) => Method::HashLife,
             Some(Kind::OpenCl) => Method::DeviceGrid,
             Some(Kind::Native) | None => Method::Tiles,
-        })
+        };
+        best.unwrap_or(last_resort)
     }
 
-    /// For cells that this method has no room for.
+    /// Another method to try when `method` has no room for the cells.
     pub fn fallback(&self, method: Method, rule: &Rule) -> Option<Method> {
         let is_roomier =
             |other: &Method| *other != method && method != Method::Tiles && *other != Method::StreamLife;
@@ -161,13 +174,17 @@ impl Backend {
 
     /// The device's name, or the processor's instructions and threads.
     pub fn hardware(&self) -> String {
-        let processor = || format!("{} on {} threads", instruction_set(), rayon::current_num_threads());
-        self.compute.as_ref().map_or_else(processor, |compute| compute.device.name.clone())
+        match &self.compute {
+            Some(compute) => compute.device.name.clone(),
+            None => format!("{} on {} threads", instruction_set(), rayon::current_num_threads()),
+        }
     }
 
-    /// For a method that `runs` the rule. HashLife and OpenCL's grid say why if they do not.
+    /// Makes an empty engine. The method should be one that `runs` the rule, though HashLife and OpenCL's grid
+    /// return an error that says why if it is not.
     pub fn engine(&self, method: Method, rule: Rule) -> Result<Box<dyn Engine>> {
-        let (budget, instructions) = (u64::from(self.budget_in_megabytes()) << 20, InstructionSet::best());
+        let (budget_bytes, instructions) =
+            (u64::from(self.budget_in_megabytes()) << 20, InstructionSet::best());
         let compute =
             || self.compute.as_ref().ok_or_else(|| cl::Error::Other("no OpenCL device is in use".to_owned()));
         Ok(match method {
@@ -177,8 +194,8 @@ impl Backend {
                 Box::new(DeviceTiles::new(compute()?, rule, Form::best(compute()?.device))?)
             }
             Method::DeviceGrid => Box::new(OpenCl::new(compute()?, rule, Form::best(compute()?.device))?),
-            Method::HashLife => Box::new(HashLife::new(rule, budget, instructions)?),
-            Method::StreamLife => Box::new(HashLife::new(rule, budget, instructions)?.with_layers()),
+            Method::HashLife => Box::new(HashLife::new(rule, budget_bytes, instructions)?),
+            Method::StreamLife => Box::new(HashLife::new(rule, budget_bytes, instructions)?.with_layers()),
         })
     }
 }

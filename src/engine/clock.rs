@@ -1,4 +1,4 @@
-//! The time by which engines are measured and stopped. Tests can make it their own.
+//! The time by which engines are measured and stopped. A test can replace it with a simulated one.
 
 use std::time::Instant;
 
@@ -17,7 +17,7 @@ pub fn seconds_since(start: Instant) -> f64 {
 #[cfg(test)]
 thread_local!(static SIMULATED: std::cell::Cell<Option<Instant>> = const { std::cell::Cell::new(None) });
 
-/// From now on, time passes on this thread only through this function.
+/// Moves this thread's simulated time on. After the first call, its time passes in no other way.
 #[cfg(test)]
 pub fn pass(seconds: f64) {
     SIMULATED.set(Some(now() + std::time::Duration::from_secs_f64(seconds)));

@@ -1,5 +1,6 @@
 //! The engines that users name, and the ways in which each can keep cells.
 
+/// An engine as the user knows it, from `--engine` and the status bar.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     #[default]
@@ -9,7 +10,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// As `--engine` spells it.
+    /// The engine's name, as `--engine` spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Native => "cpu",
@@ -19,7 +20,8 @@ impl Kind {
     }
 }
 
-/// A grid computes every cell, and tiles only where something happens.
+/// One way of keeping and stepping cells. Each `Kind` has two. A grid computes every cell, and tiles only those
+/// where something happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     Tiles,
@@ -31,7 +33,7 @@ pub enum Method {
 }
 
 impl Method {
-    /// Those that need the least room come first.
+    /// Every method. Those that need the least room come first.
     pub const ALL: [Self; 6] =
         [Self::Tiles, Self::Grid, Self::DeviceTiles, Self::DeviceGrid, Self::HashLife, Self::StreamLife];
 
@@ -43,7 +45,7 @@ impl Method {
         }
     }
 
-    /// Whether it gets faster as it sees more, so that a short trial says little.
+    /// Whether the method gets faster as it sees more, so that a short trial says little.
     pub fn learns(self) -> bool {
         self.kind() == Kind::HashLife
     }

@@ -1,4 +1,7 @@
 //! Universes that hold cells and step them.
+//!
+//! `Engine` is the interface, and `Backend` makes one for each `Method`. `simd` runs on the processor, `opencl` on a
+//! device, and `hashlife` on a quadtree. `compile` turns a rule into what those three run.
 
 mod backend;
 mod background;
@@ -11,6 +14,7 @@ mod method;
 mod opencl;
 #[cfg(test)]
 pub mod reference;
+mod set_bits;
 mod simd;
 mod tiling;
 
@@ -34,6 +38,7 @@ use crate::picture::{Blocks, MemoryNeed, OutOfMemory, pixel_count};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Why an engine could not do what it was asked. Sizes of memory are in bytes unless they say otherwise.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     #[error("the universe needs {:.1} GB of {place} memory, which is over the limit of {:.1} GB", needed / 1e9, available / 1e9)]
@@ -60,7 +65,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// The cells are as they were, and another engine may have room for them.
+    /// Whether memory or space ran out. The cells are then as they were, and another engine may have room for them.
     pub fn is_lack_of_room(&self) -> bool {
         matches!(
             self,
@@ -79,7 +84,13 @@ pub fn is_device_fault(error: &anyhow::Error) -> bool {
         .any(|cause| cause.is::<cl::Error>() || matches!(cause.downcast_ref(), Some(Error::Device(_))))
 }
 
-/// One universe on a fixed grid. A snapshot is `read`; restoring it is `apply`.
+/// The cells of one universe, with the means to step, edit and read them.
+///
+/// An engine starts empty, and keeps its topology for life. It knows no history: a caller takes a snapshot with
+/// `read`, and restores it with `apply`. How the cells are stored is private, and there is no call for a single
+/// cell.
+///
+/// Every engine must give exactly the cells that `reference` gives. The conformance suite holds them to that.
 pub trait Engine: Send {
     fn method(&self) -> Method;
 
@@ -87,7 +98,7 @@ pub trait Engine: Send {
         self.method().kind()
     }
 
-    /// Keeps to this share of its budget of memory, if it has one.
+    /// Restricts the engine to a share, from 0 to 1, of its budget of memory, if it has one.
     fn limit_memory(&mut self, _share: f64) {}
 
     /// Whether `advance` would start at once, with no wait for a compiler.
@@ -95,25 +106,27 @@ pub trait Engine: Send {
         true
     }
 
-    /// Advancing by multiples of this is fastest.
+    /// The generations in one pass over the cells. Advancing by multiples of this is fastest.
     fn stride(&self) -> u64;
 
-    /// Returns false, and changes nothing, where the new rule needs another engine.
+    /// Changes the rule and keeps the cells. Returns false, and changes nothing, if the new rule needs another
+    /// engine.
     fn set_transition(&mut self, transition: Transition) -> bool;
 
     /// Says which generation the cells are of, since some rules step even and odd ones differently.
     fn set_generation(&mut self, _: Generation) {}
 
-    /// Returns how many generations passed: fewer than asked only when cancelled or out of room.
-    /// Running out of room before the first one is an error.
+    /// Steps the cells, and returns how many generations passed: fewer than asked only when cancelled or out of
+    /// room. Running out of room before the first one is an error.
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64>;
 
-    /// As `advance`, for counts of any size.
+    /// As `advance`, for counts of any size. An engine that counts in 64 bits does only a part of a larger count.
     fn leap(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
-        Ok(self.advance(generations.try_into().unwrap_or(1 << 63), cancel)?.into())
+        let generations = u64::try_from(generations).unwrap_or(1 << 63);
+        Ok(self.advance(generations, cancel)?.into())
     }
 
-    /// Does all of so many generations, and notes the population of each.
+    /// Steps all of so many generations, and appends the population after each to `populations`.
     fn advance_counting(&mut self, generations: u64, populations: &mut Vec<u64>) -> Result<()> {
         for _ in 0..generations {
             self.advance(1, &Cancel::default())?;
@@ -122,9 +135,10 @@ pub trait Engine: Send {
         Ok(())
     }
 
-    /// Whatever lies outside a bounded grid is left out, so callers check first.
+    /// Carries out the edits in order. Whatever lies outside a bounded grid is left out, so callers check first.
     fn apply(&mut self, edits: &[Edit]) -> Result<()>;
 
+    /// A copy of the cells in `area`.
     fn read(&mut self, area: Rect) -> Result<Pattern>;
 
     /// All of the cells, from an engine that keeps them as a tree.
@@ -132,7 +146,7 @@ pub trait Engine: Send {
         None
     }
 
-    /// Replaces all of the cells.
+    /// Replaces all of the cells with those of `tree`.
     fn plant(&mut self, tree: &Arc<Quadtree>) -> Result<()> {
         let cells = Cells::Tree(tree.clone()).expanded()?;
         self.apply(&[Edit::Clear(Rect::EVERYWHERE), Edit::Cells(cells, Blend::Add)])
@@ -146,12 +160,17 @@ pub trait Engine: Send {
         self.most_tiles()
     }
 
+    /// The population and the box around it.
     fn stats(&mut self) -> Result<Stats>;
 
+    /// How full each block of a view is. This is all that drawing needs from an engine.
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>>;
 }
 
 /// Asks long work on another thread to stop.
+///
+/// Clones share one flag, so `set` on any of them stops all. A deadline belongs only to the clone that was given
+/// it, and to the clones of that.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel {
     flag: Arc<AtomicBool>,
@@ -160,7 +179,7 @@ pub struct Cancel {
 }
 
 impl Cancel {
-    /// Is set when this is, and from `deadline` on.
+    /// A clone that also counts as set from `deadline` on.
     pub fn or_at(&self, deadline: Instant) -> Self {
         Self { deadline: Some(deadline), ..self.clone() }
     }
@@ -183,7 +202,8 @@ impl Cancel {
     }
 }
 
-/// Calls `pass` with the generations still to go, until they are done. It returns how many it did.
+/// Calls `pass` until the generations are done, `cancel` is set, or room runs out after some progress. Returns how
+/// many were done. `pass` is given the generations still to go, and returns how many of them it did.
 fn in_passes(generations: u64, cancel: &Cancel, mut pass: impl FnMut(u64) -> Result<u64>) -> Result<u64> {
     let mut done = 0;
     while done < generations && !cancel.is_set() {
@@ -196,11 +216,12 @@ fn in_passes(generations: u64, cancel: &Cancel, mut pass: impl FnMut(u64) -> Res
     Ok(done)
 }
 
+/// At least as many tiles of a `Pattern` as `area` meets, wherever it lies among them.
 fn tiles_covering(area: Rect) -> f64 {
     area.grown(TILE).area() / (TILE * TILE) as f64
 }
 
-/// A zero for each block. An exported picture may have a billion of them.
+/// A zero for each block. The memory is checked first, as an exported picture may have a billion blocks.
 fn blank_coverage(blocks: Blocks) -> Result<Vec<u8>> {
     let count = pixel_count(blocks.size);
     MemoryNeed::default().plus(count).check()?;

@@ -6,17 +6,20 @@ use super::{Cancel, Engine, Method, Result, area_of};
 use crate::frame::{Coverage, Values};
 use crate::life::diagram::{MIDDLE, Surroundings};
 use crate::life::{
-    Blend, DEAD, Edit, Generation, LIVE, Pattern, Point, Population, Rect, Rule, Run, RunWriter, State,
-    Stats, Transition,
+    Blend, DEAD, Edit, Generation, LIVE, Larger, Pattern, Point, Population, Rect, Rule, Run, RunWriter,
+    State, Stats, Transition,
 };
 use crate::picture::{Blocks, pixel_count};
 
 type Map<T> = HashMap<Point, T, rustc_hash::FxBuildHasher>;
 
+/// A universe as a map from each cell to its state, stepped straight from the rule's definition.
+///
+/// It shares no code with `compile` or the other engines, so that the tests can tell when one of those is wrong.
 pub struct Reference {
     rule: Rule,
     generation: Generation,
-    /// None of them is dead.
+    /// The cells that are not dead.
     cells: Map<State>,
 }
 
@@ -34,20 +37,27 @@ impl Reference {
             return Vec::new();
         };
         // Nothing moves along an endless side, so there the cells bound their images.
-        let ([width, height], around) = (topology.sides(), topology.extent().grown(range));
-        let (across, down) =
-            (if width == 0 { bounds } else { around }, if height == 0 { bounds } else { around });
-        let outside = Rect { left: across.left, right: across.right, ..down }
-            .points()
-            .take_while(|_| width + height > 0)
-            .filter(|&place| !topology.extent().contains(place));
-        outside
-            .filter_map(|place| Some((place, *self.cells.get(&topology.cell_seen_at(place)?)?)))
-            .chain(filled)
-            .collect()
+        let [width, height] = topology.sides();
+        let around = topology.extent().grown(range);
+        let across = if width == 0 { bounds } else { around };
+        let down = if height == 0 { bounds } else { around };
+        let mut places = Vec::new();
+        if width + height > 0 {
+            let searched = Rect { left: across.left, right: across.right, ..down };
+            for place in searched.points().filter(|&place| !topology.extent().contains(place)) {
+                if let Some(cell) = topology.cell_seen_at(place)
+                    && let Some(&state) = self.cells.get(&cell)
+                {
+                    places.push((place, state));
+                }
+            }
+        }
+        places.extend(filled);
+        places
     }
 
-    /// Every cell that could be filled next, with what `see` makes of each filled place at one of the `offsets` from it.
+    /// What each cell that could be filled next sees. For each filled place at one of the `offsets` from a cell,
+    /// `see` is called with the cell's view so far, the cell, the offset and the state there.
     fn views<T: Default>(&self, offsets: &[Point], see: impl Fn(&mut T, Point, Point, State)) -> Map<T> {
         let extent = self.rule.topology.extent();
         let mut views: Map<T> = self.cells.keys().map(|&cell| (cell, T::default())).collect();
@@ -66,67 +76,82 @@ impl Reference {
     }
 
     fn step(&mut self) {
-        let (transition, parity) = (&self.rule.transition, (self.generation.0 % 2) as usize);
-        let square: Vec<Point> = Rect::new(0, 0, 1, 1).grown(transition.range().into()).points().collect();
-        let aged = |state: State, is_favoured: bool| match state {
-            DEAD | LIVE if is_favoured => LIVE,
-            DEAD => DEAD,
-            _ => ((u16::from(state) + 1) % transition.states()) as State,
-        };
-        let adjacent = |next: &dyn Fn(Surroundings) -> State| -> Map<State> {
-            let see = |cells: &mut Surroundings, _, offset: Point, state| {
-                cells[(3 * offset.y + offset.x + 4) as usize] = state
-            };
-            self.views(&square, see).into_iter().map(|(cell, cells)| (cell, next(cells))).collect()
-        };
-        let arrangement =
-            |cells: [bool; 9]| cells.into_iter().fold(0, |bits, is_live| 2 * bits + u16::from(is_live));
-        self.cells = match transition {
+        let parity = (self.generation.0 % 2) as usize;
+        self.cells = match &self.rule.transition {
             Transition::Near(near) => {
                 let table = near.stored_tables()[parity];
-                adjacent(&|cells| {
-                    aged(cells[MIDDLE], table.at(arrangement(cells.map(|state| state == LIVE))))
+                self.next_by_surroundings(|cells| {
+                    let is_favoured = table.at(arrangement(cells.map(|state| state == LIVE)));
+                    self.aged(cells[MIDDLE], is_favoured)
                 })
             }
             Transition::Marked(marked) => {
-                let (marks, table, places) =
-                    (marked.marks(), marked.table(), marked.base().neighbourhood().places());
-                adjacent(&|cells| {
+                let marks = marked.marks();
+                let table = marked.table();
+                let places = marked.base().neighbourhood().places();
+                self.next_by_surroundings(|cells| {
                     let lives = table.at(arrangement(cells.map(|state| marks.counts(cells[MIDDLE], state))));
-                    marks.next(
-                        cells[MIDDLE],
-                        lives,
-                        places[1..].iter().fold(0, |set, &place| set | 1 << cells[place]),
-                    )
+                    let neighbour_states = places[1..].iter().fold(0, |set, &place| set | 1 << cells[place]);
+                    marks.next(cells[MIDDLE], lives, neighbour_states)
                 })
             }
-            Transition::Table(table) => adjacent(&|cells| table.diagram.next(&cells)),
-            Transition::Larger(larger) => {
-                let (shape, totals, corner) =
-                    (larger.shape(), &larger.stored_totals()[parity], self.rule.topology.extent().corner());
-                let weight =
-                    |offset: Point, flip: i64| shape.weight(offset.x as i32, (flip * offset.y) as i32);
-                let offsets: Vec<Point> = square
-                    .iter()
-                    .copied()
-                    .filter(|&offset| weight(offset, 1) != 0 || weight(offset, -1) != 0)
-                    .collect();
-                let see = |total: &mut i32, cell: Point, offset: Point, state: State| {
-                    let is_flipped =
-                        shape.is_triangular() && (cell.x ^ corner.x ^ cell.y ^ corner.y) & 1 == 1;
-                    *total += weight(offset, if is_flipped { -1 } else { 1 })
-                        * (shape.state_weight(state) - shape.state_weight(DEAD));
-                };
-                let next = |(cell, total): (Point, i32)| {
-                    let state = self.cells.get(&cell).copied().unwrap_or(DEAD);
-                    (cell, aged(state, totals.favour(state == LIVE, shape.empty_total() + total)))
-                };
-                self.views(&offsets, see).into_iter().map(next).collect()
-            }
+            Transition::Table(table) => self.next_by_surroundings(|cells| table.diagram.next(&cells)),
+            Transition::Larger(larger) => self.next_by_totals(larger, parity),
         };
         self.cells.retain(|_, state| *state != DEAD);
         self.generation = self.generation.after(1);
     }
+
+    /// The offsets of all cells within the rule's range, the cell itself included.
+    fn offsets_in_range(&self) -> Vec<Point> {
+        Rect::new(0, 0, 1, 1).grown(self.rule.transition.range().into()).points().collect()
+    }
+
+    /// The next state under a rule whose cells die by ageing. A favoured cell is born or survives, unless it is
+    /// already dying.
+    fn aged(&self, state: State, is_favoured: bool) -> State {
+        match state {
+            DEAD | LIVE if is_favoured => LIVE,
+            DEAD => DEAD,
+            _ => ((u16::from(state) + 1) % self.rule.transition.states()) as State,
+        }
+    }
+
+    /// The next generation of a rule that looks at the nine cells around and including each cell.
+    fn next_by_surroundings(&self, next: impl Fn(Surroundings) -> State) -> Map<State> {
+        let see = |cells: &mut Surroundings, _, offset: Point, state| {
+            cells[(3 * offset.y + offset.x + 4) as usize] = state;
+        };
+        let views = self.views(&self.offsets_in_range(), see);
+        views.into_iter().map(|(cell, cells)| (cell, next(cells))).collect()
+    }
+
+    /// The next generation of a rule that adds up a weighted neighbourhood.
+    fn next_by_totals(&self, larger: &Larger, parity: usize) -> Map<State> {
+        let shape = larger.shape();
+        let totals = &larger.stored_totals()[parity];
+        let corner = self.rule.topology.extent().corner();
+        let weight = |offset: Point, flip: i64| shape.weight(offset.x as i32, (flip * offset.y) as i32);
+        let mut offsets = self.offsets_in_range();
+        offsets.retain(|&offset| weight(offset, 1) != 0 || weight(offset, -1) != 0);
+        let see = |total: &mut i32, cell: Point, offset: Point, state: State| {
+            // Every other triangle points down, and sees the neighbourhood upside down.
+            let is_flipped = shape.is_triangular() && (cell.x ^ corner.x ^ cell.y ^ corner.y) & 1 == 1;
+            let place_weight = weight(offset, if is_flipped { -1 } else { 1 });
+            *total += place_weight * (shape.state_weight(state) - shape.state_weight(DEAD));
+        };
+        let next = |(cell, total): (Point, i32)| {
+            let state = self.cells.get(&cell).copied().unwrap_or(DEAD);
+            let is_favoured = totals.favour(state == LIVE, shape.empty_total() + total);
+            (cell, self.aged(state, is_favoured))
+        };
+        self.views(&offsets, see).into_iter().map(next).collect()
+    }
+}
+
+/// Nine cells as a row of a truth table, with the first cell in the highest bit.
+fn arrangement(cells: [bool; 9]) -> u16 {
+    cells.into_iter().fold(0, |bits, is_live| 2 * bits + u16::from(is_live))
 }
 
 impl Engine for Reference {
@@ -148,7 +173,9 @@ impl Engine for Reference {
     }
 
     fn advance(&mut self, generations: u64, _: &Cancel) -> Result<u64> {
-        (0..generations).for_each(|_| self.step());
+        for _ in 0..generations {
+            self.step();
+        }
         Ok(generations)
     }
 

@@ -1,4 +1,4 @@
-//! Garbage collection: marks what is still wanted, and slides it down over the rest.
+//! Garbage collection: marks the squares that are still wanted, and slides them down over the rest.
 
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
@@ -9,10 +9,13 @@ use super::store::{Branch, SquareStore};
 use crate::engine::simd::prefetch;
 use crate::life::quadtree::{EMPTY, Id, LEAF_FLAG, Leaf};
 
-/// Keeps the squares under `roots`, and returns their new names. The futures of those squares are
-/// kept too, unless everything would then take more than `roomy` bytes.
-pub fn collect(store: &mut SquareStore, roots: &[Id], roomy: usize, threads: usize) -> Marks {
-    let marks = Marks::under(store, roots, Some(roomy));
+/// How far ahead in the queue of branches the next one is fetched from memory.
+const PREFETCH_DISTANCE: usize = 12;
+
+/// Keeps the squares under `roots`, and returns their new ids. The futures of those squares are kept too, unless
+/// everything would then take more than `max_bytes`.
+pub fn collect(store: &mut SquareStore, roots: &[Id], max_bytes: usize, threads: usize) -> Marks {
+    let marks = Marks::under(store, roots, Some(max_bytes));
     store.leaves.retain(|number| marks.leaves.rank(number).is_some());
     store.branches.retain(|number| marks.branches.rank(number).is_some());
     for Branch { quarters, future } in store.branches.items_mut() {
@@ -25,39 +28,57 @@ pub fn collect(store: &mut SquareStore, roots: &[Id], roomy: usize, threads: usi
     marks
 }
 
+/// The squares that survive a collection. A survivor's new number is the count of survivors before it.
 pub struct Marks {
     leaves: Set,
     branches: Set,
 }
 
 impl Marks {
-    /// With futures, it gives up once they take more than so many bytes.
-    fn under(store: &SquareStore, roots: &[Id], with_futures: Option<usize>) -> Self {
+    /// Marks the squares under `roots`. With a limit, it marks their futures too, but starts again without them
+    /// once they take more than so many bytes.
+    fn under(store: &SquareStore, roots: &[Id], futures_limit: Option<usize>) -> Self {
         let branches = store.branches.items();
         let mut marks =
             Self { leaves: Set::new(store.leaves.items().len()), branches: Set::new(branches.len()) };
         // A queue, so that a branch has arrived from memory when its turn comes.
         let mut waiting = VecDeque::new();
-        let mark = |marks: &mut Self, waiting: &mut VecDeque<Id>, id: Id| {
-            if id & LEAF_FLAG != 0 {
-                marks.leaves.insert(id & !LEAF_FLAG);
-            } else if marks.branches.insert(id) {
-                waiting.push_back(id);
-            }
-        };
-        roots.iter().chain(&[EMPTY, LEAF_FLAG]).for_each(|&id| mark(&mut marks, &mut waiting, id));
+        for &id in roots.iter().chain(&[EMPTY, LEAF_FLAG]) {
+            marks.mark(id, &mut waiting);
+        }
         while let Some(id) = waiting.pop_front() {
-            if with_futures.is_some_and(|roomy| marks.memory() > roomy) {
+            if futures_limit.is_some_and(|max_bytes| marks.memory() > max_bytes) {
                 return Self::under(store, roots, None);
             }
-            prefetch(branches, waiting.get(12).map_or(0, |&coming| coming as usize));
+            let coming = waiting.get(PREFETCH_DISTANCE).copied().unwrap_or(EMPTY);
+            prefetch(branches, coming as usize);
             let Branch { quarters, future } = &branches[id as usize];
-            let future = with_futures.map(|_| future.load(Relaxed)).filter(|&future| future != UNKNOWN);
-            quarters.iter().chain(&future).for_each(|&id| mark(&mut marks, &mut waiting, id));
+            for &quarter in quarters {
+                marks.mark(quarter, &mut waiting);
+            }
+            if futures_limit.is_some() {
+                let future = future.load(Relaxed);
+                if future != UNKNOWN {
+                    marks.mark(future, &mut waiting);
+                }
+            }
         }
         marks.leaves.rank_all();
         marks.branches.rank_all();
         marks
+    }
+
+    /// Marks a square. A branch that is marked for the first time joins the queue.
+    #[inline(always)]
+    fn mark(&mut self, id: Id, waiting: &mut VecDeque<Id>) {
+        if id & LEAF_FLAG != 0 {
+            self.leaves.insert(id & !LEAF_FLAG);
+            return;
+        }
+        let is_new = self.branches.insert(id);
+        if is_new {
+            waiting.push_back(id);
+        }
     }
 
     fn memory(&self) -> usize {
@@ -65,13 +86,14 @@ impl Marks {
             + self.branches.count * InternTable::<Branch>::BYTES_AN_ITEM
     }
 
-    /// `UNKNOWN` for a square that is not kept.
+    /// A square's id after the collection, or `UNKNOWN` if it is not kept.
     pub fn renamed(&self, id: Id) -> Id {
         let set = if id & LEAF_FLAG != 0 { &self.leaves } else { &self.branches };
         set.rank(id & !LEAF_FLAG).map_or(UNKNOWN, |rank| rank | id & LEAF_FLAG)
     }
 }
 
+/// A set of numbers that, once it is complete and `rank_all` has run, can say how many members lie below any one.
 struct Set {
     /// Members as bits, each word with the number of members before it.
     words: Vec<(u32, u32)>,
@@ -83,10 +105,11 @@ impl Set {
         Self { words: vec![(0, 0); size.div_ceil(32)], count: 0 }
     }
 
-    /// Whether it is new.
+    /// Adds a number, and returns whether it is new.
     fn insert(&mut self, number: u32) -> bool {
         let (word, bit) = (&mut self.words[number as usize / 32].0, 1 << (number % 32));
-        let is_new = std::mem::replace(word, *word | bit) & bit == 0;
+        let is_new = *word & bit == 0;
+        *word |= bit;
         self.count += usize::from(is_new);
         is_new
     }
@@ -98,6 +121,7 @@ impl Set {
         }
     }
 
+    /// How many members lie below `number`, or `None` if it is not a member.
     fn rank(&self, number: u32) -> Option<u32> {
         let ((word, before), bit) = (self.words.get(number as usize / 32)?, 1 << (number % 32));
         (word & bit != 0).then(|| before + (word & (bit - 1)).count_ones())

@@ -1,4 +1,7 @@
 //! How the futures of squares are named, and where those that fit in no branch are kept.
+//!
+//! A square's future is its middle, some generations later. The full future lies a quarter of the square's side ahead,
+//! which is as far as its own cells can tell, and is kept in its branch. Any earlier one is a near future.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,12 +11,12 @@ use rustc_hash::FxHashMap;
 
 use crate::life::quadtree::Id;
 
-/// In place of a future.
+/// Stands in for a future that has not been worked out.
 pub const UNKNOWN: Id = Id::MAX;
-/// A thread is working the future out. None is left when a step ends.
+/// Stands in for a future that a thread is working out. None is left when a step ends.
 pub const CLAIMED: Id = Id::MAX - 1;
 
-/// A future that may be wanted.
+/// Names one future of one square.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Future {
     Full(Id),
@@ -23,9 +26,10 @@ pub enum Future {
 /// A square, and a number of generations in a form that packs tightly. Zero stands for one odd generation.
 pub type NearFutureKey = (Id, [u32; 4]);
 
-/// The middles of squares at times before their `future`, in shards that each have a lock.
+/// The near futures that are known, in shards that each have a lock so that threads seldom wait for each other.
 pub struct NearFutures {
     shards: [Mutex<FxHashMap<NearFutureKey, Id>>; 64],
+    /// The entries in all shards. It lags behind while threads are adding some.
     count: AtomicUsize,
 }
 
@@ -36,22 +40,23 @@ impl Default for NearFutures {
 }
 
 impl NearFutures {
+    /// Locks the shard that holds the near futures of this square.
     pub fn shard(&self, id: Id) -> MutexGuard<'_, FxHashMap<NearFutureKey, Id>> {
         let shard = id.wrapping_mul(0x9e37_79b9) >> (Id::BITS - self.shards.len().ilog2());
         self.shards[shard as usize].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// A map is about half empty, and holds its old entries for a moment when it doubles.
+    /// An estimate in bytes. A map is about half empty, and holds its old entries for a moment when it doubles.
     pub fn memory(&self) -> usize {
         5 * self.count.load(Relaxed) * size_of::<(NearFutureKey, Id)>() / 2
     }
 
-    /// Threads count their entries in batches.
+    /// Notes entries that were added to the shards or removed. Threads report them in batches.
     pub fn add_to_count(&self, entries: isize) {
         self.count.fetch_add(entries.cast_unsigned(), Relaxed);
     }
 
-    /// Keeps those whose square and result both get a name.
+    /// Follows a garbage collection, and drops each entry whose square or result did not survive it.
     pub fn rename(&mut self, renamed: impl Fn(Id) -> Id) {
         for shard in std::mem::take(self).shards {
             for ((id, generations), result) in shard.into_inner().unwrap_or_else(PoisonError::into_inner) {

@@ -1,4 +1,6 @@
 //! HashLife: the unbounded plane as a quadtree that remembers the future of each of its squares.
+//!
+//! A square of level n has a side of 2^n cells. The smallest are leaves, and every other is a branch of four quarters.
 
 mod collect;
 mod futures;
@@ -33,52 +35,71 @@ use survey::Vigours;
 use upkeep::{Known, Upkeep};
 use view::{SharedStore, View};
 
-/// Keeps the sides of squares within `u128`.
-const LONGEST_STEP: u128 = 1 << 120;
+/// The most generations in one step. It keeps the sides of squares within `u128`.
+const MAX_STEP_GENERATIONS: u128 = 1 << 120;
 
+/// The HashLife engine, and with layers StreamLife.
+///
+/// It owns a store of squares, the root that names the present cells, and caches of what has been counted in
+/// squares. A step is a series of attempts. One stops when a table is full, the budget is spent or the caller
+/// cancels. The engine then makes room and tries again, and loses little, since the futures that were found are in
+/// the store. The root changes only when an attempt succeeds.
+///
+/// Collecting garbage gives every square a new id. So whatever holds ids is either in `Known`, which renames them,
+/// or among the caches, which are emptied.
 pub struct HashLife {
     known: Known,
+    /// Set while another thread is tending the store. `known` is then a stand-in that holds only the present cells.
     upkeep: Option<Upkeep>,
-    /// Whether it is StreamLife.
+    /// Whether this is StreamLife.
     has_layers: bool,
     threads: usize,
     stepper: LeafStepper,
     instructions: InstructionSet,
     transition: Transition,
-    /// Whether odd generations have a table of their own, and whether this is one.
+    /// Whether the rule has another table for odd generations.
     alternates: bool,
+    /// Whether the present generation is odd.
     is_odd: bool,
     summaries: Summaries,
     vigours: Vigours,
-    budget: usize,
-    whole_budget: usize,
+    /// The share of `whole_budget_bytes` that `limit_memory` allows.
+    budget_bytes: usize,
+    whole_budget_bytes: usize,
     /// The size of the cells as a `Quadtree`, when they last were one.
     tree_bytes: usize,
 }
 
 impl HashLife {
-    /// More would overflow the names of squares.
-    const LARGEST_BUDGET: u64 = 32 << 30;
-    /// Threads each keep other squares when garbage is collected, so with less they might never finish.
-    const LEAST_SHARED_BUDGET: usize = 64 << 20;
-    /// A step of fewer squares is over before other threads have woken.
-    const SQUARES_ALONE: u64 = 1024;
+    /// With more memory than this, the ids of squares would overflow.
+    const MAX_BUDGET_BYTES: u64 = 32 << 30;
+    /// With a smaller budget only one thread steps. Each thread keeps its own unfinished squares through a
+    /// collection, so several might never finish.
+    const MIN_BUDGET_BYTES_FOR_THREADS: usize = 64 << 20;
+    /// The first attempt at a step runs on one thread, for about so many squares. A shorter step is over before
+    /// other threads would have woken.
+    const SQUARES_ON_ONE_THREAD: u64 = 1024;
 
     pub fn runs(rule: &Rule) -> bool {
         rule.topology == Topology::Unbounded && rule.transition.is_adjacent()
     }
 
-    /// `budget` is in bytes.
-    pub fn new(rule: Rule, budget: u64, instructions: InstructionSet) -> Result<Self> {
+    /// An empty universe, or an error if HashLife cannot run the rule.
+    pub fn new(rule: Rule, budget_bytes: u64, instructions: InstructionSet) -> Result<Self> {
         if !Self::runs(&rule) {
             return Err(Error::NotForHashLife(rule.into()));
         }
-        let budget = budget.min(Self::LARGEST_BUDGET).try_into().unwrap_or(usize::MAX / 4);
+        let budget_bytes = budget_bytes.min(Self::MAX_BUDGET_BYTES).try_into().unwrap_or(usize::MAX / 4);
+        let store = SquareStore::new(LeafForm::under(&rule.transition), budget_bytes);
         Ok(Self {
-            known: Known::new(SquareStore::new(LeafForm::under(&rule.transition), budget), Root::EMPTY),
+            known: Known::new(store, Root::EMPTY),
             upkeep: None,
             has_layers: false,
-            threads: if budget < Self::LEAST_SHARED_BUDGET { 1 } else { rayon::current_num_threads() },
+            threads: if budget_bytes < Self::MIN_BUDGET_BYTES_FOR_THREADS {
+                1
+            } else {
+                rayon::current_num_threads()
+            },
             stepper: LeafStepper::new(&rule.transition, instructions),
             instructions,
             alternates: rule.transition.alternates(),
@@ -86,17 +107,18 @@ impl HashLife {
             summaries: Summaries::default(),
             vigours: Vigours::default(),
             transition: rule.transition,
-            budget,
-            whole_budget: budget,
+            budget_bytes,
+            whole_budget_bytes: budget_bytes,
             tree_bytes: 0,
         })
     }
 
+    /// Whether StreamLife can run this rule.
     pub fn streams(rule: &Rule) -> bool {
         Self::runs(rule) && rule.plain() == Some(LifeLike::LIFE)
     }
 
-    /// For a rule that `streams`.
+    /// Turns a new engine into StreamLife. The rule must be one that `streams` accepts.
     pub fn with_layers(self) -> Self {
         Self { has_layers: true, threads: 1, ..self }
     }
@@ -106,18 +128,24 @@ impl HashLife {
         Self { threads, ..self }
     }
 
-    /// `None` if cancelled.
-    fn stepped(&mut self, generations: u128, cancel: &Cancel) -> Result<Option<Root>> {
+    /// The root after so many generations, or `None` if cancelled. The first attempt is made even if `cancel` is
+    /// already set, so that a caller whose deadlines are very short still gets on.
+    fn step_root(&mut self, generations: u128, cancel: &Cancel) -> Result<Option<Root>> {
         // The cells lie in the middle of the middle, and light cannot leave the middle in time.
         let level = (self.known.root.level + 2).max(generations.next_power_of_two().ilog2() + 3);
-        let (mut threads, mut is_first) = (1, true);
-        while self.get_ready(threads, cancel)? && (is_first || !cancel.is_set()) {
+        let mut threads = 1;
+        let mut is_first = true;
+        loop {
+            let is_ready = self.prepare_attempt(threads, cancel)?;
+            if !is_ready || !is_first && cancel.is_set() {
+                return Ok(None);
+            }
             let attempt = Attempt {
                 cancel,
-                budget: self.budget.saturating_sub(self.summaries.memory() + self.vigours.memory()),
+                budget_bytes: self.budget_bytes.saturating_sub(self.cache_bytes()),
                 is_odd: self.alternates && self.is_odd,
                 threads,
-                most_squares: if threads < self.threads { Self::SQUARES_ALONE } else { u64::MAX },
+                most_squares: if threads < self.threads { Self::SQUARES_ON_ONE_THREAD } else { u64::MAX },
                 is_stopped: AtomicBool::new(false),
             };
             let root = if self.has_layers {
@@ -130,7 +158,6 @@ impl HashLife {
             }
             (threads, is_first) = (self.threads, false);
         }
-        Ok(None)
     }
 
     /// Tries the step with HashLife, on a square of side `2^level` around the cells. `None` if it was stopped.
@@ -193,18 +220,17 @@ impl HashLife {
     }
 
     /// Makes room for a step on so many threads. Returns false if cancelled first.
-    fn get_ready(&mut self, threads: usize, cancel: &Cancel) -> Result<bool> {
-        let is_over = !self.fits(0.0);
-        if self.upkeep.is_none()
-            && cancel.is_watched()
-            && (is_over || !self.known.store.is_ready_for(threads))
-            && self.known.is_mostly_history()
-        {
-            let (roomy, threads) = (self.budget / 2, self.threads);
-            (self.summaries, self.vigours) = Default::default();
-            self.upkeep = Some(Upkeep::start(&mut self.known, self.budget, move |known| {
-                if is_over {
-                    known.collect(roomy, 1);
+    fn prepare_attempt(&mut self, threads: usize, cancel: &Cancel) -> Result<bool> {
+        let is_over_budget = !self.fits(0.0);
+        // A window should not wait while a large store is collected or grown, so that is done on another thread.
+        let needs_upkeep = is_over_budget || !self.known.store.is_ready_for(threads);
+        if self.upkeep.is_none() && cancel.is_watched() && needs_upkeep && self.known.is_mostly_history() {
+            let max_kept_bytes = self.budget_bytes / 2;
+            let threads = self.threads;
+            self.clear_caches();
+            self.upkeep = Some(Upkeep::start(&mut self.known, self.budget_bytes, move |known| {
+                if is_over_budget {
+                    known.collect(max_kept_bytes, 1);
                 }
                 known.store.get_ready_for(threads, 1);
             }));
@@ -215,19 +241,31 @@ impl HashLife {
             }
             self.finish_upkeep();
         }
-        self.make_room(0.0).map(|()| true)
+        self.make_room(0.0)?;
+        Ok(true)
     }
 
+    /// Waits for the thread that is tending the store, if there is one, and takes the store back.
     fn finish_upkeep(&mut self) {
         if let Some(upkeep) = self.upkeep.take() {
             upkeep.finish(&mut self.known);
-            (self.summaries, self.vigours) = Default::default();
+            self.clear_caches();
         }
     }
 
+    fn clear_caches(&mut self) {
+        self.summaries = Summaries::default();
+        self.vigours = Vigours::default();
+    }
+
+    fn cache_bytes(&self) -> usize {
+        self.summaries.memory() + self.vigours.memory()
+    }
+
+    /// Whether so many more bytes would stay within the budget.
     fn fits(&self, bytes: f64) -> bool {
-        (self.known.memory() + self.summaries.memory() + self.vigours.memory()) as f64 + bytes
-            <= self.budget as f64
+        let used = self.known.memory() + self.cache_bytes();
+        used as f64 + bytes <= self.budget_bytes as f64
     }
 
     /// Collects garbage unless `bytes` more fit. That renames every square.
@@ -235,14 +273,20 @@ impl HashLife {
         if self.fits(bytes) {
             return Ok(());
         }
-        let available = self.budget as f64;
-        (self.summaries, self.vigours) = Default::default();
-        self.known.collect((available / 2.0).min(0.8 * available - bytes) as usize, self.threads);
+        let available = self.budget_bytes as f64;
+        self.clear_caches();
+        let max_kept_bytes = (available / 2.0).min(0.8 * available - bytes) as usize;
+        self.known.collect(max_kept_bytes, self.threads);
         // With less to spare, nearly all of the time would go on collecting.
         let needed = 1.125 * self.known.memory() as f64 + bytes;
-        if needed > available { Err(Error::OverBudget { megabytes: self.budget >> 20 }) } else { Ok(()) }
+        if needed > available {
+            return Err(Error::OverBudget { megabytes: self.budget_bytes >> 20 });
+        }
+        Ok(())
     }
 
+    /// Whether all cells under `root` lie within `Rect::REACH`. They are measured only if the root reaches that
+    /// far.
     fn is_within_reach(&mut self, root: Root) -> bool {
         root.level < Root::level_around(Rect::WITHIN_REACH)
             || root.level <= Root::HIGHEST_PLACED_LEVEL
@@ -250,30 +294,28 @@ impl HashLife {
     }
 
     fn blend(&mut self, cells: Root, blend: Blend) {
-        let level = self.known.root.level.max(cells.level);
-        let [old, cells] = [self.known.root, cells].map(|root| root.grown(&mut self.known.store, level).id);
-        self.known.root =
-            Root { id: quadtree::blended(&mut self.known.store, [old, cells], level, blend), level }
-                .shrunk(&mut self.known.store);
+        let Known { store, root, .. } = &mut self.known;
+        let level = root.level.max(cells.level);
+        let both = [*root, cells].map(|root| root.grown(store, level).id);
+        let id = quadtree::blended(store, both, level, blend);
+        *root = Root { id, level }.shrunk(store);
     }
 
     fn clear(&mut self, area: Rect) {
-        self.known.root = quadtree::masked(&mut self.known.store, self.known.root, area, Keep::Outside)
-            .shrunk(&mut self.known.store);
+        let Known { store, root, .. } = &mut self.known;
+        *root = quadtree::masked(store, *root, area, Keep::Outside).shrunk(store);
     }
 
-    /// Fills an empty square with its part of a soup.
-    fn sown(&mut self, square: Square, soup: &Soup) -> Id {
+    /// Makes the square that holds the part of a soup where the empty `square` lies.
+    fn soup_square(&mut self, square: Square, soup: &Soup) -> Id {
         let Point { x, y } = square.corner;
         if soup.chance == 0 || soup.area.intersection(square.area()).is_none() {
             EMPTY
         } else if square.level == TILE_LEVEL {
-            quadtree::of_tile(
-                &mut self.known.store,
-                &std::array::from_fn(|row| soup.bits(x, y + row as i64)).into(),
-            )
+            let rows = std::array::from_fn(|row| soup.bits(x, y + row as i64));
+            quadtree::of_tile(&mut self.known.store, &rows.into())
         } else {
-            let quarters = square.split(&self.known.store).map(|quarter| self.sown(quarter, soup));
+            let quarters = square.split(&self.known.store).map(|quarter| self.soup_square(quarter, soup));
             self.known.store.join(quarters)
         }
     }
@@ -285,7 +327,7 @@ impl Engine for HashLife {
     }
 
     fn limit_memory(&mut self, share: f64) {
-        self.budget = (share * self.whole_budget as f64) as usize;
+        self.budget_bytes = (share * self.whole_budget_bytes as f64) as usize;
     }
 
     fn stride(&self) -> u64 {
@@ -315,20 +357,27 @@ impl Engine for HashLife {
         Ok(self.leap(generations.into(), cancel)? as u64)
     }
 
-    /// One step if it can be. Near the edge of the plane, ever shorter ones find the last generation that fits.
+    /// Takes one step if it can. Near the edge of the plane, ever shorter steps find the last generation that fits.
     fn leap(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
-        let (mut done, mut longest) = (0, LONGEST_STEP);
+        let (mut done, mut longest) = (0, MAX_STEP_GENERATIONS);
         while done < generations {
+            // Under a rule that alternates, long steps start only from even generations.
             let length = if self.alternates && self.is_odd { 1 } else { longest.min(generations - done) };
-            match self.stepped(length, cancel) {
-                Ok(Some(root)) if self.is_within_reach(root) => {
-                    (self.known.root, done) = (root, done + length);
-                    self.is_odd ^= length % 2 == 1;
-                }
-                Ok(Some(_)) if length > 1 => longest = length.next_power_of_two() / 2,
-                Ok(Some(_)) if done == 0 => return Err(Error::OutOfReach),
+            let root = match self.step_root(length, cancel) {
+                Ok(Some(root)) => root,
                 Err(error) if done == 0 => return Err(error),
-                _ => break,
+                Ok(None) | Err(_) => break,
+            };
+            if self.is_within_reach(root) {
+                self.known.root = root;
+                self.is_odd ^= length % 2 == 1;
+                done += length;
+            } else if length > 1 {
+                longest = length.next_power_of_two() / 2;
+            } else if done == 0 {
+                return Err(Error::OutOfReach);
+            } else {
+                break;
             }
         }
         Ok(done)
@@ -340,7 +389,8 @@ impl Engine for HashLife {
             Edit::Cells(cells, _) => cells.tiles().len() as f64,
             Edit::Soup(_) | Edit::Clear(_) => 0.0,
         };
-        // Its leaves, their branches, and a share of the branches above. Most small leaves are met again.
+        // A tile takes its leaves, their branches, and a share of the branches above. Most small leaves are
+        // already in the store.
         let bytes_a_tile = if self.known.store.form() == LeafForm::Bits { 640.0 } else { 2560.0 };
         self.make_room(bytes_a_tile * edits.iter().map(new_tiles).sum::<f64>())?;
         for edit in edits {
@@ -353,7 +403,7 @@ impl Engine for HashLife {
                 Edit::Soup(soup) => {
                     self.clear(soup.area);
                     let empty = Root { id: EMPTY, level: Root::level_around(soup.area) };
-                    let id = self.sown(empty.square(), soup);
+                    let id = self.soup_square(empty.square(), soup);
                     self.blend(Root { id, ..empty }, Blend::Add);
                 }
             }
@@ -394,13 +444,8 @@ impl Engine for HashLife {
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
         let root = self.known.root.grown(&mut self.known.store, blocks.level + TILE_LEVEL + 1);
-        let values = survey::survey(
-            &self.known.store,
-            &mut self.vigours,
-            root.square(),
-            blocks,
-            self.transition.fading(blocks.level),
-        )?;
+        let fading = self.transition.fading(blocks.level);
+        let values = survey::survey(&self.known.store, &mut self.vigours, root.square(), blocks, fading)?;
         Ok(Coverage { blocks, values: Values::Host(values) })
     }
 }

@@ -16,42 +16,55 @@ use rustc_hash::FxHashSet;
 use super::futures::{CLAIMED, Future, UNKNOWN};
 use super::view::View;
 use crate::engine::Cancel;
+use crate::engine::set_bits::set_bits;
 use crate::engine::simd::LeafStepper;
 use crate::life::quadtree::{EMPTY, Grow as _, Id, Leaf, Quarters, Squares as _, middle};
 
+/// How often a thread asks whether memory or time has run out.
 const SQUARES_BETWEEN_CHECKS: u32 = 64;
-/// Squares this many levels above the twigs are worth claiming.
+/// Squares this many levels above the twigs, whose quarters are leaves, are worth claiming.
 const TASK_HEIGHT: u32 = 3;
+
+/// After so many searches in a row that found no work, a thread sleeps between them.
+const MAX_IDLE_ROUNDS: u32 = 64;
 
 /// What the threads of one attempt at a step have in common.
 pub struct Attempt<'a> {
     pub cancel: &'a Cancel,
-    pub budget: usize,
-    /// Under a rule that alternates. Such a step is one generation long, and all others start on even ones.
+    pub budget_bytes: usize,
+    /// Whether the step starts on an odd generation of a rule that alternates. Such a step is one generation long.
     pub is_odd: bool,
     pub threads: usize,
-    /// It stops after about so many squares.
+    /// The attempt stops once a thread has worked on about so many squares.
     pub most_squares: u64,
+    /// Set by the first thread that finds a reason to stop, so that the others follow.
     pub is_stopped: AtomicBool,
 }
 
-/// One thread's part in an attempt. It gives `None` when the attempt is stopped. What was worked out
-/// stays in the store, so the next attempt soon catches up.
+/// One thread's part in an attempt at a step: its view of the store, and the state of its recursion.
+///
+/// `advance` is the way in. Every method that returns an `Option` gives `None` when the attempt is stopped, and on
+/// the way up notes in `unfinished` the squares that it was using, so that a collection spares them. What was
+/// worked out stays in the store, so the next attempt soon catches up.
 pub struct Step<'a> {
     pub store: View<'a>,
     stepper: &'a mut LeafStepper,
     attempt: &'a Attempt<'a>,
+    /// This thread's number, from 0.
     thread: usize,
     /// The level whose quarters are leaves.
     twig_level: u32,
-    /// The lowest level at which squares are claimed. Those are each one thread's work.
+    /// The lowest level at which squares are claimed. A square of this level is a task, which one thread does
+    /// alone.
     task_level: u32,
     tasks_done: u64,
-    /// Found to wait for other threads, since the last task.
+    /// The futures that were found to wait for other threads, since this thread last finished a task.
     waiting: FxHashSet<Future>,
+    /// How many squares this thread has worked on.
     squares: u64,
-    /// Memory outside the store that counts against the budget.
+    /// The bytes outside the store that count against the budget.
     pub other_memory: usize,
+    /// Room for the stepped middles of up to nine twigs.
     results: [Leaf; 9],
     /// The squares that a stopped attempt was working with.
     pub unfinished: Vec<Id>,
@@ -88,21 +101,24 @@ impl<'a> Step<'a> {
             self.waiting.clear();
             // Searching where there is no work only takes cache lines from the threads that have some.
             idle_rounds = if self.tasks_done == tasks_before { idle_rounds + 1 } else { 0 };
-            if idle_rounds > 64 {
+            if idle_rounds > MAX_IDLE_ROUNDS {
                 std::thread::sleep(Duration::from_micros(50));
             }
         }
     }
 
+    /// The name under which this future is stored. Empty space has only its full future, which is empty.
     #[inline(always)]
     fn future_of(&self, id: Id, level: u32, generations: u128) -> Future {
         if id == EMPTY || generations == 1 << (level - 2) {
             Future::Full(id)
         } else {
-            Future::Near((id, bytemuck::cast(if self.attempt.is_odd { 0 } else { generations })))
+            let key = if self.attempt.is_odd { 0 } else { generations };
+            Future::Near((id, bytemuck::cast(key)))
         }
     }
 
+    /// The futures of several squares of one level, each looked up or else worked out.
     fn advance_all<const N: usize>(
         &mut self,
         ids: [Id; N],
@@ -111,7 +127,8 @@ impl<'a> Step<'a> {
     ) -> Option<[Id; N]> {
         if level >= self.task_level {
             return self.share_out(ids, level, generations);
-        } else if generations == 1 << (level - 2) {
+        }
+        if generations == 1 << (level - 2) {
             return self.futures(ids, level);
         }
         let mut results = [EMPTY; N];
@@ -127,7 +144,8 @@ impl<'a> Step<'a> {
         Some(results)
     }
 
-    /// Also gives `None` if some square waits for another thread.
+    /// `advance_all` for squares that are large enough to claim. The first round takes those that nobody has
+    /// claimed, and later rounds help inside the others. Also gives `None` if some square waits for another thread.
     fn share_out<const N: usize>(&mut self, ids: [Id; N], level: u32, generations: u128) -> Option<[Id; N]> {
         let (mut results, mut missing, mut may_help) = ([UNKNOWN; N], N, false);
         // Threads that start at different squares seldom meet.
@@ -140,8 +158,8 @@ impl<'a> Step<'a> {
                 }
                 let future = self.future_of(ids[index], level, generations);
                 let is_waiting = !self.waiting.is_empty() && self.waiting.contains(&future);
-                let result = match if is_waiting { self.store.get(future) } else { self.store.claim(future) }
-                {
+                let found = if is_waiting { self.store.get(future) } else { self.store.claim(future) };
+                let result = match found {
                     UNKNOWN | CLAIMED if is_waiting => continue,
                     CLAIMED if !may_help || level == self.task_level => continue,
                     CLAIMED => self.work_out(ids[index], level, generations),
@@ -149,22 +167,29 @@ impl<'a> Step<'a> {
                     known => Some(known),
                 };
                 match result {
-                    Some(result) => (results[index], missing) = (result, missing - 1),
+                    Some(result) => {
+                        results[index] = result;
+                        missing -= 1;
+                    }
                     None if self.attempt.is_stopped.load(Relaxed) => {
                         return self.abandon(&[ids, results].concat());
                     }
-                    None => drop(self.waiting.insert(future)),
+                    None => {
+                        self.waiting.insert(future);
+                    }
                 }
             }
             if missing == 0 {
                 return Some(results);
-            } else if may_help && self.tasks_done == tasks_before {
+            }
+            if may_help && self.tasks_done == tasks_before {
                 return None;
             }
             may_help = true;
         }
     }
 
+    /// `work_out` for a future that this thread has claimed. The claim is given up if the work cannot be finished.
     fn work_out_claimed(&mut self, future: Future, id: Id, level: u32, generations: u128) -> Option<Id> {
         let result = self.work_out(id, level, generations);
         if result.is_none() {
@@ -176,20 +201,21 @@ impl<'a> Step<'a> {
         result
     }
 
+    /// Computes a future in the two stages of the recursion, and stores it.
     fn work_out(&mut self, id: Id, level: u32, generations: u128) -> Option<Id> {
         self.check()?;
         let result = if level == self.twig_level {
             self.step_leaves(self.store.quarters(id), generations as usize)
         } else {
-            let first = generations.min(1 << (level - 3));
+            let first_stage = generations.min(1 << (level - 3));
             let nine = self.ninths(id);
-            let middles = self.advance_all(nine, level - 1, first)?;
+            let middles = self.advance_all(nine, level - 1, first_stage)?;
             let four = fourths(middles);
-            let quarters = if first == generations {
+            let quarters = if first_stage == generations {
                 four.map(|quarters| self.middle(quarters, level - 1))
             } else {
                 let four = self.store.join_all(&four);
-                let quarters = self.advance_all(four, level - 1, generations - first);
+                let quarters = self.advance_all(four, level - 1, generations - first_stage);
                 quarters.or_else(|| self.abandon(&[nine, middles].concat()))?
             };
             self.store.join(quarters)
@@ -198,7 +224,7 @@ impl<'a> Step<'a> {
         Some(result)
     }
 
-    /// Of the square that these quarters make, as it is now.
+    /// The middle of the square of `level` that these quarters make, with no time passing.
     pub fn middle(&mut self, quarters: Quarters, level: u32) -> Id {
         if quarters == [EMPTY; 4] {
             EMPTY
@@ -209,6 +235,7 @@ impl<'a> Step<'a> {
         }
     }
 
+    /// The middle of four leaves after so many generations.
     fn step_leaves(&mut self, quarters: Quarters, generations: usize) -> Id {
         let leaves = quarters.map(|id| self.store.leaf(id));
         self.stepper.middle(leaves, self.attempt.is_odd, generations, &mut self.results[0]);
@@ -227,6 +254,7 @@ impl<'a> Step<'a> {
         Some(future)
     }
 
+    /// The full futures of several squares. What the unknown ones will need is prefetched before any is worked out.
     #[inline(always)]
     fn futures<const N: usize>(&mut self, ids: [Id; N], level: u32) -> Option<[Id; N]> {
         let (mut futures, mut unknown) = ([EMPTY; N], 0);
@@ -237,12 +265,12 @@ impl<'a> Step<'a> {
         if unknown != 0 && level == self.twig_level {
             self.work_out_twigs(&ids, unknown, &mut futures);
         } else if unknown != 0 {
-            for index in bits(unknown) {
+            for index in set_bits(unknown) {
                 for quarter in self.store.quarters(ids[index]) {
                     self.store.prefetch_branch(quarter);
                 }
             }
-            for index in bits(unknown) {
+            for index in set_bits(unknown) {
                 futures[index] = match self.store.get(Future::Full(ids[index])) {
                     UNKNOWN => self
                         .work_out_future(ids[index], level)
@@ -254,26 +282,27 @@ impl<'a> Step<'a> {
         Some(futures)
     }
 
-    /// Each result is looked up only after the others are stepped, by when its slot has arrived.
+    /// Fills in the full futures of the twigs whose bits are set in `unknown`. Each result is looked up only after
+    /// the others are stepped, by when its slot has arrived from memory.
     fn work_out_twigs(&mut self, ids: &[Id], unknown: u32, futures: &mut [Id]) {
-        for index in bits(unknown) {
+        for index in set_bits(unknown) {
             for leaf in self.store.quarters(ids[index]) {
                 self.store.prefetch_leaf(leaf);
             }
         }
         let mut hashes = [0; 9];
-        for index in bits(unknown) {
+        for index in set_bits(unknown) {
             let leaves = self.store.quarters(ids[index]).map(|id| self.store.leaf(id));
             self.stepper.middle(leaves, false, 1 << (self.twig_level - 2), &mut self.results[index]);
             hashes[index] = self.store.prefetch_slot_of(&self.results[index]);
         }
-        for index in bits(unknown) {
+        for index in set_bits(unknown) {
             futures[index] = self.store.intern_leaf(hashes[index], &self.results[index]);
             self.store.set(Future::Full(ids[index]), futures[index]);
         }
     }
 
-    /// The nine overlapping squares, in reading order.
+    /// The nine overlapping squares of half a square's side, in reading order.
     #[inline(always)]
     pub fn ninths(&mut self, id: Id) -> [Id; 9] {
         let store = &mut self.store;
@@ -290,22 +319,26 @@ impl<'a> Step<'a> {
         [north_west, north, north_east, west, centre, east, south_west, south, south_east]
     }
 
-    /// Comes before each square's work.
+    /// Counts a square, and gives `None` if the attempt must stop. It comes before the work on each square.
     #[inline(always)]
     pub fn check(&mut self) -> Option<()> {
         self.squares += 1;
         let is_due = self.store.is_full() || self.squares.is_multiple_of(SQUARES_BETWEEN_CHECKS.into());
-        (!(is_due && self.must_stop() || self.attempt.is_stopped.load(Relaxed))).then_some(())
+        if is_due && self.must_stop() {
+            return None;
+        }
+        if self.attempt.is_stopped.load(Relaxed) { None } else { Some(()) }
     }
 
+    /// Stops the attempt if a table is full or a limit is passed, and returns whether it is stopped.
     #[cold]
     fn must_stop(&mut self) -> bool {
-        let Attempt { cancel, budget, most_squares, is_stopped, .. } = self.attempt;
-        // The first squares are the way down to where the last attempt stopped.
+        let Attempt { cancel, budget_bytes, most_squares, is_stopped, .. } = self.attempt;
+        // The first squares only lead down to where the last attempt stopped. Stopping among them would gain nothing.
         let has_started = self.squares >= u64::from(4 * SQUARES_BETWEEN_CHECKS);
         if self.store.is_full()
             || has_started
-                && (self.store.memory() + self.other_memory > *budget
+                && (self.store.memory() + self.other_memory > *budget_bytes
                     || self.squares > *most_squares
                     || cancel.is_set())
         {
@@ -314,6 +347,7 @@ impl<'a> Step<'a> {
         is_stopped.load(Relaxed)
     }
 
+    /// Gives `None`. If the attempt is stopped, it first notes these squares as unfinished.
     #[cold]
     pub fn abandon<T>(&mut self, ids: &[Id]) -> Option<T> {
         if self.attempt.is_stopped.load(Relaxed) {
@@ -323,17 +357,8 @@ impl<'a> Step<'a> {
     }
 }
 
+/// The quarters of the four overlapping squares that nine squares make.
 #[inline(always)]
 pub fn fourths([a, b, c, d, e, f, g, h, i]: [Id; 9]) -> [Quarters; 4] {
     [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]
-}
-
-/// The places of the set bits.
-#[inline(always)]
-fn bits(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        place
-    })
 }

@@ -9,12 +9,19 @@ use crate::life::quadtree::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, LeafForm, Quarters
 /// The squares that a thread may still make once a table is full, on its way up from the deepest level.
 pub const SPARE_A_THREAD: usize = 1536;
 
+/// A square that is made of four others.
 pub struct Branch {
     pub quarters: Quarters,
-    /// The middle of the square after a quarter of its side in generations, which is as far as it can tell.
+    /// The full future: the middle of the square after a quarter of its side in generations. Or `UNKNOWN` or
+    /// `CLAIMED`.
     pub future: AtomicU32,
 }
 
+/// All squares, each stored once, so that two ids are equal exactly when their cells are.
+///
+/// The id of a branch is its number in `branches`, and that of a leaf is its number in `leaves` with `LEAF_FLAG`
+/// set. `EMPTY` stands for empty space of any size. Squares are only ever added, until `collect` drops and
+/// renumbers them.
 pub struct SquareStore {
     form: LeafForm,
     pub leaves: InternTable<Leaf>,
@@ -23,8 +30,8 @@ pub struct SquareStore {
 }
 
 impl SquareStore {
-    pub fn new(form: LeafForm, budget: usize) -> Self {
-        let (leaves, branches) = (InternTable::new(budget), InternTable::new(budget));
+    pub fn new(form: LeafForm, budget_bytes: usize) -> Self {
+        let (leaves, branches) = (InternTable::new(budget_bytes), InternTable::new(budget_bytes));
         Self { form, leaves, branches, near_futures: NearFutures::default() }
     }
 
@@ -32,6 +39,7 @@ impl SquareStore {
         self.leaves.memory() + self.branches.memory() + self.near_futures.memory()
     }
 
+    /// Drops all futures, for a change of rule. Branch 0 is empty space, whose future stays empty.
     pub fn forget_futures(&mut self) {
         self.near_futures = NearFutures::default();
         for branch in &mut self.branches.items_mut()[1..] {
@@ -39,6 +47,7 @@ impl SquareStore {
         }
     }
 
+    /// Whether a step on so many threads could start without growing the tables.
     pub fn is_ready_for(&self, threads: usize) -> bool {
         let more = 2 * SPARE_A_THREAD * threads;
         self.leaves.has_room_for(more) && self.branches.has_room_for(more)
@@ -81,28 +90,31 @@ impl Grow for SquareStore {
         if quarters == [EMPTY; 4] {
             return EMPTY;
         }
-        self.branches.intern(Branch { quarters, future: UNKNOWN.into() }, |known| known.quarters == quarters)
+        let branch = Branch { quarters, future: UNKNOWN.into() };
+        self.branches.intern(branch, |known| known.quarters == quarters)
     }
 }
 
-/// `==` would call `memcmp`.
+/// Compares two leaves in line, where `==` would call `memcmp`.
 #[inline(always)]
 pub fn is_same(a: &Leaf, b: &Leaf) -> bool {
-    a.0.as_flattened().iter().zip(b.0.as_flattened()).fold(0, |differences, (a, b)| differences | a ^ b) == 0
+    let pairs = a.0.as_flattened().iter().zip(b.0.as_flattened());
+    pairs.fold(0, |differences, (a, b)| differences | a ^ b) == 0
 }
 
+/// Mixes two words for a hash, by combining both halves of their full product.
 #[inline(always)]
 fn folded_product(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
 }
 
-const KEYS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9];
+const HASH_KEYS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9];
 
 #[inline(always)]
 pub fn hash_of(quarters: Quarters) -> u64 {
     let [north, south]: [u64; 2] = bytemuck::cast(quarters);
-    folded_product(north ^ KEYS[0], south ^ KEYS[1])
+    folded_product(north ^ HASH_KEYS[0], south ^ HASH_KEYS[1])
 }
 
 impl Item for Branch {
@@ -135,9 +147,9 @@ impl Item for Leaf {
     fn hash(&self) -> u64 {
         let sum = (1..).zip(self.0).fold(0u64, |sum, (place, rows)| {
             let [a, b]: [u64; 2] = bytemuck::cast(rows);
-            let [first, second] = KEYS.map(|key| folded_product(key, KEYS[0].wrapping_mul(place)));
+            let [first, second] = HASH_KEYS.map(|key| folded_product(key, HASH_KEYS[0].wrapping_mul(place)));
             sum.wrapping_add(folded_product(a ^ first, b ^ second))
         });
-        folded_product(sum, KEYS[1])
+        folded_product(sum, HASH_KEYS[1])
     }
 }

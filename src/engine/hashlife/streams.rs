@@ -12,43 +12,85 @@ use super::traffic::{self, Traffic};
 use crate::life::Blend;
 use crate::life::quadtree::{self, EMPTY, Grow as _, Id, Root, Squares as _, TILE_LEVEL};
 
+/// One square as two that lie on top of each other: all else, and the gliders that fly north.
 pub type Layers = [Id; 2];
 
+/// What is known of the gliders in a square.
+#[derive(Clone, Copy)]
+enum SquareContents {
+    /// Nothing but gliders of one heading, or nothing at all.
+    Gliders(Traffic),
+    Other,
+}
+
+impl SquareContents {
+    fn traffic(self) -> Option<Traffic> {
+        match self {
+            Self::Gliders(traffic) => Some(traffic),
+            Self::Other => None,
+        }
+    }
+}
+
+/// The entry in `Streams::entries` of a square that has not been examined.
+const NOT_EXAMINED: u32 = 0;
+/// The entry of a square that holds more than gliders of one heading.
+const OTHER_CONTENTS: u32 = 1;
+/// Entries from this one on stand for the items of `Streams::traffic`.
+const FIRST_TRAFFIC: u32 = 2;
+
+/// What StreamLife remembers beside the store: the futures of pairs of layers, and the traffic in squares.
+///
+/// Its recursion is that of `Step`, on two layers at once. Where the layers cannot touch, it hands each to `Step`.
+/// It holds ids, so `rename` must follow every garbage collection.
 #[derive(Default)]
 pub struct Streams {
     /// The cells after the last step, and their layers at the same level.
     pub last: Option<(Root, Layers)>,
+    /// The future of a pair of layers, by the pair and the generations.
     results: FxHashMap<(Layers, [u32; 4]), Layers>,
-    /// By square: 0 if not known, 1 if it holds more than gliders of one heading, else 2 more than its place in `kinds`.
-    traffic: Vec<u32>,
-    kinds: Vec<Traffic>,
+    /// The `SquareContents` of each branch by its id, packed into a number.
+    entries: Vec<u32>,
+    traffic: Vec<Traffic>,
 }
 
 impl Streams {
     pub fn memory(&self) -> usize {
         // A map that doubles holds its old and its new entries for a moment.
         3 * self.results.len() * size_of::<((Layers, [u32; 4]), Layers)>()
+            + size_of_val(&self.entries[..])
             + size_of_val(&self.traffic[..])
-            + size_of_val(&self.kinds[..])
     }
 
-    /// Keeps what is known of the squares that get a name.
+    /// Follows a garbage collection, and drops what is known of the squares that did not survive it.
     pub fn rename(&mut self, renamed: impl Fn(Id) -> Id) {
-        let both = |layers: Layers| Some(layers.map(&renamed)).filter(|layers| !layers.contains(&UNKNOWN));
-        let old = std::mem::take(self);
-        self.last =
-            old.last.and_then(|(root, layers)| Some((Root { id: renamed(root.id), ..root }, both(layers)?)));
-        let results = old.results.into_iter();
-        self.results = results
-            .filter_map(|((layers, generations), result)| Some(((both(layers)?, generations), both(result)?)))
-            .collect();
-        for (id, entry) in (0..).zip(old.traffic).filter(|&(id, entry)| entry != 0 && renamed(id) != UNKNOWN)
+        let renamed_layers = |layers: Layers| {
+            let layers = layers.map(&renamed);
+            if layers.contains(&UNKNOWN) { None } else { Some(layers) }
+        };
+        let mut old = std::mem::take(self);
+        if let Some((root, layers)) = old.last
+            && let Some(layers) = renamed_layers(layers)
         {
-            self.note(renamed(id), entry.checked_sub(2).map(|kind| old.kinds[kind as usize]));
+            self.last = Some((Root { id: renamed(root.id), ..root }, layers));
+        }
+        for ((layers, generations), result) in std::mem::take(&mut old.results) {
+            if let Some(layers) = renamed_layers(layers)
+                && let Some(result) = renamed_layers(result)
+            {
+                self.results.insert((layers, generations), result);
+            }
+        }
+        for id in 0..old.entries.len() as Id {
+            if let Some(contents) = old.recall(id)
+                && renamed(id) != UNKNOWN
+            {
+                self.remember(renamed(id), contents);
+            }
         }
     }
 
-    /// As `Step::advance`.
+    /// As `Step::advance`, for both layers. The cells of the result may be sorted into the layers anew.
     pub fn advance(
         &mut self,
         step: &mut Step,
@@ -63,24 +105,22 @@ impl Streams {
         if let Some(&known) = self.results.get(&key) {
             return Some(known);
         }
-        if let Some(first) = self.traffic_in(step, layers[0], level)?
-            && let Some(second) = self.traffic_in(step, layers[1], level)?
+        if let Some(first) = self.contents_of(step, layers[0], level)?.traffic()
+            && let Some(second) = self.contents_of(step, layers[1], level)?.traffic()
             && let Some(order) = Traffic::order_if_apart([first, second])
         {
             let first = step.advance(layers[order[0]], level, generations)?;
             let second = step.advance(layers[order[1]], level, generations);
-            return Some([first, second.or_else(|| step.abandon(&[first]))?]);
+            let second = second.or_else(|| step.abandon(&[first]))?;
+            return Some([first, second]);
         }
         step.other_memory = self.memory();
         step.check()?;
         let result = if level == TILE_LEVEL {
             let cells = quadtree::blended(&mut step.store, layers, level, Blend::Add);
             let next = step.advance(cells, level, generations)?;
-            let parts = traffic::sorted(
-                &quadtree::tile(&step.store, cells).filled,
-                step.store.leaf(next),
-                generations,
-            );
+            let tile = quadtree::tile(&step.store, cells);
+            let parts = traffic::split_into_layers(&tile.filled, step.store.leaf(next), generations);
             parts.map(|leaf| step.store.add_leaf(&leaf))
         } else {
             self.work_out(step, layers, level, generations)?
@@ -113,44 +153,72 @@ impl Streams {
         let mut results = [[EMPTY; N]; 2];
         for index in 0..N {
             let result = self.advance(step, [ids[0][index], ids[1][index]], level, generations);
-            [results[0][index], results[1][index]] =
+            let [first, second] =
                 result.or_else(|| step.abandon([ids, results].as_flattened().as_flattened()))?;
+            results[0][index] = first;
+            results[1][index] = second;
         }
         Some(results)
     }
 
-    /// Up to the square's full future. The inner `None` says that it holds more than gliders of one heading.
+    /// What a square holds from now up to its full future. `None` if the attempt is stopped.
     #[inline]
-    fn traffic_in(&mut self, step: &mut Step, id: Id, level: u32) -> Option<Option<Traffic>> {
-        match self.traffic.get(id as usize).copied().unwrap_or(0) {
-            _ if id == EMPTY => Some(Some(Traffic::NONE)),
-            0 => self.survey(step, id, level).inspect(|&traffic| self.note(id, traffic)),
-            entry => Some(entry.checked_sub(2).map(|kind| self.kinds[kind as usize])),
+    fn contents_of(&mut self, step: &mut Step, id: Id, level: u32) -> Option<SquareContents> {
+        if id == EMPTY {
+            return Some(SquareContents::Gliders(Traffic::NONE));
+        }
+        if let Some(known) = self.recall(id) {
+            return Some(known);
+        }
+        let contents = self.examine(step, id, level)?;
+        self.remember(id, contents);
+        Some(contents)
+    }
+
+    #[inline(always)]
+    fn recall(&self, id: Id) -> Option<SquareContents> {
+        match self.entries.get(id as usize).copied().unwrap_or(NOT_EXAMINED) {
+            NOT_EXAMINED => None,
+            OTHER_CONTENTS => Some(SquareContents::Other),
+            entry => Some(SquareContents::Gliders(self.traffic[(entry - FIRST_TRAFFIC) as usize])),
         }
     }
 
-    fn note(&mut self, id: Id, traffic: Option<Traffic>) {
-        self.traffic.resize(self.traffic.len().max(id as usize + 1), 0);
-        self.kinds.extend(traffic);
-        self.traffic[id as usize] = if traffic.is_some() { self.kinds.len() as u32 + 1 } else { 1 };
+    fn remember(&mut self, id: Id, contents: SquareContents) {
+        if self.entries.len() <= id as usize {
+            self.entries.resize(id as usize + 1, NOT_EXAMINED);
+        }
+        match contents {
+            SquareContents::Gliders(traffic) => {
+                self.entries[id as usize] = FIRST_TRAFFIC + self.traffic.len() as u32;
+                self.traffic.push(traffic);
+            }
+            SquareContents::Other => self.entries[id as usize] = OTHER_CONTENTS,
+        }
     }
 
-    /// The thirteen parts of the recursion cover all cells that the future depends on, at all times.
-    fn survey(&mut self, step: &mut Step, id: Id, level: u32) -> Option<Option<Traffic>> {
+    /// Works a square's contents out from those of its parts. The nine parts of the recursion's first stage and the
+    /// four of its second cover all cells that the future depends on, at all times.
+    fn examine(&mut self, step: &mut Step, id: Id, level: u32) -> Option<SquareContents> {
         step.check()?;
         if level == TILE_LEVEL {
             let future = step.advance(id, level, 1 << (level - 2))?;
-            return Some(Traffic::of_tile(&quadtree::tile(&step.store, id).filled, step.store.leaf(future)));
+            let traffic = Traffic::of_tile(&quadtree::tile(&step.store, id).filled, step.store.leaf(future));
+            return Some(traffic.map_or(SquareContents::Other, SquareContents::Gliders));
         }
-        let (nine, eighth, mut all) = (step.ninths(id), 1u64.unbounded_shl(level - 3), Traffic::NONE);
-        let mut add = |streams: &mut Self, step: &mut Step, part: Id, [x, y]: [usize; 2]| {
-            let corner = [x, y].map(|eighths| eighth.wrapping_mul(eighths as u64));
-            let sum = streams.traffic_in(step, part, level - 1)?.and_then(|part| all.with(part, corner));
-            Some(sum.inspect(|&sum| all = sum).is_some())
+        // Lanes are counted modulo a power of two, so a corner may wrap around.
+        let eighth = 1u64.unbounded_shl(level - 3);
+        let added = |sum: Traffic, part: SquareContents, eighths: [usize; 2]| {
+            let corner = eighths.map(|eighths| eighth.wrapping_mul(eighths as u64));
+            sum.with(part.traffic()?, corner)
         };
+        let mut all = Traffic::NONE;
+        let nine = step.ninths(id);
         for (index, part) in nine.into_iter().enumerate() {
-            if !add(self, step, part, [index % 3 * 2, index / 3 * 2]).or_else(|| step.abandon(&nine))? {
-                return Some(None);
+            let contents = self.contents_of(step, part, level - 1).or_else(|| step.abandon(&nine))?;
+            match added(all, contents, [index % 3 * 2, index / 3 * 2]) {
+                Some(sum) => all = sum,
+                None => return Some(SquareContents::Other),
             }
         }
         let mut middles = [EMPTY; 9];
@@ -160,13 +228,13 @@ impl Streams {
         }
         let four = step.store.join_all(&fourths(middles));
         for (index, part) in four.into_iter().enumerate() {
-            let corner = [index % 2 * 2 + 1, index / 2 * 2 + 1];
-            if !add(self, step, part, corner)
-                .or_else(|| step.abandon(&[&nine[..], &middles, &four].concat()))?
-            {
-                return Some(None);
+            let contents = self.contents_of(step, part, level - 1);
+            let contents = contents.or_else(|| step.abandon(&[&nine[..], &middles, &four].concat()))?;
+            match added(all, contents, [index % 2 * 2 + 1, index / 2 * 2 + 1]) {
+                Some(sum) => all = sum,
+                None => return Some(SquareContents::Other),
             }
         }
-        Some(Some(all))
+        Some(SquareContents::Gliders(all))
     }
 }

@@ -1,4 +1,7 @@
 //! How full each block of a view is, in time that follows the view's size and not the pattern's.
+//!
+//! The vigour of some cells is the sum of how much each fills a block: all of `Fading::full` for a live cell, and less
+//! for a dying one.
 
 use rustc_hash::FxHashMap;
 
@@ -8,12 +11,12 @@ use crate::life::quadtree::{EMPTY, Id, Square, Squares as _, TILE_LEVEL, tile};
 use crate::life::{Fading, Point, Rect, StateTile};
 use crate::picture::Blocks;
 
-/// Equal squares of this many levels above a block are drawn once, as a patch.
-const PATCH_LEVELS: u32 = TILE_LEVEL;
-const PATCH: usize = 1 << PATCH_LEVELS;
-type Patch = [[u8; PATCH]; PATCH];
+/// A square this many levels above a block is drawn once, as a stamp, and copied to wherever else it occurs.
+const STAMP_LEVELS: u32 = TILE_LEVEL;
+const STAMP_SIDE: usize = 1 << STAMP_LEVELS;
+type CoverageStamp = [[u8; STAMP_SIDE]; STAMP_SIDE];
 
-/// The quarters of `root` are no smaller than a patch.
+/// The coverage of each block, in reading order. The quarters of `root` must be no smaller than a stamp.
 pub fn survey(
     store: &SquareStore,
     vigours: &mut Vigours,
@@ -24,62 +27,62 @@ pub fn survey(
     let mut values = blank_coverage(blocks)?;
     let width = blocks.size[0] as usize;
     let view = Rect::new(0, 0, blocks.size[0].into(), blocks.size[1].into());
-    let (mut patches, mut known) = (Vec::<Patch>::new(), FxHashMap::<Id, usize>::default());
+    let (mut stamps, mut stamp_numbers) = (Vec::<CoverageStamp>::new(), FxHashMap::<Id, usize>::default());
     let (mut waiting, area) = (vec![root], area_of(blocks));
     while let Some(square) = waiting.pop() {
         if square.id == EMPTY || area.intersection(square.area()).is_none() {
             continue;
-        } else if square.level > blocks.level + PATCH_LEVELS {
+        }
+        if square.level > blocks.level + STAMP_LEVELS {
             waiting.extend(square.split(store));
             continue;
         }
-        let index = *known.entry(square.id).or_insert_with(|| {
-            let mut patch = [[0; PATCH]; PATCH];
-            draw(
-                store,
-                vigours,
-                Square { corner: Point::default(), ..square },
-                (blocks.level, fading),
-                &mut patch,
-            );
-            patches.push(patch);
-            patches.len() - 1
+        let index = *stamp_numbers.entry(square.id).or_insert_with(|| {
+            let mut stamp = [[0; STAMP_SIDE]; STAMP_SIDE];
+            let at_origin = Square { corner: Point::default(), ..square };
+            draw(store, vigours, at_origin, blocks.level, fading, &mut stamp);
+            stamps.push(stamp);
+            stamps.len() - 1
         });
         let left = (square.corner.x >> blocks.level) - blocks.corner[0];
         let top = (square.corner.y >> blocks.level) - blocks.corner[1];
-        let Some(part) = view.intersection(Rect::new(left, top, PATCH as i64, PATCH as i64)) else {
+        let Some(part) = view.intersection(Rect::new(left, top, STAMP_SIDE as i64, STAMP_SIDE as i64)) else {
             continue;
         };
         for y in part.top..part.bottom {
-            let row = &patches[index][(y - top) as usize]
-                [(part.left - left) as usize..(part.right - left) as usize];
+            let columns = (part.left - left) as usize..(part.right - left) as usize;
+            let row = &stamps[index][(y - top) as usize][columns];
             values[y as usize * width + part.left as usize..][..row.len()].copy_from_slice(row);
         }
     }
     Ok(values)
 }
 
+/// Draws a square into a stamp, in blocks of `level`. The square's corner is counted from the stamp's.
 fn draw(
     store: &SquareStore,
     vigours: &mut Vigours,
     square: Square,
-    (level, fading): (u32, Fading),
-    patch: &mut Patch,
+    level: u32,
+    fading: Fading,
+    stamp: &mut CoverageStamp,
 ) {
     let (left, top) = ((square.corner.x >> level) as usize, (square.corner.y >> level) as usize);
     if square.id == EMPTY {
-    } else if square.level == level {
+        return;
+    }
+    if square.level == level {
         // As `Blocks::fading_coverage`, for counts beyond 64 bits.
         let vigour = vigours.of(store, square.id, level, fading);
-        patch[top][left] =
-            (((vigour.saturating_mul(255) - 1) >> (2 * level)) / u128::from(fading.full) + 1) as u8;
+        let scaled = (vigour.saturating_mul(255) - 1) >> (2 * level);
+        stamp[top][left] = (scaled / u128::from(fading.full) + 1) as u8;
     } else if square.level == TILE_LEVEL {
         let (tile, side) = (tile(store, square.id), 1 << level);
-        for (line, first) in patch[top..].iter_mut().zip((0..PATCH).step_by(side)) {
+        for (line, first) in stamp[top..].iter_mut().zip((0..STAMP_SIDE).step_by(side)) {
             let mut columns = tile.filled[first..][..side].iter().fold(0, |all, row| all | row);
             while columns != 0 {
                 let block = columns.trailing_zeros() >> level;
-                let inside = u64::MAX >> (PATCH - side) << (block << level);
+                let inside = u64::MAX >> (STAMP_SIDE - side) << (block << level);
                 let vigour = vigour(&tile, first..first + side, inside, fading);
                 line[left + block as usize] =
                     Blocks::fading_coverage(level, vigour.into(), fading.full.into());
@@ -88,22 +91,25 @@ fn draw(
         }
     } else {
         for quarter in square.split(store) {
-            draw(store, vigours, quarter, (level, fading), patch);
+            draw(store, vigours, quarter, level, fading, stamp);
         }
     }
 }
 
+/// The vigour of a tile's cells in some rows, and in the columns whose bits are set.
 #[inline(always)]
 fn vigour(tile: &StateTile, rows: std::ops::Range<usize>, columns: u64, fading: Fading) -> u32 {
     let count =
         |plane: &[u64]| plane[rows.clone()].iter().map(|row| (row & columns).count_ones()).sum::<u32>();
-    tile.ages
-        .iter()
-        .zip(fading.ages)
-        .fold(fading.full * count(&tile.filled), |left, (bit, lost)| left - lost * count(bit))
+    let mut vigour = fading.full * count(&tile.filled);
+    for (age_bit, lost) in tile.ages.iter().zip(fading.ages) {
+        vigour -= lost * count(age_bit);
+    }
+    vigour
 }
 
-/// Of squares of a tile's size and more, under one rule.
+/// The vigours of squares of a tile's size and more, by id. They hold until the rule changes or garbage is
+/// collected.
 #[derive(Default)]
 pub struct Vigours(FxHashMap<Id, u128>);
 
@@ -113,11 +119,14 @@ impl Vigours {
     }
 
     fn of(&mut self, store: &SquareStore, id: Id, level: u32, fading: Fading) -> u128 {
-        if let Some(known) = (id == EMPTY).then_some(0).or_else(|| self.0.get(&id).copied()) {
+        if id == EMPTY {
+            return 0;
+        }
+        if let Some(&known) = self.0.get(&id) {
             return known;
         }
         let vigour = if level == TILE_LEVEL {
-            vigour(&tile(store, id), 0..PATCH, u64::MAX, fading).into()
+            vigour(&tile(store, id), 0..STAMP_SIDE, u64::MAX, fading).into()
         } else {
             store
                 .quarters(id)

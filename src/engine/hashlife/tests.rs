@@ -13,7 +13,7 @@ fn pattern(cells: &[(i64, i64)]) -> Pattern {
     cells.iter().map(|&(x, y)| Point::new(x, y)).collect()
 }
 
-fn holding(edit: Edit, megabytes: u64) -> HashLife {
+fn hashlife_with(edit: Edit, megabytes: u64) -> HashLife {
     let mut engine = HashLife::new(Rule::default(), megabytes << 20, InstructionSet::best()).unwrap();
     engine.apply(&[edit]).unwrap();
     engine
@@ -23,7 +23,7 @@ fn soup(side: i64) -> Edit {
     Edit::Soup(Soup::new(Rect::centred(side, side), 0.4, 3))
 }
 
-fn natively(edit: Edit, generations: u64) -> Pattern {
+fn native_result(edit: Edit, generations: u64) -> Pattern {
     let mut engine = native(Rule::default()).unwrap();
     engine.apply(&[edit]).unwrap();
     engine.advance(generations, &Cancel::default()).unwrap();
@@ -32,42 +32,43 @@ fn natively(edit: Edit, generations: u64) -> Pattern {
 
 #[test]
 fn steps_of_any_size_match_the_native_engine() {
-    let (mut engine, mut total) = (holding(soup(90), 64), 0);
+    let (mut engine, mut total) = (hashlife_with(soup(90), 64), 0);
     for generations in [1, 15, 16, 17, 32, 33, 1, 255, 1024, 1000, 12_345, 1000] {
         assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
         total += generations;
-        assert!(engine.read(Rect::EVERYWHERE).unwrap() == natively(soup(90), total), "at {total}");
+        assert!(engine.read(Rect::EVERYWHERE).unwrap() == native_result(soup(90), total), "at {total}");
     }
 }
 
 #[test]
 fn a_step_survives_being_cancelled_and_collected_again_and_again() {
-    let (mut engine, mut attempts) = (holding(soup(450), 1), 0);
+    let (mut engine, mut attempts) = (hashlife_with(soup(450), 1), 0);
     while engine.advance(1500, &Cancel::default().or_at(Instant::now())).unwrap() == 0 {
         attempts += 1;
         assert!(engine.known.store.memory() <= 1 << 20);
     }
-    let mut roomy = holding(soup(450), 64);
+    let mut roomy = hashlife_with(soup(450), 64);
     roomy.advance(1500, &Cancel::default()).unwrap();
-    assert!(attempts > 5 && roomy.known.store.memory() > 2 << 20, "the step was too easy");
-    assert!(engine.read(Rect::EVERYWHERE).unwrap() == natively(soup(450), 1500));
+    assert!(attempts > 5, "the step was too short");
+    assert!(roomy.known.store.memory() > 2 << 20, "the step was too small");
+    assert!(engine.read(Rect::EVERYWHERE).unwrap() == native_result(soup(450), 1500));
 }
 
 #[test]
 fn cells_that_outgrow_the_budget_are_refused_and_left_as_they_were() {
-    let mut engine = holding(soup(60), 1);
+    let mut engine = hashlife_with(soup(60), 1);
     assert!(matches!(engine.apply(&[soup(5000)]), Err(Error::OverBudget { megabytes: 1 })));
-    assert!(engine.read(Rect::EVERYWHERE).unwrap() == natively(soup(60), 0));
+    assert!(engine.read(Rect::EVERYWHERE).unwrap() == native_result(soup(60), 0));
 }
 
 #[test]
 fn a_blinker_goes_past_64_bits_and_a_glider_stops_at_the_edge() {
-    let mut blinker = holding(Edit::add(pattern(&[(-1, 0), (0, 0), (1, 0)])), 16);
+    let mut blinker = hashlife_with(Edit::add(pattern(&[(-1, 0), (0, 0), (1, 0)])), 16);
     let generations = 10u128.pow(38) - 1;
     assert_eq!(blinker.leap(generations, &Cancel::default()).unwrap(), generations);
     assert_eq!(blinker.read(Rect::EVERYWHERE).unwrap(), pattern(&[(0, -1), (0, 0), (0, 1)]));
 
-    let mut glider = holding(Edit::add(pattern(&GLIDER)), 16);
+    let mut glider = hashlife_with(Edit::add(pattern(&GLIDER)), 16);
     let shift = Rect::REACH - 2;
     assert_eq!(glider.leap(generations, &Cancel::default()).unwrap(), 4 * shift as u128);
     assert!(matches!(glider.advance(1, &Cancel::default()), Err(Error::OutOfReach)));
@@ -76,12 +77,12 @@ fn a_blinker_goes_past_64_bits_and_a_glider_stops_at_the_edge() {
 
 #[test]
 fn a_field_of_2_to_the_90_blocks_is_counted_cut_and_drawn_but_not_expanded() {
-    let mut engine = holding(Edit::Clear(Rect::EVERYWHERE), 16);
-    let leaf = quadtree::of_tile(
-        &mut engine.known.store,
-        &std::array::from_fn(|y| if y % 32 < 2 { 3 << 32 | 3 } else { 0 }).into(),
-    );
-    let id = (TILE_LEVEL..50).fold(leaf, |id, _| engine.known.store.join([id; 4]));
+    let mut engine = hashlife_with(Edit::Clear(Rect::EVERYWHERE), 16);
+    let rows = std::array::from_fn(|y| if y % 32 < 2 { 3 << 32 | 3 } else { 0 });
+    let mut id = quadtree::of_tile(&mut engine.known.store, &rows.into());
+    for _ in TILE_LEVEL..50 {
+        id = engine.known.store.join([id; 4]);
+    }
     engine.known.root = Root { id, level: 50 };
     engine.apply(&[Edit::Clear(Rect::new(-30, -(1 << 60), 40, 1 << 61))]).unwrap();
     engine.advance(1_000_001, &Cancel::default()).unwrap();
@@ -94,7 +95,7 @@ fn a_field_of_2_to_the_90_blocks_is_counted_cut_and_drawn_but_not_expanded() {
 
 #[test]
 fn each_new_rule_follows_its_tables_from_even_and_odd_generations() {
-    let mut engine = holding(soup(20), 16);
+    let mut engine = hashlife_with(soup(20), 16);
     let start = engine.tree().unwrap().into();
     for text in ["B3/S23", "B36/S125", "B3/S2-i34q", "B2/S34H", "B0135/S014", "B02i3/S128", "B013/S0124678"] {
         let transition: Transition = text.parse().unwrap();
@@ -106,16 +107,13 @@ fn each_new_rule_follows_its_tables_from_even_and_odd_generations() {
             for generations in [1, 1, 18] {
                 assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
             }
-            let mut live: FxHashSet<Point> = natively(soup(20), 0).points().into_iter().collect();
+            let mut live: FxHashSet<Point> = native_result(soup(20), 0).points().into_iter().collect();
             for table in tables.iter().cycle().skip(first).take(20) {
                 let bit = |at: Point, index: i64| {
                     u16::from(live.contains(&at.offset(index % 3 - 1, index / 3 - 1)))
                 };
                 let lives = |&at: &Point| table.at((0..9).fold(0, |cells, index| 2 * cells + bit(at, index)));
-                live = (0..3600)
-                    .map(|index| Point::new(index % 60 - 30, index / 60 - 30))
-                    .filter(lives)
-                    .collect();
+                live = Rect::new(-30, -30, 60, 60).points().filter(lives).collect();
             }
             assert!(
                 engine.read(Rect::EVERYWHERE).unwrap() == live.into_iter().collect(),
@@ -127,9 +125,9 @@ fn each_new_rule_follows_its_tables_from_even_and_odd_generations() {
 
 #[test]
 fn the_cells_do_not_depend_on_the_threads_even_when_steps_are_cut_short() {
-    let wanted = natively(soup(400), 3001);
+    let wanted = native_result(soup(400), 3001);
     for (threads, megabytes) in [(2, 64), (5, 64), (16, 64), (3, 4)] {
-        let mut engine = holding(soup(400), megabytes).on_threads(threads);
+        let mut engine = hashlife_with(soup(400), megabytes).on_threads(threads);
         let soon = || Cancel::default().or_at(Instant::now() + Duration::from_millis(3));
         while engine.advance(3001, &soon()).unwrap() == 0 {}
         assert!(engine.read(Rect::EVERYWHERE).unwrap() == wanted, "on {threads} threads");
@@ -146,14 +144,15 @@ fn layers_keep_streams_exact_whether_they_pass_graze_or_collide() {
             cells.blend(&pattern(&GLIDER).translated(-37 * place, -37 * place), Blend::Add);
         }
         let (mut engine, mut total) =
-            (holding(Edit::add(cells.clone()), [64, 2][lane as usize % 2]).with_layers(), 0);
+            (hashlife_with(Edit::add(cells.clone()), [64, 2][lane as usize % 2]).with_layers(), 0);
         for generations in [64, 1024, 999, 4096] {
             total += engine.advance(generations, &Cancel::default()).unwrap();
-            let wanted = natively(Edit::add(cells.clone()), total);
+            let wanted = native_result(Edit::add(cells.clone()), total);
             assert!(engine.read(Rect::EVERYWHERE).unwrap() == wanted, "lane {lane}, generation {total}");
         }
         let has_passed = engine.known.streams.last.is_some_and(|(_, layers)| !layers.contains(&EMPTY));
-        assert!(total == 6183 && (has_passed || lane < 20), "lane {lane}");
+        assert_eq!(total, 6183, "lane {lane}");
+        assert!(has_passed || lane < 20, "lane {lane}");
     }
 }
 
@@ -166,7 +165,7 @@ fn a_table_does_not_take_over_the_places_of_a_leaked_writer() {
 
 #[test]
 fn cells_can_be_drawn_and_edited_while_another_thread_collects_garbage() {
-    let (mut engine, mut wanted) = (holding(soup(500), 24), native(Rule::default()).unwrap());
+    let (mut engine, mut wanted) = (hashlife_with(soup(500), 24), native(Rule::default()).unwrap());
     wanted.apply(&[soup(500)]).unwrap();
     let mut edits = 0;
     for _ in 0..100_000 {
@@ -184,5 +183,6 @@ fn cells_can_be_drawn_and_edited_while_another_thread_collects_garbage() {
             break;
         }
     }
-    assert!(edits == 2 && engine.read(Rect::EVERYWHERE).unwrap() == wanted.read(Rect::EVERYWHERE).unwrap());
+    assert_eq!(edits, 2);
+    assert!(engine.read(Rect::EVERYWHERE).unwrap() == wanted.read(Rect::EVERYWHERE).unwrap());
 }

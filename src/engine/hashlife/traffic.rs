@@ -11,74 +11,95 @@ const SOUTHWARD: u8 = 0b1100;
 /// A tile's future is its middle, so many generations on.
 const GENERATIONS: usize = 16;
 
+/// The gliders in a square that holds nothing else: which way they may be flying, and along which diagonals.
+///
+/// It errs on the safe side. Lanes are folded together, so two squares may seem to share one when they do not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Traffic {
     /// A bit for each heading that would explain the square's future.
     headings: u8,
-    /// A bit for x - y, and one for x + y, both modulo 128, of each cell that lives while the future depends on it.
+    /// The diagonals in use. Each cell that lives while the future depends on it sets bit x - y of the first, and
+    /// bit x + y of the second, both modulo 128.
     lanes: [u128; 2],
 }
 
 impl Traffic {
+    /// The traffic of empty space, which suits every heading.
     pub const NONE: Self = Self { headings: NORTHWARD | SOUTHWARD, lanes: [0; 2] };
 
-    /// `None` unless the cells just move, as gliders of one heading do.
+    /// The traffic of a tile with this full future. `None` unless the cells just move, as gliders of one heading
+    /// do.
     pub fn of_tile(tile: &Tile, future: &Leaf) -> Option<Self> {
         let future = rows_of(future);
         let fits = |heading: &usize| moved_middle(tile, HEADINGS[*heading], GENERATIONS / 4) == future;
         let headings = (0..4).filter(fits).fold(0, |all, heading| all | 1 << heading);
-        let ([_, envelope], mut lanes) =
-            (life_alone(Some(tile).filter(|_| headings != 0)?, GENERATIONS), [0; 2]);
+        if headings == 0 {
+            return None;
+        }
+        let [_, envelope] = life_alone(tile, GENERATIONS);
+        let mut lanes = [0; 2];
         for (y, row) in (0..).zip(envelope.map(u128::from)) {
-            lanes = [lanes[0] | row.rotate_right(y), lanes[1] | row.rotate_left(y)];
+            lanes[0] |= row.rotate_right(y);
+            lanes[1] |= row.rotate_left(y);
         }
         Some(Self { headings, lanes })
     }
 
-    /// Adds a part with this top-left cell, if they have a heading in common.
+    /// This traffic together with that of a part whose top-left cell is at `[x, y]`. `None` if they have no heading
+    /// in common.
     pub fn with(self, part: Self, [x, y]: [u64; 2]) -> Option<Self> {
         let turns = [x.wrapping_sub(y), x.wrapping_add(y)];
         let lanes = [0, 1].map(|way| self.lanes[way] | part.lanes[way].rotate_left(turns[way] as u32));
-        Some(Self { headings: self.headings & part.headings, lanes }).filter(|sum| sum.headings != 0)
+        let headings = self.headings & part.headings;
+        if headings == 0 { None } else { Some(Self { headings, lanes }) }
     }
 
-    /// Which of the two flies south and which north, if no cell ever has neighbours from both.
+    /// The index of the one that flies south and then of the one that flies north, if no cell ever has neighbours
+    /// from both.
     pub fn order_if_apart([a, b]: [Self; 2]) -> Option<[usize; 2]> {
         // Two neighbours of one cell are at most four lanes apart.
         let widened =
             |lanes: u128| (-4..=4).fold(0, |all, turn: i32| all | lanes.rotate_left(turn.cast_unsigned()));
         let is_apart = (0..2).any(|way| widened(a.lanes[way]) & b.lanes[way] == 0);
+        if !is_apart {
+            return None;
+        }
         let fits = |&[south, north]: &[usize; 2]| {
             [a, b][south].headings & SOUTHWARD != 0 && [a, b][north].headings & NORTHWARD != 0
         };
-        [[0, 1], [1, 0]].into_iter().find(fits).filter(|_| is_apart)
+        [[0, 1], [1, 0]].into_iter().find(fits)
     }
 }
 
-/// A tile's middle after some generations, as the cells that did not come by flying north and those that did.
-pub fn sorted(tile: &Tile, next: &Leaf, generations: u128) -> [Leaf; 2] {
+/// Splits `next`, the tile's middle after some generations, into the cells that did not come by flying north and
+/// those that did. A cell counts as flying north if all within two cells of it moved that way.
+pub fn split_into_layers(tile: &Tile, next: &Leaf, generations: u128) -> [Leaf; 2] {
     let (rows, mut north) = (rows_of(next), [0; 32]);
     let tile =
         if generations.is_multiple_of(4) { *tile } else { life_alone(tile, generations as usize % 4)[0] };
     for heading in &HEADINGS[..2] {
-        let (moved, mut doubts) = (moved_middle(&tile, *heading, generations as usize / 4), [0; 36]);
+        let (moved, mut near_mismatch) = (moved_middle(&tile, *heading, generations as usize / 4), [0; 36]);
         for y in 0..32 {
-            let wrong = rows[y] ^ moved[y];
-            doubts[y + 2] = wrong | wrong << 1 | wrong >> 1 | wrong << 2 | wrong >> 2;
+            let mismatch = rows[y] ^ moved[y];
+            near_mismatch[y + 2] = mismatch | mismatch << 1 | mismatch >> 1 | mismatch << 2 | mismatch >> 2;
         }
         for y in 0..32 {
-            north[y] |= rows[y] & !doubts[y..y + 5].iter().fold(0, |all, row| all | row);
+            north[y] |= rows[y] & !near_mismatch[y..y + 5].iter().fold(0, |all, row| all | row);
         }
     }
-    [std::array::from_fn(|y| rows[y] & !north[y]), north].map(|rows: [u32; 32]| {
-        Leaf(std::array::from_fn(|first| std::array::from_fn(|eighth| rows[first + 8 * eighth])))
-    })
+    let others = std::array::from_fn(|y| rows[y] & !north[y]);
+[leaf_of(others), leaf_of(north)]
+}
+
+fn leaf_of(rows: [u32; 32]) -> Leaf {
+    Leaf(std::array::from_fn(|first| std::array::from_fn(|eighth| rows[first + 8 * eighth])))
 }
 
 fn rows_of(leaf: &Leaf) -> [u32; 32] {
     std::array::from_fn(|y| leaf.0[y % 8][y / 8])
 }
 
+/// What the middle of a tile would hold if its cells moved `distance` cells along a diagonal.
 fn moved_middle(tile: &Tile, heading: [i32; 2], distance: usize) -> [u32; 32] {
     let [left, top] = heading.map(|way| (16 - way * distance as i32) as usize);
     std::array::from_fn(|y| (tile[top + y] >> left) as u32)

@@ -11,10 +11,11 @@ use super::streams::Streams;
 use crate::engine::Cancel;
 use crate::life::quadtree::{self, EMPTY, Id, LEAF_FLAG, Root, Squares as _};
 
-/// All that names squares, and so changes when garbage is collected.
+/// The store, and everything else that holds ids and must outlast a garbage collection. Keeping them together lets
+/// `collect` rename them all at once, and lets another thread take them over.
 pub struct Known {
     pub store: SquareStore,
-    /// Always shrunk.
+    /// The present cells, always shrunk to the smallest square that holds them.
     pub root: Root,
     pub streams: Streams,
     /// The squares that the last attempt at a step was working with.
@@ -30,38 +31,54 @@ impl Known {
         self.store.memory() + self.streams.memory()
     }
 
-    /// Renames every square. Futures are dropped too if more than `roomy` bytes would stay.
-    pub fn collect(&mut self, roomy: usize, threads: usize) {
-        let layers =
-            self.streams.last.into_iter().flat_map(|(root, [first, second])| [root.id, first, second]);
-        let roots: Vec<Id> = self.unfinished.drain(..).chain(layers).chain([self.root.id]).collect();
-        let marks = collect(&mut self.store, &roots, roomy, threads);
+    /// Collects garbage, which renames every square. Futures are dropped too if more than `max_bytes` would stay.
+    pub fn collect(&mut self, max_bytes: usize, threads: usize) {
+        let mut roots = std::mem::take(&mut self.unfinished);
+        if let Some((root, layers)) = self.streams.last {
+            roots.push(root.id);
+            roots.extend(layers);
+        }
+        roots.push(self.root.id);
+        let marks = collect(&mut self.store, &roots, max_bytes, threads);
         self.streams.rename(|id| marks.renamed(id));
         self.root.id = marks.renamed(self.root.id);
     }
 
     /// Whether copying the cells out and back is much quicker than tending the whole store.
     pub fn is_mostly_history(&self) -> bool {
-        const QUICKLY_TENDED: usize = 16 << 20;
-        if self.memory() < QUICKLY_TENDED {
+        const QUICKLY_TENDED_BYTES: usize = 16 << 20;
+        if self.memory() < QUICKLY_TENDED_BYTES {
             return false;
         }
-        let (most, mut seen, mut waiting) = (self.memory() / 1024, FxHashSet::default(), vec![self.root.id]);
-        while let Some(id) = waiting.pop().filter(|_| seen.len() < most) {
-            if id != EMPTY && id & LEAF_FLAG == 0 && seen.insert(id) {
+        let max_branches = self.memory() / 1024;
+        let mut seen = FxHashSet::default();
+        let mut waiting = vec![self.root.id];
+        while seen.len() < max_branches {
+            let Some(id) = waiting.pop() else { return true };
+            if id == EMPTY || id & LEAF_FLAG != 0 {
+                continue;
+            }
+            let is_new = seen.insert(id);
+            if is_new {
                 waiting.extend(self.store.quarters(id));
             }
         }
-        seen.len() < most
+        false
     }
 }
 
-/// A store that another thread is tending. A copy of the cells stands in for it, to be drawn and edited.
+/// A store that another thread is collecting or growing. Meanwhile a copy of just the present cells stands in for
+/// it, and can be drawn and edited. `finish` brings those cells back into the whole store.
 pub struct Upkeep(JoinHandle<Known>);
 
 impl Upkeep {
-    pub fn start(known: &mut Known, budget: usize, tend: impl FnOnce(&mut Known) + Send + 'static) -> Self {
-        let mut store = SquareStore::new(known.store.form(), budget);
+    /// Hands `known` to a thread that runs `tend` on it, and leaves the stand-in in its place.
+    pub fn start(
+        known: &mut Known,
+        budget_bytes: usize,
+        tend: impl FnOnce(&mut Known) + Send + 'static,
+    ) -> Self {
+        let mut store = SquareStore::new(known.store.form(), budget_bytes);
         let root = quadtree::copied(&known.store, &mut store, known.root);
         let mut whole = std::mem::replace(known, Known::new(store, root));
         Self(thread::spawn(move || {
@@ -70,7 +87,7 @@ impl Upkeep {
         }))
     }
 
-    /// Returns false if cancelled first.
+    /// Waits for the thread to finish. Returns false if cancelled first.
     pub fn wait(&self, cancel: &Cancel) -> bool {
         while !self.0.is_finished() && !cancel.is_set() {
             thread::sleep(Duration::from_millis(1));
