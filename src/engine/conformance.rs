@@ -16,10 +16,11 @@ use super::simd::{Dense, InstructionSet, tiles};
 use super::{Cancel, Engine, native};
 use crate::cl::Compute;
 use crate::formats::rule_file::rule_from_text;
-use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Rule, Run, RunWriter, Soup, Topology};
+use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Rule, Run, RunWriter, Soup, Stats, Topology};
 use crate::picture::Blocks;
 
-/// Sides from 1 up, and each side of every word, chunk, strip, band and tile boundary.
+/// The widths and heights of the grids: from 1 up, and on each side of every word, chunk, strip, band and tile
+/// boundary.
 const SIZES: [(u32, u32); 33] = [
     (1, 1),
     (1, 9),
@@ -55,7 +56,7 @@ const SIZES: [(u32, u32); 33] = [
     (6, 321),
     (5, 700),
 ];
-/// None of the longer ones is a multiple of a pass's depth.
+/// The generations in a round. None of the longer ones is a multiple of a pass's depth.
 const STEPS: [u64; 7] = [1, 2, 3, 7, 9, 17, 37];
 
 fn topologies() -> impl Iterator<Item = Topology> {
@@ -87,13 +88,20 @@ fn random_edit(random: &mut Rng, near: Rect, states: u16) -> Edit {
 fn in_random_states(random: &mut Rng, cells: &Pattern, states: u16) -> Pattern {
     let mut writer = RunWriter::default();
     for start in cells.points() {
-        writer.push(Run {
-            start,
-            length: 1,
-            state: if random.u8(..3) == 0 { 1 } else { random.u16(1..states) as u8 },
-        });
+        let state = if random.u8(..3) == 0 { 1 } else { random.u16(1..states) as u8 };
+        writer.push(Run { start, length: 1, state });
     }
     writer.finish()
+}
+
+/// All that an engine tells of its cells after one round.
+struct Observation {
+    cells: Pattern,
+    region: Pattern,
+    stats: Stats,
+    coverage: Vec<u8>,
+    /// Of each generation, in the one round that counts them.
+    populations: Vec<u64>,
 }
 
 /// Runs the same seeded story of edits and steps on the engines and on the reference.
@@ -108,11 +116,8 @@ fn hold_against_reference(rule: &Rule, seed: u64, mut engines: Vec<Box<dyn Engin
     let mut reference = Reference::new(rule.clone());
     let mut edits = vec![Edit::Soup(Soup::new(area, 0.4, seed))];
     if rule.transition.style().is_some() {
-        edits.push(Edit::add(in_random_states(
-            &mut random,
-            &Soup::new(area, 0.3, !seed).pattern(),
-            rule.transition.states(),
-        )));
+        let cells = Soup::new(area, 0.3, !seed).pattern();
+        edits.push(Edit::add(in_random_states(&mut random, &cells, rule.transition.states())));
     }
     for round in 0..4 {
         let generations = STEPS[random.usize(..STEPS.len())].div_ceil(rule.transition.range().into());
@@ -129,46 +134,54 @@ fn hold_against_reference(rule: &Rule, seed: u64, mut engines: Vec<Box<dyn Engin
                 assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
             }
             let coverage = engine.survey(blocks).unwrap().into_host().unwrap();
-            (
-                engine.read(Rect::EVERYWHERE).unwrap(),
-                engine.read(part).unwrap(),
-                engine.stats().unwrap(),
+            Observation {
+                cells: engine.read(Rect::EVERYWHERE).unwrap(),
+                region: engine.read(part).unwrap(),
+                stats: engine.stats().unwrap(),
                 coverage,
                 populations,
-            )
+            }
         };
         let wanted = observe(&mut reference);
         for (index, engine) in engines.iter_mut().enumerate() {
             let (found, story) =
                 (observe(&mut **engine), format!("engine {index}, {rule}, seed {seed}, round {round}"));
-            assert!(found.0 == wanted.0, "cells differ: {story}");
-            assert!(found.1 == wanted.1, "a region differs: {story}");
-            assert_eq!(found.2, wanted.2, "{story}");
-            assert!(found.3 == wanted.3, "coverage differs at level {level}: {story}");
-            assert_eq!(found.4, wanted.4, "counts differ: {story}");
+            assert!(found.cells == wanted.cells, "cells differ: {story}");
+            assert!(found.region == wanted.region, "a region differs: {story}");
+            assert_eq!(found.stats, wanted.stats, "{story}");
+            assert!(found.coverage == wanted.coverage, "coverage differs at level {level}: {story}");
+            assert_eq!(found.populations, wanted.populations, "counts differ: {story}");
         }
         edits = (0..2).map(|_| random_edit(&mut random, area, rule.transition.states())).collect();
     }
 }
 
+/// Every engine on the processor that runs this rule, with each instruction set that the processor has.
 fn native_forms(rule: &Rule) -> Vec<Box<dyn Engine>> {
     // Spelled out here, so that HashLife cannot drop out of the suite by refusing a rule.
     let is_for_hashlife = rule.topology == Topology::Unbounded
         && rule.transition.range() == 1
         && !rule.to_string().ends_with('L');
-    let forms = |set| {
-        let hashlife = HashLife::new(rule.clone(), 64 << 20, set);
+    let mut engines: Vec<Box<dyn Engine>> = Vec::new();
+    for instructions in InstructionSet::available() {
+        engines.push(tiles(rule.clone(), instructions).unwrap());
+        if Dense::runs(rule) {
+            engines.push(Box::new(Dense::new(rule.clone(), instructions).unwrap()));
+        }
+        let hashlife = HashLife::new(rule.clone(), 64 << 20, instructions);
         assert_eq!(hashlife.is_ok(), is_for_hashlife, "whether HashLife runs {rule}");
-        let hashlife = hashlife.map(|engine| Box::new(engine) as Box<dyn Engine>);
-        let grid =
-            Dense::runs(rule).then(|| Box::new(Dense::new(rule.clone(), set).unwrap()) as Box<dyn Engine>);
-        [tiles(rule.clone(), set).unwrap()].into_iter().chain(grid).chain(hashlife)
-    };
+        if let Ok(hashlife) = hashlife {
+            engines.push(Box::new(hashlife));
+        }
+    }
     let hashlife = || HashLife::new(rule.clone(), 64 << 20, InstructionSet::best()).unwrap();
-    let threaded = is_for_hashlife.then(|| hashlife().on_threads(3));
-    let others = threaded.into_iter().chain(HashLife::streams(rule).then(|| hashlife().with_layers()));
-    let others = others.map(|engine| Box::new(engine) as Box<dyn Engine>);
-    InstructionSet::available().into_iter().flat_map(forms).chain(others).collect()
+    if is_for_hashlife {
+        engines.push(Box::new(hashlife().on_threads(3)));
+    }
+    if HashLife::streams(rule) {
+        engines.push(Box::new(hashlife().with_layers()));
+    }
+    engines
 }
 
 fn grid(rule: &Rule) -> Box<dyn Engine> {
@@ -181,28 +194,41 @@ fn with_shape(compute: &Compute, rule: &Rule, form: Form, shape: Shape) -> Box<d
     Box::new(engine)
 }
 
-/// Each kernel of each form that the device has, and the shape that it would choose itself.
+/// A launch shape for each kernel that can step this rule in this dialect.
+fn shape_for_each_kernel(compute: &Compute, rule: &Rule, form: Form) -> Vec<Shape> {
+    let [few_rows, some_rows, many_rows] = tile_rows(form);
+    let widest = if form == Form::SubGroups { 8 } else { 32 };
+    let mut shapes = vec![
+        Shape::Tiles(Tiles { item_rows: few_rows, group: [2, 32], depth: 9 }),
+        Shape::Tiles(Tiles { item_rows: some_rows, group: [widest, 4], depth: 4 }),
+        Shape::Tiles(Tiles { item_rows: many_rows, group: [4, 32], depth: 64 }),
+    ];
+    if let Some(life_like) = rule.plain()
+        && let Some(depth) = strip_depth(life_like, compute.device, form)
+        && rule.topology.grid().is_none_or(|grid| grid.height() as usize >= 2 * depth)
+    {
+        shapes.extend([1, 7].map(|groups| Shape::Strips { groups, depth }));
+    }
+    shapes
+}
+
+/// An engine that chooses its own launch shape, for each dialect of the device. With `every_kernel`, also one that
+/// is forced onto each kernel.
 fn opencl_forms(compute: &Compute, rule: &Rule, every_kernel: bool) -> Vec<Box<dyn Engine>> {
     let mut engines: Vec<Box<dyn Engine>> = Vec::new();
     for form in Form::all(compute.device) {
-        let tiles = tile_rows(form).into_iter().enumerate().map(|(kernel, item_rows)| {
-            let (group, depth) =
-                [([2, 32], 9), ([if form == Form::SubGroups { 8 } else { 32 }, 4], 4), ([4, 32], 64)][kernel];
-            Shape::Tiles(Tiles { item_rows, group, depth })
-        });
-        let fits =
-            |depth: &usize| rule.topology.grid().is_none_or(|grid| grid.height() as usize >= 2 * depth);
-        let depth = rule.plain().and_then(|rule| strip_depth(rule, compute.device, form)).filter(fits);
-        let strips = depth.into_iter().flat_map(|depth| [1, 7].map(|groups| Shape::Strips { groups, depth }));
-        for shape in tiles.chain(strips).filter(|_| every_kernel) {
-            engines.push(with_shape(compute, rule, form, shape));
+        if every_kernel {
+            for shape in shape_for_each_kernel(compute, rule, form) {
+                engines.push(with_shape(compute, rule, form, shape));
+            }
         }
         engines.push(Box::new(OpenCl::new(compute, rule.clone(), form).unwrap()));
     }
     engines
 }
 
-/// A long run on a large grid, too slow for the reference, which the native engine has been held against.
+/// Checks a run that is too large for the reference against the native engine, which other tests hold to the
+/// reference.
 fn assert_agree(rule: &str, soup: Rect, generations: u64, engines: impl Fn(&Rule) -> Vec<Box<dyn Engine>>) {
     let rule = rule_from_text(rule).unwrap();
     let mut edits = vec![Edit::Soup(Soup::new(soup, 0.5, 11))];
@@ -286,7 +312,8 @@ fn a_cancelled_run_says_how_far_it_came() {
 #[test]
 fn a_grid_past_the_memory_is_refused() {
     let error = Dense::new("B3/S23:T2000000000".parse().unwrap(), InstructionSet::best()).err().unwrap();
-    assert!(error.is_lack_of_room() && error.to_string().contains("GB of main memory"));
+    assert!(error.is_lack_of_room());
+    assert!(error.to_string().contains("GB of main memory"));
 }
 
 #[test]
@@ -339,14 +366,16 @@ fn gpu_every_candidate_shape_matches_the_native_engine_on_large_grids() {
         "B3/S23:T16384",
     ] {
         assert_agree(rule, Rect::centred(16_384, 16_384), 203, |rule| {
-            let forms = Form::all(compute.device);
-            let candidates = |form| {
+            let mut engines = Vec::new();
+            for form in Form::all(compute.device) {
+                // The candidates are listed at the first pass.
                 let mut engine = OpenCl::new(&compute, rule.clone(), form).unwrap();
                 engine.advance(1, &Cancel::default()).unwrap();
-                engine.plain_stepper().candidates()
-            };
-            let shaped = forms.flat_map(|form| candidates(form).into_iter().map(move |shape| (form, shape)));
-            shaped.map(|(form, shape)| with_shape(&compute, rule, form, shape)).collect()
+                for shape in engine.plain_stepper().candidates() {
+                    engines.push(with_shape(&compute, rule, form, shape));
+                }
+            }
+            engines
         });
     }
     assert_agree("B3/S23", Rect::centred(4096, 4096), 5003, |rule| opencl_forms(&compute, rule, false));

@@ -2,13 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
+/// The truth table of the gate that is set where an odd number of its inputs are.
 pub const XOR: u8 = 0x96;
+/// Set where at least two inputs are.
 pub const MAJORITY: u8 = 0xe8;
 /// The second input where the first is set, else the third.
 pub const SELECT: u8 = 0xca;
-/// The tables of the first, second and third input themselves. Others are written in terms of them.
-pub const ALONE: [u8; 3] = [0xf0, 0xcc, 0xaa];
+/// The truth tables of the first, second and third input themselves. Any other table can be written as a formula in
+/// them, such as `a & !b`.
+pub const INPUT_TABLES: [u8; 3] = [0xf0, 0xcc, 0xaa];
 
+/// Any function of three signals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Gate {
     /// Bit `4a + 2b + c` is the output for the inputs a, b and c.
@@ -20,7 +24,9 @@ impl Gate {
     /// The same gate, taking its inputs in this order.
     pub fn reordered(self, order: [usize; 3]) -> Self {
         let mut columns = [0; 3];
-        order.into_iter().zip(ALONE).for_each(|(input, column)| columns[input] = column.into());
+        for (input, column) in order.into_iter().zip(INPUT_TABLES) {
+            columns[input] = column.into();
+        }
         Self { table: evaluate(self.table, columns) as u8, inputs: order.map(|input| self.inputs[input]) }
     }
 }
@@ -33,40 +39,48 @@ pub fn evaluate(table: u8, [a, b, c]: [u32; 3]) -> u32 {
     select(a, select(b, pair(6), pair(4)), select(b, pair(2), pair(0)))
 }
 
-/// Signals are numbered: the inputs, then each gate's output in turn. With no input set, no gate is.
+/// A function from some bits to others, as a list of gates that each read only earlier signals.
+///
+/// Signals are numbered: first the inputs, then each gate's output in turn. While no input is set, no gate is, so
+/// empty space stays empty, and every gate's table is even.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Circuit {
     pub inputs: usize,
     pub gates: Vec<Gate>,
+    /// The signal of each output.
     pub outputs: Vec<usize>,
 }
 
 impl Circuit {
-    /// Only the gates that an output depends on.
+    /// The circuit of only those gates that an output depends on.
     pub fn pruned(inputs: usize, gates: &[Gate], outputs: &[usize]) -> Self {
         let mut is_used = vec![false; inputs + gates.len()];
         is_used[..inputs].fill(true);
-        outputs.iter().for_each(|&output| is_used[output] = true);
+        for &output in outputs {
+            is_used[output] = true;
+        }
         for (index, gate) in gates.iter().enumerate().rev() {
             for input in gate.inputs {
                 is_used[input] |= is_used[inputs + index];
             }
         }
-        let count =
-            |before: &mut usize, &used: &bool| Some(std::mem::replace(before, *before + usize::from(used)));
-        let numbers: Vec<usize> = is_used.iter().scan(0, count).collect();
-        let used = gates.iter().zip(&is_used[inputs..]).filter(|(_, used)| **used);
-        Self {
-            inputs,
-            gates: used
-                .map(|(gate, _)| Gate { inputs: gate.inputs.map(|input| numbers[input]), ..*gate })
-                .collect(),
-            outputs: outputs.iter().map(|&output| numbers[output]).collect(),
+        let mut new_numbers = Vec::with_capacity(is_used.len());
+        let mut used_before = 0;
+        for &used in &is_used {
+            new_numbers.push(used_before);
+            used_before += usize::from(used);
         }
+        let mut kept = Vec::new();
+        for (gate, &used) in gates.iter().zip(&is_used[inputs..]) {
+            if used {
+                kept.push(Gate { inputs: gate.inputs.map(|input| new_numbers[input]), ..*gate });
+            }
+        }
+        Self { inputs, gates: kept, outputs: outputs.iter().map(|&output| new_numbers[output]).collect() }
     }
 }
 
-/// A signal or its opposite, or with no signal a constant.
+/// A value in a `Netlist`: a signal or its opposite, or with no signal a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Wire {
     signal: Option<usize>,
@@ -83,10 +97,14 @@ impl Wire {
     }
 }
 
-/// A circuit in the making. It makes no gate twice, and none that a wire would do for.
+/// A circuit in the making. Add to it with `gate` and `include`, and `finish` it with its outputs.
+///
+/// It makes no gate twice, and none whose output is a constant or one of its inputs. Inversions are carried on the
+/// wires and folded into the gates that read them, which keeps every table even.
 pub struct Netlist {
     inputs: usize,
     gates: Vec<Gate>,
+    /// The signal of each gate that has been made.
     known: FxHashMap<Gate, usize>,
 }
 
@@ -95,30 +113,31 @@ impl Netlist {
         Self { inputs, gates: Vec::new(), known: FxHashMap::default() }
     }
 
+    /// The wire that carries this function of three wires.
     pub fn gate(&mut self, table: u8, wires: [Wire; 3]) -> Wire {
         let mut signals: Vec<usize> = wires.iter().filter_map(|wire| wire.signal).collect();
         signals.sort_unstable();
         signals.dedup();
         let column = |wire: Wire| {
-            let own = signals
-                .iter()
-                .position(|&signal| Some(signal) == wire.signal)
-                .map_or(0, |place| ALONE[place]);
+            let place = signals.iter().position(|&signal| Some(signal) == wire.signal);
+            let own = place.map_or(0, |place| INPUT_TABLES[place]);
             u32::from(if wire.is_inverted { !own } else { own })
         };
         let table = evaluate(table, wires.map(column)) as u8;
         let is_inverted = table & 1 == 1;
         let table = if is_inverted { !table } else { table };
-        let signal = match ALONE.iter().position(|&alone| alone == table) {
+        let signal = match INPUT_TABLES.iter().position(|&alone| alone == table) {
             _ if table == 0 => None,
             Some(place) => Some(signals[place]),
-            None => Some(
-                self.add(Gate { table, inputs: std::array::from_fn(|place| signals[place % signals.len()]) }),
-            ),
+            None => {
+                let inputs = std::array::from_fn(|place| signals[place % signals.len()]);
+                Some(self.add(Gate { table, inputs }))
+            }
         };
         Wire { signal, is_inverted }
     }
 
+    /// Adds the gates of another circuit with these inputs, and returns its outputs.
     pub fn include(&mut self, circuit: &Circuit, inputs: impl IntoIterator<Item = Wire>) -> Vec<Wire> {
         let mut wires: Vec<Wire> = inputs.into_iter().collect();
         for gate in &circuit.gates {
@@ -127,14 +146,18 @@ impl Netlist {
         circuit.outputs.iter().map(|&output| wires[output]).collect()
     }
 
-    /// The outputs are clear while the inputs are.
+    /// The circuit with these outputs, which must all be clear while the inputs are.
     pub fn finish(mut self, outputs: &[Wire]) -> Circuit {
-        let mut signal = |wire: &Wire| {
+        let mut signals = Vec::new();
+        for wire in outputs {
             assert!(!wire.is_inverted, "empty space stays empty under a circuit");
-            wire.signal.unwrap_or_else(|| self.add(Gate { table: 0, inputs: [0; 3] }))
-        };
-        let outputs: Vec<usize> = outputs.iter().map(&mut signal).collect();
-        Circuit::pruned(self.inputs, &self.gates, &outputs)
+            let signal = match wire.signal {
+                Some(signal) => signal,
+                None => self.add(Gate { table: 0, inputs: [0; 3] }),
+            };
+            signals.push(signal);
+        }
+        Circuit::pruned(self.inputs, &self.gates, &signals)
     }
 
     fn add(&mut self, gate: Gate) -> usize {

@@ -3,45 +3,55 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::circuit::{ALONE, Circuit, Netlist, Wire};
+use super::circuit::{Circuit, INPUT_TABLES, Netlist, Wire};
 use super::coding::{Coding, bits_for};
 use super::lookup::Lookup;
 use super::{synthesis, tables};
 use crate::life::{Larger, Marks, Near, Totals, Transition};
 
+/// A rule in the form that engines run. It is made by `compiled`, shared, and never changed.
+///
+/// Cells come and go as the planes of a `StateTile`. An engine encodes them into the planes of `coding`, applies
+/// `step`, and decodes them again.
 pub struct Compiled {
     pub coding: Coding,
-    /// From the planes of a `StateTile` to those of the coding, and back.
+    /// From the planes of a `StateTile` to those of the coding.
     pub encode: Circuit,
+    /// From the planes of the coding to those of a `StateTile`.
     pub decode: Circuit,
     pub step: Step,
 }
 
+/// How one generation is computed.
 pub enum Step {
-    /// From `Coding::step_inputs` to the next planes, for even and odd generations.
+    /// Circuits from `Coding::step_inputs` to the next planes, for even and for odd generations.
     Circuits([Circuit; 2]),
     Counting(Counting),
-    /// The planes are those of a `StateTile`.
+    /// Each cell is looked up in a diagram. The planes are those of a `StateTile`.
     Lookup(Arc<Lookup>),
 }
 
-/// A cell's total is `Shape::empty_total`, plus the weighted count of each seen plane times its factor.
+/// A rule that adds up a weighted neighbourhood, as Larger than Life does.
+///
+/// A cell's total is `Shape::empty_total`, plus the weighted count of each seen plane times its factor. The total
+/// favours the cell if it lets it be born or survive.
 pub struct Counting {
     pub rule: Arc<Larger>,
-    /// Each is a power of two, or the negative of one.
+    /// The factor of each seen plane: a power of two, or the negative of one.
     pub factors: Vec<i32>,
-    /// For even and odd generations.
+    /// The totals that favour a cell, for even and for odd generations.
     pub totals: [Totals; 2],
     /// The plane of the live cells.
     pub live: usize,
-    /// From the planes and whether the total favours the cell, to the next planes.
+    /// The circuit from a cell's planes, and whether its total favours it, to its next planes.
     pub ageing: Circuit,
 }
 
+/// Compiles a rule, or finds it among the last few.
 pub fn compiled(transition: &Transition) -> Arc<Compiled> {
-    static RECENT: Recent<Arc<Compiled>> = Recent(Mutex::new(VecDeque::new()));
-    RECENT.get(transition, || {
-        let (coding, step) = choose(transition);
+    static RECENT: RuleCache<Arc<Compiled>> = RuleCache(Mutex::new(VecDeque::new()));
+    RECENT.get_or_make(transition, || {
+        let (coding, step) = choose_coding_and_step(transition);
         let stored = Coding::stored(transition.states());
         Arc::new(Compiled {
             encode: stored.conversion_to(&coding),
@@ -52,40 +62,43 @@ pub fn compiled(transition: &Transition) -> Arc<Compiled> {
     })
 }
 
+/// Whether the rule's step is `Step::Circuits`.
 pub fn is_circuit(transition: &Transition) -> bool {
     transition.near().is_some() || matches!(compiled(transition).step, Step::Circuits(_))
 }
 
-/// For even and odd generations of a rule that `is_adjacent`.
+/// The look-ups for even and odd generations of a rule that `is_adjacent`.
 pub fn lookups(transition: &Transition) -> [Arc<Lookup>; 2] {
-    static RECENT: Recent<[Arc<Lookup>; 2]> = Recent(Mutex::new(VecDeque::new()));
-    RECENT.get(transition, || {
+    static RECENT: RuleCache<[Arc<Lookup>; 2]> = RuleCache(Mutex::new(VecDeque::new()));
+    RECENT.get_or_make(transition, || {
         let lookup = |is_odd: bool| Arc::new(Lookup::new(transition.diagram(is_odd)));
         let even = lookup(false);
         [even.clone(), if transition.alternates() { lookup(true) } else { even }]
     })
 }
 
-/// Engines come and go with every undo and trial, and compiling can take a tenth of a second.
-struct Recent<T>(Mutex<VecDeque<(Transition, T)>>);
+/// What was made for the last few rules. Engines come and go with every undo and trial, and compiling can take a
+/// tenth of a second.
+struct RuleCache<T>(Mutex<VecDeque<(Transition, T)>>);
 
-impl<T: Clone> Recent<T> {
-    const MOST: usize = 16;
+impl<T: Clone> RuleCache<T> {
+    const MAX_ENTRIES: usize = 16;
 
-    fn get(&self, transition: &Transition, make: impl FnOnce() -> T) -> T {
+    fn get_or_make(&self, transition: &Transition, make: impl FnOnce() -> T) -> T {
         let entries = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = entries().iter().find(|(known, _)| known == transition).map(|(_, value)| value.clone());
-        known.unwrap_or_else(|| {
-            let value = make();
-            let mut entries = entries();
-            entries.push_front((transition.clone(), value.clone()));
-            entries.truncate(Self::MOST);
-            value
-        })
+        if let Some((_, value)) = entries().iter().find(|(known, _)| known == transition) {
+            return value.clone();
+        }
+        // The lock is not held meanwhile, so that a slow rule does not hold up others.
+        let value = make();
+        let mut entries = entries();
+        entries.push_front((transition.clone(), value.clone()));
+        entries.truncate(Self::MAX_ENTRIES);
+        value
     }
 }
 
-fn choose(transition: &Transition) -> (Coding, Step) {
+fn choose_coding_and_step(transition: &Transition) -> (Coding, Step) {
     let circuit = match transition {
         Transition::Near(near) => return of_near(near),
         Transition::Larger(larger) => return of_larger(larger),
@@ -108,9 +121,9 @@ fn of_near(rule: &Near) -> (Coding, Step) {
         netlist.finish(&outputs)
     };
     let [even, odd] = rule.stored_tables();
-    let first = circuit(even);
-    let step = Step::Circuits([first.clone(), if even == odd { first } else { circuit(odd) }]);
-    (coding, step)
+    let even_circuit = circuit(even);
+    let odd_circuit = if even == odd { even_circuit.clone() } else { circuit(odd) };
+    (coding, Step::Circuits([even_circuit, odd_circuit]))
 }
 
 fn of_larger(rule: &Arc<Larger>) -> (Coding, Step) {
@@ -142,11 +155,14 @@ fn of_larger(rule: &Arc<Larger>) -> (Coding, Step) {
 
 /// The twin of `states::aged`, on the planes of `Coding::ageing`.
 fn aged(netlist: &mut Netlist, planes: &[Wire], favoured: Wire, states: u16) -> Vec<Wire> {
-    let ([a, b, c], live, ages) = (ALONE, planes[0], &planes[1..]);
-    let mut join = |table: u8, none: bool, wires: &[Wire]| {
-        wires
-            .chunks(2)
-            .fold(Wire::constant(none), |all, pair| netlist.gate(table, [all, pair[0], pair[pair.len() - 1]]))
+    let ([a, b, c], live, ages) = (INPUT_TABLES, planes[0], &planes[1..]);
+    // Folds wires into one, two to a gate, from a constant `start`.
+    let mut join = |table: u8, start: bool, wires: &[Wire]| {
+        let mut all = Wire::constant(start);
+        for pair in wires.chunks(2) {
+            all = netlist.gate(table, [all, pair[0], pair[pair.len() - 1]]);
+        }
+        all
     };
     let dying = join(a | b | c, false, ages);
     // No age is past the last, so only the last has all of its bits.
@@ -158,6 +174,7 @@ fn aged(netlist: &mut Netlist, planes: &[Wire], favoured: Wire, states: u16) -> 
         next.push(netlist.gate(a & !b, [live, favoured, age]));
         return next;
     }
+    // The age goes up by one in each cell that is dying or starts to, and is cleared after the last.
     let mut carry = netlist.gate(a & !b | c, [live, favoured, dying]);
     for &age in ages {
         next.push(netlist.gate((a ^ b) & !c, [age, carry, ending]));

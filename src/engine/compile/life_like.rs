@@ -8,7 +8,7 @@ use crate::life::LifeLike;
 
 /// Signals are numbered: these inputs, then each gate's output in turn.
 pub const INPUTS: [&str; 7] = ["upper0", "upper1", "lower0", "lower1", "outer0", "outer1", "cell"];
-/// The inputs that belong to the common pair of rows come first.
+/// So many inputs, which come first, belong to the common pair of rows.
 pub const PAIR_INPUTS: usize = 4;
 const CELL: usize = 6;
 
@@ -16,8 +16,8 @@ const fn gate(table: u8, a: usize, b: usize, c: usize) -> Gate {
     Gate { table, inputs: [a, b, c] }
 }
 
-/// Found by annealing. The first three gates are common to both rows, so with the two for a row's sum
-/// a word of cells costs 7.5 gates.
+/// Life's circuit, found by annealing. The first three gates are common to both rows, so with the two for a row's
+/// sum a word of cells costs 7.5 gates.
 pub const LIFE: [Gate; 7] = [
     gate(0x8e, 2, 3, 1),
     gate(MAJORITY, 1, 3, 2),
@@ -37,7 +37,7 @@ pub fn derive(rule: LifeLike) -> Vec<Gate> {
     if rule == LifeLike::LIFE {
         return LIFE.to_vec();
     }
-    let goal = Goal::of(rule);
+    let goal = TailGoal::of(rule);
     let mut tail = (1..7).find_map(|length| goal.anneal(length)).unwrap_or_else(|| goal.by_cases());
     for gate in &mut tail {
         gate.inputs = gate.inputs.map(|signal| CELL + signal);
@@ -47,12 +47,12 @@ pub fn derive(rule: LifeLike) -> Vec<Gate> {
 
 /// What must follow the adder, as a truth table over cell, ones, carry, twos and fours (signals 0 to 4).
 /// Rows that cannot occur are in neither set.
-struct Goal {
+struct TailGoal {
     live: u32,
     dead: u32,
 }
 
-impl Goal {
+impl TailGoal {
     const SIGNALS: [u32; 5] = [0xaaaa_aaaa, 0xcccc_cccc, 0xf0f0_f0f0, 0xff00_ff00, 0xffff_0000];
 
     fn of(rule: LifeLike) -> Self {
@@ -68,21 +68,22 @@ impl Goal {
     /// Seven gates that always work: a table for each value of cell and ones, and a choice among them.
     fn by_cases(&self) -> Vec<Gate> {
         let case = |low: u32| {
-            gate((0..8).map(|high| ((self.live >> (4 * high + low) & 1) << high) as u8).sum(), 4, 3, 2)
+            let table = (0..8).map(|high| ((self.live >> (4 * high + low) & 1) << high) as u8).sum();
+            gate(table, 4, 3, 2)
         };
-        (0..4)
-            .map(case)
-            .chain([gate(SELECT, 0, 6, 5), gate(SELECT, 0, 8, 7), gate(SELECT, 1, 10, 9)])
-            .collect()
+        let choice = [gate(SELECT, 0, 6, 5), gate(SELECT, 0, 8, 7), gate(SELECT, 1, 10, 9)];
+        (0..4).map(case).chain(choice).collect()
     }
 
-    /// A short seeded search, so a rule always gets the same circuit and its kernel stays cached.
+    /// Looks for a circuit of `length` gates by simulated annealing. The search is short and seeded, so a rule
+    /// always gets the same circuit and its kernel stays cached.
     fn anneal(&self, length: usize) -> Option<Vec<Gate>> {
         const TEMPERATURE: f32 = 0.3;
         let mut random = fastrand::Rng::with_seed(length as u64);
         let mut gates = vec![gate(0, 0, 0, 0); length];
         let mut flaws = f32::MAX;
-        for _ in 0..[500, 20_000, 200_000, 1_000_000][length.min(4) - 1] {
+        let attempts = [500, 20_000, 200_000, 1_000_000][length.min(4) - 1];
+        for _ in 0..attempts {
             let index = random.usize(..length);
             let before = gates[index];
             match random.u8(..8) {
@@ -90,11 +91,12 @@ impl Goal {
                 3..6 => gates[index].table ^= 1 << random.u8(..8),
                 _ => gates[index].table = random.u8(..),
             }
-            let changed = self.fit_last_gate(&mut gates);
-            if changed == 0.0 {
+            let new_flaws = self.fit_last_gate(&mut gates);
+            if new_flaws == 0.0 {
                 return Some(gates);
-            } else if changed <= flaws || random.f32() < ((flaws - changed) / TEMPERATURE).exp() {
-                flaws = changed;
+            }
+            if new_flaws <= flaws || random.f32() < ((flaws - new_flaws) / TEMPERATURE).exp() {
+                flaws = new_flaws;
             } else {
                 gates[index] = before;
             }
@@ -112,21 +114,22 @@ impl Goal {
         }
         let inputs = last.inputs.map(|signal| signals[signal]);
         last.table = 0;
-        (0..8)
-            .map(|entry| {
-                let rows = evaluate(1 << entry, inputs);
-                let (live, dead) =
-                    ((rows & self.live).count_ones() as f32, (rows & self.dead).count_ones() as f32);
-                last.table |= u8::from(live > 0.0) << entry;
-                2.0 * live * dead / (live + dead).max(1.0)
-            })
-            .sum()
+        let mut flaws = 0.0;
+        for entry in 0..8 {
+            let rows = evaluate(1 << entry, inputs);
+            let live = (rows & self.live).count_ones() as f32;
+            let dead = (rows & self.dead).count_ones() as f32;
+            last.table |= u8::from(live > 0.0) << entry;
+            flaws += 2.0 * live * dead / (live + dead).max(1.0);
+        }
+        flaws
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::life::{Rule, RuleName};
 
     fn assert_computes(gates: &[Gate], rule: LifeLike) {
         for cells in 0..512u32 {
@@ -139,11 +142,8 @@ mod tests {
                 for gate in gates {
                     signals.push(evaluate(gate.table, gate.inputs.map(|signal| signals[signal])) & 1);
                 }
-                assert_eq!(
-                    signals.pop() == Some(1),
-                    rule.next(cell == 1, cells.count_ones() - cell),
-                    "{rule:?}"
-                );
+                let wanted = rule.next(cell == 1, cells.count_ones() - cell);
+                assert_eq!(signals.last() == Some(&1), wanted, "{rule:?}");
             }
         }
     }
@@ -152,10 +152,8 @@ mod tests {
     fn derived_circuits_are_right_for_every_neighbourhood() {
         let mut random = fastrand::Rng::with_seed(3);
         let others = [LifeLike::random(&mut random), LifeLike::random(&mut random), "B/S".parse().unwrap()];
-        for rule in crate::life::RuleName::presets()
-            .filter_map(|(preset, _)| preset.transition().life_like())
-            .chain(others)
-        {
+        let presets = RuleName::presets().filter_map(|(preset, _)| preset.transition().life_like());
+        for rule in presets.chain(others) {
             assert_computes(&derive(rule), rule);
         }
     }
@@ -164,10 +162,10 @@ mod tests {
     fn the_fallback_is_right_too() {
         let mut random = fastrand::Rng::with_seed(4);
         for rule in (0..50).map(|_| LifeLike::random(&mut random)) {
-            let tail = Goal::of(rule)
+            let tail = TailGoal::of(rule)
                 .by_cases()
                 .into_iter()
-                .map(|g| Gate { inputs: g.inputs.map(|s| s + CELL), ..g });
+                .map(|gate| Gate { inputs: gate.inputs.map(|signal| signal + CELL), ..gate });
             assert_computes(&ADDER.into_iter().chain(tail).collect::<Vec<_>>(), rule);
         }
     }
@@ -175,10 +173,8 @@ mod tests {
     #[test]
     fn popular_rules_get_short_circuits() {
         for name in ["HighLife", "Day & Night"] {
-            assert!(
-                derive(name.parse::<crate::life::Rule>().unwrap().plain().unwrap()).len() <= ADDER.len() + 4,
-                "{name}"
-            );
+            let rule = name.parse::<Rule>().unwrap().plain().unwrap();
+            assert!(derive(rule).len() <= ADDER.len() + 4, "{name}");
         }
     }
 }

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use crate::life::diagram::Diagram;
 
+/// A rule's diagram, with the facts that let an engine skip most cells: one that sees no restless state stays as it
+/// is.
 pub struct Lookup {
     pub diagram: Arc<Diagram>,
-    /// By state, 1 unless it is among `Diagram::calm_states`.
+    /// For each state, 0 if it is among `Diagram::calm_states` and 1 otherwise.
     pub is_restless: [u8; 256],
     /// Whether a cell sees any of its four corners.
     pub sees_corners: bool,

@@ -1,4 +1,7 @@
-//! A rule as every engine runs it: a circuit on bit planes where it has few states, or else a diagram to look up.
+//! A rule as every engine runs it: a circuit on bit planes where it has few states, a weighted count where it has a
+//! long range, or else a diagram to look up.
+//!
+//! `compiled` makes that choice. The engines' fastest paths, for Life-like rules, take their gates from `life_like`.
 
 pub mod circuit;
 mod coding;

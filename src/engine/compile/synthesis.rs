@@ -1,16 +1,18 @@
 //! Finds a circuit of three-input gates for any truth table over a cell and its eight neighbours.
 //!
 //! The table is split on one signal after another, as in a decision diagram, until a single gate over the
-//! signals so far tells a part's live arrangements from its dead ones. A short seeded search orders the splits.
+//! signals so far separates a part's live arrangements from its dead ones. A short seeded search orders the splits.
 
 use super::circuit::{Circuit, Gate, MAJORITY, XOR};
 use crate::life::table::TruthTable;
 
-/// The inputs are these for the rows above, through and below a cell. `ones` and `twos` add the other three.
+/// The signals of one row of three cells: the cells, and the two bits of their sum. A circuit's inputs are these
+/// for the rows above, through and below a cell.
 pub const ROW_SIGNALS: [&str; 5] = ["west", "cell", "east", "ones", "twos"];
 pub const INPUTS: usize = 3 * ROW_SIGNALS.len();
 
-/// Offered to every circuit: the sum of the three rows, whose binary digits are signals 15, 19 and 20.
+/// Gates that every circuit may use. They add up the three rows, and the binary digits of the sum are signals 15,
+/// 19 and 20.
 const COUNTER: [Gate; 6] = [
     Gate { table: XOR, inputs: [3, 8, 13] },
     Gate { table: MAJORITY, inputs: [3, 8, 13] },
@@ -19,27 +21,32 @@ const COUNTER: [Gate; 6] = [
     Gate { table: 0x3c, inputs: [16, 17, 17] },
     Gate { table: 0x6a, inputs: [16, 17, 18] },
 ];
-/// Where the search starts: with the count, and with the cells.
+/// The orders of splitting from which the search starts: the count first, and the cells first.
 const FIRST_ORDERS: [[usize; 13]; 2] =
     [[19, 20, 15, 6, 18, 1, 5, 7, 11, 0, 2, 10, 12], [6, 1, 5, 7, 11, 0, 2, 10, 12, 19, 20, 15, 18]];
 /// The search ends after trying this many gates, which takes some hundredths of a second.
-const EFFORT: usize = 4_000_000;
+const MAX_GATES_TRIED: usize = 4_000_000;
 const MOST_ORDERS: usize = 60;
 
-/// From the `INPUTS` to one output. The table's first entry must be dead.
+/// A circuit from the `INPUTS` to one output that follows the table. The table's first entry must be dead.
 pub fn of_table(table: TruthTable) -> Circuit {
     let (mut builder, mut random) = (Builder::new(&row_signals(), &COUNTER), fastrand::Rng::with_seed(1));
-    let [counted, uncounted] =
-        FIRST_ORDERS.map(|order| (builder.build(&[table], !TruthTable::default(), &order), order));
-    let (mut best, mut order) =
-        if counted.0.gates.len() <= uncounted.0.gates.len() { counted } else { uncounted };
+    let every_case = !TruthTable::default();
+    let [count_first, cells_first] = FIRST_ORDERS;
+    let mut order = count_first;
+    let mut best = builder.build(&[table], every_case, &count_first);
+    let other = builder.build(&[table], every_case, &cells_first);
+    if other.gates.len() < best.gates.len() {
+        best = other;
+        order = cells_first;
+    }
     for _ in 0..MOST_ORDERS {
-        if builder.gates_tried > EFFORT {
+        if builder.gates_tried > MAX_GATES_TRIED {
             break;
         }
         let mut changed = order;
         changed.swap(random.usize(..order.len() / 2), random.usize(..order.len()));
-        let circuit = builder.build(&[table], !TruthTable::default(), &changed);
+        let circuit = builder.build(&[table], every_case, &changed);
         if circuit.gates.len() <= best.gates.len() {
             (best, order) = (circuit, changed);
         }
@@ -47,11 +54,13 @@ pub fn of_table(table: TruthTable) -> Circuit {
     best
 }
 
-/// The tables have a row for each case that can occur. In the first, no input or output is set.
+/// A circuit from any inputs to any outputs, split on the inputs in this order. Each table has a row for each of
+/// the cases that can occur. In the first case, no input or output may be set.
 pub fn of_cases(inputs: &[TruthTable], cases: usize, outputs: &[TruthTable], order: &[usize]) -> Circuit {
     Builder::new(inputs, &[]).build(outputs, TruthTable::from_fn(|row| usize::from(row) < cases), order)
 }
 
+/// Each of the `INPUTS` as a table over the arrangements of nine cells.
 fn row_signals() -> Vec<TruthTable> {
     let input = |index: usize| {
         TruthTable::from_fn(|cells| {
@@ -63,14 +72,15 @@ fn row_signals() -> Vec<TruthTable> {
     (0..INPUTS).map(input).collect()
 }
 
-/// Arrangements that must be told apart. The rest do not matter.
+/// Two sets of cases that a signal must tell apart. What it does in the remaining cases does not matter.
 #[derive(Clone, Copy)]
-struct Part {
+struct CaseSplit {
     live: TruthTable,
     dead: TruthTable,
 }
 
-impl Part {
+impl CaseSplit {
+    /// The cases in which `signal` is clear, and those in which it is set.
     fn split(self, signal: TruthTable) -> [Self; 2] {
         [!signal, signal].map(|side| Self { live: self.live & side, dead: self.dead & side })
     }
@@ -79,7 +89,8 @@ impl Part {
         !self.live.is_empty() && !self.dead.is_empty()
     }
 
-    fn is_told_by(&self, signal: &TruthTable) -> bool {
+    /// Whether `signal` is set in all live cases and clear in all dead ones, or the other way round.
+    fn is_separated_by(&self, signal: &TruthTable) -> bool {
         let agrees = |flip: u64| {
             (0..8).all(|word| {
                 let signal = signal.0[word] ^ flip;
@@ -90,12 +101,15 @@ impl Part {
     }
 }
 
+/// Builds circuits over one set of inputs. It keeps the truth table of every signal, so that it can use any of them
+/// again. Each `build` starts afresh from the offered signals.
 struct Builder {
     inputs: usize,
-    /// The inputs, and the gates that every circuit is offered.
+    /// How many signals every circuit starts with: the inputs, and the gates given to `new`.
     offered: usize,
     signals: Vec<TruthTable>,
     gates: Vec<Gate>,
+    /// The work done over all builds.
     gates_tried: usize,
 }
 
@@ -112,45 +126,54 @@ impl Builder {
     fn build(&mut self, tables: &[TruthTable], cases: TruthTable, order: &[usize]) -> Circuit {
         self.gates.truncate(self.offered - self.inputs);
         self.signals.truncate(self.offered);
-        let mut output = |&table: &TruthTable| {
-            let whole = Part { live: table & cases, dead: !table & cases };
-            let result = self.tell_apart(whole, order);
-            if self.signals[result] & cases == whole.live { result } else { self.join(whole, [result; 3]) }
-        };
-        let outputs: Vec<usize> = tables.iter().map(&mut output).collect();
+        let mut outputs = Vec::new();
+        for &table in tables {
+            let whole = CaseSplit { live: table & cases, dead: !table & cases };
+            let signal = self.separate(whole, order);
+            let is_exact = self.signals[signal] & cases == whole.live;
+            let output = if is_exact { signal } else { self.add_separating_gate(whole, [signal; 3]) };
+            outputs.push(output);
+        }
         Circuit::pruned(self.inputs, &self.gates, &outputs)
     }
 
-    /// A signal that is set on one side of the part, either one, and clear on the other.
-    fn tell_apart(&mut self, part: Part, order: &[usize]) -> usize {
-        let known = self.signals.iter().position(|signal| part.is_told_by(signal));
-        let Some((&first, later)) = order.split_first().filter(|_| part.is_mixed() && known.is_none()) else {
-            return known.unwrap_or_default();
-        };
+    /// Finds or makes a signal that is set on one side of the part, either one, and clear on the other.
+    fn separate(&mut self, part: CaseSplit, order: &[usize]) -> usize {
+        if let Some(known) = self.signals.iter().position(|signal| part.is_separated_by(signal)) {
+            return known;
+        }
+        // With nothing to tell apart, or nothing left to split on, any signal will do.
+        if !part.is_mixed() || order.is_empty() {
+            return 0;
+        }
+        let first = order[0];
+        let later = &order[1..];
         if let Some(inputs) = self.single_gate(part) {
-            return self.join(part, inputs);
+            return self.add_separating_gate(part, inputs);
         }
         let [clear, set] = part.split(self.signals[first]);
         if [clear, set].iter().any(|half| (half.live | half.dead).is_empty()) {
-            return self.tell_apart(part, later);
+            return self.separate(part, later);
         }
-        let [clear, set] =
-            [clear, set].map(|half| if half.is_mixed() { self.tell_apart(half, later) } else { first });
-        self.join(part, [first, clear, set])
+        let clear = if clear.is_mixed() { self.separate(clear, later) } else { first };
+        let set = if set.is_mixed() { self.separate(set, later) } else { first };
+        self.add_separating_gate(part, [first, clear, set])
     }
 
-    fn single_gate(&mut self, part: Part) -> Option<[usize; 3]> {
+    /// Three signals over which one gate could separate the part, if there are any.
+    fn single_gate(&mut self, part: CaseSplit) -> Option<[usize; 3]> {
         let mut mixed = Vec::with_capacity(4);
         for a in 0..self.offered {
             let halves = part.split(self.signals[a]);
             for b in a + 1..self.signals.len() {
                 mixed.clear();
                 mixed.extend(
-                    halves.iter().flat_map(|half| half.split(self.signals[b])).filter(Part::is_mixed),
+                    halves.iter().flat_map(|half| half.split(self.signals[b])).filter(CaseSplit::is_mixed),
                 );
                 self.gates_tried += self.signals.len() - b;
-                let tells = |&c: &usize| mixed.iter().all(|quarter| quarter.is_told_by(&self.signals[c]));
-                if let Some(c) = (b..self.signals.len()).find(tells) {
+                let separates =
+                    |&c: &usize| mixed.iter().all(|quarter| quarter.is_separated_by(&self.signals[c]));
+                if let Some(c) = (b..self.signals.len()).find(separates) {
                     return Some([a, b, c]);
                 }
             }
@@ -158,8 +181,8 @@ impl Builder {
         None
     }
 
-    /// Adds the gate over these inputs that tells the part apart.
-    fn join(&mut self, part: Part, inputs: [usize; 3]) -> usize {
+    /// Adds the gate over these inputs that separates the part apart.
+    fn add_separating_gate(&mut self, part: CaseSplit, inputs: [usize; 3]) -> usize {
         let is_live = |entry: u8| !(self.output(Gate { table: 1 << entry, inputs }) & part.live).is_empty();
         let table: u8 = (0..8).map(|entry| u8::from(is_live(entry)) << entry).sum();
         self.push(Gate { table: if table & 1 == 1 { !table } else { table }, inputs })
@@ -171,6 +194,7 @@ impl Builder {
         self.signals.len() - 1
     }
 
+    /// The truth table of a gate over the signals so far.
     fn output(&self, gate: Gate) -> TruthTable {
         let side = |input: usize, entry: u8| {
             let signal = self.signals[gate.inputs[input]];

@@ -2,35 +2,36 @@
 
 use rustc_hash::FxHashMap;
 
-use super::circuit::{ALONE, Circuit, Netlist, SELECT, Wire};
+use super::circuit::{Circuit, INPUT_TABLES, Netlist, SELECT, Wire};
 use super::coding::{Coding, bits_for, columns};
 use super::synthesis;
 use crate::life::diagram::{Diagram, MIDDLE};
 use crate::life::table::{ALL, CENTRE};
 use crate::life::{Marked, Marks, State};
 
-/// With more of either, looking cells up is about as fast, and a GPU's compiler takes seconds.
+/// A rule past these limits is looked up instead. That is then about as fast, and a GPU's compiler would take
+/// seconds.
 const MOST_STATES: u16 = 32;
 const MOST_GATES: usize = 500;
 const MOST_ENTRIES: usize = 1 << 14;
 /// A `TruthTable` has this many rows.
 const MOST_CASES: usize = 512;
 
+/// The circuit of a History rule. Neighbours see two things of a cell: whether it lives, and whether it is a wall.
 pub fn of_history(rule: &Marked) -> (Coding, Circuit) {
     let look = |state: u16| state % 2 + 2 * u16::from(state == u16::from(Marks::WALL));
     let looks: Vec<u16> = (0..rule.marks().states()).map(look).collect();
     let next =
         |cell, passed: usize| rule.marks().next(cell, passed & 1 == 1, (passed as u32 >> 1) << Marks::WALL);
-    by_tests(
-        &looks,
-        &[(0, synthesis::of_table(rule.table())), (1, any_of(&rule.base().neighbourhood().places()))],
-        next,
-    )
+    let lives = (0, synthesis::of_table(rule.table()));
+    let sees_wall = (1, any_of(&rule.base().neighbourhood().places()));
+    by_tests(&looks, &[lives, sees_wall], next)
 }
 
-/// Row by row, so that a compiler can share a row's gate among the three cells that see it.
+/// A circuit that says whether any of these places around a cell is set. It goes row by row, so that a compiler can
+/// share a row's gate among the three cells that see it.
 fn any_of(places: &[usize]) -> Circuit {
-    let (mut netlist, [a, b, c]) = (Netlist::new(synthesis::INPUTS), ALONE);
+    let (mut netlist, [a, b, c]) = (Netlist::new(synthesis::INPUTS), INPUT_TABLES);
     let cell =
         |place: usize| if places.contains(&place) { Coding::around(0, place) } else { Wire::constant(false) };
     let rows = [0, 3, 6].map(|first| netlist.gate(a | b | c, [first, first + 1, first + 2].map(cell)));
@@ -38,44 +39,63 @@ fn any_of(places: &[usize]) -> Circuit {
     netlist.finish(&[any])
 }
 
-/// Empty space stays empty under the diagram.
+/// The circuit of a diagram under which empty space stays empty. `None` if it would be too large.
 pub fn of_diagram(diagram: &Diagram) -> Option<(Coding, Circuit)> {
     if diagram.states() > MOST_STATES || diagram.entries().len() > MOST_ENTRIES {
         return None;
     }
     let classes = diagram.neighbour_classes()?;
-    let firsts: Vec<State> =
+    let first_of_each_class: Vec<State> =
         (0..).zip(&classes).filter(|(state, class)| state == *class).map(|(state, _)| state).collect();
-    let looks: Vec<u16> =
-        classes.iter().map(|class| firsts.partition_point(|first| first < class) as u16).collect();
-    let tested =
-        (firsts.len() <= 2).then(|| of_two_looks(diagram, &looks, firsts[firsts.len() - 1])).flatten();
-    tested
-        .or_else(|| Some(by_choices(diagram, &looks)))
-        .filter(|(_, circuit)| circuit.gates.len() <= MOST_GATES)
+    let looks: Vec<u16> = classes
+        .iter()
+        .map(|class| first_of_each_class.partition_point(|first| first < class) as u16)
+        .collect();
+    let tested = if first_of_each_class.len() <= 2 {
+        of_two_looks(diagram, &looks, first_of_each_class[first_of_each_class.len() - 1])
+    } else {
+        None
+    };
+    let (coding, circuit) = tested.unwrap_or_else(|| by_choices(diagram, &looks));
+    if circuit.gates.len() > MOST_GATES {
+        return None;
+    }
+    Some((coding, circuit))
 }
 
-/// Where neighbours are only on or off, as in WireWorld, arrangements that act alike get one number.
+/// The circuit of a rule whose neighbours are only dead or like the state `on`, as in WireWorld. Arrangements that
+/// act alike get one number, and each bit of that number is a test for `by_tests`.
 fn of_two_looks(diagram: &Diagram, looks: &[u16], on: State) -> Option<(Coding, Circuit)> {
     let (mut outcomes, mut numbers) = (Vec::<Vec<State>>::new(), Vec::new());
     for arrangement in 0..=ALL {
         let mut cells =
             std::array::from_fn(|place| on * State::from((arrangement & !CENTRE) << place & 256 != 0));
-        let next = |cell: u16| {
-            cells[MIDDLE] = cell as State;
-            diagram.next(&cells)
-        };
-        let outcome: Vec<State> = (0..diagram.states()).map(next).collect();
-        numbers.push(outcomes.iter().position(|known| *known == outcome).unwrap_or(outcomes.len()) as u16);
-        outcomes.extend(Some(outcome).filter(|outcome| !outcomes.contains(outcome)));
+        let mut outcome = Vec::new();
+        for state in 0..diagram.states() {
+            cells[MIDDLE] = state as State;
+            outcome.push(diagram.next(&cells));
+        }
+        match outcomes.iter().position(|known| *known == outcome) {
+            Some(number) => numbers.push(number as u16),
+            None => {
+                numbers.push(outcomes.len() as u16);
+                outcomes.push(outcome);
+            }
+        }
     }
     let tables = columns(bits_for(outcomes.len()), MOST_CASES, |row| numbers[row]);
-    let tests = || tables.iter().map(|&table| (0, synthesis::of_table(table))).collect::<Vec<_>>();
+    if looks.len() << tables.len() > MOST_CASES {
+        return None;
+    }
+    let tests: Vec<_> = tables.iter().map(|&table| (0, synthesis::of_table(table))).collect();
     let next = |cell: State, number: usize| outcomes[number.min(outcomes.len() - 1)][usize::from(cell)];
-    (looks.len() << tables.len() <= MOST_CASES).then(|| by_tests(looks, &tests(), next))
+    Some(by_tests(looks, &tests, next))
 }
 
-/// Each test is a circuit on the row signals of one seen plane. `next` gets a bit for each that a cell passes.
+/// The circuit of a rule whose next state follows from a cell's state and the tests that it passes. Several random
+/// codings are tried, and the shortest circuit is kept.
+///
+/// A test is the number of a seen plane, and a circuit on its row signals. `next` gets a bit for each test.
 fn by_tests(
     looks: &[u16],
     tests: &[(usize, Circuit)],
@@ -94,8 +114,8 @@ fn by_tests(
         random.shuffle(&mut order);
         (synthesis::of_cases(&inputs, cases, &columns(coding.planes(), cases, code), &order), coding)
     };
-    let best =
-        (0..4 * MOST_CASES / cases.max(16)).map(attempt).min_by_key(|(outcome, _)| outcome.gates.len());
+    let attempts = 4 * MOST_CASES / cases.max(16);
+    let best = (0..attempts).map(attempt).min_by_key(|(outcome, _)| outcome.gates.len());
     let (outcome, coding) = best.expect("there is at least one attempt");
     let mut netlist = Netlist::new(coding.step_inputs());
     let mut inputs = coding.own();
@@ -106,7 +126,7 @@ fn by_tests(
     (coding, netlist.finish(&outputs))
 }
 
-/// Each node of the diagram becomes a choice by the planes of the cell that it reads.
+/// The circuit of any diagram: each node becomes a choice by the planes of the cell that it reads.
 fn by_choices(diagram: &Diagram, looks: &[u16]) -> (Coding, Circuit) {
     let coding = Coding::with_looks(looks, &mut fastrand::Rng::with_seed(1));
     let mut choices = Choices {
@@ -120,6 +140,7 @@ fn by_choices(diagram: &Diagram, looks: &[u16]) -> (Coding, Circuit) {
     (coding, circuit)
 }
 
+/// The state of `by_choices`. `known` has the wire of each node and plane that is done.
 struct Choices<'a> {
     diagram: &'a Diagram,
     coding: &'a Coding,
@@ -139,12 +160,17 @@ impl Choices<'_> {
         }
         let child = |(&code, &child): (&u16, &u32)| (code, self.node(child as usize, level + 1, plane));
         let options: Vec<(u16, Wire)> = coding.codes.iter().zip(&entries[node..]).map(child).collect();
-        let seen = || (0..coding.seen).map(|plane| Coding::around(plane, place)).collect();
-        let wire = self.choose(&if place == MIDDLE { coding.own() } else { seen() }, &options);
+        let bits = if place == MIDDLE {
+            coding.own()
+        } else {
+            (0..coding.seen).map(|plane| Coding::around(plane, place)).collect()
+        };
+        let wire = self.choose(&bits, &options);
         self.known.insert([node, plane], wire);
         wire
     }
 
+    /// Selects, among the options, the wire whose code `bits` spell.
     fn choose(&mut self, bits: &[Wire], options: &[(u16, Wire)]) -> Wire {
         let Some((&highest, lower)) = bits.split_last() else { return options[0].1 };
         let (set, clear): (Vec<_>, Vec<_>) =

@@ -1,4 +1,4 @@
-//! The same stories under every family of rules, on every kind of grid.
+//! The conformance suite under every family of rules, on every kind of grid.
 
 use fastrand::Rng;
 
@@ -9,7 +9,7 @@ use crate::engine::reference::Reference;
 use crate::engine::{Cancel, Engine, native};
 use crate::life::{Edit, Generation, Rect, Rule, Soup};
 
-/// One with no symmetry at all, in which a quarter of the arrangements live.
+/// A rule with no symmetry at all, in which a quarter of the arrangements live.
 const LOPSIDED: &str =
     "MAPEAgjQQkgFIIEQTAJhCBBGAIkgUAJEiCEQQgwAkiBFCAJQBKEIAlBAjCEEEgCIYEEQAkSIIRBCDACSIEUIAlAEg";
 const NEAR_RULES: [&str; 11] = [

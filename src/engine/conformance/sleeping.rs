@@ -18,7 +18,8 @@ fn device_tiles(compute: &Compute, rule: &Rule) -> Vec<Box<dyn Engine>> {
         .collect()
 }
 
-/// Small soups, some on the edges, that have the time to settle and to send out gliders.
+/// Holds the engines against the dense grid, which never sleeps. The soups are small, some lie on the edges, and
+/// they have the time to settle and to send out gliders.
 fn assert_wake_alike(rule: &Rule, mut engines: Vec<Box<dyn Engine>>) {
     let (mut random, mut dense, extent) = (Rng::with_seed(9), grid(rule), rule.topology.extent());
     for round in 0..16 {
@@ -32,7 +33,9 @@ fn assert_wake_alike(rule: &Rule, mut engines: Vec<Box<dyn Engine>>) {
             engine.read(Rect::EVERYWHERE).unwrap()
         };
         let wanted = run(&mut dense);
-        assert!(engines.iter_mut().all(|engine| run(engine) == wanted), "{rule}, round {round}");
+        for engine in &mut engines {
+            assert!(run(engine) == wanted, "{rule}, round {round}");
+        }
     }
 }
 
@@ -85,9 +88,8 @@ fn opencl_tiles_match_the_reference() {
     let compute = Compute::for_tests();
     let life = ["", "", ":T64,64", ":T65,129", ":T160,97", ":T0,66", ":P64,95", ":P130,70", ":P70,0"];
     let rules = life.map(|grid| format!("B3/S23{grid}"));
-    for (seed, text) in
-        (800..).zip(rules.iter().map(String::as_str).chain(["B0135/S014", "WireWorld:P100,70"]))
-    {
+    let texts = rules.iter().map(String::as_str).chain(["B0135/S014", "WireWorld:P100,70"]);
+    for (seed, text) in (800..).zip(texts) {
         let rule = rule_from_text(text).unwrap();
         hold_against_reference(&rule, seed, device_tiles(&compute, &rule));
     }
@@ -113,9 +115,8 @@ fn opencl_tiles_stop_before_a_ship_leaves_their_plane() {
     engine.apply(&[Edit::add(start.clone())]).unwrap();
     let passed = engine.advance(1000, &Cancel::default()).unwrap() as i64;
     assert!(matches!(engine.advance(1000, &Cancel::default()), Err(Error::TooWide)));
-    assert!(
-        passed > 200 && engine.read(Rect::EVERYWHERE).unwrap() == start.translated(passed / 4, passed / 4)
-    );
+    assert!(passed > 200);
+    assert!(engine.read(Rect::EVERYWHERE).unwrap() == start.translated(passed / 4, passed / 4));
 }
 
 #[test]

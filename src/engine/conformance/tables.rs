@@ -1,4 +1,4 @@
-//! The same stories under random tables, the marked rules and von Neumann's.
+//! The conformance suite under random tables, the marked rules and von Neumann's.
 
 use fastrand::Rng;
 
@@ -23,7 +23,8 @@ const NAMED: [&str; 11] = [
     "Hutton32",
 ];
 
-/// Its states fall into so many kinds that neighbours tell apart. `first` is a line before the random ones.
+/// A rule table of twelve random lines. Its states fall into so many kinds that neighbours tell apart. `first` is a
+/// line to put before the random ones.
 fn random_table(seed: u64, (states, kinds): (u16, u16), first: &str, grid: &str) -> Rule {
     let mut random = Rng::with_seed(seed);
     let (neighbourhood, count, symmetry) =
@@ -49,7 +50,8 @@ fn random_table(seed: u64, (states, kinds): (u16, u16), first: &str, grid: &str)
     rule_from_text(&text).unwrap()
 }
 
-/// Each result depends on which of many values is met first, so its diagram would be huge.
+/// A table that is kept as rows. Each result depends on which of many values is met first, so its diagram would be
+/// huge.
 fn too_large_for_nodes() -> Rule {
     let all: String = (1..90).map(|state| format!("{state},")).collect();
     let others: String = (2..8).map(|number| format!("var a{number}={{0,a}}\n")).collect();
@@ -60,6 +62,7 @@ fn too_large_for_nodes() -> Rule {
     rule
 }
 
+/// Named and random tables on all kinds of grid. `every` thins them out: 1 gives all, and 5 about a fifth.
 fn rules(every: usize) -> impl Iterator<Item = Rule> {
     let sizes = [(2, 2), (3, 3), (5, 2), (4, 4), (20, 2), (40, 3), (256, 4)];
     let named = NAMED
@@ -80,12 +83,16 @@ fn rules(every: usize) -> impl Iterator<Item = Rule> {
 
 #[test]
 fn native_tables_match_the_reference_on_every_grid() {
-    let mut methods = [0; 2];
+    let mut circuits = 0;
+    let mut lookups = 0;
     for (seed, rule) in (800..).zip(rules(1)) {
-        methods[usize::from(matches!(compiled(&rule.transition).step, Step::Lookup(_)))] += 1;
+        match compiled(&rule.transition).step {
+            Step::Lookup(_) => lookups += 1,
+            _ => circuits += 1,
+        }
         hold_against_reference(&rule, seed, native_forms(&rule));
     }
-    assert!(methods.iter().all(|&count| count > 15), "circuits and look-ups: {methods:?}");
+    assert!(circuits > 15 && lookups > 15, "{circuits} circuits and {lookups} look-ups");
 }
 
 #[test]

@@ -88,7 +88,7 @@ pub fn split_into_layers(tile: &Tile, next: &Leaf, generations: u128) -> [Leaf; 
         }
     }
     let others = std::array::from_fn(|y| rows[y] & !north[y]);
-[leaf_of(others), leaf_of(north)]
+    [leaf_of(others), leaf_of(north)]
 }
 
 fn leaf_of(rows: [u32; 32]) -> Leaf {

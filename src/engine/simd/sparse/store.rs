@@ -60,7 +60,7 @@ impl TileStore {
     }
 
     /// `Tiling::towards`, with a short cut away from the edges.
-#[inline]
+    #[inline]
     fn towards(&self, place: Point, direction: usize) -> Option<Point> {
         if self.inner.contains(place) {
             return Some(place.offset(direction as i64 % 3 - 1, direction as i64 / 3 - 1));
