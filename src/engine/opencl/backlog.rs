@@ -2,6 +2,8 @@
 
 use crate::cl::{self, Compute};
 
+/// Counts the passes that are queued on the device, and waits for them once there are too many. Queueing is much
+/// quicker than stepping, so without it a cancelled run would go on for a long time.
 pub struct Backlog {
     compute: Compute,
     most_work: f64,
@@ -11,16 +13,20 @@ pub struct Backlog {
 }
 
 impl Backlog {
-    /// Work is counted in chunk updates for each compute unit.
+    /// A backlog with these limits. Work is counted in chunk updates for each compute unit.
     pub fn new(compute: &Compute, most_work: f64, most_passes: u32) -> Self {
         Self { compute: compute.clone(), most_work, most_passes, work: 0.0, passes: 0 }
     }
 
     pub fn add_pass(&mut self, work: f64) -> cl::Result<()> {
         (self.work, self.passes) = (self.work + work, self.passes + 1);
-        if self.work > self.most_work || self.passes > self.most_passes { self.drain() } else { Ok(()) }
+        if self.work > self.most_work || self.passes > self.most_passes {
+            self.drain()?;
+        }
+        Ok(())
     }
 
+    /// Waits until the device has done all that is queued.
     pub fn drain(&mut self) -> cl::Result<()> {
         (self.work, self.passes) = (0.0, 0);
         self.compute.finish()

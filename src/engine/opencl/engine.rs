@@ -9,6 +9,11 @@ use crate::frame::{Coverage, Values};
 use crate::life::{Blend, Edit, Generation, Pattern, Rect, Rule, Soup, Stats, Transition};
 use crate::picture::Blocks;
 
+/// The engine that computes every cell of a grid on an OpenCL device.
+///
+/// `stack` holds the cells, and `stepper` launches the kernels of the rule, which compile in the background. Along
+/// an endless side the grid holds only the part with cells, and `window` moves and grows it. The cells stay on the
+/// device: `survey` leaves its coverage there too.
 pub struct OpenCl {
     rule: Rule,
     stack: Stack,
@@ -17,10 +22,12 @@ pub struct OpenCl {
     window: Window,
 }
 
+/// The kernels that step the grid. An engine keeps its variant for life, since the two lay the grid out
+/// differently.
 enum Stepper {
-    /// Its kernels join the edges themselves.
+    /// For Life-like rules on the commonest grids. Its kernels join the edges themselves.
     Plain(plain::Stepper),
-    /// Before each pass, a margin around the grid is filled with what is seen across its edges.
+    /// For all else. Before each pass, a margin around the grid is filled with what is seen across its edges.
     General(general::Stepper),
 }
 
@@ -37,7 +44,10 @@ impl OpenCl {
             }
         };
         let window = Window::new(&rule, margin);
-        let area = rule.plain().and(rule.topology.grid()).unwrap_or(window.first_area());
+        let area = match rule.topology.grid() {
+            Some(grid) if rule.plain().is_some() => grid,
+            _ => window.first_area(),
+        };
         Ok(Self { stack: Stack::new(compute, &rule, area)?, rule, stepper, is_odd: false, window })
     }
 
@@ -54,15 +64,19 @@ impl OpenCl {
         let cells = cells.clone().clipped(self.rule.topology.extent());
         let [filled, ages @ ..] = &mut self.stack.grids[..] else { return Ok(()) };
         let mut placed = cells.clone();
-        if let Some(bounds) =
-            cells.stats().bounds.filter(|_| blend == Blend::Toggle && !cells.ages().is_empty())
+        // Toggling kills the cells that are already there, so those get no ages.
+        if blend == Blend::Toggle
+            && !cells.ages().is_empty()
+            && let Some(bounds) = cells.stats().bounds
         {
             placed.blend(&filled.read(bounds)?, Blend::Erase);
         }
         filled.blend(&cells, blend)?;
         for (bit, grid) in ages.iter_mut().enumerate() {
             grid.blend(&cells, Blend::Erase)?;
-            if let Some(set) = placed.ages().get(bit).filter(|_| blend != Blend::Erase) {
+            if blend != Blend::Erase
+                && let Some(set) = placed.ages().get(bit)
+            {
                 grid.blend(set, Blend::Add)?;
             }
         }
@@ -77,7 +91,10 @@ impl OpenCl {
                 self.stack.grids[0].clear(outside)?;
             }
         }
-        self.stack.grids[1..].iter_mut().try_for_each(|ages| ages.clear(soup.area))
+        for ages in &mut self.stack.grids[1..] {
+            ages.clear(soup.area)?;
+        }
+        Ok(())
     }
 }
 
@@ -140,11 +157,18 @@ impl Engine for OpenCl {
 
     fn apply(&mut self, edits: &[Edit]) -> Result<()> {
         self.window.make_room_for(&mut self.stack, edits)?;
-        edits.iter().try_for_each(|edit| match edit {
-            Edit::Cells(cells, blend) => self.blend(cells, *blend),
-            Edit::Clear(area) => self.stack.grids.iter_mut().try_for_each(|grid| grid.clear(*area)),
-            Edit::Soup(soup) => self.fill(soup),
-        })
+        for edit in edits {
+            match edit {
+                Edit::Cells(cells, blend) => self.blend(cells, *blend)?,
+                Edit::Clear(area) => {
+                    for grid in &mut self.stack.grids {
+                        grid.clear(*area)?;
+                    }
+                }
+                Edit::Soup(soup) => self.fill(soup)?,
+            }
+        }
+        Ok(())
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
@@ -161,9 +185,7 @@ impl Engine for OpenCl {
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
-        Ok(Coverage {
-            blocks,
-            values: Values::Device(self.stack.survey(blocks, self.rule.transition.fading(blocks.level))?),
-        })
+        let coverage = self.stack.survey(blocks, self.rule.transition.fading(blocks.level))?;
+        Ok(Coverage { blocks, values: Values::Device(coverage) })
     }
 }

@@ -2,51 +2,15 @@
 
 use std::sync::LazyLock;
 
-use crate::cl::{Device, ProgramSource};
 use crate::engine::compile::circuit::{Circuit, Gate};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    /// Plain OpenCL C 1.2.
-    Portable,
-    /// With the shuffles of Intel's sub-groups.
-    SubGroups,
-    /// With NVIDIA's three-input logic and warp shuffles.
-    Ptx,
-}
-
-impl Form {
-    pub fn best(device: &Device) -> Self {
-        let switched_off =
-            std::env::var_os("LIFELENS_PORTABLE_KERNELS").is_some_and(|value| !value.is_empty());
-        Self::all(device)
-            .filter(|&form| form == Self::Portable || !switched_off)
-            .last()
-            .unwrap_or(Self::Portable)
-    }
-
-    /// Every form that the device can run, the best last.
-    pub fn all(device: &Device) -> impl Iterator<Item = Self> + use<> {
-        let forms =
-            [(Self::Portable, true), (Self::SubGroups, device.has_sub_groups), (Self::Ptx, device.has_ptx)];
-        forms.into_iter().filter_map(|(form, is_there)| is_there.then_some(form))
-    }
-
-    pub(super) fn define_in(self, source: ProgramSource) -> ProgramSource {
-        match self {
-            Self::Portable => source,
-            Self::SubGroups => source.define("SUB_GROUPS", 1),
-            Self::Ptx => source.define("PTX", 1),
-        }
-    }
-}
-
-/// Declares the gate's output as a variable of this `kind`, and adds that to the signals' `names`.
-pub fn statement(kind: &str, gate: Gate, names: &mut Vec<String>) -> String {
+/// The statement that declares the gate's output as a variable of type `c_type`. Its name is added to `names`,
+/// which has the name of each signal so far.
+pub fn statement(c_type: &str, gate: Gate, names: &mut Vec<String>) -> String {
     static FORMULAS: LazyLock<Vec<String>> = LazyLock::new(formulas);
     let (name, [a, b, c]) = (format!("signal{}", names.len()), gate.inputs.map(|input| &names[input]));
     let spelled_out = FORMULAS[usize::from(gate.table)].replace('A', a).replace('B', b).replace('C', c);
-    let code = format!(" {kind} {name} = GATE({:#04x}, {a}, {b}, {c}, {spelled_out});", gate.table);
+    let code = format!(" {c_type} {name} = GATE({:#04x}, {a}, {b}, {c}, {spelled_out});", gate.table);
     names.push(name);
     code
 }
@@ -54,16 +18,18 @@ pub fn statement(kind: &str, gate: Gate, names: &mut Vec<String>) -> String {
 /// Statements that set `next.plane` from the circuit's inputs, which have these names.
 pub fn circuit_code(circuit: &Circuit, inputs: impl Iterator<Item = String>) -> String {
     let mut names: Vec<String> = inputs.collect();
-    let gates: String = circuit.gates.iter().map(|&gate| statement("Chunk", gate, &mut names)).collect();
-    let outputs = circuit
-        .outputs
-        .iter()
-        .enumerate()
-        .map(|(plane, &signal)| format!(" next.plane[{plane}] = {};", names[signal]));
-    gates + &outputs.collect::<String>()
+    let mut code = String::new();
+    for &gate in &circuit.gates {
+        code += &statement("Chunk", gate, &mut names);
+    }
+    for (plane, &signal) in circuit.outputs.iter().enumerate() {
+        code += &format!(" next.plane[{plane}] = {};", names[signal]);
+    }
+    code
 }
 
-/// For each gate table, a shortest formula in A, B and C, for devices that have no such gate.
+/// For each gate table, a shortest formula in A, B and C, for devices that have no three-input gate. They are found
+/// in order of cost, each from one or two cheaper ones.
 fn formulas() -> Vec<String> {
     let mut best: Vec<Option<(u32, String)>> = vec![None; 256];
     for (table, name) in [(0xf0, "A"), (0xcc, "B"), (0xaa, "C"), (0x00, "0u")] {

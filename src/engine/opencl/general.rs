@@ -1,25 +1,30 @@
 //! Launches the kernel that steps a rule's circuit, adds up its neighbourhood, or looks its cells up.
 
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use super::backlog::Backlog;
 use super::grid::ChunkBuffer;
 use super::specialise::{self, Run};
-use super::stack::Stack;
+use super::stack::{Stack, StepLaunch};
 use super::{Form, OPERATIONS_A_LAUNCH, groups_too_small};
-use crate::cl::{Argument, Buffer, Compute, Kernel, LocalBytes, ProgramSource};
+use crate::cl::{self, Argument, Buffer, Compute, Device, Kernel, LocalBytes, ProgramSource};
 use crate::engine::Result;
 use crate::engine::background::Background;
-use crate::engine::compile::{self, Compiled, Step};
+use crate::engine::compile::{self, Compiled, Counting, Step};
 use crate::life::{Rule, Topology};
 
 /// The most generations in a pass of a circuit.
 const DEPTH: usize = 16;
-/// Below this range, a box is counted faster as runs.
-const LEAST_BOX: u32 = 6;
+/// Below this range, a box is counted faster as runs than by the kernel for boxes.
+const MIN_BOX_RANGE: u32 = 6;
 /// The most that one work-item does in a launch: moving a run down by a row, so many times.
 const MOVES_A_LAUNCH: usize = 10_000;
 
+/// Steps a stack of planes under any rule, one pass at a time.
+///
+/// A new rule's kernels compile in the background, and the first `pass` waits for them. Where edges are joined, the
+/// stack must have `margin` cells around the grid.
 pub struct Stepper {
     compute: Compute,
     rule: Rule,
@@ -29,21 +34,52 @@ pub struct Stepper {
     pub backlog: Backlog,
 }
 
+/// The compiled kernels of one rule, with the tables that they read.
 enum Kernels {
+    /// `kernels/near.cl`
     Circuits(Kernel),
-    Box {
-        step: Kernel,
-        find_seen: Kernel,
-    },
-    Counting {
-        step: Kernel,
-        find_seen: Kernel,
-        runs: Buffer<Run>,
-        run_count: usize,
-        totals: ChunkBuffer,
-        bits: usize,
-    },
+    Box(BoxKernels),
+    Counting(RunKernels),
+    /// `kernels/lookup.cl`, and the entries of the diagram.
     Lookup(Kernel, Buffer<u32>),
+}
+
+/// The kernels of `kernels/box.cl`.
+struct BoxKernels {
+    step: Kernel,
+    find_seen: Kernel,
+}
+
+/// The kernels of `kernels/larger.cl`.
+struct RunKernels {
+    step: Kernel,
+    find_seen: Kernel,
+    runs: Buffer<Run>,
+    run_count: usize,
+    /// Where the work-items' totals wait between two launches.
+    totals: ChunkBuffer,
+    /// The chunks that one work-item's totals take.
+    total_bits: usize,
+}
+
+/// What the launches of one pass depend on, whichever kernel makes it.
+struct PassContext<'a> {
+    device: &'static Device,
+    compiled: &'a Compiled,
+    /// The rows of the planes.
+    height: usize,
+    /// The chunks in a row.
+    columns: usize,
+    range: usize,
+    /// 1 if the pass starts on an odd generation.
+    is_odd: u32,
+}
+
+/// A pass that has been queued.
+struct QueuedPass {
+    generations: usize,
+    /// About how much work a chunk took, where one generation of a short circuit is 1.
+    effort: usize,
 }
 
 impl Stepper {
@@ -62,16 +98,16 @@ impl Stepper {
 
     /// Whether the planes and their margins serve another rule on the same grid.
     pub fn can_take(&self, Rule { transition, .. }: &Rule) -> bool {
-        (transition.states(), transition.range())
-            == (self.rule.transition.states(), self.rule.transition.range())
-            && std::mem::discriminant(&compile::compiled(transition).step)
-                == std::mem::discriminant(&self.compiled.step)
+        transition.states() == self.rule.transition.states()
+            && transition.range() == self.rule.transition.range()
+            && discriminant(&compile::compiled(transition).step) == discriminant(&self.compiled.step)
     }
 
+    /// Starts to compile the kernels of a rule that it `can_take`.
     pub fn set_rule(&mut self, rule: &Rule) {
         (self.rule, self.compiled) = (rule.clone(), compile::compiled(&rule.transition));
         let (compute, compiled, form, rows) =
-            (self.compute.clone(), self.compiled.clone(), self.form, self.rows());
+            (self.compute.clone(), self.compiled.clone(), self.form, self.item_rows());
         let is_walled = rule.topology.is_walled();
         self.kernels.start(move || {
             let kernel =
@@ -84,23 +120,16 @@ impl Stepper {
                     Kernels::Circuits(kernel(&source, "step_near")?)
                 }
                 Step::Counting(counting)
-                    if counting.rule.shape().reach() >= LEAST_BOX && specialise::is_box(counting) =>
+                    if counting.rule.shape().reach() >= MIN_BOX_RANGE && specialise::is_box(counting) =>
                 {
                     let source = specialise::boxed(&compiled, counting);
-                    Kernels::Box {
+                    Kernels::Box(BoxKernels {
                         step: kernel(&source, "step_box")?,
                         find_seen: kernel(&source, "find_seen")?,
-                    }
+                    })
                 }
                 Step::Counting(counting) => {
-                    let (list, mut runs) = (specialise::runs(counting), Buffer::new(&compute, 1)?);
-                    runs.write(&[&list[..], &[[0; 4]]].concat())?;
-                    let source = specialise::larger(&compiled, counting, &list);
-                    let (step, find_seen) = (kernel(&source, "step_larger")?, kernel(&source, "find_seen")?);
-                    let bits =
-                        specialise::total_bits(counting) << u8::from(counting.rule.shape().is_triangular());
-                    let totals = Buffer::new(&compute, 0)?;
-                    Kernels::Counting { step, find_seen, runs, run_count: list.len(), totals, bits }
+                    Kernels::Counting(RunKernels::build(&compute, &compiled, counting)?)
                 }
                 Step::Lookup(lookup) => {
                     let diagram = &lookup.diagram;
@@ -116,7 +145,8 @@ impl Stepper {
         self.kernels.is_ready()
     }
 
-    /// A mirrored margin does not follow its original under every rule, so it lasts one generation.
+    /// The most generations in a pass. Across a twisted edge it is one, because a mirrored margin does not evolve
+    /// as its original does under every rule.
     pub fn stride(&self) -> u64 {
         if !matches!(self.compiled.step, Step::Circuits(_)) || self.rule.topology.is_twisted() {
             1
@@ -132,7 +162,7 @@ impl Stepper {
     }
 
     /// The rows in a work-item of `step_near`: as many as a GPU's registers hold.
-    fn rows(&self) -> usize {
+    fn item_rows(&self) -> usize {
         let is_long =
             matches!(&self.compiled.step, Step::Circuits([circuit, _]) if circuit.gates.len() > 150);
         match self.compiled.coding.planes() {
@@ -148,96 +178,157 @@ impl Stepper {
         if self.margin() > 0 {
             stack.join_edges(self.margin() as i32)?;
         }
-        let (rows, mut depth, device) =
-            (self.rows(), generations.min(self.stride()) as usize, self.compute.device);
-        let ([_, height, columns, _], seen) =
-            (stack.shape().map(|count| count as usize), self.compiled.coding.seen);
-        let (range, is_odd) = (self.rule.transition.range() as usize, u32::from(is_odd));
-        let in_line = |kernel: &Kernel, items: usize| [[items, 1], [kernel.largest_group.min(64), 1]];
-        let limit = |kernel: &mut Kernel, operations: usize| {
-            kernel.limit_launches(OPERATIONS_A_LAUNCH / operations.max(1) as f64)
+        let item_rows = self.item_rows();
+        let depth = generations.min(self.stride()) as usize;
+        let [_, height, columns, _] = stack.shape().map(|count| count as usize);
+        let context = PassContext {
+            device: self.compute.device,
+            compiled: &self.compiled,
+            height,
+            columns,
+            range: self.rule.transition.range() as usize,
+            is_odd: u32::from(is_odd),
         };
-        let gates = if let Step::Circuits([circuit, _]) = &self.compiled.step {
-            circuit.gates.len() + 3 * seen
-        } else {
-            0
+        let queued = match self.kernels.wait()? {
+            Kernels::Circuits(kernel) => context.step_circuit(stack, kernel, item_rows, depth)?,
+            Kernels::Box(kernels) => context.step_box(stack, kernels)?,
+            Kernels::Counting(kernels) => context.step_runs(stack, kernels)?,
+            Kernels::Lookup(kernel, entries) => context.step_lookup(stack, kernel, entries)?,
         };
-        // Against that of a short circuit.
-        let effort = match self.kernels.wait()? {
-            Kernels::Circuits(kernel) => {
-                let item_bytes = seen * (32 + 8 * rows);
-                let (across, most_items) = match self.compiled.coding.planes() {
-                    _ if !device.is_gpu => (4, 64),
-                    // Their registers would leave room for only one larger group.
-                    3..=4 => (8, 128),
-                    _ => (8, 256),
-                };
-                let down = kernel
-                    .largest_group
-                    .min(most_items)
-                    .min((device.limits.local_bytes as usize - 1) / item_bytes)
-                    / across;
-                if rows * down < 4 {
-                    return Err(groups_too_small());
-                }
-                depth = depth.min((rows * down / 8).max(1));
-                let items = [
-                    (columns + 1).div_ceil(across - 1) * across,
-                    height.div_ceil(rows * down - 2 * depth) * down,
-                ];
-                let exchange = LocalBytes(item_bytes * across * down);
-                limit(kernel, depth * rows * 4 * gates);
-                stack.step(
-                    kernel,
-                    [items, [across, down]],
-                    None,
-                    &[&[&(depth as i32), &is_odd, &exchange]],
-                )?;
-                depth * seen
-            }
-            Kernels::Box { step, find_seen } => {
-                let band_rows = (4 * height * columns / (768 * device.compute_units as usize))
-                    .clamp(range / 2 + 8, 8 * range + 128);
-                let launch = in_line(step, 4 * columns * height.div_ceil(band_rows));
-                limit(step, (band_rows + range) * (400 + range / 2));
-                stack.step(step, launch, Some((find_seen, 1)), &[&[&(band_rows as i32), &is_odd]])?;
-                50
-            }
-            Kernels::Counting { step, find_seen, runs, run_count, totals, bits } => {
-                // Each band first walks through twice the range, so bands are as long as a busy device allows.
-                let band_rows = (height * columns / (512 * device.compute_units as usize))
-                    .clamp(range + 8, 2 * range + 128);
-                let (launch, parity) = (in_line(step, columns * height.div_ceil(band_rows)), stack.parity());
-                let to_find = if self.compiled.coding.planes() == 1 { 0 } else { seen };
-                // A long walk is cut into legs, between which the totals wait in memory.
-                let (walk, band_rows) = (band_rows + 2 * range, band_rows as i32);
-                let leg = (MOVES_A_LAUNCH / (*run_count).max(1)).clamp(1, walk);
-                totals.reserve(if leg < walk { launch[0][0] * *bits } else { 0 })?;
-                limit(step, leg * *run_count * (40 + 12 * *bits));
-                let legs: Vec<[i32; 2]> =
-                    (0..walk).step_by(leg).map(|from| [from as i32, (from + leg) as i32]).collect();
-                let rests: Vec<[&dyn Argument; _]> = legs
-                    .iter()
-                    .map(|leg| {
-                        [&*runs as _, &band_rows as _, &is_odd as _, &parity as _, leg as _, &*totals as _]
-                    })
-                    .collect();
-                let rests: Vec<&[&dyn Argument]> = rests.iter().map(|rest: &[_; 6]| &rest[..]).collect();
-                stack.step(step, launch, Some((find_seen, to_find)), &rests)?;
-                range * run_count.div_ceil(2)
-            }
-            Kernels::Lookup(kernel, entries) => {
-                limit(kernel, 128 * 100);
-                stack.step(kernel, in_line(kernel, columns * height), None, &[&[entries]])?;
-                let words = if let Step::Lookup(lookup) = &self.compiled.step {
-                    lookup.diagram.row_words()
-                } else {
-                    None
-                };
-                100 * words.unwrap_or(1)
-            }
-        };
-        self.backlog.add_pass((height * columns * effort) as f64 / f64::from(device.compute_units))?;
-        Ok(depth as u64)
+        let work = (height * columns * queued.effort) as f64 / f64::from(context.device.compute_units);
+        self.backlog.add_pass(work)?;
+        Ok(queued.generations as u64)
     }
+}
+
+impl RunKernels {
+    fn build(compute: &Compute, compiled: &Compiled, counting: &Counting) -> cl::Result<Self> {
+        let list = specialise::runs(counting);
+        let mut runs = Buffer::new(compute, 1)?;
+        // One more, so that the buffer is never empty.
+        runs.write(&[&list[..], &[[0; 4]]].concat())?;
+        let source = specialise::larger(compiled, counting, &list);
+        let kernel = |name| Kernel::new(compute, &compute.program(&source)?, name);
+        // On triangles a work-item keeps a second set of totals, for the cells that point the other way.
+        let sets = if counting.rule.shape().is_triangular() { 2 } else { 1 };
+        Ok(Self {
+            step: kernel("step_larger")?,
+            find_seen: kernel("find_seen")?,
+            runs,
+            run_count: list.len(),
+            totals: Buffer::new(compute, 0)?,
+            total_bits: sets * specialise::total_bits(counting),
+        })
+    }
+}
+
+impl PassContext<'_> {
+    /// Queues up to `max_depth` generations: as many as suit the largest group that fits the device.
+    fn step_circuit(
+        &self,
+        stack: &mut Stack,
+        kernel: &mut Kernel,
+        item_rows: usize,
+        max_depth: usize,
+    ) -> Result<QueuedPass> {
+        let seen = self.compiled.coding.seen;
+        let item_bytes = seen * (32 + 8 * item_rows);
+        let (across, max_items) = match self.compiled.coding.planes() {
+            _ if !self.device.is_gpu => (4, 64),
+            // The registers for so many planes would leave room for only one larger group.
+            3..=4 => (8, 128),
+            _ => (8, 256),
+        };
+        let items_in_local_memory = (self.device.limits.local_bytes as usize - 1) / item_bytes;
+        let down = kernel.largest_group.min(max_items).min(items_in_local_memory) / across;
+        let group_rows = item_rows * down;
+        if group_rows < 4 {
+            return Err(groups_too_small());
+        }
+        let depth = max_depth.min((group_rows / 8).max(1));
+        // Groups overlap by one chunk across, and by the rows that the pass spoils down.
+        let items = [
+            (self.columns + 1).div_ceil(across - 1) * across,
+            self.height.div_ceil(group_rows - 2 * depth) * down,
+        ];
+        let exchange = LocalBytes(item_bytes * across * down);
+        let gates = match &self.compiled.step {
+            Step::Circuits([circuit, _]) => circuit.gates.len() + 3 * seen,
+            _ => 0,
+        };
+        limit_launches(kernel, depth * item_rows * 4 * gates);
+        let launch = StepLaunch { items, group: [across, down], find_seen: None };
+        stack.step(kernel, launch, &[&[&(depth as i32), &self.is_odd, &exchange]])?;
+        Ok(QueuedPass { generations: depth, effort: depth * seen })
+    }
+
+    fn step_box(
+        &self,
+        stack: &mut Stack,
+        BoxKernels { step, find_seen }: &mut BoxKernels,
+    ) -> Result<QueuedPass> {
+        let Self { device, height, columns, range, is_odd, .. } = *self;
+        let busy_items = 768 * device.compute_units as usize;
+        let band_rows = (4 * height * columns / busy_items).clamp(range / 2 + 8, 8 * range + 128);
+        let launch = StepLaunch {
+            find_seen: Some((find_seen, 1)),
+            ..StepLaunch::in_line(step, 4 * columns * height.div_ceil(band_rows))
+        };
+        limit_launches(step, (band_rows + range) * (400 + range / 2));
+        stack.step(step, launch, &[&[&(band_rows as i32), &is_odd]])?;
+        Ok(QueuedPass { generations: 1, effort: 50 })
+    }
+
+    fn step_runs(&self, stack: &mut Stack, kernels: &mut RunKernels) -> Result<QueuedPass> {
+        let Self { device, compiled, height, columns, range, is_odd } = *self;
+        let RunKernels { ref mut step, ref mut find_seen, ref runs, run_count, ref mut totals, total_bits } =
+            *kernels;
+        // Each band first walks through twice the range, so bands are as long as a busy device allows.
+        let busy_items = 512 * device.compute_units as usize;
+        let band_rows = (height * columns / busy_items).clamp(range + 8, 2 * range + 128);
+        let items = columns * height.div_ceil(band_rows);
+        let planes_to_find = if compiled.coding.planes() == 1 { 0 } else { compiled.coding.seen };
+        let launch =
+            StepLaunch { find_seen: Some((find_seen, planes_to_find)), ..StepLaunch::in_line(step, items) };
+
+        // A long walk is cut into legs, between which the totals wait in memory.
+        let walk_rows = band_rows + 2 * range;
+        let leg_rows = (MOVES_A_LAUNCH / run_count.max(1)).clamp(1, walk_rows);
+        totals.reserve(if leg_rows < walk_rows { items * total_bits } else { 0 })?;
+        limit_launches(step, leg_rows * run_count * (40 + 12 * total_bits));
+        let legs: Vec<[i32; 2]> =
+            (0..walk_rows).step_by(leg_rows).map(|from| [from as i32, (from + leg_rows) as i32]).collect();
+
+        let band_rows = band_rows as i32;
+        let parity = stack.parity();
+        let mut arguments_by_leg: Vec<[&dyn Argument; 6]> = Vec::new();
+        for leg in &legs {
+            arguments_by_leg.push([runs, &band_rows, &is_odd, &parity, leg, &*totals]);
+        }
+        let arguments_by_leg: Vec<&[&dyn Argument]> =
+            arguments_by_leg.iter().map(|arguments| &arguments[..]).collect();
+        stack.step(step, launch, &arguments_by_leg)?;
+        Ok(QueuedPass { generations: 1, effort: range * run_count.div_ceil(2) })
+    }
+
+    fn step_lookup(
+        &self,
+        stack: &mut Stack,
+        kernel: &mut Kernel,
+        entries: &Buffer<u32>,
+    ) -> Result<QueuedPass> {
+        limit_launches(kernel, 128 * 100);
+        let launch = StepLaunch::in_line(kernel, self.columns * self.height);
+        stack.step(kernel, launch, &[&[entries]])?;
+        let row_words = match &self.compiled.step {
+            Step::Lookup(lookup) => lookup.diagram.row_words(),
+            _ => None,
+        };
+        Ok(QueuedPass { generations: 1, effort: 100 * row_words.unwrap_or(1) })
+    }
+}
+
+/// Has the kernel launched in parts that each stay within `OPERATIONS_A_LAUNCH`.
+fn limit_launches(kernel: &mut Kernel, operations_per_item: usize) {
+    kernel.limit_launches(OPERATIONS_A_LAUNCH / operations_per_item.max(1) as f64);
 }

@@ -12,15 +12,21 @@ pub const TILES_A_BATCH: usize = 32_768;
 
 pub type ChunkBuffer = Buffer<[u32; 4]>;
 
+/// One bit plane on the device, as rows of chunks, with a spare of the same size for a pass to write.
+///
+/// A pass calls `before_pass`, launches its kernel from the one buffer into the other, and calls `swap`. Everything
+/// else here works on the current cells, in the coordinates of the universe, and ignores what lies outside `area`.
 pub struct Grid {
     compute: Compute,
     program: Program,
     wrap_margins: Kernel,
     area: Rect,
+    /// Whether the ends of a row are walls. Otherwise they are joined.
     walled: bool,
     cells: ChunkBuffer,
     spare: ChunkBuffer,
     coverage: Buffer<u8>,
+    /// The six words of the `stats` kernel.
     totals: Buffer<u32>,
 }
 
@@ -48,7 +54,8 @@ impl Grid {
         [self.area.width() as i32, self.area.height() as i32, self.columns_for(self.area) as i32, 0]
     }
 
-    /// A wall needs a dead column in the ring, and a torus that ends inside a chunk needs its margins.
+    /// The chunks in a row. Kernels see a row as a ring, so a wall needs a dead column in it, and a torus that ends
+    /// inside a chunk needs its margins.
     fn columns_for(&self, area: Rect) -> i64 {
         let width = area.width();
         width / CHUNK + if self.walled { 1 } else { 2 * i64::from(width % CHUNK != 0) }
@@ -80,13 +87,15 @@ impl Grid {
         self.fill(&Soup::new(area, 0.0, 0))
     }
 
+    /// Replaces the cells in the soup's area with the soup.
     pub fn fill(&mut self, soup: &Soup) -> Result<()> {
         let Some(area) = self.local(soup.area) else { return Ok(()) };
         let corner = [soup.area.left - self.area.left, soup.area.top - self.area.top];
         let items = [area.width() as u32 / 64 + 2, area.height() as u32];
-        Ok(self
-            .kernel("fill")?
-            .cover(items, &[&self.cells, &self.shape(), &edges(area), &corner, &soup.seed, &soup.chance])?)
+        let mut kernel = self.kernel("fill")?;
+        kernel
+            .cover(items, &[&self.cells, &self.shape(), &edges(area), &corner, &soup.seed, &soup.chance])?;
+        Ok(())
     }
 
     pub fn blend(&mut self, cells: &Pattern, blend: Blend) -> Result<()> {
@@ -96,10 +105,11 @@ impl Grid {
         let (mut places, mut rows) =
             (Buffer::<[i32; 2]>::new(&self.compute, 0)?, Buffer::<Tile>::new(&self.compute, 0)?);
         for batch in local.tiles().collect::<Vec<_>>().chunks(TILES_A_BATCH) {
-            places.write(
-                &batch.iter().map(|(at, _)| [(at.x / TILE) as i32, (at.y / TILE) as i32]).collect::<Vec<_>>(),
-            )?;
-            rows.write(&batch.iter().map(|(_, tile)| **tile).collect::<Vec<_>>())?;
+            let batch_places: Vec<[i32; 2]> =
+                batch.iter().map(|(at, _)| [(at.x / TILE) as i32, (at.y / TILE) as i32]).collect();
+            let batch_tiles: Vec<Tile> = batch.iter().map(|(_, tile)| **tile).collect();
+            places.write(&batch_places)?;
+            rows.write(&batch_tiles)?;
             let count = batch.len() as u32;
             self.kernel("blend_tiles")?
                 .cover([64, count], &[&self.cells, &self.shape(), &places, &rows, &count, &effect])?;
@@ -124,10 +134,9 @@ impl Grid {
             self.kernel("read_tiles")?
                 .cover(items, &[&self.cells, &self.shape(), &edges(area), &batch, &tiles])?;
             for (index, tile) in (0..).zip(&tiles.read((columns * rows) as usize)?) {
-                let at = self
-                    .area
-                    .corner()
-                    .offset(TILE * (first.x + index % columns), TILE * (top + index / columns));
+                let column = first.x + index % columns;
+                let row = top + index / columns;
+                let at = self.area.corner().offset(TILE * column, TILE * row);
                 pattern.blend_tile(at, tile, Blend::Add);
             }
         }
@@ -149,6 +158,7 @@ impl Grid {
         self.coverage.reserve(pixel_count(blocks.size))?;
         let mut kernel = self.kernel("survey")?;
         let group = 1 << kernel.largest_group.min(128).ilog2();
+        // The rows of a large block are shared among so many work-items, and its chunks among so many lanes.
         let sharers = group.min(1 << blocks.level.saturating_sub(5).min(2));
         // Neighbouring work-items read neighbouring chunks.
         let lanes = (group / sharers).min(1 << blocks.level.saturating_sub(CHUNK.ilog2()).min(5));
@@ -205,12 +215,13 @@ impl Movable for Grid {
     }
 }
 
-/// As the kernels that blend tiles take it.
+/// A blend as the kernels take it: whether the cells under the pattern are cleared, and whether they are then
+/// flipped.
 pub fn effect_of(blend: Blend) -> [u32; 2] {
     [u32::from(blend != Blend::Toggle), u32::from(blend != Blend::Erase)]
 }
 
-/// From the six words that a `stats` kernel leaves, which count from `corner`.
+/// Decodes the six words that a `stats` kernel leaves, whose coordinates count from `corner`.
 pub fn stats_of(totals: &[u32], corner: Point) -> Stats {
     let population = u128::from(totals[0]) | u128::from(totals[1]) << 32;
     let [left, top, right, bottom] = [!totals[2], !totals[3], totals[4], totals[5]].map(i64::from);
@@ -218,6 +229,7 @@ pub fn stats_of(totals: &[u32], corner: Point) -> Stats {
     Stats { population: Population(population), bounds }
 }
 
+/// A rectangle as the kernels take it.
 pub fn edges(area: Rect) -> [i32; 4] {
     [area.left, area.top, area.right, area.bottom].map(|edge| edge as i32)
 }

@@ -5,6 +5,7 @@
 
 mod backlog;
 mod chunks;
+mod dialect;
 mod engine;
 mod gates;
 mod general;
@@ -16,13 +17,13 @@ mod stack;
 mod tiles;
 mod window;
 
+pub use dialect::Form;
 pub use engine::OpenCl;
-pub use gates::Form;
 pub use rating::device_rate;
 pub use tiles::DeviceTiles;
 
 /// The work for each compute unit in one launch, in operations on words. The weakest GPUs take a tenth of a second
-/// over it, and a desktop's driver resets one that is busy for two.
+/// over it, and a desktop's driver resets a GPU that is busy for two seconds.
 const OPERATIONS_A_LAUNCH: f64 = 1e9;
 
 /// The memory that one universe may take on a device.

@@ -10,17 +10,28 @@ use crate::life::{Rule, Topology};
 /// Cell updates a second under Life, or 0 if the device fails. A new driver is measured anew.
 pub fn device_rate(device: &'static Device) -> f64 {
     let entry = CacheEntry::in_user_folder(&("rate", &device.name, &device.driver));
-    let known = entry.as_ref().and_then(|entry| entry.load().ok()??.try_into().ok());
-    known.map(f64::from_le_bytes).unwrap_or_else(|| {
-        let rate =
-            measure(device).inspect_err(|error| log::info!("{} was not measured: {error}", device.name));
-        if let (Some(entry), Ok(rate)) = (entry, &rate) {
-            entry.store(&rate.to_le_bytes()).unwrap_or_else(|error| log::info!("speed not cached: {error}"));
+    if let Some(entry) = &entry
+        && let Ok(Some(bytes)) = entry.load()
+        && let Ok(bytes) = bytes.try_into()
+    {
+        return f64::from_le_bytes(bytes);
+    }
+    let rate = match measure(device) {
+        Ok(rate) => rate,
+        Err(error) => {
+            log::info!("{} was not measured: {error}", device.name);
+            return 0.0;
         }
-        rate.unwrap_or(0.0)
-    })
+    };
+    if let Some(entry) = entry
+        && let Err(error) = entry.store(&rate.to_le_bytes())
+    {
+        log::info!("speed not cached: {error}");
+    }
+    rate
 }
 
+/// The best rate among ever longer runs on an empty torus, over about a tenth of a second.
 fn measure(device: &'static Device) -> Result<f64> {
     const SIDE: u32 = 8192;
     let rule = Rule { topology: Topology::Torus { width: SIDE, height: SIDE }, ..Rule::default() };

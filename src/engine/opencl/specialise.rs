@@ -1,22 +1,25 @@
 //! The sources of the step kernels other than Life's, for one rule.
 
-use super::gates::{Form, circuit_code};
-use super::stack;
+use super::gates::circuit_code;
+use super::{Form, stack};
 use crate::cl::ProgramSource;
 use crate::engine::compile::circuit::Circuit;
 use crate::engine::compile::synthesis::ROW_SIGNALS;
 use crate::engine::compile::{Compiled, Counting};
 use crate::life::diagram::Diagram;
 
-/// As `kernels/larger.cl` describes it.
+/// Cells of equal weight, one above the other in a neighbourhood: their column, first and last row, and a code for
+/// their plane and weight. `kernels/larger.cl` describes the code.
 pub type Run = [i32; 4];
-/// A square of range 10 has this many.
+/// Up to so many runs are written into the kernel's source. A square of range 10 has this many.
 const FEW_RUNS: usize = 21;
 
+/// The names of some planes of the variable `cells`.
 fn planes(numbers: std::ops::Range<usize>) -> impl Iterator<Item = String> {
     numbers.map(|plane| format!("cells.plane[{plane}]"))
 }
 
+/// A kernel file, with the macros of `kernels/states.cl` that encode and decode the rule's states.
 fn source(file: &'static str, Compiled { coding, encode, decode, .. }: &Compiled) -> ProgramSource {
     stack::source(file)
         .define("STORED", encode.inputs)
@@ -26,6 +29,7 @@ fn source(file: &'static str, Compiled { coding, encode, decode, .. }: &Compiled
         .define("DECODE", circuit_code(decode, planes(0..decode.inputs)))
 }
 
+/// A kernel file that steps the circuits for even and odd generations.
 pub fn circuits(
     file: &'static str,
     compiled: &Compiled,
@@ -48,13 +52,14 @@ pub fn circuits(
     form.define_in(source)
 }
 
+/// The rule's neighbourhood as runs. A weight that is not a power of two takes one run for each of its bits.
 pub fn runs(Counting { rule, factors, .. }: &Counting) -> Vec<Run> {
     let (shape, mut runs) = (rule.shape(), Vec::new());
     let reach = shape.reach() as i32;
     for (plane, factor) in (0..).zip(factors) {
         for x in -reach..=reach {
-            let (weights, mut top): (Vec<i32>, _) =
-                ((-reach..=reach).map(|y| factor * shape.weight(x, y)).collect(), -reach);
+            let weights: Vec<i32> = (-reach..=reach).map(|y| factor * shape.weight(x, y)).collect();
+            let mut top = -reach;
             for equal in weights.chunk_by(|a, b| a == b) {
                 let (bottom, code) =
                     (top + equal.len() as i32 - 1, 256 * plane + 128 * i32::from(equal[0] < 0));
@@ -67,7 +72,7 @@ pub fn runs(Counting { rule, factors, .. }: &Counting) -> Vec<Run> {
     runs
 }
 
-/// Whether it only counts the live cells of a square, with or without the middle one.
+/// Whether the rule only counts the live cells of a square, with or without the middle one.
 pub fn is_box(Counting { rule, factors, .. }: &Counting) -> bool {
     let (shape, reach) = (rule.shape(), rule.shape().reach() as i32);
     let counts_once = |x: i32, y: i32| shape.weight(x, y) == 1 || (x, y, shape.weight(x, y)) == (0, 0, 0);
@@ -77,7 +82,8 @@ pub fn is_box(Counting { rule, factors, .. }: &Counting) -> bool {
         && (-reach..=reach).all(|y| (-reach..=reach).all(|x| counts_once(x, y)))
 }
 
-/// A live cell's total is taken to be higher by `own_weight`.
+/// A kernel file, with the macros that say which totals favour a cell and how it ages. The kernel's total for a
+/// live cell is higher than the rule's by `own_weight`.
 fn counting_source(
     file: &'static str,
     compiled: &Compiled,
@@ -97,12 +103,13 @@ fn counting_source(
     source
 }
 
-/// For a rule that `is_box`.
+/// The source of `kernels/box.cl`, for a rule that `is_box`. That kernel always counts the middle cell.
 pub fn boxed(compiled: &Compiled, counting: &Counting) -> ProgramSource {
     let own_weight = u32::from(counting.rule.shape().weight(0, 0) == 0);
     counting_source(include_str!("../../../kernels/box.cl"), compiled, counting, own_weight)
 }
 
+/// The bits in which `kernels/larger.cl` keeps a cell's total.
 pub fn total_bits(counting: &Counting) -> usize {
     let [least, most] = counting.rule.shape().limits().map(i64::from);
     // A span is tested against the total after its end, and a negative total wraps around to lie past that.
@@ -121,12 +128,8 @@ pub fn larger(compiled: &Compiled, counting: &Counting, runs: &[Run]) -> Program
     if runs.len() > FEW_RUNS {
         return source;
     }
-    source.define(
-        "RUNS",
-        runs.iter()
-            .map(|[x, top, bottom, code]| format!("(int4)({x}, {top}, {bottom}, {code}), "))
-            .collect::<String>(),
-    )
+    let literal = |[x, top, bottom, code]: &Run| format!("(int4)({x}, {top}, {bottom}, {code}), ");
+    source.define("RUNS", runs.iter().map(literal).collect::<String>())
 }
 
 pub fn lookup(compiled: &Compiled, diagram: &Diagram) -> ProgramSource {

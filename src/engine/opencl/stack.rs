@@ -10,24 +10,45 @@ use crate::picture::{Blocks, pixel_count};
 
 const MOST_PLANES: usize = 1 + State::BITS as usize;
 
-/// The kernel file, after those that it follows.
+/// The source of a kernel file for bit planes, with the files that it follows.
 pub fn source(file: &'static str) -> ProgramSource {
     ProgramSource::new(&[CHUNKS_SOURCE, include_str!("../../../kernels/states.cl"), file])
         .define("MOST_PLANES", MOST_PLANES)
 }
 
+/// All bit planes of a universe on the device, as one `Grid` each. They always cover the same area.
+///
+/// What treats the planes alike, such as an edit, goes to the grids one by one. This type does what needs them
+/// together: stepping, joining the edges, and surveying cells that fade.
 pub struct Stack {
     compute: Compute,
     topology: Topology,
-    /// The cells that are not dead, and then each bit of their ages.
+    /// The planes of a `StateTile`: the cells that are not dead, and then each bit of their ages.
     pub grids: Vec<Grid>,
     /// The planes' worth of memory that stepping takes.
     copies: usize,
-    /// Made when first needed, which under the plain rules is never.
+    /// This kernel and the next are compiled when first needed, which under the plain rules is never.
     join_edges: Option<Kernel>,
     survey: Option<Kernel>,
+    /// The planes that neighbours see, for the kernels that count a long range.
     seen: ChunkBuffer,
     coverage: Buffer<u8>,
+}
+
+/// How `Stack::step` launches a step kernel.
+pub struct StepLaunch<'a> {
+    pub items: [usize; 2],
+    pub group: [usize; 2],
+    /// For a step kernel that takes the seen planes: the kernel that writes them, and how many there are. With 0, the
+    /// first stored plane is the seen one.
+    pub find_seen: Option<(&'a mut Kernel, usize)>,
+}
+
+impl StepLaunch<'_> {
+    /// So many work-items in one dimension, for a kernel whose work-items share nothing.
+    pub fn in_line(kernel: &Kernel, items: usize) -> Self {
+        Self { items: [items, 1], group: [kernel.largest_group.min(64), 1], find_seen: None }
+    }
 }
 
 /// The planes to read and the planes to write, each padded to `MOST_PLANES` with the last.
@@ -40,11 +61,15 @@ fn buffers(grids: &mut [Grid]) -> Result<[Vec<&dyn Argument>; 2]> {
     Ok([sources, targets])
 }
 
-fn kernel<'a>(compute: &Compute, kept: &'a mut Option<Kernel>, name: &str) -> Result<&'a mut Kernel> {
-    let make =
-        || Kernel::new(compute, &compute.program(&source(include_str!("../../../kernels/planes.cl")))?, name);
-    let kernel = kept.take().map_or_else(make, Ok)?;
-    Ok(kept.insert(kernel))
+/// The kernel in `kept`, which is compiled first if it is not there yet.
+fn kept_kernel<'a>(compute: &Compute, kept: &'a mut Option<Kernel>, name: &str) -> Result<&'a mut Kernel> {
+    match kept {
+        Some(kernel) => Ok(kernel),
+        None => {
+            let program = compute.program(&source(include_str!("../../../kernels/planes.cl")))?;
+            Ok(kept.insert(Kernel::new(compute, &program, name)?))
+        }
+    }
 }
 
 fn check_room(compute: &Compute, area: Rect, copies: usize) -> Result<()> {
@@ -53,7 +78,8 @@ fn check_room(compute: &Compute, area: Rect, copies: usize) -> Result<()> {
 }
 
 impl Stack {
-    /// Unless the rule is plain, `area` is in whole chunks, so the grids keep no margins of their own.
+    /// Empty planes over `area`. Unless the rule is plain, that is in whole chunks, so the grids keep no margins of
+    /// their own.
     pub fn new(compute: &Compute, rule: &Rule, area: Rect) -> Result<Self> {
         let (planes, is_plain) = (1 + rule.transition.age_bits(), rule.plain().is_some());
         let copies = 2 * planes + usize::from(!is_plain);
@@ -89,17 +115,19 @@ impl Stack {
         [inside.left, inside.top, inside.right, inside.bottom].map(|edge| edge as i32)
     }
 
-    /// Fills the margins. They pass through the spare planes, so that no word is read while it is written.
+    /// Fills the margins with the cells that are seen up to `reach` past each edge. They pass through the spare
+    /// planes, so that no word is read while it is written.
     pub fn join_edges(&mut self, reach: i32) -> Result<()> {
         let (planes, shape, inside) = (self.grids.len() as u32, self.shape(), self.inside());
-        let before = (inside[0] as u32).div_ceil(CHUNK as u32) as i32;
-        let sides = [before, before.max(inside[2] / CHUNK as i32)];
-        let [height, columns, rows, side_columns] =
-            [shape[1], shape[2], inside[3] - inside[1], shape[2] - sides[1] + before]
-                .map(|count| count as usize);
-        let kernel = kernel(&self.compute, &mut self.join_edges, "join_edges")?;
+        let left_chunks = (inside[0] as u32).div_ceil(CHUNK as u32) as i32;
+        let sides = [left_chunks, left_chunks.max(inside[2] / CHUNK as i32)];
+        let height = shape[1] as usize;
+        let columns = shape[2] as usize;
+        let rows = (inside[3] - inside[1]) as usize;
+        let margin_columns = (shape[2] - sides[1] + left_chunks) as usize;
+        let kernel = kept_kernel(&self.compute, &mut self.join_edges, "join_edges")?;
         let (items, group) =
-            (4 * ((height - rows) * columns + rows * side_columns), kernel.largest_group.min(64));
+            (4 * ((height - rows) * columns + rows * margin_columns), kernel.largest_group.min(64));
         let [first, second] = self.topology.seams();
         let seams = [first.twisted.into(), first.shift as i32, second.twisted.into(), second.shift as i32];
         let is_sphere = u32::from(matches!(self.topology, Topology::Sphere { .. }));
@@ -111,15 +139,15 @@ impl Stack {
         Ok(())
     }
 
-    /// Launches a step kernel and makes what it wrote the current cells. It takes both sets of planes, their
-    /// shape and inside, the seen planes if there is a kernel to `find_seen` so many, and the rest: one of
-    /// `rests` for each launch. With none to find, the first plane is the seen one.
+    /// Runs a step kernel, and makes what it wrote the current cells.
+    ///
+    /// The kernel takes both sets of planes, their shape and inside, the seen planes if the launch finds them, and
+    /// then arguments of its own. It is launched once for each list of those in `arguments_by_launch`.
     pub fn step(
         &mut self,
         kernel: &mut Kernel,
-        [items, group]: [[usize; 2]; 2],
-        find_seen: Option<(&mut Kernel, usize)>,
-        rests: &[&[&dyn Argument]],
+        StepLaunch { items, group, find_seen }: StepLaunch,
+        arguments_by_launch: &[&[&dyn Argument]],
     ) -> Result<()> {
         let (shape, inside) = (self.shape(), self.inside());
         let [sources, targets] = buffers(&mut self.grids)?;
@@ -136,8 +164,12 @@ impl Stack {
             }
             None => {}
         }
-        rests.iter().try_for_each(|rest| kernel.launch(items, group, &[&arguments[..], rest].concat()))?;
-        self.grids.iter_mut().for_each(Grid::swap);
+        for own in arguments_by_launch {
+            kernel.launch(items, group, &[&arguments[..], own].concat())?;
+        }
+        for grid in &mut self.grids {
+            grid.swap();
+        }
         Ok(())
     }
 
@@ -147,7 +179,7 @@ impl Stack {
         }
         self.coverage.reserve(pixel_count(blocks.size))?;
         let (planes, shape, area, full) = (self.grids.len() as u32, self.shape(), self.area(), fading.full);
-        let kernel = kernel(&self.compute, &mut self.survey, "survey_fading")?;
+        let kernel = kept_kernel(&self.compute, &mut self.survey, "survey_fading")?;
         let group = 1 << kernel.largest_group.min(128).ilog2();
         let sharers = group.min(1 << blocks.level.saturating_sub(3).min(16));
         let (corner, sums) =
@@ -179,13 +211,15 @@ impl Movable for Stack {
         self.grids[0].live_bounds()
     }
 
-    /// On failure the planes stay where they were.
+    /// If one plane cannot be moved, those that were are moved back.
     fn relocate(&mut self, area: Rect) -> Result<()> {
         check_room(&self.compute, area, self.copies)?;
         let old = self.area();
-        for failed in 0..self.grids.len() {
-            if let Err(error) = self.grids[failed].relocate(area) {
-                self.grids[..failed].iter_mut().try_for_each(|grid| grid.relocate(old))?;
+        for plane in 0..self.grids.len() {
+            if let Err(error) = self.grids[plane].relocate(area) {
+                for moved in &mut self.grids[..plane] {
+                    moved.relocate(old)?;
+                }
                 return Err(error);
             }
         }

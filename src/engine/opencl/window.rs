@@ -7,7 +7,7 @@ use super::chunks::CHUNK;
 use crate::engine::Result;
 use crate::life::{Edit, Rect, Rule, Topology};
 
-/// Cells on the device.
+/// Cells on the device, in a rectangle that can be moved and resized.
 pub trait Movable {
     fn area(&self) -> Rect;
     fn live_bounds(&mut self) -> Result<Option<Rect>>;
@@ -15,6 +15,9 @@ pub trait Movable {
     fn relocate(&mut self, area: Rect) -> Result<()>;
 }
 
+/// Keeps the area of some `Movable` cells large enough along each endless side. It holds no cells itself.
+///
+/// Every pass and every edit must go through it, so that it knows how long the room around the cells will last.
 pub struct Window {
     topology: Topology,
     range: i64,
@@ -24,7 +27,7 @@ pub struct Window {
 }
 
 impl Window {
-    /// `margin` is kept outside each bounded side.
+    /// A window that keeps `margin` cells outside each bounded side.
     pub fn new(rule: &Rule, margin: i64) -> Self {
         Self { topology: rule.topology, range: rule.transition.range().into(), margin, headroom: 0 }
     }
@@ -48,9 +51,12 @@ impl Window {
             let Some(bounds) = cells.live_bounds()? else { return Ok(wanted) };
             self.headroom = self.surround(cells, bounds)?;
         }
-        step(cells, wanted.min(self.headroom)).inspect(|passed| self.headroom -= passed)
+        let passed = step(cells, wanted.min(self.headroom))?;
+        self.headroom -= passed;
+        Ok(passed)
     }
 
+    /// Makes the cells' area hold all that these edits may bring to life.
     pub fn make_room_for(&mut self, cells: &mut impl Movable, edits: &[Edit]) -> Result<()> {
         let births = edits.iter().filter_map(|edit| edit.births()?.intersection(self.topology.extent()));
         let Some(births) = births.reduce(Rect::union) else { return Ok(()) };
@@ -78,7 +84,7 @@ impl Window {
         Ok(endless.fold(u64::MAX, |least, (room, _)| least.min((room / self.range) as u64)))
     }
 
-    /// In whole chunks: the grid and its margin along a bounded side, and `wanted` along an endless one.
+    /// An area in whole chunks: the grid and its margin along a bounded side, and `wanted` along an endless one.
     fn around(&self, wanted: Rect) -> Rect {
         let ([width, height], grid) = (self.topology.sides(), self.topology.extent().grown(self.margin));
         let (across, down) =

@@ -6,38 +6,39 @@ use super::program::STRIP_GROUP;
 use crate::cl::Device;
 use crate::engine::opencl::Form;
 
-/// Half a chunk of halo is spoiled after this many generations.
-const DEEPEST: usize = 64;
+/// The most generations in a pass. After so many, the half chunk of halo is spoiled.
+const MAX_DEPTH: usize = 64;
 
 // The model's unit is one operation on a word in every lane of a compute unit.
 const LANES: f64 = 64.0;
 const OPERATIONS_A_CHUNK: f64 = 32.0;
-const EXCHANGE: f64 = 24.0;
-const BARRIERS: f64 = 100.0;
-const LAUNCH: f64 = 6000.0;
+const EXCHANGE_COST: f64 = 24.0;
+const BARRIER_COST: f64 = 100.0;
+const LAUNCH_COST: f64 = 6000.0;
 /// Reading and writing a tile costs about as much as this many generations.
-const TRANSFER: f64 = 4.0;
+const TRANSFER_GENERATIONS: f64 = 4.0;
 
+/// Which kernel makes a pass, how the grid is cut up for it, and how many generations deep it goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
+    /// One of the `step_tiles` kernels.
     Tiles(Tiles),
-    /// The grid is cut into about this many groups.
-    Strips {
-        groups: usize,
-        depth: usize,
-    },
+    /// The `step_strips` kernel, with the grid cut into about so many groups.
+    Strips { groups: usize, depth: usize },
 }
 
+/// A launch in which each work-group keeps one tile of the grid in its registers for `depth` generations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tiles {
-    /// In a work-item: one of `tile_rows`.
+    /// The rows that one work-item holds: one of `tile_rows`.
     pub item_rows: usize,
+    /// The work-items of a group, across and down.
     pub group: [usize; 2],
     pub depth: usize,
 }
 
 /// A grid's chunks a row, and its rows.
-pub type Extent = [usize; 2];
+pub type GridExtent = [usize; 2];
 
 impl Shape {
     pub fn depth(self) -> usize {
@@ -53,7 +54,8 @@ impl Tiles {
         self.item_rows * self.group[1]
     }
 
-    pub fn groups(self, [columns, height]: Extent) -> [usize; 2] {
+    /// The groups across and down. They overlap by one chunk, and by the rows that the pass spoils.
+    pub fn groups(self, [columns, height]: GridExtent) -> [usize; 2] {
         [columns.div_ceil(self.group[0] - 1), height.div_ceil(self.rows() - 2 * self.depth)]
     }
 
@@ -66,14 +68,14 @@ impl Tiles {
         (64 + edges) * self.group[0] * self.group[1]
     }
 
-    /// For one generation.
-    fn cost(self, extent: Extent, device: &Device) -> f64 {
+    /// The modelled time of one generation.
+    fn cost(self, extent: GridExtent, device: &Device) -> f64 {
         let [across, down] = self.groups(extent);
         let turns = (across * down).div_ceil(device.compute_units as usize) as f64;
         let items = (self.group[0] * self.group[1]).next_multiple_of(128) as f64;
-        let generation =
-            turns * items * (self.item_rows as f64 * OPERATIONS_A_CHUNK + EXCHANGE) / LANES + BARRIERS;
-        (generation * (self.depth as f64 + TRANSFER) + LAUNCH) / self.depth as f64
+        let generation = turns * items * (self.item_rows as f64 * OPERATIONS_A_CHUNK + EXCHANGE_COST) / LANES
+            + BARRIER_COST;
+        (generation * (self.depth as f64 + TRANSFER_GENERATIONS) + LAUNCH_COST) / self.depth as f64
     }
 }
 
@@ -81,47 +83,51 @@ impl Tiles {
 ///
 /// Between walls, no band may end within a pass's reach of a wall that it did not start from. So the
 /// grid is at least twice as high as the pass is deep.
-pub fn bands(groups: usize, depth: usize, [columns, height]: Extent) -> (usize, usize) {
+pub fn bands(groups: usize, depth: usize, [columns, height]: GridExtent) -> (usize, usize) {
     let bands = (groups * STRIP_GROUP / 32 * 31 / (columns + 1)).max(1);
     let rows = height.div_ceil(bands).clamp(depth, height - depth);
     (rows, (height.div_ceil(rows) * (columns + 1) - 1).div_ceil(31) * 32)
 }
 
-/// What the device and the compiled kernels allow.
+/// Lists the launch shapes that the device and the compiled kernels allow, in the order of their modelled cost.
 pub struct Planner {
     pub device: &'static Device,
     pub form: Form,
     pub strip_depth: Option<usize>,
-    /// For each tile kernel, with its rows.
+    /// For each tile kernel, the rows of a work-item and the most work-items in a group.
     pub largest_groups: Vec<(usize, usize)>,
 }
 
 impl Planner {
     /// The likeliest shapes, best first.
-    pub fn candidates(&self, extent: Extent) -> Vec<Shape> {
+    pub fn candidates(&self, extent: GridExtent) -> Vec<Shape> {
         let units = self.device.compute_units as usize;
         // A deep pass over a huge grid would hold up the picture, and could wake a driver's watchdog.
-        let deepest = ((units << 20) * 8 / (extent[0] * extent[1])).clamp(16, DEEPEST);
+        let max_depth = ((units << 20) * 8 / (extent[0] * extent[1])).clamp(16, MAX_DEPTH);
         let mut ranked: Vec<(f64, Shape)> = Vec::new();
         for &kernel in &self.largest_groups {
-            let best = self.ranked_tiles(kernel, extent, &(1..=deepest).collect::<Vec<_>>());
+            let best = self.ranked_tiles(kernel, extent, &(1..=max_depth).collect::<Vec<_>>());
             ranked.extend(best.into_iter().take(5).map(|(cost, tiles)| (cost, Shape::Tiles(tiles))));
         }
-        let strips = self.strip_depth.filter(|depth| extent[1] >= 2 * depth).into_iter();
-        for (depth, groups) in
-            strips.flat_map(|depth| [2, 3, 4, 8].map(|groups_a_unit| (depth, groups_a_unit * units)))
+        if let Some(depth) = self.strip_depth
+            && extent[1] >= 2 * depth
         {
-            let (rows, items) = bands(groups, depth, extent);
-            let turns = items.div_ceil(STRIP_GROUP * units).max(2) as f64;
-            let generation = turns * STRIP_GROUP as f64 * (rows + depth) as f64 * OPERATIONS_A_CHUNK / LANES;
-            ranked.push((generation + LAUNCH / depth as f64, Shape::Strips { groups, depth }));
+            for groups_per_unit in [2, 3, 4, 8] {
+                let groups = groups_per_unit * units;
+                let (rows, items) = bands(groups, depth, extent);
+                let turns = items.div_ceil(STRIP_GROUP * units).max(2) as f64;
+                let generation =
+                    turns * STRIP_GROUP as f64 * (rows + depth) as f64 * OPERATIONS_A_CHUNK / LANES;
+                ranked.push((generation + LAUNCH_COST / depth as f64, Shape::Strips { groups, depth }));
+            }
         }
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         ranked.iter().take_while(|(cost, _)| *cost < 2.0 * ranked[0].0).map(|&(_, shape)| shape).collect()
     }
 
-    /// For a pass shorter than the chosen shape's.
-    pub fn shallow(&self, extent: Extent, depth: usize) -> Option<Tiles> {
+    /// The cheapest tiles for a pass of exactly `depth`, for when fewer generations are left than the chosen shape
+    /// does.
+    pub fn shallow(&self, extent: GridExtent, depth: usize) -> Option<Tiles> {
         let all = self.largest_groups.iter().flat_map(|&kernel| self.ranked_tiles(kernel, extent, &[depth]));
         all.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, tiles)| tiles)
     }
@@ -130,7 +136,7 @@ impl Planner {
     fn ranked_tiles(
         &self,
         (item_rows, largest): (usize, usize),
-        extent: Extent,
+        extent: GridExtent,
         depths: &[usize],
     ) -> Vec<(f64, Tiles)> {
         // A CPU's driver compiles a kernel anew for each group shape, so it gets few to choose from.
@@ -139,17 +145,25 @@ impl Planner {
         } else {
             (&[4], &[16, 64])
         };
-        let groups = widths.iter().flat_map(|&width| sizes.iter().map(move |&size| [width, size / width]));
-        let mut ranked: Vec<(f64, Tiles)> = groups
-            .filter(|group| group[0] * group[1] <= largest && (self.form != Form::SubGroups || group[0] <= 8))
-            .filter_map(|group| {
-                let all = depths.iter().map(|&depth| Tiles { item_rows, group, depth });
-                all.filter(|tiles| 2 * tiles.depth < tiles.rows())
+        let mut ranked: Vec<(f64, Tiles)> = Vec::new();
+        for &width in widths {
+            for &size in sizes {
+                let group = [width, size / width];
+                if group[0] * group[1] > largest || self.form == Form::SubGroups && width > 8 {
+                    continue;
+                }
+                let cheapest = depths
+                    .iter()
+                    .map(|&depth| Tiles { item_rows, group, depth })
+                    .filter(|tiles| 2 * tiles.depth < tiles.rows())
                     .filter(|tiles| (tiles.local_bytes(self.form) as u64) < self.device.limits.local_bytes)
                     .map(|tiles| (tiles.cost(extent, self.device), tiles))
-                    .min_by(|a, b| a.0.total_cmp(&b.0))
-            })
-            .collect();
+                    .min_by(|a, b| a.0.total_cmp(&b.0));
+                if let Some(cheapest) = cheapest {
+                    ranked.push(cheapest);
+                }
+            }
+        }
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         ranked
     }

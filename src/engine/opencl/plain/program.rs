@@ -1,4 +1,4 @@
-//! The stepping part of `kernels/conways.cl`, specialised for a rule.
+//! The source of `kernels/life_like.cl`, specialised for a rule.
 
 use std::fmt::Write as _;
 
@@ -6,7 +6,7 @@ use crate::cl::{Device, ProgramSource};
 use crate::engine::compile::circuit::Gate;
 use crate::engine::compile::life_like::{self, INPUTS, PAIR_INPUTS};
 use crate::engine::opencl::chunks::CHUNKS_SOURCE;
-use crate::engine::opencl::gates::{self, Form};
+use crate::engine::opencl::{Form, gates};
 use crate::life::LifeLike;
 
 /// The rows in a work-item, for each tile kernel. Without shuffles, fewer sums are held and more rows fit.
@@ -14,17 +14,20 @@ pub fn tile_rows(form: Form) -> [usize; 3] {
     if form == Form::Portable { [2, 8, 16] } else { [2, 4, 8] }
 }
 
-/// Four warps, one for each scheduler of a multiprocessor.
+/// The work-items in a group of the strip kernel: four warps, one for each scheduler of a multiprocessor.
 pub const STRIP_GROUP: usize = 128;
 
 /// Generations in a pass of the strip kernel, where the device can run it. Each takes 20 of a work-item's
 /// 255 registers, and only Life's circuit is small enough to work in what eight leave.
 pub fn strip_depth(transition: LifeLike, device: &Device, form: Form) -> Option<usize> {
-    (form == Form::Ptx && device.has_async_copies).then_some(if transition == LifeLike::LIFE { 8 } else { 6 })
+    if form != Form::Ptx || !device.has_async_copies {
+        return None;
+    }
+    Some(if transition == LifeLike::LIFE { 8 } else { 6 })
 }
 
 pub fn source(transition: LifeLike, walled: bool, form: Form, strip_depth: Option<usize>) -> ProgramSource {
-    let source = ProgramSource::new(&[CHUNKS_SOURCE, include_str!("../../../../kernels/conways.cl")])
+    let source = ProgramSource::new(&[CHUNKS_SOURCE, include_str!("../../../../kernels/life_like.cl")])
         .define("NEXT_PAIR(k)", next_pair(&life_like::derive(transition)))
         .define("WALLED", u8::from(walled))
         .define("MOST_ROWS", tile_rows(form)[2])
@@ -46,7 +49,12 @@ fn next_pair(circuit: &[Gate]) -> String {
     let mut for_each_row = String::new();
     for &gate in circuit {
         let common = gate.inputs.iter().all(|&input| is_common[input]);
-        *(if common { &mut code } else { &mut for_each_row }) += &gates::statement("uint", gate, &mut names);
+        let statement = gates::statement("uint", gate, &mut names);
+        if common {
+            code += &statement;
+        } else {
+            for_each_row += &statement;
+        }
         is_common.push(common);
     }
     let result = &names[names.len() - 1];

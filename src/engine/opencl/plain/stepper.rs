@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::launch::{self, Extent, Planner, Shape, Tiles};
+use super::launch::{self, GridExtent, Planner, Shape, Tiles};
 use super::program::{self, STRIP_GROUP, tile_rows};
 use crate::cl::{self, Compute, Kernel, LocalBytes};
 use crate::engine::Result;
@@ -17,6 +17,11 @@ use crate::life::LifeLike;
 const WORK_WORTH_TIMING: f64 = 16e6;
 const TIMING_BUDGET: Duration = Duration::from_millis(60);
 
+/// Steps one grid under a Life-like rule, one pass at a time.
+///
+/// A new rule's kernels compile in the background, and the first `pass` waits for them. It starts with the launch
+/// shape that the planner's model likes best. On a GPU, once a run is long enough to repay it, the likeliest shapes
+/// are timed and the fastest is kept, until the rule or the size of the grid changes.
 pub struct Stepper {
     compute: Compute,
     form: Form,
@@ -29,17 +34,21 @@ pub struct Stepper {
     pub forced: Option<Shape>,
 }
 
+/// The compiled kernels of one rule. `tiles` is in the order of `tile_rows`.
 struct Kernels {
     planner: Planner,
     tiles: Vec<Kernel>,
     strips: Option<Kernel>,
 }
 
+/// What has been chosen for a grid of one size.
 struct Plan {
-    extent: Extent,
-    /// The first is in use. Timing leaves only the winner.
+    extent: GridExtent,
+    /// The shapes that may be best. The first is in use, and timing leaves only the winner.
     candidates: Vec<Shape>,
+    /// By depth, the shapes for passes that are too short for the strip kernel.
     shallow: HashMap<usize, Tiles>,
+    /// The chunk updates that each compute unit has done under this plan.
     work: f64,
 }
 
@@ -81,7 +90,8 @@ impl Stepper {
     /// Queues one pass of at most `generations`, and returns how many it does.
     pub fn pass(&mut self, grid: &mut Grid, generations: u64) -> Result<u64> {
         let kernels = self.kernels.wait()?;
-        let extent = [grid.shape()[2] as usize, grid.shape()[1] as usize];
+        let [_, height, columns, _] = grid.shape();
+        let extent = [columns as usize, height as usize];
         let chunks_a_unit = (extent[0] * extent[1]) as f64 / f64::from(self.compute.device.compute_units);
         let plan = match &mut self.plan {
             Some(plan) if plan.extent == extent => plan,
@@ -117,10 +127,14 @@ impl Stepper {
 
 impl Plan {
     fn shallow(&mut self, planner: &Planner, depth: usize) -> cl::Result<Tiles> {
-        let known = self.shallow.get(&depth).copied().or_else(|| planner.shallow(self.extent, depth));
-        let tiles =
-            known.ok_or_else(|| cl::Error::Other("no launch shape fits the OpenCL device".to_owned()))?;
-        Ok(*self.shallow.entry(depth).or_insert(tiles))
+        if let Some(&tiles) = self.shallow.get(&depth) {
+            return Ok(tiles);
+        }
+        let Some(tiles) = planner.shallow(self.extent, depth) else {
+            return Err(cl::Error::Other("no launch shape fits the OpenCL device".to_owned()));
+        };
+        self.shallow.insert(depth, tiles);
+        Ok(tiles)
     }
 }
 
@@ -146,7 +160,7 @@ impl Kernels {
     }
 
     /// Steps the grid's first `extent[1]` rows into its spare.
-    fn launch(&mut self, grid: &mut Grid, extent: Extent, shape: Shape) -> Result<()> {
+    fn launch(&mut self, grid: &mut Grid, extent: GridExtent, shape: Shape) -> Result<()> {
         let mut size = grid.shape();
         size[1] = extent[1] as i32;
         let (source, target) = grid.before_pass()?;
@@ -160,8 +174,8 @@ impl Kernels {
                 let ([across, down], exchange) =
                     (tiles.groups(extent), LocalBytes(tiles.local_bytes(self.planner.form)));
                 let items = [across * tiles.group[0], down * tiles.group[1]];
-                let kernel = &mut self.tiles
-                    [tile_rows(self.planner.form).partition_point(|&rows| rows < tiles.item_rows)];
+                let index = tile_rows(self.planner.form).partition_point(|&rows| rows < tiles.item_rows);
+                let kernel = &mut self.tiles[index];
                 kernel.limit_launches(OPERATIONS_A_LAUNCH / tiles.operations_an_item());
                 kernel.launch(
                     items,
@@ -178,14 +192,20 @@ impl Kernels {
         &mut self,
         compute: &Compute,
         grid: &mut Grid,
-        extent: Extent,
+        extent: GridExtent,
         candidates: &[Shape],
     ) -> Result<Shape> {
         let most_chunks = (compute.device.compute_units as usize) << 18;
         let sample = [extent[0], extent[1].min(most_chunks.div_ceil(extent[0]).max(64))];
         let launches = (most_chunks / 8 / (sample[0] * sample[1])).clamp(2, 32);
-        let (began, mut best) = (Instant::now(), (f64::MAX, candidates[0]));
-        for &shape in candidates.iter().take_while(|_| began.elapsed() < TIMING_BUDGET) {
+        let began = Instant::now();
+        let mut best_shape = candidates[0];
+        let mut best_seconds = f64::MAX;
+        for &shape in candidates {
+            if began.elapsed() >= TIMING_BUDGET {
+                break;
+            }
+            // The first launch of a shape is not timed.
             self.launch(grid, sample, shape)?;
             compute.finish()?;
             let start = Instant::now();
@@ -195,10 +215,11 @@ impl Kernels {
             compute.finish()?;
             let seconds = start.elapsed().as_secs_f64() / (launches * shape.depth()) as f64;
             log::debug!("{shape:?}: {:.1} T", 128e-12 * (sample[0] * sample[1]) as f64 / seconds);
-            if seconds < best.0 {
-                best = (seconds, shape);
+            if seconds < best_seconds {
+                best_seconds = seconds;
+                best_shape = shape;
             }
         }
-        Ok(best.1)
+        Ok(best_shape)
     }
 }

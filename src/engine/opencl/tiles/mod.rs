@@ -15,16 +15,22 @@ use crate::engine::tiling::Tiling;
 use crate::engine::{Background, Cancel, Engine, Error, Method, Result, in_passes};
 use crate::frame::{Coverage, Values};
 use crate::life::{
-    Blend, Edit, Generation, Pattern, Point, Rect, Rule, StateTile, Stats, TILE, Tile, Transition, bit_span,
+    Blend, Edit, Generation, Pattern, Point, Rect, Rule, Soup, StateTile, Stats, TILE, Tile, Transition,
+    bit_span,
 };
 use crate::picture::{Blocks, pixel_count};
 use table::{TEAM, TileTable};
 
-/// The halo allows 32, but this puts pulsars to sleep as well.
+/// The most generations in a pass. The halo allows 32, but a multiple of 3 puts pulsars to sleep as well.
 const DEPTH: u64 = 24;
-/// A key has 16 bits for each coordinate of a tile. An endless side is this long, and is centred on the first cells.
+/// The most cells along a side, since a key has 16 bits for each coordinate of a tile. An endless side is this
+/// long, and is centred on the first cells.
 const LONGEST_SIDE: i64 = 0xfffe * TILE;
 
+/// The engine that keeps only the tiles with cells on an OpenCL device, and steps only those that are awake.
+///
+/// The device makes and wakes tiles by itself, so many passes can be queued at once. The host rebuilds the table
+/// when it is full, and whenever a change means that the sleepers may not stay as they are.
 pub struct DeviceTiles {
     compute: Compute,
     rule: Rule,
@@ -33,34 +39,52 @@ pub struct DeviceTiles {
     table: TileTable,
     step: Background<Kernel>,
     commit: Kernel,
+    /// The most tiles that one launch may step without exceeding `OPERATIONS_A_LAUNCH`.
     tiles_a_launch: usize,
     is_odd: bool,
-    /// The depth of pass and the parity under which the sleepers are known to stay as they are.
-    settled: Option<(u64, bool)>,
+    /// The kind of pass under which the sleepers are known to stay as they are. `None` has the table rebuilt.
+    settled: Option<PassKind>,
     /// The generations for which no cell can reach the end of an endless side.
     headroom: u64,
     vigours: Buffer<u64>,
     coverage: Buffer<u8>,
 }
 
+/// What decides the result of a pass, apart from the rule and the cells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct PassKind {
+    depth: u64,
+    /// Whether it starts on an odd generation of a rule that alternates.
+    is_odd: bool,
+}
+
+/// The tiles of this rule's grid, with any endless side centred near `middle`. `None` if the keys cannot name them.
 fn tiling_around(rule: &Rule, middle: Point) -> Option<Tiling> {
     let endless = Rect::centred(LONGEST_SIDE, LONGEST_SIDE).translated(middle.x & -TILE, middle.y & -TILE);
     Tiling::new(rule.topology, TILE, endless)
         .filter(|tiling| tiling.extent.width().max(tiling.extent.height()) <= LONGEST_SIDE)
 }
 
+/// A tile's key in the device's hash table. No key is 0, which marks a free slot.
 fn key_of(place: Point) -> u32 {
     (place.x | place.y << 16) as u32 + 1
+}
+
+fn place_of(key: u32) -> Point {
+    Point::new(((key - 1) & 0xffff).into(), ((key - 1) >> 16).into())
 }
 
 /// A plane's cells in an area that is at most a tile in size.
 fn cut(plane: &Pattern, area: Rect) -> Tile {
     let (corner, mut tile) = (Point::new(area.left & -TILE, area.top & -TILE), [0; _]);
-    let ([right, down], height) =
-        ([area.left - corner.x, area.top - corner.y].map(|by| by as u32), area.height() as usize);
-    for (first, below) in
-        [(0, 0), (64 - down as usize, TILE)].into_iter().filter(|&(first, _)| first < height)
-    {
+    let right = (area.left - corner.x) as u32;
+    let down = (area.top - corner.y) as u32;
+    let height = area.height() as usize;
+    // The area lies across up to two rows of the pattern's tiles.
+    for (first, below) in [(0, 0), (64 - down as usize, TILE)] {
+        if first >= height {
+            continue;
+        }
         let west = plane.tile(corner.offset(0, below));
         let east = if right == 0 { west } else { plane.tile(corner.offset(TILE, below)) };
         for (row, from) in tile[first..height].iter_mut().zip((first + down as usize) % 64..64) {
@@ -75,7 +99,7 @@ impl DeviceTiles {
         tiling_around(rule, Point::default()).is_some() && compile::is_circuit(&rule.transition)
     }
 
-    /// For a rule that it `runs`.
+    /// An empty universe, for a rule that `runs` accepts.
     pub fn new(compute: &Compute, rule: Rule, form: Form) -> Result<Self> {
         let tiling = tiling_around(&rule, Point::default()).ok_or(Error::TooWide)?;
         let (extent, [across, down]) = (tiling.extent, tiling.walls.map(i32::from));
@@ -103,7 +127,7 @@ impl DeviceTiles {
     /// Queues some passes and waits for them. Returns how many of the generations passed.
     fn run_passes(&mut self, generations: u64) -> Result<u64> {
         let depth = generations.min(DEPTH);
-        let settled = Some((depth, self.is_odd && self.rule.transition.alternates()));
+        let settled = Some(PassKind { depth, is_odd: self.is_odd && self.rule.transition.alternates() });
         if self.settled != settled {
             self.settled = None;
             self.table.rebuild()?;
@@ -131,6 +155,7 @@ impl DeviceTiles {
         }
         self.table.refresh()?;
         let done = self.table.counts.committed - first;
+        // The table is full, or the count of passes must start again before it overflows.
         if done < passes || first > i32::MAX.cast_unsigned() {
             self.settled = None;
         }
@@ -139,7 +164,8 @@ impl DeviceTiles {
     }
 
     fn measure_headroom(&mut self) -> Result<u64> {
-        let (Some(bounds), extent) = (self.stats()?.bounds, self.tiling.extent) else { return Ok(u64::MAX) };
+        let Some(bounds) = self.stats()?.bounds else { return Ok(u64::MAX) };
+        let extent = self.tiling.extent;
         let rooms = [
             (bounds.left - extent.left).min(extent.right - bounds.right),
             (bounds.top - extent.top).min(extent.bottom - bounds.bottom),
@@ -148,14 +174,20 @@ impl DeviceTiles {
         Ok(endless.fold(u64::MAX, |least, (room, _)| least.min(room as u64)))
     }
 
-    /// `plane` gives one plane's cells in a tile's area.
+    /// Blends cells into the tiles at `places`. `plane` gives the cells of one plane in a tile's area.
     fn blend(&mut self, places: &[Point], blend: Blend, plane: impl Fn(usize, Rect) -> Tile) -> Result<()> {
         let (mut keys, mut tiles) = (Buffer::new(&self.compute, 0)?, Buffer::new(&self.compute, 0)?);
         for batch in places.chunks(TILES_A_BATCH / self.table.planes) {
-            let areas = batch.iter().map(|&place| self.tiling.area_of(place));
-            let planes = areas.flat_map(|area| (0..self.table.planes).map(move |number| (number, area)));
-            tiles.write(&planes.map(|(number, area)| plane(number, area)).collect::<Vec<_>>())?;
-            keys.write(&batch.iter().map(|&place| key_of(place)).collect::<Vec<_>>())?;
+            let mut batch_tiles = Vec::with_capacity(batch.len() * self.table.planes);
+            for &place in batch {
+                let area = self.tiling.area_of(place);
+                for number in 0..self.table.planes {
+                    batch_tiles.push(plane(number, area));
+                }
+            }
+            let batch_keys: Vec<u32> = batch.iter().map(|&place| key_of(place)).collect();
+            tiles.write(&batch_tiles)?;
+            keys.write(&batch_keys)?;
             self.table.run("blend_tiles", TEAM * batch.len(), &[&keys, &tiles, &effect_of(blend)])?;
         }
         self.table.refresh()
@@ -171,6 +203,35 @@ impl DeviceTiles {
         )
     }
 
+    /// Moves the tiles' endless sides so that they hold `births`. That can be done only while there are no cells.
+    fn make_tiling_hold(&mut self, births: Rect) -> Result<()> {
+        if self.tiling.extent.encloses(births) {
+            return Ok(());
+        }
+        let is_empty = self.stats()?.bounds.is_none();
+        match tiling_around(&self.rule, births.middle()) {
+            Some(tiling) if is_empty && tiling.extent.encloses(births) => {
+                self.tiling = tiling;
+                Ok(())
+            }
+            _ => Err(Error::TooWide),
+        }
+    }
+
+    fn add_soup(&mut self, soup: &Soup) -> Result<()> {
+        let places: Vec<Point> = self.tiling.places_under(soup.area).points().collect();
+        self.blend(&places, Blend::Add, |plane, area| {
+            let mut tile = [0; _];
+            if plane == 0 {
+                for (row, y) in tile.iter_mut().zip(area.top..area.bottom) {
+                    *row = soup.bits(area.left, y) & bit_span(0, area.width());
+                }
+            }
+            tile
+        })
+    }
+
+    /// The places of the tiles that these cells may touch, each once, in reading order.
     fn places_of(&self, cells: &Pattern) -> Vec<Point> {
         let under =
             |(at, _): (Point, _)| self.tiling.places_under(Rect::new(at.x, at.y, TILE, TILE)).points();
@@ -222,57 +283,52 @@ impl Engine for DeviceTiles {
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {
         in_passes(generations, cancel, |left| {
-            self.run_passes(left).inspect(|passed| self.is_odd ^= passed % 2 == 1)
+            let passed = self.run_passes(left)?;
+            self.is_odd ^= passed % 2 == 1;
+            Ok(passed)
         })
     }
 
     fn apply(&mut self, edits: &[Edit]) -> Result<()> {
         let births = edits.iter().filter_map(|edit| edit.births()?.intersection(self.rule.topology.extent()));
         (self.settled, self.headroom) = (None, 0);
-        if let Some(births) =
-            births.reduce(Rect::union).filter(|&births| !self.tiling.extent.encloses(births))
-        {
-            let tiling =
-                tiling_around(&self.rule, births.middle()).filter(|tiling| tiling.extent.encloses(births));
-            let is_empty = self.stats()?.bounds.is_none();
-            self.tiling = tiling.filter(|_| is_empty).ok_or(Error::TooWide)?;
+        if let Some(births) = births.reduce(Rect::union) {
+            self.make_tiling_hold(births)?;
         }
-        let places =
-            |edit: &Edit| if let Edit::Cells(cells, _) = edit { self.places_of(cells) } else { Vec::new() };
-        let places: Vec<Vec<Point>> = edits.iter().map(places).collect();
-        let sown = |edit: &Edit| {
-            if let Edit::Soup(soup) = edit { self.tiling.places_under(soup.area).area() } else { 0.0 }
-        };
-        let new_tiles =
-            edits.iter().map(sown).sum::<f64>() as usize + places.iter().map(Vec::len).sum::<usize>();
-        self.table.make_room_for(new_tiles)?;
-        edits.iter().zip(places).try_for_each(|(edit, places)| match edit {
-            Edit::Clear(area) => self.clear(*area),
-            Edit::Cells(cells, blend) => {
-                self.blend(&places, *blend, |plane, area| match plane.checked_sub(1) {
-                    None => cut(cells, area),
-                    Some(bit) => cells.ages().get(bit).map_or([0; _], |ages| cut(ages, area)),
-                })
+        let mut places_by_edit = Vec::new();
+        let mut soup_tiles = 0.0;
+        for edit in edits {
+            let mut places = Vec::new();
+            match edit {
+                Edit::Cells(cells, _) => places = self.places_of(cells),
+                Edit::Soup(soup) => soup_tiles += self.tiling.places_under(soup.area).area(),
+                Edit::Clear(_) => {}
             }
-            Edit::Soup(soup) => {
-                self.clear(soup.area)?;
-                let places: Vec<Point> = self.tiling.places_under(soup.area).points().collect();
-                self.blend(&places, Blend::Add, |plane, area| {
-                    let row = |y: i64| soup.bits(area.left, y) & bit_span(0, area.width());
-                    std::array::from_fn(|y| {
-                        if plane == 0 && (y as i64) < area.height() { row(area.top + y as i64) } else { 0 }
-                    })
-                })
+            places_by_edit.push(places);
+        }
+        let pattern_tiles: usize = places_by_edit.iter().map(Vec::len).sum();
+        self.table.make_room_for(soup_tiles as usize + pattern_tiles)?;
+        for (edit, places) in edits.iter().zip(places_by_edit) {
+            match edit {
+                Edit::Clear(area) => self.clear(*area)?,
+                Edit::Cells(cells, blend) => {
+                    self.blend(&places, *blend, |plane, area| match plane.checked_sub(1) {
+                        None => cut(cells, area),
+                        Some(bit) => cells.ages().get(bit).map_or([0; _], |ages| cut(ages, area)),
+                    })?;
+                }
+                Edit::Soup(soup) => {
+                    self.clear(soup.area)?;
+                    self.add_soup(soup)?;
+                }
             }
-        })
+        }
+        Ok(())
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
         let (places, planes) = (self.tiling.places_under(area), self.table.planes);
-        let all = self
-            .table
-            .keys()?
-            .map(|(tile, key)| (tile, Point::new(((key - 1) & 0xffff).into(), ((key - 1) >> 16).into())));
+        let all = self.table.keys()?.map(|(tile, key)| (tile, place_of(key)));
         let wanted: Vec<(u32, Point)> = all.filter(|&(_, place)| places.contains(place)).collect();
         let (mut numbers, mut tiles, mut pattern) =
             (Buffer::new(&self.compute, 0)?, Buffer::<Tile>::new(&self.compute, 0)?, Pattern::default());
@@ -290,7 +346,9 @@ impl Engine for DeviceTiles {
 
     fn most_tiles(&self) -> f64 {
         let is_aligned = (self.tiling.extent.left | self.tiling.extent.top) % TILE == 0;
-        (self.table.len() * self.table.planes * if is_aligned { 1 } else { 4 }) as f64
+        // Otherwise each of these tiles lies across four of a pattern's.
+        let spread = if is_aligned { 1 } else { 4 };
+        (self.table.len() * self.table.planes * spread) as f64
     }
 
     fn stats(&mut self) -> Result<Stats> {

@@ -10,18 +10,22 @@ use crate::life::Tile;
 pub const SOURCE: &str = include_str!("../../../../kernels/tiles.cl");
 /// The work-items that share a tile.
 pub const TEAM: usize = 32;
-/// A step may wake eight new tiles for each, and the table is kept below three quarters full.
+/// The slots of the hash table for each tile that there is room for. A step may wake eight new tiles for each, and
+/// the table is kept below three quarters full.
 const SLOTS_A_TILE: usize = 16;
 
-/// As the kernels describe it.
+/// The table's counters. The layout is that of `Counts` in `kernels/tiles.cl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Counts {
+    /// The slots of the hash table that are in use.
     keys: u32,
-    /// With the empty one.
+    /// The tiles that have cells, with tile 0, which is always empty.
     pub tiles: u32,
+    /// How many tiles are awake for even passes, and for odd ones.
     awake: [u32; 2],
     stepped: u32,
+    /// The passes that have been completed since the table was last rebuilt.
     pub committed: u32,
 }
 
@@ -31,7 +35,8 @@ impl Counts {
     }
 }
 
-/// What grows with the number of tiles. Each pair is the one in use and a spare, which holds a step's results.
+/// The buffers that grow with the number of tiles. In each pair the first is in use. The second is a spare, which
+/// holds a step's results, or the old tiles during a rebuild.
 struct Room {
     capacity: usize,
     slots: Buffer<[u32; 3]>,
@@ -58,14 +63,19 @@ impl Room {
     }
 }
 
+/// The tiles of one universe in device memory, with the hash table that finds them and the list of those awake.
+///
+/// Kernels add tiles but never remove one. So the table fills up, and `rebuild` then copies the tiles that still
+/// have cells. The host's copy of the counts is stale from the launch of such a kernel until the next `refresh`.
 pub struct TileTable {
     compute: Compute,
     program: Program,
     pub planes: usize,
+    /// The width and height in cells, and whether each pair of edges is a wall.
     grid: [i32; 4],
     room: Room,
     on_device: Buffer<Counts>,
-    /// As of the last `refresh`.
+    /// The counts as of the last `refresh`.
     pub counts: Counts,
 }
 
@@ -111,7 +121,7 @@ impl TileTable {
         self.launch(&mut self.kernel(name)?, items, rest)
     }
 
-    /// Waits for the device.
+    /// Waits for the device, and fetches the counts.
     pub fn refresh(&mut self) -> Result<()> {
         self.counts = self.on_device.read(1)?[0];
         Ok(())
@@ -126,34 +136,46 @@ impl TileTable {
         let (Counts { keys, tiles: held, .. }, capacity) = (self.counts, self.room.capacity);
         let fits =
             held as usize + tiles <= capacity && keys as usize + tiles <= SLOTS_A_TILE * capacity / 4 * 3;
-        if fits { Ok(()) } else { self.move_tiles(self.len() + tiles) }
+        if fits {
+            return Ok(());
+        }
+        match self.len() + tiles {
+            0 => self.compact(),
+            needed => self.resize(needed),
+        }
     }
 
     /// Drops the empty tiles and wakes all others. It leaves room for a step.
     pub fn rebuild(&mut self) -> Result<()> {
-        self.move_tiles(0)?;
+        self.compact()?;
         // Without some to spare, gliders would soon fill it with the tiles that they leave behind.
         let needed = self.len() + self.counts.awake() + 1;
         if 5 * needed > 4 * self.room.capacity || 8 * needed.max(Self::LEAST_CAPACITY) < self.room.capacity {
-            self.move_tiles(needed)?;
+            self.resize(needed)?;
         }
         Ok(())
     }
 
-    /// Within the room that there is, or into a new one for so many tiles.
-    fn move_tiles(&mut self, tiles: usize) -> Result<()> {
-        let old = if tiles == 0 {
-            self.room.keys.reverse();
-            self.room.cells.reverse();
-            None
-        } else {
-            let room = Room::new(&self.compute, Self::LEAST_CAPACITY + 3 * tiles / 2, self.planes)?;
-            Some(std::mem::replace(&mut self.room, room))
-        };
-        let (room, side) = old.as_ref().map_or((&self.room, 1), |old| (old, 0));
-        self.run("reset", SLOTS_A_TILE * self.room.capacity, &[&self.room.cells[1]])?;
-        self.run("move_tiles", TEAM * self.len(), &[&room.keys[side], &room.cells[side]])?;
+    /// Rebuilds the table within the buffers that it has.
+    fn compact(&mut self) -> Result<()> {
+        self.room.keys.reverse();
+        self.room.cells.reverse();
+        self.take_over(&self.room.keys[1], &self.room.cells[1])?;
         self.refresh()
+    }
+
+    /// Rebuilds the table in new buffers, with room for so many tiles and half as many again.
+    fn resize(&mut self, tiles: usize) -> Result<()> {
+        let room = Room::new(&self.compute, Self::LEAST_CAPACITY + 3 * tiles / 2, self.planes)?;
+        let old = std::mem::replace(&mut self.room, room);
+        self.take_over(&old.keys[0], &old.cells[0])?;
+        self.refresh()
+    }
+
+    /// Empties the table, and fills it with those of the old tiles that have cells.
+    fn take_over(&self, old_keys: &Buffer<u32>, old_cells: &Buffer<Tile>) -> Result<()> {
+        self.run("reset", SLOTS_A_TILE * self.room.capacity, &[&self.room.cells[1]])?;
+        self.run("move_tiles", TEAM * self.len(), &[old_keys, old_cells])
     }
 
     /// Queues one pass, which does nothing if the table is full or an earlier one did nothing.
@@ -170,11 +192,8 @@ impl TileTable {
         for first in (0..*capacity).step_by(tiles_a_launch) {
             let (part, capacity) =
                 ([first as u32, (first + tiles_a_launch).min(*capacity) as u32], *capacity as u32);
-            self.launch(
-                kernel,
-                items,
-                &[&[results as &dyn Argument, disturbed, &pass, &capacity, &part], rest].concat(),
-            )?;
+            let shared: [&dyn Argument; _] = [results, disturbed, &pass, &capacity, &part];
+            self.launch(kernel, items, &[&shared, rest].concat())?;
         }
         self.launch(commit, items, &[results, disturbed, &pass])
     }
