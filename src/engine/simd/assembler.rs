@@ -20,22 +20,26 @@ const STORE: Opcode = (1, 2, 0x7f);
 #[derive(Clone, Copy)]
 enum Operand {
     Register(usize),
-    /// So many words into the space.
+    /// An address, in words from the start of the space that the code works in.
     Memory(usize),
 }
 
+/// A circuit as a function in executable memory, which does what `Interpreter::run` does on the same space.
 pub struct Assembled {
     code: Mmap,
-    /// Of the space, which it touches no further.
+    /// How many words of the space the code touches.
     words: usize,
 }
 
 impl Assembled {
-    /// Each signal has so many `lines` in the space, from the word in `homes` on. `None` where the system forbids new code.
+    /// Assembles a circuit. Each signal has a home of so many `lines` in the space, from its word in `homes` on.
+    /// `None` where the system forbids new code.
     pub fn new(circuit: &Circuit, homes: &[usize], lines: usize) -> Option<Self> {
         let mut uses: Vec<Vec<usize>> = vec![Vec::new(); homes.len()];
         for (index, gate) in circuit.gates.iter().enumerate().rev() {
-            gate.inputs.into_iter().for_each(|input| uses[input].push(index));
+            for input in gate.inputs {
+                uses[input].push(index);
+            }
         }
         let is_home = (0..homes.len()).map(|signal| signal < circuit.inputs).collect();
         let mut assembler = Assembler { code: Vec::new(), homes, uses, is_home, held: [None; REGISTERS] };
@@ -43,7 +47,7 @@ impl Assembled {
             let signal = circuit.inputs + index;
             let register = assembler.gate(gate, signal);
             if circuit.outputs.contains(&signal) {
-                assembler.send_home(register);
+                assembler.store(register);
             }
         }
         // mov ecx, lines; the gates; add rdi, 64; dec ecx; jnz to the gates; ret
@@ -57,12 +61,16 @@ impl Assembled {
             &[0xc3],
         ];
         let (bytes, words) = (parts.concat(), homes.iter().max()? + 8 * lines);
-        let mut code = MmapMut::map_anon(bytes.len()).ok().filter(|_| words < 1 << 27)?;
+        // Offsets in bytes have to fit the instructions' 32 bits.
+        if words >= 1 << 27 {
+            return None;
+        }
+        let mut code = MmapMut::map_anon(bytes.len()).ok()?;
         code.copy_from_slice(&bytes);
         Some(Self { code: code.make_exec().ok()?, words })
     }
 
-    /// Only for a processor with AVX-512.
+    /// Runs the circuit. Panics unless the processor has AVX-512.
     #[inline(always)]
     pub fn run(&self, space: &mut [Line]) {
         assert!(8 * space.len() >= self.words && is_x86_feature_detected!("avx512f"));
@@ -75,18 +83,21 @@ impl Assembled {
     }
 }
 
+/// Writes the instructions of one gate after another, and decides which signals stay in registers.
 struct Assembler<'a> {
     code: Vec<u8>,
-    // These three are by signal. Its uses are the gates that have yet to read it, the next one last.
+    /// By signal, the word of the space at which it is loaded and stored.
     homes: &'a [usize],
+    /// By signal, the gates that have yet to read it, the next one last.
     uses: Vec<Vec<usize>>,
+    /// By signal, whether its value is at its home.
     is_home: Vec<bool>,
     /// The signal in each register.
     held: [Option<usize>; REGISTERS],
 }
 
 impl Assembler<'_> {
-    /// Returns the register of its output.
+    /// Writes the instructions of a gate, and returns the register of its output.
     fn gate(&mut self, gate: Gate, output: usize) -> usize {
         // The first input is overwritten, so that should be one which is done with.
         let is_last_use = |input: usize| self.uses[input].first() == self.uses[input].last();
@@ -99,21 +110,26 @@ impl Assembler<'_> {
         }
         self.emit(VPTERNLOGQ, target, b, Operand::Register(c));
         self.code.push(table);
-        inputs.into_iter().for_each(|input| _ = self.uses[input].pop());
+        for input in inputs {
+            self.uses[input].pop();
+        }
         self.held[target] = Some(output);
         target
     }
 
+    /// The register that holds a signal, which is loaded if none does. The `spared` signals keep their registers.
     fn register_of(&mut self, signal: usize, spared: [usize; 3]) -> usize {
-        self.held.iter().position(|&held| held == Some(signal)).unwrap_or_else(|| {
-            let register = self.free_register(spared);
-            self.emit(LOAD, register, 0, Operand::Memory(self.homes[signal]));
-            self.held[register] = Some(signal);
-            register
-        })
+        if let Some(register) = self.held.iter().position(|&held| held == Some(signal)) {
+            return register;
+        }
+        let register = self.free_register(spared);
+        self.emit(LOAD, register, 0, Operand::Memory(self.homes[signal]));
+        self.held[register] = Some(signal);
+        register
     }
 
-    /// Gives up the signal whose next use is the furthest off.
+    /// A register that may be overwritten: the one whose signal is next used furthest off. That is stored if need
+    /// be.
     fn free_register(&mut self, spared: [usize; 3]) -> usize {
         let next_use =
             |register: &usize| self.held[*register].and_then(|signal| self.uses[signal].last().copied());
@@ -122,19 +138,22 @@ impl Assembler<'_> {
         let register =
             candidates.max_by_key(|register| next_use(register).unwrap_or(usize::MAX)).unwrap_or_default();
         if next_use(&register).is_some() {
-            self.send_home(register);
+            self.store(register);
         }
         register
     }
 
-    fn send_home(&mut self, register: usize) {
-        if let Some(signal) =
-            self.held[register].filter(|&signal| !std::mem::replace(&mut self.is_home[signal], true))
+    /// Stores the signal in a register at its home, unless it is there already.
+    fn store(&mut self, register: usize) {
+        if let Some(signal) = self.held[register]
+            && !self.is_home[signal]
         {
+            self.is_home[signal] = true;
             self.emit(STORE, register, 0, Operand::Memory(self.homes[signal]));
         }
     }
 
+    /// Writes one EVEX instruction. A memory operand is counted from rdi.
     fn emit(&mut self, (map, prefix, opcode): Opcode, first: usize, second: usize, third: Operand) {
         const RDI: usize = 7;
         let (mode, last) = match third {

@@ -11,21 +11,35 @@ use super::transition::add;
 use crate::engine::compile::circuit::{Circuit, Gate};
 use crate::engine::compile::synthesis::{INPUTS, ROW_SIGNALS};
 
-/// A word is a row of a tile, so a vector is eight rows.
+/// The vectors in one plane of a tile. A word is a row, so a vector is eight rows.
 pub const TILE_LINES: usize = 8;
-/// With one above and one below.
+/// The vectors of a tile, with one above it and one below.
 pub const WINDOW_LINES: usize = TILE_LINES + 2;
-/// The row signals of one seen plane.
+/// The vectors that the row signals of one seen plane take.
 const SEEN_LINES: usize = ROW_SIGNALS.len() * WINDOW_LINES;
 
 pub type Plane = [Line; TILE_LINES];
 
-/// It works in a space that holds the row signals of each seen plane, each other input, and then the gates' outputs.
+/// A gate, with its signals' places in the space.
+#[derive(Clone, Copy)]
+struct PlacedGate {
+    table: u8,
+    /// The word at which each input starts.
+    inputs: [usize; 3],
+    output_line: usize,
+}
+
+/// A circuit that is ready to run on one tile's worth of cells at a time.
+///
+/// It works in a space that the caller owns, so that threads can share one interpreter. The space holds the row signals
+/// of each seen plane, then each other input, and then the gates' outputs. Call `prepare` on it, give the inputs through
+/// `set_row` and `planes_in`, `run`, and read each `output`.
 pub struct Interpreter {
-    /// Each gate's table, the words at which its inputs start, and the line at which its output does.
-    gates: Vec<(u8, [usize; 3], usize)>,
+    gates: Vec<PlacedGate>,
+    /// The word at which each output starts.
     outputs: Vec<usize>,
     seen: usize,
+    /// The size of the space.
     lines: usize,
     #[cfg(target_arch = "x86_64")]
     assembled: Option<Assembled>,
@@ -37,7 +51,8 @@ impl Interpreter {
         Self::seeing(circuit, 0, 0)
     }
 
-    /// The first inputs are the row signals of `seen` planes. A row lies `row_step` words after the one above.
+    /// For a circuit whose first inputs are the row signals of `seen` planes. A row lies `row_step` words after the
+    /// one above it.
     pub fn seeing(circuit: &Circuit, seen: usize, row_step: usize) -> Self {
         let start = |input: usize| match input.checked_sub(seen * INPUTS) {
             Some(plane) => 8 * (seen * SEEN_LINES + plane * TILE_LINES),
@@ -49,9 +64,13 @@ impl Interpreter {
         let mut starts: Vec<usize> = (0..circuit.inputs).map(start).collect();
         let mut last_uses = vec![0; circuit.inputs + circuit.gates.len()];
         for (index, gate) in circuit.gates.iter().enumerate() {
-            gate.inputs.into_iter().for_each(|input| last_uses[input] = index);
+            for input in gate.inputs {
+                last_uses[input] = index;
+            }
         }
-        circuit.outputs.iter().for_each(|&output| last_uses[output] = usize::MAX);
+        for &output in &circuit.outputs {
+            last_uses[output] = usize::MAX;
+        }
         // Room is used again, so that a long circuit stays in the nearest cache.
         let (mut lines, mut free, mut gates) = (start(circuit.inputs) / 8, Vec::new(), Vec::new());
         for (index, Gate { table, inputs }) in circuit.gates.iter().map(|&gate| reordered(gate)).enumerate() {
@@ -62,7 +81,7 @@ impl Interpreter {
             }
             let line = free.pop().unwrap_or(lines);
             lines = lines.max(line + TILE_LINES);
-            gates.push((table, inputs.map(|input| starts[input]), line));
+            gates.push(PlacedGate { table, inputs: inputs.map(|input| starts[input]), output_line: line });
             starts.push(8 * line);
         }
         Self {
@@ -70,20 +89,24 @@ impl Interpreter {
             outputs: circuit.outputs.iter().map(|&output| starts[output]).collect(),
             seen,
             lines,
-            // Other circuits than a step's run too seldom to repay it.
+            // Only the circuits of a step run often enough to repay assembling.
             #[cfg(target_arch = "x86_64")]
-            assembled: (seen > 0 && is_x86_feature_detected!("avx512f"))
-                .then(|| Assembled::new(circuit, &starts, TILE_LINES))
-                .flatten(),
+            assembled: if seen > 0 && is_x86_feature_detected!("avx512f") {
+                Assembled::new(circuit, &starts, TILE_LINES)
+            } else {
+                None
+            },
         }
     }
 
+    /// Makes the space large enough.
     #[inline(always)]
     pub fn prepare(&self, space: &mut Vec<Line>) {
         space.resize(space.len().max(self.lines), Line::default());
     }
 
-    /// Gives a seen plane's cells and their neighbours to each side, for one line from the one above the tile on.
+    /// Sets the row signals of a seen plane from its cells and their neighbours to each side. Line 0 is the one
+    /// above the tile.
     #[inline(always)]
     pub fn set_row<V: Lanes>(space: &mut [Line], plane: usize, line: usize, [west, cell, east]: [V; 3]) {
         let ([ones, twos], rows) = (add(west, cell, east), &mut space[plane * SEEN_LINES..][..SEEN_LINES]);
@@ -106,14 +129,17 @@ impl Interpreter {
     #[inline(always)]
     pub fn run<V: Lanes>(&self, space: &mut [Line]) {
         #[cfg(target_arch = "x86_64")]
-        if let Some(code) = self.assembled.as_ref().filter(|_| V::IS_AVX512) {
-            return code.run(space);
+        if V::IS_AVX512
+            && let Some(code) = &self.assembled
+        {
+            code.run(space);
+            return;
         }
         // A gate may write over an input of its own.
         let words = Cell::from_mut(cast_slice_mut::<_, u64>(space)).as_slice_of_cells();
-        for &(table, [a, b, c], line) in &self.gates {
+        for &PlacedGate { table, inputs: [a, b, c], output_line } in &self.gates {
             let (inputs, output) =
-                ([&words[a..][..64], &words[b..][..64], &words[c..][..64]], &words[8 * line..][..64]);
+                ([&words[a..][..64], &words[b..][..64], &words[c..][..64]], &words[8 * output_line..][..64]);
             // An instruction's table cannot change at run time, so there is a loop for each that can occur.
             macro_rules! by_table {
                 ($($table:literal)*) => {
@@ -137,6 +163,7 @@ fn reordered(gate: Gate) -> Gate {
     orders.into_iter().map(|order| gate.reordered(order)).min_by_key(|gate| gate.table).unwrap_or(gate)
 }
 
+/// One gate over all lines of a tile.
 #[inline(always)]
 fn apply<V: Lanes, const TABLE: i32>([a, b, c]: [&[Cell<u64>]; 3], output: &[Cell<u64>]) {
     for line in 0..TILE_LINES {
@@ -157,6 +184,7 @@ fn load_cells<V: Lanes>(cells: &[Cell<u64>], line: usize) -> V {
     V::load(&words)
 }
 
+/// The vector at one line of some words, which need not be aligned.
 #[inline(always)]
 pub fn load<V: Lanes>(words: &[u64], line: usize) -> V {
     pod_read_unaligned(cast_slice(&words[8 * line..][..8]))

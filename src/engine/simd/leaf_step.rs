@@ -12,12 +12,13 @@ use crate::engine::compile::{self, Lookup, Step};
 use crate::life::quadtree::{Leaf, LeafForm};
 use crate::life::{Tile, Transition};
 
+/// Steps squares of two by two leaves under one rule. It holds scratch memory, so each thread needs its own.
 pub struct LeafStepper {
     method: Method,
     instructions: InstructionSet,
 }
 
-/// The last two have a part for even generations and one for odd ones.
+/// The fastest form that the rule has. The last two have a part for even generations and one for odd ones.
 enum Method {
     Life,
     Counting(Box<transition::OutcomeTable>),
@@ -49,13 +50,13 @@ impl LeafStepper {
     pub fn middle(&mut self, leaves: [&Leaf; 4], is_odd: bool, generations: usize, result: &mut Leaf) {
         let turns = [usize::from(is_odd), usize::from(!is_odd)];
         match &mut self.method {
-            Method::Life => self.instructions.run(Middle { rule: &Life, leaves, generations, result }),
+            Method::Life => self.instructions.run(MiddleJob { rule: &Life, leaves, generations, result }),
             Method::Counting(table) => {
-                self.instructions.run(Middle { rule: &**table, leaves, generations, result })
+                self.instructions.run(MiddleJob { rule: &**table, leaves, generations, result })
             }
             Method::Circuits(circuits, space) => {
-                let rule = Interpreted { circuits: turns.map(|turn| &circuits[turn]), space };
-                self.instructions.run(Middle { rule, leaves, generations, result });
+                let rule = InterpretedRule { circuits: turns.map(|turn| &circuits[turn]), space };
+                self.instructions.run(MiddleJob { rule, leaves, generations, result });
             }
             Method::Lookup(lookups) => {
                 *result = lookup::step_leaves([&lookups[turns[0]], &lookups[turns[1]]], leaves, generations);
@@ -64,28 +65,31 @@ impl LeafStepper {
     }
 }
 
-/// A tile by itself under Life, after at most 32 generations, each of which spoils a cell at its edges. Also gives
-/// all the unspoiled cells that lived before that.
+/// Steps a tile by itself under Life, for at most 32 generations, each of which spoils one more cell at its edges.
+/// Returns the result, and the envelope: all unspoiled cells that lived in an earlier generation.
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn life_alone(tile: &Tile, generations: usize) -> [Tile; 2] {
     let (mut rows, mut envelope) = ([Line::default(); 8], [Line::default(); 8]);
-    (0..64).for_each(|y| rows[y % 8].0[y / 8] = tile[y]);
+    for y in 0..64 {
+        rows[y % 8].0[y / 8] = tile[y];
+    }
     for spoiled in 0..generations {
         let inside = u64::MAX << (2 * spoiled) >> spoiled;
         for y in 0..64 {
-            envelope[y / 8].0[y % 8] |=
-                rows[y / 8].0[y % 8] & inside & (inside >> (y % 8 * 8 + y / 8) & 1).wrapping_neg();
+            let row_inside = (inside >> (y % 8 * 8 + y / 8) & 1).wrapping_neg();
+            envelope[y / 8].0[y % 8] |= rows[y / 8].0[y % 8] & inside & row_inside;
         }
         step(&mut rows, &Life);
     }
     [rows, envelope].map(|lines| std::array::from_fn(|y| lines[y % 8].0[y / 8]))
 }
 
-trait Stepping {
+/// A rule that can step 64 rows of 64 cells in place, laid out as `sparse::tile` describes.
+trait SquareRule {
     fn advance<V: Lanes>(self, rows: &mut [V; 8], generations: usize);
 }
 
-impl<T: transition::Transition> Stepping for &T {
+impl<T: transition::Transition> SquareRule for &T {
     #[inline(always)]
     fn advance<V: Lanes>(self, rows: &mut [V; 8], generations: usize) {
         for _ in 0..generations {
@@ -94,13 +98,13 @@ impl<T: transition::Transition> Stepping for &T {
     }
 }
 
-/// The circuits take turns.
-struct Interpreted<'a> {
+/// Two circuits that take turns, starting with the first.
+struct InterpretedRule<'a> {
     circuits: [&'a Interpreter; 2],
     space: &'a mut Vec<Line>,
 }
 
-impl Stepping for Interpreted<'_> {
+impl SquareRule for InterpretedRule<'_> {
     #[inline(always)]
     fn advance<V: Lanes>(self, rows: &mut [V; 8], generations: usize) {
         for circuit in self.circuits.into_iter().cycle().take(generations) {
@@ -119,14 +123,15 @@ impl Stepping for Interpreted<'_> {
     }
 }
 
-struct Middle<'a, R> {
+/// The job of joining four leaves of bits, stepping them, and cutting out their middle.
+struct MiddleJob<'a, R> {
     rule: R,
     leaves: [&'a Leaf; 4],
     generations: usize,
     result: &'a mut Leaf,
 }
 
-impl<R: Stepping> Job for Middle<'_, R> {
+impl<R: SquareRule> Job for MiddleJob<'_, R> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         let [north_west, north_east, south_west, south_east] = self.leaves;

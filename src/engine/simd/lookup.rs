@@ -1,20 +1,22 @@
 //! Steps cells one at a time through a diagram, and only where something could change.
 
 use crate::engine::compile::Lookup;
+use crate::engine::set_bits::set_bits;
 use crate::life::diagram::Diagram;
 use crate::life::quadtree::{Leaf, states_in};
 use crate::life::{State, TILE, Tile};
 
-/// Gives the next state of the cell whose north-west neighbour is at an index, in rows of `PITCH`.
-struct Descent<'a, const PITCH: usize> {
+/// Walks a diagram for one cell at a time, in an array of states whose rows are `PITCH` apart.
+struct DiagramWalker<'a, const PITCH: usize> {
     entries: &'a [u32],
-    /// One that is kept as rows, and has no nodes to descend.
+    /// The diagram itself, if it is kept as rows and so has no nodes to descend.
     of_rows: Option<&'a Diagram>,
+    /// For each level of the diagram, how far its cell lies from the north-west neighbour.
     offsets: [usize; 9],
     levels: usize,
 }
 
-impl<'a, const PITCH: usize> Descent<'a, PITCH> {
+impl<'a, const PITCH: usize> DiagramWalker<'a, PITCH> {
     #[inline(always)]
     fn new(Lookup { diagram, .. }: &'a Lookup) -> Self {
         let mut offsets = [0; 9];
@@ -29,7 +31,8 @@ impl<'a, const PITCH: usize> Descent<'a, PITCH> {
         }
     }
 
-    /// `SIZE` is a power of two, so that wrapping around takes the place of checks.
+    /// The next state of the cell whose north-west neighbour is at index `corner`. `SIZE` is a power of two, so
+    /// that wrapping around takes the place of bounds checks.
     #[inline(always)]
     fn next<const SIZE: usize>(&self, cells: &[State; SIZE], corner: usize) -> State {
         let descend = |node: u32, offset: &usize| {
@@ -45,16 +48,7 @@ impl<'a, const PITCH: usize> Descent<'a, PITCH> {
     }
 }
 
-#[inline(always)]
-fn bits(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        place
-    })
-}
-
-/// A bit for each of eight cells.
+/// A bit for each of eight cells whose state is restless.
 #[inline(always)]
 fn restless(lookup: &Lookup, states: &[State; 8]) -> u64 {
     if *states == [0; 8] {
@@ -63,11 +57,15 @@ fn restless(lookup: &Lookup, states: &[State; 8]) -> u64 {
     states.iter().rev().fold(0, |bits, &state| 2 * bits + u64::from(lookup.is_restless[usize::from(state)]))
 }
 
+/// The states in a row of `TileStates`: the tile's, and eight to each side.
 const TILE_PITCH: usize = 80;
 /// A tile's states, with a border.
 pub type TileStates = [State; 8192];
 
-/// `row` gives a plane's words to the west, in and to the east of the tile, from the row above it on.
+/// One generation of a tile, into the planes of `next`. `states` is scratch memory.
+///
+/// `row(plane, y)` gives a plane's words to the west, in and to the east of the tile, where `y` is 0 for the row
+/// above.
 #[inline(always)]
 pub fn step_tile(
     lookup: &Lookup,
@@ -76,12 +74,14 @@ pub fn step_tile(
     next: &mut [Tile],
 ) {
     const SIDE: usize = TILE as usize;
-    let (descent, planes) = (Descent::<TILE_PITCH>::new(lookup), next.len());
+    let (walker, planes) = (DiagramWalker::<TILE_PITCH>::new(lookup), next.len());
     // The cells of each row that are restless or beside one, and those that disturb the rows above and below.
     let mut disturbed = [[0; 2]; SIDE + 2];
     for (y, disturbed) in disturbed.iter_mut().enumerate() {
         let mut words = [[0; 3]; 9];
-        (0..planes).for_each(|plane| words[plane] = row(plane, y));
+        for (plane, words) in words[..planes].iter_mut().enumerate() {
+            *words = row(plane, y);
+        }
         let eight = |word: usize, left: usize| match words[0][word] >> left & 0xff {
             0 => [0; 8],
             _ => states_in(words[0][word], words[1..planes].iter().map(|ages| ages[word]), left),
@@ -98,15 +98,15 @@ pub fn step_tile(
     }
     for y in 0..SIDE {
         let (mut results, mut changed) = ([0; SIDE], 0);
-        for x in bits(disturbed[y][1] | disturbed[y + 1][0] | disturbed[y + 2][1]) {
+        for x in set_bits(disturbed[y][1] | disturbed[y + 1][0] | disturbed[y + 2][1]) {
             let corner = TILE_PITCH * y + 7 + x;
-            results[x % SIDE] = descent.next(states, corner);
+            results[x % SIDE] = walker.next(states, corner);
             changed |= u64::from(results[x % SIDE] != states[(corner + TILE_PITCH + 1) % states.len()]) << x;
         }
         for (number, plane) in next.iter_mut().enumerate() {
             let code = |x: usize| (2 * u64::from(results[x % SIDE])).saturating_sub(1);
-            plane[y] = bits(changed)
-                .fold(row(number, y + 1)[1] & !changed, |all, x| all | (code(x) >> number & 1) << x);
+            let unchanged = row(number, y + 1)[1] & !changed;
+            plane[y] = set_bits(changed).fold(unchanged, |all, x| all | (code(x) >> number & 1) << x);
         }
     }
 }
@@ -119,24 +119,24 @@ pub fn step_leaves(lookups: [&Lookup; 2], leaves: [&Leaf; 4], generations: usize
         *eight = leaves[index / 16 * 2 + index % 2].states()[index / 2 % 8];
     }
     // A bit for each cell, four rows to a word. Cells that see none of them stay as they are.
-    let (mut stirring, mut descent) = ([0; 4], Descent::<16>::new(lookups[0]));
+    let (mut disturbing, mut walker) = ([0; 4], DiagramWalker::<16>::new(lookups[0]));
     for generation in 0..generations {
         let lookup = lookups[generation % 2];
         if alternates {
-            descent = Descent::new(lookup);
+            walker = DiagramWalker::new(lookup);
         }
         if alternates || generation == 0 {
-            for (word, parts) in stirring.iter_mut().zip(cells.as_chunks().0.as_chunks::<8>().0) {
+            for (word, parts) in disturbing.iter_mut().zip(cells.as_chunks().0.as_chunks::<8>().0) {
                 *word = parts.iter().rev().fold(0, |word, eight| word << 8 | restless(lookup, eight));
             }
         }
         let (before, wanted) = (cells, &NEEDED[generations - generation - 1]);
-        let near = dilated(stirring, lookup.sees_corners);
-        for (word, changed) in stirring.iter_mut().enumerate() {
+        let near = dilated(disturbing, lookup.sees_corners);
+        for (word, changed) in disturbing.iter_mut().enumerate() {
             *changed = 0;
-            for bit in bits(near[word] & wanted[word]) {
+            for bit in set_bits(near[word] & wanted[word]) {
                 let index = (64 * word + bit) % 256;
-                cells[index] = descent.next(&before, index + 256 - 17);
+                cells[index] = walker.next(&before, index + 256 - 17);
                 *changed |= u64::from(cells[index] != before[index]) << bit;
             }
         }
@@ -148,7 +148,7 @@ pub fn step_leaves(lookups: [&Lookup; 2], leaves: [&Leaf; 4], generations: usize
     Leaf::of_states(middle)
 }
 
-/// By the generations still to come, the cells that the middle depends on.
+/// By the generations still to come, a bit for each cell that the middle depends on.
 const NEEDED: [[u64; 4]; 4] = {
     let (mut needed, mut index) = ([[0; 4]; 4], 0);
     while index < 4 * 16 {
@@ -161,7 +161,8 @@ const NEEDED: [[u64; 4]; 4] = {
     needed
 };
 
-/// Wrong only in the outer columns, which are never needed.
+/// The cells of a square of 16 that are set or next to one that is. It is wrong only in the outer columns, which
+/// are never needed.
 #[inline(always)]
 fn dilated(cells: [u64; 4], with_corners: bool) -> [u64; 4] {
     let wide = |rows: u64| rows | rows << 1 | rows >> 1;

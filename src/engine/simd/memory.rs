@@ -12,7 +12,7 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     hint::<true>(items.as_ptr().wrapping_add(index).cast());
 }
 
-/// Into the second level, where it pushes out nothing that is being stepped.
+/// Starts to bring a word into the second-level cache, where it pushes out nothing that is being stepped.
 #[inline(always)]
 pub fn prefetch_for_later(word: &u64) {
     hint::<false>(std::ptr::from_ref(word).cast());
@@ -47,6 +47,7 @@ enum Advice {
     Release,
 }
 
+/// Gives the kernel advice about the whole huge pages within some spare memory. It does nothing outside Linux.
 fn advise<T>(spare: &mut [MaybeUninit<T>], advice: Advice) {
     const HUGE_PAGE: usize = 2 << 20;
     let start = spare.as_mut_ptr().cast::<u8>();

@@ -1,4 +1,7 @@
 //! The native engine: bit-packed cells, the widest SIMD that the processor has, and all of its cores.
+//!
+//! `dense` computes every cell of a bounded grid. `sparse` keeps sleeping tiles for Life-like rules, and `patches` for
+//! all others. `leaf_step` lends the same circuits to HashLife.
 
 #[cfg(target_arch = "x86_64")]
 mod assembler;
@@ -26,18 +29,22 @@ use super::{Engine, Result};
 use crate::life::Rule;
 use room::check_room;
 
-/// Tiles, which run every rule on every grid.
+/// An empty universe on the processor's tiles, which run every rule on every grid.
 pub fn native(rule: Rule) -> Result<Box<dyn Engine>> {
     tiles(rule, InstructionSet::best())
 }
 
+/// The name of the best instructions that the processor has.
 pub fn instruction_set() -> &'static str {
     InstructionSet::best().name()
 }
 
+/// As `native`, with chosen instructions.
 pub fn tiles(rule: Rule, instructions: InstructionSet) -> Result<Box<dyn Engine>> {
-    match rule.plain().and_then(|life_like| sparse::Sparse::new(life_like, rule.topology, instructions)) {
-        Some(sparse) => Ok(Box::new(sparse)),
-        None => Ok(Box::new(patches::Patches::new(rule, instructions)?)),
+    if let Some(life_like) = rule.plain()
+        && let Some(sparse) = sparse::Sparse::new(life_like, rule.topology, instructions)
+    {
+        return Ok(Box::new(sparse));
     }
+    Ok(Box::new(patches::Patches::new(rule, instructions)?))
 }

@@ -8,17 +8,20 @@ use crate::life::LifeLike;
 /// For each cell, the two-bit count of itself and its left and right neighbours.
 pub type RowSum<V> = [V; 2];
 
+/// The low and the high bit of the sum of three bits.
 #[inline(always)]
 pub fn add<V: Lanes>(a: V, b: V, c: V) -> RowSum<V> {
     [V::gate::<{ XOR as i32 }>(a, b, c), V::gate::<{ MAJORITY as i32 }>(a, b, c)]
 }
 
+/// A Life-like rule, as gates on the sums of a cell's three rows.
 pub trait Transition: Sync {
-    /// The cell lies in `upper` or `lower`, and `outer` is its third row. Called for both rows of a
-    /// pair, the compiler computes their common gates once.
+    /// The next state of `cell`, which lies in the row `upper` or `lower`. `outer` is its third row. Where this is
+    /// called for both rows of a pair, the compiler computes their common gates once.
     fn next<V: Lanes>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V;
 }
 
+/// Conway's Life, with its circuit known at compile time.
 pub struct Life;
 
 impl Transition for Life {
@@ -37,22 +40,27 @@ impl Transition for Life {
     }
 }
 
-/// Any rule, looked up by selection: an instruction's gate cannot change at run time.
+/// Any Life-like rule. Its outcomes are chosen among by fixed gates, since an instruction's gate cannot change at
+/// run time.
 pub struct OutcomeTable {
     /// By the total of nine cells, then by the cell's state: all ones where it lives next.
     outcomes: [[Line; 2]; 10],
 }
 
 impl OutcomeTable {
-    /// `None` for Life, which has a faster circuit.
+    /// The table of a rule, or `None` for Life, which has a faster circuit.
     pub fn unless_life(rule: LifeLike) -> Option<Box<Self>> {
+        if rule == LifeLike::LIFE {
+            return None;
+        }
         let outcome = |live: bool, total: usize| {
             Line([if rule.next_by_total(live, total as u32) == Some(true) { u64::MAX } else { 0 }; 8])
         };
         let outcomes = std::array::from_fn(|total| [outcome(false, total), outcome(true, total)]);
-        (rule != LifeLike::LIFE).then(|| Box::new(Self { outcomes }))
+        Some(Box::new(Self { outcomes }))
     }
 
+    /// The next state where the total is `even_total` plus `ones`.
     #[inline(always)]
     fn outcome<V: Lanes>(&self, even_total: usize, ones: V, cell: V) -> V {
         let (even, odd) = (&self.outcomes[even_total], &self.outcomes[even_total + 1]);
@@ -77,6 +85,7 @@ impl Transition for OutcomeTable {
     }
 }
 
+/// The bits of `set` where `by` is set, and of `clear` elsewhere.
 #[inline(always)]
 pub fn select<V: Lanes>(by: V, set: V, clear: V) -> V {
     V::gate::<{ SELECT as i32 }>(by, set, clear)

@@ -1,16 +1,18 @@
 //! Any rule that is a circuit, interpreted over a strip eight rows at a time.
 
-use super::pass::{Strip, StripRule};
+use super::pass::{Recoding, Strip, StripRule};
 use crate::engine::compile::{self, Step};
 use crate::engine::simd::interpreter::{Interpreter, TILE_LINES, WINDOW_LINES, load};
 use crate::engine::simd::lanes::{Lanes, Line};
 use crate::life::Transition;
 
+/// A rule's circuits, ready to run on the strips of a dense grid.
 pub struct Circuits {
-    /// For even and odd generations.
+    /// The circuits for even and for odd generations.
     steps: [Interpreter; 2],
-    /// To the coded planes, and back.
+    /// The circuits from the stored planes to the coded ones, and back.
     recoders: [Interpreter; 2],
+    /// How many planes the grid keeps. `coded` are stepped, and neighbours see the first `seen` of those.
     stored: usize,
     coded: usize,
     seen: usize,
@@ -19,7 +21,8 @@ pub struct Circuits {
 impl Circuits {
     pub fn new(transition: &Transition) -> Option<Self> {
         let compiled = compile::compiled(transition);
-        let (Step::Circuits(circuits), coding) = (&compiled.step, &compiled.coding) else { return None };
+        let Step::Circuits(circuits) = &compiled.step else { return None };
+        let coding = &compiled.coding;
         Some(Self {
             steps: circuits.each_ref().map(|circuit| Interpreter::seeing(circuit, coding.seen, 8)),
             recoders: [&compiled.encode, &compiled.decode].map(Interpreter::new),
@@ -36,9 +39,17 @@ impl StripRule for Circuits {
     }
 
     #[inline(always)]
-    fn recode<V: Lanes>(&self, planes: &mut [Strip], rows: usize, is_back: bool, space: &mut Vec<Line>) {
-        let circuit = &self.recoders[usize::from(is_back)];
-        let [from, to] = if is_back { [self.coded, self.stored] } else { [self.stored, self.coded] };
+    fn recode<V: Lanes>(
+        &self,
+        planes: &mut [Strip],
+        rows: usize,
+        direction: Recoding,
+        space: &mut Vec<Line>,
+    ) {
+        let (circuit, from, to) = match direction {
+            Recoding::Encode => (&self.recoders[0], self.stored, self.coded),
+            Recoding::Decode => (&self.recoders[1], self.coded, self.stored),
+        };
         circuit.prepare(space);
         for first in (0..rows).step_by(TILE_LINES) {
             set_inputs::<V>(circuit, space, &planes[..from], first);
@@ -73,6 +84,7 @@ impl StripRule for Circuits {
     }
 }
 
+/// Copies eight rows of each plane, from row `first` on, to the circuit's inputs after its row signals.
 #[inline(always)]
 fn set_inputs<V: Lanes>(circuit: &Interpreter, space: &mut [Line], planes: &[Strip], first: usize) {
     for (input, lines) in circuit.planes_in(space).iter_mut().zip(planes) {
@@ -82,6 +94,7 @@ fn set_inputs<V: Lanes>(circuit: &Interpreter, space: &mut [Line], planes: &[Str
     }
 }
 
+/// Copies the circuit's outputs to eight rows of each plane, from row `first` on, with only the columns in `kept`.
 #[inline(always)]
 fn take_outputs<V: Lanes>(
     circuit: &Interpreter,

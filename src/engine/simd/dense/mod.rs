@@ -19,9 +19,13 @@ use crate::life::{
 };
 use crate::picture::Blocks;
 
-/// Less work than this many words is done before another thread would have woken.
+/// The fewest words that are worth a thread. Less work is done before another thread would have woken.
 const WORDS_FOR_A_THREAD: usize = 4096;
 
+/// The engine that computes every cell of a torus or a walled plane on the processor.
+///
+/// A pass reads `cells`, writes `spare` some generations later, and swaps the two. Threads take bands of rows. The
+/// padding of each row must stay empty, since passes and counts read it as cells.
 pub struct Dense {
     grid: Rect,
     layout: Layout,
@@ -29,11 +33,12 @@ pub struct Dense {
     stepper: Stepper,
     instructions: InstructionSet,
     is_odd: bool,
-    /// The planes are those of a `StateTile`.
+    /// The rows of the grid as `layout` has them. The planes are those of a `StateTile`.
     cells: Vec<u64>,
     spare: Vec<u64>,
 }
 
+/// The fastest form that the rule has.
 enum Stepper {
     Life,
     LifeLike(Box<OutcomeTable>),
@@ -55,7 +60,7 @@ impl Dense {
             && compile::is_circuit(&rule.transition)
     }
 
-    /// For a rule that it `runs`.
+    /// An empty grid, for a rule that `runs` accepts.
     pub fn new(Rule { transition, topology }: Rule, instructions: InstructionSet) -> Result<Self> {
         let (grid, planes) = (topology.extent(), 1 + transition.age_bits());
         let layout = Layout {
@@ -65,18 +70,20 @@ impl Dense {
             walled: topology.is_walled(),
         };
         check_room(16.0 * layout.pitch() as f64 * layout.height as f64)?;
-        let [cells, spare] = [(); 2].map(|()| vec![0; layout.pitch() * layout.height]);
+        let cells = vec![0; layout.pitch() * layout.height];
+        let spare = vec![0; layout.pitch() * layout.height];
         let stepper = Stepper::new(&transition).expect("a grid is made only for circuits");
         Ok(Self { grid, layout, transition, stepper, instructions, is_odd: false, cells, spare })
     }
 
-    /// The words that hold the part of `area` on the grid.
+    /// The part of `area` on the grid, and the words of a row that hold it.
     fn words_in(&self, area: Rect) -> Option<(Rect, std::ops::Range<usize>)> {
         let area = area.intersection(self.grid)?;
         let word = |x: i64| 1 + (x - self.grid.left) as usize / 64;
         Some((area, word(area.left)..word(area.right - 1) + 1))
     }
 
+    /// The column of the first cell in a word of a row.
     fn column_of(&self, word: usize) -> i64 {
         self.grid.left + 64 * (word as i64 - 1)
     }
@@ -86,7 +93,8 @@ impl Dense {
         &self.cells[(y - self.grid.top) as usize * self.layout.pitch() + plane * row_words..][..row_words]
     }
 
-    /// `change` maps a plane's 64 cells from a point on to their new values. It is also given the filled ones there.
+    /// Edits the cells in `area`, a word at a time. `change` is given a plane, the first of 64 cells, their bits in
+    /// that plane, and which of them were filled. It returns their new bits.
     fn modify(&mut self, area: Rect, change: impl Fn(usize, Point, u64, u64) -> u64 + Sync) {
         let Some((area, words)) = self.words_in(area) else { return };
         let (left, layout) = (self.column_of(words.start), self.layout);
@@ -100,8 +108,8 @@ impl Dense {
                     let (at, filled) = (Point::new(x, area.top + down as i64), row[index]);
                     for plane in 0..layout.planes {
                         let word = &mut row[plane * row_words + index];
-                        *word ^= (*word ^ change(plane, at, *word, filled))
-                            & bit_span(area.left - x, area.right - x);
+                        let flipped = *word ^ change(plane, at, *word, filled);
+                        *word ^= flipped & bit_span(area.left - x, area.right - x);
                     }
                 }
             });
@@ -124,27 +132,29 @@ impl Dense {
         pattern
     }
 
+    /// Writes the cells of so many generations later into `target`.
     fn pass(&self, rule: &impl StripRule, generations: usize, target: &mut [u64]) {
         let Self { layout, instructions, is_odd, cells: ref source, .. } = *self;
         let threads = rayon::current_num_threads()
             .min(source.len() / WORDS_FOR_A_THREAD)
             .min(layout.height / (4 * DEPTH))
             .max(1);
-        let rows = layout
-            .height
-            .div_ceil(layout.height.div_ceil(BAND_ROWS).next_multiple_of(threads))
-            .next_multiple_of(2);
+        let bands = layout.height.div_ceil(BAND_ROWS).next_multiple_of(threads);
+        let rows = layout.height.div_ceil(bands).next_multiple_of(2);
         let step = |(band, target): (usize, &mut [u64])| {
             instructions.run(Band { layout, rule, generations, is_odd, source, top: band * rows, target });
         };
         if threads == 1 {
-            target.chunks_mut(rows * layout.pitch()).enumerate().for_each(step);
+            for band in target.chunks_mut(rows * layout.pitch()).enumerate() {
+                step(band);
+            }
         } else {
             target.par_chunks_mut(rows * layout.pitch()).with_max_len(1).enumerate().for_each(step);
         }
     }
 }
 
+/// The population and box of one row, whose first word starts at column `left`.
 #[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
 fn row_stats(left: i64, y: i64, words: &[u64]) -> Stats {
     let ends = words.iter().position(|&word| word != 0).zip(words.iter().rposition(|&word| word != 0));
@@ -155,6 +165,7 @@ fn row_stats(left: i64, y: i64, words: &[u64]) -> Stats {
     stats
 }
 
+/// Fills the coverage of one row of blocks.
 #[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
 fn survey_row(dense: &Dense, blocks: &Blocks, row: usize, counts: &mut [u64], coverage: &mut [u8]) {
     let top = (blocks.corner[1] + row as i64) << blocks.level;
@@ -182,8 +193,13 @@ impl Engine for Dense {
     }
 
     fn set_transition(&mut self, transition: Transition) -> bool {
-        let stepper = Stepper::new(&transition).filter(|_| transition.states() == self.transition.states());
-        stepper.map(|stepper| (self.stepper, self.transition) = (stepper, transition)).is_some()
+        let Some(stepper) = Stepper::new(&transition) else { return false };
+        if transition.states() != self.transition.states() {
+            return false;
+        }
+        self.stepper = stepper;
+        self.transition = transition;
+        true
     }
 
     fn set_generation(&mut self, generation: Generation) {
@@ -222,9 +238,10 @@ impl Engine for Dense {
                         let (area, tile) =
                             (Rect::new(corner.x, corner.y, TILE, TILE), cells.state_tile(corner));
                         self.modify(area, |plane, at, old, filled| {
-                            let new = plane.checked_sub(1).map_or(&tile.filled, |bit| tile.age(bit));
-                            let [cells, new] = [&tile.filled, new].map(|tile| tile_row(tile, corner, at));
-                            old & !cells | new & blend.apply(filled, cells)
+                            let new_plane = if plane == 0 { &tile.filled } else { tile.age(plane - 1) };
+                            let covered = tile_row(&tile.filled, corner, at);
+                            let new = tile_row(new_plane, corner, at);
+                            old & !covered | new & blend.apply(filled, covered)
                         });
                     }
                 }

@@ -10,11 +10,15 @@ use crate::life::bit_span;
 
 /// The halo's width, and so the most generations in a pass. It is a whole number of bytes.
 pub const DEPTH: usize = 16;
+/// The columns of a strip that are kept: one vector, less the halo on both sides.
 const STRIP_CELLS: usize = 512 - 2 * DEPTH;
+/// The most rows that are stepped together, so that a strip stays in the first-level cache.
 pub const BAND_ROWS: usize = 320;
 
-/// A row is an empty word, the cells from the lowest bit up, and empty words to the end of its last strip.
-/// The same row of the next plane follows it.
+/// How a dense grid lies in memory.
+///
+/// A row is an empty word, the cells from the lowest bit up, and empty words to the end of its last strip. The same
+/// row of the next plane follows it.
 #[derive(Clone, Copy)]
 pub struct Layout {
     pub width: usize,
@@ -37,16 +41,24 @@ impl Layout {
 /// One plane of a strip. A circuit may read and write a few lines past the end.
 pub type Strip = [Line; BAND_ROWS + 2 * DEPTH + 8];
 
+/// The way in which a strip's planes are converted.
+#[derive(Clone, Copy)]
+pub enum Recoding {
+    /// From the stored planes to those that are stepped.
+    Encode,
+    Decode,
+}
+
 /// A rule, as it is applied to the planes of a strip.
 pub trait StripRule: Sync {
-    /// The most that it needs, whether stored or coded.
+    /// The most planes that the rule needs, whether stored or coded.
     fn planes(&self) -> usize {
         1
     }
 
-    /// From the stored planes to those that are stepped, or back.
+    /// Converts so many rows in place. A rule that steps its stored planes has nothing to do.
     #[inline(always)]
-    fn recode<V: Lanes>(&self, _: &mut [Strip], _rows: usize, _is_back: bool, _space: &mut Vec<Line>) {}
+    fn recode<V: Lanes>(&self, _: &mut [Strip], _rows: usize, _: Recoding, _space: &mut Vec<Line>) {}
 
     /// One generation in place. The result is two rows shorter, and starts one row further down.
     /// Between walls, it is kept to the columns `inside`.
@@ -77,7 +89,8 @@ impl<T: Transition> StripRule for T {
     }
 }
 
-/// Steps the rows that start at `top`.
+/// The job of stepping one band of rows through a pass. `source` is the whole grid, and `target` only the band,
+/// which starts at row `top`.
 pub struct Band<'a, R> {
     pub layout: Layout,
     pub rule: &'a R,
@@ -107,7 +120,7 @@ impl<R: StripRule> Job for Band<'_, R> {
             for (plane, lines) in planes.iter_mut().enumerate().take(layout.planes) {
                 gather(layout, &source[plane * row_words..], left, first_row, &mut lines[..rows]);
             }
-            rule.recode::<V>(planes, rows, false, &mut space);
+            rule.recode::<V>(planes, rows, Recoding::Encode, &mut space);
 
             let share = (layout.planes * rows).div_ceil(generations);
             for generation in 0..generations {
@@ -122,16 +135,20 @@ impl<R: StripRule> Job for Band<'_, R> {
                 }
                 let walls = if layout.walled && at_edge { Some(V::load(&inside)) } else { None };
                 rule.step(planes, rows - 2 * generation, is_odd ^ (generation % 2 == 1), walls, &mut space);
-                for wall in [-1, layout.height as i64].into_iter().filter(|_| layout.walled) {
-                    let row = (wall - first_row - generation as i64 - 1) as usize;
-                    planes
-                        .iter_mut()
-                        .filter_map(|lines| lines.get_mut(row))
-                        .for_each(|line| *line = Line::default());
+                if layout.walled {
+                    for wall in [-1, layout.height as i64] {
+                        // A wall above the strip wraps around to a row past its end.
+                        let row = (wall - first_row - generation as i64 - 1) as usize;
+                        for lines in planes.iter_mut() {
+                            if let Some(line) = lines.get_mut(row) {
+                                *line = Line::default();
+                            }
+                        }
+                    }
                 }
             }
 
-            rule.recode::<V>(planes, kept_rows, true, &mut space);
+            rule.recode::<V>(planes, kept_rows, Recoding::Decode, &mut space);
             for (plane, lines) in planes.iter_mut().enumerate().take(layout.planes) {
                 let start = 8 * (plane * row_words + 1) + strip * STRIP_CELLS / 8;
                 for (row, line) in target.chunks_exact_mut(pitch).zip(lines) {
@@ -187,6 +204,7 @@ fn halo(cells: &[u64], width: usize, from: i64) -> u64 {
     (pair >> (x % 64)) as u64 & bit_span(0, DEPTH as i64)
 }
 
+/// One generation of a Life-like rule, two rows at a time. If `MASKED`, only the columns `inside` are kept.
 #[inline(always)]
 fn step<V: Lanes, T: Transition, const MASKED: bool>(lines: &mut [Line], transition: &T, inside: V) {
     let pairs = lines.as_chunks_mut::<2>().0;

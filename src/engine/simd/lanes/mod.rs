@@ -7,7 +7,8 @@ mod x86;
 
 pub use vector::{Job, Lanes, Line};
 
-/// Proof that the processor has these instructions.
+/// A set of vector instructions, and the proof that this processor has them: only `available` makes one. `run`
+/// executes a job with them.
 #[derive(Clone, Copy, Debug)]
 pub struct InstructionSet(Level);
 
@@ -23,7 +24,7 @@ enum Level {
 }
 
 impl InstructionSet {
-    /// Fastest first.
+    /// Every set that the processor has, fastest first. There is always at least the portable one.
     pub fn available() -> Vec<Self> {
         let levels = [
             #[cfg(target_arch = "x86_64")]
@@ -39,7 +40,7 @@ impl InstructionSet {
             (Level::Avx2, is_x86_feature_detected!("avx2")),
             (Level::Portable, true),
         ];
-        levels.into_iter().filter_map(|(level, present)| present.then_some(Self(level))).collect()
+        levels.into_iter().filter(|&(_, is_present)| is_present).map(|(level, _)| Self(level)).collect()
     }
 
     pub fn best() -> Self {

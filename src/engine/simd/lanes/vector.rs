@@ -6,22 +6,27 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::engine::compile::circuit::{MAJORITY, SELECT, XOR};
 
-/// A vector at rest, on a cache line of its own.
+/// 512 bits on a cache line of their own. It is how vectors are stored, and also the portable form of `Lanes`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Line(pub [u64; 8]);
 
+/// A vector of eight 64-bit lanes, in the registers of one instruction set.
+///
+/// Code that steps cells is generic over this trait, and is reached through a `Job`. The provided methods work on
+/// any processor, and an implementation overrides those for which it has better instructions.
 pub trait Lanes:
     Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     #[cfg(target_arch = "x86_64")]
     const IS_AVX512: bool = false;
 
-    /// Shifts each lane by itself.
+    /// Shifts each lane on its own, so no bits pass between lanes.
     fn shl(self, bits: i32) -> Self;
     fn shr(self, bits: i32) -> Self;
-    /// Each lane takes the one before it, around the ring.
+    /// Each lane takes the value of the one before it, and the first that of the last.
     fn previous_lanes(self) -> Self;
+    /// Each lane takes the value of the one after it, and the last that of the first.
     fn next_lanes(self) -> Self;
 
     /// Of 512 cells in a row, each one's left and right neighbour. The ends are not to be trusted.
@@ -40,7 +45,8 @@ pub trait Lanes:
         bytemuck::cast(counts)
     }
 
-    /// A bit for each of those counts that lies from `least` to `most`. All are below 2^31.
+    /// With the vector taken as sixteen 32-bit counts, a bit for each that lies from `least` to `most`. All must be
+    /// below 2^31.
     #[inline(always)]
     fn counts_within(self, least: u32, most: u32) -> u16 {
         let counts = bytemuck::cast::<_, [u32; 16]>(self);
@@ -72,7 +78,7 @@ pub trait Lanes:
         Self::load(&Line::each(|lane| lanes[lane].count_ones().into()))
     }
 
-    /// A lane from each word.
+    /// Eight 32-bit words, each in the low half of a lane.
     #[inline(always)]
     fn widen([a, b]: [[u32; 4]; 2]) -> Self {
         Self::load(&Line::each(|lane| if lane < 4 { a[lane] } else { b[lane - 4] }.into()))
@@ -89,6 +95,7 @@ pub trait Lanes:
     }
 }
 
+/// `Lanes::neighbours` with plain shifts.
 #[inline(always)]
 pub fn shifted_apart<V: Lanes>(cells: V) -> [V; 2] {
     [cells.shl(1) | cells.previous_lanes().shr(63), cells.shr(1) | cells.next_lanes().shl(63)]

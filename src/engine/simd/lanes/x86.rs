@@ -23,6 +23,7 @@ pub fn with_avx2(job: impl Job) {
     job.run::<Avx2>();
 }
 
+/// A vector from intrinsics that the processor is known to have.
 macro_rules! detected {
     ($intrinsics:expr) => {
         // SAFETY: the vector types are private, and named only by the three functions above, which
@@ -31,6 +32,7 @@ macro_rules! detected {
     };
 }
 
+/// One register. `FUNNEL_SHIFTS` says that the processor also has the instructions of `with_funnel_shifts`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 struct Avx512<const FUNNEL_SHIFTS: bool>(__m512i);
@@ -110,6 +112,7 @@ impl<const FUNNEL_SHIFTS: bool> Lanes for Avx512<FUNNEL_SHIFTS> {
     }
 }
 
+/// Two registers, the low lanes first.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 struct Avx2([__m256i; 2]);

@@ -20,7 +20,8 @@ static RUNNING_COUNTS: [[u32; 8]; 256] = {
     counts
 };
 
-/// Looked up apart from those, so that the running total need not be taken out of a vector.
+/// For each byte, how many bits are set. It repeats the last of `RUNNING_COUNTS`, so that the running total need
+/// not be taken out of a vector.
 static BIT_COUNTS: [u8; 256] = {
     let (mut counts, mut byte) = ([0; 256], 0);
     while byte < 256 {
@@ -30,27 +31,31 @@ static BIT_COUNTS: [u8; 256] = {
     counts
 };
 
-/// Each seen plane has a table, whose entries count the window's cells in the rows above them, up to and
-/// including their column.
-pub struct Counter {
+/// Finds the cells of a patch that their totals favour, under a rule that adds up a weighted neighbourhood.
+///
+/// `sum` makes a table for each seen plane, whose entries count the window's cells in the rows above them, up to
+/// and including their column. `favoured` then gets each cell's total from the entries at which the weights change.
+pub struct NeighbourCounter {
     window_rows: usize,
     first_row: usize,
-    /// The pairs of bytes of a window's row that the table spans, and the rows.
+    /// The first pair of bytes in a window's row that a table covers. It spans so many `pairs` and `rows`.
     first_pair: usize,
     pairs: usize,
     rows: usize,
     planes: usize,
-    /// One for all cells or, on triangles, one for each parity.
-    sums: Vec<Sum>,
+    /// The terms of a total: one set for all cells or, on triangles, one for each parity.
+    sums: Vec<TermsByBit>,
     empty_total: u32,
     totals: [Totals; 2],
 }
 
-/// The entries to add and to subtract for the patch's top-left cell, for each bit of their factors from the highest.
-type Sum = Vec<Vec<[usize; 2]>>;
+/// The table entries that make the total of the patch's top-left cell. For each bit of their factors, from the
+/// highest, it lists pairs of an entry to add and an entry to subtract.
+type TermsByBit = Vec<Vec<[usize; 2]>>;
 
-/// The factors add up to nothing, so the entries that fill up the shorter lists cancel each other.
-fn by_bits(terms: &[(usize, i32)]) -> Sum {
+/// Sorts table entries by the bits of their factors. Where one side of a pair is missing, entry 0 stands in. The
+/// factors add up to nothing, so those stand-ins cancel each other.
+fn terms_by_bit(terms: &[(usize, i32)]) -> TermsByBit {
     let bits =
         u32::BITS - terms.iter().fold(0, |all, (_, factor)| all | factor.unsigned_abs()).leading_zeros();
     let pairs = |bit: u32| {
@@ -64,7 +69,7 @@ fn by_bits(terms: &[(usize, i32)]) -> Sum {
     (0..bits).rev().map(pairs).collect()
 }
 
-impl Counter {
+impl NeighbourCounter {
     pub fn new(counting: &Counting, layout: Layout) -> Self {
         let (range, side, left) =
             (layout.range as usize, layout.side() as usize, CELLS * layout.margin_columns());
@@ -76,13 +81,17 @@ impl Counter {
             for (row, y) in (-reach..=reach + 1).enumerate() {
                 for (column, x) in (left - 16 * first_pair - range - 1..).zip(-reach - 1..=reach) {
                     let corner = weight(x, y - 1) - weight(x + 1, y - 1) - weight(x, y) + weight(x + 1, y);
-                    for (plane, factor) in counting.factors.iter().enumerate().filter(|_| corner != 0) {
+                    if corner == 0 {
+                        continue;
+                    }
+                    for (plane, factor) in counting.factors.iter().enumerate() {
                         terms.push((16 * pairs * (plane * (rows + 1) + row) + column, corner * factor));
                     }
                 }
             }
-            by_bits(&terms)
+            terms_by_bit(&terms)
         };
+        let flips: &[i32] = if shape.is_triangular() { &[1, -1] } else { &[1] };
         Self {
             window_rows: layout.window_rows(),
             first_row: layout.margin_rows() - range,
@@ -90,12 +99,13 @@ impl Counter {
             pairs,
             rows,
             planes: layout.seen_planes,
-            sums: [1, -1][..=usize::from(shape.is_triangular())].iter().map(|&flip| sum(flip)).collect(),
+            sums: flips.iter().map(|&flip| sum(flip)).collect(),
             empty_total: shape.empty_total().cast_unsigned(),
             totals: counting.totals.clone(),
         }
     }
 
+    /// Fills `tables` with the running sums of each seen plane's window.
     #[inline(always)]
     pub fn sum<V: Lanes>(&self, windows: &[u64], tables: &mut Vec<Line>) {
         let lines = self.pairs * (self.rows + 1);
@@ -142,8 +152,9 @@ impl Counter {
         next
     }
 
+    /// The totals of 64 cells in a row, by Horner's rule: doubled before the terms of each lower bit are added.
     #[inline(always)]
-    fn row_totals<V: Lanes>(&self, tables: &[u32], sum: &Sum) -> [V; CELLS / 16] {
+    fn row_totals<V: Lanes>(&self, tables: &[u32], sum: &TermsByBit) -> [V; CELLS / 16] {
         let mut totals = [V::zeroed(); CELLS / 16];
         for terms in sum {
             for total in &mut totals {
@@ -168,6 +179,7 @@ fn load<V: Lanes>(entries: &[u32], part: usize) -> V {
     pod_read_unaligned(cast_slice(&entries[16 * part..][..16]))
 }
 
+/// A bit for each of 64 totals that lies in one of the spans.
 #[inline(always)]
 fn within<V: Lanes>(totals: [V; CELLS / 16], spans: &[[u32; 2]]) -> u64 {
     let mut bits = 0;

@@ -3,29 +3,37 @@
 use crate::engine::compile::Coding;
 use crate::life::{Point, Rect, Rule, TILE, Tile, Topology};
 
+/// The geometry of the patches of one universe. It holds no cells.
+///
+/// A patch is a square of tiles, named by its place: its column and row among the patches. Its window is all that
+/// its cells can see, which is the patch with a margin of the rule's range.
 #[derive(Clone, Copy)]
 pub struct Layout {
     topology: Topology,
-    /// Patches are counted from its top-left corner.
+    /// The cells of the universe. Places are counted from its top-left corner.
     pub extent: Rect,
     pub range: i64,
     /// Tiles along a patch's side: enough that a long range does not swamp the patch with its surroundings.
     pub tiles_a_side: usize,
-    /// Those of the rule's coding. A tile's planes lie together.
+    /// The planes of the rule's coding. Those of one tile lie together in memory.
     pub planes: usize,
     pub seen_planes: usize,
+    /// How many patches would cover the whole extent.
     pub patches_in_all: f64,
 }
 
 /// A rectangle of cells that goes from one tile into one column of a patch's window.
 #[derive(Clone, Copy)]
 pub struct Piece {
-    /// The patch that it comes from, and that patch's slot if it exists.
+    /// The patch that the cells come from.
     pub place: Point,
+    /// That patch's slot, while it exists.
     pub slot: Option<u32>,
+    /// The tile within that patch.
     pub tile: u16,
+    /// The rectangle's top-left cell within that tile.
     pub from: [u8; 2],
-    /// Counted from the top-left cell of the patch whose window it is.
+    /// Where that cell goes, counted from the top-left cell of the patch whose window it is.
     pub to: [i16; 2],
     pub size: [u8; 2],
 }
@@ -33,8 +41,8 @@ pub struct Piece {
 impl Piece {
     #[inline]
     pub fn meets(&self, area: Rect) -> bool {
-        let [x, y, width, height] =
-            [self.to[0].into(), self.to[1].into(), self.size[0].into(), self.size[1].into()];
+        let [x, y] = self.to.map(i64::from);
+        let [width, height] = self.size.map(i64::from);
         area.intersection(Rect::new(x, y, width, height)).is_some()
     }
 }
@@ -64,7 +72,7 @@ impl Layout {
         self.tiles_a_side * self.tiles_a_side
     }
 
-    /// Two generations, and the pieces.
+    /// About how much memory a patch takes, with its two generations and its pieces.
     pub fn bytes_a_patch(&self) -> f64 {
         (self.tiles_a_plane() * (2 * self.planes * size_of::<Tile>() + 20 * size_of::<Piece>())) as f64
     }
@@ -78,7 +86,7 @@ impl Layout {
         self.tiles_a_side + 2 * self.margin_columns()
     }
 
-    /// Above and below the patch's own rows, in whole vectors.
+    /// The rows of a window above the patch's own, and also below them. They make whole vectors.
     pub fn margin_rows(&self) -> usize {
         (self.range as usize).next_multiple_of(8)
     }
@@ -104,12 +112,11 @@ impl Layout {
         (Point::new(x / tiles, y / tiles), (y % tiles * tiles + x % tiles) as usize)
     }
 
-    /// `area` lies within the universe.
+    /// The places of the patches that meet an area that lies within the universe.
     pub fn patches_under(&self, area: Rect) -> Rect {
-        Rect::spanning(
-            self.locate(area.corner()).0,
-            self.locate(Point::new(area.right - 1, area.bottom - 1)).0,
-        )
+        let (first, _) = self.locate(area.corner());
+        let (last, _) = self.locate(Point::new(area.right - 1, area.bottom - 1));
+        Rect::spanning(first, last)
     }
 
     /// The top-left cells of the tiles under an area that lies within the universe.
@@ -125,8 +132,10 @@ impl Layout {
     /// All that a patch's cells can see, its own cells included, with the edges joined as the grid has them.
     pub fn pieces(&self, place: Point) -> Vec<Piece> {
         let (patch, extent) = (self.area_of(place), self.extent);
-        let mut uncovered: Vec<Rect> =
-            patch.intersection(extent).map(|inside| inside.grown(self.range)).into_iter().collect();
+        let mut uncovered = Vec::new();
+        if let Some(inside) = patch.intersection(extent) {
+            uncovered.push(inside.grown(self.range));
+        }
         let mut pieces = Vec::with_capacity(9);
         while let Some(area) = uncovered.pop() {
             let (corner, source) = (area.corner(), self.topology.cell_seen_at(area.corner()));
@@ -139,6 +148,7 @@ impl Layout {
             if let Some(source) = source {
                 let from = [(source.x - extent.left) % TILE, (source.y - extent.top) % TILE];
                 let to = [corner.x - patch.left, corner.y - patch.top];
+                // Cells that are seen across a twisted edge may be mirrored, so they are taken one at a time.
                 let most = if self.topology.is_twisted() && source != corner { 1 } else { TILE };
                 width = width
                     .min(most)
@@ -151,11 +161,12 @@ impl Layout {
                 pieces.push(Piece { place, slot: None, tile: tile as u16, from, to, size });
             }
             let beside = Rect { left: area.left + width, bottom: area.top + height, ..area };
-            uncovered.extend(
-                [Rect { top: area.top + height, ..area }, beside]
-                    .into_iter()
-                    .filter(|rest| rest.area() > 0.0),
-            );
+            let below = Rect { top: area.top + height, ..area };
+            for rest in [below, beside] {
+                if rest.area() > 0.0 {
+                    uncovered.push(rest);
+                }
+            }
         }
         pieces
     }

@@ -31,6 +31,10 @@ use store::PatchStore;
 /// Fewer tiles than this are stepped before another thread would have woken.
 const TILES_FOR_A_THREAD: usize = 48;
 
+/// The engine that runs every rule on every grid on the processor, one generation at a time.
+///
+/// `store` holds the cells in the planes of the rule's coding, so they are encoded when edited and decoded when
+/// read. A new rule can be taken on only if it has the same coding and range.
 pub struct Patches {
     rule: Rule,
     instructions: InstructionSet,
@@ -39,7 +43,7 @@ pub struct Patches {
     encoder: Recoder,
     store: PatchStore,
     is_odd: bool,
-    /// One for each thread.
+    /// Scratch memory for each thread.
     scratches: Vec<Scratch>,
 }
 
@@ -87,9 +91,10 @@ impl Patches {
         check_room((self.store.slots.len() as f64 + more_patches) * self.store.layout.bytes_a_patch())
     }
 
+    /// Blends cells into the tile whose top-left cell is `at`.
     fn blend_tile(&mut self, at: Point, tile: &StateTile, blend: Blend) {
-        let (cells, coded) =
-            (&tile.filled, self.encoder.recode([&tile.filled].into_iter().chain(&tile.ages)));
+        let cells = &tile.filled;
+        let coded = self.encoder.recode([cells].into_iter().chain(&tile.ages));
         self.store.modify(at, |planes| {
             let old = filled(planes.iter());
             for (plane, new) in planes.iter_mut().zip(coded) {
@@ -101,7 +106,8 @@ impl Patches {
     }
 
     fn clear(&mut self, area: Rect) {
-        for at in self.store.tiles_in(area).map(|(at, _)| at).collect::<Vec<_>>() {
+        let corners: Vec<Point> = self.store.tiles_in(area).map(|(at, _)| at).collect();
+        for at in corners {
             self.blend_tile(at, &mask(area, at).into(), Blend::Erase);
         }
     }
@@ -127,17 +133,20 @@ impl Engine for Patches {
         let fits = rule.plain().is_none()
             && needs(&rule.transition) == needs(&self.rule.transition)
             && compile::compiled(&rule.transition).coding == self.compiled.coding;
-        if fits {
-            self.compiled = compile::compiled(&rule.transition);
-            (self.rule, self.stepper) = (rule, Stepper::new(&self.compiled, self.store.layout));
-            self.store.disturb_all();
+        if !fits {
+            return false;
         }
-        fits
+        self.compiled = compile::compiled(&rule.transition);
+        self.stepper = Stepper::new(&self.compiled, self.store.layout);
+        self.rule = rule;
+        self.store.disturb_all();
+        true
     }
 
     fn set_generation(&mut self, generation: Generation) {
         let is_odd = generation.0 % 2 == 1;
-        if std::mem::replace(&mut self.is_odd, is_odd) != is_odd {
+        if self.is_odd != is_odd {
+            self.is_odd = is_odd;
             self.store.disturb_all();
         }
     }
@@ -171,12 +180,8 @@ impl Engine for Patches {
                 Edit::Clear(area) => self.clear(*area),
                 Edit::Soup(soup) => {
                     self.clear(soup.area);
-                    for at in soup
-                        .area
-                        .intersection(layout.extent)
-                        .into_iter()
-                        .flat_map(|area| layout.tiles_under(area))
-                    {
+                    let Some(area) = soup.area.intersection(layout.extent) else { continue };
+                    for at in layout.tiles_under(area) {
                         let cells = std::array::from_fn(|row| soup.bits(at.x, at.y + row as i64));
                         self.blend_tile(at, &cells.into(), Blend::Add);
                     }
@@ -196,7 +201,9 @@ impl Engine for Patches {
     fn read(&mut self, area: Rect) -> Result<Pattern> {
         let (mut cells, mut decoder) =
             (Pattern::default(), Recoder::new(&self.compiled.decode, self.instructions));
-        self.store.tiles_in(area).for_each(|(at, planes)| cells.add_tile(at, &decoder.state_tile(planes)));
+        for (at, planes) in self.store.tiles_in(area) {
+            cells.add_tile(at, &decoder.state_tile(planes));
+        }
         Ok(cells.clipped(area))
     }
 

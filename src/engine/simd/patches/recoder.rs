@@ -8,10 +8,12 @@ use crate::engine::simd::interpreter::Interpreter;
 use crate::engine::simd::lanes::{Job, Lanes, Line};
 use crate::life::{StateTile, Tile};
 
+/// Runs a rule's `encode` or `decode` circuit on one tile at a time. It owns the space that the circuit works in,
+/// so each thread needs its own.
 pub struct Recoder {
     circuit: Interpreter,
-    /// Of the inputs and of the outputs.
-    planes: [usize; 2],
+    input_planes: usize,
+    output_planes: usize,
     instructions: InstructionSet,
     space: Vec<Line>,
 }
@@ -20,7 +22,8 @@ impl Recoder {
     pub fn new(circuit: &Circuit, instructions: InstructionSet) -> Self {
         let mut recoder = Self {
             circuit: Interpreter::new(circuit),
-            planes: [circuit.inputs, circuit.outputs.len()],
+            input_planes: circuit.inputs,
+            output_planes: circuit.outputs.len(),
             instructions,
             space: Vec::new(),
         };
@@ -28,16 +31,16 @@ impl Recoder {
         recoder
     }
 
-    /// Planes that are not given are empty.
+    /// Converts the planes of one tile. Planes that are not given are empty.
     pub fn recode<'a>(&mut self, mut planes: impl Iterator<Item = &'a Tile>) -> impl Iterator<Item = &Tile> {
-        for input in &mut cast_slice_mut::<_, Tile>(&mut self.space)[..self.planes[0]] {
+        for input in &mut cast_slice_mut::<_, Tile>(&mut self.space)[..self.input_planes] {
             *input = *planes.next().unwrap_or(&[0; _]);
         }
         self.instructions.run(&mut *self);
-        (0..self.planes[1]).map(|plane| &cast_slice(self.circuit.output(&self.space, plane))[0])
+        (0..self.output_planes).map(|plane| &cast_slice(self.circuit.output(&self.space, plane))[0])
     }
 
-    /// With a circuit that decodes.
+    /// Decodes a tile. The recoder's circuit must be one that decodes.
     pub fn state_tile(&mut self, planes: &[Tile]) -> StateTile {
         let mut planes = self.recode(planes.iter()).copied();
         StateTile { filled: planes.next().unwrap_or([0; _]), ages: planes.collect() }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::{cast, cast_mut, cast_ref, cast_slice, cast_slice_mut};
 
-use super::larger::Counter;
+use super::larger::NeighbourCounter;
 use super::layout::Layout;
 use super::store::{PatchStore, PatchUpdate};
 use crate::engine::compile::{Compiled, Lookup, Step};
@@ -15,11 +15,12 @@ use crate::engine::simd::memory::prefetch_for_later;
 use crate::engine::simd::tile_parts::mask;
 use crate::life::{Point, Rect, Tile, bit_span};
 
+/// A rule's `Step`, made ready to run on patches. All threads share one.
 pub enum Stepper {
-    /// For even and odd generations.
+    /// The circuits for even and for odd generations.
     Circuits([Interpreter; 2]),
     Counting {
-        counter: Counter,
+        counter: NeighbourCounter,
         live: usize,
         ageing: Interpreter,
     },
@@ -33,7 +34,7 @@ impl Stepper {
                 circuits.each_ref().map(|circuit| Interpreter::seeing(circuit, layout.seen_planes, 1)),
             ),
             Step::Counting(counting) => Self::Counting {
-                counter: Counter::new(counting, layout),
+                counter: NeighbourCounter::new(counting, layout),
                 live: counting.live,
                 ageing: Interpreter::new(&counting.ageing),
             },
@@ -42,14 +43,18 @@ impl Stepper {
     }
 }
 
+/// The memory in which one thread steps a patch.
 #[derive(Default)]
 pub struct Scratch {
+    /// The patch's window of each seen plane.
     windows: Vec<Line>,
-    /// Running sums, or states.
+    /// The running sums of a rule that counts, or the states of one that is looked up.
     tables: Vec<Line>,
+    /// The space of the interpreter, in which a tile's next planes end up.
     space: Vec<Line>,
 }
 
+/// The job of stepping one thread's share of the awake patches by one generation.
 pub struct Batch<'a> {
     pub stepper: &'a Stepper,
     pub store: &'a PatchStore,
@@ -73,7 +78,9 @@ impl Job for Batch<'_> {
                 }
                 _ => scratch.gather::<V>(store, slot),
             }
-            if let Some(coming) = updates.get(index + 1).filter(|_| layout.tiles_a_side == 1) {
+            if layout.tiles_a_side == 1
+                && let Some(coming) = updates.get(index + 1)
+            {
                 prefetch(store, coming);
             }
             let update = &mut updates[index];
@@ -87,24 +94,29 @@ impl Job for Batch<'_> {
             {
                 let corner = layout.tile_corner(tile);
                 let circuit = scratch.step::<V>(stepper, layout, old, corner, is_odd);
-                let inside = (!layout.extent.encloses(patch))
-                    .then(|| mask(layout.extent, corner.offset(patch.left, patch.top)));
+                let inside = if layout.extent.encloses(patch) {
+                    None
+                } else {
+                    Some(mask(layout.extent, corner.offset(patch.left, patch.top)))
+                };
+                // The cells that differ from two generations ago: in the seen planes, and in the others.
                 let mut changes = [[V::zeroed(); TILE_LINES]; 2];
                 for (plane, new) in new.iter_mut().enumerate() {
                     let next = match circuit {
                         Some(circuit) => circuit.output(&scratch.space, plane),
                         None => cast_slice(&scratch.space[TILE_LINES * plane..][..TILE_LINES]),
                     };
-                    replace(
-                        new,
-                        next,
-                        inside.as_ref(),
-                        &mut changes[usize::from(plane >= layout.seen_planes)],
-                    );
+                    let changes = &mut changes[usize::from(plane >= layout.seen_planes)];
+                    replace(new, next, inside.as_ref(), changes);
                 }
-                let seen = bounds_of(changes[0]).map(|change| change.translated(corner.x, corner.y));
-                update.seen_change = update.seen_change.into_iter().chain(seen).reduce(Rect::union);
-                update.has_changed |= seen.is_some() || columns_of(changes[1]) != 0;
+                if let Some(change) = bounds_of(changes[0]) {
+                    let change = change.translated(corner.x, corner.y);
+                    update.seen_change =
+                        Some(update.seen_change.map_or(change, |earlier| earlier.union(change)));
+                    update.has_changed = true;
+                } else {
+                    update.has_changed |= columns_of(changes[1]) != 0;
+                }
             }
         }
     }
@@ -125,9 +137,9 @@ impl Scratch {
         circuit.prepare(&mut self.space);
         let Some(pieces) = store.patches[slot as usize].aligned_pieces() else {
             self.gather::<V>(store, slot);
-            for (plane, window) in self.windows.as_chunks::<WINDOW_LINES>().0.as_chunks().0.iter().enumerate()
-            {
-                let [west, own, east] = window;
+            let (columns, _) = self.windows.as_chunks::<WINDOW_LINES>();
+            let (windows, _) = columns.as_chunks::<3>();
+            for (plane, [west, own, east]) in windows.iter().enumerate() {
                 for line in 0..WINDOW_LINES {
                     set_row(
                         &mut self.space,
@@ -142,7 +154,9 @@ impl Scratch {
         for plane in 0..store.layout.seen_planes {
             let mut tiles = [&[0; _]; 9];
             for (tile, piece) in tiles.iter_mut().zip(pieces) {
-                *tile = piece.slot.map_or(*tile, |slot| &store.cells(slot)[plane]);
+                if let Some(slot) = piece.slot {
+                    *tile = &store.cells(slot)[plane];
+                }
             }
             for (line, first) in [(0, 0), (WINDOW_LINES - 1, 6)] {
                 let mut rows = [V::zeroed(); 3];
@@ -207,13 +221,14 @@ impl Scratch {
     }
 }
 
-/// From the words to the west, in and to the east of the tile.
+/// Sets one line of row signals from the words to the west, in and to the east of the tile.
 #[inline(always)]
 fn set_row<V: Lanes>(space: &mut [Line], plane: usize, line: usize, [west, own, east]: [V; 3]) {
     Interpreter::set_row(space, plane, line, [own.shl(1) | west.shr(63), own, own.shr(1) | east.shl(63)]);
 }
 
-/// Patches lie apart in memory, where the processor cannot guess which comes next.
+/// Fetches what the step of a patch will read and write. Patches lie apart in memory, where the processor cannot
+/// guess which comes next.
 #[inline(always)]
 fn prefetch(store: &PatchStore, update: &PatchUpdate) {
     for line in &update.cells {
@@ -221,7 +236,7 @@ fn prefetch(store: &PatchStore, update: &PatchUpdate) {
     }
     for piece in &store.patches[update.slot as usize].pieces {
         let Some(source) = piece.slot else { continue };
-        // The patch before it is mostly the one being stepped.
+        // The patch to its west is mostly the one being stepped, and so already in the cache.
         let planes = if source == update.slot {
             store.layout.planes
         } else if piece.to[0] < 0 {
@@ -237,6 +252,7 @@ fn prefetch(store: &PatchStore, update: &PatchUpdate) {
     }
 }
 
+/// Assembles a patch's window of one plane from its pieces.
 #[inline(always)]
 fn gather<V: Lanes>(store: &PatchStore, slot: u32, plane: usize, window: &mut [u64]) {
     let layout = &store.layout;
@@ -262,7 +278,7 @@ fn gather<V: Lanes>(store: &PatchStore, slot: u32, plane: usize, window: &mut [u
     }
 }
 
-/// Adds what differs to `changes`.
+/// Overwrites a plane with those new cells that lie `inside` the grid, and adds the cells that differ to `changes`.
 #[inline(always)]
 fn replace<V: Lanes>(old: &mut Plane, new: &[u64], inside: Option<&Tile>, changes: &mut [V; TILE_LINES]) {
     let inside = inside.unwrap_or(&[u64::MAX; _]);
@@ -272,6 +288,7 @@ fn replace<V: Lanes>(old: &mut Plane, new: &[u64], inside: Option<&Tile>, change
     }
 }
 
+/// A bit for each column of a tile in which a cell is set.
 #[inline(always)]
 fn columns_of<V: Lanes>(lines: [V; TILE_LINES]) -> u64 {
     let mut rows = V::zeroed();
@@ -281,6 +298,7 @@ fn columns_of<V: Lanes>(lines: [V; TILE_LINES]) -> u64 {
     rows.line().0.iter().fold(0, |all, row| all | row)
 }
 
+/// The box around the cells that are set in a tile.
 #[inline(always)]
 fn bounds_of<V: Lanes>(lines: [V; TILE_LINES]) -> Option<Rect> {
     let (rows, columns): (&[u64], u64) = (cast_slice(&lines), columns_of(lines));

@@ -11,6 +11,7 @@ use crate::frame::{Coverage, Values};
 use crate::life::{Fading, Point, TILE, Tile};
 use crate::picture::Blocks;
 
+/// The coverage of each block. Threads take bands of rows, each with a recoder from `decoder`.
 pub fn survey(
     store: &PatchStore,
     blocks: Blocks,
@@ -35,7 +36,8 @@ pub fn survey(
     Ok(Coverage { blocks, values: Values::Host(values) })
 }
 
-/// `tiles` are in order from the top.
+/// Adds to the vigour of each block in a band, from block row `first_row` on. A vigour is the sum of the cells'
+/// weights. `tiles` must be sorted from the top.
 #[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
 fn add_band(
     tiles: &[(Point, &[Tile])],
@@ -49,9 +51,10 @@ fn add_band(
     let bottom = top + (((vigours.len() / width) as i64) << blocks.level);
     let tiles = &tiles[tiles.partition_point(|(corner, _)| corner.y + TILE <= top)..];
     for (corner, planes) in tiles.iter().take_while(|(corner, _)| corner.y < bottom) {
-        for (plane, weight) in
-            decoder.recode(planes.iter()).zip(weights(fading)).filter(|(_, weight)| *weight != 0)
-        {
+        for (plane, weight) in decoder.recode(planes.iter()).zip(weights(fading)) {
+            if weight == 0 {
+                continue;
+            }
             for y in top.max(corner.y)..bottom.min(corner.y + TILE) {
                 let row = &mut vigours[((y - top) >> blocks.level) as usize * width..][..width];
                 tally_times(row, blocks, corner.x, plane[(y - corner.y) as usize], weight);

@@ -22,11 +22,17 @@ use crate::frame::Coverage;
 use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Stats, TILE, Topology, Transition};
 use crate::picture::Blocks;
 
+/// The tiles that a thread steps in one go.
 const TILES_FOR_A_THREAD: usize = 256;
-/// The cells, their next generation, the links, and the slack of growing vectors.
+/// The memory of a tile: its cells, their next generation, the links, and the slack of growing vectors.
 const BYTES_A_TILE: f64 = 1400.0;
 
+/// The engine that runs Life-like rules on sleeping tiles, on the processor.
+///
+/// A pass steps every awake tile by up to `DEPTH` generations into `results`, and only then changes the store, so
+/// threads share the store without locks. A tile sleeps only for passes of one depth: another depth wakes them all.
 pub struct Sparse {
+    /// The rule, or `None` for Life, which has a circuit of its own.
     table: Option<Box<OutcomeTable>>,
     instructions: InstructionSet,
     store: TileStore,
@@ -36,11 +42,12 @@ pub struct Sparse {
     stepped: Vec<u32>,
     results: Vec<TileCells>,
     outcomes: Vec<Outcome>,
-    /// While every generation is being counted.
+    /// The populations, while every generation is being counted.
     tally: Option<Tally>,
 }
 
-/// The populations of the last pass. A sleeping tile goes through the same ones in every pass.
+/// The populations in each generation of the last pass, by tile and in all. A sleeping tile goes through the same
+/// ones in every pass, so its entry stands.
 #[derive(Default)]
 struct Tally {
     by_slot: Vec<Populations>,
@@ -48,8 +55,11 @@ struct Tally {
 }
 
 impl Tally {
+    /// Takes a tile's new populations in place of its old ones.
     fn replace(&mut self, slot: u32, populations: &[u16]) {
-        self.by_slot.resize(self.by_slot.len().max(slot as usize + 1), Populations::default());
+        if self.by_slot.len() <= slot as usize {
+            self.by_slot.resize(slot as usize + 1, Populations::default());
+        }
         let kept = &mut self.by_slot[slot as usize];
         for ((total, old), &new) in self.totals.iter_mut().zip(kept).zip(populations) {
             *total = *total + u64::from(new) - u64::from(*old);
@@ -64,7 +74,7 @@ impl Tally {
 }
 
 impl Sparse {
-    /// `None` where the grid cannot be cut into such tiles.
+    /// An empty universe, or `None` where the grid cannot be cut into such tiles.
     pub fn new(transition: LifeLike, topology: Topology, instructions: InstructionSet) -> Option<Self> {
         Some(Self {
             table: OutcomeTable::unless_life(transition),
@@ -79,9 +89,12 @@ impl Sparse {
     }
 
     fn pass(&mut self, depth: usize) {
-        if self.settled_depth.replace(depth) != Some(depth) {
+        if self.settled_depth != Some(depth) {
+            self.settled_depth = Some(depth);
             self.store.wake_all();
-            self.tally = self.tally.as_ref().map(|_| Tally::default());
+            if let Some(tally) = &mut self.tally {
+                *tally = Tally::default();
+            }
         }
         let mut stepped = std::mem::take(&mut self.stepped);
         self.store.slots.take_awake(&mut stepped);
@@ -131,7 +144,7 @@ impl Sparse {
     }
 }
 
-/// `tiles` are in order from the top.
+/// Fills the coverage of one row of blocks. `tiles` must be sorted from the top.
 #[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
 fn survey_row(
     tiles: &[(Point, &TileCells)],
@@ -162,7 +175,9 @@ impl Engine for Sparse {
 
     fn set_transition(&mut self, transition: Transition) -> bool {
         self.settled_depth = None;
-        transition.life_like().map(|rule| self.table = OutcomeTable::unless_life(rule)).is_some()
+        let Some(rule) = transition.life_like() else { return false };
+        self.table = OutcomeTable::unless_life(rule);
+        true
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {
@@ -186,7 +201,9 @@ impl Engine for Sparse {
         for done in (0..generations).step_by(DEPTH) {
             let depth = (generations - done).min(DEPTH as u64) as usize;
             self.pass(depth);
-            populations.extend(self.tally.iter().flat_map(|tally| &tally.totals[..depth]));
+            if let Some(tally) = &self.tally {
+                populations.extend(&tally.totals[..depth]);
+            }
         }
         Ok(())
     }
@@ -230,8 +247,8 @@ impl Engine for Sparse {
             self.store.cells.par_iter().zip(self.store.slots.places()).with_min_len(4 * TILES_FOR_A_THREAD);
         Ok(tiles
             .map(|(cells, &place)| {
-                let corner = self.store.tiling.area_of(place);
-                Stats::of_rows(corner.left, corner.top, &cells.rows()[..SIDE as usize])
+                let area = self.store.tiling.area_of(place);
+                Stats::of_rows(area.left, area.top, &cells.rows()[..SIDE as usize])
             })
             .reduce(Stats::default, Stats::merged))
     }

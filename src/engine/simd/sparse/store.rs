@@ -88,7 +88,8 @@ impl TileStore {
         }
     }
 
-    /// `change` maps the cells from a point on to their new values, in every tile that `area` touches.
+    /// Edits the cells in `area`. `change` is given the first cell of a tile's row and its bits, and returns the
+    /// new bits.
     pub fn modify(&mut self, area: Rect, change: impl Fn(Point, u64) -> u64) {
         for place in self.tiling.places_under(area).points() {
             self.modify_tile(place, area, &change);
@@ -103,8 +104,8 @@ impl TileStore {
         let mut new = old;
         for y in part.top..part.bottom {
             let row = old.row((y - corner.y) as usize);
-            let flipped = (row ^ change(Point::new(corner.x, y), row))
-                & bit_span(part.left - corner.x, part.right - corner.x);
+            let inside = bit_span(part.left - corner.x, part.right - corner.x);
+            let flipped = (row ^ change(Point::new(corner.x, y), row)) & inside;
             new.set_row((y - corner.y) as usize, row ^ flipped);
         }
         if new != old {

@@ -13,12 +13,14 @@ use crate::life::{Point, Rect, bit_span};
 
 /// The halo's width, and so the most generations in a pass.
 pub const DEPTH: usize = 8;
+/// The cells along a side of a tile, without its halo.
 pub const SIDE: i64 = 48;
 const COLUMNS: u64 = ((1 << SIDE) - 1) << DEPTH;
 const OWN_CELLS: Line = Line([0, COLUMNS, COLUMNS, COLUMNS, COLUMNS, COLUMNS, COLUMNS, 0]);
 
-/// A tile and those around it, in reading order.
+/// The slots of a tile and of those around it, in reading order.
 pub type Around = [u32; 9];
+/// The index of the tile itself in `Around`.
 pub const ITSELF: usize = 4;
 
 /// The sizes around a tile, which differ from the usual only near a grid's edges.
@@ -26,6 +28,7 @@ pub const ITSELF: usize = 4;
 pub struct Frame {
     /// The widths of the tile to the left, of this one and of the one to the right, with 0 behind a wall.
     across: [u8; 3],
+    /// Likewise the heights of the tile above, of this one and of the one below.
     down: [u8; 3],
 }
 
@@ -42,7 +45,7 @@ impl Frame {
         }
     }
 
-    /// The tile's own cells, or with a halo all that lie on the grid.
+    /// The tile's own cells, and those up to `halo` cells around it that lie on the grid.
     fn mask(self, halo: u8) -> [Line; 8] {
         let span = |[before, own, after]: [u8; 3]| {
             bit_span((DEPTH as u8 - before.min(halo)).into(), (DEPTH as u8 + own + after.min(halo)).into())
@@ -51,6 +54,7 @@ impl Frame {
         lines_of(|y| if rows >> y & 1 == 1 { columns } else { 0 })
     }
 
+    /// The tile with its halo, gathered row by row from neighbours of any size.
     fn with_halo(self, cells: &[TileCells], around: &Around) -> [Line; 8] {
         let ([left, width, _], [above, height, _]) =
             (self.across.map(usize::from), self.down.map(usize::from));
@@ -66,11 +70,12 @@ impl Frame {
     }
 }
 
+/// 64 rows, in the order in which tiles are stepped.
 fn lines_of(row: impl Fn(usize) -> u64) -> [Line; 8] {
     std::array::from_fn(|line| Line(std::array::from_fn(|lane| row(8 * lane + line))))
 }
 
-/// The halo is kept empty.
+/// The cells of a tile, in the order in which they are stepped. There is room for the halo, but it is kept empty.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct TileCells([Line; 8]);
@@ -95,6 +100,8 @@ impl TileCells {
     }
 }
 
+/// A bit for each tile in `Around` that sees one of these cells in itself or its halo. The vector is the union of a
+/// tile's eight.
 #[inline(always)]
 fn seen_by(Line(lanes): Line) -> u16 {
     const FIRST: u64 = 0xff << DEPTH;
@@ -110,15 +117,17 @@ fn seen_by(Line(lanes): Line) -> u16 {
 /// A tile's population in each generation of a pass.
 pub type Populations = [u16; DEPTH];
 
+/// What a pass found out about one tile, besides its new cells.
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
     /// A bit for each tile in `Around` that sees the tile change.
     pub disturbed: u16,
-    /// Only if they are being counted.
+    /// Filled in only while populations are being counted.
     pub populations: Populations,
 }
 
-/// Steps some tiles, and leaves the new cells and the outcome of each.
+/// The job of stepping the `tiles` in these slots through a pass. `cells`, `around` and `frames` are the store's,
+/// by slot. `results` and `outcomes` get an entry for each of `tiles`.
 pub struct Tiles<'a> {
     pub generations: usize,
     pub cells: &'a [TileCells],
@@ -133,10 +142,11 @@ pub struct Tiles<'a> {
 impl<T: Transition> Job for (&T, Tiles<'_>) {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let (transition, Tiles { generations, cells, around, frames, tiles, results, outcomes, is_counting }) =
-            self;
+        let (transition, batch) = self;
+        let Tiles { generations, cells, around, frames, tiles, results, outcomes, is_counting } = batch;
         for ((&tile, result), Outcome { disturbed, populations }) in tiles.iter().zip(results).zip(outcomes) {
             let frame = frames[tile as usize];
+            // Near the grid's edges, tiles have other sizes and walls must be kept clear in every generation.
             if frame != Frame::USUAL {
                 let mut rows: [V; 8] = bytemuck::cast(frame.with_halo(cells, &around[tile as usize]));
                 let (inside, own) = (frame.mask(DEPTH as u8), frame.mask(0));
@@ -174,7 +184,8 @@ impl<T: Transition> Job for (&T, Tiles<'_>) {
     }
 }
 
-/// The counts of four generations share each lane, so that lanes are added up only twice.
+/// Steps a tile and counts its own cells after each generation. The counts of four generations share each lane, so
+/// that lanes are added up only twice.
 #[inline(always)]
 fn step_counting<V: Lanes>(
     rows: &mut [V; 8],
@@ -193,6 +204,7 @@ fn step_counting<V: Lanes>(
     bytemuck::cast([counts[0].line().0.iter().sum::<u64>(), counts[1].line().0.iter().sum()])
 }
 
+/// A tile with its halo, where all nine tiles are of the usual size.
 #[inline(always)]
 fn with_halo<V: Lanes>(cells: &[TileCells], around: &Around) -> [V; 8] {
     let first_lane = V::load(&Line([u64::MAX, 0, 0, 0, 0, 0, 0, 0]));
@@ -220,6 +232,7 @@ fn with_halo<V: Lanes>(cells: &[TileCells], around: &Around) -> [V; 8] {
     rows
 }
 
+/// One generation of 64 rows of 64 cells. It spoils the outermost cells.
 #[inline(always)]
 pub fn step<V: Lanes>(rows: &mut [V; 8], transition: &impl Transition) {
     let mut sums = [[V::zeroed(); 2]; 10];
