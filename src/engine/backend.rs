@@ -183,8 +183,8 @@ impl Backend {
     /// Makes an empty engine. The method should be one that `runs` the rule, though HashLife and OpenCL's grid
     /// return an error that says why if it is not.
     pub fn engine(&self, method: Method, rule: Rule) -> Result<Box<dyn Engine>> {
-        let (budget_bytes, instructions) =
-            (u64::from(self.budget_in_megabytes()) << 20, InstructionSet::best());
+        let budget_bytes = u64::from(self.budget_in_megabytes()) << 20;
+        let instructions = InstructionSet::best();
         let compute =
             || self.compute.as_ref().ok_or_else(|| cl::Error::Other("no OpenCL device is in use".to_owned()));
         Ok(match method {

@@ -65,7 +65,8 @@ fn topologies() -> impl Iterator<Item = Topology> {
 }
 
 fn random_area(random: &mut Rng, near: Rect) -> Rect {
-    let (x, y) = (random.i64(near.left - 5..near.right), random.i64(near.top - 5..near.bottom));
+    let x = random.i64(near.left - 5..near.right);
+    let y = random.i64(near.top - 5..near.bottom);
     Rect::new(x, y, random.i64(1..=near.width().min(150) + 5), random.i64(1..=near.height().min(70) + 5))
 }
 
@@ -109,9 +110,10 @@ fn hold_against_reference(rule: &Rule, seed: u64, mut engines: Vec<Box<dyn Engin
     let mut random = Rng::with_seed(seed);
     let far = [0, -1_000_000_000_000][seed as usize % 2];
     let anywhere = Rect::new(far + random.i64(-99..99), random.i64(-99..99) - far, 70, 50);
-    let (extent, [width, height]) = (rule.topology.extent(), rule.topology.sides());
-    let (across, down) =
-        (if width == 0 { anywhere } else { extent }, if height == 0 { anywhere } else { extent });
+    let extent = rule.topology.extent();
+    let [width, height] = rule.topology.sides();
+    let across = if width == 0 { anywhere } else { extent };
+    let down = if height == 0 { anywhere } else { extent };
     let area = Rect { left: across.left, right: across.right, ..down };
     let mut reference = Reference::new(rule.clone());
     let mut edits = vec![Edit::Soup(Soup::new(area, 0.4, seed))];
@@ -121,8 +123,8 @@ fn hold_against_reference(rule: &Rule, seed: u64, mut engines: Vec<Box<dyn Engin
     }
     for round in 0..4 {
         let generations = STEPS[random.usize(..STEPS.len())].div_ceil(rule.transition.range().into());
-        let (part, level) =
-            (random_area(&mut random, area), [0, 1, 2, 3, 5, 6, 7, 8, 11, 40][random.usize(..10)]);
+        let part = random_area(&mut random, area);
+        let level = [0, 1, 2, 3, 5, 6, 7, 8, 11, 40][random.usize(..10)];
         let blocks =
             Blocks { level, corner: [(part.left >> level) - 1, (part.top >> level) - 1], size: [37, 21] };
         let observe = |engine: &mut dyn Engine| {
@@ -144,8 +146,8 @@ fn hold_against_reference(rule: &Rule, seed: u64, mut engines: Vec<Box<dyn Engin
         };
         let wanted = observe(&mut reference);
         for (index, engine) in engines.iter_mut().enumerate() {
-            let (found, story) =
-                (observe(&mut **engine), format!("engine {index}, {rule}, seed {seed}, round {round}"));
+            let found = observe(&mut **engine);
+            let story = format!("engine {index}, {rule}, seed {seed}, round {round}");
             assert!(found.cells == wanted.cells, "cells differ: {story}");
             assert!(found.region == wanted.region, "a region differs: {story}");
             assert_eq!(found.stats, wanted.stats, "{story}");

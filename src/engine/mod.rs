@@ -230,6 +230,7 @@ fn blank_coverage(blocks: Blocks) -> Result<Vec<u8>> {
 
 /// The cells that `blocks` cover.
 fn area_of(blocks: Blocks) -> Rect {
-    let ((left, right), (top, bottom)) = (blocks.span(0), blocks.span(1));
+    let (left, right) = blocks.span(0);
+    let (top, bottom) = blocks.span(1);
     Rect { left, top, right, bottom }
 }

@@ -30,7 +30,8 @@ impl Reference {
 
     /// The places, on the grid or just off it, at which a cell that is not dead is seen, with its state.
     fn filled_places(&self) -> Vec<(Point, State)> {
-        let (topology, range) = (self.rule.topology, i64::from(self.rule.transition.range()));
+        let topology = self.rule.topology;
+        let range = i64::from(self.rule.transition.range());
         let filled = self.cells.iter().map(|(&cell, &state)| (cell, state));
         let Some(bounds) = self.cells.keys().map(|&cell| Rect::spanning(cell, cell)).reduce(Rect::union)
         else {
@@ -221,11 +222,11 @@ impl Engine for Reference {
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
-        let (mut sums, fading) =
-            (vec![0; pixel_count(blocks.size)], self.rule.transition.fading(blocks.level));
+        let mut sums = vec![0; pixel_count(blocks.size)];
+        let fading = self.rule.transition.fading(blocks.level);
         for (cell, &state) in self.cells.iter().filter(|(cell, _)| area_of(blocks).contains(**cell)) {
-            let (column, row) =
-                ((cell.x >> blocks.level) - blocks.corner[0], (cell.y >> blocks.level) - blocks.corner[1]);
+            let column = (cell.x >> blocks.level) - blocks.corner[0];
+            let row = (cell.y >> blocks.level) - blocks.corner[1];
             let lost: u32 =
                 (0..8).filter(|bit| (state - 1) >> bit & 1 == 1).map(|bit| fading.ages[bit]).sum();
             sums[(row * i64::from(blocks.size[0]) + column) as usize] += fading.full - lost;

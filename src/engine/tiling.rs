@@ -22,7 +22,8 @@ impl Tiling {
     /// Tiles of `side` cells. Along an endless axis they cover `endless`. `None` for a grid that is twisted,
     /// shifted or narrower than a tile.
     pub fn new(topology: Topology, side: i64, endless: Rect) -> Option<Self> {
-        let (is_endless, grid) = (topology.sides().map(|side| side == 0), topology.extent());
+        let is_endless = topology.sides().map(|side| side == 0);
+        let grid = topology.extent();
         let [across, down] = is_endless.map(|is_endless| if is_endless { endless } else { grid });
         let extent = Rect { left: across.left, right: across.right, ..down };
         let is_straight = !topology.is_twisted() && !matches!(topology, Topology::Shifted { .. });
@@ -50,7 +51,8 @@ impl Tiling {
 
     /// The cells of the tile at `place`.
     pub fn area_of(&self, place: Point) -> Rect {
-        let (left, right) = (self.start(0, place.x), self.start(0, place.x + 1));
+        let left = self.start(0, place.x);
+        let right = self.start(0, place.x + 1);
         Rect { left, right, top: self.start(1, place.y), bottom: self.start(1, place.y + 1) }
             .translated(self.extent.left, self.extent.top)
     }

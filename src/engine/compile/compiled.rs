@@ -139,7 +139,8 @@ fn of_larger(rule: &Arc<Larger>) -> (Coding, Step) {
             (Coding { seen, codes }, (0..seen).map(factor).collect(), seen)
         }
     };
-    let (planes, mut netlist) = (coding.planes(), Netlist::new(coding.planes() + 1));
+    let planes = coding.planes();
+    let mut netlist = Netlist::new(coding.planes() + 1);
     let own: Vec<Wire> = (live..planes).map(Wire::input).collect();
     let next = aged(&mut netlist, &own, Wire::input(planes), rule.states());
     let next = netlist.include(&plain.conversion_to(&coding), next);
@@ -155,7 +156,9 @@ fn of_larger(rule: &Arc<Larger>) -> (Coding, Step) {
 
 /// The twin of `states::aged`, on the planes of `Coding::ageing`.
 fn aged(netlist: &mut Netlist, planes: &[Wire], favoured: Wire, states: u16) -> Vec<Wire> {
-    let ([a, b, c], live, ages) = (INPUT_TABLES, planes[0], &planes[1..]);
+    let [a, b, c] = INPUT_TABLES;
+    let live = planes[0];
+    let ages = &planes[1..];
     // Folds wires into one, two to a gate, from a constant `start`.
     let mut join = |table: u8, start: bool, wires: &[Wire]| {
         let mut all = Wire::constant(start);

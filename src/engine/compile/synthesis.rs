@@ -30,7 +30,8 @@ const MOST_ORDERS: usize = 60;
 
 /// A circuit from the `INPUTS` to one output that follows the table. The table's first entry must be dead.
 pub fn of_table(table: TruthTable) -> Circuit {
-    let (mut builder, mut random) = (Builder::new(&row_signals(), &COUNTER), fastrand::Rng::with_seed(1));
+    let mut builder = Builder::new(&row_signals(), &COUNTER);
+    let mut random = fastrand::Rng::with_seed(1);
     let every_case = !TruthTable::default();
     let [count_first, cells_first] = FIRST_ORDERS;
     let mut order = count_first;
@@ -48,7 +49,8 @@ pub fn of_table(table: TruthTable) -> Circuit {
         changed.swap(random.usize(..order.len() / 2), random.usize(..order.len()));
         let circuit = builder.build(&[table], every_case, &changed);
         if circuit.gates.len() <= best.gates.len() {
-            (best, order) = (circuit, changed);
+            best = circuit;
+            order = changed;
         }
     }
     best
@@ -115,7 +117,8 @@ struct Builder {
 
 impl Builder {
     fn new(inputs: &[TruthTable], gates: &[Gate]) -> Self {
-        let (offered, signals) = (inputs.len() + gates.len(), inputs.to_vec());
+        let offered = inputs.len() + gates.len();
+        let signals = inputs.to_vec();
         let mut builder = Self { inputs: inputs.len(), offered, signals, gates: Vec::new(), gates_tried: 0 };
         for &gate in gates {
             builder.push(gate);

@@ -31,7 +31,8 @@ pub fn of_history(rule: &Marked) -> (Coding, Circuit) {
 /// A circuit that says whether any of these places around a cell is set. It goes row by row, so that a compiler can
 /// share a row's gate among the three cells that see it.
 fn any_of(places: &[usize]) -> Circuit {
-    let (mut netlist, [a, b, c]) = (Netlist::new(synthesis::INPUTS), INPUT_TABLES);
+    let mut netlist = Netlist::new(synthesis::INPUTS);
+    let [a, b, c] = INPUT_TABLES;
     let cell =
         |place: usize| if places.contains(&place) { Coding::around(0, place) } else { Wire::constant(false) };
     let rows = [0, 3, 6].map(|first| netlist.gate(a | b | c, [first, first + 1, first + 2].map(cell)));
@@ -66,7 +67,8 @@ pub fn of_diagram(diagram: &Diagram) -> Option<(Coding, Circuit)> {
 /// The circuit of a rule whose neighbours are only dead or like the state `on`, as in WireWorld. Arrangements that
 /// act alike get one number, and each bit of that number is a test for `by_tests`.
 fn of_two_looks(diagram: &Diagram, looks: &[u16], on: State) -> Option<(Coding, Circuit)> {
-    let (mut outcomes, mut numbers) = (Vec::<Vec<State>>::new(), Vec::new());
+    let mut outcomes = Vec::<Vec<State>>::new();
+    let mut numbers = Vec::new();
     for arrangement in 0..=ALL {
         let mut cells =
             std::array::from_fn(|place| on * State::from((arrangement & !CENTRE) << place & 256 != 0));
@@ -101,7 +103,9 @@ fn by_tests(
     tests: &[(usize, Circuit)],
     next: impl Fn(State, usize) -> State,
 ) -> (Coding, Circuit) {
-    let (mut random, states, cases) = (fastrand::Rng::with_seed(1), looks.len(), looks.len() << tests.len());
+    let mut random = fastrand::Rng::with_seed(1);
+    let states = looks.len();
+    let cases = looks.len() << tests.len();
     let attempt = |_| {
         let coding = Coding::with_looks(looks, &mut random);
         let inputs = [
@@ -151,7 +155,8 @@ struct Choices<'a> {
 impl Choices<'_> {
     /// One plane of the result under a node.
     fn node(&mut self, node: usize, level: usize, plane: usize) -> Wire {
-        let (coding, entries) = (self.coding, self.diagram.entries());
+        let coding = self.coding;
+        let entries = self.diagram.entries();
         let Some(&place) = self.diagram.places().get(level) else {
             return Wire::constant(coding.codes[node] >> plane & 1 == 1);
         };

@@ -21,9 +21,12 @@ fn device_tiles(compute: &Compute, rule: &Rule) -> Vec<Box<dyn Engine>> {
 /// Holds the engines against the dense grid, which never sleeps. The soups are small, some lie on the edges, and
 /// they have the time to settle and to send out gliders.
 fn assert_wake_alike(rule: &Rule, mut engines: Vec<Box<dyn Engine>>) {
-    let (mut random, mut dense, extent) = (Rng::with_seed(9), grid(rule), rule.topology.extent());
+    let mut random = Rng::with_seed(9);
+    let mut dense = grid(rule);
+    let extent = rule.topology.extent();
     for round in 0..16 {
-        let (x, y) = (random.i64(extent.left..extent.right), random.i64(extent.top..extent.bottom));
+        let x = random.i64(extent.left..extent.right);
+        let y = random.i64(extent.top..extent.bottom);
         let corner = [[x, y], [extent.right - 9, y], [x, extent.top - 3]][round as usize % 3];
         let soup = Soup::new(Rect::new(corner[0], corner[1], 12, 12), 0.4, round);
         let generations = [480, 480, 1, 203][random.usize(..4)];

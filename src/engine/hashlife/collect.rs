@@ -107,7 +107,8 @@ impl Set {
 
     /// Adds a number, and returns whether it is new.
     fn insert(&mut self, number: u32) -> bool {
-        let (word, bit) = (&mut self.words[number as usize / 32].0, 1 << (number % 32));
+        let word = &mut self.words[number as usize / 32].0;
+        let bit = 1 << (number % 32);
         let is_new = *word & bit == 0;
         *word |= bit;
         self.count += usize::from(is_new);
@@ -117,13 +118,15 @@ impl Set {
     fn rank_all(&mut self) {
         let mut count = 0;
         for (word, before) in &mut self.words {
-            (*before, count) = (count, count + word.count_ones());
+            *before = count;
+            count = count + word.count_ones();
         }
     }
 
     /// How many members lie below `number`, or `None` if it is not a member.
     fn rank(&self, number: u32) -> Option<u32> {
-        let ((word, before), bit) = (self.words.get(number as usize / 32)?, 1 << (number % 32));
+        let (word, before) = self.words.get(number as usize / 32)?;
+        let bit = 1 << (number % 32);
         (word & bit != 0).then(|| before + (word & (bit - 1)).count_ones())
     }
 }

@@ -60,7 +60,8 @@ impl NearFutures {
     pub fn rename(&mut self, renamed: impl Fn(Id) -> Id) {
         for shard in std::mem::take(self).shards {
             for ((id, generations), result) in shard.into_inner().unwrap_or_else(PoisonError::into_inner) {
-                let (id, result) = (renamed(id), renamed(result));
+                let id = renamed(id);
+                let result = renamed(result);
                 if id != UNKNOWN && result != UNKNOWN {
                     self.shard(id).insert((id, generations), result);
                     *self.count.get_mut() += 1;

@@ -156,7 +156,8 @@ impl HashLife {
             if root.is_some() {
                 return Ok(root);
             }
-            (threads, is_first) = (self.threads, false);
+            threads = self.threads;
+            is_first = false;
         }
     }
 
@@ -343,7 +344,8 @@ impl Engine for HashLife {
         }
         self.finish_upkeep();
         self.stepper = LeafStepper::new(&transition, self.instructions);
-        (self.alternates, self.vigours) = (transition.alternates(), Vigours::default());
+        self.alternates = transition.alternates();
+        self.vigours = Vigours::default();
         self.transition = transition;
         self.known.store.forget_futures();
         true
@@ -359,7 +361,8 @@ impl Engine for HashLife {
 
     /// Takes one step if it can. Near the edge of the plane, ever shorter steps find the last generation that fits.
     fn leap(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
-        let (mut done, mut longest) = (0, MAX_STEP_GENERATIONS);
+        let mut done = 0;
+        let mut longest = MAX_STEP_GENERATIONS;
         while done < generations {
             // Under a rule that alternates, long steps start only from even generations.
             let length = if self.alternates && self.is_odd { 1 } else { longest.min(generations - done) };

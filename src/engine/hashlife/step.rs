@@ -147,7 +147,9 @@ impl<'a> Step<'a> {
     /// `advance_all` for squares that are large enough to claim. The first round takes those that nobody has
     /// claimed, and later rounds help inside the others. Also gives `None` if some square waits for another thread.
     fn share_out<const N: usize>(&mut self, ids: [Id; N], level: u32, generations: u128) -> Option<[Id; N]> {
-        let (mut results, mut missing, mut may_help) = ([UNKNOWN; N], N, false);
+        let mut results = [UNKNOWN; N];
+        let mut missing = N;
+        let mut may_help = false;
         // Threads that start at different squares seldom meet.
         let first = self.thread * (2 * level as usize + 1) / 2;
         loop {
@@ -257,7 +259,8 @@ impl<'a> Step<'a> {
     /// The full futures of several squares. What the unknown ones will need is prefetched before any is worked out.
     #[inline(always)]
     fn futures<const N: usize>(&mut self, ids: [Id; N], level: u32) -> Option<[Id; N]> {
-        let (mut futures, mut unknown) = ([EMPTY; N], 0);
+        let mut futures = [EMPTY; N];
+        let mut unknown = 0;
         for index in 0..N {
             futures[index] = self.store.get(Future::Full(ids[index]));
             unknown |= u32::from(futures[index] == UNKNOWN) << index;
@@ -307,8 +310,10 @@ impl<'a> Step<'a> {
     pub fn ninths(&mut self, id: Id) -> [Id; 9] {
         let store = &mut self.store;
         let [north_west, north_east, south_west, south_east] = store.quarters(id);
-        let (a, b) = (store.quarters(north_west), store.quarters(north_east));
-        let (c, d) = (store.quarters(south_west), store.quarters(south_east));
+        let a = store.quarters(north_west);
+        let b = store.quarters(north_east);
+        let c = store.quarters(south_west);
+        let d = store.quarters(south_east);
         let [north, west, centre, east, south] = store.join_all(&[
             [a[1], b[0], a[3], b[2]],
             [a[2], a[3], c[0], c[1]],

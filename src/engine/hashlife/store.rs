@@ -31,7 +31,8 @@ pub struct SquareStore {
 
 impl SquareStore {
     pub fn new(form: LeafForm, budget_bytes: usize) -> Self {
-        let (leaves, branches) = (InternTable::new(budget_bytes), InternTable::new(budget_bytes));
+        let leaves = InternTable::new(budget_bytes);
+        let branches = InternTable::new(budget_bytes);
         Self { form, leaves, branches, near_futures: NearFutures::default() }
     }
 

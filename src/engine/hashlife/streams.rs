@@ -130,7 +130,8 @@ impl Streams {
     }
 
     fn work_out(&mut self, step: &mut Step, layers: Layers, level: u32, generations: u128) -> Option<Layers> {
-        let (first, nine) = (generations.min(1 << (level - 3)), layers.map(|layer| step.ninths(layer)));
+        let first = generations.min(1 << (level - 3));
+        let nine = layers.map(|layer| step.ninths(layer));
         let middles = self.advance_all(step, nine, level - 1, first)?;
         let four = middles.map(fourths);
         let quarters = if first == generations {

@@ -27,8 +27,10 @@ pub fn survey(
     let mut values = blank_coverage(blocks)?;
     let width = blocks.size[0] as usize;
     let view = Rect::new(0, 0, blocks.size[0].into(), blocks.size[1].into());
-    let (mut stamps, mut stamp_numbers) = (Vec::<CoverageStamp>::new(), FxHashMap::<Id, usize>::default());
-    let (mut waiting, area) = (vec![root], area_of(blocks));
+    let mut stamps = Vec::<CoverageStamp>::new();
+    let mut stamp_numbers = FxHashMap::<Id, usize>::default();
+    let mut waiting = vec![root];
+    let area = area_of(blocks);
     while let Some(square) = waiting.pop() {
         if square.id == EMPTY || area.intersection(square.area()).is_none() {
             continue;
@@ -67,7 +69,8 @@ fn draw(
     fading: Fading,
     stamp: &mut CoverageStamp,
 ) {
-    let (left, top) = ((square.corner.x >> level) as usize, (square.corner.y >> level) as usize);
+    let left = (square.corner.x >> level) as usize;
+    let top = (square.corner.y >> level) as usize;
     if square.id == EMPTY {
         return;
     }
@@ -77,7 +80,8 @@ fn draw(
         let scaled = (vigour.saturating_mul(255) - 1) >> (2 * level);
         stamp[top][left] = (scaled / u128::from(fading.full) + 1) as u8;
     } else if square.level == TILE_LEVEL {
-        let (tile, side) = (tile(store, square.id), 1 << level);
+        let tile = tile(store, square.id);
+        let side = 1 << level;
         for (line, first) in stamp[top..].iter_mut().zip((0..STAMP_SIDE).step_by(side)) {
             let mut columns = tile.filled[first..][..side].iter().fold(0, |all, row| all | row);
             while columns != 0 {

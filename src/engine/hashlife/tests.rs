@@ -32,7 +32,8 @@ fn native_result(edit: Edit, generations: u64) -> Pattern {
 
 #[test]
 fn steps_of_any_size_match_the_native_engine() {
-    let (mut engine, mut total) = (hashlife_with(soup(90), 64), 0);
+    let mut engine = hashlife_with(soup(90), 64);
+    let mut total = 0;
     for generations in [1, 15, 16, 17, 32, 33, 1, 255, 1024, 1000, 12_345, 1000] {
         assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
         total += generations;
@@ -42,7 +43,8 @@ fn steps_of_any_size_match_the_native_engine() {
 
 #[test]
 fn a_step_survives_being_cancelled_and_collected_again_and_again() {
-    let (mut engine, mut attempts) = (hashlife_with(soup(450), 1), 0);
+    let mut engine = hashlife_with(soup(450), 1);
+    let mut attempts = 0;
     while engine.advance(1500, &Cancel::default().or_at(Instant::now())).unwrap() == 0 {
         attempts += 1;
         assert!(engine.known.store.memory() <= 1 << 20);
@@ -143,8 +145,8 @@ fn layers_keep_streams_exact_whether_they_pass_graze_or_collide() {
             cells.blend(&pattern(&opposite), Blend::Add);
             cells.blend(&pattern(&GLIDER).translated(-37 * place, -37 * place), Blend::Add);
         }
-        let (mut engine, mut total) =
-            (hashlife_with(Edit::add(cells.clone()), [64, 2][lane as usize % 2]).with_layers(), 0);
+        let mut engine = hashlife_with(Edit::add(cells.clone()), [64, 2][lane as usize % 2]).with_layers();
+        let mut total = 0;
         for generations in [64, 1024, 999, 4096] {
             total += engine.advance(generations, &Cancel::default()).unwrap();
             let wanted = native_result(Edit::add(cells.clone()), total);
@@ -165,7 +167,8 @@ fn a_table_does_not_take_over_the_places_of_a_leaked_writer() {
 
 #[test]
 fn cells_can_be_drawn_and_edited_while_another_thread_collects_garbage() {
-    let (mut engine, mut wanted) = (hashlife_with(soup(500), 24), native(Rule::default()).unwrap());
+    let mut engine = hashlife_with(soup(500), 24);
+    let mut wanted = native(Rule::default()).unwrap();
     wanted.apply(&[soup(500)]).unwrap();
     let mut edits = 0;
     for _ in 0..100_000 {

@@ -74,11 +74,13 @@ impl Traffic {
 /// Splits `next`, the tile's middle after some generations, into the cells that did not come by flying north and
 /// those that did. A cell counts as flying north if all within two cells of it moved that way.
 pub fn split_into_layers(tile: &Tile, next: &Leaf, generations: u128) -> [Leaf; 2] {
-    let (rows, mut north) = (rows_of(next), [0; 32]);
+    let rows = rows_of(next);
+    let mut north = [0; 32];
     let tile =
         if generations.is_multiple_of(4) { *tile } else { life_alone(tile, generations as usize % 4)[0] };
     for heading in &HEADINGS[..2] {
-        let (moved, mut near_mismatch) = (moved_middle(&tile, *heading, generations as usize / 4), [0; 36]);
+        let moved = moved_middle(&tile, *heading, generations as usize / 4);
+        let mut near_mismatch = [0; 36];
         for y in 0..32 {
             let mismatch = rows[y] ^ moved[y];
             near_mismatch[y + 2] = mismatch | mismatch << 1 | mismatch >> 1 | mismatch << 2 | mismatch >> 2;

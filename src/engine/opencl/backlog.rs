@@ -19,7 +19,8 @@ impl Backlog {
     }
 
     pub fn add_pass(&mut self, work: f64) -> cl::Result<()> {
-        (self.work, self.passes) = (self.work + work, self.passes + 1);
+        self.work = self.work + work;
+        self.passes = self.passes + 1;
         if self.work > self.most_work || self.passes > self.most_passes {
             self.drain()?;
         }
@@ -28,7 +29,8 @@ impl Backlog {
 
     /// Waits until the device has done all that is queued.
     pub fn drain(&mut self) -> cl::Result<()> {
-        (self.work, self.passes) = (0.0, 0);
+        self.work = 0.0;
+        self.passes = 0;
         self.compute.finish()
     }
 }

@@ -8,7 +8,8 @@ use crate::engine::compile::circuit::{Circuit, Gate};
 /// which has the name of each signal so far.
 pub fn statement(c_type: &str, gate: Gate, names: &mut Vec<String>) -> String {
     static FORMULAS: LazyLock<Vec<String>> = LazyLock::new(formulas);
-    let (name, [a, b, c]) = (format!("signal{}", names.len()), gate.inputs.map(|input| &names[input]));
+    let name = format!("signal{}", names.len());
+    let [a, b, c] = gate.inputs.map(|input| &names[input]);
     let spelled_out = FORMULAS[usize::from(gate.table)].replace('A', a).replace('B', b).replace('C', c);
     let code = format!(" {c_type} {name} = GATE({:#04x}, {a}, {b}, {c}, {spelled_out});", gate.table);
     names.push(name);

@@ -105,9 +105,12 @@ impl Stepper {
 
     /// Starts to compile the kernels of a rule that it `can_take`.
     pub fn set_rule(&mut self, rule: &Rule) {
-        (self.rule, self.compiled) = (rule.clone(), compile::compiled(&rule.transition));
-        let (compute, compiled, form, rows) =
-            (self.compute.clone(), self.compiled.clone(), self.form, self.item_rows());
+        self.rule = rule.clone();
+        self.compiled = compile::compiled(&rule.transition);
+        let compute = self.compute.clone();
+        let compiled = self.compiled.clone();
+        let form = self.form;
+        let rows = self.item_rows();
         let is_walled = rule.topology.is_walled();
         self.kernels.start(move || {
             let kernel =

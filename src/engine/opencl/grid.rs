@@ -73,7 +73,8 @@ impl Grid {
     /// The grid to read and the grid to write, ready for a pass.
     pub fn before_pass(&mut self) -> Result<(&ChunkBuffer, &ChunkBuffer)> {
         if !self.walled && self.area.width() % CHUNK != 0 {
-            let (group, shape) = (self.wrap_margins.largest_group.min(64), self.shape());
+            let group = self.wrap_margins.largest_group.min(64);
+            let shape = self.shape();
             self.wrap_margins.launch([self.area.height() as usize, 1], [group, 1], &[&self.cells, &shape])?;
         }
         Ok((&self.cells, &self.spare))
@@ -99,11 +100,12 @@ impl Grid {
     }
 
     pub fn blend(&mut self, cells: &Pattern, blend: Blend) -> Result<()> {
-        let (left, top) = (self.area.left, self.area.top);
+        let left = self.area.left;
+        let top = self.area.top;
         let local = cells.translated(-left, -top).clipped(self.area.translated(-left, -top));
         let effect = effect_of(blend);
-        let (mut places, mut rows) =
-            (Buffer::<[i32; 2]>::new(&self.compute, 0)?, Buffer::<Tile>::new(&self.compute, 0)?);
+        let mut places = Buffer::<[i32; 2]>::new(&self.compute, 0)?;
+        let mut rows = Buffer::<Tile>::new(&self.compute, 0)?;
         for batch in local.tiles().collect::<Vec<_>>().chunks(TILES_A_BATCH) {
             let batch_places: Vec<[i32; 2]> =
                 batch.iter().map(|(at, _)| [(at.x / TILE) as i32, (at.y / TILE) as i32]).collect();
@@ -120,10 +122,8 @@ impl Grid {
     pub fn read(&mut self, area: Rect) -> Result<Pattern> {
         let mut pattern = Pattern::default();
         let Some(area) = self.local(area) else { return Ok(pattern) };
-        let (first, last) = (
-            Point::new(area.left / TILE, area.top / TILE),
-            Point::new((area.right - 1) / TILE, (area.bottom - 1) / TILE),
-        );
+        let first = Point::new(area.left / TILE, area.top / TILE);
+        let last = Point::new((area.right - 1) / TILE, (area.bottom - 1) / TILE);
         let columns = last.x - first.x + 1;
         let most_rows = (TILES_A_BATCH as i64 / columns).clamp(1, last.y - first.y + 1);
         let tiles = Buffer::<Tile>::new(&self.compute, (columns * most_rows) as usize)?;
@@ -191,7 +191,8 @@ impl Movable for Grid {
     }
 
     fn relocate(&mut self, area: Rect) -> Result<()> {
-        let (device, columns) = (self.compute.device, self.columns_for(area));
+        let device = self.compute.device;
+        let columns = self.columns_for(area);
         let needed = 2.0 * 16.0 * columns as f64 * area.height() as f64;
         let available = (2.0 * device.limits.buffer_bytes as f64).min(super::usable_bytes(device));
         if needed > available {
@@ -200,9 +201,10 @@ impl Movable for Grid {
         if area.width().max(area.height()) > Topology::LONGEST_SIDE.into() {
             return Err(Error::TooWide);
         }
-        let (length, old_shape) =
-            ((columns * area.height()) as usize, if self.area.width() == 0 { [0; 4] } else { self.shape() });
-        let (cells, spare) = (Buffer::new(&self.compute, length)?, Buffer::new(&self.compute, length)?);
+        let length = (columns * area.height()) as usize;
+        let old_shape = if self.area.width() == 0 { [0; 4] } else { self.shape() };
+        let cells = Buffer::new(&self.compute, length)?;
+        let spare = Buffer::new(&self.compute, length)?;
         let offset = [(area.left - self.area.left) / CHUNK, area.top - self.area.top];
         let shape = [area.width() as i32, area.height() as i32, columns as i32, 0];
         self.kernel("relocate")?.cover(
@@ -210,7 +212,9 @@ impl Movable for Grid {
             &[&cells, &shape, &self.cells, &old_shape, &offset],
         )?;
         self.compute.finish()?;
-        (self.cells, self.spare, self.area) = (cells, spare, area);
+        self.cells = cells;
+        self.spare = spare;
+        self.area = area;
         Ok(())
     }
 }

@@ -37,7 +37,9 @@ fn measure(device: &'static Device) -> Result<f64> {
     let rule = Rule { topology: Topology::Torus { width: SIDE, height: SIDE }, ..Rule::default() };
     let mut engine = OpenCl::new(&Compute::new(device)?, rule, Form::best(device))?;
     engine.advance(1, &Cancel::default())?;
-    let (began, mut generations, mut best) = (Instant::now(), 16, 0.0_f64);
+    let began = Instant::now();
+    let mut generations = 16;
+    let mut best = 0.0_f64;
     while began.elapsed().as_secs_f64() < 0.1 {
         let start = Instant::now();
         engine.advance(generations, &Cancel::default())?;

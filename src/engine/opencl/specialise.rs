@@ -54,15 +54,16 @@ pub fn circuits(
 
 /// The rule's neighbourhood as runs. A weight that is not a power of two takes one run for each of its bits.
 pub fn runs(Counting { rule, factors, .. }: &Counting) -> Vec<Run> {
-    let (shape, mut runs) = (rule.shape(), Vec::new());
+    let shape = rule.shape();
+    let mut runs = Vec::new();
     let reach = shape.reach() as i32;
     for (plane, factor) in (0..).zip(factors) {
         for x in -reach..=reach {
             let weights: Vec<i32> = (-reach..=reach).map(|y| factor * shape.weight(x, y)).collect();
             let mut top = -reach;
             for equal in weights.chunk_by(|a, b| a == b) {
-                let (bottom, code) =
-                    (top + equal.len() as i32 - 1, 256 * plane + 128 * i32::from(equal[0] < 0));
+                let bottom = top + equal.len() as i32 - 1;
+                let code = 256 * plane + 128 * i32::from(equal[0] < 0);
                 let bits = (0..31).filter(|bit| equal[0].abs() >> bit & 1 == 1);
                 runs.extend(bits.map(|bit| [x, top, bottom, code + bit]));
                 top = bottom + 1;
@@ -74,7 +75,8 @@ pub fn runs(Counting { rule, factors, .. }: &Counting) -> Vec<Run> {
 
 /// Whether the rule only counts the live cells of a square, with or without the middle one.
 pub fn is_box(Counting { rule, factors, .. }: &Counting) -> bool {
-    let (shape, reach) = (rule.shape(), rule.shape().reach() as i32);
+    let shape = rule.shape();
+    let reach = rule.shape().reach() as i32;
     let counts_once = |x: i32, y: i32| shape.weight(x, y) == 1 || (x, y, shape.weight(x, y)) == (0, 0, 0);
     shape.state_weights().is_none()
         && factors == &[1]

@@ -73,7 +73,8 @@ fn kept_kernel<'a>(compute: &Compute, kept: &'a mut Option<Kernel>, name: &str) 
 }
 
 fn check_room(compute: &Compute, area: Rect, copies: usize) -> Result<()> {
-    let (needed, available) = (area.area() / 8.0 * copies as f64, super::usable_bytes(compute.device));
+    let needed = area.area() / 8.0 * copies as f64;
+    let available = super::usable_bytes(compute.device);
     if needed > available { Err(Error::NoRoom { place: "device", needed, available }) } else { Ok(()) }
 }
 
@@ -81,7 +82,8 @@ impl Stack {
     /// Empty planes over `area`. Unless the rule is plain, that is in whole chunks, so the grids keep no margins of
     /// their own.
     pub fn new(compute: &Compute, rule: &Rule, area: Rect) -> Result<Self> {
-        let (planes, is_plain) = (1 + rule.transition.age_bits(), rule.plain().is_some());
+        let planes = 1 + rule.transition.age_bits();
+        let is_plain = rule.plain().is_some();
         let copies = 2 * planes + usize::from(!is_plain);
         check_room(compute, area, copies)?;
         let grid = |_| Grid::new(compute, area, is_plain && rule.topology.is_walled());
@@ -99,7 +101,8 @@ impl Stack {
 
     /// Whether the sum of the top-left cell's coordinates is odd, counted from the grid's corner.
     pub fn parity(&self) -> u32 {
-        let (area, extent) = (self.area(), self.topology.extent());
+        let area = self.area();
+        let extent = self.topology.extent();
         ((area.left ^ area.top ^ extent.left ^ extent.top) & 1) as u32
     }
 
@@ -118,7 +121,9 @@ impl Stack {
     /// Fills the margins with the cells that are seen up to `reach` past each edge. They pass through the spare
     /// planes, so that no word is read while it is written.
     pub fn join_edges(&mut self, reach: i32) -> Result<()> {
-        let (planes, shape, inside) = (self.grids.len() as u32, self.shape(), self.inside());
+        let planes = self.grids.len() as u32;
+        let shape = self.shape();
+        let inside = self.inside();
         let left_chunks = (inside[0] as u32).div_ceil(CHUNK as u32) as i32;
         let sides = [left_chunks, left_chunks.max(inside[2] / CHUNK as i32)];
         let height = shape[1] as usize;
@@ -126,8 +131,8 @@ impl Stack {
         let rows = (inside[3] - inside[1]) as usize;
         let margin_columns = (shape[2] - sides[1] + left_chunks) as usize;
         let kernel = kept_kernel(&self.compute, &mut self.join_edges, "join_edges")?;
-        let (items, group) =
-            (4 * ((height - rows) * columns + rows * margin_columns), kernel.largest_group.min(64));
+        let items = 4 * ((height - rows) * columns + rows * margin_columns);
+        let group = kernel.largest_group.min(64);
         let [first, second] = self.topology.seams();
         let seams = [first.twisted.into(), first.shift as i32, second.twisted.into(), second.shift as i32];
         let is_sphere = u32::from(matches!(self.topology, Topology::Sphere { .. }));
@@ -149,7 +154,8 @@ impl Stack {
         StepLaunch { items, group, find_seen }: StepLaunch,
         arguments_by_launch: &[&[&dyn Argument]],
     ) -> Result<()> {
-        let (shape, inside) = (self.shape(), self.inside());
+        let shape = self.shape();
+        let inside = self.inside();
         let [sources, targets] = buffers(&mut self.grids)?;
         let mut arguments = [&sources[..], &targets, &[&shape, &inside]].concat();
         match find_seen {
@@ -178,12 +184,15 @@ impl Stack {
             return self.grids[0].survey(blocks);
         }
         self.coverage.reserve(pixel_count(blocks.size))?;
-        let (planes, shape, area, full) = (self.grids.len() as u32, self.shape(), self.area(), fading.full);
+        let planes = self.grids.len() as u32;
+        let shape = self.shape();
+        let area = self.area();
+        let full = fading.full;
         let kernel = kept_kernel(&self.compute, &mut self.survey, "survey_fading")?;
         let group = 1 << kernel.largest_group.min(128).ilog2();
         let sharers = group.min(1 << blocks.level.saturating_sub(3).min(16));
-        let (corner, sums) =
-            ([blocks.span(0).0 - area.left, blocks.span(1).0 - area.top], LocalBytes(8 * group));
+        let corner = [blocks.span(0).0 - area.left, blocks.span(1).0 - area.top];
+        let sums = LocalBytes(8 * group);
         let [cells, _] = buffers(&mut self.grids)?;
         let rest: [&dyn Argument; _] = [
             &planes,

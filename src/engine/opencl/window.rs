@@ -86,9 +86,10 @@ impl Window {
 
     /// An area in whole chunks: the grid and its margin along a bounded side, and `wanted` along an endless one.
     fn around(&self, wanted: Rect) -> Rect {
-        let ([width, height], grid) = (self.topology.sides(), self.topology.extent().grown(self.margin));
-        let (across, down) =
-            (if width == 0 { wanted } else { grid }, if height == 0 { wanted } else { grid });
+        let [width, height] = self.topology.sides();
+        let grid = self.topology.extent().grown(self.margin);
+        let across = if width == 0 { wanted } else { grid };
+        let down = if height == 0 { wanted } else { grid };
         let whole_chunks = |x: i64| x.div_euclid(CHUNK) * CHUNK;
         Rect { left: whole_chunks(across.left), right: whole_chunks(across.right + CHUNK - 1), ..down }
     }

@@ -60,7 +60,8 @@ impl Assembled {
             &back.to_le_bytes(),
             &[0xc3],
         ];
-        let (bytes, words) = (parts.concat(), homes.iter().max()? + 8 * lines);
+        let bytes = parts.concat();
+        let words = homes.iter().max()? + 8 * lines;
         // Offsets in bytes have to fit the instructions' 32 bits.
         if words >= 1 << 27 {
             return None;

@@ -57,7 +57,8 @@ impl Interpreter {
         let start = |input: usize| match input.checked_sub(seen * INPUTS) {
             Some(plane) => 8 * (seen * SEEN_LINES + plane * TILE_LINES),
             None => {
-                let (row, signal) = (input % INPUTS / ROW_SIGNALS.len(), input % ROW_SIGNALS.len());
+                let row = input % INPUTS / ROW_SIGNALS.len();
+                let signal = input % ROW_SIGNALS.len();
                 8 * (input / INPUTS * SEEN_LINES + signal * WINDOW_LINES + 1) + row * row_step - row_step
             }
         };
@@ -72,7 +73,9 @@ impl Interpreter {
             last_uses[output] = usize::MAX;
         }
         // Room is used again, so that a long circuit stays in the nearest cache.
-        let (mut lines, mut free, mut gates) = (start(circuit.inputs) / 8, Vec::new(), Vec::new());
+        let mut lines = start(circuit.inputs) / 8;
+        let mut free = Vec::new();
+        let mut gates = Vec::new();
         for (index, Gate { table, inputs }) in circuit.gates.iter().map(|&gate| reordered(gate)).enumerate() {
             for input in inputs.into_iter().filter(|&input| input >= circuit.inputs) {
                 if last_uses[input] == index && !free.contains(&(starts[input] / 8)) {
@@ -109,7 +112,8 @@ impl Interpreter {
     /// above the tile.
     #[inline(always)]
     pub fn set_row<V: Lanes>(space: &mut [Line], plane: usize, line: usize, [west, cell, east]: [V; 3]) {
-        let ([ones, twos], rows) = (add(west, cell, east), &mut space[plane * SEEN_LINES..][..SEEN_LINES]);
+        let [ones, twos] = add(west, cell, east);
+        let rows = &mut space[plane * SEEN_LINES..][..SEEN_LINES];
         for (signal, value) in [west, cell, east, ones, twos].into_iter().enumerate() {
             rows[signal * WINDOW_LINES + line] = value.line();
         }
@@ -138,8 +142,8 @@ impl Interpreter {
         // A gate may write over an input of its own.
         let words = Cell::from_mut(cast_slice_mut::<_, u64>(space)).as_slice_of_cells();
         for &PlacedGate { table, inputs: [a, b, c], output_line } in &self.gates {
-            let (inputs, output) =
-                ([&words[a..][..64], &words[b..][..64], &words[c..][..64]], &words[8 * output_line..][..64]);
+            let inputs = [&words[a..][..64], &words[b..][..64], &words[c..][..64]];
+            let output = &words[8 * output_line..][..64];
             // An instruction's table cannot change at run time, so there is a loop for each that can occur.
             macro_rules! by_table {
                 ($($table:literal)*) => {

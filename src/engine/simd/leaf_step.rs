@@ -69,7 +69,8 @@ impl LeafStepper {
 /// Returns the result, and the envelope: all unspoiled cells that lived in an earlier generation.
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn life_alone(tile: &Tile, generations: usize) -> [Tile; 2] {
-    let (mut rows, mut envelope) = ([Line::default(); 8], [Line::default(); 8]);
+    let mut rows = [Line::default(); 8];
+    let mut envelope = [Line::default(); 8];
     for y in 0..64 {
         rows[y % 8].0[y / 8] = tile[y];
     }

@@ -74,7 +74,8 @@ pub fn step_tile(
     next: &mut [Tile],
 ) {
     const SIDE: usize = TILE as usize;
-    let (walker, planes) = (DiagramWalker::<TILE_PITCH>::new(lookup), next.len());
+    let walker = DiagramWalker::<TILE_PITCH>::new(lookup);
+    let planes = next.len();
     // The cells of each row that are restless or beside one, and those that disturb the rows above and below.
     let mut disturbed = [[0; 2]; SIDE + 2];
     for (y, disturbed) in disturbed.iter_mut().enumerate() {
@@ -86,8 +87,10 @@ pub fn step_tile(
             0 => [0; 8],
             _ => states_in(words[0][word], words[1..planes].iter().map(|ages| ages[word]), left),
         };
-        let (line, mut own) = (states[TILE_PITCH * y..][..TILE_PITCH].as_chunks_mut().0, 0);
-        (line[0], line[9]) = (eight(0, 56), eight(2, 0));
+        let line = states[TILE_PITCH * y..][..TILE_PITCH].as_chunks_mut().0;
+        let mut own = 0;
+        line[0] = eight(0, 56);
+        line[9] = eight(2, 0);
         for part in 0..8 {
             line[1 + part] = eight(1, 8 * part);
             own |= restless(lookup, &line[1 + part]) << (8 * part);
@@ -97,7 +100,8 @@ pub fn step_tile(
         *disturbed = [wide, if lookup.sees_corners { wide } else { own }];
     }
     for y in 0..SIDE {
-        let (mut results, mut changed) = ([0; SIDE], 0);
+        let mut results = [0; SIDE];
+        let mut changed = 0;
         for x in set_bits(disturbed[y][1] | disturbed[y + 1][0] | disturbed[y + 2][1]) {
             let corner = TILE_PITCH * y + 7 + x;
             results[x % SIDE] = walker.next(states, corner);
@@ -114,12 +118,14 @@ pub fn step_tile(
 /// The middle of four leaves of states after up to four generations. The look-ups take turns.
 #[inline]
 pub fn step_leaves(lookups: [&Lookup; 2], leaves: [&Leaf; 4], generations: usize) -> Leaf {
-    let (mut cells, alternates) = ([0; 256], !std::ptr::eq(lookups[0], lookups[1]));
+    let mut cells = [0; 256];
+    let alternates = !std::ptr::eq(lookups[0], lookups[1]);
     for (index, eight) in cells.as_chunks_mut().0.iter_mut().enumerate() {
         *eight = leaves[index / 16 * 2 + index % 2].states()[index / 2 % 8];
     }
     // A bit for each cell, four rows to a word. Cells that see none of them stay as they are.
-    let (mut disturbing, mut walker) = ([0; 4], DiagramWalker::<16>::new(lookups[0]));
+    let mut disturbing = [0; 4];
+    let mut walker = DiagramWalker::<16>::new(lookups[0]);
     for generation in 0..generations {
         let lookup = lookups[generation % 2];
         if alternates {
@@ -130,7 +136,8 @@ pub fn step_leaves(lookups: [&Lookup; 2], leaves: [&Leaf; 4], generations: usize
                 *word = parts.iter().rev().fold(0, |word, eight| word << 8 | restless(lookup, eight));
             }
         }
-        let (before, wanted) = (cells, &NEEDED[generations - generation - 1]);
+        let before = cells;
+        let wanted = &NEEDED[generations - generation - 1];
         let near = dilated(disturbing, lookup.sees_corners);
         for (word, changed) in disturbing.iter_mut().enumerate() {
             *changed = 0;
@@ -150,9 +157,11 @@ pub fn step_leaves(lookups: [&Lookup; 2], leaves: [&Leaf; 4], generations: usize
 
 /// By the generations still to come, a bit for each cell that the middle depends on.
 const NEEDED: [[u64; 4]; 4] = {
-    let (mut needed, mut index) = ([[0; 4]; 4], 0);
+    let mut needed = [[0; 4]; 4];
+    let mut index = 0;
     while index < 4 * 16 {
-        let (margin, y) = (4 - index / 16, index % 16);
+        let margin = 4 - index / 16;
+        let y = index % 16;
         if margin <= y && y < 16 - margin {
             needed[index / 16][y / 4] |= (0xffff >> (2 * margin) << margin) << (y % 4 * 16);
         }

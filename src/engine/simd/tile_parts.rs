@@ -5,7 +5,8 @@ use crate::life::{Point, Rect, Tile, bit_span};
 /// The 64 cells from `at` on, out of a tile with this top-left `corner` that holds that row. Cells outside the tile
 /// are dead.
 pub fn tile_row(tile: &Tile, corner: Point, at: Point) -> u64 {
-    let (row, shift) = (tile[(at.y - corner.y) as usize], corner.x - at.x);
+    let row = tile[(at.y - corner.y) as usize];
+    let shift = corner.x - at.x;
     if shift >= 0 { row.unbounded_shl(shift as u32) } else { row.unbounded_shr(-shift as u32) }
 }
 

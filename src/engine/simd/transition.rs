@@ -63,7 +63,8 @@ impl OutcomeTable {
     /// The next state where the total is `even_total` plus `ones`.
     #[inline(always)]
     fn outcome<V: Lanes>(&self, even_total: usize, ones: V, cell: V) -> V {
-        let (even, odd) = (&self.outcomes[even_total], &self.outcomes[even_total + 1]);
+        let even = &self.outcomes[even_total];
+        let odd = &self.outcomes[even_total + 1];
         select(
             ones,
             select(cell, V::load(&odd[1]), V::load(&odd[0])),

@@ -73,7 +73,8 @@ impl<T: Item> InternTable<T> {
     #[inline]
     pub fn intern(&mut self, item: T, is_same: impl Fn(&T) -> bool) -> u32 {
         self.reserve(1, 1);
-        let (hash, number) = (item.hash(), self.items.len() as u32);
+        let hash = item.hash();
+        let number = self.items.len() as u32;
         let found =
             self.index.search(hash, self.index.home(hash), |known| is_same(&self.items[known as usize]));
         match found {

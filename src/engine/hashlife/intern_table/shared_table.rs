@@ -145,7 +145,8 @@ impl<T: Item> Writer<'_, T> {
         const PLACES_PER_RUN: u32 = 128;
         let first = self.table.counters.taken.fetch_add(PLACES_PER_RUN, Relaxed);
         assert!(first + PLACES_PER_RUN <= self.table.capacity, "a step went on after its table was full");
-        (self.places, self.is_full) = (first..first + PLACES_PER_RUN, first >= self.table.full_at);
+        self.places = first..first + PLACES_PER_RUN;
+        self.is_full = first >= self.table.full_at;
     }
 }
 

@@ -69,7 +69,9 @@ impl Stepper {
     }
 
     pub fn set_transition(&mut self, transition: LifeLike) {
-        let (compute, walled, form) = (self.compute.clone(), self.walled, self.form);
+        let compute = self.compute.clone();
+        let walled = self.walled;
+        let form = self.form;
         self.kernels.start(move || Kernels::build(&compute, transition, walled, form));
         self.plan = None;
     }
@@ -171,8 +173,8 @@ impl Kernels {
             }
             (Shape::Strips { .. }, None) => unreachable!("strips are planned only where they are compiled"),
             (Shape::Tiles(tiles), _) => {
-                let ([across, down], exchange) =
-                    (tiles.groups(extent), LocalBytes(tiles.local_bytes(self.planner.form)));
+                let [across, down] = tiles.groups(extent);
+                let exchange = LocalBytes(tiles.local_bytes(self.planner.form));
                 let items = [across * tiles.group[0], down * tiles.group[1]];
                 let index = tile_rows(self.planner.form).partition_point(|&rows| rows < tiles.item_rows);
                 let kernel = &mut self.tiles[index];

@@ -76,7 +76,8 @@ fn place_of(key: u32) -> Point {
 
 /// A plane's cells in an area that is at most a tile in size.
 fn cut(plane: &Pattern, area: Rect) -> Tile {
-    let (corner, mut tile) = (Point::new(area.left & -TILE, area.top & -TILE), [0; _]);
+    let corner = Point::new(area.left & -TILE, area.top & -TILE);
+    let mut tile = [0; _];
     let right = (area.left - corner.x) as u32;
     let down = (area.top - corner.y) as u32;
     let height = area.height() as usize;
@@ -102,7 +103,8 @@ impl DeviceTiles {
     /// An empty universe, for a rule that `runs` accepts.
     pub fn new(compute: &Compute, rule: Rule, form: Form) -> Result<Self> {
         let tiling = tiling_around(&rule, Point::default()).ok_or(Error::TooWide)?;
-        let (extent, [across, down]) = (tiling.extent, tiling.walls.map(i32::from));
+        let extent = tiling.extent;
+        let [across, down] = tiling.walls.map(i32::from);
         let grid = [extent.width() as i32, extent.height() as i32, across, down];
         let table = TileTable::new(compute, 1 + rule.transition.age_bits(), grid)?;
         let mut engine = Self {
@@ -139,8 +141,8 @@ impl DeviceTiles {
             self.headroom = self.measure_headroom()?;
         }
         let most = (self.tiles_a_launch / self.table.counts.awake().max(1)).clamp(1, 64) as u64;
-        let (passes, first) =
-            (most.min(generations.min(self.headroom) / depth) as u32, self.table.counts.committed);
+        let passes = most.min(generations.min(self.headroom) / depth) as u32;
+        let first = self.table.counts.committed;
         if passes == 0 {
             return Err(Error::TooWide);
         }
@@ -176,7 +178,8 @@ impl DeviceTiles {
 
     /// Blends cells into the tiles at `places`. `plane` gives the cells of one plane in a tile's area.
     fn blend(&mut self, places: &[Point], blend: Blend, plane: impl Fn(usize, Rect) -> Tile) -> Result<()> {
-        let (mut keys, mut tiles) = (Buffer::new(&self.compute, 0)?, Buffer::new(&self.compute, 0)?);
+        let mut keys = Buffer::new(&self.compute, 0)?;
+        let mut tiles = Buffer::new(&self.compute, 0)?;
         for batch in places.chunks(TILES_A_BATCH / self.table.planes) {
             let mut batch_tiles = Vec::with_capacity(batch.len() * self.table.planes);
             for &place in batch {
@@ -273,7 +276,8 @@ impl Engine for DeviceTiles {
         let operations = DEPTH as f64 * 512.0 * (circuits[0].gates.len() + 6 * compiled.coding.seen) as f64;
         self.tiles_a_launch =
             (OPERATIONS_A_LAUNCH / operations).ceil() as usize * self.compute.device.compute_units as usize;
-        (self.rule.transition, self.settled) = (transition, None);
+        self.rule.transition = transition;
+        self.settled = None;
         true
     }
 
@@ -291,7 +295,8 @@ impl Engine for DeviceTiles {
 
     fn apply(&mut self, edits: &[Edit]) -> Result<()> {
         let births = edits.iter().filter_map(|edit| edit.births()?.intersection(self.rule.topology.extent()));
-        (self.settled, self.headroom) = (None, 0);
+        self.settled = None;
+        self.headroom = 0;
         if let Some(births) = births.reduce(Rect::union) {
             self.make_tiling_hold(births)?;
         }
@@ -327,11 +332,13 @@ impl Engine for DeviceTiles {
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
-        let (places, planes) = (self.tiling.places_under(area), self.table.planes);
+        let places = self.tiling.places_under(area);
+        let planes = self.table.planes;
         let all = self.table.keys()?.map(|(tile, key)| (tile, place_of(key)));
         let wanted: Vec<(u32, Point)> = all.filter(|&(_, place)| places.contains(place)).collect();
-        let (mut numbers, mut tiles, mut pattern) =
-            (Buffer::new(&self.compute, 0)?, Buffer::<Tile>::new(&self.compute, 0)?, Pattern::default());
+        let mut numbers = Buffer::new(&self.compute, 0)?;
+        let mut tiles = Buffer::<Tile>::new(&self.compute, 0)?;
+        let mut pattern = Pattern::default();
         for batch in wanted.chunks(TILES_A_BATCH / planes) {
             numbers.write(&batch.iter().map(|&(tile, _)| tile).collect::<Vec<_>>())?;
             tiles.reserve(batch.len() * planes)?;
@@ -361,8 +368,10 @@ impl Engine for DeviceTiles {
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
         self.vigours.reserve(pixel_count(blocks.size))?;
         self.coverage.reserve(pixel_count(blocks.size))?;
-        let (Self { table, vigours, coverage, .. }, Blocks { level, size, .. }) = (&*self, &blocks);
-        let (fading, extent) = (self.rule.transition.fading(*level), self.tiling.extent);
+        let Self { table, vigours, coverage, .. } = &*self;
+        let Blocks { level, size, .. } = &blocks;
+        let fading = self.rule.transition.fading(*level);
+        let extent = self.tiling.extent;
         let corner = [blocks.span(0).0 - extent.left, blocks.span(1).0 - extent.top];
         table.kernel("clear_vigours")?.cover(*size, &[vigours, size])?;
         table.run(

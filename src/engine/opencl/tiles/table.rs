@@ -47,7 +47,8 @@ struct Room {
 
 impl Room {
     fn new(compute: &Compute, capacity: usize, planes: usize) -> Result<Self> {
-        let (device, slots) = (compute.device, SLOTS_A_TILE * capacity);
+        let device = compute.device;
+        let slots = SLOTS_A_TILE * capacity;
         let needed = capacity as f64 * (2 * planes * size_of::<Tile>() + 20 * SLOTS_A_TILE) as f64;
         let available = usable_bytes(device).min(2.0 * device.limits.buffer_bytes as f64);
         if needed > available {
@@ -111,7 +112,8 @@ impl TileTable {
             return Err(groups_too_small());
         }
         let Room { capacity, slots, awake, keys, cells } = &self.room;
-        let (slot_count, planes) = ((SLOTS_A_TILE * capacity) as u32, self.planes as u32);
+        let slot_count = (SLOTS_A_TILE * capacity) as u32;
+        let planes = self.planes as u32;
         let table: [&dyn Argument; _] =
             [slots, &slot_count, awake, &self.on_device, &keys[0], &cells[0], &planes, &self.grid];
         Ok(kernel.launch([items, 1], [TEAM, 1], &[&table, rest].concat())?)
@@ -133,7 +135,8 @@ impl TileTable {
     }
 
     pub fn make_room_for(&mut self, tiles: usize) -> Result<()> {
-        let (Counts { keys, tiles: held, .. }, capacity) = (self.counts, self.room.capacity);
+        let Counts { keys, tiles: held, .. } = self.counts;
+        let capacity = self.room.capacity;
         let fits =
             held as usize + tiles <= capacity && keys as usize + tiles <= SLOTS_A_TILE * capacity / 4 * 3;
         if fits {
@@ -190,8 +193,8 @@ impl TileTable {
         // Each team takes one tile after another, as only the device knows how many there are.
         let items = TEAM * (32 * self.compute.device.compute_units as usize).min(*capacity);
         for first in (0..*capacity).step_by(tiles_a_launch) {
-            let (part, capacity) =
-                ([first as u32, (first + tiles_a_launch).min(*capacity) as u32], *capacity as u32);
+            let part = [first as u32, (first + tiles_a_launch).min(*capacity) as u32];
+            let capacity = *capacity as u32;
             let shared: [&dyn Argument; _] = [results, disturbed, &pass, &capacity, &part];
             self.launch(kernel, items, &[&shared, rest].concat())?;
         }

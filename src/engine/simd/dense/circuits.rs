@@ -67,7 +67,8 @@ impl StripRule for Circuits {
         inside: Option<V>,
         space: &mut Vec<Line>,
     ) {
-        let (circuit, inside) = (&self.steps[usize::from(is_odd)], inside.unwrap_or(!V::zeroed()));
+        let circuit = &self.steps[usize::from(is_odd)];
+        let inside = inside.unwrap_or(!V::zeroed());
         circuit.prepare(space);
         for first in (0..rows - 2).step_by(TILE_LINES) {
             for (plane, lines) in planes[..self.seen].iter().enumerate() {

@@ -62,7 +62,8 @@ impl Dense {
 
     /// An empty grid, for a rule that `runs` accepts.
     pub fn new(Rule { transition, topology }: Rule, instructions: InstructionSet) -> Result<Self> {
-        let (grid, planes) = (topology.extent(), 1 + transition.age_bits());
+        let grid = topology.extent();
+        let planes = 1 + transition.age_bits();
         let layout = Layout {
             width: grid.width() as usize,
             height: grid.height() as usize,
@@ -97,15 +98,18 @@ impl Dense {
     /// that plane, and which of them were filled. It returns their new bits.
     fn modify(&mut self, area: Rect, change: impl Fn(usize, Point, u64, u64) -> u64 + Sync) {
         let Some((area, words)) = self.words_in(area) else { return };
-        let (left, layout) = (self.column_of(words.start), self.layout);
-        let (row_words, pitch) = (layout.row_words(), layout.pitch());
+        let left = self.column_of(words.start);
+        let layout = self.layout;
+        let row_words = layout.row_words();
+        let pitch = layout.pitch();
         self.cells[(area.top - self.grid.top) as usize * pitch..][..area.height() as usize * pitch]
             .par_chunks_mut(pitch)
             .with_min_len(WORDS_FOR_A_THREAD.div_ceil(words.len()))
             .enumerate()
             .for_each(|(down, row)| {
                 for (x, index) in (left..).step_by(64).zip(words.clone()) {
-                    let (at, filled) = (Point::new(x, area.top + down as i64), row[index]);
+                    let at = Point::new(x, area.top + down as i64);
+                    let filled = row[index];
                     for plane in 0..layout.planes {
                         let word = &mut row[plane * row_words + index];
                         let flipped = *word ^ change(plane, at, *word, filled);
@@ -121,7 +125,8 @@ impl Dense {
         // Starting on the pattern's own tile rows saves splitting each tile in two.
         for top in (area.top & !(TILE - 1)..area.bottom).step_by(TILE as usize) {
             for word in words.clone() {
-                let (left, mut tile): (i64, Tile) = (self.column_of(word), [0; _]);
+                let left: i64 = self.column_of(word);
+                let mut tile: Tile = [0; _];
                 for y in top.max(area.top)..area.bottom.min(top + TILE) {
                     tile[(y - top) as usize] =
                         self.row(y, plane)[word] & bit_span(area.left - left, area.right - left);
@@ -210,7 +215,8 @@ impl Engine for Dense {
         // Inside the pool, handing out a pass does not put this thread to sleep.
         rayon::scope(|_| {
             in_passes(generations, cancel, |left| {
-                let (depth, mut target) = (left.min(DEPTH as u64) as usize, std::mem::take(&mut self.spare));
+                let depth = left.min(DEPTH as u64) as usize;
+                let mut target = std::mem::take(&mut self.spare);
                 match &self.stepper {
                     Stepper::Life => self.pass(&Life, depth, &mut target),
                     Stepper::LifeLike(table) => self.pass(&**table, depth, &mut target),
@@ -235,8 +241,8 @@ impl Engine for Dense {
                 }
                 Edit::Cells(cells, blend) => {
                     for (corner, _) in cells.tiles() {
-                        let (area, tile) =
-                            (Rect::new(corner.x, corner.y, TILE, TILE), cells.state_tile(corner));
+                        let area = Rect::new(corner.x, corner.y, TILE, TILE);
+                        let tile = cells.state_tile(corner);
                         self.modify(area, |plane, at, old, filled| {
                             let new_plane = if plane == 0 { &tile.filled } else { tile.age(plane - 1) };
                             let covered = tile_row(&tile.filled, corner, at);

@@ -105,10 +105,13 @@ impl<R: StripRule> Job for Band<'_, R> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         let Self { layout, rule, generations, is_odd, source, top, target } = self;
-        let (row_words, pitch, mut space) = (layout.row_words(), layout.pitch(), Vec::new());
+        let row_words = layout.row_words();
+        let pitch = layout.pitch();
+        let mut space = Vec::new();
         let planes: &mut [Strip] = &mut vec![[Line::default(); _]; rule.planes()];
         let kept_rows = (target.len() / pitch).next_multiple_of(2);
-        let (rows, first_row) = (kept_rows + 2 * generations, top as i64 - generations as i64);
+        let rows = kept_rows + 2 * generations;
+        let first_row = top as i64 - generations as i64;
 
         for strip in 0..layout.width.div_ceil(STRIP_CELLS) {
             let left = (strip * STRIP_CELLS) as i64 - DEPTH as i64;
@@ -167,7 +170,9 @@ impl<R: StripRule> Job for Band<'_, R> {
 #[inline(always)]
 fn gather(layout: Layout, source: &[u64], left: i64, first_row: i64, lines: &mut [Line]) {
     const { assert!(cfg!(target_endian = "little")) };
-    let (row_words, pitch, start) = (layout.row_words(), layout.pitch(), (8 + left / 8) as usize);
+    let row_words = layout.row_words();
+    let pitch = layout.pitch();
+    let start = (8 + left / 8) as usize;
     let seam = (layout.width as i64 - left) as usize;
     let mut wrapped = first_row.rem_euclid(layout.height as i64) as usize;
     for (y, line) in (first_row..).zip(lines) {
@@ -209,10 +214,13 @@ fn halo(cells: &[u64], width: usize, from: i64) -> u64 {
 fn step<V: Lanes, T: Transition, const MASKED: bool>(lines: &mut [Line], transition: &T, inside: V) {
     let pairs = lines.as_chunks_mut::<2>().0;
     let mut upper_cells = V::load(&pairs[0][1]);
-    let (mut above, mut upper) = (row_sum(V::load(&pairs[0][0])), row_sum(upper_cells));
+    let mut above = row_sum(V::load(&pairs[0][0]));
+    let mut upper = row_sum(upper_cells);
     for index in 1..pairs.len() {
-        let (lower_cells, below_cells) = (V::load(&pairs[index][0]), V::load(&pairs[index][1]));
-        let (lower, below) = (row_sum(lower_cells), row_sum(below_cells));
+        let lower_cells = V::load(&pairs[index][0]);
+        let below_cells = V::load(&pairs[index][1]);
+        let lower = row_sum(lower_cells);
+        let below = row_sum(below_cells);
         let first = transition.next(upper, lower, above, upper_cells);
         let second = transition.next(upper, lower, below, lower_cells);
         pairs[index - 1] = if MASKED {
@@ -220,7 +228,9 @@ fn step<V: Lanes, T: Transition, const MASKED: bool>(lines: &mut [Line], transit
         } else {
             [first.line(), second.line()]
         };
-        (above, upper, upper_cells) = (lower, below, below_cells);
+        above = lower;
+        upper = below;
+        upper_cells = below_cells;
     }
 }
 

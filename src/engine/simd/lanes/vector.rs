@@ -65,7 +65,8 @@ pub trait Lanes:
             0x29 => !(c ^ (a | b) | a & b),
             0xc8 => b & (a | c),
             _ => {
-                let (clear, set) = (of_two(TABLE & 15, b, c), of_two(TABLE >> 4 ^ TABLE & 15, b, c));
+                let clear = of_two(TABLE & 15, b, c);
+                let set = of_two(TABLE >> 4 ^ TABLE & 15, b, c);
                 clear ^ a & set
             }
         }

@@ -66,7 +66,8 @@ impl<const FUNNEL_SHIFTS: bool> Lanes for Avx512<FUNNEL_SHIFTS> {
         if !FUNNEL_SHIFTS {
             return shifted_apart(self);
         }
-        let (previous, next) = (self.previous_lanes().0, self.next_lanes().0);
+        let previous = self.previous_lanes().0;
+        let next = self.next_lanes().0;
         [
             detected!(_mm512_shldi_epi64::<1>(self.0, previous)),
             detected!(_mm512_shrdi_epi64::<1>(self.0, next)),
@@ -128,8 +129,10 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn bit_counts(self) -> Self {
         let by_nibble: [[u8; 16]; 2] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2];
-        let (table, nibbles) = (bytemuck::cast(by_nibble), Self::load(&Line([u64::MAX / 255 * 15; 8])));
-        let (low, high) = ((self & nibbles).0, (self.shr(4) & nibbles).0);
+        let table = bytemuck::cast(by_nibble);
+        let nibbles = Self::load(&Line([u64::MAX / 255 * 15; 8]));
+        let low = (self & nibbles).0;
+        let high = (self.shr(4) & nibbles).0;
         macro_rules! half {
             ($half:literal) => {
                 _mm256_sad_epu8(

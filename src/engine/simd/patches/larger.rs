@@ -23,7 +23,8 @@ static RUNNING_COUNTS: [[u32; 8]; 256] = {
 /// For each byte, how many bits are set. It repeats the last of `RUNNING_COUNTS`, so that the running total need
 /// not be taken out of a vector.
 static BIT_COUNTS: [u8; 256] = {
-    let (mut counts, mut byte) = ([0; 256], 0);
+    let mut counts = [0; 256];
+    let mut byte = 0;
     while byte < 256 {
         counts[byte] = byte.count_ones() as u8;
         byte += 1;
@@ -71,13 +72,17 @@ fn terms_by_bit(terms: &[(usize, i32)]) -> TermsByBit {
 
 impl NeighbourCounter {
     pub fn new(counting: &Counting, layout: Layout) -> Self {
-        let (range, side, left) =
-            (layout.range as usize, layout.side() as usize, CELLS * layout.margin_columns());
+        let range = layout.range as usize;
+        let side = layout.side() as usize;
+        let left = CELLS * layout.margin_columns();
         let first_pair = (left - range - 1) / 16;
-        let (pairs, rows) = ((left + side + range).div_ceil(16) - first_pair, side + 2 * range);
-        let (shape, reach) = (counting.rule.shape(), range as i32);
+        let pairs = (left + side + range).div_ceil(16) - first_pair;
+        let rows = side + 2 * range;
+        let shape = counting.rule.shape();
+        let reach = range as i32;
         let sum = |flip: i32| {
-            let (weight, mut terms) = (|x: i32, y: i32| shape.weight(x, flip * y), Vec::new());
+            let weight = |x: i32, y: i32| shape.weight(x, flip * y);
+            let mut terms = Vec::new();
             for (row, y) in (-reach..=reach + 1).enumerate() {
                 for (column, x) in (left - 16 * first_pair - range - 1..).zip(-reach - 1..=reach) {
                     let corner = weight(x, y - 1) - weight(x + 1, y - 1) - weight(x, y) + weight(x + 1, y);
@@ -131,7 +136,8 @@ impl NeighbourCounter {
                 let counts: V = cast([RUNNING_COUNTS[first], RUNNING_COUNTS[second]]);
                 sums = sums
                     .plus_difference(counts, cast([[before.wrapping_neg(); 8], [middle.wrapping_neg(); 8]]));
-                (*entries, *before) = (sums.line(), middle + u32::from(BIT_COUNTS[second]));
+                *entries = sums.line();
+                *before = middle + u32::from(BIT_COUNTS[second]);
             }
         }
     }
@@ -139,7 +145,8 @@ impl NeighbourCounter {
     /// The cells that their totals favour, in the tile at `corner` of the patch.
     #[inline(always)]
     pub fn favoured<V: Lanes>(&self, tables: &[Line], corner: Point, live: &Tile, is_odd: bool) -> Tile {
-        let (tables, mut next): (&[u32], Tile) = (cast_slice(tables), [0; _]);
+        let tables: &[u32] = cast_slice(tables);
+        let mut next: Tile = [0; _];
         let Totals([birth, survival]) = &self.totals[usize::from(is_odd)];
         for (y, (next, live)) in (corner.y as usize..).zip(next.iter_mut().zip(live)) {
             for (parity, sum) in self.sums.iter().enumerate() {
@@ -161,7 +168,8 @@ impl NeighbourCounter {
                 *total = total.plus_difference(*total, V::zeroed());
             }
             for &[added, subtracted] in terms {
-                let (added, subtracted) = (&tables[added..][..CELLS], &tables[subtracted..][..CELLS]);
+                let added = &tables[added..][..CELLS];
+                let subtracted = &tables[subtracted..][..CELLS];
                 for (part, total) in totals.iter_mut().enumerate() {
                     *total = total.plus_difference(load(added, part), load(subtracted, part));
                 }

@@ -49,9 +49,12 @@ impl Piece {
 
 impl Layout {
     pub fn of(rule: &Rule, coding: &Coding) -> Self {
-        let (topology, range, planes, seen_planes) =
-            (rule.topology, rule.transition.range(), coding.planes(), coding.seen);
-        let (extent, tiles_a_side) = (topology.extent(), range.div_ceil(32).max(range.min(2)) as usize);
+        let topology = rule.topology;
+        let range = rule.transition.range();
+        let planes = coding.planes();
+        let seen_planes = coding.seen;
+        let extent = topology.extent();
+        let tiles_a_side = range.div_ceil(32).max(range.min(2)) as usize;
         let layout = Self {
             topology,
             extent,
@@ -107,8 +110,9 @@ impl Layout {
 
     /// The patch that holds a cell of the universe, and the tile within it.
     pub fn locate(&self, cell: Point) -> (Point, usize) {
-        let (x, y, tiles) =
-            ((cell.x - self.extent.left) / TILE, (cell.y - self.extent.top) / TILE, self.tiles_a_side as i64);
+        let x = (cell.x - self.extent.left) / TILE;
+        let y = (cell.y - self.extent.top) / TILE;
+        let tiles = self.tiles_a_side as i64;
         (Point::new(x / tiles, y / tiles), (y % tiles * tiles + x % tiles) as usize)
     }
 
@@ -121,24 +125,24 @@ impl Layout {
 
     /// The top-left cells of the tiles under an area that lies within the universe.
     pub fn tiles_under(&self, area: Rect) -> impl Iterator<Item = Point> + use<> {
-        let (left, top) = (
-            area.left - (area.left - self.extent.left) % TILE,
-            area.top - (area.top - self.extent.top) % TILE,
-        );
+        let left = area.left - (area.left - self.extent.left) % TILE;
+        let top = area.top - (area.top - self.extent.top) % TILE;
         let starts = |from: i64, to: i64| (from..to).step_by(TILE as usize);
         starts(top, area.bottom).flat_map(move |y| starts(left, area.right).map(move |x| Point::new(x, y)))
     }
 
     /// All that a patch's cells can see, its own cells included, with the edges joined as the grid has them.
     pub fn pieces(&self, place: Point) -> Vec<Piece> {
-        let (patch, extent) = (self.area_of(place), self.extent);
+        let patch = self.area_of(place);
+        let extent = self.extent;
         let mut uncovered = Vec::new();
         if let Some(inside) = patch.intersection(extent) {
             uncovered.push(inside.grown(self.range));
         }
         let mut pieces = Vec::with_capacity(9);
         while let Some(area) = uncovered.pop() {
-            let (corner, source) = (area.corner(), self.topology.cell_seen_at(area.corner()));
+            let corner = area.corner();
+            let source = self.topology.cell_seen_at(area.corner());
             // Up to the next edge of the grid, of the source's tile, or of the window's column.
             let to_edge = |at: i64, edges: [i64; 2]| {
                 edges.into_iter().find(|&edge| edge > at).map_or(TILE, |edge| edge - at)
@@ -156,8 +160,9 @@ impl Layout {
                     .min(TILE - from[0].max(to[0].rem_euclid(TILE)));
                 height = height.min(most).min(extent.bottom - source.y).min(TILE - from[1]);
                 let (place, tile) = self.locate(source);
-                let (from, to, size) =
-                    (from.map(|at| at as u8), to.map(|at| at as i16), [width as u8, height as u8]);
+                let from = from.map(|at| at as u8);
+                let to = to.map(|at| at as i16);
+                let size = [width as u8, height as u8];
                 pieces.push(Piece { place, slot: None, tile: tile as u16, from, to, size });
             }
             let beside = Rect { left: area.left + width, bottom: area.top + height, ..area };

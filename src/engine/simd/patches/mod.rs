@@ -187,7 +187,8 @@ impl Engine for Patches {
                     }
                 }
                 Edit::Cells(cells, blend) => {
-                    let (dx, dy) = (layout.extent.left % TILE, layout.extent.top % TILE);
+                    let dx = layout.extent.left % TILE;
+                    let dy = layout.extent.top % TILE;
                     let aligned = cells.translated(-dx, -dy);
                     for (at, _) in aligned.tiles() {
                         self.blend_tile(at.offset(dx, dy), &aligned.state_tile(at), *blend);
@@ -199,8 +200,8 @@ impl Engine for Patches {
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
-        let (mut cells, mut decoder) =
-            (Pattern::default(), Recoder::new(&self.compiled.decode, self.instructions));
+        let mut cells = Pattern::default();
+        let mut decoder = Recoder::new(&self.compiled.decode, self.instructions);
         for (at, planes) in self.store.tiles_in(area) {
             cells.add_tile(at, &decoder.state_tile(planes));
         }

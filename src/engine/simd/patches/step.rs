@@ -88,8 +88,8 @@ impl Job for Batch<'_> {
                 counter.sum::<V>(cast_slice(&scratch.windows), &mut scratch.tables);
             }
             let patch = layout.area_of(store.slots.places()[update.slot as usize]);
-            let (old, new): (&[Plane], &mut [Plane]) =
-                (cast_slice(store.cells(update.slot)), cast_slice_mut(&mut update.cells));
+            let old: &[Plane] = cast_slice(store.cells(update.slot));
+            let new: &mut [Plane] = cast_slice_mut(&mut update.cells);
             for (tile, (old, new)) in old.chunks(layout.planes).zip(new.chunks_mut(layout.planes)).enumerate()
             {
                 let corner = layout.tile_corner(tile);
@@ -256,17 +256,21 @@ fn prefetch(store: &PatchStore, update: &PatchUpdate) {
 #[inline(always)]
 fn gather<V: Lanes>(store: &PatchStore, slot: u32, plane: usize, window: &mut [u64]) {
     let layout = &store.layout;
-    let (left, top, rows) =
-        (layout.margin_columns() as i64, layout.margin_rows() as i64, layout.window_rows());
+    let left = layout.margin_columns() as i64;
+    let top = layout.margin_rows() as i64;
+    let rows = layout.window_rows();
     window.fill(0);
     for piece in &store.patches[slot as usize].pieces {
         let Some(source) = piece.slot else { continue };
-        let (x, y, height) = (i64::from(piece.to[0]), i64::from(piece.to[1]), usize::from(piece.size[1]));
+        let x = i64::from(piece.to[0]);
+        let y = i64::from(piece.to[1]);
+        let height = usize::from(piece.size[1]);
         let from = &store.cells(source)[usize::from(piece.tile) * layout.planes + plane]
             [piece.from[1].into()..][..height];
         let to = &mut window[((x >> 6) + left) as usize * rows + (y + top) as usize..][..height];
-        let (skipped, kept, placed) =
-            (i32::from(piece.from[0]), bit_span(0, piece.size[0].into()), (x & 63) as i32);
+        let skipped = i32::from(piece.from[0]);
+        let kept = bit_span(0, piece.size[0].into());
+        let placed = (x & 63) as i32;
         let (lines, rest) = to.as_chunks_mut::<8>();
         for (line, to) in lines.iter_mut().enumerate() {
             let cells = (load::<V>(from, line).shr(skipped) & V::load(&Line([kept; 8]))).shl(placed);
@@ -284,7 +288,8 @@ fn replace<V: Lanes>(old: &mut Plane, new: &[u64], inside: Option<&Tile>, change
     let inside = inside.unwrap_or(&[u64::MAX; _]);
     for line in 0..TILE_LINES {
         let next = load::<V>(new, line) & load(inside, line);
-        (changes[line], old[line]) = (changes[line] | next ^ V::load(&old[line]), next.line());
+        changes[line] = changes[line] | next ^ V::load(&old[line]);
+        old[line] = next.line();
     }
 }
 
@@ -301,11 +306,14 @@ fn columns_of<V: Lanes>(lines: [V; TILE_LINES]) -> u64 {
 /// The box around the cells that are set in a tile.
 #[inline(always)]
 fn bounds_of<V: Lanes>(lines: [V; TILE_LINES]) -> Option<Rect> {
-    let (rows, columns): (&[u64], u64) = (cast_slice(&lines), columns_of(lines));
+    let rows: &[u64] = cast_slice(&lines);
+    let columns: u64 = columns_of(lines);
     if columns == 0 {
         return None;
     }
-    let (left, right) = (columns.trailing_zeros().into(), (64 - columns.leading_zeros()).into());
-    let (top, last) = (rows.iter().position(|&row| row != 0)?, rows.iter().rposition(|&row| row != 0)?);
+    let left = columns.trailing_zeros().into();
+    let right = (64 - columns.leading_zeros()).into();
+    let top = rows.iter().position(|&row| row != 0)?;
+    let last = rows.iter().rposition(|&row| row != 0)?;
     Some(Rect { left, top: top as i64, right, bottom: last as i64 + 1 })
 }

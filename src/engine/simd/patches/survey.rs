@@ -21,7 +21,8 @@ pub fn survey(
     let mut tiles: Vec<_> = store.tiles_in(area_of(blocks)).collect();
     tiles.sort_unstable_by_key(|(corner, _)| corner.y);
     // A band is as high as a tile, so that none is decoded more than twice.
-    let (mut values, band_rows) = (blank_coverage(blocks)?, (TILE >> blocks.level.min(6)) as usize);
+    let mut values = blank_coverage(blocks)?;
+    let band_rows = (TILE >> blocks.level.min(6)) as usize;
     values.par_chunks_mut(band_rows * blocks.size[0] as usize).enumerate().for_each_init(
         || (decoder(), Vec::new()),
         |(decoder, vigours), (band, coverage)| {
@@ -47,7 +48,8 @@ fn add_band(
     decoder: &mut Recoder,
     vigours: &mut [u64],
 ) {
-    let (width, top) = (blocks.size[0] as usize, (blocks.corner[1] + first_row as i64) << blocks.level);
+    let width = blocks.size[0] as usize;
+    let top = (blocks.corner[1] + first_row as i64) << blocks.level;
     let bottom = top + (((vigours.len() / width) as i64) << blocks.level);
     let tiles = &tiles[tiles.partition_point(|(corner, _)| corner.y + TILE <= top)..];
     for (corner, planes) in tiles.iter().take_while(|(corner, _)| corner.y < bottom) {

@@ -195,7 +195,8 @@ impl Engine for Sparse {
 
     fn advance_counting(&mut self, generations: u64, populations: &mut Vec<u64>) -> Result<()> {
         if self.tally.is_none() {
-            (self.tally, self.settled_depth) = (Some(Tally::default()), None);
+            self.tally = Some(Tally::default());
+            self.settled_depth = None;
         }
         self.check_room_for(0.0)?;
         for done in (0..generations).step_by(DEPTH) {

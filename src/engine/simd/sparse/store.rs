@@ -99,7 +99,8 @@ impl TileStore {
     fn modify_tile(&mut self, place: Point, area: Rect, change: &impl Fn(Point, u64) -> u64) {
         let extent = self.tiling.area_of(place);
         let Some(part) = area.intersection(extent) else { return };
-        let (corner, slot) = (extent.corner(), self.slots.find(place));
+        let corner = extent.corner();
+        let slot = self.slots.find(place);
         let old = self.cells[slot.unwrap_or(VOID) as usize];
         let mut new = old;
         for y in part.top..part.bottom {

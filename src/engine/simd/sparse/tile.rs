@@ -50,14 +50,15 @@ impl Frame {
         let span = |[before, own, after]: [u8; 3]| {
             bit_span((DEPTH as u8 - before.min(halo)).into(), (DEPTH as u8 + own + after.min(halo)).into())
         };
-        let (columns, rows) = (span(self.across), span(self.down));
+        let columns = span(self.across);
+        let rows = span(self.down);
         lines_of(|y| if rows >> y & 1 == 1 { columns } else { 0 })
     }
 
     /// The tile with its halo, gathered row by row from neighbours of any size.
     fn with_halo(self, cells: &[TileCells], around: &Around) -> [Line; 8] {
-        let ([left, width, _], [above, height, _]) =
-            (self.across.map(usize::from), self.down.map(usize::from));
+        let [left, width, _] = self.across.map(usize::from);
+        let [above, height, _] = self.down.map(usize::from);
         lines_of(|y| {
             let (first, y) = match y.checked_sub(DEPTH) {
                 None => (0, (above + y).saturating_sub(DEPTH)),
@@ -149,14 +150,16 @@ impl<T: Transition> Job for (&T, Tiles<'_>) {
             // Near the grid's edges, tiles have other sizes and walls must be kept clear in every generation.
             if frame != Frame::USUAL {
                 let mut rows: [V; 8] = bytemuck::cast(frame.with_halo(cells, &around[tile as usize]));
-                let (inside, own) = (frame.mask(DEPTH as u8), frame.mask(0));
+                let inside = frame.mask(DEPTH as u8);
+                let own = frame.mask(0);
                 for left in (0..generations).rev() {
                     step(&mut rows, transition);
                     for (row, kept) in rows.iter_mut().zip(if left == 0 { &own } else { &inside }) {
                         *row = *row & V::load(kept);
                     }
                     if is_counting {
-                        let (rows, own): ([u64; 64], [u64; 64]) = (bytemuck::cast(rows), bytemuck::cast(own));
+                        let rows: [u64; 64] = bytemuck::cast(rows);
+                        let own: [u64; 64] = bytemuck::cast(own);
                         populations[generations - 1 - left] =
                             rows.iter().zip(own).map(|(row, own)| (row & own).count_ones() as u16).sum();
                     }
@@ -211,11 +214,9 @@ fn with_halo<V: Lanes>(cells: &[TileCells], around: &Around) -> [V; 8] {
     let last_lane = first_lane.next_lanes();
     let mut columns = [[V::zeroed(); 8]; 3];
     for (index, column) in columns.iter_mut().enumerate() {
-        let (above, level, below) = (
-            &cells[around[index] as usize],
-            &cells[around[index + 3] as usize],
-            &cells[around[index + 6] as usize],
-        );
+        let above = &cells[around[index] as usize];
+        let level = &cells[around[index + 3] as usize];
+        let below = &cells[around[index + 6] as usize];
         for (row, vector) in column.iter_mut().enumerate() {
             let with_above = select(
                 first_lane,
@@ -242,7 +243,8 @@ pub fn step<V: Lanes>(rows: &mut [V; 8], transition: &impl Transition) {
     sums[0] = [sums[8][0].previous_lanes(), sums[8][1].previous_lanes()];
     sums[9] = [sums[1][0].next_lanes(), sums[1][1].next_lanes()];
     for pair in 0..4 {
-        let (upper, lower) = (sums[2 * pair + 1], sums[2 * pair + 2]);
+        let upper = sums[2 * pair + 1];
+        let lower = sums[2 * pair + 2];
         rows[2 * pair] = transition.next(upper, lower, sums[2 * pair], rows[2 * pair]);
         rows[2 * pair + 1] = transition.next(upper, lower, sums[2 * pair + 3], rows[2 * pair + 1]);
     }
