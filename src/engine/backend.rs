@@ -1,7 +1,7 @@
 //! The engines that may be used, and a first guess among their methods.
 
 use super::hashlife::HashLife;
-use super::opencl::{DeviceTiles, Form, OpenCl, device_rate};
+use super::opencl::{DeviceTiles, KernelDialect, OpenCl, device_rate};
 use super::simd::{Dense, InstructionSet, installed_memory};
 use super::{Engine, Kind, Method, Result, instruction_set, native};
 use crate::cl::{self, Compute, Device};
@@ -79,7 +79,7 @@ impl Backend {
     /// Up to so many cells, a pinned OpenCL engine starts on a grid however sparse the pattern is.
     const SMALL_DEVICE_GRID_CELLS: f64 = 8192.0 * 8192.0;
     /// The share of live cells from which a pattern counts as dense: about one cell in each tile.
-    const LEAST_DENSITY: f64 = 1.0 / 4096.0;
+    const MIN_DENSITY: f64 = 1.0 / 4096.0;
 
     /// Opens the best device for work without a window. Having none is an error only if OpenCL was asked for.
     pub fn open(preference: Preference, device: Option<&str>) -> cl::Result<Self> {
@@ -120,7 +120,7 @@ impl Backend {
             Method::DeviceTiles => self.compute.is_some() && DeviceTiles::runs(rule),
             Method::DeviceGrid => self.compute.is_some(),
             Method::HashLife => HashLife::runs(rule),
-            Method::StreamLife => HashLife::streams(rule),
+            Method::StreamLife => HashLife::runs_in_layers(rule),
         }
     }
 
@@ -134,7 +134,7 @@ impl Backend {
     pub fn first_method(&self, rule: &Rule, stats: Stats, is_regular: bool) -> Method {
         let area = rule.topology.grid().or(stats.bounds).map_or(0.0, Rect::area);
         let population = stats.population.0 as f64;
-        let is_dense = population >= Self::LEAST_DENSITY * area;
+        let is_dense = population >= Self::MIN_DENSITY * area;
         let suits = |method: &Method| match method {
             Method::HashLife => is_regular,
             Method::DeviceGrid if self.pinned.is_some() => is_dense || area <= Self::SMALL_DEVICE_GRID_CELLS,
@@ -191,9 +191,11 @@ impl Backend {
             Method::Tiles => native(rule)?,
             Method::Grid => Box::new(Dense::new(rule, instructions)?),
             Method::DeviceTiles => {
-                Box::new(DeviceTiles::new(compute()?, rule, Form::best(compute()?.device))?)
+                Box::new(DeviceTiles::new(compute()?, rule, KernelDialect::best(compute()?.device))?)
             }
-            Method::DeviceGrid => Box::new(OpenCl::new(compute()?, rule, Form::best(compute()?.device))?),
+            Method::DeviceGrid => {
+                Box::new(OpenCl::new(compute()?, rule, KernelDialect::best(compute()?.device))?)
+            }
             Method::HashLife => Box::new(HashLife::new(rule, budget_bytes, instructions)?),
             Method::StreamLife => Box::new(HashLife::new(rule, budget_bytes, instructions)?.with_layers()),
         })

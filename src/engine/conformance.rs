@@ -9,8 +9,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::hashlife::HashLife;
-use super::opencl::plain::{Shape, Tiles, strip_depth, tile_rows};
-use super::opencl::{Form, OpenCl};
+use super::opencl::plain::{LaunchShape, TileLaunch, strip_depth, tile_rows};
+use super::opencl::{KernelDialect, OpenCl};
 use super::reference::Reference;
 use super::simd::{Dense, InstructionSet, tiles};
 use super::{Cancel, Engine, native};
@@ -180,7 +180,7 @@ fn native_forms(rule: &Rule) -> Vec<Box<dyn Engine>> {
     if is_for_hashlife {
         engines.push(Box::new(hashlife().on_threads(3)));
     }
-    if HashLife::streams(rule) {
+    if HashLife::runs_in_layers(rule) {
         engines.push(Box::new(hashlife().with_layers()));
     }
     engines
@@ -190,26 +190,26 @@ fn grid(rule: &Rule) -> Box<dyn Engine> {
     Box::new(Dense::new(rule.clone(), InstructionSet::best()).unwrap())
 }
 
-fn with_shape(compute: &Compute, rule: &Rule, form: Form, shape: Shape) -> Box<dyn Engine> {
-    let mut engine = OpenCl::new(compute, rule.clone(), form).unwrap();
+fn with_shape(compute: &Compute, rule: &Rule, dialect: KernelDialect, shape: LaunchShape) -> Box<dyn Engine> {
+    let mut engine = OpenCl::new(compute, rule.clone(), dialect).unwrap();
     engine.plain_stepper().forced = Some(shape);
     Box::new(engine)
 }
 
 /// A launch shape for each kernel that can step this rule in this dialect.
-fn shape_for_each_kernel(compute: &Compute, rule: &Rule, form: Form) -> Vec<Shape> {
-    let [few_rows, some_rows, many_rows] = tile_rows(form);
-    let widest = if form == Form::SubGroups { 8 } else { 32 };
+fn shape_for_each_kernel(compute: &Compute, rule: &Rule, dialect: KernelDialect) -> Vec<LaunchShape> {
+    let [few_rows, some_rows, many_rows] = tile_rows(dialect);
+    let widest = if dialect == KernelDialect::SubGroups { 8 } else { 32 };
     let mut shapes = vec![
-        Shape::Tiles(Tiles { item_rows: few_rows, group: [2, 32], depth: 9 }),
-        Shape::Tiles(Tiles { item_rows: some_rows, group: [widest, 4], depth: 4 }),
-        Shape::Tiles(Tiles { item_rows: many_rows, group: [4, 32], depth: 64 }),
+        LaunchShape::Tiles(TileLaunch { item_rows: few_rows, group: [2, 32], depth: 9 }),
+        LaunchShape::Tiles(TileLaunch { item_rows: some_rows, group: [widest, 4], depth: 4 }),
+        LaunchShape::Tiles(TileLaunch { item_rows: many_rows, group: [4, 32], depth: 64 }),
     ];
     if let Some(life_like) = rule.plain()
-        && let Some(depth) = strip_depth(life_like, compute.device, form)
+        && let Some(depth) = strip_depth(life_like, compute.device, dialect)
         && rule.topology.grid().is_none_or(|grid| grid.height() as usize >= 2 * depth)
     {
-        shapes.extend([1, 7].map(|groups| Shape::Strips { groups, depth }));
+        shapes.extend([1, 7].map(|groups| LaunchShape::Strips { groups, depth }));
     }
     shapes
 }
@@ -218,13 +218,13 @@ fn shape_for_each_kernel(compute: &Compute, rule: &Rule, form: Form) -> Vec<Shap
 /// is forced onto each kernel.
 fn opencl_forms(compute: &Compute, rule: &Rule, every_kernel: bool) -> Vec<Box<dyn Engine>> {
     let mut engines: Vec<Box<dyn Engine>> = Vec::new();
-    for form in Form::all(compute.device) {
+    for dialect in KernelDialect::all(compute.device) {
         if every_kernel {
-            for shape in shape_for_each_kernel(compute, rule, form) {
-                engines.push(with_shape(compute, rule, form, shape));
+            for shape in shape_for_each_kernel(compute, rule, dialect) {
+                engines.push(with_shape(compute, rule, dialect, shape));
             }
         }
-        engines.push(Box::new(OpenCl::new(compute, rule.clone(), form).unwrap()));
+        engines.push(Box::new(OpenCl::new(compute, rule.clone(), dialect).unwrap()));
     }
     engines
 }
@@ -344,9 +344,9 @@ fn opencl_other_rules_match_the_reference() {
 #[ignore = "needs an OpenCL device"]
 fn opencl_long_runs_match_the_native_engine() {
     let compute = Compute::for_tests();
-    let forms = |rule: &Rule| opencl_forms(&compute, rule, true);
-    assert_agree("B3/S23:T333,200", Rect::centred(333, 200), 301, forms);
-    assert_agree("B3/S23:P333,200", Rect::centred(333, 200), 301, forms);
+    let engines = |rule: &Rule| opencl_forms(&compute, rule, true);
+    assert_agree("B3/S23:T333,200", Rect::centred(333, 200), 301, engines);
+    assert_agree("B3/S23:P333,200", Rect::centred(333, 200), 301, engines);
     // Seeds grows at the speed of light, so it finds a window that grows too late.
     assert_agree("B2/S", Rect::centred(20, 20), 333, |rule| {
         opencl_forms(&compute, rule, compute.device.is_gpu)
@@ -369,12 +369,12 @@ fn gpu_every_candidate_shape_matches_the_native_engine_on_large_grids() {
     ] {
         assert_agree(rule, Rect::centred(16_384, 16_384), 203, |rule| {
             let mut engines = Vec::new();
-            for form in Form::all(compute.device) {
+            for dialect in KernelDialect::all(compute.device) {
                 // The candidates are listed at the first pass.
-                let mut engine = OpenCl::new(&compute, rule.clone(), form).unwrap();
+                let mut engine = OpenCl::new(&compute, rule.clone(), dialect).unwrap();
                 engine.advance(1, &Cancel::default()).unwrap();
                 for shape in engine.plain_stepper().candidates() {
-                    engines.push(with_shape(&compute, rule, form, shape));
+                    engines.push(with_shape(&compute, rule, dialect, shape));
                 }
             }
             engines

@@ -5,6 +5,7 @@
 
 mod backend;
 mod background;
+mod cancel;
 pub mod clock;
 mod compile;
 #[cfg(test)]
@@ -19,11 +20,10 @@ mod simd;
 mod tiling;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 pub use backend::{Backend, Preference};
 pub use background::Background;
+pub use cancel::Cancel;
 pub use method::{Kind, Method};
 pub use opencl::{device_rate, usable_bytes};
 pub use simd::{installed_memory, instruction_set, native};
@@ -165,41 +165,6 @@ pub trait Engine: Send {
 
     /// How full each block of a view is. This is all that drawing needs from an engine.
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>>;
-}
-
-/// Asks long work on another thread to stop.
-///
-/// Clones share one flag, so `set` on any of them stops all. A deadline belongs only to the clone that was given
-/// it, and to the clones of that.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel {
-    flag: Arc<AtomicBool>,
-    deadline: Option<Instant>,
-    is_watched: bool,
-}
-
-impl Cancel {
-    /// A clone that also counts as set from `deadline` on.
-    pub fn or_at(&self, deadline: Instant) -> Self {
-        Self { deadline: Some(deadline), ..self.clone() }
-    }
-
-    /// Says whether a window waits for the work, so that stopping on time matters more than speed.
-    pub fn watched(self, is_watched: bool) -> Self {
-        Self { is_watched, ..self }
-    }
-
-    pub fn is_watched(&self) -> bool {
-        self.is_watched
-    }
-
-    pub fn set(&self) {
-        self.flag.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_set(&self) -> bool {
-        self.flag.load(Ordering::Relaxed) || self.deadline.is_some_and(|deadline| clock::now() >= deadline)
-    }
 }
 
 /// Calls `pass` until the generations are done, `cancel` is set, or room runs out after some progress. Returns how

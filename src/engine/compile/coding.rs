@@ -1,6 +1,7 @@
 //! The bits that stand for each state while it is stepped.
 
-use super::circuit::{Circuit, Wire};
+use super::circuit::Circuit;
+use super::netlist::Wire;
 use super::synthesis::{self, ROW_SIGNALS};
 use crate::life::table::TruthTable;
 
@@ -10,7 +11,7 @@ use crate::life::table::TruthTable;
 /// so a good coding makes those few: only they have to be shifted and summed. A state's look is its bits in the
 /// seen planes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Coding {
+pub struct PlaneCoding {
     /// How many planes a cell's neighbours see.
     pub seen: usize,
     /// The bits of each state, with the first plane in the lowest.
@@ -22,7 +23,7 @@ pub fn bits_for(values: usize) -> usize {
     values.next_power_of_two().ilog2() as usize
 }
 
-impl Coding {
+impl PlaneCoding {
     /// The planes of a `StateTile`, all of them seen.
     pub fn stored(states: u16) -> Self {
         let codes = (0..states).map(|state| (2 * state).saturating_sub(1)).collect();

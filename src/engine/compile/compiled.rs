@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::circuit::{Circuit, INPUT_TABLES, Netlist, Wire};
-use super::coding::{Coding, bits_for};
+use super::circuit::{Circuit, INPUT_TABLES};
+use super::coding::{PlaneCoding, bits_for};
 use super::lookup::Lookup;
+use super::netlist::{Netlist, Wire};
 use super::{synthesis, tables};
 use crate::life::{Larger, Marks, Near, Totals, Transition};
 
@@ -13,20 +14,20 @@ use crate::life::{Larger, Marks, Near, Totals, Transition};
 ///
 /// Cells come and go as the planes of a `StateTile`. An engine encodes them into the planes of `coding`, applies
 /// `step`, and decodes them again.
-pub struct Compiled {
-    pub coding: Coding,
+pub struct CompiledRule {
+    pub coding: PlaneCoding,
     /// From the planes of a `StateTile` to those of the coding.
     pub encode: Circuit,
     /// From the planes of the coding to those of a `StateTile`.
     pub decode: Circuit,
-    pub step: Step,
+    pub step: CompiledStep,
 }
 
 /// How one generation is computed.
-pub enum Step {
-    /// Circuits from `Coding::step_inputs` to the next planes, for even and for odd generations.
+pub enum CompiledStep {
+    /// Circuits from `PlaneCoding::step_inputs` to the next planes, for even and for odd generations.
     Circuits([Circuit; 2]),
-    Counting(Counting),
+    Counting(CountingRule),
     /// Each cell is looked up in a diagram. The planes are those of a `StateTile`.
     Lookup(Arc<Lookup>),
 }
@@ -35,7 +36,7 @@ pub enum Step {
 ///
 /// A cell's total is `Shape::empty_total`, plus the weighted count of each seen plane times its factor. The total
 /// favours the cell if it lets it be born or survive.
-pub struct Counting {
+pub struct CountingRule {
     pub rule: Arc<Larger>,
     /// The factor of each seen plane: a power of two, or the negative of one.
     pub factors: Vec<i32>,
@@ -48,12 +49,12 @@ pub struct Counting {
 }
 
 /// Compiles a rule, or finds it among the last few.
-pub fn compiled(transition: &Transition) -> Arc<Compiled> {
-    static RECENT: RuleCache<Arc<Compiled>> = RuleCache(Mutex::new(VecDeque::new()));
+pub fn compiled(transition: &Transition) -> Arc<CompiledRule> {
+    static RECENT: RuleCache<Arc<CompiledRule>> = RuleCache(Mutex::new(VecDeque::new()));
     RECENT.get_or_make(transition, || {
         let (coding, step) = choose_coding_and_step(transition);
-        let stored = Coding::stored(transition.states());
-        Arc::new(Compiled {
+        let stored = PlaneCoding::stored(transition.states());
+        Arc::new(CompiledRule {
             encode: stored.conversion_to(&coding),
             decode: coding.conversion_to(&stored),
             coding,
@@ -62,9 +63,9 @@ pub fn compiled(transition: &Transition) -> Arc<Compiled> {
     })
 }
 
-/// Whether the rule's step is `Step::Circuits`.
+/// Whether the rule's step is `CompiledStep::Circuits`.
 pub fn is_circuit(transition: &Transition) -> bool {
-    transition.near().is_some() || matches!(compiled(transition).step, Step::Circuits(_))
+    transition.near().is_some() || matches!(compiled(transition).step, CompiledStep::Circuits(_))
 }
 
 /// The look-ups for even and odd generations of a rule that `is_adjacent`.
@@ -98,7 +99,7 @@ impl<T: Clone> RuleCache<T> {
     }
 }
 
-fn choose_coding_and_step(transition: &Transition) -> (Coding, Step) {
+fn choose_coding_and_step(transition: &Transition) -> (PlaneCoding, CompiledStep) {
     let circuit = match transition {
         Transition::Near(near) => return of_near(near),
         Transition::Larger(larger) => return of_larger(larger),
@@ -107,27 +108,29 @@ fn choose_coding_and_step(transition: &Transition) -> (Coding, Step) {
         _ => tables::of_diagram(&lookups(transition)[0].diagram),
     };
     match circuit {
-        Some((coding, circuit)) => (coding, Step::Circuits([circuit.clone(), circuit])),
-        None => (Coding::stored(transition.states()), Step::Lookup(lookups(transition)[0].clone())),
+        Some((coding, circuit)) => (coding, CompiledStep::Circuits([circuit.clone(), circuit])),
+        None => {
+            (PlaneCoding::stored(transition.states()), CompiledStep::Lookup(lookups(transition)[0].clone()))
+        }
     }
 }
 
-fn of_near(rule: &Near) -> (Coding, Step) {
-    let coding = Coding::ageing(rule.states());
+fn of_near(rule: &Near) -> (PlaneCoding, CompiledStep) {
+    let coding = PlaneCoding::ageing(rule.states());
     let circuit = |table| {
         let mut netlist = Netlist::new(coding.step_inputs());
-        let favoured = netlist.include(&synthesis::of_table(table), Coding::rows(0))[0];
+        let favoured = netlist.include(&synthesis::of_table(table), PlaneCoding::rows(0))[0];
         let outputs = aged(&mut netlist, &coding.own(), favoured, rule.states());
         netlist.finish(&outputs)
     };
     let [even, odd] = rule.stored_tables();
     let even_circuit = circuit(even);
     let odd_circuit = if even == odd { even_circuit.clone() } else { circuit(odd) };
-    (coding, Step::Circuits([even_circuit, odd_circuit]))
+    (coding, CompiledStep::Circuits([even_circuit, odd_circuit]))
 }
 
-fn of_larger(rule: &Arc<Larger>) -> (Coding, Step) {
-    let plain = Coding::ageing(rule.states());
+fn of_larger(rule: &Arc<Larger>) -> (PlaneCoding, CompiledStep) {
+    let plain = PlaneCoding::ageing(rule.states());
     let (coding, factors, live) = match rule.shape().state_weights() {
         None => (plain.clone(), vec![1], 0),
         // A plane for each bit in which a state's weight differs from that of the dead.
@@ -136,7 +139,7 @@ fn of_larger(rule: &Arc<Larger>) -> (Coding, Step) {
             let seen = bits_for(1 + usize::from(looks.clone().fold(1, |all, look| all | look)));
             let codes = looks.zip(&plain.codes).map(|(look, code)| look | code << seen).collect();
             let factor = |bit: usize| if weights[0] >> bit & 1 == 1 { -1 << bit } else { 1 << bit };
-            (Coding { seen, codes }, (0..seen).map(factor).collect(), seen)
+            (PlaneCoding { seen, codes }, (0..seen).map(factor).collect(), seen)
         }
     };
     let planes = coding.planes();
@@ -144,17 +147,17 @@ fn of_larger(rule: &Arc<Larger>) -> (Coding, Step) {
     let own: Vec<Wire> = (live..planes).map(Wire::input).collect();
     let next = aged(&mut netlist, &own, Wire::input(planes), rule.states());
     let next = netlist.include(&plain.conversion_to(&coding), next);
-    let counting = Counting {
+    let counting = CountingRule {
         rule: rule.clone(),
         factors,
         totals: rule.stored_totals(),
         live,
         ageing: netlist.finish(&next),
     };
-    (coding, Step::Counting(counting))
+    (coding, CompiledStep::Counting(counting))
 }
 
-/// The twin of `states::aged`, on the planes of `Coding::ageing`.
+/// The twin of `states::aged`, on the planes of `PlaneCoding::ageing`.
 fn aged(netlist: &mut Netlist, planes: &[Wire], favoured: Wire, states: u16) -> Vec<Wire> {
     let [a, b, c] = INPUT_TABLES;
     let live = planes[0];

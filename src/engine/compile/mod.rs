@@ -8,9 +8,10 @@ mod coding;
 mod compiled;
 pub mod life_like;
 mod lookup;
+mod netlist;
 pub mod synthesis;
 mod tables;
 
-pub use coding::Coding;
-pub use compiled::{Compiled, Counting, Step, compiled, is_circuit, lookups};
+pub use coding::PlaneCoding;
+pub use compiled::{CompiledRule, CompiledStep, CountingRule, compiled, is_circuit, lookups};
 pub use lookup::Lookup;

@@ -26,11 +26,11 @@ const FIRST_ORDERS: [[usize; 13]; 2] =
     [[19, 20, 15, 6, 18, 1, 5, 7, 11, 0, 2, 10, 12], [6, 1, 5, 7, 11, 0, 2, 10, 12, 19, 20, 15, 18]];
 /// The search ends after trying this many gates, which takes some hundredths of a second.
 const MAX_GATES_TRIED: usize = 4_000_000;
-const MOST_ORDERS: usize = 60;
+const MAX_ORDERS: usize = 60;
 
 /// A circuit from the `INPUTS` to one output that follows the table. The table's first entry must be dead.
 pub fn of_table(table: TruthTable) -> Circuit {
-    let mut builder = Builder::new(&row_signals(), &COUNTER);
+    let mut builder = CircuitBuilder::new(&row_signals(), &COUNTER);
     let mut random = fastrand::Rng::with_seed(1);
     let every_case = !TruthTable::default();
     let [count_first, cells_first] = FIRST_ORDERS;
@@ -41,7 +41,7 @@ pub fn of_table(table: TruthTable) -> Circuit {
         best = other;
         order = cells_first;
     }
-    for _ in 0..MOST_ORDERS {
+    for _ in 0..MAX_ORDERS {
         if builder.gates_tried > MAX_GATES_TRIED {
             break;
         }
@@ -59,7 +59,11 @@ pub fn of_table(table: TruthTable) -> Circuit {
 /// A circuit from any inputs to any outputs, split on the inputs in this order. Each table has a row for each of
 /// the cases that can occur. In the first case, no input or output may be set.
 pub fn of_cases(inputs: &[TruthTable], cases: usize, outputs: &[TruthTable], order: &[usize]) -> Circuit {
-    Builder::new(inputs, &[]).build(outputs, TruthTable::from_fn(|row| usize::from(row) < cases), order)
+    CircuitBuilder::new(inputs, &[]).build(
+        outputs,
+        TruthTable::from_fn(|row| usize::from(row) < cases),
+        order,
+    )
 }
 
 /// Each of the `INPUTS` as a table over the arrangements of nine cells.
@@ -105,7 +109,7 @@ impl CaseSplit {
 
 /// Builds circuits over one set of inputs. It keeps the truth table of every signal, so that it can use any of them
 /// again. Each `build` starts afresh from the offered signals.
-struct Builder {
+struct CircuitBuilder {
     inputs: usize,
     /// How many signals every circuit starts with: the inputs, and the gates given to `new`.
     offered: usize,
@@ -115,7 +119,7 @@ struct Builder {
     gates_tried: usize,
 }
 
-impl Builder {
+impl CircuitBuilder {
     fn new(inputs: &[TruthTable], gates: &[Gate]) -> Self {
         let offered = inputs.len() + gates.len();
         let signals = inputs.to_vec();
@@ -227,7 +231,10 @@ mod tests {
         for table in presets.chain(odd_ones) {
             let circuit = of_table(table);
             assert!(circuit.gates.iter().all(|gate| gate.table & 1 == 0));
-            assert_eq!(Builder::new(&row_signals(), &circuit.gates).signals[circuit.outputs[0]], table);
+            assert_eq!(
+                CircuitBuilder::new(&row_signals(), &circuit.gates).signals[circuit.outputs[0]],
+                table
+            );
         }
     }
 

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::circuit::{Circuit, INPUT_TABLES, Netlist, SELECT, Wire};
-use super::coding::{Coding, bits_for, columns};
+use super::circuit::{Circuit, INPUT_TABLES, SELECT};
+use super::coding::{PlaneCoding, bits_for, columns};
+use super::netlist::{Netlist, Wire};
 use super::synthesis;
 use crate::life::diagram::{Diagram, MIDDLE};
 use crate::life::table::{ALL, CENTRE};
@@ -11,14 +12,14 @@ use crate::life::{Marked, Marks, State};
 
 /// A rule past these limits is looked up instead. That is then about as fast, and a GPU's compiler would take
 /// seconds.
-const MOST_STATES: u16 = 32;
-const MOST_GATES: usize = 500;
-const MOST_ENTRIES: usize = 1 << 14;
+const MAX_STATES: u16 = 32;
+const MAX_GATES: usize = 500;
+const MAX_DIAGRAM_ENTRIES: usize = 1 << 14;
 /// A `TruthTable` has this many rows.
-const MOST_CASES: usize = 512;
+const MAX_CASES: usize = 512;
 
 /// The circuit of a History rule. Neighbours see two things of a cell: whether it lives, and whether it is a wall.
-pub fn of_history(rule: &Marked) -> (Coding, Circuit) {
+pub fn of_history(rule: &Marked) -> (PlaneCoding, Circuit) {
     let look = |state: u16| state % 2 + 2 * u16::from(state == u16::from(Marks::WALL));
     let looks: Vec<u16> = (0..rule.marks().states()).map(look).collect();
     let next =
@@ -33,16 +34,17 @@ pub fn of_history(rule: &Marked) -> (Coding, Circuit) {
 fn any_of(places: &[usize]) -> Circuit {
     let mut netlist = Netlist::new(synthesis::INPUTS);
     let [a, b, c] = INPUT_TABLES;
-    let cell =
-        |place: usize| if places.contains(&place) { Coding::around(0, place) } else { Wire::constant(false) };
+    let cell = |place: usize| {
+        if places.contains(&place) { PlaneCoding::around(0, place) } else { Wire::constant(false) }
+    };
     let rows = [0, 3, 6].map(|first| netlist.gate(a | b | c, [first, first + 1, first + 2].map(cell)));
     let any = netlist.gate(a | b | c, rows);
     netlist.finish(&[any])
 }
 
 /// The circuit of a diagram under which empty space stays empty. `None` if it would be too large.
-pub fn of_diagram(diagram: &Diagram) -> Option<(Coding, Circuit)> {
-    if diagram.states() > MOST_STATES || diagram.entries().len() > MOST_ENTRIES {
+pub fn of_diagram(diagram: &Diagram) -> Option<(PlaneCoding, Circuit)> {
+    if diagram.states() > MAX_STATES || diagram.entries().len() > MAX_DIAGRAM_ENTRIES {
         return None;
     }
     let classes = diagram.neighbour_classes()?;
@@ -58,7 +60,7 @@ pub fn of_diagram(diagram: &Diagram) -> Option<(Coding, Circuit)> {
         None
     };
     let (coding, circuit) = tested.unwrap_or_else(|| by_choices(diagram, &looks));
-    if circuit.gates.len() > MOST_GATES {
+    if circuit.gates.len() > MAX_GATES {
         return None;
     }
     Some((coding, circuit))
@@ -66,7 +68,7 @@ pub fn of_diagram(diagram: &Diagram) -> Option<(Coding, Circuit)> {
 
 /// The circuit of a rule whose neighbours are only dead or like the state `on`, as in WireWorld. Arrangements that
 /// act alike get one number, and each bit of that number is a test for `by_tests`.
-fn of_two_looks(diagram: &Diagram, looks: &[u16], on: State) -> Option<(Coding, Circuit)> {
+fn of_two_looks(diagram: &Diagram, looks: &[u16], on: State) -> Option<(PlaneCoding, Circuit)> {
     let mut outcomes = Vec::<Vec<State>>::new();
     let mut numbers = Vec::new();
     for arrangement in 0..=ALL {
@@ -85,8 +87,8 @@ fn of_two_looks(diagram: &Diagram, looks: &[u16], on: State) -> Option<(Coding, 
             }
         }
     }
-    let tables = columns(bits_for(outcomes.len()), MOST_CASES, |row| numbers[row]);
-    if looks.len() << tables.len() > MOST_CASES {
+    let tables = columns(bits_for(outcomes.len()), MAX_CASES, |row| numbers[row]);
+    if looks.len() << tables.len() > MAX_CASES {
         return None;
     }
     let tests: Vec<_> = tables.iter().map(|&table| (0, synthesis::of_table(table))).collect();
@@ -102,12 +104,12 @@ fn by_tests(
     looks: &[u16],
     tests: &[(usize, Circuit)],
     next: impl Fn(State, usize) -> State,
-) -> (Coding, Circuit) {
+) -> (PlaneCoding, Circuit) {
     let mut random = fastrand::Rng::with_seed(1);
     let states = looks.len();
     let cases = looks.len() << tests.len();
     let attempt = |_| {
-        let coding = Coding::with_looks(looks, &mut random);
+        let coding = PlaneCoding::with_looks(looks, &mut random);
         let inputs = [
             columns(coding.planes(), cases, |case| coding.codes[case % states]),
             columns(tests.len(), cases, |case| (case / states) as u16),
@@ -118,21 +120,21 @@ fn by_tests(
         random.shuffle(&mut order);
         (synthesis::of_cases(&inputs, cases, &columns(coding.planes(), cases, code), &order), coding)
     };
-    let attempts = 4 * MOST_CASES / cases.max(16);
+    let attempts = 4 * MAX_CASES / cases.max(16);
     let best = (0..attempts).map(attempt).min_by_key(|(outcome, _)| outcome.gates.len());
     let (outcome, coding) = best.expect("there is at least one attempt");
     let mut netlist = Netlist::new(coding.step_inputs());
     let mut inputs = coding.own();
     for (plane, test) in tests {
-        inputs.extend(netlist.include(test, Coding::rows(*plane)));
+        inputs.extend(netlist.include(test, PlaneCoding::rows(*plane)));
     }
     let outputs = netlist.include(&outcome, inputs);
     (coding, netlist.finish(&outputs))
 }
 
 /// The circuit of any diagram: each node becomes a choice by the planes of the cell that it reads.
-fn by_choices(diagram: &Diagram, looks: &[u16]) -> (Coding, Circuit) {
-    let coding = Coding::with_looks(looks, &mut fastrand::Rng::with_seed(1));
+fn by_choices(diagram: &Diagram, looks: &[u16]) -> (PlaneCoding, Circuit) {
+    let coding = PlaneCoding::with_looks(looks, &mut fastrand::Rng::with_seed(1));
     let mut choices = Choices {
         diagram,
         coding: &coding,
@@ -147,7 +149,7 @@ fn by_choices(diagram: &Diagram, looks: &[u16]) -> (Coding, Circuit) {
 /// The state of `by_choices`. `known` has the wire of each node and plane that is done.
 struct Choices<'a> {
     diagram: &'a Diagram,
-    coding: &'a Coding,
+    coding: &'a PlaneCoding,
     netlist: Netlist,
     known: FxHashMap<[usize; 2], Wire>,
 }
@@ -168,7 +170,7 @@ impl Choices<'_> {
         let bits = if place == MIDDLE {
             coding.own()
         } else {
-            (0..coding.seen).map(|plane| Coding::around(plane, place)).collect()
+            (0..coding.seen).map(|plane| PlaneCoding::around(plane, place)).collect()
         };
         let wire = self.choose(&bits, &options);
         self.known.insert([node, plane], wire);

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::{assert_agree, hold_against_reference, native_forms};
 use crate::cl::Compute;
-use crate::engine::opencl::{Form, OpenCl};
+use crate::engine::opencl::{KernelDialect, OpenCl};
 use crate::engine::reference::Reference;
 use crate::engine::{Cancel, Engine, native};
 use crate::life::{Edit, Generation, Rect, Rule, Soup};
@@ -94,8 +94,10 @@ fn rule(transition: &str, grid: &str) -> Rule {
 }
 
 pub fn opencl_forms(compute: &Compute, rule: &Rule) -> Vec<Box<dyn Engine>> {
-    let forms = Form::all(compute.device);
-    forms.map(|form| Box::new(OpenCl::new(compute, rule.clone(), form).unwrap()) as Box<dyn Engine>).collect()
+    let dialects = KernelDialect::all(compute.device);
+    dialects
+        .map(|dialect| Box::new(OpenCl::new(compute, rule.clone(), dialect).unwrap()) as Box<dyn Engine>)
+        .collect()
 }
 
 #[test]

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::{assert_agree, grid, hold_against_reference};
 use crate::cl::{Compute, SPLITS_ALL};
-use crate::engine::opencl::{DeviceTiles, Form, OpenCl};
+use crate::engine::opencl::{DeviceTiles, KernelDialect, OpenCl};
 use crate::engine::reference::Reference;
 use crate::engine::simd::{InstructionSet, tiles};
 use crate::engine::{Cancel, Engine, Error, native};
@@ -12,9 +12,9 @@ use crate::formats::rule_file::rule_from_text;
 use crate::life::{Edit, Pattern, Point, Rect, Rule, Soup};
 
 fn device_tiles(compute: &Compute, rule: &Rule) -> Vec<Box<dyn Engine>> {
-    let forms = Form::all(compute.device).filter(|&form| form != Form::SubGroups);
-    forms
-        .map(|form| Box::new(DeviceTiles::new(compute, rule.clone(), form).unwrap()) as Box<dyn Engine>)
+    let dialects = KernelDialect::all(compute.device).filter(|&dialect| dialect != KernelDialect::SubGroups);
+    dialects
+        .map(|dialect| Box::new(DeviceTiles::new(compute, rule.clone(), dialect).unwrap()) as Box<dyn Engine>)
         .collect()
 }
 
@@ -113,7 +113,8 @@ fn opencl_tiles_wake_for_ships_and_outgrow_their_table() {
 #[test]
 #[ignore = "needs an OpenCL device"]
 fn opencl_tiles_stop_before_a_ship_leaves_their_plane() {
-    let mut engine = DeviceTiles::new(&Compute::for_tests(), Rule::default(), Form::Portable).unwrap();
+    let mut engine =
+        DeviceTiles::new(&Compute::for_tests(), Rule::default(), KernelDialect::Portable).unwrap();
     let start = glider().translated(0x7fff * 64 - 100, 0);
     engine.apply(&[Edit::add(start.clone())]).unwrap();
     let passed = engine.advance(1000, &Cancel::default()).unwrap() as i64;
@@ -131,7 +132,7 @@ fn opencl_launches_in_parts_give_the_same_cells() {
         ["B3/S23:T300,700", "/2/3:T300,200", "Bosco:T900,300", "R7,C0,M1,S65..114,B65..95,NM:T500,200"]
     {
         assert_agree(rule, Rect::centred(900, 700), 21, |rule| {
-            vec![Box::new(OpenCl::new(&compute, rule.clone(), Form::Portable).unwrap())]
+            vec![Box::new(OpenCl::new(&compute, rule.clone(), KernelDialect::Portable).unwrap())]
         });
     }
 }

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::families::{GRIDS, opencl_forms};
 use super::{hold_against_reference, native_forms};
 use crate::cl::Compute;
-use crate::engine::compile::{Step, compiled};
+use crate::engine::compile::{CompiledStep, compiled};
 use crate::formats::rule_file::rule_from_text;
 use crate::life::Rule;
 
@@ -87,7 +87,7 @@ fn native_tables_match_the_reference_on_every_grid() {
     let mut lookups = 0;
     for (seed, rule) in (800..).zip(rules(1)) {
         match compiled(&rule.transition).step {
-            Step::Lookup(_) => lookups += 1,
+            CompiledStep::Lookup(_) => lookups += 1,
             _ => circuits += 1,
         }
         hold_against_reference(&rule, seed, native_forms(&rule));
@@ -109,7 +109,7 @@ fn opencl_tables_match_the_reference() {
 fn popular_tables_get_short_circuits() {
     for (name, most) in [("WireWorld", 12), ("LifeHistory", 22)] {
         let compiled = compiled(&rule_from_text(name).unwrap().transition);
-        let Step::Circuits([circuit, _]) = &compiled.step else { panic!("{name} is looked up") };
+        let CompiledStep::Circuits([circuit, _]) = &compiled.step else { panic!("{name} is looked up") };
         assert!(circuit.gates.len() <= most, "{name} has {} gates", circuit.gates.len());
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::futures::UNKNOWN;
 use super::intern_table::InternTable;
-use super::store::{Branch, SquareStore};
+use super::square_store::{Branch, SquareStore};
 use crate::engine::simd::prefetch;
 use crate::life::quadtree::{EMPTY, Id, LEAF_FLAG, Leaf};
 
@@ -14,58 +14,60 @@ const PREFETCH_DISTANCE: usize = 12;
 
 /// Keeps the squares under `roots`, and returns their new ids. The futures of those squares are kept too, unless
 /// everything would then take more than `max_bytes`.
-pub fn collect(store: &mut SquareStore, roots: &[Id], max_bytes: usize, threads: usize) -> Marks {
-    let marks = Marks::under(store, roots, Some(max_bytes));
-    store.leaves.retain(|number| marks.leaves.rank(number).is_some());
-    store.branches.retain(|number| marks.branches.rank(number).is_some());
+pub fn collect(store: &mut SquareStore, roots: &[Id], max_bytes: usize, threads: usize) -> Survivors {
+    let survivors = Survivors::under(store, roots, Some(max_bytes));
+    store.leaves.retain(|number| survivors.leaves.rank(number).is_some());
+    store.branches.retain(|number| survivors.branches.rank(number).is_some());
     for Branch { quarters, future } in store.branches.items_mut() {
-        *quarters = quarters.map(|quarter| marks.renamed(quarter));
-        *future.get_mut() = marks.renamed(*future.get_mut());
+        *quarters = quarters.map(|quarter| survivors.renamed(quarter));
+        *future.get_mut() = survivors.renamed(*future.get_mut());
     }
-    store.near_futures.rename(|id| marks.renamed(id));
+    store.near_futures.rename(|id| survivors.renamed(id));
     store.leaves.reindex(threads);
     store.branches.reindex(threads);
-    marks
+    survivors
 }
 
 /// The squares that survive a collection. A survivor's new number is the count of survivors before it.
-pub struct Marks {
-    leaves: Set,
-    branches: Set,
+pub struct Survivors {
+    leaves: RankedSet,
+    branches: RankedSet,
 }
 
-impl Marks {
+impl Survivors {
     /// Marks the squares under `roots`. With a limit, it marks their futures too, but starts again without them
     /// once they take more than so many bytes.
     fn under(store: &SquareStore, roots: &[Id], futures_limit: Option<usize>) -> Self {
         let branches = store.branches.items();
-        let mut marks =
-            Self { leaves: Set::new(store.leaves.items().len()), branches: Set::new(branches.len()) };
+        let mut survivors = Self {
+            leaves: RankedSet::new(store.leaves.items().len()),
+            branches: RankedSet::new(branches.len()),
+        };
         // A queue, so that a branch has arrived from memory when its turn comes.
         let mut waiting = VecDeque::new();
         for &id in roots.iter().chain(&[EMPTY, LEAF_FLAG]) {
-            marks.mark(id, &mut waiting);
+            survivors.mark(id, &mut waiting);
         }
         while let Some(id) = waiting.pop_front() {
-            if futures_limit.is_some_and(|max_bytes| marks.memory() > max_bytes) {
+            if futures_limit.is_some_and(|max_bytes| survivors.memory() > max_bytes) {
                 return Self::under(store, roots, None);
             }
             let coming = waiting.get(PREFETCH_DISTANCE).copied().unwrap_or(EMPTY);
             prefetch(branches, coming as usize);
             let Branch { quarters, future } = &branches[id as usize];
             for &quarter in quarters {
-                marks.mark(quarter, &mut waiting);
+                survivors.mark(quarter, &mut waiting);
             }
             if futures_limit.is_some() {
                 let future = future.load(Relaxed);
                 if future != UNKNOWN {
-                    marks.mark(future, &mut waiting);
+                    survivors.mark(future, &mut waiting);
                 }
             }
         }
-        marks.leaves.rank_all();
-        marks.branches.rank_all();
-        marks
+        survivors.leaves.rank_all();
+        survivors.branches.rank_all();
+        survivors
     }
 
     /// Marks a square. A branch that is marked for the first time joins the queue.
@@ -82,8 +84,8 @@ impl Marks {
     }
 
     fn memory(&self) -> usize {
-        self.leaves.count * InternTable::<Leaf>::BYTES_AN_ITEM
-            + self.branches.count * InternTable::<Branch>::BYTES_AN_ITEM
+        self.leaves.count * InternTable::<Leaf>::BYTES_PER_ITEM
+            + self.branches.count * InternTable::<Branch>::BYTES_PER_ITEM
     }
 
     /// A square's id after the collection, or `UNKNOWN` if it is not kept.
@@ -94,13 +96,13 @@ impl Marks {
 }
 
 /// A set of numbers that, once it is complete and `rank_all` has run, can say how many members lie below any one.
-struct Set {
+struct RankedSet {
     /// Members as bits, each word with the number of members before it.
     words: Vec<(u32, u32)>,
     count: usize,
 }
 
-impl Set {
+impl RankedSet {
     fn new(size: usize) -> Self {
         Self { words: vec![(0, 0); size.div_ceil(32)], count: 0 }
     }

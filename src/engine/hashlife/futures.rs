@@ -18,7 +18,7 @@ pub const CLAIMED: Id = Id::MAX - 1;
 
 /// Names one future of one square.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Future {
+pub enum FutureKey {
     Full(Id),
     Near(NearFutureKey),
 }

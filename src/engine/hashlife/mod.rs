@@ -3,17 +3,18 @@
 //! A square of level n has a side of 2^n cells. The smallest are leaves, and every other is a branch of four quarters.
 
 mod collect;
+mod descent;
 mod futures;
 mod intern_table;
-mod step;
-mod store;
-mod streams;
+mod square_store;
+mod store_view;
+mod stream_memory;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod traffic;
+mod tree_state;
 mod upkeep;
-mod view;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -29,11 +30,12 @@ use crate::life::{
     Transition,
 };
 use crate::picture::Blocks;
-use step::{Attempt, Step};
-use store::SquareStore;
-use survey::Vigours;
-use upkeep::{Known, Upkeep};
-use view::{SharedStore, View};
+use descent::{Descent, StepAttempt};
+use square_store::SquareStore;
+use store_view::{SharedStore, StoreView};
+use survey::VigourCache;
+use tree_state::TreeState;
+use upkeep::Upkeep;
 
 /// The most generations in one step. It keeps the sides of squares within `u128`.
 const MAX_STEP_GENERATIONS: u128 = 1 << 120;
@@ -45,11 +47,11 @@ const MAX_STEP_GENERATIONS: u128 = 1 << 120;
 /// cancels. The engine then makes room and tries again, and loses little, since the futures that were found are in
 /// the store. The root changes only when an attempt succeeds.
 ///
-/// Collecting garbage gives every square a new id. So whatever holds ids is either in `Known`, which renames them,
+/// Collecting garbage gives every square a new id. So whatever holds ids is either in `TreeState`, which renames them,
 /// or among the caches, which are emptied.
 pub struct HashLife {
-    known: Known,
-    /// Set while another thread is tending the store. `known` is then a stand-in that holds only the present cells.
+    state: TreeState,
+    /// Set while another thread is tending the store. `state` is then a stand-in that holds only the present cells.
     upkeep: Option<Upkeep>,
     /// Whether this is StreamLife.
     has_layers: bool,
@@ -62,7 +64,7 @@ pub struct HashLife {
     /// Whether the present generation is odd.
     is_odd: bool,
     summaries: Summaries,
-    vigours: Vigours,
+    vigours: VigourCache,
     /// The share of `whole_budget_bytes` that `limit_memory` allows.
     budget_bytes: usize,
     whole_budget_bytes: usize,
@@ -92,7 +94,7 @@ impl HashLife {
         let budget_bytes = budget_bytes.min(Self::MAX_BUDGET_BYTES).try_into().unwrap_or(usize::MAX / 4);
         let store = SquareStore::new(LeafForm::under(&rule.transition), budget_bytes);
         Ok(Self {
-            known: Known::new(store, Root::EMPTY),
+            state: TreeState::new(store, Root::EMPTY),
             upkeep: None,
             has_layers: false,
             threads: if budget_bytes < Self::MIN_BUDGET_BYTES_FOR_THREADS {
@@ -105,7 +107,7 @@ impl HashLife {
             alternates: rule.transition.alternates(),
             is_odd: false,
             summaries: Summaries::default(),
-            vigours: Vigours::default(),
+            vigours: VigourCache::default(),
             transition: rule.transition,
             budget_bytes,
             whole_budget_bytes: budget_bytes,
@@ -114,11 +116,11 @@ impl HashLife {
     }
 
     /// Whether StreamLife can run this rule.
-    pub fn streams(rule: &Rule) -> bool {
+    pub fn runs_in_layers(rule: &Rule) -> bool {
         Self::runs(rule) && rule.plain() == Some(LifeLike::LIFE)
     }
 
-    /// Turns a new engine into StreamLife. The rule must be one that `streams` accepts.
+    /// Turns a new engine into StreamLife. The rule must be one that `runs_in_layers` accepts.
     pub fn with_layers(self) -> Self {
         Self { has_layers: true, threads: 1, ..self }
     }
@@ -132,7 +134,7 @@ impl HashLife {
     /// already set, so that a caller whose deadlines are very short still gets on.
     fn step_root(&mut self, generations: u128, cancel: &Cancel) -> Result<Option<Root>> {
         // The cells lie in the middle of the middle, and light cannot leave the middle in time.
-        let level = (self.known.root.level + 2).max(generations.next_power_of_two().ilog2() + 3);
+        let level = (self.state.root.level + 2).max(generations.next_power_of_two().ilog2() + 3);
         let mut threads = 1;
         let mut is_first = true;
         loop {
@@ -140,12 +142,12 @@ impl HashLife {
             if !is_ready || !is_first && cancel.is_set() {
                 return Ok(None);
             }
-            let attempt = Attempt {
+            let attempt = StepAttempt {
                 cancel,
                 budget_bytes: self.budget_bytes.saturating_sub(self.cache_bytes()),
                 is_odd: self.alternates && self.is_odd,
                 threads,
-                most_squares: if threads < self.threads { Self::SQUARES_ON_ONE_THREAD } else { u64::MAX },
+                max_squares: if threads < self.threads { Self::SQUARES_ON_ONE_THREAD } else { u64::MAX },
                 is_stopped: AtomicBool::new(false),
             };
             let root = if self.has_layers {
@@ -163,15 +165,15 @@ impl HashLife {
 
     /// Tries the step with HashLife, on a square of side `2^level` around the cells. `None` if it was stopped.
     #[expect(unsafe_code, reason = "the threads read squares without a check")]
-    fn attempt(&mut self, attempt: &Attempt, level: u32, generations: u128) -> Option<Root> {
-        let Self { known, stepper, transition, instructions, .. } = self;
-        let Known { store, root, unfinished, .. } = known;
+    fn attempt(&mut self, attempt: &StepAttempt, level: u32, generations: u128) -> Option<Root> {
+        let Self { state, stepper, transition, instructions, .. } = self;
+        let TreeState { store, root, unfinished, .. } = state;
         let padded = root.grown(store, level).id;
         let all_unfinished = Mutex::new(Vec::new());
-        let descend = |view: View, stepper: &mut LeafStepper, thread: usize| {
-            let mut step = Step::new(view, stepper, attempt, thread);
-            let result = step.advance(padded, level, generations);
-            all_unfinished.lock().unwrap_or_else(PoisonError::into_inner).append(&mut step.unfinished);
+        let descend = |view: StoreView, stepper: &mut LeafStepper, thread: usize| {
+            let mut descent = Descent::new(view, stepper, attempt, thread);
+            let result = descent.advance(padded, level, generations);
+            all_unfinished.lock().unwrap_or_else(PoisonError::into_inner).append(&mut descent.unfinished);
             result
         };
         let work = |mut shared: SharedStore| {
@@ -197,18 +199,18 @@ impl HashLife {
     }
 
     /// As `attempt`, with StreamLife. It starts from the layers of the last step, unless the cells were edited since.
-    #[expect(unsafe_code, reason = "the step reads squares without a check")]
-    fn attempt_in_layers(&mut self, attempt: &Attempt, level: u32, generations: u128) -> Option<Root> {
-        let Known { store, root, streams, unfinished } = &mut self.known;
+    #[expect(unsafe_code, reason = "the descent reads squares without a check")]
+    fn attempt_in_layers(&mut self, attempt: &StepAttempt, level: u32, generations: u128) -> Option<Root> {
+        let TreeState { store, root, streams, unfinished } = &mut self.state;
         let layers = match streams.last {
             Some((last_root, layers)) if last_root == *root => layers,
             _ => [root.id, EMPTY],
         };
         let padded = layers.map(|id| Root { id, ..*root }.grown(store, level).id);
         let work = |mut shared: SharedStore| {
-            let mut step = Step::new(shared.sole_view(), &mut self.stepper, attempt, 0);
-            let layers = streams.advance(&mut step, padded, level, generations);
-            *unfinished = std::mem::take(&mut step.unfinished);
+            let mut descent = Descent::new(shared.sole_view(), &mut self.stepper, attempt, 0);
+            let layers = streams.advance(&mut descent, padded, level, generations);
+            *unfinished = std::mem::take(&mut descent.unfinished);
             layers
         };
         // SAFETY: as in `attempt`. The ids that `streams` remembers are renamed with the store's in every collection.
@@ -224,16 +226,16 @@ impl HashLife {
     fn prepare_attempt(&mut self, threads: usize, cancel: &Cancel) -> Result<bool> {
         let is_over_budget = !self.fits(0.0);
         // A window should not wait while a large store is collected or grown, so that is done on another thread.
-        let needs_upkeep = is_over_budget || !self.known.store.is_ready_for(threads);
-        if self.upkeep.is_none() && cancel.is_watched() && needs_upkeep && self.known.is_mostly_history() {
+        let needs_upkeep = is_over_budget || !self.state.store.has_room_for_step(threads);
+        if self.upkeep.is_none() && cancel.is_watched() && needs_upkeep && self.state.is_mostly_history() {
             let max_kept_bytes = self.budget_bytes / 2;
             let threads = self.threads;
             self.clear_caches();
-            self.upkeep = Some(Upkeep::start(&mut self.known, self.budget_bytes, move |known| {
+            self.upkeep = Some(Upkeep::start(&mut self.state, self.budget_bytes, move |state| {
                 if is_over_budget {
-                    known.collect(max_kept_bytes, 1);
+                    state.collect(max_kept_bytes, 1);
                 }
-                known.store.get_ready_for(threads, 1);
+                state.store.reserve_for(threads, 1);
             }));
         }
         if let Some(upkeep) = &self.upkeep {
@@ -249,14 +251,14 @@ impl HashLife {
     /// Waits for the thread that is tending the store, if there is one, and takes the store back.
     fn finish_upkeep(&mut self) {
         if let Some(upkeep) = self.upkeep.take() {
-            upkeep.finish(&mut self.known);
+            upkeep.finish(&mut self.state);
             self.clear_caches();
         }
     }
 
     fn clear_caches(&mut self) {
         self.summaries = Summaries::default();
-        self.vigours = Vigours::default();
+        self.vigours = VigourCache::default();
     }
 
     fn cache_bytes(&self) -> usize {
@@ -265,7 +267,7 @@ impl HashLife {
 
     /// Whether so many more bytes would stay within the budget.
     fn fits(&self, bytes: f64) -> bool {
-        let used = self.known.memory() + self.cache_bytes();
+        let used = self.state.memory() + self.cache_bytes();
         used as f64 + bytes <= self.budget_bytes as f64
     }
 
@@ -277,9 +279,9 @@ impl HashLife {
         let available = self.budget_bytes as f64;
         self.clear_caches();
         let max_kept_bytes = (available / 2.0).min(0.8 * available - bytes) as usize;
-        self.known.collect(max_kept_bytes, self.threads);
+        self.state.collect(max_kept_bytes, self.threads);
         // With less to spare, nearly all of the time would go on collecting.
-        let needed = 1.125 * self.known.memory() as f64 + bytes;
+        let needed = 1.125 * self.state.memory() as f64 + bytes;
         if needed > available {
             return Err(Error::OverBudget { megabytes: self.budget_bytes >> 20 });
         }
@@ -291,11 +293,11 @@ impl HashLife {
     fn is_within_reach(&mut self, root: Root) -> bool {
         root.level < Root::level_around(Rect::WITHIN_REACH)
             || root.level <= Root::HIGHEST_PLACED_LEVEL
-                && self.summaries.of(&self.known.store, root.square()).stats.is_within_reach()
+                && self.summaries.of(&self.state.store, root.square()).stats.is_within_reach()
     }
 
     fn blend(&mut self, cells: Root, blend: Blend) {
-        let Known { store, root, .. } = &mut self.known;
+        let TreeState { store, root, .. } = &mut self.state;
         let level = root.level.max(cells.level);
         let both = [*root, cells].map(|root| root.grown(store, level).id);
         let id = quadtree::blended(store, both, level, blend);
@@ -303,7 +305,7 @@ impl HashLife {
     }
 
     fn clear(&mut self, area: Rect) {
-        let Known { store, root, .. } = &mut self.known;
+        let TreeState { store, root, .. } = &mut self.state;
         *root = quadtree::masked(store, *root, area, Keep::Outside).shrunk(store);
     }
 
@@ -314,10 +316,10 @@ impl HashLife {
             EMPTY
         } else if square.level == TILE_LEVEL {
             let rows = std::array::from_fn(|row| soup.bits(x, y + row as i64));
-            quadtree::of_tile(&mut self.known.store, &rows.into())
+            quadtree::of_tile(&mut self.state.store, &rows.into())
         } else {
-            let quarters = square.split(&self.known.store).map(|quarter| self.soup_square(quarter, soup));
-            self.known.store.join(quarters)
+            let quarters = square.split(&self.state.store).map(|quarter| self.soup_square(quarter, soup));
+            self.state.store.join(quarters)
         }
     }
 }
@@ -338,16 +340,16 @@ impl Engine for HashLife {
     fn set_transition(&mut self, transition: Transition) -> bool {
         if self.has_layers
             || !transition.is_adjacent()
-            || LeafForm::under(&transition) != self.known.store.form()
+            || LeafForm::under(&transition) != self.state.store.form()
         {
             return false;
         }
         self.finish_upkeep();
         self.stepper = LeafStepper::new(&transition, self.instructions);
         self.alternates = transition.alternates();
-        self.vigours = Vigours::default();
+        self.vigours = VigourCache::default();
         self.transition = transition;
-        self.known.store.forget_futures();
+        self.state.store.forget_futures();
         true
     }
 
@@ -372,7 +374,7 @@ impl Engine for HashLife {
                 Ok(None) | Err(_) => break,
             };
             if self.is_within_reach(root) {
-                self.known.root = root;
+                self.state.root = root;
                 self.is_odd ^= length % 2 == 1;
                 done += length;
             } else if length > 1 {
@@ -394,12 +396,12 @@ impl Engine for HashLife {
         };
         // A tile takes its leaves, their branches, and a share of the branches above. Most small leaves are
         // already in the store.
-        let bytes_a_tile = if self.known.store.form() == LeafForm::Bits { 640.0 } else { 2560.0 };
-        self.make_room(bytes_a_tile * edits.iter().map(new_tiles).sum::<f64>())?;
+        let bytes_per_tile = if self.state.store.form() == LeafForm::Bits { 640.0 } else { 2560.0 };
+        self.make_room(bytes_per_tile * edits.iter().map(new_tiles).sum::<f64>())?;
         for edit in edits {
             match edit {
                 Edit::Cells(cells, blend) => {
-                    let cells = quadtree::of_pattern(&mut self.known.store, cells);
+                    let cells = quadtree::of_pattern(&mut self.state.store, cells);
                     self.blend(cells, *blend);
                 }
                 Edit::Clear(area) => self.clear(*area),
@@ -415,20 +417,20 @@ impl Engine for HashLife {
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
-        let part = quadtree::masked(&mut self.known.store, self.known.root, area, Keep::Inside).square();
-        Cells::check_expansion(self.summaries.of(&self.known.store, part).tiles)?;
-        Ok(quadtree::expanded(&self.known.store, part))
+        let part = quadtree::masked(&mut self.state.store, self.state.root, area, Keep::Inside).square();
+        Cells::check_expansion(self.summaries.of(&self.state.store, part).tiles)?;
+        Ok(quadtree::expanded(&self.state.store, part))
     }
 
     fn tree(&mut self) -> Option<Quadtree> {
-        let tree = Quadtree::new(&self.known.store, self.known.root);
+        let tree = Quadtree::new(&self.state.store, self.state.root);
         self.tree_bytes = tree.memory();
         Some(tree)
     }
 
     fn plant(&mut self, tree: &Arc<Quadtree>) -> Result<()> {
         self.make_room(2.0 * tree.memory() as f64)?;
-        self.known.root = quadtree::copied(&**tree, &mut self.known.store, tree.root());
+        self.state.root = quadtree::copied(&**tree, &mut self.state.store, tree.root());
         self.tree_bytes = tree.memory();
         Ok(())
     }
@@ -438,17 +440,17 @@ impl Engine for HashLife {
     }
 
     fn expanded_tiles(&mut self) -> f64 {
-        self.summaries.of(&self.known.store, self.known.root.square()).tiles
+        self.summaries.of(&self.state.store, self.state.root.square()).tiles
     }
 
     fn stats(&mut self) -> Result<Stats> {
-        Ok(self.summaries.of(&self.known.store, self.known.root.square()).stats)
+        Ok(self.summaries.of(&self.state.store, self.state.root.square()).stats)
     }
 
     fn survey(&mut self, blocks: Blocks) -> Result<Coverage<'_>> {
-        let root = self.known.root.grown(&mut self.known.store, blocks.level + TILE_LEVEL + 1);
+        let root = self.state.root.grown(&mut self.state.store, blocks.level + TILE_LEVEL + 1);
         let fading = self.transition.fading(blocks.level);
-        let values = survey::survey(&self.known.store, &mut self.vigours, root.square(), blocks, fading)?;
+        let values = survey::survey(&self.state.store, &mut self.vigours, root.square(), blocks, fading)?;
         Ok(Coverage { blocks, values: Values::Host(values) })
     }
 }

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::store::SquareStore;
+use super::square_store::SquareStore;
 use crate::engine::{Result, area_of, blank_coverage};
 use crate::life::quadtree::{EMPTY, Id, Square, Squares as _, TILE_LEVEL, tile};
 use crate::life::{Fading, Point, Rect, StateTile};
@@ -19,7 +19,7 @@ type CoverageStamp = [[u8; STAMP_SIDE]; STAMP_SIDE];
 /// The coverage of each block, in reading order. The quarters of `root` must be no smaller than a stamp.
 pub fn survey(
     store: &SquareStore,
-    vigours: &mut Vigours,
+    vigours: &mut VigourCache,
     root: Square,
     blocks: Blocks,
     fading: Fading,
@@ -63,7 +63,7 @@ pub fn survey(
 /// Draws a square into a stamp, in blocks of `level`. The square's corner is counted from the stamp's.
 fn draw(
     store: &SquareStore,
-    vigours: &mut Vigours,
+    vigours: &mut VigourCache,
     square: Square,
     level: u32,
     fading: Fading,
@@ -115,9 +115,9 @@ fn vigour(tile: &StateTile, rows: std::ops::Range<usize>, columns: u64, fading: 
 /// The vigours of squares of a tile's size and more, by id. They hold until the rule changes or garbage is
 /// collected.
 #[derive(Default)]
-pub struct Vigours(FxHashMap<Id, u128>);
+pub struct VigourCache(FxHashMap<Id, u128>);
 
-impl Vigours {
+impl VigourCache {
     pub fn memory(&self) -> usize {
         self.0.capacity() * size_of::<(Id, u128)>()
     }

@@ -47,12 +47,12 @@ fn a_step_survives_being_cancelled_and_collected_again_and_again() {
     let mut attempts = 0;
     while engine.advance(1500, &Cancel::default().or_at(Instant::now())).unwrap() == 0 {
         attempts += 1;
-        assert!(engine.known.store.memory() <= 1 << 20);
+        assert!(engine.state.store.memory() <= 1 << 20);
     }
     let mut roomy = hashlife_with(soup(450), 64);
     roomy.advance(1500, &Cancel::default()).unwrap();
     assert!(attempts > 5, "the step was too short");
-    assert!(roomy.known.store.memory() > 2 << 20, "the step was too small");
+    assert!(roomy.state.store.memory() > 2 << 20, "the step was too small");
     assert!(engine.read(Rect::EVERYWHERE).unwrap() == native_result(soup(450), 1500));
 }
 
@@ -81,11 +81,11 @@ fn a_blinker_goes_past_64_bits_and_a_glider_stops_at_the_edge() {
 fn a_field_of_2_to_the_90_blocks_is_counted_cut_and_drawn_but_not_expanded() {
     let mut engine = hashlife_with(Edit::Clear(Rect::EVERYWHERE), 16);
     let rows = std::array::from_fn(|y| if y % 32 < 2 { 3 << 32 | 3 } else { 0 });
-    let mut id = quadtree::of_tile(&mut engine.known.store, &rows.into());
+    let mut id = quadtree::of_tile(&mut engine.state.store, &rows.into());
     for _ in TILE_LEVEL..50 {
-        id = engine.known.store.join([id; 4]);
+        id = engine.state.store.join([id; 4]);
     }
-    engine.known.root = Root { id, level: 50 };
+    engine.state.root = Root { id, level: 50 };
     engine.apply(&[Edit::Clear(Rect::new(-30, -(1 << 60), 40, 1 << 61))]).unwrap();
     engine.advance(1_000_001, &Cancel::default()).unwrap();
     assert_eq!(engine.stats().unwrap().population.0, (1 << 92) - (1 << 47));
@@ -152,7 +152,7 @@ fn layers_keep_streams_exact_whether_they_pass_graze_or_collide() {
             let wanted = native_result(Edit::add(cells.clone()), total);
             assert!(engine.read(Rect::EVERYWHERE).unwrap() == wanted, "lane {lane}, generation {total}");
         }
-        let has_passed = engine.known.streams.last.is_some_and(|(_, layers)| !layers.contains(&EMPTY));
+        let has_passed = engine.state.streams.last.is_some_and(|(_, layers)| !layers.contains(&EMPTY));
         assert_eq!(total, 6183, "lane {lane}");
         assert!(has_passed || lane < 20, "lane {lane}");
     }

@@ -6,22 +6,22 @@ use crate::cl::{self, Compute};
 /// quicker than stepping, so without it a cancelled run would go on for a long time.
 pub struct Backlog {
     compute: Compute,
-    most_work: f64,
-    most_passes: u32,
+    max_work: f64,
+    max_passes: u32,
     work: f64,
     passes: u32,
 }
 
 impl Backlog {
     /// A backlog with these limits. Work is counted in chunk updates for each compute unit.
-    pub fn new(compute: &Compute, most_work: f64, most_passes: u32) -> Self {
-        Self { compute: compute.clone(), most_work, most_passes, work: 0.0, passes: 0 }
+    pub fn new(compute: &Compute, max_work: f64, max_passes: u32) -> Self {
+        Self { compute: compute.clone(), max_work, max_passes, work: 0.0, passes: 0 }
     }
 
     pub fn add_pass(&mut self, work: f64) -> cl::Result<()> {
         self.work = self.work + work;
         self.passes = self.passes + 1;
-        if self.work > self.most_work || self.passes > self.most_passes {
+        if self.work > self.max_work || self.passes > self.max_passes {
             self.drain()?;
         }
         Ok(())

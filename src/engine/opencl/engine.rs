@@ -1,8 +1,10 @@
 //! Every rule on every grid, as a bit grid on the device for each plane of the states.
 
-use super::stack::Stack;
-use super::window::{Movable as _, Window};
-use super::{Form, general, plain};
+use super::KernelDialect;
+use super::general::GeneralStepper;
+use super::grid_window::{GridWindow, MovableCells as _};
+use super::plain::PlainStepper;
+use super::plane_stack::PlaneStack;
 use crate::cl::Compute;
 use crate::engine::{Cancel, Engine, Method, Result, in_passes, tiles_covering};
 use crate::frame::{Coverage, Values};
@@ -16,44 +18,45 @@ use crate::picture::Blocks;
 /// device: `survey` leaves its coverage there too.
 pub struct OpenCl {
     rule: Rule,
-    stack: Stack,
-    stepper: Stepper,
+    stack: PlaneStack,
+    stepper: GridStepper,
     is_odd: bool,
-    window: Window,
+    window: GridWindow,
 }
 
 /// The kernels that step the grid. An engine keeps its variant for life, since the two lay the grid out
 /// differently.
-enum Stepper {
+enum GridStepper {
     /// For Life-like rules on the commonest grids. Its kernels join the edges themselves.
-    Plain(plain::Stepper),
+    Plain(PlainStepper),
     /// For all else. Before each pass, a margin around the grid is filled with what is seen across its edges.
-    General(general::Stepper),
+    General(GeneralStepper),
 }
 
 impl OpenCl {
-    pub fn new(compute: &Compute, rule: Rule, form: Form) -> Result<Self> {
+    pub fn new(compute: &Compute, rule: Rule, dialect: KernelDialect) -> Result<Self> {
         let (stepper, margin) = match rule.plain() {
-            Some(life_like) => {
-                (Stepper::Plain(plain::Stepper::new(compute, life_like, rule.topology.is_walled(), form)), 0)
-            }
+            Some(life_like) => (
+                GridStepper::Plain(PlainStepper::new(compute, life_like, rule.topology.is_walled(), dialect)),
+                0,
+            ),
             None => {
-                let stepper = general::Stepper::new(compute, &rule, form);
+                let stepper = GeneralStepper::new(compute, &rule, dialect);
                 let margin = stepper.margin();
-                (Stepper::General(stepper), margin)
+                (GridStepper::General(stepper), margin)
             }
         };
-        let window = Window::new(&rule, margin);
+        let window = GridWindow::new(&rule, margin);
         let area = match rule.topology.grid() {
             Some(grid) if rule.plain().is_some() => grid,
             _ => window.first_area(),
         };
-        Ok(Self { stack: Stack::new(compute, &rule, area)?, rule, stepper, is_odd: false, window })
+        Ok(Self { stack: PlaneStack::new(compute, &rule, area)?, rule, stepper, is_odd: false, window })
     }
 
     #[cfg(test)]
-    pub fn plain_stepper(&mut self) -> &mut plain::Stepper {
-        let Stepper::Plain(stepper) = &mut self.stepper else { panic!("{} is not plain", self.rule) };
+    pub fn plain_stepper(&mut self) -> &mut PlainStepper {
+        let GridStepper::Plain(stepper) = &mut self.stepper else { panic!("{} is not plain", self.rule) };
         stepper
     }
 
@@ -105,23 +108,23 @@ impl Engine for OpenCl {
 
     fn is_ready(&self) -> bool {
         match &self.stepper {
-            Stepper::Plain(stepper) => stepper.is_ready(),
-            Stepper::General(stepper) => stepper.is_ready(),
+            GridStepper::Plain(stepper) => stepper.is_ready(),
+            GridStepper::General(stepper) => stepper.is_ready(),
         }
     }
 
     fn stride(&self) -> u64 {
         match &self.stepper {
-            Stepper::Plain(stepper) => stepper.stride(),
-            Stepper::General(stepper) => stepper.stride(),
+            GridStepper::Plain(stepper) => stepper.stride(),
+            GridStepper::General(stepper) => stepper.stride(),
         }
     }
 
     fn set_transition(&mut self, transition: Transition) -> bool {
         let rule = Rule { transition, ..self.rule };
         match (&mut self.stepper, rule.plain()) {
-            (Stepper::Plain(stepper), Some(life_like)) => stepper.set_transition(life_like),
-            (Stepper::General(stepper), None) if stepper.can_take(&rule) => stepper.set_rule(&rule),
+            (GridStepper::Plain(stepper), Some(life_like)) => stepper.set_transition(life_like),
+            (GridStepper::General(stepper), None) if stepper.can_take(&rule) => stepper.set_rule(&rule),
             _ => return false,
         }
         self.rule = rule;
@@ -136,10 +139,12 @@ impl Engine for OpenCl {
         let Self { stack, stepper, is_odd, window, .. } = self;
         let done = in_passes(generations, cancel, |left| {
             let passed = match stepper {
-                Stepper::Plain(stepper) => window.pass(stack, left, stepper.stride(), |stack, allowed| {
-                    stepper.pass(&mut stack.grids[0], allowed)
-                })?,
-                Stepper::General(stepper) => {
+                GridStepper::Plain(stepper) => {
+                    window.pass(stack, left, stepper.stride(), |stack, allowed| {
+                        stepper.pass(&mut stack.grids[0], allowed)
+                    })?
+                }
+                GridStepper::General(stepper) => {
                     window.pass(stack, left, stepper.stride(), |stack, allowed| {
                         stepper.pass(stack, allowed, *is_odd)
                     })?
@@ -149,8 +154,8 @@ impl Engine for OpenCl {
             Ok(passed)
         })?;
         match stepper {
-            Stepper::Plain(stepper) => stepper.backlog.drain()?,
-            Stepper::General(stepper) => stepper.backlog.drain()?,
+            GridStepper::Plain(stepper) => stepper.backlog.drain()?,
+            GridStepper::General(stepper) => stepper.backlog.drain()?,
         }
         Ok(done)
     }

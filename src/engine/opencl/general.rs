@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::backlog::Backlog;
 use super::grid::ChunkBuffer;
-use super::specialise::{self, Run};
-use super::stack::{Stack, StepLaunch};
-use super::{Form, OPERATIONS_A_LAUNCH, groups_too_small};
+use super::plane_stack::{PlaneStack, StepLaunch};
+use super::specialise::{self, ColumnRun};
+use super::{KernelDialect, OPERATIONS_PER_LAUNCH, groups_too_small};
 use crate::cl::{self, Argument, Buffer, Compute, Device, Kernel, LocalBytes, ProgramSource};
 use crate::engine::Result;
 use crate::engine::background::Background;
-use crate::engine::compile::{self, Compiled, Counting, Step};
+use crate::engine::compile::{self, CompiledRule, CompiledStep, CountingRule};
 use crate::life::{Rule, Topology};
 
 /// The most generations in a pass of a circuit.
@@ -19,23 +19,23 @@ const DEPTH: usize = 16;
 /// Below this range, a box is counted faster as runs than by the kernel for boxes.
 const MIN_BOX_RANGE: u32 = 6;
 /// The most that one work-item does in a launch: moving a run down by a row, so many times.
-const MOVES_A_LAUNCH: usize = 10_000;
+const MOVES_PER_LAUNCH: usize = 10_000;
 
 /// Steps a stack of planes under any rule, one pass at a time.
 ///
 /// A new rule's kernels compile in the background, and the first `pass` waits for them. Where edges are joined, the
 /// stack must have `margin` cells around the grid.
-pub struct Stepper {
+pub struct GeneralStepper {
     compute: Compute,
     rule: Rule,
-    compiled: Arc<Compiled>,
-    form: Form,
-    kernels: Background<Kernels>,
+    compiled: Arc<CompiledRule>,
+    dialect: KernelDialect,
+    kernels: Background<GeneralKernels>,
     pub backlog: Backlog,
 }
 
 /// The compiled kernels of one rule, with the tables that they read.
-enum Kernels {
+enum GeneralKernels {
     /// `kernels/near.cl`
     Circuits(Kernel),
     Box(BoxKernels),
@@ -54,7 +54,7 @@ struct BoxKernels {
 struct RunKernels {
     step: Kernel,
     find_seen: Kernel,
-    runs: Buffer<Run>,
+    runs: Buffer<ColumnRun>,
     run_count: usize,
     /// Where the work-items' totals wait between two launches.
     totals: ChunkBuffer,
@@ -65,7 +65,7 @@ struct RunKernels {
 /// What the launches of one pass depend on, whichever kernel makes it.
 struct PassContext<'a> {
     device: &'static Device,
-    compiled: &'a Compiled,
+    compiled: &'a CompiledRule,
     /// The rows of the planes.
     height: usize,
     /// The chunks in a row.
@@ -82,13 +82,13 @@ struct QueuedPass {
     effort: usize,
 }
 
-impl Stepper {
-    pub fn new(compute: &Compute, rule: &Rule, form: Form) -> Self {
+impl GeneralStepper {
+    pub fn new(compute: &Compute, rule: &Rule, dialect: KernelDialect) -> Self {
         let mut stepper = Self {
             compute: compute.clone(),
             rule: rule.clone(),
             compiled: compile::compiled(&rule.transition),
-            form,
+            dialect,
             kernels: Background::default(),
             backlog: Backlog::new(compute, 4e7, 512),
         };
@@ -109,36 +109,39 @@ impl Stepper {
         self.compiled = compile::compiled(&rule.transition);
         let compute = self.compute.clone();
         let compiled = self.compiled.clone();
-        let form = self.form;
+        let dialect = self.dialect;
         let rows = self.item_rows();
         let is_walled = rule.topology.is_walled();
         self.kernels.start(move || {
             let kernel =
                 |source: &ProgramSource, name| Kernel::new(&compute, &compute.program(source)?, name);
             Ok(match &compiled.step {
-                Step::Circuits(circuits) => {
+                CompiledStep::Circuits(circuits) => {
                     let file = include_str!("../../../kernels/near.cl");
-                    let source =
-                        specialise::circuits(file, &compiled, circuits, is_walled, form).define("ROWS", rows);
-                    Kernels::Circuits(kernel(&source, "step_near")?)
+                    let source = specialise::circuits(file, &compiled, circuits, is_walled, dialect)
+                        .define("ROWS", rows);
+                    GeneralKernels::Circuits(kernel(&source, "step_near")?)
                 }
-                Step::Counting(counting)
+                CompiledStep::Counting(counting)
                     if counting.rule.shape().reach() >= MIN_BOX_RANGE && specialise::is_box(counting) =>
                 {
                     let source = specialise::boxed(&compiled, counting);
-                    Kernels::Box(BoxKernels {
+                    GeneralKernels::Box(BoxKernels {
                         step: kernel(&source, "step_box")?,
                         find_seen: kernel(&source, "find_seen")?,
                     })
                 }
-                Step::Counting(counting) => {
-                    Kernels::Counting(RunKernels::build(&compute, &compiled, counting)?)
+                CompiledStep::Counting(counting) => {
+                    GeneralKernels::Counting(RunKernels::build(&compute, &compiled, counting)?)
                 }
-                Step::Lookup(lookup) => {
+                CompiledStep::Lookup(lookup) => {
                     let diagram = &lookup.diagram;
                     let mut entries = Buffer::new(&compute, 1)?;
                     entries.write(diagram.entries())?;
-                    Kernels::Lookup(kernel(&specialise::lookup(&compiled, diagram), "step_lookup")?, entries)
+                    GeneralKernels::Lookup(
+                        kernel(&specialise::lookup(&compiled, diagram), "step_lookup")?,
+                        entries,
+                    )
                 }
             })
         });
@@ -151,7 +154,7 @@ impl Stepper {
     /// The most generations in a pass. Across a twisted edge it is one, because a mirrored margin does not evolve
     /// as its original does under every rule.
     pub fn stride(&self) -> u64 {
-        if !matches!(self.compiled.step, Step::Circuits(_)) || self.rule.topology.is_twisted() {
+        if !matches!(self.compiled.step, CompiledStep::Circuits(_)) || self.rule.topology.is_twisted() {
             1
         } else {
             DEPTH as u64
@@ -167,7 +170,7 @@ impl Stepper {
     /// The rows in a work-item of `step_near`: as many as a GPU's registers hold.
     fn item_rows(&self) -> usize {
         let is_long =
-            matches!(&self.compiled.step, Step::Circuits([circuit, _]) if circuit.gates.len() > 150);
+            matches!(&self.compiled.step, CompiledStep::Circuits([circuit, _]) if circuit.gates.len() > 150);
         match self.compiled.coding.planes() {
             _ if is_long || !self.compute.device.is_gpu => 2,
             0..=4 => 8,
@@ -177,7 +180,7 @@ impl Stepper {
     }
 
     /// Queues one pass of at most `generations`, and returns how many it does.
-    pub fn pass(&mut self, stack: &mut Stack, generations: u64, is_odd: bool) -> Result<u64> {
+    pub fn pass(&mut self, stack: &mut PlaneStack, generations: u64, is_odd: bool) -> Result<u64> {
         if self.margin() > 0 {
             stack.join_edges(self.margin() as i32)?;
         }
@@ -193,10 +196,10 @@ impl Stepper {
             is_odd: u32::from(is_odd),
         };
         let queued = match self.kernels.wait()? {
-            Kernels::Circuits(kernel) => context.step_circuit(stack, kernel, item_rows, depth)?,
-            Kernels::Box(kernels) => context.step_box(stack, kernels)?,
-            Kernels::Counting(kernels) => context.step_runs(stack, kernels)?,
-            Kernels::Lookup(kernel, entries) => context.step_lookup(stack, kernel, entries)?,
+            GeneralKernels::Circuits(kernel) => context.step_circuit(stack, kernel, item_rows, depth)?,
+            GeneralKernels::Box(kernels) => context.step_box(stack, kernels)?,
+            GeneralKernels::Counting(kernels) => context.step_runs(stack, kernels)?,
+            GeneralKernels::Lookup(kernel, entries) => context.step_lookup(stack, kernel, entries)?,
         };
         let work = (height * columns * queued.effort) as f64 / f64::from(context.device.compute_units);
         self.backlog.add_pass(work)?;
@@ -205,7 +208,7 @@ impl Stepper {
 }
 
 impl RunKernels {
-    fn build(compute: &Compute, compiled: &Compiled, counting: &Counting) -> cl::Result<Self> {
+    fn build(compute: &Compute, compiled: &CompiledRule, counting: &CountingRule) -> cl::Result<Self> {
         let list = specialise::runs(counting);
         let mut runs = Buffer::new(compute, 1)?;
         // One more, so that the buffer is never empty.
@@ -229,7 +232,7 @@ impl PassContext<'_> {
     /// Queues up to `max_depth` generations: as many as suit the largest group that fits the device.
     fn step_circuit(
         &self,
-        stack: &mut Stack,
+        stack: &mut PlaneStack,
         kernel: &mut Kernel,
         item_rows: usize,
         max_depth: usize,
@@ -256,7 +259,7 @@ impl PassContext<'_> {
         ];
         let exchange = LocalBytes(item_bytes * across * down);
         let gates = match &self.compiled.step {
-            Step::Circuits([circuit, _]) => circuit.gates.len() + 3 * seen,
+            CompiledStep::Circuits([circuit, _]) => circuit.gates.len() + 3 * seen,
             _ => 0,
         };
         limit_launches(kernel, depth * item_rows * 4 * gates);
@@ -267,7 +270,7 @@ impl PassContext<'_> {
 
     fn step_box(
         &self,
-        stack: &mut Stack,
+        stack: &mut PlaneStack,
         BoxKernels { step, find_seen }: &mut BoxKernels,
     ) -> Result<QueuedPass> {
         let Self { device, height, columns, range, is_odd, .. } = *self;
@@ -282,7 +285,7 @@ impl PassContext<'_> {
         Ok(QueuedPass { generations: 1, effort: 50 })
     }
 
-    fn step_runs(&self, stack: &mut Stack, kernels: &mut RunKernels) -> Result<QueuedPass> {
+    fn step_runs(&self, stack: &mut PlaneStack, kernels: &mut RunKernels) -> Result<QueuedPass> {
         let Self { device, compiled, height, columns, range, is_odd } = *self;
         let RunKernels { ref mut step, ref mut find_seen, ref runs, run_count, ref mut totals, total_bits } =
             *kernels;
@@ -296,7 +299,7 @@ impl PassContext<'_> {
 
         // A long walk is cut into legs, between which the totals wait in memory.
         let walk_rows = band_rows + 2 * range;
-        let leg_rows = (MOVES_A_LAUNCH / run_count.max(1)).clamp(1, walk_rows);
+        let leg_rows = (MOVES_PER_LAUNCH / run_count.max(1)).clamp(1, walk_rows);
         totals.reserve(if leg_rows < walk_rows { items * total_bits } else { 0 })?;
         limit_launches(step, leg_rows * run_count * (40 + 12 * total_bits));
         let legs: Vec<[i32; 2]> =
@@ -316,7 +319,7 @@ impl PassContext<'_> {
 
     fn step_lookup(
         &self,
-        stack: &mut Stack,
+        stack: &mut PlaneStack,
         kernel: &mut Kernel,
         entries: &Buffer<u32>,
     ) -> Result<QueuedPass> {
@@ -324,14 +327,14 @@ impl PassContext<'_> {
         let launch = StepLaunch::in_line(kernel, self.columns * self.height);
         stack.step(kernel, launch, &[&[entries]])?;
         let row_words = match &self.compiled.step {
-            Step::Lookup(lookup) => lookup.diagram.row_words(),
+            CompiledStep::Lookup(lookup) => lookup.diagram.row_words(),
             _ => None,
         };
         Ok(QueuedPass { generations: 1, effort: 100 * row_words.unwrap_or(1) })
     }
 }
 
-/// Has the kernel launched in parts that each stay within `OPERATIONS_A_LAUNCH`.
+/// Has the kernel launched in parts that each stay within `OPERATIONS_PER_LAUNCH`.
 fn limit_launches(kernel: &mut Kernel, operations_per_item: usize) {
-    kernel.limit_launches(OPERATIONS_A_LAUNCH / operations_per_item.max(1) as f64);
+    kernel.limit_launches(OPERATIONS_PER_LAUNCH / operations_per_item.max(1) as f64);
 }

@@ -1,14 +1,14 @@
 //! The two grids in device memory, and the host's side of `kernels/grid.cl`.
 
 use super::chunks::{CHUNK, CHUNKS_SOURCE};
-use super::window::Movable;
+use super::grid_window::MovableCells;
 use crate::cl::{Buffer, Compute, Kernel, LocalBytes, Program, ProgramSource};
 use crate::engine::{Error, Result};
 use crate::life::{Blend, Pattern, Point, Population, Rect, Soup, Stats, TILE, Tile, Topology};
 use crate::picture::{Blocks, pixel_count};
 
 /// Patterns cross the bus in batches of 16 MB.
-pub const TILES_A_BATCH: usize = 32_768;
+pub const TILES_PER_BATCH: usize = 32_768;
 
 pub type ChunkBuffer = Buffer<[u32; 4]>;
 
@@ -106,7 +106,7 @@ impl Grid {
         let effect = effect_of(blend);
         let mut places = Buffer::<[i32; 2]>::new(&self.compute, 0)?;
         let mut rows = Buffer::<Tile>::new(&self.compute, 0)?;
-        for batch in local.tiles().collect::<Vec<_>>().chunks(TILES_A_BATCH) {
+        for batch in local.tiles().collect::<Vec<_>>().chunks(TILES_PER_BATCH) {
             let batch_places: Vec<[i32; 2]> =
                 batch.iter().map(|(at, _)| [(at.x / TILE) as i32, (at.y / TILE) as i32]).collect();
             let batch_tiles: Vec<Tile> = batch.iter().map(|(_, tile)| **tile).collect();
@@ -125,7 +125,7 @@ impl Grid {
         let first = Point::new(area.left / TILE, area.top / TILE);
         let last = Point::new((area.right - 1) / TILE, (area.bottom - 1) / TILE);
         let columns = last.x - first.x + 1;
-        let most_rows = (TILES_A_BATCH as i64 / columns).clamp(1, last.y - first.y + 1);
+        let most_rows = (TILES_PER_BATCH as i64 / columns).clamp(1, last.y - first.y + 1);
         let tiles = Buffer::<Tile>::new(&self.compute, (columns * most_rows) as usize)?;
         for top in (first.y..=last.y).step_by(most_rows as usize) {
             let rows = most_rows.min(last.y + 1 - top);
@@ -181,7 +181,7 @@ impl Grid {
     }
 }
 
-impl Movable for Grid {
+impl MovableCells for Grid {
     fn area(&self) -> Rect {
         self.area
     }

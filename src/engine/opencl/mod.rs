@@ -5,26 +5,26 @@
 
 mod backlog;
 mod chunks;
-mod dialect;
 mod engine;
 mod gates;
 mod general;
 mod grid;
+mod grid_window;
+mod kernel_dialect;
 pub mod plain;
+mod plane_stack;
 mod rating;
 mod specialise;
-mod stack;
 mod tiles;
-mod window;
 
-pub use dialect::Form;
 pub use engine::OpenCl;
+pub use kernel_dialect::KernelDialect;
 pub use rating::device_rate;
 pub use tiles::DeviceTiles;
 
 /// The work for each compute unit in one launch, in operations on words. The weakest GPUs take a tenth of a second
 /// over it, and a desktop's driver resets a GPU that is busy for two seconds.
-const OPERATIONS_A_LAUNCH: f64 = 1e9;
+const OPERATIONS_PER_LAUNCH: f64 = 1e9;
 
 /// The memory that one universe may take on a device.
 pub fn usable_bytes(device: &crate::cl::Device) -> f64 {

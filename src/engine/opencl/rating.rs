@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{Form, OpenCl};
+use super::{KernelDialect, OpenCl};
 use crate::cl::{CacheEntry, Compute, Device};
 use crate::engine::{Cancel, Engine as _, Result};
 use crate::life::{Rule, Topology};
@@ -35,7 +35,7 @@ pub fn device_rate(device: &'static Device) -> f64 {
 fn measure(device: &'static Device) -> Result<f64> {
     const SIDE: u32 = 8192;
     let rule = Rule { topology: Topology::Torus { width: SIDE, height: SIDE }, ..Rule::default() };
-    let mut engine = OpenCl::new(&Compute::new(device)?, rule, Form::best(device))?;
+    let mut engine = OpenCl::new(&Compute::new(device)?, rule, KernelDialect::best(device))?;
     engine.advance(1, &Cancel::default())?;
     let began = Instant::now();
     let mut generations = 16;

@@ -1,16 +1,16 @@
 //! The sources of the step kernels other than Life's, for one rule.
 
 use super::gates::circuit_code;
-use super::{Form, stack};
+use super::{KernelDialect, plane_stack};
 use crate::cl::ProgramSource;
 use crate::engine::compile::circuit::Circuit;
 use crate::engine::compile::synthesis::ROW_SIGNALS;
-use crate::engine::compile::{Compiled, Counting};
+use crate::engine::compile::{CompiledRule, CountingRule};
 use crate::life::diagram::Diagram;
 
 /// Cells of equal weight, one above the other in a neighbourhood: their column, first and last row, and a code for
 /// their plane and weight. `kernels/larger.cl` describes the code.
-pub type Run = [i32; 4];
+pub type ColumnRun = [i32; 4];
 /// Up to so many runs are written into the kernel's source. A square of range 10 has this many.
 const FEW_RUNS: usize = 21;
 
@@ -20,8 +20,8 @@ fn planes(numbers: std::ops::Range<usize>) -> impl Iterator<Item = String> {
 }
 
 /// A kernel file, with the macros of `kernels/states.cl` that encode and decode the rule's states.
-fn source(file: &'static str, Compiled { coding, encode, decode, .. }: &Compiled) -> ProgramSource {
-    stack::source(file)
+fn source(file: &'static str, CompiledRule { coding, encode, decode, .. }: &CompiledRule) -> ProgramSource {
+    plane_stack::source(file)
         .define("STORED", encode.inputs)
         .define("CODED", decode.inputs)
         .define("SEEN", coding.seen)
@@ -32,10 +32,10 @@ fn source(file: &'static str, Compiled { coding, encode, decode, .. }: &Compiled
 /// A kernel file that steps the circuits for even and odd generations.
 pub fn circuits(
     file: &'static str,
-    compiled: &Compiled,
+    compiled: &CompiledRule,
     [even, odd]: &[Circuit; 2],
     is_walled: bool,
-    form: Form,
+    dialect: KernelDialect,
 ) -> ProgramSource {
     let coding = &compiled.coding;
     let code = |circuit: &Circuit| {
@@ -49,11 +49,11 @@ pub fn circuits(
         .define("ODD_CIRCUIT", if even == odd { String::new() } else { code(odd) })
         .define("ALTERNATES", u8::from(even != odd))
         .define("WALLED", u8::from(is_walled));
-    form.define_in(source)
+    dialect.define_in(source)
 }
 
 /// The rule's neighbourhood as runs. A weight that is not a power of two takes one run for each of its bits.
-pub fn runs(Counting { rule, factors, .. }: &Counting) -> Vec<Run> {
+pub fn runs(CountingRule { rule, factors, .. }: &CountingRule) -> Vec<ColumnRun> {
     let shape = rule.shape();
     let mut runs = Vec::new();
     let reach = shape.reach() as i32;
@@ -74,7 +74,7 @@ pub fn runs(Counting { rule, factors, .. }: &Counting) -> Vec<Run> {
 }
 
 /// Whether the rule only counts the live cells of a square, with or without the middle one.
-pub fn is_box(Counting { rule, factors, .. }: &Counting) -> bool {
+pub fn is_box(CountingRule { rule, factors, .. }: &CountingRule) -> bool {
     let shape = rule.shape();
     let reach = rule.shape().reach() as i32;
     let counts_once = |x: i32, y: i32| shape.weight(x, y) == 1 || (x, y, shape.weight(x, y)) == (0, 0, 0);
@@ -88,8 +88,8 @@ pub fn is_box(Counting { rule, factors, .. }: &Counting) -> bool {
 /// live cell is higher than the rule's by `own_weight`.
 fn counting_source(
     file: &'static str,
-    compiled: &Compiled,
-    counting: &Counting,
+    compiled: &CompiledRule,
+    counting: &CountingRule,
     own_weight: u32,
 ) -> ProgramSource {
     let inputs = planes(0..compiled.coding.planes()).chain(["favoured".to_owned()]);
@@ -106,19 +106,19 @@ fn counting_source(
 }
 
 /// The source of `kernels/box.cl`, for a rule that `is_box`. That kernel always counts the middle cell.
-pub fn boxed(compiled: &Compiled, counting: &Counting) -> ProgramSource {
+pub fn boxed(compiled: &CompiledRule, counting: &CountingRule) -> ProgramSource {
     let own_weight = u32::from(counting.rule.shape().weight(0, 0) == 0);
     counting_source(include_str!("../../../kernels/box.cl"), compiled, counting, own_weight)
 }
 
 /// The bits in which `kernels/larger.cl` keeps a cell's total.
-pub fn total_bits(counting: &Counting) -> usize {
+pub fn total_bits(counting: &CountingRule) -> usize {
     let [least, most] = counting.rule.shape().limits().map(i64::from);
     // A span is tested against the total after its end, and a negative total wraps around to lie past that.
     (most - least + 2).ilog2() as usize + 1
 }
 
-pub fn larger(compiled: &Compiled, counting: &Counting, runs: &[Run]) -> ProgramSource {
+pub fn larger(compiled: &CompiledRule, counting: &CountingRule, runs: &[ColumnRun]) -> ProgramSource {
     let shape = counting.rule.shape();
     let source = counting_source(include_str!("../../../kernels/larger.cl"), compiled, counting, 0)
         .define("RUN_COUNT", runs.len())
@@ -130,11 +130,11 @@ pub fn larger(compiled: &Compiled, counting: &Counting, runs: &[Run]) -> Program
     if runs.len() > FEW_RUNS {
         return source;
     }
-    let literal = |[x, top, bottom, code]: &Run| format!("(int4)({x}, {top}, {bottom}, {code}), ");
+    let literal = |[x, top, bottom, code]: &ColumnRun| format!("(int4)({x}, {top}, {bottom}, {code}), ");
     source.define("RUNS", runs.iter().map(literal).collect::<String>())
 }
 
-pub fn lookup(compiled: &Compiled, diagram: &Diagram) -> ProgramSource {
+pub fn lookup(compiled: &CompiledRule, diagram: &Diagram) -> ProgramSource {
     source(include_str!("../../../kernels/lookup.cl"), compiled)
         .define("STATES", diagram.states())
         .define("ROW_WORDS", diagram.row_words().unwrap_or(0))

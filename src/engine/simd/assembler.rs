@@ -6,7 +6,7 @@
 
 use memmap2::{Mmap, MmapMut};
 
-use super::lanes::Line;
+use super::lanes::CacheLine;
 use crate::engine::compile::circuit::{Circuit, Gate};
 
 const REGISTERS: usize = 32;
@@ -73,12 +73,12 @@ impl Assembled {
 
     /// Runs the circuit. Panics unless the processor has AVX-512.
     #[inline(always)]
-    pub fn run(&self, space: &mut [Line]) {
+    pub fn run(&self, space: &mut [CacheLine]) {
         assert!(8 * space.len() >= self.words && is_x86_feature_detected!("avx512f"));
         // SAFETY: the code is a whole function of this convention, under which it may change rdi, rcx and every vector
         // register. Its instructions exist, and it touches only the first `words` of the space.
         unsafe {
-            let function: extern "sysv64" fn(*mut Line) = std::mem::transmute(self.code.as_ptr());
+            let function: extern "sysv64" fn(*mut CacheLine) = std::mem::transmute(self.code.as_ptr());
             function(space.as_mut_ptr());
         }
     }

@@ -6,8 +6,8 @@ use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
 
 #[cfg(target_arch = "x86_64")]
 use super::assembler::Assembled;
-use super::lanes::{Lanes, Line};
-use super::transition::add;
+use super::lanes::{BitVector, CacheLine};
+use super::row_sum_rule::add;
 use crate::engine::compile::circuit::{Circuit, Gate};
 use crate::engine::compile::synthesis::{INPUTS, ROW_SIGNALS};
 
@@ -18,7 +18,7 @@ pub const WINDOW_LINES: usize = TILE_LINES + 2;
 /// The vectors that the row signals of one seen plane take.
 const SEEN_LINES: usize = ROW_SIGNALS.len() * WINDOW_LINES;
 
-pub type Plane = [Line; TILE_LINES];
+pub type Plane = [CacheLine; TILE_LINES];
 
 /// A gate, with its signals' places in the space.
 #[derive(Clone, Copy)]
@@ -104,14 +104,19 @@ impl Interpreter {
 
     /// Makes the space large enough.
     #[inline(always)]
-    pub fn prepare(&self, space: &mut Vec<Line>) {
-        space.resize(space.len().max(self.lines), Line::default());
+    pub fn prepare(&self, space: &mut Vec<CacheLine>) {
+        space.resize(space.len().max(self.lines), CacheLine::default());
     }
 
     /// Sets the row signals of a seen plane from its cells and their neighbours to each side. Line 0 is the one
     /// above the tile.
     #[inline(always)]
-    pub fn set_row<V: Lanes>(space: &mut [Line], plane: usize, line: usize, [west, cell, east]: [V; 3]) {
+    pub fn set_row<V: BitVector>(
+        space: &mut [CacheLine],
+        plane: usize,
+        line: usize,
+        [west, cell, east]: [V; 3],
+    ) {
         let [ones, twos] = add(west, cell, east);
         let rows = &mut space[plane * SEEN_LINES..][..SEEN_LINES];
         for (signal, value) in [west, cell, east, ones, twos].into_iter().enumerate() {
@@ -121,17 +126,17 @@ impl Interpreter {
 
     /// The inputs after the row signals.
     #[inline(always)]
-    pub fn planes_in<'a>(&self, space: &'a mut [Line]) -> &'a mut [Plane] {
+    pub fn planes_in<'a>(&self, space: &'a mut [CacheLine]) -> &'a mut [Plane] {
         space[self.seen * SEEN_LINES..].as_chunks_mut().0
     }
 
     #[inline(always)]
-    pub fn output<'a>(&self, space: &'a [Line], number: usize) -> &'a [u64] {
+    pub fn output<'a>(&self, space: &'a [CacheLine], number: usize) -> &'a [u64] {
         &cast_slice(space)[self.outputs[number]..][..8 * TILE_LINES]
     }
 
     #[inline(always)]
-    pub fn run<V: Lanes>(&self, space: &mut [Line]) {
+    pub fn run<V: BitVector>(&self, space: &mut [CacheLine]) {
         #[cfg(target_arch = "x86_64")]
         if V::IS_AVX512
             && let Some(code) = &self.assembled
@@ -169,9 +174,9 @@ fn reordered(gate: Gate) -> Gate {
 
 /// One gate over all lines of a tile.
 #[inline(always)]
-fn apply<V: Lanes, const TABLE: i32>([a, b, c]: [&[Cell<u64>]; 3], output: &[Cell<u64>]) {
+fn apply<V: BitVector, const TABLE: i32>([a, b, c]: [&[Cell<u64>]; 3], output: &[Cell<u64>]) {
     for line in 0..TILE_LINES {
-        let Line(words) =
+        let CacheLine(words) =
             V::gate::<TABLE>(load_cells(a, line), load_cells(b, line), load_cells(c, line)).line();
         for (kept, word) in output[8 * line..][..8].iter().zip(words) {
             kept.set(word);
@@ -180,8 +185,8 @@ fn apply<V: Lanes, const TABLE: i32>([a, b, c]: [&[Cell<u64>]; 3], output: &[Cel
 }
 
 #[inline(always)]
-fn load_cells<V: Lanes>(cells: &[Cell<u64>], line: usize) -> V {
-    let mut words = Line::default();
+fn load_cells<V: BitVector>(cells: &[Cell<u64>], line: usize) -> V {
+    let mut words = CacheLine::default();
     for (word, cell) in words.0.iter_mut().zip(&cells[8 * line..][..8]) {
         *word = cell.get();
     }
@@ -190,6 +195,6 @@ fn load_cells<V: Lanes>(cells: &[Cell<u64>], line: usize) -> V {
 
 /// The vector at one line of some words, which need not be aligned.
 #[inline(always)]
-pub fn load<V: Lanes>(words: &[u64], line: usize) -> V {
+pub fn load<V: BitVector>(words: &[u64], line: usize) -> V {
     pod_read_unaligned(cast_slice(&words[8 * line..][..8]))
 }

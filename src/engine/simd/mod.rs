@@ -1,27 +1,27 @@
 //! The native engine: bit-packed cells, the widest SIMD that the processor has, and all of its cores.
 //!
 //! `dense` computes every cell of a bounded grid. `sparse` keeps sleeping tiles for Life-like rules, and `patches` for
-//! all others. `leaf_step` lends the same circuits to HashLife.
+//! all others. `leaf_stepper` lends the same circuits to HashLife.
 
 #[cfg(target_arch = "x86_64")]
 mod assembler;
 mod dense;
 mod interpreter;
 mod lanes;
-mod leaf_step;
+mod leaf_stepper;
 mod lookup;
 mod memory;
 mod patches;
 mod room;
+mod row_sum_rule;
 mod slots;
 mod sparse;
 mod tally;
 mod tile_parts;
-mod transition;
 
 pub use dense::Dense;
 pub use lanes::InstructionSet;
-pub use leaf_step::{LeafStepper, life_alone};
+pub use leaf_stepper::{LeafStepper, life_alone};
 pub use memory::{on_huge_pages, prefetch, release_spare};
 pub use room::{installed_memory, usable_memory};
 

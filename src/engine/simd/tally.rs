@@ -25,12 +25,12 @@ pub fn by_rows(
 /// Adds 64 cells, the first of them in column `x`, to the counts of one row of blocks.
 #[inline(always)]
 pub fn tally(counts: &mut [u64], blocks: &Blocks, x: i64, cells: u64) {
-    tally_times(counts, blocks, x, cells, 1);
+    tally_weighted(counts, blocks, x, cells, 1);
 }
 
 /// As `tally`, with a weight that may have wrapped around below zero.
 #[inline(always)]
-pub fn tally_times(counts: &mut [u64], blocks: &Blocks, x: i64, cells: u64, weight: u64) {
+pub fn tally_weighted(counts: &mut [u64], blocks: &Blocks, x: i64, cells: u64, weight: u64) {
     let (left, right) = blocks.span(0);
     let mut cells = cells & bit_span(left - x, right - x);
     while cells != 0 {
@@ -42,7 +42,7 @@ pub fn tally_times(counts: &mut [u64], blocks: &Blocks, x: i64, cells: u64, weig
     }
 }
 
-/// What a set bit in each plane of a `StateTile` adds to a block's count, for `tally_times`. Ages take away from
+/// What a set bit in each plane of a `StateTile` adds to a block's count, for `tally_weighted`. Ages take away from
 /// it.
 pub fn weights(fading: Fading) -> impl Iterator<Item = u64> + Clone {
     [u64::from(fading.full)].into_iter().chain(fading.ages.map(|lost| u64::from(lost).wrapping_neg()))
@@ -50,7 +50,7 @@ pub fn weights(fading: Fading) -> impl Iterator<Item = u64> + Clone {
 
 /// Turns the counts into coverage, and leaves them zero for the next row.
 #[inline(always)]
-pub fn settle(counts: &mut [u64], level: u32, full: u32, coverage: &mut [u8]) {
+pub fn finish_row(counts: &mut [u64], level: u32, full: u32, coverage: &mut [u8]) {
     for (count, value) in counts.iter_mut().zip(coverage) {
         let count = std::mem::take(count);
         *value = if full == 1 {

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use super::Item;
+use super::Internable;
 use crate::engine::simd::prefetch;
 
 /// A hash table of item numbers, with open addressing and linear probing. It holds no items itself.
@@ -12,12 +12,12 @@ use crate::engine::simd::prefetch;
 /// hash in the bits above, so that a search seldom reads an item other than the one it wants. The owner keeps it at
 /// most half full, so that every search ends. The default index has no slots and cannot be searched.
 #[derive(Default)]
-pub struct Index {
+pub struct HashIndex {
     pub slots: Vec<AtomicU32>,
     pub mask: u32,
 }
 
-impl Index {
+impl HashIndex {
     /// The slot at which a search for `hash` starts.
     #[inline(always)]
     pub fn home(&self, hash: u64) -> usize {
@@ -53,7 +53,7 @@ impl Index {
 
     /// Indexes `items`, which are numbered from `first` on. They are hashed in batches, so that the waits for their
     /// slots overlap.
-    pub fn add_all<T: Item>(&self, first: usize, items: &[T], is_alone: bool) {
+    pub fn add_all<T: Internable>(&self, first: usize, items: &[T], is_alone: bool) {
         const BATCH: usize = 32;
         for (first, batch) in (first as u32..).step_by(BATCH).zip(items.chunks(BATCH)) {
             let mut hashes = [0; BATCH];

@@ -8,11 +8,11 @@ use std::sync::atomic::AtomicU32;
 use rayon::prelude::*;
 
 use crate::engine::simd::{on_huge_pages, release_spare};
-use hash_index::Index;
-pub use shared_table::{SharedTable, Writer};
+use hash_index::HashIndex;
+pub use shared_table::{SharedTable, TableWriter};
 
 /// What an `InternTable` can hold.
-pub trait Item: Send + Sync {
+pub trait Internable: Send + Sync {
     /// The value of item 0, which is never looked for. It also fills the places that a thread took and did not use.
     fn blank() -> Self;
     fn is_blank(&self) -> bool;
@@ -28,18 +28,18 @@ pub trait Item: Send + Sync {
 /// that, so the vector is private, and whatever shortens it empties the index.
 pub struct InternTable<T> {
     items: Vec<T>,
-    index: Index,
+    index: HashIndex,
     /// How many items would fill the whole budget of memory.
-    most_items: usize,
+    max_items: usize,
 }
 
-impl<T: Item> InternTable<T> {
+impl<T: Internable> InternTable<T> {
     /// The memory of one item with its share of the index, which is between a quarter and a half full.
-    pub const BYTES_AN_ITEM: usize = size_of::<T>() + 4 * size_of::<u32>();
+    pub const BYTES_PER_ITEM: usize = size_of::<T>() + 4 * size_of::<u32>();
 
     pub fn new(budget_bytes: usize) -> Self {
-        let most_items = budget_bytes / size_of::<T>();
-        let mut table = Self { items: vec![T::blank()], index: Index::default(), most_items };
+        let max_items = budget_bytes / size_of::<T>();
+        let mut table = Self { items: vec![T::blank()], index: HashIndex::default(), max_items };
         table.rebuild_index(0, 1);
         table
     }
@@ -56,7 +56,7 @@ impl<T: Item> InternTable<T> {
 
     /// Removes the items whose numbers are not kept, and moves the rest down. `reindex` must be called afterwards.
     pub fn retain(&mut self, is_kept: impl Fn(u32) -> bool) {
-        self.index = Index::default();
+        self.index = HashIndex::default();
         let mut number = 0;
         self.items.retain(|_| {
             let keeps = is_kept(number);
@@ -66,7 +66,7 @@ impl<T: Item> InternTable<T> {
     }
 
     pub fn memory(&self) -> usize {
-        self.items.len() * Self::BYTES_AN_ITEM
+        self.items.len() * Self::BYTES_PER_ITEM
     }
 
     /// The number of the item that `is_same` accepts. If there is none, `item` is added.
@@ -103,7 +103,7 @@ impl<T: Item> InternTable<T> {
     pub fn reserve(&mut self, more: usize, threads: usize) {
         let least = self.items.len() + more;
         if least > self.items.capacity() {
-            let sizes = std::iter::successors(Some(self.most_items), |size| Some(size / 8));
+            let sizes = std::iter::successors(Some(self.max_items), |size| Some(size / 8));
             let capacity = sizes.take_while(|&size| size >= 2 * least).last().unwrap_or(2 * least);
             let mut items = on_huge_pages(capacity);
             items.append(&mut self.items);
@@ -124,7 +124,7 @@ impl<T: Item> InternTable<T> {
     fn rebuild_index(&mut self, more: usize, threads: usize) {
         const ITEMS_PER_TASK: usize = 1 << 16;
         let size = (2 * (self.items.len() + more)).next_power_of_two().max(256);
-        self.index = Index { slots: on_huge_pages(size), mask: (size - 1) as u32 };
+        self.index = HashIndex { slots: on_huge_pages(size), mask: (size - 1) as u32 };
         if threads > 1 && self.items.len() > ITEMS_PER_TASK {
             let empty_slots =
                 (0..size).into_par_iter().with_min_len(ITEMS_PER_TASK).map(|_| AtomicU32::new(0));

@@ -5,11 +5,11 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::hash_index::Index;
-use super::{InternTable, Item};
+use super::hash_index::HashIndex;
+use super::{InternTable, Internable};
 use crate::engine::simd::prefetch;
 
-impl<T: Item> InternTable<T> {
+impl<T: Internable> InternTable<T> {
     /// Lends the table to `work`, which may share it among threads. The table cannot grow meanwhile, so its writers
     /// report that it is full while `spare` places are still left.
     pub fn lend<R>(&mut self, spare: usize, work: impl FnOnce(SharedTable<T>) -> R) -> R {
@@ -46,13 +46,13 @@ struct Counters {
     writers: AtomicU32,
 }
 
-/// An `InternTable` for the length of one `lend`. Each thread reads and adds items through a `Writer` of its own.
+/// An `InternTable` for the length of one `lend`. Each thread reads and adds items through a `TableWriter` of its own.
 ///
 /// Writers take runs of places in the vector's spare capacity. A writer fills a place, and only then publishes its
 /// number in the index. From there on the place is only read.
 pub struct SharedTable<'a, T> {
     items: *mut T,
-    index: &'a Index,
+    index: &'a HashIndex,
     counters: &'a Counters,
     capacity: u32,
     /// A writer that takes places from this one on reports that the table is full.
@@ -60,17 +60,17 @@ pub struct SharedTable<'a, T> {
 }
 
 // SAFETY: a place is written by the one thread that took it, before its number is published and never after.
-unsafe impl<T: Item> Sync for SharedTable<'_, T> {}
+unsafe impl<T: Internable> Sync for SharedTable<'_, T> {}
 
-impl<T: Item> SharedTable<'_, T> {
+impl<T: Internable> SharedTable<'_, T> {
     /// A writer that can work beside others.
-    pub fn writer(&self) -> Writer<'_, T> {
+    pub fn writer(&self) -> TableWriter<'_, T> {
         self.counters.writers.fetch_add(1, Relaxed);
-        Writer { table: self, items: self.items, places: 0..0, is_alone: false, is_full: false }
+        TableWriter { table: self, items: self.items, places: 0..0, is_alone: false, is_full: false }
     }
 
     /// A faster writer, which needs no atomic exchanges. The mutable borrow proves that there is no other.
-    pub fn sole_writer(&mut self) -> Writer<'_, T> {
+    pub fn sole_writer(&mut self) -> TableWriter<'_, T> {
         let mut writer = self.writer();
         writer.is_alone = true;
         writer
@@ -78,7 +78,7 @@ impl<T: Item> SharedTable<'_, T> {
 }
 
 /// One thread's access to a `SharedTable`. When dropped, it gives back or blanks the places that it did not use.
-pub struct Writer<'a, T: Item> {
+pub struct TableWriter<'a, T: Internable> {
     table: &'a SharedTable<'a, T>,
     /// A copy of the table's pointer, which saves a load in every `get`.
     items: *mut T,
@@ -90,7 +90,7 @@ pub struct Writer<'a, T: Item> {
     pub is_full: bool,
 }
 
-impl<T: Item> Writer<'_, T> {
+impl<T: Internable> TableWriter<'_, T> {
     /// The number of places in use in the whole table.
     pub fn table_len(&self) -> usize {
         self.table.counters.taken.load(Relaxed) as usize
@@ -150,7 +150,7 @@ impl<T: Item> Writer<'_, T> {
     }
 }
 
-impl<T: Item> Drop for Writer<'_, T> {
+impl<T: Internable> Drop for TableWriter<'_, T> {
     fn drop(&mut self) {
         if self.is_alone {
             // No other writer took places after these, so they are the last and can be given back.

@@ -4,14 +4,14 @@
 
 use super::program::STRIP_GROUP;
 use crate::cl::Device;
-use crate::engine::opencl::Form;
+use crate::engine::opencl::KernelDialect;
 
 /// The most generations in a pass. After so many, the half chunk of halo is spoiled.
 const MAX_DEPTH: usize = 64;
 
 // The model's unit is one operation on a word in every lane of a compute unit.
 const LANES: f64 = 64.0;
-const OPERATIONS_A_CHUNK: f64 = 32.0;
+const OPERATIONS_PER_CHUNK: f64 = 32.0;
 const EXCHANGE_COST: f64 = 24.0;
 const BARRIER_COST: f64 = 100.0;
 const LAUNCH_COST: f64 = 6000.0;
@@ -20,16 +20,16 @@ const TRANSFER_GENERATIONS: f64 = 4.0;
 
 /// Which kernel makes a pass, how the grid is cut up for it, and how many generations deep it goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum LaunchShape {
     /// One of the `step_tiles` kernels.
-    Tiles(Tiles),
+    Tiles(TileLaunch),
     /// The `step_strips` kernel, with the grid cut into about so many groups.
     Strips { groups: usize, depth: usize },
 }
 
 /// A launch in which each work-group keeps one tile of the grid in its registers for `depth` generations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tiles {
+pub struct TileLaunch {
     /// The rows that one work-item holds: one of `tile_rows`.
     pub item_rows: usize,
     /// The work-items of a group, across and down.
@@ -40,7 +40,7 @@ pub struct Tiles {
 /// A grid's chunks a row, and its rows.
 pub type GridExtent = [usize; 2];
 
-impl Shape {
+impl LaunchShape {
     pub fn depth(self) -> usize {
         match self {
             Self::Tiles(tiles) => tiles.depth,
@@ -49,7 +49,7 @@ impl Shape {
     }
 }
 
-impl Tiles {
+impl TileLaunch {
     fn rows(self) -> usize {
         self.item_rows * self.group[1]
     }
@@ -59,12 +59,12 @@ impl Tiles {
         [columns.div_ceil(self.group[0] - 1), height.div_ceil(self.rows() - 2 * self.depth)]
     }
 
-    pub fn operations_an_item(self) -> f64 {
-        (self.item_rows * self.depth) as f64 * OPERATIONS_A_CHUNK
+    pub fn operations_per_item(self) -> f64 {
+        (self.item_rows * self.depth) as f64 * OPERATIONS_PER_CHUNK
     }
 
-    pub fn local_bytes(self, form: Form) -> usize {
-        let edges = if form == Form::Portable { 4 * self.item_rows } else { 0 };
+    pub fn local_bytes(self, dialect: KernelDialect) -> usize {
+        let edges = if dialect == KernelDialect::Portable { 4 * self.item_rows } else { 0 };
         (64 + edges) * self.group[0] * self.group[1]
     }
 
@@ -73,7 +73,8 @@ impl Tiles {
         let [across, down] = self.groups(extent);
         let turns = (across * down).div_ceil(device.compute_units as usize) as f64;
         let items = (self.group[0] * self.group[1]).next_multiple_of(128) as f64;
-        let generation = turns * items * (self.item_rows as f64 * OPERATIONS_A_CHUNK + EXCHANGE_COST) / LANES
+        let generation = turns * items * (self.item_rows as f64 * OPERATIONS_PER_CHUNK + EXCHANGE_COST)
+            / LANES
             + BARRIER_COST;
         (generation * (self.depth as f64 + TRANSFER_GENERATIONS) + LAUNCH_COST) / self.depth as f64
     }
@@ -90,24 +91,24 @@ pub fn bands(groups: usize, depth: usize, [columns, height]: GridExtent) -> (usi
 }
 
 /// Lists the launch shapes that the device and the compiled kernels allow, in the order of their modelled cost.
-pub struct Planner {
+pub struct LaunchPlanner {
     pub device: &'static Device,
-    pub form: Form,
+    pub dialect: KernelDialect,
     pub strip_depth: Option<usize>,
     /// For each tile kernel, the rows of a work-item and the most work-items in a group.
     pub largest_groups: Vec<(usize, usize)>,
 }
 
-impl Planner {
+impl LaunchPlanner {
     /// The likeliest shapes, best first.
-    pub fn candidates(&self, extent: GridExtent) -> Vec<Shape> {
+    pub fn candidates(&self, extent: GridExtent) -> Vec<LaunchShape> {
         let units = self.device.compute_units as usize;
         // A deep pass over a huge grid would hold up the picture, and could wake a driver's watchdog.
         let max_depth = ((units << 20) * 8 / (extent[0] * extent[1])).clamp(16, MAX_DEPTH);
-        let mut ranked: Vec<(f64, Shape)> = Vec::new();
+        let mut ranked: Vec<(f64, LaunchShape)> = Vec::new();
         for &kernel in &self.largest_groups {
             let best = self.ranked_tiles(kernel, extent, &(1..=max_depth).collect::<Vec<_>>());
-            ranked.extend(best.into_iter().take(5).map(|(cost, tiles)| (cost, Shape::Tiles(tiles))));
+            ranked.extend(best.into_iter().take(5).map(|(cost, tiles)| (cost, LaunchShape::Tiles(tiles))));
         }
         if let Some(depth) = self.strip_depth
             && extent[1] >= 2 * depth
@@ -117,8 +118,8 @@ impl Planner {
                 let (rows, items) = bands(groups, depth, extent);
                 let turns = items.div_ceil(STRIP_GROUP * units).max(2) as f64;
                 let generation =
-                    turns * STRIP_GROUP as f64 * (rows + depth) as f64 * OPERATIONS_A_CHUNK / LANES;
-                ranked.push((generation + LAUNCH_COST / depth as f64, Shape::Strips { groups, depth }));
+                    turns * STRIP_GROUP as f64 * (rows + depth) as f64 * OPERATIONS_PER_CHUNK / LANES;
+                ranked.push((generation + LAUNCH_COST / depth as f64, LaunchShape::Strips { groups, depth }));
             }
         }
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -127,7 +128,7 @@ impl Planner {
 
     /// The cheapest tiles for a pass of exactly `depth`, for when fewer generations are left than the chosen shape
     /// does.
-    pub fn shallow(&self, extent: GridExtent, depth: usize) -> Option<Tiles> {
+    pub fn shallow(&self, extent: GridExtent, depth: usize) -> Option<TileLaunch> {
         let all = self.largest_groups.iter().flat_map(|&kernel| self.ranked_tiles(kernel, extent, &[depth]));
         all.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, tiles)| tiles)
     }
@@ -138,25 +139,25 @@ impl Planner {
         (item_rows, largest): (usize, usize),
         extent: GridExtent,
         depths: &[usize],
-    ) -> Vec<(f64, Tiles)> {
+    ) -> Vec<(f64, TileLaunch)> {
         // A CPU's driver compiles a kernel anew for each group shape, so it gets few to choose from.
         let (widths, sizes): (&[usize], &[usize]) = if self.device.is_gpu {
             (&[2, 4, 8, 16, 32], &[32, 64, 96, 128, 192, 256, 320, 384, 448, 512, 640])
         } else {
             (&[4], &[16, 64])
         };
-        let mut ranked: Vec<(f64, Tiles)> = Vec::new();
+        let mut ranked: Vec<(f64, TileLaunch)> = Vec::new();
         for &width in widths {
             for &size in sizes {
                 let group = [width, size / width];
-                if group[0] * group[1] > largest || self.form == Form::SubGroups && width > 8 {
+                if group[0] * group[1] > largest || self.dialect == KernelDialect::SubGroups && width > 8 {
                     continue;
                 }
                 let cheapest = depths
                     .iter()
-                    .map(|&depth| Tiles { item_rows, group, depth })
+                    .map(|&depth| TileLaunch { item_rows, group, depth })
                     .filter(|tiles| 2 * tiles.depth < tiles.rows())
-                    .filter(|tiles| (tiles.local_bytes(self.form) as u64) < self.device.limits.local_bytes)
+                    .filter(|tiles| (tiles.local_bytes(self.dialect) as u64) < self.device.limits.local_bytes)
                     .map(|tiles| (tiles.cost(extent, self.device), tiles))
                     .min_by(|a, b| a.0.total_cmp(&b.0));
                 if let Some(cheapest) = cheapest {

@@ -6,8 +6,8 @@ mod stepper;
 
 #[cfg(test)]
 pub use {
-    launch::{Shape, Tiles},
+    launch::{LaunchShape, TileLaunch},
     program::{strip_depth, tile_rows},
 };
 
-pub use stepper::Stepper;
+pub use stepper::PlainStepper;

@@ -6,12 +6,12 @@ use crate::cl::{Device, ProgramSource};
 use crate::engine::compile::circuit::Gate;
 use crate::engine::compile::life_like::{self, INPUTS, PAIR_INPUTS};
 use crate::engine::opencl::chunks::CHUNKS_SOURCE;
-use crate::engine::opencl::{Form, gates};
+use crate::engine::opencl::{KernelDialect, gates};
 use crate::life::LifeLike;
 
 /// The rows in a work-item, for each tile kernel. Without shuffles, fewer sums are held and more rows fit.
-pub fn tile_rows(form: Form) -> [usize; 3] {
-    if form == Form::Portable { [2, 8, 16] } else { [2, 4, 8] }
+pub fn tile_rows(dialect: KernelDialect) -> [usize; 3] {
+    if dialect == KernelDialect::Portable { [2, 8, 16] } else { [2, 4, 8] }
 }
 
 /// The work-items in a group of the strip kernel: four warps, one for each scheduler of a multiprocessor.
@@ -19,20 +19,25 @@ pub const STRIP_GROUP: usize = 128;
 
 /// Generations in a pass of the strip kernel, where the device can run it. Each takes 20 of a work-item's
 /// 255 registers, and only Life's circuit is small enough to work in what eight leave.
-pub fn strip_depth(transition: LifeLike, device: &Device, form: Form) -> Option<usize> {
-    if form != Form::Ptx || !device.has_async_copies {
+pub fn strip_depth(transition: LifeLike, device: &Device, dialect: KernelDialect) -> Option<usize> {
+    if dialect != KernelDialect::Ptx || !device.has_async_copies {
         return None;
     }
     Some(if transition == LifeLike::LIFE { 8 } else { 6 })
 }
 
-pub fn source(transition: LifeLike, walled: bool, form: Form, strip_depth: Option<usize>) -> ProgramSource {
+pub fn source(
+    transition: LifeLike,
+    walled: bool,
+    dialect: KernelDialect,
+    strip_depth: Option<usize>,
+) -> ProgramSource {
     let source = ProgramSource::new(&[CHUNKS_SOURCE, include_str!("../../../../kernels/life_like.cl")])
         .define("NEXT_PAIR(k)", next_pair(&life_like::derive(transition)))
         .define("WALLED", u8::from(walled))
-        .define("MOST_ROWS", tile_rows(form)[2])
-        .define("TILE_KERNELS", tile_rows(form).map(|rows| format!("TILE_KERNEL({rows})")).join(" "));
-    let source = form.define_in(source);
+        .define("MOST_ROWS", tile_rows(dialect)[2])
+        .define("TILE_KERNELS", tile_rows(dialect).map(|rows| format!("TILE_KERNEL({rows})")).join(" "));
+    let source = dialect.define_in(source);
     match strip_depth {
         Some(depth) => source.define("STRIP_DEPTH", depth).define("STRIP_GROUP", STRIP_GROUP),
         None => source,

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::launch::{self, GridExtent, Planner, Shape, Tiles};
+use super::launch::{self, GridExtent, LaunchPlanner, LaunchShape, TileLaunch};
 use super::program::{self, STRIP_GROUP, tile_rows};
 use crate::cl::{self, Compute, Kernel, LocalBytes};
 use crate::engine::Result;
 use crate::engine::background::Background;
 use crate::engine::opencl::backlog::Backlog;
 use crate::engine::opencl::grid::Grid;
-use crate::engine::opencl::{Form, OPERATIONS_A_LAUNCH, groups_too_small};
+use crate::engine::opencl::{KernelDialect, OPERATIONS_PER_LAUNCH, groups_too_small};
 use crate::life::LifeLike;
 
 /// Shapes are timed once each compute unit has had this many chunk updates to do: some milliseconds.
@@ -22,41 +22,41 @@ const TIMING_BUDGET: Duration = Duration::from_millis(60);
 /// A new rule's kernels compile in the background, and the first `pass` waits for them. It starts with the launch
 /// shape that the planner's model likes best. On a GPU, once a run is long enough to repay it, the likeliest shapes
 /// are timed and the fastest is kept, until the rule or the size of the grid changes.
-pub struct Stepper {
+pub struct PlainStepper {
     compute: Compute,
-    form: Form,
+    dialect: KernelDialect,
     walled: bool,
-    kernels: Background<Kernels>,
-    plan: Option<Plan>,
+    kernels: Background<PlainKernels>,
+    plan: Option<LaunchPlan>,
     pub backlog: Backlog,
     /// Lets tests reach shapes that would not be chosen for their small grids.
     #[cfg(test)]
-    pub forced: Option<Shape>,
+    pub forced: Option<LaunchShape>,
 }
 
 /// The compiled kernels of one rule. `tiles` is in the order of `tile_rows`.
-struct Kernels {
-    planner: Planner,
+struct PlainKernels {
+    planner: LaunchPlanner,
     tiles: Vec<Kernel>,
     strips: Option<Kernel>,
 }
 
 /// What has been chosen for a grid of one size.
-struct Plan {
+struct LaunchPlan {
     extent: GridExtent,
     /// The shapes that may be best. The first is in use, and timing leaves only the winner.
-    candidates: Vec<Shape>,
+    candidates: Vec<LaunchShape>,
     /// By depth, the shapes for passes that are too short for the strip kernel.
-    shallow: HashMap<usize, Tiles>,
+    shallow: HashMap<usize, TileLaunch>,
     /// The chunk updates that each compute unit has done under this plan.
     work: f64,
 }
 
-impl Stepper {
-    pub fn new(compute: &Compute, transition: LifeLike, walled: bool, form: Form) -> Self {
+impl PlainStepper {
+    pub fn new(compute: &Compute, transition: LifeLike, walled: bool, dialect: KernelDialect) -> Self {
         let mut stepper = Self {
             compute: compute.clone(),
-            form,
+            dialect,
             walled,
             kernels: Background::default(),
             plan: None,
@@ -71,8 +71,8 @@ impl Stepper {
     pub fn set_transition(&mut self, transition: LifeLike) {
         let compute = self.compute.clone();
         let walled = self.walled;
-        let form = self.form;
-        self.kernels.start(move || Kernels::build(&compute, transition, walled, form));
+        let dialect = self.dialect;
+        self.kernels.start(move || PlainKernels::build(&compute, transition, walled, dialect));
         self.plan = None;
     }
 
@@ -85,7 +85,7 @@ impl Stepper {
     }
 
     #[cfg(test)]
-    pub fn candidates(&self) -> Vec<Shape> {
+    pub fn candidates(&self) -> Vec<LaunchShape> {
         self.plan.as_ref().unwrap().candidates.clone()
     }
 
@@ -94,7 +94,7 @@ impl Stepper {
         let kernels = self.kernels.wait()?;
         let [_, height, columns, _] = grid.shape();
         let extent = [columns as usize, height as usize];
-        let chunks_a_unit = (extent[0] * extent[1]) as f64 / f64::from(self.compute.device.compute_units);
+        let chunks_per_unit = (extent[0] * extent[1]) as f64 / f64::from(self.compute.device.compute_units);
         let plan = match &mut self.plan {
             Some(plan) if plan.extent == extent => plan,
             plan => {
@@ -104,31 +104,36 @@ impl Stepper {
                 if candidates.is_empty() {
                     return Err(groups_too_small());
                 }
-                plan.insert(Plan { extent, candidates, shallow: HashMap::new(), work: 0.0 })
+                plan.insert(LaunchPlan { extent, candidates, shallow: HashMap::new(), work: 0.0 })
             }
         };
         let is_long = generations >= plan.candidates[0].depth() as u64;
-        let is_worth_timing = is_long && plan.work + chunks_a_unit * generations as f64 >= WORK_WORTH_TIMING;
+        let is_worth_timing =
+            is_long && plan.work + chunks_per_unit * generations as f64 >= WORK_WORTH_TIMING;
         if plan.candidates.len() > 1 && self.compute.device.is_gpu && is_worth_timing {
             plan.candidates = vec![kernels.fastest(&self.compute, grid, extent, &plan.candidates)?];
         }
         let shape = match plan.candidates[0] {
             shape if generations >= shape.depth() as u64 => shape,
-            Shape::Tiles(tiles) => Shape::Tiles(Tiles { depth: generations as usize, ..tiles }),
-            Shape::Strips { .. } => Shape::Tiles(plan.shallow(&kernels.planner, generations as usize)?),
+            LaunchShape::Tiles(tiles) => {
+                LaunchShape::Tiles(TileLaunch { depth: generations as usize, ..tiles })
+            }
+            LaunchShape::Strips { .. } => {
+                LaunchShape::Tiles(plan.shallow(&kernels.planner, generations as usize)?)
+            }
         };
         kernels.launch(grid, extent, shape)?;
         grid.swap();
 
-        let work = chunks_a_unit * shape.depth() as f64;
+        let work = chunks_per_unit * shape.depth() as f64;
         plan.work += work;
         self.backlog.add_pass(work)?;
         Ok(shape.depth() as u64)
     }
 }
 
-impl Plan {
-    fn shallow(&mut self, planner: &Planner, depth: usize) -> cl::Result<Tiles> {
+impl LaunchPlan {
+    fn shallow(&mut self, planner: &LaunchPlanner, depth: usize) -> cl::Result<TileLaunch> {
         if let Some(&tiles) = self.shallow.get(&depth) {
             return Ok(tiles);
         }
@@ -140,19 +145,24 @@ impl Plan {
     }
 }
 
-impl Kernels {
-    fn build(compute: &Compute, transition: LifeLike, walled: bool, form: Form) -> cl::Result<Self> {
-        let strip_depth = program::strip_depth(transition, compute.device, form);
-        let program = compute.program(&program::source(transition, walled, form, strip_depth))?;
-        let tiles: Vec<Kernel> = tile_rows(form)
+impl PlainKernels {
+    fn build(
+        compute: &Compute,
+        transition: LifeLike,
+        walled: bool,
+        dialect: KernelDialect,
+    ) -> cl::Result<Self> {
+        let strip_depth = program::strip_depth(transition, compute.device, dialect);
+        let program = compute.program(&program::source(transition, walled, dialect, strip_depth))?;
+        let tiles: Vec<Kernel> = tile_rows(dialect)
             .iter()
             .map(|rows| Kernel::new(compute, &program, &format!("step_tiles_{rows}")))
             .collect::<cl::Result<_>>()?;
-        let planner = Planner {
+        let planner = LaunchPlanner {
             device: compute.device,
-            form,
+            dialect,
             strip_depth,
-            largest_groups: tile_rows(form)
+            largest_groups: tile_rows(dialect)
                 .into_iter()
                 .zip(tiles.iter().map(|kernel| kernel.largest_group))
                 .collect(),
@@ -162,23 +172,25 @@ impl Kernels {
     }
 
     /// Steps the grid's first `extent[1]` rows into its spare.
-    fn launch(&mut self, grid: &mut Grid, extent: GridExtent, shape: Shape) -> Result<()> {
+    fn launch(&mut self, grid: &mut Grid, extent: GridExtent, shape: LaunchShape) -> Result<()> {
         let mut size = grid.shape();
         size[1] = extent[1] as i32;
         let (source, target) = grid.before_pass()?;
         match (shape, &mut self.strips) {
-            (Shape::Strips { groups, depth }, Some(strips)) => {
+            (LaunchShape::Strips { groups, depth }, Some(strips)) => {
                 let (rows, items) = launch::bands(groups, depth, extent);
                 strips.launch([items, 1], [STRIP_GROUP, 1], &[source, target, &size, &(rows as i32)])?;
             }
-            (Shape::Strips { .. }, None) => unreachable!("strips are planned only where they are compiled"),
-            (Shape::Tiles(tiles), _) => {
+            (LaunchShape::Strips { .. }, None) => {
+                unreachable!("strips are planned only where they are compiled")
+            }
+            (LaunchShape::Tiles(tiles), _) => {
                 let [across, down] = tiles.groups(extent);
-                let exchange = LocalBytes(tiles.local_bytes(self.planner.form));
+                let exchange = LocalBytes(tiles.local_bytes(self.planner.dialect));
                 let items = [across * tiles.group[0], down * tiles.group[1]];
-                let index = tile_rows(self.planner.form).partition_point(|&rows| rows < tiles.item_rows);
+                let index = tile_rows(self.planner.dialect).partition_point(|&rows| rows < tiles.item_rows);
                 let kernel = &mut self.tiles[index];
-                kernel.limit_launches(OPERATIONS_A_LAUNCH / tiles.operations_an_item());
+                kernel.limit_launches(OPERATIONS_PER_LAUNCH / tiles.operations_per_item());
                 kernel.launch(
                     items,
                     tiles.group,
@@ -195,11 +207,11 @@ impl Kernels {
         compute: &Compute,
         grid: &mut Grid,
         extent: GridExtent,
-        candidates: &[Shape],
-    ) -> Result<Shape> {
-        let most_chunks = (compute.device.compute_units as usize) << 18;
-        let sample = [extent[0], extent[1].min(most_chunks.div_ceil(extent[0]).max(64))];
-        let launches = (most_chunks / 8 / (sample[0] * sample[1])).clamp(2, 32);
+        candidates: &[LaunchShape],
+    ) -> Result<LaunchShape> {
+        let max_chunks = (compute.device.compute_units as usize) << 18;
+        let sample = [extent[0], extent[1].min(max_chunks.div_ceil(extent[0]).max(64))];
+        let launches = (max_chunks / 8 / (sample[0] * sample[1])).clamp(2, 32);
         let began = Instant::now();
         let mut best_shape = candidates[0];
         let mut best_seconds = f64::MAX;

@@ -7,10 +7,10 @@ mod table;
 
 use std::collections::BTreeSet;
 
-use super::{Form, OPERATIONS_A_LAUNCH, specialise};
+use super::{KernelDialect, OPERATIONS_PER_LAUNCH, specialise};
 use crate::cl::{Buffer, Compute, Kernel};
-use crate::engine::compile::{self, Step};
-use crate::engine::opencl::grid::{TILES_A_BATCH, edges, effect_of, stats_of};
+use crate::engine::compile::{self, CompiledStep};
+use crate::engine::opencl::grid::{TILES_PER_BATCH, edges, effect_of, stats_of};
 use crate::engine::tiling::Tiling;
 use crate::engine::{Background, Cancel, Engine, Error, Method, Result, in_passes};
 use crate::frame::{Coverage, Values};
@@ -25,7 +25,7 @@ use table::{TEAM, TileTable};
 const DEPTH: u64 = 24;
 /// The most cells along a side, since a key has 16 bits for each coordinate of a tile. An endless side is this
 /// long, and is centred on the first cells.
-const LONGEST_SIDE: i64 = 0xfffe * TILE;
+const MAX_SIDE_CELLS: i64 = 0xfffe * TILE;
 
 /// The engine that keeps only the tiles with cells on an OpenCL device, and steps only those that are awake.
 ///
@@ -34,13 +34,13 @@ const LONGEST_SIDE: i64 = 0xfffe * TILE;
 pub struct DeviceTiles {
     compute: Compute,
     rule: Rule,
-    form: Form,
+    dialect: KernelDialect,
     tiling: Tiling,
     table: TileTable,
     step: Background<Kernel>,
     commit: Kernel,
-    /// The most tiles that one launch may step without exceeding `OPERATIONS_A_LAUNCH`.
-    tiles_a_launch: usize,
+    /// The most tiles that one launch may step without exceeding `OPERATIONS_PER_LAUNCH`.
+    tiles_per_launch: usize,
     is_odd: bool,
     /// The kind of pass under which the sleepers are known to stay as they are. `None` has the table rebuilt.
     settled: Option<PassKind>,
@@ -60,9 +60,10 @@ struct PassKind {
 
 /// The tiles of this rule's grid, with any endless side centred near `middle`. `None` if the keys cannot name them.
 fn tiling_around(rule: &Rule, middle: Point) -> Option<Tiling> {
-    let endless = Rect::centred(LONGEST_SIDE, LONGEST_SIDE).translated(middle.x & -TILE, middle.y & -TILE);
+    let endless =
+        Rect::centred(MAX_SIDE_CELLS, MAX_SIDE_CELLS).translated(middle.x & -TILE, middle.y & -TILE);
     Tiling::new(rule.topology, TILE, endless)
-        .filter(|tiling| tiling.extent.width().max(tiling.extent.height()) <= LONGEST_SIDE)
+        .filter(|tiling| tiling.extent.width().max(tiling.extent.height()) <= MAX_SIDE_CELLS)
 }
 
 /// A tile's key in the device's hash table. No key is 0, which marks a free slot.
@@ -101,7 +102,7 @@ impl DeviceTiles {
     }
 
     /// An empty universe, for a rule that `runs` accepts.
-    pub fn new(compute: &Compute, rule: Rule, form: Form) -> Result<Self> {
+    pub fn new(compute: &Compute, rule: Rule, dialect: KernelDialect) -> Result<Self> {
         let tiling = tiling_around(&rule, Point::default()).ok_or(Error::TooWide)?;
         let extent = tiling.extent;
         let [across, down] = tiling.walls.map(i32::from);
@@ -110,12 +111,12 @@ impl DeviceTiles {
         let mut engine = Self {
             compute: compute.clone(),
             rule: rule.clone(),
-            form,
+            dialect,
             tiling,
             commit: table.kernel("commit")?,
             table,
             step: Background::default(),
-            tiles_a_launch: 1,
+            tiles_per_launch: 1,
             is_odd: false,
             settled: None,
             headroom: 0,
@@ -140,8 +141,8 @@ impl DeviceTiles {
         if self.headroom < depth {
             self.headroom = self.measure_headroom()?;
         }
-        let most = (self.tiles_a_launch / self.table.counts.awake().max(1)).clamp(1, 64) as u64;
-        let passes = most.min(generations.min(self.headroom) / depth) as u32;
+        let max_passes = (self.tiles_per_launch / self.table.counts.awake().max(1)).clamp(1, 64) as u64;
+        let passes = max_passes.min(generations.min(self.headroom) / depth) as u32;
         let first = self.table.counts.committed;
         if passes == 0 {
             return Err(Error::TooWide);
@@ -151,7 +152,7 @@ impl DeviceTiles {
             self.table.step(
                 kernels,
                 pass,
-                self.tiles_a_launch,
+                self.tiles_per_launch,
                 &[&(depth as i32), &u32::from(self.is_odd)],
             )?;
         }
@@ -180,7 +181,7 @@ impl DeviceTiles {
     fn blend(&mut self, places: &[Point], blend: Blend, plane: impl Fn(usize, Rect) -> Tile) -> Result<()> {
         let mut keys = Buffer::new(&self.compute, 0)?;
         let mut tiles = Buffer::new(&self.compute, 0)?;
-        for batch in places.chunks(TILES_A_BATCH / self.table.planes) {
+        for batch in places.chunks(TILES_PER_BATCH / self.table.planes) {
             let mut batch_tiles = Vec::with_capacity(batch.len() * self.table.planes);
             for &place in batch {
                 let area = self.tiling.area_of(place);
@@ -259,7 +260,7 @@ impl Engine for DeviceTiles {
 
     fn set_transition(&mut self, transition: Transition) -> bool {
         let compiled = compile::compiled(&transition);
-        let Step::Circuits(circuits) = &compiled.step else { return false };
+        let CompiledStep::Circuits(circuits) = &compiled.step else { return false };
         if transition.states() != self.rule.transition.states() {
             return false;
         }
@@ -268,14 +269,14 @@ impl Engine for DeviceTiles {
             &compiled,
             circuits,
             self.rule.topology.is_walled(),
-            self.form,
+            self.dialect,
         );
         let compute = self.compute.clone();
         self.step.start(move || Kernel::new(&compute, &compute.program(&source)?, "step_tiles"));
         // The window has 128 rows of four words.
         let operations = DEPTH as f64 * 512.0 * (circuits[0].gates.len() + 6 * compiled.coding.seen) as f64;
-        self.tiles_a_launch =
-            (OPERATIONS_A_LAUNCH / operations).ceil() as usize * self.compute.device.compute_units as usize;
+        self.tiles_per_launch =
+            (OPERATIONS_PER_LAUNCH / operations).ceil() as usize * self.compute.device.compute_units as usize;
         self.rule.transition = transition;
         self.settled = None;
         true
@@ -339,7 +340,7 @@ impl Engine for DeviceTiles {
         let mut numbers = Buffer::new(&self.compute, 0)?;
         let mut tiles = Buffer::<Tile>::new(&self.compute, 0)?;
         let mut pattern = Pattern::default();
-        for batch in wanted.chunks(TILES_A_BATCH / planes) {
+        for batch in wanted.chunks(TILES_PER_BATCH / planes) {
             numbers.write(&batch.iter().map(|&(tile, _)| tile).collect::<Vec<_>>())?;
             tiles.reserve(batch.len() * planes)?;
             self.table.run("read_tiles", TEAM * batch.len(), &[&numbers, &tiles])?;

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::cl::{Argument, Buffer, Compute, Kernel, Program};
-use crate::engine::opencl::{groups_too_small, stack, usable_bytes};
+use crate::engine::opencl::{groups_too_small, plane_stack, usable_bytes};
 use crate::engine::{Error, Result};
 use crate::life::Tile;
 
@@ -12,7 +12,7 @@ pub const SOURCE: &str = include_str!("../../../../kernels/tiles.cl");
 pub const TEAM: usize = 32;
 /// The slots of the hash table for each tile that there is room for. A step may wake eight new tiles for each, and
 /// the table is kept below three quarters full.
-const SLOTS_A_TILE: usize = 16;
+const SLOTS_PER_TILE: usize = 16;
 
 /// The table's counters. The layout is that of `Counts` in `kernels/tiles.cl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -37,7 +37,7 @@ impl Counts {
 
 /// The buffers that grow with the number of tiles. In each pair the first is in use. The second is a spare, which
 /// holds a step's results, or the old tiles during a rebuild.
-struct Room {
+struct TileBuffers {
     capacity: usize,
     slots: Buffer<[u32; 3]>,
     awake: Buffer<u32>,
@@ -45,11 +45,11 @@ struct Room {
     cells: [Buffer<Tile>; 2],
 }
 
-impl Room {
+impl TileBuffers {
     fn new(compute: &Compute, capacity: usize, planes: usize) -> Result<Self> {
         let device = compute.device;
-        let slots = SLOTS_A_TILE * capacity;
-        let needed = capacity as f64 * (2 * planes * size_of::<Tile>() + 20 * SLOTS_A_TILE) as f64;
+        let slots = SLOTS_PER_TILE * capacity;
+        let needed = capacity as f64 * (2 * planes * size_of::<Tile>() + 20 * SLOTS_PER_TILE) as f64;
         let available = usable_bytes(device).min(2.0 * device.limits.buffer_bytes as f64);
         if needed > available {
             return Err(Error::NoRoom { place: "device", needed, available });
@@ -74,23 +74,23 @@ pub struct TileTable {
     pub planes: usize,
     /// The width and height in cells, and whether each pair of edges is a wall.
     grid: [i32; 4],
-    room: Room,
+    buffers: TileBuffers,
     on_device: Buffer<Counts>,
     /// The counts as of the last `refresh`.
     pub counts: Counts,
 }
 
 impl TileTable {
-    const LEAST_CAPACITY: usize = 256;
+    const MIN_CAPACITY: usize = 256;
 
     pub fn new(compute: &Compute, planes: usize, grid: [i32; 4]) -> Result<Self> {
-        let program = compute.program(&stack::source(SOURCE))?;
+        let program = compute.program(&plane_stack::source(SOURCE))?;
         let mut table = Self {
             compute: compute.clone(),
             program,
             planes,
             grid,
-            room: Room::new(compute, Self::LEAST_CAPACITY, planes)?,
+            buffers: TileBuffers::new(compute, Self::MIN_CAPACITY, planes)?,
             on_device: Buffer::new(compute, 1)?,
             counts: Counts { tiles: 1, ..Counts::zeroed() },
         };
@@ -111,8 +111,8 @@ impl TileTable {
         if kernel.largest_group < TEAM {
             return Err(groups_too_small());
         }
-        let Room { capacity, slots, awake, keys, cells } = &self.room;
-        let slot_count = (SLOTS_A_TILE * capacity) as u32;
+        let TileBuffers { capacity, slots, awake, keys, cells } = &self.buffers;
+        let slot_count = (SLOTS_PER_TILE * capacity) as u32;
         let planes = self.planes as u32;
         let table: [&dyn Argument; _] =
             [slots, &slot_count, awake, &self.on_device, &keys[0], &cells[0], &planes, &self.grid];
@@ -131,14 +131,14 @@ impl TileTable {
 
     /// Each tile's number and key.
     pub fn keys(&self) -> Result<impl Iterator<Item = (u32, u32)> + use<>> {
-        Ok((1..).zip(self.room.keys[0].read_from(1, self.len())?))
+        Ok((1..).zip(self.buffers.keys[0].read_from(1, self.len())?))
     }
 
     pub fn make_room_for(&mut self, tiles: usize) -> Result<()> {
         let Counts { keys, tiles: held, .. } = self.counts;
-        let capacity = self.room.capacity;
+        let capacity = self.buffers.capacity;
         let fits =
-            held as usize + tiles <= capacity && keys as usize + tiles <= SLOTS_A_TILE * capacity / 4 * 3;
+            held as usize + tiles <= capacity && keys as usize + tiles <= SLOTS_PER_TILE * capacity / 4 * 3;
         if fits {
             return Ok(());
         }
@@ -153,7 +153,9 @@ impl TileTable {
         self.compact()?;
         // Without some to spare, gliders would soon fill it with the tiles that they leave behind.
         let needed = self.len() + self.counts.awake() + 1;
-        if 5 * needed > 4 * self.room.capacity || 8 * needed.max(Self::LEAST_CAPACITY) < self.room.capacity {
+        if 5 * needed > 4 * self.buffers.capacity
+            || 8 * needed.max(Self::MIN_CAPACITY) < self.buffers.capacity
+        {
             self.resize(needed)?;
         }
         Ok(())
@@ -161,23 +163,23 @@ impl TileTable {
 
     /// Rebuilds the table within the buffers that it has.
     fn compact(&mut self) -> Result<()> {
-        self.room.keys.reverse();
-        self.room.cells.reverse();
-        self.take_over(&self.room.keys[1], &self.room.cells[1])?;
+        self.buffers.keys.reverse();
+        self.buffers.cells.reverse();
+        self.take_over(&self.buffers.keys[1], &self.buffers.cells[1])?;
         self.refresh()
     }
 
     /// Rebuilds the table in new buffers, with room for so many tiles and half as many again.
     fn resize(&mut self, tiles: usize) -> Result<()> {
-        let room = Room::new(&self.compute, Self::LEAST_CAPACITY + 3 * tiles / 2, self.planes)?;
-        let old = std::mem::replace(&mut self.room, room);
+        let buffers = TileBuffers::new(&self.compute, Self::MIN_CAPACITY + 3 * tiles / 2, self.planes)?;
+        let old = std::mem::replace(&mut self.buffers, buffers);
         self.take_over(&old.keys[0], &old.cells[0])?;
         self.refresh()
     }
 
     /// Empties the table, and fills it with those of the old tiles that have cells.
     fn take_over(&self, old_keys: &Buffer<u32>, old_cells: &Buffer<Tile>) -> Result<()> {
-        self.run("reset", SLOTS_A_TILE * self.room.capacity, &[&self.room.cells[1]])?;
+        self.run("reset", SLOTS_PER_TILE * self.buffers.capacity, &[&self.buffers.cells[1]])?;
         self.run("move_tiles", TEAM * self.len(), &[old_keys, old_cells])
     }
 
@@ -186,14 +188,14 @@ impl TileTable {
         &self,
         [kernel, commit]: [&mut Kernel; 2],
         pass: u32,
-        tiles_a_launch: usize,
+        tiles_per_launch: usize,
         rest: &[&dyn Argument],
     ) -> Result<()> {
-        let Room { capacity, keys: [_, disturbed], cells: [_, results], .. } = &self.room;
+        let TileBuffers { capacity, keys: [_, disturbed], cells: [_, results], .. } = &self.buffers;
         // Each team takes one tile after another, as only the device knows how many there are.
         let items = TEAM * (32 * self.compute.device.compute_units as usize).min(*capacity);
-        for first in (0..*capacity).step_by(tiles_a_launch) {
-            let part = [first as u32, (first + tiles_a_launch).min(*capacity) as u32];
+        for first in (0..*capacity).step_by(tiles_per_launch) {
+            let part = [first as u32, (first + tiles_per_launch).min(*capacity) as u32];
             let capacity = *capacity as u32;
             let shared: [&dyn Argument; _] = [results, disturbed, &pass, &capacity, &part];
             self.launch(kernel, items, &[&shared, rest].concat())?;

@@ -1,13 +1,13 @@
 //! Any rule that is a circuit, interpreted over a strip eight rows at a time.
 
 use super::pass::{Recoding, Strip, StripRule};
-use crate::engine::compile::{self, Step};
+use crate::engine::compile::{self, CompiledStep};
 use crate::engine::simd::interpreter::{Interpreter, TILE_LINES, WINDOW_LINES, load};
-use crate::engine::simd::lanes::{Lanes, Line};
+use crate::engine::simd::lanes::{BitVector, CacheLine};
 use crate::life::Transition;
 
 /// A rule's circuits, ready to run on the strips of a dense grid.
-pub struct Circuits {
+pub struct StripCircuits {
     /// The circuits for even and for odd generations.
     steps: [Interpreter; 2],
     /// The circuits from the stored planes to the coded ones, and back.
@@ -18,10 +18,10 @@ pub struct Circuits {
     seen: usize,
 }
 
-impl Circuits {
+impl StripCircuits {
     pub fn new(transition: &Transition) -> Option<Self> {
         let compiled = compile::compiled(transition);
-        let Step::Circuits(circuits) = &compiled.step else { return None };
+        let CompiledStep::Circuits(circuits) = &compiled.step else { return None };
         let coding = &compiled.coding;
         Some(Self {
             steps: circuits.each_ref().map(|circuit| Interpreter::seeing(circuit, coding.seen, 8)),
@@ -33,18 +33,18 @@ impl Circuits {
     }
 }
 
-impl StripRule for Circuits {
+impl StripRule for StripCircuits {
     fn planes(&self) -> usize {
         self.stored.max(self.coded)
     }
 
     #[inline(always)]
-    fn recode<V: Lanes>(
+    fn recode<V: BitVector>(
         &self,
         planes: &mut [Strip],
         rows: usize,
         direction: Recoding,
-        space: &mut Vec<Line>,
+        space: &mut Vec<CacheLine>,
     ) {
         let (circuit, from, to) = match direction {
             Recoding::Encode => (&self.recoders[0], self.stored, self.coded),
@@ -59,13 +59,13 @@ impl StripRule for Circuits {
     }
 
     #[inline(always)]
-    fn step<V: Lanes>(
+    fn step<V: BitVector>(
         &self,
         planes: &mut [Strip],
         rows: usize,
         is_odd: bool,
         inside: Option<V>,
-        space: &mut Vec<Line>,
+        space: &mut Vec<CacheLine>,
     ) {
         let circuit = &self.steps[usize::from(is_odd)];
         let inside = inside.unwrap_or(!V::zeroed());
@@ -87,7 +87,7 @@ impl StripRule for Circuits {
 
 /// Copies eight rows of each plane, from row `first` on, to the circuit's inputs after its row signals.
 #[inline(always)]
-fn set_inputs<V: Lanes>(circuit: &Interpreter, space: &mut [Line], planes: &[Strip], first: usize) {
+fn set_inputs<V: BitVector>(circuit: &Interpreter, space: &mut [CacheLine], planes: &[Strip], first: usize) {
     for (input, lines) in circuit.planes_in(space).iter_mut().zip(planes) {
         for (input, line) in input.iter_mut().zip(&lines[first..][..TILE_LINES]) {
             *input = V::load(line).line();
@@ -97,9 +97,9 @@ fn set_inputs<V: Lanes>(circuit: &Interpreter, space: &mut [Line], planes: &[Str
 
 /// Copies the circuit's outputs to eight rows of each plane, from row `first` on, with only the columns in `kept`.
 #[inline(always)]
-fn take_outputs<V: Lanes>(
+fn take_outputs<V: BitVector>(
     circuit: &Interpreter,
-    space: &[Line],
+    space: &[CacheLine],
     planes: &mut [Strip],
     first: usize,
     kept: V,

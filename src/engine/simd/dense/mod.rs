@@ -6,11 +6,11 @@ mod pass;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use self::circuits::Circuits;
-use self::pass::{BAND_ROWS, Band, DEPTH, Layout, StripRule};
-use super::tally::{by_rows, settle, tally_times, weights};
+use self::circuits::StripCircuits;
+use self::pass::{BAND_ROWS, BandJob, DEPTH, GridLayout, StripRule};
+use super::row_sum_rule::{Life, OutcomeTable};
+use super::tally::{by_rows, finish_row, tally_weighted, weights};
 use super::tile_parts::tile_row;
-use super::transition::{Life, OutcomeTable};
 use super::{InstructionSet, check_room};
 use crate::engine::{Cancel, Engine, Method, Result, area_of, compile, in_passes, tiles_covering};
 use crate::frame::Coverage;
@@ -20,7 +20,7 @@ use crate::life::{
 use crate::picture::Blocks;
 
 /// The fewest words that are worth a thread. Less work is done before another thread would have woken.
-const WORDS_FOR_A_THREAD: usize = 4096;
+const MIN_WORDS_PER_THREAD: usize = 4096;
 
 /// The engine that computes every cell of a torus or a walled plane on the processor.
 ///
@@ -28,9 +28,9 @@ const WORDS_FOR_A_THREAD: usize = 4096;
 /// padding of each row must stay empty, since passes and counts read it as cells.
 pub struct Dense {
     grid: Rect,
-    layout: Layout,
+    layout: GridLayout,
     transition: Transition,
-    stepper: Stepper,
+    rule: GridRule,
     instructions: InstructionSet,
     is_odd: bool,
     /// The rows of the grid as `layout` has them. The planes are those of a `StateTile`.
@@ -39,17 +39,17 @@ pub struct Dense {
 }
 
 /// The fastest form that the rule has.
-enum Stepper {
+enum GridRule {
     Life,
     LifeLike(Box<OutcomeTable>),
-    Circuits(Box<Circuits>),
+    Circuits(Box<StripCircuits>),
 }
 
-impl Stepper {
+impl GridRule {
     fn new(transition: &Transition) -> Option<Self> {
         match transition.life_like() {
             Some(rule) => Some(OutcomeTable::unless_life(rule).map_or(Self::Life, Self::LifeLike)),
-            None => Some(Self::Circuits(Circuits::new(transition)?.into())),
+            None => Some(Self::Circuits(StripCircuits::new(transition)?.into())),
         }
     }
 }
@@ -64,7 +64,7 @@ impl Dense {
     pub fn new(Rule { transition, topology }: Rule, instructions: InstructionSet) -> Result<Self> {
         let grid = topology.extent();
         let planes = 1 + transition.age_bits();
-        let layout = Layout {
+        let layout = GridLayout {
             width: grid.width() as usize,
             height: grid.height() as usize,
             planes,
@@ -73,8 +73,8 @@ impl Dense {
         check_room(16.0 * layout.pitch() as f64 * layout.height as f64)?;
         let cells = vec![0; layout.pitch() * layout.height];
         let spare = vec![0; layout.pitch() * layout.height];
-        let stepper = Stepper::new(&transition).expect("a grid is made only for circuits");
-        Ok(Self { grid, layout, transition, stepper, instructions, is_odd: false, cells, spare })
+        let rule = GridRule::new(&transition).expect("a grid is made only for circuits");
+        Ok(Self { grid, layout, transition, rule, instructions, is_odd: false, cells, spare })
     }
 
     /// The part of `area` on the grid, and the words of a row that hold it.
@@ -104,7 +104,7 @@ impl Dense {
         let pitch = layout.pitch();
         self.cells[(area.top - self.grid.top) as usize * pitch..][..area.height() as usize * pitch]
             .par_chunks_mut(pitch)
-            .with_min_len(WORDS_FOR_A_THREAD.div_ceil(words.len()))
+            .with_min_len(MIN_WORDS_PER_THREAD.div_ceil(words.len()))
             .enumerate()
             .for_each(|(down, row)| {
                 for (x, index) in (left..).step_by(64).zip(words.clone()) {
@@ -141,13 +141,13 @@ impl Dense {
     fn pass(&self, rule: &impl StripRule, generations: usize, target: &mut [u64]) {
         let Self { layout, instructions, is_odd, cells: ref source, .. } = *self;
         let threads = rayon::current_num_threads()
-            .min(source.len() / WORDS_FOR_A_THREAD)
+            .min(source.len() / MIN_WORDS_PER_THREAD)
             .min(layout.height / (4 * DEPTH))
             .max(1);
         let bands = layout.height.div_ceil(BAND_ROWS).next_multiple_of(threads);
         let rows = layout.height.div_ceil(bands).next_multiple_of(2);
         let step = |(band, target): (usize, &mut [u64])| {
-            instructions.run(Band { layout, rule, generations, is_odd, source, top: band * rows, target });
+            instructions.run(BandJob { layout, rule, generations, is_odd, source, top: band * rows, target });
         };
         if threads == 1 {
             for band in target.chunks_mut(rows * layout.pitch()).enumerate() {
@@ -181,11 +181,11 @@ fn survey_row(dense: &Dense, blocks: &Blocks, row: usize, counts: &mut [u64], co
         for y in area.top..area.bottom {
             let cells = &dense.row(y, plane)[words.clone()];
             for (x, &cells) in (dense.column_of(words.start)..).step_by(64).zip(cells) {
-                tally_times(counts, blocks, x, cells, weight);
+                tally_weighted(counts, blocks, x, cells, weight);
             }
         }
     }
-    settle(counts, blocks.level, fading.full, coverage);
+    finish_row(counts, blocks.level, fading.full, coverage);
 }
 
 impl Engine for Dense {
@@ -198,11 +198,11 @@ impl Engine for Dense {
     }
 
     fn set_transition(&mut self, transition: Transition) -> bool {
-        let Some(stepper) = Stepper::new(&transition) else { return false };
+        let Some(rule) = GridRule::new(&transition) else { return false };
         if transition.states() != self.transition.states() {
             return false;
         }
-        self.stepper = stepper;
+        self.rule = rule;
         self.transition = transition;
         true
     }
@@ -217,10 +217,10 @@ impl Engine for Dense {
             in_passes(generations, cancel, |left| {
                 let depth = left.min(DEPTH as u64) as usize;
                 let mut target = std::mem::take(&mut self.spare);
-                match &self.stepper {
-                    Stepper::Life => self.pass(&Life, depth, &mut target),
-                    Stepper::LifeLike(table) => self.pass(&**table, depth, &mut target),
-                    Stepper::Circuits(circuits) => self.pass(&**circuits, depth, &mut target),
+                match &self.rule {
+                    GridRule::Life => self.pass(&Life, depth, &mut target),
+                    GridRule::LifeLike(table) => self.pass(&**table, depth, &mut target),
+                    GridRule::Circuits(circuits) => self.pass(&**circuits, depth, &mut target),
                 }
                 self.spare = std::mem::replace(&mut self.cells, target);
                 self.is_odd ^= depth % 2 == 1;
@@ -270,7 +270,7 @@ impl Engine for Dense {
         let rows = self
             .cells
             .par_chunks(self.layout.pitch())
-            .with_min_len(WORDS_FOR_A_THREAD.div_ceil(row_words))
+            .with_min_len(MIN_WORDS_PER_THREAD.div_ceil(row_words))
             .enumerate();
         Ok(rows
             .map(|(down, row)| row_stats(self.column_of(0), self.grid.top + down as i64, &row[..row_words]))

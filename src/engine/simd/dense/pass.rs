@@ -3,9 +3,9 @@
 //! A strip one vector wide is copied, with a halo, into a buffer that stays in the first-level cache.
 //! Each generation there spoils one more cell at every edge, and what is left is copied out.
 
-use crate::engine::simd::lanes::{Job, Lanes, Line};
+use crate::engine::simd::lanes::{BitVector, CacheLine, VectorJob};
 use crate::engine::simd::memory::prefetch_for_later;
-use crate::engine::simd::transition::{RowSum, Transition, add};
+use crate::engine::simd::row_sum_rule::{RowSum, RowSumRule, add};
 use crate::life::bit_span;
 
 /// The halo's width, and so the most generations in a pass. It is a whole number of bytes.
@@ -20,14 +20,14 @@ pub const BAND_ROWS: usize = 320;
 /// A row is an empty word, the cells from the lowest bit up, and empty words to the end of its last strip. The same
 /// row of the next plane follows it.
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct GridLayout {
     pub width: usize,
     pub height: usize,
     pub planes: usize,
     pub walled: bool,
 }
 
-impl Layout {
+impl GridLayout {
     pub fn row_words(&self) -> usize {
         1 + (self.width.next_multiple_of(STRIP_CELLS) + DEPTH).div_ceil(64)
     }
@@ -39,7 +39,7 @@ impl Layout {
 }
 
 /// One plane of a strip. A circuit may read and write a few lines past the end.
-pub type Strip = [Line; BAND_ROWS + 2 * DEPTH + 8];
+pub type Strip = [CacheLine; BAND_ROWS + 2 * DEPTH + 8];
 
 /// The way in which a strip's planes are converted.
 #[derive(Clone, Copy)]
@@ -58,29 +58,29 @@ pub trait StripRule: Sync {
 
     /// Converts so many rows in place. A rule that steps its stored planes has nothing to do.
     #[inline(always)]
-    fn recode<V: Lanes>(&self, _: &mut [Strip], _rows: usize, _: Recoding, _space: &mut Vec<Line>) {}
+    fn recode<V: BitVector>(&self, _: &mut [Strip], _rows: usize, _: Recoding, _space: &mut Vec<CacheLine>) {}
 
     /// One generation in place. The result is two rows shorter, and starts one row further down.
     /// Between walls, it is kept to the columns `inside`.
-    fn step<V: Lanes>(
+    fn step<V: BitVector>(
         &self,
         planes: &mut [Strip],
         rows: usize,
         is_odd: bool,
         inside: Option<V>,
-        space: &mut Vec<Line>,
+        space: &mut Vec<CacheLine>,
     );
 }
 
-impl<T: Transition> StripRule for T {
+impl<T: RowSumRule> StripRule for T {
     #[inline(always)]
-    fn step<V: Lanes>(
+    fn step<V: BitVector>(
         &self,
         planes: &mut [Strip],
         rows: usize,
         _: bool,
         inside: Option<V>,
-        _: &mut Vec<Line>,
+        _: &mut Vec<CacheLine>,
     ) {
         match inside {
             Some(inside) => step::<V, T, true>(&mut planes[0][..rows], self, inside),
@@ -91,8 +91,8 @@ impl<T: Transition> StripRule for T {
 
 /// The job of stepping one band of rows through a pass. `source` is the whole grid, and `target` only the band,
 /// which starts at row `top`.
-pub struct Band<'a, R> {
-    pub layout: Layout,
+pub struct BandJob<'a, R> {
+    pub layout: GridLayout,
     pub rule: &'a R,
     pub generations: usize,
     pub is_odd: bool,
@@ -101,14 +101,14 @@ pub struct Band<'a, R> {
     pub target: &'a mut [u64],
 }
 
-impl<R: StripRule> Job for Band<'_, R> {
+impl<R: StripRule> VectorJob for BandJob<'_, R> {
     #[inline(always)]
-    fn run<V: Lanes>(self) {
+    fn run<V: BitVector>(self) {
         let Self { layout, rule, generations, is_odd, source, top, target } = self;
         let row_words = layout.row_words();
         let pitch = layout.pitch();
         let mut space = Vec::new();
-        let planes: &mut [Strip] = &mut vec![[Line::default(); _]; rule.planes()];
+        let planes: &mut [Strip] = &mut vec![[CacheLine::default(); _]; rule.planes()];
         let kept_rows = (target.len() / pitch).next_multiple_of(2);
         let rows = kept_rows + 2 * generations;
         let first_row = top as i64 - generations as i64;
@@ -118,8 +118,8 @@ impl<R: StripRule> Job for Band<'_, R> {
             let span = |lane: usize| {
                 bit_span(-left - 64 * lane as i64, layout.width as i64 - left - 64 * lane as i64)
             };
-            let inside = Line(std::array::from_fn(span));
-            let at_edge = inside != Line([u64::MAX; 8]);
+            let inside = CacheLine(std::array::from_fn(span));
+            let at_edge = inside != CacheLine([u64::MAX; 8]);
             for (plane, lines) in planes.iter_mut().enumerate().take(layout.planes) {
                 gather(layout, &source[plane * row_words..], left, first_row, &mut lines[..rows]);
             }
@@ -144,7 +144,7 @@ impl<R: StripRule> Job for Band<'_, R> {
                         let row = (wall - first_row - generation as i64 - 1) as usize;
                         for lines in planes.iter_mut() {
                             if let Some(line) = lines.get_mut(row) {
-                                *line = Line::default();
+                                *line = CacheLine::default();
                             }
                         }
                     }
@@ -168,7 +168,7 @@ impl<R: StripRule> Job for Band<'_, R> {
 
 /// Fills `lines` with the 512 cells from column `left` on, wrapped around a torus.
 #[inline(always)]
-fn gather(layout: Layout, source: &[u64], left: i64, first_row: i64, lines: &mut [Line]) {
+fn gather(layout: GridLayout, source: &[u64], left: i64, first_row: i64, lines: &mut [CacheLine]) {
     const { assert!(cfg!(target_endian = "little")) };
     let row_words = layout.row_words();
     let pitch = layout.pitch();
@@ -180,7 +180,7 @@ fn gather(layout: Layout, source: &[u64], left: i64, first_row: i64, lines: &mut
         *line = bytemuck::pod_read_unaligned(&bytemuck::cast_slice(row)[start..][..64]);
         if layout.walled {
             if y != wrapped as i64 {
-                *line = Line::default();
+                *line = CacheLine::default();
             }
         } else {
             if left < 0 {
@@ -211,7 +211,7 @@ fn halo(cells: &[u64], width: usize, from: i64) -> u64 {
 
 /// One generation of a Life-like rule, two rows at a time. If `MASKED`, only the columns `inside` are kept.
 #[inline(always)]
-fn step<V: Lanes, T: Transition, const MASKED: bool>(lines: &mut [Line], transition: &T, inside: V) {
+fn step<V: BitVector, T: RowSumRule, const MASKED: bool>(lines: &mut [CacheLine], rule: &T, inside: V) {
     let pairs = lines.as_chunks_mut::<2>().0;
     let mut upper_cells = V::load(&pairs[0][1]);
     let mut above = row_sum(V::load(&pairs[0][0]));
@@ -221,8 +221,8 @@ fn step<V: Lanes, T: Transition, const MASKED: bool>(lines: &mut [Line], transit
         let below_cells = V::load(&pairs[index][1]);
         let lower = row_sum(lower_cells);
         let below = row_sum(below_cells);
-        let first = transition.next(upper, lower, above, upper_cells);
-        let second = transition.next(upper, lower, below, lower_cells);
+        let first = rule.next(upper, lower, above, upper_cells);
+        let second = rule.next(upper, lower, below, lower_cells);
         pairs[index - 1] = if MASKED {
             [(first & inside).line(), (second & inside).line()]
         } else {
@@ -235,7 +235,7 @@ fn step<V: Lanes, T: Transition, const MASKED: bool>(lines: &mut [Line], transit
 }
 
 #[inline(always)]
-fn row_sum<V: Lanes>(cells: V) -> RowSum<V> {
+fn row_sum<V: BitVector>(cells: V) -> RowSum<V> {
     let [left, right] = cells.neighbours();
     add(left, right, cells)
 }

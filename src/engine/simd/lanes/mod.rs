@@ -5,7 +5,7 @@ mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use vector::{Job, Lanes, Line};
+pub use vector::{BitVector, CacheLine, VectorJob};
 
 /// A set of vector instructions, and the proof that this processor has them: only `available` makes one. `run`
 /// executes a job with them.
@@ -61,7 +61,7 @@ impl InstructionSet {
         target_arch = "x86_64",
         expect(unsafe_code, reason = "the instructions are detected at run time")
     )]
-    pub fn run(self, job: impl Job) {
+    pub fn run(self, job: impl VectorJob) {
         match self.0 {
             // SAFETY: `available` is the only source of levels, and it detected these features.
             #[cfg(target_arch = "x86_64")]
@@ -72,7 +72,7 @@ impl InstructionSet {
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { x86::with_avx2(job) },
-            Level::Portable => job.run::<Line>(),
+            Level::Portable => job.run::<CacheLine>(),
         }
     }
 }

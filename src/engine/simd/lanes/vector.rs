@@ -6,16 +6,16 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::engine::compile::circuit::{MAJORITY, SELECT, XOR};
 
-/// 512 bits on a cache line of their own. It is how vectors are stored, and also the portable form of `Lanes`.
+/// 512 bits on a cache line of their own. It is how vectors are stored, and also the portable form of `BitVector`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Line(pub [u64; 8]);
+pub struct CacheLine(pub [u64; 8]);
 
 /// A vector of eight 64-bit lanes, in the registers of one instruction set.
 ///
-/// Code that steps cells is generic over this trait, and is reached through a `Job`. The provided methods work on
+/// Code that steps cells is generic over this trait, and is reached through a `VectorJob`. The provided methods work on
 /// any processor, and an implementation overrides those for which it has better instructions.
-pub trait Lanes:
+pub trait BitVector:
     Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     #[cfg(target_arch = "x86_64")]
@@ -75,36 +75,36 @@ pub trait Lanes:
     /// How many bits of each lane are set.
     #[inline(always)]
     fn bit_counts(self) -> Self {
-        let Line(lanes) = self.line();
-        Self::load(&Line::each(|lane| lanes[lane].count_ones().into()))
+        let CacheLine(lanes) = self.line();
+        Self::load(&CacheLine::each(|lane| lanes[lane].count_ones().into()))
     }
 
     /// Eight 32-bit words, each in the low half of a lane.
     #[inline(always)]
     fn widen([a, b]: [[u32; 4]; 2]) -> Self {
-        Self::load(&Line::each(|lane| if lane < 4 { a[lane] } else { b[lane - 4] }.into()))
+        Self::load(&CacheLine::each(|lane| if lane < 4 { a[lane] } else { b[lane - 4] }.into()))
     }
 
     #[inline(always)]
-    fn load(line: &Line) -> Self {
+    fn load(line: &CacheLine) -> Self {
         bytemuck::cast(*line)
     }
 
     #[inline(always)]
-    fn line(self) -> Line {
+    fn line(self) -> CacheLine {
         bytemuck::cast(self)
     }
 }
 
-/// `Lanes::neighbours` with plain shifts.
+/// `BitVector::neighbours` with plain shifts.
 #[inline(always)]
-pub fn shifted_apart<V: Lanes>(cells: V) -> [V; 2] {
+pub fn shifted_apart<V: BitVector>(cells: V) -> [V; 2] {
     [cells.shl(1) | cells.previous_lanes().shr(63), cells.shr(1) | cells.next_lanes().shl(63)]
 }
 
 /// A two-input gate as a sum of products, most of which a constant table removes.
 #[inline(always)]
-fn of_two<V: Lanes>(table: i32, b: V, c: V) -> V {
+fn of_two<V: BitVector>(table: i32, b: V, c: V) -> V {
     let term = |entries: i32, product: V| {
         if (table & entries).count_ones() % 2 == 1 { product } else { V::zeroed() }
     };
@@ -113,8 +113,8 @@ fn of_two<V: Lanes>(table: i32, b: V, c: V) -> V {
 
 /// Work that is compiled once for each instruction set. Everything that it calls with vectors must
 /// be `#[inline(always)]`, or it is compiled without those instructions.
-pub trait Job {
-    fn run<V: Lanes>(self);
+pub trait VectorJob {
+    fn run<V: BitVector>(self);
 }
 
 /// The logic operators of a vector type.
@@ -127,7 +127,7 @@ macro_rules! logic {
             type Output = Self;
             #[inline(always)]
             fn not(self) -> Self {
-                self ^ Self::load(&Line([u64::MAX; 8]))
+                self ^ Self::load(&CacheLine([u64::MAX; 8]))
             }
         }
     };
@@ -143,7 +143,7 @@ macro_rules! logic {
     };
 }
 
-impl Line {
+impl CacheLine {
     #[inline(always)]
     fn each(lane: impl Fn(usize) -> u64) -> Self {
         Self([lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)])
@@ -151,13 +151,13 @@ impl Line {
 }
 
 logic!(
-    [] Line,
-    |a, b| Line::each(|i| a.0[i] & b.0[i]),
-    Line::each(|i| a.0[i] | b.0[i]),
-    Line::each(|i| a.0[i] ^ b.0[i])
+    [] CacheLine,
+    |a, b| CacheLine::each(|i| a.0[i] & b.0[i]),
+    CacheLine::each(|i| a.0[i] | b.0[i]),
+    CacheLine::each(|i| a.0[i] ^ b.0[i])
 );
 
-impl Lanes for Line {
+impl BitVector for CacheLine {
     #[inline(always)]
     fn shl(self, bits: i32) -> Self {
         Self::each(|i| self.0[i] << bits)

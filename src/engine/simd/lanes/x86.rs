@@ -6,20 +6,20 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::vector::{Job, Lanes, Line, shifted_apart};
+use super::vector::{BitVector, CacheLine, VectorJob, shifted_apart};
 
 #[target_feature(enable = "avx512f,avx512vbmi2,avx512vpopcntdq")]
-pub fn with_funnel_shifts(job: impl Job) {
+pub fn with_funnel_shifts(job: impl VectorJob) {
     job.run::<Avx512<true>>();
 }
 
 #[target_feature(enable = "avx512f")]
-pub fn with_avx512(job: impl Job) {
+pub fn with_avx512(job: impl VectorJob) {
     job.run::<Avx512<false>>();
 }
 
 #[target_feature(enable = "avx2")]
-pub fn with_avx2(job: impl Job) {
+pub fn with_avx2(job: impl VectorJob) {
     job.run::<Avx2>();
 }
 
@@ -44,7 +44,7 @@ logic!(
     detected!(_mm512_xor_si512(a.0, b.0))
 );
 
-impl<const FUNNEL_SHIFTS: bool> Lanes for Avx512<FUNNEL_SHIFTS> {
+impl<const FUNNEL_SHIFTS: bool> BitVector for Avx512<FUNNEL_SHIFTS> {
     const IS_AVX512: bool = true;
 
     #[inline(always)]
@@ -125,12 +125,12 @@ logic!(
     detected!([_mm256_xor_si256(a.0[0], b.0[0]), _mm256_xor_si256(a.0[1], b.0[1])])
 );
 
-impl Lanes for Avx2 {
+impl BitVector for Avx2 {
     #[inline(always)]
     fn bit_counts(self) -> Self {
         let by_nibble: [[u8; 16]; 2] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2];
         let table = bytemuck::cast(by_nibble);
-        let nibbles = Self::load(&Line([u64::MAX / 255 * 15; 8]));
+        let nibbles = Self::load(&CacheLine([u64::MAX / 255 * 15; 8]));
         let low = (self & nibbles).0;
         let high = (self.shr(4) & nibbles).0;
         macro_rules! half {

@@ -1,6 +1,6 @@
 //! How a universe is cut into patches, and where each patch finds the cells around it.
 
-use crate::engine::compile::Coding;
+use crate::engine::compile::PlaneCoding;
 use crate::life::{Point, Rect, Rule, TILE, Tile, Topology};
 
 /// The geometry of the patches of one universe. It holds no cells.
@@ -8,13 +8,13 @@ use crate::life::{Point, Rect, Rule, TILE, Tile, Topology};
 /// A patch is a square of tiles, named by its place: its column and row among the patches. Its window is all that
 /// its cells can see, which is the patch with a margin of the rule's range.
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct PatchLayout {
     topology: Topology,
     /// The cells of the universe. Places are counted from its top-left corner.
     pub extent: Rect,
     pub range: i64,
     /// Tiles along a patch's side: enough that a long range does not swamp the patch with its surroundings.
-    pub tiles_a_side: usize,
+    pub tiles_per_side: usize,
     /// The planes of the rule's coding. Those of one tile lie together in memory.
     pub planes: usize,
     pub seen_planes: usize,
@@ -24,7 +24,7 @@ pub struct Layout {
 
 /// A rectangle of cells that goes from one tile into one column of a patch's window.
 #[derive(Clone, Copy)]
-pub struct Piece {
+pub struct WindowPiece {
     /// The patch that the cells come from.
     pub place: Point,
     /// That patch's slot, while it exists.
@@ -38,7 +38,7 @@ pub struct Piece {
     pub size: [u8; 2],
 }
 
-impl Piece {
+impl WindowPiece {
     #[inline]
     pub fn meets(&self, area: Rect) -> bool {
         let [x, y] = self.to.map(i64::from);
@@ -47,19 +47,19 @@ impl Piece {
     }
 }
 
-impl Layout {
-    pub fn of(rule: &Rule, coding: &Coding) -> Self {
+impl PatchLayout {
+    pub fn of(rule: &Rule, coding: &PlaneCoding) -> Self {
         let topology = rule.topology;
         let range = rule.transition.range();
         let planes = coding.planes();
         let seen_planes = coding.seen;
         let extent = topology.extent();
-        let tiles_a_side = range.div_ceil(32).max(range.min(2)) as usize;
+        let tiles_per_side = range.div_ceil(32).max(range.min(2)) as usize;
         let layout = Self {
             topology,
             extent,
             range: range.into(),
-            tiles_a_side,
+            tiles_per_side,
             planes,
             seen_planes,
             patches_in_all: 0.0,
@@ -68,16 +68,17 @@ impl Layout {
     }
 
     pub fn side(&self) -> i64 {
-        TILE * self.tiles_a_side as i64
+        TILE * self.tiles_per_side as i64
     }
 
-    pub fn tiles_a_plane(&self) -> usize {
-        self.tiles_a_side * self.tiles_a_side
+    pub fn tiles_per_plane(&self) -> usize {
+        self.tiles_per_side * self.tiles_per_side
     }
 
     /// About how much memory a patch takes, with its two generations and its pieces.
-    pub fn bytes_a_patch(&self) -> f64 {
-        (self.tiles_a_plane() * (2 * self.planes * size_of::<Tile>() + 20 * size_of::<Piece>())) as f64
+    pub fn bytes_per_patch(&self) -> f64 {
+        (self.tiles_per_plane() * (2 * self.planes * size_of::<Tile>() + 20 * size_of::<WindowPiece>()))
+            as f64
     }
 
     /// A window is columns of words, each from the top. This many lie to each side of the patch's own.
@@ -86,7 +87,7 @@ impl Layout {
     }
 
     pub fn window_columns(&self) -> usize {
-        self.tiles_a_side + 2 * self.margin_columns()
+        self.tiles_per_side + 2 * self.margin_columns()
     }
 
     /// The rows of a window above the patch's own, and also below them. They make whole vectors.
@@ -105,14 +106,14 @@ impl Layout {
 
     /// A tile's top-left cell, counted from its patch's.
     pub fn tile_corner(&self, tile: usize) -> Point {
-        Point::new(TILE * (tile % self.tiles_a_side) as i64, TILE * (tile / self.tiles_a_side) as i64)
+        Point::new(TILE * (tile % self.tiles_per_side) as i64, TILE * (tile / self.tiles_per_side) as i64)
     }
 
     /// The patch that holds a cell of the universe, and the tile within it.
     pub fn locate(&self, cell: Point) -> (Point, usize) {
         let x = (cell.x - self.extent.left) / TILE;
         let y = (cell.y - self.extent.top) / TILE;
-        let tiles = self.tiles_a_side as i64;
+        let tiles = self.tiles_per_side as i64;
         (Point::new(x / tiles, y / tiles), (y % tiles * tiles + x % tiles) as usize)
     }
 
@@ -132,7 +133,7 @@ impl Layout {
     }
 
     /// All that a patch's cells can see, its own cells included, with the edges joined as the grid has them.
-    pub fn pieces(&self, place: Point) -> Vec<Piece> {
+    pub fn pieces(&self, place: Point) -> Vec<WindowPiece> {
         let patch = self.area_of(place);
         let extent = self.extent;
         let mut uncovered = Vec::new();
@@ -163,7 +164,7 @@ impl Layout {
                 let from = from.map(|at| at as u8);
                 let to = to.map(|at| at as i16);
                 let size = [width as u8, height as u8];
-                pieces.push(Piece { place, slot: None, tile: tile as u16, from, to, size });
+                pieces.push(WindowPiece { place, slot: None, tile: tile as u16, from, to, size });
             }
             let beside = Rect { left: area.left + width, bottom: area.top + height, ..area };
             let below = Rect { top: area.top + height, ..area };

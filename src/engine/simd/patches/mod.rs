@@ -3,8 +3,8 @@
 //! Each patch keeps two generations. It sleeps while it and its surroundings are as they were two
 //! generations before, which covers still lifes and period 2. Sleeping empty patches are removed.
 
-mod larger;
 mod layout;
+mod neighbour_counter;
 mod recoder;
 mod step;
 mod store;
@@ -16,20 +16,20 @@ use rayon::prelude::*;
 
 use super::tile_parts::mask;
 use super::{InstructionSet, check_room};
-use crate::engine::compile::{self, Compiled};
+use crate::engine::compile::{self, CompiledRule};
 use crate::engine::{Cancel, Engine, Method, Result, in_passes};
 use crate::frame::Coverage;
 use crate::life::{
     Blend, Edit, Generation, Pattern, Point, Rect, Rule, StateTile, Stats, TILE, Tile, Transition,
 };
 use crate::picture::Blocks;
-use layout::Layout;
+use layout::PatchLayout;
 use recoder::Recoder;
-use step::{Batch, Scratch, Stepper};
+use step::{PatchBatch, PatchScratch, PatchStepper};
 use store::PatchStore;
 
 /// Fewer tiles than this are stepped before another thread would have woken.
-const TILES_FOR_A_THREAD: usize = 48;
+const MIN_TILES_PER_THREAD: usize = 48;
 
 /// The engine that runs every rule on every grid on the processor, one generation at a time.
 ///
@@ -38,29 +38,29 @@ const TILES_FOR_A_THREAD: usize = 48;
 pub struct Patches {
     rule: Rule,
     instructions: InstructionSet,
-    compiled: Arc<Compiled>,
-    stepper: Stepper,
+    compiled: Arc<CompiledRule>,
+    stepper: PatchStepper,
     encoder: Recoder,
     store: PatchStore,
     is_odd: bool,
     /// Scratch memory for each thread.
-    scratches: Vec<Scratch>,
+    scratches: Vec<PatchScratch>,
 }
 
 impl Patches {
     pub fn new(rule: Rule, instructions: InstructionSet) -> Result<Self> {
         let compiled = compile::compiled(&rule.transition);
-        let layout = Layout::of(&rule, &compiled.coding);
+        let layout = PatchLayout::of(&rule, &compiled.coding);
         let mut store = PatchStore::new(layout);
         if rule.transition.stirs_empty_space() {
-            check_room(layout.patches_in_all * layout.bytes_a_patch())?;
+            check_room(layout.patches_in_all * layout.bytes_per_patch())?;
             store.keep_every_patch();
         }
-        let scratches = (0..rayon::current_num_threads()).map(|_| Scratch::default()).collect();
+        let scratches = (0..rayon::current_num_threads()).map(|_| PatchScratch::default()).collect();
         Ok(Self {
             rule,
             instructions,
-            stepper: Stepper::new(&compiled, layout),
+            stepper: PatchStepper::new(&compiled, layout),
             encoder: Recoder::new(&compiled.encode, instructions),
             compiled,
             store,
@@ -73,9 +73,9 @@ impl Patches {
         let mut updates = self.store.take_updates();
         let Self { instructions, stepper, store, is_odd, scratches, .. } = self;
         let threads =
-            (updates.len() * store.layout.tiles_a_plane() / TILES_FOR_A_THREAD).clamp(1, scratches.len());
+            (updates.len() * store.layout.tiles_per_plane() / MIN_TILES_PER_THREAD).clamp(1, scratches.len());
         let run = |(updates, scratch)| {
-            instructions.run(Batch { stepper, store, is_odd: *is_odd, updates, scratch })
+            instructions.run(PatchBatch { stepper, store, is_odd: *is_odd, updates, scratch })
         };
         if threads == 1 {
             run((&mut updates, &mut scratches[0]));
@@ -88,7 +88,7 @@ impl Patches {
     }
 
     fn check_room_for(&self, more_patches: f64) -> Result<()> {
-        check_room((self.store.slots.len() as f64 + more_patches) * self.store.layout.bytes_a_patch())
+        check_room((self.store.slots.len() as f64 + more_patches) * self.store.layout.bytes_per_patch())
     }
 
     /// Blends cells into the tile whose top-left cell is `at`.
@@ -137,7 +137,7 @@ impl Engine for Patches {
             return false;
         }
         self.compiled = compile::compiled(&rule.transition);
-        self.stepper = Stepper::new(&self.compiled, self.store.layout);
+        self.stepper = PatchStepper::new(&self.compiled, self.store.layout);
         self.rule = rule;
         self.store.disturb_all();
         true
@@ -171,7 +171,7 @@ impl Engine for Patches {
             Edit::Soup(soup) => {
                 soup.area.intersection(layout.extent).map_or(0.0, |area| layout.patches_under(area).area())
             }
-            Edit::Cells(cells, _) => (2 * cells.tiles().len() / layout.tiles_a_plane()) as f64,
+            Edit::Cells(cells, _) => (2 * cells.tiles().len() / layout.tiles_per_plane()) as f64,
             Edit::Clear(_) => 0.0,
         };
         self.check_room_for(edits.iter().map(new_patches).sum())?;
@@ -209,12 +209,12 @@ impl Engine for Patches {
     }
 
     fn most_tiles(&self) -> f64 {
-        (2 * self.store.slots.len() * self.store.layout.tiles_a_plane() * self.store.layout.planes) as f64
+        (2 * self.store.slots.len() * self.store.layout.tiles_per_plane() * self.store.layout.planes) as f64
     }
 
     fn stats(&mut self) -> Result<Stats> {
         let tiles: Vec<_> = self.store.tiles_in(Rect::EVERYWHERE).collect();
-        let each = tiles.par_iter().with_min_len(16 * TILES_FOR_A_THREAD);
+        let each = tiles.par_iter().with_min_len(16 * MIN_TILES_PER_THREAD);
         Ok(each
             .map(|(at, planes)| Stats::of_rows(at.x, at.y, &filled(planes.iter())))
             .reduce(Stats::default, Stats::merged))

@@ -5,7 +5,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use crate::engine::compile::circuit::Circuit;
 use crate::engine::simd::InstructionSet;
 use crate::engine::simd::interpreter::Interpreter;
-use crate::engine::simd::lanes::{Job, Lanes, Line};
+use crate::engine::simd::lanes::{BitVector, CacheLine, VectorJob};
 use crate::life::{StateTile, Tile};
 
 /// Runs a rule's `encode` or `decode` circuit on one tile at a time. It owns the space that the circuit works in,
@@ -15,7 +15,7 @@ pub struct Recoder {
     input_planes: usize,
     output_planes: usize,
     instructions: InstructionSet,
-    space: Vec<Line>,
+    space: Vec<CacheLine>,
 }
 
 impl Recoder {
@@ -47,9 +47,9 @@ impl Recoder {
     }
 }
 
-impl Job for &mut Recoder {
+impl VectorJob for &mut Recoder {
     #[inline(always)]
-    fn run<V: Lanes>(self) {
+    fn run<V: BitVector>(self) {
         self.circuit.run::<V>(&mut self.space);
     }
 }

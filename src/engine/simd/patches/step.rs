@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use bytemuck::{cast, cast_mut, cast_ref, cast_slice, cast_slice_mut};
 
-use super::larger::NeighbourCounter;
-use super::layout::Layout;
+use super::layout::PatchLayout;
+use super::neighbour_counter::NeighbourCounter;
 use super::store::{PatchStore, PatchUpdate};
-use crate::engine::compile::{Compiled, Lookup, Step};
+use crate::engine::compile::{CompiledRule, CompiledStep, Lookup};
 use crate::engine::simd::interpreter::{Interpreter, Plane, TILE_LINES, WINDOW_LINES, load};
-use crate::engine::simd::lanes::{Job, Lanes, Line};
+use crate::engine::simd::lanes::{BitVector, CacheLine, VectorJob};
 use crate::engine::simd::lookup;
 use crate::engine::simd::memory::prefetch_for_later;
 use crate::engine::simd::tile_parts::mask;
 use crate::life::{Point, Rect, Tile, bit_span};
 
-/// A rule's `Step`, made ready to run on patches. All threads share one.
-pub enum Stepper {
+/// A rule's `CompiledStep`, made ready to run on patches. All threads share one.
+pub enum PatchStepper {
     /// The circuits for even and for odd generations.
     Circuits([Interpreter; 2]),
     Counting {
@@ -27,64 +27,64 @@ pub enum Stepper {
     Lookup(Arc<Lookup>),
 }
 
-impl Stepper {
-    pub fn new(compiled: &Compiled, layout: Layout) -> Self {
+impl PatchStepper {
+    pub fn new(compiled: &CompiledRule, layout: PatchLayout) -> Self {
         match &compiled.step {
-            Step::Circuits(circuits) => Self::Circuits(
+            CompiledStep::Circuits(circuits) => Self::Circuits(
                 circuits.each_ref().map(|circuit| Interpreter::seeing(circuit, layout.seen_planes, 1)),
             ),
-            Step::Counting(counting) => Self::Counting {
+            CompiledStep::Counting(counting) => Self::Counting {
                 counter: NeighbourCounter::new(counting, layout),
                 live: counting.live,
                 ageing: Interpreter::new(&counting.ageing),
             },
-            Step::Lookup(lookup) => Self::Lookup(lookup.clone()),
+            CompiledStep::Lookup(lookup) => Self::Lookup(lookup.clone()),
         }
     }
 }
 
 /// The memory in which one thread steps a patch.
 #[derive(Default)]
-pub struct Scratch {
+pub struct PatchScratch {
     /// The patch's window of each seen plane.
-    windows: Vec<Line>,
+    windows: Vec<CacheLine>,
     /// The running sums of a rule that counts, or the states of one that is looked up.
-    tables: Vec<Line>,
+    tables: Vec<CacheLine>,
     /// The space of the interpreter, in which a tile's next planes end up.
-    space: Vec<Line>,
+    space: Vec<CacheLine>,
 }
 
 /// The job of stepping one thread's share of the awake patches by one generation.
-pub struct Batch<'a> {
-    pub stepper: &'a Stepper,
+pub struct PatchBatch<'a> {
+    pub stepper: &'a PatchStepper,
     pub store: &'a PatchStore,
     pub is_odd: bool,
     pub updates: &'a mut [PatchUpdate],
-    pub scratch: &'a mut Scratch,
+    pub scratch: &'a mut PatchScratch,
 }
 
-impl Job for Batch<'_> {
+impl VectorJob for PatchBatch<'_> {
     #[inline(always)]
-    fn run<V: Lanes>(self) {
+    fn run<V: BitVector>(self) {
         let Self { stepper, store, is_odd, updates, scratch } = self;
         let layout = &store.layout;
         let window_lines = layout.window_columns() * layout.window_rows() / 8;
-        scratch.windows.resize(layout.seen_planes * window_lines, Line::default());
+        scratch.windows.resize(layout.seen_planes * window_lines, CacheLine::default());
         for index in 0..updates.len() {
             let slot = updates[index].slot;
             match stepper {
-                Stepper::Circuits(circuits) => {
+                PatchStepper::Circuits(circuits) => {
                     scratch.set_rows::<V>(&circuits[usize::from(is_odd)], store, slot)
                 }
                 _ => scratch.gather::<V>(store, slot),
             }
-            if layout.tiles_a_side == 1
+            if layout.tiles_per_side == 1
                 && let Some(coming) = updates.get(index + 1)
             {
                 prefetch(store, coming);
             }
             let update = &mut updates[index];
-            if let Stepper::Counting { counter, .. } = stepper {
+            if let PatchStepper::Counting { counter, .. } = stepper {
                 counter.sum::<V>(cast_slice(&scratch.windows), &mut scratch.tables);
             }
             let patch = layout.area_of(store.slots.places()[update.slot as usize]);
@@ -122,9 +122,9 @@ impl Job for Batch<'_> {
     }
 }
 
-impl Scratch {
+impl PatchScratch {
     #[inline(always)]
-    fn gather<V: Lanes>(&mut self, store: &PatchStore, slot: u32) {
+    fn gather<V: BitVector>(&mut self, store: &PatchStore, slot: u32) {
         let lines = self.windows.len() / store.layout.seen_planes;
         for (plane, window) in self.windows.chunks_mut(lines).enumerate() {
             gather::<V>(store, slot, plane, cast_slice_mut(window));
@@ -133,7 +133,7 @@ impl Scratch {
 
     /// Gives a circuit its row signals. Away from the grid's edges they come straight from the tiles.
     #[inline(always)]
-    fn set_rows<V: Lanes>(&mut self, circuit: &Interpreter, store: &PatchStore, slot: u32) {
+    fn set_rows<V: BitVector>(&mut self, circuit: &Interpreter, store: &PatchStore, slot: u32) {
         circuit.prepare(&mut self.space);
         let Some(pieces) = store.patches[slot as usize].aligned_pieces() else {
             self.gather::<V>(store, slot);
@@ -161,7 +161,7 @@ impl Scratch {
             for (line, first) in [(0, 0), (WINDOW_LINES - 1, 6)] {
                 let mut rows = [V::zeroed(); 3];
                 for (row, index) in rows.iter_mut().zip(first..) {
-                    *row = V::load(&Line([tiles[index][usize::from(pieces[index].from[1]) % 64]; 8]));
+                    *row = V::load(&CacheLine([tiles[index][usize::from(pieces[index].from[1]) % 64]; 8]));
                 }
                 set_row(&mut self.space, plane, line, rows);
             }
@@ -178,17 +178,17 @@ impl Scratch {
 
     /// Leaves a tile's next planes in `space`: as the outputs of the circuit that it returns, or else at the start.
     #[inline(always)]
-    fn step<'a, V: Lanes>(
+    fn step<'a, V: BitVector>(
         &mut self,
-        stepper: &'a Stepper,
-        layout: &Layout,
+        stepper: &'a PatchStepper,
+        layout: &PatchLayout,
         old: &[Plane],
         corner: Point,
         is_odd: bool,
     ) -> Option<&'a Interpreter> {
         let Self { windows, tables, space } = self;
         let circuit = match stepper {
-            Stepper::Circuits(circuits) => {
+            PatchStepper::Circuits(circuits) => {
                 let circuit = &circuits[usize::from(is_odd)];
                 for (input, plane) in circuit.planes_in(space).iter_mut().zip(&old[layout.seen_planes..]) {
                     for (input, line) in input.iter_mut().zip(plane) {
@@ -197,7 +197,7 @@ impl Scratch {
                 }
                 circuit
             }
-            Stepper::Counting { counter, live, ageing } => {
+            PatchStepper::Counting { counter, live, ageing } => {
                 ageing.prepare(space);
                 let inputs = ageing.planes_in(space);
                 inputs[..old.len()].copy_from_slice(old);
@@ -205,10 +205,10 @@ impl Scratch {
                     cast(counter.favoured::<V>(tables, corner, cast_ref(&old[*live]), is_odd));
                 ageing
             }
-            Stepper::Lookup(lookup) => {
-                const STATE_LINES: usize = size_of::<lookup::TileStates>() / size_of::<Line>();
-                tables.resize(STATE_LINES, Line::default());
-                space.resize(TILE_LINES * old.len(), Line::default());
+            PatchStepper::Lookup(lookup) => {
+                const STATE_LINES: usize = size_of::<lookup::TileStates>() / size_of::<CacheLine>();
+                tables.resize(STATE_LINES, CacheLine::default());
+                space.resize(TILE_LINES * old.len(), CacheLine::default());
                 let windows: &[[[u64; 8 * WINDOW_LINES]; 3]] = cast_slice(windows);
                 let row = |plane: usize, y: usize| [0, 1, 2].map(|column| windows[plane][column][7 + y]);
                 let states = cast_mut(&mut tables.as_chunks_mut::<STATE_LINES>().0[0]);
@@ -223,7 +223,7 @@ impl Scratch {
 
 /// Sets one line of row signals from the words to the west, in and to the east of the tile.
 #[inline(always)]
-fn set_row<V: Lanes>(space: &mut [Line], plane: usize, line: usize, [west, own, east]: [V; 3]) {
+fn set_row<V: BitVector>(space: &mut [CacheLine], plane: usize, line: usize, [west, own, east]: [V; 3]) {
     Interpreter::set_row(space, plane, line, [own.shl(1) | west.shr(63), own, own.shr(1) | east.shl(63)]);
 }
 
@@ -254,7 +254,7 @@ fn prefetch(store: &PatchStore, update: &PatchUpdate) {
 
 /// Assembles a patch's window of one plane from its pieces.
 #[inline(always)]
-fn gather<V: Lanes>(store: &PatchStore, slot: u32, plane: usize, window: &mut [u64]) {
+fn gather<V: BitVector>(store: &PatchStore, slot: u32, plane: usize, window: &mut [u64]) {
     let layout = &store.layout;
     let left = layout.margin_columns() as i64;
     let top = layout.margin_rows() as i64;
@@ -273,7 +273,7 @@ fn gather<V: Lanes>(store: &PatchStore, slot: u32, plane: usize, window: &mut [u
         let placed = (x & 63) as i32;
         let (lines, rest) = to.as_chunks_mut::<8>();
         for (line, to) in lines.iter_mut().enumerate() {
-            let cells = (load::<V>(from, line).shr(skipped) & V::load(&Line([kept; 8]))).shl(placed);
+            let cells = (load::<V>(from, line).shr(skipped) & V::load(&CacheLine([kept; 8]))).shl(placed);
             *to = (load::<V>(to, 0) | cells).line().0;
         }
         for (to, from) in rest.iter_mut().zip(from.as_chunks::<8>().1) {
@@ -284,7 +284,7 @@ fn gather<V: Lanes>(store: &PatchStore, slot: u32, plane: usize, window: &mut [u
 
 /// Overwrites a plane with those new cells that lie `inside` the grid, and adds the cells that differ to `changes`.
 #[inline(always)]
-fn replace<V: Lanes>(old: &mut Plane, new: &[u64], inside: Option<&Tile>, changes: &mut [V; TILE_LINES]) {
+fn replace<V: BitVector>(old: &mut Plane, new: &[u64], inside: Option<&Tile>, changes: &mut [V; TILE_LINES]) {
     let inside = inside.unwrap_or(&[u64::MAX; _]);
     for line in 0..TILE_LINES {
         let next = load::<V>(new, line) & load(inside, line);
@@ -295,7 +295,7 @@ fn replace<V: Lanes>(old: &mut Plane, new: &[u64], inside: Option<&Tile>, change
 
 /// A bit for each column of a tile in which a cell is set.
 #[inline(always)]
-fn columns_of<V: Lanes>(lines: [V; TILE_LINES]) -> u64 {
+fn columns_of<V: BitVector>(lines: [V; TILE_LINES]) -> u64 {
     let mut rows = V::zeroed();
     for line in lines {
         rows = rows | line;
@@ -305,7 +305,7 @@ fn columns_of<V: Lanes>(lines: [V; TILE_LINES]) -> u64 {
 
 /// The box around the cells that are set in a tile.
 #[inline(always)]
-fn bounds_of<V: Lanes>(lines: [V; TILE_LINES]) -> Option<Rect> {
+fn bounds_of<V: BitVector>(lines: [V; TILE_LINES]) -> Option<Rect> {
     let rows: &[u64] = cast_slice(&lines);
     let columns: u64 = columns_of(lines);
     if columns == 0 {

@@ -2,8 +2,8 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::layout::{Layout, Piece};
-use crate::engine::simd::lanes::Line;
+use super::layout::{PatchLayout, WindowPiece};
+use crate::engine::simd::lanes::CacheLine;
 use crate::engine::simd::slots::{SlotStore, Slots};
 use crate::engine::simd::tile_parts::mask;
 use crate::life::{Point, Rect, TILE, Tile};
@@ -16,8 +16,8 @@ const STEPS_AFTER_AN_EDIT: u8 = 2;
 pub struct Patch {
     /// Where each part of its window comes from. Seeing is mutual, so these also lead to every patch that sees this
     /// one.
-    pub pieces: Vec<Piece>,
-    generations: [Box<[Line]>; 2],
+    pub pieces: Vec<WindowPiece>,
+    generations: [Box<[CacheLine]>; 2],
     is_aligned: bool,
 
     /// The generations for which it must stay awake, whether or not it changes.
@@ -28,7 +28,7 @@ impl Patch {
     /// The nine pieces in reading order, if the patch is one whole tile and its neighbours' columns line up with
     /// it.
     #[inline(always)]
-    pub fn aligned_pieces(&self) -> Option<&[Piece; 9]> {
+    pub fn aligned_pieces(&self) -> Option<&[WindowPiece; 9]> {
         self.pieces.first_chunk().filter(|_| self.is_aligned)
     }
 }
@@ -37,7 +37,7 @@ impl Patch {
 pub struct PatchUpdate {
     pub slot: u32,
     /// Holds the previous generation before the step, and the next one after it.
-    pub cells: Box<[Line]>,
+    pub cells: Box<[CacheLine]>,
     pub has_changed: bool,
     /// Where the seen planes differ between those two, counted from the patch's corner.
     pub seen_change: Option<Rect>,
@@ -48,7 +48,7 @@ pub struct PatchUpdate {
 /// A generation is `take_updates`, a step of each update, and `finish_updates`. All patches then swap their two
 /// generations at once, the sleeping ones too, which is how those of period 2 go on blinking for free.
 pub struct PatchStore {
-    pub layout: Layout,
+    pub layout: PatchLayout,
     pub patches: Vec<Patch>,
     pub slots: Slots,
     /// The slots of the last generation's updates, kept only to use the memory again.
@@ -59,7 +59,7 @@ pub struct PatchStore {
 }
 
 impl PatchStore {
-    pub fn new(layout: Layout) -> Self {
+    pub fn new(layout: PatchLayout) -> Self {
         Self {
             layout,
             patches: Vec::new(),
@@ -176,7 +176,7 @@ impl PatchStore {
     }
 
     /// Tells the patches that `pieces` come from where the one at `place` now is.
-    fn relink(&mut self, pieces: &[Piece], place: Point, slot: Option<u32>) {
+    fn relink(&mut self, pieces: &[WindowPiece], place: Point, slot: Option<u32>) {
         for neighbour in pieces.chunk_by(|a, b| a.slot == b.slot).filter_map(|same| same[0].slot) {
             for piece in &mut self.patches[neighbour as usize].pieces {
                 if piece.place == place {
@@ -202,8 +202,9 @@ impl SlotStore for PatchStore {
             piece.slot = self.slots.find(piece.place);
         }
         self.relink(&pieces, place, Some(slot));
-        let lines = self.layout.tiles_a_plane() * self.layout.planes * size_of::<Tile>() / size_of::<Line>();
-        let generations = std::array::from_fn(|_| vec![Line::default(); lines].into_boxed_slice());
+        let lines =
+            self.layout.tiles_per_plane() * self.layout.planes * size_of::<Tile>() / size_of::<CacheLine>();
+        let generations = std::array::from_fn(|_| vec![CacheLine::default(); lines].into_boxed_slice());
         let is_aligned = pieces.len() == 9
             && pieces[4].to == [0; 2]
             && pieces[4].size == [TILE as u8; 2]
@@ -218,6 +219,6 @@ impl SlotStore for PatchStore {
 
     fn is_disposable(&self, slot: u32) -> bool {
         let generations = &self.patches[slot as usize].generations;
-        !self.keeps_every_patch && generations.iter().flatten().all(|line| *line == Line::default())
+        !self.keeps_every_patch && generations.iter().flatten().all(|line| *line == CacheLine::default())
     }
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::recoder::Recoder;
 use super::store::PatchStore;
-use crate::engine::simd::tally::{tally_times, weights};
+use crate::engine::simd::tally::{tally_weighted, weights};
 use crate::engine::{Result, area_of, blank_coverage};
 use crate::frame::{Coverage, Values};
 use crate::life::{Fading, Point, TILE, Tile};
@@ -59,7 +59,7 @@ fn add_band(
             }
             for y in top.max(corner.y)..bottom.min(corner.y + TILE) {
                 let row = &mut vigours[((y - top) >> blocks.level) as usize * width..][..width];
-                tally_times(row, blocks, corner.x, plane[(y - corner.y) as usize], weight);
+                tally_weighted(row, blocks, corner.x, plane[(y - corner.y) as usize], weight);
             }
         }
     }

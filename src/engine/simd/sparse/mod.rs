@@ -10,22 +10,22 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use self::store::TileStore;
-use self::tile::{DEPTH, Outcome, Populations, SIDE, TileCells, Tiles};
+use self::tile::{DEPTH, Populations, SIDE, TileBatch, TileCells, TileOutcome};
+use super::row_sum_rule::{Life, OutcomeTable};
 use super::slots::SlotStore as _;
-use super::tally::{by_rows, settle, tally};
+use super::tally::{by_rows, finish_row, tally};
 use super::tile_parts::tile_row;
-use super::transition::{Life, OutcomeTable};
 use super::{InstructionSet, check_room};
 use crate::engine::tiling::Tiling;
 use crate::engine::{Cancel, Engine, Method, Result, area_of, in_passes};
-use crate::frame::Coverage;
 use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Stats, TILE, Topology, Transition};
 use crate::picture::Blocks;
+use crate::frame::Coverage;
 
 /// The tiles that a thread steps in one go.
-const TILES_FOR_A_THREAD: usize = 256;
+const TILES_PER_TASK: usize = 256;
 /// The memory of a tile: its cells, their next generation, the links, and the slack of growing vectors.
-const BYTES_A_TILE: f64 = 1400.0;
+const BYTES_PER_TILE: f64 = 1400.0;
 
 /// The engine that runs Life-like rules on sleeping tiles, on the processor.
 ///
@@ -41,20 +41,20 @@ pub struct Sparse {
     /// The slots of the last pass. They, and its results and outcomes, are kept only to use their memory again.
     stepped: Vec<u32>,
     results: Vec<TileCells>,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<TileOutcome>,
     /// The populations, while every generation is being counted.
-    tally: Option<Tally>,
+    population_log: Option<PopulationLog>,
 }
 
 /// The populations in each generation of the last pass, by tile and in all. A sleeping tile goes through the same
 /// ones in every pass, so its entry stands.
 #[derive(Default)]
-struct Tally {
+struct PopulationLog {
     by_slot: Vec<Populations>,
     totals: [u64; DEPTH],
 }
 
-impl Tally {
+impl PopulationLog {
     /// Takes a tile's new populations in place of its old ones.
     fn replace(&mut self, slot: u32, populations: &[u16]) {
         if self.by_slot.len() <= slot as usize {
@@ -84,7 +84,7 @@ impl Sparse {
             stepped: Vec::new(),
             results: Vec::new(),
             outcomes: Vec::new(),
-            tally: None,
+            population_log: None,
         })
     }
 
@@ -92,22 +92,22 @@ impl Sparse {
         if self.settled_depth != Some(depth) {
             self.settled_depth = Some(depth);
             self.store.wake_all();
-            if let Some(tally) = &mut self.tally {
-                *tally = Tally::default();
+            if let Some(log) = &mut self.population_log {
+                *log = PopulationLog::default();
             }
         }
         let mut stepped = std::mem::take(&mut self.stepped);
         self.store.slots.take_awake(&mut stepped);
         self.step(&stepped, depth);
-        if let Some(tally) = &mut self.tally {
+        if let Some(log) = &mut self.population_log {
             for (&slot, outcome) in stepped.iter().zip(&self.outcomes) {
-                tally.replace(slot, &outcome.populations[..depth]);
+                log.replace(slot, &outcome.populations[..depth]);
             }
         }
         self.store.put_back(&stepped, &self.results, &self.outcomes);
         for &slot in &stepped {
             // A spark may enter a tile and be gone by the end of the pass. The tile must stay to answer for it.
-            let has_sparks = self.tally.as_ref().is_some_and(|tally| tally.counts(slot));
+            let has_sparks = self.population_log.as_ref().is_some_and(|log| log.counts(slot));
             if !has_sparks {
                 self.store.remove_if_unused(slot);
             }
@@ -119,28 +119,29 @@ impl Sparse {
     fn step(&mut self, tiles: &[u32], generations: usize) {
         if self.results.len() < tiles.len() {
             self.results.resize(tiles.len(), TileCells::default());
-            self.outcomes.resize(tiles.len(), Outcome::default());
+            self.outcomes.resize(tiles.len(), TileOutcome::default());
         }
-        let TileStore { cells, around, frames, .. } = &self.store;
-        let is_counting = self.tally.is_some();
-        let step = |((tiles, results), outcomes): ((&[u32], &mut [TileCells]), &mut [Outcome])| {
-            let tiles = Tiles { generations, cells, around, frames, tiles, results, outcomes, is_counting };
+        let TileStore { cells, around, sizes, .. } = &self.store;
+        let is_counting = self.population_log.is_some();
+        let step = |((tiles, results), outcomes): ((&[u32], &mut [TileCells]), &mut [TileOutcome])| {
+            let tiles =
+                TileBatch { generations, cells, around, sizes, tiles, results, outcomes, is_counting };
             match self.table.as_deref() {
                 Some(table) => self.instructions.run((table, tiles)),
                 None => self.instructions.run((&Life, tiles)),
             }
         };
-        if tiles.len() < 8 * TILES_FOR_A_THREAD {
+        if tiles.len() < 8 * TILES_PER_TASK {
             step(((tiles, &mut self.results), &mut self.outcomes));
         } else {
-            let results = self.results.par_chunks_mut(TILES_FOR_A_THREAD);
-            let outcomes = self.outcomes.par_chunks_mut(TILES_FOR_A_THREAD);
-            tiles.par_chunks(TILES_FOR_A_THREAD).zip(results).zip(outcomes).for_each(step);
+            let results = self.results.par_chunks_mut(TILES_PER_TASK);
+            let outcomes = self.outcomes.par_chunks_mut(TILES_PER_TASK);
+            tiles.par_chunks(TILES_PER_TASK).zip(results).zip(outcomes).for_each(step);
         }
     }
 
     fn check_room_for(&self, more_tiles: f64) -> Result<()> {
-        check_room(BYTES_A_TILE * (self.store.slots.len() as f64 + more_tiles))
+        check_room(BYTES_PER_TILE * (self.store.slots.len() as f64 + more_tiles))
     }
 }
 
@@ -161,7 +162,7 @@ fn survey_row(
             tally(counts, blocks, corner.x, cells.row(y as usize));
         }
     }
-    settle(counts, blocks.level, 1, coverage);
+    finish_row(counts, blocks.level, 1, coverage);
 }
 
 impl Engine for Sparse {
@@ -181,7 +182,7 @@ impl Engine for Sparse {
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {
-        self.tally = None;
+        self.population_log = None;
         in_passes(generations, cancel, |left| {
             let depth = left.min(DEPTH as u64);
             if self.store.slots.awake_count() == 0 && self.settled_depth == Some(depth as usize) {
@@ -194,16 +195,16 @@ impl Engine for Sparse {
     }
 
     fn advance_counting(&mut self, generations: u64, populations: &mut Vec<u64>) -> Result<()> {
-        if self.tally.is_none() {
-            self.tally = Some(Tally::default());
+        if self.population_log.is_none() {
+            self.population_log = Some(PopulationLog::default());
             self.settled_depth = None;
         }
         self.check_room_for(0.0)?;
         for done in (0..generations).step_by(DEPTH) {
             let depth = (generations - done).min(DEPTH as u64) as usize;
             self.pass(depth);
-            if let Some(tally) = &self.tally {
-                populations.extend(&tally.totals[..depth]);
+            if let Some(log) = &self.population_log {
+                populations.extend(&log.totals[..depth]);
             }
         }
         Ok(())
@@ -245,7 +246,7 @@ impl Engine for Sparse {
 
     fn stats(&mut self) -> Result<Stats> {
         let tiles =
-            self.store.cells.par_iter().zip(self.store.slots.places()).with_min_len(4 * TILES_FOR_A_THREAD);
+            self.store.cells.par_iter().zip(self.store.slots.places()).with_min_len(4 * TILES_PER_TASK);
         Ok(tiles
             .map(|(cells, &place)| {
                 let area = self.store.tiling.area_of(place);

@@ -1,6 +1,6 @@
 //! The cells of the tiles that exist, and the links between them.
 
-use super::tile::{Around, Frame, ITSELF, Outcome, TileCells};
+use super::tile::{ITSELF, NeighbourSlots, TileCells, TileOutcome, TileSizes};
 use crate::engine::simd::slots::{SlotStore, Slots};
 use crate::engine::tiling::Tiling;
 use crate::life::{Point, Rect, bit_span};
@@ -19,8 +19,8 @@ pub struct TileStore {
     inner: Rect,
     pub slots: Slots,
     pub cells: Vec<TileCells>,
-    pub around: Vec<Around>,
-    pub frames: Vec<Frame>,
+    pub around: Vec<NeighbourSlots>,
+    pub sizes: Vec<TileSizes>,
 }
 
 impl TileStore {
@@ -31,7 +31,7 @@ impl TileStore {
             slots: Slots::with_first_reserved(),
             cells: vec![TileCells::default()],
             around: vec![[VOID; 9]],
-            frames: vec![Frame::USUAL],
+            sizes: vec![TileSizes::USUAL],
         }
     }
 
@@ -43,8 +43,8 @@ impl TileStore {
     }
 
     /// For each of the `stepped` tiles, takes its new cells and wakes those that see them change.
-    pub fn put_back(&mut self, stepped: &[u32], results: &[TileCells], outcomes: &[Outcome]) {
-        for ((&slot, result), &Outcome { disturbed, .. }) in stepped.iter().zip(results).zip(outcomes) {
+    pub fn put_back(&mut self, stepped: &[u32], results: &[TileCells], outcomes: &[TileOutcome]) {
+        for ((&slot, result), &TileOutcome { disturbed, .. }) in stepped.iter().zip(results).zip(outcomes) {
             if disturbed != 0 {
                 self.cells[slot as usize] = *result;
                 self.wake(slot, disturbed);
@@ -71,7 +71,7 @@ impl TileStore {
     /// Wakes the tiles around `slot` whose bits are set, making those that are missing.
     fn wake(&mut self, slot: u32, mut directions: u16) {
         // The bits were worked out for tiles of the usual size, so near an edge every neighbour is woken.
-        if directions != 0 && self.frames[slot as usize] != Frame::USUAL {
+        if directions != 0 && self.sizes[slot as usize] != TileSizes::USUAL {
             directions = (1 << 9) - 1;
         }
         while directions != 0 {
@@ -136,10 +136,11 @@ impl SlotStore for TileStore {
         if slot as usize == self.cells.len() {
             self.cells.push(TileCells::default());
             self.around.push([VOID; 9]);
-            self.frames.push(Frame::USUAL);
+            self.sizes.push(TileSizes::USUAL);
         }
         let is_inner = self.inner.contains(place);
-        self.frames[slot as usize] = if is_inner { Frame::USUAL } else { Frame::of(&self.tiling, place) };
+        self.sizes[slot as usize] =
+            if is_inner { TileSizes::USUAL } else { TileSizes::of(&self.tiling, place) };
         for direction in 0..9 {
             let neighbour = self.towards(place, direction).and_then(|place| self.slots.find(place));
             let neighbour = neighbour.unwrap_or(VOID);

@@ -6,8 +6,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::engine::simd::lanes::{Job, Lanes, Line};
-use crate::engine::simd::transition::{Transition, add, select};
+use crate::engine::simd::lanes::{BitVector, CacheLine, VectorJob};
+use crate::engine::simd::row_sum_rule::{RowSumRule, add, select};
 use crate::engine::tiling::Tiling;
 use crate::life::{Point, Rect, bit_span};
 
@@ -16,23 +16,23 @@ pub const DEPTH: usize = 8;
 /// The cells along a side of a tile, without its halo.
 pub const SIDE: i64 = 48;
 const COLUMNS: u64 = ((1 << SIDE) - 1) << DEPTH;
-const OWN_CELLS: Line = Line([0, COLUMNS, COLUMNS, COLUMNS, COLUMNS, COLUMNS, COLUMNS, 0]);
+const OWN_CELLS: CacheLine = CacheLine([0, COLUMNS, COLUMNS, COLUMNS, COLUMNS, COLUMNS, COLUMNS, 0]);
 
 /// The slots of a tile and of those around it, in reading order.
-pub type Around = [u32; 9];
-/// The index of the tile itself in `Around`.
+pub type NeighbourSlots = [u32; 9];
+/// The index of the tile itself in `NeighbourSlots`.
 pub const ITSELF: usize = 4;
 
 /// The sizes around a tile, which differ from the usual only near a grid's edges.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Frame {
+pub struct TileSizes {
     /// The widths of the tile to the left, of this one and of the one to the right, with 0 behind a wall.
     across: [u8; 3],
     /// Likewise the heights of the tile above, of this one and of the one below.
     down: [u8; 3],
 }
 
-impl Frame {
+impl TileSizes {
     pub const USUAL: Self = Self { across: [SIDE as u8; 3], down: [SIDE as u8; 3] };
 
     pub fn of(tiling: &Tiling, place: Point) -> Self {
@@ -46,7 +46,7 @@ impl Frame {
     }
 
     /// The tile's own cells, and those up to `halo` cells around it that lie on the grid.
-    fn mask(self, halo: u8) -> [Line; 8] {
+    fn mask(self, halo: u8) -> [CacheLine; 8] {
         let span = |[before, own, after]: [u8; 3]| {
             bit_span((DEPTH as u8 - before.min(halo)).into(), (DEPTH as u8 + own + after.min(halo)).into())
         };
@@ -56,7 +56,7 @@ impl Frame {
     }
 
     /// The tile with its halo, gathered row by row from neighbours of any size.
-    fn with_halo(self, cells: &[TileCells], around: &Around) -> [Line; 8] {
+    fn with_halo(self, cells: &[TileCells], around: &NeighbourSlots) -> [CacheLine; 8] {
         let [left, width, _] = self.across.map(usize::from);
         let [above, height, _] = self.down.map(usize::from);
         lines_of(|y| {
@@ -72,14 +72,14 @@ impl Frame {
 }
 
 /// 64 rows, in the order in which tiles are stepped.
-fn lines_of(row: impl Fn(usize) -> u64) -> [Line; 8] {
-    std::array::from_fn(|line| Line(std::array::from_fn(|lane| row(8 * lane + line))))
+fn lines_of(row: impl Fn(usize) -> u64) -> [CacheLine; 8] {
+    std::array::from_fn(|line| CacheLine(std::array::from_fn(|lane| row(8 * lane + line))))
 }
 
 /// The cells of a tile, in the order in which they are stepped. There is room for the halo, but it is kept empty.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct TileCells([Line; 8]);
+pub struct TileCells([CacheLine; 8]);
 
 impl TileCells {
     #[inline]
@@ -95,16 +95,16 @@ impl TileCells {
         std::array::from_fn(|y| if y < SIDE as usize { self.row(y) } else { 0 })
     }
 
-    /// A bit for each tile in `Around` that sees a difference between the two.
+    /// A bit for each tile in `NeighbourSlots` that sees a difference between the two.
     pub fn disturbed(&self, other: &Self) -> u16 {
-        seen_by(self.0.iter().zip(&other.0).fold(Line::default(), |all, (&a, &b)| all | a ^ b))
+        seen_by(self.0.iter().zip(&other.0).fold(CacheLine::default(), |all, (&a, &b)| all | a ^ b))
     }
 }
 
-/// A bit for each tile in `Around` that sees one of these cells in itself or its halo. The vector is the union of a
+/// A bit for each tile in `NeighbourSlots` that sees one of these cells in itself or its halo. The vector is the union of a
 /// tile's eight.
 #[inline(always)]
-fn seen_by(Line(lanes): Line) -> u16 {
+fn seen_by(CacheLine(lanes): CacheLine) -> u16 {
     const FIRST: u64 = 0xff << DEPTH;
     const LAST: u64 = 0xff << SIDE;
     let across = |cells: u64| {
@@ -120,40 +120,42 @@ pub type Populations = [u16; DEPTH];
 
 /// What a pass found out about one tile, besides its new cells.
 #[derive(Clone, Copy, Default)]
-pub struct Outcome {
-    /// A bit for each tile in `Around` that sees the tile change.
+pub struct TileOutcome {
+    /// A bit for each tile in `NeighbourSlots` that sees the tile change.
     pub disturbed: u16,
     /// Filled in only while populations are being counted.
     pub populations: Populations,
 }
 
-/// The job of stepping the `tiles` in these slots through a pass. `cells`, `around` and `frames` are the store's,
+/// The job of stepping the `tiles` in these slots through a pass. `cells`, `around` and `sizes` are the store's,
 /// by slot. `results` and `outcomes` get an entry for each of `tiles`.
-pub struct Tiles<'a> {
+pub struct TileBatch<'a> {
     pub generations: usize,
     pub cells: &'a [TileCells],
-    pub around: &'a [Around],
-    pub frames: &'a [Frame],
+    pub around: &'a [NeighbourSlots],
+    pub sizes: &'a [TileSizes],
     pub tiles: &'a [u32],
     pub results: &'a mut [TileCells],
-    pub outcomes: &'a mut [Outcome],
+    pub outcomes: &'a mut [TileOutcome],
     pub is_counting: bool,
 }
 
-impl<T: Transition> Job for (&T, Tiles<'_>) {
+impl<T: RowSumRule> VectorJob for (&T, TileBatch<'_>) {
     #[inline(always)]
-    fn run<V: Lanes>(self) {
-        let (transition, batch) = self;
-        let Tiles { generations, cells, around, frames, tiles, results, outcomes, is_counting } = batch;
-        for ((&tile, result), Outcome { disturbed, populations }) in tiles.iter().zip(results).zip(outcomes) {
-            let frame = frames[tile as usize];
+    fn run<V: BitVector>(self) {
+        let (rule, batch) = self;
+        let TileBatch { generations, cells, around, sizes, tiles, results, outcomes, is_counting } = batch;
+        for ((&tile, result), TileOutcome { disturbed, populations }) in
+            tiles.iter().zip(results).zip(outcomes)
+        {
+            let tile_sizes = sizes[tile as usize];
             // Near the grid's edges, tiles have other sizes and walls must be kept clear in every generation.
-            if frame != Frame::USUAL {
-                let mut rows: [V; 8] = bytemuck::cast(frame.with_halo(cells, &around[tile as usize]));
-                let inside = frame.mask(DEPTH as u8);
-                let own = frame.mask(0);
+            if tile_sizes != TileSizes::USUAL {
+                let mut rows: [V; 8] = bytemuck::cast(tile_sizes.with_halo(cells, &around[tile as usize]));
+                let inside = tile_sizes.mask(DEPTH as u8);
+                let own = tile_sizes.mask(0);
                 for left in (0..generations).rev() {
-                    step(&mut rows, transition);
+                    step(&mut rows, rule);
                     for (row, kept) in rows.iter_mut().zip(if left == 0 { &own } else { &inside }) {
                         *row = *row & V::load(kept);
                     }
@@ -170,10 +172,10 @@ impl<T: Transition> Job for (&T, Tiles<'_>) {
             }
             let mut rows: [V; 8] = with_halo(cells, &around[tile as usize]);
             if is_counting {
-                *populations = step_counting(&mut rows, transition, generations);
+                *populations = step_counting(&mut rows, rule, generations);
             } else {
                 for _ in 0..generations {
-                    step(&mut rows, transition);
+                    step(&mut rows, rule);
                 }
             }
             let mut changes = V::zeroed();
@@ -190,14 +192,10 @@ impl<T: Transition> Job for (&T, Tiles<'_>) {
 /// Steps a tile and counts its own cells after each generation. The counts of four generations share each lane, so
 /// that lanes are added up only twice.
 #[inline(always)]
-fn step_counting<V: Lanes>(
-    rows: &mut [V; 8],
-    transition: &impl Transition,
-    generations: usize,
-) -> Populations {
+fn step_counting<V: BitVector>(rows: &mut [V; 8], rule: &impl RowSumRule, generations: usize) -> Populations {
     let mut counts = [V::zeroed(); 2];
     for generation in 0..generations {
-        step(rows, transition);
+        step(rows, rule);
         let mut count = V::zeroed();
         for row in *rows {
             count = count.plus_difference((row & V::load(&OWN_CELLS)).bit_counts(), V::zeroed());
@@ -209,8 +207,8 @@ fn step_counting<V: Lanes>(
 
 /// A tile with its halo, where all nine tiles are of the usual size.
 #[inline(always)]
-fn with_halo<V: Lanes>(cells: &[TileCells], around: &Around) -> [V; 8] {
-    let first_lane = V::load(&Line([u64::MAX, 0, 0, 0, 0, 0, 0, 0]));
+fn with_halo<V: BitVector>(cells: &[TileCells], around: &NeighbourSlots) -> [V; 8] {
+    let first_lane = V::load(&CacheLine([u64::MAX, 0, 0, 0, 0, 0, 0, 0]));
     let last_lane = first_lane.next_lanes();
     let mut columns = [[V::zeroed(); 8]; 3];
     for (index, column) in columns.iter_mut().enumerate() {
@@ -235,7 +233,7 @@ fn with_halo<V: Lanes>(cells: &[TileCells], around: &Around) -> [V; 8] {
 
 /// One generation of 64 rows of 64 cells. It spoils the outermost cells.
 #[inline(always)]
-pub fn step<V: Lanes>(rows: &mut [V; 8], transition: &impl Transition) {
+pub fn step<V: BitVector>(rows: &mut [V; 8], rule: &impl RowSumRule) {
     let mut sums = [[V::zeroed(); 2]; 10];
     for (index, &row) in rows.iter().enumerate() {
         sums[index + 1] = add(row.shl(1), row.shr(1), row);
@@ -245,7 +243,7 @@ pub fn step<V: Lanes>(rows: &mut [V; 8], transition: &impl Transition) {
     for pair in 0..4 {
         let upper = sums[2 * pair + 1];
         let lower = sums[2 * pair + 2];
-        rows[2 * pair] = transition.next(upper, lower, sums[2 * pair], rows[2 * pair]);
-        rows[2 * pair + 1] = transition.next(upper, lower, sums[2 * pair + 3], rows[2 * pair + 1]);
+        rows[2 * pair] = rule.next(upper, lower, sums[2 * pair], rows[2 * pair]);
+        rows[2 * pair + 1] = rule.next(upper, lower, sums[2 * pair + 3], rows[2 * pair + 1]);
     }
 }

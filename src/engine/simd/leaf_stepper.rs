@@ -4,44 +4,44 @@ use std::sync::Arc;
 
 use super::InstructionSet;
 use super::interpreter::{Interpreter, WINDOW_LINES, load};
-use super::lanes::{Job, Lanes, Line};
+use super::lanes::{BitVector, CacheLine, VectorJob};
 use super::lookup;
+use super::row_sum_rule::{self, Life};
 use super::sparse::tile::step;
-use super::transition::{self, Life};
-use crate::engine::compile::{self, Lookup, Step};
+use crate::engine::compile::{self, CompiledStep, Lookup};
 use crate::life::quadtree::{Leaf, LeafForm};
 use crate::life::{Tile, Transition};
 
 /// Steps squares of two by two leaves under one rule. It holds scratch memory, so each thread needs its own.
 pub struct LeafStepper {
-    method: Method,
+    rule: LeafRule,
     instructions: InstructionSet,
 }
 
 /// The fastest form that the rule has. The last two have a part for even generations and one for odd ones.
-enum Method {
+enum LeafRule {
     Life,
-    Counting(Box<transition::OutcomeTable>),
-    Circuits([Interpreter; 2], Vec<Line>),
+    Counting(Box<row_sum_rule::OutcomeTable>),
+    Circuits([Interpreter; 2], Vec<CacheLine>),
     Lookup([Arc<Lookup>; 2]),
 }
 
 impl LeafStepper {
     /// For a rule that `is_adjacent`, on leaves in the form that goes with it.
     pub fn new(transition: &Transition, instructions: InstructionSet) -> Self {
-        let method = if let Some(rule) = transition.life_like() {
-            transition::OutcomeTable::unless_life(rule).map_or(Method::Life, Method::Counting)
+        let rule = if let Some(rule) = transition.life_like() {
+            row_sum_rule::OutcomeTable::unless_life(rule).map_or(LeafRule::Life, LeafRule::Counting)
         } else if LeafForm::under(transition) == LeafForm::Bits
-            && let Step::Circuits(circuits) = &compile::compiled(transition).step
+            && let CompiledStep::Circuits(circuits) = &compile::compiled(transition).step
         {
-            Method::Circuits(
+            LeafRule::Circuits(
                 circuits.each_ref().map(|circuit| Interpreter::seeing(circuit, 1, 8)),
                 Vec::new(),
             )
         } else {
-            Method::Lookup(compile::lookups(transition))
+            LeafRule::Lookup(compile::lookups(transition))
         };
-        Self { method, instructions }
+        Self { rule, instructions }
     }
 
     /// The middle of the square that the leaves make, after at most half a leaf's side of generations.
@@ -49,16 +49,16 @@ impl LeafStepper {
     #[inline]
     pub fn middle(&mut self, leaves: [&Leaf; 4], is_odd: bool, generations: usize, result: &mut Leaf) {
         let turns = [usize::from(is_odd), usize::from(!is_odd)];
-        match &mut self.method {
-            Method::Life => self.instructions.run(MiddleJob { rule: &Life, leaves, generations, result }),
-            Method::Counting(table) => {
+        match &mut self.rule {
+            LeafRule::Life => self.instructions.run(MiddleJob { rule: &Life, leaves, generations, result }),
+            LeafRule::Counting(table) => {
                 self.instructions.run(MiddleJob { rule: &**table, leaves, generations, result })
             }
-            Method::Circuits(circuits, space) => {
+            LeafRule::Circuits(circuits, space) => {
                 let rule = InterpretedRule { circuits: turns.map(|turn| &circuits[turn]), space };
                 self.instructions.run(MiddleJob { rule, leaves, generations, result });
             }
-            Method::Lookup(lookups) => {
+            LeafRule::Lookup(lookups) => {
                 *result = lookup::step_leaves([&lookups[turns[0]], &lookups[turns[1]]], leaves, generations);
             }
         }
@@ -69,8 +69,8 @@ impl LeafStepper {
 /// Returns the result, and the envelope: all unspoiled cells that lived in an earlier generation.
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn life_alone(tile: &Tile, generations: usize) -> [Tile; 2] {
-    let mut rows = [Line::default(); 8];
-    let mut envelope = [Line::default(); 8];
+    let mut rows = [CacheLine::default(); 8];
+    let mut envelope = [CacheLine::default(); 8];
     for y in 0..64 {
         rows[y % 8].0[y / 8] = tile[y];
     }
@@ -87,12 +87,12 @@ pub fn life_alone(tile: &Tile, generations: usize) -> [Tile; 2] {
 
 /// A rule that can step 64 rows of 64 cells in place, laid out as `sparse::tile` describes.
 trait SquareRule {
-    fn advance<V: Lanes>(self, rows: &mut [V; 8], generations: usize);
+    fn advance<V: BitVector>(self, rows: &mut [V; 8], generations: usize);
 }
 
-impl<T: transition::Transition> SquareRule for &T {
+impl<T: row_sum_rule::RowSumRule> SquareRule for &T {
     #[inline(always)]
-    fn advance<V: Lanes>(self, rows: &mut [V; 8], generations: usize) {
+    fn advance<V: BitVector>(self, rows: &mut [V; 8], generations: usize) {
         for _ in 0..generations {
             step(rows, self);
         }
@@ -102,12 +102,12 @@ impl<T: transition::Transition> SquareRule for &T {
 /// Two circuits that take turns, starting with the first.
 struct InterpretedRule<'a> {
     circuits: [&'a Interpreter; 2],
-    space: &'a mut Vec<Line>,
+    space: &'a mut Vec<CacheLine>,
 }
 
 impl SquareRule for InterpretedRule<'_> {
     #[inline(always)]
-    fn advance<V: Lanes>(self, rows: &mut [V; 8], generations: usize) {
+    fn advance<V: BitVector>(self, rows: &mut [V; 8], generations: usize) {
         for circuit in self.circuits.into_iter().cycle().take(generations) {
             circuit.prepare(self.space);
             let mut all = [rows[7].previous_lanes(); WINDOW_LINES];
@@ -132,9 +132,9 @@ struct MiddleJob<'a, R> {
     result: &'a mut Leaf,
 }
 
-impl<R: SquareRule> Job for MiddleJob<'_, R> {
+impl<R: SquareRule> VectorJob for MiddleJob<'_, R> {
     #[inline(always)]
-    fn run<V: Lanes>(self) {
+    fn run<V: BitVector>(self) {
         let [north_west, north_east, south_west, south_east] = self.leaves;
         let mut rows = [V::zeroed(); 8];
         for (offset, row) in rows.iter_mut().enumerate() {
@@ -143,7 +143,7 @@ impl<R: SquareRule> Job for MiddleJob<'_, R> {
         }
         self.rule.advance(&mut rows, self.generations);
         for (row, result) in rows.into_iter().zip(&mut self.result.0) {
-            let Line(lanes) = row.shr(16).line();
+            let CacheLine(lanes) = row.shr(16).line();
             *result = [lanes[2] as u32, lanes[3] as u32, lanes[4] as u32, lanes[5] as u32];
         }
     }

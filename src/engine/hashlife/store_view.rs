@@ -3,13 +3,13 @@
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use super::futures::{CLAIMED, Future, NearFutures, UNKNOWN};
-use super::intern_table::{InternTable, Item as _, SharedTable, Writer};
-use super::store::{Branch, SPARE_A_THREAD, SquareStore, hash_of, is_same};
+use super::futures::{CLAIMED, FutureKey, NearFutures, UNKNOWN};
+use super::intern_table::{InternTable, Internable as _, SharedTable, TableWriter};
+use super::square_store::{Branch, SPARE_SQUARES_PER_THREAD, SquareStore, hash_of, is_same};
 use crate::engine::simd::prefetch;
 use crate::life::quadtree::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, LeafForm, Quarters, Squares};
 
-/// A `SquareStore` for the length of one attempt at a step. Each thread works through a `View` of it.
+/// A `SquareStore` for the length of one attempt at a step. Each thread works through a `StoreView` of it.
 pub struct SharedStore<'a> {
     form: LeafForm,
     leaves: SharedTable<'a, Leaf>,
@@ -27,18 +27,18 @@ impl SharedStore<'_> {
     /// before a garbage collection do not, and neither do `UNKNOWN` and `CLAIMED`. A new id may pass from one thread
     /// to another only through the store.
     pub unsafe fn lend<R>(store: &mut SquareStore, threads: usize, work: impl FnOnce(SharedStore) -> R) -> R {
-        store.get_ready_for(threads, threads);
+        store.reserve_for(threads, threads);
         let form = store.form();
         let near_futures = &store.near_futures;
-        let spare = SPARE_A_THREAD * threads;
+        let spare = SPARE_SQUARES_PER_THREAD * threads;
         store.leaves.lend(spare, |leaves| {
             store.branches.lend(spare, |branches| work(SharedStore { form, leaves, branches, near_futures }))
         })
     }
 
     /// A view for one of several threads.
-    pub fn view(&self) -> View<'_> {
-        View {
+    pub fn view(&self) -> StoreView<'_> {
+        StoreView {
             form: self.form,
             leaves: self.leaves.writer(),
             branches: self.branches.writer(),
@@ -48,8 +48,8 @@ impl SharedStore<'_> {
     }
 
     /// A faster view, for a thread that has the store to itself.
-    pub fn sole_view(&mut self) -> View<'_> {
-        View {
+    pub fn sole_view(&mut self) -> StoreView<'_> {
+        StoreView {
             form: self.form,
             leaves: self.leaves.sole_writer(),
             branches: self.branches.sole_writer(),
@@ -62,16 +62,16 @@ impl SharedStore<'_> {
 /// One thread's access to a `SharedStore`: it reads and makes squares, and reads, claims and records their futures.
 ///
 /// The thread must stop soon after `is_full`, since the tables cannot grow while they are lent.
-pub struct View<'a> {
+pub struct StoreView<'a> {
     form: LeafForm,
-    leaves: Writer<'a, Leaf>,
-    branches: Writer<'a, Branch>,
+    leaves: TableWriter<'a, Leaf>,
+    branches: TableWriter<'a, Branch>,
     near_futures: &'a NearFutures,
     /// The near futures that this thread has added, less those removed, since it last updated the store's count.
     new_near_futures: isize,
 }
 
-impl View<'_> {
+impl StoreView<'_> {
     #[inline(always)]
     fn branch(&self, id: Id) -> &Branch {
         // SAFETY: the caller of `SharedStore::lend` has promised that the id names a branch of this store.
@@ -87,8 +87,8 @@ impl View<'_> {
     /// The bytes that the whole store takes.
     pub fn memory(&mut self) -> usize {
         self.report_near_futures();
-        self.leaves.table_len() * InternTable::<Leaf>::BYTES_AN_ITEM
-            + self.branches.table_len() * InternTable::<Branch>::BYTES_AN_ITEM
+        self.leaves.table_len() * InternTable::<Leaf>::BYTES_PER_ITEM
+            + self.branches.table_len() * InternTable::<Branch>::BYTES_PER_ITEM
             + self.near_futures.memory()
     }
 
@@ -101,18 +101,18 @@ impl View<'_> {
 
     /// The square that `future` comes to, or `UNKNOWN`, or `CLAIMED`.
     #[inline(always)]
-    pub fn get(&self, future: Future) -> Id {
+    pub fn get(&self, future: FutureKey) -> Id {
         match future {
-            Future::Full(id) => self.branch(id).future.load(Acquire),
-            Future::Near(key) => self.near_futures.shard(key.0).get(&key).copied().unwrap_or(UNKNOWN),
+            FutureKey::Full(id) => self.branch(id).future.load(Acquire),
+            FutureKey::Near(key) => self.near_futures.shard(key.0).get(&key).copied().unwrap_or(UNKNOWN),
         }
     }
 
     #[inline(always)]
-    pub fn set(&mut self, future: Future, result: Id) {
+    pub fn set(&mut self, future: FutureKey, result: Id) {
         match future {
-            Future::Full(id) => self.branch(id).future.store(result, Release),
-            Future::Near(key) => {
+            FutureKey::Full(id) => self.branch(id).future.store(result, Release),
+            FutureKey::Near(key) => {
                 let old = self.near_futures.shard(key.0).insert(key, result);
                 self.new_near_futures += isize::from(old.is_none());
             }
@@ -121,13 +121,13 @@ impl View<'_> {
 
     /// Tries to reserve the work on `future`, and returns what was there before. If that is `UNKNOWN`, the claim is
     /// this thread's, and it must `set` or `release` it.
-    pub fn claim(&mut self, future: Future) -> Id {
+    pub fn claim(&mut self, future: FutureKey) -> Id {
         match (self.get(future), future) {
-            (UNKNOWN, Future::Full(id)) => {
+            (UNKNOWN, FutureKey::Full(id)) => {
                 let claim = self.branch(id).future.compare_exchange(UNKNOWN, CLAIMED, AcqRel, Acquire);
                 claim.unwrap_or_else(|other| other)
             }
-            (UNKNOWN, Future::Near(key)) => {
+            (UNKNOWN, FutureKey::Near(key)) => {
                 let mut shard = self.near_futures.shard(key.0);
                 if let Some(&known) = shard.get(&key) {
                     return known;
@@ -141,12 +141,12 @@ impl View<'_> {
     }
 
     /// Gives a claim up, unless a helper has finished the work meanwhile.
-    pub fn release(&mut self, future: Future) {
+    pub fn release(&mut self, future: FutureKey) {
         match future {
-            Future::Full(id) => {
+            FutureKey::Full(id) => {
                 let _ = self.branch(id).future.compare_exchange(CLAIMED, UNKNOWN, AcqRel, Relaxed);
             }
-            Future::Near(key) => {
+            FutureKey::Near(key) => {
                 let mut shard = self.near_futures.shard(key.0);
                 if shard.get(&key) == Some(&CLAIMED) {
                     shard.remove(&key);
@@ -210,13 +210,13 @@ impl View<'_> {
     }
 }
 
-impl Drop for View<'_> {
+impl Drop for StoreView<'_> {
     fn drop(&mut self) {
         self.report_near_futures();
     }
 }
 
-impl Squares for View<'_> {
+impl Squares for StoreView<'_> {
     fn form(&self) -> LeafForm {
         self.form
     }
@@ -233,7 +233,7 @@ impl Squares for View<'_> {
     }
 }
 
-impl Grow for View<'_> {
+impl Grow for StoreView<'_> {
     fn add_leaf(&mut self, leaf: &Leaf) -> Id {
         self.intern_leaf(leaf.hash(), leaf)
     }

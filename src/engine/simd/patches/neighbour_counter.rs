@@ -2,9 +2,9 @@
 
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
-use super::layout::Layout;
-use crate::engine::compile::Counting;
-use crate::engine::simd::lanes::{Lanes, Line};
+use super::layout::PatchLayout;
+use crate::engine::compile::CountingRule;
+use crate::engine::simd::lanes::{BitVector, CacheLine};
 use crate::life::{Point, TILE, Tile, Totals};
 
 const CELLS: usize = TILE as usize;
@@ -71,7 +71,7 @@ fn terms_by_bit(terms: &[(usize, i32)]) -> TermsByBit {
 }
 
 impl NeighbourCounter {
-    pub fn new(counting: &Counting, layout: Layout) -> Self {
+    pub fn new(counting: &CountingRule, layout: PatchLayout) -> Self {
         let range = layout.range as usize;
         let side = layout.side() as usize;
         let left = CELLS * layout.margin_columns();
@@ -112,19 +112,19 @@ impl NeighbourCounter {
 
     /// Fills `tables` with the running sums of each seen plane's window.
     #[inline(always)]
-    pub fn sum<V: Lanes>(&self, windows: &[u64], tables: &mut Vec<Line>) {
+    pub fn sum<V: BitVector>(&self, windows: &[u64], tables: &mut Vec<CacheLine>) {
         let lines = self.pairs * (self.rows + 1);
-        tables.resize(self.planes * lines, Line::default());
+        tables.resize(self.planes * lines, CacheLine::default());
         for (window, table) in windows.chunks(windows.len() / self.planes).zip(tables.chunks_mut(lines)) {
             self.sum_plane::<V>(window, table);
         }
     }
 
     #[inline(always)]
-    fn sum_plane<V: Lanes>(&self, window: &[u64], table: &mut [Line]) {
+    fn sum_plane<V: BitVector>(&self, window: &[u64], table: &mut [CacheLine]) {
         const { assert!(cfg!(target_endian = "little")) };
         let window: &[[u8; 2]] = cast_slice(window);
-        table[..self.pairs].fill(Line::default());
+        table[..self.pairs].fill(CacheLine::default());
         let mut before = vec![0u32; self.rows];
         for (column, pair) in (self.first_pair..).take(self.pairs).enumerate() {
             let rows = window[4 * (pair / 4 * self.window_rows + self.first_row)..].as_chunks::<4>().0;
@@ -144,7 +144,13 @@ impl NeighbourCounter {
 
     /// The cells that their totals favour, in the tile at `corner` of the patch.
     #[inline(always)]
-    pub fn favoured<V: Lanes>(&self, tables: &[Line], corner: Point, live: &Tile, is_odd: bool) -> Tile {
+    pub fn favoured<V: BitVector>(
+        &self,
+        tables: &[CacheLine],
+        corner: Point,
+        live: &Tile,
+        is_odd: bool,
+    ) -> Tile {
         let tables: &[u32] = cast_slice(tables);
         let mut next: Tile = [0; _];
         let Totals([birth, survival]) = &self.totals[usize::from(is_odd)];
@@ -161,7 +167,7 @@ impl NeighbourCounter {
 
     /// The totals of 64 cells in a row, by Horner's rule: doubled before the terms of each lower bit are added.
     #[inline(always)]
-    fn row_totals<V: Lanes>(&self, tables: &[u32], sum: &TermsByBit) -> [V; CELLS / 16] {
+    fn row_totals<V: BitVector>(&self, tables: &[u32], sum: &TermsByBit) -> [V; CELLS / 16] {
         let mut totals = [V::zeroed(); CELLS / 16];
         for terms in sum {
             for total in &mut totals {
@@ -183,13 +189,13 @@ impl NeighbourCounter {
 }
 
 #[inline(always)]
-fn load<V: Lanes>(entries: &[u32], part: usize) -> V {
+fn load<V: BitVector>(entries: &[u32], part: usize) -> V {
     pod_read_unaligned(cast_slice(&entries[16 * part..][..16]))
 }
 
 /// A bit for each of 64 totals that lies in one of the spans.
 #[inline(always)]
-fn within<V: Lanes>(totals: [V; CELLS / 16], spans: &[[u32; 2]]) -> u64 {
+fn within<V: BitVector>(totals: [V; CELLS / 16], spans: &[[u32; 2]]) -> u64 {
     let mut bits = 0;
     for &[least, most] in spans {
         for (part, total) in totals.iter().enumerate() {

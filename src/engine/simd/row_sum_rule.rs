@@ -1,6 +1,6 @@
 //! A rule applied to a vector of cells at once.
 
-use super::lanes::{Lanes, Line};
+use super::lanes::{BitVector, CacheLine};
 use crate::engine::compile::circuit::{MAJORITY, SELECT, XOR};
 use crate::engine::compile::life_like::LIFE;
 use crate::life::LifeLike;
@@ -10,23 +10,23 @@ pub type RowSum<V> = [V; 2];
 
 /// The low and the high bit of the sum of three bits.
 #[inline(always)]
-pub fn add<V: Lanes>(a: V, b: V, c: V) -> RowSum<V> {
+pub fn add<V: BitVector>(a: V, b: V, c: V) -> RowSum<V> {
     [V::gate::<{ XOR as i32 }>(a, b, c), V::gate::<{ MAJORITY as i32 }>(a, b, c)]
 }
 
 /// A Life-like rule, as gates on the sums of a cell's three rows.
-pub trait Transition: Sync {
+pub trait RowSumRule: Sync {
     /// The next state of `cell`, which lies in the row `upper` or `lower`. `outer` is its third row. Where this is
     /// called for both rows of a pair, the compiler computes their common gates once.
-    fn next<V: Lanes>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V;
+    fn next<V: BitVector>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V;
 }
 
 /// Conway's Life, with its circuit known at compile time.
 pub struct Life;
 
-impl Transition for Life {
+impl RowSumRule for Life {
     #[inline(always)]
-    fn next<V: Lanes>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V {
+    fn next<V: BitVector>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V {
         let mut signals = [cell; 14];
         signals[..6].copy_from_slice([upper, lower, outer].as_flattened());
         macro_rules! gates {
@@ -44,7 +44,7 @@ impl Transition for Life {
 /// run time.
 pub struct OutcomeTable {
     /// By the total of nine cells, then by the cell's state: all ones where it lives next.
-    outcomes: [[Line; 2]; 10],
+    outcomes: [[CacheLine; 2]; 10],
 }
 
 impl OutcomeTable {
@@ -54,7 +54,7 @@ impl OutcomeTable {
             return None;
         }
         let outcome = |live: bool, total: usize| {
-            Line([if rule.next_by_total(live, total as u32) == Some(true) { u64::MAX } else { 0 }; 8])
+            CacheLine([if rule.next_by_total(live, total as u32) == Some(true) { u64::MAX } else { 0 }; 8])
         };
         let outcomes = std::array::from_fn(|total| [outcome(false, total), outcome(true, total)]);
         Some(Box::new(Self { outcomes }))
@@ -62,7 +62,7 @@ impl OutcomeTable {
 
     /// The next state where the total is `even_total` plus `ones`.
     #[inline(always)]
-    fn outcome<V: Lanes>(&self, even_total: usize, ones: V, cell: V) -> V {
+    fn outcome<V: BitVector>(&self, even_total: usize, ones: V, cell: V) -> V {
         let even = &self.outcomes[even_total];
         let odd = &self.outcomes[even_total + 1];
         select(
@@ -73,9 +73,9 @@ impl OutcomeTable {
     }
 }
 
-impl Transition for OutcomeTable {
+impl RowSumRule for OutcomeTable {
     #[inline(always)]
-    fn next<V: Lanes>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V {
+    fn next<V: BitVector>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V {
         let [ones, carry] = add(upper[0], lower[0], outer[0]);
         let [twos, fours] = add(upper[1], lower[1], outer[1]);
         let from_four = self.outcome(4, ones, cell);
@@ -88,6 +88,6 @@ impl Transition for OutcomeTable {
 
 /// The bits of `set` where `by` is set, and of `clear` elsewhere.
 #[inline(always)]
-pub fn select<V: Lanes>(by: V, set: V, clear: V) -> V {
+pub fn select<V: BitVector>(by: V, set: V, clear: V) -> V {
     V::gate::<{ SELECT as i32 }>(by, set, clear)
 }

@@ -13,8 +13,8 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use super::futures::{CLAIMED, Future, UNKNOWN};
-use super::view::View;
+use super::futures::{CLAIMED, FutureKey, UNKNOWN};
+use super::store_view::StoreView;
 use crate::engine::Cancel;
 use crate::engine::set_bits::set_bits;
 use crate::engine::simd::LeafStepper;
@@ -29,14 +29,14 @@ const TASK_HEIGHT: u32 = 3;
 const MAX_IDLE_ROUNDS: u32 = 64;
 
 /// What the threads of one attempt at a step have in common.
-pub struct Attempt<'a> {
+pub struct StepAttempt<'a> {
     pub cancel: &'a Cancel,
     pub budget_bytes: usize,
     /// Whether the step starts on an odd generation of a rule that alternates. Such a step is one generation long.
     pub is_odd: bool,
     pub threads: usize,
     /// The attempt stops once a thread has worked on about so many squares.
-    pub most_squares: u64,
+    pub max_squares: u64,
     /// Set by the first thread that finds a reason to stop, so that the others follow.
     pub is_stopped: AtomicBool,
 }
@@ -46,10 +46,10 @@ pub struct Attempt<'a> {
 /// `advance` is the way in. Every method that returns an `Option` gives `None` when the attempt is stopped, and on
 /// the way up notes in `unfinished` the squares that it was using, so that a collection spares them. What was
 /// worked out stays in the store, so the next attempt soon catches up.
-pub struct Step<'a> {
-    pub store: View<'a>,
+pub struct Descent<'a> {
+    pub store: StoreView<'a>,
     stepper: &'a mut LeafStepper,
-    attempt: &'a Attempt<'a>,
+    attempt: &'a StepAttempt<'a>,
     /// This thread's number, from 0.
     thread: usize,
     /// The level whose quarters are leaves.
@@ -59,7 +59,7 @@ pub struct Step<'a> {
     task_level: u32,
     tasks_done: u64,
     /// The futures that were found to wait for other threads, since this thread last finished a task.
-    waiting: FxHashSet<Future>,
+    waiting: FxHashSet<FutureKey>,
     /// How many squares this thread has worked on.
     squares: u64,
     /// The bytes outside the store that count against the budget.
@@ -70,8 +70,13 @@ pub struct Step<'a> {
     pub unfinished: Vec<Id>,
 }
 
-impl<'a> Step<'a> {
-    pub fn new(store: View<'a>, stepper: &'a mut LeafStepper, attempt: &'a Attempt, thread: usize) -> Self {
+impl<'a> Descent<'a> {
+    pub fn new(
+        store: StoreView<'a>,
+        stepper: &'a mut LeafStepper,
+        attempt: &'a StepAttempt,
+        thread: usize,
+    ) -> Self {
         let twig_level = store.form().level() + 1;
         Self {
             store,
@@ -109,12 +114,12 @@ impl<'a> Step<'a> {
 
     /// The name under which this future is stored. Empty space has only its full future, which is empty.
     #[inline(always)]
-    fn future_of(&self, id: Id, level: u32, generations: u128) -> Future {
+    fn future_of(&self, id: Id, level: u32, generations: u128) -> FutureKey {
         if id == EMPTY || generations == 1 << (level - 2) {
-            Future::Full(id)
+            FutureKey::Full(id)
         } else {
             let key = if self.attempt.is_odd { 0 } else { generations };
-            Future::Near((id, bytemuck::cast(key)))
+            FutureKey::Near((id, bytemuck::cast(key)))
         }
     }
 
@@ -192,7 +197,7 @@ impl<'a> Step<'a> {
     }
 
     /// `work_out` for a future that this thread has claimed. The claim is given up if the work cannot be finished.
-    fn work_out_claimed(&mut self, future: Future, id: Id, level: u32, generations: u128) -> Option<Id> {
+    fn work_out_claimed(&mut self, future: FutureKey, id: Id, level: u32, generations: u128) -> Option<Id> {
         let result = self.work_out(id, level, generations);
         if result.is_none() {
             self.store.release(future);
@@ -252,7 +257,7 @@ impl<'a> Step<'a> {
         let four = self.store.join_all(&fourths(middles));
         let quarters = self.futures(four, level - 1).or_else(|| self.abandon(&[nine, middles].concat()))?;
         let future = self.store.join(quarters);
-        self.store.set(Future::Full(id), future);
+        self.store.set(FutureKey::Full(id), future);
         Some(future)
     }
 
@@ -262,7 +267,7 @@ impl<'a> Step<'a> {
         let mut futures = [EMPTY; N];
         let mut unknown = 0;
         for index in 0..N {
-            futures[index] = self.store.get(Future::Full(ids[index]));
+            futures[index] = self.store.get(FutureKey::Full(ids[index]));
             unknown |= u32::from(futures[index] == UNKNOWN) << index;
         }
         if unknown != 0 && level == self.twig_level {
@@ -274,7 +279,7 @@ impl<'a> Step<'a> {
                 }
             }
             for index in set_bits(unknown) {
-                futures[index] = match self.store.get(Future::Full(ids[index])) {
+                futures[index] = match self.store.get(FutureKey::Full(ids[index])) {
                     UNKNOWN => self
                         .work_out_future(ids[index], level)
                         .or_else(|| self.abandon(&[ids, futures].concat()))?,
@@ -301,7 +306,7 @@ impl<'a> Step<'a> {
         }
         for index in set_bits(unknown) {
             futures[index] = self.store.intern_leaf(hashes[index], &self.results[index]);
-            self.store.set(Future::Full(ids[index]), futures[index]);
+            self.store.set(FutureKey::Full(ids[index]), futures[index]);
         }
     }
 
@@ -338,13 +343,13 @@ impl<'a> Step<'a> {
     /// Stops the attempt if a table is full or a limit is passed, and returns whether it is stopped.
     #[cold]
     fn must_stop(&mut self) -> bool {
-        let Attempt { cancel, budget_bytes, most_squares, is_stopped, .. } = self.attempt;
+        let StepAttempt { cancel, budget_bytes, max_squares, is_stopped, .. } = self.attempt;
         // The first squares only lead down to where the last attempt stopped. Stopping among them would gain nothing.
         let has_started = self.squares >= u64::from(4 * SQUARES_BETWEEN_CHECKS);
         if self.store.is_full()
             || has_started
                 && (self.store.memory() + self.other_memory > *budget_bytes
-                    || self.squares > *most_squares
+                    || self.squares > *max_squares
                     || cancel.is_set())
         {
             is_stopped.store(true, Relaxed);

@@ -6,14 +6,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::descent::{Descent, fourths};
 use super::futures::UNKNOWN;
-use super::step::{Step, fourths};
 use super::traffic::{self, Traffic};
 use crate::life::Blend;
 use crate::life::quadtree::{self, EMPTY, Grow as _, Id, Root, Squares as _, TILE_LEVEL};
 
 /// One square as two that lie on top of each other: all else, and the gliders that fly north.
-pub type Layers = [Id; 2];
+pub type LayerPair = [Id; 2];
 
 /// What is known of the gliders in a square.
 #[derive(Clone, Copy)]
@@ -32,39 +32,39 @@ impl SquareContents {
     }
 }
 
-/// The entry in `Streams::entries` of a square that has not been examined.
+/// The entry in `StreamMemory::entries` of a square that has not been examined.
 const NOT_EXAMINED: u32 = 0;
 /// The entry of a square that holds more than gliders of one heading.
 const OTHER_CONTENTS: u32 = 1;
-/// Entries from this one on stand for the items of `Streams::traffic`.
+/// Entries from this one on stand for the items of `StreamMemory::traffic`.
 const FIRST_TRAFFIC: u32 = 2;
 
 /// What StreamLife remembers beside the store: the futures of pairs of layers, and the traffic in squares.
 ///
-/// Its recursion is that of `Step`, on two layers at once. Where the layers cannot touch, it hands each to `Step`.
+/// Its recursion is that of `Descent`, on two layers at once. Where the layers cannot touch, it hands each to `Descent`.
 /// It holds ids, so `rename` must follow every garbage collection.
 #[derive(Default)]
-pub struct Streams {
+pub struct StreamMemory {
     /// The cells after the last step, and their layers at the same level.
-    pub last: Option<(Root, Layers)>,
+    pub last: Option<(Root, LayerPair)>,
     /// The future of a pair of layers, by the pair and the generations.
-    results: FxHashMap<(Layers, [u32; 4]), Layers>,
+    results: FxHashMap<(LayerPair, [u32; 4]), LayerPair>,
     /// The `SquareContents` of each branch by its id, packed into a number.
     entries: Vec<u32>,
     traffic: Vec<Traffic>,
 }
 
-impl Streams {
+impl StreamMemory {
     pub fn memory(&self) -> usize {
         // A map that doubles holds its old and its new entries for a moment.
-        3 * self.results.len() * size_of::<((Layers, [u32; 4]), Layers)>()
+        3 * self.results.len() * size_of::<((LayerPair, [u32; 4]), LayerPair)>()
             + size_of_val(&self.entries[..])
             + size_of_val(&self.traffic[..])
     }
 
     /// Follows a garbage collection, and drops what is known of the squares that did not survive it.
     pub fn rename(&mut self, renamed: impl Fn(Id) -> Id) {
-        let renamed_layers = |layers: Layers| {
+        let renamed_layers = |layers: LayerPair| {
             let layers = layers.map(&renamed);
             if layers.contains(&UNKNOWN) { None } else { Some(layers) }
         };
@@ -90,14 +90,14 @@ impl Streams {
         }
     }
 
-    /// As `Step::advance`, for both layers. The cells of the result may be sorted into the layers anew.
+    /// As `Descent::advance`, for both layers. The cells of the result may be sorted into the layers anew.
     pub fn advance(
         &mut self,
-        step: &mut Step,
-        layers: Layers,
+        descent: &mut Descent,
+        layers: LayerPair,
         level: u32,
         generations: u128,
-    ) -> Option<Layers> {
+    ) -> Option<LayerPair> {
         if layers == [EMPTY; 2] {
             return Some(layers);
         }
@@ -105,57 +105,63 @@ impl Streams {
         if let Some(&known) = self.results.get(&key) {
             return Some(known);
         }
-        if let Some(first) = self.contents_of(step, layers[0], level)?.traffic()
-            && let Some(second) = self.contents_of(step, layers[1], level)?.traffic()
+        if let Some(first) = self.contents_of(descent, layers[0], level)?.traffic()
+            && let Some(second) = self.contents_of(descent, layers[1], level)?.traffic()
             && let Some(order) = Traffic::order_if_apart([first, second])
         {
-            let first = step.advance(layers[order[0]], level, generations)?;
-            let second = step.advance(layers[order[1]], level, generations);
-            let second = second.or_else(|| step.abandon(&[first]))?;
+            let first = descent.advance(layers[order[0]], level, generations)?;
+            let second = descent.advance(layers[order[1]], level, generations);
+            let second = second.or_else(|| descent.abandon(&[first]))?;
             return Some([first, second]);
         }
-        step.other_memory = self.memory();
-        step.check()?;
+        descent.other_memory = self.memory();
+        descent.check()?;
         let result = if level == TILE_LEVEL {
-            let cells = quadtree::blended(&mut step.store, layers, level, Blend::Add);
-            let next = step.advance(cells, level, generations)?;
-            let tile = quadtree::tile(&step.store, cells);
-            let parts = traffic::split_into_layers(&tile.filled, step.store.leaf(next), generations);
-            parts.map(|leaf| step.store.add_leaf(&leaf))
+            let cells = quadtree::blended(&mut descent.store, layers, level, Blend::Add);
+            let next = descent.advance(cells, level, generations)?;
+            let tile = quadtree::tile(&descent.store, cells);
+            let parts = traffic::split_into_layers(&tile.filled, descent.store.leaf(next), generations);
+            parts.map(|leaf| descent.store.add_leaf(&leaf))
         } else {
-            self.work_out(step, layers, level, generations)?
+            self.work_out(descent, layers, level, generations)?
         };
         self.results.insert(key, result);
         Some(result)
     }
 
-    fn work_out(&mut self, step: &mut Step, layers: Layers, level: u32, generations: u128) -> Option<Layers> {
+    fn work_out(
+        &mut self,
+        descent: &mut Descent,
+        layers: LayerPair,
+        level: u32,
+        generations: u128,
+    ) -> Option<LayerPair> {
         let first = generations.min(1 << (level - 3));
-        let nine = layers.map(|layer| step.ninths(layer));
-        let middles = self.advance_all(step, nine, level - 1, first)?;
+        let nine = layers.map(|layer| descent.ninths(layer));
+        let middles = self.advance_all(descent, nine, level - 1, first)?;
         let four = middles.map(fourths);
         let quarters = if first == generations {
-            four.map(|four| four.map(|quarters| step.middle(quarters, level - 1)))
+            four.map(|four| four.map(|quarters| descent.middle(quarters, level - 1)))
         } else {
-            let four = four.map(|four| step.store.join_all(&four));
-            let quarters = self.advance_all(step, four, level - 1, generations - first);
-            quarters.or_else(|| step.abandon([nine, middles].as_flattened().as_flattened()))?
+            let four = four.map(|four| descent.store.join_all(&four));
+            let quarters = self.advance_all(descent, four, level - 1, generations - first);
+            quarters.or_else(|| descent.abandon([nine, middles].as_flattened().as_flattened()))?
         };
-        Some(step.store.join_all(&quarters))
+        Some(descent.store.join_all(&quarters))
     }
 
     fn advance_all<const N: usize>(
         &mut self,
-        step: &mut Step,
+        descent: &mut Descent,
         ids: [[Id; N]; 2],
         level: u32,
         generations: u128,
     ) -> Option<[[Id; N]; 2]> {
         let mut results = [[EMPTY; N]; 2];
         for index in 0..N {
-            let result = self.advance(step, [ids[0][index], ids[1][index]], level, generations);
+            let result = self.advance(descent, [ids[0][index], ids[1][index]], level, generations);
             let [first, second] =
-                result.or_else(|| step.abandon([ids, results].as_flattened().as_flattened()))?;
+                result.or_else(|| descent.abandon([ids, results].as_flattened().as_flattened()))?;
             results[0][index] = first;
             results[1][index] = second;
         }
@@ -164,14 +170,14 @@ impl Streams {
 
     /// What a square holds from now up to its full future. `None` if the attempt is stopped.
     #[inline]
-    fn contents_of(&mut self, step: &mut Step, id: Id, level: u32) -> Option<SquareContents> {
+    fn contents_of(&mut self, descent: &mut Descent, id: Id, level: u32) -> Option<SquareContents> {
         if id == EMPTY {
             return Some(SquareContents::Gliders(Traffic::NONE));
         }
         if let Some(known) = self.recall(id) {
             return Some(known);
         }
-        let contents = self.examine(step, id, level)?;
+        let contents = self.examine(descent, id, level)?;
         self.remember(id, contents);
         Some(contents)
     }
@@ -200,11 +206,12 @@ impl Streams {
 
     /// Works a square's contents out from those of its parts. The nine parts of the recursion's first stage and the
     /// four of its second cover all cells that the future depends on, at all times.
-    fn examine(&mut self, step: &mut Step, id: Id, level: u32) -> Option<SquareContents> {
-        step.check()?;
+    fn examine(&mut self, descent: &mut Descent, id: Id, level: u32) -> Option<SquareContents> {
+        descent.check()?;
         if level == TILE_LEVEL {
-            let future = step.advance(id, level, 1 << (level - 2))?;
-            let traffic = Traffic::of_tile(&quadtree::tile(&step.store, id).filled, step.store.leaf(future));
+            let future = descent.advance(id, level, 1 << (level - 2))?;
+            let traffic =
+                Traffic::of_tile(&quadtree::tile(&descent.store, id).filled, descent.store.leaf(future));
             return Some(traffic.map_or(SquareContents::Other, SquareContents::Gliders));
         }
         // Lanes are counted modulo a power of two, so a corner may wrap around.
@@ -214,9 +221,9 @@ impl Streams {
             sum.with(part.traffic()?, corner)
         };
         let mut all = Traffic::NONE;
-        let nine = step.ninths(id);
+        let nine = descent.ninths(id);
         for (index, part) in nine.into_iter().enumerate() {
-            let contents = self.contents_of(step, part, level - 1).or_else(|| step.abandon(&nine))?;
+            let contents = self.contents_of(descent, part, level - 1).or_else(|| descent.abandon(&nine))?;
             match added(all, contents, [index % 3 * 2, index / 3 * 2]) {
                 Some(sum) => all = sum,
                 None => return Some(SquareContents::Other),
@@ -224,13 +231,13 @@ impl Streams {
         }
         let mut middles = [EMPTY; 9];
         for index in 0..9 {
-            let middle = step.advance(nine[index], level - 1, 1 << (level - 3));
-            middles[index] = middle.or_else(|| step.abandon(&[nine, middles].concat()))?;
+            let middle = descent.advance(nine[index], level - 1, 1 << (level - 3));
+            middles[index] = middle.or_else(|| descent.abandon(&[nine, middles].concat()))?;
         }
-        let four = step.store.join_all(&fourths(middles));
+        let four = descent.store.join_all(&fourths(middles));
         for (index, part) in four.into_iter().enumerate() {
-            let contents = self.contents_of(step, part, level - 1);
-            let contents = contents.or_else(|| step.abandon(&[&nine[..], &middles, &four].concat()))?;
+            let contents = self.contents_of(descent, part, level - 1);
+            let contents = contents.or_else(|| descent.abandon(&[&nine[..], &middles, &four].concat()))?;
             match added(all, contents, [index % 2 * 2 + 1, index / 2 * 2 + 1]) {
                 Some(sum) => all = sum,
                 None => return Some(SquareContents::Other),

@@ -8,17 +8,17 @@ use crate::engine::Result;
 use crate::life::{Edit, Rect, Rule, Topology};
 
 /// Cells on the device, in a rectangle that can be moved and resized.
-pub trait Movable {
+pub trait MovableCells {
     fn area(&self) -> Rect;
     fn live_bounds(&mut self) -> Result<Option<Rect>>;
     /// Moves a whole number of chunks to the side, keeping the cells that both areas hold.
     fn relocate(&mut self, area: Rect) -> Result<()>;
 }
 
-/// Keeps the area of some `Movable` cells large enough along each endless side. It holds no cells itself.
+/// Keeps the area of some `MovableCells` cells large enough along each endless side. It holds no cells itself.
 ///
 /// Every pass and every edit must go through it, so that it knows how long the room around the cells will last.
-pub struct Window {
+pub struct GridWindow {
     topology: Topology,
     range: i64,
     margin: i64,
@@ -26,7 +26,7 @@ pub struct Window {
     headroom: u64,
 }
 
-impl Window {
+impl GridWindow {
     /// A window that keeps `margin` cells outside each bounded side.
     pub fn new(rule: &Rule, margin: i64) -> Self {
         Self { topology: rule.topology, range: rule.transition.range().into(), margin, headroom: 0 }
@@ -37,7 +37,7 @@ impl Window {
     }
 
     /// Calls `step` with as many of the `wanted` generations as there is room for. Returns how many passed.
-    pub fn pass<C: Movable>(
+    pub fn pass<C: MovableCells>(
         &mut self,
         cells: &mut C,
         wanted: u64,
@@ -57,7 +57,7 @@ impl Window {
     }
 
     /// Makes the cells' area hold all that these edits may bring to life.
-    pub fn make_room_for(&mut self, cells: &mut impl Movable, edits: &[Edit]) -> Result<()> {
+    pub fn make_room_for(&mut self, cells: &mut impl MovableCells, edits: &[Edit]) -> Result<()> {
         let births = edits.iter().filter_map(|edit| edit.births()?.intersection(self.topology.extent()));
         let Some(births) = births.reduce(Rect::union) else { return Ok(()) };
         if !cells.area().encloses(births) {
@@ -69,7 +69,7 @@ impl Window {
     }
 
     /// Makes the cells' area hold `needed` with room to grow, and returns the generations that the room lasts.
-    fn surround(&self, cells: &mut impl Movable, needed: Rect) -> Result<u64> {
+    fn surround(&self, cells: &mut impl MovableCells, needed: Rect) -> Result<u64> {
         let least = (CHUNK / 2).max(self.range);
         if !cells.area().encloses(self.around(needed.grown(least))) {
             let room = 2 * least + needed.width().min(needed.height()) / 16;

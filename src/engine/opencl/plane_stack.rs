@@ -3,7 +3,7 @@
 use crate::cl::{Argument, Buffer, Compute, Kernel, LocalBytes, ProgramSource};
 use crate::engine::opencl::chunks::{CHUNK, CHUNKS_SOURCE};
 use crate::engine::opencl::grid::{ChunkBuffer, Grid};
-use crate::engine::opencl::window::Movable;
+use crate::engine::opencl::grid_window::MovableCells;
 use crate::engine::{Error, Result};
 use crate::life::{Fading, Rect, Rule, State, Topology};
 use crate::picture::{Blocks, pixel_count};
@@ -20,7 +20,7 @@ pub fn source(file: &'static str) -> ProgramSource {
 ///
 /// What treats the planes alike, such as an edit, goes to the grids one by one. This type does what needs them
 /// together: stepping, joining the edges, and surveying cells that fade.
-pub struct Stack {
+pub struct PlaneStack {
     compute: Compute,
     topology: Topology,
     /// The planes of a `StateTile`: the cells that are not dead, and then each bit of their ages.
@@ -35,7 +35,7 @@ pub struct Stack {
     coverage: Buffer<u8>,
 }
 
-/// How `Stack::step` launches a step kernel.
+/// How `PlaneStack::step` launches a step kernel.
 pub struct StepLaunch<'a> {
     pub items: [usize; 2],
     pub group: [usize; 2],
@@ -78,7 +78,7 @@ fn check_room(compute: &Compute, area: Rect, copies: usize) -> Result<()> {
     if needed > available { Err(Error::NoRoom { place: "device", needed, available }) } else { Ok(()) }
 }
 
-impl Stack {
+impl PlaneStack {
     /// Empty planes over `area`. Unless the rule is plain, that is in whole chunks, so the grids keep no margins of
     /// their own.
     pub fn new(compute: &Compute, rule: &Rule, area: Rect) -> Result<Self> {
@@ -211,7 +211,7 @@ impl Stack {
     }
 }
 
-impl Movable for Stack {
+impl MovableCells for PlaneStack {
     fn area(&self) -> Rect {
         self.grids[0].area()
     }

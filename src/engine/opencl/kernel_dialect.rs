@@ -4,7 +4,7 @@ use crate::cl::{Device, ProgramSource};
 
 /// The language that the step kernels are compiled in. All give the same cells, and the later ones are faster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum KernelDialect {
     /// Plain OpenCL C 1.2.
     Portable,
     /// With the shuffles of Intel's sub-groups.
@@ -13,7 +13,7 @@ pub enum Form {
     Ptx,
 }
 
-impl Form {
+impl KernelDialect {
     /// The fastest that the device has, unless `LIFELENS_PORTABLE_KERNELS` is set.
     pub fn best(device: &Device) -> Self {
         if std::env::var_os("LIFELENS_PORTABLE_KERNELS").is_some_and(|value| !value.is_empty()) {

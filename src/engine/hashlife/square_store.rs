@@ -3,11 +3,11 @@
 use std::sync::atomic::AtomicU32;
 
 use super::futures::{NearFutures, UNKNOWN};
-use super::intern_table::{InternTable, Item};
+use super::intern_table::{InternTable, Internable};
 use crate::life::quadtree::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, LeafForm, Quarters, Squares};
 
 /// The squares that a thread may still make once a table is full, on its way up from the deepest level.
-pub const SPARE_A_THREAD: usize = 1536;
+pub const SPARE_SQUARES_PER_THREAD: usize = 1536;
 
 /// A square that is made of four others.
 pub struct Branch {
@@ -49,15 +49,15 @@ impl SquareStore {
     }
 
     /// Whether a step on so many threads could start without growing the tables.
-    pub fn is_ready_for(&self, threads: usize) -> bool {
-        let more = 2 * SPARE_A_THREAD * threads;
+    pub fn has_room_for_step(&self, threads: usize) -> bool {
+        let more = 2 * SPARE_SQUARES_PER_THREAD * threads;
         self.leaves.has_room_for(more) && self.branches.has_room_for(more)
     }
 
     /// Grows the tables, if need be, for a step on so many threads. `helpers` may share that work.
-    pub fn get_ready_for(&mut self, threads: usize, helpers: usize) {
-        self.leaves.reserve(2 * SPARE_A_THREAD * threads, helpers);
-        self.branches.reserve(2 * SPARE_A_THREAD * threads, helpers);
+    pub fn reserve_for(&mut self, threads: usize, helpers: usize) {
+        self.leaves.reserve(2 * SPARE_SQUARES_PER_THREAD * threads, helpers);
+        self.branches.reserve(2 * SPARE_SQUARES_PER_THREAD * threads, helpers);
     }
 }
 
@@ -118,7 +118,7 @@ pub fn hash_of(quarters: Quarters) -> u64 {
     folded_product(north ^ HASH_KEYS[0], south ^ HASH_KEYS[1])
 }
 
-impl Item for Branch {
+impl Internable for Branch {
     fn blank() -> Self {
         Self { quarters: [EMPTY; 4], future: EMPTY.into() }
     }
@@ -134,7 +134,7 @@ impl Item for Branch {
     }
 }
 
-impl Item for Leaf {
+impl Internable for Leaf {
     fn blank() -> Self {
         Self::EMPTY
     }
