@@ -1,0 +1,284 @@
+// Steps a Life-like rule from one bit grid into the other. Follows chunks.cl.
+//
+// The host supplies NEXT_PAIR, the rule as a circuit of GATEs (src/engine/compile), and WALLED.
+// `shape` is the width and height in cells, and the row length in chunks. A row is a ring of chunks.
+//
+// Both kernels keep cells in registers for many generations. Each generation spoils one more cell at
+// the edges of what they hold, so neighbouring teams overlap by one chunk and store a half of it each.
+
+#ifdef PTX
+#define GATE(table, a, b, c, spelled_out) \
+    ({ uint r_; asm("lop3.b32 %0,%1,%2,%3," #table ";" : "=r"(r_) : "r"(a), "r"(b), "r"(c)); r_; })
+#define FROM_LEFT(word) \
+    ({ uint r_; asm volatile("shfl.sync.up.b32 %0,%1,1,0,-1;" : "=r"(r_) : "r"(word)); r_; })
+#define FROM_RIGHT(word) \
+    ({ uint r_; asm volatile("shfl.sync.down.b32 %0,%1,1,31,-1;" : "=r"(r_) : "r"(word)); r_; })
+#define FUNNEL(high, low, bits) \
+    ({ uint r_; asm("shf.r.clamp.b32 %0,%1,%2," #bits ";" : "=r"(r_) : "r"(low), "r"(high)); r_; })
+#else
+#define GATE(table, a, b, c, spelled_out) (spelled_out)
+#define FUNNEL(high, low, bits) ((high) << (32 - bits) | (low) >> bits)
+#endif
+
+// Intel's sub-groups have at least eight work-items, and the host keeps a tile's width to a factor of that.
+#ifdef SUB_GROUPS
+#pragma OPENCL EXTENSION cl_intel_subgroups : enable
+#define FROM_LEFT(word) intel_sub_group_shuffle(word, get_sub_group_local_id() - (lane > 0))
+#define FROM_RIGHT(word) intel_sub_group_shuffle(word, get_sub_group_local_id() + (lane < across - 1))
+#endif
+
+// For each cell, the two-bit count of itself and its left and right neighbours.
+typedef struct {
+    Chunk ones, twos;
+} RowSum;
+
+// `before` has the left neighbours of the first word's cells, and `after` the right ones of the last's.
+INLINE RowSum sum_with(Chunk cells, uint before, uint after) {
+    RowSum sum;
+#define ADD(k, a, b, c) \
+    sum.ones.k = GATE(0x96, a, b, c, a ^ b ^ c); \
+    sum.twos.k = GATE(0xe8, a, b, c, bitselect(a, c, a ^ b));
+    ADD(x, cells.x, cells.y, before)
+    ADD(y, cells.x, cells.y, cells.z)
+    ADD(z, cells.z, cells.w, cells.y)
+    ADD(w, cells.z, cells.w, after)
+    return sum;
+}
+
+// `left` is the last word of the chunk to the left, `right` the first of the chunk to the right.
+INLINE RowSum row_sum(Chunk cells, uint left, uint right) {
+    return sum_with(cells, FUNNEL(cells.w, left, 31), FUNNEL(right, cells.x, 1));
+}
+
+// Steps two rows, given their sums and those of the rows above and below.
+INLINE void step_pair(RowSum above, RowSum upper, RowSum lower, RowSum below, Chunk *first, Chunk *second) {
+    Chunk upper_cells = *first, lower_cells = *second;
+    NEXT_PAIR(x) NEXT_PAIR(y) NEXT_PAIR(z) NEXT_PAIR(w)
+    *first = upper_cells;
+    *second = lower_cells;
+}
+
+// Kills what lies behind the walls.
+INLINE Chunk walled(Chunk cells, Chunk columns_inside, int y, int height) {
+    if (!WALLED) return cells;
+    uint row_inside = (uint)y < (uint)height ? ~0u : 0;
+#define KEEP(k) GATE(0x80, cells.k, columns_inside.k, row_inside, cells.k & columns_inside.k & row_inside)
+    return (Chunk)(KEEP(x), KEEP(y), KEEP(z), KEEP(w));
+}
+
+INLINE void store(global Chunk *target, Chunk cells, bool low_half, bool high_half) {
+    if (low_half && high_half) *target = cells;
+    if (low_half != high_half) store_half(target, high_half, cells >> (high_half ? 16u : 0u));
+}
+
+INLINE int wrap(int y, int height) {
+    return (y % height + height) % height;
+}
+
+// A group holds a tile, `rows` rows of one chunk in each work-item, and passes its borders through
+// `exchange`. This form runs on any device, and is the fastest for small grids.
+INLINE void step_tile(const int rows, global const Chunk *restrict in, global Chunk *restrict out, int4 shape,
+                      int generations, local Chunk *exchange) {
+    int across = get_local_size(0), items = across * get_local_size(1);
+#ifdef SUB_GROUPS
+    // Which work-items make a sub-group is left to the driver.
+    int item = get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id(), lane = item % across, tier = item / across;
+#else
+    int lane = get_local_id(0), tier = get_local_id(1), item = tier * across + lane;
+#endif
+    int place = get_group_id(0) * (across - 1) + lane, column = place % shape.z;
+    int kept_rows = rows * get_local_size(1) - 2 * generations;
+    int first_kept = (int)get_global_id(1) / (int)get_local_size(1) * kept_rows, top = first_kept - generations + rows * tier;
+    int item_above = max(item - across, 0), item_below = min(item + across, items - 1);
+    Chunk inside = chunk_span(0, shape.x - 128L * column);
+
+    Chunk cells[MOST_ROWS];
+    int source_row = wrap(top, shape.y);
+    UNROLL for (int r = 0; r < rows; r++) {
+        cells[r] = walled(in[(size_t)source_row * shape.z + column], inside, top + r, shape.y);
+        source_row = source_row + 1 == shape.y ? 0 : source_row + 1;
+    }
+
+    // Of each row, the last and the first cell of the chunk. Each generation has its own set, so that none is
+    // written while it may still be read.
+    local uchar *edges = (local uchar *)(exchange + 4 * items);
+#define EDGE(r, is_first, of) edges[((generation % 2 * rows + (r)) * 2 + is_first) * items + of]
+#ifdef FROM_LEFT
+#define ROW_SUM(r) row_sum(cells[r], FROM_LEFT(cells[r].w), FROM_RIGHT(cells[r].x))
+#else
+#define ROW_SUM(r) \
+    sum_with(cells[r], 2 * cells[r].w + EDGE(r, 0, max(item - 1, 0)), FUNNEL((uint)EDGE(r, 1, min(item + 1, items - 1)), cells[r].x, 1))
+#endif
+    for (int generation = 0; generation < generations; generation++) {
+        RowSum sums[MOST_ROWS + 2];
+#ifdef FROM_LEFT
+        UNROLL for (int r = 0; r < rows; r++) sums[r + 1] = ROW_SUM(r);
+        barrier(CLK_LOCAL_MEM_FENCE);
+#else
+        UNROLL for (int r = 0; r < rows; r++) {
+            EDGE(r, 0, item) = cells[r].w >> 31;
+            EDGE(r, 1, item) = cells[r].x;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        sums[1] = ROW_SUM(0);
+        sums[rows] = ROW_SUM(rows - 1);
+#endif
+        exchange[item] = sums[1].ones;
+        exchange[items + item] = sums[1].twos;
+        exchange[2 * items + item] = sums[rows].ones;
+        exchange[3 * items + item] = sums[rows].twos;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        sums[0].ones = exchange[2 * items + item_above];
+        sums[0].twos = exchange[3 * items + item_above];
+        sums[rows + 1].ones = exchange[item_below];
+        sums[rows + 1].twos = exchange[items + item_below];
+
+        UNROLL for (int r = 0; r < rows; r += 2) {
+#ifndef FROM_LEFT
+            // Summed only now, so that few are held at once.
+            UNROLL for (int next = r + 1; next < r + 3; next++)
+                if (next < rows - 1) sums[next + 1] = ROW_SUM(next);
+#endif
+            step_pair(sums[r], sums[r + 1], sums[r + 2], sums[r + 3], cells + r, cells + r + 1);
+        }
+        UNROLL for (int r = 0; r < rows; r++) cells[r] = walled(cells[r], inside, top + r, shape.y);
+    }
+
+    bool low_half = lane > 0 && place <= shape.z, high_half = lane < across - 1 && place < shape.z;
+    UNROLL for (int r = 0; r < rows; r++) {
+        int y = top + r;
+        if (y >= first_kept && y < min(first_kept + kept_rows, shape.y))
+            store(out + (size_t)y * shape.z + column, cells[r], low_half, high_half);
+    }
+}
+
+#define TILE_KERNEL(rows) \
+    kernel void step_tiles_##rows(global const Chunk *restrict in, global Chunk *restrict out, int4 shape, \
+                                  int generations, local Chunk *exchange) { \
+        step_tile(rows, in, out, shape, generations, exchange); \
+    }
+TILE_KERNELS
+
+#ifdef STRIP_DEPTH
+// What a generation remembers of the last two rows that it was given.
+typedef struct {
+    RowSum above, upper;
+    Chunk upper_cells;
+} Stage;
+
+// Takes rows y and y + 1. Leaves rows y - 1 and y, one generation later.
+INLINE void pass_through(Stage *stage, Chunk rows[2]) {
+    Chunk upper_cells = stage->upper_cells, lower_cells = rows[0], below_cells = rows[1];
+    RowSum lower = row_sum(lower_cells, FROM_LEFT(lower_cells.w), FROM_RIGHT(lower_cells.x));
+    RowSum below = row_sum(below_cells, FROM_LEFT(below_cells.w), FROM_RIGHT(below_cells.x));
+    step_pair(stage->above, stage->upper, lower, below, &upper_cells, &lower_cells);
+    *stage = (Stage){lower, below, below_cells};
+    rows[0] = upper_cells;
+    rows[1] = lower_cells;
+}
+
+#define ROW_ADDRESS(base, row, pitch) \
+    ({ ulong r_; asm("mad.wide.s32 %0,%1,%2,%3;" : "=l"(r_) : "r"(row), "r"(pitch), "l"(base)); r_; })
+
+// With two warps to a scheduler, nothing hides the wait for memory. So rows are copied, several pairs
+// ahead and past the registers, into a ring in local memory.
+#define RING_PAIRS 4
+#define RING_ROW (16 * STRIP_GROUP)
+
+typedef struct {
+    ulong column;
+    int pitch;
+    uint row, height, ring, turn;
+} Reader;
+
+INLINE void request_pair(Reader *reader, int pairs_ahead) {
+    uint place = reader->ring + (reader->turn + pairs_ahead * 2 * RING_ROW) % (RING_PAIRS * 2 * RING_ROW);
+    UNROLL for (int i = 0; i < 2; i++) {
+        asm volatile("cp.async.cg.shared.global [%0],[%1],16;"
+                     :: "r"(place + i * RING_ROW), "l"(ROW_ADDRESS(reader->column, reader->row, reader->pitch)));
+        reader->row = min(reader->row + 1, reader->row + 1 - reader->height);
+    }
+    asm volatile("cp.async.commit_group;");
+}
+
+INLINE void read_pair(Reader *reader, Chunk rows[2]) {
+    asm volatile("cp.async.wait_group %0;" :: "n"(RING_PAIRS - 2));
+    UNROLL for (int i = 0; i < 2; i++) {
+        uint x, y, z, w;
+        asm volatile("ld.shared.v4.u32 {%0,%1,%2,%3},[%4];"
+                     : "=r"(x), "=r"(y), "=r"(z), "=r"(w) : "r"(reader->ring + reader->turn + i * RING_ROW));
+        rows[i] = (Chunk)(x, y, z, w);
+    }
+    request_pair(reader, RING_PAIRS - 1);
+    reader->turn = (reader->turn + 2 * RING_ROW) % (RING_PAIRS * 2 * RING_ROW);
+}
+
+// `store` without branches, which would keep the compiler from overlapping one pair of rows with the next.
+// Rows before `ends.x` are stored whole, and rows before `ends.y` as the half from bit `shift` on.
+INLINE void store_row(ulong address, Chunk cells, int row, int2 ends, uint shift) {
+    asm volatile("{ .reg .pred p; setp.lt.s32 p,%5,%6; @p st.global.v4.u32 [%0],{%1,%2,%3,%4}; }"
+                 :: "l"(address), "r"(cells.x), "r"(cells.y), "r"(cells.z), "r"(cells.w), "r"(row), "r"(ends.x));
+    cells >>= shift;
+    asm volatile("{ .reg .pred p; setp.lt.s32 p,%5,%6; @p st.global.u16 [%0],%1; @p st.global.u16 [%0+4],%2;"
+                 "@p st.global.u16 [%0+8],%3; @p st.global.u16 [%0+12],%4; }"
+                 :: "l"(address), "r"(cells.x), "r"(cells.y), "r"(cells.z), "r"(cells.w), "r"(row), "r"(ends.y));
+}
+
+// The fastest form for large grids, for NVIDIA's Ampere and later. A warp walks down a strip, and each
+// pair of rows that it reads passes through STRIP_DEPTH generations before it is written. The bands of
+// `band_rows` rows are laid end to end, so that no warp is left half empty at a row's end.
+//
+// Between walls the first band walks up from the bottom. Every wall across a strip then comes while its
+// stages are filling, and the main loop need not look for one.
+kernel __attribute__((reqd_work_group_size(STRIP_GROUP, 1, 1)))
+void step_strips(global const Chunk *restrict in, global Chunk *restrict out, int4 shape, int band_rows) {
+    local Chunk ring[RING_PAIRS * 2 * STRIP_GROUP];
+    int lane = get_local_id(0) % 32, slot = get_global_id(0) / 32 * 31 + lane;
+    int band = slot / (shape.z + 1), place = slot % (shape.z + 1), column = place % shape.z;
+    bool walks_up = WALLED && band == 0;
+    int end = WALLED && !walks_up ? shape.y - band_rows : shape.y;
+    int top = (int)min((long)max(band - WALLED, 0) * band_rows, (long)end), bottom = top + min(band_rows, end - top);
+    size_t first_chunk = column + (walks_up ? (size_t)(shape.y - 1) * shape.z : 0);
+    int pitch = (walks_up ? -16 : 16) * shape.z;
+
+    bool low_half = lane > 0 && place > 0, high_half = lane < 31 && place < shape.z;
+    int2 ends = (int2)(low_half && high_half ? bottom : 0, low_half != high_half ? bottom : 0);
+    uint shift = high_half && !low_half ? 16 : 0;
+    ulong target = (ulong)(out + first_chunk) + shift / 8;
+    Chunk inside = WALLED ? chunk_span(0, shape.x - 128L * column) : (Chunk)(~0u);
+
+    Reader reader = {(ulong)(in + first_chunk), pitch, wrap(top - STRIP_DEPTH, shape.y), shape.y,
+                     (uint)(size_t)(ring + get_local_id(0)), 0};
+    Stage stages[STRIP_DEPTH] = {0};
+    Chunk ahead[2];
+    UNROLL for (int pair = 0; pair < RING_PAIRS - 1; pair++) request_pair(&reader, pair);
+    read_pair(&reader, ahead);
+
+    // Stage t has nothing to work on until t pairs have been read.
+    UNROLL for (int pair = 0; pair < STRIP_DEPTH; pair++) {
+        int y = top - STRIP_DEPTH + 2 * pair;
+        Chunk rows[2] = {walled(ahead[0], inside, y, shape.y), walled(ahead[1], inside, y + 1, shape.y)};
+        read_pair(&reader, ahead);
+        UNROLL for (int t = 0; t <= pair; t++) {
+            pass_through(stages + t, rows);
+            UNROLL for (int i = 0; i < 2; i++) rows[i] = walled(rows[i], inside, y - t - 1 + i, shape.y);
+        }
+    }
+    // After two pairs each stage's state is back in its own registers, with nothing to move.
+    _Pragma("unroll 1") for (int done = 0; done < band_rows; done += 4) {
+        UNROLL for (int pair = 0; pair < 2; pair++) {
+            Chunk rows[2] = {ahead[0], ahead[1]};
+            read_pair(&reader, ahead);
+            UNROLL for (int t = 0; t < STRIP_DEPTH; t++) {
+                pass_through(stages + t, rows);
+                UNROLL for (int i = 0; i < 2; i++) rows[i] &= inside;
+            }
+            UNROLL for (int i = 0; i < 2; i++) {
+                int row = top + done + 2 * pair + i;
+                store_row(ROW_ADDRESS(target, row, pitch), rows[i], row, ends, shift);
+            }
+        }
+    }
+    asm volatile("cp.async.wait_all;");
+}
+#endif
