@@ -10,13 +10,15 @@ typedef uint4 Chunk;
 #define UNROLL _Pragma("unroll")
 #define INLINE static inline __attribute__((always_inline))
 
+// A word with its lowest `count` bits set.
 INLINE uint bits_below(int count) {
     return count >= 32 ? ~0u : (1u << count) - 1;
 }
 
-// The cells from `from` up to `to`. Both may lie outside the chunk.
+// A chunk with the cells from `from` up to `to` set. Both may lie outside the chunk.
 INLINE Chunk chunk_span(long from, long to) {
-    int first = (int)clamp(from, 0L, 128L), end = (int)clamp(to, 0L, 128L);
+    int first = (int)clamp(from, 0L, 128L);
+    int end = (int)clamp(to, 0L, 128L);
 #define WORD(k) (bits_below((end + 3 - k) >> 2) & ~bits_below((first + 3 - k) >> 2))
     return (Chunk)(WORD(0), WORD(1), WORD(2), WORD(3));
 #undef WORD
@@ -35,12 +37,13 @@ INLINE void store_half(global Chunk *chunk, int side, Chunk low_bits) {
     parts[6] = (ushort)low_bits.w;
 }
 
+// A word with the bits from `from` up to `to` set. Both may lie outside the word.
 INLINE ulong bit_span(long from, long to) {
     ulong below_end = to >= 64 ? ~0UL : (1UL << max(to, 0L)) - 1;
     return from >= 64 ? 0 : below_end & ~0UL << max(from, 0L);
 }
 
-// From the low 16 bits of each word to 64 cells, lowest bit first.
+// Converts half a chunk, in the low 16 bits of each word, to 64 cells with the leftmost in the lowest bit.
 INLINE ulong cells_of_half(Chunk low_bits) {
     ulong4 spread = convert_ulong4(low_bits);
     spread = (spread | spread << 24) & 0x000000ff000000ffUL;
@@ -50,6 +53,7 @@ INLINE ulong cells_of_half(Chunk low_bits) {
     return spread.x | spread.y << 1 | spread.z << 2 | spread.w << 3;
 }
 
+// The inverse of `cells_of_half`.
 INLINE Chunk half_of_cells(ulong cells) {
     ulong4 packed = (ulong4)(cells, cells >> 1, cells >> 2, cells >> 3) & 0x1111111111111111UL;
     packed = (packed | packed >> 3) & 0x0303030303030303UL;
@@ -68,7 +72,8 @@ INLINE void write_cells(global Chunk *row, long index, ulong cells) {
     store_half(row + (index >> 1), (int)(index & 1), half_of_cells(cells));
 }
 
-// The twin of `Blocks::fading_coverage`.
+// How full a block of 2^level cells a side is, from 0 to 255. Each cell adds `full` to the vigour while it lives,
+// and less as it dies. The twin of `Blocks::fading_coverage`.
 INLINE uchar coverage_of(ulong vigour, uint level, uint full) {
     return vigour ? (level < 32 ? (uint)((vigour * 255 - 1) >> 2 * level) / full : 0) + 1 : 0;
 }

@@ -7,7 +7,7 @@
 #define HEIGHT shape.y
 #define ROW(grid, y) (grid + (size_t)(y) * shape.z)
 
-// The twin of `Soup::word` in src/life/soup.rs.
+// A random word for each value of a counter.
 INLINE ulong mix_counter(ulong counter) {
     ulong z = (counter + 1) * 0x9e3779b97f4a7c15UL;
     z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9UL;
@@ -15,9 +15,12 @@ INLINE ulong mix_counter(ulong counter) {
     return z ^ z >> 31;
 }
 
+// 64 cells of a soup, each alive with a `chance` out of 2^CHANCE_BITS. The twin of `Soup::word` in
+// src/life/soup.rs.
 INLINE ulong soup_word(ulong seed, uint chance, long column, long row) {
     if (chance == 0 || chance >> CHANCE_BITS) return chance ? ~0UL : 0;
-    ulong key = mix_counter(mix_counter(seed) + (ulong)row) + ((ulong)column << 4), word = 0;
+    ulong key = mix_counter(mix_counter(seed) + (ulong)row) + ((ulong)column << 4);
+    ulong word = 0;
     for (uint digit = 31 - clz(chance & -chance); digit < CHANCE_BITS; digit++) {
         ulong random = mix_counter(key + digit);
         word = chance >> digit & 1 ? word | random : word & random;
@@ -27,9 +30,12 @@ INLINE ulong soup_word(ulong seed, uint chance, long column, long row) {
 
 // Replaces `area` (left, top, right, bottom) by the soup whose top-left cell is `corner`.
 kernel void fill(global Chunk *grid, int4 shape, int4 area, long2 corner, ulong seed, uint chance) {
-    long index = area.x / 64 + (long)get_global_id(0), x = 64 * index, y = area.y + (long)get_global_id(1);
+    long index = area.x / 64 + (long)get_global_id(0);
+    long x = 64 * index;
+    long y = area.y + (long)get_global_id(1);
     if (x >= area.z || y >= area.w) return;
-    long column = (x - corner.x) >> 6, shift = (x - corner.x) & 63;
+    long column = (x - corner.x) >> 6;
+    long shift = (x - corner.x) & 63;
     ulong cells = soup_word(seed, chance, column, y - corner.y) >> shift;
     if (shift) cells |= soup_word(seed, chance, column + 1, y - corner.y) << (64 - shift);
     ulong inside = bit_span(area.x - x, area.z - x);
@@ -40,7 +46,8 @@ kernel void fill(global Chunk *grid, int4 shape, int4 area, long2 corner, ulong 
 // Blends in tiles of 64 by 64 cells. Under each live cell, `effect` clears (x) and then flips (y).
 kernel void blend_tiles(global Chunk *grid, int4 shape, global const int2 *places, global const ulong *tiles,
                         uint count, uint2 effect) {
-    size_t row = get_global_id(0), tile = get_global_id(1);
+    size_t row = get_global_id(0);
+    size_t tile = get_global_id(1);
     if (row >= 64 || tile >= count) return;
     ulong cells = tiles[64 * tile + row];
     if (!cells) return;
@@ -51,20 +58,23 @@ kernel void blend_tiles(global Chunk *grid, int4 shape, global const int2 *place
 
 // Copies out a rectangle of tiles (left, top, columns, rows), with the cells outside `area` dead.
 kernel void read_tiles(global const Chunk *grid, int4 shape, int4 area, int4 batch, global ulong *tiles) {
-    long column = get_global_id(0), down = get_global_id(1);
+    long column = get_global_id(0);
+    long down = get_global_id(1);
     if (column >= batch.z || down >= 64L * batch.w) return;
-    long index = batch.x + column, y = 64L * batch.y + down;
+    long index = batch.x + column;
+    long y = 64L * batch.y + down;
     ulong cells = y >= area.y && y < area.w ? read_cells(ROW(grid, y), index) : 0;
     tiles[64 * (down / 64 * batch.z + column) + down % 64] = cells & bit_span(area.x - 64 * index, area.z - 64 * index);
 }
 
 // Fills a new grid from an old one, in which its top-left chunk lies at `offset`.
 kernel void relocate(global Chunk *grid, int4 shape, global const Chunk *old, int4 old_shape, long2 offset) {
-    long column = get_global_id(0), y = get_global_id(1);
+    long column = get_global_id(0);
+    long y = get_global_id(1);
     if (column >= shape.z || y >= HEIGHT) return;
     long2 from = (long2)(column, y) + offset;
-    bool held = from.x >= 0 && from.x < old_shape.z && from.y >= 0 && from.y < old_shape.y;
-    ROW(grid, y)[column] = held ? old[from.y * old_shape.z + from.x] : (Chunk)(0);
+    bool is_in_old = from.x >= 0 && from.x < old_shape.z && from.y >= 0 && from.y < old_shape.y;
+    ROW(grid, y)[column] = is_in_old ? old[from.y * old_shape.z + from.x] : (Chunk)(0);
 }
 
 // The 64 cells of a torus's row from column x on.
@@ -92,19 +102,23 @@ kernel void wrap_margins(global Chunk *grid, int4 shape) {
     write_cells(row, 2 * shape.z - 1, wrapped_cells(row, -64, WIDTH));
 }
 
-// `totals` starts at zero, and gets the population's low and high words, then the greatest ~left, ~top,
-// right and bottom. A work-item takes `rows` rows of one column of chunks.
+// Counts the cells and finds their box. `totals` starts at zero, and gets the population's low and high words, then
+// the greatest ~left, ~top, right and bottom. A work-item takes `rows` rows of one column of chunks.
 kernel void stats(global const Chunk *grid, int4 shape, int rows, global uint *totals) {
     local uint group_totals[5];
-    bool leads = get_local_id(0) == 0 && get_local_id(1) == 0;
-    if (leads)
+    bool is_first_item = get_local_id(0) == 0 && get_local_id(1) == 0;
+    if (is_first_item)
         for (int i = 0; i < 5; i++) group_totals[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    long column = get_global_id(0), first = get_global_id(1) * rows;
+    long column = get_global_id(0);
+    long first = get_global_id(1) * rows;
     long end = column < shape.z ? min(first + rows, (long)HEIGHT) : 0;
-    Chunk inside = chunk_span(0, WIDTH - 128 * column), seen = 0;
-    uint population = 0, top = ~0u, bottom = 0;
+    Chunk inside = chunk_span(0, WIDTH - 128 * column);
+    Chunk seen = 0;
+    uint population = 0;
+    uint top = ~0u;
+    uint bottom = 0;
     _Pragma("unroll 4") for (long y = first; y < end; y++) {
         Chunk cells = ROW(grid, y)[column] & inside;
         uint live = chunk_population(cells);
@@ -124,7 +138,7 @@ kernel void stats(global const Chunk *grid, int4 shape, int rows, global uint *t
         atomic_max(group_totals + 4, bottom);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (leads && group_totals[0]) {
+    if (is_first_item && group_totals[0]) {
         if (atomic_add(totals, group_totals[0]) > ~group_totals[0]) atomic_inc(totals + 1);
         for (int i = 1; i < 5; i++) atomic_max(totals + 1 + i, group_totals[i]);
     }
@@ -134,16 +148,22 @@ kernel void stats(global const Chunk *grid, int4 shape, int rows, global uint *t
 // A block is shared among `lanes` work-items across, and all the rows of their group.
 kernel void survey(global const Chunk *grid, int4 shape, long2 corner, uint level, uint2 size, uint lanes,
                    global uchar *coverage, local ulong *counts) {
-    uint block = (uint)get_global_id(0) / lanes, lane = (uint)get_global_id(0) % lanes, sharers = get_local_size(1);
-    long side = 1L << level, share = side >> (31 - clz(sharers));
-    long left = corner.x + block * side, top = corner.y + (long)get_global_id(1) * share;
-    long right = min(left + side, (long)WIDTH), bottom = min(top + share, (long)HEIGHT);
+    uint block = (uint)get_global_id(0) / lanes;
+    uint lane = (uint)get_global_id(0) % lanes;
+    uint sharers = get_local_size(1);
+    long side = 1L << level;
+    long share = side >> (31 - clz(sharers));
+    long left = corner.x + block * side;
+    long top = corner.y + (long)get_global_id(1) * share;
+    long right = min(left + side, (long)WIDTH);
+    long bottom = min(top + share, (long)HEIGHT);
     left = max(left, 0L);
     top = max(top, 0L);
     ulong live = 0;
     for (long column = (left >> 7) + lane; 128 * column < right && left < right; column += lanes) {
         Chunk inside = chunk_span(left - 128 * column, right - 128 * column);
-        _Pragma("unroll 8") for (long y = top; y < bottom; y++) live += chunk_population(ROW(grid, y)[column] & inside);
+        _Pragma("unroll 8") for (long y = top; y < bottom; y++)
+            live += chunk_population(ROW(grid, y)[column] & inside);
     }
     local ulong *shares = counts + get_local_id(0) * sharers;
     shares[get_local_id(1)] = live;

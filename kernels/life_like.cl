@@ -5,7 +5,11 @@
 //
 // Both kernels keep cells in registers for many generations. Each generation spoils one more cell at
 // the edges of what they hold, so neighbouring teams overlap by one chunk and store a half of it each.
+// The host also supplies TILE_KERNELS and MOST_ROWS for `step_tile`, and STRIP_DEPTH and STRIP_GROUP where the device
+// can run `step_strips`. src/engine/opencl/plain chooses between the two.
 
+// GATE is any function of three words, given both as a truth table and as a formula. FROM_LEFT and FROM_RIGHT fetch
+// a word from the neighbouring work-item, where the device can. FUNNEL shifts a pair of words right, and keeps the low.
 #ifdef PTX
 #define GATE(table, a, b, c, spelled_out) \
     ({ uint r_; asm("lop3.b32 %0,%1,%2,%3," #table ";" : "=r"(r_) : "r"(a), "r"(b), "r"(c)); r_; })
@@ -24,7 +28,7 @@
 #ifdef SUB_GROUPS
 #pragma OPENCL EXTENSION cl_intel_subgroups : enable
 #define FROM_LEFT(word) intel_sub_group_shuffle(word, get_sub_group_local_id() - (lane > 0))
-#define FROM_RIGHT(word) intel_sub_group_shuffle(word, get_sub_group_local_id() + (lane < across - 1))
+#define FROM_RIGHT(word) intel_sub_group_shuffle(word, get_sub_group_local_id() + (lane < group_width - 1))
 #endif
 
 // For each cell, the two-bit count of itself and its left and right neighbours.
@@ -32,8 +36,9 @@ typedef struct {
     Chunk ones, twos;
 } RowSum;
 
-// `before` has the left neighbours of the first word's cells, and `after` the right ones of the last's.
-INLINE RowSum sum_with(Chunk cells, uint before, uint after) {
+// The sums of a chunk. `before` has the left neighbours of the first word's cells, and `after` the right neighbours
+// of the last word's.
+INLINE RowSum row_sum_with(Chunk cells, uint before, uint after) {
     RowSum sum;
 #define ADD(k, a, b, c) \
     sum.ones.k = GATE(0x96, a, b, c, a ^ b ^ c); \
@@ -45,33 +50,35 @@ INLINE RowSum sum_with(Chunk cells, uint before, uint after) {
     return sum;
 }
 
-// `left` is the last word of the chunk to the left, `right` the first of the chunk to the right.
+// The sums of a chunk, given the last word of the chunk to its left and the first word of the chunk to its right.
 INLINE RowSum row_sum(Chunk cells, uint left, uint right) {
-    return sum_with(cells, FUNNEL(cells.w, left, 31), FUNNEL(right, cells.x, 1));
+    return row_sum_with(cells, FUNNEL(cells.w, left, 31), FUNNEL(right, cells.x, 1));
 }
 
 // Steps two rows, given their sums and those of the rows above and below.
 INLINE void step_pair(RowSum above, RowSum upper, RowSum lower, RowSum below, Chunk *first, Chunk *second) {
-    Chunk upper_cells = *first, lower_cells = *second;
+    Chunk upper_cells = *first;
+    Chunk lower_cells = *second;
     NEXT_PAIR(x) NEXT_PAIR(y) NEXT_PAIR(z) NEXT_PAIR(w)
     *first = upper_cells;
     *second = lower_cells;
 }
 
 // Kills what lies behind the walls.
-INLINE Chunk walled(Chunk cells, Chunk columns_inside, int y, int height) {
+INLINE Chunk clear_behind_walls(Chunk cells, Chunk columns_inside, int y, int height) {
     if (!WALLED) return cells;
     uint row_inside = (uint)y < (uint)height ? ~0u : 0;
 #define KEEP(k) GATE(0x80, cells.k, columns_inside.k, row_inside, cells.k & columns_inside.k & row_inside)
     return (Chunk)(KEEP(x), KEEP(y), KEEP(z), KEEP(w));
 }
 
+// Writes the halves of a chunk that this work-item owns.
 INLINE void store(global Chunk *target, Chunk cells, bool low_half, bool high_half) {
     if (low_half && high_half) *target = cells;
     if (low_half != high_half) store_half(target, high_half, cells >> (high_half ? 16u : 0u));
 }
 
-INLINE int wrap(int y, int height) {
+INLINE int wrap_row(int y, int height) {
     return (y % height + height) % height;
 }
 
@@ -79,35 +86,44 @@ INLINE int wrap(int y, int height) {
 // `exchange`. This form runs on any device, and is the fastest for small grids.
 INLINE void step_tile(const int rows, global const Chunk *restrict in, global Chunk *restrict out, int4 shape,
                       int generations, local Chunk *exchange) {
-    int across = get_local_size(0), items = across * get_local_size(1);
+    int group_width = get_local_size(0);
+    int group_items = group_width * get_local_size(1);
 #ifdef SUB_GROUPS
     // Which work-items make a sub-group is left to the driver.
-    int item = get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id(), lane = item % across, tier = item / across;
+    int item = get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id();
+    int lane = item % group_width;
+    int item_row = item / group_width;
 #else
-    int lane = get_local_id(0), tier = get_local_id(1), item = tier * across + lane;
+    int lane = get_local_id(0);
+    int item_row = get_local_id(1);
+    int item = item_row * group_width + lane;
 #endif
-    int place = get_group_id(0) * (across - 1) + lane, column = place % shape.z;
+    int ring_column = get_group_id(0) * (group_width - 1) + lane;
+    int column = ring_column % shape.z;
     int kept_rows = rows * get_local_size(1) - 2 * generations;
-    int first_kept = (int)get_global_id(1) / (int)get_local_size(1) * kept_rows, top = first_kept - generations + rows * tier;
-    int item_above = max(item - across, 0), item_below = min(item + across, items - 1);
+    int first_kept = (int)get_global_id(1) / (int)get_local_size(1) * kept_rows;
+    int top = first_kept - generations + rows * item_row;
+    int item_above = max(item - group_width, 0);
+    int item_below = min(item + group_width, group_items - 1);
     Chunk inside = chunk_span(0, shape.x - 128L * column);
 
     Chunk cells[MOST_ROWS];
-    int source_row = wrap(top, shape.y);
+    int source_row = wrap_row(top, shape.y);
     UNROLL for (int r = 0; r < rows; r++) {
-        cells[r] = walled(in[(size_t)source_row * shape.z + column], inside, top + r, shape.y);
+        cells[r] = clear_behind_walls(in[(size_t)source_row * shape.z + column], inside, top + r, shape.y);
         source_row = source_row + 1 == shape.y ? 0 : source_row + 1;
     }
 
-    // Of each row, the last and the first cell of the chunk. Each generation has its own set, so that none is
-    // written while it may still be read.
-    local uchar *edges = (local uchar *)(exchange + 4 * items);
-#define EDGE(r, is_first, of) edges[((generation % 2 * rows + (r)) * 2 + is_first) * items + of]
+    // Without shuffles, the last and the first cell of each row pass through `edges`. Even and odd generations have a
+    // set each, so that none is written while it may still be read.
+    local uchar *edges = (local uchar *)(exchange + 4 * group_items);
+#define EDGE(r, is_first, of) edges[((generation % 2 * rows + (r)) * 2 + is_first) * group_items + of]
 #ifdef FROM_LEFT
 #define ROW_SUM(r) row_sum(cells[r], FROM_LEFT(cells[r].w), FROM_RIGHT(cells[r].x))
 #else
 #define ROW_SUM(r) \
-    sum_with(cells[r], 2 * cells[r].w + EDGE(r, 0, max(item - 1, 0)), FUNNEL((uint)EDGE(r, 1, min(item + 1, items - 1)), cells[r].x, 1))
+    row_sum_with(cells[r], 2 * cells[r].w + EDGE(r, 0, max(item - 1, 0)), \
+                 FUNNEL((uint)EDGE(r, 1, min(item + 1, group_items - 1)), cells[r].x, 1))
 #endif
     for (int generation = 0; generation < generations; generation++) {
         RowSum sums[MOST_ROWS + 2];
@@ -124,14 +140,14 @@ INLINE void step_tile(const int rows, global const Chunk *restrict in, global Ch
         sums[rows] = ROW_SUM(rows - 1);
 #endif
         exchange[item] = sums[1].ones;
-        exchange[items + item] = sums[1].twos;
-        exchange[2 * items + item] = sums[rows].ones;
-        exchange[3 * items + item] = sums[rows].twos;
+        exchange[group_items + item] = sums[1].twos;
+        exchange[2 * group_items + item] = sums[rows].ones;
+        exchange[3 * group_items + item] = sums[rows].twos;
         barrier(CLK_LOCAL_MEM_FENCE);
-        sums[0].ones = exchange[2 * items + item_above];
-        sums[0].twos = exchange[3 * items + item_above];
+        sums[0].ones = exchange[2 * group_items + item_above];
+        sums[0].twos = exchange[3 * group_items + item_above];
         sums[rows + 1].ones = exchange[item_below];
-        sums[rows + 1].twos = exchange[items + item_below];
+        sums[rows + 1].twos = exchange[group_items + item_below];
 
         UNROLL for (int r = 0; r < rows; r += 2) {
 #ifndef FROM_LEFT
@@ -141,10 +157,12 @@ INLINE void step_tile(const int rows, global const Chunk *restrict in, global Ch
 #endif
             step_pair(sums[r], sums[r + 1], sums[r + 2], sums[r + 3], cells + r, cells + r + 1);
         }
-        UNROLL for (int r = 0; r < rows; r++) cells[r] = walled(cells[r], inside, top + r, shape.y);
+        UNROLL for (int r = 0; r < rows; r++)
+            cells[r] = clear_behind_walls(cells[r], inside, top + r, shape.y);
     }
 
-    bool low_half = lane > 0 && place <= shape.z, high_half = lane < across - 1 && place < shape.z;
+    bool low_half = lane > 0 && ring_column <= shape.z;
+    bool high_half = lane < group_width - 1 && ring_column < shape.z;
     UNROLL for (int r = 0; r < rows; r++) {
         int y = top + r;
         if (y >= first_kept && y < min(first_kept + kept_rows, shape.y))
@@ -160,19 +178,21 @@ INLINE void step_tile(const int rows, global const Chunk *restrict in, global Ch
 TILE_KERNELS
 
 #ifdef STRIP_DEPTH
-// What a generation remembers of the last two rows that it was given.
+// One generation of the strip kernel's pipeline: what it remembers of the last two rows that it was given.
 typedef struct {
     RowSum above, upper;
     Chunk upper_cells;
-} Stage;
+} PipelineStage;
 
 // Takes rows y and y + 1. Leaves rows y - 1 and y, one generation later.
-INLINE void pass_through(Stage *stage, Chunk rows[2]) {
-    Chunk upper_cells = stage->upper_cells, lower_cells = rows[0], below_cells = rows[1];
+INLINE void step_stage(PipelineStage *stage, Chunk rows[2]) {
+    Chunk upper_cells = stage->upper_cells;
+    Chunk lower_cells = rows[0];
+    Chunk below_cells = rows[1];
     RowSum lower = row_sum(lower_cells, FROM_LEFT(lower_cells.w), FROM_RIGHT(lower_cells.x));
     RowSum below = row_sum(below_cells, FROM_LEFT(below_cells.w), FROM_RIGHT(below_cells.x));
     step_pair(stage->above, stage->upper, lower, below, &upper_cells, &lower_cells);
-    *stage = (Stage){lower, below, below_cells};
+    *stage = (PipelineStage){lower, below, below_cells};
     rows[0] = upper_cells;
     rows[1] = lower_cells;
 }
@@ -185,23 +205,27 @@ INLINE void pass_through(Stage *stage, Chunk rows[2]) {
 #define RING_PAIRS 4
 #define RING_ROW (16 * STRIP_GROUP)
 
+// Where a work-item reads its rows. `column` is the address of its chunk in row 0, and `row` the next row to
+// request. `ring` is its address in local memory, and `turn` the offset there of the next pair to be read.
 typedef struct {
     ulong column;
     int pitch;
     uint row, height, ring, turn;
-} Reader;
+} RowReader;
 
-INLINE void request_pair(Reader *reader, int pairs_ahead) {
-    uint place = reader->ring + (reader->turn + pairs_ahead * 2 * RING_ROW) % (RING_PAIRS * 2 * RING_ROW);
+// Starts to copy the next two rows into the ring, so many pairs ahead of the one that is read next.
+INLINE void request_pair(RowReader *reader, int pairs_ahead) {
+    uint address = reader->ring + (reader->turn + pairs_ahead * 2 * RING_ROW) % (RING_PAIRS * 2 * RING_ROW);
     UNROLL for (int i = 0; i < 2; i++) {
         asm volatile("cp.async.cg.shared.global [%0],[%1],16;"
-                     :: "r"(place + i * RING_ROW), "l"(ROW_ADDRESS(reader->column, reader->row, reader->pitch)));
+                     :: "r"(address + i * RING_ROW), "l"(ROW_ADDRESS(reader->column, reader->row, reader->pitch)));
         reader->row = min(reader->row + 1, reader->row + 1 - reader->height);
     }
     asm volatile("cp.async.commit_group;");
 }
 
-INLINE void read_pair(Reader *reader, Chunk rows[2]) {
+// Waits for the oldest pair of rows in the ring, takes it, and requests another.
+INLINE void read_pair(RowReader *reader, Chunk rows[2]) {
     asm volatile("cp.async.wait_group %0;" :: "n"(RING_PAIRS - 2));
     UNROLL for (int i = 0; i < 2; i++) {
         uint x, y, z, w;
@@ -233,23 +257,28 @@ INLINE void store_row(ulong address, Chunk cells, int row, int2 ends, uint shift
 kernel __attribute__((reqd_work_group_size(STRIP_GROUP, 1, 1)))
 void step_strips(global const Chunk *restrict in, global Chunk *restrict out, int4 shape, int band_rows) {
     local Chunk ring[RING_PAIRS * 2 * STRIP_GROUP];
-    int lane = get_local_id(0) % 32, slot = get_global_id(0) / 32 * 31 + lane;
-    int band = slot / (shape.z + 1), place = slot % (shape.z + 1), column = place % shape.z;
+    int lane = get_local_id(0) % 32;
+    int slot = get_global_id(0) / 32 * 31 + lane;
+    int band = slot / (shape.z + 1);
+    int ring_column = slot % (shape.z + 1);
+    int column = ring_column % shape.z;
     bool walks_up = WALLED && band == 0;
     int end = WALLED && !walks_up ? shape.y - band_rows : shape.y;
-    int top = (int)min((long)max(band - WALLED, 0) * band_rows, (long)end), bottom = top + min(band_rows, end - top);
+    int top = (int)min((long)max(band - WALLED, 0) * band_rows, (long)end);
+    int bottom = top + min(band_rows, end - top);
     size_t first_chunk = column + (walks_up ? (size_t)(shape.y - 1) * shape.z : 0);
     int pitch = (walks_up ? -16 : 16) * shape.z;
 
-    bool low_half = lane > 0 && place > 0, high_half = lane < 31 && place < shape.z;
+    bool low_half = lane > 0 && ring_column > 0;
+    bool high_half = lane < 31 && ring_column < shape.z;
     int2 ends = (int2)(low_half && high_half ? bottom : 0, low_half != high_half ? bottom : 0);
     uint shift = high_half && !low_half ? 16 : 0;
     ulong target = (ulong)(out + first_chunk) + shift / 8;
     Chunk inside = WALLED ? chunk_span(0, shape.x - 128L * column) : (Chunk)(~0u);
 
-    Reader reader = {(ulong)(in + first_chunk), pitch, wrap(top - STRIP_DEPTH, shape.y), shape.y,
+    RowReader reader = {(ulong)(in + first_chunk), pitch, wrap_row(top - STRIP_DEPTH, shape.y), shape.y,
                      (uint)(size_t)(ring + get_local_id(0)), 0};
-    Stage stages[STRIP_DEPTH] = {0};
+    PipelineStage stages[STRIP_DEPTH] = {0};
     Chunk ahead[2];
     UNROLL for (int pair = 0; pair < RING_PAIRS - 1; pair++) request_pair(&reader, pair);
     read_pair(&reader, ahead);
@@ -257,11 +286,13 @@ void step_strips(global const Chunk *restrict in, global Chunk *restrict out, in
     // Stage t has nothing to work on until t pairs have been read.
     UNROLL for (int pair = 0; pair < STRIP_DEPTH; pair++) {
         int y = top - STRIP_DEPTH + 2 * pair;
-        Chunk rows[2] = {walled(ahead[0], inside, y, shape.y), walled(ahead[1], inside, y + 1, shape.y)};
+        Chunk rows[2] = {clear_behind_walls(ahead[0], inside, y, shape.y),
+                         clear_behind_walls(ahead[1], inside, y + 1, shape.y)};
         read_pair(&reader, ahead);
         UNROLL for (int t = 0; t <= pair; t++) {
-            pass_through(stages + t, rows);
-            UNROLL for (int i = 0; i < 2; i++) rows[i] = walled(rows[i], inside, y - t - 1 + i, shape.y);
+            step_stage(stages + t, rows);
+            UNROLL for (int i = 0; i < 2; i++)
+                rows[i] = clear_behind_walls(rows[i], inside, y - t - 1 + i, shape.y);
         }
     }
     // After two pairs each stage's state is back in its own registers, with nothing to move.
@@ -270,7 +301,7 @@ void step_strips(global const Chunk *restrict in, global Chunk *restrict out, in
             Chunk rows[2] = {ahead[0], ahead[1]};
             read_pair(&reader, ahead);
             UNROLL for (int t = 0; t < STRIP_DEPTH; t++) {
-                pass_through(stages + t, rows);
+                step_stage(stages + t, rows);
                 UNROLL for (int i = 0; i < 2; i++) rows[i] &= inside;
             }
             UNROLL for (int i = 0; i < 2; i++) {

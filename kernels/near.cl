@@ -3,7 +3,8 @@
 // A group keeps a tile in registers, ROWS rows of one chunk in each work-item. Each generation spoils one more
 // cell at its edges, so groups overlap by a chunk and store a half of it each.
 
-// `left` is the last word of the chunk to the left, `right` the first of the chunk to the right.
+// The row signals of a chunk, given the last word of the chunk to its left and the first word of the chunk to its
+// right.
 INLINE Row row_of(Chunk cell, uint left, uint right) {
     return row_from((Chunk)(cell.w << 1 | left >> 31, cell.xyz), cell, (Chunk)(cell.yzw, cell.x >> 1 | right << 31));
 }
@@ -12,13 +13,19 @@ kernel void step_near(PLANES(in), PLANES(out), int4 shape, int4 inside, int gene
                       local Chunk *exchange) {
     LIST(in);
     LIST(out);
-    int across = get_local_size(0), items = across * get_local_size(1), lane = get_local_id(0);
-    int item = get_local_id(1) * across + lane, column = (int)get_group_id(0) * (across - 1) + lane - 1;
+    int group_width = get_local_size(0);
+    int items = group_width * get_local_size(1);
+    int lane = get_local_id(0);
+    int item = get_local_id(1) * group_width + lane;
+    int column = (int)get_group_id(0) * (group_width - 1) + lane - 1;
     int kept_rows = ROWS * get_local_size(1) - 2 * generations;
-    int first_kept = (int)get_global_id(1) / (int)get_local_size(1) * kept_rows, top = first_kept - generations + ROWS * get_local_id(1);
+    int first_kept = (int)get_global_id(1) / (int)get_local_size(1) * kept_rows;
+    int top = first_kept - generations + ROWS * get_local_id(1);
     // What the group's outer items read in place of a neighbour is spoiled anyway.
-    int up = item < across ? 0 : -across, down = item + across < items ? across : 0;
-    int left = lane > 0 ? item - 1 : item, right = lane < across - 1 ? item + 1 : item;
+    int up = item < group_width ? 0 : -group_width;
+    int down = item + group_width < items ? group_width : 0;
+    int left = lane > 0 ? item - 1 : item;
+    int right = lane < group_width - 1 ? item + 1 : item;
     Chunk columns_inside = chunk_span(inside.x - 128L * column, inside.z - 128L * column);
 #define KEPT(r) ((r) >= inside.y && (r) < inside.w ? columns_inside : (Chunk)(0))
 
@@ -27,7 +34,8 @@ kernel void step_near(PLANES(in), PLANES(out), int4 shape, int4 inside, int gene
     UNROLL for (int r = 0; r < ROWS; r++)
         cells[r] = load_cells(in, (long)(top + r) * shape.z + column, is_on_plane && (uint)(top + r) < (uint)shape.y);
 
-    // For each seen plane: the items' first rows, their last rows, and each row's last and first word.
+    // `exchange` holds, for each seen plane, the work-items' first rows and their last rows. After those come
+    // `edges`, with the last and the first word of every row.
     local uint *edges = (local uint *)(exchange + 2 * SEEN * items);
 #define END(last, of) exchange[(2 * seen + last) * items + of]
 #define EDGE(r, first, of) edges[(2 * (seen * ROWS + (r)) + first) * items + of]
@@ -50,7 +58,8 @@ kernel void step_near(PLANES(in), PLANES(out), int4 shape, int4 inside, int gene
         }
         UNROLL for (int r = 0; r < ROWS; r++) {
             EACH_SEEN below[seen] =
-                r + 1 < ROWS ? ROW_OF(cells[(r + 1) % ROWS].plane[seen], r + 1, 0) : ROW_OF(END(0, item + down), 0, down);
+                r + 1 < ROWS ? ROW_OF(cells[(r + 1) % ROWS].plane[seen], r + 1, 0)
+                             : ROW_OF(END(0, item + down), 0, down);
             cells[r] = stepped(above, middle, below, cells[r], (is_odd + generation) & 1);
             EACH_SEEN {
                 if (WALLED) cells[r].plane[seen] &= KEPT(top + r);
@@ -61,7 +70,8 @@ kernel void step_near(PLANES(in), PLANES(out), int4 shape, int4 inside, int gene
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 
-    bool low_half = lane > 0, high_half = lane < across - 1;
+    bool low_half = lane > 0;
+    bool high_half = lane < group_width - 1;
     UNROLL for (int r = 0; r < ROWS; r++) {
         int y = top + r;
         if (!is_on_plane || y < first_kept || y >= min(first_kept + kept_rows, shape.y)) continue;

@@ -6,7 +6,8 @@ INLINE long crossings(long at, long side) {
     return at < 0 ? (at + 1) / side - 1 : at / side;
 }
 
-// `seam` says whether it is twisted, and its shift.
+// Where a coordinate along a seam ends up after crossing it so many times. `seam.x` says whether the seam is
+// twisted, and `seam.y` is its shift.
 INLINE long crossed(int2 seam, long times, long along, long side) {
     if (!seam.x) return along + times * seam.y;
     return times & 1 ? side - 1 - along + seam.y : along;
@@ -31,8 +32,12 @@ kernel void join_edges(PLANES(in), PLANES(out), uint planes, int4 shape, int4 in
                        int4 seams, uint is_sphere) {
     LIST(in);
     LIST(out);
-    long width = inside.z - inside.x, height = inside.w - inside.y, side_chunks = sides.x + shape.z - sides.y;
-    long chunk = get_global_id(0) / 4, word = get_global_id(0) % 4, whole_rows = (shape.y - height) * shape.z;
+    long width = inside.z - inside.x;
+    long height = inside.w - inside.y;
+    long side_chunks = sides.x + shape.z - sides.y;
+    long chunk = get_global_id(0) / 4;
+    long word = get_global_id(0) % 4;
+    long whole_rows = (shape.y - height) * shape.z;
     if (chunk >= whole_rows + height * side_chunks) return;
     long row, column;
     if (chunk < whole_rows) {
@@ -47,16 +52,20 @@ kernel void join_edges(PLANES(in), PLANES(out), uint planes, int4 shape, int4 in
     }
     uint seen[MOST_PLANES] = {0};
     for (int bit = 0; bit < 32 && reach; bit++) {
-        long x = 128 * column + 4 * bit + word - inside.x, y = row - inside.y;
-        if (x < -reach || x >= width + reach || (x >= 0 && x < width && y >= 0 && y < height)) continue;
+        long x = 128 * column + 4 * bit + word - inside.x;
+        long y = row - inside.y;
+        if (x < -reach || x >= width + reach || (x >= 0 && x < width && y >= 0 && y < height))
+            continue;
         long2 cell = cell_seen_at(x, y, width, height, seams, is_sphere) + convert_long2(inside.lo);
         size_t source = 4 * (cell.y * shape.z + (cell.x >> 7)) + (cell.x & 3);
         UNROLL for (int plane = 0; plane < MOST_PLANES; plane++)
-            if (plane < planes) seen[plane] |= (((global uint *)in[plane])[source] >> (cell.x >> 2 & 31) & 1) << bit;
+            if (plane < planes)
+                seen[plane] |= (((global uint *)in[plane])[source] >> (cell.x >> 2 & 31) & 1) << bit;
     }
     size_t target = 4 * (row * shape.z + column) + word;
     UNROLL for (int plane = 0; plane < MOST_PLANES; plane++)
-        if (plane < planes) ((global uint *)out[plane])[target] = ((global uint *)in[plane])[target] | seen[plane];
+        if (plane < planes)
+            ((global uint *)out[plane])[target] = ((global uint *)in[plane])[target] | seen[plane];
 }
 
 // The twin of `Blocks::fading_coverage`, for blocks of 2^level cells a side, the first of them at `corner`.
@@ -64,9 +73,12 @@ kernel void join_edges(PLANES(in), PLANES(out), uint planes, int4 shape, int4 in
 kernel void survey_fading(PLANES(in), uint planes, int4 shape, long2 corner, uint level, uint2 size, uint full,
                           uint8 ages, global uchar *coverage, local ulong *sums) {
     LIST(in);
-    long side = 1L << level, share = side / get_local_size(1);
-    long left = corner.x + (long)get_global_id(0) * side, top = corner.y + (long)get_global_id(1) * share;
-    long right = min(left + side, (long)shape.x), bottom = min(top + share, (long)shape.y);
+    long side = 1L << level;
+    long share = side / get_local_size(1);
+    long left = corner.x + (long)get_global_id(0) * side;
+    long top = corner.y + (long)get_global_id(1) * share;
+    long right = min(left + side, (long)shape.x);
+    long bottom = min(top + share, (long)shape.y);
     left = max(left, 0L);
     uint lost[8];
     vstore8(ages, 0, lost);
@@ -76,7 +88,8 @@ kernel void survey_fading(PLANES(in), uint planes, int4 shape, long2 corner, uin
         for (long y = max(top, 0L); y < bottom; y++) {
             vigour += full * chunk_population(in[0][y * shape.z + column] & wanted);
             UNROLL for (int plane = 1; plane < MOST_PLANES; plane++)
-                if (plane < planes) vigour -= chunk_population(in[plane][y * shape.z + column] & wanted) * lost[plane - 1];
+                if (plane < planes)
+                    vigour -= chunk_population(in[plane][y * shape.z + column] & wanted) * lost[plane - 1];
         }
     }
     local ulong *shares = sums + get_local_id(0) * get_local_size(1);

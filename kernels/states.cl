@@ -5,17 +5,20 @@
 // cells and its row length in chunks. `inside` is the left, top, right and bottom of the grid on the plane;
 // between generations, everything around it is dead.
 
+// PLANES declares the buffers as arguments, and LIST gathers them into an array of the same name.
 #define PLANES(name) \
     global Chunk *name##0, global Chunk *name##1, global Chunk *name##2, global Chunk *name##3, global Chunk *name##4, \
     global Chunk *name##5, global Chunk *name##6, global Chunk *name##7, global Chunk *name##8
 #define LIST(name) \
     global Chunk *name[MOST_PLANES] = {name##0, name##1, name##2, name##3, name##4, name##5, name##6, name##7, name##8}
 
+// GATE is any function of three chunks, given both as a truth table and as a formula.
 #ifdef PTX
 #define LOP3(table, a, b, c) \
     ({ uint r_; asm("lop3.b32 %0,%1,%2,%3," #table ";" : "=r"(r_) : "r"(a), "r"(b), "r"(c)); r_; })
 #define GATE(table, a, b, c, spelled_out) \
-    (Chunk)(LOP3(table, a.x, b.x, c.x), LOP3(table, a.y, b.y, c.y), LOP3(table, a.z, b.z, c.z), LOP3(table, a.w, b.w, c.w))
+    (Chunk)(LOP3(table, a.x, b.x, c.x), LOP3(table, a.y, b.y, c.y), \
+            LOP3(table, a.z, b.z, c.z), LOP3(table, a.w, b.w, c.w))
 #else
 #define GATE(table, a, b, c, spelled_out) (spelled_out)
 #endif
@@ -37,9 +40,11 @@ INLINE Coded encoded(Stored cells) {
     return next;
 }
 
+// The encoded cells of one chunk, or dead cells if it does not exist.
 INLINE Coded load_cells(global Chunk *const *planes, size_t chunk, bool exists) {
     Stored cells;
-    UNROLL for (int plane = 0; plane < STORED; plane++) cells.plane[plane] = exists ? planes[plane][chunk] : (Chunk)(0);
+    UNROLL for (int plane = 0; plane < STORED; plane++)
+        cells.plane[plane] = exists ? planes[plane][chunk] : (Chunk)(0);
     return encoded(cells);
 }
 
@@ -61,13 +66,14 @@ typedef struct {
 #define COPY_ROW(to, from) \
     to.west = from.west; to.cell = from.cell; to.east = from.east; to.ones = from.ones; to.twos = from.twos
 
+// The row signals: three cells side by side, and the two bits of their sum.
 INLINE Row row_from(Chunk west, Chunk cell, Chunk east) {
     Chunk ones = GATE(0x96, west, cell, east, west ^ cell ^ east);
     Chunk twos = GATE(0xe8, west, cell, east, bitselect(west, east, west ^ cell));
     return (Row){west, cell, east, ones, twos};
 }
 
-// The rows are of each seen plane.
+// The next generation of a chunk. `above`, `middle` and `below` have the row signals of each seen plane.
 INLINE Coded stepped(const Row *above, const Row *middle, const Row *below, Coded cells, bool is_odd) {
     Coded next;
     if (ALTERNATES && is_odd) {
