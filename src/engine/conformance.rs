@@ -229,8 +229,7 @@ fn opencl_forms(compute: &Compute, rule: &Rule, every_kernel: bool) -> Vec<Box<d
     engines
 }
 
-/// Checks a run that is too large for the reference against the native engine, which other tests hold to the
-/// reference.
+/// Checks a run that is too large for the reference against the native engine, which other tests hold to the reference.
 fn assert_agree(rule: &str, soup: Rect, generations: u64, engines: impl Fn(&Rule) -> Vec<Box<dyn Engine>>) {
     let rule = rule_from_text(rule).unwrap();
     let mut edits = vec![Edit::Soup(Soup::new(soup, 0.5, 11))];

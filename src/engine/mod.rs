@@ -86,9 +86,8 @@ pub fn is_device_fault(error: &anyhow::Error) -> bool {
 
 /// The cells of one universe, with the means to step, edit and read them.
 ///
-/// An engine starts empty, and keeps its topology for life. It knows no history: a caller takes a snapshot with
-/// `read`, and restores it with `apply`. How the cells are stored is private, and there is no call for a single
-/// cell.
+/// An engine starts empty, and keeps its topology for life. It knows no history: a caller takes a snapshot with `read`,
+/// and restores it with `apply`. How the cells are stored is private, and there is no call for a single cell.
 ///
 /// Every engine must give exactly the cells that `reference` gives. The conformance suite holds them to that.
 pub trait Engine: Send {
@@ -109,8 +108,7 @@ pub trait Engine: Send {
     /// The generations in one pass over the cells. Advancing by multiples of this is fastest.
     fn stride(&self) -> u64;
 
-    /// Changes the rule and keeps the cells. Returns false, and changes nothing, if the new rule needs another
-    /// engine.
+    /// Changes the rule and keeps the cells. Returns false, and changes nothing, if the new rule needs another engine.
     fn set_transition(&mut self, transition: Transition) -> bool;
 
     /// Says which generation the cells are of, since some rules step even and odd ones differently.

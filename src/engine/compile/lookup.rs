@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use crate::life::diagram::Diagram;
 
-/// A rule's diagram, with the facts that let an engine skip most cells: one that sees no restless state stays as it
-/// is.
+/// A rule's diagram, with the facts that let an engine skip most cells: one that sees no restless state stays as it is.
 pub struct Lookup {
     pub diagram: Arc<Diagram>,
     /// For each state, 0 if it is among `Diagram::calm_states` and 1 otherwise.

@@ -10,8 +10,7 @@ use crate::life::diagram::{Diagram, MIDDLE};
 use crate::life::table::{ALL, CENTRE};
 use crate::life::{Marked, Marks, State};
 
-/// A rule past these limits is looked up instead. That is then about as fast, and a GPU's compiler would take
-/// seconds.
+/// A rule past these limits is looked up instead. That is then about as fast, and a GPU's compiler would take seconds.
 const MAX_STATES: u16 = 32;
 const MAX_GATES: usize = 500;
 const MAX_DIAGRAM_ENTRIES: usize = 1 << 14;

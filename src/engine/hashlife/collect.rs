@@ -121,7 +121,7 @@ impl RankedSet {
         let mut count = 0;
         for (word, before) in &mut self.words {
             *before = count;
-            count = count + word.count_ones();
+            count += word.count_ones();
         }
     }
 

@@ -54,8 +54,7 @@ pub struct Descent<'a> {
     thread: usize,
     /// The level whose quarters are leaves.
     twig_level: u32,
-    /// The lowest level at which squares are claimed. A square of this level is a task, which one thread does
-    /// alone.
+    /// The lowest level at which squares are claimed. A square of this level is a task, which one thread does alone.
     task_level: u32,
     tasks_done: u64,
     /// The futures that were found to wait for other threads, since this thread last finished a task.

@@ -199,7 +199,7 @@ impl HashLife {
     }
 
     /// As `attempt`, with StreamLife. It starts from the layers of the last step, unless the cells were edited since.
-    #[expect(unsafe_code, reason = "the descent reads squares without a check")]
+    #[expect(unsafe_code, reason = "the step reads squares without a check")]
     fn attempt_in_layers(&mut self, attempt: &StepAttempt, level: u32, generations: u128) -> Option<Root> {
         let TreeState { store, root, streams, unfinished } = &mut self.state;
         let layers = match streams.last {
@@ -288,8 +288,7 @@ impl HashLife {
         Ok(())
     }
 
-    /// Whether all cells under `root` lie within `Rect::REACH`. They are measured only if the root reaches that
-    /// far.
+    /// Whether all cells under `root` lie within `Rect::REACH`. They are measured only if the root reaches that far.
     fn is_within_reach(&mut self, root: Root) -> bool {
         root.level < Root::level_around(Rect::WITHIN_REACH)
             || root.level <= Root::HIGHEST_PLACED_LEVEL

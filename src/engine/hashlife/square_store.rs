@@ -12,8 +12,7 @@ pub const SPARE_SQUARES_PER_THREAD: usize = 1536;
 /// A square that is made of four others.
 pub struct Branch {
     pub quarters: Quarters,
-    /// The full future: the middle of the square after a quarter of its side in generations. Or `UNKNOWN` or
-    /// `CLAIMED`.
+    /// The full future: the middle of the square after a quarter of its side in generations. Or `UNKNOWN` or `CLAIMED`.
     pub future: AtomicU32,
 }
 

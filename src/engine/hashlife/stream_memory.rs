@@ -41,8 +41,8 @@ const FIRST_TRAFFIC: u32 = 2;
 
 /// What StreamLife remembers beside the store: the futures of pairs of layers, and the traffic in squares.
 ///
-/// Its recursion is that of `Descent`, on two layers at once. Where the layers cannot touch, it hands each to `Descent`.
-/// It holds ids, so `rename` must follow every garbage collection.
+/// Its recursion is that of `Descent`, on two layers at once. Where the layers cannot touch, it hands each to
+/// `Descent`. It holds ids, so `rename` must follow every garbage collection.
 #[derive(Default)]
 pub struct StreamMemory {
     /// The cells after the last step, and their layers at the same level.

@@ -112,8 +112,7 @@ fn vigour(tile: &StateTile, rows: std::ops::Range<usize>, columns: u64, fading: 
     vigour
 }
 
-/// The vigours of squares of a tile's size and more, by id. They hold until the rule changes or garbage is
-/// collected.
+/// The vigours of squares of a tile's size and more, by id. They hold until the rule changes or garbage is collected.
 #[derive(Default)]
 pub struct VigourCache(FxHashMap<Id, u128>);
 

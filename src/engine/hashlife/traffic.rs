@@ -27,8 +27,7 @@ impl Traffic {
     /// The traffic of empty space, which suits every heading.
     pub const NONE: Self = Self { headings: NORTHWARD | SOUTHWARD, lanes: [0; 2] };
 
-    /// The traffic of a tile with this full future. `None` unless the cells just move, as gliders of one heading
-    /// do.
+    /// The traffic of a tile with this full future. `None` unless the cells just move, as gliders of one heading do.
     pub fn of_tile(tile: &Tile, future: &Leaf) -> Option<Self> {
         let future = rows_of(future);
         let fits = |heading: &usize| moved_middle(tile, HEADINGS[*heading], GENERATIONS / 4) == future;

@@ -19,8 +19,8 @@ impl Backlog {
     }
 
     pub fn add_pass(&mut self, work: f64) -> cl::Result<()> {
-        self.work = self.work + work;
-        self.passes = self.passes + 1;
+        self.work += work;
+        self.passes += 1;
         if self.work > self.max_work || self.passes > self.max_passes {
             self.drain()?;
         }

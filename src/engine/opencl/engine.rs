@@ -24,8 +24,7 @@ pub struct OpenCl {
     window: GridWindow,
 }
 
-/// The kernels that step the grid. An engine keeps its variant for life, since the two lay the grid out
-/// differently.
+/// The kernels that step the grid. An engine keeps its variant for life, since the two lay the grid out differently.
 enum GridStepper {
     /// For Life-like rules on the commonest grids. Its kernels join the edges themselves.
     Plain(PlainStepper),

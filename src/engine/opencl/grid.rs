@@ -219,8 +219,7 @@ impl MovableCells for Grid {
     }
 }
 
-/// A blend as the kernels take it: whether the cells under the pattern are cleared, and whether they are then
-/// flipped.
+/// A blend as the kernels take it: whether the cells under the pattern are cleared, and whether they are then flipped.
 pub fn effect_of(blend: Blend) -> [u32; 2] {
     [u32::from(blend != Blend::Toggle), u32::from(blend != Blend::Erase)]
 }

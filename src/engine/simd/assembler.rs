@@ -129,8 +129,7 @@ impl Assembler<'_> {
         register
     }
 
-    /// A register that may be overwritten: the one whose signal is next used furthest off. That is stored if need
-    /// be.
+    /// A register that may be overwritten: the one whose signal is next used furthest off. That is stored if need be.
     fn free_register(&mut self, spared: [usize; 3]) -> usize {
         let next_use =
             |register: &usize| self.held[*register].and_then(|signal| self.uses[signal].last().copied());

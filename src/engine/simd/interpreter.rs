@@ -32,8 +32,8 @@ struct PlacedGate {
 /// A circuit that is ready to run on one tile's worth of cells at a time.
 ///
 /// It works in a space that the caller owns, so that threads can share one interpreter. The space holds the row signals
-/// of each seen plane, then each other input, and then the gates' outputs. Call `prepare` on it, give the inputs through
-/// `set_row` and `planes_in`, `run`, and read each `output`.
+/// of each seen plane, then each other input, and then the gates' outputs. Call `prepare` on it, give the inputs
+/// through `set_row` and `planes_in`, `run`, and read each `output`.
 pub struct Interpreter {
     gates: Vec<PlacedGate>,
     /// The word at which each output starts.

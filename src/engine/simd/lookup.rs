@@ -64,8 +64,7 @@ pub type TileStates = [State; 8192];
 
 /// One generation of a tile, into the planes of `next`. `states` is scratch memory.
 ///
-/// `row(plane, y)` gives a plane's words to the west, in and to the east of the tile, where `y` is 0 for the row
-/// above.
+/// `row(plane, y)` gives a plane's words to the west, in and to the east of the tile, where `y` is 0 for the row above.
 #[inline(always)]
 pub fn step_tile(
     lookup: &Lookup,

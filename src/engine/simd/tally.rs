@@ -42,8 +42,7 @@ pub fn tally_weighted(counts: &mut [u64], blocks: &Blocks, x: i64, cells: u64, w
     }
 }
 
-/// What a set bit in each plane of a `StateTile` adds to a block's count, for `tally_weighted`. Ages take away from
-/// it.
+/// What a set bit in each plane of a `StateTile` adds to a block's count, for `tally_weighted`. Ages take away from it.
 pub fn weights(fading: Fading) -> impl Iterator<Item = u64> + Clone {
     [u64::from(fading.full)].into_iter().chain(fading.ages.map(|lost| u64::from(lost).wrapping_neg()))
 }

@@ -19,14 +19,12 @@ pub struct Patch {
     pub pieces: Vec<WindowPiece>,
     generations: [Box<[CacheLine]>; 2],
     is_aligned: bool,
-
     /// The generations for which it must stay awake, whether or not it changes.
     steps_owed: u8,
 }
 
 impl Patch {
-    /// The nine pieces in reading order, if the patch is one whole tile and its neighbours' columns line up with
-    /// it.
+    /// The nine pieces in reading order, if the patch is one whole tile and its neighbours' columns line up with it.
     #[inline(always)]
     pub fn aligned_pieces(&self) -> Option<&[WindowPiece; 9]> {
         self.pieces.first_chunk().filter(|_| self.is_aligned)

@@ -18,9 +18,9 @@ use super::tile_parts::tile_row;
 use super::{InstructionSet, check_room};
 use crate::engine::tiling::Tiling;
 use crate::engine::{Cancel, Engine, Method, Result, area_of, in_passes};
+use crate::frame::Coverage;
 use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Stats, TILE, Topology, Transition};
 use crate::picture::Blocks;
-use crate::frame::Coverage;
 
 /// The tiles that a thread steps in one go.
 const TILES_PER_TASK: usize = 256;

@@ -101,8 +101,8 @@ impl TileCells {
     }
 }
 
-/// A bit for each tile in `NeighbourSlots` that sees one of these cells in itself or its halo. The vector is the union of a
-/// tile's eight.
+/// A bit for each tile in `NeighbourSlots` that sees one of these cells in itself or its halo. The vector is the union
+/// of a tile's eight.
 #[inline(always)]
 fn seen_by(CacheLine(lanes): CacheLine) -> u16 {
     const FIRST: u64 = 0xff << DEPTH;
