@@ -1,13 +1,17 @@
-//! A rule as every engine runs it: a circuit on bit planes where it has few states, or else a diagram to look up.
+//! A rule as every engine runs it: a circuit on bit planes where it has few states, a weighted count where it has a
+//! long range, or else a diagram to look up.
+//!
+//! `compiled` makes that choice. The engines' fastest paths, for Life-like rules, take their gates from `life_like`.
 
 pub mod circuit;
 mod coding;
 mod compiled;
 pub mod life_like;
 mod lookup;
+mod netlist;
 pub mod synthesis;
 mod tables;
 
-pub use coding::Coding;
-pub use compiled::{Compiled, Counting, Step, compiled, is_circuit, lookups};
+pub use coding::PlaneCoding;
+pub use compiled::{CompiledRule, CompiledStep, CountingRule, compiled, is_circuit, lookups};
 pub use lookup::Lookup;

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::{assert_agree, grid, hold_against_reference};
 use crate::cl::{Compute, SPLITS_ALL};
-use crate::engine::opencl::{DeviceTiles, Form, OpenCl};
+use crate::engine::opencl::{DeviceTiles, KernelDialect, OpenCl};
 use crate::engine::reference::Reference;
 use crate::engine::simd::{InstructionSet, tiles};
 use crate::engine::{Cancel, Engine, Error, native};
@@ -12,17 +12,21 @@ use crate::formats::rule_file::rule_from_text;
 use crate::life::{Edit, Pattern, Point, Rect, Rule, Soup};
 
 fn device_tiles(compute: &Compute, rule: &Rule) -> Vec<Box<dyn Engine>> {
-    let forms = Form::all(compute.device).filter(|&form| form != Form::SubGroups);
-    forms
-        .map(|form| Box::new(DeviceTiles::new(compute, rule.clone(), form).unwrap()) as Box<dyn Engine>)
+    let dialects = KernelDialect::all(compute.device).filter(|&dialect| dialect != KernelDialect::SubGroups);
+    dialects
+        .map(|dialect| Box::new(DeviceTiles::new(compute, rule.clone(), dialect).unwrap()) as Box<dyn Engine>)
         .collect()
 }
 
-/// Small soups, some on the edges, that have the time to settle and to send out gliders.
+/// Holds the engines against the dense grid, which never sleeps. The soups are small, some lie on the edges, and
+/// they have the time to settle and to send out gliders.
 fn assert_wake_alike(rule: &Rule, mut engines: Vec<Box<dyn Engine>>) {
-    let (mut random, mut dense, extent) = (Rng::with_seed(9), grid(rule), rule.topology.extent());
+    let mut random = Rng::with_seed(9);
+    let mut dense = grid(rule);
+    let extent = rule.topology.extent();
     for round in 0..16 {
-        let (x, y) = (random.i64(extent.left..extent.right), random.i64(extent.top..extent.bottom));
+        let x = random.i64(extent.left..extent.right);
+        let y = random.i64(extent.top..extent.bottom);
         let corner = [[x, y], [extent.right - 9, y], [x, extent.top - 3]][round as usize % 3];
         let soup = Soup::new(Rect::new(corner[0], corner[1], 12, 12), 0.4, round);
         let generations = [480, 480, 1, 203][random.usize(..4)];
@@ -32,7 +36,9 @@ fn assert_wake_alike(rule: &Rule, mut engines: Vec<Box<dyn Engine>>) {
             engine.read(Rect::EVERYWHERE).unwrap()
         };
         let wanted = run(&mut dense);
-        assert!(engines.iter_mut().all(|engine| run(engine) == wanted), "{rule}, round {round}");
+        for engine in &mut engines {
+            assert!(run(engine) == wanted, "{rule}, round {round}");
+        }
     }
 }
 
@@ -85,9 +91,8 @@ fn opencl_tiles_match_the_reference() {
     let compute = Compute::for_tests();
     let life = ["", "", ":T64,64", ":T65,129", ":T160,97", ":T0,66", ":P64,95", ":P130,70", ":P70,0"];
     let rules = life.map(|grid| format!("B3/S23{grid}"));
-    for (seed, text) in
-        (800..).zip(rules.iter().map(String::as_str).chain(["B0135/S014", "WireWorld:P100,70"]))
-    {
+    let texts = rules.iter().map(String::as_str).chain(["B0135/S014", "WireWorld:P100,70"]);
+    for (seed, text) in (800..).zip(texts) {
         let rule = rule_from_text(text).unwrap();
         hold_against_reference(&rule, seed, device_tiles(&compute, &rule));
     }
@@ -108,14 +113,14 @@ fn opencl_tiles_wake_for_ships_and_outgrow_their_table() {
 #[test]
 #[ignore = "needs an OpenCL device"]
 fn opencl_tiles_stop_before_a_ship_leaves_their_plane() {
-    let mut engine = DeviceTiles::new(&Compute::for_tests(), Rule::default(), Form::Portable).unwrap();
+    let mut engine =
+        DeviceTiles::new(&Compute::for_tests(), Rule::default(), KernelDialect::Portable).unwrap();
     let start = glider().translated(0x7fff * 64 - 100, 0);
     engine.apply(&[Edit::add(start.clone())]).unwrap();
     let passed = engine.advance(1000, &Cancel::default()).unwrap() as i64;
     assert!(matches!(engine.advance(1000, &Cancel::default()), Err(Error::TooWide)));
-    assert!(
-        passed > 200 && engine.read(Rect::EVERYWHERE).unwrap() == start.translated(passed / 4, passed / 4)
-    );
+    assert!(passed > 200);
+    assert!(engine.read(Rect::EVERYWHERE).unwrap() == start.translated(passed / 4, passed / 4));
 }
 
 #[test]
@@ -127,7 +132,7 @@ fn opencl_launches_in_parts_give_the_same_cells() {
         ["B3/S23:T300,700", "/2/3:T300,200", "Bosco:T900,300", "R7,C0,M1,S65..114,B65..95,NM:T500,200"]
     {
         assert_agree(rule, Rect::centred(900, 700), 21, |rule| {
-            vec![Box::new(OpenCl::new(&compute, rule.clone(), Form::Portable).unwrap())]
+            vec![Box::new(OpenCl::new(&compute, rule.clone(), KernelDialect::Portable).unwrap())]
         });
     }
 }

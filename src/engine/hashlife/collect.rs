@@ -1,92 +1,118 @@
-//! Garbage collection: marks what is still wanted, and slides it down over the rest.
+//! Garbage collection: marks the squares that are still wanted, and slides them down over the rest.
 
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::futures::UNKNOWN;
-use super::store::{Branch, SquareStore};
-use super::table::InternTable;
+use super::intern_table::InternTable;
+use super::square_store::{Branch, SquareStore};
 use crate::engine::simd::prefetch;
 use crate::life::quadtree::{EMPTY, Id, LEAF_FLAG, Leaf};
 
-/// Keeps the squares under `roots`, and returns their new names. The futures of those squares are
-/// kept too, unless everything would then take more than `roomy` bytes.
-pub fn collect(store: &mut SquareStore, roots: &[Id], roomy: usize, threads: usize) -> Marks {
-    let marks = Marks::under(store, roots, Some(roomy));
-    marks.leaves.keep(&mut store.leaves.items);
-    marks.branches.keep(&mut store.branches.items);
-    for Branch { quarters, future } in &mut store.branches.items {
-        *quarters = quarters.map(|quarter| marks.renamed(quarter));
-        *future.get_mut() = marks.renamed(*future.get_mut());
+/// How far ahead in the queue of branches the next one is fetched from memory.
+const PREFETCH_DISTANCE: usize = 12;
+
+/// Keeps the squares under `roots`, and returns their new ids. The futures of those squares are kept too, unless
+/// everything would then take more than `max_bytes`.
+pub fn collect(store: &mut SquareStore, roots: &[Id], max_bytes: usize, threads: usize) -> Survivors {
+    let survivors = Survivors::under(store, roots, Some(max_bytes));
+    store.leaves.retain(|number| survivors.leaves.rank(number).is_some());
+    store.branches.retain(|number| survivors.branches.rank(number).is_some());
+    for Branch { quarters, future } in store.branches.items_mut() {
+        *quarters = quarters.map(|quarter| survivors.renamed(quarter));
+        *future.get_mut() = survivors.renamed(*future.get_mut());
     }
-    store.near_futures.rename(|id| marks.renamed(id));
+    store.near_futures.rename(|id| survivors.renamed(id));
     store.leaves.reindex(threads);
     store.branches.reindex(threads);
-    marks
+    survivors
 }
 
-pub struct Marks {
-    leaves: Set,
-    branches: Set,
+/// The squares that survive a collection. A survivor's new number is the count of survivors before it.
+pub struct Survivors {
+    leaves: RankedSet,
+    branches: RankedSet,
 }
 
-impl Marks {
-    /// With futures, it gives up once they take more than so many bytes.
-    fn under(store: &SquareStore, roots: &[Id], with_futures: Option<usize>) -> Self {
-        let branches = &store.branches.items;
-        let mut marks =
-            Self { leaves: Set::new(store.leaves.items.len()), branches: Set::new(branches.len()) };
+impl Survivors {
+    /// Marks the squares under `roots`. With a limit, it marks their futures too, but starts again without them
+    /// once they take more than so many bytes.
+    fn under(store: &SquareStore, roots: &[Id], futures_limit: Option<usize>) -> Self {
+        let branches = store.branches.items();
+        let mut survivors = Self {
+            leaves: RankedSet::new(store.leaves.items().len()),
+            branches: RankedSet::new(branches.len()),
+        };
         // A queue, so that a branch has arrived from memory when its turn comes.
         let mut waiting = VecDeque::new();
-        let mark = |marks: &mut Self, waiting: &mut VecDeque<Id>, id: Id| {
-            if id & LEAF_FLAG != 0 {
-                marks.leaves.insert(id & !LEAF_FLAG);
-            } else if marks.branches.insert(id) {
-                waiting.push_back(id);
-            }
-        };
-        roots.iter().chain(&[EMPTY, LEAF_FLAG]).for_each(|&id| mark(&mut marks, &mut waiting, id));
+        for &id in roots.iter().chain(&[EMPTY, LEAF_FLAG]) {
+            survivors.mark(id, &mut waiting);
+        }
         while let Some(id) = waiting.pop_front() {
-            if with_futures.is_some_and(|roomy| marks.memory() > roomy) {
+            if futures_limit.is_some_and(|max_bytes| survivors.memory() > max_bytes) {
                 return Self::under(store, roots, None);
             }
-            prefetch(branches, waiting.get(12).map_or(0, |&coming| coming as usize));
+            let coming = waiting.get(PREFETCH_DISTANCE).copied().unwrap_or(EMPTY);
+            prefetch(branches, coming as usize);
             let Branch { quarters, future } = &branches[id as usize];
-            let future = with_futures.map(|_| future.load(Relaxed)).filter(|&future| future != UNKNOWN);
-            quarters.iter().chain(&future).for_each(|&id| mark(&mut marks, &mut waiting, id));
+            for &quarter in quarters {
+                survivors.mark(quarter, &mut waiting);
+            }
+            if futures_limit.is_some() {
+                let future = future.load(Relaxed);
+                if future != UNKNOWN {
+                    survivors.mark(future, &mut waiting);
+                }
+            }
         }
-        marks.leaves.rank_all();
-        marks.branches.rank_all();
-        marks
+        survivors.leaves.rank_all();
+        survivors.branches.rank_all();
+        survivors
+    }
+
+    /// Marks a square. A branch that is marked for the first time joins the queue.
+    #[inline(always)]
+    fn mark(&mut self, id: Id, waiting: &mut VecDeque<Id>) {
+        if id & LEAF_FLAG != 0 {
+            self.leaves.insert(id & !LEAF_FLAG);
+            return;
+        }
+        let is_new = self.branches.insert(id);
+        if is_new {
+            waiting.push_back(id);
+        }
     }
 
     fn memory(&self) -> usize {
-        self.leaves.count * InternTable::<Leaf>::BYTES_AN_ITEM
-            + self.branches.count * InternTable::<Branch>::BYTES_AN_ITEM
+        self.leaves.count * InternTable::<Leaf>::BYTES_PER_ITEM
+            + self.branches.count * InternTable::<Branch>::BYTES_PER_ITEM
     }
 
-    /// `UNKNOWN` for a square that is not kept.
+    /// A square's id after the collection, or `UNKNOWN` if it is not kept.
     pub fn renamed(&self, id: Id) -> Id {
         let set = if id & LEAF_FLAG != 0 { &self.leaves } else { &self.branches };
         set.rank(id & !LEAF_FLAG).map_or(UNKNOWN, |rank| rank | id & LEAF_FLAG)
     }
 }
 
-struct Set {
+/// A set of numbers that, once it is complete and `rank_all` has run, can say how many members lie below any one.
+struct RankedSet {
     /// Members as bits, each word with the number of members before it.
     words: Vec<(u32, u32)>,
     count: usize,
 }
 
-impl Set {
+impl RankedSet {
     fn new(size: usize) -> Self {
         Self { words: vec![(0, 0); size.div_ceil(32)], count: 0 }
     }
 
-    /// Whether it is new.
+    /// Adds a number, and returns whether it is new.
     fn insert(&mut self, number: u32) -> bool {
-        let (word, bit) = (&mut self.words[number as usize / 32].0, 1 << (number % 32));
-        let is_new = std::mem::replace(word, *word | bit) & bit == 0;
+        let word = &mut self.words[number as usize / 32].0;
+        let bit = 1 << (number % 32);
+        let is_new = *word & bit == 0;
+        *word |= bit;
         self.count += usize::from(is_new);
         is_new
     }
@@ -94,17 +120,15 @@ impl Set {
     fn rank_all(&mut self) {
         let mut count = 0;
         for (word, before) in &mut self.words {
-            (*before, count) = (count, count + word.count_ones());
+            *before = count;
+            count += word.count_ones();
         }
     }
 
+    /// How many members lie below `number`, or `None` if it is not a member.
     fn rank(&self, number: u32) -> Option<u32> {
-        let ((word, before), bit) = (self.words.get(number as usize / 32)?, 1 << (number % 32));
+        let (word, before) = self.words.get(number as usize / 32)?;
+        let bit = 1 << (number % 32);
         (word & bit != 0).then(|| before + (word & (bit - 1)).count_ones())
-    }
-
-    fn keep<T>(&self, items: &mut Vec<T>) {
-        let mut numbers = 0..;
-        items.retain(|_| numbers.next().and_then(|number| self.rank(number)).is_some());
     }
 }

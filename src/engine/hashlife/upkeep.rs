@@ -3,74 +3,32 @@
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use rustc_hash::FxHashSet;
-
-use super::collect::collect;
-use super::store::SquareStore;
-use super::streams::Streams;
+use super::square_store::SquareStore;
+use super::tree_state::TreeState;
 use crate::engine::Cancel;
-use crate::life::quadtree::{self, EMPTY, Id, LEAF_FLAG, Root, Squares as _};
+use crate::life::quadtree::{self, Squares as _};
 
-/// All that names squares, and so changes when garbage is collected.
-pub struct Known {
-    pub store: SquareStore,
-    /// Always shrunk.
-    pub root: Root,
-    pub streams: Streams,
-    /// The squares that the last attempt at a step was working with.
-    pub unfinished: Vec<Id>,
-}
-
-impl Known {
-    pub fn new(store: SquareStore, root: Root) -> Self {
-        Self { store, root, streams: Streams::default(), unfinished: Vec::new() }
-    }
-
-    pub fn memory(&self) -> usize {
-        self.store.memory() + self.streams.memory()
-    }
-
-    /// Renames every square. Futures are dropped too if more than `roomy` bytes would stay.
-    pub fn collect(&mut self, roomy: usize, threads: usize) {
-        let layers =
-            self.streams.last.into_iter().flat_map(|(root, [first, second])| [root.id, first, second]);
-        let roots: Vec<Id> = self.unfinished.drain(..).chain(layers).chain([self.root.id]).collect();
-        let marks = collect(&mut self.store, &roots, roomy, threads);
-        self.streams.rename(|id| marks.renamed(id));
-        self.root.id = marks.renamed(self.root.id);
-    }
-
-    /// Whether copying the cells out and back is much quicker than tending the whole store.
-    pub fn is_mostly_history(&self) -> bool {
-        const QUICKLY_TENDED: usize = 16 << 20;
-        if self.memory() < QUICKLY_TENDED {
-            return false;
-        }
-        let (most, mut seen, mut waiting) = (self.memory() / 1024, FxHashSet::default(), vec![self.root.id]);
-        while let Some(id) = waiting.pop().filter(|_| seen.len() < most) {
-            if id != EMPTY && id & LEAF_FLAG == 0 && seen.insert(id) {
-                waiting.extend(self.store.quarters(id));
-            }
-        }
-        seen.len() < most
-    }
-}
-
-/// A store that another thread is tending. A copy of the cells stands in for it, to be drawn and edited.
-pub struct Upkeep(JoinHandle<Known>);
+/// A store that another thread is collecting or growing. Meanwhile a copy of just the present cells stands in for
+/// it, and can be drawn and edited. `finish` brings those cells back into the whole store.
+pub struct Upkeep(JoinHandle<TreeState>);
 
 impl Upkeep {
-    pub fn start(known: &mut Known, budget: usize, tend: impl FnOnce(&mut Known) + Send + 'static) -> Self {
-        let mut store = SquareStore::new(known.store.form(), budget);
-        let root = quadtree::copied(&known.store, &mut store, known.root);
-        let mut whole = std::mem::replace(known, Known::new(store, root));
+    /// Hands `state` to a thread that runs `tend` on it, and leaves the stand-in in its place.
+    pub fn start(
+        state: &mut TreeState,
+        budget_bytes: usize,
+        tend: impl FnOnce(&mut TreeState) + Send + 'static,
+    ) -> Self {
+        let mut store = SquareStore::new(state.store.form(), budget_bytes);
+        let root = quadtree::copied(&state.store, &mut store, state.root);
+        let mut whole = std::mem::replace(state, TreeState::new(store, root));
         Self(thread::spawn(move || {
             tend(&mut whole);
             whole
         }))
     }
 
-    /// Returns false if cancelled first.
+    /// Waits for the thread to finish. Returns false if cancelled first.
     pub fn wait(&self, cancel: &Cancel) -> bool {
         while !self.0.is_finished() && !cancel.is_set() {
             thread::sleep(Duration::from_millis(1));
@@ -79,9 +37,9 @@ impl Upkeep {
     }
 
     /// Puts the store back, with the cells that the stand-in has by now.
-    pub fn finish(self, known: &mut Known) {
+    pub fn finish(self, state: &mut TreeState) {
         let mut whole = self.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        whole.root = quadtree::copied(&known.store, &mut whole.store, known.root);
-        *known = whole;
+        whole.root = quadtree::copied(&state.store, &mut whole.store, state.root);
+        *state = whole;
     }
 }

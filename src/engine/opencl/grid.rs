@@ -1,26 +1,32 @@
 //! The two grids in device memory, and the host's side of `kernels/grid.cl`.
 
 use super::chunks::{CHUNK, CHUNKS_SOURCE};
-use super::window::Movable;
+use super::grid_window::MovableCells;
 use crate::cl::{Buffer, Compute, Kernel, LocalBytes, Program, ProgramSource};
 use crate::engine::{Error, Result};
 use crate::life::{Blend, Pattern, Point, Population, Rect, Soup, Stats, TILE, Tile, Topology};
 use crate::picture::{Blocks, pixel_count};
 
 /// Patterns cross the bus in batches of 16 MB.
-pub const TILES_A_BATCH: usize = 32_768;
+pub const TILES_PER_BATCH: usize = 32_768;
 
 pub type ChunkBuffer = Buffer<[u32; 4]>;
 
+/// One bit plane on the device, as rows of chunks, with a spare of the same size for a pass to write.
+///
+/// A pass calls `before_pass`, launches its kernel from the one buffer into the other, and calls `swap`. Everything
+/// else here works on the current cells, in the coordinates of the universe, and ignores what lies outside `area`.
 pub struct Grid {
     compute: Compute,
     program: Program,
     wrap_margins: Kernel,
     area: Rect,
+    /// Whether the ends of a row are walls. Otherwise they are joined.
     walled: bool,
     cells: ChunkBuffer,
     spare: ChunkBuffer,
     coverage: Buffer<u8>,
+    /// The six words of the `stats` kernel.
     totals: Buffer<u32>,
 }
 
@@ -48,7 +54,8 @@ impl Grid {
         [self.area.width() as i32, self.area.height() as i32, self.columns_for(self.area) as i32, 0]
     }
 
-    /// A wall needs a dead column in the ring, and a torus that ends inside a chunk needs its margins.
+    /// The chunks in a row. Kernels see a row as a ring, so a wall needs a dead column in it, and a torus that ends
+    /// inside a chunk needs its margins.
     fn columns_for(&self, area: Rect) -> i64 {
         let width = area.width();
         width / CHUNK + if self.walled { 1 } else { 2 * i64::from(width % CHUNK != 0) }
@@ -66,7 +73,8 @@ impl Grid {
     /// The grid to read and the grid to write, ready for a pass.
     pub fn before_pass(&mut self) -> Result<(&ChunkBuffer, &ChunkBuffer)> {
         if !self.walled && self.area.width() % CHUNK != 0 {
-            let (group, shape) = (self.wrap_margins.largest_group.min(64), self.shape());
+            let group = self.wrap_margins.largest_group.min(64);
+            let shape = self.shape();
             self.wrap_margins.launch([self.area.height() as usize, 1], [group, 1], &[&self.cells, &shape])?;
         }
         Ok((&self.cells, &self.spare))
@@ -80,26 +88,30 @@ impl Grid {
         self.fill(&Soup::new(area, 0.0, 0))
     }
 
+    /// Replaces the cells in the soup's area with the soup.
     pub fn fill(&mut self, soup: &Soup) -> Result<()> {
         let Some(area) = self.local(soup.area) else { return Ok(()) };
         let corner = [soup.area.left - self.area.left, soup.area.top - self.area.top];
         let items = [area.width() as u32 / 64 + 2, area.height() as u32];
-        Ok(self
-            .kernel("fill")?
-            .cover(items, &[&self.cells, &self.shape(), &edges(area), &corner, &soup.seed, &soup.chance])?)
+        let mut kernel = self.kernel("fill")?;
+        kernel
+            .cover(items, &[&self.cells, &self.shape(), &edges(area), &corner, &soup.seed, &soup.chance])?;
+        Ok(())
     }
 
     pub fn blend(&mut self, cells: &Pattern, blend: Blend) -> Result<()> {
-        let (left, top) = (self.area.left, self.area.top);
+        let left = self.area.left;
+        let top = self.area.top;
         let local = cells.translated(-left, -top).clipped(self.area.translated(-left, -top));
         let effect = effect_of(blend);
-        let (mut places, mut rows) =
-            (Buffer::<[i32; 2]>::new(&self.compute, 0)?, Buffer::<Tile>::new(&self.compute, 0)?);
-        for batch in local.tiles().collect::<Vec<_>>().chunks(TILES_A_BATCH) {
-            places.write(
-                &batch.iter().map(|(at, _)| [(at.x / TILE) as i32, (at.y / TILE) as i32]).collect::<Vec<_>>(),
-            )?;
-            rows.write(&batch.iter().map(|(_, tile)| **tile).collect::<Vec<_>>())?;
+        let mut places = Buffer::<[i32; 2]>::new(&self.compute, 0)?;
+        let mut rows = Buffer::<Tile>::new(&self.compute, 0)?;
+        for batch in local.tiles().collect::<Vec<_>>().chunks(TILES_PER_BATCH) {
+            let batch_places: Vec<[i32; 2]> =
+                batch.iter().map(|(at, _)| [(at.x / TILE) as i32, (at.y / TILE) as i32]).collect();
+            let batch_tiles: Vec<Tile> = batch.iter().map(|(_, tile)| **tile).collect();
+            places.write(&batch_places)?;
+            rows.write(&batch_tiles)?;
             let count = batch.len() as u32;
             self.kernel("blend_tiles")?
                 .cover([64, count], &[&self.cells, &self.shape(), &places, &rows, &count, &effect])?;
@@ -110,12 +122,10 @@ impl Grid {
     pub fn read(&mut self, area: Rect) -> Result<Pattern> {
         let mut pattern = Pattern::default();
         let Some(area) = self.local(area) else { return Ok(pattern) };
-        let (first, last) = (
-            Point::new(area.left / TILE, area.top / TILE),
-            Point::new((area.right - 1) / TILE, (area.bottom - 1) / TILE),
-        );
+        let first = Point::new(area.left / TILE, area.top / TILE);
+        let last = Point::new((area.right - 1) / TILE, (area.bottom - 1) / TILE);
         let columns = last.x - first.x + 1;
-        let most_rows = (TILES_A_BATCH as i64 / columns).clamp(1, last.y - first.y + 1);
+        let most_rows = (TILES_PER_BATCH as i64 / columns).clamp(1, last.y - first.y + 1);
         let tiles = Buffer::<Tile>::new(&self.compute, (columns * most_rows) as usize)?;
         for top in (first.y..=last.y).step_by(most_rows as usize) {
             let rows = most_rows.min(last.y + 1 - top);
@@ -124,10 +134,9 @@ impl Grid {
             self.kernel("read_tiles")?
                 .cover(items, &[&self.cells, &self.shape(), &edges(area), &batch, &tiles])?;
             for (index, tile) in (0..).zip(&tiles.read((columns * rows) as usize)?) {
-                let at = self
-                    .area
-                    .corner()
-                    .offset(TILE * (first.x + index % columns), TILE * (top + index / columns));
+                let column = first.x + index % columns;
+                let row = top + index / columns;
+                let at = self.area.corner().offset(TILE * column, TILE * row);
                 pattern.blend_tile(at, tile, Blend::Add);
             }
         }
@@ -149,6 +158,7 @@ impl Grid {
         self.coverage.reserve(pixel_count(blocks.size))?;
         let mut kernel = self.kernel("survey")?;
         let group = 1 << kernel.largest_group.min(128).ilog2();
+        // The rows of a large block are shared among so many work-items, and its chunks among so many lanes.
         let sharers = group.min(1 << blocks.level.saturating_sub(5).min(2));
         // Neighbouring work-items read neighbouring chunks.
         let lanes = (group / sharers).min(1 << blocks.level.saturating_sub(CHUNK.ilog2()).min(5));
@@ -171,7 +181,7 @@ impl Grid {
     }
 }
 
-impl Movable for Grid {
+impl MovableCells for Grid {
     fn area(&self) -> Rect {
         self.area
     }
@@ -181,7 +191,8 @@ impl Movable for Grid {
     }
 
     fn relocate(&mut self, area: Rect) -> Result<()> {
-        let (device, columns) = (self.compute.device, self.columns_for(area));
+        let device = self.compute.device;
+        let columns = self.columns_for(area);
         let needed = 2.0 * 16.0 * columns as f64 * area.height() as f64;
         let available = (2.0 * device.limits.buffer_bytes as f64).min(super::usable_bytes(device));
         if needed > available {
@@ -190,9 +201,10 @@ impl Movable for Grid {
         if area.width().max(area.height()) > Topology::LONGEST_SIDE.into() {
             return Err(Error::TooWide);
         }
-        let (length, old_shape) =
-            ((columns * area.height()) as usize, if self.area.width() == 0 { [0; 4] } else { self.shape() });
-        let (cells, spare) = (Buffer::new(&self.compute, length)?, Buffer::new(&self.compute, length)?);
+        let length = (columns * area.height()) as usize;
+        let old_shape = if self.area.width() == 0 { [0; 4] } else { self.shape() };
+        let cells = Buffer::new(&self.compute, length)?;
+        let spare = Buffer::new(&self.compute, length)?;
         let offset = [(area.left - self.area.left) / CHUNK, area.top - self.area.top];
         let shape = [area.width() as i32, area.height() as i32, columns as i32, 0];
         self.kernel("relocate")?.cover(
@@ -200,17 +212,19 @@ impl Movable for Grid {
             &[&cells, &shape, &self.cells, &old_shape, &offset],
         )?;
         self.compute.finish()?;
-        (self.cells, self.spare, self.area) = (cells, spare, area);
+        self.cells = cells;
+        self.spare = spare;
+        self.area = area;
         Ok(())
     }
 }
 
-/// As the kernels that blend tiles take it.
+/// A blend as the kernels take it: whether the cells under the pattern are cleared, and whether they are then flipped.
 pub fn effect_of(blend: Blend) -> [u32; 2] {
     [u32::from(blend != Blend::Toggle), u32::from(blend != Blend::Erase)]
 }
 
-/// From the six words that a `stats` kernel leaves, which count from `corner`.
+/// Decodes the six words that a `stats` kernel leaves, whose coordinates count from `corner`.
 pub fn stats_of(totals: &[u32], corner: Point) -> Stats {
     let population = u128::from(totals[0]) | u128::from(totals[1]) << 32;
     let [left, top, right, bottom] = [!totals[2], !totals[3], totals[4], totals[5]].map(i64::from);
@@ -218,6 +232,7 @@ pub fn stats_of(totals: &[u32], corner: Point) -> Stats {
     Stats { population: Population(population), bounds }
 }
 
+/// A rectangle as the kernels take it.
 pub fn edges(area: Rect) -> [i32; 4] {
     [area.left, area.top, area.right, area.bottom].map(|edge| edge as i32)
 }

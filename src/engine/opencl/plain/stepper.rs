@@ -3,51 +3,60 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::launch::{self, Extent, Planner, Shape, Tiles};
+use super::launch::{self, GridExtent, LaunchPlanner, LaunchShape, TileLaunch};
 use super::program::{self, STRIP_GROUP, tile_rows};
 use crate::cl::{self, Compute, Kernel, LocalBytes};
 use crate::engine::Result;
 use crate::engine::background::Background;
 use crate::engine::opencl::backlog::Backlog;
 use crate::engine::opencl::grid::Grid;
-use crate::engine::opencl::{Form, OPERATIONS_A_LAUNCH, groups_too_small};
+use crate::engine::opencl::{KernelDialect, OPERATIONS_PER_LAUNCH, groups_too_small};
 use crate::life::LifeLike;
 
 /// Shapes are timed once each compute unit has had this many chunk updates to do: some milliseconds.
 const WORK_WORTH_TIMING: f64 = 16e6;
 const TIMING_BUDGET: Duration = Duration::from_millis(60);
 
-pub struct Stepper {
+/// Steps one grid under a Life-like rule, one pass at a time.
+///
+/// A new rule's kernels compile in the background, and the first `pass` waits for them. It starts with the launch
+/// shape that the planner's model likes best. On a GPU, once a run is long enough to repay it, the likeliest shapes
+/// are timed and the fastest is kept, until the rule or the size of the grid changes.
+pub struct PlainStepper {
     compute: Compute,
-    form: Form,
+    dialect: KernelDialect,
     walled: bool,
-    kernels: Background<Kernels>,
-    plan: Option<Plan>,
+    kernels: Background<PlainKernels>,
+    plan: Option<LaunchPlan>,
     pub backlog: Backlog,
     /// Lets tests reach shapes that would not be chosen for their small grids.
     #[cfg(test)]
-    pub forced: Option<Shape>,
+    pub forced: Option<LaunchShape>,
 }
 
-struct Kernels {
-    planner: Planner,
+/// The compiled kernels of one rule. `tiles` is in the order of `tile_rows`.
+struct PlainKernels {
+    planner: LaunchPlanner,
     tiles: Vec<Kernel>,
     strips: Option<Kernel>,
 }
 
-struct Plan {
-    extent: Extent,
-    /// The first is in use. Timing leaves only the winner.
-    candidates: Vec<Shape>,
-    shallow: HashMap<usize, Tiles>,
+/// What has been chosen for a grid of one size.
+struct LaunchPlan {
+    extent: GridExtent,
+    /// The shapes that may be best. The first is in use, and timing leaves only the winner.
+    candidates: Vec<LaunchShape>,
+    /// By depth, the shapes for passes that are too short for the strip kernel.
+    shallow: HashMap<usize, TileLaunch>,
+    /// The chunk updates that each compute unit has done under this plan.
     work: f64,
 }
 
-impl Stepper {
-    pub fn new(compute: &Compute, transition: LifeLike, walled: bool, form: Form) -> Self {
+impl PlainStepper {
+    pub fn new(compute: &Compute, transition: LifeLike, walled: bool, dialect: KernelDialect) -> Self {
         let mut stepper = Self {
             compute: compute.clone(),
-            form,
+            dialect,
             walled,
             kernels: Background::default(),
             plan: None,
@@ -60,8 +69,10 @@ impl Stepper {
     }
 
     pub fn set_transition(&mut self, transition: LifeLike) {
-        let (compute, walled, form) = (self.compute.clone(), self.walled, self.form);
-        self.kernels.start(move || Kernels::build(&compute, transition, walled, form));
+        let compute = self.compute.clone();
+        let walled = self.walled;
+        let dialect = self.dialect;
+        self.kernels.start(move || PlainKernels::build(&compute, transition, walled, dialect));
         self.plan = None;
     }
 
@@ -74,15 +85,16 @@ impl Stepper {
     }
 
     #[cfg(test)]
-    pub fn candidates(&self) -> Vec<Shape> {
+    pub fn candidates(&self) -> Vec<LaunchShape> {
         self.plan.as_ref().unwrap().candidates.clone()
     }
 
     /// Queues one pass of at most `generations`, and returns how many it does.
     pub fn pass(&mut self, grid: &mut Grid, generations: u64) -> Result<u64> {
         let kernels = self.kernels.wait()?;
-        let extent = [grid.shape()[2] as usize, grid.shape()[1] as usize];
-        let chunks_a_unit = (extent[0] * extent[1]) as f64 / f64::from(self.compute.device.compute_units);
+        let [_, height, columns, _] = grid.shape();
+        let extent = [columns as usize, height as usize];
+        let chunks_per_unit = (extent[0] * extent[1]) as f64 / f64::from(self.compute.device.compute_units);
         let plan = match &mut self.plan {
             Some(plan) if plan.extent == extent => plan,
             plan => {
@@ -92,51 +104,65 @@ impl Stepper {
                 if candidates.is_empty() {
                     return Err(groups_too_small());
                 }
-                plan.insert(Plan { extent, candidates, shallow: HashMap::new(), work: 0.0 })
+                plan.insert(LaunchPlan { extent, candidates, shallow: HashMap::new(), work: 0.0 })
             }
         };
         let is_long = generations >= plan.candidates[0].depth() as u64;
-        let is_worth_timing = is_long && plan.work + chunks_a_unit * generations as f64 >= WORK_WORTH_TIMING;
+        let is_worth_timing =
+            is_long && plan.work + chunks_per_unit * generations as f64 >= WORK_WORTH_TIMING;
         if plan.candidates.len() > 1 && self.compute.device.is_gpu && is_worth_timing {
             plan.candidates = vec![kernels.fastest(&self.compute, grid, extent, &plan.candidates)?];
         }
         let shape = match plan.candidates[0] {
             shape if generations >= shape.depth() as u64 => shape,
-            Shape::Tiles(tiles) => Shape::Tiles(Tiles { depth: generations as usize, ..tiles }),
-            Shape::Strips { .. } => Shape::Tiles(plan.shallow(&kernels.planner, generations as usize)?),
+            LaunchShape::Tiles(tiles) => {
+                LaunchShape::Tiles(TileLaunch { depth: generations as usize, ..tiles })
+            }
+            LaunchShape::Strips { .. } => {
+                LaunchShape::Tiles(plan.shallow(&kernels.planner, generations as usize)?)
+            }
         };
         kernels.launch(grid, extent, shape)?;
         grid.swap();
 
-        let work = chunks_a_unit * shape.depth() as f64;
+        let work = chunks_per_unit * shape.depth() as f64;
         plan.work += work;
         self.backlog.add_pass(work)?;
         Ok(shape.depth() as u64)
     }
 }
 
-impl Plan {
-    fn shallow(&mut self, planner: &Planner, depth: usize) -> cl::Result<Tiles> {
-        let known = self.shallow.get(&depth).copied().or_else(|| planner.shallow(self.extent, depth));
-        let tiles =
-            known.ok_or_else(|| cl::Error::Other("no launch shape fits the OpenCL device".to_owned()))?;
-        Ok(*self.shallow.entry(depth).or_insert(tiles))
+impl LaunchPlan {
+    fn shallow(&mut self, planner: &LaunchPlanner, depth: usize) -> cl::Result<TileLaunch> {
+        if let Some(&tiles) = self.shallow.get(&depth) {
+            return Ok(tiles);
+        }
+        let Some(tiles) = planner.shallow(self.extent, depth) else {
+            return Err(cl::Error::Other("no launch shape fits the OpenCL device".to_owned()));
+        };
+        self.shallow.insert(depth, tiles);
+        Ok(tiles)
     }
 }
 
-impl Kernels {
-    fn build(compute: &Compute, transition: LifeLike, walled: bool, form: Form) -> cl::Result<Self> {
-        let strip_depth = program::strip_depth(transition, compute.device, form);
-        let program = compute.program(&program::source(transition, walled, form, strip_depth))?;
-        let tiles: Vec<Kernel> = tile_rows(form)
+impl PlainKernels {
+    fn build(
+        compute: &Compute,
+        transition: LifeLike,
+        walled: bool,
+        dialect: KernelDialect,
+    ) -> cl::Result<Self> {
+        let strip_depth = program::strip_depth(transition, compute.device, dialect);
+        let program = compute.program(&program::source(transition, walled, dialect, strip_depth))?;
+        let tiles: Vec<Kernel> = tile_rows(dialect)
             .iter()
             .map(|rows| Kernel::new(compute, &program, &format!("step_tiles_{rows}")))
             .collect::<cl::Result<_>>()?;
-        let planner = Planner {
+        let planner = LaunchPlanner {
             device: compute.device,
-            form,
+            dialect,
             strip_depth,
-            largest_groups: tile_rows(form)
+            largest_groups: tile_rows(dialect)
                 .into_iter()
                 .zip(tiles.iter().map(|kernel| kernel.largest_group))
                 .collect(),
@@ -146,23 +172,25 @@ impl Kernels {
     }
 
     /// Steps the grid's first `extent[1]` rows into its spare.
-    fn launch(&mut self, grid: &mut Grid, extent: Extent, shape: Shape) -> Result<()> {
+    fn launch(&mut self, grid: &mut Grid, extent: GridExtent, shape: LaunchShape) -> Result<()> {
         let mut size = grid.shape();
         size[1] = extent[1] as i32;
         let (source, target) = grid.before_pass()?;
         match (shape, &mut self.strips) {
-            (Shape::Strips { groups, depth }, Some(strips)) => {
+            (LaunchShape::Strips { groups, depth }, Some(strips)) => {
                 let (rows, items) = launch::bands(groups, depth, extent);
                 strips.launch([items, 1], [STRIP_GROUP, 1], &[source, target, &size, &(rows as i32)])?;
             }
-            (Shape::Strips { .. }, None) => unreachable!("strips are planned only where they are compiled"),
-            (Shape::Tiles(tiles), _) => {
-                let ([across, down], exchange) =
-                    (tiles.groups(extent), LocalBytes(tiles.local_bytes(self.planner.form)));
+            (LaunchShape::Strips { .. }, None) => {
+                unreachable!("strips are planned only where they are compiled")
+            }
+            (LaunchShape::Tiles(tiles), _) => {
+                let [across, down] = tiles.groups(extent);
+                let exchange = LocalBytes(tiles.local_bytes(self.planner.dialect));
                 let items = [across * tiles.group[0], down * tiles.group[1]];
-                let kernel = &mut self.tiles
-                    [tile_rows(self.planner.form).partition_point(|&rows| rows < tiles.item_rows)];
-                kernel.limit_launches(OPERATIONS_A_LAUNCH / tiles.operations_an_item());
+                let index = tile_rows(self.planner.dialect).partition_point(|&rows| rows < tiles.item_rows);
+                let kernel = &mut self.tiles[index];
+                kernel.limit_launches(OPERATIONS_PER_LAUNCH / tiles.operations_per_item());
                 kernel.launch(
                     items,
                     tiles.group,
@@ -178,14 +206,20 @@ impl Kernels {
         &mut self,
         compute: &Compute,
         grid: &mut Grid,
-        extent: Extent,
-        candidates: &[Shape],
-    ) -> Result<Shape> {
-        let most_chunks = (compute.device.compute_units as usize) << 18;
-        let sample = [extent[0], extent[1].min(most_chunks.div_ceil(extent[0]).max(64))];
-        let launches = (most_chunks / 8 / (sample[0] * sample[1])).clamp(2, 32);
-        let (began, mut best) = (Instant::now(), (f64::MAX, candidates[0]));
-        for &shape in candidates.iter().take_while(|_| began.elapsed() < TIMING_BUDGET) {
+        extent: GridExtent,
+        candidates: &[LaunchShape],
+    ) -> Result<LaunchShape> {
+        let max_chunks = (compute.device.compute_units as usize) << 18;
+        let sample = [extent[0], extent[1].min(max_chunks.div_ceil(extent[0]).max(64))];
+        let launches = (max_chunks / 8 / (sample[0] * sample[1])).clamp(2, 32);
+        let began = Instant::now();
+        let mut best_shape = candidates[0];
+        let mut best_seconds = f64::MAX;
+        for &shape in candidates {
+            if began.elapsed() >= TIMING_BUDGET {
+                break;
+            }
+            // The first launch of a shape is not timed.
             self.launch(grid, sample, shape)?;
             compute.finish()?;
             let start = Instant::now();
@@ -195,10 +229,11 @@ impl Kernels {
             compute.finish()?;
             let seconds = start.elapsed().as_secs_f64() / (launches * shape.depth()) as f64;
             log::debug!("{shape:?}: {:.1} T", 128e-12 * (sample[0] * sample[1]) as f64 / seconds);
-            if seconds < best.0 {
-                best = (seconds, shape);
+            if seconds < best_seconds {
+                best_seconds = seconds;
+                best_shape = shape;
             }
         }
-        Ok(best.1)
+        Ok(best_shape)
     }
 }

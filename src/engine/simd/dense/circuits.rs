@@ -1,25 +1,28 @@
 //! Any rule that is a circuit, interpreted over a strip eight rows at a time.
 
-use super::pass::{Strip, StripRule};
-use crate::engine::compile::{self, Step};
+use super::pass::{Recoding, Strip, StripRule};
+use crate::engine::compile::{self, CompiledStep};
 use crate::engine::simd::interpreter::{Interpreter, TILE_LINES, WINDOW_LINES, load};
-use crate::engine::simd::lanes::{Lanes, Line};
+use crate::engine::simd::lanes::{BitVector, CacheLine};
 use crate::life::Transition;
 
-pub struct Circuits {
-    /// For even and odd generations.
+/// A rule's circuits, ready to run on the strips of a dense grid.
+pub struct StripCircuits {
+    /// The circuits for even and for odd generations.
     steps: [Interpreter; 2],
-    /// To the coded planes, and back.
+    /// The circuits from the stored planes to the coded ones, and back.
     recoders: [Interpreter; 2],
+    /// How many planes the grid keeps. `coded` are stepped, and neighbours see the first `seen` of those.
     stored: usize,
     coded: usize,
     seen: usize,
 }
 
-impl Circuits {
+impl StripCircuits {
     pub fn new(transition: &Transition) -> Option<Self> {
         let compiled = compile::compiled(transition);
-        let (Step::Circuits(circuits), coding) = (&compiled.step, &compiled.coding) else { return None };
+        let CompiledStep::Circuits(circuits) = &compiled.step else { return None };
+        let coding = &compiled.coding;
         Some(Self {
             steps: circuits.each_ref().map(|circuit| Interpreter::seeing(circuit, coding.seen, 8)),
             recoders: [&compiled.encode, &compiled.decode].map(Interpreter::new),
@@ -30,15 +33,23 @@ impl Circuits {
     }
 }
 
-impl StripRule for Circuits {
+impl StripRule for StripCircuits {
     fn planes(&self) -> usize {
         self.stored.max(self.coded)
     }
 
     #[inline(always)]
-    fn recode<V: Lanes>(&self, planes: &mut [Strip], rows: usize, is_back: bool, space: &mut Vec<Line>) {
-        let circuit = &self.recoders[usize::from(is_back)];
-        let [from, to] = if is_back { [self.coded, self.stored] } else { [self.stored, self.coded] };
+    fn recode<V: BitVector>(
+        &self,
+        planes: &mut [Strip],
+        rows: usize,
+        direction: Recoding,
+        space: &mut Vec<CacheLine>,
+    ) {
+        let (circuit, from, to) = match direction {
+            Recoding::Encode => (&self.recoders[0], self.stored, self.coded),
+            Recoding::Decode => (&self.recoders[1], self.coded, self.stored),
+        };
         circuit.prepare(space);
         for first in (0..rows).step_by(TILE_LINES) {
             set_inputs::<V>(circuit, space, &planes[..from], first);
@@ -48,15 +59,16 @@ impl StripRule for Circuits {
     }
 
     #[inline(always)]
-    fn step<V: Lanes>(
+    fn step<V: BitVector>(
         &self,
         planes: &mut [Strip],
         rows: usize,
         is_odd: bool,
         inside: Option<V>,
-        space: &mut Vec<Line>,
+        space: &mut Vec<CacheLine>,
     ) {
-        let (circuit, inside) = (&self.steps[usize::from(is_odd)], inside.unwrap_or(!V::zeroed()));
+        let circuit = &self.steps[usize::from(is_odd)];
+        let inside = inside.unwrap_or(!V::zeroed());
         circuit.prepare(space);
         for first in (0..rows - 2).step_by(TILE_LINES) {
             for (plane, lines) in planes[..self.seen].iter().enumerate() {
@@ -73,8 +85,9 @@ impl StripRule for Circuits {
     }
 }
 
+/// Copies eight rows of each plane, from row `first` on, to the circuit's inputs after its row signals.
 #[inline(always)]
-fn set_inputs<V: Lanes>(circuit: &Interpreter, space: &mut [Line], planes: &[Strip], first: usize) {
+fn set_inputs<V: BitVector>(circuit: &Interpreter, space: &mut [CacheLine], planes: &[Strip], first: usize) {
     for (input, lines) in circuit.planes_in(space).iter_mut().zip(planes) {
         for (input, line) in input.iter_mut().zip(&lines[first..][..TILE_LINES]) {
             *input = V::load(line).line();
@@ -82,10 +95,11 @@ fn set_inputs<V: Lanes>(circuit: &Interpreter, space: &mut [Line], planes: &[Str
     }
 }
 
+/// Copies the circuit's outputs to eight rows of each plane, from row `first` on, with only the columns in `kept`.
 #[inline(always)]
-fn take_outputs<V: Lanes>(
+fn take_outputs<V: BitVector>(
     circuit: &Interpreter,
-    space: &[Line],
+    space: &[CacheLine],
     planes: &mut [Strip],
     first: usize,
     kept: V,

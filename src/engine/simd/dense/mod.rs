@@ -6,11 +6,11 @@ mod pass;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use self::circuits::Circuits;
-use self::pass::{BAND_ROWS, Band, DEPTH, Layout, StripRule};
-use super::tally::{by_rows, settle, tally_times, weights};
+use self::circuits::StripCircuits;
+use self::pass::{BAND_ROWS, BandJob, DEPTH, GridLayout, StripRule};
+use super::row_sum_rule::{Life, OutcomeTable};
+use super::tally::{by_rows, finish_row, tally_weighted, weights};
 use super::tile_parts::tile_row;
-use super::transition::{Life, OutcomeTable};
 use super::{InstructionSet, check_room};
 use crate::engine::{Cancel, Engine, Method, Result, area_of, compile, in_passes, tiles_covering};
 use crate::frame::Coverage;
@@ -19,32 +19,37 @@ use crate::life::{
 };
 use crate::picture::Blocks;
 
-/// Less work than this many words is done before another thread would have woken.
-const WORDS_FOR_A_THREAD: usize = 4096;
+/// The fewest words that are worth a thread. Less work is done before another thread would have woken.
+const MIN_WORDS_PER_THREAD: usize = 4096;
 
+/// The engine that computes every cell of a torus or a walled plane on the processor.
+///
+/// A pass reads `cells`, writes `spare` some generations later, and swaps the two. Threads take bands of rows. The
+/// padding of each row must stay empty, since passes and counts read it as cells.
 pub struct Dense {
     grid: Rect,
-    layout: Layout,
+    layout: GridLayout,
     transition: Transition,
-    stepper: Stepper,
+    rule: GridRule,
     instructions: InstructionSet,
     is_odd: bool,
-    /// The planes are those of a `StateTile`.
+    /// The rows of the grid as `layout` has them. The planes are those of a `StateTile`.
     cells: Vec<u64>,
     spare: Vec<u64>,
 }
 
-enum Stepper {
+/// The fastest form that the rule has.
+enum GridRule {
     Life,
     LifeLike(Box<OutcomeTable>),
-    Circuits(Box<Circuits>),
+    Circuits(Box<StripCircuits>),
 }
 
-impl Stepper {
+impl GridRule {
     fn new(transition: &Transition) -> Option<Self> {
         match transition.life_like() {
             Some(rule) => Some(OutcomeTable::unless_life(rule).map_or(Self::Life, Self::LifeLike)),
-            None => Some(Self::Circuits(Circuits::new(transition)?.into())),
+            None => Some(Self::Circuits(StripCircuits::new(transition)?.into())),
         }
     }
 }
@@ -55,28 +60,31 @@ impl Dense {
             && compile::is_circuit(&rule.transition)
     }
 
-    /// For a rule that it `runs`.
+    /// An empty grid, for a rule that `runs` accepts.
     pub fn new(Rule { transition, topology }: Rule, instructions: InstructionSet) -> Result<Self> {
-        let (grid, planes) = (topology.extent(), 1 + transition.age_bits());
-        let layout = Layout {
+        let grid = topology.extent();
+        let planes = 1 + transition.age_bits();
+        let layout = GridLayout {
             width: grid.width() as usize,
             height: grid.height() as usize,
             planes,
             walled: topology.is_walled(),
         };
         check_room(16.0 * layout.pitch() as f64 * layout.height as f64)?;
-        let [cells, spare] = [(); 2].map(|()| vec![0; layout.pitch() * layout.height]);
-        let stepper = Stepper::new(&transition).expect("a grid is made only for circuits");
-        Ok(Self { grid, layout, transition, stepper, instructions, is_odd: false, cells, spare })
+        let cells = vec![0; layout.pitch() * layout.height];
+        let spare = vec![0; layout.pitch() * layout.height];
+        let rule = GridRule::new(&transition).expect("a grid is made only for circuits");
+        Ok(Self { grid, layout, transition, rule, instructions, is_odd: false, cells, spare })
     }
 
-    /// The words that hold the part of `area` on the grid.
+    /// The part of `area` on the grid, and the words of a row that hold it.
     fn words_in(&self, area: Rect) -> Option<(Rect, std::ops::Range<usize>)> {
         let area = area.intersection(self.grid)?;
         let word = |x: i64| 1 + (x - self.grid.left) as usize / 64;
         Some((area, word(area.left)..word(area.right - 1) + 1))
     }
 
+    /// The column of the first cell in a word of a row.
     fn column_of(&self, word: usize) -> i64 {
         self.grid.left + 64 * (word as i64 - 1)
     }
@@ -86,22 +94,26 @@ impl Dense {
         &self.cells[(y - self.grid.top) as usize * self.layout.pitch() + plane * row_words..][..row_words]
     }
 
-    /// `change` maps a plane's 64 cells from a point on to their new values. It is also given the filled ones there.
+    /// Edits the cells in `area`, a word at a time. `change` is given a plane, the first of 64 cells, their bits in
+    /// that plane, and which of them were filled. It returns their new bits.
     fn modify(&mut self, area: Rect, change: impl Fn(usize, Point, u64, u64) -> u64 + Sync) {
         let Some((area, words)) = self.words_in(area) else { return };
-        let (left, layout) = (self.column_of(words.start), self.layout);
-        let (row_words, pitch) = (layout.row_words(), layout.pitch());
+        let left = self.column_of(words.start);
+        let layout = self.layout;
+        let row_words = layout.row_words();
+        let pitch = layout.pitch();
         self.cells[(area.top - self.grid.top) as usize * pitch..][..area.height() as usize * pitch]
             .par_chunks_mut(pitch)
-            .with_min_len(WORDS_FOR_A_THREAD.div_ceil(words.len()))
+            .with_min_len(MIN_WORDS_PER_THREAD.div_ceil(words.len()))
             .enumerate()
             .for_each(|(down, row)| {
                 for (x, index) in (left..).step_by(64).zip(words.clone()) {
-                    let (at, filled) = (Point::new(x, area.top + down as i64), row[index]);
+                    let at = Point::new(x, area.top + down as i64);
+                    let filled = row[index];
                     for plane in 0..layout.planes {
                         let word = &mut row[plane * row_words + index];
-                        *word ^= (*word ^ change(plane, at, *word, filled))
-                            & bit_span(area.left - x, area.right - x);
+                        let flipped = *word ^ change(plane, at, *word, filled);
+                        *word ^= flipped & bit_span(area.left - x, area.right - x);
                     }
                 }
             });
@@ -113,7 +125,8 @@ impl Dense {
         // Starting on the pattern's own tile rows saves splitting each tile in two.
         for top in (area.top & !(TILE - 1)..area.bottom).step_by(TILE as usize) {
             for word in words.clone() {
-                let (left, mut tile): (i64, Tile) = (self.column_of(word), [0; _]);
+                let left: i64 = self.column_of(word);
+                let mut tile: Tile = [0; _];
                 for y in top.max(area.top)..area.bottom.min(top + TILE) {
                     tile[(y - top) as usize] =
                         self.row(y, plane)[word] & bit_span(area.left - left, area.right - left);
@@ -124,27 +137,29 @@ impl Dense {
         pattern
     }
 
+    /// Writes the cells of so many generations later into `target`.
     fn pass(&self, rule: &impl StripRule, generations: usize, target: &mut [u64]) {
         let Self { layout, instructions, is_odd, cells: ref source, .. } = *self;
         let threads = rayon::current_num_threads()
-            .min(source.len() / WORDS_FOR_A_THREAD)
+            .min(source.len() / MIN_WORDS_PER_THREAD)
             .min(layout.height / (4 * DEPTH))
             .max(1);
-        let rows = layout
-            .height
-            .div_ceil(layout.height.div_ceil(BAND_ROWS).next_multiple_of(threads))
-            .next_multiple_of(2);
+        let bands = layout.height.div_ceil(BAND_ROWS).next_multiple_of(threads);
+        let rows = layout.height.div_ceil(bands).next_multiple_of(2);
         let step = |(band, target): (usize, &mut [u64])| {
-            instructions.run(Band { layout, rule, generations, is_odd, source, top: band * rows, target });
+            instructions.run(BandJob { layout, rule, generations, is_odd, source, top: band * rows, target });
         };
         if threads == 1 {
-            target.chunks_mut(rows * layout.pitch()).enumerate().for_each(step);
+            for band in target.chunks_mut(rows * layout.pitch()).enumerate() {
+                step(band);
+            }
         } else {
             target.par_chunks_mut(rows * layout.pitch()).with_max_len(1).enumerate().for_each(step);
         }
     }
 }
 
+/// The population and box of one row, whose first word starts at column `left`.
 #[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
 fn row_stats(left: i64, y: i64, words: &[u64]) -> Stats {
     let ends = words.iter().position(|&word| word != 0).zip(words.iter().rposition(|&word| word != 0));
@@ -155,6 +170,7 @@ fn row_stats(left: i64, y: i64, words: &[u64]) -> Stats {
     stats
 }
 
+/// Fills the coverage of one row of blocks.
 #[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
 fn survey_row(dense: &Dense, blocks: &Blocks, row: usize, counts: &mut [u64], coverage: &mut [u8]) {
     let top = (blocks.corner[1] + row as i64) << blocks.level;
@@ -165,11 +181,11 @@ fn survey_row(dense: &Dense, blocks: &Blocks, row: usize, counts: &mut [u64], co
         for y in area.top..area.bottom {
             let cells = &dense.row(y, plane)[words.clone()];
             for (x, &cells) in (dense.column_of(words.start)..).step_by(64).zip(cells) {
-                tally_times(counts, blocks, x, cells, weight);
+                tally_weighted(counts, blocks, x, cells, weight);
             }
         }
     }
-    settle(counts, blocks.level, fading.full, coverage);
+    finish_row(counts, blocks.level, fading.full, coverage);
 }
 
 impl Engine for Dense {
@@ -182,8 +198,13 @@ impl Engine for Dense {
     }
 
     fn set_transition(&mut self, transition: Transition) -> bool {
-        let stepper = Stepper::new(&transition).filter(|_| transition.states() == self.transition.states());
-        stepper.map(|stepper| (self.stepper, self.transition) = (stepper, transition)).is_some()
+        let Some(rule) = GridRule::new(&transition) else { return false };
+        if transition.states() != self.transition.states() {
+            return false;
+        }
+        self.rule = rule;
+        self.transition = transition;
+        true
     }
 
     fn set_generation(&mut self, generation: Generation) {
@@ -194,11 +215,12 @@ impl Engine for Dense {
         // Inside the pool, handing out a pass does not put this thread to sleep.
         rayon::scope(|_| {
             in_passes(generations, cancel, |left| {
-                let (depth, mut target) = (left.min(DEPTH as u64) as usize, std::mem::take(&mut self.spare));
-                match &self.stepper {
-                    Stepper::Life => self.pass(&Life, depth, &mut target),
-                    Stepper::LifeLike(table) => self.pass(&**table, depth, &mut target),
-                    Stepper::Circuits(circuits) => self.pass(&**circuits, depth, &mut target),
+                let depth = left.min(DEPTH as u64) as usize;
+                let mut target = std::mem::take(&mut self.spare);
+                match &self.rule {
+                    GridRule::Life => self.pass(&Life, depth, &mut target),
+                    GridRule::LifeLike(table) => self.pass(&**table, depth, &mut target),
+                    GridRule::Circuits(circuits) => self.pass(&**circuits, depth, &mut target),
                 }
                 self.spare = std::mem::replace(&mut self.cells, target);
                 self.is_odd ^= depth % 2 == 1;
@@ -219,12 +241,13 @@ impl Engine for Dense {
                 }
                 Edit::Cells(cells, blend) => {
                     for (corner, _) in cells.tiles() {
-                        let (area, tile) =
-                            (Rect::new(corner.x, corner.y, TILE, TILE), cells.state_tile(corner));
+                        let area = Rect::new(corner.x, corner.y, TILE, TILE);
+                        let tile = cells.state_tile(corner);
                         self.modify(area, |plane, at, old, filled| {
-                            let new = plane.checked_sub(1).map_or(&tile.filled, |bit| tile.age(bit));
-                            let [cells, new] = [&tile.filled, new].map(|tile| tile_row(tile, corner, at));
-                            old & !cells | new & blend.apply(filled, cells)
+                            let new_plane = if plane == 0 { &tile.filled } else { tile.age(plane - 1) };
+                            let covered = tile_row(&tile.filled, corner, at);
+                            let new = tile_row(new_plane, corner, at);
+                            old & !covered | new & blend.apply(filled, covered)
                         });
                     }
                 }
@@ -247,7 +270,7 @@ impl Engine for Dense {
         let rows = self
             .cells
             .par_chunks(self.layout.pitch())
-            .with_min_len(WORDS_FOR_A_THREAD.div_ceil(row_words))
+            .with_min_len(MIN_WORDS_PER_THREAD.div_ceil(row_words))
             .enumerate();
         Ok(rows
             .map(|(down, row)| row_stats(self.column_of(0), self.grid.top + down as i64, &row[..row_words]))

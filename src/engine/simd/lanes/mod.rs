@@ -5,9 +5,10 @@ mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use vector::{Job, Lanes, Line};
+pub use vector::{BitVector, CacheLine, VectorJob};
 
-/// Proof that the processor has these instructions.
+/// A set of vector instructions, and the proof that this processor has them: only `available` makes one. `run`
+/// executes a job with them.
 #[derive(Clone, Copy, Debug)]
 pub struct InstructionSet(Level);
 
@@ -23,7 +24,7 @@ enum Level {
 }
 
 impl InstructionSet {
-    /// Fastest first.
+    /// Every set that the processor has, fastest first. There is always at least the portable one.
     pub fn available() -> Vec<Self> {
         let levels = [
             #[cfg(target_arch = "x86_64")]
@@ -39,7 +40,7 @@ impl InstructionSet {
             (Level::Avx2, is_x86_feature_detected!("avx2")),
             (Level::Portable, true),
         ];
-        levels.into_iter().filter_map(|(level, present)| present.then_some(Self(level))).collect()
+        levels.into_iter().filter(|&(_, is_present)| is_present).map(|(level, _)| Self(level)).collect()
     }
 
     pub fn best() -> Self {
@@ -60,7 +61,7 @@ impl InstructionSet {
         target_arch = "x86_64",
         expect(unsafe_code, reason = "the instructions are detected at run time")
     )]
-    pub fn run(self, job: impl Job) {
+    pub fn run(self, job: impl VectorJob) {
         match self.0 {
             // SAFETY: `available` is the only source of levels, and it detected these features.
             #[cfg(target_arch = "x86_64")]
@@ -71,7 +72,7 @@ impl InstructionSet {
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { x86::with_avx2(job) },
-            Level::Portable => job.run::<Line>(),
+            Level::Portable => job.run::<CacheLine>(),
         }
     }
 }

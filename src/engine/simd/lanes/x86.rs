@@ -6,23 +6,24 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::vector::{Job, Lanes, Line, shifted_apart};
+use super::vector::{BitVector, CacheLine, VectorJob, shifted_apart};
 
 #[target_feature(enable = "avx512f,avx512vbmi2,avx512vpopcntdq")]
-pub fn with_funnel_shifts(job: impl Job) {
+pub fn with_funnel_shifts(job: impl VectorJob) {
     job.run::<Avx512<true>>();
 }
 
 #[target_feature(enable = "avx512f")]
-pub fn with_avx512(job: impl Job) {
+pub fn with_avx512(job: impl VectorJob) {
     job.run::<Avx512<false>>();
 }
 
 #[target_feature(enable = "avx2")]
-pub fn with_avx2(job: impl Job) {
+pub fn with_avx2(job: impl VectorJob) {
     job.run::<Avx2>();
 }
 
+/// A vector from intrinsics that the processor is known to have.
 macro_rules! detected {
     ($intrinsics:expr) => {
         // SAFETY: the vector types are private, and named only by the three functions above, which
@@ -31,6 +32,7 @@ macro_rules! detected {
     };
 }
 
+/// One register. `FUNNEL_SHIFTS` says that the processor also has the instructions of `with_funnel_shifts`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 struct Avx512<const FUNNEL_SHIFTS: bool>(__m512i);
@@ -42,7 +44,7 @@ logic!(
     detected!(_mm512_xor_si512(a.0, b.0))
 );
 
-impl<const FUNNEL_SHIFTS: bool> Lanes for Avx512<FUNNEL_SHIFTS> {
+impl<const FUNNEL_SHIFTS: bool> BitVector for Avx512<FUNNEL_SHIFTS> {
     const IS_AVX512: bool = true;
 
     #[inline(always)]
@@ -64,7 +66,8 @@ impl<const FUNNEL_SHIFTS: bool> Lanes for Avx512<FUNNEL_SHIFTS> {
         if !FUNNEL_SHIFTS {
             return shifted_apart(self);
         }
-        let (previous, next) = (self.previous_lanes().0, self.next_lanes().0);
+        let previous = self.previous_lanes().0;
+        let next = self.next_lanes().0;
         [
             detected!(_mm512_shldi_epi64::<1>(self.0, previous)),
             detected!(_mm512_shrdi_epi64::<1>(self.0, next)),
@@ -110,6 +113,7 @@ impl<const FUNNEL_SHIFTS: bool> Lanes for Avx512<FUNNEL_SHIFTS> {
     }
 }
 
+/// Two registers, the low lanes first.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 struct Avx2([__m256i; 2]);
@@ -121,12 +125,14 @@ logic!(
     detected!([_mm256_xor_si256(a.0[0], b.0[0]), _mm256_xor_si256(a.0[1], b.0[1])])
 );
 
-impl Lanes for Avx2 {
+impl BitVector for Avx2 {
     #[inline(always)]
     fn bit_counts(self) -> Self {
         let by_nibble: [[u8; 16]; 2] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2];
-        let (table, nibbles) = (bytemuck::cast(by_nibble), Self::load(&Line([u64::MAX / 255 * 15; 8])));
-        let (low, high) = ((self & nibbles).0, (self.shr(4) & nibbles).0);
+        let table = bytemuck::cast(by_nibble);
+        let nibbles = Self::load(&CacheLine([u64::MAX / 255 * 15; 8]));
+        let low = (self & nibbles).0;
+        let high = (self.shr(4) & nibbles).0;
         macro_rules! half {
             ($half:literal) => {
                 _mm256_sad_epu8(

@@ -1,54 +1,65 @@
 //! How a universe is cut into patches, and where each patch finds the cells around it.
 
-use crate::engine::compile::Coding;
+use crate::engine::compile::PlaneCoding;
 use crate::life::{Point, Rect, Rule, TILE, Tile, Topology};
 
+/// The geometry of the patches of one universe. It holds no cells.
+///
+/// A patch is a square of tiles, named by its place: its column and row among the patches. Its window is all that
+/// its cells can see, which is the patch with a margin of the rule's range.
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct PatchLayout {
     topology: Topology,
-    /// Patches are counted from its top-left corner.
+    /// The cells of the universe. Places are counted from its top-left corner.
     pub extent: Rect,
     pub range: i64,
     /// Tiles along a patch's side: enough that a long range does not swamp the patch with its surroundings.
-    pub tiles_a_side: usize,
-    /// Those of the rule's coding. A tile's planes lie together.
+    pub tiles_per_side: usize,
+    /// The planes of the rule's coding. Those of one tile lie together in memory.
     pub planes: usize,
     pub seen_planes: usize,
+    /// How many patches would cover the whole extent.
     pub patches_in_all: f64,
 }
 
 /// A rectangle of cells that goes from one tile into one column of a patch's window.
 #[derive(Clone, Copy)]
-pub struct Piece {
-    /// The patch that it comes from, and that patch's slot if it exists.
+pub struct WindowPiece {
+    /// The patch that the cells come from.
     pub place: Point,
+    /// That patch's slot, while it exists.
     pub slot: Option<u32>,
+    /// The tile within that patch.
     pub tile: u16,
+    /// The rectangle's top-left cell within that tile.
     pub from: [u8; 2],
-    /// Counted from the top-left cell of the patch whose window it is.
+    /// Where that cell goes, counted from the top-left cell of the patch whose window it is.
     pub to: [i16; 2],
     pub size: [u8; 2],
 }
 
-impl Piece {
+impl WindowPiece {
     #[inline]
     pub fn meets(&self, area: Rect) -> bool {
-        let [x, y, width, height] =
-            [self.to[0].into(), self.to[1].into(), self.size[0].into(), self.size[1].into()];
+        let [x, y] = self.to.map(i64::from);
+        let [width, height] = self.size.map(i64::from);
         area.intersection(Rect::new(x, y, width, height)).is_some()
     }
 }
 
-impl Layout {
-    pub fn of(rule: &Rule, coding: &Coding) -> Self {
-        let (topology, range, planes, seen_planes) =
-            (rule.topology, rule.transition.range(), coding.planes(), coding.seen);
-        let (extent, tiles_a_side) = (topology.extent(), range.div_ceil(32).max(range.min(2)) as usize);
+impl PatchLayout {
+    pub fn of(rule: &Rule, coding: &PlaneCoding) -> Self {
+        let topology = rule.topology;
+        let range = rule.transition.range();
+        let planes = coding.planes();
+        let seen_planes = coding.seen;
+        let extent = topology.extent();
+        let tiles_per_side = range.div_ceil(32).max(range.min(2)) as usize;
         let layout = Self {
             topology,
             extent,
             range: range.into(),
-            tiles_a_side,
+            tiles_per_side,
             planes,
             seen_planes,
             patches_in_all: 0.0,
@@ -57,16 +68,17 @@ impl Layout {
     }
 
     pub fn side(&self) -> i64 {
-        TILE * self.tiles_a_side as i64
+        TILE * self.tiles_per_side as i64
     }
 
-    pub fn tiles_a_plane(&self) -> usize {
-        self.tiles_a_side * self.tiles_a_side
+    pub fn tiles_per_plane(&self) -> usize {
+        self.tiles_per_side * self.tiles_per_side
     }
 
-    /// Two generations, and the pieces.
-    pub fn bytes_a_patch(&self) -> f64 {
-        (self.tiles_a_plane() * (2 * self.planes * size_of::<Tile>() + 20 * size_of::<Piece>())) as f64
+    /// About how much memory a patch takes, with its two generations and its pieces.
+    pub fn bytes_per_patch(&self) -> f64 {
+        (self.tiles_per_plane() * (2 * self.planes * size_of::<Tile>() + 20 * size_of::<WindowPiece>()))
+            as f64
     }
 
     /// A window is columns of words, each from the top. This many lie to each side of the patch's own.
@@ -75,10 +87,10 @@ impl Layout {
     }
 
     pub fn window_columns(&self) -> usize {
-        self.tiles_a_side + 2 * self.margin_columns()
+        self.tiles_per_side + 2 * self.margin_columns()
     }
 
-    /// Above and below the patch's own rows, in whole vectors.
+    /// The rows of a window above the patch's own, and also below them. They make whole vectors.
     pub fn margin_rows(&self) -> usize {
         (self.range as usize).next_multiple_of(8)
     }
@@ -94,42 +106,44 @@ impl Layout {
 
     /// A tile's top-left cell, counted from its patch's.
     pub fn tile_corner(&self, tile: usize) -> Point {
-        Point::new(TILE * (tile % self.tiles_a_side) as i64, TILE * (tile / self.tiles_a_side) as i64)
+        Point::new(TILE * (tile % self.tiles_per_side) as i64, TILE * (tile / self.tiles_per_side) as i64)
     }
 
     /// The patch that holds a cell of the universe, and the tile within it.
     pub fn locate(&self, cell: Point) -> (Point, usize) {
-        let (x, y, tiles) =
-            ((cell.x - self.extent.left) / TILE, (cell.y - self.extent.top) / TILE, self.tiles_a_side as i64);
+        let x = (cell.x - self.extent.left) / TILE;
+        let y = (cell.y - self.extent.top) / TILE;
+        let tiles = self.tiles_per_side as i64;
         (Point::new(x / tiles, y / tiles), (y % tiles * tiles + x % tiles) as usize)
     }
 
-    /// `area` lies within the universe.
+    /// The places of the patches that meet an area that lies within the universe.
     pub fn patches_under(&self, area: Rect) -> Rect {
-        Rect::spanning(
-            self.locate(area.corner()).0,
-            self.locate(Point::new(area.right - 1, area.bottom - 1)).0,
-        )
+        let (first, _) = self.locate(area.corner());
+        let (last, _) = self.locate(Point::new(area.right - 1, area.bottom - 1));
+        Rect::spanning(first, last)
     }
 
     /// The top-left cells of the tiles under an area that lies within the universe.
     pub fn tiles_under(&self, area: Rect) -> impl Iterator<Item = Point> + use<> {
-        let (left, top) = (
-            area.left - (area.left - self.extent.left) % TILE,
-            area.top - (area.top - self.extent.top) % TILE,
-        );
+        let left = area.left - (area.left - self.extent.left) % TILE;
+        let top = area.top - (area.top - self.extent.top) % TILE;
         let starts = |from: i64, to: i64| (from..to).step_by(TILE as usize);
         starts(top, area.bottom).flat_map(move |y| starts(left, area.right).map(move |x| Point::new(x, y)))
     }
 
     /// All that a patch's cells can see, its own cells included, with the edges joined as the grid has them.
-    pub fn pieces(&self, place: Point) -> Vec<Piece> {
-        let (patch, extent) = (self.area_of(place), self.extent);
-        let mut uncovered: Vec<Rect> =
-            patch.intersection(extent).map(|inside| inside.grown(self.range)).into_iter().collect();
+    pub fn pieces(&self, place: Point) -> Vec<WindowPiece> {
+        let patch = self.area_of(place);
+        let extent = self.extent;
+        let mut uncovered = Vec::new();
+        if let Some(inside) = patch.intersection(extent) {
+            uncovered.push(inside.grown(self.range));
+        }
         let mut pieces = Vec::with_capacity(9);
         while let Some(area) = uncovered.pop() {
-            let (corner, source) = (area.corner(), self.topology.cell_seen_at(area.corner()));
+            let corner = area.corner();
+            let source = self.topology.cell_seen_at(area.corner());
             // Up to the next edge of the grid, of the source's tile, or of the window's column.
             let to_edge = |at: i64, edges: [i64; 2]| {
                 edges.into_iter().find(|&edge| edge > at).map_or(TILE, |edge| edge - at)
@@ -139,6 +153,7 @@ impl Layout {
             if let Some(source) = source {
                 let from = [(source.x - extent.left) % TILE, (source.y - extent.top) % TILE];
                 let to = [corner.x - patch.left, corner.y - patch.top];
+                // Cells that are seen across a twisted edge may be mirrored, so they are taken one at a time.
                 let most = if self.topology.is_twisted() && source != corner { 1 } else { TILE };
                 width = width
                     .min(most)
@@ -146,16 +161,18 @@ impl Layout {
                     .min(TILE - from[0].max(to[0].rem_euclid(TILE)));
                 height = height.min(most).min(extent.bottom - source.y).min(TILE - from[1]);
                 let (place, tile) = self.locate(source);
-                let (from, to, size) =
-                    (from.map(|at| at as u8), to.map(|at| at as i16), [width as u8, height as u8]);
-                pieces.push(Piece { place, slot: None, tile: tile as u16, from, to, size });
+                let from = from.map(|at| at as u8);
+                let to = to.map(|at| at as i16);
+                let size = [width as u8, height as u8];
+                pieces.push(WindowPiece { place, slot: None, tile: tile as u16, from, to, size });
             }
             let beside = Rect { left: area.left + width, bottom: area.top + height, ..area };
-            uncovered.extend(
-                [Rect { top: area.top + height, ..area }, beside]
-                    .into_iter()
-                    .filter(|rest| rest.area() > 0.0),
-            );
+            let below = Rect { top: area.top + height, ..area };
+            for rest in [below, beside] {
+                if rest.area() > 0.0 {
+                    uncovered.push(rest);
+                }
+            }
         }
         pieces
     }

@@ -3,8 +3,8 @@
 //! Each patch keeps two generations. It sleeps while it and its surroundings are as they were two
 //! generations before, which covers still lifes and period 2. Sleeping empty patches are removed.
 
-mod larger;
 mod layout;
+mod neighbour_counter;
 mod recoder;
 mod step;
 mod store;
@@ -16,47 +16,51 @@ use rayon::prelude::*;
 
 use super::tile_parts::mask;
 use super::{InstructionSet, check_room};
-use crate::engine::compile::{self, Compiled};
+use crate::engine::compile::{self, CompiledRule};
 use crate::engine::{Cancel, Engine, Method, Result, in_passes};
 use crate::frame::Coverage;
 use crate::life::{
     Blend, Edit, Generation, Pattern, Point, Rect, Rule, StateTile, Stats, TILE, Tile, Transition,
 };
 use crate::picture::Blocks;
-use layout::Layout;
+use layout::PatchLayout;
 use recoder::Recoder;
-use step::{Batch, Scratch, Stepper};
+use step::{PatchBatch, PatchScratch, PatchStepper};
 use store::PatchStore;
 
 /// Fewer tiles than this are stepped before another thread would have woken.
-const TILES_FOR_A_THREAD: usize = 48;
+const MIN_TILES_PER_THREAD: usize = 48;
 
+/// The engine that runs every rule on every grid on the processor, one generation at a time.
+///
+/// `store` holds the cells in the planes of the rule's coding, so they are encoded when edited and decoded when
+/// read. A new rule can be taken on only if it has the same coding and range.
 pub struct Patches {
     rule: Rule,
     instructions: InstructionSet,
-    compiled: Arc<Compiled>,
-    stepper: Stepper,
+    compiled: Arc<CompiledRule>,
+    stepper: PatchStepper,
     encoder: Recoder,
     store: PatchStore,
     is_odd: bool,
-    /// One for each thread.
-    scratches: Vec<Scratch>,
+    /// Scratch memory for each thread.
+    scratches: Vec<PatchScratch>,
 }
 
 impl Patches {
     pub fn new(rule: Rule, instructions: InstructionSet) -> Result<Self> {
         let compiled = compile::compiled(&rule.transition);
-        let layout = Layout::of(&rule, &compiled.coding);
+        let layout = PatchLayout::of(&rule, &compiled.coding);
         let mut store = PatchStore::new(layout);
         if rule.transition.stirs_empty_space() {
-            check_room(layout.patches_in_all * layout.bytes_a_patch())?;
+            check_room(layout.patches_in_all * layout.bytes_per_patch())?;
             store.keep_every_patch();
         }
-        let scratches = (0..rayon::current_num_threads()).map(|_| Scratch::default()).collect();
+        let scratches = (0..rayon::current_num_threads()).map(|_| PatchScratch::default()).collect();
         Ok(Self {
             rule,
             instructions,
-            stepper: Stepper::new(&compiled, layout),
+            stepper: PatchStepper::new(&compiled, layout),
             encoder: Recoder::new(&compiled.encode, instructions),
             compiled,
             store,
@@ -69,9 +73,9 @@ impl Patches {
         let mut updates = self.store.take_updates();
         let Self { instructions, stepper, store, is_odd, scratches, .. } = self;
         let threads =
-            (updates.len() * store.layout.tiles_a_plane() / TILES_FOR_A_THREAD).clamp(1, scratches.len());
+            (updates.len() * store.layout.tiles_per_plane() / MIN_TILES_PER_THREAD).clamp(1, scratches.len());
         let run = |(updates, scratch)| {
-            instructions.run(Batch { stepper, store, is_odd: *is_odd, updates, scratch })
+            instructions.run(PatchBatch { stepper, store, is_odd: *is_odd, updates, scratch })
         };
         if threads == 1 {
             run((&mut updates, &mut scratches[0]));
@@ -84,12 +88,13 @@ impl Patches {
     }
 
     fn check_room_for(&self, more_patches: f64) -> Result<()> {
-        check_room((self.store.len() as f64 + more_patches) * self.store.layout.bytes_a_patch())
+        check_room((self.store.slots.len() as f64 + more_patches) * self.store.layout.bytes_per_patch())
     }
 
+    /// Blends cells into the tile whose top-left cell is `at`.
     fn blend_tile(&mut self, at: Point, tile: &StateTile, blend: Blend) {
-        let (cells, coded) =
-            (&tile.filled, self.encoder.recode([&tile.filled].into_iter().chain(&tile.ages)));
+        let cells = &tile.filled;
+        let coded = self.encoder.recode([cells].into_iter().chain(&tile.ages));
         self.store.modify(at, |planes| {
             let old = filled(planes.iter());
             for (plane, new) in planes.iter_mut().zip(coded) {
@@ -101,7 +106,8 @@ impl Patches {
     }
 
     fn clear(&mut self, area: Rect) {
-        for at in self.store.tiles_in(area).map(|(at, _)| at).collect::<Vec<_>>() {
+        let corners: Vec<Point> = self.store.tiles_in(area).map(|(at, _)| at).collect();
+        for at in corners {
             self.blend_tile(at, &mask(area, at).into(), Blend::Erase);
         }
     }
@@ -127,17 +133,20 @@ impl Engine for Patches {
         let fits = rule.plain().is_none()
             && needs(&rule.transition) == needs(&self.rule.transition)
             && compile::compiled(&rule.transition).coding == self.compiled.coding;
-        if fits {
-            self.compiled = compile::compiled(&rule.transition);
-            (self.rule, self.stepper) = (rule, Stepper::new(&self.compiled, self.store.layout));
-            self.store.disturb_all();
+        if !fits {
+            return false;
         }
-        fits
+        self.compiled = compile::compiled(&rule.transition);
+        self.stepper = PatchStepper::new(&self.compiled, self.store.layout);
+        self.rule = rule;
+        self.store.disturb_all();
+        true
     }
 
     fn set_generation(&mut self, generation: Generation) {
         let is_odd = generation.0 % 2 == 1;
-        if std::mem::replace(&mut self.is_odd, is_odd) != is_odd {
+        if self.is_odd != is_odd {
+            self.is_odd = is_odd;
             self.store.disturb_all();
         }
     }
@@ -146,7 +155,7 @@ impl Engine for Patches {
         // Inside the pool, handing out a generation does not put this thread to sleep.
         rayon::scope(|_| {
             in_passes(generations, cancel, |left| {
-                if self.store.is_asleep() && left >= 2 {
+                if self.store.slots.awake_count() == 0 && left >= 2 {
                     return Ok(left - left % 2);
                 }
                 self.check_room_for(0.0)?;
@@ -162,7 +171,7 @@ impl Engine for Patches {
             Edit::Soup(soup) => {
                 soup.area.intersection(layout.extent).map_or(0.0, |area| layout.patches_under(area).area())
             }
-            Edit::Cells(cells, _) => (2 * cells.tiles().len() / layout.tiles_a_plane()) as f64,
+            Edit::Cells(cells, _) => (2 * cells.tiles().len() / layout.tiles_per_plane()) as f64,
             Edit::Clear(_) => 0.0,
         };
         self.check_room_for(edits.iter().map(new_patches).sum())?;
@@ -171,18 +180,15 @@ impl Engine for Patches {
                 Edit::Clear(area) => self.clear(*area),
                 Edit::Soup(soup) => {
                     self.clear(soup.area);
-                    for at in soup
-                        .area
-                        .intersection(layout.extent)
-                        .into_iter()
-                        .flat_map(|area| layout.tiles_under(area))
-                    {
+                    let Some(area) = soup.area.intersection(layout.extent) else { continue };
+                    for at in layout.tiles_under(area) {
                         let cells = std::array::from_fn(|row| soup.bits(at.x, at.y + row as i64));
                         self.blend_tile(at, &cells.into(), Blend::Add);
                     }
                 }
                 Edit::Cells(cells, blend) => {
-                    let (dx, dy) = (layout.extent.left % TILE, layout.extent.top % TILE);
+                    let dx = layout.extent.left % TILE;
+                    let dy = layout.extent.top % TILE;
                     let aligned = cells.translated(-dx, -dy);
                     for (at, _) in aligned.tiles() {
                         self.blend_tile(at.offset(dx, dy), &aligned.state_tile(at), *blend);
@@ -194,19 +200,21 @@ impl Engine for Patches {
     }
 
     fn read(&mut self, area: Rect) -> Result<Pattern> {
-        let (mut cells, mut decoder) =
-            (Pattern::default(), Recoder::new(&self.compiled.decode, self.instructions));
-        self.store.tiles_in(area).for_each(|(at, planes)| cells.add_tile(at, &decoder.state_tile(planes)));
+        let mut cells = Pattern::default();
+        let mut decoder = Recoder::new(&self.compiled.decode, self.instructions);
+        for (at, planes) in self.store.tiles_in(area) {
+            cells.add_tile(at, &decoder.state_tile(planes));
+        }
         Ok(cells.clipped(area))
     }
 
     fn most_tiles(&self) -> f64 {
-        (2 * self.store.len() * self.store.layout.tiles_a_plane() * self.store.layout.planes) as f64
+        (2 * self.store.slots.len() * self.store.layout.tiles_per_plane() * self.store.layout.planes) as f64
     }
 
     fn stats(&mut self) -> Result<Stats> {
         let tiles: Vec<_> = self.store.tiles_in(Rect::EVERYWHERE).collect();
-        let each = tiles.par_iter().with_min_len(16 * TILES_FOR_A_THREAD);
+        let each = tiles.par_iter().with_min_len(16 * MIN_TILES_PER_THREAD);
         Ok(each
             .map(|(at, planes)| Stats::of_rows(at.x, at.y, &filled(planes.iter())))
             .reduce(Stats::default, Stats::merged))

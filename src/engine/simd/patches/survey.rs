@@ -5,12 +5,13 @@ use rayon::prelude::*;
 
 use super::recoder::Recoder;
 use super::store::PatchStore;
-use crate::engine::simd::tally::{tally_times, weights};
+use crate::engine::simd::tally::{tally_weighted, weights};
 use crate::engine::{Result, area_of, blank_coverage};
 use crate::frame::{Coverage, Values};
 use crate::life::{Fading, Point, TILE, Tile};
 use crate::picture::Blocks;
 
+/// The coverage of each block. Threads take bands of rows, each with a recoder from `decoder`.
 pub fn survey(
     store: &PatchStore,
     blocks: Blocks,
@@ -20,7 +21,8 @@ pub fn survey(
     let mut tiles: Vec<_> = store.tiles_in(area_of(blocks)).collect();
     tiles.sort_unstable_by_key(|(corner, _)| corner.y);
     // A band is as high as a tile, so that none is decoded more than twice.
-    let (mut values, band_rows) = (blank_coverage(blocks)?, (TILE >> blocks.level.min(6)) as usize);
+    let mut values = blank_coverage(blocks)?;
+    let band_rows = (TILE >> blocks.level.min(6)) as usize;
     values.par_chunks_mut(band_rows * blocks.size[0] as usize).enumerate().for_each_init(
         || (decoder(), Vec::new()),
         |(decoder, vigours), (band, coverage)| {
@@ -35,7 +37,8 @@ pub fn survey(
     Ok(Coverage { blocks, values: Values::Host(values) })
 }
 
-/// `tiles` are in order from the top.
+/// Adds to the vigour of each block in a band, from block row `first_row` on. A vigour is the sum of the cells'
+/// weights. `tiles` must be sorted from the top.
 #[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
 fn add_band(
     tiles: &[(Point, &[Tile])],
@@ -45,16 +48,18 @@ fn add_band(
     decoder: &mut Recoder,
     vigours: &mut [u64],
 ) {
-    let (width, top) = (blocks.size[0] as usize, (blocks.corner[1] + first_row as i64) << blocks.level);
+    let width = blocks.size[0] as usize;
+    let top = (blocks.corner[1] + first_row as i64) << blocks.level;
     let bottom = top + (((vigours.len() / width) as i64) << blocks.level);
     let tiles = &tiles[tiles.partition_point(|(corner, _)| corner.y + TILE <= top)..];
     for (corner, planes) in tiles.iter().take_while(|(corner, _)| corner.y < bottom) {
-        for (plane, weight) in
-            decoder.recode(planes.iter()).zip(weights(fading)).filter(|(_, weight)| *weight != 0)
-        {
+        for (plane, weight) in decoder.recode(planes.iter()).zip(weights(fading)) {
+            if weight == 0 {
+                continue;
+            }
             for y in top.max(corner.y)..bottom.min(corner.y + TILE) {
                 let row = &mut vigours[((y - top) >> blocks.level) as usize * width..][..width];
-                tally_times(row, blocks, corner.x, plane[(y - corner.y) as usize], weight);
+                tally_weighted(row, blocks, corner.x, plane[(y - corner.y) as usize], weight);
             }
         }
     }
