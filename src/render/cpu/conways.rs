@@ -1,4 +1,4 @@
-//! The twin of the drawing half of `kernels/conways.cl`.
+//! The twin of `kernels/conways.cl`.
 
 use rayon::prelude::*;
 
