@@ -11,6 +11,8 @@ mod engine;
 mod export;
 mod formats;
 mod frame;
+#[cfg(feature = "fuzz")]
+pub mod fuzzing;
 mod gl;
 mod library;
 mod life;

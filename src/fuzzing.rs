@@ -1,39 +1,28 @@
 //! What must hold for any bytes given to each parser: no panic, and what is accepted survives a save.
-#![no_main]
-#![expect(dead_code, unused_imports, reason = "the program's modules are taken whole")]
-
-#[path = "../../src/formats/mod.rs"]
-mod formats;
-#[path = "../../src/life/mod.rs"]
-mod life;
-mod media;
-#[path = "../../src/picture/mod.rs"]
-mod picture;
-mod render;
-
-use std::sync::LazyLock;
 
 use tempfile::NamedTempFile;
 
-use formats::rule_file::{RuleSearch, RuleSource, rule_from_text, rule_to_text};
-use formats::{FileKind, Format};
-use life::Rule;
+use crate::formats::rule_file::{RuleSearch, RuleSource, rule_from_text, rule_to_text};
+use crate::formats::{self, FileKind, Format};
+use crate::life::Rule;
+use crate::{media, picture};
 
 /// Larger patterns are only read, because writing them would slow the search.
 const MOST_CELLS_SAVED: u128 = 2000;
 
-static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("TARGET").as_deref() {
-    Ok("pattern") => pattern,
-    Ok("rule") => rule,
-    Ok("rule_file") => rule_file,
-    Ok("zip") => zip,
-    Ok("palette") => palette,
-    Ok("grid") => grid,
-    Ok("look") => look,
-    _ => panic!("TARGET is pattern, rule, rule_file, zip, palette, grid or look"),
-});
-
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(bytes));
+/// The check that has this name. It panics at a fault.
+pub fn target(name: &str) -> Option<fn(&[u8])> {
+    Some(match name {
+        "pattern" => pattern,
+        "rule" => rule,
+        "rule_file" => rule_file,
+        "zip" => zip,
+        "palette" => palette,
+        "grid" => grid,
+        "look" => look,
+        _ => return None,
+    })
+}
 
 fn pattern(bytes: &[u8]) {
     let Ok(reading) = formats::read(bytes, None) else { return };
