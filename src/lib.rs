@@ -6,9 +6,12 @@ mod analysis;
 mod app;
 mod cl;
 mod cli;
+mod config;
 mod document;
+mod drawing;
 mod engine;
 mod export;
+mod folders;
 mod formats;
 mod frame;
 #[cfg(feature = "fuzz")]

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use crate::engine::{Backend, Cancel, Kind};
+use crate::engine::{Backend, Cancel, EngineKind};
 use crate::life::{Point, Rect, Rule, Topology};
 use crate::picture::Blocks;
-use crate::sim::{Snapshot, Universe};
+use crate::sim::{CellReader, Snapshot, Universe};
 
 /// The generations between the two looks at the cells. Nearly all that a soup leaves has a period that divides this.
 const GENERATIONS: u8 = 6;
@@ -25,7 +25,7 @@ pub struct Activity {
 
 impl Activity {
     /// Measures an area on a copy of its cells, so the universe stays as it is.
-    pub fn within(universe: &mut Universe, area: Rect) -> Result<Self> {
+    pub fn within(universe: &mut dyn CellReader, area: Rect) -> Result<Self> {
         let rule = universe.rule().clone();
         let start = if rule.topology.grid().is_some_and(|grid| area.encloses(grid)) {
             universe.snapshot()?
@@ -34,7 +34,8 @@ impl Activity {
             let cells = universe.read(area.grown(reach))?;
             Snapshot::of_cells(Rule { topology: Topology::Unbounded, ..rule }, universe.generation(), cells)
         };
-        let mut copy = Universe::new(&Backend { pinned: Some(Kind::Native), ..Backend::default() }, &start)?;
+        let mut copy =
+            Universe::new(&Backend { pinned: Some(EngineKind::Native), ..Backend::default() }, &start)?;
         let size = [area.width() as u32, area.height() as u32];
         let blocks = Blocks { level: 0, corner: [area.left, area.top], size };
         let before = copy.survey(blocks)?.into_host()?;

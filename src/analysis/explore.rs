@@ -17,13 +17,13 @@ use crate::task::Control;
 
 /// Soups that differ only in their seeds.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Recipe {
+pub struct SoupRecipe {
     pub rule: Rule,
     pub soup: Soup,
     pub symmetry: SoupSymmetry,
 }
 
-impl Recipe {
+impl SoupRecipe {
     /// The soup of one seed.
     pub fn start(&self, seed: u64) -> Result<Snapshot> {
         let rule = self.rule.clone();
@@ -63,7 +63,7 @@ const BATCH_MILLISECONDS: u128 = 100;
 
 /// Takes the census of one seed after another until cancelled, and updates `findings` after each batch. It leaves a
 /// core to the window.
-pub fn explore(recipe: &Recipe, control: &Control, findings: &Mutex<Findings>) -> Result<()> {
+pub fn explore(recipe: &SoupRecipe, control: &Control, findings: &Mutex<Findings>) -> Result<()> {
     let threads = rayon::current_num_threads().saturating_sub(1).max(1);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     let census_of = |seed: u64| Ok((seed, census(&recipe.start(seed)?, Limit::USUAL, control)?));

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::engine::Result;
 use crate::life::{LIVE, Point, Rect, Rule, State, TILE};
-use crate::sim::Universe;
+use crate::sim::CellReader;
 
 /// What will become of one cell in the next generation, and the count of live neighbours that bears on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub struct Forecast {
 impl Forecast {
     /// A forecast for every cell in `area` that lives or has a live neighbour. There are none for a rule without a truth
     /// table, such as one of longer range.
-    pub fn within(universe: &mut Universe, area: Rect) -> Result<Vec<Self>> {
+    pub fn within(universe: &mut dyn CellReader, area: Rect) -> Result<Vec<Self>> {
         let Rule { transition, topology } = universe.rule().clone();
         let Some(near) = transition.near() else { return Ok(Vec::new()) };
         let Some(area) = area.intersection(topology.extent()) else { return Ok(Vec::new()) };

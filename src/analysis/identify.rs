@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::census::{self, Cycle, Effort, Law, Object, Shape, common_name};
+use super::census::{self, CellList, Cycle, Effort, Object, TwoStateRule, common_name};
 use super::count::without_marks;
 use super::counted_run::CountedRun;
 use super::growth::{Growth, steady_growth};
@@ -116,8 +116,13 @@ fn unfolded(cells: &Pattern, rule: &Rule, period: u64) -> Option<Pattern> {
 }
 
 /// `None` also for cells that repeat only thanks to their grid, or that are too many to keep every phase of.
-fn cycle_of(start: &Snapshot, identity: Identity, control: &Control) -> Result<Option<(Law, Cycle)>> {
-    let (Some(law), Some((after, period))) = (Law::of(&start.rule.transition), identity.repeat()) else {
+fn cycle_of(
+    start: &Snapshot,
+    identity: Identity,
+    control: &Control,
+) -> Result<Option<(TwoStateRule, Cycle)>> {
+    let (Some(law), Some((after, period))) = (TwoStateRule::of(&start.rule.transition), identity.repeat())
+    else {
         return Ok(None);
     };
     let mut universe = Universe::new(&Backend::default(), start)?;
@@ -128,7 +133,7 @@ fn cycle_of(start: &Snapshot, identity: Identity, control: &Control) -> Result<O
     let Some(area) = cells.stats().bounds.filter(|area| area.area() <= Cycle::LARGEST_AREA) else {
         return Ok(None);
     };
-    let shape = Shape(
+    let shape = CellList(
         cells.points().iter().map(|cell| ((cell.y - area.top) as i32, (cell.x - area.left) as i32)).collect(),
     );
     Ok(Cycle::of(shape, &law, period as usize).map(|cycle| (law, cycle)))

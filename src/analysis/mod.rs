@@ -22,7 +22,7 @@ mod tests;
 pub use activity::Activity;
 pub use census::{Object, Tally, common_name};
 pub use count::{Census, census};
-pub use explore::{Findings, Recipe, explore};
+pub use explore::{Findings, SoupRecipe, explore};
 pub use forecast::Forecast;
 pub use identify::{Identification, identify};
 pub use nearby::{Lane, Preview, object_at, stepped, stepped_back};

@@ -6,7 +6,7 @@ use super::census::{self, Effort, Object};
 use super::count::without_marks;
 use crate::engine::{Backend, Cancel};
 use crate::life::{Blend, Generation, LIVE, Pattern, Point, Rect, Rule, Topology, Transition};
-use crate::sim::{Snapshot, Universe};
+use crate::sim::{CellReader, Snapshot, Universe};
 
 /// The objects that a quick census tells apart. It finds none under a rule that has no census, nor at an odd
 /// generation of one that alternates.
@@ -21,7 +21,7 @@ fn objects_of(snapshot: &Snapshot) -> Result<Vec<Object>> {
 }
 
 /// The smallest object whose box holds the cell.
-pub fn object_at(universe: &mut Universe, cell: Point) -> Result<Option<Object>> {
+pub fn object_at(universe: &mut dyn CellReader, cell: Point) -> Result<Option<Object>> {
     const REACH: i64 = 48;
     let area = Rect::spanning(cell, cell).grown(REACH);
     let rule = Rule { topology: Topology::Unbounded, ..universe.rule().clone() };

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use crate::engine::{Backend, Cancel, Kind, Result};
+use crate::engine::{Backend, Cancel, EngineKind, Result};
 use crate::life::{Blend, Edit, Pattern, Point, Rect, Rule, Run, RunWriter, Topology};
 use crate::picture::Blocks;
-use crate::sim::{Change, Pace, Snapshot, Universe};
+use crate::sim::{CellReader, Change, Pace, Snapshot, Universe};
 
 /// The coverage of `blocks` in the next generation. It steps a copy, so the universe stays as it is.
-pub fn next_coverage(universe: &mut Universe, blocks: Blocks) -> Result<Vec<u8>> {
+pub fn next_coverage(universe: &mut dyn CellReader, blocks: Blocks) -> Result<Vec<u8>> {
     let Rule { transition, topology } = universe.rule().clone();
     let (left, right) = blocks.span(0);
     let (top, bottom) = blocks.span(1);
@@ -25,7 +25,8 @@ pub fn next_coverage(universe: &mut Universe, blocks: Blocks) -> Result<Vec<u8>>
     } else {
         Snapshot::of_cells(Rule { transition, topology: Topology::Unbounded }, universe.generation(), cells)
     };
-    let mut copy = Universe::new(&Backend { pinned: Some(Kind::Native), ..Backend::default() }, &start)?;
+    let mut copy =
+        Universe::new(&Backend { pinned: Some(EngineKind::Native), ..Backend::default() }, &start)?;
     for change in [Change::Advance(1), Change::edit(area.outside().map(Edit::Clear))] {
         copy.apply(&change, Pace::Batch, &Cancel::default())?;
     }
@@ -33,7 +34,7 @@ pub fn next_coverage(universe: &mut Universe, blocks: Blocks) -> Result<Vec<u8>>
 }
 
 /// The cells that are seen in the parts of `area` that lie off the grid, laid out at the places where they are seen.
-fn cells_across_edges(universe: &mut Universe, area: Rect, range: i64) -> Result<Pattern> {
+fn cells_across_edges(universe: &mut dyn CellReader, area: Rect, range: i64) -> Result<Pattern> {
     let topology = universe.rule().topology;
     let mut writer = RunWriter::default();
     for strip in topology.extent().outside().into_iter().filter_map(|outside| outside.intersection(area)) {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::document::Document;
-use crate::engine::Preference;
+use crate::engine::EnginePreference;
 use crate::render::Look;
 
 pub struct Launch {
@@ -18,7 +18,7 @@ pub struct Launch {
     pub look: Option<Look>,
     /// The files of those that the user named.
     pub trusted_kernels: Vec<String>,
-    pub preference: Preference,
+    pub preference: EnginePreference,
     pub device: Option<String>,
     /// For HashLife.
     pub megabytes: Option<u32>,

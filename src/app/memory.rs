@@ -6,9 +6,9 @@ use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
+use crate::config::{Settings, SettingsChange, SettingsStore};
 use crate::render::Look;
 use crate::ui::SMALLEST_WINDOW;
-use crate::workspace::{Settings, SettingsChange, SettingsStore};
 
 const USUAL_SIZE: [u32; 2] = [1280, 800];
 /// A slider changes the look on every frame.
@@ -50,7 +50,6 @@ impl Memory {
                 .change(SettingsChange::Window { size: (!window.is_maximized()).then_some(size.into()) });
         }
         self.save_look();
-        self.store.take_warnings().iter().for_each(|warning| log::warn!("{warning}"));
     }
 
     fn save_look(&mut self) {

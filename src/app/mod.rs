@@ -19,12 +19,12 @@ use winit::window::WindowId;
 pub use display::with_hidden_window;
 pub use launch::{Launch, ShowLaunch};
 
-use crate::engine::Preference;
+use crate::engine::EnginePreference;
 use message::Message;
 use open_window::OpenWindow;
 
 pub fn run(launch: Launch) -> Result<()> {
-    if launch.preference != Preference::Cpu {
+    if launch.preference != EnginePreference::Cpu {
         // Waking the OpenCL drivers takes as long as opening the window, so both go on at once.
         std::thread::spawn(crate::cl::devices);
     }

@@ -12,15 +12,15 @@ use super::memory::{Memory, sized};
 use super::message::Message;
 use super::pictures::{Pictures, StepDown};
 use super::{Launch, ShowLaunch, chooser, identity};
-use crate::document::View;
+use crate::config::SettingsStore;
 use crate::engine::Backend;
 use crate::formats::rule_file::user_rule_folder;
 use crate::gl::GlWindow;
 use crate::media::{GalleryChange, SavedLooks};
-use crate::present::Choice;
+use crate::present::PathChoice;
 use crate::render::stack::with_usual_stages;
 use crate::ui::{self, Interface, Machine, Purpose, WindowRequest};
-use crate::workspace::{Command, Event, Opening, Reply, SettingsStore, Worker, Workspace};
+use crate::workspace::{Command, Event, Opening, Reply, Worker, Workspace};
 
 /// Keeps a display without vertical sync from drawing as fast as it can.
 const SHORTEST_FRAME: Duration = Duration::from_millis(7);
@@ -62,7 +62,7 @@ impl OpenWindow {
         let window = GlWindow::open(event_loop, attributes)?;
         window.window.set_window_icon(identity::icon());
         log::debug!("the window has its context");
-        let choice = Choice::by_trying(Ok(&window.gl), launch.preference, launch.device.as_deref())?;
+        let choice = PathChoice::by_trying(Ok(&window.gl), launch.preference, launch.device.as_deref())?;
         let refusals = choice
             .refusals
             .iter()
@@ -86,7 +86,7 @@ impl OpenWindow {
         let look = look.map(with_usual_stages);
         let usual_look = look.clone().unwrap_or_else(|| with_usual_stages(store.look()));
         for document in documents.iter_mut().chain([&mut placeholder]) {
-            document.set_view(View { look: usual_look.clone(), ..document.view().clone() });
+            document.start_with_look(usual_look.clone());
         }
         let opening = Opening {
             placeholder,
@@ -243,8 +243,8 @@ impl OpenWindow {
         if size.contains(&0) {
             return Ok(());
         }
-        self.interface.status_bar().frames_a_second =
-            self.pictures.frames_a_second(self.interface.status().active);
+        self.interface.status_bar().frames_per_second =
+            self.pictures.frames_per_second(self.interface.status().active);
         self.grant_requests();
         let holds_input = self.holds_input();
         let drawing = self.gui.lay_out(&self.window.window, &mut self.interface, holds_input);
@@ -253,7 +253,6 @@ impl OpenWindow {
         self.pictures.take_steps_down().into_iter().for_each(|step| self.show_path(step));
         self.update_title();
         self.memory.save_look_if_due().into_iter().for_each(|time| self.redraw_at(time));
-        self.memory.store().take_warnings().into_iter().for_each(|warning| self.warn(warning));
 
         self.pictures.clear(ui::BACKDROP);
         let is_lagging =
@@ -331,7 +330,6 @@ impl OpenWindow {
                 }
                 WindowRequest::Show(false) if self.was_full_screen => {}
                 WindowRequest::Show(false) => self.window.window.set_fullscreen(None),
-                WindowRequest::Record(records) => self.worker.record(records),
                 WindowRequest::Setting(change) => self.memory.store().change(change),
                 WindowRequest::Gallery(change) => self.read_own_looks(Some(change)),
                 WindowRequest::RememberLook(look) => self.memory.note_look(*look),

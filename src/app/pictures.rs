@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::document::DocumentId;
+use crate::drawing::{Framing, Shown};
 use crate::frame::Frame;
-use crate::gl::{Afterimage, Canvas, Gl, Texture};
+use crate::gl::{Afterimage, CanvasShader, Gl, Texture};
 use crate::picture::Size;
-use crate::present::{Choice, Path, Presenter};
+use crate::present::{Path, PathChoice, Presenter};
 use crate::sim::Meter;
-use crate::workspace::{Framing, MOST_PANES, Shown, Worker};
+use crate::workspace::{MOST_PANES, Worker};
 
 const FADE: Duration = Duration::from_millis(280);
 const FADE_IN_A_SHOW: Duration = Duration::from_millis(1200);
@@ -44,13 +45,13 @@ pub struct StepDown {
 pub struct Pictures {
     panes: Vec<Picture>,
     gl: Gl,
-    canvas: Canvas,
+    canvas: CanvasShader,
     has_left_device: bool,
     steps_down: Vec<StepDown>,
 }
 
 impl Pictures {
-    pub fn new(gl: &Gl, choice: &Choice) -> Result<Self> {
+    pub fn new(gl: &Gl, choice: &PathChoice) -> Result<Self> {
         let picture = |_| {
             let presenter = Presenter::new(gl, choice)?;
             Ok(Picture {
@@ -69,13 +70,13 @@ impl Pictures {
         Ok(Self {
             panes,
             gl: gl.clone(),
-            canvas: Canvas::new(gl)?,
+            canvas: CanvasShader::new(gl)?,
             has_left_device: false,
             steps_down: Vec::new(),
         })
     }
 
-    pub fn frames_a_second(&self, pane: usize) -> f64 {
+    pub fn frames_per_second(&self, pane: usize) -> f64 {
         self.panes[pane].frames.rate()
     }
 

@@ -1,11 +1,10 @@
 //! Compiled programs on disk. A damaged binary can crash a driver, so each carries a checksum.
 
+use crate::folders;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher as _};
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
-
-use etcetera::BaseStrategy as _;
 
 const SIGNATURE: &[u8] = b"lifelens kernel 1\n";
 
@@ -20,7 +19,7 @@ pub struct CacheEntry {
 impl CacheEntry {
     /// `None` if the user has no folder for caches.
     pub fn in_user_folder(key: &impl Hash) -> Option<Self> {
-        let folder = etcetera::choose_base_strategy().ok()?.cache_dir().join("lifelens/kernels");
+        let folder = folders::cache()?.join("kernels");
         Some(Self::new(&folder, key))
     }
 

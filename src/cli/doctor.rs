@@ -8,7 +8,7 @@ use super::{Hardware, print, print_json};
 use crate::cl::{self, Device};
 use crate::engine::Backend;
 use crate::gl::Gl;
-use crate::present::{Choice, Path, Refusal};
+use crate::present::{Path, PathChoice, Refusal};
 
 #[derive(Debug, Args)]
 pub struct Doctor {
@@ -31,8 +31,8 @@ impl Doctor {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         let (report, no_gl) = crate::app::with_hidden_window(|gl| {
             let (opengl, no_gl) = (gl.clone().ok().map(Gl::renderer), gl.clone().err());
-            let Choice { path, backend, refusals } =
-                Choice::by_trying(gl, hardware.preference()?, hardware.device.as_deref())?;
+            let PathChoice { path, backend, refusals } =
+                PathChoice::by_trying(gl, hardware.preference()?, hardware.device.as_deref())?;
             let (device, cpu, devices) =
                 (backend.hardware(), Backend::default().hardware(), cl::devices().unwrap_or_default());
             Ok((Report { path, device, refused: refusals, cpu, opengl, devices }, no_gl))

@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::look::LookArgs;
 use super::outputs::{Outputs, Overwrite, is_same_place};
-use super::render::UPDATES_A_PIXEL;
+use super::render::UPDATES_PER_PIXEL;
 use super::{Hardware, complain, parse_size, warn};
 use crate::document::Photo;
 use crate::engine::{Backend, Cancel};
@@ -40,7 +40,7 @@ pub struct Filter {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Export::MOST_FRAMES)))]
     frames: Option<u32>,
     /// Frames a second, for a photo under a look that moves [default: 30]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(Export::MOST_FRAMES_A_SECOND)))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(Export::MOST_FRAMES_PER_SECOND)))]
     fps: Option<u16>,
     #[command(flatten)]
     look: LookArgs,
@@ -189,13 +189,13 @@ impl Job<'_> {
                     &mut self.look,
                     &self.trusted,
                     &self.hardware,
-                    UPDATES_A_PIXEL * pixels,
+                    UPDATES_PER_PIXEL * pixels,
                 )?)
             }
         };
         let export = Export {
             frames,
-            frames_a_second: fps.unwrap_or(Export::USUAL_FRAMES_A_SECOND),
+            frames_per_second: fps.unwrap_or(Export::USUAL_FRAMES_PER_SECOND),
             ..Export::still(path.to_owned(), self.look.clone(), size)
         };
         // It is drawn only on a terminal.
@@ -222,7 +222,7 @@ impl Job<'_> {
             Some(frames) => frames,
             None if !self.look.is_animated() => 1,
             None if medium.is_film() => {
-                Export::usual_frames(&self.look, self.flags.fps.unwrap_or(Export::USUAL_FRAMES_A_SECOND))
+                Export::usual_frames(&self.look, self.flags.fps.unwrap_or(Export::USUAL_FRAMES_PER_SECOND))
             }
             None => {
                 let advice = "use .gif, .apng, .mp4 or .webm for a film, or add --frames 1";

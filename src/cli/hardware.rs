@@ -3,14 +3,14 @@
 use anyhow::Result;
 use clap::Args;
 
-use crate::engine::{Backend, Preference, is_device_fault};
+use crate::engine::{Backend, EnginePreference, is_device_fault};
 
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Hardware")]
 pub struct Hardware {
     /// Where to compute
     #[arg(long, global = true, value_enum, default_value_t)]
-    pub engine: Preference,
+    pub engine: EnginePreference,
     /// An OpenCL device, by its number in `doctor` or part of its name
     #[arg(long, global = true)]
     pub device: Option<String>,
@@ -28,22 +28,25 @@ impl Hardware {
     const WORTH_WAKING: f64 = 2e11;
 
     /// Naming a device asks for OpenCL.
-    pub fn preference(&self) -> Result<Preference> {
+    pub fn preference(&self) -> Result<EnginePreference> {
         match (self.engine, &self.device) {
-            (Preference::Cpu, Some(_)) => {
+            (EnginePreference::Cpu, Some(_)) => {
                 anyhow::bail!("--device names an OpenCL device, which --engine cpu does not use")
             }
-            (Preference::Hashlife, Some(_)) => {
+            (EnginePreference::Hashlife, Some(_)) => {
                 anyhow::bail!("--device names an OpenCL device, which --engine hashlife does not use")
             }
-            (_, Some(_)) => Ok(Preference::Opencl),
+            (_, Some(_)) => Ok(EnginePreference::Opencl),
             (preference, None) => Ok(preference),
         }
     }
 
     /// The hardware on which to try again after an error, or else the error.
     pub fn after(&self, error: anyhow::Error) -> Result<Self> {
-        if !is_device_fault(&error) || self.has_failed_device || self.preference()? == Preference::Opencl {
+        if !is_device_fault(&error)
+            || self.has_failed_device
+            || self.preference()? == EnginePreference::Opencl
+        {
             return Err(error);
         }
         log::warn!("the OpenCL device failed ({}); starting again without it", error.root_cause());
@@ -59,7 +62,7 @@ impl Hardware {
 
     /// For a job of about this many cell updates. A small one is over before a GPU has woken.
     pub fn backend_for(&self, updates: f64) -> Result<Backend> {
-        if self.preference()? != Preference::Opencl && updates < Self::WORTH_WAKING {
+        if self.preference()? != EnginePreference::Opencl && updates < Self::WORTH_WAKING {
             Ok(self.without_device())
         } else {
             self.backend()
@@ -68,8 +71,9 @@ impl Hardware {
 
     /// For stepping alone. A run that takes longer than those updates suggest wakes the GPU on its way.
     pub fn backend_for_run(&self, updates: f64) -> Result<Backend> {
-        let backend = self.backend_for(if self.engine == Preference::Hashlife { 0.0 } else { updates })?;
-        let is_free = self.preference()? == Preference::Auto && !self.has_failed_device;
+        let backend =
+            self.backend_for(if self.engine == EnginePreference::Hashlife { 0.0 } else { updates })?;
+        let is_free = self.preference()? == EnginePreference::Auto && !self.has_failed_device;
         Ok(Backend { may_wake_device: is_free && updates < Self::WORTH_WAKING, ..backend })
     }
 

@@ -68,9 +68,8 @@ impl fmt::Display for Subject {
 }
 
 fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
-    let seeds = text
-        .split_once("..")
-        .and_then(|(first, last)| Some(first.parse().ok()?..=last.trim_start_matches('=').parse().ok()?));
+    let seeds =
+        text.split_once("..").and_then(|(first, last)| Some(first.parse().ok()?..=last.parse().ok()?));
     seeds.filter(|seeds| !seeds.is_empty()).ok_or("write the first seed and the last, such as 1..1000")
 }
 
@@ -109,7 +108,7 @@ impl Inputs {
     }
 
     pub fn start(&self, subject: &Subject) -> Result<Snapshot> {
-        self.open(subject)?.start().cloned()
+        self.open(subject)?.present()
     }
 }
 

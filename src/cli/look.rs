@@ -65,7 +65,15 @@ pub struct LookArgs {
 impl LookArgs {
     /// Also returns the files of the kernels that the user has named or trusted.
     pub fn resolve(&self) -> anyhow::Result<(Look, Vec<String>)> {
-        let mut look = self.look.as_deref().map(named_look).transpose()?.unwrap_or_default();
+        self.resolve_from(Look::default())
+    }
+
+    /// As `resolve`, for changes to this look unless `--look` names another. The camera keeps its keys.
+    pub fn resolve_from(&self, start: Look) -> anyhow::Result<(Look, Vec<String>)> {
+        let mut look = match &self.look {
+            Some(name) => named_look(name)?.with_camera_of(&start),
+            None => start,
+        };
         let foreign = if self.trust { Vec::new() } else { kernel_files(&mut look) };
         if let Some(theme) = self.theme.as_deref().and_then(Theme::named) {
             look.theme = theme;
@@ -160,7 +168,9 @@ impl LookArgs {
         }
         let warp = look.first_mut::<Warp>(is_named);
         self.warp.into_iter().for_each(|shape| warp.choose(shape));
-        warp.remap = self.remap.as_deref().map(media::load_remap).transpose()?.map(Arc::new);
+        if is_named {
+            warp.remap = self.remap.as_deref().map(media::load_remap).transpose()?.map(Arc::new);
+        }
         warp.sampling = self.sampling.unwrap_or(warp.sampling);
         warp.border = self.border.unwrap_or(warp.border);
         Ok(())

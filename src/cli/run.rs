@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use serde::Serialize;
 
@@ -13,7 +13,7 @@ use super::input::{Inputs, Subject, updates};
 use super::outputs::{Overwrite, is_same_place};
 use super::{Hardware, batch, warn};
 use crate::analysis::{self, CSV_HEADER};
-use crate::document::Document;
+use crate::document::{Document, SaveFormat};
 use crate::formats::{self, FileKind};
 use crate::life::{Generation, Population, grouped};
 use crate::task::Control;
@@ -28,7 +28,7 @@ pub struct Run {
     /// Stop at the first generation from which the population is periodic; -g is then the most [default: 100000]
     #[arg(long)]
     until_stable: bool,
-    /// Where to save the result: .rle, .cells or .mc, each with or without .gz; - prints RLE
+    /// Where to save the result: .rle, .cells or .mc, each with or without .gz, or .lifelens; - prints RLE
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// Write the population of each generation to this CSV file
@@ -74,7 +74,7 @@ impl Run {
         );
         // A bad name or a read-only place is found before a long run, not after it.
         let file = self.output.as_deref().filter(|_| !is_printing);
-        let kind = file.map_or(Ok(FileKind::RLE), FileKind::of_path)?;
+        let format = file.map(SaveFormat::of_path).transpose()?;
         let outputs = self.overwrite.protecting(self.inputs.files());
         for path in file.into_iter().chain(self.population.as_deref()) {
             outputs.check_named(path)?;
@@ -85,13 +85,13 @@ impl Run {
         if let Some(subject) = self.inputs.subjects().next().filter(|_| is_printing) {
             let (mut document, _) = self.run(&subject, hardware, &Control::default())?;
             let mut out = BufWriter::new(io::stdout().lock());
-            warn(&formats::write(&document.pattern(None)?, kind, &mut out)?);
+            warn(&formats::write(&document.pattern(None)?, FileKind::RLE, &mut out)?);
             return Ok(out.flush()?);
         }
         batch::answer(&self.inputs, self.json, |subject, control| {
             let (mut document, report) = self.run(subject, hardware, control)?;
-            if let Some(path) = file {
-                warn(&document.save(path, kind, None)?);
+            if let Some((path, format)) = file.zip(format) {
+                warn(&document.save(path, format, None)?);
             }
             Ok(report)
         })
@@ -99,29 +99,32 @@ impl Run {
 
     fn run(&self, subject: &Subject, hardware: &Hardware, control: &Control) -> Result<(Document, Report)> {
         let mut document = self.inputs.open(subject)?;
-        let (most, first) =
-            (self.generations.unwrap_or(analysis::Limit::USUAL.generations), document.start()?.generation);
+        let start = document.present()?;
+        let most = self.generations.unwrap_or(analysis::Limit::USUAL.generations);
         let began = Instant::now();
-        let lifespan =
-            self.until_stable.then(|| analysis::lifespan(document.start()?, most, control)).transpose()?;
-        let (searching, generations) =
-            (began.elapsed(), lifespan.flatten().map_or(most, |lifespan| lifespan.0 - first.0));
-        let backend = hardware.backend_for_run(updates(document.start()?, generations))?;
-        document.simulation_mut()?.timeline_mut().set_backend(backend);
-        document.universe()?.wait_until_ready();
+        let lifespan = self.until_stable.then(|| analysis::lifespan(&start, most, control)).transpose()?;
+        let searching = began.elapsed();
+        let generations = lifespan.flatten().map_or(most, |lifespan| lifespan.0 - start.generation.0);
+        let backend = hardware.backend_for_run(updates(&start, generations))?;
+        document.set_backend(backend);
+        document.wait_until_ready()?;
         let began = Instant::now();
         match &self.population {
             Some(path) => self.write_populations(path, &mut document, generations, control)?,
-            None => document.simulation_mut()?.advance(generations)?,
+            // A project may have edits further on, which a run from here would replace.
+            None if generations == 0 => {}
+            None => document.advance(generations)?,
         }
-        let (seconds, universe) = ((searching + began.elapsed()).as_secs_f64(), document.universe()?);
+        let seconds = (searching + began.elapsed()).as_secs_f64();
+        let engine = document.engine_kind().context("the cells have no engine")?.name();
+        let universe = document.cells()?;
         let stats = universe.stats()?;
         let report = Report {
             generation: universe.generation(),
             population: stats.population,
             bbox: stats.bounds.map(|area| [area.left, area.top, area.width(), area.height()]),
             rule: universe.rule().to_string(),
-            engine: universe.engine().kind().name(),
+            engine,
             seconds,
             lifespan,
         };
@@ -140,9 +143,9 @@ impl Run {
             let mut out = BufWriter::new(out);
             writeln!(out, "{CSV_HEADER}")?;
             for row in 0..=generations / every {
-                let universe = document.universe()?;
+                let universe = document.cells()?;
                 writeln!(out, "{},{}", universe.generation().0, universe.stats()?.population.0)?;
-                document.simulation_mut()?.advance(every.min(generations - row * every))?;
+                document.advance(every.min(generations - row * every))?;
                 control.set_progress((row * every) as f32 / generations as f32);
             }
             Ok(out.flush()?)

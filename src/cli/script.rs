@@ -10,12 +10,12 @@ use clap::Args;
 use super::outputs::Overwrite;
 use super::render::parse_area;
 use super::{Hardware, input, parse_rule, warn};
+use crate::config::SettingsStore;
 use crate::document::{Document, Opened, View};
 use crate::engine::Cancel;
 use crate::formats::{self, FileKind};
 use crate::life::Rect;
 use crate::script::{self, Answer, Ending, Folders, Host, Layers, Message, Prompt, Setup, Source};
-use crate::workspace::SettingsStore;
 
 /// A script that has asked this often for an event is probably waiting for one.
 const PATIENCE: u32 = 1_000_000;
@@ -62,7 +62,7 @@ impl Script {
             None => Document::of_soup(rule.unwrap_or_default(), None)?.into(),
         };
         warn(&warnings);
-        let selection = self.select.and_then(|area| area.intersection(document.rule().topology.extent()));
+        let selection = self.select.and_then(|area| area.intersection(document.topology()?.extent()));
         document.set_view(View { selection: selection.map(Into::into), ..document.view().clone() });
         let cancel = Cancel::default();
         let setup = Setup {

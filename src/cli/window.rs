@@ -16,7 +16,7 @@ use crate::script::is_script;
 
 #[derive(Debug, Args, PartialEq)]
 pub struct Window {
-    /// Patterns, zips, photos and films to open, each in a tab, rule files to install, and Lua scripts to be asked about
+    /// Projects, patterns, zips, photos and films to open, each in a tab, rule files to install, and Lua scripts to be asked about
     file: Vec<PathBuf>,
     /// Start paused, as a pattern file does anyway
     #[arg(long)]
@@ -52,7 +52,9 @@ impl Window {
         let (mut warnings, mut others) = (Vec::new(), Vec::new());
         for path in &self.file {
             // The window asks before it runs one.
-            if is_script(path) && path.is_file() || !scripts_in(path).is_empty() {
+            if is_script(path) && path.is_file()
+                || !document::is_project(path) && !scripts_in(path).is_empty()
+            {
                 others.push(path.clone());
                 continue;
             }
@@ -109,8 +111,8 @@ impl Window {
 }
 
 fn started(mut document: Document, runs: bool) -> Document {
-    if let Some(simulation) = document.simulation_mut().ok().filter(|_| runs) {
-        simulation.run();
+    if runs {
+        document.run();
     }
     document
 }

@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result, ensure};
 
 use crate::formats;
 use crate::life::{Clip, Rule, Selection, Topology};
-use crate::sim::Universe;
+use crate::sim::CellReader;
 
 /// Clipboard text for more than this many bytes of cells would run to gigabytes.
 const LARGEST_COPY: usize = 64 << 20;
@@ -16,7 +16,7 @@ pub struct Pasted {
     pub rule: Option<Rule>,
 }
 
-pub fn copy(universe: &mut Universe, selection: &Selection) -> Result<String> {
+pub fn copy(universe: &mut dyn CellReader, selection: &Selection) -> Result<String> {
     let (cells, area) = (super::reshape::read(universe, selection)?, selection.area);
     ensure!(cells.memory() <= LARGEST_COPY, "that is too much for the clipboard; save it to a file");
     Ok(formats::clipboard_text(&cells, area, universe.rule()))

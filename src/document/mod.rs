@@ -1,32 +1,46 @@
-//! One open thing, cells, a photo or a film, with its file and its view.
+//! One piece of work: cells, a photo or a film, with its look, its undo and its file.
 //!
-//! A document knows no window or question, and only a film that plays has a thread. The window, the command line and the tests all call the
-//! same methods.
+//! A document knows no window or question, and only a film that plays has a thread. The window, the command line,
+//! scripts and the tests all call the same methods.
 
 mod clipboard;
 mod copy;
+#[expect(clippy::module_inception, reason = "a type lives in the file of its name")]
+mod document;
 mod file_link;
-mod open;
 mod operation;
 mod photo;
 mod playback;
+mod project;
+mod recorder;
+mod recording;
 mod reshape;
-mod restarts;
+mod save_format;
+mod saved_state;
 mod selection_count;
 mod status;
+pub mod stored;
 mod text;
+mod undo;
+mod video_link;
 mod view;
 mod welcome;
 
 pub use clipboard::{Pasted, copy, paste};
 pub use copy::{Content, DocumentCopy};
+pub use document::{Document, DocumentId, Opened};
 pub use file_link::{FileLink, Stamp};
-pub use open::{Document, DocumentId, Opened};
-pub use operation::{Lift, Operation, Placing};
+pub use operation::{Lift, Operation, PieceId, Placing};
 pub use photo::{Photo, Playhead};
 pub use playback::Cue;
+pub use project::{PROJECT_EXTENSION, is_project};
+pub use recorder::{Recorder, Sight};
+pub use recording::{Recording, Take};
 pub use reshape::{Verb, object_at, read, shrunk};
+pub use save_format::SaveFormat;
+pub use saved_state::Loss;
 pub use status::CellStatus;
 pub use text::{Font, Lettering};
-pub use view::View;
+pub use undo::{Grouping, Step};
+pub use view::{View, ViewChange};
 pub use welcome::welcome;

@@ -1,6 +1,7 @@
 //! Edits as a user means them, and the changes that they come to.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, ensure};
 
@@ -12,6 +13,17 @@ use crate::life::{
 };
 use crate::render::Torus;
 use crate::sim::{Change, Risk, Simulation};
+
+/// Tells one piece that is being placed from all others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PieceId(u64);
+
+impl PieceId {
+    pub fn unique() -> Self {
+        static LAST: AtomicU64 = AtomicU64::new(0);
+        Self(LAST.fetch_add(1, Ordering::Relaxed))
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Operation {
@@ -87,6 +99,21 @@ pub enum Placing {
 }
 
 impl Operation {
+    /// A rectangle is cleared with no copy of its cells, however many there are.
+    pub fn clearing(selection: Selection) -> Self {
+        match selection.mask() {
+            None => Self::Clear(selection.area),
+            Some(_) => Self::Within(selection, Verb::Clear),
+        }
+    }
+
+    pub fn clearing_outside(selection: Selection) -> Self {
+        match selection.mask() {
+            None => Self::ClearOutside(selection.area),
+            Some(_) => Self::Within(selection, Verb::ClearOutside),
+        }
+    }
+
     /// Where the selected cells will be, if this moves them.
     pub fn new_selection(&self) -> Option<Rect> {
         match *self {

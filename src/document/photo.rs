@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result};
 use crate::life::{Generation, LIVE, Point, Rect, Rule, Run, RunWriter, Topology};
 use crate::media::{self, Dpi, Film};
 use crate::picture::Image;
-use crate::render::{Chain, Seeding};
+use crate::render::{RenderPipeline, Seeding};
 use crate::sim::Snapshot;
 
 #[derive(Clone)]
@@ -59,7 +59,7 @@ impl Photo {
 
     /// The rule's grid stays only if the cells fit.
     pub fn seed(&self, seeding: Seeding, mut rule: Rule) -> Result<Snapshot> {
-        let picture = seeding.apply(&self.image, &mut Chain::native())?;
+        let picture = seeding.apply(&self.image, &mut RenderPipeline::native())?;
         let area = Rect::centred(picture.size[0].into(), picture.size[1].into());
         let mut cells = RunWriter::default();
         for (y, row) in (area.top..).zip(picture.pixels.chunks(picture.size[0] as usize)) {

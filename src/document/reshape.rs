@@ -8,7 +8,7 @@ use crate::engine::{Backend, Cancel};
 use crate::life::{
     Blend, Cells, Edit, Pattern, Point, Rect, Rule, Selection, Soup, State, TILE, Topology, regions,
 };
-use crate::sim::{Change, Snapshot, Universe};
+use crate::sim::{CellReader, Change, Snapshot, Universe};
 
 /// What can be done to a selection. A state is the one that new cells get.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,11 +24,11 @@ pub enum Verb {
     MakeTorus,
 }
 
-pub fn read(universe: &mut Universe, selection: &Selection) -> Result<Pattern> {
+pub fn read(universe: &mut dyn CellReader, selection: &Selection) -> Result<Pattern> {
     Ok(selection.part_of(universe.read(selection.area)?))
 }
 
-pub fn changes(universe: &mut Universe, selection: &Selection, verb: Verb) -> Result<Vec<Change>> {
+pub fn changes(universe: &mut dyn CellReader, selection: &Selection, verb: Verb) -> Result<Vec<Change>> {
     let extent = universe.rule().topology.extent();
     let replaced =
         |cells: Pattern| [selection.clearing(), Edit::add(selection.part_of(cells).clipped(extent))];
@@ -88,7 +88,7 @@ fn tiled(cells: &Pattern, area: Rect, gap: i64) -> Result<Pattern> {
 
 /// Gives the region of one state around a cell another. The selection and a grid's edges hold the flood back.
 pub fn flood(
-    universe: &mut Universe,
+    universe: &mut dyn CellReader,
     cell: Point,
     state: State,
     selection: Option<&Selection>,
@@ -118,7 +118,7 @@ pub fn flood(
 }
 
 /// The object at a cell: its box, or just its cells if the box holds others too.
-pub fn object_at(universe: &mut Universe, cell: Point) -> Result<Option<Selection>> {
+pub fn object_at(universe: &mut dyn CellReader, cell: Point) -> Result<Option<Selection>> {
     let range = i64::from(universe.rule().transition.range());
     for reach in [256, 2048] {
         let area = Rect::spanning(cell, cell).grown(reach);
@@ -134,7 +134,7 @@ pub fn object_at(universe: &mut Universe, cell: Point) -> Result<Option<Selectio
 }
 
 /// The smallest part of it that holds the same cells.
-pub fn shrunk(universe: &mut Universe, selection: &Selection) -> Result<Option<Selection>> {
+pub fn shrunk(universe: &mut dyn CellReader, selection: &Selection) -> Result<Option<Selection>> {
     let bounds = match universe.stats()?.bounds {
         Some(all) if selection.mask().is_none() && selection.area.encloses(all) => Some(all),
         _ => read(universe, selection)?.stats().bounds,

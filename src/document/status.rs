@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::engine::Kind;
+use crate::engine::EngineKind;
 use crate::life::{Generation, Rule};
 use crate::sim::{Count, Progress, Simulation};
 
@@ -12,19 +12,15 @@ pub struct CellStatus {
     /// While a large universe runs flat out, this lags a little.
     pub count: Count,
     pub rule: Rule,
-    pub engine: Kind,
+    pub engine: EngineKind,
     pub is_pinned: bool,
     pub is_running: bool,
     pub is_compiling: bool,
-    pub generations_a_second: f64,
+    pub generations_per_second: f64,
     pub progress: Option<Progress>,
     pub timeline: RangeInclusive<Generation>,
-    /// How many undos lead to the start.
-    pub depth: usize,
     /// Changes with every edit, and with no run or step back.
     pub edition: u64,
-    pub can_undo: bool,
-    pub can_redo: bool,
 }
 
 impl CellStatus {
@@ -36,17 +32,14 @@ impl CellStatus {
             generation: universe.map_or(history.generation(), |universe| universe.generation()),
             count: timeline.last_count(),
             rule: universe.map_or_else(|| history.rule(), |universe| universe.rule().clone()),
-            engine: universe.map_or(Kind::Native, |universe| universe.engine().kind()),
+            engine: universe.map_or(EngineKind::Native, |universe| universe.engine().kind()),
             is_pinned: timeline.backend().pinned.is_some(),
             is_running: simulation.is_running(),
             is_compiling: universe.is_some_and(|universe| !universe.engine().is_ready()),
-            generations_a_second: simulation.generations_a_second(),
+            generations_per_second: simulation.generations_per_second(),
             progress: simulation.progress(),
             timeline: history.generations(),
-            depth: history.depth(),
             edition: history.revision(),
-            can_undo: history.before_gesture().is_some(),
-            can_redo: history.after_gesture().is_some(),
         }
     }
 

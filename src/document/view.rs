@@ -5,12 +5,17 @@ use crate::render::stack::with_usual_stages;
 use crate::render::{Camera, Look, PhotoMode};
 use crate::sim::Speed;
 
-/// None of this is in the document's file, so changing it is no edit.
+/// All that is chosen about a document besides its cells.
+///
+/// The document owns the look, the selection, the pace and the photo mode. The camera and the clock belong to the pane
+/// that shows it, and the document only keeps what it was last told of them, so that it can be stored and shown again.
 #[derive(Clone, Debug, PartialEq)]
 pub struct View {
     pub camera: Camera,
+    /// The clock that the look moves by.
+    pub seconds: f64,
     pub look: Look,
-    /// Off, the look's filters are all bypassed.
+    /// Without this, the look's filters are all bypassed.
     pub has_filters: bool,
     pub selection: Option<Selection>,
     pub speed: Speed,
@@ -19,10 +24,23 @@ pub struct View {
     pub photo_mode: PhotoMode,
 }
 
+/// A new value for one part of a view. The window and scripts send these, so that neither overwrites what it did
+/// not change.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ViewChange {
+    Camera(Camera),
+    Clock { seconds: f64 },
+    Look { look: Box<Look>, has_filters: bool },
+    Selection(Option<Selection>),
+    Pace { speed: Speed, step_size: u128 },
+    PhotoMode(PhotoMode),
+}
+
 impl View {
     pub fn of(sight: Option<Rect>) -> Self {
         Self {
             camera: Camera::looking_at(sight),
+            seconds: 0.0,
             look: with_usual_stages(Look::default()),
             has_filters: true,
             selection: None,
@@ -32,30 +50,55 @@ impl View {
         }
     }
 
-    /// With the look and the speed of another.
-    pub fn styled_like(self, other: &Self) -> Self {
-        Self {
-            look: other.look.clone().without_camera(),
-            has_filters: other.has_filters,
-            speed: other.speed,
-            ..self
+    /// The changes that make this view into the other.
+    pub fn changes_to(&self, new: &Self) -> Vec<ViewChange> {
+        let mut changes = Vec::new();
+        if self.camera != new.camera {
+            changes.push(ViewChange::Camera(new.camera));
         }
+        if self.seconds != new.seconds {
+            changes.push(ViewChange::Clock { seconds: new.seconds });
+        }
+        if self.look != new.look || self.has_filters != new.has_filters {
+            changes.push(ViewChange::Look { look: Box::new(new.look.clone()), has_filters: new.has_filters });
+        }
+        if self.selection != new.selection {
+            changes.push(ViewChange::Selection(new.selection.clone()));
+        }
+        if self.speed != new.speed || self.step_size != new.step_size {
+            changes.push(ViewChange::Pace { speed: new.speed, step_size: new.step_size });
+        }
+        if self.photo_mode != new.photo_mode {
+            changes.push(ViewChange::PhotoMode(new.photo_mode));
+        }
+        changes
     }
 
-    /// With the selection of `new`, and those other parts of it that differ from `old`. The camera keeps its size.
-    pub fn changed_like(mut self, old: &Self, new: &Self) -> Self {
-        if old.camera != new.camera {
-            let size = std::mem::replace(&mut self.camera, new.camera).view.size;
-            self.camera.resize(size);
+    pub fn apply(&mut self, change: ViewChange) {
+        match change {
+            ViewChange::Camera(camera) => self.camera = camera,
+            ViewChange::Clock { seconds } => self.seconds = seconds,
+            ViewChange::Look { look, has_filters } => {
+                self.look = *look;
+                self.has_filters = has_filters;
+            }
+            ViewChange::Selection(selection) => self.selection = selection,
+            ViewChange::Pace { speed, step_size } => {
+                self.speed = speed;
+                self.step_size = step_size;
+            }
+            ViewChange::PhotoMode(mode) => self.photo_mode = mode,
         }
-        if (&old.look, old.has_filters) != (&new.look, new.has_filters) {
-            (self.look, self.has_filters) = (new.look.clone(), new.has_filters);
-        }
-        let step_size = if old.step_size == new.step_size { self.step_size } else { new.step_size };
-        Self { selection: new.selection.clone(), step_size, ..self }
     }
 
     pub fn filtered_look(&self) -> Look {
         if self.has_filters { self.look.clone() } else { self.look.without_filters() }
+    }
+}
+
+impl ViewChange {
+    /// Whether it only reports what belongs to the pane.
+    pub fn is_of_pane(&self) -> bool {
+        matches!(self, Self::Camera(_) | Self::Clock { .. })
     }
 }

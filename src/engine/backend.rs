@@ -3,13 +3,13 @@
 use super::hashlife::HashLife;
 use super::opencl::{DeviceTiles, KernelDialect, OpenCl, device_rate};
 use super::simd::{Dense, InstructionSet, installed_memory};
-use super::{Engine, Kind, Method, Result, instruction_set, native};
+use super::{Engine, EngineKind, Method, Result, instruction_set, native};
 use crate::cl::{self, Compute, Device};
 use crate::life::{Rect, Rule, Stats};
 
 // The value of `--engine`. The doc comments on its variants are the flag's help.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Preference {
+pub enum EnginePreference {
     /// Whichever is fastest for the pattern, changing as it does
     #[default]
     Auto,
@@ -21,14 +21,14 @@ pub enum Preference {
     Hashlife,
 }
 
-impl Preference {
+impl EnginePreference {
     /// The one engine that may be used, unless the choice is automatic.
-    pub fn pinned(self) -> Option<Kind> {
+    pub fn pinned(self) -> Option<EngineKind> {
         match self {
             Self::Auto => None,
-            Self::Opencl => Some(Kind::OpenCl),
-            Self::Cpu => Some(Kind::Native),
-            Self::Hashlife => Some(Kind::HashLife),
+            Self::Opencl => Some(EngineKind::OpenCl),
+            Self::Cpu => Some(EngineKind::Native),
+            Self::Hashlife => Some(EngineKind::HashLife),
         }
     }
 
@@ -66,7 +66,7 @@ pub struct Backend {
     /// The OpenCL device, if one is in use.
     pub compute: Option<Compute>,
     /// The engine that the user named, for which no other may stand in.
-    pub pinned: Option<Kind>,
+    pub pinned: Option<EngineKind>,
     /// HashLife's budget of memory, if the user gave one.
     pub megabytes: Option<u32>,
     /// Whether a run that turns out to be long may look for a GPU, although there is no `compute` yet.
@@ -82,11 +82,11 @@ impl Backend {
     const MIN_DENSITY: f64 = 1.0 / 4096.0;
 
     /// Opens the best device for work without a window. Having none is an error only if OpenCL was asked for.
-    pub fn open(preference: Preference, device: Option<&str>) -> cl::Result<Self> {
+    pub fn open(preference: EnginePreference, device: Option<&str>) -> cl::Result<Self> {
         let without_device = Self { pinned: preference.pinned(), ..Self::default() };
         match preference.devices(device).and_then(|devices| Compute::new(devices[0])) {
             Ok(compute) => Ok(Self { compute: Some(compute), ..without_device }),
-            Err(error) if preference == Preference::Opencl => {
+            Err(error) if preference == EnginePreference::Opencl => {
                 Err(cl::Error::Other(format!("the OpenCL engine is not available: {error}")))
             }
             Err(_) => Ok(without_device),
@@ -96,7 +96,7 @@ impl Backend {
     /// The same backend for the processor alone. A pin on OpenCL is dropped.
     pub fn without_device(&self) -> Self {
         Self {
-            pinned: self.pinned.filter(|&kind| kind != Kind::OpenCl),
+            pinned: self.pinned.filter(|&kind| kind != EngineKind::OpenCl),
             megabytes: self.megabytes,
             ..Self::default()
         }
@@ -146,9 +146,9 @@ impl Backend {
         let by_preference = [Method::HashLife, Method::DeviceGrid, Method::DeviceTiles, Method::Grid];
         let best = by_preference.into_iter().filter(|method| methods.contains(method)).find(suits);
         let last_resort = match self.pinned {
-            Some(Kind::HashLife) => Method::HashLife,
-            Some(Kind::OpenCl) => Method::DeviceGrid,
-            Some(Kind::Native) | None => Method::Tiles,
+            Some(EngineKind::HashLife) => Method::HashLife,
+            Some(EngineKind::OpenCl) => Method::DeviceGrid,
+            Some(EngineKind::Native) | None => Method::Tiles,
         };
         best.unwrap_or(last_resort)
     }

@@ -2,14 +2,14 @@
 
 /// An engine as the user knows it, from `--engine` and the status bar.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
+pub enum EngineKind {
     #[default]
     Native,
     OpenCl,
     HashLife,
 }
 
-impl Kind {
+impl EngineKind {
     /// The engine's name, as `--engine` spells it.
     pub fn name(self) -> &'static str {
         match self {
@@ -20,7 +20,7 @@ impl Kind {
     }
 }
 
-/// One way of keeping and stepping cells. Each `Kind` has two. A grid computes every cell, and tiles only those
+/// One way of keeping and stepping cells. Each `EngineKind` has two. A grid computes every cell, and tiles only those
 /// where something happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -37,16 +37,16 @@ impl Method {
     pub const ALL: [Self; 6] =
         [Self::Tiles, Self::Grid, Self::DeviceTiles, Self::DeviceGrid, Self::HashLife, Self::StreamLife];
 
-    pub fn kind(self) -> Kind {
+    pub fn kind(self) -> EngineKind {
         match self {
-            Self::Tiles | Self::Grid => Kind::Native,
-            Self::DeviceTiles | Self::DeviceGrid => Kind::OpenCl,
-            Self::HashLife | Self::StreamLife => Kind::HashLife,
+            Self::Tiles | Self::Grid => EngineKind::Native,
+            Self::DeviceTiles | Self::DeviceGrid => EngineKind::OpenCl,
+            Self::HashLife | Self::StreamLife => EngineKind::HashLife,
         }
     }
 
     /// Whether the method gets faster as it sees more, so that a short trial says little.
     pub fn learns(self) -> bool {
-        self.kind() == Kind::HashLife
+        self.kind() == EngineKind::HashLife
     }
 }

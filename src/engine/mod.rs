@@ -5,8 +5,6 @@
 
 mod backend;
 mod background;
-mod cancel;
-pub mod clock;
 mod compile;
 #[cfg(test)]
 mod conformance;
@@ -21,10 +19,9 @@ mod tiling;
 
 use std::sync::Arc;
 
-pub use backend::{Backend, Preference};
+pub use backend::{Backend, EnginePreference};
 pub use background::Background;
-pub use cancel::Cancel;
-pub use method::{Kind, Method};
+pub use method::{EngineKind, Method};
 pub use opencl::{device_rate, usable_bytes};
 pub use simd::{installed_memory, instruction_set, native};
 
@@ -35,6 +32,7 @@ use crate::life::{
     grouped,
 };
 use crate::picture::{Blocks, MemoryNeed, OutOfMemory, pixel_count};
+pub use crate::task::Cancel;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -93,7 +91,7 @@ pub fn is_device_fault(error: &anyhow::Error) -> bool {
 pub trait Engine: Send {
     fn method(&self) -> Method;
 
-    fn kind(&self) -> Kind {
+    fn kind(&self) -> EngineKind {
         self.method().kind()
     }
 
@@ -119,7 +117,7 @@ pub trait Engine: Send {
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64>;
 
     /// As `advance`, for counts of any size. An engine that counts in 64 bits does only a part of a larger count.
-    fn leap(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
+    fn advance_far(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
         let generations = u64::try_from(generations).unwrap_or(1 << 63);
         Ok(self.advance(generations, cancel)?.into())
     }
@@ -145,7 +143,7 @@ pub trait Engine: Send {
     }
 
     /// Replaces all of the cells with those of `tree`.
-    fn plant(&mut self, tree: &Arc<Quadtree>) -> Result<()> {
+    fn replace_with_tree(&mut self, tree: &Arc<Quadtree>) -> Result<()> {
         let cells = Cells::Tree(tree.clone()).expanded()?;
         self.apply(&[Edit::Clear(Rect::EVERYWHERE), Edit::Cells(cells, Blend::Add)])
     }

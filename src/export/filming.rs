@@ -7,7 +7,7 @@ use super::keying::Keying;
 use crate::engine::{Backend, Cancel};
 use crate::frame::Frame;
 use crate::picture::{Blocks, Image, Viewport};
-use crate::render::{Chain, Lens, Look, Timecode, motion};
+use crate::render::{FramePlan, Look, RenderPipeline, Timecode, motion};
 use crate::sim::{Change, Pace, Player, Replay};
 
 /// One frame.
@@ -39,7 +39,7 @@ pub struct Setup<'a> {
 pub struct Filming<'a> {
     setup: Setup<'a>,
     player: Player,
-    chain: Chain,
+    pipeline: RenderPipeline,
     keying: Option<Keying>,
     /// The generations in the last step.
     pace: u128,
@@ -57,8 +57,11 @@ impl<'a> Filming<'a> {
         let compute = setup.backend.compute.as_ref();
         Ok(Self {
             past: (setup.moves && setup.memory_steps > 0).then(|| player.rest()).transpose()?,
-            keying: setup.is_transparent.then(|| Chain::new(compute).map(Keying::new)).transpose()?,
-            chain: Chain::new(compute)?,
+            keying: setup
+                .is_transparent
+                .then(|| RenderPipeline::new(compute).map(Keying::new))
+                .transpose()?,
+            pipeline: RenderPipeline::new(compute)?,
             lead_in: Some(steps),
             blocks: None,
             setup,
@@ -76,14 +79,15 @@ impl<'a> Filming<'a> {
     pub fn draw(&mut self, shot: &Shot, progress: &dyn Fn(f32)) -> Result<Image> {
         let cancel = self.setup.cancel;
         if let Some(steps) = self.lead_in {
-            let (look, lens) = self.lens(shot)?;
+            let (look, frame_plan) = self.frame_plan(shot)?;
             self.lead_in = None;
-            let lead_in = LeadIn { look: &look, lens: &lens, steps, pace: self.pace, has_echoes: true };
-            lead_in.play(&mut self.player, &mut self.chain, cancel, |step| {
+            let lead_in =
+                LeadIn { look: &look, frame_plan: &frame_plan, steps, pace: self.pace, has_echoes: true };
+            lead_in.play(&mut self.player, &mut self.pipeline, cancel, |step| {
                 progress(step as f32 / steps.max(1) as f32);
                 Ok(())
             })?;
-            self.blocks = Some(lens.blocks());
+            self.blocks = Some(frame_plan.blocks());
         }
         for change in &shot.changes {
             match change {
@@ -97,15 +101,16 @@ impl<'a> Filming<'a> {
         if generations > 0 {
             self.pace = generations;
         }
-        let (look, lens) = self.lens(shot)?;
-        if self.blocks.replace(lens.blocks()) != Some(lens.blocks()) {
-            self.recall(&look, &lens, generations)?;
+        let (look, frame_plan) = self.frame_plan(shot)?;
+        if self.blocks.replace(frame_plan.blocks()) != Some(frame_plan.blocks()) {
+            self.recall(&look, &frame_plan, generations)?;
         }
-        let (universe, chain) = (self.player.universe(), &mut self.chain);
-        let picture =
-            Frame::image_of(|frame| draw_frame(universe, &look, &lens, generations > 0, chain, frame))?;
+        let (universe, pipeline) = (self.player.universe(), &mut self.pipeline);
+        let picture = Frame::image_of(|frame| {
+            draw_frame(universe, &look, &frame_plan, generations > 0, pipeline, frame)
+        })?;
         match &mut self.keying {
-            Some(keying) => keying.cut_out(picture, &look, &lens),
+            Some(keying) => keying.cut_out(picture, &look, &frame_plan),
             None => Ok(picture),
         }
     }
@@ -121,26 +126,26 @@ impl<'a> Filming<'a> {
     }
 
     /// For the next frame, and so also for the lead-in to it.
-    fn lens(&mut self, shot: &Shot) -> Result<(Look, Lens)> {
+    fn frame_plan(&mut self, shot: &Shot) -> Result<(Look, FramePlan)> {
         let timecode = self.timecode(&shot.look, shot.seconds)?;
         let mut look = motion::look_at(&shot.look, timecode);
         look.grid_lines &= !self.setup.is_transparent;
         let mut view = motion::view_at(&look, shot.view, timecode);
         view.centre = [0, 1].map(|axis| view.centre[axis].moved(shot.shift.map_or(0.0, |shift| shift[axis])));
-        let lens = Lens::new(&look, &view, self.player.last_rule(), shot.seconds)
+        let frame_plan = FramePlan::new(&look, &view, self.player.last_rule(), shot.seconds)
             .without_edge()
             .fading(&look, shot.fade);
-        let lens = if shot.shift.is_some() { lens.without_bold_lines() } else { lens };
-        Ok((look, if self.setup.moves { lens.with_margin(self.blocks) } else { lens }))
+        let frame_plan = if shot.shift.is_some() { frame_plan.without_bold_lines() } else { frame_plan };
+        Ok((look, if self.setup.moves { frame_plan.with_margin(self.blocks) } else { frame_plan }))
     }
 
     /// Builds the ages and trails of new blocks, as they were so many generations ago.
-    fn recall(&mut self, look: &Look, lens: &Lens, ago: u128) -> Result<()> {
+    fn recall(&mut self, look: &Look, frame_plan: &FramePlan, ago: u128) -> Result<()> {
         let Some(past) = self.past.take() else { return Ok(()) };
         let (mut player, steps) = before_the_end(past, ago, self.pace, self.setup)?;
         self.past = Some(player.rest()?);
-        let lead_in = LeadIn { look, lens, steps, pace: self.pace, has_echoes: false };
-        lead_in.play(&mut player, &mut self.chain, self.setup.cancel, |_| Ok(()))
+        let lead_in = LeadIn { look, frame_plan, steps, pace: self.pace, has_echoes: false };
+        lead_in.play(&mut player, &mut self.pipeline, self.setup.cancel, |_| Ok(()))
     }
 }
 

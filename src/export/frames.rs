@@ -6,30 +6,30 @@ use crate::analysis::next_coverage;
 use crate::engine::Cancel;
 use crate::frame::{Coverage, Frame, Values};
 use crate::picture::{Blocks, Image, saturate};
-use crate::render::{Chain, Lens, Look, Timecode, motion};
-use crate::sim::{Player, Universe};
+use crate::render::{FramePlan, Look, RenderPipeline, Timecode, motion};
+use crate::sim::{CellReader, Player};
 
-/// See `Chain::draw_cells` for `stepped`.
+/// See `RenderPipeline::draw_cells` for `stepped`.
 pub fn draw_frame(
-    universe: &mut Universe,
+    universe: &mut dyn CellReader,
     look: &Look,
-    lens: &Lens,
+    frame_plan: &FramePlan,
     stepped: bool,
-    chain: &mut Chain,
+    pipeline: &mut RenderPipeline,
     frame: &mut Frame,
 ) -> Result<()> {
-    foresee(universe, look, lens, chain)?;
-    chain.draw_cells(look, lens, survey(universe, lens)?, stepped, frame)
+    supply_next_coverage(universe, look, frame_plan, pipeline)?;
+    pipeline.draw_cells(look, frame_plan, survey(universe, frame_plan)?, stepped, frame)
 }
 
 /// Builds up ages, trails and echoes over some steps of a replay.
 pub struct LeadIn<'a> {
     pub look: &'a Look,
-    pub lens: &'a Lens,
+    pub frame_plan: &'a FramePlan,
     pub steps: u32,
     /// Generations in a step.
     pub pace: u128,
-    /// Otherwise the chain keeps those that it has.
+    /// Otherwise the pipeline keeps those that it has.
     pub has_echoes: bool,
 }
 
@@ -39,23 +39,29 @@ impl LeadIn<'_> {
     pub fn play(
         &self,
         player: &mut Player,
-        chain: &mut Chain,
+        pipeline: &mut RenderPipeline,
         cancel: &Cancel,
         progress: impl Fn(u32) -> Result<()>,
     ) -> Result<()> {
-        let Self { look, lens, steps, pace, has_echoes } = *self;
+        let Self { look, frame_plan, steps, pace, has_echoes } = *self;
         if has_echoes {
-            chain.forget();
+            pipeline.forget();
         }
-        chain.forget_cells();
+        pipeline.forget_cells();
         player.make_edits()?;
         for step in 0..=steps {
             let has_echoes = has_echoes && step + look.echo_steps() >= steps;
-            let mut remember = |universe: &mut Universe, stepped: bool| {
+            let mut remember = |universe: &mut dyn CellReader, stepped: bool| {
                 if has_echoes && look.echo_steps() > 0 {
-                    foresee(universe, look, lens, chain)?;
+                    supply_next_coverage(universe, look, frame_plan, pipeline)?;
                 }
-                chain.remember(look, lens, survey(universe, lens)?, stepped, has_echoes)
+                pipeline.advance_memories(
+                    look,
+                    frame_plan,
+                    survey(universe, frame_plan)?,
+                    stepped,
+                    has_echoes,
+                )
             };
             player.advance(if step > 0 { pace } else { 0 }, cancel)?;
             ensure!(!cancel.is_set(), "it was cancelled");
@@ -69,26 +75,31 @@ impl LeadIn<'_> {
     }
 }
 
-fn foresee(universe: &mut Universe, look: &Look, lens: &Lens, chain: &mut Chain) -> Result<()> {
-    if lens.foresees(look) {
+fn supply_next_coverage(
+    universe: &mut dyn CellReader,
+    look: &Look,
+    frame_plan: &FramePlan,
+    pipeline: &mut RenderPipeline,
+) -> Result<()> {
+    if frame_plan.needs_next_coverage(look) {
         let mut next = |blocks: Blocks| next_coverage(universe, blocks);
-        chain.foresee(match lens.torus() {
-            Some(torus) => torus.repeated(lens.blocks(), next)?,
-            None => next(lens.blocks())?,
+        pipeline.set_next_coverage(match frame_plan.torus() {
+            Some(torus) => torus.repeated(frame_plan.blocks(), next)?,
+            None => next(frame_plan.blocks())?,
         });
     }
     Ok(())
 }
 
-fn survey<'a>(universe: &'a mut Universe, lens: &Lens) -> Result<Coverage<'a>> {
-    let blocks = lens.blocks();
-    let Some(torus) = lens.torus() else { return Ok(universe.survey(blocks)?) };
+fn survey<'a>(universe: &'a mut dyn CellReader, frame_plan: &FramePlan) -> Result<Coverage<'a>> {
+    let blocks = frame_plan.blocks();
+    let Some(torus) = frame_plan.torus() else { return Ok(universe.survey(blocks)?) };
     let values = torus.repeated(blocks, |part| anyhow::Ok(universe.survey(part)?.into_host()?))?;
     Ok(Coverage { blocks, values: Values::Host(values) })
 }
 
 /// The cells are counted only for a look that asks.
-pub fn timecode(universe: &mut Universe, look: &Look, seconds: f64) -> Result<Timecode> {
+pub fn timecode(universe: &mut dyn CellReader, look: &Look, seconds: f64) -> Result<Timecode> {
     let population = if motion::reads_population(look) { universe.stats()?.population.0 as f64 } else { 0.0 };
     Ok(Timecode { seconds, population })
 }

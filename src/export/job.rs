@@ -5,15 +5,15 @@ use anyhow::{Context as _, Result, bail};
 
 use super::filming::{Filming, Setup};
 use super::looping::{self, Loop};
-use super::recording::{Playback, Recording};
+use super::recording::Playback;
 use super::request::{Export, Looping};
 use super::schedule::Run;
 use super::{photos, svg};
-use crate::document::{Document, Photo};
+use crate::document::{Document, Photo, Recording};
 use crate::engine::{Backend, Cancel};
-use crate::media::{Medium, Reel, save_frames};
+use crate::media::{EncodeSettings, Medium, save_frames};
 use crate::picture::Image;
-use crate::render::{Chain, Look, motion};
+use crate::render::{Look, RenderPipeline, motion};
 use crate::sim::Replay;
 
 /// What is exported. It is a copy, so the document may change meanwhile.
@@ -61,7 +61,7 @@ pub fn picture(export: &Export, subject: Subject, backend: &Backend, cancel: &Ca
     Image::check_size(export.size).map_err(anyhow::Error::msg)?;
     match subject {
         Subject::Cells(replay) => start(export, *replay, export.setup(backend, cancel))?.draw(&|_| {}),
-        Subject::Photo(photo) => Chain::new(backend.compute.as_ref())?.filter(
+        Subject::Photo(photo) => RenderPipeline::new(backend.compute.as_ref())?.filter(
             &export.look,
             &photo.image,
             export.size,
@@ -126,10 +126,10 @@ fn of_recording(
 ) -> Result<()> {
     let setup = Setup { memory_steps: recording.memory_steps(), moves: true, ..setup };
     let mut playback = Playback::new(recording, export.size, setup);
-    let reel = export.reel(recording.frames(export.frames_a_second))?;
+    let reel = export.reel(recording.frames(export.frames_per_second))?;
     // It has many looks, so the encoder must not rely on the palette of one.
-    save(export, &Reel { look: &Look::default(), ..reel }, progress, |number, _| {
-        playback.draw(f64::from(number) / f64::from(export.frames_a_second))
+    save(export, &EncodeSettings { look: &Look::default(), ..reel }, progress, |number, _| {
+        playback.draw(f64::from(number) / f64::from(export.frames_per_second))
     })
 }
 
@@ -142,7 +142,7 @@ fn start<'a>(export: &Export, replay: Replay, setup: Setup<'a>) -> Result<Run<'a
 /// `draw` is given the number of a frame, and what hears of the lead-in.
 fn save(
     export: &Export,
-    reel: &Reel<'_>,
+    reel: &EncodeSettings<'_>,
     progress: &dyn Fn(f32),
     mut draw: impl FnMut(u32, &dyn Fn(f32)) -> Result<Image>,
 ) -> Result<()> {

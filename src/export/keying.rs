@@ -8,26 +8,26 @@ use rayon::prelude::*;
 
 use crate::frame::{Coverage, Values};
 use crate::picture::{Image, Rgba, pixel_count, saturate};
-use crate::render::{Chain, Lens, Look};
+use crate::render::{FramePlan, Look, RenderPipeline};
 
 pub struct Keying {
-    chain: Chain,
+    pipeline: RenderPipeline,
     /// With the look that it is of.
     background: Option<(Look, Image)>,
 }
 
 impl Keying {
-    pub fn new(chain: Chain) -> Self {
-        Self { chain, background: None }
+    pub fn new(pipeline: RenderPipeline) -> Self {
+        Self { pipeline, background: None }
     }
 
-    pub fn cut_out(&mut self, mut picture: Image, look: &Look, lens: &Lens) -> Result<Image> {
+    pub fn cut_out(&mut self, mut picture: Image, look: &Look, frame_plan: &FramePlan) -> Result<Image> {
         let background = match self.background.take() {
             Some((known, background)) if known == *look && !look.is_animated() => background,
             _ => {
-                let blocks = lens.blocks();
+                let blocks = frame_plan.blocks();
                 let nothing = Coverage { blocks, values: Values::Host(vec![0; pixel_count(blocks.size)]) };
-                self.chain.picture_of(look, lens, nothing, true)?
+                self.pipeline.picture_of(look, frame_plan, nothing, true)?
             }
         };
         // The faintest live cell is still opaque.

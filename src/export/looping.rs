@@ -13,7 +13,7 @@ use super::schedule::{Run, Schedule, Ship};
 use crate::analysis::{Identity, LONGEST_SEARCH, identify};
 use crate::life::{Rect, grouped};
 use crate::picture::{Image, Viewport};
-use crate::render::{Lens, Timecode, motion};
+use crate::render::{FramePlan, Timecode, motion};
 use crate::sim::{Player, Replay};
 use crate::task::Control;
 
@@ -64,8 +64,11 @@ impl<'a> Loop<'a> {
                 return Ok(Self { frames, remark, run, crossfade: None, done: 0 });
             }
         }
-        let wanted =
-            if wanted > 0.0 { wanted } else { f64::from(export.frames) / f64::from(export.frames_a_second) };
+        let wanted = if wanted > 0.0 {
+            wanted
+        } else {
+            f64::from(export.frames) / f64::from(export.frames_per_second)
+        };
         let (frames, schedule) = closed(&schedule, cycle.map_or(1, |cycle| cycle.motion.period), wanted)?;
         let cause = match cycle {
             Some(_) => "the picture does not end as it starts",
@@ -81,7 +84,7 @@ impl<'a> Loop<'a> {
         setup: Setup<'a>,
         cause: &str,
     ) -> Result<Self> {
-        let rate = schedule.frames_a_second;
+        let rate = schedule.frames_per_second;
         let overlap = (frames / 4).min(rate.into());
         // The keys must not start again while the end is still fading out.
         if motion::length(&schedule.look) * f64::from(rate) > f64::from(frames - 1) {
@@ -119,7 +122,7 @@ pub fn of_still(export: &Export) -> Result<Export> {
 
 fn wanted_seconds(export: &Export) -> f64 {
     match export.looping {
-        Looping::Nearest => f64::from(export.frames) / f64::from(export.frames_a_second),
+        Looping::Nearest => f64::from(export.frames) / f64::from(export.frames_per_second),
         _ => motion::slowest_turn(&export.look).unwrap_or(0.0),
     }
 }
@@ -179,7 +182,7 @@ fn warmed_up(
         let timecode = Timecode { seconds: share * motion::length(&export.look), population: 0.0 };
         let view = motion::view_at(&export.look, schedule.view, timecode);
         let blocks =
-            Lens::new(&motion::look_at(&export.look, timecode), &view, &rule, timecode.seconds).blocks();
+            FramePlan::new(&motion::look_at(&export.look, timecode), &view, &rule, timecode.seconds).blocks();
         let ((left, right), (top, bottom)) = (blocks.span(0), blocks.span(1));
         let all = Rect { left, top, right, bottom }.union(cells);
         u128::from(all.width().max(all.height()).unsigned_abs())
@@ -193,13 +196,13 @@ fn warmed_up(
 
 /// The whole periods that last about so many seconds, and the look's motion fitted to them.
 fn closed(schedule: &Schedule, period: u64, seconds: f64) -> Result<(u32, Schedule)> {
-    let ([steps, frames], rate) = (schedule.pace, f64::from(schedule.frames_a_second));
-    let frames_a_step = frames as f64 / steps as f64;
+    let ([steps, frames], rate) = (schedule.pace, f64::from(schedule.frames_per_second));
+    let frames_per_step = frames as f64 / steps as f64;
     let is_whole =
         |steps: &u64| (u128::from(*steps) * u128::from(schedule.step)).is_multiple_of(period.into());
     let least = (1..=period).find(is_whole).unwrap_or(period) as f64;
-    let steps = least * (seconds * rate / (least * frames_a_step)).round().max(1.0);
-    let frames = (steps * frames_a_step).round();
+    let steps = least * (seconds * rate / (least * frames_per_step)).round().max(1.0);
+    let frames = (steps * frames_per_step).round();
     ensure!(
         frames <= Export::MOST_FRAMES.into(),
         "this loop takes {} frames, and the limit is {}",

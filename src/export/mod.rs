@@ -17,5 +17,4 @@ mod tests;
 pub use frames::{LeadIn, draw_frame, timecode};
 pub use framing::Framed;
 pub use job::{Subject, picture, write};
-pub use recording::{Recorder, Recording, Sight};
 pub use request::{Export, Looping};

@@ -7,9 +7,9 @@ use anyhow::{Result, ensure};
 use super::Export;
 use crate::document::Photo;
 use crate::engine::{Backend, Cancel};
-use crate::media::{Film, Medium, Reel, TimedFrame, frames_from, save_frames, save_timed};
+use crate::media::{EncodeSettings, Film, Medium, TimedFrame, frames_from, save_frames, save_timed};
 use crate::picture::Image;
-use crate::render::Chain;
+use crate::render::RenderPipeline;
 
 /// A film keeps its own frames and times, if the file can hold them. A photo gets those of the export.
 pub fn write(
@@ -20,9 +20,9 @@ pub fn write(
     progress: &dyn Fn(f32),
 ) -> Result<()> {
     let Export { path, look, size, .. } = export;
-    let mut chain = Chain::new(backend.compute.as_ref())?;
+    let mut pipeline = RenderPipeline::new(backend.compute.as_ref())?;
     let mut filter = |picture: &Arc<Image>, seconds: f64, share: f64| {
-        let filtered = chain.filter(look, picture, *size, seconds)?;
+        let filtered = pipeline.filter(look, picture, *size, seconds)?;
         ensure!(!cancel.is_set(), "the export was cancelled");
         progress(share.min(1.0) as f32);
         Ok(filtered)
@@ -30,8 +30,11 @@ pub fn write(
     // A warp leaves its surroundings clear.
     let has_alpha = look.is_warped() || photo.image.has_alpha();
     if let Some(film) = photo.film.as_deref().filter(|_| takes_whole_film(export)) {
-        let reel =
-            Reel { has_alpha: has_alpha || film.has_alpha, dpi: photo.dpi, ..Reel::like(film, *size, look) };
+        let reel = EncodeSettings {
+            has_alpha: has_alpha || film.has_alpha,
+            dpi: photo.dpi,
+            ..EncodeSettings::like(film, *size, look)
+        };
         let mut frames = frames_from(film, 0)?.map(|frame| {
             let TimedFrame { picture, start, end } = frame?;
             let share = end as f64 / film.schedule.end as f64;
@@ -40,11 +43,14 @@ pub fn write(
         });
         return save_timed(&reel, path, &mut frames);
     }
-    let reel =
-        Reel { has_alpha, dpi: photo.dpi, ..Reel::new(*size, export.frames, export.frames_a_second, look) };
+    let reel = EncodeSettings {
+        has_alpha,
+        dpi: photo.dpi,
+        ..EncodeSettings::new(*size, export.frames, export.frames_per_second, look)
+    };
     let mut number = 0.0;
     save_frames(&reel, path, &mut || {
-        let seconds = export.seconds + number / reel.frames_a_second;
+        let seconds = export.seconds + number / reel.frames_per_second;
         number += 1.0;
         filter(&photo.image, seconds, number / f64::from(reel.frames))
     })
@@ -65,8 +71,8 @@ pub fn losses(film: &Film, export: &Export) -> Vec<String> {
             (frames > 1).then(|| format!("only one of the {frames} frames of {name} is saved; {advice}")),
         );
     }
-    let is_too_fast =
-        medium == Medium::Gif && film.schedule.frames_a_second() > f64::from(Reel::FASTEST_GIF) + 0.01;
+    let is_too_fast = medium == Medium::Gif
+        && film.schedule.frames_per_second() > f64::from(EncodeSettings::FASTEST_GIF) + 0.01;
     let losses = [
         (
             film.has_sound() && !medium.is_video(),
@@ -76,7 +82,7 @@ pub fn losses(film: &Film, export: &Export) -> Vec<String> {
             is_too_fast,
             format!(
                 "a GIF plays at most {} frames a second, so some of {name} are left out",
-                Reel::FASTEST_GIF
+                EncodeSettings::FASTEST_GIF
             ),
         ),
     ];

@@ -1,118 +1,19 @@
-//! What the user did in the window, kept as changes and not as pictures, so that it can be filmed at any size.
-
-use std::fmt;
-use std::sync::Arc;
+//! Films a recording.
 
 use anyhow::{Context as _, Result};
 
 use super::filming::{Filming, Setup, Shot};
 use super::frames::crossfade;
 use super::framing::resized;
-use crate::document::DocumentId;
-use crate::picture::{Image, Size, Viewport};
-use crate::render::{Look, motion};
-use crate::sim::{Change, Mark, Moment, Replay, Timeline};
+use crate::document::{Recording, Take};
+use crate::picture::{Image, Size};
+use crate::render::Look;
+use crate::sim::Change;
 
 /// Two takes that lie closer than this are of one movement, which the film makes smooth.
 const LONGEST_MOVEMENT: f64 = 0.3;
 /// As in the window.
 const FADE_SECONDS: f64 = 0.28;
-
-/// A picture that the window showed.
-pub struct Sight<'a> {
-    pub tab: DocumentId,
-    pub timeline: &'a Timeline,
-    pub look: &'a Look,
-    pub view: Viewport,
-    /// The clock of the look.
-    pub seconds: f64,
-    /// The share of the way to the next generation.
-    pub fade: f64,
-    /// Rises with each look that was faded into.
-    pub look_fades: u32,
-}
-
-struct Take {
-    /// Seconds from the start of the recording.
-    at: f64,
-    /// The way to its cells, unless they follow from those of the take before.
-    cut: Option<Replay>,
-    changes: Vec<Change>,
-    look: Arc<Look>,
-    view: Viewport,
-    seconds: f64,
-    fade: f64,
-    look_fades: u32,
-}
-
-#[derive(Default)]
-pub struct Recorder {
-    takes: Vec<Take>,
-    last: Option<(DocumentId, Moment, Mark)>,
-}
-
-#[derive(Clone)]
-pub struct Recording {
-    takes: Arc<[Take]>,
-    pub seconds: f64,
-}
-
-impl Recorder {
-    pub fn note(
-        &mut self,
-        at: f64,
-        Sight { tab, timeline, look, view, seconds, fade, look_fades }: Sight<'_>,
-    ) {
-        let (history, look) = (timeline.history(), look.clone().without_camera());
-        let now = history.now();
-        let last = self.last.replace((tab, now, history.mark(now)));
-        let from = last.filter(|&(known, moment, mark)| known == tab && history.has_passed(moment, mark));
-        let known_look = self.takes.last().map(|take| take.look.clone()).filter(|known| **known == look);
-        self.takes.push(Take {
-            at: if self.takes.is_empty() { 0.0 } else { at },
-            cut: from.is_none().then(|| timeline.replay_to(now, look.memory_steps().into())),
-            changes: from
-                .iter()
-                .flat_map(|last| history.changes(last.1, now))
-                .map(|(change, _)| change)
-                .collect(),
-            look: known_look.unwrap_or_else(|| Arc::new(look)),
-            view,
-            seconds,
-            fade,
-            look_fades,
-        });
-    }
-
-    /// `None` if no cells were shown.
-    pub fn finish(self, seconds: f64) -> Option<Recording> {
-        (!self.takes.is_empty()).then(|| Recording { takes: self.takes.into(), seconds })
-    }
-}
-
-impl Recording {
-    pub fn frames(&self, frames_a_second: u16) -> u32 {
-        ((self.seconds * f64::from(frames_a_second)).ceil() as u32).max(1)
-    }
-
-    /// The most that any of its looks needs.
-    pub fn memory_steps(&self) -> u32 {
-        let looks = self.takes.chunk_by(|first, second| Arc::ptr_eq(&first.look, &second.look));
-        looks.map(|takes| motion::at_greatest(&takes[0].look).memory_steps()).max().unwrap_or(0)
-    }
-}
-
-impl PartialEq for Recording {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.takes, &other.takes)
-    }
-}
-
-impl fmt::Debug for Recording {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "a recording of {} s", self.seconds)
-    }
-}
 
 /// A recording that is being filmed.
 pub struct Playback<'a> {
@@ -131,7 +32,7 @@ pub struct Playback<'a> {
 
 impl<'a> Playback<'a> {
     pub fn new(recording: &'a Recording, size: Size, setup: Setup<'a>) -> Self {
-        let takes = &*recording.takes;
+        let takes = &recording.takes[..];
         Self { takes, size, setup, filming: None, reached: 0, early: 0, last_picture: None, fading: None }
     }
 

@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 
 use super::filming::Setup;
 use super::framing::{Framed, Scouting};
-use super::recording::Recording;
 use super::schedule::Schedule;
+use crate::document::Recording;
 use crate::engine::{Backend, Cancel};
 use crate::life::grouped;
-use crate::media::Reel;
+use crate::media::EncodeSettings;
 use crate::picture::{Size, Viewport};
 use crate::render::{Look, motion};
 use crate::sim::Player;
@@ -46,7 +46,7 @@ pub struct Export {
     pub step: u64,
     /// Steps a second. Without it, each frame is a step.
     pub speed: Option<u16>,
-    pub frames_a_second: u16,
+    pub frames_per_second: u16,
     /// The clock of the look at the first frame.
     pub seconds: f64,
     pub looping: Looping,
@@ -58,9 +58,9 @@ pub struct Export {
 impl Export {
     pub const USUAL_SIZE: Size = [1920, 1080];
     pub const USUAL_FRAMES: u32 = 120;
-    pub const USUAL_FRAMES_A_SECOND: u16 = 30;
+    pub const USUAL_FRAMES_PER_SECOND: u16 = 30;
     pub const MOST_FRAMES: u32 = 1_000_000;
-    pub const MOST_FRAMES_A_SECOND: u16 = 240;
+    pub const MOST_FRAMES_PER_SECOND: u16 = 240;
 
     pub fn still(path: PathBuf, look: Look, size: Size) -> Self {
         Self {
@@ -71,7 +71,7 @@ impl Export {
             frames: 1,
             step: 1,
             speed: None,
-            frames_a_second: Self::USUAL_FRAMES_A_SECOND,
+            frames_per_second: Self::USUAL_FRAMES_PER_SECOND,
             seconds: 0.0,
             looping: Looping::Off,
             is_transparent: false,
@@ -80,8 +80,8 @@ impl Export {
     }
 
     /// A film of a look with keys is as long as they are.
-    pub fn usual_frames(look: &Look, frames_a_second: u16) -> u32 {
-        let of_keys = (motion::length(look) * f64::from(frames_a_second)).round().max(1.0) as u32;
+    pub fn usual_frames(look: &Look, frames_per_second: u16) -> u32 {
+        let of_keys = (motion::length(look) * f64::from(frames_per_second)).round().max(1.0) as u32;
         if motion::has_keys(look) { of_keys } else { Self::USUAL_FRAMES }
     }
 
@@ -95,10 +95,10 @@ impl Export {
     }
 
     pub(super) fn schedule_in(&self, view: Viewport) -> Schedule {
-        let Self { step, speed, frames_a_second, seconds, .. } = *self;
-        let pace = [speed.unwrap_or(frames_a_second), frames_a_second].map(u64::from);
+        let Self { step, speed, frames_per_second, seconds, .. } = *self;
+        let pace = [speed.unwrap_or(frames_per_second), frames_per_second].map(u64::from);
         let look = self.look.clone();
-        Schedule { look, view, step, pace, frames_a_second, seconds, warm_up: 0, ship: None, period: None }
+        Schedule { look, view, step, pace, frames_per_second, seconds, warm_up: 0, ship: None, period: None }
     }
 
     pub(super) fn memory_steps(&self) -> u32 {
@@ -117,14 +117,17 @@ impl Export {
     }
 
     /// Finds what is wrong before any work is done.
-    pub(super) fn reel(&self, frames: u32) -> Result<Reel<'_>> {
-        let Self { size, speed, frames_a_second, is_transparent, .. } = *self;
-        let reel = Reel { has_alpha: is_transparent, ..Reel::new(size, frames, frames_a_second, &self.look) };
+    pub(super) fn reel(&self, frames: u32) -> Result<EncodeSettings<'_>> {
+        let Self { size, speed, frames_per_second, is_transparent, .. } = *self;
+        let reel = EncodeSettings {
+            has_alpha: is_transparent,
+            ..EncodeSettings::new(size, frames, frames_per_second, &self.look)
+        };
         let medium = reel.check(&self.path)?;
         ensure!(frames <= Self::MOST_FRAMES, "a film has at most {} frames", grouped(Self::MOST_FRAMES));
         ensure!(
-            speed <= Some(frames_a_second),
-            "a film of {frames_a_second} frames a second shows no more steps than that; take longer steps"
+            speed <= Some(frames_per_second),
+            "a film of {frames_per_second} frames a second shows no more steps than that; take longer steps"
         );
         ensure!(
             !is_transparent || medium.has_alpha(),

@@ -15,7 +15,7 @@ pub struct Schedule {
     pub step: u64,
     /// So many steps take so many frames, which are no fewer.
     pub pace: [u64; 2],
-    pub frames_a_second: u16,
+    pub frames_per_second: u16,
     /// The clock at the first frame.
     pub seconds: f64,
     /// The generations that are played before the first frame.
@@ -61,7 +61,7 @@ impl Schedule {
             look: self.look.clone(),
             view: self.view,
             shift: self.ship.map(|ship| ship.shift(generations, fade * self.step as f64)),
-            seconds: self.seconds + time as f64 / f64::from(self.frames_a_second),
+            seconds: self.seconds + time as f64 / f64::from(self.frames_per_second),
             // Across a longer step, the next generation is not where the fade should end.
             fade: if self.step == 1 { fade } else { 0.0 },
         }

@@ -13,7 +13,7 @@ use crate::formats::save_atomically;
 use crate::frame::Frame;
 use crate::picture::{Colour, Image, Rgba, Viewport};
 use crate::render::stack::{CellShape, CellStyle};
-use crate::render::{Chain, Lens, Look};
+use crate::render::{FramePlan, Look, RenderPipeline};
 use crate::sim::Player;
 
 const MOST_CELLS_IN_VIEW: f64 = (1 << 25) as f64;
@@ -54,13 +54,19 @@ impl Picture<'_> {
         let size = sides.map(|side| side as u32);
         let view = Viewport { zoom: 1.0, ..Viewport::fitted(size, first, last.map(|cell| cell + 1), 1.0) };
         let look = &Look { grid_lines: false, ..self.look.without_filters() };
-        let lens = &Lens::new(look, &view, player.last_rule(), 0.0).without_edge();
-        let mut chain = Chain::native();
-        LeadIn { look, lens, steps, pace, has_echoes: true }.play(player, &mut chain, cancel, |_| Ok(()))?;
-        let mut cells =
-            Frame::image_of(|frame| draw_frame(player.universe(), look, lens, false, &mut chain, frame))?;
+        let frame_plan = &FramePlan::new(look, &view, player.last_rule(), 0.0).without_edge();
+        let mut pipeline = RenderPipeline::native();
+        LeadIn { look, frame_plan, steps, pace, has_echoes: true }.play(
+            player,
+            &mut pipeline,
+            cancel,
+            |_| Ok(()),
+        )?;
+        let mut cells = Frame::image_of(|frame| {
+            draw_frame(player.universe(), look, frame_plan, false, &mut pipeline, frame)
+        })?;
         if !self.has_background {
-            cells = Keying::new(Chain::native()).cut_out(cells, look, lens)?;
+            cells = Keying::new(RenderPipeline::native()).cut_out(cells, look, frame_plan)?;
         }
         save_atomically(path, |out| Ok(self.write(&cells, first, out)?))
     }

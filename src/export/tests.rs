@@ -1,7 +1,9 @@
 //! Films are held against stills, and against films that were made another way.
 
+use std::time::{Duration, Instant};
+
 use super::*;
-use crate::document::{Document, Operation};
+use crate::document::{Document, Operation, Recorder, Sight};
 use crate::engine::{Backend, Cancel};
 use crate::life::{Rect, Soup};
 use crate::media::{load_photo, set_in_look};
@@ -30,7 +32,7 @@ fn look(name: &str, settings: &[&str]) -> Look {
 }
 
 fn film(look: Look, frames: u32) -> Export {
-    Export { frames, frames_a_second: 10, ..Export::still(Default::default(), look, [72, 48]) }
+    Export { frames, frames_per_second: 10, ..Export::still(Default::default(), look, [72, 48]) }
 }
 
 fn frames_of(export: &Export, document: &Document, generations: u128) -> (Vec<Image>, Option<String>) {
@@ -224,19 +226,25 @@ fn a_torus_repeats_as_its_cells_would_if_they_were_tiled() {
 
 #[test]
 fn a_recording_fills_in_what_a_slow_window_left_out_and_follows_an_undo() {
-    let (mut document, mut recorder) = (document(GLIDER), Recorder::default());
+    let began = Instant::now();
+    let time = |seconds| began + Duration::from_secs_f64(seconds);
+    let mut document = document(GLIDER);
+    let mut recorder = Recorder::new(began);
     let (look, view) = (look("aurora", &[]), Viewport { zoom: 4.0, ..Viewport::new([72, 48]) });
     let export = Export { framed: Framed::View(view), ..film(look.clone(), 1) };
     let mut wanted = Vec::new();
     let mut take = |document: &mut Document, at: f64| {
-        document.universe().unwrap();
-        let (tab, timeline) = (document.id(), document.simulation().unwrap().timeline());
-        recorder.note(at, Sight { tab, timeline, look: &look, view, seconds: 0.0, fade: 0.0, look_fades: 0 });
+        document.cells().unwrap();
+        recorder.note(
+            time(at),
+            document,
+            Sight { look: &look, view, seconds: 0.0, fade: 0.0, look_fades: 0 },
+        );
         still(&export, document, 0)
     };
     wanted.push(take(&mut document, 0.0));
     wanted.push(still(&export, &document, 1));
-    document.simulation_mut().unwrap().advance(2).unwrap();
+    document.advance(2).unwrap();
     wanted.push(take(&mut document, 0.199));
     for (at, left) in [(0.25, -6), (0.35, 4)] {
         document
@@ -244,9 +252,10 @@ fn a_recording_fills_in_what_a_slow_window_left_out_and_follows_an_undo() {
             .unwrap();
         wanted.push(take(&mut document, at));
     }
-    document.simulation_mut().unwrap().undo().unwrap();
+    document.undo().unwrap();
     wanted.push(take(&mut document, 0.45));
-    let (frames, _) = frames_of(&Export { recording: recorder.finish(0.6), ..export.clone() }, &document, 0);
+    let (frames, _) =
+        frames_of(&Export { recording: recorder.finish(time(0.6)), ..export.clone() }, &document, 0);
     assert_eq!(frames.iter().zip(&wanted).map(|(a, b)| a == b).collect::<Vec<_>>(), [true; 6]);
 }
 
@@ -262,7 +271,7 @@ fn the_camera_zooms_by_equal_factors_in_equal_times() {
 /// A document that has run for a while, and has then been edited.
 fn changed_late(text: &str, operations: Vec<Operation>) -> Document {
     let mut document = document(text);
-    document.simulation_mut().unwrap().advance(40).unwrap();
+    document.advance(40).unwrap();
     for operation in operations {
         document.edit(operation).unwrap();
     }

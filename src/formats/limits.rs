@@ -7,7 +7,7 @@ use crate::life::{Pattern, Rect, grouped};
 
 const FREE_MEMORY: u64 = 1_000_000_000;
 const MEMORY_PER_BYTE: u64 = 2;
-pub const TILE_MEMORY: u64 = Pattern::BYTES_A_TILE as u64;
+pub const TILE_MEMORY: u64 = Pattern::BYTES_PER_TILE as u64;
 
 pub fn beyond_reach() -> String {
     format!(

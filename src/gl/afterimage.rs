@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::{Canvas, Gl, Texture};
+use super::{CanvasShader, Gl, Texture};
 
 /// The time in which the afterimage makes two thirds of a change.
 const LAG_SECONDS: f32 = 0.25;
@@ -43,7 +43,7 @@ impl Afterimage {
     }
 
     /// Moves towards the picture. Returns whether there is further to go.
-    pub fn follow(&mut self, picture: &Texture, canvas: &Canvas) -> Result<bool> {
+    pub fn follow(&mut self, picture: &Texture, canvas: &CanvasShader) -> Result<bool> {
         let is_moving = self.last_change.elapsed().as_secs_f32() < SETTLING_SECONDS;
         let seconds = self.last_step.map_or(0.0, |last| last.elapsed().as_secs_f32());
         let share = if self.is_blank || !is_moving { 1.0 } else { 1.0 - (-seconds / LAG_SECONDS).exp() };

@@ -6,7 +6,7 @@ use glow::HasContext as _;
 use super::{Gl, Texture};
 
 /// The shader that copies a texture, unscaled, into the window or into another texture.
-pub struct Canvas {
+pub struct CanvasShader {
     gl: Gl,
     program: glow::Program,
     /// The shader makes its own vertices, but GL draws nothing without an array.
@@ -20,7 +20,7 @@ enum FirstRow {
     AtBottom,
 }
 
-impl Canvas {
+impl CanvasShader {
     pub fn new(gl: &Gl) -> Result<Self> {
         let functions = &gl.functions;
         let version =
@@ -111,7 +111,7 @@ impl Canvas {
     }
 }
 
-impl Drop for Canvas {
+impl Drop for CanvasShader {
     fn drop(&mut self) {
         // SAFETY: the context is current, and both objects are ours.
         unsafe {

@@ -8,6 +8,6 @@ mod texture;
 mod window;
 
 pub use afterimage::Afterimage;
-pub use canvas::Canvas;
+pub use canvas::CanvasShader;
 pub use texture::Texture;
 pub use window::{Gl, GlWindow};

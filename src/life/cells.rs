@@ -25,7 +25,7 @@ pub struct TooManyCells;
 impl Cells {
     /// Refuses so many tiles if a `Pattern` of them would take more than 1 GB.
     pub fn check_expansion(tiles: f64) -> Result<(), TooManyCells> {
-        if tiles * Pattern::BYTES_A_TILE as f64 > 1e9 { Err(TooManyCells) } else { Ok(()) }
+        if tiles * Pattern::BYTES_PER_TILE as f64 > 1e9 { Err(TooManyCells) } else { Ok(()) }
     }
 
     pub fn stats(&self) -> Stats {
@@ -46,7 +46,7 @@ impl Cells {
     pub fn memory_when_expanded(&self) -> usize {
         match self {
             Self::Tiles(pattern) => pattern.memory(),
-            Self::Tree(tree) => (tree.tiles() * Pattern::BYTES_A_TILE as f64) as usize,
+            Self::Tree(tree) => (tree.tiles() * Pattern::BYTES_PER_TILE as f64) as usize,
         }
     }
 

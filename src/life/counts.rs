@@ -45,13 +45,13 @@ pub struct Stats {
 }
 
 /// The greatest common divisor.
-pub fn common_factor(a: u128, b: u128) -> u128 {
-    if b == 0 { a } else { common_factor(b, a % b) }
+pub fn gcd(a: u128, b: u128) -> u128 {
+    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// The least common multiple.
-pub fn common_multiple(a: u128, b: u128) -> u128 {
-    a / common_factor(a, b) * b
+pub fn lcm(a: u128, b: u128) -> u128 {
+    a / gcd(a, b) * b
 }
 
 impl Stats {

@@ -27,7 +27,7 @@ pub use blend::Blend;
 pub use cells::{Cells, TooManyCells};
 pub use clip::Clip;
 pub use coordinates::{Point, Rect};
-pub use counts::{Generation, Population, Stats, common_factor, common_multiple, grouped};
+pub use counts::{Generation, Population, Stats, gcd, grouped, lcm};
 pub use edit::Edit;
 pub use label::Label;
 pub use motion::Motion;

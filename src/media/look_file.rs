@@ -64,8 +64,8 @@ pub fn save_look(look: &Look, path: &Path) -> Result<()> {
     save_atomically(path, |out| Ok(out.write_all(text_of(&look)?.as_bytes())?))
 }
 
-/// For a picture, which may go anywhere. It names each kernel without its folder.
-pub fn text_for_picture(look: &Look) -> Result<String> {
+/// For a picture or a project, which may go anywhere. It names each kernel without its folder.
+pub fn portable_text_of(look: &Look) -> Result<String> {
     text_of(&with_kernels_renamed(look, |file| file.file_name().map(PathBuf::from)))
 }
 

@@ -14,11 +14,14 @@ mod start;
 mod tests;
 mod timing;
 
-pub use encode::{Medium, Reel, existing_frames, save_frames, save_timed};
+pub use encode::{EncodeSettings, Medium, existing_frames, save_frames, save_timed};
 use film::holds_video;
 pub use film::{Film, frames_from, open_film};
-pub use kernel_file::{example_kernel, read_kernel};
-pub use look_file::{load_look, parse as parse_look, save_look, set as set_in_look, text_of as look_text};
+pub use kernel_file::{LONGEST_KERNEL, example_kernel, read_kernel};
+pub use look_file::{
+    load_look, parse as parse_look, portable_text_of as portable_look_text, save_look, set as set_in_look,
+    text_of as look_text,
+};
 pub use npy::load_remap;
 pub use palette_file::load_palette;
 use photo::holds_photo;

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
-use etcetera::BaseStrategy as _;
 
 use super::look_file::{load_look, save_look};
+use crate::folders;
 use crate::render::Look;
 use crate::render::stack::built_in_looks;
 
@@ -27,7 +27,7 @@ impl SavedLooks {
     }
 
     pub fn usual() -> Result<Self> {
-        Ok(Self::new(etcetera::choose_base_strategy()?.config_dir().join("lifelens").join("looks")))
+        Ok(Self::new(folders::config().context("there is no home folder")?.join("looks")))
     }
 
     /// By name. A file that cannot be used is left where it is.

@@ -18,14 +18,14 @@ pub struct Curve {
 /// The part of a curve between two points. Summing every piece's rise needs no search.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct Piece {
+pub struct CurvePiece {
     start: f32,
     width: f32,
     /// Of the distance from `start`, of its square and of its cube.
     coefficients: [f32; 3],
 }
 
-impl Piece {
+impl CurvePiece {
     /// Adds to `height` what this piece has risen by `lightness`: nothing before its start, and all after its end.
     #[inline(always)]
     pub fn add_rise(&self, with: Arithmetic, lightness: f32, height: f32) -> f32 {
@@ -79,7 +79,7 @@ impl Curve {
             .fold(self.start(), |height, piece| piece.add_rise(Arithmetic::PLAIN, lightness, height))
     }
 
-    pub fn pieces(&self) -> Vec<Piece> {
+    pub fn pieces(&self) -> Vec<CurvePiece> {
         let chord = |pair: &[[f32; 2]]| {
             let width = pair[1][0] - pair[0][0];
             Chord { width, slope: (pair[1][1] - pair[0][1]) / width }
@@ -96,7 +96,7 @@ impl Curve {
             let end_slope = tangent(n + 1);
             let square = (3.0 * slope - 2.0 * start_slope - end_slope) / width;
             let cube = (start_slope + end_slope - 2.0 * slope) / width.powi(2);
-            Piece { start: self.points[n][0], width, coefficients: [start_slope, square, cube] }
+            CurvePiece { start: self.points[n][0], width, coefficients: [start_slope, square, cube] }
         };
         chords.iter().enumerate().map(piece).collect()
     }

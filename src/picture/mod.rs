@@ -17,7 +17,7 @@ mod viewport;
 pub use arithmetic::Arithmetic;
 pub use blocks::Blocks;
 pub use colour::Colour;
-pub use curve::{Curve, Piece};
+pub use curve::{Curve, CurvePiece};
 pub use gradient::Gradient;
 pub use image::{Image, Rgba, Size, capacity_for, holds, pixel_count};
 pub use memory_need::{MemoryNeed, OutOfMemory};

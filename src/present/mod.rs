@@ -5,7 +5,7 @@ mod shared;
 
 use anyhow::Result;
 
-pub use path::{Choice, Path, Refusal};
+pub use path::{Path, PathChoice, Refusal};
 
 use crate::cl::{Compute, Pinned};
 use crate::frame::Frame;
@@ -45,7 +45,7 @@ impl Route {
 }
 
 impl Presenter {
-    pub fn new(gl: &Gl, choice: &Choice) -> Result<Self> {
+    pub fn new(gl: &Gl, choice: &PathChoice) -> Result<Self> {
         // The event loop has a queue of its own, so that it never waits behind a run.
         let route = match choice.backend.compute.as_ref().map(Compute::with_own_queue).transpose()? {
             Some(compute) if choice.path == Path::Shared => Route::Shared(SharedTextures::new(gl, compute)),

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::shared::open_sharing;
 use crate::cl::Compute;
-use crate::engine::{Backend, Preference, device_rate};
+use crate::engine::{Backend, EnginePreference, device_rate};
 use crate::gl::Gl;
 
 /// How pictures are drawn, and how they reach the window's texture.
@@ -38,17 +38,21 @@ pub struct Refusal {
 }
 
 /// The best path that works on this machine, and the backend that goes with it.
-pub struct Choice {
+pub struct PathChoice {
     pub path: Path,
     pub backend: Backend,
     /// Why each better path is not in use.
     pub refusals: Vec<Refusal>,
 }
 
-impl Choice {
+impl PathChoice {
     /// Tries each path on each device, from the fastest down. `gl` is the current context, or the reason that there is
     /// none. It fails only where OpenCL was asked for and no device works.
-    pub fn by_trying(gl: Result<&Gl, String>, preference: Preference, device: Option<&str>) -> Result<Self> {
+    pub fn by_trying(
+        gl: Result<&Gl, String>,
+        preference: EnginePreference,
+        device: Option<&str>,
+    ) -> Result<Self> {
         let backend = |compute| Backend { compute, pinned: preference.pinned(), ..Backend::default() };
         let mut shared_faults = Vec::new();
         let mut copy_faults = Vec::new();
@@ -90,7 +94,7 @@ impl Choice {
         let shared = Refusal { path: Path::Shared, reason: shared_faults.join("; ") };
         let copy = Refusal { path: Path::Copy, reason: copy_faults.join("; ") };
         anyhow::ensure!(
-            preference != Preference::Opencl,
+            preference != EnginePreference::Opencl,
             "the OpenCL engine is not available: {}",
             copy.reason
         );

@@ -11,7 +11,7 @@ use super::icons::IconSheet;
 use super::lattice::Lattice;
 use super::outline::CellOutline;
 use super::taps::{CRISP_ZOOM, Tap, TapLayout, WHOLE, line_fade};
-use super::{Lens, Look, Theme, state_colour};
+use super::{FramePlan, Look, Theme, state_colour};
 use crate::life::{State, Transition};
 use crate::picture::{Blocks, Colour, Rgba, Size, saturate};
 
@@ -123,10 +123,16 @@ fn memoised<Key: PartialEq, Value: Clone>(
 
 impl DrawingPlanner {
     /// `old` are the blocks whose memories the renderer holds.
-    pub fn plan(&mut self, look: &Look, lens: &Lens, old: Blocks, update: MemoryUpdate) -> DrawingPlan {
-        let Lens { sheet, transition, .. } = lens;
+    pub fn plan(
+        &mut self,
+        look: &Look,
+        frame_plan: &FramePlan,
+        old: Blocks,
+        update: MemoryUpdate,
+    ) -> DrawingPlan {
+        let FramePlan { sheet, transition, .. } = frame_plan;
         let theme = &look.theme;
-        let blocks = lens.blocks();
+        let blocks = frame_plan.blocks();
         let has_lines = look.shows_lines();
         let line_strength = if has_lines { line_fade(sheet) } else { 0.0 };
         let icon_side = if look.cells.icons { IconSheet::side_at(transition, sheet.zoom) } else { None };
@@ -136,9 +142,9 @@ impl DrawingPlanner {
         let layout = TapLayout {
             sheet: *sheet,
             blocks,
-            bounds: lens.bounds,
+            bounds: frame_plan.bounds,
             has_lines,
-            has_bold_lines: lens.has_bold_lines,
+            has_bold_lines: frame_plan.has_bold_lines,
             icon_side,
         };
         let taps = memoised(&mut self.taps, layout, || layout.taps());
@@ -155,7 +161,7 @@ impl DrawingPlanner {
         let mut lattice = None;
         if sheet.is_hexagonal || outline.is_some() {
             let line_strength = (line_strength * f64::from(WHOLE)) as u32;
-            lattice = Some(Lattice::new(sheet, &blocks, lens.bounds, line_strength));
+            lattice = Some(Lattice::new(sheet, &blocks, frame_plan.bounds, line_strength));
         }
         DrawingPlan {
             size: sheet.size,
@@ -163,7 +169,7 @@ impl DrawingPlanner {
             old_row_length: old.size[0],
             old_places: old_places(blocks, old, 0).chain(old_places(blocks, old, 1)).collect(),
             update,
-            fade: lens.fade,
+            fade: frame_plan.fade,
             has_states: transition.states() > 2 && blocks.level == 0,
             is_crisp: sheet.zoom >= CRISP_ZOOM,
             inks,

@@ -1,6 +1,6 @@
 //! From cells or a photo to a finished picture.
 //!
-//! A [`Look`] says what is wanted, and a [`Lens`] where the cells land. A [`Chain`] turns the two into plans, which
+//! A [`Look`] says what is wanted, and a [`FramePlan`] where the cells land. A [`RenderPipeline`] turns the two into plans, which
 //! a `Renderer` carries out with OpenCL kernels or with their native twins.
 //!
 //! Some words have one meaning throughout:
@@ -15,18 +15,18 @@
 pub mod stack;
 
 mod camera;
-mod chain;
 mod cpu;
 mod drawing;
+mod frame_plan;
 mod icons;
 mod lattice;
-mod lens;
 mod opencl;
 mod outline;
 mod photo_renderer;
 mod preview_source;
 mod previews;
 mod reduction;
+mod render_pipeline;
 mod renderer;
 mod seeding;
 mod state_colours;
@@ -36,16 +36,16 @@ mod tests;
 mod torus;
 
 pub use camera::Camera;
-pub use chain::Chain;
-pub use lens::Lens;
+pub use frame_plan::FramePlan;
 pub use photo_renderer::{PhotoMode, PhotoRenderer, show_photo};
 pub use preview_source::PreviewSource;
 pub use previews::{PreviewRenderer, Previews};
+pub use render_pipeline::RenderPipeline;
 pub use seeding::Seeding;
 pub use stack::stages::kernel::compile_kernel;
 pub use stack::{
-    Border, CAMERA, Choice, Dither, Look, Metric, Sampling, Shape, Stage, Theme, Timecode, Tracks, motion,
-    stages,
+    Border, CAMERA_KEYS, Choice, Dither, Look, Metric, Sampling, Shape, Stage, Theme, Timecode, Tracks,
+    motion, stages,
 };
 pub use state_colours::state_colour;
 pub use torus::Torus;

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::stack::plan::{PassHead, PassInput};
 use super::stack::planner::{PassPlanner, PlanSetup};
 use super::stack::stages::warp::fitting;
-use super::{Chain, Look, Sampling, Seeding};
+use super::{Look, RenderPipeline, Sampling, Seeding};
 use crate::frame::Frame;
 use crate::picture::{Image, Size, Viewport, pixel_count};
 
@@ -44,8 +44,8 @@ struct TreatedPhoto {
 #[derive(Default)]
 pub struct PhotoRenderer {
     last: Option<TreatedPhoto>,
-    /// Cells are made natively. This chain keeps the photo's smaller copies while a slider moves.
-    seeder: Option<Chain>,
+    /// Cells are made natively. This pipeline keeps the photo's smaller copies while a slider moves.
+    seeder: Option<RenderPipeline>,
 }
 
 impl PhotoRenderer {
@@ -57,7 +57,7 @@ impl PhotoRenderer {
         mode: PhotoMode,
         zoom: f64,
         seconds: f64,
-        chain: &mut Chain,
+        pipeline: &mut RenderPipeline,
     ) -> Result<Arc<Image>> {
         let treatment = match mode.seeding {
             Some(seeding) => Treatment::Seeded(seeding),
@@ -77,9 +77,9 @@ impl PhotoRenderer {
         // The old result goes first, to leave memory for the new one.
         self.last = None;
         let result = Arc::new(match &treatment {
-            Treatment::Filtered { look, size, seconds } => chain.filter(look, photo, *size, *seconds)?,
+            Treatment::Filtered { look, size, seconds } => pipeline.filter(look, photo, *size, *seconds)?,
             Treatment::Seeded(seeding) => {
-                let seeder = self.seeder.get_or_insert_with(Chain::native);
+                let seeder = self.seeder.get_or_insert_with(RenderPipeline::native);
                 seeding.apply(photo, seeder)?
             }
         });
@@ -94,7 +94,7 @@ pub fn show_photo(
     result: &Arc<Image>,
     split: Option<f32>,
     view: &Viewport,
-    chain: &mut Chain,
+    pipeline: &mut RenderPipeline,
     frame: &mut Frame,
 ) -> Result<()> {
     let canvas = [view.corner_of([0, 0]), view.corner_of(photo.size.map(i64::from))];
@@ -116,7 +116,7 @@ pub fn show_photo(
     {
         planner.split_with(original, (share * view.size[0] as f32).round());
     }
-    chain.draw_plan(planner.finish(), 0, frame)
+    pipeline.draw_plan(planner.finish(), 0, frame)
 }
 
 /// A large photo is halved for as long as the view shows no more than that. Stages scale with the picture.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::drawing::coverage_in;
-use super::{Chain, Lens, Look, show_photo};
+use super::{FramePlan, Look, RenderPipeline, show_photo};
 use crate::frame::{Coverage, Frame, Values};
 use crate::life::Rule;
 use crate::picture::{Blocks, Image, Size, Viewport, pixel_count};
@@ -28,17 +28,17 @@ impl PreviewSource {
     pub const SIZE: Size = [136, 88];
 
     /// The photo, shrunk until it just fills a thumbnail.
-    pub fn of_photo(photo: &Arc<Image>, chain: &mut Chain) -> Result<Self> {
+    pub fn of_photo(photo: &Arc<Image>, pipeline: &mut RenderPipeline) -> Result<Self> {
         let mut view = Viewport::fitted(Self::SIZE, [0, 0], photo.size.map(i64::from), 1.0);
         view.zoom =
             (0..2).map(|axis| f64::from(view.size[axis]) / f64::from(photo.size[axis])).fold(0.0, f64::max);
-        let thumbnail = Frame::image_of(|frame| show_photo(photo, photo, None, &view, chain, frame))?;
+        let thumbnail = Frame::image_of(|frame| show_photo(photo, photo, None, &view, pipeline, frame))?;
         Ok(Self::Photo(Arc::new(thumbnail)))
     }
 
     /// The liveliest part of the cells that were last drawn, if any live.
-    pub fn of_cells(chain: &mut Chain) -> Result<Option<Self>> {
-        let (blocks, memories) = chain.middle_memories(SEARCHED_ROWS)?;
+    pub fn of_cells(pipeline: &mut RenderPipeline) -> Result<Option<Self>> {
+        let (blocks, memories) = pipeline.middle_memories(SEARCHED_ROWS)?;
         let row_length = blocks.size[0] as usize;
         let [width, height] = Self::blocks().size.map(|side| side as usize);
         let live = memories.iter().enumerate().filter(|(_, memory)| coverage_in(**memory) > 0);
@@ -56,12 +56,12 @@ impl PreviewSource {
     /// Draws a thumbnail through a look, on the processor.
     pub fn draw(&self, look: &Look) -> Result<Image> {
         let memories = match self {
-            Self::Photo(photo) => return Chain::native().filter(look, photo, Self::SIZE, 0.0),
+            Self::Photo(photo) => return RenderPipeline::native().filter(look, photo, Self::SIZE, 0.0),
             Self::Cells(memories) => memories,
         };
-        let lens = Lens::new(look, &Self::view(), &Rule::default(), 0.0);
+        let frame_plan = FramePlan::new(look, &Self::view(), &Rule::default(), 0.0);
         let held = Self::blocks();
-        let wanted = lens.blocks();
+        let wanted = frame_plan.blocks();
         // A warp may want more blocks than are held, so those repeat.
         let coverage = |block: usize| {
             let place = [block % wanted.size[0] as usize, block / wanted.size[0] as usize];
@@ -72,8 +72,8 @@ impl PreviewSource {
             coverage_in(memories[y as usize * held.size[0] as usize + x as usize])
         };
         let values = Values::Host((0..pixel_count(wanted.size)).map(coverage).collect());
-        let mut chain = Chain::remembering(held, memories.clone());
-        chain.picture_of(look, &lens, Coverage { blocks: wanted, values }, false)
+        let mut pipeline = RenderPipeline::remembering(held, memories.clone());
+        pipeline.picture_of(look, &frame_plan, Coverage { blocks: wanted, values }, false)
     }
 
     fn view() -> Viewport {

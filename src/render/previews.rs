@@ -8,12 +8,12 @@ use rayon::prelude::*;
 
 use super::stack::stages::Variant as _;
 use super::stack::stages::tone::Tone;
-use super::{Chain, Look, PreviewSource};
+use super::{Look, PreviewSource, RenderPipeline};
 use crate::picture::{Colour, Image};
+use crate::task::Throttle;
 
-/// Previews get at most one part in this many of the thread's time. The last frame of a burst always gets them.
-const PERIOD_PER_PREVIEW_TIME: u32 = 10;
-const LONGEST_REST: Duration = Duration::from_millis(250);
+/// However slow they are, the last frame of a burst gets previews.
+const PREVIEWS: Throttle = Throttle::one_part_in(10).at_least_every(Duration::from_millis(250));
 const HISTOGRAM_BINS: usize = 64;
 
 /// What the look panel shows of the current picture.
@@ -52,11 +52,11 @@ impl PreviewRenderer {
         self.is_stale.then(|| self.rest_until.unwrap_or_else(Instant::now))
     }
 
-    /// New previews, if they are due, of a photo or else of the cells that the chain drew last. `stock` stands in
+    /// New previews, if they are due, of a photo or else of the cells that the pipeline drew last. `stock` stands in
     /// for a view in which nothing lives.
     pub fn previews(
         &mut self,
-        chain: &mut Chain,
+        pipeline: &mut RenderPipeline,
         photo: Option<&Arc<Image>>,
         look: &Look,
         gallery: &Arc<[Look]>,
@@ -68,8 +68,8 @@ impl PreviewRenderer {
         }
         self.is_stale = false;
         let source = match photo {
-            Some(photo) => Some(PreviewSource::of_photo(photo, chain)?),
-            None => PreviewSource::of_cells(chain)?,
+            Some(photo) => Some(PreviewSource::of_photo(photo, pipeline)?),
+            None => PreviewSource::of_cells(pipeline)?,
         };
         if source.is_none() && self.stock.is_none() {
             self.stock = stock()?;
@@ -85,7 +85,7 @@ impl PreviewRenderer {
         }
         let previews = Previews { thumbnails: self.thumbnails.clone(), lightness: lightness(&source, look)? };
         self.last = Some((source, gallery.clone()));
-        self.rest_until = Some(start + (PERIOD_PER_PREVIEW_TIME * start.elapsed()).min(LONGEST_REST));
+        self.rest_until = Some(start + PREVIEWS.period(start.elapsed()));
         Ok(Some(previews))
     }
 }

@@ -10,7 +10,7 @@ use crate::picture::{MemoryNeed, Size};
 /// Carries out plans, either on the processor (`NativeRenderer`) or on a device (`OpenClRenderer`).
 ///
 /// A renderer owns the large buffers: each block's memory, the sheet, and the pictures between passes. It decides
-/// nothing. [`Chain`](super::Chain) makes the plans, and for one picture calls `prepare`, then `update_memories` if
+/// nothing. [`RenderPipeline`](super::Chain) makes the plans, and for one picture calls `prepare`, then `update_memories` if
 /// there are cells, and then `run`. Both forms must give the same pixels, apart from rounding.
 pub trait Renderer: Send {
     /// The longest side, in pixels, of a picture that a pass can fill.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::stack::stages::palette::Matching;
-use super::{Chain, Dither, Look, Metric};
+use super::{Dither, Look, Metric, RenderPipeline};
 use crate::picture::colour::stored_of;
 use crate::picture::{Arithmetic, Colour, Image, Palette, Size, saturate};
 
@@ -35,9 +35,9 @@ impl Seeding {
         photo.map(|side| (f64::from(side) * scale).round().max(1.0) as u32)
     }
 
-    /// A pixel for each cell: white if it lives and black if not. `chain` keeps the photo's smaller copies.
-    pub fn apply(&self, photo: &Arc<Image>, chain: &mut Chain) -> anyhow::Result<Image> {
-        let mut grey = chain.filter(&Look::default(), photo, self.size(photo.size), 0.0)?;
+    /// A pixel for each cell: white if it lives and black if not. `pipeline` keeps the photo's smaller copies.
+    pub fn apply(&self, photo: &Arc<Image>, pipeline: &mut RenderPipeline) -> anyhow::Result<Image> {
+        let mut grey = pipeline.filter(&Look::default(), photo, self.size(photo.size), 0.0)?;
         // A power keeps black and white as they are, and takes the threshold to a half.
         let power = 0.5f32.ln() / (self.threshold / 100.0).clamp(0.01, 0.99).ln();
         for pixel in &mut grey.pixels {
@@ -54,6 +54,6 @@ impl Seeding {
         let look =
             Look::of(Matching { colours, metric: Metric::Rgb, dither: self.dither, ..Matching::default() });
         let size = grey.size;
-        Chain::native().filter(&look, &Arc::new(grey), size, 0.0)
+        RenderPipeline::native().filter(&look, &Arc::new(grey), size, 0.0)
     }
 }

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use etcetera::BaseStrategy as _;
 use tempfile::TempDir;
 
 use super::grants::{Grant, Scope, Use};
+use crate::folders;
 use crate::formats::rule_file::{
     RuleSearch, RuleSource, golly_folders, named_rule_folders, user_rule_folder,
 };
@@ -16,7 +16,7 @@ use crate::library::golly_patterns;
 
 /// Where the user keeps the scripts of the menu.
 pub fn scripts_folder() -> Option<PathBuf> {
-    Some(etcetera::choose_base_strategy().ok()?.config_dir().join("lifelens").join("scripts"))
+    Some(folders::config()?.join("scripts"))
 }
 
 /// The user's own, which differ in tests.
@@ -32,7 +32,7 @@ impl Folders {
 
     pub fn usual(patterns: Vec<PathBuf>) -> Result<Self> {
         Ok(Self {
-            data: etcetera::choose_base_strategy()?.data_dir().join("lifelens").join(Self::DATA),
+            data: folders::data().context("there is no home folder")?.join(Self::DATA),
             rules: user_rule_folder().context("there is no home folder")?,
             patterns,
         })

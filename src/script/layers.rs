@@ -3,12 +3,11 @@
 use anyhow::{Context as _, Result, ensure};
 
 use super::colours::Colours;
-use super::sheet::Sheet;
+use super::script_document::ScriptDocument;
 use super::values::Int;
 use crate::document::{Document, View};
 use crate::engine::{Backend, Cancel};
 use crate::life::Rect;
-use crate::sim::Timeline;
 
 /// A script may add this many, which from one layer makes Golly's ten.
 const MOST_ADDED: usize = 9;
@@ -31,7 +30,7 @@ pub struct Layer {
 
 pub struct Layers {
     layers: Vec<Layer>,
-    sheets: Vec<Sheet>,
+    sheets: Vec<ScriptDocument>,
     current: usize,
     next_key: usize,
     most: usize,
@@ -61,7 +60,8 @@ impl Layers {
         let key = LayerKey(self.next_key);
         self.next_key += 1;
         let sheet = if document.is_some() { self.sheets.len() } else { self.layer().sheet };
-        self.sheets.extend(document.map(|document| Sheet::new(document, &self.backend, &self.cancel)));
+        self.sheets
+            .extend(document.map(|document| ScriptDocument::new(document, &self.backend, &self.cancel)));
         Layer { key, view, name: None, colours: Colours::default(), sheet }
     }
 
@@ -93,7 +93,7 @@ impl Layers {
     /// For a tab to adopt.
     pub fn fork(&mut self, index: usize) -> Result<Document> {
         let document = self.document(index)?;
-        document.timeline_mut().map_or(Ok(()), Timeline::checkpoint_if_due)?;
+        document.checkpoint_if_due()?;
         Ok(document.fork())
     }
 
@@ -110,12 +110,12 @@ impl Layers {
     }
 
     #[inline]
-    pub(super) fn sheet(&mut self) -> &mut Sheet {
+    pub(super) fn sheet(&mut self) -> &mut ScriptDocument {
         self.sheet_at(self.current)
     }
 
     #[inline]
-    fn sheet_at(&mut self, index: usize) -> &mut Sheet {
+    fn sheet_at(&mut self, index: usize) -> &mut ScriptDocument {
         &mut self.sheets[self.layers[index].sheet]
     }
 

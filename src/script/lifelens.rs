@@ -144,15 +144,19 @@ fn render(session: &mut Session, name: &str, wishes: Wishes) -> Result<()> {
         number(wishes.width, usual_width, u32::MAX, "the width")?,
         number(wishes.height, usual_height, u32::MAX, "the height")?,
     ];
-    let rate =
-        number(wishes.fps, Export::USUAL_FRAMES_A_SECOND.into(), Export::MOST_FRAMES_A_SECOND.into(), "fps")?;
+    let rate = number(
+        wishes.fps,
+        Export::USUAL_FRAMES_PER_SECOND.into(),
+        Export::MOST_FRAMES_PER_SECOND.into(),
+        "fps",
+    )?;
     let usual_frames =
         if Medium::prepare(&path)?.is_film() { Export::usual_frames(&look, rate as u16) } else { 1 };
     let export = Export {
         framed: wishes.view.map_or(Framed::Whole, Framed::Area),
         frames: number(wishes.frames, usual_frames, Export::MOST_FRAMES, "the frames")?,
         step: wishes.step.map_or(Ok(1), |step| step.within(0, i64::MAX, "the step"))?,
-        frames_a_second: rate as u16,
+        frames_per_second: rate as u16,
         speed: wishes.speed.map(|speed| speed.within(1, u16::MAX.into(), "the speed")).transpose()?,
         looping: Looping::of(wishes.loops, wishes.frames.is_some()),
         is_transparent: wishes.is_transparent,

@@ -19,8 +19,8 @@ mod options;
 mod permission;
 mod quick_cells;
 mod runtime;
+mod script_document;
 mod session;
-mod sheet;
 mod table;
 mod values;
 

@@ -17,7 +17,7 @@ use crate::formats;
 const MEMORY_MEGABYTES: usize = 1024;
 const LONGEST_MEGABYTES: u64 = 256;
 /// Lua's hook is called this often.
-const INSTRUCTIONS_A_CHECK: u32 = 20_000;
+const INSTRUCTIONS_PER_CHECK: u32 = 20_000;
 
 const SANDBOX: &str = include_str!("../../assets/lua/sandbox.lua");
 const MODULES: [(&str, &str); 5] = [
@@ -119,10 +119,15 @@ fn prepare(lua: &Lua, session: &Shared) -> mlua::Result<Function> {
     let start = lua.load(SANDBOX).set_name("=[lifelens]").call(host.table)?;
     if session.borrow().host.is_watching() {
         let session = session.clone();
-        lua.set_global_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_A_CHECK), move |_, _| {
-            let outcome = session.try_borrow_mut().map_or(Ok(()), |mut session| session.attend());
-            outcome.map(|()| VmState::Continue).map_err(|error| mlua::Error::runtime(format!("{error:#}")))
-        })?;
+        lua.set_global_hook(
+            HookTriggers::new().every_nth_instruction(INSTRUCTIONS_PER_CHECK),
+            move |_, _| {
+                let outcome = session.try_borrow_mut().map_or(Ok(()), |mut session| session.attend());
+                outcome
+                    .map(|()| VmState::Continue)
+                    .map_err(|error| mlua::Error::runtime(format!("{error:#}")))
+            },
+        )?;
     }
     Ok(start)
 }

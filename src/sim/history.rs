@@ -16,6 +16,13 @@ pub struct Moment {
     generations: u128,
 }
 
+impl Moment {
+    /// The index of its entry, and how many generations of that have passed.
+    pub fn place(self) -> (usize, u128) {
+        (self.entry, self.generations)
+    }
+}
+
 /// Tells a moment, with all that led to it, from every other that its history ever has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mark {
@@ -88,6 +95,17 @@ impl History {
         history
     }
 
+    /// The same history under revisions that `earlier` never had, so that it can take that one's place.
+    pub(super) fn renumbered_after(mut self, earlier: &Self) -> Self {
+        let offset = earlier.last_revision + 1;
+        for entry in &mut self.entries {
+            entry.revision += offset;
+        }
+        self.last_revision += offset;
+        self.saved = self.saved.map(|saved| saved + offset);
+        self
+    }
+
     /// Whether neither has started anew since the one was copied from the other.
     pub fn has_start_of(&self, other: &Self) -> bool {
         self.entries[0].revision == other.entries[0].revision
@@ -145,6 +163,17 @@ impl History {
         self.entries[self.now.entry].depth
     }
 
+    /// How many undos would lead to the start from the last change that still stands.
+    pub fn tip_depth(&self) -> usize {
+        self.entries[self.tip.entry].depth
+    }
+
+    /// The moment whose `place` this is, if it has one that still stands.
+    pub fn moment_at(&self, (entry, generations): (usize, u128)) -> Option<Moment> {
+        let moment = Moment { entry, generations };
+        (moment <= self.tip && moment <= self.end_of(entry)).then_some(moment)
+    }
+
     /// Becomes an earlier state of itself, but never gives a serial number twice.
     pub(super) fn return_to(&mut self, earlier: Self) {
         *self = Self { last_revision: self.last_revision.max(earlier.last_revision), ..earlier };
@@ -156,9 +185,15 @@ impl History {
     }
 
     pub fn rule(&self) -> Rule {
-        let set =
-            |entry: &Entry| if let Change::SetRule(rule) = &entry.change { Some(rule.clone()) } else { None };
-        self.entries[..=self.now.entry].iter().rev().find_map(set).unwrap_or(self.start.rule.clone())
+        self.rule_at(self.now)
+    }
+
+    pub fn rule_at(&self, moment: Moment) -> Rule {
+        let latest = self.entries[..=moment.entry].iter().rev().find_map(|entry| match &entry.change {
+            Change::SetRule(rule) => Some(rule),
+            _ => None,
+        });
+        latest.unwrap_or(&self.start.rule).clone()
     }
 
     /// The latest that still stand, if they were ever edited. They are of the pattern, and not of a moment.

@@ -3,6 +3,7 @@
 //! Each type wraps the one before: a `Universe` holds the present cells, a `Timeline` keeps them in step
 //! with a `History`, and a `Simulation` moves a timeline along at a speed.
 
+mod cell_reader;
 mod change;
 mod checkpoints;
 mod entrants;
@@ -21,12 +22,14 @@ mod tests;
 mod timeline;
 mod universe;
 
+pub use cell_reader::CellReader;
 pub use change::Change;
+pub use checkpoints::Checkpoint;
 pub use history::{History, Mark, Moment};
 pub use replay::{Player, Replay};
-pub use simulation::{Progress, Simulation};
+pub use simulation::{HistoryBranch, Progress, Simulation};
 pub use slicer::Pace;
 pub use snapshot::Snapshot;
 pub use speed::{Meter, Speed};
-pub use timeline::{Count, HistoryLimits, Risk, Timeline};
+pub use timeline::{Count, HistoryLimits, Risk, Timeline, TimelineCopy};
 pub use universe::Universe;

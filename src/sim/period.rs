@@ -1,7 +1,7 @@
 //! Finds out that a bounded universe repeats, so that whole periods can be skipped.
 
 use crate::engine::Result;
-use crate::life::{Generation, Pattern, Stats, Topology, common_factor, common_multiple};
+use crate::life::{Generation, Pattern, Stats, Topology, gcd, lcm};
 
 /// The share of the time spent stepping that samples may take.
 const MAX_SAMPLING_SHARE: f64 = 0.02;
@@ -51,7 +51,7 @@ impl PeriodSearch {
         let grid = topology.grid()?;
         Some(Self {
             interval: FIRST_INTERVAL,
-            glider_lap: 4 * common_multiple(grid.width() as u128, grid.height() as u128),
+            glider_lap: 4 * lcm(grid.width() as u128, grid.height() as u128),
             anchor: None,
             anchor_span: 0,
             worked_seconds: 0.0,
@@ -112,7 +112,7 @@ impl PeriodSearch {
     pub fn add_sample(&mut self, seconds: f64) {
         self.sampled_seconds += seconds + SECONDS_PER_STOP;
         if self.sampled_seconds > MAX_SAMPLING_SHARE * self.worked_seconds && self.interval < MAX_INTERVAL {
-            let missing_factors = self.glider_lap / common_factor(self.glider_lap, self.interval);
+            let missing_factors = self.glider_lap / gcd(self.glider_lap, self.interval);
             let prime = [2, 3, 5, 7].into_iter().find(|&prime| missing_factors.is_multiple_of(prime));
             self.interval *= prime.unwrap_or(2);
             self.worked_seconds = 0.0;

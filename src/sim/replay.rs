@@ -17,6 +17,14 @@ impl Replay {
         Self { start, changes: changes.into_iter().collect() }
     }
 
+    pub fn start(&self) -> &Snapshot {
+        &self.start
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter()
+    }
+
     /// The same, and then so many generations more.
     pub fn then_run(mut self, generations: u128) -> Self {
         self.push(Change::Advance(generations));

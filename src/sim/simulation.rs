@@ -6,19 +6,19 @@ use anyhow::{Context as _, Result};
 
 use super::history::Moment;
 use super::slicer::Slicer;
-use super::speed::Clock;
-use super::{Change, History, Meter, Pace, Risk, Snapshot, Speed, Timeline};
+use super::speed::RunClock;
+use super::{Change, History, Meter, Pace, Risk, Snapshot, Speed, Timeline, TimelineCopy};
 use crate::engine::Cancel;
 use crate::life::{Generation, grouped};
-use crate::task::POLL;
+use crate::task::{POLL, Throttle};
 
-/// While the engine has no time to spare, counting cells gets one part in this many of it.
-const WORK_A_COUNT: u32 = 200;
+/// Applies while the engine has no time to spare.
+const COUNTS: Throttle = Throttle::one_part_in(200);
 
 enum Activity {
     Resting,
     /// With the end of the step under way, where steps are longer than a generation.
-    Running(Clock, Option<Generation>),
+    Running(RunClock, Option<Generation>),
     /// New generations, flat out, up to a goal.
     Advancing {
         from: Generation,
@@ -31,6 +31,17 @@ enum Gesture {
     Run,
     /// With the history as it was before, in case the stroke is refused.
     Stroke(Box<History>),
+    /// A piece that may still be placed anew, with the history as it was before.
+    Piece(Box<History>),
+}
+
+/// The start of something new in a history, which takes the place of whatever came after that moment.
+pub struct HistoryBranch {
+    /// The depth of the history before its first change, and after that.
+    pub from_depth: usize,
+    pub to_depth: usize,
+    /// The timeline as it was, if what came after held a drawing.
+    pub replaced: Option<TimelineCopy>,
 }
 
 /// How far the cells are on their way to a generation.
@@ -57,16 +68,16 @@ pub struct Simulation {
     accepts_risk: bool,
     /// The stroke under way was taken back, so the rest of it counts for nothing.
     ignores_stroke: bool,
-    /// Histories whose later drawings a change has replaced.
-    replaced: Vec<History>,
+    /// Those that the document has not taken yet, oldest first.
+    branches: Vec<HistoryBranch>,
     /// While all changes are one batch: whether the first has been made.
     batch: Option<bool>,
 }
 
 impl Simulation {
-    pub fn new(history: History) -> Self {
+    pub fn new(timeline: TimelineCopy) -> Self {
         Self {
-            timeline: Timeline::new(history),
+            timeline: Timeline::new(timeline),
             activity: Activity::Resting,
             gesture: None,
             speed: Speed::default(),
@@ -78,23 +89,37 @@ impl Simulation {
             has_failed: false,
             accepts_risk: false,
             ignores_stroke: false,
-            replaced: Vec::new(),
+            branches: Vec::new(),
             batch: None,
         }
     }
 
-    /// A paused copy, which takes along the histories that were cut short.
+    /// A paused copy.
     pub fn fork(&mut self) -> Self {
-        let timeline = self.timeline.fork();
-        Self { timeline, replaced: self.take_replaced(), ..Self::new(History::new(Snapshot::default())) }
+        Self { timeline: self.timeline.fork(), ..Self::new(History::new(Snapshot::default()).into()) }
     }
 
     /// Becomes what a fork of it has become.
     pub fn adopt(&mut self, fork: Self) {
+        self.stop_all();
+        self.timeline.adopt(fork.timeline);
+    }
+
+    /// Becomes what it was when the copy was made.
+    pub fn restore(&mut self, copy: TimelineCopy) {
+        self.stop_all();
+        self.timeline.restore(copy);
+    }
+
+    /// Takes over the history of other cells.
+    pub fn restart_as(&mut self, copy: TimelineCopy) {
+        self.stop_all();
+        self.timeline.restart_as(copy);
+    }
+
+    fn stop_all(&mut self) {
         self.rest();
         self.gesture = None;
-        self.replaced.extend(fork.replaced);
-        self.timeline.adopt(fork.timeline);
     }
 
     /// From now on each change is made at once, whatever the risk, and one undo takes back all of them.
@@ -129,7 +154,7 @@ impl Simulation {
         self.is_behind
     }
 
-    pub fn generations_a_second(&self) -> f64 {
+    pub fn generations_per_second(&self) -> f64 {
         if self.is_running() { self.meter.rate() } else { 0.0 }
     }
 
@@ -153,9 +178,9 @@ impl Simulation {
         self.accepts_risk = accepts;
     }
 
-    /// The histories that were cut short since the last call, each at the first drawing that it lost.
-    pub fn take_replaced(&mut self) -> Vec<History> {
-        std::mem::take(&mut self.replaced)
+    /// Those since the last call.
+    pub fn take_branches(&mut self) -> Vec<HistoryBranch> {
+        std::mem::take(&mut self.branches)
     }
 
     /// The speed counts steps.
@@ -164,7 +189,7 @@ impl Simulation {
         let is_same = std::mem::replace(&mut self.speed, speed) == speed && is_same_step;
         if let (Activity::Running(_, end), false) = (&self.activity, is_same) {
             self.activity =
-                Activity::Running(Clock::new(speed, Instant::now()), end.filter(|_| is_same_step));
+                Activity::Running(RunClock::new(speed, Instant::now()), end.filter(|_| is_same_step));
             self.steps_at_once = 1;
         }
     }
@@ -185,7 +210,7 @@ impl Simulation {
     pub fn run(&mut self) {
         self.rest();
         self.meter = Meter::new(Instant::now());
-        self.activity = Activity::Running(Clock::new(self.speed, Instant::now()), None);
+        self.activity = Activity::Running(RunClock::new(self.speed, Instant::now()), None);
     }
 
     /// For a simulation that was not ticked for a while: it does not make up for that time.
@@ -317,10 +342,40 @@ impl Simulation {
         }
     }
 
+    /// Comes before the edits that place a piece. Returns what `end_piece` needs.
+    pub fn begin_piece(&mut self) -> History {
+        self.rest();
+        self.timeline.keeps_inverses = true;
+        self.history().clone()
+    }
+
+    /// `before` is what `begin_piece` gave, if the piece was placed.
+    pub fn end_piece(&mut self, before: Option<History>) {
+        self.timeline.keeps_inverses = false;
+        // A history that was full has started anew to make room, and cannot be rolled back past that.
+        let before = before.filter(|before| before.has_start_of(self.history()));
+        self.gesture = before.map(|before| Gesture::Piece(Box::new(before)));
+    }
+
+    /// Whether nothing has happened since a piece was placed.
+    pub fn is_placing(&self) -> bool {
+        matches!(self.gesture, Some(Gesture::Piece(_)))
+    }
+
+    /// Takes back the piece, as if it had never been placed.
+    pub fn take_back_piece(&mut self) -> Result<()> {
+        if let Some(Gesture::Piece(before)) = self.gesture.take() {
+            self.timeline.roll_back(*before)?;
+        }
+        Ok(())
+    }
+
     /// Makes the present cells the start, and so gives back the memory of all that came before.
     pub fn restart_history(&mut self) -> Result<()> {
         self.gesture = None;
-        Ok(self.timeline.restart_history()?)
+        self.timeline.restart_history()?;
+        self.note_branch(0, None);
+        Ok(())
     }
 
     /// Counts the cells, unless that would take time from an engine that has none to spare.
@@ -328,7 +383,7 @@ impl Simulation {
         let start = Instant::now();
         if !self.has_failed && (!self.is_behind || Some(start) >= self.next_count) {
             self.timeline.count()?;
-            self.next_count = Some(start + WORK_A_COUNT * start.elapsed());
+            self.next_count = Some(start + COUNTS.period(start.elapsed()));
         }
         Ok(())
     }
@@ -422,7 +477,8 @@ impl Simulation {
             return Ok(0);
         }
         // A run goes on under a stroke without ending it.
-        let passed = self.apply(Change::Advance(generations), pace, self.gesture.is_some())?;
+        let is_joined = matches!(self.gesture, Some(Gesture::Run | Gesture::Stroke(_)));
+        let passed = self.apply(Change::Advance(generations), pace, is_joined)?;
         if passed > 0 {
             self.gesture.get_or_insert(Gesture::Run);
         }
@@ -431,7 +487,10 @@ impl Simulation {
 
     fn apply(&mut self, change: Change, pace: Pace, is_joined: bool) -> Result<u128> {
         let (pace, is_joined) = self.batch.map_or((pace, is_joined), |has_begun| (Pace::Batch, has_begun));
-        let before = self.history().has_later_drawing().then(|| self.history().clone());
+        let from_depth = self.history().depth();
+        let is_branch = !is_joined || self.history().after_gesture().is_some();
+        let replaced =
+            (self.batch.is_none() && self.history().has_later_drawing()).then(|| self.timeline.copy(0));
         let is_in_past =
             self.history().now() < self.history().tip() && !matches!(change, Change::Comments(_));
         let comments = is_in_past.then(|| self.history().comments().cloned()).flatten();
@@ -442,13 +501,23 @@ impl Simulation {
         }
         self.has_failed = false;
         self.batch = self.batch.map(|_| true);
-        before.into_iter().for_each(|history| self.keep_replaced(history));
+        if self.is_placing() {
+            self.gesture = None;
+        }
+        if is_branch {
+            self.note_branch(from_depth, replaced);
+        }
         Ok(passed)
     }
 
-    fn keep_replaced(&mut self, mut history: History) {
-        history.move_to(history.drawing_after(history.now()).unwrap_or(history.now()));
-        self.replaced.push(history);
+    fn note_branch(&mut self, from_depth: usize, replaced: Option<TimelineCopy>) {
+        match self.branches.last_mut() {
+            // Of branches that replace nothing only the earliest matters, and a command never takes them.
+            Some(last) if last.replaced.is_none() && replaced.is_none() => {
+                last.from_depth = last.from_depth.min(from_depth);
+            }
+            _ => self.branches.push(HistoryBranch { from_depth, to_depth: self.history().depth(), replaced }),
+        }
     }
 
     fn check_risk_of(&mut self, change: &Change) -> Result<()> {

@@ -38,7 +38,7 @@ impl Snapshot {
         let cells = match (&self.cells, self.soup) {
             (_, Some(soup)) => Edit::Soup(soup),
             (Cells::Tiles(pattern), None) => Edit::Cells(pattern.clone(), crate::life::Blend::Add),
-            (Cells::Tree(tree), None) => return engine.plant(tree),
+            (Cells::Tree(tree), None) => return engine.replace_with_tree(tree),
         };
         engine.apply(&first.into_iter().chain([cells]).collect::<Vec<_>>())
     }

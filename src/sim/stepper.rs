@@ -5,8 +5,9 @@ use std::time::Duration;
 use super::Pace;
 use super::slicer::Slicer;
 use super::step_sizer::StepSizer;
-use crate::engine::{Cancel, Engine, Result, clock};
+use crate::engine::{Cancel, Engine, Result};
 use crate::life::Generation;
+use crate::task::clock;
 
 /// An engine with its generation, and the timings by which a `Race` compares it with others.
 ///
@@ -129,8 +130,8 @@ impl Stepper {
     }
 
     /// Advances all the way, untimed, unless cancelled or out of room. Returns how many generations passed.
-    pub fn leap(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
-        let passed = self.engine.leap(generations, cancel)?;
+    pub fn advance_far(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
+        let passed = self.engine.advance_far(generations, cancel)?;
         self.generation = self.generation.after(passed);
         Ok(passed)
     }
@@ -144,11 +145,11 @@ impl Stepper {
         let passed = if learns && wanted > 1 {
             let deadline = start + Duration::from_secs_f64(leg_seconds);
             let cancel = cancel.or_at(deadline).watched(pace != Pace::Batch);
-            self.leap(self.step_sizer.step_towards(wanted, pace), &cancel)?
+            self.advance_far(self.step_sizer.step_towards(wanted, pace), &cancel)?
         } else if pace == Pace::Batch {
-            self.leap(wanted.min(self.slicer.whole_passes(stride, leg_seconds).into()), cancel)?
+            self.advance_far(wanted.min(self.slicer.whole_passes(stride, leg_seconds).into()), cancel)?
         } else {
-            self.leap(wanted.min(self.slicer.slice(stride).into()), cancel)?
+            self.advance_far(wanted.min(self.slicer.slice(stride).into()), cancel)?
         };
 
         let seconds = clock::seconds_since(start);

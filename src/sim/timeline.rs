@@ -8,15 +8,16 @@ use std::time::{Duration, Instant};
 use super::checkpoints::{Checkpoint, Checkpoints};
 use super::history::{Mark, Moment};
 use super::{Change, History, Pace, Replay, Snapshot, Universe};
-use crate::engine::{Backend, Cancel, Error, Kind, Result};
+use crate::engine::{Backend, Cancel, EngineKind, Error, Result};
 use crate::life::{Generation, Pattern, Stats};
+use crate::task::Throttle;
 
 /// Going back costs up to this much replay, while checkpoints are cheap and the budget lasts.
 const SHORTEST_GAP: Duration = Duration::from_millis(100);
 /// Work between checkpoints lasts this many times as long as taking one.
-const WORK_A_CHECKPOINT: u32 = 25;
+const CHECKPOINTS: Throttle = Throttle::one_part_in(25).at_most_every(SHORTEST_GAP);
 /// A guess at a first checkpoint's speed.
-const BYTES_A_SECOND: f64 = 4e8;
+const BYTES_PER_SECOND: f64 = 4e8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct HistoryLimits {
@@ -50,6 +51,20 @@ pub struct Count {
     pub generation: Generation,
 }
 
+/// A timeline as plain data. It shares the cells, so it is cheap.
+#[derive(Clone, Debug)]
+pub struct TimelineCopy {
+    pub history: History,
+    /// Those that shorten the way to its present. They can be dropped at any time.
+    pub checkpoints: Vec<Checkpoint>,
+}
+
+impl From<History> for TimelineCopy {
+    fn from(history: History) -> Self {
+        Self { history, checkpoints: Vec::new() }
+    }
+}
+
 pub struct Timeline {
     history: History,
     checkpoints: Checkpoints,
@@ -67,14 +82,16 @@ pub struct Timeline {
     revision: u64,
     /// Stops an advance that is done all at once.
     cancel: Cancel,
+    /// Whether each edit keeps what it replaces, so that it can be taken back with no replay.
+    pub(super) keeps_inverses: bool,
 }
 
 impl Timeline {
     /// It starts asleep.
-    pub fn new(history: History) -> Self {
+    pub fn new(TimelineCopy { history, checkpoints }: TimelineCopy) -> Self {
         Self {
             history,
-            checkpoints: Checkpoints::default(),
+            checkpoints: collected(checkpoints),
             limits: HistoryLimits::default(),
             backend: Backend::default(),
             universe: None,
@@ -84,7 +101,27 @@ impl Timeline {
             count: Count::default(),
             revision: 0,
             cancel: Cancel::default(),
+            keeps_inverses: false,
         }
+    }
+
+    /// With the checkpoints that lead most quickly to the present, and to so many generations before it.
+    pub fn copy(&self, lead_in: u128) -> TimelineCopy {
+        let now = self.history.now();
+        let mut checkpoints = Vec::from_iter(self.checkpoint_early(now, lead_in).cloned());
+        checkpoints.extend(self.checkpoints.up_to(now).next().cloned());
+        checkpoints.dedup_by_key(|checkpoint| checkpoint.moment);
+        TimelineCopy { history: self.history.clone(), checkpoints }
+    }
+
+    /// Becomes what it was when the copy was made, and keeps its own backend.
+    pub(super) fn restore(&mut self, copy: TimelineCopy) {
+        self.begin_again(copy.history, collected(copy.checkpoints));
+    }
+
+    /// Takes over a history that has nothing to do with its own.
+    pub(super) fn restart_as(&mut self, copy: TimelineCopy) {
+        self.begin_again(copy.history.renumbered_after(&self.history), collected(copy.checkpoints));
     }
 
     /// A sleeping copy, which wakes at the present moment with no replay if the cells could be copied.
@@ -95,7 +132,7 @@ impl Timeline {
             backend: self.backend.clone(),
             reached: self.reached,
             count: self.count,
-            ..Self::new(self.history.clone())
+            ..Self::new(self.history.clone().into())
         };
         if self.checkpoint_before(self.reached).moment != self.reached
             && let Some(Ok(cells)) = self.universe.as_mut().map(Universe::snapshot)
@@ -172,8 +209,10 @@ impl Timeline {
     pub fn set_backend(&mut self, backend: Backend) {
         match self.universe().map(|universe| universe.engine().kind()) {
             // What a failed device holds cannot be trusted, so it is not read.
-            Some(Kind::OpenCl) if backend.compute.is_none() => self.universe = None,
-            Some(Kind::HashLife) if backend.megabytes != self.backend.megabytes => self.sleep(f64::INFINITY),
+            Some(EngineKind::OpenCl) if backend.compute.is_none() => self.universe = None,
+            Some(EngineKind::HashLife) if backend.megabytes != self.backend.megabytes => {
+                self.sleep(f64::INFINITY)
+            }
             _ => {}
         }
         self.universe.iter_mut().for_each(|universe| universe.set_backend(backend.clone()));
@@ -181,7 +220,7 @@ impl Timeline {
     }
 
     /// Keeps the cells on one engine from now on, or with `None` lets them move again.
-    pub fn pin(&mut self, kind: Option<Kind>) -> Result<()> {
+    pub fn pin(&mut self, kind: Option<EngineKind>) -> Result<()> {
         self.present()?.pin(kind)?;
         self.backend.pinned = kind;
         Ok(())
@@ -336,11 +375,8 @@ impl Timeline {
 
     /// The way to `goal` from at least so many generations before it, if the pattern is that old.
     pub fn replay_to(&self, goal: Moment, generations: u128) -> Replay {
-        let is_early = |checkpoint: &&Checkpoint| {
-            checkpoint.cells.generation.0.saturating_add(generations) <= self.history.generation_at(goal).0
-        };
         let from =
-            self.checkpoints.up_to(goal).find(is_early).cloned().unwrap_or_else(|| self.first_checkpoint());
+            self.checkpoint_early(goal, generations).cloned().unwrap_or_else(|| self.first_checkpoint());
         Replay::new(from.cells, self.history.changes(from.moment, goal).map(|(change, _)| change))
     }
 
@@ -364,7 +400,7 @@ impl Timeline {
     /// About what a copy of the cells takes. No pattern has more tiles than cells.
     pub fn snapshot_bytes(&self) -> f64 {
         let tiles = self.universe().map_or(0.0, |universe| universe.engine().most_tiles());
-        tiles.min(self.count.stats.population.0 as f64) * Pattern::BYTES_A_TILE as f64
+        tiles.min(self.count.stats.population.0 as f64) * Pattern::BYTES_PER_TILE as f64
     }
 
     /// Takes one now, whatever it costs.
@@ -379,8 +415,8 @@ impl Timeline {
     }
 
     pub fn checkpoint_if_due(&mut self) -> Result<()> {
-        let guess = || Duration::from_secs_f64(self.snapshot_bytes().min(1e12) / BYTES_A_SECOND);
-        let gap = SHORTEST_GAP.max(WORK_A_CHECKPOINT * self.checkpoint_cost.unwrap_or_else(guess));
+        let guess = || Duration::from_secs_f64(self.snapshot_bytes().min(1e12) / BYTES_PER_SECOND);
+        let gap = CHECKPOINTS.period(self.checkpoint_cost.unwrap_or_else(guess));
         // The last count spares a large universe a new one in every slice.
         if self.effort_since_checkpoint() < gap || self.snapshot_bytes() > self.largest_copy() {
             return Ok(());
@@ -398,7 +434,7 @@ impl Timeline {
     fn is_too_large_for_checkpoints(&mut self) -> Result<bool> {
         let largest = self.largest_copy();
         let universe = self.wake()?;
-        if universe.engine().most_tiles() * Pattern::BYTES_A_TILE as f64 <= largest {
+        if universe.engine().most_tiles() * Pattern::BYTES_PER_TILE as f64 <= largest {
             return Ok(false);
         }
         self.count = Count { stats: universe.stats()?, generation: universe.generation() };
@@ -407,7 +443,9 @@ impl Timeline {
 
     /// Without checkpoints, undo relies on a copy of what the change replaces.
     fn inverse_if_needed(&mut self, change: &Change) -> Result<Option<Change>> {
-        if matches!(change, Change::Advance(_)) || !self.is_too_large_for_checkpoints()? {
+        if matches!(change, Change::Advance(_))
+            || !(self.keeps_inverses || self.is_too_large_for_checkpoints()?)
+        {
             return Ok(None);
         }
         let largest = self.largest_copy();
@@ -444,6 +482,12 @@ impl Timeline {
         self.checkpoints.up_to(moment).next().cloned().unwrap_or_else(|| self.first_checkpoint())
     }
 
+    /// The last one that is at least so many generations before `goal`.
+    fn checkpoint_early(&self, goal: Moment, generations: u128) -> Option<&Checkpoint> {
+        let latest = self.history.generation_at(goal).0.checked_sub(generations)?;
+        self.checkpoints.up_to(goal).find(|checkpoint| checkpoint.cells.generation.0 <= latest)
+    }
+
     fn first_checkpoint(&self) -> Checkpoint {
         let cells: Snapshot = self.history.start().clone();
         Checkpoint { moment: Moment::default(), cells, effort: Duration::ZERO }
@@ -457,4 +501,12 @@ impl Timeline {
     fn largest_copy(&self) -> f64 {
         self.limits.bytes as f64 / 4.0
     }
+}
+
+fn collected(copies: Vec<Checkpoint>) -> Checkpoints {
+    let mut checkpoints = Checkpoints::default();
+    for checkpoint in copies {
+        checkpoints.add(checkpoint);
+    }
+    checkpoints
 }

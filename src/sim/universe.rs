@@ -8,10 +8,11 @@ use super::race::{Race, RunRequest};
 use super::stepper::Stepper;
 use super::{Change, Pace, Snapshot};
 use crate::cl::Compute;
-use crate::engine::{Backend, Background, Cancel, Engine, Kind, Method, Preference, Result, clock};
+use crate::engine::{Backend, Background, Cancel, Engine, EngineKind, EnginePreference, Method, Result};
 use crate::frame::Coverage;
 use crate::life::{Cells, Clip, Edit, Generation, Pattern, Rect, Rule, Stats, TILE, Topology};
 use crate::picture::Blocks;
+use crate::task::clock;
 
 /// About how long it takes to open a GPU. A run that will end sooner leaves it asleep.
 const GPU_WAKE_SECONDS: f64 = 0.4;
@@ -56,7 +57,8 @@ impl Universe {
         let stepper = new_stepper_or_fallback(backend, method, snapshot)?;
         Ok(Self {
             backend: backend.clone(),
-            has_outgrown_device: method.kind() == Kind::OpenCl && stepper.engine.kind() != Kind::OpenCl,
+            has_outgrown_device: method.kind() == EngineKind::OpenCl
+                && stepper.engine.kind() != EngineKind::OpenCl,
             stepper,
             rule: snapshot.rule.clone(),
             stats: None,
@@ -110,7 +112,7 @@ impl Universe {
     }
 
     /// Keeps the cells on one engine from now on, or with `None` lets them move again.
-    pub fn pin(&mut self, kind: Option<Kind>) -> Result<()> {
+    pub fn pin(&mut self, kind: Option<EngineKind>) -> Result<()> {
         let backend = Backend { pinned: kind, ..self.backend.clone() };
         if kind.is_some_and(|kind| kind != self.engine().kind()) {
             let snapshot = self.snapshot()?;
@@ -241,7 +243,7 @@ impl Universe {
             }
             None => f64::INFINITY,
         };
-        Ok(tiles * Pattern::BYTES_A_TILE as f64)
+        Ok(tiles * Pattern::BYTES_PER_TILE as f64)
     }
 
     /// What would take back a change that is yet to be made, if `inverse_bytes` is finite.
@@ -261,7 +263,7 @@ impl Universe {
     /// Advances by the method in use, with no trials and no period skipped. Returns how many generations passed, which
     /// may be fewer than were asked for.
     pub fn advance(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
-        self.change_cells(|stepper| stepper.leap(generations, cancel))
+        self.change_cells(|stepper| stepper.advance_far(generations, cancel))
     }
 
     /// Advances all the way unless cancelled, changing methods as the pattern changes.
@@ -306,7 +308,7 @@ impl Universe {
         let engines = BackendEngines { backend: &self.backend, rule: &self.rule };
         let has_switched = self.race.give_turns(&mut self.stepper, &methods, &engines, request);
         if has_switched {
-            if self.engine().kind() == Kind::OpenCl {
+            if self.engine().kind() == EngineKind::OpenCl {
                 self.has_outgrown_device = false;
             }
             self.stats = None;
@@ -357,7 +359,7 @@ impl Universe {
         if could_help && is_long && self.backend.may_wake_device {
             self.backend.may_wake_device = false;
             let mut waking = Background::default();
-            waking.start(|| Compute::new(Preference::Auto.devices(None)?[0]));
+            waking.start(|| Compute::new(EnginePreference::Auto.devices(None)?[0]));
             self.waking = Some(waking);
         }
     }
@@ -421,7 +423,7 @@ impl Universe {
         }
         let Some(other) = self.backend.fallback(method, &self.rule) else { return Err(error) };
         self.move_to(other).map_err(|_| error)?;
-        if method.kind() == Kind::OpenCl && other.kind() != Kind::OpenCl {
+        if method.kind() == EngineKind::OpenCl && other.kind() != EngineKind::OpenCl {
             self.has_outgrown_device = true;
         }
         self.stats = None;

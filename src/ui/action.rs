@@ -1,9 +1,9 @@
-//! Everything that a key or a menu can do, with its name and keys, in one table.
+//! Everything that a key or a menu can do, with its name and keys, in one table. `handlers.rs` says what each does.
 
 use egui::{Key, Modifiers};
 
 use super::tool::Tool;
-use crate::engine::Kind;
+use crate::engine::EngineKind;
 use crate::life::Turn;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,7 @@ pub enum Action {
     Export,
     CopyPicture,
     Reload,
+    FindFilm,
     CloseTab,
     ReopenTab,
     Quit,
@@ -73,7 +74,7 @@ pub enum Action {
     Identify,
     CopyApgcode,
     Census,
-    Pin(Option<Kind>),
+    Pin(Option<EngineKind>),
     ZoomIn,
     ZoomOut,
     ZoomTo(u8),
@@ -174,6 +175,7 @@ pub const MENUS: &[Menu] = &[
             &[row(A::Export, "Export a picture or film…", &[ctrl(Key::E)])],
             &[
                 row(A::Reload, "Reload from the file", &[]),
+                row(A::FindFilm, "Find the film…", &[]),
                 row(A::CloseTab, "Close tab", &[ctrl(Key::W)]),
                 row(A::ReopenTab, "Reopen closed tab", &[ctrl_shift(Key::T)]),
             ],
@@ -277,7 +279,7 @@ pub const MENUS: &[Menu] = &[
                 row(A::Filters, "All filters", &[Typed('0')]),
                 row(A::NextLook(1), "Next look", &[Typed('.')]),
                 row(A::NextLook(-1), "Previous look", &[Typed(',')]),
-                row(A::CompareLooks, "Hold for the look before", &[key(COMPARE_KEY)]),
+                row(A::CompareLooks, "Compare with the previous look", &[key(COMPARE_KEY)]),
                 row(A::Surprise, "Surprise me", &[key(Key::S)]),
                 row(A::KeepLook, "Keep this look…", &[]),
             ],
@@ -356,9 +358,9 @@ const OTHERS: &[Row] = &[
     row(A::Use(Tool::Select), "Select and move", &[key(Key::F4)]),
     row(A::Use(Tool::Pan), "Pan", &[key(Key::F5)]),
     row(A::Pin(None), "Engine: automatic", &[]),
-    row(A::Pin(Some(Kind::Native)), "Engine: CPU", &[]),
-    row(A::Pin(Some(Kind::OpenCl)), "Engine: OpenCL", &[]),
-    row(A::Pin(Some(Kind::HashLife)), "Engine: HashLife", &[]),
+    row(A::Pin(Some(EngineKind::Native)), "Engine: CPU", &[]),
+    row(A::Pin(Some(EngineKind::OpenCl)), "Engine: OpenCL", &[]),
+    row(A::Pin(Some(EngineKind::HashLife)), "Engine: HashLife", &[]),
     row(A::ZoomTo(1), "Zoom to 1 pixel a cell", &[Typed('1')]),
     row(A::ZoomTo(2), "Zoom to 2 pixels a cell", &[Typed('2')]),
     row(A::ZoomTo(4), "Zoom to 4 pixels a cell", &[Typed('4')]),
@@ -380,69 +382,6 @@ pub fn rows() -> impl Iterator<Item = &'static Row> {
 }
 
 impl Action {
-    /// Whether it means nothing for a photo.
-    pub fn needs_cells(self) -> bool {
-        let is_about_files = matches!(
-            self,
-            A::New
-                | A::NewSoup
-                | A::Open
-                | A::OpenClipboard
-                | A::Paste
-                | A::Save
-                | A::SaveAs
-                | A::Export
-                | A::CopyPicture
-                | A::Reload
-        );
-        let is_about_tabs = matches!(
-            self,
-            A::CloseTab
-                | A::ReopenTab
-                | A::NextTab(_)
-                | A::MoveTab(_)
-                | A::Duplicate
-                | A::SideBySide
-                | A::LinkCameras
-        );
-        let is_about_view = matches!(self, A::ZoomIn | A::ZoomOut | A::ZoomTo(_) | A::Fit | A::Pan(..));
-        let is_about_looks = matches!(
-            self,
-            A::Filters | A::NextLook(_) | A::CompareLooks | A::Surprise | A::KeepLook | A::MotionStrip
-        );
-        let is_about_window = matches!(
-            self,
-            A::Escape
-                | A::Panels
-                | A::LightPanels
-                | A::FullScreen
-                | A::Show
-                | A::DampFlashing
-                | A::Record
-                | A::Commands
-                | A::Quit
-        );
-        let is_about_scripts = matches!(self, A::RunScript | A::RunClipboard | A::StopScript | A::Console);
-        !(is_about_scripts
-            || is_about_files
-            || is_about_tabs
-            || is_about_view
-            || is_about_looks
-            || is_about_window)
-    }
-
-    /// Whether it can be done while a script runs, since it changes no cells and no selection, and makes no tab.
-    pub fn may_meet_script(self) -> bool {
-        let changes_tabs = matches!(
-            self,
-            A::New | A::NewSoup | A::Open | A::OpenClipboard | A::Paste | A::Save | A::SaveAs | A::Reload
-        ) || matches!(
-            self,
-            A::CloseTab | A::ReopenTab | A::MoveTab(_) | A::Duplicate | A::SideBySide | A::LinkCameras
-        );
-        !(self.needs_cells() || changes_tabs || matches!(self, A::RunScript | A::RunClipboard | A::Show))
-    }
-
     pub fn name(self) -> &'static str {
         rows().find(|row| row.action == self).map_or("", |row| row.name)
     }

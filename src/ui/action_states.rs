@@ -12,12 +12,19 @@ pub struct ActionStates {
 }
 
 impl ActionStates {
-    pub fn new(is_on: impl Fn(Action) -> bool, is_possible: impl Fn(Action) -> bool) -> Self {
-        let all = || rows().map(|row| row.action);
-        Self {
-            on: all().filter(|&action| is_on(action)).collect(),
-            impossible: all().filter(|&action| !is_possible(action)).collect(),
+    /// `state` says whether an action is on, and whether it is possible.
+    pub fn new(state: impl Fn(Action) -> (bool, bool)) -> Self {
+        let mut states = Self { on: Vec::new(), impossible: Vec::new() };
+        for row in rows() {
+            let (is_on, is_possible) = state(row.action);
+            if is_on {
+                states.on.push(row.action);
+            }
+            if !is_possible {
+                states.impossible.push(row.action);
+            }
         }
+        states
     }
 
     pub fn is_on(&self, action: Action) -> bool {

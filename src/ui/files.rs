@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::document::DocumentId;
+use crate::document::{DocumentId, PROJECT_EXTENSION};
 use crate::export::Export;
 use crate::media::Medium;
 use crate::render::Look;
@@ -20,6 +20,8 @@ pub enum Purpose {
     RunScript,
     /// A script's own prompt, which takes a typed path too.
     ForScript(FileRequest),
+    /// For a project whose film has moved.
+    FindFilm(DocumentId),
     OpenLook,
     SaveLook(Box<Look>),
     /// These two are for the stage at this place.
@@ -44,10 +46,9 @@ pub struct Wording {
 impl Purpose {
     pub fn wording(&self) -> Wording {
         let (title, hint, button) = match self {
-            Self::Open => ("Open", "The path of a pattern, a zip, a rule or a photo", "Open"),
-            Self::Save(_) => {
-                ("Save as .rle, .cells or .mc", "The path of the new file; add .gz to compress", "Save")
-            }
+            Self::Open => ("Open", "The path of a project, a pattern, a zip, a rule or a photo", "Open"),
+            Self::Save(_) => ("Save as", "A path ending in .lifelens, or in .rle, .cells or .mc", "Save"),
+            Self::FindFilm(_) => ("Find the film", "The path of the film", "Open"),
             Self::SaveCsv(_) => ("Save the populations", "A path ending in .csv", "Save"),
             Self::LibraryFolder => ("Add a folder of patterns", "The path of the folder", "Add"),
             Self::RunScript => ("Run a script", "The path of a .lua file", "Run"),
@@ -64,6 +65,7 @@ impl Purpose {
     /// The usual one of a file that is written. `None` for what is only read.
     pub fn extension(&self) -> Option<&'static str> {
         match self {
+            Self::Save(save) if save.suggests_project => Some(PROJECT_EXTENSION),
             Self::Save(_) => Some("rle"),
             Self::SaveCsv(_) => Some("csv"),
             Self::SaveLook(_) => Some("toml"),
@@ -83,6 +85,7 @@ impl Purpose {
             Self::ForScript(_) => {
                 Command::Script(ScriptCommand::Answer(Answer::Given(path.to_string_lossy().into_owned())))
             }
+            Self::FindFilm(tab) => Command::FindFilm(tab, path),
             Self::OpenLook => Command::OpenLook(path),
             Self::SaveLook(look) => Command::SaveLook(path, look),
             Self::OpenPalette(stage) => Command::OpenPalette(stage, path),

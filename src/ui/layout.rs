@@ -6,11 +6,12 @@ use super::action_states::ActionStates;
 use super::bars::{self, Machine, StatusBar, TabStrip, Transport};
 use super::canvas::Canvas;
 use super::motion::MotionStrip;
-use super::panels::SidePanel;
+use super::panels::{Page, SidePanel};
 use super::requests::Requests;
 use super::style;
+use crate::config::Settings;
 use crate::document::{Cue, Photo};
-use crate::workspace::{Settings, Status, TabCommand};
+use crate::workspace::{Status, TabCommand};
 
 pub struct Layout {
     pub is_shown: bool,
@@ -27,10 +28,16 @@ impl Layout {
             is_shown: true,
             side: SidePanel::default(),
             strip: MotionStrip::default(),
-            status_bar: StatusBar { machine, frames_a_second: 0.0 },
+            status_bar: StatusBar { machine, frames_per_second: 0.0 },
             tab_strip: TabStrip::default(),
             transport: Transport::default(),
         }
+    }
+
+    /// Brings the panels back if they are hidden.
+    pub fn open_page(&mut self, page: Page) {
+        self.side.page = page;
+        self.is_shown = true;
     }
 
     /// With the panels hidden, it brings both back.
@@ -62,7 +69,7 @@ impl Layout {
         Panel::right("side").frame(style::side(ui.visuals())).resizable(false).exact_size(316.0).show(
             ui,
             |ui| {
-                let has_forecasts = canvas.has_forecasts();
+                let has_forecasts = canvas.has_forecasts;
                 self.side.show(
                     ui,
                     status,

@@ -1,16 +1,16 @@
 //! Panels, tools and keys. A status goes in and requests come out; nothing here touches a device or a window.
 //!
-//! Each panel owns its state. `Layout` places them, and `Interface` hands each action to the one that it concerns.
+//! Each panel owns its state. `Layout` places them, and `handlers` says what each action does.
 
 mod action;
 mod action_states;
 mod bars;
 mod canvas;
 mod card;
-mod commands;
 mod dialogs;
 mod files;
 mod focus;
+mod handlers;
 mod icons;
 mod interface;
 mod keys;
@@ -20,6 +20,7 @@ mod motion;
 mod notices;
 mod numbers;
 mod panels;
+mod parts;
 mod requests;
 mod scripts;
 mod show;

@@ -4,14 +4,17 @@ use std::collections::VecDeque;
 
 use super::action::Action;
 use super::files::Purpose;
+use crate::config::SettingsChange;
 use crate::document::{DocumentId, Operation};
 use crate::life::{Clip, Generation, Point, Rect, Rule};
 use crate::media::GalleryChange;
 use crate::render::Look;
-use crate::workspace::{Command, Notice, ScriptCommand, SettingsChange, TabCommand};
+use crate::workspace::{Command, Notice, ScriptCommand, TabCommand};
 
 pub enum Request {
     Action(Action),
+    /// A key that a script has handed back.
+    ActionOfScript(Action),
     Notice(Notice),
     /// Takes up these cells as the stamp, and offers the rule that they were made for.
     Stamp(Clip, Rule),
@@ -42,8 +45,6 @@ pub enum WindowRequest {
     ToggleFullScreen,
     /// A show has begun or ended.
     Show(bool),
-    /// Ending a recording is answered by `Event::Recorded`.
-    Record(bool),
     Setting(SettingsChange),
     /// The next launch starts with this look.
     RememberLook(Box<Look>),

@@ -7,11 +7,11 @@ use crate::life::Clip;
 /// A pixel is a cell where that fits in `longest_side`, and otherwise a square of cells.
 pub fn thumbnail(context: &Context, clip: &Clip, longest_side: u64) -> TextureHandle {
     let area = clip.area();
-    let cells_a_pixel = (area.width().max(area.height()) as u64).div_ceil(longest_side);
-    let pixel = |cells: i64| (cells as u64 / cells_a_pixel) as usize;
+    let cells_per_pixel = (area.width().max(area.height()) as u64).div_ceil(longest_side);
+    let pixel = |cells: i64| (cells as u64 / cells_per_pixel) as usize;
     let size = [pixel(area.width() - 1) + 1, pixel(area.height() - 1) + 1];
     let mut image = ColorImage::filled(size, Color32::TRANSPARENT);
-    let ink = if cells_a_pixel == 1 { Color32::WHITE } else { Color32::from_white_alpha(200) };
+    let ink = if cells_per_pixel == 1 { Color32::WHITE } else { Color32::from_white_alpha(200) };
     clip.cells().for_each_run(|run| {
         let (row, from) = (pixel(run.start.y - area.top) * size[0], run.start.x - area.left);
         image.pixels_mut()[row + pixel(from)..=row + pixel(from + run.length - 1)].fill(ink);

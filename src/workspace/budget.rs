@@ -2,7 +2,7 @@
 
 use super::tabs::Tabs;
 use crate::document::Document;
-use crate::engine::{self, Backend, Kind, installed_memory};
+use crate::engine::{self, Backend, EngineKind, installed_memory};
 use crate::life::{Pattern, Rect};
 use crate::sim::{HistoryLimits, Timeline};
 
@@ -39,20 +39,19 @@ impl Budget {
 
     /// For a document that is new to the workspace.
     pub fn equip(&self, document: &mut Document) {
-        if let Some(timeline) = document.timeline_mut() {
-            timeline.set_backend(self.backend.clone());
-            timeline.set_limits(self.history);
-        }
+        document.set_backend(self.backend.clone());
+        document.set_history_limits(self.history);
     }
 
     /// Equips a document and makes its universe, at the other tabs' cost if need be.
     pub fn admit(&self, document: &mut Document, tabs: &mut Tabs) -> engine::Result<()> {
         self.equip(document);
-        let Some(timeline) = document.timeline_mut() else { return Ok(()) };
-        match timeline.wake().map(drop) {
+        match document.wake() {
             Err(error) if error.is_lack_of_room() => {
-                timelines(tabs).for_each(|other| self.put_to_sleep(other));
-                timeline.wake().map(drop)
+                for other in tabs.all_mut() {
+                    self.put_to_sleep(other);
+                }
+                document.wake()
             }
             outcome => outcome,
         }
@@ -60,56 +59,58 @@ impl Budget {
 
     /// Gives each tab its part, after a change in which of them are open or on screen.
     pub fn share(&self, tabs: &mut Tabs) {
+        let hidden_history = self.trim_hidden(tabs);
         let shown = tabs.shown();
-        let hidden = tabs.hidden();
-        let mut needed = 0.0;
-        for &id in &shown {
-            needed += tabs
-                .get_mut(id)
-                .ok()
-                .and_then(Document::timeline_mut)
-                .map_or(0.0, |timeline| engine_bytes(timeline));
-        }
-        let room = |bytes: f64| (HIDDEN_SHARE * bytes).min((1.0 - HIDDEN_SHARE) * bytes - needed);
-        let mut device_room = room(self.device_bytes);
-        let mut host_room = room(self.host_bytes);
-        let mut hidden_history = 0;
-        for &id in &hidden {
-            let Some(timeline) = tabs.get_mut(id).ok().and_then(Document::timeline_mut) else { continue };
-            if let Some(kind) = timeline.universe().map(|universe| universe.engine().kind()) {
-                let bytes = engine_bytes(timeline);
-                let room = if kind == Kind::OpenCl { &mut device_room } else { &mut host_room };
-                if kind == Kind::HashLife || bytes <= SMALL || bytes > *room {
-                    self.put_to_sleep(timeline);
-                } else {
-                    *room -= bytes;
-                }
-            }
-            timeline.thin_checkpoints(self.history.bytes / 4 / hidden.len());
-            hidden_history += timeline.memory();
-        }
-
         let bytes = (self.history.bytes - hidden_history.min(self.history.bytes / 2)) / shown.len();
         let megabytes = match shown.len() {
             1 => self.backend.megabytes,
             _ => Some(self.backend.budget_in_megabytes().div_ceil(2)),
         };
         for id in shown {
-            let Some(timeline) = tabs.get_mut(id).ok().and_then(Document::timeline_mut) else { continue };
-            timeline.set_limits(HistoryLimits { bytes, ..self.history });
-            if timeline.backend().megabytes != megabytes {
-                timeline.set_backend(Backend { megabytes, ..timeline.backend().clone() });
+            let Ok(document) = tabs.get_mut(id) else { continue };
+            document.set_history_limits(HistoryLimits { bytes, ..self.history });
+            if let Some(backend) = document.timeline().map(Timeline::backend)
+                && backend.megabytes != megabytes
+            {
+                document.set_backend(Backend { megabytes, ..backend.clone() });
             }
         }
+    }
+
+    /// Takes the engines and checkpoints that the hidden tabs cannot keep. Returns the bytes of history that they
+    /// still hold.
+    fn trim_hidden(&self, tabs: &mut Tabs) -> usize {
+        let needed: f64 = tabs.shown().into_iter().filter_map(|id| tabs.get(id).ok()).map(engine_bytes).sum();
+        let room_in = |bytes: f64| (HIDDEN_SHARE * bytes).min((1.0 - HIDDEN_SHARE) * bytes - needed);
+        let mut device_room = room_in(self.device_bytes);
+        let mut host_room = room_in(self.host_bytes);
+        let hidden = tabs.hidden();
+        let mut history_bytes = 0;
+        for &id in &hidden {
+            let Ok(document) = tabs.get_mut(id) else { continue };
+            if let Some(kind) = document.engine_kind() {
+                let bytes = engine_bytes(document);
+                let room = if kind == EngineKind::OpenCl { &mut device_room } else { &mut host_room };
+                if kind == EngineKind::HashLife || bytes <= SMALL || bytes > *room {
+                    self.put_to_sleep(document);
+                } else {
+                    *room -= bytes;
+                }
+            }
+            document.thin_checkpoints(self.history.bytes / 4 / hidden.len());
+            history_bytes += document.timeline().map_or(0, Timeline::memory);
+        }
+        history_bytes
     }
 
     /// Takes the engines of all hidden tabs. Returns whether any had one.
     pub fn evict_hidden(&self, tabs: &mut Tabs) -> bool {
         let mut has_freed = false;
         for id in tabs.hidden() {
-            let timeline = tabs.get_mut(id).ok().and_then(Document::timeline_mut);
-            if let Some(timeline) = timeline.filter(|timeline| timeline.universe().is_some()) {
-                self.put_to_sleep(timeline);
+            if let Ok(document) = tabs.get_mut(id)
+                && document.engine_kind().is_some()
+            {
+                self.put_to_sleep(document);
                 has_freed = true;
             }
         }
@@ -120,25 +121,25 @@ impl Budget {
     pub fn leave_device(&mut self, tabs: &mut Tabs) -> bool {
         let had_device = self.backend.compute.is_some();
         self.backend = self.backend.without_device();
-        timelines(tabs).for_each(|timeline| timeline.set_backend(timeline.backend().without_device()));
+        for document in tabs.all_mut() {
+            if let Some(timeline) = document.timeline() {
+                document.set_backend(timeline.backend().without_device());
+            }
+        }
         had_device
     }
 
-    fn put_to_sleep(&self, timeline: &mut Timeline) {
-        let is_tree = timeline.universe().is_some_and(|universe| universe.engine().kind() == Kind::HashLife);
-        timeline.sleep(if is_tree { f64::INFINITY } else { HIDDEN_SHARE * self.host_bytes });
+    fn put_to_sleep(&self, document: &mut Document) {
+        let is_tree = document.engine_kind() == Some(EngineKind::HashLife);
+        document.sleep(if is_tree { f64::INFINITY } else { HIDDEN_SHARE * self.host_bytes });
     }
 }
 
-fn timelines(tabs: &mut Tabs) -> impl Iterator<Item = &mut Timeline> {
-    tabs.all_mut().iter_mut().filter_map(Document::timeline_mut)
-}
-
 /// About what two grids of its cells take, now or once it wakes.
-fn engine_bytes(timeline: &Timeline) -> f64 {
-    match timeline.universe().map(|universe| universe.engine()) {
-        Some(engine) if engine.kind() == Kind::HashLife => 0.0,
-        Some(engine) => 2.0 * engine.most_tiles() * Pattern::BYTES_A_TILE as f64,
-        None => timeline.history().rule().topology.grid().map_or(0.0, Rect::area) / 4.0,
+fn engine_bytes(document: &Document) -> f64 {
+    match document.timeline().and_then(Timeline::universe).map(|universe| universe.engine()) {
+        Some(engine) if engine.kind() == EngineKind::HashLife => 0.0,
+        Some(engine) => 2.0 * engine.most_tiles() * Pattern::BYTES_PER_TILE as f64,
+        None => document.topology().and_then(|topology| topology.grid()).map_or(0.0, Rect::area) / 4.0,
     }
 }

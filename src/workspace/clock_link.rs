@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::TabCommand;
 use super::tabs::Tabs;
-use crate::document::DocumentId;
+use crate::document::{Document, DocumentId};
 use crate::life::Generation;
 use crate::sim::Simulation;
 
@@ -21,11 +21,12 @@ impl ClockLink {
     /// The link that the tabs now ask for, going on from the one before.
     pub fn renew(old: Option<Self>, tabs: &mut Tabs) -> Option<Self> {
         let ids = [tabs.active_id(), tabs.beside().filter(|_| tabs.links().clock)?];
-        let [leader, follower] = simulations(ids, tabs).ok()?;
+        let [leader, follower] = tabs.pair_mut(ids[0], ids[1]).ok()?;
+        let generations = [leader.history()?.generation(), follower.history()?.generation()];
         let origins = match old {
             Some(old) if old.tabs == ids => return Some(old),
             Some(old) if old.tabs == [ids[1], ids[0]] => [old.origins[1], old.origins[0]],
-            _ => [leader.history().generation(), follower.history().generation()],
+            _ => generations,
         };
         if follower.is_running() {
             follower.pause();
@@ -36,18 +37,16 @@ impl ClockLink {
 
     /// Does the follower's part of a command that the leader has carried out.
     pub fn hear(&mut self, command: &TabCommand, tabs: &mut Tabs) -> Result<()> {
-        let [leader, follower] = simulations(self.tabs, tabs)?;
+        let [leader, follower] = tabs.pair_mut(self.tabs[0], self.tabs[1])?;
         match command {
             // Tabs that start in the same generation are put back in line.
-            TabCommand::Reset
-                if leader.history().start().generation == follower.history().start().generation =>
-            {
+            TabCommand::Reset if leader.start()?.generation == follower.start()?.generation => {
                 self.origins = Default::default();
             }
             // The follower may be a long way behind, and a pause must not wait for it.
-            TabCommand::Pause if follower.progress().is_some() => {
+            TabCommand::Pause if is_on_its_way(follower) => {
                 follower.pause();
-                leader.follow(shifted(follower.history().generation(), self.origins[1], self.origins[0]));
+                leader.follow(shifted(generation_of(follower)?, self.origins[1], self.origins[0]));
             }
             _ => {}
         }
@@ -56,16 +55,20 @@ impl ClockLink {
 
     /// Ticks whichever of the two has work to do, and says when there will be more.
     pub fn tick(&self, tabs: &mut Tabs) -> Result<Option<Instant>> {
-        let [leader, follower] = simulations(self.tabs, tabs)?;
-        let next = if follower.progress().is_none() { leader.tick()? } else { Some(Instant::now()) };
-        follower.follow(shifted(leader.history().generation(), self.origins[0], self.origins[1]));
-        Ok(next.into_iter().chain(follower.tick()?).min())
+        let [leader, follower] = tabs.pair_mut(self.tabs[0], self.tabs[1])?;
+        let leaders_next = if is_on_its_way(follower) { Some(Instant::now()) } else { leader.tick()? };
+        follower.follow(shifted(generation_of(leader)?, self.origins[0], self.origins[1]));
+        let followers_next = follower.tick()?;
+        Ok(leaders_next.into_iter().chain(followers_next).min())
     }
 }
 
-fn simulations([leader, follower]: [DocumentId; 2], tabs: &mut Tabs) -> Result<[&mut Simulation; 2]> {
-    let [leader, follower] = tabs.pair_mut(leader, follower)?;
-    Ok([leader.simulation_mut()?, follower.simulation_mut()?])
+fn is_on_its_way(document: &Document) -> bool {
+    document.simulation().and_then(Simulation::progress).is_some()
+}
+
+fn generation_of(document: &Document) -> Result<Generation> {
+    Ok(document.history().context("a linked tab holds no cells")?.generation())
 }
 
 fn shifted(generation: Generation, from: Generation, to: Generation) -> Generation {

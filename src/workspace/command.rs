@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use super::Links;
-use crate::analysis::Recipe;
-use crate::document::{Cue, DocumentId, Operation, Photo, View};
-use crate::engine::Kind;
+use crate::analysis::SoupRecipe;
+use crate::document::{Cue, Document, DocumentId, Grouping, Operation, Photo, PieceId, ViewChange};
+use crate::engine::EngineKind;
 use crate::export::Export;
 use crate::formats::PatternFile;
 use crate::life::{Combining, Generation, Point, Rect, Selection, Soup, SoupSymmetry};
 use crate::render::{Look, Seeding};
 use crate::script::{Answer, Input, Source};
+use crate::task::Version;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -33,6 +34,8 @@ pub enum Command {
     Seed(DocumentId, Seeding),
     Duplicate(DocumentId),
     Reload(DocumentId),
+    /// Says where the film of a project has gone.
+    FindFilm(DocumentId, PathBuf),
     Save(Save),
     Close {
         tab: DocumentId,
@@ -49,6 +52,8 @@ pub enum Command {
     /// Runs a copy of the active tab, and keeps it lively. The show ends when another tab becomes active.
     StartShow,
     EndShow,
+    /// Ending a recording gives it to the active tab, and is answered by `Event::Recorded`.
+    ToggleRecording,
 
     /// Answered by `Event::FileChanged` if another program has written the active tab's file.
     CheckFile,
@@ -79,23 +84,114 @@ pub enum Command {
     Quit(Quit),
 }
 
+/// How much a command does. Each includes the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// It comes as the user looks around, and is not meant as a deed.
+    Passive,
+    /// It changes no cells and opens or closes no tab, so it can be done while a script runs.
+    Harmless,
+    Changing,
+}
+
 impl Command {
-    /// Whether it comes as the user looks around, and neither changes a document nor is meant as a deed.
-    pub fn only_looks(&self) -> bool {
-        use TabCommand::{Name, SetView};
-        matches!(
-            self,
-            Self::Tab(_, SetView(_) | Name(_))
-                | Self::Study(_, Study::Graph | Study::Preview { .. })
-                | Self::CheckFile
-                | Self::Script(ScriptCommand::Event(_) | ScriptCommand::Input(_))
-        )
+    pub fn reach(&self) -> Reach {
+        match self {
+            Self::Tab(_, command) => command.reach(),
+            Self::CheckFile
+            | Self::Study(_, Study::Graph | Study::Preview { .. })
+            | Self::Script(ScriptCommand::Event(_) | ScriptCommand::Input(_)) => Reach::Passive,
+            Self::Activate(_)
+            | Self::ShowBeside(_)
+            | Self::ToggleRecording
+            | Self::Study(..)
+            | Self::StopStudy(_)
+            | Self::SaveText(..)
+            | Self::Export(..)
+            | Self::ExportOverFrames(..)
+            | Self::CopyPicture(..)
+            | Self::CancelExport
+            | Self::OpenLook(_)
+            | Self::SaveLook(..)
+            | Self::OpenPalette(..)
+            | Self::OpenKernel(..)
+            | Self::NewKernel(..)
+            | Self::TrustKernel(_)
+            | Self::Script(ScriptCommand::Stop | ScriptCommand::Answer(_))
+            // It asks before it stops a script.
+            | Self::Quit(_) => Reach::Harmless,
+            Self::New
+            | Self::NewSoup { .. }
+            | Self::Open(_)
+            | Self::OpenText(_)
+            | Self::OpenPattern(_)
+            | Self::OpenPhoto(_)
+            | Self::Seed(..)
+            | Self::Duplicate(_)
+            | Self::Reload(_)
+            | Self::FindFilm(..)
+            | Self::Save(_)
+            | Self::Close { .. }
+            | Self::Reopen
+            | Self::MoveTab(..)
+            | Self::ToggleSplit
+            | Self::SetLinks(_)
+            | Self::StartShow
+            | Self::EndShow
+            | Self::Script(ScriptCommand::Run(_))
+            | Self::RestoreAutosaves
+            | Self::DeleteAutosaves => Reach::Changing,
+        }
     }
 
     /// Whether it may open, close or show a tab, or ask a question, any of which changes what the next key means.
     pub fn may_change_tabs(&self) -> bool {
-        !self.only_looks() && !matches!(self, Self::Tab(..) | Self::Study(..))
+        self.reach() > Reach::Passive && !matches!(self, Self::Tab(..) | Self::Study(..))
     }
+
+    /// The piece that it places, if it places one.
+    pub fn piece(&self) -> Option<PieceId> {
+        match self {
+            Self::Tab(_, TabCommand::PlacePiece(piece, _)) => Some(*piece),
+            _ => None,
+        }
+    }
+}
+
+impl TabCommand {
+    fn reach(&self) -> Reach {
+        match self {
+            Self::ChangeView(_) | Self::Name(_) => Reach::Passive,
+            Self::Pause | Self::Copy(_) => Reach::Harmless,
+            Self::RunOrPause
+            | Self::Step
+            | Self::Undo
+            | Self::Redo
+            | Self::StepBack
+            | Self::LongStep
+            | Self::LongStepBack
+            | Self::Reset
+            | Self::GoTo(_)
+            | Self::Cue(_)
+            | Self::Edit(_)
+            | Self::PlacePiece(..)
+            | Self::Pin(_)
+            | Self::Cut(_)
+            | Self::Pick(_)
+            | Self::Select(_)
+            | Self::Paste(_)
+            | Self::Anyway(_) => Reach::Changing,
+        }
+    }
+}
+
+/// What the user has changed in a view since the last of these.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ViewUpdate {
+    pub changes: Vec<ViewChange>,
+    pub grouping: Grouping,
+    /// The status gives this back once it takes the changes into account.
+    pub serial: u64,
 }
 
 /// What concerns only one document.
@@ -108,22 +204,24 @@ pub enum TabCommand {
     Undo,
     Redo,
     StepBack,
-    /// By so many steps of the view's size, which may be backwards.
-    Steps(i8),
+    /// These two are of the view's step size.
+    LongStep,
+    LongStepBack,
     Reset,
     GoTo(Generation),
     /// For a film.
     Cue(Cue),
     Edit(Operation),
+    /// An edit that takes the place of the last one for the same piece.
+    PlacePiece(PieceId, Operation),
     /// Keeps the cells on one engine, or with `None` on whichever is fastest.
-    Pin(Option<Kind>),
-    SetView(Box<View>),
+    Pin(Option<EngineKind>),
+    ChangeView(ViewUpdate),
     /// Answered by `Event::Copied`.
     Copy(Selection),
     Cut(Selection),
     /// Answered by `Event::Picked`.
     Pick(Selection),
-    /// Answered by `Event::Selected`.
     Select(Find),
     /// Answered by `Event::Named`.
     Name(Point),
@@ -142,10 +240,10 @@ pub enum Study {
     Census(Option<Selection>),
     /// The population along the whole timeline. Answered by `Event::Populations`.
     Graph,
-    Explore(Recipe),
-    /// The cells in view so many generations after an edit that has not been made.
+    Explore(SoupRecipe),
+    /// The cells in view so many generations on, after an edit that has not been made if there is one.
     Preview {
-        edit: Box<Operation>,
+        edit: Option<Box<Operation>>,
         view: Rect,
         generations: u64,
     },
@@ -165,6 +263,8 @@ pub enum Find {
     /// The object at a cell, with the selection that it is combined with.
     Object(Point, Option<Selection>, Combining),
     Shrunk(Selection),
+    /// The box around all the live cells.
+    All,
 }
 
 /// A save, with the answers that the user has given so far.
@@ -180,6 +280,10 @@ pub struct Save {
     pub replaces_start: bool,
     /// It may replace what another program wrote.
     pub replaces_changes: bool,
+    /// A pattern file may drop what it cannot hold.
+    pub accepts_losses: bool,
+    /// The name that is offered is that of a project.
+    pub suggests_project: bool,
     /// What waits for the save to succeed.
     pub then: Option<Box<Command>>,
 }
@@ -193,8 +297,17 @@ impl Save {
             generation: None,
             replaces_start: false,
             replaces_changes: false,
+            accepts_losses: false,
+            suggests_project: false,
             then: None,
         }
+    }
+
+    /// For a tab that is about to go. The generation on screen would leave out the edits that lie ahead of it.
+    pub fn of_all_edits(document: &Document, then: Command) -> Self {
+        let history = document.history().filter(|history| history.has_later_edits());
+        let generation = history.map(|history| history.last_edit_generation());
+        Self { generation, then: Some(Box::new(then)), ..Self::of(document.id()) }
     }
 
     pub fn under_new_name(self) -> Self {
@@ -209,9 +322,19 @@ impl Save {
 /// The exit, with the answers that the user has given so far.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Quit {
-    /// The tabs whose edits may go, each with the revision that the user gave up.
-    pub discarded: Vec<(DocumentId, u64)>,
-    pub stops_export: bool,
+    /// An export, a script or a recording that is under way may be stopped.
+    pub stops_work: bool,
+    pub unsaved: Option<UnsavedWork>,
+}
+
+/// What is to become of the tabs that have a star.
+#[derive(Clone, Debug, PartialEq)]
+pub enum UnsavedWork {
+    Save,
+    /// They come back, with their stars, at the next launch.
+    Keep,
+    /// With the editions that the user has given up.
+    Discard(Vec<Version>),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,90 +2,85 @@
 
 use anyhow::Result;
 
-use super::{Event, Find, TabCommand};
+use super::{Event, Find, TabCommand, ViewUpdate};
 use crate::analysis;
-use crate::document::{self, Document, Operation, Verb};
-use crate::life::{Clip, Generation, Selection};
+use crate::document::{self, Document, Grouping, Operation, Verb, ViewChange};
+use crate::life::{Clip, Selection};
 use crate::render::Torus;
 
 pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Event>) -> Result<()> {
     match command {
-        TabCommand::RunOrPause => document.simulation_mut()?.run_or_pause(),
-        TabCommand::Pause => document.simulation_mut()?.pause(),
-        TabCommand::Step => document.simulation_mut()?.step()?,
+        TabCommand::RunOrPause => document.run_or_pause(),
+        TabCommand::Pause => document.pause(),
+        TabCommand::Step => document.step()?,
         TabCommand::Undo => document.undo()?,
         TabCommand::Redo => document.redo()?,
-        TabCommand::StepBack => document.simulation_mut()?.step_back()?,
-        TabCommand::Steps(steps) => {
-            let (size, simulation) = (document.view().step_size, document.simulation_mut()?);
-            let now =
-                simulation.progress().map_or(simulation.history().generation(), |progress| progress.goal).0;
-            let first = simulation.history().start().generation.0;
-            let goal = if steps < 0 {
-                now.saturating_sub(size).max(first)
-            } else {
-                (now + size).min(now.max(Generation::LATEST_START.0))
-            };
-            match (size, steps) {
-                (1, 0..) => simulation.step()?,
-                (_, 0..) if simulation.is_running() => simulation.run_or_pause(),
-                _ => simulation.go_to(Generation(goal))?,
-            }
-        }
-        TabCommand::Reset => document.simulation_mut()?.reset()?,
-        TabCommand::GoTo(generation) => document.simulation_mut()?.go_to(generation)?,
+        TabCommand::StepBack => document.step_back()?,
+        TabCommand::LongStep => document.long_step()?,
+        TabCommand::LongStepBack => document.long_step_back()?,
+        TabCommand::Reset => document.reset()?,
+        TabCommand::GoTo(generation) => document.go_to(generation)?,
         TabCommand::Cue(cue) => document.cue(cue),
-        TabCommand::Pin(kind) => document.simulation_mut()?.timeline_mut().pin(kind)?,
-        TabCommand::SetView(view) => document.set_view(*view),
-        TabCommand::Edit(mut operation) => {
-            if let Some(torus) =
-                Torus::of(document.rule().topology).filter(|_| document.view().look.cells.repeats)
-            {
-                operation = operation.onto(torus);
+        TabCommand::Pin(kind) => document.pin(kind)?,
+        TabCommand::ChangeView(ViewUpdate { changes, grouping, serial }) => {
+            for change in changes {
+                document.change_view(change, grouping);
             }
-            let selection = operation.new_selection();
-            events.extend(document.edit(operation)?.map(Event::warning));
-            events.extend(selection.map(|area| Event::Selected(document.id(), Some(area.into()))));
+            document.note_view_serial(serial);
+        }
+        TabCommand::Edit(operation) => {
+            let warning = document.edit(as_seen(document, operation))?;
+            events.extend(warning.map(Event::warning));
+        }
+        TabCommand::PlacePiece(piece, operation) => {
+            let warning = document.place_piece(piece, as_seen(document, operation))?;
+            events.extend(warning.map(Event::warning));
         }
         TabCommand::Copy(selection) => {
-            events.push(Event::Copied(document::copy(document.universe()?, &selection)?))
+            events.push(Event::Copied(document::copy(document.cells()?, &selection)?))
         }
         TabCommand::Cut(selection) => {
-            let text = document::copy(document.universe()?, &selection)?;
+            let text = document::copy(document.cells()?, &selection)?;
             document.edit(Operation::Within(selection, Verb::Clear))?;
             events.push(Event::Copied(text));
         }
         TabCommand::Pick(selection) => {
-            let clip = Clip::new(document::read(document.universe()?, &selection)?, selection.area);
-            events.push(Event::Picked(clip.under(Some(document.rule().transition))));
+            let clip = Clip::new(document::read(document.cells()?, &selection)?, selection.area);
+            events.push(Event::Picked(clip.under(document.rule().map(|rule| rule.transition))));
         }
         TabCommand::Select(find) => {
             let selection = match find {
                 Find::Object(cell, old, how) => {
-                    Selection::combined(old.as_ref(), document::object_at(document.universe()?, cell)?, how)?
+                    Selection::combined(old.as_ref(), document::object_at(document.cells()?, cell)?, how)?
                 }
-                Find::Shrunk(selection) => document::shrunk(document.universe()?, &selection)?,
+                Find::Shrunk(selection) => document::shrunk(document.cells()?, &selection)?,
+                Find::All => document.cells()?.stats()?.bounds.map(Selection::from),
             };
-            events.push(Event::Selected(document.id(), selection));
+            document.change_view(ViewChange::Selection(selection), Grouping::NewStep);
         }
         TabCommand::Name(cell) => {
-            let universe = document.timeline_mut().and_then(|timeline| timeline.universe_mut());
+            let universe = document.cells_so_far();
             events.push(Event::Named(
                 cell,
                 universe.map(|universe| analysis::object_at(universe, cell)).transpose()?.flatten(),
             ));
         }
         TabCommand::Paste(text) => {
-            let (pasted, warnings) = document::paste(&text, document.rule().topology)?;
+            let (pasted, warnings) = document::paste(&text, document.topology().unwrap_or_default())?;
             events.push(Event::Pasted(Box::new(pasted)));
             events.extend(warnings.into_iter().map(Event::warning));
         }
         TabCommand::Anyway(command) => {
-            document.simulation_mut()?.accept_risk(true);
-            let outcome = perform(document, *command, events);
-            document.simulation_mut()?.accept_risk(false);
-            outcome?;
+            document.despite_risk(|document| perform(document, *command, events))?
         }
     }
     Ok(())
+}
+
+/// Where the look repeats a torus, an edit of any repeat is one of the torus.
+fn as_seen(document: &Document, operation: Operation) -> Operation {
+    match document.topology().and_then(Torus::of) {
+        Some(torus) if document.view().look.cells.repeats => operation.onto(torus),
+        _ => operation,
+    }
 }

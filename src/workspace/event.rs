@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use super::{Command, Save};
 use crate::analysis::{Object, Sample};
-use crate::document::{DocumentId, Pasted, View};
-use crate::export::Recording;
+use crate::document::{DocumentId, Pasted, Recording};
 use crate::formats::SeveralPatterns;
-use crate::life::{Clip, Point, Selection};
+use crate::life::{Clip, Point};
 use crate::picture::{Image, Palette};
-use crate::render::{Look, Previews};
+use crate::render::{Camera, Look, Previews};
 use crate::script::{Message, Prompt};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +27,6 @@ pub enum Event {
     MayQuit,
     /// The OpenCL device failed, and is no longer used.
     LeftDevice,
-    Selected(DocumentId, Option<Selection>),
     Named(Point, Option<Object>),
     Populations(DocumentId, Vec<Sample>),
     Copied(String),
@@ -43,8 +41,8 @@ pub enum Event {
     Kernel(Option<usize>, String),
     Previews(Previews),
     Script(ScriptEvent),
-    /// A script has changed a tab's view from the first to the second.
-    ViewChanged(DocumentId, Box<[View; 2]>),
+    /// A script has moved a tab's camera.
+    CameraMoved(DocumentId, Camera),
 }
 
 impl Event {

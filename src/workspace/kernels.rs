@@ -12,7 +12,7 @@ use crate::cl::Compute;
 use crate::media::{example_kernel, read_kernel};
 use crate::render::stages::kernel::{Kernel, KernelCode};
 use crate::render::{Look, compile_kernel};
-use crate::task::{POLL, Task};
+use crate::task::{Task, Waker};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(400);
 /// The coarsest file systems keep times to the nearest two seconds.
@@ -50,13 +50,19 @@ struct Watched {
 
 pub struct Kernels {
     pub trust: KernelTrust,
+    pub waker: Waker,
     watched: Vec<Watched>,
     next_look: Option<Instant>,
 }
 
 impl Kernels {
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { trust: KernelTrust::new(folder), watched: Vec::new(), next_look: None }
+        Self {
+            trust: KernelTrust::new(folder),
+            waker: Waker::default(),
+            watched: Vec::new(),
+            next_look: None,
+        }
     }
 
     pub fn statuses(&self) -> Vec<KernelStatus> {
@@ -84,7 +90,12 @@ impl Kernels {
         }
     }
 
-    /// Says when to be called again.
+    #[cfg(test)]
+    pub fn is_compiling(&self) -> bool {
+        self.watched.iter().any(|watched| watched.compiling.is_some())
+    }
+
+    /// Says when to be called again. A compilation that ends wakes the thread.
     pub fn tick<'a>(
         &mut self,
         looks: impl Iterator<Item = &'a Look>,
@@ -107,10 +118,7 @@ impl Kernels {
         for watched in &mut self.watched {
             watched.collect_compilation();
             if watched.compiling.is_none() && (is_due || !watched.has_looked) {
-                watched.look_at_file(&mut self.trust, compute);
-            }
-            if watched.compiling.is_some() {
-                next.push(now + POLL);
+                watched.look_at_file(&mut self.trust, compute, &self.waker);
             }
             // An example never changes, but the user may be asked whether it is to run again.
             if example_kernel(&watched.status.file).is_none() || watched.text.is_none() {
@@ -145,7 +153,7 @@ impl Watched {
     }
 
     /// Compiles the file if it has changed and may run.
-    fn look_at_file(&mut self, trust: &mut KernelTrust, compute: Option<&Compute>) {
+    fn look_at_file(&mut self, trust: &mut KernelTrust, compute: Option<&Compute>, waker: &Waker) {
         self.has_looked = true;
         let file = self.status.file.clone();
         if trust.is_blamed(&file) {
@@ -175,7 +183,7 @@ impl Watched {
         if self.marker.is_none() {
             self.marker = trust.mark_running(&file).ok();
         }
-        match start_compiling(text, compute.cloned()) {
+        match start_compiling(text, compute.cloned(), waker) {
             Ok(task) => {
                 self.compiling = Some(task);
                 self.status.state = KernelState::Compiling;
@@ -202,8 +210,8 @@ impl Watched {
 }
 
 /// Without the window's own device, it looks for any.
-fn start_compiling(text: String, compute: Option<Compute>) -> Result<Task<KernelCode>> {
-    Task::spawn("compilation", move |_| {
+fn start_compiling(text: String, compute: Option<Compute>, waker: &Waker) -> Result<Task<KernelCode>> {
+    Task::spawn_waking("compilation", waker, move |_| {
         let code = KernelCode::parse(&text).map_err(anyhow::Error::msg)?;
         compile_kernel(compute.as_ref(), code)
     })

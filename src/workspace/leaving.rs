@@ -1,11 +1,11 @@
-//! Closes a tab or the window, once the user has decided about its unsaved edits.
+//! Closes a tab or the window, once the user has decided about its unsaved work.
 
 use anyhow::Result;
 
 use super::budget::Budget;
 use super::session::Session;
 use super::tabs::Tabs;
-use super::{Command, Event, Quit, questions};
+use super::{Command, Event, Quit, Save, UnsavedWork, questions};
 use crate::document::{Document, DocumentId};
 use crate::life::Rule;
 
@@ -16,51 +16,44 @@ pub fn close(
     discards: bool,
     events: &mut Vec<Event>,
 ) -> Result<()> {
-    let document = tabs.get(tab)?;
+    let document = tabs.get_mut(tab)?;
+    document.look_for_file();
     if document.is_dirty() && !discards {
-        let question = questions::unsaved_edits(
-            document,
-            Command::Close { tab, discards },
-            Command::Close { tab, discards: true },
-        );
-        events.push(Event::Question(question));
+        events.push(Event::Question(questions::closing_unsaved(document)));
         return tabs.activate(tab);
     }
     let mut placeholder = Document::of_soup(Rule::default(), None)?;
-    placeholder.set_view(placeholder.view().clone().styled_like(document.view()));
+    placeholder.style_like(document.view());
     budget.equip(&mut placeholder);
     tabs.close(tab, discards, placeholder)
 }
 
-/// Returns what the next launch should bring back, once there is nothing left to ask.
-pub fn quit(
-    tabs: &mut Tabs,
-    quit: Quit,
-    is_exporting: bool,
-    events: &mut Vec<Event>,
-) -> Result<Option<Session>> {
-    let edits = |document: &Document| {
-        (document.id(), document.simulation().map_or(0, |simulation| simulation.history().revision()))
-    };
-    let is_undecided =
-        |document: &&Document| document.is_dirty() && !quit.discarded.contains(&edits(document));
-    let undecided = [tabs.active()].into_iter().chain(tabs.all()).find(is_undecided);
-    if let Some(document) = undecided {
-        let mut discarding = quit.clone();
-        discarding.discarded.push(edits(document));
-        events.push(Event::Question(questions::unsaved_edits(
-            document,
-            Command::Quit(quit),
-            Command::Quit(discarding),
-        )));
-        let tab = document.id();
-        return tabs.activate(tab).map(|()| None);
+/// What a wish to quit comes to.
+pub enum Leaving {
+    /// The window may close, and the next launch is to bring this back.
+    Now(Session),
+    /// This save comes first, and carries the wish on.
+    AfterSaving(Save),
+    Ask(super::Question),
+}
+
+/// One question covers all the tabs with unsaved work.
+pub fn quit(tabs: &mut Tabs, quit: Quit) -> Leaving {
+    for document in tabs.all_mut() {
+        document.look_for_file();
     }
-    if is_exporting && !quit.stops_export {
-        events.push(Event::Question(questions::running_export(quit)));
-        return Ok(None);
+    let dirty: Vec<&Document> = tabs.all().iter().filter(|document| document.is_dirty()).collect();
+    let Some(first) = dirty.first() else { return Leaving::Now(tabs.last_session(&[])) };
+    match &quit.unsaved {
+        Some(UnsavedWork::Save) => Leaving::AfterSaving(Save::of_all_edits(first, Command::Quit(quit))),
+        Some(UnsavedWork::Keep) => Leaving::Now(tabs.last_session(&[])),
+        // The user has given up only what there was when the question was asked.
+        Some(UnsavedWork::Discard(known))
+            if dirty.iter().all(|document| known.contains(&document.edition())) =>
+        {
+            let discarded: Vec<DocumentId> = dirty.iter().map(|document| document.id()).collect();
+            Leaving::Now(tabs.last_session(&discarded))
+        }
+        Some(UnsavedWork::Discard(_)) | None => Leaving::Ask(questions::quitting_unsaved(&dirty, &quit)),
     }
-    let discarded: Vec<DocumentId> =
-        tabs.all().iter().filter(|document| document.is_dirty()).map(Document::id).collect();
-    Ok(Some(tabs.session(Some(&discarded))))
 }

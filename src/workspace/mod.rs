@@ -4,12 +4,10 @@
 
 mod autosave;
 mod budget;
-mod clock;
 mod clock_link;
 mod command;
 mod dispatch;
 mod event;
-mod executor;
 mod jobs;
 mod kernel_trust;
 mod kernels;
@@ -17,7 +15,6 @@ mod leaving;
 mod messages;
 mod opener;
 mod opening;
-mod pane;
 mod questions;
 mod rule_files;
 mod saving;
@@ -25,25 +22,26 @@ mod script_host;
 mod script_tabs;
 mod scripts;
 mod session;
-mod settings;
 mod show;
 mod status;
 mod studies;
 mod tabs;
 #[cfg(test)]
 pub mod tests;
-mod trails;
 mod worker;
 mod worker_loop;
+#[expect(clippy::module_inception, reason = "a type lives in the file of its name")]
+mod workspace;
 
-pub use command::{Command, Find, Quit, Save, ScriptCommand, Study, StudyKind, TabCommand};
+pub use command::{
+    Command, Find, Quit, Reach, Save, ScriptCommand, Study, StudyKind, TabCommand, UnsavedWork, ViewUpdate,
+};
 pub use event::{Event, Notice, Question, ScriptEvent};
-pub use executor::Workspace;
 pub use kernels::{KernelState, KernelStatus};
-pub use messages::{ClockSetting, Framing, MOST_PANES, Reply, Shown};
+pub use messages::{MOST_PANES, Reply};
 pub use opening::Opening;
 pub use session::Links;
-pub use settings::{Settings, SettingsChange, SettingsStore, ShowSettings};
 pub use status::{PaneStatus, Status, TabStatus};
 pub use studies::{Answer, Exploration};
 pub use worker::Worker;
+pub use workspace::Workspace;

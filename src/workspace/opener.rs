@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result};
 use super::budget::Budget;
 use super::tabs::Tabs;
 use super::{Event, questions};
-use crate::document::{Content, Document, DocumentId, Opened};
+use crate::document::{Content, Document, DocumentId, Opened, is_project};
 use crate::formats::{self, NoPattern, SeveralPatterns};
 use crate::life::{Soup, SoupSymmetry};
 use crate::media;
@@ -39,7 +39,7 @@ impl<'a> Opener<'a> {
             self.events.push(Event::Question(questions::script(std::path::absolute(path)?)));
             return Ok(());
         }
-        let scripts = formats::scripts_in(path);
+        let scripts = if is_project(path) { Vec::new() } else { formats::scripts_in(path) };
         let mut names = match self.open_content(path) {
             outcome if scripts.is_empty() => return outcome,
             Err(error) if !error.is::<NoPattern>() => error.downcast::<SeveralPatterns>()?.names,
@@ -73,11 +73,12 @@ impl<'a> Opener<'a> {
 
     pub fn open_soup(&mut self, soup: Soup, symmetry: SoupSymmetry, runs: bool) -> Result<()> {
         let active = self.tabs.active();
-        let is_spare = active.file().is_none() && !active.has_drawing() && active.photo().is_none();
+        let is_spare = active.is_spare();
         let runs = runs || active.simulation().is_some_and(|simulation| simulation.is_running());
-        let mut document = self.admitted(Document::of_symmetric_soup(active.rule(), soup, symmetry)?)?;
+        let mut document =
+            self.admitted(Document::of_symmetric_soup(active.rule().unwrap_or_default(), soup, symmetry)?)?;
         if runs {
-            document.simulation_mut()?.run();
+            document.run();
         }
         if is_spare {
             return self.tabs.replace(self.tabs.active_id(), document);
@@ -93,11 +94,18 @@ impl<'a> Opener<'a> {
         self.tabs.insert_after(id, copy)
     }
 
+    /// Cells are reloaded in a step that undo takes back. A photo has nothing to lose by it.
     pub fn reload(&mut self, id: DocumentId) -> Result<()> {
-        let Opened { mut document, warnings } = self.tabs.get(id)?.reopen()?;
-        self.budget.admit(&mut document, self.tabs)?;
+        let old = self.tabs.get_mut(id)?;
+        let Opened { mut document, warnings } = old.reopen()?;
+        if old.history().is_some() && document.history().is_some() {
+            old.reload(document)?;
+        } else {
+            self.budget.admit(&mut document, self.tabs)?;
+            self.tabs.replace(id, document)?;
+        }
         self.events.extend(warnings.into_iter().map(Event::warning));
-        self.tabs.replace(id, document)
+        Ok(())
     }
 
     /// Reads a restored tab's file, if that is still to be done.
@@ -161,7 +169,7 @@ impl<'a> Opener<'a> {
 
     /// With its universe, and with the look and the speed of the active tab.
     fn admitted(&mut self, mut document: Document) -> Result<Document> {
-        document.set_view(document.view().clone().styled_like(self.tabs.active().view()));
+        document.style_like(self.tabs.active().view());
         self.budget.admit(&mut document, self.tabs)?;
         Ok(document)
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Event;
 use super::session::Session;
 use super::tabs::Tabs;
-use crate::document::{Content, Document, View};
+use crate::document::{Document, Grouping, ViewChange};
 use crate::render::Look;
 
 pub struct Opening {
@@ -33,9 +33,7 @@ impl Opening {
         for document in documents {
             events.extend(document.file().map(|file| Event::UsedFile(file.path.clone())));
             let earlier = match document.file() {
-                Some(file) => {
-                    tabs.find_file(&file.path).filter(|twin| matches!(twin.content(), Content::Unread))
-                }
+                Some(file) => tabs.find_file(&file.path).filter(|twin| !twin.is_dirty()),
                 None => tabs.get(last_active).ok().filter(|active| is_soup(&document) && is_soup(active)),
             };
             match earlier.map(Document::id) {
@@ -45,15 +43,13 @@ impl Opening {
         }
         tabs.activate(first.unwrap_or(tabs.active_id()))?;
         if let Some(look) = look {
-            let view = View { look, has_filters: true, ..tabs.active().view().clone() };
-            tabs.get_mut(tabs.active_id())?.set_view(view);
+            let change = ViewChange::Look { look: Box::new(look), has_filters: true };
+            tabs.get_mut(tabs.active_id())?.change_view(change, Grouping::NewStep);
         }
         Ok(tabs)
     }
 }
 
 fn is_soup(document: &Document) -> bool {
-    document.file().is_none()
-        && !document.has_drawing()
-        && document.simulation().is_some_and(|simulation| simulation.history().start().soup.is_some())
+    document.is_spare() && document.history().is_some_and(|history| history.start().soup.is_some())
 }

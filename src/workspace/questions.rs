@@ -1,9 +1,9 @@
 //! Every question that is asked before work could be lost, or a script run.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Command, Question, Quit, Save, ScriptCommand, TabCommand};
-use crate::document::{Document, DocumentId};
+use super::{Command, Question, Quit, Save, ScriptCommand, TabCommand, UnsavedWork};
+use crate::document::{Document, DocumentId, Loss};
 use crate::export::Export;
 use crate::life::{Generation, grouped};
 use crate::script::Source;
@@ -25,18 +25,74 @@ pub fn script(path: PathBuf) -> Question {
     }
 }
 
-/// `again` is the command that is held up, and `discarding` is the same with leave to drop the edits.
-pub fn unsaved_edits(document: &Document, again: Command, discarding: Command) -> Question {
-    let history = document.simulation().map(|simulation| simulation.history());
-    // The generation on screen would leave out the edits that lie ahead of it.
-    let generation =
-        history.filter(|history| history.has_later_edits()).map(|history| history.last_edit_generation());
-    let save = Save { generation, then: Some(Box::new(again)), ..Save::of(document.id()) };
-    let place = generation.map(|generation| format!(" The last is in generation {}.", grouped(generation.0)));
+pub fn closing_unsaved(document: &Document) -> Question {
+    let tab = document.id();
+    let save = Save::of_all_edits(document, Command::Close { tab, discards: false });
+    let mut story = unsaved_story(document);
+    if let Some(generation) = save.generation {
+        story += &format!(" The last edit is in generation {}.", grouped(generation.0));
+    }
+    let discard = Command::Close { tab, discards: true };
     Question {
         heading: "Save your changes?",
-        story: format!("{} has edits that are not saved.{}", document.label(), place.unwrap_or_default()),
-        choices: vec![("Save", Some(Command::Save(save))), ("Don't save", Some(discarding)), CANCEL],
+        story,
+        choices: vec![("Save", Some(Command::Save(save))), ("Don't save", Some(discard)), CANCEL],
+    }
+}
+
+/// There is at least one of the `dirty` documents.
+pub fn quitting_unsaved(dirty: &[&Document], quit: &Quit) -> Question {
+    let deciding = |unsaved| Some(Command::Quit(Quit { unsaved: Some(unsaved), ..quit.clone() }));
+    let editions = dirty.iter().map(|document| document.edition()).collect();
+    let labels: Vec<String> = dirty.iter().map(|document| document.label()).collect();
+    let (save, story) = match dirty {
+        [only] => ("Save", unsaved_story(only)),
+        _ => ("Save all", format!("{} have work that is not saved.", listed(&labels))),
+    };
+    let choices = vec![
+        (save, deciding(UnsavedWork::Save)),
+        ("Keep for next time", deciding(UnsavedWork::Keep)),
+        ("Discard", deciding(UnsavedWork::Discard(editions))),
+        CANCEL,
+    ];
+    Question { heading: "Save your changes?", story, choices }
+}
+
+fn unsaved_story(document: &Document) -> String {
+    if document.file().is_some_and(|file| !file.path.exists()) {
+        format!("The file of {} is gone, so its tab is the only copy.", document.label())
+    } else {
+        format!("{} has work that is not saved.", document.label())
+    }
+}
+
+/// As a sentence has them. Of a long list, only the first few are named.
+fn listed(names: &[impl AsRef<str>]) -> String {
+    const MOST_NAMED: usize = 4;
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    match &names[..] {
+        [] => String::new(),
+        [only] => (*only).to_owned(),
+        _ if names.len() > MOST_NAMED => {
+            format!("{} and {} more", names[..MOST_NAMED - 1].join(", "), names.len() - MOST_NAMED + 1)
+        }
+        [first @ .., last] => format!("{} and {last}", first.join(", ")),
+    }
+}
+
+/// A pattern file at `path` would drop these.
+pub fn losses(path: &Path, losses: &[Loss], save: Save) -> Question {
+    let names: Vec<&str> = losses.iter().map(|loss| loss.name()).collect();
+    let file = path.file_name().unwrap_or_default().display();
+    let as_project = Save { suggests_project: true, ..save.clone().under_new_name() };
+    Question {
+        heading: "Save only the cells?",
+        story: format!("{file} cannot hold {}. A project holds all of this tab.", listed(&names)),
+        choices: vec![
+            ("Save as a project…", Some(Command::Save(as_project))),
+            ("Only the cells", Some(Command::Save(Save { accepts_losses: true, ..save }))),
+            CANCEL,
+        ],
     }
 }
 
@@ -100,24 +156,21 @@ pub fn existing_frames(frames: &[PathBuf], tab: DocumentId, export: Box<Export>)
     }
 }
 
-pub fn running_export(quit: Quit) -> Question {
+/// `work` names each thing that is under way, as in "an export".
+pub fn running_work(work: &[&str], quit: Quit) -> Question {
     Question {
-        heading: "Stop the export?",
-        story: "Quitting now would leave no file.".to_owned(),
+        heading: "Stop and quit?",
+        story: format!("Quitting now would stop {}.", listed(work)),
         choices: vec![
-            ("Keep exporting", None),
-            ("Quit", Some(Command::Quit(Quit { stops_export: true, ..quit }))),
+            ("Keep going", None),
+            ("Stop and quit", Some(Command::Quit(Quit { stops_work: true, ..quit }))),
         ],
     }
 }
 
 /// `labels` are those of the tabs with unsaved edits.
 pub fn restore(labels: &[String]) -> Question {
-    let names = match labels {
-        [only] => only.clone(),
-        [first, second] => format!("{first} and {second}"),
-        _ => format!("{} patterns", labels.len()),
-    };
+    let names = listed(labels);
     Question {
         heading: "Restore your work?",
         story: format!("Last time, lifelens did not close properly, but it has a copy of {names}."),

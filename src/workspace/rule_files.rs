@@ -67,7 +67,7 @@ impl RuleFiles {
     ) -> (Vec<(Arc<RuleTable>, Transition)>, Option<Instant>) {
         let table =
             |Rule { transition, .. }: Rule| transition.table().filter(|table| table.text.is_some()).cloned();
-        let tables: Vec<Arc<RuleTable>> = shown.map(Document::rule).filter_map(table).collect();
+        let tables: Vec<Arc<RuleTable>> = shown.filter_map(Document::rule).filter_map(table).collect();
         let mut renewed = Vec::new();
         if tables.is_empty() || self.next_look.is_some_and(|next| now < next) {
             return (renewed, self.next_look.filter(|_| !tables.is_empty()));

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Event;
 use super::budget::Budget;
 use super::tabs::Tabs;
-use crate::document::{Document, DocumentId, View};
+use crate::document::{Document, DocumentId, Grouping, View, ViewChange};
 use crate::script::LayerKey;
 
 /// All layers at one moment, in order.
@@ -31,8 +31,9 @@ pub struct SceneLayer {
 struct Link {
     key: LayerKey,
     tab: DocumentId,
-    /// The tab as the script found it, for as long as its own history could lead back there.
-    before: Option<Document>,
+    /// The step in which undo takes back all that the script does to the tab has begun.
+    has_step: bool,
+    /// The script has made the tab.
     is_own: bool,
 }
 
@@ -45,15 +46,14 @@ impl ScriptTabs {
         let mut links = Vec::new();
         let mut forks = Vec::new();
         for document in tabs.all_mut().iter_mut().filter(|document| document.photo().is_none()) {
-            document.simulation_mut().into_iter().for_each(|simulation| simulation.pause());
-            let mut fork = document.fork();
+            document.pause();
             links.push(Link {
                 key: LayerKey(links.len()),
                 tab: document.id(),
-                before: Some(fork.fork()),
+                has_step: false,
                 is_own: false,
             });
-            forks.push(fork);
+            forks.push(document.fork());
         }
         let current = links.iter().position(|link| link.tab == active).unwrap_or_default();
         (Self(links), forks, current)
@@ -100,7 +100,7 @@ impl Link {
         budget.equip(&mut document);
         let tab = document.id();
         tabs.insert_after(tabs.active_id(), document)?;
-        Ok(Self { key: layer.key, tab, before: None, is_own: true })
+        Ok(Self { key: layer.key, tab, has_step: true, is_own: true })
     }
 
     fn update(
@@ -111,34 +111,41 @@ impl Link {
         events: &mut Vec<Event>,
     ) -> Result<()> {
         let [old, new] = layer.views;
-        let has_changed = layer.document.is_some() || old != new;
-        if let Some(mut fork) = layer.document {
-            // A file has one tab.
-            let is_at =
-                |other: &Document| other.file().zip(fork.file()).is_some_and(|(a, b)| a.path == b.path);
-            if !is_at(tabs.get(self.tab)?) && tabs.all().iter().any(is_at) {
-                fork.forget_file();
-            }
-            let before = self.before.take_if(|before| !fork.continues(before));
-            if let Some(before) = before.as_ref().filter(|before| before.is_dirty() && before.has_drawing()) {
-                // Undo does not outlast the program, and a closed tab does.
-                tabs.keep(before.copy());
-            }
-            let document = tabs.get_mut(self.tab)?;
-            let was_unread = document.simulation().is_none();
-            document.adopt(fork);
-            before.into_iter().for_each(|before| document.keep_for_undo(before));
-            if was_unread {
-                budget.equip(document);
-            }
+        let changes = old.changes_to(&new);
+        let changes_look = changes.iter().any(|change| matches!(change, ViewChange::Look { .. }));
+        if !self.has_step && (layer.document.is_some() || changes_look) {
+            tabs.get_mut(self.tab)?.begin_whole_step();
+            self.has_step = true;
+        }
+        if let Some(fork) = layer.document {
+            self.adopt(fork, tabs, budget)?;
         }
         let document = tabs.get_mut(self.tab)?;
         if layer.name.is_some() {
             document.set_name(layer.name);
         }
-        if has_changed {
-            document.set_view(document.view().clone().changed_like(&old, &new));
-            events.push(Event::ViewChanged(self.tab, Box::new([old, new])));
+        for change in changes {
+            if let ViewChange::Camera(camera) = change {
+                events.push(Event::CameraMoved(self.tab, camera));
+            }
+            document.change_view(change, Grouping::SameStep);
+        }
+        Ok(())
+    }
+
+    fn adopt(&self, mut fork: Document, tabs: &mut Tabs, budget: &Budget) -> Result<()> {
+        // A file has one tab.
+        let has_same_file = |other: &Document| {
+            other.file().zip(fork.file()).is_some_and(|(theirs, ours)| theirs.path == ours.path)
+        };
+        if !has_same_file(tabs.get(self.tab)?) && tabs.all().iter().any(has_same_file) {
+            fork.forget_file();
+        }
+        let document = tabs.get_mut(self.tab)?;
+        let was_unread = document.simulation().is_none();
+        document.adopt(fork);
+        if was_unread {
+            budget.equip(document);
         }
         Ok(())
     }

@@ -15,18 +15,19 @@ use super::jobs::with_own_queue;
 use super::script_host::{Mailbox, WindowHost};
 use super::script_tabs::ScriptTabs;
 use super::tabs::Tabs;
-use super::{Command, Event, ScriptCommand, ScriptEvent, SettingsStore, TabCommand};
-use crate::document::{Document, DocumentId, View};
+use super::{Command, Event, Reach, ScriptCommand, ScriptEvent, TabCommand, ViewUpdate};
+use crate::config::SettingsStore;
+use crate::document::{Document, DocumentId, Grouping, ViewChange};
 use crate::script::{self, Answer, Ending, Folders, Input, Layers, Message, Setup, Source};
-use crate::task::Task;
+use crate::task::{Task, Throttle};
 
 /// This paces a script that updates the picture at every step.
 const POLL: Duration = Duration::from_millis(4);
 /// A script that has not ended so long after it was stopped is left behind.
 const PATIENCE: Duration = Duration::from_secs(2);
 const FASTEST_SCENES: Duration = Duration::from_millis(33);
-/// Keeping the picture live takes one part in this many of a script's time.
-const WORK_A_SCENE: u32 = 20;
+/// Keeping the picture live must not slow the script much.
+const SCENES: Throttle = Throttle::one_part_in(20).at_most_every(FASTEST_SCENES);
 
 struct Running {
     task: Task<Ending>,
@@ -80,13 +81,11 @@ impl Scripts {
             (Command::Open(path), Some(running)) if running.takes_events => {
                 running.mailbox.add_event(format!("file {}", std::path::absolute(path)?.display()))
             }
-            (command @ Command::Quit(_), Some(_)) => {
-                self.finish(tabs, budget, events);
-                return Ok(Some(command));
+            (Command::Tab(id, TabCommand::ChangeView(update)), Some(running)) => {
+                return Ok(Some(Command::Tab(id, TabCommand::ChangeView(running.share_view(id, update)))));
             }
-            (Command::Tab(id, TabCommand::SetView(view)), Some(running)) => running.set_view(id, *view, tabs),
             (command, Some(_)) => {
-                ensure!(leaves_cells_alone(&command), "a script is running; press Esc to stop it first");
+                ensure!(command.reach() < Reach::Changing, "a script is running; press Esc to stop it first");
                 return Ok(Some(command));
             }
         }
@@ -179,13 +178,16 @@ impl Running {
         self.stopped_at.get_or_insert_with(Instant::now);
     }
 
-    /// The camera and the look are the user's to change meanwhile, and the selection is the script's.
-    fn set_view(&self, id: DocumentId, view: View, tabs: &mut Tabs) {
-        let Ok(document) = tabs.get_mut(id) else { return };
-        if let Some(key) = self.tabs.layer_of(id).filter(|_| view.camera != document.view().camera) {
-            self.mailbox.lock().cameras.insert(key, view.camera);
+    /// Tells the script where the user has moved the camera, and returns what the tab is to take of the update. The
+    /// selection is the script's meanwhile, and a change of look is part of the script's step.
+    fn share_view(&self, id: DocumentId, mut update: ViewUpdate) -> ViewUpdate {
+        for change in &update.changes {
+            if let (ViewChange::Camera(camera), Some(key)) = (change, self.tabs.layer_of(id)) {
+                self.mailbox.lock().cameras.insert(key, *camera);
+            }
         }
-        document.set_view(View { selection: document.view().selection.clone(), ..view });
+        update.changes.retain(|change| !matches!(change, ViewChange::Selection(_)));
+        ViewUpdate { grouping: Grouping::SameStep, ..update }
     }
 
     /// Returns whether the tabs have changed.
@@ -201,7 +203,7 @@ impl Running {
                 .unwrap_or_else(|error| events.push(Event::error(&error)));
         }
         if has_changed {
-            self.next_scene = Instant::now() + FASTEST_SCENES.max(WORK_A_SCENE * (cost + start.elapsed()));
+            self.next_scene = Instant::now() + SCENES.period(cost + start.elapsed());
         } else if start >= self.next_scene {
             self.mailbox.ask_for_scene();
             self.next_scene = start + FASTEST_SCENES;
@@ -214,20 +216,4 @@ impl Running {
         }
         has_changed
     }
-}
-
-fn leaves_cells_alone(command: &Command) -> bool {
-    command.only_looks()
-        || matches!(
-            command,
-            Command::Tab(_, TabCommand::Copy(_) | TabCommand::Pause)
-                | Command::Activate(_)
-                | Command::ShowBeside(_)
-                | Command::Study(..)
-                | Command::StopStudy(_)
-                | Command::Export(..)
-                | Command::CancelExport
-                | Command::SaveLook(..)
-                | Command::OpenLook(_)
-        )
 }

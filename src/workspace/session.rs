@@ -20,4 +20,6 @@ pub struct Session {
     pub active: usize,
     pub split: Option<[usize; 2]>,
     pub links: Links,
+    /// The window has quit properly, so the user chose to keep any unsaved work that this holds.
+    pub has_quit: bool,
 }

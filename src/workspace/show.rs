@@ -11,11 +11,10 @@ use crate::analysis::{Activity, stepped};
 use crate::document::{Document, DocumentId};
 use crate::life::{Edit, Pattern, Point, Rect, Rule, Soup};
 use crate::picture::Viewport;
-use crate::sim::Change;
 
 const BETWEEN_ROUNDS: Duration = Duration::from_secs(1);
 /// After so many rounds, history starts anew and what has flown far out of view is dropped.
-const ROUNDS_A_CLEARING: u32 = 30;
+const ROUNDS_PER_CLEARING: u32 = 30;
 /// Gliders get so many quiet rounds to stir things up before a soup is sown.
 const PATIENCE: u32 = 6;
 /// Fewer changing cells than this are quiet, however the show began.
@@ -29,11 +28,13 @@ const GLIDER: [(i64, i64); 5] = [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)];
 pub struct Show {
     pub tab: DocumentId,
     /// The tab that it is a copy of.
-    source: DocumentId,
+    pub source: DocumentId,
     /// Where the action is.
     pub focus: Option<Point>,
-    /// A recording needs it unbroken.
+    /// A recording needs the history unbroken.
     pub keeps_history: bool,
+    /// The user has painted in it. From then on its history is kept, since only that holds the drawing.
+    has_drawing: bool,
     /// Where the pattern began. It is kept whole while any of it is near.
     home: Option<Rect>,
     /// The most activity so far. A gun is left alone, since it never falls far below its own.
@@ -47,19 +48,21 @@ pub struct Show {
 impl Show {
     /// The active tab is the copy.
     pub fn start(tabs: &mut Tabs, source: DocumentId, random: fastrand::Rng) -> Result<Self> {
-        let (document, mut home) = (tabs.get_mut(tabs.active_id())?, None);
-        if let Ok(simulation) = document.simulation_mut() {
-            let now = simulation.history().now();
-            simulation.timeline_mut().mark_saved(now);
-            home = simulation.timeline_mut().present()?.stats()?.bounds;
-            simulation.run();
+        let tab = tabs.active_id();
+        let document = tabs.get_mut(tab)?;
+        let mut home = None;
+        if document.history().is_some() {
+            document.mark_cells_saved();
+            home = document.cells()?.stats()?.bounds;
+            document.run();
         }
-        let (tab, next_round) = (document.id(), Instant::now() + BETWEEN_ROUNDS);
+        let next_round = Instant::now() + BETWEEN_ROUNDS;
         Ok(Self {
             tab,
             source,
             focus: None,
             keeps_history: false,
+            has_drawing: false,
             home,
             peak: 0.0,
             rounds: 0,
@@ -71,11 +74,11 @@ impl Show {
 
     /// The copy goes, unless the user has painted in it or has it on screen beside another.
     pub fn end(self, tabs: &mut Tabs, budget: &Budget, events: &mut Vec<Event>) -> Result<()> {
-        if tabs.get(self.tab).is_ok_and(|document| !document.is_dirty()) && tabs.beside().is_none() {
+        if tabs.get(self.tab).is_ok_and(|document| !document.has_unsaved_edits()) && tabs.beside().is_none() {
             if tabs.active_id() == self.tab && tabs.get(self.source).is_ok() {
                 tabs.activate(self.source)?;
             }
-            leaving::close(tabs, budget, self.tab, false, events)?;
+            leaving::close(tabs, budget, self.tab, true, events)?;
         }
         Ok(())
     }
@@ -95,13 +98,14 @@ impl Show {
     }
 
     fn round(&mut self, document: &mut Document) -> Result<()> {
-        let (rule, is_dirty) = (document.rule(), document.is_dirty());
+        let rule = document.cells()?.rule().clone();
+        self.has_drawing |= document.has_unsaved_edits();
         let (seen, stage) = stage_of(&document.view().camera.view, &rule);
-        let activity = Activity::within(document.universe()?, stage)?;
+        let activity = Activity::within(document.cells()?, stage)?;
         let mut edits = Vec::from_iter(self.stirring(activity, stage, &rule).map(Edit::add));
         self.focus = activity.centre;
         self.rounds += 1;
-        let clears = self.rounds.is_multiple_of(ROUNDS_A_CLEARING);
+        let clears = self.rounds.is_multiple_of(ROUNDS_PER_CLEARING);
         if clears
             && rule.topology.grid().is_none_or(|grid| grid.area() > 16.0 * seen.area().max(stage.area()))
         {
@@ -109,16 +113,13 @@ impl Show {
             self.home.take_if(|home| home.intersection(near).is_none());
             edits.extend(self.home.map_or(near, |home| home.union(near)).outside().map(Edit::Clear));
         }
-        let simulation = document.simulation_mut()?;
         if !edits.is_empty() {
-            simulation.edit(Change::edit(edits))?;
+            document.stir(edits)?;
         }
-        // Only what the user paints is worth a question at the end.
-        if !is_dirty {
-            let now = simulation.history().now();
-            simulation.timeline_mut().mark_saved(now);
+        if clears && !self.keeps_history && !self.has_drawing {
+            document.forget_history()?;
         }
-        if clears && !self.keeps_history { simulation.restart_history() } else { Ok(()) }
+        Ok(())
     }
 
     /// The cells to add, if things are too quiet.

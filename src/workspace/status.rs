@@ -8,8 +8,9 @@ use super::jobs::Jobs;
 use super::kernels::KernelStatus;
 use super::studies::{Answers, Exploration, Studies};
 use super::tabs::Tabs;
-use crate::document::{CellStatus, Document, DocumentId, Photo, View};
+use crate::document::{CellStatus, Document, DocumentId, Photo, Recording, View};
 use crate::life::{Point, Population, Rule};
+use crate::render::Look;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
@@ -21,6 +22,7 @@ pub struct Status {
     pub links: Links,
     pub can_reopen: bool,
     pub has_device: bool,
+    pub is_recording: bool,
     /// The share that is done of an export under way.
     pub export: Option<f32>,
     /// Of the kernel stages on screen.
@@ -42,6 +44,15 @@ pub struct TabStatus {
 pub struct PaneStatus {
     pub tab: TabStatus,
     pub view: View,
+    /// That of the last `ViewUpdate` which `view` takes into account.
+    pub view_serial: u64,
+    /// The look that this one was changed from.
+    pub previous_look: Option<Arc<Look>>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub recording: Option<Recording>,
+    /// It is a project whose film cannot be found.
+    pub is_missing_film: bool,
     pub cells: Option<CellStatus>,
     pub photo: Option<Photo>,
     pub comments: Arc<Vec<String>>,
@@ -80,6 +91,7 @@ impl Status {
             kernels,
             exploration: studies.exploration(),
             show: None,
+            is_recording: false,
             export: jobs.export_progress(),
         }
     }
@@ -128,6 +140,12 @@ impl PaneStatus {
         Self {
             tab: TabStatus::of(document),
             view: document.view().clone(),
+            view_serial: document.view_serial(),
+            previous_look: document.previous_look().cloned(),
+            can_undo: document.can_undo(),
+            can_redo: document.can_redo(),
+            recording: document.recording().cloned(),
+            is_missing_film: document.missing_video().is_some(),
             cells: document.cell_status(),
             photo: document.photo().cloned(),
             comments: document.comments().clone(),

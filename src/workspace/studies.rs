@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::tabs::Tabs;
 use super::{Event, Study, StudyKind};
 use crate::analysis::{
-    self, Census, Findings, Identification, LONGEST_SEARCH, Limit, Preview, Recipe, Sample,
+    self, Census, Findings, Identification, LONGEST_SEARCH, Limit, Preview, Sample, SoupRecipe,
 };
 use crate::document::{self, Document, DocumentId, Operation};
 use crate::engine::Backend;
@@ -87,7 +87,7 @@ impl<T: Send + 'static> Slot<T> {
 /// The soups that are being explored belong to no tab.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exploration {
-    pub recipe: Recipe,
+    pub recipe: SoupRecipe,
     pub findings: Findings,
     pub is_running: bool,
 }
@@ -101,7 +101,7 @@ pub struct Studies {
     /// Measured, and not yet told.
     samples: Option<(DocumentId, Arc<Mutex<Vec<Sample>>>)>,
     explorer: Option<Task<()>>,
-    findings: Option<(Recipe, Arc<Mutex<Findings>>)>,
+    findings: Option<(SoupRecipe, Arc<Mutex<Findings>>)>,
 }
 
 impl Default for Studies {
@@ -126,7 +126,7 @@ fn locked<T>(shared: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
 }
 
 fn part_of(document: &mut Document, selection: Option<Selection>) -> Result<Snapshot> {
-    let universe = document.universe()?;
+    let universe = document.cells()?;
     let cells = document::read(universe, &selection.unwrap_or(Rect::EVERYWHERE.into()))?;
     Ok(Snapshot::of_cells(universe.rule().clone(), universe.generation(), cells))
 }
@@ -138,7 +138,7 @@ impl Studies {
             Study::Identify(selection) | Study::Apgcode(selection) => {
                 self.copies_apgcode = copies_apgcode;
                 // The answer is shown only while the cells stay as they are.
-                document.simulation_mut()?.pause();
+                document.pause();
                 let start = part_of(document, selection)?;
                 let work = move |control: &Control| {
                     analysis::identify(&start, &Backend::default(), LONGEST_SEARCH, control)
@@ -146,13 +146,13 @@ impl Studies {
                 self.identity.start("identification", document, work)
             }
             Study::Census(selection) => {
-                document.simulation_mut()?.pause();
+                document.pause();
                 let start = part_of(document, selection)?;
                 self.census
                     .start("census", document, move |control| analysis::census(&start, Limit::USUAL, control))
             }
             Study::Graph => {
-                let history = document.simulation_mut()?.history();
+                let history = document.history().context("this tab holds no cells")?;
                 let changes = history.changes(Moment::default(), history.tip()).map(|(change, _)| change);
                 let (replay, samples) =
                     (Replay::new(history.start().clone(), changes), Arc::<Mutex<Vec<Sample>>>::default());
@@ -174,7 +174,7 @@ impl Studies {
                 Ok(())
             }
             Study::Preview { edit, view, generations } => {
-                self.start_preview(document, *edit, view, generations)
+                self.start_preview(document, edit.map(|edit| *edit), view, generations)
             }
         }
     }
@@ -183,12 +183,12 @@ impl Studies {
     fn start_preview(
         &mut self,
         document: &mut Document,
-        edit: Operation,
+        edit: Option<Operation>,
         view: Rect,
         generations: u64,
     ) -> Result<()> {
         const MOST_CELLS: u128 = 200_000;
-        let (universe, earlier) = (document.universe()?, self.preview.result.take());
+        let (universe, earlier) = (document.cells()?, self.preview.result.take());
         let reach = generations as i64 * i64::from(universe.rule().transition.range());
         let area = if universe.rule().topology == Topology::Unbounded {
             view.grown(reach)
@@ -201,9 +201,11 @@ impl Studies {
         }
         let (mut copy, is_same) =
             (Document::of_snapshot(part_of(document, Some(area.into()))?), self.preview.is_about(document));
-        self.preview.start("preview", document, move |control| match copy.edit(edit) {
-            Ok(_) => Preview::of(&copy.universe()?.snapshot()?, generations, &control.cancel),
-            Err(_) => Ok(Preview::default()),
+        self.preview.start("preview", document, move |control| {
+            match edit.map(|edit| copy.edit(edit)).transpose() {
+                Ok(_) => Preview::of(&copy.cells()?.snapshot()?, generations, &control.cancel),
+                Err(_) => Ok(Preview::default()),
+            }
         })?;
         // It stays until the next is ready, or it would flicker.
         self.preview.result = earlier.filter(|_| is_same);

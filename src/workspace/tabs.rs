@@ -7,16 +7,36 @@ use anyhow::{Context as _, Result};
 use super::session::{Links, Session};
 use crate::document::{Content, Document, DocumentCopy, DocumentId};
 use crate::life::Rule;
-use crate::sim::History;
 
+/// Beyond so many, the closed tabs that are worth least are forgotten. Those with unsaved work never are.
 const MOST_CLOSED: usize = 20;
-/// After a proper exit, a closed tab that is larger than this is not worth reading at every launch.
-const LARGEST_KEPT: usize = 8 << 20;
 
 struct Closed {
     copy: DocumentCopy,
-    /// It holds a drawing that nobody has given up, so it is autosaved and is the last to be forgotten.
-    is_precious: bool,
+    worth: Worth,
+}
+
+/// What would be missed if a closed tab were forgotten, from the least up.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Worth {
+    /// It can be made again, or the user has given it up.
+    Nothing,
+    /// Its file may hold only what its drawing became. From here on, a closed tab is autosaved.
+    History,
+    /// It was closed with no question, as by a script.
+    UnsavedWork,
+}
+
+impl Worth {
+    fn of(document: &Document) -> Self {
+        if document.is_dirty() {
+            Self::UnsavedWork
+        } else if document.has_drawing() && !document.is_project() {
+            Self::History
+        } else {
+            Self::Nothing
+        }
+    }
 }
 
 /// There is always at least one tab.
@@ -105,7 +125,7 @@ impl Tabs {
 
     /// Whether nothing would be missed if the first thing to be opened took the only tab's place.
     pub fn has_only_placeholder(&self) -> bool {
-        self.is_placeholder && !self.active().has_drawing() && self.active().file().is_none()
+        self.is_placeholder && self.active().is_spare()
     }
 
     /// Adds a tab at the end, or in the place of the placeholder, and makes it active.
@@ -154,11 +174,6 @@ impl Tabs {
             self.remember(&old, discards);
         }
         Ok(())
-    }
-
-    /// Adds to the closed tabs something that is not in any open one.
-    pub fn keep(&mut self, copy: DocumentCopy) {
-        self.push_closed(Closed { copy, is_precious: true });
     }
 
     /// The tab that was closed last. If its file is open again, it comes back without one.
@@ -213,35 +228,36 @@ impl Tabs {
         self.set_split(None);
     }
 
-    /// What the next launch should bring back. With `discarded`, the user has quit and given up those tabs' edits.
-    pub fn session(&self, discarded: Option<&[DocumentId]>) -> Session {
+    /// What the next launch should bring back, should the window go now.
+    pub fn session(&self) -> Session {
+        self.session_without(&[])
+    }
+
+    /// The same for a window that quits, whose user has given up the unsaved work of some tabs.
+    pub fn last_session(&self, discarded: &[DocumentId]) -> Session {
+        Session { has_quit: true, ..self.session_without(discarded) }
+    }
+
+    fn session_without(&self, discarded: &[DocumentId]) -> Session {
         let mut session = Session { links: self.links, ..Session::default() };
-        session
-            .closed
-            .extend(self.closed.iter().filter(|closed| closed.is_precious).map(|closed| closed.copy.clone()));
+        let worthy = self.closed.iter().filter(|closed| closed.worth > Worth::Nothing);
+        session.closed.extend(worthy.map(|closed| closed.copy.clone()));
         let mut ids = Vec::new();
         for document in self.open.iter().filter(|_| !self.has_only_placeholder()) {
-            let is_discarded = discarded.is_some_and(|discarded| discarded.contains(&document.id()));
             // JSON holds only Unicode.
             let has_file = document.file().is_some_and(|file| file.path.to_str().is_some());
-            let copy = document.copy();
-            if has_file && (is_discarded || !document.is_dirty()) {
-                // The file may hold what the drawing became, and not the drawing.
-                session.closed.extend((document.has_drawing() && !is_discarded).then(|| copy.clone()));
-                session.tabs.push(copy.unread());
-            } else if is_discarded {
-                continue;
-            } else {
-                session.tabs.push(copy);
+            let mut copy = document.copy();
+            if discarded.contains(&document.id()) {
+                if !has_file || document.file().is_some_and(|file| !file.path.exists()) {
+                    continue;
+                }
+                copy.view.look = copy.view.look.without_camera();
+                copy = copy.unread();
+            } else if has_file && !document.is_dirty() && copy.is_all_in_file() {
+                copy = copy.unread();
             }
+            session.tabs.push(copy);
             ids.push(document.id());
-        }
-        if discarded.is_some() {
-            let is_small = |copy: &DocumentCopy| {
-                copy.history()
-                    .is_some_and(|history| history.start().memory() + history.memory() <= LARGEST_KEPT)
-            };
-            session.closed.retain(is_small);
         }
         let place = |id: DocumentId| ids.iter().position(|&other| other == id);
         session.active = self.recent.iter().find_map(|&id| place(id)).unwrap_or_default();
@@ -251,7 +267,9 @@ impl Tabs {
 
     /// Adds a session's tabs, and shows what it showed. One file gets one tab, unless both have unsaved edits.
     pub fn restore(&mut self, session: Session) -> Result<()> {
-        session.closed.into_iter().for_each(|copy| self.keep(copy));
+        for copy in session.closed {
+            self.remember(&Document::of_copy(copy), false);
+        }
         let mut ids = Vec::new();
         for document in session.tabs.into_iter().map(Document::of_copy) {
             let twin = document.file().and_then(|file| self.find_file(&file.path));
@@ -303,19 +321,18 @@ impl Tabs {
     }
 
     fn remember(&mut self, document: &Document, is_discarded: bool) {
-        let is_in_file = document.file().is_some() && !document.is_dirty() && !document.has_drawing();
-        let copy = if is_in_file { document.copy().unread() } else { document.copy() };
-        self.push_closed(Closed { copy, is_precious: document.has_drawing() && !is_discarded });
-    }
-
-    fn push_closed(&mut self, closed: Closed) {
-        if self.closed.len() == MOST_CLOSED {
-            let worth = |closed: &Closed| {
-                (closed.is_precious, closed.copy.history().is_some_and(History::is_unsaved))
-            };
-            let cheapest = (0..MOST_CLOSED).min_by_key(|&index| worth(&self.closed[index]));
-            self.closed.remove(cheapest.unwrap_or_default());
+        let mut copy = document.copy();
+        if !document.is_dirty() && copy.is_all_in_file() {
+            copy = copy.unread();
         }
-        self.closed.push(closed);
+        if self.closed.len() >= MOST_CLOSED {
+            let forgettable =
+                (0..self.closed.len()).filter(|&index| self.closed[index].worth < Worth::UnsavedWork);
+            if let Some(cheapest) = forgettable.min_by_key(|&index| self.closed[index].worth) {
+                self.closed.remove(cheapest);
+            }
+        }
+        self.closed
+            .push(Closed { copy, worth: if is_discarded { Worth::Nothing } else { Worth::of(document) } });
     }
 }

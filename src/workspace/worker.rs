@@ -1,5 +1,6 @@
 //! The window's end of the thread that owns the workspace.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::{self, JoinHandle};
 
@@ -7,11 +8,13 @@ use anyhow::{Result, anyhow};
 
 use super::messages::Request;
 use super::worker_loop::WorkerLoop;
-use super::{Command, Framing, Reply, Workspace};
+use super::{Command, Reply, Workspace};
+use crate::drawing::Framing;
 use crate::frame::Frame;
+use crate::task::Waker;
 
 pub struct Worker {
-    requests: Sender<Request>,
+    requests: Arc<Sender<Request>>,
     replies: Receiver<Reply>,
     thread: JoinHandle<()>,
     sent: u64,
@@ -21,8 +24,16 @@ pub struct Worker {
 
 impl Worker {
     /// `wake` is called, on the worker's thread, when there are replies to collect.
-    pub fn start(workspace: Workspace, wake: impl Fn() + Send + 'static) -> Result<Self> {
+    pub fn start(mut workspace: Workspace, wake: impl Fn() + Send + 'static) -> Result<Self> {
         let (requests, inbox) = mpsc::channel();
+        let requests = Arc::new(requests);
+        // The thread ends when the window hangs up, so a task must not keep the line open.
+        let line = Arc::downgrade(&requests);
+        workspace.set_waker(Waker::new(move || {
+            if let Some(requests) = line.upgrade() {
+                drop(requests.send(Request::TaskEnded));
+            }
+        }));
         let (outbox, replies) = mpsc::channel();
         let thread = thread::Builder::new().name("worker".to_owned()).spawn(move || {
             WorkerLoop::new(workspace, outbox.clone()).serve(&inbox, &wake);
@@ -52,11 +63,6 @@ impl Worker {
 
     pub fn frame(&self, pane: usize, framing: Option<Framing>) {
         drop(self.requests.send(Request::Framing(pane, framing.map(Box::new))));
-    }
-
-    /// Ending one is answered by `Event::Recorded`.
-    pub fn record(&self, records: bool) {
-        drop(self.requests.send(Request::Record(records)));
     }
 
     pub fn lend(&self, pane: usize, frame: Frame) {

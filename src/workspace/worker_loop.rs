@@ -1,27 +1,32 @@
 //! The worker thread. It steps in slices, and between two of them draws into the lent frames.
 
+use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::messages::Request;
-use super::pane::Pane;
-use super::{Event, MOST_PANES, Reply, Status, Workspace};
-use crate::export::Recorder;
+use super::{Command, Event, MOST_PANES, Reply, Status, Workspace};
+use crate::drawing::PanePainter;
 use crate::sim::Simulation;
+use crate::task::Throttle;
 
 const FASTEST_FRAMES: Duration = Duration::from_micros(1_000_000 / 120);
-/// While an engine has no time to spare, or the look moves, frames come at 60 a second if they are cheap, and just
-/// over 30 if they are not.
-const BUSY_FRAMES: [Duration; 2] = [Duration::from_micros(1_000_000 / 60), Duration::from_micros(32_500)];
-const WORK_A_FRAME: u32 = 30;
+/// While the look moves, frames come at 60 a second if they are cheap, and just over 30 if they are not.
+const MOVING_FRAMES: Throttle = busy_frames(2);
+/// The same, while an engine has no time to spare.
+const FRAMES_FLAT_OUT: Throttle = busy_frames(30);
 /// A replay shows where it has got to only if it takes longer than this.
 const UNSEEN_REPLAY: Duration = Duration::from_millis(200);
 
+const fn busy_frames(parts: u32) -> Throttle {
+    Throttle::one_part_in(parts)
+        .at_most_every(Duration::from_micros(1_000_000 / 60))
+        .at_least_every(Duration::from_micros(32_500))
+}
+
 pub struct WorkerLoop {
     workspace: Workspace,
-    panes: [Pane; MOST_PANES],
-    /// With when it began.
-    recorder: Option<(Recorder, Instant)>,
+    panes: [PanePainter; MOST_PANES],
     outbox: Sender<Reply>,
     has_replied: bool,
     /// As the window last heard it.
@@ -41,7 +46,6 @@ impl WorkerLoop {
             status: workspace.status(),
             workspace,
             panes: Default::default(),
-            recorder: None,
             outbox,
             has_replied: false,
             handled: 0,
@@ -65,7 +69,7 @@ impl WorkerLoop {
             if matches!(first, Err(RecvTimeoutError::Disconnected)) {
                 break;
             }
-            first.into_iter().chain(inbox.try_iter()).for_each(|request| self.handle(request));
+            self.handle_all(first.into_iter().chain(inbox.try_iter()).collect());
             next_work = self.work();
             if std::mem::take(&mut self.has_replied) {
                 wake();
@@ -79,35 +83,46 @@ impl WorkerLoop {
         }
     }
 
+    /// A drag may move a large piece faster than it can be placed, so of its places that wait only the last is taken.
+    fn handle_all(&mut self, mut requests: VecDeque<Request>) {
+        let piece_of = |request: &Request| match request {
+            Request::Command(command) => command.piece(),
+            _ => None,
+        };
+        while let Some(request) = requests.pop_front() {
+            let piece = piece_of(&request);
+            if piece.is_some() && requests.iter().any(|later| piece_of(later) == piece) {
+                self.handled += 1;
+            } else {
+                self.handle(request);
+            }
+        }
+    }
+
     fn handle(&mut self, request: Request) {
         match request {
             Request::Command(command) => {
                 self.owes_receipt |= command.may_change_tabs();
                 self.handled += 1;
+                if *command == Command::ToggleRecording {
+                    // A recording begins with the picture as it is, even if nothing moves.
+                    for pane in &mut self.panes {
+                        pane.draw_again();
+                    }
+                }
                 self.workspace.execute(*command);
             }
             Request::Framing(index, framing) => {
                 self.panes[index].set_framing(framing.map(|framing| *framing))
             }
+            // The next tick takes its result.
+            Request::TaskEnded => {}
             Request::Lend(index, frame) => self.panes[index].lend(frame),
-            Request::Record(true) => {
-                self.recorder = Some((Recorder::default(), Instant::now()));
-                self.panes.iter_mut().for_each(Pane::draw_again);
-            }
-            Request::Record(false) => {
-                let recorder = self.recorder.take();
-                let recording =
-                    recorder.and_then(|(recorder, start)| recorder.finish(start.elapsed().as_secs_f64()));
-                self.reply(Reply::Event(
-                    recording.map_or(Event::warning("no cells were recorded"), Event::Recorded),
-                ));
-            }
         }
     }
 
     /// Returns when there will be more to do.
     fn work(&mut self) -> Option<Instant> {
-        self.workspace.set_recording(self.recorder.is_some());
         let next_slice = self.workspace.tick(Instant::now());
         let now = Instant::now();
         self.pass_on_events();
@@ -116,7 +131,9 @@ impl WorkerLoop {
         } else if now < self.last_arrival + UNSEEN_REPLAY {
             return Some(next_slice.unwrap_or(now));
         }
-        self.panes.iter_mut().for_each(|pane| pane.update_kernels(self.workspace.kernels()));
+        for pane in &mut self.panes {
+            pane.update_kernels(|look| self.workspace.kernels().supply(look));
+        }
         let has_drawn = self.wants_frame() && now >= self.next_frame;
         if has_drawn {
             self.draw(now);
@@ -137,7 +154,7 @@ impl WorkerLoop {
             self.any_shown(is_replaying).then_some(now),
             self.wants_frame().then_some(self.next_frame),
         ];
-        times.into_iter().chain(self.panes.iter().map(Pane::due)).flatten().min()
+        times.into_iter().chain(self.panes.iter().map(PanePainter::due)).flatten().min()
     }
 
     fn any_shown(&self, is_so: impl Fn(&Simulation) -> bool) -> bool {
@@ -157,22 +174,20 @@ impl WorkerLoop {
                 continue;
             };
             let outcome = pane.draw(document, compute.as_ref(), &mut frame);
-            if let (Some((recorder, began)), Ok(Some(shown))) = (&mut self.recorder, &outcome)
-                && let Some(sight) =
-                    pane.sight(document, shown).filter(|_| shown.tab == self.status.active_id())
+            if let Ok(Some(shown)) = &outcome
+                && let Some(sight) = pane.sight(shown)
             {
-                recorder.note(start.duration_since(*began).as_secs_f64(), sight);
+                self.workspace.record(start, shown.tab, sight);
             }
             let shown = outcome.inspect_err(|error| self.workspace.report(error)).ok().flatten();
             // The window must hear of a failed device before it lends another frame on it.
             self.pass_on_events();
             self.reply(Reply::Frame(index, frame, shown));
         }
-        let busy = |work_a_frame: u32| (work_a_frame * start.elapsed()).clamp(BUSY_FRAMES[0], BUSY_FRAMES[1]);
         let interval = if self.any_shown(Simulation::is_behind) {
-            busy(WORK_A_FRAME)
-        } else if self.panes.iter().any(Pane::is_animated) {
-            busy(2)
+            FRAMES_FLAT_OUT.period(start.elapsed())
+        } else if self.panes.iter().any(PanePainter::is_animated) {
+            MOVING_FRAMES.period(start.elapsed())
         } else {
             FASTEST_FRAMES
         };
@@ -205,7 +220,7 @@ impl WorkerLoop {
     fn pass_on_events(&mut self) {
         for event in self.workspace.take_events() {
             if event == Event::LeftDevice {
-                self.panes.iter_mut().for_each(Pane::leave_device);
+                self.panes.iter_mut().for_each(PanePainter::leave_device);
             }
             self.reply(Reply::Event(event));
         }

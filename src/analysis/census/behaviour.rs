@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::cycle::{Cycle, Law};
-use super::shape::Shape;
-use super::track::{Span, Track};
+use super::cycle::{Cycle, TwoStateRule};
+use super::shape::CellList;
+use super::track::{ShipTrack, Span};
 use crate::engine::{self, Cancel, Engine};
 use crate::life::{
     Edit, Generation, Motion, Pattern, Point, Population, Rect, Rule, Run, Stats, Topology, Transition,
@@ -24,10 +24,10 @@ pub struct Species {
 
 /// The life of cells that repeat.
 pub struct Behaviour {
-    pub track: Track,
+    pub track: ShipTrack,
     /// Of each generation of a period.
     pub populations: Vec<u64>,
-    /// The objects that it is made of. Only under a `Law` are there any.
+    /// The objects that it is made of. Only under a `TwoStateRule` are there any.
     pub parts: Vec<Arc<Species>>,
 }
 
@@ -39,7 +39,7 @@ impl Behaviour {
         });
         let span = spans.reduce(Span::union)?;
         let populations = phases.iter().map(|phase| phase.population.0 as u64).collect();
-        Some(Self { track: Track { span, motion }, populations, parts })
+        Some(Self { track: ShipTrack { span, motion }, populations, parts })
     }
 }
 
@@ -56,7 +56,7 @@ pub struct Behaviours {
 
 enum Stepper {
     /// Keeps every phase, from which objects are told apart and named.
-    Law(Law),
+    TwoStateRule(TwoStateRule),
     /// Runs every other rule.
     Engine(Box<dyn Engine>),
 }
@@ -71,8 +71,8 @@ impl Behaviours {
 
     /// `None` for a rule that does not run on the plane.
     pub fn new(transition: &Transition) -> Option<Self> {
-        let stepper = match Law::of(transition) {
-            Some(law) => Stepper::Law(law),
+        let stepper = match TwoStateRule::of(transition) {
+            Some(law) => Stepper::TwoStateRule(law),
             None if transition.stirs_empty_space() => return None,
             None => Stepper::Engine(
                 engine::native(Rule::new(transition.clone(), Topology::Unbounded).ok()?).ok()?,
@@ -87,9 +87,9 @@ impl Behaviours {
         })
     }
 
-    pub fn law(&self) -> Option<&Law> {
+    pub fn law(&self) -> Option<&TwoStateRule> {
         match &self.stepper {
-            Stepper::Law(law) => Some(law),
+            Stepper::TwoStateRule(law) => Some(law),
             Stepper::Engine(_) => None,
         }
     }
@@ -103,7 +103,7 @@ impl Behaviours {
             return trial.behaviour.clone();
         }
         let behaviour = match &mut self.stepper {
-            Stepper::Law(law) => under_law(law, &runs, longest, &mut self.work),
+            Stepper::TwoStateRule(law) => under_law(law, &runs, longest, &mut self.work),
             Stepper::Engine(engine) => {
                 on_engine(&mut **engine, &self.transition, &runs, longest, &mut self.work)
             }
@@ -119,10 +119,10 @@ impl Behaviours {
     }
 }
 
-fn under_law(law: &Law, runs: &[Run], longest: usize, work: &mut usize) -> Option<Behaviour> {
+fn under_law(law: &TwoStateRule, runs: &[Run], longest: usize, work: &mut usize) -> Option<Behaviour> {
     let cells =
         runs.iter().flat_map(|run| run.cells()).map(|cell| (cell.start.y as i32, cell.start.x as i32));
-    let cycle = Cycle::counting_work(Shape(cells.collect()), law, longest, work)?;
+    let cycle = Cycle::counting_work(CellList(cells.collect()), law, longest, work)?;
     let species = |cycle: &Cycle| {
         Arc::new(Species {
             apgcode: cycle.apgcode(law).into(),
@@ -131,10 +131,12 @@ fn under_law(law: &Law, runs: &[Run], longest: usize, work: &mut usize) -> Optio
             area: cycle.phases[0].bounds(),
         })
     };
-    let alone = |part: Shape| Cycle::of(part, law, cycle.phases.len()).map(|cycle| species(&cycle));
+    let alone = |part: CellList| Cycle::of(part, law, cycle.phases.len()).map(|cycle| species(&cycle));
     let parts: Option<Vec<_>> = cycle.parts(law).into_iter().map(alone).collect();
-    let stats =
-        |phase: &Shape| Stats { population: Population(phase.0.len() as u128), bounds: Some(phase.bounds()) };
+    let stats = |phase: &CellList| Stats {
+        population: Population(phase.0.len() as u128),
+        bounds: Some(phase.bounds()),
+    };
     let phases: Vec<Stats> = cycle.phases.iter().map(stats).collect();
     Behaviour::new(cycle.motion(), &phases, parts.unwrap_or_else(|| vec![species(&cycle)]))
 }

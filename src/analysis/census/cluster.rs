@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::behaviour::Behaviour;
 use super::isometry::Isometry;
-use super::track::Track;
+use super::track::ShipTrack;
 use crate::life::{Motion, Point, Rect, Run};
 
 /// A cluster that lies across a seam is whole, so some of its cells lie beyond the grid's edge.
@@ -40,10 +40,10 @@ impl Cluster {
     }
 
     /// Counted from `origin`, since floats cannot tell far cells apart. Cells that do not repeat stay where they are.
-    pub fn track(&self, origin: Point) -> Track {
+    pub fn track(&self, origin: Point) -> ShipTrack {
         let area = self.area.translated(-origin.x, -origin.y);
-        let Some(behaviour) = &self.behaviour else { return Track::fixed(area.into()) };
-        Track {
+        let Some(behaviour) = &self.behaviour else { return ShipTrack::fixed(area.into()) };
+        ShipTrack {
             span: behaviour.track.span.translated([area.left as f64, area.top as f64]),
             ..behaviour.track
         }

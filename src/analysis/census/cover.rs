@@ -1,7 +1,7 @@
 //! A grid as the plane sees it.
 
 use super::isometry::Isometry;
-use super::track::{Span, Track};
+use super::track::{ShipTrack, Span};
 use crate::life::{Edges, Point, Rect, Topology};
 
 const FLIP_ACROSS: u8 = 1;
@@ -68,7 +68,7 @@ impl Cover {
     }
 
     /// The images of a track that reach the grid across a seam, each with the move that makes it.
-    pub fn images(&self, track: Track) -> impl Iterator<Item = (Isometry, Track)> {
+    pub fn images(&self, track: ShipTrack) -> impl Iterator<Item = (Isometry, ShipTrack)> {
         let paving = self.paving.as_ref().filter(|_| !self.grid.encloses(track.span));
         let moves = paving.map_or(&[][..], |paving| &paving.neighbours);
         let images = moves.iter().map(move |&isometry| (isometry, isometry.of_track(track)));
@@ -76,7 +76,7 @@ impl Cover {
     }
 
     /// The generations until a ship leaves the room between the walls, if it ever does.
-    pub fn time_to_wall(&self, ship: &Track) -> Option<f64> {
+    pub fn time_to_wall(&self, ship: &ShipTrack) -> Option<f64> {
         let time = |axis: usize| {
             let speed = ship.motion.velocity()[axis];
             let before = ship.span.start[axis] - self.grid.start[axis];
@@ -89,8 +89,8 @@ impl Cover {
 
     /// Generations within which a ship will not touch the other or an image of it that moves differently.
     /// `None` if it never will.
-    pub fn meeting(&self, ship: &Track, other: &Track) -> Option<f64> {
-        let moves_differently = |other: &Track| other.motion.velocity() != ship.motion.velocity();
+    pub fn meeting(&self, ship: &ShipTrack, other: &ShipTrack) -> Option<f64> {
+        let moves_differently = |other: &ShipTrack| other.motion.velocity() != ship.motion.velocity();
         let Some(paving) = &self.paving else {
             return moves_differently(other).then(|| ship.meeting(other, &[0, 1])).flatten();
         };

@@ -1,7 +1,7 @@
 //! The moves of the plane that take cells to cells.
 
 use super::shape::turned;
-use super::track::{Span, Track};
+use super::track::{ShipTrack, Span};
 use crate::life::{Motion, Pattern, Point, Rect, Run, regions};
 
 /// A turn or reflection about the origin, followed by a shift. It acts on the corners of cells.
@@ -57,13 +57,13 @@ impl Isometry {
         regions::runs_of(&moved)
     }
 
-    pub fn of_track(self, track: Track) -> Track {
+    pub fn of_track(self, track: ShipTrack) -> ShipTrack {
         let corner = |[x, y]: [f64; 2], axis: usize| {
             self.axes[0][axis] as f64 * x + self.axes[1][axis] as f64 * y + self.shift[axis] as f64
         };
         let edges = [0, 1].map(|axis| [corner(track.span.start, axis), corner(track.span.end, axis)]);
         let span = Span { start: edges.map(|[a, b]| a.min(b)), end: edges.map(|[a, b]| a.max(b)) };
         let [dx, dy] = self.of_vector([track.motion.dx, track.motion.dy]);
-        Track { span, motion: Motion::new(dx, dy, track.motion.period) }
+        ShipTrack { span, motion: Motion::new(dx, dy, track.motion.period) }
     }
 }

@@ -15,10 +15,10 @@ use std::sync::{Arc, LazyLock};
 use rustc_hash::FxHashMap;
 
 use behaviour::Behaviours;
-pub use cycle::{Cycle, Law};
+pub use cycle::{Cycle, TwoStateRule};
 use separate::Separator;
 pub use separate::{Effort, Object, Outlook, Separation};
-pub use shape::Shape;
+pub use shape::CellList;
 
 use crate::life::{Pattern, Rule, Topology, Transition};
 

@@ -7,7 +7,7 @@ use super::cluster::Cluster;
 use super::cover::Cover;
 use super::cycle::Cycle;
 use super::isometry::Isometry;
-use super::track::{Span, Track};
+use super::track::{ShipTrack, Span};
 use crate::analysis::population_cycle::PopulationCycle;
 use crate::life::regions::{self, Contact, Groups};
 use crate::life::{Motion, Pattern, Point, Rect, Run, Topology};
@@ -230,11 +230,11 @@ impl<'a> Separator<'a> {
     }
 
     /// Two clusters can act on each other only while these overlap.
-    fn padded_track(&self, cluster: &Cluster) -> Track {
+    fn padded_track(&self, cluster: &Cluster) -> ShipTrack {
         // Spans with exactly `contact` cells between them must stay apart whatever the rounding.
         let padding = self.contact as f64 / 2.0 - 0.0005;
         let track = cluster.track(self.origin);
-        Track { span: track.span.grown(padding), ..track }
+        ShipTrack { span: track.span.grown(padding), ..track }
     }
 
     /// Joins at least one of the pairs. `combine` makes one cluster of several.
@@ -298,11 +298,11 @@ impl<'a> Separator<'a> {
 
     /// For each cluster that is a ship, the generations until it may come near something.
     fn meetings(&self) -> Vec<Option<f64>> {
-        let tracks: Vec<Track> = self.clusters.iter().map(|cluster| self.padded_track(cluster)).collect();
-        let (ships, fixed): (Vec<&Track>, Vec<&Track>) =
+        let tracks: Vec<ShipTrack> = self.clusters.iter().map(|cluster| self.padded_track(cluster)).collect();
+        let (ships, fixed): (Vec<&ShipTrack>, Vec<&ShipTrack>) =
             tracks.iter().partition(|track| track.motion.is_moving());
-        let around = fixed.iter().map(|track| track.span).reduce(Span::union).map(Track::fixed);
-        let first_meeting = |ship: &Track| {
+        let around = fixed.iter().map(|track| track.span).reduce(Span::union).map(ShipTrack::fixed);
+        let first_meeting = |ship: &ShipTrack| {
             // Most ships have left all the fixed objects behind.
             let is_near = around.is_some_and(|around| self.cover.meeting(ship, &around).is_some());
             let others = ships.iter().chain(if is_near { &fixed[..] } else { &[] });

@@ -11,9 +11,9 @@ pub type Cell = (i32, i32);
 /// Stepping keeps the origin, so phases can be compared to see how an object has moved. `oriented` moves the
 /// top-left corner to the origin, for comparing objects wherever they are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Shape(pub Vec<Cell>);
+pub struct CellList(pub Vec<Cell>);
 
-impl Shape {
+impl CellList {
     /// The box around the cells. With no cells, it is empty and at the origin.
     pub fn bounds(&self) -> Rect {
         let (Some(&(top, _)), Some(&(bottom, _))) = (self.0.first(), self.0.last()) else {

@@ -1,6 +1,6 @@
 //! Boxes that move at a steady speed, and when two of them come near each other.
 
-use crate::life::{Motion, Rect, common_factor};
+use crate::life::{Motion, Rect, gcd};
 
 /// A box whose edges may lie between cells. The arrays are indexed by axis: across, then down.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,12 +43,12 @@ impl Span {
 
 /// Where something that repeats will be: its span holds all of its cells as it moves.
 #[derive(Clone, Copy, Debug)]
-pub struct Track {
+pub struct ShipTrack {
     pub span: Span,
     pub motion: Motion,
 }
 
-impl Track {
+impl ShipTrack {
     pub fn fixed(span: Span) -> Self {
         Self { span, motion: Motion::new(0, 0, 1) }
     }
@@ -79,7 +79,7 @@ impl Track {
     pub fn meets_on_torus(&self, other: &Self, laps: [[i64; 2]; 2]) -> bool {
         let [dx, dy] = self.heading_seen_from(other);
         let sideways = |[x, y]: [i64; 2]| (dx * i128::from(y) - dy * i128::from(x)).unsigned_abs();
-        let spacing = common_factor(sideways(laps[0]), sideways(laps[1])) as f64;
+        let spacing = gcd(sideways(laps[0]), sideways(laps[1])) as f64;
         let offsets = self.overlapping_offsets(other);
         let downs = [offsets.start[1], offsets.end[1]].map(|y| dx as f64 * y);
         let acrosses = [offsets.start[0], offsets.end[0]].map(|x| dy as f64 * x);
@@ -96,7 +96,7 @@ impl Track {
         };
         let heading =
             [difference(self.motion.dx, other.motion.dx), difference(self.motion.dy, other.motion.dy)];
-        let factor = common_factor(heading[0].unsigned_abs(), heading[1].unsigned_abs()).max(1);
+        let factor = gcd(heading[0].unsigned_abs(), heading[1].unsigned_abs()).max(1);
         heading.map(|cells| cells / factor as i128)
     }
 

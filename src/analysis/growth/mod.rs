@@ -10,7 +10,7 @@ use self::pump::Pump;
 use super::census::{self, Effort};
 use super::counted_run::CountedRun;
 use crate::engine::Cancel;
-use crate::life::{Blend, Generation, Motion, Pattern, Rect, Rule, Topology, common_multiple};
+use crate::life::{Blend, Generation, Motion, Pattern, Rect, Rule, Topology, lcm};
 
 /// How far around the engine its output must repeat too, for a period to count as the engine's.
 const MARGIN: i64 = 24;
@@ -40,7 +40,7 @@ pub fn steady_growth(run: &mut CountedRun, cancel: &Cancel) -> Result<Option<Gro
         return Ok(None);
     }
     let Some(period) = (1..run.populations.len() / 4).find(is_steady) else { return Ok(None) };
-    let stride = common_multiple(period as u128, 2) as u64;
+    let stride = lcm(period as u128, 2) as u64;
     let mut states = vec![run.cells()?];
     for multiple in 1..=MOST_MULTIPLES {
         for _ in 0..2 {

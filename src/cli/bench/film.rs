@@ -11,7 +11,7 @@ use crate::engine::Cancel;
 use crate::export::{self, Export, Framed, Subject};
 use crate::formats::scratch;
 use crate::life::{Rect, Rule, Soup};
-use crate::media::{Reel, load_photo, save_frames};
+use crate::media::{EncodeSettings, load_photo, save_frames};
 use crate::picture::Size;
 use crate::render::Look;
 
@@ -51,7 +51,7 @@ pub fn perform(hardware: &Hardware, look: Look, json: bool) -> Result<()> {
     let ours = speed(&mut || write(&export).map(drop))?;
     let frames = (0..FRAMES).map(|number| load_photo(&folder.path().join(format!("{number}.png"))));
     let mut frames = frames.collect::<Result<Vec<_>>>()?.into_iter();
-    let reel = Reel::new(SIZE, FRAMES, export.frames_a_second, &export.look);
+    let reel = EncodeSettings::new(SIZE, FRAMES, export.frames_per_second, &export.look);
     let alone = speed(&mut || save_frames(&reel, &film, &mut || Ok(frames.next().unwrap_or_default())))?;
 
     let report = Report {

@@ -14,7 +14,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{Hardware, input, parse_rule, print, print_json, warn};
-use crate::engine::{Backend, Cancel, Kind};
+use crate::engine::{Backend, Cancel, EngineKind};
 use crate::formats::PatternFile;
 use crate::life::{Cells, Generation, Pattern, Population, Rule, Soup, State, StateTile, Topology, grouped};
 use crate::picture::Image;
@@ -157,7 +157,7 @@ impl Bench {
         let mut universe = Universe::new(backend, snapshot)?;
         let mut time = |generations: u64| -> Result<f64> {
             // HashLife would remember the run before.
-            if self.file.is_some() || universe.engine().kind() == Kind::HashLife {
+            if self.file.is_some() || universe.engine().kind() == EngineKind::HashLife {
                 universe = Universe::new(backend, snapshot)?;
             } else {
                 universe.restore(snapshot)?;
@@ -192,8 +192,8 @@ impl Bench {
             cell_updates_per_second: grid.map(|grid| grid.area() * generations as f64 / seconds),
             engine: kind.name(),
             device: match kind {
-                Kind::OpenCl => backend.hardware(),
-                Kind::Native | Kind::HashLife => Backend::default().hardware(),
+                EngineKind::OpenCl => backend.hardware(),
+                EngineKind::Native | EngineKind::HashLife => Backend::default().hardware(),
             },
             size: grid.map(|grid| grid.width()),
             generations,
@@ -204,7 +204,7 @@ impl Bench {
         };
         if self.golly {
             universe.restore(snapshot)?;
-            let hashlife = (kind == Kind::HashLife).then(|| backend.budget_in_megabytes());
+            let hashlife = (kind == EngineKind::HashLife).then(|| backend.budget_in_megabytes());
             let Snapshot { cells, rule, .. } = universe.snapshot()?;
             let timing =
                 golly::time(&PatternFile { cells, rule, ..PatternFile::default() }, generations, hashlife)?;

@@ -11,11 +11,11 @@ use crate::engine::Cancel;
 use crate::frame::Frame;
 use crate::life::Rect;
 use crate::picture::{Image, Size, Viewport};
-use crate::present::{Choice, Presenter};
+use crate::present::{PathChoice, Presenter};
 use crate::render::stages::palette::Matching;
 use crate::render::stages::tone::Tone;
 use crate::render::stages::warp::Warp;
-use crate::render::{Chain, Lens, Look};
+use crate::render::{FramePlan, Look, RenderPipeline};
 use crate::sim::{Snapshot, Universe};
 
 const WARM_UP: usize = 10;
@@ -42,9 +42,9 @@ pub fn frame(
 ) -> Result<()> {
     crate::app::with_hidden_window(|gl| {
         let gl = gl.map_err(|reason| anyhow!("a frame needs a window: {reason}"))?;
-        let choice = Choice::by_trying(Ok(gl), hardware.preference()?, hardware.device.as_deref())?;
-        let (mut presenter, mut chain) =
-            (Presenter::new(gl, &choice)?, Chain::new(choice.backend.compute.as_ref())?);
+        let choice = PathChoice::by_trying(Ok(gl), hardware.preference()?, hardware.device.as_deref())?;
+        let (mut presenter, mut pipeline) =
+            (Presenter::new(gl, &choice)?, RenderPipeline::new(choice.backend.compute.as_ref())?);
         let mut universe = Universe::new(&choice.backend, snapshot)?;
         // The grid's width fills the picture, so that every pixel shows cells.
         let grid = snapshot.rule.topology.grid().unwrap_or(Rect::centred(1, 1));
@@ -53,10 +53,17 @@ pub fn frame(
             ..Viewport::new(size)
         };
         let times = time_rounds(look, |look| {
-            let (mut frame, lens) = (presenter.lend(size)?, Lens::new(look, &view, &snapshot.rule, 0.0));
+            let (mut frame, frame_plan) =
+                (presenter.lend(size)?, FramePlan::new(look, &view, &snapshot.rule, 0.0));
             let drawn = (|| {
                 universe.advance(1, &Cancel::default())?;
-                chain.draw_cells(look, &lens, universe.survey(lens.blocks())?, true, &mut frame)
+                pipeline.draw_cells(
+                    look,
+                    &frame_plan,
+                    universe.survey(frame_plan.blocks())?,
+                    true,
+                    &mut frame,
+                )
             })();
             presenter.take_back(frame, Some(size))?;
             gl.finish();
@@ -72,8 +79,8 @@ pub fn filters(hardware: &Hardware, look: Option<Look>, json: bool) -> Result<()
     // Noise, so that no run of equal pixels can flatter a filter.
     let pixels = (0..SIZE[0] * SIZE[1]).map(|_| [random.u8(..), random.u8(..), random.u8(..), 255]).collect();
     let (photo, mut frame) = (Arc::new(Image { size: SIZE, pixels }), Frame::Host(Image::default()));
-    let mut chain = Chain::new(backend.compute.as_ref())?;
-    let times = time_rounds(look, |look| chain.draw_photo(look, &photo, SIZE, 0.0, &mut frame))?;
+    let mut pipeline = RenderPipeline::new(backend.compute.as_ref())?;
+    let times = time_rounds(look, |look| pipeline.draw_photo(look, &photo, SIZE, 0.0, &mut frame))?;
     report(if backend.compute.is_some() { "copy" } else { "cpu" }, backend.hardware(), SIZE, &times, json)
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::golly;
 use crate::cli::{Hardware, print, print_json};
-use crate::engine::{Backend, Cancel, Kind};
+use crate::engine::{Backend, Cancel, EngineKind};
 use crate::formats::{self, PatternFile};
 use crate::life::{Population, Rect, Rule, Soup};
 use crate::sim::{Snapshot, Universe};
@@ -101,15 +101,18 @@ pub fn perform(hardware: &Hardware, json: bool) -> Result<()> {
             );
             Ok(Outcome::Finished(seconds))
         };
-        let mut on = |pinned: Option<Kind>| {
+        let mut on = |pinned: Option<EngineKind>| {
             let backend = Backend { pinned, ..backend.clone() };
             if backend.methods(&start.rule).is_empty() {
                 return Ok(Outcome::NotRun);
             }
-            agree(time(&backend, &start, generations).context(workload)?, pinned.map_or("auto", Kind::name))
+            agree(
+                time(&backend, &start, generations).context(workload)?,
+                pinned.map_or("auto", EngineKind::name),
+            )
         };
-        let (opencl, cpu) = (on(Some(Kind::OpenCl))?, on(Some(Kind::Native))?);
-        let (hashlife, auto) = (on(Some(Kind::HashLife))?, on(None)?);
+        let (opencl, cpu) = (on(Some(EngineKind::OpenCl))?, on(Some(EngineKind::Native))?);
+        let (hashlife, auto) = (on(Some(EngineKind::HashLife))?, on(None)?);
         let golly = if has_golly {
             let Snapshot { cells, rule, .. } = Universe::new(&Backend::default(), &start)?.snapshot()?;
             let (file, megabytes) =

@@ -357,11 +357,11 @@ impl Engine for HashLife {
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {
-        Ok(self.leap(generations.into(), cancel)? as u64)
+        Ok(self.advance_far(generations.into(), cancel)? as u64)
     }
 
     /// Takes one step if it can. Near the edge of the plane, ever shorter steps find the last generation that fits.
-    fn leap(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
+    fn advance_far(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
         let mut done = 0;
         let mut longest = MAX_STEP_GENERATIONS;
         while done < generations {
@@ -427,7 +427,7 @@ impl Engine for HashLife {
         Some(tree)
     }
 
-    fn plant(&mut self, tree: &Arc<Quadtree>) -> Result<()> {
+    fn replace_with_tree(&mut self, tree: &Arc<Quadtree>) -> Result<()> {
         self.make_room(2.0 * tree.memory() as f64)?;
         self.state.root = quadtree::copied(&**tree, &mut self.state.store, tree.root());
         self.tree_bytes = tree.memory();
@@ -435,7 +435,7 @@ impl Engine for HashLife {
     }
 
     fn most_tiles(&self) -> f64 {
-        (self.tree_bytes / Pattern::BYTES_A_TILE) as f64
+        (self.tree_bytes / Pattern::BYTES_PER_TILE) as f64
     }
 
     fn expanded_tiles(&mut self) -> f64 {

@@ -67,12 +67,12 @@ fn cells_that_outgrow_the_budget_are_refused_and_left_as_they_were() {
 fn a_blinker_goes_past_64_bits_and_a_glider_stops_at_the_edge() {
     let mut blinker = hashlife_with(Edit::add(pattern(&[(-1, 0), (0, 0), (1, 0)])), 16);
     let generations = 10u128.pow(38) - 1;
-    assert_eq!(blinker.leap(generations, &Cancel::default()).unwrap(), generations);
+    assert_eq!(blinker.advance_far(generations, &Cancel::default()).unwrap(), generations);
     assert_eq!(blinker.read(Rect::EVERYWHERE).unwrap(), pattern(&[(0, -1), (0, 0), (0, 1)]));
 
     let mut glider = hashlife_with(Edit::add(pattern(&GLIDER)), 16);
     let shift = Rect::REACH - 2;
-    assert_eq!(glider.leap(generations, &Cancel::default()).unwrap(), 4 * shift as u128);
+    assert_eq!(glider.advance_far(generations, &Cancel::default()).unwrap(), 4 * shift as u128);
     assert!(matches!(glider.advance(1, &Cancel::default()), Err(Error::OutOfReach)));
     assert_eq!(glider.read(Rect::EVERYWHERE).unwrap(), pattern(&GLIDER).translated(shift, shift));
 }
@@ -104,7 +104,7 @@ fn each_new_rule_follows_its_tables_from_even_and_odd_generations() {
         let tables = transition.near().unwrap().stored_tables();
         assert!(engine.set_transition(transition));
         for first in [0, 1] {
-            engine.plant(&start).unwrap();
+            engine.replace_with_tree(&start).unwrap();
             engine.set_generation(Generation(first as u128));
             for generations in [1, 1, 18] {
                 assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);

@@ -53,7 +53,7 @@ fn write_cells(cells: &Pattern, area: Rect, rule: &Rule, out: &mut dyn Write) ->
         }
         if start.y > at.y || memory == 0 {
             for tiles in &mut planes {
-                memory += Pattern::BYTES_A_TILE
+                memory += Pattern::BYTES_PER_TILE
                     * std::iter::from_fn(|| tiles.next_if(|(at, _)| at.y <= start.y)).count();
             }
         }

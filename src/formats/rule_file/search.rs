@@ -4,10 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use etcetera::BaseStrategy as _;
-
 use super::assemble::{TRANSITIONS, assemble};
 use super::source::RuleSource;
+use crate::folders;
 use crate::life::{Marks, Rule, RuleError, RuleName, RuleTable, Transition, VonNeumann, names};
 
 const OUR_OWN: [(&str, &str); 3] = [
@@ -28,12 +27,12 @@ pub fn named_rule_folders() -> Vec<PathBuf> {
 }
 
 pub fn user_rule_folder() -> Option<PathBuf> {
-    Some(etcetera::choose_base_strategy().ok()?.config_dir().join("lifelens").join("rules"))
+    Some(folders::config()?.join("rules"))
 }
 
 /// Its user's folder on each system, and then the one that comes with it.
 pub fn golly_folders() -> Vec<PathBuf> {
-    let home = etcetera::home_dir().unwrap_or_default();
+    let home = std::env::home_dir().unwrap_or_default();
     let users = [".golly", "Library/Application Support/Golly", "AppData/Roaming/Golly"]
         .map(|folder| home.join(folder));
     let programs: Vec<PathBuf> =

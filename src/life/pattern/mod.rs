@@ -25,7 +25,7 @@ pub struct Pattern {
 
 impl Pattern {
     /// The memory of one tile, with its entry in the map.
-    pub const BYTES_A_TILE: usize = size_of::<Tile>() + 48;
+    pub const BYTES_PER_TILE: usize = size_of::<Tile>() + 48;
 
     /// Gives states to two-state `cells`. Every cell in `ages` must be among them.
     pub fn with_ages(cells: Self, ages: Vec<Self>) -> Self {
@@ -99,7 +99,7 @@ impl Pattern {
     }
 
     pub fn memory(&self) -> usize {
-        self.tiles.len() * Self::BYTES_A_TILE + self.ages.iter().map(Self::memory).sum::<usize>()
+        self.tiles.len() * Self::BYTES_PER_TILE + self.ages.iter().map(Self::memory).sum::<usize>()
     }
 
     pub fn stats(&self) -> Stats {

@@ -6,20 +6,20 @@ use std::sync::Arc;
 use anyhow::Context as _;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
-use super::Reel;
+use super::EncodeSettings;
 use super::frames::Frames;
 use super::indexed::indices;
 use crate::media::Tick;
 use crate::picture::{Colour, Image, Palette, Rgba};
 use crate::render::stages::palette::Matching;
-use crate::render::{Chain, Look, Metric};
+use crate::render::{Look, Metric, RenderPipeline};
 
 const TICK: Tick = Tick::one_in(100);
-const SHORTEST_DELAY: u64 = TICK.count as u64 / Reel::FASTEST_GIF as u64;
+const SHORTEST_DELAY: u64 = TICK.count as u64 / EncodeSettings::FASTEST_GIF as u64;
 const CLEAR: Rgba = [0; 4];
 
 /// A frame that would be too brief for a browser is left out, and the next one takes its time.
-pub fn write(reel: &Reel<'_>, frames: Frames<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
+pub fn write(reel: &EncodeSettings<'_>, frames: Frames<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
     let (width, height) = (u16::try_from(reel.size[0])?, u16::try_from(reel.size[1])?);
     let mut encoder = Encoder::new(out, width, height, &[])?;
     match reel.plays {
@@ -87,7 +87,7 @@ fn index(look: &Look, mut frame: Image, needs_clear_entry: bool) -> anyhow::Resu
     let reducing =
         Look::of(Matching { colours: colours.clone(), metric: Metric::Rgb, ..Matching::default() });
     let size = frame.size;
-    let mut reduced = Chain::native().filter(&reducing, &Arc::new(frame), size, 0.0)?;
+    let mut reduced = RenderPipeline::native().filter(&reducing, &Arc::new(frame), size, 0.0)?;
     round_alpha(&mut reduced);
     exactly(colours, &reduced)?.context("a colour is not in the palette")
 }

@@ -17,7 +17,7 @@ pub enum Medium {
     WebM,
     /// A PNG file for each frame, under a name such as `%04d.png`.
     NumberedPng,
-    /// Cells as shapes. It has no pixels, so a `Reel` does not write it.
+    /// Cells as shapes. It has no pixels, so a `EncodeSettings` does not write it.
     Svg,
 }
 

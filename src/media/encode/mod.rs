@@ -2,6 +2,7 @@
 
 mod carried_tracks;
 mod codecs;
+mod encode_settings;
 mod frames;
 mod gif;
 mod indexed;
@@ -9,7 +10,6 @@ mod medium;
 mod numbered;
 mod numbering;
 mod png;
-mod reel;
 mod video;
 
 use std::fs::File;
@@ -19,10 +19,10 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 use image::codecs::jpeg::{JpegEncoder, PixelDensity, PixelDensityUnit};
 
+pub use self::encode_settings::EncodeSettings;
 use self::frames::{Frames, first, into_rgb};
 pub use self::medium::Medium;
 pub use self::numbered::existing_frames;
-pub use self::reel::Reel;
 use super::TimedFrame;
 use crate::formats::{save_atomically, save_atomically_by_name};
 use crate::picture::Image;
@@ -30,13 +30,17 @@ use crate::picture::Image;
 const JPEG_QUALITY: u8 = 92;
 
 /// Asks `next` for each frame, and gives each one tick.
-pub fn save_frames(reel: &Reel<'_>, path: &Path, next: &mut dyn FnMut() -> Result<Image>) -> Result<()> {
+pub fn save_frames(
+    reel: &EncodeSettings<'_>,
+    path: &Path,
+    next: &mut dyn FnMut() -> Result<Image>,
+) -> Result<()> {
     let timed = |start| Ok(TimedFrame { picture: next()?, start, end: start + 1 });
     save_timed(reel, path, &mut (0..u64::from(reel.frames)).map(timed))
 }
 
 /// Takes as many frames as there are.
-pub fn save_timed(reel: &Reel<'_>, path: &Path, frames: Frames<'_>) -> Result<()> {
+pub fn save_timed(reel: &EncodeSettings<'_>, path: &Path, frames: Frames<'_>) -> Result<()> {
     let medium = reel.check(path)?;
     let failure = || format!("cannot save {}", path.display());
     match medium {
@@ -52,7 +56,7 @@ pub fn save_timed(reel: &Reel<'_>, path: &Path, frames: Frames<'_>) -> Result<()
 }
 
 /// A film takes long, and a file with no name leaves nothing behind if the program is killed meanwhile.
-fn encode(reel: &Reel<'_>, path: &Path, medium: Medium, frames: Frames<'_>) -> Result<File> {
+fn encode(reel: &EncodeSettings<'_>, path: &Path, medium: Medium, frames: Frames<'_>) -> Result<File> {
     let folder = std::path::absolute(path)?.with_file_name("");
     let mut file = tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?;
     if matches!(medium, Medium::Png | Medium::Apng) && reel.frames > 1 {
@@ -71,7 +75,7 @@ fn encode(reel: &Reel<'_>, path: &Path, medium: Medium, frames: Frames<'_>) -> R
     Ok(file)
 }
 
-fn write_jpeg(reel: &Reel<'_>, picture: Image, out: &mut dyn Write) -> Result<()> {
+fn write_jpeg(reel: &EncodeSettings<'_>, picture: Image, out: &mut dyn Write) -> Result<()> {
     let [width, height] = picture.size;
     let mut encoder = JpegEncoder::new_with_quality(out, JPEG_QUALITY);
     if let Some(dpi) = reel.dpi {

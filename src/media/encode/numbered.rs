@@ -9,11 +9,11 @@ use anyhow::{Context as _, Result};
 
 use super::frames::Frames;
 use super::numbering::Numbering;
-use super::{Medium, Reel, png};
+use super::{EncodeSettings, Medium, png};
 use crate::formats::{check_writable, move_into_place, scratch};
 
 /// The frames take their places only once all are made, so a failure leaves no mixture of two films.
-pub fn write(reel: &Reel<'_>, frames: Frames<'_>, path: &Path) -> Result<()> {
+pub fn write(reel: &EncodeSettings<'_>, frames: Frames<'_>, path: &Path) -> Result<()> {
     let numbering = Numbering::of(path).context("the name has no %d")?;
     let folder = std::path::absolute(path)?.with_file_name("");
     fs::create_dir_all(&folder)?;

@@ -8,7 +8,7 @@ use anyhow::Context as _;
 use png::{BitDepth, ColorType, Encoder, PixelDimensions, Unit};
 use rustc_hash::FxHashSet;
 
-use super::Reel;
+use super::EncodeSettings;
 use super::frames::{self, Frames, into_rgb};
 use super::indexed::indices;
 use crate::media::timing::greatest_common_divisor;
@@ -17,11 +17,11 @@ use crate::picture::{Image, MemoryNeed, Palette, Rgba};
 
 /// A still is compressed and written in pieces of this size.
 const CHUNK_BYTES: usize = 1 << 20;
-const INCHES_A_METRE: f64 = 1.0 / 0.0254;
+const INCHES_PER_METRE: f64 = 1.0 / 0.0254;
 /// After the signature and the header chunk.
 const SECOND_CHUNK: u64 = 33;
 
-pub fn write_still(reel: &Reel<'_>, picture: Image, out: &mut dyn Write) -> anyhow::Result<()> {
+pub fn write_still(reel: &EncodeSettings<'_>, picture: Image, out: &mut dyn Write) -> anyhow::Result<()> {
     let has_alpha = picture.has_alpha();
     let table = reel.look.final_palette().and_then(|palette| table(palette, &picture));
     let form = Form { table, has_alpha };
@@ -38,7 +38,7 @@ pub fn write_still(reel: &Reel<'_>, picture: Image, out: &mut dyn Write) -> anyh
 }
 
 pub fn write_film(
-    reel: &Reel<'_>,
+    reel: &EncodeSettings<'_>,
     frames: Frames<'_>,
     out: &mut (impl Read + Write + Seek),
 ) -> anyhow::Result<()> {
@@ -108,7 +108,7 @@ impl Form {
     }
 }
 
-fn encoder<W: Write>(reel: &Reel<'_>, form: &Form, out: W) -> anyhow::Result<Encoder<'static, W>> {
+fn encoder<W: Write>(reel: &EncodeSettings<'_>, form: &Form, out: W) -> anyhow::Result<Encoder<'static, W>> {
     let Form { table, has_alpha } = form;
     let mut encoder = Encoder::new(out, reel.size[0], reel.size[1]);
     encoder.set_depth(BitDepth::Eight);
@@ -127,11 +127,11 @@ fn encoder<W: Write>(reel: &Reel<'_>, form: &Form, out: W) -> anyhow::Result<Enc
         }
     }
     encoder.set_pixel_dims(reel.dpi.map(|dpi| {
-        let [xppu, yppu] = dpi.map(|dots| (dots * INCHES_A_METRE).round() as u32);
+        let [xppu, yppu] = dpi.map(|dots| (dots * INCHES_PER_METRE).round() as u32);
         PixelDimensions { xppu, yppu, unit: Unit::Meter }
     }));
     let ours =
-        [("Software", env!("CARGO_PKG_NAME").to_owned()), ("Look", look_file::text_for_picture(reel.look)?)];
+        [("Software", env!("CARGO_PKG_NAME").to_owned()), ("Look", look_file::portable_text_of(reel.look)?)];
     for (keyword, text) in reel.notes.iter().cloned().chain(ours) {
         encoder.add_itxt_chunk(keyword.to_owned(), text)?;
     }

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 
 use super::codecs::{Codec, Codecs};
 use super::frames::{Frames, flatten};
-use super::{Medium, Reel, carried_tracks};
+use super::{EncodeSettings, Medium, carried_tracks};
 use crate::media::ffmpeg::{Arguments, is_recent};
 use crate::media::film::Schedule;
 use crate::media::{Tick, TimedFrame};
@@ -23,10 +23,10 @@ const PAD: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0,";
 const COMMON: &str = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv \
     -fflags +bitexact -flags:v +bitexact";
 /// Enough for cells, whose sharp edges take more than a camera's pictures.
-const BITS_A_PIXEL: f64 = 0.4;
+const BITS_PER_PIXEL: f64 = 0.4;
 
 /// ffmpeg goes back to finish its headers, so it needs a file and not a pipe.
-pub fn write(reel: &Reel<'_>, frames: Frames<'_>, medium: Medium, file: &Path) -> Result<()> {
+pub fn write(reel: &EncodeSettings<'_>, frames: Frames<'_>, medium: Medium, file: &Path) -> Result<()> {
     let keeps_alpha = reel.has_alpha && medium.has_alpha();
     let mut ffmpeg = arguments(reel, medium, keeps_alpha)?.file(file).start()?;
     let mut pipe = ffmpeg.input()?;
@@ -62,7 +62,7 @@ pub fn write(reel: &Reel<'_>, frames: Frames<'_>, medium: Medium, file: &Path) -
     }
 }
 
-fn arguments(reel: &Reel<'_>, medium: Medium, keeps_alpha: bool) -> Result<Arguments> {
+fn arguments(reel: &EncodeSettings<'_>, medium: Medium, keeps_alpha: bool) -> Result<Arguments> {
     let codecs = Codecs::ask()?;
     let mut arguments = Arguments::new();
     // ffmpeg moves each input to begin at 0, but the pictures may begin after the sound.
@@ -75,7 +75,8 @@ fn arguments(reel: &Reel<'_>, medium: Medium, keeps_alpha: bool) -> Result<Argum
         arguments = carried_tracks::add(arguments, film, medium, &codecs)?;
         arguments = arguments.with_times_kept().words(&timing(film.schedule, medium));
     }
-    let bits = (BITS_A_PIXEL * pixel_count(reel.size) as f64 * reel.frames_a_second).clamp(2e5, 2e8).round();
+    let bits =
+        (BITS_PER_PIXEL * pixel_count(reel.size) as f64 * reel.frames_per_second).clamp(2e5, 2e8).round();
     let Codec { name, options } = codecs.for_pictures(medium, keeps_alpha)?;
     log::debug!("encoding with {name}");
     let pad = if reel.size.iter().any(|side| side % 2 == 1) { PAD } else { "" };
@@ -104,7 +105,7 @@ fn timing(schedule: Schedule, medium: Medium) -> String {
     options
 }
 
-fn ivf_header(reel: &Reel<'_>) -> Vec<u8> {
+fn ivf_header(reel: &EncodeSettings<'_>) -> Vec<u8> {
     let [width, height] = reel.size.map(|side| (side as u16).to_le_bytes());
     let [count, seconds] = [reel.tick.count, reel.tick.seconds].map(u32::to_le_bytes);
     [&b"DKIF\0\0\x20\0RGBA"[..], &width, &height, &count, &seconds, &[0; 8]].concat()

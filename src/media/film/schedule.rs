@@ -21,7 +21,7 @@ impl Schedule {
         self.tick.in_seconds(self.end)
     }
 
-    pub fn frames_a_second(&self) -> f64 {
+    pub fn frames_per_second(&self) -> f64 {
         f64::from(self.frames) / self.tick.in_seconds(self.end - self.start)
     }
 }

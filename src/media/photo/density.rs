@@ -5,7 +5,7 @@ use exif::{In, Tag, Value};
 /// Across and down.
 pub type Dpi = [f64; 2];
 
-const METRES_AN_INCH: f64 = 0.0254;
+const METRES_PER_INCH: f64 = 0.0254;
 
 pub fn of_png(info: &png::Info<'_>) -> Option<Dpi> {
     let dots = info.pixel_dims.filter(|dots| dots.unit == png::Unit::Meter)?;
@@ -38,7 +38,7 @@ pub fn of_exif(bytes: Vec<u8>) -> Option<Dpi> {
 pub fn of_tags(dots: [f64; 2], unit: u32) -> Option<Dpi> {
     let dpi = match unit {
         2 => dots,
-        3 => dots.map(|dots| dots * 100.0 * METRES_AN_INCH),
+        3 => dots.map(|dots| dots * 100.0 * METRES_PER_INCH),
         _ => return None,
     };
     dpi.iter().all(|dots| (2.0..=65_535.0).contains(dots)).then_some(dpi)

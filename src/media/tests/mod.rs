@@ -152,7 +152,10 @@ fn frame(number: usize) -> Image {
 }
 
 fn save(path: &Path, look: &Look, frames: u32) -> anyhow::Result<()> {
-    let reel = Reel { notes: vec![("Rule", "B3/S23".to_owned())], ..Reel::new([33, 17], frames, 25, look) };
+    let reel = EncodeSettings {
+        notes: vec![("Rule", "B3/S23".to_owned())],
+        ..EncodeSettings::new([33, 17], frames, 25, look)
+    };
     let mut numbers = 0..;
     save_frames(&reel, path, &mut || Ok(frame(numbers.next().unwrap())))
 }
@@ -201,7 +204,7 @@ fn a_gif_of_many_colours_stays_close_to_them() {
         pixels: (0..1024).map(|n| [(n % 32) as u8 * 2, (n / 32) as u8 * 2, 90, 255]).collect(),
     };
     let look = Look::default();
-    let reel = Reel::new(picture.size, 1, 1, &look);
+    let reel = EncodeSettings::new(picture.size, 1, 1, &look);
     save_frames(&reel, &folder.path().join("a.gif"), &mut || Ok(picture.clone())).unwrap();
     for (read, wanted) in load_photo(&folder.path().join("a.gif")).unwrap().pixels.iter().zip(&picture.pixels)
     {
@@ -237,7 +240,7 @@ fn a_film_that_stops_halfway_leaves_the_old_file_and_nothing_else() {
         let path = folder.path().join("a").with_extension(medium.extensions()[0]);
         fs::write(&path, "old").unwrap();
         let look = Look::default();
-        let reel = Reel::new([33, 17], 5, 25, &look);
+        let reel = EncodeSettings::new([33, 17], 5, 25, &look);
         let mut frames = (0..2).map(frame);
         assert!(
             save_frames(&reel, &path, &mut || frames.next().ok_or_else(|| anyhow::anyhow!("cancelled")))

@@ -114,8 +114,9 @@ fn dots_to_an_inch_are_saved_and_read() {
     for (name, mark) in
         [("a.png", &b"pHYs\0\0\x2e\x23\0\0\x17\x12\x01"[..]), ("a.jpg", b"\x01\x01\x2c\0\x96")]
     {
-        let (path, reel) = (folder.path().join(name), Reel::new([33, 17], 1, 1, &look));
-        save_frames(&Reel { dpi: Some([300.0, 150.0]), ..reel }, &path, &mut || Ok(frame(0))).unwrap();
+        let (path, reel) = (folder.path().join(name), EncodeSettings::new([33, 17], 1, 1, &look));
+        save_frames(&EncodeSettings { dpi: Some([300.0, 150.0]), ..reel }, &path, &mut || Ok(frame(0)))
+            .unwrap();
         assert!(fs::read(&path).unwrap().windows(mark.len()).any(|bytes| bytes == mark), "{name}");
         assert_eq!(load_photo_with_dpi(&path).unwrap().1.unwrap().map(f64::round), [300.0, 150.0]);
     }

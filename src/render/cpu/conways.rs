@@ -12,7 +12,7 @@ use crate::render::taps::Tap;
 
 /// The memory and the colour of each block, in reading order. `drawing` says what a memory holds.
 ///
-/// For each picture, `remember` updates both, and `draw` then spreads the colours over the pixels as square tiles.
+/// For each picture, `advance_memories` updates both, and `draw` then spreads the colours over the pixels as square tiles.
 #[derive(Default)]
 pub struct BlockMemories {
     pub memory: Vec<u32>,
@@ -49,7 +49,7 @@ impl BlockMemories {
     }
 
     /// Updates each block's memory and colour. `next` is the coverage one generation later.
-    pub fn remember(&mut self, coverage: &[u8], next: Option<&[u8]>, drawing: &DrawingPlan) {
+    pub fn advance_memories(&mut self, coverage: &[u8], next: Option<&[u8]>, drawing: &DrawingPlan) {
         if drawing.update != MemoryUpdate::RedrawAgain {
             std::mem::swap(&mut self.memory, &mut self.old_memory);
         }
@@ -88,7 +88,7 @@ impl BlockMemories {
         );
     }
 
-    /// Draws the blocks as `remember` coloured them.
+    /// Draws the blocks as `advance_memories` coloured them.
     pub fn draw(&self, drawing: &DrawingPlan, picture: &mut [Rgba]) {
         let width = drawing.size[0] as usize;
         let row_length = drawing.blocks[0] as usize;

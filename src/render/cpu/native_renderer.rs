@@ -72,7 +72,7 @@ impl Renderer for NativeRenderer {
         next: Option<&[u8]>,
         drawing: &DrawingPlan,
     ) -> Result<()> {
-        self.blocks.remember(&coverage.into_host()?, next, drawing);
+        self.blocks.advance_memories(&coverage.into_host()?, next, drawing);
         Ok(())
     }
 

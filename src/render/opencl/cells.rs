@@ -10,10 +10,10 @@ use crate::render::taps::Tap;
 
 /// The kernels that draw cells, with their buffers on the device.
 ///
-/// For each picture, `remember` uploads the tables of a `DrawingPlan` and colours the blocks. `draw` must then be
+/// For each picture, `advance_memories` uploads the tables of a `DrawingPlan` and colours the blocks. `draw` must then be
 /// given the same `DrawingPlan`.
 pub struct CellPainter {
-    remember: Kernel,
+    advance_memories: Kernel,
     draw: Kernel,
     draw_hexagons: Kernel,
     draw_shapes: Kernel,
@@ -36,7 +36,7 @@ pub struct CellPainter {
 impl CellPainter {
     pub fn new(compute: &Compute, program: &Program) -> cl::Result<Self> {
         Ok(Self {
-            remember: Kernel::new(compute, program, "remember")?,
+            advance_memories: Kernel::new(compute, program, "remember")?,
             draw: Kernel::new(compute, program, "draw")?,
             draw_hexagons: Kernel::new(compute, program, "draw_hexagons")?,
             draw_shapes: Kernel::new(compute, program, "draw_shapes")?,
@@ -54,7 +54,7 @@ impl CellPainter {
     }
 
     /// Updates each block's memory and colour. `next` is the coverage one generation later.
-    pub fn remember(
+    pub fn advance_memories(
         &mut self,
         coverage: &Values<'_>,
         next: Option<&[u8]>,
@@ -88,7 +88,7 @@ impl CellPainter {
         }
         self.memory.reserve(pixel_count(drawing.blocks))?;
         self.colours.reserve(pixel_count(drawing.blocks))?;
-        self.remember.cover(
+        self.advance_memories.cover(
             drawing.blocks,
             &[
                 coverage,
@@ -106,7 +106,7 @@ impl CellPainter {
         )
     }
 
-    /// Draws the blocks as `remember` coloured them.
+    /// Draws the blocks as `advance_memories` coloured them.
     pub fn draw(&mut self, drawing: &DrawingPlan, target: &Image) -> cl::Result<()> {
         match &drawing.lattice {
             Some(lattice) => self.draw_on_lattice(drawing, lattice, target),

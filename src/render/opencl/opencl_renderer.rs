@@ -86,7 +86,7 @@ impl Renderer for OpenClRenderer {
         next: Option<&[u8]>,
         drawing: &DrawingPlan,
     ) -> Result<()> {
-        Ok(self.cells.remember(&coverage.values, next, drawing)?)
+        Ok(self.cells.advance_memories(&coverage.values, next, drawing)?)
     }
 
     fn run(&mut self, job: RenderJob<'_>) -> Result<()> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::choice::CellShape;
 use super::effect::Effect;
-use super::movement::{CAMERA, Movement, Tracks};
+use super::movement::{CAMERA_KEYS, Movement, Tracks};
 use super::plan::{PassHead, PassInput, PassPlan};
 use super::planner::{PassPlanner, PlanSetup};
 use super::setting::{Scale, Setting, Value};
@@ -177,7 +177,18 @@ impl Look {
 
     /// The camera's path is over one pattern, so it stays behind when a look goes on to another.
     pub fn without_camera(mut self) -> Self {
-        self.motion.retain(|key, _| !CAMERA.contains(&key.as_str()));
+        self.motion.retain(|key, _| !CAMERA_KEYS.contains(&key.as_str()));
+        self
+    }
+
+    /// With the other look's movements of the camera, and their length, unless it moves the camera itself.
+    pub fn with_camera_of(mut self, other: &Self) -> Self {
+        let has_camera = |look: &Self| CAMERA_KEYS.iter().any(|&key| look.motion.contains_key(key));
+        if has_camera(other) && !has_camera(&self) {
+            let camera = other.motion.iter().filter(|(key, _)| CAMERA_KEYS.contains(&key.as_str()));
+            self.motion.extend(camera.map(|(key, movement)| (key.clone(), movement.clone())));
+            self.seconds = other.seconds;
+        }
         self
     }
 

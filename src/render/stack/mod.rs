@@ -48,7 +48,7 @@ mod tracks;
 
 pub use choice::{AnyChoice, Border, CellShape, Choice, Dither, Metric, Sampling, Shape};
 pub use look::{CellStyle, Look, Stage};
-pub use movement::{CAMERA, Easing, Movement, Timecode, Tracks, Wave, within};
+pub use movement::{CAMERA_KEYS, Easing, Movement, Timecode, Tracks, Wave, within};
 pub use presets::{built_in_looks, is_made_for_photos, with_usual_stages};
 pub use setting::{Constant, Scale, Setting, Settings, Value};
 pub use surprise::surprise;

@@ -1,7 +1,7 @@
 //! What a look whose numbers move, and its camera, are at one time.
 
 use super::look::{Look, Stage};
-use super::movement::{CAMERA, Movement, Timecode, Tracks, Wave};
+use super::movement::{CAMERA_KEYS, Movement, Timecode, Tracks, Wave};
 use super::setting::{Constant, Setting, Settings as _, Value};
 use super::stages::Filter;
 pub use super::tracks::{Track, tracks};
@@ -72,7 +72,7 @@ fn with_values(look: &Look, value: impl Fn(&str, &Movement) -> f32) -> Look {
     moved
 }
 
-/// The values of the numbers in `CAMERA` that give this view.
+/// The values of the numbers in `CAMERA_KEYS` that give this view.
 pub fn camera_of(view: &Viewport) -> [f64; 3] {
     let [x, y] =
         view.centre.map(|place| place.minus(Place::default()).clamp(-FARTHEST_VALUE, FARTHEST_VALUE));
@@ -81,12 +81,12 @@ pub fn camera_of(view: &Viewport) -> [f64; 3] {
 }
 
 pub fn moves_camera(look: &Look) -> bool {
-    CAMERA.iter().any(|key| look.motion.contains_key(*key))
+    CAMERA_KEYS.iter().any(|key| look.motion.contains_key(*key))
 }
 
 /// The view that the look's camera has at this time. What does not move stays as `view` has it.
 pub fn view_at(look: &Look, mut view: Viewport, timecode: Timecode) -> Viewport {
-    for (axis, key) in CAMERA.into_iter().enumerate() {
+    for (axis, key) in CAMERA_KEYS.into_iter().enumerate() {
         let Some(mut movement) = look.motion.get(key).cloned() else { continue };
         if axis < 2 {
             view.centre[axis] = Place::default().moved(movement.value(key, timecode, length(look)));

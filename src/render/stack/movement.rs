@@ -14,7 +14,7 @@ pub type Tracks = BTreeMap<String, Movement>;
 
 /// The keys of the camera's numbers: the middle of the view and its height. They are in cells, so that a film of
 /// any size shows the same.
-pub const CAMERA: [&str; 3] = ["camera_x", "camera_y", "camera_height"];
+pub const CAMERA_KEYS: [&str; 3] = ["camera_x", "camera_y", "camera_height"];
 
 /// All that a movement depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::effect::StageKind;
 use super::look::Look;
 use super::motion::{FARTHEST_VALUE, SPIN};
-use super::movement::{CAMERA, Movement, Tracks};
+use super::movement::{CAMERA_KEYS, Movement, Tracks};
 use super::setting::{Setting, Settings as _, Value};
 
 const ANY_VALUE: RangeInclusive<f64> = -FARTHEST_VALUE..=FARTHEST_VALUE;
@@ -39,7 +39,7 @@ struct MotionOwner {
 pub fn tracks(look: &mut Look) -> Result<Vec<Track<'_>>, String> {
     let mut numbers = numbers_among(look.theme.settings());
     numbers.extend(numbers_among(look.cells.settings()));
-    let [across, down, height] = CAMERA;
+    let [across, down, height] = CAMERA_KEYS;
     numbers.extend([
         MovableNumber { key: across, label: "Camera across", range: ANY_VALUE },
         MovableNumber { key: down, label: "Camera down", range: ANY_VALUE },

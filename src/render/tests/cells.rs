@@ -14,7 +14,7 @@ on_both!(
     shapes_have_their_areas_and_soft_edges,
 );
 
-fn cells_are_crisp_and_every_pixel_of_a_wide_picture_is_drawn(chain: &mut Chain) {
+fn cells_are_crisp_and_every_pixel_of_a_wide_picture_is_drawn(pipeline: &mut RenderPipeline) {
     let look = unlined_look(|look| look.theme = Theme::named("classic").unwrap());
     let far = 1 << 55;
     let view = Viewport {
@@ -24,14 +24,14 @@ fn cells_are_crisp_and_every_pixel_of_a_wide_picture_is_drawn(chain: &mut Chain)
         is_hexagonal: false,
     };
     let cells = [view.cell_at([0.5, 0.5]), view.cell_at([202.5, 36.5]), [far, -far]];
-    let picture = draw(chain, &look, &life_lens(&look, view), &cells, false);
+    let picture = draw(pipeline, &look, &life_lens(&look, view), &cells, false);
     for [x, y] in pixel_places(view.size) {
         let lives = cells.contains(&view.cell_at([x, y].map(|along| f64::from(along) + 0.5)));
         assert_eq!(pixel_at(&picture, [x, y]), if lives { [37, 52, 54, 255] } else { [125, 173, 207, 255] });
     }
 }
 
-fn ages_and_trails_move_with_steps_and_follow_a_pan(chain: &mut Chain) {
+fn ages_and_trails_move_with_steps_and_follow_a_pan(pipeline: &mut RenderPipeline) {
     let [black, red, green, blue, white, grey] =
         [0x000000, 0xff0000, 0x00ff00, 0x0000ff, 0xffffff, 0x676767].map(Colour::hex);
     // Ages 0, 1 and 4 fall on the stops. Halfway along, a trail has 43.5% of its lightness.
@@ -46,7 +46,7 @@ fn ages_and_trails_move_with_steps_and_follow_a_pan(chain: &mut Chain) {
     let look = unlined_look(|look| look.theme = theme);
     let mut view = Viewport::new([64, 64]);
     let mut shown = |view: Viewport, cells: &[[i64; 2]], stepped: bool| {
-        let picture = draw(chain, &look, &life_lens(&look, view), cells, stepped);
+        let picture = draw(pipeline, &look, &life_lens(&look, view), cells, stepped);
         [[0, 0], [1, 0], [2, 0]]
             .map(|cell| Colour::of(pixel_at(&picture, view.corner_of(cell).map(|along| along as u32 + 2))))
     };
@@ -58,26 +58,26 @@ fn ages_and_trails_move_with_steps_and_follow_a_pan(chain: &mut Chain) {
     assert_eq!(shown(view, &[[0, 0], [2, 0]], true)[1..], [grey, red]);
     assert_eq!(shown(view, &[[0, 0], [2, 0]], true)[1..], [black, green]);
     assert_eq!(shown(view, &[[0, 0]], true), [blue, black, white]);
-    chain.forget();
-    let picture = draw(chain, &look, &life_lens(&look, view), &[], true);
+    pipeline.forget();
+    let picture = draw(pipeline, &look, &life_lens(&look, view), &[], true);
     assert!(picture.pixels.iter().all(|&pixel| pixel == black.opaque()));
 }
 
-fn a_lone_cell_shows_however_far_out(chain: &mut Chain) {
+fn a_lone_cell_shows_however_far_out(pipeline: &mut RenderPipeline) {
     let look = unlined_look(|_| {});
     for zoom in [1.0, 0.3, 0.01, 1e-7, Viewport::FARTHEST_ZOOM] {
-        chain.forget();
-        let lens = life_lens(&look, Viewport { zoom, ..Viewport::new([31, 20]) });
-        let picture = draw(chain, &look, &lens, &[[3, -2]], false);
+        pipeline.forget();
+        let frame_plan = life_lens(&look, Viewport { zoom, ..Viewport::new([31, 20]) });
+        let picture = draw(pipeline, &look, &frame_plan, &[[3, -2]], false);
         let background = look.theme.background.opaque();
         assert!(picture.pixels.iter().any(|&pixel| difference(pixel, background) > 12), "at {zoom}");
     }
 }
 
-fn a_bounded_grid_has_its_edge_just_outside(chain: &mut Chain) {
+fn a_bounded_grid_has_its_edge_just_outside(pipeline: &mut RenderPipeline) {
     let look = unlined_look(|_| {});
-    let lens = Lens::new(&look, &Viewport::new([64, 64]), &rule("B3/S23:T4"), 0.0);
-    let picture = draw(chain, &look, &lens, &[], false);
+    let frame_plan = FramePlan::new(&look, &Viewport::new([64, 64]), &rule("B3/S23:T4"), 0.0);
+    let picture = draw(pipeline, &look, &frame_plan, &[], false);
     let [outside, edge, first, last, far_edge] =
         [14, 15, 16, 47, 48].map(|x| Colour::of(pixel_at(&picture, [x, 30])));
     assert_eq!(outside, look.theme.outside());
@@ -86,7 +86,7 @@ fn a_bounded_grid_has_its_edge_just_outside(chain: &mut Chain) {
     assert!(edge.lab()[0] > 25.0);
 }
 
-fn the_mean_light_of_a_checkerboard_is_the_same_at_every_zoom(chain: &mut Chain) {
+fn the_mean_light_of_a_checkerboard_is_the_same_at_every_zoom(pipeline: &mut RenderPipeline) {
     let theme = Theme { background: Colour::hex(0), ages: Gradient::even(&[0xffffff]), ..Theme::default() };
     let look = unlined_look(|look| look.theme = theme);
     let cells: Vec<[i64; 2]> = pixel_places([420, 420])
@@ -96,12 +96,12 @@ fn the_mean_light_of_a_checkerboard_is_the_same_at_every_zoom(chain: &mut Chain)
     let lights = [2000, 1300, 800, 600, 410, 400, 390, 210, 190, 50].map(|pixels| {
         let view =
             Viewport { zoom: f64::from(pixels) / 400.0, ..Viewport::new([pixels.min(400) * 9 / 10; 2]) };
-        mean_light(&draw(chain, &look, &life_lens(&look, view), &cells, false))
+        mean_light(&draw(pipeline, &look, &life_lens(&look, view), &cells, false))
     });
     assert!(lights.iter().all(|light| (0.44..=0.51).contains(light)), "{lights:?}");
 }
 
-fn shapes_have_their_areas_and_soft_edges(chain: &mut Chain) {
+fn shapes_have_their_areas_and_soft_edges(pipeline: &mut RenderPipeline) {
     use std::f64::consts::PI;
     let theme = Theme { background: Colour::hex(0), ages: Gradient::even(&[0xffffff]), ..Theme::default() };
     // A tile 0.8 across with corners of radius 0.2 lacks what their circle lacks of its own tile.
@@ -121,7 +121,7 @@ fn shapes_have_their_areas_and_soft_edges(chain: &mut Chain) {
             look.cells = CellStyle { shape, gap: 0.2, ..CellStyle::default() };
         });
         let view = Viewport { zoom: 41.0, is_hexagonal, ..Viewport::new([100, 100]) };
-        let picture = draw(chain, &look, &life_lens(&look, view), &[[0, 0]], false);
+        let picture = draw(pipeline, &look, &life_lens(&look, view), &[[0, 0]], false);
         let found = mean_light(&picture) * 1e4 / 41f64.powi(2);
         assert!((found / area - 1.0).abs() < 0.02, "{shape:?} {is_hexagonal}: {found} and not {area}");
         assert!(picture.pixels.iter().any(|pixel| (10..250).contains(&pixel[1])), "{shape:?}");
@@ -131,8 +131,8 @@ fn shapes_have_their_areas_and_soft_edges(chain: &mut Chain) {
             look.theme = theme.clone();
             look.cells.shape = shape;
         });
-        let lens = life_lens(&look, Viewport { zoom: 40.0, ..Viewport::new([100, 100]) });
-        let picture = draw(chain, &look, &lens, &[[0, 0], [-1, -1]], false);
+        let frame_plan = life_lens(&look, Viewport { zoom: 40.0, ..Viewport::new([100, 100]) });
+        let picture = draw(pipeline, &look, &frame_plan, &[[0, 0], [-1, -1]], false);
         assert_eq!(pixel_at(&picture, [50, 50])[1] == 255, is_joined);
     }
 }
@@ -149,8 +149,8 @@ fn in_every_theme_the_faintest_live_cell_stands_out_far_more_than_any_trail() {
 
 #[test]
 fn grid_lines_stay_out_of_what_would_break_them_and_the_edge_out_of_an_export() {
-    let is_plain = |look: &Look, lens: &Lens| {
-        draw(&mut native(), look, lens, &[], false).pixels.windows(2).all(|pair| pair[0] == pair[1])
+    let is_plain = |look: &Look, frame_plan: &FramePlan| {
+        draw(&mut native(), look, frame_plan, &[], false).pixels.windows(2).all(|pair| pair[0] == pair[1])
     };
     let view = Viewport { zoom: 16.0, ..Viewport::new([64, 64]) };
     let greys = Matching {
@@ -160,9 +160,9 @@ fn grid_lines_stay_out_of_what_would_break_them_and_the_edge_out_of_an_export() 
     let looks = [Look::default(), Look::of(Warp::default()), Look::of(greys)];
     assert_eq!(looks.map(|look| is_plain(&look, &life_lens(&look, view))), [false, true, true]);
     let look = unlined_look(|_| {});
-    let lens = Lens::new(&look, &view, &rule("B3/S23:T2"), 0.0);
-    assert!(!is_plain(&look, &lens));
-    assert!(is_plain(&look, &lens.without_edge()));
+    let frame_plan = FramePlan::new(&look, &view, &rule("B3/S23:T2"), 0.0);
+    assert!(!is_plain(&look, &frame_plan));
+    assert!(is_plain(&look, &frame_plan.without_edge()));
 }
 
 #[test]
@@ -184,7 +184,7 @@ fn painting_lands_under_the_pointer_through_any_number_of_warps() {
     }
 }
 
-/// Paints the cell that the lens finds under each of some pixels, and checks that the pixel lights up.
+/// Paints the cell that the frame plan finds under each of some pixels, and checks that the pixel lights up.
 fn assert_painting_lands(stages: &[Stage], rule: &Rule) {
     let start = [-12, -8];
     let end = [12, 8];
@@ -194,18 +194,19 @@ fn assert_painting_lands(stages: &[Stage], rule: &Rule) {
     });
     let mut view = Viewport::fitted([160, 120], start, end, 32.0);
     view.pan([7.0, -4.0]);
-    let lens = Lens::new(&look, &view, rule, 1.5);
+    let frame_plan = FramePlan::new(&look, &view, rule, 1.5);
     let mut painted = 0;
     for pixel in (0..14).map(|n| [41 + 6 * n, 96 - 37 * n % 45]) {
-        let under =
-            |offset: [f64; 2]| lens.cell_at([0, 1].map(|axis| f64::from(pixel[axis]) + 0.5 + offset[axis]));
+        let under = |offset: [f64; 2]| {
+            frame_plan.cell_at([0, 1].map(|axis| f64::from(pixel[axis]) + 0.5 + offset[axis]))
+        };
         let Some(cell) = under([0.0; 2]) else { continue };
         // On the border of two cells, a pixel shows both.
         let corners = [[-0.6, -0.6], [0.6, 0.6], [0.6, -0.6], [-0.6, 0.6]];
         let is_inside_cell = corners.iter().all(|&offset| under(offset) == Some(cell));
         let is_on_grid = (0..2).all(|axis| (start[axis]..end[axis]).contains(&cell[axis]));
         if is_inside_cell && is_on_grid {
-            let picture = draw(&mut native(), &look, &lens, &[cell], false);
+            let picture = draw(&mut native(), &look, &frame_plan, &[cell], false);
             assert!(pixel_at(&picture, pixel)[0] > 150, "{stages:?} {rule} {pixel:?}");
             painted += 1;
         }
@@ -215,9 +216,9 @@ fn assert_painting_lands(stages: &[Stage], rule: &Rule) {
 
 #[test]
 fn nothing_lies_under_the_pointer_beside_a_globe() {
-    let lens = life_lens(&Look::of(Warp::of_shape(Shape::Globe)), Viewport::new([200, 100]));
-    assert_eq!(lens.cell_at([5.0, 50.0]), None);
-    assert!(lens.cell_at([100.0, 50.0]).is_some());
+    let frame_plan = life_lens(&Look::of(Warp::of_shape(Shape::Globe)), Viewport::new([200, 100]));
+    assert_eq!(frame_plan.cell_at([5.0, 50.0]), None);
+    assert!(frame_plan.cell_at([100.0, 50.0]).is_some());
 }
 
 #[test]
@@ -225,15 +226,15 @@ fn every_built_in_look_and_surprise_draws_at_extremes_of_size_and_zoom() {
     let surprises = (0..20).map(|seed| ("a surprise", surprise(&mut fastrand::Rng::with_seed(seed))));
     for (name, look) in built_in_looks().chain(surprises) {
         for rule in [Rule::default(), rule("B3/S23:T1,60000")] {
-            let mut chain = native();
+            let mut pipeline = native();
             for (size, zoom) in [
                 ([1, 1], Viewport::CLOSEST_ZOOM),
                 ([70, 3], Viewport::FARTHEST_ZOOM),
                 ([0, 5], 1.0),
                 ([2, 33], 0.7),
             ] {
-                let lens = Lens::new(&look, &Viewport { zoom, ..Viewport::new(size) }, &rule, 1e6);
-                let picture = draw(&mut chain, &look, &lens, &[[0, 0]], true);
+                let frame_plan = FramePlan::new(&look, &Viewport { zoom, ..Viewport::new(size) }, &rule, 1e6);
+                let picture = draw(&mut pipeline, &look, &frame_plan, &[[0, 0]], true);
                 assert_eq!(picture.size, size, "{name}");
                 assert!(picture.pixels.iter().all(|pixel| pixel[3] == 255), "{name} at {size:?}");
             }

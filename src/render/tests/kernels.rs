@@ -45,8 +45,8 @@ fn opencl_runs_a_kernel_with_its_constants_and_the_time() {
     let mut kernel = compiled_stage(MIRROR);
     kernel.values.insert("GAIN".to_owned(), Constant::Number(1.5));
     let look = Look::of(kernel);
-    for mut chain in [opencl(), Chain::native()] {
-        let result = chain.filter(&look, &photo, photo.size, 2.0).unwrap();
+    for mut pipeline in [opencl(), RenderPipeline::native()] {
+        let result = pipeline.filter(&look, &photo, photo.size, 2.0).unwrap();
         for [x, y] in pixel_places(photo.size) {
             let [red, green, _, alpha] = pixel_at(&photo, [69 - x, y]);
             let wanted = [(1.5 * f32::from(red)) as u8, (1.5 * f32::from(green)) as u8, 102, alpha];

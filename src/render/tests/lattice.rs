@@ -5,33 +5,39 @@ use crate::picture::{Colour, Place};
 use crate::render::Choice as _;
 use crate::render::stack::{CellShape, CellStyle};
 
-fn hexagonal_lens(look: &Look, zoom: f64, rule: Rule) -> Lens {
+fn hexagonal_lens(look: &Look, zoom: f64, rule: Rule) -> FramePlan {
     let centre = [Place::at(1 << 50).moved(0.3), Place::at(-7)];
-    Lens::new(look, &Viewport { centre, zoom, is_hexagonal: true, ..Viewport::new([97, 61]) }, &rule, 0.0)
+    FramePlan::new(
+        look,
+        &Viewport { centre, zoom, is_hexagonal: true, ..Viewport::new([97, 61]) },
+        &rule,
+        0.0,
+    )
 }
 
 /// A row of cells in states 0 to 4, of which the theme gives the first two live ones their colours.
-fn every_state(chain: &mut Chain) -> Vec<Colour> {
+fn every_state(pipeline: &mut RenderPipeline) -> Vec<Colour> {
     let look = unlined_look(|look| look.theme.states = vec![Colour::hex(0xff0000), Colour::hex(0x00ff00)]);
     let rule = rule("/2/5");
     let file = crate::formats::read(b"x = 5, y = 1, rule = /2/5\n.ABCD!", None).unwrap();
     let cells = file.pattern.cells.to_pattern().unwrap();
     let mut engine = crate::engine::native(rule.clone()).unwrap();
     engine.apply(&[crate::life::Edit::add(cells)]).unwrap();
-    let lens = Lens::new(&look, &Viewport::new([80, 16]), &rule, 0.0);
-    let picture = chain.picture_of(&look, &lens, engine.survey(lens.blocks()).unwrap(), false).unwrap();
+    let frame_plan = FramePlan::new(&look, &Viewport::new([80, 16]), &rule, 0.0);
+    let picture =
+        pipeline.picture_of(&look, &frame_plan, engine.survey(frame_plan.blocks()).unwrap(), false).unwrap();
     (0..5).map(|x| Colour::of(pixel_at(&picture, [44 + 8 * x, 12]))).collect()
 }
 
 #[test]
 fn a_hexagon_is_drawn_where_the_pointer_finds_it() {
     let look = Look { grid_lines: false, ..Look::default() };
-    let lens = hexagonal_lens(&look, 23.0, Rule::default());
+    let frame_plan = hexagonal_lens(&look, 23.0, Rule::default());
     for pointer in [[48.5, 30.5], [0.5, 60.5], [96.5, 0.5], [0.5, 0.5], [96.5, 60.5]] {
-        let cell = lens.cell_at(pointer).unwrap();
-        let picture = draw(&mut native(), &look, &lens, &[cell], false);
+        let cell = frame_plan.cell_at(pointer).unwrap();
+        let picture = draw(&mut native(), &look, &frame_plan, &[cell], false);
         for [x, y] in pixel_places(picture.size) {
-            let is_under = lens.cell_at([f64::from(x) + 0.5, f64::from(y) + 0.5]) == Some(cell);
+            let is_under = frame_plan.cell_at([f64::from(x) + 0.5, f64::from(y) + 0.5]) == Some(cell);
             let brightness = pixel_at(&picture, [x, y])[1];
             if is_under {
                 assert!(brightness > 110, "{x} {y}");
@@ -72,9 +78,9 @@ fn opencl_draws_hexagons_of_every_shape_and_states_alike() {
         for &shape in CellShape::ALL {
             let look =
                 Look { cells: CellStyle { shape, gap: 0.0, ..CellStyle::default() }, ..Look::default() };
-            let lens = hexagonal_lens(&look, zoom, rule("B3/S23:T0,16"));
-            let [wanted, found] =
-                [native(), opencl()].map(|mut chain| draw(&mut chain, &look, &lens, &cells, false));
+            let frame_plan = hexagonal_lens(&look, zoom, rule("B3/S23:T0,16"));
+            let [wanted, found] = [native(), opencl()]
+                .map(|mut pipeline| draw(&mut pipeline, &look, &frame_plan, &cells, false));
             let apart = count_differing(&found, &wanted, 1);
             assert!(apart <= 6, "{shape:?} at zoom {zoom}: {apart}");
         }

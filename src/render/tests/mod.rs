@@ -1,6 +1,6 @@
-//! Each check runs on the native chain and, when asked for, on the OpenCL one.
+//! Each check runs on the native pipeline and, when asked for, on the OpenCL one.
 
-/// Makes two tests of each function that takes a chain.
+/// Makes two tests of each function that takes a pipeline.
 macro_rules! on_both {
     ($($check:ident),* $(,)?) => {$(
         mod $check {
@@ -33,18 +33,18 @@ use std::sync::Arc;
 use super::stages::palette::Matching;
 use super::stages::tone::Tone;
 use super::stages::warp::Warp;
-use super::{Chain, Lens, Look};
+use super::{FramePlan, Look, RenderPipeline};
 use crate::cl::Compute;
 use crate::frame::{Coverage, Values};
 use crate::life::Rule;
 use crate::picture::{Blocks, Image, Rgba, Size, Viewport, pixel_count};
 
-fn native() -> Chain {
-    Chain::native()
+fn native() -> RenderPipeline {
+    RenderPipeline::native()
 }
 
-fn opencl() -> Chain {
-    Chain::new(Some(&Compute::for_tests())).unwrap()
+fn opencl() -> RenderPipeline {
+    RenderPipeline::new(Some(&Compute::for_tests())).unwrap()
 }
 
 /// The default look without grid lines, after `change`.
@@ -68,8 +68,8 @@ fn noise(size: Size) -> Arc<Image> {
 }
 
 /// What an engine would report of these live cells.
-fn survey(lens: &Lens, cells: &[[i64; 2]]) -> Coverage<'static> {
-    let blocks = lens.blocks();
+fn survey(frame_plan: &FramePlan, cells: &[[i64; 2]]) -> Coverage<'static> {
+    let blocks = frame_plan.blocks();
     let mut counts = vec![0; pixel_count(blocks.size)];
     for cell in cells {
         let [x, y] = [0, 1].map(|axis| {
@@ -84,8 +84,14 @@ fn survey(lens: &Lens, cells: &[[i64; 2]]) -> Coverage<'static> {
 }
 
 /// Draws these live cells. Unless they have `stepped`, they are an edit of the generation that was drawn last.
-fn draw(chain: &mut Chain, look: &Look, lens: &Lens, cells: &[[i64; 2]], stepped: bool) -> Image {
-    chain.picture_of(look, lens, survey(lens, cells), stepped).unwrap()
+fn draw(
+    pipeline: &mut RenderPipeline,
+    look: &Look,
+    frame_plan: &FramePlan,
+    cells: &[[i64; 2]],
+    stepped: bool,
+) -> Image {
+    pipeline.picture_of(look, frame_plan, survey(frame_plan, cells), stepped).unwrap()
 }
 
 fn pixel_at(image: &Image, [x, y]: [u32; 2]) -> Rgba {
@@ -107,9 +113,9 @@ fn rule(text: &str) -> Rule {
     text.parse().unwrap()
 }
 
-/// The lens for Life on the endless plane, at time 0.
-fn life_lens(look: &Look, view: Viewport) -> Lens {
-    Lens::new(look, &view, &Rule::default(), 0.0)
+/// The frame plan for Life on the endless plane, at time 0.
+fn life_lens(look: &Look, view: Viewport) -> FramePlan {
+    FramePlan::new(look, &view, &Rule::default(), 0.0)
 }
 
 /// The place of every pixel, in reading order.

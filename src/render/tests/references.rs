@@ -47,12 +47,12 @@ fn rows(name: &str) -> Vec<CsvRow> {
 }
 
 /// Filters the colours that lead the rows, each with an alpha of its own.
-fn filtered(chain: &mut Chain, look: &Look, rows: &[CsvRow]) -> Vec<Colour> {
+fn filtered(pipeline: &mut RenderPipeline, look: &Look, rows: &[CsvRow]) -> Vec<Colour> {
     let strip = photo([rows.len() as u32, 1], |x, _| {
         let [red, green, blue] = rows[x as usize].numbers(0);
         [red, green, blue, x as u8]
     });
-    let result = chain.filter(look, &strip, strip.size, 0.0).unwrap();
+    let result = pipeline.filter(look, &strip, strip.size, 0.0).unwrap();
     assert!(result.pixels.iter().enumerate().all(|(x, pixel)| pixel[3] == x as u8), "alpha changed");
     result.pixels.into_iter().map(Colour::of).collect()
 }
@@ -107,9 +107,9 @@ fn the_default_curve_follows_the_table() {
     }
 }
 
-fn tone_follows_the_table(chain: &mut Chain) {
+fn tone_follows_the_table(pipeline: &mut RenderPipeline) {
     let rows = rows("lab-tone");
-    for (row, toned) in rows.iter().zip(filtered(chain, &Look::of(Tone::default()), &rows)) {
+    for (row, toned) in rows.iter().zip(filtered(pipeline, &Look::of(Tone::default()), &rows)) {
         let lab = toned.lab();
         let expected = row.colour(5).lab();
         let distance = (0..3).map(|n| (lab[n] - expected[n]).powi(2)).sum::<f32>().sqrt();
@@ -117,24 +117,24 @@ fn tone_follows_the_table(chain: &mut Chain) {
         let is_grey = |Colour([red, green, blue])| red == green && green == blue;
         assert!(is_grey(toned) || !is_grey(row.colour(0)), "{toned} for {:?}", row.0);
     }
-    let untouched = filtered(chain, &Look::of(Tone { strength: 0.0, ..Tone::default() }), &rows);
+    let untouched = filtered(pipeline, &Look::of(Tone { strength: 0.0, ..Tone::default() }), &rows);
     assert_eq!(untouched, rows.iter().map(|row| row.colour(0)).collect::<Vec<_>>());
 }
 
-fn palette_picks_the_nearest_and_keeps_alpha(chain: &mut Chain) {
+fn palette_picks_the_nearest_and_keeps_alpha(pipeline: &mut RenderPipeline) {
     let palette = rows("palette");
     let rows = rows("palette-nearest");
     for (metric, column) in [(Metric::Rgb, 3), (Metric::Lab, 4)] {
         let look = Look::of(Matching { metric, ..Matching::default() });
-        for (row, matched) in rows.iter().zip(filtered(chain, &look, &rows)) {
+        for (row, matched) in rows.iter().zip(filtered(pipeline, &look, &rows)) {
             let [nearest] = row.numbers::<usize, 1>(column);
             assert_eq!(matched, palette[nearest].colour(1), "{metric:?} {:?}", row.0);
         }
     }
 }
 
-/// The source is also cut into tiles of 4 by 4, where the chain has tiles.
-fn bilinear_matches_with_both_borders(chain: &mut Chain) {
+/// The source is also cut into tiles of 4 by 4, where the pipeline has tiles.
+fn bilinear_matches_with_both_borders(pipeline: &mut RenderPipeline) {
     let pixels: Vec<Rgba> = rows("bilinear-source").iter().map(|row| row.numbers(2)).collect();
     let rows = rows("bilinear");
     let size = [rows.len() as u32, 1];
@@ -151,8 +151,8 @@ fn bilinear_matches_with_both_borders(chain: &mut Chain) {
         // The table is of the sampler alone, without the step before it.
         let PassHead::Resample(mapping) = &mut plan.passes[0].head else { panic!() };
         mapping.is_premultiplied = false;
-        chain.tile_photos(longest_side);
-        let picture = Frame::image_of(|frame| chain.draw_plan(plan, 0, frame)).unwrap();
+        pipeline.tile_photos(longest_side);
+        let picture = Frame::image_of(|frame| pipeline.draw_plan(plan, 0, frame)).unwrap();
         for (row, pixel) in rows.iter().zip(picture.pixels) {
             assert!(
                 difference(pixel, row.numbers(column).map(saturate::byte)) <= 1,
@@ -220,7 +220,7 @@ fn assert_saturation(convert: impl Fn(&[f32]) -> Vec<u8>) {
 }
 
 /// A grid sends each float of the table through the sampler, over a photo whose red is its column.
-fn places_round_down_and_saturate(chain: &mut Chain) {
+fn places_round_down_and_saturate(pipeline: &mut RenderPipeline) {
     let mut rows = rows("saturate");
     rows.retain(|row| row.0[0] == "float" && row.0[3] == "int");
     let places = rows.iter().map(|row| {
@@ -241,7 +241,7 @@ fn places_round_down_and_saturate(chain: &mut Chain) {
             border,
             ..Warp::default()
         });
-        let picture = chain.filter(&look, &ramp, size, 0.0).unwrap();
+        let picture = pipeline.filter(&look, &ramp, size, 0.0).unwrap();
         for (&(place, column), found) in places.iter().zip(picture.pixels) {
             let is_shown = place.is_finite() && (border == Border::Clamp || (0..256).contains(&column));
             let wanted = if is_shown { [column.clamp(0, 255) as u8, 0, 0, 255] } else { [0; 4] };

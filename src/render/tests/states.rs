@@ -15,22 +15,22 @@ fn styled(style: &str) -> Rule {
     .unwrap()
 }
 
-fn icons_take_the_colour_of_their_state_and_only_when_zoomed_in(chain: &mut Chain) {
+fn icons_take_the_colour_of_their_state_and_only_when_zoomed_in(pipeline: &mut RenderPipeline) {
     // Only its top right quarter is filled.
     let rule = styled(
         "@COLORS\n2 0 200 0\n@ICONS\nXPM\n\"2 2 2 1\"\n\". c #000000\"\n\"A c #FFFFFF\"\n\".A\"\n\"..\"",
     );
     for (zoom, icons, share) in [(16.0, true, 0.25), (16.0, false, 1.0), (4.0, true, 1.0)] {
         let look = unlined_look(|look| look.cells.icons = icons);
-        let lens = Lens::new(&look, &Viewport { zoom, ..Viewport::new([64, 64]) }, &rule, 0.0);
-        let values = survey(&lens, &[[0, 0]]).into_host().unwrap().into_iter();
+        let frame_plan = FramePlan::new(&look, &Viewport { zoom, ..Viewport::new([64, 64]) }, &rule, 0.0);
+        let values = survey(&frame_plan, &[[0, 0]]).into_host().unwrap().into_iter();
         let values = values.map(|value| value.min(Blocks::coverage_of_state(2, 3))).collect();
-        let coverage = Coverage { blocks: lens.blocks(), values: Values::Host(values) };
-        let picture = chain.picture_of(&look, &lens, coverage, false).unwrap();
+        let coverage = Coverage { blocks: frame_plan.blocks(), values: Values::Host(values) };
+        let picture = pipeline.picture_of(&look, &frame_plan, coverage, false).unwrap();
         let green: Vec<[u32; 2]> =
             pixel_places([64, 64]).filter(|&place| pixel_at(&picture, place) == [0, 200, 0, 255]).collect();
         assert_eq!(green.len() as f64, share * zoom * zoom, "zoom {zoom}");
-        let cell = |[x, y]: [u32; 2]| lens.cell_at([f64::from(x) + 0.5, f64::from(y) + 0.5]).unwrap();
+        let cell = |[x, y]: [u32; 2]| frame_plan.cell_at([f64::from(x) + 0.5, f64::from(y) + 0.5]).unwrap();
         // The green reaches the top and the right of its cell.
         let [left, top] = green[0];
         let [right, _] = green[green.len() - 1];

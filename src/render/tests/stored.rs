@@ -19,13 +19,13 @@ fn picture(look: &Look, is_hexagonal: bool) -> Image {
     let mut engine = crate::engine::native(Rule::default()).unwrap();
     let soup = crate::life::Soup::new(crate::life::Rect::centred(20, 12), 0.4, 5);
     engine.apply(&[crate::life::Edit::Soup(soup)]).unwrap();
-    let lens = life_lens(look, Viewport { zoom: 7.0, is_hexagonal, ..Viewport::new([160, 100]) });
-    let mut chain = native();
+    let frame_plan = life_lens(look, Viewport { zoom: 7.0, is_hexagonal, ..Viewport::new([160, 100]) });
+    let mut pipeline = native();
     let mut picture = Image::default();
     for _ in 0..12 {
         engine.advance(1, &Default::default()).unwrap();
-        let coverage = engine.survey(lens.blocks()).unwrap();
-        picture = chain.picture_of(look, &lens, coverage, true).unwrap();
+        let coverage = engine.survey(frame_plan.blocks()).unwrap();
+        picture = pipeline.picture_of(look, &frame_plan, coverage, true).unwrap();
     }
     picture
 }

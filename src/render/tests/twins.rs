@@ -28,9 +28,10 @@ fn opencl_draws_the_native_pixels_through_steps_pans_and_zooms() {
     for (seed, zoom) in (0..).zip([9.0, 9.0, 16.5, 4.0, 2.7, 1.0, 0.6, 0.6, 0.11, 3.0]) {
         let mut view = Viewport { zoom, ..Viewport::new([150 + 31 * seed, 97]) };
         view.pan([f64::from(seed) * 3.3, -1.7]);
-        let lens = Lens::new(&look, &view, &rule(GRID), 0.0);
+        let frame_plan = FramePlan::new(&look, &view, &rule(GRID), 0.0);
         let stepped = seed % 4 != 3;
-        let [a, b] = chains.each_mut().map(|chain| draw(chain, &look, &lens, &soup(seed.into()), stepped));
+        let [a, b] =
+            chains.each_mut().map(|pipeline| draw(pipeline, &look, &frame_plan, &soup(seed.into()), stepped));
         assert_alike(&a, &b, 1, 0, &format!("zoom {zoom}"));
     }
 }
@@ -40,8 +41,9 @@ fn opencl_draws_the_native_pixels_through_steps_pans_and_zooms() {
 fn opencl_agrees_on_every_built_in_look() {
     let mut chains = [native(), opencl()];
     for (seed, (name, look)) in (0..).zip(built_in_looks()) {
-        let lens = Lens::new(&look, &Viewport { zoom: 4.0, ..Viewport::new([211, 130]) }, &rule(GRID), 2.0);
-        let [a, b] = chains.each_mut().map(|chain| draw(chain, &look, &lens, &soup(seed), true));
+        let frame_plan =
+            FramePlan::new(&look, &Viewport { zoom: 4.0, ..Viewport::new([211, 130]) }, &rule(GRID), 2.0);
+        let [a, b] = chains.each_mut().map(|pipeline| draw(pipeline, &look, &frame_plan, &soup(seed), true));
         assert_alike(&a, &b, 2, 3, name);
     }
 }
@@ -56,12 +58,12 @@ fn opencl_agrees_on_fades_between_generations_in_every_shape_and_with_a_margin()
                 look.cells.shape = shape;
                 look.cells.smooth = true;
             });
-            let lens =
-                Lens::new(&look, &Viewport { zoom: 9.0, ..Viewport::new([211, 130]) }, &rule(text), 0.0);
-            let lens = lens.with_margin(None).fading(&look, 0.2 + 0.2 * seed as f64);
-            let [a, b] = chains.each_mut().map(|chain| {
-                chain.foresee(survey(&lens, &soup(seed + 1)).into_host().unwrap());
-                draw(chain, &look, &lens, &soup(seed), true)
+            let frame_plan =
+                FramePlan::new(&look, &Viewport { zoom: 9.0, ..Viewport::new([211, 130]) }, &rule(text), 0.0);
+            let frame_plan = frame_plan.with_margin(None).fading(&look, 0.2 + 0.2 * seed as f64);
+            let [a, b] = chains.each_mut().map(|pipeline| {
+                pipeline.set_next_coverage(survey(&frame_plan, &soup(seed + 1)).into_host().unwrap());
+                draw(pipeline, &look, &frame_plan, &soup(seed), true)
             });
             assert_alike(&a, &b, 2, 1, &format!("{shape:?} {text}"));
         }
@@ -81,7 +83,7 @@ fn opencl_agrees_on_every_warp_and_sampling_with_and_without_tiles() {
         for &sampling in Sampling::ALL {
             let look = Look::of(Warp { sampling, angle: 17.0, ..Warp::of_shape(shape) });
             let [a, b, c] = [&mut native, &mut whole, &mut tiled]
-                .map(|chain| chain.filter(&look, &waves(), [141, 95], 0.0).unwrap());
+                .map(|pipeline| pipeline.filter(&look, &waves(), [141, 95], 0.0).unwrap());
             assert_alike(&a, &b, 2, 5, &format!("{shape:?} {sampling:?}"));
             assert_alike(&b, &c, 1, 1, &format!("{shape:?} {sampling:?} in tiles"));
         }
@@ -95,16 +97,16 @@ fn opencl_fills_every_kind_of_frame_alike_from_coverage_on_the_device() {
     let size = [90, 50];
     let capacity = [128, 64];
     for (name, look) in built_in_looks().step_by(2) {
-        let lens = Lens::new(&look, &Viewport::new(size), &rule(GRID), 0.0);
-        let expected = draw(&mut opencl(), &look, &lens, &soup(1), false);
+        let frame_plan = FramePlan::new(&look, &Viewport::new(size), &rule(GRID), 0.0);
+        let expected = draw(&mut opencl(), &look, &frame_plan, &soup(1), false);
         let mut buffer = cl::Buffer::new(&compute, 1).unwrap();
-        buffer.write(&survey(&lens, &soup(1)).into_host().unwrap()).unwrap();
+        buffer.write(&survey(&frame_plan, &soup(1)).into_host().unwrap()).unwrap();
         let pinned =
             Frame::Pinned { memory: cl::Pinned::new(&compute, pixel_count(capacity)).unwrap(), capacity };
         for mut frame in [pinned, Frame::Shared(cl::Image::new(&compute, capacity).unwrap())] {
-            let coverage = Coverage { blocks: lens.blocks(), values: Values::Device(&buffer) };
-            let mut chain = Chain::new(Some(&compute)).unwrap();
-            chain.draw_cells(&look, &lens, coverage, false, &mut frame).unwrap();
+            let coverage = Coverage { blocks: frame_plan.blocks(), values: Values::Device(&buffer) };
+            let mut pipeline = RenderPipeline::new(Some(&compute)).unwrap();
+            pipeline.draw_cells(&look, &frame_plan, coverage, false, &mut frame).unwrap();
             let mut pixels = vec![[0; 4]; pixel_count(size)];
             match &frame {
                 Frame::Shared(image) => image.read(size, &mut pixels).unwrap(),

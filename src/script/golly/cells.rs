@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use crate::life::{DEAD, Pattern, Rect, State};
 use crate::script::cell_array::{Affine, CellArray};
-use crate::script::sheet::Sheet;
+use crate::script::script_document::ScriptDocument;
 use crate::script::table::Functions;
 use crate::script::values::{Area, Int, Text, place};
 
@@ -72,7 +72,7 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
     })
 }
 
-fn put(sheet: &mut Sheet, array: &CellArray, mode: &str) -> Result<()> {
+fn put(sheet: &mut ScriptDocument, array: &CellArray, mode: &str) -> Result<()> {
     let highest = (sheet.rule().transition.states() - 1) as State;
     // Each is given the old state and the array's.
     let blend: fn(State, State, State) -> State = match mode {

@@ -4,7 +4,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use crate::document::{Document, Opened};
+use crate::document::{Document, Opened, SaveFormat};
 use crate::formats::rule_file::{RuleSource, read_rule};
 use crate::formats::{self, FileKind, PatternFile, SeveralPatterns};
 use crate::library::golly_patterns;
@@ -27,7 +27,7 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
         );
         let kind = FileKind::of_path(Path::new(&format!("pattern.{format}")))?;
         let path = session.path(&name.0, Use::Write)?;
-        let warnings = session.layers.sheet().document_mut()?.save(&path, kind, None)?;
+        let warnings = session.layers.sheet().document_mut()?.save(&path, SaveFormat::Pattern(kind), None)?;
         session.layers.layer().name = None;
         leave_temporary_file(session, &path)?;
         session.warn(warnings)

@@ -7,8 +7,8 @@ use crate::document::{self, Lift, Operation, Placing};
 use crate::formats;
 use crate::life::{Blend, Cells, Clip, DEAD, LIVE, Pattern, Point, Rect, Soup, State, TILE, Turn, regions};
 use crate::script::cell_array::CellArray;
+use crate::script::script_document::ScriptDocument;
 use crate::script::session::Session;
-use crate::script::sheet::Sheet;
 use crate::script::table::Functions;
 use crate::script::values::{Area, Int, Text, place};
 
@@ -104,7 +104,7 @@ fn rotate(session: &mut Session, turn: Turn) -> Result<()> {
 }
 
 /// Under a rule with more states, each cell that is filled gets any of them.
-fn fill(sheet: &mut Sheet, soup: Soup) -> Result<()> {
+fn fill(sheet: &mut ScriptDocument, soup: Soup) -> Result<()> {
     if !sheet.has_states() {
         return sheet.edit(Operation::Fill(soup, LIVE));
     }
@@ -116,7 +116,7 @@ fn fill(sheet: &mut Sheet, soup: Soup) -> Result<()> {
 }
 
 /// The part takes one generation alone, and keeps to its side of the selection's edge.
-fn advance_part(sheet: &mut Sheet, area: Rect, is_outside: bool) -> Result<()> {
+fn advance_part(sheet: &mut ScriptDocument, area: Rect, is_outside: bool) -> Result<()> {
     let part_of = |mut cells: Pattern| {
         let inside = cells.clone().clipped(area);
         cells.blend(&inside, Blend::Erase);
@@ -160,7 +160,7 @@ impl Clipping {
 }
 
 /// As in Golly, what falls outside a grid is left out, and a state that the rule lacks becomes its highest.
-fn paste(sheet: &mut Sheet, cells: Pattern, area: Rect, mode: &str) -> Result<()> {
+fn paste(sheet: &mut ScriptDocument, cells: Pattern, area: Rect, mode: &str) -> Result<()> {
     let highest = (sheet.rule().transition.states() - 1) as State;
     let mut cells = cells.clipped(sheet.rule().topology.extent());
     if !cells.ages().is_empty() {

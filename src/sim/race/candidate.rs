@@ -1,10 +1,11 @@
 //! One method's trials: when they start, pause and end.
 
-use super::trial_budget::{Outlook, TrialBudget};
+use super::trial_budget::{TrialBudget, TrialOutlook};
 use super::{CANDIDATE_MEMORY_SHARE, EngineSource, Estimate, MIN_LEG_SECONDS, RunRequest};
-use crate::engine::{Method, Result, clock};
+use crate::engine::{Method, Result};
 use crate::sim::Pace;
 use crate::sim::stepper::Stepper;
+use crate::task::clock;
 
 /// A candidate must be this many times as fast as the current method to replace it.
 const MIN_SPEED_UP: f64 = 1.2;
@@ -128,7 +129,7 @@ impl Candidate {
         let spent_after_copy = self.spent_seconds + copy_seconds;
         let spent_after_trial = spent_after_copy + planned_seconds.max(copy_seconds);
         let is_affordable = spent_after_trial <= self.allowed_seconds(budget)
-            && spent_after_copy <= budget.trial_seconds_so_far(self.method, Outlook::Unknown);
+            && spent_after_copy <= budget.trial_seconds_so_far(self.method, TrialOutlook::Unknown);
 
         if could_win && keeps_window_live && is_affordable {
             let mut stepper = source.copy(self.method, current)?;
@@ -148,11 +149,11 @@ impl Candidate {
     /// The seconds that all of its trials may take, going by the last one.
     fn allowed_seconds(&self, budget: &TrialBudget) -> f64 {
         if self.was_faster(budget) {
-            budget.worked_seconds.max(budget.total_trial_seconds(Outlook::Fair))
+            budget.worked_seconds.max(budget.total_trial_seconds(TrialOutlook::Fair))
         } else if self.method.learns() && self.last_rate.is_some_and(|rate| budget.is_far_ahead_of(rate)) {
-            budget.total_trial_seconds(Outlook::Hopeless)
+            budget.total_trial_seconds(TrialOutlook::Hopeless)
         } else {
-            budget.total_trial_seconds(Outlook::Fair)
+            budget.total_trial_seconds(TrialOutlook::Fair)
         }
     }
 
@@ -211,12 +212,12 @@ impl Candidate {
         let seconds_left = stepper.generations_until(goal) as f64 / rate;
         let current_seconds_left = current.generations_until(goal) as f64 / budget.current_rate;
         let is_catching_up = is_faster && (pace == Pace::Watched || seconds_left < current_seconds_left);
-        let outlook = Outlook::of_learner(stepper, budget);
+        let outlook = TrialOutlook::of_learner(stepper, budget);
         let is_over = if learns {
-            outlook == Outlook::Hopeless && self.spent_seconds > budget.total_trial_seconds(outlook)
+            outlook == TrialOutlook::Hopeless && self.spent_seconds > budget.total_trial_seconds(outlook)
         } else {
             let has_run_as_planned = is_measured && stepper.seconds() >= trial.planned_seconds;
-            let max_seconds = 2.0 * budget.total_trial_seconds(Outlook::Fair).max(budget.worked_seconds);
+            let max_seconds = 2.0 * budget.total_trial_seconds(TrialOutlook::Fair).max(budget.worked_seconds);
             has_run_as_planned || (stepper.legs() > 0 && self.spent_seconds > max_seconds)
         };
         if (is_over && !is_catching_up) || stepper.generation > goal {

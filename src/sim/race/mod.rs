@@ -5,8 +5,9 @@ mod trial_budget;
 
 use super::Pace;
 use super::stepper::Stepper;
-use crate::engine::{Cancel, Method, Result, clock};
+use crate::engine::{Cancel, Method, Result};
 use crate::life::Generation;
+use crate::task::clock;
 use candidate::Candidate;
 use trial_budget::TrialBudget;
 

@@ -24,7 +24,7 @@ const GAINING_SPEED_UP: f64 = 2.5;
 
 /// How likely a candidate is to win, by what it has shown so far.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Outlook {
+pub enum TrialOutlook {
     /// It is far behind, and has stopped getting faster.
     Hopeless,
     /// It has not finished a step yet.
@@ -34,7 +34,7 @@ pub enum Outlook {
     Gaining,
 }
 
-impl Outlook {
+impl TrialOutlook {
     /// The outlook of a method that learns, from its trial so far.
     pub fn of_learner(trial: &Stepper, budget: &TrialBudget) -> Self {
         if trial.legs() == 0 {
@@ -98,19 +98,19 @@ impl TrialBudget {
     }
 
     /// The seconds that trials of one candidate may take over the whole run.
-    pub fn total_trial_seconds(&self, outlook: Outlook) -> f64 {
+    pub fn total_trial_seconds(&self, outlook: TrialOutlook) -> f64 {
         self.base_seconds()
             + SHARE_OF_WORK * self.worked_seconds
             + outlook.share_of_forecast() * self.forecast_seconds
     }
 
     /// The seconds that trials of one candidate may have taken by now.
-    pub fn trial_seconds_so_far(&self, candidate: Method, outlook: Outlook) -> f64 {
+    pub fn trial_seconds_so_far(&self, candidate: Method, outlook: TrialOutlook) -> f64 {
         // The forecast of a method that learns may be far too high.
         let is_forecast_doubtful = self.current_is_learning || (self.current_learns && candidate.learns());
         let ratio = if is_forecast_doubtful {
             CAUTIOUS_TRIAL_RATIO
-        } else if candidate.learns() && outlook != Outlook::Gaining {
+        } else if candidate.learns() && outlook != TrialOutlook::Gaining {
             1.0
         } else {
             MAX_TRIAL_RATIO

@@ -8,13 +8,13 @@ use super::Speed;
 ///
 /// Generations fall due as time passes. The owner asks how many are `due`, steps, reports those that it did to
 /// `pay`, and sleeps until `next_due`. The time is always passed in, so tests can simulate it.
-pub struct Clock {
+pub struct RunClock {
     speed: Speed,
     /// The generations that were due up to this time have been done.
     done_until: Instant,
 }
 
-impl Clock {
+impl RunClock {
     /// Generations that would come faster than frames are done together.
     const MIN_WAIT_SECONDS: f64 = 1.0 / 60.0;
     /// A run that fell further behind than this does not race to catch up.
@@ -72,7 +72,7 @@ mod tests {
     fn every_speed_keeps_its_rate_on_a_simulated_clock() {
         for (notch, rate) in Speed::RATES.into_iter().enumerate() {
             let start = Instant::now();
-            let mut clock = Clock::new(Speed::at(notch), start);
+            let mut clock = RunClock::new(Speed::at(notch), start);
             let mut now = start;
             let mut done = 0;
             while now < start + Duration::from_secs(100) {

@@ -6,7 +6,7 @@ mod meter;
 use std::fmt;
 
 use crate::life::grouped;
-pub use clock::Clock;
+pub use clock::RunClock;
 pub use meter::Meter;
 
 /// A notch on the scale from one generation a second to flat out.

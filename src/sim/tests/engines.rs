@@ -1,23 +1,23 @@
 //! Cells keep to the rule whichever engines they pass through.
 
-use crate::engine::{Backend, Cancel, Kind};
+use crate::engine::{Backend, Cancel, EngineKind};
 use crate::life::{Rect, Rule, Soup};
 use crate::sim::{Change, Pace, Snapshot, Universe};
 
-fn pinned(kind: Kind) -> Backend {
+fn pinned(kind: EngineKind) -> Backend {
     Backend { pinned: Some(kind), ..Backend::default() }
 }
 
 #[test]
 fn races_and_moves_lose_no_cell() {
     let start = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(150, 150), 0.4, 5)));
-    let mut wanted = Universe::new(&pinned(Kind::Native), &start).unwrap();
+    let mut wanted = Universe::new(&pinned(EngineKind::Native), &start).unwrap();
     let mut found = Universe::new(&Backend::default(), &start).unwrap();
     let mut random = fastrand::Rng::with_seed(6);
     let mut moves = 0;
     for round in 0..300 {
         if round % 20 == 0 {
-            found.pin(Some([Kind::Native, Kind::HashLife][round / 20 % 2])).unwrap();
+            found.pin(Some([EngineKind::Native, EngineKind::HashLife][round / 20 % 2])).unwrap();
             found.pin(None).unwrap();
         }
         found.afford_trials();
@@ -41,12 +41,12 @@ fn races_and_moves_lose_no_cell() {
 fn a_grid_takes_the_cells_off_hashlife_unless_that_is_pinned() {
     let torus = Change::SetRule("B3/S23:T100".parse().unwrap());
     let start = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(6, 6), 1.0, 1)));
-    let mut universe = Universe::new(&pinned(Kind::HashLife), &start).unwrap();
+    let mut universe = Universe::new(&pinned(EngineKind::HashLife), &start).unwrap();
     let error = universe.apply(&torus, Pace::Batch, &Cancel::default()).unwrap_err();
     assert!(error.to_string().contains("unbounded plane"));
     universe.pin(None).unwrap();
     universe.apply(&torus, Pace::Batch, &Cancel::default()).unwrap();
-    assert_eq!((universe.engine().kind(), universe.stats().unwrap().population.0), (Kind::Native, 36));
+    assert_eq!((universe.engine().kind(), universe.stats().unwrap().population.0), (EngineKind::Native, 36));
 }
 
 #[test]
@@ -54,9 +54,10 @@ fn a_grid_takes_the_cells_off_hashlife_unless_that_is_pinned() {
 fn opencl_and_hashlife_hand_cells_to_each_other() {
     let start = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(600, 600), 0.5, 7)));
     let with_device = Backend { compute: Some(crate::cl::Compute::for_tests()), ..Backend::default() };
-    let mut wanted = Universe::new(&pinned(Kind::Native), &start).unwrap();
+    let mut wanted = Universe::new(&pinned(EngineKind::Native), &start).unwrap();
     let mut found = Universe::new(&with_device, &start).unwrap();
-    for kind in [None, Some(Kind::HashLife), Some(Kind::OpenCl), Some(Kind::HashLife), None] {
+    for kind in [None, Some(EngineKind::HashLife), Some(EngineKind::OpenCl), Some(EngineKind::HashLife), None]
+    {
         found.pin(kind).unwrap();
         found.afford_trials();
         for universe in [&mut wanted, &mut found] {

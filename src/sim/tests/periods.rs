@@ -16,7 +16,7 @@ fn start(rule: &str, cells: &str) -> Snapshot {
 fn run_on_reference(start: &Snapshot, generations: u128) -> Pattern {
     let mut reference = Reference::new(start.rule.clone());
     reference.apply(&[Edit::add(start.cells.to_pattern().unwrap())]).unwrap();
-    reference.leap(generations, &Cancel::default()).unwrap();
+    reference.advance_far(generations, &Cancel::default()).unwrap();
     reference.read(Rect::EVERYWHERE).unwrap()
 }
 

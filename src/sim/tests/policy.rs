@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Cancel, Engine, Error, Method, Result, clock};
+use crate::engine::{Cancel, Engine, Error, Method, Result};
 use crate::frame::Coverage;
 use crate::life::{Edit, Generation, Pattern, Rect, Stats, Transition};
 use crate::picture::Blocks;
 use crate::sim::Pace;
 use crate::sim::race::{EngineSource, Estimate, Race, RunRequest};
 use crate::sim::stepper::Stepper;
+use crate::task::clock;
 
 /// The seconds that a method takes from one generation to another, having started at the first.
 type Cost = Arc<dyn Fn(f64, f64) -> f64 + Send + Sync>;
@@ -32,7 +33,7 @@ impl Engine for SimulatedEngine {
         8
     }
 
-    fn leap(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
+    fn advance_far(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
         let until = |generation: u128| (self.cost)(self.began as f64, generation as f64);
         let seconds = until(self.now + generations) - until(self.now) + 1e-5;
         while self.pending_seconds < seconds {

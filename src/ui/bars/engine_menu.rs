@@ -3,17 +3,17 @@
 use egui::{Button, RichText, Ui};
 
 use crate::document::CellStatus;
-use crate::engine::Kind;
+use crate::engine::EngineKind;
 use crate::ui::action::Action;
 use crate::ui::requests::Requests;
 use crate::ui::style;
 use crate::ui::widgets::named;
 
-const CHOICES: [(Option<Kind>, &str, &str); 4] = [
+const CHOICES: [(Option<EngineKind>, &str, &str); 4] = [
     (None, "Automatic", "Whichever is fastest for the pattern, changing as it does"),
-    (Some(Kind::Native), "CPU", "The processor's SIMD units: best for chaos"),
-    (Some(Kind::OpenCl), "OpenCL", "The graphics card: best for large grids and soups"),
-    (Some(Kind::HashLife), "HashLife", "Remembers what it has seen: best for huge or regular patterns"),
+    (Some(EngineKind::Native), "CPU", "The processor's SIMD units: best for chaos"),
+    (Some(EngineKind::OpenCl), "OpenCL", "The graphics card: best for large grids and soups"),
+    (Some(EngineKind::HashLife), "HashLife", "Remembers what it has seen: best for huge or regular patterns"),
 ];
 
 /// Laid out from the right.
@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, cells: &CellStatus, has_device: bool, requests: &mut Re
     let button = ui.add(Button::new(RichText::new(text).color(style::accent(ui))).frame(false));
     egui::Popup::menu(&button).show(|ui| {
         for (kind, name, meaning) in CHOICES {
-            let is_there = kind != Some(Kind::OpenCl) || has_device;
+            let is_there = kind != Some(EngineKind::OpenCl) || has_device;
             let choice = ui.add_enabled(is_there, Button::selectable(kind == pinned, name));
             if choice.on_hover_text(meaning).on_disabled_hover_text("No OpenCL device is in use").clicked() {
                 requests.action(Action::Pin(kind));

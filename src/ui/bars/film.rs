@@ -12,17 +12,6 @@ use crate::ui::style::BAR_HEIGHT;
 use crate::ui::widgets::{fixed_width, named};
 use crate::workspace::TabCommand;
 
-/// The keys and buttons that run cells do the like for a film.
-pub fn cue_for(action: Action) -> Option<Cue> {
-    match action {
-        Action::RunOrPause => Some(Cue::PlayOrPause),
-        Action::Step | Action::Steps(0..) => Some(Cue::NextFrame),
-        Action::StepBack | Action::Steps(_) => Some(Cue::PreviousFrame),
-        Action::Reset => Some(Cue::Seek(0)),
-        _ => None,
-    }
-}
-
 pub fn show(ui: &mut Ui, film: &Film, playhead: Playhead, states: &ActionStates, requests: &mut Requests) {
     let schedule = film.schedule;
     ui.horizontal(|ui| {

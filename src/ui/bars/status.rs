@@ -22,7 +22,7 @@ pub struct Machine {
 #[derive(Default)]
 pub struct StatusBar {
     pub machine: Machine,
-    pub frames_a_second: f64,
+    pub frames_per_second: f64,
 }
 
 impl StatusBar {
@@ -87,13 +87,13 @@ impl StatusBar {
             if status.is_compiling {
                 "compiling".to_owned()
             } else {
-                grouped(status.generations_a_second.round())
+                grouped(status.generations_per_second.round())
             },
         );
         figure(
             90.0,
             "Frames/s",
-            grouped(if status.is_moving() { self.frames_a_second.round() } else { 0.0 }),
+            grouped(if status.is_moving() { self.frames_per_second.round() } else { 0.0 }),
         );
         figure(110.0, "Cell", hovered.map_or("–".to_owned(), |cell| format!("{}, {}", cell.x, cell.y)));
         figure(96.0, "Zoom", ratio(zoom));

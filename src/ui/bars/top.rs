@@ -32,11 +32,11 @@ pub fn show(
         let room = ui.available_width() - export_width - ui.spacing().item_spacing.x;
         ui.spacing_mut().scroll.floating_allocated_width = 0.0;
         ScrollArea::horizontal().max_width(room).show(ui, |ui| {
-            let is_floating = canvas.is_floating();
+            let holds_piece = canvas.holds_piece();
             let (toolbox, view) = canvas.options_mut();
             if let Some(cells) = status.cells() {
                 tools::edit_buttons(ui, states, requests);
-                tools::tool_options(ui, toolbox, is_floating, view, &cells.rule);
+                tools::tool_options(ui, toolbox, holds_piece, view, &cells.rule);
             } else {
                 tools::photo_options(ui, &mut view.photo_mode);
             }

@@ -3,17 +3,18 @@
 use egui::{CursorIcon, Event, Pos2, Response, Ui};
 
 use super::caret::Caret;
-use super::hand::{Hand, Move};
+use super::hand::Hand;
 use super::overlay::Overlay;
 use super::pane::Pane;
+use super::piece::Move;
 use super::pointer::{Pointer, Target};
 use super::selecting;
 use super::toolbox::Toolbox;
-use crate::document::{CellStatus, Operation, View};
-use crate::life::{Clip, LIVE, Mirrors, Point, Rule};
-use crate::ui::action::Action;
+use crate::document::{CellStatus, View};
+use crate::life::{Clip, LIVE, Mirrors, Point, Rect, Rule};
 use crate::ui::requests::Requests;
 use crate::ui::tool::Tool;
+use crate::workspace::Study;
 
 #[derive(Default)]
 pub struct Editor {
@@ -36,7 +37,7 @@ impl Editor {
     }
 
     pub fn needs_flat_view(&self) -> bool {
-        self.has_caret() || self.hand.floating.is_some() || self.toolbox.needs_flat_view()
+        self.has_caret() || self.hand.piece().is_some() || self.toolbox.needs_flat_view()
     }
 
     pub fn follow_rule(&mut self, rule: &Rule) {
@@ -53,84 +54,73 @@ impl Editor {
     }
 
     pub fn picked(&mut self, clip: Clip, rule: &Rule, view: &mut View, requests: &mut Requests) {
-        match self.hand.picked(clip, &rule.transition, requests) {
-            Some(clip) => Pointer::picked(clip, &mut self.toolbox),
-            None => view.selection = None,
+        if self.hand.awaits(&clip) {
+            self.hand.take_up(clip, rule, &self.toolbox, requests);
+            view.selection = None;
+        } else {
+            Pointer::picked(clip, &mut self.toolbox);
         }
     }
 
     fn is_over_piece(&self) -> bool {
-        self.hand
-            .floating
-            .as_ref()
-            .zip(self.hovered)
-            .is_some_and(|(floating, cell)| floating.area().contains(cell))
+        self.hand.piece().zip(self.hovered).is_some_and(|(piece, cell)| piece.area().contains(cell))
     }
 
     /// The cell under a pointer that holds nothing.
     pub fn pointed_at(&self) -> Option<Point> {
         self.hovered.filter(|_| {
-            self.pointer.drag().is_none() && !self.toolbox.has_ghost() && self.hand.floating.is_none()
+            self.pointer.drag().is_none() && !self.toolbox.has_ghost() && self.hand.piece().is_none()
         })
     }
 
-    /// The edit that the hand or the ghost would make, unless its cells are too many to look at on every move.
-    pub fn pending_edit(&self) -> Option<Operation> {
-        let ghost = self.hand.floating.as_ref().map(|floating| &floating.ghost).or(self.toolbox.ghost());
-        ghost.filter(|ghost| ghost.clip.cells().memory() < 1 << 20)?;
-        match &self.hand.floating {
-            Some(floating) => Some(floating.operation(&self.toolbox)),
-            None => self.toolbox.ghost_operation(self.hovered.filter(|_| !self.has_nudged)?),
+    /// The look ahead for the piece, or else for the ghost unless its cells are too many to look at on every move.
+    pub fn preview_of(&self, view: Rect, generations: u64) -> Option<Study> {
+        const LARGEST_GHOST_BYTES: usize = 1 << 20;
+        if self.hand.piece().is_some() {
+            return Some(Study::Preview { edit: None, view, generations });
         }
+        if self.has_nudged || self.toolbox.ghost()?.clip.cells().memory() >= LARGEST_GHOST_BYTES {
+            return None;
+        }
+        let edit = self.toolbox.ghost_operation(self.hovered?)?;
+        Some(Study::Preview { edit: Some(Box::new(edit)), view, generations })
     }
 
-    /// Returns whether there was a drag, a piece or a ghost to drop.
+    /// Returns whether there was a drag, a piece or a ghost to let go of.
     pub fn let_go(&mut self, view: &mut View) -> bool {
-        let source = self.hand.let_go().map(|source| view.selection = source.or(view.selection.take()));
-        self.pointer.cancel() | source.is_some() || self.toolbox.let_go()
+        self.hand.stop_lifting();
+        let had_piece = self.hand.let_go(view);
+        let had_drag = self.pointer.cancel();
+        had_piece || had_drag || self.toolbox.let_go()
     }
 
-    /// Carries out an action that concerns the floating piece, or that makes one. Returns whether it was one.
-    pub fn handle(
+    /// Fills an empty hand for a move: a nudge places the ghost, and otherwise the selection may be lifted.
+    pub fn grab(
         &mut self,
-        action: Action,
+        step: Move,
+        may_lift: bool,
         view: &mut View,
         cells: &CellStatus,
         requests: &mut Requests,
-    ) -> bool {
-        let (is_floating, tool) = (self.hand.floating.is_some(), self.toolbox.tool);
-        let mut target = Target { toolbox: &mut self.toolbox, view, hand: &mut self.hand, cells, requests };
-        let is_masked = target.view.selection.as_ref().is_some_and(|selection| selection.mask().is_some());
-        let ghost_cell = self.hovered.filter(|_| target.toolbox.has_ghost() && !cells.is_running);
-        // Each with whether it may lift the selection.
-        let (step, lifts) = match action {
-            Action::Pan(x, y) => (Move::By(x.into(), y.into()), tool.selects()),
-            Action::Nudge(x, y) => (Move::By(10 * i64::from(x), 10 * i64::from(y)), true),
-            Action::Turn(turn) => (Move::Turn(turn), is_masked && !target.toolbox.has_ghost()),
-            Action::AdvanceInside => (Move::Step, true),
-            Action::Step | Action::Steps(0..) => (Move::Step, false),
-            Action::StepBack | Action::Steps(_) => (Move::StepBack, false),
-            Action::RunOrPause if is_floating => {
-                target.put_down();
-                return true;
-            }
-            Action::Undo if is_floating => return target.let_go(),
-            Action::ClearInside if is_floating => {
-                target.hand.discard(target.requests);
-                return true;
-            }
-            _ => return false,
-        };
-        match (
-            ghost_cell.filter(|_| matches!(step, Move::By(..))),
-            target.view.selection.clone().filter(|_| lifts),
-        ) {
-            _ if is_floating => {}
-            (Some(cell), _) => target.drop_ghost(cell),
-            (None, Some(selection)) => target.hand.lift(selection, target.requests),
-            (None, None) => return false,
+    ) {
+        if self.hand.piece().is_some() {
+            return;
         }
-        self.hand.make(step, &cells.rule.transition, requests);
+        let places_ghost = matches!(step, Move::By(..)) && self.toolbox.has_ghost() && !cells.is_running;
+        if let Some(cell) = self.hovered.filter(|_| places_ghost) {
+            Target { toolbox: &mut self.toolbox, view, hand: &mut self.hand, cells, requests }
+                .drop_ghost(cell);
+        } else if let Some(selection) = view.selection.clone().filter(|_| may_lift) {
+            self.hand.lift(selection, requests);
+        }
+    }
+
+    /// Returns whether there is a piece to move.
+    pub fn move_piece(&mut self, step: Move, cells: &CellStatus, requests: &mut Requests) -> bool {
+        if self.hand.is_empty() {
+            return false;
+        }
+        self.hand.make(step, &cells.rule, &self.toolbox, requests);
         self.has_nudged = true;
         true
     }
@@ -145,13 +135,14 @@ impl Editor {
         is_busy: bool,
         requests: &mut Requests,
     ) -> bool {
+        self.hand.follow_options(&self.toolbox, requests);
         let mut was_pressed = false;
         // Every move counts, not only the last of a frame, or a quick stroke would cut corners.
         for event in ui.input(|input| input.events.clone()) {
             let (Event::PointerButton { pos, .. } | Event::PointerMoved(pos)) = event else { continue };
             self.has_nudged = false;
             let spot = pane.spot(ui, pos);
-            let warp = pane.look().is_warped().then(|| pane.lens());
+            let warp = pane.look().is_warped().then(|| pane.frame_plan());
             let mut target = Target {
                 toolbox: &mut self.toolbox,
                 view: &mut pane.view,
@@ -210,7 +201,9 @@ impl Editor {
 
     pub fn draw(&self, overlay: &Overlay) {
         self.caret.cell().into_iter().for_each(|cell| overlay.caret(cell));
-        self.hand.floating.iter().for_each(|floating| overlay.floating(floating));
+        if let Some(piece) = self.hand.piece() {
+            overlay.piece(piece.area());
+        }
         overlay.tool(
             &self.toolbox,
             self.pointer.drag(),

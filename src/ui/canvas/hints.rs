@@ -2,7 +2,7 @@
 
 use super::overlay::Overlay;
 use crate::analysis::{Object, common_name};
-use crate::document::{CellStatus, DocumentId, Operation};
+use crate::document::{CellStatus, DocumentId};
 use crate::life::{Generation, Point, Rect};
 use crate::ui::requests::Requests;
 use crate::workspace::{Command, Study, TabCommand};
@@ -42,18 +42,15 @@ impl Hints {
         }
     }
 
-    /// Of an edit that is yet to be made, in a view, so many generations on.
+    /// `wanted` is a `Study::Preview`.
     pub fn ask_preview(
         &mut self,
-        wanted: Option<(Operation, Rect, u64)>,
+        wanted: Option<Study>,
         tab: DocumentId,
         cells: &CellStatus,
         requests: &mut Requests,
     ) {
-        let wanted = wanted.filter(|&(.., generations)| generations > 0 && !cells.is_moving());
-        let question = wanted.map(|(edit, view, generations)| {
-            (Study::Preview { edit: edit.into(), view, generations }, moment_of(cells))
-        });
+        let question = wanted.filter(|_| !cells.is_moving()).map(|study| (study, moment_of(cells)));
         if let Some((study, _)) = question.as_ref().filter(|_| question != self.asked_preview) {
             requests.command(Command::Study(tab, study.clone()));
         }

@@ -3,15 +3,16 @@
 mod banner;
 mod caption;
 mod caret;
+mod comparison;
 mod editor;
 mod hand;
 mod hints;
 mod legend;
-mod looks;
 mod overlay;
 mod pane;
 mod panes;
 mod photo;
+mod piece;
 mod pointer;
 mod selecting;
 mod toolbox;
@@ -22,21 +23,23 @@ use std::sync::Arc;
 use egui::{Event, Id, MouseWheelUnit, Role, Sense, Ui, UiBuilder, WidgetInfo};
 
 pub use pane::Pane;
+pub use piece::Move;
 pub use toolbox::{PLACINGS, Toolbox};
 
-use super::action::Action;
 use super::requests::Requests;
-use crate::document::{Operation, View};
-use crate::life::{Clip, Generation, Label, Point, Rect, Rule, Selection};
+use crate::config::SettingsChange;
+use crate::document::View;
+use crate::drawing::{Framing, Shown};
+use crate::life::{Clip, Generation, Label, Point, Rect, Rule};
 use crate::render::Look;
 use crate::render::stages::Variant;
 use crate::render::stages::kernel::Kernel;
 use crate::render::stages::palette::Matching;
-use crate::workspace::{self, Command, Framing, Notice, SettingsChange, Shown, Status};
+use crate::workspace::{self, Command, Status};
 use banner::Banner;
+use comparison::Comparison;
 use editor::{Editor, is_over};
 use hints::Hints;
-use looks::EarlierLooks;
 use overlay::Overlay;
 use panes::Panes;
 
@@ -53,8 +56,9 @@ pub struct Canvas {
     editor: Editor,
     hints: Hints,
     banner: Banner,
-    looks: EarlierLooks,
-    has_forecasts: bool,
+    comparison: Comparison,
+    /// Whether each cell shows its count of neighbours.
+    pub has_forecasts: bool,
 }
 
 impl Canvas {
@@ -64,7 +68,7 @@ impl Canvas {
             editor: Editor::default(),
             hints: Hints::default(),
             banner: Banner::default(),
-            looks: EarlierLooks::default(),
+            comparison: Comparison::default(),
             has_forecasts: false,
         }
     }
@@ -89,6 +93,10 @@ impl Canvas {
         &self.editor.toolbox
     }
 
+    pub fn toolbox_mut(&mut self) -> &mut Toolbox {
+        &mut self.editor.toolbox
+    }
+
     /// What the bar of tool options edits.
     pub fn options_mut(&mut self) -> (&mut Toolbox, &mut View) {
         (&mut self.editor.toolbox, &mut self.panes.active_mut().view)
@@ -98,36 +106,42 @@ impl Canvas {
         self.editor.hovered()
     }
 
-    pub fn is_floating(&self) -> bool {
-        self.editor.hand.floating.is_some()
+    pub fn holds_piece(&self) -> bool {
+        self.editor.hand.piece().is_some()
     }
 
-    /// For whatever needs the cells as they seem to be. Returns the edit, if there is one to make first.
-    pub fn put_down(&mut self) -> Option<Operation> {
-        let (operation, selection) = self.editor.hand.put_down(&self.editor.toolbox)?;
-        self.view_mut().selection = selection;
-        operation
+    /// The piece stays where it is. Returns whether there was one.
+    pub fn let_go_of_piece(&mut self) -> bool {
+        self.editor.hand.let_go(&mut self.panes.active_mut().view)
     }
 
-    /// Carries out an action that concerns a floating piece. Returns whether it was one.
-    pub fn handle_piece(&mut self, action: Action, status: &Status, requests: &mut Requests) -> bool {
-        let is_handled = status.cells().is_some_and(|cells| {
-            self.editor.handle(action, &mut self.panes.active_mut().view, cells, requests)
-        });
-        if !is_handled
-            && (selecting::needs_selection(action)
-                || matches!(
-                    action,
-                    Action::Identify
-                        | Action::Census
-                        | Action::CopyApgcode
-                        | Action::SelectAll
-                        | Action::Use(_)
-                ))
-        {
-            self.put_down().into_iter().for_each(|operation| requests.edit(operation));
-        }
-        is_handled
+    /// Returns whether there was a piece.
+    pub fn delete_piece(&mut self, requests: &mut Requests) -> bool {
+        self.editor.hand.delete(requests)
+    }
+
+    pub fn prepare_for_undo(&mut self) {
+        let pane = self.panes.active_mut();
+        self.editor.hand.let_go_for_undo(&mut pane.view);
+        pane.expect_look();
+    }
+
+    /// Moves the piece in the hand. Returns whether there is one, or one is being lifted.
+    pub fn move_piece(&mut self, step: Move, status: &Status, requests: &mut Requests) -> bool {
+        status.cells().is_some_and(|cells| self.editor.move_piece(step, cells, requests))
+    }
+
+    /// As `move_piece`. With an empty hand, it first places the ghost, or if it `may_lift` takes up the selection.
+    pub fn grab_and_move(
+        &mut self,
+        step: Move,
+        may_lift: bool,
+        status: &Status,
+        requests: &mut Requests,
+    ) -> bool {
+        let Some(cells) = status.cells() else { return false };
+        self.editor.grab(step, may_lift, &mut self.panes.active_mut().view, cells, requests);
+        self.editor.move_piece(step, cells, requests)
     }
 
     /// Where a label would go, and how many cells away one may be to count as being there.
@@ -147,10 +161,6 @@ impl Canvas {
         }
     }
 
-    pub fn has_forecasts(&self) -> bool {
-        self.has_forecasts
-    }
-
     /// One for each pane. The `gallery` is there while the look panel is on screen.
     pub fn framings(&self, gallery: Option<&Arc<[Look]>>) -> Vec<Framing> {
         let framing = |pane: &Pane| Framing {
@@ -167,9 +177,11 @@ impl Canvas {
         self.panes().iter().map(framing).collect()
     }
 
-    pub fn set_status(&mut self, status: &Status) {
+    pub fn set_status(&mut self, status: &Status, requests: &mut Requests) {
+        // A tab that is leaving the screen takes its last changes along.
+        self.send_changes(requests);
         let is_new_tab = status.active_id() != self.active().tab();
-        self.panes.set_status(status);
+        self.panes.set_status(status, requests);
         self.editor.follow_rule(&status.active().rule());
         if is_new_tab {
             self.hints = Hints::default();
@@ -182,14 +194,13 @@ impl Canvas {
         self.panes.active_mut().fade_into(look);
     }
 
-    /// Whether this is an undo or a redo of the look. `perform` then carries it out.
-    pub fn is_about_look(&self, action: Action, status: &Status) -> bool {
-        self.looks.takes(action, status)
+    pub fn compare_looks(&mut self) {
+        self.comparison = Comparison::Asked;
     }
 
     /// Comes before the panels in each frame.
-    pub fn begin_frame(&mut self, status: &Status, is_script_running: bool) {
-        self.looks.meet(self.panes.active(), status, is_script_running);
+    pub fn begin_frame(&mut self, ui: &Ui) {
+        self.panes.active_mut().is_pointer_down = ui.input(|input| input.pointer.any_down());
     }
 
     pub fn set_shown(&mut self, shown: Shown) {
@@ -210,12 +221,8 @@ impl Canvas {
             E::Palette(place, palette) => settings_at::<Matching>(view, place).set_palette(palette),
             E::Kernel(place, file) => *settings_at(view, place) = Kernel { file, ..Kernel::default() },
             E::Picked(clip) => self.editor.picked(clip, &status.active().rule(), view, requests),
-            E::Selected(tab, selection) if let Some(pane) = self.panes.find_mut(tab) => {
-                pane.view.selection = selection
-            }
-            E::ViewChanged(tab, views) if let Some(pane) = self.panes.find_mut(tab) => {
-                self.looks.follow_script(pane);
-                pane.follow_script(&views)
+            E::CameraMoved(tab, camera) if let Some(pane) = self.panes.find_mut(tab) => {
+                pane.take_camera(camera)
             }
             E::Named(cell, object) => self.hints.hear_name(cell, object),
             E::Pasted(pasted) => {
@@ -232,19 +239,6 @@ impl Canvas {
         self.panes.send_changes(requests);
     }
 
-    pub fn is_on(&self, action: Action) -> bool {
-        match action {
-            Action::Forecasts => self.has_forecasts,
-            Action::Use(tool) => self.toolbox().tool == tool,
-            _ => self.active().is_on(action),
-        }
-    }
-
-    pub fn lacks_selection_for(&self, action: Action) -> bool {
-        let has_other = self.is_floating() || matches!(action, Action::Turn(_)) && self.toolbox().has_ghost();
-        selecting::needs_selection(action) && !has_other && self.active().view.selection.is_none()
-    }
-
     /// Drops the most recent thing: a drag, a piece, a paste, the stamp, marks or the selection. Returns whether there was one.
     pub fn let_go(&mut self) -> bool {
         self.banner = Banner::default();
@@ -253,35 +247,6 @@ impl Canvas {
             || self.editor.let_go(view)
             || self.hints.forget_found()
             || view.selection.take().is_some()
-    }
-
-    /// Passes over the actions that do not concern it.
-    pub fn perform(&mut self, action: Action, status: &Status, requests: &mut Requests) {
-        if self.lacks_selection_for(action) {
-            return requests.notice(Notice::Done("Select some cells first: hold Shift and drag".to_owned()));
-        }
-        if self.is_about_look(action, status) {
-            return self.looks.perform(action, self.panes.active_mut(), requests);
-        }
-        let bounds = status.cells().and_then(|cells| cells.count.stats.bounds);
-        let view = &mut self.panes.active_mut().view;
-        let toolbox = &mut self.editor.toolbox;
-        match (
-            action,
-            view.selection
-                .as_ref()
-                .and_then(|selection| selecting::command_for(action, selection, toolbox.state)),
-        ) {
-            (Action::Turn(turn), _) if toolbox.turn_ghost(turn) => {}
-            (_, Some(command)) => requests.tab_command(command),
-            (Action::SelectAll, _) => view.selection = bounds.map(Selection::from),
-            (Action::NextPlacing, _) => toolbox.next_placing(),
-            (Action::NextAnchor, _) => toolbox.next_anchor(),
-            (Action::Use(tool), _) => toolbox.take_up(tool),
-            (Action::CompareLooks, _) => self.looks.compare(),
-            (Action::Forecasts, _) => self.has_forecasts ^= true,
-            _ => self.panes.active_mut().perform(action, status.active()),
-        }
     }
 
     /// While a dialog or a menu `is_busy` with the pointer, a press does not paint.
@@ -293,7 +258,18 @@ impl Canvas {
         teaches: bool,
         requests: &mut Requests,
     ) {
-        self.looks.note(ui, self.panes.active_mut(), status);
+        let is_comparing = self.comparison.update(ui);
+        let pane = self.panes.active_mut();
+        // With no earlier look, the picture without its stages is what is worth seeing.
+        let previous = || {
+            status
+                .active()
+                .previous_look
+                .as_deref()
+                .cloned()
+                .unwrap_or_else(|| pane.view.look.without_filters())
+        };
+        pane.other_look = is_comparing.then(previous);
         let whole = ui.max_rect();
         let mut rects = vec![whole];
         if status.panes.len() > 1 {
@@ -371,10 +347,9 @@ impl Canvas {
         let was_pressed = self.editor.interact(ui, response, pane, cells, is_busy, requests);
         let viewport = pane.view.camera.view;
         let [first, last] = viewport.cells_shown().map(|[x, y]| Point::new(x, y));
-        let wanted = self
-            .editor
-            .pending_edit()
-            .map(|edit| (edit, Rect::spanning(first, last), self.editor.toolbox.preview));
+        let generations = self.editor.toolbox.preview;
+        let wanted =
+            self.editor.preview_of(Rect::spanning(first, last), generations).filter(|_| generations > 0);
         self.hints.ask_preview(wanted, pane.tab(), cells, requests);
         self.hints.ask_name(
             self.editor.pointed_at().filter(|_| viewport.zoom >= 2.0 && !is_busy && !pane.drifts),
@@ -383,8 +358,8 @@ impl Canvas {
         );
         let Editor { toolbox, hand, .. } = &mut self.editor;
         match &pane.view.selection {
-            _ if hand.floating.is_some() || toolbox.has_ghost() => {
-                tray::hand(ui, hand.floating.as_ref(), &mut toolbox.preview, requests)
+            _ if hand.piece().is_some() || toolbox.has_ghost() => {
+                tray::hand(ui, hand.piece(), &mut toolbox.preview, requests)
             }
             Some(selection) => tray::selection(ui, selection.area, status.active().selected, requests),
             None => {}
@@ -425,11 +400,11 @@ impl Canvas {
 
     fn hint(&self, rule: &Rule, teaches: bool) -> Option<&'static str> {
         Some(if self.active().other_look.is_some() {
-            "The look before"
+            "The previous look"
         } else if self.editor.has_caret() {
             "Arrows move.   Space is the mouse button.   Esc leaves."
-        } else if self.is_floating() {
-            "Arrows nudge.   Space and B step it.   < > X Y turn.   Enter puts it down."
+        } else if self.holds_piece() {
+            "Arrows nudge.   Space and B step it.   < > X Y turn.   Enter or Esc lets go."
         } else if self.active().is_plain {
             "Plain cells.   P brings the look back."
         } else if self.toolbox().has_ghost() {
@@ -474,9 +449,9 @@ fn offer_to_activate(ui: &Ui, pane: &workspace::PaneStatus, is_busy: bool, reque
 
 /// Of a turn of the wheel, or a pinch.
 fn zoom_factor(event: &Event) -> Option<f64> {
-    const POINTS_A_NOTCH: f32 = 50.0;
+    const POINTS_PER_NOTCH: f32 = 50.0;
     let notches = match *event {
-        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => delta.y / POINTS_A_NOTCH,
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => delta.y / POINTS_PER_NOTCH,
         Event::MouseWheel { delta, .. } => delta.y,
         Event::Zoom(factor) => return Some(factor.into()),
         _ => return None,

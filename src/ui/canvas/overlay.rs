@@ -2,7 +2,6 @@
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, pos2};
 
-use super::hand::Floating;
 use super::pointer::{Drag, Kind};
 use super::toolbox::{Ghost, Toolbox};
 use crate::analysis::{Forecast, Lane, Preview};
@@ -33,20 +32,8 @@ impl Overlay {
         self.runs(mask, |run| self.fill(run, style::ACCENT.gamma_multiply(0.4)));
     }
 
-    /// The place that it was lifted from is veiled, as its cells are still there.
-    pub fn floating(&self, floating: &Floating) {
-        let veil = |area: Rect| {
-            _ = self.painter.add(Shape::convex_polygon(
-                self.corners(area),
-                Color32::from_black_alpha(200),
-                Stroke::NONE,
-            ))
-        };
-        if let Some(source) = floating.source() {
-            source.mask().map_or_else(|| veil(source.area), |mask| self.runs(mask, veil));
-        }
-        self.ghost(&floating.ghost, floating.area());
-        self.frame(floating.area(), style::CAUTION, 0.0);
+    pub fn piece(&self, area: Rect) {
+        self.frame(area, style::CAUTION, 0.0);
     }
 
     pub fn preview(&self, preview: &Preview) {

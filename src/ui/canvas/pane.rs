@@ -1,26 +1,40 @@
-//! A tab on screen, with the view that the user is changing.
-//!
-//! While a tab is on screen its view here is the newest, so that the camera never waits for the worker.
-//! The document is sent every change, and gives the view back when the tab returns.
+//! A tab on screen.
+
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use egui::{Pos2, Ui};
 
 use super::pointer::Spot;
-use crate::document::{DocumentId, View};
-use crate::life::{Generation, Point, Rule};
+use crate::document::{DocumentId, Grouping, View, ViewChange};
+use crate::drawing::{ClockSetting, Shown};
+use crate::life::{Point, Rule};
 use crate::picture::Viewport;
 use crate::render::stack::{CellStyle, with_usual_stages};
-use crate::render::{Lens, Look, Theme, Timecode, motion};
-use crate::sim::Speed;
-use crate::ui::action::Action;
+use crate::render::{Camera, FramePlan, Look, Theme, Timecode, motion};
 use crate::ui::requests::{Requests, WindowRequest};
-use crate::workspace::{ClockSetting, Command, PaneStatus, Shown, TabCommand};
+use crate::workspace::{Command, PaneStatus, TabCommand, ViewUpdate};
 
+/// While the clock of the look goes, the document is told of it this often, in seconds.
+const BETWEEN_CLOCK_REPORTS: f64 = 1.0;
+
+/// Shows one tab, and owns its camera and the clock of its look.
+///
+/// The rest of the view is the document's. Panels edit the copy here, so that a slider never waits for the worker, and
+/// each difference is sent to the document. Once the document has heard all of those, what it says replaces the copy.
+/// That is also how an undo or a script shows here.
 pub struct Pane {
     tab: DocumentId,
     pub view: View,
-    /// As the document has it.
+    /// The view as the document has it, or will have once all updates have arrived.
     sent: View,
+    /// That of the last update to what the document owns.
+    serial: u64,
+    pub is_pointer_down: bool,
+    /// The look has changed since the pointer went down, so further changes are part of the same undo step.
+    is_dragging_look: bool,
+    /// The user has asked for an undo or a redo, so a look that comes from the document is the user's choice.
+    expects_look: bool,
+    is_running: bool,
     rule: Rule,
     /// The picture's top-left corner in the window, in pixels.
     corner: [u32; 2],
@@ -41,8 +55,6 @@ pub struct Pane {
     pub drifts: bool,
     /// Nothing is drawn over the cells.
     pub is_bare: bool,
-    /// A script has set the selection since the last status, so it is true of any new grid.
-    is_scripted: bool,
 }
 
 impl Pane {
@@ -51,7 +63,11 @@ impl Pane {
         Self {
             tab: status.tab.id,
             sent: view.clone(),
-            view,
+            serial: status.view_serial,
+            is_pointer_down: false,
+            is_dragging_look: false,
+            expects_look: false,
+            is_running: false,
             rule: status.rule(),
             corner: [0; 2],
             shown: None,
@@ -59,20 +75,33 @@ impl Pane {
             is_plain: false,
             other_look: None,
             fades: 0,
-            cue: ClockSetting::default(),
-            is_cued: status.cells.is_some(),
+            cue: ClockSetting { serial: 1, seconds: view.seconds },
+            // A camera that was ever moved stays where it was left.
+            is_cued: status.cells.is_some() && view.camera.sight().is_some(),
             population: 0.0,
             drifts: false,
             is_bare: false,
-            is_scripted: false,
+            view,
         }
     }
 
-    pub(super) fn set_status(&mut self, status: &PaneStatus) {
-        let is_scripted = std::mem::take(&mut self.is_scripted);
-        if std::mem::replace(&mut self.rule, status.rule()).topology != self.rule.topology && !is_scripted {
-            self.view.selection = None;
+    /// All changes to the view must have been sent.
+    pub(super) fn set_status(&mut self, status: &PaneStatus, requests: &mut Requests) {
+        if status.view_serial >= self.serial {
+            for change in self.sent.changes_to(&status.view).into_iter().filter(|change| !change.is_of_pane())
+            {
+                if let ViewChange::Look { look, .. } = &change
+                    && self.expects_look
+                {
+                    self.expects_look = false;
+                    requests.window(WindowRequest::RememberLook(look.clone()));
+                }
+                self.sent.apply(change.clone());
+                self.view.apply(change);
+            }
         }
+        self.rule = status.rule();
+        self.is_running = status.cells.as_ref().is_none_or(|cells| cells.is_running);
         self.population = status.cells.as_ref().map_or(0.0, |cells| cells.count.stats.population.0 as f64);
     }
 
@@ -86,55 +115,34 @@ impl Pane {
     }
 
     pub(super) fn send_changes(&mut self, requests: &mut Requests) {
-        if self.view == self.sent {
-            return;
+        static LAST_SERIAL: AtomicU64 = AtomicU64::new(0);
+        let seconds = self.timecode().seconds;
+        if !self.is_running || (seconds - self.view.seconds).abs() >= BETWEEN_CLOCK_REPORTS {
+            self.view.seconds = seconds;
         }
-        if self.view.look != self.sent.look && !self.drifts {
+        // The looks that a show goes through are not the user's choices.
+        let grouping =
+            if self.is_dragging_look || self.drifts { Grouping::SameStep } else { Grouping::NewStep };
+        let has_new_look = self.view.look != self.sent.look;
+        self.is_dragging_look = self.is_pointer_down && (self.is_dragging_look || has_new_look);
+        if has_new_look && !self.drifts {
             requests.window(WindowRequest::RememberLook(Box::new(self.view.look.clone())));
         }
+        let changes = self.sent.changes_to(&self.view);
+        if changes.is_empty() {
+            return;
+        }
+        if !changes.iter().all(ViewChange::is_of_pane) {
+            self.serial = LAST_SERIAL.fetch_add(1, Ordering::Relaxed) + 1;
+        }
         self.sent = self.view.clone();
-        requests.command(Command::Tab(self.tab, TabCommand::SetView(Box::new(self.view.clone()))));
+        let update = ViewUpdate { changes, grouping, serial: self.serial };
+        requests.command(Command::Tab(self.tab, TabCommand::ChangeView(update)));
     }
 
-    pub(super) fn is_on(&self, action: Action) -> bool {
-        match action {
-            Action::Follow => self.view.camera.is_following,
-            Action::GridLines => self.view.look.grid_lines,
-            Action::Filters => self.view.has_filters,
-            Action::SmoothFades => self.view.look.cells.smooth,
-            Action::RepeatTorus => self.view.look.cells.repeats,
-            Action::Plain => self.is_plain,
-            _ => false,
-        }
-    }
-
-    /// Passes over the actions that do not concern the view.
-    pub(super) fn perform(&mut self, action: Action, status: &PaneStatus) {
-        let view = &mut self.view;
-        match action {
-            Action::Plain => self.is_plain ^= true,
-            Action::StepSize(0..) => view.step_size = (2 * view.step_size).min(Generation::LATEST_START.0),
-            Action::StepSize(_) => view.step_size = view.step_size.div_ceil(2),
-            Action::Faster => view.speed = Speed::at(view.speed.notch() + 1),
-            Action::Slower => view.speed = Speed::at(view.speed.notch().saturating_sub(1)),
-            Action::ZoomIn => view.camera.zoom_by(2.0, None),
-            Action::ZoomOut => view.camera.zoom_by(0.5, None),
-            Action::ZoomTo(pixels) => view.camera.zoom_to(pixels.into()),
-            Action::Fit => {
-                let bounds = status.cells.as_ref().and_then(|cells| cells.count.stats.bounds);
-                let photo = status.photo.as_ref().map(|photo| photo.area());
-                view.camera.look_at(photo.or(bounds).or(self.rule.topology.grid()));
-            }
-            Action::Follow => view.camera.is_following ^= true,
-            Action::Pan(across, down) => {
-                view.camera.drag([across, down].map(|steps| -64.0 * view.camera.density * f64::from(steps)));
-            }
-            Action::GridLines => view.look.grid_lines ^= true,
-            Action::Filters => view.has_filters ^= true,
-            Action::SmoothFades => view.look.cells.smooth ^= true,
-            Action::RepeatTorus => view.look.cells.repeats ^= true,
-            _ => {}
-        }
+    /// Comes with an undo or a redo.
+    pub fn expect_look(&mut self) {
+        self.expects_look = true;
     }
 
     pub fn tab(&self) -> DocumentId {
@@ -190,24 +198,26 @@ impl Pane {
         if self.is_flat { look.without_warps() } else { look }
     }
 
+    /// The camera's keys are not part of a look's style, so they stay unless the new look brings its own.
     pub fn fade_into(&mut self, look: Look) {
-        (self.view.look, self.view.has_filters) = (with_usual_stages(look), true);
-        (self.fades, self.is_plain) = (self.fades + 1, false);
-        if motion::has_keys(&self.view.look) {
+        if motion::has_keys(&look) {
             self.go_to_time(0.0);
         }
+        self.view.look = with_usual_stages(look).with_camera_of(&self.view.look);
+        self.view.has_filters = true;
+        self.fades += 1;
+        self.is_plain = false;
     }
 
-    /// Makes a change that a script has made to the document's view already.
-    pub fn follow_script(&mut self, [old, new]: &[View; 2]) {
-        self.view = self.view.clone().changed_like(old, new);
-        self.sent = self.sent.clone().changed_like(old, new);
-        self.is_scripted = true;
+    /// For a camera that a script has moved. It keeps the pane's size.
+    pub fn take_camera(&mut self, mut camera: Camera) {
+        camera.resize(self.view.camera.view.size);
+        self.view.camera = camera;
     }
 
-    pub fn lens(&self) -> Lens {
+    pub fn frame_plan(&self) -> FramePlan {
         let timecode = self.timecode();
-        Lens::new(
+        FramePlan::new(
             &motion::look_at(&self.look(), timecode),
             &self.view.camera.view,
             &self.rule,
@@ -241,6 +251,6 @@ impl Pane {
 
     pub fn spot(&self, ui: &Ui, at: Pos2) -> Spot {
         let pixel = self.pixel(ui, at);
-        Spot { pixel, cell: self.lens().cell_at(pixel).map(|[x, y]| Point::new(x, y)) }
+        Spot { pixel, cell: self.frame_plan().cell_at(pixel).map(|[x, y]| Point::new(x, y)) }
     }
 }

@@ -2,8 +2,9 @@
 
 use super::pane::Pane;
 use crate::document::DocumentId;
+use crate::drawing::Shown;
 use crate::ui::requests::Requests;
-use crate::workspace::{Links, Shown, Status};
+use crate::workspace::{Links, Status};
 
 pub struct Panes {
     /// From the left.
@@ -42,12 +43,12 @@ impl Panes {
         }
     }
 
-    pub fn set_status(&mut self, status: &Status) {
+    pub fn set_status(&mut self, status: &Status, requests: &mut Requests) {
         let mut old = std::mem::take(&mut self.panes);
         for status in &status.panes {
             let kept = old.iter().position(|pane| pane.tab() == status.tab.id);
             let mut pane = kept.map_or_else(|| Pane::new(status), |index| old.remove(index));
-            pane.set_status(status);
+            pane.set_status(status, requests);
             self.panes.push(pane);
         }
         self.active = status.active;

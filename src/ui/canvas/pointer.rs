@@ -2,12 +2,13 @@
 
 use egui::{Modifiers, PointerButton};
 
-use super::hand::{Hand, Move};
+use super::hand::Hand;
+use super::piece::{Move, Piece};
 use super::selecting::{self, Edges};
 use super::toolbox::Toolbox;
 use crate::document::{CellStatus, Operation, View};
 use crate::life::{Blend, Clip, Combining, Pattern, Point, Rect, Selection, regions, shapes};
-use crate::render::Lens;
+use crate::render::FramePlan;
 use crate::ui::requests::Requests;
 use crate::ui::tool::Tool;
 use crate::workspace::{Find, Notice, TabCommand};
@@ -133,15 +134,18 @@ impl Pointer {
                 Kind::Pan
             }
             (PointerButton::Extra1 | PointerButton::Extra2, _) => return,
-            _ if is_left
-                && target.hand.floating.as_ref().is_some_and(|floating| floating.area().contains(cell)) =>
-            {
+            _ if is_left && target.hand.piece().is_some_and(|piece| piece.area().contains(cell)) => {
                 Kind::Carry
             }
-            _ if !is_left && (target.let_go() || target.toolbox.stop_pasting()) => return,
-            _ if target.hand.floating.is_some() && (!target.put_down() || !target.toolbox.has_ghost()) => {
+            // A click beside a piece lets go of it. It does more only if it places the next one.
+            _ if target.hand.piece().is_some() => {
+                target.hand.let_go(target.view);
+                if is_left && !keys.shift {
+                    target.drop_ghost(cell);
+                }
                 return;
             }
+            _ if !is_left && target.toolbox.stop_pasting() => return,
             _ if is_left && target.toolbox.has_ghost() && !keys.shift => return target.drop_ghost(cell),
             _ if let Some((area, edges)) = edges => Kind::Resize(area, edges),
             _ if let Some(selection) = selection.filter(|selection| selection.contains(cell)) => {
@@ -183,8 +187,8 @@ impl Pointer {
         self.drag = Some(Drag { kind, button, first: cell, last: spot });
     }
 
-    /// `warp` is the lens, where it bends the picture.
-    pub fn drag_to(&mut self, spot: Spot, warp: Option<&Lens>, target: &mut Target<'_>) {
+    /// `warp` is the frame plan, where it bends the picture.
+    pub fn drag_to(&mut self, spot: Spot, warp: Option<&FramePlan>, target: &mut Target<'_>) {
         let Some(drag) = &mut self.drag else { return };
         let from = std::mem::replace(&mut drag.last, spot);
         let camera = &mut target.view.camera;
@@ -200,17 +204,21 @@ impl Pointer {
                 drag.latest().offset(-drag.first.x, -drag.first.y),
             )),
             Kind::Carry => {
-                let step = from.cell.zip(spot.cell).map(|(from, to)| Move::By(to.x - from.x, to.y - from.y));
-                step.into_iter()
-                    .for_each(|step| target.hand.make(step, &target.cells.rule.transition, target.requests));
+                if let (Some(from), Some(to)) = (from.cell, spot.cell) {
+                    let step = Move::By(to.x - from.x, to.y - from.y);
+                    target.hand.make(step, &target.cells.rule, target.toolbox, target.requests);
+                }
             }
             Kind::Stroke(_) | Kind::Pencil => {
                 let (blend, first) =
                     (if let Kind::Stroke(blend) = drag.kind { Some(blend) } else { None }, drag.first);
                 let path = match (warp, from.cell.zip(spot.cell)) {
-                    (Some(lens), _) => {
-                        warped_path(lens, from.pixel, spot.pixel, (1.0 / camera.view.zoom).clamp(1.0, 64.0))
-                    }
+                    (Some(frame_plan), _) => warped_path(
+                        frame_plan,
+                        from.pixel,
+                        spot.pixel,
+                        (1.0 / camera.view.zoom).clamp(1.0, 64.0),
+                    ),
                     (None, Some((a, b))) if a.distance(b) > LONGEST_REACH / target.toolbox.diameter() => {
                         // A stroke is refused whole, with the cell that the press left.
                         target.requests.edit(Operation::CancelStroke);
@@ -304,38 +312,24 @@ impl Target<'_> {
         self.view.selection = area.intersection(self.extent()).map(Selection::from);
     }
 
-    /// It floats there, unless the cells are running and so would not wait for it.
+    /// Places the ghost, if there is one. It can still be moved, unless the cells are running and would not wait for it.
     pub fn drop_ghost(&mut self, cell: Point) {
         let Some(ghost) = self.toolbox.ghost() else { return };
         if self.cells.is_running {
-            self.toolbox
-                .ghost_operation(cell)
-                .into_iter()
-                .for_each(|operation| self.requests.edit(operation));
+            if let Some(operation) = self.toolbox.ghost_operation(cell) {
+                self.requests.edit(operation);
+            }
         } else {
-            self.hand.hold(ghost.clip.clone(), self.toolbox.ghost_area(ghost, cell).corner());
+            let corner = self.toolbox.ghost_area(ghost, cell).corner();
+            match Piece::stamped(ghost.clip.clone(), corner, &self.cells.rule) {
+                Ok(piece) => self.hand.stamp(piece, self.toolbox, self.requests),
+                Err(error) => {
+                    self.requests.notice(Notice::Warning(format!("{error:#}")));
+                    return;
+                }
+            }
         }
         self.toolbox.stop_pasting();
-    }
-
-    /// Returns false, and keeps the piece floating, if it does not fit.
-    pub fn put_down(&mut self) -> bool {
-        if !self.hand.fits(self.extent()) {
-            self.requests.notice(Notice::Warning(
-                "some of those cells lie outside the grid; move them, or press Esc".to_owned(),
-            ));
-            return false;
-        }
-        if let Some((operation, selection)) = self.hand.put_down(self.toolbox) {
-            operation.into_iter().for_each(|operation| self.requests.edit(operation));
-            self.view.selection = selection;
-        }
-        true
-    }
-
-    /// Returns whether a piece was floating.
-    pub fn let_go(&mut self) -> bool {
-        self.hand.let_go().map(|source| self.view.selection = source.or(self.view.selection.take())).is_some()
     }
 
     fn refuse(&mut self) {
@@ -344,15 +338,15 @@ impl Target<'_> {
 }
 
 /// The cells under a straight move of the pointer, which a warp makes a curve.
-fn warped_path(lens: &Lens, from: [f64; 2], to: [f64; 2], cells_a_pixel: f64) -> Vec<Point> {
+fn warped_path(frame_plan: &FramePlan, from: [f64; 2], to: [f64; 2], cells_per_pixel: f64) -> Vec<Point> {
     let steps = ((to[0] - from[0]).abs().max((to[1] - from[1]).abs()) * 2.0).ceil().max(1.0);
     let cell = |step: u32| {
-        lens.cell_at([0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(step) / steps))
+        frame_plan.cell_at([0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(step) / steps))
     };
     let mut cells: Vec<Point> = (0..=steps as u32).filter_map(cell).map(|[x, y]| Point::new(x, y)).collect();
     cells.dedup();
     let near = cells
         .windows(2)
-        .filter(|pair| pair[0].distance(pair[1]) <= LONGEST_WARPED_STEP * cells_a_pixel as i64);
+        .filter(|pair| pair[0].distance(pair[1]) <= LONGEST_WARPED_STEP * cells_per_pixel as i64);
     near.flat_map(|pair| shapes::line(pair[0], pair[1])).chain(cells.iter().copied()).collect()
 }

@@ -1,37 +1,7 @@
-//! The actions on a selection, and the edges by which one is resized.
+//! The edges by which a selection is resized.
 
-use crate::document::{Operation, Verb};
-use crate::life::{Point, Rect, Selection, State};
+use crate::life::{Point, Rect, Selection};
 use crate::picture::Viewport;
-use crate::ui::action::Action;
-use crate::workspace::{Find, TabCommand};
-
-pub fn needs_selection(action: Action) -> bool {
-    let is_own = command_for(action, &Rect::centred(1, 1).into(), 1).is_some();
-    is_own || matches!(action, Action::RandomFill | Action::AdvanceInside | Action::Nudge(..))
-}
-
-/// `state` is the one that the tools paint.
-pub fn command_for(action: Action, selection: &Selection, state: State) -> Option<TabCommand> {
-    let within = |verb: Verb| Operation::Within(selection.clone(), verb);
-    let (area, is_whole) = (selection.area, selection.mask().is_none());
-    Some(TabCommand::Edit(match action {
-        Action::Cut => return Some(TabCommand::Cut(selection.clone())),
-        Action::Copy => return Some(TabCommand::Copy(selection.clone())),
-        Action::Shrink => return Some(TabCommand::Select(Find::Shrunk(selection.clone()))),
-        // A rectangle needs no copy of the cells, however many there are.
-        Action::ClearInside if is_whole => Operation::Clear(area),
-        Action::ClearOutside if is_whole => Operation::ClearOutside(area),
-        Action::Turn(turn) if is_whole => Operation::Turn(area, turn),
-        Action::ClearInside => within(Verb::Clear),
-        Action::ClearOutside => within(Verb::ClearOutside),
-        Action::Invert => within(Verb::Invert(state)),
-        Action::Tile(gap) => within(Verb::Tile(gap.into())),
-        Action::AdvanceOutside => within(Verb::AdvanceOutside),
-        Action::MakeTorus => within(Verb::MakeTorus),
-        _ => return None,
-    }))
-}
 
 /// For each axis: -1 for the edge at its start, 1 for that at its end, and 0 for neither.
 pub type Edges = [i8; 2];

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Area, Id, Ui, vec2};
 
-use super::hand::Floating;
+use super::piece::Piece;
 use crate::life::{Population, Rect, grouped};
 use crate::ui::action::Action;
 use crate::ui::requests::Requests;
@@ -41,21 +41,21 @@ pub fn selection(ui: &Ui, area: Rect, population: Option<Population>, requests: 
 }
 
 /// With no piece, it is for a ghost that follows the pointer.
-pub fn hand(ui: &Ui, floating: Option<&Floating>, preview: &mut u64, requests: &mut Requests) {
-    card(ui, if floating.is_some() { "floating" } else { "ghost" }, |ui| {
-        if let Some(floating) = floating {
-            ui.label(place(floating.area()));
+pub fn hand(ui: &Ui, piece: Option<&Piece>, preview: &mut u64, requests: &mut Requests) {
+    card(ui, if piece.is_some() { "piece" } else { "ghost" }, |ui| {
+        if let Some(piece) = piece {
+            ui.label(place(piece.area()));
             button(ui, icons::STEP_BACK, "Step the piece back", Action::StepBack, requests);
-            ui.weak(format!("{:+}", floating.phase)).on_hover_text("Its own generations");
+            ui.weak(format!("{:+}", piece.phase)).on_hover_text("Its own generations");
             button(ui, icons::STEP, "Step the piece on", Action::Step, requests);
             ui.separator();
         }
         ui.weak("Look ahead");
         named(ui.add(numbers::field(preview).range(0..=10_000)), "Generations to look ahead")
             .on_hover_text("Shows where things will be after so many generations. 0 shows nothing.");
-        if floating.is_some() {
+        if piece.is_some() {
             ui.separator();
-            button(ui, "Put down", "Put the piece down", Action::RunOrPause, requests);
+            button(ui, "Let go", "Let go of the piece", Action::RunOrPause, requests);
         }
     });
 }

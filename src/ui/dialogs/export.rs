@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::prompts::confirm_form;
-use crate::document::{DocumentId, Photo};
-use crate::export::{Export, Framed, Looping, Recording};
+use crate::document::{DocumentId, Photo, Recording};
+use crate::export::{Export, Framed, Looping};
 use crate::media::Medium;
 use crate::picture::{Image, Size, Viewport};
 use crate::render::{Look, motion};
@@ -39,14 +39,13 @@ pub struct ExportSource {
     /// The generations in a step, and the steps a second unless it runs flat out.
     pub pace: (u128, Option<f64>),
     pub photo: Option<Photo>,
-    /// The last one, from any tab.
     pub recording: Option<Recording>,
     /// That has only just ended.
     pub is_of_recording: bool,
 }
 
 impl ExportSource {
-    pub fn of(pane: &Pane, status: &PaneStatus, recording: Option<Recording>) -> Self {
+    pub fn of(pane: &Pane, status: &PaneStatus) -> Self {
         Self {
             tab: status.tab.id,
             look: pane.view.filtered_look(),
@@ -54,7 +53,7 @@ impl ExportSource {
             seconds: pane.timecode().seconds,
             pace: (pane.view.step_size, pane.view.speed.rate()),
             photo: status.photo.clone(),
-            recording,
+            recording: status.recording.clone(),
             is_of_recording: false,
         }
     }
@@ -85,7 +84,7 @@ pub struct ExportForm {
     own_size: Size,
     subject: Subject,
     frames: u32,
-    frames_a_second: u16,
+    frames_per_second: u16,
     step: u64,
     /// Steps a second. Without it, each frame is a step.
     speed: Option<u16>,
@@ -105,7 +104,7 @@ impl Default for ExportForm {
             own_size: [0; 2],
             subject: Subject::View,
             frames: Export::USUAL_FRAMES,
-            frames_a_second: Export::USUAL_FRAMES_A_SECOND,
+            frames_per_second: Export::USUAL_FRAMES_PER_SECOND,
             step: 1,
             speed: None,
             looping: Looping::Off,
@@ -143,13 +142,13 @@ impl ExportForm {
         if let (true, (step, Some(rate))) =
             (std::mem::replace(&mut self.known_pace, source.pace) != source.pace, source.pace)
         {
-            let steps_a_frame = rate / f64::from(self.frames_a_second);
-            self.step = (step as f64 * steps_a_frame.round().max(1.0)).min(u32::MAX.into()) as u64;
-            self.speed = (steps_a_frame < 1.0).then_some(rate as u16);
+            let steps_per_frame = rate / f64::from(self.frames_per_second);
+            self.step = (step as f64 * steps_per_frame.round().max(1.0)).min(u32::MAX.into()) as u64;
+            self.speed = (steps_per_frame < 1.0).then_some(rate as u16);
         }
         let keys = motion::has_keys(&source.look).then(|| motion::length(&source.look));
         if std::mem::replace(&mut self.known_keys, keys) != keys {
-            self.frames = Export::usual_frames(&source.look, self.frames_a_second);
+            self.frames = Export::usual_frames(&source.look, self.frames_per_second);
         }
     }
 
@@ -200,7 +199,7 @@ impl ExportForm {
 
     /// It has no path yet.
     fn export(&self, source: &ExportSource) -> Export {
-        let Self { size, frames, step, speed, frames_a_second, looping, subject, .. } = *self;
+        let Self { size, frames, step, speed, frames_per_second, looping, subject, .. } = *self;
         let (still, is_film) = (source.still(), self.medium.is_film());
         // A spin goes on from where the window has it, but keys are filmed from their start.
         let starts_anew = subject == Subject::Whole || is_film && motion::has_keys(&source.look);
@@ -210,8 +209,8 @@ impl ExportForm {
             framed: if subject == Subject::Whole { Framed::Whole } else { still.framed },
             frames,
             step,
-            speed: speed.filter(|&speed| speed < frames_a_second),
-            frames_a_second,
+            speed: speed.filter(|&speed| speed < frames_per_second),
+            frames_per_second,
             seconds: if starts_anew { 0.0 } else { still.seconds },
             looping: if matches!(subject, Subject::Film | Subject::Recording) {
                 Looping::Off
@@ -299,7 +298,7 @@ impl ExportForm {
         }
         labelled(ui, "Length", |ui| {
             let (old_rate, is_free) =
-                (self.frames_a_second, recording.is_none() && self.looping != Looping::Shortest);
+                (self.frames_per_second, recording.is_none() && self.looping != Looping::Shortest);
             if is_free {
                 let frames = numbers::field(&mut self.frames).range(1..=Export::MOST_FRAMES);
                 described(ui.add(frames), "Frames", "Drag, or click to type");
@@ -308,13 +307,14 @@ impl ExportForm {
                 Some(recording) => format!("{:.1} s at", recording.seconds),
                 None => if is_free { "frames at" } else { "As it takes, at" }.to_owned(),
             });
-            let rate =
-                numbers::field(&mut self.frames_a_second).range(1..=Export::MOST_FRAMES_A_SECOND).speed(0.2);
+            let rate = numbers::field(&mut self.frames_per_second)
+                .range(1..=Export::MOST_FRAMES_PER_SECOND)
+                .speed(0.2);
             described(ui.add(rate), "Frames a second", "How fast it plays");
             if self.frames == Export::usual_frames(&source.look, old_rate) {
-                self.frames = Export::usual_frames(&source.look, self.frames_a_second);
+                self.frames = Export::usual_frames(&source.look, self.frames_per_second);
             }
-            let seconds = f64::from(self.frames) / f64::from(self.frames_a_second);
+            let seconds = f64::from(self.frames) / f64::from(self.frames_per_second);
             ui.weak(if is_free { format!("a second: {seconds:.1} s") } else { "frames a second".to_owned() });
         });
         if matches!(self.subject, Subject::View | Subject::Whole) {
@@ -323,8 +323,8 @@ impl ExportForm {
     }
 
     fn pace(&mut self, ui: &mut Ui) {
-        let mut speed = self.speed.unwrap_or(u16::MAX).min(self.frames_a_second);
-        let field = numbers::field(&mut speed).range(1..=self.frames_a_second).speed(0.2);
+        let mut speed = self.speed.unwrap_or(u16::MAX).min(self.frames_per_second);
+        let field = numbers::field(&mut speed).range(1..=self.frames_per_second).speed(0.2);
         if described(
             ui.add(field),
             "Steps a second",
@@ -332,7 +332,7 @@ impl ExportForm {
         )
         .changed()
         {
-            self.speed = (speed < self.frames_a_second).then_some(speed);
+            self.speed = (speed < self.frames_per_second).then_some(speed);
         }
         ui.weak("steps a second, of");
         let field = numbers::field(&mut self.step).range(0..=u32::MAX).speed(0.1);

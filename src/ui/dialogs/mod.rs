@@ -17,11 +17,12 @@ pub use show::ShowForm;
 use super::files::Purpose;
 use super::requests::{Request, Requests, WindowRequest};
 use super::style;
+use crate::config::SettingsChange;
 use crate::document::Operation;
 use crate::formats::SeveralPatterns;
 use crate::life::{Generation, Rule};
 use crate::media::GalleryChange;
-use crate::workspace::{Command, Question, SettingsChange, TabCommand};
+use crate::workspace::{Command, Question, TabCommand};
 use export::ExportForm;
 
 pub enum Dialog {

@@ -3,9 +3,9 @@
 use egui::{Button, ScrollArea, Ui};
 
 use super::prompts::confirm_form;
+use crate::config::ShowSettings;
 use crate::ui::look::{described, labelled};
 use crate::ui::numbers;
-use crate::workspace::ShowSettings;
 
 pub struct ShowForm {
     pub settings: ShowSettings,

@@ -4,7 +4,6 @@ mod controls;
 mod curve;
 mod gallery;
 mod gradient;
-mod history;
 mod kernel;
 mod palette;
 mod panel;
@@ -12,6 +11,5 @@ mod settings;
 mod stack;
 
 pub use controls::{described, labelled, painted, title};
-pub use history::LookHistory;
 pub use panel::LookPanel;
 pub use settings::choice;

@@ -47,19 +47,17 @@ impl LookPanel {
     }
 
     /// Passes over the actions that do not concern it.
-    pub fn perform(&mut self, action: Action, look: &Look, is_shown: bool, requests: &mut Requests) {
-        let chosen = match action {
-            Action::Surprise => surprise(&mut fastrand::Rng::new()),
-            Action::NextLook(step) => {
-                let (name, look) = self.gallery.step(look, step);
-                if !is_shown {
-                    requests.notice(Notice::Done(name.to_owned()));
-                }
-                look
-            }
-            _ => return,
-        };
-        self.choose(chosen, requests);
+    pub fn surprise(&mut self, requests: &mut Requests) {
+        self.choose(surprise(&mut fastrand::Rng::new()), requests);
+    }
+
+    /// Chooses the look so many places on in the gallery. Its name is announced unless the gallery is on screen.
+    pub fn step(&mut self, present: &Look, step: i8, is_gallery_shown: bool, requests: &mut Requests) {
+        let (name, look) = self.gallery.step(present, step);
+        if !is_gallery_shown {
+            requests.notice(Notice::Done(name.to_owned()));
+        }
+        self.choose(look, requests);
     }
 
     /// For a photo, what only concerns cells is left out.

@@ -1,29 +1,22 @@
-//! Shows that a recording is under way, and keeps the last one for the export dialog.
+//! Shows that a recording is under way.
 
 use egui::{Align2, Area, Color32, Id, Sense, Ui, vec2};
 
-use crate::export::Recording;
 use crate::ui::action::Action;
-use crate::ui::requests::{Requests, WindowRequest};
+use crate::ui::requests::Requests;
 use crate::ui::style;
 
 #[derive(Default)]
 pub struct RecordingLight {
-    pub is_on: bool,
     /// When it was first drawn.
     start: Option<f64>,
-    pub last: Option<Recording>,
 }
 
 impl RecordingLight {
-    pub fn toggle(&mut self, requests: &mut Requests) {
-        (self.is_on, self.start) = (!self.is_on, None);
-        requests.window(WindowRequest::Record(self.is_on));
-    }
-
     /// In the corner of the picture.
-    pub fn show(&mut self, ui: &Ui, requests: &mut Requests) {
-        if !self.is_on {
+    pub fn show(&mut self, ui: &Ui, is_recording: bool, requests: &mut Requests) {
+        if !is_recording {
+            self.start = None;
             return;
         }
         let now = ui.input(|input| input.time);

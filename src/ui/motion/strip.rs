@@ -13,7 +13,7 @@ use super::side::{Clock, swing, tidy};
 use crate::document::View;
 use crate::render::motion::{self, Track};
 use crate::render::stack::{Movement, Wave};
-use crate::render::{CAMERA, Choice, Look, Timecode};
+use crate::render::{CAMERA_KEYS, Choice, Look, Timecode};
 use crate::ui::action::Action;
 use crate::ui::look::{described, labelled, title};
 use crate::ui::{icons, numbers};
@@ -127,7 +127,7 @@ impl MotionStrip {
 pub fn key_camera(view: &mut View, timecode: Timecode) {
     let clock = Clock::of(&view.look, timecode);
     let at = clock.snapped(clock.time());
-    for (key, value) in CAMERA.into_iter().zip(motion::camera_of(&view.camera.view)) {
+    for (key, value) in CAMERA_KEYS.into_iter().zip(motion::camera_of(&view.camera.view)) {
         let value = tidy(value, &(f64::MIN..=f64::MAX));
         view.look.motion.entry(key.to_owned()).or_insert(Movement::key(at, value)).set_key(at, value);
     }
@@ -141,7 +141,7 @@ fn are_one_row(first: &Track<'_>, second: &Track<'_>) -> bool {
 }
 
 fn is_camera(track: &Track<'_>) -> bool {
-    track.stage.is_none() && CAMERA.contains(&track.key)
+    track.stage.is_none() && CAMERA_KEYS.contains(&track.key)
 }
 
 /// Returns the time that the user has gone to, and whether the row is to go.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use egui::{TextureHandle, Ui};
 
 use super::census::ObjectThumbnails;
-use crate::analysis::{Recipe, common_name};
+use crate::analysis::{SoupRecipe, common_name};
 use crate::formats::PatternFile;
 use crate::life::{Clip, Pattern, grouped};
 use crate::ui::card::{self, Face, LONGEST_SIDE};
@@ -20,7 +20,7 @@ pub struct ExplorePanel {
     soups: HashMap<u64, TextureHandle>,
 }
 
-fn cells_of(recipe: &Recipe, seed: u64) -> Pattern {
+fn cells_of(recipe: &SoupRecipe, seed: u64) -> Pattern {
     recipe.symmetry.cells(&crate::life::Soup { seed, ..recipe.soup }).unwrap_or_default()
 }
 
@@ -29,7 +29,7 @@ impl ExplorePanel {
         &mut self,
         ui: &mut Ui,
         status: &Status,
-        recipe: impl FnOnce() -> Recipe,
+        recipe: impl FnOnce() -> SoupRecipe,
         requests: &mut Requests,
     ) {
         let exploration = status.exploration.as_ref();

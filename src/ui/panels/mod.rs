@@ -17,14 +17,12 @@ use std::sync::Arc;
 
 use egui::{Button, Ui, vec2};
 
-use super::action::Action;
 use super::look::LookPanel;
 use super::requests::Requests;
 use super::widgets::{divider, scrolling, section};
-use crate::document::{Operation, Verb, View};
-use crate::life::{Soup, State};
+use crate::document::View;
 use crate::render::Look;
-use crate::workspace::{Command, Status, Study};
+use crate::workspace::{Command, Status};
 use explore::ExplorePanel;
 use insight::InsightPanel;
 use library::LibraryPanel;
@@ -32,7 +30,7 @@ use rule::RulePanel;
 use soup::SoupPanel;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Page {
+pub enum Page {
     #[default]
     Look,
     Universe,
@@ -42,7 +40,7 @@ enum Page {
 
 #[derive(Default)]
 pub struct SidePanel {
-    page: Page,
+    pub page: Page,
     look: LookPanel,
     rule: RulePanel,
     soup: SoupPanel,
@@ -65,59 +63,16 @@ impl SidePanel {
         (self.page == Page::Look || status.active().photo.is_some()).then(|| self.look.gallery())
     }
 
-    /// Returns whether the action brought up one of its pages.
-    pub fn perform(
-        &mut self,
-        action: Action,
-        status: &Status,
-        view: &View,
-        state: State,
-        requests: &mut Requests,
-    ) -> bool {
-        let rule = status.active().rule();
-        let page = match (action, view.selection.clone()) {
-            (Action::NewSoup, _) => {
-                requests.command(Command::NewSoup {
-                    soup: self.soup.fresh_soup(&rule),
-                    symmetry: self.soup.symmetry,
-                    runs: false,
-                });
-                None
-            }
-            (Action::RandomFill, Some(selection)) => {
-                let soup = Soup { area: selection.area, ..self.soup.fresh_soup(&rule) };
-                requests.edit(if selection.mask().is_none() {
-                    Operation::Fill(soup, state)
-                } else {
-                    Operation::Within(selection, Verb::Fill(soup, state))
-                });
-                None
-            }
-            (Action::EditRule, _) => {
-                self.rule.focus();
-                Some(Page::Universe)
-            }
-            (Action::Library, _) => {
-                self.library.focus_search();
-                Some(Page::Library)
-            }
-            (Action::CopyApgcode, selection) => {
-                requests.command(Command::Study(status.active_id(), Study::Apgcode(selection)));
-                None
-            }
-            (Action::Identify, selection) => {
-                requests.command(Command::Study(status.active_id(), Study::Identify(selection)));
-                Some(Page::Insight)
-            }
-            (Action::Census, selection) => {
-                requests.command(Command::Study(status.active_id(), Study::Census(selection)));
-                Some(Page::Insight)
-            }
-            (Action::Information, _) => Some(Page::Insight),
-            _ => None,
-        };
-        self.page = page.unwrap_or(self.page);
-        page.is_some()
+    pub fn soups(&mut self) -> &mut SoupPanel {
+        &mut self.soup
+    }
+
+    pub fn focus_rule(&mut self) {
+        self.rule.focus();
+    }
+
+    pub fn focus_library(&mut self) {
+        self.library.focus_search();
     }
 
     pub fn show(

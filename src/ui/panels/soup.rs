@@ -3,7 +3,7 @@
 use egui::{Button, ComboBox, Grid, Response, TextEdit, Ui};
 
 use super::edges::size_fields;
-use crate::analysis::Recipe;
+use crate::analysis::SoupRecipe;
 use crate::life::{Preset, Rect, Rule, Soup, SoupSymmetry, Topology};
 use crate::ui::action::Action;
 use crate::ui::requests::Requests;
@@ -66,9 +66,9 @@ impl SoupPanel {
     }
 
     /// Small soups on the plane, as Catagolue has them, from a fresh seed on.
-    pub fn recipe(&self, rule: Rule) -> Recipe {
+    pub fn recipe(&self, rule: Rule) -> SoupRecipe {
         let soup = Soup::new(Rect::centred(16, 16), self.percent / 100.0, fastrand::u64(1..1_000_000_000));
-        Recipe {
+        SoupRecipe {
             rule: Rule::new(rule.transition.clone(), Topology::Unbounded).unwrap_or(rule),
             soup,
             symmetry: self.symmetry,

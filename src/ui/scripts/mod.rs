@@ -7,12 +7,11 @@ mod prompt;
 
 use egui::{Align2, Area, Context, Id, Key, Label, Modifiers, Rect, RichText, Ui, vec2};
 
-use super::action::Action;
 use super::canvas::Canvas;
-use super::requests::{Requests, WindowRequest};
+use super::requests::{Request, Requests, WindowRequest};
 use super::{icons, style, widgets};
 use crate::script::{Answer, Input, Message, Prompt, Source};
-use crate::workspace::{Command, Notice, ScriptCommand, ScriptEvent};
+use crate::workspace::{Command, Notice, Reach, ScriptCommand, ScriptEvent};
 use console::{Console, Kind};
 use prompt::PromptDialog;
 
@@ -50,9 +49,8 @@ impl Scripts {
             ScriptEvent::Said(Message::Error(text)) => self.message = Some((text, true)),
             ScriptEvent::Said(Message::Warning(text)) => requests.notice(Notice::Warning(text)),
             ScriptEvent::Said(Message::Event(event)) => {
-                // The script may have ended by the time that this is done, so a key such as Ctrl+S is dropped now.
-                if let Some(action) = events::action_of(&event).filter(|action| action.may_meet_script()) {
-                    requests.action(action);
+                if let Some(action) = events::action_of(&event) {
+                    requests.push(Request::ActionOfScript(action));
                 }
             }
             // The interface sees to that.
@@ -85,30 +83,13 @@ impl Scripts {
     pub fn note(&mut self, command: &Command) {
         if matches!(command, Command::Script(ScriptCommand::Answer(_))) {
             self.prompt = None;
-        } else if !self.is_running() && !command.only_looks() {
+        } else if !self.is_running() && command.reach() > Reach::Passive {
             self.message = None;
         }
     }
 
-    /// Returns whether the action is dealt with, or must wait for the script to end.
-    pub fn intercept(&mut self, action: Action, requests: &mut Requests) -> bool {
-        match action {
-            Action::Console => self.console.toggle(),
-            Action::Escape | Action::StopScript if self.is_running() => requests.script(ScriptCommand::Stop),
-            Action::Escape => {
-                self.message = None;
-                return false;
-            }
-            _ if self.forbids(action) => {}
-            Action::RunScript => requests.choose_path(super::Purpose::RunScript),
-            Action::RunClipboard => requests.window(WindowRequest::ClipboardForScript),
-            _ => return false,
-        }
-        true
-    }
-
-    pub fn forbids(&self, action: Action) -> bool {
-        if self.is_running() { !action.may_meet_script() } else { action == Action::StopScript }
+    pub fn dismiss_message(&mut self) {
+        self.message = None;
     }
 
     /// Takes the keys and clicks that are the script's, or that would draw under it, out of this frame's input.

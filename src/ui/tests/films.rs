@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::*;
 use crate::document::{Lettering, Photo};
-use crate::media::{Reel, save_frames};
+use crate::media::{EncodeSettings, save_frames};
 use crate::picture::Image;
 
 /// Lets the workspace run until its film is as wanted.
@@ -27,7 +27,8 @@ fn a_film_plays_steps_and_seeks() {
     let (folder, look, mut user) = (tempfile::tempdir().unwrap(), Look::default(), User::new());
     let path = folder.path().join("a.gif");
     let mut frames = (0..9).map(|red| Image { size: [1, 1], pixels: vec![[red, 0, 0, 255]] });
-    save_frames(&Reel::new([1, 1], 9, 25, &look), &path, &mut || Ok(frames.next().unwrap())).unwrap();
+    save_frames(&EncodeSettings::new([1, 1], 9, 25, &look), &path, &mut || Ok(frames.next().unwrap()))
+        .unwrap();
     user.interface().chose(files::Purpose::Open, path);
     wait_for(&mut user, |photo| photo.playhead.is_playing && photo.image.pixels[0][0] > 0);
 

@@ -9,13 +9,17 @@ mod pictures;
 mod scripts;
 mod tabs;
 
+use std::collections::VecDeque;
+
 use egui::accesskit::Role;
 use egui::{Event as Input, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Ui, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT as _, Queryable as _};
 
 use super::*;
+use crate::config::Settings;
 use crate::document::{CellStatus, View};
+use crate::drawing::Framing;
 use crate::life::{Generation, Mirrors, Pattern, Point, Rect};
 use crate::render::stack::built_in_looks;
 use crate::render::stages::palette::Matching;
@@ -24,7 +28,7 @@ use crate::render::stages::warp::Warp;
 use crate::render::{Look, Shape};
 use crate::sim::Speed;
 use crate::workspace::tests::Driver;
-use crate::workspace::{Command, Event, Framing, Settings};
+use crate::workspace::{Command, Event};
 
 fn look_named(name: &str) -> Look {
     built_in_looks().find(|look| look.0 == name).unwrap().1
@@ -36,7 +40,12 @@ struct Pair {
     /// What only a window can do.
     for_window: Vec<WindowRequest>,
     has_style: bool,
+    /// The commands of the last frames, which the workspace has not heard yet. The oldest are first.
+    under_way: VecDeque<Vec<Command>>,
 }
+
+/// A worker that is busy with a slice hears a command some frames late.
+const LATE_FRAMES: usize = 2;
 
 struct User(Harness<'static, Pair>);
 
@@ -47,21 +56,29 @@ impl User {
 
     fn beside(driver: Driver, scale: f32) -> Self {
         let interface = Interface::new(driver.workspace.status(), Settings::default(), Machine::default());
-        let pair = Pair { interface, driver, for_window: Vec::new(), has_style: false };
+        let under_way = vec![Vec::new(); LATE_FRAMES].into();
+        let pair = Pair { interface, driver, for_window: Vec::new(), has_style: false, under_way };
         let frame = |ui: &mut Ui, pair: &mut Pair| {
             if !std::mem::replace(&mut pair.has_style, true) {
                 return install_style(ui.ctx());
             }
             pair.interface.show(ui);
-            let mut events = Vec::new();
+            let mut commands = Vec::new();
             for request in pair.interface.take_requests() {
                 match request {
-                    WindowRequest::Command(command) => events.extend(pair.driver.finish(command)),
+                    WindowRequest::Command(command) => commands.push(command),
                     request => pair.for_window.push(request),
                 }
             }
+            pair.under_way.push_back(commands);
+            let mut events = Vec::new();
+            for command in pair.under_way.pop_front().unwrap() {
+                events.extend(pair.driver.finish(command));
+            }
             pair.interface.set_status(pair.driver.workspace.status());
-            events.into_iter().for_each(|event| pair.interface.hear(event));
+            for event in events {
+                pair.interface.hear(event);
+            }
         };
         let mut user = Self(
             Harness::builder()
@@ -95,7 +112,7 @@ impl User {
     }
 
     fn wait(&mut self) {
-        self.0.run_steps(4);
+        self.0.run_steps(4 + 2 * LATE_FRAMES);
     }
 
     fn cells(&mut self) -> Vec<(i64, i64)> {
@@ -352,7 +369,7 @@ fn the_status_bar_pins_an_engine_and_lets_it_go() {
         user.click("Choose the engine");
         user.click(choice);
         let status = user.status();
-        assert_eq!((status.engine, status.is_pinned), (crate::engine::Kind::HashLife, is_pinned));
+        assert_eq!((status.engine, status.is_pinned), (crate::engine::EngineKind::HashLife, is_pinned));
     }
 }
 

@@ -8,17 +8,16 @@ use anyhow::Result;
 
 use super::recovery::Recovery;
 use super::slot::Slot;
-use crate::task::{POLL, Task};
+use crate::task::{Task, Throttle, Waker};
 use crate::workspace::event::Event;
 use crate::workspace::session::Session;
 use crate::workspace::tabs::Tabs;
 
-/// An edit is written at once, unless the last write began less than this long ago.
-const SHORTEST_GAP: Duration = Duration::from_millis(500);
 /// The gap for a run or a change of view, and before a write that failed is tried again.
-const LONGEST_GAP: Duration = Duration::from_secs(5);
-/// Between those two, the gap is this many times what the last write took.
-const WAIT_A_WRITE: u32 = 10;
+const LONG_GAP: Duration = Duration::from_secs(5);
+const WRITES_OF_EDITS: Throttle =
+    Throttle::one_part_in(10).at_most_every(Duration::from_millis(500)).at_least_every(LONG_GAP);
+const OTHER_WRITES: Throttle = Throttle::one_part_in(10).at_most_every(LONG_GAP);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Urgency {
@@ -57,6 +56,7 @@ pub struct Autosaver {
     last_start: Option<Instant>,
     cost: Duration,
     is_failing: bool,
+    pub waker: Waker,
 }
 
 impl Autosaver {
@@ -70,6 +70,7 @@ impl Autosaver {
             last_start: None,
             cost: Duration::ZERO,
             is_failing: false,
+            waker: Waker::default(),
         }
     }
 
@@ -89,36 +90,42 @@ impl Autosaver {
         self.pending = self.pending.max(Some(urgency));
     }
 
-    /// Starts a write if one is due, and says when to be called again.
+    /// Starts a write if one is due, and says when to be called again. A write that ends wakes the thread.
     pub fn tick(&mut self, tabs: &Tabs, now: Instant, events: &mut Vec<Event>) -> Option<Instant> {
         if let Some(writing) = &mut self.writing {
-            let Some(outcome) = writing.poll() else { return Some(now + POLL) };
+            let outcome = writing.poll()?;
             self.writing = None;
             events.extend(self.note_outcome(outcome));
         }
         let destination = self.destination.clone()?;
         let gap = match self.pending? {
-            Urgency::Soon if !self.is_failing => (WAIT_A_WRITE * self.cost).clamp(SHORTEST_GAP, LONGEST_GAP),
-            _ => LONGEST_GAP,
+            _ if self.is_failing => LONG_GAP,
+            Urgency::Soon => WRITES_OF_EDITS.period(self.cost),
+            Urgency::Later => OTHER_WRITES.period(self.cost),
         };
         if let Some(due) = self.last_start.map(|start| start + gap).filter(|&due| now < due) {
             return Some(due);
         }
         self.pending = None;
         self.last_start = Some(now);
-        let session = tabs.session(None);
-        match Task::spawn("autosave", move |_| write(&destination, &session)) {
+        let session = tabs.session();
+        match Task::spawn_waking("autosave", &self.waker, move |_| write(&destination, &session)) {
             Ok(writing) => self.writing = Some(writing),
             Err(error) => events.extend(self.note_outcome(Err(error))),
         }
-        Some(now + POLL)
+        self.writing.is_none().then_some(now + LONG_GAP)
+    }
+
+    #[cfg(test)]
+    pub fn is_writing(&self) -> bool {
+        self.writing.is_some()
     }
 
     /// Writes at once whatever is pending, and nothing after that.
     pub fn flush(&mut self, tabs: &Tabs) {
         self.wait();
         if self.pending.is_some() {
-            self.finish(tabs.session(None));
+            self.finish(tabs.session());
         }
     }
 

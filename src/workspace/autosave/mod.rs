@@ -4,12 +4,9 @@
 //! with a lock and the large pieces that the manifest names. A slot that can be locked has no window.
 
 mod autosaver;
-mod blobs;
-mod journal;
 mod manifest;
 mod recovery;
 mod slot;
-mod tiles;
 
 pub use autosaver::{Autosaver, Urgency};
 pub use recovery::Recovery;

@@ -8,7 +8,8 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::manifest::{Manifest, VERSION};
-use super::slot::{LOCK_NAME, remove_files};
+use super::slot::{BlobFolder, LOCK_NAME, remove_files};
+use crate::document::stored::Reader;
 use crate::document::{Content, Document, DocumentCopy, FileLink};
 use crate::workspace::event::Event;
 use crate::workspace::session::Session;
@@ -38,8 +39,11 @@ impl Recovery {
         manifests.into_iter().filter_map(|manifest| Self::open(manifest, events)).collect()
     }
 
-    /// The labels of the tabs whose edits are in no file.
+    /// The labels of the tabs whose unsaved work a crash has left. What the user chose to keep is not among them.
     pub fn unsaved(&self) -> Vec<String> {
+        if self.session.has_quit {
+            return Vec::new();
+        }
         let documents = self.session.tabs.iter().cloned().map(Document::of_copy);
         documents.filter(Document::is_dirty).map(|document| document.label()).collect()
     }
@@ -72,9 +76,7 @@ impl Recovery {
         }
         let loaded = match pattern {
             Some(pattern) => load_version_1(&pattern, note.file).map(|session| (session, Vec::new())),
-            None => serde_json::from_slice(&text)
-                .map(|manifest: Manifest| manifest.load(&folder))
-                .map_err(Into::into),
+            None => load_manifest(&text, &folder, events),
         };
         let (session, errors) = loaded.unwrap_or_else(|error| (Session::default(), vec![error]));
         if let Some(error) = errors.first() {
@@ -91,10 +93,24 @@ impl Recovery {
     }
 }
 
+/// Also returns why each missing tab is missing.
+fn load_manifest(
+    text: &[u8],
+    folder: &Path,
+    events: &mut Vec<Event>,
+) -> Result<(Session, Vec<anyhow::Error>)> {
+    let manifest: Manifest = serde_json::from_slice(text)?;
+    let mut blobs = BlobFolder(folder);
+    let mut reader = Reader::new(&mut blobs, None);
+    let loaded = manifest.load(&mut reader);
+    events.extend(reader.finish().into_iter().map(Event::warning));
+    Ok(loaded)
+}
+
 fn load_version_1(pattern: &Path, file: Option<PathBuf>) -> Result<Session> {
     let mut copy: DocumentCopy = Document::open(pattern, None)?.document.copy();
-    if let Content::Cells(history) = &mut copy.content {
-        history.mark_unsaved();
+    if let Content::Cells(timeline) = &mut copy.content {
+        timeline.history.mark_unsaved();
     }
     // What that file held is not known, so a save does not go to it unasked.
     copy.file =

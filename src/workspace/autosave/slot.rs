@@ -1,12 +1,13 @@
 //! The slot that this window writes.
 
 use std::fs::{self, File};
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 
-use super::blobs::BlobStore;
 use super::manifest::Manifest;
+use crate::document::stored::{BlobIndex, BlobSink, BlobSource, Writer};
 use crate::formats;
 use crate::workspace::session::Session;
 
@@ -14,7 +15,7 @@ pub const LOCK_NAME: &str = "lock";
 
 pub struct Slot {
     folder: PathBuf,
-    blobs: BlobStore,
+    blobs: BlobIndex,
     lock: File,
 }
 
@@ -26,7 +27,7 @@ impl Slot {
             let lock = File::create(folder.path().join(LOCK_NAME))?;
             lock.lock()?;
             let folder = folder.keep();
-            Ok(Self { blobs: BlobStore::new(folder.clone()), folder, lock })
+            Ok(Self { blobs: BlobIndex::default(), folder, lock })
         };
         create().with_context(|| format!("cannot write in {}", autosaves.display()))
     }
@@ -38,11 +39,14 @@ impl Slot {
 
     /// If this fails, the slot still holds the session before.
     pub fn write(&mut self, session: &Session) -> Result<()> {
-        let manifest = Manifest::store(session, &mut self.blobs)?;
+        let mut folder = BlobFolder(&self.folder);
+        let manifest = Manifest::store(session, &mut Writer::new(&mut self.blobs, &mut folder, None))?;
         formats::save_atomically(&self.folder.with_extension("json"), |out| {
             Ok(serde_json::to_writer(out, &manifest)?)
         })?;
-        self.blobs.sweep();
+        for name in self.blobs.sweep() {
+            drop(fs::remove_file(self.folder.join(name)));
+        }
         Ok(())
     }
 
@@ -51,7 +55,22 @@ impl Slot {
     }
 }
 
-/// Of a slot in either version. The manifest goes first, so that nobody finds half a slot.
+/// The folder of a slot, in which each blob is a file.
+pub struct BlobFolder<'a>(pub &'a Path);
+
+impl BlobSink for BlobFolder<'_> {
+    fn put(&mut self, name: &str, write: &mut dyn FnMut(&mut dyn Write) -> Result<()>) -> Result<()> {
+        formats::save_atomically(&self.0.join(name), write)
+    }
+}
+
+impl BlobSource for BlobFolder<'_> {
+    fn open(&mut self, name: &str) -> Result<Box<dyn Read + '_>> {
+        Ok(Box::new(File::open(self.0.join(name))?))
+    }
+}
+
+/// Of a slot in any version. The manifest goes first, so that nobody finds half a slot.
 pub fn remove_files(manifest: &Path, lock: File) {
     fs::remove_file(manifest).unwrap_or_else(|error| log::info!("an autosave was not removed: {error}"));
     drop(lock);

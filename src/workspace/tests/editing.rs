@@ -80,8 +80,8 @@ fn paste_modes_are_or_copy_and_xor() {
 #[test]
 fn a_selection_is_turned_moved_cut_and_pasted() {
     let mut user = Driver::of("3o$o8bo!");
-    let events = user.edit(Operation::Turn(Rect::new(0, 0, 3, 2), Turn::Clockwise));
-    assert_eq!(events, [Event::Selected(user.id(), Some(Rect::new(0, 0, 2, 3).into()))]);
+    user.edit(Operation::Turn(Rect::new(0, 0, 3, 2), Turn::Clockwise));
+    assert_eq!(user.view().selection, Some(Rect::new(0, 0, 2, 3).into()));
     assert_eq!(user.cells(), cells_of("2o$bo7bo$bo!"));
     user.edit(Operation::Move { area: Rect::new(0, 0, 2, 3), corner: Point::new(1, 1) });
     assert_eq!(user.cells(), cells_of("$b2o6bo$2bo$2bo!"));
@@ -136,8 +136,11 @@ fn what_fails_leaves_everything_as_it_was() {
 
 #[test]
 fn a_stroke_that_is_refused_halfway_leaves_no_trace() {
-    let pinned =
-        Backend { pinned: Some(crate::engine::Kind::HashLife), megabytes: Some(1), ..Backend::default() };
+    let pinned = Backend {
+        pinned: Some(crate::engine::EngineKind::HashLife),
+        megabytes: Some(1),
+        ..Backend::default()
+    };
     let mut user = Driver::on(pinned, vec![document_of("3o!")]);
     user.tab(TabCommand::Step);
     user.tab(TabCommand::Undo);
@@ -149,7 +152,7 @@ fn a_stroke_that_is_refused_halfway_leaves_no_trace() {
     assert!(has_error(&user.edit(Operation::Paint(too_much, Blend::Add))));
     assert_eq!(user.draw(block_at(19, 9)), []);
     assert_eq!((user.cells(), user.workspace.status()), before);
-    assert!(user.status().can_redo);
+    assert!(user.pane().can_redo);
 }
 
 #[test]
@@ -157,7 +160,7 @@ fn a_fill_of_a_billion_cells_over_two_is_undone() {
     let mut user = Driver::of("o31999$31999bo!");
     let before = user.cells();
     assert_eq!(user.edit(Operation::Fill(Soup::new(Rect::new(0, 0, 32_000, 32_000), 0.5, 1), 1)), []);
-    assert!(user.population() > 500_000_000 && user.status().can_undo);
+    assert!(user.population() > 500_000_000 && user.pane().can_undo);
     user.tab(TabCommand::Undo);
     assert_eq!(user.cells(), before);
 }
@@ -193,17 +196,14 @@ fn a_full_history_asks_before_it_forgets_and_keeps_the_star() {
     assert_eq!(user.population(), 4 * blocks as u128);
     user.answer(&asked, "Go ahead");
     user.tab(TabCommand::Undo);
-    assert_eq!(
-        (user.population(), user.status().can_undo, user.is_dirty()),
-        (4 * blocks as u128, false, true)
-    );
+    assert_eq!((user.population(), user.pane().can_undo, user.is_dirty()), (4 * blocks as u128, false, true));
 }
 
 #[test]
 fn forecasts_count_across_the_edge_of_a_torus() {
     let mut user = Driver::of("#CXRLE Pos=-3,-3\nx = 6, y = 1, rule = B3/S23:T6,6\n2o3bo!");
     let id = user.id();
-    let forecasts = Forecast::within(user.document(id).universe().unwrap(), Rect::centred(20, 20)).unwrap();
+    let forecasts = Forecast::within(user.document(id).cells().unwrap(), Rect::centred(20, 20)).unwrap();
     let coming: Pattern =
         forecasts.iter().filter(|forecast| forecast.will_live).map(|forecast| forecast.cell).collect();
     let across = Forecast { cell: Point::new(-3, 2), neighbours: 3, is_live: false, will_live: true };

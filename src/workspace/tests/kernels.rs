@@ -15,7 +15,7 @@ fn launch(folder: &Folder, has_device: bool) -> Driver {
 
 fn show(user: &mut Driver, file: &str) -> KernelStatus {
     let look = Look::of(Kernel { file: file.to_owned(), ..Kernel::default() });
-    user.tab(TabCommand::SetView(Box::new(View { look, ..View::of(None) })));
+    user.set_view(&View { look, ..View::of(None) });
     user.rest();
     user.workspace.status().kernels.remove(0)
 }

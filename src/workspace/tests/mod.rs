@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 
 use super::budget::Budget;
 use super::*;
-use crate::document::{CellStatus, Document, DocumentId, Operation};
+use crate::document::{CellStatus, Document, DocumentId, Grouping, Operation, View};
 use crate::engine::Backend;
 use crate::formats;
 use crate::life::{Blend, Generation, Pattern, Point, Rect, Rule, Soup};
@@ -137,7 +137,9 @@ impl Driver {
     /// Until autosaves, exports and searches are done.
     pub fn wait(&mut self) -> Vec<Event> {
         self.now += Duration::from_secs(60);
-        while self.workspace.tick(self.now).is_some_and(|next| next < self.now + Duration::from_millis(400)) {
+        while self.workspace.tick(self.now).is_some_and(|next| next < self.now + Duration::from_millis(400))
+            || self.workspace.awaits_task()
+        {
             std::thread::yield_now();
         }
         self.workspace.take_events()
@@ -159,11 +161,25 @@ impl Driver {
     }
 
     fn cells_in(&mut self, id: DocumentId) -> Pattern {
-        self.document(id).universe().unwrap().read(Rect::EVERYWHERE).unwrap()
+        self.document(id).cells().unwrap().read(Rect::EVERYWHERE).unwrap()
     }
 
     fn status(&self) -> CellStatus {
         self.workspace.status().cells().unwrap().clone()
+    }
+
+    fn pane(&self) -> PaneStatus {
+        self.workspace.status().active().clone()
+    }
+
+    fn view(&self) -> View {
+        self.pane().view
+    }
+
+    fn set_view(&mut self, view: &View) {
+        let update =
+            ViewUpdate { changes: self.view().changes_to(view), grouping: Grouping::NewStep, serial: 0 };
+        self.tab(TabCommand::ChangeView(update));
     }
 
     fn population(&self) -> u128 {

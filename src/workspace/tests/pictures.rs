@@ -25,7 +25,7 @@ fn the_window_and_render_write_the_same_film() {
     // The second lies too late for the ages of the first frame.
     for generation in [20, 590, 601] {
         user.go_to(generation);
-        user.document(id).timeline_mut().unwrap().checkpoint().unwrap();
+        user.document(id).timeline_for_tests().checkpoint().unwrap();
     }
     user.finish(Command::Export(id, Box::new(film("window.apng"))));
     user.wait();

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::model::{Model, World, cells_of, pattern_of};
 use super::*;
 use crate::document::{Placing, View};
-use crate::engine::Kind;
+use crate::engine::EngineKind;
 use crate::formats::PatternFile;
 use crate::life::{Clip, Turn};
 use crate::sim::Speed;
@@ -114,7 +114,7 @@ impl Story {
             _ => self.edit(Operation::Fill(soup, 1)),
         }
         let id = self.user.id();
-        let timeline = self.user.document(id).timeline_mut().unwrap();
+        let timeline = self.user.document(id).timeline_for_tests();
         if self.random.u8(..4) == 0 {
             timeline.checkpoint().unwrap();
         }
@@ -155,7 +155,7 @@ impl Story {
     fn run_for_a_while(&mut self) {
         let start = self.model().world().generation;
         let view = View { speed: Speed::FLAT_OUT, ..self.user.workspace.status().active().view.clone() };
-        self.give(TabCommand::SetView(Box::new(view)));
+        self.user.set_view(&view);
         self.user.workspace.execute(Command::Tab(self.user.id(), TabCommand::RunOrPause));
         while self.user.status().generation < start.after(3) {
             self.user.workspace.tick(self.user.now);
@@ -180,7 +180,8 @@ impl Story {
     fn change_engine(&mut self) {
         let backend = self.user.workspace.backend().clone();
         let may_race = backend.methods(&self.model().world().rule).contains(&crate::engine::Method::HashLife);
-        let kind = if may_race { self.any([Kind::Native, Kind::HashLife]) } else { Kind::Native };
+        let kind =
+            if may_race { self.any([EngineKind::Native, EngineKind::HashLife]) } else { EngineKind::Native };
         self.give(TabCommand::Pin(Some(kind)));
         self.give(TabCommand::Pin(backend.pinned));
     }
@@ -266,5 +267,10 @@ fn random_commands_match_the_model_while_checkpoints_are_thinned() {
 #[ignore = "needs an OpenCL device"]
 fn opencl_random_commands_match_the_model() {
     let compute = Some(crate::cl::Compute::for_tests());
-    Story::tell(Backend { compute, pinned: Some(Kind::OpenCl), ..Backend::default() }, usize::MAX, 3, 1000);
+    Story::tell(
+        Backend { compute, pinned: Some(EngineKind::OpenCl), ..Backend::default() },
+        usize::MAX,
+        3,
+        1000,
+    );
 }

@@ -47,7 +47,7 @@ fn work(user: &mut Driver) {
         selection: Some(Rect::new(1, 2, 3, 4).into()),
         ..user.workspace.status().active().view.clone()
     };
-    user.tab(TabCommand::SetView(Box::new(view)));
+    user.set_view(&view);
     let first = user.id();
     user.finish(Command::OpenPhoto(Photo::from(Image {
         size: [2, 1],

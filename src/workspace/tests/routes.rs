@@ -2,10 +2,9 @@
 
 use fastrand::Rng;
 
-use super::super::pane::Pane;
-use super::super::trails::Trails;
 use super::*;
 use crate::document::View;
+use crate::drawing::{ClockSetting, Framing, PanePainter};
 use crate::export::{Export, Framed};
 use crate::frame::Frame;
 use crate::picture::{Colour, Image, Viewport};
@@ -16,7 +15,7 @@ use crate::sim::Speed;
 /// A tab with a pane, which draws after every command as the worker would.
 struct Viewer {
     user: Driver,
-    pane: Pane,
+    pane: PanePainter,
     framing: Framing,
 }
 
@@ -35,9 +34,8 @@ impl Viewer {
             cue: ClockSetting::default(),
             drifts: false,
         };
-        let mut pane = Pane::default();
+        let mut pane = PanePainter::rebuilding_trails_within(longest_rebuild);
         pane.set_framing(Some(framing.clone()));
-        pane.trails = Trails::within(longest_rebuild);
         Self { user, pane, framing }
     }
 
@@ -58,7 +56,7 @@ impl Viewer {
 
     fn run_to(&mut self, generation: u128) {
         let view = View { speed: Speed::FLAT_OUT, ..self.user.workspace.status().active().view.clone() };
-        self.user.tab(TabCommand::SetView(Box::new(view)));
+        self.user.set_view(&view);
         self.user.workspace.execute(Command::Tab(self.framing.tab, TabCommand::RunOrPause));
         while self.user.status().generation.0 < generation {
             self.user.workspace.tick(self.user.now);

@@ -10,14 +10,14 @@ impl Driver {
         view.camera.resize([480, 320]);
         view.camera.fly_to(crate::picture::Viewport { zoom: 4.0, ..view.camera.view });
         view.speed = crate::sim::Speed::at(0);
-        user.tab(TabCommand::SetView(Box::new(view)));
+        user.set_view(&view);
         user.finish(Command::StartShow);
         user
     }
 
     fn pass_seconds(&mut self, seconds: u32) {
         for _ in 0..seconds {
-            self.document(self.id()).simulation_mut().unwrap().advance(30).unwrap();
+            self.document(self.id()).advance(30).unwrap();
             self.now += Duration::from_millis(1100);
             assert_eq!(self.arrive(), []);
         }
@@ -34,7 +34,7 @@ fn ash_and_empty_space_are_stirred_and_what_flies_off_is_dropped() {
             let document = user.document(user.id());
             assert!(!document.is_dirty() && document.simulation().unwrap().history().memory() < 200_000);
             lively += u32::from(
-                Activity::within(document.universe().unwrap(), Rect::centred(90, 60)).unwrap().cells > 20,
+                Activity::within(document.cells().unwrap(), Rect::centred(90, 60)).unwrap().cells > 20,
             );
         }
         assert!(lively >= 10, "{text}: {lively}");

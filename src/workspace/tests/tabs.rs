@@ -19,7 +19,7 @@ fn generations(user: &Driver) -> Vec<u128> {
 
 fn run_flat_out(user: &mut Driver, generations: u128) {
     let view = View { speed: Speed::FLAT_OUT, ..user.workspace.status().active().view.clone() };
-    user.tab(TabCommand::SetView(Box::new(view)));
+    user.set_view(&view);
     user.workspace.execute(Command::Tab(user.id(), TabCommand::RunOrPause));
     while user.status().generation.0 < generations {
         user.workspace.tick(user.now);
@@ -51,9 +51,9 @@ fn each_tab_has_its_own_undo_and_view() {
     let view = user.workspace.status().active().view.clone();
     let other = View { selection: Some(Rect::centred(3, 3).into()), speed: Speed::FLAT_OUT, ..view.clone() };
     user.draw(block_at(9, 9));
-    user.tab(TabCommand::SetView(Box::new(other.clone())));
+    user.set_view(&other);
     user.finish(Command::Activate(ids[1]));
-    assert!(!user.status().can_undo && user.workspace.status().active().view.speed == view.speed);
+    assert!(!user.pane().can_undo && user.workspace.status().active().view.speed == view.speed);
     user.finish(Command::Activate(ids[2]));
     assert_eq!((user.population(), &user.workspace.status().active().view), (8, &other));
     user.tab(TabCommand::Undo);
@@ -90,7 +90,7 @@ fn a_hidden_tab_rests_without_an_engine_and_runs_on_when_it_is_shown() {
     let generation = user.status().generation;
     user.finish(Command::Activate(ids[0]));
     assert_eq!(user.workspace.tick(user.now), None);
-    let hidden = user.document(ids[2]).timeline_mut().unwrap();
+    let hidden = user.document(ids[2]).timeline().unwrap();
     assert!(hidden.universe().is_none() && hidden.history().generation() == generation);
     user.finish(Command::Activate(ids[2]));
     assert!(user.status().is_running && user.status().generation >= generation);
@@ -104,7 +104,7 @@ fn a_large_hidden_tab_keeps_its_engine_only_while_there_is_room() {
         user.go_to(3);
         let (first, cells) = (user.id(), user.cells());
         user.finish(Command::New);
-        assert_eq!(user.document(first).timeline_mut().unwrap().universe().is_some(), keeps);
+        assert_eq!(user.document(first).engine_kind().is_some(), keeps);
         user.finish(Command::Activate(first));
         assert!(user.cells() == cells);
     }

@@ -3,6 +3,7 @@
 use std::sync::mpsc::{self, Receiver};
 
 use super::*;
+use crate::drawing::{ClockSetting, Framing};
 use crate::frame::Frame;
 use crate::picture::Viewport;
 use crate::render::{Look, PhotoMode};
@@ -116,7 +117,7 @@ fn stopping_finishes_a_save_and_the_autosave_and_returns_the_frames() {
 
 #[test]
 fn a_workspace_that_cannot_start_says_why() {
-    let pinned = Backend { pinned: Some(crate::engine::Kind::HashLife), ..Backend::default() };
+    let pinned = Backend { pinned: Some(crate::engine::EngineKind::HashLife), ..Backend::default() };
     let mut window = Window::new(pinned, opening(vec![soup_of("B3/S23:T9", 9)]));
     let error = window.until(|reply| if let Reply::Failed(error) = reply { Some(error) } else { None });
     assert!(error.to_string().contains("unbounded plane"), "{error}");

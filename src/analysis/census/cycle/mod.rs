@@ -4,20 +4,20 @@ mod parts;
 
 use rustc_hash::FxHashSet;
 
-use super::shape::{Cell, Shape, turned_arrangement};
+use super::shape::{Cell, CellList, turned_arrangement};
 use crate::life::table::{Arrangement, CENTRE, TruthTable};
 use crate::life::{Motion, Near, Neighbourhood, Transition};
 
 /// A two-state rule of range 1.
 #[derive(Clone, PartialEq)]
-pub struct Law {
+pub struct TwoStateRule {
     /// The tables for even and for odd generations.
     tables: [TruthTable; 2],
     /// Those of the square's eight symmetries under which the rule stays the same.
     symmetries: Vec<u8>,
 }
 
-impl Law {
+impl TwoStateRule {
     /// `None` for any other kind of rule.
     pub fn of(transition: &Transition) -> Option<Self> {
         let tables = transition.near().filter(|near| near.states() == 2)?.stored_tables();
@@ -40,10 +40,10 @@ impl Law {
 
 /// One whole period of a still life, an oscillator or a spaceship, found by stepping its cells alone.
 ///
-/// The methods that take a `Law` must be given the one under which the cycle was found.
+/// The methods that take a `TwoStateRule` must be given the one under which the cycle was found.
 pub struct Cycle {
     /// The cells in each generation of the period, from an even generation on.
-    pub phases: Vec<Shape>,
+    pub phases: Vec<CellList>,
     /// How far it moves in one period, down and across.
     shift: Cell,
 }
@@ -55,12 +55,17 @@ impl Cycle {
     pub const MOST_CELLS: usize = 1 << 24;
 
     /// `None` unless the cells come back within so many generations.
-    pub fn of(start: Shape, law: &Law, longest: usize) -> Option<Self> {
+    pub fn of(start: CellList, law: &TwoStateRule, longest: usize) -> Option<Self> {
         Self::counting_work(start, law, longest, &mut 0)
     }
 
     /// As `of`, and adds the number of cells that were stepped to `work`.
-    pub fn counting_work(start: Shape, law: &Law, longest: usize, work: &mut usize) -> Option<Self> {
+    pub fn counting_work(
+        start: CellList,
+        law: &TwoStateRule,
+        longest: usize,
+        work: &mut usize,
+    ) -> Option<Self> {
         let most_work = *work + Self::MOST_CELLS;
         let mut phases = vec![start];
         let mut seen = FxHashSet::default();
@@ -94,7 +99,7 @@ impl Cycle {
 
     /// Catagolue's name for the object. It takes the shortest code of all phases and orientations, and of those the
     /// first in the alphabet.
-    pub fn apgcode(&self, law: &Law) -> String {
+    pub fn apgcode(&self, law: &TwoStateRule) -> String {
         let phases = self.phases.iter().step_by(law.beat());
         let all =
             phases.flat_map(|phase| law.symmetries.iter().map(|&symmetry| phase.oriented(symmetry).strips()));
@@ -115,7 +120,7 @@ impl Cycle {
     }
 
     /// The cells that change in a generation, on average.
-    pub fn heat(&self, law: &Law) -> f64 {
+    pub fn heat(&self, law: &TwoStateRule) -> f64 {
         let changes = self
             .arrangements()
             .filter(|&(time, cells)| law.tables[time % 2].at(cells) != (cells & CENTRE != 0));
@@ -123,7 +128,7 @@ impl Cycle {
     }
 
     /// The least and the greatest isotropic rule without B0 in which it goes through the same phases.
-    pub fn rule_range(&self, law: &Law) -> Option<[Near; 2]> {
+    pub fn rule_range(&self, law: &TwoStateRule) -> Option<[Near; 2]> {
         let met: FxHashSet<Arrangement> = self.arrangements().map(|(_, cells)| cells).chain([0]).collect();
         let used = TruthTable::from_fn(|cells| {
             (0..8).any(|symmetry| met.contains(&turned_arrangement(cells, symmetry)))

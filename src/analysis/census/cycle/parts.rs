@@ -6,8 +6,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cycle, Law};
-use crate::analysis::census::shape::{Cell, Shape, places};
+use super::{Cycle, TwoStateRule};
+use crate::analysis::census::shape::{Cell, CellList, places};
 use crate::life::regions::Groups;
 use crate::life::table::{Arrangement, CENTRE};
 
@@ -16,7 +16,7 @@ type IslandMap = FxHashMap<(usize, Cell), u32>;
 
 impl Cycle {
     /// The first phases of the most parts that each do alone what they do together.
-    pub fn parts(&self, law: &Law) -> Vec<Shape> {
+    pub fn parts(&self, law: &TwoStateRule) -> Vec<CellList> {
         let (islands, island_count) = self.islands(law);
         let meetings = if island_count > 1 { self.meetings(&islands) } else { Vec::new() };
         let mut search = JoinSearch { law, meetings, best: None, fewest_joins: island_count, tries: 0 };
@@ -26,7 +26,7 @@ impl Cycle {
             None => (vec![0; island_count], 1),
         };
 
-        let mut parts = vec![Shape::default(); part_count];
+        let mut parts = vec![CellList::default(); part_count];
         for &cell in &self.phases[0].0 {
             let island = islands[&(0, cell)];
             let part = part_of_island[island as usize];
@@ -36,7 +36,7 @@ impl Cycle {
     }
 
     /// The island of every cell of every phase, and how many islands there are.
-    fn islands(&self, law: &Law) -> (IslandMap, usize) {
+    fn islands(&self, law: &TwoStateRule) -> (IslandMap, usize) {
         let phases = self.phases.iter().enumerate();
         let cells = phases.flat_map(|(time, phase)| phase.0.iter().map(move |&cell| (time, cell)));
         let mut numbers: IslandMap = cells.zip(0..).collect();
@@ -100,7 +100,7 @@ struct PreventedBirth {
 
 impl Meeting {
     /// Looks for a part that depends on others here, where `groups` says which islands form a part.
-    fn prevented_birth(&self, law: &Law, groups: &mut Groups) -> Option<PreventedBirth> {
+    fn prevented_birth(&self, law: &TwoStateRule, groups: &mut Groups) -> Option<PreventedBirth> {
         let mut parts: Vec<(usize, Arrangement)> = Vec::new();
         for &(island, bit) in &self.neighbours {
             let part = groups.find(island as usize);
@@ -122,7 +122,7 @@ impl Meeting {
 
 /// A branch-and-bound search for the fewest joins of islands after which no part depends on another.
 struct JoinSearch<'a> {
-    law: &'a Law,
+    law: &'a TwoStateRule,
     meetings: Vec<Meeting>,
     /// The best grouping of the islands so far.
     best: Option<Groups>,

@@ -17,7 +17,7 @@ const FIRST_BRANCH: Node = UNDECIDED + 1;
 /// About half a second of it.
 const MOST_WORK: usize = 40_000_000;
 /// Finding a node again costs as much as this many of its runs.
-const WORK_A_NODE: usize = 24;
+const WORK_PER_NODE: usize = 24;
 pub(super) const MOST_ENTRIES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -169,7 +169,7 @@ impl DiagramBuilder {
     }
 
     fn branch(&mut self, mut runs: Vec<Run>) -> Result<Node, TooLarge> {
-        self.spend(WORK_A_NODE + runs.len())?;
+        self.spend(WORK_PER_NODE + runs.len())?;
         runs.dedup_by(|later, earlier| {
             earlier.0 = if later.1 == earlier.1 { later.0 } else { earlier.0 };
             later.1 == earlier.1
@@ -191,7 +191,7 @@ impl DiagramBuilder {
         } else if first < UNDECIDED || second == UNDECIDED || first == second {
             return Ok(first);
         }
-        self.spend(WORK_A_NODE / 4)?;
+        self.spend(WORK_PER_NODE / 4)?;
         if let Some(&node) = self.overlays.get(&pair) {
             return Ok(node);
         }

@@ -6,7 +6,7 @@ use egui::{CollapsingHeader, Context, Response, Ui};
 
 use super::card::Card;
 use crate::library::{self, Entry, Listed};
-use crate::task::{POLL, Task};
+use crate::task::{POLL, Task, Waker};
 use crate::ui::card::{self, Face};
 use crate::ui::icons;
 
@@ -59,6 +59,11 @@ fn list(added: Vec<PathBuf>) -> Listing {
     (trees, all)
 }
 
+fn repaint(context: &Context) -> Waker {
+    let context = context.clone();
+    Waker::new(move || context.request_repaint())
+}
+
 impl Folders {
     /// Starts and collects the tasks. Returns whether the list of files was given up.
     pub fn refresh(&mut self, context: &Context, added: &[PathBuf]) -> anyhow::Result<bool> {
@@ -67,7 +72,7 @@ impl Folders {
             let added = added.to_vec();
             *self = Self {
                 added: Some(added.clone()),
-                listing: Some(Task::spawn("library", |_| Ok(list(added)))?),
+                listing: Some(Task::spawn_waking("library", &repaint(context), |_| Ok(list(added)))?),
                 ..Self::default()
             };
         }
@@ -94,10 +99,9 @@ impl Folders {
             let read = |(place, listed): (usize, Listed)| {
                 (place, listed.read().map_err(|error| format!("{error:#}")))
             };
-            self.reading = Some(Task::spawn("library", move |_| Ok(batch.into_iter().map(read).collect()))?);
-        }
-        if self.listing.is_some() || self.reading.is_some() {
-            context.request_repaint_after(POLL);
+            self.reading = Some(Task::spawn_waking("library", &repaint(context), move |_| {
+                Ok(batch.into_iter().map(read).collect())
+            })?);
         }
         Ok(is_new)
     }

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use egui::{Button, ComboBox, Response, RichText, TextEdit, Ui};
 
+use crate::config::SettingsChange;
 use crate::library::{self, Entry, Group};
 use crate::task::POLL;
 use crate::ui::action::Action;
@@ -16,7 +17,7 @@ use crate::ui::requests::{Request, Requests};
 use crate::ui::tool::Tool;
 use crate::ui::widgets::{icon_button, named, scrolling, section};
 use crate::ui::{icons, style};
-use crate::workspace::{Command, Notice, SettingsChange};
+use crate::workspace::{Command, Notice};
 use card::Card;
 use folders::Folders;
 

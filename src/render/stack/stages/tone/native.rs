@@ -1,6 +1,6 @@
 //! The twin of `kernels/tone.cl`.
 
-use crate::picture::Piece;
+use crate::picture::CurvePiece;
 use crate::picture::colour::{planes_from_lab, planes_to_lab};
 use crate::picture::saturate::within;
 use crate::render::stack::native::Site;
@@ -18,7 +18,7 @@ vectorised! {
         planes_to_lab(arithmetic, planes);
         let [lightness, a, b] = &mut *planes;
         let mut curved = [start; BATCH];
-        for piece in bytemuck::cast_slice::<f32, Piece>(pieces) {
+        for piece in bytemuck::cast_slice::<f32, CurvePiece>(pieces) {
             for n in 0..BATCH {
                 curved[n] = piece.add_rise(arithmetic, lightness[n], curved[n]);
             }

@@ -10,8 +10,9 @@ use anyhow::{Result, ensure};
 use crate::engine::{Cancel, is_device_fault};
 use crate::export::LeadIn;
 use crate::picture::{Blocks, Viewport};
-use crate::render::{Chain, Lens, Look};
+use crate::render::{FramePlan, Look, RenderPipeline};
 use crate::sim::{Mark, Player, Replay, Simulation, Timeline};
+use crate::task::Throttle;
 
 const LONGEST_REBUILD: Duration = Duration::from_millis(300);
 /// More cells than fit in this could not even be copied in that time.
@@ -21,8 +22,7 @@ const MOST_IN_A_SLOW_FRAME: u128 = 4;
 /// A rebuild that takes longer than this waits for the view to come to rest.
 const FLUENT: Duration = Duration::from_millis(25);
 const REST: Duration = Duration::from_millis(150);
-/// During a run, rebuilding gets one part in this many of the time.
-const WORK_A_REBUILD: u32 = 8;
+const REBUILDS_IN_A_RUN: Throttle = Throttle::one_part_in(8);
 
 /// What the memory is tied to. Echoes are pictures, so they also depend on the look and the exact view.
 #[derive(PartialEq)]
@@ -77,7 +77,7 @@ impl Trails {
         self.rest_until.filter(|_| self.is_owed)
     }
 
-    /// Readies the chain for a frame of the present cells, and says whether that frame has `stepped`. The picture
+    /// Readies the pipeline for a frame of the present cells, and says whether that frame has `stepped`. The picture
     /// `moves` if its look or its view changes by itself.
     pub fn prepare(
         &mut self,
@@ -85,11 +85,11 @@ impl Trails {
         look: &Look,
         view: &Viewport,
         moves: bool,
-        lens: &Lens,
-        chain: &mut Chain,
+        frame_plan: &FramePlan,
+        pipeline: &mut RenderPipeline,
     ) -> Result<bool> {
         let (timeline, now, is_running) = (simulation.timeline(), Instant::now(), simulation.is_running());
-        let (mark, blocks) = (timeline.mark(), lens.blocks());
+        let (mark, blocks) = (timeline.mark(), frame_plan.blocks());
         let sight = Sight { blocks, echoing: (look.echo_steps() > 0).then(|| (look.clone(), *view)) };
         let last = self.last.take();
         let passed = last.as_ref().and_then(|(last, _)| mark.generation.0.checked_sub(last.generation.0));
@@ -97,7 +97,7 @@ impl Trails {
         let is_next = last.as_ref().is_some_and(|(last, _)| mark.follows(last));
         let stepped = is_next || (is_running && passed > Some(0));
         if !(is_same || stepped) || last.as_ref().is_some_and(|(_, last)| last.blocks.level != blocks.level) {
-            self.forget(chain);
+            self.forget(pipeline);
         } else if (is_same || is_next) && last.is_some_and(|(_, last)| last == sight) {
             self.true_steps = self.true_steps.saturating_add(is_next.into());
         } else {
@@ -127,11 +127,14 @@ impl Trails {
         let has_failed =
             self.failed.is_some_and(|(failed, those)| mark.is_beside(&failed) && those.size == blocks.size);
         if !has_failed && timeline.snapshot_bytes() <= LARGEST_REBUILT {
-            let outcome =
-                self.rebuild(timeline, LeadIn { look, lens, steps, pace: 1, has_echoes: true }, chain);
+            let outcome = self.rebuild(
+                timeline,
+                LeadIn { look, frame_plan, steps, pace: 1, has_echoes: true },
+                pipeline,
+            );
             self.cost = now.elapsed();
             let rest = if is_running {
-                WORK_A_REBUILD * self.cost
+                REBUILDS_IN_A_RUN.period(self.cost)
             } else if self.cost > FLUENT.max(self.longest_rebuild / 12) {
                 REST
             } else {
@@ -146,7 +149,7 @@ impl Trails {
             }
         }
         if !self.is_clean && !is_running {
-            self.forget(chain);
+            self.forget(pipeline);
         }
         Ok(stepped)
     }
@@ -156,12 +159,17 @@ impl Trails {
         self.last.as_ref().map(|(_, sight)| sight.blocks)
     }
 
-    fn forget(&mut self, chain: &mut Chain) {
-        chain.forget();
+    fn forget(&mut self, pipeline: &mut RenderPipeline) {
+        pipeline.forget();
         (self.true_steps, self.seen_steps, self.is_clean) = (0, 0, true);
     }
 
-    fn rebuild(&mut self, timeline: &Timeline, lead_in: LeadIn<'_>, chain: &mut Chain) -> Result<()> {
+    fn rebuild(
+        &mut self,
+        timeline: &Timeline,
+        lead_in: LeadIn<'_>,
+        pipeline: &mut RenderPipeline,
+    ) -> Result<()> {
         let (start, mark, steps) = (Instant::now(), timeline.mark(), lead_in.steps);
         let (budget, cancel) = (self.longest_rebuild, Cancel::default().or_at(start + self.longest_rebuild));
         let known = self
@@ -177,7 +185,7 @@ impl Trails {
         self.lead_in = Some((mark, player.rest()?));
 
         let playing = Instant::now();
-        let outcome = lead_in.play(&mut player, chain, &cancel, |step| {
+        let outcome = lead_in.play(&mut player, pipeline, &cancel, |step| {
             let to_come = playing.elapsed() / (step + 1) * (steps - step);
             ensure!(step < 4 || start.elapsed() + to_come < 2 * budget, "the view is too large");
             Ok(())
@@ -185,7 +193,7 @@ impl Trails {
         if outcome.is_ok() {
             (self.true_steps, self.is_clean) = (steps, true);
         } else {
-            self.forget(chain);
+            self.forget(pipeline);
         }
         outcome
     }

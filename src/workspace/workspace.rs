@@ -11,28 +11,37 @@ use super::budget::Budget;
 use super::clock_link::ClockLink;
 use super::jobs::{Jobs, with_own_queue};
 use super::kernels::Kernels;
+use super::leaving::Leaving;
 use super::opener::Opener;
 use super::rule_files::RuleFiles;
 use super::scripts::Scripts;
 use super::show::Show;
 use super::studies::Studies;
 use super::tabs::Tabs;
-use super::{Command, Event, Links, Opening, Status, TabCommand, dispatch, leaving, questions, saving};
-use crate::document::{Document, DocumentCopy, DocumentId, Operation};
-use crate::engine::{self, Backend, Kind, is_device_fault};
+use super::{
+    Command, Event, Links, Opening, Quit, Reach, Status, TabCommand, dispatch, leaving, questions, saving,
+};
+use crate::document::{Document, DocumentId, Operation, Recorder, Recording, Sight, ViewChange};
+use crate::engine::{self, Backend, EngineKind, is_device_fault};
 use crate::formats::SeveralPatterns;
 use crate::formats::rule_file::RuleSource;
 use crate::life::{Rule, Transition};
 use crate::media;
 use crate::script::Folders;
 use crate::sim::{HistoryLimits, Risk};
-use crate::task::POLL;
+use crate::task::{POLL, Waker};
 
+/// The tabs of one window, with all the work that goes on beside them.
+///
+/// `execute` carries out a command, and `tick` does a slice of whatever is under way. Both leave events to be taken, and
+/// `status` says how things stand. After either, `settle` has brought the engines, the budget and the clock link in
+/// line with the tabs on screen. It has no thread of its own; a `Worker` gives it one.
 pub struct Workspace {
     tabs: Tabs,
     budget: Budget,
     clock_link: Option<ClockLink>,
     show: Option<Show>,
+    recorder: Option<Recorder>,
     jobs: Jobs,
     studies: Studies,
     kernels: Kernels,
@@ -79,6 +88,7 @@ impl Workspace {
             budget,
             clock_link: None,
             show: None,
+            recorder: None,
             jobs,
             studies: Studies::default(),
             kernels,
@@ -94,11 +104,18 @@ impl Workspace {
         Ok(workspace)
     }
 
+    /// The waker is called when a task has ended whose result the next tick should take.
+    pub fn set_waker(&mut self, waker: Waker) {
+        self.autosaver.waker = waker.clone();
+        self.kernels.waker = waker;
+    }
+
     /// Makes the active tab's universe. This fails if it cannot run as the command line said.
     pub fn start(&mut self) -> Result<()> {
-        let Some(timeline) = self.tabs.get_mut(self.tabs.active_id())?.timeline_mut() else { return Ok(()) };
-        match timeline.wake().map(drop).map_err(anyhow::Error::from) {
-            Err(error) if self.budget.backend().pinned != Some(Kind::OpenCl) && self.recover(&error) => {
+        match self.tabs.get_mut(self.tabs.active_id())?.wake().map_err(anyhow::Error::from) {
+            Err(error)
+                if self.budget.backend().pinned != Some(EngineKind::OpenCl) && self.recover(&error) =>
+            {
                 self.start()
             }
             outcome => outcome,
@@ -113,7 +130,11 @@ impl Workspace {
             self.kernels.statuses(),
             self.backend().compute.is_some(),
         );
-        Status { show: self.show.as_ref().map(|show| show.focus), ..status }
+        Status {
+            show: self.show.as_ref().map(|show| show.focus),
+            is_recording: self.recorder.is_some(),
+            ..status
+        }
     }
 
     pub fn backend(&self) -> &Backend {
@@ -143,13 +164,19 @@ impl Workspace {
         self.scripts.is_running()
     }
 
+    /// Whether a task is under way that has no progress to show, and will wake the thread when it ends.
+    #[cfg(test)]
+    pub fn awaits_task(&self) -> bool {
+        self.autosaver.is_writing() || self.kernels.is_compiling()
+    }
+
     pub fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events)
     }
 
     /// A command that fails changes nothing, and leaves an error or a question among the events.
     pub fn execute(&mut self, command: Command) {
-        self.autosaver.note_change(if command.only_looks() { Urgency::Later } else { Urgency::Soon });
+        self.autosaver.note_change(urgency_of(&command));
         while let Err(error) = self.try_execute(command.clone()) {
             if let (Command::Tab(tab, command), Some(&risk)) = (&command, error.downcast_ref::<Risk>()) {
                 self.events.push(Event::Question(questions::risk(*tab, command.clone(), risk)));
@@ -183,11 +210,8 @@ impl Workspace {
             }
             None => {
                 for id in self.tabs.shown() {
-                    let Some(simulation) = self.tabs.get_mut(id).and_then(Document::simulation_mut).ok()
-                    else {
-                        continue;
-                    };
-                    next.push(simulation.tick().unwrap_or_else(|error| self.stop_after(&error, vec![id])));
+                    let outcome = self.tabs.get_mut(id).and_then(Document::tick);
+                    next.push(outcome.unwrap_or_else(|error| self.stop_after(&error, vec![id])));
                 }
             }
         }
@@ -196,10 +220,12 @@ impl Workspace {
             next.push(outcome.inspect_err(|error| self.events.push(Event::error(error))).ok().flatten());
         }
         if let Some(show) = &mut self.show {
-            let (tab, outcome) = (show.tab, show.tick(&mut self.tabs, now));
+            show.keeps_history = self.recorder.is_some();
+            let tab = show.tab;
+            let outcome = show.tick(&mut self.tabs, now);
             next.push(outcome.unwrap_or_else(|error| self.stop_after(&error, vec![tab])));
         }
-        self.keep_replaced_drawings();
+        self.catch_up();
         if !self.shown().map(Document::version).eq(before) {
             self.autosaver.note_change(Urgency::Later);
         }
@@ -215,26 +241,27 @@ impl Workspace {
     /// Counts the cells on screen, and finds room on the device for those that want it.
     pub fn count(&mut self) {
         for id in self.tabs.shown() {
-            let Some(simulation) = self.tabs.get_mut(id).and_then(Document::simulation_mut).ok() else {
-                continue;
-            };
-            let outcome = simulation.count();
-            let lacks_room =
-                simulation.timeline().universe().is_some_and(|universe| universe.has_outgrown_device());
-            if let Err(error) = outcome.and_then(|()| self.tabs.get_mut(id)?.count_selection()) {
+            if let Err(error) = self.tabs.get_mut(id).and_then(Document::count) {
                 self.stop_after(&error, vec![id]);
-            } else if lacks_room && self.budget.evict_hidden(&mut self.tabs) {
-                let timeline = self.tabs.get_mut(id).ok().and_then(Document::timeline_mut);
-                timeline
-                    .and_then(|timeline| timeline.universe_mut())
-                    .into_iter()
-                    .for_each(|universe| universe.retry_device());
+                continue;
+            }
+            let lacks_room = self.tabs.get(id).is_ok_and(Document::has_outgrown_device);
+            if lacks_room
+                && self.budget.evict_hidden(&mut self.tabs)
+                && let Ok(document) = self.tabs.get_mut(id)
+            {
+                document.retry_device();
             }
         }
     }
 
-    pub(super) fn set_recording(&mut self, is_recording: bool) {
-        self.show.iter_mut().for_each(|show| show.keeps_history = is_recording);
+    /// Is told of each picture that the window is given.
+    pub(super) fn record(&mut self, time: Instant, tab: DocumentId, sight: Sight<'_>) {
+        if let Some(recorder) = &mut self.recorder
+            && tab == self.tabs.active_id()
+        {
+            recorder.note(time, self.tabs.active(), sight);
+        }
     }
 
     /// For a failure outside any command, such as in drawing.
@@ -247,6 +274,9 @@ impl Workspace {
     /// Writes at once what is not autosaved yet, for a window that goes without having been asked to quit.
     pub fn flush(&mut self) {
         self.scripts.finish(&mut self.tabs, &self.budget, &mut self.events);
+        if self.end_recording().is_some() {
+            self.autosaver.note_change(Urgency::Soon);
+        }
         self.autosaver.flush(&self.tabs);
     }
 
@@ -276,6 +306,7 @@ impl Workspace {
             Command::Seed(id, seeding) => self.opener().seed(id, seeding)?,
             Command::Duplicate(id) => self.opener().duplicate(id)?,
             Command::Reload(id) => self.opener().reload(id)?,
+            Command::FindFilm(id, path) => self.tabs.get_mut(id)?.find_video(&path)?,
             Command::Reopen => self.opener().reopen()?,
             Command::Save(save) => {
                 let then = save.then.clone();
@@ -312,6 +343,13 @@ impl Workspace {
                 self.show = Some(Show::start(&mut self.tabs, source, fastrand::Rng::new())?);
             }
             Command::EndShow => self.end_show()?,
+            Command::ToggleRecording if self.recorder.is_none() => {
+                self.recorder = Some(Recorder::new(Instant::now()))
+            }
+            Command::ToggleRecording => {
+                let recording = self.end_recording();
+                self.events.push(recording.map_or(Event::warning("no cells were recorded"), Event::Recorded));
+            }
 
             Command::CheckFile => self.check_file(),
             Command::Study(id, study) => {
@@ -359,22 +397,55 @@ impl Workspace {
 
             Command::RestoreAutosaves => self.restore_offered()?,
             Command::DeleteAutosaves => self.offered.drain(..).for_each(Recovery::remove),
-            Command::Quit(quit) => {
-                self.end_show()?;
-                let is_exporting = self.jobs.export_progress().is_some();
-                if let Some(session) = leaving::quit(&mut self.tabs, quit, is_exporting, &mut self.events)? {
-                    self.autosaver.finish(session);
-                    self.events.push(Event::MayQuit);
-                }
-            }
+            Command::Quit(quit) => self.quit(quit)?,
         }
         Ok(())
+    }
+
+    /// Nothing is stopped before the user has agreed to it.
+    fn quit(&mut self, quit: Quit) -> Result<()> {
+        let under_way = [
+            ("an export", self.jobs.export_progress().is_some()),
+            ("a script", self.scripts.is_running()),
+            ("a recording", self.recorder.is_some()),
+        ];
+        let work: Vec<&str> =
+            under_way.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| name).collect();
+        if !work.is_empty() && !quit.stops_work {
+            self.events.push(Event::Question(questions::running_work(&work, quit)));
+            return Ok(());
+        }
+        self.scripts.finish(&mut self.tabs, &self.budget, &mut self.events);
+        self.end_recording();
+        self.end_show()?;
+        match leaving::quit(&mut self.tabs, quit) {
+            Leaving::Now(session) => {
+                self.autosaver.finish(session);
+                self.events.push(Event::MayQuit);
+            }
+            Leaving::AfterSaving(save) => {
+                // A file dialog or a question may follow, and the user should see what it is about.
+                self.tabs.activate(save.tab)?;
+                self.execute(Command::Save(save));
+            }
+            Leaving::Ask(question) => self.events.push(Event::Question(question)),
+        }
+        Ok(())
+    }
+
+    /// Gives the recording to the active tab, or in a show to the tab that the show is of.
+    fn end_recording(&mut self) -> Option<Recording> {
+        let recording = self.recorder.take()?.finish(Instant::now())?;
+        let source =
+            self.show.as_ref().map(|show| show.source).filter(|&source| self.tabs.get(source).is_ok());
+        self.tabs.get_mut(source.unwrap_or(self.tabs.active_id())).ok()?.set_recording(recording.clone());
+        Some(recording)
     }
 
     fn perform(&mut self, id: DocumentId, command: TabCommand) -> Result<()> {
         let document = match self.tabs.get_mut(id) {
             // The window may still be moving the camera of a tab that has just gone.
-            Err(_) if matches!(command, TabCommand::SetView(_) | TabCommand::Name(_)) => return Ok(()),
+            Err(_) if matches!(command, TabCommand::ChangeView(_) | TabCommand::Name(_)) => return Ok(()),
             document => document?,
         };
         let for_link = matches!(command, TabCommand::Pause | TabCommand::Reset).then(|| command.clone());
@@ -400,7 +471,7 @@ impl Workspace {
     }
 
     fn set_transition(&mut self, id: DocumentId, transition: Transition) {
-        let topology = self.tabs.get(id).map(|document| document.rule().topology).unwrap_or_default();
+        let topology = self.tabs.get(id).ok().and_then(Document::topology).unwrap_or_default();
         self.execute(Command::Tab(id, TabCommand::Edit(Operation::SetRule(Rule { transition, topology }))));
     }
 
@@ -408,7 +479,9 @@ impl Workspace {
         let shown = self.shown.iter().filter_map(|&id| self.tabs.get(id).ok());
         let (renewed, next) = self.rule_files.tick(shown, now, &mut self.events);
         for (old, new) in renewed {
-            let users = self.shown().filter(|document| document.rule().transition.table() == Some(&old));
+            let users = self
+                .shown()
+                .filter(|document| document.rule().is_some_and(|rule| rule.transition.table() == Some(&old)));
             for id in users.map(Document::id).collect::<Vec<_>>() {
                 self.set_transition(id, new.clone());
             }
@@ -426,6 +499,9 @@ impl Workspace {
     }
 
     fn check_file(&mut self) {
+        if let Ok(document) = self.tabs.get_mut(self.tabs.active_id()) {
+            document.look_for_file();
+        }
         if self.tabs.active().has_newer_file() {
             self.events.push(Event::FileChanged(self.tabs.active_id()));
         }
@@ -449,7 +525,7 @@ impl Workspace {
         if self.show.as_ref().is_some_and(|show| self.tabs.shown() != [show.tab]) {
             self.end_show().unwrap_or_else(|error| self.events.push(Event::error(&error)));
         }
-        self.keep_replaced_drawings();
+        self.catch_up();
         while let Some((id, error)) =
             self.tabs.shown().into_iter().find_map(|id| Some((id, self.opener().read(id).err()?)))
         {
@@ -462,12 +538,11 @@ impl Workspace {
         let active = self.tabs.active_id();
         for document in self.tabs.all_mut() {
             let id = document.id();
-            let Ok(simulation) = document.simulation_mut() else { continue };
             if id != active {
-                simulation.end_stroke();
+                document.end_stroke();
             }
             if shown.contains(&id) && !self.shown.contains(&id) {
-                simulation.resume();
+                document.resume();
             }
         }
         if std::mem::replace(&mut self.shown, shown) != self.shown {
@@ -476,15 +551,9 @@ impl Workspace {
         self.clock_link = ClockLink::renew(self.clock_link.take(), &mut self.tabs);
     }
 
-    /// A change in the past replaces what came after it. If that held drawings, it becomes a closed tab.
-    fn keep_replaced_drawings(&mut self) {
-        let replaced: Vec<DocumentCopy> =
-            self.tabs.all_mut().iter_mut().flat_map(Document::take_replaced).collect();
-        for copy in replaced {
-            self.tabs.keep(copy);
-            self.autosaver.note_change(Urgency::Soon);
-            self.events
-                .push(Event::done("That replaced later edits. File > Reopen closed tab brings them back."));
+    fn catch_up(&mut self) {
+        for document in self.tabs.all_mut() {
+            document.catch_up();
         }
     }
 
@@ -513,15 +582,24 @@ impl Workspace {
             return Some(Instant::now());
         }
         for id in tabs {
-            self.tabs
-                .get_mut(id)
-                .and_then(Document::simulation_mut)
-                .into_iter()
-                .for_each(|simulation| simulation.give_up());
+            if let Ok(document) = self.tabs.get_mut(id) {
+                document.give_up();
+            }
         }
         self.tabs.set_links(Links { clock: false, ..self.tabs.links() });
         self.clock_link = None;
         self.events.push(Event::error(&anyhow::anyhow!("the run has stopped: {error:#}")));
         None
     }
+}
+
+/// A change of look comes as the user looks around, and yet may be work.
+fn urgency_of(command: &Command) -> Urgency {
+    let changes_look = match command {
+        Command::Tab(_, TabCommand::ChangeView(update)) => {
+            update.changes.iter().any(|change| matches!(change, ViewChange::Look { .. }))
+        }
+        _ => false,
+    };
+    if changes_look || command.reach() > Reach::Passive { Urgency::Soon } else { Urgency::Later }
 }

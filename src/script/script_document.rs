@@ -1,6 +1,6 @@
 //! The cells of a layer, which its clones share: a document, and what Golly keeps beside one.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 
 use super::algorithm::Algorithm;
 use super::cell_array::CellArray;
@@ -8,13 +8,13 @@ use super::cell_buffer::CellBuffer;
 use crate::document::{Content, Document, Operation};
 use crate::engine::{Backend, Cancel};
 use crate::life::{Generation, Pattern, Point, Rect, Rule, State};
-use crate::sim::{Snapshot, Universe};
+use crate::sim::{CellReader, Snapshot, Universe};
 
 /// Past so many changes or bytes, the history starts anew from the present cells.
 const LONGEST_HISTORY: usize = 2000;
 const LARGEST_HISTORY: usize = 128 << 20;
 
-pub struct Sheet {
+pub struct ScriptDocument {
     document: Document,
     buffer: CellBuffer,
     rule: Rule,
@@ -35,13 +35,16 @@ pub struct Sheet {
     pub exponent: i32,
 }
 
+const NO_CELLS: &str = "this layer holds no cells";
+
 fn reach_of(rule: &Rule) -> Rect {
     rule.topology.extent().intersection(Rect::WITHIN_REACH).unwrap_or(Rect::WITHIN_REACH)
 }
 
-impl Sheet {
+impl ScriptDocument {
     pub fn new(document: Document, backend: &Backend, cancel: &Cancel) -> Self {
-        let rule = document.rule();
+        // A file that is not read yet gives its rule later.
+        let rule = document.rule().unwrap_or_default();
         let algorithm = Algorithm::of(&rule);
         let step = document.view().step_size;
         let is_power = |base: &u32| u128::from(*base).pow(step.ilog((*base).into())) == step;
@@ -76,11 +79,11 @@ impl Sheet {
             }
             self.follow_rule();
         }
-        let simulation = self.document.simulation_mut()?;
-        simulation.begin_batch(self.cancel.clone());
-        self.inherited = (simulation.history().length(), simulation.history().memory());
-        let pinned = simulation.timeline().backend().pinned.or(self.backend.pinned);
-        simulation.timeline_mut().set_backend(Backend { pinned, ..self.backend.clone() });
+        self.document.begin_batch(self.cancel.clone())?;
+        let timeline = self.document.timeline().context(NO_CELLS)?;
+        self.inherited = (timeline.history().length(), timeline.history().memory());
+        let pinned = timeline.backend().pinned.or(self.backend.pinned);
+        self.document.set_backend(Backend { pinned, ..self.backend.clone() });
         self.is_ready = true;
         Ok(())
     }
@@ -124,8 +127,8 @@ impl Sheet {
         Ok(&mut self.document)
     }
 
-    pub fn universe(&mut self) -> Result<&mut Universe> {
-        self.document()?.universe()
+    pub fn universe(&mut self) -> Result<&mut dyn CellReader> {
+        self.document()?.cells()
     }
 
     pub fn bounds(&mut self) -> Result<Option<Rect>> {
@@ -175,7 +178,7 @@ impl Sheet {
             return Ok(state);
         }
         self.make_room()?;
-        self.buffer.read(cell, |area| Ok(self.document.universe()?.read(area)?))
+        self.buffer.read(cell, |area| Ok(self.document.cells()?.read(area)?))
     }
 
     /// The cell and the state have been checked.
@@ -224,7 +227,7 @@ impl Sheet {
             "that would pass generation 10^38"
         );
         self.start.take_if(|start| start.generation >= now);
-        self.document_mut()?.simulation_mut()?.advance(generations)?;
+        self.document_mut()?.advance(generations)?;
         self.limit_history()
     }
 
@@ -275,7 +278,7 @@ impl Sheet {
     pub fn reset(&mut self) -> Result<()> {
         let start = self.starting_cells()?;
         if start.generation != self.generation() {
-            let history = self.document.simulation_mut()?.history();
+            let history = self.document.history().context(NO_CELLS)?;
             let is_saved = self.start.is_none()
                 && history.find(start.generation).is_some_and(|moment| history.is_saved_at(moment));
             self.restart_from(start, is_saved)?;
@@ -319,7 +322,7 @@ impl Sheet {
     }
 
     fn limit_history(&mut self) -> Result<()> {
-        let history = self.document.simulation_mut()?.history();
+        let history = self.document.history().context(NO_CELLS)?;
         let (length, bytes) = self.inherited;
         if history.length() <= length + LONGEST_HISTORY && history.memory() <= bytes + LARGEST_HISTORY {
             return Ok(());
@@ -331,7 +334,7 @@ impl Sheet {
     }
 
     fn follow_rule(&mut self) {
-        self.rule = self.document.rule();
+        self.rule = self.document.rule().unwrap_or_default();
         (self.reach, self.states) = (reach_of(&self.rule), self.rule.transition.states().into());
         if !self.algorithm.runs(&self.rule) {
             self.set_algorithm(Algorithm::of(&self.rule));

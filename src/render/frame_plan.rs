@@ -10,10 +10,10 @@ use crate::picture::{Blocks, Size, Viewport};
 
 /// The geometry of one picture of cells, worked out from a look, a view and a rule.
 ///
-/// It tells the engine which `blocks` to survey, a [`Chain`](super::Chain) how to draw them, and the pointer which
+/// It tells the engine which `blocks` to survey, a [`RenderPipeline`](super::Chain) how to draw them, and the pointer which
 /// cell lies under a pixel. It holds no cells and no pixels. Draw it with the look that it was made from.
 #[derive(Clone)]
-pub struct Lens {
+pub struct FramePlan {
     /// The size of the output, in pixels.
     pub(super) size: Size,
     /// The view that the flat picture of the cells shows. With a warp, that picture is the warp's source.
@@ -32,7 +32,7 @@ pub struct Lens {
     warps: Vec<Mapping>,
 }
 
-impl Lens {
+impl FramePlan {
     /// `seconds` drives a spin, and the user's kernels.
     pub fn new(look: &Look, view: &Viewport, rule: &Rule, seconds: f64) -> Self {
         let ends = |Rect { left, top, right, bottom }: Rect| [[left, top], [right, bottom]];
@@ -131,7 +131,7 @@ impl Lens {
     }
 
     /// Whether the picture depends on the next generation too.
-    pub fn foresees(&self, look: &Look) -> bool {
+    pub fn needs_next_coverage(&self, look: &Look) -> bool {
         self.fade > 0 || (look.theme.marks && self.blocks.level == 0)
     }
 

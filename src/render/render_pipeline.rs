@@ -11,7 +11,7 @@ use super::opencl::OpenClRenderer;
 use super::reduction::Reductions;
 use super::renderer::{BufferSizes, RenderJob, RenderOutput, Renderer};
 use super::stack::plan::{PassHead, PassInput, PassPlan};
-use super::{Lens, Look, Timecode, motion};
+use super::{FramePlan, Look, Timecode, motion};
 use crate::cl::Compute;
 use crate::frame::{Coverage, Frame, Values};
 use crate::picture::{Blocks, Image, MemoryNeed, Size, pixel_count};
@@ -21,7 +21,7 @@ use crate::picture::{Blocks, Image, MemoryNeed, Size, pixel_count};
 /// It makes the plans for each picture, checks that there is memory for it, and hands the work to its renderer.
 /// Ages, trails and echoes carry over from each picture to the next, so call `forget` when the next one does not
 /// follow from the last. `remembered` always describes the memories that the renderer holds, or is empty.
-pub struct Chain {
+pub struct RenderPipeline {
     renderer: Box<dyn Renderer>,
     /// The blocks whose ages and trails the renderer holds.
     remembered: Blocks,
@@ -37,7 +37,7 @@ pub struct Chain {
 /// One picture of cells.
 struct CellScene<'a> {
     look: &'a Look,
-    lens: &'a Lens,
+    frame_plan: &'a FramePlan,
     coverage: Coverage<'a>,
     /// Whether the generation has moved on since the last picture.
     stepped: bool,
@@ -52,13 +52,13 @@ enum CellGoal<'a> {
     Frame(&'a mut Frame),
 }
 
-impl Chain {
+impl RenderPipeline {
     /// Draws on the processor.
     pub fn native() -> Self {
         Self::with_renderer(NativeRenderer::default())
     }
 
-    /// Without a device, the chain is native.
+    /// Without a device, the pipeline is native.
     pub fn new(compute: Option<&Compute>) -> Result<Self> {
         match compute {
             Some(compute) => Ok(Self::with_renderer(OpenClRenderer::new(compute)?)),
@@ -66,7 +66,7 @@ impl Chain {
         }
     }
 
-    /// A native chain that already holds these memories.
+    /// A native pipeline that already holds these memories.
     pub(super) fn remembering(blocks: Blocks, memories: Vec<u32>) -> Self {
         Self { remembered: blocks, ..Self::with_renderer(NativeRenderer::with_memories(memories)) }
     }
@@ -110,24 +110,27 @@ impl Chain {
     }
 
     /// Gives the next picture the coverage of the next generation, to fade towards or else to mark the changes.
-    pub fn foresee(&mut self, coverage: Vec<u8>) {
+    pub fn set_next_coverage(&mut self, coverage: Vec<u8>) {
         self.next_coverage = Some(coverage);
     }
 
     /// Moves ages and trails on as `draw_cells` would, and the echoes if asked, but makes no picture.
-    pub fn remember(
+    pub fn advance_memories(
         &mut self,
         look: &Look,
-        lens: &Lens,
+        frame_plan: &FramePlan,
         coverage: Coverage<'_>,
         stepped: bool,
         has_echoes: bool,
     ) -> Result<()> {
         // The frame that will follow is counted, so that a refusal comes early and names the whole amount.
-        let held = self.need_of_cells(lens, &coverage).plus_image(lens.size).granted()?;
-        let goal =
-            if has_echoes && !lens.plan.echoes.is_empty() { CellGoal::Echoes } else { CellGoal::Memories };
-        self.run_cells(CellScene { look, lens, coverage, stepped }, goal, held)
+        let held = self.need_of_cells(frame_plan, &coverage).plus_image(frame_plan.size).granted()?;
+        let goal = if has_echoes && !frame_plan.plan.echoes.is_empty() {
+            CellGoal::Echoes
+        } else {
+            CellGoal::Memories
+        };
+        self.run_cells(CellScene { look, frame_plan, coverage, stepped }, goal, held)
     }
 
     /// Draws cells into `frame`. Unless the generation has `stepped` since the last call, this picture takes the
@@ -135,24 +138,24 @@ impl Chain {
     pub fn draw_cells(
         &mut self,
         look: &Look,
-        lens: &Lens,
+        frame_plan: &FramePlan,
         coverage: Coverage<'_>,
         stepped: bool,
         frame: &mut Frame,
     ) -> Result<()> {
-        let held = size_frame(frame, lens.size, self.need_of_cells(lens, &coverage))?;
-        self.run_cells(CellScene { look, lens, coverage, stepped }, CellGoal::Frame(frame), held)
+        let held = size_frame(frame, frame_plan.size, self.need_of_cells(frame_plan, &coverage))?;
+        self.run_cells(CellScene { look, frame_plan, coverage, stepped }, CellGoal::Frame(frame), held)
     }
 
     /// Like `draw_cells`, into a new image on the host.
     pub fn picture_of(
         &mut self,
         look: &Look,
-        lens: &Lens,
+        frame_plan: &FramePlan,
         coverage: Coverage<'_>,
         stepped: bool,
     ) -> Result<Image> {
-        Frame::image_of(|frame| self.draw_cells(look, lens, coverage, stepped, frame))
+        Frame::image_of(|frame| self.draw_cells(look, frame_plan, coverage, stepped, frame))
     }
 
     /// Like `draw_photo`, into a new image on the host.
@@ -218,10 +221,10 @@ impl Chain {
     }
 
     fn run_cells(&mut self, scene: CellScene<'_>, goal: CellGoal<'_>, held: MemoryNeed) -> Result<()> {
-        let CellScene { look, lens, coverage, stepped } = scene;
-        let blocks = lens.blocks();
+        let CellScene { look, frame_plan, coverage, stepped } = scene;
+        let blocks = frame_plan.blocks();
         ensure!(coverage.blocks == blocks, "the survey is of another view");
-        if pixel_count(lens.size) == 0 {
+        if pixel_count(frame_plan.size) == 0 {
             return Ok(());
         }
         // The old blocks are taken, so that a failure leaves nothing half remembered.
@@ -235,20 +238,20 @@ impl Chain {
             MemoryUpdate::Redraw
         };
         self.is_redrawn = redraws;
-        let drawing = self.planner.plan(look, lens, old_blocks, update);
+        let drawing = self.planner.plan(look, frame_plan, old_blocks, update);
         let next = self.next_coverage.take();
         let next = next.as_deref().filter(|next| next.len() == pixel_count(blocks.size));
 
         if !matches!(goal, CellGoal::Memories) {
-            self.renderer.prepare(&lens.plan)?;
+            self.renderer.prepare(&frame_plan.plan)?;
         }
         self.renderer.update_memories(coverage, next, &drawing)?;
-        let job = RenderJob { drawing: Some(&drawing), plan: &lens.plan, stepped, held, output: None };
+        let job = RenderJob { drawing: Some(&drawing), plan: &frame_plan.plan, stepped, held, output: None };
         match goal {
             CellGoal::Memories => self.renderer.finish()?,
             CellGoal::Echoes => self.renderer.run(job)?,
             CellGoal::Frame(frame) => {
-                let output = Some(RenderOutput { frame, size: lens.size });
+                let output = Some(RenderOutput { frame, size: frame_plan.size });
                 self.renderer.run(RenderJob { output, ..job })?;
             }
         }
@@ -257,15 +260,15 @@ impl Chain {
     }
 
     /// The host memory that drawing cells takes, apart from the frame and the pictures between passes.
-    fn need_of_cells(&self, lens: &Lens, coverage: &Coverage<'_>) -> MemoryNeed {
+    fn need_of_cells(&self, frame_plan: &FramePlan, coverage: &Coverage<'_>) -> MemoryNeed {
         let blocks = coverage.blocks.size;
         let coverage_need = match &coverage.values {
             Values::Host(values) => MemoryNeed::default().plus_held(values.len()),
             Values::Device(_) if self.renderer.reads_device_coverage() => MemoryNeed::default(),
             Values::Device(_) => MemoryNeed::default().plus(pixel_count(blocks)),
         };
-        let sheet = if lens.plan.passes.is_empty() { None } else { Some(lens.sheet.size) };
-        self.renderer.add_need(coverage_need, BufferSizes { blocks, sheet, output: lens.size })
+        let sheet = if frame_plan.plan.passes.is_empty() { None } else { Some(frame_plan.sheet.size) };
+        self.renderer.add_need(coverage_need, BufferSizes { blocks, sheet, output: frame_plan.size })
     }
 }
 

@@ -10,11 +10,11 @@ use crate::picture::{Image, Size};
 use crate::render::Look;
 
 /// What is known of a picture or a film before its frames are.
-pub struct Reel<'a> {
+pub struct EncodeSettings<'a> {
     pub size: Size,
     pub frames: u32,
     /// On average, if frames differ in length.
-    pub frames_a_second: f64,
+    pub frames_per_second: f64,
     pub tick: Tick,
     pub look: &'a Look,
     /// A PNG file carries these, and the look.
@@ -28,17 +28,17 @@ pub struct Reel<'a> {
     pub film: Option<&'a Film>,
 }
 
-impl<'a> Reel<'a> {
+impl<'a> EncodeSettings<'a> {
     /// In frames a second. Browsers slow anything faster down to ten.
     pub const FASTEST_GIF: u16 = 50;
 
     /// Opaque frames at a steady rate, which loop for ever.
-    pub fn new(size: Size, frames: u32, frames_a_second: u16, look: &'a Look) -> Self {
+    pub fn new(size: Size, frames: u32, frames_per_second: u16, look: &'a Look) -> Self {
         Self {
             size,
             frames,
-            frames_a_second: frames_a_second.into(),
-            tick: Tick::one_in(frames_a_second.into()),
+            frames_per_second: frames_per_second.into(),
+            tick: Tick::one_in(frames_per_second.into()),
             look,
             notes: Vec::new(),
             has_alpha: false,
@@ -51,7 +51,7 @@ impl<'a> Reel<'a> {
     /// With the times and the sound of a film.
     pub fn like(film: &'a Film, size: Size, look: &'a Look) -> Self {
         Self {
-            frames_a_second: film.schedule.frames_a_second(),
+            frames_per_second: film.schedule.frames_per_second(),
             tick: film.schedule.tick,
             has_alpha: film.has_alpha,
             plays: film.plays,
@@ -70,7 +70,9 @@ impl<'a> Reel<'a> {
             if medium == Medium::Svg { "an SVG" } else { "a JPEG" }
         );
         ensure!(
-            medium != Medium::Gif || self.film.is_some() || self.frames_a_second <= Self::FASTEST_GIF.into(),
+            medium != Medium::Gif
+                || self.film.is_some()
+                || self.frames_per_second <= Self::FASTEST_GIF.into(),
             "a GIF plays at most {} frames a second",
             Self::FASTEST_GIF
         );

@@ -5,31 +5,33 @@ use std::time::Instant;
 
 use anyhow::{Context as _, Result};
 
-use super::clock::LookClock;
-use super::kernels::Kernels;
+use super::look_clock::LookClock;
 use super::trails::Trails;
 use super::{Framing, Shown};
 use crate::analysis::Forecast;
 use crate::cl::Compute;
-use crate::document::{Document, DocumentId, Photo};
+use crate::document::{Document, DocumentId, Photo, Sight};
 use crate::engine::{self, Cancel};
-use crate::export::{Sight, draw_frame, timecode};
+use crate::export::{draw_frame, timecode};
 use crate::frame::Frame;
 use crate::life::{Edit, Point, Rect, Rule, Soup};
 use crate::picture::{Image, Viewport};
 use crate::render::{
-    Chain, Lens, Look, PhotoRenderer, PreviewRenderer, PreviewSource, Previews, motion, show_photo,
+    FramePlan, Look, PhotoRenderer, PreviewRenderer, PreviewSource, Previews, RenderPipeline, motion,
+    show_photo,
 };
 use crate::sim::Simulation;
 use crate::task::Version;
 
+/// Makes the pictures of one pane. The window gives it a `Framing` and lends it a frame. When `is_stale` says so, `draw`
+/// fills that frame. Between frames it keeps the ages and trails, the clock of the look and the thumbnails.
 #[derive(Default)]
-pub struct Pane {
+pub struct PanePainter {
     framing: Option<Framing>,
     frame: Option<Frame>,
     /// Made for the first frame. It holds the ages and trails.
-    chain: Option<Chain>,
-    pub(super) trails: Trails,
+    pipeline: Option<RenderPipeline>,
+    trails: Trails,
     photo_renderer: PhotoRenderer,
     previews: PreviewRenderer,
     /// The photo in the last frame.
@@ -39,7 +41,12 @@ pub struct Pane {
     clock: LookClock,
 }
 
-impl Pane {
+impl PanePainter {
+    #[cfg(test)]
+    pub fn rebuilding_trails_within(longest: std::time::Duration) -> Self {
+        Self { trails: Trails::within(longest), ..Self::default() }
+    }
+
     pub fn tab(&self) -> Option<DocumentId> {
         self.framing.as_ref().map(|framing| framing.tab)
     }
@@ -50,8 +57,8 @@ impl Pane {
 
     pub fn set_framing(&mut self, framing: Option<Framing>) {
         if framing.as_ref().map(|framing| framing.tab) != self.tab() {
-            let chain = self.chain.take().filter(|_| framing.is_some());
-            *self = Self { frame: self.frame.take(), chain, ..Self::default() };
+            let pipeline = self.pipeline.take().filter(|_| framing.is_some());
+            *self = Self { frame: self.frame.take(), pipeline, ..Self::default() };
         }
         self.framing = framing;
         self.drawn = None;
@@ -62,15 +69,14 @@ impl Pane {
     }
 
     /// For a recording.
-    pub fn sight<'a>(&'a self, document: &'a Document, shown: &Shown) -> Option<Sight<'a>> {
-        let Shown { tab, view, seconds, phase, fades, .. } = *shown;
-        let (timeline, look) = (document.simulation()?.timeline(), &self.framing.as_ref()?.look);
-        Some(Sight { tab, timeline, look, view, seconds, fade: phase, look_fades: fades })
+    pub fn sight(&self, shown: &Shown) -> Option<Sight<'_>> {
+        let Shown { view, seconds, phase, fades, .. } = *shown;
+        Some(Sight { look: &self.framing.as_ref()?.look, view, seconds, fade: phase, look_fades: fades })
     }
 
-    /// Gives the look's kernel stages their newest code.
-    pub fn update_kernels(&mut self, kernels: &Kernels) {
-        if self.framing.as_mut().is_some_and(|framing| kernels.supply(&mut framing.look)) {
+    /// `supply` gives the look's kernel stages their newest code, and returns whether any has changed.
+    pub fn update_kernels(&mut self, supply: impl FnOnce(&mut Look) -> bool) {
+        if self.framing.as_mut().is_some_and(|framing| supply(&mut framing.look)) {
             self.drawn = None;
         }
     }
@@ -85,7 +91,7 @@ impl Pane {
 
     /// The next frame is drawn without whatever was on the device.
     pub fn leave_device(&mut self) {
-        (self.chain, self.drawn, self.trails) = Default::default();
+        (self.pipeline, self.drawn, self.trails) = Default::default();
     }
 
     /// Whether it has a frame, and something new to draw into it.
@@ -143,12 +149,12 @@ impl Pane {
         };
         self.photo = document.photo().map(|photo| photo.image.clone());
 
-        let mut chain = self.chain.take().map_or_else(|| Chain::new(compute), Ok)?;
+        let mut pipeline = self.pipeline.take().map_or_else(|| RenderPipeline::new(compute), Ok)?;
         let outcome = match self.photo.clone() {
-            Some(photo) => self.draw_photo(&photo, &framing, shown.seconds, &mut chain, frame),
-            None => self.draw_cells(document.simulation_mut()?, &framing, &mut shown, &mut chain, frame),
+            Some(photo) => self.draw_photo(&photo, &framing, shown.seconds, &mut pipeline, frame),
+            None => self.draw_cells(document, &framing, &mut shown, &mut pipeline, frame),
         };
-        self.chain = Some(chain);
+        self.pipeline = Some(pipeline);
         self.previews.has_drawn(framing.gallery.is_some() && framing.photo_mode.seeding.is_none());
         // A look that cannot be drawn is reported once, and not on every frame.
         outcome.inspect_err(|_| {
@@ -160,41 +166,43 @@ impl Pane {
 
     /// New thumbnails for the look panel, if they are due.
     pub fn previews(&mut self) -> Result<Option<Previews>> {
-        let (Some(chain), Some(Framing { look, gallery: Some(gallery), .. })) =
-            (&mut self.chain, &self.framing)
+        let (Some(pipeline), Some(Framing { look, gallery: Some(gallery), .. })) =
+            (&mut self.pipeline, &self.framing)
         else {
             self.previews.has_drawn(false);
             return Ok(None);
         };
-        self.previews.previews(chain, self.photo.as_ref(), look, gallery, stock_source)
+        self.previews.previews(pipeline, self.photo.as_ref(), look, gallery, stock_source)
     }
 
     /// Fills in what `shown` lacks.
     fn draw_cells(
         &mut self,
-        simulation: &mut Simulation,
+        document: &mut Document,
         framing: &Framing,
         shown: &mut Shown,
-        chain: &mut Chain,
+        pipeline: &mut RenderPipeline,
         frame: &mut Frame,
     ) -> Result<()> {
         const NOTHING: &str = "there is nothing to draw";
-        let is_running = simulation.is_running();
-        let universe = simulation.timeline_mut().universe_mut().context(NOTHING)?;
+        let is_running = document.is_running();
+        let universe = document.cells_so_far().context(NOTHING)?;
         let timecode = timecode(universe, &framing.look, shown.seconds)?;
         let look = &motion::look_at(&framing.look, timecode);
         // While the clock stands, the user is free to move the camera to its next key.
         if is_running {
             shown.view = motion::view_at(look, shown.view, timecode);
         }
-        let mut lens = Lens::new(look, &shown.view, universe.rule(), shown.seconds).fading(look, shown.phase);
+        let mut frame_plan =
+            FramePlan::new(look, &shown.view, universe.rule(), shown.seconds).fading(look, shown.phase);
         let moves = is_running && (framing.drifts || look.has_motion());
         if moves {
-            lens = lens.with_margin(self.trails.blocks());
+            frame_plan = frame_plan.with_margin(self.trails.blocks());
         }
-        let stepped = self.trails.prepare(simulation, look, &shown.view, moves, &lens, chain)?;
-        let universe = simulation.timeline_mut().universe_mut().context(NOTHING)?;
-        draw_frame(universe, look, &lens, stepped, chain, frame)?;
+        let simulation = document.simulation().context(NOTHING)?;
+        let stepped = self.trails.prepare(simulation, look, &shown.view, moves, &frame_plan, pipeline)?;
+        let universe = document.cells_so_far().context(NOTHING)?;
+        draw_frame(universe, look, &frame_plan, stepped, pipeline, frame)?;
         log::trace!("drew generation {}", universe.generation().0);
         if framing.forecasts {
             let [first, last] = shown.view.cells_shown().map(|[x, y]| Point::new(x, y));
@@ -208,17 +216,17 @@ impl Pane {
         photo: &Arc<Image>,
         framing: &Framing,
         seconds: f64,
-        chain: &mut Chain,
+        pipeline: &mut RenderPipeline,
         frame: &mut Frame,
     ) -> Result<()> {
         let Framing { view, look, photo_mode, .. } = framing;
-        let result = self.photo_renderer.result(photo, look, *photo_mode, view.zoom, seconds, chain)?;
+        let result = self.photo_renderer.result(photo, look, *photo_mode, view.zoom, seconds, pipeline)?;
         show_photo(
             photo,
             &result,
             photo_mode.split.filter(|_| photo_mode.seeding.is_none()),
             view,
-            chain,
+            pipeline,
             frame,
         )
     }
@@ -238,12 +246,12 @@ fn state_of(document: &Document) -> (Version, bool) {
 fn stock_source() -> Result<Option<PreviewSource>> {
     let mut engine = engine::native(Rule::default())?;
     engine.apply(&[Edit::Soup(Soup::new(Rect::centred(80, 60), 0.4, 1))])?;
-    let mut chain = Chain::native();
+    let mut pipeline = RenderPipeline::native();
     let look = Look::default();
-    let lens = Lens::new(&look, &Viewport::new([640, 320]), &Rule::default(), 0.0);
+    let frame_plan = FramePlan::new(&look, &Viewport::new([640, 320]), &Rule::default(), 0.0);
     for _ in 0..40 {
         engine.advance(1, &Cancel::default())?;
-        chain.remember(&look, &lens, engine.survey(lens.blocks())?, true, false)?;
+        pipeline.advance_memories(&look, &frame_plan, engine.survey(frame_plan.blocks())?, true, false)?;
     }
-    PreviewSource::of_cells(&mut chain)
+    PreviewSource::of_cells(&mut pipeline)
 }

@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
-use etcetera::BaseStrategy as _;
 use serde::{Deserialize, Serialize};
 
+use crate::folders;
 use crate::formats;
 use crate::media;
 use crate::render::Look;
@@ -102,8 +102,6 @@ pub struct SettingsStore {
     /// `None` where there is no such folder, or saving would replace a file that could not be read.
     folder: Option<PathBuf>,
     autosaves: Option<PathBuf>,
-    /// What the user should be told.
-    warnings: Vec<String>,
     is_failing: bool,
 }
 
@@ -115,20 +113,12 @@ fn read_settings(path: &Path) -> Result<Settings> {
 
 impl SettingsStore {
     pub fn usual() -> Self {
-        let Ok(folders) = etcetera::choose_base_strategy() else { return Self::default() };
-        Self {
-            folder: Some(folders.config_dir().join("lifelens")),
-            autosaves: Some(folders.data_dir().join("lifelens").join("autosave")),
-            ..Self::default()
-        }
+        let autosaves = folders::data().map(|data| data.join("autosave"));
+        Self { folder: folders::config(), autosaves, is_failing: false }
     }
 
     pub fn autosaves(&self) -> Option<PathBuf> {
         self.autosaves.clone()
-    }
-
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
     }
 
     pub fn settings(&mut self) -> Settings {
@@ -195,7 +185,7 @@ impl SettingsStore {
                     "Settings will not be saved".to_owned()
                 }
             };
-            self.warnings.push(format!("{name} could not be read ({}). {fate}", error.root_cause()));
+            log::warn!("{name} could not be read ({}). {fate}", error.root_cause());
             T::default()
         })
     }
@@ -206,7 +196,7 @@ impl SettingsStore {
         if let Err(error) = made.and_then(|()| save(&folder.join(name)))
             && !std::mem::replace(&mut self.is_failing, true)
         {
-            self.warnings.push(format!("settings could not be saved: {error:#}"));
+            log::warn!("settings could not be saved: {error:#}");
         }
     }
 }
@@ -238,8 +228,8 @@ mod tests {
         store.change(SettingsChange::Light(false));
         store.save_look(&look);
         assert_eq!(
-            (store.settings(), store.look(), store.warnings),
-            (Settings { is_light: false, ..wanted }, look, vec![])
+            (store.settings(), store.look(), store.is_failing),
+            (Settings { is_light: false, ..wanted }, look, false)
         );
     }
 
@@ -277,11 +267,6 @@ mod tests {
             fs::write(folder.path().join(name), text).unwrap();
             let mut store = store_in(folder.path());
             assert_eq!((store.settings(), store.look()), Default::default());
-            assert!(
-                matches!(&store.warnings[..], [warning] if warning.contains(aside)),
-                "{:?}",
-                store.warnings
-            );
             assert_eq!(fs::read_to_string(folder.path().join(aside)).unwrap(), text);
         }
     }

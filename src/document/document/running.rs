@@ -1,0 +1,130 @@
+//! Moving a document through time. A verb that can fail does so for a photo, and the others leave a photo alone.
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::Document;
+use crate::engine::Cancel;
+use crate::life::Generation;
+use crate::sim::Simulation;
+
+impl Document {
+    pub fn is_running(&self) -> bool {
+        self.simulation().is_some_and(Simulation::is_running)
+    }
+
+    pub fn run(&mut self) {
+        self.if_cells(Simulation::run);
+    }
+
+    /// Also stops on the way to another generation.
+    pub fn pause(&mut self) {
+        self.if_cells(Simulation::pause);
+    }
+
+    pub fn run_or_pause(&mut self) {
+        self.if_cells(Simulation::run_or_pause);
+    }
+
+    /// For a tab that comes back on screen, so that its run does not make up for the time that it was hidden.
+    pub fn resume(&mut self) {
+        self.if_cells(Simulation::resume);
+    }
+
+    /// Stays where it is after a failure, until it is asked to move again.
+    pub fn give_up(&mut self) {
+        self.if_cells(Simulation::give_up);
+    }
+
+    /// By one generation.
+    pub fn step(&mut self) -> Result<()> {
+        self.simulation_mut()?.step()
+    }
+
+    pub fn step_back(&mut self) -> Result<()> {
+        self.simulation_mut()?.step_back()
+    }
+
+    /// By the view's step size. If that is more than a generation, a run only pauses.
+    pub fn long_step(&mut self) -> Result<()> {
+        let step_size = self.view.step_size;
+        if step_size == 1 {
+            return self.step();
+        }
+        if self.is_running() {
+            self.run_or_pause();
+            return Ok(());
+        }
+        let from = self.generation_ahead()?.0;
+        let latest = from.max(Generation::LATEST_START.0);
+        self.go_to(Generation((from + step_size).min(latest)))
+    }
+
+    pub fn long_step_back(&mut self) -> Result<()> {
+        let first = self.start()?.generation.0;
+        let goal = self.generation_ahead()?.0.saturating_sub(self.view.step_size);
+        self.go_to(Generation(goal.max(first)))
+    }
+
+    /// The generation that it is on its way to, or else the present one.
+    fn generation_ahead(&mut self) -> Result<Generation> {
+        let simulation = self.simulation_mut()?;
+        Ok(simulation.progress().map_or(simulation.history().generation(), |progress| progress.goal))
+    }
+
+    pub fn reset(&mut self) -> Result<()> {
+        self.simulation_mut()?.reset()
+    }
+
+    /// Sets out for a generation. It gets there by calls of `tick`.
+    pub fn go_to(&mut self, generation: Generation) -> Result<()> {
+        self.simulation_mut()?.go_to(generation)
+    }
+
+    /// Sets out for the generation that a linked tab shows, or for the nearest one that it can reach.
+    pub fn follow(&mut self, generation: Generation) {
+        self.if_cells(|simulation| simulation.follow(generation));
+    }
+
+    /// Runs so many generations before it returns.
+    pub fn advance(&mut self, generations: u128) -> Result<()> {
+        self.simulation_mut()?.advance(generations)
+    }
+
+    /// For a script, which does all at once, asks about no risk, and stops when `cancel` is set.
+    pub fn begin_batch(&mut self, cancel: Cancel) -> Result<()> {
+        self.simulation_mut()?.begin_batch(cancel);
+        Ok(())
+    }
+
+    /// Does at most one slice of a run, and says when there will be more.
+    pub fn tick(&mut self) -> Result<Option<Instant>> {
+        match self.simulation_mut() {
+            Ok(simulation) => simulation.tick(),
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// Counts the cells and the selection for the status, unless the engine has no time to spare.
+    pub fn count(&mut self) -> Result<()> {
+        if let Ok(simulation) = self.simulation_mut() {
+            simulation.count()?;
+        }
+        self.count_selection()
+    }
+
+    /// Does something that was refused for its `Risk`, now that the user has accepted that.
+    pub fn despite_risk(&mut self, deed: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.if_cells(|simulation| simulation.accept_risk(true));
+        let outcome = deed(self);
+        self.if_cells(|simulation| simulation.accept_risk(false));
+        outcome
+    }
+
+    pub(super) fn if_cells(&mut self, deed: impl FnOnce(&mut Simulation)) {
+        if let Ok(simulation) = self.simulation_mut() {
+            deed(simulation);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! A project: one whole document in one file, which can be sent to someone else.
+//!
+//! It is a zip file. `project.json` holds a version and the document in the form that an autosave has, and the other
+//! entries are the blobs that this names.
+
+use std::fs::File;
+use std::io::{BufReader, Read, Seek, Write};
+use std::path::Path;
+
+use anyhow::{Context as _, Result, ensure};
+use serde::{Deserialize, Serialize};
+use zip::write::{SimpleFileOptions, StreamWriter};
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use super::stored::{BlobIndex, BlobSink, BlobSource, Portable, Reader, StoredDocument, Writer};
+use super::{Content, DocumentCopy};
+use crate::folders;
+use crate::formats::save_atomically;
+
+pub const PROJECT_EXTENSION: &str = "lifelens";
+const VERSION: u32 = 1;
+const MANIFEST: &str = "project.json";
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    version: u32,
+    document: StoredDocument,
+}
+
+/// What the manifest of every version has.
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+pub fn is_project(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(PROJECT_EXTENSION))
+}
+
+/// Returns warnings.
+pub fn save(mut copy: DocumentCopy, path: &Path) -> Result<Vec<String>> {
+    // These name files on this machine, or hold what the user has replaced and may not want to send.
+    copy.file = None;
+    copy.steps.clear();
+    copy.has_unsaved_style = false;
+    if let Content::Cells(timeline) = &mut copy.content {
+        timeline.history.mark_saved(timeline.history.tip());
+    }
+    let folder = std::path::absolute(path)?.with_file_name("");
+    let mut warnings = Vec::new();
+    save_atomically(path, |out| {
+        let mut zip = ZipWriter::new_stream(out);
+        let mut index = BlobIndex::default();
+        let mut writer =
+            Writer::new(&mut index, &mut zip, Some(Portable { folder: &folder, kernel_folder: None }));
+        let document = StoredDocument::store(&copy, &mut writer)?;
+        writer.json(MANIFEST, &Manifest { version: VERSION, document })?;
+        warnings = writer.finish();
+        zip.finish()?;
+        Ok(())
+    })?;
+    Ok(warnings)
+}
+
+/// Also returns warnings.
+pub fn load(path: &Path) -> Result<(DocumentCopy, Vec<String>)> {
+    let load = || {
+        let folder = std::path::absolute(path)?.with_file_name("");
+        let kernel_folder = folders::project_kernels();
+        read(
+            BufReader::new(File::open(path)?),
+            Portable { folder: &folder, kernel_folder: kernel_folder.as_deref() },
+        )
+    };
+    load().with_context(|| format!("cannot open the project {}", path.display()))
+}
+
+pub fn read(input: impl Read + Seek, place: Portable<'_>) -> Result<(DocumentCopy, Vec<String>)> {
+    let mut zip = ZipArchive::new(input).context("it is damaged, or is not a project")?;
+    let mut reader = Reader::new(&mut zip, Some(place));
+    let text = reader.bytes(MANIFEST)?;
+    let Versioned { version } = serde_json::from_slice(&text).context("it is damaged")?;
+    ensure!(
+        version <= VERSION,
+        "it is of version {version}, and this lifelens reads versions up to {VERSION}"
+    );
+    let manifest: Manifest = serde_json::from_slice(&text).context("it is damaged")?;
+    let copy = manifest.document.load_project(&mut reader)?;
+    Ok((copy, reader.finish()))
+}
+
+impl<W: Write> BlobSink for ZipWriter<StreamWriter<W>> {
+    fn put(&mut self, name: &str, write: &mut dyn FnMut(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let is_compressed = name.ends_with(".png") || name.ends_with(".tiles");
+        let method = if is_compressed { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+        self.start_file(name, SimpleFileOptions::default().compression_method(method))?;
+        write(self)
+    }
+}
+
+impl<R: Read + Seek> BlobSource for ZipArchive<R> {
+    fn open(&mut self, name: &str) -> Result<Box<dyn Read + '_>> {
+        Ok(Box::new(self.by_name(name).with_context(|| format!("its part {name} cannot be read"))?))
+    }
+}

@@ -1,0 +1,55 @@
+//! What a document was when it was last opened or saved, apart from its cells, whose history knows that itself.
+
+use super::{Recording, View};
+use crate::render::Look;
+use crate::render::stack::Movement;
+
+/// Something that a pattern file cannot hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loss {
+    Rule,
+    Grid,
+    Keys,
+    Recording,
+}
+
+impl Loss {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rule => "the rule",
+            Self::Grid => "the grid",
+            Self::Keys => "the keys",
+            Self::Recording => "the recording",
+        }
+    }
+}
+
+/// The look and the recording against which later ones count as unsaved work.
+#[derive(Clone)]
+pub struct SavedState {
+    look: Look,
+    has_filters: bool,
+    recording: Option<Recording>,
+}
+
+impl SavedState {
+    pub fn new(view: &View, recording: Option<&Recording>) -> Self {
+        Self { look: view.look.clone(), has_filters: view.has_filters, recording: recording.cloned() }
+    }
+
+    /// Any change of look is an edit of a project. Elsewhere looks are only tried on, and just their keys are work.
+    pub fn differs_from(&self, view: &View, recording: Option<&Recording>, is_project: bool) -> bool {
+        let has_new_look = if is_project {
+            self.look != view.look || self.has_filters != view.has_filters
+        } else {
+            !keys_of(&self.look).eq(keys_of(&view.look))
+        };
+        has_new_look || self.recording.as_ref() != recording
+    }
+}
+
+/// The numbers of a look that the user has keyed, each with its name.
+pub fn keys_of(look: &Look) -> impl Iterator<Item = (&String, &Movement)> {
+    let tracks = look.motion.iter().chain(look.stages.iter().flat_map(|stage| &stage.motion));
+    tracks.filter(|(_, movement)| matches!(movement, Movement::Keys(_)))
+}

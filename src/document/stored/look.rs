@@ -1,0 +1,142 @@
+//! A look as it is stored, with the grids and the kernels that a look file only refers to.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::blobs::Blob;
+use super::{Reader, Writer};
+use crate::formats::save_atomically;
+use crate::media;
+use crate::picture::Size;
+use crate::render::Look;
+use crate::render::stages::Variant as _;
+use crate::render::stages::kernel::Kernel;
+use crate::render::stages::warp::Warp;
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum StoredLook {
+    /// As a look file holds it.
+    Text(String),
+    WithFiles {
+        text: String,
+        grids: Vec<StoredGrid>,
+        kernels: Vec<StoredKernel>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredGrid {
+    /// The place of its warp among the stages.
+    stage: usize,
+    /// The text has the warp switched off, since it means nothing without the grid.
+    is_on: bool,
+    size: Size,
+    points: Blob,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredKernel {
+    stage: usize,
+    source: String,
+}
+
+impl StoredLook {
+    pub fn store(look: &Look, writer: &mut Writer<'_>) -> Result<Self> {
+        let mut grids = Vec::new();
+        let mut kernels = Vec::new();
+        for (place, stage) in look.stages.iter().enumerate() {
+            if let Some(remap) = Warp::of(&stage.filter).and_then(|warp| warp.remap.as_ref()) {
+                grids.push(StoredGrid {
+                    stage: place,
+                    is_on: stage.on,
+                    size: remap.size,
+                    points: writer.grid(remap)?,
+                });
+            }
+            // On this machine a kernel stays in its own file, where the user edits it.
+            let kernel = Kernel::of(&stage.filter).filter(|_| writer.portable.is_some());
+            if let Some(Kernel { file, .. }) =
+                kernel.filter(|kernel| media::example_kernel(&kernel.file).is_none())
+            {
+                match media::read_kernel(file) {
+                    Ok(source) => kernels.push(StoredKernel { stage: place, source }),
+                    Err(error) => writer.warnings.push(format!("the kernel {file} is left out: {error:#}")),
+                }
+            }
+        }
+        let text = if writer.portable.is_some() {
+            media::portable_look_text(look)?
+        } else {
+            media::look_text(look)?
+        };
+        Ok(if grids.is_empty() && kernels.is_empty() {
+            Self::Text(text)
+        } else {
+            Self::WithFiles { text, grids, kernels }
+        })
+    }
+
+    pub fn load(self, reader: &mut Reader<'_>) -> Result<Look> {
+        let (text, grids, kernels) = match self {
+            Self::Text(text) => (text, Vec::new(), Vec::new()),
+            Self::WithFiles { text, grids, kernels } => (text, grids, kernels),
+        };
+        let mut look = media::parse_look(&text).context("its look cannot be used")?;
+        for grid in grids {
+            let stage = look.stages.get_mut(grid.stage).context("a grid belongs to no stage")?;
+            let warp = Warp::of_mut(&mut stage.filter).context("a grid belongs to no warp")?;
+            warp.remap = Some(reader.grid(&grid.points, grid.size)?);
+            stage.on = grid.is_on;
+        }
+        let Some(place) = reader.portable else { return Ok(look) };
+        for (index, stage) in look.stages.iter_mut().enumerate() {
+            let Some(kernel) = Kernel::of_mut(&mut stage.filter) else { continue };
+            if media::example_kernel(&kernel.file).is_some() {
+                continue;
+            }
+            let name = safe_file_name(&kernel.file);
+            let stored = kernels.iter().find(|stored| stored.stage == index);
+            let file = match stored.zip(place.kernel_folder) {
+                Some((stored, folder)) => unpack_kernel(&name, &stored.source, folder)?,
+                None => place.folder.join(name),
+            };
+            kernel.file = file.to_string_lossy().into_owned();
+        }
+        Ok(look)
+    }
+}
+
+/// A name that leads into no other folder and that every system takes, like the one that the project gives.
+fn safe_file_name(file: &str) -> String {
+    let last = file.rsplit(['/', '\\']).next().unwrap_or_default();
+    let stem = last.strip_suffix(".cl").unwrap_or(last);
+    let is_safe = |letter: &char| letter.is_alphanumeric() || ['-', '_', ' '].contains(letter);
+    let stem: String = stem.chars().filter(is_safe).take(50).collect();
+    format!("{}.cl", if stem.trim().is_empty() { "kernel" } else { stem.trim() })
+}
+
+/// Returns a file that holds this source. One that the user has edited since it was unpacked is left as it is.
+fn unpack_kernel(name: &str, source: &str, kernel_folder: &Path) -> Result<PathBuf> {
+    ensure!(source.len() <= media::LONGEST_KERNEL, "its kernel {name} is over the limit of 1 MB");
+    let checksum = crc32fast::hash(source.as_bytes());
+    for attempt in 1.. {
+        let folder = kernel_folder.join(format!("{checksum:08x}-{attempt}"));
+        let file = folder.join(name);
+        match fs::read(&file) {
+            Ok(bytes) if bytes == source.as_bytes() => return Ok(file),
+            Ok(_) => {}
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+                save_atomically(&file, |out| Ok(out.write_all(source.as_bytes())?))?;
+                return Ok(file);
+            }
+            Err(error) => return Err(error).with_context(|| format!("cannot read {}", file.display())),
+        }
+    }
+    unreachable!("there is always one more attempt")
+}

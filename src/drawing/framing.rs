@@ -1,0 +1,46 @@
+//! What the window asks of a pane, and what it is given.
+
+use std::sync::Arc;
+
+use crate::analysis::Forecast;
+use crate::document::DocumentId;
+use crate::picture::Viewport;
+use crate::render::{Look, PhotoMode};
+
+/// What the window wants to see in a pane.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Framing {
+    pub tab: DocumentId,
+    pub view: Viewport,
+    pub look: Look,
+    pub photo_mode: PhotoMode,
+    pub forecasts: bool,
+    /// The looks to make thumbnails in, while the look panel is showing this tab.
+    pub gallery: Option<Arc<[Look]>>,
+    /// Rises with each change of look that the window should fade into.
+    pub fades: u32,
+    pub cue: ClockSetting,
+    /// The camera keeps moving by itself.
+    pub drifts: bool,
+}
+
+/// Where the user last put the clock of the look.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ClockSetting {
+    /// Rises each time.
+    pub serial: u32,
+    pub seconds: f64,
+}
+
+/// What a frame holds.
+pub struct Shown {
+    pub tab: DocumentId,
+    pub view: Viewport,
+    /// The clock of the look, and the cue that it last took.
+    pub seconds: f64,
+    pub cue: u32,
+    /// The share of the way to the next generation.
+    pub phase: f64,
+    pub fades: u32,
+    pub forecasts: Vec<Forecast>,
+}

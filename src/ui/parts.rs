@@ -1,0 +1,49 @@
+//! What actions work on.
+
+use super::bars::Machine;
+use super::canvas::Canvas;
+use super::dialogs::{Dialogs, ExportSource};
+use super::layout::Layout;
+use super::notices::Notices;
+use super::requests::Requests;
+use super::scripts::Scripts;
+use crate::config::Settings;
+use crate::workspace::Status;
+
+/// The parts of the interface, and what it was last told by the workspace. The handler of an action gets all of them.
+pub struct Parts {
+    pub status: Status,
+    pub settings: Settings,
+    pub canvas: Canvas,
+    pub layout: Layout,
+    pub dialogs: Dialogs,
+    pub notices: Notices,
+    pub scripts: Scripts,
+    /// Whether to damp flashing, in place of the setting, until the user changes that.
+    pub damping: Option<bool>,
+    pub requests: Requests,
+}
+
+impl Parts {
+    pub fn new(status: Status, settings: Settings, machine: Machine) -> Self {
+        Self {
+            canvas: Canvas::new(&status),
+            requests: Requests::new(status.active_id()),
+            status,
+            settings,
+            layout: Layout::new(machine),
+            dialogs: Dialogs::default(),
+            notices: Notices::default(),
+            scripts: Scripts::default(),
+            damping: None,
+        }
+    }
+
+    pub fn damps_flashing(&self) -> bool {
+        self.damping.unwrap_or(self.settings.damps_flashing)
+    }
+
+    pub fn export_source(&self) -> ExportSource {
+        ExportSource::of(self.canvas.active(), self.status.active())
+    }
+}
