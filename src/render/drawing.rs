@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::icons::IconSheet;
 use super::lattice::Lattice;
 use super::outline::CellOutline;
+pub use super::taps::GridLine;
 use super::taps::{CRISP_ZOOM, Tap, TapLayout, WHOLE, line_fade};
 use super::{Lens, Look, Theme, state_colour};
 use crate::life::{State, Transition};
@@ -27,19 +28,6 @@ pub const MARKS: usize = STATES + 256;
 pub const LINES: usize = MARKS + 2;
 /// How many inks there are.
 pub const INKS: usize = LINES + GridLine::Outside as usize + 1;
-
-/// What is drawn over a column or a row of pixels. Where two cross, the later one in this list shows.
-#[derive(Clone, Copy)]
-pub enum GridLine {
-    /// No line. Its ink is the background.
-    None,
-    Fine,
-    Bold,
-    /// The edge of a bounded grid.
-    Edge,
-    /// All that lies beyond that edge.
-    Outside,
-}
 
 /// How the blocks' memories follow from those of the last picture.
 #[derive(Clone, Copy, PartialEq)]

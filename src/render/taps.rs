@@ -2,8 +2,20 @@
 
 use std::sync::Arc;
 
-use super::drawing::GridLine;
 use crate::picture::{Blocks, Place, Viewport};
+
+/// What is drawn over a column or a row of pixels. Where two cross, the later one in this list shows.
+#[derive(Clone, Copy)]
+pub enum GridLine {
+    /// No line. Its ink is the background.
+    None,
+    Fine,
+    Bold,
+    /// The edge of a bounded grid.
+    Edge,
+    /// All that lies beyond that edge.
+    Outside,
+}
 
 /// Cells this many pixels wide are never blended with their neighbours.
 pub const CRISP_ZOOM: f64 = 4.0;

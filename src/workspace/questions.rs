@@ -17,7 +17,7 @@ pub fn script(path: PathBuf) -> Question {
     Question {
         heading: "Run this script?",
         story: format!(
-            "{} is a program. It can change your tabs, read the clipboard and the files beside it, and add rules. \
+            "{} is a program. It can change your tabs, read the patterns and rules beside it, and add rules. \
              It must ask before it does more.",
             source.name()
         ),

@@ -241,16 +241,6 @@ impl FromIterator<Point> for Pattern {
     }
 }
 
-impl FromIterator<Run> for Pattern {
-    fn from_iter<I: IntoIterator<Item = Run>>(runs: I) -> Self {
-        let mut writer = RunWriter::default();
-        for run in runs {
-            writer.push(run);
-        }
-        writer.finish()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -67,3 +67,13 @@ impl RunWriter {
         }
     }
 }
+
+impl FromIterator<Run> for Pattern {
+    fn from_iter<I: IntoIterator<Item = Run>>(runs: I) -> Self {
+        let mut writer = RunWriter::default();
+        for run in runs {
+            writer.push(run);
+        }
+        writer.finish()
+    }
+}

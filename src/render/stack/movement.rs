@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
-use serde::{Deserialize, Serialize};
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
 use super::choice::Choice;
-use super::movement_file::StoredMovement;
 
 /// The movements of a look or of a stage, by the key of the number that moves.
 pub type Tracks = BTreeMap<String, Movement>;
@@ -28,8 +26,7 @@ pub struct Timecode {
 ///
 /// Its value depends only on a `Timecode`, never on earlier frames, so any frame of a film can be drawn alone. It
 /// knows nothing of the number's range; `motion::tracks` checks that.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "StoredMovement", into = "StoredMovement")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Movement {
     /// At least one key, in order of time.
     Keys(Vec<Key>),

@@ -1,6 +1,7 @@
 //! A movement as a look file has it, and the checks on one that is read.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::choice::Choice;
 use super::movement::{Easing, Key, Movement};
@@ -11,7 +12,7 @@ use super::movement::{Easing, Key, Movement};
     deny_unknown_fields,
     expecting = "a movement, such as { wave = \"sine\", from = 0, to = 1, seconds = 4 }"
 )]
-pub struct StoredMovement {
+struct StoredMovement {
     keys: Option<Vec<StoredKey>>,
     wave: Option<String>,
     population: Option<Vec<f64>>,
@@ -26,6 +27,18 @@ pub struct StoredMovement {
 enum StoredKey {
     Smooth(f64, f64),
     Eased(f64, f64, String),
+}
+
+impl Serialize for Movement {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredMovement::from(self.clone()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Movement {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        StoredMovement::deserialize(deserializer)?.try_into().map_err(D::Error::custom)
+    }
 }
 
 impl From<Movement> for StoredMovement {

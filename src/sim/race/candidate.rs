@@ -1,7 +1,7 @@
 //! One method's trials: when they start, pause and end.
 
+use super::terms::{CANDIDATE_MEMORY_SHARE, EngineSource, Estimate, MIN_LEG_SECONDS, RunRequest};
 use super::trial_budget::{Outlook, TrialBudget};
-use super::{CANDIDATE_MEMORY_SHARE, EngineSource, Estimate, MIN_LEG_SECONDS, RunRequest};
 use crate::engine::{Method, Result, clock};
 use crate::sim::Pace;
 use crate::sim::stepper::Stepper;

@@ -1,43 +1,16 @@
 //! The one policy by which cells move between methods of stepping.
 
 mod candidate;
+mod terms;
 mod trial_budget;
 
 use super::Pace;
 use super::stepper::Stepper;
-use crate::engine::{Cancel, Method, Result, clock};
-use crate::life::Generation;
+use crate::engine::{Method, clock};
 use candidate::Candidate;
+use terms::{CANDIDATE_MEMORY_SHARE, MIN_LEG_SECONDS};
+pub use terms::{EngineSource, Estimate, RunRequest};
 use trial_budget::TrialBudget;
-
-/// Where two methods that learn run at once, the one on trial has this share of the budget of memory.
-const CANDIDATE_MEMORY_SHARE: f64 = 0.25;
-/// No leg is planned to be shorter than this.
-const MIN_LEG_SECONDS: f64 = 0.001;
-
-/// What can be said of a method before it is tried on some cells.
-pub struct Estimate {
-    /// The time that it would take to copy the cells to the method.
-    pub copy_seconds: f64,
-    /// Generations a second that the method cannot exceed.
-    pub highest_rate: f64,
-}
-
-/// Makes the engines that a race tries. The tests of the policy give it simulated ones.
-pub trait EngineSource {
-    fn estimate(&self, method: Method, current: &mut Stepper) -> Result<Estimate>;
-
-    /// A new engine of `method`, with the cells and the generation of `current`.
-    fn copy(&self, method: Method, current: &mut Stepper) -> Result<Stepper>;
-}
-
-/// What the user has asked of a run.
-#[derive(Clone, Copy)]
-pub struct RunRequest<'a> {
-    pub goal: Generation,
-    pub pace: Pace,
-    pub cancel: &'a Cancel,
-}
 
 /// Tries other methods of stepping beside the current one, and switches to one that is clearly faster.
 ///

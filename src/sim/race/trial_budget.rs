@@ -1,6 +1,6 @@
 //! How much time trials of other methods may take.
 
-use super::RunRequest;
+use super::terms::RunRequest;
 use crate::engine::Method;
 use crate::sim::Pace;
 use crate::sim::stepper::Stepper;

@@ -3,8 +3,15 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use super::Internable;
 use crate::engine::simd::prefetch;
+
+/// What an `InternTable` can hold.
+pub trait Internable: Send + Sync {
+    /// The value of item 0, which is never looked for. It also fills the places that a thread took and did not use.
+    fn blank() -> Self;
+    fn is_blank(&self) -> bool;
+    fn hash(&self) -> u64;
+}
 
 /// A hash table of item numbers, with open addressing and linear probing. It holds no items itself.
 ///

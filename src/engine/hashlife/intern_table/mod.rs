@@ -9,15 +9,8 @@ use rayon::prelude::*;
 
 use crate::engine::simd::{on_huge_pages, release_spare};
 use hash_index::HashIndex;
+pub use hash_index::Internable;
 pub use shared_table::{SharedTable, TableWriter};
-
-/// What an `InternTable` can hold.
-pub trait Internable: Send + Sync {
-    /// The value of item 0, which is never looked for. It also fills the places that a thread took and did not use.
-    fn blank() -> Self;
-    fn is_blank(&self) -> bool;
-    fn hash(&self) -> u64;
-}
 
 /// Distinct items, numbered in the order in which they were added, and found again by their hashes.
 ///
