@@ -1,7 +1,14 @@
 //! What must hold for any bytes given to each parser: no panic, and what is accepted survives a save.
 
-use tempfile::NamedTempFile;
+use std::fs::File;
+use std::io::{Cursor, Write as _};
 
+use tempfile::NamedTempFile;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use crate::document::stored::Portable;
+use crate::document::{Document, project};
 use crate::formats::rule_file::{RuleSearch, RuleSource, rule_from_text, rule_to_text};
 use crate::formats::{self, FileKind, Format};
 use crate::life::Rule;
@@ -20,6 +27,7 @@ pub fn target(name: &str) -> Option<fn(&[u8])> {
         "palette" => palette,
         "grid" => grid,
         "look" => look,
+        "project" => project,
         _ => return None,
     })
 }
@@ -87,6 +95,30 @@ fn look(bytes: &[u8]) {
     if let Ok(look) = media::load_look(file.path()) {
         media::save_look(&look, file.path()).expect("a look that was read can be saved");
         assert_eq!(media::load_look(file.path()).expect("a saved look is readable"), look);
+    }
+}
+
+/// The input is the parts of a project, each with its name on the first line, and with a zero byte between two. As a
+/// zip, nearly every input would fail at a checksum.
+fn project(bytes: &[u8]) {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for part in bytes.split(|&byte| byte == 0) {
+        let mut pieces = part.splitn(2, |&byte| byte == b'\n');
+        let name = String::from_utf8_lossy(pieces.next().unwrap_or_default());
+        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+        if zip.start_file(name, options).is_err() {
+            return;
+        }
+        zip.write_all(pieces.next().unwrap_or_default()).expect("memory takes any bytes");
+    }
+    let zip = zip.finish().expect("memory takes any bytes");
+    let folder = tempfile::tempdir().expect("the temporary folder is writable");
+    let place = Portable { folder: folder.path(), kernel_folder: Some(folder.path()) };
+    if let Ok((copy, _)) = project::read(zip, place) {
+        let path = folder.path().join("saved.lifelens");
+        project::save(Document::of_copy(copy).copy(), &path).expect("a project that was read can be saved");
+        let saved = File::open(path).expect("it has just been saved");
+        project::read(saved, place).expect("a saved project is readable");
     }
 }
 

@@ -62,7 +62,7 @@ impl DocumentCopy {
         let Some(file) = &self.file else { return false };
         let has_past = self.history().is_some_and(|history| history.length() > 0 || history.is_unsaved());
         let has_more =
-            self.has_unsaved_style || self.recording.is_some() || self.steps.iter().any(Step::has_cells);
+            self.has_unsaved_style || self.recording.is_some() || self.steps.iter().any(Step::holds_work);
         !has_past && !has_more && !file.needs_rule_file
     }
 

@@ -11,7 +11,7 @@ mod file_link;
 mod operation;
 mod photo;
 mod playback;
-mod project;
+pub mod project;
 mod recorder;
 mod recording;
 mod reshape;

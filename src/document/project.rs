@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 use zip::write::{SimpleFileOptions, StreamWriter};
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::stored::{BlobIndex, BlobSink, BlobSource, Portable, Reader, StoredDocument, Writer};
+use super::stored::{
+    BlobIndex, BlobSink, BlobSource, Portable, ReadAllowance, Reader, StoredDocument, Writer,
+};
 use super::{Content, DocumentCopy};
 use crate::folders;
 use crate::formats::save_atomically;
@@ -77,6 +79,9 @@ pub fn load(path: &Path) -> Result<(DocumentCopy, Vec<String>)> {
 
 pub fn read(input: impl Read + Seek, place: Portable<'_>) -> Result<(DocumentCopy, Vec<String>)> {
     let mut zip = ZipArchive::new(input).context("it is damaged, or is not a project")?;
+    // The reader counts what is really unpacked. What the zip says of itself only spares that work.
+    let declared_bytes = zip.decompressed_size().unwrap_or_default();
+    ReadAllowance::new(Some(place)).check(declared_bytes.try_into().unwrap_or(u64::MAX))?;
     let mut reader = Reader::new(&mut zip, Some(place));
     let text = reader.bytes(MANIFEST)?;
     let Versioned { version } = serde_json::from_slice(&text).context("it is damaged")?;

@@ -52,6 +52,10 @@ impl Step {
         self.parts.iter().any(|part| matches!(part, Part::Cells { .. }))
     }
 
+    pub fn holds_work(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Cells { .. } | Part::Recording(Some(_))))
+    }
+
     fn look(&self) -> Option<&Arc<Look>> {
         self.parts.iter().find_map(|part| match part {
             Part::Look { look, .. } => Some(look),

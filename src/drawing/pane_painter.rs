@@ -43,8 +43,8 @@ pub struct PanePainter {
 
 impl PanePainter {
     #[cfg(test)]
-    pub fn rebuilding_trails_within(longest: std::time::Duration) -> Self {
-        Self { trails: Trails::within(longest), ..Self::default() }
+    pub fn set_longest_rebuild(&mut self, longest: std::time::Duration) {
+        self.trails = Trails::within(longest);
     }
 
     pub fn tab(&self) -> Option<DocumentId> {

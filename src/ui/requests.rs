@@ -103,10 +103,6 @@ impl Requests {
         self.command(Command::Script(command));
     }
 
-    pub fn tab(&self) -> DocumentId {
-        self.tab
-    }
-
     /// For the active tab.
     pub fn tab_command(&mut self, command: TabCommand) {
         self.command(Command::Tab(self.tab, command));

@@ -17,7 +17,7 @@ pub fn script(path: PathBuf) -> Question {
     Question {
         heading: "Run this script?",
         story: format!(
-            "{} is a program. It can change your tabs, read the clipboard and the files beside it, and add rules. \
+            "{} is a program. It can change your tabs, read the patterns and rules beside it, and add rules. \
              It must ask before it does more.",
             source.name()
         ),
@@ -87,7 +87,10 @@ pub fn losses(path: &Path, losses: &[Loss], save: Save) -> Question {
     let as_project = Save { suggests_project: true, ..save.clone().under_new_name() };
     Question {
         heading: "Save only the cells?",
-        story: format!("{file} cannot hold {}. A project holds all of this tab.", listed(&names)),
+        story: format!(
+            "The format of {file} has no place for {}. A project holds all of this tab.",
+            listed(&names)
+        ),
         choices: vec![
             ("Save as a project…", Some(Command::Save(as_project))),
             ("Only the cells", Some(Command::Save(Save { accepts_losses: true, ..save }))),

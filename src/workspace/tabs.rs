@@ -21,7 +21,7 @@ struct Closed {
 enum Worth {
     /// It can be made again, or the user has given it up.
     Nothing,
-    /// Its file may hold only what its drawing became. From here on, a closed tab is autosaved.
+    /// Its file may lack a drawing that undo or Reset leads to. From here on, a closed tab is autosaved.
     History,
     /// It was closed with no question, as by a script.
     UnsavedWork,
@@ -31,7 +31,7 @@ impl Worth {
     fn of(document: &Document) -> Self {
         if document.is_dirty() {
             Self::UnsavedWork
-        } else if document.has_drawing() && !document.is_project() {
+        } else if document.has_replaced_work() || document.has_drawing() && !document.is_project() {
             Self::History
         } else {
             Self::Nothing

@@ -156,6 +156,11 @@ impl Document {
         self.undo.is_next_to_redo(history) || history.and_then(History::after_gesture).is_some()
     }
 
+    /// Whether undo leads back to cells or a recording that something has replaced. No file holds those.
+    pub fn has_replaced_work(&self) -> bool {
+        self.undo.done().iter().any(Step::holds_work)
+    }
+
     /// The look that this one was changed from.
     pub fn previous_look(&self) -> Option<&Arc<Look>> {
         self.undo.previous_look(&self.view.look)

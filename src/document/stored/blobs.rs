@@ -73,12 +73,17 @@ impl ReadAllowance {
     }
 
     pub fn take(&mut self, bytes: u64) -> Result<()> {
+        self.check(bytes)?;
+        self.bytes -= bytes;
+        Ok(())
+    }
+
+    pub fn check(&self, bytes: u64) -> Result<()> {
         ensure!(
             bytes <= self.bytes,
             "it holds more than the limit of {} GB",
             Self::OF_A_PROJECT / 1_000_000_000
         );
-        self.bytes -= bytes;
         Ok(())
     }
 }

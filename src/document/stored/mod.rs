@@ -14,7 +14,7 @@ mod tiles;
 mod view;
 mod writer;
 
-pub use blobs::{BlobIndex, BlobSink, BlobSource, Portable};
+pub use blobs::{BlobIndex, BlobSink, BlobSource, Portable, ReadAllowance};
 pub use reader::Reader;
 pub use stored_document::StoredDocument;
 pub use writer::Writer;

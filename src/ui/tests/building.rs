@@ -8,12 +8,16 @@ const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 impl User {
     fn of(cells: &[(i64, i64)]) -> Self {
         let mut user = Self::new();
-        cells.iter().for_each(|&cell| user.drag(&[cell]));
+        for &cell in cells {
+            user.drag(&[cell]);
+        }
         user
     }
 
     fn keys(&mut self, keys: &[Key]) {
-        keys.iter().for_each(|&key| self.press(Modifiers::NONE, key));
+        for &key in keys {
+            self.press(Modifiers::NONE, key);
+        }
     }
 
     fn select(&mut self, from: (i64, i64), to: (i64, i64)) {
@@ -47,8 +51,7 @@ fn a_lifted_glider_is_nudged_and_phased_in_one_edit_and_harms_nothing_on_its_way
     user.keys(&[Key::Space; 5]);
     user.keys(&[Key::B]);
     user.press(Modifiers::SHIFT, Key::ArrowDown);
-    assert_eq!((user.cells(), user.status().generation), (before.clone(), Generation(0)));
-    user.keys(&[Key::Enter]);
+    assert_eq!(user.status().generation, Generation(0));
     let moved = GLIDER.map(|(x, y)| (x + 5, y + 11));
     assert_eq!(user.cells(), [&[(4, 3), (5, 3)], &moved[..]].concat());
     user.undo();
@@ -56,14 +59,43 @@ fn a_lifted_glider_is_nudged_and_phased_in_one_edit_and_harms_nothing_on_its_way
 }
 
 #[test]
-fn escape_puts_a_piece_back_and_quitting_puts_it_down() {
+fn escape_only_lets_go_of_a_piece_and_undo_then_takes_back_just_that_piece() {
+    let mut user = User::of(&GLIDER);
+    user.interface().paste_text("2o$2o!".to_owned(), false);
+    user.wait();
+    user.drag(&[(10, 10)]);
+    let with_first = user.cells();
+    user.interface().paste_text("2o$2o!".to_owned(), false);
+    user.wait();
+    user.drag(&[(20, 10)]);
+    user.keys(&[Key::Escape]);
+    assert_eq!((with_first.len(), user.cells().len()), (9, 13));
+    user.undo();
+    assert_eq!(user.cells(), with_first);
+}
+
+#[test]
+fn escape_keeps_a_selection_that_was_advanced() {
     let mut user = User::of(&GLIDER);
     user.select((0, 0), (2, 2));
-    user.keys(&[Key::ArrowLeft, Key::Space, Key::Escape]);
+    user.command("advance the selection");
+    user.keys(&[Key::Escape]);
+    assert_eq!(user.cells(), [(0, 1), (2, 1), (1, 2), (2, 2), (1, 3)]);
+    user.undo();
     assert_eq!(user.cells(), GLIDER);
-    user.keys(&[Key::ArrowUp]);
-    user.interface().ask_to_quit();
-    assert_eq!(user.cells(), GLIDER.map(|(x, y)| (x, y - 1)));
+}
+
+#[test]
+fn nudges_that_come_faster_than_the_answers_all_count() {
+    let mut user = User::of(&GLIDER);
+    user.select((0, 0), (2, 2));
+    for _ in 0..7 {
+        user.0.key_press(Key::ArrowRight);
+        user.0.step();
+    }
+    assert_eq!(user.cells(), GLIDER.map(|(x, y)| (x + 7, y)));
+    user.undo();
+    assert_eq!(user.cells(), GLIDER);
 }
 
 #[test]

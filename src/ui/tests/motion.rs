@@ -78,3 +78,15 @@ fn a_show_hides_the_panels_changes_looks_and_still_paints() {
     assert!(requests.contains(&WindowRequest::Show(true)) && requests.contains(&WindowRequest::Show(false)));
     assert!(!requests.iter().any(|request| matches!(request, WindowRequest::RememberLook(_))));
 }
+
+#[test]
+fn camera_keys_give_a_star_and_outlast_a_change_of_look() {
+    let mut user = User::new();
+    user.write("mK");
+    assert!(user.interface().status().active().tab.is_dirty);
+    let keys = user.view().look.motion.get("camera_height").cloned();
+    let theme = user.view().look.theme.clone();
+    user.write(".");
+    assert!(user.view().look.theme != theme && keys.is_some());
+    assert_eq!(user.view().look.motion.get("camera_height"), keys.as_ref());
+}

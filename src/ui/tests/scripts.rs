@@ -33,7 +33,9 @@ impl User {
         pair.driver.workspace.count();
         let events = pair.driver.workspace.take_events();
         pair.interface.set_status(pair.driver.workspace.status());
-        events.into_iter().for_each(|event| pair.interface.hear(event));
+        for event in events {
+            pair.interface.hear(event);
+        }
         self.0.step();
     }
 

@@ -5,6 +5,8 @@ mod engines;
 mod kernels;
 mod model;
 mod pictures;
+mod projects;
+mod quitting;
 mod random;
 mod recovery;
 mod routes;
@@ -13,6 +15,7 @@ mod safety;
 mod saving;
 mod show;
 mod tabs;
+mod undo;
 mod worker;
 
 use std::fs;
@@ -21,10 +24,14 @@ use std::time::{Duration, Instant};
 
 use super::budget::Budget;
 use super::*;
-use crate::document::{CellStatus, Document, DocumentId, Grouping, Operation, View};
+use crate::document::{CellStatus, Document, DocumentId, Grouping, Operation, PieceId, Placing, Sight, View};
 use crate::engine::Backend;
 use crate::formats;
 use crate::life::{Blend, Generation, Pattern, Point, Rect, Rule, Soup};
+use crate::picture::Viewport;
+use crate::render::Look;
+use crate::render::stack::built_in_looks;
+use crate::script::Source;
 use crate::sim::HistoryLimits;
 
 const GLIDER: &str = "bo$2bo$3o!";
@@ -43,6 +50,15 @@ fn cells_of(text: &str) -> Pattern {
 
 fn block_at(x: i64, y: i64) -> Pattern {
     cells_of("2o$2o!").translated(x, y)
+}
+
+/// A look of the gallery, with settings as `--set` takes them.
+fn look_of(name: &str, settings: &[&str]) -> Look {
+    let (_, mut look) = built_in_looks().find(|(known, _)| *known == name).unwrap();
+    for setting in settings {
+        crate::media::set_in_look(&mut look, setting).unwrap();
+    }
+    look
 }
 
 fn opening(documents: Vec<Document>) -> Opening {
@@ -215,6 +231,38 @@ impl Driver {
         let mut events = self.edit(Operation::Paint(cells, Blend::Add));
         events.extend(self.edit(Operation::EndStroke));
         events
+    }
+
+    fn place(&mut self, piece: PieceId, cells: Pattern) -> Vec<Event> {
+        let area = cells.stats().bounds.unwrap();
+        self.tab(TabCommand::PlacePiece(
+            piece,
+            Operation::Place { cells, area, placing: Placing::Or, origin: None },
+        ))
+    }
+
+    /// Makes a recording of one picture.
+    fn record(&mut self) {
+        self.finish(Command::ToggleRecording);
+        let View { look, seconds, .. } = self.view();
+        let sight = Sight { look: &look, view: Viewport::new([64, 48]), seconds, fade: 0.0, look_fades: 0 };
+        self.workspace.record(Instant::now(), self.id(), sight);
+        self.finish(Command::ToggleRecording);
+    }
+
+    fn start_script(&mut self, text: &str) {
+        let source = Source::Text("a.lua".to_owned(), format!("local g = golly() {text}"));
+        self.workspace.execute(Command::Script(ScriptCommand::Run(source)));
+    }
+
+    fn run_script(&mut self, text: &str) {
+        self.start_script(text);
+        while self.workspace.runs_script() {
+            self.workspace.tick(self.now);
+            std::thread::yield_now();
+        }
+        let events = self.arrive();
+        assert_eq!(events.last(), Some(&Event::Script(ScriptEvent::Ended(None))));
     }
 
     fn open(&mut self, path: &Path) -> Vec<Event> {

@@ -133,12 +133,21 @@ impl World {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Frame {
     world: World,
     is_drawing: bool,
     /// Undo and redo pass over it.
     is_midway: bool,
+}
+
+/// The frames on the other side of a change that replaced a drawing.
+struct OtherFrames {
+    frames: Vec<Frame>,
+    now: usize,
+    tip: usize,
+    /// Undo and redo come to that change when so many gestures lead to the present.
+    gestures: usize,
 }
 
 pub struct Model {
@@ -147,11 +156,20 @@ pub struct Model {
     /// The last frame that has not been undone.
     tip: usize,
     is_in_stroke: bool,
+    replaced: Vec<OtherFrames>,
+    undone: Vec<OtherFrames>,
 }
 
 impl Model {
     pub fn new(world: World) -> Self {
-        Self { frames: vec![Frame { world, ..Frame::default() }], now: 0, tip: 0, is_in_stroke: false }
+        Self {
+            frames: vec![Frame { world, ..Frame::default() }],
+            now: 0,
+            tip: 0,
+            is_in_stroke: false,
+            replaced: Vec::new(),
+            undone: Vec::new(),
+        }
     }
 
     pub fn world(&self) -> &World {
@@ -169,8 +187,18 @@ impl Model {
         let is_stop = |&index: &usize| !self.frames[index].is_midway;
         let generation = self.world().generation;
         match *command {
+            TabCommand::Undo if self.undoes_replacement() => {
+                let other = self.replaced.pop().unwrap();
+                let left = self.switch_to(other);
+                self.undone.push(left);
+            }
+            TabCommand::Redo if self.redoes_replacement() => {
+                let other = self.undone.pop().unwrap();
+                let left = self.switch_to(other);
+                self.replaced.push(left);
+            }
             TabCommand::Undo if let Some(stop) = (0..self.now).rfind(is_stop) => {
-                if !self.frames[self.now + 1..=self.tip].iter().any(|frame| frame.is_drawing) {
+                if !self.has_later_drawing() {
                     self.tip = stop;
                 }
                 self.now = stop;
@@ -212,11 +240,47 @@ impl Model {
     }
 
     fn add(&mut self, world: World, is_joined: bool, is_drawing: bool) {
+        let gestures = self.gestures_to(self.now);
+        if self.has_later_drawing() {
+            let frames = self.frames.clone();
+            self.replaced.push(OtherFrames { frames, now: self.now, tip: self.tip, gestures: gestures + 1 });
+        } else if let Some(last) = self.replaced.last_mut() {
+            last.gestures = last.gestures.min(gestures);
+        }
+        self.undone.clear();
         self.frames.truncate(self.now + 1);
         self.frames[self.now].is_midway = is_joined;
         self.frames.push(Frame { world, is_drawing, is_midway: false });
         self.now += 1;
         self.tip = self.now;
+    }
+
+    fn has_later_drawing(&self) -> bool {
+        self.frames[self.now + 1..=self.tip].iter().any(|frame| frame.is_drawing)
+    }
+
+    fn gestures_to(&self, index: usize) -> usize {
+        self.frames[..index].iter().filter(|frame| !frame.is_midway).count()
+    }
+
+    fn undoes_replacement(&self) -> bool {
+        self.replaced.last().is_some_and(|other| {
+            let has_newer_drawing = self.has_later_drawing() && self.gestures_to(self.tip) > other.gestures;
+            self.gestures_to(self.now) <= other.gestures && !has_newer_drawing
+        })
+    }
+
+    fn redoes_replacement(&self) -> bool {
+        let is_at_end = self.now + 1 == self.frames.len();
+        self.undone.last().is_some_and(|other| is_at_end || self.gestures_to(self.now) >= other.gestures)
+    }
+
+    /// Returns the frames that it leaves.
+    fn switch_to(&mut self, other: OtherFrames) -> OtherFrames {
+        let frames = std::mem::replace(&mut self.frames, other.frames);
+        let now = std::mem::replace(&mut self.now, other.now);
+        let tip = std::mem::replace(&mut self.tip, other.tip);
+        OtherFrames { frames, now, tip, gestures: self.gestures_to(self.now) }
     }
 
     fn find(&self, generation: u128) -> Option<usize> {

@@ -92,8 +92,8 @@ fn an_export_holds_up_the_exit_and_leaves_no_file_when_cancelled() {
     user.finish(command.clone());
     assert!(error_in(&user.finish(command)).contains("under way"));
     let asked = user.quit();
-    assert_eq!(user.answer(&asked, "Keep exporting"), []);
-    assert_eq!(user.answer(&asked, "Quit"), [Event::MayQuit]);
+    assert_eq!(user.answer(&asked, "Keep going"), []);
+    assert_eq!(user.answer(&asked, "Stop and quit"), [Event::MayQuit]);
     user.workspace.execute(Command::CancelExport);
     assert_eq!(user.wait(), [Event::done("The export was cancelled")]);
     assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 0);

@@ -28,7 +28,7 @@ fn warnings(events: &[Event]) -> Vec<&str> {
         .collect()
 }
 
-/// Three tabs that use all that an autosave can hold, and a closed one.
+/// Three tabs. In the first, an edit in the past has replaced a drawing.
 fn work(user: &mut Driver) {
     user.draw(block_at(-40, 0));
     user.go_to(2);
@@ -58,6 +58,7 @@ fn work(user: &mut Driver) {
 }
 
 fn assert_holds_the_work(user: &mut Driver) {
+    user.tab(TabCommand::Reset);
     assert_eq!(user.labels(), ["[*Untitled]", "Pasted picture", "Brain"]);
     let mut drawn = cells_of(GLIDER).points();
     drawn.extend(block_at(-40, 0).points());
@@ -74,25 +75,44 @@ fn assert_holds_the_work(user: &mut Driver) {
     let tabs = user.workspace.status().tabs;
     assert_eq!(user.document(tabs[1].id).photo().unwrap().image.pixels, [[9, 8, 7, 255], [1, 2, 3, 4]]);
     assert_eq!(user.cells_in(tabs[2].id), cells_of("x = 2, y = 1, rule = /2/3:T8,8\nAB!"));
-    user.finish(Command::Reopen);
+}
+
+/// Version 3 keeps the replaced drawing as a step, and the generation in which the tab stood.
+fn assert_holds_the_work_and_its_steps(user: &mut Driver) {
+    assert_eq!(user.status().generation, Generation(12));
+    assert_holds_the_work(user);
+    while user.status().timeline != (Generation(0)..=Generation(2)) {
+        assert!(user.pane().can_undo);
+        user.tab(TabCommand::Undo);
+    }
     user.go_to(2);
     assert_eq!(user.population(), 8);
 }
 
 #[test]
-fn after_a_kill_every_tab_is_back_as_drawn_with_the_rest_on_its_timeline() {
+fn after_a_kill_every_tab_is_back_where_it_stood_with_its_timeline() {
     let folder = Folder::new();
     let mut killed = Driver::launch(folder.0.path());
     work(&mut killed);
     killed.rest();
     assert_eq!(Driver::launch(folder.0.path()).arrive(), [], "a running window is left alone");
     drop(killed);
-    assert_holds_the_work(&mut restored(folder.0.path()));
+    assert_holds_the_work_and_its_steps(&mut restored(folder.0.path()));
+}
+
+#[test]
+fn an_autosave_of_version_3_opens_whole() {
+    assert_holds_the_work_and_its_steps(&mut restored(fixture("autosave-3").0.path()));
 }
 
 #[test]
 fn an_autosave_of_version_2_opens_whole() {
-    assert_holds_the_work(&mut restored(fixture("autosave-2").0.path()));
+    let folder = fixture("autosave-2");
+    let mut user = restored(folder.0.path());
+    assert_holds_the_work(&mut user);
+    user.finish(Command::Reopen);
+    user.go_to(2);
+    assert_eq!(user.population(), 8);
 }
 
 #[test]
@@ -111,7 +131,7 @@ fn an_autosave_of_version_1_opens_whole() {
 }
 
 #[test]
-fn a_drawing_that_is_run_at_once_is_saved_as_drawn() {
+fn a_drawing_that_is_run_at_once_comes_back_with_its_start() {
     let folder = Folder::new();
     let mut killed = Driver::launch(folder.0.path());
     killed.rest();
@@ -122,7 +142,9 @@ fn a_drawing_that_is_run_at_once_is_saved_as_drawn() {
         killed.workspace.tick(killed.now);
     }
     drop(killed);
-    assert_eq!(restored(folder.0.path()).cells(), cells_of("o2bo!"));
+    let mut user = restored(folder.0.path());
+    user.tab(TabCommand::Reset);
+    assert_eq!(user.cells(), cells_of("o2bo!"));
 }
 
 #[test]
@@ -149,7 +171,7 @@ fn the_next_launch_brings_back_the_tabs_but_not_what_was_given_up() {
     user.finish(Command::ShowBeside(ids[0]));
     user.draw(block_at(9, 9));
     let asked = user.quit();
-    assert_eq!(user.answer(&asked, "Don't save"), [Event::MayQuit]);
+    assert_eq!(user.answer(&asked, "Discard"), [Event::MayQuit]);
     drop(user);
     fs::remove_file(folder.path("gone.rle")).unwrap();
 

@@ -34,8 +34,9 @@ impl Viewer {
             cue: ClockSetting::default(),
             drifts: false,
         };
-        let mut pane = PanePainter::rebuilding_trails_within(longest_rebuild);
+        let mut pane = PanePainter::default();
         pane.set_framing(Some(framing.clone()));
+        pane.set_longest_rebuild(longest_rebuild);
         Self { user, pane, framing }
     }
 

@@ -1,13 +1,16 @@
-//! Seeded sessions with tabs, saves, outside changes, kills and recovery. Whatever was drawn is on disk, or
-//! recoverable, or the user said to drop it.
+//! Seeded sessions with tabs, pieces, scripts, saves, outside changes, kills and recovery. Whatever was made is on
+//! disk, or recoverable, or the user said to drop it.
 //!
-//! Each drawing is a block in a column of its own, so it is known again in any generation.
+//! Each piece of work has a number. A drawing is a block in the column of that number, so it is known again in any
+//! generation. A key of the camera has that number as its time, and a recording as the clock of its picture.
 
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
 use super::*;
+use crate::document::is_project;
+use crate::render::stack::Movement;
 
 type Drawings = BTreeSet<i64>;
 
@@ -15,15 +18,47 @@ fn drawings_in(cells: &Pattern) -> Drawings {
     cells.points().iter().map(|point| point.x / 10).collect()
 }
 
-/// Up to the end of its timeline.
+/// Up to the end of its timeline, with its keys and its recording.
 fn drawings_of(document: &mut Document) -> Drawings {
     document.read().unwrap();
-    let last = *document.simulation().unwrap().history().generations().end();
-    drawings_in(&document.pattern(Some(last)).unwrap().cells.to_pattern().unwrap())
+    let last = *document.history().unwrap().generations().end();
+    let mut drawings = drawings_in(&document.pattern(Some(last)).unwrap().cells.to_pattern().unwrap());
+    drawings.extend(style_of(document));
+    drawings
+}
+
+fn style_of(document: &Document) -> Drawings {
+    let mut numbers = Drawings::from_iter(key_times(&document.view().look));
+    numbers.extend(document.recording().map(|recording| recording.takes[0].seconds as i64));
+    numbers
+}
+
+fn key_times(look: &Look) -> Vec<i64> {
+    match look.motion.get("camera_height") {
+        Some(Movement::Keys(keys)) => keys.iter().map(|key| key.at as i64).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// With all that undo leads back to.
+fn drawings_within(document: &mut Document) -> Drawings {
+    let mut copy = Document::of_copy(document.copy());
+    let mut drawings = drawings_of(&mut copy);
+    let last = *copy.history().unwrap().generations().end();
+    copy.go_to(last).unwrap();
+    while copy.can_undo() {
+        copy.undo().unwrap();
+        drawings.extend(drawings_of(&mut copy));
+        let last = *copy.history().unwrap().generations().end();
+        if copy.history().unwrap().has_later_drawing() {
+            copy.go_to(last).unwrap();
+        }
+    }
+    drawings
 }
 
 fn drawings_at(path: &Path) -> Drawings {
-    drawings_in(&formats::load(path, None).unwrap().pattern.cells.to_pattern().unwrap())
+    drawings_of(&mut Document::open(path, None).unwrap().document)
 }
 
 struct Story {
@@ -41,7 +76,7 @@ impl Story {
     fn new(seed: u64) -> Self {
         let folder = Folder::new();
         Self {
-            user: Driver::launch(&folder.path("autosave")),
+            user: Driver::at_home(folder.0.path()),
             folder,
             files: Vec::new(),
             random: Rng::with_seed(seed),
@@ -55,11 +90,10 @@ impl Story {
     fn round(&mut self) {
         let (id, status) = (self.user.id(), self.user.workspace.status());
         let other = self.random.choice(&status.tabs).unwrap().id;
-        let file = self.random.choice(&self.files).cloned();
-        match self.random.u8(..32) {
+        let file = self.random.choice(&self.files).filter(|path| path.exists()).cloned();
+        match self.random.u8(..39) {
             0..7 => {
                 let block = self.new_drawing();
-                self.log.push(format!("draw {}", self.drawn));
                 self.user.draw(block);
             }
             7..9 => self.give(Command::Tab(id, TabCommand::Step)),
@@ -90,20 +124,79 @@ impl Story {
             }
             25 if status.active().tab.file.is_some() => self.give(Command::Reload(id)),
             26 if let Some(file) = file => self.give(Command::Open(file)),
-            27..29 if let Some(file) = file => self.change_outside(&file),
+            27..29
+                if let Some(file) = file
+                    && !is_project(&file) =>
+            {
+                self.change_outside(&file)
+            }
             29 => self.give(Command::Quit(Quit::default())),
             30 => {
                 self.user.rest();
                 self.launch_again();
             }
+            31 => self.place_piece(),
+            32 | 33 => self.run_script(),
+            34 => self.add_key(),
+            35 => self.change_look(),
+            36 => self.record(),
+            37 => self.draw_large(),
             _ => self.check(),
         }
     }
 
-    fn new_drawing(&mut self) -> Pattern {
+    fn new_number(&mut self, what: &str) -> i64 {
         self.drawn += 1;
         self.wanted.insert(self.drawn);
-        block_at(10 * self.drawn, 0)
+        self.log.push(format!("{what} {}", self.drawn));
+        self.drawn
+    }
+
+    fn new_drawing(&mut self) -> Pattern {
+        block_at(10 * self.new_number("draw"), 0)
+    }
+
+    /// Its first place is on top of other work, which it must leave as it was.
+    fn place_piece(&mut self) {
+        let piece = PieceId::unique();
+        let left = 10 * self.new_number("place");
+        for cells in [block_at(11, 1), block_at(left, 0)] {
+            assert!(!has_error(&self.user.place(piece, cells)));
+        }
+    }
+
+    /// Blocks in 300 tiles.
+    fn draw_large(&mut self) {
+        let left = 10 * self.new_number("draw a large");
+        self.user.draw((0..300).flat_map(|tile| block_at(left, 64 * tile).points()).collect());
+    }
+
+    fn run_script(&mut self) {
+        let start = self.random.choice(["", "g.new('new')"]).unwrap();
+        let left = 10 * self.new_number(&format!("{start} a script draws"));
+        self.user.run_script(&format!("{start} g.putcells(g.parse('2o$2o!'), {left}, 0)"));
+    }
+
+    fn add_key(&mut self) {
+        let mut times = key_times(&self.user.view().look);
+        times.push(self.new_number("key"));
+        let keys: Vec<String> = times.iter().map(|time| format!("[{time},50]")).collect();
+        let look = look_of("ember", &[&format!("motion.camera_height={{keys=[{}]}}", keys.join(","))]);
+        self.user.set_view(&View { look, ..self.user.view() });
+    }
+
+    /// As the gallery does it.
+    fn change_look(&mut self) {
+        let name = self.random.choice(["ink", "neon"]).unwrap();
+        self.log.push(format!("choose {name}"));
+        let look = look_of(name, &[]).with_camera_of(&self.user.view().look);
+        self.user.set_view(&View { look, ..self.user.view() });
+    }
+
+    fn record(&mut self) {
+        let seconds = self.new_number("record") as f64;
+        self.user.set_view(&View { seconds, ..self.user.view() });
+        self.user.record();
     }
 
     fn change_outside(&mut self, path: &Path) {
@@ -125,7 +218,9 @@ impl Story {
         match events.into_iter().last() {
             Some(Event::MayQuit) => self.launch_again(),
             Some(Event::NeedsPath(save)) => {
-                let path = self.folder.path(&format!("{}.rle", self.files.len()));
+                let is_project = save.suggests_project && self.random.bool();
+                let extension = if is_project { "lifelens" } else { "rle" };
+                let path = self.folder.path(&format!("{}.{extension}", self.files.len()));
                 self.files.push(path.clone());
                 self.give(Command::Save(save.to(path)));
             }
@@ -135,13 +230,20 @@ impl Story {
                 self.choices.insert(label);
                 let (id, file) = (self.user.id(), self.user.workspace.status().active().tab.file.clone());
                 let given_up = match (question.heading, label) {
-                    (_, "Don't save") => &drawings_of(self.user.document(id)) - &self.on_disk(),
+                    (_, "Don't save") => &drawings_within(self.user.document(id)) - &self.on_disk(),
+                    (_, "Discard") => {
+                        let starred = self.user.workspace.documents().iter_mut().filter(|tab| tab.is_dirty());
+                        &starred.flat_map(drawings_within).collect::<Drawings>() - &self.on_disk()
+                    }
+                    (_, "Only the cells") => style_of(self.user.document(id)),
                     (_, "Delete the copy") => &self.wanted - &self.on_disk(),
                     ("The file has changed", "Overwrite") => drawings_at(&file.unwrap()),
                     _ => Drawings::new(),
                 };
                 self.wanted = &self.wanted - &given_up;
-                command.into_iter().for_each(|command| self.give(command));
+                if let Some(command) = command {
+                    self.give(command);
+                }
             }
             _ => {}
         }
@@ -150,14 +252,14 @@ impl Story {
     fn launch_again(&mut self) {
         self.log.push("launch".to_owned());
         self.user = Driver::empty();
-        self.user = Driver::launch(&self.folder.path("autosave"));
+        self.user = Driver::at_home(self.folder.0.path());
         let events = self.user.arrive();
         self.hear(events);
         self.check();
     }
 
     fn on_disk(&self) -> Drawings {
-        self.files.iter().flat_map(|path| drawings_at(path)).collect()
+        self.files.iter().filter(|path| path.exists()).flat_map(|path| drawings_at(path)).collect()
     }
 
     /// Recovers a copy of the autosaves, as after a kill now.
@@ -171,7 +273,7 @@ impl Story {
             rescuer.finish(Command::Reopen);
         }
         let mut found = self.on_disk();
-        found.extend(rescuer.workspace.documents().iter_mut().flat_map(drawings_of));
+        found.extend(rescuer.workspace.documents().iter_mut().flat_map(drawings_within));
         assert!(self.wanted.is_subset(&found), "lost {:?} after {:#?}", &self.wanted - &found, self.log);
     }
 }

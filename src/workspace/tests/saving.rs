@@ -90,17 +90,17 @@ fn stepping_back_past_a_stroke_keeps_the_star_and_the_question() {
 }
 
 #[test]
-fn a_step_in_the_past_keeps_the_edits_that_it_replaces_as_a_closed_tab() {
+fn a_step_in_the_past_replaces_later_edits_until_it_is_undone() {
     let mut user = Driver::of(GLIDER);
     user.go_to(5);
     user.draw(block_at(20, 0));
     let drawn = user.cells();
     user.tab(TabCommand::Reset);
-    assert!(
-        matches!(&user.tab(TabCommand::Step)[..], [Event::Notice(Notice::Done(text))] if text.contains("Reopen"))
-    );
-    user.finish(Command::Reopen);
-    assert_eq!((user.cells(), user.labels().pop().unwrap()), (drawn, "[*Untitled (earlier)]".to_owned()));
+    user.tab(TabCommand::Step);
+    assert_eq!(user.status().timeline, Generation(0)..=Generation(1));
+    user.tab(TabCommand::Undo);
+    user.go_to(5);
+    assert_eq!((user.cells(), user.workspace.status().can_reopen), (drawn, false));
 }
 
 #[test]
@@ -110,26 +110,25 @@ fn only_unsaved_edits_raise_the_question() {
     user.edit(Operation::SetRule("B36/S23".parse().unwrap()));
     assert_eq!(user.quit(), [Event::MayQuit]);
     user.draw(block_at(9, 9));
-    for asked in [user.close(), user.quit()] {
-        assert_eq!(choices_in(&asked), ["Save", "Don't save", "Cancel"]);
-    }
+    assert_eq!(choices_in(&user.close()), ["Save", "Don't save", "Cancel"]);
+    assert_eq!(choices_in(&user.quit()), ["Save", "Keep for next time", "Discard", "Cancel"]);
     user.tab(TabCommand::Undo);
     assert_eq!(user.quit(), [Event::MayQuit]);
 }
 
 #[test]
-fn quitting_asks_about_each_tab_and_stops_if_a_save_fails() {
+fn quitting_saves_each_tab_and_stops_if_a_save_fails() {
     let (folder, mut user) = (Folder::new(), Driver::empty());
     user.draw(block_at(1, 5));
     user.finish(Command::New);
     user.draw(block_at(2, 5));
-    for (name, quits) in [("missing/a.rle", false), ("a.rle", true)] {
-        user.finish(Command::Activate(user.workspace.status().tabs[1].id));
-        let asked = user.quit();
-        let asked = user.answer(&asked, "Don't save");
-        let dialog = user.answer(&asked, "Save");
-        assert_eq!(user.choose(&dialog, &folder.path(name)).contains(&Event::MayQuit), quits);
-    }
+    let asked = user.quit();
+    let dialog = user.answer(&asked, "Save all");
+    assert!(!user.choose(&dialog, &folder.path("missing/a.rle")).contains(&Event::MayQuit));
+    let dialog = user.answer(&asked, "Save all");
+    let events = user.choose(&dialog, &folder.path("a.rle"));
+    assert!(user.choose(&events[events.len() - 1..], &folder.path("b.rle")).contains(&Event::MayQuit));
+    assert!(folder.read("b.rle").contains("Pos=2,5"));
     assert!(folder.read("a.rle").contains("Pos=1,5"));
 }
 

@@ -70,3 +70,14 @@ fn the_user_s_tab_is_untouched_and_the_copy_stays_only_if_it_was_painted_in() {
         assert_eq!(user.cells_in(source), cells_of(GLIDER));
     }
 }
+
+#[test]
+fn undo_reaches_what_was_painted_early_in_a_long_show() {
+    let mut user = Driver::start_show("2o$2o!");
+    user.draw(block_at(30, 20));
+    let painted = user.status().generation;
+    user.pass_seconds(60);
+    user.finish(Command::EndShow);
+    user.go_to(painted.0);
+    assert_eq!(user.cells().clipped(Rect::new(30, 20, 2, 2)), block_at(30, 20));
+}

@@ -1,0 +1,188 @@
+//! A project holds the whole tab.
+
+use std::io::{Cursor, Read as _, Write as _};
+use std::sync::Arc;
+
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use super::*;
+use crate::document::Photo;
+use crate::life::{Label, Selection};
+use crate::picture::Image;
+use crate::render::stages::warp::{Remap, Warp};
+
+const FIXTURE: &str = "tests/fixtures/project-1.lifelens";
+
+/// Something of every kind that a project of cells can hold.
+fn make_a_piece(user: &mut Driver) {
+    user.draw(cells_of(GLIDER));
+    user.go_to(8);
+    user.edit(Operation::SetRule("B36/S23:T60,60".parse().unwrap()));
+    user.draw(block_at(-20, 0));
+    user.edit(Operation::SetComments(vec!["#C @label 1 2 here".to_owned()]));
+    user.go_to(32);
+    let look = look_of("ember", &["motion.camera_height={keys=[[0,10],[4,160]]}"]);
+    let selection = Selection::of_mask(cells_of("o$3o!"));
+    user.set_view(&View { look, selection, step_size: 4, ..user.view() });
+    user.record();
+}
+
+fn assert_holds_the_piece(user: &mut Driver) {
+    let mut wanted = cells_of(GLIDER).translated(8, 8);
+    wanted.blend(&block_at(-20, 0), Blend::Add);
+    assert_eq!((user.status().generation, user.cells()), (Generation(32), wanted));
+    assert_eq!(user.status().rule.to_string(), "B36/S23:T60,60");
+    let label = Label::of_comment(&user.pane().comments[0]).unwrap();
+    assert_eq!((label.cell, &label.text[..]), (Point::new(1, 2), "here"));
+    let view = user.view();
+    assert_eq!(view.look, look_of("ember", &["motion.camera_height={keys=[[0,10],[4,160]]}"]));
+    assert_eq!((view.selection, view.step_size), (Selection::of_mask(cells_of("o$3o!")), 4));
+    assert_eq!(user.document(user.id()).recording().unwrap().takes.len(), 1);
+    assert!(!user.is_dirty());
+    user.tab(TabCommand::Reset);
+    assert_eq!(user.cells(), cells_of(GLIDER));
+}
+
+fn parts_of(project: &[u8]) -> Vec<(String, Vec<u8>)> {
+    let mut zip = ZipArchive::new(Cursor::new(project)).unwrap();
+    let mut parts = Vec::new();
+    for index in 0..zip.len() {
+        let mut entry = zip.by_index(index).unwrap();
+        let mut bytes = Vec::new();
+        entry.read_to_end(&mut bytes).unwrap();
+        parts.push((entry.name().to_owned(), bytes));
+    }
+    parts
+}
+
+fn project_of(parts: &[(String, Vec<u8>)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in parts {
+        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_new_drawing_is_offered_a_project_and_opens_again_whole() {
+    let folder = Folder::new();
+    let mut artist = Driver::empty();
+    make_a_piece(&mut artist);
+    let events = artist.save();
+    assert!(matches!(&events[..], [Event::NeedsPath(save)] if save.suggests_project));
+    artist.choose(&events, &folder.path("piece.lifelens"));
+    assert_eq!(artist.labels(), ["[piece.lifelens]"]);
+
+    let mut friend = Driver::empty();
+    friend.open(&folder.path("piece.lifelens"));
+    assert_holds_the_piece(&mut friend);
+}
+
+#[test]
+fn a_project_of_version_1_opens_whole() {
+    let mut user = Driver::empty();
+    user.open(Path::new(FIXTURE));
+    assert_holds_the_piece(&mut user);
+}
+
+#[test]
+fn a_photo_and_a_remap_grid_travel_in_a_project_that_names_no_folder() {
+    let folder = Folder::new();
+    let image = Image { size: [2, 1], pixels: vec![[9, 8, 7, 255], [1, 2, 3, 4]] };
+    let remap = Arc::new(Remap { size: [2, 1], points: vec![[1.0, 0.0], [0.25, 0.5]] });
+    let look = Look::of(Warp { remap: Some(remap.clone()), ..Warp::default() });
+    let mut artist = Driver::empty();
+    artist.finish(Command::OpenPhoto(Photo::from(image.clone())));
+    artist.set_view(&View { look, ..artist.view() });
+    for name in ["first.lifelens", "second.lifelens"] {
+        assert!(!has_error(&artist.save_as(&folder.path(name))));
+    }
+
+    let mut friend = Driver::empty();
+    friend.open(&folder.path("second.lifelens"));
+    let found = friend.view().look.active::<Warp>().next().unwrap().remap.clone().unwrap();
+    assert_eq!((found.size, &found.points), (remap.size, &remap.points));
+    assert_eq!(*friend.document(friend.id()).photo().unwrap().image, image);
+    let own_folder = folder.0.path().file_name().unwrap().to_str().unwrap();
+    for (name, bytes) in parts_of(&fs::read(folder.path("second.lifelens")).unwrap()) {
+        assert!(!String::from_utf8_lossy(&bytes).contains(own_folder), "{name}");
+    }
+}
+
+#[test]
+fn any_change_of_look_stars_a_project_and_undo_takes_the_star_away() {
+    let folder = Folder::new();
+    let mut user = Driver::of(GLIDER);
+    user.save_as(&folder.path("a.lifelens"));
+    user.set_view(&View { look: look_of("ink", &[]), ..user.view() });
+    assert!(user.is_dirty());
+    user.tab(TabCommand::Undo);
+    assert!(!user.is_dirty());
+}
+
+#[test]
+fn a_pattern_file_asks_once_before_it_drops_keys() {
+    let folder = Folder::new();
+    let mut user = Driver::empty();
+    user.open(&folder.write("a.rle", GLIDER));
+    let look = look_of("ember", &["motion.camera_height={keys=[[0,10],[4,160]]}"]);
+    user.set_view(&View { look, ..user.view() });
+    let asked = user.save();
+    assert!(question_in(&asked).story.contains("the keys"));
+    user.answer(&asked, "Only the cells");
+    user.draw(block_at(9, 9));
+    user.save();
+    assert_eq!(user.labels(), ["[a.rle]"]);
+}
+
+#[test]
+fn a_damaged_later_or_oversized_project_is_refused_with_the_cause() {
+    let whole = fs::read(FIXTURE).unwrap();
+    let manifest = |text: &str| project_of(&[("project.json".to_owned(), text.as_bytes().to_vec())]);
+    let mut lacking = parts_of(&whole);
+    lacking.retain(|(name, _)| name == "project.json");
+    // This is the unpacked size in the zip's directory.
+    let mut oversized = manifest("{}");
+    let size = oversized.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap() + 24;
+    oversized[size..size + 4].copy_from_slice(&3_000_000_000_u32.to_le_bytes());
+    let folder = Folder::new();
+    for (bytes, cause) in [
+        (whole[..whole.len() / 2].to_vec(), "damaged"),
+        (GLIDER.into(), "not a project"),
+        (manifest("{\"version\": 1"), "damaged"),
+        (manifest("{\"version\": 99}"), "version 99"),
+        (project_of(&lacking), "cannot be read"),
+        (oversized, "limit of 2 GB"),
+    ] {
+        let mut user = Driver::of(GLIDER);
+        let events = user.open(&folder.write("bad.lifelens", bytes));
+        assert!(error_in(&events).contains(cause), "{events:?}");
+        assert_eq!(user.cells(), cells_of(GLIDER));
+    }
+}
+
+/// The zip's own checksums would stop nearly all damage, so the parts are changed and packed again.
+#[test]
+fn no_damage_to_the_parts_of_a_project_makes_its_reader_panic() {
+    let parts = parts_of(&fs::read(FIXTURE).unwrap());
+    let folder = Folder::new();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut opened = 0;
+    for _ in 0..400 {
+        let mut parts = parts.clone();
+        let count = parts.len();
+        let (_, bytes) = &mut parts[random.usize(..count)];
+        let digits: Vec<usize> = (0..bytes.len()).filter(|&place| bytes[place].is_ascii_digit()).collect();
+        let place = random.choice(digits).unwrap_or(random.usize(..bytes.len()));
+        let damage = random.choice(["", "0", "7", "-1", "99", "4000000000", "18446744073709551615"]).unwrap();
+        bytes.splice(place..=place, damage.bytes());
+        if let Ok(mut project) = Document::open(&folder.write("a.lifelens", project_of(&parts)), None) {
+            opened += 1;
+            drop(project.document.undo());
+            drop(project.document.reset());
+        }
+    }
+    assert!((20..380).contains(&opened), "{opened}");
+}
