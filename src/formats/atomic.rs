@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, bail, ensure};
 use tempfile::NamedTempFile;
 
-/// As many as Linux follows.
-const MOST_LINKS: usize = 40;
+/// The longest chain of symbolic links that is followed, which is as long as Linux allows.
+const MAX_LINKS: usize = 40;
 
+/// Has `write` fill a temporary file beside the target, and renames that over the target once it is complete. A
+/// symbolic link stays a link, and an old file's permissions are kept. A device or a pipe is written directly.
 pub fn save_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
@@ -17,7 +19,7 @@ pub fn save_atomically(
     replace(path, write).with_context(|| format!("cannot save {}", path.display()))
 }
 
-/// For another program, which writes to the path that it is given: that of a temporary file beside the target.
+/// As `save_atomically`, for another program that needs a path to write to. `write` is given the temporary file's.
 pub fn save_atomically_by_name(
     path: &Path,
     write: impl FnOnce(&Path) -> anyhow::Result<()>,
@@ -30,7 +32,8 @@ pub fn save_atomically_by_name(
     replace().with_context(|| format!("cannot save {}", path.display()))
 }
 
-/// For a finished file on the same file system. What it replaces keeps its links and its permissions, as in a save.
+/// Puts a finished file on the same file system at `path`. What it replaces keeps its links and its permissions, as
+/// in a save.
 pub fn move_into_place(finished: &Path, path: &Path) -> anyhow::Result<()> {
     if path.symlink_metadata().is_err() {
         return fs::rename(finished, path).with_context(|| format!("cannot save {}", path.display()));
@@ -43,7 +46,8 @@ pub fn move_into_place(finished: &Path, path: &Path) -> anyhow::Result<()> {
 
 /// Finds what would stop a save, before the work that leads up to it.
 pub fn check_writable(path: &Path) -> anyhow::Result<()> {
-    prepare(path).map(drop).with_context(|| format!("cannot save {}", path.display()))
+    prepare(path).with_context(|| format!("cannot save {}", path.display()))?;
+    Ok(())
 }
 
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
@@ -61,7 +65,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>
 
 fn commit(temporary: NamedTempFile, target: &Path) -> anyhow::Result<()> {
     match temporary.as_file().sync_all() {
-        // Some network folders cannot be asked for this.
+        // Some network folders cannot be asked to sync.
         Err(error) if matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => {}
         outcome => outcome?,
     }
@@ -108,7 +112,7 @@ fn prepare(path: &Path) -> anyhow::Result<Option<(NamedTempFile, PathBuf)>> {
 /// Unlike `canonicalize`, follows a link whose target does not exist yet.
 fn through_links(path: &Path) -> anyhow::Result<PathBuf> {
     let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         let Ok(target) = fs::read_link(&path) else { return Ok(path) };
         path.pop();
         path.push(target);

@@ -9,12 +9,12 @@ use zip::ZipArchive;
 
 use super::rule_file::{RuleSearch, RuleSource};
 
-/// For the pattern and the rules together.
-const MOST_MEGABYTES: u64 = 256;
-const MOST_FILES: usize = 10_000;
-const LISTED: usize = 20;
+/// The limit on all that is unpacked from one zip together.
+const MAX_UNPACKED_MEGABYTES: u64 = 256;
+const MAX_FILES: usize = 10_000;
+const MAX_LISTED_NAMES: usize = 20;
 
-/// Each is opened by a path that goes on into the zip.
+/// The error for a zip with more than one pattern. Each can be opened by a path that goes on into the zip.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("it holds {} patterns; name one of them:{}", names.len(), self.listing())]
 pub struct SeveralPatterns {
@@ -24,13 +24,18 @@ pub struct SeveralPatterns {
 
 impl SeveralPatterns {
     fn listing(&self) -> String {
-        let line =
-            |name: &String| format!("\n  {}/{}", self.zip.display(), name.replace(char::is_control, "?"));
-        self.names.iter().take(LISTED).map(line).collect::<String>()
-            + if self.names.len() > LISTED { "\n  …" } else { "" }
+        let mut listing = String::new();
+        for name in self.names.iter().take(MAX_LISTED_NAMES) {
+            listing += &format!("\n  {}/{}", self.zip.display(), name.replace(char::is_control, "?"));
+        }
+        if self.names.len() > MAX_LISTED_NAMES {
+            listing += "\n  …";
+        }
+        listing
     }
 }
 
+/// The error for a zip with no pattern.
 #[derive(Debug, thiserror::Error)]
 #[error("the zip holds no pattern{}", if *has_scripts { ", only scripts" } else { "" })]
 pub struct NoPattern {
@@ -38,14 +43,21 @@ pub struct NoPattern {
 }
 
 fn is_zip(path: &Path) -> bool {
+    if !path.is_file() {
+        return false;
+    }
     let mut start = [0; 4];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"PK\x03\x04"
+    let outcome = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    outcome.is_ok() && start == *b"PK\x03\x04"
+}
+
+fn open_archive(zip: &Path) -> Result<ZipArchive<BufReader<File>>> {
+    let file = File::open(zip)?;
+    ZipArchive::new(BufReader::new(file)).context("the zip is damaged")
 }
 
 #[derive(PartialEq, Eq)]
-enum Content {
+enum ZipEntryKind {
     Pattern,
     Rule,
     Script,
@@ -55,7 +67,7 @@ enum Content {
 /// Files and folders that desktops and tools leave behind, besides the hidden ones such as `.DS_Store`.
 const CLUTTER: [&str; 7] =
     ["thumbs.db", "desktop.ini", "icon\r", "__macosx", "__pycache__", "$recycle.bin", "@eadir"];
-/// Of files that come with patterns and hold none.
+/// The extensions of files that come with patterns and hold none.
 const OTHER_EXTENSIONS: [&str; 26] = [
     "txt", "doc", "docx", "rtf", "odt", "htm", "html", "css", "js", "md", "pdf", "png", "jpg", "jpeg", "gif",
     "bmp", "webp", "svg", "ico", "colors", "icons", "db", "ini", "lnk", "url", "pyc",
@@ -68,26 +80,29 @@ fn is_clutter(name: &str) -> bool {
     is_side_file || name.split(['/', '\\']).any(|part| is_hidden(part) || CLUTTER.contains(&part))
 }
 
-fn content_of(name: &str) -> Content {
+fn kind_of(name: &str) -> ZipEntryKind {
     let name = name.to_lowercase();
     let file = name.rsplit(['/', '\\']).next().unwrap_or_default();
     match file.rsplit_once('.').map_or("", |(_, extension)| extension) {
-        _ if file.is_empty() || is_clutter(&name) => Content::Other,
-        "rule" | "table" | "tree" => Content::Rule,
-        "lua" | "py" => Content::Script,
-        extension if OTHER_EXTENSIONS.contains(&extension) => Content::Other,
-        _ if file.contains("readme") || ["license", "licence", "copying"].contains(&file) => Content::Other,
-        _ => Content::Pattern,
+        _ if file.is_empty() || is_clutter(&name) => ZipEntryKind::Other,
+        "rule" | "table" | "tree" => ZipEntryKind::Rule,
+        "lua" | "py" => ZipEntryKind::Script,
+        extension if OTHER_EXTENSIONS.contains(&extension) => ZipEntryKind::Other,
+        _ if file.contains("readme") || ["license", "licence", "copying"].contains(&file) => {
+            ZipEntryKind::Other
+        }
+        _ => ZipEntryKind::Pattern,
     }
 }
 
 /// The names of the Lua scripts, if the file is a zip.
 pub fn scripts_in(path: &Path) -> Vec<String> {
-    let archive =
-        is_zip(path).then(|| ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok()).flatten();
-    let is_lua = |name: &&str| content_of(name) == Content::Script && name.to_lowercase().ends_with(".lua");
-    let mut names: Vec<String> =
-        archive.iter().flat_map(ZipArchive::file_names).filter(is_lua).map(str::to_owned).collect();
+    if !is_zip(path) {
+        return Vec::new();
+    }
+    let Ok(archive) = open_archive(path) else { return Vec::new() };
+    let is_lua = |name: &&str| kind_of(name) == ZipEntryKind::Script && name.to_lowercase().ends_with(".lua");
+    let mut names: Vec<String> = archive.file_names().filter(is_lua).map(str::to_owned).collect();
     names.sort();
     names
 }
@@ -100,27 +115,29 @@ pub fn unpack_around(path: &Path, folder: &Path) -> Result<Option<PathBuf>> {
         "name a script in the zip, such as {}",
         zip.join(scripts_in(zip).first().map_or("main.lua", String::as_str)).display()
     );
-    let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?)).context("the zip is damaged")?;
-    ensure!(archive.len() <= MOST_FILES, "the zip holds more than {MOST_FILES} files");
-    let mut room = MOST_MEGABYTES * 1_000_000;
+    let mut archive = open_archive(zip)?;
+    ensure!(archive.len() <= MAX_FILES, "the zip holds more than {MAX_FILES} files");
+    let mut bytes_left = MAX_UNPACKED_MEGABYTES * 1_000_000;
     for index in 0..archive.len() {
         let entry = archive.by_index(index).context("the zip is damaged")?;
-        // A link becomes a plain file, and a name that leads out of the folder is left out.
-        let Some(place) = entry.enclosed_name().filter(|_| !entry.is_dir()).map(|name| folder.join(name))
-        else {
+        if entry.is_dir() {
             continue;
-        };
+        }
+        // A link becomes a plain file, and a name that leads out of the folder is left out.
+        let Some(name) = entry.enclosed_name() else { continue };
+        let place = folder.join(name);
         std::fs::create_dir_all(place.with_file_name(""))?;
-        let count = std::io::copy(&mut entry.take(room + 1), &mut File::create(place)?)?;
-        room = room
+        let count = std::io::copy(&mut entry.take(bytes_left + 1), &mut File::create(place)?)?;
+        bytes_left = bytes_left
             .checked_sub(count)
-            .with_context(|| format!("unpacked, the zip passes the limit of {MOST_MEGABYTES} MB"))?;
+            .with_context(|| format!("unpacked, the zip passes the limit of {MAX_UNPACKED_MEGABYTES} MB"))?;
     }
     let copy = folder.join(path.strip_prefix(zip)?);
     ensure!(copy.is_file(), "the zip has no such file");
     Ok(Some(copy))
 }
 
+/// The zip that a path names or goes on into, as `a.zip/in/b.rle` does.
 fn zip_along(path: &Path) -> Option<&Path> {
     path.ancestors().find(|part| part.exists()).filter(|part| is_zip(part))
 }
@@ -128,40 +145,41 @@ fn zip_along(path: &Path) -> Option<&Path> {
 /// The bytes of the pattern, if the path is that of a zip or goes on into one. Its rules are added to the search.
 pub fn open(path: &Path, search: &mut RuleSearch) -> Result<Option<Vec<u8>>> {
     let Some(zip) = zip_along(path) else { return Ok(None) };
-    let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?)).context("the zip is damaged")?;
+    let mut archive = open_archive(zip)?;
     let mut names: Vec<String> = archive.file_names().map(str::to_owned).collect();
     names.sort();
-    let of = |content: Content| names.iter().filter(move |name| content_of(name) == content);
-    let (wanted, patterns) = (path.strip_prefix(zip)?, of(Content::Pattern).cloned().collect::<Vec<_>>());
+    let of_kind = |kind: ZipEntryKind| names.iter().filter(move |name| kind_of(name) == kind);
+    let wanted = path.strip_prefix(zip)?;
+    let patterns: Vec<String> = of_kind(ZipEntryKind::Pattern).cloned().collect();
     let name = match &patterns[..] {
         _ if wanted != "" => names
             .iter()
             .find(|name| zip.join(name.trim_start_matches('/')) == path)
             .context("the zip has no such file")?,
         [only] => only,
-        [] => bail!(NoPattern { has_scripts: of(Content::Script).next().is_some() }),
+        [] => bail!(NoPattern { has_scripts: of_kind(ZipEntryKind::Script).next().is_some() }),
         _ => return Err(SeveralPatterns { zip: zip.to_owned(), names: patterns }.into()),
     };
-    let mut room = MOST_MEGABYTES * 1_000_000;
+    let mut bytes_left = MAX_UNPACKED_MEGABYTES * 1_000_000;
     let mut inflate = |name: &str| -> Result<Vec<u8>> {
-        let (entry, mut bytes) =
-            (archive.by_name(name).with_context(|| format!("cannot unpack {name:?}"))?, Vec::new());
+        let entry = archive.by_name(name).with_context(|| format!("cannot unpack {name:?}"))?;
+        let mut bytes = Vec::new();
         let too_large =
-            format!("unpacked, the zip's pattern and rules pass the limit of {MOST_MEGABYTES} MB");
-        ensure!(entry.size() <= room, too_large);
+            format!("unpacked, the zip's pattern and rules pass the limit of {MAX_UNPACKED_MEGABYTES} MB");
+        ensure!(entry.size() <= bytes_left, too_large);
         let count = entry
-            .take(room + 1)
+            .take(bytes_left + 1)
             .read_to_end(&mut bytes)
             .with_context(|| format!("cannot unpack {name:?}"))?;
-        room = room.checked_sub(count as u64).context(too_large)?;
+        bytes_left = bytes_left.checked_sub(count as u64).context(too_large)?;
         Ok(bytes)
     };
     // The last that is attached wins, and a .rule sorts before a .table or a .tree.
-    for rule in of(Content::Rule).rev() {
-        search.attach(
-            RuleSource::read(Path::new(rule), Box::new(&inflate(rule)?[..]))
-                .map_err(|cause| anyhow!(cause))?,
-        );
+    for rule in of_kind(ZipEntryKind::Rule).rev() {
+        let bytes = inflate(rule)?;
+        let source =
+            RuleSource::read(Path::new(rule), Box::new(&bytes[..])).map_err(|cause| anyhow!(cause))?;
+        search.attach(source);
     }
     inflate(name).map(Some)
 }

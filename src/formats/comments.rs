@@ -1,7 +1,7 @@
 //! Comment lines and their markers.
 
-/// Golly takes the rest of a line beyond 10,000 bytes for cells.
-const LONGEST_WRITTEN_LINE: usize = 9000;
+/// Longer comments are broken up, since Golly takes the rest of a line beyond 10,000 bytes for cells.
+const MAX_WRITTEN_LINE_BYTES: usize = 9000;
 
 /// The marker's letter, `C` where there is none, and the text.
 pub fn split(line: &str) -> (char, &str) {
@@ -13,24 +13,26 @@ pub fn split(line: &str) -> (char, &str) {
     (letter, text.strip_prefix(' ').unwrap_or(text))
 }
 
+/// The pattern's name, if this is a `#N` line that gives one.
 pub fn name(line: &str) -> Option<&str> {
     let (letter, text) = split(line);
-    Some(text.trim()).filter(|text| letter == 'N' && !text.is_empty())
+    let name = text.trim();
+    (letter == 'N' && !name.is_empty()).then_some(name)
 }
 
 pub fn marked(letter: char, text: &str) -> String {
     format!("#{letter} {text}").trim_end().to_owned()
 }
 
-/// Single `#` lines that no reader can take for a rule, a position or cells.
+/// The comments as single `#` lines that no reader can take for a rule, a position or cells.
 pub fn writable(comments: &[String]) -> Vec<String> {
     let mut lines = Vec::new();
-    for mut rest in
-        comments.iter().flat_map(|text| text.split('\n')).flat_map(|text| text.trim_end().split('\r'))
-    {
+    let texts = comments.iter().flat_map(|text| text.split('\n'));
+    for mut rest in texts.flat_map(|text| text.trim_end().split('\r')) {
         loop {
-            let line;
-            (line, rest) = rest.split_at(rest.floor_char_boundary(LONGEST_WRITTEN_LINE));
+            let end = rest.floor_char_boundary(MAX_WRITTEN_LINE_BYTES);
+            let line = &rest[..end];
+            rest = &rest[end..];
             lines.push(if is_inert(line) { line.to_owned() } else { marked('C', line) });
             if rest.is_empty() {
                 break;
@@ -40,6 +42,7 @@ pub fn writable(comments: &[String]) -> Vec<String> {
     lines
 }
 
+/// Whether a line is a comment and nothing more in every format.
 fn is_inert(line: &str) -> bool {
     matches!(line.as_bytes(), [b'#'] | [b'#', b'C' | b'c' | b'D' | b'N' | b'O' | b' ' | b'#', ..])
         && !line.starts_with("#CXRLE")
@@ -48,8 +51,13 @@ fn is_inert(line: &str) -> bool {
 /// Whether a LifeViewer script makes cells that the file does not list.
 pub fn script_adds_cells(comments: &[String]) -> bool {
     let mut in_script = false;
-    comments.iter().flat_map(|line| line.split_whitespace()).any(|word| {
-        in_script = word == "[[" || in_script && word != "]]";
-        in_script && matches!(word, "PASTE" | "RANDOMIZE")
-    })
+    for word in comments.iter().flat_map(|line| line.split_whitespace()) {
+        match word {
+            "[[" => in_script = true,
+            "]]" => in_script = false,
+            "PASTE" | "RANDOMIZE" if in_script => return true,
+            _ => {}
+        }
+    }
+    false
 }

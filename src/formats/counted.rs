@@ -4,20 +4,26 @@ use std::cell::Cell;
 use std::io::{self, Read, Write};
 use std::rc::Rc;
 
+/// Passes reads or writes on to `inner`, and counts the bytes that went through.
 pub struct Counted<T> {
     pub inner: T,
+    /// The count is shared, so that it can be read after a decoder has taken the stream over.
     pub bytes: Rc<Cell<u64>>,
 }
 
 impl<T: Read> Read for Counted<T> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.inner.read(buffer).inspect(|&count| self.bytes.update(|bytes| bytes + count as u64))
+        let count = self.inner.read(buffer)?;
+        self.bytes.update(|bytes| bytes + count as u64);
+        Ok(count)
     }
 }
 
 impl<T: Write> Write for Counted<T> {
     fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
-        self.inner.write(buffer).inspect(|&count| self.bytes.update(|bytes| bytes + count as u64))
+        let count = self.inner.write(buffer)?;
+        self.bytes.update(|bytes| bytes + count as u64);
+        Ok(count)
     }
 
     fn flush(&mut self) -> io::Result<()> {

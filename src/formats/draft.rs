@@ -8,10 +8,11 @@ use super::states::States;
 use super::{FileKind, PatternFile, comments};
 use crate::life::{Cells, Generation, Marks, Pattern, Rect, Rule, Topology, Transition, grouped};
 
-const COMMENT_MEGABYTES: usize = 64;
-/// What a comment takes beyond its text.
-const COMMENT_OVERHEAD: usize = 48;
+const MAX_COMMENT_MEGABYTES: usize = 64;
+/// The memory that a comment takes beyond its text.
+const COMMENT_OVERHEAD_BYTES: usize = 48;
 
+/// A pattern that has been read, with what was learnt about its file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
     pub pattern: PatternFile,
@@ -24,35 +25,44 @@ pub struct Reading {
     pub frame: Option<Rect>,
 }
 
+/// The bytes that one comment counts towards the limit of `check_comments`.
 pub fn comment_memory(comment: &str) -> usize {
-    comment.len() + COMMENT_OVERHEAD
+    comment.len() + COMMENT_OVERHEAD_BYTES
 }
 
 pub fn check_comments(memory: usize) -> Result<(), String> {
-    if memory > COMMENT_MEGABYTES * 1_000_000 {
-        return Err(format!("the comments pass the limit of {COMMENT_MEGABYTES} MB"));
+    if memory > MAX_COMMENT_MEGABYTES * 1_000_000 {
+        return Err(format!("the comments pass the limit of {MAX_COMMENT_MEGABYTES} MB"));
     }
     Ok(())
 }
 
+/// A pattern file that is being read: its rule, generation, comments and warnings so far.
+///
+/// The reader of each format is handed one draft, and tells it whatever it finds other than cells. `finish` then
+/// takes the cells, and fits their states and extent to the rule in use. A reader must call `mark_lossy` when it
+/// skips anything that a save would not write back, since the file may otherwise be saved over.
 #[derive(Default)]
 pub struct Draft {
     pub states: States,
+    /// The rectangle that an RLE header gives the cells.
     pub frame: Option<Rect>,
     pattern: PatternFile,
     search: RuleSearch,
-    overridden: bool,
+    /// Whether the caller gave a rule, which takes the place of the file's own.
+    is_overridden: bool,
     names_rule: bool,
     comment_memory: usize,
     warnings: Vec<String>,
-    lossy: bool,
+    is_lossy: bool,
 }
 
 impl Draft {
+    /// `rule`, if there is one, takes the place of whichever the file names.
     pub fn new(rule: Option<Rule>, search: RuleSearch) -> Self {
-        let mut draft = Self { search: search.in_file(), overridden: rule.is_some(), ..Self::default() };
+        let mut draft = Self { search: search.in_file(), is_overridden: rule.is_some(), ..Self::default() };
         draft.pattern.rule = rule.unwrap_or_default();
-        draft.states.expect(Some(&draft.pattern.rule.transition), None);
+        draft.states.set_rules(Some(&draft.pattern.rule.transition), None);
         draft
     }
 
@@ -61,10 +71,10 @@ impl Draft {
     }
 
     pub fn is_overridden(&self) -> bool {
-        self.overridden
+        self.is_overridden
     }
 
-    /// A rule file that is written inside the pattern's.
+    /// Adds a rule file that is written inside the pattern's file to the places where rules are looked for.
     pub fn attach(&mut self, source: RuleSource) {
         self.search.attach(source);
     }
@@ -75,40 +85,52 @@ impl Draft {
             return Err(format!("{} is not a rule", quoted(text)));
         }
         self.names_rule = true;
-        let mut in_file = if self.overridden {
+        let mut in_file = if self.is_overridden {
             text.parse::<Rule>().ok().map(|rule| rule.transition)
         } else {
-            match self.search.find(text) {
-                Ok(found) => {
-                    found.warnings.iter().for_each(|warning| self.warn(warning));
-                    self.pattern.rule = found.rule;
-                    Some(self.pattern.rule.transition.clone())
-                }
-                Err(error) => {
-                    self.pattern.rule = under_marks(text).ok_or(error.to_string())?.0;
-                    // The other marks do not change which cells live, but walls do.
-                    self.states.refuse_walls();
-                    self.mark_lossy();
-                    None
-                }
-            }
+            self.adopt_rule(text)?
         };
-        if let Some((_, marks)) = under_marks(text).filter(|_| in_file.is_none()) {
+        if in_file.is_none()
+            && let Some((_, marks)) = under_marks(text)
+        {
+            // The marks alone say what the file's states mean, whichever rule they follow.
             in_file = Transition::default().with_marks(Some(marks)).ok();
         }
-        self.states.expect(in_file.as_ref(), Some(&self.pattern.rule.transition));
+        self.states.set_rules(in_file.as_ref(), Some(&self.pattern.rule.transition));
         self.states.admit_again()
     }
 
-    /// Whether `name_rule` must wait, since the rule's file may follow the cells. Its grid applies at once.
-    pub fn awaits_rule(&mut self, text: &str) -> bool {
-        let Ok((name, topology)) = Rule::split(text) else { return false };
-        let awaits = !self.overridden && name.parse::<Transition>().is_err();
-        if awaits {
-            self.pattern.rule = text.parse().unwrap_or(Rule { topology, ..Rule::default() });
-            self.states.expect(None, None);
+    /// Makes the file's rule the pattern's. Returns its transition, or `None` if it runs only without its marks.
+    fn adopt_rule(&mut self, text: &str) -> Result<Option<Transition>, String> {
+        match self.search.find(text) {
+            Ok(found) => {
+                for warning in &found.warnings {
+                    self.warn(warning);
+                }
+                self.pattern.rule = found.rule;
+                Ok(Some(self.pattern.rule.transition.clone()))
+            }
+            Err(error) => {
+                let (unmarked, _) = under_marks(text).ok_or(error.to_string())?;
+                self.pattern.rule = unmarked;
+                // The other marks do not change which cells live, but walls do.
+                self.states.refuse_walls();
+                self.mark_lossy();
+                Ok(None)
+            }
         }
-        awaits
+    }
+
+    /// Returns whether `name_rule` must wait for the end of the text, since the rule's own file may follow the
+    /// cells. If so, the rule's grid applies at once, and cells of any state are admitted until then.
+    pub fn try_defer_rule(&mut self, text: &str) -> bool {
+        let Ok((name, topology)) = Rule::split(text) else { return false };
+        let is_deferred = !self.is_overridden && name.parse::<Transition>().is_err();
+        if is_deferred {
+            self.pattern.rule = text.parse().unwrap_or(Rule { topology, ..Rule::default() });
+            self.states.set_rules(None, None);
+        }
+        is_deferred
     }
 
     pub fn set_generation(&mut self, text: &str) -> Result<(), String> {
@@ -116,12 +138,13 @@ impl Draft {
         if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
             return Err(format!("a generation is a whole number from 0 up, not {}", quoted(text)));
         }
-        let generation =
-            digits.parse().ok().map(Generation).filter(|&start| start <= Generation::LATEST_START);
-        self.pattern.generation = generation.ok_or_else(|| {
-            format!("the generation is limited to 10^{}", Generation::LATEST_START.0.ilog10())
-        })?;
-        Ok(())
+        match digits.parse().map(Generation) {
+            Ok(generation) if generation <= Generation::LATEST_START => {
+                self.pattern.generation = generation;
+                Ok(())
+            }
+            _ => Err(format!("the generation is limited to 10^{}", Generation::LATEST_START.0.ilog10())),
+        }
     }
 
     pub fn comment(&mut self, lines: &Lines<'_>, comment: impl Into<String>) -> Result<(), ReadError> {
@@ -138,11 +161,12 @@ impl Draft {
         }
     }
 
-    /// The file holds something that a save would not write back.
+    /// Notes that the file holds something that a save would not write back.
     pub fn mark_lossy(&mut self) {
-        self.lossy = true;
+        self.is_lossy = true;
     }
 
+    /// `kind` is that of the file, or `None` for a format that cannot be written.
     pub fn finish(mut self, cells: Cells, kind: Option<FileKind>) -> Reading {
         let (cells, warning) = self.states.translate(cells);
         if let Some(warning) = warning {
@@ -157,8 +181,13 @@ impl Draft {
         if comments::script_adds_cells(&self.pattern.comments) {
             self.warn("the file's LifeViewer script adds cells, but such scripts are not run");
         }
-        let Self { pattern, warnings, names_rule, lossy, frame, .. } = self;
-        Reading { pattern, warnings, names_rule, frame, rewritable: kind.filter(|_| !lossy) }
+        Reading {
+            pattern: self.pattern,
+            warnings: self.warnings,
+            names_rule: self.names_rule,
+            frame: self.frame,
+            rewritable: if self.is_lossy { None } else { kind },
+        }
     }
 
     fn cut_to_grid(&mut self, cells: Pattern) -> Pattern {
@@ -171,7 +200,8 @@ impl Draft {
         let cut = before - inside.stats().population.0;
         if cut > 0 {
             let (noun, verb) = if cut == 1 { ("cell", "was") } else { ("cells", "were") };
-            let (cut, [width, height]) = (grouped(cut), topology.sides());
+            let cut = grouped(cut);
+            let [width, height] = topology.sides();
             self.warn(&format!("{cut} live {noun} outside the {width}x{height} grid {verb} cut off"));
             self.mark_lossy();
         }
@@ -179,7 +209,8 @@ impl Draft {
     }
 }
 
-/// The two-state rule before a suffix of History or Super. Where the two cannot be joined, it runs without the marks.
+/// Splits a rule that ends in History or Super into its two-state base and its marks. Where the two cannot be
+/// joined, the base runs without the marks.
 fn under_marks(text: &str) -> Option<(Rule, Marks)> {
     let (name, topology) = Rule::split(text).ok()?;
     let (base, marks) = Marks::split(name).filter(|(_, marks)| marks.is_by_parity())?;

@@ -6,16 +6,20 @@ use std::io::Read;
 use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-pub type Source<'a> = Box<dyn Read + 'a>;
+pub type ByteSource<'a> = Box<dyn Read + 'a>;
 
 /// Turns a source with a byte order mark into plain UTF-8, and leaves any other alone.
-pub fn by_byte_order_mark(source: Source<'_>) -> Source<'_> {
+pub fn by_byte_order_mark(source: ByteSource<'_>) -> ByteSource<'_> {
     Box::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(source))
 }
 
-/// Many old pattern files have Latin-1 names in their comments, and nothing says so.
+/// Decodes a line as UTF-8, or else as Latin-1. Many old pattern files have Latin-1 names in their comments, and
+/// nothing says so.
 pub fn decode(line: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(line).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0, Cow::Borrowed)
+    match str::from_utf8(line) {
+        Ok(text) => Cow::Borrowed(text),
+        Err(_) => WINDOWS_1252.decode_without_bom_handling(line).0,
+    }
 }
 
 /// White space, the invisible characters that web pages add, and the end mark of DOS files.

@@ -9,48 +9,54 @@ use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 
 use super::counted::Counted;
-use super::encoding::Source;
+use super::encoding::ByteSource;
 
 const MAGIC: [u8; 2] = [0x1f, 0x8b];
-/// Some web servers compress a compressed file again.
-const MOST_LAYERS: usize = 2;
+/// How many layers of compression are undone. Some web servers compress a compressed file again.
+const MAX_LAYERS: usize = 2;
+/// A file of any size may inflate to this much.
 const FREE_MEGABYTES: u64 = 100;
-/// Soups shrink to a quarter, and deflate can reach a thousandth.
-const HIGHEST_RATIO: u64 = 100;
-const CHUNK: u64 = 1 << 16;
-const FARTHEST_AHEAD: usize = 256_000_000;
+/// The further bytes that each compressed byte may inflate to. Soups shrink to a quarter, and deflate can reach a
+/// thousandth.
+const MAX_RATIO: u64 = 100;
+const CHUNK_BYTES: u64 = 1 << 16;
+const MAX_READ_AHEAD_BYTES: usize = 256_000_000;
 /// Higher levels take several times as long on a soup.
 const LEVEL: Compression = Compression::new(2);
 
 fn is_out_of_proportion(inflated: u64, compressed: u64) -> bool {
-    inflated > FREE_MEGABYTES * 1_000_000 + HIGHEST_RATIO * compressed
+    inflated > FREE_MEGABYTES * 1_000_000 + MAX_RATIO * compressed
 }
 
 fn limit_message() -> String {
     format!(
-        "the gzip data inflates past the limit of {FREE_MEGABYTES} MB plus {HIGHEST_RATIO} times its size; \
+        "the gzip data inflates past the limit of {FREE_MEGABYTES} MB plus {MAX_RATIO} times its size; \
          unpack the file to open it"
     )
 }
 
 /// The source's content, and whether it was compressed.
-pub fn inflate(source: Source<'_>) -> io::Result<(Source<'_>, bool)> {
+pub fn inflate(source: ByteSource<'_>) -> io::Result<(ByteSource<'_>, bool)> {
     let compressed = Rc::new(Cell::new(0));
-    let (mut start, mut source) = peek(Box::new(Counted { inner: source, bytes: Rc::clone(&compressed) }))?;
+    let counted = Counted { inner: source, bytes: Rc::clone(&compressed) };
+    let (mut start, mut source) = peek(Box::new(counted))?;
     let gzipped = start.starts_with(&MAGIC);
-    for _ in 0..MOST_LAYERS {
+    for _ in 0..MAX_LAYERS {
         if start.starts_with(&MAGIC) {
-            let decoder = MultiGzDecoder::new(source);
-            let compressed = Rc::clone(&compressed);
-            (start, source) =
-                peek(Box::new(Inflater { decoder, compressed, inflated: 0, ready: Cursor::default() }))?;
+            let inflater = Inflater {
+                decoder: MultiGzDecoder::new(source),
+                compressed: Rc::clone(&compressed),
+                inflated: 0,
+                ready: Cursor::default(),
+            };
+            (start, source) = peek(Box::new(inflater))?;
         }
     }
     Ok((source, gzipped))
 }
 
 /// The first few bytes, and a source that still starts with them.
-fn peek(mut source: Source<'_>) -> io::Result<(Vec<u8>, Source<'_>)> {
+fn peek(mut source: ByteSource<'_>) -> io::Result<(Vec<u8>, ByteSource<'_>)> {
     let mut start = Vec::new();
     source.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(source))))
@@ -64,10 +70,12 @@ pub fn deflate(
     let encoder = GzEncoder::new(Counted { inner: out, bytes: Rc::default() }, LEVEL);
     let mut buffered = BufWriter::new(Deflater { encoder, inflated: 0 });
     write(&mut buffered)?;
-    buffered.into_inner().map_err(io::IntoInnerError::into_error)?.encoder.finish()?;
+    let deflater = buffered.into_inner().map_err(io::IntoInnerError::into_error)?;
+    deflater.encoder.finish()?;
     Ok(())
 }
 
+/// A gzip encoder that fails once its output would inflate past the limit.
 struct Deflater<'a> {
     encoder: GzEncoder<Counted<&'a mut dyn Write>>,
     inflated: u64,
@@ -90,25 +98,30 @@ impl Write for Deflater<'_> {
     }
 }
 
+/// One layer of gzip decoding, which fails once its output is out of proportion to the file.
 struct Inflater<'a> {
-    decoder: MultiGzDecoder<Source<'a>>,
+    decoder: MultiGzDecoder<ByteSource<'a>>,
+    /// The bytes that have been read from the file itself, outside all layers.
     compressed: Rc<Cell<u64>>,
     inflated: u64,
+    /// Bytes that have been inflated and not yet handed out.
     ready: Cursor<Vec<u8>>,
 }
 
 impl Inflater<'_> {
     /// Runs ahead through data that inflates steeply, to refuse a bomb before time goes into parsing it.
     fn inflate_more(&mut self) -> io::Result<()> {
-        let (mut ahead, compressed_before) = (Vec::new(), self.compressed.get());
+        let mut ahead = Vec::new();
+        let compressed_before = self.compressed.get();
         loop {
-            let count = self.decoder.by_ref().take(CHUNK).read_to_end(&mut ahead).map_err(name_damage)?;
+            let count =
+                self.decoder.by_ref().take(CHUNK_BYTES).read_to_end(&mut ahead).map_err(name_damage)?;
             self.inflated += count as u64;
             if is_out_of_proportion(self.inflated, self.compressed.get()) {
                 return Err(io::Error::other(limit_message()));
             }
-            let is_steep = ahead.len() as u64 > HIGHEST_RATIO * (self.compressed.get() - compressed_before);
-            if count == 0 || !is_steep || ahead.len() >= FARTHEST_AHEAD {
+            let is_steep = ahead.len() as u64 > MAX_RATIO * (self.compressed.get() - compressed_before);
+            if count == 0 || !is_steep || ahead.len() >= MAX_READ_AHEAD_BYTES {
                 self.ready = Cursor::new(ahead);
                 return Ok(());
             }

@@ -11,6 +11,7 @@ pub enum Format {
     Macrocell,
 }
 
+/// How a pattern is saved: its format, and whether it is compressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileKind {
     pub format: Format,
@@ -20,10 +21,11 @@ pub struct FileKind {
 impl FileKind {
     pub const RLE: Self = Self { format: Format::Rle, gzipped: false };
 
+    /// The kind that a file's extension asks for, in any letter case.
     pub fn of_path(path: &Path) -> anyhow::Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let plain = name.strip_suffix(".gz");
-        let format = match plain.unwrap_or(&name).rsplit_once('.') {
+        let without_gz = name.strip_suffix(".gz");
+        let format = match without_gz.unwrap_or(&name).rsplit_once('.') {
             Some((_, "rle")) => Format::Rle,
             Some((_, "cells")) => Format::Plaintext,
             Some((_, "mc")) => Format::Macrocell,
@@ -32,6 +34,6 @@ impl FileKind {
                 path.display()
             ),
         };
-        Ok(Self { format, gzipped: plain.is_some() })
+        Ok(Self { format, gzipped: without_gz.is_some() })
     }
 }

@@ -5,12 +5,21 @@ use super::draft::Draft;
 use super::encoding::{is_blank, trim};
 use super::limits;
 use super::lines::{Lines, ReadError};
-use super::plaintext::Picture;
+use super::row_reader::RowReader;
 use crate::life::{Pattern, Point};
 
-/// Rows are read too if the file `has_blocks`. Xlife's files list their cells under the same directives.
-pub fn read(lines: &mut Lines<'_>, draft: &mut Draft, has_blocks: bool) -> Result<Pattern, ReadError> {
-    let (mut picture, mut origin) = (Picture::default(), Point::default());
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Version {
+    /// Blocks of rows, each placed by a `#P` line. Xlife's files list single cells under the same directives.
+    Life105,
+    /// Only single cells, each as its two coordinates.
+    Life106,
+}
+
+pub fn read(lines: &mut Lines<'_>, draft: &mut Draft, version: Version) -> Result<Pattern, ReadError> {
+    let has_blocks = version == Version::Life105;
+    let mut rows = RowReader::default();
+    let mut origin = Point::default();
     while lines.advance()? {
         match lines.whole()? {
             "" | "#P" => {}
@@ -18,18 +27,18 @@ pub fn read(lines: &mut Lines<'_>, draft: &mut Draft, has_blocks: bool) -> Resul
             // In Xlife this is the offset of the cells that follow. No rule is written as two numbers.
             line if line.strip_prefix("#R").map(trim).is_some_and(is_point) => {
                 origin = point(&line[2..], lines)?;
-                picture.move_to(origin);
+                rows.move_to(origin);
             }
             line if line.starts_with("#P") && has_blocks => {
                 origin = point(&line[2..], lines)?;
-                picture.move_to(origin);
+                rows.move_to(origin);
             }
             line if line.starts_with('#') => read_directive(line, lines, draft)?,
-            line if has_blocks && !is_point(line) => picture.feed(line, lines)?,
-            line => picture.add(point(line, lines)?.offset(origin.x, origin.y), lines)?,
+            line if has_blocks && !is_point(line) => rows.feed(line, lines)?,
+            line => rows.add(point(line, lines)?.offset(origin.x, origin.y), lines)?,
         }
     }
-    Ok(picture.finish(draft))
+    Ok(rows.finish(draft))
 }
 
 pub fn is_point(line: &str) -> bool {
@@ -38,7 +47,9 @@ pub fn is_point(line: &str) -> bool {
 }
 
 fn read_directive(line: &str, lines: &Lines<'_>, draft: &mut Draft) -> Result<(), ReadError> {
-    if let Some(rule) = if line == "#N" { Some("Life") } else { line.strip_prefix("#R").map(trim) } {
+    // A bare `#N` stands for the normal rule.
+    let rule = if line == "#N" { Some("Life") } else { line.strip_prefix("#R").map(trim) };
+    if let Some(rule) = rule {
         draft.name_rule(rule).map_err(|cause| lines.error_at(rule, cause))
     } else if line.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("#Life")) {
         Ok(())

@@ -5,10 +5,13 @@ use std::num::IntErrorKind;
 use super::lines::quoted;
 use crate::life::{Pattern, Rect, grouped};
 
-const FREE_MEMORY: u64 = 1_000_000_000;
+/// The memory that the cells of a file of any size may take.
+const FREE_MEMORY_BYTES: u64 = 1_000_000_000;
+/// The further bytes of memory that each byte of text allows.
 const MEMORY_PER_BYTE: u64 = 2;
 pub const TILE_MEMORY: u64 = Pattern::BYTES_PER_TILE as u64;
 
+/// The message for a count or a coordinate that is too large.
 pub fn beyond_reach() -> String {
     format!(
         "counts and coordinates must stay within the limit of {} cells from the origin",
@@ -16,6 +19,7 @@ pub fn beyond_reach() -> String {
     )
 }
 
+/// Parses a coordinate, which must be within reach of the origin.
 pub fn coordinate(text: &str) -> Result<i64, String> {
     match text.parse::<i64>() {
         Ok(number) if (-Rect::REACH..=Rect::REACH).contains(&number) => Ok(number),
@@ -34,11 +38,13 @@ pub fn with_digit(count: i64, digit: u8) -> Result<i64, String> {
 
 /// A coordinate moved on by a count. It may rest just past the last cell within reach.
 pub fn moved(coordinate: i64, count: i64) -> Result<i64, String> {
-    Some(coordinate + count).filter(|&moved| moved <= Rect::WITHIN_REACH.right).ok_or_else(beyond_reach)
+    let moved = coordinate + count;
+    if moved <= Rect::WITHIN_REACH.right { Ok(moved) } else { Err(beyond_reach()) }
 }
 
+/// Refuses `memory` bytes of cells if they are out of proportion to the size of the text.
 pub fn check_memory(memory: u64, text_bytes: u64) -> Result<(), String> {
-    if memory > FREE_MEMORY + MEMORY_PER_BYTE * text_bytes {
+    if memory > FREE_MEMORY_BYTES + MEMORY_PER_BYTE * text_bytes {
         return Err(
             "the pattern needs more memory than the limit of 1 GB plus twice the size of its text".into()
         );
@@ -46,7 +52,7 @@ pub fn check_memory(memory: u64, text_bytes: u64) -> Result<(), String> {
     Ok(())
 }
 
-/// For a save that is refused.
+/// The message for a save that is refused because a reader would refuse the file.
 pub fn would_not_reopen(cause: &str, advice: &str) -> String {
     format!("the file could not be opened again, because {cause}; {advice}")
 }

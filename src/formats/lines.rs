@@ -3,12 +3,13 @@
 use std::fmt::Display;
 use std::io::{self, Read as _};
 
-use super::encoding::{self, Source};
+use super::encoding::{self, ByteSource};
 
-/// A longer line comes in pieces.
-const LONGEST_PIECE: usize = 1 << 20;
-const LONGEST_QUOTE: usize = 40;
+/// A line that is longer than this comes in pieces.
+const MAX_PIECE_BYTES: usize = 1 << 20;
+const MAX_QUOTE_CHARACTERS: usize = 40;
 
+/// Why a text was refused, and where. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {cause}")]
 pub struct ReadError {
@@ -29,26 +30,34 @@ impl ReadError {
 
 /// Input as a message can show it: short, and without control characters.
 pub fn quoted(text: &str) -> String {
-    let shown: String = text.chars().take(LONGEST_QUOTE).collect();
+    let shown: String = text.chars().take(MAX_QUOTE_CHARACTERS).collect();
     format!("'{}{}'", shown.escape_debug(), if shown.len() < text.len() { "…" } else { "" })
 }
 
+/// A cursor over the lines of a text, which holds only a few megabytes of it at a time.
+///
+/// `advance` moves to the next piece, which is a whole line unless the line is very long. Readers that can take cells
+/// in any portions use `piece`, and others use `whole`, which refuses a long line. `error_at` finds its column from
+/// the address of a slice, so it must be given a slice of the current piece and not a copy.
 pub struct Lines<'a> {
-    source: Source<'a>,
+    source: ByteSource<'a>,
     source_ended: bool,
     buffer: Vec<u8>,
-    /// How much of the buffer has been handed out.
+    /// How many bytes of the buffer have been handed out.
     used: usize,
     bytes_seen: u64,
+    /// The current piece, decoded and without its line ending.
     text: String,
+    /// The number of the current line, or 0 before the first.
     number: usize,
     /// The characters of this line in earlier pieces.
     earlier_columns: usize,
-    goes_on: bool,
+    /// Whether another piece of the current line follows.
+    line_continues: bool,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(source: Source<'a>) -> Result<Self, ReadError> {
+    pub fn new(source: ByteSource<'a>) -> Result<Self, ReadError> {
         let mut lines = Self {
             source: encoding::by_byte_order_mark(source),
             source_ended: false,
@@ -58,7 +67,7 @@ impl<'a> Lines<'a> {
             text: String::new(),
             number: 0,
             earlier_columns: 0,
-            goes_on: false,
+            line_continues: false,
         };
         lines.refill()?;
         Ok(lines)
@@ -68,7 +77,7 @@ impl<'a> Lines<'a> {
     pub fn preview(&self) -> String {
         let ahead = &self.buffer[self.used..];
         let mut text = String::new();
-        let mut rest = &ahead[..ahead.len().min(LONGEST_PIECE)];
+        let mut rest = &ahead[..ahead.len().min(MAX_PIECE_BYTES)];
         while !rest.is_empty() {
             let (length, ending) = first_line(rest);
             text.extend([&encoding::decode(&rest[..length]), "\n"]);
@@ -79,23 +88,26 @@ impl<'a> Lines<'a> {
 
     /// Moves to the next line or piece of one. At the end, stays on the last and returns false.
     pub fn advance(&mut self) -> Result<bool, ReadError> {
-        if !self.source_ended && self.buffer.len() - self.used < LONGEST_PIECE + 2 {
+        if !self.source_ended && self.buffer.len() - self.used < MAX_PIECE_BYTES + 2 {
             self.refill()?;
         }
         let rest = &self.buffer[self.used..];
         if rest.is_empty() {
             return Ok(false);
         }
-        if self.goes_on {
+        if self.line_continues {
             self.earlier_columns += self.text.chars().count();
         } else {
-            (self.number, self.earlier_columns) = (self.number + 1, 0);
+            self.number += 1;
+            self.earlier_columns = 0;
         }
-        let (mut length, mut ending) = first_line(&rest[..rest.len().min(LONGEST_PIECE + 2)]);
-        self.goes_on = length > LONGEST_PIECE;
-        if self.goes_on {
+        let (mut length, mut ending) = first_line(&rest[..rest.len().min(MAX_PIECE_BYTES + 2)]);
+        self.line_continues = length > MAX_PIECE_BYTES;
+        if self.line_continues {
+            // The piece must not end inside a character of UTF-8.
             let starts_character = |&index: &usize| rest[index] & 0xc0 != 0x80;
-            length = (LONGEST_PIECE - 3..LONGEST_PIECE).rfind(starts_character).unwrap_or(LONGEST_PIECE - 4);
+            length =
+                (MAX_PIECE_BYTES - 3..MAX_PIECE_BYTES).rfind(starts_character).unwrap_or(MAX_PIECE_BYTES - 4);
             ending = 0;
         }
         self.text.clear();
@@ -112,7 +124,7 @@ impl<'a> Lines<'a> {
 
     /// The line without the space around it, for lines that make sense only as a whole.
     pub fn whole(&self) -> Result<&str, ReadError> {
-        if self.goes_on {
+        if self.line_continues {
             return Err(self.error("the line is longer than the limit of 1 MB"));
         }
         Ok(encoding::trim(&self.text))
@@ -123,7 +135,7 @@ impl<'a> Lines<'a> {
     }
 
     pub fn ends_line(&self) -> bool {
-        !self.goes_on
+        !self.line_continues
     }
 
     pub fn starts_with(&self, marker: char) -> bool {
@@ -152,8 +164,9 @@ impl<'a> Lines<'a> {
     }
 
     fn refill(&mut self) -> Result<(), ReadError> {
-        self.buffer.drain(..std::mem::take(&mut self.used));
-        let wanted = 2 * LONGEST_PIECE as u64;
+        self.buffer.drain(..self.used);
+        self.used = 0;
+        let wanted = 2 * MAX_PIECE_BYTES as u64;
         let outcome = self.source.by_ref().take(wanted).read_to_end(&mut self.buffer);
         let count = outcome.map_err(|error| self.error_ahead(&error))? as u64;
         self.bytes_seen += count;
@@ -161,13 +174,17 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
-    /// The source fails at the end of the buffer, which is past the current line.
+    /// An error for a failure of the source. That happens at the end of the buffer, which is past the current line.
     fn error_ahead(&self, error: &io::Error) -> ReadError {
-        let ahead = self.buffer.split(|&byte| byte == b'\n');
-        let (count, last) = ahead.fold((0, 0), |(count, _), line| (count + 1, line.len()));
+        let mut line_count = 0;
+        let mut last_length = 0;
+        for line in self.buffer.split(|&byte| byte == b'\n') {
+            line_count += 1;
+            last_length = line.len();
+        }
         ReadError {
-            line: self.number + count - usize::from(self.goes_on),
-            column: last + 1,
+            line: self.number + line_count - usize::from(self.line_continues),
+            column: last_length + 1,
             cause: error.to_string(),
         }
     }

@@ -4,12 +4,13 @@ use super::comments;
 use super::draft::Draft;
 use super::encoding::{is_blank, trim};
 use super::lines::{Lines, ReadError, quoted};
-use super::rle::{Body, Dialect};
+use super::rle::{BodyReader, Dialect};
 use crate::life::{Pattern, Point};
 
 pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadError> {
-    let mut settings = Some(Settings::default());
-    let mut body = Body::new(Dialect::MCell, Point::default());
+    // The settings are applied at the first line of cells, and are `None` from then on.
+    let mut settings = Some(RuleSettings::default());
+    let mut body = BodyReader::new(Dialect::MCell, Point::default());
     while lines.advance()? {
         let line = lines.whole()?;
         let (key, value) = line.split_once(is_blank).unwrap_or((line, &line[line.len()..]));
@@ -17,8 +18,11 @@ pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadErr
             ("#D", _) => draft.comment(lines, comments::marked('C', value))?,
             ("#N", _) => draft.comment(lines, line)?,
             ("#L", _) => {
-                settings.take().map_or(Ok(()), |settings| settings.name_rule(draft))?;
-                if body.feed(value, lines, draft)?.is_some() {
+                if let Some(settings) = settings.take() {
+                    settings.name_rule(draft)?;
+                }
+                let after_end = body.feed(value, lines, draft)?;
+                if after_end.is_some() {
                     return Err(lines.error("'!' has no place in MCell's cells"));
                 }
             }
@@ -32,30 +36,34 @@ pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadErr
             _ => return Err(lines.error("every line of an MCell file starts with '#'")),
         }
     }
-    settings.map_or(Ok(()), |settings| settings.name_rule(draft))?;
-    Ok(centred(body.finish(lines, draft)?, draft))
+    if let Some(settings) = settings {
+        settings.name_rule(draft)?;
+    }
+    let cells = body.finish(lines, draft)?;
+    Ok(centred(cells, draft))
 }
 
+/// The lines of an MCell file that together make up its rule and grid.
 #[derive(Default)]
-struct Settings {
+struct RuleSettings {
     /// A family whose rule strings mean something else than Life's.
     other_game: Option<String>,
     rule: Option<String>,
     golly_rule: Option<String>,
     board: Option<(u32, u32)>,
     wraps: bool,
-    /// Points at the line that says most about the rule.
+    /// An error without a cause, which points at the line that says most about the rule. `None` until a line is set.
     place: Option<ReadError>,
 }
 
-impl Settings {
+impl RuleSettings {
     fn set(&mut self, key: &str, value: &str, lines: &Lines<'_>) -> Result<(), ReadError> {
         let wrong =
             |wanted: &str| lines.error_at(value, format!("{key} takes {wanted}, not {}", quoted(value)));
         match key {
             "#GAME" => {
-                self.other_game = Some(value.to_owned())
-                    .filter(|game| !["Life", "Generations", "Larger than Life"].contains(&&**game))
+                let is_supported = ["Life", "Generations", "Larger than Life"].contains(&value);
+                self.other_game = (!is_supported).then(|| value.to_owned());
             }
             // A long rule goes on over several lines.
             "#RULE" => self.rule.get_or_insert_default().push_str(value),
@@ -88,19 +96,24 @@ impl Settings {
             }
             (None, None) => self.rule.unwrap_or_else(|| "Life".to_owned()),
         };
-        if let Some((width, height)) = self.board.filter(|_| !rule.contains(':')) {
+        if let Some((width, height)) = self.board
+            && !rule.contains(':')
+        {
             rule += &format!(":{}{width},{height}", if self.wraps { 'T' } else { 'P' });
         }
         draft.name_rule(&rule).map_err(|cause| place.with_cause(cause))
     }
 }
 
-/// As in Golly, an odd spare column or row goes to the left or the top, and the file's own margin is added.
+/// Moves the cells to the middle of their grid, if there is one. As in Golly, an odd spare column or row goes to the
+/// left or the top, and the file's own margin is added.
 fn centred(cells: Pattern, draft: &Draft) -> Pattern {
     let Some((grid, bounds)) = draft.rule().topology.grid().zip(cells.stats().bounds) else { return cells };
-    let shift = |spare: i64, margin: i64| ((spare + 1) / 2 + margin).min(spare).max(0) - margin;
-    cells.translated(
-        grid.left + shift(grid.width() - bounds.width(), bounds.left),
-        grid.top + shift(grid.height() - bounds.height(), bounds.top),
-    )
+    let shift = |spare: i64, margin: i64| {
+        let gap = ((spare + 1) / 2 + margin).min(spare).max(0);
+        gap - margin
+    };
+    let dx = grid.left + shift(grid.width() - bounds.width(), bounds.left);
+    let dy = grid.top + shift(grid.height() - bounds.height(), bounds.top);
+    cells.translated(dx, dy)
 }

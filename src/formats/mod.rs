@@ -3,7 +3,7 @@
 mod apgcode;
 mod atomic;
 mod bundle;
-mod canvas;
+mod cell_collector;
 mod comments;
 mod counted;
 mod draft;
@@ -21,7 +21,9 @@ mod plaintext_notes;
 mod read;
 mod recognise;
 mod rle;
+mod row_reader;
 pub mod rule_file;
+mod run_budget;
 pub mod scratch;
 mod states;
 #[cfg(test)]

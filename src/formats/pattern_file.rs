@@ -1,8 +1,14 @@
 //! What a pattern file holds.
 
+use std::collections::HashMap;
+
 use super::comments;
 use crate::life::{Cells, Generation, Label, Rule};
 
+/// All that a pattern file holds, whatever its format. Readers return one and writers take one.
+///
+/// The pattern's name, description and labels have no fields of their own. They are kept among the comments, which
+/// every format that is written can hold.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PatternFile {
     pub cells: Cells,
@@ -13,22 +19,32 @@ pub struct PatternFile {
 }
 
 impl PatternFile {
-    /// The comments with a new name and description. The labels stay, and so does the marker of each line that does.
+    /// The comments with a new name and description. The labels are kept, and a line of the description that has not
+    /// changed keeps its marker.
     pub fn rewritten(comments: &[String], name: &str, description: &str) -> Vec<String> {
-        let (labels, old): (Vec<&String>, Vec<&String>) =
-            comments.iter().partition(|line| Label::of_comment(line).is_some());
-        let old: std::collections::HashMap<&str, &String> = old
-            .into_iter()
-            .filter(|line| comments::name(line).is_none())
-            .map(|line| (comments::split(line).1, line))
-            .collect();
-        let line =
-            |text: &str| old.get(text).map_or_else(|| comments::marked('C', text), |&line| line.clone());
-        let name = Some(name.trim()).filter(|name| !name.is_empty()).map(|name| comments::marked('N', name));
-        name.into_iter()
-            .chain(description.trim_end().lines().map(line))
-            .chain(labels.into_iter().cloned())
-            .collect()
+        let mut labels = Vec::new();
+        let mut old_lines_by_text = HashMap::new();
+        for line in comments {
+            if Label::of_comment(line).is_some() {
+                labels.push(line.clone());
+            } else if comments::name(line).is_none() {
+                let (_, text) = comments::split(line);
+                old_lines_by_text.insert(text, line);
+            }
+        }
+        let mut lines = Vec::new();
+        let name = name.trim();
+        if !name.is_empty() {
+            lines.push(comments::marked('N', name));
+        }
+        for text in description.trim_end().lines() {
+            match old_lines_by_text.get(text) {
+                Some(&line) => lines.push(line.clone()),
+                None => lines.push(comments::marked('C', text)),
+            }
+        }
+        lines.extend(labels);
+        lines
     }
 
     pub fn name(&self) -> Option<&str> {

@@ -12,7 +12,7 @@ use super::{PatternFile, limits};
 use crate::life::{Generation, Point, Rule, grouped};
 
 const RULE: &str = "!lifelens rule:";
-/// Each holds a line of the rule's file. They come before the note of the rule.
+/// Starts a note that holds one line of the rule's file. These come before the note of the rule.
 const RULE_FILE: &str = "!lifelens rule file:";
 const GENERATION: &str = "!lifelens generation:";
 const POSITION: &str = "!lifelens position:";
@@ -21,6 +21,7 @@ pub fn is_note(line: &str) -> bool {
     [RULE, RULE_FILE, GENERATION, POSITION].iter().any(|start| line.starts_with(start))
 }
 
+/// Reads the notes of one file in their order, and passes what they say on to its draft.
 #[derive(Default)]
 pub struct NoteReader {
     /// The lines of a rule file so far.
@@ -36,9 +37,7 @@ impl NoteReader {
         draft: &mut Draft,
     ) -> Result<Option<Point>, String> {
         if let Some(text) = line.strip_prefix(RULE_FILE) {
-            let name = RuleSource::heading(text).unwrap_or_default();
-            let start = || RuleSource::starting(name, "the rule in the file", line_number);
-            self.rule_file.get_or_insert_with(start).push_line(text)?;
+            RuleSource::push_embedded_line(&mut self.rule_file, text, line_number)?;
         } else if let Some(rule) = line.strip_prefix(RULE) {
             if let Some(source) = self.rule_file.take() {
                 draft.attach(source);
@@ -48,7 +47,9 @@ impl NoteReader {
             draft.set_generation(trim(generation))?;
         } else if let Some(position) = line.strip_prefix(POSITION) {
             let (x, y) = position.split_once(',').ok_or("a position is written like -7,9")?;
-            return Ok(Some(Point::new(limits::coordinate(trim(x))?, limits::coordinate(trim(y))?)));
+            let x = limits::coordinate(trim(x))?;
+            let y = limits::coordinate(trim(y))?;
+            return Ok(Some(Point::new(x, y)));
         }
         Ok(None)
     }

@@ -7,8 +7,9 @@ use std::path::Path;
 use anyhow::{Context as _, ensure};
 
 use super::draft::{Draft, Reading};
+use super::life_1_0::Version;
 use super::lines::{Lines, ReadError};
-use super::recognise::{Content, recognise};
+use super::recognise::{DetectedFormat, recognise};
 use super::rule_file::RuleSearch;
 use super::{FileKind, Format, apgcode, bundle, gzip, life_1_0, macrocell, mcell, plaintext, rle};
 use crate::life::Rule;
@@ -18,6 +19,7 @@ pub fn read(bytes: &[u8], rule: Option<Rule>) -> Result<Reading, ReadError> {
     read_from(bytes, rule)
 }
 
+/// As `read`, for a file or a pattern in a zip. Rule files are looked for beside it too.
 pub fn load(path: &Path, rule: Option<Rule>) -> anyhow::Result<Reading> {
     let attempt = || {
         ensure!(!path.is_dir(), "it is a folder");
@@ -37,27 +39,34 @@ pub fn read_from(source: impl Read, rule: Option<Rule>) -> Result<Reading, ReadE
 
 fn read_with(source: impl Read, rule: Option<Rule>, search: RuleSearch) -> Result<Reading, ReadError> {
     let (source, gzipped) = gzip::inflate(Box::new(source)).map_err(ReadError::at_start)?;
-    let (mut lines, mut draft) = (Lines::new(source)?, Draft::new(rule, search));
+    let mut lines = Lines::new(source)?;
+    let mut draft = Draft::new(rule, search);
     let (cells, format) = match recognise(&lines.preview()) {
-        Content::Rle { bare_body_line } => {
+        DetectedFormat::Rle { bare_body_line } => {
             (rle::read(&mut lines, &mut draft, bare_body_line)?, Some(Format::Rle))
         }
-        Content::Plaintext => (plaintext::read(&mut lines, &mut draft)?, Some(Format::Plaintext)),
-        Content::Macrocell => {
+        DetectedFormat::Plaintext => (plaintext::read(&mut lines, &mut draft)?, Some(Format::Plaintext)),
+        DetectedFormat::Macrocell => {
             let cells = macrocell::read(&mut lines, &mut draft)?;
             return Ok(draft.finish(cells, Some(FileKind { format: Format::Macrocell, gzipped })));
         }
-        Content::Life105 => (life_1_0::read(&mut lines, &mut draft, true)?, None),
-        Content::Life106 => (life_1_0::read(&mut lines, &mut draft, false)?, None),
-        Content::Hashes => (plaintext::read_hashes(&mut lines, &mut draft)?, None),
-        Content::MCell => (mcell::read(&mut lines, &mut draft)?, None),
-        Content::Apgcode => (apgcode::read(&mut lines, &mut draft)?, None),
-        Content::Unknown(cause) => return Err(at_first_text(&mut lines, cause)),
+        DetectedFormat::Life105 => (life_1_0::read(&mut lines, &mut draft, Version::Life105)?, None),
+        DetectedFormat::Life106 => (life_1_0::read(&mut lines, &mut draft, Version::Life106)?, None),
+        DetectedFormat::Hashes => (plaintext::read_hashes(&mut lines, &mut draft)?, None),
+        DetectedFormat::MCell => (mcell::read(&mut lines, &mut draft)?, None),
+        DetectedFormat::Apgcode => (apgcode::read(&mut lines, &mut draft)?, None),
+        DetectedFormat::Unknown(cause) => return Err(error_at_first_text(&mut lines, cause)),
     };
     Ok(draft.finish(cells.into(), format.map(|format| FileKind { format, gzipped })))
 }
 
-fn at_first_text(lines: &mut Lines<'_>, cause: &str) -> ReadError {
-    while lines.advance() == Ok(true) && (lines.whole() == Ok("") || lines.starts_with('#')) {}
+/// An error that points at the first line that is neither blank nor a comment.
+fn error_at_first_text(lines: &mut Lines<'_>, cause: &str) -> ReadError {
+    while let Ok(true) = lines.advance() {
+        let is_filler = lines.whole() == Ok("") || lines.starts_with('#');
+        if !is_filler {
+            break;
+        }
+    }
     lines.error(cause)
 }

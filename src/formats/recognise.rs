@@ -4,8 +4,9 @@ use super::encoding::trim;
 use super::rule_file::RuleSource;
 use super::{apgcode, life_1_0, plaintext, rle};
 
+/// Which reader a text is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Content {
+pub enum DetectedFormat {
     /// Without a header, the number of the line on which the cells start.
     Rle {
         bare_body_line: Option<usize>,
@@ -18,97 +19,113 @@ pub enum Content {
     Macrocell,
     MCell,
     Apgcode,
+    /// No reader takes the text, for this reason.
     Unknown(&'static str),
 }
 
-const WITH_HEADER: Content = Content::Rle { bare_body_line: None };
+const WITH_HEADER: DetectedFormat = DetectedFormat::Rle { bare_body_line: None };
 const NO_PATTERN: &str =
     "no pattern found; expected RLE, .cells, Life 1.05 or 1.06, macrocell, MCell or an apgcode";
 
-pub fn recognise(preview: &str) -> Content {
-    let lines: Vec<(usize, &str)> = (1..).zip(preview.lines().map(trim)).collect();
+/// A line that is trimmed, with its number.
+type NumberedLine<'a> = (usize, &'a str);
+
+/// The tests run from the surest sign to the weakest, so their order matters.
+pub fn recognise(preview: &str) -> DetectedFormat {
+    let lines: Vec<NumberedLine<'_>> = (1..).zip(preview.lines().map(trim)).collect();
     let opening = lines.iter().find(|(_, line)| !line.is_empty()).map_or("", |(_, line)| line);
-    if let Some(content) = by_signature(&opening.to_ascii_lowercase()) {
-        return content;
+    if let Some(format) = by_signature(&opening.to_ascii_lowercase()) {
+        return format;
     }
     let texts =
         || lines.iter().map(|&(_, line)| line).filter(|line| !line.is_empty() && !line.starts_with('!'));
-    if texts().all(|line| line.chars().all(|c| c == '#' || c == '.'))
-        && ['#', '.'].iter().all(|&c| texts().any(|line| line.contains(c)))
-    {
-        return Content::Hashes;
-    } else if texts().take_while(|line| !rle::is_header(line)).any(is_of_script) {
-        return Content::Unknown(
+    let has_only_hashes_and_dots = texts().all(|line| line.chars().all(|c| c == '#' || c == '.'));
+    let has_mark = |mark: char| texts().any(|line| line.contains(mark));
+    if has_only_hashes_and_dots && has_mark('#') && has_mark('.') {
+        return DetectedFormat::Hashes;
+    }
+    if texts().take_while(|line| !rle::is_header(line)).any(is_of_script) {
+        return DetectedFormat::Unknown(
             "this is a script for Golly and not a pattern; `lifelens script` runs those in Lua",
         );
-    } else if texts()
-        .find(|line| !line.starts_with('#'))
-        .is_some_and(|line| RuleSource::heading(line).is_some())
-    {
-        return Content::Unknown(
+    }
+    let first_uncommented = texts().find(|line| !line.starts_with('#'));
+    if first_uncommented.and_then(RuleSource::heading).is_some() {
+        return DetectedFormat::Unknown(
             "this is a rule and not a pattern; open it in the window, or name it with --rule",
         );
     }
-    let uncommented: Vec<_> = lines.iter().copied().filter(|(_, line)| !line.starts_with('#')).collect();
-    let mut filled = uncommented.iter().filter(|(_, line)| !line.is_empty());
-    // The RLE reader looks further for a header, and reports if there is none.
-    let Some(&(first_number, first)) = filled.clone().next() else { return WITH_HEADER };
-    let from_first = Content::Rle { bare_body_line: Some(first_number) };
-    let is_picture = |line: &str| line.starts_with('!') || plaintext::is_row(line);
-
-    if rle::resembles_body(first) && first.split('!').next().is_some_and(|cells| cells.contains('$')) {
-        from_first
-    } else if filled.clone().any(|(_, line)| rle::is_header(line)) {
-        WITH_HEADER
-    } else if is_picture(first) && lines.iter().any(|(_, line)| *line == "#P" || line.starts_with("#P "))
-        || filled.clone().all(|(_, line)| life_1_0::is_point(line))
-    {
-        Content::Life105
-    } else if filled.clone().any(|(_, line)| plaintext::is_dblife_command(line))
-        || filled.all(|(_, line)| is_picture(line))
-    {
-        Content::Plaintext
-    } else if apgcode::resembles(first) {
-        Content::Apgcode
-    } else if let Some(number) = bare_body_line(&uncommented) {
-        Content::Rle { bare_body_line: Some(number) }
-    } else if is_picture(first) {
-        Content::Plaintext
-    } else if rle::resembles_body(first) && first.contains(['b', 'o', 'A']) {
-        from_first
-    } else if preview.contains('\0') {
-        Content::Unknown("no pattern found; this is binary data, or UTF-16 without a byte order mark")
-    } else {
-        Content::Unknown(NO_PATTERN)
+    match by_cells(&lines) {
+        Some(format) => format,
+        None if preview.contains('\0') => DetectedFormat::Unknown(
+            "no pattern found; this is binary data, or UTF-16 without a byte order mark",
+        ),
+        None => DetectedFormat::Unknown(NO_PATTERN),
     }
 }
 
-/// A script that holds a pattern does more with it than we could tell.
-fn is_of_script(line: &str) -> bool {
-    ["import golly", "from golly ", "import glife", "from glife"].iter().any(|start| line.starts_with(start))
-        || !line.starts_with('#') && line.replace(' ', "").contains("=golly()")
+/// Tells the formats that have no signature apart, by the lines that are neither blank nor `#` comments.
+fn by_cells(lines: &[NumberedLine<'_>]) -> Option<DetectedFormat> {
+    let filled: Vec<_> =
+        lines.iter().copied().filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).collect();
+    // The RLE reader looks further for a header, and reports if there is none.
+    let Some(&(first_number, first)) = filled.first() else { return Some(WITH_HEADER) };
+    let texts = || filled.iter().map(|&(_, line)| line);
+    let is_picture = |line: &str| line.starts_with('!') || plaintext::is_row(line);
+    let has_blocks = || lines.iter().any(|(_, line)| *line == "#P" || line.starts_with("#P "));
+    let first_has_rows = first.split('!').next().is_some_and(|cells| cells.contains('$'));
+    let rle_from_first = DetectedFormat::Rle { bare_body_line: Some(first_number) };
+
+    if rle::resembles_body(first) && first_has_rows {
+        Some(rle_from_first)
+    } else if texts().any(rle::is_header) {
+        Some(WITH_HEADER)
+    } else if (is_picture(first) && has_blocks()) || texts().all(life_1_0::is_point) {
+        Some(DetectedFormat::Life105)
+    } else if texts().any(plaintext::is_dblife_command) || texts().all(is_picture) {
+        Some(DetectedFormat::Plaintext)
+    } else if apgcode::resembles(first) {
+        Some(DetectedFormat::Apgcode)
+    } else if let Some(number) = bare_body_line(&filled) {
+        Some(DetectedFormat::Rle { bare_body_line: Some(number) })
+    } else if is_picture(first) {
+        Some(DetectedFormat::Plaintext)
+    } else if rle::resembles_body(first) && first.contains(['b', 'o', 'A']) {
+        Some(rle_from_first)
+    } else {
+        None
+    }
 }
 
-fn by_signature(opening: &str) -> Option<Content> {
+/// Whether a line belongs to a Python or Lua script for Golly. Cells in a script are not read as a pattern, since
+/// the script may do anything with them.
+fn is_of_script(line: &str) -> bool {
+    let imports = ["import golly", "from golly ", "import glife", "from glife"];
+    let is_python = imports.iter().any(|start| line.starts_with(start));
+    is_python || (!line.starts_with('#') && line.replace(' ', "").contains("=golly()"))
+}
+
+/// The format that the first line announces, if any. `opening` is that line in lower case.
+fn by_signature(opening: &str) -> Option<DetectedFormat> {
     if opening.starts_with("[m2]") {
-        Some(Content::Macrocell)
+        Some(DetectedFormat::Macrocell)
     } else if opening.starts_with("#mcell") {
-        Some(Content::MCell)
+        Some(DetectedFormat::MCell)
     } else if opening.starts_with("pk\u{3}\u{4}") {
-        Some(Content::Unknown("this is a zip archive, which opens only by its path"))
+        Some(DetectedFormat::Unknown("this is a zip archive, which opens only by its path"))
     } else {
         match opening.strip_prefix("#life")?.trim_start() {
-            version if version.starts_with("1.06") => Some(Content::Life106),
-            version if version.is_empty() || version.starts_with("1.0") => Some(Content::Life105),
+            version if version.starts_with("1.06") => Some(DetectedFormat::Life106),
+            version if version.is_empty() || version.starts_with("1.0") => Some(DetectedFormat::Life105),
             _ => None,
         }
     }
 }
 
-/// The start of the first stretch of lines that is RLE beyond doubt.
-fn bare_body_line(lines: &[(usize, &str)]) -> Option<usize> {
+/// The number of the line that starts the first stretch that is RLE beyond doubt. None of the `lines` is blank.
+fn bare_body_line(lines: &[NumberedLine<'_>]) -> Option<usize> {
     let mut start = None;
-    for &(number, line) in lines.iter().filter(|(_, line)| !line.is_empty()) {
+    for &(number, line) in lines {
         let cells = line.split('!').next().unwrap_or_default();
         if rle::resembles_body(line) {
             let start = *start.get_or_insert(number);

@@ -6,19 +6,25 @@ use std::sync::{Mutex, PoisonError};
 
 static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+/// Has `make` create a temporary file or folder, and lists its path. Whatever is at a listed path may be removed, so
 /// `make` must choose a name that nothing else will ever have.
 pub fn listed<T: AsRef<Path>>(make: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
     let mut paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
     paths.retain(|path| path.exists());
-    make().inspect(|made| paths.push(made.as_ref().to_owned()))
+    let made = make()?;
+    paths.push(made.as_ref().to_owned());
+    Ok(made)
 }
 
-/// No more can be made while `end` runs.
+/// Removes all that is listed, and calls `end`. Nothing more can be made until that returns.
 #[cfg(unix)]
 pub fn remove_all_then(end: impl FnOnce()) {
     let paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
     for path in paths.iter() {
-        drop(std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path)));
+        if std::fs::remove_file(path).is_err() {
+            // The program is ending, so nothing can be done about a failure.
+            drop(std::fs::remove_dir_all(path));
+        }
     }
     end();
 }

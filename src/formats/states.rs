@@ -2,10 +2,17 @@
 
 use crate::life::{Cells, DEAD, MOST_STATES, Marks, State, StateMap, Transition};
 
+/// The cell states of a file that is being read.
+///
+/// A reader passes each state that it meets through `admit`, which refuses those that the file's rule lacks. If the
+/// pattern is to run under another rule, `translate` maps the states at the end, and words a warning from those that
+/// were met.
 pub struct States {
-    in_file: u16,
-    /// Where the rule in use is not the file's.
+    /// How many states the file's rule has.
+    count_in_file: u16,
+    /// What each state becomes, where the rule in use is not the file's.
     map: Option<StateMap>,
+    /// Whether the file's rule has the marks of History or Super, among which is the wall.
     has_walls: bool,
     refuses_walls: bool,
     is_met: [bool; 256],
@@ -13,23 +20,24 @@ pub struct States {
 
 impl Default for States {
     fn default() -> Self {
-        Self { in_file: 2, map: None, has_walls: false, refuses_walls: false, is_met: [false; _] }
+        Self { count_in_file: 2, map: None, has_walls: false, refuses_walls: false, is_met: [false; _] }
     }
 }
 
 impl States {
-    /// The file's rule is `None` while it is unknown.
-    pub fn expect(&mut self, in_file: Option<&Transition>, in_use: Option<&Transition>) {
-        self.in_file = in_file.map_or(MOST_STATES, Transition::states);
+    /// Sets the file's own rule and the one that the pattern will run under. Each is `None` while it is unknown.
+    pub fn set_rules(&mut self, in_file: Option<&Transition>, in_use: Option<&Transition>) {
+        self.count_in_file = in_file.map_or(MOST_STATES, Transition::states);
         self.has_walls = in_file.and_then(Transition::marks).is_some_and(Marks::is_by_parity);
-        self.map = in_use.and_then(|in_use| match in_file {
-            Some(in_file) => in_file.states_under(in_use),
-            None => {
-                // The states of some table are not those of dying cells.
+        self.map = match (in_file, in_use) {
+            (_, None) => None,
+            (Some(in_file), Some(in_use)) => in_file.states_under(in_use),
+            (None, Some(in_use)) => {
+                // An unknown rule is likely a table, whose higher states must not be taken for dying cells.
                 let kept = if in_use.style().is_some() { in_use.states() } else { 2 };
                 Some(std::array::from_fn(|state| if state < kept.into() { state as State } else { DEAD }))
             }
-        });
+        };
     }
 
     /// Whether a wall has been read that the rule in use would turn into a dead cell.
@@ -43,15 +51,17 @@ impl States {
         self.refuses_walls = true;
     }
 
+    /// The bits that the highest age needs, where a cell's age is its state less one.
     pub fn age_bits(&self) -> usize {
-        (u16::BITS - (self.in_file - 2).leading_zeros()) as usize
+        (u16::BITS - (self.count_in_file - 2).leading_zeros()) as usize
     }
 
+    /// Checks a state that a cell of the file has, and notes that it was met.
     pub fn admit(&mut self, state: u32) -> Result<State, String> {
-        if state >= self.in_file.into() {
+        if state >= self.count_in_file.into() {
             return Err(format!(
                 "cell state {state} is too high for the rule, whose highest is {}",
-                self.in_file - 1
+                self.count_in_file - 1
             ));
         }
         if self.refuses_walls && state == u32::from(Marks::WALL) {
@@ -62,7 +72,7 @@ impl States {
         Ok(state as State)
     }
 
-    /// For a rule that came after the cells.
+    /// Checks the states that have been met once more, for a rule that was named after the cells.
     pub fn admit_again(&mut self) -> Result<(), String> {
         for state in (0..self.is_met.len()).rev() {
             if self.is_met[state] {
@@ -72,7 +82,7 @@ impl States {
         Ok(())
     }
 
-    /// Gives a warning too, unless the cells are left as they are.
+    /// Maps the cells to the states of the rule in use. Returns a warning too, unless they are left as they are.
     pub fn translate(&self, cells: Cells) -> (Cells, Option<String>) {
         let lowest_changed = |map: &StateMap| (0..256).find(|&state| usize::from(map[state]) != state);
         let is_changed =

@@ -13,13 +13,16 @@ use crate::life::Generation;
 
 /// Returns warnings about what the format cannot hold, and refuses what could not be read again.
 pub fn write(pattern: &PatternFile, kind: FileKind, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
-    check_start(pattern, kind.format)?;
+    check_reopenable(pattern, kind.format)?;
     let mut warnings = Vec::new();
     let mut write_text = |out: &mut dyn Write| {
         warnings = match kind.format {
             Format::Rle => rle::write(pattern, out)?,
             Format::Plaintext => plaintext::write(pattern, out)?,
-            Format::Macrocell => macrocell::write(pattern, out).map(|()| Vec::new())?,
+            Format::Macrocell => {
+                macrocell::write(pattern, out)?;
+                Vec::new()
+            }
         };
         Ok(())
     };
@@ -36,14 +39,20 @@ pub fn write(pattern: &PatternFile, kind: FileKind, out: &mut dyn Write) -> anyh
 /// As `write`, replacing the file only once the new one is complete.
 pub fn save(pattern: &PatternFile, path: &Path, kind: FileKind) -> anyhow::Result<Vec<String>> {
     let mut warnings = Vec::new();
-    save_atomically(path, |out| write(pattern, kind, out).map(|found| warnings = found))?;
+    save_atomically(path, |out| {
+        warnings = write(pattern, kind, out)?;
+        Ok(())
+    })?;
     Ok(warnings)
 }
 
-fn check_start(pattern: &PatternFile, format: Format) -> anyhow::Result<()> {
+/// Refuses a generation, a position or comments that are past the limits of the readers.
+fn check_reopenable(pattern: &PatternFile, format: Format) -> anyhow::Result<()> {
+    let is_in_range =
+        || pattern.generation <= Generation::LATEST_START && pattern.cells.stats().is_within_reach();
     ensure!(
-        format == Format::Plaintext
-            || pattern.generation <= Generation::LATEST_START && pattern.cells.stats().is_within_reach(),
+        // A .cells file leaves such a generation or position out, with a warning.
+        format == Format::Plaintext || is_in_range(),
         would_not_reopen(
             "the pattern has run past the coordinates or the generation that a file may start at",
             "save an earlier generation"

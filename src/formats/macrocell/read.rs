@@ -1,6 +1,6 @@
 //! The lines of a macrocell file.
 
-use super::tree::Tree;
+use super::tree::NodeList;
 use super::{LEAF_LEVEL, RULE_FILE};
 use crate::formats::draft::Draft;
 use crate::formats::encoding::{is_blank, trim};
@@ -10,16 +10,21 @@ use crate::formats::rule_file::RuleSource;
 use crate::life::{Cells, DEAD, LIVE};
 
 pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Cells, ReadError> {
-    let (mut tree, mut signed, mut ages) = (Tree::new(), false, Vec::new());
-    let (mut unused_nodes, mut rule_file) = (Vec::new(), None);
+    let mut tree = NodeList::new();
+    // The same nodes again for each bit of the cells' ages.
+    let mut ages = Vec::new();
+    let mut has_signature = false;
+    // For each node, whether no later one has it as a child.
+    let mut unused_nodes = Vec::new();
+    let mut rule_file = None;
     while lines.advance()? {
         let line = lines.whole()?;
         if !tree.has_nodes() {
-            ages.resize_with(draft.states.age_bits(), Tree::new);
+            ages.resize_with(draft.states.age_bits(), NodeList::new);
         }
         match line.as_bytes().first() {
             None => {}
-            Some(b'[') if !signed => signed = true,
+            Some(b'[') if !has_signature => has_signature = true,
             Some(b'#') if line.starts_with("#R") && tree.has_nodes() => {
                 return Err(lines.error("the rule must come before the nodes"));
             }
@@ -27,33 +32,32 @@ pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Cells, ReadError
                 if let Some(line) = line.strip_prefix(RULE_FILE)
                     && (rule_file.is_some() || RuleSource::heading(line).is_some()) =>
             {
-                let name = RuleSource::heading(line).unwrap_or_default();
-                let source = rule_file.get_or_insert_with(|| {
-                    RuleSource::starting(name, "the rule in the file", lines.number())
-                });
-                source.push_line(line).map_err(|cause| lines.error(cause))?;
+                RuleSource::push_embedded_line(&mut rule_file, line, lines.number())
+                    .map_err(|cause| lines.error(cause))?;
             }
             Some(b'#') => {
-                rule_file.take().into_iter().for_each(|source| draft.attach(source));
+                if let Some(source) = rule_file.take() {
+                    draft.attach(source);
+                }
                 read_directive(line, lines, draft)?;
             }
             Some(b'.' | b'*' | b'$') => {
-                tree.push_bits(LEAF_LEVEL, leaf(line, lines)?);
-                ages.iter_mut().for_each(|bit| bit.push_bits(LEAF_LEVEL, 0));
+                tree.push_bits(LEAF_LEVEL, read_leaf(line, lines)?);
+                for plane in &mut ages {
+                    plane.push_bits(LEAF_LEVEL, 0);
+                }
                 unused_nodes.push(true);
             }
             Some(_) => {
-                for child in read_node(line, lines, draft, &mut tree, &mut ages)?
-                    .into_iter()
-                    .filter(|&child| child != 0)
-                {
+                let children = read_node(line, lines, draft, &mut tree, &mut ages)?;
+                for child in children.into_iter().filter(|&child| child != 0) {
                     unused_nodes[child as usize - 1] = false;
                 }
                 unused_nodes.push(true);
             }
         }
-        limits::check_memory(tree.memory() * (1 + ages.len() as u64), lines.bytes_seen())
-            .map_err(|cause| lines.error(cause))?;
+        let memory = tree.memory() * (1 + ages.len() as u64);
+        limits::check_memory(memory, lines.bytes_seen()).map_err(|cause| lines.error(cause))?;
     }
     if unused_nodes.iter().rev().skip(1).any(|&unused| unused) {
         draft.warn("some nodes are no part of the last one, so the file may be cut short or hold a timeline");
@@ -80,12 +84,18 @@ fn read_directive(line: &str, lines: &Lines<'_>, draft: &mut Draft) -> Result<()
     }
 }
 
-fn leaf(line: &str, lines: &Lines<'_>) -> Result<u64, ReadError> {
-    let (mut bits, mut column, mut row) = (0, 0, 0);
+/// Reads a leaf such as `.*$..*$***$` into a byte for each row.
+fn read_leaf(line: &str, lines: &Lines<'_>) -> Result<u64, ReadError> {
+    let mut bits = 0;
+    let mut column = 0;
+    let mut row = 0;
     for (index, character) in line.char_indices() {
         let wrong = |cause: &str| Err(lines.error_at(&line[index..], cause));
         match character {
-            '$' => (column, row) = (0, row + 1),
+            '$' => {
+                column = 0;
+                row += 1;
+            }
             '.' | '*' if column >= 8 || row >= 8 => return wrong("a leaf holds only 8 by 8 cells"),
             '.' | '*' => {
                 bits |= u64::from(character == '*') << (8 * row + column);
@@ -102,8 +112,8 @@ fn read_node(
     line: &str,
     lines: &Lines<'_>,
     draft: &mut Draft,
-    tree: &mut Tree,
-    ages: &mut [Tree],
+    tree: &mut NodeList,
+    ages: &mut [NodeList],
 ) -> Result<[u32; 4], ReadError> {
     let mut words = line.split(is_blank).filter(|word| !word.is_empty());
     let mut fields = [(line, 0u32); 5];
@@ -125,12 +135,10 @@ fn read_node(
             for (state, (word, number)) in states.iter_mut().zip(children) {
                 *state = draft.states.admit(number).map_err(|cause| lines.error_at(word, cause))?;
             }
-            let bits = |cells: [bool; 4]| {
-                cells.into_iter().zip([0, 1, 8, 9]).map(|(is_set, bit)| u64::from(is_set) << bit).sum()
-            };
-            tree.push_bits(level, bits(states.map(|state| state != DEAD)));
-            for (place, bit) in ages.iter_mut().enumerate() {
-                bit.push_bits(level, bits(states.map(|state| state.saturating_sub(LIVE) >> place & 1 == 1)));
+            tree.push_bits(level, two_by_two(states.map(|state| state != DEAD)));
+            for (bit, plane) in ages.iter_mut().enumerate() {
+                let has_bit = states.map(|state| state.saturating_sub(LIVE) >> bit & 1 == 1);
+                plane.push_bits(level, two_by_two(has_bit));
             }
             Ok([0; 4])
         }
@@ -140,8 +148,15 @@ fn read_node(
             }
             let numbers = children.map(|(_, number)| number);
             tree.push_quarters(level, numbers);
-            ages.iter_mut().for_each(|bit| bit.push_quarters(level, numbers));
+            for plane in ages {
+                plane.push_quarters(level, numbers);
+            }
             Ok(numbers)
         }
     }
+}
+
+/// Four cells in reading order, as the bits of a leaf's top-left corner.
+fn two_by_two(cells: [bool; 4]) -> u64 {
+    cells.into_iter().zip([0, 1, 8, 9]).map(|(is_set, bit)| u64::from(is_set) << bit).sum()
 }

@@ -12,28 +12,36 @@ use crate::life::{Blend, Pattern, Point, TILE, Tile};
 const HIGHEST_QUARTER_LEVEL: u32 = 60;
 
 #[derive(Clone, Copy)]
-enum Square {
+enum NodeContent {
     /// A leaf or a smaller square, in the leaf's top-left corner.
     Bits(u64),
+    /// The numbers of the children, in the order of `QUARTERS`.
     Quarters([u32; 4]),
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct FileNode {
     level: u32,
     /// How many tiles it fills, saturating. Zero for an empty square.
     tiles: u32,
-    square: Square,
+    content: NodeContent,
 }
 
-const EMPTY: Node = Node { level: 0, tiles: 0, square: Square::Bits(0) };
+const EMPTY: FileNode = FileNode { level: 0, tiles: 0, content: NodeContent::Bits(0) };
 
-pub struct Tree {
+/// The nodes of a macrocell file, under the numbers that the file gives them. The last is the root.
+///
+/// A few lines can describe more cells than any memory holds, so each node knows how many tiles it fills, and that is
+/// checked before anything is expanded. A node's children always come before it, and are one level lower.
+///
+/// A list holds one bit for each cell. A file with more states has a further list, with the same numbers, for each bit
+/// of the cells' ages.
+pub struct NodeList {
     /// Number 0 stands for an empty square of any level.
-    nodes: Vec<Node>,
+    nodes: Vec<FileNode>,
 }
 
-impl Tree {
+impl NodeList {
     pub fn new() -> Self {
         Self { nodes: vec![EMPTY] }
     }
@@ -47,9 +55,10 @@ impl Tree {
     }
 
     pub fn push_bits(&mut self, level: u32, bits: u64) {
-        self.nodes.push(Node { level, tiles: (bits != 0).into(), square: Square::Bits(bits) });
+        self.nodes.push(FileNode { level, tiles: (bits != 0).into(), content: NodeContent::Bits(bits) });
     }
 
+    /// Checks that the node with this number may be a child of one on `level`.
     pub fn check_child(&self, level: u32, number: u32) -> Result<(), String> {
         match self.nodes.get(number as usize) {
             None => Err(format!("node {number} is used before it is defined")),
@@ -64,28 +73,29 @@ impl Tree {
     pub fn push_quarters(&mut self, level: u32, numbers: [u32; 4]) {
         let children = numbers.map(|number| self.node(number));
         if level <= LEAF_LEVEL {
-            let placed = children.iter().zip(QUARTERS).map(|(child, (column, row))| match child.square {
-                Square::Bits(bits) => bits << ((8 * row + column) << (level - 1)),
-                Square::Quarters(_) => 0,
+            let placed = children.iter().zip(QUARTERS).map(|(child, (column, row))| match child.content {
+                NodeContent::Bits(bits) => bits << ((8 * row + column) << (level - 1)),
+                NodeContent::Quarters(_) => 0,
             });
-            return self.push_bits(level, placed.sum());
+            self.push_bits(level, placed.sum());
+            return;
         }
         let tiles = children.iter().fold(0, |tiles, child| child.tiles.saturating_add(tiles));
         let tiles = if level <= TILE_LEVEL { tiles.min(1) } else { tiles };
-        self.nodes.push(Node { level, tiles, square: Square::Quarters(numbers) });
+        self.nodes.push(FileNode { level, tiles, content: NodeContent::Quarters(numbers) });
     }
 
     /// As `cells`, given a tree of the same nodes for each bit of their ages.
     pub fn cells_with_ages(&self, ages: &[Self], text_bytes: u64) -> Result<Pattern, String> {
-        let tiles = ages.iter().chain([self]).map(|tree| u64::from(tree.nodes[tree.nodes.len() - 1].tiles));
-        limits::check_memory(tiles.sum::<u64>() * TILE_MEMORY, text_bytes)?;
+        let tiles: u64 = ages.iter().chain([self]).map(|tree| u64::from(tree.root().tiles)).sum();
+        limits::check_memory(tiles * TILE_MEMORY, text_bytes)?;
         let ages = ages.iter().map(|bit| bit.cells(text_bytes)).collect::<Result<_, _>>()?;
         Ok(Pattern::with_ages(self.cells(text_bytes)?, ages))
     }
 
     /// Expands the last node.
     fn cells(&self, text_bytes: u64) -> Result<Pattern, String> {
-        let root = self.nodes[self.nodes.len() - 1];
+        let root = self.root();
         let check_tiles = |tiles: u64| limits::check_memory(tiles * TILE_MEMORY, text_bytes);
         check_tiles(root.tiles.into())?;
         let parts = self.placed_parts()?;
@@ -103,25 +113,34 @@ impl Tree {
 
     /// The numbers of the root, or of its quarters, with their top-left cells.
     fn placed_parts(&self) -> Result<Vec<(u32, Point)>, String> {
-        let (last, root) = (self.nodes.len() as u32 - 1, self.nodes[self.nodes.len() - 1]);
-        let Square::Quarters(numbers) = root.square else {
+        let root = self.root();
+        let NodeContent::Quarters(numbers) = root.content else {
             let half = (1 << root.level) / 2;
-            return Ok(vec![(last, Point::new(-half, CENTRE_ROW - half))]);
+            let root_number = self.nodes.len() as u32 - 1;
+            return Ok(vec![(root_number, Point::new(-half, CENTRE_ROW - half))]);
         };
-        let place = |(index, (column, row)): (usize, (i64, i64))| {
+        let mut parts = Vec::new();
+        for (index, (column, row)) in QUARTERS.into_iter().enumerate() {
+            // The child that touches the root's centre is in the opposite corner of each quarter.
             let quarter = self.near_centre(numbers[index], 3 - index)?;
             let side = 1 << self.node(quarter).level;
-            Ok((quarter, Point::new((column - 1) * side, (row - 1) * side + CENTRE_ROW)))
-        };
-        QUARTERS.into_iter().enumerate().map(place).collect()
+            parts.push((quarter, Point::new((column - 1) * side, (row - 1) * side + CENTRE_ROW)));
+        }
+        Ok(parts)
     }
 
-    /// `CENTRE_ROW` pushes the last row of a tile into the one below, which may otherwise be empty.
+    /// Counts the tiles that are filled only because `CENTRE_ROW` pushes the last row of the tile above into them.
     fn spilled_tiles(&self, parts: &[(u32, Point)]) -> u64 {
-        let (mut spilled, mut spills_by_column) = (0, FxHashMap::default());
+        let mut spilled = 0;
+        // For each column of tiles, the row of the latest that was spilled into.
+        let mut spills_by_column = FxHashMap::default();
         for &(part, corner) in parts {
             self.for_each_tile(self.node(part), corner, &mut |node, corner| {
-                spilled -= u64::from(spills_by_column.remove(&corner.x) == Some(corner.y));
+                let spill_row = spills_by_column.remove(&corner.x);
+                if spill_row == Some(corner.y) {
+                    // The tile has cells of its own, so it is counted already.
+                    spilled -= 1;
+                }
                 if self.fills_last_row(node) {
                     spills_by_column.insert(corner.x, corner.y + TILE);
                     spilled += 1;
@@ -131,14 +150,18 @@ impl Tree {
         spilled
     }
 
-    fn node(&self, number: u32) -> Node {
+    fn root(&self) -> FileNode {
+        self.nodes[self.nodes.len() - 1]
+    }
+
+    fn node(&self, number: u32) -> FileNode {
         self.nodes[number as usize]
     }
 
-    fn fills_last_row(&self, node: Node) -> bool {
-        match node.square {
-            Square::Bits(bits) => bits >> 56 != 0,
-            Square::Quarters([.., west, east]) => {
+    fn fills_last_row(&self, node: FileNode) -> bool {
+        match node.content {
+            NodeContent::Bits(bits) => bits >> 56 != 0,
+            NodeContent::Quarters([.., west, east]) => {
                 self.fills_last_row(self.node(west)) || self.fills_last_row(self.node(east))
             }
         }
@@ -146,8 +169,8 @@ impl Tree {
 
     /// Strips empty space from a quarter of a huge root, keeping the child that touches the centre.
     fn near_centre(&self, mut quarter: u32, inner: usize) -> Result<u32, String> {
-        while let (Square::Quarters(numbers), true) =
-            (self.node(quarter).square, self.node(quarter).level > HIGHEST_QUARTER_LEVEL)
+        while let NodeContent::Quarters(numbers) = self.node(quarter).content
+            && self.node(quarter).level > HIGHEST_QUARTER_LEVEL
         {
             if (0..4).any(|index| index != inner && self.node(numbers[index]).tiles != 0) {
                 return Err(limits::beyond_reach());
@@ -158,10 +181,10 @@ impl Tree {
     }
 
     /// Visits the filled squares of at most a tile's size, each column of them from the top.
-    fn for_each_tile(&self, node: Node, corner: Point, visit: &mut impl FnMut(Node, Point)) {
-        match node.square {
+    fn for_each_tile(&self, node: FileNode, corner: Point, visit: &mut impl FnMut(FileNode, Point)) {
+        match node.content {
             _ if node.tiles == 0 => {}
-            Square::Quarters(numbers) if node.level > TILE_LEVEL => {
+            NodeContent::Quarters(numbers) if node.level > TILE_LEVEL => {
                 for (number, corner) in placed_children(numbers, node.level, corner) {
                     self.for_each_tile(self.node(number), corner, visit);
                 }
@@ -170,15 +193,16 @@ impl Tree {
         }
     }
 
-    fn draw(&self, node: Node, corner: Point, tile: &mut Tile) {
-        match node.square {
+    /// Sets the cells of a node of at most a tile's size, with its top-left cell at `corner` in the tile.
+    fn draw(&self, node: FileNode, corner: Point, tile: &mut Tile) {
+        match node.content {
             _ if node.tiles == 0 => {}
-            Square::Bits(bits) => {
+            NodeContent::Bits(bits) => {
                 for (row, byte) in tile[corner.y as usize..].iter_mut().zip(bits.to_le_bytes()) {
                     *row |= u64::from(byte) << corner.x;
                 }
             }
-            Square::Quarters(numbers) => {
+            NodeContent::Quarters(numbers) => {
                 for (number, corner) in placed_children(numbers, node.level, corner) {
                     self.draw(self.node(number), corner, tile);
                 }

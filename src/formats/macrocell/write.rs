@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::shift::{Direction, shifted};
+use super::shift::{ShiftDirection, shifted};
 use super::{CENTRE_ROW, LEAF_LEVEL, QUARTERS, RULE_FILE, TILE_LEVEL};
 use crate::formats::counted::Counted;
 use crate::formats::limits::{TILE_MEMORY, check_memory, would_not_reopen};
@@ -17,9 +17,8 @@ use crate::life::{Cells, Pattern, Point, Quadtree, StateTile, TILE, Tile, bit_sp
 
 pub fn write(file: &PatternFile, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "[M2] (lifelens)")?;
-    for line in
-        file.rule.transition.table().iter().flat_map(|table| &table.text).flat_map(|text| text.lines())
-    {
+    let rule_file = file.rule.transition.table().and_then(|table| table.text.as_deref());
+    for line in rule_file.unwrap_or_default().lines() {
         writeln!(out, "{RULE_FILE}{line}")?;
     }
     writeln!(out, "#R {}", file.rule)?;
@@ -30,7 +29,7 @@ pub fn write(file: &PatternFile, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{line}")?;
     }
     let mut out = Counted { inner: out, bytes: Default::default() };
-    let mut nodes = Nodes {
+    let mut nodes = NodeWriter {
         out: &mut out,
         has_states: super::has_states(&file.rule),
         leaves: FxHashMap::default(),
@@ -48,29 +47,33 @@ pub fn write(file: &PatternFile, out: &mut dyn Write) -> io::Result<()> {
         .map_err(|cause| io::Error::other(would_not_reopen(&cause, "save an earlier generation")))
 }
 
-/// The file's tiles lie a row higher than ours, and a reader counts both.
+/// The bytes that a reader will count for these cells. The file's tiles lie a row higher than ours, and a reader
+/// counts the tiles of both layouts.
 fn memory_to_read(cells: &Cells) -> u64 {
-    let spilled = |plane: &Pattern| {
-        plane
-            .tiles()
-            .filter(|(at, tile)| tile[0] != 0 && plane.tile(at.offset(0, -TILE)).iter().all(|&row| row == 0))
-            .count()
-    };
     let spilled = match cells {
-        Cells::Tiles(pattern) => pattern.ages().iter().chain([&**pattern]).map(spilled).sum(),
+        Cells::Tiles(pattern) => pattern.ages().iter().chain([&**pattern]).map(tiles_spilling_upward).sum(),
         Cells::Tree(_) => 0,
     };
     cells.memory_when_expanded() as u64 + 2 * spilled as u64 * TILE_MEMORY
 }
 
-fn write_tree(tree: &Quadtree, nodes: &mut Nodes<'_>) -> io::Result<()> {
-    let mut builder = Builder::new(tree.form());
-    let root = quadtree::copied(tree, &mut builder, tree.root());
-    let Ok(root) = shifted(&mut builder, root, Direction::Up, |_| Ok::<_, Infallible>(()));
-    nodes.branch(&builder, root.id, root.level, &mut [(EMPTY, 0)].into_iter().collect()).map(drop)
+/// Counts the tiles that have cells in their top row and an empty tile above them.
+fn tiles_spilling_upward(plane: &Pattern) -> usize {
+    let is_empty_above = |at: &Point| plane.tile(at.offset(0, -TILE)).iter().all(|&row| row == 0);
+    plane.tiles().filter(|(at, tile)| tile[0] != 0 && is_empty_above(at)).count()
 }
 
-fn write_tiles(cells: &Pattern, nodes: &mut Nodes<'_>) -> io::Result<()> {
+fn write_tree(tree: &Quadtree, nodes: &mut NodeWriter<'_>) -> io::Result<()> {
+    let mut builder = Builder::new(tree.form());
+    let root = quadtree::copied(tree, &mut builder, tree.root());
+    let Ok(root) = shifted(&mut builder, root, ShiftDirection::Up, |_| Ok::<_, Infallible>(()));
+    let mut known = FxHashMap::default();
+    known.insert(EMPTY, 0);
+    nodes.branch(&builder, root.id, root.level, &mut known)?;
+    Ok(())
+}
+
+fn write_tiles(cells: &Pattern, nodes: &mut NodeWriter<'_>) -> io::Result<()> {
     let mut squares = Vec::new();
     let cells = cells.translated(0, -CENTRE_ROW);
     for (at, _) in cells.tiles() {
@@ -84,30 +87,43 @@ fn write_tiles(cells: &Pattern, nodes: &mut Nodes<'_>) -> io::Result<()> {
     }
     // The root alone is centred on the origin, so its quarters are shifted into one parent.
     let quarters: Vec<_> = squares.into_iter().map(|((x, y), number)| ((x + 1, y + 1), number)).collect();
-    nodes.parents(level, &quarters).map(drop)
+    nodes.parents(level, &quarters)?;
+    Ok(())
 }
 
 /// A square's column and row among those of its level, and its node's number.
-type Placed = ((i64, i64), u32);
+type PlacedNode = ((i64, i64), u32);
 
-struct Nodes<'a> {
+/// Writes the lines of a file's nodes, and remembers their numbers so that equal squares are written once.
+///
+/// Each method takes a square, writes those of its nodes that are new, children first, and returns its number. An
+/// empty square is number 0 and has no line.
+struct NodeWriter<'a> {
     out: &'a mut dyn Write,
     has_states: bool,
+    /// The numbers of the leaves, by their bits.
     leaves: FxHashMap<u64, u32>,
-    /// By level and children.
+    /// The numbers of the other nodes, by level and children.
     inner: FxHashMap<(u32, [u32; 4]), u32>,
     count: u32,
 }
 
-impl Nodes<'_> {
-    fn parents(&mut self, level: u32, squares: &[Placed]) -> io::Result<Vec<Placed>> {
+impl NodeWriter<'_> {
+    /// Joins squares four by four into those of `level`, which is the next one up.
+    fn parents(&mut self, level: u32, squares: &[PlacedNode]) -> io::Result<Vec<PlacedNode>> {
         let mut families: BTreeMap<(i64, i64), [u32; 4]> = BTreeMap::new();
         for &((x, y), number) in squares {
-            families.entry((x >> 1, y >> 1)).or_default()[(2 * (y & 1) + (x & 1)) as usize] = number;
+            let children = families.entry((x >> 1, y >> 1)).or_default();
+            children[(2 * (y & 1) + (x & 1)) as usize] = number;
         }
-        families.into_iter().map(|(place, children)| Ok((place, self.join(level, children)?))).collect()
+        let mut parents = Vec::with_capacity(families.len());
+        for (place, children) in families {
+            parents.push((place, self.join(level, children)?));
+        }
+        Ok(parents)
     }
 
+    /// Writes a square of a quadtree. `known` has the numbers of those that are written already.
     fn branch(
         &mut self,
         store: &Builder,
@@ -141,9 +157,11 @@ impl Nodes<'_> {
 
     fn square(&mut self, tile: &Tile, level: u32, corner: Point) -> io::Result<u32> {
         if level == LEAF_LEVEL {
-            return self.leaf(std::array::from_fn(|row| (tile[corner.y as usize + row] >> corner.x) as u8));
+            let rows = std::array::from_fn(|row| (tile[corner.y as usize + row] >> corner.x) as u8);
+            return self.leaf(rows);
         }
-        let (half, mut children) = (1 << (level - 1), [0; 4]);
+        let half = 1 << (level - 1);
+        let mut children = [0; 4];
         for (child, (column, row)) in children.iter_mut().zip(QUARTERS) {
             *child = self.square(tile, level - 1, corner.offset(column * half, row * half))?;
         }
@@ -151,13 +169,19 @@ impl Nodes<'_> {
     }
 
     fn square_of_states(&mut self, tile: &Tile, ages: &[Tile], level: u32, corner: Point) -> io::Result<u32> {
-        let (x, y, side) = (corner.x, corner.y as usize, 1 << level);
+        let x = corner.x;
+        let y = corner.y as usize;
+        let side = 1 << level;
         if tile[y..y + side].iter().all(|row| row & bit_span(x, x + side as i64) == 0) {
             return Ok(0);
-        } else if level == 0 {
-            return Ok(1 + ages.iter().rev().fold(0, |age, bit| 2 * age + (bit[y] >> x & 1) as u32));
         }
-        let (half, mut children) = (1 << (level - 1), [0; 4]);
+        if level == 0 {
+            // A single cell is written as its state, in place of a node's number.
+            let age = ages.iter().rev().fold(0, |age, bit| 2 * age + (bit[y] >> x & 1) as u32);
+            return Ok(1 + age);
+        }
+        let half = 1 << (level - 1);
+        let mut children = [0; 4];
         for (child, (column, row)) in children.iter_mut().zip(QUARTERS) {
             *child =
                 self.square_of_states(tile, ages, level - 1, corner.offset(column * half, row * half))?;
@@ -175,14 +199,17 @@ impl Nodes<'_> {
             Entry::Vacant(place) => place,
         };
         let mut line = Vec::with_capacity(80);
-        for row in &rows[..8 - bits.leading_zeros() as usize / 8] {
+        // Empty rows at the bottom, and dead cells at the end of a row, are left out.
+        let used_rows = 8 - bits.leading_zeros() as usize / 8;
+        for row in &rows[..used_rows] {
             line.extend((0..8 - row.leading_zeros()).map(|column| b".*"[usize::from(row >> column & 1)]));
             line.push(b'$');
         }
         line.push(b'\n');
         self.out.write_all(&line)?;
         self.count += 1;
-        Ok(*place.insert(self.count))
+        place.insert(self.count);
+        Ok(self.count)
     }
 
     fn join(&mut self, level: u32, children: [u32; 4]) -> io::Result<u32> {
@@ -196,6 +223,7 @@ impl Nodes<'_> {
         let [north_west, north_east, south_west, south_east] = children;
         writeln!(self.out, "{level} {north_west} {north_east} {south_west} {south_east}")?;
         self.count += 1;
-        Ok(*place.insert(self.count))
+        place.insert(self.count);
+        Ok(self.count)
     }
 }

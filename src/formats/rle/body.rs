@@ -1,12 +1,13 @@
 //! Counts and tags, as RLE and MCell files spell their cells.
 
-use crate::formats::canvas::Canvas;
+use crate::formats::cell_collector::CellCollector;
 use crate::formats::draft::Draft;
 use crate::formats::encoding::is_blank;
 use crate::formats::limits;
 use crate::formats::lines::{Lines, ReadError};
 use crate::life::{DEAD, LIVE, Pattern, Point, Run, State};
 
+/// The letters `A` to `X` stand for states 1 to 24. A small letter before one adds a multiple of this.
 pub const STATE_LETTERS: u32 = 24;
 
 /// Whether a line is likelier to be cells than prose.
@@ -22,25 +23,30 @@ pub enum Dialect {
     MCell,
 }
 
-pub struct Body {
+/// Reads the cells of an RLE or MCell file, such as `bo$2bo$3o!`, a character at a time.
+///
+/// The text is given to `feed` in pieces that may end anywhere, even inside a count, so all that is half read is kept
+/// here. `finish` then returns the cells.
+pub struct BodyReader {
     dialect: Dialect,
-    canvas: Canvas,
+    collector: CellCollector,
+    /// The column at which each row starts.
     left: i64,
+    /// Where the next run starts.
     at: Point,
     /// The count read so far, which a line break may interrupt.
     count: Option<i64>,
-    /// A space followed the count on its line. Programs disagree on what that means.
+    /// Whether a space followed the count on its line. That is refused, since programs disagree on what it means.
     count_is_detached: bool,
     /// A letter that is either half of a high state or, alone, a marked live cell.
     prefix: Option<u32>,
 }
 
-impl Body {
+impl BodyReader {
     pub fn new(dialect: Dialect, corner: Point) -> Self {
-        let canvas = Canvas::default();
         Self {
             dialect,
-            canvas,
+            collector: CellCollector::default(),
             left: corner.x,
             at: corner,
             count: None,
@@ -58,13 +64,15 @@ impl Body {
     ) -> Result<Option<&'a str>, ReadError> {
         let text = if lines.starts_line() { text.trim_start_matches(is_blank) } else { text };
         for (index, character) in text.char_indices() {
-            self.take(character, lines.bytes_seen(), draft)
+            self.read_character(character, lines.bytes_seen(), draft)
                 .map_err(|cause| lines.error_at(&text[index..], cause))?;
             if character == '!' {
                 return Ok(Some(&text[index + 1..]));
             }
         }
-        self.count_is_detached &= !lines.ends_line();
+        if lines.ends_line() {
+            self.count_is_detached = false;
+        }
         Ok(None)
     }
 
@@ -74,11 +82,11 @@ impl Body {
         if self.count.is_some() {
             return Err(at_end("the text ends after a count, so it seems to be cut short"));
         }
-        Ok(self.canvas.finish())
+        Ok(self.collector.finish())
     }
 
     #[inline]
-    fn take(&mut self, character: char, text_bytes: u64, draft: &mut Draft) -> Result<(), String> {
+    fn read_character(&mut self, character: char, text_bytes: u64, draft: &mut Draft) -> Result<(), String> {
         if self.prefix.is_some() && !character.is_ascii_uppercase() {
             self.settle_prefix(text_bytes, draft)?;
         }
@@ -86,18 +94,22 @@ impl Body {
             ('0'..='9', _) => {
                 self.count = Some(limits::with_digit(self.count.unwrap_or(0), character as u8)?)
             }
-            ('b', Dialect::Rle) | ('.', _) => self.run(DEAD, text_bytes)?,
-            ('o', Dialect::Rle) => self.run(LIVE, text_bytes)?,
-            ('$', _) => self.at = Point::new(self.left, limits::moved(self.at.y, self.length()?)?),
+            ('b', Dialect::Rle) | ('.', _) => self.add_run(DEAD, text_bytes)?,
+            ('o', Dialect::Rle) => self.add_run(LIVE, text_bytes)?,
+            ('$', _) => {
+                let rows = self.take_count()?;
+                self.at = Point::new(self.left, limits::moved(self.at.y, rows)?);
+            }
             ('!', _) => self.count = None,
             ('A'..='X', _) => {
-                let state =
-                    self.prefix.take().unwrap_or(0) * STATE_LETTERS + (character as u32 - 'A' as u32 + 1);
+                let prefix = self.prefix.take().unwrap_or(0);
+                let letter = character as u32 - 'A' as u32 + 1;
+                let state = prefix * STATE_LETTERS + letter;
                 let state = draft
                     .states
                     .admit(state)
                     .map_err(|cause| format!("unexpected '{character}': {cause}"))?;
-                self.run(state, text_bytes)?;
+                self.add_run(state, text_bytes)?;
             }
             ('p'..='y', Dialect::Rle) => self.prefix = Some(character as u32 - 'p' as u32 + 1),
             ('a'..='j', Dialect::MCell) => self.prefix = Some(character as u32 - 'a' as u32 + 1),
@@ -107,6 +119,7 @@ impl Body {
         Ok(())
     }
 
+    /// Deals with a prefix that no capital letter follows. In RLE, such a letter is a live cell.
     fn settle_prefix(&mut self, text_bytes: u64, draft: &mut Draft) -> Result<(), String> {
         match (self.prefix.take(), self.dialect) {
             (None, _) => Ok(()),
@@ -115,13 +128,13 @@ impl Body {
             }
             (Some(_), Dialect::Rle) => {
                 draft.mark_lossy();
-                self.run(LIVE, text_bytes)
+                self.add_run(LIVE, text_bytes)
             }
         }
     }
 
     #[inline]
-    fn length(&mut self) -> Result<i64, String> {
+    fn take_count(&mut self) -> Result<i64, String> {
         match self.count.take() {
             None => Ok(1),
             Some(0) => Err("a count cannot be 0".to_owned()),
@@ -131,11 +144,11 @@ impl Body {
     }
 
     #[inline]
-    fn run(&mut self, state: State, text_bytes: u64) -> Result<(), String> {
-        let length = self.length()?;
+    fn add_run(&mut self, state: State, text_bytes: u64) -> Result<(), String> {
+        let length = self.take_count()?;
         let end = limits::moved(self.at.x, length)?;
         if state != DEAD {
-            self.canvas.add_run(Run { start: self.at, length, state }, text_bytes)?;
+            self.collector.add_run(Run { start: self.at, length, state }, text_bytes)?;
         }
         self.at.x = end;
         Ok(())

@@ -8,8 +8,9 @@ use crate::life::{Point, Rect, Topology};
 /// Markup that forums and chats put right before a header.
 const CODE_MARKS: [&str; 4] = ["[code]", "```", "`", "Code: Select all"];
 
+/// What a header line says. The texts are slices of that line, so that an error can point at them.
 pub struct Header<'a> {
-    pub size: Size,
+    pub size: ClaimedSize,
     pub rule: Option<&'a str>,
     /// Cells on the same line, where a paste has lost its line breaks.
     pub body: &'a str,
@@ -17,7 +18,7 @@ pub struct Header<'a> {
 
 /// The width and height that a header claims. The cells need not keep to them.
 #[derive(Clone, Copy)]
-pub struct Size {
+pub struct ClaimedSize {
     width: i64,
     height: i64,
 }
@@ -28,37 +29,25 @@ pub fn is_header(line: &str) -> bool {
 
 impl<'a> Header<'a> {
     pub fn parse(lines: &'a Lines<'_>) -> Result<Self, ReadError> {
-        let malformed =
-            |part| lines.error_at(part, "expected a header such as 'x = 3, y = 3, rule = B3/S23'");
-        let side = |key: &str, text: &'a str| {
-            let value = value_of(key, text).ok_or_else(|| malformed(text))?;
-            let (is_negative, value) = (value.starts_with('-'), value.strip_prefix('-').unwrap_or(value));
-            let (digits, rest) =
-                value.split_at(value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len()));
-            if digits.is_empty() {
-                return Err(malformed(value));
-            }
-            // The size is only a hint, so one that overflows or is negative is merely too big for any grid.
-            let size = digits.parse().ok().filter(|_| !is_negative).unwrap_or(i64::MAX);
-            Ok((size, rest.trim_start_matches(is_separator)))
-        };
-        let (width, rest) = side("x", without_code_mark(lines.piece()))?;
-        let (height, mut rest) = side("y", rest)?;
-        // Xlife's offsets, which Golly does not use either.
+        let (width, rest) = number_field("x", without_code_mark(lines.piece()), lines)?;
+        let (height, mut rest) = number_field("y", rest, lines)?;
+        // Xlife's offsets are skipped, as they are in Golly.
         while let Some(key) = ["h", "v"].into_iter().find(|key| value_of(key, rest).is_some()) {
-            rest = side(key, rest)?.1;
+            let (_, after_field) = number_field(key, rest, lines)?;
+            rest = after_field;
         }
         let (rule, body) = match value_of("rule", rest) {
             Some(value) => split_rule(value),
             None if rest.is_empty() || resembles_body(rest) => ("", rest),
-            None => return Err(malformed(rest)),
+            None => return Err(malformed(rest, lines)),
         };
-        Ok(Self { size: Size { width, height }, rule: Some(rule).filter(|rule| !rule.is_empty()), body })
+        let rule = (!rule.is_empty()).then_some(rule);
+        Ok(Self { size: ClaimedSize { width, height }, rule, body })
     }
 }
 
-impl Size {
-    /// `None` where the size says nothing.
+impl ClaimedSize {
+    /// The rectangle of this size at `corner`. `None` if a side is 0 or too large to mean anything.
     pub fn frame(self, corner: Point) -> Option<Rect> {
         let is_usable = [self.width, self.height].iter().all(|side| (1..=Rect::REACH).contains(side));
         is_usable.then(|| Rect::new(corner.x, corner.y, self.width, self.height))
@@ -67,13 +56,35 @@ impl Size {
     /// Where Golly puts the top-left corner when the file gives no position.
     pub fn corner(self, topology: Topology) -> Point {
         let [width, height] = topology.sides().map(i64::from);
-        let fits = |size: i64, side: i64| (1..=if side == 0 { Rect::REACH } else { side }).contains(&size);
+        let fits = |size: i64, side: i64| {
+            let room = if side == 0 { Rect::REACH } else { side };
+            (1..=room).contains(&size)
+        };
         if topology != Topology::Unbounded && fits(self.width, width) && fits(self.height, height) {
             Rect::centred(self.width, self.height).corner()
         } else {
             Rect::centred(width, height).corner()
         }
     }
+}
+
+fn malformed(part: &str, lines: &Lines<'_>) -> ReadError {
+    lines.error_at(part, "expected a header such as 'x = 3, y = 3, rule = B3/S23'")
+}
+
+/// Reads `key = number` from the start of `text`. Returns the number, and the text from the next field on.
+fn number_field<'a>(key: &str, text: &'a str, lines: &Lines<'_>) -> Result<(i64, &'a str), ReadError> {
+    let value = value_of(key, text).ok_or_else(|| malformed(text, lines))?;
+    let is_negative = value.starts_with('-');
+    let value = value.strip_prefix('-').unwrap_or(value);
+    let digits_end = value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len());
+    let (digits, rest) = value.split_at(digits_end);
+    if digits.is_empty() {
+        return Err(malformed(value, lines));
+    }
+    // The size is only a hint, so one that overflows or is negative is merely too big for any grid.
+    let number = if is_negative { i64::MAX } else { digits.parse().unwrap_or(i64::MAX) };
+    Ok((number, rest.trim_start_matches(is_separator)))
 }
 
 fn is_separator(character: char) -> bool {
@@ -88,11 +99,14 @@ fn without_code_mark(line: &str) -> &str {
 /// What follows `key =`.
 fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(key.len())?;
-    start.eq_ignore_ascii_case(key).then_some(())?;
+    if !start.eq_ignore_ascii_case(key) {
+        return None;
+    }
     trim(rest).strip_prefix('=').map(trim)
 }
 
-/// A rule may hold commas and spaces, so it runs up to the first word that is cells.
+/// Splits the rule from any cells on its line. A rule may hold commas and spaces, so it runs up to the first word
+/// that is cells.
 fn split_rule(text: &str) -> (&str, &str) {
     let starts_cells = |&index: &usize| {
         let word = text[index..].split(is_blank).nth(1).unwrap_or_default();

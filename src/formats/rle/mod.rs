@@ -5,7 +5,7 @@ mod header;
 mod read;
 mod write;
 
-pub use body::{Body, Dialect, resembles_body};
+pub use body::{BodyReader, Dialect, resembles_body};
 pub use header::is_header;
 pub use read::read;
 pub use write::{clipboard_text, write};

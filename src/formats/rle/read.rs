@@ -1,7 +1,7 @@
 //! An RLE file's three parts: what precedes the cells, the cells, and what follows them.
 
-use super::header::{Header, Size};
-use super::{Body, Dialect, is_header, resembles_body};
+use super::header::{ClaimedSize, Header};
+use super::{BodyReader, Dialect, is_header, resembles_body};
 use crate::formats::draft::Draft;
 use crate::formats::encoding::{is_blank, trim};
 use crate::formats::lines::{Lines, ReadError, quoted};
@@ -12,6 +12,7 @@ use crate::life::{Pattern, Point, Rule};
 /// Markup that forums and chats put after a pattern.
 const CODE_ENDS: [&str; 3] = ["[/code]", "```", "`"];
 
+/// `bare_body_line` is the number of the line on which the cells start, if the text has no header.
 pub fn read(
     lines: &mut Lines<'_>,
     draft: &mut Draft,
@@ -20,18 +21,18 @@ pub fn read(
     let mut preamble = Preamble::read(lines, draft, bare_body_line)?;
     let cells_start = if bare_body_line.is_some() { 0 } else { preamble.read_headers(lines, draft)? };
     let named = preamble.header_rule.or(preamble.old_style_rule);
-    let name_rule = |draft: &mut Draft| {
-        named
-            .iter()
-            .try_for_each(|(rule, place)| draft.name_rule(rule).map_err(|cause| place.with_cause(cause)))
-    };
-    let awaited = named.as_ref().map(|(rule, _)| &**rule).filter(|rule| draft.awaits_rule(rule));
-    if awaited.is_none() {
-        name_rule(draft)?;
+    let mut deferred = None;
+    if let Some(rule) = named {
+        let is_deferred = draft.try_defer_rule(&rule.text);
+        if is_deferred {
+            deferred = Some(rule);
+        } else {
+            rule.apply(draft)?;
+        }
     }
     let corner = preamble.position.or(preamble.size.map(|size| size.corner(draft.rule().topology)));
     draft.frame = preamble.size.zip(corner).and_then(|(size, corner)| size.frame(corner));
-    let mut body = Body::new(Dialect::Rle, corner.unwrap_or_default());
+    let mut body = BodyReader::new(Dialect::Rle, corner.unwrap_or_default());
     let mut after_end = body.feed(&lines.piece()[cells_start..], lines, draft)?.map(str::to_owned);
     while after_end.is_none() && lines.advance()? {
         if lines.starts_with('#') {
@@ -42,27 +43,48 @@ pub fn read(
     }
     let cells = body.finish(lines, draft)?;
     match after_end {
-        Some(text) => keep_trailing_text(&text, awaited, lines, draft)?,
+        Some(text) => {
+            let deferred_rule = deferred.as_ref().map(|rule| rule.text.as_str());
+            keep_trailing_text(&text, deferred_rule, lines, draft)?;
+        }
         None if bare_body_line.is_none() => {
             draft.warn("the cells do not end in '!', so the file may be cut short")
         }
         None => {}
     }
-    if awaited.is_some() {
-        name_rule(draft)?;
+    if let Some(rule) = deferred {
+        rule.apply(draft)?;
     }
     Ok(cells)
+}
+
+/// A rule as a file names it, kept until it is known which of several holds.
+struct NamedRule {
+    text: String,
+    /// An error without a cause, which points at the text.
+    place: ReadError,
+}
+
+impl NamedRule {
+    /// `text` is a slice of the current line.
+    fn new(text: &str, lines: &Lines<'_>) -> Self {
+        Self { text: text.to_owned(), place: lines.error_at(text, "") }
+    }
+
+    fn apply(&self, draft: &mut Draft) -> Result<(), ReadError> {
+        draft.name_rule(&self.text).map_err(|cause| self.place.with_cause(cause))
+    }
 }
 
 /// What the lines before the cells say.
 #[derive(Default)]
 struct Preamble {
     position: Option<Point>,
-    size: Option<Size>,
-    /// The rule of the last header that has one, with an error that points at it.
-    header_rule: Option<(String, ReadError)>,
-    /// A `#r` line's rule, with an error that points at it.
-    old_style_rule: Option<(String, ReadError)>,
+    size: Option<ClaimedSize>,
+    /// The rule of the last header that has one.
+    header_rule: Option<NamedRule>,
+    /// The rule of a `#r` line, which holds only if no header has one.
+    old_style_rule: Option<NamedRule>,
 }
 
 impl Preamble {
@@ -72,9 +94,14 @@ impl Preamble {
         draft: &mut Draft,
         bare_body_line: Option<usize>,
     ) -> Result<Self, ReadError> {
-        let (mut preamble, mut at_top) = (Self::default(), true);
+        let mut preamble = Self::default();
+        let mut at_top = true;
         while lines.advance()? {
-            if bare_body_line.map_or_else(|| is_header(lines.piece()), |number| number == lines.number()) {
+            let is_past_preamble = match bare_body_line {
+                Some(number) => number == lines.number(),
+                None => is_header(lines.piece()),
+            };
+            if is_past_preamble {
                 return Ok(preamble);
             }
             let line = lines.whole()?;
@@ -86,7 +113,7 @@ impl Preamble {
                 draft.warn("a #CXRLE line after other comments is ignored, as in Golly");
                 draft.comment(lines, comments::marked('C', line))?;
             } else if let Some(rule) = line.strip_prefix("#r ").map(trim) {
-                preamble.old_style_rule = Some((rule.to_owned(), lines.error_at(rule, "")));
+                preamble.old_style_rule = Some(NamedRule::new(rule, lines));
             } else if line.starts_with('#') {
                 at_top = false;
                 draft.comment(lines, line)?;
@@ -113,7 +140,7 @@ impl Preamble {
             } else if lines.starts_with('#') {
                 let line = lines.whole()?;
                 match line.strip_prefix("#r ").map(trim) {
-                    Some(rule) => self.old_style_rule = Some((rule.to_owned(), lines.error_at(rule, ""))),
+                    Some(rule) => self.old_style_rule = Some(NamedRule::new(rule, lines)),
                     None => draft.comment(lines, line)?,
                 }
             } else if !trim(lines.piece()).is_empty() {
@@ -128,12 +155,13 @@ impl Preamble {
     fn take_header(&mut self, header: &Header<'_>, lines: &Lines<'_>, draft: &mut Draft) {
         self.size = Some(header.size);
         let Some(rule) = header.rule else { return };
-        if self.header_rule.as_ref().is_some_and(|(earlier, _)| earlier != rule) {
+        if self.header_rule.as_ref().is_some_and(|earlier| earlier.text != rule) {
             draft.mark_lossy();
         }
-        self.header_rule = Some((rule.to_owned(), lines.error_at(rule, "")));
+        self.header_rule = Some(NamedRule::new(rule, lines));
     }
 
+    /// Reads the fields of a `#CXRLE` line, such as `Pos=-7,9 Gen=100`.
     fn read_extension(
         &mut self,
         fields: &str,
@@ -160,20 +188,21 @@ impl Preamble {
     }
 }
 
-/// Keeps the text after the `!` as comments, any further pattern included, up to the file of an `awaited` rule.
+/// Keeps the text after the `!` as comments, any further pattern included, up to the file of the `deferred_rule`.
 fn keep_trailing_text(
     rest_of_line: &str,
-    awaited: Option<&str>,
+    deferred_rule: Option<&str>,
     lines: &mut Lines<'_>,
     draft: &mut Draft,
 ) -> Result<(), ReadError> {
     let mut line = trim(rest_of_line);
     loop {
-        if let Some((name, rule)) = RuleSource::heading(line).zip(awaited) {
+        if let Some((name, rule)) = RuleSource::heading(line).zip(deferred_rule) {
             let source = RuleSource::starting(name, "the rule after the cells", lines.number());
             return attach_rule(source, rule, lines, draft);
         }
-        if is_header(line) || resembles_body(line) && line.contains('$') && line.contains(['o', 'A']) {
+        let is_more_cells = resembles_body(line) && line.contains('$') && line.contains(['o', 'A']);
+        if is_header(line) || is_more_cells {
             draft.warn("only the first pattern was read; more cells follow its '!'");
             draft.mark_lossy();
         }
@@ -190,7 +219,7 @@ fn keep_trailing_text(
     }
 }
 
-/// Reads from the rule's heading to the end.
+/// Reads a rule file from its heading to the end of the text, or to a forum's closing markup, into the draft.
 fn attach_rule(
     mut source: RuleSource,
     wanted: &str,

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 
 use super::body::STATE_LETTERS;
-use crate::formats::canvas::Allowance;
 use crate::formats::limits::would_not_reopen;
+use crate::formats::run_budget::RunBudget;
 use crate::formats::{PatternFile, comments};
 use crate::life::{DEAD, Pattern, Point, Rect, Rule, Run, State, Topology};
 
 const LINE_WIDTH: usize = 70;
-/// Golly's RLE reader counts in 32 bits.
+/// The cells that Golly can read from RLE, where it counts in 32 bits.
 const GOLLY_REACH: Rect = Rect::centred(2_000_000_001, 2_000_000_001);
 
 pub fn write(pattern: &PatternFile, out: &mut dyn Write) -> anyhow::Result<Vec<String>> {
@@ -41,23 +41,27 @@ pub fn clipboard_text(cells: &Pattern, area: Rect, rule: &Rule) -> String {
 
 fn write_cells(cells: &Pattern, area: Rect, rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "x = {}, y = {}, rule = {rule}", area.width(), area.height())?;
-    let mut items = Items { out, outcome: Ok(()), line: Vec::new(), bytes: 0 };
-    let mut allowance = Allowance::default();
+    let mut items = ItemWriter { out, outcome: Ok(()), line: Vec::new(), bytes_written: 0 };
+    let mut budget = RunBudget::default();
     let mut planes: Vec<_> =
         cells.ages().iter().chain([cells]).map(|plane| plane.tiles().peekable()).collect();
     let mut memory = 0;
-    let (mut at, has_letters) = (area.corner(), rule.transition.states() > 2);
-    cells.for_each_run(|run @ Run { start, length, state }| {
+    let mut at = area.corner();
+    let has_letters = rule.transition.states() > 2;
+    cells.for_each_run(|run| {
+        let Run { start, length, state } = run;
         if items.outcome.is_err() {
             return;
         }
         if start.y > at.y || memory == 0 {
+            // A reader that has come to this row holds every tile that starts on it or above.
             for tiles in &mut planes {
-                memory += Pattern::BYTES_PER_TILE
-                    * std::iter::from_fn(|| tiles.next_if(|(at, _)| at.y <= start.y)).count();
+                while let Some(_tile) = tiles.next_if(|(corner, _)| corner.y <= start.y) {
+                    memory += Pattern::BYTES_PER_TILE;
+                }
             }
         }
-        if let Err(cause) = allowance.spend(run, memory, items.bytes) {
+        if let Err(cause) = budget.spend(run, memory, items.bytes_written) {
             items.outcome = Err(io::Error::other(would_not_reopen(&cause, "save it as .mc")));
         }
         if start.y > at.y {
@@ -73,22 +77,21 @@ fn write_cells(cells: &Pattern, area: Rect, rule: &Rule, out: &mut dyn Write) ->
     items.push(1, b'!');
     items.end_line();
     items.outcome?;
-    // So that the pattern opens wherever it goes, and whatever becomes of the rule's own file.
-    out.write_all(
-        rule.transition.table().and_then(|table| table.text.as_deref()).unwrap_or_default().as_bytes(),
-    )
+    // The rule's file follows the cells, so that the pattern opens wherever it goes.
+    let rule_file = rule.transition.table().and_then(|table| table.text.as_deref());
+    out.write_all(rule_file.unwrap_or_default().as_bytes())
 }
 
-/// Wraps lines between items, never inside one.
-struct Items<'a> {
+/// Writes items, each a count and a tag such as `12o`, and wraps lines between them, never inside one.
+struct ItemWriter<'a> {
     out: &'a mut dyn Write,
     /// The first failure, since a visit of the runs cannot stop early.
     outcome: io::Result<()>,
     line: Vec<u8>,
-    bytes: u64,
+    bytes_written: u64,
 }
 
-impl Items<'_> {
+impl ItemWriter<'_> {
     #[inline]
     fn push_cells(&mut self, count: i64, state: State, has_letters: bool) {
         let letters = STATE_LETTERS as u8;
@@ -124,7 +127,7 @@ impl Items<'_> {
         if self.outcome.is_ok() {
             self.outcome = self.out.write_all(&self.line);
         }
-        self.bytes += self.line.len() as u64;
+        self.bytes_written += self.line.len() as u64;
         self.line.clear();
     }
 }

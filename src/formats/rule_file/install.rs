@@ -14,7 +14,8 @@ use crate::life::{RuleTable, Transition};
 /// Reads a rule under the name in its heading, with whatever it takes from other files.
 pub fn read_rule(mut source: RuleSource) -> Result<FoundRule> {
     source.name = source.own_name().unwrap_or(&source.name).to_owned();
-    let (name, mut search) = (source.name.clone(), RuleSearch::beside(source.path.as_deref()));
+    let name = source.name.clone();
+    let mut search = RuleSearch::beside(source.path.as_deref());
     ensure!(
         !name.is_empty() && !name.contains(|c: char| c == ':' || c.is_whitespace() || c.is_control()),
         "{} cannot be the name of a rule, which is one word with no colon",
@@ -32,26 +33,28 @@ pub fn installed_path(folder: &Path, table: &RuleTable) -> PathBuf {
     folder.join(format!("{}.rule", file_stem(&table.name)))
 }
 
-/// Another rule of the same name is kept beside it, and its new path is returned. `earlier` is a version of
-/// this rule that need not be.
+/// Saves a rule's file in `folder`. If another rule of the same name is there, it is kept under a numbered name,
+/// which is returned. `earlier` is an earlier version of this rule, which may be replaced without keeping it.
 pub fn install(folder: &Path, table: &RuleTable, earlier: Option<&RuleTable>) -> Result<Option<PathBuf>> {
-    let (path, Some(text)) = (installed_path(folder, table), &table.text) else { return Ok(None) };
+    let Some(text) = &table.text else { return Ok(None) };
+    let path = installed_path(folder, table);
     if table.path.as_ref().is_some_and(|own| fs::canonicalize(own).ok() == fs::canonicalize(&path).ok()) {
         return Ok(None);
     }
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    let is_ours = |old: &[u8]| {
-        [Some(table), earlier]
-            .iter()
-            .flatten()
-            .any(|rule| rule.text.as_deref().map(str::as_bytes) == Some(old))
-    };
-    let kept = fs::read(&path).ok().filter(|old| !is_ours(old)).and_then(|_| {
-        (1..).map(|number: u32| path.with_extension(format!("rule.{number}"))).find(|kept| !kept.exists())
+    let is_another_rule = fs::read(&path).is_ok_and(|old| {
+        let has_old_text = |rule: &RuleTable| rule.text.as_ref().is_some_and(|text| text.as_bytes() == old);
+        !has_old_text(table) && !earlier.is_some_and(has_old_text)
     });
+    let kept = if is_another_rule { unused_backup_path(&path) } else { None };
     if let Some(kept) = &kept {
         fs::copy(&path, kept).with_context(|| format!("cannot write {}", kept.display()))?;
     }
     save_atomically(&path, |out| Ok(out.write_all(text.as_bytes())?))?;
     Ok(kept)
+}
+
+/// The first of `Name.rule.1`, `Name.rule.2` and so on that does not exist.
+fn unused_backup_path(path: &Path) -> Option<PathBuf> {
+    (1..).map(|number: u32| path.with_extension(format!("rule.{number}"))).find(|backup| !backup.exists())
 }

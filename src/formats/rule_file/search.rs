@@ -1,5 +1,6 @@
 //! From a rule's name to the rule, through the places where rule files are kept.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -9,7 +10,8 @@ use super::source::RuleSource;
 use crate::folders;
 use crate::life::{Marks, Rule, RuleError, RuleName, RuleTable, Transition, VonNeumann, names};
 
-const OUR_OWN: [(&str, &str); 3] = [
+/// The rule files that are compiled into the program, by name.
+const BUNDLED_RULES: [(&str, &str); 3] = [
     ("WireWorld", include_str!("../../../assets/rules/WireWorld.rule")),
     ("Langtons-Ant", include_str!("../../../assets/rules/Langtons-Ant.rule")),
     ("Langtons-Loops", include_str!("../../../assets/rules/Langtons-Loops.rule")),
@@ -17,7 +19,7 @@ const OUR_OWN: [(&str, &str); 3] = [
 
 static NAMED_FOLDERS: OnceLock<Vec<PathBuf>> = OnceLock::new();
 
-/// Those that the command line names, for the rest of the process.
+/// Adds the folders that the command line names to every search. Only the first call has any effect.
 pub fn add_rule_folders(folders: Vec<PathBuf>) {
     NAMED_FOLDERS.get_or_init(|| folders);
 }
@@ -30,21 +32,22 @@ pub fn user_rule_folder() -> Option<PathBuf> {
     Some(folders::config()?.join("rules"))
 }
 
-/// Its user's folder on each system, and then the one that comes with it.
+/// Those of Golly's rule folders that exist: first the user's, and then the ones that come with the program.
 pub fn golly_folders() -> Vec<PathBuf> {
     let home = std::env::home_dir().unwrap_or_default();
-    let users = [".golly", "Library/Application Support/Golly", "AppData/Roaming/Golly"]
-        .map(|folder| home.join(folder));
-    let programs: Vec<PathBuf> =
-        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    let unpacked = programs
-        .into_iter()
-        .filter(|folder| ["bgolly", "bgolly.exe"].iter().any(|name| folder.join(name).is_file()));
-    let all = users
-        .into_iter()
-        .chain(unpacked)
-        .chain(["/usr/local/share/golly", "/usr/share/golly"].map(PathBuf::from));
-    all.map(|folder| folder.join("Rules")).filter(|folder| folder.is_dir()).collect()
+    let mut roots = Vec::new();
+    for folder in [".golly", "Library/Application Support/Golly", "AppData/Roaming/Golly"] {
+        roots.push(home.join(folder));
+    }
+    // A Golly that was unpacked and not installed has its rules beside its programs.
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    for folder in std::env::split_paths(&search_path) {
+        if ["bgolly", "bgolly.exe"].iter().any(|name| folder.join(name).is_file()) {
+            roots.push(folder);
+        }
+    }
+    roots.extend(["/usr/local/share/golly", "/usr/share/golly"].map(PathBuf::from));
+    roots.iter().map(|root| root.join("Rules")).filter(|folder| folder.is_dir()).collect()
 }
 
 fn rule_files(folder: &Path) -> Vec<PathBuf> {
@@ -59,7 +62,7 @@ fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// As Golly spells it in the name of a file.
+/// A rule's name as Golly spells it in the name of a file.
 pub fn file_stem(name: &str) -> String {
     name.replace(['/', '\\'], "_")
 }
@@ -70,23 +73,27 @@ pub struct FoundRule {
     pub warnings: Vec<String>,
 }
 
-enum Place<'a> {
+/// Somewhere that rule files are looked for.
+enum RulePlace<'a> {
+    /// Inside the pattern's own file or zip.
     Attached(&'a [RuleSource]),
     Folder(PathBuf),
-    OurOwn,
+    Bundled,
     Golly(PathBuf),
 }
 
-impl Place<'_> {
+impl RulePlace<'_> {
     fn source(&self, name: &str) -> Result<Option<RuleSource>, String> {
         let wanted = file_stem(name);
         match self {
-            Self::Attached(sources) => Ok(sources
-                .iter()
-                .find(|source| file_stem(&source.name).eq_ignore_ascii_case(&wanted))
-                .cloned()),
-            Self::OurOwn => {
-                let own = OUR_OWN.iter().find(|(own, _)| names::simplified(own) == names::simplified(name));
+            Self::Attached(sources) => {
+                let found =
+                    sources.iter().find(|source| file_stem(&source.name).eq_ignore_ascii_case(&wanted));
+                Ok(found.cloned())
+            }
+            Self::Bundled => {
+                let own =
+                    BUNDLED_RULES.iter().find(|(own, _)| names::simplified(own) == names::simplified(name));
                 own.and_then(|(own, text)| RuleSource::of_text(text, own)).transpose()
             }
             Self::Folder(folder) | Self::Golly(folder) => {
@@ -94,11 +101,8 @@ impl Place<'_> {
                     RuleSource::EXTENSIONS.iter().map(|end| folder.join(format!("{wanted}.{end}")));
                 let in_any_case =
                     || rule_files(folder).into_iter().find(|path| stem(path).eq_ignore_ascii_case(&wanted));
-                exact
-                    .find(|path| path.is_file())
-                    .or_else(in_any_case)
-                    .map(|path| RuleSource::load(&path))
-                    .transpose()
+                let path = exact.find(|path| path.is_file()).or_else(in_any_case);
+                path.map(|path| RuleSource::load(&path)).transpose()
             }
         }
     }
@@ -106,9 +110,9 @@ impl Place<'_> {
     fn names(&self) -> Vec<String> {
         match self {
             Self::Attached(sources) => sources.iter().map(|source| source.name.clone()).collect(),
-            Self::OurOwn => {
+            Self::Bundled => {
                 let built_in = <VonNeumann as strum::VariantArray>::VARIANTS.iter().map(ToString::to_string);
-                OUR_OWN.iter().map(|(name, _)| (*name).to_owned()).chain(built_in).collect()
+                BUNDLED_RULES.iter().map(|(name, _)| (*name).to_owned()).chain(built_in).collect()
             }
             Self::Folder(folder) | Self::Golly(folder) => rule_files(folder)
                 .iter()
@@ -121,70 +125,90 @@ impl Place<'_> {
     fn title(&self) -> String {
         match self {
             Self::Attached(_) => "the pattern's own file".to_owned(),
-            Self::OurOwn => "the rules that come with lifelens".to_owned(),
+            Self::Bundled => "the rules that come with lifelens".to_owned(),
             Self::Folder(folder) | Self::Golly(folder) => folder.display().to_string(),
         }
     }
 }
 
-/// What is known of the pattern that a rule is wanted for.
+/// Finds the rule that a text names, on behalf of one pattern.
+///
+/// A notation such as `B3/S23` needs no file. A name is looked for in this order: the pattern's own file, the folders
+/// of this search, those from the command line, the user's rule folder, the rules that come with lifelens, and
+/// Golly's folders. The default search is for a rule that belongs to no pattern.
 #[derive(Clone, Debug, Default)]
 pub struct RuleSearch {
-    /// From its own file or zip. `None` where there is no file.
+    /// The rule files inside the pattern's own file or zip. `None` where there is no file.
     attached: Option<Vec<RuleSource>>,
     /// The folders that come before the usual ones.
     folders: Vec<PathBuf>,
 }
 
 impl RuleSearch {
+    /// A search that begins in the folder of the pattern's file, or of the zip that holds it.
     pub fn beside(pattern: Option<&Path>) -> Self {
-        let folder = pattern.and_then(|path| {
-            Some(std::path::absolute(path).ok()?.ancestors().find(|up| up.is_dir())?.to_owned())
-        });
-        Self { attached: None, folders: Vec::from_iter(folder) }
+        let mut search = Self::default();
+        if let Some(path) = pattern
+            && let Ok(path) = std::path::absolute(path)
+            && let Some(folder) = path.ancestors().find(|ancestor| ancestor.is_dir())
+        {
+            search.add_folder(folder.to_owned());
+        }
+        search
     }
 
-    /// It is searched after the pattern's own folder, and before the usual ones.
+    /// Adds a folder that is searched after the pattern's own, and before the usual ones.
     pub fn add_folder(&mut self, folder: PathBuf) {
         self.folders.push(folder);
     }
 
-    /// It comes before all that is known so far.
+    /// Adds a rule file from inside the pattern's file. It comes before all that is known so far.
     pub fn attach(&mut self, source: RuleSource) {
         self.attached.get_or_insert_default().insert(0, source);
     }
 
-    /// A missing rule's message then names the file among the places.
+    /// Notes that the pattern has a file, which the message for a missing rule then names among the places.
     pub fn in_file(mut self) -> Self {
         self.attached.get_or_insert_default();
         self
     }
 
-    fn places(&self) -> Vec<Place<'_>> {
-        let named = NAMED_FOLDERS.get().into_iter().flatten();
-        let folders = self.folders.iter().chain(named).cloned().chain(user_rule_folder()).map(Place::Folder);
-        let attached = self.attached.as_deref().map(Place::Attached);
-        attached
-            .into_iter()
-            .chain(folders)
-            .chain([Place::OurOwn])
-            .chain(golly_folders().into_iter().map(Place::Golly))
-            .collect()
+    /// The places in the order in which they are searched.
+    fn places(&self) -> Vec<RulePlace<'_>> {
+        let mut places = Vec::new();
+        if let Some(sources) = &self.attached {
+            places.push(RulePlace::Attached(sources));
+        }
+        places.extend(self.folders.iter().cloned().map(RulePlace::Folder));
+        places.extend(named_rule_folders().into_iter().map(RulePlace::Folder));
+        if let Some(folder) = user_rule_folder() {
+            places.push(RulePlace::Folder(folder));
+        }
+        places.push(RulePlace::Bundled);
+        places.extend(golly_folders().into_iter().map(RulePlace::Golly));
+        places
     }
 
     /// The tables that can be found, under a heading for each place. A name is listed once.
     pub fn listing(&self) -> Vec<(&'static str, Vec<String>)> {
-        let (mut groups, mut listed) = (Vec::<(&str, Vec<String>)>::new(), std::collections::HashSet::new());
+        let mut groups: Vec<(&str, Vec<String>)> = Vec::new();
+        let mut listed = HashSet::new();
         for place in self.places() {
-            let (heading, mut names) = match place {
-                Place::Attached(_) | Place::Folder(_) => ("Your rule files", place.names()),
-                Place::OurOwn => ("Tables", place.names()),
-                Place::Golly(_) => (
-                    "From Golly",
-                    place.names().into_iter().filter(|name| RuleName::meaning_of(name).is_none()).collect(),
-                ),
+            let heading = match place {
+                RulePlace::Attached(_) | RulePlace::Folder(_) => "Your rule files",
+                RulePlace::Bundled => "Tables",
+                RulePlace::Golly(_) => "From Golly",
             };
-            names.retain(|name| listed.insert(name.to_lowercase()));
+            let mut names = Vec::new();
+            for name in place.names() {
+                if matches!(place, RulePlace::Golly(_)) && RuleName::meaning_of(&name).is_some() {
+                    continue;
+                }
+                let is_new = listed.insert(name.to_lowercase());
+                if is_new {
+                    names.push(name);
+                }
+            }
             match groups.last_mut().filter(|(last, _)| *last == heading) {
                 Some((_, earlier)) => earlier.extend(names),
                 None => groups.push((heading, names)),
@@ -200,32 +224,38 @@ impl RuleSearch {
             || self.places().iter().any(|place| !matches!(place.source(name), Ok(None)))
     }
 
-    /// A notation, a name or a rule file, with its grid.
+    /// The rule that a text stands for: a notation, a known name or the name of a rule file, with any grid after it.
     pub fn find(&self, text: &str) -> Result<FoundRule, RuleError> {
         let (name, topology) = Rule::split(text)?;
         let mut warnings = Vec::new();
         let transition = match name.parse() {
             Ok(transition) => transition,
             Err(cause) => {
-                let found = self.named(name, &mut warnings).map_err(|cause| RuleError::new(text, cause))?;
-                found.ok_or_else(|| self.missing(text, name, RuleError::new(text, cause)))?
+                let found =
+                    self.find_by_name(name, &mut warnings).map_err(|cause| RuleError::new(text, cause))?;
+                found.ok_or_else(|| self.not_found_error(text, name, RuleError::new(text, cause)))?
             }
         };
         Ok(FoundRule { rule: Rule::new(transition, topology)?, warnings })
     }
 
-    fn named(&self, name: &str, warnings: &mut Vec<String>) -> Result<Option<Transition>, String> {
-        let (places, mut sources) = (self.places(), Vec::new());
+    fn find_by_name(&self, name: &str, warnings: &mut Vec<String>) -> Result<Option<Transition>, String> {
+        let places = self.places();
+        let mut sources = Vec::new();
         for place in &places {
             // A file with no transitions only restyles a later one.
             let source = place.source(name)?;
-            let is_whole = source.as_ref().is_some_and(|source| source.section(TRANSITIONS).is_some());
-            sources.extend(source);
+            let has_transitions = source.as_ref().is_some_and(|source| source.section(TRANSITIONS).is_some());
+            if let Some(source) = source {
+                sources.push(source);
+            }
             match place {
-                Place::OurOwn if is_whole && sources.len() == 1 => return Ok(our_own(name)),
-                _ if is_whole => break,
-                Place::OurOwn if let Some(known) = RuleName::meaning_of(name) => {
-                    warnings.extend(RuleName::find(name).and_then(RuleName::warning));
+                RulePlace::Bundled if has_transitions && sources.len() == 1 => return Ok(bundled_rule(name)),
+                _ if has_transitions => break,
+                RulePlace::Bundled if let Some(known) = RuleName::meaning_of(name) => {
+                    if let Some(warning) = RuleName::find(name).and_then(RuleName::warning) {
+                        warnings.push(warning);
+                    }
                     return Ok(Some(known));
                 }
                 _ => {}
@@ -234,33 +264,38 @@ impl RuleSearch {
         let Some(first) = sources.first() else { return Ok(None) };
         let name = if first.name == file_stem(name) { name.to_owned() } else { first.name.clone() };
         if let Some((family, _)) = name.rsplit_once('-') {
-            let shared =
-                places.iter().find_map(|place| place.source(&format!("{family}-shared")).transpose());
-            sources.extend(shared.transpose()?);
+            // As in Golly, the rules of a family may keep their colours and icons in one file.
+            let shared_name = format!("{family}-shared");
+            for place in &places {
+                if let Some(shared) = place.source(&shared_name)? {
+                    sources.push(shared);
+                    break;
+                }
+            }
         }
-        Ok(Some(Transition::Table(Arc::new(assemble(&name, &sources, warnings)?))))
+        let table = assemble(&name, &sources, warnings)?;
+        Ok(Some(Transition::Table(Arc::new(table))))
     }
 
-    fn missing(&self, text: &str, name: &str, as_notation: RuleError) -> RuleError {
+    /// The error for a rule that was found nowhere. It is `as_notation` if the text looks like a faulty notation.
+    fn not_found_error(&self, text: &str, name: &str, as_notation: RuleError) -> RuleError {
         let places = self.places();
-        let files: Vec<String> = places.iter().flat_map(Place::names).collect();
-        let nearest = names::nearest(
-            name,
-            RuleName::all().iter().map(|known| known.name).chain(files.iter().map(String::as_str)),
-        );
+        let files: Vec<String> = places.iter().flat_map(RulePlace::names).collect();
+        let known_names = RuleName::all().iter().map(|known| known.name);
+        let nearest = names::nearest(name, known_names.chain(files.iter().map(String::as_str)));
         let is_a_word = name.chars().all(|c| c.is_alphabetic() || c == ' ') && Marks::split(name).is_none();
         if !as_notation.is_unknown_name() && !is_a_word {
             return as_notation;
         }
         let hint = nearest.map(|name| format!(" Did you mean {name}?")).unwrap_or_default();
-        let places = places.iter().map(Place::title).collect::<Vec<_>>().join(", ");
+        let places = places.iter().map(RulePlace::title).collect::<Vec<_>>().join(", ");
         RuleError::new(text, format!("the name is unknown.{hint} Its rule file was looked for in {places}"))
     }
 }
 
-/// They need not be written into a pattern's file, because Golly has them too.
-fn our_own(name: &str) -> Option<Transition> {
-    let source = Place::OurOwn.source(name).ok()??;
+/// One of `BUNDLED_RULES`. It carries no text to write into a pattern's file, because Golly has these rules too.
+fn bundled_rule(name: &str) -> Option<Transition> {
+    let source = RulePlace::Bundled.source(name).ok()??;
     let table = assemble(&source.name.clone(), &[source], &mut Vec::new()).ok()?;
     Some(Transition::Table(Arc::new(RuleTable { text: None, ..table })))
 }
@@ -271,15 +306,18 @@ pub fn rule_to_text(rule: &Rule) -> String {
     file.map_or_else(|| rule.to_string(), |file| format!("{rule}\n{file}"))
 }
 
-/// Looks in no folder, so what is installed makes no difference.
+/// Reads what `rule_to_text` wrote. It looks in no folder, so what is installed makes no difference.
 pub fn rule_from_text(text: &str) -> Result<Rule, RuleError> {
     let (line, file) = text.split_once('\n').unwrap_or((text, ""));
     let (name, topology) = Rule::split(line)?;
-    let table = |source| Ok(Transition::Table(Arc::new(assemble(name, &[source?], &mut Vec::new())?)));
-    match RuleSource::of_text(file, "the stored rule").map(table).or_else(|| our_own(name).map(Ok)) {
-        Some(transition) => {
-            Rule::new(transition.map_err(|cause: String| RuleError::new(line, cause))?, topology)
-        }
+    if let Some(source) = RuleSource::of_text(file, "the stored rule") {
+        let rule_error = |cause: String| RuleError::new(line, cause);
+        let source = source.map_err(rule_error)?;
+        let table = assemble(name, &[source], &mut Vec::new()).map_err(rule_error)?;
+        return Rule::new(Transition::Table(Arc::new(table)), topology);
+    }
+    match bundled_rule(name) {
+        Some(transition) => Rule::new(transition, topology),
         None => line.parse(),
     }
 }

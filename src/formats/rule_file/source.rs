@@ -3,38 +3,45 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use crate::formats::encoding::{Source, is_blank, trim};
+use crate::formats::encoding::{ByteSource, is_blank, trim};
 use crate::formats::lines::{Lines, ReadError};
 
-const LARGEST_MEGABYTES: usize = 32;
+const MAX_RULE_MEGABYTES: usize = 32;
 
+/// The text of one rule file, with where it came from.
+///
+/// It may be a file of its own, an entry of a zip, pasted text, or lines inside a pattern's file. It is not parsed
+/// here: `section` finds its parts, and `assemble` makes a rule of them.
 #[derive(Clone, Debug, Default)]
 pub struct RuleSource {
     pub name: String,
-    /// What a message calls it.
+    /// What a message calls the source, such as its path.
     pub origin: String,
     pub path: Option<PathBuf>,
     /// Every line ends in `\n`.
     text: String,
+    /// The number that the first line of `text` has in the file that it came from.
     first_line: usize,
     /// The section that an old `.table` or `.tree` file is the whole of.
-    bare: Option<&'static str>,
+    bare_section: Option<&'static str>,
 }
 
 /// A line's number, and what is wrong with it.
 pub type Fault = (usize, String);
 
+/// The lines of a rule file from a heading such as `@TABLE` up to the next heading.
 #[derive(Clone, Copy)]
 pub struct Section<'a> {
     pub source: &'a RuleSource,
+    /// The heading without its `@`.
     pub kind: &'a str,
     body: &'a str,
-    /// That of its heading.
+    /// The number of the heading's line.
     pub line: usize,
 }
 
 impl<'a> Section<'a> {
-    /// Those that are not blank, with their numbers.
+    /// The lines that are not blank, trimmed and with their numbers.
     pub fn lines(self) -> impl Iterator<Item = (usize, &'a str)> {
         (self.line + 1..).zip(self.body.lines().map(trim)).filter(|(_, line)| !line.is_empty())
     }
@@ -43,13 +50,14 @@ impl<'a> Section<'a> {
         format!("@{}\n{}", self.kind, self.body)
     }
 
+    /// A message for a fault in this section, which names the source and the line.
     pub fn describe(self, (line, cause): Fault) -> String {
         format!("{}, line {}: {cause}", self.source.origin, line.max(1))
     }
 }
 
 impl RuleSource {
-    /// In the order in which Golly tries them.
+    /// The extensions of rule files, in the order in which Golly tries them.
     pub const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 
     /// The name after `@RULE`, if the line starts a rule.
@@ -57,33 +65,47 @@ impl RuleSource {
         trim(line).strip_prefix("@RULE").filter(|rest| rest.starts_with(is_blank)).map(trim)
     }
 
+    /// Whether the path has the extension of a rule file.
     pub fn is_named_as_one(path: &Path) -> bool {
         path.extension()
             .is_some_and(|end| Self::EXTENSIONS.iter().any(|known| end.eq_ignore_ascii_case(known)))
     }
 
-    /// For a rule that is given a line at a time, from its heading on.
+    /// An empty source, for a rule that is then given to `push_line` from its heading on.
     pub fn starting(name: &str, origin: &str, first_line: usize) -> Self {
         Self { name: name.to_owned(), origin: origin.to_owned(), first_line, ..Self::default() }
     }
 
     pub fn push_line(&mut self, line: &str) -> Result<(), String> {
         self.text.extend([line.trim_end_matches(is_blank), "\n"]);
-        if self.text.len() > LARGEST_MEGABYTES * 1_000_000 {
-            return Err(format!("the rule is longer than the limit of {LARGEST_MEGABYTES} MB"));
+        if self.text.len() > MAX_RULE_MEGABYTES * 1_000_000 {
+            return Err(format!("the rule is longer than the limit of {MAX_RULE_MEGABYTES} MB"));
         }
         Ok(())
     }
 
-    /// It is named after the file.
-    pub fn read(file: &Path, bytes: Source<'_>) -> Result<Self, String> {
+    /// Adds a line of a rule file that is written inside a pattern's file. The first line starts the source.
+    pub fn push_embedded_line(
+        source: &mut Option<Self>,
+        line: &str,
+        line_number: usize,
+    ) -> Result<(), String> {
+        let name = Self::heading(line).unwrap_or_default();
+        let source = source.get_or_insert_with(|| Self::starting(name, "the rule in the file", line_number));
+        source.push_line(line)
+    }
+
+    /// Reads the bytes of a rule file. The rule is named after `file`, which is not opened.
+    pub fn read(file: &Path, bytes: ByteSource<'_>) -> Result<Self, String> {
         let origin = file.display().to_string();
-        let mut source = Self::starting(&file.file_stem().unwrap_or_default().to_string_lossy(), &origin, 1);
-        let is = |kind: &&str| file.extension().is_some_and(|end| end.eq_ignore_ascii_case(kind));
-        source.bare = ["TABLE", "TREE"].into_iter().find(is);
+        let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        let mut source = Self::starting(&name, &origin, 1);
+        let is_extension = |kind: &&str| file.extension().is_some_and(|end| end.eq_ignore_ascii_case(kind));
+        source.bare_section = ["TABLE", "TREE"].into_iter().find(is_extension);
         let attempt = || {
             let mut lines = Lines::new(bytes)?;
             while lines.advance()? {
+                // This refuses a line that is too long to come in one piece.
                 lines.whole()?;
                 source.push_line(lines.piece()).map_err(|cause| lines.error(cause))?;
             }
@@ -97,21 +119,26 @@ impl RuleSource {
         Ok(Self { path: std::path::absolute(path).ok(), ..Self::read(path, Box::new(file))? })
     }
 
-    /// Text that starts with a rule's heading, after any comments and a forum's markup.
+    /// Reads text that starts with a rule's heading, after any comments and a forum's markup. `None` for other text.
     pub fn of_text(text: &str, origin: &str) -> Option<Result<Self, String>> {
         let is_markup = |line: &str| ["[code]", "[/code]", "```", "Code: Select all"].contains(&trim(line));
         let is_filler = |line: &str| trim(line).is_empty() || line.starts_with('#') || is_markup(line);
         let lines = || text.lines().flat_map(|line| line.split('\r'));
-        let name = Self::heading(lines().find(|line| !is_filler(line))?.trim_start_matches("[code]"))?;
+        let first_line = lines().find(|line| !is_filler(line))?;
+        let name = Self::heading(first_line.trim_start_matches("[code]"))?;
         let mut source = Self::starting(name, origin, 1);
-        let bare = |line| {
-            if is_markup(line) {
+        for line in lines() {
+            // A line of markup is left blank, so that the later lines keep their numbers.
+            let line = if is_markup(line) {
                 ""
             } else {
-                str::trim_start_matches(line, "[code]").trim_end_matches("[/code]")
+                line.trim_start_matches("[code]").trim_end_matches("[/code]")
+            };
+            if let Err(cause) = source.push_line(line) {
+                return Some(Err(cause));
             }
-        };
-        Some(lines().try_for_each(|line| source.push_line(bare(line))).map(|()| source))
+        }
+        Some(Ok(source))
     }
 
     /// The name in its heading.
@@ -119,20 +146,16 @@ impl RuleSource {
         self.text.lines().find_map(Self::heading)
     }
 
-    /// The first of one of these kinds.
+    /// The first section that is of one of these kinds.
     pub fn section(&self, kinds: &[&str]) -> Option<Section<'_>> {
-        if let Some(kind) = self.bare {
-            return kinds.contains(&kind).then_some(Section {
-                source: self,
-                kind,
-                body: &self.text,
-                line: 0,
-            });
+        if let Some(kind) = self.bare_section {
+            let section = Section { source: self, kind, body: &self.text, line: 0 };
+            return kinds.contains(&kind).then_some(section);
         }
         let mut rest = &self.text[..];
         for line in self.first_line.. {
-            let heading;
-            (heading, rest) = rest.split_once('\n')?;
+            let (heading, after_line) = rest.split_once('\n')?;
+            rest = after_line;
             let kind = heading.strip_prefix('@').and_then(|heading| heading.split(is_blank).next());
             if let Some(kind) = kind.filter(|kind| kinds.contains(kind)) {
                 let end = if rest.starts_with('@') {
@@ -146,13 +169,16 @@ impl RuleSource {
         None
     }
 
-    /// All of it as a `.rule` file, under this name.
+    /// The whole source as the text of a `.rule` file, under this name.
     pub fn whole(&self, name: &str) -> String {
-        let heading = self.bare.map(|kind| format!("@{kind}"));
-        let lines = heading
-            .as_deref()
-            .into_iter()
-            .chain(self.text.lines().filter(|line| Self::heading(line).is_none()));
-        lines.fold(format!("@RULE {name}\n"), |text, line| text + line + "\n")
+        let mut text = format!("@RULE {name}\n");
+        if let Some(kind) = self.bare_section {
+            text += &format!("@{kind}\n");
+        }
+        for line in self.text.lines().filter(|line| Self::heading(line).is_none()) {
+            text.push_str(line);
+            text.push('\n');
+        }
+        text
     }
 }

@@ -7,10 +7,12 @@ use crate::formats::encoding::{is_blank, trim};
 use crate::life::State;
 use crate::life::style::{Icons, Rgb};
 
-const LARGEST_ICON: usize = 63;
-const LONGEST_NAME: usize = 80;
+const MAX_ICON_SIDE: usize = 63;
+const MAX_NAME_CHARACTERS: usize = 80;
 
+/// The colour of each state. Live states that the section does not list run from red to yellow.
 pub fn colours(section: Option<Section<'_>>, states: u16) -> BTreeMap<State, Rgb> {
+    // The six numbers are the red, green and blue of the first live state, and then those of the last.
     let gradient = |ends: [u8; 6]| {
         (1..states).map(move |state| {
             let share = f32::from(state - 1) / f32::from((states - 2).max(1));
@@ -27,7 +29,7 @@ pub fn colours(section: Option<Section<'_>>, states: u16) -> BTreeMap<State, Rgb
             _ if line.starts_with('#') => {}
             [a, b, c, d, e, f] => colours.extend(gradient([a, b, c, d, e, f])),
             [state, red, green, blue, ..] if u16::from(state) < states => {
-                colours.extend([(state, [red, green, blue])])
+                colours.insert(state, [red, green, blue]);
             }
             _ => {}
         }
@@ -36,16 +38,23 @@ pub fn colours(section: Option<Section<'_>>, states: u16) -> BTreeMap<State, Rgb
 }
 
 pub fn names(section: Section<'_>, states: u16) -> BTreeMap<State, String> {
-    let named = |(_, line): (usize, &str)| {
-        let (state, name) = line.split_once(is_blank)?;
-        let name = trim(name).chars().filter(|c| !c.is_control()).take(LONGEST_NAME).collect();
-        Some((state.parse().ok().filter(|&state| u16::from(state) < states)?, name))
-    };
-    section.lines().filter_map(named).collect()
+    let mut names = BTreeMap::new();
+    for (_, line) in section.lines() {
+        if let Some((state, name)) = line.split_once(is_blank)
+            && let Ok(state) = state.parse::<State>()
+            && u16::from(state) < states
+        {
+            let name = trim(name).chars().filter(|c| !c.is_control()).take(MAX_NAME_CHARACTERS).collect();
+            names.insert(state, name);
+        }
+    }
+    names
 }
 
+/// A set of icons for each XPM picture, and for each shape that the section names.
 pub fn icons(section: Section<'_>) -> Result<Vec<Icons>, Fault> {
-    let (mut sets, mut lines) = (Vec::new(), section.lines());
+    let mut sets = Vec::new();
+    let mut lines = section.lines();
     while let Some((number, line)) = lines.next() {
         let covers: fn(f32, f32) -> bool = match line {
             "XPM" => {
@@ -70,20 +79,34 @@ pub fn icons(section: Section<'_>) -> Result<Vec<Icons>, Fault> {
     Ok(sets)
 }
 
+/// Reads an XPM picture from its quoted strings: the sizes, then the colours, and then the rows of pixels. It must
+/// be a column of square icons.
 fn xpm<'a>(mut strings: impl Iterator<Item = &'a str>) -> Option<Icons> {
     let numbers: Vec<usize> =
         strings.next()?.split_whitespace().map_while(|word| word.parse().ok()).collect();
-    let [side @ 1..=LARGEST_ICON, height @ (1..), colours, width @ 1..=2, ..] = numbers[..] else {
+    let [side @ 1..=MAX_ICON_SIDE, height @ (1..), colours, key_bytes @ 1..=2, ..] = numbers[..] else {
         return None;
     };
-    let colour = |line: &'a str| {
-        let (key, digits) = (line.as_bytes().get(..width)?, trim(line.rsplit_once('#')?.1));
-        let each = Some(digits.len() / 3).filter(|_| matches!(digits.len(), 6 | 12))?;
-        let channel = |index: usize| u8::from_str_radix(digits.get(index * each..index * each + 2)?, 16).ok();
-        Some((key, [channel(0)?, channel(1)?, channel(2)?]))
-    };
-    let palette: HashMap<&[u8], Rgb> = strings.by_ref().take(colours).map(colour).collect::<Option<_>>()?;
-    let keys = strings.take(height).flat_map(|row| row.as_bytes().chunks(width));
+    let mut palette = HashMap::new();
+    for line in strings.by_ref().take(colours) {
+        let key = line.as_bytes().get(..key_bytes)?;
+        let (_, digits) = line.rsplit_once('#')?;
+        palette.insert(key, xpm_colour(trim(digits))?);
+    }
+    let keys = strings.take(height).flat_map(|row| row.as_bytes().chunks(key_bytes));
     let pixels: Vec<Rgb> = keys.map(|key| palette.get(key).copied()).collect::<Option<_>>()?;
-    (height % side == 0 && Some(pixels.len()) == side.checked_mul(height)).then_some(Icons { side, pixels })
+    let is_whole = height % side == 0 && Some(pixels.len()) == side.checked_mul(height);
+    is_whole.then_some(Icons { side, pixels })
+}
+
+/// A colour of two or four hexadecimal digits to a channel. Of four, the first two are kept.
+fn xpm_colour(digits: &str) -> Option<Rgb> {
+    if !matches!(digits.len(), 6 | 12) {
+        return None;
+    }
+    let channel = |index: usize| {
+        let start = index * (digits.len() / 3);
+        u8::from_str_radix(digits.get(start..start + 2)?, 16).ok()
+    };
+    Some([channel(0)?, channel(1)?, channel(2)?])
 }

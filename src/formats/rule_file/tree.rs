@@ -12,38 +12,49 @@ const PLACES: [usize; 9] = [0, 2, 6, 8, 1, 3, 5, 7, 4];
 pub fn read(section: Section<'_>) -> Result<Diagram, Fault> {
     let mut lines = section.lines().filter(|(_, line)| !line.starts_with('#'));
     let header: Vec<(usize, &str)> = lines.by_ref().take(3).collect();
-    let mut last = header.last().map_or(section.line, |&(number, _)| number);
+    let mut last_line = header.last().map_or(section.line, |&(number, _)| number);
     let setting = |key: &str| {
-        let value = |&(number, line): &(usize, &'_ str)| {
-            Some((number, trim(trim(line.strip_prefix(key)?).strip_prefix('=')?).to_owned()))
-        };
-        header.iter().find_map(value).ok_or_else(|| (last, format!("'{key}=' must come before the nodes")))
+        find_setting(&header, key).ok_or_else(|| (last_line, format!("'{key}=' must come before the nodes")))
     };
-    let [states, neighbours, count] =
-        [setting("num_states")?, setting("num_neighbors")?, setting("num_nodes")?];
-    let states = read_count(&states.1).map_err(|cause| (states.0, cause))?;
-    let places = match leading_number(&neighbours.1) {
+    let (states_line, states) = setting("num_states")?;
+    let (neighbours_line, neighbours) = setting("num_neighbors")?;
+    let (count_line, count) = setting("num_nodes")?;
+    let states = read_count(states).map_err(|cause| (states_line, cause))?;
+    let places = match leading_number(neighbours) {
         Some(4) => &PLACES[4..],
         Some(8) => &PLACES,
-        _ => return Err((neighbours.0, format!("num_neighbors is 4 or 8, not {}", quoted(&neighbours.1)))),
+        _ => return Err((neighbours_line, format!("num_neighbors is 4 or 8, not {}", quoted(neighbours)))),
     };
-    let (mut builder, mut nodes) = (DiagramBuilder::new(states), Vec::new());
+    let mut builder = DiagramBuilder::new(states);
+    let mut nodes = Vec::new();
     for (number, line) in lines {
-        last = number;
+        last_line = number;
         let (level, children) = read_node(line, states, &nodes).map_err(|cause| (number, cause))?;
-        nodes.push((level, builder.node(children.into_iter()).map_err(|error| (number, error.to_string()))?));
+        let node = builder.node(children.into_iter()).map_err(|error| (number, error.to_string()))?;
+        nodes.push((level, node));
+    }
+    if leading_number(count) != Some(nodes.len() as u64) {
+        return Err((count_line, format!("num_nodes is {}, but {} follow", quoted(count), nodes.len())));
     }
     match nodes.last() {
-        _ if leading_number(&count.1) != Some(nodes.len() as u64) => {
-            Err((count.0, format!("num_nodes is {}, but {} follow", quoted(&count.1), nodes.len())))
-        }
         Some(&(level, root)) if level == places.len() => {
-            builder.finish(root, places).map_err(|error| (last, error.to_string()))
+            builder.finish(root, places).map_err(|error| (last_line, error.to_string()))
         }
-        _ => Err((last, format!("the last node must be the root, on level {}", places.len()))),
+        _ => Err((last_line, format!("the last node must be the root, on level {}", places.len()))),
     }
 }
 
+/// The number of the line that says `key=value`, and the value.
+fn find_setting<'a>(header: &[(usize, &'a str)], key: &str) -> Option<(usize, &'a str)> {
+    header.iter().find_map(|&(number, line)| {
+        let after_key = trim(line.strip_prefix(key)?);
+        let value = trim(after_key.strip_prefix('=')?);
+        Some((number, value))
+    })
+}
+
+/// Reads a node's level and its child for each state. `nodes` has the earlier nodes, each with its level. On level 1,
+/// the children are next states.
 fn read_node(line: &str, states: u16, nodes: &[(usize, Node)]) -> Result<(usize, Vec<Node>), String> {
     let number =
         |word: &str| word.parse::<usize>().map_err(|_| format!("expected a number, found {}", quoted(word)));

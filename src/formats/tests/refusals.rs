@@ -59,6 +59,7 @@ fn errors_name_the_line_the_column_and_the_cause() {
 
 #[test]
 fn limits_are_named() {
+    // A macrocell file with one node on each level up to `top`. In `children`, `n` stands for the node below.
     let tower = |top: u32, children: &str| -> String {
         let nodes =
             (4..=top).map(|level| format!("{level} {}\n", children.replace('n', &(level - 3).to_string())));
@@ -128,7 +129,8 @@ fn mutated_files_are_refused_or_survive_a_save() {
     ];
     let scraps =
         ["\n", "\r", " ", "#", "!", "$", "=", ",", "-", "0", "é", "\u{a0}", "999999999999999999", "\u{feff}"];
-    let (mut random, mut accepted) = (fastrand::Rng::with_seed(1), 0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut accepted = 0;
     let rounds = 30_000;
     for _ in 0..rounds {
         let mut bytes = random.choice(seeds).unwrap().as_bytes().to_vec();
@@ -145,8 +147,10 @@ fn mutated_files_are_refused_or_survive_a_save() {
         }
         let rule = (random.u8(..8) == 0).then(|| "B2/S:P9,9".parse().unwrap());
         let Ok(found) = read(&bytes, rule) else { continue };
-        let (format, mut saved) = (random.choice(FORMATS).unwrap(), Vec::new());
-        if write(&found.pattern, plain(format), &mut saved).is_ok_and(|warnings| warnings.is_empty()) {
+        let format = random.choice(FORMATS).unwrap();
+        let mut saved = Vec::new();
+        let outcome = write(&found.pattern, plain(format), &mut saved);
+        if outcome.is_ok_and(|warnings| warnings.is_empty()) {
             assert_eq!(
                 reading(saved).pattern.cells,
                 found.pattern.cells,

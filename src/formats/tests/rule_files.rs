@@ -23,13 +23,85 @@ fn permutations(count: usize) -> Vec<Vec<usize>> {
     })
 }
 
+/// A transition of a random table. Variables 0 and 1 may be bound, and each other one has a place of its own.
+struct RandomLine {
+    cell: u8,
+    /// The number of the variable for each neighbour.
+    around: Vec<usize>,
+    /// The variable that gives the next state, if one does.
+    output_variable: Option<usize>,
+}
+
+impl RandomLine {
+    fn new(neighbours: usize, pool: [u8; 4], random: &mut Rng) -> Self {
+        let mut around = Vec::new();
+        for place in 0..neighbours {
+            let variable = if random.u8(..3) == 0 { random.usize(..2) } else { 2 + place };
+            around.push(variable);
+        }
+        let cell = pool[random.usize(1..4)];
+        let wanted = random.usize(..2);
+        let output_variable = around.contains(&wanted).then_some(wanted);
+        Self { cell, around, output_variable }
+    }
+
+    /// The next state where no variable gives it.
+    fn fixed_output(&self) -> u8 {
+        self.cell / 2
+    }
+
+    fn text(&self) -> String {
+        let around: String = self.around.iter().map(|number| format!("v{number},")).collect();
+        let output = match self.output_variable {
+            Some(number) => format!("v{number}"),
+            None => self.fixed_output().to_string(),
+        };
+        format!("{},{around}{output}\n", self.cell)
+    }
+
+    fn is_bound(&self, variable: usize) -> bool {
+        let inputs = self.around.iter().filter(|&&other| other == variable).count();
+        inputs + usize::from(self.output_variable == Some(variable)) > 1
+    }
+
+    /// The next state, if the line matches the cells in one of the orders.
+    fn apply(
+        &self,
+        cells: &[u8; 9],
+        places: &[usize],
+        orders: &[Vec<usize>],
+        variables: &[Vec<u8>],
+    ) -> Option<u8> {
+        if self.cell != cells[4] {
+            return None;
+        }
+        let fits = |bound: [u8; 2], order: &[usize]| {
+            places.iter().zip(order).all(|(&place, &entry)| match self.around[entry] {
+                number if self.is_bound(number) => cells[place] == bound[number],
+                number => variables[number].contains(&cells[place]),
+            })
+        };
+        for &second in &variables[1] {
+            for &first in &variables[0] {
+                let bound = [first, second];
+                if orders.iter().any(|order| fits(bound, order)) {
+                    return Some(self.output_variable.map_or(self.fixed_output(), |number| bound[number]));
+                }
+            }
+        }
+        None
+    }
+}
+
 /// Each transition, each choice of bound values and each order is tried in turn, as Golly's help describes it.
 #[test]
 fn random_tables_match_a_plain_search_of_their_lines() {
     let turns = |count: usize, step: usize| -> Vec<Vec<usize>> {
         (0..count).step_by(step).map(|by| (0..count).map(|index| (index + by) % count).collect()).collect()
     };
-    let (cross, hexagon, square) = ([1, 5, 7, 3], [1, 5, 8, 7, 3, 0], [1, 2, 5, 8, 7, 6, 3, 0]);
+    let cross = [1, 5, 7, 3];
+    let hexagon = [1, 5, 8, 7, 3, 0];
+    let square = [1, 2, 5, 8, 7, 6, 3, 0];
     let kinds: [(_, &[usize], _, _); 7] = [
         ("vonNeumann", &cross, "permute", permutations(4)),
         ("vonNeumann", &cross, "reflect_horizontal", vec![vec![0, 1, 2, 3], vec![0, 3, 2, 1]]),
@@ -46,7 +118,6 @@ fn random_tables_match_a_plain_search_of_their_lines() {
             let mut text = format!(
                 "@RULE Test\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetry}\n"
             );
-            // Variables 0 and 1 are bound, and each other one has a place of its own.
             let mut values = |_| {
                 let mut values = pool.to_vec();
                 random.shuffle(&mut values);
@@ -56,51 +127,18 @@ fn random_tables_match_a_plain_search_of_their_lines() {
             for (number, values) in variables.iter().enumerate() {
                 text += &format!("var v{number}={values:?}\n").replace('[', "{").replace(']', "}");
             }
-            let mut line = |_| {
-                let mut entry =
-                    |place: usize| if random.u8(..3) == 0 { random.usize(..2) } else { 2 + place };
-                (
-                    (0..places.len()).map(&mut entry).collect::<Vec<_>>(),
-                    pool[random.usize(1..4)],
-                    random.usize(..2),
-                )
-            };
-            let lines: Vec<(Vec<usize>, u8, usize)> = (0..8).map(&mut line).collect();
-            let output = |(around, cell, wanted): &(Vec<usize>, u8, usize)| {
-                around.contains(wanted).then_some(*wanted).ok_or(cell / 2)
-            };
+            let lines: Vec<RandomLine> =
+                (0..8).map(|_| RandomLine::new(places.len(), pool, &mut random)).collect();
             for line in &lines {
-                let around: String = line.0.iter().map(|number| format!("v{number},")).collect();
-                text += &format!(
-                    "{},{around}{}\n",
-                    line.1,
-                    output(line).map_or_else(|state| state.to_string(), |number| format!("v{number}"))
-                );
+                text += &line.text();
             }
-            let (rule, mut changed) = (rule_of(&text).unwrap(), 0);
+            let rule = rule_of(&text).unwrap();
+            let mut changed = 0;
             for _ in 0..150 {
                 let cells = [(); 9].map(|()| pool[random.usize(..4)]);
-                let result = |line: &(Vec<usize>, u8, usize)| {
-                    let is_bound = |number: usize| {
-                        line.0.iter().filter(|&&other| other == number).count()
-                            + usize::from(output(line) == Ok(number))
-                            > 1
-                    };
-                    let choices = variables[1]
-                        .iter()
-                        .flat_map(|&second| variables[0].iter().map(move |&first| [first, second]));
-                    let fits = |bound: &[u8; 2]| {
-                        orders.iter().any(|order| {
-                            places.iter().zip(order).all(|(&place, &entry)| match line.0[entry] {
-                                number if is_bound(number) => cells[place] == bound[number],
-                                number => variables[number].contains(&cells[place]),
-                            })
-                        })
-                    };
-                    let bound = choices.filter(|_| line.1 == cells[4]).find(fits)?;
-                    Some(output(line).map_or_else(|state| state, |number| bound[number]))
-                };
-                let wanted = lines.iter().find_map(result).unwrap_or(cells[4]);
+                let first_match =
+                    lines.iter().find_map(|line| line.apply(&cells, places, &orders, &variables));
+                let wanted = first_match.unwrap_or(cells[4]);
                 assert_eq!(rule.transition.diagram(false).next(&cells), wanted, "{cells:?} under\n{text}");
                 changed += usize::from(wanted != cells[4]);
             }
@@ -259,7 +297,8 @@ fn installing_keeps_another_rule_of_the_same_name() {
 #[test]
 fn a_zip_with_several_patterns_asks_and_one_too_large_is_refused() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, table) = (folder.path().join("a.zip"), "x = 1, y = 1, rule = Test\nB!");
+    let path = folder.path().join("a.zip");
+    let table = "x = 1, y = 1, rule = Test\nB!";
     let mut zip = zip::ZipWriter::new(fs::File::create(&path).unwrap());
     for (name, text) in
         [("../up.rle", GLIDER_RLE), ("in/table", table), ("Test.rule", HEAD), ("run.lua", ""), ("ReadMe", "")]
@@ -293,7 +332,9 @@ fn an_mcell_rule_may_run_over_several_lines() {
 #[test]
 fn a_huge_pattern_of_states_stays_a_tree_through_a_file_and_a_change_of_rule() {
     let mut text = "[M2]\n#R LifeHistory\n1 1 2 3 0\n".to_owned();
-    (2..=30).for_each(|level| text += &format!("{level} {0} {0} {0} {0}\n", level - 1));
+    for level in 2..=30 {
+        text += &format!("{level} {0} {0} {0} {0}\n", level - 1);
+    }
     let file = reading(&text).pattern;
     assert_eq!(file.cells.stats().population.0, 3 << 58);
     assert_eq!(reading(written(&file, plain(Format::Macrocell)).0).pattern, file);

@@ -65,7 +65,8 @@ mod unix {
     fn a_new_file_gets_the_usual_permissions_and_an_old_one_keeps_its_own() {
         let folder = tempdir().unwrap();
         let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
-        let (usual, path) = (folder.path().join("usual"), folder.path().join("new.rle"));
+        let usual = folder.path().join("usual");
+        let path = folder.path().join("new.rle");
         fs::write(&usual, "").unwrap();
         save_glider(&path).unwrap();
         assert_eq!(mode(&path), mode(&usual));

@@ -28,7 +28,8 @@ fn the_fixtures_are_what_is_written_and_what_is_read() {
         ("glider.cells", picture),
     ] {
         let path = folder.join(name);
-        let (found, kind) = (load(&path, None).unwrap(), FileKind::of_path(&path).unwrap());
+        let found = load(&path, None).unwrap();
+        let kind = FileKind::of_path(&path).unwrap();
         assert_eq!((&found.pattern, found.rewritable), (&pattern, Some(kind)), "{name}");
         if !kind.gzipped {
             let text = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
@@ -41,7 +42,8 @@ fn the_fixtures_are_what_is_written_and_what_is_read() {
 fn random_documents_come_back_whole() {
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..300 {
-        let (width, height) = (random.u32(1..200), random.u32(1..200));
+        let width = random.u32(1..200);
+        let height = random.u32(1..200);
         let topology = random.choice([Topology::Unbounded, Topology::Torus { width, height }]).unwrap();
         let reach = (Rect::REACH - 200) >> random.u32(..60);
         let far =
@@ -175,8 +177,7 @@ fn every_state_comes_back_or_the_format_refuses() {
     for format in [Format::Rle, Format::Macrocell] {
         assert_eq!(reading(written(&pattern, plain(format)).0).pattern, pattern);
     }
-    let refusal =
-        crate::formats::write::write(&pattern, plain(Format::Plaintext), &mut Vec::new()).unwrap_err();
+    let refusal = write(&pattern, plain(Format::Plaintext), &mut Vec::new()).unwrap_err();
     assert!(refusal.to_string().contains("only live and dead cells"));
 
     let fewer = crate::formats::read(text.as_bytes(), Some("/2/3".parse().unwrap())).unwrap();

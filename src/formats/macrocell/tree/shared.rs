@@ -1,20 +1,21 @@
 //! A file's nodes as a `Quadtree`, for patterns that are large when expanded.
 
-use super::{Square, Tree};
+use super::{NodeContent, NodeList};
 use crate::formats::limits;
-use crate::formats::macrocell::shift::{Direction, shifted};
+use crate::formats::macrocell::shift::{ShiftDirection, shifted};
 use crate::life::quadtree::{Builder, EMPTY, Grow as _, Id, LeafForm, Root, TILE_LEVEL, of_tile};
 use crate::life::{Point, Quadtree, StateTile};
 
 /// Up to this many tiles, expanding costs next to nothing.
 const FEW_TILES: u32 = 4096;
 
-impl Tree {
+impl NodeList {
+    /// Whether the root fills so many tiles that it is better kept as a quadtree.
     pub fn is_large(&self) -> bool {
-        self.nodes[self.nodes.len() - 1].tiles > FEW_TILES
+        self.root().tiles > FEW_TILES
     }
 
-    /// The last node, which is large. `ages` is as in `cells_with_ages`.
+    /// The root as a quadtree. It must be large. `ages` is as in `cells_with_ages`.
     pub fn quadtree(&self, ages: &[Self], text_bytes: u64) -> Result<Quadtree, String> {
         let mut copier = Copier {
             tree: self,
@@ -23,51 +24,54 @@ impl Tree {
             known: vec![EMPTY; self.nodes.len()],
             text_bytes,
         };
-        let (mut quarters, mut level) = ([EMPTY; 4], 0);
+        let mut quarters = [EMPTY; 4];
+        let mut level = 0;
         for (id, (quarter, _)) in quarters.iter_mut().zip(self.placed_parts()?) {
             *id = copier.copy(quarter)?;
             level = level.max(self.node(quarter).level + 1);
         }
         let mut builder = copier.builder;
         let root = Root { id: builder.join(quarters), level };
-        let root =
-            shifted(&mut builder, root, Direction::Down, |bytes| limits::check_memory(bytes, text_bytes))?;
+        let root = shifted(&mut builder, root, ShiftDirection::Down, |bytes| {
+            limits::check_memory(bytes, text_bytes)
+        })?;
         let tree = Quadtree::new(&builder, root);
         if tree.stats().is_within_reach() { Ok(tree) } else { Err(limits::beyond_reach()) }
     }
 }
 
+/// Copies the nodes of a file into a quadtree's builder, each of them once.
 struct Copier<'a> {
-    tree: &'a Tree,
-    ages: &'a [Tree],
+    tree: &'a NodeList,
+    ages: &'a [NodeList],
     builder: Builder,
-    /// By the number of the node.
+    /// The copy of each node by its number, or `EMPTY` until it is made.
     known: Vec<Id>,
     text_bytes: u64,
 }
 
 impl Copier<'_> {
     fn copy(&mut self, number: u32) -> Result<Id, String> {
-        let (node, known) = (self.tree.node(number), self.known[number as usize]);
+        let node = self.tree.node(number);
+        let known = self.known[number as usize];
         if node.tiles == 0 || known != EMPTY {
             return Ok(known);
         }
         limits::check_memory(self.builder.memory() as u64, self.text_bytes)?;
-        let id = match node.square {
-            Square::Quarters([a, b, c, d]) if node.level > TILE_LEVEL => {
+        let id = match node.content {
+            NodeContent::Quarters([a, b, c, d]) if node.level > TILE_LEVEL => {
                 let quarters = [self.copy(a)?, self.copy(b)?, self.copy(c)?, self.copy(d)?];
                 self.builder.join(quarters)
             }
             _ => {
-                let plane = |tree: &Tree| {
+                let plane = |tree: &NodeList| {
                     let mut tile = [0; _];
                     tree.draw(tree.node(number), Point::default(), &mut tile);
                     tile
                 };
-                of_tile(
-                    &mut self.builder,
-                    &StateTile { filled: plane(self.tree), ages: self.ages.iter().map(plane).collect() },
-                )
+                let tile =
+                    StateTile { filled: plane(self.tree), ages: self.ages.iter().map(plane).collect() };
+                of_tile(&mut self.builder, &tile)
             }
         };
         self.known[number as usize] = id;
