@@ -8,38 +8,40 @@ use crate::life::{Generation, Marks, Rule};
 use crate::sim::Snapshot;
 use crate::task::Control;
 
+/// The objects that a pattern has left, once it has settled or the limit was reached.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Census {
-    /// `None` unless it was proved to have settled by `generation`.
+    /// The first generation from which the population is periodic. `None` unless that was proved by `generation`.
     pub lifespan: Option<Generation>,
-    /// At the lifespan if there is one.
+    /// The population at the lifespan, or at `generation` if there is none.
     pub population: u64,
-    /// The objects lie where they do in this one.
+    /// The generation in which the objects lie where `tallies` says.
     pub generation: Generation,
     pub tallies: Vec<Tally>,
     /// The cells that are part of no object that repeats by itself.
     pub other_cells: u64,
 }
 
-/// Marks that only record are left out, so that a pattern under LifeHistory is studied under Life.
+/// The same start without marks that only record, so that a pattern under LifeHistory is studied under Life.
 pub fn without_marks(start: &Snapshot) -> Snapshot {
     let transition = &start.rule.transition;
-    let Some(plain) =
-        transition.marks().filter(|&marks| marks == Marks::History).and(transition.with_marks(None).ok())
-    else {
+    if transition.marks() != Some(Marks::History) {
         return start.clone();
-    };
-    let cells = transition.states_under(&plain).map_or(start.cells.clone(), |map| start.cells.mapped(&map));
-    // State 6 kills its neighbours, so it is more than a mark.
-    let has_walls =
-        start.cells.mapped(&std::array::from_fn(|state| u8::from(state == 6))).stats().bounds.is_some();
-    if has_walls {
-        start.clone()
-    } else {
-        Snapshot { rule: Rule { transition: plain, ..start.rule }, cells, ..*start }
     }
+    let Ok(plain) = transition.with_marks(None) else { return start.clone() };
+    // A wall kills its neighbours, so it is more than a mark.
+    let walls = start.cells.mapped(&std::array::from_fn(|state| u8::from(state == usize::from(Marks::WALL))));
+    if walls.stats().bounds.is_some() {
+        return start.clone();
+    }
+    let cells = match transition.states_under(&plain) {
+        Some(map) => start.cells.mapped(&map),
+        None => start.cells.clone(),
+    };
+    Snapshot { rule: Rule { transition: plain, ..start.rule }, cells, ..*start }
 }
 
+/// Runs a copy until it has settled or reaches the limit, and counts its objects.
 pub fn census(start: &Snapshot, limit: Limit, control: &Control) -> Result<Census> {
     let start = without_marks(start);
     let refusal =

@@ -14,6 +14,11 @@ pub struct Lifespan {
     pub population: u64,
 }
 
+/// A pattern on a native engine of its own, with the populations of its latest generations.
+///
+/// The studies run it on with `advance`, and look for periods in `populations`. That list is never empty, and ends
+/// with the present. On a very long run its older part is forgotten, so an index into it must be turned into a
+/// generation by `generation_of`.
 pub struct CountedRun {
     engine: Box<dyn Engine>,
     start: Snapshot,
@@ -23,14 +28,17 @@ pub struct CountedRun {
 }
 
 impl CountedRun {
-    /// Periods of up to a third of this can be found.
-    const MOST_KEPT: usize = 1 << 23;
+    /// Beyond so many populations, the older half is forgotten. Periods of up to a third of this can be found.
+    const MAX_KEPT_POPULATIONS: usize = 1 << 23;
 
     pub fn new(start: &Snapshot) -> Result<Self> {
         let mut engine = engine::native(start.rule.clone())?;
         engine.set_generation(start.generation);
-        let cells = || start.cells.expanded().map(|cells| Edit::Cells(cells, Blend::Add));
-        engine.apply(&[start.soup.map_or_else(cells, |soup| Ok(Edit::Soup(soup)))?])?;
+        let cells = match start.soup {
+            Some(soup) => Edit::Soup(soup),
+            None => Edit::Cells(start.cells.expanded()?, Blend::Add),
+        };
+        engine.apply(&[cells])?;
         let populations = vec![engine.stats()?.population.0 as u64];
         Ok(Self { engine, start: start.clone(), first: start.generation, populations })
     }
@@ -48,8 +56,8 @@ impl CountedRun {
         self.generation_of(self.populations.len() - 1)
     }
 
-    pub fn generation_of(&self, place: usize) -> Generation {
-        self.first.after(place as u128)
+    pub fn generation_of(&self, index: usize) -> Generation {
+        self.first.after(index as u128)
     }
 
     pub fn population(&self) -> u64 {
@@ -57,9 +65,9 @@ impl CountedRun {
     }
 
     pub fn advance(&mut self, generations: u64) -> Result<()> {
-        if self.populations.len() > Self::MOST_KEPT {
-            self.first = self.generation_of(Self::MOST_KEPT / 2);
-            self.populations.drain(..Self::MOST_KEPT / 2);
+        if self.populations.len() > Self::MAX_KEPT_POPULATIONS {
+            self.first = self.generation_of(Self::MAX_KEPT_POPULATIONS / 2);
+            self.populations.drain(..Self::MAX_KEPT_POPULATIONS / 2);
         }
         Ok(self.engine.advance_counting(generations, &mut self.populations)?)
     }
@@ -87,23 +95,23 @@ impl CountedRun {
     /// Finds where the population began to follow a cycle that it follows from the present on.
     pub fn lifespan(&self, cycle: &PopulationCycle) -> Result<Lifespan> {
         let present = self.generation();
-        let latest_stray = |run: &Self| {
-            let strays = |place: &usize| {
-                run.populations[*place] != cycle.before((present.0 - run.generation_of(*place).0) as usize)
+        let latest_mismatch = |run: &Self| {
+            let is_mismatch = |index: &usize| {
+                run.populations[*index] != cycle.before((present.0 - run.generation_of(*index).0) as usize)
             };
-            (0..run.populations.len()).rfind(strays).map(|place| run.generation_of(place))
+            (0..run.populations.len()).rfind(is_mismatch).map(|index| run.generation_of(index))
         };
-        let mut stray = latest_stray(self);
-        if stray.is_none() && self.first > self.start.generation {
+        let mut mismatch = latest_mismatch(self);
+        if mismatch.is_none() && self.first > self.start.generation {
             // The proof took so long that the generations in question were forgotten.
             let mut again = Self::new(&self.start)?;
             while again.generation() < self.first {
                 let left = self.first.0 - again.generation().0;
-                again.advance(left.min(Self::MOST_KEPT as u128 / 2) as u64)?;
-                stray = latest_stray(&again).or(stray);
+                again.advance(left.min(Self::MAX_KEPT_POPULATIONS as u128 / 2) as u64)?;
+                mismatch = latest_mismatch(&again).or(mismatch);
             }
         }
-        let generation = stray.map_or(self.start.generation, |stray| stray.after(1));
+        let generation = mismatch.map_or(self.start.generation, |mismatch| mismatch.after(1));
         Ok(Lifespan { generation, population: cycle.before((present.0 - generation.0) as usize) })
     }
 
@@ -118,7 +126,8 @@ impl CountedRun {
         self.gains(period).take(most).take_while(|&gain| gain == 0).count()
     }
 
-    /// The same for the gain over a period, which is what repeats under steady growth.
+    /// For how many of the latest generations, up to `most`, the population gained over a period just what it had
+    /// gained over the period before. A gain of nothing does not count.
     pub fn grows_steadily(&self, period: usize, most: usize) -> usize {
         let gains = self.gains(period);
         gains

@@ -16,20 +16,23 @@ use crate::life::{Pattern, Rect, Rule, Topology, grouped};
 use crate::sim::{Snapshot, Universe};
 use crate::task::Control;
 
-/// Each part is `None` where it does not apply.
+/// What a pattern is, with its figures. Each figure is `None` where it does not apply.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Identification {
     #[serde(flatten)]
     pub identity: Identity,
     pub apgcode: Option<String>,
     pub name: Option<&'static str>,
+    /// The cells that change in a generation, on average.
     pub heat: Option<f64>,
+    /// With `max_rule`, the ends of the range of isotropic rules in which it goes through the same phases.
     pub min_rule: Option<String>,
     pub max_rule: Option<String>,
     /// The generations until its population is periodic, if it is not from the start.
     pub lifespan: Option<u128>,
 }
 
+/// Runs copies of a pattern for about `longest` generations at most, to find out what it is.
 pub fn identify(
     start: &Snapshot,
     backend: &Backend,
@@ -69,17 +72,15 @@ pub fn identify(
         max_rule: None,
         lifespan,
     };
-    let Some((law, cycle)) = cycle_of(start, identity, control)? else { return Ok(plain) };
-    let (apgcode, [min_rule, max_rule]) = (
-        cycle.apgcode(&law),
-        cycle.rule_range(&law).map_or([None, None], |range| range.map(|rule| Some(rule.to_string()))),
-    );
+    let Some((two_state_rule, cycle)) = cycle_of(start, identity, control)? else { return Ok(plain) };
+    let apgcode = cycle.apgcode(&two_state_rule);
+    let rule_range = cycle.rule_range(&two_state_rule);
     Ok(Identification {
         name: common_name(&apgcode),
         apgcode: Some(apgcode),
-        heat: Some(cycle.heat(&law)),
-        min_rule,
-        max_rule,
+        heat: Some(cycle.heat(&two_state_rule)),
+        min_rule: rule_range.map(|[least, _]| least.to_string()),
+        max_rule: rule_range.map(|[_, greatest]| greatest.to_string()),
         ..plain
     })
 }
@@ -115,18 +116,19 @@ fn unfolded(cells: &Pattern, rule: &Rule, period: u64) -> Option<Pattern> {
     separation.rest.is_empty().then(|| separation.objects.iter().flat_map(Object::cells).collect())
 }
 
-/// `None` also for cells that repeat only thanks to their grid, or that are too many to keep every phase of.
+/// Every phase of a pattern that repeats under a two-state rule. `None` for any other pattern, and for cells that
+/// repeat only thanks to their grid or are too many to keep every phase of.
 fn cycle_of(
     start: &Snapshot,
     identity: Identity,
     control: &Control,
 ) -> Result<Option<(TwoStateRule, Cycle)>> {
-    let (Some(law), Some((after, period))) = (TwoStateRule::of(&start.rule.transition), identity.repeat())
-    else {
-        return Ok(None);
-    };
+    let Some(two_state_rule) = TwoStateRule::of(&start.rule.transition) else { return Ok(None) };
+    let Some((after, period)) = identity.repeat() else { return Ok(None) };
     let mut universe = Universe::new(&Backend::default(), start)?;
-    universe.run(after + (start.generation.0 + after) % 2, &control.cancel)?;
+    // A cycle begins in an even generation.
+    let to_even = (start.generation.0 + after) % 2;
+    universe.run(after + to_even, &control.cancel)?;
     let Some(cells) = unfolded(&universe.read(Rect::EVERYWHERE)?, &start.rule, period) else {
         return Ok(None);
     };
@@ -136,27 +138,30 @@ fn cycle_of(
     let shape = CellList(
         cells.points().iter().map(|cell| ((cell.y - area.top) as i32, (cell.x - area.left) as i32)).collect(),
     );
-    Ok(Cycle::of(shape, &law, period as usize).map(|cycle| (law, cycle)))
+    Ok(Cycle::of(shape, &two_state_rule, period as usize).map(|cycle| (two_state_rule, cycle)))
 }
 
 impl fmt::Display for Identification {
     /// The first line says what it is, and each further one gives a figure.
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}", self.identity)?;
-        self.figures().iter().try_for_each(|(name, value)| write!(out, "\n{name:<14}{value}"))
+        for (name, value) in self.figures() {
+            write!(out, "\n{name:<14}{value}")?;
+        }
+        Ok(())
     }
 }
 
 impl Identification {
+    /// The figures that apply, each with its label.
     pub fn figures(&self) -> Vec<(&'static str, String)> {
+        let heat = self.heat.filter(|&heat| heat > 0.0);
+        let rounded_heat = heat.map(|heat| (100.0 * heat).round() / 100.0);
         let all = [
             ("Name", self.name.map(str::to_owned)),
             ("apgcode", self.apgcode.clone()),
             ("Lifespan", self.lifespan.map(grouped)),
-            (
-                "Heat",
-                self.heat.filter(|&heat| heat > 0.0).map(|heat| ((100.0 * heat).round() / 100.0).to_string()),
-            ),
+            ("Heat", rounded_heat.map(|heat| heat.to_string())),
             ("Least rule", self.min_rule.clone()),
             ("Greatest rule", self.max_rule.clone()),
         ];

@@ -4,7 +4,7 @@
 /// long to write out.
 #[derive(Default)]
 pub struct PopulationCycle {
-    /// Each begins with the present, and no two are of one length.
+    /// The cycles. Each begins with the present, and no two are of one length.
     terms: Vec<Vec<u64>>,
 }
 
@@ -22,6 +22,10 @@ impl PopulationCycle {
 
     /// What the population was so many generations before the present, if it had settled by then.
     pub fn before(&self, generations: usize) -> u64 {
-        self.terms.iter().map(|term| term[(term.len() - generations % term.len()) % term.len()]).sum()
+        let population_then = |term: &Vec<u64>| {
+            let steps_back = generations % term.len();
+            term[(term.len() - steps_back) % term.len()]
+        };
+        self.terms.iter().map(population_then).sum()
     }
 }

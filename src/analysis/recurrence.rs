@@ -14,6 +14,7 @@ pub struct Recurrence {
     old: Option<Anchor>,
 }
 
+/// A copy of one past generation, with what is cheaper to compare than its cells.
 struct Anchor {
     generation: Generation,
     /// The run's age then.
@@ -27,6 +28,7 @@ struct Anchor {
 impl Recurrence {
     const POPULATIONS_COMPARED: usize = 16;
 
+    /// Keeps the run's present `cells` to compare later generations with.
     pub fn remember(&mut self, run: &CountedRun, cells: Pattern) {
         let anchor = Anchor {
             generation: run.generation(),

@@ -17,11 +17,11 @@ const USUAL_PERIOD: usize = 12;
 /// Generations between two looks at the population. They are whole passes, and an even number.
 const STRIDE: u64 = 16;
 /// A pattern that settles just before the limit needs so many generations more for its population to show it.
-const SHOWING: u128 = 4 * USUAL_PERIOD as u128;
-/// If it does show it, the proof may take so many more.
-const PROVING: u128 = 1024;
+const GENERATIONS_TO_SHOW: u128 = 4 * USUAL_PERIOD as u128;
+/// A pattern whose population does seem periodic at the limit is given so many generations more for the proof.
+const GENERATIONS_TO_PROVE: u128 = 1024;
 
-/// Where to give up.
+/// Where to give up on a pattern that does not settle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limit {
     pub generations: u128,
@@ -33,21 +33,24 @@ impl Limit {
     /// The longest-lived small soups known settle in about half of these generations.
     pub const USUAL: Self = Self { generations: 100_000, most_growth: Some(100_000) };
 
+    /// A limit of so many generations, whatever the growth, or else the usual limit.
     pub fn of(generations: Option<u128>) -> Self {
         generations.map_or(Self::USUAL, |generations| Self { generations, most_growth: None })
     }
 }
 
+/// The outcome of `settle`.
 pub struct Settling {
-    /// It stands at an even generation.
+    /// The run where it stopped, which is at an even generation.
     pub run: CountedRun,
-    /// `None` unless it is proved, and is within the limit.
+    /// `None` unless the lifespan is proved, and is within the limit.
     pub lifespan: Option<Lifespan>,
     pub proof: Option<Proof>,
 }
 
 /// Why the population of a run is periodic from its present on.
 pub enum Proof {
+    /// Every cell belongs to an object that repeats, and no two objects will meet.
     Objects(Separation),
     /// All the cells come back after so many generations.
     Recurrence(usize),
@@ -59,7 +62,8 @@ pub fn lifespan(start: &Snapshot, generations: u128, control: &Control) -> Resul
     Ok(settling.lifespan.map(|lifespan| lifespan.generation))
 }
 
-/// `gives_up` is asked now and then, and may run the copy on by an even number of generations.
+/// Runs a copy until it is proved to have settled, reaches the limit or is cancelled. `gives_up` is asked now and then
+/// whether to stop sooner, and may run the copy on by an even number of generations.
 pub fn settle(
     start: &Snapshot,
     limit: Limit,
@@ -67,16 +71,18 @@ pub fn settle(
     mut gives_up: impl FnMut(&mut CountedRun) -> Result<bool>,
 ) -> Result<Settling> {
     let mut run = CountedRun::new(start)?;
-    let most_cells = limit.most_growth.map_or(u64::MAX, |growth| 4 * run.population() + growth);
+    let max_population = limit.most_growth.map_or(u64::MAX, |growth| 4 * run.population() + growth);
     let mut prover = Prover::default();
     let mut next_search = 256;
+    // Proofs are made in even generations, since some rules alternate between two tables.
     run.advance(u64::from(start.generation.0 % 2 == 1))?;
     loop {
         let age = run.age();
-        let allowance = if prover.is_hopeful(&run) { PROVING } else { SHOWING };
-        let is_last = age >= limit.generations + allowance || run.population() > most_cells;
+        let extra_generations =
+            if prover.is_hopeful(&run) { GENERATIONS_TO_PROVE } else { GENERATIONS_TO_SHOW };
+        let is_last = age >= limit.generations + extra_generations || run.population() > max_population;
         let is_searching = is_last || age >= next_search;
-        if let Some(proof) = prover.look(&mut run, is_searching, is_last)? {
+        if let Some(proof) = prover.try_to_prove(&mut run, is_searching, is_last)? {
             let lifespan = proof.lifespan(&run)?;
             let lifespan =
                 lifespan.filter(|lifespan| lifespan.generation <= start.generation.after(limit.generations));
@@ -130,8 +136,14 @@ impl Prover {
         self.period.is_some_and(|period| run.repeats(period, STRIDE as usize) == STRIDE as usize)
     }
 
-    /// Long periods take long to look for, so that is done only when `is_searching`.
-    fn look(&mut self, run: &mut CountedRun, is_searching: bool, is_last: bool) -> Result<Option<Proof>> {
+    /// Tries for a proof, if one is due. Long periods take long to look for, so that is done only when
+    /// `is_searching`. `is_last` says that there will be no further chance.
+    fn try_to_prove(
+        &mut self,
+        run: &mut CountedRun,
+        is_searching: bool,
+        is_last: bool,
+    ) -> Result<Option<Proof>> {
         if let Some(period) = self.recurrence.period(run)? {
             return Ok(Some(Proof::Recurrence(period)));
         }
@@ -155,7 +167,7 @@ impl Prover {
             }
         }
         self.failures += 1;
-        self.next_try = run.age() + (wait + SHOWING).max(run.age() / 16);
+        self.next_try = run.age() + (wait + GENERATIONS_TO_SHOW).max(run.age() / 16);
         self.recurrence.remember(run, cells);
         Ok(None)
     }
@@ -173,8 +185,12 @@ impl Prover {
     }
 }
 
+/// The shortest period, from `USUAL_PERIOD` up, with which the latest populations repeat. It proves nothing.
 fn seeming_period(run: &CountedRun, is_searching: bool) -> Option<usize> {
-    let has_repeated = |period: &usize| run.repeats(*period, 2 * period + 12) == 2 * period + 12;
+    let has_repeated = |&period: &usize| {
+        let needed = 2 * period + 12;
+        run.repeats(period, needed) == needed
+    };
     let longest = if is_searching { run.populations.len() / 3 } else { 0 };
     [USUAL_PERIOD].into_iter().chain(USUAL_PERIOD + 1..longest).find(has_repeated)
 }

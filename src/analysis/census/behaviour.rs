@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::cycle::{Cycle, TwoStateRule};
 use super::shape::CellList;
-use super::track::{ShipTrack, Span};
+use super::track::{FloatRect, ShipTrack};
 use crate::engine::{self, Cancel, Engine};
 use crate::life::{
     Edit, Generation, Motion, Pattern, Point, Population, Rect, Rule, Run, Stats, Topology, Transition,
@@ -17,15 +17,15 @@ use crate::life::{
 pub struct Species {
     pub apgcode: Arc<str>,
     pub motion: Motion,
-    /// Counted from the corner of its cluster.
+    /// The live cells, counted from the corner of their cluster.
     pub cells: Vec<Point>,
     pub area: Rect,
 }
 
-/// The life of cells that repeat.
+/// What cells that repeat do over one period.
 pub struct Behaviour {
     pub track: ShipTrack,
-    /// Of each generation of a period.
+    /// The population in each generation of the period.
     pub populations: Vec<u64>,
     /// The objects that it is made of. Only under a `TwoStateRule` are there any.
     pub parts: Vec<Arc<Species>>,
@@ -35,9 +35,9 @@ impl Behaviour {
     fn new(motion: Motion, phases: &[Stats], parts: Vec<Arc<Species>>) -> Option<Self> {
         let spans = phases.iter().enumerate().filter_map(|(time, phase)| {
             let back = motion.velocity().map(|speed| -speed * time as f64);
-            Some(Span::from(phase.bounds?).translated(back))
+            Some(FloatRect::from(phase.bounds?).translated(back))
         });
-        let span = spans.reduce(Span::union)?;
+        let span = spans.reduce(FloatRect::union)?;
         let populations = phases.iter().map(|phase| phase.population.0 as u64).collect();
         Some(Self { track: ShipTrack { span, motion }, populations, parts })
     }
@@ -47,36 +47,39 @@ impl Behaviour {
 /// for each object.
 pub struct Behaviours {
     pub transition: Transition,
-    stepper: Stepper,
+    stepper: ClusterStepper,
     known: FxHashMap<Vec<Run>, Trial>,
+    /// The runs in all the keys of `known`, which is emptied when they are too many.
     known_runs: usize,
     /// The cells that have been stepped so far, counted once in each generation.
     pub work: usize,
 }
 
-enum Stepper {
+enum ClusterStepper {
     /// Keeps every phase, from which objects are told apart and named.
     TwoStateRule(TwoStateRule),
     /// Runs every other rule.
     Engine(Box<dyn Engine>),
 }
 
+/// The outcome of running some cells for at most so many generations. A failure says nothing about longer periods.
 struct Trial {
     behaviour: Option<Arc<Behaviour>>,
     generations: usize,
 }
 
 impl Behaviours {
-    const MOST_KNOWN_RUNS: usize = 1 << 19;
+    const MAX_KNOWN_RUNS: usize = 1 << 19;
 
     /// `None` for a rule that does not run on the plane.
     pub fn new(transition: &Transition) -> Option<Self> {
         let stepper = match TwoStateRule::of(transition) {
-            Some(law) => Stepper::TwoStateRule(law),
+            Some(two_state_rule) => ClusterStepper::TwoStateRule(two_state_rule),
             None if transition.stirs_empty_space() => return None,
-            None => Stepper::Engine(
-                engine::native(Rule::new(transition.clone(), Topology::Unbounded).ok()?).ok()?,
-            ),
+            None => {
+                let rule = Rule::new(transition.clone(), Topology::Unbounded).ok()?;
+                ClusterStepper::Engine(engine::native(rule).ok()?)
+            }
         };
         Some(Self {
             transition: transition.clone(),
@@ -87,10 +90,10 @@ impl Behaviours {
         })
     }
 
-    pub fn law(&self) -> Option<&TwoStateRule> {
+    pub fn two_state_rule(&self) -> Option<&TwoStateRule> {
         match &self.stepper {
-            Stepper::TwoStateRule(law) => Some(law),
-            Stepper::Engine(_) => None,
+            ClusterStepper::TwoStateRule(two_state_rule) => Some(two_state_rule),
+            ClusterStepper::Engine(_) => None,
         }
     }
 
@@ -103,14 +106,16 @@ impl Behaviours {
             return trial.behaviour.clone();
         }
         let behaviour = match &mut self.stepper {
-            Stepper::TwoStateRule(law) => under_law(law, &runs, longest, &mut self.work),
-            Stepper::Engine(engine) => {
+            ClusterStepper::TwoStateRule(two_state_rule) => {
+                under_two_state_rule(two_state_rule, &runs, longest, &mut self.work)
+            }
+            ClusterStepper::Engine(engine) => {
                 on_engine(&mut **engine, &self.transition, &runs, longest, &mut self.work)
             }
         };
         let behaviour = behaviour.map(Arc::new);
         self.known_runs += runs.len();
-        if self.known_runs > Self::MOST_KNOWN_RUNS {
+        if self.known_runs > Self::MAX_KNOWN_RUNS {
             self.known.clear();
             self.known_runs = runs.len();
         }
@@ -119,20 +124,26 @@ impl Behaviours {
     }
 }
 
-fn under_law(law: &TwoStateRule, runs: &[Run], longest: usize, work: &mut usize) -> Option<Behaviour> {
+fn under_two_state_rule(
+    two_state_rule: &TwoStateRule,
+    runs: &[Run],
+    longest: usize,
+    work: &mut usize,
+) -> Option<Behaviour> {
     let cells =
         runs.iter().flat_map(|run| run.cells()).map(|cell| (cell.start.y as i32, cell.start.x as i32));
-    let cycle = Cycle::counting_work(CellList(cells.collect()), law, longest, work)?;
+    let cycle = Cycle::counting_work(CellList(cells.collect()), two_state_rule, longest, work)?;
     let species = |cycle: &Cycle| {
         Arc::new(Species {
-            apgcode: cycle.apgcode(law).into(),
+            apgcode: cycle.apgcode(two_state_rule).into(),
             motion: cycle.motion(),
             cells: cycle.phases[0].0.iter().map(|&(y, x)| Point::new(x.into(), y.into())).collect(),
             area: cycle.phases[0].bounds(),
         })
     };
-    let alone = |part: CellList| Cycle::of(part, law, cycle.phases.len()).map(|cycle| species(&cycle));
-    let parts: Option<Vec<_>> = cycle.parts(law).into_iter().map(alone).collect();
+    let alone =
+        |part: CellList| Cycle::of(part, two_state_rule, cycle.phases.len()).map(|cycle| species(&cycle));
+    let parts: Option<Vec<_>> = cycle.parts(two_state_rule).into_iter().map(alone).collect();
     let stats = |phase: &CellList| Stats {
         population: Population(phase.0.len() as u128),
         bounds: Some(phase.bounds()),
@@ -141,7 +152,7 @@ fn under_law(law: &TwoStateRule, runs: &[Run], longest: usize, work: &mut usize)
     Behaviour::new(cycle.motion(), &phases, parts.unwrap_or_else(|| vec![species(&cycle)]))
 }
 
-/// Cells that the engine has no room for count as cells that do not repeat.
+/// Runs the cells on an engine until they come back. Cells that it has no room for count as cells that do not repeat.
 fn on_engine(
     engine: &mut dyn Engine,
     transition: &Transition,
@@ -156,13 +167,14 @@ fn on_engine(
     let corner = first.bounds?.corner();
     engine.set_generation(Generation(0));
     engine.apply(&[Edit::Clear(Rect::EVERYWHERE), Edit::add(start.clone())]).ok()?;
-    let most_work = *work + Cycle::MOST_CELLS;
+    let max_work = *work + Cycle::MOST_CELLS;
     let mut phases = vec![first];
-    while phases.len() <= longest && *work < most_work {
+    while phases.len() <= longest && *work < max_work {
         engine.advance(1, &Cancel::default()).ok()?;
         let stats = engine.stats().ok()?;
         let bounds = stats.bounds?;
-        let [dx, dy] = [bounds.left - corner.x, bounds.top - corner.y];
+        let dx = bounds.left - corner.x;
+        let dy = bounds.top - corner.y;
         let may_be_back = stats.population == first.population
             && (phases.len() % 2 == 0 || !transition.alternates())
             && transition.is_alike_after_shift([dx, dy]);

@@ -7,12 +7,14 @@ use super::isometry::Isometry;
 use super::track::ShipTrack;
 use crate::life::{Motion, Point, Rect, Run};
 
-/// A cluster that lies across a seam is whole, so some of its cells lie beyond the grid's edge.
+/// Cells that a `Separator` treats as one thing, because they are near enough to act on each other.
+///
+/// A cluster that lies across a seam is kept whole, so some of its cells lie beyond the grid's edge.
 pub struct Cluster {
-    /// In reading order.
+    /// The cells, in reading order.
     pub runs: Vec<Run>,
     pub area: Rect,
-    /// `None` unless it is known to repeat by itself. It is counted from the corner of `area`.
+    /// What the cells do, counted from the corner of `area`. `None` unless they are known to repeat by themselves.
     pub behaviour: Option<Arc<Behaviour>>,
     /// Whether it is a ship that is on its way to something.
     pub is_threatened: bool,
@@ -35,11 +37,12 @@ impl Cluster {
     }
 
     /// Whether it may be a part of a larger object.
-    pub fn is_restless(&self) -> bool {
+    pub fn may_be_incomplete(&self) -> bool {
         self.behaviour.is_none() || self.is_threatened
     }
 
-    /// Counted from `origin`, since floats cannot tell far cells apart. Cells that do not repeat stay where they are.
+    /// Where the cluster will be, counted from `origin`, since floats cannot tell far cells apart. Cells that do not
+    /// repeat are taken to stay where they are.
     pub fn track(&self, origin: Point) -> ShipTrack {
         let area = self.area.translated(-origin.x, -origin.y);
         let Some(behaviour) = &self.behaviour else { return ShipTrack::fixed(area.into()) };

@@ -1,9 +1,10 @@
 //! A grid as the plane sees it.
 
 use super::isometry::Isometry;
-use super::track::{ShipTrack, Span};
+use super::track::{FloatRect, ShipTrack};
 use crate::life::{Edges, Point, Rect, Topology};
 
+/// These are symmetries of the square, numbered as in `shape::turned`.
 const FLIP_ACROSS: u8 = 1;
 const FLIP_DOWN: u8 = 2;
 const HALF_TURN: u8 = 3;
@@ -17,13 +18,15 @@ const QUARTER_TURNS: [u8; 2] = [5, 6];
 pub struct Cover {
     /// Width and height. An endless side is 0.
     sides: [u32; 2],
-    /// It is infinite along an endless side.
-    grid: Span,
+    /// The grid's own area, which is infinite along an endless side.
+    grid: FloatRect,
+    /// `None` if the grid has no seams, or the rule lacks a symmetry that they need.
     paving: Option<Paving>,
     /// How far from an edge that is not paved over an object must stay, to do what it does on the plane.
     clearance: f64,
 }
 
+/// The copies of a grid that cover the plane.
 struct Paving {
     /// The grid itself, and those of its copies that are mirrored or turned.
     copies: Vec<Isometry>,
@@ -36,13 +39,13 @@ struct Paving {
 impl Cover {
     pub fn new(topology: Topology, range: u32, has_symmetry: impl Fn(u8) -> bool) -> Self {
         let sides = topology.sides();
-        let mut grid = Span::from(topology.extent());
+        let mut grid = FloatRect::from(topology.extent());
         for axis in (0..2).filter(|&axis| sides[axis] == 0) {
             grid.start[axis] = f64::NEG_INFINITY;
             grid.end[axis] = f64::INFINITY;
         }
         let has_seams = topology != Topology::Unbounded && !topology.is_walled();
-        let paving = has_seams.then(|| Paving::of(topology, has_symmetry)).flatten();
+        let paving = if has_seams { Paving::of(topology, has_symmetry) } else { None };
         Self { sides, grid, paving, clearance: if has_seams { range.into() } else { 0.0 } }
     }
 
@@ -57,34 +60,39 @@ impl Cover {
     }
 
     /// Whether cells that stay within this span are left alone by walls.
-    pub fn has_room_for(&self, span: Span) -> bool {
+    pub fn has_room_for(&self, span: FloatRect) -> bool {
         self.has_seams() || self.grid.encloses(span.grown(self.clearance))
     }
 
     /// Whether `images` finds all the images of this span.
-    pub fn is_near(&self, span: Span) -> bool {
+    pub fn is_near(&self, span: FloatRect) -> bool {
         let shortest = self.sides.into_iter().filter(|&side| side > 0).min().unwrap_or(0);
         !self.has_seams() || self.grid.grown(shortest.into()).encloses(span)
     }
 
     /// The images of a track that reach the grid across a seam, each with the move that makes it.
     pub fn images(&self, track: ShipTrack) -> impl Iterator<Item = (Isometry, ShipTrack)> {
-        let paving = self.paving.as_ref().filter(|_| !self.grid.encloses(track.span));
-        let moves = paving.map_or(&[][..], |paving| &paving.neighbours);
+        let moves: &[Isometry] = match &self.paving {
+            Some(paving) if !self.grid.encloses(track.span) => &paving.neighbours,
+            _ => &[],
+        };
         let images = moves.iter().map(move |&isometry| (isometry, isometry.of_track(track)));
         images.filter(|(_, image)| image.span.overlaps(self.grid))
     }
 
     /// The generations until a ship leaves the room between the walls, if it ever does.
     pub fn time_to_wall(&self, ship: &ShipTrack) -> Option<f64> {
+        if self.has_seams() {
+            return None;
+        }
         let time = |axis: usize| {
             let speed = ship.motion.velocity()[axis];
             let before = ship.span.start[axis] - self.grid.start[axis];
             let after = self.grid.end[axis] - ship.span.end[axis];
-            (if speed < 0.0 { before } else { after }).max(0.0) / speed.abs()
+            let distance = if speed < 0.0 { before } else { after };
+            distance.max(0.0) / speed.abs()
         };
-        let times = (0..2).map(time).filter(|time| time.is_finite() && !self.has_seams());
-        times.reduce(f64::min)
+        (0..2).map(time).filter(|time| time.is_finite()).reduce(f64::min)
     }
 
     /// Generations within which a ship will not touch the other or an image of it that moves differently.
@@ -92,7 +100,7 @@ impl Cover {
     pub fn meeting(&self, ship: &ShipTrack, other: &ShipTrack) -> Option<f64> {
         let moves_differently = |other: &ShipTrack| other.motion.velocity() != ship.motion.velocity();
         let Some(paving) = &self.paving else {
-            return moves_differently(other).then(|| ship.meeting(other, &[0, 1])).flatten();
+            return if moves_differently(other) { ship.meeting(other, &[0, 1]) } else { None };
         };
         let mut images = paving.copies.iter().map(|copy| copy.of_track(*other)).filter(moves_differently);
         match self.sides.iter().position(|&side| side == 0) {

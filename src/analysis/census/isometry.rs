@@ -1,7 +1,7 @@
 //! The moves of the plane that take cells to cells.
 
 use super::shape::turned;
-use super::track::{ShipTrack, Span};
+use super::track::{FloatRect, ShipTrack};
 use crate::life::{Motion, Pattern, Point, Rect, Run, regions};
 
 /// A turn or reflection about the origin, followed by a shift. It acts on the corners of cells.
@@ -49,7 +49,7 @@ impl Isometry {
         turned.translated(self.shift[0], self.shift[1])
     }
 
-    /// The result is in reading order.
+    /// The moved cells, as runs in reading order.
     pub fn of_runs(self, runs: &[Run]) -> Vec<Run> {
         let cells = runs.iter().flat_map(|run| run.cells());
         let moved: Pattern =
@@ -62,7 +62,7 @@ impl Isometry {
             self.axes[0][axis] as f64 * x + self.axes[1][axis] as f64 * y + self.shift[axis] as f64
         };
         let edges = [0, 1].map(|axis| [corner(track.span.start, axis), corner(track.span.end, axis)]);
-        let span = Span { start: edges.map(|[a, b]| a.min(b)), end: edges.map(|[a, b]| a.max(b)) };
+        let span = FloatRect { start: edges.map(|[a, b]| a.min(b)), end: edges.map(|[a, b]| a.max(b)) };
         let [dx, dy] = self.of_vector([track.motion.dx, track.motion.dy]);
         ShipTrack { span, motion: Motion::new(dx, dy, track.motion.period) }
     }

@@ -25,7 +25,7 @@ use crate::life::{Pattern, Rule, Topology, Transition};
 /// Long enough for the common oscillators, and short enough to try on a chaotic field between two frames.
 pub const COMMON_PERIODS: usize = 60;
 
-/// Under Life. Other rules borrow the names for objects that have the same code there.
+/// The name that an object has under Life. Other rules borrow the names for objects that have the same code there.
 pub fn common_name(apgcode: &str) -> Option<&'static str> {
     static NAMES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
         include_str!("../../../assets/object-names.tsv")
@@ -43,7 +43,7 @@ pub struct Tally {
     pub objects: Vec<Object>,
 }
 
-/// The commonest first.
+/// Groups objects by kind, with the commonest kind first.
 pub fn tallies(mut objects: Vec<Object>) -> Vec<Tally> {
     objects.sort_by(|a, b| a.species.apgcode.cmp(&b.species.apgcode));
     let kinds = objects.chunk_by(|a, b| a.species.apgcode == b.species.apgcode);
@@ -60,7 +60,7 @@ pub fn has_objects(transition: &Transition) -> bool {
 }
 
 /// Cuts the cells of an even generation into those that repeat within `longest` generations, and the rest. `None`
-/// where the plane says nothing about the grid.
+/// for a rule or a grid on which objects cannot be studied as if they were on the plane.
 pub fn separate(rule: &Rule, cells: &Pattern, longest: usize, effort: Effort) -> Option<Separation> {
     // Each thread keeps what it has learnt, so that a batch studies each cluster once.
     thread_local!(static KEPT: RefCell<Option<Behaviours>> = const { RefCell::new(None) });

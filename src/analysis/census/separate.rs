@@ -1,4 +1,4 @@
-//! Cuts cells into objects, and foresees whether any two will meet.
+//! Cuts cells into objects, and predicts whether any two will meet.
 
 use std::sync::Arc;
 
@@ -7,14 +7,16 @@ use super::cluster::Cluster;
 use super::cover::Cover;
 use super::cycle::Cycle;
 use super::isometry::Isometry;
-use super::track::{ShipTrack, Span};
+use super::track::{FloatRect, ShipTrack};
 use crate::analysis::population_cycle::PopulationCycle;
 use crate::life::regions::{self, Contact, Groups};
 use crate::life::{Motion, Pattern, Point, Rect, Run, Topology};
 
+/// One object where it lies in a pattern.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
     pub species: Arc<Species>,
+    /// The corner of its cluster, from which the cells of its species are counted.
     pub corner: Point,
 }
 
@@ -23,18 +25,19 @@ impl Object {
         self.species.area.translated(self.corner.x, self.corner.y)
     }
 
-    /// Of an object that lies across a seam, some are beyond the grid's edge.
+    /// Its live cells. If it lies across a seam, some are beyond the grid's edge.
     pub fn cells(&self) -> impl Iterator<Item = Point> {
         self.species.cells.iter().map(|cell| cell.offset(self.corner.x, self.corner.y))
     }
 }
 
+/// The cells of one generation, sorted into objects and the rest.
 pub struct Separation {
-    /// Only two-state rules of range 1 have any.
+    /// The objects that repeat by themselves. They are listed only under two-state rules of range 1.
     pub objects: Vec<Object>,
     /// The cells that do not repeat by themselves.
     pub rest: Vec<Run>,
-    /// Each way in which some of the other cells move.
+    /// Each motion that occurs among the cells that do repeat.
     pub motions: Vec<Motion>,
     pub outlook: Outlook,
 }
@@ -87,14 +90,23 @@ pub struct Separator<'a> {
     /// Longer periods are not found.
     longest: usize,
     /// No more is learnt once the work of `behaviours` has come to this.
-    most_work: usize,
+    max_work: usize,
     clusters: Vec<Cluster>,
     /// Whether some cluster is near an image of itself.
     is_crowded: bool,
 }
 
+/// The track of a cluster, or its image across a seam.
+struct PlacedTrack {
+    track: ShipTrack,
+    /// The index of the cluster.
+    cluster: usize,
+    /// The move that takes the cluster to this image.
+    isometry: Isometry,
+}
+
 /// Two clusters that are near each other once the second is moved.
-struct Pair {
+struct NearPair {
     first: usize,
     second: usize,
     isometry: Isometry,
@@ -105,41 +117,48 @@ impl<'a> Separator<'a> {
     /// The work, in cells stepped, that an exhaustive search may take. It is a few seconds' worth.
     const EXHAUSTIVE_WORK: usize = 1 << 25;
     /// Further from the origin, floats are too coarse to prove that tracks keep apart.
-    const FARTHEST: f64 = 1e14;
+    const MAX_COORDINATE: f64 = 1e14;
 
     pub fn new(behaviours: &'a mut Behaviours, topology: Topology, longest: usize) -> Self {
         let range = behaviours.transition.range();
-        let has_symmetry = |symmetry| behaviours.law().is_some_and(|law| law.has_symmetry(symmetry));
+        let has_symmetry = |symmetry| {
+            behaviours.two_state_rule().is_some_and(|two_state_rule| two_state_rule.has_symmetry(symmetry))
+        };
         Self {
             cover: Cover::new(topology, range, has_symmetry),
             behaviours,
             contact: 2 * i64::from(range),
             origin: Point::default(),
             longest,
-            most_work: usize::MAX,
+            max_work: usize::MAX,
             clusters: Vec::new(),
             is_crowded: false,
         }
     }
 
-    /// The cells are of an even generation.
+    /// `cells` must be those of an even generation.
     pub fn separate(mut self, cells: &Pattern, effort: Effort) -> Separation {
         if effort == Effort::Exhaustive {
-            self.most_work = self.behaviours.work + Self::EXHAUSTIVE_WORK;
+            self.max_work = self.behaviours.work + Self::EXHAUSTIVE_WORK;
         }
         self.gather(cells);
         let doubling = std::iter::successors(Some(1), |reach| Some(2 * reach));
         for reach in [0].into_iter().chain(doubling).take_while(|&reach| reach <= effort.reach()) {
             if reach > Effort::Thorough.reach() {
                 self.mark_threatened_ships();
-                let is_done = !self.clusters.iter().any(Cluster::is_restless);
-                if is_done || self.behaviours.work >= self.most_work {
+                let is_done = !self.clusters.iter().any(Cluster::may_be_incomplete);
+                if is_done || self.behaviours.work >= self.max_work {
                     break;
                 }
-            } else if reach > 0 && !self.clusters.iter().any(Cluster::is_restless) {
+            } else if reach > 0 && !self.clusters.iter().any(Cluster::may_be_incomplete) {
                 continue;
             }
-            while self.join_neighbours(reach) {}
+            loop {
+                let has_joined = self.join_neighbours(reach);
+                if !has_joined {
+                    break;
+                }
+            }
         }
         self.finish()
     }
@@ -171,6 +190,7 @@ impl<'a> Separator<'a> {
         self.clusters = clusters.into_iter().map(|cluster| self.studied(cluster)).collect();
     }
 
+    /// Joins clusters that keep near each other, and on trial those within `reach` of one that may be incomplete.
     /// Returns whether any were joined.
     fn join_neighbours(&mut self, reach: u32) -> bool {
         let mut pairs = self.near_pairs(reach);
@@ -179,7 +199,7 @@ impl<'a> Separator<'a> {
             // Still lifes that are not in contact never will be, however their boxes lie.
             let are_still = clusters.iter().all(|cluster| cluster.is_still());
             // A spark may be all that keeps a ship from repeating, but a stream should not swallow its gun.
-            let is_on_trial = reach > 0 && clusters.iter().any(|cluster| cluster.is_restless());
+            let is_on_trial = reach > 0 && clusters.iter().any(|cluster| cluster.may_be_incomplete());
             !are_still && (pair.has_one_velocity || is_on_trial)
         });
         if pairs.is_empty() {
@@ -195,41 +215,44 @@ impl<'a> Separator<'a> {
         true
     }
 
-    /// Finds the clusters that may act on each other, or that are within `reach` of a restless one.
-    fn near_pairs(&mut self, reach: u32) -> Vec<Pair> {
+    /// Finds the clusters that may act on each other, or that are within `reach` of one that may be incomplete.
+    fn near_pairs(&mut self, reach: u32) -> Vec<NearPair> {
         let mut placed = Vec::with_capacity(self.clusters.len());
         for (index, cluster) in self.clusters.iter().enumerate() {
             let mut track = self.padded_track(cluster);
-            if cluster.is_restless() {
+            if cluster.may_be_incomplete() {
                 track.span = track.span.grown(reach.into());
             }
-            placed.push((track, index, Isometry::IDENTITY));
-            placed.extend(self.cover.images(track).map(|(isometry, image)| (image, index, isometry)));
+            placed.push(PlacedTrack { track, cluster: index, isometry: Isometry::IDENTITY });
+            for (isometry, image) in self.cover.images(track) {
+                placed.push(PlacedTrack { track: image, cluster: index, isometry });
+            }
         }
-        placed.sort_unstable_by(|a, b| a.0.span.start[0].total_cmp(&b.0.span.start[0]));
+        // From left to right, a track need only be compared with those that start before it ends.
+        placed.sort_unstable_by(|a, b| a.track.span.start[0].total_cmp(&b.track.span.start[0]));
         self.is_crowded = false;
         let mut pairs = Vec::new();
-        for (place, &(track, first, first_move)) in placed.iter().enumerate() {
-            let level =
-                placed[place + 1..].iter().take_while(|other| other.0.span.start[0] < track.span.end[0]);
-            for &(other, second, second_move) in level.filter(|other| other.0.span.overlaps(track.span)) {
-                if first == second {
+        for (index, first) in placed.iter().enumerate() {
+            let span = first.track.span;
+            let candidates =
+                placed[index + 1..].iter().take_while(|other| other.track.span.start[0] < span.end[0]);
+            for second in candidates.filter(|other| other.track.span.overlaps(span)) {
+                if first.cluster == second.cluster {
                     self.is_crowded = true;
                     continue;
                 }
-                let has_one_velocity = track.motion.velocity() == other.motion.velocity();
-                pairs.push(Pair {
-                    first,
-                    second,
-                    isometry: second_move.relative_to(first_move),
-                    has_one_velocity,
+                pairs.push(NearPair {
+                    first: first.cluster,
+                    second: second.cluster,
+                    isometry: second.isometry.relative_to(first.isometry),
+                    has_one_velocity: first.track.motion.velocity() == second.track.motion.velocity(),
                 });
             }
         }
         pairs
     }
 
-    /// Two clusters can act on each other only while these overlap.
+    /// A cluster's track with a margin, such that two clusters can act on each other only while theirs overlap.
     fn padded_track(&self, cluster: &Cluster) -> ShipTrack {
         // Spans with exactly `contact` cells between them must stay apart whatever the rounding.
         let padding = self.contact as f64 / 2.0 - 0.0005;
@@ -238,7 +261,7 @@ impl<'a> Separator<'a> {
     }
 
     /// Joins at least one of the pairs. `combine` makes one cluster of several.
-    fn join(&mut self, pairs: &[Pair], combine: impl Fn(&mut Self, Vec<Cluster>) -> Cluster) {
+    fn join(&mut self, pairs: &[NearPair], combine: impl Fn(&mut Self, Vec<Cluster>) -> Cluster) {
         let mut groups = Groups::new(self.clusters.len());
         let mut is_taken = vec![false; self.clusters.len()];
         for pair in pairs.iter().filter(|pair| pair.isometry == Isometry::IDENTITY) {
@@ -272,16 +295,17 @@ impl<'a> Separator<'a> {
         if cluster.behaviour.is_some() { self.studied(moved) } else { moved }
     }
 
-    /// With its behaviour, if it repeats where it is.
+    /// The cluster with its behaviour filled in, if it repeats where it is.
     fn studied(&mut self, mut cluster: Cluster) -> Cluster {
         if cluster.area.area() > Cycle::LARGEST_AREA {
             return cluster;
         }
         if !self.behaviours.transition.is_alike_after_shift([cluster.area.left, cluster.area.top]) {
+            // On a triangular grid, the cells must still point the same way once they are moved to the origin.
             cluster.area.left -= 1;
         }
         let runs = cluster.runs.iter().map(|run| run.translated(-cluster.area.left, -cluster.area.top));
-        let longest = if self.behaviours.work < self.most_work { self.longest } else { 2 };
+        let longest = if self.behaviours.work < self.max_work { self.longest } else { 2 };
         cluster.behaviour = self.behaviours.of(runs.collect(), longest);
         if !self.cover.has_room_for(cluster.track(self.origin).span) {
             cluster.behaviour = None;
@@ -301,7 +325,7 @@ impl<'a> Separator<'a> {
         let tracks: Vec<ShipTrack> = self.clusters.iter().map(|cluster| self.padded_track(cluster)).collect();
         let (ships, fixed): (Vec<&ShipTrack>, Vec<&ShipTrack>) =
             tracks.iter().partition(|track| track.motion.is_moving());
-        let around = fixed.iter().map(|track| track.span).reduce(Span::union).map(ShipTrack::fixed);
+        let around = fixed.iter().map(|track| track.span).reduce(FloatRect::union).map(ShipTrack::fixed);
         let first_meeting = |ship: &ShipTrack| {
             // Most ships have left all the fixed objects behind.
             let is_near = around.is_some_and(|around| self.cover.meeting(ship, &around).is_some());
@@ -309,7 +333,10 @@ impl<'a> Separator<'a> {
             let times = others.filter_map(|other| self.cover.meeting(ship, other));
             times.chain(self.cover.time_to_wall(ship)).reduce(f64::min)
         };
-        tracks.iter().map(|track| track.motion.is_moving().then(|| first_meeting(track)).flatten()).collect()
+        tracks
+            .iter()
+            .map(|track| if track.motion.is_moving() { first_meeting(track) } else { None })
+            .collect()
     }
 
     fn finish(mut self) -> Separation {
@@ -346,7 +373,7 @@ impl<'a> Separator<'a> {
     }
 
     fn are_tracks_trustworthy(&self) -> bool {
-        let exact = Span { start: [-Self::FARTHEST; 2], end: [Self::FARTHEST; 2] };
+        let exact = FloatRect { start: [-Self::MAX_COORDINATE; 2], end: [Self::MAX_COORDINATE; 2] };
         let mut spans = self.clusters.iter().map(|cluster| self.padded_track(cluster).span);
         !self.is_crowded && spans.all(|span| exact.encloses(span) && self.cover.is_near(span))
     }

@@ -4,18 +4,18 @@ use crate::life::{Motion, Rect, gcd};
 
 /// A box whose edges may lie between cells. The arrays are indexed by axis: across, then down.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
+pub struct FloatRect {
     pub start: [f64; 2],
     pub end: [f64; 2],
 }
 
-impl From<Rect> for Span {
+impl From<Rect> for FloatRect {
     fn from(area: Rect) -> Self {
         Self { start: [area.left as f64, area.top as f64], end: [area.right as f64, area.bottom as f64] }
     }
 }
 
-impl Span {
+impl FloatRect {
     pub fn translated(self, [dx, dy]: [f64; 2]) -> Self {
         let moved = |[x, y]: [f64; 2]| [x + dx, y + dy];
         Self { start: moved(self.start), end: moved(self.end) }
@@ -44,12 +44,12 @@ impl Span {
 /// Where something that repeats will be: its span holds all of its cells as it moves.
 #[derive(Clone, Copy, Debug)]
 pub struct ShipTrack {
-    pub span: Span,
+    pub span: FloatRect,
     pub motion: Motion,
 }
 
 impl ShipTrack {
-    pub fn fixed(span: Span) -> Self {
+    pub fn fixed(span: FloatRect) -> Self {
         Self { span, motion: Motion::new(0, 0, 1) }
     }
 
@@ -101,8 +101,8 @@ impl ShipTrack {
     }
 
     /// The moves of this span after which it overlaps the other.
-    fn overlapping_offsets(&self, other: &Self) -> Span {
-        Span {
+    fn overlapping_offsets(&self, other: &Self) -> FloatRect {
+        FloatRect {
             start: [0, 1].map(|axis| other.span.start[axis] - self.span.end[axis]),
             end: [0, 1].map(|axis| other.span.end[axis] - self.span.start[axis]),
         }

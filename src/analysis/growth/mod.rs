@@ -1,4 +1,4 @@
-//! Knows guns and puffers. A population that grows steadily is the reason to look, and a `Pump` is the proof.
+//! Recognises guns and puffers. A population that grows steadily is the reason to look, and a `Pump` is the proof.
 
 mod pump;
 
@@ -12,21 +12,22 @@ use super::counted_run::CountedRun;
 use crate::engine::Cancel;
 use crate::life::{Blend, Generation, Motion, Pattern, Rect, Rule, Topology, lcm};
 
-/// How far around the engine its output must repeat too, for a period to count as the engine's.
+/// How many cells around the source its output must repeat too, for a period to count as the source's.
 const MARGIN: i64 = 24;
 /// The population may repeat sooner than the cells, as when a gun fires to each side in turn. They are given up to
 /// so many times as long.
-const MOST_MULTIPLES: usize = 8;
+const MAX_MULTIPLES: usize = 8;
 
+/// The way in which a gun or a puffer grows.
 pub struct Growth {
-    /// Of the engine, with its least period.
+    /// The motion of the part that makes new cells, with its least period.
     pub motion: Motion,
     /// The generation from which the population grows steadily.
     pub since: Generation,
 }
 
 /// The part of a pattern that makes new cells.
-struct Source {
+struct GrowthSource {
     motion: Motion,
     /// What must repeat for the source to have done so.
     area: Rect,
@@ -35,14 +36,17 @@ struct Source {
 /// `None` unless it is proved that the pattern grows in the same way for ever. This runs the copy on by an even
 /// number of generations.
 pub fn steady_growth(run: &mut CountedRun, cancel: &Cancel) -> Result<Option<Growth>> {
-    let is_steady = |period: &usize| run.grows_steadily(*period, 2 * period + 60) == 2 * period + 60;
+    let is_steady = |&period: &usize| {
+        let needed = 2 * period + 60;
+        run.grows_steadily(period, needed) == needed
+    };
     if run.rule().topology != Topology::Unbounded {
         return Ok(None);
     }
     let Some(period) = (1..run.populations.len() / 4).find(is_steady) else { return Ok(None) };
     let stride = lcm(period as u128, 2) as u64;
     let mut states = vec![run.cells()?];
-    for multiple in 1..=MOST_MULTIPLES {
+    for multiple in 1..=MAX_MULTIPLES {
         for _ in 0..2 {
             run.advance(stride)?;
             states.push(run.cells()?);
@@ -74,7 +78,7 @@ pub fn steady_growth(run: &mut CountedRun, cancel: &Cancel) -> Result<Option<Gro
 fn prove(
     run: &mut CountedRun,
     mut pumps: Vec<Pump>,
-    source: &Source,
+    source: &GrowthSource,
     cancel: &Cancel,
 ) -> Result<Option<Motion>> {
     let whole = source.motion;
@@ -110,25 +114,26 @@ fn part_of(whole: Motion, generations: u64) -> Option<Motion> {
     divides.then(|| Motion::new(whole.dx / parts, whole.dy / parts, generations))
 }
 
-/// Takes the cells that do not repeat by themselves for the source. Its area is that in the later state.
-fn source_of(rule: &Rule, states: [&Pattern; 2], period: u64) -> Option<Source> {
-    let restless = |cells: &Pattern| -> Option<Pattern> {
-        Some(
-            census::separate(rule, cells, census::COMMON_PERIODS, Effort::Glance)?.rest.into_iter().collect(),
-        )
+/// Finds the source in two states that are `period` apart, by taking the cells that do not repeat by themselves for
+/// it. Its area is that in the later state.
+fn source_of(rule: &Rule, states: [&Pattern; 2], period: u64) -> Option<GrowthSource> {
+    let unsettled_cells = |cells: &Pattern| -> Option<Pattern> {
+        let separation = census::separate(rule, cells, census::COMMON_PERIODS, Effort::Glance)?;
+        Some(separation.rest.into_iter().collect())
     };
-    let before = restless(states[0])?;
-    let mut after = restless(states[1])?;
+    let before = unsettled_cells(states[0])?;
+    let mut after = unsettled_cells(states[1])?;
     let earlier = before.stats().bounds?;
     let later = after.stats().bounds?;
     after.blend(&before, Blend::Erase);
     if are_ships(rule, &after) {
         // The ships follow each other so closely that their stream hangs on to the gun.
-        return Some(Source { motion: Motion::new(0, 0, period), area: earlier });
+        return Some(GrowthSource { motion: Motion::new(0, 0, period), area: earlier });
     }
     let (dx, [left, right]) = front([earlier.left, earlier.right], [later.left, later.right]);
     let (dy, [top, bottom]) = front([earlier.top, earlier.bottom], [later.top, later.bottom]);
-    let source = Source { motion: Motion::new(dx, dy, period), area: Rect { left, top, right, bottom } };
+    let source =
+        GrowthSource { motion: Motion::new(dx, dy, period), area: Rect { left, top, right, bottom } };
     rule.transition.is_alike_after_shift([dx, dy]).then_some(source)
 }
 

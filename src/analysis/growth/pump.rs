@@ -1,28 +1,28 @@
 //! The proof that a pattern grows in the same way for ever.
 //!
-//! Seen from its engine, a gun or puffer is the same after each period, except that whatever it has sent out is
+//! Seen from its source, a gun or puffer is the same after each period, except that whatever it has sent out is
 //! one step further away. Each stream has a lane, which begins where the stream is regular and has no end. A period
 //! then does nothing but insert one more length of stream at the mouth of each lane. If in every generation of one
 //! period the lanes' edges are empty and their mouths regular, no cell can tell how many lengths were inserted, and
-//! so every later period does the same. Debris is in a lane too, and a ship that is on its way to the engine leaves
+//! so every later period does the same. Debris is in a lane too, and a ship that is on its way to the source leaves
 //! no room for one.
 
 use crate::life::regions::{self, Contact};
 use crate::life::{Blend, Motion, Pattern, Point, Rect, Run, Transition};
 
-/// An engine's motion, and the lanes of all that leaves it. Lanes are guessed; only `is_regular` and `pumped` prove
+/// A source's motion, and the lanes of all that leaves it. Lanes are guessed; only `is_regular` and `pumped` prove
 /// anything.
 pub struct Pump {
     motion: Motion,
-    /// Places are counted from here, and move with the engine.
+    /// Places are counted from here, and move with the source.
     origin: Point,
-    lanes: Vec<Lane>,
-    /// The farthest that a cell can make itself felt in one generation, as seen from the engine.
+    lanes: Vec<StreamLane>,
+    /// The farthest that a cell can make itself felt in one generation, as seen from the source.
     influence: f64,
 }
 
-/// A strip with one end, which stands still as seen from the engine.
-struct Lane {
+/// A strip with one end, which stands still as seen from the source.
+struct StreamLane {
     /// How far its cells move in a period.
     step: [i64; 2],
     /// Where it begins, along `step`.
@@ -32,14 +32,14 @@ struct Lane {
 }
 
 impl Pump {
-    /// Further from the origin, floats are too coarse to tell a lane's edge.
-    const FARTHEST: i64 = 1 << 40;
+    /// In a pattern with a longer side than this, floats are too coarse to tell a lane's edge.
+    const MAX_SIDE: i64 = 1 << 40;
 
     /// The pumps that take the last but one of three states to the last. The states are a period apart and have been
-    /// moved back by the engine's motion. Generation 0 of a pump is that of the last state.
+    /// moved back by the source's motion. Generation 0 of a pump is that of the last state.
     pub fn guesses(states: &[Pattern; 3], motion: Motion, transition: &Transition) -> Vec<Self> {
         let Some(bounds) = states[2].stats().bounds else { return Vec::new() };
-        if bounds.width().max(bounds.height()) > Self::FARTHEST {
+        if bounds.width().max(bounds.height()) > Self::MAX_SIDE {
             return Vec::new();
         }
         let changes = [differences(&states[0], &states[1]), differences(&states[1], &states[2])];
@@ -74,7 +74,11 @@ impl Pump {
         let known = self.lanes.iter().position(|lane| lane.step == step);
         let index = known.unwrap_or(self.lanes.len());
         if known.is_none() {
-            self.lanes.push(Lane { step, mouth: f64::INFINITY, edges: [f64::INFINITY, f64::NEG_INFINITY] });
+            self.lanes.push(StreamLane {
+                step,
+                mouth: f64::INFINITY,
+                edges: [f64::INFINITY, f64::NEG_INFINITY],
+            });
         }
         for cell in cells.iter().flat_map(|run| run.cells()) {
             let place = self.place_of(cell.start, 0);
@@ -85,6 +89,7 @@ impl Pump {
         }
     }
 
+    /// Where a cell is as seen from the source, so many generations after generation 0.
     fn place_of(&self, cell: Point, generation: u64) -> [f64; 2] {
         let [dx, dy] = self.motion.velocity().map(|speed| speed * generation as f64);
         [(cell.x - self.origin.x) as f64 - dx, (cell.y - self.origin.y) as f64 - dy]
@@ -100,7 +105,7 @@ impl Pump {
     pub fn pumped(&self, cells: &Pattern) -> Pattern {
         let mut pumped = Vec::new();
         for cell in cells_of(cells) {
-            let holds = |lane: &Lane, cell: Run| lane.holds(self.place_of(cell.start, 0));
+            let holds = |lane: &StreamLane, cell: Run| lane.holds(self.place_of(cell.start, 0));
             let Some(lane) = self.lanes.iter().find(|lane| holds(lane, cell)) else {
                 pumped.push(cell);
                 continue;
@@ -141,7 +146,7 @@ impl Pump {
     }
 }
 
-impl Lane {
+impl StreamLane {
     fn step_length(&self) -> f64 {
         let [dx, dy] = self.step.map(|cells| cells as f64);
         (dx * dx + dy * dy).sqrt()
@@ -167,17 +172,17 @@ impl Lane {
         along >= self.mouth && self.spans(across)
     }
 
-    /// Whether the two stay apart when each is grown by `margin`. Convex shapes are apart if their shadows are, in a
-    /// direction that one of their sides has.
+    /// Whether the two lanes stay apart when each is grown by `margin`. Convex shapes are apart if their projections
+    /// are, in a direction that one of their sides has.
     fn is_clear_of(&self, other: &Self, margin: f64) -> bool {
         self.axes().into_iter().chain(other.axes()).any(|direction| {
-            let [ours, theirs] = [self, other].map(|lane| lane.shadow(direction, margin));
+            let [ours, theirs] = [self, other].map(|lane| lane.projection(direction, margin));
             ours[1] < theirs[0] || theirs[1] < ours[0]
         })
     }
 
     /// The least and the most that its places measure in a direction.
-    fn shadow(&self, direction: [i64; 2], margin: f64) -> [f64; 2] {
+    fn projection(&self, direction: [i64; 2], margin: f64) -> [f64; 2] {
         let dot = |axis: [i64; 2]| (axis[0] * direction[0] + axis[1] * direction[1]) as f64;
         let [forward, sideways] = self.axes().map(|axis| dot(axis) / self.step_length());
         let corners = [self.edges[0] - margin, self.edges[1] + margin]

@@ -16,7 +16,7 @@ use crate::task::Control;
 const GRIDS: [&str; 9] =
     ["T24,23", "T24,24", "T21+3,16", "T16,20-5", "K20*,17", "K16,20*+1", "C18,21", "S19", "P22,24"];
 
-/// `LIFELENS_TEST_SEEDS` makes the search longer.
+/// The seeds to try. `LIFELENS_TEST_SEEDS` sets how many, for a longer search.
 fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("LIFELENS_TEST_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
@@ -37,7 +37,8 @@ impl LongRun {
         let mut cells = Vec::new();
         for generation in 0..most {
             let now = engine.read(Rect::EVERYWHERE).unwrap();
-            if let Some(earlier) = seen.insert((now.clone(), generation % beat), generation) {
+            let seen_in = seen.insert((now.clone(), generation % beat), generation);
+            if let Some(earlier) = seen_in {
                 return Self { cells, recurrence: Some((earlier, generation - earlier)) };
             }
             cells.push(now);
@@ -55,7 +56,8 @@ impl LongRun {
         }
     }
 
-    /// By its definition. Without a recurrence, the period is the one that the last third of the run has.
+    /// The first generation from which the population is periodic. Without a recurrence, the period is the one that
+    /// the last third of the run has.
     fn lifespan(&self) -> Option<usize> {
         let length = self.cells.len() + self.recurrence.map_or(0, |(_, period)| period);
         let counts: Vec<_> = (0..length).map(|generation| self.at(generation).stats().population).collect();
@@ -73,8 +75,8 @@ impl LongRun {
     }
 }
 
-/// Returns whether it was proved to settle.
-fn assert_answers_hold(rule: &Rule, first: &Pattern, limit: u128, story: &str) -> bool {
+/// Checks the lifespan, census and identity of a pattern. Returns whether it was proved to settle.
+fn assert_answers_hold(rule: &Rule, first: &Pattern, limit: u128, context: &str) -> bool {
     let start = Snapshot::of_cells(rule.clone(), Generation(0), first.clone());
     let control = Control::default();
     let found = lifespan(&start, limit, &control).unwrap().map(|generation| generation.0 as usize);
@@ -82,48 +84,48 @@ fn assert_answers_hold(rule: &Rule, first: &Pattern, limit: u128, story: &str) -
         if rule.topology.grid().is_some() { 40_000 } else { found.map_or(0, |found| 2 * found + 1500) };
     let run = LongRun::new(rule, first, if found.is_some() { most } else { most.min(limit as usize / 4) });
     if found.is_some() || run.recurrence.is_some() {
-        assert_eq!(found, run.lifespan(), "lifespan: {story}");
+        assert_eq!(found, run.lifespan(), "lifespan: {context}");
     }
     let Some(found) = found else { return false };
     if has_objects(&rule.transition) {
         let census = census(&start, Limit::of(Some(limit)), &control).unwrap();
-        assert_eq!(census.lifespan, Some(Generation(found as u128)), "{story}");
-        assert_eq!(u128::from(census.population), run.at(found).stats().population.0, "{story}");
-        assert_objects_hold(&census, rule, &run, story);
+        assert_eq!(census.lifespan, Some(Generation(found as u128)), "{context}");
+        assert_eq!(u128::from(census.population), run.at(found).stats().population.0, "{context}");
+        assert_objects_hold(&census, rule, &run, context);
     }
     let identification = identified(&start, limit);
-    assert_eq!(identification.lifespan, Some(found as u128).filter(|&found| found > 0), "{story}");
-    assert_identity_holds(identification.identity, rule.topology, &run, story);
+    assert_eq!(identification.lifespan, Some(found as u128).filter(|&found| found > 0), "{context}");
+    assert_identity_holds(identification.identity, rule.topology, &run, context);
     true
 }
 
-fn assert_objects_hold(census: &Census, rule: &Rule, run: &LongRun, story: &str) {
+fn assert_objects_hold(census: &Census, rule: &Rule, run: &LongRun, context: &str) {
     let generation = census.generation.0 as usize;
     let objects: Vec<&Object> = census.tallies.iter().flat_map(|tally| &tally.objects).collect();
     let counted: usize = objects.iter().map(|object| object.cells().count()).sum();
     let cells = run.at(generation);
-    assert_eq!(counted as u128 + u128::from(census.other_cells), cells.stats().population.0, "{story}");
+    assert_eq!(counted as u128 + u128::from(census.other_cells), cells.stats().population.0, "{context}");
     for object in objects {
         let alone: Pattern = object.cells().collect();
         let mut on_grid = alone.clone().clipped(rule.topology.extent());
         on_grid.blend(cells, Blend::Erase);
-        assert!(on_grid.is_empty(), "{} is not there: {story}", object.species.apgcode);
+        assert!(on_grid.is_empty(), "{} is not there: {context}", object.species.apgcode);
         let motion = object.species.motion;
         let step = |cells: Pattern, time: u64| stepped(&cells, &rule.transition, time % 2 == 1).unwrap();
         let later = (0..motion.period).fold(alone.clone(), step);
-        assert_eq!(later, alone.translated(motion.dx, motion.dy), "{}: {story}", object.species.apgcode);
+        assert_eq!(later, alone.translated(motion.dx, motion.dy), "{}: {context}", object.species.apgcode);
     }
 }
 
-fn assert_identity_holds(identity: Identity, topology: Topology, run: &LongRun, story: &str) {
+fn assert_identity_holds(identity: Identity, topology: Topology, run: &LongRun, context: &str) {
     let (after, period, [dx, dy]) = match identity {
         Identity::Empty { after } => {
-            assert_eq!(run.cells.iter().position(Pattern::is_empty), Some(after as usize), "{story}");
+            assert_eq!(run.cells.iter().position(Pattern::is_empty), Some(after as usize), "{context}");
             return;
         }
         Identity::Unknown { after } => {
             let comes_back = run.recurrence.is_some_and(|(since, period)| (since + period) as u128 <= after);
-            assert!(!comes_back, "{identity}: {story}");
+            assert!(!comes_back, "{identity}: {context}");
             return;
         }
         Identity::StillLife { after } => (after as usize, 1, [0, 0]),
@@ -131,7 +133,7 @@ fn assert_identity_holds(identity: Identity, topology: Topology, run: &LongRun, 
         Identity::Spaceship { after, period, displacement } => {
             (after as usize, period as usize, displacement)
         }
-        Identity::Gun { .. } | Identity::Puffer { .. } => panic!("{identity} has settled: {story}"),
+        Identity::Gun { .. } | Identity::Puffer { .. } => panic!("{identity} has settled: {context}"),
     };
     let moved = |generation: usize| -> Pattern {
         let cells = run.at(generation).points().into_iter();
@@ -140,9 +142,9 @@ fn assert_identity_holds(identity: Identity, topology: Topology, run: &LongRun, 
         };
         cells.filter_map(move_cell).collect()
     };
-    assert_eq!(moved(after), run.at(after + period).in_state(1), "{identity}: {story}");
+    assert_eq!(moved(after), run.at(after + period).in_state(1), "{identity}: {context}");
     if [dx, dy] == [0, 0] {
-        assert_eq!(run.recurrence, Some((after, period)), "{identity}: {story}");
+        assert_eq!(run.recurrence, Some((after, period)), "{identity}: {context}");
     }
 }
 
@@ -152,7 +154,8 @@ fn assert_soups_hold(rules: &[String], count: u64, side: i64, least_share: f64) 
     for (seed, text) in seeds(count).zip(rules.iter().cycle()) {
         let rule: Rule = text.parse().unwrap();
         let cells = Soup::new(Rect::centred(side, side), 0.4, seed).pattern();
-        settled += u32::from(assert_answers_hold(&rule, &cells, 6000, &format!("{text}, seed {seed}")));
+        let has_settled = assert_answers_hold(&rule, &cells, 6000, &format!("{text}, seed {seed}"));
+        settled += u32::from(has_settled);
     }
     assert!(f64::from(settled) >= least_share * seeds(count).end as f64, "only {settled} settled");
 }
@@ -205,7 +208,7 @@ fn ships_among_still_lifes_and_oscillators() {
             }
             cells.blend(&piece.cells_from(Point::new(random.i64(-17..12), random.i64(-17..12))), Blend::Add);
         }
-        let story = format!("{text}, seed {seed}");
-        assert!(assert_answers_hold(&text.parse().unwrap(), &cells, 20_000, &story), "{story}");
+        let context = format!("{text}, seed {seed}");
+        assert!(assert_answers_hold(&text.parse().unwrap(), &cells, 20_000, &context), "{context}");
     }
 }

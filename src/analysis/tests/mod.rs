@@ -8,7 +8,8 @@ use super::*;
 use crate::engine::Backend;
 use crate::formats::{self, PatternFile};
 use crate::library::{Claim, built_in};
-use crate::life::{Generation, Rect, Rule, Soup, Transition};
+use crate::life::table::{CENTRE, TruthTable};
+use crate::life::{Generation, Near, Neighbourhood, Rect, Rule, Soup, Transition, arrangements};
 use crate::sim::Snapshot;
 use crate::task::Control;
 
@@ -126,7 +127,8 @@ fn a_glider_has_its_published_figures_and_works_in_just_its_range_of_rules() {
     );
     let [least, greatest] = [&glider.min_rule, &glider.max_rule].map(|rule| rule.clone().unwrap());
     let phases = |rule: &str| -> Vec<_> {
-        let (rule, first) = (rule.parse().unwrap(), start("bo$2bo$3o!").cells.to_pattern().ok());
+        let rule = rule.parse().unwrap();
+        let first = start("bo$2bo$3o!").cells.to_pattern().ok();
         std::iter::successors(first, |cells| stepped(cells, &rule, false).ok()).take(5).collect()
     };
     let works = |rule: &str| phases(rule) == phases("B3/S23");
@@ -135,10 +137,9 @@ fn a_glider_has_its_published_figures_and_works_in_just_its_range_of_rules() {
     let [least, greatest] =
         [least, greatest].map(|rule| rule.parse::<Transition>().unwrap().near().unwrap().table());
     for (count, live) in (1..8).flat_map(|count| [(count, false), (count, true)]) {
-        for (letter, class) in crate::life::arrangements(count) {
-            let cases = *class & crate::life::table::TruthTable::from_fn(|cells| (cells & 16 != 0) == live);
-            let changed =
-                crate::life::Near::new(least ^ cases, crate::life::Neighbourhood::Moore, 2).unwrap();
+        for (letter, class) in arrangements(count) {
+            let cases = *class & TruthTable::from_fn(|cells| (cells & CENTRE != 0) == live);
+            let changed = Near::new(least ^ cases, Neighbourhood::Moore, 2).unwrap();
             assert_eq!(
                 works(&changed.to_string()),
                 !(cases & (least ^ greatest)).is_empty(),
@@ -165,7 +166,8 @@ fn every_named_code_is_its_own_objects() {
 
 #[test]
 fn periodic_cells_step_back_and_others_do_not() {
-    let (life, cells) = (Transition::default(), |text: &str| start(text).cells.to_pattern().unwrap());
+    let life = Transition::default();
+    let cells = |text: &str| start(text).cells.to_pattern().unwrap();
     let pair = cells("bo8b3o$2bo$3o!");
     assert_eq!(stepped_back(&stepped(&pair, &life, false).unwrap(), &life).unwrap(), Some(pair));
     assert_eq!(stepped_back(&cells("b2o$2o$bo!"), &life).unwrap(), None);
