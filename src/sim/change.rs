@@ -4,8 +4,12 @@ use std::sync::Arc;
 
 use crate::life::{Edit, Point, Rect, Rule, TILE, Turn};
 
+/// One step in the life of a pattern, as a history records it and a replay plays it.
+///
+/// The same change to the same cells always has the same outcome, so any moment can be made again from the start.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
+    /// Runs so many generations.
     Advance(u128),
     Edit(Arc<[Edit]>),
     /// Lifts the cells in `area`, turns them if asked, and adds them again from `corner` on. Unlike an edit
@@ -15,7 +19,7 @@ pub enum Change {
         turn: Option<Turn>,
         corner: Point,
     },
-    /// Cells outside a new grid are left out, and states change as `Transition::states_under` says.
+    /// Changes the rule. Cells outside a new grid are left out, and states change as `Transition::states_under` says.
     SetRule(Rule),
     /// Replaces the pattern's comments, among which are its labels. No cell changes.
     Comments(Arc<Vec<String>>),
@@ -30,7 +34,7 @@ impl Change {
         if let Self::Advance(generations) = self { *generations } else { 0 }
     }
 
-    /// Whether it is someone's handiwork, which running or choosing a rule would not bring back.
+    /// Whether it is an edit or a move of cells, which running or choosing a rule would not bring back.
     pub fn is_drawing(&self) -> bool {
         matches!(self, Self::Edit(_) | Self::Move { .. })
     }
@@ -58,12 +62,13 @@ impl Change {
         }
     }
 
+    /// The bytes that it takes, with the edits or comments that it holds.
     pub fn memory(&self) -> usize {
-        size_of::<Self>()
-            + match self {
-                Self::Edit(edits) => edits.iter().map(Edit::memory).sum(),
-                Self::Comments(lines) => lines.iter().map(String::len).sum(),
-                _ => 0,
-            }
+        let held: usize = match self {
+            Self::Edit(edits) => edits.iter().map(Edit::memory).sum(),
+            Self::Comments(lines) => lines.iter().map(String::len).sum(),
+            _ => 0,
+        };
+        size_of::<Self>() + held
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::{Change, Snapshot};
 use crate::life::{Generation, Rule};
 
-/// After the entry with this index, or part of the way through it if it is an advance.
+/// A point in a history: after the entry with this index, or part of the way through it if it is an advance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Moment {
     pub(super) entry: usize,
@@ -23,12 +23,14 @@ impl Moment {
     }
 }
 
-/// Tells a moment, with all that led to it, from every other that its history ever has.
+/// Identifies a moment by all that led to it. A `Moment` is only a position, which may come to hold other cells after
+/// an undo and a new edit. Equal marks of one history always stand for equal cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mark {
     pub generation: Generation,
-    /// The revision as this generation began, and now.
+    /// The revision as this generation began, before any edit was made in it.
     arrival: u64,
+    /// The revision at the moment itself.
     revision: u64,
 }
 
@@ -45,46 +47,64 @@ impl Mark {
 }
 
 #[derive(Clone, Debug)]
-struct Entry {
+struct HistoryEntry {
     change: Change,
-    /// Undo takes this back together with the entry before it.
+    /// Whether undo takes this entry back together with the one before it.
     is_joined: bool,
     /// The generation before the change.
     generation: Generation,
     /// The serial number of the latest change so far that is not an advance, or 0.
     revision: u64,
     /// The index of the latest drawing so far, or 0.
-    drawing: usize,
+    latest_drawing: usize,
     /// How many undos lead from here to the start.
     depth: usize,
 }
 
+/// The start of a pattern and the list of its changes, from which the cells of any moment can be made again.
+///
+/// It holds no present cells: a `Timeline` moves `now` and keeps a universe in step. `record` adds a change at `now`
+/// and drops whatever came after. A gesture is an entry with those that are joined to it, and undo and redo move by
+/// whole gestures.
+///
+/// `now` is never past `tip`. Entries past `tip` have been undone, and are kept only for redo. Each change other than
+/// an advance gets a new revision, and no revision is given twice, so that comparing revisions tells whether there is
+/// anything to save.
 #[derive(Clone, Debug)]
 pub struct History {
     start: Snapshot,
-    /// The first changes nothing, so that the start is a moment like any other.
-    entries: Vec<Entry>,
+    /// The first entry changes nothing, so that the start is a moment like any other.
+    entries: Vec<HistoryEntry>,
     now: Moment,
     tip: Moment,
+    /// The highest revision that has been given out.
     last_revision: u64,
     /// The revision that is on disk, or that was opened.
     saved: Option<u64>,
+    /// The memory of all the changes in `entries`.
     bytes: usize,
 }
 
 impl History {
     pub fn new(start: Snapshot) -> Self {
         let generation = start.generation;
-        let first = Entry {
+        let first = HistoryEntry {
             change: Change::Advance(0),
             is_joined: false,
             generation,
             revision: 0,
-            drawing: 0,
+            latest_drawing: 0,
             depth: 0,
         };
-        let (now, tip) = Default::default();
-        Self { start, entries: vec![first], now, tip, last_revision: 0, saved: Some(0), bytes: 0 }
+        Self {
+            start,
+            entries: vec![first],
+            now: Moment::default(),
+            tip: Moment::default(),
+            last_revision: 0,
+            saved: Some(0),
+            bytes: 0,
+        }
     }
 
     /// Starts anew from `cells`, under a revision that this one never had.
@@ -106,7 +126,7 @@ impl History {
         self
     }
 
-    /// Whether neither has started anew since the one was copied from the other.
+    /// Whether two copies of one history still have the same start, because neither has started anew.
     pub fn has_start_of(&self, other: &Self) -> bool {
         self.entries[0].revision == other.entries[0].revision
     }
@@ -114,10 +134,11 @@ impl History {
     /// Starts anew from `cells`, and stays as saved or unsaved as this one is.
     pub(super) fn restarted(&self, cells: Snapshot) -> Self {
         let mut history = self.successor(cells);
-        self.comments()
-            .into_iter()
-            .for_each(|comments| history.record(Change::Comments(comments.clone()), true));
-        Self { saved: (!self.is_unsaved()).then(|| history.revision()), ..history }
+        if let Some(comments) = self.comments() {
+            history.record(Change::Comments(comments.clone()), true);
+        }
+        history.saved = if self.is_unsaved() { None } else { Some(history.revision()) };
+        history
     }
 
     pub fn start(&self) -> &Snapshot {
@@ -174,12 +195,12 @@ impl History {
         (moment <= self.tip && moment <= self.end_of(entry)).then_some(moment)
     }
 
-    /// Becomes an earlier state of itself, but never gives a serial number twice.
+    /// Becomes an earlier copy of itself, but keeps `last_revision`, so that no revision is given twice.
     pub(super) fn return_to(&mut self, earlier: Self) {
         *self = Self { last_revision: self.last_revision.max(earlier.last_revision), ..earlier };
     }
 
-    /// From the start to the tip.
+    /// The generations from the start to the tip.
     pub fn generations(&self) -> RangeInclusive<Generation> {
         self.start.generation..=self.generation_at(self.tip)
     }
@@ -196,13 +217,16 @@ impl History {
         latest.unwrap_or(&self.start.rule).clone()
     }
 
-    /// The latest that still stand, if they were ever edited. They are of the pattern, and not of a moment.
+    /// The latest comments that still stand, if they were ever edited. They belong to the pattern as a whole, so
+    /// it does not matter where `now` is.
     pub fn comments(&self) -> Option<&Arc<Vec<String>>> {
-        let mut changes = self.entries[..=self.tip.entry].iter().rev().map(|entry| &entry.change);
-        changes.find_map(|change| if let Change::Comments(comments) = change { Some(comments) } else { None })
+        self.entries[..=self.tip.entry].iter().rev().find_map(|entry| match &entry.change {
+            Change::Comments(comments) => Some(comments),
+            _ => None,
+        })
     }
 
-    /// Without the start, which is the pattern itself.
+    /// The bytes that the changes take. The start is not counted, since it is the pattern itself.
     pub fn memory(&self) -> usize {
         self.bytes
     }
@@ -212,7 +236,7 @@ impl History {
         self.entries.len() - 1
     }
 
-    /// Tells one set of edits from another, wherever `now` stands.
+    /// The revision at the tip. It tells one set of edits from another, wherever `now` stands.
     pub fn revision(&self) -> u64 {
         self.entries[self.tip.entry].revision
     }
@@ -237,12 +261,12 @@ impl History {
 
     /// Whether it holds cells that only their author could make again.
     pub fn has_drawing(&self) -> bool {
-        self.entries[self.tip.entry].drawing > 0 || self.saved.is_none()
+        self.entries[self.tip.entry].latest_drawing > 0 || self.saved.is_none()
     }
 
     /// Whether a change made now would replace a drawing that still stands.
     pub fn has_later_drawing(&self) -> bool {
-        self.entries[self.tip.entry].drawing > self.now.entry
+        self.entries[self.tip.entry].latest_drawing > self.now.entry
     }
 
     /// Whether the cells of `now` lack edits that still stand.
@@ -250,7 +274,7 @@ impl History {
         self.entries[self.now.entry].revision != self.revision()
     }
 
-    /// That of the latest edit that still stands, or of the start.
+    /// The generation of the latest edit that still stands, or that of the start.
     pub fn last_edit_generation(&self) -> Generation {
         let revision = self.revision();
         self.entries
@@ -268,7 +292,7 @@ impl History {
                 *so_far += more
             }
             (_, change) => {
-                let mut entry = Entry { change, is_joined, ..*last };
+                let mut entry = HistoryEntry { change, is_joined, ..*last };
                 entry.generation = self.generation();
                 entry.depth += usize::from(!is_joined);
                 if !matches!(entry.change, Change::Advance(_)) {
@@ -276,7 +300,7 @@ impl History {
                     entry.revision = self.last_revision;
                 }
                 if entry.change.is_drawing() {
-                    entry.drawing = self.entries.len();
+                    entry.latest_drawing = self.entries.len();
                 }
                 self.bytes += entry.change.memory();
                 self.entries.push(entry);
@@ -286,24 +310,29 @@ impl History {
         self.tip = self.now;
     }
 
+    /// Drops every entry after `now`, and the rest of the advance that `now` lies in.
     fn cut_off_future(&mut self) {
         let now = self.now;
         if self.has_later_drawing() && self.is_unsaved() {
             // Otherwise the unsaved mark would go although nothing was saved.
             self.saved = None;
         }
-        self.bytes -= self.entries.drain(now.entry + 1..).map(|entry| entry.change.memory()).sum::<usize>();
+        for dropped in self.entries.drain(now.entry + 1..) {
+            self.bytes -= dropped.change.memory();
+        }
         if let Change::Advance(generations) = &mut self.entries[now.entry].change {
             *generations = now.generations;
         }
     }
 
+    /// Moves `now`. A moment past the tip moves the tip too, which redoes the changes up to it.
     pub fn move_to(&mut self, moment: Moment) {
         self.now = moment;
         self.tip = self.tip.max(moment);
     }
 
-    /// With a drawing still ahead, undo only moves back, since nobody asked to drop that one.
+    /// Moves back by one gesture, and takes the tip along. With a drawing still ahead the tip stays, since nobody
+    /// asked to drop that drawing.
     pub(super) fn undo(&mut self) {
         let Some(moment) = self.before_gesture() else { return };
         if !self.has_later_drawing() {
@@ -315,7 +344,8 @@ impl History {
     /// Where undo leads.
     pub fn before_gesture(&self) -> Option<Moment> {
         let first = self.entries[..=self.now.entry].iter().rposition(|entry| !entry.is_joined)?;
-        Some(self.end_of(first.checked_sub(1)?))
+        let previous = first.checked_sub(1)?;
+        Some(self.end_of(previous))
     }
 
     /// Where redo leads.
@@ -325,13 +355,13 @@ impl History {
         Some(self.end_of(next + joined))
     }
 
-    /// That generation, with the edits that were made in it.
+    /// The moment of a generation, after the edits that were made in it. `None` outside `generations`.
     pub fn find(&self, generation: Generation) -> Option<Moment> {
         if !self.generations().contains(&generation) {
             return None;
         }
         let has_begun =
-            |entry: &Entry| entry.generation.after(entry.change.generations().min(1)) <= generation;
+            |entry: &HistoryEntry| entry.generation.after(entry.change.generations().min(1)) <= generation;
         let entry = self.entries[..=self.tip.entry].partition_point(has_begun) - 1;
         Some(Moment { entry, generations: generation.0 - self.entries[entry].generation.0 })
     }
@@ -340,8 +370,9 @@ impl History {
     pub fn drawing_after(&self, moment: Moment) -> Option<Moment> {
         let standing = &self.entries[..=self.tip.entry];
         let first = (moment.entry + 1..standing.len()).find(|&index| standing[index].change.is_drawing())?;
-        let is_more = |entry: &&Entry| entry.is_joined || entry.change.generations() == 0;
-        Some(self.end_of(first + standing[first + 1..].iter().take_while(is_more).count()).min(self.tip))
+        let is_more = |entry: &&HistoryEntry| entry.is_joined || entry.change.generations() == 0;
+        let further_entries = standing[first + 1..].iter().take_while(is_more).count();
+        Some(self.end_of(first + further_entries).min(self.tip))
     }
 
     /// The first moment with the saved edits, unless those were undone or replaced.
@@ -369,7 +400,7 @@ impl History {
         })
     }
 
-    /// The moment after the next change, of which so many generations passed if it is an advance.
+    /// The moment after the change that follows `moment`. If that is an advance, `generations` of it have passed.
     pub(super) fn moved_on(&self, moment: Moment, generations: u128) -> Moment {
         let next = self.next_after(moment);
         Moment { generations: next.generations + generations, ..next }

@@ -3,11 +3,12 @@
 //! Each type wraps the one before: a `Universe` holds the present cells, a `Timeline` keeps them in step
 //! with a `History`, and a `Simulation` moves a timeline along at a speed.
 
+mod backend_engines;
 mod cell_reader;
 mod change;
 mod checkpoints;
-mod entrants;
 mod history;
+mod pace;
 mod period;
 mod race;
 mod replay;
@@ -26,9 +27,9 @@ pub use cell_reader::CellReader;
 pub use change::Change;
 pub use checkpoints::Checkpoint;
 pub use history::{History, Mark, Moment};
+pub use pace::Pace;
 pub use replay::{Player, Replay};
 pub use simulation::{HistoryBranch, Progress, Simulation};
-pub use slicer::Pace;
 pub use snapshot::Snapshot;
 pub use speed::{Meter, Speed};
 pub use timeline::{Count, HistoryLimits, Risk, Timeline, TimelineCopy};

@@ -6,6 +6,10 @@ use super::{Change, Pace, Snapshot, Universe};
 use crate::engine::{Backend, Cancel, Result};
 use crate::life::Rule;
 
+/// Cells to start from, and the changes to make to them in order.
+///
+/// It owns all that it needs, so it can go to another thread while the pattern is edited further. A `Player`
+/// carries it out.
 #[derive(Clone)]
 pub struct Replay {
     start: Snapshot,
@@ -25,13 +29,13 @@ impl Replay {
         self.changes.iter()
     }
 
-    /// The same, and then so many generations more.
+    /// This replay, followed by so many generations more.
     pub fn then_run(mut self, generations: u128) -> Self {
         self.push(Change::Advance(generations));
         self
     }
 
-    /// Runs are joined, so that a long film keeps no entry for each frame.
+    /// Adds a change at the end. Advances are joined, so that a long film keeps no entry for each frame.
     pub fn push(&mut self, change: Change) {
         match (self.changes.back_mut(), change) {
             (Some(Change::Advance(so_far)), Change::Advance(more)) => *so_far = so_far.saturating_add(more),
@@ -43,7 +47,7 @@ impl Replay {
         self.changes.iter().map(Change::generations).fold(0, u128::saturating_add)
     }
 
-    /// The cells at its end.
+    /// Plays the whole replay, and returns the cells at its end.
     pub fn outcome(self, backend: &Backend) -> Result<Snapshot> {
         let generations = self.generations();
         let mut player = Player::new(self, backend)?;
@@ -52,29 +56,31 @@ impl Replay {
     }
 }
 
-/// A replay under way.
+/// A replay under way: a universe of its own, and the changes that are still to be made to it.
+///
+/// It only moves forward. To look ahead without losing the place, play a `fork`.
 pub struct Player {
     universe: Universe,
     changes: VecDeque<Change>,
 }
 
 impl Player {
-    pub fn new(Replay { start, changes }: Replay, backend: &Backend) -> Result<Self> {
-        Ok(Self { universe: Universe::new(backend, &start)?, changes })
+    pub fn new(replay: Replay, backend: &Backend) -> Result<Self> {
+        let universe = Universe::new(backend, &replay.start)?;
+        Ok(Self { universe, changes: replay.changes })
     }
 
     pub fn universe(&mut self) -> &mut Universe {
         &mut self.universe
     }
 
-    /// That at the end of the replay.
+    /// The rule at the end of the replay.
     pub fn last_rule(&self) -> &Rule {
-        let set = self
-            .changes
-            .iter()
-            .rev()
-            .find_map(|change| if let Change::SetRule(rule) = change { Some(rule) } else { None });
-        set.unwrap_or(self.universe.rule())
+        let last_set = self.changes.iter().rev().find_map(|change| match change {
+            Change::SetRule(rule) => Some(rule),
+            _ => None,
+        });
+        last_set.unwrap_or(self.universe.rule())
     }
 
     /// What is still to be played.
@@ -94,13 +100,15 @@ impl Player {
         Ok(fork)
     }
 
-    /// Also makes the edits of the generation that it ends in. Past the replay's end, the cells just run.
+    /// Plays so many generations, and makes the edits of the generation that it ends in. Past the replay's end, the
+    /// cells just run.
     pub fn play(&mut self, generations: u128, cancel: &Cancel) -> Result<()> {
         self.advance(generations, cancel)?;
-        self.make_edits().map(drop)
+        self.make_edits()?;
+        Ok(())
     }
 
-    /// As `play`, but stops before those edits.
+    /// As `play`, but stops before the edits of the generation that it ends in.
     pub fn advance(&mut self, mut generations: u128, cancel: &Cancel) -> Result<()> {
         while let Some(change) =
             self.changes.pop_front_if(|change| generations > 0 && change.generations() <= generations)
@@ -114,7 +122,7 @@ impl Player {
         self.universe.run(generations, cancel)
     }
 
-    /// Those of the present generation. Returns whether there were any.
+    /// Makes the edits of the present generation. Returns whether there were any.
     pub fn make_edits(&mut self) -> Result<bool> {
         let mut has_edited = false;
         while let Some(change) = self.changes.pop_front_if(|change| change.generations() == 0) {

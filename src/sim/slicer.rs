@@ -2,24 +2,6 @@
 
 use std::time::Duration;
 
-/// Who is waiting for the generations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pace {
-    /// Someone who watches them go by.
-    Watched,
-    /// Someone at a window who wants only the last.
-    Skipping,
-    /// A command with no window to keep live.
-    Batch,
-}
-
-impl Pace {
-    /// How long one leg, which is one call of an engine, may keep everything else waiting.
-    pub fn leg_seconds(self) -> f64 {
-        if self == Self::Batch { 0.1 } else { Slicer::SLICE }
-    }
-}
-
 /// Chooses how many generations to ask of a steady engine at once, from the speed of its last slice.
 ///
 /// The owner asks for a size, steps, and reports the time to `record`. Sizes start small and grow only a few times

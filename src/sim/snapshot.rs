@@ -1,14 +1,18 @@
 //! All that is needed to make a universe.
 
 use crate::engine::{Engine, Result};
-use crate::life::{Cells, Edit, Generation, Population, Rule, Soup, Stats};
+use crate::life::{Blend, Cells, Edit, Generation, Population, Rule, Soup, Stats};
 
+/// A rule, a generation and cells, held apart from any engine.
+///
+/// The cells are shared, so a copy is cheap. This is how a pattern goes from one engine to another, and to the
+/// threads that study or export it.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     pub rule: Rule,
     pub generation: Generation,
     pub cells: Cells,
-    /// In place of the cells. It stays a recipe, however large.
+    /// A soup that takes the place of `cells`. It stays a recipe until an engine fills it in, however large it is.
     pub soup: Option<Soup>,
 }
 
@@ -25,21 +29,25 @@ impl Snapshot {
         size_of::<Self>() + self.cells.memory()
     }
 
-    /// Exact for a pattern, and what is likely for a soup.
+    /// The population and bounds, which are exact for a pattern and an estimate for a soup.
     pub fn expected_stats(&self) -> Stats {
         let Some(soup) = self.soup else { return self.cells.stats() };
         let population = soup.area.area() * f64::from(soup.chance) / f64::from(Soup::CERTAIN);
         Stats { population: Population(population as u128), bounds: Some(soup.area) }
     }
 
-    /// Makes `first`, and then puts the cells on an engine that it has left empty, in one batch.
+    /// Puts the generation and the cells on an engine. The engine must be empty, or `first` must be an edit that
+    /// empties it, which goes into the same batch. A tree replaces all cells by itself, so `first` is then skipped.
     pub(super) fn fill(&self, engine: &mut dyn Engine, first: Option<Edit>) -> Result<()> {
         engine.set_generation(self.generation);
         let cells = match (&self.cells, self.soup) {
             (_, Some(soup)) => Edit::Soup(soup),
-            (Cells::Tiles(pattern), None) => Edit::Cells(pattern.clone(), crate::life::Blend::Add),
+            (Cells::Tiles(pattern), None) => Edit::Cells(pattern.clone(), Blend::Add),
             (Cells::Tree(tree), None) => return engine.replace_with_tree(tree),
         };
-        engine.apply(&first.into_iter().chain([cells]).collect::<Vec<_>>())
+        match first {
+            Some(first) => engine.apply(&[first, cells]),
+            None => engine.apply(&[cells]),
+        }
     }
 }

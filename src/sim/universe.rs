@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::entrants::{BackendEngines, cells_of, new_stepper_or_fallback};
+use super::backend_engines::{BackendEngines, cells_of, new_stepper_or_fallback};
 use super::period::PeriodSearch;
 use super::race::{Race, RunRequest};
 use super::stepper::Stepper;
