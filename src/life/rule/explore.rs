@@ -45,7 +45,8 @@ fn random_case(near: &Near, random: &mut Rng) -> (bool, u32) {
 }
 
 fn with_letter_flipped(near: &Near, random: &mut Rng) -> Option<Near> {
-    let (live, count) = (random.bool(), random.u32(2..=7));
+    let live = random.bool();
+    let count = random.u32(2..=7);
     let (_, class) = random.choice(super::arrangements(count))?;
     let cases = *class & TruthTable::from_fn(|cells| (cells & CENTRE != 0) == live);
     Near::new(near.table() ^ cases, near.neighbourhood(), near.states()).ok()

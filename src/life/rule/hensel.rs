@@ -28,8 +28,12 @@ const EXAMPLES: [(char, [Arrangement; 4]); 13] = [
 pub static CLASSES: LazyLock<[Vec<(char, TruthTable)>; 9]> = LazyLock::new(|| {
     std::array::from_fn(|count| {
         let class = |(letter, examples): (char, [Arrangement; 4])| {
-            let example =
-                Some(*examples.get(count.min(8 - count).checked_sub(1)?)?).filter(|&cells| cells != 0)?;
+            // The arrangements of five to seven neighbours are the complements of those of three to one.
+            let index = count.min(8 - count).checked_sub(1)?;
+            let example = *examples.get(index)?;
+            if example == 0 {
+                return None;
+            }
             let images = images(if count > 4 { ALL ^ CENTRE ^ example } else { example });
             Some((letter, TruthTable::from_fn(|cells| images.contains(&(cells & !CENTRE)))))
         };
@@ -59,9 +63,11 @@ pub fn is_list(text: &str) -> bool {
 pub fn read(mut list: &str, neighbourhood: Neighbourhood) -> Result<TruthTable, String> {
     let mut named = TruthTable::default();
     while let Some(digit) = list.bytes().next() {
-        let (count, most) = (u32::from(digit - b'0'), neighbourhood.size());
-        let (letters, rest) =
-            list[1..].split_at(list[1..].find(|c: char| c.is_ascii_digit()).unwrap_or(list.len() - 1));
+        let count = u32::from(digit - b'0');
+        let most = neighbourhood.size();
+        let after_digit = &list[1..];
+        let letters_end = after_digit.find(|c: char| c.is_ascii_digit()).unwrap_or(after_digit.len());
+        let (letters, rest) = after_digit.split_at(letters_end);
         if count > most {
             return Err(format!("a cell has {most} neighbours, so {count} cannot be a count"));
         } else if !letters.is_empty() && neighbourhood != Neighbourhood::Moore {
@@ -92,7 +98,9 @@ pub fn write(arrangements: TruthTable, neighbourhood: Neighbourhood) -> Option<S
                 .map(|(letter, _)| letter)
                 .collect()
         };
-        let (all, present, absent) = (neighbourhood.with_count(count), letters(true), letters(false));
+        let all = neighbourhood.with_count(count);
+        let present = letters(true);
+        let absent = letters(false);
         if (all & arrangements).is_empty() {
             continue;
         } else if all & arrangements == all {

@@ -20,7 +20,8 @@ pub enum Marks {
 pub type Touched = u32;
 
 const fn set<const N: usize>(states: [u32; N]) -> Touched {
-    let (mut set, mut index) = (0, 0);
+    let mut set = 0;
+    let mut index = 0;
     while index < N {
         set |= 1 << states[index];
         index += 1;
@@ -82,7 +83,8 @@ impl Marks {
                 _ => cell,
             };
         }
-        let (is_live, is_by_wall) = (cell % 2 == 1, touches(1 << Self::WALL));
+        let is_live = cell % 2 == 1;
+        let is_by_wall = touches(1 << Self::WALL);
         match cell {
             Self::WALL => cell,
             7 | 8 | 13.. if is_by_wall => 0,
@@ -227,7 +229,9 @@ impl Marked {
     }
 
     pub fn diagram(&self) -> Diagram {
-        let (marks, places, table) = (self.marks, self.base.neighbourhood().places(), self.table());
+        let marks = self.marks;
+        let places = self.base.neighbourhood().places();
+        let table = self.table();
         let base = Near::diagram_of(table, &places, 2);
         let entries = base.entries();
         // A node of the base rule under which no cell lives has no use for parents.

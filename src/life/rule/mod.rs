@@ -54,7 +54,8 @@ pub struct RuleError {
 
 impl RuleError {
     pub fn new(text: &str, cause: impl Into<String>) -> Self {
-        let (text, cause) = (text.trim(), cause.into());
+        let text = text.trim();
+        let cause = cause.into();
         let shown = &text[..text.floor_char_boundary(LONGEST_QUOTE)];
         Self { text: format!("{shown}{}", if shown.len() < text.len() { "…" } else { "" }), cause }
     }

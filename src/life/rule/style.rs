@@ -43,7 +43,9 @@ impl Icons {
             (2 * (SAMPLES * pixel + sample) + 1) as f32 / (SAMPLES * SIDE) as f32 - 1.0
         };
         let pixel = |index: usize| {
-            let (state, x, y) = ((1 + index / (SIDE * SIDE)) as State, index % SIDE, index / SIDE % SIDE);
+            let state = (1 + index / (SIDE * SIDE)) as State;
+            let x = index % SIDE;
+            let y = index / SIDE % SIDE;
             let is_covered =
                 |sample: &usize| covers(state, along(x, sample % SAMPLES), along(y, sample / SAMPLES));
             [(255 * (0..SAMPLES * SAMPLES).filter(is_covered).count() / (SAMPLES * SAMPLES)) as u8; 3]

@@ -158,7 +158,10 @@ impl Transition {
                     .to_owned(),
             ),
         };
-        marks.map_or(Ok(Self::Near(base)), |marks| Marked::new(base, marks).map(Self::Marked))
+        match marks {
+            Some(marks) => Marked::new(base, marks).map(Self::Marked),
+            None => Ok(Self::Near(base)),
+        }
     }
 
     /// What becomes of its cells under another rule, or `None` if they stay as they are. Marked cells keep

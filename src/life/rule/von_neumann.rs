@@ -111,7 +111,8 @@ impl VonNeumann {
     }
 
     pub(super) fn next(self, cells: &Surroundings) -> State {
-        let (cell, around) = (cells[MIDDLE], Neighbours(SIDES.map(|place| cells[place])));
+        let cell = cells[MIDDLE];
+        let around = Neighbours(SIDES.map(|place| cells[place]));
         match Arrow::of(cell) {
             Some(arrow) => {
                 let building = (self == Self::Hutton32).then(|| hutton_arrow(arrow, around)).flatten();
@@ -222,8 +223,9 @@ impl VonNeumann {
 
 /// Where Hutton's arrows differ from von Neumann's: at the tip of a path that is being built.
 fn hutton_arrow(arrow: Arrow, around: Neighbours) -> Option<State> {
-    let (target, is_fed, is_struck) =
-        (around.0[arrow.direction], around.feed(arrow), around.is_hit_by(false));
+    let target = around.0[arrow.direction];
+    let is_fed = around.feed(arrow);
+    let is_struck = around.is_hit_by(false);
     if arrow.is_special {
         let ordinary = Arrow { is_special: false, ..arrow };
         return match target {

@@ -14,7 +14,7 @@ pub type Node = u32;
 const UNDECIDED: Node = 256;
 const FIRST_BRANCH: Node = UNDECIDED + 1;
 
-/// About half a second of it.
+/// The work that one diagram may take, counted in runs. It is about half a second's worth.
 const MOST_WORK: usize = 40_000_000;
 /// Finding a node again costs as much as this many of its runs.
 const WORK_PER_NODE: usize = 24;
@@ -53,14 +53,20 @@ impl StateSet {
 impl FromIterator<State> for StateSet {
     fn from_iter<I: IntoIterator<Item = State>>(states: I) -> Self {
         let mut set = Self::default();
-        states.into_iter().for_each(|state| set.0[usize::from(state / 64)] |= 1 << (state % 64));
+        for state in states {
+            set.0[usize::from(state / 64)] |= 1 << (state % 64);
+        }
         set
     }
 }
 
-/// The state after its last, and where it leads.
+/// States in a row that lead the same way: the state after the last of them, and the node that they lead to.
 type Run = (u32, Node);
 
+/// Makes the nodes of one diagram from the results upward, and `finish` lays them out.
+///
+/// Equal nodes are made once and have one number. Each step is charged to `work_left`, so that a table that would
+/// expand too far fails soon with `TooLarge`.
 pub struct DiagramBuilder {
     states: u32,
     branches: Vec<Rc<[Run]>>,
@@ -75,8 +81,13 @@ impl DiagramBuilder {
     }
 
     pub(super) fn unlimited(states: u16) -> Self {
-        let (branches, known, overlays) = Default::default();
-        Self { states: states.into(), branches, known, overlays, work_left: usize::MAX }
+        Self {
+            states: states.into(),
+            branches: Vec::new(),
+            known: FxHashMap::default(),
+            overlays: FxHashMap::default(),
+            work_left: usize::MAX,
+        }
     }
 
     /// `children` has one for each state.
@@ -120,7 +131,7 @@ impl DiagramBuilder {
         matching.node(self, [0].into_iter().collect(), sets.len())
     }
 
-    /// Each decides what all before it leave undecided.
+    /// A node in which each of `nodes` decides what all before it leave undecided.
     pub fn first_of(&mut self, nodes: &[Node]) -> Result<Node, TooLarge> {
         if nodes.len() < 2 {
             return Ok(nodes.first().copied().unwrap_or(UNDECIDED));
@@ -130,10 +141,12 @@ impl DiagramBuilder {
         self.overlay(pair)
     }
 
-    /// Nothing under `root` is undecided.
+    /// Lays out the nodes under `root`, level by level. None of them may be undecided.
     pub fn finish(&self, root: Node, places: &[usize]) -> Result<Diagram, TooLarge> {
         let states = self.states as usize;
-        let (mut entries, mut ends, mut level) = (Vec::new(), Vec::new(), vec![root]);
+        let mut entries = Vec::new();
+        let mut ends = Vec::new();
+        let mut level = vec![root];
         for depth in 1..=places.len() {
             let end = entries.len() + states * level.len();
             if end > MOST_ENTRIES {
@@ -171,20 +184,25 @@ impl DiagramBuilder {
     fn branch(&mut self, mut runs: Vec<Run>) -> Result<Node, TooLarge> {
         self.spend(WORK_PER_NODE + runs.len())?;
         runs.dedup_by(|later, earlier| {
-            earlier.0 = if later.1 == earlier.1 { later.0 } else { earlier.0 };
-            later.1 == earlier.1
+            let has_same_child = later.1 == earlier.1;
+            if has_same_child {
+                earlier.0 = later.0;
+            }
+            has_same_child
         });
         if let [(_, child @ ..FIRST_BRANCH)] = runs[..] {
             return Ok(child);
         } else if let Some(&node) = self.known.get(&runs[..]) {
             return Ok(node);
         }
-        let (node, runs) = (FIRST_BRANCH + self.branches.len() as Node, Rc::<[Run]>::from(runs));
+        let node = FIRST_BRANCH + self.branches.len() as Node;
+        let runs = Rc::<[Run]>::from(runs);
         self.branches.push(runs.clone());
         self.known.insert(runs, node);
         Ok(node)
     }
 
+    /// A node that decides as the first does, and as the second does where the first is undecided.
     fn overlay(&mut self, pair @ [first, second]: [Node; 2]) -> Result<Node, TooLarge> {
         if first == UNDECIDED {
             return Ok(second);
@@ -195,7 +213,9 @@ impl DiagramBuilder {
         if let Some(&node) = self.overlays.get(&pair) {
             return Ok(node);
         }
-        let (sides, mut at, mut runs) = (pair.map(|node| self.runs(node)), [0; 2], Vec::new());
+        let sides = pair.map(|node| self.runs(node));
+        let mut at = [0; 2];
+        let mut runs = Vec::new();
         while at[0] < sides[0].len() {
             let [upper, lower] = [sides[0][at[0]], sides[1][at[1]]];
             let end = upper.0.min(lower.0);

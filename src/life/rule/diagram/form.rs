@@ -62,7 +62,9 @@ impl Diagram {
             let matches = &mut [u32::MAX; BATCH][..BATCH.min(words - first)];
             for (level, &place) in self.places.iter().enumerate() {
                 let rows = &self.entries[(level * self.states + usize::from(cells[place])) * words + first..];
-                matches.iter_mut().zip(rows).for_each(|(left, rows)| *left &= rows);
+                for (left, rows) in matches.iter_mut().zip(rows) {
+                    *left &= rows;
+                }
                 if matches.iter().fold(0, |any, rows| any | rows) == 0 {
                     break;
                 }
@@ -78,7 +80,8 @@ impl Diagram {
     /// Some states such that a cell does not change while it and its neighbours are all in them.
     pub fn calm_states(&self) -> [bool; 256] {
         const MOST_WORK: usize = 2_000_000;
-        let (mut calm, mut work) = (Vec::new(), 0);
+        let mut calm = Vec::new();
+        let mut work = 0;
         if self.row_words().is_some() {
             return std::array::from_fn(|state| state == 0 && self.next(&[0; 9]) == 0);
         }

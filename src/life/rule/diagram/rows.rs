@@ -22,7 +22,8 @@ impl RowsBuilder {
 
     /// For so many rows, which have passed the `check`.
     pub fn new(states: u16, places: &[usize], rows: usize) -> Self {
-        let (words, entries) = (rows.div_ceil(ROWS_A_WORD), vec![0; entries(states, places, rows)]);
+        let words = rows.div_ceil(ROWS_A_WORD);
+        let entries = vec![0; entries(states, places, rows)];
         let diagram =
             Diagram { states: states.into(), places: places.to_vec(), entries, form: Form::Rows { words } };
         Self { diagram, words, rows: 0, waiting: vec![Vec::new(); places.len()] }
@@ -50,12 +51,13 @@ impl RowsBuilder {
     }
 
     fn flush(&mut self) {
-        let (states, word) = (self.diagram.states, self.rows.saturating_sub(1) / ROWS_A_WORD);
+        let states = self.diagram.states;
+        let word = self.rows.saturating_sub(1) / ROWS_A_WORD;
         for (level, waiting) in self.waiting.iter_mut().enumerate() {
             for (set, rows) in waiting.drain(..) {
-                set.members().for_each(|state| {
-                    self.diagram.entries[(level * states + usize::from(state)) * self.words + word] |= rows
-                });
+                for state in set.members() {
+                    self.diagram.entries[(level * states + usize::from(state)) * self.words + word] |= rows;
+                }
             }
         }
     }

@@ -17,10 +17,13 @@ pub fn of_summaries<S: Clone + Eq + Hash>(
     result: impl Fn(&S) -> State,
 ) -> Diagram {
     let all = || (0..states).map(|state| state as State);
-    let (mut summaries, mut levels) = (vec![first], Vec::new());
+    let mut summaries = vec![first];
+    // For each level but the last, the number of the summary that each summary and state lead to.
+    let mut levels = Vec::new();
     let (&last, earlier) = places.split_last().expect("a rule reads some cell");
     for &place in earlier {
-        let (mut numbers, mut later) = (FxHashMap::default(), Vec::new());
+        let mut numbers = FxHashMap::default();
+        let mut later = Vec::new();
         let mut number = |summary: S| {
             *numbers.entry(summary).or_insert_with_key(|summary: &S| {
                 later.push(summary.clone());
@@ -33,8 +36,9 @@ pub fn of_summaries<S: Clone + Eq + Hash>(
     }
     let mut builder = DiagramBuilder::unlimited(states);
     let mut build = || {
-        let twig = |summary| builder.node(all().map(|state| result(&read(summary, last, state)).into()));
-        let mut nodes = summaries.iter().map(twig).collect::<Result<Vec<Node>, _>>()?;
+        let last_level_node =
+            |summary| builder.node(all().map(|state| result(&read(summary, last, state)).into()));
+        let mut nodes = summaries.iter().map(last_level_node).collect::<Result<Vec<Node>, _>>()?;
         for level in levels.iter().rev() {
             let parent = |children: &[usize]| builder.node(children.iter().map(|&child| nodes[child]));
             nodes = level.chunks(states.into()).map(parent).collect::<Result<_, _>>()?;

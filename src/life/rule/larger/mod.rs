@@ -106,13 +106,15 @@ impl Larger {
     pub(super) fn reshuffled(&self, random: &mut fastrand::Rng) -> Self {
         let size = self.shape.limits()[1] as u64;
         let mut count = |percent| (size * u64::from(random.u32(percent))).div_ceil(100) as u32;
-        let (birth, survival) = ([count(22..31), count(34..42)], [count(22..31), count(42..58)]);
+        let birth = [count(22..31), count(34..42)];
+        let survival = [count(22..31), count(42..58)];
         Self { birth: vec![birth], survival: vec![survival], ..self.clone() }
     }
 
     /// With one end of its first counts for birth or survival moved by one.
     pub(super) fn nudged(&self, random: &mut fastrand::Rng) -> Self {
-        let (mut next, most) = (self.clone(), self.shape.limits()[1].cast_unsigned());
+        let mut next = self.clone();
+        let most = self.shape.limits()[1].cast_unsigned();
         let spans = if random.bool() { &mut next.birth } else { &mut next.survival };
         let ceiling = spans.get(1).map_or(most, |second| second[0] - 2);
         let [least, last] = spans.first().copied().unwrap_or([most / 3 + 1; 2]);
@@ -163,7 +165,9 @@ fn read_spans(fields: &[&str], size: u32) -> Result<Vec<Span>, String> {
     spans.sort_unstable();
     spans.dedup_by(|later, earlier| {
         let touches = later[0] <= earlier[1] + 1;
-        earlier[1] = if touches { earlier[1].max(later[1]) } else { earlier[1] };
+        if touches {
+            earlier[1] = earlier[1].max(later[1]);
+        }
         touches
     });
     Ok(spans)

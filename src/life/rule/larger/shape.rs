@@ -17,7 +17,8 @@ impl Shape {
     /// `text` is in upper case.
     pub fn new(radius: u32, text: &str, states: u16) -> Result<Self, String> {
         let mut characters = text.chars();
-        let (letter, rest) = (characters.next().unwrap_or(' '), characters.as_str());
+        let letter = characters.next().unwrap_or(' ');
+        let rest = characters.as_str();
         let (digits, state_digits) =
             rest.split_once(',').map_or((rest, None), |(digits, more)| (digits, Some(more)));
         let digits = || hexadecimal(digits.strip_suffix(['H', 'L']).unwrap_or(digits));
@@ -97,7 +98,9 @@ impl Shape {
     }
 
     pub fn weight(&self, x: i32, y: i32) -> i32 {
-        let (r, across, down) = (self.radius, x.abs(), y.abs());
+        let r = self.radius;
+        let across = x.abs();
+        let down = y.abs();
         let is_seen = match self.letter {
             _ if down > r || across > self.reach() as i32 => false,
             '@' | 'W' => return self.weights[((y + r) * (2 * r + 1) + x + r) as usize].into(),

@@ -40,7 +40,7 @@ impl FromStr for Near {
         let lower = text.to_ascii_lowercase().replace('_', "/");
         if lower.starts_with("map") {
             let (table, neighbourhood, states) = map::read(&text[3..])?;
-            return Self::new(table, neighbourhood, states.map_or(Ok(2), read_states)?);
+            return Self::new(table, neighbourhood, states_or_two(states)?);
         }
         if let Some(number) = lower.strip_prefix('w').filter(|number| is_number(number)) {
             let even = number.parse().ok().filter(|number| number % 2 == 0);
@@ -53,9 +53,18 @@ impl FromStr for Near {
         };
         let (lists, states) = without_states(lists);
         let (birth, survival) = halves(lists).ok_or(UNKNOWN_NAME)?;
-        let (birth, survival) = (hensel::read(birth, neighbourhood)?, hensel::read(survival, neighbourhood)?);
+        let birth = hensel::read(birth, neighbourhood)?;
+        let survival = hensel::read(survival, neighbourhood)?;
         let live = TruthTable::from_fn(|cells| cells & CENTRE != 0);
-        Self::new(birth & !live | survival & live, neighbourhood, states.map_or(Ok(2), read_states)?)
+        Self::new(birth & !live | survival & live, neighbourhood, states_or_two(states)?)
+    }
+}
+
+/// Reads the number of states, which is 2 where the rule gives none.
+fn states_or_two(text: Option<&str>) -> Result<u16, String> {
+    match text {
+        Some(text) => read_states(text),
+        None => Ok(2),
     }
 }
 
@@ -91,14 +100,15 @@ fn halves(text: &str) -> Option<(&str, &str)> {
     };
     let (birth, survival) =
         if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
-    let (birth, survival) =
-        (birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival));
+    let birth = birth.strip_prefix('b').unwrap_or(birth);
+    let survival = survival.strip_prefix('s').unwrap_or(survival);
     (hensel::is_list(birth) && hensel::is_list(survival)).then_some((birth, survival))
 }
 
 impl fmt::Display for Near {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (suffix, states) = (self.neighbourhood.suffix(), self.states);
+        let suffix = self.neighbourhood.suffix();
+        let states = self.states;
         let number = (0..8).map(|above| u8::from(self.table.at(above << 6)) << above).sum();
         match self.list(0).zip(self.list(CENTRE)) {
             Some((birth, survival)) if states == 2 => write!(f, "B{birth}/S{survival}{suffix}"),
