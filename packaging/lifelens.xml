@@ -1,5 +1,11 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-lifelens">
+    <comment>lifelens project</comment>
+    <sub-class-of type="application/zip"/>
+    <icon name="lifelens"/>
+    <glob pattern="*.lifelens"/>
+  </mime-type>
   <mime-type type="text/x-life-rle">
     <comment>Life pattern (RLE)</comment>
     <sub-class-of type="text/plain"/>
