@@ -1,6 +1,5 @@
 //! `lifelens cells`.
 
-use std::io::{self, BufWriter, Write as _};
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
@@ -8,7 +7,7 @@ use clap::{ArgGroup, Args, value_parser};
 
 use super::look::one_of;
 use super::outputs::Overwrite;
-use super::{parse_rule, warn};
+use super::{parse_rule, print_pattern, warn};
 use crate::document::{Font, Lettering, Photo};
 use crate::formats::{self, FileKind, PatternFile};
 use crate::life::Generation;
@@ -16,7 +15,7 @@ use crate::render::{Dither, Seeding};
 
 #[derive(Debug, Args)]
 #[command(group = ArgGroup::new("source").required(true))]
-pub struct Cells {
+pub struct CellsArgs {
     /// A picture, whose light parts become live cells; of a film, the first frame
     #[arg(group = "source")]
     picture: Option<PathBuf>,
@@ -57,22 +56,17 @@ pub struct Cells {
     bold: bool,
 }
 
-impl Cells {
+impl CellsArgs {
     pub fn perform(&self) -> Result<()> {
-        let file = Some(self.output.as_path()).filter(|path| *path != "-");
-        let kind = file.map_or(Ok(FileKind::RLE), FileKind::of_path)?;
-        if let Some(path) = file {
-            let inputs = [self.picture.as_deref(), self.font.as_deref()];
-            self.overwrite.protecting(inputs.into_iter().flatten()).check_named(path)?;
+        if self.output.as_path() == "-" {
+            return print_pattern(&self.pattern()?);
         }
-        let pattern = self.pattern()?;
-        if let Some(path) = file {
-            warn(&formats::save(&pattern, path, kind)?);
-            return Ok(());
-        }
-        let mut out = BufWriter::new(io::stdout().lock());
-        warn(&formats::write(&pattern, kind, &mut out)?);
-        Ok(out.flush()?)
+        let kind = FileKind::of_path(&self.output)?;
+        let inputs = [self.picture.as_deref(), self.font.as_deref()];
+        self.overwrite.protecting(inputs.into_iter().flatten()).check_named(&self.output)?;
+        let warnings = formats::save(&self.pattern()?, &self.output, kind)?;
+        warn(&warnings);
+        Ok(())
     }
 
     fn pattern(&self) -> Result<PatternFile> {

@@ -8,14 +8,14 @@ use clap::Args;
 use serde::Serialize;
 
 use super::batch;
-use super::input::Inputs;
+use super::input::PatternListArgs;
 use crate::analysis::{self, Limit, common_name};
 use crate::life::{Generation, grouped};
 
 #[derive(Debug, Args)]
-pub struct Census {
+pub struct CensusArgs {
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: PatternListArgs,
     /// The most generations to wait for it to settle [default: 100000, and fewer if it explodes]
     #[arg(short, long, value_name = "N", value_parser = Generation::parse_count)]
     generations: Option<u128>,
@@ -25,19 +25,20 @@ pub struct Census {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct CensusReport {
     lifespan: Option<Generation>,
     population: u64,
-    objects: Vec<Entry>,
-    /// At which it was given up, if it did not settle.
+    objects: Vec<ObjectCount>,
+    /// The generation at which the census was given up, if the pattern did not settle.
     #[serde(skip_serializing_if = "Option::is_none")]
     generation: Option<Generation>,
+    /// How many cells do not repeat by themselves, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     other_cells: Option<u64>,
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct ObjectCount {
     #[serde(serialize_with = "as_text")]
     apgcode: Arc<str>,
     name: Option<&'static str>,
@@ -48,17 +49,17 @@ fn as_text<S: serde::Serializer>(text: &Arc<str>, out: S) -> Result<S::Ok, S::Er
     out.serialize_str(text)
 }
 
-impl Census {
+impl CensusArgs {
     pub fn perform(&self) -> Result<()> {
-        batch::answer(&self.inputs, self.json, |subject, control| {
-            let census =
-                analysis::census(&self.inputs.start(subject)?, Limit::of(self.generations), control)?;
-            let entry = |tally: &analysis::Tally| Entry {
+        batch::answer(&self.inputs, self.json, |source, control| {
+            let start = self.inputs.present_cells(source)?;
+            let census = analysis::census(&start, Limit::of(self.generations), control)?;
+            let entry = |tally: &analysis::Tally| ObjectCount {
                 apgcode: tally.apgcode.clone(),
                 name: common_name(&tally.apgcode),
                 count: tally.objects.len(),
             };
-            Ok(Report {
+            Ok(CensusReport {
                 lifespan: census.lifespan,
                 population: census.population,
                 objects: census.tallies.iter().map(entry).collect(),
@@ -69,16 +70,17 @@ impl Census {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for CensusReport {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let verb = if self.lifespan.is_some() { "Settles in" } else { "Not shown to settle by" };
         let generation = self.lifespan.or(self.generation).unwrap_or_default();
         write!(out, "{verb} generation {}, with {} cells", grouped(generation.0), grouped(self.population))?;
-        for Entry { apgcode, name, count } in &self.objects {
+        for ObjectCount { apgcode, name, count } in &self.objects {
             write!(out, "\n{:>9}  {:<24}{apgcode}", grouped(count), name.unwrap_or_default())?;
         }
-        self.other_cells.map_or(Ok(()), |cells| {
-            write!(out, "\n{:>9}  cells that do not repeat by themselves", grouped(cells))
-        })
+        if let Some(cells) = self.other_cells {
+            write!(out, "\n{:>9}  cells that do not repeat by themselves", grouped(cells))?;
+        }
+        Ok(())
     }
 }

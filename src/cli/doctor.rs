@@ -11,14 +11,14 @@ use crate::gl::Gl;
 use crate::present::{Path, PathChoice, Refusal};
 
 #[derive(Debug, Args)]
-pub struct Doctor {
+pub struct DoctorArgs {
     /// Answer in JSON
     #[arg(long)]
     json: bool,
 }
 
 #[derive(Serialize)]
-struct Report {
+struct DoctorReport {
     path: Path,
     device: String,
     refused: Vec<Refusal>,
@@ -27,15 +27,22 @@ struct Report {
     devices: &'static [Device],
 }
 
-impl Doctor {
+impl DoctorArgs {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
-        let (report, no_gl) = crate::app::with_hidden_window(|gl| {
-            let (opengl, no_gl) = (gl.clone().ok().map(Gl::renderer), gl.clone().err());
+        let (report, gl_error) = crate::app::with_hidden_window(|gl| {
+            let opengl = gl.clone().ok().map(Gl::renderer);
+            let gl_error = gl.clone().err();
             let PathChoice { path, backend, refusals } =
                 PathChoice::by_trying(gl, hardware.preference()?, hardware.device.as_deref())?;
-            let (device, cpu, devices) =
-                (backend.hardware(), Backend::default().hardware(), cl::devices().unwrap_or_default());
-            Ok((Report { path, device, refused: refusals, cpu, opengl, devices }, no_gl))
+            let report = DoctorReport {
+                path,
+                device: backend.hardware(),
+                refused: refusals,
+                cpu: Backend::default().hardware(),
+                opengl,
+                devices: cl::devices().unwrap_or_default(),
+            };
+            Ok((report, gl_error))
         })?;
         if self.json {
             return print_json(&report);
@@ -45,14 +52,14 @@ impl Doctor {
             print(format_args!("         not {}: {reason}", path.name()))?;
         }
         print(format_args!("CPU      {}", report.cpu))?;
-        print(format_args!("OpenGL   {}", report.opengl.or(no_gl).unwrap_or_default()))?;
+        print(format_args!("OpenGL   {}", report.opengl.or(gl_error).unwrap_or_default()))?;
         if let Err(error) = cl::devices() {
             print(format_args!("OpenCL   {error}"))?;
         }
-        for (number, Device { name, platform, driver, is_gpu, compute_units, memory_bytes, .. }) in
-            report.devices.iter().enumerate()
-        {
-            let (kind, gigabytes) = (if *is_gpu { "GPU" } else { "not a GPU" }, *memory_bytes as f64 / 1e9);
+        for (number, device) in report.devices.iter().enumerate() {
+            let Device { name, platform, driver, compute_units, .. } = device;
+            let kind = if device.is_gpu { "GPU" } else { "not a GPU" };
+            let gigabytes = device.memory_bytes as f64 / 1e9;
             print(format_args!(
                 "OpenCL {number} {name}: {kind}, {compute_units} units, {gigabytes:.1} GB, {platform} {driver}"
             ))?;

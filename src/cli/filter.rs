@@ -9,8 +9,8 @@ use clap::builder::PossibleValuesParser;
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::look::LookArgs;
-use super::outputs::{Outputs, Overwrite, is_same_place};
+use super::look::{ChosenLook, LookArgs};
+use super::outputs::{OutputGuard, Overwrite, is_same_place};
 use super::render::UPDATES_PER_PIXEL;
 use super::{Hardware, complain, parse_size, warn};
 use crate::document::Photo;
@@ -18,10 +18,9 @@ use crate::engine::{Backend, Cancel};
 use crate::export::{self, Export, Subject};
 use crate::media::Medium;
 use crate::picture::{Size, pixel_count};
-use crate::render::Look;
 
 #[derive(Debug, Args)]
-pub struct Filter {
+pub struct FilterArgs {
     /// PNG, JPEG, HEIC, AVIF, WebP, GIF, BMP or TIFF files, which may be animated, or videos
     #[arg(required = true, value_name = "IN")]
     inputs: Vec<PathBuf>,
@@ -46,14 +45,14 @@ pub struct Filter {
     look: LookArgs,
 }
 
-impl Filter {
+impl FilterArgs {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
-        let (look, trusted) = self.look.resolve()?;
+        let chosen = self.look.resolve()?;
         let inputs = self.inputs.iter().map(PathBuf::as_path);
-        let outputs = self.overwrite.protecting(inputs.chain(self.look.files(&look)));
-        let mut job = Job { flags: self, hardware: hardware.clone(), look, trusted, backend: None };
+        let outputs = self.overwrite.protecting(inputs.chain(self.look.files(&chosen.look)));
+        let mut job = FilterJob { flags: self, hardware: hardware.clone(), chosen, backend: None };
         if self.output.is_dir() || self.output.to_string_lossy().ends_with(is_separator) {
-            return self.batch(&mut job, &outputs);
+            return self.filter_into_folder(&mut job, &outputs);
         }
         let [input] = &self.inputs[..] else {
             bail!("several files need a folder; end the name after -o with /")
@@ -63,7 +62,8 @@ impl Filter {
         job.save(Photo::open(input)?, &self.output)
     }
 
-    fn batch(&self, job: &mut Job<'_>, outputs: &Outputs) -> Result<()> {
+    /// Checks the names of all results before any work, and then goes on past inputs that fail.
+    fn filter_into_folder(&self, job: &mut FilterJob<'_>, outputs: &OutputGuard) -> Result<()> {
         for input in &self.inputs {
             self.check_target(input, outputs)?;
         }
@@ -74,7 +74,7 @@ impl Filter {
         for input in &self.inputs {
             let mut save = || {
                 let photo = Photo::open(input)?;
-                let target = self.target(input, Source::of(&photo));
+                let target = self.target(input, InputKind::of(&photo));
                 let left_out = format!("{} is left out", input.display());
                 if let Some(other) = target.canonicalize().ok().and_then(|file| made.get(&file)) {
                     bail!("{left_out}, because {} was made from {}", target.display(), other.display());
@@ -96,24 +96,25 @@ impl Filter {
     }
 
     /// The name of a result depends on what the input holds, so the input is opened if one of its names is taken.
-    fn check_target(&self, input: &Path, outputs: &Outputs) -> Result<()> {
-        let check = |source: Source| outputs.check_chosen(&self.target(input, source));
-        if [Source::Still, Source::Animation, Source::Video].map(check).iter().all(Result::is_ok) {
+    fn check_target(&self, input: &Path, outputs: &OutputGuard) -> Result<()> {
+        let check = |kind: InputKind| outputs.check_chosen(&self.target(input, kind));
+        if [InputKind::Still, InputKind::Animation, InputKind::Video].map(check).iter().all(Result::is_ok) {
             return Ok(());
         }
         // An input that cannot be opened has no result, and is reported in its turn.
-        Photo::open(input).map_or(Ok(()), |photo| check(Source::of(&photo)))
+        let Ok(photo) = Photo::open(input) else { return Ok(()) };
+        check(InputKind::of(&photo))
     }
 
     /// The place of an input's result in the folder.
-    fn target(&self, input: &Path, source: Source) -> PathBuf {
+    fn target(&self, input: &Path, kind: InputKind) -> PathBuf {
         let mut name = PathBuf::from(input.file_name().unwrap_or_default());
-        let source = if self.frames == Some(1) { Source::Still } else { source };
-        let keeps_format = Medium::of(&name).is_ok_and(|medium| source.fits(medium));
+        let kind = if self.frames == Some(1) { InputKind::Still } else { kind };
+        let keeps_format = Medium::of(&name).is_ok_and(|medium| kind.fits(medium));
         if let Some(format) = &self.format {
             name.set_extension(format);
         } else if !keeps_format {
-            name.set_extension(source.usual_extension());
+            name.set_extension(kind.usual_extension());
         }
         // An input's name must not be taken for that of numbered frames.
         if Medium::of(&name).is_ok_and(|medium| medium == Medium::NumberedPng) {
@@ -125,13 +126,13 @@ impl Filter {
 
 /// What an input holds.
 #[derive(Clone, Copy)]
-enum Source {
+enum InputKind {
     Still,
     Animation,
     Video,
 }
 
-impl Source {
+impl InputKind {
     fn of(photo: &Photo) -> Self {
         match &photo.film {
             None => Self::Still,
@@ -140,6 +141,7 @@ impl Source {
         }
     }
 
+    /// Whether an input of this kind can keep this format for its result.
     fn fits(self, medium: Medium) -> bool {
         match self {
             Self::Still => !medium.is_video() && medium != Medium::Svg,
@@ -157,48 +159,46 @@ impl Source {
     }
 }
 
-/// What all the files of one command share.
-struct Job<'a> {
-    flags: &'a Filter,
+/// What all the files of one command share, so that a device is opened and kernels are compiled only once.
+struct FilterJob<'a> {
+    flags: &'a FilterArgs,
     hardware: Hardware,
-    look: Look,
-    trusted: Vec<String>,
-    /// The first file shows whether there is enough work to wake a GPU.
+    chosen: ChosenLook,
+    /// `None` until the first file has shown whether there is enough work to wake a GPU.
     backend: Option<Backend>,
 }
 
-impl Job<'_> {
-    /// A batch goes on without a device that fails. Starting again would filter a replaced input twice.
+impl FilterJob<'_> {
+    /// Saves again on the processor if the device fails. Starting the whole command again, as others do, would filter a
+    /// replaced input twice.
     fn save_or_fall_back(&mut self, photo: Photo, path: &Path) -> Result<()> {
         let Err(error) = self.save(photo.clone(), path) else { return Ok(()) };
-        self.hardware = self.hardware.after(error)?;
+        self.hardware = self.hardware.fallback_after(error)?;
         self.backend = None;
         self.save(photo, path)
     }
 
     fn save(&mut self, mut photo: Photo, path: &Path) -> Result<()> {
-        let Filter { size, frames, fps, inputs, .. } = self.flags;
-        photo.film.take_if(|_| *frames == Some(1));
-        let size = size.unwrap_or(self.look.output_size(photo.image.size));
+        let FilterArgs { size, frames, fps, inputs, .. } = self.flags;
+        if *frames == Some(1) {
+            photo.film = None;
+        }
+        let size = size.unwrap_or(self.chosen.look.output_size(photo.image.size));
         let frames = self.frames(&photo, path)?;
         let backend = match &mut self.backend {
             Some(backend) => backend,
-            none => {
+            unopened => {
                 let pixels = pixel_count(size) as f64 * f64::from(frames) * inputs.len() as f64;
-                none.insert(LookArgs::prepare(
-                    &mut self.look,
-                    &self.trusted,
-                    &self.hardware,
-                    UPDATES_PER_PIXEL * pixels,
-                )?)
+                let backend = self.chosen.prepare(&self.hardware, UPDATES_PER_PIXEL * pixels)?;
+                unopened.insert(backend)
             }
         };
         let export = Export {
             frames,
             frames_per_second: fps.unwrap_or(Export::USUAL_FRAMES_PER_SECOND),
-            ..Export::still(path.to_owned(), self.look.clone(), size)
+            ..Export::still(path.to_owned(), self.chosen.look.clone(), size)
         };
-        // It is drawn only on a terminal.
+        // The bar is drawn only on a terminal.
         let bar = ProgressBar::new(100)
             .with_style(ProgressStyle::with_template("{percent:>3}% {bar:30} {wide_msg}")?)
             .with_message(path.display().to_string())
@@ -210,6 +210,7 @@ impl Job<'_> {
         Ok(())
     }
 
+    /// How many frames the result at `path` gets. It warns of flags and movement that have no effect.
     fn frames(&self, photo: &Photo, path: &Path) -> Result<u32> {
         let medium = Medium::of(path)?;
         if let Some(film) = &photo.film {
@@ -220,10 +221,11 @@ impl Job<'_> {
         }
         Ok(match self.flags.frames {
             Some(frames) => frames,
-            None if !self.look.is_animated() => 1,
-            None if medium.is_film() => {
-                Export::usual_frames(&self.look, self.flags.fps.unwrap_or(Export::USUAL_FRAMES_PER_SECOND))
-            }
+            None if !self.chosen.look.is_animated() => 1,
+            None if medium.is_film() => Export::usual_frames(
+                &self.chosen.look,
+                self.flags.fps.unwrap_or(Export::USUAL_FRAMES_PER_SECOND),
+            ),
             None => {
                 let advice = "use .gif, .apng, .mp4 or .webm for a film, or add --frames 1";
                 warn(&[format!("the look moves, but {} gets one frame; {advice}", path.display())]);

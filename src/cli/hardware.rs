@@ -20,14 +20,16 @@ pub struct Hardware {
     /// Threads for stepping and for filters on the processor [default: all]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    /// Set for the second attempt at a command, after the OpenCL device has failed in the first.
     #[arg(skip)]
     pub has_failed_device: bool,
 }
 
 impl Hardware {
-    const WORTH_WAKING: f64 = 2e11;
+    /// A job of fewer cell updates is over before a GPU has woken.
+    const MIN_UPDATES_FOR_DEVICE: f64 = 2e11;
 
-    /// Naming a device asks for OpenCL.
+    /// The engine that the flags ask for. Naming a device asks for OpenCL.
     pub fn preference(&self) -> Result<EnginePreference> {
         match (self.engine, &self.device) {
             (EnginePreference::Cpu, Some(_)) => {
@@ -42,7 +44,7 @@ impl Hardware {
     }
 
     /// The hardware on which to try again after an error, or else the error.
-    pub fn after(&self, error: anyhow::Error) -> Result<Self> {
+    pub fn fallback_after(&self, error: anyhow::Error) -> Result<Self> {
         if !is_device_fault(&error)
             || self.has_failed_device
             || self.preference()? == EnginePreference::Opencl
@@ -60,21 +62,21 @@ impl Hardware {
         Ok(Backend { megabytes: self.memory, ..Backend::open(self.preference()?, self.device.as_deref())? })
     }
 
-    /// For a job of about this many cell updates. A small one is over before a GPU has woken.
+    /// The backend for a job of about this many cell updates. A small job opens no device unless the user asks for one.
     pub fn backend_for(&self, updates: f64) -> Result<Backend> {
-        if self.preference()? != EnginePreference::Opencl && updates < Self::WORTH_WAKING {
+        if self.preference()? != EnginePreference::Opencl && updates < Self::MIN_UPDATES_FOR_DEVICE {
             Ok(self.without_device())
         } else {
             self.backend()
         }
     }
 
-    /// For stepping alone. A run that takes longer than those updates suggest wakes the GPU on its way.
+    /// As `backend_for`, for stepping alone. A run that takes longer than `updates` suggests wakes the GPU on its way.
     pub fn backend_for_run(&self, updates: f64) -> Result<Backend> {
-        let backend =
-            self.backend_for(if self.engine == EnginePreference::Hashlife { 0.0 } else { updates })?;
-        let is_free = self.preference()? == EnginePreference::Auto && !self.has_failed_device;
-        Ok(Backend { may_wake_device: is_free && updates < Self::WORTH_WAKING, ..backend })
+        let is_hashlife = self.engine == EnginePreference::Hashlife;
+        let backend = self.backend_for(if is_hashlife { 0.0 } else { updates })?;
+        let may_choose = self.preference()? == EnginePreference::Auto && !self.has_failed_device;
+        Ok(Backend { may_wake_device: may_choose && updates < Self::MIN_UPDATES_FOR_DEVICE, ..backend })
     }
 
     fn without_device(&self) -> Backend {

@@ -17,7 +17,7 @@ use crate::life::{Rect, Rule, Soup, SoupSymmetry};
 use crate::sim::Snapshot;
 
 #[derive(Debug, Args)]
-pub struct Input {
+pub struct PatternArgs {
     /// A pattern file, an apgcode, a name from the library, or - for standard input
     #[arg(required_unless_present = "soup")]
     file: Option<PathBuf>,
@@ -28,9 +28,9 @@ pub struct Input {
     soup: SoupArgs,
 }
 
-/// As `Input`, for the commands that take many.
+// As `PatternArgs`, for the commands that take many patterns. clap would make a doc comment here into help.
 #[derive(Debug, Args)]
-pub struct Inputs {
+pub struct PatternListArgs {
     /// Pattern files, apgcodes or names from the library; - is standard input
     #[arg(required_unless_present = "soup")]
     file: Vec<PathBuf>,
@@ -42,14 +42,15 @@ pub struct Inputs {
     /// A soup for each seed from A up to and including B
     #[arg(long, value_name = "A..B", value_parser = parse_seeds, requires = "soup", conflicts_with_all = ["file", "seed"])]
     seeds: Option<RangeInclusive<u64>>,
-    /// That of the soups, looked up once.
+    /// The rule of the soups, which is looked up once for the whole batch.
     #[arg(skip)]
     found_rule: OnceLock<Rule>,
 }
 
+/// Where one pattern of a command comes from. In a batch, this begins the line of its answer.
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Subject {
+pub enum PatternSource {
     File(#[serde(serialize_with = "as_text")] PathBuf),
     Seed(u64),
 }
@@ -58,7 +59,7 @@ fn as_text<S: serde::Serializer>(path: &Path, out: S) -> Result<S::Ok, S::Error>
     out.serialize_str(&path.to_string_lossy())
 }
 
-impl fmt::Display for Subject {
+impl fmt::Display for PatternSource {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::File(path) => path.display().fmt(out),
@@ -68,47 +69,55 @@ impl fmt::Display for Subject {
 }
 
 fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
-    let seeds =
-        text.split_once("..").and_then(|(first, last)| Some(first.parse().ok()?..=last.parse().ok()?));
-    seeds.filter(|seeds| !seeds.is_empty()).ok_or("write the first seed and the last, such as 1..1000")
+    const ADVICE: &str = "write the first seed and the last, such as 1..1000";
+    let (first, last) = text.split_once("..").ok_or(ADVICE)?;
+    match (first.parse(), last.parse()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        _ => Err(ADVICE),
+    }
 }
 
-impl Inputs {
+impl PatternListArgs {
     pub fn is_batch(&self) -> bool {
         self.file.len() > 1 || self.seeds.is_some()
     }
 
-    /// The names of all that may be read.
+    /// The names of all files that the command may read. The rule may name one too.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.file.iter().map(PathBuf::as_path).chain(self.rule.as_deref().map(Path::new))
     }
 
     pub fn count(&self) -> u64 {
-        self.seeds
-            .as_ref()
-            .map_or(self.file.len() as u64, |seeds| (seeds.end() - seeds.start()).saturating_add(1))
+        match &self.seeds {
+            Some(seeds) => (seeds.end() - seeds.start()).saturating_add(1),
+            None => self.file.len() as u64,
+        }
     }
 
-    pub fn subjects(&self) -> impl Iterator<Item = Subject> {
+    pub fn sources(&self) -> impl Iterator<Item = PatternSource> {
         let seeds = self.soup.soup.map(|_| self.seeds.clone().unwrap_or(self.soup.seed..=self.soup.seed));
-        self.file.iter().cloned().map(Subject::File).chain(seeds.into_iter().flatten().map(Subject::Seed))
+        let files = self.file.iter().cloned().map(PatternSource::File);
+        let soups = seeds.into_iter().flatten().map(PatternSource::Seed);
+        files.chain(soups)
     }
 
-    pub fn open(&self, subject: &Subject) -> Result<Document> {
-        let seed = match subject {
-            Subject::File(path) => return open_warning(path, self.rule.as_deref()),
-            Subject::Seed(seed) => *seed,
-        };
-        let rule = self
-            .found_rule
-            .get()
-            .cloned()
-            .map_or_else(|| parse_rule(self.rule.as_deref(), None).map(Option::unwrap_or_default), Ok)?;
-        SoupArgs { seed, ..self.soup }.document(self.found_rule.get_or_init(|| rule).clone())
+    pub fn open(&self, source: &PatternSource) -> Result<Document> {
+        match source {
+            PatternSource::File(path) => open_and_warn(path, self.rule.as_deref()),
+            PatternSource::Seed(seed) => SoupArgs { seed: *seed, ..self.soup }.document(self.soup_rule()?),
+        }
     }
 
-    pub fn start(&self, subject: &Subject) -> Result<Snapshot> {
-        self.open(subject)?.present()
+    fn soup_rule(&self) -> Result<Rule> {
+        if let Some(rule) = self.found_rule.get() {
+            return Ok(rule.clone());
+        }
+        let rule = parse_rule(self.rule.as_deref(), None)?.unwrap_or_default();
+        Ok(self.found_rule.get_or_init(|| rule).clone())
+    }
+
+    pub fn present_cells(&self, source: &PatternSource) -> Result<Snapshot> {
+        self.open(source)?.present()
     }
 }
 
@@ -129,7 +138,7 @@ pub struct SoupArgs {
 }
 
 impl SoupArgs {
-    /// With no soup, it is empty.
+    /// A document with the soup, or an empty one if no soup was asked for.
     pub fn document(&self, rule: Rule) -> Result<Document> {
         match self.soup() {
             Some(soup) => Document::of_symmetric_soup(rule, soup, self.symmetry),
@@ -151,46 +160,56 @@ fn parse_density(text: &str) -> Result<f64, &'static str> {
         .ok_or("write a number from 0 to 1, such as 0.37")
 }
 
-impl Input {
+impl PatternArgs {
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }
 
     pub fn open(&self) -> Result<Document> {
         match &self.file {
-            Some(path) => open_warning(path, self.rule.as_deref()),
+            Some(path) => open_and_warn(path, self.rule.as_deref()),
             None => self.soup.document(parse_rule(self.rule.as_deref(), None)?.unwrap_or_default()),
         }
     }
 }
 
-/// Prints the reader's warnings.
-fn open_warning(path: &Path, rule: Option<&str>) -> Result<Document> {
+/// As `open`, with the rule as the user wrote it. It prints the reader's warnings.
+fn open_and_warn(path: &Path, rule: Option<&str>) -> Result<Document> {
     let Opened { document, warnings } = open(path, parse_rule(rule, Some(path))?)?;
     warn(&warnings);
     Ok(document)
 }
 
+/// Opens what the user gave as a pattern: a file, an apgcode, a name from the library, or `-` for standard input.
 pub fn open(path: &Path, rule: Option<Rule>) -> Result<Opened> {
     anyhow::ensure!(
         !crate::media::holds_pictures(path),
         "{} is a picture and not a pattern; try `lifelens filter` or `lifelens cells`",
         path.display()
     );
-    if let Some(text) = path.to_str().filter(|_| !path.exists()) {
-        let as_file = || library::file_named(text).filter(|_| !text.contains(['.', '/']));
-        if let Some(text) = formats::is_apgcode(text).then_some(text.as_bytes()).or_else(as_file) {
-            let reading =
-                formats::read(text, rule).with_context(|| format!("cannot read {}", path.display()))?;
-            return Ok(Opened {
-                document: Document::of_pattern(reading.pattern),
-                warnings: reading.warnings,
-            });
-        }
+    if let Some(text) = text_of_named_pattern(path) {
+        let reading = formats::read(text, rule).with_context(|| format!("cannot read {}", path.display()))?;
+        return Ok(Opened { document: Document::of_pattern(reading.pattern), warnings: reading.warnings });
     }
-    if path != "-" {
-        return Document::open(path, rule);
+    if path == "-" { open_standard_input(rule) } else { Document::open(path, rule) }
+}
+
+/// The text to read for an apgcode or a name from the library. A file of the same name comes first.
+fn text_of_named_pattern(path: &Path) -> Option<&[u8]> {
+    if path.exists() {
+        return None;
     }
+    let name = path.to_str()?;
+    if formats::is_apgcode(name) {
+        return Some(name.as_bytes());
+    }
+    if name.contains(['.', '/']) {
+        return None;
+    }
+    library::file_named(name)
+}
+
+fn open_standard_input(rule: Option<Rule>) -> Result<Opened> {
     // A command may start again after a device fault, but standard input can be read only once.
     static READ: OnceLock<PatternFile> = OnceLock::new();
     if let Some(pattern) = READ.get() {
@@ -202,7 +221,7 @@ pub fn open(path: &Path, rule: Option<Rule>) -> Result<Opened> {
 }
 
 /// Roughly how many cell updates it is sure to take to advance these cells. Only a soup is sure to stay busy.
-pub fn updates(snapshot: &Snapshot, generations: u128) -> f64 {
+pub fn certain_updates(snapshot: &Snapshot, generations: u128) -> f64 {
     const BUSY_GENERATIONS: u128 = 5000;
     let area = snapshot.soup.and_then(|soup| soup.area.intersection(snapshot.rule.topology.extent()));
     area.map_or(0.0, Rect::area) * generations.min(BUSY_GENERATIONS) as f64

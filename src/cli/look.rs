@@ -29,7 +29,7 @@ pub struct LookArgs {
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Theme::built_in().map(|theme| theme.0)))]
     theme: Option<String>,
     /// The Lab tone curve, at a strength from 0 to 1
-    #[arg(long, value_name = "S", value_parser = strength, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = parse_strength, allow_negative_numbers = true)]
     tone: Option<f32>,
     #[arg(long, value_name = "NAME|FILE", help = format!("Keep to a palette: a palette file, a picture, or {}", names(Palette::built_in())))]
     palette: Option<PathBuf>,
@@ -62,19 +62,66 @@ pub struct LookArgs {
     set: Vec<String>,
 }
 
+/// The look that the flags describe, and which of its kernels may run.
+///
+/// A kernel is a program. One that the user names with a flag is trusted. One that comes in a look's file or in a
+/// project is trusted only with `--trust`.
+pub struct ChosenLook {
+    pub look: Look,
+    /// The files of the kernels that the user has named or trusted.
+    pub trusted_kernels: Vec<String>,
+}
+
+impl ChosenLook {
+    /// For a command with no window: compiles the look's kernels, and returns the backend on which to draw a job of
+    /// so many cell updates. A kernel that is not trusted is an error.
+    pub fn prepare(&mut self, hardware: &Hardware, updates: f64) -> anyhow::Result<Backend> {
+        let files: Vec<String> = self.look.active::<Kernel>().map(|kernel| kernel.file.clone()).collect();
+        // A kernel needs a device, however small the job is.
+        let backend = hardware.backend_for(if files.is_empty() { updates } else { f64::INFINITY })?;
+        let moved = motion::at_greatest(&self.look);
+        for kernel in self.look.all_mut::<Kernel>().filter(|kernel| files.contains(&kernel.file)) {
+            let file = &kernel.file;
+            ensure!(
+                self.trusted_kernels.contains(file) || media::example_kernel(file).is_some(),
+                "the look runs the kernel {file}, which is a program; add --trust if you trust its author"
+            );
+            let compile = || {
+                let code = KernelCode::parse(&media::read_kernel(file)?).map_err(anyhow::Error::msg)?;
+                warn_of_unknown_constant(&moved, file, &code);
+                ensure!(!hardware.has_failed_device, "it needs the OpenCL device, which has failed");
+                compile_kernel(backend.compute.as_ref(), code)
+            };
+            let compiled = compile().with_context(|| format!("cannot use the kernel {file}"))?;
+            kernel.code = Some(Arc::new(compiled));
+        }
+        Ok(backend)
+    }
+}
+
+/// Warns if the look gives a value to a constant that the kernel in `file` does not declare.
+fn warn_of_unknown_constant(look: &Look, file: &str, code: &KernelCode) {
+    let stages = look.active::<Kernel>().filter(|kernel| kernel.file == file);
+    let mut names = stages.flat_map(|kernel| kernel.values.keys());
+    let is_declared = |name: &String| code.declarations.iter().any(|known| known.name == *name);
+    if let Some(name) = names.find(|name| !is_declared(name)) {
+        warn(&[format!("the kernel {file} has no constant {name}")]);
+    }
+}
+
 impl LookArgs {
-    /// Also returns the files of the kernels that the user has named or trusted.
-    pub fn resolve(&self) -> anyhow::Result<(Look, Vec<String>)> {
+    /// Applies the flags to the default look.
+    pub fn resolve(&self) -> anyhow::Result<ChosenLook> {
         self.resolve_from(Look::default())
     }
 
-    /// As `resolve`, for changes to this look unless `--look` names another. The camera keeps its keys.
-    pub fn resolve_from(&self, start: Look) -> anyhow::Result<(Look, Vec<String>)> {
+    /// Applies the flags to `start`, or to the look that `--look` names. The camera keeps its keys either way.
+    pub fn resolve_from(&self, start: Look) -> anyhow::Result<ChosenLook> {
         let mut look = match &self.look {
             Some(name) => named_look(name)?.with_camera_of(&start),
             None => start,
         };
-        let foreign = if self.trust { Vec::new() } else { kernel_files(&mut look) };
+        let untrusted = if self.trust { Vec::new() } else { kernel_files(&mut look) };
         if let Some(theme) = self.theme.as_deref().and_then(Theme::named) {
             look.theme = theme;
         }
@@ -92,51 +139,18 @@ impl LookArgs {
         }
         for kernel in look.all_mut::<Kernel>().filter(|kernel| media::example_kernel(&kernel.file).is_none())
         {
-            kernel.file = std::path::absolute(&kernel.file)
-                .context("a kernel has no file")?
-                .to_string_lossy()
-                .into_owned();
+            let path = std::path::absolute(&kernel.file).context("a kernel has no file")?;
+            kernel.file = path.to_string_lossy().into_owned();
         }
-        let trusted = kernel_files(&mut look).into_iter().filter(|file| !foreign.contains(file)).collect();
-        Ok((look, trusted))
+        let mut trusted_kernels = kernel_files(&mut look);
+        trusted_kernels.retain(|file| !untrusted.contains(file));
+        Ok(ChosenLook { look, trusted_kernels })
     }
 
     /// The files that went into a look that `resolve` gave.
     pub fn files<'a>(&'a self, look: &'a Look) -> impl Iterator<Item = &'a Path> {
         let named = [&self.look, &self.palette, &self.remap].into_iter().flatten().map(PathBuf::as_path);
         named.chain(look.active::<Kernel>().map(|kernel| Path::new(&kernel.file)))
-    }
-
-    /// For a command with no window: compiles the look's kernels, and says where to draw a job of so many cell updates.
-    pub fn prepare(
-        look: &mut Look,
-        trusted: &[String],
-        hardware: &Hardware,
-        work: f64,
-    ) -> anyhow::Result<Backend> {
-        let files: Vec<String> = look.active::<Kernel>().map(|kernel| kernel.file.clone()).collect();
-        let backend = hardware.backend_for(if files.is_empty() { work } else { f64::INFINITY })?;
-        let moved = motion::at_greatest(look);
-        for kernel in look.all_mut::<Kernel>().filter(|kernel| files.contains(&kernel.file)) {
-            let file = &kernel.file;
-            ensure!(
-                trusted.contains(file) || media::example_kernel(file).is_some(),
-                "the look runs the kernel {file}, which is a program; add --trust if you trust its author"
-            );
-            let mut load = || {
-                let code = KernelCode::parse(&media::read_kernel(file)?).map_err(anyhow::Error::msg)?;
-                let alike = moved.active::<Kernel>().filter(|other| other.file == *file);
-                let is_unknown = |name: &&String| !code.declarations.iter().any(|known| known.name == **name);
-                if let Some(name) = alike.flat_map(|other| other.values.keys()).find(is_unknown) {
-                    warn(&[format!("the kernel {file} has no constant {name}")]);
-                }
-                ensure!(!hardware.has_failed_device, "it needs the OpenCL device, which has failed");
-                kernel.code = Some(Arc::new(compile_kernel(backend.compute.as_ref(), code)?));
-                anyhow::Ok(())
-            };
-            load().with_context(|| format!("cannot use the kernel {file}"))?;
-        }
-        Ok(backend)
     }
 
     fn set_palette(&self, look: &mut Look) -> anyhow::Result<()> {
@@ -152,10 +166,10 @@ impl LookArgs {
         }
         matching.metric = self.palette_metric.unwrap_or(matching.metric);
         matching.dither = self.dither.unwrap_or(matching.dither);
-        if look.active::<Matching>().next().is_none()
-            && self.set.is_empty()
-            && self.dither.is_some_and(|dither| dither != Dither::None)
-        {
+        let has_palette = look.active::<Matching>().next().is_some();
+        let asks_for_dither = self.dither.is_some_and(|dither| dither != Dither::None);
+        // A `--set` may still switch the palette on.
+        if asks_for_dither && !has_palette && self.set.is_empty() {
             warn(&["--dither does nothing without --palette".to_owned()]);
         }
         Ok(())
@@ -167,7 +181,9 @@ impl LookArgs {
             return Ok(());
         }
         let warp = look.first_mut::<Warp>(is_named);
-        self.warp.into_iter().for_each(|shape| warp.choose(shape));
+        if let Some(shape) = self.warp {
+            warp.choose(shape);
+        }
         if is_named {
             warp.remap = self.remap.as_deref().map(media::load_remap).transpose()?.map(Arc::new);
         }
@@ -181,11 +197,19 @@ fn kernel_files(look: &mut Look) -> Vec<String> {
     look.all_mut::<Kernel>().map(|kernel| kernel.file.clone()).collect()
 }
 
-/// The user's own come first, since a later release may build in a look of the same name.
+/// The look of this name or in this file. The user's own come first, since a later release may build in a look of the
+/// same name.
 pub fn named_look(wanted: &Path) -> anyhow::Result<Look> {
-    let own = SavedLooks::usual().ok().filter(|_| !wanted.exists()).map(|saved| saved.list());
-    let own = own.into_iter().flatten().find(|(name, _)| wanted.as_os_str().eq_ignore_ascii_case(name));
-    own.map_or_else(|| name_or_file(wanted, "look", built_in_looks, media::load_look), |(_, look)| look)
+    if !wanted.exists()
+        && let Ok(saved) = SavedLooks::usual()
+    {
+        for (name, look) in saved.list() {
+            if wanted.as_os_str().eq_ignore_ascii_case(&name) {
+                return look;
+            }
+        }
+    }
+    name_or_file(wanted, "look", built_in_looks, media::load_look)
 }
 
 fn settings_help() -> String {
@@ -237,12 +261,13 @@ fn names<T>(list: impl Iterator<Item = (&'static str, T)>) -> String {
     list.map(|(name, _)| name).collect::<Vec<_>>().join(", ")
 }
 
+/// A parser for the choices of a setting, which lists them in the help.
 pub fn one_of<C: Choice + Send + Sync>() -> impl TypedValueParser<Value = C> {
     let values = C::ALL.iter().map(|choice| PossibleValue::new(choice.name()).help(choice.about()));
     PossibleValuesParser::new(values)
         .try_map(|name| C::ALL.iter().copied().find(|choice| choice.name() == name).ok_or("not a choice"))
 }
 
-fn strength(text: &str) -> Result<f32, &'static str> {
+fn parse_strength(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|strength| (0.0..=1.0).contains(strength)).ok_or("give a number from 0 to 1")
 }

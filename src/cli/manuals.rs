@@ -20,9 +20,10 @@ impl Manuals {
         let mut write_all = || {
             fs::create_dir_all(&self.folder)?;
             clap_mangen::generate_to(program.clone(), &self.folder)?;
-            [Shell::Bash, Shell::Zsh, Shell::Fish].into_iter().try_for_each(|shell| {
-                clap_complete::generate_to(shell, &mut program, "lifelens", &self.folder).map(drop)
-            })
+            for shell in [Shell::Bash, Shell::Zsh, Shell::Fish] {
+                clap_complete::generate_to(shell, &mut program, "lifelens", &self.folder)?;
+            }
+            anyhow::Ok(())
         };
         write_all().with_context(|| format!("cannot write the manuals to {}", self.folder.display()))
     }

@@ -1,4 +1,7 @@
 //! The command line.
+//!
+//! Each command has a file, with a struct of its flags whose `perform` does the work. clap makes the doc comments of
+//! those structs and of their fields into the help, so they are written for users.
 
 mod batch;
 mod bench;
@@ -32,7 +35,7 @@ use clap::{CommandFactory as _, Parser, Subcommand};
 use crate::formats::rule_file::add_rule_folders;
 use hardware::Hardware;
 use manuals::Manuals;
-use output::{complain, print, print_json, warn};
+use output::{complain, print, print_json, print_pattern, warn};
 use values::{parse_rule, parse_size};
 
 /// A fast Game of Life and filter viewer. With no command, opens the window.
@@ -40,9 +43,9 @@ use values::{parse_rule, parse_size};
 #[command(name = "lifelens", version)]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Task>,
+    command: Option<CliCommand>,
     #[command(flatten)]
-    window: window::Window,
+    window: window::WindowArgs,
     #[command(flatten)]
     hardware: Hardware,
     /// One more folder of rule files; may be given several times
@@ -51,37 +54,39 @@ struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
-enum Task {
+enum CliCommand {
     /// Advance a pattern with no display, and write or describe the result
-    Run(run::Run),
+    Run(run::RunArgs),
     /// Draw a pattern as a picture or a film, with no display
-    Render(render::Render),
+    Render(render::RenderArgs),
     /// Put photos and films through the filters
-    Filter(filter::Filter),
+    Filter(filter::FilterArgs),
     /// Make a pattern from a picture or from text
-    Cells(cells::Cells),
+    Cells(cells::CellsArgs),
     /// Say what a pattern is: its kind, period, name, apgcode and rules
-    Identify(identify::Identify),
+    Identify(identify::IdentifyArgs),
     /// Run a pattern until it has settled, and count the objects that it leaves
-    Census(census::Census),
+    Census(census::CensusArgs),
     /// Run a Lua script, as written for Golly, with no display
-    Script(script::Script),
+    Script(script::ScriptArgs),
     /// Measure speed
-    Bench(bench::Bench),
+    Bench(bench::BenchArgs),
     /// List the devices, the path that the window would use, and why not a better one
-    Doctor(doctor::Doctor),
+    Doctor(doctor::DoctorArgs),
 }
 
 pub fn main() -> ExitCode {
     crate::warnings::install();
     #[cfg(unix)]
-    signals::watch().unwrap_or_else(|error| log::warn!("Ctrl+C may leave a temporary file: {error}"));
+    if let Err(error) = signals::watch() {
+        log::warn!("Ctrl+C may leave a temporary file: {error}");
+    }
     let outcome = match Manuals::try_parse() {
         Ok(manuals) => manuals.write(Cli::command()),
         Err(_) => Cli::parse().perform(),
     };
     match outcome {
-        Err(error) if !has_lost_its_reader(&error) => {
+        Err(error) if !is_broken_pipe(&error) => {
             complain(format_args!("{error:#}"));
             ExitCode::FAILURE
         }
@@ -89,8 +94,8 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// As under `head`, which is no failure.
-fn has_lost_its_reader(error: &anyhow::Error) -> bool {
+/// Whether the reader of the output has gone, as `head` does. That is no failure.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
     error
         .chain()
         .filter_map(|cause| cause.downcast_ref::<io::Error>())
@@ -106,22 +111,22 @@ impl Cli {
         if let Some(threads) = self.hardware.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
-        let Some(task) = &self.command else { return self.window.perform(&self.hardware) };
+        let Some(command) = &self.command else { return self.window.perform(&self.hardware) };
         // A flag before a command would otherwise be ignored in silence.
         if self.window != Self::parse_from(["lifelens"]).window {
             Self::command()
                 .error(ErrorKind::ArgumentConflict, "a file and its flags go after the command")
                 .exit();
         }
-        task.perform_or_fall_back(&self.hardware)
+        command.perform_or_fall_back(&self.hardware)
     }
 }
 
-impl Task {
+impl CliCommand {
     /// Starts again without a device that fails, unless the user asked for it.
     fn perform_or_fall_back(&self, hardware: &Hardware) -> Result<()> {
         let Err(error) = self.perform(hardware) else { return Ok(()) };
-        self.perform(&hardware.after(error)?)
+        self.perform(&hardware.fallback_after(error)?)
     }
 
     fn perform(&self, hardware: &Hardware) -> Result<()> {

@@ -1,8 +1,10 @@
 //! Where results and warnings go.
 
-use std::io::{self, Write as _};
+use std::io::{self, BufWriter, Write as _};
 
 use anyhow::Result;
+
+use crate::formats::{self, FileKind, PatternFile};
 
 pub fn warn(warnings: &[String]) {
     for warning in warnings {
@@ -10,16 +12,24 @@ pub fn warn(warnings: &[String]) {
     }
 }
 
-/// Unlike `eprintln!`, survives a full disk, where there is nobody left to tell.
+/// Writes an error. Unlike `eprintln!`, it survives a full disk, where there is nobody left to tell.
 pub fn complain(line: impl std::fmt::Display) {
     drop(writeln!(io::stderr(), "lifelens: {line}"));
 }
 
-/// Unlike `println!`, survives a closed pipe.
+/// Writes a line of the result. Unlike `println!`, it survives a closed pipe.
 pub fn print(line: impl std::fmt::Display) -> Result<()> {
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 
 pub fn print_json(report: &impl serde::Serialize) -> Result<()> {
     print(serde_json::to_string(report)?)
+}
+
+/// Writes a pattern as RLE, for `-o -`.
+pub fn print_pattern(pattern: &PatternFile) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let warnings = formats::write(pattern, FileKind::RLE, &mut out)?;
+    warn(&warnings);
+    Ok(out.flush()?)
 }

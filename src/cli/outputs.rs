@@ -17,11 +17,11 @@ pub struct Overwrite {
 }
 
 impl Overwrite {
-    /// `inputs` is all that the command reads. Those that name no file, such as apgcodes, do no harm.
-    pub fn protecting<'a>(self, inputs: impl IntoIterator<Item = &'a Path>) -> Outputs {
+    /// A guard for a command that reads `inputs`. Those that name no file, such as apgcodes, do no harm.
+    pub fn protecting<'a>(self, inputs: impl IntoIterator<Item = &'a Path>) -> OutputGuard {
         let file_of = |input: &'a Path| if input == "-" { Path::new("/dev/stdin") } else { input };
         let inputs = inputs.into_iter().map(file_of).filter_map(plain_file).collect();
-        Outputs { inputs, may_overwrite: self.overwrite }
+        OutputGuard { inputs, may_overwrite: self.overwrite }
     }
 }
 
@@ -29,14 +29,14 @@ impl Overwrite {
 ///
 /// A file that the user has named as the output is replaced, as a shell would replace it, unless the command also
 /// reads it. A file whose name lifelens chose is not, since the user never said that it could go.
-pub struct Outputs {
-    /// Each as `plain_file` gives it.
+pub struct OutputGuard {
+    /// The files that the command reads, each as `plain_file` gives it.
     inputs: HashSet<PathBuf>,
     may_overwrite: bool,
 }
 
-impl Outputs {
-    /// For a name that the user gave.
+impl OutputGuard {
+    /// Checks a name that the user gave.
     pub fn check_named(&self, path: &Path) -> Result<()> {
         ensure!(
             self.may_overwrite || !self.is_input(path),
@@ -46,7 +46,7 @@ impl Outputs {
         check_writable(path)
     }
 
-    /// For a name that lifelens chose.
+    /// Checks a name that lifelens chose.
     pub fn check_chosen(&self, path: &Path) -> Result<()> {
         if !self.may_overwrite && path.symlink_metadata().is_ok() {
             bail!("{} would be replaced; choose another name or folder, or add --overwrite", path.display());
@@ -54,7 +54,7 @@ impl Outputs {
         Ok(())
     }
 
-    /// For the name that the user gave to a picture or a film. It may stand for numbered frames.
+    /// Checks the name that the user gave to a picture or a film. It may stand for numbered frames.
     pub fn check_picture(&self, path: &Path) -> Result<Medium> {
         let medium = Medium::prepare(path)?;
         match media::existing_frames(path).first() {
@@ -76,9 +76,16 @@ fn plain_file(path: &Path) -> Option<PathBuf> {
 
 /// Whether the two would be saved in one place. Neither need exist.
 pub fn is_same_place(first: &Path, second: &Path) -> bool {
-    let place = |path: &Path| {
-        let path = std::path::absolute(path).ok()?;
-        path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
-    };
-    place(first).is_some() && place(first) == place(second)
+    let place = place_of(first);
+    place.is_some() && place == place_of(second)
+}
+
+/// The real path of a file or, if it does not exist yet, its name in the real path of its folder.
+fn place_of(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    if let Ok(existing) = path.canonicalize() {
+        return Some(existing);
+    }
+    let folder = path.parent()?.canonicalize().ok()?;
+    Some(folder.join(path.file_name()?))
 }

@@ -6,9 +6,10 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::input::{Input, updates};
-use super::look::LookArgs;
+use super::input::{PatternArgs, certain_updates};
+use super::look::{ChosenLook, LookArgs};
 use super::outputs::Overwrite;
+use super::values::parse_area;
 use super::{Hardware, parse_size, warn};
 use crate::document::View;
 use crate::engine::Cancel;
@@ -20,13 +21,13 @@ use crate::render::motion;
 
 /// Drawing and filtering a pixel takes about as long as this many cell updates.
 pub const UPDATES_PER_PIXEL: f64 = 500.0;
-/// For the formats that compress little.
-const SMALL_FILM: Size = [960, 540];
+/// The default size of GIF and APNG files, which compress little.
+const SMALL_FILM_SIZE: Size = [960, 540];
 
 #[derive(Debug, Args)]
-pub struct Render {
+pub struct RenderArgs {
     #[command(flatten)]
-    input: Input,
+    input: PatternArgs,
     /// A picture (.png, .jpg, .svg), a film (.gif, .apng, .mp4, .webm), or numbered frames (%04d.png)
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -64,56 +65,57 @@ pub struct Render {
     look: LookArgs,
 }
 
-impl Render {
+impl RenderArgs {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         let medium = Medium::of(&self.output)?;
         let document = self.input.open()?;
-        let own_view = document.is_project().then(|| document.view());
-        let (look, trusted) =
-            self.look.resolve_from(own_view.map(View::filtered_look).unwrap_or_default())?;
-        self.overwrite
-            .protecting(self.look.files(&look).chain(self.input.file()))
-            .check_picture(&self.output)?;
+        let project_view = document.is_project().then(|| document.view());
+        let starting_look = project_view.map(View::filtered_look).unwrap_or_default();
+        let ChosenLook { mut look, trusted_kernels } = self.look.resolve_from(starting_look)?;
+        let inputs = self.look.files(&look).chain(self.input.file());
+        self.overwrite.protecting(inputs).check_picture(&self.output)?;
         let usual_frames = if medium.is_film() { Export::usual_frames(&look, self.fps) } else { 1 };
+        let frames = self.frames.unwrap_or(usual_frames);
         let usual_size = match document.photo() {
             Some(photo) => photo.image.size,
-            None if matches!(medium, Medium::Gif | Medium::Apng) => SMALL_FILM,
+            None if matches!(medium, Medium::Gif | Medium::Apng) => SMALL_FILM_SIZE,
             None => Export::USUAL_SIZE,
         };
-        let framed = match (self.view, own_view) {
+        let framed = match (self.view, project_view) {
             (Some(area), _) => Framed::Area(area),
             // The camera of a project that no window has shown points at nothing yet.
             (None, Some(view)) if view.camera.view.size != [1, 1] => Framed::View(view.camera.view),
             (None, _) => Framed::Whole,
         };
         // As in the window, a still is what was on screen, and keys are filmed from their start.
-        let is_still = self.frames.unwrap_or(usual_frames) == 1;
-        let seconds =
-            own_view.filter(|_| is_still || !motion::has_keys(&look)).map_or(0.0, |view| view.seconds);
-        let look = if is_still && matches!(framed, Framed::View(_)) { look.without_camera() } else { look };
+        let is_still = frames == 1;
+        let seconds = match project_view {
+            Some(view) if is_still || !motion::has_keys(&look) => view.seconds,
+            _ => 0.0,
+        };
+        if is_still && matches!(framed, Framed::View(_)) {
+            look = look.without_camera();
+        }
         let size = self.size.unwrap_or(look.output_size(usual_size));
-        let mut export = Export {
+
+        let generations = self.generations.saturating_add(u128::from(self.step) * u128::from(frames - 1));
+        let stepping_updates = document.start().map_or(0.0, |start| certain_updates(start, generations));
+        let pixels = pixel_count(size) as f64 * f64::from(frames);
+        let mut chosen = ChosenLook { look, trusted_kernels };
+        let backend = chosen.prepare(hardware, stepping_updates + UPDATES_PER_PIXEL * pixels)?;
+        let export = Export {
             framed,
             seconds,
-            frames: self.frames.unwrap_or(usual_frames),
+            frames,
             step: self.step,
             frames_per_second: self.fps,
             speed: self.speed,
             looping: Looping::of(self.loops, self.frames.is_some()),
             is_transparent: self.transparent,
-            ..Export::still(self.output.clone(), look, size)
+            ..Export::still(self.output.clone(), chosen.look, size)
         };
-        let generations =
-            self.generations.saturating_add(u128::from(self.step) * u128::from(export.frames - 1));
-        let pixels = pixel_count(export.size) as f64 * f64::from(export.frames);
-        let backend = LookArgs::prepare(
-            &mut export.look,
-            &trusted,
-            hardware,
-            document.start().map_or(0.0, |start| updates(start, generations)) + UPDATES_PER_PIXEL * pixels,
-        )?;
 
-        // It is drawn only on a terminal.
+        // The bar is drawn only on a terminal.
         let bar = ProgressBar::new(100)
             .with_style(ProgressStyle::with_template("{percent:>3}% {bar:30}")?)
             .with_finish(ProgressFinish::AndClear);
@@ -124,15 +126,4 @@ impl Render {
         warn(remark.as_slice());
         Ok(())
     }
-}
-
-pub fn parse_area(text: &str) -> Result<Rect, &'static str> {
-    let place =
-        |text: &str| text.trim().parse().ok().filter(|place| (-Rect::REACH..=Rect::REACH).contains(place));
-    let area = || {
-        let [left, top, size] = text.split(',').collect::<Vec<_>>()[..] else { return None };
-        let [width, height] = parse_size(size).ok()?;
-        Some(Rect::new(place(left)?, place(top)?, width.into(), height.into()))
-    };
-    area().ok_or("write a corner and a size in cells, such as -80,-45,160x90")
 }

@@ -1,7 +1,7 @@
 //! `lifelens run`.
 
 use std::fmt;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -9,19 +9,19 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use serde::Serialize;
 
-use super::input::{Inputs, Subject, updates};
+use super::input::{PatternListArgs, PatternSource, certain_updates};
 use super::outputs::{Overwrite, is_same_place};
-use super::{Hardware, batch, warn};
+use super::{Hardware, batch, print_pattern, warn};
 use crate::analysis::{self, CSV_HEADER};
 use crate::document::{Document, SaveFormat};
-use crate::formats::{self, FileKind};
+use crate::formats;
 use crate::life::{Generation, Population, grouped};
 use crate::task::Control;
 
 #[derive(Debug, Args)]
-pub struct Run {
+pub struct RunArgs {
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: PatternListArgs,
     /// How many more generations, such as 1000, 2^20 or 1e12; 0 only converts
     #[arg(short, long, value_name = "N", value_parser = Generation::parse_count, required_unless_present = "until_stable")]
     generations: Option<u128>,
@@ -45,25 +45,33 @@ pub struct Run {
 }
 
 fn parse_interval(text: &str) -> Result<u128, &'static str> {
-    Some(Generation::parse_count(text)?)
-        .filter(|&count| count > 0)
-        .ok_or("rows are at least 1 generation apart")
+    match Generation::parse_count(text)? {
+        0 => Err("rows are at least 1 generation apart"),
+        count => Ok(count),
+    }
 }
 
 #[derive(Serialize)]
-struct Report {
+struct RunReport {
     generation: Generation,
     population: Population,
     bbox: Option<[i64; 4]>,
     rule: String,
     engine: &'static str,
     seconds: f64,
-    /// Only if it was asked for.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lifespan: Option<Option<Generation>>,
+    /// Present only with `--until-stable`.
+    #[serde(flatten)]
+    stability: Option<Stability>,
 }
 
-impl Run {
+/// What `--until-stable` has found.
+#[derive(Clone, Copy, Serialize)]
+struct Stability {
+    /// The first generation from which the population is periodic. It is null in JSON if none was found.
+    lifespan: Option<Generation>,
+}
+
+impl RunArgs {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         let is_printing = self.output.as_ref().is_some_and(|path| path == "-");
         ensure!(!(is_printing && self.json), "--json and -o - cannot share standard output; give -o a file");
@@ -82,30 +90,41 @@ impl Run {
         if let (Some(file), Some(population)) = (file, &self.population) {
             ensure!(!is_same_place(file, population), "-o and --population name the same file");
         }
-        if let Some(subject) = self.inputs.subjects().next().filter(|_| is_printing) {
-            let (mut document, _) = self.run(&subject, hardware, &Control::default())?;
-            let mut out = BufWriter::new(io::stdout().lock());
-            warn(&formats::write(&document.pattern(None)?, FileKind::RLE, &mut out)?);
-            return Ok(out.flush()?);
+        if is_printing && let Some(source) = self.inputs.sources().next() {
+            let (mut document, _) = self.run(&source, hardware, &Control::default())?;
+            return print_pattern(&document.pattern(None)?);
         }
-        batch::answer(&self.inputs, self.json, |subject, control| {
-            let (mut document, report) = self.run(subject, hardware, control)?;
+        batch::answer(&self.inputs, self.json, |source, control| {
+            let (mut document, report) = self.run(source, hardware, control)?;
             if let Some((path, format)) = file.zip(format) {
-                warn(&document.save(path, format, None)?);
+                let warnings = document.save(path, format, None)?;
+                warn(&warnings);
             }
             Ok(report)
         })
     }
 
-    fn run(&self, subject: &Subject, hardware: &Hardware, control: &Control) -> Result<(Document, Report)> {
-        let mut document = self.inputs.open(subject)?;
+    fn run(
+        &self,
+        source: &PatternSource,
+        hardware: &Hardware,
+        control: &Control,
+    ) -> Result<(Document, RunReport)> {
+        let mut document = self.inputs.open(source)?;
         let start = document.present()?;
-        let most = self.generations.unwrap_or(analysis::Limit::USUAL.generations);
+        let max_generations = self.generations.unwrap_or(analysis::Limit::USUAL.generations);
         let began = Instant::now();
-        let lifespan = self.until_stable.then(|| analysis::lifespan(&start, most, control)).transpose()?;
-        let searching = began.elapsed();
-        let generations = lifespan.flatten().map_or(most, |lifespan| lifespan.0 - start.generation.0);
-        let backend = hardware.backend_for_run(updates(&start, generations))?;
+        let stability = if self.until_stable {
+            Some(Stability { lifespan: analysis::lifespan(&start, max_generations, control)? })
+        } else {
+            None
+        };
+        let search_time = began.elapsed();
+        let generations = match stability {
+            Some(Stability { lifespan: Some(lifespan) }) => lifespan.0 - start.generation.0,
+            _ => max_generations,
+        };
+        let backend = hardware.backend_for_run(certain_updates(&start, generations))?;
         document.set_backend(backend);
         document.wait_until_ready()?;
         let began = Instant::now();
@@ -115,22 +134,23 @@ impl Run {
             None if generations == 0 => {}
             None => document.advance(generations)?,
         }
-        let seconds = (searching + began.elapsed()).as_secs_f64();
+        let seconds = (search_time + began.elapsed()).as_secs_f64();
         let engine = document.engine_kind().context("the cells have no engine")?.name();
         let universe = document.cells()?;
         let stats = universe.stats()?;
-        let report = Report {
+        let report = RunReport {
             generation: universe.generation(),
             population: stats.population,
             bbox: stats.bounds.map(|area| [area.left, area.top, area.width(), area.height()]),
             rule: universe.rule().to_string(),
             engine,
             seconds,
-            lifespan,
+            stability,
         };
         Ok((document, report))
     }
 
+    /// Advances the document by `generations`, and writes its population on the way as CSV.
     fn write_populations(
         &self,
         path: &Path,
@@ -153,13 +173,16 @@ impl Run {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for RunReport {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "Generation {}: {} cells", grouped(self.generation.0), grouped(self.population.0))?;
-        self.bbox
-            .map_or(Ok(()), |[x, y, width, height]| write!(out, " in {width}x{height} at ({x}, {y})"))?;
-        out.write_str(self.lifespan.map_or("", |lifespan| {
-            if lifespan.is_some() { ", stable from here on" } else { ", not shown to be stable" }
-        }))
+        if let Some([x, y, width, height]) = self.bbox {
+            write!(out, " in {width}x{height} at ({x}, {y})")?;
+        }
+        match self.stability {
+            Some(Stability { lifespan: Some(_) }) => out.write_str(", stable from here on"),
+            Some(Stability { lifespan: None }) => out.write_str(", not shown to be stable"),
+            None => Ok(()),
+        }
     }
 }

@@ -1,15 +1,15 @@
 //! `lifelens script`.
 
 use std::collections::VecDeque;
-use std::io::{self, BufWriter, Write as _};
+use std::io::{self, Write as _};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
 
 use super::outputs::Overwrite;
-use super::render::parse_area;
-use super::{Hardware, input, parse_rule, warn};
+use super::values::parse_area;
+use super::{Hardware, input, parse_rule, print_pattern, warn};
 use crate::config::SettingsStore;
 use crate::document::{Document, Opened, View};
 use crate::engine::Cancel;
@@ -18,10 +18,10 @@ use crate::life::Rect;
 use crate::script::{self, Answer, Ending, Folders, Host, Layers, Message, Prompt, Setup, Source};
 
 /// A script that has asked this often for an event is probably waiting for one.
-const PATIENCE: u32 = 1_000_000;
+const POLLS_BEFORE_HINT: u32 = 1_000_000;
 
 #[derive(Debug, Args)]
-pub struct Script {
+pub struct ScriptArgs {
     /// A Lua file
     script: PathBuf,
     /// The pattern that it starts with: a file, an apgcode, a name from the library, or - [default: none]
@@ -48,10 +48,10 @@ pub struct Script {
     trust: bool,
 }
 
-impl Script {
+impl ScriptArgs {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         let file = self.output.as_deref().filter(|&path| path != "-");
-        let kind = file.map_or(Ok(FileKind::RLE), FileKind::of_path)?;
+        let kind = file.map(FileKind::of_path).transpose()?;
         if let Some(path) = file {
             let inputs = [Some(self.script.as_path()), self.pattern.as_deref()];
             self.overwrite.protecting(inputs.into_iter().flatten()).check_named(path)?;
@@ -72,7 +72,7 @@ impl Script {
             cancel,
         };
         let terminal =
-            Terminal { answers: self.answer.clone().into(), events: self.event.clone().into(), polls: 0 };
+            TerminalHost { answers: self.answer.clone().into(), events: self.event.clone().into(), polls: 0 };
         script::run(&Source::File(self.script.clone()), setup, Box::new(terminal), |ending, layers, _| {
             match ending {
                 Ending::Finished if self.output.is_none() => return Ok(()),
@@ -81,34 +81,33 @@ impl Script {
                 Ending::Failed(error) => return Err(error),
             }
             let pattern = layers.document(layers.current())?.pattern(None)?;
-            let mut out = BufWriter::new(io::stdout().lock());
-            warn(&match file {
-                Some(path) => formats::save(&pattern, path, kind)?,
-                None => formats::write(&pattern, kind, &mut out)?,
-            });
-            Ok(out.flush()?)
+            let Some((path, kind)) = file.zip(kind) else { return print_pattern(&pattern) };
+            let warnings = formats::save(&pattern, path, kind)?;
+            warn(&warnings);
+            Ok(io::stdout().flush()?)
         })
     }
 }
 
-struct Terminal {
+/// A script's host with no user: answers and events come from the flags, and messages go to standard error.
+struct TerminalHost {
     answers: VecDeque<String>,
     events: VecDeque<String>,
     /// The calls for an event so far.
     polls: u32,
 }
 
-fn tell(text: &str) {
+fn print_to_stderr(text: &str) {
     if !text.trim().is_empty() {
         drop(writeln!(io::stderr(), "{text}"));
     }
 }
 
-impl Host for Terminal {
+impl Host for TerminalHost {
     fn say(&mut self, message: Message) -> Result<()> {
         match message {
             Message::Output(bytes) => io::stdout().write_all(&bytes)?,
-            Message::Status(text) | Message::Error(text) => tell(&text),
+            Message::Status(text) | Message::Error(text) => print_to_stderr(&text),
             Message::Warning(text) => warn(&[text]),
             Message::Clipboard(_) | Message::Event(_) => {}
         }
@@ -117,16 +116,22 @@ impl Host for Terminal {
 
     fn ask(&mut self, prompt: Prompt) -> Answer {
         match prompt {
-            Prompt::Note { text, .. } => tell(&text),
-            Prompt::Trust(_) | Prompt::Clipboard => {}
-            _ => return self.answers.pop_front().map_or(Answer::Default, Answer::Given),
+            Prompt::Note { text, .. } => {
+                print_to_stderr(&text);
+                Answer::Default
+            }
+            // An `--answer` must never be taken for the user's trust.
+            Prompt::Trust(_) | Prompt::Clipboard => Answer::Default,
+            _ => match self.answers.pop_front() {
+                Some(text) => Answer::Given(text),
+                None => Answer::Default,
+            },
         }
-        Answer::Default
     }
 
     fn next_event(&mut self) -> Option<String> {
         self.polls = self.polls.saturating_add(1);
-        if self.polls == PATIENCE {
+        if self.polls == POLLS_BEFORE_HINT {
             warn(&["the script may be waiting for a key or a click; give it one with --event".to_owned()]);
         }
         self.events.pop_front()

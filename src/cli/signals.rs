@@ -8,6 +8,7 @@ use signal_hook::low_level::emulate_default_handler;
 
 use crate::formats::scratch;
 
+/// Starts a thread that removes the temporary files when SIGINT or SIGTERM comes, and then ends the program.
 pub fn watch() -> io::Result<()> {
     // Once SIGXFSZ is caught, a write past `ulimit -f` is an error like any other.
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;

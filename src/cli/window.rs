@@ -1,6 +1,6 @@
 //! `lifelens` with no command.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, value_parser};
@@ -15,7 +15,7 @@ use crate::media;
 use crate::script::is_script;
 
 #[derive(Debug, Args, PartialEq)]
-pub struct Window {
+pub struct WindowArgs {
     /// Projects, patterns, zips, photos and films to open, each in a tab, rule files to install, and Lua scripts to be asked about
     file: Vec<PathBuf>,
     /// Start paused, as a pattern file does anyway
@@ -45,16 +45,15 @@ pub struct Window {
     look: LookArgs,
 }
 
-impl Window {
+impl WindowArgs {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         let rule = parse_rule(self.rule.as_deref(), self.file.first().map(PathBuf::as_path))?;
         let mut documents = Vec::new();
-        let (mut warnings, mut others) = (Vec::new(), Vec::new());
+        let mut warnings = Vec::new();
+        // Scripts, rule files and zips, which the window opens itself because it may have to ask about them.
+        let mut others = Vec::new();
         for path in &self.file {
-            // The window asks before it runs one.
-            if is_script(path) && path.is_file()
-                || !document::is_project(path) && !scripts_in(path).is_empty()
-            {
+            if holds_script(path) {
                 others.push(path.clone());
                 continue;
             }
@@ -63,9 +62,8 @@ impl Window {
             } else {
                 input::open(path, rule.clone())
             };
-            if opened
-                .as_ref()
-                .is_err_and(|error| error.is::<SeveralPatterns>() || RuleSource::is_named_as_one(path))
+            if let Err(error) = &opened
+                && (error.is::<SeveralPatterns>() || RuleSource::is_named_as_one(path))
             {
                 others.push(path.clone());
                 continue;
@@ -78,20 +76,23 @@ impl Window {
             }
             documents.push(document);
         }
-        match self.soup.soup() {
-            Some(_) => documents.push(started(self.soup.document(rule.unwrap_or_default())?, !self.paused)),
-            // The rule is for something, even if earlier tabs come back.
-            None if rule.is_some() && documents.is_empty() => {
-                documents.push(started(document::welcome(rule), !self.paused))
-            }
+        if self.soup.soup().is_some() {
+            let soup = self.soup.document(rule.unwrap_or_default())?;
+            documents.push(started(soup, !self.paused));
+        } else if documents.is_empty() && rule.is_some() {
+            // The rule needs a tab of its own, even if earlier tabs come back.
+            documents.push(started(document::welcome(rule), !self.paused));
+        } else if documents.is_empty() && others.iter().any(|path| RuleSource::is_named_as_one(path)) {
             // A rule file switches the active tab, which must not be one from last time.
-            None if documents.is_empty() && others.iter().any(|path| RuleSource::is_named_as_one(path)) => {
-                documents.push(Document::of_soup(Default::default(), None)?)
-            }
-            None => {}
+            documents.push(Document::of_soup(Default::default(), None)?);
         }
-        let (look, trusted) =
-            (self.look != LookArgs::default()).then(|| self.look.resolve()).transpose()?.unzip();
+        let mut look = None;
+        let mut trusted_kernels = Vec::new();
+        if self.look != LookArgs::default() {
+            let chosen = self.look.resolve()?;
+            look = Some(chosen.look);
+            trusted_kernels = chosen.trusted_kernels;
+        }
         let looks = self.show_looks.iter().map(|name| named_look(name)).collect::<Result<Vec<_>>>()?;
         let looks = (look.is_some() || !looks.is_empty()).then_some(looks);
         app::run(Launch {
@@ -102,12 +103,20 @@ impl Window {
             others,
             warnings,
             look,
-            trusted_kernels: trusted.unwrap_or_default(),
+            trusted_kernels,
             preference: hardware.preference()?,
             device: hardware.device.clone(),
             megabytes: hardware.memory,
         })
     }
+}
+
+/// Whether the file is a script, or a zip with one in it. The window asks before it runs either.
+fn holds_script(path: &Path) -> bool {
+    if is_script(path) && path.is_file() {
+        return true;
+    }
+    !document::is_project(path) && !scripts_in(path).is_empty()
 }
 
 fn started(mut document: Document, runs: bool) -> Document {

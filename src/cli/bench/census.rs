@@ -15,7 +15,7 @@ use crate::task::Control;
 const SOUPS: u64 = 100_000;
 
 #[derive(Serialize)]
-struct Report {
+struct CensusBenchReport {
     soups: u64,
     threads: usize,
     seconds: f64,
@@ -32,13 +32,14 @@ pub fn perform(json: bool) -> Result<()> {
             tallies.iter().find(|tally| &*tally.apgcode == "xs4_33").map_or(0, |tally| tally.objects.len());
         Ok([tallies.iter().map(|tally| tally.objects.len()).sum(), blocks])
     };
-    let (began, threads) = (Instant::now(), rayon::current_num_threads());
+    let threads = rayon::current_num_threads();
+    let began = Instant::now();
     let [objects, blocks] = (1..=SOUPS)
         .into_par_iter()
         .map(objects_and_blocks)
         .try_reduce(|| [0; 2], |a, b| Ok([a[0] + b[0], a[1] + b[1]]))?;
     let seconds = began.elapsed().as_secs_f64();
-    let report = Report {
+    let report = CensusBenchReport {
         soups: SOUPS,
         threads,
         seconds,
@@ -49,7 +50,8 @@ pub fn perform(json: bool) -> Result<()> {
     if json {
         return print_json(&report);
     }
-    let (soups, rate) = (grouped(SOUPS), grouped(report.soups_per_second_per_thread.round()));
+    let soups = grouped(SOUPS);
+    let rate = grouped(report.soups_per_second_per_thread.round());
     print(format_args!(
         "{soups} soups of 16x16 cells in {seconds:.2} s: {rate} a second on each of {threads} threads"
     ))?;

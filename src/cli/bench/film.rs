@@ -16,11 +16,11 @@ use crate::picture::Size;
 use crate::render::Look;
 
 const SIZE: Size = [1920, 1080];
-/// They are held in memory for the second run, which takes 1 GB.
+/// The film's length. All frames are held in memory for the second run, which takes 1 GB.
 const FRAMES: u32 = 120;
 
 #[derive(Serialize)]
-struct Report {
+struct FilmBenchReport {
     path: &'static str,
     device: String,
     pixels: Size,
@@ -32,7 +32,8 @@ struct Report {
 
 /// Both runs give the same frames to the same encoder. In the second they have been made beforehand.
 pub fn perform(hardware: &Hardware, look: Look, json: bool) -> Result<()> {
-    let (backend, folder) = (hardware.backend()?, scratch::listed(tempfile::tempdir)?);
+    let backend = hardware.backend()?;
+    let folder = scratch::listed(tempfile::tempdir)?;
     let area = Rect::centred(240, 135);
     let document = Document::of_soup(Rule::default(), Some(Soup::new(area, 0.35, 1)))?;
     let film = folder.path().join("film.mp4");
@@ -41,20 +42,23 @@ pub fn perform(hardware: &Hardware, look: Look, json: bool) -> Result<()> {
     let write = |export: &Export| {
         export::write(export, Subject::of(export, &document, 0)?, &backend, &Cancel::default(), &|_| ())
     };
-    let speed = |work: &mut dyn FnMut() -> Result<()>| {
+    let frames_per_second_of = |work: &mut dyn FnMut() -> Result<()>| {
         let start = Instant::now();
-        work().map(|()| f64::from(FRAMES) / start.elapsed().as_secs_f64())
+        work()?;
+        anyhow::Ok(f64::from(FRAMES) / start.elapsed().as_secs_f64())
     };
 
     // This run also compiles the kernels.
     write(&Export { path: folder.path().join("%d.png"), ..export.clone() })?;
-    let ours = speed(&mut || write(&export).map(drop))?;
+    let ours = frames_per_second_of(&mut || write(&export).map(drop))?;
     let frames = (0..FRAMES).map(|number| load_photo(&folder.path().join(format!("{number}.png"))));
     let mut frames = frames.collect::<Result<Vec<_>>>()?.into_iter();
-    let reel = EncodeSettings::new(SIZE, FRAMES, export.frames_per_second, &export.look);
-    let alone = speed(&mut || save_frames(&reel, &film, &mut || Ok(frames.next().unwrap_or_default())))?;
+    let settings = EncodeSettings::new(SIZE, FRAMES, export.frames_per_second, &export.look);
+    let alone = frames_per_second_of(&mut || {
+        save_frames(&settings, &film, &mut || Ok(frames.next().unwrap_or_default()))
+    })?;
 
-    let report = Report {
+    let report = FilmBenchReport {
         path: if backend.compute.is_some() { "copy" } else { "cpu" },
         device: backend.hardware(),
         pixels: SIZE,

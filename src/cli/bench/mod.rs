@@ -21,10 +21,11 @@ use crate::picture::Image;
 use crate::render::stages::kernel::Kernel;
 use crate::sim::{Snapshot, Universe};
 
-const LEAST_SECONDS: f64 = 1.0;
+/// Unless the generations are given, they are raised until a run takes this long.
+const MIN_TIMED_SECONDS: f64 = 1.0;
 
 #[derive(Debug, Args)]
-pub struct Bench {
+pub struct BenchArgs {
     /// A pattern to time, in place of a soup
     #[arg(conflicts_with = "size", requires = "generations")]
     file: Option<PathBuf>,
@@ -68,7 +69,7 @@ pub struct Bench {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct SteppingBenchReport {
     /// Absent on the unbounded plane, where cells are not all computed.
     cell_updates_per_second: Option<f64>,
     engine: &'static str,
@@ -79,7 +80,7 @@ struct Report {
     rule: String,
     seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    golly: Option<golly::Timing>,
+    golly: Option<golly::GollyTiming>,
 }
 
 fn parse_generations(text: &str) -> Result<u64, &'static str> {
@@ -87,11 +88,12 @@ fn parse_generations(text: &str) -> Result<u64, &'static str> {
     count.filter(|&count| count > 0).ok_or("a benchmark runs at least 1 generation, and fewer than 2^64")
 }
 
-impl Bench {
+impl BenchArgs {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         if self.census {
             return census::perform(self.json);
-        } else if self.suite {
+        }
+        if self.suite {
             return suite::perform(hardware, self.json);
         }
         let look = self.look.as_deref().map(super::look::named_look).transpose()?;
@@ -100,25 +102,26 @@ impl Bench {
             "bench does not run your own kernels"
         );
         if self.film {
-            let look = look.map_or_else(|| super::look::named_look("ember".as_ref()), Ok)?;
+            let look = match look {
+                Some(look) => look,
+                None => super::look::named_look("ember".as_ref())?,
+            };
             return film::perform(hardware, look, self.json);
-        } else if self.filters {
+        }
+        if self.filters {
             return picture::filters(hardware, look, self.json);
         }
         let snapshot = self.snapshot()?;
         if self.frame {
-            return picture::frame(
-                hardware,
-                &snapshot,
-                look,
-                Image::check_size(self.pixels.unwrap_or(picture::FRAME_SIZE)).map_err(anyhow::Error::msg)?,
-                self.json,
-            );
+            let size = self.pixels.unwrap_or(picture::FRAME_SIZE);
+            let size = Image::check_size(size).map_err(anyhow::Error::msg)?;
+            return picture::frame(hardware, &snapshot, look, size, self.json);
         }
         let report = self.measure(&hardware.backend()?, &snapshot)?;
         if self.json { print_json(&report) } else { describe(&report) }
     }
 
+    /// The cells to time: those of the file, or a soup that fills a grid.
     fn snapshot(&self) -> Result<Snapshot> {
         let rule = parse_rule(self.rule.as_deref(), self.file.as_deref())?;
         if let Some(path) = &self.file {
@@ -139,9 +142,10 @@ impl Bench {
         }
         // Under most tables, cells of state 1 alone would soon come to rest.
         Cells::check_expansion(grid.area() / 4096.0 * (1 + rule.transition.age_bits()) as f64)?;
-        let (filled, highest) =
-            (Soup::new(grid, 0.5, 1).pattern(), usize::from(rule.transition.states()) - 1);
-        let (mut cells, mut random) = (Pattern::default(), fastrand::Rng::with_seed(1));
+        let filled = Soup::new(grid, 0.5, 1).pattern();
+        let highest = usize::from(rule.transition.states()) - 1;
+        let mut cells = Pattern::default();
+        let mut random = fastrand::Rng::with_seed(1);
         for (at, &filled) in filled.tiles() {
             let ages =
                 (0..rule.transition.age_bits()).map(|_| filled.map(|row| row & random.u64(..))).collect();
@@ -153,7 +157,7 @@ impl Bench {
 
     /// Every timed run starts from the same cells. The runs before it compile and tune. A soup stays on
     /// its first method, so that every cell is computed.
-    fn measure(&self, backend: &Backend, snapshot: &Snapshot) -> Result<Report> {
+    fn measure(&self, backend: &Backend, snapshot: &Snapshot) -> Result<SteppingBenchReport> {
         let mut universe = Universe::new(backend, snapshot)?;
         let mut time = |generations: u64| -> Result<f64> {
             // HashLife would remember the run before.
@@ -173,10 +177,16 @@ impl Bench {
             Ok(start.elapsed().as_secs_f64())
         };
         let wanted = self.generations.or(self.golly.then_some(200));
-        let (mut generations, mut seconds) = (16, 0.0);
-        while wanted.map_or(seconds < LEAST_SECONDS, |wanted| seconds < 0.1 && generations < wanted) {
+        let needs_longer_run = |generations: u64, seconds: f64| match wanted {
+            // These runs only warm up for the one that is wanted.
+            Some(wanted) => seconds < 0.1 && generations < wanted,
+            None => seconds < MIN_TIMED_SECONDS,
+        };
+        let mut generations = 16;
+        let mut seconds = 0.0;
+        while needs_longer_run(generations, seconds) {
             if seconds > 0.0 {
-                let factor = (1.25 * LEAST_SECONDS / seconds).min(16.0);
+                let factor = (1.25 * MIN_TIMED_SECONDS / seconds).min(16.0);
                 generations = ((generations as f64 * factor) as u64)
                     .next_multiple_of(16)
                     .min(wanted.unwrap_or(u64::MAX));
@@ -184,11 +194,13 @@ impl Bench {
             seconds = time(generations)?;
         }
         if let Some(wanted) = wanted {
-            (generations, seconds) = (wanted, time(wanted)?);
+            generations = wanted;
+            seconds = time(wanted)?;
         }
 
-        let (kind, grid) = (universe.engine().kind(), snapshot.rule.topology.grid());
-        let mut report = Report {
+        let kind = universe.engine().kind();
+        let grid = snapshot.rule.topology.grid();
+        let mut report = SteppingBenchReport {
             cell_updates_per_second: grid.map(|grid| grid.area() * generations as f64 / seconds),
             engine: kind.name(),
             device: match kind {
@@ -220,8 +232,8 @@ impl Bench {
     }
 }
 
-fn describe(report: &Report) -> Result<()> {
-    let Report { rule, engine, device, seconds, .. } = report;
+fn describe(report: &SteppingBenchReport) -> Result<()> {
+    let SteppingBenchReport { rule, engine, device, seconds, .. } = report;
     print(format_args!("{rule}, {engine} engine, {device}"))?;
     print(format_args!(
         "{} generations in {seconds:.4} s, leaving {} cells",
@@ -233,12 +245,9 @@ fn describe(report: &Report) -> Result<()> {
         Some(rate) => print(format_args!("{:.2} G cell updates a second", rate / 1e9))?,
         None => {}
     }
-    let beside = |golly: &golly::Timing| {
-        print(format_args!(
-            "bgolly takes {:.4} s, {:.1} times as long",
-            golly.seconds,
-            golly.seconds / seconds
-        ))
-    };
-    report.golly.as_ref().map_or(Ok(()), beside)
+    if let Some(golly) = &report.golly {
+        let ratio = golly.seconds / seconds;
+        print(format_args!("bgolly takes {:.4} s, {ratio:.1} times as long", golly.seconds))?;
+    }
+    Ok(())
 }

@@ -18,11 +18,11 @@ use crate::render::stages::warp::Warp;
 use crate::render::{FramePlan, Look, RenderPipeline};
 use crate::sim::{Snapshot, Universe};
 
-const WARM_UP: usize = 10;
+const WARM_UP_ROUNDS: usize = 10;
 const ROUNDS: usize = 100;
 
 #[derive(Serialize)]
-struct Report {
+struct FrameBenchReport {
     path: &'static str,
     device: String,
     pixels: Size,
@@ -32,7 +32,7 @@ struct Report {
 
 pub const FRAME_SIZE: Size = [3840, 2160];
 
-/// Without a look, it is timed under swirl, tone and palette.
+/// `bench --frame`. Without a look, the frame is timed under swirl, tone and palette.
 pub fn frame(
     hardware: &Hardware,
     snapshot: &Snapshot,
@@ -43,8 +43,8 @@ pub fn frame(
     crate::app::with_hidden_window(|gl| {
         let gl = gl.map_err(|reason| anyhow!("a frame needs a window: {reason}"))?;
         let choice = PathChoice::by_trying(Ok(gl), hardware.preference()?, hardware.device.as_deref())?;
-        let (mut presenter, mut pipeline) =
-            (Presenter::new(gl, &choice)?, RenderPipeline::new(choice.backend.compute.as_ref())?);
+        let mut presenter = Presenter::new(gl, &choice)?;
+        let mut pipeline = RenderPipeline::new(choice.backend.compute.as_ref())?;
         let mut universe = Universe::new(&choice.backend, snapshot)?;
         // The grid's width fills the picture, so that every pixel shows cells.
         let grid = snapshot.rule.topology.grid().unwrap_or(Rect::centred(1, 1));
@@ -53,8 +53,9 @@ pub fn frame(
             ..Viewport::new(size)
         };
         let times = time_rounds(look, |look| {
-            let (mut frame, frame_plan) =
-                (presenter.lend(size)?, FramePlan::new(look, &view, &snapshot.rule, 0.0));
+            let mut frame = presenter.lend(size)?;
+            let frame_plan = FramePlan::new(look, &view, &snapshot.rule, 0.0);
+            // The frame must go back to the presenter even if the drawing fails.
             let drawn = (|| {
                 universe.advance(1, &Cancel::default())?;
                 pipeline.draw_cells(
@@ -73,37 +74,44 @@ pub fn frame(
     })
 }
 
+/// `bench --filters`.
 pub fn filters(hardware: &Hardware, look: Option<Look>, json: bool) -> Result<()> {
     const SIZE: Size = [1920, 1080];
-    let (backend, mut random) = (hardware.backend()?, fastrand::Rng::with_seed(1));
+    let backend = hardware.backend()?;
+    let mut random = fastrand::Rng::with_seed(1);
     // Noise, so that no run of equal pixels can flatter a filter.
     let pixels = (0..SIZE[0] * SIZE[1]).map(|_| [random.u8(..), random.u8(..), random.u8(..), 255]).collect();
-    let (photo, mut frame) = (Arc::new(Image { size: SIZE, pixels }), Frame::Host(Image::default()));
+    let photo = Arc::new(Image { size: SIZE, pixels });
+    let mut frame = Frame::Host(Image::default());
     let mut pipeline = RenderPipeline::new(backend.compute.as_ref())?;
     let times = time_rounds(look, |look| pipeline.draw_photo(look, &photo, SIZE, 0.0, &mut frame))?;
-    report(if backend.compute.is_some() { "copy" } else { "cpu" }, backend.hardware(), SIZE, &times, json)
+    let path = if backend.compute.is_some() { "copy" } else { "cpu" };
+    report(path, backend.hardware(), SIZE, &times, json)
 }
 
-/// Milliseconds in rising order. A swirl changes in every round, as it does while its slider moves.
+/// The milliseconds of each round, in rising order. A swirl changes in every round, as it does while its slider moves.
 fn time_rounds(look: Option<Look>, mut round: impl FnMut(&Look) -> Result<()>) -> Result<Vec<f64>> {
     let mut look =
         look.unwrap_or_else(|| Look::of(Warp::default()).with(Tone::default()).with(Matching::default()));
     let mut times = Vec::new();
-    for _ in 0..WARM_UP + ROUNDS {
-        look.all_mut::<Warp>().for_each(|warp| warp.twist += 0.5);
+    for _ in 0..WARM_UP_ROUNDS + ROUNDS {
+        for warp in look.all_mut::<Warp>() {
+            warp.twist += 0.5;
+        }
         let start = Instant::now();
         round(&look)?;
         times.push(1e3 * start.elapsed().as_secs_f64());
     }
-    let mut times = times.split_off(WARM_UP);
+    let mut times = times.split_off(WARM_UP_ROUNDS);
     times.sort_by(f64::total_cmp);
     Ok(times)
 }
 
 fn report(path: &'static str, device: String, pixels: Size, times: &[f64], json: bool) -> Result<()> {
-    let (median, slowest) = (times[ROUNDS / 2], times[ROUNDS - 1]);
+    let median = times[ROUNDS / 2];
+    let slowest = times[ROUNDS - 1];
     if json {
-        return print_json(&Report {
+        return print_json(&FrameBenchReport {
             path,
             device,
             pixels,
