@@ -8,8 +8,8 @@ use clap::{ArgGroup, Args, value_parser};
 use super::look::one_of;
 use super::outputs::Overwrite;
 use super::{parse_rule, print_pattern, warn};
-use crate::document::{Font, Lettering, Photo};
-use crate::formats::{self, FileKind, PatternFile};
+use crate::document::{Document, Font, Lettering, Photo, SaveFormat};
+use crate::formats::{self, PatternFile};
 use crate::life::Generation;
 use crate::render::{Dither, Seeding};
 
@@ -22,7 +22,7 @@ pub struct CellsArgs {
     /// Text to write in cells, in place of a picture; it may have several lines
     #[arg(long, group = "source", allow_hyphen_values = true)]
     text: Option<String>,
-    /// Where to save the pattern: .rle, .cells or .mc, each with or without .gz; - prints RLE
+    /// Where to save the pattern: .rle, .cells or .mc, each with or without .gz, or .lifelens; - prints RLE
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
     #[command(flatten)]
@@ -61,10 +61,14 @@ impl CellsArgs {
         if self.output.as_path() == "-" {
             return print_pattern(&self.pattern()?);
         }
-        let kind = FileKind::of_path(&self.output)?;
+        let format = SaveFormat::of_path(&self.output)?;
         let inputs = [self.picture.as_deref(), self.font.as_deref()];
         self.overwrite.protecting(inputs.into_iter().flatten()).check_named(&self.output)?;
-        let warnings = formats::save(&self.pattern()?, &self.output, kind)?;
+        let pattern = self.pattern()?;
+        let warnings = match format {
+            SaveFormat::Pattern(kind) => formats::save(&pattern, &self.output, kind)?,
+            SaveFormat::Project => Document::of_pattern(pattern).save(&self.output, format, None)?,
+        };
         warn(&warnings);
         Ok(())
     }

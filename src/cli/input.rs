@@ -18,7 +18,7 @@ use crate::sim::Snapshot;
 
 #[derive(Debug, Args)]
 pub struct PatternArgs {
-    /// A pattern file, an apgcode, a name from the library, or - for standard input
+    /// A pattern file, a project, an apgcode, a name from the library, or - for standard input
     #[arg(required_unless_present = "soup")]
     file: Option<PathBuf>,
     /// A rule in place of the file's, such as B36/S23 or B3/S23:T512,512
@@ -31,7 +31,7 @@ pub struct PatternArgs {
 // As `PatternArgs`, for the commands that take many patterns. clap would make a doc comment here into help.
 #[derive(Debug, Args)]
 pub struct PatternListArgs {
-    /// Pattern files, apgcodes or names from the library; - is standard input
+    /// Pattern files, projects, apgcodes or names from the library; - is standard input
     #[arg(required_unless_present = "soup")]
     file: Vec<PathBuf>,
     /// A rule in place of the files', such as B36/S23 or B3/S23:T512,512
@@ -103,7 +103,7 @@ impl PatternListArgs {
 
     pub fn open(&self, source: &PatternSource) -> Result<Document> {
         match source {
-            PatternSource::File(path) => open_and_warn(path, self.rule.as_deref()),
+            PatternSource::File(path) => open_cells(path, self.rule.as_deref()),
             PatternSource::Seed(seed) => SoupArgs { seed: *seed, ..self.soup }.document(self.soup_rule()?),
         }
     }
@@ -173,6 +173,17 @@ impl PatternArgs {
     }
 }
 
+/// As `open_and_warn`, for a command that has no use for the project of a photo.
+pub fn open_cells(path: &Path, rule: Option<&str>) -> Result<Document> {
+    let document = open_and_warn(path, rule)?;
+    anyhow::ensure!(
+        document.photo().is_none(),
+        "{} holds a photo and not a pattern; try `lifelens render`",
+        path.display()
+    );
+    Ok(document)
+}
+
 /// As `open`, with the rule as the user wrote it. It prints the reader's warnings.
 fn open_and_warn(path: &Path, rule: Option<&str>) -> Result<Document> {
     let Opened { document, warnings } = open(path, parse_rule(rule, Some(path))?)?;
@@ -180,7 +191,8 @@ fn open_and_warn(path: &Path, rule: Option<&str>) -> Result<Document> {
     Ok(document)
 }
 
-/// Opens what the user gave as a pattern: a file, an apgcode, a name from the library, or `-` for standard input.
+/// Opens what the user gave as a pattern: a file, a project, an apgcode, a name from the library, or `-` for standard
+/// input.
 pub fn open(path: &Path, rule: Option<Rule>) -> Result<Opened> {
     anyhow::ensure!(
         !crate::media::holds_pictures(path),

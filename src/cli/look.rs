@@ -54,7 +54,7 @@ pub struct LookArgs {
     /// Your own stage: an OpenCL file, or one of the examples ripple, prism and halftone
     #[arg(long, value_name = "NAME|FILE.cl")]
     kernel: Option<String>,
-    /// Run the kernels that the look's file names
+    /// Run the kernels that come with a look's file or a project
     #[arg(long)]
     trust: bool,
     /// Any setting of a look, such as warp.twist=300; it may be repeated, and --help lists them
@@ -110,6 +110,11 @@ fn warn_of_unknown_constant(look: &Look, file: &str, code: &KernelCode) {
 }
 
 impl LookArgs {
+    /// Whether any flag asks for a change of look. `--trust` alone does not.
+    pub fn changes_look(&self) -> bool {
+        *self != Self { trust: self.trust, ..Self::default() }
+    }
+
     /// Applies the flags to the default look.
     pub fn resolve(&self) -> anyhow::Result<ChosenLook> {
         self.resolve_from(Look::default())

@@ -57,7 +57,7 @@ struct Cli {
 enum CliCommand {
     /// Advance a pattern with no display, and write or describe the result
     Run(run::RunArgs),
-    /// Draw a pattern as a picture or a film, with no display
+    /// Draw a pattern or a project as a picture or a film, with no display
     Render(render::RenderArgs),
     /// Put photos and films through the filters
     Filter(filter::FilterArgs),

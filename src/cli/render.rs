@@ -72,7 +72,9 @@ impl RenderArgs {
         let project_view = document.is_project().then(|| document.view());
         let starting_look = project_view.map(View::filtered_look).unwrap_or_default();
         let ChosenLook { mut look, trusted_kernels } = self.look.resolve_from(starting_look)?;
-        let inputs = self.look.files(&look).chain(self.input.file());
+        // A project only refers to its film, so that file is an input too.
+        let film = document.photo().and_then(|photo| photo.film.as_ref()).map(|film| film.path.as_path());
+        let inputs = self.look.files(&look).chain(self.input.file()).chain(film);
         self.overwrite.protecting(inputs).check_picture(&self.output)?;
         let usual_frames = if medium.is_film() { Export::usual_frames(&look, self.fps) } else { 1 };
         let frames = self.frames.unwrap_or(usual_frames);

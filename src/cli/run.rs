@@ -165,7 +165,10 @@ impl RunArgs {
             for row in 0..=generations / every {
                 let universe = document.cells()?;
                 writeln!(out, "{},{}", universe.generation().0, universe.stats()?.population.0)?;
-                document.advance(every.min(generations - row * every))?;
+                let step = every.min(generations - row * every);
+                if step > 0 {
+                    document.advance(step)?;
+                }
                 control.set_progress((row * every) as f32 / generations as f32);
             }
             Ok(out.flush()?)

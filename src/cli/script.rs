@@ -2,19 +2,22 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write as _};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 
 use super::outputs::Overwrite;
 use super::values::parse_area;
 use super::{Hardware, input, parse_rule, print_pattern, warn};
 use crate::config::SettingsStore;
-use crate::document::{Document, Opened, View};
+use crate::document::{Document, SaveFormat, View};
 use crate::engine::Cancel;
-use crate::formats::{self, FileKind};
+use crate::formats;
 use crate::life::Rect;
+use crate::media;
+use crate::render::stages::kernel::Kernel;
+use crate::render::{Camera, Look};
 use crate::script::{self, Answer, Ending, Folders, Host, Layers, Message, Prompt, Setup, Source};
 
 /// A script that has asked this often for an event is probably waiting for one.
@@ -24,12 +27,12 @@ const POLLS_BEFORE_HINT: u32 = 1_000_000;
 pub struct ScriptArgs {
     /// A Lua file
     script: PathBuf,
-    /// The pattern that it starts with: a file, an apgcode, a name from the library, or - [default: none]
+    /// The pattern that it starts with: a file, a project, an apgcode, a name from the library, or - [default: none]
     pattern: Option<PathBuf>,
     /// A rule in place of the pattern's
     #[arg(long)]
     rule: Option<String>,
-    /// Where to save the current layer at the end: .rle, .cells or .mc, each with or without .gz; - prints RLE
+    /// Where to save the current layer at the end: .rle, .cells or .mc, each with or without .gz, or .lifelens; - prints RLE
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -51,19 +54,13 @@ pub struct ScriptArgs {
 impl ScriptArgs {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         let file = self.output.as_deref().filter(|&path| path != "-");
-        let kind = file.map(FileKind::of_path).transpose()?;
+        let format = file.map(SaveFormat::of_path).transpose()?;
         if let Some(path) = file {
             let inputs = [Some(self.script.as_path()), self.pattern.as_deref()];
             self.overwrite.protecting(inputs.into_iter().flatten()).check_named(path)?;
         }
-        let rule = parse_rule(self.rule.as_deref(), self.pattern.as_deref())?;
-        let Opened { mut document, warnings } = match &self.pattern {
-            Some(path) => input::open(path, rule)?,
-            None => Document::of_soup(rule.unwrap_or_default(), None)?.into(),
-        };
-        warn(&warnings);
-        let selection = self.select.and_then(|area| area.intersection(document.topology()?.extent()));
-        document.set_view(View { selection: selection.map(Into::into), ..document.view().clone() });
+        let document = self.starting_document()?;
+        let first_view = document.view().clone();
         let cancel = Cancel::default();
         let setup = Setup {
             layers: Layers::new(vec![document], 0, hardware.backend_for_run(0.0)?, cancel.clone())?,
@@ -71,6 +68,7 @@ impl ScriptArgs {
             is_trusted: self.trust,
             cancel,
         };
+        let first_camera = setup.layers.all()[0].view.camera;
         let terminal =
             TerminalHost { answers: self.answer.clone().into(), events: self.event.clone().into(), polls: 0 };
         script::run(&Source::File(self.script.clone()), setup, Box::new(terminal), |ending, layers, _| {
@@ -80,12 +78,85 @@ impl ScriptArgs {
                 Ending::Stopped => bail!("the script was stopped"),
                 Ending::Failed(error) => return Err(error),
             }
-            let pattern = layers.document(layers.current())?.pattern(None)?;
-            let Some((path, kind)) = file.zip(kind) else { return print_pattern(&pattern) };
-            let warnings = formats::save(&pattern, path, kind)?;
+            let current = layers.current();
+            let warnings = match file.zip(format) {
+                None => return print_pattern(&layers.document(current)?.pattern(None)?),
+                Some((path, SaveFormat::Pattern(kind))) => {
+                    formats::save(&layers.document(current)?.pattern(None)?, path, kind)?
+                }
+                Some((path, SaveFormat::Project)) => {
+                    self.save_project(layers, &first_view, first_camera, path)?
+                }
+            };
             warn(&warnings);
             Ok(io::stdout().flush()?)
         })
+    }
+
+    /// The pattern with its selection. A project keeps its own selection unless `--select` gives another.
+    fn starting_document(&self) -> Result<Document> {
+        let mut document = match &self.pattern {
+            Some(path) => input::open_cells(path, self.rule.as_deref())?,
+            None => {
+                let rule = parse_rule(self.rule.as_deref(), None)?.unwrap_or_default();
+                Document::of_soup(rule, None)?
+            }
+        };
+        if let Some(area) = self.select {
+            let selection = document.topology().and_then(|topology| area.intersection(topology.extent()));
+            document.set_view(View { selection: selection.map(Into::into), ..document.view().clone() });
+        }
+        Ok(document)
+    }
+
+    /// Saves the current layer with its name and its view. Returns warnings.
+    ///
+    /// `first_view` is the one that the pattern came with, and `first_camera` the one that the script started from.
+    fn save_project(
+        &self,
+        layers: &mut Layers,
+        first_view: &View,
+        first_camera: Camera,
+        path: &Path,
+    ) -> Result<Vec<String>> {
+        let current = layers.current();
+        let layer = &layers.all()[current];
+        let name = layer.name.clone();
+        let mut view = View { step_size: layers.step_size(current), ..layer.view.clone() };
+        self.locate_new_kernels(&mut view.look, first_view.look.clone())?;
+
+        let document = layers.document(current)?;
+        // A camera that neither a window nor the script has aimed would miss what the script has drawn.
+        let is_aimed = first_view.camera.view.size != [1, 1] || view.camera != first_camera;
+        if !is_aimed {
+            view.camera = Camera::looking_at(document.cells()?.stats()?.bounds);
+        }
+        document.set_view(view);
+        if name.is_some() {
+            document.set_name(name);
+        }
+        document.save(path, SaveFormat::Project, None)
+    }
+
+    /// Gives a whole path to each kernel that the script has put in the look.
+    ///
+    /// A project holds the text of its kernels, and a script can call any file a kernel. So without trust it could
+    /// copy a private file into a project that the user then sends on.
+    fn locate_new_kernels(&self, look: &mut Look, mut first_look: Look) -> Result<()> {
+        let known: Vec<String> = first_look.all_mut::<Kernel>().map(|kernel| kernel.file.clone()).collect();
+        let folder = std::path::absolute(&self.script)?.with_file_name("");
+        for kernel in look.all_mut::<Kernel>() {
+            if known.contains(&kernel.file) || media::example_kernel(&kernel.file).is_some() {
+                continue;
+            }
+            let file = folder.join(&kernel.file).to_string_lossy().into_owned();
+            ensure!(
+                self.trust,
+                "the script may not copy the kernel {file} into the project; add --trust if you trust its author"
+            );
+            kernel.file = file;
+        }
+        Ok(())
     }
 }
 

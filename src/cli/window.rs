@@ -8,10 +8,12 @@ use clap::{Args, value_parser};
 use super::look::{LookArgs, named_look};
 use super::{Hardware, input, parse_rule};
 use crate::app::{self, Launch, ShowLaunch};
-use crate::document::{self, Document, Opened};
+use crate::document::{self, Document, Grouping, Opened, ViewChange};
 use crate::formats::rule_file::RuleSource;
 use crate::formats::{SeveralPatterns, scripts_in};
 use crate::media;
+use crate::render::Look;
+use crate::render::stack::with_usual_stages;
 use crate::script::is_script;
 
 #[derive(Debug, Args, PartialEq)]
@@ -86,13 +88,8 @@ impl WindowArgs {
             // A rule file switches the active tab, which must not be one from last time.
             documents.push(Document::of_soup(Default::default(), None)?);
         }
-        let mut look = None;
         let mut trusted_kernels = Vec::new();
-        if self.look != LookArgs::default() {
-            let chosen = self.look.resolve()?;
-            look = Some(chosen.look);
-            trusted_kernels = chosen.trusted_kernels;
-        }
+        let look = self.apply_look_flags(&mut documents, &mut trusted_kernels)?;
         let looks = self.show_looks.iter().map(|name| named_look(name)).collect::<Result<Vec<_>>>()?;
         let looks = (look.is_some() || !looks.is_empty()).then_some(looks);
         app::run(Launch {
@@ -109,6 +106,38 @@ impl WindowArgs {
             megabytes: hardware.memory,
         })
     }
+
+    /// Applies the flags to each project's own look, as a step that undo takes back, and adds the kernels that they
+    /// trust to `trusted_kernels`. Returns the look for the first tab and for those that bring none, if the flags ask
+    /// for one.
+    fn apply_look_flags(
+        &self,
+        documents: &mut [Document],
+        trusted_kernels: &mut Vec<String>,
+    ) -> Result<Option<Look>> {
+        if !self.look.changes_look() {
+            // Even a kernel that is bypassed for now is trusted by `--trust`.
+            for project in documents.iter().filter(|document| document.is_project()) {
+                let chosen = self.look.resolve_from(project.view().look.clone())?;
+                trusted_kernels.extend(chosen.trusted_kernels);
+            }
+            return Ok(None);
+        }
+        for project in documents.iter_mut().filter(|document| document.is_project()) {
+            let chosen = self.look.resolve_from(project.view().filtered_look())?;
+            trusted_kernels.extend(chosen.trusted_kernels);
+            let look = Box::new(with_usual_stages(chosen.look));
+            project.change_view(ViewChange::Look { look, has_filters: true }, Grouping::NewStep);
+        }
+        if let Some(first) = documents.first()
+            && first.is_project()
+        {
+            return Ok(Some(first.view().look.clone()));
+        }
+        let chosen = self.look.resolve()?;
+        trusted_kernels.extend(chosen.trusted_kernels);
+        Ok(Some(chosen.look))
+    }
 }
 
 /// Whether the file is a script, or a zip with one in it. The window asks before it runs either.
@@ -124,4 +153,64 @@ fn started(mut document: Document, runs: bool) -> Document {
         document.run();
     }
     document
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser as _;
+
+    use super::*;
+    use crate::cli::Cli;
+    use crate::document::{SaveFormat, View};
+    use crate::render::Stage;
+    use crate::render::stages::kernel::Kernel;
+    use crate::render::stages::tone::Tone;
+
+    const KERNEL: &str = "flat.cl";
+
+    /// A project in `folder` whose look has a kernel, and the kernel's file.
+    fn project_with_kernel(folder: &Path) -> (Document, String) {
+        let file = folder.join(KERNEL).to_string_lossy().into_owned();
+        std::fs::write(&file, "// Nothing compiles this.").unwrap();
+        let mut document = Document::of_soup(Default::default(), None).unwrap();
+        let mut look = document.view().look.clone();
+        look.add(Stage::new(Kernel { file: file.clone(), ..Kernel::default() }));
+        document.set_view(View { look, ..document.view().clone() });
+        document.save(&folder.join("a.lifelens"), SaveFormat::Project, None).unwrap();
+        (document, file)
+    }
+
+    fn flags(line: &str) -> WindowArgs {
+        Cli::parse_from(line.split(' ')).window
+    }
+
+    #[test]
+    fn trust_alone_trusts_a_project_s_kernels_and_keeps_its_look() {
+        let folder = tempfile::tempdir().unwrap();
+        let (project, kernel) = project_with_kernel(folder.path());
+        let mut documents = [project];
+        let mut trusted = Vec::new();
+        flags("lifelens").apply_look_flags(&mut documents, &mut trusted).unwrap();
+        assert!(trusted.is_empty());
+
+        let look = flags("lifelens --trust").apply_look_flags(&mut documents, &mut trusted).unwrap();
+        assert_eq!(trusted, [kernel]);
+        assert!(look.is_none());
+        assert!(!documents[0].is_dirty());
+    }
+
+    #[test]
+    fn a_flag_changes_a_project_s_own_look_and_trusts_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let (project, _) = project_with_kernel(folder.path());
+        let mut documents = [project];
+        let mut trusted = Vec::new();
+        let look =
+            flags("lifelens --tone 1").apply_look_flags(&mut documents, &mut trusted).unwrap().unwrap();
+        assert_eq!(look, documents[0].view().look);
+        assert_eq!(look.active::<Kernel>().count(), 1);
+        assert_eq!(look.active::<Tone>().count(), 1);
+        assert!(trusted.is_empty());
+        assert!(documents[0].is_dirty());
+    }
 }

@@ -14,6 +14,7 @@ mod installing;
 mod limits;
 mod overwriting;
 mod pictures;
+mod projects;
 mod recovery;
 #[cfg(target_os = "linux")]
 mod saving;

@@ -13,7 +13,7 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use serde::Serialize;
 
-use super::{Hardware, input, parse_rule, print, print_json, warn};
+use super::{Hardware, input, parse_rule, print, print_json};
 use crate::engine::{Backend, Cancel, EngineKind};
 use crate::formats::PatternFile;
 use crate::life::{Cells, Generation, Pattern, Population, Rule, Soup, State, StateTile, Topology, grouped};
@@ -26,7 +26,7 @@ const MIN_TIMED_SECONDS: f64 = 1.0;
 
 #[derive(Debug, Args)]
 pub struct BenchArgs {
-    /// A pattern to time, in place of a soup
+    /// A pattern or a project to time, in place of a soup
     #[arg(conflicts_with = "size", requires = "generations")]
     file: Option<PathBuf>,
     /// The side of the torus of 50% soup [default: 4096; 16384 with --frame]
@@ -123,13 +123,10 @@ impl BenchArgs {
 
     /// The cells to time: those of the file, or a soup that fills a grid.
     fn snapshot(&self) -> Result<Snapshot> {
-        let rule = parse_rule(self.rule.as_deref(), self.file.as_deref())?;
         if let Some(path) = &self.file {
-            let opened = input::open(path, rule)?;
-            warn(&opened.warnings);
-            return opened.document.start().cloned();
+            return input::open_cells(path, self.rule.as_deref())?.present();
         }
-        let mut rule: Rule = rule.unwrap_or_default();
+        let mut rule = parse_rule(self.rule.as_deref(), None)?.unwrap_or_default();
         let side = self.size.unwrap_or(if self.frame { 16_384 } else { 4096 });
         if rule.topology == Topology::Unbounded {
             rule = Rule::new(rule.transition, Topology::Torus { width: side, height: side })?;
