@@ -126,7 +126,15 @@ impl LookArgs {
             Some(name) => named_look(name)?.with_camera_of(&start),
             None => start,
         };
-        let untrusted = if self.trust { Vec::new() } else { kernel_files(&mut look) };
+        // These are compared with whole paths below, so they must be spelled in the same way.
+        let mut untrusted = Vec::new();
+        if !self.trust {
+            for file in kernel_files(&mut look) {
+                if let Ok(path) = whole_path(&file) {
+                    untrusted.push(path);
+                }
+            }
+        }
         if let Some(theme) = self.theme.as_deref().and_then(Theme::named) {
             look.theme = theme;
         }
@@ -144,8 +152,7 @@ impl LookArgs {
         }
         for kernel in look.all_mut::<Kernel>().filter(|kernel| media::example_kernel(&kernel.file).is_none())
         {
-            let path = std::path::absolute(&kernel.file).context("a kernel has no file")?;
-            kernel.file = path.to_string_lossy().into_owned();
+            kernel.file = whole_path(&kernel.file)?;
         }
         let mut trusted_kernels = kernel_files(&mut look);
         trusted_kernels.retain(|file| !untrusted.contains(file));
@@ -196,6 +203,11 @@ impl LookArgs {
         warp.border = self.border.unwrap_or(warp.border);
         Ok(())
     }
+}
+
+fn whole_path(kernel_file: &str) -> anyhow::Result<String> {
+    let path = std::path::absolute(kernel_file).context("a kernel has no file")?;
+    Ok(path.to_string_lossy().into_owned())
 }
 
 fn kernel_files(look: &mut Look) -> Vec<String> {

@@ -192,6 +192,17 @@ fn without_opencl_a_kernel_is_an_error_and_a_foreign_one_is_refused() {
 }
 
 #[test]
+fn a_look_s_kernel_needs_trust_however_its_path_is_spelled() {
+    let (home, _) = home_with_photo();
+    for file in ["./theirs.cl", "below//theirs.cl", "below/./theirs.cl"] {
+        home.write("theirs.toml", &format!("version = 2\n[[stage]]\nkind = 'kernel'\nfile = '{file}'"));
+        let mut command = home.command("filter photo.png -o out.png --look theirs.toml --engine cpu");
+        let message = crate::command_line::complaint(&mut command, 1);
+        assert!(message.contains("--trust"), "{file}: {message}");
+    }
+}
+
+#[test]
 #[ignore = "needs an OpenCL device"]
 fn opencl_runs_a_kernel_that_is_named_or_trusted() {
     let (home, _) = home_with_photo();
