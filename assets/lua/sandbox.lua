@@ -57,7 +57,9 @@ end
 ---@return any
 local function as_string(fault)
     local words = type(fault) == "userdata" and host.words_of(fault)
-    return words == ABORT and words or words and place() .. words or fault
+    if not words then return fault end
+    if words == ABORT then return words end
+    return place() .. words
 end
 
 ---A script that the user has stopped cannot catch its way on for ever.
@@ -93,7 +95,8 @@ end
 
 -- Output.
 
-local real_io, real_os = copy_of(io), copy_of(os)
+local real_io = copy_of(io)
+local real_os = copy_of(os)
 
 local stdout = { flush = function(self) return self end, setvbuf = function() return true end, close = function() end }
 
@@ -137,7 +140,8 @@ end
 
 ---@param file string|file*|nil
 function io.input(file)
-    return real_io.input((type(file) == "string" or type(file) == "number") and host.to_read(file) or file)
+    if type(file) == "string" or type(file) == "number" then file = host.to_read(file) end
+    return real_io.input(file)
 end
 
 ---@param name string?
@@ -148,7 +152,8 @@ function os.remove(name) return real_os.remove(host.to_remove(name)) end
 ---@param to string
 function os.rename(from, to) return real_os.rename(host.to_move(from, to)) end
 
-local getdir, temporaries = host.golly.getdir, 0
+local getdir = host.golly.getdir
+local temporaries = 0
 function os.tmpname()
     temporaries = temporaries + 1
     local name = getdir("temp") .. "lua_" .. temporaries
@@ -251,8 +256,10 @@ local function search(module, templates)
     return nil, "no file for it in " .. templates
 end
 
-package.path, package.cpath = "./?.lua;./?/init.lua", host.golly.os() == "Windows" and "./?.dll" or "./?.so"
-package.loadlib, package.searchpath = with_trust("load native code", package.loadlib), search
+package.path = "./?.lua;./?/init.lua"
+package.cpath = host.golly.os() == "Windows" and "./?.dll" or "./?.so"
+package.loadlib = with_trust("load native code", package.loadlib)
+package.searchpath = search
 package.searchers = {
     package.searchers[1],
     ---@param module string
@@ -330,9 +337,13 @@ local function shown(value, depth)
     if type(value) ~= "table" or depth == 0 then return tostring(value) end
     local parts = {}
     for key, item in next, value do
+        if #parts == 60 then
+            parts[#parts + 1] = "..."
+            break
+        end
         local is_in_order = key == #parts + 1
-        parts[#parts + 1] = #parts == 60 and "..." or (is_in_order and "" or tostring(key) .. " = ") .. shown(item, depth - 1)
-        if #parts > 60 then break end
+        local label = is_in_order and "" or tostring(key) .. " = "
+        parts[#parts + 1] = label .. shown(item, depth - 1)
     end
     return "{" .. concat(parts, ", ") .. "}"
 end
@@ -346,7 +357,8 @@ return function(code, name, is_line)
     local chunk, fault
     local is_ok, stopped = xpcall(function()
         if is_line then
-            g, gp = golly(), require "gplus"
+            g = golly()
+            gp = require "gplus"
             chunk = load("return " .. code, "@" .. name, "t")
         end
         if not chunk then chunk, fault = load_code(code, "@" .. name) end

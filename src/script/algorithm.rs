@@ -27,7 +27,7 @@ impl Algorithm {
         found.copied().with_context(|| format!("there is no algorithm '{name}'"))
     }
 
-    /// The first that runs it.
+    /// The first of Golly's algorithms that runs the rule.
     pub fn of(rule: &Rule) -> Self {
         match &rule.transition {
             Transition::Near(_) if rule.transition.states() == 2 => Self::QuickLife,
@@ -61,6 +61,7 @@ impl Algorithm {
         }
     }
 
+    /// The base of the step, which is a power of it, when the algorithm has just been chosen.
     pub fn usual_base(self) -> u32 {
         if matches!(self, Self::QuickLife | Self::Larger) { 10 } else { 8 }
     }

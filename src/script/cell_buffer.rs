@@ -4,24 +4,29 @@ use rustc_hash::FxHashMap;
 
 use crate::life::{Blend, Pattern, Point, Rect, State, StateTile, TILE, Tile};
 
-/// Each takes a kilobyte under a rule with two states.
-const MOST_TILES: usize = 1 << 15;
+/// The buffer is full at so many tiles. Each takes a kilobyte under a rule with two states.
+const MAX_TILES: usize = 1 << 15;
 
-struct Entry {
+struct BufferedTile {
     /// Until the tile has been read, only the written cells are right.
     cells: StateTile,
+    /// A bit for each cell that the script has set.
     written: Tile,
     is_read: bool,
 }
 
+/// The tiles in which a script has read or set single cells.
+///
+/// A write needs no engine: it is only noted here, until `into_changes` makes all of them into one edit. A read fetches
+/// the whole tile once. The owner must drop the buffer whenever the cells change in any other way.
 #[derive(Default)]
 pub struct CellBuffer {
-    /// By the top-left cell.
-    tiles: FxHashMap<Point, Box<Entry>>,
+    /// Each tile under its top-left cell.
+    tiles: FxHashMap<Point, Box<BufferedTile>>,
     has_changes: bool,
 }
 
-/// The corner of its tile, and its column and row there.
+/// The corner of a cell's tile, and the cell's column and row there.
 #[inline]
 fn split(cell: Point) -> (Point, usize, usize) {
     let within = |place: i64| (place & (TILE - 1)) as usize;
@@ -30,8 +35,8 @@ fn split(cell: Point) -> (Point, usize, usize) {
 
 impl CellBuffer {
     #[inline]
-    fn entry(&mut self, corner: Point) -> &mut Entry {
-        let empty = || Box::new(Entry { cells: [0; _].into(), written: [0; _], is_read: false });
+    fn entry(&mut self, corner: Point) -> &mut BufferedTile {
+        let empty = || Box::new(BufferedTile { cells: [0; _].into(), written: [0; _], is_read: false });
         self.tiles.entry(corner).or_insert_with(empty)
     }
 
@@ -76,12 +81,13 @@ impl CellBuffer {
 
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.tiles.len() >= MOST_TILES
+        self.tiles.len() >= MAX_TILES
     }
 
     /// The cells to erase, and those to add.
     pub fn into_changes(self) -> (Pattern, Pattern) {
-        let (mut erased, mut added) = (Pattern::default(), Pattern::default());
+        let mut erased = Pattern::default();
+        let mut added = Pattern::default();
         for (corner, entry) in self.tiles {
             let dead = std::array::from_fn(|row| entry.written[row] & !entry.cells.filled[row]);
             erased.blend_tile(corner, &dead, Blend::Add);

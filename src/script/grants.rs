@@ -9,7 +9,7 @@ use crate::library::pattern_name;
 
 /// What a script wants to do with a file or a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Use {
+pub enum FileUse {
     Read,
     /// Run a Lua file through `require`, which does not show the script its text.
     Require,
@@ -22,8 +22,9 @@ pub enum Use {
     Remove,
 }
 
+/// What a grant allows at and below its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
+pub enum GrantScope {
     /// Any use of what is below a folder that belongs to scripts.
     Scratch,
     /// Reading everything below a folder of Golly's, which holds nothing private.
@@ -37,49 +38,50 @@ pub enum Scope {
     /// Any use of one file.
     File,
     /// One use of one file or folder.
-    Only(Use),
+    Only(FileUse),
 }
 
+/// Leave for a script to use one file or folder without a question to the user.
 pub struct Grant {
     pub place: PathBuf,
-    pub scope: Scope,
+    pub scope: GrantScope,
 }
 
 impl Grant {
-    pub fn allows(&self, path: &Path, wanted: Use) -> bool {
+    pub fn allows(&self, path: &Path, wanted: FileUse) -> bool {
         let Ok(below) = path.strip_prefix(&self.place) else { return false };
         let depth = below.components().count();
         let is_hidden = below.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
-        let only_reads = !matches!(wanted, Use::Write | Use::Remove);
+        let only_reads = !matches!(wanted, FileUse::Write | FileUse::Remove);
         match self.scope {
-            Scope::Scratch => only_reads || depth > 0,
-            Scope::Installed => only_reads,
-            Scope::File => depth == 0 && !path.is_dir(),
-            Scope::Only(granted) => depth == 0 && wanted == granted,
+            GrantScope::Scratch => only_reads || depth > 0,
+            GrantScope::Installed => only_reads,
+            GrantScope::File => depth == 0 && !path.is_dir(),
+            GrantScope::Only(granted) => depth == 0 && wanted == granted,
             _ if is_hidden => false,
-            Scope::NewFiles => wanted == Use::Write && depth == 1 && !path.exists(),
-            Scope::Patterns => match wanted {
-                Use::Read => is_pattern_or_rule(path),
-                Use::List => true,
+            GrantScope::NewFiles => wanted == FileUse::Write && depth == 1 && !path.exists(),
+            GrantScope::Patterns => match wanted {
+                FileUse::Read => is_pattern_or_rule(path),
+                FileUse::List => true,
                 _ => false,
             },
-            Scope::Beside => match wanted {
-                Use::Read => depth == 1 && (is_pattern_or_rule(path) || has_extension(path, &["lua"])),
-                Use::Require => has_extension(path, &["lua"]),
-                Use::LoadLook => depth == 1 && has_extension(path, &["toml", "png"]),
-                Use::List => depth == 0,
-                Use::Write | Use::Remove => false,
+            GrantScope::Beside => match wanted {
+                FileUse::Read => depth == 1 && (is_pattern_or_rule(path) || has_extension(path, &["lua"])),
+                FileUse::Require => has_extension(path, &["lua"]),
+                FileUse::LoadLook => depth == 1 && has_extension(path, &["toml", "png"]),
+                FileUse::List => depth == 0,
+                FileUse::Write | FileUse::Remove => false,
             },
         }
     }
 
     /// Whether a listing of this folder may name even the files that the script may not read.
     pub fn shows_all_in(&self, folder: &Path) -> bool {
-        self.scope == Scope::Only(Use::List) && self.place == folder
+        self.scope == GrantScope::Only(FileUse::List) && self.place == folder
     }
 }
 
-/// A zip does not count, because it may hold anything.
+/// Whether the file is named as a pattern or a rule. A zip does not count, because it may hold anything.
 fn is_pattern_or_rule(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_zip = name.trim_end_matches(".gz").ends_with(".zip");

@@ -7,11 +7,12 @@ use anyhow::Result;
 use super::Layers;
 use crate::life::{LIVE, Point, State};
 
+/// What a script tells its host, with no answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Message {
     /// From `print` and `io.write`, with its own line ends.
     Output(Vec<u8>),
-    /// Each replaces the one before.
+    /// A line for the status bar, which replaces the one before.
     Status(String),
     Error(String),
     Warning(String),
@@ -20,6 +21,7 @@ pub enum Message {
     Event(String),
 }
 
+/// What a script asks its host. The script waits for the `Answer`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Prompt {
     Text {
@@ -46,13 +48,14 @@ pub enum Prompt {
     File(FileRequest),
     /// Answered by `Deed::ALLOW_ALONE`, or by any other text to trust the script from then on.
     Trust(Deed),
+    /// Answered by the text on the clipboard.
     Clipboard,
 }
 
 /// Something that a script may do only with the user's consent.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Deed {
-    /// They follow "It wants to".
+    /// What the script wants to do, as it follows "It wants to".
     pub words: String,
     /// Whether it can be allowed alone. A program or native code could do anything, and so takes full trust.
     pub is_limited: bool,
@@ -61,11 +64,15 @@ pub struct Deed {
 impl Deed {
     pub const ALLOW_ALONE: &str = "only this";
 
+    /// A deed that the user can allow alone.
     pub fn limited(words: String) -> Self {
         Self { is_limited: true, ..Self::unlimited(words) }
     }
 
-    /// A line break in a file's name or a command must not let the script add sentences to the question.
+    /// A deed that takes full trust.
+    ///
+    /// Control characters are replaced, since a line break in a file's name or a command must not let the script add
+    /// sentences to the question.
     pub fn unlimited(words: String) -> Self {
         Self { words: words.replace(char::is_control, "\u{fffd}"), is_limited: false }
     }
@@ -109,7 +116,7 @@ pub enum Answer {
     Cancelled,
 }
 
-/// What the user's hand is doing.
+/// The cell under the user's pointer, and the state that the pencil draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Input {
     pub pointer: Option<Point>,
@@ -122,6 +129,9 @@ impl Default for Input {
     }
 }
 
+/// All that a script knows of whoever runs it: the command line, or the window.
+///
+/// Every method is called on the script's thread, and may block it. The defaults suit a host with no user.
 pub trait Host {
     fn say(&mut self, message: Message) -> Result<()>;
 
@@ -130,7 +140,7 @@ pub trait Host {
     /// The next key or click, in Golly's words. From the first call on they go to the script.
     fn next_event(&mut self) -> Option<String>;
 
-    /// Keys and clicks have their usual meanings again.
+    /// Gives keys and clicks their usual meanings again.
     fn release_events(&mut self) {}
 
     fn input(&self) -> Input {
@@ -147,7 +157,8 @@ pub trait Host {
         false
     }
 
-    /// With `waits`, the script has asked for the picture, and is held until the last one has been taken.
+    /// Shows the layers as they are now. With `waits`, the script has asked for the picture, and is held until the last
+    /// one has been taken.
     fn show(&mut self, _layers: &mut Layers, _waits: bool) -> Result<()> {
         Ok(())
     }

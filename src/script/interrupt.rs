@@ -15,19 +15,22 @@ use mlua::{Lua, ffi, lua_State};
 use crate::engine::Cancel;
 use crate::task::POLL;
 
-/// It is ignored by default, and nothing else here uses it.
+/// The signal that sets the hook. It is ignored by default, and nothing else here uses it.
 const SIGNAL: i32 = libc::SIGURG;
 
-/// mlua's function, and the instructions between its calls.
+/// The hook function that mlua installed, and the instructions between its calls.
 static HOOK: OnceLock<(Option<ffi::lua_Hook>, i32)> = OnceLock::new();
 // SAFETY: the handler reads two atomics, and calls a function that is made for signal handlers.
 static HAS_HANDLER: LazyLock<bool> =
     LazyLock::new(|| unsafe { signal_hook::low_level::register(SIGNAL, set_hook) }.is_ok());
 
 thread_local! {
+    /// The Lua state on this thread that is running without its hook, or null.
     static UNHOOKED: AtomicPtr<lua_State> = const { AtomicPtr::new(null_mut()) };
 }
 
+/// A thread that waits for a script to be cancelled, and then signals the script's thread to set Lua's hook. It must
+/// live for as long as the script runs.
 pub struct Interrupt {
     /// The watcher ends when the sender goes.
     watcher: Option<(Sender<()>, JoinHandle<()>)>,
@@ -62,7 +65,8 @@ impl Interrupt {
                 UNHOOKED.with(|unhooked| unhooked.store(state, Ordering::SeqCst));
             })
         };
-        unhooked.map_err(|error| anyhow::anyhow!("{error}")).map(|()| interrupt)
+        unhooked.map_err(|error| anyhow::anyhow!("{error}"))?;
+        Ok(interrupt)
     }
 }
 
@@ -76,10 +80,12 @@ impl Drop for Interrupt {
     }
 }
 
-/// For the script on this thread.
+/// Gives the hook back to the script on this thread, if it is running without. This is also the signal's handler.
 pub fn set_hook() {
     let state = UNHOOKED.with(|unhooked| unhooked.swap(null_mut(), Ordering::SeqCst));
-    if let Some(&(hook, count)) = HOOK.get().filter(|_| !state.is_null()) {
+    if !state.is_null()
+        && let Some(&(hook, count)) = HOOK.get()
+    {
         // SAFETY: the pointer is there only while an `Interrupt` keeps the state open.
         unsafe { ffi::lua_sethook(state, hook, ffi::LUA_MASKCOUNT, count) };
     }

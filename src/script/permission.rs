@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::access::affected_by;
-use super::grants::{Scope, Use};
-use super::session::Session;
+use super::file_access::affected_by;
+use super::grants::{FileUse, GrantScope};
+use super::script_session::ScriptSession;
 use super::{Answer, Deed, Prompt};
 use crate::formats::{self, rule_file::RuleSource};
 use crate::life::Rule;
@@ -15,12 +15,12 @@ use crate::media;
 /// The user has not allowed a deed.
 #[derive(Debug, thiserror::Error)]
 #[error("the script may not {deed}{}", if *.nobody_was_asked { "; add --trust if you trust its author" } else { "" })]
-struct Refusal {
+struct PermissionRefusal {
     deed: String,
     nobody_was_asked: bool,
 }
 
-impl Session {
+impl ScriptSession {
     /// Passes if the script is trusted, or the user now trusts it or allows this one deed.
     pub fn require(&mut self, deed: Deed) -> Result<()> {
         if self.access.is_trusted || self.allowed_deeds.contains(&deed) {
@@ -29,8 +29,8 @@ impl Session {
         match self.ask(Prompt::Trust(deed.clone()))? {
             Answer::Given(answer) if answer == Deed::ALLOW_ALONE => self.allowed_deeds.push(deed),
             Answer::Given(_) => self.access.is_trusted = true,
-            Answer::Default => bail!(Refusal { deed: deed.words, nobody_was_asked: true }),
-            Answer::Cancelled => bail!(Refusal { deed: deed.words, nobody_was_asked: false }),
+            Answer::Default => bail!(PermissionRefusal { deed: deed.words, nobody_was_asked: true }),
+            Answer::Cancelled => bail!(PermissionRefusal { deed: deed.words, nobody_was_asked: false }),
         }
         Ok(())
     }
@@ -39,7 +39,7 @@ impl Session {
     fn request(&mut self, deed: Deed) -> Result<bool> {
         match self.require(deed) {
             Ok(()) => Ok(true),
-            Err(error) if error.is::<Refusal>() => {
+            Err(error) if error.is::<PermissionRefusal>() => {
                 self.warn(vec![error.to_string()])?;
                 Ok(false)
             }
@@ -48,15 +48,15 @@ impl Session {
     }
 
     /// The whole path of a file or a folder that the script may use in this way.
-    pub fn path(&mut self, name: &str, wanted: Use) -> Result<PathBuf> {
+    pub fn path(&mut self, name: &str, wanted: FileUse) -> Result<PathBuf> {
         let path = self.absolute(name)?;
         if !self.may_use(&path, wanted) {
             self.require(self.deed_of(&path, wanted))?;
-            if wanted == Use::List {
-                self.access.grant(&path, Scope::Only(Use::List));
+            if wanted == FileUse::List {
+                self.access.grant(&path, GrantScope::Only(FileUse::List));
             }
         }
-        if wanted == Use::Write {
+        if wanted == FileUse::Write {
             self.access.note_new_file(&path);
         }
         Ok(path)
@@ -67,10 +67,10 @@ impl Session {
         let from = self.absolute(from)?;
         let to = self.absolute(to)?;
         // A move replaces a link at its destination, where a write would follow it.
-        let use_of_destination = if to.is_symlink() { Use::Remove } else { Use::Write };
-        if !self.access.allows(&from, Use::Remove) || !self.access.allows(&to, use_of_destination) {
+        let use_of_destination = if to.is_symlink() { FileUse::Remove } else { FileUse::Write };
+        if !self.access.allows(&from, FileUse::Remove) || !self.access.allows(&to, use_of_destination) {
             let outcome = if to.exists() { ", which replaces the file there" } else { "" };
-            let source = shown(&from, Use::Remove);
+            let source = shown(&from, FileUse::Remove);
             let destination = shown(&to, use_of_destination);
             self.require(Deed::limited(format!("move {source} to {destination}{outcome}")))?;
         }
@@ -80,10 +80,10 @@ impl Session {
 
     /// The whole path of a picture or a film that the script may write, with all of its numbered frames.
     pub fn path_of_render(&mut self, name: &str) -> Result<PathBuf> {
-        let path = self.path(name, Use::Write)?;
-        let mut frames = media::existing_frames(&path).into_iter();
-        if let Some(file) = frames.find(|file| !self.access.allows(file, Use::Write)) {
-            let first = shown(&file, Use::Write);
+        let path = self.path(name, FileUse::Write)?;
+        let frames = media::existing_frames(&path);
+        if let Some(file) = frames.iter().find(|file| !self.access.allows(file, FileUse::Write)) {
+            let first = shown(file, FileUse::Write);
             self.require(Deed::limited(format!("overwrite {first}, and any other frames that are there")))?;
         }
         Ok(path)
@@ -95,13 +95,16 @@ impl Session {
         if !path.is_file() {
             return Ok(false);
         }
-        Ok(self.may_use(&path, Use::Require) || self.request(self.deed_of(&path, Use::Require))?)
+        if self.may_use(&path, FileUse::Require) {
+            return Ok(true);
+        }
+        self.request(self.deed_of(&path, FileUse::Require))
     }
 
     /// What the script may see in a folder, or `None` if there is no such folder. Without the user's consent, that
     /// is only what it may also read.
     pub fn entries_of(&mut self, name: &str) -> Result<Option<Vec<PathBuf>>> {
-        let folder = self.path(name, Use::List)?;
+        let folder = self.path(name, FileUse::List)?;
         if !folder.is_dir() {
             return Ok(None);
         }
@@ -113,8 +116,10 @@ impl Session {
         if visible.len() == all.len() {
             return Ok(Some(all));
         }
-        let words = format!("list all files in {}, beyond those that it may read", shown(&folder, Use::List));
-        Ok(Some(if self.request(Deed::limited(words))? { all } else { visible }))
+        let words =
+            format!("list all files in {}, beyond those that it may read", shown(&folder, FileUse::List));
+        let may_see_all = self.request(Deed::limited(words))?;
+        Ok(Some(if may_see_all { all } else { visible }))
     }
 
     /// The clipboard as text. It may hold a password, so only a pattern or a rule is handed over unasked.
@@ -131,6 +136,7 @@ impl Session {
         Ok(text)
     }
 
+    /// The whole path of a name that the script has given. It makes the data or the rule folder if the path is in one.
     fn absolute(&self, name: &str) -> Result<PathBuf> {
         // The C library would stop reading the name there.
         ensure!(!name.contains('\0'), "a file's name cannot hold a zero byte");
@@ -145,26 +151,28 @@ impl Session {
         Ok(path)
     }
 
-    fn may_use(&self, path: &Path, wanted: Use) -> bool {
-        let is_kind_of_reading = matches!(wanted, Use::Require | Use::LoadLook);
-        self.access.allows(path, wanted) || is_kind_of_reading && self.access.allows(path, Use::Read)
+    fn may_use(&self, path: &Path, wanted: FileUse) -> bool {
+        let is_kind_of_reading = matches!(wanted, FileUse::Require | FileUse::LoadLook);
+        self.access.allows(path, wanted) || is_kind_of_reading && self.access.allows(path, FileUse::Read)
     }
 
-    fn deed_of(&self, path: &Path, wanted: Use) -> Deed {
+    fn deed_of(&self, path: &Path, wanted: FileUse) -> Deed {
         let place = shown(path, wanted);
         let rule = affected_by(path, wanted).and_then(|real_path| self.access.rule_at(&real_path));
         Deed::limited(match (wanted, rule) {
-            (Use::Read | Use::Require | Use::LoadLook, _) => format!("read {place}"),
-            (Use::List, _) => format!("list the files in {place}"),
-            (Use::Remove, _) => format!("delete {place}"),
-            (Use::Write, _) if path.exists() => format!("overwrite {place}"),
-            (Use::Write, Some(rule)) => format!("create {place}, which takes the place of the rule {rule}"),
-            (Use::Write, None) => format!("create {place}"),
+            (FileUse::Read | FileUse::Require | FileUse::LoadLook, _) => format!("read {place}"),
+            (FileUse::List, _) => format!("list the files in {place}"),
+            (FileUse::Remove, _) => format!("delete {place}"),
+            (FileUse::Write, _) if path.exists() => format!("overwrite {place}"),
+            (FileUse::Write, Some(rule)) => {
+                format!("create {place}, which takes the place of the rule {rule}")
+            }
+            (FileUse::Write, None) => format!("create {place}"),
         })
     }
 }
 
 /// A question names the file that is really meant, whatever links and `..` the script has put in its path.
-fn shown(path: &Path, wanted: Use) -> String {
+fn shown(path: &Path, wanted: FileUse) -> String {
     affected_by(path, wanted).as_deref().unwrap_or(path).display().to_string()
 }

@@ -10,12 +10,12 @@ use std::rc::Rc;
 
 use mlua::{Function, LightUserData, Lua, Table, ffi, lua_CFunction, lua_State};
 
-use super::session::Session;
-use super::table::Shared;
+use super::function_table::SharedSession;
+use super::script_session::ScriptSession;
 use crate::life::Point;
 
-/// `golly` holds the usual functions, which own the session.
-pub fn add(lua: &Lua, golly: &Table, session: &Shared) -> mlua::Result<()> {
+/// Wraps `setcell` and `getcell` in the table `golly`. It must already hold the usual functions, which own the session.
+pub fn add(lua: &Lua, golly: &Table, session: &SharedSession) -> mlua::Result<()> {
     for (name, quick) in [("setcell", call::<true> as lua_CFunction), ("getcell", call::<false>)] {
         let upvalues = (LightUserData(Rc::as_ptr(session).cast_mut().cast()), golly.get::<Function>(name)?);
         // SAFETY: the closure takes the two values that `exec_raw` has pushed, and leaves one.
@@ -30,27 +30,34 @@ unsafe extern "C-unwind" fn call<const SETS: bool>(state: *mut lua_State) -> c_i
     // SAFETY: Lua calls this with room for 20 more values, and with the upvalues that `add` gave it. The second keeps
     // the session alive. Only `lua_call` can raise an error, and by then nothing here is left to drop.
     unsafe {
-        let session = &*ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<RefCell<Session>>();
+        let session = &*ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<RefCell<ScriptSession>>();
         let argument = |index: c_int| {
             let mut is_whole = 0;
             let number = ffi::lua_tointegerx(state, index, &raw mut is_whole);
             (is_whole != 0).then_some(number)
         };
-        let results = || {
+        // Gives the number of results, or `None` if the call takes the usual function.
+        let try_quickly = || {
             let mut session = session.try_borrow_mut().ok()?;
-            let cell = session.may_hurry().then_some(Point::new(argument(1)?, argument(2)?))?;
+            if !session.may_skip_check_in() {
+                return None;
+            }
+            let cell = Point::new(argument(1)?, argument(2)?);
             if SETS {
-                session.layers.sheet().set_in_buffer(cell, argument(3)?).then_some(0)
+                let is_set = session.layers.current_document().set_in_buffer(cell, argument(3)?);
+                is_set.then_some(0)
             } else {
-                ffi::lua_pushinteger(state, session.layers.sheet().get_from_buffer(cell)?.into());
+                let found = session.layers.current_document().get_from_buffer(cell)?;
+                ffi::lua_pushinteger(state, found.into());
                 Some(1)
             }
         };
-        results().unwrap_or_else(|| {
-            ffi::lua_pushvalue(state, ffi::lua_upvalueindex(2));
-            ffi::lua_insert(state, 1);
-            ffi::lua_call(state, ffi::lua_gettop(state) - 1, ffi::LUA_MULTRET);
-            ffi::lua_gettop(state)
-        })
+        if let Some(result_count) = try_quickly() {
+            return result_count;
+        }
+        ffi::lua_pushvalue(state, ffi::lua_upvalueindex(2));
+        ffi::lua_insert(state, 1);
+        ffi::lua_call(state, ffi::lua_gettop(state) - 1, ffi::LUA_MULTRET);
+        ffi::lua_gettop(state)
     }
 }

@@ -7,15 +7,16 @@ use std::rc::Rc;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use mlua::{BString, Function, HookTriggers, Lua, MultiValue, Value, VmState};
 
-use super::grants::Use;
-use super::session::{Abort, Session, Setup};
-use super::table::{Functions, Shared};
+use super::function_table::{FunctionTable, SharedSession};
+use super::grants::FileUse;
+use super::script_session::{Abort, ScriptSession, Setup};
 use super::values::Text;
 use super::{Deed, Host, Layers, Message, golly, lifelens};
 use crate::formats;
 
+/// The most memory that Lua may take.
 const MEMORY_MEGABYTES: usize = 1024;
-const LONGEST_MEGABYTES: u64 = 256;
+const MAX_CODE_MEGABYTES: u64 = 256;
 /// Lua's hook is called this often.
 const INSTRUCTIONS_PER_CHECK: u32 = 20_000;
 
@@ -32,10 +33,11 @@ pub fn is_script(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
 }
 
+/// The code to run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
     File(PathBuf),
-    /// With the name that errors give it.
+    /// The name that errors give the code, and the code.
     Text(String, String),
     /// A line of the console, whose value is printed. `g` and `gp` are ready for it.
     Line(String),
@@ -54,12 +56,12 @@ impl Source {
 #[derive(Debug)]
 pub enum Ending {
     Finished,
-    /// By the user.
+    /// The user has stopped it.
     Stopped,
     Failed(anyhow::Error),
 }
 
-/// `finish` is given the layers as the script left them, however it ended.
+/// Runs a script to its end on this thread. `finish` is given the layers as the script left them, however it ended.
 pub fn run<T>(
     source: &Source,
     setup: Setup,
@@ -68,12 +70,13 @@ pub fn run<T>(
 ) -> Result<T> {
     let file = if let Source::File(path) = source { Some(std::path::absolute(path)?) } else { None };
     let folder = file.as_deref().and_then(Path::parent).filter(|folder| folder.is_dir());
-    let mut session = Session::new(setup, folder, host)?;
+    let mut session = ScriptSession::new(setup, folder, host)?;
     let file = file.map(|file| session.access.unpacked(file)).transpose()?;
     let session = Rc::new(RefCell::new(session));
     let outcome = execute(source, file.as_deref(), &session);
     let session = &mut *session.borrow_mut();
-    let ending = match outcome.map(|fault| fault.or(session.complaint.take())) {
+    let exit_message = session.exit_message.take();
+    let ending = match outcome.map(|fault| fault.or(exit_message)) {
         Err(_) | Ok(None) if session.was_cancelled => Ending::Stopped,
         Ok(None) => Ending::Finished,
         Ok(Some(fault)) => Ending::Failed(anyhow!(fault)),
@@ -82,8 +85,8 @@ pub fn run<T>(
     finish(ending, &mut session.layers, &mut *session.host)
 }
 
-/// Returns the error that the script ended with.
-fn execute(source: &Source, file: Option<&Path>, session: &Shared) -> Result<Option<String>> {
+/// Runs the code in a new Lua state. Returns the error that the script ended with, if any. An abort is none.
+fn execute(source: &Source, file: Option<&Path>, session: &SharedSession) -> Result<Option<String>> {
     let code = match source {
         Source::File(path) => read_code(file.unwrap_or(path))?,
         Source::Text(_, text) | Source::Line(text) => text.clone().into_bytes(),
@@ -96,20 +99,22 @@ fn execute(source: &Source, file: Option<&Path>, session: &Shared) -> Result<Opt
     let start = prepare(&lua, session).map_err(plain)?;
     #[cfg(unix)]
     let _interrupt = {
-        let Session { host, cancel, .. } = &*session.borrow();
-        host.is_watching()
-            .then(|| super::interrupt::Interrupt::defer_hook(&lua, cancel.clone()))
-            .transpose()?
+        let ScriptSession { host, cancel, .. } = &*session.borrow();
+        if host.is_watching() {
+            Some(super::interrupt::Interrupt::defer_hook(&lua, cancel.clone())?)
+        } else {
+            None
+        }
     };
     let is_line = matches!(source, Source::Line(_));
     let fault: Option<Text> = start.call((BString::from(code), source.name(), is_line)).map_err(plain)?;
     Ok(fault.map(|fault| fault.0).filter(|fault| !fault.contains(&Abort.to_string())))
 }
 
-/// Returns the function that runs a script.
-fn prepare(lua: &Lua, session: &Shared) -> mlua::Result<Function> {
+/// Sets up the sandbox. Returns the Lua function that runs a script in it.
+fn prepare(lua: &Lua, session: &SharedSession) -> mlua::Result<Function> {
     lua.set_memory_limit(MEMORY_MEGABYTES << 20)?;
-    let host = Functions::new(lua, session)?;
+    let host = FunctionTable::new(lua, session)?;
     add_host_functions(&host)?;
     host.table.set("in_folder", in_folder(lua, session.clone())?)?;
     host.table.set("golly", golly::table(lua, session)?)?;
@@ -119,23 +124,23 @@ fn prepare(lua: &Lua, session: &Shared) -> mlua::Result<Function> {
     let start = lua.load(SANDBOX).set_name("=[lifelens]").call(host.table)?;
     if session.borrow().host.is_watching() {
         let session = session.clone();
-        lua.set_global_hook(
-            HookTriggers::new().every_nth_instruction(INSTRUCTIONS_PER_CHECK),
-            move |_, _| {
-                let outcome = session.try_borrow_mut().map_or(Ok(()), |mut session| session.attend());
-                outcome
-                    .map(|()| VmState::Continue)
-                    .map_err(|error| mlua::Error::runtime(format!("{error:#}")))
-            },
-        )?;
+        let triggers = HookTriggers::new().every_nth_instruction(INSTRUCTIONS_PER_CHECK);
+        lua.set_global_hook(triggers, move |_, _| {
+            if let Ok(mut session) = session.try_borrow_mut() {
+                session.check_in().map_err(|error| mlua::Error::runtime(format!("{error:#}")))?;
+            }
+            Ok(VmState::Continue)
+        })?;
     }
     Ok(start)
 }
 
-/// What only the sandbox calls.
-fn add_host_functions(host: &Functions<'_>) -> mlua::Result<()> {
+/// Adds the functions that only the sandbox calls. `assets/lua/sandbox.lua` lists them at its top.
+fn add_host_functions(host: &FunctionTable<'_>) -> mlua::Result<()> {
     let text_of = |path: &Path| path.to_string_lossy().into_owned();
-    for (function, wanted) in [("to_read", Use::Read), ("to_write", Use::Write), ("to_remove", Use::Remove)] {
+    for (function, wanted) in
+        [("to_read", FileUse::Read), ("to_write", FileUse::Write), ("to_remove", FileUse::Remove)]
+    {
         host.add_unstoppable(function, move |session, name: String| {
             Ok(text_of(&session.path(&name, wanted)?))
         })?;
@@ -144,7 +149,7 @@ fn add_host_functions(host: &Functions<'_>) -> mlua::Result<()> {
         let (from, to) = session.paths_of_move(&from, &to)?;
         Ok((text_of(&from), text_of(&to)))
     })?;
-    for (function, wanted) in [("code", Use::Read), ("module_code", Use::Require)] {
+    for (function, wanted) in [("code", FileUse::Read), ("module_code", FileUse::Require)] {
         host.add_unstoppable(function, move |session, name: String| {
             Ok(match read_code(&session.path(&name, wanted)?) {
                 Ok(code) => (Some(BString::from(code)), None),
@@ -175,17 +180,19 @@ fn add_host_functions(host: &Functions<'_>) -> mlua::Result<()> {
 }
 
 /// Lua can start a program only in the folder of the whole process, so that is changed for the moment that it takes.
-fn in_folder(lua: &Lua, session: Shared) -> mlua::Result<Function> {
+fn in_folder(lua: &Lua, session: SharedSession) -> mlua::Result<Function> {
     lua.create_function(move |_, (call, arguments): (Function, MultiValue)| {
         let before = std::env::current_dir();
-        std::env::set_current_dir(session.borrow_mut().path(".", Use::Read)?)?;
+        std::env::set_current_dir(session.borrow_mut().path(".", FileUse::Read)?)?;
         let results = call.call::<MultiValue>(arguments);
-        before.map_or(Ok(()), std::env::set_current_dir)?;
+        if let Ok(before) = before {
+            std::env::set_current_dir(before)?;
+        }
         results
     })
 }
 
-/// Without mlua's wrapping and traceback.
+/// The text of an error, without mlua's wrapping and traceback.
 fn words_of(error: &mlua::Error) -> String {
     match error {
         mlua::Error::CallbackError { cause, .. } => words_of(cause),
@@ -203,10 +210,10 @@ fn read_code(path: &Path) -> Result<Vec<u8>> {
     let read = || {
         let mut code = Vec::new();
         let source = formats::by_byte_order_mark(Box::new(std::fs::File::open(path)?));
-        source.take((LONGEST_MEGABYTES << 20) + 1).read_to_end(&mut code)?;
+        source.take((MAX_CODE_MEGABYTES << 20) + 1).read_to_end(&mut code)?;
         ensure!(
-            code.len() as u64 <= LONGEST_MEGABYTES << 20,
-            "it is over the limit of {LONGEST_MEGABYTES} MB"
+            code.len() as u64 <= MAX_CODE_MEGABYTES << 20,
+            "it is over the limit of {MAX_CODE_MEGABYTES} MB"
         );
         // As Lua does, this passes over a first line such as #!/usr/bin/lua.
         if code.starts_with(b"#") {

@@ -11,26 +11,34 @@ use crate::life::{Generation, Pattern, Point, Rect, Rule, State};
 use crate::sim::{CellReader, Snapshot, Universe};
 
 /// Past so many changes or bytes, the history starts anew from the present cells.
-const LONGEST_HISTORY: usize = 2000;
-const LARGEST_HISTORY: usize = 128 << 20;
+const MAX_HISTORY_LENGTH: usize = 2000;
+const MAX_HISTORY_BYTES: usize = 128 << 20;
 
+/// A document as a script works on it, with Golly's algorithm, step and starting pattern.
+///
+/// Single cells go through a buffer, so the document may lack the latest of them. `for_reading` and `for_changing` put
+/// them in first, and all use of the document's cells goes through one of the two. The history is cut when it grows
+/// long, since a script may make millions of edits.
 pub struct ScriptDocument {
     document: Document,
     buffer: CellBuffer,
+    /// The document's rule, which `follow_rule` keeps up to date together with `reach` and `states`.
     rule: Rule,
-    /// The cells and the count of states that the rule allows.
+    /// The cells that a script may use under the rule.
     reach: Rect,
     states: i64,
     /// Where a reset leads, if the history no longer holds that.
     start: Option<Snapshot>,
-    /// The length and memory of the user's own history, which count against no limit.
-    inherited: (usize, usize),
+    /// The length and the memory of the user's own history, which count against no limit.
+    inherited_length: usize,
+    inherited_bytes: usize,
     backend: Backend,
     cancel: Cancel,
     is_ready: bool,
     /// Rises with every change.
     revision: u64,
     pub algorithm: Algorithm,
+    /// A step is `base` to the power of `exponent` generations.
     pub base: u32,
     pub exponent: i32,
 }
@@ -48,8 +56,11 @@ impl ScriptDocument {
         let algorithm = Algorithm::of(&rule);
         let step = document.view().step_size;
         let is_power = |base: &u32| u128::from(*base).pow(step.ilog((*base).into())) == step;
-        let base = [algorithm.usual_base(), 2, 10].into_iter().find(is_power);
-        let base = base.or(step.try_into().ok()).unwrap_or(2);
+        let base = match [algorithm.usual_base(), 2, 10].into_iter().find(is_power) {
+            Some(base) => base,
+            // Any other step is its own base, if it is small enough.
+            None => step.try_into().unwrap_or(2),
+        };
         Self {
             document,
             buffer: CellBuffer::default(),
@@ -57,7 +68,8 @@ impl ScriptDocument {
             states: rule.transition.states().into(),
             rule,
             start: None,
-            inherited: (0, 0),
+            inherited_length: 0,
+            inherited_bytes: 0,
             backend: backend.clone(),
             cancel: cancel.clone(),
             is_ready: false,
@@ -81,7 +93,8 @@ impl ScriptDocument {
         }
         self.document.begin_batch(self.cancel.clone())?;
         let timeline = self.document.timeline().context(NO_CELLS)?;
-        self.inherited = (timeline.history().length(), timeline.history().memory());
+        self.inherited_length = timeline.history().length();
+        self.inherited_bytes = timeline.history().memory();
         let pinned = timeline.backend().pinned.or(self.backend.pinned);
         self.document.set_backend(Backend { pinned, ..self.backend.clone() });
         self.is_ready = true;
@@ -104,13 +117,13 @@ impl ScriptDocument {
         u128::from(self.base).saturating_pow(self.exponent.max(0) as u32).min(Generation::LATEST_START.0)
     }
 
-    /// Its cells may lack the latest `set`.
+    /// The document, for all but its cells, which may lack the latest `set`.
     pub fn peek(&self) -> &Document {
         &self.document
     }
 
-    /// For reading.
-    pub fn document(&mut self) -> Result<&mut Document> {
+    /// The document with all buffered writes in it. The caller must not change its cells.
+    pub fn for_reading(&mut self) -> Result<&mut Document> {
         if self.buffer.has_changes() {
             let (erased, added) = std::mem::take(&mut self.buffer).into_changes();
             self.document.edit(Operation::Replace { erased, added })?;
@@ -119,16 +132,16 @@ impl ScriptDocument {
         Ok(&mut self.document)
     }
 
-    /// For changing.
-    pub fn document_mut(&mut self) -> Result<&mut Document> {
-        self.document()?;
+    /// As `for_reading`, but it also drops the tiles that have been read, and counts a revision.
+    pub fn for_changing(&mut self) -> Result<&mut Document> {
+        self.for_reading()?;
         self.buffer = CellBuffer::default();
         self.revision += 1;
         Ok(&mut self.document)
     }
 
     pub fn universe(&mut self) -> Result<&mut dyn CellReader> {
-        self.document()?.cells()
+        self.for_reading()?.cells()
     }
 
     pub fn bounds(&mut self) -> Result<Option<Rect>> {
@@ -167,10 +180,11 @@ impl ScriptDocument {
     }
 
     pub fn check(&self, array: &CellArray) -> Result<()> {
-        array
-            .cells
-            .iter()
-            .try_for_each(|&(cell, state)| self.check_state(state.into()).and(self.check_cell(cell)))
+        for &(cell, state) in &array.cells {
+            self.check_state(state.into())?;
+            self.check_cell(cell)?;
+        }
+        Ok(())
     }
 
     pub fn get(&mut self, cell: Point) -> Result<State> {
@@ -181,7 +195,7 @@ impl ScriptDocument {
         self.buffer.read(cell, |area| Ok(self.document.cells()?.read(area)?))
     }
 
-    /// The cell and the state have been checked.
+    /// Sets one cell. The caller has checked the cell and the state.
     pub fn set(&mut self, cell: Point, state: State) -> Result<()> {
         self.make_room()?;
         self.buffer.set(cell, state);
@@ -189,13 +203,13 @@ impl ScriptDocument {
         Ok(())
     }
 
-    /// `None` if that takes the engine, or is an error.
+    /// As `get`, but gives `None` if that would take the engine, or be an error.
     #[inline]
     pub fn get_from_buffer(&self, cell: Point) -> Option<State> {
         self.buffer.get(cell).filter(|_| self.reach.contains(cell))
     }
 
-    /// Returns false, and does nothing, if that takes the engine or is an error.
+    /// As `set` with its checks. Returns false, and does nothing, if that would take the engine or be an error.
     #[inline]
     pub fn set_in_buffer(&mut self, cell: Point, state: i64) -> bool {
         let is_easy =
@@ -208,11 +222,14 @@ impl ScriptDocument {
     }
 
     fn make_room(&mut self) -> Result<()> {
-        if self.buffer.is_full() { self.document_mut().map(drop) } else { Ok(()) }
+        if self.buffer.is_full() {
+            self.for_changing()?;
+        }
+        Ok(())
     }
 
     pub fn edit(&mut self, operation: Operation) -> Result<()> {
-        self.document_mut()?.edit(operation)?;
+        self.for_changing()?.edit(operation)?;
         self.limit_history()
     }
 
@@ -226,12 +243,14 @@ impl ScriptDocument {
             generations <= Generation::LATEST_START.0.saturating_sub(now.0),
             "that would pass generation 10^38"
         );
-        self.start.take_if(|start| start.generation >= now);
-        self.document_mut()?.advance(generations)?;
+        if self.start.as_ref().is_some_and(|start| start.generation >= now) {
+            self.start = None;
+        }
+        self.for_changing()?.advance(generations)?;
         self.limit_history()
     }
 
-    /// Other cells under the same rule, from generation 0.
+    /// What other cells become under this document's rule, from generation 0.
     pub fn evolved(&self, cells: Pattern, generations: u128) -> Result<Pattern> {
         let start = Snapshot::of_cells(self.rule.clone(), Generation::default(), cells);
         let mut universe = Universe::new(&Backend::default(), &start)?;
@@ -246,9 +265,10 @@ impl ScriptDocument {
         }
         let highest = (rule.transition.states() - 1) as State;
         let lowered = match self.rule.transition.states_under(&rule.transition) {
-            Some(_) => self
-                .read(rule.topology.extent())?
-                .mapped(&std::array::from_fn(|state| highest.min(state as State))),
+            Some(_) => {
+                let lower_states = std::array::from_fn(|state| highest.min(state as State));
+                self.read(rule.topology.extent())?.mapped(&lower_states)
+            }
             None => Pattern::default(),
         };
         self.edit(Operation::SetRule(rule))?;
@@ -260,7 +280,8 @@ impl ScriptDocument {
     }
 
     pub fn set_algorithm(&mut self, algorithm: Algorithm) {
-        if std::mem::replace(&mut self.algorithm, algorithm) != algorithm {
+        if self.algorithm != algorithm {
+            self.algorithm = algorithm;
             self.reset_step();
         }
     }
@@ -268,8 +289,10 @@ impl ScriptDocument {
     /// Takes the cells, the file and the name of a document that has just been made.
     pub fn restart_as(&mut self, document: Document) -> Result<()> {
         self.buffer = CellBuffer::default();
-        self.document_mut()?.restart_as(document)?;
-        (self.start, self.inherited) = Default::default();
+        self.for_changing()?.restart_as(document)?;
+        self.start = None;
+        self.inherited_length = 0;
+        self.inherited_bytes = 0;
         self.follow_rule();
         self.reset_step();
         Ok(())
@@ -304,27 +327,31 @@ impl ScriptDocument {
         Ok(())
     }
 
+    /// The cells that a reset leads to.
     fn starting_cells(&mut self) -> Result<Snapshot> {
-        let first = self.document()?.start()?.generation;
+        let first = self.for_reading()?.start()?.generation;
         if let Some(start) = &self.start {
             return Ok(start.clone());
         }
-        let wanted = Some(first).filter(|&first| first != self.generation());
+        let wanted = if first == self.generation() { None } else { Some(first) };
         let pattern = self.document.pattern(wanted)?;
         Ok(Snapshot::of_cells(pattern.rule, first, pattern.cells))
     }
 
     fn restart_from(&mut self, cells: Snapshot, is_saved: bool) -> Result<()> {
-        self.document_mut()?.restart_from(cells, is_saved)?;
-        self.inherited = (0, 0);
+        self.for_changing()?.restart_from(cells, is_saved)?;
+        self.inherited_length = 0;
+        self.inherited_bytes = 0;
         self.follow_rule();
         Ok(())
     }
 
+    /// Starts the history anew from the present cells if it has grown too long, and keeps the starting cells for a
+    /// reset.
     fn limit_history(&mut self) -> Result<()> {
         let history = self.document.history().context(NO_CELLS)?;
-        let (length, bytes) = self.inherited;
-        if history.length() <= length + LONGEST_HISTORY && history.memory() <= bytes + LARGEST_HISTORY {
+        let is_short = history.length() <= self.inherited_length + MAX_HISTORY_LENGTH;
+        if is_short && history.memory() <= self.inherited_bytes + MAX_HISTORY_BYTES {
             return Ok(());
         }
         let start = self.starting_cells()?;
@@ -335,7 +362,8 @@ impl ScriptDocument {
 
     fn follow_rule(&mut self) {
         self.rule = self.document.rule().unwrap_or_default();
-        (self.reach, self.states) = (reach_of(&self.rule), self.rule.transition.states().into());
+        self.reach = reach_of(&self.rule);
+        self.states = self.rule.transition.states().into();
         if !self.algorithm.runs(&self.rule) {
             self.set_algorithm(Algorithm::of(&self.rule));
         }

@@ -23,12 +23,13 @@ impl FromLua for Int {
 }
 
 impl Int {
+    /// The number, if it is in this range. `what` names it in the error.
     pub fn within<T: TryFrom<i64>>(self, least: i64, most: i64, what: &str) -> Result<T> {
         let number = T::try_from(self.0).ok().filter(|_| (least..=most).contains(&self.0));
         number.with_context(|| format!("{what} must be from {least} to {}, and is {}", grouped(most), self.0))
     }
 
-    /// One of Golly's choices between two.
+    /// Reads one of Golly's choices between 0 and 1.
     pub fn is_one(self, what: &str) -> Result<bool> {
         Ok(self.within::<u8>(0, 1, what)? == 1)
     }
@@ -55,9 +56,11 @@ impl Area {
             [] => Ok(Self(None)),
             [x, y, width, height] => {
                 ensure!(width > 0 && height > 0, "a rectangle's width and height must be above 0");
-                let end =
-                    place(i128::from(x) + i128::from(width) - 1, i128::from(y) + i128::from(height) - 1)?;
-                Ok(Self(Some(Rect::spanning(place(x.into(), y.into())?, end))))
+                let end = checked_point(
+                    i128::from(x) + i128::from(width) - 1,
+                    i128::from(y) + i128::from(height) - 1,
+                )?;
+                Ok(Self(Some(Rect::spanning(checked_point(x.into(), y.into())?, end))))
             }
             _ => bail!("a rectangle is {{x, y, width, height}} or {{}}"),
         }
@@ -95,14 +98,15 @@ impl FromLua for Numbers {
     }
 }
 
+/// The cell at these coordinates, unless it is too far from the origin.
 #[inline]
-pub fn place(x: i128, y: i128) -> Result<Point> {
+pub fn checked_point(x: i128, y: i128) -> Result<Point> {
     let is_near = x.abs().max(y.abs()) <= Rect::REACH.into();
     ensure!(is_near, "the cell {x}, {y} is past the limit of {} from the origin", grouped(Rect::REACH));
     Ok(Point::new(x as i64, y as i64))
 }
 
-/// A number of any size, in which punctuation is ignored. Returns its sign, if it has one.
+/// Reads a number of any size, in which punctuation is ignored. Returns its sign, if it has one, and its size.
 pub fn long_number(text: &str) -> Result<(Option<char>, u128)> {
     ensure!(!text.contains(char::is_alphabetic), "'{text}' is not a number");
     // Lua writes a whole float as 12.0, which is not 120.
@@ -110,10 +114,11 @@ pub fn long_number(text: &str) -> Result<(Option<char>, u128)> {
         text.trim_end().trim_end_matches(".0").chars().filter(char::is_ascii_digit).collect();
     let size =
         if digits.is_empty() { 0 } else { digits.parse().with_context(|| format!("{text} is too large"))? };
-    Ok((text.trim_start().chars().next().filter(|sign| "+-".contains(*sign)), size))
+    let sign = text.trim_start().chars().next().filter(|sign| "+-".contains(*sign));
+    Ok((sign, size))
 }
 
-/// With the first character of `separator` between its thousands.
+/// Writes a number with the first character of `separator` between its thousands.
 pub fn separated(number: impl std::fmt::Display, separator: Option<&Text>) -> String {
     match separator.and_then(|separator| separator.0.chars().next()).filter(|&mark| mark != '\0') {
         Some(mark) => grouped(number).replace(',', mark.encode_utf8(&mut [0; 4])),

@@ -4,16 +4,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use crate::script::session::{Abort, Session};
-use crate::script::table::Functions;
+use crate::script::function_table::FunctionTable;
+use crate::script::script_session::{Abort, ScriptSession};
 use crate::script::values::Text;
 use crate::script::{Answer, Message, Prompt};
 use crate::task::POLL;
 
-/// That of a button, if the script gives one.
+/// The label of a button, if the script gives one.
 type Label = Option<Text>;
 
-pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
+pub fn add(g: &FunctionTable<'_>) -> mlua::Result<()> {
     g.add("show", |session, text: Text| session.host.say(Message::Status(text.0)))?;
     g.add("settitle", |session, text: Text| session.host.say(Message::Status(text.0)))?;
     g.add("error", |session, text: Text| session.host.say(Message::Error(text.0)))?;
@@ -58,14 +58,14 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
         }
         Ok(session.host.next_event().unwrap_or_default())
     })?;
-    g.add(
-        "doevent",
-        |session, event: Text| {
-            if event.0.is_empty() { Ok(()) } else { session.host.say(Message::Event(event.0)) }
-        },
-    )?;
+    g.add("doevent", |session, event: Text| {
+        if event.0.is_empty() {
+            return Ok(());
+        }
+        session.host.say(Message::Event(event.0))
+    })?;
     g.add("getxy", |session, ()| {
-        let extent = session.layers.sheet().rule().topology.extent();
+        let extent = session.layers.current_document().rule().topology.extent();
         let pointer = session.host.input().pointer.filter(|&cell| extent.contains(cell));
         Ok(pointer.map(|cell| format!("{} {}", cell.x, cell.y)).unwrap_or_default())
     })?;
@@ -85,26 +85,35 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
         Ok(())
     })?;
     g.add_unstoppable("continue", |session, text: Option<Text>| {
-        session.go_on();
+        session.resume();
         let text = text.unwrap_or_default().0;
         if !text.contains(&Abort.to_string()) {
-            session.complaint = Some(text).filter(|text| !text.is_empty());
+            session.exit_message = Some(text).filter(|text| !text.is_empty());
         }
         Ok(())
     })?;
     g.add("exit", |session, text: Option<Text>| -> Result<()> {
-        session.complaint =
-            text.map(|text| text.0).filter(|text| !text.is_empty()).or(session.complaint.take());
+        if let Some(Text(text)) = text
+            && !text.is_empty()
+        {
+            session.exit_message = Some(text);
+        }
         Err(session.abort())
     })
 }
 
 /// Returns the label of the button that was pressed.
-fn query(session: &mut Session, question: String, text: String, buttons: Vec<String>) -> Result<String> {
+fn query(
+    session: &mut ScriptSession,
+    question: String,
+    text: String,
+    buttons: Vec<String>,
+) -> Result<String> {
     match session.ask(Prompt::Query { question, text, buttons: buttons.clone() })? {
         Answer::Given(answer) => {
             let exact = buttons.iter().find(|&label| *label == answer);
-            match exact.or_else(|| buttons.iter().find(|label| label.eq_ignore_ascii_case(&answer))) {
+            let in_any_case = buttons.iter().find(|label| label.eq_ignore_ascii_case(&answer));
+            match exact.or(in_any_case) {
                 Some(label) => Ok(label.clone()),
                 None => bail!("the answer is one of {}, and not '{answer}'", buttons.join(", ")),
             }
@@ -117,11 +126,11 @@ fn query(session: &mut Session, question: String, text: String, buttons: Vec<Str
     }
 }
 
-fn sleep(session: &mut Session, time: Duration) -> Result<()> {
+fn sleep(session: &mut ScriptSession, time: Duration) -> Result<()> {
     let start = Instant::now();
     while let Some(left) = time.checked_sub(start.elapsed()) {
         std::thread::sleep(left.min(POLL));
-        session.attend()?;
+        session.check_in()?;
     }
     Ok(())
 }

@@ -9,15 +9,18 @@ use crate::formats::rule_file::{RuleSource, read_rule};
 use crate::formats::{self, FileKind, PatternFile, SeveralPatterns};
 use crate::library::golly_patterns;
 use crate::script::cell_array::CellArray;
-use crate::script::grants::{Scope, Use};
-use crate::script::session::Session;
-use crate::script::table::Functions;
+use crate::script::function_table::FunctionTable;
+use crate::script::grants::{FileUse, GrantScope};
+use crate::script::script_session::ScriptSession;
 use crate::script::values::Text;
 use crate::script::{Answer, FileChoice, FileRequest, Prompt};
 
-type Maybe = Option<Text>;
+/// The title, the kinds of file, the suggested folder and name, and whether the file must exist.
+type OpenDialogArguments = (Option<Text>, Option<Text>, Option<Text>, Option<Text>, Option<bool>);
+/// The title, the kinds of file, and the suggested folder and name.
+type SaveDialogArguments = (Option<Text>, Option<Text>, Option<Text>, Option<Text>);
 
-pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
+pub fn add(g: &FunctionTable<'_>) -> mlua::Result<()> {
     g.add_visible("open", |session, name: Text| open(session, &name.0))?;
     g.add("save", |session, (name, format): (Text, Text)| {
         let format = format.0.to_lowercase();
@@ -26,47 +29,43 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
             "the format is \"rle\", \"rle.gz\", \"mc\" or \"mc.gz\", and not \"{format}\""
         );
         let kind = FileKind::of_path(Path::new(&format!("pattern.{format}")))?;
-        let path = session.path(&name.0, Use::Write)?;
-        let warnings = session.layers.sheet().document_mut()?.save(&path, SaveFormat::Pattern(kind), None)?;
+        let path = session.path(&name.0, FileUse::Write)?;
+        let warnings =
+            session.layers.current_document().for_changing()?.save(&path, SaveFormat::Pattern(kind), None)?;
         session.layers.layer().name = None;
-        leave_temporary_file(session, &path)?;
+        forget_temporary_file(session, &path)?;
         session.warn(warnings)
     })?;
     g.add("load", |session, name: Text| {
-        let reading = formats::load(&session.path(&name.0, Use::Read)?, None)?;
+        let reading = formats::load(&session.path(&name.0, FileUse::Read)?, None)?;
         session.warn(reading.warnings)?;
         let cells = reading.pattern.cells.to_pattern()?;
         let corner = cells.stats().bounds.map(|bounds| bounds.corner()).unwrap_or_default();
-        CellArray::of_pattern(
-            &cells.translated(-corner.x, -corner.y),
-            reading.pattern.rule.transition.states() > 2,
-        )
+        let has_states = reading.pattern.rule.transition.states() > 2;
+        CellArray::of_pattern(&cells.translated(-corner.x, -corner.y), has_states)
     })?;
     g.add("store", |session, (cells, name): (CellArray, Text)| {
-        let path = session.path(&name.0, Use::Write)?;
+        let path = session.path(&name.0, FileUse::Write)?;
         let keeps_generation = session.options.number("savexrle")? == 1;
-        let sheet = session.layers.sheet();
-        sheet.check(&cells)?;
+        let document = session.layers.current_document();
+        document.check(&cells)?;
         let pattern = PatternFile {
             cells: cells.pattern()?.into(),
-            rule: sheet.rule().clone(),
-            generation: if keeps_generation { sheet.generation() } else { Default::default() },
+            rule: document.rule().clone(),
+            generation: if keeps_generation { document.generation() } else { Default::default() },
             ..PatternFile::default()
         };
-        session.warn(formats::save(&pattern, &path, FileKind::RLE)?)
+        let warnings = formats::save(&pattern, &path, FileKind::RLE)?;
+        session.warn(warnings)
     })?;
     g.add("help", |session, name: Text| session.warn(vec![format!("the script's help is in {}", name.0)]))?;
     g.add("getpath", |session, ()| {
-        Ok(session
-            .layers
-            .sheet()
-            .peek()
-            .file()
-            .map(|file| file.path.to_string_lossy().into_owned())
-            .unwrap_or_default())
+        let file = session.layers.current_document().peek().file();
+        Ok(file.map(|file| file.path.to_string_lossy().into_owned()).unwrap_or_default())
     })?;
     g.add("getinfo", |session, ()| {
-        Ok(session.layers.sheet().peek().comments().iter().flat_map(|line| [line, "\n"]).collect::<String>())
+        let comments = session.layers.current_document().peek().comments();
+        Ok(comments.iter().flat_map(|line| [line, "\n"]).collect::<String>())
     })?;
     g.add("getdir", |session, name: Text| Ok(with_separator(&folder(session, &name.0)?)))?;
     g.add("setdir", |session, (name, path): (Text, Text)| {
@@ -75,9 +74,9 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
             "'{}' cannot be set",
             name.0
         );
-        let path = session.path(&path.0, Use::List)?;
+        let path = session.path(&path.0, FileUse::List)?;
         ensure!(path.is_dir(), "{} is not a folder", path.display());
-        session.named_folders.retain(|known| known.0 != name.0);
+        session.named_folders.retain(|(known, _)| *known != name.0);
         session.named_folders.push((name.0, path));
         Ok(())
     })?;
@@ -86,18 +85,15 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
         entries.sort_by_cached_key(|entry| (entry.is_dir(), entry.clone()));
         Ok(Some(entries.iter().map(|entry| listed_name(entry)).collect::<Vec<_>>()))
     })?;
-    g.add(
-        "opendialog",
-        |session, (title, kinds, folder, name, must_exist): (Maybe, Maybe, Maybe, Maybe, Option<bool>)| {
-            let choice = match kinds {
-                Some(Text(kinds)) if kinds == "dir" => FileChoice::Folder,
-                _ if must_exist == Some(false) => FileChoice::OpenOrCreate,
-                _ => FileChoice::Open,
-            };
-            choose(session, [title, folder, name], choice)
-        },
-    )?;
-    g.add("savedialog", |session, (title, _kinds, folder, name): (Maybe, Maybe, Maybe, Maybe)| {
+    g.add("opendialog", |session, (title, kinds, folder, name, must_exist): OpenDialogArguments| {
+        let choice = match kinds {
+            Some(Text(kinds)) if kinds == "dir" => FileChoice::Folder,
+            _ if must_exist == Some(false) => FileChoice::OpenOrCreate,
+            _ => FileChoice::Open,
+        };
+        choose(session, [title, folder, name], choice)
+    })?;
+    g.add("savedialog", |session, (title, _kinds, folder, name): SaveDialogArguments| {
         choose(session, [title, folder, name], FileChoice::Save)
     })
 }
@@ -107,9 +103,9 @@ fn listed_name(entry: &Path) -> String {
     if entry.is_dir() { with_separator(name) } else { name.to_string_lossy().into_owned() }
 }
 
-/// The sandbox sees to scripts.
-fn open(session: &mut Session, name: &str) -> Result<()> {
-    let path = session.path(name, Use::Read)?;
+/// Golly's `open`, for all but Lua files, which the sandbox runs itself.
+fn open(session: &mut ScriptSession, name: &str) -> Result<()> {
+    let path = session.path(name, FileUse::Read)?;
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_readme =
         path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("readme"));
@@ -131,29 +127,31 @@ fn open(session: &mut Session, name: &str) -> Result<()> {
     let sight = document.view().camera.sight();
     super::control::restart(session, document)?;
     session.layers.layer().view.camera.look_at(sight);
-    leave_temporary_file(session, &path)?;
+    forget_temporary_file(session, &path)?;
     session.warn(warnings)
 }
 
 /// Switches the layer to the rule in a file. It copies nothing into the user's rule folder.
-fn open_rule(session: &mut Session, path: &Path) -> Result<()> {
+fn open_rule(session: &mut ScriptSession, path: &Path) -> Result<()> {
     let source = RuleSource::load(path).map_err(|cause| anyhow!(cause))?;
     let found = read_rule(source)?;
     session.warn(found.warnings)?;
     super::rules::set_rule(session, found.rule)
 }
 
-/// It goes when the script ends, and the cells must not go with it.
-fn leave_temporary_file(session: &mut Session, path: &Path) -> Result<()> {
+/// Unlinks the current layer from a file in the temporary folder. That goes when the script ends, and the cells must
+/// not go with it.
+fn forget_temporary_file(session: &mut ScriptSession, path: &Path) -> Result<()> {
     if path.starts_with(session.access.temporary()) {
-        session.layers.sheet().document_mut()?.forget_file();
+        session.layers.current_document().for_changing()?.forget_file();
     }
     Ok(())
 }
 
-fn folder(session: &Session, name: &str) -> Result<PathBuf> {
+/// The folder that `getdir` gives for this name.
+fn folder(session: &ScriptSession, name: &str) -> Result<PathBuf> {
     let access = &session.access;
-    if let Some((_, path)) = session.named_folders.iter().find(|known| known.0 == name) {
+    if let Some((_, path)) = session.named_folders.iter().find(|(known, _)| known == name) {
         return Ok(path.clone());
     }
     Ok(match name {
@@ -161,13 +159,10 @@ fn folder(session: &Session, name: &str) -> Result<PathBuf> {
         "data" | "download" => access.folders.data.clone(),
         "temp" => access.temporary().to_owned(),
         "rules" => access.folders.rules.clone(),
-        "files" | "patterns" | "scripts" => access
-            .folders
-            .patterns
-            .first()
-            .cloned()
-            .or_else(golly_patterns)
-            .unwrap_or(access.folders.data.clone()),
+        "files" | "patterns" | "scripts" => match access.folders.patterns.first() {
+            Some(own) => own.clone(),
+            None => golly_patterns().unwrap_or_else(|| access.folders.data.clone()),
+        },
         _ => bail!("there is no folder '{name}'"),
     })
 }
@@ -176,8 +171,9 @@ fn with_separator(folder: &Path) -> String {
     format!("{}{MAIN_SEPARATOR}", folder.to_string_lossy().trim_end_matches(MAIN_SEPARATOR))
 }
 
-/// Returns "" if nothing was chosen.
-fn choose(session: &mut Session, texts: [Maybe; 3], choice: FileChoice) -> Result<String> {
+/// Asks the user for a file or a folder. `texts` are the title, the suggested folder and the suggested name. Returns ""
+/// if nothing was chosen.
+fn choose(session: &mut ScriptSession, texts: [Option<Text>; 3], choice: FileChoice) -> Result<String> {
     let [title, folder, name] = texts.map(|text| text.unwrap_or_default().0);
     let suggestion = session.access.current.join(folder).join(&name);
     let is_folder = choice == FileChoice::Folder;
@@ -196,12 +192,12 @@ fn choose(session: &mut Session, texts: [Maybe; 3], choice: FileChoice) -> Resul
 }
 
 /// The script gets what the dialog told the user, and no more.
-fn grant_choice(session: &mut Session, path: &Path, choice: FileChoice) {
-    let scopes: &[Scope] = match choice {
-        FileChoice::OpenOrCreate if !path.exists() => &[Scope::File],
-        FileChoice::Open | FileChoice::OpenOrCreate => &[Scope::Only(Use::Read)],
-        FileChoice::Save => &[Scope::File],
-        FileChoice::Folder => &[Scope::Patterns, Scope::NewFiles, Scope::Only(Use::List)],
+fn grant_choice(session: &mut ScriptSession, path: &Path, choice: FileChoice) {
+    let scopes: &[GrantScope] = match choice {
+        FileChoice::OpenOrCreate if !path.exists() => &[GrantScope::File],
+        FileChoice::Open | FileChoice::OpenOrCreate => &[GrantScope::Only(FileUse::Read)],
+        FileChoice::Save => &[GrantScope::File],
+        FileChoice::Folder => &[GrantScope::Patterns, GrantScope::NewFiles, GrantScope::Only(FileUse::List)],
     };
     for &scope in scopes {
         session.access.grant(path, scope);

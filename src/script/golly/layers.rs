@@ -1,13 +1,13 @@
 //! Layers, which are tabs in the window.
 
 use crate::document::Document;
-use crate::script::table::Functions;
+use crate::script::function_table::FunctionTable;
 use crate::script::values::{Int, Text};
 
-pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
+pub fn add(g: &FunctionTable<'_>) -> mlua::Result<()> {
     g.add_visible("addlayer", |session, ()| {
         let layers = &mut session.layers;
-        let empty = Document::of_soup(layers.sheet().rule().clone(), None)?;
+        let empty = Document::of_soup(layers.current_document().rule().clone(), None)?;
         let index = layers.add(Some(empty))?;
         let layer = layers.layer();
         layer.view.selection = None;
@@ -18,12 +18,15 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
         g.add_visible(name, move |session, ()| {
             let layers = &mut session.layers;
             let name = layers.name(layers.current());
-            let sheet = layers.sheet();
-            let step = (sheet.base, sheet.exponent);
-            let copy = is_copy.then(|| sheet.document()?.duplicate()).transpose()?;
+            let document = layers.current_document();
+            let base = document.base;
+            let exponent = document.exponent;
+            let copy = if is_copy { Some(document.for_reading()?.duplicate()?) } else { None };
             let index = layers.add(copy)?;
             layers.layer().name = Some(name);
-            (layers.sheet().base, layers.sheet().exponent) = step;
+            let added = layers.current_document();
+            added.base = base;
+            added.exponent = exponent;
             Ok(index)
         })?;
     }
@@ -37,7 +40,7 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
     })?;
     g.add("getlayer", |session, ()| Ok(session.layers.current()))?;
     g.add("numlayers", |session, ()| Ok(session.layers.all().len()))?;
-    g.add("maxlayers", |session, ()| Ok(session.layers.most()))?;
+    g.add("maxlayers", |session, ()| Ok(session.layers.max_count()))?;
     g.add("getname", |session, index: Option<Int>| Ok(session.layers.name(session.layers.index(index)?)))?;
     g.add("setname", |session, (name, index): (Text, Option<Int>)| {
         let index = session.layers.index(index)?;

@@ -12,14 +12,14 @@ mod view;
 use anyhow::{Result, bail, ensure};
 use mlua::{Lua, Table};
 
-use super::table::{Functions, Shared};
+use super::function_table::{FunctionTable, SharedSession};
 use super::values::Text;
 
 /// What `sound()` gives in a Golly that was built without sound. Scripts ask this before they play any.
 const SOUND_IS_NOT_ENABLED: u8 = 0;
 
-pub fn table(lua: &Lua, session: &Shared) -> mlua::Result<Table> {
-    let functions = Functions::new(lua, session)?;
+pub fn table(lua: &Lua, session: &SharedSession) -> mlua::Result<Table> {
+    let functions = FunctionTable::new(lua, session)?;
     for add in [
         cells::add,
         control::add,

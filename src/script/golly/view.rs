@@ -6,32 +6,37 @@ use crate::life::{DEAD, LIVE, Point, State};
 use crate::picture::{Colour, Place, Viewport};
 use crate::render::Camera;
 use crate::script::algorithm::Algorithm;
-use crate::script::colours::{colour_from, colour_of};
-use crate::script::session::Session;
-use crate::script::table::Functions;
-use crate::script::values::{Area, Int, Numbers, Text, long_number, place, separated};
+use crate::script::function_table::FunctionTable;
+use crate::script::layer_colours::{colour_from, colour_of};
+use crate::script::script_session::ScriptSession;
+use crate::script::values::{Area, Int, Numbers, Text, checked_point, long_number, separated};
 
-/// The base-2 logarithm of the points that a cell takes.
+/// The highest magnification, which is the base-2 logarithm of the points that a cell takes.
 const CLOSEST_MAGNIFICATION: i64 = 5;
 
-pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
+pub fn add(g: &FunctionTable<'_>) -> mlua::Result<()> {
     add_camera(g)?;
     g.add("update", |session, ()| session.host.show(&mut session.layers, true))?;
     g.add("autoupdate", |session, is_on: bool| {
-        session.updates_itself = is_on;
+        session.is_auto_updating = is_on;
         Ok(())
     })?;
     g.add_visible("setcolors", |session, Numbers(numbers)| set_colours(session, &numbers))?;
     g.add("getcolors", |session, state: Option<Int>| {
-        let transition = session.layers.sheet().rule().transition.clone();
+        let transition = session.layers.current_document().rule().transition.clone();
         let highest = i64::from(transition.states() - 1);
-        let states = match state.map_or(Ok(-1), |state| state.within(-1, highest, "the state"))? {
-            -1 => 0..=highest,
-            state => state..=state,
+        let state = match state {
+            Some(state) => state.within(-1, highest, "the state")?,
+            None => -1,
         };
+        let states = if state == -1 { 0..=highest } else { state..=state };
         let theme = &session.layers.layer().view.look.theme;
-        let entry = |state: State| [state].into_iter().chain(colour_of(theme, &transition, state).0);
-        Ok(states.flat_map(|state| entry(state as State)).collect::<Vec<u8>>())
+        let mut numbers = Vec::<u8>::new();
+        for state in states {
+            numbers.push(state as State);
+            numbers.extend(colour_of(theme, &transition, state as State).0);
+        }
+        Ok(numbers)
     })?;
     let channels = |Colour([red, green, blue]): Colour| (red, green, blue);
     g.add("getcolor", move |session, name: Text| Ok(channels(named_colour(session, &name.0)?)))?;
@@ -49,10 +54,10 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
     g.add("getoption", |session, name: Text| option(session, &name.0))?;
     g.add_visible("setoption", |session, (name, Int(value)): (Text, Int)| {
         let old = option(session, &name.0)?;
-        match switch(session, &name.0) {
-            Some(switch) => *switch = value != 0,
+        match view_switch(session, &name.0) {
+            Some(is_on) => *is_on = value != 0,
             None if name.0 == "drawingstate" => {
-                let highest = i64::from(session.layers.sheet().rule().transition.states() - 1);
+                let highest = i64::from(session.layers.current_document().rule().transition.states() - 1);
                 session.drawing_state = Some(value.clamp(0, highest) as State);
             }
             None if name.0 == "hashing" && value != old => {
@@ -66,8 +71,8 @@ pub fn add(g: &Functions<'_>) -> mlua::Result<()> {
     })
 }
 
-fn set_colours(session: &mut Session, numbers: &[i64]) -> Result<()> {
-    let transition = session.layers.sheet().rule().transition.clone();
+fn set_colours(session: &mut ScriptSession, numbers: &[i64]) -> Result<()> {
+    let transition = session.layers.current_document().rule().transition.clone();
     let layer = session.layers.layer();
     layer.colours.set(&mut layer.view.look.theme, &transition, numbers)
 }
@@ -81,19 +86,21 @@ fn state_named(name: &str) -> Option<State> {
     }
 }
 
-fn named_colour(session: &mut Session, name: &str) -> Result<Colour> {
+fn named_colour(session: &mut ScriptSession, name: &str) -> Result<Colour> {
     let Some(state) = state_named(name) else { return session.options.colour(name).copied() };
-    let transition = session.layers.sheet().rule().transition.clone();
+    let transition = session.layers.current_document().rule().transition.clone();
     Ok(colour_of(&session.layers.layer().view.look.theme, &transition, state))
 }
 
-fn add_camera(g: &Functions<'_>) -> mlua::Result<()> {
+fn add_camera(g: &FunctionTable<'_>) -> mlua::Result<()> {
     g.add_visible("setpos", |session, (x, y): (Text, Text)| {
         let signed = |text: &str| {
             let (sign, size) = long_number(text)?;
-            anyhow::Ok(i128::try_from(size)? * if sign == Some('-') { -1 } else { 1 })
+            let size = i128::try_from(size)?;
+            anyhow::Ok(if sign == Some('-') { -size } else { size })
         };
-        aim(camera(session), Some(place(signed(&x.0)?, signed(&y.0)?)?), None);
+        let middle = checked_point(signed(&x.0)?, signed(&y.0)?)?;
+        aim(camera(session), Some(middle), None);
         Ok(())
     })?;
     g.add("getpos", |session, mark: Option<Text>| {
@@ -106,11 +113,12 @@ fn add_camera(g: &Functions<'_>) -> mlua::Result<()> {
     })?;
     g.add("getmag", |session, ()| {
         let camera = camera(session);
-        Ok(((camera.view.zoom / camera.density).log2().floor() as i64).min(CLOSEST_MAGNIFICATION))
+        let points_per_cell = camera.view.zoom / camera.density;
+        Ok((points_per_cell.log2().floor() as i64).min(CLOSEST_MAGNIFICATION))
     })?;
     g.add("getscale", |session, ()| Ok(camera(session).density))?;
     g.add_visible("fit", |session, ()| {
-        let bounds = session.layers.sheet().bounds()?;
+        let bounds = session.layers.current_document().bounds()?;
         camera(session).look_at(bounds);
         Ok(())
     })?;
@@ -120,7 +128,8 @@ fn add_camera(g: &Functions<'_>) -> mlua::Result<()> {
         Ok(())
     })?;
     g.add("visrect", |session, area: Area| {
-        let (area, view) = (area.required()?, camera(session).view);
+        let area = area.required()?;
+        let view = camera(session).view;
         let is_shown = |axis: usize, cell: i64| {
             2.0 * Place::at(cell).minus(view.centre[axis]).abs() * view.zoom <= view.size[axis].into()
         };
@@ -144,11 +153,11 @@ fn add_camera(g: &Functions<'_>) -> mlua::Result<()> {
     })
 }
 
-fn camera(session: &mut Session) -> &mut Camera {
+fn camera(session: &mut ScriptSession) -> &mut Camera {
     &mut session.layers.layer().view.camera
 }
 
-/// Moves at once. What is not given stays.
+/// Moves the camera at once. What is not given stays as it is.
 pub fn aim(camera: &mut Camera, middle: Option<Point>, magnification: Option<i32>) {
     let Viewport { size, centre, zoom, is_hexagonal } = camera.view;
     let centre = middle.map_or(centre, |cell| [cell.x, cell.y].map(Place::at));
@@ -158,8 +167,8 @@ pub fn aim(camera: &mut Camera, middle: Option<Point>, magnification: Option<i32
     camera.set_lattice(is_hexagonal);
 }
 
-/// The options that are part of a view.
-fn switch<'a>(session: &'a mut Session, name: &str) -> Option<&'a mut bool> {
+/// The switch in the current layer's view that this option of Golly's stands for, if there is one.
+fn view_switch<'a>(session: &'a mut ScriptSession, name: &str) -> Option<&'a mut bool> {
     let view = &mut session.layers.layer().view;
     match name {
         "autofit" => Some(&mut view.camera.is_following),
@@ -169,13 +178,17 @@ fn switch<'a>(session: &'a mut Session, name: &str) -> Option<&'a mut bool> {
     }
 }
 
-fn option(session: &mut Session, name: &str) -> Result<i64> {
+fn option(session: &mut ScriptSession, name: &str) -> Result<i64> {
     if name == "drawingstate" {
         let state = session.drawing_state.unwrap_or(session.host.input().drawing_state);
-        return Ok(i64::from(state).min(i64::from(session.layers.sheet().rule().transition.states()) - 1));
+        let highest = i64::from(session.layers.current_document().rule().transition.states()) - 1;
+        return Ok(i64::from(state).min(highest));
     }
     if name == "hashing" {
-        return Ok((session.layers.sheet().algorithm == Algorithm::HashLife).into());
+        return Ok((session.layers.current_document().algorithm == Algorithm::HashLife).into());
     }
-    switch(session, name).map(|is_on| i64::from(*is_on)).map_or_else(|| session.options.number(name), Ok)
+    match view_switch(session, name) {
+        Some(is_on) => Ok(i64::from(*is_on)),
+        None => session.options.number(name),
+    }
 }

@@ -7,9 +7,10 @@ use crate::life::{DEAD, State, Transition};
 use crate::picture::{Colour, Gradient};
 use crate::render::{Theme, state_colour};
 
+/// Remembers a layer's theme while a script's colours replace it, since Golly drops those with the rule or the pattern.
 #[derive(Clone, Default)]
-pub struct Colours {
-    /// As it was before the script changed it.
+pub struct LayerColours {
+    /// The theme as it was before the script changed it.
     usual: Option<Theme>,
 }
 
@@ -25,14 +26,15 @@ pub fn colour_from(channels: &[i64]) -> Result<Colour> {
     Ok(Colour([channel(0)?, channel(1)?, channel(2)?]))
 }
 
-impl Colours {
+impl LayerColours {
     pub fn restore(&mut self, theme: &mut Theme) {
         if let Some(usual) = self.usual.take() {
             *theme = usual;
         }
     }
 
-    /// Two ends of a gradient, or a state and its colour any number of times, or nothing to restore them.
+    /// Golly's `setcolors`. The numbers are two ends of a gradient, or a state and its colour any number of times, or
+    /// nothing to restore the theme.
     pub fn set(&mut self, theme: &mut Theme, transition: &Transition, numbers: &[i64]) -> Result<()> {
         let highest = transition.states() - 1;
         let mut colours: Vec<Colour> =
@@ -45,7 +47,8 @@ impl Colours {
                 return Ok(());
             }
             6 => {
-                let (from, to) = (colour_from(numbers)?, colour_from(&numbers[3..])?);
+                let from = colour_from(numbers)?;
+                let to = colour_from(&numbers[3..])?;
                 for (step, colour) in colours[1..].iter_mut().enumerate() {
                     *colour = from.towards(to, step as f32 / f32::from((highest - 1).max(1)));
                 }
@@ -63,7 +66,9 @@ impl Colours {
             }
             _ => bail!("the colours are six numbers for a gradient, or four for each state"),
         }
-        self.usual.get_or_insert_with(|| theme.clone());
+        if self.usual.is_none() {
+            self.usual = Some(theme.clone());
+        }
         theme.background = colours[0];
         if highest > 1 {
             theme.states = colours[1..].to_vec();
