@@ -11,7 +11,8 @@ fn lines(text: &str) -> Vec<Value> {
 #[test]
 fn a_census_lists_the_commonest_object_first() {
     let census = Home::new().json("census r-pentomino");
-    assert_eq!((&census["lifespan"], &census["population"]), (&json!(1103), &json!(116)));
+    assert_eq!(census["lifespan"], 1103);
+    assert_eq!(census["population"], 116);
     assert_eq!(census["objects"][0], json!({"apgcode": "xs4_33", "name": "block", "count": 8}));
 }
 
@@ -40,7 +41,8 @@ fn a_run_stops_when_stable_and_invents_no_lifespan() {
     let home = Home::new();
     assert_eq!(home.json("run diehard --until-stable -g 1000")["lifespan"], 130);
     let report = home.json("run acorn --until-stable -g 1000");
-    assert_eq!((&report["lifespan"], &report["generation"]), (&Value::Null, &json!(1000)));
+    assert_eq!(report.get("lifespan"), Some(&Value::Null));
+    assert_eq!(report["generation"], 1000);
 }
 
 #[test]

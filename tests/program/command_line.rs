@@ -13,7 +13,8 @@ const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 pub fn complaint(command: &mut Command, status: i32) -> String {
     let output = command.output().unwrap();
     let message = String::from_utf8(output.stderr).unwrap();
-    assert_eq!((output.status.code(), &output.stdout[..]), (Some(status), &[][..]), "{command:?}: {message}");
+    assert_eq!(output.status.code(), Some(status), "{command:?}: {message}");
+    assert!(output.stdout.is_empty(), "{command:?} printed a result: {message}");
     message
 }
 
@@ -76,7 +77,8 @@ fn run_pipes_a_pattern_with_its_comments_position_and_generation() {
 #[test]
 fn an_empty_universe_has_no_box() {
     let report = Home::new().json("run --soup 9x9 --density 0 -g 5");
-    assert_eq!((&report["population"], &report["bbox"]), (&json!(0), &json!(null)));
+    assert_eq!(report["population"], 0);
+    assert!(report["bbox"].is_null());
 }
 
 #[test]
@@ -122,10 +124,9 @@ fn bad_usage_exits_2() {
 fn doctor_explains_a_machine_without_opencl_or_display() {
     let output = without_opencl(&Home::new(), "doctor --json").output().unwrap();
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(
-        (&report["path"], &report["devices"], &report["opengl"]),
-        (&json!("cpu"), &json!([]), &json!(null))
-    );
+    assert_eq!(report["path"], "cpu");
+    assert_eq!(report["devices"], json!([]));
+    assert!(report["opengl"].is_null());
     for (refusal, path) in [(&report["refused"][0], "shared"), (&report["refused"][1], "copy")] {
         assert!(
             refusal["path"] == path && refusal["reason"].as_str().unwrap().contains("no OpenCL"),
@@ -137,14 +138,11 @@ fn doctor_explains_a_machine_without_opencl_or_display() {
 #[test]
 fn bench_computes_the_cells_that_run_does() {
     let home = Home::new();
-    let (bench, run) = (
-        home.json("bench --size 300 -g 77 --engine cpu --threads 1"),
-        home.json("run --soup 300 --rule B3/S23:T300 -g 77"),
-    );
-    assert_eq!(
-        [&bench["population"], &bench["size"], &bench["generations"]],
-        [&run["population"], &json!(300), &json!(77)]
-    );
+    let bench = home.json("bench --size 300 -g 77 --engine cpu --threads 1");
+    let run = home.json("run --soup 300 --rule B3/S23:T300 -g 77");
+    assert_eq!(bench["population"], run["population"]);
+    assert_eq!(bench["size"], 300);
+    assert_eq!(bench["generations"], 77);
     let updates = bench["cell_updates_per_second"].as_f64().unwrap() * bench["seconds"].as_f64().unwrap();
     assert_eq!(updates.round(), 300.0 * 300.0 * 77.0);
     assert!(bench["engine"] == "cpu" && bench["device"].is_string());

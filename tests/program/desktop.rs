@@ -10,10 +10,11 @@ use image::RgbImage;
 
 use crate::Home;
 
-/// There is one pointer and one keyboard.
+/// Lets one test at a time have a window, since there is one pointer and one keyboard.
 static DESKTOP: Mutex<()> = Mutex::new(());
-const PATIENCE: Duration = Duration::from_secs(120);
+const WAIT_LIMIT: Duration = Duration::from_secs(120);
 
+/// The program with its window open and focused. It holds the desktop, and dropping it kills the program.
 pub struct Window<'a> {
     home: &'a Home,
     process: Child,
@@ -59,7 +60,7 @@ impl<'a> Window<'a> {
                 "the program ended before {what}: {}",
                 self.log()
             );
-            assert!(start.elapsed() < PATIENCE, "{what} never came: {}", self.log());
+            assert!(start.elapsed() < WAIT_LIMIT, "{what} never came: {}", self.log());
             sleep(Duration::from_millis(50));
         }
     }
@@ -92,23 +93,25 @@ impl<'a> Window<'a> {
 
     fn processor_ticks(&self) -> u64 {
         let stat = fs::read_to_string(format!("/proc/{}/stat", self.process.id())).unwrap();
-        stat.rsplit(") ")
-            .next()
-            .unwrap()
-            .split(' ')
-            .skip(11)
-            .take(2)
-            .map(|ticks| ticks.parse::<u64>().unwrap())
-            .sum()
+        // The program's name ends with a bracket. User and system time are the 12th and 13th fields after it.
+        let (_, fields) = stat.rsplit_once(") ").unwrap();
+        let times = fields.split(' ').skip(11).take(2);
+        times.map(|ticks| ticks.parse::<u64>().unwrap()).sum()
     }
 
     /// Also leaves the picture in `target/screenshots`.
     pub fn screenshot(&self, name: &str) -> RgbImage {
         let dump = Command::new("xwd").args(["-silent", "-id", &self.id]).output().unwrap().stdout;
         let field = |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap());
-        let (pixels, pixel_bytes) = (&dump[(field(0) + 12 * field(19)) as usize..], field(11) / 8);
-        let picture = RgbImage::from_fn(field(4), field(5), |x, y| {
-            let pixel = &pixels[(y * field(12) + x * pixel_bytes) as usize..];
+        let header_bytes = field(0);
+        let width = field(4);
+        let height = field(5);
+        let pixel_bytes = field(11) / 8;
+        let row_bytes = field(12);
+        let colour_map_bytes = 12 * field(19);
+        let pixels = &dump[(header_bytes + colour_map_bytes) as usize..];
+        let picture = RgbImage::from_fn(width, height, |x, y| {
+            let pixel = &pixels[(y * row_bytes + x * pixel_bytes) as usize..];
             image::Rgb([pixel[2], pixel[1], pixel[0]])
         });
         fs::create_dir_all("target/screenshots").unwrap();

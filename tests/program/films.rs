@@ -26,7 +26,7 @@ fn home_with_gif() -> Home {
     home
 }
 
-/// With their milliseconds. Clear pixels are black.
+/// The frames of an animation, each with its milliseconds. Clear pixels are black.
 fn frames(home: &Home, name: &str) -> Vec<(RgbaImage, u32)> {
     let file = BufReader::new(File::open(home.path(name)).unwrap());
     let frames = if name.ends_with("gif") {
@@ -37,7 +37,11 @@ fn frames(home: &Home, name: &str) -> Vec<(RgbaImage, u32)> {
     let timed = |frame: Frame| {
         let (above, below) = frame.delay().numer_denom_ms();
         let mut picture = frame.into_buffer();
-        picture.pixels_mut().filter(|pixel| pixel[3] == 0).for_each(|pixel| pixel.0 = [0; 4]);
+        for pixel in picture.pixels_mut() {
+            if pixel[3] == 0 {
+                pixel.0 = [0; 4];
+            }
+        }
         (picture, above / below)
     };
     frames.map(Result::unwrap).map(timed).collect()
@@ -90,7 +94,9 @@ fn a_spinning_look_makes_a_film_of_a_photo() {
 #[test]
 fn a_batch_goes_on_past_a_bad_file_and_spares_its_inputs() {
     let home = home_with_gif();
-    ["a.png", "a.bmp", "b.bmp"].into_iter().for_each(|name| bar(1).save(home.path(name)).unwrap());
+    for name in ["a.png", "a.bmp", "b.bmp"] {
+        bar(1).save(home.path(name)).unwrap();
+    }
     home.write("bad.png", "no picture");
     let said = complaint(&home, "filter a.png bad.png gone.png a.bmp b.bmp in.gif -o out/", 1);
     for cause in ["bad.png", "gone.png", "a.bmp is left out", "3 of 6 failed"] {
@@ -119,7 +125,8 @@ fn a_picture_and_text_become_cells() {
     assert!(home.output("cells a.png --invert").ends_with("bo$2bo$3o!\n"));
     home.output("cells --text HI --height 30 --rule B36/S23 -o a.rle");
     let report = home.json("run a.rle -g 0");
-    assert_eq!((&report["bbox"][3], &report["rule"]), (&30.into(), &"B36/S23".into()));
+    assert_eq!(report["bbox"][3], 30);
+    assert_eq!(report["rule"], "B36/S23");
     assert!(complaint(&home, "cells --text HI --rule B3/S23:T8,8", 1).contains("does not fit"));
     assert!(complaint(&home, "cells --text HI --font a.png", 1).contains("not a TrueType"));
 }
@@ -211,15 +218,12 @@ mod video {
             // An older ffmpeg gives a WebM file its length, as checked above, but not its last frame.
             let known = if name.ends_with("mp4") { 4 } else { 3 };
             let delays: Vec<_> = back.iter().map(|frame| frame.1).collect();
-            assert_eq!((delays.len(), &delays[..known]), (4, &DELAYS[..known]), "{name}");
+            assert_eq!(delays.len(), 4, "{name}");
+            assert_eq!(delays[..known], DELAYS[..known], "{name}");
             let pixel = |x: u32| back[2].0[(x, 8)].0.map(f64::from);
             assert_close(&pixel(20), &[255.0, 0.0, 77.0, 255.0], 8.0, name);
-            assert_close(
-                &pixel(4),
-                &[0.0, 0.0, 0.0, if name.ends_with("mp4") { 255.0 } else { 0.0 }],
-                8.0,
-                name,
-            );
+            let ground_alpha = if name.ends_with("mp4") { 255.0 } else { 0.0 };
+            assert_close(&pixel(4), &[0.0, 0.0, 0.0, ground_alpha], 8.0, name);
         }
     }
 
@@ -267,6 +271,7 @@ mod video {
         let output = with_stand_in(&home, script, "filter in.gif -o a.mp4").output().unwrap();
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(1) && said.contains("ffmpeg failed: out of ink"), "{said}");
-        assert_eq!((home.read("a.mp4").as_str(), fs::read_dir(home.path("")).unwrap().count()), ("old", 3));
+        assert_eq!(home.read("a.mp4"), "old");
+        assert_eq!(fs::read_dir(home.path("")).unwrap().count(), 3);
     }
 }

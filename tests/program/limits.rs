@@ -11,6 +11,7 @@ use crate::command_line::complaint;
 use crate::desktop::Window;
 use crate::shell::through;
 
+/// The message of a run that must fail with this status, when it may take so much memory.
 fn refusal(home: &Home, megabytes: u32, arguments: &str, status: i32) -> String {
     let mut command = through(&format!("ulimit -d {megabytes}000; exec \"$@\""), &home.command(arguments));
     // Each thread's stack counts against the limit.
@@ -92,7 +93,8 @@ fn huge_pictures_grids_palettes_and_looks_are_refused() {
     fs::write(home.path("hollow.npy"), npy_claiming(16_000)).unwrap();
     for (name, start) in [("huge", &b""[..]), ("huge.jpg", b"\xff\xd8\xff\xe0")] {
         let mut file = File::create(home.path(name)).unwrap();
-        file.write_all(start).and_then(|()| file.set_len(5 << 30)).unwrap();
+        file.write_all(start).unwrap();
+        file.set_len(5 << 30).unwrap();
     }
     let sides = "60000x60000 is outside the limits: 1 to 32768 pixels a side";
     let cases = [

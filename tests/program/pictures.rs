@@ -7,7 +7,8 @@ use image::{AnimationDecoder as _, Rgba, RgbaImage};
 use super::Home;
 
 fn home_with_photo() -> (Home, RgbaImage) {
-    let (home, mut random) = (Home::new(), fastrand::Rng::with_seed(5));
+    let home = Home::new();
+    let mut random = fastrand::Rng::with_seed(5);
     let photo = RgbaImage::from_fn(70, 41, |_, _| Rgba(random.u32(..).to_le_bytes()));
     photo.save(home.path("photo.png")).unwrap();
     home.write("glider.rle", "x = 3, y = 3\nbo$2bo$3o!");
@@ -30,10 +31,8 @@ fn filter_changes_nothing_until_it_is_asked_to() {
     );
     let two = picture(&home, "two.png");
     let colours: HashSet<&[u8]> = two.pixels().map(|pixel| &pixel.0[..3]).collect();
-    assert_eq!(
-        (two.dimensions(), colours),
-        ((30, 20), [&[0x10, 0x20, 0x30][..], &[0xf0, 0xe0, 0xd0]].into())
-    );
+    assert_eq!(two.dimensions(), (30, 20));
+    assert_eq!(colours, HashSet::from([&[0x10, 0x20, 0x30][..], &[0xf0, 0xe0, 0xd0]]));
 }
 
 #[test]

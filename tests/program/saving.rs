@@ -9,18 +9,18 @@ use crate::Home;
 use crate::command_line::complaint;
 use crate::shell::{Running, through};
 
-/// Only a refusal before the run ends this.
+/// A run that only a refusal before the work can end.
 const ENDLESS: &str = "run --soup 64 --rule B3/S23:T64 -g 1e30";
 const SIGINT: i32 = 2;
 const SIGTERM: i32 = 15;
 
 /// The folder `out` holds the old file, and serves for temporary files too.
-struct Save {
+struct SaveOverOldFile {
     home: Home,
     name: &'static str,
 }
 
-impl Save {
+impl SaveOverOldFile {
     fn over(name: &'static str) -> Self {
         let home = Home::new();
         fs::create_dir(home.path("out")).unwrap();
@@ -39,10 +39,11 @@ impl Save {
         assert_eq!(self.home.read(&format!("out/{}", self.name)), "old");
     }
 
-    /// Sends the signal once the new file is being written.
+    /// Sends the signal once the new file is being written. With `is_named`, that file must also show in the folder.
     fn interrupt(&self, signal: i32, script: &str, arguments: &str, is_named: bool) {
         let mut program = Running::start(&mut self.command(script, arguments));
-        let (id, folder) = (program.0.id(), self.home.path("out").canonicalize().unwrap());
+        let id = program.0.id();
+        let folder = self.home.path("out").canonicalize().unwrap();
         program.wait_for("the writing", || {
             let mut open = fs::read_dir(format!("/proc/{id}/fd")).into_iter().flatten().flatten();
             let is_open =
@@ -62,9 +63,9 @@ fn a_signal_during_a_save_leaves_only_the_old_file() {
         r#"printf '#!/bin/sh\nexec cat\n' >ffmpeg; chmod +x ffmpeg; PATH=$PWD:$PATH exec "$@""#;
     const FILM: &str = "render --soup 32 --view 0,0,32 --size 64 --frames 1000000";
     for signal in [SIGINT, SIGTERM] {
-        Save::over("soup.rle.gz").interrupt(signal, PLAINLY, "run --soup 12000 -g 0", true);
-        Save::over("film.gif").interrupt(signal, PLAINLY, FILM, false);
-        Save::over("film.mp4").interrupt(signal, WITH_A_MOCK_FFMPEG, FILM, true);
+        SaveOverOldFile::over("soup.rle.gz").interrupt(signal, PLAINLY, "run --soup 12000 -g 0", true);
+        SaveOverOldFile::over("film.gif").interrupt(signal, PLAINLY, FILM, false);
+        SaveOverOldFile::over("film.mp4").interrupt(signal, WITH_A_MOCK_FFMPEG, FILM, true);
     }
 }
 
@@ -77,7 +78,7 @@ fn a_write_that_runs_out_of_room_says_so() {
         ("soup.png", "render --soup 300 --size 300"),
         ("soup.gif", "render --soup 300 --size 300 --frames 2"),
     ] {
-        let save = Save::over(name);
+        let save = SaveOverOldFile::over(name);
         let message = complaint(&mut save.command(r#"ulimit -f 2; exec "$@""#, arguments), 1);
         assert!(message.contains(&format!("cannot save out/{name}: ")), "{message}");
         assert!(message.contains("File too large"), "{message}");
@@ -89,7 +90,7 @@ fn a_write_that_runs_out_of_room_says_so() {
 fn an_unwritable_folder_says_so() {
     const BOUND_BY_PERMISSIONS: &str = r#"[ "$(id -u)" = 0 ] || exec "$@"
         exec setpriv --bounding-set=-dac_override --inh-caps=-dac_override "$@""#;
-    let save = Save::over("soup.rle");
+    let save = SaveOverOldFile::over("soup.rle");
     let set_mode =
         |mode: u32| fs::set_permissions(save.home.path("out"), Permissions::from_mode(mode)).unwrap();
     set_mode(0o555);
@@ -104,7 +105,7 @@ fn a_read_only_file_is_reported_before_the_work() {
     for (name, arguments) in
         [("soup.rle", ENDLESS), ("soup.png", "render --soup 64 --rule B3/S23:T64 -g 1e30")]
     {
-        let save = Save::over(name);
+        let save = SaveOverOldFile::over(name);
         fs::set_permissions(save.home.path("out").join(name), Permissions::from_mode(0o444)).unwrap();
         assert!(complaint(&mut save.command(r#"exec "$@""#, arguments), 1).contains("read-only"));
         save.assert_untouched();

@@ -58,7 +58,8 @@ fn a_script_reads_the_patterns_rules_looks_and_modules_beside_it() {
         g.open('beside.rle') g.setrule('Beside') lifelens.setlook('look.toml')
         print(io.open(g.getdir('rules') .. 'Mine.rule'):read('l'), table.unpack(g.getfiles(g.getdir('rules'))))";
     let (status, out, messages) = home_with_files().script(text, "");
-    assert_eq!((status, &*messages), (0, ""));
+    assert_eq!(status, 0);
+    assert_eq!(messages, "");
     assert_eq!(
         out,
         "3o!\t6\t10\nmodule\tbelow\tpart\tmodule\ntrue\tfalse\n@RULE Mine\tMine.rule\tOld.table\n"
@@ -101,7 +102,8 @@ fn a_script_reads_nothing_else_until_it_is_trusted() {
 fn a_listing_names_only_what_the_script_may_read_and_the_user_is_told() {
     let home = home_with_files();
     let (status, out, messages) = home.script("print(table.unpack(g.getfiles('.')))", "");
-    assert_eq!((status, &*out), (0, "Beside.rule\ta.lua\tbeside.rle\tmodule.lua\n"));
+    assert_eq!(status, 0);
+    assert_eq!(out, "Beside.rule\ta.lua\tbeside.rle\tmodule.lua\n");
     assert!(messages.contains("may not list all files in") && messages.contains("--trust"), "{messages}");
     assert_eq!(home.printed("print(#g.getfiles('.'))", "--trust"), "10\n");
 }

@@ -13,7 +13,8 @@ impl Home {
         fs::create_dir_all(self.path("own")).unwrap();
         self.write("own/a.lua", &format!("local g = golly()\n{text}"));
         let output = self.run(&format!("script own/a.lua {arguments}"));
-        let [out, messages] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let out = String::from_utf8(output.stdout).unwrap();
+        let messages = String::from_utf8(output.stderr).unwrap();
         (output.status.code().unwrap(), out, messages)
     }
 
@@ -218,7 +219,8 @@ fn the_examples_do_what_they_say() {
     assert_eq!(run("phases", "pulsar"), ("The period is 3.\n".to_owned(), 48 + 56 + 72));
 
     let (lanes, cells) = run("collisions", "");
-    assert_eq!((lanes.lines().count(), cells), (7, 70));
+    assert_eq!(lanes.lines().count(), 7);
+    assert_eq!(cells, 70);
     assert!(lanes.contains("block") && lanes.contains("nothing"), "{lanes}");
 
     let lifespan =

@@ -4,7 +4,7 @@ use std::process::{Child, Command};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const WAIT_LIMIT: Duration = Duration::from_secs(120);
 
 /// The same command, started by `script`, which ends with `exec "$@"` or the like.
 pub fn through(script: &str, command: &Command) -> Command {
@@ -15,6 +15,7 @@ pub fn through(script: &str, command: &Command) -> Command {
     shell
 }
 
+/// A process that is killed when this is dropped.
 pub struct Running(pub Child);
 
 impl Running {
@@ -26,7 +27,7 @@ impl Running {
         let start = Instant::now();
         while !has_come() {
             assert_eq!(self.0.try_wait().unwrap(), None, "it ended before {what}");
-            assert!(start.elapsed() < PATIENCE, "{what} never came");
+            assert!(start.elapsed() < WAIT_LIMIT, "{what} never came");
             sleep(Duration::from_millis(20));
         }
     }

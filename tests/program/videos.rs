@@ -21,11 +21,8 @@ fn run(home: &Home, line: &str) -> Vec<u8> {
 fn streams(home: &Home, name: &str, chosen: &str, entries: &str) -> Vec<String> {
     let text =
         run(home, &format!("ffprobe -select_streams {chosen} -show_entries {entries} -of csv=p=0 {name}"));
-    String::from_utf8(text)
-        .unwrap()
-        .split_whitespace()
-        .map(|line| line.trim_end_matches(',').to_owned())
-        .collect()
+    let text = String::from_utf8(text).unwrap();
+    text.split_whitespace().map(|line| line.trim_end_matches(',').to_owned()).collect()
 }
 
 fn save_bars(home: &Home, width: u32, height: u32) {
