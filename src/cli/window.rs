@@ -1,6 +1,6 @@
 //! `lifelens` with no command.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, value_parser};
@@ -8,14 +8,16 @@ use clap::{Args, value_parser};
 use super::look::{LookArgs, named_look};
 use super::{Hardware, input, parse_rule};
 use crate::app::{self, Launch, ShowLaunch};
-use crate::document::{self, Document, Opened};
+use crate::document::{self, Document, Grouping, Opened, ViewChange};
 use crate::formats::rule_file::RuleSource;
 use crate::formats::{SeveralPatterns, scripts_in};
 use crate::media;
+use crate::render::Look;
+use crate::render::stack::with_usual_stages;
 use crate::script::is_script;
 
 #[derive(Debug, Args, PartialEq)]
-pub struct Window {
+pub struct WindowArgs {
     /// Projects, patterns, zips, photos and films to open, each in a tab, rule files to install, and Lua scripts to be asked about
     file: Vec<PathBuf>,
     /// Start paused, as a pattern file does anyway
@@ -45,16 +47,15 @@ pub struct Window {
     look: LookArgs,
 }
 
-impl Window {
+impl WindowArgs {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         let rule = parse_rule(self.rule.as_deref(), self.file.first().map(PathBuf::as_path))?;
         let mut documents = Vec::new();
-        let (mut warnings, mut others) = (Vec::new(), Vec::new());
+        let mut warnings = Vec::new();
+        // Scripts, rule files and zips, which the window opens itself because it may have to ask about them.
+        let mut others = Vec::new();
         for path in &self.file {
-            // The window asks before it runs one.
-            if is_script(path) && path.is_file()
-                || !document::is_project(path) && !scripts_in(path).is_empty()
-            {
+            if holds_script(path) {
                 others.push(path.clone());
                 continue;
             }
@@ -63,9 +64,8 @@ impl Window {
             } else {
                 input::open(path, rule.clone())
             };
-            if opened
-                .as_ref()
-                .is_err_and(|error| error.is::<SeveralPatterns>() || RuleSource::is_named_as_one(path))
+            if let Err(error) = &opened
+                && (error.is::<SeveralPatterns>() || RuleSource::is_named_as_one(path))
             {
                 others.push(path.clone());
                 continue;
@@ -78,20 +78,18 @@ impl Window {
             }
             documents.push(document);
         }
-        match self.soup.soup() {
-            Some(_) => documents.push(started(self.soup.document(rule.unwrap_or_default())?, !self.paused)),
-            // The rule is for something, even if earlier tabs come back.
-            None if rule.is_some() && documents.is_empty() => {
-                documents.push(started(document::welcome(rule), !self.paused))
-            }
+        if self.soup.soup().is_some() {
+            let soup = self.soup.document(rule.unwrap_or_default())?;
+            documents.push(started(soup, !self.paused));
+        } else if documents.is_empty() && rule.is_some() {
+            // The rule needs a tab of its own, even if earlier tabs come back.
+            documents.push(started(document::welcome(rule), !self.paused));
+        } else if documents.is_empty() && others.iter().any(|path| RuleSource::is_named_as_one(path)) {
             // A rule file switches the active tab, which must not be one from last time.
-            None if documents.is_empty() && others.iter().any(|path| RuleSource::is_named_as_one(path)) => {
-                documents.push(Document::of_soup(Default::default(), None)?)
-            }
-            None => {}
+            documents.push(Document::of_soup(Default::default(), None)?);
         }
-        let (look, trusted) =
-            (self.look != LookArgs::default()).then(|| self.look.resolve()).transpose()?.unzip();
+        let mut trusted_kernels = Vec::new();
+        let look = self.apply_look_flags(&mut documents, &mut trusted_kernels)?;
         let looks = self.show_looks.iter().map(|name| named_look(name)).collect::<Result<Vec<_>>>()?;
         let looks = (look.is_some() || !looks.is_empty()).then_some(looks);
         app::run(Launch {
@@ -102,12 +100,52 @@ impl Window {
             others,
             warnings,
             look,
-            trusted_kernels: trusted.unwrap_or_default(),
+            trusted_kernels,
             preference: hardware.preference()?,
             device: hardware.device.clone(),
             megabytes: hardware.memory,
         })
     }
+
+    /// Applies the flags to each project's own look, as a step that undo takes back, and adds the kernels that they
+    /// trust to `trusted_kernels`. Returns the look for the first tab and for those that bring none, if the flags ask
+    /// for one.
+    fn apply_look_flags(
+        &self,
+        documents: &mut [Document],
+        trusted_kernels: &mut Vec<String>,
+    ) -> Result<Option<Look>> {
+        if !self.look.changes_look() {
+            // Even a kernel that is bypassed for now is trusted by `--trust`.
+            for project in documents.iter().filter(|document| document.is_project()) {
+                let chosen = self.look.resolve_from(project.view().look.clone())?;
+                trusted_kernels.extend(chosen.trusted_kernels);
+            }
+            return Ok(None);
+        }
+        for project in documents.iter_mut().filter(|document| document.is_project()) {
+            let chosen = self.look.resolve_from(project.view().filtered_look())?;
+            trusted_kernels.extend(chosen.trusted_kernels);
+            let look = Box::new(with_usual_stages(chosen.look));
+            project.change_view(ViewChange::Look { look, has_filters: true }, Grouping::NewStep);
+        }
+        if let Some(first) = documents.first()
+            && first.is_project()
+        {
+            return Ok(Some(first.view().look.clone()));
+        }
+        let chosen = self.look.resolve()?;
+        trusted_kernels.extend(chosen.trusted_kernels);
+        Ok(Some(chosen.look))
+    }
+}
+
+/// Whether the file is a script, or a zip with one in it. The window asks before it runs either.
+fn holds_script(path: &Path) -> bool {
+    if is_script(path) && path.is_file() {
+        return true;
+    }
+    !document::is_project(path) && !scripts_in(path).is_empty()
 }
 
 fn started(mut document: Document, runs: bool) -> Document {
@@ -115,4 +153,64 @@ fn started(mut document: Document, runs: bool) -> Document {
         document.run();
     }
     document
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser as _;
+
+    use super::*;
+    use crate::cli::Cli;
+    use crate::document::{SaveFormat, View};
+    use crate::render::Stage;
+    use crate::render::stages::kernel::Kernel;
+    use crate::render::stages::tone::Tone;
+
+    const KERNEL: &str = "flat.cl";
+
+    /// A project in `folder` whose look has a kernel, and the kernel's file.
+    fn project_with_kernel(folder: &Path) -> (Document, String) {
+        let file = folder.join(KERNEL).to_string_lossy().into_owned();
+        std::fs::write(&file, "// Nothing compiles this.").unwrap();
+        let mut document = Document::of_soup(Default::default(), None).unwrap();
+        let mut look = document.view().look.clone();
+        look.add(Stage::new(Kernel { file: file.clone(), ..Kernel::default() }));
+        document.set_view(View { look, ..document.view().clone() });
+        document.save(&folder.join("a.lifelens"), SaveFormat::Project, None).unwrap();
+        (document, file)
+    }
+
+    fn flags(line: &str) -> WindowArgs {
+        Cli::parse_from(line.split(' ')).window
+    }
+
+    #[test]
+    fn trust_alone_trusts_a_project_s_kernels_and_keeps_its_look() {
+        let folder = tempfile::tempdir().unwrap();
+        let (project, kernel) = project_with_kernel(folder.path());
+        let mut documents = [project];
+        let mut trusted = Vec::new();
+        flags("lifelens").apply_look_flags(&mut documents, &mut trusted).unwrap();
+        assert!(trusted.is_empty());
+
+        let look = flags("lifelens --trust").apply_look_flags(&mut documents, &mut trusted).unwrap();
+        assert_eq!(trusted, [kernel]);
+        assert!(look.is_none());
+        assert!(!documents[0].is_dirty());
+    }
+
+    #[test]
+    fn a_flag_changes_a_project_s_own_look_and_trusts_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let (project, _) = project_with_kernel(folder.path());
+        let mut documents = [project];
+        let mut trusted = Vec::new();
+        let look =
+            flags("lifelens --tone 1").apply_look_flags(&mut documents, &mut trusted).unwrap().unwrap();
+        assert_eq!(look, documents[0].view().look);
+        assert_eq!(look.active::<Kernel>().count(), 1);
+        assert_eq!(look.active::<Tone>().count(), 1);
+        assert!(trusted.is_empty());
+        assert!(documents[0].is_dirty());
+    }
 }

@@ -7,7 +7,8 @@ use image::{AnimationDecoder as _, Rgba, RgbaImage};
 use super::Home;
 
 fn home_with_photo() -> (Home, RgbaImage) {
-    let (home, mut random) = (Home::new(), fastrand::Rng::with_seed(5));
+    let home = Home::new();
+    let mut random = fastrand::Rng::with_seed(5);
     let photo = RgbaImage::from_fn(70, 41, |_, _| Rgba(random.u32(..).to_le_bytes()));
     photo.save(home.path("photo.png")).unwrap();
     home.write("glider.rle", "x = 3, y = 3\nbo$2bo$3o!");
@@ -30,10 +31,8 @@ fn filter_changes_nothing_until_it_is_asked_to() {
     );
     let two = picture(&home, "two.png");
     let colours: HashSet<&[u8]> = two.pixels().map(|pixel| &pixel.0[..3]).collect();
-    assert_eq!(
-        (two.dimensions(), colours),
-        ((30, 20), [&[0x10, 0x20, 0x30][..], &[0xf0, 0xe0, 0xd0]].into())
-    );
+    assert_eq!(two.dimensions(), (30, 20));
+    assert_eq!(colours, HashSet::from([&[0x10, 0x20, 0x30][..], &[0xf0, 0xe0, 0xd0]]));
 }
 
 #[test]
@@ -189,6 +188,17 @@ fn without_opencl_a_kernel_is_an_error_and_a_foreign_one_is_refused() {
     home.write("theirs.toml", "version = 2\n[[stage]]\nkind = 'kernel'\nfile = 'theirs.cl'");
     let output = home.run("filter photo.png -o out.png --look theirs.toml --engine cpu");
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("--trust"));
+}
+
+#[test]
+fn a_look_s_kernel_needs_trust_however_its_path_is_spelled() {
+    let (home, _) = home_with_photo();
+    for file in ["./theirs.cl", "below//theirs.cl", "below/./theirs.cl"] {
+        home.write("theirs.toml", &format!("version = 2\n[[stage]]\nkind = 'kernel'\nfile = '{file}'"));
+        let mut command = home.command("filter photo.png -o out.png --look theirs.toml --engine cpu");
+        let message = crate::command_line::complaint(&mut command, 1);
+        assert!(message.contains("--trust"), "{file}: {message}");
+    }
 }
 
 #[test]
