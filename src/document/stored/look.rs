@@ -63,7 +63,7 @@ impl StoredLook {
             if let Some(Kernel { file, .. }) =
                 kernel.filter(|kernel| media::example_kernel(&kernel.file).is_none())
             {
-                match media::read_kernel(file) {
+                match kernel_source(file) {
                     Ok(source) => kernels.push(StoredKernel { stage: place, source }),
                     Err(error) => writer.warnings.push(format!("the kernel {file} is left out: {error:#}")),
                 }
@@ -109,6 +109,13 @@ impl StoredLook {
         }
         Ok(look)
     }
+}
+
+/// A look or a script from someone else may give any private file as a kernel, and hope to be sent the project.
+fn kernel_source(file: &str) -> Result<String> {
+    let source = media::read_kernel(file)?;
+    ensure!(source.contains("shade") && source.contains("image2d_t"), "it has no function shade");
+    Ok(source)
 }
 
 /// A name that leads into no other folder and that every system takes, like the one that the project gives.

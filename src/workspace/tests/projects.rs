@@ -10,6 +10,7 @@ use super::*;
 use crate::document::Photo;
 use crate::life::{Label, Selection};
 use crate::picture::Image;
+use crate::render::stages::kernel::Kernel;
 use crate::render::stages::warp::{Remap, Warp};
 
 const FIXTURE: &str = "tests/fixtures/project-1.lifelens";
@@ -185,4 +186,17 @@ fn no_damage_to_the_parts_of_a_project_makes_its_reader_panic() {
         }
     }
     assert!((20..380).contains(&opened), "{opened}");
+}
+
+#[test]
+fn a_private_file_that_a_look_gives_as_its_kernel_stays_out_of_the_project() {
+    let folder = Folder::new();
+    let file = folder.write("key.cl", "a password").to_string_lossy().into_owned();
+    let mut user = Driver::of(GLIDER);
+    user.set_view(&View { look: Look::of(Kernel { file, ..Kernel::default() }), ..user.view() });
+    let events = user.save_as(&folder.path("a.lifelens"));
+    assert!(matches!(events.last(), Some(Event::Notice(Notice::Warning(text))) if text.contains("left out")));
+    for (name, bytes) in parts_of(&fs::read(folder.path("a.lifelens")).unwrap()) {
+        assert!(!String::from_utf8_lossy(&bytes).contains("a password"), "{name}");
+    }
 }
