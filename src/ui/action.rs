@@ -6,6 +6,10 @@ use super::tool::Tool;
 use crate::engine::EngineKind;
 use crate::life::Turn;
 
+/// Something that the user can ask for by a key, a menu, a button or the list of commands.
+///
+/// An action only names the wish. Its row in this file gives it a name and keys, and `handlers.rs` carries it out. An
+/// action that holds a value has one row for each value that is offered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     New,
@@ -21,8 +25,9 @@ pub enum Action {
     CloseTab,
     ReopenTab,
     Quit,
-    /// By so many places, to the right.
+    /// Activates the tab so many places to the right.
     NextTab(i8),
+    /// Moves the active tab so many places to the right.
     MoveTab(i8),
     Duplicate,
     SideBySide,
@@ -45,13 +50,13 @@ pub enum Action {
     ClearOutside,
     RandomFill,
     Invert,
-    /// With so many cells between the copies.
+    /// Tiles the selection, with so many cells between the copies.
     Tile(u8),
     Shrink,
     MakeTorus,
     AdvanceInside,
     AdvanceOutside,
-    /// By ten cells in this direction.
+    /// Moves cells by ten in this direction, across and down.
     Nudge(i8, i8),
     EditComments,
     Label,
@@ -61,9 +66,9 @@ pub enum Action {
     RunOrPause,
     Step,
     StepBack,
-    /// By steps of the step size.
+    /// Goes on or back by so many steps of the step size.
     Steps(i8),
-    /// Doubles or halves it.
+    /// Doubles the step size for 1, and halves it for -1.
     StepSize(i8),
     Reset,
     GoTo,
@@ -74,9 +79,11 @@ pub enum Action {
     Identify,
     CopyApgcode,
     Census,
+    /// Keeps to one engine, or with `None` lets the program choose.
     Pin(Option<EngineKind>),
     ZoomIn,
     ZoomOut,
+    /// Zooms to so many pixels a cell.
     ZoomTo(u8),
     Fit,
     GoToCell,
@@ -85,7 +92,7 @@ pub enum Action {
     Pan(i8, i8),
     GridLines,
     Filters,
-    /// By so many places in the gallery.
+    /// Chooses the look so many places on in the gallery.
     NextLook(i8),
     CompareLooks,
     Surprise,
@@ -106,6 +113,7 @@ pub enum Action {
     Commands,
 }
 
+/// A shortcut.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binding {
     Key(Modifiers, Key),
@@ -113,14 +121,15 @@ pub enum Binding {
     Typed(char),
 }
 
-pub struct Row {
+/// One action in the table. Menus and tooltips show the first of its keys.
+pub struct ActionRow {
     pub action: Action,
     pub name: &'static str,
     pub keys: &'static [Binding],
 }
 
 /// A menu's title, and its groups of rows.
-pub type Menu = (&'static str, &'static [&'static [Row]]);
+pub type Menu = (&'static str, &'static [&'static [ActionRow]]);
 
 const fn key(key: Key) -> Binding {
     Binding::Key(Modifiers::NONE, key)
@@ -138,11 +147,11 @@ const fn ctrl_shift(key: Key) -> Binding {
     Binding::Key(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
 }
 
-const fn row(action: Action, name: &'static str, keys: &'static [Binding]) -> Row {
-    Row { action, name, keys }
+const fn row(action: Action, name: &'static str, keys: &'static [Binding]) -> ActionRow {
+    ActionRow { action, name, keys }
 }
 
-/// The Control key on a Mac too, where Cmd+Tab changes the program.
+/// This uses the Control key on a Mac too, where Cmd+Tab changes the program.
 const CTRL_SHIFT: Modifiers = Modifiers::CTRL.plus(Modifiers::SHIFT);
 
 /// The key that a Mac calls delete is Backspace everywhere else.
@@ -153,6 +162,7 @@ const CLEAR_OUTSIDE: &[Binding] =
     if IS_MAC { &[shift(Key::Backspace), shift(Key::Delete)] } else { &[shift(Key::Delete)] };
 const STEP_BACK: &[Binding] = if IS_MAC { &[key(Key::B)] } else { &[key(Key::B), key(Key::Backspace)] };
 
+/// The canvas watches this key too, since a comparison lasts while it is held.
 pub const COMPARE_KEY: Key = Key::C;
 
 use Action as A;
@@ -342,8 +352,8 @@ pub const MENUS: &[Menu] = &[
     ),
 ];
 
-/// In the list of commands, but in no menu.
-const OTHERS: &[Row] = &[
+/// The actions that are in the list of commands, but in no menu.
+const OTHERS: &[ActionRow] = &[
     row(A::Use(Tool::Pencil), "Pencil", &[key(Key::F2)]),
     row(A::Use(Tool::Brush), "Brush", &[shift(Key::B)]),
     row(A::Use(Tool::Spray), "Spray", &[shift(Key::S)]),
@@ -377,7 +387,8 @@ const OTHERS: &[Row] = &[
     row(A::Nudge(0, 1), "Move the cells ten down", &[shift(Key::ArrowDown)]),
 ];
 
-pub fn rows() -> impl Iterator<Item = &'static Row> {
+/// Every row of the table, in the order of the menus.
+pub fn rows() -> impl Iterator<Item = &'static ActionRow> {
     MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten()).chain(OTHERS)
 }
 
@@ -386,13 +397,13 @@ impl Action {
         rows().find(|row| row.action == self).map_or("", |row| row.name)
     }
 
-    /// A tooltip.
+    /// A tooltip: `text`, followed by the action's key if it has one.
     pub fn with_shortcut(self, text: &str) -> String {
         let shortcut = self.shortcut();
         if shortcut.is_empty() { text.to_owned() } else { format!("{text}  ({shortcut})") }
     }
 
-    /// Its first key, as people write it.
+    /// The action's first key, as people write it. It is empty if there is none.
     pub fn shortcut(self) -> String {
         rows()
             .find(|row| row.action == self)
@@ -406,11 +417,11 @@ impl std::fmt::Display for Binding {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match *self {
             Self::Typed(character) => write!(f, "{character}"),
-            Self::Key(modifiers, key) => f.write_str(
-                &egui::KeyboardShortcut::new(modifiers, key)
-                    .format(&egui::ModifierNames::NAMES, IS_MAC)
-                    .replace("Backslash", "\\"),
-            ),
+            Self::Key(modifiers, key) => {
+                let shortcut = egui::KeyboardShortcut::new(modifiers, key);
+                let text = shortcut.format(&egui::ModifierNames::NAMES, IS_MAC);
+                f.write_str(&text.replace("Backslash", "\\"))
+            }
         }
     }
 }

@@ -6,6 +6,10 @@ use super::action::{Action, rows};
 use super::requests::Requests;
 use super::widgets::icon_button;
 
+/// A snapshot of the state of every action.
+///
+/// It is taken before the panels are drawn, so that a menu or a button can tick or disable itself without access to the
+/// parts of the interface that the action works on.
 pub struct ActionStates {
     on: Vec<Action>,
     impossible: Vec<Action>,
@@ -35,6 +39,7 @@ impl ActionStates {
         !self.impossible.contains(&action)
     }
 
+    /// Draws an icon button that shows the state of `action`, and requests the action when it is clicked.
     pub fn button(&self, ui: &mut Ui, icon: &str, action: Action, requests: &mut Requests) {
         let button = ui.add_enabled_ui(self.is_possible(action), |ui| {
             icon_button(ui, icon, action.name(), self.is_on(action))

@@ -6,34 +6,35 @@ use egui::{
 
 use super::style;
 
-/// Three fit across the side panel.
-pub const CARD: Vec2 = vec2(88.0, 96.0);
-/// Of a card's thumbnail, in pixels.
+/// The size of a card in points. Three fit across the side panel.
+pub const CARD_SIZE: Vec2 = vec2(88.0, 96.0);
+/// The longest side of a card's thumbnail, in pixels.
 pub const LONGEST_SIDE: u64 = 76;
 
+/// What a card shows above its name.
 pub enum Face<'a> {
     Cells(&'a TextureHandle),
     Text(&'a str),
 }
 
-/// Cells are a whole number of pixels, where they are at least one.
-pub fn paint_thumbnail(ui: &Ui, texture: &TextureHandle, room: Rect, largest_cell: f32) {
-    let density = ui.pixels_per_point();
-    let pixels = (room.size() / texture.resolution_vec2()).min_elem().min(largest_cell) * density;
-    let size = texture.resolution_vec2() * if pixels >= 1.0 { pixels.floor() } else { pixels } / density;
+/// Centres a thumbnail in `room`. Where it is enlarged, each cell gets a whole number of pixels, so that all are alike.
+pub fn paint_thumbnail(ui: &Ui, texture: &TextureHandle, room: Rect, max_cell_points: f32) {
+    let pixels_per_point = ui.pixels_per_point();
+    let cell_points = (room.size() / texture.resolution_vec2()).min_elem().min(max_cell_points);
+    let mut cell_pixels = cell_points * pixels_per_point;
+    if cell_pixels >= 1.0 {
+        cell_pixels = cell_pixels.floor();
+    }
+    let size = texture.resolution_vec2() * cell_pixels / pixels_per_point;
     let place = Rect::from_min_size((room.center() - size / 2.0).round(), size);
-    ui.painter().image(
-        texture.id(),
-        place,
-        Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-        style::accent(ui),
-    );
+    let whole_texture = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+    ui.painter().image(texture.id(), place, whole_texture, style::accent(ui));
 }
 
-/// The face is asked for only while the card is in view.
+/// Draws a card. `face` is called only while the card is in view, so it may make a thumbnail or ask for a file.
 pub fn show<'a>(ui: &mut Ui, name: &str, is_chosen: bool, face: impl FnOnce(&Ui) -> Face<'a>) -> Response {
     let (rect, response) =
-        ui.allocate_exact_size(vec2(CARD.x.min(ui.available_width()), CARD.y), Sense::click());
+        ui.allocate_exact_size(vec2(CARD_SIZE.x.min(ui.available_width()), CARD_SIZE.y), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
     if !ui.is_rect_visible(rect) {
         return response;
@@ -51,13 +52,8 @@ pub fn show<'a>(ui: &mut Ui, name: &str, is_chosen: bool, face: impl FnOnce(&Ui)
     match face(ui) {
         Face::Cells(texture) => paint_thumbnail(ui, texture, room, 8.0),
         Face::Text(text) => {
-            _ = painter.text(
-                room.center(),
-                Align2::CENTER_CENTER,
-                text,
-                FontId::proportional(14.0),
-                ui.visuals().weak_text_color(),
-            )
+            let colour = ui.visuals().weak_text_color();
+            painter.text(room.center(), Align2::CENTER_CENTER, text, FontId::proportional(14.0), colour);
         }
     }
     let mut text = egui::text::LayoutJob::simple_singleline(
@@ -65,7 +61,9 @@ pub fn show<'a>(ui: &mut Ui, name: &str, is_chosen: bool, face: impl FnOnce(&Ui)
         FontId::proportional(11.0),
         ui.visuals().text_color(),
     );
-    (text.wrap.max_width, text.wrap.max_rows, text.halign) = (rect.width() - 8.0, 2, egui::Align::Center);
+    text.wrap.max_width = rect.width() - 8.0;
+    text.wrap.max_rows = 2;
+    text.halign = egui::Align::Center;
     let text = painter.layout_job(text);
     painter.galley(rect.center_bottom() - vec2(0.0, 17.0 + text.size().y / 2.0), text, Color32::WHITE);
     response

@@ -9,12 +9,15 @@ use crate::render::Look;
 use crate::script::{Answer, FileRequest, Source};
 use crate::workspace::{Command, Save, ScriptCommand};
 
-/// It holds all else that is needed, since the tabs may change while the desktop's dialog is open.
+/// Why the user is asked for a path.
+///
+/// A purpose goes to the file dialog and comes back with the path, and `command` then makes a command of the two. It
+/// holds everything else that the command needs, since the tabs may change while the desktop's dialog is open.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Purpose {
     Open,
     Save(Save),
-    /// With the text.
+    /// Holds the text to write.
     SaveCsv(String),
     LibraryFolder,
     RunScript,
@@ -24,19 +27,22 @@ pub enum Purpose {
     FindFilm(DocumentId),
     OpenLook,
     SaveLook(Box<Look>),
-    /// These two are for the stage at this place.
+    /// Holds the index of the stage that gets the palette.
     OpenPalette(usize),
+    /// Holds the index of the stage that gets the kernel.
     OpenKernel(usize),
     Export(DocumentId, Box<Export>, Medium),
 }
 
-/// It may start with ~ for the home folder.
+/// The path that the user typed, with a leading `~/` standing for the home folder.
 pub fn typed_path(text: &str) -> PathBuf {
-    let in_home = text.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-    in_home.unwrap_or_else(|| text.into())
+    match (text.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => text.into(),
+    }
 }
 
-/// What a dialog says.
+/// The words of a dialog that asks for a path.
 pub struct Wording {
     pub title: &'static str,
     pub hint: &'static str,
@@ -62,7 +68,7 @@ impl Purpose {
         Wording { title, hint, button }
     }
 
-    /// The usual one of a file that is written. `None` for what is only read.
+    /// The usual extension of the file that is to be written. `None` if the path is only read.
     pub fn extension(&self) -> Option<&'static str> {
         match self {
             Self::Save(save) if save.suggests_project => Some(PROJECT_EXTENSION),
@@ -74,7 +80,7 @@ impl Purpose {
         }
     }
 
-    /// `None` for a library folder, which is only a setting.
+    /// The command that uses the chosen path. `None` for a library folder, which is only a setting.
     pub fn command(self, path: PathBuf) -> Option<Command> {
         Some(match self {
             Self::Open => Command::Open(path),
@@ -90,22 +96,26 @@ impl Purpose {
             Self::SaveLook(look) => Command::SaveLook(path, look),
             Self::OpenPalette(stage) => Command::OpenPalette(stage, path),
             Self::OpenKernel(stage) => Command::OpenKernel(stage, path),
-            Self::Export(tab, export, Medium::NumberedPng)
-                if Medium::of(&path).is_ok_and(|found| found == Medium::Png) =>
-            {
-                let mut name = path.file_stem().unwrap_or_default().to_owned();
-                name.push("-%04d.png");
-                Command::Export(tab, Box::new(Export { path: path.with_file_name(name), ..*export }))
-            }
-            // The extension that the user typed in the end decides the format.
-            Self::Export(tab, export, _) if Medium::of(&path).is_ok_and(Medium::is_film) => {
-                Command::Export(tab, Box::new(Export { path, ..*export }))
-            }
-            Self::Export(tab, export, _) => {
-                let Export { look, size, framed, seconds, is_transparent, recording, .. } = *export;
-                let still = Export::still(path, look, size);
-                Command::Export(tab, Box::new(Export { framed, seconds, is_transparent, recording, ..still }))
+            Self::Export(tab, export, medium) => {
+                Command::Export(tab, Box::new(export_to(path, *export, medium)))
             }
         })
+    }
+}
+
+/// Gives an export its path. The extension that the user typed decides the format, whichever medium the form had.
+fn export_to(path: PathBuf, export: Export, form_medium: Medium) -> Export {
+    match Medium::of(&path) {
+        Ok(Medium::Png) if form_medium == Medium::NumberedPng => {
+            let mut name = path.file_stem().unwrap_or_default().to_owned();
+            name.push("-%04d.png");
+            Export { path: path.with_file_name(name), ..export }
+        }
+        Ok(medium) if medium.is_film() => Export { path, ..export },
+        _ => {
+            let Export { look, size, framed, seconds, is_transparent, recording, .. } = export;
+            let still = Export::still(path, look, size);
+            Export { framed, seconds, is_transparent, recording, ..still }
+        }
     }
 }

@@ -8,23 +8,21 @@ fn focused(context: &Context) -> Option<Response> {
     context.read_response(context.memory(|memory| memory.focused())?)
 }
 
+/// Outlines the widget that has the focus.
 pub fn draw_ring(ui: &Ui) {
     let Some(widget) = focused(ui.ctx()).filter(|widget| widget.interact_rect.is_positive()) else { return };
     let ring = widget.interact_rect.expand(2.0).intersect(ui.ctx().content_rect());
-    ui.ctx().layer_painter(widget.layer_id).rect_stroke(
-        ring,
-        6,
-        (1.5, style::accent(ui)),
-        StrokeKind::Inside,
-    );
+    let painter = ui.ctx().layer_painter(widget.layer_id);
+    painter.rect_stroke(ring, 6, (1.5, style::accent(ui)), StrokeKind::Inside);
 }
 
-/// Comes last in a scroll area.
+/// Scrolls to a widget that has just gained the focus. Call it last in the contents of a scroll area.
 pub fn keep_in_view(ui: &Ui) {
     let Some(widget) = focused(ui.ctx()).filter(Response::gained_focus) else { return };
-    // What has scrolled out of sight lies over other panels.
+    let is_within_contents = widget.layer_id == ui.layer_id() && ui.min_rect().contains(widget.rect.center());
+    // Contents that have scrolled out of sight overlap other panels, whose widgets must not count as ours.
     let is_elsewhere = widget.interact_rect.is_positive() && !ui.clip_rect().intersects(widget.interact_rect);
-    if widget.layer_id == ui.layer_id() && ui.min_rect().contains(widget.rect.center()) && !is_elsewhere {
+    if is_within_contents && !is_elsewhere {
         ui.scroll_to_rect(widget.rect.expand(12.0), None);
     }
 }
@@ -34,18 +32,22 @@ pub fn arrows(widget: &Response) -> Vec2 {
     if !widget.has_focus() {
         return Vec2::ZERO;
     }
-    let keep = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
-    widget.ctx.memory_mut(|memory| memory.set_focus_lock_filter(widget.id, keep));
+    let keeps_arrows =
+        EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
+    widget.ctx.memory_mut(|memory| memory.set_focus_lock_filter(widget.id, keeps_arrows));
     widget.ctx.input_mut(|input| {
         let mut steps = |key: Key| {
-            (10 * input.count_and_consume_key(Modifiers::COMMAND, key)
-                + input.count_and_consume_key(Modifiers::NONE, key)) as f32
+            let long_steps = input.count_and_consume_key(Modifiers::COMMAND, key);
+            let short_steps = input.count_and_consume_key(Modifiers::NONE, key);
+            (10 * long_steps + short_steps) as f32
         };
-        vec2(steps(Key::ArrowRight) - steps(Key::ArrowLeft), steps(Key::ArrowDown) - steps(Key::ArrowUp))
+        let across = steps(Key::ArrowRight) - steps(Key::ArrowLeft);
+        let down = steps(Key::ArrowDown) - steps(Key::ArrowUp);
+        vec2(across, down)
     })
 }
 
-/// By a right click, or by Delete.
+/// Whether the user asks to remove a widget, by a right click or by Delete. The key press is consumed.
 pub fn is_removed(widget: &Response) -> bool {
     widget.secondary_clicked()
         || (widget.has_focus()

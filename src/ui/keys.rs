@@ -4,10 +4,15 @@ use egui::{Context, Event, Key, Modifiers};
 
 use super::action::{Action, Binding, rows};
 
+/// Takes shortcuts out of egui's input before any widget sees them.
+///
+/// `take_actions` must run before the widgets of each frame. It leaves a text field or a dialog nearly all keys, and
+/// leaves an open menu, or a widget that was reached with Tab, the keys that operate it.
 #[derive(Default)]
 pub struct Keyboard {
     /// Focus was moved with Tab, so the focused widget gets the keys that operate it.
     pub is_tabbing: bool,
+    /// Text that was pasted outside any field, until `take_pasted` collects it.
     pasted: Vec<String>,
 }
 
@@ -15,38 +20,42 @@ impl Keyboard {
     /// Removes the shortcuts from this frame's input.
     pub fn take_actions(&mut self, context: &Context, has_dialog: bool) -> Vec<Action> {
         let is_typing = context.text_edit_focused() || has_dialog;
-        let is_operating = context.memory(|memory| memory.focused().is_some()) && self.is_tabbing
-            || egui::Popup::is_any_open(context);
+        let has_focus = context.memory(|memory| memory.focused().is_some());
+        let is_operating = (has_focus && self.is_tabbing) || egui::Popup::is_any_open(context);
         let is_on_canvas = context.memory(|memory| memory.has_focus(super::canvas::id()));
         let mut actions = Vec::new();
         context.input_mut(|input| {
-            let mut bindings = bindings(&input.events).into_iter();
-            input.events.retain(|event| {
-                let bound = bindings.next().flatten();
-                let action = match event {
-                    Event::PointerButton { .. }
-                    | Event::Key { key: Key::Tab, modifiers: Modifiers { ctrl: false, .. }, .. } => {
-                        self.is_tabbing = matches!(event, Event::Key { .. });
+            let bound_actions = actions_of_events(&input.events);
+            for (event, bound) in std::mem::take(&mut input.events).into_iter().zip(bound_actions) {
+                let action = match &event {
+                    Event::PointerButton { .. } => {
+                        self.is_tabbing = false;
                         None
                     }
-                    // Saving, quitting and the console mean the same everywhere.
+                    Event::Key { key: Key::Tab, modifiers: Modifiers { ctrl: false, .. }, .. } => {
+                        self.is_tabbing = true;
+                        None
+                    }
+                    // Saving, quitting and the console work from a text field too.
                     _ if is_typing => bound.filter(|action| {
                         !has_dialog && matches!(action, Action::Save | Action::Quit | Action::Console)
                     }),
-                    Event::Key { key, .. } if is_operating && operates(*key, is_on_canvas) => None,
+                    Event::Key { key, .. } if is_operating && operates_widget(*key, is_on_canvas) => None,
                     Event::Text(text) if is_operating && text == " " => None,
                     Event::Paste(text) => {
                         self.pasted.push(text.clone());
-                        return false;
+                        continue;
                     }
                     _ => bound,
                 };
-                actions.extend(action);
-                action.is_none()
-            });
+                match action {
+                    Some(action) => actions.push(action),
+                    None => input.events.push(event),
+                }
+            }
         });
         if !actions.is_empty() && !is_operating {
-            // Or an arrow would also walk the focus, and the next key go to a widget.
+            // Otherwise an arrow would also move the focus, and the next key would go to a widget.
             context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         }
         actions
@@ -57,7 +66,8 @@ impl Keyboard {
     }
 }
 
-fn operates(key: Key, is_on_canvas: bool) -> bool {
+/// Whether a focused widget needs this key for itself.
+fn operates_widget(key: Key, is_on_canvas: bool) -> bool {
     match key {
         Key::Space | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => true,
         Key::Enter | Key::Escape | Key::Delete => !is_on_canvas,
@@ -66,10 +76,12 @@ fn operates(key: Key, is_on_canvas: bool) -> bool {
 }
 
 /// The action of each event. A press that types comes as a key and then its text, and has at most one.
-fn bindings(events: &[Event]) -> Vec<Option<Action>> {
+fn actions_of_events(events: &[Event]) -> Vec<Option<Action>> {
     let binding = |(index, event): (usize, &Event)| {
-        let typed =
-            if let Some(Event::Text(text)) = events.get(index + 1) { text.chars().next() } else { None };
+        let typed = match events.get(index + 1) {
+            Some(Event::Text(text)) => text.chars().next(),
+            _ => None,
+        };
         match (event, typed) {
             // For a sign that it has no key for, egui names the key that an American keyboard has there.
             (Event::Key { pressed: true, .. }, Some(sign)) if sign.is_ascii_punctuation() => None,
@@ -85,7 +97,7 @@ fn bindings(events: &[Event]) -> Vec<Option<Action>> {
     events.iter().enumerate().map(binding).collect()
 }
 
-/// Of the keys that other alphabets give to letters.
+/// The sign that an American keyboard has on a key which other alphabets give to a letter.
 fn american_sign(key: Key, is_shifted: bool) -> Option<char> {
     let signs = match key {
         Key::OpenBracket => ['[', '{'],
@@ -97,6 +109,7 @@ fn american_sign(key: Key, is_shifted: bool) -> Option<char> {
     Some(signs[usize::from(is_shifted)])
 }
 
+/// The action that the table binds to an event.
 pub fn bound(event: &Event) -> Option<Action> {
     let matches = |binding: &Binding| match (*binding, event) {
         (Binding::Typed(character), Event::Text(text)) => text.chars().eq([character]),
@@ -123,7 +136,10 @@ pub fn split_batch(events: &mut Vec<Event>) -> Vec<Event> {
     let Some(first) = events.iter().find(is_press) else { return Vec::new() };
     // A held key repeats faster than slow frames come, and must not queue up.
     let second = events.iter().position(|event| is_press(&event) && event != first);
-    second.map_or_else(Vec::new, |index| events.split_off(index))
+    match second {
+        Some(index) => events.split_off(index),
+        None => Vec::new(),
+    }
 }
 
 #[cfg(test)]
@@ -145,7 +161,7 @@ mod tests {
         ] {
             let press = Event::Key { key, physical_key: Some(key), pressed: true, repeat: false, modifiers };
             let actions: Vec<Action> =
-                bindings(&[press, Event::Text(text.to_owned())]).into_iter().flatten().collect();
+                actions_of_events(&[press, Event::Text(text.to_owned())]).into_iter().flatten().collect();
             assert_eq!(actions, Vec::from_iter(wanted), "{text}");
         }
     }

@@ -13,7 +13,12 @@ use crate::config::Settings;
 use crate::document::{Cue, Photo};
 use crate::workspace::{Status, TabCommand};
 
+/// Owns the bars and panels, and places them around the picture.
+///
+/// egui gives each panel the edge of what the earlier ones have left, so the order in `show` is the layout. The picture
+/// gets whatever remains.
 pub struct Layout {
+    /// False while the picture has the whole window.
     pub is_shown: bool,
     pub side: SidePanel,
     pub strip: MotionStrip,
@@ -34,15 +39,17 @@ impl Layout {
         }
     }
 
-    /// Brings the panels back if they are hidden.
+    /// Turns to a page of the side panel, and brings the panels back if they are hidden.
     pub fn open_page(&mut self, page: Page) {
         self.side.page = page;
         self.is_shown = true;
     }
 
-    /// With the panels hidden, it brings both back.
+    /// Opens or closes the motion strip. If the panels are hidden, it brings them back with the strip open.
     pub fn toggle_strip(&mut self) {
-        (self.strip.is_open, self.is_shown) = (!self.strip.is_open || !self.is_shown, true);
+        let was_visible = self.is_shown && self.strip.is_open;
+        self.strip.is_open = !was_visible;
+        self.is_shown = true;
     }
 
     pub fn show(
@@ -58,35 +65,18 @@ impl Layout {
             bars::top::show(ui, status, states, canvas, &settings.recent_files, requests);
         });
         Panel::bottom("status").frame(style::status_bar(ui.visuals())).show(ui, |ui| {
-            self.status_bar.show(
-                ui,
-                status,
-                canvas.active().view.camera.view.zoom,
-                canvas.hovered(),
-                requests,
-            );
+            let zoom = canvas.active().view.camera.view.zoom;
+            self.status_bar.show(ui, status, zoom, canvas.hovered(), requests);
         });
-        Panel::right("side").frame(style::side(ui.visuals())).resizable(false).exact_size(316.0).show(
-            ui,
-            |ui| {
-                let has_forecasts = canvas.has_forecasts;
-                self.side.show(
-                    ui,
-                    status,
-                    canvas.view_mut(),
-                    &settings.library_folders,
-                    has_forecasts,
-                    requests,
-                );
-            },
-        );
+        let side = Panel::right("side").frame(style::side(ui.visuals())).resizable(false).exact_size(316.0);
+        side.show(ui, |ui| {
+            let has_forecasts = canvas.has_forecasts;
+            self.side.show(ui, status, canvas.view_mut(), &settings.library_folders, has_forecasts, requests);
+        });
         // The tools stay for a photo, so that the tabs do not move from under the pointer.
-        Panel::left("tools").frame(style::tool_strip(ui.visuals())).resizable(false).exact_size(44.0).show(
-            ui,
-            |ui| {
-                bars::tools::strip(ui, states, requests);
-            },
-        );
+        let tools =
+            Panel::left("tools").frame(style::tool_strip(ui.visuals())).resizable(false).exact_size(44.0);
+        tools.show(ui, |ui| bars::tools::strip(ui, states, requests));
         Panel::top("tabs")
             .frame(style::tab_strip(ui.visuals()))
             .show(ui, |ui| self.tab_strip.show(ui, status, states, requests));
@@ -110,16 +100,18 @@ impl Layout {
 
     fn show_strip(&mut self, ui: &mut Ui, status: &Status, canvas: &mut Canvas, requests: &mut Requests) {
         let pane = canvas.active_mut();
-        let (timecode, has_cells) = (pane.timecode(), status.cells().is_some());
+        let timecode = pane.timecode();
+        let has_cells = status.cells().is_some();
         let strip = Panel::bottom("motion").frame(style::bar(ui.visuals())).resizable(false);
-        let cue = strip.show(ui, |ui| self.strip.show(ui, &mut pane.view, timecode, has_cells)).inner;
-        match cue.zip(status.active().photo.as_ref().and_then(|photo| photo.film.as_ref())) {
-            // A film is its look's clock.
-            Some((seconds, film)) => {
+        let sought = strip.show(ui, |ui| self.strip.show(ui, &mut pane.view, timecode, has_cells)).inner;
+        let Some(seconds) = sought else { return };
+        match status.active().photo.as_ref().and_then(|photo| photo.film.as_ref()) {
+            // Over a film, the look takes its time from the playhead, so it is the film that must seek.
+            Some(film) => {
                 let tick = (seconds / film.schedule.tick.in_seconds(1)) as u64;
                 requests.tab_command(TabCommand::Cue(Cue::Seek(tick.min(film.schedule.end - 1))));
             }
-            None => cue.into_iter().for_each(|seconds| pane.go_to_time(seconds)),
+            None => pane.go_to_time(seconds),
         }
     }
 }

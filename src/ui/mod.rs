@@ -38,5 +38,5 @@ pub use keys::split_batch;
 pub use requests::WindowRequest;
 pub use style::{BACKDROP, install_style};
 
-/// In points.
+/// The least width and height of the window, in points.
 pub const SMALLEST_WINDOW: [u32; 2] = [800, 480];

@@ -1,16 +1,20 @@
-//! Messages that float over the picture. Good news fades; the rest stays until dismissed.
+//! Messages that float over the picture.
 
-use egui::{Align2, Area, Context, Id, Label, Rect, RichText, vec2};
+use egui::{Align2, Area, Color32, Context, Id, Label, Rect, RichText, Ui, vec2};
 
 use super::{icons, style, widgets};
 use crate::workspace::Notice;
 
-const MOST: usize = 4;
-const SECONDS_OF_GOOD_NEWS: f64 = 3.0;
+const MAX_NOTICES: usize = 4;
+const DONE_NOTICE_SECONDS: f64 = 3.0;
 
+/// The stack of messages in the bottom-left corner of the picture.
+///
+/// A `Notice::Done` goes after a few seconds; a warning or an error stays until it is dismissed. No message is in the
+/// stack twice, and the oldest makes way once there are `MAX_NOTICES`.
 #[derive(Default)]
 pub struct Notices {
-    /// Each with the time at which it was first shown.
+    /// Each notice, oldest first. A `Notice::Done` also has the time at which it was first drawn.
     shown: Vec<(Notice, Option<f64>)>,
 }
 
@@ -19,7 +23,9 @@ impl Notices {
         log::info!("{notice:?}");
         self.shown.retain(|(other, _)| *other != notice);
         self.shown.push((notice, None));
-        self.shown.drain(..self.shown.len().saturating_sub(MOST));
+        if self.shown.len() > MAX_NOTICES {
+            self.shown.remove(0);
+        }
     }
 
     pub fn dismiss_all(&mut self) {
@@ -36,42 +42,54 @@ impl Notices {
             .fixed_pos(canvas.left_bottom() + vec2(12.0, -12.0));
         place.show(context, |ui| {
             ui.set_max_width((canvas.width() - 24.0).min(520.0));
-            self.shown.retain_mut(|(notice, since)| {
-                let (text, colour) = match notice {
-                    Notice::Done(text) => {
-                        let left = *since.get_or_insert(now) + SECONDS_OF_GOOD_NEWS - now;
-                        context.request_repaint_after_secs(left.max(0.0) as f32);
-                        style::card(ui.visuals()).show(ui, |ui| ui.label(&*text));
-                        return left > 0.0;
-                    }
-                    Notice::Warning(text) => (text, ui.visuals().warn_fg_color),
-                    Notice::Error(text) => (text, ui.visuals().error_fg_color),
+            for (notice, mut first_drawn) in std::mem::take(&mut self.shown) {
+                let stays = match &notice {
+                    Notice::Done(text) => show_done(ui, text, *first_drawn.get_or_insert(now), now),
+                    Notice::Warning(text) => show_problem(ui, text, ui.visuals().warn_fg_color),
+                    Notice::Error(text) => show_problem(ui, text, ui.visuals().error_fg_color),
                 };
-                let card = style::card(ui.visuals()).show(ui, |ui| {
-                    ui.horizontal(|ui| {
-                        ui.label(RichText::new(icons::WARNING).size(18.0).color(colour));
-                        ui.vertical(|ui| {
-                            ui.set_max_width(ui.available_width() - 44.0);
-                            ui.add_space(5.0);
-                            ui.add(Label::new(sentence(text)).wrap());
-                        });
-                        widgets::icon_button(ui, icons::CLOSE, "Dismiss", false).clicked()
-                    })
-                });
-                !card.inner.inner
-            });
+                if stays {
+                    self.shown.push((notice, first_drawn));
+                }
+            }
         });
     }
 }
 
-/// Errors are written to follow a colon. One that starts with a path keeps its spelling.
+/// Draws the report of a success. Returns whether it stays for the next frame.
+fn show_done(ui: &mut Ui, text: &str, first_drawn: f64, now: f64) -> bool {
+    let seconds_left = first_drawn + DONE_NOTICE_SECONDS - now;
+    ui.ctx().request_repaint_after_secs(seconds_left.max(0.0) as f32);
+    style::card(ui.visuals()).show(ui, |ui| ui.label(text));
+    seconds_left > 0.0
+}
+
+/// Draws a warning or an error. Returns whether it stays for the next frame.
+fn show_problem(ui: &mut Ui, text: &str, colour: Color32) -> bool {
+    let mut is_dismissed = false;
+    style::card(ui.visuals()).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(icons::WARNING).size(18.0).color(colour));
+            ui.vertical(|ui| {
+                ui.set_max_width(ui.available_width() - 44.0);
+                ui.add_space(5.0);
+                ui.add(Label::new(sentence(text)).wrap());
+            });
+            is_dismissed = widgets::icon_button(ui, icons::CLOSE, "Dismiss", false).clicked();
+        });
+    });
+    !is_dismissed
+}
+
+/// Makes a sentence of an error, which is written to follow a colon: adds a capital and drops the system's error
+/// number. An error that starts with a path keeps its spelling.
 pub fn sentence(text: &str) -> String {
-    let text = text
-        .split_once(" (os error ")
-        .filter(|(_, rest)| !rest.contains(' '))
-        .map_or(text, |(words, _)| words);
-    let starts_with_word =
-        text.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
+    let text = match text.split_once(" (os error ") {
+        Some((words, number)) if !number.contains(' ') => words,
+        _ => text,
+    };
+    let first_word = text.split(' ').next().unwrap_or_default();
+    let starts_with_word = first_word.bytes().all(|byte| byte.is_ascii_lowercase());
     match text.split_at_checked(1) {
         Some((first, rest)) if starts_with_word => first.to_uppercase() + rest,
         _ => text.to_owned(),

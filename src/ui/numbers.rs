@@ -13,13 +13,15 @@ pub fn slider<N: Numeric>(value: &mut N, range: RangeInclusive<N>) -> Slider<'_>
     Slider::new(value, range).custom_parser(parse::<N>).update_while_editing(false)
 }
 
-/// In a whole number a comma or a point groups thousands. In any other, either is the decimal mark.
+/// Reads a typed number. In a whole number a comma or a point groups thousands. In any other, either is the decimal
+/// mark.
 fn parse<N: Numeric>(text: &str) -> Option<f64> {
     let text = text.replace(char::is_whitespace, "").replace('−', "-");
     let text = text.trim_end_matches(['%', '°', '×']);
     let is_mark = |character: char| character == ',' || character == '.';
     let is_grouped = N::INTEGRAL && text.split(is_mark).skip(1).all(|group| group.len() == 3);
-    let number: f64 = text.replace(is_mark, if is_grouped { "" } else { "." }).parse().ok()?;
+    let mark = if is_grouped { "" } else { "." };
+    let number: f64 = text.replace(is_mark, mark).parse().ok()?;
     number.is_finite().then_some(number)
 }
 

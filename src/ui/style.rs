@@ -7,9 +7,9 @@ use egui::{
     TextStyle, Theme, Ui, Visuals, vec2,
 };
 
-/// Of a bar's contents, in points.
+/// The height of a bar's contents, in points.
 pub const BAR_HEIGHT: f32 = 28.0;
-/// Behind the picture, seen only while the window is being resized.
+/// The colour behind the picture, seen only while the window is being resized.
 pub const BACKDROP: [u8; 3] = [10, 12, 18];
 // These four are for marks on the picture, and for dark panels.
 pub const ACCENT: Color32 = Color32::from_rgb(94, 214, 200);
@@ -17,17 +17,18 @@ pub const GOOD: Color32 = Color32::from_rgb(126, 224, 140);
 pub const CAUTION: Color32 = Color32::from_rgb(255, 196, 96);
 pub const BAD: Color32 = Color32::from_rgb(255, 122, 122);
 
-struct Colours {
+/// The colours of the panels under one theme, dark or light.
+struct PanelColours {
     panel: Color32,
     window: Color32,
-    /// Behind fields and thumbnails.
-    well: Color32,
+    /// The background of fields and thumbnails.
+    recess: Color32,
     edge: Color32,
-    /// A widget at rest, hovered and pressed.
+    /// The fill of a widget at rest, hovered and pressed.
     widgets: [Color32; 3],
-    /// Weak, normal and strong.
+    /// Weak, normal and strong text.
     text: [Color32; 3],
-    /// Fill and text.
+    /// The fill and the text of what is selected.
     selection: [Color32; 2],
     accent: Color32,
     caution: Color32,
@@ -38,10 +39,10 @@ const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
-const DARK: Colours = Colours {
+const DARK: PanelColours = PanelColours {
     panel: rgb(0x161921),
     window: rgb(0x1c202a),
-    well: rgb(0x0d0f15),
+    recess: rgb(0x0d0f15),
     edge: rgb(0x282d3a),
     widgets: [rgb(0x292f3d), rgb(0x363e50), rgb(0x404a60)],
     text: [rgb(0x8a92a4), rgb(0xccd0d9), rgb(0xf0f4fc)],
@@ -51,10 +52,10 @@ const DARK: Colours = Colours {
     bad: BAD,
 };
 
-const LIGHT: Colours = Colours {
+const LIGHT: PanelColours = PanelColours {
     panel: rgb(0xf1f3f6),
     window: rgb(0xfafbfd),
-    well: rgb(0xffffff),
+    recess: rgb(0xffffff),
     edge: rgb(0xd3d8e1),
     widgets: [rgb(0xdde2ea), rgb(0xccd3df), rgb(0xbdc6d5)],
     text: [rgb(0x5f687a), rgb(0x242a36), rgb(0x0b0e14)],
@@ -66,11 +67,11 @@ const LIGHT: Colours = Colours {
 
 pub fn install_style(context: &Context) {
     let mut fonts = FontDefinitions::default();
-    let ours: [(&str, &'static [u8]); 2] = [
+    let bundled: [(&str, &'static [u8]); 2] = [
         ("Phosphor", include_bytes!("../../assets/fonts/Phosphor.ttf")),
         ("Inter", include_bytes!("../../assets/fonts/Inter-Regular.otf")),
     ];
-    for (name, bytes) in ours {
+    for (name, bytes) in bundled {
         fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(bytes)));
         fonts.families.entry(FontFamily::Proportional).or_default().insert(0, name.to_owned());
     }
@@ -88,27 +89,32 @@ pub fn install_style(context: &Context) {
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size.y = 22.0;
         style.spacing.slider_rail_height = 5.0;
-        // Or a scroll bar would lie over the controls at a panel's edge, and take their clicks.
+        // Otherwise a scroll bar would lie over the controls at a panel's edge, and take their clicks.
         style.spacing.scroll.floating_allocated_width = style.spacing.scroll.bar_width;
-        // It shows at rest too, as a sign that there is more.
+        // The scroll bar shows at rest too, as a sign that there is more.
         style.spacing.scroll.dormant_handle_opacity = 0.35;
         style.interaction.selectable_labels = false;
     });
     for (theme, colours) in [(Theme::Dark, DARK), (Theme::Light, LIGHT)] {
-        context.style_mut_of(theme, |style| colours.paint(&mut style.visuals));
+        context.style_mut_of(theme, |style| colours.apply_to(&mut style.visuals));
     }
 }
 
-impl Colours {
-    fn paint(&self, visuals: &mut Visuals) {
-        let ([resting, hovered, pressed], [weak, normal, strong]) = (self.widgets, self.text);
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (self.panel, self.window, self.well);
-        (visuals.warn_fg_color, visuals.error_fg_color, visuals.hyperlink_color) =
-            (self.caution, self.bad, self.accent);
-        (visuals.selection.bg_fill, visuals.selection.stroke) =
-            (self.selection[0], Stroke::new(1.0, self.selection[1]));
-        (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, self.edge), Some(weak));
+impl PanelColours {
+    fn apply_to(&self, visuals: &mut Visuals) {
+        let [resting, hovered, pressed] = self.widgets;
+        let [weak, normal, strong] = self.text;
+        let [selected_fill, selected_text] = self.selection;
+        visuals.panel_fill = self.panel;
+        visuals.window_fill = self.window;
+        visuals.extreme_bg_color = self.recess;
+        visuals.warn_fg_color = self.caution;
+        visuals.error_fg_color = self.bad;
+        visuals.hyperlink_color = self.accent;
+        visuals.selection.bg_fill = selected_fill;
+        visuals.selection.stroke = Stroke::new(1.0, selected_text);
+        visuals.window_stroke = Stroke::new(1.0, self.edge);
+        visuals.weak_text_color = Some(weak);
         visuals.slider_trailing_fill = true;
         // A blinking cursor would keep an idle window drawing.
         visuals.text_cursor.blink = false;
@@ -121,7 +127,9 @@ impl Colours {
             (&mut widgets.active, pressed, strong),
             (&mut widgets.open, hovered, strong),
         ] {
-            (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (fill, fill, CornerRadius::same(5));
+            widget.bg_fill = fill;
+            widget.weak_bg_fill = fill;
+            widget.corner_radius = CornerRadius::same(5);
             widget.fg_stroke.color = text;
         }
         // An empty check box or rail has nothing but its fill to be seen by.
@@ -135,6 +143,7 @@ pub fn choose_theme(ui: &mut Ui, is_light: bool) {
     ui.set_style(ui.ctx().style_of(theme));
 }
 
+/// The accent colour of the present theme. egui has no field for one, so it is kept as the colour of links.
 pub fn accent(ui: &Ui) -> Color32 {
     ui.visuals().hyperlink_color
 }
@@ -163,7 +172,7 @@ pub fn tool_strip(visuals: &Visuals) -> Frame {
     bar(visuals).inner_margin(Margin::symmetric(6, 8))
 }
 
-/// For what floats over the picture.
+/// The frame of anything that floats over the picture.
 pub fn card(visuals: &Visuals) -> Frame {
     bar(visuals).stroke(visuals.window_stroke).corner_radius(8).inner_margin(Margin::symmetric(12, 6))
 }

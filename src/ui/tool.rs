@@ -2,6 +2,7 @@
 
 use super::icons;
 
+/// What a press or a drag on the cells does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
     #[default]
@@ -21,6 +22,7 @@ pub enum Tool {
 }
 
 impl Tool {
+    /// The tools with their icons, grouped as in the tool strip.
     pub const GROUPS: [&[(Self, &str)]; 3] = [
         &[
             (Self::Pencil, icons::PENCIL),
@@ -47,6 +49,7 @@ impl Tool {
         matches!(self, Self::Select | Self::Lasso)
     }
 
+    /// Whether the tool paints along the path of the pointer.
     pub fn is_freehand(self) -> bool {
         matches!(self, Self::Pencil | Self::Brush | Self::Spray | Self::Eraser)
     }

@@ -4,6 +4,7 @@ use egui::{Button, Key, Response, RichText, Role, ScrollArea, Separator, Ui, Wid
 
 use super::focus;
 
+/// Draws the heading of a section of a panel.
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);
     ui.label(RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8));
@@ -13,6 +14,7 @@ pub fn divider(ui: &mut Ui) {
     ui.add(Separator::default().spacing(1.0));
 }
 
+/// Fills the remaining space with a vertical scroll area that follows the keyboard focus.
 pub fn scrolling(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| {
         contents(ui);
@@ -26,6 +28,7 @@ pub fn named(response: Response, name: &str) -> Response {
     response
 }
 
+/// Draws a button that shows only an icon. `name` is for screen readers.
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> Response {
     let response = ui.scope(|ui| {
         ui.spacing_mut().button_padding = vec2(0.0, 0.0);
@@ -40,10 +43,10 @@ pub fn entered(field: &Response) -> bool {
     field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
 }
 
-/// Keeps what follows from jumping as a number changes.
-pub fn fixed_width(ui: &mut Ui, least: f32, contents: impl FnOnce(&mut Ui)) {
+/// Lays `contents` out in a row at least `min_width` wide, so that what follows does not jump as a number changes.
+pub fn fixed_width(ui: &mut Ui, min_width: f32, contents: impl FnOnce(&mut Ui)) {
     ui.horizontal(|ui| {
-        ui.set_min_width(least);
+        ui.set_min_width(min_width);
         contents(ui);
     });
 }

@@ -25,25 +25,28 @@ pub fn show(ui: &mut Ui, film: &Film, playhead: Playhead, states: &ActionStates,
         ui.spacing_mut().item_spacing.x = 8.0;
         ui.add_space(10.0);
         fixed_width(ui, 124.0, |ui| {
-            ui.label(clock(schedule.tick.in_seconds(playhead.start)));
-            ui.weak(format!("of {}", clock(schedule.seconds())));
+            ui.label(timestamp(schedule.tick.in_seconds(playhead.start)));
+            ui.weak(format!("of {}", timestamp(schedule.seconds())));
         });
         ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(20.0);
         let mut tick = playhead.start;
         let slider = Slider::new(&mut tick, 0..=schedule.end - 1).smart_aim(false).show_value(false);
         let slider = named(ui.add(slider), "Position");
-        // While it is held, it differs from the playhead on every frame, though the pointer may not have moved.
-        let sought = ui.data(|data| data.get_temp(slider.id)).filter(|_| slider.is_pointer_button_down_on());
+        // A held slider differs from the playhead on every frame, though the pointer may not have moved. So the last
+        // tick that was sought is remembered until the slider is let go, and is not sought again.
+        let is_held = slider.is_pointer_button_down_on();
+        let sought = if is_held { ui.data(|data| data.get_temp(slider.id)) } else { None };
         if slider.changed() && sought != Some(tick) {
             requests.tab_command(TabCommand::Cue(Cue::Seek(tick)));
             ui.data_mut(|data| data.insert_temp(slider.id, tick));
-        } else if !slider.is_pointer_button_down_on() {
+        } else if !is_held {
             ui.data_mut(|data| data.remove::<u64>(slider.id));
         }
     });
 }
 
-fn clock(seconds: f64) -> String {
+/// Writes a time as minutes, seconds and hundredths, such as `1:05.20`.
+fn timestamp(seconds: f64) -> String {
     let hundredths = (100.0 * seconds).round() as u64;
     format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Button, Ui};
 
-use crate::ui::action::{Action, MENUS, Row};
+use crate::ui::action::{Action, ActionRow, MENUS};
 use crate::ui::action_states::ActionStates;
 use crate::ui::requests::Requests;
 use crate::ui::{icons, scripts};
@@ -22,7 +22,9 @@ pub fn show(ui: &mut Ui, states: &ActionStates, recent_files: &[PathBuf], reques
                     entry(ui, row, states, requests);
                     if row.action == Action::Open {
                         ui.add_enabled_ui(!recent_files.is_empty(), |ui| {
-                            ui.menu_button("Open recent", |ui| files(ui, recent_files, requests))
+                            ui.menu_button("Open recent", |ui| {
+                                recent_file_entries(ui, recent_files, requests)
+                            })
                         });
                     }
                 }
@@ -36,21 +38,19 @@ pub fn show(ui: &mut Ui, states: &ActionStates, recent_files: &[PathBuf], reques
     }
 }
 
-fn entry(ui: &mut Ui, row: &Row, states: &ActionStates, requests: &mut Requests) {
+fn entry(ui: &mut Ui, row: &ActionRow, states: &ActionStates, requests: &mut Requests) {
     let text = if states.is_on(row.action) {
         format!("{}  {}", row.name, icons::CHECK)
     } else {
         row.name.to_owned()
     };
-    if ui
-        .add_enabled(states.is_possible(row.action), Button::new(text).shortcut_text(row.action.shortcut()))
-        .clicked()
-    {
+    let button = Button::new(text).shortcut_text(row.action.shortcut());
+    if ui.add_enabled(states.is_possible(row.action), button).clicked() {
         requests.action(row.action);
     }
 }
 
-fn files(ui: &mut Ui, paths: &[PathBuf], requests: &mut Requests) {
+fn recent_file_entries(ui: &mut Ui, paths: &[PathBuf], requests: &mut Requests) {
     for path in paths {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if ui.button(name).on_hover_text(path.to_string_lossy()).clicked() {

@@ -9,6 +9,7 @@ use crate::ui::widgets::named;
 /// With no more states than this, all of their colours stand in the bar.
 const FEW_STATES: u16 = 7;
 
+/// Draws a row of swatches and a list, either of which sets the `chosen` state.
 pub fn palette(ui: &mut Ui, chosen: &mut State, transition: &Transition, theme: &Theme) {
     let name = |state: State| match transition.style().map(|style| style.names.get(&state)) {
         Some(Some(name)) => format!("{state}  {name}"),
@@ -22,8 +23,9 @@ pub fn palette(ui: &mut Ui, chosen: &mut State, transition: &Transition, theme: 
     let states = || (1..transition.states()).map(|state| state as State);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        let only = *chosen;
-        for state in states().filter(|&state| transition.states() <= FEW_STATES || state == only) {
+        let chosen_before = *chosen;
+        let shows_all = transition.states() <= FEW_STATES;
+        for state in states().filter(|&state| shows_all || state == chosen_before) {
             let (area, response) = ui.allocate_exact_size(vec2(20.0, 20.0), Sense::CLICK);
             swatch(ui, area, colour(state), state == *chosen);
             if named(response, &format!("Paint {}", name(state))).on_hover_text(name(state)).clicked() {
@@ -37,7 +39,7 @@ pub fn palette(ui: &mut Ui, chosen: &mut State, transition: &Transition, theme: 
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         for state in states() {
             ui.horizontal(|ui| {
-                let area = ui.allocate_space(vec2(20.0, 20.0)).1;
+                let (_, area) = ui.allocate_space(vec2(20.0, 20.0));
                 swatch(ui, area, colour(state), false);
                 ui.selectable_value(chosen, state, name(state));
             });

@@ -10,15 +10,18 @@ use crate::ui::style;
 use crate::ui::widgets::fixed_width;
 use crate::workspace::Status;
 
-/// How the program runs.
+/// How the program computes and draws on this machine, as the status bar reports it.
 #[derive(Clone, Debug, Default)]
 pub struct Machine {
+    /// The short name of the path by which pictures reach the screen.
     pub path: &'static str,
     pub hardware: String,
+    /// Why each preferred path is not in use.
     pub refusals: Vec<String>,
 }
 
-/// Owns the figures that only the window can measure.
+/// The bar of figures. It owns those that only the window can measure, which the event loop keeps up to date. The rest
+/// come with each status.
 #[derive(Default)]
 pub struct StatusBar {
     pub machine: Machine,
@@ -42,10 +45,10 @@ impl StatusBar {
                     engine_menu::show(ui, cells, status.has_device, requests);
                     ui.add_space(12.0);
                 }
-                let story = [std::slice::from_ref(&self.machine.hardware), &self.machine.refusals[..]]
-                    .concat()
-                    .join("\n");
-                ui.label(RichText::new(self.machine.path).color(style::accent(ui))).on_hover_text(story);
+                let mut details = vec![self.machine.hardware.as_str()];
+                details.extend(self.machine.refusals.iter().map(String::as_str));
+                let path = RichText::new(self.machine.path).color(style::accent(ui));
+                ui.label(path).on_hover_text(details.join("\n"));
                 ui.weak("Path");
                 ui.add_space(12.0);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -81,26 +84,20 @@ impl StatusBar {
         figure(125.0, "Generation", grouped(status.generation.0));
         figure(135.0, "Population", grouped(status.count.stats.population.0));
         figure(100.0, "Rule", abridged(status.rule.to_string()));
-        figure(
-            96.0,
-            "Gen/s",
-            if status.is_compiling {
-                "compiling".to_owned()
-            } else {
-                grouped(status.generations_per_second.round())
-            },
-        );
-        figure(
-            90.0,
-            "Frames/s",
-            grouped(if status.is_moving() { self.frames_per_second.round() } else { 0.0 }),
-        );
+        let speed = if status.is_compiling {
+            "compiling".to_owned()
+        } else {
+            grouped(status.generations_per_second.round())
+        };
+        figure(96.0, "Gen/s", speed);
+        let frames_per_second = if status.is_moving() { self.frames_per_second.round() } else { 0.0 };
+        figure(90.0, "Frames/s", grouped(frames_per_second));
         figure(110.0, "Cell", hovered.map_or("–".to_owned(), |cell| format!("{}, {}", cell.x, cell.y)));
         figure(96.0, "Zoom", ratio(zoom));
     }
 }
 
-/// Pixels to cells, as Golly writes it.
+/// Writes a zoom as pixels to cells, such as `8:1`, as Golly does.
 fn ratio(zoom: f64) -> String {
     let number = |value: f64| {
         if value < 100.0 { ((10.0 * value).round() / 10.0).to_string() } else { grouped(value.round()) }
@@ -108,7 +105,7 @@ fn ratio(zoom: f64) -> String {
     if zoom >= 1.0 { format!("{}:1", number(zoom)) } else { format!("1:{}", number(1.0 / zoom)) }
 }
 
-/// A MAP rule would leave no room for the figures after it.
+/// Cuts a long rule short. A MAP rule would leave no room for the figures after it.
 fn abridged(mut rule: String) -> String {
     const LONGEST: usize = 44;
     if rule.len() > LONGEST {

@@ -18,9 +18,11 @@ const WIDEST_LABEL: f32 = 170.0;
 const CLOSE_WIDTH: f32 = 24.0;
 const PADDING: f32 = 10.0;
 
+/// Draws the tabs, which can be clicked, closed and dragged. It scrolls to the active tab only when that changes or
+/// moves, so that the user is free to scroll away from it.
 #[derive(Default)]
 pub struct TabStrip {
-    /// The active tab and its place, when it was last brought into sight.
+    /// The active tab and its index, when it was last brought into sight.
     scrolled_to: Option<(DocumentId, usize)>,
 }
 
@@ -31,14 +33,13 @@ impl TabStrip {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.spacing_mut().scroll.floating_allocated_width = 0.0;
             ui.style_mut().always_scroll_the_only_direction = true;
-            let buttons = if status.panes.len() > 1 { 220.0 } else { 70.0 };
-            ScrollArea::horizontal().id_salt("tabs").max_width(ui.available_width() - buttons).show(
-                ui,
-                |ui| {
-                    self.tabs(ui, status, requests);
-                    focus::keep_in_view(ui);
-                },
-            );
+            let buttons_width = if status.panes.len() > 1 { 220.0 } else { 70.0 };
+            let area =
+                ScrollArea::horizontal().id_salt("tabs").max_width(ui.available_width() - buttons_width);
+            area.show(ui, |ui| {
+                self.tabs(ui, status, requests);
+                focus::keep_in_view(ui);
+            });
             states.button(ui, icons::PLUS, Action::New, requests);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 states.button(ui, icons::COLUMNS, Action::SideBySide, requests);
@@ -53,8 +54,9 @@ impl TabStrip {
         let tabs: Vec<Response> =
             status.tabs.iter().map(|tab| tab_button(ui, tab, status, requests)).collect();
         let active = (status.active_id(), status.active_index());
-        if self.scrolled_to.replace(active) != Some(active) {
-            tabs[active.1].scroll_to_me(None);
+        if self.scrolled_to != Some(active) {
+            self.scrolled_to = Some(active);
+            tabs[status.active_index()].scroll_to_me(None);
         }
         // A dragged tab passes another at that one's middle.
         if let Some(from) = tabs.iter().position(Response::dragged)
@@ -88,26 +90,27 @@ fn tab_button(ui: &mut Ui, tab: &TabStatus, status: &Status, requests: &mut Requ
     let visuals = ui.visuals();
     let is_hovered = response.contains_pointer();
     if is_shown || is_hovered {
-        ui.painter().rect_filled(
-            rect,
-            5,
-            if is_active { visuals.widgets.inactive.weak_bg_fill } else { visuals.panel_fill },
-        );
+        let fill = if is_active { visuals.widgets.inactive.weak_bg_fill } else { visuals.panel_fill };
+        ui.painter().rect_filled(rect, 5, fill);
     }
     if is_active {
         let line = Rect::from_x_y_ranges(rect.x_range().shrink(6.0), rect.bottom() - 2.0..=rect.bottom());
         ui.painter().rect_filled(line, 1, style::accent(ui));
     }
-    let ink =
+    let text_colour =
         |is_strong: bool| if is_strong { visuals.strong_text_color() } else { visuals.weak_text_color() };
-    ui.painter().galley(rect.left_center() + vec2(PADDING, -text.size().y / 2.0), text, ink(is_shown));
+    ui.painter().galley(
+        rect.left_center() + vec2(PADDING, -text.size().y / 2.0),
+        text,
+        text_colour(is_shown),
+    );
     if is_active || is_hovered {
         ui.painter().text(
             close.rect.center(),
             Align2::CENTER_CENTER,
             icons::CLOSE,
             FontId::proportional(12.0),
-            ink(close.hovered()),
+            text_colour(close.hovered()),
         );
     }
 
@@ -132,15 +135,15 @@ fn tab_menu(ui: &mut Ui, tab: DocumentId, is_shown: bool, requests: &mut Request
     }
 }
 
-/// Laid out from the right.
+/// Draws the switches that link two tabs side by side. `ui` must lay out from the right.
 fn link_buttons(ui: &mut Ui, states: &ActionStates, requests: &mut Requests) {
-    for (name, action, meaning) in [
+    for (name, action, tooltip) in [
         ("Clock", Action::LinkClocks, "Both tabs run, step and go back together"),
         ("Camera", Action::LinkCameras, "Both tabs pan and zoom together"),
     ] {
         let button =
             ui.add_enabled(states.is_possible(action), Button::selectable(states.is_on(action), name));
-        if button.on_hover_text(meaning).clicked() {
+        if button.on_hover_text(tooltip).clicked() {
             requests.action(action);
         }
     }

@@ -30,14 +30,15 @@ pub fn strip(ui: &mut Ui, states: &ActionStates, requests: &mut Requests) {
     });
 }
 
+/// Draws the switches that stand in the top bar for a photo, in place of the options of a tool.
 pub fn photo_options(ui: &mut Ui, PhotoMode { split, seeding }: &mut PhotoMode) {
     let compare = ui.add_enabled(seeding.is_none(), Button::selectable(split.is_some(), "Before and after"));
     if compare.on_hover_text("Shows the photo as it was, left of a line that you can drag").clicked() {
-        *split = split.xor(Some(0.5));
+        *split = if split.is_some() { None } else { Some(0.5) };
     }
     let seed = ui.add(Button::selectable(seeding.is_some(), "Turn into cells"));
     if seed.on_hover_text("Makes a universe from the photo's light and dark").clicked() {
-        *seeding = seeding.xor(Some(Seeding::default()));
+        *seeding = if seeding.is_some() { None } else { Some(Seeding::default()) };
     }
 }
 
@@ -54,10 +55,10 @@ pub fn edit_buttons(ui: &mut Ui, states: &ActionStates, requests: &mut Requests)
     }
 }
 
-pub fn tool_options(ui: &mut Ui, toolbox: &mut Toolbox, is_floating: bool, view: &View, rule: &Rule) {
-    if toolbox.has_ghost() || is_floating {
-        for (placing, name, meaning) in PLACINGS {
-            ui.selectable_value(&mut toolbox.placing, placing, name).on_hover_text(meaning);
+pub fn tool_options(ui: &mut Ui, toolbox: &mut Toolbox, holds_piece: bool, view: &View, rule: &Rule) {
+    if toolbox.has_ghost() || holds_piece {
+        for (placing, name, tooltip) in PLACINGS {
+            ui.selectable_value(&mut toolbox.placing, placing, name).on_hover_text(tooltip);
         }
     } else if matches!(toolbox.tool, Tool::Rectangle | Tool::Ellipse) {
         ui.add(Checkbox::new(&mut toolbox.is_filled, "Filled"));
@@ -72,18 +73,20 @@ pub fn tool_options(ui: &mut Ui, toolbox: &mut Toolbox, is_floating: bool, view:
         if rule.transition.states() > 2 && !toolbox.has_ghost() && toolbox.tool != Tool::Eraser {
             super::states::palette(ui, &mut toolbox.state, &rule.transition, &view.look.theme);
         }
-        let mut mirrors = toolbox.symmetry.mirrors;
-        let name = Mirrors::NAMED.iter().find(|(_, named)| *named == mirrors).map_or("", |(name, _)| name);
-        let list = ComboBox::from_id_salt("symmetry").width(170.0).height(300.0).selected_text(name).show_ui(
-            ui,
-            |ui| {
-                for (name, choice) in Mirrors::NAMED {
-                    ui.selectable_value(&mut mirrors, choice, name);
-                }
-            },
-        );
-        named(list.response, "Symmetry")
-            .on_hover_text("Repeats what you draw about the middle of the grid, or of the view");
-        toolbox.set_mirrors(mirrors, rule.topology.grid(), &view.camera.view);
+        symmetry_list(ui, toolbox, view, rule);
     }
+}
+
+fn symmetry_list(ui: &mut Ui, toolbox: &mut Toolbox, view: &View, rule: &Rule) {
+    let mut mirrors = toolbox.symmetry.mirrors;
+    let name = Mirrors::NAMED.iter().find(|(_, named)| *named == mirrors).map_or("", |(name, _)| name);
+    let list = ComboBox::from_id_salt("symmetry").width(170.0).height(300.0).selected_text(name);
+    let list = list.show_ui(ui, |ui| {
+        for (name, choice) in Mirrors::NAMED {
+            ui.selectable_value(&mut mirrors, choice, name);
+        }
+    });
+    named(list.response, "Symmetry")
+        .on_hover_text("Repeats what you draw about the middle of the grid, or of the view");
+    toolbox.set_mirrors(mirrors, rule.topology.grid(), &view.camera.view);
 }

@@ -46,7 +46,7 @@ pub fn show(
     });
 }
 
-/// Laid out from the right. While an export is under way, its progress stands in its place.
+/// Draws the Export button, or the progress of an export that is under way. `ui` must lay out from the right.
 fn export_button(ui: &mut Ui, progress: Option<f32>, requests: &mut Requests) {
     let Some(share) = progress else {
         let about = Action::Export.with_shortcut("Saves a picture or a film");

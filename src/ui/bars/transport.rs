@@ -1,5 +1,7 @@
 //! The bar below the picture: run, step, speed and the timeline.
 
+use std::collections::BTreeSet;
+
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{PopupCloseBehavior, ProgressBar, Slider, TextEdit, Ui};
 
@@ -14,10 +16,13 @@ use crate::ui::style::BAR_HEIGHT;
 use crate::ui::widgets::{entered, fixed_width, named};
 use crate::workspace::TabCommand;
 
+/// The controls for time in a tab of cells. The speed and the step size are edited in the view; everything else is a
+/// request.
 #[derive(Default)]
 pub struct Transport {
     /// The timeline's slider is held, so a progress bar must not take its place.
     is_scrubbing: bool,
+    /// What has been typed into the menu of step sizes.
     step_text: String,
 }
 
@@ -26,21 +31,18 @@ impl Transport {
         &mut self,
         ui: &mut Ui,
         cells: &CellStatus,
-        View { speed, step_size, .. }: &mut View,
+        view: &mut View,
         states: &ActionStates,
         requests: &mut Requests,
     ) {
+        let View { speed, step_size, .. } = view;
         ui.horizontal(|ui| {
             ui.set_height(BAR_HEIGHT);
             ui.spacing_mut().item_spacing.x = 2.0;
             states.button(ui, icons::RESET, Action::Reset, requests);
             states.button(ui, icons::STEP_BACK, Action::Steps(-1), requests);
-            states.button(
-                ui,
-                if cells.is_moving() { icons::PAUSE } else { icons::PLAY },
-                Action::RunOrPause,
-                requests,
-            );
+            let icon = if cells.is_moving() { icons::PAUSE } else { icons::PLAY };
+            states.button(ui, icon, Action::RunOrPause, requests);
             states.button(ui, icons::STEP, Action::Steps(1), requests);
             ui.spacing_mut().item_spacing.x = 8.0;
             ui.add_space(10.0);
@@ -49,7 +51,9 @@ impl Transport {
             let slider = ui.add(Slider::new(&mut notch, 0..=Speed::FLAT_OUT.notch()).show_value(false));
             named(slider, "Speed").on_hover_text("Steps a second  (+ and -)");
             *speed = Speed::at(notch);
-            fixed_width(ui, 104.0, |ui| drop(ui.label(speed.to_string())));
+            fixed_width(ui, 104.0, |ui| {
+                ui.label(speed.to_string());
+            });
             self.step_menu(ui, step_size);
             ui.separator();
             self.timeline(ui, cells, requests);
@@ -57,40 +61,36 @@ impl Transport {
     }
 
     fn step_menu(&mut self, ui: &mut Ui, size: &mut u128) {
-        let menu = MenuButton::new(format!("Step {}", as_power(*size)));
-        let (button, _) = menu
-            .config(MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside))
-            .ui(ui, |ui| {
-                let field = named(
-                    ui.add(TextEdit::singleline(&mut self.step_text).hint_text("30, 2^20 or 10^6").margin(4)),
-                    "Step size",
-                );
-                let typed = Generation::parse_count(&self.step_text).ok().filter(|&typed| typed > 0);
-                if let Some(typed) = typed.filter(|_| entered(&field)) {
-                    (*size, self.step_text) = (typed, String::new());
-                    ui.close();
-                } else if ui.memory(|memory| memory.focused().is_none()) {
-                    field.request_focus();
-                }
-                ui.horizontal(|ui| {
-                    let next = |base: u128| {
-                        base.pow(size.ilog(base)).saturating_mul(base).min(Generation::LATEST_START.0)
-                    };
-                    let before = |base: u128| base.pow((*size - 1).max(1).ilog(base));
-                    for choice in
-                        std::collections::BTreeSet::from([1, before(10), before(2), next(2), next(10)])
-                    {
-                        if ui.button(as_power(choice)).clicked() {
-                            *size = choice;
-                        }
+        let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        let menu = MenuButton::new(format!("Step {}", as_power(*size))).config(config);
+        let (button, _) = menu.ui(ui, |ui| {
+            let field = TextEdit::singleline(&mut self.step_text).hint_text("30, 2^20 or 10^6").margin(4);
+            let field = named(ui.add(field), "Step size");
+            if let Ok(typed) = Generation::parse_count(&self.step_text)
+                && typed > 0
+                && entered(&field)
+            {
+                *size = typed;
+                self.step_text.clear();
+                ui.close();
+            } else if ui.memory(|memory| memory.focused().is_none()) {
+                field.request_focus();
+            }
+            ui.horizontal(|ui| {
+                for choice in nearby_step_sizes(*size) {
+                    if ui.button(as_power(choice)).clicked() {
+                        *size = choice;
                     }
-                });
+                }
             });
+        });
         button.on_hover_text("The generations from one picture to the next  ({ and })");
     }
 
     fn timeline(&mut self, ui: &mut Ui, cells: &CellStatus, requests: &mut Requests) {
-        if let Some(Progress { goal, share }) = cells.progress.filter(|_| !self.is_scrubbing) {
+        if let Some(Progress { goal, share }) = cells.progress
+            && !self.is_scrubbing
+        {
             if ui.button("Stop").clicked() {
                 requests.tab_command(TabCommand::Pause);
             }
@@ -117,8 +117,19 @@ impl Transport {
     }
 }
 
-/// A large power of two or of ten is written as one.
+/// The step sizes to offer: 1, and the powers of two and of ten on either side of `size`.
+fn nearby_step_sizes(size: u128) -> BTreeSet<u128> {
+    let above = |base: u128| base.pow(size.ilog(base)).saturating_mul(base).min(Generation::LATEST_START.0);
+    let below = |base: u128| base.pow((size - 1).max(1).ilog(base));
+    BTreeSet::from([1, below(10), below(2), above(2), above(10)])
+}
+
+/// Writes a large power of two or of ten as a power, and any other number in full.
 fn as_power(number: u128) -> String {
-    let base = [2_u128, 10].into_iter().find(|&base| number > 9999 && base.pow(number.ilog(base)) == number);
-    base.map_or(grouped(number), |base| format!("{base}^{}", number.ilog(base)))
+    for base in [2_u128, 10] {
+        if number > 9999 && base.pow(number.ilog(base)) == number {
+            return format!("{base}^{}", number.ilog(base));
+        }
+    }
+    grouped(number)
 }
