@@ -16,6 +16,7 @@ use crate::ui::look::{described, labelled};
 use crate::ui::numbers;
 use crate::workspace::PaneStatus;
 
+/// Each format on offer, with its name and its tooltip.
 const MEDIA: [(Medium, &str, &str); 8] = [
     (Medium::Png, "PNG", "An exact picture, which also records how it was made"),
     (Medium::Jpeg, "JPEG", "A smaller picture"),
@@ -40,7 +41,7 @@ pub struct ExportSource {
     pub pace: (u128, Option<f64>),
     pub photo: Option<Photo>,
     pub recording: Option<Recording>,
-    /// That has only just ended.
+    /// The dialog was opened because `recording` has just ended, so that is what it offers to export.
     pub is_of_recording: bool,
 }
 
@@ -58,7 +59,7 @@ impl ExportSource {
         }
     }
 
-    /// What is on screen, or all of a photo. It has no path.
+    /// An export of what is on screen, or of all of a photo. It has no path yet.
     pub fn still(&self) -> Export {
         let size =
             self.photo.as_ref().map_or(self.view.size, |photo| self.look.output_size(photo.image.size));
@@ -67,22 +68,27 @@ impl ExportSource {
     }
 }
 
+/// What an export shows.
 #[derive(Clone, Copy, PartialEq)]
-enum Subject {
+enum ExportSubject {
     View,
     Whole,
     Photo,
-    /// It has its own frames and times.
+    /// A film that is open in the tab. It has its own frames and times.
     Film,
     Recording,
 }
 
+/// The choices in the export dialog.
+///
+/// One form serves all tabs, so that a choice lasts from one export to the next. `prepare_for` fits it to a tab each
+/// time that the dialog opens, and `show` makes an `Export` of it once it is confirmed.
 pub struct ExportForm {
     medium: Medium,
     size: Size,
     /// The size that matches what is on screen.
-    own_size: Size,
-    subject: Subject,
+    natural_size: Size,
+    subject: ExportSubject,
     frames: u32,
     frames_per_second: u16,
     step: u64,
@@ -101,8 +107,8 @@ impl Default for ExportForm {
         Self {
             medium: Medium::Png,
             size: [0; 2],
-            own_size: [0; 2],
-            subject: Subject::View,
+            natural_size: [0; 2],
+            subject: ExportSubject::View,
             frames: Export::USUAL_FRAMES,
             frames_per_second: Export::USUAL_FRAMES_PER_SECOND,
             step: 1,
@@ -116,38 +122,51 @@ impl Default for ExportForm {
 }
 
 impl ExportForm {
-    /// What the user chose is kept for the next export, until the tab gives a reason to change it.
+    /// Fits the form to a tab. What the user chose is kept, unless the tab gives a reason to change it.
     pub fn prepare_for(&mut self, source: &ExportSource) {
-        let was_photo = matches!(self.subject, Subject::Photo | Subject::Film);
+        let was_photo = matches!(self.subject, ExportSubject::Photo | ExportSubject::Film);
         self.subject = match &source.photo {
-            _ if source.is_of_recording => Subject::Recording,
-            Some(photo) if photo.film.is_some() => Subject::Film,
-            Some(_) => Subject::Photo,
-            None if self.subject == Subject::Whole => Subject::Whole,
-            None => Subject::View,
+            _ if source.is_of_recording => ExportSubject::Recording,
+            Some(photo) if photo.film.is_some() => ExportSubject::Film,
+            Some(_) => ExportSubject::Photo,
+            None if self.subject == ExportSubject::Whole => ExportSubject::Whole,
+            None => ExportSubject::View,
         };
-        let is_new = source.photo.is_some() || was_photo || self.size == self.own_size;
-        self.own_size = if source.is_of_recording { source.view.size } else { source.still().size };
-        if is_new {
-            self.size = self.own_size;
+        let follows_source = source.photo.is_some() || was_photo || self.size == self.natural_size;
+        self.natural_size = if source.is_of_recording { source.view.size } else { source.still().size };
+        if follows_source {
+            self.size = self.natural_size;
         }
+        self.choose_medium(source);
+        self.follow_timing(source);
+    }
+
+    /// Changes the format, if the source calls for another.
+    fn choose_medium(&mut self, source: &ExportSource) {
         let film = source.photo.as_ref().and_then(|photo| photo.film.as_ref());
-        if source.is_of_recording && !self.medium.is_film() || film.is_some_and(|film| film.is_video()) {
+        let is_video = film.is_some_and(|film| film.is_video());
+        if is_video || (source.is_of_recording && !self.medium.is_film()) {
             self.medium = Medium::Mp4;
         } else if film.is_some() && !self.medium.is_film() {
             self.medium = Medium::Gif;
         } else if !self.offers(self.medium, source) {
             self.medium = Medium::Png;
         }
-        if let (true, (step, Some(rate))) =
-            (std::mem::replace(&mut self.known_pace, source.pace) != source.pace, source.pace)
-        {
-            let steps_per_frame = rate / f64::from(self.frames_per_second);
-            self.step = (step as f64 * steps_per_frame.round().max(1.0)).min(u32::MAX.into()) as u64;
-            self.speed = (steps_per_frame < 1.0).then_some(rate as u16);
+    }
+
+    /// Takes over the pace of the tab and the length of its keys, each only if it has changed since the last time.
+    fn follow_timing(&mut self, source: &ExportSource) {
+        if self.known_pace != source.pace {
+            self.known_pace = source.pace;
+            if let (step, Some(rate)) = source.pace {
+                let steps_per_frame = rate / f64::from(self.frames_per_second);
+                self.step = (step as f64 * steps_per_frame.round().max(1.0)).min(u32::MAX.into()) as u64;
+                self.speed = (steps_per_frame < 1.0).then_some(rate as u16);
+            }
         }
         let keys = motion::has_keys(&source.look).then(|| motion::length(&source.look));
-        if std::mem::replace(&mut self.known_keys, keys) != keys {
+        if self.known_keys != keys {
+            self.known_keys = keys;
             self.frames = Export::usual_frames(&source.look, self.frames_per_second);
         }
     }
@@ -158,7 +177,7 @@ impl ExportForm {
         for (label, is_film) in [("Picture", false), ("Film", true)] {
             let offers: Vec<_> = MEDIA
                 .into_iter()
-                .filter(|offer| offer.0.is_film() == is_film && self.offers(offer.0, source))
+                .filter(|&(medium, ..)| medium.is_film() == is_film && self.offers(medium, source))
                 .collect();
             if !offers.is_empty() {
                 labelled(ui, label, |ui| {
@@ -168,95 +187,97 @@ impl ExportForm {
                 });
             }
         }
-        self.sizes(ui);
+        self.size_rows(ui);
         if !self.is_of_photo() {
-            self.subjects(ui, source);
+            self.subject_rows(ui, source);
         }
-        if self.medium.is_film() && self.subject != Subject::Film {
-            self.timing(ui, source);
+        if self.medium.is_film() && self.subject != ExportSubject::Film {
+            self.timing_rows(ui, source);
         }
-        let fault = Image::check_size(self.size).err();
-        if let Some(fault) = &fault {
-            ui.colored_label(ui.visuals().error_fg_color, crate::ui::notices::sentence(fault));
+        let size_error = Image::check_size(self.size).err();
+        if let Some(size_error) = &size_error {
+            ui.colored_label(ui.visuals().error_fg_color, crate::ui::notices::sentence(size_error));
         }
         ui.add_space(4.0);
-        confirm_form(ui, "Choose a file…", fault.is_none())
-            .then(|| Purpose::Export(source.tab, Box::new(self.export(source)), self.medium))
+        let is_confirmed = confirm_form(ui, "Choose a file…", size_error.is_none());
+        is_confirmed.then(|| Purpose::Export(source.tab, Box::new(self.export(source)), self.medium))
     }
 
     fn is_of_photo(&self) -> bool {
-        matches!(self.subject, Subject::Photo | Subject::Film)
+        matches!(self.subject, ExportSubject::Photo | ExportSubject::Film)
     }
 
     fn offers(&self, medium: Medium, source: &ExportSource) -> bool {
         match self.subject {
-            Subject::View | Subject::Whole => true,
-            Subject::Photo => medium != Medium::Svg && (!medium.is_film() || source.look.is_animated()),
-            Subject::Film => medium != Medium::Svg,
-            Subject::Recording => medium.is_film(),
+            ExportSubject::View | ExportSubject::Whole => true,
+            ExportSubject::Photo => medium != Medium::Svg && (!medium.is_film() || source.look.is_animated()),
+            ExportSubject::Film => medium != Medium::Svg,
+            ExportSubject::Recording => medium.is_film(),
         }
     }
 
-    /// It has no path yet.
+    /// The export that the form describes. It has no path yet.
     fn export(&self, source: &ExportSource) -> Export {
         let Self { size, frames, step, speed, frames_per_second, looping, subject, .. } = *self;
-        let (still, is_film) = (source.still(), self.medium.is_film());
+        let still = source.still();
+        let is_film = self.medium.is_film();
         // A spin goes on from where the window has it, but keys are filmed from their start.
-        let starts_anew = subject == Subject::Whole || is_film && motion::has_keys(&source.look);
+        let starts_anew = subject == ExportSubject::Whole || (is_film && motion::has_keys(&source.look));
         Export {
-            look: if is_film || subject == Subject::Whole { source.look.clone() } else { still.look.clone() },
+            look: if is_film || subject == ExportSubject::Whole {
+                source.look.clone()
+            } else {
+                still.look.clone()
+            },
             size,
-            framed: if subject == Subject::Whole { Framed::Whole } else { still.framed },
+            framed: if subject == ExportSubject::Whole { Framed::Whole } else { still.framed },
             frames,
             step,
             speed: speed.filter(|&speed| speed < frames_per_second),
             frames_per_second,
             seconds: if starts_anew { 0.0 } else { still.seconds },
-            looping: if matches!(subject, Subject::Film | Subject::Recording) {
+            looping: if matches!(subject, ExportSubject::Film | ExportSubject::Recording) {
                 Looping::Off
             } else {
                 looping
             },
             is_transparent: self.is_transparent && self.medium.has_alpha() && !self.is_of_photo(),
-            recording: source.recording.clone().filter(|_| subject == Subject::Recording),
+            recording: source.recording.clone().filter(|_| subject == ExportSubject::Recording),
             ..still
         }
     }
 
-    fn subjects(&mut self, ui: &mut Ui, source: &ExportSource) {
+    fn subject_rows(&mut self, ui: &mut Ui, source: &ExportSource) {
         labelled(ui, "Shows", |ui| {
             if source.photo.is_none() {
-                ui.selectable_value(&mut self.subject, Subject::View, "This view")
+                ui.selectable_value(&mut self.subject, ExportSubject::View, "This view")
                     .on_hover_text("All that the window shows now");
-                ui.selectable_value(&mut self.subject, Subject::Whole, "The whole pattern")
+                ui.selectable_value(&mut self.subject, ExportSubject::Whole, "The whole pattern")
                     .on_hover_text("As `lifelens render` frames it");
             }
             if source.recording.is_some() && self.medium.is_film() {
-                ui.selectable_value(&mut self.subject, Subject::Recording, "The recording")
+                ui.selectable_value(&mut self.subject, ExportSubject::Recording, "The recording")
                     .on_hover_text("What you last recorded, drawn anew at this size");
             }
         });
         labelled(ui, "", |ui| {
             let mut is_transparent = self.is_transparent && self.medium.has_alpha();
             let switch = egui::Checkbox::new(&mut is_transparent, "Transparent background");
-            if ui
-                .add_enabled(self.medium.has_alpha(), switch)
-                .on_disabled_hover_text("This format has none")
-                .changed()
-            {
+            let switch = ui.add_enabled(self.medium.has_alpha(), switch);
+            if switch.on_disabled_hover_text("This format has none").changed() {
                 self.is_transparent = is_transparent;
             }
         });
     }
 
-    fn sizes(&mut self, ui: &mut Ui) {
+    fn size_rows(&mut self, ui: &mut Ui) {
         labelled(ui, "Size", |ui| {
-            let own = self.own_size;
-            let scaled = |factor: f64| own.map(|side| (f64::from(side) * factor).round().max(1.0) as u32);
+            let natural = self.natural_size;
+            let scaled = |factor: f64| natural.map(|side| (f64::from(side) * factor).round().max(1.0) as u32);
             let offers = if self.is_of_photo() {
-                vec![("Full", own), ("Half", scaled(0.5)), ("Quarter", scaled(0.25))]
+                vec![("Full", natural), ("Half", scaled(0.5)), ("Quarter", scaled(0.25))]
             } else {
-                [&[("Window", own), ("Double", scaled(2.0))][..], &SIZES].concat()
+                [&[("Window", natural), ("Double", scaled(2.0))][..], &SIZES].concat()
             };
             for (name, size) in offers {
                 ui.selectable_value(&mut self.size, size, name)
@@ -265,18 +286,15 @@ impl ExportForm {
         });
         labelled(ui, "", |ui| {
             for (side, name, unit) in [(0, "Width", "×"), (1, "Height", "pixels")] {
-                described(
-                    ui.add(numbers::field(&mut self.size[side]).range(1..=Image::LONGEST_SIDE)),
-                    name,
-                    "Drag, or click to type",
-                );
+                let field = numbers::field(&mut self.size[side]).range(1..=Image::LONGEST_SIDE);
+                described(ui.add(field), name, "Drag, or click to type");
                 ui.weak(unit);
             }
         });
     }
 
-    fn timing(&mut self, ui: &mut Ui, source: &ExportSource) {
-        let recording = source.recording.as_ref().filter(|_| self.subject == Subject::Recording);
+    fn timing_rows(&mut self, ui: &mut Ui, source: &ExportSource) {
+        let recording = source.recording.as_ref().filter(|_| self.subject == ExportSubject::Recording);
         if recording.is_none() {
             labelled(ui, "Loop", |ui| {
                 for (looping, name, about) in [
@@ -297,15 +315,16 @@ impl ExportForm {
             });
         }
         labelled(ui, "Length", |ui| {
-            let (old_rate, is_free) =
-                (self.frames_per_second, recording.is_none() && self.looping != Looping::Shortest);
-            if is_free {
+            let old_rate = self.frames_per_second;
+            let has_chosen_length = recording.is_none() && self.looping != Looping::Shortest;
+            if has_chosen_length {
                 let frames = numbers::field(&mut self.frames).range(1..=Export::MOST_FRAMES);
                 described(ui.add(frames), "Frames", "Drag, or click to type");
             }
             ui.weak(match recording {
                 Some(recording) => format!("{:.1} s at", recording.seconds),
-                None => if is_free { "frames at" } else { "As it takes, at" }.to_owned(),
+                None if has_chosen_length => "frames at".to_owned(),
+                None => "As it takes, at".to_owned(),
             });
             let rate = numbers::field(&mut self.frames_per_second)
                 .range(1..=Export::MOST_FRAMES_PER_SECOND)
@@ -315,9 +334,13 @@ impl ExportForm {
                 self.frames = Export::usual_frames(&source.look, self.frames_per_second);
             }
             let seconds = f64::from(self.frames) / f64::from(self.frames_per_second);
-            ui.weak(if is_free { format!("a second: {seconds:.1} s") } else { "frames a second".to_owned() });
+            ui.weak(if has_chosen_length {
+                format!("a second: {seconds:.1} s")
+            } else {
+                "frames a second".to_owned()
+            });
         });
-        if matches!(self.subject, Subject::View | Subject::Whole) {
+        if matches!(self.subject, ExportSubject::View | ExportSubject::Whole) {
             labelled(ui, "Speed", |ui| self.pace(ui));
         }
     }
@@ -325,13 +348,8 @@ impl ExportForm {
     fn pace(&mut self, ui: &mut Ui) {
         let mut speed = self.speed.unwrap_or(u16::MAX).min(self.frames_per_second);
         let field = numbers::field(&mut speed).range(1..=self.frames_per_second).speed(0.2);
-        if described(
-            ui.add(field),
-            "Steps a second",
-            "Motion > Fade between generations makes a slow run fluid",
-        )
-        .changed()
-        {
+        let tooltip = "Motion > Fade between generations makes a slow run fluid";
+        if described(ui.add(field), "Steps a second", tooltip).changed() {
             self.speed = (speed < self.frames_per_second).then_some(speed);
         }
         ui.weak("steps a second, of");

@@ -25,17 +25,18 @@ use crate::media::GalleryChange;
 use crate::workspace::{Command, Question, TabCommand};
 use export::ExportForm;
 
+/// A dialog, with whatever has been typed or chosen in it so far.
 pub enum Dialog {
     Commands {
         query: String,
         chosen: usize,
     },
-    /// With the present generation.
+    /// Holds the typed text and the present generation, from which `+30` counts.
     GoTo(String, Generation),
     GoToCell(String),
     Comments(CommentsForm),
     Label(LabelForm),
-    /// With the rule of the tab.
+    /// Holds the rule of the tab, which goes with the stamp that the text becomes.
     Text(Rule),
     Export(Box<ExportSource>),
     Show(ShowForm),
@@ -43,17 +44,20 @@ pub enum Dialog {
     Bundle(SeveralPatterns),
     /// The name in this change is still being typed.
     NameLook(GalleryChange),
-    /// Where the desktop has no dialogs.
+    /// Asks for a typed path, where the desktop has no file dialogs or a file is about to be replaced.
     Path {
         purpose: Purpose,
         text: String,
     },
 }
 
+/// Owns the one modal dialog that may be open, and turns its answer into requests. Opening another replaces it.
+///
+/// The forms for exports and for text live here and not in `Dialog`, so that they keep their choices from one use to
+/// the next.
 #[derive(Default)]
 pub struct Dialogs {
     open: Option<Dialog>,
-    /// It keeps its choices from one export to the next.
     export_form: ExportForm,
     text_form: text::TextForm,
 }
@@ -75,29 +79,49 @@ impl Dialogs {
             return;
         }
         let frame = style::card(&context.global_style().visuals).inner_margin(16);
+        let mut is_answered = false;
         let modal = Modal::new(Id::unique("dialog")).frame(frame).show(context, |ui| {
             ui.set_width(440.0);
-            self.contents(ui, requests).is_some()
+            is_answered = self.contents(ui, requests).is_some();
         });
-        if modal.should_close() || modal.inner {
+        if modal.should_close() || is_answered {
             self.open = None;
             context.memory_mut(egui::Memory::stop_text_input);
             context.request_repaint();
         }
     }
 
-    /// Gives `None` until the dialog is answered.
+    /// Draws the open dialog. Returns `None` until it is answered, and `Some` once its requests have been made.
     fn contents(&mut self, ui: &mut Ui, requests: &mut Requests) -> Option<()> {
         match self.open.as_mut()? {
-            Dialog::Commands { query, chosen } => requests.action(prompts::commands(ui, query, chosen)?),
-            Dialog::GoTo(text, now) => {
-                requests.tab_command(TabCommand::GoTo(prompts::go_to(ui, text, *now)?))
+            Dialog::Commands { query, chosen } => {
+                let action = prompts::commands(ui, query, chosen)?;
+                requests.action(action);
             }
-            Dialog::GoToCell(text) => requests.push(Request::GoToCell(prompts::cell(ui, text)?)),
-            Dialog::Comments(form) => requests.edit(Operation::SetComments(form.show(ui)?)),
-            Dialog::Label(form) => requests.edit(Operation::SetComments(form.show(ui)?)),
-            Dialog::Export(source) => requests.choose_path(self.export_form.show(ui, source)?),
-            Dialog::Text(rule) => requests.push(Request::Stamp(self.text_form.show(ui)?, rule.clone())),
+            Dialog::GoTo(text, now) => {
+                let generation = prompts::go_to(ui, text, *now)?;
+                requests.tab_command(TabCommand::GoTo(generation));
+            }
+            Dialog::GoToCell(text) => {
+                let cell = prompts::cell(ui, text)?;
+                requests.push(Request::GoToCell(cell));
+            }
+            Dialog::Comments(form) => {
+                let comments = form.show(ui)?;
+                requests.edit(Operation::SetComments(comments));
+            }
+            Dialog::Label(form) => {
+                let comments = form.show(ui)?;
+                requests.edit(Operation::SetComments(comments));
+            }
+            Dialog::Export(source) => {
+                let purpose = self.export_form.show(ui, source)?;
+                requests.choose_path(purpose);
+            }
+            Dialog::Text(rule) => {
+                let clip = self.text_form.show(ui)?;
+                requests.push(Request::Stamp(clip, rule.clone()));
+            }
             Dialog::Show(form) => {
                 form.show(ui)?;
                 requests.setting(SettingsChange::Show(form.settings.clone()));
@@ -106,11 +130,18 @@ impl Dialogs {
             }
             Dialog::Question(question) => {
                 let chosen = question::ask(ui, question)?;
-                question.choices[chosen].1.take().into_iter().for_each(|command| requests.command(command));
+                let (_, command) = &mut question.choices[chosen];
+                if let Some(command) = command.take() {
+                    requests.command(command);
+                }
             }
-            Dialog::Bundle(patterns) => requests.command(Command::Open(bundle::choose(ui, patterns)?)),
+            Dialog::Bundle(patterns) => {
+                let path = bundle::choose(ui, patterns)?;
+                requests.command(Command::Open(path));
+            }
             Dialog::NameLook(change) => {
-                requests.window(WindowRequest::Gallery(prompts::look_name(ui, change)?))
+                let change = prompts::look_name(ui, change)?;
+                requests.window(WindowRequest::Gallery(change));
             }
             Dialog::Path { purpose, text } => {
                 let path = prompts::path(ui, purpose, text)?;

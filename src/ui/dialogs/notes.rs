@@ -9,6 +9,8 @@ use crate::formats::PatternFile;
 use crate::life::{Label, Point};
 use crate::ui::widgets::named;
 
+/// The form that edits a pattern's name and description. It keeps the comments that it began with, from which the new
+/// ones are rewritten.
 pub struct CommentsForm {
     comments: Arc<Vec<String>>,
     name: String,
@@ -16,15 +18,13 @@ pub struct CommentsForm {
 }
 
 impl CommentsForm {
-    /// Laying text out takes hundreds of bytes for each character.
-    const LONGEST: usize = 200_000;
+    /// Longer comments are refused, since laying text out takes hundreds of bytes for each character.
+    const MAX_BYTES: usize = 200_000;
 
     pub fn new(comments: Arc<Vec<String>>) -> Result<Self, String> {
-        let (name, text) = (
-            PatternFile::name_in(&comments).unwrap_or_default().to_owned(),
-            PatternFile::description(&comments),
-        );
-        if name.len() + text.len() > Self::LONGEST {
+        let name = PatternFile::name_in(&comments).unwrap_or_default().to_owned();
+        let text = PatternFile::description(&comments);
+        if name.len() + text.len() > Self::MAX_BYTES {
             return Err("comments of more than 200 kB cannot be edited here; use a text editor on the file"
                 .to_owned());
         }
@@ -33,12 +33,9 @@ impl CommentsForm {
 
     pub fn show(&mut self, ui: &mut Ui) -> Option<Vec<String>> {
         ui.heading("Name and comments");
-        let name = named(
-            ui.add(
-                TextEdit::singleline(&mut self.name).hint_text("Name").desired_width(f32::INFINITY).margin(6),
-            ),
-            "Name",
-        );
+        let name =
+            TextEdit::singleline(&mut self.name).hint_text("Name").desired_width(f32::INFINITY).margin(6);
+        let name = named(ui.add(name), "Name");
         if ui.memory(|memory| memory.focused().is_none()) {
             name.request_focus();
         }
@@ -49,20 +46,21 @@ impl CommentsForm {
                 .desired_rows(8);
             named(ui.add(text.margin(6)), "Comments");
         });
-        confirm(ui, "Keep", true, false)
-            .then(|| PatternFile::rewritten(&self.comments, &self.name, &self.text))
+        let is_confirmed = confirm(ui, "Keep", true, false);
+        is_confirmed.then(|| PatternFile::rewritten(&self.comments, &self.name, &self.text))
     }
 }
 
+/// The form that adds, edits or removes one label. A label is a line of the comments, so its answer is all of them.
 pub struct LabelForm {
-    /// Without the label that is being edited.
+    /// The pattern's comments, without the label that is being edited.
     comments: Vec<String>,
     label: Label,
     is_new: bool,
 }
 
 impl LabelForm {
-    /// It edits the label that lies within `reach` of the cell, if there is one.
+    /// Edits the nearest label within `reach` cells of `cell`, or else starts a new one there.
     pub fn new(comments: &[String], cell: Point, reach: i64) -> Self {
         let labels =
             comments.iter().enumerate().filter_map(|(place, line)| Some((place, Label::of_comment(line)?)));
@@ -70,11 +68,12 @@ impl LabelForm {
             .filter(|(_, label)| label.cell.distance(cell) <= reach)
             .min_by_key(|(_, label)| label.cell.distance(cell));
         let mut comments = comments.to_vec();
-        old.iter().for_each(|(place, _)| drop(comments.remove(*place)));
-        Self {
-            comments,
-            is_new: old.is_none(),
-            label: old.map_or(Label { cell, text: String::new() }, |(_, label)| label),
+        match old {
+            Some((place, label)) => {
+                comments.remove(place);
+                Self { comments, label, is_new: false }
+            }
+            None => Self { comments, label: Label { cell, text: String::new() }, is_new: true },
         }
     }
 
@@ -83,12 +82,15 @@ impl LabelForm {
         let (_, is_entered) =
             prompt(ui, &format!("Label the cell at {}, {}", cell.x, cell.y), "Its text", text);
         let is_empty = text.trim().is_empty();
-        confirm(
-            ui,
-            if is_empty && !self.is_new { "Remove" } else { "Keep" },
-            !is_empty || !self.is_new,
-            is_entered,
-        )
-        .then(|| self.comments.iter().cloned().chain((!is_empty).then(|| self.label.comment())).collect())
+        let removes = is_empty && !self.is_new;
+        let verb = if removes { "Remove" } else { "Keep" };
+        if !confirm(ui, verb, removes || !is_empty, is_entered) {
+            return None;
+        }
+        let mut comments = self.comments.clone();
+        if !is_empty {
+            comments.push(self.label.comment());
+        }
+        Some(comments)
     }
 }

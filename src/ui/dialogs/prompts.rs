@@ -11,6 +11,7 @@ use crate::ui::files::{Purpose, Wording, typed_path};
 use crate::ui::focus;
 use crate::ui::widgets::named;
 
+/// Draws the searchable list of actions, in which the arrows move the `chosen` row. Returns the action that was picked.
 pub fn commands(ui: &mut Ui, query: &mut String, chosen: &mut usize) -> Option<Action> {
     let [up, down] = [Key::ArrowUp, Key::ArrowDown]
         .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
@@ -29,15 +30,15 @@ pub fn commands(ui: &mut Ui, query: &mut String, chosen: &mut usize) -> Option<A
         ui.spacing_mut().item_spacing.y = 2.0;
         for (index, row) in found.iter().enumerate() {
             let keys = row.keys.iter().map(ToString::to_string).collect::<Vec<_>>().join("    ");
-            let button = ui.add(
-                Button::selectable(index == *chosen, row.name)
-                    .shortcut_text(keys)
-                    .min_size(egui::vec2(ui.available_width(), 24.0)),
-            );
+            let size = egui::vec2(ui.available_width(), 24.0);
+            let button =
+                ui.add(Button::selectable(index == *chosen, row.name).shortcut_text(keys).min_size(size));
             if index == *chosen && up + down > 0 {
                 button.scroll_to_me(None);
             }
-            picked = picked.or(button.clicked().then_some(row.action));
+            if picked.is_none() && button.clicked() {
+                picked = Some(row.action);
+            }
         }
         focus::keep_in_view(ui);
         if found.is_empty() {
@@ -52,32 +53,50 @@ pub fn commands(ui: &mut Ui, query: &mut String, chosen: &mut usize) -> Option<A
 
 pub fn go_to(ui: &mut Ui, text: &mut String, now: Generation) -> Option<Generation> {
     let (_, is_entered) = prompt(ui, "Go to generation", "1,000 or 2^20; +30 or -4 from here", text);
+    let generation = parse_generation(text, now);
+    let error_text =
+        "Type a generation from 0 to 10^38, such as 1000, 2^20 or 1e12, or a count after + or -.";
+    confirm_value(ui, generation, text.len() > 1, error_text, is_entered)
+}
+
+/// Reads a generation, or a count of generations after or before `now`.
+fn parse_generation(text: &str, now: Generation) -> Option<Generation> {
     let count = |text: &str| Generation::parse_count(text).ok();
-    let generation = match (text.trim().strip_prefix('+'), text.trim().strip_prefix(['-', '−'])) {
-        (Some(more), _) => {
-            count(more).map(|more| now.0 + more).filter(|&sum| sum <= Generation::LATEST_START.0)
-        }
-        (_, Some(fewer)) => count(fewer).and_then(|fewer| now.0.checked_sub(fewer)),
-        _ => count(text),
-    };
-    let fault = "Type a generation from 0 to 10^38, such as 1000, 2^20 or 1e12, or a count after + or -.";
-    answer(ui, generation.map(Generation), text.len() > 1, fault, is_entered)
+    if let Some(more) = text.trim().strip_prefix('+') {
+        let sum = now.0 + count(more)?;
+        (sum <= Generation::LATEST_START.0).then_some(Generation(sum))
+    } else if let Some(fewer) = text.trim().strip_prefix(['-', '−']) {
+        now.0.checked_sub(count(fewer)?).map(Generation)
+    } else {
+        count(text).map(Generation)
+    }
 }
 
 pub fn cell(ui: &mut Ui, text: &mut String) -> Option<Point> {
     let (_, is_entered) = prompt(ui, "Go to a cell", "x, y", text);
-    let plain = text.replace('−', "-");
-    let numbers =
-        plain.split([',', ';', ' ', '(', ')']).filter(|part| !part.is_empty()).map(|part| part.parse().ok());
-    let cell = numbers.collect::<Option<Vec<i64>>>().and_then(|numbers| <[i64; 2]>::try_from(numbers).ok());
-    let cell = cell.map(|[x, y]| Point::new(x, y)).filter(|&cell| Rect::WITHIN_REACH.contains(cell));
-    answer(ui, cell, !text.is_empty(), "Type two whole numbers, such as 120, -45.", is_entered)
+    let cell = parse_cell(text);
+    confirm_value(ui, cell, !text.is_empty(), "Type two whole numbers, such as 120, -45.", is_entered)
 }
 
-/// The value that was typed, once it is confirmed.
-fn answer<T>(ui: &mut Ui, value: Option<T>, has_text: bool, fault: &str, is_entered: bool) -> Option<T> {
+/// Reads two coordinates, with or without brackets.
+fn parse_cell(text: &str) -> Option<Point> {
+    let text = text.replace('−', "-");
+    let parts: Vec<&str> = text.split([',', ';', ' ', '(', ')']).filter(|part| !part.is_empty()).collect();
+    let [x, y] = parts[..] else { return None };
+    let cell = Point::new(x.parse().ok()?, y.parse().ok()?);
+    Rect::WITHIN_REACH.contains(cell).then_some(cell)
+}
+
+/// Draws the buttons under a typed value, and an error if it could not be read. Returns the value once it is confirmed.
+fn confirm_value<T>(
+    ui: &mut Ui,
+    value: Option<T>,
+    has_text: bool,
+    error_text: &str,
+    is_entered: bool,
+) -> Option<T> {
     if value.is_none() && has_text {
-        ui.colored_label(ui.visuals().error_fg_color, fault);
+        ui.colored_label(ui.visuals().error_fg_color, error_text);
     }
     let is_confirmed = confirm(ui, "Go", value.is_some(), is_entered);
     value.filter(|_| is_confirmed)
@@ -91,7 +110,10 @@ pub fn look_name(ui: &mut Ui, change: &mut GalleryChange) -> Option<GalleryChang
         }
     };
     let (_, is_entered) = prompt(ui, title, "Its name", name);
-    confirm(ui, button, !name.trim().is_empty(), is_entered).then(|| *name = name.trim().to_owned())?;
+    if !confirm(ui, button, !name.trim().is_empty(), is_entered) {
+        return None;
+    }
+    *name = name.trim().to_owned();
     Some(change.clone())
 }
 
@@ -99,24 +121,26 @@ pub fn path(ui: &mut Ui, purpose: &Purpose, text: &mut String) -> Option<PathBuf
     let Wording { title, hint, button } = purpose.wording();
     let (_, is_entered) = prompt(ui, title, hint, text);
     let path = typed_path(text);
-    if let Some(folder) = std::env::current_dir().ok().filter(|_| path.is_relative()) {
+    if path.is_relative()
+        && let Ok(folder) = std::env::current_dir()
+    {
         ui.weak(format!("In {}", folder.display()));
     }
     let replaces = purpose.extension().is_some() && path.is_file();
     if replaces {
         ui.colored_label(ui.visuals().warn_fg_color, "That file exists, and will be replaced.");
     }
-    confirm(ui, if replaces { "Replace" } else { button }, !text.is_empty(), is_entered).then_some(path)
+    let verb = if replaces { "Replace" } else { button };
+    let is_confirmed = confirm(ui, verb, !text.is_empty(), is_entered);
+    is_confirmed.then_some(path)
 }
 
-/// A heading, and a field that holds the focus. Returns whether Enter was pressed.
+/// Draws a heading, and a field that holds the focus. Returns the field, and whether Enter was pressed.
 pub fn prompt(ui: &mut Ui, title: &str, hint: &str, text: &mut String) -> (Response, bool) {
     let is_entered = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
     ui.heading(title);
-    let field = named(
-        ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY).margin(6)),
-        title,
-    );
+    let field = TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY).margin(6);
+    let field = named(ui.add(field), title);
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
@@ -130,7 +154,7 @@ pub fn confirm_form(ui: &mut Ui, verb: &str, is_possible: bool) -> bool {
     confirm(ui, verb, is_possible, is_entered)
 }
 
-/// The buttons under a prompt. Returns whether it was confirmed.
+/// Draws the buttons under a prompt. Returns whether it was confirmed. Cancel closes the dialog by itself.
 pub fn confirm(ui: &mut Ui, verb: &str, is_possible: bool, is_entered: bool) -> bool {
     let row = ui.horizontal(|ui| {
         let is_clicked = ui.add_enabled(is_possible, Button::new(verb).selected(true)).clicked();

@@ -5,7 +5,7 @@ use egui::{Button, Key, Modifiers, Ui};
 use crate::ui::notices::sentence;
 use crate::workspace::Question;
 
-/// Returns the place of the choice that was made. Enter makes the first.
+/// Draws a question. Returns the index of the choice that was made. Enter makes the first.
 pub fn ask(ui: &mut Ui, question: &Question) -> Option<usize> {
     ui.heading(question.heading);
     ui.label(sentence(&question.story));

@@ -7,15 +7,16 @@ use crate::config::ShowSettings;
 use crate::ui::look::{described, labelled};
 use crate::ui::numbers;
 
+/// A copy of the settings of a show. They are stored only if the show is started.
 pub struct ShowForm {
     pub settings: ShowSettings,
     pub damps_flashing: bool,
-    /// Of all the looks in the gallery.
+    /// The names of all the looks in the gallery.
     pub names: Vec<String>,
 }
 
 impl ShowForm {
-    /// Gives `None` until the show is started.
+    /// Draws the form. Returns `None` until the show is started.
     pub fn show(&mut self, ui: &mut Ui) -> Option<()> {
         ui.heading("Show");
         ui.weak("A copy of this tab fills the screen and is kept lively. Esc ends it.");
@@ -27,7 +28,9 @@ impl ShowForm {
                     let place = chosen.iter().position(|known| known == name);
                     if ui.add(Button::new(name).selected(place.is_some())).clicked() {
                         match place {
-                            Some(place) => drop(chosen.remove(place)),
+                            Some(place) => {
+                                chosen.remove(place);
+                            }
                             None => chosen.push(name.clone()),
                         }
                     }

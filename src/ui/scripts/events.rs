@@ -7,6 +7,7 @@ use crate::ui::canvas::Canvas;
 use crate::ui::keys;
 use crate::ui::tool::Tool;
 
+/// Golly's names for keys. `key_name` derives the others from egui's.
 const NAMED_KEYS: [(Key, &str); 13] = [
     (Key::Space, "space"),
     (Key::Home, "home"),
@@ -23,20 +24,23 @@ const NAMED_KEYS: [(Key, &str); 13] = [
     (Key::Minus, "-"),
 ];
 
-/// Returns what is for the script. The wheel and the middle button also keep their usual meanings.
-pub fn take(ui: &Ui, area: Rect, canvas: &Canvas, is_for_script: bool) -> Vec<String> {
+/// Removes from this frame's input the clicks on `area` that would draw under a running script, and the keys too if the
+/// script takes events. Returns the script's events in Golly's words, or none if it takes none.
+///
+/// The wheel and the middle button also keep their usual meanings.
+pub fn take(ui: &Ui, area: Rect, canvas: &Canvas, script_takes_events: bool) -> Vec<String> {
     let context = ui.ctx();
-    let takes_keys = is_for_script && !context.text_edit_focused() && !context.any_popup_open();
+    let takes_keys = script_takes_events && !context.text_edit_focused() && !context.any_popup_open();
     let is_over = |at: Pos2| {
         area.contains(at)
             && !context.any_popup_open()
             && context.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
     };
-    let pans = !is_for_script && canvas.toolbox().tool == Tool::Pan;
+    let pans = !script_takes_events && canvas.toolbox().tool == Tool::Pan;
     let events = ui.input(|input| input.events.clone());
     let pointer = ui.input(|input| input.pointer.latest_pos()).filter(|&at| is_over(at));
-    let mut told = Vec::new();
-    let mut kept = Vec::new();
+    let mut for_script = Vec::new();
+    let mut for_widgets = Vec::new();
     for (index, event) in events.iter().enumerate() {
         let is_taken = match *event {
             Event::Key { key, pressed, modifiers, .. } if takes_keys && key != Key::Escape => {
@@ -44,75 +48,93 @@ pub fn take(ui: &Ui, area: Rect, canvas: &Canvas, is_for_script: bool) -> Vec<St
                     Some(Event::Text(text)) => text.chars().next().filter(char::is_ascii_punctuation),
                     _ => None,
                 };
-                let name = sign.map_or_else(|| name_of(key), String::from);
+                let name = sign.map_or_else(|| key_name(key), String::from);
                 let modifiers =
-                    words_for(Modifiers { shift: modifiers.shift && sign.is_none(), ..modifiers });
-                told.push(if pressed { format!("key {name} {modifiers}") } else { format!("kup {name}") });
+                    modifier_names(Modifiers { shift: modifiers.shift && sign.is_none(), ..modifiers });
+                for_script.push(if pressed {
+                    format!("key {name} {modifiers}")
+                } else {
+                    format!("kup {name}")
+                });
                 true
             }
             Event::Text(_) | Event::Paste(_) => takes_keys,
             Event::PointerButton { pos, button, pressed: true, modifiers } if is_over(pos) && !pans => {
-                let cell = canvas.active().spot(ui, pos).cell;
-                told.extend(cell.map(|cell| {
-                    format!("click {} {} {} {}", cell.x, cell.y, side_of(button), words_for(modifiers))
-                }));
+                if let Some(cell) = canvas.active().spot(ui, pos).cell {
+                    let modifiers = modifier_names(modifiers);
+                    for_script.push(format!(
+                        "click {} {} {} {modifiers}",
+                        cell.x,
+                        cell.y,
+                        button_name(button)
+                    ));
+                }
                 button != PointerButton::Middle
             }
             Event::PointerButton { button, pressed: false, .. } => {
-                told.push(format!("mup {}", side_of(button)));
+                for_script.push(format!("mup {}", button_name(button)));
                 false
             }
             Event::MouseWheel { delta, .. } if delta.y != 0.0 => {
-                let way = if delta.y > 0.0 { "zoomin" } else { "zoomout" };
-                told.extend(
-                    pointer.map(|at| format!("{way} {:.0} {:.0}", at.x - area.left(), at.y - area.top())),
-                );
+                let direction = if delta.y > 0.0 { "zoomin" } else { "zoomout" };
+                if let Some(at) = pointer {
+                    for_script.push(format!(
+                        "{direction} {:.0} {:.0}",
+                        at.x - area.left(),
+                        at.y - area.top()
+                    ));
+                }
                 false
             }
             _ => false,
         };
-        kept.extend((!is_taken).then(|| event.clone()));
+        if !is_taken {
+            for_widgets.push(event.clone());
+        }
     }
-    ui.input_mut(|input| input.events = kept);
+    ui.input_mut(|input| input.events = for_widgets);
     if takes_keys {
         context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
     }
-    if is_for_script { told } else { Vec::new() }
+    if script_takes_events { for_script } else { Vec::new() }
 }
 
-/// What the key of an event usually does.
+/// The action that the key of a script's event, such as `key z ctrl`, is bound to.
 pub fn action_of(event: &str) -> Option<Action> {
     let ["key", name, words] = event.split(' ').collect::<Vec<_>>()[..] else { return None };
     let is_command = words.contains("cmd") || words.contains("ctrl");
     let command = if is_command { Modifiers::COMMAND | Modifiers::CTRL } else { Modifiers::NONE };
     let modifiers = Modifiers { alt: words.contains("alt"), shift: words.contains("shift"), ..command };
-    let key = Key::ALL.iter().copied().find(|&key| name_of(key) == name);
-    let press =
-        key.map(|key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers });
-    let typed = (words == "none").then(|| Event::Text(name.to_owned()));
-    press.into_iter().chain(typed).find_map(|event| keys::bound(&event))
+    if let Some(&key) = Key::ALL.iter().find(|&&key| key_name(key) == name) {
+        let press = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+        if let Some(action) = keys::bound(&press) {
+            return Some(action);
+        }
+    }
+    // Signs are bound as the text that they type.
+    if words == "none" { keys::bound(&Event::Text(name.to_owned())) } else { None }
 }
 
-fn name_of(key: Key) -> String {
-    match NAMED_KEYS.iter().find(|named| named.0 == key) {
+fn key_name(key: Key) -> String {
+    match NAMED_KEYS.iter().find(|(named, _)| *named == key) {
         Some((_, name)) => (*name).to_owned(),
         None if key.symbol_or_name().is_ascii() => key.symbol_or_name().to_lowercase(),
         None => key.name().to_lowercase(),
     }
 }
 
-fn words_for(modifiers: Modifiers) -> String {
+fn modifier_names(modifiers: Modifiers) -> String {
     let all = [
         (modifiers.alt, "alt"),
         (modifiers.mac_cmd, "cmd"),
         (modifiers.ctrl, "ctrl"),
         (modifiers.shift, "shift"),
     ];
-    let words: String = all.into_iter().filter(|word| word.0).map(|word| word.1).collect();
+    let words: String = all.into_iter().filter(|(is_down, _)| *is_down).map(|(_, name)| name).collect();
     if words.is_empty() { "none".to_owned() } else { words }
 }
 
-fn side_of(button: PointerButton) -> &'static str {
+fn button_name(button: PointerButton) -> &'static str {
     match button {
         PointerButton::Primary => "left",
         PointerButton::Secondary => "right",

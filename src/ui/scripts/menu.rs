@@ -8,7 +8,7 @@ use crate::script::{EXAMPLES, Source, is_script, scripts_folder};
 use crate::ui::requests::Requests;
 use crate::workspace::ScriptCommand;
 
-/// The folder is read while the menu is open, so a new script is there at once.
+/// Adds the scripts to their menu. The folder is read while the menu is open, so a new script is there at once.
 pub fn show(ui: &mut Ui, requests: &mut Requests) {
     ui.separator();
     ui.menu_button("Examples", |ui| {
@@ -21,19 +21,20 @@ pub fn show(ui: &mut Ui, requests: &mut Requests) {
     });
     let Some(folder) = scripts_folder() else { return };
     ui.separator();
-    if !entries(ui, &folder, requests) {
+    let has_entries = entries(ui, &folder, requests);
+    if !has_entries {
         ui.set_max_width(250.0);
         ui.weak(format!("Scripts that you put in {} are listed here.", folder.display()));
     }
 }
 
-/// Returns whether there are any.
+/// Lists the scripts in `folder`, after a submenu for each folder in it. Returns whether it listed anything.
 fn entries(ui: &mut Ui, folder: &Path, requests: &mut Requests) -> bool {
     let is_hidden =
         |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     // A folder with an init.lua is a module for other scripts.
     let is_listed = |path: &PathBuf| {
-        !is_hidden(path) && (is_script(path) || path.is_dir() && !path.join("init.lua").exists())
+        !is_hidden(path) && (is_script(path) || (path.is_dir() && !path.join("init.lua").exists()))
     };
     let listing = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = listing.map(|entry| entry.path()).filter(is_listed).collect();
@@ -42,7 +43,10 @@ fn entries(ui: &mut Ui, folder: &Path, requests: &mut Requests) -> bool {
         for path in &paths {
             if path.is_dir() {
                 ui.menu_button(path.file_name().unwrap_or_default().to_string_lossy(), |ui| {
-                    entries(ui, path, requests) || ui.weak("No scripts").clicked()
+                    let has_entries = entries(ui, path, requests);
+                    if !has_entries {
+                        ui.weak("No scripts");
+                    }
                 });
             } else if ui.button(path.file_stem().unwrap_or_default().to_string_lossy()).clicked() {
                 requests.script(ScriptCommand::Run(Source::File(path.clone())));

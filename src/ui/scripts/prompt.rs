@@ -12,11 +12,15 @@ use crate::ui::requests::Requests;
 use crate::ui::{style, widgets};
 use crate::workspace::ScriptCommand;
 
-const LONGEST_TEXT: usize = 20_000;
+const MAX_TEXT_BYTES: usize = 20_000;
 
+/// One question from a script, which waits until `show` returns a command for it.
+///
+/// Only a button or Escape closes the dialog. A click beside it does not, since that could end a long script.
 pub struct PromptDialog {
     prompt: Prompt,
     typed: String,
+    /// The field has not been drawn yet.
     is_new: bool,
 }
 
@@ -26,11 +30,17 @@ fn given(text: impl Into<String>) -> ScriptCommand {
 
 const CANCEL: ScriptCommand = ScriptCommand::Answer(Answer::Cancelled);
 
-/// The label of a button, and what pressing it tells the script.
-type Choice = (Cow<'static, str>, ScriptCommand);
+/// A button at the foot of the dialog.
+struct PromptButton {
+    label: Cow<'static, str>,
+    /// What pressing the button tells the script.
+    command: ScriptCommand,
+}
 
-fn choice(label: &'static str, command: ScriptCommand) -> Choice {
-    (label.into(), command)
+impl PromptButton {
+    fn new(label: impl Into<Cow<'static, str>>, command: ScriptCommand) -> Self {
+        Self { label: label.into(), command }
+    }
 }
 
 impl PromptDialog {
@@ -55,15 +65,14 @@ impl PromptDialog {
             let is_entered = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
             let is_on_button =
                 !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.focused().is_some());
-            let choices = self.contents(ui, script, requests);
+            let buttons = self.contents(ui, script, requests);
             ui.add_space(6.0);
             let row = ui.horizontal_wrapped(|ui| {
                 let mut chosen = None;
-                for (index, (name, command)) in choices.into_iter().enumerate() {
-                    let button = ui.add(Button::new(&*name).selected(index == 0));
-                    if button.clicked()
-                        || is_entered && if is_on_button { button.has_focus() } else { index == 0 }
-                    {
+                for (index, PromptButton { label, command }) in buttons.into_iter().enumerate() {
+                    let button = ui.add(Button::new(&*label).selected(index == 0));
+                    let takes_enter = if is_on_button { button.has_focus() } else { index == 0 };
+                    if button.clicked() || (is_entered && takes_enter) {
                         chosen = Some(command);
                     }
                 }
@@ -71,40 +80,45 @@ impl PromptDialog {
             });
             row.inner
         });
-        // A click beside it must not end a long script.
         let is_escaped = context.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
-        let stops = matches!(self.prompt, Prompt::Trust(_) | Prompt::Note { .. });
-        let answer = modal.inner.or(is_escaped.then_some(if stops { ScriptCommand::Stop } else { CANCEL }));
-        answer.inspect(|_| context.memory_mut(egui::Memory::stop_text_input))
+        let command = match modal.inner {
+            Some(command) => command,
+            None if !is_escaped => return None,
+            None if matches!(self.prompt, Prompt::Trust(_) | Prompt::Note { .. }) => ScriptCommand::Stop,
+            None => CANCEL,
+        };
+        context.memory_mut(egui::Memory::stop_text_input);
+        Some(command)
     }
 
-    /// Returns the buttons. Enter presses the first.
-    fn contents(&mut self, ui: &mut Ui, script: &str, requests: &mut Requests) -> Vec<Choice> {
+    /// Draws the question. Returns the buttons to draw under it, of which the first is the default.
+    fn contents(&mut self, ui: &mut Ui, script: &str, requests: &mut Requests) -> Vec<PromptButton> {
         match self.prompt.clone() {
             Prompt::Text { question, title, .. } => {
-                story(ui, script, &title, &question);
+                heading_and_text(ui, script, &title, &question);
                 self.field(ui);
-                vec![choice("OK", given(&self.typed)), choice("Cancel", CANCEL)]
+                vec![PromptButton::new("OK", given(&self.typed)), PromptButton::new("Cancel", CANCEL)]
             }
             Prompt::Note { text, is_warning, can_cancel } => {
-                story(ui, script, if is_warning { "Warning" } else { "" }, &text);
-                let mut choices = vec![choice("OK", given(""))];
+                heading_and_text(ui, script, if is_warning { "Warning" } else { "" }, &text);
+                let mut buttons = vec![PromptButton::new("OK", given(""))];
                 if can_cancel {
-                    choices.push(choice("Cancel", CANCEL));
+                    buttons.push(PromptButton::new("Cancel", CANCEL));
                 }
-                choices
+                buttons
             }
             Prompt::SaveChanges { question, text } => {
-                story(ui, script, &question, &text);
+                heading_and_text(ui, script, &question, &text);
                 vec![
-                    choice("Save", given("yes")),
-                    choice("Don't save", given("no")),
-                    choice("Cancel", CANCEL),
+                    PromptButton::new("Save", given("yes")),
+                    PromptButton::new("Don't save", given("no")),
+                    PromptButton::new("Cancel", CANCEL),
                 ]
             }
             Prompt::Query { question, text, buttons } => {
-                story(ui, script, &question, &text);
-                let button = |label: &String| (super::console::shortened(label).into(), given(label));
+                heading_and_text(ui, script, &question, &text);
+                let button =
+                    |label: &String| PromptButton::new(super::console::shortened(label), given(label));
                 buttons.iter().map(button).collect()
             }
             Prompt::File(request) => self.file(ui, script, request, requests),
@@ -119,7 +133,7 @@ impl PromptDialog {
         script: &str,
         request: FileRequest,
         requests: &mut Requests,
-    ) -> Vec<Choice> {
+    ) -> Vec<PromptButton> {
         let consequence = match request.choice {
             FileChoice::Open => "The script can read the file that you choose.",
             FileChoice::OpenOrCreate => {
@@ -131,14 +145,14 @@ impl PromptDialog {
                  add files to it."
             }
         };
-        story(ui, script, &request.title, consequence);
+        heading_and_text(ui, script, &request.title, consequence);
         self.field(ui);
         let path: PathBuf = typed_path(&self.typed);
         let replaces = request.choice == FileChoice::Save && path.is_file();
         if replaces {
             ui.colored_label(ui.visuals().warn_fg_color, "That file exists, and may be replaced.");
         }
-        let is_fit = match request.choice {
+        let is_acceptable = match request.choice {
             FileChoice::Open => path.is_file(),
             FileChoice::OpenOrCreate | FileChoice::Save => !path.is_dir(),
             FileChoice::Folder => path.is_dir(),
@@ -146,18 +160,20 @@ impl PromptDialog {
         if ui.button("Browse…").clicked() {
             requests.choose_path(Purpose::ForScript(request));
         }
-        let mut choices = Vec::new();
-        if is_fit {
-            choices.push(choice(if replaces { "Replace" } else { "Choose" }, given(path.to_string_lossy())));
+        let mut buttons = Vec::new();
+        if is_acceptable {
+            let label = if replaces { "Replace" } else { "Choose" };
+            buttons.push(PromptButton::new(label, given(path.to_string_lossy())));
         }
-        choices.push(choice("Cancel", CANCEL));
-        choices
+        buttons.push(PromptButton::new("Cancel", CANCEL));
+        buttons
     }
 
-    /// It starts with all of its text selected.
+    /// Draws the field for the answer, which starts with all of its text selected.
     fn field(&mut self, ui: &mut Ui) {
         let id = Id::unique("script answer");
-        if std::mem::take(&mut self.is_new) {
+        if self.is_new {
+            self.is_new = false;
             let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
             let end = CCursor::new(self.typed.chars().count());
             state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), end)));
@@ -173,28 +189,29 @@ impl PromptDialog {
     }
 }
 
-fn trust(ui: &mut Ui, script: &str, deed: &Deed) -> Vec<Choice> {
-    story(ui, script, "Trust this script?", &format!("It wants to {}", deed.words));
+fn trust(ui: &mut Ui, script: &str, deed: &Deed) -> Vec<PromptButton> {
+    heading_and_text(ui, script, "Trust this script?", &format!("It wants to {}", deed.words));
     ui.weak(
         "If you trust it, it can read, change and delete any of your files and start any program, without asking \
          again, until it ends.",
     );
-    let mut choices = vec![choice("Stop it", ScriptCommand::Stop), choice("Refuse", CANCEL)];
+    let mut buttons =
+        vec![PromptButton::new("Stop it", ScriptCommand::Stop), PromptButton::new("Refuse", CANCEL)];
     if deed.is_limited {
-        choices.push(choice("Allow only this", given(Deed::ALLOW_ALONE)));
+        buttons.push(PromptButton::new("Allow only this", given(Deed::ALLOW_ALONE)));
     }
-    choices.push(choice("Trust it", given("")));
-    choices
+    buttons.push(PromptButton::new("Trust it", given("")));
+    buttons
 }
 
-/// The script's name is always there, so that its words cannot pass for ours.
-fn story(ui: &mut Ui, script: &str, heading: &str, text: &str) {
+/// Draws the words of a prompt. The script's name is always there, so that its words cannot pass for ours.
+fn heading_and_text(ui: &mut Ui, script: &str, heading: &str, text: &str) {
     if heading.is_empty() {
         ui.heading(script);
     } else {
         ui.weak(script);
         ui.heading(super::console::shortened(heading));
     }
-    let shown = &text[..text.floor_char_boundary(LONGEST_TEXT)];
+    let shown = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
     ScrollArea::vertical().max_height(340.0).show(ui, |ui| ui.add(egui::Label::new(shown).selectable(true)));
 }
