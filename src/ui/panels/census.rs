@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{Button, Context, TextureHandle, Ui, vec2};
+use egui::{Button, Context, Response, TextureHandle, Ui, vec2};
 
 use crate::analysis::{Census, Object, Tally, common_name};
 use crate::document::CellStatus;
@@ -14,17 +14,17 @@ use crate::ui::requests::{Request, Requests};
 use crate::ui::thumbnail::thumbnail;
 use crate::workspace::{Command, PaneStatus, StudyKind, TabCommand};
 
-/// Beyond these, only the rarest kinds are listed.
-const COMMONEST: usize = 100;
-const RAREST: usize = 100;
+/// A long census lists its commonest and its rarest kinds of object, and only counts those between.
+const COMMON_KINDS_LISTED: usize = 100;
+const RARE_KINDS_LISTED: usize = 100;
 
-/// One for each kind of object that has been shown.
+/// A cache of thumbnails of objects, by apgcode. It is emptied once it holds several lists' worth.
 #[derive(Default)]
 pub struct ObjectThumbnails(HashMap<Arc<str>, TextureHandle>);
 
 impl ObjectThumbnails {
     pub fn of(&mut self, context: &Context, object: &Object) -> &TextureHandle {
-        if self.0.len() > 4 * (COMMONEST + RAREST) {
+        if self.0.len() > 4 * (COMMON_KINDS_LISTED + RARE_KINDS_LISTED) {
             self.0.clear();
         }
         let make = || thumbnail(context, &Clip::new(object.cells().collect(), object.area()), LONGEST_SIDE);
@@ -32,10 +32,12 @@ impl ObjectThumbnails {
     }
 }
 
+/// Starts a census and lists its result. A click on a row moves the view to an object of that kind, and each further
+/// click to the next one.
 #[derive(Default)]
 pub struct CensusPanel {
     thumbnails: ObjectThumbnails,
-    /// The row that was last clicked, and how often.
+    /// The apgcode of the row that was last clicked, and how many times it has been clicked again.
     chosen: Option<(Arc<str>, usize)>,
 }
 
@@ -43,20 +45,23 @@ impl CensusPanel {
     pub fn show(&mut self, ui: &mut Ui, pane: &PaneStatus, cells: &CellStatus, requests: &mut Requests) {
         let answer = &pane.answers.census;
         ui.horizontal(|ui| {
-            let subject = if pane.view.selection.is_some() { "Count selection" } else { "Count objects" };
-            let meaning = Action::Census.with_shortcut("Runs a copy until it has settled");
-            if answer.progress.is_none() && ui.button(subject).on_hover_text(meaning).clicked() {
+            let label = if pane.view.selection.is_some() { "Count selection" } else { "Count objects" };
+            let tooltip = Action::Census.with_shortcut("Runs a copy until it has settled");
+            if answer.progress.is_none() && ui.button(label).on_hover_text(tooltip).clicked() {
                 requests.action(Action::Census);
             }
-            let ending = if answer.progress.is_some() { "Stop" } else { "Close" };
-            if (answer.progress.is_some() || answer.result.is_some()) && ui.button(ending).clicked() {
+            let stop_label = if answer.progress.is_some() { "Stop" } else { "Close" };
+            if (answer.progress.is_some() || answer.result.is_some()) && ui.button(stop_label).clicked() {
                 requests.command(Command::StopStudy(StudyKind::Census));
             }
             if let Some(share) = answer.progress {
                 ui.weak(format!("Waiting for it to settle… {:.0}%", 100.0 * share));
             }
         });
-        let Some(census) = &answer.result else { return self.chosen = None };
+        let Some(census) = &answer.result else {
+            self.chosen = None;
+            return;
+        };
         let population = grouped(census.population);
         match census.lifespan {
             Some(lifespan) => {
@@ -68,12 +73,14 @@ impl CensusPanel {
             ),
         };
         ui.spacing_mut().item_spacing.y = 2.0;
-        let hidden = COMMONEST..census.tallies.len().saturating_sub(RAREST);
+        let hidden = COMMON_KINDS_LISTED..census.tallies.len().saturating_sub(RARE_KINDS_LISTED);
         for (place, tally) in census.tallies.iter().enumerate() {
-            if place == hidden.start && !hidden.is_empty() {
+            if !hidden.contains(&place) {
+                if self.row(ui, tally).clicked() {
+                    self.find(tally, census, cells, requests);
+                }
+            } else if place == hidden.start {
                 ui.weak(format!("{} more kinds", grouped(hidden.len())));
-            } else if !hidden.contains(&place) && self.row(ui, tally) {
-                self.find(tally, census, cells, requests);
             }
         }
         if census.other_cells > 0 {
@@ -81,12 +88,10 @@ impl CensusPanel {
         }
     }
 
-    /// Returns whether it was clicked.
-    fn row(&mut self, ui: &mut Ui, tally: &Tally) -> bool {
-        let (name, is_chosen) = (
-            common_name(&tally.apgcode).unwrap_or(&tally.apgcode),
-            self.chosen.as_ref().is_some_and(|(code, _)| *code == tally.apgcode),
-        );
+    /// Draws one kind of object, and returns its button.
+    fn row(&mut self, ui: &mut Ui, tally: &Tally) -> Response {
+        let name = common_name(&tally.apgcode).unwrap_or(&tally.apgcode);
+        let is_chosen = self.chosen.as_ref().is_some_and(|(code, _)| *code == tally.apgcode);
         let row = ui.horizontal(|ui| {
             let (room, _) = ui.allocate_exact_size(vec2(28.0, 28.0), egui::Sense::hover());
             if ui.is_rect_visible(room) {
@@ -96,33 +101,38 @@ impl CensusPanel {
                 Button::selectable(is_chosen, name).shortcut_text(grouped(tally.objects.len())).truncate();
             ui.add(button.min_size(vec2(ui.available_width(), 28.0)))
         });
-        row.inner
-            .on_hover_text(format!("{}\nClick to find them, and again for the next", tally.apgcode))
-            .clicked()
+        row.inner.on_hover_text(format!("{}\nClick to find them, and again for the next", tally.apgcode))
     }
 
+    /// Marks all objects of one kind in the picture, and moves the view to the next of them.
     fn find(&mut self, tally: &Tally, census: &Census, cells: &CellStatus, requests: &mut Requests) {
-        let turn =
-            self.chosen.take().filter(|(code, _)| *code == tally.apgcode).map_or(0, |(_, turn)| turn + 1);
-        self.chosen = Some((tally.apgcode.clone(), turn));
-        // Until the pattern has settled, they are not all there.
+        let object_index = match &self.chosen {
+            Some((code, last_index)) if *code == tally.apgcode => last_index + 1,
+            _ => 0,
+        };
+        self.chosen = Some((tally.apgcode.clone(), object_index));
+        // Until the pattern has settled, the objects are not all there.
         let generation = census.lifespan.map_or(census.generation, |lifespan| lifespan.max(cells.generation));
         if generation != cells.generation {
             requests.tab_command(TabCommand::GoTo(generation));
         }
         let area = |object: &Object| {
             let area = area_in(object, generation, census.generation);
-            let corner =
-                cells.rule.topology.cell_seen_at(area.corner()).filter(|_| !cells.rule.topology.is_twisted());
-            corner.map_or(area, |corner| Rect::new(corner.x, corner.y, area.width(), area.height()))
+            let topology = cells.rule.topology;
+            match topology.cell_seen_at(area.corner()) {
+                Some(corner) if !topology.is_twisted() => {
+                    Rect::new(corner.x, corner.y, area.width(), area.height())
+                }
+                _ => area,
+            }
         };
         let mut areas: Vec<Rect> = tally.objects.iter().map(area).collect();
-        areas.rotate_left(turn % tally.objects.len());
+        areas.rotate_left(object_index % tally.objects.len());
         requests.push(Request::Found(areas, generation));
     }
 }
 
-/// To within a cell, for an object that was seen in another generation.
+/// Roughly where an object is in `generation`, from its speed and from where it was in the generation `seen`.
 fn area_in(object: &Object, generation: Generation, seen: Generation) -> Rect {
     let motion = object.species.motion;
     let periods = (generation.0 as i128 - seen.0 as i128) as f64 / motion.period as f64;

@@ -6,7 +6,8 @@ use crate::life::{Edges, Topology};
 use crate::ui::numbers;
 use crate::ui::widgets::named;
 
-/// All that any kind of grid needs, so that changing the kind keeps the rest.
+/// The fields that choose a grid. They hold all that any kind of grid needs, so that changing the kind keeps the rest.
+/// A click on a kind takes effect at once; other edits wait for Apply.
 pub struct EdgeFields {
     size: [u32; 2],
     edges: Edges,
@@ -25,18 +26,26 @@ fn is_same_kind(a: Topology, b: Topology) -> bool {
 }
 
 impl EdgeFields {
+    /// Fills the fields from a grid. Those that it has no use for keep their values.
     pub fn follow(&mut self, topology: Topology) {
         for (field, side) in self.size.iter_mut().zip(topology.sides()).filter(|(_, side)| *side > 0) {
             *field = side;
         }
         match topology {
-            Topology::Shifted { edges, shift, .. } => (self.edges, self.shift) = (edges, shift),
-            Topology::Klein { edges, shifted, .. } => (self.edges, self.is_klein_shifted) = (edges, shifted),
+            Topology::Shifted { edges, shift, .. } => {
+                self.edges = edges;
+                self.shift = shift;
+            }
+            Topology::Klein { edges, shifted, .. } => {
+                self.edges = edges;
+                self.is_klein_shifted = shifted;
+            }
             Topology::Tube { edges, .. } => self.edges = edges,
             _ => {}
         }
     }
 
+    /// A grid of each kind as the fields would make it, with its name and its tooltip.
     fn kinds(&self) -> [(Topology, &'static str, &'static str); 9] {
         let Self { size: [width, height], edges, shift, is_klein_shifted } = *self;
         let tube = |walled| Topology::Tube { edges, girth: edges.along(height, width), walled };
@@ -75,8 +84,8 @@ impl EdgeFields {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
             ui.spacing_mut().button_padding.x = 6.0;
-            for (kind, name, meaning) in self.kinds() {
-                if ui.selectable_label(is_same_kind(kind, topology), name).on_hover_text(meaning).clicked() {
+            for (kind, name, tooltip) in self.kinds() {
+                if ui.selectable_label(is_same_kind(kind, topology), name).on_hover_text(tooltip).clicked() {
                     wanted = Some(kind);
                 }
             }
@@ -89,7 +98,7 @@ impl EdgeFields {
         }
         if topology != Topology::Unbounded {
             ui.horizontal_wrapped(|ui| {
-                self.measures(ui, topology);
+                self.measurement_fields(ui, topology);
                 let mut kinds = self.kinds().into_iter().map(|(kind, ..)| kind);
                 let edited = kinds.find(|&kind| is_same_kind(kind, topology) && kind != topology);
                 if ui.add_enabled(edited.is_some(), Button::new("Apply")).clicked() {
@@ -105,7 +114,7 @@ impl EdgeFields {
         })
     }
 
-    fn measures(&mut self, ui: &mut Ui, topology: Topology) {
+    fn measurement_fields(&mut self, ui: &mut Ui, topology: Topology) {
         match topology {
             Topology::Sphere { .. } => side_field(ui, &mut self.size[0], "Grid side"),
             Topology::Tube { .. } => side_field(ui, &mut self.size[self.edges.along(1, 0)], "Grid girth"),
@@ -113,19 +122,18 @@ impl EdgeFields {
         }
         match topology {
             Topology::Shifted { .. } => {
-                drop(named(ui.add(numbers::field(&mut self.shift).prefix("shift ")), "Shift"))
+                named(ui.add(numbers::field(&mut self.shift).prefix("shift ")), "Shift");
             }
             Topology::Klein { .. } => {
-                drop(
-                    ui.checkbox(&mut self.is_klein_shifted, "Shift")
-                        .on_hover_text("By one cell, if the twisted edges are even"),
-                );
+                ui.checkbox(&mut self.is_klein_shifted, "Shift")
+                    .on_hover_text("By one cell, if the twisted edges are even");
             }
             _ => {}
         }
     }
 }
 
+/// Draws fields for a width and a height. `what` begins their names for screen readers.
 pub fn size_fields(ui: &mut Ui, what: &str, [width, height]: &mut [u32; 2]) {
     side_field(ui, width, &format!("{what} width"));
     ui.weak("×");

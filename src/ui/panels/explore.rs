@@ -13,10 +13,12 @@ use crate::ui::requests::Requests;
 use crate::ui::thumbnail::thumbnail;
 use crate::workspace::{Command, Exploration, Status, Study, StudyKind};
 
+/// Starts and stops the search, and shows its longest-lived soups and rarest objects. It owns only their thumbnails. A
+/// click on a card opens the soup, which is made again from its seed.
 #[derive(Default)]
 pub struct ExplorePanel {
     objects: ObjectThumbnails,
-    /// By seed.
+    /// The thumbnails of the longest-lived soups, by seed.
     soups: HashMap<u64, TextureHandle>,
 }
 
@@ -25,6 +27,7 @@ fn cells_of(recipe: &SoupRecipe, seed: u64) -> Pattern {
 }
 
 impl ExplorePanel {
+    /// `recipe` is called when a search is started.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -32,65 +35,89 @@ impl ExplorePanel {
         recipe: impl FnOnce() -> SoupRecipe,
         requests: &mut Requests,
     ) {
+        ui.horizontal(|ui| self.buttons(ui, status, recipe, requests));
+        let Some(exploration) = &status.exploration else { return };
+        let long_lived = self.longest_lived_cards(ui, exploration);
+        let rare = self.rarest_cards(ui, exploration);
+        if let Some(seed) = long_lived.or(rare) {
+            let file = PatternFile {
+                cells: cells_of(&exploration.recipe, seed).into(),
+                rule: exploration.recipe.rule.clone(),
+                comments: vec![format!("#N Soup {seed}")],
+                ..PatternFile::default()
+            };
+            requests.command(Command::OpenPattern(Box::new(file)));
+        }
+    }
+
+    fn buttons(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        recipe: impl FnOnce() -> SoupRecipe,
+        requests: &mut Requests,
+    ) {
         let exploration = status.exploration.as_ref();
-        ui.horizontal(|ui| {
-            let meaning = "Counts what soups of 16 × 16 cells leave under this rule, with the density and the symmetry of the Universe page";
-            let is_running = exploration.is_some_and(|exploration| exploration.is_running);
-            if !is_running && ui.button("Explore soups").on_hover_text(meaning).clicked() {
-                self.soups.clear();
-                requests.command(Command::Study(status.active_id(), Study::Explore(recipe())));
+        let tooltip = "Counts what soups of 16 × 16 cells leave under this rule, with the density and the symmetry of \
+                       the Universe page";
+        let is_running = exploration.is_some_and(|exploration| exploration.is_running);
+        if !is_running && ui.button("Explore soups").on_hover_text(tooltip).clicked() {
+            self.soups.clear();
+            requests.command(Command::Study(status.active_id(), Study::Explore(recipe())));
+        }
+        if let Some(Exploration { findings, .. }) = exploration {
+            if ui.button(if is_running { "Stop exploring" } else { "Clear" }).clicked() {
+                requests.command(Command::StopStudy(StudyKind::Explore));
             }
-            if let Some(Exploration { findings, .. }) = exploration {
-                if ui.button(if is_running { "Stop exploring" } else { "Clear" }).clicked() {
-                    requests.command(Command::StopStudy(StudyKind::Explore));
-                }
-                ui.weak(format!("{} soups", grouped(findings.soups))).on_hover_text(format!("{} of them did not settle", grouped(findings.unsettled)));
-            }
-        });
-        let Some(Exploration { recipe, findings, .. }) = exploration else { return };
-        let mut opened = None;
+            let tooltip = format!("{} of them did not settle", grouped(findings.unsettled));
+            ui.weak(format!("{} soups", grouped(findings.soups))).on_hover_text(tooltip);
+        }
+    }
+
+    /// Returns the seed of the soup whose card was clicked.
+    fn longest_lived_cards(&mut self, ui: &mut Ui, exploration: &Exploration) -> Option<u64> {
+        let Exploration { recipe, findings, .. } = exploration;
+        let mut clicked = None;
         self.soups.retain(|seed, _| findings.longest_lived.iter().any(|(_, kept)| kept == seed));
         ui.weak("Longest-lived");
         for row in findings.longest_lived.chunks(3) {
             ui.horizontal(|ui| {
                 for &(lifespan, seed) in row {
-                    let make = |ui: &Ui| {
-                        thumbnail(
-                            ui.ctx(),
-                            &Clip::new(cells_of(recipe, seed), recipe.soup.area),
-                            LONGEST_SIDE,
-                        )
+                    let make_thumbnail = |ui: &Ui| {
+                        let clip = Clip::new(cells_of(recipe, seed), recipe.soup.area);
+                        thumbnail(ui.ctx(), &clip, LONGEST_SIDE)
                     };
-                    let kept = self.soups.entry(seed);
-                    let face = |ui: &Ui| Face::Cells(kept.or_insert_with(|| make(ui)));
+                    let cached = self.soups.entry(seed);
+                    let face = |ui: &Ui| Face::Cells(cached.or_insert_with(|| make_thumbnail(ui)));
                     let card = card::show(ui, &format!("{} generations", grouped(lifespan.0)), false, face);
-                    opened =
-                        opened.or(card.on_hover_text(format!("Opens soup {seed}")).clicked().then_some(seed));
+                    if card.on_hover_text(format!("Opens soup {seed}")).clicked() {
+                        clicked.get_or_insert(seed);
+                    }
                 }
             });
         }
+        clicked
+    }
+
+    /// Returns the seed of the soup that left the object whose card was clicked.
+    fn rarest_cards(&mut self, ui: &mut Ui, exploration: &Exploration) -> Option<u64> {
+        let mut clicked = None;
         ui.weak("Rarest objects");
-        for row in findings.rarest.chunks(3) {
+        for row in exploration.findings.rarest.chunks(3) {
             ui.horizontal(|ui| {
                 for find in row {
                     let code = &find.object.species.apgcode;
                     let card = card::show(ui, common_name(code).unwrap_or(code), false, |ui| {
                         Face::Cells(self.objects.of(ui.ctx(), &find.object))
                     });
-                    let story =
+                    let tooltip =
                         format!("{code}, found {} in all. Opens soup {}", grouped(find.count), find.seed);
-                    opened = opened.or(card.on_hover_text(story).clicked().then_some(find.seed));
+                    if card.on_hover_text(tooltip).clicked() {
+                        clicked.get_or_insert(find.seed);
+                    }
                 }
             });
         }
-        if let Some(seed) = opened {
-            let (cells, comments) = (cells_of(recipe, seed).into(), vec![format!("#N Soup {seed}")]);
-            requests.command(Command::OpenPattern(Box::new(PatternFile {
-                cells,
-                rule: recipe.rule.clone(),
-                comments,
-                ..PatternFile::default()
-            })));
-        }
+        clicked
     }
 }

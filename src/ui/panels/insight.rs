@@ -14,20 +14,22 @@ use crate::ui::style;
 use crate::ui::widgets::section;
 use crate::workspace::{Answer, Command, PaneStatus, StudyKind};
 
-/// Laying text out takes hundreds of bytes for each character.
-const LONGEST_TEXT: usize = 20_000;
-const LONGEST_NAME: usize = 200;
+/// Comments are cut off here, since laying text out takes hundreds of bytes for each character.
+const MAX_TEXT_BYTES: usize = 20_000;
+const MAX_NAME_LENGTH: usize = 200;
 
+/// The Insight page for a tab of cells. The workspace makes the studies; this panel asks for them and shows the answers
+/// that come with the status.
 #[derive(Default)]
 pub struct InsightPanel {
     pub graph: Graph,
     census: CensusPanel,
-    about: About,
+    shown_comments: ShownComments,
 }
 
-/// As much of a pattern's comments as is shown.
+/// As much of a pattern's comments as is shown. It is worked out again only when they change.
 #[derive(Default)]
-struct About {
+struct ShownComments {
     comments: Arc<Vec<String>>,
     name: Option<String>,
     text: String,
@@ -47,8 +49,8 @@ impl InsightPanel {
         ui.scope(|ui| self.census.show(ui, pane, cells, requests));
 
         section(ui, "Why cells live and die");
-        let meaning = Action::Forecasts.with_shortcut("Shown when zoomed in");
-        if ui.checkbox(&mut has_forecasts, Action::Forecasts.name()).on_hover_text(meaning).changed() {
+        let tooltip = Action::Forecasts.with_shortcut("Shown when zoomed in");
+        if ui.checkbox(&mut has_forecasts, Action::Forecasts.name()).on_hover_text(tooltip).changed() {
             requests.action(Action::Forecasts);
         }
         ui.horizontal(|ui| {
@@ -57,38 +59,35 @@ impl InsightPanel {
         });
 
         section(ui, "About this pattern");
-        if !Arc::ptr_eq(&self.about.comments, &pane.comments) {
-            self.about = About::of(pane.comments.clone());
+        if !Arc::ptr_eq(&self.shown_comments.comments, &pane.comments) {
+            self.shown_comments = ShownComments::of(pane.comments.clone());
         }
-        self.about.show(ui, pane.tab.title.as_deref());
+        self.shown_comments.show(ui, pane.tab.title.as_deref());
         if ui.button("Edit comments…").clicked() {
             requests.action(Action::EditComments);
         }
     }
 }
 
+/// Draws the button that identifies the pattern, and the last result.
 fn identity(ui: &mut Ui, pane: &PaneStatus, requests: &mut Requests) {
     let Answer { progress, result } = &pane.answers.identity;
     ui.horizontal_wrapped(|ui| {
-        let subject = if pane.view.selection.is_some() { "Identify selection" } else { "Identify" };
+        let label = if pane.view.selection.is_some() { "Identify selection" } else { "Identify" };
+        let tooltip = Action::Identify.with_shortcut("Runs a copy until it repeats");
         if let Some(share) = progress {
             if ui.button("Stop").clicked() {
                 requests.command(Command::StopStudy(StudyKind::Identify));
             }
             ui.weak(format!("Watching for a repeat… {:.0}%", 100.0 * share));
-        } else if ui
-            .button(subject)
-            .on_hover_text(Action::Identify.with_shortcut("Runs a copy until it repeats"))
-            .clicked()
-        {
+        } else if ui.button(label).on_hover_text(tooltip).clicked() {
             requests.action(Action::Identify);
         }
-        if let Some(code) = result
-            .as_ref()
-            .and_then(|found| found.apgcode.clone())
-            .filter(|_| ui.button("Copy apgcode").clicked())
+        if let Some(found) = result
+            && let Some(code) = &found.apgcode
+            && ui.button("Copy apgcode").clicked()
         {
-            ui.ctx().copy_text(code);
+            ui.ctx().copy_text(code.clone());
         }
     });
     let Some(found) = result else { return };
@@ -96,22 +95,26 @@ fn identity(ui: &mut Ui, pane: &PaneStatus, requests: &mut Requests) {
     Grid::new("figures").num_columns(2).spacing([12.0, 3.0]).min_row_height(14.0).show(ui, |ui| {
         for (name, value) in found.figures() {
             ui.weak(name);
-            ui.add(Label::new(&value[..value.floor_char_boundary(LONGEST_NAME)]).selectable(true).wrap());
+            ui.add(Label::new(&value[..value.floor_char_boundary(MAX_NAME_LENGTH)]).selectable(true).wrap());
             ui.end_row();
         }
     });
 }
 
-impl About {
+impl ShownComments {
     fn of(comments: Arc<Vec<String>>) -> Self {
         let name = PatternFile::name_in(&comments);
         let description = PatternFile::description(&comments);
         let text = description.strip_prefix(name.unwrap_or_default()).unwrap_or(&description).trim();
-        let end = text.floor_char_boundary(LONGEST_TEXT);
-        let (shown, hidden) =
-            text.split_at(text[..end].rfind('\n').filter(|_| end < text.len()).unwrap_or(end));
+        let mut end = text.floor_char_boundary(MAX_TEXT_BYTES);
+        if end < text.len()
+            && let Some(line_end) = text[..end].rfind('\n')
+        {
+            end = line_end;
+        }
+        let (shown, hidden) = text.split_at(end);
         Self {
-            name: name.map(|name| name.chars().take(LONGEST_NAME).collect()),
+            name: name.map(|name| name.chars().take(MAX_NAME_LENGTH).collect()),
             text: shown.to_owned(),
             hidden_lines: hidden.trim_start().lines().count(),
             comments,

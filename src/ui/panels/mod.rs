@@ -29,6 +29,7 @@ use library::LibraryPanel;
 use rule::RulePanel;
 use soup::SoupPanel;
 
+/// A page of the side panel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Page {
     #[default]
@@ -38,6 +39,8 @@ pub enum Page {
     Insight,
 }
 
+/// The panel to the right of the picture. It owns the panels of all its pages, so each keeps its fields while another
+/// page is shown. A photo has no pages: it gets the look panel, or the controls that turn it into cells.
 #[derive(Default)]
 pub struct SidePanel {
     pub page: Page,
@@ -50,6 +53,7 @@ pub struct SidePanel {
 }
 
 impl SidePanel {
+    /// Must be given every status, so that the graph grows while its page is hidden too.
     pub fn note(&mut self, status: &Status) {
         self.insight.graph.note(status);
     }
@@ -58,7 +62,7 @@ impl SidePanel {
         &mut self.look
     }
 
-    /// The looks that need thumbnails, if their page is the one on show.
+    /// The looks that need thumbnails. `None` while another page is shown.
     pub fn gallery(&self, status: &Status) -> Option<&Arc<[Look]>> {
         (self.page == Page::Look || status.active().photo.is_some()).then(|| self.look.gallery())
     }
@@ -86,7 +90,7 @@ impl SidePanel {
     ) {
         let pane = status.active();
         if let Some(photo) = &pane.photo {
-            return scrolling(ui, "photo", |ui| match &mut view.photo_mode.seeding {
+            scrolling(ui, "photo", |ui| match &mut view.photo_mode.seeding {
                 None => self.look.show(ui, view, status, requests),
                 Some(seeding) => {
                     if seeding::show(ui, seeding, photo.image.size) {
@@ -95,6 +99,7 @@ impl SidePanel {
                     }
                 }
             });
+            return;
         }
         self.page_buttons(ui);
         divider(ui);

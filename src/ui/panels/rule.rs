@@ -6,11 +6,11 @@ use egui::{Button, Checkbox, Grid, TextEdit, Ui};
 
 use super::arrangements::ArrangementSwitches;
 use super::edges::EdgeFields;
-use super::rule_list::{Listed, RuleList};
+use super::rule_list::{RuleList, RuleListEntry};
 use crate::document::Operation;
 use crate::formats::rule_file::RuleSearch;
 use crate::life::explore::{self, Family};
-use crate::life::{MOST_STATES, Near, Neighbourhood, Preset, Rule, RuleName, Transition};
+use crate::life::{MOST_STATES, Near, Neighbourhood, Preset, Rule, RuleName, Topology, Transition};
 use crate::ui::notices::sentence;
 use crate::ui::requests::Requests;
 use crate::ui::widgets::{named, section};
@@ -23,16 +23,22 @@ const NEIGHBOURHOODS: [(Neighbourhood, &str, &str); 3] = [
     (Neighbourhood::VonNeumann, "Cross", "The four cells beside (von Neumann)"),
 ];
 
+/// The controls for the rule and the grid of the active tab.
+///
+/// The document owns the rule. Each control only proposes a new one, which is sent as an edit or refused with an error
+/// under the field. The fields are filled again whenever the document's rule changes.
 #[derive(Default)]
 pub struct RulePanel {
     /// The rule that the fields were last filled from.
     rule: Option<Rule>,
+    /// The well-known name of that rule, if it has one.
     named: Option<&'static RuleName>,
     list: RuleList,
     text: String,
     error: Option<String>,
     wants_focus: bool,
-    /// Dragging it would otherwise drop dying cells at every number on the way.
+    /// The count of states while its field is dragged. Setting the rule at every number on the way would drop dying
+    /// cells.
     states: u16,
     switches: ArrangementSwitches,
     edges: EdgeFields,
@@ -43,7 +49,8 @@ impl RulePanel {
         self.wants_focus = true;
     }
 
-    /// Returns the rule for which a soup was asked. A rule file may lie beside the tab's `file`.
+    /// Draws the panel. Returns the preset for which a soup was asked. Rule files are also sought beside the tab's
+    /// `file`.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -51,26 +58,11 @@ impl RulePanel {
         file: Option<&Path>,
         requests: &mut Requests,
     ) -> Option<Preset> {
-        let joined =
-            |transition, topology| Rule::new(transition, topology).map_err(|error| error.to_string());
-        let on_this_grid = |transition| joined(transition, rule.topology);
-        let mut find = |text: &str| {
-            let (name, topology) = Rule::split(text).map_err(|error| error.to_string())?;
-            let topology = if text.trim() == name { rule.topology } else { topology };
-            // Its file may be gone, or may have been inside the pattern's.
-            if name == rule.transition.to_string() {
-                return joined(rule.transition.clone(), topology);
-            }
-            let found = RuleSearch::beside(file)
-                .find(&format!("{name}{topology}"))
-                .map_err(|error| error.to_string())?;
-            found.warnings.into_iter().for_each(|warning| requests.notice(Notice::Warning(warning)));
-            Ok(found.rule)
-        };
+        let on_this_grid = |transition| join(transition, rule.topology);
         self.follow(rule);
         section(ui, "Rule");
-        let mut wanted = self.text_field(ui).map(&mut find);
-        // Or the letters that correct a refused rule would be taken for shortcuts.
+        let mut wanted = self.text_field(ui).map(|text| find_rule(text, rule, file, requests));
+        // The field keeps the focus, or the letters that correct a refused rule would be taken for shortcuts.
         if matches!(wanted, Some(Err(_))) && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
             ui.memory_mut(|memory| memory.request_focus(field_id()));
         }
@@ -78,44 +70,38 @@ impl RulePanel {
             ui.colored_label(ui.visuals().error_fg_color, error);
         }
         ui.horizontal(|ui| {
-            let table = rule.transition.table().map(|table| &*table.name);
-            match self.list.show(ui, self.named.map(|named| named.name).or(table).unwrap_or("Custom"), || {
-                RuleSearch::beside(file)
-            }) {
-                Some(Listed::Preset(preset)) => wanted = Some(on_this_grid(preset.transition())),
-                Some(Listed::File(name)) => wanted = Some(find(&name)),
+            let table_name = rule.transition.table().map(|table| &*table.name);
+            let name = self.named.map(|named| named.name).or(table_name).unwrap_or("Custom");
+            match self.list.show(ui, name, || RuleSearch::beside(file)) {
+                Some(RuleListEntry::Preset(preset)) => wanted = Some(on_this_grid(preset.transition())),
+                Some(RuleListEntry::File(name)) => wanted = Some(find_rule(&name, rule, file, requests)),
                 None => {}
             }
         });
         ui.horizontal(|ui| {
-            let mut random = fastrand::Rng::new();
-            let menu = ui.menu_button(format!("{}  Random", icons::DICE), |ui| {
-                let alike =
-                    rule.transition.reshuffled(&mut random).filter(|_| ui.button("Like this one").clicked());
-                let family = Family::NAMED.into_iter().filter(|(name, _)| ui.button(*name).clicked()).last();
-                alike.or_else(|| family?.1.random(&mut random))
-            });
-            let mutate = ui.add_enabled(rule.transition.table().is_none(), Button::new("Mutate"));
-            let is_mutated = mutate.on_hover_text("Changes one count or one arrangement").clicked();
-            let next = if is_mutated {
-                explore::mutated(&rule.transition, &mut random)
-            } else {
-                menu.inner.flatten()
-            };
-            wanted = next.map(on_this_grid).or(wanted.take());
+            if let Some(transition) = random_buttons(ui, &rule.transition) {
+                wanted = Some(on_this_grid(transition));
+            }
         });
-        let suited = self.named.and_then(|named| named.preset).filter(|preset| {
+        let mut soup_preset = None;
+        if let Some(preset) = self.named.and_then(|named| named.preset) {
             ui.weak(preset.description);
-            ui.button("Try it on a soup").on_hover_text("Opens a soup that suits this rule").clicked()
-        });
-        let (marks, base) = (rule.transition.marks(), rule.transition.with_marks(None).ok());
-        if let Some(edited) = base.and_then(|base| self.near_fields(ui, *base.near()?, marks.is_none())) {
-            wanted =
-                Some(edited.and_then(|near| Transition::Near(near).with_marks(marks)).and_then(on_this_grid));
+            if ui.button("Try it on a soup").on_hover_text("Opens a soup that suits this rule").clicked() {
+                soup_preset = Some(preset);
+            }
+        }
+        // The boxes edit the rule without its marks, which are then put back.
+        let marks = rule.transition.marks();
+        if let Ok(unmarked) = rule.transition.with_marks(None)
+            && let Some(&near) = unmarked.near()
+            && let Some(edited) = self.near_fields(ui, near, marks.is_none())
+        {
+            let marked = edited.and_then(|near| Transition::Near(near).with_marks(marks));
+            wanted = Some(marked.and_then(on_this_grid));
         }
         section(ui, "Edges");
         if let Some(topology) = self.edges.show(ui, rule.topology) {
-            wanted = Some(joined(rule.transition.clone(), topology));
+            wanted = Some(join(rule.transition.clone(), topology));
         }
         if let Some(wanted) = &wanted {
             self.error = wanted.as_ref().err().map(|cause| sentence(cause));
@@ -125,11 +111,13 @@ impl RulePanel {
         if let Some(Ok(rule)) = wanted {
             requests.edit(Operation::SetRule(rule));
         }
-        suited
+        soup_preset
     }
 
+    /// Fills the fields again if the rule has changed.
     fn follow(&mut self, rule: &Rule) {
-        if self.rule.replace(rule.clone()).as_ref() != Some(rule) {
+        if self.rule.as_ref() != Some(rule) {
+            self.rule = Some(rule.clone());
             self.text = rule.transition.to_string();
             self.error = None;
             self.states = rule.transition.states();
@@ -148,26 +136,34 @@ impl RulePanel {
         let field = named(output.response.response, "Rule").on_hover_text(
             "Such as B36/S23, B2-a/S12, 345/2/4, LifeHistory, R5,C0,M1,S34..58,B34..45,NM or the name of a rule or of its file. Press Enter.",
         );
-        if std::mem::take(&mut self.wants_focus) {
+        if self.wants_focus {
+            self.wants_focus = false;
             field.request_focus();
             output.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
             output.state.store(ui.ctx(), field.id);
         }
-        (field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(&self.text)
+        let is_entered = field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+        is_entered.then_some(&self.text)
     }
 
-    fn near_fields(&mut self, ui: &mut Ui, rule: Near, may_age: bool) -> Option<Result<Near, String>> {
+    /// Draws the controls for a rule of nearest neighbours. After an edit, returns the new rule or why it is refused.
+    fn near_fields(
+        &mut self,
+        ui: &mut Ui,
+        rule: Near,
+        may_have_more_states: bool,
+    ) -> Option<Result<Near, String>> {
         let mut wanted = count_boxes(ui, rule);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             ui.spacing_mut().button_padding.x = 5.0;
-            for (neighbourhood, name, meaning) in NEIGHBOURHOODS {
+            for (neighbourhood, name, tooltip) in NEIGHBOURHOODS {
                 let is_current = rule.neighbourhood() == neighbourhood;
-                if ui.selectable_label(is_current, name).on_hover_text(meaning).clicked() && !is_current {
+                if ui.selectable_label(is_current, name).on_hover_text(tooltip).clicked() && !is_current {
                     wanted = Some(rule.with_neighbourhood(neighbourhood));
                 }
             }
-            if !may_age {
+            if !may_have_more_states {
                 return;
             }
             let states = numbers::field(&mut self.states).range(2..=MOST_STATES).speed(0.1).suffix(" states");
@@ -177,24 +173,79 @@ impl RulePanel {
                 wanted = Some(Near::new(rule.table(), rule.neighbourhood(), self.states));
             }
         });
-        (rule.neighbourhood() == Neighbourhood::Moore)
-            .then(|| self.switches.show(ui, rule))
-            .flatten()
-            .or(wanted)
+        if rule.neighbourhood() == Neighbourhood::Moore
+            && let Some(switched) = self.switches.show(ui, rule)
+        {
+            wanted = Some(switched);
+        }
+        wanted
     }
+}
+
+/// Puts a transition on a grid. The error says why the two do not go together.
+fn join(transition: Transition, topology: Topology) -> Result<Rule, String> {
+    Rule::new(transition, topology).map_err(|error| error.to_string())
+}
+
+/// The rule that `text` spells or names. Text that names no grid keeps that of the `current` rule.
+fn find_rule(
+    text: &str,
+    current: &Rule,
+    file: Option<&Path>,
+    requests: &mut Requests,
+) -> Result<Rule, String> {
+    let (name, topology) = Rule::split(text).map_err(|error| error.to_string())?;
+    let topology = if text.trim() == name { current.topology } else { topology };
+    // The current rule is not sought again: its file may be gone, or may have been inside the pattern's.
+    if name == current.transition.to_string() {
+        return join(current.transition.clone(), topology);
+    }
+    let search = RuleSearch::beside(file);
+    let found = search.find(&format!("{name}{topology}")).map_err(|error| error.to_string())?;
+    for warning in found.warnings {
+        requests.notice(Notice::Warning(warning));
+    }
+    Ok(found.rule)
+}
+
+/// Draws the Random menu and the Mutate button. Returns the transition that one of them made.
+fn random_buttons(ui: &mut Ui, current: &Transition) -> Option<Transition> {
+    let mut random = fastrand::Rng::new();
+    let mut made = None;
+    ui.menu_button(format!("{}  Random", icons::DICE), |ui| {
+        if let Some(alike) = current.reshuffled(&mut random)
+            && ui.button("Like this one").clicked()
+        {
+            made = Some(alike);
+        }
+        for (name, family) in Family::NAMED {
+            if ui.button(name).clicked() {
+                made = family.random(&mut random);
+            }
+        }
+    });
+    let mutate = ui.add_enabled(current.table().is_none(), Button::new("Mutate"));
+    if mutate.on_hover_text("Changes one count or one arrangement").clicked() {
+        made = explore::mutated(current, &mut random);
+    }
+    made
 }
 
 fn field_id() -> egui::Id {
     egui::Id::unique("rule")
 }
 
-/// A box is half ticked where only some arrangements of its count apply.
+/// Draws a box for birth and one for survival on each count of neighbours. A box is half ticked where only some
+/// arrangements of its count apply.
 fn count_boxes(ui: &mut Ui, rule: Near) -> Option<Result<Near, String>> {
-    let (mut wanted, counts) = (None, 0..=rule.neighbourhood().size());
+    let mut wanted = None;
+    let counts = 0..=rule.neighbourhood().size();
     Grid::new("counts").min_col_width(18.0).spacing([6.0, 2.0]).show(ui, |ui| {
         ui.spacing_mut().interact_size = egui::Vec2::splat(18.0);
         ui.label("");
-        counts.clone().for_each(|count| drop(ui.weak(format!(" {count}"))));
+        for count in counts.clone() {
+            ui.weak(format!(" {count}"));
+        }
         ui.end_row();
         for (live, name) in [(false, "Birth"), (true, "Survival")] {
             ui.label(name);

@@ -11,11 +11,14 @@ use crate::ui::widgets::{entered, section};
 use crate::ui::{icons, numbers};
 use crate::workspace::Command;
 
+/// The settings from which the window makes every random soup: by its own buttons, for a rule's preset, or for a
+/// search.
 pub struct SoupPanel {
+    /// The width and height of a soup that does not fill a grid.
     soup_size: [u32; 2],
-    percent: f64,
+    density_percent: f64,
     pub symmetry: SoupSymmetry,
-    /// As text, because a number field would round a 64-bit seed.
+    /// The seed is kept as text, because a number field would round one of 64 bits.
     seed_text: String,
 }
 
@@ -23,7 +26,7 @@ impl Default for SoupPanel {
     fn default() -> Self {
         Self {
             soup_size: [256; 2],
-            percent: 50.0,
+            density_percent: 50.0,
             symmetry: SoupSymmetry::default(),
             seed_text: "1".to_owned(),
         }
@@ -35,8 +38,8 @@ impl SoupPanel {
         section(ui, "Random soup");
         let seed_field = self.soup_fields(ui, rule.topology);
         ui.horizontal(|ui| {
-            let meaning = Action::NewSoup.with_shortcut("A soup from a fresh seed");
-            if ui.button(format!("{}  New soup", icons::DICE)).on_hover_text(meaning).clicked() {
+            let tooltip = Action::NewSoup.with_shortcut("A soup from a fresh seed");
+            if ui.button(format!("{}  New soup", icons::DICE)).on_hover_text(tooltip).clicked() {
                 requests.action(Action::NewSoup);
             }
             let has_seed = self.seed().is_some();
@@ -50,11 +53,8 @@ impl SoupPanel {
                     runs: false,
                 });
             }
-            if ui
-                .button("Empty")
-                .on_hover_text(Action::New.with_shortcut("A new tab with no cells"))
-                .clicked()
-            {
+            let tooltip = Action::New.with_shortcut("A new tab with no cells");
+            if ui.button("Empty").on_hover_text(tooltip).clicked() {
                 requests.action(Action::New);
             }
         });
@@ -65,9 +65,10 @@ impl SoupPanel {
         self.whole_soup(rule.clone())
     }
 
-    /// Small soups on the plane, as Catagolue has them, from a fresh seed on.
+    /// The recipe for a search: small soups on the plane, as Catagolue has them, from a random seed on.
     pub fn recipe(&self, rule: Rule) -> SoupRecipe {
-        let soup = Soup::new(Rect::centred(16, 16), self.percent / 100.0, fastrand::u64(1..1_000_000_000));
+        let soup =
+            Soup::new(Rect::centred(16, 16), self.density_percent / 100.0, fastrand::u64(1..1_000_000_000));
         SoupRecipe {
             rule: Rule::new(rule.transition.clone(), Topology::Unbounded).unwrap_or(rule),
             soup,
@@ -79,19 +80,24 @@ impl SoupPanel {
         self.seed_text = fastrand::u32(1..1_000_000).to_string();
     }
 
-    /// Over the whole grid, where there is one.
+    /// A soup over the whole grid, or of the chosen size where there is no grid.
     fn whole_soup(&self, rule: Rule) -> Soup {
         self.soup_in(rule.topology.grid().unwrap_or(self.soup_area(rule)))
     }
 
-    /// Takes the preset's size and density over. A large soup fills the grid, and a seed stays a seed.
+    /// Adopts the size and density that suit a preset, and makes a soup from a new seed. A large soup fills the grid; a
+    /// small one keeps its size.
     pub fn soup_for(&mut self, preset: &Preset, rule: &Rule) -> Soup {
-        const LARGE: u32 = 128;
+        const MIN_SIDE_TO_FILL_GRID: u32 = 128;
         let (side, density) = preset.soup;
         self.soup_size = [side; 2];
-        self.percent = 100.0 * density;
+        self.density_percent = 100.0 * density;
         self.reseed();
-        if side >= LARGE { self.whole_soup(rule.clone()) } else { self.soup_in(self.soup_area(rule.clone())) }
+        if side >= MIN_SIDE_TO_FILL_GRID {
+            self.whole_soup(rule.clone())
+        } else {
+            self.soup_in(self.soup_area(rule.clone()))
+        }
     }
 
     fn soup_area(&self, rule: Rule) -> Rect {
@@ -100,19 +106,19 @@ impl SoupPanel {
     }
 
     fn soup_in(&self, area: Rect) -> Soup {
-        Soup::new(area, self.percent / 100.0, self.seed().unwrap_or_default())
+        Soup::new(area, self.density_percent / 100.0, self.seed().unwrap_or_default())
     }
 
     fn seed(&self) -> Option<u64> {
         self.seed_text.trim().parse().ok()
     }
 
-    /// Returns the seed's field.
+    /// Draws the settings. Returns the field of the seed.
     fn soup_fields(&mut self, ui: &mut Ui, topology: Topology) -> Response {
         let fields = Grid::new("soup").num_columns(2).spacing([12.0, 8.0]).show(ui, |ui| {
             let label = ui.label("Density");
             ui.spacing_mut().slider_width = 150.0;
-            ui.add(numbers::slider(&mut self.percent, 0.0..=100.0).max_decimals(2).suffix("%"))
+            ui.add(numbers::slider(&mut self.density_percent, 0.0..=100.0).max_decimals(2).suffix("%"))
                 .labelled_by(label.id);
             ui.end_row();
             if topology.grid().is_none() {
@@ -128,9 +134,9 @@ impl SoupPanel {
                 .width(150.0)
                 .selected_text(name(self.symmetry))
                 .show_ui(ui, |ui| {
-                    SoupSymmetry::all().for_each(|symmetry| {
-                        _ = ui.selectable_value(&mut self.symmetry, symmetry, name(symmetry))
-                    });
+                    for symmetry in SoupSymmetry::all() {
+                        ui.selectable_value(&mut self.symmetry, symmetry, name(symmetry));
+                    }
                 });
             list.response.labelled_by(label.id).on_hover_text("As Catagolue names them");
             ui.end_row();

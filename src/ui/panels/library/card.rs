@@ -9,9 +9,10 @@ use crate::life::Clip;
 use crate::ui::card::{Face, LONGEST_SIDE};
 use crate::ui::thumbnail::thumbnail;
 
-/// A pattern that takes more than this when it is written out is neither drawn nor stamped.
-const LARGEST_CLIP: usize = 32 << 20;
+/// A pattern that takes more memory than this when it is expanded is neither drawn nor stamped.
+const MAX_CLIP_BYTES: usize = 32 << 20;
 
+/// A pattern of the library. Its thumbnail is made when it is first drawn.
 pub struct Card {
     pub entry: Entry,
     thumbnail: OnceCell<Option<TextureHandle>>,
@@ -23,16 +24,24 @@ impl Card {
     }
 
     pub fn can_be_stamped(&self) -> bool {
-        self.entry.pattern.cells.memory_when_expanded() <= LARGEST_CLIP
+        self.entry.pattern.cells.memory_when_expanded() <= MAX_CLIP_BYTES
     }
 
+    /// The cells as a stamp. `None` if there are none, or too many.
     pub fn clip(&self) -> Option<Clip> {
-        Clip::tight(self.can_be_stamped().then(|| self.entry.pattern.cells.to_pattern().ok())??)
+        if !self.can_be_stamped() {
+            return None;
+        }
+        Clip::tight(self.entry.pattern.cells.to_pattern().ok()?)
     }
 
     pub fn face(&self, ui: &Ui) -> Face<'_> {
         let texture =
             self.thumbnail.get_or_init(|| self.clip().map(|clip| thumbnail(ui.ctx(), &clip, LONGEST_SIDE)));
-        texture.as_ref().map_or(Face::Text(if self.can_be_stamped() { "Empty" } else { "Huge" }), Face::Cells)
+        match texture {
+            Some(texture) => Face::Cells(texture),
+            None if self.can_be_stamped() => Face::Text("Empty"),
+            None => Face::Text("Huge"),
+        }
     }
 }

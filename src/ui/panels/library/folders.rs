@@ -10,140 +10,176 @@ use crate::task::{POLL, Task, Waker};
 use crate::ui::card::{self, Face};
 use crate::ui::icons;
 
-/// A search reads small files that are not in view, up to this much.
-const MOST_BYTES: usize = 256 << 20;
+/// A search reads small files that are not in view, until their patterns take this much memory.
+const MAX_SEARCH_BYTES: usize = 256 << 20;
+/// One background task reads at most so many files, so that cards appear a few at a time.
+const FILES_PER_BATCH: usize = 12;
 
-pub struct File {
+pub struct LibraryFile {
     pub listed: Listed,
     /// `None` until it has been read. The error says why it cannot be.
     pub card: Option<Result<Card, String>>,
 }
 
-struct Tree {
+/// A folder at the top of the list, with everything under it.
+#[derive(Clone)]
+struct FolderTree {
     root: PathBuf,
     title: String,
-    /// Its place among the files.
+    /// The indices of its files in `LibraryFolders::files`.
     files: std::ops::Range<usize>,
-    faults: Vec<String>,
+    /// A line for each part that could not be listed.
+    errors: Vec<String>,
 }
 
-type Listing = (Vec<Tree>, Vec<Listed>);
-/// With each file's place.
-type Reading = Vec<(usize, Result<Entry, String>)>;
+type FolderListing = (Vec<FolderTree>, Vec<Listed>);
+/// What was read from each file of a batch, with the file's index.
+type ReadBatch = Vec<(usize, Result<Entry, String>)>;
 
+/// The pattern files on disk that the library shows.
+///
+/// Folders are listed and files are read by background tasks, which `refresh` starts and collects in each frame. A file
+/// is known by its index in `files`, which holds until `refresh` reports that the folders have changed.
 #[derive(Default)]
-pub struct Folders {
-    /// Those of the user that are listed, or are being listed.
+pub struct LibraryFolders {
+    /// The user's folders that are listed, or are being listed. `None` before the first `refresh`.
     added: Option<Vec<PathBuf>>,
-    listing: Option<Task<Listing>>,
-    trees: Vec<Tree>,
-    pub files: Vec<File>,
-    /// The places of the files to be read next.
+    listing: Option<Task<FolderListing>>,
+    trees: Vec<FolderTree>,
+    pub files: Vec<LibraryFile>,
+    /// The indices of the files to read next, the most urgent first.
     wanted: Vec<usize>,
-    reading: Option<Task<Reading>>,
-    bytes: usize,
+    reading: Option<Task<ReadBatch>>,
+    /// An estimate of the memory that the files which have been read take.
+    bytes_read: usize,
 }
 
-fn list(added: Vec<PathBuf>) -> Listing {
-    let title =
-        |folder: &PathBuf| folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned();
-    let golly = library::golly_patterns()
-        .filter(|golly| !added.contains(golly))
-        .map(|golly| ("Golly's collection".to_owned(), golly));
-    let (mut trees, mut all) = (Vec::new(), Vec::new());
-    for (title, root) in added.iter().map(|folder| (title(folder), folder.clone())).chain(golly) {
-        let (files, faults) = library::list_folder(&root);
-        trees.push(Tree { root, title, files: all.len()..all.len() + files.len(), faults });
-        all.extend(files);
+/// Lists the user's folders, and then Golly's collection unless it is one of them.
+fn list(added: Vec<PathBuf>) -> FolderListing {
+    let mut roots = Vec::new();
+    for folder in &added {
+        let title = folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned();
+        roots.push((title, folder.clone()));
     }
-    (trees, all)
+    if let Some(golly) = library::golly_patterns()
+        && !added.contains(&golly)
+    {
+        roots.push(("Golly's collection".to_owned(), golly));
+    }
+    let mut trees = Vec::new();
+    let mut all_files = Vec::new();
+    for (title, root) in roots {
+        let (files, errors) = library::list_folder(&root);
+        let indices = all_files.len()..all_files.len() + files.len();
+        trees.push(FolderTree { root, title, files: indices, errors });
+        all_files.extend(files);
+    }
+    (trees, all_files)
 }
 
-fn repaint(context: &Context) -> Waker {
+fn repainting_waker(context: &Context) -> Waker {
     let context = context.clone();
     Waker::new(move || context.request_repaint())
 }
 
-impl Folders {
-    /// Starts and collects the tasks. Returns whether the list of files was given up.
+impl LibraryFolders {
+    /// Starts and collects the tasks. Returns whether the folders have changed, which voids all indices of files.
     pub fn refresh(&mut self, context: &Context, added: &[PathBuf]) -> anyhow::Result<bool> {
         let is_new = self.added.as_deref() != Some(added);
         if is_new {
-            let added = added.to_vec();
-            *self = Self {
-                added: Some(added.clone()),
-                listing: Some(Task::spawn_waking("library", &repaint(context), |_| Ok(list(added)))?),
-                ..Self::default()
-            };
+            let folders = added.to_vec();
+            let listing = Task::spawn_waking("library", &repainting_waker(context), |_| Ok(list(folders)))?;
+            *self = Self { added: Some(added.to_vec()), listing: Some(listing), ..Self::default() };
         }
-        if let Some(outcome) = self.listing.as_mut().and_then(Task::poll) {
-            self.listing = None;
-            let (trees, files) = outcome?;
-            (self.trees, self.files) =
-                (trees, files.into_iter().map(|listed| File { listed, card: None }).collect());
-        }
-        if let Some(outcome) = self.reading.as_mut().and_then(Task::poll) {
-            self.reading = None;
-            for (place, entry) in outcome? {
-                self.bytes += entry
-                    .as_ref()
-                    .map_or(0, |entry| entry.pattern.cells.memory() + 2 * entry.description.len());
-                self.files[place].card = Some(entry.map(Card::new));
-            }
-        }
-        let unread =
-            std::mem::take(&mut self.wanted).into_iter().filter(|&place| self.files[place].card.is_none());
-        let batch: Vec<(usize, Listed)> =
-            unread.take(12).map(|place| (place, self.files[place].listed.clone())).collect();
-        if self.reading.is_none() && !batch.is_empty() {
-            let read = |(place, listed): (usize, Listed)| {
-                (place, listed.read().map_err(|error| format!("{error:#}")))
-            };
-            self.reading = Some(Task::spawn_waking("library", &repaint(context), move |_| {
-                Ok(batch.into_iter().map(read).collect())
-            })?);
-        }
+        self.collect_tasks()?;
+        self.read_wanted(context)?;
         Ok(is_new)
     }
 
-    /// Has a file read, however large.
-    pub fn want(&mut self, place: usize) {
-        self.wanted.insert(0, place);
+    fn collect_tasks(&mut self) -> anyhow::Result<()> {
+        if let Some(outcome) = self.listing.as_mut().and_then(Task::poll) {
+            self.listing = None;
+            let (trees, files) = outcome?;
+            self.trees = trees;
+            self.files = files.into_iter().map(|listed| LibraryFile { listed, card: None }).collect();
+        }
+        if let Some(outcome) = self.reading.as_mut().and_then(Task::poll) {
+            self.reading = None;
+            for (index, entry) in outcome? {
+                if let Ok(entry) = &entry {
+                    self.bytes_read += entry.pattern.cells.memory() + 2 * entry.description.len();
+                }
+                self.files[index].card = Some(entry.map(Card::new));
+            }
+        }
+        Ok(())
     }
 
-    /// Returns the place and the card of the file that was clicked.
+    /// Starts to read the first wanted files, unless a batch is under way. The rest are forgotten, since whatever still
+    /// needs a file asks for it again in the next frame.
+    fn read_wanted(&mut self, context: &Context) -> anyhow::Result<()> {
+        let wanted = std::mem::take(&mut self.wanted);
+        let unread = wanted.into_iter().filter(|&index| self.files[index].card.is_none());
+        let batch: Vec<_> =
+            unread.take(FILES_PER_BATCH).map(|index| (index, self.files[index].listed.clone())).collect();
+        if self.reading.is_some() || batch.is_empty() {
+            return Ok(());
+        }
+        let read =
+            |(index, listed): (usize, Listed)| (index, listed.read().map_err(|error| format!("{error:#}")));
+        let waker = repainting_waker(context);
+        let task = Task::spawn_waking("library", &waker, move |_| Ok(batch.into_iter().map(read).collect()))?;
+        self.reading = Some(task);
+        Ok(())
+    }
+
+    /// Asks for a file to be read next, however large it is.
+    pub fn want(&mut self, index: usize) {
+        self.wanted.insert(0, index);
+    }
+
+    /// Draws all folders. Returns the index and the card of the file that was clicked.
     pub fn show_trees(&mut self, ui: &mut Ui, chosen: Option<usize>) -> Option<(usize, Response)> {
         let mut clicked = None;
         for index in 0..self.trees.len() {
-            let Tree { root, title, files, faults } = &self.trees[index];
-            let (root, title, files, faults) = (root.clone(), title.clone(), files.clone(), faults.clone());
+            let FolderTree { root, title, files, errors } = self.trees[index].clone();
             let header = CollapsingHeader::new(title).id_salt(&root).show_unindented(ui, |ui| {
-                faults.iter().for_each(|fault| _ = ui.colored_label(ui.visuals().warn_fg_color, fault));
-                clicked = self.show_folder(ui, &root, &files.collect::<Vec<_>>(), chosen).or(clicked.take());
+                for error in &errors {
+                    ui.colored_label(ui.visuals().warn_fg_color, error);
+                }
+                let indices: Vec<usize> = files.collect();
+                if let Some(file) = self.show_folder(ui, &root, &indices, chosen) {
+                    clicked = Some(file);
+                }
             });
             header.header_response.on_hover_text(root.to_string_lossy());
         }
         clicked
     }
 
-    /// `places` are those of the files in it and in its folders.
+    /// Draws the subfolders of `folder`, and then its own cards. `indices` are those of all files in it and below it.
     fn show_folder(
         &mut self,
         ui: &mut Ui,
         folder: &Path,
-        places: &[usize],
+        indices: &[usize],
         chosen: Option<usize>,
     ) -> Option<(usize, Response)> {
-        let inner =
-            |place: usize| self.files[place].listed.path.parent()?.strip_prefix(folder).ok()?.iter().next();
-        let parts = places.chunk_by(|&a, &b| inner(a) == inner(b));
-        let mut parts: Vec<_> = parts.map(|part| (inner(part[0]).map(ToOwned::to_owned), part)).collect();
-        parts.sort_by_key(|(name, _)| name.is_none());
+        let subfolder_of =
+            |index: usize| self.files[index].listed.path.parent()?.strip_prefix(folder).ok()?.iter().next();
+        let groups = indices.chunk_by(|&a, &b| subfolder_of(a) == subfolder_of(b));
+        let mut groups: Vec<_> =
+            groups.map(|group| (subfolder_of(group[0]).map(ToOwned::to_owned), group)).collect();
+        groups.sort_by_key(|(name, _)| name.is_none());
         let mut clicked = None;
-        for (name, part) in parts {
-            let Some(name) = name else { return self.show_cards(ui, part, chosen).or(clicked) };
+        for (name, group) in groups {
+            let Some(name) = name else {
+                // The files that are in no subfolder were sorted last.
+                let own_file = self.show_cards(ui, group, chosen);
+                return own_file.or(clicked);
+            };
             let path = folder.join(&name);
-            // Only the heading is set in, so that three cards still fit across.
+            // Only the heading is indented, so that three cards still fit across.
             let depth = self
                 .trees
                 .iter()
@@ -162,52 +198,62 @@ impl Folders {
                 }
             });
             state.show_body_unindented(ui, |ui| {
-                clicked = self.show_folder(ui, &path, part, chosen).or(clicked.take())
+                if let Some(file) = self.show_folder(ui, &path, group, chosen) {
+                    clicked = Some(file);
+                }
             });
         }
         clicked
     }
 
-    /// The places of the files that match. Their text counts too, once they have been read.
+    /// The indices of the files that match. A file's text counts once it has been read, so this also asks for more
+    /// files.
     pub fn search(&mut self, query: &str) -> Vec<usize> {
-        let unread = (0..self.files.len())
-            .filter(|&place| self.files[place].card.is_none() && !self.files[place].listed.is_large());
-        self.wanted.extend(unread.take(if self.bytes < MOST_BYTES { 12 } else { 0 }));
-        let matches = |File { listed, card }: &File| {
+        if self.bytes_read < MAX_SEARCH_BYTES {
+            let is_readable = |file: &LibraryFile| file.card.is_none() && !file.listed.is_large();
+            let unread = (0..self.files.len()).filter(|&index| is_readable(&self.files[index]));
+            self.wanted.extend(unread.take(FILES_PER_BATCH));
+        }
+        let matches = |LibraryFile { listed, card }: &LibraryFile| {
             query.split_whitespace().all(|word| listed.name.to_lowercase().contains(word))
                 || matches!(card, Some(Ok(card)) if card.entry.matches(query))
         };
-        (0..self.files.len()).filter(|&place| matches(&self.files[place])).collect()
+        (0..self.files.len()).filter(|&index| matches(&self.files[index])).collect()
     }
 
+    /// Draws these files, and asks for the small ones in view to be read. Returns the index and the card of a clicked
+    /// one.
     pub fn show_cards(
         &mut self,
         ui: &mut Ui,
-        places: &[usize],
+        indices: &[usize],
         chosen: Option<usize>,
     ) -> Option<(usize, Response)> {
         let mut clicked = None;
-        for row in places.chunks(3) {
+        for row in indices.chunks(3) {
             ui.horizontal(|ui| {
-                for &place in row {
-                    let (File { listed, card }, wanted) = (&self.files[place], &mut self.wanted);
+                for &index in row {
+                    let LibraryFile { listed, card } = &self.files[index];
+                    let wanted = &mut self.wanted;
                     let size = format!("{:.1} MB", listed.bytes as f64 / 1e6);
-                    let response = card::show(ui, &listed.name, chosen == Some(place), |ui| match card {
+                    let response = card::show(ui, &listed.name, chosen == Some(index), |ui| match card {
                         Some(Ok(card)) => card.face(ui),
                         Some(Err(_)) => Face::Text(icons::WARNING),
                         None if listed.is_large() => Face::Text(&size),
                         None => {
-                            wanted.insert(0, place);
+                            wanted.insert(0, index);
                             ui.ctx().request_repaint_after(POLL);
                             Face::Text("…")
                         }
                     });
-                    let response = response.on_hover_text(if let Some(Err(cause)) = card {
-                        cause
-                    } else {
-                        &listed.name
-                    });
-                    clicked = clicked.take().or(response.clicked().then_some((place, response)));
+                    let tooltip = match card {
+                        Some(Err(cause)) => cause,
+                        _ => &listed.name,
+                    };
+                    let response = response.on_hover_text(tooltip);
+                    if clicked.is_none() && response.clicked() {
+                        clicked = Some((index, response));
+                    }
                 }
             });
         }

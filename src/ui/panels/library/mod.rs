@@ -19,23 +19,33 @@ use crate::ui::widgets::{icon_button, named, scrolling, section};
 use crate::ui::{icons, style};
 use crate::workspace::{Command, Notice};
 use card::Card;
-use folders::Folders;
+use folders::LibraryFolders;
 
-/// A place among the built-in cards, or among the files.
+/// Names a card by its index among the built-in patterns, or among the files.
 #[derive(Clone, Copy, PartialEq)]
-enum Choice {
+enum CardId {
     BuiltIn(usize),
     File(usize),
 }
 
+/// What to do with a pattern.
+#[derive(Clone, Copy, PartialEq)]
+enum PatternUse {
+    Stamp,
+    Open,
+}
+
+/// The Library page: cards for the built-in patterns and for those on disk, and the details of the chosen one. A click
+/// takes a pattern up as the stamp, and a double click opens it. Nothing is loaded until the page is first shown.
 #[derive(Default)]
 pub struct LibraryPanel {
+    /// The built-in patterns.
     cards: Vec<Card>,
-    folders: Folders,
+    folders: LibraryFolders,
     query: String,
-    /// `None` for all of them.
+    /// The kind of pattern to show. `None` shows all kinds.
     group: Option<Group>,
-    chosen: Option<Choice>,
+    chosen: Option<CardId>,
     wants_focus: bool,
 }
 
@@ -51,7 +61,8 @@ impl LibraryPanel {
                 .desired_width(ui.available_width() - 128.0)
                 .margin(4),
         );
-        if std::mem::take(&mut self.wants_focus) {
+        if self.wants_focus {
+            self.wants_focus = false;
             search.request_focus();
         }
         named(search, "Search the library");
@@ -73,11 +84,16 @@ impl LibraryPanel {
             self.cards = library::built_in().into_iter().map(Card::new).collect();
         }
         match self.folders.refresh(ui.ctx(), folders) {
-            Ok(is_new) => _ = self.chosen.take_if(|chosen| is_new && matches!(chosen, Choice::File(_))),
+            Ok(have_changed) => {
+                if have_changed && matches!(self.chosen, Some(CardId::File(_))) {
+                    self.chosen = None;
+                }
+            }
             Err(error) => requests.notice(Notice::Warning(format!("{error:#}"))),
         }
         ui.horizontal(|ui| self.search_fields(ui));
-        // It does not follow its text, or the first click of a double click could cover the card.
+        // The height of the details does not follow their text, or the first click of a double click could cover the
+        // card.
         let height = (0.22 * ui.available_height()).clamp(124.0, 180.0);
         let details = egui::Panel::bottom("chosen pattern")
             .frame(egui::Frame::NONE)
@@ -85,108 +101,139 @@ impl LibraryPanel {
             .exact_size(height);
         details.show(ui, |ui| self.chosen_pattern(ui, requests));
         scrolling(ui, "library", |ui| {
-            let query = self.query.trim().to_lowercase();
-            let (built_in, has_any) = self.built_in_cards(ui, &query);
-            let chosen = if let Some(Choice::File(place)) = self.chosen { Some(place) } else { None };
-            let found = if query.is_empty() { Vec::new() } else { self.folders.search(&query) };
-            let file = self.group.is_none_or(|group| group == Group::Own).then(|| {
-                section(ui, Group::Own.label());
-                if query.is_empty() {
-                    self.folders.show_trees(ui, chosen)
-                } else {
-                    self.folders.show_cards(ui, &found, chosen)
-                }
-            });
-            if !has_any && found.is_empty() && !query.is_empty() {
-                ui.weak("No pattern matches.");
-            }
-            let file = file.flatten().map(|(place, card)| (Choice::File(place), card));
-            if let Some((choice, card)) = built_in.or(file) {
-                self.chosen = Some(choice);
-                self.use_pattern(choice, card.double_clicked(), requests);
-            }
+            self.all_cards(ui, requests);
             folder_list(ui, folders, requests);
         });
     }
 
-    /// Returns the one that was clicked, and whether any is shown.
-    fn built_in_cards(&self, ui: &mut Ui, query: &str) -> (Option<(Choice, Response)>, bool) {
-        let (mut clicked, mut any) = (None, false);
+    /// Draws the cards that pass the search, and acts on a click.
+    fn all_cards(&mut self, ui: &mut Ui, requests: &mut Requests) {
+        let query = self.query.trim().to_lowercase();
+        let (mut clicked, has_built_in) = self.built_in_cards(ui, &query);
+        let found_files = if query.is_empty() { Vec::new() } else { self.folders.search(&query) };
+        if self.group.is_none_or(|group| group == Group::Own) {
+            section(ui, Group::Own.label());
+            let chosen_file = match self.chosen {
+                Some(CardId::File(index)) => Some(index),
+                _ => None,
+            };
+            let clicked_file = if query.is_empty() {
+                self.folders.show_trees(ui, chosen_file)
+            } else {
+                self.folders.show_cards(ui, &found_files, chosen_file)
+            };
+            if let Some((index, card)) = clicked_file {
+                clicked.get_or_insert((CardId::File(index), card));
+            }
+        }
+        if !has_built_in && found_files.is_empty() && !query.is_empty() {
+            ui.weak("No pattern matches.");
+        }
+        if let Some((id, card)) = clicked {
+            self.chosen = Some(id);
+            let usage = if card.double_clicked() { PatternUse::Open } else { PatternUse::Stamp };
+            self.use_pattern(id, usage, requests);
+        }
+    }
+
+    /// Draws the built-in cards that pass the search. Returns the one that was clicked, and whether any was drawn.
+    fn built_in_cards(&self, ui: &mut Ui, query: &str) -> (Option<(CardId, Response)>, bool) {
+        let mut clicked = None;
+        let mut has_any = false;
         let is_wanted =
             |entry: &Entry| self.group.is_none_or(|kind| kind == entry.group) && entry.matches(query);
         // What has the words in its name comes before what only mentions them.
-        let shelf = |entry: &Entry| {
-            Some(entry.group).filter(|_| query.is_empty() || !entry.name.to_lowercase().contains(query))
+        let section_of = |entry: &Entry| {
+            let matches_by_name = !query.is_empty() && entry.name.to_lowercase().contains(query);
+            if matches_by_name { None } else { Some(entry.group) }
         };
         for group in [None].into_iter().chain(Group::ALL.map(Some)) {
-            let is_shown = |(_, card): &(usize, &Card)| shelf(&card.entry) == group && is_wanted(&card.entry);
+            let is_shown =
+                |(_, card): &(usize, &Card)| section_of(&card.entry) == group && is_wanted(&card.entry);
             let cards: Vec<_> = self.cards.iter().enumerate().filter(is_shown).collect();
             if !cards.is_empty() {
                 section(ui, group.map_or("By name", Group::label));
-                any = true;
+                has_any = true;
             }
             for row in cards.chunks(3) {
                 ui.horizontal(|ui| {
-                    for &(place, card) in row {
-                        let (choice, name) = (Choice::BuiltIn(place), &card.entry.name);
+                    for &(index, card) in row {
+                        let id = CardId::BuiltIn(index);
+                        let name = &card.entry.name;
                         let response =
-                            crate::ui::card::show(ui, name, self.chosen == Some(choice), |ui| card.face(ui))
-                                .on_hover_text(name);
-                        clicked = clicked.take().or(response.clicked().then_some((choice, response)));
+                            crate::ui::card::show(ui, name, self.chosen == Some(id), |ui| card.face(ui));
+                        let response = response.on_hover_text(name);
+                        if clicked.is_none() && response.clicked() {
+                            clicked = Some((id, response));
+                        }
                     }
                 });
             }
         }
-        (clicked, any)
+        (clicked, has_any)
     }
 
-    /// `None` while its file has not been read.
-    fn card(&self, choice: Choice) -> Option<Result<&Card, &String>> {
-        match choice {
-            Choice::BuiltIn(place) => Some(Ok(&self.cards[place])),
-            Choice::File(place) => self.folders.files[place].card.as_ref().map(Result::as_ref),
+    /// A card, or why its file cannot be read. `None` while the file has not been read.
+    fn card(&self, id: CardId) -> Option<Result<&Card, &String>> {
+        match id {
+            CardId::BuiltIn(index) => Some(Ok(&self.cards[index])),
+            CardId::File(index) => self.folders.files[index].card.as_ref().map(Result::as_ref),
         }
     }
 
-    fn use_pattern(&self, choice: Choice, opens: bool, requests: &mut Requests) {
-        let card = self.card(choice).and_then(Result::ok);
-        if opens {
-            requests.action(Action::Use(Tool::Pencil));
-            requests.command(match choice {
-                Choice::BuiltIn(place) => {
-                    Command::OpenPattern(Box::new(self.cards[place].entry.pattern.clone()))
+    fn use_pattern(&self, id: CardId, usage: PatternUse, requests: &mut Requests) {
+        match usage {
+            PatternUse::Open => {
+                requests.action(Action::Use(Tool::Pencil));
+                requests.command(match id {
+                    CardId::BuiltIn(index) => {
+                        Command::OpenPattern(Box::new(self.cards[index].entry.pattern.clone()))
+                    }
+                    CardId::File(index) => Command::Open(self.folders.files[index].listed.path.clone()),
+                });
+            }
+            PatternUse::Stamp => {
+                if let Some(Ok(card)) = self.card(id)
+                    && let Some(clip) = card.clip()
+                {
+                    requests.push(Request::Stamp(clip, card.entry.pattern.rule.clone()));
                 }
-                Choice::File(place) => Command::Open(self.folders.files[place].listed.path.clone()),
-            });
-        } else if let Some((clip, card)) = card.and_then(Card::clip).zip(card) {
-            requests.push(Request::Stamp(clip, card.entry.pattern.rule.clone()));
+            }
         }
     }
 
     fn chosen_pattern(&mut self, ui: &mut Ui, requests: &mut Requests) {
         ui.add_space(8.0);
-        let Some(choice) = self.chosen else {
-            return drop(ui.weak("Click a pattern to stamp it. Double-click to open it."));
+        let Some(id) = self.chosen else {
+            ui.weak("Click a pattern to stamp it. Double-click to open it.");
+            return;
         };
-        if let (Choice::File(place), None) = (choice, self.card(choice)) {
-            self.folders.want(place);
+        if let CardId::File(index) = id
+            && self.card(id).is_none()
+        {
+            self.folders.want(index);
             ui.ctx().request_repaint_after(POLL);
         }
-        let card = self.card(choice);
+        let card = self.card(id);
         ui.horizontal(|ui| {
             let can_stamp = matches!(card, Some(Ok(card)) if card.can_be_stamped());
-            for (name, opens) in [("Use as stamp", false), ("Open in a tab", true)] {
-                if ui.add_enabled(opens || can_stamp, Button::new(name)).clicked() {
-                    self.use_pattern(choice, opens, requests);
-                }
+            if ui.add_enabled(can_stamp, Button::new("Use as stamp")).clicked() {
+                self.use_pattern(id, PatternUse::Stamp, requests);
+            }
+            if ui.button("Open in a tab").clicked() {
+                self.use_pattern(id, PatternUse::Open, requests);
             }
         });
         let entry = match card {
-            None => return drop(ui.weak("Reading…")),
+            None => {
+                ui.weak("Reading…");
+                return;
+            }
             Some(Err(cause)) => {
-                return scrolling(ui, "fault", |ui| {
-                    _ = ui.colored_label(ui.visuals().error_fg_color, sentence(cause))
+                scrolling(ui, "fault", |ui| {
+                    ui.colored_label(ui.visuals().error_fg_color, sentence(cause));
                 });
+                return;
             }
             Some(Ok(card)) => &card.entry,
         };
@@ -210,10 +257,8 @@ fn folder_list(ui: &mut Ui, folders: &[PathBuf], requests: &mut Requests) {
     ui.add_space(8.0);
     for folder in folders {
         ui.horizontal(|ui| {
-            if icon_button(ui, icons::CLOSE, "Remove from the library", false)
-                .on_hover_text("The files stay where they are")
-                .clicked()
-            {
+            let remove = icon_button(ui, icons::CLOSE, "Remove from the library", false);
+            if remove.on_hover_text("The files stay where they are").clicked() {
                 requests.setting(SettingsChange::RemoveFolder(folder.clone()));
             }
             ui.add(egui::Label::new(folder.to_string_lossy()).truncate());
