@@ -10,6 +10,7 @@ const LABEL_WIDTH: f32 = 74.0;
 pub const VALUE_WIDTH: f32 = 52.0;
 pub const RESET_WIDTH: f32 = 16.0;
 
+/// Converts a colour of a look to egui's type.
 pub fn painted(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
@@ -19,6 +20,7 @@ pub fn described(response: Response, name: &str, about: &str) -> Response {
     named(response, name).on_hover_text(about)
 }
 
+/// Draws a row that starts with a label of fixed width, so that the controls of all rows line up.
 pub fn labelled<T>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 5.0;
@@ -32,7 +34,7 @@ pub fn labelled<T>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> T) -> 
     row.inner
 }
 
-/// A list that is wide enough to fill its row.
+/// Draws a labelled drop-down list that fills its row.
 pub fn list(ui: &mut Ui, label: &str, about: &str, selected: &str, entries: impl FnOnce(&mut Ui)) {
     labelled(ui, label, |ui| {
         let list = ComboBox::from_id_salt(label)
@@ -40,19 +42,15 @@ pub fn list(ui: &mut Ui, label: &str, about: &str, selected: &str, entries: impl
             .width(ui.available_width())
             .height(560.0)
             .selected_text(title(selected));
-        described(
-            list.show_ui(ui, |ui| {
-                entries(ui);
-                focus::keep_in_view(ui);
-            })
-            .response,
-            label,
-            about,
-        );
+        let list = list.show_ui(ui, |ui| {
+            entries(ui);
+            focus::keep_in_view(ui);
+        });
+        described(list.response, label, about);
     });
 }
 
-/// A list of ready-made values, each with a swatch of its colours.
+/// Draws a list of ready-made values, each with a swatch of its colours. A value that is none of them is called custom.
 pub fn built_in<T: PartialEq>(
     ui: &mut Ui,
     label: &str,
@@ -65,15 +63,13 @@ pub fn built_in<T: PartialEq>(
     let selected = all.iter().find(|(_, entry)| entry == value).map_or("custom", |(name, _)| name);
     list(ui, label, about, selected, |ui| {
         for (name, entry) in all {
-            let (row, colours) = (ui.selectable_label(entry == *value, title(name)), colours(&entry));
+            let row = ui.selectable_label(entry == *value, title(name));
+            let colours = colours(&entry);
             let swatch = row.rect.shrink(4.0).with_min_x(row.rect.center().x + 6.0);
             let width = swatch.width() / colours.len() as f32;
-            for (n, &colour) in colours.iter().enumerate() {
-                ui.painter().rect_filled(
-                    swatch.with_min_x(swatch.left() + n as f32 * width),
-                    0,
-                    painted(colour),
-                );
+            for (index, &colour) in colours.iter().enumerate() {
+                let stripe = swatch.with_min_x(swatch.left() + index as f32 * width);
+                ui.painter().rect_filled(stripe, 0, painted(colour));
             }
             if row.clicked() {
                 *value = entry;
@@ -86,20 +82,21 @@ pub fn colour(ui: &mut Ui, name: &str, about: &str, colour: &mut Colour) -> Resp
     described(ui.color_edit_button_srgb(&mut colour.0), name, about)
 }
 
-/// Something to move about, or to remove.
+/// Makes `area` a handle that can be dragged or removed, such as a point of a curve. The caller paints it.
 pub fn handle(ui: &Ui, area: Rect, number: usize, name: &str) -> Response {
     let handle = ui.interact(area, ui.scope_id().with((name, number)), Sense::click_and_drag());
     described(handle, &format!("{name} {}", number + 1), "Drag to move; right-click to remove")
 }
 
-/// Where a key adds a handle: in the middle of the widest gap between `places`, which are in order.
+/// The middle of the widest gap between 0, the sorted `places` and `end`. A handle that is added from the keyboard goes
+/// there.
 pub fn widest_gap(places: impl Iterator<Item = f32>, end: f32) -> f32 {
     let places: Vec<f32> = [0.0].into_iter().chain(places).chain([end]).collect();
     let widest = places.array_windows().max_by(|[a, b], [c, d]| (b - a).total_cmp(&(d - c)));
     widest.map_or(0.0, |[left, right]| left.midpoint(*right))
 }
 
-/// "blue-noise" as "Blue noise".
+/// Writes a stored name for display, such as "blue-noise" as "Blue noise". The name of a file stays as it is.
 pub fn title(name: &str) -> String {
     match name {
         "rgb" | "cga" | "ega" | "pico-8" => name.to_uppercase(),

@@ -17,20 +17,25 @@ use crate::ui::focus;
 use crate::ui::requests::{Request, Requests, WindowRequest};
 
 const COLUMNS: f32 = 4.0;
-/// The cut row shows that there are more.
+/// The last row is cut, to show that there are more.
 const ROWS_IN_SIGHT: f32 = 3.45;
 const GAP: f32 = 5.0;
-const CAPTION: f32 = 16.0;
+const CAPTION_HEIGHT: f32 = 16.0;
 
+/// The grid of looks to choose from.
+///
+/// `names`, `looks` and `thumbnails` share their indices, with the user's own looks first. The thumbnails are rendered
+/// elsewhere and arrive by `set_thumbnails`; until then a tile has the colour of its look's background.
 pub struct Gallery {
-    /// The user's own come first.
     names: Vec<String>,
     looks: Arc<[Look]>,
     own_count: usize,
     thumbnails: Arc<[Image]>,
-    /// The textures, and the thumbnails that they were made from.
-    loaded: (Vec<TextureHandle>, Arc<[Image]>),
-    /// The one that was last chosen, which the keys step on from.
+    /// One texture for each of `loaded_thumbnails`.
+    textures: Vec<TextureHandle>,
+    /// What `thumbnails` was when the textures were made.
+    loaded_thumbnails: Arc<[Image]>,
+    /// The look that was last chosen, which the keys step on from.
     chosen: Option<usize>,
     scrolls_to_chosen: bool,
     /// A tile got the focus in the last frame.
@@ -53,7 +58,8 @@ impl Gallery {
             looks: looks.into(),
             own_count,
             thumbnails: Arc::default(),
-            loaded: Default::default(),
+            textures: Vec::new(),
+            loaded_thumbnails: Arc::default(),
             chosen: None,
             scrolls_to_chosen: false,
             has_gained_focus: false,
@@ -64,7 +70,7 @@ impl Gallery {
         &self.looks
     }
 
-    /// In the order of the looks.
+    /// The names, in the order of `looks`.
     pub fn names(&self) -> &[String] {
         &self.names
     }
@@ -75,16 +81,18 @@ impl Gallery {
         }
     }
 
-    /// The look so many places on from this one, with its name.
+    /// Chooses the look that is `step` places on from the one on screen, going round at the ends. Returns it with its
+    /// name.
     pub fn step(&mut self, from: &Look, step: i8) -> (&str, Look) {
-        let is_shown = |&place: &usize| self.looks[place].draws_like(from);
-        let place =
+        let is_shown = |&index: &usize| self.looks[index].draws_like(from);
+        let index =
             self.chosen.filter(is_shown).or_else(|| (0..self.looks.len()).find(is_shown)).or(self.chosen);
-        let place = place.map_or(0, |place| {
-            (place as isize + isize::from(step)).rem_euclid(self.looks.len() as isize) as usize
+        let index = index.map_or(0, |index| {
+            (index as isize + isize::from(step)).rem_euclid(self.looks.len() as isize) as usize
         });
-        (self.chosen, self.scrolls_to_chosen) = (Some(place), true);
-        (&self.names[place], self.looks[place].clone())
+        self.chosen = Some(index);
+        self.scrolls_to_chosen = true;
+        (&self.names[index], self.looks[index].clone())
     }
 
     /// Returns the look that was clicked.
@@ -95,43 +103,39 @@ impl Gallery {
         is_of_photo: bool,
         requests: &mut Requests,
     ) -> Option<Look> {
-        if !Arc::ptr_eq(&self.thumbnails, &self.loaded.1) {
-            let load = |image: &Image| {
-                let image = ColorImage::from_rgba_unmultiplied(
-                    image.size.map(|side| side as usize),
-                    image.pixels.as_flattened(),
-                );
-                ui.ctx().load_texture("look", image, TextureOptions::LINEAR)
-            };
-            self.loaded = (self.thumbnails.iter().map(load).collect(), self.thumbnails.clone());
-        }
+        self.load_textures(ui);
         let room = ui.available_width() - ui.spacing().scroll.allocated_width();
         let width = ((room - (COLUMNS - 1.0) * GAP) / COLUMNS).floor();
         let size =
             vec2(width, (width * PreviewSource::SIZE[1] as f32 / PreviewSource::SIZE[0] as f32).round());
-        let (mut clicked, was_focused) = (None, std::mem::take(&mut self.has_gained_focus));
+        let mut clicked = None;
+        let was_focused = std::mem::take(&mut self.has_gained_focus);
+        // Over a photo, the built-in looks that were made for photos come before the other built-in ones.
         let mut order: Vec<usize> = (0..self.looks.len()).collect();
         order[self.own_count..]
-            .sort_by_key(|&place| !(is_of_photo && is_made_for_photos(&self.names[place])));
+            .sort_by_key(|&index| !(is_of_photo && is_made_for_photos(&self.names[index])));
         let area = ScrollArea::vertical()
             .id_salt("gallery")
-            .max_height(ROWS_IN_SIGHT * (size.y + CAPTION + GAP))
+            .max_height(ROWS_IN_SIGHT * (size.y + CAPTION_HEIGHT + GAP))
             .show(ui, |ui| {
                 ui.horizontal_wrapped(|ui| {
                     ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-                    for place in order {
-                        let tile = self.tile(ui, place, size, self.looks[place].draws_like(current));
-                        if self.chosen == Some(place) && std::mem::take(&mut self.scrolls_to_chosen) {
+                    for index in order {
+                        let tile = self.tile(ui, index, size, self.looks[index].draws_like(current));
+                        if self.scrolls_to_chosen && self.chosen == Some(index) {
+                            self.scrolls_to_chosen = false;
                             tile.scroll_to_me(None);
                         }
-                        if place < self.own_count {
-                            Popup::context_menu(&tile).show(|ui| own_menu(ui, &self.names[place], requests));
+                        if index < self.own_count {
+                            Popup::context_menu(&tile).show(|ui| own_menu(ui, &self.names[index], requests));
                         }
                         if tile.gained_focus() {
                             self.has_gained_focus = true;
                             ui.ctx().request_repaint();
                         }
-                        clicked = clicked.or(tile.clicked().then_some(place));
+                        if tile.clicked() {
+                            clicked.get_or_insert(index);
+                        }
                     }
                 });
                 focus::keep_in_view(ui);
@@ -140,27 +144,41 @@ impl Gallery {
         if was_focused {
             ui.scroll_to_rect(area.inner_rect, None);
         }
-        self.chosen = clicked.or(self.chosen);
-        clicked.map(|place| self.looks[place].clone())
+        let index = clicked?;
+        self.chosen = Some(index);
+        Some(self.looks[index].clone())
+    }
+
+    /// Makes textures of the thumbnails, if those are new.
+    fn load_textures(&mut self, ui: &Ui) {
+        if Arc::ptr_eq(&self.thumbnails, &self.loaded_thumbnails) {
+            return;
+        }
+        let load = |image: &Image| {
+            let size = image.size.map(|side| side as usize);
+            let image = ColorImage::from_rgba_unmultiplied(size, image.pixels.as_flattened());
+            ui.ctx().load_texture("look", image, TextureOptions::LINEAR)
+        };
+        self.textures = self.thumbnails.iter().map(load).collect();
+        self.loaded_thumbnails = self.thumbnails.clone();
     }
 
     /// The name of the user's own look that draws like this one.
     pub fn own_name_of(&self, look: &Look) -> Option<&str> {
         (0..self.own_count)
-            .find(|&place| self.looks[place].draws_like(look))
-            .map(|place| &self.names[place][..])
+            .find(|&index| self.looks[index].draws_like(look))
+            .map(|index| &self.names[index][..])
     }
 
-    fn tile(&self, ui: &mut Ui, place: usize, size: Vec2, is_current: bool) -> Response {
-        let (area, tile) = ui.allocate_exact_size(size + vec2(0.0, CAPTION), Sense::click());
-        let (picture, name, texture) =
-            (area.with_max_y(area.top() + size.y), &self.names[place], self.loaded.0.get(place));
+    fn tile(&self, ui: &mut Ui, index: usize, size: Vec2, is_current: bool) -> Response {
+        let (area, tile) = ui.allocate_exact_size(size + vec2(0.0, CAPTION_HEIGHT), Sense::click());
+        let picture = area.with_max_y(area.top() + size.y);
+        let name = &self.names[index];
+        let texture = self.textures.get(index);
         tile.widget_info(|| WidgetInfo::selected(Role::Button, true, is_current, format!("{name} look")));
-        ui.painter().rect_filled(
-            picture,
-            5,
-            if texture.is_some() { Color32::BLACK } else { painted(self.looks[place].theme.background) },
-        );
+        let fill =
+            if texture.is_some() { Color32::BLACK } else { painted(self.looks[index].theme.background) };
+        ui.painter().rect_filled(picture, 5, fill);
         if let Some(texture) = texture {
             egui::Image::new(texture).corner_radius(5).paint_at(ui, picture);
         }
@@ -179,7 +197,7 @@ impl Gallery {
             galley,
             text,
         );
-        tile.on_hover_text(if place < self.own_count {
+        tile.on_hover_text(if index < self.own_count {
             format!("{name}. Right-click to rename or delete it")
         } else {
             name.clone()
@@ -187,6 +205,7 @@ impl Gallery {
     }
 }
 
+/// Draws the entries that rename or delete one of the user's own looks.
 pub fn own_menu(ui: &mut Ui, name: &str, requests: &mut Requests) {
     if ui.button("Rename…").clicked() {
         requests.push(Request::RenameLook(name.to_owned()));

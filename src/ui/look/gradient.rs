@@ -10,18 +10,20 @@ const STOP_RADIUS: f32 = 6.0;
 
 pub fn editor(ui: &mut Ui, label: &str, about: &str, gradient: &mut Gradient) {
     let id = ui.scope_id().with(label);
-    let mut editor: Editor = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let mut editor: GradientEditor = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     editor.show(ui, label, about, gradient);
     ui.data_mut(|data| data.insert_temp(id, editor));
 }
 
+/// What the editor of one gradient remembers between frames. It is kept in egui's memory under the gradient's label, so
+/// that callers need no state.
 #[derive(Clone, Default)]
-struct Editor {
+struct GradientEditor {
     /// The stop whose colour the button edits.
     selected: usize,
 }
 
-impl Editor {
+impl GradientEditor {
     fn show(&mut self, ui: &mut Ui, label: &str, about: &str, gradient: &mut Gradient) {
         labelled(ui, label, |ui| {
             let button = ui.spacing().interact_size;
@@ -43,40 +45,42 @@ impl Editor {
             }
             self.stops(ui, label, track, gradient);
             self.selected = self.selected.min(gradient.stops.len() - 1);
-            colour(
-                ui,
-                &format!("{label} colour"),
-                "The colour of the ringed stop",
-                &mut gradient.stops[self.selected].1,
-            );
+            let (_, stop_colour) = &mut gradient.stops[self.selected];
+            colour(ui, &format!("{label} colour"), "The colour of the ringed stop", stop_colour);
         });
     }
 
+    /// Draws the stops, and moves or removes them. A stop stays between its neighbours, and one always remains.
     fn stops(&mut self, ui: &Ui, label: &str, track: Rect, Gradient { stops }: &mut Gradient) {
         let mut removed = None;
-        for n in 0..stops.len() {
-            let centre = pos2(track.left() + stops[n].0 * track.width(), track.center().y);
+        for index in 0..stops.len() {
+            let centre = pos2(track.left() + stops[index].0 * track.width(), track.center().y);
             let area = Rect::from_center_size(centre, vec2(2.0 * STOP_RADIUS, track.height()));
-            let stop = handle(ui, area, n, &format!("{label} stop"));
-            removed = removed.or(focus::is_removed(&stop).then_some(n));
-            let (pointer, steps) = (stop.interact_pointer_pos(), focus::arrows(&stop).x);
-            if pointer.is_some() || stop.clicked() || steps != 0.0 {
-                self.selected = n;
-                let dragged = pointer
-                    .filter(|_| stop.dragged())
-                    .map(|pointer| (pointer.x - track.left()) / track.width());
-                let (low, high) = (
-                    n.checked_sub(1).map_or(0.0, |n| stops[n].0),
-                    stops.get(n + 1).map_or(1.0, |stop| stop.0),
-                );
-                stops[n].0 = dragged.unwrap_or(stops[n].0 + steps / 100.0).clamp(low, high);
+            let stop = handle(ui, area, index, &format!("{label} stop"));
+            if focus::is_removed(&stop) {
+                removed.get_or_insert(index);
             }
-            let radius = if self.selected == n { STOP_RADIUS } else { STOP_RADIUS - 2.0 };
+            let pointer = stop.interact_pointer_pos();
+            let steps = focus::arrows(&stop).x;
+            if pointer.is_some() || stop.clicked() || steps != 0.0 {
+                self.selected = index;
+                let wanted = match pointer {
+                    Some(pointer) if stop.dragged() => (pointer.x - track.left()) / track.width(),
+                    _ => stops[index].0 + steps / 100.0,
+                };
+                let low = index.checked_sub(1).map_or(0.0, |previous| stops[previous].0);
+                let high = stops.get(index + 1).map_or(1.0, |next| next.0);
+                stops[index].0 = wanted.clamp(low, high);
+            }
+            let radius = if self.selected == index { STOP_RADIUS } else { STOP_RADIUS - 2.0 };
             ui.painter().circle_filled(centre, radius + 1.0, Color32::from_black_alpha(170));
-            ui.painter().circle(centre, radius - 1.5, painted(stops[n].1), Stroke::new(1.5, Color32::WHITE));
+            let (_, stop_colour) = stops[index];
+            ui.painter().circle(centre, radius - 1.5, painted(stop_colour), Stroke::new(1.5, Color32::WHITE));
         }
-        if let Some(n) = removed.filter(|_| stops.len() > 1) {
-            stops.remove(n);
+        if let Some(index) = removed
+            && stops.len() > 1
+        {
+            stops.remove(index);
         }
     }
 }

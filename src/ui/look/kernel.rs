@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::{RichText, Ui};
 
 use super::controls::{colour, labelled, list, title};
-use super::settings::slider;
+use super::settings::{SliderText, slider};
 use crate::render::stack::Constant;
 use crate::render::stages::kernel::{EXAMPLES, Kernel, STARTER};
 use crate::ui::files::Purpose;
@@ -14,11 +14,13 @@ use crate::ui::notices::sentence;
 use crate::ui::requests::Requests;
 use crate::workspace::{Command, KernelState, KernelStatus};
 
-/// `place` is its stage's.
+/// Draws the kernel's file and its state. An open card also has the kernel's constants, and buttons that start a new
+/// one.
 pub fn editor(
     ui: &mut Ui,
     kernel: &mut Kernel,
-    (place, is_open): (usize, bool),
+    stage_index: usize,
+    is_open: bool,
     mover: &mut Mover<'_>,
     statuses: &[KernelStatus],
     requests: &mut Requests,
@@ -32,69 +34,72 @@ pub fn editor(
             }
         }
         if ui.selectable_label(false, "Open a .cl file…").clicked() {
-            requests.choose_path(Purpose::OpenKernel(place));
+            requests.choose_path(Purpose::OpenKernel(stage_index));
         }
     });
     let status = statuses.iter().find(|status| status.file == kernel.file);
-    status.into_iter().for_each(|status| state(ui, status, requests));
+    if let Some(status) = status {
+        show_state(ui, status, requests);
+    }
     if !is_open {
         return;
     }
-    for declaration in status.iter().flat_map(|status| &status.code).flat_map(|code| &code.declarations) {
-        let (label, before) =
-            (title(&declaration.name.to_lowercase().replace('_', " ")), declaration.value_in(&kernel.values));
-        let mut value = before;
-        match (&mut value, declaration.default) {
-            (Constant::Number(number), Constant::Number(usual)) => slider(
-                ui,
-                [&declaration.name, &label, &declaration.name],
-                number,
-                &declaration.scale,
-                usual,
-                mover,
-            ),
-            (Constant::Colour(value), _) => {
-                drop(labelled(ui, &label, |ui| colour(ui, &label, &declaration.name, value)))
-            }
-            _ => {}
-        }
-        if value != before {
-            kernel.values.insert(declaration.name.clone(), value);
-        }
+    if let Some(status) = status {
+        constants(ui, kernel, status, mover);
     }
     ui.horizontal(|ui| {
         if ui.button("New kernel").on_hover_text("Writes a starter file for you to edit").clicked() {
-            requests.command(Command::NewKernel(place, STARTER));
+            requests.command(Command::NewKernel(stage_index, STARTER));
         }
-        match example {
-            Some((_, text))
-                if ui
-                    .button("Edit a copy")
-                    .on_hover_text("Writes this example to a file of your own")
-                    .clicked() =>
-            {
-                requests.command(Command::NewKernel(place, text));
+        if let Some((_, text)) = example {
+            let tooltip = "Writes this example to a file of your own";
+            if ui.button("Edit a copy").on_hover_text(tooltip).clicked() {
+                requests.command(Command::NewKernel(stage_index, text));
             }
-            None if ui
-                .button("Copy its path")
-                .on_hover_text("Open it in any editor. The picture follows each save")
-                .clicked() =>
-            {
+        } else {
+            let tooltip = "Open it in any editor. The picture follows each save";
+            if ui.button("Copy its path").on_hover_text(tooltip).clicked() {
                 ui.ctx().copy_text(kernel.file.clone());
             }
-            _ => {}
         }
     });
 }
 
-fn state(ui: &mut Ui, status: &KernelStatus, requests: &mut Requests) {
-    let (warning, error) = (ui.visuals().warn_fg_color, ui.visuals().error_fg_color);
+/// Draws a control for each constant that the kernel's code declares. A value is stored only once it is changed.
+fn constants(ui: &mut Ui, kernel: &mut Kernel, status: &KernelStatus, mover: &mut Mover<'_>) {
+    let Some(code) = &status.code else { return };
+    for declaration in &code.declarations {
+        let name = &declaration.name;
+        let label = title(&name.to_lowercase().replace('_', " "));
+        let before = declaration.value_in(&kernel.values);
+        let mut value = before;
+        match (&mut value, declaration.default) {
+            (Constant::Number(number), Constant::Number(usual)) => {
+                let text = SliderText { key: name, label: &label, about: name };
+                slider(ui, text, number, &declaration.scale, usual, mover);
+            }
+            (Constant::Colour(value), _) => {
+                labelled(ui, &label, |ui| colour(ui, &label, name, value));
+            }
+            _ => {}
+        }
+        if value != before {
+            kernel.values.insert(name.clone(), value);
+        }
+    }
+}
+
+/// Says why a kernel is not running as written, and offers to run it where that needs the user's consent.
+fn show_state(ui: &mut Ui, status: &KernelStatus, requests: &mut Requests) {
+    let warning = ui.visuals().warn_fg_color;
+    let error = ui.visuals().error_fg_color;
     let (text, button) = match &status.state {
         KernelState::Running => return,
         KernelState::Compiling => (RichText::new("Compiling…").weak(), None),
         KernelState::Untrusted => {
-            let news = if status.code.is_some() { "has been replaced. It " } else { "" };
-            let text = format!("{} {news}is a program, so run it only if you trust its author.", status.file);
+            let replaced = if status.code.is_some() { "has been replaced. It " } else { "" };
+            let text =
+                format!("{} {replaced}is a program, so run it only if you trust its author.", status.file);
             (RichText::new(text).color(warning), Some("Run it"))
         }
         KernelState::Blamed => (
@@ -102,12 +107,14 @@ fn state(ui: &mut Ui, status: &KernelStatus, requests: &mut Requests) {
             Some("Run it again"),
         ),
         KernelState::Failed(cause) => {
-            let fate = if status.code.is_some() { "\nThe last good version goes on." } else { "" };
-            (RichText::new(format!("{}{fate}", sentence(cause))).color(error), None)
+            let outcome = if status.code.is_some() { "\nThe last good version goes on." } else { "" };
+            (RichText::new(format!("{}{outcome}", sentence(cause))).color(error), None)
         }
     };
     ui.label(text);
-    if button.is_some_and(|button| ui.button(button).clicked()) {
+    if let Some(label) = button
+        && ui.button(label).clicked()
+    {
         requests.command(Command::TrustKernel(status.file.clone()));
     }
 }

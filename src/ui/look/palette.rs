@@ -11,21 +11,23 @@ use crate::ui::files::Purpose;
 use crate::ui::focus;
 use crate::ui::requests::Requests;
 
-/// What a palette has besides its list of ready-made ones. `place` is its stage's.
+/// Draws the colours of a palette stage, and the buttons that fetch others from a file or from the photo.
 pub fn editor(
     ui: &mut Ui,
     matching: &mut Matching,
-    place: usize,
+    stage_index: usize,
     photo: Option<&Image>,
     requests: &mut Requests,
 ) {
     let mut colours = matching.colours.colours().to_vec();
     swatches(ui, "Colour", &mut colours, 1..=Palette::MOST_COLOURS);
-    Palette::try_from(colours).into_iter().for_each(|edited| matching.colours = edited);
+    if let Ok(edited) = Palette::try_from(colours) {
+        matching.colours = edited;
+    }
     ui.horizontal(|ui| {
         let about = "Reads a .gpl, .hex, .pal, .txt or .act file, or draws colours from a picture";
         if ui.button("Open palette…").on_hover_text(about).clicked() {
-            requests.choose_path(Purpose::OpenPalette(place));
+            requests.choose_path(Purpose::OpenPalette(stage_index));
         }
         let Some(photo) = photo else { return };
         let menu = ui.menu_button("From this photo", |ui| {
@@ -43,17 +45,19 @@ pub fn editor(
     });
 }
 
-/// A change that would leave too few or too many is not made.
+/// Draws colours to edit, remove or add to. A change that would take their number outside `counts` is not made.
 pub fn swatches(ui: &mut Ui, name: &str, colours: &mut Vec<Colour>, counts: RangeInclusive<usize>) {
     let mut edited = Vec::new();
     ui.horizontal_wrapped(|ui| {
         let size = Vec2::splat(if colours.len() > 48 { 14.0 } else { 22.0 });
         let spacing = ui.spacing_mut();
-        (spacing.item_spacing, spacing.interact_size, spacing.button_padding) =
-            (Vec2::splat(3.0), size, Vec2::ZERO);
+        spacing.item_spacing = Vec2::splat(3.0);
+        spacing.interact_size = size;
+        spacing.button_padding = Vec2::ZERO;
         for (number, mut entry) in (1..).zip(colours.iter().copied()) {
             let about = format!("{name} {number}, {entry}. Click to change; right-click to remove");
-            if !focus::is_removed(&colour(ui, &format!("{name} {number}"), &about, &mut entry)) {
+            let swatch = colour(ui, &format!("{name} {number}"), &about, &mut entry);
+            if !focus::is_removed(&swatch) {
                 edited.push(entry);
             }
         }

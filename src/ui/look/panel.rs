@@ -7,24 +7,30 @@ use egui::{Align, Button, Layout, Popup, RichText, Ui, vec2};
 use super::controls::{self, described};
 use super::gallery::{Gallery, own_menu};
 use super::settings::control;
-use super::stack::{StackEditor, Surroundings};
+use super::stack::{StackEditor, StackInputs};
 use crate::document::View;
+use crate::picture::Colour;
 use crate::render::stack::{Setting, Settings, surprise};
 use crate::render::{Look, Previews, Theme, Timecode};
 use crate::ui::action::Action;
 use crate::ui::files::Purpose;
 use crate::ui::icons;
-use crate::ui::motion::{Clock, Mover};
+use crate::ui::motion::{MotionClock, Mover};
 use crate::ui::requests::{Request, Requests};
 use crate::workspace::{Notice, Status};
 
+/// The Look page.
+///
+/// The look belongs to the view that `show` is given, and single settings are edited there in place. A whole new look
+/// is sent as a `Request::Look`, so that the picture fades into it.
 #[derive(Default)]
 pub struct LookPanel {
     gallery: Gallery,
     stack: StackEditor,
+    /// The histogram of the picture, which is drawn behind a tone curve.
     lightness: Vec<u32>,
     shows_colours: bool,
-    /// Of the picture on screen.
+    /// The timecode of the picture on screen, at which moving numbers are shown.
     pub timecode: Timecode,
 }
 
@@ -46,7 +52,7 @@ impl LookPanel {
         self.lightness = previews.lightness;
     }
 
-    /// Passes over the actions that do not concern it.
+    /// Chooses a look that is made up at random.
     pub fn surprise(&mut self, requests: &mut Requests) {
         self.choose(surprise(&mut fastrand::Rng::new()), requests);
     }
@@ -60,31 +66,29 @@ impl LookPanel {
         self.choose(look, requests);
     }
 
-    /// For a photo, what only concerns cells is left out.
+    /// Draws the page. For a photo, what only concerns cells is left out.
     pub fn show(&mut self, ui: &mut Ui, view: &mut View, status: &Status, requests: &mut Requests) {
-        let clock = Clock::of(&view.look, self.timecode);
+        let clock = MotionClock::of(&view.look, self.timecode);
         let photo = status.active().photo.as_ref().map(|photo| &*photo.image);
-        self.gallery
-            .show(ui, &view.look, photo.is_some(), requests)
-            .into_iter()
-            .for_each(|look| self.choose(look, requests));
+        if let Some(look) = self.gallery.show(ui, &view.look, photo.is_some(), requests) {
+            self.choose(look, requests);
+        }
         self.buttons(ui, &view.look, requests);
         if photo.is_none() {
-            self.cells(ui, &mut view.look, status.active().rule().transition.states() > 2, clock);
+            let has_states = status.active().rule().transition.states() > 2;
+            self.cells(ui, &mut view.look, has_states, clock);
         }
         heading(ui, "Stages", |ui| {
-            let meaning = Action::Filters.with_shortcut("Turns every stage off and on again");
-            ui.checkbox(&mut view.has_filters, Action::Filters.name()).on_hover_text(meaning);
+            let tooltip = Action::Filters.with_shortcut("Turns every stage off and on again");
+            ui.checkbox(&mut view.has_filters, Action::Filters.name()).on_hover_text(tooltip);
         });
         let before = view.look.stages.clone();
-        self.stack.show(
-            ui,
-            &mut view.look,
-            &Surroundings { photo, lightness: &self.lightness, kernels: &status.kernels, clock },
-            requests,
-        );
+        let inputs = StackInputs { photo, lightness: &self.lightness, kernels: &status.kernels, clock };
+        self.stack.show(ui, &mut view.look, &inputs, requests);
         // Whoever changes a stage wants to see it.
-        view.has_filters |= view.look.stages != before;
+        if view.look.stages != before {
+            view.has_filters = true;
+        }
     }
 
     fn choose(&mut self, look: Look, requests: &mut Requests) {
@@ -95,45 +99,36 @@ impl LookPanel {
     fn buttons(&mut self, ui: &mut Ui, look: &Look, requests: &mut Requests) {
         ui.horizontal(|ui| {
             let surprise = ui.button(format!("{}  {}", icons::DICE, Action::Surprise.name()));
-            if described(
-                surprise,
-                Action::Surprise.name(),
-                &Action::Surprise.with_shortcut("Makes up a look"),
-            )
-            .clicked()
-            {
+            let tooltip = Action::Surprise.with_shortcut("Makes up a look");
+            if described(surprise, Action::Surprise.name(), &tooltip).clicked() {
                 requests.action(Action::Surprise);
             }
             if ui.button("Keep…").on_hover_text("Adds this look to the gallery").clicked() {
                 requests.action(Action::KeepLook);
             }
-            Popup::menu(&described(ui.button(icons::MORE), "More about looks", "Open, save or reset")).show(
-                |ui| {
-                    if ui
-                        .button("Open a look…")
-                        .on_hover_text("From a TOML file, or from a PNG file that lifelens exported")
-                        .clicked()
-                    {
-                        requests.choose_path(Purpose::OpenLook);
-                    }
-                    if ui.button("Save to a file…").on_hover_text("As TOML, to share or for --look").clicked()
-                    {
-                        requests.choose_path(Purpose::SaveLook(Box::new(look.clone())));
-                    }
-                    if ui
-                        .button("Reset all")
-                        .on_hover_text("Goes back to the usual theme, with no filter")
-                        .clicked()
-                    {
-                        self.choose(Look::default(), requests);
-                    }
-                    self.gallery.own_name_of(look).into_iter().for_each(|name| own_menu(ui, name, requests));
-                },
-            );
+            let more = described(ui.button(icons::MORE), "More about looks", "Open, save or reset");
+            Popup::menu(&more).show(|ui| self.more_menu(ui, look, requests));
         });
     }
 
-    fn cells(&mut self, ui: &mut Ui, look: &mut Look, has_states: bool, clock: Clock) {
+    fn more_menu(&mut self, ui: &mut Ui, look: &Look, requests: &mut Requests) {
+        let tooltip = "From a TOML file, or from a PNG file that lifelens exported";
+        if ui.button("Open a look…").on_hover_text(tooltip).clicked() {
+            requests.choose_path(Purpose::OpenLook);
+        }
+        if ui.button("Save to a file…").on_hover_text("As TOML, to share or for --look").clicked() {
+            requests.choose_path(Purpose::SaveLook(Box::new(look.clone())));
+        }
+        let tooltip = "Goes back to the usual theme, with no filter";
+        if ui.button("Reset all").on_hover_text(tooltip).clicked() {
+            self.choose(Look::default(), requests);
+        }
+        if let Some(name) = self.gallery.own_name_of(look) {
+            own_menu(ui, name, requests);
+        }
+    }
+
+    fn cells(&mut self, ui: &mut Ui, look: &mut Look, has_states: bool, clock: MotionClock) {
         heading(ui, "Cells", |ui| {
             let icon = if self.shows_colours { icons::CARET_UP } else { icons::CARET_DOWN };
             let fold = ui.add(
@@ -141,29 +136,17 @@ impl LookPanel {
                     .frame(false)
                     .min_size(vec2(0.0, 20.0)),
             );
-            self.shows_colours ^= described(fold, "Colours of cells", "Ages, trails and the rest").clicked();
+            if described(fold, "Colours of cells", "Ages, trails and the rest").clicked() {
+                self.shows_colours = !self.shows_colours;
+            }
         });
-        let stripes = |theme: &Theme| {
-            let trail =
-                [0.6, 0.0].map(|at| theme.trails.at(at)).into_iter().filter(|_| theme.trail_length > 0.0);
-            [theme.background]
-                .into_iter()
-                .chain(trail)
-                .chain([0.0, 0.5, 1.0].map(|at| theme.ages.at(at)))
-                .collect()
-        };
-        controls::built_in(
-            ui,
-            "Theme",
-            "Ready-made colours for cells",
-            &mut look.theme,
-            Theme::built_in(),
-            stripes,
-        );
-        let (is_open, marks) = (self.shows_colours, look.theme.marks);
+        let about = "Ready-made colours for cells";
+        controls::built_in(ui, "Theme", about, &mut look.theme, Theme::built_in(), stripes);
+        let is_open = self.shows_colours;
+        let marks = look.theme.marks;
         let mover = &mut Mover { tracks: &mut look.motion, clock };
         all_controls(ui, &mut look.cells, mover, |key| {
-            key == "shape" || is_open && matches!(key, "gap" | "icons")
+            key == "shape" || (is_open && matches!(key, "gap" | "icons"))
         });
         if is_open {
             all_controls(ui, &mut look.theme, mover, |key| match key {
@@ -178,6 +161,17 @@ impl LookPanel {
     }
 }
 
+/// The colours that stand for a theme in the list: its background, its trail if it has one, and three ages.
+fn stripes(theme: &Theme) -> Vec<Colour> {
+    let mut colours = vec![theme.background];
+    if theme.trail_length > 0.0 {
+        colours.extend([0.6, 0.0].map(|at| theme.trails.at(at)));
+    }
+    colours.extend([0.0, 0.5, 1.0].map(|at| theme.ages.at(at)));
+    colours
+}
+
+/// Draws the control of each setting whose key `is_shown`.
 fn all_controls<S: Settings + Default>(
     ui: &mut Ui,
     settings: &mut S,

@@ -9,8 +9,18 @@ use crate::render::stack::{AnyChoice, Scale, Setting, Value};
 use crate::ui::motion::Mover;
 use crate::ui::{icons, numbers};
 
-/// `usual` is the same setting at its default, and `lightness` the histogram behind a curve. Paths and constants
-/// are the kernel's own matter, and motion is the strip's.
+/// The words that go with a slider.
+#[derive(Clone, Copy)]
+pub struct SliderText<'a> {
+    /// The name under which the number's movement is stored.
+    pub key: &'a str,
+    pub label: &'a str,
+    pub about: &'a str,
+}
+
+/// Draws the control for a setting. `usual` is the same setting at its default, and `lightness` the histogram behind a
+/// curve. Nothing is drawn for paths and constants, which the kernel's editor shows, or for motion, which the strip
+/// shows.
 pub fn control(
     ui: &mut Ui,
     Setting { key, label, about, value }: Setting<'_>,
@@ -19,13 +29,19 @@ pub fn control(
     mover: &mut Mover<'_>,
 ) {
     match value {
-        Value::Switch(on) => drop(ui.checkbox(on, label).on_hover_text(about)),
+        Value::Switch(on) => {
+            ui.checkbox(on, label).on_hover_text(about);
+        }
         Value::Number(number, scale) => {
             let usual = if let Value::Number(usual, _) = usual { **usual } else { *number };
-            slider(ui, [key, label, about], number, &scale, usual, mover);
+            slider(ui, SliderText { key, label, about }, number, &scale, usual, mover);
         }
-        Value::Choice(value) => drop(choice(ui, label, value)),
-        Value::Colour(value) => drop(labelled(ui, label, |ui| colour(ui, label, about, value))),
+        Value::Choice(value) => {
+            choice(ui, label, value);
+        }
+        Value::Colour(value) => {
+            labelled(ui, label, |ui| colour(ui, label, about, value));
+        }
         Value::Colours(colours) => {
             labelled(ui, label, |ui| palette::swatches(ui, "State", colours, 0..=Value::MOST_COLOURS))
         }
@@ -38,10 +54,11 @@ pub fn control(
     }
 }
 
-/// A number that moves is shown where it is now.
+/// Draws a slider, with buttons that make it move and that reset it to `usual`. A number that moves is shown where it
+/// is now, and an edit then changes its movement.
 pub fn slider(
     ui: &mut Ui,
-    [key, label, about]: [&str; 3],
+    SliderText { key, label, about }: SliderText<'_>,
     value: &mut f32,
     scale: &Scale,
     usual: f32,
@@ -58,31 +75,31 @@ pub fn slider(
             .clamping(SliderClamping::Edits)
             .fixed_decimals(scale.decimals)
             .suffix(scale.unit);
-        match (described(ui.add(slider), label, about).changed(), moving) {
-            (true, Some(_)) => mover.set(key, shown, scale),
-            (true, None) => *value = shown,
-            (false, _) => {}
+        if described(ui.add(slider), label, about).changed() {
+            if moving.is_some() {
+                mover.set(key, shown, scale);
+            } else {
+                *value = shown;
+            }
         }
         mover.button(ui, key, label, shown, scale);
         if *value != usual && moving.is_none() {
             let reset = ui.add(Button::new(RichText::new(icons::TURN_LEFT).weak()).frame(false));
-            if described(
-                reset,
-                &format!("Reset {}", label.to_lowercase()),
-                &format!("Back to {usual}{}", scale.unit),
-            )
-            .clicked()
-            {
+            let name = format!("Reset {}", label.to_lowercase());
+            if described(reset, &name, &format!("Back to {usual}{}", scale.unit)).clicked() {
                 *value = usual;
             }
         }
     });
 }
 
-/// Says whether a choice was made.
+/// Draws a list of the options of a setting. Returns whether one was clicked.
 pub fn choice(ui: &mut Ui, label: &str, value: &mut dyn AnyChoice) -> bool {
-    let (options, place, mut is_chosen) = (value.options(), value.place(), false);
-    list(ui, label, options[place].1, options[place].0, |ui| {
+    let options = value.options();
+    let place = value.place();
+    let mut is_chosen = false;
+    let (chosen_name, chosen_about) = options[place];
+    list(ui, label, chosen_about, chosen_name, |ui| {
         for (other, (name, about)) in options.iter().enumerate() {
             if ui.selectable_label(other == place, title(name)).on_hover_text(*about).clicked() {
                 value.choose(other);

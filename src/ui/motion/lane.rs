@@ -2,18 +2,19 @@
 
 use egui::{Key, Modifiers, Popup, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2};
 
-use super::side::{Clock, diamond, tidy};
+use super::clock::MotionClock;
+use super::mover::{diamond, tidy};
 use crate::render::motion::Track;
 use crate::render::stack::{Easing, Movement};
 use crate::render::{Choice, Timecode};
 use crate::ui::look::{described, title};
 use crate::ui::style;
 
-/// The time along a lane or the ruler.
+/// Converts between seconds and positions across a lane or the ruler.
 #[derive(Clone, Copy)]
 pub struct TimeScale {
     pub area: Rect,
-    pub clock: Clock,
+    pub clock: MotionClock,
 }
 
 impl TimeScale {
@@ -29,111 +30,129 @@ impl TimeScale {
         self.clock.snapped(f64::from(share) * self.clock.length)
     }
 
-    /// Where the pointer holds it.
+    /// The time under the pointer, while that presses or clicks the widget.
     pub fn held(self, response: &Response) -> Option<f64> {
         let is_held = response.is_pointer_button_down_on() || response.clicked();
         response.interact_pointer_pos().filter(|_| is_held).map(|at| self.time_at(at.x))
     }
 }
 
-enum Change {
+enum KeyChange {
     Move(f64),
     Ease(Easing),
     Remove,
 }
 
-/// The `tracks` have their keys at the same times. Returns the time that the user has gone to.
+impl KeyChange {
+    /// Changes the key at `index` in each of the tracks.
+    fn apply(&self, tracks: &mut [Track<'_>], index: usize) {
+        for track in tracks {
+            let Movement::Keys(keys) = track.movement else { continue };
+            match *self {
+                Self::Move(at) => keys[index].at = at,
+                Self::Ease(easing) => keys[index].easing = easing,
+                Self::Remove => {
+                    keys.remove(index);
+                }
+            }
+        }
+    }
+}
+
+/// Draws a lane, and edits the keys of all its `tracks` together; they must have their keys at the same times. Returns
+/// the time that the user has gone to.
 pub fn show(ui: &mut Ui, scale: TimeScale, name: &str, tracks: &mut [Track<'_>]) -> Option<f64> {
     let lane = ui.interact(scale.area, ui.scope_id().with("lane"), Sense::CLICK | Sense::DRAG);
     ui.painter().rect_filled(scale.area, 4, ui.visuals().extreme_bg_color);
-    tracks.iter().for_each(|track| curve(ui, scale, track));
+    for track in &*tracks {
+        curve(ui, scale, track);
+    }
     let keys = tracks[0].movement.keys().to_vec();
-    let mut cue = scale.held(&lane);
-    if let Some(at) = cue.filter(|_| lane.double_clicked() && !keys.is_empty()) {
-        let clock = Clock { timecode: Timecode { seconds: at, ..scale.clock.timecode }, ..scale.clock };
+    let mut sought_time = scale.held(&lane);
+    if let Some(at) = sought_time
+        && lane.double_clicked()
+        && !keys.is_empty()
+    {
+        let clock = MotionClock { timecode: Timecode { seconds: at, ..scale.clock.timecode }, ..scale.clock };
         for track in &mut *tracks {
             track.movement.set_key(at, tidy(clock.value(track.key, track.movement), &track.range));
         }
-        return cue;
+        return sought_time;
     }
-    for (place, key) in keys.iter().enumerate() {
+    for (index, key) in keys.iter().enumerate() {
         let centre = pos2(scale.x_of(key.at), scale.area.center().y);
         let area = Rect::from_center_size(centre, vec2(14.0, scale.area.height()));
         let handle = described(
-            ui.interact(area, ui.scope_id().with(place), Sense::click_and_drag()),
-            &format!("{name} key {}", place + 1),
+            ui.interact(area, ui.scope_id().with(index), Sense::click_and_drag()),
+            &format!("{name} key {}", index + 1),
             &format!("At {:.1} s. Drag to move it; right-click for its easing", key.at),
         );
         let is_lit = handle.hovered() || (key.at - scale.clock.time()).abs() < 0.05;
-        diamond(
-            ui.painter(),
-            centre,
-            if is_lit { ui.visuals().strong_text_color() } else { style::accent(ui) },
-            true,
-        );
-        cue = handle.clicked().then_some(key.at).or(cue);
+        let colour = if is_lit { ui.visuals().strong_text_color() } else { style::accent(ui) };
+        diamond(ui.painter(), centre, colour, true);
+        if handle.clicked() {
+            sought_time = Some(key.at);
+        }
         // A key stays between its neighbours.
         let is_free = |at: &f64| {
-            keys[..place].last().is_none_or(|key| key.at < *at)
-                && keys.get(place + 1).is_none_or(|key| *at < key.at)
+            keys[..index].last().is_none_or(|key| key.at < *at)
+                && keys.get(index + 1).is_none_or(|key| *at < key.at)
         };
         let dragged = scale.held(&handle).filter(|_| handle.dragged()).filter(is_free);
-        cue = dragged.or(cue);
-        let Some(change) = dragged.map(Change::Move).or_else(|| menu(&handle, key.easing, keys.len() > 1))
-        else {
-            continue;
+        let change = if let Some(at) = dragged {
+            sought_time = Some(at);
+            Some(KeyChange::Move(at))
+        } else {
+            menu(&handle, key.easing, keys.len() > 1)
         };
-        for track in &mut *tracks {
-            let Movement::Keys(keys) = track.movement else { continue };
-            match change {
-                Change::Move(at) => keys[place].at = at,
-                Change::Ease(easing) => keys[place].easing = easing,
-                Change::Remove => drop(keys.remove(place)),
-            }
-        }
-        if matches!(change, Change::Remove) {
+        let Some(change) = change else { continue };
+        change.apply(tracks, index);
+        if matches!(change, KeyChange::Remove) {
             break;
         }
     }
     if !keys.is_empty() {
         lane.on_hover_text("Double-click to add a key");
     }
-    cue
+    sought_time
 }
 
-fn menu(handle: &Response, easing: Easing, can_remove: bool) -> Option<Change> {
+/// Draws the context menu of a key. Returns what the user chose there, or asked for with Delete.
+fn menu(handle: &Response, easing: Easing, can_remove: bool) -> Option<KeyChange> {
     let mut change = None;
-    let is_typed = |key: Key| {
+    let take_key = |key: Key| {
         handle.has_focus() && handle.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key))
     };
-    if can_remove && is_typed(Key::Delete) {
-        return Some(Change::Remove);
+    if can_remove && take_key(Key::Delete) {
+        return Some(KeyChange::Remove);
     }
     Popup::context_menu(handle).show(|ui| {
         for &other in Easing::ALL {
-            if ui
-                .selectable_label(other == easing, title(other.name()))
-                .on_hover_text(other.about())
-                .clicked()
-            {
-                change = Some(Change::Ease(other));
+            let entry = ui.selectable_label(other == easing, title(other.name()));
+            if entry.on_hover_text(other.about()).clicked() {
+                change = Some(KeyChange::Ease(other));
             }
         }
         ui.separator();
         if ui.add_enabled(can_remove, egui::Button::new("Remove this key")).clicked() {
-            change = Some(Change::Remove);
+            change = Some(KeyChange::Remove);
         }
     });
     change
 }
 
-/// As high as the lane, whatever its values.
+/// Paints the values of a track over time, stretched to the height of the lane.
 fn curve(ui: &Ui, scale: TimeScale, track: &Track<'_>) {
-    let Clock { timecode, length } = scale.clock;
-    let (start, count) = (timecode.seconds - scale.clock.time(), (scale.area.width() / 2.0).max(2.0) as u32);
+    let MotionClock { timecode, length } = scale.clock;
+    let start = timecode.seconds - scale.clock.time();
+    let count = (scale.area.width() / 2.0).max(2.0) as u32;
     let mut movement = track.movement.clone();
-    let (least, most) = (movement.values_mut().iter())
-        .fold((f64::MAX, f64::MIN), |(a, b), value| (a.min(**value), b.max(**value)));
+    let mut least = f64::MAX;
+    let mut most = f64::MIN;
+    for value in movement.values_mut() {
+        least = least.min(*value);
+        most = most.max(*value);
+    }
     let point = |number: u32| {
         let time = length * f64::from(number) / f64::from(count);
         // Waves go on where the keys start again.

@@ -6,14 +6,15 @@ use crate::ui::action::Action;
 use crate::ui::requests::Requests;
 use crate::ui::style;
 
+/// The card with a red light, the time so far and a Stop button.
 #[derive(Default)]
 pub struct RecordingLight {
-    /// When it was first drawn.
+    /// The time of the first frame of this recording.
     start: Option<f64>,
 }
 
 impl RecordingLight {
-    /// In the corner of the picture.
+    /// Draws the card in the top-right corner of the picture, while there is a recording.
     pub fn show(&mut self, ui: &Ui, is_recording: bool, requests: &mut Requests) {
         if !is_recording {
             self.start = None;
@@ -28,11 +29,8 @@ impl RecordingLight {
                     let (area, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
                     ui.painter().circle_filled(area.center(), 5.0, Color32::from_rgb(0xe5, 0x48, 0x4d));
                     ui.label(format!("Recording {}:{:02}", seconds / 60, seconds % 60));
-                    if ui
-                        .button("Stop")
-                        .on_hover_text(Action::Record.with_shortcut("Makes a film of it"))
-                        .clicked()
-                    {
+                    let tooltip = Action::Record.with_shortcut("Makes a film of it");
+                    if ui.button("Stop").on_hover_text(tooltip).clicked() {
                         requests.action(Action::Record);
                     }
                 })

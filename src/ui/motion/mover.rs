@@ -4,47 +4,24 @@ use std::ops::RangeInclusive;
 
 use egui::{Color32, Painter, Pos2, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2};
 
-use crate::render::stack::{Movement, Scale, Wave, within};
-use crate::render::{Look, Timecode, Tracks, motion};
+use super::clock::MotionClock;
+use crate::render::Tracks;
+use crate::render::stack::{Movement, Scale, Wave};
 use crate::ui::style;
 
 const USUAL_WAVE_SECONDS: f64 = 5.0;
 
-/// Where the motion of a look stands.
-#[derive(Clone, Copy, Default)]
-pub struct Clock {
-    pub timecode: Timecode,
-    /// Of the keys.
-    pub length: f64,
-}
-
-impl Clock {
-    pub fn of(look: &Look, timecode: Timecode) -> Self {
-        Self { timecode, length: motion::length(look) }
-    }
-
-    /// Along the keys.
-    pub fn time(self) -> f64 {
-        within(self.timecode.seconds, self.length)
-    }
-
-    /// Keys lie on tenths of a second, so that one can be found again.
-    pub fn snapped(self, seconds: f64) -> f64 {
-        ((10.0 * seconds).round() / 10.0).clamp(0.0, self.length)
-    }
-
-    pub fn value(self, key: &str, movement: &Movement) -> f64 {
-        movement.value(key, self.timecode, self.length)
-    }
-}
-
-/// The movements of one part of a look.
+/// Gives sliders access to the movements of one part of a look, such as a stage.
+///
+/// Movements are found by the key of their setting. A slider whose number moves shows `value` and sends its edits to
+/// `set`, leaving the setting itself alone.
 pub struct Mover<'a> {
     pub tracks: &'a mut Tracks,
-    pub clock: Clock,
+    pub clock: MotionClock,
 }
 
 impl Mover<'_> {
+    /// The width of the button, in points.
     pub const WIDTH: f32 = 14.0;
 
     /// Where the number is now, if it moves.
@@ -52,19 +29,25 @@ impl Mover<'_> {
         self.tracks.get(key).map(|movement| self.clock.value(key, movement) as f32)
     }
 
-    /// For a number that moves: sets a key, or shifts all of a wave.
+    /// Makes a moving number have `value` now, by setting a key or by shifting both ends of its swing.
     pub fn set(&mut self, key: &str, value: f32, scale: &Scale) {
         let Some(movement) = self.tracks.get_mut(key) else { return };
-        let (range, shift) = (scale.wide_range(), f64::from(value) - self.clock.value(key, movement));
+        let range = scale.wide_range();
         if let Movement::Keys(_) = movement {
-            return movement.set_key(self.clock.snapped(self.clock.time()), tidy(value.into(), &range));
+            movement.set_key(self.clock.snapped(self.clock.time()), tidy(value.into(), &range));
+            return;
         }
-        let mut ends = movement.values_mut();
-        let shift = shift.min(range.end() - ends[0].max(*ends[1])).max(range.start() - ends[0].min(*ends[1]));
-        ends.iter_mut().for_each(|end| **end = tidy(**end + shift, &range));
+        let wanted_shift = f64::from(value) - self.clock.value(key, movement);
+        let ends = movement.values_mut();
+        let max_shift = range.end() - ends[0].max(*ends[1]);
+        let min_shift = range.start() - ends[0].min(*ends[1]);
+        let shift = wanted_shift.min(max_shift).max(min_shift);
+        for end in ends {
+            *end = tidy(*end + shift, &range);
+        }
     }
 
-    /// One click sets the number swinging, and another stops it.
+    /// Draws the diamond beside a slider. One click sets the number swinging, and another stops it.
     pub fn button(&mut self, ui: &mut Ui, key: &str, label: &str, value: f32, scale: &Scale) {
         let (area, button) = ui.allocate_exact_size(vec2(Self::WIDTH, 18.0), Sense::click());
         let moves = self.tracks.contains_key(key);
@@ -80,26 +63,32 @@ impl Mover<'_> {
         diamond(ui.painter(), area.center(), colour, moves);
         let about =
             if moves { "Stops it moving" } else { "Makes it move. The strip under the picture says how" };
-        if button.on_hover_text(about).clicked() && self.tracks.remove(key).is_none() {
-            let movement =
-                Movement::wave(Wave::Sine, swing(value.into(), &scale.wide_range()), USUAL_WAVE_SECONDS);
-            self.tracks.insert(key.to_owned(), movement);
+        if !button.on_hover_text(about).clicked() {
+            return;
+        }
+        if moves {
+            self.tracks.remove(key);
+        } else {
+            let ends = swing(value.into(), &scale.wide_range());
+            self.tracks.insert(key.to_owned(), Movement::wave(Wave::Sine, ends, USUAL_WAVE_SECONDS));
         }
     }
 }
 
-/// From a value, two fifths of its range towards the farther end.
+/// The ends of a new wave: `value`, and two fifths of the range from there towards its farther end.
 pub fn swing(value: f64, range: &RangeInclusive<f64>) -> [f64; 2] {
-    let way = 0.4 * (range.end() - range.start());
-    let other = if value > range.start().midpoint(*range.end()) { value - way } else { value + way };
+    let distance = 0.4 * (range.end() - range.start());
+    let other =
+        if value > range.start().midpoint(*range.end()) { value - distance } else { value + distance };
     [value, other].map(|end| tidy(end, range))
 }
 
-/// In range, and short in a file.
+/// Rounds a value to four decimals, so that it is short in a file, and clamps it to its range.
 pub fn tidy(value: f64, range: &RangeInclusive<f64>) -> f64 {
     ((value * 1e4).round() / 1e4).clamp(*range.start(), *range.end())
 }
 
+/// Paints the symbol of a key.
 pub fn diamond(painter: &Painter, centre: Pos2, colour: Color32, is_filled: bool) {
     let corners = [(0.0, -4.5), (4.5, 0.0), (0.0, 4.5), (-4.5, 0.0)].map(|(x, y)| centre + vec2(x, y));
     let fill = if is_filled { colour } else { Color32::TRANSPARENT };
