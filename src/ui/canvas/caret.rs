@@ -8,7 +8,8 @@ use crate::render::Camera;
 use crate::ui::focus;
 use crate::ui::tool::Tool;
 
-/// Owns the cell that the keyboard points at, while the canvas has the focus.
+/// The cell that the keyboard points at, while the canvas has the focus. It drives the same `Pointer` as the mouse, so
+/// every tool works from the keyboard with no code of its own.
 #[derive(Default)]
 pub struct Caret {
     cell: Option<Point>,
@@ -21,7 +22,8 @@ impl Caret {
 
     pub fn follow_keys(&mut self, canvas: &Response, pointer: &mut Pointer, target: &mut Target<'_>) {
         if !canvas.has_focus() {
-            return self.hide(pointer, target);
+            self.hide(pointer, target);
+            return;
         }
         let steps = focus::arrows(canvas);
         let spot = self.step(steps, &mut target.view.camera);
@@ -32,23 +34,25 @@ impl Caret {
             let Event::Key { key: Key::Space, pressed, repeat: false, modifiers, .. } = event else {
                 continue;
             };
-            match pressed {
-                // The view follows the caret as it is.
-                true if target.toolbox.tool == Tool::Pan => {}
-                true => pointer.press(spot, PointerButton::Primary, modifiers, target),
-                false => pointer.release(PointerButton::Primary, target),
+            // The Pan tool needs no press, since the view follows the caret anyway.
+            if !pressed {
+                pointer.release(PointerButton::Primary, target);
+            } else if target.toolbox.tool != Tool::Pan {
+                pointer.press(spot, PointerButton::Primary, modifiers, target);
             }
         }
     }
 
-    /// Also ends a stroke that Space is still holding.
+    /// Takes the caret away, and ends a stroke that Space is still holding.
     pub fn hide(&mut self, pointer: &mut Pointer, target: &mut Target<'_>) {
-        if self.cell.take().is_some() {
+        if self.cell.is_some() {
+            self.cell = None;
             pointer.release(PointerButton::Primary, target);
         }
     }
 
-    /// A step is a cell, or a pixel if that is more. A caret that a zoom has left behind starts in the middle.
+    /// Moves the caret, and pans to keep it in view. A step is a cell, or a pixel if that is more. A caret that is out
+    /// of view, as after a zoom, starts again in the middle.
     fn step(&mut self, steps: Vec2, camera: &mut Camera) -> Spot {
         let view = camera.view;
         let pixel_of = |cell: Point| view.pixel_of([cell.x, cell.y], [0.5; 2]);

@@ -7,6 +7,8 @@ use crate::ui::action::COMPARE_KEY;
 /// How long a comparison lasts that was not begun by holding its key.
 const GLIMPSE_SECONDS: f64 = 1.5;
 
+/// Whether the previous look is being shown. The action sets `Asked`, and `update` then finds out whether it came from
+/// a key that is still held, or from a menu or a tap.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Comparison {
     #[default]

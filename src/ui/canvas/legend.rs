@@ -6,6 +6,7 @@ use crate::render::Theme;
 use crate::ui::look::painted;
 use crate::ui::style;
 
+/// Draws the legend in the top-right corner of the pane with this index.
 pub fn show(ui: &Ui, pane: usize, theme: &Theme, zoom: f64) {
     let place = Area::new(Id::unique(("legend", pane)))
         .pivot(Align2::RIGHT_TOP)
@@ -14,7 +15,8 @@ pub fn show(ui: &Ui, pane: usize, theme: &Theme, zoom: f64) {
         style::card(ui.visuals()).show(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             if zoom < 1.0 {
-                return drop(ui.label("Zoom in to see births and deaths"));
+                ui.label("Zoom in to see births and deaths");
+                return;
             }
             for (colour, meaning) in [
                 (theme.ages.at(0.0), "Lives on"),

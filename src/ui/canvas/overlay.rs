@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, pos2};
 
-use super::pointer::{Drag, Kind};
+use super::pointer::{Drag, DragKind};
 use super::toolbox::{Ghost, Toolbox};
 use crate::analysis::{Forecast, Lane, Preview};
 use crate::life::{Blend, Combining, Label, Mirrors, Pattern, Point, Rect, Selection};
@@ -10,10 +10,15 @@ use crate::picture::Viewport;
 use crate::ui::style;
 
 /// A shape is previewed cell by cell up to this size, and by its box beyond.
-const LONGEST_PREVIEW: i64 = 4096;
-const MOST_SHAPES: usize = 50_000;
-const FUTURE: Color32 = Color32::from_rgb(255, 130, 205);
+const MAX_SHAPE_PREVIEW_CELLS: i64 = 4096;
+/// The most runs of a pattern, or rings of a search, that one frame can afford to draw.
+const MAX_SHAPES: usize = 50_000;
+const PREVIEW_COLOUR: Color32 = Color32::from_rgb(255, 130, 205);
 
+/// Paints marks over one pane for one frame.
+///
+/// Its methods take places in cells. They are converted by the viewport that the picture was rendered with, so marks
+/// stay on their cells while the camera moves. It knows nothing of warps, and must not be used over one.
 pub struct Overlay {
     painter: Painter,
     view: Viewport,
@@ -27,7 +32,10 @@ impl Overlay {
     }
 
     pub fn selection(&self, selection: &Selection) {
-        let Some(mask) = selection.mask() else { return self.frame(selection.area, style::ACCENT, 0.14) };
+        let Some(mask) = selection.mask() else {
+            self.frame(selection.area, style::ACCENT, 0.14);
+            return;
+        };
         self.frame(selection.area, style::ACCENT.gamma_multiply(0.35), 0.0);
         self.runs(mask, |run| self.fill(run, style::ACCENT.gamma_multiply(0.4)));
     }
@@ -37,31 +45,28 @@ impl Overlay {
     }
 
     pub fn preview(&self, preview: &Preview) {
-        self.runs(&preview.tracks, |run| self.fill(run, FUTURE.gamma_multiply(0.16)));
+        self.runs(&preview.tracks, |run| self.fill(run, PREVIEW_COLOUR.gamma_multiply(0.16)));
         for &Lane { ship, heading } in &preview.lanes {
-            let (from, way) =
-                (self.rect(ship).center(), self.view.pixels_in(heading.map(|cells| cells as f64)));
-            let far =
-                self.painter.clip_rect().size().length() + from.distance(self.painter.clip_rect().center());
-            let to = from + far * egui::vec2(way[0] as f32, way[1] as f32).normalized();
-            self.painter.line_segment([from, to], Stroke::new(1.0, FUTURE.gamma_multiply(0.55)));
+            let from = self.rect(ship).center();
+            let [dx, dy] = self.view.pixels_in(heading.map(|cells| cells as f64));
+            let visible = self.painter.clip_rect();
+            let length_past_edge = visible.size().length() + from.distance(visible.center());
+            let to = from + length_past_edge * egui::vec2(dx as f32, dy as f32).normalized();
+            self.painter.line_segment([from, to], Stroke::new(1.0, PREVIEW_COLOUR.gamma_multiply(0.55)));
         }
-        // Dots leave the present to be seen around them.
+        // Future cells are dots, so that the present ones can be seen around them.
         self.runs(&preview.cells, |run| {
             for rect in run.points().map(|cell| self.rect(Rect::spanning(cell, cell))) {
-                self.painter.rect_filled(
-                    rect.shrink(if rect.width() >= 4.0 { rect.width() / 4.0 } else { 0.0 }),
-                    0.0,
-                    FUTURE,
-                );
+                let margin = if rect.width() >= 4.0 { rect.width() / 4.0 } else { 0.0 };
+                self.painter.rect_filled(rect.shrink(margin), 0.0, PREVIEW_COLOUR);
             }
         });
     }
 
-    /// Each is ringed large enough to be seen from afar.
+    /// Rings each area, large enough to be seen from afar.
     pub fn found(&self, areas: &[Rect]) {
         let rects = areas.iter().map(|&area| self.rect(area.grown(2)).expand(2.0));
-        for rect in rects.filter(|rect| rect.intersects(self.painter.clip_rect())).take(MOST_SHAPES) {
+        for rect in rects.filter(|rect| rect.intersects(self.painter.clip_rect())).take(MAX_SHAPES) {
             self.painter.rect_stroke(rect, 4.0, Stroke::new(1.5, style::CAUTION), StrokeKind::Outside);
         }
     }
@@ -78,7 +83,7 @@ impl Overlay {
         }
     }
 
-    /// Text that stands on a point.
+    /// Paints text on a dark plate that stands on `foot`.
     fn tag(&self, foot: Pos2, text: &str, colour: Color32) {
         let galley =
             self.painter.layout(text.chars().take(200).collect(), FontId::proportional(12.0), colour, 240.0);
@@ -87,16 +92,19 @@ impl Overlay {
         self.painter.galley(place.min, galley, colour);
     }
 
-    /// Those in view, up to as many as a frame can afford.
+    /// Calls `draw` with the visible part of each run of cells, for at most `MAX_SHAPES` of them.
     fn runs(&self, cells: &Pattern, mut draw: impl FnMut(Rect)) {
         let [first, last] = self.view.cells_shown().map(|[x, y]| Point::new(x, y));
-        let (shown, mut count) = (Rect::spanning(first, last), 0);
+        let shown = Rect::spanning(first, last);
+        let mut count = 0;
         cells.for_each_run(|run| {
-            let part = Rect::new(run.start.x, run.start.y, run.length, 1)
-                .intersection(shown)
-                .filter(|_| count < MOST_SHAPES);
-            count += usize::from(part.is_some());
-            part.into_iter().for_each(&mut draw);
+            let area = Rect::new(run.start.x, run.start.y, run.length, 1);
+            if count < MAX_SHAPES
+                && let Some(part) = area.intersection(shown)
+            {
+                count += 1;
+                draw(part);
+            }
         });
     }
 
@@ -104,46 +112,58 @@ impl Overlay {
         self.frame(Rect::spanning(cell, cell), style::ACCENT, 0.4);
     }
 
+    /// Paints the mirrors, and the drag under way or else what a click on the `hovered` cell would cover.
     pub fn tool(&self, toolbox: &Toolbox, drag: Option<&Drag>, hovered: Option<Point>) {
         if toolbox.symmetry.mirrors != Mirrors::None {
-            let cell = self.rect(Rect::spanning(toolbox.symmetry.centre, toolbox.symmetry.centre));
-            let (centre, all) =
-                (if toolbox.symmetry.at_corner { cell.min } else { cell.center() }, self.painter.clip_rect());
-            let stroke = Stroke::new(1.0, style::CAUTION.gamma_multiply(0.45));
-            self.painter.hline(all.x_range(), centre.y, stroke);
-            self.painter.vline(centre.x, all.y_range(), stroke);
+            self.mirrors(toolbox);
         }
         match (drag, hovered, toolbox.ghost()) {
-            (Some(drag), ..) if let Kind::Shape(blend) = drag.kind => {
-                let colour = if blend == Blend::Erase { style::BAD } else { Color32::WHITE };
-                let is_small = drag.first.distance(drag.latest()) <= LONGEST_PREVIEW;
-                match is_small.then(|| drag.shape(toolbox)).flatten() {
-                    Some(cells) => cells.for_each_run(|run| {
-                        self.fill(Rect::new(run.start.x, run.start.y, run.length, 1), colour)
-                    }),
-                    None => self.frame(drag.span(), colour, 0.0),
-                }
+            (Some(drag), ..) if let DragKind::Shape(blend) = drag.kind => {
+                self.dragged_shape(drag, blend, toolbox)
             }
-            (Some(drag), ..) if let Kind::Select(how, path) = &drag.kind => {
-                let colour = if *how == Combining::Subtract { style::BAD } else { style::ACCENT };
-                let middle = |&cell: &Point| self.rect(Rect::spanning(cell, cell)).center();
-                match path {
-                    Some(path) => {
-                        _ = self
-                            .painter
-                            .add(Shape::closed_line(path.iter().map(middle).collect(), (1.0, colour)))
-                    }
-                    None if *how != Combining::Replace => self.frame(drag.span(), colour, 0.14),
-                    None => {}
-                }
+            (Some(drag), ..) if let DragKind::Select(how, path) = &drag.kind => {
+                self.dragged_selection(drag, *how, path.as_deref())
             }
-            (Some(drag), ..) if let Kind::Pick = drag.kind => self.frame(drag.span(), style::CAUTION, 0.14),
+            (Some(drag), ..) if let DragKind::Pick = drag.kind => {
+                self.frame(drag.span(), style::CAUTION, 0.14)
+            }
             (None, Some(cell), Some(ghost)) => self.ghost(ghost, toolbox.ghost_area(ghost, cell)),
             (_, Some(cell), None) if toolbox.tool.is_freehand() => self.nib(cell, toolbox.diameter()),
             _ => {}
         }
     }
 
+    fn mirrors(&self, toolbox: &Toolbox) {
+        let cell = self.rect(Rect::spanning(toolbox.symmetry.centre, toolbox.symmetry.centre));
+        let centre = if toolbox.symmetry.at_corner { cell.min } else { cell.center() };
+        let visible = self.painter.clip_rect();
+        let stroke = Stroke::new(1.0, style::CAUTION.gamma_multiply(0.45));
+        self.painter.hline(visible.x_range(), centre.y, stroke);
+        self.painter.vline(centre.x, visible.y_range(), stroke);
+    }
+
+    fn dragged_shape(&self, drag: &Drag, blend: Blend, toolbox: &Toolbox) {
+        let colour = if blend == Blend::Erase { style::BAD } else { Color32::WHITE };
+        let is_small = drag.first.distance(drag.latest()) <= MAX_SHAPE_PREVIEW_CELLS;
+        if is_small && let Some(cells) = drag.shape(toolbox) {
+            cells.for_each_run(|run| self.fill(Rect::new(run.start.x, run.start.y, run.length, 1), colour));
+        } else {
+            self.frame(drag.span(), colour, 0.0);
+        }
+    }
+
+    /// A rectangle that replaces the selection needs no mark here, since it is the selection already.
+    fn dragged_selection(&self, drag: &Drag, how: Combining, lasso: Option<&[Point]>) {
+        let colour = if how == Combining::Subtract { style::BAD } else { style::ACCENT };
+        if let Some(path) = lasso {
+            let points = path.iter().map(|&cell| self.rect(Rect::spanning(cell, cell)).center()).collect();
+            self.painter.add(Shape::closed_line(points, (1.0, colour)));
+        } else if how != Combining::Replace {
+            self.frame(drag.span(), colour, 0.14);
+        }
+    }
+
+    /// The top-left corner of a cell in the window, in points, on a whole pixel.
     fn position(&self, cell: Point) -> Pos2 {
         let pixel = self.view.corner_of([cell.x, cell.y]);
         let points = |axis: usize| {
@@ -153,7 +173,7 @@ impl Overlay {
         pos2(points(0), points(1))
     }
 
-    /// Clockwise from the top left. Among hexagons, an area slants.
+    /// The corners of an area in the window, clockwise from the top left. Among hexagons, an area slants.
     fn corners(&self, area: Rect) -> Vec<Pos2> {
         let Rect { left, top, right, bottom } = area;
         [(left, top), (right, top), (right, bottom), (left, bottom)]
@@ -161,7 +181,7 @@ impl Overlay {
             .into()
     }
 
-    /// Never thinner than a point. Among hexagons, it is upright around the same middle.
+    /// An area in the window, never thinner than a point. Among hexagons, it is upright around the same middle.
     fn rect(&self, area: Rect) -> egui::Rect {
         if self.view.is_hexagonal {
             let corners = self.corners(area);
@@ -170,10 +190,8 @@ impl Overlay {
             return egui::Rect::from_center_size(corners[0].lerp(corners[2], 0.5), size);
         }
         let min = self.position(area.corner());
-        egui::Rect {
-            min,
-            max: self.position(Point::new(area.right, area.bottom)).max(min + egui::Vec2::splat(1.0)),
-        }
+        let max = self.position(Point::new(area.right, area.bottom));
+        egui::Rect { min, max: max.max(min + egui::Vec2::splat(1.0)) }
     }
 
     fn fill(&self, area: Rect, colour: Color32) {
@@ -190,7 +208,8 @@ impl Overlay {
 
     fn frame(&self, area: Rect, colour: Color32, opacity: f32) {
         if self.view.is_hexagonal {
-            let (fill, stroke) = (colour.gamma_multiply(opacity), Stroke::new(1.0, colour));
+            let fill = colour.gamma_multiply(opacity);
+            let stroke = Stroke::new(1.0, colour);
             self.painter.add(Shape::convex_polygon(self.corners(area), fill, stroke));
             return;
         }
@@ -210,14 +229,15 @@ impl Overlay {
         mesh.add_rect_with_uv(self.rect(area), whole, style::CAUTION.gamma_multiply(0.85));
         if self.view.is_hexagonal {
             let corners = self.corners(area);
-            mesh.vertices
-                .iter_mut()
-                .zip([0, 1, 3, 2])
-                .for_each(|(vertex, corner)| vertex.pos = corners[corner]);
+            // A mesh has its vertices row by row, and `corners` goes clockwise.
+            for (vertex, corner) in mesh.vertices.iter_mut().zip([0, 1, 3, 2]) {
+                vertex.pos = corners[corner];
+            }
         }
         self.painter.add(mesh);
     }
 
+    /// Outlines the cells that a freehand tool would cover.
     fn nib(&self, cell: Point, diameter: i64) {
         let rect = self.rect(Rect::centred(diameter, diameter).translated(cell.x, cell.y));
         let stroke = Stroke::new(1.0, Color32::from_white_alpha(150));
@@ -228,6 +248,7 @@ impl Overlay {
         }
     }
 
+    /// Paints a cell's count of neighbours, on green if it will be born and on red if it will die.
     pub fn forecast(&self, forecast: &Forecast) {
         let rect = self.rect(Rect::spanning(forecast.cell, forecast.cell));
         let (badge, ink) = match (forecast.is_live, forecast.will_live) {

@@ -6,8 +6,10 @@ use crate::drawing::Shown;
 use crate::ui::requests::Requests;
 use crate::workspace::{Links, Status};
 
+/// The panes on screen, and which of them is active. They mirror `Status::panes` index for index, and a pane lasts for
+/// as long as its tab stays on screen.
 pub struct Panes {
-    /// From the left.
+    /// The panes from left to right. There is always at least one.
     panes: Vec<Pane>,
     active: usize,
 }
@@ -47,7 +49,10 @@ impl Panes {
         let mut old = std::mem::take(&mut self.panes);
         for status in &status.panes {
             let kept = old.iter().position(|pane| pane.tab() == status.tab.id);
-            let mut pane = kept.map_or_else(|| Pane::new(status), |index| old.remove(index));
+            let mut pane = match kept {
+                Some(index) => old.remove(index),
+                None => Pane::new(status),
+            };
             pane.set_status(status, requests);
             self.panes.push(pane);
         }
@@ -68,6 +73,8 @@ impl Panes {
     }
 
     pub fn send_changes(&mut self, requests: &mut Requests) {
-        self.panes.iter_mut().for_each(|pane| pane.send_changes(requests));
+        for pane in &mut self.panes {
+            pane.send_changes(requests);
+        }
     }
 }

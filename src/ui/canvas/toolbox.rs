@@ -10,6 +10,7 @@ use crate::picture::Viewport;
 use crate::ui::thumbnail::thumbnail;
 use crate::ui::tool::Tool;
 
+/// Each way to put cells down, with its name and its tooltip.
 pub const PLACINGS: [(Placing, &str, &str); 3] = [
     (Placing::Or, "Or", "Adds to the cells underneath"),
     (Placing::Copy, "Copy", "Replaces the whole rectangle"),
@@ -19,7 +20,7 @@ pub const PLACINGS: [(Placing, &str, &str); 3] = [
 /// Where a ghost hangs from the pointer, in halves of its size: its middle, then each corner.
 const ANCHORS: [[i64; 2]; 5] = [[1, 1], [0, 0], [2, 0], [2, 2], [0, 2]];
 
-/// Cells that follow the pointer.
+/// Cells that follow the pointer until a click places them. Their texture is made when they are first drawn.
 pub struct Ghost {
     pub clip: Clip,
     texture: OnceCell<TextureHandle>,
@@ -35,10 +36,14 @@ impl Ghost {
     }
 }
 
+/// The chosen tool and the options of all tools, which all tabs share.
+///
+/// It holds two ghosts. The stamp always exists, and is seen while the Stamp tool is in use. A paste goes before the
+/// stamp under any tool, and is dropped when it is placed or another tool is taken up.
 pub struct Toolbox {
     pub tool: Tool,
     pub is_filled: bool,
-    /// What painting leaves. The rule has it.
+    /// The state that painting leaves. The rule of the active tab must have it.
     pub state: State,
     pub symmetry: Symmetry,
     pub placing: Placing,
@@ -46,7 +51,9 @@ pub struct Toolbox {
     pub preview: u64,
     pasting: Option<Ghost>,
     stamp: Ghost,
+    /// The diameter in cells of the brush, the spray and the eraser.
     diameter: i64,
+    /// An index into `ANCHORS`.
     anchor: usize,
 }
 
@@ -92,7 +99,8 @@ impl Toolbox {
         }
     }
 
-    /// The centre is the grid's. On the unbounded plane it is the view's when the mirrors are switched on.
+    /// Sets the mirrors and their centre. That is the middle of the grid, or without one the middle of the view at the
+    /// time when the mirrors are switched on.
     pub fn set_mirrors(&mut self, mirrors: Mirrors, grid: Option<Rect>, view: &Viewport) {
         self.symmetry = match grid {
             Some(grid) => Symmetry {
@@ -109,7 +117,7 @@ impl Toolbox {
         };
     }
 
-    /// Its ghost or its shape cannot be drawn through a warp.
+    /// Whether the tool has a ghost or a shape, which cannot be drawn through a warp.
     pub fn needs_flat_view(&self) -> bool {
         self.has_ghost() || !(self.tool.is_freehand() || matches!(self.tool, Tool::Pan | Tool::Flood))
     }
@@ -124,14 +132,12 @@ impl Toolbox {
 
     /// Where the ghost would land with the pointer on `cell`.
     pub fn ghost_area(&self, ghost: &Ghost, cell: Point) -> Rect {
-        let (area, [across, down]) = (ghost.clip.area(), ANCHORS[self.anchor]);
-        let back = |side: i64, halves: i64| (side * halves / 2).min(side - 1);
-        Rect::new(
-            cell.x - back(area.width(), across),
-            cell.y - back(area.height(), down),
-            area.width(),
-            area.height(),
-        )
+        let area = ghost.clip.area();
+        let [across, down] = ANCHORS[self.anchor];
+        let offset = |side: i64, halves: i64| (side * halves / 2).min(side - 1);
+        let left = cell.x - offset(area.width(), across);
+        let top = cell.y - offset(area.height(), down);
+        Rect::new(left, top, area.width(), area.height())
     }
 
     /// What would put the ghost down with the pointer on `cell`.
@@ -158,8 +164,13 @@ impl Toolbox {
 
     /// Returns whether there was a ghost to turn.
     pub fn turn_ghost(&mut self, turn: Turn) -> bool {
-        let ghost = self.pasting.as_mut().or((self.tool == Tool::Stamp).then_some(&mut self.stamp));
-        ghost.map(|ghost| *ghost = Ghost::new(ghost.clip.turned(turn))).is_some()
+        let ghost = match &mut self.pasting {
+            Some(ghost) => ghost,
+            None if self.tool == Tool::Stamp => &mut self.stamp,
+            None => return false,
+        };
+        *ghost = Ghost::new(ghost.clip.turned(turn));
+        true
     }
 
     pub fn next_placing(&mut self) {
@@ -174,7 +185,8 @@ impl Toolbox {
     /// Drops a paste or else the stamp. Returns whether there was one.
     pub fn let_go(&mut self) -> bool {
         let had_ghost = self.has_ghost();
-        if !self.stop_pasting() && had_ghost {
+        let was_pasting = self.stop_pasting();
+        if had_ghost && !was_pasting {
             self.tool = Tool::Pencil;
         }
         had_ghost
