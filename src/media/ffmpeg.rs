@@ -12,7 +12,10 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 /// ffmpeg's first lines name the cause, and the rest only what followed from it.
 const MOST_COMPLAINTS: usize = 2;
 
-/// The arguments of one run.
+/// The command line of one run of ffmpeg, built in the order in which ffmpeg reads it.
+///
+/// A path must go through `file` or `input`, and never through `words`, which would split it and could take it for
+/// options.
 pub struct Arguments(Command);
 
 impl Arguments {
@@ -22,13 +25,13 @@ impl Arguments {
         Self(command)
     }
 
-    /// Options of our own, which are split at spaces.
+    /// Adds options of our own, which are split at spaces.
     pub fn words(mut self, words: &str) -> Self {
         self.0.args(words.split_whitespace());
         self
     }
 
-    /// The prefix keeps any name from being taken for an option or an address.
+    /// Adds a file's name, with a prefix that keeps it from being taken for an option or an address.
     pub fn file(mut self, path: &Path) -> Self {
         let mut name = OsString::from("file:");
         name.push(path);
@@ -36,7 +39,7 @@ impl Arguments {
         self
     }
 
-    /// With its container named, a file cannot pose as a playlist that leads to other files.
+    /// Adds a file to read. With its container named, it cannot pose as a playlist that leads to other files.
     pub fn input(self, container: &str, path: &Path) -> Self {
         self.words(&format!("-protocol_whitelist file -f {container} -i")).file(path)
     }
@@ -54,7 +57,8 @@ impl Arguments {
     pub fn printed(self) -> Result<String> {
         let mut ffmpeg = self.start()?;
         let text = io::read_to_string(ffmpeg.output()?)?;
-        ffmpeg.finish().map(|_| text)
+        ffmpeg.finish()?;
+        Ok(text)
     }
 
     /// Runs it to its end, and also returns what it says of its inputs and filters.
@@ -75,8 +79,12 @@ impl Arguments {
         Ok(Transcript { printed: String::from_utf8_lossy(&printed).into_owned(), log: log.iter().collect() })
     }
 
-    /// `takes` sees each line of the error stream, and says whether it was data and no complaint.
-    pub fn start_listening(mut self, mut takes: impl FnMut(&str) -> bool + Send + 'static) -> Result<Ffmpeg> {
+    /// Starts ffmpeg, and a thread that shows `is_data` each line of its error stream. A line for which that
+    /// returns false counts as a complaint.
+    pub fn start_listening(
+        mut self,
+        mut is_data: impl FnMut(&str) -> bool + Send + 'static,
+    ) -> Result<Ffmpeg> {
         let started = self.0.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = started.map_err(|error| match error.kind() {
             ErrorKind::NotFound => {
@@ -85,17 +93,20 @@ impl Arguments {
             _ => anyhow!("ffmpeg did not start: {error}"),
         })?;
         let errors = BufReader::new(child.stderr.take().context("ffmpeg has no error stream")?);
+        // It is made before the thread, so that the process is ended if the thread cannot start.
         let mut ffmpeg = Ffmpeg { child, complaints: None };
-        ffmpeg.complaints = Some(thread::Builder::new().name("ffmpeg".to_owned()).spawn(move || {
+        let listener = thread::Builder::new().name("ffmpeg".to_owned()).spawn(move || {
             let mut complaints = Vec::new();
             for line in errors.split(b'\n').map_while(Result::ok) {
                 let line = String::from_utf8_lossy(&line);
-                if !takes(&line) && complaints.len() < MOST_COMPLAINTS {
+                let is_complaint = !is_data(&line);
+                if is_complaint && complaints.len() < MOST_COMPLAINTS {
                     complaints.push(without_address(line.trim()).to_owned());
                 }
             }
             complaints
-        })?);
+        })?;
+        ffmpeg.complaints = Some(listener);
         Ok(ffmpeg)
     }
 }
@@ -108,6 +119,10 @@ pub struct Transcript {
     pub log: Vec<String>,
 }
 
+/// A running ffmpeg process, with the thread that drains its error stream.
+///
+/// Its input and its output can each be taken once. `finish` waits for it and says why it failed. Dropping it kills
+/// the process, so a cancelled export leaves none behind.
 pub struct Ffmpeg {
     child: Child,
     complaints: Option<JoinHandle<Vec<String>>>,
@@ -132,7 +147,10 @@ impl Ffmpeg {
     }
 
     pub fn kill(&mut self) {
-        drop(self.child.kill().and_then(|()| self.child.wait()));
+        if self.child.kill().is_ok() {
+            // Waiting only keeps the process from lingering as a zombie, so its status is of no use.
+            let _ = self.child.wait();
+        }
     }
 }
 
@@ -142,7 +160,8 @@ impl Drop for Ffmpeg {
     }
 }
 
-/// Whether it is version 5.1 or later. Builds from between releases have no number, so it is asked for an option.
+/// Whether ffmpeg is version 5.1 or later. Builds from between releases have no number, so its help is searched for
+/// an option that came with 5.1.
 pub fn is_recent() -> bool {
     static IS_RECENT: LazyLock<bool> = LazyLock::new(|| {
         Arguments::new().words("-h long").printed().map_or(true, |help| help.contains("-fps_mode"))
@@ -150,9 +169,10 @@ pub fn is_recent() -> bool {
     *IS_RECENT
 }
 
-/// Lines begin like `[h264 @ 0x55d0c8] `, and perhaps go on with a level such as `[info] `.
-fn without_address(line: &str) -> &str {
-    line.strip_prefix('[')
-        .and_then(|rest| rest.split_once("] "))
-        .map_or(line, |(_, rest)| without_address(rest))
+/// Strips the labels from a line, which begins like `[h264 @ 0x55d0c8] ` and may go on with a level like `[info] `.
+fn without_address(mut line: &str) -> &str {
+    while let Some((_, rest)) = line.strip_prefix('[').and_then(|label| label.split_once("] ")) {
+        line = rest;
+    }
+    line
 }

@@ -7,19 +7,21 @@ use anyhow::{Context as _, Result, ensure};
 use super::read_start;
 use crate::render::stack::stages::kernel::EXAMPLES;
 
-/// In bytes.
+/// The most bytes that a kernel's source may have.
 pub const LONGEST_KERNEL: usize = 1 << 20;
 
+/// The source of the built-in kernel of this name, if there is one.
 pub fn example_kernel(name: &str) -> Option<&'static str> {
-    EXAMPLES.iter().find(|example| example.0 == name).map(|example| example.1)
+    EXAMPLES.into_iter().find(|(example_name, _)| *example_name == name).map(|(_, source)| source)
 }
 
-/// `file` is a path, or the name of an example.
+/// The source of a kernel. `file` is a path, or the name of an example.
 pub fn read_kernel(file: &str) -> Result<String> {
     if let Some(text) = example_kernel(file) {
         return Ok(text.to_owned());
     }
     let bytes = read_start(Path::new(file), LONGEST_KERNEL + 1).context("it cannot be read")?;
     ensure!(bytes.len() <= LONGEST_KERNEL, "the file is over the limit of {} MB", LONGEST_KERNEL >> 20);
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let (source, ..) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(source.into_owned())
 }

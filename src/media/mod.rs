@@ -4,7 +4,9 @@ mod encode;
 mod ffmpeg;
 mod film;
 mod kernel_file;
+mod look_assignment;
 mod look_file;
+mod look_reader;
 mod npy;
 mod palette_file;
 mod photo;
@@ -18,10 +20,8 @@ pub use encode::{EncodeSettings, Medium, existing_frames, save_frames, save_time
 use film::holds_video;
 pub use film::{Film, frames_from, open_film};
 pub use kernel_file::{LONGEST_KERNEL, example_kernel, read_kernel};
-pub use look_file::{
-    load_look, parse as parse_look, portable_text_of as portable_look_text, save_look, set as set_in_look,
-    text_of as look_text,
-};
+pub use look_assignment::set_in_look;
+pub use look_file::{load_look, look_text, parse_look, portable_look_text, save_look};
 pub use npy::load_remap;
 pub use palette_file::load_palette;
 use photo::holds_photo;

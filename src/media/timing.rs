@@ -10,6 +10,7 @@ pub struct Tick {
 }
 
 impl Tick {
+    /// A tick of which `count` make a second.
     pub const fn one_in(count: u32) -> Self {
         Self { seconds: 1, count }
     }
@@ -18,11 +19,11 @@ impl Tick {
         ticks as f64 * f64::from(self.seconds) / f64::from(self.count)
     }
 
-    /// The nearest number of `other` ticks.
+    /// The number of `other` ticks that is nearest in length to `ticks` of these.
     pub fn convert(self, ticks: u64, other: Self) -> u64 {
-        let above = u128::from(ticks) * u128::from(self.seconds) * u128::from(other.count);
-        let below = u128::from(self.count) * u128::from(other.seconds);
-        u64::try_from((above + below / 2) / below).unwrap_or(u64::MAX)
+        let numerator = u128::from(ticks) * u128::from(self.seconds) * u128::from(other.count);
+        let denominator = u128::from(self.count) * u128::from(other.seconds);
+        u64::try_from((numerator + denominator / 2) / denominator).unwrap_or(u64::MAX)
     }
 }
 

@@ -6,7 +6,7 @@ use super::Medium;
 use super::codecs::{Codec, Codecs};
 use crate::media::Film;
 use crate::media::ffmpeg::Arguments;
-use crate::media::film::{Track, TrackKind};
+use crate::media::film::{ContainerTrack, TrackKind};
 
 /// Adds the film's file as a second input, and chooses its tracks for the output that follows. The new pictures
 /// must be the first input. A track that cannot be carried is named in a warning.
@@ -17,7 +17,8 @@ pub fn add(arguments: Arguments, film: &Film, medium: Medium, codecs: &Codecs) -
         let codec = match track.kind {
             TrackKind::Sound if track.is_readable => {
                 let codec = codecs.for_sound(medium, track)?;
-                (codec.is_copy() || can_decode(film, pictures.container, track)).then_some(codec)
+                let is_usable = codec.is_copy() || can_decode(film, pictures.container, track);
+                is_usable.then_some(codec)
             }
             TrackKind::Subtitles => codecs.for_subtitles(medium, &track.codec),
             _ => None,
@@ -41,13 +42,14 @@ pub fn add(arguments: Arguments, film: &Film, medium: Medium, codecs: &Codecs) -
         .words(&format!("-map 0:v {} -flags:a +bitexact", options.join(" "))))
 }
 
-/// ffmpeg knows more formats than it has decoders for, such as an iPhone's spatial sound.
-fn can_decode(film: &Film, container: &str, track: &Track) -> bool {
+/// Tries to decode the start of a track of sound. ffmpeg knows more formats than it has decoders for, such as an
+/// iPhone's spatial sound.
+fn can_decode(film: &Film, container: &str, track: &ContainerTrack) -> bool {
     let trial = format!("-map 0:{} -frames:a 1 -f null -", track.index);
     Arguments::new().input(container, &film.path).words(&trial).printed().is_ok()
 }
 
-fn warn_of_loss(film: &Film, track: &Track) {
+fn warn_of_loss(film: &Film, track: &ContainerTrack) {
     let reason = match track.kind {
         TrackKind::Pictures => "only the first track of pictures is filtered".to_owned(),
         TrackKind::Sound => "ffmpeg cannot decode its sound".to_owned(),

@@ -6,8 +6,9 @@ use anyhow::{Context as _, Result};
 
 use super::Medium;
 use crate::media::ffmpeg::Arguments;
-use crate::media::film::Track;
+use crate::media::film::ContainerTrack;
 
+/// One of ffmpeg's encoders, with the options that it is run with.
 #[derive(Clone, Copy)]
 pub struct Codec {
     pub name: &'static str,
@@ -41,7 +42,8 @@ const COPY: Codec = Codec { name: "copy", options: "" };
 /// such as the 5.1 of a DVD, whose rear speakers are at the sides. `STREAM` stands for the track's place in the output.
 const AAC_LAYOUTS: &str = "-filter:STREAM aformat=channel_layouts=mono|stereo|3.0|4.0|5.0|5.1|7.1";
 const OPUS_LAYOUTS: &str = "-filter:STREAM aformat=channel_layouts=mono|stereo|3.0|quad|5.0|5.1|6.1|7.1";
-/// In hertz. The lower rates of old AVI and FLV files are an extension of MP3 that MP4 does not allow.
+/// The lowest rate of MP3 that is copied into MP4, in hertz. The lower rates of old AVI and FLV files are an
+/// extension of MP3 that MP4 does not allow.
 const LOWEST_MP3_RATE_IN_MP4: u32 = 16_000;
 const MP4_SOUND: &[Codec] = &[Codec { name: "aac", options: AAC_LAYOUTS }];
 const WEBM_SOUND: &[Codec] = &[
@@ -66,20 +68,24 @@ impl Codecs {
         Ok(Self(list.lines().filter_map(|line| line.split_whitespace().nth(1)).map(str::to_owned).collect()))
     }
 
-    /// An encoder may be listed and yet not work, as when Fedora has only a stub of OpenH264. If none passes its
-    /// trial, the best one is left to say what is wrong.
+    /// The best encoder of pictures that works. One may be listed and yet not work, as when Fedora has only a stub
+    /// of OpenH264. If none passes its trial, the best one is left to say what is wrong.
     pub fn for_pictures(&self, medium: Medium, has_alpha: bool) -> Result<Codec> {
         let wanted = match medium {
             Medium::Mp4 => MP4,
             _ if has_alpha => WEBM_WITH_ALPHA,
             _ => WEBM,
         };
-        let working = self.listed(wanted).find(|codec| try_out(codec.name).is_ok());
-        working.map_or_else(|| self.first(wanted), Ok)
+        for codec in self.listed(wanted) {
+            if encode_trial_frame(codec.name).is_ok() {
+                return Ok(codec);
+            }
+        }
+        self.first(wanted)
     }
 
     /// Sound that the container can hold is copied as it is.
-    pub fn for_sound(&self, medium: Medium, track: &Track) -> Result<Codec> {
+    pub fn for_sound(&self, medium: Medium, track: &ContainerTrack) -> Result<Codec> {
         match (medium, track.codec.as_str()) {
             (Medium::Mp4, "mp3") if track.sample_rate < Some(LOWEST_MP3_RATE_IN_MP4) => self.first(MP4_SOUND),
             (Medium::Mp4, "aac" | "mp3" | "ac3" | "eac3" | "alac") | (Medium::WebM, "opus" | "vorbis") => {
@@ -90,8 +96,8 @@ impl Codecs {
         }
     }
 
-    pub fn for_subtitles(&self, medium: Medium, present: &str) -> Option<Codec> {
-        if !TEXT_SUBTITLES.contains(&present) {
+    pub fn for_subtitles(&self, medium: Medium, format: &str) -> Option<Codec> {
+        if !TEXT_SUBTITLES.contains(&format) {
             return None;
         }
         self.listed(if medium == Medium::Mp4 { MP4_SUBTITLES } else { WEBM_SUBTITLES }).next()
@@ -109,9 +115,10 @@ impl Codecs {
     }
 }
 
-fn try_out(name: &str) -> Result<()> {
+fn encode_trial_frame(name: &str) -> Result<()> {
     let input = "-f rawvideo -pix_fmt yuv420p -s 128x128 -i pipe:0";
     let mut ffmpeg = Arguments::new().words(&format!("{input} -c:v {name} -f null -")).start()?;
     ffmpeg.input()?.write_all(&[128; 128 * 128 * 3 / 2])?;
-    ffmpeg.finish().map(drop)
+    ffmpeg.finish()?;
+    Ok(())
 }

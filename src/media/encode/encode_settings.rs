@@ -10,14 +10,17 @@ use crate::picture::{Image, Size};
 use crate::render::Look;
 
 /// What is known of a picture or a film before its frames are.
+///
+/// It is made by `new` or `like`, changed by the caller, and given to `save_frames` or `save_timed`. Every frame
+/// must have this size, and count its times in this tick.
 pub struct EncodeSettings<'a> {
     pub size: Size,
     pub frames: u32,
-    /// On average, if frames differ in length.
+    /// The rate, which is an average if frames differ in length.
     pub frames_per_second: f64,
     pub tick: Tick,
     pub look: &'a Look,
-    /// A PNG file carries these, and the look.
+    /// Keywords and their texts, which a PNG file carries beside the look.
     pub notes: Vec<(&'static str, String)>,
     /// Whether any frame of a film may be translucent. A format without alpha shows such a frame over black.
     pub has_alpha: bool,
@@ -29,7 +32,7 @@ pub struct EncodeSettings<'a> {
 }
 
 impl<'a> EncodeSettings<'a> {
-    /// In frames a second. Browsers slow anything faster down to ten.
+    /// The most frames a second in a GIF. Browsers slow anything faster down to ten.
     pub const FASTEST_GIF: u16 = 50;
 
     /// Opaque frames at a steady rate, which loop for ever.
@@ -48,7 +51,7 @@ impl<'a> EncodeSettings<'a> {
         }
     }
 
-    /// With the times and the sound of a film.
+    /// The settings for frames that are made from those of `film`, and keep its times and its sound.
     pub fn like(film: &'a Film, size: Size, look: &'a Look) -> Self {
         Self {
             frames_per_second: film.schedule.frames_per_second(),
@@ -64,18 +67,21 @@ impl<'a> EncodeSettings<'a> {
     pub fn check(&self, path: &Path) -> Result<Medium> {
         Image::check_size(self.size).map_err(anyhow::Error::msg)?;
         let medium = Medium::of(path)?;
-        ensure!(
-            !matches!(medium, Medium::Jpeg | Medium::Svg) || self.frames == 1,
-            "{} file holds one frame; use .gif, .apng, .mp4 or .webm",
-            if medium == Medium::Svg { "an SVG" } else { "a JPEG" }
-        );
-        ensure!(
-            medium != Medium::Gif
-                || self.film.is_some()
-                || self.frames_per_second <= Self::FASTEST_GIF.into(),
-            "a GIF plays at most {} frames a second",
-            Self::FASTEST_GIF
-        );
+        match medium {
+            Medium::Jpeg | Medium::Svg => {
+                let kind = if medium == Medium::Svg { "an SVG" } else { "a JPEG" };
+                ensure!(self.frames == 1, "{kind} file holds one frame; use .gif, .apng, .mp4 or .webm");
+            }
+            // A film that is too fast is not refused, because the user did not choose its rate. It loses frames.
+            Medium::Gif if self.film.is_none() => {
+                let limit = Self::FASTEST_GIF;
+                ensure!(
+                    self.frames_per_second <= limit.into(),
+                    "a GIF plays at most {limit} frames a second"
+                );
+            }
+            _ => {}
+        }
         Ok(medium)
     }
 }

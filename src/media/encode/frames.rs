@@ -15,14 +15,17 @@ fn over_black([red, green, blue, alpha]: Rgba) -> [u8; 3] {
     [red, green, blue].map(|channel| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8)
 }
 
-/// For formats that have no alpha.
+/// Lays a picture over black, for formats that have no alpha.
 pub fn flatten(picture: &mut Image) {
     if picture.has_alpha() {
-        picture.pixels.iter_mut().for_each(|pixel| *pixel = Colour(over_black(*pixel)).opaque());
+        for pixel in &mut picture.pixels {
+            *pixel = Colour(over_black(*pixel)).opaque();
+        }
     }
 }
 
-/// Three bytes for each pixel, in the picture's own memory.
+/// The picture over black, as three bytes for each pixel. They are packed into the picture's own memory, where each
+/// lands at or before the place that it was read from.
 pub fn into_rgb(picture: Image) -> Vec<u8> {
     let count = picture.pixels.len();
     let mut bytes = picture.pixels.into_flattened();

@@ -7,6 +7,7 @@ use anyhow::Context as _;
 use super::numbering::Numbering;
 use crate::formats::check_writable;
 
+/// A format that an export can have. The name of the output file chooses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Medium {
     Png,
@@ -17,11 +18,12 @@ pub enum Medium {
     WebM,
     /// A PNG file for each frame, under a name such as `%04d.png`.
     NumberedPng,
-    /// Cells as shapes. It has no pixels, so a `EncodeSettings` does not write it.
+    /// Cells as shapes. It has no pixels, so the encoders here do not write it.
     Svg,
 }
 
 impl Medium {
+    /// The formats that have an extension of their own, which `NumberedPng` has not.
     pub const ALL: [Self; 7] =
         [Self::Png, Self::Jpeg, Self::Gif, Self::Apng, Self::Mp4, Self::WebM, Self::Svg];
 
@@ -66,7 +68,9 @@ impl Medium {
     /// their folder.
     pub fn prepare(path: &Path) -> anyhow::Result<Self> {
         let medium = Self::of(path)?;
-        if let Some(folder) = path.parent().filter(|_| medium == Self::NumberedPng) {
+        if medium == Self::NumberedPng
+            && let Some(folder) = path.parent()
+        {
             std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
         }
         check_writable(path)?;

@@ -29,44 +29,49 @@ use crate::picture::Image;
 
 const JPEG_QUALITY: u8 = 92;
 
-/// Asks `next` for each frame, and gives each one tick.
+/// Saves `settings.frames` frames at a steady rate, in the format that the path's extension names. Asks
+/// `next_picture` for each, and gives each one tick.
 pub fn save_frames(
-    reel: &EncodeSettings<'_>,
+    settings: &EncodeSettings<'_>,
     path: &Path,
-    next: &mut dyn FnMut() -> Result<Image>,
+    next_picture: &mut dyn FnMut() -> Result<Image>,
 ) -> Result<()> {
-    let timed = |start| Ok(TimedFrame { picture: next()?, start, end: start + 1 });
-    save_timed(reel, path, &mut (0..u64::from(reel.frames)).map(timed))
+    let timed = |start| Ok(TimedFrame { picture: next_picture()?, start, end: start + 1 });
+    save_timed(settings, path, &mut (0..u64::from(settings.frames)).map(timed))
 }
 
-/// Takes as many frames as there are.
-pub fn save_timed(reel: &EncodeSettings<'_>, path: &Path, frames: Frames<'_>) -> Result<()> {
-    let medium = reel.check(path)?;
+/// Saves frames that bring their own times. It takes as many as there are, whatever `settings.frames` says.
+pub fn save_timed(settings: &EncodeSettings<'_>, path: &Path, frames: Frames<'_>) -> Result<()> {
+    let medium = settings.check(path)?;
     let failure = || format!("cannot save {}", path.display());
     match medium {
         Medium::Mp4 | Medium::WebM => {
-            save_atomically_by_name(path, |file| video::write(reel, frames, medium, file))
+            save_atomically_by_name(path, |file| video::write(settings, frames, medium, file))
         }
-        Medium::NumberedPng => numbered::write(reel, frames, path).with_context(failure),
+        Medium::NumberedPng => numbered::write(settings, frames, path).with_context(failure),
         _ => {
-            let mut encoded = encode(reel, path, medium, frames).with_context(failure)?;
-            save_atomically(path, |out| Ok(io::copy(&mut encoded, out).map(drop)?))
+            let mut encoded = encode(settings, path, medium, frames).with_context(failure)?;
+            save_atomically(path, |out| {
+                io::copy(&mut encoded, out)?;
+                Ok(())
+            })
         }
     }
 }
 
-/// A film takes long, and a file with no name leaves nothing behind if the program is killed meanwhile.
-fn encode(reel: &EncodeSettings<'_>, path: &Path, medium: Medium, frames: Frames<'_>) -> Result<File> {
+/// Encodes into a temporary file, and rewinds it. A film takes long, and a file with no name leaves nothing behind
+/// if the program is killed meanwhile.
+fn encode(settings: &EncodeSettings<'_>, path: &Path, medium: Medium, frames: Frames<'_>) -> Result<File> {
     let folder = std::path::absolute(path)?.with_file_name("");
     let mut file = tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?;
-    if matches!(medium, Medium::Png | Medium::Apng) && reel.frames > 1 {
-        png::write_film(reel, frames, &mut file)?;
+    if matches!(medium, Medium::Png | Medium::Apng) && settings.frames > 1 {
+        png::write_film(settings, frames, &mut file)?;
     } else {
         let mut out = BufWriter::new(&file);
         match medium {
-            Medium::Png | Medium::Apng => png::write_still(reel, first(frames)?.picture, &mut out)?,
-            Medium::Jpeg => write_jpeg(reel, first(frames)?.picture, &mut out)?,
-            Medium::Gif => gif::write(reel, frames, &mut out)?,
+            Medium::Png | Medium::Apng => png::write_still(settings, first(frames)?.picture, &mut out)?,
+            Medium::Jpeg => write_jpeg(settings, first(frames)?.picture, &mut out)?,
+            Medium::Gif => gif::write(settings, frames, &mut out)?,
             _ => anyhow::bail!("an SVG file holds cells, and not a photo"),
         }
         out.flush()?;
@@ -75,10 +80,10 @@ fn encode(reel: &EncodeSettings<'_>, path: &Path, medium: Medium, frames: Frames
     Ok(file)
 }
 
-fn write_jpeg(reel: &EncodeSettings<'_>, picture: Image, out: &mut dyn Write) -> Result<()> {
+fn write_jpeg(settings: &EncodeSettings<'_>, picture: Image, out: &mut dyn Write) -> Result<()> {
     let [width, height] = picture.size;
     let mut encoder = JpegEncoder::new_with_quality(out, JPEG_QUALITY);
-    if let Some(dpi) = reel.dpi {
+    if let Some(dpi) = settings.dpi {
         let density = dpi.map(|dots| (dots.round() as u16).max(1)).into();
         encoder.set_pixel_density(PixelDensity { density, unit: PixelDensityUnit::Inches });
     }

@@ -10,7 +10,8 @@ pub struct Numbering<'a> {
 }
 
 impl<'a> Numbering<'a> {
-    /// A letter after the `d` makes it an ordinary name, as in `50%done.png`.
+    /// Finds the place for a number in a file's name. A letter after the `d` makes it an ordinary name, as in
+    /// `50%done.png`.
     pub fn of(path: &'a Path) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
         name.match_indices('%').find_map(|(place, _)| {
@@ -20,11 +21,10 @@ impl<'a> Numbering<'a> {
                 [b'0', digit @ b'1'..=b'9'] => usize::from(digit - b'0'),
                 _ => return None,
             };
-            (!after.starts_with(char::is_alphabetic)).then_some(Self {
-                before: &name[..place],
-                digits,
-                after,
-            })
+            if after.starts_with(char::is_alphabetic) {
+                return None;
+            }
+            Some(Self { before: &name[..place], digits, after })
         })
     }
 
@@ -35,6 +35,8 @@ impl<'a> Numbering<'a> {
     /// The number of the frame whose name is like this one, whatever its case and its zeros.
     pub fn number_in(&self, name: &str) -> Option<u32> {
         let name = name.to_lowercase();
-        name.strip_prefix(&self.before.to_lowercase())?.strip_suffix(&self.after.to_lowercase())?.parse().ok()
+        let rest = name.strip_prefix(&self.before.to_lowercase())?;
+        let digits = rest.strip_suffix(&self.after.to_lowercase())?;
+        digits.parse().ok()
     }
 }

@@ -11,17 +11,19 @@ use image::codecs::webp::WebPDecoder;
 use image::metadata::LoopCount;
 use image::{AnimationDecoder, Frame, Frames, ImageDecoder, ImageFormat};
 
-use super::description::{Film, FilmFrames, Source};
-use super::schedule::Tally;
+use super::film::{Film, FilmFrames, FilmSource};
+use super::schedule_builder::ScheduleBuilder;
 use crate::media::photo::{FoundProfile, Profile, damaged, into_image, png_info};
 use crate::media::{Tick, TimedFrame};
 use crate::picture::{Image, MemoryNeed, Size, pixel_count};
 
-/// Milliseconds and the usual frame rates are all whole numbers of it.
+/// The unit in which frames' lengths are summed. Milliseconds and the usual frame rates are all whole numbers of
+/// it.
 const UNIT: Tick = Tick::one_in(360_000);
 /// Browsers show a frame of 10 ms or less for this long, and files are made to look right there.
 const DEFAULT_MILLISECONDS: u64 = 100;
 
+/// An open file whose header has been read, and whose frames are still to be decoded.
 struct Animation {
     size: Size,
     plays: u32,
@@ -30,6 +32,7 @@ struct Animation {
 }
 
 impl Animation {
+    /// Returns `None` if the format or the header shows that the picture does not move.
     fn open(path: &Path, format: ImageFormat) -> Result<Option<Self>> {
         let mut file = BufReader::new(File::open(path)?);
         Ok(Some(match format {
@@ -60,7 +63,7 @@ impl Animation {
                 // Browsers ignore the background colour that the file names.
                 decoder.set_background_color(image::Rgba([0; 4])).map_err(damaged)?;
                 let icc = decoder.icc_profile().ok().flatten();
-                let profile = icc.as_deref().map_or(Ok(None), Profile::of_icc);
+                let profile = Profile::of_optional_icc(icc.as_deref());
                 Self::of(checked_size(&decoder)?, profile, decoder)
             }
             _ => return Ok(None),
@@ -76,45 +79,53 @@ impl Animation {
     }
 }
 
-/// A decoder holds the canvas, its state before the last frame, and the frame that it is working on.
+/// The size of the picture, if there is memory for decoding it. A decoder holds the canvas, its state before the
+/// last frame, and the frame that it is working on.
 fn checked_size(decoder: &impl ImageDecoder) -> Result<Size> {
     let size = Image::check_size(decoder.dimensions().into()).map_err(anyhow::Error::msg)?;
     MemoryNeed::default().plus(4 * 4 * pixel_count(size)).check()?;
     Ok(size)
 }
 
-fn length(frame: &Frame, format: ImageFormat) -> u64 {
-    let (above, below) = frame.delay().numer_denom_ms();
-    let is_unset = if format == ImageFormat::Png { above == 0 } else { above <= below.saturating_mul(10) };
+/// How long a frame is shown, in `UNIT`.
+fn frame_length(frame: &Frame, format: ImageFormat) -> u64 {
+    let (numerator, denominator) = frame.delay().numer_denom_ms();
+    let is_unset =
+        if format == ImageFormat::Png { numerator == 0 } else { numerator <= denominator.saturating_mul(10) };
     if is_unset {
         return Tick::one_in(1000).convert(DEFAULT_MILLISECONDS, UNIT);
     }
-    Tick::one_in(below.saturating_mul(1000).max(1)).convert(above.into(), UNIT).max(1)
+    Tick::one_in(denominator.saturating_mul(1000).max(1)).convert(numerator.into(), UNIT).max(1)
 }
 
-/// Decodes every frame once, so damage is found before any work is done.
+/// Describes an animated picture, or returns `None` if it has only one frame. Decodes every frame once, so damage
+/// is found before any work is done.
 pub fn open(path: PathBuf, format: ImageFormat) -> Result<Option<Film>> {
     let Some(Animation { size, plays, profile, frames }) = Animation::open(&path, format)? else {
         return Ok(None);
     };
-    let (mut tally, mut time, mut has_alpha) = (Tally::default(), 0, false);
+    let mut times = ScheduleBuilder::default();
+    let mut time = 0;
+    let mut has_alpha = false;
     for frame in frames {
         let frame = frame.map_err(damaged)?;
-        let length = length(&frame, format);
-        tally.add(time, length);
+        let length = frame_length(&frame, format);
+        times.add(time, length);
         time += length;
         has_alpha = has_alpha || into_image(frame.into_buffer()).has_alpha();
     }
-    let schedule = tally.finish(UNIT);
+    let schedule = times.finish(UNIT);
     if schedule.frames <= 1 {
         return Ok(None);
     }
     // The warning comes once, here, and not each time that the film is played.
     Profile::or_warn(profile, &path);
-    let source = Source::Animation(format);
+    let source = FilmSource::Animation(format);
     Ok(Some(Film { path, size, schedule, has_alpha, plays, other_tracks: Vec::new(), source }))
 }
 
+/// The frames from the one that shows at the tick `from`. Those before it are decoded too, because each frame is
+/// drawn over the last.
 pub fn frames(film: &Film, format: ImageFormat, from: u64) -> Result<FilmFrames> {
     let animation = Animation::open(&film.path, format)?.filter(|animation| animation.size == film.size);
     let Some(Animation { profile, frames, .. }) = animation else { anyhow::bail!("the file has changed") };
@@ -124,7 +135,7 @@ pub fn frames(film: &Film, format: ImageFormat, from: u64) -> Result<FilmFrames>
     let timed = frames.map(move |frame| {
         let frame = frame.map_err(damaged)?;
         let start = UNIT.convert(time, tick);
-        time += length(&frame, format);
+        time += frame_length(&frame, format);
         let end = UNIT.convert(time, tick);
         ensure!(end > start, "the file has changed");
         let mut picture = into_image(frame.into_buffer());

@@ -16,6 +16,7 @@ const UNREADABLE_MATRICES: [&str; 5] = ["ictcp", "ipt-c2", "ycgco", "ycgco-re", 
 /// The deinterlacer refuses frames that are only a few pixels wide or tall.
 const SMALLEST_INTERLACED_SIDE: u32 = 16;
 
+/// What decides how a video's frames become sRGB. The first frame stands for all of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FrameFormat {
     pub colours: CodePoints,
@@ -71,7 +72,7 @@ fn field<'a>(log: &'a [String], line_start: &str, name: &str) -> &'a str {
         .unwrap_or_default()
 }
 
-/// Whether it is larger than any standard television, whichever way up it is.
+/// Whether a frame is larger than that of any standard television, whichever way up it is.
 fn is_high_definition([width, height]: Size) -> bool {
     width.max(height) >= 1280 || width.min(height) > 576
 }

@@ -9,8 +9,10 @@ use super::frame_format::FrameFormat;
 use crate::media::photo::{PIXELS_PER_TASK, Profile};
 use crate::picture::{Image, MemoryNeed, Rgba, Size, pixel_count};
 
-/// Frames that are sRGB already come from ffmpeg as the bytes of a picture. All others come as planes of sixteen
-/// bits, and are converted here as photos are, so the result does not depend on the filters that ffmpeg has.
+/// Reads one video's frames from ffmpeg's pipe, which must be in the form that `pixel_format` names.
+///
+/// Frames that are sRGB already come as the bytes of a picture. All others come as planes of sixteen bits, and are
+/// converted here as photos are, so the result does not depend on the filters that ffmpeg has.
 pub struct FrameReader {
     size: Size,
     format: FrameFormat,
@@ -42,7 +44,7 @@ impl FrameReader {
         }
     }
 
-    /// `None` once the pipe has ended.
+    /// The next frame, or `None` once the pipe has ended.
     pub fn read(&mut self, pipe: &mut impl Read) -> Result<Option<Image>> {
         MemoryNeed::default().plus_image(self.size).check()?;
         let mut pixels = vec![[0; 4]; pixel_count(self.size)];

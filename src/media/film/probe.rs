@@ -5,23 +5,25 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::description::{Film, PictureTrack, Source, Stream};
+use super::container_track::{self, ContainerTrack, TrackKind};
+use super::film::{Film, FilmSource};
 use super::frame_format::FrameFormat;
-use super::schedule::Tally;
-use super::tracks::{self, Track, TrackKind};
+use super::schedule_builder::ScheduleBuilder;
+use super::video_stream::{PictureTrack, VideoStream};
 use crate::media::Tick;
 use crate::media::ffmpeg::Arguments;
 use crate::media::photo::{is_animated_avif, is_heif};
 use crate::picture::{Image, Size};
 
-/// In a packet's flags. An edit has cut it out, and it is there only because others are decoded from it.
-const DISCARDED: u32 = 4;
+/// Marks a packet that an edit has cut out. It is there only because others are decoded from it.
+const DISCARDED_FLAG: u32 = 4;
 
 /// ffmpeg's name for the kind of file that begins so.
 pub fn container(start: &[u8]) -> Option<&'static str> {
     let has =
         |place: usize, signature: &[u8]| start.get(place..).is_some_and(|rest| rest.starts_with(signature));
-    // Text could have the letter G in these places, but has no zero byte.
+    // Each packet of a transport stream begins with the letter G. Text could have it in these places too, but
+    // has no zero byte.
     let has_packets =
         |first: usize, step: usize| (0..3).all(|n| has(first + n * step, b"G")) && start.contains(&0);
     let is_still = is_heif(start) && !is_animated_avif(start);
@@ -43,24 +45,25 @@ pub fn container(start: &[u8]) -> Option<&'static str> {
 /// Lists the packets without decoding them, and decodes one frame to learn its size and its colours. `start` is the
 /// first bytes of the file.
 pub fn open(path: PathBuf, container: &'static str, start: &[u8]) -> Result<Film> {
-    let mut other_tracks = tracks::list(container, &path)?;
+    let mut other_tracks = container_track::list(container, &path)?;
     // An animated AVIF file has up to four: a still picture and the film, each followed by its alpha.
     let candidate_count = if is_animated_avif(start) { usize::MAX } else { 1 };
-    let is_readable_pictures = |track: &&Track| track.kind == TrackKind::Pictures && track.is_readable;
-    let candidates: Vec<Track> =
+    let is_readable_pictures =
+        |track: &&ContainerTrack| track.kind == TrackKind::Pictures && track.is_readable;
+    let candidates: Vec<ContainerTrack> =
         other_tracks.iter().filter(is_readable_pictures).take(candidate_count).cloned().collect();
     other_tracks.retain(|track| !candidates.contains(track));
     ensure!(!candidates.is_empty(), "it holds no pictures that ffmpeg can read");
 
     let mut listings = list_packets(container, &path, candidates, &other_tracks)?;
-    let is_moving = |listing: &Listing| listing.tally.frames > 1;
+    let is_moving = |listing: &PacketListing| listing.times.frames > 1;
     let has_motion = listings.iter().any(is_moving);
     if has_motion {
         listings.retain(is_moving);
     }
-    let alpha_index = listings.get(1).filter(|_| has_motion).map(|listing| listing.track.index);
-    let Listing { track, unit, tally, has_side_data } = listings.swap_remove(0);
-    let unit = unit.filter(|_| tally.frames > 0).context("it holds no pictures")?;
+    let alpha_index = if has_motion { listings.get(1).map(|listing| listing.track.index) } else { None };
+    let PacketListing { track, unit, times, has_side_data } = listings.swap_remove(0);
+    let unit = unit.filter(|_| times.frames > 0).context("it holds no pictures")?;
     let decoder = match track.codec.as_str() {
         "vp8" if has_side_data => Some("libvpx"),
         "vp9" if has_side_data => Some("libvpx-vp9"),
@@ -71,20 +74,21 @@ pub fn open(path: PathBuf, container: &'static str, start: &[u8]) -> Result<Film
     Ok(Film {
         path,
         size: Image::check_size(size).map_err(anyhow::Error::msg)?,
-        schedule: tally.finish(unit),
+        schedule: times.finish(unit),
         has_alpha: format.has_alpha,
         plays: 0,
         other_tracks,
-        source: Source::Video(Stream { pictures, unit, format }),
+        source: FilmSource::Video(VideoStream { pictures, unit, format }),
     })
 }
 
 /// What the packets of one track of pictures show.
-struct Listing {
-    track: Track,
+struct PacketListing {
+    track: ContainerTrack,
+    /// The unit of the packets' times, once its header has been read.
     unit: Option<Tick>,
-    tally: Tally,
-    /// WebM keeps a frame's alpha beside its packet.
+    times: ScheduleBuilder,
+    /// Whether the first packet has data beside it, which is where WebM keeps a frame's alpha.
     has_side_data: bool,
 }
 
@@ -92,9 +96,9 @@ struct Listing {
 fn list_packets(
     container: &str,
     path: &Path,
-    pictures: Vec<Track>,
-    others: &[Track],
-) -> Result<Vec<Listing>> {
+    pictures: Vec<ContainerTrack>,
+    others: &[ContainerTrack],
+) -> Result<Vec<PacketListing>> {
     let mut arguments = Arguments::new().input(container, path);
     // In some containers time begins with the first track in use, so the sound is used too, as it is in an export.
     let sounds = others.iter().filter(|track| track.kind == TrackKind::Sound && track.is_readable);
@@ -102,19 +106,21 @@ fn list_packets(
         arguments = arguments.words(&format!("-map 0:{}", track.index));
     }
     let mut ffmpeg = arguments.words("-c copy -f framecrc -").start()?;
-    let empty = |track| Listing { track, unit: None, tally: Tally::default(), has_side_data: false };
-    let mut listings: Vec<Listing> = pictures.into_iter().map(empty).collect();
+    let empty =
+        |track| PacketListing { track, unit: None, times: ScheduleBuilder::default(), has_side_data: false };
+    let mut listings: Vec<PacketListing> = pictures.into_iter().map(empty).collect();
     for line in BufReader::new(ffmpeg.output()?).lines() {
         let line = line?;
+        // A header is like `#tb 0: 1/25`, and a packet like `0, 12, 12, 1, ...`. Both begin with the stream's place.
         let Some((place, rest)) = line.trim_start_matches("#tb ").split_once([':', ',']) else { continue };
         let Some(listing) = place.parse().ok().and_then(|place: usize| listings.get_mut(place)) else {
             continue;
         };
         if line.starts_with('#') {
-            listing.unit = pair(rest.trim(), '/').map(|[seconds, count]| Tick { seconds, count });
+            listing.unit = nonzero_pair(rest.trim(), '/').map(|[seconds, count]| Tick { seconds, count });
         } else if let Some([start, length]) = packet_times(rest) {
-            listing.has_side_data |= listing.tally.frames == 0 && rest.contains("S=");
-            listing.tally.add(start, length);
+            listing.has_side_data |= listing.times.frames == 0 && rest.contains("S=");
+            listing.times.add(start, length);
         }
     }
     ffmpeg.finish()?;
@@ -125,32 +131,34 @@ fn list_packets(
 fn packet_times(fields: &str) -> Option<[u64; 2]> {
     let mut fields = fields.split(',').map(str::trim);
     let mut number = || fields.next()?.parse::<i64>().ok();
-    let decoded = number()?;
-    let shown = number()?;
+    let decoding_time = number()?;
+    let showing_time = number()?;
     let length = number()?;
     let flags = fields.find_map(|field| u32::from_str_radix(field.strip_prefix("F=0x")?, 16).ok());
-    if flags.unwrap_or(0) & DISCARDED != 0 {
+    if flags.unwrap_or(0) & DISCARDED_FLAG != 0 {
         return None;
     }
-    let start = if shown == i64::MIN { decoded } else { shown };
+    // ffmpeg prints the least number for a time that the file leaves out.
+    let start = if showing_time == i64::MIN { decoding_time } else { showing_time };
     Some([start.try_into().ok()?, length.try_into().ok()?])
 }
 
-/// The size is that on a screen, upright and with square pixels.
+/// Decodes one frame for its size and its format. The size is that on a screen, upright and with square pixels.
 fn inspect_first_frame(pictures: &PictureTrack, path: &Path, codec: &str) -> Result<(Size, FrameFormat)> {
     let arguments = pictures.filtered(Arguments::new(), path, "showinfo");
     let run = arguments.words("-frames:v 1 -f framecrc -").logged()?;
     let header = |name: &str| run.printed.lines().find_map(|line| line.strip_prefix(name));
-    let stored_size = header("#dimensions 0: ").and_then(|value| pair(value, 'x'));
+    let stored_size = header("#dimensions 0: ").and_then(|value| nonzero_pair(value, 'x'));
     let [width, height] = stored_size.context("ffmpeg decoded no frame of it")?;
-    let pixel_shape = header("#sar 0: ").and_then(|value| pair(value, '/'));
+    let pixel_shape = header("#sar 0: ").and_then(|value| nonzero_pair(value, '/'));
     let [wide, tall] = pixel_shape.unwrap_or([1, 1]).map(f64::from);
     let size = [(f64::from(width) * wide / tall).round() as u32, height];
     Ok((size, FrameFormat::of_log(&run.log, codec, [width, height])?))
 }
 
-/// Two numbers, of which neither is 0.
-fn pair(text: &str, between: char) -> Option<[u32; 2]> {
-    let (first, second) = text.split_once(between)?;
-    Some([first.parse().ok()?, second.parse().ok()?]).filter(|pair| !pair.contains(&0))
+/// Reads two numbers such as `16/9` or `640x480`, of which neither may be 0.
+fn nonzero_pair(text: &str, separator: char) -> Option<[u32; 2]> {
+    let (first, second) = text.split_once(separator)?;
+    let numbers = [first.parse().ok()?, second.parse().ok()?];
+    (!numbers.contains(&0)).then_some(numbers)
 }

@@ -9,7 +9,7 @@ use image::metadata::Orientation;
 use super::density::Dpi;
 use super::profile::FoundProfile;
 
-/// A picture as its file has it.
+/// A picture as its file has it, before it is turned upright and converted to sRGB.
 pub struct Decoded {
     pub picture: DynamicImage,
     pub profile: FoundProfile,
@@ -17,7 +17,8 @@ pub struct Decoded {
     pub dpi: Option<Dpi>,
 }
 
-/// The decoders' errors repeat their causes, so each is kept as one sentence.
+/// The error for a picture that a decoder refuses. The decoders' errors repeat their causes, so only the text is
+/// kept.
 pub fn damaged(error: impl Display) -> anyhow::Error {
     anyhow!("the picture is damaged or of an unsupported kind ({error})")
 }

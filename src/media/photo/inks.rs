@@ -19,7 +19,7 @@ use crate::picture::Colour;
 pub struct InkProfile(Arc<Transform8BitExecutor>);
 
 impl InkProfile {
-    /// `None` for a profile that is not for CMYK.
+    /// Reads an ICC profile, or returns `None` if it is not for CMYK.
     pub fn of_icc(bytes: &[u8]) -> Result<Option<Self>, CmsError> {
         let inks = ColorProfile::new_from_slice(bytes)?;
         if inks.color_space != DataColorSpace::Cmyk {
@@ -44,8 +44,8 @@ impl InkProfile {
         })
     }
 
-    /// `None` if the file holds no inks after all. The `image` crate gives a JPEG file only as RGB, so this goes
-    /// to the decoder behind it.
+    /// Decodes a JPEG file and converts its inks, or returns `None` if it holds no inks after all. The `image`
+    /// crate gives a JPEG file only as RGB, so this goes to the decoder behind it.
     pub fn decode_jpeg(&self, file: &[u8]) -> Result<Option<RgbaImage>> {
         let options = DecoderOptions::default()
             .set_strict_mode(false)

@@ -26,10 +26,10 @@ use self::inks::InkProfile;
 pub(super) use self::profile::{FoundProfile, PIXELS_PER_TASK, Profile};
 use crate::picture::{Image, MemoryNeed, Rgba, pixel_count};
 
-/// Its decoder holds the whole file in memory.
-const LONGEST_JPEG: u64 = 1 << 30;
+/// The limit for a JPEG file, whose decoder holds the whole of it in memory.
+const MAX_JPEG_BYTES: u64 = 1 << 30;
 
-/// Looks only into a plain file, because reading would empty a pipe.
+/// Whether a file begins as a picture does. Looks only into a plain file, because reading would empty a pipe.
 pub fn holds_photo(path: &Path) -> bool {
     path.is_file() && super::read_start(path, 32).is_ok_and(|start| is_photo(&start))
 }
@@ -45,9 +45,11 @@ fn format_of(first_bytes: &[u8]) -> Option<ImageFormat> {
 }
 
 pub fn load_photo(path: &Path) -> Result<Image> {
-    Ok(load_photo_with_dpi(path)?.0)
+    let (image, _) = load_photo_with_dpi(path)?;
+    Ok(image)
 }
 
+/// Reads a photo of any kind, whatever its name says, with the density at which it is meant to be printed.
 pub fn load_photo_with_dpi(path: &Path) -> Result<(Image, Option<Dpi>)> {
     decode(path).with_context(|| format!("cannot open {}", path.display()))
 }
@@ -63,7 +65,9 @@ pub(super) fn decode(path: &Path) -> Result<(Image, Option<Dpi>)> {
     };
     picture.apply_orientation(orientation);
     // EXIF's last four orientations lie on their side.
-    if let Some(dpi) = dpi.as_mut().filter(|_| orientation.to_exif() > 4) {
+    if orientation.to_exif() > 4
+        && let Some(dpi) = &mut dpi
+    {
         dpi.reverse();
     }
     let profile = Profile::or_warn(profile, path);
@@ -79,14 +83,20 @@ pub(super) fn decode(path: &Path) -> Result<(Image, Option<Dpi>)> {
     Ok((image, dpi))
 }
 
+/// Decodes one of the formats that the `image` crate reads.
 fn decode_as(format: ImageFormat, mut file: BufReader<File>, path: &Path) -> Result<Decoded> {
-    let length = file.get_ref().metadata()?.len();
+    let file_bytes = file.get_ref().metadata()?.len();
     if format == ImageFormat::Jpeg {
-        ensure!(length <= LONGEST_JPEG, "the file is over the limit of {} GB for a JPEG", LONGEST_JPEG >> 30);
+        ensure!(
+            file_bytes <= MAX_JPEG_BYTES,
+            "the file is over the limit of {} GB for a JPEG",
+            MAX_JPEG_BYTES >> 30
+        );
         ensure!(jpeg_is_whole(&std::fs::read(path)?), "the JPEG file is cut short");
     }
-    let png = (format == ImageFormat::Png).then(|| png_info(&mut file)).transpose()?;
-    let dpi = png.as_ref().and_then(density::of_png).or(density::of_header(file.fill_buf()?));
+    let png = if format == ImageFormat::Png { Some(png_info(&mut file)?) } else { None };
+    let header_dpi = density::of_header(file.fill_buf()?);
+    let dpi = png.as_ref().and_then(density::of_png).or(header_dpi);
     let mut reader = ImageReader::with_format(file, format);
     let mut limits = Limits::default();
     limits.max_alloc = Some((Image::MOST_PIXELS * size_of::<[u16; 4]>()) as u64);
@@ -94,23 +104,24 @@ fn decode_as(format: ImageFormat, mut file: BufReader<File>, path: &Path) -> Res
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     Image::check_size(decoder.dimensions().into()).map_err(anyhow::Error::msg)?;
     let icc = decoder.icc_profile().ok().flatten();
-    let mut profile = match (&png, &icc) {
-        (Some(info), _) => Profile::of_png(info),
-        (None, Some(icc)) => Profile::of_icc(icc),
-        (None, None) => Ok(None),
+    let mut profile = match &png {
+        Some(info) => Profile::of_png(info),
+        None => Profile::of_optional_icc(icc.as_deref()),
     };
-    let dpi = dpi.or_else(|| density::of_exif(decoder.exif_metadata().ok()??));
+    let dpi = dpi.or_else(|| decoder.exif_metadata().ok().flatten().and_then(density::of_exif));
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    need_of_decoding(&decoder, format, orientation, length).check()?;
-    let mut printed = None;
-    if let Some(icc) = icc.filter(|_| format == ImageFormat::Jpeg) {
+    need_of_decoding(&decoder, format, orientation, file_bytes).check()?;
+    let mut converted_inks = None;
+    if format == ImageFormat::Jpeg
+        && let Some(icc) = icc
+    {
         match InkProfile::of_icc(&icc) {
-            Ok(Some(inks)) => printed = inks.decode_jpeg(&std::fs::read(path)?)?,
+            Ok(Some(inks)) => converted_inks = inks.decode_jpeg(&std::fs::read(path)?)?,
             Ok(None) => {}
             Err(error) => profile = Err(error),
         }
     }
-    let picture = match printed {
+    let picture = match converted_inks {
         Some(picture) => picture.into(),
         None => DynamicImage::from_decoder(decoder).map_err(damaged)?,
     };
@@ -128,32 +139,38 @@ pub(super) fn png_info(file: &mut BufReader<File>) -> Result<png::Info<'static>>
 
 pub(super) fn into_image(picture: RgbaImage) -> Image {
     let size = picture.dimensions().into();
-    let pixels = bytemuck::try_cast_vec(picture.into_raw());
-    Image { size, pixels: pixels.unwrap_or_else(|(_, bytes)| bytes.as_chunks().0.to_vec()) }
+    let pixels = match bytemuck::try_cast_vec(picture.into_raw()) {
+        Ok(pixels) => pixels,
+        // The vector's capacity need not be a whole number of pixels, and then it must be copied.
+        Err((_, bytes)) => bytes.as_chunks().0.to_vec(),
+    };
+    Image { size, pixels }
 }
 
-/// The pixels as the file has them, and the largest of what is held beside them in turn.
+/// The memory that decoding takes: the pixels as the file has them, and the largest of what is held beside them in
+/// turn.
 fn need_of_decoding(
     decoder: &impl ImageDecoder,
     format: ImageFormat,
     orientation: Orientation,
-    file_length: u64,
+    file_bytes: u64,
 ) -> MemoryNeed {
     let decoded = decoder.total_bytes() as usize;
     let rgba = pixel_count(decoder.dimensions().into()) * size_of::<Rgba>();
     let scratch = match format {
         ImageFormat::Png | ImageFormat::Bmp => 0,
         // These may hold the file, and two more forms of the whole picture, such as a JPEG's coefficients.
-        _ => 2 * decoded.max(rgba) + file_length as usize,
+        _ => 2 * decoded.max(rgba) + file_bytes as usize,
     };
     let turned = if orientation == Orientation::NoTransforms { 0 } else { decoded };
     let converted = if decoder.color_type() == ColorType::Rgba8 { 0 } else { rgba };
     MemoryNeed::default().plus(decoded).plus(scratch.max(turned).max(converted))
 }
 
-/// The decoder fills in what is missing with grey, and says nothing.
+/// Whether a JPEG file has its end marker. The decoder fills in what is missing with grey, and says nothing.
 fn jpeg_is_whole(bytes: &[u8]) -> bool {
     const START_OF_SCAN: u8 = 0xda;
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
     // Segments are skipped whole, because a thumbnail in one has an end marker of its own.
     let mut rest = bytes.get(2..).unwrap_or_default();
     while let [0xff, marker @ 0xc0..=0xfe, high, low, ..] = *rest
@@ -161,5 +178,5 @@ fn jpeg_is_whole(bytes: &[u8]) -> bool {
     {
         rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
     }
-    rest.windows(2).rev().any(|pair| pair == [0xff, 0xd9])
+    rest.windows(2).rev().any(|pair| pair == END_OF_IMAGE)
 }

@@ -21,10 +21,13 @@ pub const PIXELS_PER_TASK: usize = 1 << 14;
 /// What a file says of its colours. `None` is sRGB, which needs no conversion.
 pub type FoundProfile = Result<Option<Profile>, CmsError>;
 
-/// Converts RGB or grey pixels to sRGB. Making one builds its tables, so a film keeps one for all its frames.
+/// Converts the RGB or grey pixels of one colour space to sRGB.
+///
+/// Each `of_` function makes one from what a kind of file says, and gives `None` where nothing needs converting.
+/// Making one builds its tables, so a film keeps one for all its frames.
 pub struct Profile {
     conversion: Conversion,
-    /// As in video, black is 16 and white is 235.
+    /// Whether black is 16 and white is 235, as in video.
     is_narrow: bool,
 }
 
@@ -38,7 +41,7 @@ enum Conversion {
 }
 
 impl Profile {
-    /// Other spaces than RGB and grey, such as that of inks, are left to the decoder.
+    /// Reads an ICC profile. Other spaces than RGB and grey, such as that of inks, are left to the decoder.
     pub fn of_icc(bytes: &[u8]) -> FoundProfile {
         let colours = ColorProfile::new_from_slice(bytes)?;
         if !matches!(colours.color_space, DataColorSpace::Rgb | DataColorSpace::Gray) {
@@ -49,6 +52,14 @@ impl Profile {
         match points {
             Some(points) if points.is_hdr() => Self::of_code_points(points),
             _ => Self::standard(&colours).map(Some),
+        }
+    }
+
+    /// Like `of_icc`, for a file that may have no profile, and is then taken for sRGB.
+    pub fn of_optional_icc(bytes: Option<&[u8]>) -> FoundProfile {
+        match bytes {
+            Some(bytes) => Self::of_icc(bytes),
+            None => Ok(None),
         }
     }
 
@@ -65,7 +76,8 @@ impl Profile {
         Self::standard(&points.to_icc()).map(Some)
     }
 
-    /// The chunks rank as in the PNG specification.
+    /// Reads the colour chunks of a PNG file. They rank as in the specification: cICP, iCCP, sRGB, and then gAMA
+    /// with cHRM.
     pub fn of_png(info: &png::Info<'_>) -> FoundProfile {
         if let Some(chunk) = info.coding_independent_code_points {
             let points = CodePoints::of_numbers(chunk.color_primaries, chunk.transfer_function);
@@ -103,7 +115,8 @@ impl Profile {
         Self::standard(&colours).map(Some)
     }
 
-    /// A damaged profile does not say what the colours should be, so the file is taken for sRGB, as in a browser.
+    /// The profile that was found, or `None` with a warning if it is damaged. The file is then taken for sRGB, as
+    /// in a browser.
     pub fn or_warn(found: FoundProfile, path: &Path) -> Option<Self> {
         match found {
             Ok(profile) => profile,
@@ -144,7 +157,8 @@ impl Profile {
         })
     }
 
-    /// Converts before it rounds to eight bits, which would leave bands in linear light and in HDR.
+    /// Converts a picture of more than eight bits. It is rounded to eight only afterwards, because rounding first
+    /// would leave bands in linear light and in HDR.
     pub fn convert_deep_picture(&self, picture: &DynamicImage) -> Result<Vec<Rgba>, CmsError> {
         let width = picture.width();
         let mut pixels = vec![[0; 4]; width as usize * picture.height() as usize];
@@ -192,13 +206,13 @@ fn to_full_range(value: u16) -> u16 {
     ((f32::from(value) - BLACK) * f32::from(u16::MAX) / (WHITE - BLACK)).round() as u16
 }
 
-/// `None` also for the gamma that programs write when they mean sRGB.
+/// The gamma of a PNG file, unless it has none, or the one that programs write when they mean sRGB.
 fn unusual_gamma(info: &png::Info<'_>) -> Option<f32> {
     let gamma = info.gama_chunk.map(ScaledFloat::into_value)?;
     (gamma > 0.0 && (gamma - 1.0 / 2.2).abs() > 0.005).then_some(gamma)
 }
 
-/// White, red, green and blue. `None` also if they are those of sRGB.
+/// The white, red, green and blue of a PNG file, unless they are missing, impossible, or those of sRGB.
 fn unusual_chromaticities(info: &png::Info<'_>) -> Option<[Chromaticity; 4]> {
     let chunk = info.chrm_chunk?;
     let points = [chunk.white, chunk.red, chunk.green, chunk.blue]

@@ -12,18 +12,18 @@ use oxiarc_tiff::{
 
 use super::decoded::{Decoded, damaged};
 use super::inks::InkProfile;
-use super::{Profile, density};
+use super::{Dpi, Profile, density};
 use crate::picture::{Image, MemoryNeed, pixel_count};
 
-const LONGEST_TAG: usize = 64 << 20;
+const MAX_TAG_BYTES: usize = 64 << 20;
 
 pub fn decode(file: impl Read + Seek, path: &Path) -> Result<Decoded> {
-    let most = Image::MOST_PIXELS * size_of::<[u16; 4]>();
+    let max_bytes = Image::MOST_PIXELS * size_of::<[u16; 4]>();
     let limits = Limits::default()
-        .with_max_image_bytes(most)
-        .with_decoding_buffer_size(most)
-        .with_intermediate_buffer_size(most)
-        .with_ifd_value_size(LONGEST_TAG);
+        .with_max_image_bytes(max_bytes)
+        .with_decoding_buffer_size(max_bytes)
+        .with_intermediate_buffer_size(max_bytes)
+        .with_ifd_value_size(MAX_TAG_BYTES);
     let mut decoder = Decoder::new(file).map_err(damaged)?.with_limits(limits);
     let mut info = decoder.info().map_err(damaged)?.clone();
     let size = Image::check_size([info.width, info.height]).map_err(anyhow::Error::msg)?;
@@ -37,7 +37,7 @@ pub fn decode(file: impl Read + Seek, path: &Path) -> Result<Decoded> {
         info.bits_per_sample.fill(16);
     }
     let icc = decoder.icc_profile().ok().flatten();
-    let mut profile = icc.as_deref().map_or(Ok(None), Profile::of_icc);
+    let mut profile = Profile::of_optional_icc(icc.as_deref());
     let mut inks = None;
     if let Some(icc) = &icc
         && info.photometric == PhotometricInterpretation::Separated
@@ -55,18 +55,23 @@ pub fn decode(file: impl Read + Seek, path: &Path) -> Result<Decoded> {
     if decoder.more_images().unwrap_or(false) {
         log::warn!("{} has several pages, and only the first is read", path.display());
     }
-    let (across, down, unit) = info.resolution;
-    let dots = || Some([across?.as_f64()?, down?.as_f64()?]);
     let orientation = u8::try_from(info.orientation.to_u16()).ok().and_then(Orientation::from_exif);
     Ok(Decoded {
         picture: picture.context("pixels are missing")?,
         profile,
         orientation: orientation.unwrap_or(Orientation::NoTransforms),
-        dpi: dots().and_then(|dots| density::of_tags(dots, unit.to_u16().into())),
+        dpi: dpi_of(&info),
     })
 }
 
-/// The decoder would take floats, which run from 0 to 1, for whole numbers.
+fn dpi_of(info: &ImageInfo) -> Option<Dpi> {
+    let (across, down, unit) = info.resolution;
+    let dots = [across?.as_f64()?, down?.as_f64()?];
+    density::of_tags(dots, unit.to_u16().into())
+}
+
+/// Scales floats, which run from 0 to 1, to sixteen bits, since the decoder would take them for whole numbers.
+/// Returns `None` if the samples are whole numbers already.
 fn floats_as_whole_numbers(samples: &Samples) -> Result<Option<Vec<u16>>> {
     let whole = |value: f32| (f32::from(u16::MAX) * value).round() as u16;
     Ok(Some(match samples {
@@ -108,6 +113,7 @@ fn rgba_picture(info: &ImageInfo, bytes: Vec<u8>) -> Option<DynamicImage> {
     RgbaImage::from_raw(info.width, info.height, bytes).map(DynamicImage::from)
 }
 
+/// Converts CMYK samples to sRGB by their profile. A fifth sample may be the alpha.
 fn picture_of_inks(info: &ImageInfo, samples: &Samples, inks: &InkProfile) -> Result<Option<DynamicImage>> {
     const INKS: usize = 4;
     let channels = usize::from(info.samples_per_pixel);

@@ -19,9 +19,9 @@ const LUMINANCE: [f32; 3] = [0.2126, 0.7152, 0.0722];
 /// The tables have twelve bits, which is the most that BT.2100 stores.
 const TABLE_LENGTH: usize = 1 << 12;
 /// Pixels are mapped in blocks of this many, a channel at a time, which lets the compiler use vectors.
-const BLOCK: usize = 64;
+const BLOCK_PIXELS: usize = 64;
 
-type Table = [f32; TABLE_LENGTH];
+type CurveTable = [f32; TABLE_LENGTH];
 
 /// Maps the pixels of one kind of HDR picture to sRGB.
 ///
@@ -30,9 +30,9 @@ type Table = [f32; TABLE_LENGTH];
 /// keeps its hue and saturation.
 pub struct ToneMap {
     /// The light for each stored value. For HLG it is the light of the scene, from 0 to 1.
-    light: Box<Table>,
+    light: Box<CurveTable>,
     /// For HLG, the factor from the scene's light to the display's, by the square root of the scene's luminance.
-    display_gain: Option<Box<Table>>,
+    display_gain: Option<Box<CurveTable>>,
     /// From the picture's primaries to those of sRGB.
     matrix: [[f32; 3]; 3],
 }
@@ -48,7 +48,7 @@ impl ToneMap {
     }
 
     pub fn apply(&self, stored: &[[u16; 4]], pixels: &mut [Rgba]) {
-        for (stored, pixels) in stored.chunks(BLOCK).zip(pixels.chunks_mut(BLOCK)) {
+        for (stored, pixels) in stored.chunks(BLOCK_PIXELS).zip(pixels.chunks_mut(BLOCK_PIXELS)) {
             map_block(self, stored, pixels);
         }
     }
@@ -57,37 +57,37 @@ impl ToneMap {
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 #[expect(clippy::needless_range_loop, reason = "an index over several planes is what vectorises")]
 fn map_block(map: &ToneMap, stored: &[[u16; 4]], pixels: &mut [Rgba]) {
-    let with = Arithmetic::PLAIN;
-    let mut planes = [[0.0; BLOCK]; 3];
+    let arithmetic = Arithmetic::PLAIN;
+    let mut planes = [[0.0; BLOCK_PIXELS]; 3];
     for (index, pixel) in stored.iter().enumerate() {
         for channel in 0..3 {
             planes[channel][index] = map.light[usize::from(pixel[channel] >> 4)];
         }
     }
-    for index in 0..BLOCK {
+    for index in 0..BLOCK_PIXELS {
         let light = [planes[0][index], planes[1][index], planes[2][index]];
         for channel in 0..3 {
-            planes[channel][index] = with.dot(map.matrix[channel], light);
+            planes[channel][index] = arithmetic.dot(map.matrix[channel], light);
         }
     }
-    let mut gains = [1.0; BLOCK];
+    let mut gains = [1.0; BLOCK_PIXELS];
     if let Some(display_gain) = &map.display_gain {
-        for index in 0..BLOCK {
-            let luminance = with.dot(LUMINANCE, [planes[0][index], planes[1][index], planes[2][index]]);
+        for index in 0..BLOCK_PIXELS {
+            let luminance = arithmetic.dot(LUMINANCE, [planes[0][index], planes[1][index], planes[2][index]]);
             let place = nearest_whole(luminance.abs().sqrt() * (TABLE_LENGTH - 1) as f32) as usize;
             gains[index] = display_gain[place.min(TABLE_LENGTH - 1)];
         }
     }
-    for index in 0..BLOCK {
+    for index in 0..BLOCK_PIXELS {
         let brightest = planes[0][index].max(planes[1][index]).max(planes[2][index]);
         gains[index] *= compression(gains[index] * brightest);
     }
-    let mut bytes = [[0; BLOCK]; 3];
+    let mut bytes = [[0; BLOCK_PIXELS]; 3];
     for channel in 0..3 {
-        for index in 0..BLOCK {
+        for index in 0..BLOCK_PIXELS {
             // A colour that sRGB cannot show has a negative channel.
             let light = (gains[index] * planes[channel][index]).max(0.0);
-            bytes[channel][index] = nearest_whole(stored_of(with, light)).min(255) as u8;
+            bytes[channel][index] = nearest_whole(stored_of(arithmetic, light)).min(255) as u8;
         }
     }
     for (index, (pixel, stored)) in pixels.iter_mut().zip(stored).enumerate() {
@@ -111,8 +111,8 @@ fn nearest_whole(value: f32) -> u32 {
     (value + SHIFT).to_bits() - SHIFT.to_bits()
 }
 
-/// The values of a function from 0 to 1.
-fn table(function: fn(f32) -> f32) -> Box<Table> {
+/// Tabulates a function over the range from 0 to 1.
+fn table(function: fn(f32) -> f32) -> Box<CurveTable> {
     Box::new(std::array::from_fn(|index| function(index as f32 / (TABLE_LENGTH - 1) as f32)))
 }
 

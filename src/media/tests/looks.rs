@@ -10,38 +10,34 @@ use crate::render::stages::tone::Tone;
 use crate::render::stages::warp::Warp;
 use crate::render::{Border, Dither, Metric, Sampling, Shape, Stage, Timecode, motion};
 
-fn kinds(look: &Look) -> String {
+fn stage_kinds(look: &Look) -> String {
     look.stages.iter().map(|stage| stage.filter.name()).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn a_look_of_version_1_still_opens() {
     let look = load_look(&fixture("look-1.toml")).unwrap();
-    assert_eq!(
-        (&kinds(&look)[..], look.active_stages().count(), look.grid_lines),
-        ("glow warp tone palette", 4, false)
-    );
-    let theme = &look.theme;
-    assert_eq!(
-        (theme.background, theme.ages.stops[1], theme.trail_length),
-        (Colour([1, 2, 3]), (1.0, Colour([255, 128, 0])), 7.0)
-    );
-    let (warp, tone) = (look.active::<Warp>().next().unwrap(), look.active::<Tone>().next().unwrap());
-    assert_eq!(
-        (warp.shape, warp.sampling, warp.border, warp.angle),
-        (Shape::LittlePlanet, Sampling::Bicubic, Border::Mirror, -45.0)
-    );
-    assert_eq!(
-        (look.active::<Glow>().next().unwrap().radius, tone.curve.points[1], tone.chroma),
-        (4.5, [40.0, 60.0], 1.25)
-    );
+    assert_eq!(stage_kinds(&look), "glow warp tone palette");
+    assert_eq!(look.active_stages().count(), 4);
+    assert!(!look.grid_lines);
+    assert_eq!(look.theme.background, Colour([1, 2, 3]));
+    assert_eq!(look.theme.ages.stops[1], (1.0, Colour([255, 128, 0])));
+    assert_eq!(look.theme.trail_length, 7.0);
+    let warp = look.active::<Warp>().next().unwrap();
+    assert_eq!(warp.shape, Shape::LittlePlanet);
+    assert_eq!(warp.sampling, Sampling::Bicubic);
+    assert_eq!(warp.border, Border::Mirror);
+    assert_eq!(warp.angle, -45.0);
+    assert_eq!(look.active::<Glow>().next().unwrap().radius, 4.5);
+    let tone = look.active::<Tone>().next().unwrap();
+    assert_eq!(tone.curve.points[1], [40.0, 60.0]);
+    assert_eq!(tone.chroma, 1.25);
     let palette = look.active::<Matching>().next().unwrap();
-    assert_eq!(
-        (palette.metric, palette.dither, palette.colours.colours().len()),
-        (Metric::Rgb, Dither::BlueNoise, 2)
-    );
+    assert_eq!(palette.metric, Metric::Rgb);
+    assert_eq!(palette.dither, Dither::BlueNoise);
+    assert_eq!(palette.colours.colours().len(), 2);
 
-    let bypassed = look_file::parse("version = 1\ntone.hue = 9\nglow.on = false").unwrap();
+    let bypassed = parse_look("version = 1\ntone.hue = 9\nglow.on = false").unwrap();
     assert_eq!(bypassed.stages, [Stage { on: false, ..Stage::new(Tone { hue: 9.0, ..Tone::default() }) }]);
 }
 
@@ -49,18 +45,17 @@ fn a_look_of_version_1_still_opens() {
 fn a_look_of_version_2_opens_with_its_kernel_beside_it() {
     let look = load_look(&fixture("look-2.toml")).unwrap();
     assert_eq!(
-        kinds(&look),
+        stage_kinds(&look),
         "feedback warp warp kernel glow blur sharpen vignette pixel_size tone palette scan_lines"
     );
-    assert_eq!(
-        (look.cells.shape, look.theme.states.len(), look.stages[1].mix, look.stages[2].on),
-        (CellShape::Blob, 2, 0.75, false)
-    );
+    assert_eq!(look.cells.shape, CellShape::Blob);
+    assert_eq!(look.theme.states.len(), 2);
+    assert_eq!(look.stages[1].mix, 0.75);
+    assert!(!look.stages[2].on);
     let kernel = look.active::<Kernel>().next().unwrap();
-    assert_eq!(
-        (Path::new(&kernel.file), kernel.values.len(), &kernel.code),
-        (&*fixture("mine.cl"), 2, &None)
-    );
+    assert_eq!(Path::new(&kernel.file), fixture("mine.cl"));
+    assert_eq!(kernel.values.len(), 2);
+    assert_eq!(kernel.code, None);
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.toml");
@@ -78,12 +73,10 @@ fn a_look_of_version_2_opens_with_its_kernel_beside_it() {
 #[test]
 fn a_look_of_version_3_moves_as_it_did() {
     let mut look = load_look(&fixture("look-3.toml")).unwrap();
-    assert!(
-        look.cells.smooth
-            && look.cells.repeats
-            && look_file::parse(&look_text(&look).unwrap()).unwrap() == look
-    );
-    // With the camera's place, the gap, the glow's mix and strength, and the degrees that the warp has turned.
+    assert!(look.cells.smooth);
+    assert!(look.cells.repeats);
+    assert_eq!(parse_look(&look_text(&look).unwrap()).unwrap(), look);
+    // Each row wants the camera's place, the gap, the glow's mix and strength, and the warp's turn in degrees.
     for (seconds, population, wanted) in [
         (0.0, 0.0, [-10.0, 0.5, 0.0, 1.0, 0.0]),
         (1.5, 150.0, [-3.75, 0.4, 0.75, 1.8536, 11.25]),
@@ -92,9 +85,10 @@ fn a_look_of_version_3_moves_as_it_did() {
         (15.0, 200.0, [2.0, 0.3, 0.5, 1.5, 565.0]),
     ] {
         let timecode = Timecode { seconds, population };
-        let (moved, view) =
-            (motion::look_at(&look, timecode), motion::view_at(&look, Viewport::new([9, 9]), timecode));
-        let (glow, warp) = (moved.active::<Glow>().next().unwrap(), moved.active::<Warp>().next().unwrap());
+        let moved = motion::look_at(&look, timecode);
+        let view = motion::view_at(&look, Viewport::new([9, 9]), timecode);
+        let glow = moved.active::<Glow>().next().unwrap();
+        let warp = moved.active::<Warp>().next().unwrap();
         let across = motion::camera_of(&view)[0] as f32;
         let found = [across, moved.cells.gap, moved.stages[0].mix, glow.strength, warp.spin * seconds as f32];
         assert!(found.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 1e-3), "{seconds}: {found:?}");
@@ -110,7 +104,8 @@ fn a_look_of_version_3_moves_as_it_did() {
 
 #[test]
 fn a_look_opens_as_editors_save_it_and_from_an_exported_png() {
-    let (folder, look) = (tempfile::tempdir().unwrap(), built_in_looks().nth(1).unwrap().1);
+    let folder = tempfile::tempdir().unwrap();
+    let (_, look) = built_in_looks().nth(1).unwrap();
     let text = format!("\u{feff}{}", look_text(&look).unwrap().replace('\n', "\r\n"));
     for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
         fs::write(folder.path().join("a.toml"), bytes).unwrap();
@@ -118,12 +113,12 @@ fn a_look_opens_as_editors_save_it_and_from_an_exported_png() {
     }
     save(&folder.path().join("a.png"), &look, 1).unwrap();
     assert_eq!(load_look(&folder.path().join("a.png")).unwrap(), look);
-    assert!(complaint(load_look(&fixture("photos/indexed.png"))).contains("that lifelens exported"));
+    assert!(error_text(load_look(&fixture("photos/indexed.png"))).contains("that lifelens exported"));
 }
 
 #[test]
 fn faults_in_a_look_are_named() {
-    assert_eq!(look_file::parse("version = 1").unwrap(), Look::default());
+    assert_eq!(parse_look("version = 1").unwrap(), Look::default());
     for (text, cause) in [
         ("grid_lines = true", "version = 3"),
         ("version = 4\nnew = 1", "version 4"),
@@ -163,8 +158,8 @@ fn faults_in_a_look_are_named() {
         ("version = 2\n[[stage]]\nkind = 'blur'\nmix = 2", "blur.mix is 2, and must be from 0 to 1"),
         (&format!("version = 2{}", "\n[[stage]]\nkind = 'blur'".repeat(33)), "limit of 32 stages"),
     ] {
-        let complaint = complaint(look_file::parse(text));
-        assert!(complaint.contains(cause), "{complaint}");
+        let message = error_text(parse_look(text));
+        assert!(message.contains(cause), "{message}");
     }
 }
 
@@ -194,7 +189,7 @@ fn random_looks_come_back_whole() {
                 _ => {}
             }
         }
-        assert_eq!(look_file::parse(&look_text(&look).unwrap()).unwrap(), look);
+        assert_eq!(parse_look(&look_text(&look).unwrap()).unwrap(), look);
     }
 }
 
@@ -215,13 +210,13 @@ fn set_reaches_every_sort_of_setting_and_adds_stages_where_they_belong() {
     ] {
         set_in_look(&mut look, assignment).unwrap();
     }
-    assert_eq!(kinds(&look), "warp warp kernel palette scan_lines");
+    assert_eq!(stage_kinds(&look), "warp warp kernel palette scan_lines");
     assert_eq!(look.stages[1], Stage { on: false, ..Stage::new(Warp { twist: -90.0, ..Warp::default() }) });
-    assert_eq!((look.active::<Kernel>().next().unwrap().values.len(), look.stages[4].mix), (2, 0.5));
-    assert_eq!(
-        (look.theme.background, look.cells.shape, look.grid_lines),
-        (Colour::hex(0x102030), CellShape::Dot, false)
-    );
+    assert_eq!(look.active::<Kernel>().next().unwrap().values.len(), 2);
+    assert_eq!(look.stages[4].mix, 0.5);
+    assert_eq!(look.theme.background, Colour::hex(0x102030));
+    assert_eq!(look.cells.shape, CellShape::Dot);
+    assert!(!look.grid_lines);
     for (assignment, cause) in [
         ("warp", "KEY=VALUE"),
         ("warp.twist=0,5", "warp.twist: invalid type"),
@@ -231,8 +226,8 @@ fn set_reaches_every_sort_of_setting_and_adds_stages_where_they_belong() {
         ("wrap.twist=1", "no kind of stage"),
         ("theme=ember", "one of its settings"),
     ] {
-        let complaint = complaint(set_in_look(&mut look.clone(), assignment));
-        assert!(complaint.contains(cause), "{complaint}");
+        let message = error_text(set_in_look(&mut look.clone(), assignment));
+        assert!(message.contains(cause), "{message}");
     }
 }
 
@@ -245,13 +240,17 @@ fn the_user_s_looks_are_kept_renamed_and_deleted_and_never_replace_each_other() 
     let rename = |from: &str, to: &str| {
         saved.change(&GalleryChange::Rename { from: from.to_owned(), to: to.to_owned() })
     };
-    keep("Dusk v1.2").and(keep("dawn")).and(keep("夜")).and(rename("dawn", "Dawn")).unwrap();
-    for refused in [keep("DAWN"), keep("Ember"), rename("夜", "Dawn")] {
-        assert!(complaint(refused).contains("already a look"));
+    for name in ["Dusk v1.2", "dawn", "夜"] {
+        keep(name).unwrap();
     }
-    assert!(complaint(keep("../up")).contains("cannot be empty or hold"));
+    rename("dawn", "Dawn").unwrap();
+    for refused in [keep("DAWN"), keep("Ember"), rename("夜", "Dawn")] {
+        assert!(error_text(refused).contains("already a look"));
+    }
+    assert!(error_text(keep("../up")).contains("cannot be empty or hold"));
     saved.change(&GalleryChange::Delete("夜".to_owned())).unwrap();
-    let found: Vec<_> = saved.list().into_iter().map(|(name, look)| (name, kinds(&look.unwrap()))).collect();
+    let found: Vec<_> =
+        saved.list().into_iter().map(|(name, look)| (name, stage_kinds(&look.unwrap()))).collect();
     assert_eq!(found, ["Dawn", "Dusk v1.2"].map(|name| (name.to_owned(), "glow".to_owned())));
 }
 

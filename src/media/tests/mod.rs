@@ -19,7 +19,7 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
-fn complaint<T>(result: anyhow::Result<T>) -> String {
+fn error_text<T>(result: anyhow::Result<T>) -> String {
     format!("{:#}", result.err().unwrap())
 }
 
@@ -28,6 +28,7 @@ fn flag() -> DynamicImage {
     RgbImage::from_fn(32, 16, |x, _| image::Rgb(Colour::of(if x < 16 { RED } else { BLUE }).0)).into()
 }
 
+/// Allows each channel to be off by 4, for lossy formats and conversions of colour.
 fn assert_near(pixel: Rgba, expected: Rgba, case: &str) {
     assert!((0..4).all(|n| pixel[n].abs_diff(expected[n]) <= 4), "{case}: {pixel:?}");
 }
@@ -45,8 +46,10 @@ fn every_kind_of_photo_opens_upright_whatever_its_name() {
     let kept =
         ["cmyk.jpg", "on-its-side.jpg", "lossy.webp", "indexed.png"].map(|name| fixture("photos").join(name));
     for path in written.iter().chain(&kept) {
-        let (photo, case) = (load_photo(path).unwrap(), path.display().to_string());
-        assert!(holds_pictures(path) && photo.size == [32, 16], "{case}");
+        let photo = load_photo(path).unwrap();
+        let case = path.display().to_string();
+        assert!(holds_pictures(path), "{case}");
+        assert_eq!(photo.size, [32, 16], "{case}");
         assert_near(photo.pixels[2], RED, &case);
         assert_near(photo.pixels[29], BLUE, &case);
     }
@@ -66,7 +69,7 @@ fn a_broken_or_oversized_photo_is_refused_with_its_cause() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let refusal = |bytes: &[u8]| {
         fs::write(file.path(), bytes).unwrap();
-        complaint(load_photo(file.path()))
+        error_text(load_photo(file.path()))
     };
     let [jpeg, png] = ["photos/cmyk.jpg", "photos/indexed.png"].map(|name| fs::read(fixture(name)).unwrap());
     assert!(refusal(&jpeg[..jpeg.len() - 9]).contains("cut short"));
@@ -96,7 +99,9 @@ fn every_kind_of_palette_file_is_read() {
     for bytes in files {
         fs::write(file.path(), bytes).unwrap();
         let (palette, warning) = load_palette(file.path()).unwrap();
-        assert_eq!((palette.colours(), warning), (&expected[..], None), "{}", String::from_utf8_lossy(bytes));
+        let case = String::from_utf8_lossy(bytes);
+        assert_eq!(palette.colours(), expected, "{case}");
+        assert_eq!(warning, None, "{case}");
     }
     assert_eq!(palette_file::parse(&adobe[..768], false).unwrap().0.colours().len(), 256);
 }
@@ -115,7 +120,7 @@ fn a_long_palette_is_reduced_and_a_broken_one_refused() {
         ("\u{e9}\u{e9}\u{e9}\u{e9}".as_bytes(), "line 1"),
         (b"\0\x01\x02", "not a GIMP"),
     ] {
-        assert!(complaint(palette_file::parse(bytes, false)).contains(cause), "{cause}");
+        assert!(error_text(palette_file::parse(bytes, false)).contains(cause), "{cause}");
     }
 }
 
@@ -129,21 +134,22 @@ fn a_grid_is_read_in_either_order_and_refused_in_any_other_form() {
         )
     };
     let by_rows = npy("<f4", "False", "2, 3, 2", 12).unwrap();
-    assert_eq!((by_rows.size, by_rows.points[4]), ([3, 2], [8.0, 9.0]));
+    assert_eq!(by_rows.size, [3, 2]);
+    assert_eq!(by_rows.points[4], [8.0, 9.0]);
     assert_eq!(npy("<f4", "True", "2, 3, 2", 12).unwrap().points[4], [3.0, 9.0]);
-    assert!(complaint(npy("<f8", "False", "2, 3, 2", 24)).contains("float32"));
-    assert!(complaint(npy("<f4", "False", "2, 6", 12)).contains("(2,6)"));
-    assert!(complaint(npy("<f4", "False", "9000, 9000, 2", 12)).contains("cut short"));
-    assert!(complaint(npy("<f4", "False", "90000, 0, 2", 12)).contains("limits"));
-    assert!(complaint(npy::read(&b"not a grid at all"[..])).contains("not a NumPy"));
+    assert!(error_text(npy("<f8", "False", "2, 3, 2", 24)).contains("float32"));
+    assert!(error_text(npy("<f4", "False", "2, 6", 12)).contains("(2,6)"));
+    assert!(error_text(npy("<f4", "False", "9000, 9000, 2", 12)).contains("cut short"));
+    assert!(error_text(npy("<f4", "False", "90000, 0, 2", 12)).contains("limits"));
+    assert!(error_text(npy::read(&b"not a grid at all"[..])).contains("not a NumPy"));
 
     let big_endian = npy(">f4", "False", "1, 1, 2", 2).unwrap();
     assert_eq!(big_endian.points, [[0.0, f32::from_be_bytes(1f32.to_le_bytes())]]);
     let nested = "[".repeat(150);
     for shape in [&nested, "4294967296, 4294967296, 2", "0xffffffffff, 0xffffffffff, 2", "-1, 1, 2"] {
-        assert!(complaint(npy("<f4", "False", shape, 12)).contains("header is damaged"), "{shape}");
+        assert!(error_text(npy("<f4", "False", shape, 12)).contains("header is damaged"), "{shape}");
     }
-    assert!(complaint(npy::read(&b"\x93NUMPY\x02\0\xff\xff\xff\xff"[..])).contains("header is damaged"));
+    assert!(error_text(npy::read(&b"\x93NUMPY\x02\0\xff\xff\xff\xff"[..])).contains("header is damaged"));
 }
 
 /// A red picture whose blue part grows by a pixel a frame.
@@ -152,17 +158,18 @@ fn frame(number: usize) -> Image {
 }
 
 fn save(path: &Path, look: &Look, frames: u32) -> anyhow::Result<()> {
-    let reel = EncodeSettings {
+    let settings = EncodeSettings {
         notes: vec![("Rule", "B3/S23".to_owned())],
         ..EncodeSettings::new([33, 17], frames, 25, look)
     };
     let mut numbers = 0..;
-    save_frames(&reel, path, &mut || Ok(frame(numbers.next().unwrap())))
+    save_frames(&settings, path, &mut || Ok(frame(numbers.next().unwrap())))
 }
 
 #[test]
 fn a_png_is_indexed_in_the_palette_s_order_and_says_how_it_was_made() {
-    let (folder, mut look) = (tempfile::tempdir().unwrap(), Look::default());
+    let folder = tempfile::tempdir().unwrap();
+    let mut look = Look::default();
     look.first_mut::<Matching>(true).colours =
         Palette::try_from([[0; 4], RED, BLUE, RED].map(Colour::of).to_vec()).unwrap();
     let path = folder.path().join("a.PNG");
@@ -171,7 +178,8 @@ fn a_png_is_indexed_in_the_palette_s_order_and_says_how_it_was_made() {
     let note = |keyword: &str| {
         reader.info().utf8_text.iter().find(|note| note.keyword == keyword).unwrap().get_text().unwrap()
     };
-    assert_eq!((note("Rule"), look_file::parse(&note("Look")).unwrap()), ("B3/S23".to_owned(), look));
+    assert_eq!(note("Rule"), "B3/S23");
+    assert_eq!(parse_look(&note("Look")).unwrap(), look);
     let mut indices = vec![0; 33 * 17];
     reader.next_frame(&mut indices).unwrap();
     assert_eq!(indices[..3], [2, 1, 1]);
@@ -204,10 +212,10 @@ fn a_gif_of_many_colours_stays_close_to_them() {
         pixels: (0..1024).map(|n| [(n % 32) as u8 * 2, (n / 32) as u8 * 2, 90, 255]).collect(),
     };
     let look = Look::default();
-    let reel = EncodeSettings::new(picture.size, 1, 1, &look);
-    save_frames(&reel, &folder.path().join("a.gif"), &mut || Ok(picture.clone())).unwrap();
-    for (read, wanted) in load_photo(&folder.path().join("a.gif")).unwrap().pixels.iter().zip(&picture.pixels)
-    {
+    let settings = EncodeSettings::new(picture.size, 1, 1, &look);
+    save_frames(&settings, &folder.path().join("a.gif"), &mut || Ok(picture.clone())).unwrap();
+    let saved = load_photo(&folder.path().join("a.gif")).unwrap();
+    for (read, wanted) in saved.pixels.iter().zip(&picture.pixels) {
         assert!((0..4).all(|n| read[n].abs_diff(wanted[n]) <= 12), "{read:?} for {wanted:?}");
     }
 }
@@ -240,15 +248,12 @@ fn a_film_that_stops_halfway_leaves_the_old_file_and_nothing_else() {
         let path = folder.path().join("a").with_extension(medium.extensions()[0]);
         fs::write(&path, "old").unwrap();
         let look = Look::default();
-        let reel = EncodeSettings::new([33, 17], 5, 25, &look);
+        let settings = EncodeSettings::new([33, 17], 5, 25, &look);
         let mut frames = (0..2).map(frame);
-        assert!(
-            save_frames(&reel, &path, &mut || frames.next().ok_or_else(|| anyhow::anyhow!("cancelled")))
-                .is_err()
-        );
-        assert_eq!(
-            (fs::read(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()),
-            (b"old".to_vec(), 1)
-        );
+        let mut next_frame = || frames.next().ok_or_else(|| anyhow::anyhow!("cancelled"));
+        let outcome = save_frames(&settings, &path, &mut next_frame);
+        assert!(outcome.is_err());
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 }

@@ -8,7 +8,8 @@ fn opened(bytes: &[u8]) -> anyhow::Result<(Image, Option<Dpi>)> {
     load_photo_with_dpi(file.path())
 }
 
-/// Two pixels side by side in one strip. Every tag holds shorts, but for the resolutions, which are fractions.
+/// A TIFF file of two pixels side by side in one strip. Every tag holds shorts, but for the resolutions, which are
+/// fractions.
 fn tiff(tags: &[(u16, &[u16])], strip: &[u8]) -> Vec<u8> {
     let length = [strip.len() as u16];
     let mut tags = [&[(256, &[2][..]), (257, &[1]), (273, &[8]), (279, &length)], tags].concat();
@@ -16,11 +17,15 @@ fn tiff(tags: &[(u16, &[u16])], strip: &[u8]) -> Vec<u8> {
     let mut bytes = [b"II*\0\0\0\0\0", strip, &vec![0; strip.len() % 2]].concat();
     let mut directory = (tags.len() as u16).to_le_bytes().to_vec();
     for (tag, values) in tags {
-        let (kind, count) = if matches!(tag, 282 | 283) { (5_u16, 1) } else { (3, values.len() as u32) };
+        let is_resolution = matches!(tag, 282 | 283);
+        let kind: u16 = if is_resolution { 5 } else { 3 };
+        let count = if is_resolution { 1 } else { values.len() as u32 };
         let mut value: Vec<u8> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
         if value.len() > 4 {
             let place = bytes.len() as u32;
-            bytes.extend(std::mem::replace(&mut value, place.to_le_bytes().to_vec()));
+            // A value that does not fit in its entry lies elsewhere, and the entry holds its place.
+            bytes.extend(value);
+            value = place.to_le_bytes().to_vec();
         }
         value.resize(4, 0);
         directory
@@ -63,26 +68,32 @@ fn every_kind_of_tiff_has_its_colours() {
         ),
     ] {
         let (photo, _) = opened(&bytes).unwrap_or_else(|error| panic!("{case}: {error:#}"));
-        photo.pixels.iter().zip(expected).for_each(|(&pixel, expected)| assert_near(pixel, expected, case));
+        for (&pixel, expected) in photo.pixels.iter().zip(expected) {
+            assert_near(pixel, expected, case);
+        }
         assert!(opened(&bytes[..bytes.len() - 20]).is_err(), "{case}");
     }
     assert!(
-        complaint(opened(&tiff(&[(BITS, &[8]), (MODEL, &[1]), (339, &[2])], &[1, 2]))).contains("signed")
+        error_text(opened(&tiff(&[(BITS, &[8]), (MODEL, &[1]), (339, &[2])], &[1, 2]))).contains("signed")
     );
 
     let turned =
         [(BITS, &[8][..]), (MODEL, &[1]), (274, &[6]), (282, &[300, 0, 1, 0]), (283, &[150, 0, 1, 0])];
     let (photo, dpi) = opened(&tiff(&turned, &[1, 2])).unwrap();
-    assert_eq!((photo.size, dpi), ([1, 2], Some([150.0, 300.0])));
+    assert_eq!(photo.size, [1, 2]);
+    assert_eq!(dpi, Some([150.0, 300.0]));
 }
 
+/// The pixel that is read from a PNG file with these chunks and this one stored pixel, of three bytes or six.
 fn png_with(chunks: &[(&[u8; 4], &[u8])], pixel: &[u8]) -> Rgba {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, 1, 1);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_depth(if pixel.len() == 6 { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
     let mut writer = encoder.write_header().unwrap();
-    chunks.iter().for_each(|(name, data)| writer.write_chunk(png::chunk::ChunkType(**name), data).unwrap());
+    for (name, data) in chunks {
+        writer.write_chunk(png::chunk::ChunkType(**name), data).unwrap();
+    }
     writer.write_image_data(pixel).unwrap();
     writer.finish().unwrap();
     opened(&bytes).unwrap().0.pixels[0]
@@ -110,13 +121,15 @@ fn a_png_s_colour_chunks_count_in_their_order_of_rank() {
 
 #[test]
 fn dots_to_an_inch_are_saved_and_read() {
-    let (folder, look) = (tempfile::tempdir().unwrap(), Look::default());
+    let folder = tempfile::tempdir().unwrap();
+    let look = Look::default();
     for (name, mark) in
         [("a.png", &b"pHYs\0\0\x2e\x23\0\0\x17\x12\x01"[..]), ("a.jpg", b"\x01\x01\x2c\0\x96")]
     {
-        let (path, reel) = (folder.path().join(name), EncodeSettings::new([33, 17], 1, 1, &look));
-        save_frames(&EncodeSettings { dpi: Some([300.0, 150.0]), ..reel }, &path, &mut || Ok(frame(0)))
-            .unwrap();
+        let path = folder.path().join(name);
+        let settings =
+            EncodeSettings { dpi: Some([300.0, 150.0]), ..EncodeSettings::new([33, 17], 1, 1, &look) };
+        save_frames(&settings, &path, &mut || Ok(frame(0))).unwrap();
         assert!(fs::read(&path).unwrap().windows(mark.len()).any(|bytes| bytes == mark), "{name}");
         assert_eq!(load_photo_with_dpi(&path).unwrap().1.unwrap().map(f64::round), [300.0, 150.0]);
     }
@@ -145,17 +158,19 @@ fn clear_entries_are_no_colours_and_any_line_end_will_do() {
         let (palette, _) = palette_file::parse(bytes, false).unwrap();
         assert_eq!(palette.colours(), [RED, BLUE].map(Colour::of), "{number}");
     }
-    assert!(complaint(palette_file::parse(&swatches[..50], false)).contains("Swatch Exchange"));
+    assert!(error_text(palette_file::parse(&swatches[..50], false)).contains("Swatch Exchange"));
 }
 
 #[test]
 fn a_vga_palette_is_brightened_with_a_warning_and_a_nes_one_is_read() {
     let table = [0, 21, 63].repeat(256);
     let (palette, warning) = palette_file::parse(&table, false).unwrap();
-    assert!(palette.colours()[0] == Colour([0, 85, 255]) && warning.unwrap().contains("VGA"));
+    assert_eq!(palette.colours()[0], Colour([0, 85, 255]));
+    assert!(warning.unwrap().contains("VGA"));
     assert_eq!(palette_file::parse(&table, true).unwrap().0.colours()[0], Colour([0, 21, 63]));
     for copies in [64, 512] {
         let (palette, warning) = palette_file::parse(&[0, 30, 116].repeat(copies), false).unwrap();
-        assert_eq!((palette.colours(), warning), (&[Colour([0, 30, 116]); 64][..], None));
+        assert_eq!(palette.colours(), [Colour([0, 30, 116]); 64]);
+        assert_eq!(warning, None);
     }
 }

@@ -36,11 +36,11 @@ const ERROR_PLUGIN_LOADING: c_int = 11;
 const SUBERROR_UNSUPPORTED_CODEC: c_int = 3000;
 
 /// One of libheif's objects, whose fields are private to it.
-type Object = *mut c_void;
+type HeifObject = *mut c_void;
 
 /// `heif_error`.
 #[repr(C)]
-struct Status {
+struct HeifStatus {
     code: c_int,
     subcode: c_int,
     message: *const c_char,
@@ -54,16 +54,16 @@ struct Nclx {
     transfer_characteristics: c_int,
 }
 
-/// Declares `Functions`, with a field for each of these C functions, and its loading.
+/// Declares `HeifFunctions`, with a field for each of these C functions, and its loading.
 macro_rules! functions {
     ($(fn $name:ident($($argument:ty),*) $(-> $result:ty)?;)*) => {
-        struct Functions {
+        struct HeifFunctions {
             $($name: unsafe extern "C" fn($($argument),*) $(-> $result)?,)*
             /// The functions can be called for as long as this is held.
             library: Library,
         }
 
-        impl Functions {
+        impl HeifFunctions {
             fn of(library: Library) -> Result<Self, libloading::Error> {
                 // SAFETY: each type is that of the declaration in libheif's headers.
                 unsafe { Ok(Self { $($name: *library.get(stringify!($name).as_bytes())?,)* library }) }
@@ -73,31 +73,31 @@ macro_rules! functions {
 }
 
 functions! {
-    fn heif_context_alloc() -> Object;
-    fn heif_context_free(Object);
-    fn heif_context_read_from_memory_without_copy(Object, *const u8, usize, *const c_void) -> Status;
-    fn heif_context_get_number_of_top_level_images(Object) -> c_int;
-    fn heif_context_get_primary_image_handle(Object, *mut Object) -> Status;
-    fn heif_image_handle_release(Object);
-    fn heif_image_handle_get_width(Object) -> c_int;
-    fn heif_image_handle_get_height(Object) -> c_int;
-    fn heif_image_handle_get_luma_bits_per_pixel(Object) -> c_int;
-    fn heif_image_handle_is_premultiplied_alpha(Object) -> c_int;
-    fn heif_image_handle_get_raw_color_profile_size(Object) -> usize;
-    fn heif_image_handle_get_raw_color_profile(Object, *mut u8) -> Status;
-    fn heif_image_handle_get_nclx_color_profile(Object, *mut *mut Nclx) -> Status;
+    fn heif_context_alloc() -> HeifObject;
+    fn heif_context_free(HeifObject);
+    fn heif_context_read_from_memory_without_copy(HeifObject, *const u8, usize, *const c_void) -> HeifStatus;
+    fn heif_context_get_number_of_top_level_images(HeifObject) -> c_int;
+    fn heif_context_get_primary_image_handle(HeifObject, *mut HeifObject) -> HeifStatus;
+    fn heif_image_handle_release(HeifObject);
+    fn heif_image_handle_get_width(HeifObject) -> c_int;
+    fn heif_image_handle_get_height(HeifObject) -> c_int;
+    fn heif_image_handle_get_luma_bits_per_pixel(HeifObject) -> c_int;
+    fn heif_image_handle_is_premultiplied_alpha(HeifObject) -> c_int;
+    fn heif_image_handle_get_raw_color_profile_size(HeifObject) -> usize;
+    fn heif_image_handle_get_raw_color_profile(HeifObject, *mut u8) -> HeifStatus;
+    fn heif_image_handle_get_nclx_color_profile(HeifObject, *mut *mut Nclx) -> HeifStatus;
     fn heif_nclx_color_profile_free(*mut Nclx);
-    fn heif_decode_image(Object, *mut Object, c_int, c_int, *const c_void) -> Status;
-    fn heif_image_release(Object);
-    fn heif_image_get_width(Object, c_int) -> c_int;
-    fn heif_image_get_height(Object, c_int) -> c_int;
-    fn heif_image_get_bits_per_pixel_range(Object, c_int) -> c_int;
-    fn heif_image_get_nclx_color_profile(Object, *mut *mut Nclx) -> Status;
-    fn heif_image_get_plane_readonly(Object, c_int, *mut c_int) -> *const u8;
+    fn heif_decode_image(HeifObject, *mut HeifObject, c_int, c_int, *const c_void) -> HeifStatus;
+    fn heif_image_release(HeifObject);
+    fn heif_image_get_width(HeifObject, c_int) -> c_int;
+    fn heif_image_get_height(HeifObject, c_int) -> c_int;
+    fn heif_image_get_bits_per_pixel_range(HeifObject, c_int) -> c_int;
+    fn heif_image_get_nclx_color_profile(HeifObject, *mut *mut Nclx) -> HeifStatus;
+    fn heif_image_get_plane_readonly(HeifObject, c_int, *mut c_int) -> *const u8;
 }
 
-/// Holds the system's reason if no file could be loaded.
-static LIBHEIF: LazyLock<Result<Functions, String>> = LazyLock::new(|| {
+/// libheif's functions, loaded on first use, or the system's reason if no file could be loaded.
+static LIBHEIF: LazyLock<Result<HeifFunctions, String>> = LazyLock::new(|| {
     let mut reasons = Vec::new();
     for file_name in FILE_NAMES {
         match load(file_name) {
@@ -108,14 +108,15 @@ static LIBHEIF: LazyLock<Result<Functions, String>> = LazyLock::new(|| {
     Err(reasons.swap_remove(0))
 });
 
-fn load(file_name: &str) -> Result<Functions, libloading::Error> {
+fn load(file_name: &str) -> Result<HeifFunctions, libloading::Error> {
     // SAFETY: this system library is made to be loaded by any process.
     let library = unsafe { Library::new(file_name) }?;
-    let functions = Functions::of(library)?;
+    let functions = HeifFunctions::of(library)?;
     // SAFETY: this is the type of `heif_init`, which takes null for its defaults. It loads the decoders that are
     // plug-ins, and is missing from the versions that have none. A missing decoder is reported when it is needed.
     unsafe {
-        if let Ok(init) = functions.library.get::<unsafe extern "C" fn(*const c_void) -> Status>(b"heif_init")
+        if let Ok(init) =
+            functions.library.get::<unsafe extern "C" fn(*const c_void) -> HeifStatus>(b"heif_init")
         {
             init(ptr::null());
         }
@@ -123,8 +124,9 @@ fn load(file_name: &str) -> Result<Functions, libloading::Error> {
     Ok(functions)
 }
 
-impl Status {
-    /// Must come before the next call on the same object, which may free the message.
+impl HeifStatus {
+    /// Turns a failure into an error. It must be called before the next call on the same object, which may free the
+    /// message.
     fn check(self) -> Result<()> {
         if self.code == 0 {
             return Ok(());
@@ -142,13 +144,13 @@ impl Status {
     }
 }
 
-/// An object that libheif has made, which is released when this is dropped. The pointer is null until then.
-struct Owned {
-    pointer: Object,
-    release: unsafe extern "C" fn(Object),
+/// An object of libheif's, which is released when this is dropped. The pointer is null until libheif has made it.
+struct OwnedObject {
+    pointer: HeifObject,
+    release: unsafe extern "C" fn(HeifObject),
 }
 
-impl Drop for Owned {
+impl Drop for OwnedObject {
     fn drop(&mut self) {
         if !self.pointer.is_null() {
             // SAFETY: `release` is the function for this kind of object, and nothing else owns the object.
@@ -159,10 +161,10 @@ impl Drop for Owned {
 
 /// The main picture of a file whose structure has been read. libheif goes on reading from the file's bytes.
 pub struct HeifFile<'a> {
-    libheif: &'static Functions,
-    /// This is dropped before the context that it came from.
-    handle: Owned,
-    context: Owned,
+    libheif: &'static HeifFunctions,
+    /// The main picture. It is declared first, so that it is dropped before the context that it came from.
+    handle: OwnedObject,
+    context: OwnedObject,
     bytes: PhantomData<&'a [u8]>,
 }
 
@@ -174,8 +176,8 @@ impl<'a> HeifFile<'a> {
         // SAFETY: the function has no conditions.
         let pointer = unsafe { (libheif.heif_context_alloc)() };
         ensure!(!pointer.is_null(), "libheif did not start");
-        let context = Owned { pointer, release: libheif.heif_context_free };
-        let mut handle = Owned { pointer: ptr::null_mut(), release: libheif.heif_image_handle_release };
+        let context = OwnedObject { pointer, release: libheif.heif_context_free };
+        let mut handle = OwnedObject { pointer: ptr::null_mut(), release: libheif.heif_image_handle_release };
         // SAFETY: the context is live, the bytes outlive it, and null stands for the default options.
         unsafe {
             let read = libheif.heif_context_read_from_memory_without_copy;
@@ -186,7 +188,7 @@ impl<'a> HeifFile<'a> {
         Ok(Self { libheif, handle, context, bytes: PhantomData })
     }
 
-    /// Thumbnails, tiles and depth maps do not count.
+    /// The number of pictures in the file. Thumbnails, tiles and depth maps do not count.
     pub fn picture_count(&self) -> c_int {
         // SAFETY: the context is live.
         unsafe { (self.libheif.heif_context_get_number_of_top_level_images)(self.context.pointer) }
@@ -225,7 +227,8 @@ impl<'a> HeifFile<'a> {
         Ok(Some(bytes))
     }
 
-    /// Those that the file gives for the picture, or else those of the compressed data that it was decoded from.
+    /// The colour space that the file gives for the picture, or else that of the compressed data that it was
+    /// decoded from.
     pub fn code_points(&self, decoded: &HeifPixels) -> Option<CodePoints> {
         let sources = [
             (self.libheif.heif_image_handle_get_nclx_color_profile, &self.handle),
@@ -255,21 +258,21 @@ impl<'a> HeifFile<'a> {
         let libheif = self.libheif;
         let is_deep = self.is_deep();
         let chroma = if is_deep { CHROMA_INTERLEAVED_RRGGBBAA_LE } else { CHROMA_INTERLEAVED_RGBA };
-        let mut image = Owned { pointer: ptr::null_mut(), release: libheif.heif_image_release };
+        let mut image = OwnedObject { pointer: ptr::null_mut(), release: libheif.heif_image_release };
         // SAFETY: the handle is live, and null stands for the default options.
         unsafe {
             let decode = libheif.heif_decode_image;
             decode(self.handle.pointer, &raw mut image.pointer, COLORSPACE_RGB, chroma, ptr::null())
                 .check()?;
         }
-        let figures = [
+        let getters = [
             libheif.heif_image_get_width,
             libheif.heif_image_get_height,
             libheif.heif_image_get_bits_per_pixel_range,
         ];
         // SAFETY: decoding succeeded, so the image is live. Each function gives -1 for a missing channel.
         let [width, height, bits] =
-            figures.map(|figure| unsafe { figure(image.pointer, CHANNEL_INTERLEAVED) });
+            getters.map(|getter| unsafe { getter(image.pointer, CHANNEL_INTERLEAVED) });
         let mut stride = 0;
         // SAFETY: the image is live.
         let plane = unsafe {
@@ -295,7 +298,7 @@ impl<'a> HeifFile<'a> {
 pub struct HeifPixels {
     size: Size,
     bits: u32,
-    image: Owned,
+    image: OwnedObject,
     plane: *const u8,
     stride: usize,
     row_bytes: usize,

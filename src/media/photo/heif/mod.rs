@@ -17,13 +17,18 @@ use super::decoded::Decoded;
 use super::{Profile, density};
 use crate::picture::{Image, MemoryNeed, pixel_count};
 
-/// libheif holds the planes, a turned copy of them and the interleaved pixels, and we hold a copy of those.
+/// The samples that are in memory for each pixel while it is decoded. libheif holds the planes, a turned copy of
+/// them and the interleaved pixels, and we hold a copy of those.
 const SAMPLES_HELD_PER_PIXEL: usize = 14;
 
 pub fn decode(path: &Path) -> Result<Decoded> {
     MemoryNeed::default().plus(fs::metadata(path)?.len().try_into()?).check()?;
     let mut bytes = fs::read(path)?;
-    let has_hidden_references = HeifFile::read(&bytes).is_err() && boxes::hide_shared_references(&mut bytes);
+    let mut has_hidden_references = false;
+    if HeifFile::read(&bytes).is_err() {
+        // An old libheif may accept the file once the references that it cannot read are gone.
+        has_hidden_references = boxes::hide_shared_references(&mut bytes);
+    }
     let file = HeifFile::read(&bytes)?;
     let size = Image::check_size(file.size()).map_err(anyhow::Error::msg)?;
     let sample_bytes = if file.is_deep() { 2 } else { 1 };
@@ -51,6 +56,7 @@ pub fn decode(path: &Path) -> Result<Decoded> {
     })
 }
 
+/// Copies the pixels out of libheif's memory, as eight or sixteen bits with a straight alpha.
 fn copy_picture(pixels: &HeifPixels, is_premultiplied: bool) -> Option<DynamicImage> {
     let [width, height] = pixels.size();
     if pixels.bits() == 8 {
