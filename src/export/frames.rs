@@ -9,7 +9,8 @@ use crate::picture::{Blocks, Image, saturate};
 use crate::render::{FramePlan, Look, RenderPipeline, Timecode, motion};
 use crate::sim::{CellReader, Player};
 
-/// See `RenderPipeline::draw_cells` for `stepped`.
+/// Draws the present cells into `frame`. `stepped` says whether the generation has moved on since the last frame,
+/// as for `RenderPipeline::draw_cells`.
 pub fn draw_frame(
     universe: &mut dyn CellReader,
     look: &Look,
@@ -22,20 +23,21 @@ pub fn draw_frame(
     pipeline.draw_cells(look, frame_plan, survey(universe, frame_plan)?, stepped, frame)
 }
 
-/// Builds up ages, trails and echoes over some steps of a replay.
+/// The steps that are played before a frame, without being drawn, to build up its ages, trails and echoes.
 pub struct LeadIn<'a> {
     pub look: &'a Look,
     pub frame_plan: &'a FramePlan,
     pub steps: u32,
     /// Generations in a step.
     pub pace: u128,
-    /// Otherwise the pipeline keeps those that it has.
+    /// Whether the echoes are built up anew too. Otherwise the pipeline keeps those that it has.
     pub has_echoes: bool,
 }
 
 impl LeadIn<'_> {
-    /// The frame that follows is of the same generation, so it has not `stepped`. `progress` hears the steps that
-    /// are done, and may end the work with an error.
+    /// Plays the steps, in place of the ages and trails that the pipeline had. The frame that follows is of the
+    /// last step's generation, so it has not `stepped`. `progress` is told the steps that are done, and may end the
+    /// work with an error.
     pub fn play(
         &self,
         player: &mut Player,
@@ -50,23 +52,20 @@ impl LeadIn<'_> {
         pipeline.forget_cells();
         player.make_edits()?;
         for step in 0..=steps {
-            let has_echoes = has_echoes && step + look.echo_steps() >= steps;
+            // Earlier steps leave no echo that lasts until the frame.
+            let leaves_echoes = has_echoes && step + look.echo_steps() >= steps;
             let mut remember = |universe: &mut dyn CellReader, stepped: bool| {
-                if has_echoes && look.echo_steps() > 0 {
+                if leaves_echoes && look.echo_steps() > 0 {
                     supply_next_coverage(universe, look, frame_plan, pipeline)?;
                 }
-                pipeline.advance_memories(
-                    look,
-                    frame_plan,
-                    survey(universe, frame_plan)?,
-                    stepped,
-                    has_echoes,
-                )
+                let coverage = survey(universe, frame_plan)?;
+                pipeline.advance_memories(look, frame_plan, coverage, stepped, leaves_echoes)
             };
             player.advance(if step > 0 { pace } else { 0 }, cancel)?;
             ensure!(!cancel.is_set(), "it was cancelled");
             remember(player.universe(), step > 0)?;
-            if player.make_edits()? {
+            let was_edited = player.make_edits()?;
+            if was_edited {
                 remember(player.universe(), false)?;
             }
             progress(step)?;
@@ -75,6 +74,7 @@ impl LeadIn<'_> {
     }
 }
 
+/// Gives the pipeline the cells of the next generation, if the look fades towards them or marks what will change.
 fn supply_next_coverage(
     universe: &mut dyn CellReader,
     look: &Look,
@@ -83,14 +83,16 @@ fn supply_next_coverage(
 ) -> Result<()> {
     if frame_plan.needs_next_coverage(look) {
         let mut next = |blocks: Blocks| next_coverage(universe, blocks);
-        pipeline.set_next_coverage(match frame_plan.torus() {
+        let coverage = match frame_plan.torus() {
             Some(torus) => torus.repeated(frame_plan.blocks(), next)?,
             None => next(frame_plan.blocks())?,
-        });
+        };
+        pipeline.set_next_coverage(coverage);
     }
     Ok(())
 }
 
+/// The coverage of the blocks that the frame shows, with the grid repeated if the plan shows a torus so.
 fn survey<'a>(universe: &'a mut dyn CellReader, frame_plan: &FramePlan) -> Result<Coverage<'a>> {
     let blocks = frame_plan.blocks();
     let Some(torus) = frame_plan.torus() else { return Ok(universe.survey(blocks)?) };
@@ -98,20 +100,21 @@ fn survey<'a>(universe: &'a mut dyn CellReader, frame_plan: &FramePlan) -> Resul
     Ok(Coverage { blocks, values: Values::Host(values) })
 }
 
-/// The cells are counted only for a look that asks.
+/// What the look's motion depends on. The cells are counted only for a look that asks.
 pub fn timecode(universe: &mut dyn CellReader, look: &Look, seconds: f64) -> Result<Timecode> {
     let population = if motion::reads_population(look) { universe.stats()?.population.0 as f64 } else { 0.0 };
     Ok(Timecode { seconds, population })
 }
 
-/// Takes a `share` of each pixel from `other`.
+/// Mixes a `share` of `other` into each pixel. Colours are weighted by their alpha, so a clear pixel adds none.
 pub fn crossfade(picture: &mut Image, other: &Image, share: f32) {
-    for (ours, theirs) in picture.pixels.iter_mut().zip(&other.pixels) {
-        let weights = [(1.0 - share) * f32::from(ours[3]), share * f32::from(theirs[3])];
+    for (pixel, other_pixel) in picture.pixels.iter_mut().zip(&other.pixels) {
+        let weights = [(1.0 - share) * f32::from(pixel[3]), share * f32::from(other_pixel[3])];
         let alpha = weights[0] + weights[1];
-        let mixed = |n: usize| {
-            (weights[0] * f32::from(ours[n]) + weights[1] * f32::from(theirs[n])) / alpha.max(1e-6)
+        let mixed = |channel: usize| {
+            (weights[0] * f32::from(pixel[channel]) + weights[1] * f32::from(other_pixel[channel]))
+                / alpha.max(1e-6)
         };
-        *ours = [mixed(0), mixed(1), mixed(2), alpha].map(saturate::byte);
+        *pixel = [mixed(0), mixed(1), mixed(2), alpha].map(saturate::byte);
     }
 }

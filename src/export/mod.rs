@@ -1,20 +1,29 @@
 //! A document and a look in, frames out.
+//!
+//! An `Export` says what is wanted, and a `Subject` is a copy of what it is made from. `write` chooses the way.
+//! For cells, a `ShotSchedule` or a recording says what each frame shows, as a `Shot`, and `Filming` plays the cells
+//! and draws it. The encoders in `media` ask for one frame at a time.
 
+#[expect(clippy::module_inception, reason = "a type lives in the file of its name")]
+mod export;
 mod filming;
+mod framed;
 mod frames;
-mod framing;
 mod job;
 mod keying;
-mod looping;
+mod loop_search;
+mod looped_film;
 mod photos;
-mod recording;
-mod request;
-mod schedule;
-mod svg;
+mod recording_film;
+mod scheduled_film;
+mod shot_schedule;
+mod subject;
+mod svg_picture;
 #[cfg(test)]
 mod tests;
 
+pub use export::{Export, Looping};
+pub use framed::Framed;
 pub use frames::{LeadIn, draw_frame, timecode};
-pub use framing::Framed;
-pub use job::{Subject, picture, write};
-pub use request::{Export, Looping};
+pub use job::{picture, write};
+pub use subject::Subject;

@@ -11,7 +11,8 @@ use crate::media::{EncodeSettings, Film, Medium, TimedFrame, frames_from, save_f
 use crate::picture::Image;
 use crate::render::RenderPipeline;
 
-/// A film keeps its own frames and times, if the file can hold them. A photo gets those of the export.
+/// Filters a photo or a film into the export's file. A film keeps its own frames and times, if the file can hold
+/// them. A photo gets those of the export.
 pub fn write(
     export: &Export,
     photo: &Photo,
@@ -29,8 +30,10 @@ pub fn write(
     };
     // A warp leaves its surroundings clear.
     let has_alpha = look.is_warped() || photo.image.has_alpha();
-    if let Some(film) = photo.film.as_deref().filter(|_| takes_whole_film(export)) {
-        let reel = EncodeSettings {
+    if let Some(film) = photo.film.as_deref()
+        && takes_whole_film(export)
+    {
+        let settings = EncodeSettings {
             has_alpha: has_alpha || film.has_alpha,
             dpi: photo.dpi,
             ..EncodeSettings::like(film, *size, look)
@@ -41,18 +44,18 @@ pub fn write(
             let picture = filter(&Arc::new(picture), film.schedule.tick.in_seconds(start), share)?;
             Ok(TimedFrame { picture, start, end })
         });
-        return save_timed(&reel, path, &mut frames);
+        return save_timed(&settings, path, &mut frames);
     }
-    let reel = EncodeSettings {
+    let settings = EncodeSettings {
         has_alpha,
         dpi: photo.dpi,
         ..EncodeSettings::new(*size, export.frames, export.frames_per_second, look)
     };
     let mut number = 0.0;
-    save_frames(&reel, path, &mut || {
-        let seconds = export.seconds + number / reel.frames_per_second;
+    save_frames(&settings, path, &mut || {
+        let seconds = export.seconds + number / settings.frames_per_second;
         number += 1.0;
-        filter(&photo.image, seconds, number / f64::from(reel.frames))
+        filter(&photo.image, seconds, number / f64::from(settings.frames))
     })
 }
 
@@ -62,29 +65,23 @@ fn takes_whole_film(export: &Export) -> bool {
 
 /// What an export cannot keep of a film, as warnings.
 pub fn losses(film: &Film, export: &Export) -> Vec<String> {
-    let Ok(medium) = Medium::of(&export.path) else { return Vec::new() };
+    let mut losses = Vec::new();
+    let Ok(medium) = Medium::of(&export.path) else { return losses };
     let name = film.path.file_name().unwrap_or_default().display();
     if !takes_whole_film(export) {
         let frames = film.schedule.frames;
-        let advice = ".gif, .apng, .mp4 and .webm keep them all";
-        return Vec::from_iter(
-            (frames > 1).then(|| format!("only one of the {frames} frames of {name} is saved; {advice}")),
-        );
+        if frames > 1 {
+            let advice = ".gif, .apng, .mp4 and .webm keep them all";
+            losses.push(format!("only one of the {frames} frames of {name} is saved; {advice}"));
+        }
+        return losses;
     }
-    let is_too_fast = medium == Medium::Gif
-        && film.schedule.frames_per_second() > f64::from(EncodeSettings::FASTEST_GIF) + 0.01;
-    let losses = [
-        (
-            film.has_sound() && !medium.is_video(),
-            format!("the sound of {name} is left out; .mp4 and .webm keep it"),
-        ),
-        (
-            is_too_fast,
-            format!(
-                "a GIF plays at most {} frames a second, so some of {name} are left out",
-                EncodeSettings::FASTEST_GIF
-            ),
-        ),
-    ];
-    losses.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect()
+    if film.has_sound() && !medium.is_video() {
+        losses.push(format!("the sound of {name} is left out; .mp4 and .webm keep it"));
+    }
+    let limit = EncodeSettings::FASTEST_GIF;
+    if medium == Medium::Gif && film.schedule.frames_per_second() > f64::from(limit) + 0.01 {
+        losses.push(format!("a GIF plays at most {limit} frames a second, so some of {name} are left out"));
+    }
+    losses
 }

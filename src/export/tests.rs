@@ -26,8 +26,10 @@ fn soup() -> Document {
 }
 
 fn look(name: &str, settings: &[&str]) -> Look {
-    let mut look = built_in_looks().find(|look| look.0 == name).unwrap().1;
-    settings.iter().for_each(|setting| set_in_look(&mut look, setting).unwrap());
+    let mut look = built_in_looks().find(|(built_in_name, _)| *built_in_name == name).unwrap().1;
+    for setting in settings {
+        set_in_look(&mut look, setting).unwrap();
+    }
     look
 }
 
@@ -35,6 +37,7 @@ fn film(look: Look, frames: u32) -> Export {
     Export { frames, frames_per_second: 10, ..Export::still(Default::default(), look, [72, 48]) }
 }
 
+/// Exports numbered PNG files and reads them back. Also returns the export's remark.
 fn frames_of(export: &Export, document: &Document, generations: u128) -> (Vec<Image>, Option<String>) {
     let folder = tempfile::tempdir().unwrap();
     let export = Export { path: folder.path().join("%d.png"), ..export.clone() };
@@ -47,42 +50,39 @@ fn frames_of(export: &Export, document: &Document, generations: u128) -> (Vec<Im
 
 fn still(export: &Export, document: &Document, generations: u128) -> Image {
     let export = Export { frames: 1, ..export.clone() };
-    picture(
-        &export,
-        Subject::of(&export, document, generations).unwrap(),
-        &Backend::default(),
-        &Cancel::default(),
-    )
-    .unwrap()
+    let subject = Subject::of(&export, document, generations).unwrap();
+    picture(&export, subject, &Backend::default(), &Cancel::default()).unwrap()
 }
 
-fn mean_gap(a: &Image, b: &Image) -> f64 {
-    let gaps =
+/// The differences in a pixel's four channels, summed, and averaged over all pixels.
+fn mean_difference(a: &Image, b: &Image) -> f64 {
+    let differences =
         a.pixels.as_flattened().iter().zip(b.pixels.as_flattened()).map(|(a, b)| f64::from(a.abs_diff(*b)));
-    gaps.sum::<f64>() / a.pixels.len() as f64
+    differences.sum::<f64>() / a.pixels.len() as f64
 }
 
 #[test]
 fn a_loop_is_one_period_that_goes_on_as_it_began() {
-    let lined = || look("aurora", &[]);
+    let aurora = || look("aurora", &[]);
     for (cells, look, step, period) in [
-        (PENTADECATHLON, lined(), 1, 15),
+        (PENTADECATHLON, aurora(), 1, 15),
         (PENTADECATHLON, look("ember", &[]), 6, 5),
-        (GLIDER, lined(), 1, 4),
+        (GLIDER, aurora(), 1, 4),
         (GLIDER, look("comet", &[]), 1, 4),
-        ("x = 3, y = 3, rule = B3/S23:T12,9\nbo$2bo$3o!", lined(), 1, 4),
-        (GUN, lined(), 1, 30),
-        ("2o$2o!", lined(), 1, 1),
+        ("x = 3, y = 3, rule = B3/S23:T12,9\nbo$2bo$3o!", aurora(), 1, 4),
+        (GUN, aurora(), 1, 30),
+        ("2o$2o!", aurora(), 1, 1),
     ] {
         let export = Export { looping: Looping::Shortest, step, ..film(look, 2 * period) };
         let (once, remark) = frames_of(&export, &document(cells), 0);
-        assert_eq!((once.len(), remark), (period as usize, None), "{cells}");
+        assert_eq!(once.len(), period as usize, "{cells}");
+        assert_eq!(remark, None, "{cells}");
         let (twice, _) = frames_of(&Export { looping: Looping::Nearest, ..export }, &document(cells), 0);
         assert_eq!(twice.len(), 2 * once.len());
         for (ours, theirs) in once.iter().cycle().zip(&twice) {
-            assert!(mean_gap(ours, theirs) < 0.05, "{cells}");
+            assert!(mean_difference(ours, theirs) < 0.05, "{cells}");
         }
-        assert!(period == 1 || mean_gap(&once[0], &once[1]) > 1.0, "{cells}");
+        assert!(period == 1 || mean_difference(&once[0], &once[1]) > 1.0, "{cells}");
     }
 }
 
@@ -90,9 +90,9 @@ fn a_loop_is_one_period_that_goes_on_as_it_began() {
 fn a_loop_has_the_trails_of_a_pattern_that_has_always_run() {
     let export = Export { framed: Framed::Area(Rect::new(-4, -5, 18, 12)), ..film(look("aurora", &[]), 15) };
     let (late, _) = frames_of(&export, &document(PENTADECATHLON), 1500);
-    assert!(
-        frames_of(&Export { looping: Looping::Shortest, ..export }, &document(PENTADECATHLON), 0).0 == late
-    );
+    let looped_export = Export { looping: Looping::Shortest, ..export };
+    let (looped, _) = frames_of(&looped_export, &document(PENTADECATHLON), 0);
+    assert!(looped == late);
 }
 
 #[test]
@@ -111,7 +111,8 @@ fn spins_waves_and_keys_come_round_in_a_loop() {
     for look in looks {
         let export = Export { looping: Looping::Nearest, ..film(look, 5) };
         let (frames, remark) = frames_of(&export, &document("3o!"), 0);
-        assert_eq!((frames.len(), remark), (6, None), "{:?}", export.look);
+        assert_eq!(frames.len(), 6, "{:?}", export.look);
+        assert_eq!(remark, None, "{:?}", export.look);
         assert!(frames[0] != frames[2], "{:?}", export.look);
     }
     let slow = Export {
@@ -132,9 +133,10 @@ fn what_does_not_close_fades_into_its_start_and_says_why() {
             .contains("no period from this generation on, so the loop closes with a crossfade of 5")
     );
     let (run, _) = frames_of(&plain, &soup(), 0);
-    assert!(frames.len() == 20 && frames[..15] == run[5..20]);
+    assert_eq!(frames.len(), 20);
+    assert!(frames[..15] == run[5..20]);
     // The last frame is nearly the one that the first follows.
-    assert!(mean_gap(&frames[19], &run[4]) < 0.2 * mean_gap(&run[24], &run[4]));
+    assert!(mean_difference(&frames[19], &run[4]) < 0.2 * mean_difference(&run[24], &run[4]));
 
     let flight = look("aurora", &["seconds=1", "motion.camera_x={keys=[[0,0],[1,9]]}"]);
     let (_, remark) =
@@ -172,11 +174,11 @@ fn a_slow_film_holds_each_generation_or_fades_it_into_the_next() {
     let (held, _) = frames_of(&slow, &document(GLIDER), 8);
     assert!((0..11).all(|frame| held[frame] == steps[frame / 5]));
     let smooth = Export { look: look("aurora", &["grid_lines=false", "cells.smooth=true"]), ..slow };
-    for (number, frame) in frames_of(&smooth, &document(GLIDER), 8).0[..10].iter().enumerate() {
-        let (share, [before, after]) = (
-            [0.0, 0.104, 0.352, 0.648, 0.896][number % 5],
-            [0, 1].map(|n| steps[number / 5 + n].pixels.as_flattened()),
-        );
+    let (faded, _) = frames_of(&smooth, &document(GLIDER), 8);
+    for (number, frame) in faded[..10].iter().enumerate() {
+        let share = [0.0, 0.104, 0.352, 0.648, 0.896][number % 5];
+        let before = steps[number / 5].pixels.as_flattened();
+        let after = steps[number / 5 + 1].pixels.as_flattened();
         for ((&found, &before), &after) in frame.pixels.as_flattened().iter().zip(before).zip(after) {
             let light: f64 = (1.0 - share) * f64::from(before).powi(2) + share * f64::from(after).powi(2);
             assert!((f64::from(found) - light.sqrt()).abs() < 1.5, "frame {number}");
@@ -230,7 +232,8 @@ fn a_recording_fills_in_what_a_slow_window_left_out_and_follows_an_undo() {
     let time = |seconds| began + Duration::from_secs_f64(seconds);
     let mut document = document(GLIDER);
     let mut recorder = Recorder::new(began);
-    let (look, view) = (look("aurora", &[]), Viewport { zoom: 4.0, ..Viewport::new([72, 48]) });
+    let look = look("aurora", &[]);
+    let view = Viewport { zoom: 4.0, ..Viewport::new([72, 48]) };
     let export = Export { framed: Framed::View(view), ..film(look.clone(), 1) };
     let mut wanted = Vec::new();
     let mut take = |document: &mut Document, at: f64| {
@@ -247,9 +250,7 @@ fn a_recording_fills_in_what_a_slow_window_left_out_and_follows_an_undo() {
     document.advance(2).unwrap();
     wanted.push(take(&mut document, 0.199));
     for (at, left) in [(0.25, -6), (0.35, 4)] {
-        document
-            .edit(crate::document::Operation::Fill(Soup::new(Rect::new(left, -4, 3, 3), 1.0, 1), 1))
-            .unwrap();
+        document.edit(Operation::Fill(Soup::new(Rect::new(left, -4, 3, 3), 1.0, 1), 1)).unwrap();
         wanted.push(take(&mut document, at));
     }
     document.undo().unwrap();

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::schedule::Ship;
+use super::shot_schedule::Ship;
 use crate::engine::Cancel;
 use crate::life::Rect;
 use crate::picture::{Place, Size, Viewport};
@@ -10,31 +10,35 @@ use crate::render::Look;
 use crate::render::stages::warp::Warp;
 use crate::sim::Player;
 
+/// The most pixels that a cell gets when the view is fitted to a small pattern.
 const CLOSEST_FIT: f64 = 64.0;
 
+/// The part of the plane that an export shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Framed {
-    /// All that live in any frame.
+    /// Every cell that lives in any frame.
     Whole,
-    /// These, with no margin.
+    /// These cells, with no margin.
     Area(Rect),
     /// All that this view shows.
     View(Viewport),
 }
 
-/// The generations whose cells must be in view.
+/// The generations whose cells must be in view. They are played on a fork, so the player stays where it is.
 pub struct Scouting<'a> {
     pub player: &'a mut Player,
-    /// From the player to the first of them.
+    /// The generations from the player to the first of them.
     pub ahead: u128,
+    /// How many generations are looked at, `step` apart.
     pub count: u64,
     pub step: u64,
-    /// The view moves with it.
+    /// The ship that the view follows, whose own motion needs no room.
     pub ship: Option<Ship>,
     pub cancel: &'a Cancel,
 }
 
 impl Framed {
+    /// The view for a picture of this size.
     pub fn view(self, size: Size, look: &Look, mut scouting: Scouting<'_>) -> Result<Viewport> {
         let fitted = |area: Rect, closest: f64| {
             Viewport::fitted(size, [area.left, area.top], [area.right, area.bottom], closest)
@@ -49,15 +53,15 @@ impl Framed {
             (Self::Whole, Some(grid)) if look.active::<Warp>().next().is_some_and(Warp::wraps_a_map) => {
                 fitted(grid, Viewport::CLOSEST_ZOOM)
             }
-            (Self::Whole, Some(grid)) if scouting.is_lively(grid)? => exactly(grid),
+            (Self::Whole, Some(grid)) if scouting.fills_grid(grid)? => exactly(grid),
             (Self::Whole, _) => {
                 // A ship's trail needs room.
-                let room = if scouting.ship.is_some() {
-                    2 + (look.theme.trail_length / 6.0).min(8.0) as i64
-                } else {
-                    2
-                };
-                scouting.reach()?.map_or(Viewport::new(size), |reach| fitted(reach.grown(room), CLOSEST_FIT))
+                let trail_room =
+                    if scouting.ship.is_some() { (look.theme.trail_length / 6.0).min(8.0) as i64 } else { 0 };
+                match scouting.cell_bounds()? {
+                    Some(bounds) => fitted(bounds.grown(2 + trail_room), CLOSEST_FIT),
+                    None => Viewport::new(size),
+                }
             }
         };
         Ok(view.on_lattice(rule.transition.is_hexagonal()))
@@ -66,7 +70,7 @@ impl Framed {
 
 impl Scouting<'_> {
     /// Whether the cells of the first frame would not be lost in a picture of their whole grid.
-    fn is_lively(&mut self, grid: Rect) -> Result<bool> {
+    fn fills_grid(&mut self, grid: Rect) -> Result<bool> {
         if grid.width().max(grid.height()) <= 256 {
             return Ok(true);
         }
@@ -74,28 +78,34 @@ impl Scouting<'_> {
         Ok(cells.is_none_or(|cells| cells.area() >= grid.area() / 4.0))
     }
 
-    fn reach(self) -> Result<Option<Rect>> {
-        let (mut scout, mut reach) = (self.player.fork()?, None::<Rect>);
+    /// The rectangle around the cells of all the generations, as it is seen from the ship if there is one.
+    fn cell_bounds(self) -> Result<Option<Rect>> {
+        let mut scout = self.player.fork()?;
+        let mut all_bounds: Option<Rect> = None;
         for number in 0..self.count {
-            scout.play(if number > 0 { self.step.into() } else { self.ahead }, self.cancel)?;
+            let generations = if number > 0 { self.step.into() } else { self.ahead };
+            scout.play(generations, self.cancel)?;
             ensure!(!self.cancel.is_set(), "the export was cancelled");
-            let flown = |ship: Ship| ship.shift(ship.after + u128::from(number * self.step), 0.0);
-            let [x, y] = self.ship.map_or([0.0; 2], flown).map(|cells| cells.round() as i64);
-            let bounds = scout.universe().stats()?.bounds;
-            let bounds =
-                bounds.map(|area| Rect::new(area.left - x, area.top - y, area.width(), area.height()));
-            reach = reach.into_iter().chain(bounds).reduce(Rect::union);
+            let flown = match self.ship {
+                Some(ship) => ship.shift(ship.after + u128::from(number * self.step), 0.0),
+                None => [0.0; 2],
+            };
+            let [x, y] = flown.map(|cells| cells.round() as i64);
+            let Some(area) = scout.universe().stats()?.bounds else { continue };
+            let bounds = Rect::new(area.left - x, area.top - y, area.width(), area.height());
+            all_bounds = Some(all_bounds.map_or(bounds, |earlier| earlier.union(bounds)));
         }
-        Ok(reach)
+        Ok(all_bounds)
     }
 }
 
-/// Shows all that `view` does.
+/// A view of another size that shows all that `view` does.
 pub fn resized(view: Viewport, size: Size) -> Viewport {
     let cells = view.size.map(|side| f64::from(side) / view.zoom);
     Viewport { is_hexagonal: view.is_hexagonal, ..filling(size, view.centre, cells) }
 }
 
+/// The closest view of this size that shows so many `cells` across and down.
 fn filling(size: Size, centre: [Place; 2], cells: [f64; 2]) -> Viewport {
     let zoom = (f64::from(size[0]) / cells[0]).min(f64::from(size[1]) / cells[1]);
     Viewport { size, centre, zoom: zoom.max(Viewport::FARTHEST_ZOOM), is_hexagonal: false }

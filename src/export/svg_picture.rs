@@ -20,17 +20,25 @@ const MOST_CELLS_IN_VIEW: f64 = (1 << 25) as f64;
 /// A longer path is more than some XML readers accept in one attribute.
 const MOST_RUNS_IN_A_PATH: usize = 10_000;
 
-pub struct Picture<'a> {
+/// One generation as an SVG file.
+///
+/// The cells are first drawn as usual, at one pixel each, to learn their colours. Each colour then becomes a path
+/// with the outlines of its cells. The look and the view must already have been moved to the picture's time.
+pub struct SvgPicture<'a> {
     pub look: &'a Look,
     pub view: Viewport,
     pub has_background: bool,
 }
 
-/// The column and the row of a run's first cell, counted from the first in view, and its length.
-type Run = [u32; 3];
+/// Cells of one colour, side by side in a row. Their place is counted from the first cell in view.
+struct CellRun {
+    column: u32,
+    row: u32,
+    length: u32,
+}
 
-impl Picture<'_> {
-    /// The picture is of the generation that comes so many `steps` of `pace` generations after the player's.
+impl SvgPicture<'_> {
+    /// Saves the generation that comes so many `steps` of `pace` generations after the player's.
     pub fn save(
         &self,
         path: &Path,
@@ -56,12 +64,8 @@ impl Picture<'_> {
         let look = &Look { grid_lines: false, ..self.look.without_filters() };
         let frame_plan = &FramePlan::new(look, &view, player.last_rule(), 0.0).without_edge();
         let mut pipeline = RenderPipeline::native();
-        LeadIn { look, frame_plan, steps, pace, has_echoes: true }.play(
-            player,
-            &mut pipeline,
-            cancel,
-            |_| Ok(()),
-        )?;
+        let lead_in = LeadIn { look, frame_plan, steps, pace, has_echoes: true };
+        lead_in.play(player, &mut pipeline, cancel, |_| Ok(()))?;
         let mut cells = Frame::image_of(|frame| {
             draw_frame(player.universe(), look, frame_plan, false, &mut pipeline, frame)
         })?;
@@ -72,7 +76,8 @@ impl Picture<'_> {
     }
 
     fn write(&self, cells: &Image, first: [i64; 2], out: &mut dyn Write) -> io::Result<()> {
-        let (background, [width, height]) = (self.look.theme.background, self.view.size);
+        let background = self.look.theme.background;
+        let [width, height] = self.view.size;
         let size = format!(r#"width="{width}" height="{height}""#);
         writeln!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}">"#)?;
         if self.has_background {
@@ -91,7 +96,7 @@ impl Picture<'_> {
             };
             for runs in runs.chunks(MOST_RUNS_IN_A_PATH) {
                 write!(out, r#"<path fill="{}"{opacity} d=""#, Colour::of(colour))?;
-                for &[column, row, length] in runs {
+                for &CellRun { column, row, length } in runs {
                     outline.write(unit.pixels_in([column, row].map(f64::from)), length, out)?;
                 }
                 writeln!(out, r#""/>"#)?;
@@ -101,13 +106,13 @@ impl Picture<'_> {
     }
 }
 
-fn runs_by_colour(cells: &Image, background: Colour) -> BTreeMap<Rgba, Vec<Run>> {
-    let mut runs = BTreeMap::<_, Vec<Run>>::new();
+fn runs_by_colour(cells: &Image, background: Colour) -> BTreeMap<Rgba, Vec<CellRun>> {
+    let mut runs = BTreeMap::<_, Vec<CellRun>>::new();
     for (row, pixels) in (0..).zip(cells.pixels.chunks(cells.size[0] as usize)) {
         let mut column = 0;
         for run in pixels.chunk_by(|left, right| left == right) {
             if Colour::of(run[0]) != background {
-                runs.entry(run[0]).or_default().push([column, row, run.len() as u32]);
+                runs.entry(run[0]).or_default().push(CellRun { column, row, length: run.len() as u32 });
             }
             column += run.len() as u32;
         }
@@ -117,16 +122,16 @@ fn runs_by_colour(cells: &Image, background: Colour) -> BTreeMap<Rgba, Vec<Run>>
 
 /// One cell's shape, in cells.
 struct Outline {
-    /// Squares with no gap, of which a run is one rectangle.
+    /// Whether cells are squares with no gap, so that a run is one rectangle.
     is_plain: bool,
-    /// From the cell's centre.
+    /// Where the outline begins, from the cell's centre.
     start: [f64; 2],
     /// Path commands from there, all relative.
     path: String,
 }
 
 impl Outline {
-    /// A blob depends on its neighbours, and becomes a rounded cell.
+    /// The outline of a cell in this style. A blob depends on its neighbours, and becomes a rounded cell.
     fn new(style: &CellStyle, is_hexagonal: bool) -> Self {
         let half = 0.5 - f64::from(style.gap) / 2.0;
         let radius = match style.shape {
@@ -142,20 +147,20 @@ impl Outline {
             let (sin, cos) = (turn * f64::from(side)).sin_cos();
             [half * cos - along * sin, half * sin + along * cos].map(rounded)
         };
-        let way = |from: [f64; 2], to: [f64; 2]| {
+        let offset = |from: [f64; 2], to: [f64; 2]| {
             format!("{} {}", rounded(to[0] - from[0]), rounded(to[1] - from[1]))
         };
         let mut path = String::new();
         for side in 0..sides {
             let end = point(side, half_straight);
             if half_straight > 0.0 {
-                path += &format!("l{}", way(point(side, -half_straight), end));
+                path += &format!("l{}", offset(point(side, -half_straight), end));
             }
             if radius > 0.0 {
                 path += &format!(
                     "a{0} {0} 0 0 1 {1}",
                     rounded(radius),
-                    way(end, point(side + 1, -half_straight))
+                    offset(end, point(side + 1, -half_straight))
                 );
             }
         }
@@ -167,14 +172,15 @@ impl Outline {
         if self.is_plain {
             return write!(out, "M{} {}h{length}v1h-{length}z", x - 0.5, y - 0.5);
         }
-        (0..length).try_for_each(|step| {
+        for step in 0..length {
             let [x, y] = [x + f64::from(step) + self.start[0], y + self.start[1]].map(rounded);
-            write!(out, "M{x} {y}{}z", self.path)
-        })
+            write!(out, "M{x} {y}{}z", self.path)?;
+        }
+        Ok(())
     }
 }
 
-/// Adding zero keeps the sign off a zero.
+/// Rounds to three decimals. Adding zero keeps the sign off a zero.
 fn rounded(value: f64) -> f64 {
     (value * 1000.0).round() / 1000.0 + 0.0
 }

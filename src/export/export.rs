@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::filming::Setup;
-use super::framing::{Framed, Scouting};
-use super::schedule::Schedule;
+use super::filming::FilmingSetup;
+use super::framed::{Framed, Scouting};
+use super::shot_schedule::{ShotSchedule, StepRate};
 use crate::document::Recording;
 use crate::engine::{Backend, Cancel};
 use crate::life::grouped;
@@ -15,6 +15,7 @@ use crate::picture::{Size, Viewport};
 use crate::render::{Look, motion};
 use crate::sim::Player;
 
+/// Whether a film is made to repeat without a jump, and how long it then is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Looping {
     #[default]
@@ -35,6 +36,10 @@ impl Looping {
     }
 }
 
+/// Everything that the user has chosen for one picture or film.
+///
+/// The window, the command line and scripts each fill one in, and give it to `write`. It holds no cells, which come
+/// as a `Subject`. Its fields are not checked against each other until the export runs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Export {
     pub path: PathBuf,
@@ -50,8 +55,9 @@ pub struct Export {
     /// The clock of the look at the first frame.
     pub seconds: f64,
     pub looping: Looping,
+    /// Whether the background of the cells is left out.
     pub is_transparent: bool,
-    /// In place of the document. It brings its own looks, views and length.
+    /// A recording to film in place of the document. It brings its own looks, views and length.
     pub recording: Option<Recording>,
 }
 
@@ -79,51 +85,69 @@ impl Export {
         }
     }
 
-    /// A film of a look with keys is as long as they are.
+    /// The length of a film for which none is given. With a look that has keys, it is as long as they are.
     pub fn usual_frames(look: &Look, frames_per_second: u16) -> u32 {
         let of_keys = (motion::length(look) * f64::from(frames_per_second)).round().max(1.0) as u32;
         if motion::has_keys(look) { of_keys } else { Self::USUAL_FRAMES }
     }
 
-    /// The first frame is `ahead` generations on from the player.
-    pub(super) fn schedule(&self, player: &mut Player, ahead: u128, cancel: &Cancel) -> Result<Schedule> {
-        let schedule = self.schedule_in(Viewport::new(self.size));
-        let [steps, frames] = schedule.pace;
+    /// The schedule, with a view that suits all its frames. The first is `ahead` generations on from the player.
+    pub(super) fn schedule(&self, player: &mut Player, ahead: u128, cancel: &Cancel) -> Result<ShotSchedule> {
+        let StepRate { steps, frames } = self.step_rate();
         let count = (u64::from(self.frames - 1) * steps).div_ceil(frames) + 1;
         let scouting = Scouting { player, ahead, count, step: self.step, ship: None, cancel };
-        Ok(self.schedule_in(self.framed.view(self.size, &self.look, scouting)?))
+        let view = self.framed.view(self.size, &self.look, scouting)?;
+        Ok(self.schedule_in(view))
     }
 
-    pub(super) fn schedule_in(&self, view: Viewport) -> Schedule {
-        let Self { step, speed, frames_per_second, seconds, .. } = *self;
-        let pace = [speed.unwrap_or(frames_per_second), frames_per_second].map(u64::from);
-        let look = self.look.clone();
-        Schedule { look, view, step, pace, frames_per_second, seconds, warm_up: 0, ship: None, period: None }
+    pub(super) fn schedule_in(&self, view: Viewport) -> ShotSchedule {
+        ShotSchedule {
+            look: self.look.clone(),
+            view,
+            step: self.step,
+            rate: self.step_rate(),
+            frames_per_second: self.frames_per_second,
+            seconds: self.seconds,
+            warm_up: 0,
+            ship: None,
+            loop_frames: None,
+        }
     }
 
+    fn step_rate(&self) -> StepRate {
+        let steps_per_second = self.speed.unwrap_or(self.frames_per_second);
+        StepRate { steps: steps_per_second.into(), frames: self.frames_per_second.into() }
+    }
+
+    /// The generations in a step of the lead-in. Cells that are filmed standing still have a past too, so it is not 0.
+    pub(super) fn lead_in_step(&self) -> u128 {
+        self.step.max(1).into()
+    }
+
+    /// How many steps build up the ages, trails and echoes, where the look's motion makes them longest.
     pub(super) fn memory_steps(&self) -> u32 {
         motion::at_greatest(&self.look).memory_steps()
     }
 
-    pub(super) fn setup<'a>(&self, backend: &'a Backend, cancel: &'a Cancel) -> Setup<'a> {
-        let moves = self.look.has_motion() && (self.frames > 1 || self.looping != Looping::Off);
-        Setup {
+    pub(super) fn setup<'a>(&self, backend: &'a Backend, cancel: &'a Cancel) -> FilmingSetup<'a> {
+        let view_moves = self.look.has_motion() && (self.frames > 1 || self.looping != Looping::Off);
+        FilmingSetup {
             backend,
             cancel,
             is_transparent: self.is_transparent,
             memory_steps: self.memory_steps(),
-            moves,
+            view_moves,
         }
     }
 
-    /// Finds what is wrong before any work is done.
-    pub(super) fn reel(&self, frames: u32) -> Result<EncodeSettings<'_>> {
+    /// The settings for the encoder. It refuses choices that do not go together, so call it before any long work.
+    pub(super) fn encode_settings(&self, frames: u32) -> Result<EncodeSettings<'_>> {
         let Self { size, speed, frames_per_second, is_transparent, .. } = *self;
-        let reel = EncodeSettings {
+        let settings = EncodeSettings {
             has_alpha: is_transparent,
             ..EncodeSettings::new(size, frames, frames_per_second, &self.look)
         };
-        let medium = reel.check(&self.path)?;
+        let medium = settings.check(&self.path)?;
         ensure!(frames <= Self::MOST_FRAMES, "a film has at most {} frames", grouped(Self::MOST_FRAMES));
         ensure!(
             speed <= Some(frames_per_second),
@@ -138,6 +162,6 @@ impl Export {
             self.looping == Looping::Off || medium.is_film(),
             "a loop is a film; use .gif, .apng, .mp4 or .webm"
         );
-        Ok(reel)
+        Ok(settings)
     }
 }
