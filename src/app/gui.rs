@@ -12,19 +12,27 @@ use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::keyboard::NamedKey;
 use winit::window::Window;
 
-use super::message::Message;
+use super::app_message::AppMessage;
 use crate::gl::GlWindow;
 use crate::ui::{self, Interface};
 
+/// Caps the delay that egui asks for, which may be too long to add to an `Instant`.
+const MAX_REPAINT_DELAY: Duration = Duration::from_secs(3600);
+
+/// Joins egui to the window: its context, its state of input, and its painter.
+///
+/// Each frame is a `lay_out` and then a `paint`, so that the panes' pictures can be drawn under the interface in
+/// between. It frees GL objects when it is dropped, so it must go before the window's context does.
 pub struct Gui {
     context: egui::Context,
     input: egui_winit::State,
     painter: egui_glow::Painter,
     /// Input held over for the next frame.
-    waiting: Vec<egui::Event>,
+    held_events: Vec<egui::Event>,
 }
 
-pub struct Drawing {
+/// The interface as it was laid out for one frame, ready to be painted.
+pub struct GuiFrame {
     primitives: Vec<ClippedPrimitive>,
     textures: TexturesDelta,
     scale: f32,
@@ -35,11 +43,12 @@ impl Gui {
     pub fn new(
         event_loop: &ActiveEventLoop,
         window: &GlWindow,
-        proxy: EventLoopProxy<Message>,
+        proxy: EventLoopProxy<AppMessage>,
     ) -> Result<Self> {
         let painter = egui_glow::Painter::new(window.gl.for_egui(), "", None, false)
             .map_err(|error| anyhow!("{error}"))?;
-        let (context, scale) = (egui::Context::default(), Some(window.window.scale_factor() as f32));
+        let context = egui::Context::default();
+        let scale = Some(window.window.scale_factor() as f32);
         ui::install_style(&context);
         context.add_font_provider(Arc::new(SystemFontProvider::new()));
         let mut input = egui_winit::State::new(
@@ -52,23 +61,22 @@ impl Gui {
         );
         input.init_accesskit(event_loop, &window.window, proxy.clone());
         context.set_request_repaint_callback(move |request| {
-            drop(
-                proxy.send_event(Message::Repaint(
-                    Instant::now() + request.delay.min(Duration::from_secs(3600)),
-                )),
-            );
+            let time = Instant::now() + request.delay.min(MAX_REPAINT_DELAY);
+            // Sending fails only once the event loop has ended.
+            let _ = proxy.send_event(AppMessage::Repaint(time));
         });
-        Ok(Self { context, input, painter, waiting: Vec::new() })
+        Ok(Self { context, input, painter, held_events: Vec::new() })
     }
 
     /// Returns whether the event calls for a new frame.
     pub fn on_window_event(&mut self, window: &Window, event: &WindowEvent) -> bool {
         if let WindowEvent::KeyboardInput { event, .. } = event {
             // On Windows, egui-winit would turn Shift+Delete into Cut.
-            let is_ours = event.logical_key == NamedKey::Delete && !self.context.text_edit_focused();
-            self.input.set_clipboard_shortcuts(!is_ours);
+            let is_our_delete = event.logical_key == NamedKey::Delete && !self.context.text_edit_focused();
+            self.input.set_clipboard_shortcuts(!is_our_delete);
         }
-        self.input.on_window_event(window, event).repaint && *event != WindowEvent::RedrawRequested
+        let response = self.input.on_window_event(window, event);
+        response.repaint && *event != WindowEvent::RedrawRequested
     }
 
     pub fn on_accessibility_event(&mut self, event: accesskit_winit::WindowEvent) {
@@ -89,32 +97,27 @@ impl Gui {
         self.input.clipboard_image()
     }
 
-    /// With `holds_input`, keys and clicks wait for a later frame.
-    pub fn lay_out(&mut self, window: &Window, interface: &mut Interface, holds_input: bool) -> Drawing {
+    /// Runs the interface on the input that has come. With `holds_input`, keys and clicks wait for a later frame.
+    pub fn lay_out(&mut self, window: &Window, interface: &mut Interface, holds_input: bool) -> GuiFrame {
         let mut input = self.input.take_egui_input(window);
-        input.events.splice(..0, self.waiting.drain(..));
-        self.waiting =
+        input.events.splice(..0, self.held_events.drain(..));
+        self.held_events =
             if holds_input { std::mem::take(&mut input.events) } else { ui::split_batch(&mut input.events) };
         let output = self.context.run_ui(input, |ui| interface.show(ui));
-        if !self.waiting.is_empty() {
+        if !self.held_events.is_empty() {
             self.context.request_repaint();
         }
         self.input.handle_platform_output(window, output.platform_output);
         let scale = output.pixels_per_point;
-        Drawing {
+        GuiFrame {
             primitives: self.context.tessellate(output.shapes, scale),
             textures: output.textures_delta,
             scale,
         }
     }
 
-    pub fn paint(&mut self, size: [u32; 2], mut drawing: Drawing) {
-        self.painter.paint_and_update_textures(
-            size,
-            drawing.scale,
-            &drawing.primitives,
-            &mut drawing.textures,
-        );
+    pub fn paint(&mut self, size: [u32; 2], mut frame: GuiFrame) {
+        self.painter.paint_and_update_textures(size, frame.scale, &frame.primitives, &mut frame.textures);
     }
 }
 

@@ -11,7 +11,7 @@ pub fn attributes() -> WindowAttributes {
     attributes
 }
 
-/// Not among the attributes, because winit would print each of its bytes in the debug log.
+/// The window's icon. It is not among the attributes, because winit would print each of its bytes in the debug log.
 pub fn icon() -> Option<Icon> {
     let picture = image::load_from_memory(include_bytes!("../../assets/icon.png")).ok()?.into_rgba8();
     let (width, height) = picture.dimensions();

@@ -6,27 +6,29 @@ use crate::document::Document;
 use crate::engine::EnginePreference;
 use crate::render::Look;
 
+/// What the command line asks of the window. The window takes it apart as it opens.
 pub struct Launch {
-    /// Shown if there is nothing else.
+    /// The document that is shown if there is no other.
     pub placeholder: Document,
     /// What the user named, a tab for each.
     pub documents: Vec<Document>,
     /// Rule files, and zips to choose from.
     pub others: Vec<PathBuf>,
+    /// Warnings from before the window opened, which it shows.
     pub warnings: Vec<String>,
-    /// In place of the one that was last used.
+    /// The look to use in place of the one that was last used.
     pub look: Option<Look>,
-    /// The files of those that the user named.
+    /// The files of the kernels that the user named, which run without a question.
     pub trusted_kernels: Vec<String>,
     pub preference: EnginePreference,
     pub device: Option<String>,
-    /// For HashLife.
+    /// The memory that HashLife may use.
     pub megabytes: Option<u32>,
     pub show: Option<ShowLaunch>,
     pub damps_flashing: bool,
 }
 
-/// What is `None` is as it was last chosen in the window.
+/// A show that starts as the window opens. What is `None` is as it was last chosen in the window.
 pub struct ShowLaunch {
     pub looks: Option<Vec<Look>>,
     pub seconds_a_look: Option<u32>,

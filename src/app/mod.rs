@@ -1,14 +1,14 @@
 //! The event loop. It owns the window, the GL context and the texture, and joins the interface to the worker.
 
+mod app_message;
 mod chooser;
 mod display;
 mod gui;
 mod identity;
 mod launch;
-mod memory;
-mod message;
 mod open_window;
-mod pictures;
+mod pane_pictures;
+mod settings_saver;
 
 use anyhow::Result;
 use winit::application::ApplicationHandler;
@@ -20,9 +20,10 @@ pub use display::with_hidden_window;
 pub use launch::{Launch, ShowLaunch};
 
 use crate::engine::EnginePreference;
-use message::Message;
+use app_message::AppMessage;
 use open_window::OpenWindow;
 
+/// Opens the window, and returns once it has closed.
 pub fn run(launch: Launch) -> Result<()> {
     if launch.preference != EnginePreference::Cpu {
         // Waking the OpenCL drivers takes as long as opening the window, so both go on at once.
@@ -30,16 +31,23 @@ pub fn run(launch: Launch) -> Result<()> {
     }
     let event_loop = display::event_loop()?;
     let proxy = event_loop.create_proxy();
-    crate::warnings::listen(move |warning| drop(proxy.send_event(Message::Warning(warning))));
+    crate::warnings::listen(move |warning| {
+        // Sending fails only once the event loop has ended.
+        let _ = proxy.send_event(AppMessage::Warning(warning));
+    });
     let mut app =
         App { launch: Some(launch), proxy: event_loop.create_proxy(), window: None, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
     app.outcome
 }
 
+/// Passes winit's events on to the window.
+///
+/// winit allows a window only once the loop runs, so `launch` waits here until then. Its callbacks cannot fail, so
+/// an error is kept in `outcome` and ends the loop.
 struct App {
     launch: Option<Launch>,
-    proxy: EventLoopProxy<Message>,
+    proxy: EventLoopProxy<AppMessage>,
     window: Option<OpenWindow>,
     outcome: Result<()>,
 }
@@ -50,7 +58,10 @@ impl App {
         event_loop: &ActiveEventLoop,
         work: impl FnOnce(&mut OpenWindow) -> Result<()>,
     ) {
-        let Some(window) = self.window.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        if event_loop.exiting() {
+            return;
+        }
+        let Some(window) = &mut self.window else { return };
         self.outcome = work(window);
         if self.outcome.is_err() || window.is_over() {
             event_loop.exit();
@@ -58,15 +69,15 @@ impl App {
     }
 }
 
-impl ApplicationHandler<Message> for App {
+impl ApplicationHandler<AppMessage> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.launch.take().map(|launch| OpenWindow::open(event_loop, self.proxy.clone(), launch)) {
-            Some(Ok(window)) => self.window = Some(window),
-            Some(Err(error)) => {
+        let Some(launch) = self.launch.take() else { return };
+        match OpenWindow::open(event_loop, self.proxy.clone(), launch) {
+            Ok(window) => self.window = Some(window),
+            Err(error) => {
                 self.outcome = Err(error);
                 event_loop.exit();
             }
-            None => {}
         }
     }
 
@@ -74,7 +85,7 @@ impl ApplicationHandler<Message> for App {
         self.with_window(event_loop, |window| window.on_window_event(&event));
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: AppMessage) {
         self.with_window(event_loop, |window| window.on_message(message));
     }
 

@@ -7,10 +7,10 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::Fullscreen;
 
+use super::app_message::AppMessage;
 use super::gui::Gui;
-use super::memory::{Memory, sized};
-use super::message::Message;
-use super::pictures::{Pictures, StepDown};
+use super::pane_pictures::{PanePictures, StepDown};
+use super::settings_saver::{SettingsSaver, with_saved_size};
 use super::{Launch, ShowLaunch, chooser, identity};
 use crate::config::SettingsStore;
 use crate::engine::Backend;
@@ -23,22 +23,30 @@ use crate::ui::{self, Interface, Machine, Purpose, WindowRequest};
 use crate::workspace::{Command, Event, Opening, Reply, Worker, Workspace};
 
 /// Keeps a display without vertical sync from drawing as fast as it can.
-const SHORTEST_FRAME: Duration = Duration::from_millis(7);
+const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(7);
 /// Input waits at most this long to learn which tab it is for.
-const LONGEST_HOLD: Duration = Duration::from_millis(500);
+const MAX_INPUT_HOLD: Duration = Duration::from_millis(500);
 
-/// The fields drop in this order: whatever lives in the GL context goes before the window.
+/// The window with all that lives in it: the interface, the panes' textures, and the handle of the worker thread.
+///
+/// The interface and the worker never call each other. Each frame passes the interface's requests to the worker,
+/// and each of the worker's replies is passed to the interface. While nothing asks for a frame, it sleeps.
+///
+/// It must end by `close`, which takes the textures back from the worker. The fields drop in their order, so
+/// whatever lives in the GL context must stay above `window`.
 pub struct OpenWindow {
     worker: Worker,
-    pictures: Pictures,
+    pictures: PanePictures,
     gui: Gui,
     interface: Interface,
-    proxy: EventLoopProxy<Message>,
-    memory: Memory,
+    proxy: EventLoopProxy<AppMessage>,
+    saver: SettingsSaver,
+    /// Whether the event loop should end.
     is_over: bool,
     is_hidden: bool,
+    /// Whether a file dialog is open. Requests for another are dropped meanwhile.
     is_choosing: bool,
-    /// Before the show.
+    /// Whether the window filled the screen before the show began, so that it still does afterwards.
     was_full_screen: bool,
     title: String,
     /// Since when the worker has been changing the tabs.
@@ -51,13 +59,14 @@ pub struct OpenWindow {
 impl OpenWindow {
     pub fn open(
         event_loop: &ActiveEventLoop,
-        proxy: EventLoopProxy<Message>,
+        proxy: EventLoopProxy<AppMessage>,
         launch: Launch,
     ) -> Result<Self> {
         let mut store = SettingsStore::usual();
         let settings = store.settings();
-        let attributes =
-            sized(identity::attributes(), event_loop, &settings).with_title("lifelens").with_visible(false);
+        let attributes = with_saved_size(identity::attributes(), event_loop, &settings)
+            .with_title("lifelens")
+            .with_visible(false);
         let is_maximised = attributes.maximized;
         let window = GlWindow::open(event_loop, attributes)?;
         window.window.set_window_icon(identity::icon());
@@ -96,19 +105,29 @@ impl OpenWindow {
             rule_folder: user_rule_folder(),
         };
         let mut workspace = Workspace::new(Backend { megabytes, ..choice.backend.clone() }, opening)?;
-        others.into_iter().for_each(|path| workspace.execute(Command::Open(path)));
-        trusted_kernels.into_iter().for_each(|file| workspace.execute(Command::TrustKernel(file)));
+        for path in others {
+            workspace.execute(Command::Open(path));
+        }
+        for file in trusted_kernels {
+            workspace.execute(Command::TrustKernel(file));
+        }
         let mut interface = Interface::new(workspace.status(), settings, machine);
-        warnings.into_iter().for_each(|warning| interface.hear(Event::warning(warning)));
+        for warning in warnings {
+            interface.hear(Event::warning(warning));
+        }
         let waker = proxy.clone();
+        let wake_event_loop = move || {
+            // Sending fails only once the event loop has ended.
+            let _ = waker.send_event(AppMessage::Replies);
+        };
 
         let mut open = Self {
-            worker: Worker::start(workspace, move || drop(waker.send_event(Message::Replies)))?,
-            pictures: Pictures::new(&window.gl, &choice)?,
+            worker: Worker::start(workspace, wake_event_loop)?,
+            pictures: PanePictures::new(&window.gl, &choice)?,
             gui: Gui::new(event_loop, &window, proxy.clone())?,
             interface,
             proxy,
-            memory: Memory::new(store),
+            saver: SettingsSaver::new(store),
             is_over: false,
             is_hidden: false,
             is_choosing: false,
@@ -119,13 +138,13 @@ impl OpenWindow {
             next_redraw: None,
             window,
         };
-        open.read_own_looks(None);
+        open.read_own_looks();
         if damps_flashing {
             open.interface.set_damping(true);
         }
-        show.into_iter().for_each(|ShowLaunch { looks, seconds_a_look }| {
-            open.interface.start_show(looks, seconds_a_look)
-        });
+        if let Some(ShowLaunch { looks, seconds_a_look }) = show {
+            open.interface.start_show(looks, seconds_a_look);
+        }
         log::debug!("the interface is set up");
         open.window.window.set_visible(true);
         // On X11, a window manager does not hear this from a hidden window.
@@ -138,23 +157,27 @@ impl OpenWindow {
         self.is_over
     }
 
-    /// The worker gives the textures back before anything that they rest on goes.
+    /// Saves the settings and stops the worker, which gives the textures back before anything that they rest on
+    /// goes.
     pub fn close(mut self) {
-        self.grant_requests();
-        self.memory.save_all(&self.window.window);
+        self.carry_out_requests();
+        self.saver.save_all(&self.window.window);
         for (pane, frame) in self.worker.stop() {
-            self.pictures.take_back(pane, frame, None).unwrap_or_else(|error| log::warn!("{error:#}"));
+            if let Err(error) = self.pictures.take_back(pane, frame, None) {
+                log::warn!("{error:#}");
+            }
         }
     }
 
     pub fn on_window_event(&mut self, event: &WindowEvent) -> Result<()> {
-        if self.gui.on_window_event(&self.window.window, event) {
+        let needs_redraw = self.gui.on_window_event(&self.window.window, event);
+        if needs_redraw {
             self.redraw_at(Instant::now());
         }
         match event {
             WindowEvent::CloseRequested => {
                 self.interface.ask_to_quit();
-                self.grant_requests();
+                self.carry_out_requests();
             }
             WindowEvent::Destroyed => self.is_over = true,
             WindowEvent::Resized(_) => self.window.resize(),
@@ -162,11 +185,9 @@ impl OpenWindow {
             // The user may be coming from an editor, or from another of our windows.
             WindowEvent::Focused(true) => {
                 self.worker.command(Command::CheckFile);
-                self.memory
-                    .store()
-                    .reread()
-                    .into_iter()
-                    .for_each(|settings| self.interface.set_settings(settings));
+                if let Some(settings) = self.saver.store().reread() {
+                    self.interface.set_settings(settings);
+                }
             }
             WindowEvent::DroppedFile(path) => self.interface.chose(Purpose::Open, path.clone()),
             WindowEvent::RedrawRequested => self.redraw()?,
@@ -175,39 +196,43 @@ impl OpenWindow {
         Ok(())
     }
 
-    pub fn on_message(&mut self, message: Message) -> Result<()> {
+    pub fn on_message(&mut self, message: AppMessage) -> Result<()> {
         match message {
-            Message::Repaint(time) => {
+            AppMessage::Repaint(time) => {
                 self.redraw_at(time);
                 return Ok(());
             }
-            Message::Warning(warning) => self.interface.hear(Event::warning(warning)),
-            Message::Replies => self.collect_replies()?,
-            Message::Chosen(purpose, path) => self.interface.chose(purpose, path),
-            Message::ChooserClosed { is_missing } => {
+            AppMessage::Warning(warning) => self.interface.hear(Event::warning(warning)),
+            AppMessage::Replies => self.collect_replies()?,
+            AppMessage::Chosen(purpose, path) => self.interface.chose(purpose, path),
+            AppMessage::ChooserClosed { unanswered } => {
                 self.is_choosing = false;
-                is_missing.into_iter().for_each(|purpose| self.interface.ask_for_path(purpose));
+                if let Some(purpose) = unanswered {
+                    self.interface.ask_for_path(purpose);
+                }
             }
-            Message::Accessibility(event) => self.gui.on_accessibility_event(event.window_event),
+            AppMessage::Accessibility(event) => self.gui.on_accessibility_event(event.window_event),
         }
         self.redraw_at(Instant::now());
         Ok(())
     }
 
-    /// With nothing to draw, the loop sleeps until something happens.
+    /// Asks for a frame if one is due, and says how long the event loop may sleep. With nothing to draw, it sleeps
+    /// until something happens.
     pub fn schedule(&mut self) -> ControlFlow {
-        match self
-            .next_redraw
-            .filter(|_| !self.is_hidden)
-            .map(|time| time.max(self.last_redraw + SHORTEST_FRAME))
+        if !self.is_hidden
+            && let Some(wanted) = self.next_redraw
         {
-            Some(time) if time > Instant::now() => return ControlFlow::WaitUntil(time),
-            Some(_) => self.window.window.request_redraw(),
-            None => {}
+            let due = wanted.max(self.last_redraw + MIN_FRAME_INTERVAL);
+            if due > Instant::now() {
+                return ControlFlow::WaitUntil(due);
+            }
+            self.window.window.request_redraw();
         }
         ControlFlow::Wait
     }
 
+    /// Asks for a frame at this time, unless an earlier one is already wanted.
     fn redraw_at(&mut self, time: Instant) {
         self.next_redraw = Some(self.next_redraw.map_or(time, |next| next.min(time)));
     }
@@ -217,7 +242,9 @@ impl OpenWindow {
             match reply {
                 Reply::Frame(pane, frame, shown) => {
                     self.pictures.take_back(pane, frame, shown.as_ref())?;
-                    shown.into_iter().for_each(|shown| self.interface.set_shown(shown));
+                    if let Some(shown) = shown {
+                        self.interface.set_shown(shown);
+                    }
                 }
                 Reply::Status(status) => self.interface.set_status(*status),
                 Reply::Handled(_) => {}
@@ -245,37 +272,49 @@ impl OpenWindow {
         }
         self.interface.status_bar().frames_per_second =
             self.pictures.frames_per_second(self.interface.status().active);
-        self.grant_requests();
+        self.carry_out_requests();
         let holds_input = self.holds_input();
-        let drawing = self.gui.lay_out(&self.window.window, &mut self.interface, holds_input);
-        self.grant_requests();
-        self.pictures.ask(&self.worker, self.interface.framings())?;
-        self.pictures.take_steps_down().into_iter().for_each(|step| self.show_path(step));
+        let gui_frame = self.gui.lay_out(&self.window.window, &mut self.interface, holds_input);
+        self.carry_out_requests();
+        self.pictures.request_frames(&self.worker, self.interface.framings())?;
+        for step in self.pictures.take_steps_down() {
+            self.report_step_down(step);
+        }
         self.update_title();
-        self.memory.save_look_if_due().into_iter().for_each(|time| self.redraw_at(time));
+        if let Some(next_save) = self.saver.save_look_if_due() {
+            self.redraw_at(next_save);
+        }
 
         self.pictures.clear(ui::BACKDROP);
-        let is_lagging =
-            self.pictures.damp_flashing(self.interface.damps_flashing()).unwrap_or_else(|error| {
+        let is_afterimage_moving = match self.pictures.damp_flashing(self.interface.damps_flashing()) {
+            Ok(is_moving) => is_moving,
+            Err(error) => {
                 self.interface.set_damping(false);
                 self.warn(format!("flashing cannot be damped: {error:#}"));
                 false
-            });
-        if self.pictures.draw(size[1]) || is_lagging {
+            }
+        };
+        let is_fading = self.pictures.draw(size[1]);
+        if is_fading || is_afterimage_moving {
             self.redraw_at(Instant::now());
         }
-        self.gui.paint(size, drawing);
+        self.gui.paint(size, gui_frame);
         self.window.swap()
     }
 
-    /// A key that follows Ctrl+W or Ctrl+S is meant for the tab or the question that comes of it.
+    /// Whether input should wait for a later frame, because the worker is changing the tabs. A key that follows
+    /// Ctrl+W or Ctrl+S is meant for the tab or the question that comes of it.
     fn holds_input(&mut self) -> bool {
-        self.holding_since =
-            self.worker.is_changing_tabs().then(|| self.holding_since.unwrap_or_else(Instant::now));
-        self.holding_since.is_some_and(|since| since.elapsed() < LONGEST_HOLD)
+        if !self.worker.is_changing_tabs() {
+            self.holding_since = None;
+            return false;
+        }
+        let since = self.holding_since.get_or_insert_with(Instant::now);
+        since.elapsed() < MAX_INPUT_HOLD
     }
 
-    fn show_path(&mut self, StepDown { from, to, error }: StepDown) {
+    /// Names the new path in the status bar, and warns of the old one's failure unless the worker does.
+    fn report_step_down(&mut self, StepDown { from, to, error }: StepDown) {
         let machine = &mut self.interface.status_bar().machine;
         let reason =
             error.as_ref().map_or("the OpenCL device failed".to_owned(), |error| format!("{error:#}"));
@@ -303,16 +342,11 @@ impl OpenWindow {
         }
     }
 
-    fn grant_requests(&mut self) {
+    fn carry_out_requests(&mut self) {
         for request in self.interface.take_requests() {
             match request {
                 WindowRequest::Command(command) => self.worker.command(command),
-                WindowRequest::ChoosePath(purpose) => {
-                    if !std::mem::replace(&mut self.is_choosing, true) {
-                        let near = self.interface.status().active().tab.file.clone();
-                        chooser::choose(&self.window.window, purpose, near, self.proxy.clone());
-                    }
-                }
+                WindowRequest::ChoosePath(purpose) => self.choose_path(purpose),
                 WindowRequest::Clipboard { as_new_tab } => self.paste(as_new_tab),
                 WindowRequest::ClipboardForScript => {
                     self.interface.hear_clipboard(self.gui.clipboard_text());
@@ -320,9 +354,10 @@ impl OpenWindow {
                 }
                 WindowRequest::ToggleFullScreen => {
                     let window = &self.window.window;
-                    window.set_fullscreen(
-                        window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
-                    );
+                    match window.fullscreen() {
+                        Some(_) => window.set_fullscreen(None),
+                        None => window.set_fullscreen(Some(Fullscreen::Borderless(None))),
+                    }
                 }
                 WindowRequest::Show(true) => {
                     self.was_full_screen = self.window.window.fullscreen().is_some();
@@ -330,22 +365,39 @@ impl OpenWindow {
                 }
                 WindowRequest::Show(false) if self.was_full_screen => {}
                 WindowRequest::Show(false) => self.window.window.set_fullscreen(None),
-                WindowRequest::Setting(change) => self.memory.store().change(change),
-                WindowRequest::Gallery(change) => self.read_own_looks(Some(change)),
-                WindowRequest::RememberLook(look) => self.memory.note_look(*look),
+                WindowRequest::Setting(change) => self.saver.store().change(change),
+                WindowRequest::Gallery(change) => self.change_own_looks(&change),
+                WindowRequest::RememberLook(look) => self.saver.note_look(*look),
             }
         }
     }
 
-    /// After making a change to them, if there is one.
-    fn read_own_looks(&mut self, change: Option<GalleryChange>) {
-        let saved = SavedLooks::usual();
-        if let Some(Err(error)) = change.map(|change| SavedLooks::usual()?.change(&change)) {
+    fn choose_path(&mut self, purpose: Purpose) {
+        if self.is_choosing {
+            return;
+        }
+        self.is_choosing = true;
+        let open_file = self.interface.status().active().tab.file.clone();
+        chooser::choose(&self.window.window, purpose, open_file, self.proxy.clone());
+    }
+
+    fn change_own_looks(&mut self, change: &GalleryChange) {
+        let outcome = SavedLooks::usual().and_then(|saved| saved.change(change));
+        if let Err(error) = outcome {
             self.interface.hear(Event::error(&error));
         }
+        self.read_own_looks();
+    }
+
+    /// Gives the interface the user's own looks as they are on disk. Without a home folder there are none.
+    fn read_own_looks(&mut self) {
+        let files = SavedLooks::usual().map(|saved| saved.list()).unwrap_or_default();
         let mut looks = Vec::new();
-        for (name, look) in saved.iter().flat_map(SavedLooks::list) {
-            look.map_or_else(|error| self.warn(format!("{error:#}")), |look| looks.push((name, look)));
+        for (name, look) in files {
+            match look {
+                Ok(look) => looks.push((name, look)),
+                Err(error) => self.warn(format!("{error:#}")),
+            }
         }
         self.interface.set_own_looks(looks);
         self.redraw_at(Instant::now());

@@ -13,28 +13,58 @@ use crate::present::{Path, PathChoice, Presenter};
 use crate::sim::Meter;
 use crate::workspace::{MOST_PANES, Worker};
 
+/// How long the picture in one look fades into that in the next.
 const FADE: Duration = Duration::from_millis(280);
 const FADE_IN_A_SHOW: Duration = Duration::from_millis(1200);
 
-struct Picture {
+/// The texture of one pane, and what is known of the picture in it.
+struct PanePicture {
     presenter: Presenter,
-    /// As the worker last heard it.
+    /// What the worker was last asked to draw. It is `None` for a pane that is not on screen.
     framing: Option<Framing>,
-    /// In the window, in pixels.
+    /// The pane's top left corner in the window, in pixels.
     corner: [u32; 2],
+    /// Whether the worker holds this pane's frame.
     is_lent: bool,
-    /// It has been drawn since its pane came on screen.
+    /// Whether the picture has been drawn since its pane came on screen.
     is_drawn: bool,
     frames: Meter,
     /// The tab in the last frame, and the count of its fades.
     shown: Option<(DocumentId, u32)>,
     /// The picture in the look before, and when it began to fade.
     fading: Option<(Texture, Instant)>,
-    /// It is shown in the picture's place while flashing is damped.
+    /// What is shown in the picture's place while flashing is damped.
     afterimage: Option<Afterimage>,
 }
 
-/// A path that was given up.
+impl PanePicture {
+    /// Counts a frame that has been drawn, and starts a fade if its look is new. The presenter must still hold the
+    /// picture before it.
+    fn note_new_frame(&mut self, shown: &Shown) {
+        let starts_fade = self.shown.is_some_and(|(tab, fades)| tab == shown.tab && fades < shown.fades);
+        self.shown = Some((shown.tab, shown.fades));
+        if starts_fade {
+            self.fading = self.copy_for_fade().map(|old| (old, Instant::now()));
+        }
+        self.is_drawn = true;
+        if let Some(afterimage) = &mut self.afterimage {
+            afterimage.note_change();
+        }
+        self.frames.add(1, Instant::now());
+    }
+
+    /// A copy of the present picture. There is none while an afterimage is shown in its place.
+    fn copy_for_fade(&self) -> Option<Texture> {
+        if self.afterimage.is_some() {
+            return None;
+        }
+        let (texture, size) = self.presenter.picture()?;
+        // A fade is only a nicety, so one that there is no room for is left out.
+        texture.copy(size).ok()
+    }
+}
+
+/// A change from one path to a slower one, of which the window tells the user.
 pub struct StepDown {
     pub from: Path,
     pub to: Path,
@@ -42,19 +72,25 @@ pub struct StepDown {
     pub error: Option<anyhow::Error>,
 }
 
-pub struct Pictures {
-    panes: Vec<Picture>,
+/// The pictures of all the panes, on their way between the worker and the screen.
+///
+/// `request_frames` lends the worker a frame for each pane, and `take_back` receives it when it has been drawn. A
+/// pane has at most one frame out at a time. If lending or taking back fails, the pane steps down to the next path,
+/// and only the failure of the last path is an error.
+pub struct PanePictures {
+    panes: Vec<PanePicture>,
     gl: Gl,
     canvas: CanvasShader,
+    /// Whether the worker has given up the OpenCL device, so that each pane must step down before it lends again.
     has_left_device: bool,
     steps_down: Vec<StepDown>,
 }
 
-impl Pictures {
+impl PanePictures {
     pub fn new(gl: &Gl, choice: &PathChoice) -> Result<Self> {
         let picture = |_| {
             let presenter = Presenter::new(gl, choice)?;
-            Ok(Picture {
+            Ok(PanePicture {
                 presenter,
                 framing: None,
                 corner: [0; 2],
@@ -88,8 +124,9 @@ impl Pictures {
         std::mem::take(&mut self.steps_down)
     }
 
-    /// The worker always holds a frame for each pane, and draws into it when something has changed.
-    pub fn ask(&mut self, worker: &Worker, framings: Vec<(Framing, [u32; 2])>) -> Result<()> {
+    /// Tells the worker what each pane shows, given with the pane's corner. The worker always holds a frame for
+    /// each pane on screen, and draws into it when something has changed.
+    pub fn request_frames(&mut self, worker: &Worker, framings: Vec<(Framing, [u32; 2])>) -> Result<()> {
         let mut framings = framings.into_iter();
         for index in 0..MOST_PANES {
             let (framing, corner) = framings.next().unzip();
@@ -107,38 +144,29 @@ impl Pictures {
         Ok(())
     }
 
-    /// `shown` is what the frame holds, if it was drawn.
+    /// Receives a pane's frame from the worker. `shown` is what the frame holds, if it was drawn.
     pub fn take_back(&mut self, index: usize, frame: Frame, shown: Option<&Shown>) -> Result<()> {
         let pane = &mut self.panes[index];
         pane.is_lent = false;
         if let Some(shown) = shown {
-            let last = pane.shown.replace((shown.tab, shown.fades));
-            if last.is_some_and(|(tab, fades)| tab == shown.tab && fades < shown.fades) {
-                // A fade is only a nicety, so one that there is no room for is left out.
-                let old = pane
-                    .presenter
-                    .picture()
-                    .filter(|_| pane.afterimage.is_none())
-                    .and_then(|(texture, size)| texture.copy(size).ok());
-                pane.fading = old.map(|old| (old, Instant::now()));
-            }
-            if !std::mem::replace(&mut pane.is_drawn, true) && index == 0 {
+            if !pane.is_drawn && index == 0 {
                 log::info!("first frame");
             }
-            pane.afterimage.iter_mut().for_each(Afterimage::note_change);
-            pane.frames.add(1, Instant::now());
+            pane.note_new_frame(shown);
         }
-        pane.presenter
-            .take_back(frame, shown.map(|shown| shown.view.size))
-            .or_else(|error| self.step_down(index, error))
+        match pane.presenter.take_back(frame, shown.map(|shown| shown.view.size)) {
+            Ok(()) => Ok(()),
+            Err(error) => self.step_down_after(index, error),
+        }
     }
 
-    /// Comes first in a frame.
+    /// Fills the window with the backdrop. It comes first in a frame.
     pub fn clear(&self, backdrop: [u8; 3]) {
         self.canvas.clear(backdrop);
     }
 
-    /// Comes before `draw`. Returns whether an afterimage is still on its way.
+    /// Moves each pane's afterimage towards its picture, or drops it unless `damps`. It comes before `draw`.
+    /// Returns whether an afterimage is still on its way.
     pub fn damp_flashing(&mut self, damps: bool) -> Result<bool> {
         let mut is_moving = false;
         for pane in &mut self.panes {
@@ -146,15 +174,17 @@ impl Pictures {
             let Some((texture, size)) = pane.presenter.picture().filter(|_| pane.is_drawn && damps) else {
                 continue;
             };
-            let old = old.filter(|old| old.texture().size == size);
-            let mut afterimage = old.map_or_else(|| Afterimage::new(&self.gl, size), Ok)?;
+            let mut afterimage = match old.filter(|old| old.texture().size == size) {
+                Some(afterimage) => afterimage,
+                None => Afterimage::new(&self.gl, size)?,
+            };
             is_moving |= afterimage.follow(texture, &self.canvas)?;
             pane.afterimage = Some(afterimage);
         }
         Ok(is_moving)
     }
 
-    /// Returns whether a fade is under way.
+    /// Draws the panes into the window. Returns whether a fade is under way.
     pub fn draw(&mut self, window_height: u32) -> bool {
         for pane in &mut self.panes {
             let fade = if pane.framing.as_ref().is_some_and(|framing| framing.drifts) {
@@ -162,9 +192,12 @@ impl Pictures {
             } else {
                 FADE
             };
-            pane.fading.take_if(|(_, start)| start.elapsed() >= fade);
+            if pane.fading.as_ref().is_some_and(|(_, start)| start.elapsed() >= fade) {
+                pane.fading = None;
+            }
             let Some((texture, size)) = pane.presenter.picture().filter(|_| pane.is_drawn) else { continue };
             let [left, top] = pane.corner.map(|pixels| pixels as i32);
+            // GL counts rows from the bottom.
             let corner = [left, window_height as i32 - top - size[1] as i32];
             self.canvas.draw(
                 pane.afterimage.as_ref().map_or(texture, Afterimage::texture),
@@ -172,7 +205,9 @@ impl Pictures {
                 corner,
                 1.0,
             );
-            if let Some((old, start)) = pane.fading.as_ref().filter(|(old, _)| old.size == size) {
+            if let Some((old, start)) = &pane.fading
+                && old.size == size
+            {
                 self.canvas.draw(old, size, corner, 1.0 - start.elapsed().div_duration_f32(fade));
             }
         }
@@ -181,7 +216,10 @@ impl Pictures {
 
     fn lend(&mut self, worker: &Worker, index: usize, size: Size) -> Result<()> {
         while !self.panes[index].is_lent {
-            if self.has_left_device && self.take_next_path(index, None).is_ok() {
+            if self.has_left_device
+                && let Some(step) = self.step_down(index)
+            {
+                self.steps_down.push(step);
                 continue;
             }
             match self.panes[index].presenter.lend(size) {
@@ -189,30 +227,29 @@ impl Pictures {
                     worker.lend(index, frame);
                     self.panes[index].is_lent = true;
                 }
-                Err(error) => self.step_down(index, error)?,
+                Err(error) => self.step_down_after(index, error)?,
             }
         }
         Ok(())
     }
 
-    fn step_down(&mut self, index: usize, error: anyhow::Error) -> Result<()> {
-        self.take_next_path(index, Some(error)).or_else(|error| error.map_or(Ok(()), Err))
+    /// Moves a pane to the next path because of `error`, which is returned if there is no path left.
+    fn step_down_after(&mut self, index: usize, error: anyhow::Error) -> Result<()> {
+        let Some(step) = self.step_down(index) else { return Err(error) };
+        self.steps_down.push(StepDown { error: Some(error), ..step });
+        Ok(())
     }
 
-    /// Gives the error back if there is no path left.
-    fn take_next_path(
-        &mut self,
-        index: usize,
-        error: Option<anyhow::Error>,
-    ) -> Result<(), Option<anyhow::Error>> {
+    /// Moves a pane to the next path, if there is one.
+    fn step_down(&mut self, index: usize) -> Option<StepDown> {
         let pane = &mut self.panes[index];
         let from = pane.presenter.path();
-        if !pane.presenter.step_down() {
-            return Err(error);
+        let had_next_path = pane.presenter.step_down();
+        if !had_next_path {
+            return None;
         }
-        // Sent again, the framing has the picture drawn again.
+        // The framing is then sent to the worker again, which has the picture drawn again.
         pane.framing = None;
-        self.steps_down.push(StepDown { from, to: pane.presenter.path(), error });
-        Ok(())
+        Some(StepDown { from, to: pane.presenter.path(), error: None })
     }
 }

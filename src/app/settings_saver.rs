@@ -11,17 +11,20 @@ use crate::render::Look;
 use crate::ui::SMALLEST_WINDOW;
 
 const USUAL_SIZE: [u32; 2] = [1280, 800];
-/// A slider changes the look on every frame.
-const BETWEEN_LOOKS: Duration = Duration::from_secs(5);
+/// The least time between two saves of the look, which a slider changes on every frame.
+const LOOK_SAVE_INTERVAL: Duration = Duration::from_secs(5);
 
-/// Only a look that was edited is written, so one that was given by flags is not kept.
-pub struct Memory {
+/// Owns the settings store while the window is open, and decides when the look and the window's size are written.
+///
+/// Only a look that was given to `note_look` is written, so one that came from flags and was never edited is not
+/// kept. `save_all` must be called before the window goes, or the last edits of the look are lost.
+pub struct SettingsSaver {
     store: SettingsStore,
     unsaved_look: Option<Look>,
     last_save: Instant,
 }
 
-impl Memory {
+impl SettingsSaver {
     pub fn new(store: SettingsStore) -> Self {
         Self { store, unsaved_look: None, last_save: Instant::now() }
     }
@@ -34,20 +37,20 @@ impl Memory {
         self.unsaved_look = Some(look.without_camera());
     }
 
-    /// Returns when to be called again.
+    /// Saves the look, unless one was saved just now. Returns when to call again, if it still waits.
     pub fn save_look_if_due(&mut self) -> Option<Instant> {
-        if self.last_save.elapsed() >= BETWEEN_LOOKS {
+        if self.last_save.elapsed() >= LOOK_SAVE_INTERVAL {
             self.save_look();
         }
-        self.unsaved_look.as_ref().map(|_| self.last_save + BETWEEN_LOOKS)
+        self.unsaved_look.as_ref().map(|_| self.last_save + LOOK_SAVE_INTERVAL)
     }
 
-    /// For a window that is closing.
+    /// Saves the size of a window that is closing, and any look that still waits.
     pub fn save_all(&mut self, window: &Window) {
         if window.fullscreen().is_none() && window.is_minimized() != Some(true) {
-            let size = window.inner_size().to_logical::<u32>(window.scale_factor());
-            self.store
-                .change(SettingsChange::Window { size: (!window.is_maximized()).then_some(size.into()) });
+            let logical_size = window.inner_size().to_logical::<u32>(window.scale_factor());
+            let size = if window.is_maximized() { None } else { Some(logical_size.into()) };
+            self.store.change(SettingsChange::Window { size });
         }
         self.save_look();
     }
@@ -60,8 +63,9 @@ impl Memory {
     }
 }
 
-/// As it was left. One too large for this screen, which may not be that of last time, is maximised.
-pub fn sized(
+/// Gives the window the size that it was left at. One too large for this screen, which may not be that of last
+/// time, is maximised.
+pub fn with_saved_size(
     attributes: WindowAttributes,
     event_loop: &ActiveEventLoop,
     settings: &Settings,
