@@ -7,7 +7,8 @@ use anyhow::{Context as _, Result, bail};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageBuffer, RgbaImage};
 use oxiarc_tiff::{
-    Decoder, ExtraSamples, ImageInfo, Limits, PhotometricInterpretation, Samples, colour, f16_bits_to_f32,
+    Decoder, ExtraSamples, ImageInfo, Limits, PhotometricInterpretation, Samples, TiffError,
+    UnsupportedError, colour, f16_bits_to_f32,
 };
 
 use super::decoded::{Decoded, damaged};
@@ -31,7 +32,7 @@ pub fn decode(file: impl Read + Seek, path: &Path) -> Result<Decoded> {
     // The samples are held as bytes and as numbers, beside one strip, which may be the whole picture.
     MemoryNeed::default().plus(3 * pixel_count(size) * pixel_bytes).plus_image(size).check()?;
 
-    let mut samples = decoder.read_image().map_err(damaged)?;
+    let mut samples = decoder.read_image().map_err(unreadable)?;
     if let Some(numbers) = floats_as_whole_numbers(&samples)? {
         samples = Samples::U16(numbers);
         info.bits_per_sample.fill(16);
@@ -139,4 +140,13 @@ fn picture_of_inks(info: &ImageInfo, samples: &Samples, inks: &InkProfile) -> Re
         }
     }
     Ok(rgba_picture(info, pixels.into_flattened()))
+}
+
+fn unreadable(error: TiffError) -> anyhow::Error {
+    match error {
+        TiffError::Unsupported(UnsupportedError::FeatureNotCompiled { feature }) => {
+            anyhow::anyhow!("it is compressed with {feature}; save it again with LZW or deflate")
+        }
+        error => damaged(error),
+    }
 }
