@@ -12,15 +12,17 @@ use crate::media;
 use crate::render::Look;
 
 const VERSION: u32 = 1;
-const MOST_RECENT: usize = 10;
+const MAX_RECENT_FILES: usize = 10;
 
+/// The user's preferences, as `settings.json` holds them. The field names are a stored format, and one that a file lacks
+/// gets its default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    /// Newest first.
+    /// The files that were last opened or saved, newest first.
     pub recent_files: Vec<PathBuf>,
     pub library_folders: Vec<PathBuf>,
-    /// In points, when not maximised.
+    /// The size in points that the window had when it was last not maximised.
     pub window_size: Option<[u32; 2]>,
     pub is_maximised: bool,
     pub is_light: bool,
@@ -33,7 +35,7 @@ pub struct Settings {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ShowSettings {
-    /// As the gallery names them, in the order in which they come.
+    /// The looks of a show, by their names in the gallery, in the order in which they come.
     pub looks: Vec<String>,
     pub seconds_a_look: u32,
     pub repeats_torus: bool,
@@ -56,7 +58,7 @@ pub enum SettingsChange {
     UsedFile(PathBuf),
     AddFolder(PathBuf),
     RemoveFolder(PathBuf),
-    /// The size is `None` while it is maximised.
+    /// The window was resized. The size is `None` while it is maximised.
     Window {
         size: Option<[u32; 2]>,
     },
@@ -72,7 +74,7 @@ impl Settings {
             SettingsChange::UsedFile(path) => {
                 self.recent_files.retain(|known| *known != path);
                 self.recent_files.insert(0, path);
-                self.recent_files.truncate(MOST_RECENT);
+                self.recent_files.truncate(MAX_RECENT_FILES);
             }
             SettingsChange::AddFolder(path) if self.library_folders.contains(&path) => {}
             SettingsChange::AddFolder(path) => self.library_folders.push(path),
@@ -90,13 +92,16 @@ impl Settings {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Versioned {
+struct StoredSettings {
     version: u32,
     #[serde(flatten)]
     settings: Settings,
 }
 
-/// The settings and the last look on disk.
+/// The settings and the last look on disk, which several windows may share.
+///
+/// No method fails. A file that cannot be read is set aside and gives the defaults, and the first save that fails is
+/// logged as a warning.
 #[derive(Default)]
 pub struct SettingsStore {
     /// `None` where there is no such folder, or saving would replace a file that could not be read.
@@ -106,7 +111,7 @@ pub struct SettingsStore {
 }
 
 fn read_settings(path: &Path) -> Result<Settings> {
-    let Versioned { version, settings } = serde_json::from_slice(&fs::read(path)?)?;
+    let StoredSettings { version, settings } = serde_json::from_slice(&fs::read(path)?)?;
     ensure!(version <= VERSION, "it is from a later release");
     Ok(settings)
 }
@@ -132,9 +137,12 @@ impl SettingsStore {
         settings.unwrap_or_default().library_folders
     }
 
-    /// With what other windows have changed. `None` if the file could not take this window's changes.
+    /// The settings with what other windows have changed. `None` if the file could not take this window's changes.
     pub fn reread(&mut self) -> Option<Settings> {
-        (self.folder.is_some() && !self.is_failing).then(|| self.settings())
+        if self.folder.is_none() || self.is_failing {
+            return None;
+        }
+        Some(self.settings())
     }
 
     pub fn look(&mut self) -> Look {
@@ -144,7 +152,10 @@ impl SettingsStore {
     /// Makes a change to what the file holds now, while no other window can.
     pub fn change(&mut self, change: SettingsChange) {
         let mut lock = None;
-        self.save("settings.lock", |path| Ok(lock.insert(File::create(path)?).lock()?));
+        self.save("settings.lock", |path| {
+            let file = lock.insert(File::create(path)?);
+            Ok(file.lock()?)
+        });
         if lock.is_none() {
             return;
         }
@@ -156,9 +167,9 @@ impl SettingsStore {
             paths.retain(|path| path.to_str().is_some());
         }
         if settings != before {
-            let versioned = Versioned { version: VERSION, settings };
+            let stored = StoredSettings { version: VERSION, settings };
             self.save("settings.json", |path| {
-                formats::save_atomically(path, |out| Ok(serde_json::to_writer_pretty(out, &versioned)?))
+                formats::save_atomically(path, |out| Ok(serde_json::to_writer_pretty(out, &stored)?))
             });
         }
     }
@@ -169,33 +180,44 @@ impl SettingsStore {
 
     /// A file that cannot be used is set aside, so that the next save does not replace it.
     fn load<T: Default>(&mut self, name: &str, load: impl FnOnce(&Path) -> Result<T>) -> T {
-        let Some(path) = self.folder.as_ref().map(|folder| folder.join(name)).filter(|path| path.exists())
-        else {
+        let Some(folder) = &self.folder else { return T::default() };
+        let path = folder.join(name);
+        if !path.exists() {
             return T::default();
-        };
-        load(&path).unwrap_or_else(|error| {
-            let aside = (1..)
-                .map(|number| path.with_added_extension(format!("unread-{number}")))
-                .find(|aside| !aside.exists())
-                .unwrap_or_default();
-            let fate = match fs::rename(&path, &aside) {
-                Ok(()) => format!("It is kept as {}", aside.display()),
-                Err(_) => {
-                    self.folder = None;
-                    "Settings will not be saved".to_owned()
-                }
-            };
-            log::warn!("{name} could not be read ({}). {fate}", error.root_cause());
-            T::default()
-        })
+        }
+        match load(&path) {
+            Ok(value) => value,
+            Err(error) => {
+                let fate = self.set_aside(&path);
+                log::warn!("{name} could not be read ({}). {fate}", error.root_cause());
+                T::default()
+            }
+        }
+    }
+
+    /// Renames a file to a name that is free, or else stops all saving. Returns a sentence that says which.
+    fn set_aside(&mut self, path: &Path) -> String {
+        let aside = (1..)
+            .map(|number| path.with_added_extension(format!("unread-{number}")))
+            .find(|aside| !aside.exists())
+            .unwrap_or_default();
+        match fs::rename(path, &aside) {
+            Ok(()) => format!("It is kept as {}", aside.display()),
+            Err(_) => {
+                self.folder = None;
+                "Settings will not be saved".to_owned()
+            }
+        }
     }
 
     fn save(&mut self, name: &str, save: impl FnOnce(&Path) -> Result<()>) {
         let Some(folder) = &self.folder else { return };
         let made = fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()));
-        if let Err(error) = made.and_then(|()| save(&folder.join(name)))
-            && !std::mem::replace(&mut self.is_failing, true)
+        let outcome = made.and_then(|()| save(&folder.join(name)));
+        if let Err(error) = outcome
+            && !self.is_failing
         {
+            self.is_failing = true;
             log::warn!("settings could not be saved: {error:#}");
         }
     }
@@ -227,10 +249,9 @@ mod tests {
         let look = crate::render::stack::built_in_looks().last().unwrap().1;
         store.change(SettingsChange::Light(false));
         store.save_look(&look);
-        assert_eq!(
-            (store.settings(), store.look(), store.is_failing),
-            (Settings { is_light: false, ..wanted }, look, false)
-        );
+        assert_eq!(store.settings(), Settings { is_light: false, ..wanted });
+        assert_eq!(store.look(), look);
+        assert!(!store.is_failing);
     }
 
     #[test]
@@ -243,17 +264,16 @@ mod tests {
                 let mut store = store_in(folder.path());
                 scope.spawn(move || {
                     store.change(own);
-                    (0..5).for_each(|number| {
-                        store.change(SettingsChange::UsedFile(format!("/{name}{number}").into()))
-                    });
+                    for number in 0..5 {
+                        store.change(SettingsChange::UsedFile(format!("/{name}{number}").into()));
+                    }
                 });
             }
         });
         let settings = store_in(folder.path()).settings();
-        assert_eq!(
-            (settings.recent_files.len(), settings.is_light, settings.library_folders),
-            (10, true, vec!["/b".into()])
-        );
+        assert_eq!(settings.recent_files.len(), 10);
+        assert!(settings.is_light);
+        assert_eq!(settings.library_folders, [PathBuf::from("/b")]);
     }
 
     #[test]
@@ -266,7 +286,8 @@ mod tests {
         ] {
             fs::write(folder.path().join(name), text).unwrap();
             let mut store = store_in(folder.path());
-            assert_eq!((store.settings(), store.look()), Default::default());
+            assert_eq!(store.settings(), Settings::default());
+            assert_eq!(store.look(), Look::default());
             assert_eq!(fs::read_to_string(folder.path().join(aside)).unwrap(), text);
         }
     }
