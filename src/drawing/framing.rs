@@ -14,6 +14,7 @@ pub struct Framing {
     pub view: Viewport,
     pub look: Look,
     pub photo_mode: PhotoMode,
+    /// The frame is to come with a forecast for the cells in view.
     pub forecasts: bool,
     /// The looks to make thumbnails in, while the look panel is showing this tab.
     pub gallery: Option<Arc<[Look]>>,
@@ -27,7 +28,7 @@ pub struct Framing {
 /// Where the user last put the clock of the look.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ClockSetting {
-    /// Rises each time.
+    /// Rises each time that the user sets the clock, so that one setting is taken only once.
     pub serial: u32,
     pub seconds: f64,
 }
@@ -36,8 +37,9 @@ pub struct ClockSetting {
 pub struct Shown {
     pub tab: DocumentId,
     pub view: Viewport,
-    /// The clock of the look, and the cue that it last took.
+    /// The time on the clock of the look, or in a film.
     pub seconds: f64,
+    /// The serial of the `ClockSetting` that the clock last took.
     pub cue: u32,
     /// The share of the way to the next generation.
     pub phase: f64,

@@ -4,11 +4,13 @@ use std::time::Instant;
 
 use super::ClockSetting;
 
+/// Seconds that pass only between two readings at both of which the clock is going.
 #[derive(Default)]
 pub struct LookClock {
     seconds: f64,
     /// When it was last read, if it is going.
     last_tick: Option<Instant>,
+    /// The serial of the setting that it last took.
     cue: u32,
 }
 
@@ -21,11 +23,14 @@ impl LookClock {
         self.last_tick = None;
     }
 
-    /// Takes the cue if it is new.
+    /// Moves the clock on to `now`, or to the cue if that is new, and returns its seconds.
     pub fn read(&mut self, cue: ClockSetting, is_going: bool, now: Instant) -> f64 {
-        let last_tick = std::mem::replace(&mut self.last_tick, is_going.then_some(now));
-        self.seconds += last_tick.filter(|_| is_going).map_or(0.0, |last| (now - last).as_secs_f64());
-        if std::mem::replace(&mut self.cue, cue.serial) != cue.serial {
+        if is_going && let Some(last_tick) = self.last_tick {
+            self.seconds += (now - last_tick).as_secs_f64();
+        }
+        self.last_tick = is_going.then_some(now);
+        if self.cue != cue.serial {
+            self.cue = cue.serial;
             self.seconds = cue.seconds;
         }
         self.seconds

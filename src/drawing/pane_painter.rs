@@ -68,7 +68,7 @@ impl PanePainter {
         self.drawn = None;
     }
 
-    /// For a recording.
+    /// What a recording keeps of a frame that was just drawn.
     pub fn sight(&self, shown: &Shown) -> Option<Sight<'_>> {
         let Shown { view, seconds, phase, fades, .. } = *shown;
         Some(Sight { look: &self.framing.as_ref()?.look, view, seconds, fade: phase, look_fades: fades })
@@ -76,7 +76,9 @@ impl PanePainter {
 
     /// `supply` gives the look's kernel stages their newest code, and returns whether any has changed.
     pub fn update_kernels(&mut self, supply: impl FnOnce(&mut Look) -> bool) {
-        if self.framing.as_mut().is_some_and(|framing| supply(&mut framing.look)) {
+        let Some(framing) = &mut self.framing else { return };
+        let has_changed = supply(&mut framing.look);
+        if has_changed {
             self.drawn = None;
         }
     }
@@ -91,7 +93,9 @@ impl PanePainter {
 
     /// The next frame is drawn without whatever was on the device.
     pub fn leave_device(&mut self) {
-        (self.pipeline, self.drawn, self.trails) = Default::default();
+        self.pipeline = None;
+        self.drawn = None;
+        self.trails = Trails::default();
     }
 
     /// Whether it has a frame, and something new to draw into it.
@@ -114,14 +118,13 @@ impl PanePainter {
 
     /// When it will have something to do, even if nothing changes.
     pub fn due(&self) -> Option<Instant> {
-        self.previews
-            .previews_due()
-            .into_iter()
-            .chain(self.trails.due().filter(|_| self.frame.is_some()))
-            .min()
+        let previews_due = self.previews.previews_due();
+        let trails_due = self.trails.due().filter(|_| self.frame.is_some());
+        previews_due.into_iter().chain(trails_due).min()
     }
 
-    /// Gives `None` if the frame does not suit the framing or the device.
+    /// Draws the document into the frame, and says what that now holds. `None` if the frame does not suit the framing or the
+    /// device.
     pub fn draw(
         &mut self,
         document: &mut Document,
@@ -133,7 +136,8 @@ impl PanePainter {
         };
         let Some(framing) = self.framing.clone().filter(suits) else { return Ok(None) };
         self.drawn = Some(state_of(document));
-        let (now, film_time) = (Instant::now(), document.photo().and_then(Photo::seconds));
+        let now = Instant::now();
+        let film_time = document.photo().and_then(Photo::seconds);
         let is_going = film_time.is_none() && document.simulation().is_none_or(Simulation::is_running);
         let phase = document.simulation().and_then(|simulation| simulation.phase(now));
         let moves = framing.look.is_animated() || framing.look.cells.smooth && phase.is_some();
@@ -149,7 +153,10 @@ impl PanePainter {
         };
         self.photo = document.photo().map(|photo| photo.image.clone());
 
-        let mut pipeline = self.pipeline.take().map_or_else(|| RenderPipeline::new(compute), Ok)?;
+        let mut pipeline = match self.pipeline.take() {
+            Some(pipeline) => pipeline,
+            None => RenderPipeline::new(compute)?,
+        };
         let outcome = match self.photo.clone() {
             Some(photo) => self.draw_photo(&photo, &framing, shown.seconds, &mut pipeline, frame),
             None => self.draw_cells(document, &framing, &mut shown, &mut pipeline, frame),
@@ -157,10 +164,11 @@ impl PanePainter {
         self.pipeline = Some(pipeline);
         self.previews.has_drawn(framing.gallery.is_some() && framing.photo_mode.seeding.is_none());
         // A look that cannot be drawn is reported once, and not on every frame.
-        outcome.inspect_err(|_| {
+        if let Err(error) = outcome {
             self.clock.stop();
             self.trails = Trails::default();
-        })?;
+            return Err(error);
+        }
         Ok(Some(shown))
     }
 
@@ -175,7 +183,7 @@ impl PanePainter {
         self.previews.previews(pipeline, self.photo.as_ref(), look, gallery, stock_source)
     }
 
-    /// Fills in what `shown` lacks.
+    /// Also fills in the forecasts of `shown`, and its view if the look moves the camera.
     fn draw_cells(
         &mut self,
         document: &mut Document,
@@ -221,28 +229,18 @@ impl PanePainter {
     ) -> Result<()> {
         let Framing { view, look, photo_mode, .. } = framing;
         let result = self.photo_renderer.result(photo, look, *photo_mode, view.zoom, seconds, pipeline)?;
-        show_photo(
-            photo,
-            &result,
-            photo_mode.split.filter(|_| photo_mode.seeding.is_none()),
-            view,
-            pipeline,
-            frame,
-        )
+        let split = photo_mode.split.filter(|_| photo_mode.seeding.is_none());
+        show_photo(photo, &result, split, view, pipeline, frame)
     }
 }
 
-/// A run that has just stopped is drawn again, with its true trails.
+/// The version of the cells, and whether they are moving. A run that has just stopped is drawn again, with its true trails.
 fn state_of(document: &Document) -> (Version, bool) {
-    (
-        document.version(),
-        document
-            .simulation()
-            .is_some_and(|simulation| simulation.is_running() || simulation.progress().is_some()),
-    )
+    let is_moving = |simulation: &Simulation| simulation.is_running() || simulation.progress().is_some();
+    (document.version(), document.simulation().is_some_and(is_moving))
 }
 
-/// A soup that has had time to grow ages and trails.
+/// A soup that has had time to grow ages and trails, for the thumbnails of a view in which nothing lives.
 fn stock_source() -> Result<Option<PreviewSource>> {
     let mut engine = engine::native(Rule::default())?;
     engine.apply(&[Edit::Soup(Soup::new(Rect::centred(80, 60), 0.4, 1))])?;

@@ -14,45 +14,51 @@ use crate::render::{FramePlan, Look, RenderPipeline};
 use crate::sim::{Mark, Player, Replay, Simulation, Timeline};
 use crate::task::Throttle;
 
-const LONGEST_REBUILD: Duration = Duration::from_millis(300);
-/// More cells than fit in this could not even be copied in that time.
-const LARGEST_REBUILT: f64 = 16e6;
+const MAX_REBUILD_TIME: Duration = Duration::from_millis(300);
+/// Cells that take more bytes than this could not even be copied in `MAX_REBUILD_TIME`.
+const MAX_REBUILT_BYTES: f64 = 16e6;
 /// A run with more generations than this in a frame is not slow. Its trails are those of the frames.
-const MOST_IN_A_SLOW_FRAME: u128 = 4;
+const MAX_GENERATIONS_IN_SLOW_FRAME: u128 = 4;
 /// A rebuild that takes longer than this waits for the view to come to rest.
-const FLUENT: Duration = Duration::from_millis(25);
-const REST: Duration = Duration::from_millis(150);
+const QUICK_REBUILD_TIME: Duration = Duration::from_millis(25);
+const REST_TIME: Duration = Duration::from_millis(150);
 const REBUILDS_IN_A_RUN: Throttle = Throttle::one_part_in(8);
 
 /// What the memory is tied to. Echoes are pictures, so they also depend on the look and the exact view.
 #[derive(PartialEq)]
-struct Sight {
+struct MemoryKey {
     blocks: Blocks,
     echoing: Option<(Look, Viewport)>,
 }
 
+/// Knows how far the memory in a pane's pipeline, that is its ages, trails and echoes, can be trusted.
+///
+/// `prepare` is called before each frame of cells. It compares that frame with the last, and keeps, rebuilds or clears
+/// the memory. Rebuilds are limited in length and spaced out, so that they never hold up a run or a drag for long.
 pub struct Trails {
     longest_rebuild: Duration,
-    last: Option<(Mark, Sight)>,
+    /// The moment and the key of the last frame.
+    last: Option<(Mark, MemoryKey)>,
     /// For how many steps back the memory is right.
     true_steps: u32,
-    /// Before those, it holds nothing.
+    /// The memory holds nothing from before those steps.
     is_clean: bool,
-    /// The steps that it has seen.
+    /// How many frames have added a step to the memory since it was last cleared.
     seen_steps: u32,
     /// The last steps to a mark, for another view of it.
     lead_in: Option<(Mark, Replay)>,
     /// A generation whose past is out of reach, in these blocks.
     failed: Option<(Mark, Blocks)>,
+    /// How long the last rebuild took.
     cost: Duration,
     rest_until: Option<Instant>,
     /// A paused picture is waiting for a rebuild.
-    is_owed: bool,
+    awaits_rebuild: bool,
 }
 
 impl Default for Trails {
     fn default() -> Self {
-        Self::within(LONGEST_REBUILD)
+        Self::within(MAX_REBUILD_TIME)
     }
 }
 
@@ -68,13 +74,13 @@ impl Trails {
             failed: None,
             cost: Duration::ZERO,
             rest_until: None,
-            is_owed: false,
+            awaits_rebuild: false,
         }
     }
 
     /// When the picture should be drawn again, although nothing has changed.
     pub fn due(&self) -> Option<Instant> {
-        self.rest_until.filter(|_| self.is_owed)
+        self.rest_until.filter(|_| self.awaits_rebuild)
     }
 
     /// Readies the pipeline for a frame of the present cells, and says whether that frame has `stepped`. The picture
@@ -88,55 +94,59 @@ impl Trails {
         frame_plan: &FramePlan,
         pipeline: &mut RenderPipeline,
     ) -> Result<bool> {
-        let (timeline, now, is_running) = (simulation.timeline(), Instant::now(), simulation.is_running());
-        let (mark, blocks) = (timeline.mark(), frame_plan.blocks());
-        let sight = Sight { blocks, echoing: (look.echo_steps() > 0).then(|| (look.clone(), *view)) };
+        let timeline = simulation.timeline();
+        let now = Instant::now();
+        let is_running = simulation.is_running();
+        let mark = timeline.mark();
+        let blocks = frame_plan.blocks();
+        let key = MemoryKey { blocks, echoing: (look.echo_steps() > 0).then(|| (look.clone(), *view)) };
         let last = self.last.take();
         let passed = last.as_ref().and_then(|(last, _)| mark.generation.0.checked_sub(last.generation.0));
         let is_same = last.as_ref().is_some_and(|(last, _)| mark.is_beside(last));
         let is_next = last.as_ref().is_some_and(|(last, _)| mark.follows(last));
         let stepped = is_next || (is_running && passed > Some(0));
-        if !(is_same || stepped) || last.as_ref().is_some_and(|(_, last)| last.blocks.level != blocks.level) {
+        let has_other_level = last.as_ref().is_some_and(|(_, last)| last.blocks.level != blocks.level);
+        if !(is_same || stepped) || has_other_level {
             self.forget(pipeline);
-        } else if (is_same || is_next) && last.is_some_and(|(_, last)| last == sight) {
+        } else if (is_same || is_next) && last.is_some_and(|(_, last)| last == key) {
             self.true_steps = self.true_steps.saturating_add(is_next.into());
         } else {
-            (self.true_steps, self.is_clean) = (0, false);
+            self.true_steps = 0;
+            self.is_clean = false;
         }
-        self.last = Some((mark, sight));
-        self.is_owed = false;
+        self.last = Some((mark, key));
+        self.awaits_rebuild = false;
         self.seen_steps = self.seen_steps.saturating_add(stepped.into());
 
-        let steps = (mark.generation.0 - timeline.history().start().generation.0)
-            .min(look.memory_steps().into()) as u32;
-        let is_fast = simulation.progress().is_some() || (is_running && passed > Some(MOST_IN_A_SLOW_FRAME));
+        let since_start = mark.generation.0 - timeline.history().start().generation.0;
+        let steps = since_start.min(look.memory_steps().into()) as u32;
+        let is_fast =
+            simulation.progress().is_some() || (is_running && passed > Some(MAX_GENERATIONS_IN_SLOW_FRAME));
         // A run keeps what its frames have built up, where history cannot give it back: the echoes of a picture
         // that moves, and trails from before a show cut its history short.
-        let is_better = is_running
-            && (self.seen_steps > 0 && look.echo_steps() > 0 && moves
-                || steps < self.seen_steps.min(look.memory_steps()));
+        let has_moving_echoes = self.seen_steps > 0 && look.echo_steps() > 0 && moves;
+        let outlasts_history = steps < self.seen_steps.min(look.memory_steps());
+        let is_better = is_running && (has_moving_echoes || outlasts_history);
         if self.true_steps >= steps || is_fast || is_better {
             return Ok(stepped);
         }
         if (is_running || is_same) && self.rest_until.is_some_and(|until| now < until) {
             if !is_running {
-                (self.is_owed, self.rest_until) = (true, Some(now + REST));
+                self.awaits_rebuild = true;
+                self.rest_until = Some(now + REST_TIME);
             }
             return Ok(stepped);
         }
         let has_failed =
             self.failed.is_some_and(|(failed, those)| mark.is_beside(&failed) && those.size == blocks.size);
-        if !has_failed && timeline.snapshot_bytes() <= LARGEST_REBUILT {
-            let outcome = self.rebuild(
-                timeline,
-                LeadIn { look, frame_plan, steps, pace: 1, has_echoes: true },
-                pipeline,
-            );
+        if !has_failed && timeline.snapshot_bytes() <= MAX_REBUILT_BYTES {
+            let lead_in = LeadIn { look, frame_plan, steps, pace: 1, has_echoes: true };
+            let outcome = self.rebuild(timeline, lead_in, pipeline);
             self.cost = now.elapsed();
             let rest = if is_running {
                 REBUILDS_IN_A_RUN.period(self.cost)
-            } else if self.cost > FLUENT.max(self.longest_rebuild / 12) {
-                REST
+            } else if self.cost > QUICK_REBUILD_TIME.max(self.longest_rebuild / 12) {
+                REST_TIME
             } else {
                 Duration::ZERO
             };
@@ -154,30 +164,34 @@ impl Trails {
         Ok(stepped)
     }
 
-    /// Those of the last frame.
+    /// The blocks of the last frame.
     pub fn blocks(&self) -> Option<Blocks> {
-        self.last.as_ref().map(|(_, sight)| sight.blocks)
+        self.last.as_ref().map(|(_, key)| key.blocks)
     }
 
     fn forget(&mut self, pipeline: &mut RenderPipeline) {
         pipeline.forget();
-        (self.true_steps, self.seen_steps, self.is_clean) = (0, 0, true);
+        self.true_steps = 0;
+        self.seen_steps = 0;
+        self.is_clean = true;
     }
 
+    /// Replays the last steps before the present into the pipeline's memory. Fails if that would take too long.
     fn rebuild(
         &mut self,
         timeline: &Timeline,
         lead_in: LeadIn<'_>,
         pipeline: &mut RenderPipeline,
     ) -> Result<()> {
-        let (start, mark, steps) = (Instant::now(), timeline.mark(), lead_in.steps);
-        let (budget, cancel) = (self.longest_rebuild, Cancel::default().or_at(start + self.longest_rebuild));
-        let known = self
-            .lead_in
-            .take()
-            .filter(|(known, replay)| *known == mark && replay.generations() >= steps.into());
-        let replay = known
-            .map_or_else(|| timeline.replay_to(timeline.history().now(), steps.into()), |(_, replay)| replay);
+        let start = Instant::now();
+        let mark = timeline.mark();
+        let steps = lead_in.steps;
+        let budget = self.longest_rebuild;
+        let cancel = Cancel::default().or_at(start + budget);
+        let replay = match self.lead_in.take() {
+            Some((known, replay)) if known == mark && replay.generations() >= steps.into() => replay,
+            _ => timeline.replay_to(timeline.history().now(), steps.into()),
+        };
         let earlier = replay.generations() - u128::from(steps);
         let mut player = Player::new(replay, timeline.backend())?;
         player.play(earlier, &cancel)?;
@@ -191,7 +205,8 @@ impl Trails {
             Ok(())
         });
         if outcome.is_ok() {
-            (self.true_steps, self.is_clean) = (steps, true);
+            self.true_steps = steps;
+            self.is_clean = true;
         } else {
             self.forget(pipeline);
         }
