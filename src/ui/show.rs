@@ -62,7 +62,7 @@ impl ShowMode {
         let (now, seconds) = ui.input(|input| (input.time, input.unstable_dt.min(0.25)));
         pane.drifts = status.show.is_some();
         pane.is_bare = pane.drifts && now > self.last_touch + REST;
-        let Some(focus) = status.show else { return };
+        let Some(focus) = status.show.map(|show| show.focus) else { return };
         if std::mem::take(&mut self.is_beginning) {
             pane.view.look.grid_lines = false;
             pane.view.look.cells.repeats |= self.programme.repeats_torus;

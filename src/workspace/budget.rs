@@ -7,13 +7,18 @@ use crate::life::{Pattern, Rect};
 use crate::sim::{HistoryLimits, Timeline};
 
 /// A hidden tab with cells up to this size always gives up its engine, since it has a new one in an instant.
-const SMALL: f64 = 4e6;
+const SMALL_ENGINE_BYTES: f64 = 4e6;
 /// The engines of hidden tabs may hold this share of the device's memory, and of the machine's.
 const HIDDEN_SHARE: f64 = 0.25;
 
+/// The backend that the tabs run on, and the memory that they may take between them.
+///
+/// Each document is given to `configure` when it joins the workspace, and `share` is called whenever other tabs come on
+/// screen. Hidden tabs give up engines and checkpoints to those on screen. That loses no cells, since a document can
+/// make them again from its history.
 pub struct Budget {
     backend: Backend,
-    /// For all tabs together.
+    /// The limits for the histories of all tabs together.
     history: HistoryLimits,
     device_bytes: f64,
     host_bytes: f64,
@@ -37,15 +42,15 @@ impl Budget {
         &self.backend
     }
 
-    /// For a document that is new to the workspace.
-    pub fn equip(&self, document: &mut Document) {
+    /// Gives a document that is new to the workspace the backend and the limits of history.
+    pub fn configure(&self, document: &mut Document) {
         document.set_backend(self.backend.clone());
         document.set_history_limits(self.history);
     }
 
-    /// Equips a document and makes its universe, at the other tabs' cost if need be.
-    pub fn admit(&self, document: &mut Document, tabs: &mut Tabs) -> engine::Result<()> {
-        self.equip(document);
+    /// Configures a document and makes its universe, taking the engines of all other tabs if there is no room.
+    pub fn configure_and_wake(&self, document: &mut Document, tabs: &mut Tabs) -> engine::Result<()> {
+        self.configure(document);
         match document.wake() {
             Err(error) if error.is_lack_of_room() => {
                 for other in tabs.all_mut() {
@@ -61,7 +66,8 @@ impl Budget {
     pub fn share(&self, tabs: &mut Tabs) {
         let hidden_history = self.trim_hidden(tabs);
         let shown = tabs.shown();
-        let bytes = (self.history.bytes - hidden_history.min(self.history.bytes / 2)) / shown.len();
+        let left_for_shown = self.history.bytes - hidden_history.min(self.history.bytes / 2);
+        let bytes = left_for_shown / shown.len();
         let megabytes = match shown.len() {
             1 => self.backend.megabytes,
             _ => Some(self.backend.budget_in_megabytes().div_ceil(2)),
@@ -91,7 +97,7 @@ impl Budget {
             if let Some(kind) = document.engine_kind() {
                 let bytes = engine_bytes(document);
                 let room = if kind == EngineKind::OpenCl { &mut device_room } else { &mut host_room };
-                if kind == EngineKind::HashLife || bytes <= SMALL || bytes > *room {
+                if kind == EngineKind::HashLife || bytes <= SMALL_ENGINE_BYTES || bytes > *room {
                     self.put_to_sleep(document);
                 } else {
                     *room -= bytes;
@@ -117,7 +123,7 @@ impl Budget {
         has_freed
     }
 
-    /// Returns whether there was a device. Cells that were on it come back by a replay.
+    /// Moves all tabs off the OpenCL device, and returns whether there was one. Cells that were on it come back by a replay.
     pub fn leave_device(&mut self, tabs: &mut Tabs) -> bool {
         let had_device = self.backend.compute.is_some();
         self.backend = self.backend.without_device();
@@ -131,11 +137,12 @@ impl Budget {
 
     fn put_to_sleep(&self, document: &mut Document) {
         let is_tree = document.engine_kind() == Some(EngineKind::HashLife);
-        document.sleep(if is_tree { f64::INFINITY } else { HIDDEN_SHARE * self.host_bytes });
+        let max_checkpoint_bytes = if is_tree { f64::INFINITY } else { HIDDEN_SHARE * self.host_bytes };
+        document.sleep(max_checkpoint_bytes);
     }
 }
 
-/// About what two grids of its cells take, now or once it wakes.
+/// About what two grids of a document's cells take, now or once it wakes.
 fn engine_bytes(document: &Document) -> f64 {
     match document.timeline().and_then(Timeline::universe).map(|universe| universe.engine()) {
         Some(engine) if engine.kind() == EngineKind::HashLife => 0.0,

@@ -13,19 +13,23 @@ use crate::render::{Look, Seeding};
 use crate::script::{Answer, Input, Source};
 use crate::task::Version;
 
+/// One request from the window to the workspace.
+///
+/// A command names its tab by id, so it still means the same if it arrives after the tabs have changed. It carries the
+/// answers that the user has given so far, so the workspace keeps no state while a question is open.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Tab(DocumentId, TabCommand),
 
-    /// An empty tab under the rule of the active one.
+    /// Opens an empty tab under the rule of the active one.
     New,
-    /// It takes the place of an active tab that holds nothing of the user's, so that trying soups leaves one tab.
+    /// Opens a soup. It replaces an active tab that holds nothing of the user's, so that trying soups leaves one tab.
     NewSoup {
         soup: Soup,
         symmetry: SoupSymmetry,
         runs: bool,
     },
-    /// A pattern, a zip, a rule, a photo, a look, a palette, a kernel or a script.
+    /// Opens a pattern, a project, a zip, a rule, a photo, a look, a palette, a kernel or a script.
     Open(PathBuf),
     OpenText(String),
     OpenPattern(Box<PatternFile>),
@@ -41,6 +45,7 @@ pub enum Command {
         tab: DocumentId,
         discards: bool,
     },
+    /// Brings back the tab that was closed last.
     Reopen,
 
     Activate(DocumentId),
@@ -62,35 +67,39 @@ pub enum Command {
     SaveText(PathBuf, String),
     /// Asks first if numbered frames would replace files, whose names the user has not seen.
     Export(DocumentId, Box<Export>),
-    /// The same, once the user has agreed.
+    /// Exports without that question, once the user has agreed.
     ExportOverFrames(DocumentId, Box<Export>),
-    /// Of the first frame. Answered by `Event::Picture`.
+    /// Renders the first frame of the export. Answered by `Event::Picture`.
     CopyPicture(DocumentId, Box<Export>),
     CancelExport,
     OpenLook(PathBuf),
     SaveLook(PathBuf, Box<Look>),
-    /// These three are for the stage at this place in the active look.
+    /// Loads a palette for the stage at this index in the active look.
     OpenPalette(usize, PathBuf),
+    /// Gives a kernel file to the stage at this index in the active look, and trusts what it holds.
     OpenKernel(usize, PathBuf),
-    /// Writes this text to a new file.
+    /// Writes this text to a new kernel file, for the stage at this index in the active look.
     NewKernel(usize, &'static str),
+    /// The user has agreed to run what this kernel file holds now.
     TrustKernel(String),
     Script(ScriptCommand),
 
-    /// These two settle what a crash left.
+    /// Opens the tabs that a crash left.
     RestoreAutosaves,
+    /// Deletes the tabs that a crash left.
     DeleteAutosaves,
     /// Answered by `Event::MayQuit`, after whatever questions it takes.
     Quit(Quit),
 }
 
-/// How much a command does. Each includes the one before.
+/// How much a command may change, from the least up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
-    /// It comes as the user looks around, and is not meant as a deed.
+    /// The window sends it unasked, as the user moves the camera or the pointer.
     Passive,
     /// It changes no cells and opens or closes no tab, so it can be done while a script runs.
     Harmless,
+    /// It may change cells or tabs, so it is refused while a script runs.
     Changing,
 }
 
@@ -194,7 +203,7 @@ pub struct ViewUpdate {
     pub serial: u64,
 }
 
-/// What concerns only one document.
+/// A command that concerns only one document.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TabCommand {
     RunOrPause,
@@ -204,12 +213,13 @@ pub enum TabCommand {
     Undo,
     Redo,
     StepBack,
-    /// These two are of the view's step size.
+    /// Goes forward by the view's step size.
     LongStep,
+    /// Goes back by the view's step size.
     LongStepBack,
     Reset,
     GoTo(Generation),
-    /// For a film.
+    /// Moves a film to another place.
     Cue(Cue),
     Edit(Operation),
     /// An edit that takes the place of the last one for the same piece.
@@ -231,9 +241,9 @@ pub enum TabCommand {
     Anyway(Box<TabCommand>),
 }
 
+/// A question about cells that is worked on in the background. Where it takes a selection, `None` means all cells.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Study {
-    /// These three are of a selection, or of all cells.
     Identify(Option<Selection>),
     /// An identification that is answered by `Event::Copied` too.
     Apgcode(Option<Selection>),
@@ -257,7 +267,7 @@ pub enum StudyKind {
     Explore,
 }
 
-/// A selection that only the cells can tell.
+/// A selection that depends on the cells, so that the window cannot work it out.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Find {
     /// The object at a cell, with the selection that it is combined with.
@@ -271,20 +281,20 @@ pub enum Find {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Save {
     pub tab: DocumentId,
-    /// `None` is the tab's own file, or one that is still to be chosen.
+    /// Where to save. `None` is the tab's own file, or one that is still to be chosen.
     pub path: Option<PathBuf>,
     pub needs_new_name: bool,
-    /// `None` is the one on screen.
+    /// The generation that a pattern file gets. `None` is the one on screen.
     pub generation: Option<Generation>,
     /// A later generation may replace the one in the tab's file.
     pub replaces_start: bool,
-    /// It may replace what another program wrote.
+    /// The save may replace what another program wrote.
     pub replaces_changes: bool,
     /// A pattern file may drop what it cannot hold.
     pub accepts_losses: bool,
-    /// The name that is offered is that of a project.
+    /// The file dialog offers the name of a project.
     pub suggests_project: bool,
-    /// What waits for the save to succeed.
+    /// The command that is carried out once the save has succeeded.
     pub then: Option<Box<Command>>,
 }
 
@@ -303,7 +313,8 @@ impl Save {
         }
     }
 
-    /// For a tab that is about to go. The generation on screen would leave out the edits that lie ahead of it.
+    /// The save of a tab that is about to go. If edits lie ahead of the generation on screen, it saves the generation
+    /// of the last one.
     pub fn of_all_edits(document: &Document, then: Command) -> Self {
         let history = document.history().filter(|history| history.has_later_edits());
         let generation = history.map(|history| history.last_edit_generation());
@@ -333,7 +344,7 @@ pub enum UnsavedWork {
     Save,
     /// They come back, with their stars, at the next launch.
     Keep,
-    /// With the editions that the user has given up.
+    /// The user has given up these editions. A tab whose cells were edited since is asked about again.
     Discard(Vec<Version>),
 }
 

@@ -29,15 +29,20 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
             document.note_view_serial(serial);
         }
         TabCommand::Edit(operation) => {
-            let warning = document.edit(as_seen(document, operation))?;
-            events.extend(warning.map(Event::warning));
+            let warning = document.edit(wrap_onto_torus(document, operation))?;
+            if let Some(warning) = warning {
+                events.push(Event::warning(warning));
+            }
         }
         TabCommand::PlacePiece(piece, operation) => {
-            let warning = document.place_piece(piece, as_seen(document, operation))?;
-            events.extend(warning.map(Event::warning));
+            let warning = document.place_piece(piece, wrap_onto_torus(document, operation))?;
+            if let Some(warning) = warning {
+                events.push(Event::warning(warning));
+            }
         }
         TabCommand::Copy(selection) => {
-            events.push(Event::Copied(document::copy(document.cells()?, &selection)?))
+            let text = document::copy(document.cells()?, &selection)?;
+            events.push(Event::Copied(text));
         }
         TabCommand::Cut(selection) => {
             let text = document::copy(document.cells()?, &selection)?;
@@ -45,13 +50,15 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
             events.push(Event::Copied(text));
         }
         TabCommand::Pick(selection) => {
-            let clip = Clip::new(document::read(document.cells()?, &selection)?, selection.area);
-            events.push(Event::Picked(clip.under(document.rule().map(|rule| rule.transition))));
+            let cells = document::read(document.cells()?, &selection)?;
+            let transition = document.rule().map(|rule| rule.transition);
+            events.push(Event::Picked(Clip::new(cells, selection.area).under(transition)));
         }
         TabCommand::Select(find) => {
             let selection = match find {
                 Find::Object(cell, old, how) => {
-                    Selection::combined(old.as_ref(), document::object_at(document.cells()?, cell)?, how)?
+                    let object = document::object_at(document.cells()?, cell)?;
+                    Selection::combined(old.as_ref(), object, how)?
                 }
                 Find::Shrunk(selection) => document::shrunk(document.cells()?, &selection)?,
                 Find::All => document.cells()?.stats()?.bounds.map(Selection::from),
@@ -59,11 +66,11 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
             document.change_view(ViewChange::Selection(selection), Grouping::NewStep);
         }
         TabCommand::Name(cell) => {
-            let universe = document.cells_so_far();
-            events.push(Event::Named(
-                cell,
-                universe.map(|universe| analysis::object_at(universe, cell)).transpose()?.flatten(),
-            ));
+            let object = match document.cells_so_far() {
+                Some(universe) => analysis::object_at(universe, cell)?,
+                None => None,
+            };
+            events.push(Event::Named(cell, object));
         }
         TabCommand::Paste(text) => {
             let (pasted, warnings) = document::paste(&text, document.topology().unwrap_or_default())?;
@@ -78,7 +85,7 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
 }
 
 /// Where the look repeats a torus, an edit of any repeat is one of the torus.
-fn as_seen(document: &Document, operation: Operation) -> Operation {
+fn wrap_onto_torus(document: &Document, operation: Operation) -> Operation {
     match document.topology().and_then(Torus::of) {
         Some(torus) if document.view().look.cells.repeats => operation.onto(torus),
         _ => operation,

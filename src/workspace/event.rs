@@ -12,6 +12,7 @@ use crate::picture::{Image, Palette};
 use crate::render::{Camera, Look, Previews};
 use crate::script::{Message, Prompt};
 
+/// Something that has happened once, and that the window must show or act on. What lasts is in the `Status`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Notice(Notice),
@@ -30,14 +31,15 @@ pub enum Event {
     Named(Point, Option<Object>),
     Populations(DocumentId, Vec<Sample>),
     Copied(String),
-    /// For the clipboard.
+    /// A picture for the clipboard.
     Picture(Arc<Image>),
     Recorded(Recording),
     Picked(Clip),
     Pasted(Box<Pasted>),
     Look(Box<Look>),
-    /// These two are for the stage at this place in the active look, or else for the first of their kind.
+    /// A palette for the stage at this index in the active look, or else for the first stage that takes one.
     Palette(Option<usize>, Palette),
+    /// A kernel file for the stage at this index in the active look, or else for the first kernel stage.
     Kernel(Option<usize>, String),
     Previews(Previews),
     Script(ScriptEvent),
@@ -71,17 +73,18 @@ pub enum Notice {
 pub struct Question {
     pub heading: &'static str,
     pub story: String,
-    /// The first is what Enter chooses, so it never loses anything. `None` does nothing.
+    /// Each button's label and command; `None` does nothing. The first is what Enter chooses, so it never loses anything.
     pub choices: Vec<(&'static str, Option<Command>)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ScriptEvent {
-    /// With its name.
+    /// The script of this name has started.
     Started(String),
     Said(Message),
     Asks(Prompt),
+    /// Whether keys and clicks now go to the script.
     TakesEvents(bool),
-    /// With its error, if it failed.
+    /// The script has ended, with its error if it failed.
     Ended(Option<String>),
 }

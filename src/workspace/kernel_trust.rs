@@ -12,16 +12,18 @@ use tempfile::NamedTempFile;
 use crate::formats::save_atomically;
 use crate::media::{example_kernel, read_kernel};
 
-const MARKER: &str = ".running-";
+/// A marker is a locked file that holds the path of a kernel for as long as that kernel may be running.
+const MARKER_PREFIX: &str = ".running-";
 
+/// What `trust.json` holds.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-struct Verdicts {
+struct TrustRecords {
     version: u32,
     /// The text that the user agreed to run, by its file. Version 1 had only a list of files, which vouches for
     /// nothing that is in them now.
     texts: BTreeMap<String, String>,
-    /// They were running when lifelens crashed or the device failed.
+    /// The kernel files that were running when lifelens crashed or the device failed.
     blamed: BTreeSet<String>,
 }
 
@@ -30,26 +32,32 @@ struct Verdicts {
 /// Trust goes by a kernel's text, since another file can come to lie under a trusted name. The exceptions are the
 /// examples, and the files that lifelens starts for the user, which lie where nothing else arrives.
 pub struct KernelTrust {
-    /// It also holds the kernels that lifelens starts for the user.
+    /// Holds the records, the markers, and the kernels that lifelens starts for the user.
     folder: Option<PathBuf>,
-    verdicts: Verdicts,
+    records: TrustRecords,
+}
+
+/// The kernel file that a marker names, unless a window still has the marker locked.
+fn read_abandoned_marker(path: &Path) -> Option<String> {
+    let mut marker = File::open(path).ok()?;
+    marker.try_lock().ok()?;
+    let mut file = String::new();
+    marker.read_to_string(&mut file).ok()?;
+    Some(file)
 }
 
 impl KernelTrust {
-    /// A marker that no window holds is that of a kernel which never stopped properly.
+    /// Reads the records. A marker that no window has locked was left by a crash, so its kernel is blamed.
     pub fn new(folder: Option<PathBuf>) -> Self {
         let entries = folder.iter().flat_map(fs::read_dir).flatten().flatten();
         let markers: Vec<PathBuf> = entries
-            .filter(|entry| entry.file_name().to_string_lossy().starts_with(MARKER))
+            .filter(|entry| entry.file_name().to_string_lossy().starts_with(MARKER_PREFIX))
             .map(|entry| entry.path())
             .collect();
-        let mut trust = Self { folder, verdicts: Verdicts::default() };
-        trust.verdicts = trust.stored().unwrap_or_default();
+        let mut trust = Self { folder, records: TrustRecords::default() };
+        trust.records = trust.stored().unwrap_or_default();
         for path in markers {
-            let mut file = String::new();
-            if File::open(&path)
-                .is_ok_and(|mut marker| marker.try_lock().is_ok() && marker.read_to_string(&mut file).is_ok())
-            {
+            if let Some(file) = read_abandoned_marker(&path) {
                 trust.blame(&file);
                 drop(fs::remove_file(path));
             }
@@ -58,15 +66,13 @@ impl KernelTrust {
     }
 
     pub fn is_blamed(&self, file: &str) -> bool {
-        self.verdicts.blamed.contains(file)
+        self.records.blamed.contains(file)
     }
 
     /// Whether this text, read from this file, may run.
     pub fn allows(&self, file: &str, text: &str) -> bool {
         let is_own = self.folder.as_deref().is_some_and(|folder| Path::new(file).parent() == Some(folder));
-        is_own
-            || example_kernel(file).is_some()
-            || self.verdicts.texts.values().any(|trusted| trusted == text)
+        is_own || example_kernel(file).is_some() || self.records.texts.values().any(|trusted| trusted == text)
     }
 
     /// Trusts what the file holds now. If it cannot be read there is nothing to trust, and its stage says why.
@@ -77,19 +83,21 @@ impl KernelTrust {
     }
 
     pub fn trust_text(&mut self, file: &str, text: &str) {
-        self.change(|verdicts| {
-            verdicts.blamed.remove(file);
-            verdicts.texts.insert(file.to_owned(), text.to_owned());
+        self.change(|records| {
+            records.blamed.remove(file);
+            records.texts.insert(file.to_owned(), text.to_owned());
         });
     }
 
     pub fn blame(&mut self, file: &str) {
-        self.change(|verdicts| verdicts.blamed.extend([file.to_owned()]));
+        self.change(|records| {
+            records.blamed.insert(file.to_owned());
+        });
     }
 
     /// The marker goes when it is dropped, which a crash does not do.
     pub fn mark_running(&self, file: &str) -> Result<NamedTempFile> {
-        let mut marker = tempfile::Builder::new().prefix(MARKER).tempfile_in(self.made_folder()?)?;
+        let mut marker = tempfile::Builder::new().prefix(MARKER_PREFIX).tempfile_in(self.create_folder()?)?;
         marker.as_file().lock()?;
         marker.write_all(file.as_bytes())?;
         // A bad kernel can stop the whole machine.
@@ -99,7 +107,7 @@ impl KernelTrust {
 
     /// Writes a new file that the user may edit, and returns its path.
     pub fn start_kernel(&mut self, text: &str) -> Result<String> {
-        let folder = self.made_folder()?;
+        let folder = self.create_folder()?;
         let path = (1..)
             .map(|number: u32| folder.join(format!("kernel-{number}.cl")))
             .find(|path| !path.exists())
@@ -110,27 +118,30 @@ impl KernelTrust {
         Ok(file)
     }
 
-    fn made_folder(&self) -> Result<PathBuf> {
+    fn create_folder(&self) -> Result<PathBuf> {
         let folder = self.folder.clone().context("there is no folder for kernels")?;
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         Ok(folder)
     }
 
-    /// If it cannot be read, the user is only asked again.
-    fn stored(&self) -> Option<Verdicts> {
-        serde_json::from_slice(&fs::read(self.folder.as_ref()?.join("trust.json")).ok()?).ok()
+    /// The records on disk. If they cannot be read, the user is only asked again.
+    fn stored(&self) -> Option<TrustRecords> {
+        let bytes = fs::read(self.folder.as_ref()?.join("trust.json")).ok()?;
+        serde_json::from_slice(&bytes).ok()
     }
 
-    /// On top of what other windows have stored.
-    fn change(&mut self, change: impl Fn(&mut Verdicts)) {
-        change(&mut self.verdicts);
-        let mut stored = Verdicts { version: 2, ..self.stored().unwrap_or_default() };
+    /// Changes the records in memory, and those on disk, where other windows may have added their own.
+    fn change(&mut self, change: impl Fn(&mut TrustRecords)) {
+        change(&mut self.records);
+        let mut stored = TrustRecords { version: 2, ..self.stored().unwrap_or_default() };
         change(&mut stored);
-        let save = |folder: PathBuf| {
-            save_atomically(&folder.join("trust.json"), |out| Ok(serde_json::to_writer_pretty(out, &stored)?))
-        };
-        self.made_folder()
-            .and_then(save)
-            .unwrap_or_else(|error| log::warn!("the kernel will be asked about again: {error:#}"));
+        if let Err(error) = self.store(&stored) {
+            log::warn!("the kernel will be asked about again: {error:#}");
+        }
+    }
+
+    fn store(&self, records: &TrustRecords) -> Result<()> {
+        let path = self.create_folder()?.join("trust.json");
+        save_atomically(&path, |out| Ok(serde_json::to_writer_pretty(out, records)?))
     }
 }

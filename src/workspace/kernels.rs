@@ -14,12 +14,13 @@ use crate::render::stages::kernel::{Kernel, KernelCode};
 use crate::render::{Look, compile_kernel};
 use crate::task::{Task, Waker};
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(400);
+const FILE_CHECK_INTERVAL: Duration = Duration::from_millis(400);
 /// The coarsest file systems keep times to the nearest two seconds.
 const FILE_TIME_SLACK: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum KernelState {
+    /// The user has not agreed to run what the file holds.
     Untrusted,
     /// It was running when lifelens crashed or the device failed.
     Blamed,
@@ -36,23 +37,28 @@ pub struct KernelStatus {
     pub code: Option<Arc<KernelCode>>,
 }
 
-struct Watched {
+struct WatchedKernel {
     status: KernelStatus,
     /// What was last given to the compiler.
     text: Option<String>,
-    /// When the file was last seen to hold a trusted text. What is saved in its place after that is the user's edit.
+    /// When the file was last seen to reject a trusted text. What is saved in its place after that is the user's edit.
     trusted_at: Option<SystemTime>,
     /// Whether the file has been read, or tried, at all.
-    has_looked: bool,
+    was_checked: bool,
     compiling: Option<Task<KernelCode>>,
+    /// While this lives, a crash is blamed on the kernel.
     marker: Option<NamedTempFile>,
 }
 
+/// The kernel files that the looks on screen name, each with its newest code.
+///
+/// `tick` watches and compiles them, and `supply` puts their code into a look before it is drawn. Only text that `trust`
+/// allows is ever compiled. When a new version is refused or fails to compile, the last good one goes on.
 pub struct Kernels {
     pub trust: KernelTrust,
     pub waker: Waker,
-    watched: Vec<Watched>,
-    next_look: Option<Instant>,
+    watched: Vec<WatchedKernel>,
+    next_check: Option<Instant>,
 }
 
 impl Kernels {
@@ -61,7 +67,7 @@ impl Kernels {
             trust: KernelTrust::new(folder),
             waker: Waker::default(),
             watched: Vec::new(),
-            next_look: None,
+            next_check: None,
         }
     }
 
@@ -69,7 +75,7 @@ impl Kernels {
         self.watched.iter().map(|watched| watched.status.clone()).collect()
     }
 
-    /// Returns whether that changed the look.
+    /// Gives each kernel stage of a look its newest code. Returns whether that changed the look.
     pub fn supply(&self, look: &mut Look) -> bool {
         let mut has_changed = false;
         for kernel in look.all_mut::<Kernel>() {
@@ -78,12 +84,13 @@ impl Kernels {
                 .iter()
                 .find(|watched| watched.status.file == kernel.file)
                 .and_then(|watched| watched.status.code.clone());
-            has_changed |= std::mem::replace(&mut kernel.code, code) != kernel.code;
+            has_changed |= kernel.code != code;
+            kernel.code = code;
         }
         has_changed
     }
 
-    /// For a device that has failed.
+    /// Stops and blames every kernel that has code, after the device has failed.
     pub fn blame_running(&mut self) {
         for watched in self.watched.drain(..).filter(|watched| watched.status.code.is_some()) {
             self.trust.blame(&watched.status.file);
@@ -107,37 +114,37 @@ impl Kernels {
         for file in files {
             if !self.watched.iter().any(|watched| watched.status.file == *file) {
                 let status = KernelStatus { file: file.clone(), state: KernelState::Compiling, code: None };
-                self.watched.push(Watched::new(status));
+                self.watched.push(WatchedKernel::new(status));
             }
         }
-        let is_due = self.next_look.is_none_or(|next| now >= next);
+        let is_due = self.next_check.is_none_or(|next| now >= next);
         if is_due {
-            self.next_look = Some(now + BETWEEN_LOOKS);
+            self.next_check = Some(now + FILE_CHECK_INTERVAL);
         }
-        let mut next = Vec::new();
+        let mut needs_checks = false;
         for watched in &mut self.watched {
             watched.collect_compilation();
-            if watched.compiling.is_none() && (is_due || !watched.has_looked) {
-                watched.look_at_file(&mut self.trust, compute, &self.waker);
+            if watched.compiling.is_none() && (is_due || !watched.was_checked) {
+                watched.check_file(&mut self.trust, compute, &self.waker);
             }
             // An example never changes, but the user may be asked whether it is to run again.
             if example_kernel(&watched.status.file).is_none() || watched.text.is_none() {
-                next.extend(self.next_look);
+                needs_checks = true;
             }
         }
-        next.into_iter().min()
+        if needs_checks { self.next_check } else { None }
     }
 
     /// The user has agreed to run what the file holds now.
     pub fn allow(&mut self, file: &str) {
         self.trust.trust(file);
-        self.next_look = None;
+        self.next_check = None;
     }
 }
 
-impl Watched {
+impl WatchedKernel {
     fn new(status: KernelStatus) -> Self {
-        Self { status, text: None, trusted_at: None, has_looked: false, compiling: None, marker: None }
+        Self { status, text: None, trusted_at: None, was_checked: false, compiling: None, marker: None }
     }
 
     fn collect_compilation(&mut self) {
@@ -153,25 +160,31 @@ impl Watched {
     }
 
     /// Compiles the file if it has changed and may run.
-    fn look_at_file(&mut self, trust: &mut KernelTrust, compute: Option<&Compute>, waker: &Waker) {
-        self.has_looked = true;
+    fn check_file(&mut self, trust: &mut KernelTrust, compute: Option<&Compute>, waker: &Waker) {
+        self.was_checked = true;
         let file = self.status.file.clone();
         if trust.is_blamed(&file) {
-            return self.hold(KernelState::Blamed);
+            self.reject(KernelState::Blamed);
+            return;
         }
         // A look from someone else may name anything, and reading a pipe would never end.
         if example_kernel(&file).is_none() && !Path::new(&file).is_file() {
-            return self.hold(KernelState::Failed(format!("there is no file {file}")));
+            self.reject(KernelState::Failed(format!("there is no file {file}")));
+            return;
         }
         let looked_at = SystemTime::now();
         let text = match read_kernel(&file) {
             Ok(text) => text,
-            Err(error) => return self.hold(KernelState::Failed(format!("{error:#}"))),
+            Err(error) => {
+                self.reject(KernelState::Failed(format!("{error:#}")));
+                return;
+            }
         };
         if !trust.allows(&file, &text) {
             if !self.was_just_saved() {
                 self.trusted_at = None;
-                return self.hold(KernelState::Untrusted);
+                self.reject(KernelState::Untrusted);
+                return;
             }
             trust.trust_text(&file, &text);
         }
@@ -192,8 +205,8 @@ impl Watched {
         }
     }
 
-    /// The last good version, if there is one, goes on.
-    fn hold(&mut self, state: KernelState) {
+    /// Notes why the file is not compiled. The last good version, if there is one, goes on.
+    fn reject(&mut self, state: KernelState) {
         self.status.state = state;
         self.text = None;
     }
@@ -201,15 +214,17 @@ impl Watched {
     /// Whether the file was written right after it was last seen to be trusted, as an editor writes it. One that is
     /// unpacked or moved there has an older time, and one that is fetched after the first was deleted a later one.
     fn was_just_saved(&self) -> bool {
-        let written = std::fs::metadata(&self.status.file).and_then(|file| file.modified()).ok();
-        let (Some(trusted_at), Some(written)) = (self.trusted_at, written) else { return false };
+        let Some(trusted_at) = self.trusted_at else { return false };
+        let Ok(written) = std::fs::metadata(&self.status.file).and_then(|file| file.modified()) else {
+            return false;
+        };
         let has_been_missing = self.text.is_none();
         written + FILE_TIME_SLACK >= trusted_at
             && (!has_been_missing || written <= trusted_at + FILE_TIME_SLACK)
     }
 }
 
-/// Without the window's own device, it looks for any.
+/// Compiles for the window's device, or if it has none for any that can be found.
 fn start_compiling(text: String, compute: Option<Compute>, waker: &Waker) -> Result<Task<KernelCode>> {
     Task::spawn_waking("compilation", waker, move |_| {
         let code = KernelCode::parse(&text).map_err(anyhow::Error::msg)?;

@@ -3,12 +3,13 @@
 use anyhow::Result;
 
 use super::budget::Budget;
-use super::session::Session;
 use super::tabs::Tabs;
+use super::window_session::WindowSession;
 use super::{Command, Event, Quit, Save, UnsavedWork, questions};
 use crate::document::{Document, DocumentId};
 use crate::life::Rule;
 
+/// Closes a tab. If it has unsaved work that the user has not discarded, shows it and asks instead.
 pub fn close(
     tabs: &mut Tabs,
     budget: &Budget,
@@ -24,36 +25,36 @@ pub fn close(
     }
     let mut placeholder = Document::of_soup(Rule::default(), None)?;
     placeholder.style_like(document.view());
-    budget.equip(&mut placeholder);
+    budget.configure(&mut placeholder);
     tabs.close(tab, discards, placeholder)
 }
 
-/// What a wish to quit comes to.
-pub enum Leaving {
+/// What must happen next when the user wants to quit.
+pub enum QuitStep {
     /// The window may close, and the next launch is to bring this back.
-    Now(Session),
-    /// This save comes first, and carries the wish on.
+    Now(WindowSession),
+    /// This save comes first, and repeats the command to quit once it has succeeded.
     AfterSaving(Save),
     Ask(super::Question),
 }
 
-/// One question covers all the tabs with unsaved work.
-pub fn quit(tabs: &mut Tabs, quit: Quit) -> Leaving {
+/// Decides the next step of quitting. One question covers all the tabs with unsaved work.
+pub fn quit(tabs: &mut Tabs, quit: Quit) -> QuitStep {
     for document in tabs.all_mut() {
         document.look_for_file();
     }
     let dirty: Vec<&Document> = tabs.all().iter().filter(|document| document.is_dirty()).collect();
-    let Some(first) = dirty.first() else { return Leaving::Now(tabs.last_session(&[])) };
+    let Some(first) = dirty.first() else { return QuitStep::Now(tabs.last_session(&[])) };
     match &quit.unsaved {
-        Some(UnsavedWork::Save) => Leaving::AfterSaving(Save::of_all_edits(first, Command::Quit(quit))),
-        Some(UnsavedWork::Keep) => Leaving::Now(tabs.last_session(&[])),
+        Some(UnsavedWork::Save) => QuitStep::AfterSaving(Save::of_all_edits(first, Command::Quit(quit))),
+        Some(UnsavedWork::Keep) => QuitStep::Now(tabs.last_session(&[])),
         // The user has given up only what there was when the question was asked.
         Some(UnsavedWork::Discard(known))
             if dirty.iter().all(|document| known.contains(&document.edition())) =>
         {
             let discarded: Vec<DocumentId> = dirty.iter().map(|document| document.id()).collect();
-            Leaving::Now(tabs.last_session(&discarded))
+            QuitStep::Now(tabs.last_session(&discarded))
         }
-        Some(UnsavedWork::Discard(_)) | None => Leaving::Ask(questions::quitting_unsaved(&dirty, &quit)),
+        Some(UnsavedWork::Discard(_)) | None => QuitStep::Ask(questions::quitting_unsaved(&dirty, &quit)),
     }
 }

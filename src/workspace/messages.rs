@@ -7,14 +7,18 @@ use crate::frame::Frame;
 /// A pane is named by its place, from the left.
 pub const MOST_PANES: usize = 2;
 
-pub enum Request {
+/// What the window, or a task that has ended, sends to the worker thread.
+pub enum WorkerRequest {
     Command(Box<Command>),
-    /// `None` for a pane that is no longer on screen.
+    /// What a pane should show. `None` for a pane that is no longer on screen.
     Framing(usize, Option<Box<Framing>>),
+    /// A frame for a pane to draw into. It comes back as `Reply::Frame`.
     Lend(usize, Frame),
+    /// Only wakes the thread.
     TaskEnded,
 }
 
+/// What the worker thread sends to the window.
 pub enum Reply {
     /// A pane's lent frame: drawn, or with `None` if it did not suit or drawing failed.
     Frame(usize, Frame, Option<Shown>),

@@ -14,6 +14,7 @@ use crate::media;
 use crate::render::Seeding;
 use crate::script::is_script;
 
+/// Borrows the parts of a workspace that opening needs, for the length of one command.
 pub struct Opener<'a> {
     tabs: &'a mut Tabs,
     budget: &'a Budget,
@@ -26,22 +27,28 @@ impl<'a> Opener<'a> {
     }
 
     pub fn open(&mut self, Opened { document, warnings }: Opened) -> Result<()> {
-        let document = self.admitted(document)?;
-        self.events.extend(document.file().map(|file| Event::UsedFile(file.path.clone())));
+        let document = self.prepare(document)?;
+        if let Some(file) = document.file() {
+            self.events.push(Event::UsedFile(file.path.clone()));
+        }
         self.events.extend(warnings.into_iter().map(Event::warning));
         self.tabs.open(document);
         Ok(())
     }
 
-    /// A script, alone or in a zip, is only offered.
+    /// Opens a file of any kind. A script, alone or in a zip, is only offered, and never run unasked.
     pub fn open_file(&mut self, path: &Path) -> Result<()> {
         if is_script(path) {
             self.events.push(Event::Question(questions::script(std::path::absolute(path)?)));
             return Ok(());
         }
         let scripts = if is_project(path) { Vec::new() } else { formats::scripts_in(path) };
-        let mut names = match self.open_content(path) {
-            outcome if scripts.is_empty() => return outcome,
+        let outcome = self.open_content(path);
+        if scripts.is_empty() {
+            return outcome;
+        }
+        // A zip with scripts offers them together with any patterns that are still to be chosen from.
+        let mut names = match outcome {
             Err(error) if !error.is::<NoPattern>() => error.downcast::<SeveralPatterns>()?.names,
             _ => Vec::new(),
         };
@@ -53,6 +60,7 @@ impl<'a> Opener<'a> {
         Ok(())
     }
 
+    /// Opens anything but a script. A file that has a tab already is shown there.
     fn open_content(&mut self, path: &Path) -> Result<()> {
         if let Some(document) = self.tabs.find_file(path) {
             let id = document.id();
@@ -60,9 +68,12 @@ impl<'a> Opener<'a> {
                 self.reload(id)?;
             }
             self.events.push(Event::UsedFile(std::path::absolute(path)?));
-            return self.tabs.activate(self.tabs.find_file(path).map_or(id, Document::id));
+            // Reloading a photo replaces its tab with a new one.
+            let id = self.tabs.find_file(path).map_or(id, Document::id);
+            return self.tabs.activate(id);
         }
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match extension.as_str() {
             _ if media::holds_pictures(path) => self.open(Document::open(path, None)?),
             "toml" => self.open_look(path),
             "gpl" | "hex" | "pal" | "act" => self.open_palette(None, path),
@@ -75,8 +86,8 @@ impl<'a> Opener<'a> {
         let active = self.tabs.active();
         let is_spare = active.is_spare();
         let runs = runs || active.simulation().is_some_and(|simulation| simulation.is_running());
-        let mut document =
-            self.admitted(Document::of_symmetric_soup(active.rule().unwrap_or_default(), soup, symmetry)?)?;
+        let document = Document::of_symmetric_soup(active.rule().unwrap_or_default(), soup, symmetry)?;
+        let mut document = self.prepare(document)?;
         if runs {
             document.run();
         }
@@ -90,7 +101,7 @@ impl<'a> Opener<'a> {
     pub fn duplicate(&mut self, id: DocumentId) -> Result<()> {
         self.read(id)?;
         let mut copy = self.tabs.get_mut(id)?.duplicate()?;
-        self.budget.admit(&mut copy, self.tabs)?;
+        self.budget.configure_and_wake(&mut copy, self.tabs)?;
         self.tabs.insert_after(id, copy)
     }
 
@@ -101,7 +112,7 @@ impl<'a> Opener<'a> {
         if old.history().is_some() && document.history().is_some() {
             old.reload(document)?;
         } else {
-            self.budget.admit(&mut document, self.tabs)?;
+            self.budget.configure_and_wake(&mut document, self.tabs)?;
             self.tabs.replace(id, document)?;
         }
         self.events.extend(warnings.into_iter().map(Event::warning));
@@ -112,14 +123,15 @@ impl<'a> Opener<'a> {
     pub fn read(&mut self, id: DocumentId) -> Result<()> {
         let document = self.tabs.get_mut(id)?;
         if matches!(document.content(), Content::Unread) {
-            self.events.extend(document.read()?.into_iter().map(Event::warning));
-            self.budget.equip(document);
+            let warnings = document.read()?;
+            self.events.extend(warnings.into_iter().map(Event::warning));
+            self.budget.configure(document);
         }
         Ok(())
     }
 
     pub fn open_empty(&mut self) -> Result<()> {
-        let empty = self.admitted(Document::of_soup(self.tabs.last_rule(), None)?)?;
+        let empty = self.prepare(Document::of_soup(self.tabs.last_rule(), None)?)?;
         let last = self.tabs.all().last().map_or(self.tabs.active_id(), Document::id);
         self.tabs.insert_after(last, empty)
     }
@@ -131,7 +143,8 @@ impl<'a> Opener<'a> {
 
     pub fn seed(&mut self, id: DocumentId, seeding: Seeding) -> Result<()> {
         let photo = self.tabs.get(id)?.photo().context("this tab holds no photo")?;
-        self.open(Document::of_snapshot(photo.seed(seeding, self.tabs.last_rule())?).into())?;
+        let cells = photo.seed(seeding, self.tabs.last_rule())?;
+        self.open(Document::of_snapshot(cells).into())?;
         self.events.push(Event::done("Press Enter to run, or Space to step"));
         Ok(())
     }
@@ -141,7 +154,7 @@ impl<'a> Opener<'a> {
         if let Some(twin) = document.file().and_then(|file| self.tabs.find_file(&file.path)) {
             return self.tabs.activate(twin.id());
         }
-        self.budget.equip(&mut document);
+        self.budget.configure(&mut document);
         self.tabs.open(document);
         Ok(())
     }
@@ -155,11 +168,13 @@ impl<'a> Opener<'a> {
     pub fn open_palette(&mut self, stage: Option<usize>, path: &Path) -> Result<()> {
         let (palette, warning) = media::load_palette(path)?;
         self.events.push(Event::Palette(stage, palette));
-        self.events.extend(warning.map(Event::warning));
+        if let Some(warning) = warning {
+            self.events.push(Event::warning(warning));
+        }
         Ok(())
     }
 
-    /// Returns the name that it goes by.
+    /// Returns the name by which looks refer to the kernel, which is its absolute path.
     pub fn open_kernel(&mut self, stage: Option<usize>, path: &Path) -> Result<String> {
         anyhow::ensure!(path.is_file(), "there is no file {}", path.display());
         let file = std::path::absolute(path)?.to_string_lossy().into_owned();
@@ -167,10 +182,10 @@ impl<'a> Opener<'a> {
         Ok(file)
     }
 
-    /// With its universe, and with the look and the speed of the active tab.
-    fn admitted(&mut self, mut document: Document) -> Result<Document> {
+    /// Gives a new document the look and the speed of the active tab, and makes its universe.
+    fn prepare(&mut self, mut document: Document) -> Result<Document> {
         document.style_like(self.tabs.active().view());
-        self.budget.admit(&mut document, self.tabs)?;
+        self.budget.configure_and_wake(&mut document, self.tabs)?;
         Ok(document)
     }
 }

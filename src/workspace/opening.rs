@@ -5,18 +5,20 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Event;
-use super::session::Session;
 use super::tabs::Tabs;
+use super::window_session::WindowSession;
 use crate::document::{Document, Grouping, ViewChange};
 use crate::render::Look;
 
+/// What the command line and the platform's folders give a new workspace.
 pub struct Opening {
-    /// It is shown only if there is nothing else.
+    /// The tab that is shown if there is nothing else.
     pub placeholder: Document,
     /// What the user named. These come after the tabs of last time.
     pub documents: Vec<Document>,
     /// The look that the user named, for the tab that ends up active.
     pub look: Option<Look>,
+    /// The folder of autosaves. Those of kernels and of scripts' data lie beside it.
     pub autosaves: Option<PathBuf>,
     /// Where rule files are installed.
     pub rule_folder: Option<PathBuf>,
@@ -24,14 +26,18 @@ pub struct Opening {
 
 impl Opening {
     /// The tabs of earlier sessions, and then the named ones. What is named again takes its old tab's place.
-    pub(super) fn into_tabs(self, earlier: Vec<Session>, events: &mut Vec<Event>) -> Result<Tabs> {
+    pub(super) fn into_tabs(self, earlier: Vec<WindowSession>, events: &mut Vec<Event>) -> Result<Tabs> {
         let Self { placeholder, documents, look, .. } = self;
         let mut tabs = Tabs::new(placeholder);
-        earlier.into_iter().try_for_each(|session| tabs.restore(session))?;
+        for session in earlier {
+            tabs.restore(session)?;
+        }
         let first = documents.first().map(Document::id);
         let last_active = tabs.active_id();
         for document in documents {
-            events.extend(document.file().map(|file| Event::UsedFile(file.path.clone())));
+            if let Some(file) = document.file() {
+                events.push(Event::UsedFile(file.path.clone()));
+            }
             let earlier = match document.file() {
                 Some(file) => tabs.find_file(&file.path).filter(|twin| !twin.is_dirty()),
                 None => tabs.get(last_active).ok().filter(|active| is_soup(&document) && is_soup(active)),
@@ -50,6 +56,7 @@ impl Opening {
     }
 }
 
+/// Whether a document is an untouched soup, which a new one may replace.
 fn is_soup(document: &Document) -> bool {
     document.is_spare() && document.history().is_some_and(|history| history.start().soup.is_some())
 }

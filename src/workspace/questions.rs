@@ -11,7 +11,7 @@ use crate::sim::Risk;
 
 const CANCEL: (&str, Option<Command>) = ("Cancel", None);
 
-/// Opening a file is not asking to run it.
+/// Asks whether to run a script, since opening a file is not asking to run it.
 pub fn script(path: PathBuf) -> Question {
     let source = Source::File(path);
     Question {
@@ -40,7 +40,7 @@ pub fn closing_unsaved(document: &Document) -> Question {
     }
 }
 
-/// There is at least one of the `dirty` documents.
+/// Asks once about all `dirty` documents, of which there must be at least one.
 pub fn quitting_unsaved(dirty: &[&Document], quit: &Quit) -> Question {
     let deciding = |unsaved| Some(Command::Quit(Quit { unsaved: Some(unsaved), ..quit.clone() }));
     let editions = dirty.iter().map(|document| document.edition()).collect();
@@ -66,21 +66,21 @@ fn unsaved_story(document: &Document) -> String {
     }
 }
 
-/// As a sentence has them. Of a long list, only the first few are named.
+/// Joins names as a sentence has them: "a, b and c". Of a long list, only the first few are named.
 fn listed(names: &[impl AsRef<str>]) -> String {
-    const MOST_NAMED: usize = 4;
+    const MAX_NAMED: usize = 4;
     let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
     match &names[..] {
         [] => String::new(),
         [only] => (*only).to_owned(),
-        _ if names.len() > MOST_NAMED => {
-            format!("{} and {} more", names[..MOST_NAMED - 1].join(", "), names.len() - MOST_NAMED + 1)
+        _ if names.len() > MAX_NAMED => {
+            format!("{} and {} more", names[..MAX_NAMED - 1].join(", "), names.len() - MAX_NAMED + 1)
         }
         [first @ .., last] => format!("{} and {last}", first.join(", ")),
     }
 }
 
-/// A pattern file at `path` would drop these.
+/// Asks before a pattern file at `path` drops what its format cannot hold.
 pub fn losses(path: &Path, losses: &[Loss], save: Save) -> Question {
     let names: Vec<&str> = losses.iter().map(|loss| loss.name()).collect();
     let file = path.file_name().unwrap_or_default().display();
@@ -110,7 +110,9 @@ pub fn later_generation(document: &Document, save: Save, start: Generation, late
     ];
     if history.is_some_and(|history| history.generations().contains(&start)) {
         let choice = ("Save the start", Some(Command::Save(Save { generation: Some(start), ..save })));
-        choices.insert(usize::from(has_later_edits), choice);
+        // The start lacks any later edits, so then it must not be what Enter chooses.
+        let index = if has_later_edits { 1 } else { 0 };
+        choices.insert(index, choice);
     }
     let story = format!(
         "{} holds generation {}. Saving generation {} there would replace that start.",
@@ -144,7 +146,7 @@ pub fn risk(tab: DocumentId, command: TabCommand, risk: Risk) -> Question {
     }
 }
 
-/// There is at least one of the `frames`.
+/// Asks before an export replaces numbered `frames`, of which there must be at least one.
 pub fn existing_frames(frames: &[PathBuf], tab: DocumentId, export: Box<Export>) -> Question {
     let first = frames[0].file_name().unwrap_or_default().display();
     let story = match frames.len() - 1 {

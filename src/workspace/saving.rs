@@ -17,10 +17,8 @@ pub fn save(document: &mut Document, save: Save, events: &mut Vec<Event>) -> Res
         (None, None) => {
             let has_pattern_file =
                 document.file().is_some() && document.history().is_some() && !document.is_project();
-            events.push(Event::NeedsPath(Save {
-                suggests_project: save.suggests_project || !has_pattern_file,
-                ..save
-            }));
+            let suggests_project = save.suggests_project || !has_pattern_file;
+            events.push(Event::NeedsPath(Save { suggests_project, ..save }));
             return Ok(false);
         }
     };
@@ -28,7 +26,7 @@ pub fn save(document: &mut Document, save: Save, events: &mut Vec<Event>) -> Res
         format == SaveFormat::Project || document.history().is_some(),
         "a photo is saved as a project; end the name in .lifelens, or export a picture"
     );
-    if let Some(question) = objection(document, &save, &path, format) {
+    if let Some(question) = next_question(document, &save, &path, format) {
         events.push(Event::Question(question));
         return Ok(false);
     }
@@ -54,7 +52,7 @@ pub fn save(document: &mut Document, save: Save, events: &mut Vec<Event>) -> Res
 }
 
 /// The next question that the save must wait for, if there is one.
-fn objection(document: &Document, save: &Save, path: &Path, format: SaveFormat) -> Option<Question> {
+fn next_question(document: &Document, save: &Save, path: &Path, format: SaveFormat) -> Option<Question> {
     let own_file = document.file().filter(|file| file.is_at(path) && path.is_file());
     if own_file.is_some_and(|file| file.has_changed()) && !save.replaces_changes {
         return Some(questions::changed_file(document, save.clone()));

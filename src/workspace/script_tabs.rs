@@ -13,31 +13,39 @@ use crate::script::LayerKey;
 /// All layers at one moment, in order.
 pub struct Scene {
     pub layers: Vec<SceneLayer>,
-    /// The current one, if that has changed.
+    /// The script's current layer, if that has changed.
     pub shown: Option<LayerKey>,
-    /// The time that it took to make.
+    /// The time that the scene took to make.
     pub cost: Duration,
 }
 
 pub struct SceneLayer {
     pub key: LayerKey,
-    /// A fork, if its cells have changed.
+    /// A fork of the layer's document, if its cells have changed.
     pub document: Option<Document>,
     pub name: Option<String>,
-    /// In the last scene, and now.
-    pub views: [View; 2],
+    /// The view in the scene before. The tab takes only the differences from it, and so keeps the user's own changes.
+    pub old_view: View,
+    pub view: View,
 }
 
-struct Link {
+struct LayerLink {
     key: LayerKey,
     tab: DocumentId,
     /// The step in which undo takes back all that the script does to the tab has begun.
     has_step: bool,
-    /// The script has made the tab.
-    is_own: bool,
+    /// The script has made the tab, so it holds no work of the user's.
+    is_made_by_script: bool,
 }
 
-pub struct ScriptTabs(Vec<Link>);
+/// Which tab shows which layer of a running script.
+///
+/// `show` applies a scene: it opens, updates, closes and orders tabs to match. All that one script does to a tab is
+/// one step of undo.
+pub struct ScriptTabs {
+    /// In the order of the layers.
+    links: Vec<LayerLink>,
+}
 
 impl ScriptTabs {
     /// Pauses every tab. Also returns a fork of each that holds cells, and the place of the active one among those.
@@ -47,20 +55,20 @@ impl ScriptTabs {
         let mut forks = Vec::new();
         for document in tabs.all_mut().iter_mut().filter(|document| document.photo().is_none()) {
             document.pause();
-            links.push(Link {
+            links.push(LayerLink {
                 key: LayerKey(links.len()),
                 tab: document.id(),
                 has_step: false,
-                is_own: false,
+                is_made_by_script: false,
             });
             forks.push(document.fork());
         }
         let current = links.iter().position(|link| link.tab == active).unwrap_or_default();
-        (Self(links), forks, current)
+        (Self { links }, forks, current)
     }
 
     pub fn layer_of(&self, tab: DocumentId) -> Option<LayerKey> {
-        self.0.iter().find(|link| link.tab == tab).map(|link| link.key)
+        self.links.iter().find(|link| link.tab == tab).map(|link| link.key)
     }
 
     pub fn show(
@@ -73,34 +81,41 @@ impl ScriptTabs {
         let active = tabs.active_id();
         let mut links = Vec::new();
         for layer in scene.layers {
-            let mut link = match self.0.iter().position(|link| link.key == layer.key) {
-                Some(index) => self.0.remove(index),
-                None => Link::to_new_tab(&layer, tabs, budget)?,
+            let mut link = match self.links.iter().position(|link| link.key == layer.key) {
+                Some(index) => self.links.remove(index),
+                None => LayerLink::to_new_tab(&layer, tabs, budget)?,
             };
             link.update(layer, tabs, budget, events)?;
             links.push(link);
         }
-        for deleted in std::mem::replace(&mut self.0, links) {
-            tabs.close(deleted.tab, deleted.is_own, Document::of_soup(tabs.last_rule(), None)?)?;
+        let deleted_links = std::mem::replace(&mut self.links, links);
+        for deleted in deleted_links {
+            let placeholder = Document::of_soup(tabs.last_rule(), None)?;
+            tabs.close(deleted.tab, deleted.is_made_by_script, placeholder)?;
         }
-        for (place, link) in self.0.iter().enumerate() {
+        for (place, link) in self.links.iter().enumerate() {
             let is_unplaced =
-                |document: &Document| self.0[place..].iter().any(|link| link.tab == document.id());
-            tabs.move_to(link.tab, tabs.all().iter().position(is_unplaced).unwrap_or_default())?;
+                |document: &Document| self.links[place..].iter().any(|link| link.tab == document.id());
+            let first_unplaced = tabs.all().iter().position(is_unplaced).unwrap_or_default();
+            tabs.move_to(link.tab, first_unplaced)?;
         }
-        let shown = self.0.iter().find(|link| Some(link.key) == scene.shown).map(|link| link.tab);
-        shown.or(tabs.get(active).ok().map(Document::id)).map_or(Ok(()), |tab| tabs.activate(tab))
+        match self.links.iter().find(|link| Some(link.key) == scene.shown) {
+            Some(current) => tabs.activate(current.tab),
+            // Opening a tab for a new layer has made that tab active.
+            None if tabs.get(active).is_ok() => tabs.activate(active),
+            None => Ok(()),
+        }
     }
 }
 
-impl Link {
+impl LayerLink {
     fn to_new_tab(layer: &SceneLayer, tabs: &mut Tabs, budget: &Budget) -> Result<Self> {
         let mut document = Document::of_soup(Default::default(), None)?;
-        document.set_view(layer.views[1].clone());
-        budget.equip(&mut document);
+        document.set_view(layer.view.clone());
+        budget.configure(&mut document);
         let tab = document.id();
         tabs.insert_after(tabs.active_id(), document)?;
-        Ok(Self { key: layer.key, tab, has_step: true, is_own: true })
+        Ok(Self { key: layer.key, tab, has_step: true, is_made_by_script: true })
     }
 
     fn update(
@@ -110,8 +125,7 @@ impl Link {
         budget: &Budget,
         events: &mut Vec<Event>,
     ) -> Result<()> {
-        let [old, new] = layer.views;
-        let changes = old.changes_to(&new);
+        let changes = layer.old_view.changes_to(&layer.view);
         let changes_look = changes.iter().any(|change| matches!(change, ViewChange::Look { .. }));
         if !self.has_step && (layer.document.is_some() || changes_look) {
             tabs.get_mut(self.tab)?.begin_whole_step();
@@ -145,7 +159,7 @@ impl Link {
         let was_unread = document.simulation().is_none();
         document.adopt(fork);
         if was_unread {
-            budget.equip(document);
+            budget.configure(document);
         }
         Ok(())
     }

@@ -12,24 +12,28 @@ use crate::document::{Document, DocumentId};
 use crate::life::{Edit, Pattern, Point, Rect, Rule, Soup};
 use crate::picture::Viewport;
 
-const BETWEEN_ROUNDS: Duration = Duration::from_secs(1);
+const ROUND_INTERVAL: Duration = Duration::from_secs(1);
 /// After so many rounds, history starts anew and what has flown far out of view is dropped.
 const ROUNDS_PER_CLEARING: u32 = 30;
 /// Gliders get so many quiet rounds to stir things up before a soup is sown.
-const PATIENCE: u32 = 6;
+const QUIET_ROUNDS_BEFORE_SOUP: u32 = 6;
 /// Fewer changing cells than this are quiet, however the show began.
-const LEAST_ACTIVITY: f64 = 30.0;
+const MIN_ACTIVE_CELLS: f64 = 30.0;
 /// This share of the area changing is lively enough.
-const LIVELY: f64 = 0.012;
-const LONGEST_SIDE: i64 = 1024;
-/// It flies down and to the right.
+const LIVELY_SHARE: f64 = 0.012;
+const MAX_STAGE_SIDE: i64 = 1024;
+/// A glider that flies down and to the right.
 const GLIDER: [(i64, i64); 5] = [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
+/// A show that is under way, in a tab of its own that is the only one on screen.
+///
+/// Once a second it counts the cells that change on the stage, which is the area that it keeps lively. If they are too
+/// few it adds gliders or a soup. Now and then it clears what has flown far away, and forgets the history.
 pub struct Show {
     pub tab: DocumentId,
-    /// The tab that it is a copy of.
+    /// The user's tab, of which `tab` is a copy.
     pub source: DocumentId,
-    /// Where the action is.
+    /// The centre of the cells that are changing.
     pub focus: Option<Point>,
     /// A recording needs the history unbroken.
     pub keeps_history: bool,
@@ -38,7 +42,7 @@ pub struct Show {
     /// Where the pattern began. It is kept whole while any of it is near.
     home: Option<Rect>,
     /// The most activity so far. A gun is left alone, since it never falls far below its own.
-    peak: f64,
+    peak_activity: f64,
     rounds: u32,
     quiet_rounds: u32,
     next_round: Instant,
@@ -46,7 +50,7 @@ pub struct Show {
 }
 
 impl Show {
-    /// The active tab is the copy.
+    /// Starts a show in the active tab, which must be a duplicate of `source`.
     pub fn start(tabs: &mut Tabs, source: DocumentId, random: fastrand::Rng) -> Result<Self> {
         let tab = tabs.active_id();
         let document = tabs.get_mut(tab)?;
@@ -56,7 +60,7 @@ impl Show {
             home = document.cells()?.stats()?.bounds;
             document.run();
         }
-        let next_round = Instant::now() + BETWEEN_ROUNDS;
+        let next_round = Instant::now() + ROUND_INTERVAL;
         Ok(Self {
             tab,
             source,
@@ -64,7 +68,7 @@ impl Show {
             keeps_history: false,
             has_drawing: false,
             home,
-            peak: 0.0,
+            peak_activity: 0.0,
             rounds: 0,
             quiet_rounds: 0,
             next_round,
@@ -78,7 +82,8 @@ impl Show {
             if tabs.active_id() == self.tab && tabs.get(self.source).is_ok() {
                 tabs.activate(self.source)?;
             }
-            leaving::close(tabs, budget, self.tab, true, events)?;
+            let discards = true;
+            leaving::close(tabs, budget, self.tab, discards, events)?;
         }
         Ok(())
     }
@@ -89,7 +94,7 @@ impl Show {
         let is_running =
             document.simulation().is_some_and(|cells| cells.is_running() && !cells.is_in_stroke());
         if now >= self.next_round {
-            self.next_round = now + BETWEEN_ROUNDS;
+            self.next_round = now + ROUND_INTERVAL;
             if is_running {
                 self.round(document)?;
             }
@@ -102,16 +107,22 @@ impl Show {
         self.has_drawing |= document.has_unsaved_edits();
         let (seen, stage) = stage_of(&document.view().camera.view, &rule);
         let activity = Activity::within(document.cells()?, stage)?;
-        let mut edits = Vec::from_iter(self.stirring(activity, stage, &rule).map(Edit::add));
+        let mut edits = Vec::new();
+        if let Some(cells) = self.cells_to_add(activity, stage, &rule) {
+            edits.push(Edit::add(cells));
+        }
         self.focus = activity.centre;
         self.rounds += 1;
         let clears = self.rounds.is_multiple_of(ROUNDS_PER_CLEARING);
-        if clears
-            && rule.topology.grid().is_none_or(|grid| grid.area() > 16.0 * seen.area().max(stage.area()))
-        {
+        let is_grid_large =
+            rule.topology.grid().is_none_or(|grid| grid.area() > 16.0 * seen.area().max(stage.area()));
+        if clears && is_grid_large {
             let near = seen.union(stage).grown(stage.width().max(stage.height()));
-            self.home.take_if(|home| home.intersection(near).is_none());
-            edits.extend(self.home.map_or(near, |home| home.union(near)).outside().map(Edit::Clear));
+            if self.home.is_some_and(|home| home.intersection(near).is_none()) {
+                self.home = None;
+            }
+            let kept = self.home.map_or(near, |home| home.union(near));
+            edits.extend(kept.outside().map(Edit::Clear));
         }
         if !edits.is_empty() {
             document.stir(edits)?;
@@ -123,33 +134,37 @@ impl Show {
     }
 
     /// The cells to add, if things are too quiet.
-    fn stirring(&mut self, activity: Activity, stage: Rect, rule: &Rule) -> Option<Pattern> {
-        self.peak = self.peak.max(activity.cells as f64);
-        if activity.cells as f64 >= (self.peak / 3.0).min(LIVELY * stage.area()).max(LEAST_ACTIVITY) {
+    fn cells_to_add(&mut self, activity: Activity, stage: Rect, rule: &Rule) -> Option<Pattern> {
+        self.peak_activity = self.peak_activity.max(activity.cells as f64);
+        let enough = (self.peak_activity / 3.0).min(LIVELY_SHARE * stage.area()).max(MIN_ACTIVE_CELLS);
+        if activity.cells as f64 >= enough {
             self.quiet_rounds = 0;
             return None;
         }
-        (self.peak, self.quiet_rounds) = (f64::INFINITY, self.quiet_rounds + 1);
-        let rains =
-            has_gliders(rule) && (self.quiet_rounds < PATIENCE || !self.quiet_rounds.is_multiple_of(2));
-        Some(if rains { self.gliders(stage) } else { self.soup(stage) }.clipped(rule.topology.extent()))
+        // Once the show has had to step in, the pattern's own peak no longer lowers what counts as lively.
+        self.peak_activity = f64::INFINITY;
+        self.quiet_rounds += 1;
+        let sends_gliders = has_gliders(rule)
+            && (self.quiet_rounds < QUIET_ROUNDS_BEFORE_SOUP || !self.quiet_rounds.is_multiple_of(2));
+        let cells = if sends_gliders { self.gliders(stage) } else { self.soup(stage) };
+        Some(cells.clipped(rule.topology.extent()))
     }
 
-    /// From the top edge and the bottom one.
+    /// Gliders that fly in from the top and bottom edges of the stage, each in a lane of its own.
     fn gliders(&mut self, stage: Rect) -> Pattern {
         let count = (stage.width() / 48).max(2);
         let lane = (stage.width() / count).max(1);
         let glider = |number: i64| {
             let x = stage.left + number * lane + self.random.i64(0..(lane - 5).max(1)) + 2;
-            let (across, down) =
-                (if self.random.bool() { 1 } else { -1 }, if self.random.bool() { 1 } else { -1 });
+            let across = if self.random.bool() { 1 } else { -1 };
+            let down = if self.random.bool() { 1 } else { -1 };
             let y = if down > 0 { stage.top + 2 } else { stage.bottom - 3 };
             GLIDER.map(|(dx, dy)| Point::new(x + across * dx, y + down * dy))
         };
         (0..count).flat_map(glider).collect()
     }
 
-    /// A round one.
+    /// A round soup at a random place on the stage.
     fn soup(&mut self, stage: Rect) -> Pattern {
         let radius = (stage.width().min(stage.height()) / 8).max(6);
         let mut along = |start: i64, side: i64| start + self.random.i64(side / 6..=side - side / 6);
@@ -164,21 +179,24 @@ impl Show {
 /// The cells in view, and those that are kept lively: a small grid whole, or else the middle of the view.
 fn stage_of(view: &Viewport, rule: &Rule) -> (Rect, Rect) {
     let [first, last] = view.cells_shown().map(|[x, y]| Point::new(x, y));
-    let (seen, topology) = (Rect::spanning(first, last), rule.topology);
-    let small_grid = topology.grid().filter(|grid| grid.width().max(grid.height()) <= LONGEST_SIDE);
+    let seen = Rect::spanning(first, last);
+    let topology = rule.topology;
+    let small_grid = topology.grid().filter(|grid| grid.width().max(grid.height()) <= MAX_STAGE_SIDE);
     if let Some(grid) = small_grid.filter(|grid| grid.area() <= 2.0 * seen.area()) {
         return (seen, grid);
     }
-    let [width, height] = [seen.width(), seen.height()].map(|side| (side + 8).clamp(32, LONGEST_SIDE));
+    let [width, height] = [seen.width(), seen.height()].map(|side| (side + 8).clamp(32, MAX_STAGE_SIDE));
     let extent = topology.extent();
     let middle =
         topology.cell_seen_at(seen.middle()).filter(|_| !topology.is_twisted()).unwrap_or(seen.middle());
-    let (x, y) =
-        (middle.x.clamp(extent.left, extent.right - 1), middle.y.clamp(extent.top, extent.bottom - 1));
+    let x = middle.x.clamp(extent.left, extent.right - 1);
+    let y = middle.y.clamp(extent.top, extent.bottom - 1);
     let stage = Rect::centred(width, height).translated(x, y);
-    (seen.translated(x - seen.middle().x, y - seen.middle().y), stage.intersection(extent).unwrap_or(stage))
+    let seen = seen.translated(x - seen.middle().x, y - seen.middle().y);
+    (seen, stage.intersection(extent).unwrap_or(stage))
 }
 
+/// Whether the glider of Life flies under this rule too.
 fn has_gliders(rule: &Rule) -> bool {
     let glider: Pattern = GLIDER.map(|(x, y)| Point::new(x, y)).into_iter().collect();
     let later =

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Links;
-use super::jobs::Jobs;
+use super::export_job::ExportJob;
 use super::kernels::KernelStatus;
 use super::studies::{Answers, Exploration, Studies};
 use super::tabs::Tabs;
@@ -12,26 +12,37 @@ use crate::document::{CellStatus, Document, DocumentId, Photo, Recording, View};
 use crate::life::{Point, Population, Rule};
 use crate::render::Look;
 
+/// All that the window shows of the workspace, as plain values.
+///
+/// The worker sends a new one only when it differs from the last, so equal states must give equal values. `panes` is
+/// never empty, and has two entries whenever `links` has anything set.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
     pub tabs: Vec<TabStatus>,
     /// The one or two tabs on screen, from the left.
     pub panes: Vec<PaneStatus>,
-    /// A place in `panes`.
+    /// The active tab's index in `panes`.
     pub active: usize,
     pub links: Links,
     pub can_reopen: bool,
     pub has_device: bool,
     pub is_recording: bool,
-    /// The share that is done of an export under way.
+    /// The share of the export that is done, while one is under way.
     pub export: Option<f32>,
-    /// Of the kernel stages on screen.
+    /// The kernel files that the looks on screen name.
     pub kernels: Vec<KernelStatus>,
     pub exploration: Option<Exploration>,
-    /// The active tab is that of a show, with the place of the action if there is any.
-    pub show: Option<Option<Point>>,
+    /// Set while the active tab is that of a show.
+    pub show: Option<ShowStatus>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ShowStatus {
+    /// The centre of the cells that are changing, if any are.
+    pub focus: Option<Point>,
+}
+
+/// What the bar of tabs shows of a tab, on screen or not.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TabStatus {
     pub id: DocumentId,
@@ -40,18 +51,19 @@ pub struct TabStatus {
     pub is_dirty: bool,
 }
 
+/// The state of a tab that is on screen.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PaneStatus {
     pub tab: TabStatus,
     pub view: View,
-    /// That of the last `ViewUpdate` which `view` takes into account.
+    /// The serial of the last `ViewUpdate` that `view` takes into account.
     pub view_serial: u64,
     /// The look that this one was changed from.
     pub previous_look: Option<Arc<Look>>,
     pub can_undo: bool,
     pub can_redo: bool,
     pub recording: Option<Recording>,
-    /// It is a project whose film cannot be found.
+    /// The tab is a project whose film cannot be found.
     pub is_missing_film: bool,
     pub cells: Option<CellStatus>,
     pub photo: Option<Photo>,
@@ -64,7 +76,7 @@ pub struct PaneStatus {
 impl Status {
     pub(super) fn of(
         tabs: &Tabs,
-        jobs: &Jobs,
+        export_job: &ExportJob,
         studies: &Studies,
         kernels: Vec<KernelStatus>,
         has_device: bool,
@@ -92,7 +104,7 @@ impl Status {
             exploration: studies.exploration(),
             show: None,
             is_recording: false,
-            export: jobs.export_progress(),
+            export: export_job.export_progress(),
         }
     }
 
@@ -100,7 +112,7 @@ impl Status {
         &self.panes[self.active]
     }
 
-    /// Of the active tab.
+    /// The cells of the active tab. `None` for a photo.
     pub fn cells(&self) -> Option<&CellStatus> {
         self.active().cells.as_ref()
     }
@@ -125,13 +137,11 @@ impl TabStatus {
         }
     }
 
-    /// With a star for unsaved edits.
+    /// The title, with a star for unsaved edits.
     pub fn label(&self) -> String {
-        format!(
-            "{}{}",
-            if self.is_dirty { "*" } else { "" },
-            self.title.as_deref().unwrap_or(Document::UNTITLED)
-        )
+        let star = if self.is_dirty { "*" } else { "" };
+        let title = self.title.as_deref().unwrap_or(Document::UNTITLED);
+        format!("{star}{title}")
     }
 }
 
@@ -154,7 +164,7 @@ impl PaneStatus {
         }
     }
 
-    /// A photo has the usual one.
+    /// The rule of the cells, or for a photo the default rule.
     pub fn rule(&self) -> Rule {
         self.cells.as_ref().map(|cells| cells.rule.clone()).unwrap_or_default()
     }

@@ -28,23 +28,25 @@ impl<T> Clone for Answer<T> {
     }
 }
 
+/// What is known of all studies of one tab.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answers {
     pub identity: Answer<Identification>,
     pub census: Answer<Census>,
+    /// The share of the graph that is done, while it is being measured.
     pub graph: Option<f32>,
     pub preview: Option<Arc<Preview>>,
 }
 
 /// A task and its result, which hold only while the tab has the version that they were made for.
-struct Slot<T> {
+struct StudySlot<T> {
     version_of: fn(&Document) -> Version,
     version: Option<Version>,
     task: Option<Task<T>>,
     result: Option<Arc<T>>,
 }
 
-impl<T: Send + 'static> Slot<T> {
+impl<T: Send + 'static> StudySlot<T> {
     fn new(version_of: fn(&Document) -> Version) -> Self {
         Self { version_of, version: None, task: None, result: None }
     }
@@ -55,9 +57,15 @@ impl<T: Send + 'static> Slot<T> {
         document: &Document,
         work: impl FnOnce(&Control) -> Result<T> + Send + 'static,
     ) -> Result<()> {
-        (self.task, self.result) = (Some(Task::spawn(name, work)?), None);
+        self.task = Some(Task::spawn(name, work)?);
+        self.result = None;
         self.version = Some((self.version_of)(document));
         Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.task = None;
+        self.result = None;
     }
 
     fn is_about(&self, document: &Document) -> bool {
@@ -65,26 +73,29 @@ impl<T: Send + 'static> Slot<T> {
     }
 
     fn answer(&self, document: &Document) -> Answer<T> {
-        let this = Some(self).filter(|_| self.is_about(document));
-        Answer {
-            progress: this.and_then(|this| this.task.as_ref()).map(Task::progress),
-            result: this.and_then(|this| this.result.clone()),
+        if !self.is_about(document) {
+            return Answer { progress: None, result: None };
         }
+        Answer { progress: self.task.as_ref().map(Task::progress), result: self.result.clone() }
     }
 
-    /// Returns whether it is still under way.
+    /// Takes the task's result, or drops both if their cells have changed. Returns whether the task is still under way.
     fn poll(&mut self, tabs: &Tabs, events: &mut Vec<Event>) -> bool {
         if !tabs.all().iter().any(|document| self.is_about(document)) {
-            (self.task, self.result) = (None, None);
+            self.clear();
         } else if let Some(outcome) = self.task.as_mut().and_then(Task::poll) {
             self.task = None;
-            self.result = outcome.map_err(|error| events.push(Event::error(&error))).ok().map(Arc::new);
+            self.result = None;
+            match outcome {
+                Ok(result) => self.result = Some(Arc::new(result)),
+                Err(error) => events.push(Event::error(&error)),
+            }
         }
         self.task.is_some()
     }
 }
 
-/// The soups that are being explored belong to no tab.
+/// A search of soups, and what it has found so far. It belongs to no tab.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exploration {
     pub recipe: SoupRecipe,
@@ -92,13 +103,18 @@ pub struct Exploration {
     pub is_running: bool,
 }
 
+/// The studies that are under way or done: at most one of each kind, whichever tab it is about.
+///
+/// Each runs as a task on a copy of the cells. Starting another of its kind drops it, and so does `poll` once no tab has
+/// the cells that it was made for.
 pub struct Studies {
-    identity: Slot<Identification>,
+    identity: StudySlot<Identification>,
+    /// The identification goes to the clipboard when it is done.
     copies_apgcode: bool,
-    census: Slot<Census>,
-    preview: Slot<Preview>,
-    graph: Slot<()>,
-    /// Measured, and not yet told.
+    census: StudySlot<Census>,
+    preview: StudySlot<Preview>,
+    graph: StudySlot<()>,
+    /// The populations that the graph's task has measured and the window has not been sent yet.
     samples: Option<(DocumentId, Arc<Mutex<Vec<Sample>>>)>,
     explorer: Option<Task<()>>,
     findings: Option<(SoupRecipe, Arc<Mutex<Findings>>)>,
@@ -106,14 +122,12 @@ pub struct Studies {
 
 impl Default for Studies {
     fn default() -> Self {
-        let (identity, preview) = (Slot::new(Document::version), Slot::new(Document::version));
-        let (census, graph) = (Slot::new(Document::edition), Slot::new(Document::edition));
         Self {
-            identity,
+            identity: StudySlot::new(Document::version),
             copies_apgcode: false,
-            census,
-            preview,
-            graph,
+            census: StudySlot::new(Document::edition),
+            preview: StudySlot::new(Document::version),
+            graph: StudySlot::new(Document::edition),
             samples: None,
             explorer: None,
             findings: None,
@@ -125,7 +139,7 @@ fn locked<T>(shared: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn part_of(document: &mut Document, selection: Option<Selection>) -> Result<Snapshot> {
+fn snapshot_of(document: &mut Document, selection: Option<Selection>) -> Result<Snapshot> {
     let universe = document.cells()?;
     let cells = document::read(universe, &selection.unwrap_or(Rect::EVERYWHERE.into()))?;
     Ok(Snapshot::of_cells(universe.rule().clone(), universe.generation(), cells))
@@ -139,7 +153,7 @@ impl Studies {
                 self.copies_apgcode = copies_apgcode;
                 // The answer is shown only while the cells stay as they are.
                 document.pause();
-                let start = part_of(document, selection)?;
+                let start = snapshot_of(document, selection)?;
                 let work = move |control: &Control| {
                     analysis::identify(&start, &Backend::default(), LONGEST_SEARCH, control)
                 };
@@ -147,15 +161,15 @@ impl Studies {
             }
             Study::Census(selection) => {
                 document.pause();
-                let start = part_of(document, selection)?;
+                let start = snapshot_of(document, selection)?;
                 self.census
                     .start("census", document, move |control| analysis::census(&start, Limit::USUAL, control))
             }
             Study::Graph => {
                 let history = document.history().context("this tab holds no cells")?;
                 let changes = history.changes(Moment::default(), history.tip()).map(|(change, _)| change);
-                let (replay, samples) =
-                    (Replay::new(history.start().clone(), changes), Arc::<Mutex<Vec<Sample>>>::default());
+                let replay = Replay::new(history.start().clone(), changes);
+                let samples = Arc::<Mutex<Vec<Sample>>>::default();
                 self.samples = Some((document.id(), samples.clone()));
                 self.graph.start("graph", document, move |control| {
                     analysis::measure(replay, &backend, &control.cancel, |sample, share| {
@@ -165,6 +179,7 @@ impl Studies {
                 })
             }
             Study::Explore(recipe) => {
+                // This only checks that such a soup can be made under that rule.
                 Document::of_soup(recipe.rule.clone(), Some(recipe.soup))?;
                 let findings = Arc::<Mutex<Findings>>::default();
                 self.findings = Some((recipe.clone(), findings.clone()));
@@ -187,8 +202,9 @@ impl Studies {
         view: Rect,
         generations: u64,
     ) -> Result<()> {
-        const MOST_CELLS: u128 = 200_000;
-        let (universe, earlier) = (document.cells()?, self.preview.result.take());
+        const MAX_CELLS: u128 = 200_000;
+        let universe = document.cells()?;
+        let earlier = self.preview.result.take();
         let reach = generations as i64 * i64::from(universe.rule().transition.range());
         let area = if universe.rule().topology == Topology::Unbounded {
             view.grown(reach)
@@ -196,18 +212,21 @@ impl Studies {
             Rect::EVERYWHERE
         };
         self.preview.task = None;
-        if universe.stats()?.population.0 > MOST_CELLS && (area.area() > 16.0 * MOST_CELLS as f64) {
+        if universe.stats()?.population.0 > MAX_CELLS && (area.area() > 16.0 * MAX_CELLS as f64) {
             return Ok(());
         }
-        let (mut copy, is_same) =
-            (Document::of_snapshot(part_of(document, Some(area.into()))?), self.preview.is_about(document));
+        let mut copy = Document::of_snapshot(snapshot_of(document, Some(area.into()))?);
+        let is_same = self.preview.is_about(document);
         self.preview.start("preview", document, move |control| {
-            match edit.map(|edit| copy.edit(edit)).transpose() {
-                Ok(_) => Preview::of(&copy.cells()?.snapshot()?, generations, &control.cancel),
-                Err(_) => Ok(Preview::default()),
+            if let Some(edit) = edit {
+                let outcome = copy.edit(edit);
+                if outcome.is_err() {
+                    return Ok(Preview::default());
+                }
             }
+            Preview::of(&copy.cells()?.snapshot()?, generations, &control.cancel)
         })?;
-        // It stays until the next is ready, or it would flicker.
+        // The earlier preview stays until the next is ready, or the picture would flicker.
         self.preview.result = earlier.filter(|_| is_same);
         Ok(())
     }
@@ -215,10 +234,11 @@ impl Studies {
     pub fn stop(&mut self, kind: StudyKind) {
         match kind {
             StudyKind::Identify => self.identity.task = None,
-            StudyKind::Census => (self.census.task, self.census.result) = (None, None),
+            StudyKind::Census => self.census.clear(),
             StudyKind::Graph => self.graph.task = None,
-            StudyKind::Explore if self.explorer.take().is_none() => self.findings = None,
-            StudyKind::Explore => {}
+            // The first stop ends the search, and the second clears what it found.
+            StudyKind::Explore if self.explorer.is_some() => self.explorer = None,
+            StudyKind::Explore => self.findings = None,
         }
     }
 
@@ -249,22 +269,11 @@ impl Studies {
             self.preview.poll(tabs, events),
             self.graph.poll(tabs, events),
         ];
-        if let Some(found) =
-            self.identity.result.as_ref().filter(|_| std::mem::take(&mut self.copies_apgcode))
-        {
-            events.extend(match &found.apgcode {
-                Some(code) => vec![Event::Copied(code.clone()), Event::done("Copied the apgcode")],
-                None => vec![Event::warning(
-                    "only still lifes, oscillators and spaceships of two-state rules have an apgcode",
-                )],
-            });
+        self.copy_apgcode(events);
+        if !is_graph_current {
+            self.samples = None;
         }
-        self.samples.take_if(|_| !is_graph_current);
-        let new = self.samples.as_ref().map(|(tab, samples)| (*tab, std::mem::take(&mut *locked(samples))));
-        events.extend(
-            new.filter(|(_, samples)| !samples.is_empty())
-                .map(|(tab, samples)| Event::Populations(tab, samples)),
-        );
+        self.send_samples(events);
         if let Some(outcome) = self.explorer.as_mut().and_then(Task::poll) {
             self.explorer = None;
             if let Err(error) = outcome {
@@ -273,5 +282,31 @@ impl Studies {
             }
         }
         are_busy.contains(&true) || self.explorer.is_some()
+    }
+
+    /// Copies the result of the identification once, if that was asked for.
+    fn copy_apgcode(&mut self, events: &mut Vec<Event>) {
+        let Some(found) = &self.identity.result else { return };
+        if !self.copies_apgcode {
+            return;
+        }
+        self.copies_apgcode = false;
+        match &found.apgcode {
+            Some(code) => {
+                events.push(Event::Copied(code.clone()));
+                events.push(Event::done("Copied the apgcode"));
+            }
+            None => events.push(Event::warning(
+                "only still lifes, oscillators and spaceships of two-state rules have an apgcode",
+            )),
+        }
+    }
+
+    fn send_samples(&self, events: &mut Vec<Event>) {
+        let Some((tab, samples)) = &self.samples else { return };
+        let new_samples = std::mem::take(&mut *locked(samples));
+        if !new_samples.is_empty() {
+            events.push(Event::Populations(*tab, new_samples));
+        }
     }
 }

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result};
 
-use super::session::{Links, Session};
+use super::window_session::{Links, WindowSession};
 use crate::document::{Content, Document, DocumentCopy, DocumentId};
 use crate::life::Rule;
 
 /// Beyond so many, the closed tabs that are worth least are forgotten. Those with unsaved work never are.
-const MOST_CLOSED: usize = 20;
+const MAX_CLOSED_TABS: usize = 20;
 
-struct Closed {
+struct ClosedTab {
     copy: DocumentCopy,
     worth: Worth,
 }
@@ -39,7 +39,10 @@ impl Worth {
     }
 }
 
-/// There is always at least one tab.
+/// The open documents in the order of their tabs, and copies of those that were closed.
+///
+/// There is always at least one tab, and exactly one is active. A second may be on screen beside it. Nothing here asks
+/// the user: a tab that is closed or replaced is kept to be reopened, and `leaving` asks before that.
 pub struct Tabs {
     open: Vec<Document>,
     /// Every open tab, from the active one to the one that has been hidden longest.
@@ -48,7 +51,7 @@ pub struct Tabs {
     split: Option<[DocumentId; 2]>,
     links: Links,
     /// Oldest first.
-    closed: Vec<Closed>,
+    closed: Vec<ClosedTab>,
     /// The only tab is there just because there must be one.
     is_placeholder: bool,
 }
@@ -95,12 +98,12 @@ impl Tabs {
         &self.open[self.position(self.active_id()).unwrap_or_default()]
     }
 
-    /// From left to right.
+    /// The one or two tabs on screen, from left to right.
     pub fn shown(&self) -> Vec<DocumentId> {
         self.split.map_or_else(|| vec![self.active_id()], Vec::from)
     }
 
-    /// The one that was shown last comes first.
+    /// The tabs that are not on screen. The one that was active last comes first.
     pub fn hidden(&self) -> Vec<DocumentId> {
         let shown = self.shown();
         self.recent.iter().copied().filter(|id| !shown.contains(id)).collect()
@@ -131,7 +134,7 @@ impl Tabs {
     /// Adds a tab at the end, or in the place of the placeholder, and makes it active.
     pub fn open(&mut self, document: Document) {
         if self.has_only_placeholder() {
-            self.swap(0, document);
+            self.replace_at(0, document);
         } else {
             self.insert(self.open.len(), document);
         }
@@ -146,14 +149,15 @@ impl Tabs {
     /// Puts a document in a tab's place, on screen too. The old one can be reopened.
     pub fn replace(&mut self, id: DocumentId, document: Document) -> Result<()> {
         let is_placeholder = self.has_only_placeholder();
-        let old = self.swap(self.position(id)?, document);
+        let old = self.replace_at(self.position(id)?, document);
         if !is_placeholder && !matches!(old.content(), Content::Unread) {
-            self.remember(&old, false);
+            self.remember_closed(&old, Worth::of(&old));
         }
         Ok(())
     }
 
-    /// `placeholder` takes the place of the last tab.
+    /// Closes a tab without a question. `discards` says that the user has given up its work, which is then not autosaved. If
+    /// it is the only tab, `placeholder` takes its place.
     pub fn close(&mut self, id: DocumentId, discards: bool, placeholder: Document) -> Result<()> {
         let index = self.position(id)?;
         let was_placeholder = self.has_only_placeholder();
@@ -163,7 +167,7 @@ impl Tabs {
             self.set_split(None);
         }
         let old = if self.open.len() == 1 {
-            let old = self.swap(0, placeholder);
+            let old = self.replace_at(0, placeholder);
             self.is_placeholder = true;
             old
         } else {
@@ -171,7 +175,8 @@ impl Tabs {
             self.open.remove(index)
         };
         if !was_placeholder {
-            self.remember(&old, discards);
+            let worth = if discards { Worth::Nothing } else { Worth::of(&old) };
+            self.remember_closed(&old, worth);
         }
         Ok(())
     }
@@ -179,15 +184,15 @@ impl Tabs {
     /// The tab that was closed last. If its file is open again, it comes back without one.
     pub fn take_closed(&mut self) -> Option<Document> {
         let document = Document::of_copy(self.closed.pop()?.copy);
-        if document.file().is_none_or(|file| self.find_file(&file.path).is_none()) || !document.has_drawing()
-        {
+        let is_file_open = document.file().is_some_and(|file| self.find_file(&file.path).is_some());
+        if !is_file_open || !document.has_drawing() {
             return Some(document);
         }
         let name = Some(format!("{} (earlier)", document.label()));
         Some(Document::of_copy(DocumentCopy { file: None, name, ..document.copy() }))
     }
 
-    /// That of the pattern that was active last, since a photo has none.
+    /// The rule of the pattern that was active last, since a photo has none.
     pub fn last_rule(&self) -> Rule {
         let mut simulations = self.recent.iter().filter_map(|&id| self.get(id).ok()?.simulation());
         simulations.next().map(|simulation| simulation.history().rule()).unwrap_or_default()
@@ -197,7 +202,7 @@ impl Tabs {
         self.open.iter().find(|document| document.file().is_some_and(|file| file.is_at(path)))
     }
 
-    /// Side by side, a hidden tab takes the place of the active one.
+    /// Makes a tab the active one. With two on screen, a hidden tab takes the pane of the one that was active.
     pub fn activate(&mut self, id: DocumentId) -> Result<()> {
         self.position(id)?;
         if let Some(pair) = self.split.filter(|pair| !pair.contains(&id)) {
@@ -214,7 +219,7 @@ impl Tabs {
         Ok(())
     }
 
-    /// The two stand in the order of their tabs.
+    /// Shows a tab beside the active one. The two stand in the order of their tabs.
     pub fn show_beside(&mut self, id: DocumentId) -> Result<()> {
         let active = self.active_id();
         if id != active {
@@ -229,21 +234,22 @@ impl Tabs {
     }
 
     /// What the next launch should bring back, should the window go now.
-    pub fn session(&self) -> Session {
+    pub fn session(&self) -> WindowSession {
         self.session_without(&[])
     }
 
-    /// The same for a window that quits, whose user has given up the unsaved work of some tabs.
-    pub fn last_session(&self, discarded: &[DocumentId]) -> Session {
-        Session { has_quit: true, ..self.session_without(discarded) }
+    /// What the next launch should bring back after a proper exit. The unsaved work of the `discarded` tabs is left out.
+    pub fn last_session(&self, discarded: &[DocumentId]) -> WindowSession {
+        WindowSession { has_quit: true, ..self.session_without(discarded) }
     }
 
-    fn session_without(&self, discarded: &[DocumentId]) -> Session {
-        let mut session = Session { links: self.links, ..Session::default() };
+    fn session_without(&self, discarded: &[DocumentId]) -> WindowSession {
+        let mut session = WindowSession { links: self.links, ..WindowSession::default() };
         let worthy = self.closed.iter().filter(|closed| closed.worth > Worth::Nothing);
         session.closed.extend(worthy.map(|closed| closed.copy.clone()));
         let mut ids = Vec::new();
-        for document in self.open.iter().filter(|_| !self.has_only_placeholder()) {
+        let kept: &[Document] = if self.has_only_placeholder() { &[] } else { &self.open };
+        for document in kept {
             // JSON holds only Unicode.
             let has_file = document.file().is_some_and(|file| file.path.to_str().is_some());
             let mut copy = document.copy();
@@ -266,20 +272,25 @@ impl Tabs {
     }
 
     /// Adds a session's tabs, and shows what it showed. One file gets one tab, unless both have unsaved edits.
-    pub fn restore(&mut self, session: Session) -> Result<()> {
+    pub fn restore(&mut self, session: WindowSession) -> Result<()> {
         for copy in session.closed {
-            self.remember(&Document::of_copy(copy), false);
+            let document = Document::of_copy(copy);
+            self.remember_closed(&document, Worth::of(&document));
         }
         let mut ids = Vec::new();
         for document in session.tabs.into_iter().map(Document::of_copy) {
             let twin = document.file().and_then(|file| self.find_file(&file.path));
-            let id = twin.filter(|_| !document.is_dirty()).unwrap_or(&document).id();
-            match twin.map(|twin| (twin.id(), twin.is_dirty())) {
-                Some(_) if !document.is_dirty() => {}
-                Some((twin, false)) => self.replace(twin, document)?,
-                _ => self.open(document),
+            match twin {
+                Some(twin) if !document.is_dirty() => ids.push(twin.id()),
+                Some(twin) if !twin.is_dirty() => {
+                    ids.push(document.id());
+                    self.replace(twin.id(), document)?;
+                }
+                _ => {
+                    ids.push(document.id());
+                    self.open(document);
+                }
             }
-            ids.push(id);
         }
         let Some(&active) = ids.get(session.active) else { return Ok(()) };
         self.set_split(None);
@@ -303,7 +314,8 @@ impl Tabs {
         self.recent.insert(0, id);
     }
 
-    fn swap(&mut self, index: usize, document: Document) -> Document {
+    /// Puts a document in the place of the one at this index, on screen too, and returns the old one.
+    fn replace_at(&mut self, index: usize, document: Document) -> Document {
         let new = document.id();
         let old = std::mem::replace(&mut self.open[index], document);
         let renamed = |id: DocumentId| if id == old.id() { new } else { id };
@@ -313,26 +325,27 @@ impl Tabs {
         old
     }
 
-    /// Links belong to one pair, or a tab would start to run just because it was looked at.
+    /// Links end with their pair, or a tab would start to run just because it was looked at.
     fn set_split(&mut self, split: Option<[DocumentId; 2]>) {
-        if std::mem::replace(&mut self.split, split) != split {
+        if self.split != split {
+            self.split = split;
             self.links = Links::default();
         }
     }
 
-    fn remember(&mut self, document: &Document, is_discarded: bool) {
+    /// Keeps a copy of a document to be reopened. One that its file holds in full is kept without its cells.
+    fn remember_closed(&mut self, document: &Document, worth: Worth) {
         let mut copy = document.copy();
         if !document.is_dirty() && copy.is_all_in_file() {
             copy = copy.unread();
         }
-        if self.closed.len() >= MOST_CLOSED {
+        if self.closed.len() >= MAX_CLOSED_TABS {
             let forgettable =
                 (0..self.closed.len()).filter(|&index| self.closed[index].worth < Worth::UnsavedWork);
             if let Some(cheapest) = forgettable.min_by_key(|&index| self.closed[index].worth) {
                 self.closed.remove(cheapest);
             }
         }
-        self.closed
-            .push(Closed { copy, worth: if is_discarded { Worth::Nothing } else { Worth::of(document) } });
+        self.closed.push(ClosedTab { copy, worth });
     }
 }

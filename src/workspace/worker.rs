@@ -6,17 +6,22 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
 
-use super::messages::Request;
+use super::messages::WorkerRequest;
 use super::worker_loop::WorkerLoop;
 use super::{Command, Reply, Workspace};
 use crate::drawing::Framing;
 use crate::frame::Frame;
 use crate::task::Waker;
 
+/// The handle by which the window talks to the worker thread.
+///
+/// No method but `stop` waits. Requests are handled in the order in which they were sent, and `reply` collects what has
+/// come back. Every frame that is lent comes back, from `reply` or from `stop`, unless the thread has died.
 pub struct Worker {
-    requests: Arc<Sender<Request>>,
+    requests: Arc<Sender<WorkerRequest>>,
     replies: Receiver<Reply>,
     thread: JoinHandle<()>,
+    /// How many commands have been sent.
     sent: u64,
     /// The number of the last command that may change the tabs, until a status takes it into account.
     awaited: Option<u64>,
@@ -27,11 +32,11 @@ impl Worker {
     pub fn start(mut workspace: Workspace, wake: impl Fn() + Send + 'static) -> Result<Self> {
         let (requests, inbox) = mpsc::channel();
         let requests = Arc::new(requests);
-        // The thread ends when the window hangs up, so a task must not keep the line open.
-        let line = Arc::downgrade(&requests);
+        // The thread ends when the last sender is dropped, so a task holds only a weak one.
+        let weak_requests = Arc::downgrade(&requests);
         workspace.set_waker(Waker::new(move || {
-            if let Some(requests) = line.upgrade() {
-                drop(requests.send(Request::TaskEnded));
+            if let Some(requests) = weak_requests.upgrade() {
+                drop(requests.send(WorkerRequest::TaskEnded));
             }
         }));
         let (outbox, replies) = mpsc::channel();
@@ -39,7 +44,7 @@ impl Worker {
             WorkerLoop::new(workspace, outbox.clone()).serve(&inbox, &wake);
             // A frame that was lent too late goes back as well.
             for request in inbox.try_iter() {
-                if let Request::Lend(pane, frame) = request {
+                if let WorkerRequest::Lend(pane, frame) = request {
                     drop(outbox.send(Reply::Frame(pane, frame, None)));
                 }
             }
@@ -53,7 +58,7 @@ impl Worker {
         if command.may_change_tabs() {
             self.awaited = Some(self.sent);
         }
-        drop(self.requests.send(Request::Command(Box::new(command))));
+        drop(self.requests.send(WorkerRequest::Command(Box::new(command))));
     }
 
     /// Whether the last status may name the wrong tabs, because of a command that is still on its way.
@@ -62,11 +67,11 @@ impl Worker {
     }
 
     pub fn frame(&self, pane: usize, framing: Option<Framing>) {
-        drop(self.requests.send(Request::Framing(pane, framing.map(Box::new))));
+        drop(self.requests.send(WorkerRequest::Framing(pane, framing.map(Box::new))));
     }
 
     pub fn lend(&self, pane: usize, frame: Frame) {
-        drop(self.requests.send(Request::Lend(pane, frame)));
+        drop(self.requests.send(WorkerRequest::Lend(pane, frame)));
     }
 
     pub fn reply(&mut self) -> Option<Reply> {
@@ -75,8 +80,10 @@ impl Worker {
             Err(TryRecvError::Empty) => return None,
             Err(TryRecvError::Disconnected) => Reply::Failed(anyhow!("the worker thread has stopped")),
         };
-        if let Reply::Handled(count) = reply {
-            self.awaited.take_if(|awaited| *awaited <= count);
+        if let Reply::Handled(count) = reply
+            && self.awaited.is_some_and(|awaited| awaited <= count)
+        {
+            self.awaited = None;
         }
         Some(reply)
     }
@@ -85,8 +92,12 @@ impl Worker {
     pub fn stop(self) -> Vec<(usize, Frame)> {
         drop(self.requests);
         drop(self.thread.join());
-        let frame =
-            |reply: Reply| if let Reply::Frame(pane, frame, _) = reply { Some((pane, frame)) } else { None };
-        self.replies.try_iter().filter_map(frame).collect()
+        let mut frames = Vec::new();
+        for reply in self.replies.try_iter() {
+            if let Reply::Frame(pane, frame, _) = reply {
+                frames.push((pane, frame));
+            }
+        }
+        frames
     }
 }

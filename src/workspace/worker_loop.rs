@@ -4,19 +4,19 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use super::messages::Request;
+use super::messages::WorkerRequest;
 use super::{Command, Event, MOST_PANES, Reply, Status, Workspace};
 use crate::drawing::PanePainter;
 use crate::sim::Simulation;
 use crate::task::Throttle;
 
-const FASTEST_FRAMES: Duration = Duration::from_micros(1_000_000 / 120);
+const MIN_FRAME_INTERVAL: Duration = Duration::from_micros(1_000_000 / 120);
 /// While the look moves, frames come at 60 a second if they are cheap, and just over 30 if they are not.
 const MOVING_FRAMES: Throttle = busy_frames(2);
-/// The same, while an engine has no time to spare.
+/// While an engine has no time to spare, frames take a thirtieth of the time, within the same bounds.
 const FRAMES_FLAT_OUT: Throttle = busy_frames(30);
 /// A replay shows where it has got to only if it takes longer than this.
-const UNSEEN_REPLAY: Duration = Duration::from_millis(200);
+const HIDDEN_REPLAY_TIME: Duration = Duration::from_millis(200);
 
 const fn busy_frames(parts: u32) -> Throttle {
     Throttle::one_part_in(parts)
@@ -24,19 +24,25 @@ const fn busy_frames(parts: u32) -> Throttle {
         .at_least_every(Duration::from_micros(32_500))
 }
 
+/// The worker thread's state: the workspace, and a painter for each pane.
+///
+/// Each turn of `serve` handles all waiting requests, ticks the workspace, draws the frames that are stale, and tells the
+/// window what has changed. With nothing to do it sleeps until a request comes.
 pub struct WorkerLoop {
     workspace: Workspace,
     panes: [PanePainter; MOST_PANES],
     outbox: Sender<Reply>,
+    /// A reply has been sent since the window was last woken.
     has_replied: bool,
-    /// As the window last heard it.
+    /// The status that the window was last sent.
     status: Status,
+    /// How many commands have been handled or skipped.
     handled: u64,
     /// The window has not heard that the last command was handled.
     owes_receipt: bool,
     next_frame: Instant,
     /// The last time at which no tab was replaying.
-    last_arrival: Instant,
+    last_time_without_replay: Instant,
 }
 
 impl WorkerLoop {
@@ -51,14 +57,15 @@ impl WorkerLoop {
             handled: 0,
             owes_receipt: false,
             next_frame: now,
-            last_arrival: now,
+            last_time_without_replay: now,
         }
     }
 
     /// Returns once the window has hung up. `wake` tells the window that there are replies.
-    pub fn serve(mut self, inbox: &Receiver<Request>, wake: &impl Fn()) {
+    pub fn serve(mut self, inbox: &Receiver<WorkerRequest>, wake: &impl Fn()) {
         if let Err(error) = self.workspace.start() {
-            return self.reply(Reply::Failed(error));
+            self.reply(Reply::Failed(error));
+            return;
         }
         let mut next_work = Some(Instant::now());
         loop {
@@ -71,7 +78,8 @@ impl WorkerLoop {
             }
             self.handle_all(first.into_iter().chain(inbox.try_iter()).collect());
             next_work = self.work();
-            if std::mem::take(&mut self.has_replied) {
+            if self.has_replied {
+                self.has_replied = false;
                 wake();
             }
         }
@@ -84,9 +92,9 @@ impl WorkerLoop {
     }
 
     /// A drag may move a large piece faster than it can be placed, so of its places that wait only the last is taken.
-    fn handle_all(&mut self, mut requests: VecDeque<Request>) {
-        let piece_of = |request: &Request| match request {
-            Request::Command(command) => command.piece(),
+    fn handle_all(&mut self, mut requests: VecDeque<WorkerRequest>) {
+        let piece_of = |request: &WorkerRequest| match request {
+            WorkerRequest::Command(command) => command.piece(),
             _ => None,
         };
         while let Some(request) = requests.pop_front() {
@@ -99,9 +107,9 @@ impl WorkerLoop {
         }
     }
 
-    fn handle(&mut self, request: Request) {
+    fn handle(&mut self, request: WorkerRequest) {
         match request {
-            Request::Command(command) => {
+            WorkerRequest::Command(command) => {
                 self.owes_receipt |= command.may_change_tabs();
                 self.handled += 1;
                 if *command == Command::ToggleRecording {
@@ -112,12 +120,12 @@ impl WorkerLoop {
                 }
                 self.workspace.execute(*command);
             }
-            Request::Framing(index, framing) => {
+            WorkerRequest::Framing(index, framing) => {
                 self.panes[index].set_framing(framing.map(|framing| *framing))
             }
             // The next tick takes its result.
-            Request::TaskEnded => {}
-            Request::Lend(index, frame) => self.panes[index].lend(frame),
+            WorkerRequest::TaskEnded => {}
+            WorkerRequest::Lend(index, frame) => self.panes[index].lend(frame),
         }
     }
 
@@ -127,8 +135,8 @@ impl WorkerLoop {
         let now = Instant::now();
         self.pass_on_events();
         if !self.any_shown(is_replaying) {
-            self.last_arrival = now;
-        } else if now < self.last_arrival + UNSEEN_REPLAY {
+            self.last_time_without_replay = now;
+        } else if now < self.last_time_without_replay + HIDDEN_REPLAY_TIME {
             return Some(next_slice.unwrap_or(now));
         }
         for pane in &mut self.panes {
@@ -140,11 +148,10 @@ impl WorkerLoop {
         }
         self.preview();
         // Flat out, the window hears from the workspace once a frame and not once a slice.
-        if has_drawn
-            || self.owes_receipt
-            || now > self.next_frame + UNSEEN_REPLAY && self.any_shown(Simulation::is_within_step)
-            || !self.any_shown(Simulation::is_behind)
-        {
+        let is_in_long_step =
+            now > self.next_frame + HIDDEN_REPLAY_TIME && self.any_shown(Simulation::is_within_step);
+        let is_flat_out = self.any_shown(Simulation::is_behind);
+        if has_drawn || self.owes_receipt || is_in_long_step || !is_flat_out {
             self.report_status();
         }
         self.pass_on_events();
@@ -170,16 +177,23 @@ impl WorkerLoop {
             let compute = self.workspace.backend().compute.clone();
             let pane = &mut self.panes[index];
             let Some(document) = pane.tab().and_then(|tab| self.workspace.shown_mut(tab)) else { continue };
-            let Some(mut frame) = pane.is_stale(document).then(|| pane.take_frame()).flatten() else {
+            if !pane.is_stale(document) {
                 continue;
-            };
+            }
+            let Some(mut frame) = pane.take_frame() else { continue };
             let outcome = pane.draw(document, compute.as_ref(), &mut frame);
             if let Ok(Some(shown)) = &outcome
                 && let Some(sight) = pane.sight(shown)
             {
                 self.workspace.record(start, shown.tab, sight);
             }
-            let shown = outcome.inspect_err(|error| self.workspace.report(error)).ok().flatten();
+            let shown = match outcome {
+                Ok(shown) => shown,
+                Err(error) => {
+                    self.workspace.report(&error);
+                    None
+                }
+            };
             // The window must hear of a failed device before it lends another frame on it.
             self.pass_on_events();
             self.reply(Reply::Frame(index, frame, shown));
@@ -189,10 +203,11 @@ impl WorkerLoop {
         } else if self.panes.iter().any(PanePainter::is_animated) {
             MOVING_FRAMES.period(start.elapsed())
         } else {
-            FASTEST_FRAMES
+            MIN_FRAME_INTERVAL
         };
         // Counting from when the frame was due keeps the rate, though slices overrun it.
-        self.next_frame = self.next_frame.max(start.checked_sub(interval / 2).unwrap_or(start)) + interval;
+        let earliest_due = start.checked_sub(interval / 2).unwrap_or(start);
+        self.next_frame = self.next_frame.max(earliest_due) + interval;
     }
 
     fn preview(&mut self) {
@@ -212,7 +227,8 @@ impl WorkerLoop {
             self.status = status.clone();
             self.reply(Reply::Status(Box::new(status)));
         }
-        if std::mem::take(&mut self.owes_receipt) {
+        if self.owes_receipt {
+            self.owes_receipt = false;
             self.reply(Reply::Handled(self.handled));
         }
     }
@@ -220,7 +236,9 @@ impl WorkerLoop {
     fn pass_on_events(&mut self) {
         for event in self.workspace.take_events() {
             if event == Event::LeftDevice {
-                self.panes.iter_mut().for_each(PanePainter::leave_device);
+                for pane in &mut self.panes {
+                    pane.leave_device();
+                }
             }
             self.reply(Reply::Event(event));
         }

@@ -10,8 +10,8 @@ use super::recovery::Recovery;
 use super::slot::Slot;
 use crate::task::{Task, Throttle, Waker};
 use crate::workspace::event::Event;
-use crate::workspace::session::Session;
 use crate::workspace::tabs::Tabs;
+use crate::workspace::window_session::WindowSession;
 
 /// The gap for a run or a change of view, and before a write that failed is tried again.
 const LONG_GAP: Duration = Duration::from_secs(5);
@@ -19,6 +19,7 @@ const WRITES_OF_EDITS: Throttle =
     Throttle::one_part_in(10).at_most_every(Duration::from_millis(500)).at_least_every(LONG_GAP);
 const OTHER_WRITES: Throttle = Throttle::one_part_in(10).at_most_every(LONG_GAP);
 
+/// How soon a change must reach the disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Urgency {
     /// What changed could be had again without the autosave.
@@ -35,25 +36,39 @@ struct Destination {
 }
 
 impl Destination {
-    fn write(&mut self, session: &Session) -> Result<()> {
+    fn write(&mut self, session: &WindowSession) -> Result<()> {
         let slot = self.slot.take().filter(|slot| !slot.is_gone());
         if session.tabs.is_empty() && session.closed.is_empty() {
-            slot.into_iter().for_each(Slot::remove);
+            if let Some(slot) = slot {
+                slot.remove();
+            }
         } else {
-            self.slot.insert(slot.map_or_else(|| Slot::create(&self.folder), Ok)?).write(session)?;
+            let slot = match slot {
+                Some(slot) => slot,
+                None => Slot::create(&self.folder)?,
+            };
+            self.slot.insert(slot).write(session)?;
         }
-        self.adopted.drain(..).for_each(Recovery::remove);
+        for recovery in self.adopted.drain(..) {
+            recovery.remove();
+        }
         Ok(())
     }
 }
 
+/// Writes the tabs to this window's slot, on another thread, some time after they change.
+///
+/// `note_change` says that a write is needed, and `tick` starts it when it is due. Only one write is under way at a time,
+/// and writes are spaced by what the last one cost. One that fails is tried again.
 pub struct Autosaver {
     /// `None` where there is no place for autosaves, and after the last one.
     destination: Option<Arc<Mutex<Destination>>>,
-    /// It gives how long it took.
+    /// The write that is under way. Its result is how long it took.
     writing: Option<Task<Duration>>,
+    /// The most urgent change that no write has begun on.
     pending: Option<Urgency>,
     last_start: Option<Instant>,
+    /// How long the last successful write took.
     cost: Duration,
     is_failing: bool,
     pub waker: Waker,
@@ -75,7 +90,7 @@ impl Autosaver {
     }
 
     /// Returns the session of another window's slot, which the caller must open before the next tick.
-    pub fn adopt(&mut self, mut recovery: Recovery) -> Session {
+    pub fn adopt(&mut self, mut recovery: Recovery) -> WindowSession {
         // A write that is under way knows nothing of these tabs, so it must not remove their slot.
         self.wait();
         let session = recovery.take_session();
@@ -95,7 +110,7 @@ impl Autosaver {
         if let Some(writing) = &mut self.writing {
             let outcome = writing.poll()?;
             self.writing = None;
-            events.extend(self.note_outcome(outcome));
+            self.note_outcome(outcome, events);
         }
         let destination = self.destination.clone()?;
         let gap = match self.pending? {
@@ -111,7 +126,7 @@ impl Autosaver {
         let session = tabs.session();
         match Task::spawn_waking("autosave", &self.waker, move |_| write(&destination, &session)) {
             Ok(writing) => self.writing = Some(writing),
-            Err(error) => events.extend(self.note_outcome(Err(error))),
+            Err(error) => self.note_outcome(Err(error), events),
         }
         self.writing.is_none().then_some(now + LONG_GAP)
     }
@@ -130,47 +145,54 @@ impl Autosaver {
     }
 
     /// Writes this session, and nothing after it.
-    pub fn finish(&mut self, session: Session) {
+    pub fn finish(&mut self, session: WindowSession) {
         self.wait();
-        if let Some(Err(error)) = self.destination.take().map(|destination| write(&destination, &session)) {
+        let Some(destination) = self.destination.take() else { return };
+        if let Err(error) = write(&destination, &session) {
             log::warn!("the tabs will not be remembered: {error:#}");
         }
     }
 
+    /// Waits for the write that is under way. If it fails, its changes are pending again.
     fn wait(&mut self) {
-        if let Some(mut writing) = self.writing.take()
-            && writing.wait().is_err()
-        {
+        let Some(mut writing) = self.writing.take() else { return };
+        let outcome = writing.wait();
+        if outcome.is_err() {
             self.note_change(Urgency::Soon);
         }
     }
 
     /// The user hears when writes begin to fail, and when they work again.
-    fn note_outcome(&mut self, outcome: Result<Duration>) -> Option<Event> {
-        let was_failing = std::mem::replace(&mut self.is_failing, outcome.is_err());
+    fn note_outcome(&mut self, outcome: Result<Duration>, events: &mut Vec<Event>) {
+        let was_failing = self.is_failing;
+        self.is_failing = outcome.is_err();
         match outcome {
             Ok(cost) => {
                 self.cost = cost;
-                was_failing.then(|| Event::done("Autosaving works again"))
+                if was_failing {
+                    events.push(Event::done("Autosaving works again"));
+                }
             }
             Err(error) => {
                 self.note_change(Urgency::Soon);
-                (!was_failing).then(|| {
-                    Event::warning(format!("autosaving has failed, and will keep trying: {error:#}"))
-                })
+                if !was_failing {
+                    events.push(Event::warning(format!(
+                        "autosaving has failed, and will keep trying: {error:#}"
+                    )));
+                }
             }
         }
     }
 }
 
-/// So that a slot's lock goes with its window.
+/// A write holds the slot, so waiting for it makes the slot's lock go with its window.
 impl Drop for Autosaver {
     fn drop(&mut self) {
         self.wait();
     }
 }
 
-fn write(destination: &Mutex<Destination>, session: &Session) -> Result<Duration> {
+fn write(destination: &Mutex<Destination>, session: &WindowSession) -> Result<Duration> {
     let start = Instant::now();
     destination.lock().unwrap_or_else(PoisonError::into_inner).write(session)?;
     Ok(start.elapsed())

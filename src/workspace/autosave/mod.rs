@@ -4,9 +4,11 @@
 //! with a lock and the large pieces that the manifest names. A slot that can be locked has no window.
 
 mod autosaver;
-mod manifest;
 mod recovery;
+mod restore_offer;
 mod slot;
+mod slot_manifest;
 
 pub use autosaver::{Autosaver, Urgency};
-pub use recovery::Recovery;
+use recovery::Recovery;
+pub use restore_offer::RestoreOffer;

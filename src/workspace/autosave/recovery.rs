@@ -7,16 +7,16 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::manifest::{Manifest, VERSION};
 use super::slot::{BlobFolder, LOCK_NAME, remove_files};
+use super::slot_manifest::{SlotManifest, VERSION};
 use crate::document::stored::Reader;
 use crate::document::{Content, Document, DocumentCopy, FileLink};
 use crate::workspace::event::Event;
-use crate::workspace::session::Session;
+use crate::workspace::window_session::WindowSession;
 
 /// What every version's manifest has, and all that version 1's has.
 #[derive(Default, Deserialize)]
-struct Note {
+struct ManifestHeader {
     version: u32,
     file: Option<PathBuf>,
 }
@@ -25,18 +25,25 @@ struct Note {
 pub struct Recovery {
     manifest: PathBuf,
     lock: File,
-    session: Session,
+    session: WindowSession,
 }
 
 impl Recovery {
-    /// Oldest first. Those of later releases are left alone, and damaged ones are set aside with a warning.
+    /// The slots that have no window, oldest first. Those of later releases are left alone, and damaged ones are set aside
+    /// with a warning.
     pub fn find_all(autosaves: &Path, events: &mut Vec<Event>) -> Vec<Self> {
         let paths =
             fs::read_dir(autosaves).into_iter().flatten().filter_map(|entry| Some(entry.ok()?.path()));
         let mut manifests: Vec<PathBuf> =
             paths.filter(|path| path.extension().is_some_and(|extension| extension == "json")).collect();
         manifests.sort_by_cached_key(|path| fs::metadata(path).and_then(|metadata| metadata.modified()).ok());
-        manifests.into_iter().filter_map(|manifest| Self::open(manifest, events)).collect()
+        let mut recoveries = Vec::new();
+        for manifest in manifests {
+            if let Some(recovery) = Self::open(manifest, events) {
+                recoveries.push(recovery);
+            }
+        }
+        recoveries
     }
 
     /// The labels of the tabs whose unsaved work a crash has left. What the user chose to keep is not among them.
@@ -48,7 +55,7 @@ impl Recovery {
         documents.filter(Document::is_dirty).map(|document| document.label()).collect()
     }
 
-    pub(super) fn take_session(&mut self) -> Session {
+    pub(super) fn take_session(&mut self) -> WindowSession {
         std::mem::take(&mut self.session)
     }
 
@@ -56,6 +63,7 @@ impl Recovery {
         remove_files(&self.manifest, self.lock);
     }
 
+    /// Locks and reads a slot. `None` if a window holds it, or it must be left as it is.
     fn open(manifest: PathBuf, events: &mut Vec<Event>) -> Option<Self> {
         // Version 1 locks the manifest itself, and has one pattern file beside it.
         let pattern = Some(manifest.with_extension("pattern")).filter(|pattern| pattern.exists());
@@ -70,15 +78,15 @@ impl Recovery {
             Some(_) => lock.read_to_end(&mut text).ok()?,
             None => File::open(&manifest).ok()?.read_to_end(&mut text).ok()?,
         };
-        let note: Note = serde_json::from_slice(&text).unwrap_or_default();
-        if note.version > VERSION {
+        let header: ManifestHeader = serde_json::from_slice(&text).unwrap_or_default();
+        if header.version > VERSION {
             return None;
         }
         let loaded = match pattern {
-            Some(pattern) => load_version_1(&pattern, note.file).map(|session| (session, Vec::new())),
+            Some(pattern) => load_version_1(&pattern, header.file).map(|session| (session, Vec::new())),
             None => load_manifest(&text, &folder, events),
         };
-        let (session, errors) = loaded.unwrap_or_else(|error| (Session::default(), vec![error]));
+        let (session, errors) = loaded.unwrap_or_else(|error| (WindowSession::default(), vec![error]));
         if let Some(error) = errors.first() {
             let aside = set_aside(&manifest);
             let place = aside.as_deref().unwrap_or(&manifest).display();
@@ -93,13 +101,13 @@ impl Recovery {
     }
 }
 
-/// Also returns why each missing tab is missing.
+/// Reads a slot of version 2 or later. Also returns why each missing tab is missing.
 fn load_manifest(
     text: &[u8],
     folder: &Path,
     events: &mut Vec<Event>,
-) -> Result<(Session, Vec<anyhow::Error>)> {
-    let manifest: Manifest = serde_json::from_slice(text)?;
+) -> Result<(WindowSession, Vec<anyhow::Error>)> {
+    let manifest: SlotManifest = serde_json::from_slice(text)?;
     let mut blobs = BlobFolder(folder);
     let mut reader = Reader::new(&mut blobs, None);
     let loaded = manifest.load(&mut reader);
@@ -107,7 +115,7 @@ fn load_manifest(
     Ok(loaded)
 }
 
-fn load_version_1(pattern: &Path, file: Option<PathBuf>) -> Result<Session> {
+fn load_version_1(pattern: &Path, file: Option<PathBuf>) -> Result<WindowSession> {
     let mut copy: DocumentCopy = Document::open(pattern, None)?.document.copy();
     if let Content::Cells(timeline) = &mut copy.content {
         timeline.history.mark_unsaved();
@@ -115,7 +123,7 @@ fn load_version_1(pattern: &Path, file: Option<PathBuf>) -> Result<Session> {
     // What that file held is not known, so a save does not go to it unasked.
     copy.file =
         copy.file.zip(file).map(|(link, path)| FileLink { path, rewritable: None, stamp: None, ..link });
-    Ok(Session { tabs: vec![copy], ..Session::default() })
+    Ok(WindowSession { tabs: vec![copy], ..WindowSession::default() })
 }
 
 /// Copies all files of a slot into a folder where no launch looks, and returns that.

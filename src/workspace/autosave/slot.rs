@@ -6,13 +6,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 
-use super::manifest::Manifest;
+use super::slot_manifest::SlotManifest;
 use crate::document::stored::{BlobIndex, BlobSink, BlobSource, Writer};
 use crate::formats;
-use crate::workspace::session::Session;
+use crate::workspace::window_session::WindowSession;
 
 pub const LOCK_NAME: &str = "lock";
 
+/// The files in which this window keeps its tabs, locked for as long as this lives.
+///
+/// A write adds the blobs that are new, replaces the manifest, and only then deletes the blobs that it no longer names.
+/// So a crash at any moment leaves a whole session.
 pub struct Slot {
     folder: PathBuf,
     blobs: BlobIndex,
@@ -38,9 +42,9 @@ impl Slot {
     }
 
     /// If this fails, the slot still holds the session before.
-    pub fn write(&mut self, session: &Session) -> Result<()> {
+    pub fn write(&mut self, session: &WindowSession) -> Result<()> {
         let mut folder = BlobFolder(&self.folder);
-        let manifest = Manifest::store(session, &mut Writer::new(&mut self.blobs, &mut folder, None))?;
+        let manifest = SlotManifest::store(session, &mut Writer::new(&mut self.blobs, &mut folder, None))?;
         formats::save_atomically(&self.folder.with_extension("json"), |out| {
             Ok(serde_json::to_writer(out, &manifest)?)
         })?;
@@ -70,9 +74,11 @@ impl BlobSource for BlobFolder<'_> {
     }
 }
 
-/// Of a slot in any version. The manifest goes first, so that nobody finds half a slot.
+/// Deletes a slot of any version. The manifest goes first, so that nobody finds half a slot.
 pub fn remove_files(manifest: &Path, lock: File) {
-    fs::remove_file(manifest).unwrap_or_else(|error| log::info!("an autosave was not removed: {error}"));
+    if let Err(error) = fs::remove_file(manifest) {
+        log::info!("an autosave was not removed: {error}");
+    }
     drop(lock);
     drop(fs::remove_file(manifest.with_extension("pattern")));
     drop(fs::remove_dir_all(manifest.with_extension("")));

@@ -27,9 +27,11 @@ fn one_undo_takes_back_a_whole_stroke_though_generations_passed_under_it() {
     let after = user.cells();
     assert_eq!(user.population(), 15);
     user.tab(TabCommand::Undo);
-    assert_eq!((user.cells(), user.status().generation), (before, Generation(0)));
+    assert_eq!(user.cells(), before);
+    assert_eq!(user.status().generation, Generation(0));
     user.tab(TabCommand::Redo);
-    assert_eq!((user.cells(), user.status().generation), (after, Generation(3)));
+    assert_eq!(user.cells(), after);
+    assert_eq!(user.status().generation, Generation(3));
 }
 
 #[test]
@@ -41,7 +43,8 @@ fn reset_returns_to_what_was_drawn_and_the_timeline_keeps_later_edits() {
     user.edit(Operation::Clear(Rect::new(10, 0, 2, 2)));
     user.go_to(110);
     user.tab(TabCommand::Reset);
-    assert_eq!((user.cells(), user.status().generation), (drawn, Generation(100)));
+    assert_eq!(user.cells(), drawn);
+    assert_eq!(user.status().generation, Generation(100));
     for (generation, population) in [(104, 7), (110, 3), (105, 3), (101, 7)] {
         user.go_to(generation);
         assert_eq!(user.population(), population, "generation {generation}");
@@ -53,7 +56,9 @@ fn reset_returns_to_what_was_drawn_and_the_timeline_keeps_later_edits() {
 fn the_way_to_a_far_generation_can_be_stopped_and_undone() {
     let mut user = Driver::of("x = 3, y = 3, rule = B3/S23:T64,64\nbo$2bo$3o!");
     user.workspace.execute(Command::Tab(user.id(), TabCommand::GoTo(Generation(1 << 100))));
-    assert!((0..3).all(|_| user.workspace.tick(user.now).is_some()));
+    for _ in 0..3 {
+        assert!(user.workspace.tick(user.now).is_some());
+    }
     assert!(
         user.status().progress.is_some_and(|progress| progress.goal.0 == 1 << 100 && progress.share < 1.0)
     );
@@ -93,7 +98,8 @@ fn a_selection_is_turned_moved_cut_and_pasted() {
 
     let events = user.tab(TabCommand::Paste("See:\nx = 2, y = 1, rule = B36/S23\n2o!".to_owned()));
     let Event::Pasted(pasted) = &events[0] else { panic!("{events:?}") };
-    assert_eq!((pasted.clip.area().width(), pasted.rule.clone()), (2, "B36/S23".parse().ok()));
+    assert_eq!(pasted.clip.area().width(), 2);
+    assert_eq!(pasted.rule.clone(), "B36/S23".parse().ok());
 }
 
 #[test]
@@ -109,12 +115,14 @@ fn nothing_is_cut_off_in_silence() {
         "{events:?}"
     );
     user.tab(TabCommand::Undo);
-    assert_eq!((user.cells(), user.status().rule.to_string()), (before, "B3/S23:P10,4".to_owned()));
+    assert_eq!(user.cells(), before);
+    assert_eq!(user.status().rule.to_string(), "B3/S23:P10,4".to_owned());
 }
 
 #[test]
 fn what_fails_leaves_everything_as_it_was() {
-    let (folder, mut user) = (Folder::new(), Driver::of("3o!"));
+    let folder = Folder::new();
+    let mut user = Driver::of("3o!");
     user.arrive();
     let before = (user.cells(), user.workspace.status());
     assert!(
@@ -190,13 +198,19 @@ fn without_room_for_checkpoints_undo_keeps_what_an_edit_replaced_or_asks() {
 fn a_full_history_asks_before_it_forgets_and_keeps_the_star() {
     let mut user =
         Driver::within(HistoryLimits { bytes: 20_000, ..HistoryLimits::default() }, document_of("!"));
-    let (blocks, asked) =
-        (0..).map(|n| (n, user.draw(block_at(5 * n, 0)))).find(|(_, events)| !events.is_empty()).unwrap();
+    let mut blocks = 0;
+    let mut asked = user.draw(block_at(0, 0));
+    while asked.is_empty() {
+        blocks += 1;
+        asked = user.draw(block_at(5 * blocks, 0));
+    }
     assert!(question_in(&asked).story.contains("history is full"));
     assert_eq!(user.population(), 4 * blocks as u128);
     user.answer(&asked, "Go ahead");
     user.tab(TabCommand::Undo);
-    assert_eq!((user.population(), user.pane().can_undo, user.is_dirty()), (4 * blocks as u128, false, true));
+    assert_eq!(user.population(), 4 * blocks as u128);
+    assert!(!user.pane().can_undo);
+    assert!(user.is_dirty());
 }
 
 #[test]

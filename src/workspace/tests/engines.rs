@@ -14,9 +14,11 @@ fn with_device() -> Backend {
 #[test]
 fn a_gun_reaches_generation_a_trillion_and_comes_back() {
     let mut user = Driver::of(GUN);
-    let (start, periods) = (user.cells(), 40_000_000_000);
+    let start = user.cells();
+    let periods = 40_000_000_000;
     assert_eq!(user.go_to(30 * periods), []);
-    assert_eq!((user.status().engine, user.population()), (EngineKind::HashLife, 36 + 5 * periods));
+    assert_eq!(user.status().engine, EngineKind::HashLife);
+    assert_eq!(user.population(), 36 + 5 * periods);
     assert_eq!(user.go_to(15 * periods), []);
     let population = 36 + 5 * periods / 2;
     assert_eq!(user.population(), population);

@@ -44,12 +44,14 @@ fn opencl_what_the_user_edits_stays_trusted_and_what_arrives_does_not() {
     fs::File::options().write(true).open(&unpacked).unwrap().set_modified(an_hour_ago).unwrap();
     fs::rename(unpacked, &file).unwrap();
     let replaced = show(&mut user, &file);
-    assert_eq!((replaced.state, replaced.code), (KernelState::Untrusted, edited.code));
+    assert_eq!(replaced.state, KernelState::Untrusted);
+    assert_eq!(replaced.code, edited.code);
 
     drop(user);
     fs::write(&file, STARTER.replace("AMOUNT", "FETCHED")).unwrap();
     let fetched = show(&mut launch(&folder, true), &file);
-    assert_eq!((fetched.state, fetched.code), (KernelState::Untrusted, None));
+    assert_eq!(fetched.state, KernelState::Untrusted);
+    assert_eq!(fetched.code, None);
 }
 
 #[test]
@@ -78,10 +80,11 @@ fn opencl_a_kernel_follows_its_file_and_outlives_a_fault_in_it() {
 #[ignore = "needs an OpenCL device"]
 fn opencl_a_foreign_kernel_and_one_that_crashed_wait_for_consent() {
     let folder = Folder::new();
-    let (file, mut user) =
-        (folder.write("theirs.cl", STARTER).to_str().unwrap().to_owned(), launch(&folder, true));
+    let file = folder.write("theirs.cl", STARTER).to_str().unwrap().to_owned();
+    let mut user = launch(&folder, true);
     let status = show(&mut user, &file);
-    assert_eq!((status.state, status.code), (KernelState::Untrusted, None));
+    assert_eq!(status.state, KernelState::Untrusted);
+    assert_eq!(status.code, None);
     user.finish(Command::TrustKernel(file.clone()));
     assert_eq!(show(&mut user, &file).state, KernelState::Running);
 

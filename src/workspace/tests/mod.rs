@@ -124,7 +124,8 @@ impl Driver {
     }
 
     pub fn at_home(home: &Path) -> Self {
-        let (autosaves, rule_folder) = (Some(home.join("autosave")), Some(home.join("rules")));
+        let autosaves = Some(home.join("autosave"));
+        let rule_folder = Some(home.join("rules"));
         let opening = Opening { autosaves, rule_folder, ..opening(Vec::new()) };
         Self::new(Budget::new(Backend::default(), HistoryLimits::default()), opening)
     }
@@ -139,29 +140,35 @@ impl Driver {
         self.cells_in(self.id())
     }
 
+    /// Ticks until no tab on screen is on its way to another generation, and returns the events.
     fn arrive(&mut self) -> Vec<Event> {
         let is_on_its_way =
             |pane: &PaneStatus| pane.cells.as_ref().is_some_and(|cells| cells.progress.is_some());
-        while {
+        loop {
             self.workspace.tick(self.now);
-            self.workspace.status().panes.iter().any(is_on_its_way)
-        } {}
+            if !self.workspace.status().panes.iter().any(is_on_its_way) {
+                break;
+            }
+        }
         self.workspace.count();
         self.workspace.take_events()
     }
 
-    /// Until autosaves, exports and searches are done.
+    /// Moves the clock on a minute, and ticks until autosaves, exports and searches are done.
     pub fn wait(&mut self) -> Vec<Event> {
         self.now += Duration::from_secs(60);
-        while self.workspace.tick(self.now).is_some_and(|next| next < self.now + Duration::from_millis(400))
-            || self.workspace.awaits_task()
-        {
+        loop {
+            let next = self.workspace.tick(self.now);
+            let is_due_soon = next.is_some_and(|next| next < self.now + Duration::from_millis(400));
+            if !is_due_soon && !self.workspace.awaits_task() {
+                break;
+            }
             std::thread::yield_now();
         }
         self.workspace.take_events()
     }
 
-    /// As `wait`, until nothing at all is left to do.
+    /// Waits twice, since what the first wait finishes may make more work due.
     fn rest(&mut self) -> Vec<Event> {
         let mut events = self.wait();
         events.extend(self.wait());
@@ -202,7 +209,7 @@ impl Driver {
         self.status().count.stats.population.0
     }
 
-    /// With a star for unsaved edits, and the active one in brackets.
+    /// The labels of all tabs, with a star for unsaved edits and the active one in brackets.
     fn labels(&self) -> Vec<String> {
         let label = |tab: &TabStatus| {
             let label = tab.label();
@@ -288,7 +295,10 @@ impl Driver {
     fn answer(&mut self, events: &[Event], choice: &str) -> Vec<Event> {
         let found = question_in(events).choices.iter().find(|(label, _)| *label == choice);
         let (_, command) = found.unwrap_or_else(|| panic!("no {choice} in {events:?}"));
-        command.clone().map(|command| self.finish(command)).unwrap_or_default()
+        match command {
+            Some(command) => self.finish(command.clone()),
+            None => Vec::new(),
+        }
     }
 
     /// What the file dialog does.

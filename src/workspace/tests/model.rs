@@ -10,24 +10,24 @@ use crate::life::{
 };
 use crate::workspace::TabCommand;
 
-type Cells = BTreeMap<(i64, i64), State>;
+type CellMap = BTreeMap<(i64, i64), State>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
-    pub cells: Cells,
+    pub cells: CellMap,
     pub rule: Rule,
     pub generation: Generation,
 }
 
-pub fn cells_of(pattern: &Pattern) -> Cells {
-    let mut cells = Cells::new();
+pub fn cells_of(pattern: &Pattern) -> CellMap {
+    let mut cells = CellMap::new();
     pattern.for_each_run(|Run { start, length, state }| {
         cells.extend((0..length).map(|dx| ((start.x + dx, start.y), state)))
     });
     cells
 }
 
-pub fn pattern_of(cells: &Cells) -> Pattern {
+pub fn pattern_of(cells: &CellMap) -> Pattern {
     let mut writer = RunWriter::default();
     for (&(x, y), &state) in cells {
         writer.push(Run { start: Point::new(x, y), length: 1, state });
@@ -36,7 +36,7 @@ pub fn pattern_of(cells: &Cells) -> Pattern {
 }
 
 impl World {
-    pub fn within(&self, area: Rect) -> Cells {
+    pub fn within(&self, area: Rect) -> CellMap {
         self.cells.clone().into_iter().filter(|&((x, y), _)| area.contains(Point::new(x, y))).collect()
     }
 
@@ -54,14 +54,14 @@ impl World {
         self.rule.topology.extent().contains(Point::new(x, y))
     }
 
-    fn possible(&self, mut cells: Cells) -> Cells {
+    fn possible(&self, mut cells: CellMap) -> CellMap {
         cells.retain(|&place, state| {
             self.is_on_grid(place) && u16::from(*state) < self.rule.transition.states()
         });
         cells
     }
 
-    fn blend(&mut self, cells: Cells, blend: Blend) {
+    fn blend(&mut self, cells: CellMap, blend: Blend) {
         for (place, state) in self.possible(cells) {
             let was_dead = self.cells.remove(&place).is_none();
             if blend == Blend::Add || (blend == Blend::Toggle && was_dead) {
@@ -71,7 +71,7 @@ impl World {
     }
 
     /// Returns false if some would miss the grid.
-    fn put_down(&mut self, cells: Cells, blend: Blend) -> bool {
+    fn put_down(&mut self, cells: CellMap, blend: Blend) -> bool {
         let fits = cells.keys().all(|&place| self.is_on_grid(place));
         self.blend(cells, blend);
         fits
@@ -98,7 +98,8 @@ impl World {
 
     /// `None` if the operation must be refused.
     fn edited(&self, operation: &Operation) -> Option<Self> {
-        let (mut world, mut is_allowed) = (self.clone(), true);
+        let mut world = self.clone();
+        let mut is_allowed = true;
         match *operation {
             Operation::Paint(ref cells, blend) => world.blend(cells_of(cells), blend),
             Operation::Place { ref cells, area, placing, .. } => {
@@ -115,7 +116,8 @@ impl World {
             Operation::Fill(soup, _) => world.fill(&soup),
             Operation::Move { area, corner } => is_allowed = world.carry(area, corner, |x, y| (x, y)),
             Operation::Turn(area, turn) => {
-                let (last_x, last_y) = (area.width() - 1, area.height() - 1);
+                let last_x = area.width() - 1;
+                let last_y = area.height() - 1;
                 is_allowed = world.carry(area, turn.of_area(area).corner(), |x, y| match turn {
                     Turn::Clockwise => (last_y - y, x),
                     Turn::Anticlockwise => (y, last_x - x),
@@ -134,7 +136,7 @@ impl World {
 }
 
 #[derive(Clone, Default)]
-struct Frame {
+struct ModelFrame {
     world: World,
     is_drawing: bool,
     /// Undo and redo pass over it.
@@ -143,15 +145,17 @@ struct Frame {
 
 /// The frames on the other side of a change that replaced a drawing.
 struct OtherFrames {
-    frames: Vec<Frame>,
+    frames: Vec<ModelFrame>,
     now: usize,
     tip: usize,
     /// Undo and redo come to that change when so many gestures lead to the present.
     gestures: usize,
 }
 
+/// The states that a tab has been in, and where undo and redo lead among them. `follow` gives it the tab's commands, and
+/// `world` is what the tab must then hold.
 pub struct Model {
-    frames: Vec<Frame>,
+    frames: Vec<ModelFrame>,
     now: usize,
     /// The last frame that has not been undone.
     tip: usize,
@@ -163,7 +167,7 @@ pub struct Model {
 impl Model {
     pub fn new(world: World) -> Self {
         Self {
-            frames: vec![Frame { world, ..Frame::default() }],
+            frames: vec![ModelFrame { world, ..ModelFrame::default() }],
             now: 0,
             tip: 0,
             is_in_stroke: false,
@@ -250,7 +254,7 @@ impl Model {
         self.undone.clear();
         self.frames.truncate(self.now + 1);
         self.frames[self.now].is_midway = is_joined;
-        self.frames.push(Frame { world, is_drawing, is_midway: false });
+        self.frames.push(ModelFrame { world, is_drawing, is_midway: false });
         self.now += 1;
         self.tip = self.now;
     }

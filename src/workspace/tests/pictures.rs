@@ -1,6 +1,6 @@
 //! Exports from the window, and photos.
 
-use super::worker::Window;
+use super::worker::FakeWindow;
 use super::*;
 use crate::document::Photo;
 use crate::engine::Cancel;
@@ -15,7 +15,8 @@ fn soup() -> Document {
 
 #[test]
 fn the_window_and_render_write_the_same_film() {
-    let (folder, mut user) = (Folder::new(), Driver::showing(vec![soup()]));
+    let folder = Folder::new();
+    let mut user = Driver::showing(vec![soup()]);
     let film = |name: &str| Export {
         frames: 4,
         step: 2,
@@ -48,8 +49,10 @@ fn the_window_and_render_write_the_same_film() {
 
 #[test]
 fn an_export_has_the_ages_trails_and_strokes_that_the_window_showed() {
-    let (folder, mut window) = (Folder::new(), Window::new(Backend::default(), opening(vec![soup()])));
-    let (look, view) = (Look::default(), Viewport { zoom: 4.0, ..Viewport::new([128, 128]) });
+    let folder = Folder::new();
+    let mut window = FakeWindow::new(Backend::default(), opening(vec![soup()]));
+    let look = Look::default();
+    let view = Viewport { zoom: 4.0, ..Viewport::new([128, 128]) };
     window.show(view, look.clone());
     let mut shown = window.draw(view.size);
     for step in 1..=30 {
@@ -65,7 +68,7 @@ fn an_export_has_the_ages_trails_and_strokes_that_the_window_showed() {
         framed: Framed::View(view),
         ..Export::still(folder.path(name), look.clone(), view.size)
     };
-    let exported = |window: &mut Window, tab: DocumentId, name: &str| {
+    let exported = |window: &mut FakeWindow, tab: DocumentId, name: &str| {
         window.send(Command::Export(tab, Box::new(export(name))));
         window.until(|reply| matches!(reply, Reply::Event(Event::Notice(_))).then_some(()));
         media::load_photo(&folder.path(name)).unwrap()
@@ -83,7 +86,8 @@ fn an_export_has_the_ages_trails_and_strokes_that_the_window_showed() {
 
 #[test]
 fn an_export_holds_up_the_exit_and_leaves_no_file_when_cancelled() {
-    let (folder, mut user) = (Folder::new(), Driver::showing(vec![soup()]));
+    let folder = Folder::new();
+    let mut user = Driver::showing(vec![soup()]);
     let endless = Export {
         frames: Export::MOST_FRAMES,
         ..Export::still(folder.path("a.gif"), Look::default(), [64, 64])

@@ -31,13 +31,16 @@ fn make_a_piece(user: &mut Driver) {
 fn assert_holds_the_piece(user: &mut Driver) {
     let mut wanted = cells_of(GLIDER).translated(8, 8);
     wanted.blend(&block_at(-20, 0), Blend::Add);
-    assert_eq!((user.status().generation, user.cells()), (Generation(32), wanted));
+    assert_eq!(user.status().generation, Generation(32));
+    assert_eq!(user.cells(), wanted);
     assert_eq!(user.status().rule.to_string(), "B36/S23:T60,60");
     let label = Label::of_comment(&user.pane().comments[0]).unwrap();
-    assert_eq!((label.cell, &label.text[..]), (Point::new(1, 2), "here"));
+    assert_eq!(label.cell, Point::new(1, 2));
+    assert_eq!(&label.text[..], "here");
     let view = user.view();
     assert_eq!(view.look, look_of("ember", &["motion.camera_height={keys=[[0,10],[4,160]]}"]));
-    assert_eq!((view.selection, view.step_size), (Selection::of_mask(cells_of("o$3o!")), 4));
+    assert_eq!(view.selection, Selection::of_mask(cells_of("o$3o!")));
+    assert_eq!(view.step_size, 4);
     assert_eq!(user.document(user.id()).recording().unwrap().takes.len(), 1);
     assert!(!user.is_dirty());
     user.tab(TabCommand::Reset);
@@ -103,7 +106,8 @@ fn a_photo_and_a_remap_grid_travel_in_a_project_that_names_no_folder() {
     let mut friend = Driver::empty();
     friend.open(&folder.path("second.lifelens"));
     let found = friend.view().look.active::<Warp>().next().unwrap().remap.clone().unwrap();
-    assert_eq!((found.size, &found.points), (remap.size, &remap.points));
+    assert_eq!(found.size, remap.size);
+    assert_eq!(&found.points, &remap.points);
     assert_eq!(*friend.document(friend.id()).photo().unwrap().image, image);
     let own_folder = folder.0.path().file_name().unwrap().to_str().unwrap();
     for (name, bytes) in parts_of(&fs::read(folder.path("second.lifelens")).unwrap()) {

@@ -29,7 +29,8 @@ fn seven_starred_tabs_are_one_question() {
         let mut user = Driver::at_home(home.0.path());
         assert_eq!(user.arrive(), []);
         let labels = user.labels();
-        assert_eq!((labels.len(), labels.iter().filter(|label| label.contains('*')).count()), (7, stars));
+        assert_eq!(labels.len(), 7);
+        assert_eq!(labels.iter().filter(|label| label.contains('*')).count(), stars);
     }
 }
 
@@ -92,7 +93,8 @@ fn a_file_that_was_only_run_comes_back_where_it_stood_with_its_lasso() {
     let mut user = Driver::at_home(home.0.path());
     assert_eq!(user.arrive(), []);
     assert_eq!(user.labels(), ["[a.rle]"]);
-    assert_eq!((user.cells(), user.view().selection), (cells_of(GLIDER).translated(100, 100), selection));
+    assert_eq!(user.cells(), cells_of(GLIDER).translated(100, 100));
+    assert_eq!(user.view().selection, selection);
     user.tab(TabCommand::Reset);
     assert_eq!(user.cells(), cells_of(GLIDER));
 }

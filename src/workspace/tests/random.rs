@@ -1,6 +1,5 @@
 //! Thousands of seeded commands, given to tabs and to their models alike.
 
-use crate::workspace::Study;
 use std::collections::HashMap;
 
 use fastrand::Rng;
@@ -12,8 +11,9 @@ use crate::engine::EngineKind;
 use crate::formats::PatternFile;
 use crate::life::{Clip, Turn};
 use crate::sim::Speed;
+use crate::workspace::Study;
 
-/// One for each engine's each form: plain, with states, with B0, of a long range, and on odd grids.
+/// A rule for each form of each engine: plain, with states, with B0, of a long range, and on odd grids.
 const RULES: [&str; 10] = [
     "B3/S23",
     "B36/S23",
@@ -27,7 +27,8 @@ const RULES: [&str; 10] = [
     "R2,C0,M1,S6..11,B7..9,NM:T28,28",
 ];
 
-struct Story {
+/// One seeded run of commands. After each, every tab on screen must hold what its model holds.
+struct ModelRun {
     user: Driver,
     models: HashMap<DocumentId, Model>,
     random: Rng,
@@ -37,16 +38,16 @@ struct Story {
     most_bytes: usize,
 }
 
-impl Story {
-    fn tell(backend: Backend, most_bytes: usize, seed: u64, rounds: usize) {
+impl ModelRun {
+    fn play(backend: Backend, most_bytes: usize, seed: u64, rounds: usize) {
         let user = Driver::on(backend, vec![document_of("!")]);
         let models = HashMap::from([(user.id(), Model::new(World::default()))]);
         let random = Rng::with_seed(seed);
-        let mut story = Self { user, models, random, folder: Folder::new(), refusals: 0, most_bytes };
+        let mut run = Self { user, models, random, folder: Folder::new(), refusals: 0, most_bytes };
         for _ in 0..rounds {
-            story.round();
+            run.round();
         }
-        assert!((1..rounds / 5).contains(&story.refusals), "{} refusals", story.refusals);
+        assert!((1..rounds / 5).contains(&run.refusals), "{} refusals", run.refusals);
     }
 
     fn model(&mut self) -> &mut Model {
@@ -54,27 +55,29 @@ impl Story {
     }
 
     fn round(&mut self) {
-        let (area, other, generation) = (self.area(), self.area(), self.model().world().generation);
+        let area = self.area();
+        let other = self.area();
+        let generation = self.model().world().generation;
         let soup = Soup::new(area, 0.4, self.random.u64(..));
         match self.random.u8(..42) {
-            0..6 => self.give(TabCommand::Undo),
-            6..9 => self.give(TabCommand::Redo),
-            9..11 => self.give(TabCommand::Step),
-            11..13 => self.give(TabCommand::StepBack),
-            13 => self.give(TabCommand::Reset),
+            0..6 => self.send(TabCommand::Undo),
+            6..9 => self.send(TabCommand::Redo),
+            9..11 => self.send(TabCommand::Step),
+            11..13 => self.send(TabCommand::StepBack),
+            13 => self.send(TabCommand::Reset),
             14..16 => {
                 let goal = Generation(generation.0.saturating_sub(self.random.u128(..12)));
-                self.give(TabCommand::GoTo(goal));
+                self.send(TabCommand::GoTo(goal));
             }
             16..18 => {
                 let goal = generation.after(self.random.u128(1..20));
-                self.give(TabCommand::GoTo(goal));
+                self.send(TabCommand::GoTo(goal));
             }
             18 => self.run_for_a_while(),
             19..21 => self.stroke(),
             21..23 => {
-                let (cells, placing) =
-                    (self.scatter(area), self.any([Placing::Or, Placing::Copy, Placing::Xor]));
+                let cells = self.scatter(area);
+                let placing = self.any([Placing::Or, Placing::Copy, Placing::Xor]);
                 self.edit(Operation::Place { cells, area, placing, origin: None });
             }
             23 => self.edit(Operation::Clear(area)),
@@ -103,7 +106,7 @@ impl Story {
             34 => self.save_and_open(),
             35 => {
                 self.user.finish(Command::Study(self.user.id(), Study::Identify(Some(area.into()))));
-                self.give(TabCommand::Pause);
+                self.send(TabCommand::Pause);
             }
             36..38 => {
                 let tab = self.random.choice(self.user.workspace.status().tabs).unwrap().id;
@@ -121,15 +124,16 @@ impl Story {
         timeline.thin_checkpoints(self.most_bytes);
     }
 
-    fn give(&mut self, command: TabCommand) {
-        let (is_allowed, events) = (self.model().follow(&command), self.user.tab(command.clone()));
+    fn send(&mut self, command: TabCommand) {
+        let is_allowed = self.model().follow(&command);
+        let events = self.user.tab(command.clone());
         assert_eq!(has_error(&events), !is_allowed, "{command:?}: {events:?}");
         self.refusals += usize::from(!is_allowed);
         self.compare(&command);
     }
 
     fn edit(&mut self, operation: Operation) {
-        self.give(TabCommand::Edit(operation));
+        self.send(TabCommand::Edit(operation));
     }
 
     /// For a command that makes a tab. The oldest of too many is closed.
@@ -145,7 +149,8 @@ impl Story {
 
     fn compare(&mut self, command: &dyn std::fmt::Debug) {
         for pane in self.user.workspace.status().panes {
-            let (status, cells) = (pane.cells.unwrap(), self.user.cells_in(pane.tab.id));
+            let status = pane.cells.unwrap();
+            let cells = self.user.cells_in(pane.tab.id);
             assert_eq!(status.count.stats, cells.stats(), "after {command:?}");
             let found = World { cells: cells_of(&cells), rule: status.rule, generation: status.generation };
             assert_eq!(found, *self.models[&pane.tab.id].world(), "after {command:?}");
@@ -154,7 +159,7 @@ impl Story {
 
     fn run_for_a_while(&mut self) {
         let start = self.model().world().generation;
-        let view = View { speed: Speed::FLAT_OUT, ..self.user.workspace.status().active().view.clone() };
+        let view = View { speed: Speed::FLAT_OUT, ..self.user.view() };
         self.user.set_view(&view);
         self.user.workspace.execute(Command::Tab(self.user.id(), TabCommand::RunOrPause));
         while self.user.status().generation < start.after(3) {
@@ -182,8 +187,8 @@ impl Story {
         let may_race = backend.methods(&self.model().world().rule).contains(&crate::engine::Method::HashLife);
         let kind =
             if may_race { self.any([EngineKind::Native, EngineKind::HashLife]) } else { EngineKind::Native };
-        self.give(TabCommand::Pin(Some(kind)));
-        self.give(TabCommand::Pin(backend.pinned));
+        self.send(TabCommand::Pin(Some(kind)));
+        self.send(TabCommand::Pin(backend.pinned));
     }
 
     fn cut_and_paste(&mut self, area: Rect) {
@@ -203,7 +208,8 @@ impl Story {
     }
 
     fn open_another(&mut self, area: Rect) {
-        let (rule, generation) = (self.rule(), Generation(self.random.u128(..9)));
+        let rule = self.rule();
+        let generation = Generation(self.random.u128(..9));
         let cells =
             self.scatter(area).within_states(rule.transition.states()).clipped(rule.topology.extent());
         let world = World { cells: cells_of(&cells), rule: rule.clone(), generation };
@@ -255,19 +261,19 @@ impl Story {
 
 #[test]
 fn random_commands_match_the_model() {
-    Story::tell(Backend::default(), usize::MAX, 1, 4000);
+    ModelRun::play(Backend::default(), usize::MAX, 1, 4000);
 }
 
 #[test]
 fn random_commands_match_the_model_while_checkpoints_are_thinned() {
-    Story::tell(Backend::default(), 20_000, 2, 2000);
+    ModelRun::play(Backend::default(), 20_000, 2, 2000);
 }
 
 #[test]
 #[ignore = "needs an OpenCL device"]
 fn opencl_random_commands_match_the_model() {
     let compute = Some(crate::cl::Compute::for_tests());
-    Story::tell(
+    ModelRun::play(
         Backend { compute, pinned: Some(EngineKind::OpenCl), ..Backend::default() },
         usize::MAX,
         3,

@@ -42,11 +42,7 @@ fn work(user: &mut Driver) {
     user.edit(Operation::SetRule("B36/S23".parse().unwrap()));
     user.edit(Operation::Fill(Soup::new(Rect::new(30, 0, 2, 2), 1.0, 7), 1));
     user.go_to(12);
-    let view = View {
-        speed: Speed::FLAT_OUT,
-        selection: Some(Rect::new(1, 2, 3, 4).into()),
-        ..user.workspace.status().active().view.clone()
-    };
+    let view = View { speed: Speed::FLAT_OUT, selection: Some(Rect::new(1, 2, 3, 4).into()), ..user.view() };
     user.set_view(&view);
     let first = user.id();
     user.finish(Command::OpenPhoto(Photo::from(Image {
@@ -62,12 +58,11 @@ fn assert_holds_the_work(user: &mut Driver) {
     assert_eq!(user.labels(), ["[*Untitled]", "Pasted picture", "Brain"]);
     let mut drawn = cells_of(GLIDER).points();
     drawn.extend(block_at(-40, 0).points());
-    assert_eq!(
-        (user.cells(), user.status().timeline),
-        (drawn.into_iter().collect(), Generation(0)..=Generation(12))
-    );
-    let view = user.workspace.status().active().view.clone();
-    assert_eq!((view.speed, view.selection), (Speed::FLAT_OUT, Some(Rect::new(1, 2, 3, 4).into())));
+    assert_eq!(user.cells(), drawn.into_iter().collect());
+    assert_eq!(user.status().timeline, Generation(0)..=Generation(12));
+    let view = user.view();
+    assert_eq!(view.speed, Speed::FLAT_OUT);
+    assert_eq!(view.selection, Some(Rect::new(1, 2, 3, 4).into()));
     user.go_to(12);
     assert_eq!(user.cells(), cells_of("30b2o$30b2o2$2bo$bo$b3o!"));
     assert_eq!(user.status().rule.to_string(), "B36/S23");
@@ -120,7 +115,8 @@ fn an_autosave_of_version_1_opens_whole() {
     let folder = fixture("autosave-1");
     let mut user = restored(folder.0.path());
     let status = user.status();
-    assert_eq!((status.generation.0, &status.rule.to_string()[..]), (12, "B36/S23"));
+    assert_eq!(status.generation.0, 12);
+    assert_eq!(&status.rule.to_string()[..], "B36/S23");
     assert_eq!(user.labels(), ["[*glider.rle]"]);
     assert_eq!(user.cells().points()[0], Point::new(4, -3));
     assert_eq!(user.workspace.status().active().comments[0], "#N Glider");
@@ -178,7 +174,8 @@ fn the_next_launch_brings_back_the_tabs_but_not_what_was_given_up() {
     let mut user = Driver::launch(&folder.path("autosave"));
     assert_eq!(user.arrive(), []);
     assert_eq!(user.labels(), ["a.rle", "[b.rle]", "gone.rle"]);
-    assert_eq!((user.workspace.status().panes.len(), user.cells()), (2, cells_of(GLIDER)));
+    assert_eq!(user.workspace.status().panes.len(), 2);
+    assert_eq!(user.cells(), cells_of(GLIDER));
     assert!(
         error_in(&user.finish(Command::Activate(user.workspace.status().tabs[2].id))).contains("gone.rle")
     );

@@ -46,32 +46,32 @@ impl Viewer {
         Frame::image_of(|frame| self.pane.draw(document, None, frame).map(drop)).unwrap()
     }
 
-    fn give(&mut self, command: TabCommand) -> Image {
+    fn send(&mut self, command: TabCommand) -> Image {
         assert!(!has_error(&self.user.tab(command)));
         self.draw()
     }
 
     fn go_to(&mut self, generation: u128) -> Image {
-        self.give(TabCommand::GoTo(Generation(generation)))
+        self.send(TabCommand::GoTo(Generation(generation)))
     }
 
     fn run_to(&mut self, generation: u128) {
-        let view = View { speed: Speed::FLAT_OUT, ..self.user.workspace.status().active().view.clone() };
+        let view = View { speed: Speed::FLAT_OUT, ..self.user.view() };
         self.user.set_view(&view);
         self.user.workspace.execute(Command::Tab(self.framing.tab, TabCommand::RunOrPause));
         while self.user.status().generation.0 < generation {
             self.user.workspace.tick(self.user.now);
             self.draw();
         }
-        self.give(TabCommand::Pause);
+        self.send(TabCommand::Pause);
     }
 
-    /// To a generation from `first` to `last`, with no new edit left standing.
+    /// Takes a random detour to a generation from `first` to `last`, with no new edit left standing.
     fn wander(&mut self, random: &mut Rng, first: u128, last: u128) {
         let generation = self.user.status().generation.0;
         match random.u8(..7) {
             0 => drop(self.go_to(random.u128(first..=last))),
-            1 if generation > first => drop(self.give(TabCommand::StepBack)),
+            1 if generation > first => drop(self.send(TabCommand::StepBack)),
             2 if generation < last => drop(self.go_to(generation + 1)),
             3 => {
                 let view = self.framing.view;
@@ -90,8 +90,8 @@ impl Viewer {
             }
             5 => {
                 self.go_to(last);
-                self.give(TabCommand::Edit(Operation::Clear(Rect::centred(9, 9))));
-                self.give(TabCommand::Undo);
+                self.send(TabCommand::Edit(Operation::Clear(Rect::centred(9, 9))));
+                self.send(TabCommand::Undo);
             }
             _ => drop(self.draw()),
         }
@@ -102,23 +102,23 @@ fn named(name: &str) -> Look {
     built_in_looks().find(|look| look.0 == name).unwrap().1
 }
 
-const PATIENT: Duration = Duration::from_secs(3600);
+const AMPLE_TIME: Duration = Duration::from_secs(3600);
 
 #[test]
 fn random_routes_to_one_generation_give_one_picture() {
     for (seed, (look, zoom)) in
         (0..).zip([("aurora", 3.0), ("aurora", 0.4), ("ember", 6.0), ("comet", 5.0), ("teaching", 5.0)])
     {
-        let mut viewer = Viewer::new(soup_of("B3/S23:T40", 40), named(look), zoom, PATIENT);
+        let mut viewer = Viewer::new(soup_of("B3/S23:T40", 40), named(look), zoom, AMPLE_TIME);
         let mut wanted = viewer.draw();
         for generation in 1..=90 {
-            wanted = viewer.give(TabCommand::Step);
+            wanted = viewer.send(TabCommand::Step);
             if [70, 88].contains(&generation) {
-                viewer.give(TabCommand::Edit(Operation::Fill(
+                viewer.send(TabCommand::Edit(Operation::Fill(
                     Soup::new(Rect::centred(12, 8), 0.4, generation),
                     1,
                 )));
-                viewer.give(TabCommand::Edit(Operation::Clear(Rect::centred(4, 4))));
+                viewer.send(TabCommand::Edit(Operation::Clear(Rect::centred(4, 4))));
             }
         }
         let mut random = Rng::with_seed(seed);
@@ -128,7 +128,9 @@ fn random_routes_to_one_generation_give_one_picture() {
             if route == 7 {
                 viewer.run_to(95);
             } else {
-                (0..5).for_each(|_| viewer.wander(&mut random, 60, 90));
+                for _ in 0..5 {
+                    viewer.wander(&mut random, 60, 90);
+                }
             }
             let found = viewer.go_to(90);
             let gaps = found
@@ -144,13 +146,15 @@ fn random_routes_to_one_generation_give_one_picture() {
 
 #[test]
 fn trails_that_cost_too_much_are_left_out_and_not_wrong() {
-    let [mut hurried, mut patient] = [Duration::ZERO, PATIENT]
+    let [mut hurried, mut patient] = [Duration::ZERO, AMPLE_TIME]
         .map(|longest| Viewer::new(document_of(GLIDER), Look::default(), 8.0, longest));
-    let mut fresh = Viewer::new(document_of(GLIDER), Look::default(), 8.0, PATIENT);
+    let mut fresh = Viewer::new(document_of(GLIDER), Look::default(), 8.0, AMPLE_TIME);
     fresh.framing.view.pan([8.0, 8.0]);
     let [found, with_trails] = [&mut hurried, &mut patient].map(|viewer| {
-        (0..5).for_each(|_| drop(viewer.give(TabCommand::Step)));
-        viewer.give(TabCommand::StepBack)
+        for _ in 0..5 {
+            viewer.send(TabCommand::Step);
+        }
+        viewer.send(TabCommand::StepBack)
     });
     let is_bright = |picture: &Image| picture.pixels.iter().map(|pixel| pixel[2] > 80).collect::<Vec<_>>();
     assert!(is_bright(&found) == is_bright(&fresh.draw()) && is_bright(&found) != is_bright(&with_trails));
@@ -158,7 +162,7 @@ fn trails_that_cost_too_much_are_left_out_and_not_wrong() {
 
 #[test]
 fn a_spin_stands_still_while_the_cells_do() {
-    let mut viewer = Viewer::new(soup_of("B3/S23:T40", 40), named("planet"), 2.0, PATIENT);
+    let mut viewer = Viewer::new(soup_of("B3/S23:T40", 40), named("planet"), 2.0, AMPLE_TIME);
     let first = viewer.draw();
     assert!(!viewer.pane.is_animated() && viewer.draw() == first);
     viewer.user.tab(TabCommand::RunOrPause);
@@ -175,10 +179,11 @@ fn a_look_that_moves_is_at_one_time_as_an_export_has_it() {
     ] {
         crate::media::set_in_look(&mut look, setting).unwrap();
     }
-    let mut viewer = Viewer::new(soup_of("B3/S23", 40), look.clone(), 8.0, PATIENT);
+    let mut viewer = Viewer::new(soup_of("B3/S23", 40), look.clone(), 8.0, AMPLE_TIME);
     let first = viewer.go_to(20);
     viewer.framing.cue = ClockSetting { serial: 1, seconds: 2.5 };
-    let (shown, view) = (viewer.draw(), viewer.framing.view);
+    let shown = viewer.draw();
+    let view = viewer.framing.view;
     let export =
         Export { framed: Framed::View(view), seconds: 2.5, ..Export::still(PathBuf::new(), look, view.size) };
     viewer.user.workspace.execute(Command::CopyPicture(viewer.framing.tab, Box::new(export)));
@@ -195,10 +200,11 @@ fn the_teaching_theme_marks_what_the_next_generation_does_on_every_grid() {
         "B3/S23:S7",
         "R2,C0,M1,S6..11,B7..9,NM:T10,7",
     ] {
-        let mut viewer = Viewer::new(soup_of(rule, 7), named("teaching"), 8.0, PATIENT);
-        viewer.give(TabCommand::Step);
-        let (picture, theme, now) =
-            (viewer.draw(), viewer.framing.look.theme.clone(), viewer.user.cells().points());
+        let mut viewer = Viewer::new(soup_of(rule, 7), named("teaching"), 8.0, AMPLE_TIME);
+        viewer.send(TabCommand::Step);
+        let picture = viewer.draw();
+        let theme = viewer.framing.look.theme.clone();
+        let now = viewer.user.cells().points();
         viewer.user.tab(TabCommand::Step);
         let next = viewer.user.cells().points();
         for cell in Rect::centred(12, 8).points() {

@@ -20,17 +20,16 @@ fn a_rule_file_is_installed_and_follows_its_saves_and_a_bad_one_changes_nothing(
         Opening { rule_folder: Some(folder.path("rules")), ..opening(vec![document_of("x = 1, y = 1\no!")]) };
     let mut user = Driver::new(Budget::new(Backend::default(), HistoryLimits::default()), opening);
     user.open(&folder.write("anything.rule", rule_file("2")));
-    assert_eq!(
-        (user.status().rule.to_string(), folder.read("rules/Turn.rule")),
-        ("Turn".to_owned(), rule_file("2"))
-    );
+    assert_eq!(user.status().rule.to_string(), "Turn".to_owned());
+    assert_eq!(folder.read("rules/Turn.rule"), rule_file("2"));
 
     folder.write("anything.rule", rule_file("3"));
     user.rest();
     let good = user.status().rule;
     folder.write("anything.rule", rule_file("9"));
     assert!(error_in(&user.rest()).contains("anything.rule, line 6"));
-    assert_eq!((user.status().rule, folder.read("rules/Turn.rule")), (good, rule_file("3")));
+    assert_eq!(user.status().rule, good);
+    assert_eq!(folder.read("rules/Turn.rule"), rule_file("3"));
     user.tab(TabCommand::Step);
     assert_eq!(user.cells(), cells_under("//4", "C!"));
 
@@ -65,12 +64,14 @@ fn tabs_come_back_after_a_quit_and_a_crash_though_their_rule_file_has_gone() {
 
 #[test]
 fn marked_cells_keep_their_life_under_the_plain_rule_and_undo_brings_the_marks_back() {
-    let (marked, plain) = (cells_under("LifeHistory", "ABCDEF!"), cells_of("obobo!"));
+    let marked = cells_under("LifeHistory", "ABCDEF!");
+    let plain = cells_of("obobo!");
     let mut user = Driver::of("x = 6, y = 1, rule = LifeHistory\nABCDEF!");
     user.edit(Operation::SetRule(Rule::default()));
     assert_eq!(user.cells(), plain);
     user.tab(TabCommand::Undo);
-    assert_eq!((user.cells(), user.status().rule.to_string()), (marked.clone(), "LifeHistory".to_owned()));
+    assert_eq!(user.cells(), marked.clone());
+    assert_eq!(user.status().rule.to_string(), "LifeHistory".to_owned());
 
     let origin = Some(user.status().rule.transition);
     let mut user = Driver::of("x = 0, y = 0\n!");
@@ -80,5 +81,6 @@ fn marked_cells_keep_their_life_under_the_plain_rule_and_undo_brings_the_marks_b
         placing: Placing::Or,
         origin,
     });
-    assert_eq!((user.cells(), events.len()), (plain, 1));
+    assert_eq!(user.cells(), plain);
+    assert_eq!(events.len(), 1);
 }

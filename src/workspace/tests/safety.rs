@@ -18,7 +18,7 @@ fn drawings_in(cells: &Pattern) -> Drawings {
     cells.points().iter().map(|point| point.x / 10).collect()
 }
 
-/// Up to the end of its timeline, with its keys and its recording.
+/// The work in a document up to the end of its timeline, with its keys and its recording.
 fn drawings_of(document: &mut Document) -> Drawings {
     document.read().unwrap();
     let last = *document.history().unwrap().generations().end();
@@ -40,7 +40,7 @@ fn key_times(look: &Look) -> Vec<i64> {
     }
 }
 
-/// With all that undo leads back to.
+/// The work in a document, with all that undo leads back to.
 fn drawings_within(document: &mut Document) -> Drawings {
     let mut copy = Document::of_copy(document.copy());
     let mut drawings = drawings_of(&mut copy);
@@ -61,7 +61,9 @@ fn drawings_at(path: &Path) -> Drawings {
     drawings_of(&mut Document::open(path, None).unwrap().document)
 }
 
-struct Story {
+/// One seeded run. `wanted` holds the numbers of the work that the user has made and not given up, and `check` looks for
+/// each of them.
+struct SafetyRun {
     user: Driver,
     folder: Folder,
     files: Vec<PathBuf>,
@@ -72,7 +74,7 @@ struct Story {
     choices: BTreeSet<&'static str>,
 }
 
-impl Story {
+impl SafetyRun {
     fn new(seed: u64) -> Self {
         let folder = Folder::new();
         Self {
@@ -88,7 +90,8 @@ impl Story {
     }
 
     fn round(&mut self) {
-        let (id, status) = (self.user.id(), self.user.workspace.status());
+        let id = self.user.id();
+        let status = self.user.workspace.status();
         let other = self.random.choice(&status.tabs).unwrap().id;
         let file = self.random.choice(&self.files).filter(|path| path.exists()).cloned();
         match self.random.u8(..39) {
@@ -96,41 +99,41 @@ impl Story {
                 let block = self.new_drawing();
                 self.user.draw(block);
             }
-            7..9 => self.give(Command::Tab(id, TabCommand::Step)),
+            7..9 => self.send(Command::Tab(id, TabCommand::Step)),
             9 => {
                 let goal = self.user.status().generation.after(self.random.u128(1..5));
-                self.give(Command::Tab(id, TabCommand::GoTo(goal)));
+                self.send(Command::Tab(id, TabCommand::GoTo(goal)));
             }
-            10..12 => self.give(Command::Tab(id, TabCommand::StepBack)),
-            12 => self.give(Command::Tab(id, TabCommand::Reset)),
+            10..12 => self.send(Command::Tab(id, TabCommand::StepBack)),
+            12 => self.send(Command::Tab(id, TabCommand::Reset)),
             13 => {
                 let before = drawings_of(self.user.document(id));
-                self.give(Command::Tab(id, TabCommand::Undo));
+                self.send(Command::Tab(id, TabCommand::Undo));
                 self.wanted = &self.wanted - &(&before - &drawings_of(self.user.document(id)));
             }
-            14 => self.give(Command::Tab(id, TabCommand::Redo)),
-            15..19 => self.give(Command::Save(Save::of(id))),
-            19 => self.give(Command::Save(Save::of(id).under_new_name())),
+            14 => self.send(Command::Tab(id, TabCommand::Redo)),
+            15..19 => self.send(Command::Save(Save::of(id))),
+            19 => self.send(Command::Save(Save::of(id).under_new_name())),
             20 => {
                 let command = self.random.choice([Command::New, Command::Duplicate(id)]).unwrap();
-                self.give(command);
+                self.send(command);
             }
-            21 => self.give(Command::Close { tab: other, discards: false }),
-            22 if status.can_reopen => self.give(Command::Reopen),
-            23 => self.give(Command::Activate(other)),
+            21 => self.send(Command::Close { tab: other, discards: false }),
+            22 if status.can_reopen => self.send(Command::Reopen),
+            23 => self.send(Command::Activate(other)),
             24 => {
-                self.give(Command::ToggleSplit);
-                self.give(Command::SetLinks(Links { camera: false, clock: true }));
+                self.send(Command::ToggleSplit);
+                self.send(Command::SetLinks(Links { camera: false, clock: true }));
             }
-            25 if status.active().tab.file.is_some() => self.give(Command::Reload(id)),
-            26 if let Some(file) = file => self.give(Command::Open(file)),
+            25 if status.active().tab.file.is_some() => self.send(Command::Reload(id)),
+            26 if let Some(file) = file => self.send(Command::Open(file)),
             27..29
                 if let Some(file) = file
                     && !is_project(&file) =>
             {
                 self.change_outside(&file)
             }
-            29 => self.give(Command::Quit(Quit::default())),
+            29 => self.send(Command::Quit(Quit::default())),
             30 => {
                 self.user.rest();
                 self.launch_again();
@@ -156,7 +159,7 @@ impl Story {
         block_at(10 * self.new_number("draw"), 0)
     }
 
-    /// Its first place is on top of other work, which it must leave as it was.
+    /// Places a piece on top of other work, which it must leave as it was, and then moves it to a column of its own.
     fn place_piece(&mut self) {
         let piece = PieceId::unique();
         let left = 10 * self.new_number("place");
@@ -185,7 +188,7 @@ impl Story {
         self.user.set_view(&View { look, ..self.user.view() });
     }
 
-    /// As the gallery does it.
+    /// Chooses a look as the gallery does, which keeps the keys of the camera.
     fn change_look(&mut self) {
         let name = self.random.choice(["ink", "neon"]).unwrap();
         self.log.push(format!("choose {name}"));
@@ -207,13 +210,13 @@ impl Story {
         self.log.push(format!("another program draws {} in {path:?}", self.drawn));
     }
 
-    fn give(&mut self, command: Command) {
+    fn send(&mut self, command: Command) {
         self.log.push(format!("{command:?}"));
         let events = self.user.finish(command);
-        self.hear(events);
+        self.respond_to(events);
     }
 
-    fn hear(&mut self, events: Vec<Event>) {
+    fn respond_to(&mut self, events: Vec<Event>) {
         assert!(!has_error(&events), "{events:?} after {:#?}", self.log);
         match events.into_iter().last() {
             Some(Event::MayQuit) => self.launch_again(),
@@ -222,13 +225,14 @@ impl Story {
                 let extension = if is_project { "lifelens" } else { "rle" };
                 let path = self.folder.path(&format!("{}.{extension}", self.files.len()));
                 self.files.push(path.clone());
-                self.give(Command::Save(save.to(path)));
+                self.send(Command::Save(save.to(path)));
             }
             Some(Event::Question(question)) => {
                 let (label, command) = self.random.choice(question.choices).unwrap();
                 self.log.push(format!("{} {label}", question.heading));
                 self.choices.insert(label);
-                let (id, file) = (self.user.id(), self.user.workspace.status().active().tab.file.clone());
+                let id = self.user.id();
+                let file = self.user.workspace.status().active().tab.file.clone();
                 let given_up = match (question.heading, label) {
                     (_, "Don't save") => &drawings_within(self.user.document(id)) - &self.on_disk(),
                     (_, "Discard") => {
@@ -242,7 +246,7 @@ impl Story {
                 };
                 self.wanted = &self.wanted - &given_up;
                 if let Some(command) = command {
-                    self.give(command);
+                    self.send(command);
                 }
             }
             _ => {}
@@ -251,10 +255,11 @@ impl Story {
 
     fn launch_again(&mut self) {
         self.log.push("launch".to_owned());
+        // The old window must let go of its slot before the new one looks for it.
         self.user = Driver::empty();
         self.user = Driver::at_home(self.folder.0.path());
         let events = self.user.arrive();
-        self.hear(events);
+        self.respond_to(events);
         self.check();
     }
 
@@ -283,13 +288,13 @@ fn no_drawing_is_lost() {
     let mut choices = BTreeSet::new();
     let mut kept = 0;
     for seed in 0..std::env::var("LIFELENS_TEST_SEEDS").map_or(30, |seeds| seeds.parse().unwrap()) {
-        let mut story = Story::new(seed);
+        let mut run = SafetyRun::new(seed);
         for _ in 0..100 {
-            story.round();
+            run.round();
         }
-        story.check();
-        choices.extend(story.choices);
-        kept += story.wanted.len();
+        run.check();
+        choices.extend(run.choices);
+        kept += run.wanted.len();
     }
     assert!(choices.len() >= 9 && kept > 300, "{kept} drawings, and only {choices:?}");
 }

@@ -6,7 +6,8 @@ const SAVED_GLIDER: &str =
     "#CXRLE Pos=-7,9 Gen=100\n#N Glider\n#C It glides.\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
 fn with_glider() -> (Folder, Driver) {
-    let (folder, mut user) = (Folder::new(), Driver::empty());
+    let folder = Folder::new();
+    let mut user = Driver::empty();
     user.open(&folder.write("glider.rle", SAVED_GLIDER));
     (folder, user)
 }
@@ -50,7 +51,8 @@ fn a_later_generation_replaces_the_start_only_if_the_user_says_so() {
 
 #[test]
 fn save_asks_for_a_name_where_the_file_holds_more_than_would_be_written() {
-    let (folder, mut user) = (Folder::new(), Driver::of("3o!"));
+    let folder = Folder::new();
+    let mut user = Driver::of("3o!");
     assert!(needs_path(&user.save()));
     user.open(&folder.write("two.rle", "x = 1, y = 1\no!\nx = 1, y = 1\no!"));
     assert!(needs_path(&user.save()));
@@ -64,7 +66,8 @@ fn what_another_program_wrote_is_reloaded_or_replaced_only_after_a_question() {
     assert_eq!(user.finish(Command::CheckFile), [Event::FileChanged(user.id())]);
     let asked = user.save();
     user.answer(&asked, "Reload");
-    assert_eq!((user.cells(), user.labels()), (cells_of("3o!"), vec!["[glider.rle]".to_owned()]));
+    assert_eq!(user.cells(), cells_of("3o!"));
+    assert_eq!(user.labels(), vec!["[glider.rle]".to_owned()]);
 
     user.draw(block_at(9, 9));
     folder.write("glider.rle", "4o!");
@@ -100,7 +103,8 @@ fn a_step_in_the_past_replaces_later_edits_until_it_is_undone() {
     assert_eq!(user.status().timeline, Generation(0)..=Generation(1));
     user.tab(TabCommand::Undo);
     user.go_to(5);
-    assert_eq!((user.cells(), user.workspace.status().can_reopen), (drawn, false));
+    assert_eq!(user.cells(), drawn);
+    assert!(!user.workspace.status().can_reopen);
 }
 
 #[test]
@@ -118,7 +122,8 @@ fn only_unsaved_edits_raise_the_question() {
 
 #[test]
 fn quitting_saves_each_tab_and_stops_if_a_save_fails() {
-    let (folder, mut user) = (Folder::new(), Driver::empty());
+    let folder = Folder::new();
+    let mut user = Driver::empty();
     user.draw(block_at(1, 5));
     user.finish(Command::New);
     user.draw(block_at(2, 5));
@@ -134,7 +139,8 @@ fn quitting_saves_each_tab_and_stops_if_a_save_fails() {
 
 #[test]
 fn a_save_after_a_cancelled_file_dialog_does_not_quit() {
-    let (folder, mut user) = (Folder::new(), Driver::empty());
+    let folder = Folder::new();
+    let mut user = Driver::empty();
     user.draw(block_at(1, 5));
     let asked = user.quit();
     assert!(needs_path(&user.answer(&asked, "Save")));

@@ -6,7 +6,7 @@ use crate::analysis::Activity;
 impl Driver {
     fn start_show(text: &str) -> Self {
         let mut user = Self::of(text);
-        let mut view = user.workspace.status().active().view.clone();
+        let mut view = user.view();
         view.camera.resize([480, 320]);
         view.camera.fly_to(crate::picture::Viewport { zoom: 4.0, ..view.camera.view });
         view.speed = crate::sim::Speed::at(0);
@@ -50,7 +50,8 @@ fn a_gun_is_left_alone_and_the_camera_is_told_where_it_is() {
     let mut user = Driver::start_show(gun);
     user.pass_seconds(25);
     assert_eq!(user.status().edition, 0);
-    assert!(Rect::new(0, 0, 36, 9).grown(12).contains(user.workspace.status().show.unwrap().unwrap()));
+    let focus = user.workspace.status().show.unwrap().focus.unwrap();
+    assert!(Rect::new(0, 0, 36, 9).grown(12).contains(focus));
 }
 
 #[test]
@@ -66,7 +67,9 @@ fn the_user_s_tab_is_untouched_and_the_copy_stays_only_if_it_was_painted_in() {
         let tabs = 1 + usize::from(paints || ending == Command::New);
         user.finish(ending);
         let status = user.workspace.status();
-        assert_eq!((status.show, status.tabs.len(), status.active().tab.is_dirty), (None, tabs, paints));
+        assert_eq!(status.show, None);
+        assert_eq!(status.tabs.len(), tabs);
+        assert_eq!(status.active().tab.is_dirty, paints);
         assert_eq!(user.cells_in(source), cells_of(GLIDER));
     }
 }

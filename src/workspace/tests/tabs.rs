@@ -5,7 +5,8 @@ use crate::document::View;
 use crate::sim::Speed;
 
 fn with_three() -> (Folder, Driver, Vec<DocumentId>) {
-    let (folder, mut user) = (Folder::new(), Driver::empty());
+    let folder = Folder::new();
+    let mut user = Driver::empty();
     for (name, text) in [("a.rle", GLIDER), ("b.rle", "3o!"), ("c.rle", "2o$2o!")] {
         user.open(&folder.write(name, text));
     }
@@ -18,7 +19,7 @@ fn generations(user: &Driver) -> Vec<u128> {
 }
 
 fn run_flat_out(user: &mut Driver, generations: u128) {
-    let view = View { speed: Speed::FLAT_OUT, ..user.workspace.status().active().view.clone() };
+    let view = View { speed: Speed::FLAT_OUT, ..user.view() };
     user.set_view(&view);
     user.workspace.execute(Command::Tab(user.id(), TabCommand::RunOrPause));
     while user.status().generation.0 < generations {
@@ -41,21 +42,23 @@ fn tabs_are_opened_moved_closed_and_reopened() {
     for _ in 0..3 {
         user.finish(Command::Reopen);
     }
-    assert_eq!((user.labels().join(" "), user.cells()), ("b.rle c.rle [a.rle]".to_owned(), cells_of(GLIDER)));
+    assert_eq!(user.labels().join(" "), "b.rle c.rle [a.rle]".to_owned());
+    assert_eq!(user.cells(), cells_of(GLIDER));
     assert!(!user.workspace.status().can_reopen);
 }
 
 #[test]
 fn each_tab_has_its_own_undo_and_view() {
     let (_folder, mut user, ids) = with_three();
-    let view = user.workspace.status().active().view.clone();
+    let view = user.view();
     let other = View { selection: Some(Rect::centred(3, 3).into()), speed: Speed::FLAT_OUT, ..view.clone() };
     user.draw(block_at(9, 9));
     user.set_view(&other);
     user.finish(Command::Activate(ids[1]));
     assert!(!user.pane().can_undo && user.workspace.status().active().view.speed == view.speed);
     user.finish(Command::Activate(ids[2]));
-    assert_eq!((user.population(), &user.workspace.status().active().view), (8, &other));
+    assert_eq!(user.population(), 8);
+    assert_eq!(&user.workspace.status().active().view, &other);
     user.tab(TabCommand::Undo);
     assert_eq!(user.population(), 4);
 }
@@ -67,7 +70,8 @@ fn a_tab_closed_without_saving_can_still_be_reopened() {
     let asked = user.close();
     user.answer(&asked, "Don't save");
     user.finish(Command::Reopen);
-    assert_eq!((user.population(), user.is_dirty()), (8, true));
+    assert_eq!(user.population(), 8);
+    assert!(user.is_dirty());
 }
 
 #[test]
@@ -102,7 +106,8 @@ fn a_large_hidden_tab_keeps_its_engine_only_while_there_is_room() {
         let budget = Budget::new(Backend::default(), HistoryLimits::default()).with_memory(0.0, host_bytes);
         let mut user = Driver::new(budget, opening(vec![soup_of("B3/S23:T4096", 4096)]));
         user.go_to(3);
-        let (first, cells) = (user.id(), user.cells());
+        let first = user.id();
+        let cells = user.cells();
         user.finish(Command::New);
         assert_eq!(user.document(first).engine_kind().is_some(), keeps);
         user.finish(Command::Activate(first));
@@ -143,7 +148,9 @@ fn closing_one_of_two_tabs_side_by_side_ends_their_links() {
     user.finish(Command::SetLinks(Links { camera: true, clock: true }));
     user.close();
     let status = user.workspace.status();
-    assert_eq!((status.panes.len(), status.active_id(), status.links), (1, ids[0], Links::default()));
+    assert_eq!(status.panes.len(), 1);
+    assert_eq!(status.active_id(), ids[0]);
+    assert_eq!(status.links, Links::default());
 }
 
 #[test]

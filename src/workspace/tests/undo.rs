@@ -73,7 +73,8 @@ fn a_placed_piece_has_a_star_is_autosaved_and_is_one_step_however_it_was_nudged(
     }
     let mut wanted = cells_of(GLIDER);
     wanted.blend(&block_at(20, 0), Blend::Add);
-    assert_eq!((user.cells(), user.is_dirty()), (wanted.clone(), true));
+    assert_eq!(user.cells(), wanted.clone());
+    assert!(user.is_dirty());
     user.rest();
     drop(user);
 

@@ -8,16 +8,18 @@ use crate::frame::Frame;
 use crate::picture::Viewport;
 use crate::render::{Look, PhotoMode};
 
-pub struct Window {
+/// Talks to a real worker thread as the window does, with one pane.
+pub struct FakeWindow {
     worker: Worker,
     wakes: Receiver<()>,
     pub tab: DocumentId,
 }
 
-impl Window {
+impl FakeWindow {
     pub fn new(backend: Backend, opening: Opening) -> Self {
         let workspace = Workspace::new(backend, opening).unwrap();
-        let (tab, (wake, wakes)) = (workspace.status().active_id(), mpsc::channel());
+        let tab = workspace.status().active_id();
+        let (wake, wakes) = mpsc::channel();
         Self {
             worker: Worker::start(workspace, move || wake.send(()).unwrap_or_default()).unwrap(),
             wakes,
@@ -73,7 +75,7 @@ impl Window {
 
 #[test]
 fn a_lent_frame_comes_back_with_the_cells_in_it() {
-    let mut window = Window::new(Backend::default(), opening(vec![document_of("!")]));
+    let mut window = FakeWindow::new(Backend::default(), opening(vec![document_of("!")]));
     let view = Viewport { zoom: 8.0, ..Viewport::new([64, 64]) };
     window.show(view, Look::default().without_filters());
     let empty = window.draw(view.size);
@@ -88,7 +90,7 @@ fn a_lent_frame_comes_back_with_the_cells_in_it() {
 
 #[test]
 fn keys_can_wait_until_the_status_names_the_new_tab() {
-    let mut window = Window::new(Backend::default(), opening(vec![document_of(GLIDER)]));
+    let mut window = FakeWindow::new(Backend::default(), opening(vec![document_of(GLIDER)]));
     window.send(Command::New);
     assert!(window.worker.is_changing_tabs());
     let mut tabs = 0;
@@ -106,7 +108,7 @@ fn stopping_finishes_a_save_and_the_autosave_and_returns_the_frames() {
     let folder = Folder::new();
     let autosaves = Some(folder.path("autosave"));
     let mut window =
-        Window::new(Backend::default(), Opening { autosaves, ..opening(vec![document_of(GLIDER)]) });
+        FakeWindow::new(Backend::default(), Opening { autosaves, ..opening(vec![document_of(GLIDER)]) });
     window.worker.lend(1, Frame::Host(crate::picture::Image { size: [1, 1], pixels: vec![[0; 4]] }));
     window.send(Command::Save(Save::of(window.tab).to(folder.path("a.rle"))));
     window.send(Command::Tab(window.tab, TabCommand::Edit(Operation::Paint(block_at(9, 9), Blend::Add))));
@@ -118,7 +120,7 @@ fn stopping_finishes_a_save_and_the_autosave_and_returns_the_frames() {
 #[test]
 fn a_workspace_that_cannot_start_says_why() {
     let pinned = Backend { pinned: Some(crate::engine::EngineKind::HashLife), ..Backend::default() };
-    let mut window = Window::new(pinned, opening(vec![soup_of("B3/S23:T9", 9)]));
+    let mut window = FakeWindow::new(pinned, opening(vec![soup_of("B3/S23:T9", 9)]));
     let error = window.until(|reply| if let Reply::Failed(error) = reply { Some(error) } else { None });
     assert!(error.to_string().contains("unbounded plane"), "{error}");
 }

@@ -11,13 +11,17 @@ pub struct Links {
     pub clock: bool,
 }
 
+/// A copy of a window's tabs, open and closed, that can be written on another thread.
+///
+/// `Tabs::session` makes one, and `Tabs::restore` opens it again.
 #[derive(Clone, Debug, Default)]
-pub struct Session {
+pub struct WindowSession {
     pub tabs: Vec<DocumentCopy>,
-    /// Those that hold drawings and can be reopened, oldest first.
+    /// The closed tabs that hold work and can be reopened, oldest first.
     pub closed: Vec<DocumentCopy>,
-    /// These two are places in `tabs`.
+    /// The active tab's index in `tabs`.
     pub active: usize,
+    /// The indices in `tabs` of the left and the right pane.
     pub split: Option<[usize; 2]>,
     pub links: Links,
     /// The window has quit properly, so the user chose to keep any unsaved work that this holds.

@@ -11,27 +11,28 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, anyhow, ensure};
 
 use super::budget::Budget;
-use super::jobs::with_own_queue;
-use super::script_host::{Mailbox, WindowHost};
+use super::export_job::with_own_queue;
 use super::script_tabs::ScriptTabs;
 use super::tabs::Tabs;
+use super::window_host::{Mailbox, WindowHost};
 use super::{Command, Event, Reach, ScriptCommand, ScriptEvent, TabCommand, ViewUpdate};
 use crate::config::SettingsStore;
 use crate::document::{Document, DocumentId, Grouping, ViewChange};
 use crate::script::{self, Answer, Ending, Folders, Input, Layers, Message, Setup, Source};
 use crate::task::{Task, Throttle};
 
-/// This paces a script that updates the picture at every step.
-const POLL: Duration = Duration::from_millis(4);
+/// How often the mailbox is emptied. This paces a script that updates the picture at every step.
+const POLL_INTERVAL: Duration = Duration::from_millis(4);
 /// A script that has not ended so long after it was stopped is left behind.
-const PATIENCE: Duration = Duration::from_secs(2);
-const FASTEST_SCENES: Duration = Duration::from_millis(33);
+const STOP_TIMEOUT: Duration = Duration::from_secs(2);
+const MIN_SCENE_INTERVAL: Duration = Duration::from_millis(33);
 /// Keeping the picture live must not slow the script much.
-const SCENES: Throttle = Throttle::one_part_in(20).at_most_every(FASTEST_SCENES);
+const SCENE_THROTTLE: Throttle = Throttle::one_part_in(20).at_most_every(MIN_SCENE_INTERVAL);
 
-struct Running {
+struct RunningScript {
     task: Task<Ending>,
     mailbox: Arc<Mailbox>,
+    /// `None` once the script has been told to stop.
     answers: Option<Sender<Answer>>,
     tabs: ScriptTabs,
     takes_events: bool,
@@ -39,14 +40,19 @@ struct Running {
     stopped_at: Option<Instant>,
 }
 
-pub struct Scripts {
-    /// For data and for rules.
+/// Starts and stops the one script that may run, and carries its mail.
+///
+/// Every command passes through `intercept` first, which keeps the user from changing the tabs under a script. `tick`
+/// applies what the script has done since the last call.
+pub struct ScriptRunner {
+    /// The folders for scripts' data and for rules. Without them no script can run.
     folders: Option<(PathBuf, PathBuf)>,
-    running: Option<Running>,
+    running: Option<RunningScript>,
+    /// The newest input from the window, kept for a script that starts later.
     input: Input,
 }
 
-impl Scripts {
+impl ScriptRunner {
     pub fn new(data: Option<PathBuf>, rules: Option<PathBuf>) -> Self {
         Self { folders: data.zip(rules), running: None, input: Input::default() }
     }
@@ -56,7 +62,7 @@ impl Scripts {
     }
 
     /// Returns the command unless it was for the script. One that would change the tabs under it is refused.
-    pub fn screen(
+    pub fn intercept(
         &mut self,
         command: Command,
         tabs: &mut Tabs,
@@ -66,7 +72,9 @@ impl Scripts {
         match (command, &mut self.running) {
             (Command::Script(ScriptCommand::Input(input)), running) => {
                 self.input = input;
-                running.iter().for_each(|running| running.mailbox.lock().input = input);
+                if let Some(running) = running {
+                    running.mailbox.lock().input = input;
+                }
             }
             (Command::Script(ScriptCommand::Run(source)), None) => {
                 self.start(source, tabs, budget, events)?
@@ -75,14 +83,17 @@ impl Scripts {
             (command, None) => return Ok(Some(command)),
             (Command::Script(ScriptCommand::Stop), Some(running)) => running.stop(),
             (Command::Script(ScriptCommand::Answer(answer)), Some(running)) => {
-                running.answers.iter().for_each(|answers| drop(answers.send(answer.clone())))
+                if let Some(answers) = &running.answers {
+                    drop(answers.send(answer));
+                }
             }
             (Command::Script(ScriptCommand::Event(event)), Some(running)) => running.mailbox.add_event(event),
             (Command::Open(path), Some(running)) if running.takes_events => {
                 running.mailbox.add_event(format!("file {}", std::path::absolute(path)?.display()))
             }
             (Command::Tab(id, TabCommand::ChangeView(update)), Some(running)) => {
-                return Ok(Some(Command::Tab(id, TabCommand::ChangeView(running.share_view(id, update)))));
+                let update = running.share_view(id, update);
+                return Ok(Some(Command::Tab(id, TabCommand::ChangeView(update))));
             }
             (command, Some(_)) => {
                 ensure!(command.reach() < Reach::Changing, "a script is running; press Esc to stop it first");
@@ -103,7 +114,7 @@ impl Scripts {
         let backend = with_own_queue(budget.backend())?;
         if tabs.active().photo().is_some() {
             let mut empty = Document::of_soup(tabs.last_rule(), None)?;
-            budget.equip(&mut empty);
+            budget.configure(&mut empty);
             tabs.insert_after(tabs.active_id(), empty)?;
         }
         let (script_tabs, forks, current) = ScriptTabs::new(tabs);
@@ -119,16 +130,18 @@ impl Scripts {
             let folders = Folders { data, rules, patterns: SettingsStore::usual().library_folders() };
             let setup = Setup { layers, folders, is_trusted: false, cancel };
             script::run(&source, setup, Box::new(host), |ending, layers, host| {
-                host.show(layers, false).map(|()| ending)
+                let waits = false;
+                host.show(layers, waits)?;
+                anyhow::Ok(ending)
             })
         })?;
-        self.running = Some(Running {
+        self.running = Some(RunningScript {
             task,
             mailbox,
             answers: Some(answers),
             tabs: script_tabs,
             takes_events: false,
-            next_scene: Instant::now() + FASTEST_SCENES,
+            next_scene: Instant::now() + MIN_SCENE_INTERVAL,
             stopped_at: None,
         });
         Ok(())
@@ -145,9 +158,9 @@ impl Scripts {
         // Asked first, so that the mail of a script that has ended is complete.
         let outcome = running.task.poll();
         let has_changed = running.collect(tabs, budget, events);
-        let is_stuck = running.stopped_at.is_some_and(|time| time.elapsed() > PATIENCE);
+        let is_stuck = running.stopped_at.is_some_and(|time| time.elapsed() > STOP_TIMEOUT);
         let fault = match outcome {
-            None if !is_stuck => return (Some(Instant::now() + POLL), has_changed),
+            None if !is_stuck => return (Some(Instant::now() + POLL_INTERVAL), has_changed),
             None => Some(anyhow!("the script did not answer, so its last changes are missing")),
             Some(Ok(Ending::Finished)) => None,
             Some(Ok(Ending::Stopped)) => {
@@ -163,17 +176,23 @@ impl Scripts {
 
     /// Stops the script, and waits for its last changes.
     pub fn finish(&mut self, tabs: &mut Tabs, budget: &Budget, events: &mut Vec<Event>) {
-        self.running.iter_mut().for_each(Running::stop);
-        while self.tick(tabs, budget, events).0.is_some() {
-            std::thread::sleep(POLL);
+        if let Some(running) = &mut self.running {
+            running.stop();
+        }
+        loop {
+            self.tick(tabs, budget, events);
+            if !self.is_running() {
+                break;
+            }
+            std::thread::sleep(POLL_INTERVAL);
         }
     }
 }
 
-impl Running {
+impl RunningScript {
     fn stop(&mut self) {
         self.task.cancel();
-        // That cancels any prompt, now or later.
+        // Hanging up cancels any prompt, now or later.
         self.answers = None;
         self.stopped_at.get_or_insert_with(Instant::now);
     }
@@ -182,7 +201,9 @@ impl Running {
     /// selection is the script's meanwhile, and a change of look is part of the script's step.
     fn share_view(&self, id: DocumentId, mut update: ViewUpdate) -> ViewUpdate {
         for change in &update.changes {
-            if let (ViewChange::Camera(camera), Some(key)) = (change, self.tabs.layer_of(id)) {
+            if let ViewChange::Camera(camera) = change
+                && let Some(key) = self.tabs.layer_of(id)
+            {
                 self.mailbox.lock().cameras.insert(key, *camera);
             }
         }
@@ -190,23 +211,23 @@ impl Running {
         ViewUpdate { grouping: Grouping::SameStep, ..update }
     }
 
-    /// Returns whether the tabs have changed.
+    /// Applies the scenes in the mailbox and passes on its news. Returns whether the tabs have changed.
     fn collect(&mut self, tabs: &mut Tabs, budget: &Budget, events: &mut Vec<Event>) -> bool {
         let start = Instant::now();
-        let (scenes, news) = self.mailbox.take();
+        let (scenes, news) = self.mailbox.take_all();
         let has_changed = !scenes.is_empty();
         let mut cost = Duration::ZERO;
         for scene in scenes {
             cost += scene.cost;
-            self.tabs
-                .show(scene, tabs, budget, events)
-                .unwrap_or_else(|error| events.push(Event::error(&error)));
+            if let Err(error) = self.tabs.show(scene, tabs, budget, events) {
+                events.push(Event::error(&error));
+            }
         }
         if has_changed {
-            self.next_scene = Instant::now() + SCENES.period(cost + start.elapsed());
+            self.next_scene = Instant::now() + SCENE_THROTTLE.period(cost + start.elapsed());
         } else if start >= self.next_scene {
             self.mailbox.ask_for_scene();
-            self.next_scene = start + FASTEST_SCENES;
+            self.next_scene = start + MIN_SCENE_INTERVAL;
         }
         for news in news {
             if let ScriptEvent::TakesEvents(takes) = news {

@@ -5,13 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::DocumentCopy;
 use crate::document::stored::{Reader, StoredDocument, Writer};
-use crate::workspace::session::{Links, Session};
+use crate::workspace::window_session::{Links, WindowSession};
 
 /// Version 2 lacks some fields, each of which has a default.
 pub const VERSION: u32 = 3;
 
+/// The JSON file of a slot. Its field names are a stored format, and the large pieces that it names lie in the slot's
+/// folder.
 #[derive(Serialize, Deserialize)]
-pub struct Manifest {
+pub struct SlotManifest {
     version: u32,
     active: usize,
     split: Option<[usize; 2]>,
@@ -22,8 +24,8 @@ pub struct Manifest {
     closed: Vec<StoredDocument>,
 }
 
-impl Manifest {
-    pub fn store(session: &Session, writer: &mut Writer<'_>) -> Result<Self> {
+impl SlotManifest {
+    pub fn store(session: &WindowSession, writer: &mut Writer<'_>) -> Result<Self> {
         let mut store = |copies: &[DocumentCopy]| {
             copies.iter().map(|copy| StoredDocument::store(copy, writer)).collect::<Result<_>>()
         };
@@ -39,7 +41,7 @@ impl Manifest {
     }
 
     /// A tab that cannot be read does not take the others with it. Also returns why each such tab is missing.
-    pub fn load(self, reader: &mut Reader<'_>) -> (Session, Vec<anyhow::Error>) {
+    pub fn load(self, reader: &mut Reader<'_>) -> (WindowSession, Vec<anyhow::Error>) {
         let Self { active, split, links, has_quit, .. } = self;
         let mut errors = Vec::new();
         let [tabs, closed] = [self.tabs, self.closed].map(|stored| {
@@ -52,6 +54,6 @@ impl Manifest {
             }
             copies
         });
-        (Session { tabs, closed, active, split, links, has_quit }, errors)
+        (WindowSession { tabs, closed, active, split, links, has_quit }, errors)
     }
 }

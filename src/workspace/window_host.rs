@@ -16,24 +16,30 @@ use crate::render::Camera;
 use crate::script::{Answer, Host, Input, LayerKey, Layers, Message, Prompt};
 use crate::task::POLL;
 
-/// Of each kind of mail that waits. A script can write faster than anyone reads.
-const MOST_WAITING: usize = 256;
-const MOST_OUTPUT: usize = 1 << 16;
+/// How many events may wait in each direction. A script can write faster than anyone reads.
+const MAX_PENDING_MAIL: usize = 256;
+/// Output that waits is cut down to its last so many bytes, once it is twice as long.
+const MAX_OUTPUT_BYTES: usize = 1 << 16;
 /// For this long after a script has asked for a picture, it gets only those that it asks for.
-const OWN_PACE: Duration = Duration::from_millis(500);
-/// A script that asks for an event so often in so short a time does nothing else, and is made to rest.
-const IDLE_POLLS: (u32, Duration) = (500, Duration::from_millis(2));
+const SCRIPT_PACED_PERIOD: Duration = Duration::from_millis(500);
+/// A script that asks for an event `IDLE_POLLS` times within `IDLE_TIME` does nothing else, and is made to rest.
+const IDLE_POLLS: u32 = 500;
+const IDLE_TIME: Duration = Duration::from_millis(2);
 
 #[derive(Default)]
 pub struct Mail {
+    /// From the script to the workspace, oldest first.
     scenes: Vec<Scene>,
+    /// From the script to the window.
     news: VecDeque<ScriptEvent>,
+    /// The user's keys and clicks, for the script.
     events: VecDeque<String>,
     pub input: Input,
-    /// Where the user has moved them.
+    /// The cameras that the user has moved since the script last showed its layers.
     pub cameras: HashMap<LayerKey, Camera>,
 }
 
+/// All that the script's thread and the worker thread share. The worker never waits for the script, except to lock it.
 #[derive(Default)]
 pub struct Mailbox {
     mail: Mutex<Mail>,
@@ -46,7 +52,7 @@ impl Mailbox {
         self.mail.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn take(&self) -> (Vec<Scene>, VecDeque<ScriptEvent>) {
+    pub fn take_all(&self) -> (Vec<Scene>, VecDeque<ScriptEvent>) {
         let mail = &mut *self.lock();
         self.was_emptied.notify_one();
         (std::mem::take(&mut mail.scenes), std::mem::take(&mut mail.news))
@@ -58,29 +64,34 @@ impl Mailbox {
 
     pub fn add_event(&self, event: String) {
         let events = &mut self.lock().events;
-        events.extend((events.len() < MOST_WAITING).then_some(event));
+        if events.len() < MAX_PENDING_MAIL {
+            events.push_back(event);
+        }
     }
 
-    fn tell(&self, news: ScriptEvent) {
-        use {Message as M, ScriptEvent::Said};
-        let all = &mut self.lock().news;
-        match (all.back_mut(), news) {
-            (Some(Said(M::Output(text))), Said(M::Output(more))) => {
+    /// Queues news for the window. Output is joined to output, and a status or a clipboard replaces the one before.
+    fn post(&self, news: ScriptEvent) {
+        use ScriptEvent::Said;
+        let queue = &mut self.lock().news;
+        match (queue.back_mut(), news) {
+            (Some(Said(Message::Output(text))), Said(Message::Output(more))) => {
                 text.extend(more);
-                if text.len() > 2 * MOST_OUTPUT {
-                    text.drain(..text.len() - MOST_OUTPUT);
+                if text.len() > 2 * MAX_OUTPUT_BYTES {
+                    text.drain(..text.len() - MAX_OUTPUT_BYTES);
                 }
             }
             (_, news) => {
                 match &news {
-                    Said(M::Status(_)) => all.retain(|old| !matches!(old, Said(M::Status(_)))),
-                    Said(M::Clipboard(_)) => all.retain(|old| !matches!(old, Said(M::Clipboard(_)))),
+                    Said(Message::Status(_)) => queue.retain(|old| !matches!(old, Said(Message::Status(_)))),
+                    Said(Message::Clipboard(_)) => {
+                        queue.retain(|old| !matches!(old, Said(Message::Clipboard(_))))
+                    }
                     _ => {}
                 }
-                if all.len() == MOST_WAITING {
-                    all.pop_front();
+                if queue.len() == MAX_PENDING_MAIL {
+                    queue.pop_front();
                 }
-                all.push_back(news);
+                queue.push_back(news);
             }
         }
     }
@@ -88,14 +99,14 @@ impl Mailbox {
 
 /// A layer as the workspace last heard of it.
 #[derive(PartialEq)]
-struct Sent {
+struct SentLayer {
     key: LayerKey,
     revision: u64,
     name: Option<String>,
     view: View,
 }
 
-impl Sent {
+impl SentLayer {
     fn all_of(layers: &Layers) -> Vec<Self> {
         let sent = layers.all().iter().enumerate().map(|(index, layer)| Self {
             key: layer.key,
@@ -107,16 +118,21 @@ impl Sent {
     }
 }
 
+/// The `Host` of a script that runs in the window. It lives on the script's thread.
+///
+/// It remembers what it last sent of each layer, so that a `Scene` carries a fork only of those whose cells have changed.
 pub struct WindowHost {
     mailbox: Arc<Mailbox>,
     answers: Receiver<Answer>,
     cancel: Cancel,
-    sent: Vec<Sent>,
+    sent: Vec<SentLayer>,
     current: LayerKey,
+    /// When the script itself last asked for its layers to be shown.
     last_update: Option<Instant>,
     takes_events: bool,
-    /// How many there have been since when.
-    polls: (u32, Instant),
+    /// How often the script has asked for an event since `polls_since`.
+    polls: u32,
+    polls_since: Instant,
 }
 
 impl WindowHost {
@@ -125,22 +141,24 @@ impl WindowHost {
             mailbox,
             answers,
             cancel,
-            sent: Sent::all_of(layers),
+            sent: SentLayer::all_of(layers),
             current: layers.all()[layers.current()].key,
             last_update: None,
             takes_events: false,
-            polls: (0, Instant::now()),
+            polls: 0,
+            polls_since: Instant::now(),
         }
     }
 
     fn set_takes_events(&mut self, takes: bool) {
-        if std::mem::replace(&mut self.takes_events, takes) != takes {
+        if self.takes_events != takes {
+            self.takes_events = takes;
             self.mailbox.lock().events.clear();
-            self.mailbox.tell(ScriptEvent::TakesEvents(takes));
+            self.mailbox.post(ScriptEvent::TakesEvents(takes));
         }
     }
 
-    /// Unless the script has moved the same camera meanwhile.
+    /// Gives the layers the cameras that the user has moved, unless the script has moved the same camera meanwhile.
     fn follow_cameras(&mut self, layers: &mut Layers) {
         let mut cameras = std::mem::take(&mut self.mailbox.lock().cameras);
         for layer in layers.all_mut() {
@@ -148,41 +166,47 @@ impl WindowHost {
                 .sent
                 .iter_mut()
                 .find(|sent| sent.key == layer.key && sent.view.camera == layer.view.camera);
-            if let Some((sent, camera)) = sent.zip(cameras.remove(&layer.key)) {
+            let moved_to = cameras.remove(&layer.key);
+            if let Some(sent) = sent
+                && let Some(camera) = moved_to
+            {
                 sent.view.camera = camera;
                 layer.view.camera = camera;
             }
         }
     }
 
-    /// `None` if nothing has changed.
+    /// The layers as they are now. `None` if nothing has changed since the last scene.
     fn scene(&mut self, layers: &mut Layers) -> Result<Option<Scene>> {
         let start = Instant::now();
-        let now = Sent::all_of(layers);
+        let now = SentLayer::all_of(layers);
         let current = now[layers.current()].key;
-        if (&now, current) == (&self.sent, self.current) {
+        if now == self.sent && current == self.current {
             return Ok(None);
         }
         let mut changes = Vec::new();
         for (index, new) in now.iter().enumerate() {
             let old = self.sent.iter().find(|old| old.key == new.key);
             let has_changed = old.is_none_or(|old| old.revision != new.revision);
+            let document = if has_changed { Some(layers.fork(index)?) } else { None };
             changes.push(SceneLayer {
                 key: new.key,
-                document: has_changed.then(|| layers.fork(index)).transpose()?,
+                document,
                 name: new.name.clone(),
-                views: [old.unwrap_or(new).view.clone(), new.view.clone()],
+                old_view: old.unwrap_or(new).view.clone(),
+                view: new.view.clone(),
             });
         }
         self.sent = now;
-        let shown = (std::mem::replace(&mut self.current, current) != current).then_some(current);
+        let shown = (self.current != current).then_some(current);
+        self.current = current;
         Ok(Some(Scene { layers: changes, shown, cost: start.elapsed() }))
     }
 }
 
 impl Host for WindowHost {
     fn say(&mut self, message: Message) -> Result<()> {
-        self.mailbox.tell(ScriptEvent::Said(message));
+        self.mailbox.post(ScriptEvent::Said(message));
         Ok(())
     }
 
@@ -191,19 +215,20 @@ impl Host for WindowHost {
             return Answer::Cancelled;
         }
         // A desktop's file dialog may have answered after its prompt had gone.
-        self.answers.try_iter().for_each(drop);
-        self.mailbox.tell(ScriptEvent::Asks(prompt));
+        while self.answers.try_recv().is_ok() {}
+        self.mailbox.post(ScriptEvent::Asks(prompt));
         self.answers.recv().unwrap_or(Answer::Cancelled)
     }
 
     fn next_event(&mut self) -> Option<String> {
         self.set_takes_events(true);
-        self.polls.0 += 1;
-        if self.polls.0 == IDLE_POLLS.0 {
-            if self.polls.1.elapsed() < IDLE_POLLS.1 {
-                std::thread::sleep(2 * IDLE_POLLS.1);
+        self.polls += 1;
+        if self.polls == IDLE_POLLS {
+            if self.polls_since.elapsed() < IDLE_TIME {
+                std::thread::sleep(2 * IDLE_TIME);
             }
-            self.polls = (0, Instant::now());
+            self.polls = 0;
+            self.polls_since = Instant::now();
         }
         self.mailbox.lock().events.pop_front()
     }
@@ -221,9 +246,12 @@ impl Host for WindowHost {
     }
 
     fn wants_layers(&self) -> bool {
-        self.mailbox.wants_scene.load(Ordering::Relaxed)
-            && self.mailbox.wants_scene.swap(false, Ordering::Relaxed)
-            && self.last_update.is_none_or(|time| time.elapsed() > OWN_PACE)
+        // The plain load spares the dearer swap on nearly every call.
+        if !self.mailbox.wants_scene.load(Ordering::Relaxed) {
+            return false;
+        }
+        let was_asked = self.mailbox.wants_scene.swap(false, Ordering::Relaxed);
+        was_asked && self.last_update.is_none_or(|time| time.elapsed() > SCRIPT_PACED_PERIOD)
     }
 
     fn show(&mut self, layers: &mut Layers, waits: bool) -> Result<()> {
@@ -231,11 +259,13 @@ impl Host for WindowHost {
         let Some(scene) = self.scene(layers)? else { return Ok(()) };
         let mut mail = self.mailbox.lock();
         while waits && !mail.scenes.is_empty() && !self.cancel.is_set() {
-            mail =
-                self.mailbox.was_emptied.wait_timeout(mail, POLL).unwrap_or_else(PoisonError::into_inner).0;
+            let waited = self.mailbox.was_emptied.wait_timeout(mail, POLL);
+            mail = waited.unwrap_or_else(PoisonError::into_inner).0;
         }
         mail.scenes.push(scene);
-        self.last_update = waits.then(Instant::now).or(self.last_update);
+        if waits {
+            self.last_update = Some(Instant::now());
+        }
         Ok(())
     }
 }

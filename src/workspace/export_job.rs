@@ -1,0 +1,99 @@
+//! The export that runs beside the tabs.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::Event;
+use crate::cl::Compute;
+use crate::document::Document;
+use crate::engine::Backend;
+use crate::export::{self, Export, Subject};
+use crate::task::{Control, Task};
+
+/// The one export, or copy of the picture, that may be under way.
+///
+/// It works on its own copy of the cells, so the tab may change or close meanwhile. `poll` turns its outcome into
+/// events.
+#[derive(Default)]
+pub struct ExportJob {
+    export: Option<Task<Vec<Event>>>,
+}
+
+impl ExportJob {
+    pub fn start_export(&mut self, export: Export, document: &Document, backend: &Backend) -> Result<()> {
+        crate::media::Medium::prepare(&export.path)?;
+        let subject = Subject::of(&export, document, 0)?;
+        self.start(subject, document, backend, move |subject, backend, control| {
+            let set_progress = |share| control.set_progress(share);
+            let warning = export::write(&export, subject, backend, &control.cancel, &set_progress)?;
+            let mut events = vec![Event::done(format!("Exported {}", export.path.display()))];
+            if let Some(warning) = warning {
+                events.push(Event::warning(warning));
+            }
+            Ok(events)
+        })
+    }
+
+    pub fn start_copy(&mut self, export: Export, document: &Document, backend: &Backend) -> Result<()> {
+        let subject = Subject::of(&export, document, 0)?;
+        self.start(subject, document, backend, move |subject, backend, control| {
+            let picture = export::picture(&export, subject, backend, &control.cancel)?;
+            Ok(vec![Event::Picture(Arc::new(picture)), Event::done("Copied the picture")])
+        })
+    }
+
+    fn start(
+        &mut self,
+        subject: Subject,
+        document: &Document,
+        backend: &Backend,
+        work: impl FnOnce(Subject, &Backend, &Control) -> Result<Vec<Event>> + Send + 'static,
+    ) -> Result<()> {
+        ensure!(self.export.is_none(), "another export is still under way");
+        let backend = document.simulation().map_or(backend, |simulation| simulation.timeline().backend());
+        let backend = with_own_queue(backend)?;
+        self.export = Some(Task::spawn("export", move |control| work(subject, &backend, control))?);
+        Ok(())
+    }
+
+    pub fn cancel_export(&self) {
+        if let Some(export) = &self.export {
+            export.cancel();
+        }
+    }
+
+    pub fn export_progress(&self) -> Option<f32> {
+        self.export.as_ref().map(Task::progress)
+    }
+
+    /// Collects what has ended. Returns whether anything is still under way.
+    pub fn poll(&mut self, events: &mut Vec<Event>) -> bool {
+        let Some(export) = &mut self.export else { return false };
+        let Some(outcome) = export.poll() else { return true };
+        let was_cancelled = export.is_cancelled();
+        self.export = None;
+        match outcome {
+            Ok(results) => events.extend(results),
+            Err(_) if was_cancelled => events.push(Event::done("The export was cancelled")),
+            Err(error) => events.push(Event::error(&error)),
+        }
+        false
+    }
+}
+
+/// Waits, so that no half-written file or encoder outlives the program.
+impl Drop for ExportJob {
+    fn drop(&mut self) {
+        self.cancel_export();
+        if let Some(export) = &mut self.export {
+            drop(export.wait());
+        }
+    }
+}
+
+/// The same backend with a queue of its own, so that the window's frames never wait behind a task's work on the device.
+pub fn with_own_queue(backend: &Backend) -> Result<Backend> {
+    let compute = backend.compute.as_ref().map(Compute::with_own_queue).transpose()?;
+    Ok(Backend { compute, ..backend.clone() })
+}
