@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::recovery::Recovery;
 use super::slot::Slot;
@@ -151,6 +151,15 @@ impl Autosaver {
         if let Err(error) = write(&destination, &session) {
             log::warn!("the tabs will not be remembered: {error:#}");
         }
+    }
+
+    /// As `finish`, for a session that holds the only copy of some work. If the write fails, autosaving goes on.
+    pub fn try_finish(&mut self, session: &WindowSession) -> Result<()> {
+        self.wait();
+        let destination = self.destination.as_ref().context("there is no folder for autosaves")?;
+        write(destination, session)?;
+        self.destination = None;
+        Ok(())
     }
 
     /// Waits for the write that is under way. If it fails, its changes are pending again.

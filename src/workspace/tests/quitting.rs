@@ -35,6 +35,22 @@ fn seven_starred_tabs_are_one_question() {
 }
 
 #[test]
+fn the_window_stays_open_if_its_work_cannot_be_kept_for_next_time() {
+    let home = Folder::new();
+    let obstacle = home.write("state", "");
+    let mut user = Driver::launch(&obstacle.join("autosave"));
+    user.draw(block_at(0, 0));
+    let asked = user.quit();
+    let events = user.answer(&asked, "Keep for next time");
+    assert!(has_error(&events) && !events.contains(&Event::MayQuit), "{events:?}");
+
+    fs::remove_file(&obstacle).unwrap();
+    assert!(user.answer(&asked, "Keep for next time").contains(&Event::MayQuit));
+    drop(user);
+    assert_eq!(Driver::launch(&obstacle.join("autosave")).cells(), block_at(0, 0));
+}
+
+#[test]
 fn keys_a_recording_and_a_deleted_file_are_unsaved_work() {
     let home = Folder::new();
     let works: [&dyn Fn(&mut Driver); 3] = [

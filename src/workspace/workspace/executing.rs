@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context as _, Result, anyhow};
 
 use super::Workspace;
 use crate::document::{Document, DocumentId, Operation, Recorder, ViewChange};
@@ -16,7 +16,8 @@ use crate::workspace::export_job::with_own_queue;
 use crate::workspace::leaving::QuitStep;
 use crate::workspace::show::Show;
 use crate::workspace::{
-    Command, Event, Quit, Reach, Save, StudyKind, TabCommand, dispatch, leaving, questions, saving,
+    Command, Event, Quit, Reach, Save, StudyKind, TabCommand, UnsavedWork, dispatch, leaving, questions,
+    saving,
 };
 
 impl Workspace {
@@ -218,9 +219,14 @@ impl Workspace {
         self.scripts.finish(&mut self.tabs, &self.budget, &mut self.events);
         self.end_recording();
         self.end_show()?;
+        let keeps_unsaved = quit.unsaved == Some(UnsavedWork::Keep);
         match leaving::quit(&mut self.tabs, quit) {
             QuitStep::Now(session) => {
-                self.autosaver.finish(session);
+                if keeps_unsaved {
+                    self.autosaver.try_finish(&session).context("the tabs cannot be kept for next time")?;
+                } else {
+                    self.autosaver.finish(session);
+                }
                 self.events.push(Event::MayQuit);
             }
             QuitStep::AfterSaving(save) => {
