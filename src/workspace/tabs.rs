@@ -181,11 +181,12 @@ impl Tabs {
         Ok(())
     }
 
-    /// The tab that was closed last. If its file is open again, it comes back without one.
+    /// The tab that was closed last. If its file is open again and it holds work, it comes back without a file.
     pub fn take_closed(&mut self) -> Option<Document> {
         let document = Document::of_copy(self.closed.pop()?.copy);
         let is_file_open = document.file().is_some_and(|file| self.find_file(&file.path).is_some());
-        if !is_file_open || !document.has_drawing() {
+        let holds_work = document.has_drawing() || Worth::of(&document) > Worth::Nothing;
+        if !is_file_open || !holds_work {
             return Some(document);
         }
         let name = Some(format!("{} (earlier)", document.label()));

@@ -75,6 +75,19 @@ fn a_tab_closed_without_saving_can_still_be_reopened() {
 }
 
 #[test]
+fn a_closed_tab_keeps_a_replaced_drawing_though_its_file_is_open_again() {
+    let (folder, mut user, _) = with_three();
+    user.draw(block_at(9, 9));
+    user.finish(Command::Reload(user.id()));
+    user.close();
+    user.open(&folder.path("c.rle"));
+    user.finish(Command::Reopen);
+    assert_eq!(user.workspace.status().tabs.len(), 4);
+    user.tab(TabCommand::Undo);
+    assert_eq!(user.population(), 8);
+}
+
+#[test]
 fn a_duplicate_starts_from_this_moment_and_has_no_file() {
     let (_folder, mut user, ids) = with_three();
     user.finish(Command::Activate(ids[0]));
