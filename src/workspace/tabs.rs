@@ -279,7 +279,9 @@ impl Tabs {
             self.remember_closed(&document, Worth::of(&document));
         }
         let mut ids = Vec::new();
-        for document in session.tabs.into_iter().map(Document::of_copy) {
+        for mut document in session.tabs.into_iter().map(Document::of_copy) {
+            // If its file is gone, the next autosave must keep the cells and not only the path.
+            document.look_for_file();
             let twin = document.file().and_then(|file| self.find_file(&file.path));
             match twin {
                 Some(twin) if !document.is_dirty() => ids.push(twin.id()),

@@ -69,6 +69,24 @@ fn keys_a_recording_and_a_deleted_file_are_unsaved_work() {
 }
 
 #[test]
+fn a_kept_tab_whose_file_is_gone_keeps_its_star_and_outlives_a_kill() {
+    let home = Folder::new();
+    let mut user = Driver::at_home(home.0.path());
+    user.open(&home.write("a.rle", GLIDER));
+    fs::remove_file(home.path("a.rle")).unwrap();
+    let asked = user.quit();
+    user.answer(&asked, "Keep for next time");
+    drop(user);
+
+    for _ in 0..2 {
+        let mut killed = Driver::at_home(home.0.path());
+        killed.rest();
+        assert_eq!(killed.cells(), cells_of(GLIDER));
+        assert!(killed.is_dirty());
+    }
+}
+
+#[test]
 fn a_script_and_a_recording_go_on_until_the_user_agrees_to_stop_them() {
     let home = Folder::new();
     let mut user = Driver::at_home(home.0.path());
