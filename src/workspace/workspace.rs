@@ -187,9 +187,10 @@ impl Workspace {
 
     /// Writes at once what is not autosaved yet, for a window that goes without having been asked to quit.
     pub fn flush(&mut self) {
+        let had_script = self.scripts.is_running();
         self.scripts.finish(&mut self.tabs, &self.budget, &mut self.events);
         let recording = self.end_recording();
-        if recording.is_some() {
+        if had_script || recording.is_some() {
             self.autosaver.note_change(Urgency::Soon);
         }
         self.autosaver.flush(&self.tabs);
