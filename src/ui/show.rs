@@ -74,7 +74,7 @@ impl ShowMode {
         let frame_seconds = ui.input(|input| input.unstable_dt.min(0.25));
         pane.drifts = status.show.is_some();
         pane.is_bare = pane.drifts && now > self.last_input_time + IDLE_SECONDS;
-        let Some(focus) = status.show else { return };
+        let Some(focus) = status.show.map(|show| show.focus) else { return };
         if self.is_beginning {
             self.is_beginning = false;
             pane.view.look.grid_lines = false;

@@ -29,8 +29,25 @@ fn seven_starred_tabs_are_one_question() {
         let mut user = Driver::at_home(home.0.path());
         assert_eq!(user.arrive(), []);
         let labels = user.labels();
-        assert_eq!((labels.len(), labels.iter().filter(|label| label.contains('*')).count()), (7, stars));
+        assert_eq!(labels.len(), 7);
+        assert_eq!(labels.iter().filter(|label| label.contains('*')).count(), stars);
     }
+}
+
+#[test]
+fn the_window_stays_open_if_its_work_cannot_be_kept_for_next_time() {
+    let home = Folder::new();
+    let obstacle = home.write("state", "");
+    let mut user = Driver::launch(&obstacle.join("autosave"));
+    user.draw(block_at(0, 0));
+    let asked = user.quit();
+    let events = user.answer(&asked, "Keep for next time");
+    assert!(has_error(&events) && !events.contains(&Event::MayQuit), "{events:?}");
+
+    fs::remove_file(&obstacle).unwrap();
+    assert!(user.answer(&asked, "Keep for next time").contains(&Event::MayQuit));
+    drop(user);
+    assert_eq!(Driver::launch(&obstacle.join("autosave")).cells(), block_at(0, 0));
 }
 
 #[test]
@@ -48,6 +65,24 @@ fn keys_a_recording_and_a_deleted_file_are_unsaved_work() {
         assert_eq!(question_in(&user.close()).heading, "Save your changes?");
         assert_eq!(question_in(&user.quit()).heading, "Save your changes?");
         assert!(user.is_dirty());
+    }
+}
+
+#[test]
+fn a_kept_tab_whose_file_is_gone_keeps_its_star_and_outlives_a_kill() {
+    let home = Folder::new();
+    let mut user = Driver::at_home(home.0.path());
+    user.open(&home.write("a.rle", GLIDER));
+    fs::remove_file(home.path("a.rle")).unwrap();
+    let asked = user.quit();
+    user.answer(&asked, "Keep for next time");
+    drop(user);
+
+    for _ in 0..2 {
+        let mut killed = Driver::at_home(home.0.path());
+        killed.rest();
+        assert_eq!(killed.cells(), cells_of(GLIDER));
+        assert!(killed.is_dirty());
     }
 }
 
@@ -92,7 +127,8 @@ fn a_file_that_was_only_run_comes_back_where_it_stood_with_its_lasso() {
     let mut user = Driver::at_home(home.0.path());
     assert_eq!(user.arrive(), []);
     assert_eq!(user.labels(), ["[a.rle]"]);
-    assert_eq!((user.cells(), user.view().selection), (cells_of(GLIDER).translated(100, 100), selection));
+    assert_eq!(user.cells(), cells_of(GLIDER).translated(100, 100));
+    assert_eq!(user.view().selection, selection);
     user.tab(TabCommand::Reset);
     assert_eq!(user.cells(), cells_of(GLIDER));
 }
