@@ -12,13 +12,17 @@ use crate::engine::Cancel;
 use crate::life::{Generation, grouped};
 use crate::task::{POLL, Throttle};
 
-/// Applies while the engine has no time to spare.
-const COUNTS: Throttle = Throttle::one_part_in(200);
+/// The share of the time that counting cells may take while the engine has none to spare.
+const COUNT_THROTTLE: Throttle = Throttle::one_part_in(200);
 
-enum Activity {
+/// Whether new generations are being made, and at what pace.
+enum RunState {
     Resting,
-    /// With the end of the step under way, where steps are longer than a generation.
-    Running(RunClock, Option<Generation>),
+    Running {
+        clock: RunClock,
+        /// The end of the step under way, where steps are longer than a generation.
+        step_end: Option<Generation>,
+    },
     /// New generations, flat out, up to a goal.
     Advancing {
         from: Generation,
@@ -33,6 +37,15 @@ enum Gesture {
     Stroke(Box<History>),
     /// A piece that may still be placed anew, with the history as it was before.
     Piece(Box<History>),
+}
+
+/// Whether all changes are one batch, as those of a script are, and how far that has got.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Batch {
+    Off,
+    AwaitsFirstChange,
+    /// Further changes are joined to the first.
+    Begun,
 }
 
 /// The start of something new in a history, which takes the place of whatever came after that moment.
@@ -51,34 +64,44 @@ pub struct Progress {
     pub share: f32,
 }
 
+/// A `Timeline` in motion: it runs, pauses, steps, seeks and takes edits.
+///
+/// It owns the timeline, the speed, and the gesture under way, which decides what one undo takes back. Calls such as
+/// `run`, `go_to` and `undo` only set a goal. The owner then calls `tick`, which does one short slice of the work and
+/// says when to call again, so the window stays live. An edit is made at once, after any seek has been finished.
+///
+/// A change made in the past replaces what came after it. Each such change is noted as a `HistoryBranch`, with the
+/// old timeline if that held a drawing, and the document must collect those with `take_branches` to keep them for
+/// undo. An edit or a seek that carries a `Risk` fails with it, unless `accept_risk` is on or a batch is under way.
 pub struct Simulation {
     timeline: Timeline,
-    activity: Activity,
+    run_state: RunState,
     gesture: Option<Gesture>,
     speed: Speed,
-    /// The generations in a step, and how many steps to take at once when flat out.
+    /// The generations in a step.
     step_size: u128,
+    /// How many long steps may be taken at once when more than one is due.
     steps_at_once: u64,
     meter: Meter,
     /// The engine has no time to spare.
     is_behind: bool,
+    /// When the cells may be counted again while the engine has no time to spare.
     next_count: Option<Instant>,
     /// The last slice failed, and trying again unasked would fail the same way.
     has_failed: bool,
     accepts_risk: bool,
     /// The stroke under way was taken back, so the rest of it counts for nothing.
     ignores_stroke: bool,
-    /// Those that the document has not taken yet, oldest first.
+    /// The branches that the document has not taken yet, oldest first.
     branches: Vec<HistoryBranch>,
-    /// While all changes are one batch: whether the first has been made.
-    batch: Option<bool>,
+    batch: Batch,
 }
 
 impl Simulation {
     pub fn new(timeline: TimelineCopy) -> Self {
         Self {
             timeline: Timeline::new(timeline),
-            activity: Activity::Resting,
+            run_state: RunState::Resting,
             gesture: None,
             speed: Speed::default(),
             step_size: 1,
@@ -90,7 +113,7 @@ impl Simulation {
             accepts_risk: false,
             ignores_stroke: false,
             branches: Vec::new(),
-            batch: None,
+            batch: Batch::Off,
         }
     }
 
@@ -124,14 +147,20 @@ impl Simulation {
 
     /// From now on each change is made at once, whatever the risk, and one undo takes back all of them.
     pub fn begin_batch(&mut self, cancel: Cancel) {
-        self.batch = Some(false);
+        self.batch = Batch::AwaitsFirstChange;
         self.timeline.set_cancel(cancel);
     }
 
     /// Forgets its history, and starts from other cells. No undo takes back the rest of a batch.
     pub fn restart_from(&mut self, cells: Snapshot) {
-        self.batch = self.batch.map(|_| true);
+        self.note_batch_begun();
         self.timeline.restart_from(cells);
+    }
+
+    fn note_batch_begun(&mut self) {
+        if self.batch != Batch::Off {
+            self.batch = Batch::Begun;
+        }
     }
 
     pub fn timeline(&self) -> &Timeline {
@@ -147,7 +176,7 @@ impl Simulation {
     }
 
     pub fn is_running(&self) -> bool {
-        matches!(self.activity, Activity::Running(..))
+        matches!(self.run_state, RunState::Running { .. })
     }
 
     pub fn is_behind(&self) -> bool {
@@ -158,11 +187,11 @@ impl Simulation {
         if self.is_running() { self.meter.rate() } else { 0.0 }
     }
 
-    /// While the cells are on their way to a generation.
+    /// How far the cells have got, while they are on their way to a generation.
     pub fn progress(&self) -> Option<Progress> {
         let history = self.history();
-        let (from, goal) = match self.activity {
-            Activity::Advancing { from, to } => (from, to),
+        let (from, goal) = match self.run_state {
+            RunState::Advancing { from, to } => (from, to),
             _ if self.timeline.is_seeking() && !self.has_failed => {
                 (history.start().generation, history.generation())
             }
@@ -178,39 +207,46 @@ impl Simulation {
         self.accepts_risk = accepts;
     }
 
-    /// Those since the last call.
+    /// Hands over the branches that were made since the last call.
     pub fn take_branches(&mut self) -> Vec<HistoryBranch> {
         std::mem::take(&mut self.branches)
     }
 
-    /// The speed counts steps.
+    /// Sets the steps a second, and the generations in a step. A run goes on at the new pace.
     pub fn set_speed(&mut self, speed: Speed, step_size: u128) {
-        let is_same_step = std::mem::replace(&mut self.step_size, step_size) == step_size;
-        let is_same = std::mem::replace(&mut self.speed, speed) == speed && is_same_step;
-        if let (Activity::Running(_, end), false) = (&self.activity, is_same) {
-            self.activity =
-                Activity::Running(RunClock::new(speed, Instant::now()), end.filter(|_| is_same_step));
+        let is_same_step = self.step_size == step_size;
+        if is_same_step && self.speed == speed {
+            return;
+        }
+        self.step_size = step_size;
+        self.speed = speed;
+        if let RunState::Running { clock, step_end } = &mut self.run_state {
+            *clock = RunClock::new(speed, Instant::now());
+            if !is_same_step {
+                *step_end = None;
+            }
             self.steps_at_once = 1;
         }
     }
 
     /// How far a slow run of single generations is on its way to the next.
     pub fn phase(&self, now: Instant) -> Option<f64> {
-        match &self.activity {
-            Activity::Running(clock, _) if self.step_size == 1 => clock.phase(now),
+        match &self.run_state {
+            RunState::Running { clock, .. } if self.step_size == 1 => clock.phase(now),
             _ => None,
         }
     }
 
-    /// Its cells are of a generation that is not meant to be seen.
+    /// Whether the cells are part of the way through a long step, and so not meant to be seen.
     pub fn is_within_step(&self) -> bool {
-        matches!(self.activity, Activity::Running(_, Some(_)))
+        matches!(self.run_state, RunState::Running { step_end: Some(_), .. })
     }
 
     pub fn run(&mut self) {
         self.rest();
         self.meter = Meter::new(Instant::now());
-        self.activity = Activity::Running(RunClock::new(self.speed, Instant::now()), None);
+        self.run_state =
+            RunState::Running { clock: RunClock::new(self.speed, Instant::now()), step_end: None };
     }
 
     /// For a simulation that was not ticked for a while: it does not make up for that time.
@@ -220,17 +256,18 @@ impl Simulation {
         }
     }
 
-    /// Also stops on the way to another generation.
+    /// Stops a run, and also a seek, which then stays at the moment that it has reached.
     pub fn pause(&mut self) {
         self.rest();
         self.timeline.stop_seeking();
     }
 
+    /// Starts or stops a run. A long step that is under way is finished first.
     pub fn run_or_pause(&mut self) {
-        match self.activity {
-            Activity::Resting => self.run(),
-            Activity::Running(_, Some(to)) => {
-                self.activity = Activity::Advancing { from: self.history().generation(), to }
+        match self.run_state {
+            RunState::Resting => self.run(),
+            RunState::Running { step_end: Some(to), .. } => {
+                self.run_state = RunState::Advancing { from: self.history().generation(), to }
             }
             _ => self.rest(),
         }
@@ -238,7 +275,7 @@ impl Simulation {
 
     /// Pauses if new generations are being made, and otherwise makes one.
     pub fn step(&mut self) -> Result<()> {
-        let was_resting = matches!(self.activity, Activity::Resting);
+        let was_resting = matches!(self.run_state, RunState::Resting);
         self.rest();
         if was_resting {
             self.apply(Change::Advance(1), Pace::Watched, self.is_in_stroke())?;
@@ -249,7 +286,8 @@ impl Simulation {
     /// Makes all of so many generations before it returns, for a caller with no window to keep live.
     pub fn advance(&mut self, generations: u128) -> Result<()> {
         // Counting after each of a million generations must not leave a million entries.
-        self.apply(Change::Advance(generations), Pace::Batch, matches!(self.gesture, Some(Gesture::Run)))?;
+        let is_joined = matches!(self.gesture, Some(Gesture::Run));
+        self.apply(Change::Advance(generations), Pace::Batch, is_joined)?;
         self.gesture = Some(Gesture::Run);
         Ok(())
     }
@@ -274,15 +312,16 @@ impl Simulation {
         self.go_to(self.history().start().generation)
     }
 
-    /// Along the timeline, with the edits on it, and past its end if need be.
+    /// Sets out for a generation along the timeline, with the edits on it, and past its end if need be.
     pub fn go_to(&mut self, generation: Generation) -> Result<()> {
         let (first, last) = self.history().generations().into_inner();
-        let moment = self.history().find(generation.min(last));
-        self.seek(Some(moment.with_context(|| {
-            format!("this pattern's history starts at generation {}", grouped(first.0))
-        })?))?;
+        let moment = self
+            .history()
+            .find(generation.min(last))
+            .with_context(|| format!("this pattern's history starts at generation {}", grouped(first.0)))?;
+        self.seek(Some(moment))?;
         if generation > last {
-            self.activity = Activity::Advancing { from: last, to: generation };
+            self.run_state = RunState::Advancing { from: last, to: generation };
         }
         Ok(())
     }
@@ -290,9 +329,10 @@ impl Simulation {
     /// As `go_to`, for keeping up with another simulation: all of its new generations are one run to undo.
     pub fn follow(&mut self, generation: Generation) {
         let (first, last) = self.history().generations().into_inner();
-        let (goal, present) = (generation.max(first), self.history().generation());
-        self.activity =
-            if goal > last { Activity::Advancing { from: last, to: goal } } else { Activity::Resting };
+        let goal = generation.max(first);
+        let present = self.history().generation();
+        self.run_state =
+            if goal > last { RunState::Advancing { from: last, to: goal } } else { RunState::Resting };
         if goal.min(last) != present
             && let Some(moment) = self.history().find(goal.min(last))
         {
@@ -301,7 +341,7 @@ impl Simulation {
         }
     }
 
-    /// An edit that one undo takes back.
+    /// Makes an edit that one undo takes back.
     pub fn edit(&mut self, change: Change) -> Result<()> {
         self.check_risk_of(&change)?;
         self.apply(change, Pace::Watched, false)?;
@@ -309,19 +349,21 @@ impl Simulation {
         Ok(())
     }
 
-    /// More of the last edit, which the same undo takes back.
+    /// Adds to the last edit, so that the same undo takes both back.
     pub fn edit_further(&mut self, change: Change) -> Result<()> {
-        self.apply(change, Pace::Watched, true).map(drop)
+        self.apply(change, Pace::Watched, true)?;
+        Ok(())
     }
 
-    /// Part of a stroke. One undo takes back all parts up to `end_stroke`, and the generations between them.
+    /// Makes part of a stroke. One undo takes back all parts up to `end_stroke`, and the generations between them.
     pub fn paint(&mut self, change: Change) -> Result<()> {
         if self.ignores_stroke {
             return Ok(());
         }
         self.check_risk_of(&change)?;
-        let before = (!self.is_in_stroke()).then(|| self.history().clone());
-        self.apply(change, Pace::Watched, before.is_none())?;
+        let is_joined = self.is_in_stroke();
+        let before = if is_joined { None } else { Some(self.history().clone()) };
+        self.apply(change, Pace::Watched, is_joined)?;
         if let Some(before) = before {
             self.gesture = Some(Gesture::Stroke(Box::new(before)));
         }
@@ -330,16 +372,19 @@ impl Simulation {
 
     pub fn end_stroke(&mut self) {
         self.ignores_stroke = false;
-        self.gesture.take_if(|gesture| matches!(gesture, Gesture::Stroke(_)));
+        if self.is_in_stroke() {
+            self.gesture = None;
+        }
     }
 
     /// Takes back the stroke under way, as if it had never begun.
     pub fn cancel_stroke(&mut self) -> Result<()> {
         self.ignores_stroke = true;
-        match self.gesture.take_if(|gesture| matches!(gesture, Gesture::Stroke(_))) {
-            Some(Gesture::Stroke(before)) => Ok(self.timeline.roll_back(*before)?),
-            _ => Ok(()),
+        match self.gesture.take() {
+            Some(Gesture::Stroke(before)) => self.timeline.roll_back(*before)?,
+            other => self.gesture = other,
         }
+        Ok(())
     }
 
     /// Comes before the edits that place a piece. Returns what `end_piece` needs.
@@ -349,7 +394,7 @@ impl Simulation {
         self.history().clone()
     }
 
-    /// `before` is what `begin_piece` gave, if the piece was placed.
+    /// Comes after the edits that place a piece. `before` is what `begin_piece` gave, if the piece was placed.
     pub fn end_piece(&mut self, before: Option<History>) {
         self.timeline.keeps_inverses = false;
         // A history that was full has started anew to make room, and cannot be rolled back past that.
@@ -381,9 +426,10 @@ impl Simulation {
     /// Counts the cells, unless that would take time from an engine that has none to spare.
     pub fn count(&mut self) -> Result<()> {
         let start = Instant::now();
-        if !self.has_failed && (!self.is_behind || Some(start) >= self.next_count) {
+        let is_due = !self.is_behind || self.next_count.is_none_or(|due| start >= due);
+        if is_due && !self.has_failed {
             self.timeline.count()?;
-            self.next_count = Some(start + COUNTS.period(start.elapsed()));
+            self.next_count = Some(start + COUNT_THROTTLE.period(start.elapsed()));
         }
         Ok(())
     }
@@ -410,27 +456,27 @@ impl Simulation {
         } else {
             self.make_generations(start)?;
         }
-        Ok(match &self.activity {
+        Ok(match &self.run_state {
             _ if self.timeline.is_seeking() => Some(start),
-            Activity::Resting => None,
-            Activity::Running(clock, None) => Some(clock.next_due()),
-            Activity::Running(..) | Activity::Advancing { .. } => Some(start),
+            RunState::Resting => None,
+            RunState::Running { clock, step_end: None } => Some(clock.next_due()),
+            RunState::Running { .. } | RunState::Advancing { .. } => Some(start),
         })
     }
 
     fn make_generations(&mut self, start: Instant) -> Result<()> {
-        match &self.activity {
-            Activity::Resting => {}
-            &Activity::Advancing { to, .. } => {
+        match &self.run_state {
+            RunState::Resting => {}
+            &RunState::Advancing { to, .. } => {
                 self.run_slice(to.0.saturating_sub(self.history().generation().0), Pace::Skipping)?;
                 self.is_behind = self.history().generation() < to;
                 if !self.is_behind {
-                    self.activity = Activity::Resting;
+                    self.run_state = RunState::Resting;
                 }
             }
-            Activity::Running(clock, None) if start < clock.next_due() => {}
-            Activity::Running(..) if self.step_size > 1 => self.make_steps(start)?,
-            Activity::Running(clock, _) => {
+            RunState::Running { clock, step_end: None } if start < clock.next_due() => {}
+            RunState::Running { .. } if self.step_size > 1 => self.make_steps(start)?,
+            RunState::Running { clock, .. } => {
                 let due = clock.due(start);
                 let stride = self.timeline.wake()?.engine().stride();
                 // Whole passes let the native engine's settled tiles sleep.
@@ -440,7 +486,7 @@ impl Simulation {
                 let now = Instant::now();
                 self.is_behind = passed < wanted;
                 self.meter.add(passed, now);
-                if let Activity::Running(clock, _) = &mut self.activity {
+                if let RunState::Running { clock, .. } = &mut self.run_state {
                     clock.pay(passed, now);
                 }
             }
@@ -448,30 +494,37 @@ impl Simulation {
         Ok(())
     }
 
+    /// Does one slice of a run whose steps are longer than a generation.
     fn make_steps(&mut self, start: Instant) -> Result<()> {
         let now = self.history().generation();
-        let Activity::Running(clock, end) = &mut self.activity else { return Ok(()) };
-        let (is_new, steps) = (end.is_none(), clock.due(start).clamp(1, self.steps_at_once));
-        let goal = match *end {
+        let RunState::Running { clock, step_end } = &mut self.run_state else { return Ok(()) };
+        let is_first_slice = step_end.is_none();
+        let steps = clock.due(start).clamp(1, self.steps_at_once);
+        let goal = match *step_end {
             Some(goal) => goal,
             None => {
-                let room = Generation::LATEST_START.0.saturating_sub(now.0) / self.step_size;
-                anyhow::ensure!(room > 0, "another step would pass generation 10^38");
+                let steps_left = Generation::LATEST_START.0.saturating_sub(now.0) / self.step_size;
+                anyhow::ensure!(steps_left > 0, "another step would pass generation 10^38");
                 clock.pay(steps, start);
-                *end.insert(now.after(room.min(steps.into()) * self.step_size))
+                let goal = now.after(steps_left.min(steps.into()) * self.step_size);
+                *step_end = Some(goal);
+                goal
             }
         };
         let passed = self.run_slice(goal.0.saturating_sub(now.0), Pace::Skipping)?;
         self.meter.add(passed.try_into().unwrap_or(u64::MAX), Instant::now());
-        self.is_behind = now.after(passed) < goal || self.speed == Speed::FLAT_OUT;
-        if let (Activity::Running(_, end), true) = (&mut self.activity, now.after(passed) >= goal) {
-            *end = None;
+        let has_arrived = now.after(passed) >= goal;
+        self.is_behind = !has_arrived || self.speed == Speed::FLAT_OUT;
+        if has_arrived && let RunState::Running { step_end, .. } = &mut self.run_state {
+            *step_end = None;
+            // More steps are taken at once for as long as they fit into one slice.
             self.steps_at_once =
-                if is_new { (2 * steps).min(Slicer::MOST_GENERATIONS) } else { steps.div_ceil(2) };
+                if is_first_slice { (2 * steps).min(Slicer::MOST_GENERATIONS) } else { steps.div_ceil(2) };
         }
         Ok(())
     }
 
+    /// Makes as many of these generations as fit into one slice, and returns how many that was.
     fn run_slice(&mut self, generations: u128, pace: Pace) -> Result<u128> {
         if generations == 0 {
             return Ok(0);
@@ -479,28 +532,35 @@ impl Simulation {
         // A run goes on under a stroke without ending it.
         let is_joined = matches!(self.gesture, Some(Gesture::Run | Gesture::Stroke(_)));
         let passed = self.apply(Change::Advance(generations), pace, is_joined)?;
-        if passed > 0 {
-            self.gesture.get_or_insert(Gesture::Run);
+        if passed > 0 && self.gesture.is_none() {
+            self.gesture = Some(Gesture::Run);
         }
         Ok(passed)
     }
 
+    /// Makes and records a change, and notes the branch that it may start. Returns the generations that passed.
     fn apply(&mut self, change: Change, pace: Pace, is_joined: bool) -> Result<u128> {
-        let (pace, is_joined) = self.batch.map_or((pace, is_joined), |has_begun| (Pace::Batch, has_begun));
+        let (pace, is_joined) = match self.batch {
+            Batch::Off => (pace, is_joined),
+            Batch::AwaitsFirstChange => (Pace::Batch, false),
+            Batch::Begun => (Pace::Batch, true),
+        };
         let from_depth = self.history().depth();
         let is_branch = !is_joined || self.history().after_gesture().is_some();
-        let replaced =
-            (self.batch.is_none() && self.history().has_later_drawing()).then(|| self.timeline.copy(0));
+        let replaces_drawing = self.batch == Batch::Off && self.history().has_later_drawing();
+        let replaced = replaces_drawing.then(|| self.timeline.copy(0));
         let is_in_past =
             self.history().now() < self.history().tip() && !matches!(change, Change::Comments(_));
-        let comments = is_in_past.then(|| self.history().comments().cloned()).flatten();
+        let comments = if is_in_past { self.history().comments().cloned() } else { None };
         let Some(passed) = self.timeline.apply(change, pace, is_joined)? else { return Ok(0) };
-        // They outlast the later generations that the change has replaced.
-        if let Some(comments) = comments.filter(|comments| Some(comments) != self.history().comments()) {
+        // The comments outlast the later generations that the change has replaced.
+        if let Some(comments) = comments
+            && Some(&comments) != self.history().comments()
+        {
             self.timeline.apply(Change::Comments(comments), pace, true)?;
         }
         self.has_failed = false;
-        self.batch = self.batch.map(|_| true);
+        self.note_batch_begun();
         if self.is_placing() {
             self.gesture = None;
         }
@@ -521,7 +581,7 @@ impl Simulation {
     }
 
     fn check_risk_of(&mut self, change: &Change) -> Result<()> {
-        if self.batch.is_some() {
+        if self.batch != Batch::Off {
             return Ok(());
         }
         match self.timeline.risk_of_edit(change)? {
@@ -534,7 +594,9 @@ impl Simulation {
 
     fn seek(&mut self, goal: Option<Moment>) -> Result<()> {
         self.prepare_to_seek(goal)?;
-        goal.into_iter().for_each(|goal| self.timeline.history_mut().move_to(goal));
+        if let Some(goal) = goal {
+            self.timeline.history_mut().move_to(goal);
+        }
         Ok(())
     }
 
@@ -550,10 +612,12 @@ impl Simulation {
     }
 
     fn rest(&mut self) {
-        self.activity = Activity::Resting;
+        self.run_state = RunState::Resting;
         self.is_behind = false;
         self.has_failed = false;
-        self.gesture.take_if(|gesture| matches!(gesture, Gesture::Run));
+        if matches!(self.gesture, Some(Gesture::Run)) {
+            self.gesture = None;
+        }
     }
 
     pub fn is_in_stroke(&self) -> bool {

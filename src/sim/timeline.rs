@@ -1,7 +1,4 @@
 //! A history, and a universe that is kept at its present moment.
-//!
-//! The history is the truth, and the universe can always be made again from a checkpoint and a replay. That one
-//! mechanism serves undo, a hidden tab that gave up its engine, a restored tab and a failed device.
 
 use std::time::{Duration, Instant};
 
@@ -15,13 +12,14 @@ use crate::task::Throttle;
 /// Going back costs up to this much replay, while checkpoints are cheap and the budget lasts.
 const SHORTEST_GAP: Duration = Duration::from_millis(100);
 /// Work between checkpoints lasts this many times as long as taking one.
-const CHECKPOINTS: Throttle = Throttle::one_part_in(25).at_most_every(SHORTEST_GAP);
-/// A guess at a first checkpoint's speed.
-const BYTES_PER_SECOND: f64 = 4e8;
+const CHECKPOINT_THROTTLE: Throttle = Throttle::one_part_in(25).at_most_every(SHORTEST_GAP);
+/// A guess at how fast the cells are copied, until a first checkpoint has been timed.
+const GUESSED_COPY_BYTES_PER_SECOND: f64 = 4e8;
 
+/// How much memory and waiting a timeline's past may cost.
 #[derive(Clone, Copy, Debug)]
 pub struct HistoryLimits {
-    /// For changes and checkpoints together. Changes may take half of it, and one checkpoint a quarter.
+    /// The memory for changes and checkpoints together. Changes may take half of it, and one checkpoint a quarter.
     pub bytes: usize,
     /// A replay that no checkpoint can shorten is a `Risk` if it takes longer than this.
     pub patience: Duration,
@@ -55,7 +53,7 @@ pub struct Count {
 #[derive(Clone, Debug)]
 pub struct TimelineCopy {
     pub history: History,
-    /// Those that shorten the way to its present. They can be dropped at any time.
+    /// The checkpoints that shorten the way to its present. They can be dropped at any time.
     pub checkpoints: Vec<Checkpoint>,
 }
 
@@ -65,6 +63,16 @@ impl From<History> for TimelineCopy {
     }
 }
 
+/// A `History`, with a `Universe` that follows it and the checkpoints that shorten the way back.
+///
+/// The history is the truth, and the universe can always be made again from a checkpoint and a replay. That one
+/// mechanism serves undo, a hidden tab that gave up its engine, a restored tab and a failed device. A timeline with
+/// no universe is asleep.
+///
+/// The history's `now` is the moment that is wanted, and `reached` is the one that the universe holds. While they
+/// differ the timeline is seeking: `seek` goes one short step of the way, and `present` goes all of it. The cells
+/// change only by `apply`, which records the change, or else a replay would give other cells. Checkpoints past a
+/// moment must be forgotten whenever the history is rewritten from there.
 pub struct Timeline {
     history: History,
     checkpoints: Checkpoints,
@@ -74,8 +82,9 @@ pub struct Timeline {
     universe: Option<Universe>,
     /// The moment that the universe is at.
     reached: Moment,
-    /// The work that it takes to get there from the start.
+    /// The work that it takes to get from the start to `reached`.
     effort: Duration,
+    /// How long the last checkpoint took.
     checkpoint_cost: Option<Duration>,
     count: Count,
     /// Rises whenever the cells may have changed.
@@ -87,11 +96,11 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// It starts asleep.
+    /// Makes a timeline that is asleep.
     pub fn new(TimelineCopy { history, checkpoints }: TimelineCopy) -> Self {
         Self {
             history,
-            checkpoints: collected(checkpoints),
+            checkpoints: to_checkpoints(checkpoints),
             limits: HistoryLimits::default(),
             backend: Backend::default(),
             universe: None,
@@ -105,10 +114,11 @@ impl Timeline {
         }
     }
 
-    /// With the checkpoints that lead most quickly to the present, and to so many generations before it.
+    /// Copies the history, with the checkpoints that lead most quickly to the present and to `lead_in` generations
+    /// before it.
     pub fn copy(&self, lead_in: u128) -> TimelineCopy {
         let now = self.history.now();
-        let mut checkpoints = Vec::from_iter(self.checkpoint_early(now, lead_in).cloned());
+        let mut checkpoints = Vec::from_iter(self.checkpoint_with_lead_in(now, lead_in).cloned());
         checkpoints.extend(self.checkpoints.up_to(now).next().cloned());
         checkpoints.dedup_by_key(|checkpoint| checkpoint.moment);
         TimelineCopy { history: self.history.clone(), checkpoints }
@@ -116,12 +126,12 @@ impl Timeline {
 
     /// Becomes what it was when the copy was made, and keeps its own backend.
     pub(super) fn restore(&mut self, copy: TimelineCopy) {
-        self.begin_again(copy.history, collected(copy.checkpoints));
+        self.begin_again(copy.history, to_checkpoints(copy.checkpoints));
     }
 
     /// Takes over a history that has nothing to do with its own.
     pub(super) fn restart_as(&mut self, copy: TimelineCopy) {
-        self.begin_again(copy.history.renumbered_after(&self.history), collected(copy.checkpoints));
+        self.begin_again(copy.history.renumbered_after(&self.history), to_checkpoints(copy.checkpoints));
     }
 
     /// A sleeping copy, which wakes at the present moment with no replay if the cells could be copied.
@@ -158,7 +168,13 @@ impl Timeline {
         self.checkpoints = checkpoints;
         self.revision += 1;
         let checkpoint = self.checkpoint_before(self.history.now());
-        self.universe.take_if(|universe| universe.restore(&checkpoint.cells).is_err());
+        if let Some(universe) = &mut self.universe {
+            let restored = universe.restore(&checkpoint.cells);
+            if restored.is_err() {
+                // The next `wake` makes a new universe from the same checkpoint.
+                self.universe = None;
+            }
+        }
         self.arrive_at(&checkpoint);
     }
 
@@ -170,7 +186,7 @@ impl Timeline {
         &self.history
     }
 
-    /// For moving its marks. The universe follows when `seek` is called.
+    /// The history, for moving its marks. The universe follows when `seek` is called.
     pub(super) fn history_mut(&mut self) -> &mut History {
         &mut self.history
     }
@@ -188,7 +204,7 @@ impl Timeline {
         self.revision
     }
 
-    /// Of the moment that the universe is at.
+    /// The mark of the moment that the universe is at, or of the present one while it is asleep.
     pub fn mark(&self) -> Mark {
         self.history.mark(if self.universe.is_some() { self.reached } else { self.history.now() })
     }
@@ -215,7 +231,9 @@ impl Timeline {
             }
             _ => {}
         }
-        self.universe.iter_mut().for_each(|universe| universe.set_backend(backend.clone()));
+        if let Some(universe) = &mut self.universe {
+            universe.set_backend(backend.clone());
+        }
         self.backend = backend;
     }
 
@@ -226,12 +244,12 @@ impl Timeline {
         Ok(())
     }
 
-    /// As far as it has got. During a seek, that is some moment on the way.
+    /// The universe as far as it has got. During a seek, that is some moment on the way.
     pub fn universe(&self) -> Option<&Universe> {
         self.universe.as_ref()
     }
 
-    /// For reading and drawing. Changes go through `apply`.
+    /// The universe, for reading and drawing. Changes go through `apply`.
     pub fn universe_mut(&mut self) -> Option<&mut Universe> {
         self.universe.as_mut()
     }
@@ -259,9 +277,11 @@ impl Timeline {
     }
 
     /// Gives up the engine. The cells are kept as a checkpoint if they take at most so many bytes.
-    pub fn sleep(&mut self, most_bytes: f64) {
-        if self.snapshot_bytes() <= most_bytes {
-            self.checkpoint().unwrap_or_else(|error| log::info!("the cells will be replayed: {error}"));
+    pub fn sleep(&mut self, max_bytes: f64) {
+        if self.snapshot_bytes() <= max_bytes
+            && let Err(error) = self.checkpoint()
+        {
+            log::info!("the cells will be replayed: {error}");
         }
         self.universe = None;
     }
@@ -278,10 +298,11 @@ impl Timeline {
         }
     }
 
-    /// One short step of the way to the present moment.
+    /// Goes one short step of the way to the present moment.
     pub(super) fn seek(&mut self) -> Result<()> {
         if self.universe.is_none() {
-            return self.wake().map(drop);
+            self.wake()?;
+            return Ok(());
         }
         let goal = self.history.now();
         let checkpoint = self.checkpoint_before(goal);
@@ -293,7 +314,8 @@ impl Timeline {
             // The old cells may be what leaves no room for the new.
             if restored.is_err() {
                 self.universe = None;
-                return self.wake().map(drop);
+                self.wake()?;
+                return Ok(());
             }
             self.arrive_at(&checkpoint);
         } else {
@@ -318,7 +340,8 @@ impl Timeline {
         }
         let Some(passed) = self.perform(&change, pace)? else { return Ok(None) };
         self.checkpoints.forget_after(self.reached);
-        self.history.record(if passed > 0 { Change::Advance(passed) } else { change }, is_joined);
+        let made = if passed > 0 { Change::Advance(passed) } else { change };
+        self.history.record(made, is_joined);
         self.reached = self.history.now();
         if let Some(inverse) = inverse {
             self.checkpoints.add_inverse(self.reached.entry, inverse);
@@ -343,7 +366,9 @@ impl Timeline {
     pub(super) fn restart_history(&mut self) -> Result<()> {
         let cells = self.present()?.snapshot()?;
         self.history = self.history.restarted(cells);
-        (self.checkpoints, self.reached, self.effort) = Default::default();
+        self.checkpoints = Checkpoints::default();
+        self.reached = Moment::default();
+        self.effort = Duration::ZERO;
         Ok(())
     }
 
@@ -356,27 +381,31 @@ impl Timeline {
         let replay = self.effort_since_checkpoint();
         let is_slow = replay > self.limits.patience
             && self.is_too_large_for_checkpoints()?
-            && self.wake()?.inverse_bytes(change)? > self.largest_copy();
+            && self.wake()?.inverse_bytes(change)? > self.max_copy_bytes();
         Ok(is_slow.then_some(Risk::SlowUndo(replay)))
     }
 
     /// What speaks against going to a moment, if anything.
     pub(super) fn risk_of_seeking(&self, goal: Moment) -> Option<Risk> {
         let start = self.checkpoint_before(self.reached).cells.generation;
-        let [wanted, done] =
-            [goal, self.reached].map(|moment| self.history.generation_at(moment).0.saturating_sub(start.0));
-        let replay = self.effort_since_checkpoint().mul_f64(wanted.min(done) as f64 / done.max(1) as f64);
+        let generations_to = |moment| self.history.generation_at(moment).0.saturating_sub(start.0);
+        let wanted = generations_to(goal);
+        let done = generations_to(self.reached);
+        let share_to_replay = wanted.min(done) as f64 / done.max(1) as f64;
+        let replay = self.effort_since_checkpoint().mul_f64(share_to_replay);
         let is_slow = goal < self.reached
             && replay > self.limits.patience
-            && self.snapshot_bytes() > self.largest_copy()
+            && self.snapshot_bytes() > self.max_copy_bytes()
             && self.inverse_towards(goal).is_none();
         is_slow.then_some(Risk::SlowReplay(replay))
     }
 
     /// The way to `goal` from at least so many generations before it, if the pattern is that old.
     pub fn replay_to(&self, goal: Moment, generations: u128) -> Replay {
-        let from =
-            self.checkpoint_early(goal, generations).cloned().unwrap_or_else(|| self.first_checkpoint());
+        let from = self
+            .checkpoint_with_lead_in(goal, generations)
+            .cloned()
+            .unwrap_or_else(|| self.first_checkpoint());
         Replay::new(from.cells, self.history.changes(from.moment, goal).map(|(change, _)| change))
     }
 
@@ -386,15 +415,15 @@ impl Timeline {
         Ok(())
     }
 
-    /// Of the changes and the checkpoints.
+    /// The bytes that the changes and the checkpoints take.
     pub fn memory(&self) -> usize {
         self.history.memory() + self.checkpoints.memory()
     }
 
     /// Thins the checkpoints until `memory` is at most so much. A sleeping timeline keeps its last cells.
-    pub fn thin_checkpoints(&mut self, most_bytes: usize) {
+    pub fn thin_checkpoints(&mut self, max_bytes: usize) {
         let spared = self.universe.is_none().then_some(self.reached);
-        self.checkpoints.thin(most_bytes.saturating_sub(self.history.memory()), spared);
+        self.checkpoints.thin(max_bytes.saturating_sub(self.history.memory()), spared);
     }
 
     /// About what a copy of the cells takes. No pattern has more tiles than cells.
@@ -403,7 +432,7 @@ impl Timeline {
         tiles.min(self.count.stats.population.0 as f64) * Pattern::BYTES_PER_TILE as f64
     }
 
-    /// Takes one now, whatever it costs.
+    /// Takes a checkpoint now, whatever it costs.
     pub fn checkpoint(&mut self) -> Result<()> {
         if self.checkpoint_before(self.reached).moment != self.reached
             && let Some(universe) = &mut self.universe
@@ -414,11 +443,13 @@ impl Timeline {
         Ok(())
     }
 
+    /// Takes a checkpoint if enough work has been done since the last, and the cells are not too many to copy.
     pub fn checkpoint_if_due(&mut self) -> Result<()> {
-        let guess = || Duration::from_secs_f64(self.snapshot_bytes().min(1e12) / BYTES_PER_SECOND);
-        let gap = CHECKPOINTS.period(self.checkpoint_cost.unwrap_or_else(guess));
+        let guess =
+            || Duration::from_secs_f64(self.snapshot_bytes().min(1e12) / GUESSED_COPY_BYTES_PER_SECOND);
+        let gap = CHECKPOINT_THROTTLE.period(self.checkpoint_cost.unwrap_or_else(guess));
         // The last count spares a large universe a new one in every slice.
-        if self.effort_since_checkpoint() < gap || self.snapshot_bytes() > self.largest_copy() {
+        if self.effort_since_checkpoint() < gap || self.snapshot_bytes() > self.max_copy_bytes() {
             return Ok(());
         }
         let start = Instant::now();
@@ -432,7 +463,7 @@ impl Timeline {
     }
 
     fn is_too_large_for_checkpoints(&mut self) -> Result<bool> {
-        let largest = self.largest_copy();
+        let largest = self.max_copy_bytes();
         let universe = self.wake()?;
         if universe.engine().most_tiles() * Pattern::BYTES_PER_TILE as f64 <= largest {
             return Ok(false);
@@ -441,16 +472,20 @@ impl Timeline {
         Ok(self.snapshot_bytes() > largest)
     }
 
-    /// Without checkpoints, undo relies on a copy of what the change replaces.
+    /// The change that would take this one back, if it is wanted and not too large. Without checkpoints, undo relies
+    /// on it.
     fn inverse_if_needed(&mut self, change: &Change) -> Result<Option<Change>> {
-        if matches!(change, Change::Advance(_))
-            || !(self.keeps_inverses || self.is_too_large_for_checkpoints()?)
-        {
+        if matches!(change, Change::Advance(_)) {
             return Ok(None);
         }
-        let largest = self.largest_copy();
+        let is_needed = self.keeps_inverses || self.is_too_large_for_checkpoints()?;
+        if !is_needed {
+            return Ok(None);
+        }
+        let largest = self.max_copy_bytes();
         let universe = self.wake()?;
-        (universe.inverse_bytes(change)? <= largest).then(|| universe.inverse(change)).transpose()
+        let fits = universe.inverse_bytes(change)? <= largest;
+        if fits { Ok(Some(universe.inverse(change)?)) } else { Ok(None) }
     }
 
     fn inverse_towards(&self, goal: Moment) -> Option<&Change> {
@@ -458,6 +493,8 @@ impl Timeline {
         inverse.filter(|_| goal == self.history.end_of(goal.entry))
     }
 
+    /// Makes a change on the universe alone. Returns the generations that passed, or `None` for an advance that made
+    /// none.
     fn perform(&mut self, change: &Change, pace: Pace) -> Result<Option<u128>> {
         let start = Instant::now();
         let cancel = if pace == Pace::Batch { self.cancel.clone() } else { Cancel::default() };
@@ -469,11 +506,14 @@ impl Timeline {
         let passed = outcome?;
         self.effort += start.elapsed();
         self.revision += 1;
-        Ok((passed > 0 || !matches!(change, Change::Advance(_))).then_some(passed))
+        let has_happened = passed > 0 || !matches!(change, Change::Advance(_));
+        Ok(has_happened.then_some(passed))
     }
 
     fn arrive_at(&mut self, checkpoint: &Checkpoint) {
-        self.revision += u64::from(self.reached != checkpoint.moment);
+        if self.reached != checkpoint.moment {
+            self.revision += 1;
+        }
         self.reached = checkpoint.moment;
         self.effort = checkpoint.effort;
     }
@@ -482,8 +522,8 @@ impl Timeline {
         self.checkpoints.up_to(moment).next().cloned().unwrap_or_else(|| self.first_checkpoint())
     }
 
-    /// The last one that is at least so many generations before `goal`.
-    fn checkpoint_early(&self, goal: Moment, generations: u128) -> Option<&Checkpoint> {
+    /// The last checkpoint that is at least so many generations before `goal`.
+    fn checkpoint_with_lead_in(&self, goal: Moment, generations: u128) -> Option<&Checkpoint> {
         let latest = self.history.generation_at(goal).0.checked_sub(generations)?;
         self.checkpoints.up_to(goal).find(|checkpoint| checkpoint.cells.generation.0 <= latest)
     }
@@ -498,12 +538,13 @@ impl Timeline {
         self.effort.saturating_sub(last.map_or(Duration::ZERO, |checkpoint| checkpoint.effort))
     }
 
-    fn largest_copy(&self) -> f64 {
+    /// The most that one checkpoint or one inverse may take.
+    fn max_copy_bytes(&self) -> f64 {
         self.limits.bytes as f64 / 4.0
     }
 }
 
-fn collected(copies: Vec<Checkpoint>) -> Checkpoints {
+fn to_checkpoints(copies: Vec<Checkpoint>) -> Checkpoints {
     let mut checkpoints = Checkpoints::default();
     for checkpoint in copies {
         checkpoints.add(checkpoint);
