@@ -7,7 +7,7 @@ use crate::life::{Clip, Rule, Selection, Topology};
 use crate::sim::CellReader;
 
 /// Clipboard text for more than this many bytes of cells would run to gigabytes.
-const LARGEST_COPY: usize = 64 << 20;
+const MAX_COPY_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pasted {
@@ -17,9 +17,9 @@ pub struct Pasted {
 }
 
 pub fn copy(universe: &mut dyn CellReader, selection: &Selection) -> Result<String> {
-    let (cells, area) = (super::reshape::read(universe, selection)?, selection.area);
-    ensure!(cells.memory() <= LARGEST_COPY, "that is too much for the clipboard; save it to a file");
-    Ok(formats::clipboard_text(&cells, area, universe.rule()))
+    let cells = super::reshape::read(universe, selection)?;
+    ensure!(cells.memory() <= MAX_COPY_BYTES, "that is too much for the clipboard; save it to a file");
+    Ok(formats::clipboard_text(&cells, selection.area, universe.rule()))
 }
 
 /// Reads text that is to be put down on this grid. Also returns the reader's warnings.

@@ -9,9 +9,11 @@ use serde::{Deserialize, Serialize};
 use crate::formats::FileKind;
 use crate::life::{Generation, Rule};
 
+/// The file that a document came from or was saved to, with what it takes to read it again and to notice that another
+/// program has changed it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FileLink {
-    /// Absolute.
+    /// An absolute path.
     pub path: PathBuf,
     /// The form in which a save may replace the file, if that loses nothing that it holds.
     pub rewritable: Option<FileKind>,
@@ -21,11 +23,12 @@ pub struct FileLink {
     pub rule: Option<Rule>,
     /// Its rule came from another file, which may go away.
     pub needs_rule_file: bool,
+    /// What the file held when it was last read or written. `None` if it is no plain file or could not be read.
     pub stamp: Option<Stamp>,
 }
 
 impl FileLink {
-    /// For a file that is about to be read, or has just been written.
+    /// Links to a file that is about to be read, or has just been written.
     pub fn new(path: &Path) -> io::Result<Self> {
         Ok(Self {
             path: std::path::absolute(path)?,
@@ -57,9 +60,12 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// Looks only into a plain file, because reading would empty a pipe.
+    /// Reads a file to stamp it. Only a plain file is read, because reading would empty a pipe.
     pub fn of(path: &Path) -> Option<Self> {
-        let mut file = BufReader::with_capacity(1 << 16, path.is_file().then(|| File::open(path))?.ok()?);
+        if !path.is_file() {
+            return None;
+        }
+        let mut file = BufReader::with_capacity(1 << 16, File::open(path).ok()?);
         let mut hasher = crc32fast::Hasher::new();
         let mut length = 0;
         loop {

@@ -25,6 +25,8 @@ impl PieceId {
     }
 }
 
+/// An edit as the user means it. Tools and menus make these, and a document works out from its present cells which
+/// `Change`s of the history each one comes to.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Operation {
     /// Part of a stroke, cut at the grid's edge. One undo takes back all parts up to `EndStroke`.
@@ -39,10 +41,11 @@ pub enum Operation {
         cells: Pattern,
         area: Rect,
         placing: Placing,
-        /// As in `Clip`.
+        /// The rule whose states the cells are in, if that is known.
         origin: Option<Transition>,
     },
-    /// The same edit takes the cells away from where they were lifted. The operation is a `Place`.
+    /// Takes cells away from where they were lifted and puts them down, in one edit. The inner operation must be a
+    /// `Place`.
     Lifted(Lift, Box<Operation>),
     /// Erases some cells and then adds others, all of which fit the rule and its grid.
     Replace {
@@ -50,12 +53,12 @@ pub enum Operation {
         added: Pattern,
     },
     Within(Selection, Verb),
-    /// From this cell, with this state, and no further than a selection that holds the cell.
+    /// Floods from this cell with this state, no further than a selection that holds the cell.
     Flood(Point, State, Option<Selection>),
     SetComments(Vec<String>),
     Clear(Rect),
     ClearOutside(Rect),
-    /// With its cells in this state.
+    /// Fills an area with a soup whose cells are in this state.
     Fill(Soup, State),
     Turn(Rect, Turn),
     Move {
@@ -74,18 +77,18 @@ pub struct Lift {
 }
 
 impl Lift {
-    /// Where a cell goes, which is nowhere unless it was lifted.
+    /// Where a cell ends up. One that was not lifted stays where it is.
     pub fn carried(&self, cell: Point) -> Point {
-        let area = self.selection.area;
+        let mut area = self.selection.area;
         if !self.selection.contains(cell) {
             return cell;
         }
-        let turned = |(cell, area), turn: &Turn| (turn.of_cell(cell, area), turn.of_area(area));
-        self.turns
-            .iter()
-            .fold((cell.offset(-area.left, -area.top), area), turned)
-            .0
-            .offset(self.corner.x, self.corner.y)
+        let mut carried = cell.offset(-area.left, -area.top);
+        for turn in &self.turns {
+            carried = turn.of_cell(carried, area);
+            area = turn.of_area(area);
+        }
+        carried.offset(self.corner.x, self.corner.y)
     }
 }
 
@@ -99,7 +102,7 @@ pub enum Placing {
 }
 
 impl Operation {
-    /// A rectangle is cleared with no copy of its cells, however many there are.
+    /// Clears a selection. A rectangle is cleared with no copy of its cells, however many there are.
     pub fn clearing(selection: Selection) -> Self {
         match selection.mask() {
             None => Self::Clear(selection.area),
@@ -123,7 +126,7 @@ impl Operation {
         }
     }
 
-    /// What is painted or stamped on any repeat of a torus lands on the torus.
+    /// Wraps the operation, so that what is painted or stamped on any repeat of a torus lands on the torus.
     pub fn onto(self, torus: Torus) -> Self {
         match self {
             Self::Paint(cells, blend) => Self::Paint(torus.wrapped(&cells), blend),
@@ -137,7 +140,7 @@ impl Operation {
         }
     }
 
-    /// How it moves cells, which labels follow.
+    /// How the operation moves cells, so that their labels can follow.
     pub(super) fn lift(&self) -> Option<Lift> {
         let rigid = |area: Rect, turns: Vec<Turn>, corner: Point| {
             Some(Lift { selection: area.into(), turns, corner })
@@ -153,7 +156,8 @@ impl Operation {
         }
     }
 
-    /// Returns a warning if cells were left out. `pencil` is what the pencil does in the stroke under way.
+    /// Makes the changes, and returns a warning if cells were left out. `pencil` is what the pencil does in the
+    /// stroke under way.
     pub(super) fn perform(self, simulation: &mut Simulation, pencil: &mut Blend) -> Result<Option<String>> {
         match self {
             Self::Pencil(cells, first) => {
@@ -171,10 +175,14 @@ impl Operation {
                 return place(simulation, Some(lift.selection), cells, area, placing, origin);
             }
             Self::Within(selection, verb) => {
-                let mut changes =
-                    reshape::changes(simulation.timeline_mut().present()?, &selection, verb)?.into_iter();
-                changes.next().map_or(Ok(()), |first| simulation.edit(first))?;
-                changes.try_for_each(|change| simulation.edit_further(change))?;
+                let changes = reshape::changes(simulation.timeline_mut().present()?, &selection, verb)?;
+                let mut changes = changes.into_iter();
+                if let Some(first) = changes.next() {
+                    simulation.edit(first)?;
+                }
+                for change in changes {
+                    simulation.edit_further(change)?;
+                }
             }
             Self::Flood(cell, state, selection) => {
                 let change =
@@ -182,8 +190,12 @@ impl Operation {
                 simulation.edit(change)?;
             }
             Self::Replace { erased, added } => {
-                let erasing = (!erased.is_empty()).then(|| Edit::Cells(Arc::new(erased), Blend::Erase));
-                simulation.edit(Change::edit(erasing.into_iter().chain([Edit::add(added)])))?;
+                let mut edits = Vec::new();
+                if !erased.is_empty() {
+                    edits.push(Edit::Cells(Arc::new(erased), Blend::Erase));
+                }
+                edits.push(Edit::add(added));
+                simulation.edit(Change::edit(edits))?;
             }
             Self::SetComments(comments) => simulation.edit(Change::Comments(comments.into()))?,
             Self::Paint(cells, blend) => paint(simulation, cells, blend)?,
@@ -197,14 +209,8 @@ impl Operation {
             Self::Fill(soup, LIVE) => simulation.edit(Change::edit([Edit::Soup(soup)]))?,
             Self::Fill(soup, state) => {
                 Cells::check_expansion(9.0 * soup.area.grown(TILE).area() / (TILE * TILE) as f64)?;
-                return place(
-                    simulation,
-                    None,
-                    soup.pattern().in_state(state),
-                    soup.area,
-                    Placing::Copy,
-                    None,
-                );
+                let cells = soup.pattern().in_state(state);
+                return place(simulation, None, cells, soup.area, Placing::Copy, None);
             }
             Self::Turn(area, turn) => carry(simulation, area, Some(turn), turn.of_area(area))?,
             Self::Move { area, .. } => carry(simulation, area, None, self.new_selection().unwrap_or(area))?,
@@ -218,7 +224,7 @@ fn present_rule(simulation: &mut Simulation) -> Result<Rule> {
     Ok(simulation.timeline_mut().present()?.rule().clone())
 }
 
-/// The grid, or everywhere.
+/// The area in which cells may be put: the grid, as far as it is within reach.
 fn extent(rule: &Rule) -> Rect {
     let reach = Rect::centred(2 * Rect::REACH, 2 * Rect::REACH);
     rule.topology.extent().intersection(reach).unwrap_or(reach)
@@ -244,6 +250,7 @@ fn paint(simulation: &mut Simulation, cells: Pattern, blend: Blend) -> Result<()
     outcome
 }
 
+/// Puts cells down in one edit, which first clears the selection that they were `lifted` from.
 fn place(
     simulation: &mut Simulation,
     lifted: Option<Selection>,
@@ -254,26 +261,37 @@ fn place(
 ) -> Result<Option<String>> {
     let rule = present_rule(simulation)?;
     check_fit(&rule, &cells)?;
-    let map = origin.and_then(|origin| origin.states_under(&rule.transition));
-    let fitted =
-        map.map_or_else(|| cells.clone(), |map| cells.mapped(&map)).within_states(rule.transition.states());
+    let mapped = match origin.and_then(|origin| origin.states_under(&rule.transition)) {
+        Some(map) => cells.mapped(&map),
+        None => cells.clone(),
+    };
+    let fitted = mapped.within_states(rule.transition.states());
     let warning = (fitted != cells).then(|| match cells.stats().population.0 - fitted.stats().population.0 {
         0 => "the rule lacks those marks, so the cells were put down plain".to_owned(),
         lost => format!("{} cells were left out, since the rule lacks their states", grouped(lost)),
     });
+    let mut edits = Vec::new();
+    if let Some(selection) = &lifted {
+        edits.push(selection.clearing());
+    }
+    if placing == Placing::Copy {
+        edits.push(Edit::Clear(area));
+    }
     let blend = if placing == Placing::Xor { Blend::Toggle } else { Blend::Add };
-    let cleared = (placing == Placing::Copy).then_some(Edit::Clear(area));
-    let taken = lifted.as_ref().map(Selection::clearing).into_iter();
-    simulation.edit(Change::edit(taken.chain(cleared).chain([Edit::Cells(Arc::new(fitted), blend)])))?;
+    edits.push(Edit::Cells(Arc::new(fitted), blend));
+    simulation.edit(Change::edit(edits))?;
     Ok(warning)
 }
 
+/// Moves the cells of an area to another, and may turn them on the way.
 fn carry(simulation: &mut Simulation, area: Rect, turn: Option<Turn>, to: Rect) -> Result<()> {
     let universe = simulation.timeline_mut().present()?;
     // The selection may overhang the edge, as long as its live cells do not.
     if !extent(universe.rule()).encloses(to) {
-        let clip = Clip::new(universe.read(area)?, area);
-        let clip = turn.map_or(clip.clone(), |turn| clip.turned(turn));
+        let mut clip = Clip::new(universe.read(area)?, area);
+        if let Some(turn) = turn {
+            clip = clip.turned(turn);
+        }
         check_fit(universe.rule(), &clip.cells_from(to.corner()))?;
     }
     simulation.edit(Change::Move { area, turn, corner: to.corner() })
@@ -288,7 +306,8 @@ fn set_rule(simulation: &mut Simulation, rule: Rule) -> Result<Option<String>> {
     }
     let before = universe.stats()?;
     let is_cut = before.bounds.is_some_and(|live| !rule.topology.extent().encloses(live));
-    let fate = match (is_cut, old.transition.states_under(&rule.transition).is_some()) {
+    let maps_states = old.transition.states_under(&rule.transition).is_some();
+    let fate = match (is_cut, maps_states) {
         (true, false) => "lay outside the new grid",
         (false, _) => "were in states that the new rule lacks",
         (true, true) => "lay outside the new grid or its states",

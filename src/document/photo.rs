@@ -12,9 +12,10 @@ use crate::picture::Image;
 use crate::render::{RenderPipeline, Seeding};
 use crate::sim::Snapshot;
 
+/// A picture in a tab: a still one, or the frame of a film that is on screen. Clones share the pixels.
 #[derive(Clone)]
 pub struct Photo {
-    /// Of a film, one frame.
+    /// The picture, or the film's present frame.
     pub image: Arc<Image>,
     pub dpi: Option<Dpi>,
     pub film: Option<Arc<Film>>,
@@ -37,7 +38,7 @@ impl From<Image> for Photo {
 }
 
 impl Photo {
-    /// A film is at its first frame, and plays once it is shown.
+    /// Reads a photo or a film. A film is at its first frame, and plays once it is shown.
     pub fn open(path: &Path) -> Result<Self> {
         let Some(film) = media::open_film(path)? else {
             let (image, dpi) = media::load_photo_with_dpi(path)?;
@@ -57,14 +58,16 @@ impl Photo {
         Rect::new(0, 0, self.image.size[0].into(), self.image.size[1].into())
     }
 
-    /// The rule's grid stays only if the cells fit.
+    /// Turns the picture into cells. The rule's grid stays only if they fit.
     pub fn seed(&self, seeding: Seeding, mut rule: Rule) -> Result<Snapshot> {
         let picture = seeding.apply(&self.image, &mut RenderPipeline::native())?;
         let area = Rect::centred(picture.size[0].into(), picture.size[1].into());
         let mut cells = RunWriter::default();
         for (y, row) in (area.top..).zip(picture.pixels.chunks(picture.size[0] as usize)) {
-            for (x, _) in (area.left..).zip(row).filter(|(_, pixel)| pixel[0] > 0) {
-                cells.push(Run { start: Point::new(x, y), length: 1, state: LIVE });
+            for (x, pixel) in (area.left..).zip(row) {
+                if pixel[0] > 0 {
+                    cells.push(Run { start: Point::new(x, y), length: 1, state: LIVE });
+                }
             }
         }
         if !rule.topology.extent().encloses(area) {

@@ -24,7 +24,7 @@ const VERSION: u32 = 1;
 const MANIFEST: &str = "project.json";
 
 #[derive(Serialize, Deserialize)]
-struct Manifest {
+struct ProjectManifest {
     version: u32,
     document: StoredDocument,
 }
@@ -39,7 +39,7 @@ pub fn is_project(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(PROJECT_EXTENSION))
 }
 
-/// Returns warnings.
+/// Writes a project atomically. Returns warnings.
 pub fn save(mut copy: DocumentCopy, path: &Path) -> Result<Vec<String>> {
     // These name files on this machine, or hold what the user has replaced and may not want to send.
     copy.file = None;
@@ -53,10 +53,10 @@ pub fn save(mut copy: DocumentCopy, path: &Path) -> Result<Vec<String>> {
     save_atomically(path, |out| {
         let mut zip = ZipWriter::new_stream(out);
         let mut index = BlobIndex::default();
-        let mut writer =
-            Writer::new(&mut index, &mut zip, Some(Portable { folder: &folder, kernel_folder: None }));
+        let portable = Portable { folder: &folder, kernel_folder: None };
+        let mut writer = Writer::new(&mut index, &mut zip, Some(portable));
         let document = StoredDocument::store(&copy, &mut writer)?;
-        writer.json(MANIFEST, &Manifest { version: VERSION, document })?;
+        writer.json(MANIFEST, &ProjectManifest { version: VERSION, document })?;
         warnings = writer.finish();
         zip.finish()?;
         Ok(())
@@ -64,15 +64,13 @@ pub fn save(mut copy: DocumentCopy, path: &Path) -> Result<Vec<String>> {
     Ok(warnings)
 }
 
-/// Also returns warnings.
+/// Reads a project from a file. Also returns warnings.
 pub fn load(path: &Path) -> Result<(DocumentCopy, Vec<String>)> {
     let load = || {
         let folder = std::path::absolute(path)?.with_file_name("");
         let kernel_folder = folders::project_kernels();
-        read(
-            BufReader::new(File::open(path)?),
-            Portable { folder: &folder, kernel_folder: kernel_folder.as_deref() },
-        )
+        let portable = Portable { folder: &folder, kernel_folder: kernel_folder.as_deref() };
+        read(BufReader::new(File::open(path)?), portable)
     };
     load().with_context(|| format!("cannot open the project {}", path.display()))
 }
@@ -89,7 +87,7 @@ pub fn read(input: impl Read + Seek, place: Portable<'_>) -> Result<(DocumentCop
         version <= VERSION,
         "it is of version {version}, and this lifelens reads versions up to {VERSION}"
     );
-    let manifest: Manifest = serde_json::from_slice(&text).context("it is damaged")?;
+    let manifest: ProjectManifest = serde_json::from_slice(&text).context("it is damaged")?;
     let copy = manifest.document.load_project(&mut reader)?;
     Ok((copy, reader.finish()))
 }

@@ -33,18 +33,21 @@ impl Recorder {
         Self { began, takes: Vec::new(), last: None }
     }
 
-    /// Passes over a document that holds no cells.
+    /// Adds a take for a picture that was shown. Passes over a document that holds no cells.
     pub fn note(&mut self, time: Instant, document: &Document, sight: Sight<'_>) {
         let Some(simulation) = document.simulation() else { return };
         let history = simulation.history();
         let now = history.now();
         let look = sight.look.clone().without_camera();
-        let (cut, changes) = match self.last {
+        let mut cut = None;
+        let mut changes = Vec::new();
+        match self.last {
             Some((tab, moment, mark)) if tab == document.id() && history.has_passed(moment, mark) => {
-                (None, history.changes(moment, now).map(|(change, _)| change).collect())
+                changes = history.changes(moment, now).map(|(change, _)| change).collect();
             }
-            _ => (Some(simulation.timeline().replay_to(now, look.memory_steps().into())), Vec::new()),
-        };
+            // These cells do not follow from those of the last take.
+            _ => cut = Some(simulation.timeline().replay_to(now, look.memory_steps().into())),
+        }
         self.last = Some((document.id(), now, history.mark(now)));
         let look = match self.takes.last() {
             Some(last) if *last.look == look => last.look.clone(),
@@ -55,7 +58,7 @@ impl Recorder {
         self.takes.push(Take { at, cut, changes, look, view, seconds, fade, look_fades });
     }
 
-    /// `None` if no cells were shown.
+    /// Ends the recording. Gives `None` if no cells were shown.
     pub fn finish(self, time: Instant) -> Option<Recording> {
         let seconds = time.duration_since(self.began).as_secs_f64();
         (!self.takes.is_empty()).then(|| Recording { takes: self.takes.into(), seconds })

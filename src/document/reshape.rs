@@ -24,10 +24,12 @@ pub enum Verb {
     MakeTorus,
 }
 
+/// The cells in a selection.
 pub fn read(universe: &mut dyn CellReader, selection: &Selection) -> Result<Pattern> {
     Ok(selection.part_of(universe.read(selection.area)?))
 }
 
+/// The changes that do a verb to a selection. One undo should take all of them back.
 pub fn changes(universe: &mut dyn CellReader, selection: &Selection, verb: Verb) -> Result<Vec<Change>> {
     let extent = universe.rule().topology.extent();
     let replaced =
@@ -44,12 +46,11 @@ pub fn changes(universe: &mut dyn CellReader, selection: &Selection, verb: Verb)
         }
         Verb::Tile(gap) => replaced(tiled(&read(universe, selection)?, selection.area, gap)?),
         Verb::AdvanceOutside => {
-            let (kept, mut rest) = (read(universe, selection)?, universe.read(Rect::EVERYWHERE)?);
+            let kept = read(universe, selection)?;
+            let mut rest = universe.read(Rect::EVERYWHERE)?;
             rest.blend(&kept, Blend::Erase);
-            let mut copy = Universe::new(
-                &Backend::default(),
-                &Snapshot::of_cells(universe.rule().clone(), universe.generation(), rest),
-            )?;
+            let start = Snapshot::of_cells(universe.rule().clone(), universe.generation(), rest);
+            let mut copy = Universe::new(&Backend::default(), &start)?;
             copy.advance(1, &Cancel::default())?;
             let mut cells = copy.read(Rect::EVERYWHERE)?;
             cells.blend(&kept, Blend::Add);
@@ -70,14 +71,18 @@ pub fn changes(universe: &mut dyn CellReader, selection: &Selection, verb: Verb)
     Ok(vec![Change::edit(edits)])
 }
 
-/// Only whole copies are made, unless they touch and so are one pattern.
+/// Repeats cells across an area. Only whole copies are made, unless they touch and so are one pattern.
 fn tiled(cells: &Pattern, area: Rect, gap: i64) -> Result<Pattern> {
     let unit = cells.stats().bounds.context("there are no cells in the selection to repeat")?;
     Cells::check_expansion(16.0 * area.grown(TILE).area() / (TILE * TILE) as f64)?;
+    // Along one axis: `from` and `to` bound the area, `first` and `end` the unit, and the last pair is the direction.
     let repeated = |cells: &Pattern, [from, to]: [i64; 2], [first, end]: [i64; 2], [dx, dy]: [i64; 2]| {
-        let (pitch, mut all) = (end - first + gap, Pattern::default());
+        let pitch = end - first + gap;
         let overhang = if gap == 0 { pitch - 1 } else { 0 };
-        for copy in -((first - from + overhang) / pitch)..=(to - end + overhang) / pitch {
+        let copies_before = (first - from + overhang) / pitch;
+        let copies_after = (to - end + overhang) / pitch;
+        let mut all = Pattern::default();
+        for copy in -copies_before..=copies_after {
             all.blend(&cells.translated(dx * copy * pitch, dy * copy * pitch), Blend::Add);
         }
         all
@@ -94,8 +99,8 @@ pub fn flood(
     selection: Option<&Selection>,
 ) -> Result<Change> {
     const OPEN: &str = "that space is open to the endless plane; close it, or select an area to fill";
-    let (selection, topology) =
-        (selection.filter(|selection| selection.contains(cell)), universe.rule().topology);
+    let selection = selection.filter(|selection| selection.contains(cell));
+    let topology = universe.rule().topology;
     let fence =
         selection.and_then(|selection| selection.area.intersection(topology.extent())).or(topology.grid());
     let around = universe.stats()?.bounds.and_then(|bounds| bounds.grown(1).intersection(topology.extent()));
@@ -104,17 +109,23 @@ pub fn flood(
         .context("that is too much to fill; select a part of it")?;
     let region = regions::flooded(&universe.read(area)?, area, cell);
     let escapes = |bounds: Rect| {
-        let touches = [
-            bounds.left == area.left || bounds.right == area.right,
-            bounds.top == area.top || bounds.bottom == area.bottom,
-        ];
-        touches.into_iter().zip(topology.sides()).any(|(touches, side)| touches && side == 0)
+        // An endless side has a length of 0.
+        let [width, height] = topology.sides();
+        let touches_across = bounds.left == area.left || bounds.right == area.right;
+        let touches_down = bounds.top == area.top || bounds.bottom == area.bottom;
+        (touches_across && width == 0) || (touches_down && height == 0)
     };
     ensure!(fence.is_some() || !region.stats().bounds.is_some_and(escapes), OPEN);
-    let region = selection.map_or(region.clone(), |selection| selection.part_of(region));
-    let (cells, blend) =
-        if state == 0 { (region, Blend::Erase) } else { (region.in_state(state), Blend::Add) };
-    Ok(Change::edit([Edit::Cells(Arc::new(cells), blend)]))
+    let region = match selection {
+        Some(selection) => selection.part_of(region),
+        None => region,
+    };
+    let edit = if state == 0 {
+        Edit::Cells(Arc::new(region), Blend::Erase)
+    } else {
+        Edit::Cells(Arc::new(region.in_state(state)), Blend::Add)
+    };
+    Ok(Change::edit([edit]))
 }
 
 /// The object at a cell: its box, or just its cells if the box holds others too.
@@ -133,12 +144,15 @@ pub fn object_at(universe: &mut dyn CellReader, cell: Point) -> Result<Option<Se
     anyhow::bail!("that object reaches more than 2,048 cells from there; drag a selection around it")
 }
 
-/// The smallest part of it that holds the same cells.
+/// The smallest part of a selection that holds the same cells.
 pub fn shrunk(universe: &mut dyn CellReader, selection: &Selection) -> Result<Option<Selection>> {
     let bounds = match universe.stats()?.bounds {
         Some(all) if selection.mask().is_none() && selection.area.encloses(all) => Some(all),
         _ => read(universe, selection)?.stats().bounds,
     };
     let bounds = bounds.context("there are no cells in the selection")?;
-    Ok(selection.mask().map_or(Some(bounds.into()), |mask| Selection::of_mask(mask.clone().clipped(bounds))))
+    Ok(match selection.mask() {
+        Some(mask) => Selection::of_mask(mask.clone().clipped(bounds)),
+        None => Some(bounds.into()),
+    })
 }

@@ -37,7 +37,8 @@ impl SavedState {
         Self { look: view.look.clone(), has_filters: view.has_filters, recording: recording.cloned() }
     }
 
-    /// Any change of look is an edit of a project. Elsewhere looks are only tried on, and just their keys are work.
+    /// Whether there is unsaved work. Any change of look is an edit of a project. Elsewhere looks are only tried on,
+    /// and just their keys are work.
     pub fn differs_from(&self, view: &View, recording: Option<&Recording>, is_project: bool) -> bool {
         let has_new_look = if is_project {
             self.look != view.look || self.has_filters != view.has_filters

@@ -6,12 +6,22 @@ use crate::life::{Population, Selection, TILE};
 use crate::sim::Simulation;
 use crate::task::Version;
 
+/// Remembers the last count, so that the same selection of the same cells is counted once.
 #[derive(Default)]
-pub struct SelectionCount(Option<(Version, Selection, Population)>);
+pub struct SelectionCount {
+    last: Option<Counted>,
+}
+
+struct Counted {
+    version: Version,
+    selection: Selection,
+    population: Population,
+}
 
 impl SelectionCount {
     pub fn population_of(&self, selection: &Selection) -> Option<Population> {
-        self.0.as_ref().filter(|counted| counted.1 == *selection).map(|counted| counted.2)
+        let last = self.last.as_ref()?;
+        (last.selection == *selection).then_some(last.population)
     }
 
     /// Counts the selected cells, unless that would hold the window up.
@@ -21,10 +31,10 @@ impl SelectionCount {
         selection: &Selection,
         simulation: &mut Simulation,
     ) -> Result<()> {
-        if self.0.as_ref().is_some_and(|counted| (counted.0, &counted.1) == (version, selection)) {
+        if self.last.as_ref().is_some_and(|last| last.version == version && last.selection == *selection) {
             return Ok(());
         }
-        let most_tiles = if simulation.is_running() { 256.0 } else { 16_384.0 };
+        let max_tiles = if simulation.is_running() { 256.0 } else { 16_384.0 };
         let timeline = simulation.timeline_mut();
         let all = timeline.last_count().stats;
         let part = all.bounds.and_then(|bounds| bounds.intersection(selection.area));
@@ -33,12 +43,13 @@ impl SelectionCount {
             .min(all.population.0 as f64);
         let population = match timeline.universe_mut() {
             _ if part == all.bounds && selection.mask().is_none() => Some(all.population),
-            Some(universe) if tiles <= most_tiles => {
+            Some(universe) if tiles <= max_tiles => {
                 Some(super::reshape::read(universe, selection)?.stats().population)
             }
             _ => None,
         };
-        self.0 = population.map(|population| (version, selection.clone(), population));
+        self.last =
+            population.map(|population| Counted { version, selection: selection.clone(), population });
         Ok(())
     }
 }

@@ -6,10 +6,11 @@ use crate::engine::EngineKind;
 use crate::life::{Generation, Rule};
 use crate::sim::{Count, Progress, Simulation};
 
+/// The figures and switches that the interface shows for a document's cells.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CellStatus {
     pub generation: Generation,
-    /// While a large universe runs flat out, this lags a little.
+    /// The last count of the cells. While a large universe runs flat out, it lags a little.
     pub count: Count,
     pub rule: Rule,
     pub engine: EngineKind,

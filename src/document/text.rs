@@ -10,12 +10,13 @@ use epaint_default_fonts::{HACK_REGULAR, NOTO_EMOJI_REGULAR, UBUNTU_LIGHT};
 use crate::life::{LIVE, Pattern, Point, Rect, Run, RunWriter};
 use crate::media;
 
-const MOST_CELLS: f32 = (1 << 25) as f32;
-const LONGEST_FONT_FILE: usize = 128 << 20;
+const MAX_CELLS: f32 = (1 << 25) as f32;
+const MAX_FONT_FILE_BYTES: usize = 128 << 20;
 /// From one baseline to the next, in heights of a capital.
 const LINE_SPACING: f32 = 1.7;
-/// Of a cell, out of 255. It is under a half, so that a thin stroke that lies between two cells is not lost.
-const LEAST_COVER: u8 = 88;
+/// How much of a cell, out of 255, a letter must cover to make it live. It is under a half, so that a thin stroke
+/// that lies between two cells is not lost.
+const MIN_COVER: u8 = 88;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Font {
@@ -38,7 +39,7 @@ impl Font {
         let first = match self {
             Self::Sans => FontArc::try_from_slice(UBUNTU_LIGHT)?,
             Self::Mono => FontArc::try_from_slice(HACK_REGULAR)?,
-            Self::File(path) => media::read_start(path, LONGEST_FONT_FILE)
+            Self::File(path) => media::read_start(path, MAX_FONT_FILE_BYTES)
                 .map_err(anyhow::Error::from)
                 .and_then(|bytes| {
                     FontArc::try_from_vec(bytes).ok().context("it is not a TrueType or OpenType file")
@@ -49,13 +50,22 @@ impl Font {
     }
 }
 
+/// A text, and how to write it in cells.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lettering {
     pub text: String,
-    /// Of a capital letter, in cells.
+    /// The height of a capital letter, in cells.
     pub height: u32,
     pub font: Font,
     pub is_bold: bool,
+}
+
+/// A letter of a line that is being laid out.
+struct PlacedLetter {
+    font_index: usize,
+    id: GlyphId,
+    /// In cells from the start of the line.
+    x: f32,
 }
 
 impl Default for Lettering {
@@ -67,7 +77,7 @@ impl Default for Lettering {
 impl Lettering {
     pub const HEIGHTS: RangeInclusive<u32> = 8..=1000;
 
-    /// The lines are centred on each other, and the whole on the origin.
+    /// The text as live cells. The lines are centred on each other, and the whole on the origin.
     pub fn cells(&self) -> Result<Pattern> {
         let glyphs = self.lay_out()?;
         let corners = glyphs.iter().map(OutlinedGlyph::px_bounds).map(|bounds| {
@@ -88,10 +98,12 @@ impl Lettering {
         let mut cells = RunWriter::default();
         for (y, row) in (0..).zip(cover.chunks(area.width() as usize)) {
             let mut x = 0;
-            for run in row.chunk_by(|left, right| (*left >= LEAST_COVER) == (*right >= LEAST_COVER)) {
-                for down in (0..=spread).filter(|_| run[0] >= LEAST_COVER) {
+            for run in row.chunk_by(|left, right| (*left >= MIN_COVER) == (*right >= MIN_COVER)) {
+                if run[0] >= MIN_COVER {
                     let length = run.len() as i64 + spread;
-                    cells.push(Run { start: Point::new(x, y + down), length, state: LIVE });
+                    for down in 0..=spread {
+                        cells.push(Run { start: Point::new(x, y + down), length, state: LIVE });
+                    }
                 }
                 x += run.len() as i64;
             }
@@ -107,7 +119,8 @@ impl Lettering {
         if self.is_bold { i64::from(self.height / 10).max(1) } else { 0 }
     }
 
-    /// Each letter starts on a whole cell, so that it has the same cells wherever it stands.
+    /// Places the outlines of the letters. Each starts on a whole cell, so that it has the same cells wherever it
+    /// stands.
     fn lay_out(&self) -> Result<Vec<OutlinedGlyph>> {
         let fonts = self.font.load()?;
         let scales: Vec<PxScale> = fonts.iter().map(|font| self.scale(font)).collect();
@@ -115,30 +128,40 @@ impl Lettering {
         let mut glyphs = Vec::new();
         for (row, line) in text.lines().enumerate() {
             let baseline = row as f32 * (LINE_SPACING * self.height as f32).round();
-            let (mut letters, mut width) = (Vec::<(usize, GlyphId, f32)>::new(), 0.0);
+            let mut letters: Vec<PlacedLetter> = Vec::new();
+            let mut width = 0.0;
             // Variation selectors and joiners only choose among an emoji's forms.
             for letter in
                 line.chars().filter(|letter| !matches!(letter, '\u{fe00}'..='\u{fe0f}' | '\u{200d}'))
             {
-                let place = fonts.iter().position(|font| font.glyph_id(letter).0 != 0);
-                let place = place.with_context(|| format!("the font has no letter {letter:?}"))?;
-                let font = fonts[place].as_scaled(scales[place]);
+                let font_index = fonts
+                    .iter()
+                    .position(|font| font.glyph_id(letter).0 != 0)
+                    .with_context(|| format!("the font has no letter {letter:?}"))?;
+                let font = fonts[font_index].as_scaled(scales[font_index]);
                 let id = font.glyph_id(letter);
-                let before = letters.last().filter(|before| before.0 == place);
-                width += before.map_or(0.0, |before| font.kern(before.1, id).round());
-                letters.push((place, id, width));
+                if let Some(before) = letters.last()
+                    && before.font_index == font_index
+                {
+                    width += font.kern(before.id, id).round();
+                }
+                letters.push(PlacedLetter { font_index, id, x: width });
                 width += font.h_advance(id).round() + self.spread() as f32;
                 check_size(width, baseline + self.height as f32)?;
             }
-            glyphs.extend(letters.into_iter().filter_map(|(place, id, x)| {
+            for PlacedLetter { font_index, id, x } in letters {
                 let position = point(x - (width / 2.0).round(), baseline);
-                fonts[place].outline_glyph(id.with_scale_and_position(scales[place], position))
-            }));
+                let glyph = id.with_scale_and_position(scales[font_index], position);
+                if let Some(outline) = fonts[font_index].outline_glyph(glyph) {
+                    glyphs.push(outline);
+                }
+            }
         }
         Ok(glyphs)
     }
 
-    /// A font without capitals is taken to have them at the usual share of its height.
+    /// The scale that gives a font's capitals the wanted height. A font without capitals is taken to have them at the
+    /// usual share of its height.
     fn scale(&self, font: &FontArc) -> PxScale {
         let capital = Some(font.glyph_id('H')).filter(|id| id.0 != 0).and_then(|id| font.outline(id));
         let share = capital.map_or(0.6, |capital| capital.bounds.height().abs() / font.height_unscaled());
@@ -147,7 +170,7 @@ impl Lettering {
 }
 
 fn check_size(width: f32, height: f32) -> Result<()> {
-    ensure!(width * height <= MOST_CELLS, "the text would cover more than 33 million cells; make it smaller");
+    ensure!(width * height <= MAX_CELLS, "the text would cover more than 33 million cells; make it smaller");
     Ok(())
 }
 
@@ -161,15 +184,17 @@ mod tests {
 
     #[test]
     fn an_h_has_the_height_asked_for_and_two_whole_stems() {
-        for (font, height) in
-            [Font::Sans, Font::Mono].into_iter().flat_map(|font| (8..60).map(move |n| (font.clone(), n)))
-        {
-            let cells = cells("H", height, font.clone()).unwrap();
-            let (bounds, points) = (cells.stats().bounds.unwrap(), cells.points());
-            assert_eq!(bounds.height(), i64::from(height), "{font:?}");
-            for y in bounds.top..bounds.bottom {
-                let has = |is_left: bool| points.iter().any(|point| point.y == y && (point.x < 0) == is_left);
-                assert!(has(true) && has(false), "{font:?} at {height}");
+        for font in [Font::Sans, Font::Mono] {
+            for height in 8..60 {
+                let cells = cells("H", height, font.clone()).unwrap();
+                let bounds = cells.stats().bounds.unwrap();
+                let points = cells.points();
+                assert_eq!(bounds.height(), i64::from(height), "{font:?}");
+                for y in bounds.top..bounds.bottom {
+                    let has =
+                        |is_left: bool| points.iter().any(|point| point.y == y && (point.x < 0) == is_left);
+                    assert!(has(true) && has(false), "{font:?} at {height}");
+                }
             }
         }
     }

@@ -7,7 +7,7 @@ use crate::render::Look;
 use crate::sim::{History, TimelineCopy};
 
 /// The copies of cells that spare the steps a replay may take so much memory together.
-const MOST_CHECKPOINT_BYTES: usize = 128 << 20;
+const MAX_CHECKPOINT_BYTES: usize = 128 << 20;
 
 /// Whether a change is an undo step of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub enum Part {
     Cells {
         timeline: Arc<TimelineCopy>,
         comments: Arc<Vec<String>>,
-        /// Of the file that the history's mark of what is saved refers to.
+        /// The stamp of the file that the history's mark of what is saved refers to.
         stamp: Option<Stamp>,
     },
     File {
@@ -52,6 +52,7 @@ impl Step {
         self.parts.iter().any(|part| matches!(part, Part::Cells { .. }))
     }
 
+    /// Whether the step keeps cells or a recording, of which it may have the only copy.
     pub fn holds_work(&self) -> bool {
         self.parts.iter().any(|part| matches!(part, Part::Cells { .. } | Part::Recording(Some(_))))
     }
@@ -100,7 +101,7 @@ impl UndoStack {
         self.undone.is_empty() && self.done.last().is_some_and(|step| step.look().is_some())
     }
 
-    /// For a step that is still going on, and that has brought the history to this depth.
+    /// Notes that the last step is still going on, and has brought the history to this depth.
     pub fn extend_last(&mut self, depth: usize) {
         if let Some(step) = self.done.last_mut() {
             step.depth = depth;
@@ -155,12 +156,12 @@ impl UndoStack {
         self.thin_checkpoints();
     }
 
-    /// The older steps give up their copies of the cells. Undoing those then takes a replay, and loses nothing.
+    /// Makes the older steps give up their copies of the cells. Undoing those then takes a replay, and loses nothing.
     fn thin_checkpoints(&mut self) {
         let mut bytes = 0;
         for part in self.done.iter_mut().rev().flat_map(|step| &mut step.parts) {
             let Part::Cells { timeline, .. } = part else { continue };
-            if bytes > MOST_CHECKPOINT_BYTES && !timeline.checkpoints.is_empty() {
+            if bytes > MAX_CHECKPOINT_BYTES && !timeline.checkpoints.is_empty() {
                 Arc::make_mut(timeline).checkpoints.clear();
             }
             bytes += timeline.checkpoints.iter().map(|checkpoint| checkpoint.cells.memory()).sum::<usize>();

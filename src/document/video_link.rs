@@ -20,7 +20,7 @@ pub struct VideoLink {
 }
 
 impl VideoLink {
-    /// `None` for a photo that is no film.
+    /// Links to a photo's film. Gives `None` for a still photo.
     pub fn of(photo: &Photo, project_folder: Option<&Path>) -> Option<Self> {
         let path = std::path::absolute(&photo.film.as_ref()?.path).ok()?;
         let relative = project_folder.and_then(|folder| path.strip_prefix(folder).ok()).map(Path::to_owned);
@@ -28,12 +28,16 @@ impl VideoLink {
         Some(Self { path, relative, bytes, frame: [photo.playhead.start, photo.playhead.end] })
     }
 
-    /// Looks where it was, where it would be had it moved with the project, and beside the project.
+    /// Looks for the film where it was, where it would be had it moved with the project, and beside the project.
     pub fn find(&self, project_folder: Option<&Path>) -> Option<PathBuf> {
         let mut places = vec![self.path.clone()];
         if let Some(folder) = project_folder {
-            places.extend(self.relative.iter().map(|relative| folder.join(relative)));
-            places.extend(self.path.file_name().map(|name| folder.join(name)));
+            if let Some(relative) = &self.relative {
+                places.push(folder.join(relative));
+            }
+            if let Some(name) = self.path.file_name() {
+                places.push(folder.join(name));
+            }
         }
         places
             .into_iter()

@@ -37,6 +37,7 @@ pub enum ViewChange {
 }
 
 impl View {
+    /// The default view, with a camera that keeps `sight` in the window.
     pub fn of(sight: Option<Rect>) -> Self {
         Self {
             camera: Camera::looking_at(sight),

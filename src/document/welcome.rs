@@ -5,7 +5,7 @@ use crate::life::{Blend, Generation, Mirrors, Pattern, Point, Rect, Rule, Soup, 
 use crate::sim::Snapshot;
 
 const SIGHT: Rect = Rect::centred(216, 160);
-/// Chosen because it stays lively for thousands of generations.
+/// The soup's seed, chosen because it stays lively for thousands of generations.
 const SEED: u64 = 92;
 
 /// Rings of soup in a kaleidoscope, with a gun in each corner to keep stirring it.
@@ -20,8 +20,8 @@ pub fn welcome(rule: Option<Rule>) -> Document {
 
     let gun = crate::formats::read(include_bytes!("../../assets/patterns/gosper-glider-gun.rle"), None);
     if let Some(gun) = gun.ok().and_then(|gun| gun.pattern.cells.expanded().ok()) {
-        let guns =
-            Symmetry { mirrors: Mirrors::Both, ..Symmetry::default() }.complete(gun.translated(-106, -78));
+        let corners = Symmetry { mirrors: Mirrors::Both, ..Symmetry::default() };
+        let guns = corners.complete(gun.translated(-106, -78));
         cells.blend(&guns, Blend::Add);
     }
     let cells = cells.clipped(rule.topology.extent());

@@ -34,7 +34,10 @@ impl Document {
         let outcome = self.perform_as_piece(operation.clone(), earlier.is_some());
         match (&outcome, earlier) {
             (Ok(_), _) => self.piece = Some((piece, operation)),
-            (Err(_), Some((_, earlier))) => drop(self.perform_as_piece(earlier, true)?),
+            // The new place was refused, so the piece goes back to the last one.
+            (Err(_), Some((_, earlier))) => {
+                self.perform_as_piece(earlier, true)?;
+            }
             (Err(_), None) => {}
         }
         outcome
@@ -73,14 +76,14 @@ impl Document {
         self.simulation_mut()?.restart_history()
     }
 
-    /// For a copy whose cells are safe elsewhere.
+    /// Counts the present cells as saved, for a copy whose cells are safe elsewhere.
     pub fn mark_cells_saved(&mut self) {
         if let Some(timeline) = self.timeline_mut() {
             timeline.mark_saved(timeline.history().now());
         }
     }
 
-    /// Labels move with the cells that the operation moves.
+    /// Carries out an operation, and moves the labels along with the cells that it moves.
     fn perform(&mut self, operation: Operation) -> Result<Option<String>> {
         let lift = operation.lift();
         let mut pencil = self.pencil;
@@ -95,7 +98,7 @@ impl Document {
         Ok(warning)
     }
 
-    /// A change of look is a step. The other parts of the view are not undone.
+    /// Changes one part of the view. A change of look is an undo step, and the other parts are not undone.
     pub fn change_view(&mut self, change: ViewChange, grouping: Grouping) {
         if let ViewChange::Look { look, has_filters } = &change {
             self.catch_up();
@@ -114,13 +117,14 @@ impl Document {
         self.view_serial = self.view_serial.max(serial);
     }
 
+    /// Passes the view's speed and step size on to the simulation.
     pub(super) fn follow_pace(&mut self) {
         if let Content::Cells(simulation) = &mut self.content {
             simulation.set_speed(self.view.speed, self.view.step_size);
         }
     }
 
-    /// Undo brings back the recording that this one replaces.
+    /// Keeps a new recording. Undo brings back the one that it replaces.
     pub fn set_recording(&mut self, recording: Recording) {
         self.catch_up();
         let earlier = self.recording.replace(recording);
@@ -297,6 +301,7 @@ impl Document {
         self.extend_whole_step();
     }
 
+    /// Makes all that the history has gained since `begin_whole_step` part of that step.
     pub(super) fn extend_whole_step(&mut self) {
         self.undo.extend_last(self.depth());
     }

@@ -21,7 +21,8 @@ impl Document {
             let (copy, warnings) = project::load(path)?;
             let mut opened = Opened { document: Self::of_copy(copy), warnings };
             if let Some(rule) = rule {
-                opened.warnings.extend(opened.document.edit(Operation::SetRule(rule))?);
+                let warning = opened.document.edit(Operation::SetRule(rule))?;
+                opened.warnings.extend(warning);
             }
             opened
         } else if media::holds_pictures(path) {
@@ -39,7 +40,7 @@ impl Document {
         Ok(opened)
     }
 
-    /// What its file holds now, in the same view. A project brings its own look.
+    /// Reads the file again into a new document with the same view. A project brings its own look.
     pub fn reopen(&self) -> Result<Opened> {
         let file = self.file.as_ref().context("this tab has no file")?;
         let mut opened = Self::open(&file.path, file.rule.clone())?;
@@ -63,6 +64,7 @@ impl Document {
     pub fn reload(&mut self, reopened: Self) -> Result<()> {
         let timeline =
             reopened.simulation().context("the file holds no cells")?.timeline().copy(self.lead_in());
+        // A tab with no cells must be refused before the step is begun.
         self.simulation_mut()?;
         self.begin_whole_step();
         self.simulation_mut()?.restart_as(timeline);
@@ -96,7 +98,7 @@ impl Document {
         self.file.as_ref()?.rewritable.map(SaveFormat::Pattern)
     }
 
-    /// For a file that is about to go away.
+    /// Unlinks the document from a file that is about to go away. Its cells then count as unsaved.
     pub fn forget_file(&mut self) {
         self.name = self.title();
         self.file = None;
@@ -113,6 +115,7 @@ impl Document {
         self.history().is_some_and(History::is_unsaved) && (self.file.is_some() || self.has_drawing())
     }
 
+    /// Whether the look or the recording holds work that is in no file.
     pub(super) fn has_unsaved_style(&self) -> bool {
         let differs =
             |saved: &SavedState| saved.differs_from(&self.view, self.recording.as_ref(), self.is_project());
@@ -170,14 +173,21 @@ impl Document {
     pub fn losses_in(&self, kind: FileKind) -> Vec<Loss> {
         let Some(rule) = self.rule() else { return Vec::new() };
         let is_bare = kind.format == Format::Plaintext;
-        let losses = [
-            (Loss::Rule, is_bare && rule.transition != Rule::default().transition),
-            (Loss::Grid, is_bare && rule.topology != Topology::Unbounded),
-            (Loss::Keys, keys_of(&self.view.look).next().is_some()),
-            (Loss::Recording, self.recording.is_some()),
-        ];
-        let applying = losses.into_iter().filter(|&(_, applies)| applies).map(|(loss, _)| loss);
-        applying.filter(|loss| !self.accepted_losses.contains(loss)).collect()
+        let mut losses = Vec::new();
+        if is_bare && rule.transition != Rule::default().transition {
+            losses.push(Loss::Rule);
+        }
+        if is_bare && rule.topology != Topology::Unbounded {
+            losses.push(Loss::Grid);
+        }
+        if keys_of(&self.view.look).next().is_some() {
+            losses.push(Loss::Keys);
+        }
+        if self.recording.is_some() {
+            losses.push(Loss::Recording);
+        }
+        losses.retain(|loss| !self.accepted_losses.contains(loss));
+        losses
     }
 
     pub fn accept_losses_in(&mut self, kind: FileKind) {
@@ -185,7 +195,8 @@ impl Document {
         self.accepted_losses.extend(losses);
     }
 
-    /// Writes it, and makes that its file. A pattern file gets what `pattern` gives. Returns warnings.
+    /// Writes the document to `path`, and makes that its file. A pattern file gets what `pattern` gives. Returns
+    /// warnings.
     pub fn save(
         &mut self,
         path: &Path,

@@ -11,7 +11,7 @@ use crate::document::selection_count::SelectionCount;
 use crate::document::undo::UndoStack;
 use crate::document::{Content, DocumentCopy, Photo, View};
 use crate::formats::PatternFile;
-use crate::life::{Blend, Generation, Rule, Soup, SoupSymmetry};
+use crate::life::{Blend, Generation, Rect, Rule, Soup, SoupSymmetry};
 use crate::render::{Look, motion};
 use crate::sim::{History, Simulation, Snapshot};
 
@@ -65,9 +65,9 @@ impl Document {
 
     pub fn of_snapshot(start: Snapshot) -> Self {
         let cells = start.expected_stats().bounds;
-        let grid = start.rule.topology.grid();
-        let grid =
-            grid.filter(|grid| cells.is_none() || grid.width().max(grid.height()) <= LARGEST_GRID_IN_SIGHT);
+        let is_shown_whole =
+            |grid: &Rect| cells.is_none() || grid.width().max(grid.height()) <= LARGEST_GRID_IN_SIGHT;
+        let grid = start.rule.topology.grid().filter(is_shown_whole);
         let content = Content::Cells(Box::new(History::new(start).into()));
         Self::of_copy(DocumentCopy::new(content, View::of(grid.or(cells))))
     }
@@ -80,7 +80,7 @@ impl Document {
         }
     }
 
-    /// With no soup, it is empty.
+    /// A document that starts from a soup, or from no cells if there is none.
     pub fn of_soup(rule: Rule, soup: Option<Soup>) -> Result<Self> {
         if let Some(Soup { area, .. }) = soup {
             let [width, height] = rule.topology.sides();
@@ -139,6 +139,7 @@ impl Document {
         }
     }
 
+    /// The document as plain data. What was undone of the undo stack is left out.
     pub fn copy(&self) -> DocumentCopy {
         let content = match &self.content {
             Content::Cells(simulation) => {
@@ -162,7 +163,8 @@ impl Document {
 
     /// The generations before the present that the look's ages and trails are made from.
     pub(super) fn lead_in(&self) -> u128 {
-        self.view.step_size.saturating_mul(motion::at_greatest(&self.view.look).memory_steps().into())
+        let steps = motion::at_greatest(&self.view.look).memory_steps();
+        self.view.step_size.saturating_mul(steps.into())
     }
 
     /// A document with no file that starts from the present moment.

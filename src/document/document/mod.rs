@@ -25,7 +25,7 @@ use crate::task::Version;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DocumentId(u64);
 
-/// A document with what its reader had to say.
+/// A document that has just been read, with the warnings of its reader.
 pub struct Opened {
     pub document: Document,
     pub warnings: Vec<String>,
@@ -47,19 +47,19 @@ pub struct Document {
     id: DocumentId,
     content: Content<Simulation>,
     file: Option<FileLink>,
-    /// What it is called while it has no file.
+    /// What the document is called while it has no file.
     name: Option<String>,
     /// The comments that it was opened with. Later ones are in the history.
     comments: Arc<Vec<String>>,
     view: View,
     /// The serial number of the window's last change to the view.
     view_serial: u64,
-    /// The grid that the selection was made on. It goes when the grid changes.
+    /// The grid that the selection was made on. The selection is dropped when the grid changes.
     topology: Option<Topology>,
     recording: Option<Recording>,
     missing_video: Option<VideoLink>,
     undo: UndoStack,
-    /// `None` if the look or the recording is unsaved whatever it is.
+    /// The look and the recording as they were last saved. `None` if they count as unsaved whatever they are.
     saved: Option<SavedState>,
     /// What the user has agreed that its pattern file will not hold.
     accepted_losses: Vec<Loss>,
@@ -160,12 +160,12 @@ impl Document {
         self.start().cloned()
     }
 
-    /// `None` unless it holds cells.
+    /// The present rule, or `None` unless the document holds cells.
     pub fn rule(&self) -> Option<Rule> {
         self.history().map(History::rule)
     }
 
-    /// `None` unless it holds cells.
+    /// The present grid, or `None` unless the document holds cells.
     pub fn topology(&self) -> Option<Topology> {
         self.rule().map(|rule| rule.topology)
     }
@@ -177,7 +177,7 @@ impl Document {
         }
     }
 
-    /// Does nothing unless it holds a film.
+    /// Plays, pauses or seeks a film. Does nothing for other content.
     pub fn cue(&mut self, cue: Cue) {
         if let Content::Photo(photo) = &mut self.content {
             self.playback.cue(cue, photo);
@@ -218,7 +218,7 @@ impl Document {
         self.title().unwrap_or_else(|| Self::UNTITLED.to_owned())
     }
 
-    /// The name shows while there is no file.
+    /// Sets the name that shows while there is no file.
     pub fn set_name(&mut self, name: Option<String>) {
         self.name = name;
     }

@@ -16,7 +16,7 @@ impl Document {
         self.timeline_mut().unwrap()
     }
 
-    /// `None` for a photo, and while it has given up its engine.
+    /// The engine that holds the cells. `None` for a photo, and while the document has given up its engine.
     pub fn engine_kind(&self) -> Option<EngineKind> {
         Some(self.timeline()?.universe()?.engine().kind())
     }
@@ -45,8 +45,8 @@ impl Document {
     }
 
     /// Gives up its engine. The cells are kept as a checkpoint if they take at most so many bytes.
-    pub fn sleep(&mut self, most_bytes: f64) {
-        self.if_cells(|simulation| simulation.timeline_mut().sleep(most_bytes));
+    pub fn sleep(&mut self, max_bytes: f64) {
+        self.if_cells(|simulation| simulation.timeline_mut().sleep(max_bytes));
     }
 
     /// Whether its cells are off the device only because that had no room for them.
@@ -65,8 +65,8 @@ impl Document {
         self.if_cells(|simulation| simulation.timeline_mut().set_limits(limits));
     }
 
-    pub fn thin_checkpoints(&mut self, most_bytes: usize) {
-        self.if_cells(|simulation| simulation.timeline_mut().thin_checkpoints(most_bytes));
+    pub fn thin_checkpoints(&mut self, max_bytes: usize) {
+        self.if_cells(|simulation| simulation.timeline_mut().thin_checkpoints(max_bytes));
     }
 
     pub fn checkpoint_if_due(&mut self) -> Result<()> {

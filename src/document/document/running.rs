@@ -1,4 +1,4 @@
-//! Moving a document through time. A verb that can fail does so for a photo, and the others leave a photo alone.
+//! Moving a document through time. For a photo, the methods that move cells either fail or do nothing.
 
 use std::time::Instant;
 
@@ -18,7 +18,7 @@ impl Document {
         self.if_cells(Simulation::run);
     }
 
-    /// Also stops on the way to another generation.
+    /// Stops a run, and also the way to another generation.
     pub fn pause(&mut self) {
         self.if_cells(Simulation::pause);
     }
@@ -27,7 +27,8 @@ impl Document {
         self.if_cells(Simulation::run_or_pause);
     }
 
-    /// For a tab that comes back on screen, so that its run does not make up for the time that it was hidden.
+    /// Restarts the clock of a run whose tab has come back on screen, so that it does not make up for the time that
+    /// it was hidden.
     pub fn resume(&mut self) {
         self.if_cells(Simulation::resume);
     }
@@ -37,7 +38,7 @@ impl Document {
         self.if_cells(Simulation::give_up);
     }
 
-    /// By one generation.
+    /// Steps by one generation.
     pub fn step(&mut self) -> Result<()> {
         self.simulation_mut()?.step()
     }
@@ -46,7 +47,7 @@ impl Document {
         self.simulation_mut()?.step_back()
     }
 
-    /// By the view's step size. If that is more than a generation, a run only pauses.
+    /// Steps by the view's step size. If that is more than a generation, a run only pauses.
     pub fn long_step(&mut self) -> Result<()> {
         let step_size = self.view.step_size;
         if step_size == 1 {
@@ -92,7 +93,7 @@ impl Document {
         self.simulation_mut()?.advance(generations)
     }
 
-    /// For a script, which does all at once, asks about no risk, and stops when `cancel` is set.
+    /// Prepares for a script: each change is then made at once, no risk is asked about, and `cancel` stops a run.
     pub fn begin_batch(&mut self, cancel: Cancel) -> Result<()> {
         self.simulation_mut()?.begin_batch(cancel);
         Ok(())
@@ -115,16 +116,16 @@ impl Document {
     }
 
     /// Does something that was refused for its `Risk`, now that the user has accepted that.
-    pub fn despite_risk(&mut self, deed: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub fn despite_risk(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.if_cells(|simulation| simulation.accept_risk(true));
-        let outcome = deed(self);
+        let outcome = action(self);
         self.if_cells(|simulation| simulation.accept_risk(false));
         outcome
     }
 
-    pub(super) fn if_cells(&mut self, deed: impl FnOnce(&mut Simulation)) {
+    pub(super) fn if_cells(&mut self, action: impl FnOnce(&mut Simulation)) {
         if let Ok(simulation) = self.simulation_mut() {
-            deed(simulation);
+            action(simulation);
         }
     }
 }

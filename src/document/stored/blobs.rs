@@ -9,7 +9,7 @@ use std::sync::Weak;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-/// Each but the first is the number of a file.
+/// How the JSON refers to a large part. Each variant but the first holds the number of a file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Blob {
@@ -37,10 +37,12 @@ impl Blob {
     }
 }
 
+/// Where blobs are written: an autosave's folder, or a project's zip.
 pub trait BlobSink {
     fn put(&mut self, name: &str, write: &mut dyn FnMut(&mut dyn Write) -> Result<()>) -> Result<()>;
 }
 
+/// Where blobs are read from.
 pub trait BlobSource {
     fn open(&mut self, name: &str) -> Result<Box<dyn Read + '_>>;
 }
@@ -48,7 +50,7 @@ pub trait BlobSource {
 /// Says that a document is a project, which must work on another machine and may come from one.
 #[derive(Clone, Copy)]
 pub struct Portable<'a> {
-    /// The one that the project lies in.
+    /// The folder that the project lies in.
     pub folder: &'a Path,
     /// Where its kernels are unpacked when it is read. Without it, they are left out.
     pub kernel_folder: Option<&'a Path>,
@@ -63,7 +65,7 @@ pub struct ReadAllowance {
 impl ReadAllowance {
     const OF_A_PROJECT: u64 = 2_000_000_000;
 
-    /// An autosave has no limit, since all of it has been in memory.
+    /// The allowance of a project, or no limit for an autosave, since all of that has been in memory.
     pub fn new(portable: Option<Portable<'_>>) -> Self {
         Self { bytes: if portable.is_some() { Self::OF_A_PROJECT } else { u64::MAX } }
     }
@@ -88,6 +90,7 @@ impl ReadAllowance {
     }
 }
 
+/// A blob that is in the sink already.
 pub(super) struct Written {
     pub blob: Blob,
     /// Keeps the address from being given to something else.
@@ -100,7 +103,7 @@ pub(super) struct Written {
 /// Remembers what has been written to one sink, so that each part is written once however often it is stored.
 #[derive(Default)]
 pub struct BlobIndex {
-    /// By the address of what was written.
+    /// The blobs, by the address of what was written.
     pub(super) written: HashMap<usize, Written>,
     pub(super) last_number: u64,
 }

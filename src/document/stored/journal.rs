@@ -34,15 +34,15 @@ pub fn load_rect([left, top, right, bottom]: StoredRect) -> Result<Rect> {
     Ok(area)
 }
 
-/// The first four fields are those of a `StoredSnapshot`. Those that have a default are absent from autosaves of
-/// version 2.
+/// A `TimelineCopy` as it is stored. The first four fields are those of a `StoredSnapshot` of its start. Those that
+/// have a default are absent from autosaves of version 2.
 #[derive(Serialize, Deserialize)]
 pub struct Journal {
     rule: String,
     generation: u128,
     cells: Blob,
     soup: Option<StoredSoup>,
-    /// Each with whether undo takes it back together with the one before.
+    /// The changes, each with whether undo takes it back together with the one before.
     changes: Vec<(StoredChange, bool)>,
     /// How many of the changes are in the tab's file. `None` if no number of them gives what that holds.
     saved: Option<usize>,
@@ -110,7 +110,7 @@ enum TurnNames {
 }
 
 impl Journal {
-    /// What was undone is left out.
+    /// Stores a timeline up to its tip, so what was undone is left out.
     pub fn store(timeline: &TimelineCopy, writer: &mut Writer<'_>) -> Result<Self> {
         let history = &timeline.history;
         let StoredSnapshot { rule, generation, cells, soup } =
@@ -167,8 +167,8 @@ impl Journal {
     }
 }
 
-/// Where a history that does not say where it stood is put: at that drawing as it was drawn, or else where it was last
-/// saved or opened.
+/// The present of a history that was stored without one: its first unsaved drawing as it was drawn, or else where it
+/// was last saved or opened.
 fn first_unsaved_drawing(history: &History) -> Moment {
     let saved = history.saved_moment().unwrap_or_default();
     history.drawing_after(saved).or(history.find(history.generation_at(saved))).unwrap_or(saved)
@@ -212,7 +212,7 @@ impl StoredSnapshot {
     }
 }
 
-/// The engines are never given a state that their rule lacks.
+/// Drops the states that the rule lacks, since the engines must never be given one.
 fn within_states(pattern: Arc<Pattern>, rule: &Rule) -> Arc<Pattern> {
     if pattern.ages().is_empty() {
         return pattern;

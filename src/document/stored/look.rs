@@ -59,9 +59,9 @@ impl StoredLook {
                 });
             }
             // On this machine a kernel stays in its own file, where the user edits it.
-            let kernel = Kernel::of(&stage.filter).filter(|_| writer.portable.is_some());
-            if let Some(Kernel { file, .. }) =
-                kernel.filter(|kernel| media::example_kernel(&kernel.file).is_none())
+            if writer.portable.is_some()
+                && let Some(Kernel { file, .. }) = Kernel::of(&stage.filter)
+                && media::example_kernel(file).is_none()
             {
                 match media::read_kernel(file) {
                     Ok(source) => kernels.push(StoredKernel { stage: place, source }),
@@ -111,7 +111,8 @@ impl StoredLook {
     }
 }
 
-/// A name that leads into no other folder and that every system takes, like the one that the project gives.
+/// A kernel's file name as a project gives it, made into one that leads into no other folder and that every system
+/// takes.
 fn safe_file_name(file: &str) -> String {
     let last = file.rsplit(['/', '\\']).next().unwrap_or_default();
     let stem = last.strip_suffix(".cl").unwrap_or(last);

@@ -18,12 +18,13 @@ use crate::life::Cells;
 use crate::picture::{Image, Size, pixel_count};
 use crate::render::stages::warp::Remap;
 
-/// One loading of some documents from one source.
+/// Reads the blobs of some documents from one source, within one `ReadAllowance`, and collects warnings.
 pub struct Reader<'a> {
     source: &'a mut dyn BlobSource,
     pub(super) portable: Option<Portable<'a>>,
     allowance: ReadAllowance,
-    /// These two are by the name of their file, since many parts may name the same one.
+    /// The cells and the grids that have been read, by the name of their file, since many parts may name the same
+    /// one.
     known_cells: HashMap<String, Cells>,
     known_grids: HashMap<String, Arc<Remap>>,
     pub(super) warnings: Vec<String>,
@@ -41,7 +42,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Returns warnings.
+    /// Ends the reading, and returns its warnings.
     pub fn finish(self) -> Vec<String> {
         self.warnings
     }

@@ -25,7 +25,7 @@ struct StoredTake {
     at: f64,
     cut: Option<(StoredSnapshot, Vec<StoredChange>)>,
     changes: Vec<StoredChange>,
-    /// A place in `looks`.
+    /// The index of the take's look in `looks`.
     look: usize,
     view: StoredViewport,
     seconds: f64,
@@ -49,7 +49,9 @@ pub fn store(recording: &Recording, writer: &mut Writer<'_>) -> Result<Blob> {
 fn store_take(take: &Take, look: usize, writer: &mut Writer<'_>) -> Result<StoredTake> {
     let cut = match &take.cut {
         Some(replay) => {
-            Some((StoredSnapshot::store(replay.start(), writer)?, store_changes(replay.changes(), writer)?))
+            let start = StoredSnapshot::store(replay.start(), writer)?;
+            let changes = store_changes(replay.changes(), writer)?;
+            Some((start, changes))
         }
         None => None,
     };
@@ -84,15 +86,18 @@ pub fn load(blob: &Blob, reader: &mut Reader<'_>) -> Result<Recording> {
         let mut cut = None;
         if let Some((start, changes)) = take.cut {
             let start = start.load(reader)?;
-            let changes = loader.insert(ChangeLoader::new(&start)).load_all(changes, reader)?;
+            let mut new_loader = ChangeLoader::new(&start);
+            let changes = new_loader.load_all(changes, reader)?;
+            loader = Some(new_loader);
             cut = Some(Replay::new(start, changes));
         }
         let is_in_order = takes.last().map_or(take.at == 0.0, |last| take.at >= last.at);
         ensure!(is_in_order && (0.0..=1.0).contains(&take.fade), "its recording is out of order");
+        let loader = loader.as_mut().context("its recording has no start")?;
         takes.push(Take {
             at: take.at,
             cut,
-            changes: loader.as_mut().context("its recording has no start")?.load_all(take.changes, reader)?,
+            changes: loader.load_all(take.changes, reader)?,
             look: looks.get(take.look).context("its recording lacks a look")?.clone(),
             view: take.view.load()?,
             seconds: load_seconds(take.seconds)?,

@@ -19,7 +19,10 @@ use crate::formats::{FileKind, Format};
 use crate::life::Generation;
 use crate::media::Dpi;
 
-/// The fields that have a default are absent from autosaves of version 2.
+/// A `DocumentCopy` as JSON that names blobs. `store` writes the blobs as it goes, and `load` checks what it reads.
+///
+/// The names of the fields and variants in this module are the format. The fields that have a default are absent from
+/// autosaves of version 2.
 #[derive(Serialize, Deserialize)]
 pub struct StoredDocument {
     file: Option<StoredFile>,
@@ -67,7 +70,7 @@ enum StoredPart {
 #[derive(Serialize, Deserialize)]
 struct StoredFile {
     path: PathBuf,
-    /// With whether it is compressed.
+    /// The format in which a save may replace the file, and whether that is compressed.
     rewritable: Option<(StoredFormat, bool)>,
     generation: u128,
     rule: Option<String>,
@@ -99,8 +102,9 @@ impl StoredDocument {
         // A path that cannot be stored leaves at least its name.
         let file_name = copy.file.as_ref().and_then(|file| file.path.file_name());
         // Looks that were only tried on are not worth keeping, but what a step has replaced may be the only copy.
-        let steps =
-            copy.steps.iter().filter(|step| step.parts.iter().any(|part| !matches!(part, Part::Look { .. })));
+        let is_more_than_look =
+            |step: &&Step| step.parts.iter().any(|part| !matches!(part, Part::Look { .. }));
+        let steps = copy.steps.iter().filter(is_more_than_look);
         Ok(Self {
             file: copy.file.as_ref().and_then(StoredFile::store),
             name: file_name.map(|name| name.to_string_lossy().into_owned()).or_else(|| copy.name.clone()),
@@ -160,7 +164,7 @@ impl StoredDocument {
     }
 }
 
-/// Warns if it cannot be had.
+/// Finds and opens a linked film, or leaves a warning that says why it cannot be had.
 fn find_film(link: &VideoLink, still: &Photo, reader: &mut Reader<'_>) -> Option<Photo> {
     let cause = match link.find(reader.portable.map(|place| place.folder)) {
         Some(path) => match link.open(&path, still) {

@@ -33,9 +33,10 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
 
 pub fn read(input: impl Read, allowance: &mut ReadAllowance) -> Result<Pattern> {
     let mut input = BufReader::new(GzDecoder::new(input));
-    let mut take = || {
+    let mut take = || -> Result<u64> {
         let mut bytes = [0; 8];
-        input.read_exact(&mut bytes).context("its cells are damaged").map(|()| u64::from_le_bytes(bytes))
+        input.read_exact(&mut bytes).context("its cells are damaged")?;
+        Ok(u64::from_le_bytes(bytes))
     };
     let count = take()?;
     ensure!((1..=1 + u64::from(State::BITS)).contains(&count), "its cells have {count} planes");
@@ -63,7 +64,8 @@ pub fn read(input: impl Read, allowance: &mut ReadAllowance) -> Result<Pattern> 
     }
     // The checksum is compared only at the end of the stream.
     ensure!(input.read(&mut [0])? == 0, "there is more after its cells");
-    let pattern = Pattern::with_ages(planes.remove(0), planes);
+    let filled = planes.remove(0);
+    let pattern = Pattern::with_ages(filled, planes);
     ensure!(!has_state_past_the_last(&pattern), "its cells are damaged");
     Ok(pattern)
 }

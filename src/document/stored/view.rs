@@ -26,7 +26,7 @@ pub struct StoredView {
     centre: StoredCentre,
     zoom: f64,
     density: f64,
-    /// Of the picture in which it was last shown.
+    /// The size of the picture in which the view was last shown.
     #[serde(default)]
     size: Option<Size>,
     is_following: bool,
@@ -117,6 +117,7 @@ impl StoredViewport {
     }
 }
 
+/// Checks a stored time.
 pub fn load_seconds(seconds: f64) -> Result<f64> {
     const CENTURY: f64 = 3.2e9;
     ensure!((0.0..CENTURY).contains(&seconds), "it has a time of {seconds} seconds");

@@ -20,9 +20,10 @@ use crate::picture::Image;
 use crate::render::stages::warp::Remap;
 
 /// Up to this many bytes of tiles go into the JSON, or each part of a stroke would be a file.
-const LARGEST_INLINE: usize = 64 << 10;
+const MAX_INLINE_BYTES: usize = 64 << 10;
 
-/// One storing of some documents to one sink.
+/// Writes the blobs of some documents to one sink, and collects warnings. Whatever the `BlobIndex` knows already is
+/// named and not written again.
 pub struct Writer<'a> {
     index: &'a mut BlobIndex,
     sink: &'a mut dyn BlobSink,
@@ -45,7 +46,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Returns warnings.
+    /// Ends the writing, and returns its warnings.
     pub fn finish(self) -> Vec<String> {
         self.warnings
     }
@@ -59,7 +60,7 @@ impl<'a> Writer<'a> {
     pub(super) fn pattern(&mut self, pattern: &Arc<Pattern>) -> Result<Blob> {
         self.once(pattern, |writer| {
             writer.allowance.take(pattern.memory() as u64)?;
-            if pattern.memory() > LARGEST_INLINE {
+            if pattern.memory() > MAX_INLINE_BYTES {
                 return writer.file(Blob::Tiles, |out| tiles::write(pattern, out));
             }
             let mut bytes = Vec::new();
@@ -96,7 +97,7 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// Each coordinate is a float of 32 bits, with its lowest byte first.
+    /// Writes a warp's grid. Each coordinate is a float of 32 bits, with its lowest byte first.
     pub(super) fn grid(&mut self, remap: &Arc<Remap>) -> Result<Blob> {
         self.once(remap, |writer| {
             let bytes: Vec<u8> =
@@ -106,7 +107,7 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// For something that is large and never changes. `store` gives its stored form.
+    /// Writes something that is large and never changes as JSON of its own. `store` gives its stored form.
     pub(super) fn part<T: Any + Send + Sync, S: Serialize>(
         &mut self,
         source: &Arc<T>,
@@ -120,6 +121,7 @@ impl<'a> Writer<'a> {
         })
     }
 
+    /// The blob of `source`. `write` is called only if the index does not know that very allocation.
     fn once<T: Any + Send + Sync>(
         &mut self,
         source: &Arc<T>,
