@@ -31,6 +31,7 @@ enum Needs {
     Selection,
 }
 
+/// What one action needs and does, and how its button looks, as things stand in this frame.
 struct Handler {
     needs: Needs,
     run: Box<dyn FnOnce(&mut Parts)>,
@@ -48,7 +49,7 @@ impl Needs {
         self.runs(|parts| parts.requests.command(command))
     }
 
-    /// The command is for the active tab.
+    /// Sends a command to the active tab.
     fn tells_tab(self, command: TabCommand) -> Handler {
         self.runs(|parts| parts.requests.tab_command(command))
     }
@@ -92,7 +93,8 @@ pub fn state(action: Action, parts: &Parts) -> (bool, bool) {
     (is_on, has_effect && needs.is_met_but_for_selection(parts) && !needs.lacks_selection(parts))
 }
 
-/// The status may be a few frames old, so an action that seems to have no effect is carried out all the same.
+/// Carries out an action. The status may be a few frames old, so one that seems to have no effect is carried out all
+/// the same.
 pub fn perform(action: Action, parts: &mut Parts) {
     let Handler { needs, run, .. } = handler(action, parts);
     if !needs.is_met_but_for_selection(parts) {
@@ -105,7 +107,8 @@ pub fn perform(action: Action, parts: &mut Parts) {
     run(parts);
 }
 
-/// Does only what could be done while the script ran, although it may have ended by now. It cannot press Ctrl+S.
+/// Carries out a key that a script has handed back, but only if that is possible while a script runs, although this
+/// one may have ended by now. So a script cannot press Ctrl+S.
 pub fn perform_for_script(action: Action, parts: &mut Parts) {
     let Handler { needs, run, .. } = handler(action, parts);
     if needs == Needs::Nothing {
@@ -191,11 +194,7 @@ fn handler(action: Action, parts: &Parts) -> Handler {
             })
             .on_if(parts.canvas.toolbox().tool == tool),
 
-        Action::RunOrPause => CellsOrFilm.runs(|parts| {
-            if !parts.canvas.let_go_of_piece() {
-                tell_cells_or_film(parts, TabCommand::RunOrPause, Cue::PlayOrPause);
-            }
-        }),
+        Action::RunOrPause => CellsOrFilm.runs(run_or_pause),
         Action::Step => CellsOrFilm.runs(|parts| step_on(parts, TabCommand::Step)),
         Action::StepBack => {
             CellsOrFilm.runs(|parts| step_back(parts, TabCommand::StepBack)).only_if(can_go_back)
@@ -326,7 +325,7 @@ fn handler(action: Action, parts: &Parts) -> Handler {
     }
 }
 
-/// A piece that was lifted becomes the selection again.
+/// Lets go of the piece and returns the selection. A piece that was lifted becomes the selection again.
 fn take_selection(parts: &mut Parts) -> Option<Selection> {
     parts.canvas.let_go_of_piece();
     parts.canvas.active().view.selection.clone()
@@ -344,7 +343,7 @@ fn within_selection(verb: Verb) -> Handler {
     on_selection(move |selection| TabCommand::Edit(Operation::Within(selection, verb)))
 }
 
-/// Of the selection, or else of all the cells.
+/// Starts a study of the selection, or else of all the cells.
 fn study(parts: &mut Parts, study: fn(Option<Selection>) -> Study) {
     let selection = take_selection(parts);
     parts.requests.command(Command::Study(parts.status.active_id(), study(selection)));
@@ -394,21 +393,24 @@ fn escape(parts: &mut Parts) {
     let is_waiting = pane.answers.identity.progress.is_some()
         || pane.cells.as_ref().is_some_and(|cells| cells.progress.is_some());
     if parts.status.show.is_some() {
-        if !parts.canvas.let_go() {
+        let has_let_go = parts.canvas.let_go();
+        if !has_let_go {
             parts.requests.command(Command::EndShow);
         }
     } else if is_waiting {
         parts.requests.tab_command(TabCommand::Pause);
     } else {
         parts.notices.dismiss_all();
-        if !parts.canvas.let_go() {
+        let has_let_go = parts.canvas.let_go();
+        if !has_let_go {
             parts.layout.is_shown = true;
         }
     }
 }
 
 fn clear_inside(parts: &mut Parts) {
-    if parts.canvas.delete_piece(&mut parts.requests) {
+    let had_piece = parts.canvas.delete_piece(&mut parts.requests);
+    if had_piece {
         return;
     }
     if let Some(selection) = take_selection(parts) {
@@ -432,9 +434,12 @@ fn lift_and_move(parts: &mut Parts, step: Move) {
 }
 
 fn turn_cells(parts: &mut Parts, turn: Turn) {
-    if parts.canvas.move_piece(Move::Turn(turn), &parts.status, &mut parts.requests)
-        || parts.canvas.toolbox_mut().turn_ghost(turn)
-    {
+    let has_piece = parts.canvas.move_piece(Move::Turn(turn), &parts.status, &mut parts.requests);
+    if has_piece {
+        return;
+    }
+    let has_ghost = parts.canvas.toolbox_mut().turn_ghost(turn);
+    if has_ghost {
         return;
     }
     match &parts.canvas.active().view.selection {
@@ -450,11 +455,21 @@ fn pan_or_nudge(parts: &mut Parts, across: i8, down: i8) {
     const POINTS_PER_PRESS: f64 = 64.0;
     let step = Move::By(across.into(), down.into());
     let may_lift = parts.canvas.toolbox().tool.selects();
-    if parts.scripts.is_running()
-        || !parts.canvas.grab_and_move(step, may_lift, &parts.status, &mut parts.requests)
-    {
-        let camera = &mut parts.canvas.view_mut().camera;
-        camera.drag([across, down].map(|presses| -POINTS_PER_PRESS * camera.density * f64::from(presses)));
+    if !parts.scripts.is_running() {
+        let has_piece = parts.canvas.grab_and_move(step, may_lift, &parts.status, &mut parts.requests);
+        if has_piece {
+            return;
+        }
+    }
+    let camera = &mut parts.canvas.view_mut().camera;
+    camera.drag([across, down].map(|presses| -POINTS_PER_PRESS * camera.density * f64::from(presses)));
+}
+
+/// With a piece in the hand, this only lets go of it.
+fn run_or_pause(parts: &mut Parts) {
+    let had_piece = parts.canvas.let_go_of_piece();
+    if !had_piece {
+        tell_cells_or_film(parts, TabCommand::RunOrPause, Cue::PlayOrPause);
     }
 }
 
@@ -465,13 +480,15 @@ fn tell_cells_or_film(parts: &mut Parts, for_cells: TabCommand, for_film: Cue) {
 
 /// A piece in the hand is stepped in place of the whole universe.
 fn step_on(parts: &mut Parts, command: TabCommand) {
-    if !parts.canvas.move_piece(Move::Step, &parts.status, &mut parts.requests) {
+    let has_piece = parts.canvas.move_piece(Move::Step, &parts.status, &mut parts.requests);
+    if !has_piece {
         tell_cells_or_film(parts, command, Cue::NextFrame);
     }
 }
 
 fn step_back(parts: &mut Parts, command: TabCommand) {
-    if !parts.canvas.move_piece(Move::StepBack, &parts.status, &mut parts.requests) {
+    let has_piece = parts.canvas.move_piece(Move::StepBack, &parts.status, &mut parts.requests);
+    if !has_piece {
         tell_cells_or_film(parts, command, Cue::PreviousFrame);
     }
 }
@@ -479,7 +496,7 @@ fn step_back(parts: &mut Parts, command: TabCommand) {
 /// The tab's rule with History's marks, or without any if it has some.
 fn with_or_without_marks(status: &Status) -> Option<Rule> {
     let Rule { transition, topology } = &status.cells()?.rule;
-    let marks = transition.marks().xor(Some(Marks::History));
+    let marks = if transition.marks().is_some() { None } else { Some(Marks::History) };
     Some(Rule { transition: transition.with_marks(marks).ok()?, topology: *topology })
 }
 

@@ -37,7 +37,7 @@ pub struct Interface {
     recording: RecordingLight,
     show: ShowMode,
     /// What is to go on the clipboard with the next frame.
-    copied: Vec<OutputCommand>,
+    clipboard_commands: Vec<OutputCommand>,
     for_window: Vec<WindowRequest>,
 }
 
@@ -48,7 +48,7 @@ impl Interface {
             keyboard: Keyboard::default(),
             recording: RecordingLight::default(),
             show: ShowMode::default(),
-            copied: Vec::new(),
+            clipboard_commands: Vec::new(),
             for_window: Vec::new(),
         }
     }
@@ -56,7 +56,9 @@ impl Interface {
     pub fn show(&mut self, ui: &mut Ui) {
         style::choose_theme(ui, self.parts.settings.is_light);
         ui.ctx().accesskit_node_builder(egui::accesskit_root_id(), |window| window.set_label(self.title()));
-        self.copied.drain(..).for_each(|copy| ui.ctx().send_cmd(copy));
+        for command in self.clipboard_commands.drain(..) {
+            ui.ctx().send_cmd(command);
+        }
         self.parts.canvas.begin_frame(ui);
         self.show.note_input(ui, self.parts.dialogs.is_open() || self.parts.layout.is_shown);
         self.take_input(ui);
@@ -80,12 +82,13 @@ impl Interface {
         if self.keyboard.is_tabbing {
             focus::draw_ring(ui);
         }
-        if self.grant_requests() {
+        let has_changed = self.grant_requests();
+        if has_changed {
             ui.ctx().request_repaint();
         }
     }
 
-    /// For the title bar.
+    /// The text of the title bar.
     pub fn title(&self) -> String {
         let tab = &self.parts.status.active().tab;
         if tab.title.is_none() && !tab.is_dirty {
@@ -102,7 +105,8 @@ impl Interface {
         &mut self.parts.layout.status_bar
     }
 
-    /// The views come first, so that a tab which is duplicated or closed has its latest.
+    /// Hands over what the event loop is to do. Changes to the views come first, so that a tab which is duplicated or
+    /// closed has its latest.
     pub fn take_requests(&mut self) -> Vec<WindowRequest> {
         self.grant_requests();
         let later = std::mem::take(&mut self.for_window);
@@ -113,9 +117,9 @@ impl Interface {
 
     /// For each pane, what it should show, and its top-left corner in the window, in pixels.
     pub fn framings(&self) -> Vec<(Framing, [u32; 2])> {
-        let framings = self.parts.canvas.framings(
-            self.parts.layout.side.gallery(&self.parts.status).filter(|_| self.parts.layout.is_shown),
-        );
+        let layout = &self.parts.layout;
+        let gallery = layout.side.gallery(&self.parts.status).filter(|_| layout.is_shown);
+        let framings = self.parts.canvas.framings(gallery);
         framings.into_iter().zip(self.parts.canvas.panes().iter().map(Pane::corner)).collect()
     }
 
@@ -138,16 +142,18 @@ impl Interface {
         self.parts.damps_flashing()
     }
 
-    /// For this window only.
+    /// Sets whether flashing is damped, for this window only.
     pub fn set_damping(&mut self, damps: bool) {
         self.parts.damping = Some(damps);
     }
 
-    /// What is `None` is as the settings have it.
+    /// Starts a show. An argument that is `None` is taken from the settings.
     pub fn start_show(&mut self, looks: Option<Vec<Look>>, seconds_a_look: Option<u32>) {
-        let (panel, settings) = (self.parts.layout.side.look(), &self.parts.settings.show);
+        let panel = self.parts.layout.side.look();
+        let settings = &self.parts.settings.show;
         let named = |name: &String| {
-            Some(panel.gallery()[panel.names().iter().position(|known| known == name)?].clone())
+            let index = panel.names().iter().position(|known| known == name)?;
+            Some(panel.gallery()[index].clone())
         };
         self.show.programme = Programme {
             looks: looks.unwrap_or_else(|| settings.looks.iter().filter_map(named).collect()),
@@ -175,12 +181,12 @@ impl Interface {
             Event::Choice(patterns) => self.parts.dialogs.open(Dialog::Bundle(patterns)),
             Event::NeedsPath(save) => self.parts.requests.choose_path(Purpose::Save(save)),
             Event::Copied(text) | Event::Script(ScriptEvent::Said(Message::Clipboard(text))) => {
-                self.copied.push(OutputCommand::CopyText(text))
+                self.clipboard_commands.push(OutputCommand::CopyText(text))
             }
             Event::Picture(picture) => {
                 let size = picture.size.map(|side| side as usize);
                 let picture = ColorImage::from_rgba_unmultiplied(size, picture.pixels.as_flattened());
-                self.copied.push(OutputCommand::CopyImage(picture));
+                self.clipboard_commands.push(OutputCommand::CopyImage(picture));
             }
             Event::Recorded(recording) => {
                 let recording = Some(recording);
@@ -202,23 +208,25 @@ impl Interface {
         self.parts.dialogs.open(Dialog::Path { purpose, text: String::new() });
     }
 
+    /// Acts on a path that the user has chosen in a dialog.
     pub fn chose(&mut self, purpose: Purpose, mut path: PathBuf) {
-        if let Some(extension) = purpose.extension().filter(|_| path.extension().is_none()) {
+        if path.extension().is_none()
+            && let Some(extension) = purpose.extension()
+        {
             path.set_extension(extension);
             // The dialog did not ask about replacing this name, so we must.
             if path.exists() {
-                return self
-                    .parts
-                    .dialogs
-                    .open(Dialog::Path { purpose, text: path.to_string_lossy().into_owned() });
+                let text = path.to_string_lossy().into_owned();
+                self.parts.dialogs.open(Dialog::Path { purpose, text });
+                return;
             }
         }
         match purpose.command(path.clone()) {
             Some(command) => self.parts.requests.command(command),
-            None if path.is_dir() => self
-                .parts
-                .requests
-                .setting(SettingsChange::AddFolder(std::path::absolute(&path).unwrap_or(path))),
+            None if path.is_dir() => {
+                let folder = std::path::absolute(&path).unwrap_or(path);
+                self.parts.requests.setting(SettingsChange::AddFolder(folder));
+            }
             None => self.parts.notices.add(Notice::Error(format!("{} is not a folder", path.display()))),
         }
     }
@@ -236,7 +244,8 @@ impl Interface {
     }
 
     pub fn paste_photo(&mut self, pasted: &egui::ColorImage) {
-        match Image::check_size(pasted.resolution().map(|side| u32::try_from(side).unwrap_or(u32::MAX))) {
+        let size = pasted.resolution().map(|side| u32::try_from(side).unwrap_or(u32::MAX));
+        match Image::check_size(size) {
             Ok(size) => {
                 let pixels = pasted.pixels().iter().map(|pixel| pixel.to_srgba_unmultiplied()).collect();
                 self.parts.requests.command(Command::OpenPhoto(Photo::from(Image { size, pixels })));
@@ -262,11 +271,13 @@ impl Interface {
         for text in self.keyboard.take_pasted() {
             self.paste_text(text, false);
         }
-        let image = |event: &egui::Event| {
-            if let egui::Event::PasteImage(image) = event { Some(image.clone()) } else { None }
+        let pasted_image = |event: &egui::Event| match event {
+            egui::Event::PasteImage(image) => Some(image.clone()),
+            _ => None,
         };
-        if let Some(image) =
-            ui.input(|input| input.events.iter().find_map(image)).filter(|_| !self.parts.dialogs.is_open())
+        let image = ui.input(|input| input.events.iter().find_map(pasted_image));
+        if let Some(image) = image
+            && !self.parts.dialogs.is_open()
         {
             self.paste_photo(&image);
         }
@@ -279,7 +290,7 @@ impl Interface {
         scripts.console.show(ui, scripts.is_running(), requests);
     }
 
-    /// Returns whether any of them changed the interface.
+    /// Carries out all waiting requests, and those that they make. Returns whether any changed the interface.
     fn grant_requests(&mut self) -> bool {
         let mut has_changed = false;
         while let Some(request) = self.parts.requests.pop() {
@@ -292,40 +303,44 @@ impl Interface {
                     self.parts.canvas.let_go_of_piece();
                     let on_this_grid =
                         Rule::new(rule.transition.clone(), self.parts.status.active().rule().topology);
-                    self.parts
-                        .canvas
-                        .set_stamp(clip.under(Some(rule.transition.clone())), on_this_grid.unwrap_or(rule));
+                    let clip = clip.under(Some(rule.transition.clone()));
+                    self.parts.canvas.set_stamp(clip, on_this_grid.unwrap_or(rule));
                 }
                 Request::Found(areas, generation) => {
                     self.parts.canvas.show_found(areas, generation, &self.parts.status)
                 }
                 Request::GoToCell(cell) => self.parts.canvas.view_mut().camera.go_to(cell),
                 Request::Look(look) => self.parts.canvas.fade_into(*look),
-                Request::RenameLook(from) => self
-                    .parts
-                    .dialogs
-                    .open(Dialog::NameLook(GalleryChange::Rename { to: from.clone(), from })),
+                Request::RenameLook(from) => {
+                    let rename = GalleryChange::Rename { to: from.clone(), from };
+                    self.parts.dialogs.open(Dialog::NameLook(rename));
+                }
                 Request::StartShow => self.start_show(None, None),
                 Request::Chose(purpose, path) => self.chose(purpose, path),
-                Request::Window(request) => {
-                    if let WindowRequest::Setting(change) = &request {
-                        self.parts.damping.take_if(|_| matches!(change, SettingsChange::DampFlashing(_)));
-                        self.parts.settings.apply(change.clone());
-                    }
-                    if let WindowRequest::Command(command) = &request {
-                        self.parts.scripts.note(command);
-                    }
-                    // A piece can be placed anew only while it is the last thing that was done.
-                    if let WindowRequest::Command(command) = &request
-                        && command.reach() > Reach::Passive
-                        && command.piece().is_none()
-                    {
-                        self.parts.canvas.let_go_of_piece();
-                    }
-                    self.for_window.push(request);
-                }
+                Request::Window(request) => self.pass_to_window(request),
             }
         }
         has_changed
+    }
+
+    /// Queues a request for the event loop, after taking note of what it means for the interface itself.
+    fn pass_to_window(&mut self, request: WindowRequest) {
+        match &request {
+            WindowRequest::Setting(change) => {
+                if matches!(change, SettingsChange::DampFlashing(_)) {
+                    self.parts.damping = None;
+                }
+                self.parts.settings.apply(change.clone());
+            }
+            WindowRequest::Command(command) => {
+                self.parts.scripts.note(command);
+                // A piece can be placed anew only while it is the last thing that was done.
+                if command.reach() > Reach::Passive && command.piece().is_none() {
+                    self.parts.canvas.let_go_of_piece();
+                }
+            }
+            _ => {}
+        }
+        self.for_window.push(request);
     }
 }

@@ -11,6 +11,7 @@ use crate::media::GalleryChange;
 use crate::render::Look;
 use crate::workspace::{Command, Notice, ScriptCommand, TabCommand};
 
+/// Something that a panel or a handler asks for, and that `Interface` grants or passes on to the event loop.
 pub enum Request {
     Action(Action),
     /// A key that a script has handed back.
@@ -52,8 +53,9 @@ pub enum WindowRequest {
     Gallery(GalleryChange),
 }
 
+/// The queue of requests, in the order in which they were made. It knows the active tab, so that panels need not.
 pub struct Requests {
-    /// The active one.
+    /// The active tab.
     tab: DocumentId,
     queue: VecDeque<Request>,
 }
@@ -103,7 +105,7 @@ impl Requests {
         self.command(Command::Script(command));
     }
 
-    /// For the active tab.
+    /// Sends a command to the active tab.
     pub fn tab_command(&mut self, command: TabCommand) {
         self.command(Command::Tab(self.tab, command));
     }

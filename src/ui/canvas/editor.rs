@@ -16,6 +16,11 @@ use crate::ui::requests::Requests;
 use crate::ui::tool::Tool;
 use crate::workspace::Study;
 
+/// Turns the pointer and the keys into edits of the active pane's cells.
+///
+/// It owns the tool with its options, the piece in the hand, the drag under way, and the caret, which is the
+/// keyboard's stand-in for the pointer. A ghost is a stamp or a paste that follows the pointer and has not been
+/// placed yet. Only the toolbox outlasts a change of tab.
 #[derive(Default)]
 pub struct Editor {
     pub toolbox: Toolbox,
@@ -40,6 +45,7 @@ impl Editor {
         self.has_caret() || self.hand.piece().is_some() || self.toolbox.needs_flat_view()
     }
 
+    /// Goes back to painting live cells if the rule lacks the chosen state.
     pub fn follow_rule(&mut self, rule: &Rule) {
         if u16::from(self.toolbox.state) >= rule.transition.states() {
             self.toolbox.state = LIVE;
@@ -48,11 +54,14 @@ impl Editor {
 
     /// The tool and its ghost come along to the next tab, but no place does.
     pub fn leave_tab(&mut self, next_rule: &Rule, next_view: &View) {
-        *self = Self { toolbox: std::mem::take(&mut self.toolbox), ..Self::default() };
-        let mirrors = std::mem::replace(&mut self.toolbox.symmetry.mirrors, Mirrors::None);
+        let toolbox = std::mem::take(&mut self.toolbox);
+        *self = Self { toolbox, ..Self::default() };
+        let mirrors = self.toolbox.symmetry.mirrors;
+        self.toolbox.symmetry.mirrors = Mirrors::None;
         self.toolbox.set_mirrors(mirrors, next_rule.topology.grid(), &next_view.camera.view);
     }
 
+    /// Takes in cells that the workspace has read, as the piece that was being lifted or else for the toolbox.
     pub fn picked(&mut self, clip: Clip, rule: &Rule, view: &mut View, requests: &mut Requests) {
         if self.hand.awaits(&clip) {
             self.hand.take_up(clip, rule, &self.toolbox, requests);
@@ -86,12 +95,15 @@ impl Editor {
         Some(Study::Preview { edit: Some(Box::new(edit)), view, generations })
     }
 
-    /// Returns whether there was a drag, a piece or a ghost to let go of.
+    /// Lets go of the piece and the drag, or if there is neither, of the ghost. Returns whether there was any.
     pub fn let_go(&mut self, view: &mut View) -> bool {
         self.hand.stop_lifting();
         let had_piece = self.hand.let_go(view);
         let had_drag = self.pointer.cancel();
-        had_piece || had_drag || self.toolbox.let_go()
+        if had_piece || had_drag {
+            return true;
+        }
+        self.toolbox.let_go()
     }
 
     /// Fills an empty hand for a move: a nudge places the ghost, and otherwise the selection may be lifted.
@@ -107,15 +119,16 @@ impl Editor {
             return;
         }
         let places_ghost = matches!(step, Move::By(..)) && self.toolbox.has_ghost() && !cells.is_running;
-        if let Some(cell) = self.hovered.filter(|_| places_ghost) {
-            Target { toolbox: &mut self.toolbox, view, hand: &mut self.hand, cells, requests }
-                .drop_ghost(cell);
-        } else if let Some(selection) = view.selection.clone().filter(|_| may_lift) {
+        if places_ghost && let Some(cell) = self.hovered {
+            let mut target =
+                Target { toolbox: &mut self.toolbox, view, hand: &mut self.hand, cells, requests };
+            target.drop_ghost(cell);
+        } else if may_lift && let Some(selection) = view.selection.clone() {
             self.hand.lift(selection, requests);
         }
     }
 
-    /// Returns whether there is a piece to move.
+    /// Moves the piece in the hand. Returns whether there is one, or one is being lifted.
     pub fn move_piece(&mut self, step: Move, cells: &CellStatus, requests: &mut Requests) -> bool {
         if self.hand.is_empty() {
             return false;
@@ -125,7 +138,7 @@ impl Editor {
         true
     }
 
-    /// Returns whether a button was pressed on the cells.
+    /// Handles this frame's pointer and keys. Returns whether a button was pressed on the cells.
     pub fn interact(
         &mut self,
         ui: &Ui,
@@ -181,38 +194,46 @@ impl Editor {
             .input(|input| input.pointer.latest_pos())
             .filter(|&at| self.pointer.drag().is_some() || is_over(ui, at));
         self.hovered = self.caret.cell().or_else(|| pane.spot(ui, mouse?).cell);
-        if mouse.is_some() {
-            let (camera, selection) =
-                (&pane.view.camera, pane.view.selection.as_ref().filter(|_| self.toolbox.tool.selects()));
-            let edges = selection.zip(mouse).and_then(|(selection, at)| {
-                selecting::edges_at(selection, pane.spot(ui, at).pixel, &camera.view, camera.density)
-            });
-            canvas.on_hover_cursor(match edges {
-                _ if self.toolbox.tool == Tool::Pan || self.is_over_piece() => CursorIcon::Grab,
-                Some([_, 0]) => CursorIcon::ResizeHorizontal,
-                Some([0, _]) => CursorIcon::ResizeVertical,
-                Some([across, down]) if across == down => CursorIcon::ResizeNwSe,
-                Some(_) => CursorIcon::ResizeNeSw,
-                None => CursorIcon::Crosshair,
-            });
+        if let Some(at) = mouse {
+            canvas.on_hover_cursor(self.cursor_icon(ui, pane, at));
         }
         was_pressed
     }
 
+    /// The cursor that tells what a drag from this point would do.
+    fn cursor_icon(&self, ui: &Ui, pane: &Pane, at: Pos2) -> CursorIcon {
+        if self.toolbox.tool == Tool::Pan || self.is_over_piece() {
+            return CursorIcon::Grab;
+        }
+        let camera = &pane.view.camera;
+        let edges = match &pane.view.selection {
+            Some(selection) if self.toolbox.tool.selects() => {
+                selecting::edges_at(selection, pane.spot(ui, at).pixel, &camera.view, camera.density)
+            }
+            _ => None,
+        };
+        match edges {
+            Some([_, 0]) => CursorIcon::ResizeHorizontal,
+            Some([0, _]) => CursorIcon::ResizeVertical,
+            Some([across, down]) if across == down => CursorIcon::ResizeNwSe,
+            Some(_) => CursorIcon::ResizeNeSw,
+            None => CursorIcon::Crosshair,
+        }
+    }
+
     pub fn draw(&self, overlay: &Overlay) {
-        self.caret.cell().into_iter().for_each(|cell| overlay.caret(cell));
+        if let Some(cell) = self.caret.cell() {
+            overlay.caret(cell);
+        }
         if let Some(piece) = self.hand.piece() {
             overlay.piece(piece.area());
         }
-        overlay.tool(
-            &self.toolbox,
-            self.pointer.drag(),
-            self.hovered.filter(|_| !self.is_over_piece() && !self.has_nudged),
-        );
+        let tool_cell = if self.is_over_piece() || self.has_nudged { None } else { self.hovered };
+        overlay.tool(&self.toolbox, self.pointer.drag(), tool_cell);
     }
 }
 
-/// Whether this is in the pane, with nothing floating over it.
+/// Whether a point is in the pane, with nothing floating over it.
 pub fn is_over(ui: &Ui, at: Pos2) -> bool {
     ui.max_rect().contains(at) && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
 }

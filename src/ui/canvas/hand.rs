@@ -7,6 +7,9 @@ use crate::life::{Clip, Rule, Selection, Symmetry};
 use crate::ui::requests::Requests;
 use crate::workspace::{Notice, TabCommand};
 
+/// Holds the `Piece` that can still be moved, and sends the document a new edit for it after each move.
+///
+/// The cells of a selection must first be fetched from the workspace, so moves that come before them wait here.
 /// Letting go of a piece loses nothing, since it is an edit of the document from its first move on.
 #[derive(Default)]
 pub struct Hand {
@@ -47,7 +50,7 @@ impl Hand {
         self.lifting.as_ref().is_some_and(|(selection, _)| selection.area == clip.area())
     }
 
-    /// For cells that it `awaits`.
+    /// Holds the cells that it `awaits` as a piece, and makes the moves that have waited for them.
     pub fn take_up(&mut self, clip: Clip, rule: &Rule, toolbox: &Toolbox, requests: &mut Requests) {
         let Some((selection, moves)) = self.lifting.take() else { return };
         *self = Self { piece: Some(Piece::lifted(clip, selection)), ..Self::default() };
@@ -56,6 +59,7 @@ impl Hand {
         }
     }
 
+    /// Moves the piece, or keeps the move for one that is still being lifted.
     pub fn make(&mut self, step: Move, rule: &Rule, toolbox: &Toolbox, requests: &mut Requests) {
         if let Some(piece) = &mut self.piece {
             match piece.make(step, rule) {
@@ -82,7 +86,7 @@ impl Hand {
         }
     }
 
-    /// The piece stays where it is, and is selected if it was lifted. Returns whether there was one.
+    /// Lets go of the piece, which stays where it is and is selected if it was lifted. Returns whether there was one.
     pub fn let_go(&mut self, view: &mut View) -> bool {
         let Some(piece) = self.piece.take() else { return false };
         self.placed_with = None;
@@ -95,16 +99,20 @@ impl Hand {
         self.lifting = None;
     }
 
-    /// Before an undo, which takes the piece back to where it was lifted from.
+    /// Empties the hand before an undo, which takes the piece back to where it was lifted from.
     pub fn let_go_for_undo(&mut self, view: &mut View) {
-        if let Some(piece) = std::mem::take(self).piece {
+        let held = self.piece.take();
+        *self = Self::default();
+        if let Some(piece) = held {
             view.selection = piece.source().cloned();
         }
     }
 
     /// Deletes the piece, and lifted cells with it. Returns whether there was one.
     pub fn delete(&mut self, requests: &mut Requests) -> bool {
-        let Some(piece) = std::mem::take(self).piece else { return false };
+        let held = self.piece.take();
+        *self = Self::default();
+        let Some(piece) = held else { return false };
         requests.tab_command(match piece.source() {
             Some(source) => TabCommand::PlacePiece(piece.id, Operation::Within(source.clone(), Verb::Clear)),
             None => TabCommand::Undo,

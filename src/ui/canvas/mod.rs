@@ -43,14 +43,22 @@ use hints::Hints;
 use overlay::Overlay;
 use panes::Panes;
 
-/// Between two panes, in points.
-const GAP: f32 = 2.0;
+/// The gap between two panes.
+const PANE_GAP_POINTS: f32 = 2.0;
 
-/// That of the active pane.
+/// The egui id of the active pane's canvas.
 pub fn id() -> Id {
     Id::unique("canvas")
 }
 
+/// The part of the window that shows the picture, with all that is drawn over it and done to it by pointer.
+///
+/// It owns one `Pane` for each tab on screen, and one `Editor`, whose tools work on the active pane only. It draws no
+/// cells itself: `framings` says what the renderer should draw, and `set_shown` tells it what was drawn.
+///
+/// The interface calls `begin_frame` before its panels and `show` after them, and passes on each status and event of
+/// the workspace. The canvas changes no document. Edits leave as requests, and changes to a view leave by
+/// `send_changes`, which must come before a new status is taken in.
 pub struct Canvas {
     panes: Panes,
     editor: Editor,
@@ -110,12 +118,12 @@ impl Canvas {
         self.editor.hand.piece().is_some()
     }
 
-    /// The piece stays where it is. Returns whether there was one.
+    /// Lets go of the piece, which stays where it is. Returns whether there was one.
     pub fn let_go_of_piece(&mut self) -> bool {
         self.editor.hand.let_go(&mut self.panes.active_mut().view)
     }
 
-    /// Returns whether there was a piece.
+    /// Deletes the piece in the hand. Returns whether there was one.
     pub fn delete_piece(&mut self, requests: &mut Requests) -> bool {
         self.editor.hand.delete(requests)
     }
@@ -146,12 +154,12 @@ impl Canvas {
 
     /// Where a label would go, and how many cells away one may be to count as being there.
     pub fn label_place(&self) -> (Point, i64) {
+        const LABEL_REACH_PIXELS: f64 = 16.0;
         let View { camera, selection, .. } = &self.active().view;
         let cell = self.hovered().or(selection.as_ref().map(|selection| selection.area.middle()));
-        (
-            cell.unwrap_or(Point::new(camera.view.centre[0].cell, camera.view.centre[1].cell)),
-            (16.0 / camera.view.zoom) as i64,
-        )
+        let centre = Point::new(camera.view.centre[0].cell, camera.view.centre[1].cell);
+        let reach_cells = (LABEL_REACH_PIXELS / camera.view.zoom) as i64;
+        (cell.unwrap_or(centre), reach_cells)
     }
 
     pub fn show_found(&mut self, areas: Vec<Rect>, generation: Generation, status: &Status) {
@@ -161,7 +169,7 @@ impl Canvas {
         }
     }
 
-    /// One for each pane. The `gallery` is there while the look panel is on screen.
+    /// What each pane should show. The `gallery` is there while the look panel is on screen.
     pub fn framings(&self, gallery: Option<&Arc<[Look]>>) -> Vec<Framing> {
         let framing = |pane: &Pane| Framing {
             tab: pane.tab(),
@@ -186,7 +194,9 @@ impl Canvas {
         if is_new_tab {
             self.hints = Hints::default();
             self.editor.leave_tab(&status.active().rule(), &self.panes.active().view);
-            self.banner.offered_rule.take_if(|_| !self.editor.toolbox.has_ghost());
+            if !self.editor.toolbox.has_ghost() {
+                self.banner.offered_rule = None;
+            }
         }
     }
 
@@ -212,7 +222,7 @@ impl Canvas {
         self.banner.offered_rule = Some(rule);
     }
 
-    /// Passes over the events that do not concern it.
+    /// Takes in an event of the workspace, and passes over those that do not concern the canvas.
     pub fn hear(&mut self, event: workspace::Event, status: &Status, requests: &mut Requests) {
         use workspace::Event as E;
         let view = &mut self.panes.active_mut().view;
@@ -239,17 +249,28 @@ impl Canvas {
         self.panes.send_changes(requests);
     }
 
-    /// Drops the most recent thing: a drag, a piece, a paste, the stamp, marks or the selection. Returns whether there was one.
+    /// Drops the first that there is of: a photo's seeding, what the editor holds, the marks of what was found, and
+    /// the selection. Returns whether there was any.
     pub fn let_go(&mut self) -> bool {
         self.banner = Banner::default();
         let view = &mut self.panes.active_mut().view;
-        view.photo_mode.seeding.take().is_some()
-            || self.editor.let_go(view)
-            || self.hints.forget_found()
-            || view.selection.take().is_some()
+        if view.photo_mode.seeding.is_some() {
+            view.photo_mode.seeding = None;
+            return true;
+        }
+        if self.editor.let_go(view) {
+            return true;
+        }
+        if self.hints.forget_found() {
+            return true;
+        }
+        let had_selection = view.selection.is_some();
+        view.selection = None;
+        had_selection
     }
 
-    /// While a dialog or a menu `is_busy` with the pointer, a press does not paint.
+    /// Lays out the panes and handles their input. While a dialog or a menu `is_busy` with the pointer, a press does
+    /// not paint. If it `teaches`, the banner tells a new user how to paint.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -261,21 +282,20 @@ impl Canvas {
         let is_comparing = self.comparison.update(ui);
         let pane = self.panes.active_mut();
         // With no earlier look, the picture without its stages is what is worth seeing.
-        let previous = || {
-            status
-                .active()
-                .previous_look
-                .as_deref()
-                .cloned()
-                .unwrap_or_else(|| pane.view.look.without_filters())
+        let previous = || match &status.active().previous_look {
+            Some(look) => Look::clone(look),
+            None => pane.view.look.without_filters(),
         };
         pane.other_look = is_comparing.then(previous);
         let whole = ui.max_rect();
         let mut rects = vec![whole];
         if status.panes.len() > 1 {
             let middle = whole.center().x.round();
-            rects = vec![whole.with_max_x(middle - GAP / 2.0), whole.with_min_x(middle + GAP / 2.0)];
-            ui.painter().vline(middle, whole.y_range(), (GAP, ui.visuals().panel_fill));
+            rects = vec![
+                whole.with_max_x(middle - PANE_GAP_POINTS / 2.0),
+                whole.with_min_x(middle + PANE_GAP_POINTS / 2.0),
+            ];
+            ui.painter().vline(middle, whole.y_range(), (PANE_GAP_POINTS, ui.visuals().panel_fill));
         }
         let uis: Vec<Ui> = (0..)
             .zip(rects)
@@ -293,7 +313,9 @@ impl Canvas {
                 offer_to_activate(ui, &status.panes[index], is_busy, requests);
             }
             let bounds = status.panes[index].cells.as_ref().and_then(|cells| cells.count.stats.bounds);
-            if self.panes.get_mut(index).view.camera.glide(ui.input(|input| input.stable_dt).into(), bounds) {
+            let frame_seconds = ui.input(|input| input.stable_dt);
+            let is_gliding = self.panes.get_mut(index).view.camera.glide(frame_seconds.into(), bounds);
+            if is_gliding {
                 ui.ctx().request_repaint();
             }
         }
@@ -313,6 +335,7 @@ impl Canvas {
         self.banner.show(ui, uis[status.active].max_rect(), status.active(), hint, requests);
     }
 
+    /// Switches a pane's warp off while something must be drawn flat over its cells.
     fn flatten(&mut self, index: usize, status: &Status) {
         let pane = self.panes.get_mut(index);
         let is_needed = self.has_forecasts
@@ -321,29 +344,31 @@ impl Canvas {
         pane.set_flat(is_needed && status.panes[index].cells.is_some());
     }
 
-    /// The wheel works on either pane.
+    /// Zooms by the wheel or a pinch, which work on either pane.
     fn zoom(&mut self, ui: &Ui, index: usize, status: &Status, is_busy: bool) {
-        let Some(at) = ui.input(|input| input.pointer.latest_pos()).filter(|&at| !is_busy && is_over(ui, at))
-        else {
+        let Some(at) = ui.input(|input| input.pointer.latest_pos()) else { return };
+        if is_busy || !is_over(ui, at) {
             return;
-        };
+        }
         let anchor = self.panes()[index].pixel(ui, at);
-        let camera =
-            &mut self.panes.get_mut(if status.links.camera { status.active } else { index }).view.camera;
+        let zoomed = if status.links.camera { status.active } else { index };
+        let camera = &mut self.panes.get_mut(zoomed).view.camera;
         ui.input(|input| {
-            input
-                .events
-                .iter()
-                .filter_map(zoom_factor)
-                .for_each(|factor| camera.zoom_by(factor, Some(anchor)))
+            for factor in input.events.iter().filter_map(zoom_factor) {
+                camera.zoom_by(factor, Some(anchor));
+            }
         });
     }
 
+    /// Lets the tools work on the active pane, and shows the tray that goes with them.
     fn edit(&mut self, ui: &Ui, status: &Status, is_busy: bool, teaches: bool, requests: &mut Requests) {
         let response = ui.interact(ui.max_rect(), id(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Canvas"));
         let pane = self.panes.active_mut();
-        let Some(cells) = status.cells() else { return photo::interact(ui, response, &mut pane.view) };
+        let Some(cells) = status.cells() else {
+            photo::interact(ui, response, &mut pane.view);
+            return;
+        };
         let was_pressed = self.editor.interact(ui, response, pane, cells, is_busy, requests);
         let viewport = pane.view.camera.view;
         let [first, last] = viewport.cells_shown().map(|[x, y]| Point::new(x, y));
@@ -351,11 +376,9 @@ impl Canvas {
         let wanted =
             self.editor.preview_of(Rect::spanning(first, last), generations).filter(|_| generations > 0);
         self.hints.ask_preview(wanted, pane.tab(), cells, requests);
-        self.hints.ask_name(
-            self.editor.pointed_at().filter(|_| viewport.zoom >= 2.0 && !is_busy && !pane.drifts),
-            cells,
-            requests,
-        );
+        let shows_names = viewport.zoom >= 2.0 && !is_busy && !pane.drifts;
+        let named_cell = if shows_names { self.editor.pointed_at() } else { None };
+        self.hints.ask_name(named_cell, cells, requests);
         let Editor { toolbox, hand, .. } = &mut self.editor;
         match &pane.view.selection {
             _ if hand.piece().is_some() || toolbox.has_ghost() => {
@@ -375,29 +398,33 @@ impl Canvas {
             return;
         }
         let overlay = Overlay::new(ui, pane.shown_view(), pane.corner());
-        for forecast in pane.shown().iter().filter(|_| self.has_forecasts).flat_map(|shown| &shown.forecasts)
+        if self.has_forecasts
+            && let Some(shown) = pane.shown()
         {
-            overlay.forecast(forecast);
+            for forecast in &shown.forecasts {
+                overlay.forecast(forecast);
+            }
         }
-        pane.view.selection.iter().for_each(|selection| overlay.selection(selection));
-        status.panes[index]
-            .comments
-            .iter()
-            .filter_map(|line| Label::of_comment(line))
-            .for_each(|label| overlay.label(&label));
-        if let Some(cells) = status.cells().filter(|_| index == status.active) {
-            status
-                .active()
-                .answers
-                .preview
-                .iter()
-                .filter(|_| self.hints.wants_preview())
-                .for_each(|preview| overlay.preview(preview));
+        if let Some(selection) = &pane.view.selection {
+            overlay.selection(selection);
+        }
+        for label in status.panes[index].comments.iter().filter_map(|line| Label::of_comment(line)) {
+            overlay.label(&label);
+        }
+        if index == status.active
+            && let Some(cells) = status.cells()
+        {
+            if self.hints.wants_preview()
+                && let Some(preview) = &status.active().answers.preview
+            {
+                overlay.preview(preview);
+            }
             self.hints.draw(&overlay, cells);
             self.editor.draw(&overlay);
         }
     }
 
+    /// The line of help for the banner.
     fn hint(&self, rule: &Rule, teaches: bool) -> Option<&'static str> {
         Some(if self.active().other_look.is_some() {
             "The previous look"
@@ -423,11 +450,14 @@ impl Canvas {
     }
 }
 
-/// Of the stage at this place, or else of the first of its kind. It is switched on, with all filters.
+/// The settings of the stage at this place, or else of the first of their kind. That stage is switched on, and so are
+/// the filters as a whole.
 fn settings_at<V: Variant>(view: &mut View, place: Option<usize>) -> &mut V {
     view.has_filters = true;
     let look = &mut view.look;
-    match place.filter(|&place| look.stages.get(place).is_some_and(|stage| V::of(&stage.filter).is_some())) {
+    let is_of_kind =
+        |place: &usize| look.stages.get(*place).is_some_and(|stage| V::of(&stage.filter).is_some());
+    match place.filter(is_of_kind) {
         Some(place) => {
             look.stages[place].on = true;
             V::of_mut(&mut look.stages[place].filter).expect("the stage is of this kind")
@@ -447,7 +477,7 @@ fn offer_to_activate(ui: &Ui, pane: &workspace::PaneStatus, is_busy: bool, reque
     }
 }
 
-/// Of a turn of the wheel, or a pinch.
+/// The factor by which a turn of the wheel, or a pinch, zooms.
 fn zoom_factor(event: &Event) -> Option<f64> {
     const POINTS_PER_NOTCH: f32 = 50.0;
     let notches = match *event {

@@ -14,20 +14,22 @@ use crate::render::{Camera, FramePlan, Look, Theme, Timecode, motion};
 use crate::ui::requests::{Requests, WindowRequest};
 use crate::workspace::{Command, PaneStatus, TabCommand, ViewUpdate};
 
-/// While the clock of the look goes, the document is told of it this often, in seconds.
-const BETWEEN_CLOCK_REPORTS: f64 = 1.0;
+/// How often the document is told of the look's clock while that goes.
+const CLOCK_REPORT_SECONDS: f64 = 1.0;
 
-/// Shows one tab, and owns its camera and the clock of its look.
+/// One tab on screen. It owns the tab's camera and the clock of its look, and turns the pointer's place into pixels
+/// and cells.
 ///
-/// The rest of the view is the document's. Panels edit the copy here, so that a slider never waits for the worker, and
-/// each difference is sent to the document. Once the document has heard all of those, what it says replaces the copy.
-/// That is also how an undo or a script shows here.
+/// The rest of the view is the document's. Panels edit the copy in `view`, so that a slider never waits for the
+/// worker, and `send_changes` sends each difference to the document under a serial number. A status that gives that
+/// number back has heard all of them, and only such a status may replace the copy, or a slider would jump back. That
+/// is also how an undo or a script shows here.
 pub struct Pane {
     tab: DocumentId,
     pub view: View,
     /// The view as the document has it, or will have once all updates have arrived.
     sent: View,
-    /// That of the last update to what the document owns.
+    /// The serial number of the last update to what the document owns.
     serial: u64,
     pub is_pointer_down: bool,
     /// The look has changed since the pointer went down, so further changes are part of the same undo step.
@@ -38,20 +40,22 @@ pub struct Pane {
     rule: Rule,
     /// The picture's top-left corner in the window, in pixels.
     corner: [u32; 2],
+    /// What the renderer drew last.
     shown: Option<Shown>,
     /// Selections, ghosts and digits are drawn flat, so a warp steps aside for them.
     is_flat: bool,
     /// The cells alone are shown, in place of any look.
     pub is_plain: bool,
-    /// Shown in place of the view's, for comparison.
+    /// A look that is shown in place of the view's, for comparison.
     pub other_look: Option<Look>,
     /// How many times the look has been changed whole.
     pub fades: u32,
+    /// The time that the look's clock was last set to.
     pub cue: ClockSetting,
     /// The camera is still to be put where the look has it at the cue.
     is_cued: bool,
     population: f64,
-    /// It is that of a show.
+    /// Whether the pane belongs to a show, which changes the look by itself.
     pub drifts: bool,
     /// Nothing is drawn over the cells.
     pub is_bare: bool,
@@ -85,11 +89,13 @@ impl Pane {
         }
     }
 
-    /// All changes to the view must have been sent.
+    /// Takes in what the document says. All changes to the view must have been sent before.
     pub(super) fn set_status(&mut self, status: &PaneStatus, requests: &mut Requests) {
         if status.view_serial >= self.serial {
-            for change in self.sent.changes_to(&status.view).into_iter().filter(|change| !change.is_of_pane())
-            {
+            for change in self.sent.changes_to(&status.view) {
+                if change.is_of_pane() {
+                    continue;
+                }
                 if let ViewChange::Look { look, .. } = &change
                     && self.expects_look
                 {
@@ -114,10 +120,11 @@ impl Pane {
         self.shown = Some(shown);
     }
 
+    /// Tells the document how the view differs from what it was last sent.
     pub(super) fn send_changes(&mut self, requests: &mut Requests) {
         static LAST_SERIAL: AtomicU64 = AtomicU64::new(0);
         let seconds = self.timecode().seconds;
-        if !self.is_running || (seconds - self.view.seconds).abs() >= BETWEEN_CLOCK_REPORTS {
+        if !self.is_running || (seconds - self.view.seconds).abs() >= CLOCK_REPORT_SECONDS {
             self.view.seconds = seconds;
         }
         // The looks that a show goes through are not the user's choices.
@@ -140,7 +147,7 @@ impl Pane {
         requests.command(Command::Tab(self.tab, TabCommand::ChangeView(update)));
     }
 
-    /// Comes with an undo or a redo.
+    /// Notes an undo or a redo, so that the look which it may bring is remembered as the user's choice.
     pub fn expect_look(&mut self) {
         self.expects_look = true;
     }
@@ -157,7 +164,8 @@ impl Pane {
         self.shown.as_ref()
     }
 
-    /// The picture may be a frame behind the camera, and what is drawn over it must stay on it.
+    /// The viewport of the picture on screen. That may be a frame behind the camera, and what is drawn over it must
+    /// stay on it.
     pub fn shown_view(&self) -> Viewport {
         self.shown.as_ref().map_or(self.view.camera.view, |shown| shown.view)
     }
@@ -173,7 +181,8 @@ impl Pane {
 
     /// Sets the clock of the look.
     pub fn go_to_time(&mut self, seconds: f64) {
-        (self.cue, self.is_cued) = (ClockSetting { serial: self.cue.serial + 1, seconds }, true);
+        self.cue = ClockSetting { serial: self.cue.serial + 1, seconds };
+        self.is_cued = true;
     }
 
     pub fn set_flat(&mut self, is_flat: bool) {
@@ -184,6 +193,7 @@ impl Pane {
         self.is_flat && self.view.has_filters && self.view.look.is_warped()
     }
 
+    /// The look to draw with, which plain cells, a comparison or a flat view make differ from the view's.
     pub fn look(&self) -> Look {
         if self.is_plain {
             let theme = Theme::named("plain").unwrap_or_default();
@@ -198,7 +208,8 @@ impl Pane {
         if self.is_flat { look.without_warps() } else { look }
     }
 
-    /// The camera's keys are not part of a look's style, so they stay unless the new look brings its own.
+    /// Changes the whole look. The camera's keys are not part of a look's style, so they stay unless the new look
+    /// brings its own.
     pub fn fade_into(&mut self, look: Look) {
         if motion::has_keys(&look) {
             self.go_to_time(0.0);
@@ -209,7 +220,7 @@ impl Pane {
         self.is_plain = false;
     }
 
-    /// For a camera that a script has moved. It keeps the pane's size.
+    /// Takes over a camera that a script has moved, and keeps the pane's size.
     pub fn take_camera(&mut self, mut camera: Camera) {
         camera.resize(self.view.camera.view.size);
         self.view.camera = camera;
@@ -217,25 +228,26 @@ impl Pane {
 
     pub fn frame_plan(&self) -> FramePlan {
         let timecode = self.timecode();
-        FramePlan::new(
-            &motion::look_at(&self.look(), timecode),
-            &self.view.camera.view,
-            &self.rule,
-            timecode.seconds,
-        )
+        let look = motion::look_at(&self.look(), timecode);
+        FramePlan::new(&look, &self.view.camera.view, &self.rule, timecode.seconds)
     }
 
+    /// Fits the camera to the pane's place in the window, and to the look's keys if the clock has just been set.
     pub fn fit_to(&mut self, ui: &Ui) {
         let rect = ui.max_rect();
         let scale = ui.pixels_per_point();
-        let [corner, end] = [rect.min, rect.max]
-            .map(|point| [point.x, point.y].map(|points| (points * scale).round().max(0.0) as u32));
+        let to_pixels =
+            |point: Pos2| [point.x, point.y].map(|points| (points * scale).round().max(0.0) as u32);
+        let corner = to_pixels(rect.min);
+        let end = to_pixels(rect.max);
         self.corner = corner;
         let camera = &mut self.view.camera;
         camera.set_scale(scale);
         camera.set_lattice(self.rule.transition.is_hexagonal());
         camera.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
-        if std::mem::take(&mut self.is_cued) && motion::moves_camera(&self.view.look) {
+        let was_cued = self.is_cued;
+        self.is_cued = false;
+        if was_cued && motion::moves_camera(&self.view.look) {
             let view = motion::view_at(&self.view.look, self.view.camera.view, self.timecode());
             self.view.camera.fly_to(view);
         }

@@ -7,6 +7,7 @@ use crate::analysis;
 use crate::document::{Lift, Operation, PieceId, Placing};
 use crate::life::{Clip, Pattern, Point, Rect, Rule, Selection, Transition, Turn};
 
+/// What can be done to a piece. `By` is in cells across and down, and a step is one generation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Move {
     By(i64, i64),
@@ -25,7 +26,7 @@ pub struct Piece {
     bounds: Option<Rect>,
     /// The clip before each of its steps.
     earlier: Vec<Clip>,
-    /// Its own generations.
+    /// By how many generations it has been stepped. Before the one that it was picked up in, this is negative.
     pub phase: i64,
     /// Where it was lifted from, and the area that the selection has become.
     lift: Option<(Lift, Rect)>,
@@ -123,8 +124,8 @@ impl Piece {
         Ok(())
     }
 
-    /// Returns whether anything has changed. A nudge stops at the grid's edge, and another move that would cross it is
-    /// refused.
+    /// Makes a move, and returns whether anything has changed. A nudge stops at the grid's edge, and another move
+    /// that would cross it is refused.
     pub fn make(&mut self, step: Move, rule: &Rule) -> Result<bool> {
         let mut next = match step {
             Move::By(dx, dy) => return Ok(self.slide(dx, dy, rule.topology.extent())),
@@ -183,7 +184,7 @@ impl Piece {
         Clip::new(cells, area).under(Some(transition.clone()))
     }
 
-    /// About its middle. Its past and the area that it came from turn along.
+    /// The piece turned about its middle. Its past and the area that it came from turn along.
     fn turned(mut self, turn: Turn) -> Self {
         let from = self.clip.turned(turn).area();
         let to = turn.of_area(self.clip.area());

@@ -34,20 +34,22 @@ impl User {
         })
     }
 
-    /// As a screen reader does, in sight or not.
+    /// Clicks a control as a screen reader does, whether it is in sight or not.
     fn activate(&mut self, label: &str) {
         self.0.get_by_label(label).click_accesskit();
         self.wait();
     }
 
     fn tab_to(&mut self, label: &str) {
-        let has_come = (0..200).any(|_| {
+        for _ in 0..200 {
             self.0.key_press(Key::Tab);
             self.0.step();
-            self.0.get_by_label(label).is_focused()
-        });
-        assert!(has_come, "Tab never reaches {label}");
-        self.wait();
+            if self.0.get_by_label(label).is_focused() {
+                self.wait();
+                return;
+            }
+        }
+        panic!("Tab never reaches {label}");
     }
 
     fn hold(&mut self, key: Key, pressed: bool, modifiers: Modifiers) {
@@ -58,7 +60,9 @@ impl User {
 
 #[test]
 fn every_control_has_a_name_for_screen_readers() {
-    let (mut user, mut controls, mut unnamed) = (User::with_every_filter(), 0, Vec::new());
+    let mut user = User::with_every_filter();
+    let mut controls = 0;
+    let mut unnamed = Vec::new();
     for tab in TABS {
         user.click(tab);
         for control in user.controls() {
@@ -73,8 +77,8 @@ fn every_control_has_a_name_for_screen_readers() {
 
 #[test]
 fn tab_reaches_every_control_and_brings_it_into_sight_in_the_smallest_window() {
-    let (mut user, size) =
-        (User::with_every_filter(), egui::Vec2::from(SMALLEST_WINDOW.map(|side| side as f32)));
+    let mut user = User::with_every_filter();
+    let size = egui::Vec2::from(SMALLEST_WINDOW.map(|side| side as f32));
     user.0.set_size(size);
     user.drag_with(&[(0, 0), (3, 3)], PointerButton::Primary, Modifiers::SHIFT);
     for tab in TABS {

@@ -99,7 +99,7 @@ fn nudges_that_come_faster_than_the_answers_all_count() {
 }
 
 #[test]
-fn the_pencil_erases_from_a_live_cell_and_rests_while_zoomed_out() {
+fn the_pencil_erases_from_a_live_cell_and_does_not_draw_while_zoomed_out() {
     let mut user = User::new();
     user.drag(&[(0, 0), (4, 0)]);
     user.drag(&[(3, 0), (9, 0)]);

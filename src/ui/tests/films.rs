@@ -24,7 +24,9 @@ fn wait_for(user: &mut User, is_wanted: impl Fn(&Photo) -> bool) {
 
 #[test]
 fn a_film_plays_steps_and_seeks() {
-    let (folder, look, mut user) = (tempfile::tempdir().unwrap(), Look::default(), User::new());
+    let folder = tempfile::tempdir().unwrap();
+    let look = Look::default();
+    let mut user = User::new();
     let path = folder.path().join("a.gif");
     let mut frames = (0..9).map(|red| Image { size: [1, 1], pixels: vec![[red, 0, 0, 255]] });
     save_frames(&EncodeSettings::new([1, 1], 9, 25, &look), &path, &mut || Ok(frames.next().unwrap()))
@@ -34,8 +36,9 @@ fn a_film_plays_steps_and_seeks() {
 
     let stands_at = |number: u8| {
         move |photo: &Photo| {
-            (photo.image.pixels[0][0], photo.playhead.start, photo.playhead.is_playing)
-                == (number, number.into(), false)
+            photo.image.pixels[0][0] == number
+                && photo.playhead.start == u64::from(number)
+                && !photo.playhead.is_playing
         }
     };
     user.press(Modifiers::NONE, Key::Enter);

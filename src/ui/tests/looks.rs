@@ -1,10 +1,10 @@
-//! Playing the stack.
+//! The look panel: its stack of stages, its gallery, and undo.
 
 use super::*;
 use crate::media::GalleryChange;
 
 impl User {
-    /// Those that are bypassed are in brackets.
+    /// The names of the look's stages. Those that are bypassed are in brackets.
     fn stages(&mut self) -> String {
         let name = |stage: &crate::render::Stage| {
             if stage.on { stage.filter.name().to_owned() } else { format!("({})", stage.filter.name()) }
@@ -90,7 +90,8 @@ fn undo_takes_back_whichever_came_last_of_the_look_and_the_cells() {
 fn keys_step_through_the_looks_and_one_that_is_held_shows_the_look_before() {
     let mut user = User::new();
     user.write("..,");
-    let (ember, neon) = (look_named("ember"), look_named("neon"));
+    let ember = look_named("ember");
+    let neon = look_named("neon");
     assert!(user.framing().look.draws_like(&ember) && user.framing().fades == 3);
     for (pressed, wanted) in [(true, neon), (false, ember)] {
         user.0.event(Input::Key {

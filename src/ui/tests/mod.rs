@@ -34,7 +34,8 @@ fn look_named(name: &str) -> Look {
     built_in_looks().find(|look| look.0 == name).unwrap().1
 }
 
-struct Pair {
+/// An interface and a workspace, with what the event loop would carry between them.
+struct Rig {
     interface: Interface,
     driver: Driver,
     /// What only a window can do.
@@ -47,7 +48,8 @@ struct Pair {
 /// A worker that is busy with a slice hears a command some frames late.
 const LATE_FRAMES: usize = 2;
 
-struct User(Harness<'static, Pair>);
+/// Works the interface by pointer and keys, and reads back what it shows.
+struct User(Harness<'static, Rig>);
 
 impl User {
     fn at_scale(scale: f32) -> Self {
@@ -57,34 +59,36 @@ impl User {
     fn beside(driver: Driver, scale: f32) -> Self {
         let interface = Interface::new(driver.workspace.status(), Settings::default(), Machine::default());
         let under_way = vec![Vec::new(); LATE_FRAMES].into();
-        let pair = Pair { interface, driver, for_window: Vec::new(), has_style: false, under_way };
-        let frame = |ui: &mut Ui, pair: &mut Pair| {
-            if !std::mem::replace(&mut pair.has_style, true) {
-                return install_style(ui.ctx());
+        let rig = Rig { interface, driver, for_window: Vec::new(), has_style: false, under_way };
+        let frame = |ui: &mut Ui, rig: &mut Rig| {
+            if !rig.has_style {
+                rig.has_style = true;
+                install_style(ui.ctx());
+                return;
             }
-            pair.interface.show(ui);
+            rig.interface.show(ui);
             let mut commands = Vec::new();
-            for request in pair.interface.take_requests() {
+            for request in rig.interface.take_requests() {
                 match request {
                     WindowRequest::Command(command) => commands.push(command),
-                    request => pair.for_window.push(request),
+                    request => rig.for_window.push(request),
                 }
             }
-            pair.under_way.push_back(commands);
+            rig.under_way.push_back(commands);
             let mut events = Vec::new();
-            for command in pair.under_way.pop_front().unwrap() {
-                events.extend(pair.driver.finish(command));
+            for command in rig.under_way.pop_front().unwrap() {
+                events.extend(rig.driver.finish(command));
             }
-            pair.interface.set_status(pair.driver.workspace.status());
+            rig.interface.set_status(rig.driver.workspace.status());
             for event in events {
-                pair.interface.hear(event);
+                rig.interface.hear(event);
             }
         };
         let mut user = Self(
             Harness::builder()
                 .with_size(vec2(1280.0, 800.0))
                 .with_pixels_per_point(scale)
-                .build_ui_state(frame, pair),
+                .build_ui_state(frame, rig),
         );
         user.wait();
         user
@@ -123,15 +127,16 @@ impl User {
     /// The middle of a cell, on a whole pixel as a mouse reports it.
     fn over(&mut self, x: i64, y: i64) -> Pos2 {
         let scale = f64::from(self.0.ctx.pixels_per_point());
-        let (view, corner) = (self.view().camera.view, self.interface().canvas().active().corner());
+        let view = self.view().camera.view;
+        let corner = self.interface().canvas().active().corner();
         let points = |axis: usize| {
-            ((view.corner_of([x, y])[axis] + view.zoom / 2.0 + f64::from(corner[axis])).floor() / scale)
-                as f32
+            let pixels = view.corner_of([x, y])[axis] + view.zoom / 2.0 + f64::from(corner[axis]);
+            (pixels.floor() / scale) as f32
         };
         pos2(points(0), points(1))
     }
 
-    /// All moves arrive in one frame, as those of a quick hand do.
+    /// Drags along a path. All moves arrive in one frame, as those of a quick hand do.
     fn drag_over(&mut self, path: &[Pos2], button: PointerButton, modifiers: Modifiers) {
         self.0.hover_at(path[0]);
         self.0.event(Input::PointerButton { pos: path[0], button, pressed: true, modifiers });
@@ -156,7 +161,7 @@ impl User {
         self.wait();
     }
 
-    /// Each character as an American keyboard sends it: a key and its text, in one frame.
+    /// Types each character as an American keyboard sends it: a key and its text, in one frame.
     fn write(&mut self, text: &str) {
         for character in text.chars().map(String::from) {
             let is_shifted = character.contains(|c: char| c.is_uppercase() || "<>?:".contains(c));
@@ -199,16 +204,16 @@ fn a_stroke_out_and_back_has_no_gaps_and_one_undo_removes_it() {
 #[test]
 fn at_display_scale_one_and_a_half_a_click_after_zooming_hits_the_hovered_cell() {
     let mut user = User::at_scale(1.5);
-    let (at, zoom) = (user.over(-3, -2), user.view().camera.view.zoom);
+    let at = user.over(-3, -2);
+    let zoom = user.view().camera.view.zoom;
     user.0.hover_at(at);
     for _ in 0..3 {
-        let (source, modifiers) = (egui::MouseWheelSource::Unknown, Modifiers::NONE);
         user.0.event(Input::MouseWheel {
             unit: MouseWheelUnit::Line,
             delta: vec2(0.0, 1.0),
             phase: TouchPhase::Move,
-            source,
-            modifiers,
+            source: egui::MouseWheelSource::Unknown,
+            modifiers: Modifiers::NONE,
         });
     }
     user.wait();
@@ -302,7 +307,8 @@ fn shapes_brushes_and_mirrors_draw_what_they_promise() {
 #[test]
 fn paint_lands_under_the_pointer_through_a_warp() {
     let mut user = User::new();
-    let (from, to) = (user.over(10, 0), user.over(20, 0));
+    let from = user.over(10, 0);
+    let to = user.over(20, 0);
     user.view().look = Look::of(Warp { angle: 180.0, ..Warp::of_shape(Shape::Rotate) });
     user.drag_over(&[from, to], PointerButton::Primary, Modifiers::NONE);
     assert_eq!(user.cells(), (-21..=-11).map(|x| (x, -1)).collect::<Vec<_>>());
@@ -416,7 +422,8 @@ fn a_refused_rule_keeps_the_focus_so_that_it_can_be_corrected() {
     user.press(Modifiers::NONE, Key::Backspace);
     user.write("3");
     user.press(Modifiers::NONE, Key::Enter);
-    assert_eq!((&user.status().rule.to_string()[..], user.status().is_running), ("B36/S23", false));
+    assert_eq!(user.status().rule.to_string(), "B36/S23");
+    assert!(!user.status().is_running);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::*;
 use crate::script::Source;
 use crate::workspace::ScriptCommand;
 
-/// The folder holds the scripts' data.
+/// A user, and the home folder that holds the data of scripts.
 fn user() -> (User, tempfile::TempDir) {
     let home = tempfile::tempdir().unwrap();
     (User::beside(Driver::at_home(home.path()), 1.0), home)
@@ -28,13 +28,13 @@ impl User {
     }
 
     fn work(&mut self) {
-        let pair = self.0.state_mut();
-        pair.driver.workspace.tick(Instant::now());
-        pair.driver.workspace.count();
-        let events = pair.driver.workspace.take_events();
-        pair.interface.set_status(pair.driver.workspace.status());
+        let rig = self.0.state_mut();
+        rig.driver.workspace.tick(Instant::now());
+        rig.driver.workspace.count();
+        let events = rig.driver.workspace.take_events();
+        rig.interface.set_status(rig.driver.workspace.status());
         for event in events {
-            pair.interface.hear(event);
+            rig.interface.hear(event);
         }
         self.0.step();
     }
@@ -136,7 +136,8 @@ fn prompts_clicks_and_keys_reach_the_script_and_layers_are_tabs() {
 #[test]
 fn an_opened_script_waits_for_a_yes_and_so_does_a_file_outside_its_folders() {
     let (mut user, home) = user();
-    let (script, target) = (home.path().join("a.lua"), home.path().join("made"));
+    let script = home.path().join("a.lua");
+    let target = home.path().join("made");
     std::fs::write(&script, "golly().setcell(0, 0, 1)\nio.open('made', 'w'):close()").unwrap();
     let open = |user: &mut User| {
         user.interface().chose(files::Purpose::Open, script.clone());

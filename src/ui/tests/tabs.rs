@@ -3,7 +3,7 @@
 use super::*;
 
 impl User {
-    /// Each with as many cells as its place, from one.
+    /// Opens tabs that hold one cell, two cells, and so on.
     fn with_tabs(count: i64) -> Self {
         let mut user = Self::new();
         for last in 0..count {
