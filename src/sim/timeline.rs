@@ -321,6 +321,11 @@ impl Timeline {
         } else {
             let next = self.history.changes(self.reached, goal).next();
             let Some((change, _)) = next else { return Ok(()) };
+            // A damaged project may hold an advance of no generations, for which `perform` never reports progress.
+            if matches!(change, Change::Advance(0)) {
+                self.reached = self.history.moved_on(self.reached, 0);
+                return Ok(());
+            }
             self.checkpoint_if_due()?;
             if let Some(passed) = self.perform(&change, Pace::Skipping)? {
                 self.reached = self.history.moved_on(self.reached, passed);
@@ -550,4 +555,21 @@ fn to_checkpoints(copies: Vec<Checkpoint>) -> Checkpoints {
         checkpoints.add(checkpoint);
     }
     checkpoints
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Rule;
+
+    #[test]
+    fn a_seek_passes_an_advance_of_no_generations() {
+        let mut history = History::new(Snapshot::of_soup(Rule::default(), None));
+        history.record(Change::Advance(0), false);
+        let mut timeline = Timeline::new(history.into());
+        timeline.wake().unwrap();
+        assert!(timeline.is_seeking());
+        timeline.seek().unwrap();
+        assert!(!timeline.is_seeking());
+    }
 }
