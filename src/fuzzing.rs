@@ -34,7 +34,8 @@ pub fn target(name: &str) -> Option<fn(&[u8])> {
 
 fn pattern(bytes: &[u8]) {
     let Ok(reading) = formats::read(bytes, None) else { return };
-    let (pattern, stats) = (&reading.pattern, reading.pattern.cells.stats());
+    let pattern = &reading.pattern;
+    let stats = pattern.cells.stats();
     if stats.population.0 > MOST_CELLS_SAVED {
         return;
     }
@@ -61,7 +62,8 @@ fn rule(bytes: &[u8]) {
 fn rule_file(bytes: &[u8]) {
     let Some(Ok(source)) = RuleSource::of_text(&String::from_utf8_lossy(bytes), "fuzz") else { return };
     // On a bounded grid, empty space may come alive.
-    let (name, mut search) = (format!("{}:T9", source.name), RuleSearch::default());
+    let name = format!("{}:T9", source.name);
+    let mut search = RuleSearch::default();
     search.attach(source);
     let Ok(found) = search.find(&name) else { return };
     let again = rule_from_text(&rule_to_text(&found.rule)).expect("a stored rule is readable");

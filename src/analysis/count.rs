@@ -2,7 +2,7 @@
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::census::{self, Effort, Tally};
+use super::census::{self, Effort, ObjectTally};
 use super::settle::{Limit, Proof, Settling, settle};
 use crate::life::{Generation, Marks, Rule};
 use crate::sim::Snapshot;
@@ -17,7 +17,7 @@ pub struct Census {
     pub population: u64,
     /// The generation in which the objects lie where `tallies` says.
     pub generation: Generation,
-    pub tallies: Vec<Tally>,
+    pub tallies: Vec<ObjectTally>,
     /// The cells that are part of no object that repeats by itself.
     pub other_cells: u64,
 }

@@ -38,7 +38,7 @@ impl SoupRecipe {
 
 /// An object, how often it has turned up, and the first soup that had it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Find {
+pub struct FoundObject {
     pub object: Object,
     pub count: u64,
     pub seed: u64,
@@ -53,7 +53,7 @@ pub struct Findings {
     /// Lifespans and seeds, the longest first.
     pub longest_lived: Vec<(Generation, u64)>,
     /// The objects that have turned up least often, the rarest first.
-    pub rarest: Vec<Find>,
+    pub rarest: Vec<FoundObject>,
 }
 
 /// The length of each list in `Findings`.
@@ -86,7 +86,7 @@ pub fn explore(recipe: &SoupRecipe, control: &Control, findings: &Mutex<Findings
 }
 
 /// Every kind of object that a search has met.
-type FindsByApgcode = FxHashMap<Arc<str>, Find>;
+type FindsByApgcode = FxHashMap<Arc<str>, FoundObject>;
 
 impl Findings {
     /// Adds censuses, each with its seed.
@@ -98,7 +98,7 @@ impl Findings {
                 None => self.unsettled += 1,
             }
             for tally in tallies {
-                let first = || Find { object: tally.objects[0].clone(), count: 0, seed };
+                let first = || FoundObject { object: tally.objects[0].clone(), count: 0, seed };
                 let find = finds.entry(tally.apgcode.clone()).or_insert_with(first);
                 find.count += tally.objects.len() as u64;
             }
@@ -107,8 +107,8 @@ impl Findings {
         self.longest_lived.truncate(SHOWN);
 
         // Of those that are as rare, a longer period and then more cells are the greater find.
-        let mut rarest: Vec<&Find> = finds.values().collect();
-        rarest.sort_unstable_by_key(|Find { object, count, seed }| {
+        let mut rarest: Vec<&FoundObject> = finds.values().collect();
+        rarest.sort_unstable_by_key(|FoundObject { object, count, seed }| {
             (*count, Reverse((object.species.motion.period, object.species.cells.len())), *seed)
         });
         self.rarest = rarest.into_iter().take(SHOWN).cloned().collect();

@@ -20,7 +20,7 @@ mod shape;
 mod tests;
 
 pub use activity::Activity;
-pub use census::{Object, Tally, common_name};
+pub use census::{Object, ObjectTally, common_name};
 pub use count::{Census, census};
 pub use explore::{Findings, SoupRecipe, explore};
 pub use forecast::Forecast;

@@ -113,7 +113,7 @@ impl OpenWindow {
         }
         let mut interface = Interface::new(workspace.status(), settings, machine);
         for warning in warnings {
-            interface.hear(Event::warning(warning));
+            interface.handle_event(Event::warning(warning));
         }
         let waker = proxy.clone();
         let wake_event_loop = move || {
@@ -202,7 +202,7 @@ impl OpenWindow {
                 self.redraw_at(time);
                 return Ok(());
             }
-            AppMessage::Warning(warning) => self.interface.hear(Event::warning(warning)),
+            AppMessage::Warning(warning) => self.interface.handle_event(Event::warning(warning)),
             AppMessage::Replies => self.collect_replies()?,
             AppMessage::Chosen(purpose, path) => self.interface.chose(purpose, path),
             AppMessage::ChooserClosed { unanswered } => {
@@ -255,7 +255,7 @@ impl OpenWindow {
                     if let Event::Question(_) = event {
                         self.window.window.set_minimized(false);
                     }
-                    self.interface.hear(event);
+                    self.interface.handle_event(event);
                 }
                 Reply::Failed(error) => return Err(error),
             }
@@ -349,7 +349,7 @@ impl OpenWindow {
                 WindowRequest::ChoosePath(purpose) => self.choose_path(purpose),
                 WindowRequest::Clipboard { as_new_tab } => self.paste(as_new_tab),
                 WindowRequest::ClipboardForScript => {
-                    self.interface.hear_clipboard(self.gui.clipboard_text());
+                    self.interface.receive_clipboard(self.gui.clipboard_text());
                     self.redraw_at(Instant::now());
                 }
                 WindowRequest::ToggleFullScreen => {
@@ -384,7 +384,7 @@ impl OpenWindow {
     fn change_own_looks(&mut self, change: &GalleryChange) {
         let outcome = SavedLooks::usual().and_then(|saved| saved.change(change));
         if let Err(error) = outcome {
-            self.interface.hear(Event::error(&error));
+            self.interface.handle_event(Event::error(&error));
         }
         self.read_own_looks();
     }
@@ -415,7 +415,7 @@ impl OpenWindow {
     }
 
     fn warn(&mut self, warning: String) {
-        self.interface.hear(Event::warning(warning));
+        self.interface.handle_event(Event::warning(warning));
         self.redraw_at(Instant::now());
     }
 }

@@ -11,7 +11,7 @@ use crate::gl::{Afterimage, CanvasShader, Gl, Texture};
 use crate::picture::Size;
 use crate::present::{Path, PathChoice, Presenter};
 use crate::sim::Meter;
-use crate::workspace::{MOST_PANES, Worker};
+use crate::workspace::{MAX_PANES, Worker};
 
 /// How long the picture in one look fades into that in the next.
 const FADE: Duration = Duration::from_millis(280);
@@ -102,7 +102,7 @@ impl PanePictures {
                 frames: Meter::new(Instant::now()),
             })
         };
-        let panes = (0..MOST_PANES).map(picture).collect::<Result<_>>()?;
+        let panes = (0..MAX_PANES).map(picture).collect::<Result<_>>()?;
         Ok(Self {
             panes,
             gl: gl.clone(),
@@ -128,7 +128,7 @@ impl PanePictures {
     /// each pane on screen, and draws into it when something has changed.
     pub fn request_frames(&mut self, worker: &Worker, framings: Vec<(Framing, [u32; 2])>) -> Result<()> {
         let mut framings = framings.into_iter();
-        for index in 0..MOST_PANES {
+        for index in 0..MAX_PANES {
             let (framing, corner) = framings.next().unzip();
             if let Some(framing) = &framing {
                 self.lend(worker, index, framing.view.size)?;

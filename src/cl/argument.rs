@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use ocl::core::ArgVal;
 
-use super::{Buffer, Image, Layers};
+use super::{Buffer, Image, ImageLayers};
 
 /// A number, a short vector of numbers, device memory or `LocalBytes`.
 ///
@@ -54,7 +54,7 @@ impl RawArgument for Image {
     }
 }
 
-impl RawArgument for Layers {
+impl RawArgument for ImageLayers {
     fn value(&self) -> ArgVal<'_> {
         ArgVal::mem(&self.raw)
     }

@@ -107,12 +107,12 @@ impl Image {
 }
 
 /// RGBA images of one size, stacked in layers.
-pub struct Layers {
+pub struct ImageLayers {
     pub(super) raw: Mem,
     compute: Compute,
 }
 
-impl Layers {
+impl ImageLayers {
     pub fn new(compute: &Compute, size: [u32; 2], count: usize) -> Result<Self> {
         let raw = create(compute, MemObjectType::Image2dArray, size, count, BYTE_PIXEL)?;
         Ok(Self { raw, compute: compute.clone() })

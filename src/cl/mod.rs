@@ -24,7 +24,7 @@ pub use cache::CacheEntry;
 pub use compute::{Compute, GlContext};
 pub use device::{Device, choose_devices, devices};
 pub use error::{Error, Result};
-pub use image::{Image, Layers, TextureLoan};
+pub use image::{Image, ImageLayers, TextureLoan};
 pub use kernel::Kernel;
 #[cfg(test)]
 pub use kernel::SPLITS_ALL;

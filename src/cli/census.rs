@@ -54,7 +54,7 @@ impl CensusArgs {
         batch::answer(&self.inputs, self.json, |source, control| {
             let start = self.inputs.present_cells(source)?;
             let census = analysis::census(&start, Limit::of(self.generations), control)?;
-            let entry = |tally: &analysis::Tally| ObjectCount {
+            let entry = |tally: &analysis::ObjectTally| ObjectCount {
                 apgcode: tally.apgcode.clone(),
                 name: common_name(&tally.apgcode),
                 count: tally.objects.len(),

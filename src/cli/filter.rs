@@ -15,7 +15,7 @@ use super::render::UPDATES_PER_PIXEL;
 use super::{Hardware, complain, parse_size, warn};
 use crate::document::Photo;
 use crate::engine::{Backend, Cancel};
-use crate::export::{self, Export, Subject};
+use crate::export::{self, Export, ExportSubject};
 use crate::media::Medium;
 use crate::picture::{Size, pixel_count};
 
@@ -204,7 +204,8 @@ impl FilterJob<'_> {
             .with_message(path.display().to_string())
             .with_finish(ProgressFinish::AndClear);
         let progress = |share: f32| bar.set_position((100.0 * share) as u64);
-        let remark = export::write(&export, Subject::Photo(photo), backend, &Cancel::default(), &progress)?;
+        let remark =
+            export::write(&export, ExportSubject::Photo(photo), backend, &Cancel::default(), &progress)?;
         bar.finish_and_clear();
         warn(remark.as_slice());
         Ok(())

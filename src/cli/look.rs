@@ -10,7 +10,7 @@ use super::{Hardware, warn};
 use crate::engine::Backend;
 use crate::media::{self, SavedLooks};
 use crate::picture::Palette;
-use crate::render::stack::{Setting, Settings as _, built_in_looks};
+use crate::render::stack::{HasSettings as _, Setting, built_in_looks};
 use crate::render::stages::Filter;
 use crate::render::stages::kernel::{Kernel, KernelCode};
 use crate::render::stages::palette::Matching;

@@ -13,7 +13,7 @@ use super::values::parse_area;
 use super::{Hardware, parse_size, warn};
 use crate::document::View;
 use crate::engine::Cancel;
-use crate::export::{self, Export, Framed, Looping, Subject};
+use crate::export::{self, Export, ExportSubject, Framed, Looping};
 use crate::life::{Generation, Rect};
 use crate::media::Medium;
 use crate::picture::{Size, pixel_count};
@@ -122,7 +122,7 @@ impl RenderArgs {
             .with_style(ProgressStyle::with_template("{percent:>3}% {bar:30}")?)
             .with_finish(ProgressFinish::AndClear);
         let progress = |share: f32| bar.set_position((100.0 * share) as u64);
-        let subject = Subject::of(&export, &document, self.generations)?;
+        let subject = ExportSubject::of(&export, &document, self.generations)?;
         let remark = export::write(&export, subject, &backend, &Cancel::default(), &progress)?;
         bar.finish_and_clear();
         warn(remark.as_slice());

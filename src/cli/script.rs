@@ -18,7 +18,7 @@ use crate::life::Rect;
 use crate::media;
 use crate::render::stages::kernel::Kernel;
 use crate::render::{Camera, Look};
-use crate::script::{self, Answer, Ending, Folders, Host, Layers, Message, Prompt, Setup, Source};
+use crate::script::{self, Answer, Ending, Folders, Host, Layers, Message, Prompt, ScriptSetup, Source};
 
 /// A script that has asked this often for an event is probably waiting for one.
 const POLLS_BEFORE_HINT: u32 = 1_000_000;
@@ -62,7 +62,7 @@ impl ScriptArgs {
         let document = self.starting_document()?;
         let first_view = document.view().clone();
         let cancel = Cancel::default();
-        let setup = Setup {
+        let setup = ScriptSetup {
             layers: Layers::new(vec![document], 0, hardware.backend_for_run(0.0)?, cancel.clone())?,
             folders: Folders::usual(SettingsStore::usual().library_folders())?,
             is_trusted: self.trust,

@@ -34,7 +34,7 @@ pub use operation::{Lift, Operation, PieceId, Placing};
 pub use photo::{Photo, Playhead};
 pub use playback::Cue;
 pub use project::{PROJECT_EXTENSION, is_project};
-pub use recorder::{Recorder, Sight};
+pub use recorder::{Recorder, ShownPicture};
 pub use recording::{Recording, Take};
 pub use reshape::{Verb, object_at, read, shrunk};
 pub use save_format::SaveFormat;

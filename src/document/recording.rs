@@ -7,7 +7,7 @@ use crate::picture::Viewport;
 use crate::render::{Look, motion};
 use crate::sim::{Change, Replay};
 
-/// One picture of a recording. The fields that it shares with `Sight` mean the same.
+/// One picture of a recording. The fields that it shares with `ShownPicture` mean the same.
 pub struct Take {
     /// Seconds from the start of the recording.
     pub at: f64,

@@ -9,6 +9,8 @@ use crate::render::stack::Movement;
 pub enum Loss {
     Rule,
     Grid,
+    /// Changes to the look of a project.
+    Look,
     Keys,
     Recording,
 }
@@ -18,6 +20,7 @@ impl Loss {
         match self {
             Self::Rule => "the rule",
             Self::Grid => "the grid",
+            Self::Look => "the look",
             Self::Keys => "the keys",
             Self::Recording => "the recording",
         }
@@ -37,13 +40,15 @@ impl SavedState {
         Self { look: view.look.clone(), has_filters: view.has_filters, recording: recording.cloned() }
     }
 
-    /// Any change of look is an edit of a project. Elsewhere looks are only tried on, and just their keys are work.
+    pub fn has_look_of(&self, view: &View) -> bool {
+        self.look == view.look && self.has_filters == view.has_filters
+    }
+
+    /// Whether there is unsaved work. Any change of look is an edit of a project. Elsewhere looks are only tried on,
+    /// and just their keys are work.
     pub fn differs_from(&self, view: &View, recording: Option<&Recording>, is_project: bool) -> bool {
-        let has_new_look = if is_project {
-            self.look != view.look || self.has_filters != view.has_filters
-        } else {
-            !keys_of(&self.look).eq(keys_of(&view.look))
-        };
+        let has_new_look =
+            if is_project { !self.has_look_of(view) } else { !keys_of(&self.look).eq(keys_of(&view.look)) };
         has_new_look || self.recording.as_ref() != recording
     }
 }

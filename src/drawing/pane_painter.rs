@@ -10,7 +10,7 @@ use super::trails::Trails;
 use super::{Framing, Shown};
 use crate::analysis::Forecast;
 use crate::cl::Compute;
-use crate::document::{Document, DocumentId, Photo, Sight};
+use crate::document::{Document, DocumentId, Photo, ShownPicture};
 use crate::engine::{self, Cancel};
 use crate::export::{draw_frame, timecode};
 use crate::frame::Frame;
@@ -69,9 +69,15 @@ impl PanePainter {
     }
 
     /// What a recording keeps of a frame that was just drawn.
-    pub fn sight(&self, shown: &Shown) -> Option<Sight<'_>> {
+    pub fn sight(&self, shown: &Shown) -> Option<ShownPicture<'_>> {
         let Shown { view, seconds, phase, fades, .. } = *shown;
-        Some(Sight { look: &self.framing.as_ref()?.look, view, seconds, fade: phase, look_fades: fades })
+        Some(ShownPicture {
+            look: &self.framing.as_ref()?.look,
+            view,
+            seconds,
+            fade: phase,
+            look_fades: fades,
+        })
     }
 
     /// `supply` gives the look's kernel stages their newest code, and returns whether any has changed.

@@ -39,7 +39,7 @@ impl Looping {
 /// Everything that the user has chosen for one picture or film.
 ///
 /// The window, the command line and scripts each fill one in, and give it to `write`. It holds no cells, which come
-/// as a `Subject`. Its fields are not checked against each other until the export runs.
+/// as a `ExportSubject`. Its fields are not checked against each other until the export runs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Export {
     pub path: PathBuf,

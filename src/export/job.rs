@@ -4,12 +4,12 @@
 use anyhow::{Result, bail};
 
 use super::export::{Export, Looping};
+use super::export_subject::ExportSubject;
 use super::filming::{Filming, FilmingSetup};
 use super::looped_film::{LoopedFilm, loop_of_photo};
 use super::photos;
 use super::recording_film::RecordingFilm;
 use super::scheduled_film::ScheduledFilm;
-use super::subject::Subject;
 use super::svg_picture::SvgPicture;
 use crate::document::{Photo, Recording};
 use crate::engine::{Backend, Cancel};
@@ -22,16 +22,16 @@ use crate::sim::Replay;
 /// Returns what the user should be told, if anything.
 pub fn write(
     export: &Export,
-    subject: Subject,
+    subject: ExportSubject,
     backend: &Backend,
     cancel: &Cancel,
     progress: &dyn Fn(f32),
 ) -> Result<Option<String>> {
     let setup = export.setup(backend, cancel);
     match subject {
-        Subject::Cells(replay) => write_cells(export, *replay, setup, progress),
-        Subject::Photo(photo) => write_photo(export, &photo, setup, progress),
-        Subject::Recording(recording) => {
+        ExportSubject::Cells(replay) => write_cells(export, *replay, setup, progress),
+        ExportSubject::Photo(photo) => write_photo(export, &photo, setup, progress),
+        ExportSubject::Recording(recording) => {
             write_recording(export, &recording, setup, progress)?;
             Ok(None)
         }
@@ -39,15 +39,17 @@ pub fn write(
 }
 
 /// Draws the export's first frame, without writing a file.
-pub fn picture(export: &Export, subject: Subject, backend: &Backend, cancel: &Cancel) -> Result<Image> {
+pub fn picture(export: &Export, subject: ExportSubject, backend: &Backend, cancel: &Cancel) -> Result<Image> {
     Image::check_size(export.size).map_err(anyhow::Error::msg)?;
     match subject {
-        Subject::Cells(replay) => start_film(export, *replay, export.setup(backend, cancel))?.draw(&|_| {}),
-        Subject::Photo(photo) => {
+        ExportSubject::Cells(replay) => {
+            start_film(export, *replay, export.setup(backend, cancel))?.draw(&|_| {})
+        }
+        ExportSubject::Photo(photo) => {
             let mut pipeline = RenderPipeline::new(backend.compute.as_ref())?;
             pipeline.filter(&export.look, &photo.image, export.size, export.seconds)
         }
-        Subject::Recording(_) => bail!("a recording is a film"),
+        ExportSubject::Recording(_) => bail!("a recording is a film"),
     }
 }
 

@@ -79,7 +79,7 @@ pub fn losses(film: &Film, export: &Export) -> Vec<String> {
     if film.has_sound() && !medium.is_video() {
         losses.push(format!("the sound of {name} is left out; .mp4 and .webm keep it"));
     }
-    let limit = EncodeSettings::FASTEST_GIF;
+    let limit = EncodeSettings::MAX_GIF_FRAMES_PER_SECOND;
     if medium == Medium::Gif && film.schedule.frames_per_second() > f64::from(limit) + 0.01 {
         losses.push(format!("a GIF plays at most {limit} frames a second, so some of {name} are left out"));
     }

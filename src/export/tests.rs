@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::*;
-use crate::document::{Document, Operation, Recorder, Sight};
+use crate::document::{Document, Operation, Recorder, ShownPicture};
 use crate::engine::{Backend, Cancel};
 use crate::life::{Rect, Soup};
 use crate::media::{load_photo, set_in_look};
@@ -41,7 +41,7 @@ fn film(look: Look, frames: u32) -> Export {
 fn frames_of(export: &Export, document: &Document, generations: u128) -> (Vec<Image>, Option<String>) {
     let folder = tempfile::tempdir().unwrap();
     let export = Export { path: folder.path().join("%d.png"), ..export.clone() };
-    let subject = Subject::of(&export, document, generations).unwrap();
+    let subject = ExportSubject::of(&export, document, generations).unwrap();
     let remark = write(&export, subject, &Backend::default(), &Cancel::default(), &|_| {}).unwrap();
     let files =
         (0..).map(|number| folder.path().join(format!("{number}.png"))).take_while(|file| file.exists());
@@ -50,7 +50,7 @@ fn frames_of(export: &Export, document: &Document, generations: u128) -> (Vec<Im
 
 fn still(export: &Export, document: &Document, generations: u128) -> Image {
     let export = Export { frames: 1, ..export.clone() };
-    let subject = Subject::of(&export, document, generations).unwrap();
+    let subject = ExportSubject::of(&export, document, generations).unwrap();
     picture(&export, subject, &Backend::default(), &Cancel::default()).unwrap()
 }
 
@@ -241,7 +241,7 @@ fn a_recording_fills_in_what_a_slow_window_left_out_and_follows_an_undo() {
         recorder.note(
             time(at),
             document,
-            Sight { look: &look, view, seconds: 0.0, fade: 0.0, look_fades: 0 },
+            ShownPicture { look: &look, view, seconds: 0.0, fade: 0.0, look_fades: 0 },
         );
         still(&export, document, 0)
     };
@@ -303,7 +303,7 @@ fn an_svg_takes_the_population_of_its_own_generation() {
     let svg = |settings: &[&str]| {
         let export = Export { path: folder.path().join("a.svg"), ..film(look("ember", settings), 1) };
         // The three cells become a block.
-        let subject = Subject::of(&export, &document("2o$o!"), 1).unwrap();
+        let subject = ExportSubject::of(&export, &document("2o$o!"), 1).unwrap();
         write(&export, subject, &Backend::default(), &Cancel::default(), &|_| {}).unwrap();
         std::fs::read_to_string(&export.path).unwrap()
     };

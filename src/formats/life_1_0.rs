@@ -9,15 +9,15 @@ use super::row_reader::RowReader;
 use crate::life::{Pattern, Point};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Version {
+pub enum LifeVersion {
     /// Blocks of rows, each placed by a `#P` line. Xlife's files list single cells under the same directives.
     Life105,
     /// Only single cells, each as its two coordinates.
     Life106,
 }
 
-pub fn read(lines: &mut Lines<'_>, draft: &mut Draft, version: Version) -> Result<Pattern, ReadError> {
-    let has_blocks = version == Version::Life105;
+pub fn read(lines: &mut Lines<'_>, draft: &mut Draft, version: LifeVersion) -> Result<Pattern, ReadError> {
+    let has_blocks = version == LifeVersion::Life105;
     let mut rows = RowReader::default();
     let mut origin = Point::default();
     while lines.advance()? {

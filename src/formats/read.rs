@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context as _, ensure};
 
 use super::draft::{Draft, Reading};
-use super::life_1_0::Version;
+use super::life_1_0::LifeVersion;
 use super::lines::{Lines, ReadError};
 use super::recognise::{DetectedFormat, recognise};
 use super::rule_file::RuleSearch;
@@ -50,8 +50,8 @@ fn read_with(source: impl Read, rule: Option<Rule>, search: RuleSearch) -> Resul
             let cells = macrocell::read(&mut lines, &mut draft)?;
             return Ok(draft.finish(cells, Some(FileKind { format: Format::Macrocell, gzipped })));
         }
-        DetectedFormat::Life105 => (life_1_0::read(&mut lines, &mut draft, Version::Life105)?, None),
-        DetectedFormat::Life106 => (life_1_0::read(&mut lines, &mut draft, Version::Life106)?, None),
+        DetectedFormat::Life105 => (life_1_0::read(&mut lines, &mut draft, LifeVersion::Life105)?, None),
+        DetectedFormat::Life106 => (life_1_0::read(&mut lines, &mut draft, LifeVersion::Life106)?, None),
         DetectedFormat::Hashes => (plaintext::read_hashes(&mut lines, &mut draft)?, None),
         DetectedFormat::MCell => (mcell::read(&mut lines, &mut draft)?, None),
         DetectedFormat::Apgcode => (apgcode::read(&mut lines, &mut draft)?, None),

@@ -5,7 +5,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::look_reader::{LookReader, filter_named, keys_of};
 use crate::render::stack::stages::Filter;
-use crate::render::stack::{Look, Settings as _, Stage, motion};
+use crate::render::stack::{HasSettings as _, Look, Stage, motion};
 
 /// Makes a change like `warp.twist=300`, or `warp.2.twist=300` for the second warp. A stage that is named is
 /// switched on, and added if need be.

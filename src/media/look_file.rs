@@ -14,7 +14,7 @@ use super::read_start;
 use crate::formats::save_atomically;
 use crate::render::stack::stages::kernel::Kernel;
 use crate::render::stack::stages::{Filter, Variant as _, warp::Warp};
-use crate::render::stack::{Look, Setting, Settings as _, Stage, Value, motion};
+use crate::render::stack::{HasSettings as _, Look, Setting, Stage, Value, motion};
 
 const VERSION: i64 = 3;
 /// Version 1 has a table for each of these, which run in this order.

@@ -14,7 +14,7 @@ use super::grants::FileUse;
 use super::script_session::ScriptSession;
 use super::values::{Area, Int, Text};
 use crate::analysis::{self, LONGEST_SEARCH, Limit, common_name};
-use crate::export::{self, Export, Framed, Looping, Subject};
+use crate::export::{self, Export, ExportSubject, Framed, Looping};
 use crate::formats;
 use crate::life::{Rect, Soup, SoupSymmetry};
 use crate::media::{self, Medium, SavedLooks};
@@ -75,7 +75,7 @@ pub fn table(lua: &Lua, session: &SharedSession) -> mlua::Result<Table> {
         let census = analysis::census(&start, Limit::of(generation_limit(limit)?), &control);
         session.check_in()?;
         let census = census?;
-        let entry = |tally: &analysis::Tally| {
+        let entry = |tally: &analysis::ObjectTally| {
             json!({"apgcode": &*tally.apgcode, "name": common_name(&tally.apgcode), "count": tally.objects.len()})
         };
         Ok(Json(json!({
@@ -167,7 +167,7 @@ fn render(session: &mut ScriptSession, name: &str, options: RenderOptions) -> Re
         is_transparent: options.is_transparent,
         ..Export::still(path, look, size)
     };
-    let subject = Subject::of(&export, session.layers.current_document().for_reading()?, 0)?;
+    let subject = ExportSubject::of(&export, session.layers.current_document().for_reading()?, 0)?;
     let outcome = export::write(&export, subject, session.layers.backend(), &session.cancel, &|_| ());
     session.check_in()?;
     match outcome? {

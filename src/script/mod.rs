@@ -28,7 +28,7 @@ pub use file_access::{Folders, scripts_folder};
 pub use host::{Answer, Deed, FileChoice, FileRequest, Host, Input, Message, Prompt};
 pub use layers::{LayerKey, Layers};
 pub use runtime::{Ending, Source, is_script, run};
-pub use script_session::Setup;
+pub use script_session::ScriptSetup;
 
 /// The example scripts, each with the name of its file. The first line of each says what it does.
 pub const EXAMPLES: [(&str, &str); 5] = [

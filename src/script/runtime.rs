@@ -9,7 +9,7 @@ use mlua::{BString, Function, HookTriggers, Lua, MultiValue, Value, VmState};
 
 use super::function_table::{FunctionTable, SharedSession};
 use super::grants::FileUse;
-use super::script_session::{Abort, ScriptSession, Setup};
+use super::script_session::{Abort, ScriptSession, ScriptSetup};
 use super::values::Text;
 use super::{Deed, Host, Layers, Message, golly, lifelens};
 use crate::formats;
@@ -64,7 +64,7 @@ pub enum Ending {
 /// Runs a script to its end on this thread. `finish` is given the layers as the script left them, however it ended.
 pub fn run<T>(
     source: &Source,
-    setup: Setup,
+    setup: ScriptSetup,
     host: Box<dyn Host>,
     finish: impl FnOnce(Ending, &mut Layers, &mut dyn Host) -> Result<T>,
 ) -> Result<T> {

@@ -16,7 +16,7 @@ use crate::life::State;
 const STOP_GRACE: Duration = Duration::from_secs(1);
 
 /// What a script starts with.
-pub struct Setup {
+pub struct ScriptSetup {
     pub layers: Layers,
     pub folders: Folders,
     pub is_trusted: bool,
@@ -73,7 +73,7 @@ struct StopRequest {
 }
 
 impl ScriptSession {
-    pub fn new(mut setup: Setup, folder: Option<&Path>, host: Box<dyn Host>) -> Result<Self> {
+    pub fn new(mut setup: ScriptSetup, folder: Option<&Path>, host: Box<dyn Host>) -> Result<Self> {
         let mut access = FileAccess::new(setup.folders, folder, setup.is_trusted)?;
         for index in 0..setup.layers.all().len() {
             if let Some(file) = setup.layers.document(index)?.file() {

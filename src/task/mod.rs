@@ -71,12 +71,12 @@ impl Waker {
 /// Dropping a task cancels it, and does not wait for it.
 pub struct Task<T> {
     name: &'static str,
-    ending: Arc<Ending<T>>,
+    slot: Arc<ResultSlot<T>>,
     control: Control,
 }
 
 /// Where the work leaves its result.
-struct Ending<T> {
+struct ResultSlot<T> {
     state: Mutex<TaskState<T>>,
     has_come: Condvar,
 }
@@ -87,7 +87,7 @@ enum TaskState<T> {
     Taken,
 }
 
-impl<T> Ending<T> {
+impl<T> ResultSlot<T> {
     fn state(&self) -> MutexGuard<'_, TaskState<T>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -107,14 +107,14 @@ impl<T: Send + 'static> Task<T> {
         waker: &Waker,
         work: impl FnOnce(&Control) -> Result<T> + Send + 'static,
     ) -> Result<Self> {
-        let ending = Arc::new(Ending { state: Mutex::new(TaskState::Working), has_come: Condvar::new() });
+        let slot = Arc::new(ResultSlot { state: Mutex::new(TaskState::Working), has_come: Condvar::new() });
         let control = Control::default();
-        let task = Self { name, ending: ending.clone(), control: control.clone() };
+        let task = Self { name, slot: slot.clone(), control: control.clone() };
         let waker = waker.clone();
         thread::Builder::new().name(name.to_owned()).spawn(move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| work(&control)));
-            *ending.state() = TaskState::Ended(outcome.unwrap_or_else(|_| Err(stopped(name))));
-            ending.has_come.notify_all();
+            *slot.state() = TaskState::Ended(outcome.unwrap_or_else(|_| Err(stopped(name))));
+            slot.has_come.notify_all();
             waker.wake();
         })?;
         Ok(task)
@@ -135,24 +135,24 @@ impl<T> Task<T> {
     }
 
     pub fn has_ended(&self) -> bool {
-        !matches!(*self.ending.state(), TaskState::Working)
+        !matches!(*self.slot.state(), TaskState::Working)
     }
 
     /// The result, if the work has ended. It is given once.
     pub fn poll(&mut self) -> Option<Result<T>> {
-        let is_ready = matches!(*self.ending.state(), TaskState::Ended(_));
+        let is_ready = matches!(*self.slot.state(), TaskState::Ended(_));
         is_ready.then(|| self.wait())
     }
 
     /// Waits for the work to end, but no longer than this.
     pub fn wait_at_most(&self, longest: Duration) {
         let is_working = |state: &mut TaskState<T>| matches!(state, TaskState::Working);
-        drop(self.ending.has_come.wait_timeout_while(self.ending.state(), longest, is_working));
+        drop(self.slot.has_come.wait_timeout_while(self.slot.state(), longest, is_working));
     }
 
     pub fn wait(&mut self) -> Result<T> {
         let is_working = |state: &mut TaskState<T>| matches!(state, TaskState::Working);
-        let waited = self.ending.has_come.wait_while(self.ending.state(), is_working);
+        let waited = self.slot.has_come.wait_while(self.slot.state(), is_working);
         let mut state = waited.unwrap_or_else(PoisonError::into_inner);
         match std::mem::replace(&mut *state, TaskState::Taken) {
             TaskState::Ended(outcome) => outcome,

@@ -6,7 +6,7 @@ use super::dialogs::{Dialogs, ExportSource};
 use super::layout::Layout;
 use super::notices::Notices;
 use super::requests::Requests;
-use super::scripts::Scripts;
+use super::scripts::ScriptUi;
 use crate::config::Settings;
 use crate::workspace::Status;
 
@@ -18,7 +18,7 @@ pub struct Parts {
     pub layout: Layout,
     pub dialogs: Dialogs,
     pub notices: Notices,
-    pub scripts: Scripts,
+    pub scripts: ScriptUi,
     /// Whether to damp flashing, in place of the setting, until the user changes that.
     pub damping: Option<bool>,
     pub requests: Requests,
@@ -34,7 +34,7 @@ impl Parts {
             layout: Layout::new(machine),
             dialogs: Dialogs::default(),
             notices: Notices::default(),
-            scripts: Scripts::default(),
+            scripts: ScriptUi::default(),
             damping: None,
         }
     }

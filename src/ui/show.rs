@@ -17,7 +17,7 @@ const MAX_DRIFT_SPEED: f64 = 0.03;
 
 /// The looks that a show goes through, and its other options.
 #[derive(Clone, Debug, Default)]
-pub struct Programme {
+pub struct ShowProgramme {
     /// If this is empty, the look stays as it is.
     pub looks: Vec<Look>,
     pub seconds_a_look: f64,
@@ -31,7 +31,7 @@ pub struct Programme {
 /// first and `direct` after the canvas.
 #[derive(Default)]
 pub struct ShowMode {
-    pub programme: Programme,
+    pub programme: ShowProgramme,
     /// How many times the look has been changed in this show.
     shown_looks: usize,
     next_look_time: f64,
@@ -103,7 +103,7 @@ impl ShowMode {
     }
 
     fn change_look(&mut self, pane: &mut Pane, now: f64) {
-        let Programme { looks, seconds_a_look, repeats_torus } = &self.programme;
+        let ShowProgramme { looks, seconds_a_look, repeats_torus } = &self.programme;
         // A single look is faded into only once.
         let has_next = looks.len() > 1 || self.shown_looks < looks.len();
         if has_next && now >= self.next_look_time {

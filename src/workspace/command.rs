@@ -184,6 +184,7 @@ impl TabCommand {
             | Self::Cue(_)
             | Self::Edit(_)
             | Self::PlacePiece(..)
+            | Self::RemovePiece(_)
             | Self::Pin(_)
             | Self::Cut(_)
             | Self::Pick(_)
@@ -224,6 +225,7 @@ pub enum TabCommand {
     Edit(Operation),
     /// An edit that takes the place of the last one for the same piece.
     PlacePiece(PieceId, Operation),
+    RemovePiece(PieceId),
     /// Keeps the cells on one engine, or with `None` on whichever is fastest.
     Pin(Option<EngineKind>),
     ChangeView(ViewUpdate),

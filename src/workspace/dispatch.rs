@@ -40,6 +40,7 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
                 events.push(Event::warning(warning));
             }
         }
+        TabCommand::RemovePiece(piece) => document.remove_piece(piece)?,
         TabCommand::Copy(selection) => {
             let text = document::copy(document.cells()?, &selection)?;
             events.push(Event::Copied(text));

@@ -8,7 +8,7 @@ use super::Event;
 use crate::cl::Compute;
 use crate::document::Document;
 use crate::engine::Backend;
-use crate::export::{self, Export, Subject};
+use crate::export::{self, Export, ExportSubject};
 use crate::task::{Control, Task};
 
 /// The one export, or copy of the picture, that may be under way.
@@ -23,7 +23,7 @@ pub struct ExportJob {
 impl ExportJob {
     pub fn start_export(&mut self, export: Export, document: &Document, backend: &Backend) -> Result<()> {
         crate::media::Medium::prepare(&export.path)?;
-        let subject = Subject::of(&export, document, 0)?;
+        let subject = ExportSubject::of(&export, document, 0)?;
         self.start(subject, document, backend, move |subject, backend, control| {
             let set_progress = |share| control.set_progress(share);
             let warning = export::write(&export, subject, backend, &control.cancel, &set_progress)?;
@@ -36,7 +36,7 @@ impl ExportJob {
     }
 
     pub fn start_copy(&mut self, export: Export, document: &Document, backend: &Backend) -> Result<()> {
-        let subject = Subject::of(&export, document, 0)?;
+        let subject = ExportSubject::of(&export, document, 0)?;
         self.start(subject, document, backend, move |subject, backend, control| {
             let picture = export::picture(&export, subject, backend, &control.cancel)?;
             Ok(vec![Event::Picture(Arc::new(picture)), Event::done("Copied the picture")])
@@ -45,10 +45,10 @@ impl ExportJob {
 
     fn start(
         &mut self,
-        subject: Subject,
+        subject: ExportSubject,
         document: &Document,
         backend: &Backend,
-        work: impl FnOnce(Subject, &Backend, &Control) -> Result<Vec<Event>> + Send + 'static,
+        work: impl FnOnce(ExportSubject, &Backend, &Control) -> Result<Vec<Event>> + Send + 'static,
     ) -> Result<()> {
         ensure!(self.export.is_none(), "another export is still under way");
         let backend = document.simulation().map_or(backend, |simulation| simulation.timeline().backend());

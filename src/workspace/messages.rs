@@ -5,7 +5,7 @@ use crate::drawing::{Framing, Shown};
 use crate::frame::Frame;
 
 /// A pane is named by its place, from the left.
-pub const MOST_PANES: usize = 2;
+pub const MAX_PANES: usize = 2;
 
 /// What the window, or a task that has ended, sends to the worker thread.
 pub enum WorkerRequest {

@@ -39,10 +39,10 @@ pub use command::{
 };
 pub use event::{Event, Notice, Question, ScriptEvent};
 pub use kernels::{KernelState, KernelStatus};
-pub use messages::{MOST_PANES, Reply};
+pub use messages::{MAX_PANES, Reply};
 pub use opening::Opening;
 pub use status::{PaneStatus, ShowStatus, Status, TabStatus};
-pub use studies::{Answer, Exploration};
+pub use studies::{Exploration, StudyAnswer};
 pub use window_session::Links;
 pub use worker::Worker;
 pub use workspace::Workspace;

@@ -18,7 +18,7 @@ use super::window_host::{Mailbox, WindowHost};
 use super::{Command, Event, Reach, ScriptCommand, ScriptEvent, TabCommand, ViewUpdate};
 use crate::config::SettingsStore;
 use crate::document::{Document, DocumentId, Grouping, ViewChange};
-use crate::script::{self, Answer, Ending, Folders, Input, Layers, Message, Setup, Source};
+use crate::script::{self, Answer, Ending, Folders, Input, Layers, Message, ScriptSetup, Source};
 use crate::task::{Task, Throttle};
 
 /// How often the mailbox is emptied. This paces a script that updates the picture at every step.
@@ -128,7 +128,7 @@ impl ScriptRunner {
             let layers = Layers::new(forks, current, backend, cancel.clone())?;
             let host = WindowHost::new(theirs, inbox, &layers, cancel.clone());
             let folders = Folders { data, rules, patterns: SettingsStore::usual().library_folders() };
-            let setup = Setup { layers, folders, is_trusted: false, cancel };
+            let setup = ScriptSetup { layers, folders, is_trusted: false, cancel };
             script::run(&source, setup, Box::new(host), |ending, layers, host| {
                 let waits = false;
                 host.show(layers, waits)?;

@@ -76,9 +76,11 @@ impl Show {
         })
     }
 
-    /// The copy goes, unless the user has painted in it or has it on screen beside another.
+    /// The copy goes, unless the user has painted or set keys in it, or has it on screen beside another.
     pub fn end(self, tabs: &mut Tabs, budget: &Budget, events: &mut Vec<Event>) -> Result<()> {
-        if tabs.get(self.tab).is_ok_and(|document| !document.has_unsaved_edits()) && tabs.beside().is_none() {
+        let Ok(copy) = tabs.get(self.tab) else { return Ok(()) };
+        let has_new_keys = tabs.get(self.source).is_ok_and(|source| copy.has_keys_beyond(source));
+        if !copy.has_unsaved_edits() && !has_new_keys && tabs.beside().is_none() {
             if tabs.active_id() == self.tab && tabs.get(self.source).is_ok() {
                 tabs.activate(self.source)?;
             }

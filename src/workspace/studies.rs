@@ -17,12 +17,12 @@ use crate::task::{Control, Task, Version};
 
 /// What is known of one tab's study. Progress is a share of the work, while it is under way.
 #[derive(Debug, PartialEq)]
-pub struct Answer<T> {
+pub struct StudyAnswer<T> {
     pub progress: Option<f32>,
     pub result: Option<Arc<T>>,
 }
 
-impl<T> Clone for Answer<T> {
+impl<T> Clone for StudyAnswer<T> {
     fn clone(&self) -> Self {
         Self { progress: self.progress, result: self.result.clone() }
     }
@@ -31,8 +31,8 @@ impl<T> Clone for Answer<T> {
 /// What is known of all studies of one tab.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answers {
-    pub identity: Answer<Identification>,
-    pub census: Answer<Census>,
+    pub identity: StudyAnswer<Identification>,
+    pub census: StudyAnswer<Census>,
     /// The share of the graph that is done, while it is being measured.
     pub graph: Option<f32>,
     pub preview: Option<Arc<Preview>>,
@@ -72,11 +72,11 @@ impl<T: Send + 'static> StudySlot<T> {
         self.version == Some((self.version_of)(document))
     }
 
-    fn answer(&self, document: &Document) -> Answer<T> {
+    fn answer(&self, document: &Document) -> StudyAnswer<T> {
         if !self.is_about(document) {
-            return Answer { progress: None, result: None };
+            return StudyAnswer { progress: None, result: None };
         }
-        Answer { progress: self.task.as_ref().map(Task::progress), result: self.result.clone() }
+        StudyAnswer { progress: self.task.as_ref().map(Task::progress), result: self.result.clone() }
     }
 
     /// Takes the task's result, or drops both if their cells have changed. Returns whether the task is still under way.

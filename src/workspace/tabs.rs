@@ -284,7 +284,12 @@ impl Tabs {
             document.look_for_file();
             let twin = document.file().and_then(|file| self.find_file(&file.path));
             match twin {
-                Some(twin) if !document.is_dirty() => ids.push(twin.id()),
+                Some(twin) if !document.is_dirty() => {
+                    ids.push(twin.id());
+                    if Worth::of(&document) > Worth::Nothing {
+                        self.remember_closed(&document, Worth::History);
+                    }
+                }
                 Some(twin) if !twin.is_dirty() => {
                     ids.push(document.id());
                     self.replace(twin.id(), document)?;

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::messages::WorkerRequest;
-use super::{Command, Event, MOST_PANES, Reply, Status, Workspace};
+use super::{Command, Event, MAX_PANES, Reach, Reply, Status, Workspace};
 use crate::drawing::PanePainter;
 use crate::sim::Simulation;
 use crate::task::Throttle;
@@ -30,7 +30,7 @@ const fn busy_frames(parts: u32) -> Throttle {
 /// window what has changed. With nothing to do it sleeps until a request comes.
 pub struct WorkerLoop {
     workspace: Workspace,
-    panes: [PanePainter; MOST_PANES],
+    panes: [PanePainter; MAX_PANES],
     outbox: Sender<Reply>,
     /// A reply has been sent since the window was last woken.
     has_replied: bool,
@@ -84,22 +84,20 @@ impl WorkerLoop {
             }
         }
         self.workspace.flush();
-        for index in 0..MOST_PANES {
+        for index in 0..MAX_PANES {
             if let Some(frame) = self.panes[index].take_frame() {
                 self.reply(Reply::Frame(index, frame, None));
             }
         }
     }
 
-    /// A drag may move a large piece faster than it can be placed, so of its places that wait only the last is taken.
+    /// A drag may move a large piece faster than it can be placed, so a place is passed over if the next deed
+    /// that waits is to place the same piece again.
     fn handle_all(&mut self, mut requests: VecDeque<WorkerRequest>) {
-        let piece_of = |request: &WorkerRequest| match request {
-            WorkerRequest::Command(command) => command.piece(),
-            _ => None,
-        };
         while let Some(request) = requests.pop_front() {
-            let piece = piece_of(&request);
-            if piece.is_some() && requests.iter().any(|later| piece_of(later) == piece) {
+            let piece = deed_in(&request).and_then(Command::piece);
+            let next_piece = requests.iter().find_map(deed_in).and_then(Command::piece);
+            if piece.is_some() && piece == next_piece {
                 self.handled += 1;
             } else {
                 self.handle(request);
@@ -173,7 +171,7 @@ impl WorkerLoop {
     }
 
     fn draw(&mut self, start: Instant) {
-        for index in 0..MOST_PANES {
+        for index in 0..MAX_PANES {
             let compute = self.workspace.backend().compute.clone();
             let pane = &mut self.panes[index];
             let Some(document) = pane.tab().and_then(|tab| self.workspace.shown_mut(tab)) else { continue };
@@ -211,7 +209,7 @@ impl WorkerLoop {
     }
 
     fn preview(&mut self) {
-        for index in 0..MOST_PANES {
+        for index in 0..MAX_PANES {
             match self.panes[index].previews() {
                 Ok(Some(previews)) => self.reply(Reply::Event(Event::Previews(previews))),
                 Ok(None) => {}
@@ -252,4 +250,12 @@ impl WorkerLoop {
 
 fn is_replaying(simulation: &Simulation) -> bool {
     simulation.timeline().is_seeking() && simulation.progress().is_some()
+}
+
+/// The request's command, unless that only comes of looking around.
+fn deed_in(request: &WorkerRequest) -> Option<&Command> {
+    match request {
+        WorkerRequest::Command(command) if command.reach() > Reach::Passive => Some(command),
+        _ => None,
+    }
 }

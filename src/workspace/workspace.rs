@@ -20,7 +20,7 @@ use super::show::Show;
 use super::studies::Studies;
 use super::tabs::Tabs;
 use super::{Event, Opening, ShowStatus, Status, leaving};
-use crate::document::{Document, DocumentId, Recorder, Recording, Sight};
+use crate::document::{Document, DocumentId, Recorder, Recording, ShownPicture};
 use crate::engine::{self, Backend, EngineKind, is_device_fault};
 use crate::script::Folders;
 use crate::sim::HistoryLimits;
@@ -169,7 +169,7 @@ impl Workspace {
     }
 
     /// Adds a picture that the window is given to the recording, if one is being made of that tab.
-    pub(super) fn record(&mut self, time: Instant, tab: DocumentId, sight: Sight<'_>) {
+    pub(super) fn record(&mut self, time: Instant, tab: DocumentId, sight: ShownPicture<'_>) {
         if let Some(recorder) = &mut self.recorder
             && tab == self.tabs.active_id()
         {

@@ -38,17 +38,17 @@ pub fn common_name(apgcode: &str) -> Option<&'static str> {
 
 /// The objects of one kind.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Tally {
+pub struct ObjectTally {
     pub apgcode: Arc<str>,
     pub objects: Vec<Object>,
 }
 
 /// Groups objects by kind, with the commonest kind first.
-pub fn tallies(mut objects: Vec<Object>) -> Vec<Tally> {
+pub fn tallies(mut objects: Vec<Object>) -> Vec<ObjectTally> {
     objects.sort_by(|a, b| a.species.apgcode.cmp(&b.species.apgcode));
     let kinds = objects.chunk_by(|a, b| a.species.apgcode == b.species.apgcode);
-    let mut all: Vec<Tally> = kinds
-        .map(|kind| Tally { apgcode: kind[0].species.apgcode.clone(), objects: kind.to_vec() })
+    let mut all: Vec<ObjectTally> = kinds
+        .map(|kind| ObjectTally { apgcode: kind[0].species.apgcode.clone(), objects: kind.to_vec() })
         .collect();
     all.sort_by_key(|tally| std::cmp::Reverse(tally.objects.len()));
     all

@@ -26,7 +26,7 @@ fn counted(start: &Snapshot) -> Census {
 }
 
 fn listed(census: &Census) -> String {
-    let line = |tally: &Tally| {
+    let line = |tally: &ObjectTally| {
         format!("{} {}", tally.objects.len(), common_name(&tally.apgcode).unwrap_or(&tally.apgcode))
     };
     census.tallies.iter().map(line).collect::<Vec<_>>().join(", ")

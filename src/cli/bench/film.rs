@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::cli::{Hardware, print, print_json};
 use crate::document::Document;
 use crate::engine::Cancel;
-use crate::export::{self, Export, Framed, Subject};
+use crate::export::{self, Export, ExportSubject, Framed};
 use crate::formats::scratch;
 use crate::life::{Rect, Rule, Soup};
 use crate::media::{EncodeSettings, load_photo, save_frames};
@@ -40,7 +40,7 @@ pub fn perform(hardware: &Hardware, look: Look, json: bool) -> Result<()> {
     let export =
         Export { frames: FRAMES, framed: Framed::Area(area), ..Export::still(film.clone(), look, SIZE) };
     let write = |export: &Export| {
-        export::write(export, Subject::of(export, &document, 0)?, &backend, &Cancel::default(), &|_| ())
+        export::write(export, ExportSubject::of(export, &document, 0)?, &backend, &Cancel::default(), &|_| ())
     };
     let frames_per_second_of = |work: &mut dyn FnMut() -> Result<()>| {
         let start = Instant::now();

@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::blobs::Blob;
-use super::{Reader, Writer};
+use super::{BlobReader, BlobWriter};
 use crate::formats::rule_file::{rule_from_text, rule_to_text};
 use crate::life::{Blend, Cells, Edit, Generation, Pattern, Point, Rect, Rule, Soup, Turn};
 use crate::sim::{Change, Checkpoint, History, Moment, Snapshot, TimelineCopy};
@@ -34,15 +34,15 @@ pub fn load_rect([left, top, right, bottom]: StoredRect) -> Result<Rect> {
     Ok(area)
 }
 
-/// The first four fields are those of a `StoredSnapshot`. Those that have a default are absent from autosaves of
-/// version 2.
+/// A `TimelineCopy` as it is stored. The first four fields are those of a `StoredSnapshot` of its start. Those that
+/// have a default are absent from autosaves of version 2.
 #[derive(Serialize, Deserialize)]
 pub struct Journal {
     rule: String,
     generation: u128,
     cells: Blob,
     soup: Option<StoredSoup>,
-    /// Each with whether undo takes it back together with the one before.
+    /// The changes, each with whether undo takes it back together with the one before.
     changes: Vec<(StoredChange, bool)>,
     /// How many of the changes are in the tab's file. `None` if no number of them gives what that holds.
     saved: Option<usize>,
@@ -110,8 +110,8 @@ enum TurnNames {
 }
 
 impl Journal {
-    /// What was undone is left out.
-    pub fn store(timeline: &TimelineCopy, writer: &mut Writer<'_>) -> Result<Self> {
+    /// Stores a timeline up to its tip, so what was undone is left out.
+    pub fn store(timeline: &TimelineCopy, writer: &mut BlobWriter<'_>) -> Result<Self> {
         let history = &timeline.history;
         let StoredSnapshot { rule, generation, cells, soup } =
             StoredSnapshot::store(history.start(), writer)?;
@@ -140,7 +140,7 @@ impl Journal {
         })
     }
 
-    pub fn load(self, reader: &mut Reader<'_>) -> Result<TimelineCopy> {
+    pub fn load(self, reader: &mut BlobReader<'_>) -> Result<TimelineCopy> {
         let Self { rule, generation, cells, soup, changes, saved, now, checkpoints } = self;
         let start = StoredSnapshot { rule, generation, cells, soup }.load(reader)?;
         let mut loader = ChangeLoader::new(&start);
@@ -167,15 +167,15 @@ impl Journal {
     }
 }
 
-/// Where a history that does not say where it stood is put: at that drawing as it was drawn, or else where it was last
-/// saved or opened.
+/// The present of a history that was stored without one: its first unsaved drawing as it was drawn, or else where it
+/// was last saved or opened.
 fn first_unsaved_drawing(history: &History) -> Moment {
     let saved = history.saved_moment().unwrap_or_default();
     history.drawing_after(saved).or(history.find(history.generation_at(saved))).unwrap_or(saved)
 }
 
 impl StoredCheckpoint {
-    fn load(self, history: &History, reader: &mut Reader<'_>) -> Result<Checkpoint> {
+    fn load(self, history: &History, reader: &mut BlobReader<'_>) -> Result<Checkpoint> {
         let cells = self.cells.load(reader)?;
         let moment = history.moment_at(self.moment).filter(|&moment| {
             history.generation_at(moment) == cells.generation
@@ -187,7 +187,7 @@ impl StoredCheckpoint {
 }
 
 impl StoredSnapshot {
-    pub fn store(snapshot: &Snapshot, writer: &mut Writer<'_>) -> Result<Self> {
+    pub fn store(snapshot: &Snapshot, writer: &mut BlobWriter<'_>) -> Result<Self> {
         Ok(Self {
             rule: rule_to_text(&snapshot.rule),
             generation: snapshot.generation.0,
@@ -196,7 +196,7 @@ impl StoredSnapshot {
         })
     }
 
-    pub fn load(self, reader: &mut Reader<'_>) -> Result<Snapshot> {
+    pub fn load(self, reader: &mut BlobReader<'_>) -> Result<Snapshot> {
         ensure!(self.generation <= LAST_GENERATION, "it has too many generations");
         let rule = rule_from_text(&self.rule)?;
         let cells = match reader.cells(&self.cells)? {
@@ -212,7 +212,7 @@ impl StoredSnapshot {
     }
 }
 
-/// The engines are never given a state that their rule lacks.
+/// Drops the states that the rule lacks, since the engines must never be given one.
 fn within_states(pattern: Arc<Pattern>, rule: &Rule) -> Arc<Pattern> {
     if pattern.ages().is_empty() {
         return pattern;
@@ -221,7 +221,7 @@ fn within_states(pattern: Arc<Pattern>, rule: &Rule) -> Arc<Pattern> {
 }
 
 impl StoredChange {
-    pub fn store(change: &Change, writer: &mut Writer<'_>) -> Result<Self> {
+    pub fn store(change: &Change, writer: &mut BlobWriter<'_>) -> Result<Self> {
         Ok(match change {
             Change::Advance(generations) => Self::Advance(*generations),
             Change::Edit(edits) => {
@@ -249,11 +249,15 @@ impl ChangeLoader {
         Self { rule: start.rule.clone(), generation: start.generation.0 }
     }
 
-    pub fn load_all(&mut self, changes: Vec<StoredChange>, reader: &mut Reader<'_>) -> Result<Vec<Change>> {
+    pub fn load_all(
+        &mut self,
+        changes: Vec<StoredChange>,
+        reader: &mut BlobReader<'_>,
+    ) -> Result<Vec<Change>> {
         changes.into_iter().map(|change| self.load(change, reader)).collect()
     }
 
-    fn load(&mut self, change: StoredChange, reader: &mut Reader<'_>) -> Result<Change> {
+    fn load(&mut self, change: StoredChange, reader: &mut BlobReader<'_>) -> Result<Change> {
         Ok(match change {
             StoredChange::Advance(generations) => {
                 ensure!(generations <= LAST_GENERATION - self.generation, "it has too many generations");
@@ -278,7 +282,7 @@ impl ChangeLoader {
 }
 
 impl StoredEdit {
-    fn store(edit: &Edit, writer: &mut Writer<'_>) -> Result<Self> {
+    fn store(edit: &Edit, writer: &mut BlobWriter<'_>) -> Result<Self> {
         Ok(match edit {
             Edit::Cells(cells, Blend::Add) => Self::Add(writer.pattern(cells)?),
             Edit::Cells(cells, Blend::Erase) => Self::Erase(writer.pattern(cells)?),
@@ -288,7 +292,7 @@ impl StoredEdit {
         })
     }
 
-    fn load(self, rule: &Rule, reader: &mut Reader<'_>) -> Result<Edit> {
+    fn load(self, rule: &Rule, reader: &mut BlobReader<'_>) -> Result<Edit> {
         let (blob, blend) = match self {
             Self::Add(blob) => (blob, Blend::Add),
             Self::Erase(blob) => (blob, Blend::Erase),

@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::blobs::Blob;
-use super::{Reader, Writer};
+use super::{BlobReader, BlobWriter};
 use crate::formats::save_atomically;
 use crate::media;
 use crate::picture::Size;
@@ -46,7 +46,7 @@ pub struct StoredKernel {
 }
 
 impl StoredLook {
-    pub fn store(look: &Look, writer: &mut Writer<'_>) -> Result<Self> {
+    pub fn store(look: &Look, writer: &mut BlobWriter<'_>) -> Result<Self> {
         let mut grids = Vec::new();
         let mut kernels = Vec::new();
         for (place, stage) in look.stages.iter().enumerate() {
@@ -59,9 +59,9 @@ impl StoredLook {
                 });
             }
             // On this machine a kernel stays in its own file, where the user edits it.
-            let kernel = Kernel::of(&stage.filter).filter(|_| writer.portable.is_some());
-            if let Some(Kernel { file, .. }) =
-                kernel.filter(|kernel| media::example_kernel(&kernel.file).is_none())
+            if writer.portable.is_some()
+                && let Some(Kernel { file, .. }) = Kernel::of(&stage.filter)
+                && media::example_kernel(file).is_none()
             {
                 match kernel_source(file) {
                     Ok(source) => kernels.push(StoredKernel { stage: place, source }),
@@ -81,7 +81,7 @@ impl StoredLook {
         })
     }
 
-    pub fn load(self, reader: &mut Reader<'_>) -> Result<Look> {
+    pub fn load(self, reader: &mut BlobReader<'_>) -> Result<Look> {
         let (text, grids, kernels) = match self {
             Self::Text(text) => (text, Vec::new(), Vec::new()),
             Self::WithFiles { text, grids, kernels } => (text, grids, kernels),
@@ -111,14 +111,8 @@ impl StoredLook {
     }
 }
 
-/// A look or a script from someone else may give any private file as a kernel, and hope to be sent the project.
-fn kernel_source(file: &str) -> Result<String> {
-    let source = media::read_kernel(file)?;
-    ensure!(source.contains("shade") && source.contains("image2d_t"), "it has no function shade");
-    Ok(source)
-}
-
-/// A name that leads into no other folder and that every system takes, like the one that the project gives.
+/// A kernel's file name as a project gives it, made into one that leads into no other folder and that every system
+/// takes.
 fn safe_file_name(file: &str) -> String {
     let last = file.rsplit(['/', '\\']).next().unwrap_or_default();
     let stem = last.strip_suffix(".cl").unwrap_or(last);
@@ -129,7 +123,7 @@ fn safe_file_name(file: &str) -> String {
 
 /// Returns a file that holds this source. One that the user has edited since it was unpacked is left as it is.
 fn unpack_kernel(name: &str, source: &str, kernel_folder: &Path) -> Result<PathBuf> {
-    ensure!(source.len() <= media::LONGEST_KERNEL, "its kernel {name} is over the limit of 1 MB");
+    ensure!(source.len() <= media::MAX_KERNEL_BYTES, "its kernel {name} is over the limit of 1 MB");
     let checksum = crc32fast::hash(source.as_bytes());
     for attempt in 1.. {
         let folder = kernel_folder.join(format!("{checksum:08x}-{attempt}"));
@@ -146,4 +140,11 @@ fn unpack_kernel(name: &str, source: &str, kernel_folder: &Path) -> Result<PathB
         }
     }
     unreachable!("there is always one more attempt")
+}
+
+/// A look or a script from someone else may give any private file as a kernel, and hope to be sent the project.
+fn kernel_source(file: &str) -> Result<String> {
+    let source = media::read_kernel(file)?;
+    ensure!(source.contains("shade") && source.contains("image2d_t"), "it has no function shade");
+    Ok(source)
 }

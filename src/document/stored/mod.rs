@@ -4,17 +4,17 @@
 //! project's zip. The types here mirror those in memory, so that those can change while this format stays. Whatever is
 //! loaded is checked, since a project may come from anyone.
 
+mod blob_reader;
+mod blob_writer;
 mod blobs;
 mod journal;
 mod look;
-mod reader;
 mod recording;
 mod stored_document;
 mod tiles;
 mod view;
-mod writer;
 
+pub use blob_reader::BlobReader;
+pub use blob_writer::BlobWriter;
 pub use blobs::{BlobIndex, BlobSink, BlobSource, Portable, ReadAllowance};
-pub use reader::Reader;
 pub use stored_document::StoredDocument;
-pub use writer::Writer;

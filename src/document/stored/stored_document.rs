@@ -10,7 +10,7 @@ use super::blobs::Blob;
 use super::journal::Journal;
 use super::look::StoredLook;
 use super::view::StoredView;
-use super::{Reader, Writer, recording};
+use super::{BlobReader, BlobWriter, recording};
 use crate::document::undo::Part;
 use crate::document::video_link::VideoLink;
 use crate::document::{Content, DocumentCopy, FileLink, Photo, Stamp, Step};
@@ -19,7 +19,10 @@ use crate::formats::{FileKind, Format};
 use crate::life::Generation;
 use crate::media::Dpi;
 
-/// The fields that have a default are absent from autosaves of version 2.
+/// A `DocumentCopy` as JSON that names blobs. `store` writes the blobs as it goes, and `load` checks what it reads.
+///
+/// The names of the fields and variants in this module are the format. The fields that have a default are absent from
+/// autosaves of version 2.
 #[derive(Serialize, Deserialize)]
 pub struct StoredDocument {
     file: Option<StoredFile>,
@@ -67,7 +70,7 @@ enum StoredPart {
 #[derive(Serialize, Deserialize)]
 struct StoredFile {
     path: PathBuf,
-    /// With whether it is compressed.
+    /// The format in which a save may replace the file, and whether that is compressed.
     rewritable: Option<(StoredFormat, bool)>,
     generation: u128,
     rule: Option<String>,
@@ -88,7 +91,7 @@ enum FormatNames {
 }
 
 impl StoredDocument {
-    pub fn store(copy: &DocumentCopy, writer: &mut Writer<'_>) -> Result<Self> {
+    pub fn store(copy: &DocumentCopy, writer: &mut BlobWriter<'_>) -> Result<Self> {
         let photo = match &copy.content {
             Content::Photo(photo) => Some(photo),
             Content::Cells(_) | Content::Unread => None,
@@ -99,8 +102,9 @@ impl StoredDocument {
         // A path that cannot be stored leaves at least its name.
         let file_name = copy.file.as_ref().and_then(|file| file.path.file_name());
         // Looks that were only tried on are not worth keeping, but what a step has replaced may be the only copy.
-        let steps =
-            copy.steps.iter().filter(|step| step.parts.iter().any(|part| !matches!(part, Part::Look { .. })));
+        let is_more_than_look =
+            |step: &&Step| step.parts.iter().any(|part| !matches!(part, Part::Look { .. }));
+        let steps = copy.steps.iter().filter(is_more_than_look);
         Ok(Self {
             file: copy.file.as_ref().and_then(StoredFile::store),
             name: file_name.map(|name| name.to_string_lossy().into_owned()).or_else(|| copy.name.clone()),
@@ -124,12 +128,12 @@ impl StoredDocument {
     }
 
     /// As `load`, but whatever would refer to a file of this machine, other than a film, is passed over.
-    pub fn load_project(self, reader: &mut Reader<'_>) -> Result<DocumentCopy> {
+    pub fn load_project(self, reader: &mut BlobReader<'_>) -> Result<DocumentCopy> {
         ensure!(!matches!(self.content, StoredContent::File), "it holds neither cells nor a photo");
         Self { file: None, steps: Vec::new(), has_unsaved_style: false, ..self }.load(reader)
     }
 
-    pub fn load(self, reader: &mut Reader<'_>) -> Result<DocumentCopy> {
+    pub fn load(self, reader: &mut BlobReader<'_>) -> Result<DocumentCopy> {
         let mut missing_video = None;
         let content = match self.content {
             StoredContent::File => Content::Unread,
@@ -160,8 +164,8 @@ impl StoredDocument {
     }
 }
 
-/// Warns if it cannot be had.
-fn find_film(link: &VideoLink, still: &Photo, reader: &mut Reader<'_>) -> Option<Photo> {
+/// Finds and opens a linked film, or leaves a warning that says why it cannot be had.
+fn find_film(link: &VideoLink, still: &Photo, reader: &mut BlobReader<'_>) -> Option<Photo> {
     let cause = match link.find(reader.portable.map(|place| place.folder)) {
         Some(path) => match link.open(&path, still) {
             Ok(film) => return Some(film),
@@ -177,19 +181,19 @@ fn find_film(link: &VideoLink, still: &Photo, reader: &mut Reader<'_>) -> Option
 }
 
 impl StoredStep {
-    fn store(step: &Step, writer: &mut Writer<'_>) -> Result<Self> {
+    fn store(step: &Step, writer: &mut BlobWriter<'_>) -> Result<Self> {
         let parts = step.parts.iter().map(|part| StoredPart::store(part, writer)).collect::<Result<_>>()?;
         Ok(Self { depth: step.depth, parts })
     }
 
-    fn load(self, reader: &mut Reader<'_>) -> Result<Step> {
+    fn load(self, reader: &mut BlobReader<'_>) -> Result<Step> {
         let parts = self.parts.into_iter().map(|part| part.load(reader)).collect::<Result<_>>()?;
         Ok(Step { depth: self.depth, parts })
     }
 }
 
 impl StoredPart {
-    fn store(part: &Part, writer: &mut Writer<'_>) -> Result<Self> {
+    fn store(part: &Part, writer: &mut BlobWriter<'_>) -> Result<Self> {
         Ok(match part {
             Part::Look { look, has_filters } => {
                 Self::Look { look: StoredLook::store(look, writer)?, has_filters: *has_filters }
@@ -207,7 +211,7 @@ impl StoredPart {
         })
     }
 
-    fn load(self, reader: &mut Reader<'_>) -> Result<Part> {
+    fn load(self, reader: &mut BlobReader<'_>) -> Result<Part> {
         Ok(match self {
             Self::Look { look, has_filters } => {
                 Part::Look { look: Arc::new(look.load(reader)?), has_filters }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::blobs::Blob;
 use super::journal::{StoredRect, load_rect, store_rect};
 use super::look::StoredLook;
-use super::{Reader, Writer};
+use super::{BlobReader, BlobWriter};
 use crate::document::View;
 use crate::life::{Generation, Rect, Selection};
 use crate::picture::{Image, Place, Size, Viewport};
@@ -26,7 +26,7 @@ pub struct StoredView {
     centre: StoredCentre,
     zoom: f64,
     density: f64,
-    /// Of the picture in which it was last shown.
+    /// The size of the picture in which the view was last shown.
     #[serde(default)]
     size: Option<Size>,
     is_following: bool,
@@ -52,7 +52,7 @@ pub struct StoredViewport {
 }
 
 impl StoredView {
-    pub fn store(view: &View, writer: &mut Writer<'_>) -> Result<Self> {
+    pub fn store(view: &View, writer: &mut BlobWriter<'_>) -> Result<Self> {
         let camera = &view.camera;
         let mask = view.selection.as_ref().and_then(Selection::mask);
         Ok(Self {
@@ -72,7 +72,7 @@ impl StoredView {
         })
     }
 
-    pub fn load(self, reader: &mut Reader<'_>) -> Result<View> {
+    pub fn load(self, reader: &mut BlobReader<'_>) -> Result<View> {
         const HIGHEST_DENSITY: f64 = 16.0;
         let density = self.density.clamp(1.0, HIGHEST_DENSITY);
         let mut camera = match self.sight {
@@ -117,6 +117,7 @@ impl StoredViewport {
     }
 }
 
+/// Checks a stored time.
 pub fn load_seconds(seconds: f64) -> Result<f64> {
     const CENTURY: f64 = 3.2e9;
     ensure!((0.0..CENTURY).contains(&seconds), "it has a time of {seconds} seconds");

@@ -33,7 +33,7 @@ pub struct EncodeSettings<'a> {
 
 impl<'a> EncodeSettings<'a> {
     /// The most frames a second in a GIF. Browsers slow anything faster down to ten.
-    pub const FASTEST_GIF: u16 = 50;
+    pub const MAX_GIF_FRAMES_PER_SECOND: u16 = 50;
 
     /// Opaque frames at a steady rate, which loop for ever.
     pub fn new(size: Size, frames: u32, frames_per_second: u16, look: &'a Look) -> Self {
@@ -74,7 +74,7 @@ impl<'a> EncodeSettings<'a> {
             }
             // A film that is too fast is not refused, because the user did not choose its rate. It loses frames.
             Medium::Gif if self.film.is_none() => {
-                let limit = Self::FASTEST_GIF;
+                let limit = Self::MAX_GIF_FRAMES_PER_SECOND;
                 ensure!(
                     self.frames_per_second <= limit.into(),
                     "a GIF plays at most {limit} frames a second"

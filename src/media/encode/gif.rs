@@ -16,7 +16,7 @@ use crate::render::{Look, Metric, RenderPipeline};
 
 /// The unit of a GIF's delays.
 const GIF_TICK: Tick = Tick::one_in(100);
-const SHORTEST_DELAY: u64 = GIF_TICK.count as u64 / EncodeSettings::FASTEST_GIF as u64;
+const SHORTEST_DELAY: u64 = GIF_TICK.count as u64 / EncodeSettings::MAX_GIF_FRAMES_PER_SECOND as u64;
 const CLEAR: Rgba = [0; 4];
 
 /// Writes a GIF. A frame that would be too brief for a browser is left out, and the next one takes its time.

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::picture::Viewport;
-use crate::render::stack::{CellShape, Constant, Setting, Settings as _, Value, built_in_looks};
+use crate::render::stack::{CellShape, Constant, HasSettings as _, Setting, Value, built_in_looks};
 use crate::render::stages::Filter;
 use crate::render::stages::glow::Glow;
 use crate::render::stages::kernel::Kernel;

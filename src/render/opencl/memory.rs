@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use bytemuck::Pod;
 
-use crate::cl::{self, Buffer, Compute, Layers};
+use crate::cl::{self, Buffer, Compute, ImageLayers};
 use crate::picture::{Image, MemoryNeed, Rgba, Size};
 
 /// A small buffer with a copy on the host. An upload waits for the queue, so it is worth a comparison.
@@ -72,7 +72,7 @@ impl Uploads {
 pub enum PhotoTexture {
     Whole(cl::Image),
     /// Equal tiles of this size, in reading order.
-    Tiled(Layers, Size),
+    Tiled(ImageLayers, Size),
 }
 
 impl PhotoTexture {
@@ -84,7 +84,7 @@ impl PhotoTexture {
             return Ok(Self::Whole(image));
         }
         let tile = [0, 1].map(|axis| photo.size[axis].div_ceil(counts[axis]));
-        let mut layers = Layers::new(compute, tile, (counts[0] * counts[1]) as usize)?;
+        let mut layers = ImageLayers::new(compute, tile, (counts[0] * counts[1]) as usize)?;
         for (layer, (corner, size)) in tiles(photo.size, tile).enumerate() {
             let [left, top] = corner.map(|along| along as usize);
             let [width, height] = size.map(|side| side as usize);

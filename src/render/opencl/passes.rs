@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::memory::{MirroredBuffer, PhotoTexture, Uploads};
 use super::program;
-use crate::cl::{self, Argument, Buffer, Compute, Image, Kernel, Layers, Program};
+use crate::cl::{self, Argument, Buffer, Compute, Image, ImageLayers, Kernel, Program};
 use crate::picture::pixel_count;
 use crate::render::stack::native::batch::HalfPixel;
 use crate::render::stack::plan::{PassHead, PassInput, PassPlan};
@@ -42,7 +42,7 @@ pub struct Passes {
     remap_points: Buffer<[f32; 2]>,
     /// Stand-ins for what a kernel takes but does not read.
     no_image: Image,
-    no_layers: Layers,
+    no_layers: ImageLayers,
 }
 
 impl Passes {
@@ -61,7 +61,7 @@ impl Passes {
             remap: None,
             remap_points: Buffer::new(compute, 1)?,
             no_image: Image::new(compute, [1, 1])?,
-            no_layers: Layers::new(compute, [1, 1], 2)?,
+            no_layers: ImageLayers::new(compute, [1, 1], 2)?,
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::plan::OperationKind;
 use super::planner::PassPlanner;
-use super::setting::Settings;
+use super::setting::HasSettings;
 
 /// What all stages of one kind have in common.
 pub struct StageKind {
@@ -20,7 +20,7 @@ pub struct StageKind {
 ///
 /// An effect never touches pixels. It describes its work to a `PassPlanner`, so that one description serves both
 /// renderers. Its first setting is its main control, which the panel always shows.
-pub trait Effect: Settings {
+pub trait Effect: HasSettings {
     fn kind(&self) -> &'static StageKind;
 
     /// Adds the stage's work to the plan. `mix` is the share of its result that shows, and is 0 only while it moves.

@@ -2,7 +2,7 @@
 
 use super::look::{Look, Stage};
 use super::movement::{CAMERA_KEYS, Movement, Timecode, Tracks, Wave};
-use super::setting::{Constant, Setting, Settings as _, Value};
+use super::setting::{Constant, HasSettings as _, Setting, Value};
 use super::stages::Filter;
 pub use super::tracks::{Track, tracks};
 use crate::picture::{Place, Viewport};

@@ -10,7 +10,7 @@ use super::choice::AnyChoice;
 use super::movement::Tracks;
 use crate::picture::{Colour, Curve, Gradient, Palette};
 
-/// Declares a struct with its defaults and its `Settings`.
+/// Declares a struct with its defaults and its `HasSettings`.
 ///
 /// A field is `name: Type = default, "Label";`, and its one line of comment is the help that users read. A number
 /// also has its range, its decimals and its unit after the label. Fields inside `unstored` are no settings, and
@@ -37,7 +37,7 @@ macro_rules! settings {
             }
         }
 
-        impl $crate::render::stack::Settings for $name {
+        impl $crate::render::stack::HasSettings for $name {
             fn settings(&mut self) -> Vec<$crate::render::stack::Setting<'_>> {
                 vec![$($crate::render::stack::Setting {
                     key: stringify!($field),
@@ -52,7 +52,7 @@ macro_rules! settings {
 }
 
 /// A struct whose fields can be listed, and so shown, stored and set by name. `settings!` implements it.
-pub trait Settings {
+pub trait HasSettings {
     /// The settings in the order of their declaration.
     fn settings(&mut self) -> Vec<Setting<'_>>;
 }

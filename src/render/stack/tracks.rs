@@ -6,7 +6,7 @@ use super::effect::StageKind;
 use super::look::Look;
 use super::motion::{FARTHEST_VALUE, SPIN};
 use super::movement::{CAMERA_KEYS, Movement, Tracks};
-use super::setting::{Setting, Settings as _, Value};
+use super::setting::{HasSettings as _, Setting, Value};
 
 const ANY_VALUE: RangeInclusive<f64> = -FARTHEST_VALUE..=FARTHEST_VALUE;
 

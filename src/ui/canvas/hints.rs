@@ -50,7 +50,7 @@ impl Hints {
     }
 
     /// Takes the answer to `ask_name`, unless the pointer has moved on since.
-    pub fn hear_name(&mut self, cell: Point, object: Option<Object>) {
+    pub fn receive_name(&mut self, cell: Point, object: Option<Object>) {
         if self.asked_name.is_some_and(|(asked, _)| asked == cell) {
             self.named = object;
         }

@@ -10,7 +10,7 @@ use super::settings::control;
 use super::stack::{StackEditor, StackInputs};
 use crate::document::View;
 use crate::picture::Colour;
-use crate::render::stack::{Setting, Settings, surprise};
+use crate::render::stack::{HasSettings, Setting, surprise};
 use crate::render::{Look, Previews, Theme, Timecode};
 use crate::ui::action::Action;
 use crate::ui::files::Purpose;
@@ -172,7 +172,7 @@ fn stripes(theme: &Theme) -> Vec<Colour> {
 }
 
 /// Draws the control of each setting whose key `is_shown`.
-fn all_controls<S: Settings + Default>(
+fn all_controls<S: HasSettings + Default>(
     ui: &mut Ui,
     settings: &mut S,
     mover: &mut Mover<'_>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::{Button, Context, Response, TextureHandle, Ui, vec2};
 
-use crate::analysis::{Census, Object, Tally, common_name};
+use crate::analysis::{Census, Object, ObjectTally, common_name};
 use crate::document::CellStatus;
 use crate::life::{Clip, Generation, Rect, grouped};
 use crate::ui::action::Action;
@@ -89,7 +89,7 @@ impl CensusPanel {
     }
 
     /// Draws one kind of object, and returns its button.
-    fn row(&mut self, ui: &mut Ui, tally: &Tally) -> Response {
+    fn row(&mut self, ui: &mut Ui, tally: &ObjectTally) -> Response {
         let name = common_name(&tally.apgcode).unwrap_or(&tally.apgcode);
         let is_chosen = self.chosen.as_ref().is_some_and(|(code, _)| *code == tally.apgcode);
         let row = ui.horizontal(|ui| {
@@ -105,7 +105,7 @@ impl CensusPanel {
     }
 
     /// Marks all objects of one kind in the picture, and moves the view to the next of them.
-    fn find(&mut self, tally: &Tally, census: &Census, cells: &CellStatus, requests: &mut Requests) {
+    fn find(&mut self, tally: &ObjectTally, census: &Census, cells: &CellStatus, requests: &mut Requests) {
         let object_index = match &self.chosen {
             Some((code, last_index)) if *code == tally.apgcode => last_index + 1,
             _ => 0,

@@ -12,7 +12,7 @@ use crate::ui::action::Action;
 use crate::ui::requests::Requests;
 use crate::ui::style;
 use crate::ui::widgets::section;
-use crate::workspace::{Answer, Command, PaneStatus, StudyKind};
+use crate::workspace::{Command, PaneStatus, StudyAnswer, StudyKind};
 
 /// Comments are cut off here, since laying text out takes hundreds of bytes for each character.
 const MAX_TEXT_BYTES: usize = 20_000;
@@ -71,7 +71,7 @@ impl InsightPanel {
 
 /// Draws the button that identifies the pattern, and the last result.
 fn identity(ui: &mut Ui, pane: &PaneStatus, requests: &mut Requests) {
-    let Answer { progress, result } = &pane.answers.identity;
+    let StudyAnswer { progress, result } = &pane.answers.identity;
     ui.horizontal_wrapped(|ui| {
         let label = if pane.view.selection.is_some() { "Identify selection" } else { "Identify" };
         let tooltip = Action::Identify.with_shortcut("Runs a copy until it repeats");

@@ -18,7 +18,7 @@ use prompt::PromptDialog;
 /// A script that ends sooner than this is not announced, so that its line does not flash.
 const ANNOUNCE_AFTER_SECONDS: f64 = 0.3;
 
-struct RunningScript {
+struct ScriptUnderWay {
     name: String,
     /// The time of the first frame in which it was running.
     start_time: Option<f64>,
@@ -41,8 +41,8 @@ impl StatusLine {
 /// The workspace runs one script at a time. This type follows its events, shows what it says and asks, and sends back
 /// answers, keys, clicks and the cell under the pointer. A prompt never outlasts its script.
 #[derive(Default)]
-pub struct Scripts {
-    running: Option<RunningScript>,
+pub struct ScriptUi {
+    running: Option<ScriptUnderWay>,
     /// The last message, which outlasts its script.
     message: Option<StatusLine>,
     /// The script wants keys and clicks for itself.
@@ -55,7 +55,7 @@ pub struct Scripts {
     area: Option<Rect>,
 }
 
-impl Scripts {
+impl ScriptUi {
     pub fn is_running(&self) -> bool {
         self.running.is_some()
     }
@@ -64,10 +64,10 @@ impl Scripts {
         self.prompt.is_some()
     }
 
-    pub fn hear(&mut self, event: ScriptEvent, requests: &mut Requests) {
+    pub fn handle_event(&mut self, event: ScriptEvent, requests: &mut Requests) {
         match event {
             ScriptEvent::Started(name) => {
-                self.running = Some(RunningScript { name, start_time: None });
+                self.running = Some(ScriptUnderWay { name, start_time: None });
                 self.message = None;
             }
             ScriptEvent::Said(Message::Output(bytes)) => self.console.print(&String::from_utf8_lossy(&bytes)),
@@ -107,7 +107,7 @@ impl Scripts {
 
     /// Gives the text of the clipboard to the running script, which has asked for it. With none running, the text is
     /// run.
-    pub fn hear_clipboard(&self, text: Option<String>, requests: &mut Requests) {
+    pub fn receive_clipboard(&self, text: Option<String>, requests: &mut Requests) {
         match text {
             text if self.is_running() => {
                 requests.script(ScriptCommand::Answer(text.map_or(Answer::Cancelled, Answer::Given)))
@@ -194,7 +194,7 @@ impl Scripts {
     }
 
     fn line(&mut self, ui: &mut Ui, requests: &mut Requests) {
-        if let Some(RunningScript { name, .. }) = &self.running {
+        if let Some(ScriptUnderWay { name, .. }) = &self.running {
             ui.label(RichText::new(icons::PLAY).color(style::accent(ui)));
             ui.weak(name);
         }

@@ -47,7 +47,7 @@ fn a_curve_point_is_added_dragged_up_to_its_neighbour_and_removed() {
 fn a_palette_is_edited_and_keeps_its_last_colour() {
     let mut user = with_photo();
     let palette = Palette::try_from(vec![Default::default()]).unwrap();
-    user.interface().hear(Event::Palette(None, palette));
+    user.interface().handle_event(Event::Palette(None, palette));
     user.click("Settings of Palette");
     user.click("Add a colour");
     assert_eq!(user.view().look.first_mut::<Matching>(false).colours.colours().len(), 2);

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::slot::{BlobFolder, LOCK_NAME, remove_files};
 use super::slot_manifest::{SlotManifest, VERSION};
-use crate::document::stored::Reader;
+use crate::document::stored::BlobReader;
 use crate::document::{Content, Document, DocumentCopy, FileLink};
 use crate::workspace::event::Event;
 use crate::workspace::window_session::WindowSession;
@@ -51,8 +51,16 @@ impl Recovery {
         if self.session.has_quit {
             return Vec::new();
         }
-        let documents = self.session.tabs.iter().cloned().map(Document::of_copy);
-        documents.filter(Document::is_dirty).map(|document| document.label()).collect()
+        let unsaved_among = |copies: &[DocumentCopy]| -> Vec<String> {
+            let documents = copies.iter().cloned().map(Document::of_copy);
+            documents.filter(Document::is_dirty).map(|document| document.label()).collect()
+        };
+        let mut labels = unsaved_among(&self.session.tabs);
+        // Closed tabs come back unasked, but a question must name all that its answer could delete.
+        if !labels.is_empty() {
+            labels.extend(unsaved_among(&self.session.closed));
+        }
+        labels
     }
 
     pub(super) fn take_session(&mut self) -> WindowSession {
@@ -109,7 +117,7 @@ fn load_manifest(
 ) -> Result<(WindowSession, Vec<anyhow::Error>)> {
     let manifest: SlotManifest = serde_json::from_slice(text)?;
     let mut blobs = BlobFolder(folder);
-    let mut reader = Reader::new(&mut blobs, None);
+    let mut reader = BlobReader::new(&mut blobs, None);
     let loaded = manifest.load(&mut reader);
     events.extend(reader.finish().into_iter().map(Event::warning));
     Ok(loaded)

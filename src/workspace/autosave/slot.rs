@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 
 use super::slot_manifest::SlotManifest;
-use crate::document::stored::{BlobIndex, BlobSink, BlobSource, Writer};
+use crate::document::stored::{BlobIndex, BlobSink, BlobSource, BlobWriter};
 use crate::formats;
 use crate::workspace::window_session::WindowSession;
 
@@ -44,7 +44,8 @@ impl Slot {
     /// If this fails, the slot still holds the session before.
     pub fn write(&mut self, session: &WindowSession) -> Result<()> {
         let mut folder = BlobFolder(&self.folder);
-        let manifest = SlotManifest::store(session, &mut Writer::new(&mut self.blobs, &mut folder, None))?;
+        let manifest =
+            SlotManifest::store(session, &mut BlobWriter::new(&mut self.blobs, &mut folder, None))?;
         formats::save_atomically(&self.folder.with_extension("json"), |out| {
             Ok(serde_json::to_writer(out, &manifest)?)
         })?;

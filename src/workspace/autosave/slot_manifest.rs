@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::document::DocumentCopy;
-use crate::document::stored::{Reader, StoredDocument, Writer};
+use crate::document::stored::{BlobReader, BlobWriter, StoredDocument};
 use crate::workspace::window_session::{Links, WindowSession};
 
 /// Version 2 lacks some fields, each of which has a default.
@@ -25,7 +25,7 @@ pub struct SlotManifest {
 }
 
 impl SlotManifest {
-    pub fn store(session: &WindowSession, writer: &mut Writer<'_>) -> Result<Self> {
+    pub fn store(session: &WindowSession, writer: &mut BlobWriter<'_>) -> Result<Self> {
         let mut store = |copies: &[DocumentCopy]| {
             copies.iter().map(|copy| StoredDocument::store(copy, writer)).collect::<Result<_>>()
         };
@@ -41,7 +41,7 @@ impl SlotManifest {
     }
 
     /// A tab that cannot be read does not take the others with it. Also returns why each such tab is missing.
-    pub fn load(self, reader: &mut Reader<'_>) -> (WindowSession, Vec<anyhow::Error>) {
+    pub fn load(self, reader: &mut BlobReader<'_>) -> (WindowSession, Vec<anyhow::Error>) {
         let Self { active, split, links, has_quit, .. } = self;
         let mut errors = Vec::new();
         let [tabs, closed] = [self.tabs, self.closed].map(|stored| {

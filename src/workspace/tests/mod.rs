@@ -24,7 +24,9 @@ use std::time::{Duration, Instant};
 
 use super::budget::Budget;
 use super::*;
-use crate::document::{CellStatus, Document, DocumentId, Grouping, Operation, PieceId, Placing, Sight, View};
+use crate::document::{
+    CellStatus, Document, DocumentId, Grouping, Operation, PieceId, Placing, ShownPicture, View,
+};
 use crate::engine::Backend;
 use crate::formats;
 use crate::life::{Blend, Generation, Pattern, Point, Rect, Rule, Soup};
@@ -252,7 +254,8 @@ impl Driver {
     fn record(&mut self) {
         self.finish(Command::ToggleRecording);
         let View { look, seconds, .. } = self.view();
-        let sight = Sight { look: &look, view: Viewport::new([64, 48]), seconds, fade: 0.0, look_fades: 0 };
+        let sight =
+            ShownPicture { look: &look, view: Viewport::new([64, 48]), seconds, fade: 0.0, look_fades: 0 };
         self.workspace.record(Instant::now(), self.id(), sight);
         self.finish(Command::ToggleRecording);
     }

@@ -123,6 +123,7 @@ fn any_change_of_look_stars_a_project_and_undo_takes_the_star_away() {
     user.save_as(&folder.path("a.lifelens"));
     user.set_view(&View { look: look_of("ink", &[]), ..user.view() });
     assert!(user.is_dirty());
+    assert!(question_in(&user.save_as(&folder.path("a.rle"))).story.contains("the look"));
     user.tab(TabCommand::Undo);
     assert!(!user.is_dirty());
 }

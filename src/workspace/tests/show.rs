@@ -84,3 +84,12 @@ fn undo_reaches_what_was_painted_early_in_a_long_show() {
     user.go_to(painted.0);
     assert_eq!(user.cells().clipped(Rect::new(30, 20, 2, 2)), block_at(30, 20));
 }
+
+#[test]
+fn a_show_in_which_the_camera_was_keyed_stays_as_a_tab() {
+    let mut user = Driver::start_show(GLIDER);
+    let look = look_of("ember", &["motion.camera_height={keys=[[0,10]]}"]);
+    user.set_view(&View { look, ..user.view() });
+    user.finish(Command::EndShow);
+    assert_eq!((user.labels().len(), user.is_dirty()), (2, true));
+}

@@ -93,3 +93,17 @@ fn a_piece_that_would_overhang_the_grid_stays_where_it_last_fitted() {
     assert!(has_error(&user.place(piece, block_at(9, 0))));
     assert_eq!(user.cells(), block_at(8, 0));
 }
+
+#[test]
+fn removing_a_piece_takes_back_neither_a_later_look_nor_an_earlier_edit() {
+    let mut user = Driver::of("x = 0, y = 0, rule = B3/S23:T20,20\n!");
+    user.draw(block_at(0, 0));
+    let look = look_of("ink", &[]);
+    for left in [5, 9] {
+        let piece = PieceId::unique();
+        assert_eq!(has_error(&user.place(piece, block_at(left, 0))), left == 9);
+        user.set_view(&View { look: look.clone(), ..user.view() });
+        user.tab(TabCommand::RemovePiece(piece));
+        assert_eq!((user.cells(), user.view().look), (block_at(0, 0), look.clone()));
+    }
+}

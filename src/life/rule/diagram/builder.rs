@@ -117,7 +117,7 @@ impl DiagramBuilder {
         ends.dedup();
         let bits =
             |holds: &dyn Fn(usize) -> bool| (0..sets.len()).map(|set| u8::from(holds(set)) << set).sum();
-        let mut matching = Matching {
+        let mut matching = MatchBuilder {
             runs: ends
                 .iter()
                 .map(|&end| (end, bits(&|set| sets[set].contains((end - 1) as State))))
@@ -230,7 +230,7 @@ impl DiagramBuilder {
 
 /// Matches cells to sets without trying each order. All that the cells so far decide is which groups of
 /// sets they could have used up. A group is a bit for each set, so the groups fit a `StateSet`.
-struct Matching {
+struct MatchBuilder {
     /// The ends of runs of states, each with the sets that hold it.
     runs: Vec<(u32, u8)>,
     /// Equal sets are used up in their order.
@@ -239,7 +239,7 @@ struct Matching {
     known: FxHashMap<StateSet, Node>,
 }
 
-impl Matching {
+impl MatchBuilder {
     fn node(
         &mut self,
         builder: &mut DiagramBuilder,

@@ -5,7 +5,7 @@ mod shape;
 use std::fmt;
 use std::str::FromStr;
 
-pub use shape::Shape;
+pub use shape::NeighbourhoodShape;
 
 use super::diagram::{self, Diagram, MIDDLE};
 use super::near::Neighbourhood;
@@ -31,7 +31,7 @@ fn holds(spans: &[Span], count: u32) -> bool {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Larger {
-    shape: Shape,
+    shape: NeighbourhoodShape,
     states: u16,
     /// Whether the rule has `M1`, under which a live cell adds 1 to its own total.
     counts_itself: bool,
@@ -40,7 +40,7 @@ pub struct Larger {
 }
 
 impl Larger {
-    pub fn shape(&self) -> &Shape {
+    pub fn shape(&self) -> &NeighbourhoodShape {
         &self.shape
     }
 
@@ -48,7 +48,7 @@ impl Larger {
         self.states
     }
 
-    /// For even and odd generations, with the centre weighed as `Shape::weight` has it. Under B0 two-state
+    /// For even and odd generations, with the centre weighed as `NeighbourhoodShape::weight` has it. Under B0 two-state
     /// cells are kept as `Near::stored_tables` says.
     pub fn stored_totals(&self) -> [Totals; 2] {
         let own = i64::from(!self.shape.weighs_centre());
@@ -200,7 +200,7 @@ impl FromStr for Larger {
             "0" | "1" => 2,
             states => read_states(states)?,
         };
-        let shape = Shape::new(single(range, "").parse().unwrap_or(0), shape, states)?;
+        let shape = NeighbourhoodShape::new(single(range, "").parse().unwrap_or(0), shape, states)?;
         let counts_itself = match &*single(middle, "0") {
             "0" => false,
             "1" => true,

@@ -1,7 +1,7 @@
 //! The neighbourhoods of Larger than Life and HROT, as a weight for each offset.
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shape {
+pub struct NeighbourhoodShape {
     radius: i32,
     /// What follows the `N`.
     text: String,
@@ -13,7 +13,7 @@ pub struct Shape {
     sums: [i32; 2],
 }
 
-impl Shape {
+impl NeighbourhoodShape {
     /// `text` is in upper case.
     pub fn new(radius: u32, text: &str, states: u16) -> Result<Self, String> {
         let mut characters = text.chars();

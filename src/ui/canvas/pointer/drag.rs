@@ -2,11 +2,17 @@
 
 use egui::PointerButton;
 
-use super::Spot;
 use crate::life::{Blend, Combining, Pattern, Point, Rect, shapes};
 use crate::ui::canvas::selecting::GrabbedEdges;
 use crate::ui::canvas::toolbox::Toolbox;
 use crate::ui::tool::Tool;
+
+/// A pixel of the picture, and the cell drawn there if there is one.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub pixel: [f64; 2],
+    pub cell: Option<Point>,
+}
 
 /// The longest line that is drawn at once. Far out, a short drag spans more cells than fit between two frames.
 pub const MAX_DRAG_CELLS: i64 = 1 << 21;

@@ -4,7 +4,7 @@ mod drag;
 
 use egui::{Modifiers, PointerButton};
 
-pub use drag::{Drag, DragKind};
+pub use drag::{Drag, DragKind, Spot};
 
 use super::hand::Hand;
 use super::piece::{Move, Piece};
@@ -21,13 +21,6 @@ use drag::{MAX_DRAG_CELLS, MAX_FILL_CELLS};
 const TOO_FAR_OUT: &str = "That is too much to do at once: zoom in";
 /// Through a warp, neighbouring pixels whose cells are further apart than this are on two sides of a seam.
 const LONGEST_WARPED_STEP: i64 = 8;
-
-/// A pixel of the picture, and the cell drawn there if there is one.
-#[derive(Clone, Copy)]
-pub struct Spot {
-    pub pixel: [f64; 2],
-    pub cell: Option<Point>,
-}
 
 /// Everything that the pointer works on, borrowed for one event.
 pub struct Target<'a> {

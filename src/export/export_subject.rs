@@ -7,14 +7,14 @@ use crate::document::{Document, Photo, Recording};
 use crate::sim::Replay;
 
 /// What is exported. It is a copy, so the export can run on another thread while the document changes.
-pub enum Subject {
+pub enum ExportSubject {
     /// The way to the first frame's generation, from far enough back to build up ages and trails.
     Cells(Box<Replay>),
     Photo(Photo),
     Recording(Recording),
 }
 
-impl Subject {
+impl ExportSubject {
     /// The export's recording if it has one, or else the document's photo, or else its cells from so many
     /// `generations` after the present one.
     pub fn of(export: &Export, document: &Document, generations: u128) -> Result<Self> {
