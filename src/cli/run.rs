@@ -13,7 +13,7 @@ use super::input::{PatternListArgs, PatternSource, certain_updates};
 use super::outputs::{Overwrite, is_same_place};
 use super::{Hardware, batch, print_pattern, warn};
 use crate::analysis::{self, CSV_HEADER};
-use crate::document::{Document, SaveFormat};
+use crate::document::{Document, SaveFormat, is_project};
 use crate::formats;
 use crate::life::{Generation, Population, grouped};
 use crate::task::Control;
@@ -132,6 +132,9 @@ impl RunArgs {
             Some(path) => self.write_populations(path, &mut document, generations, control)?,
             // A project may have edits further on, which a run from here would replace.
             None if generations == 0 => {}
+            None if self.output.as_deref().is_some_and(is_project) => {
+                document.advance_for_project(generations)?
+            }
             None => document.advance(generations)?,
         }
         let seconds = (search_time + began.elapsed()).as_secs_f64();

@@ -70,8 +70,8 @@ fn a_rule_is_found_in_the_folder_that_setdir_names_and_can_be_opened() {
 fn a_kernel_that_a_script_puts_in_the_look_is_in_its_picture() {
     let home = Home::new();
     let text = "lifelens.set('kernel.file', 'halftone') lifelens.render(g.savedialog(), { width = 64, height = 48 })";
-    home.printed(text, "glider --answer a.png");
-    home.output("render glider --set kernel.file=halftone --size 64x48 -o b.png");
+    home.printed(text, "glider --engine cpu --answer a.png");
+    home.output("render glider --engine cpu --set kernel.file=halftone --size 64x48 -o b.png");
     home.output("render glider --engine opencl --size 64x48 -o plain.png");
     let [ours, wanted, plain] =
         ["a.png", "b.png", "plain.png"].map(|name| image::open(home.path(name)).unwrap());

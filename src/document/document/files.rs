@@ -222,6 +222,9 @@ impl Document {
     }
 
     fn save_project(&mut self, path: &Path) -> Result<Vec<String>> {
+        if let Err(error) = self.checkpoint_if_due() {
+            log::info!("the project will replay its run when it is opened: {error:#}");
+        }
         let warnings = project::save(self.copy(), path)?;
         self.file = Some(FileLink::new(path)?);
         if let Some(timeline) = self.timeline_mut() {

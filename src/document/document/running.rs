@@ -93,6 +93,20 @@ impl Document {
         self.simulation_mut()?.advance(generations)
     }
 
+    /// As `advance`, with a checkpoint shortly before the end. A project that is saved then opens, with its trails,
+    /// without doing the whole run again.
+    pub fn advance_for_project(&mut self, generations: u128) -> Result<()> {
+        let lead_in = self.lead_in().min(generations);
+        if generations > lead_in {
+            self.advance(generations - lead_in)?;
+            self.checkpoint_if_due()?;
+        }
+        if lead_in > 0 {
+            self.advance(lead_in)?;
+        }
+        Ok(())
+    }
+
     /// Prepares for a script: each change is then made at once, no risk is asked about, and `cancel` stops a run.
     pub fn begin_batch(&mut self, cancel: Cancel) -> Result<()> {
         self.simulation_mut()?.begin_batch(cancel);

@@ -7,7 +7,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::*;
-use crate::document::Photo;
+use crate::document::{Photo, SaveFormat};
 use crate::life::{Label, Selection};
 use crate::picture::Image;
 use crate::render::stages::kernel::Kernel;
@@ -204,4 +204,21 @@ fn a_private_file_that_a_look_gives_as_its_kernel_stays_out_of_the_project() {
     for (name, bytes) in parts_of(&fs::read(folder.path("a.lifelens")).unwrap()) {
         assert!(!String::from_utf8_lossy(&bytes).contains("a password"), "{name}");
     }
+}
+
+#[test]
+fn a_project_keeps_the_checkpoint_that_its_trails_start_from() {
+    let folder = Folder::new();
+    let mut document = soup_of("B3/S23:T64,64", 64);
+    document.advance(500).unwrap();
+    document.timeline_for_tests().checkpoint().unwrap();
+    document.advance_for_project(300).unwrap();
+    let cells = document.cells().unwrap().read(Rect::EVERYWHERE).unwrap();
+    document.save(&folder.path("a.lifelens"), SaveFormat::Project, None).unwrap();
+
+    let mut opened = Document::open(&folder.path("a.lifelens"), None).unwrap().document;
+    let timeline = opened.timeline().unwrap();
+    assert_eq!(timeline.history().generation(), Generation(800));
+    assert!(timeline.replay_to(timeline.history().now(), 10).generations() <= 300);
+    assert_eq!(opened.cells().unwrap().read(Rect::EVERYWHERE).unwrap(), cells);
 }
