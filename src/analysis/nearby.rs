@@ -1,4 +1,4 @@
-//! What lies around the pointer or a floating piece: the object there, and where things are going.
+//! What lies around the pointer or a placed piece: the object there, and where things are going.
 
 use anyhow::Result;
 

@@ -68,7 +68,7 @@ pub enum Operation {
     SetRule(Rule),
 }
 
-/// Where floating cells came from, and how that area has been turned and moved since.
+/// Where lifted cells came from, and how that area has been turned and moved since.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lift {
     pub selection: Selection,

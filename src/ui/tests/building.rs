@@ -1,4 +1,4 @@
-//! Floating pieces, selections, and the questions that are asked of them.
+//! Pieces, selections, and the questions that are asked of them.
 
 use super::*;
 use crate::life::Label;
