@@ -7,7 +7,7 @@ use super::{curve, gradient, palette};
 use crate::picture::Palette;
 use crate::render::stack::{AnyChoice, Scale, Setting, Value};
 use crate::ui::motion::Mover;
-use crate::ui::{icons, numbers};
+use crate::ui::{icons, numbers, widgets};
 
 /// The words that go with a slider.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub fn control(
 ) {
     match value {
         Value::Switch(on) => {
-            ui.checkbox(on, label).on_hover_text(about);
+            widgets::switch(ui, on, label).on_hover_text(about);
         }
         Value::Number(number, scale) => {
             let usual = if let Value::Number(usual, _) = usual { **usual } else { *number };
