@@ -2,20 +2,20 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::input::{PatternArgs, certain_updates};
 use super::look::{ChosenLook, LookArgs};
 use super::outputs::Overwrite;
-use super::values::parse_area;
-use super::{Hardware, parse_size, warn};
+use super::values::{PictureSize, parse_area, parse_picture_size, parse_seconds};
+use super::{Hardware, warn};
 use crate::document::View;
 use crate::engine::Cancel;
 use crate::export::{self, Export, ExportSubject, Framed, Looping};
-use crate::life::{Generation, Rect};
-use crate::media::Medium;
+use crate::life::{Generation, Rect, grouped};
+use crate::media::{Medium, Paper};
 use crate::picture::{Size, pixel_count};
 use crate::render::motion;
 
@@ -34,15 +34,25 @@ pub struct RenderArgs {
     /// How many generations come before the first frame
     #[arg(short, long, value_name = "N", default_value_t = 0, value_parser = Generation::parse_count)]
     generations: u128,
-    /// In pixels [default: 1920x1080; 960x540 for .gif and .apng]
-    #[arg(long, value_name = "WxH", value_parser = parse_size)]
-    size: Option<Size>,
-    /// The cells to show, from their top-left corner [default: a project's view, or all that live]
+    /// In pixels, or a paper: A0 to A6, or letter [default: 1920x1080; 960x540 for .gif and .apng]
+    #[arg(long, value_name = "WxH|PAPER", value_parser = parse_picture_size)]
+    size: Option<PictureSize>,
+    /// Turns the paper on its side
+    #[arg(long, requires = "size")]
+    landscape: bool,
+    /// The dots to an inch, which a PNG, JPEG or SVG file then carries [default: 300 for a paper]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = value_parser!(u16).range(i64::from(*Paper::DPI_RANGE.start())..=i64::from(*Paper::DPI_RANGE.end())))]
+    dpi: Option<u16>,
+    /// The cells to show, or a photo's pixels, from their top-left corner [default: a project's view, or all that live]
     #[arg(long, value_name = "X,Y,WxH", value_parser = parse_area, allow_hyphen_values = true)]
     view: Option<Rect>,
     /// [default: 1 for a picture; for a film 120, or the length of the look's keys]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Export::MOST_FRAMES)))]
     frames: Option<u32>,
+    /// A film's length, in place of --frames
+    #[arg(long, value_name = "S", value_parser = parse_seconds, conflicts_with = "frames")]
+    seconds: Option<f64>,
     /// Generations from one step to the next
     #[arg(long, value_name = "N", default_value_t = 1)]
     step: u64,
@@ -53,7 +63,7 @@ pub struct RenderArgs {
     #[arg(long, value_name = "N", default_value_t = Export::USUAL_FRAMES_PER_SECOND)]
     #[arg(value_parser = value_parser!(u16).range(1..=i64::from(Export::MOST_FRAMES_PER_SECOND)))]
     fps: u16,
-    /// One period, so that the film repeats without a jump; with --frames, about so many frames
+    /// One period, so that the film repeats without a jump; with --seconds or --frames, about so long
     #[arg(long = "loop")]
     loops: bool,
     /// No background
@@ -77,9 +87,13 @@ impl RenderArgs {
         let inputs = self.look.files(&look).chain(self.input.file()).chain(film);
         self.overwrite.protecting(inputs).check_picture(&self.output)?;
         let usual_frames = if medium.is_film() { Export::usual_frames(&look, self.fps) } else { 1 };
-        let frames = self.frames.unwrap_or(usual_frames);
+        let asked_frames = self.asked_frames()?;
+        let frames = asked_frames.unwrap_or(usual_frames);
         let usual_size = match document.photo() {
-            Some(photo) => photo.image.size,
+            Some(photo) => match self.view.and_then(|area| area.intersection(photo.area())) {
+                Some(crop) => [crop.width() as u32, crop.height() as u32],
+                None => photo.image.size,
+            },
             None if matches!(medium, Medium::Gif | Medium::Apng) => SMALL_FILM_SIZE,
             None => Export::USUAL_SIZE,
         };
@@ -98,7 +112,7 @@ impl RenderArgs {
         if is_still && matches!(framed, Framed::View(_)) {
             look = look.without_camera();
         }
-        let size = self.size.unwrap_or(look.output_size(usual_size));
+        let size = self.pixels()?.unwrap_or(look.output_size(usual_size));
 
         let generations = self.generations.saturating_add(u128::from(self.step) * u128::from(frames - 1));
         let stepping_updates = document.start().map_or(0.0, |start| certain_updates(start, generations));
@@ -106,13 +120,14 @@ impl RenderArgs {
         let mut chosen = ChosenLook { look, trusted_kernels };
         let backend = chosen.prepare(hardware, stepping_updates + UPDATES_PER_PIXEL * pixels)?;
         let export = Export {
+            dpi: self.dpi(),
             framed,
             seconds,
             frames,
             step: self.step,
             frames_per_second: self.fps,
             speed: self.speed,
-            looping: Looping::of(self.loops, self.frames.is_some()),
+            looping: Looping::of(self.loops, asked_frames.is_some()),
             is_transparent: self.transparent,
             ..Export::still(self.output.clone(), chosen.look, size)
         };
@@ -127,5 +142,32 @@ impl RenderArgs {
         bar.finish_and_clear();
         warn(remark.as_slice());
         Ok(())
+    }
+
+    /// The frames that `--frames` or `--seconds` asks for.
+    fn asked_frames(&self) -> Result<Option<u32>> {
+        let Some(seconds) = self.seconds else { return Ok(self.frames) };
+        let frames = Export::frames_in(seconds, self.fps);
+        ensure!(frames <= Export::MOST_FRAMES, "a film has at most {} frames", grouped(Export::MOST_FRAMES));
+        Ok(Some(frames))
+    }
+
+    /// The pixels that `--size` asks for.
+    fn pixels(&self) -> Result<Option<Size>> {
+        Ok(match self.size {
+            Some(PictureSize::Paper(paper)) => {
+                Some(paper.pixels(self.landscape, self.dpi.unwrap_or(Paper::USUAL_DPI)))
+            }
+            Some(PictureSize::Pixels(size)) => {
+                ensure!(!self.landscape, "--landscape turns a paper, as in --size A2 --landscape");
+                Some(size)
+            }
+            None => None,
+        })
+    }
+
+    fn dpi(&self) -> Option<u16> {
+        let is_for_paper = matches!(self.size, Some(PictureSize::Paper(_)));
+        self.dpi.or(is_for_paper.then_some(Paper::USUAL_DPI))
     }
 }

@@ -7,6 +7,8 @@ use anyhow::Result;
 use super::output::warn;
 use crate::formats::rule_file::RuleSearch;
 use crate::life::{Rect, Rule, grouped};
+use crate::media::Paper;
+use crate::picture::Size;
 
 /// The rule that `--rule` names, whose file may lie beside the `pattern`.
 ///
@@ -26,6 +28,29 @@ pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
         (Some(width), Some(height)) => Ok([width, height]),
         _ => Err(format!("write a width and a height from 1 to {}, such as 1920x1080", grouped(u32::MAX))),
     }
+}
+
+/// What `render --size` names.
+#[derive(Clone, Copy, Debug)]
+pub enum PictureSize {
+    Pixels(Size),
+    Paper(Paper),
+}
+
+/// `WxH`, or the name of a paper.
+pub fn parse_picture_size(text: &str) -> Result<PictureSize, String> {
+    if let Some(paper) = Paper::named(text) {
+        return Ok(PictureSize::Paper(paper));
+    }
+    let pixels =
+        parse_size(text).map_err(|advice| format!("{advice}, or a paper from A0 to A6, or letter"))?;
+    Ok(PictureSize::Pixels(pixels))
+}
+
+/// A length of time that is more than nothing.
+pub fn parse_seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.trim().parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds > 0.0);
+    seconds.ok_or("write a number of seconds above 0, such as 2.5")
 }
 
 /// `X,Y,WxH`: the top-left cell of a rectangle, and its size.

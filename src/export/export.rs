@@ -1,5 +1,6 @@
 //! What an export is asked to make, and what follows from that alone.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -45,6 +46,8 @@ pub struct Export {
     pub path: PathBuf,
     pub look: Look,
     pub size: Size,
+    /// The dots to an inch that the file says it has. Without it, a photo keeps its own.
+    pub dpi: Option<u16>,
     pub framed: Framed,
     pub frames: u32,
     /// Generations from one step to the next.
@@ -57,6 +60,8 @@ pub struct Export {
     pub looping: Looping,
     /// Whether the background of the cells is left out.
     pub is_transparent: bool,
+    /// The ticks of an opened film that are kept, if not all are.
+    pub trim: Option<Range<u64>>,
     /// A recording to film in place of the document. It brings its own looks, views and length.
     pub recording: Option<Recording>,
 }
@@ -73,6 +78,7 @@ impl Export {
             path,
             look,
             size,
+            dpi: None,
             framed: Framed::Whole,
             frames: 1,
             step: 1,
@@ -81,13 +87,19 @@ impl Export {
             seconds: 0.0,
             looping: Looping::Off,
             is_transparent: false,
+            trim: None,
             recording: None,
         }
     }
 
+    /// The frames that last most nearly so many seconds. There is at least one.
+    pub fn frames_in(seconds: f64, frames_per_second: u16) -> u32 {
+        (seconds * f64::from(frames_per_second)).round().max(1.0) as u32
+    }
+
     /// The length of a film for which none is given. With a look that has keys, it is as long as they are.
     pub fn usual_frames(look: &Look, frames_per_second: u16) -> u32 {
-        let of_keys = (motion::length(look) * f64::from(frames_per_second)).round().max(1.0) as u32;
+        let of_keys = Self::frames_in(motion::length(look), frames_per_second);
         if motion::has_keys(look) { of_keys } else { Self::USUAL_FRAMES }
     }
 
@@ -145,6 +157,7 @@ impl Export {
         let Self { size, speed, frames_per_second, is_transparent, .. } = *self;
         let settings = EncodeSettings {
             has_alpha: is_transparent,
+            dpi: self.dpi.map(|dpi| [dpi.into(); 2]),
             ..EncodeSettings::new(size, frames, frames_per_second, &self.look)
         };
         let medium = settings.check(&self.path)?;

@@ -2,23 +2,25 @@
 
 use anyhow::{Result, ensure};
 
+use super::reframing::Reframing;
 use super::shot_schedule::Ship;
 use crate::engine::Cancel;
 use crate::life::Rect;
 use crate::picture::{Place, Size, Viewport};
 use crate::render::Look;
-use crate::render::stages::warp::Warp;
 use crate::sim::Player;
 
-/// The most pixels that a cell gets when the view is fitted to a small pattern.
+/// The most pixels that a cell gets when the view is fitted to a small pattern, in a picture whose shorter side has
+/// up to `CLOSEST_FIT_SIDE` pixels. It grows with a larger picture, so that a drawing fills a poster as it does a screen.
 const CLOSEST_FIT: f64 = 64.0;
+const CLOSEST_FIT_SIDE: f64 = 1080.0;
 
-/// The part of the plane that an export shows.
+/// The part of the plane, or of a photo, that an export shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Framed {
     /// Every cell that lives in any frame.
     Whole,
-    /// These cells, with no margin.
+    /// These cells, with no margin, or these pixels of a photo.
     Area(Rect),
     /// All that this view shows.
     View(Viewport),
@@ -47,19 +49,19 @@ impl Framed {
             |area: Rect| filling(size, fitted(area, 1.0).centre, [area.width() as f64, area.height() as f64]);
         // The player is still before the first frame, and the rule or the grid may change on the way there.
         let rule = scouting.player.last_rule().clone();
+        let reframing = Reframing::under(look, &rule);
         let view = match (self, rule.topology.grid()) {
-            (Self::View(view), _) => resized(view, size),
+            (Self::View(view), _) => reframing.resized(view, size),
             (Self::Area(area), _) => exactly(area),
-            (Self::Whole, Some(grid)) if look.active::<Warp>().next().is_some_and(Warp::wraps_a_map) => {
-                fitted(grid, Viewport::CLOSEST_ZOOM)
-            }
+            (Self::Whole, _) if let Some(view) = reframing.whole_shape(size) => view,
             (Self::Whole, Some(grid)) if scouting.fills_grid(grid)? => exactly(grid),
             (Self::Whole, _) => {
                 // A ship's trail needs room.
                 let trail_room =
                     if scouting.ship.is_some() { (look.theme.trail_length / 6.0).min(8.0) as i64 } else { 0 };
+                let largeness = (f64::from(size[0].min(size[1])) / CLOSEST_FIT_SIDE).max(1.0);
                 match scouting.cell_bounds()? {
-                    Some(bounds) => fitted(bounds.grown(2 + trail_room), CLOSEST_FIT),
+                    Some(bounds) => fitted(bounds.grown(2 + trail_room), CLOSEST_FIT * largeness),
                     None => Viewport::new(size),
                 }
             }
@@ -99,10 +101,9 @@ impl Scouting<'_> {
     }
 }
 
-/// A view of another size that shows all that `view` does.
+/// A view of another size that shows all of the plane that `view` does.
 pub fn resized(view: Viewport, size: Size) -> Viewport {
-    let cells = view.size.map(|side| f64::from(side) / view.zoom);
-    Viewport { is_hexagonal: view.is_hexagonal, ..filling(size, view.centre, cells) }
+    Reframing::default().resized(view, size)
 }
 
 /// The closest view of this size that shows so many `cells` across and down.

@@ -1,21 +1,24 @@
 //! Writes a picture or a film. Frames are paced by generation and never by the clock, so the window and
 //! `render` write the same file.
 
-use anyhow::{Result, bail};
+use std::sync::Arc;
+
+use anyhow::Result;
 
 use super::export::{Export, Looping};
 use super::export_subject::ExportSubject;
 use super::filming::{Filming, FilmingSetup};
-use super::looped_film::{LoopedFilm, loop_of_photo};
+use super::looped_film::{LoopedFilm, length_remark, loop_of_photo};
 use super::photos;
+use super::preview::ExportPreview;
 use super::recording_film::RecordingFilm;
 use super::scheduled_film::ScheduledFilm;
 use super::svg_picture::SvgPicture;
 use crate::document::{Photo, Recording};
 use crate::engine::{Backend, Cancel};
 use crate::media::{EncodeSettings, Medium, save_frames};
-use crate::picture::Image;
-use crate::render::{Look, RenderPipeline, motion};
+use crate::picture::{Image, Size};
+use crate::render::{Look, motion};
 use crate::sim::Replay;
 
 /// Writes the export's file. `progress` is told the share that is done.
@@ -41,16 +44,8 @@ pub fn write(
 /// Draws the export's first frame, without writing a file.
 pub fn picture(export: &Export, subject: ExportSubject, backend: &Backend, cancel: &Cancel) -> Result<Image> {
     Image::check_size(export.size).map_err(anyhow::Error::msg)?;
-    match subject {
-        ExportSubject::Cells(replay) => {
-            start_film(export, *replay, export.setup(backend, cancel))?.draw(&|_| {})
-        }
-        ExportSubject::Photo(photo) => {
-            let mut pipeline = RenderPipeline::new(backend.compute.as_ref())?;
-            pipeline.filter(&export.look, &photo.image, export.size, export.seconds)
-        }
-        ExportSubject::Recording(_) => bail!("a recording is a film"),
-    }
+    let first = ExportPreview::first_frame(export, subject, export.size, export.setup(backend, cancel))?;
+    Ok(Arc::unwrap_or_clone(first.picture))
 }
 
 fn write_cells(
@@ -70,15 +65,13 @@ fn write_cells(
         save(export, &settings, progress, |_, lead_in_progress| film.draw(lead_in_progress))?;
         return Ok(None);
     }
-    // This filming draws nothing. It only brings a player to the start of the lead-in.
-    let mut filming =
-        Filming::new(replay, export.lead_in_step(), FilmingSetup { view_moves: false, ..setup })?;
-    let (player, ahead) = filming.player();
-    let mut looped = LoopedFilm::new(export, player, ahead, setup)?;
+    let mut looped = start_loop(export, replay, setup)?;
     settings.frames = looped.frames;
     settings.notes = looped.film.notes();
     save(export, &settings, progress, |_, lead_in_progress| looped.draw(lead_in_progress))?;
-    Ok(looped.remark)
+    let remarks: Vec<String> =
+        looped.remark.into_iter().chain(length_remark(export, looped.frames)).collect();
+    Ok((!remarks.is_empty()).then(|| remarks.join("; ")))
 }
 
 fn write_svg(export: &Export, replay: Replay, setup: FilmingSetup<'_>) -> Result<()> {
@@ -88,7 +81,7 @@ fn write_svg(export: &Export, replay: Replay, setup: FilmingSetup<'_>) -> Result
     let pace = export.lead_in_step();
     let look = &motion::look_at(&export.look, timecode);
     let view = motion::view_at(look, schedule.view, timecode);
-    let picture = SvgPicture { look, view, has_background: !export.is_transparent };
+    let picture = SvgPicture { look, view, dpi: export.dpi, has_background: !export.is_transparent };
     picture.save(&export.path, player, (ahead / pace) as u32, pace, setup.cancel)
 }
 
@@ -115,8 +108,7 @@ fn write_recording(
     setup: FilmingSetup<'_>,
     progress: &dyn Fn(f32),
 ) -> Result<()> {
-    let setup = FilmingSetup { memory_steps: recording.memory_steps(), view_moves: true, ..setup };
-    let mut film = RecordingFilm::new(recording, export.size, setup);
+    let mut film = recording_film(recording, export.size, setup);
     let settings = export.encode_settings(recording.frames(export.frames_per_second))?;
     // It has many looks, so the encoder must not rely on the palette of one.
     save(export, &EncodeSettings { look: &Look::default(), ..settings }, progress, |number, _| {
@@ -124,7 +116,32 @@ fn write_recording(
     })
 }
 
-fn start_film<'a>(export: &Export, replay: Replay, setup: FilmingSetup<'a>) -> Result<ScheduledFilm<'a>> {
+pub(super) fn recording_film<'a>(
+    recording: &'a Recording,
+    size: Size,
+    setup: FilmingSetup<'a>,
+) -> RecordingFilm<'a> {
+    let setup = FilmingSetup { memory_steps: recording.memory_steps(), view_moves: true, ..setup };
+    RecordingFilm::new(recording, size, setup)
+}
+
+pub(super) fn start_loop<'a>(
+    export: &Export,
+    replay: Replay,
+    setup: FilmingSetup<'a>,
+) -> Result<LoopedFilm<'a>> {
+    // This filming draws nothing. It only brings a player to the start of the lead-in.
+    let mut filming =
+        Filming::new(replay, export.lead_in_step(), FilmingSetup { view_moves: false, ..setup })?;
+    let (player, ahead) = filming.player();
+    LoopedFilm::new(export, player, ahead, setup)
+}
+
+pub(super) fn start_film<'a>(
+    export: &Export,
+    replay: Replay,
+    setup: FilmingSetup<'a>,
+) -> Result<ScheduledFilm<'a>> {
     let mut filming = Filming::new(replay, export.lead_in_step(), setup)?;
     let (player, ahead) = filming.player();
     let schedule = export.schedule(player, ahead, setup.cancel)?;

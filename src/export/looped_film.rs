@@ -119,6 +119,14 @@ pub fn loop_of_photo(export: &Export) -> Result<Export> {
     Ok(Export { frames, look: fitted.look, seconds: 0.0, ..export.clone() })
 }
 
+/// Says how long a loop has become, if that is not as long as was asked.
+pub fn length_remark(export: &Export, frames: u32) -> Option<String> {
+    let differs = export.looping == Looping::Nearest && frames != export.frames;
+    let seconds = f64::from(frames) / f64::from(export.frames_per_second);
+    differs
+        .then(|| format!("a loop takes whole periods, so this one lasts {seconds:.2} s, or {frames} frames"))
+}
+
 /// About how long the loop should be. It is 0 if one period of the cells will do.
 fn wanted_seconds(export: &Export) -> f64 {
     match export.looping {

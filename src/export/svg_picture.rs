@@ -11,6 +11,7 @@ use super::keying::Keying;
 use crate::engine::Cancel;
 use crate::formats::save_atomically;
 use crate::frame::Frame;
+use crate::media::Paper;
 use crate::picture::{Colour, Image, Rgba, Viewport};
 use crate::render::stack::{CellShape, CellStyle};
 use crate::render::{FramePlan, Look, RenderPipeline};
@@ -27,6 +28,8 @@ const MOST_RUNS_IN_A_PATH: usize = 10_000;
 pub struct SvgPicture<'a> {
     pub look: &'a Look,
     pub view: Viewport,
+    /// With this, the file gives its size in millimetres and not in pixels.
+    pub dpi: Option<u16>,
     pub has_background: bool,
 }
 
@@ -79,7 +82,18 @@ impl SvgPicture<'_> {
         let background = self.look.theme.background;
         let [width, height] = self.view.size;
         let size = format!(r#"width="{width}" height="{height}""#);
-        writeln!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}">"#)?;
+        let outer_size = match self.dpi {
+            Some(dpi) => {
+                let [across, down] = Paper::printed_millimetres(self.view.size, dpi).map(rounded);
+                // Whole pixels have not quite the paper's shape, and must not leave a bare sliver of it.
+                format!(r#"width="{across}mm" height="{down}mm" preserveAspectRatio="xMidYMid slice""#)
+            }
+            None => size.clone(),
+        };
+        writeln!(
+            out,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" {outer_size} viewBox="0 0 {width} {height}">"#
+        )?;
         if self.has_background {
             writeln!(out, r#"<rect {size} fill="{background}"/>"#)?;
         }

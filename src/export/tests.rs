@@ -112,7 +112,8 @@ fn spins_waves_and_keys_come_round_in_a_loop() {
         let export = Export { looping: Looping::Nearest, ..film(look, 5) };
         let (frames, remark) = frames_of(&export, &document("3o!"), 0);
         assert_eq!(frames.len(), 6, "{:?}", export.look);
-        assert_eq!(remark, None, "{:?}", export.look);
+        let length = "a loop takes whole periods, so this one lasts 0.60 s, or 6 frames";
+        assert_eq!(remark.as_deref(), Some(length), "{:?}", export.look);
         assert!(frames[0] != frames[2], "{:?}", export.look);
     }
     let slow = Export {

@@ -16,7 +16,9 @@ mod start;
 mod tests;
 mod timing;
 
-pub use encode::{EncodeSettings, Medium, existing_frames, save_frames, save_timed};
+pub use encode::{
+    EncodeSettings, Medium, OutputSize, OutputSizes, Paper, existing_frames, save_frames, save_timed,
+};
 use film::holds_video;
 pub use film::{Film, frames_from, open_film};
 pub use kernel_file::{MAX_KERNEL_BYTES, example_kernel, read_kernel};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::document::{DocumentId, PROJECT_EXTENSION};
-use crate::export::Export;
+use crate::export::{Export, Looping};
 use crate::media::Medium;
 use crate::render::Look;
 use crate::script::{Answer, FileRequest, Source};
@@ -112,10 +112,6 @@ fn export_to(path: PathBuf, export: Export, form_medium: Medium) -> Export {
             Export { path: path.with_file_name(name), ..export }
         }
         Ok(medium) if medium.is_film() => Export { path, ..export },
-        _ => {
-            let Export { look, size, framed, seconds, is_transparent, recording, .. } = export;
-            let still = Export::still(path, look, size);
-            Export { framed, seconds, is_transparent, recording, ..still }
-        }
+        _ => Export { path, frames: 1, speed: None, looping: Looping::Off, trim: None, ..export },
     }
 }

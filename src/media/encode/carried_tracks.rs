@@ -1,5 +1,7 @@
 //! Carries the sound and the subtitles of a video into the video that is made from it.
 
+use std::ops::Range;
+
 use anyhow::Result;
 
 use super::Medium;
@@ -9,14 +11,26 @@ use crate::media::ffmpeg::Arguments;
 use crate::media::film::{ContainerTrack, TrackKind};
 
 /// Adds the film's file as a second input, and chooses its tracks for the output that follows. The new pictures
-/// must be the first input. A track that cannot be carried is named in a warning.
-pub fn add(arguments: Arguments, film: &Film, medium: Medium, codecs: &Codecs) -> Result<Arguments> {
+/// must be the first input. A track that cannot be carried is named in a warning. With a `trim`, only those ticks
+/// of the film are read.
+pub fn add(
+    mut arguments: Arguments,
+    film: &Film,
+    trim: Option<Range<u64>>,
+    medium: Medium,
+    codecs: &Codecs,
+) -> Result<Arguments> {
     let Some(pictures) = film.picture_track() else { return Ok(arguments) };
     let mut options = Vec::new();
     for track in &film.other_tracks {
         let codec = match track.kind {
             TrackKind::Sound if track.is_readable => {
-                let codec = codecs.for_sound(medium, track)?;
+                // Sound that is copied could be cut only where one of its packets ends.
+                let codec = if trim.is_some() {
+                    codecs.for_new_sound(medium)?
+                } else {
+                    codecs.for_sound(medium, track)?
+                };
                 let is_usable = codec.is_copy() || can_decode(film, pictures.container, track);
                 is_usable.then_some(codec)
             }
@@ -35,11 +49,18 @@ pub fn add(arguments: Arguments, film: &Film, medium: Medium, codecs: &Codecs) -
     if options.is_empty() {
         return Ok(arguments);
     }
+    let mut ending = String::new();
+    if let Some(trim) = trim {
+        let start = film.schedule.tick.in_seconds(trim.start);
+        let length = film.schedule.tick.in_seconds(trim.end - trim.start);
+        arguments = arguments.words(&format!("-ss {start:.6}"));
+        ending = format!("-t {length:.6}");
+    }
     Ok(arguments
         .input(pictures.container, &film.path)
         // In some containers time begins with the first track in use, so the old pictures are used too.
-        .words(&format!("-map 1:{} -c copy -f null -", pictures.index))
-        .words(&format!("-map 0:v {} -flags:a +bitexact", options.join(" "))))
+        .words(&format!("-map 1:{} -c copy {ending} -f null -", pictures.index))
+        .words(&format!("-map 0:v {} -flags:a +bitexact {ending}", options.join(" "))))
 }
 
 /// Tries to decode the start of a track of sound. ffmpeg knows more formats than it has decoders for, such as an

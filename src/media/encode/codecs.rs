@@ -91,9 +91,13 @@ impl Codecs {
             (Medium::Mp4, "aac" | "mp3" | "ac3" | "eac3" | "alac") | (Medium::WebM, "opus" | "vorbis") => {
                 Ok(COPY)
             }
-            (Medium::Mp4, _) => self.first(MP4_SOUND),
-            _ => self.first(WEBM_SOUND),
+            _ => self.for_new_sound(medium),
         }
+    }
+
+    /// The best encoder for sound that is not copied.
+    pub fn for_new_sound(&self, medium: Medium) -> Result<Codec> {
+        self.first(if medium == Medium::Mp4 { MP4_SOUND } else { WEBM_SOUND })
     }
 
     pub fn for_subtitles(&self, medium: Medium, format: &str) -> Option<Codec> {

@@ -1,5 +1,6 @@
 //! What an encoder is told before it gets a frame.
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -29,6 +30,8 @@ pub struct EncodeSettings<'a> {
     pub dpi: Option<Dpi>,
     /// The film whose frames these are made from. A video takes its sound.
     pub film: Option<&'a Film>,
+    /// The ticks of that film that the frames are made from, if not all. Their own times begin at 0.
+    pub trim: Option<Range<u64>>,
 }
 
 impl<'a> EncodeSettings<'a> {
@@ -48,18 +51,21 @@ impl<'a> EncodeSettings<'a> {
             plays: 0,
             dpi: None,
             film: None,
+            trim: None,
         }
     }
 
     /// The settings for frames that are made from those of `film`, and keep its times and its sound.
-    pub fn like(film: &'a Film, size: Size, look: &'a Look) -> Self {
+    pub fn like(film: &'a Film, trim: Option<Range<u64>>, size: Size, look: &'a Look) -> Self {
+        let frames = trim.clone().map_or(film.schedule.frames, |trim| film.schedule.frames_within(trim));
         Self {
             frames_per_second: film.schedule.frames_per_second(),
             tick: film.schedule.tick,
             has_alpha: film.has_alpha,
             plays: film.plays,
             film: Some(film),
-            ..Self::new(size, film.schedule.frames, 1, look)
+            trim,
+            ..Self::new(size, frames, 1, look)
         }
     }
 

@@ -9,6 +9,8 @@ mod indexed;
 mod medium;
 mod numbered;
 mod numbering;
+mod output_size;
+mod paper;
 mod png;
 mod video;
 
@@ -23,6 +25,8 @@ pub use self::encode_settings::EncodeSettings;
 use self::frames::{Frames, first, into_rgb};
 pub use self::medium::Medium;
 pub use self::numbered::existing_frames;
+pub use self::output_size::{OutputSize, OutputSizes};
+pub use self::paper::Paper;
 use super::TimedFrame;
 use crate::formats::{save_atomically, save_atomically_by_name};
 use crate::picture::Image;

@@ -1,6 +1,7 @@
 //! MP4 and WebM, by piping frames to ffmpeg. The pipe holds IVF, the simplest container that gives each frame a time.
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::mpsc;
 use std::thread;
@@ -74,13 +75,15 @@ fn arguments(settings: &EncodeSettings<'_>, medium: Medium, keeps_alpha: bool) -
     let mut arguments = Arguments::new();
     // ffmpeg moves each input to begin at 0, but the pictures may begin after the sound.
     let delay = match settings.film {
-        Some(film) if !film.other_tracks.is_empty() => settings.tick.in_seconds(film.schedule.start),
+        Some(film) if !film.other_tracks.is_empty() && settings.trim.is_none() => {
+            settings.tick.in_seconds(film.schedule.start)
+        }
         _ => 0.0,
     };
     arguments = arguments.words(&format!("-itsoffset {delay:.6} -f ivf -i pipe:0"));
     if let Some(film) = settings.film {
-        arguments = carried_tracks::add(arguments, film, medium, &codecs)?;
-        arguments = arguments.with_times_kept().words(&timing(film.schedule, medium));
+        arguments = carried_tracks::add(arguments, film, settings.trim.clone(), medium, &codecs)?;
+        arguments = arguments.with_times_kept().words(&timing(film.schedule, settings.trim.clone(), medium));
     }
     let bits_per_second = (BITS_PER_PIXEL * pixel_count(settings.size) as f64 * settings.frames_per_second)
         .clamp(2e5, 2e8)
@@ -97,9 +100,9 @@ fn arguments(settings: &EncodeSettings<'_>, medium: Medium, keeps_alpha: bool) -
 
 /// Options for a film whose frames differ in length. Reordered frames would make an MP4's stated length wrong, and IVF
 /// does not say how long the last frame is.
-fn timing(schedule: FilmSchedule, medium: Medium) -> String {
-    let FilmSchedule { tick, frames, start, last_start, end } = schedule;
-    if end - start == u64::from(frames) {
+fn timing(schedule: FilmSchedule, trim: Option<Range<u64>>, medium: Medium) -> String {
+    let FilmSchedule { tick, frames, last_start, end, .. } = schedule;
+    if schedule.is_steady() {
         return format!("-enc_time_base:v {}/{}", tick.seconds, tick.count);
     }
     // ffmpeg 5.1 gets the last length right only if the encoder counts as the container does.
@@ -109,7 +112,14 @@ fn timing(schedule: FilmSchedule, medium: Medium) -> String {
     if is_mp4 {
         options += &format!(" -video_track_timescale {count}");
     }
-    if is_recent() {
+    if !is_recent() {
+        return options;
+    }
+    if let Some(trim) = trim {
+        // It is not known which packet will be the last, so each lasts until the end, or until the next one begins.
+        let length = tick.convert(trim.end - trim.start, Tick::one_in(count));
+        options += &format!(" -bsf:v setts=duration={length}-PTS");
+    } else {
         let last = frames - 1;
         let length = tick.convert(end - last_start, Tick::one_in(count));
         // This gives the packet of number `last` that length, and leaves all others as they are.

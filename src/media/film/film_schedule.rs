@@ -1,5 +1,7 @@
 //! When a film's frames come.
 
+use std::ops::Range;
+
 use crate::media::Tick;
 
 /// The times of a film's frames as a whole. The time of each single frame is known only once it is decoded.
@@ -22,6 +24,19 @@ pub struct FilmSchedule {
 impl FilmSchedule {
     pub fn seconds(&self) -> f64 {
         self.tick.in_seconds(self.end)
+    }
+
+    /// Whether every frame lasts one tick.
+    pub fn is_steady(&self) -> bool {
+        self.end - self.start == u64::from(self.frames)
+    }
+
+    /// The frames that show during these ticks. Where frames differ in length it is an estimate, which is never
+    /// that of a still picture.
+    pub fn frames_within(&self, ticks: Range<u64>) -> u32 {
+        let share = ticks.end.saturating_sub(ticks.start) as f64 / (self.end - self.start) as f64;
+        let least = if self.is_steady() { 1 } else { 2 };
+        ((share * f64::from(self.frames)).round() as u32).max(least)
     }
 
     /// The average rate, since frames may differ in length.

@@ -25,6 +25,9 @@ pub struct FrameFormat {
     pub is_yuv: bool,
     pub has_alpha: bool,
     pub may_be_interlaced: bool,
+    /// The quarter turns, anticlockwise, by which ffmpeg has set interlaced frames upright. Their fields lie in rows
+    /// only as the frames are stored. It is 0 for frames that are not interlaced.
+    pub turns_of_fields: u8,
 }
 
 impl FrameFormat {
@@ -59,6 +62,7 @@ impl FrameFormat {
             is_yuv,
             has_alpha: ALPHA_FORMATS.iter().any(|name| pixel_format.contains(name)),
             may_be_interlaced: (is_interlaced || can_switch) && is_large_enough,
+            turns_of_fields: if is_interlaced { quarter_turns(log) } else { 0 },
         })
     }
 }
@@ -70,6 +74,14 @@ fn field<'a>(log: &'a [String], line_start: &str, name: &str) -> &'a str {
         .flat_map(|line| line.split_whitespace())
         .find_map(|word| word.strip_prefix(name))
         .unwrap_or_default()
+}
+
+/// Reads the turns from a line such as `displaymatrix: rotation of -90.00 degrees`.
+fn quarter_turns(log: &[String]) -> u8 {
+    let degrees =
+        |line: &String| line.split_once("rotation of ")?.1.strip_suffix(" degrees")?.parse::<f64>().ok();
+    let degrees = log.iter().find_map(degrees).unwrap_or(0.0);
+    (degrees / 90.0).round().rem_euclid(4.0) as u8
 }
 
 /// Whether a frame is larger than that of any standard television, whichever way up it is.

@@ -16,6 +16,8 @@ use crate::picture::{Image, Size};
 const PRINT_TIMES: &str = r"metadata=add:lifelens:1,metadata=print:lifelens:file=pipe\\:2:direct=1";
 /// A filter that makes one whole frame of each that is marked as interlaced, and passes the others on untouched.
 const DEINTERLACE: &str = "bwdif=mode=send_frame:deint=interlaced";
+/// The filters that turn a frame anticlockwise by 0 to 3 quarters.
+const TURNS: [&str; 4] = ["", "transpose=cclock,", "hflip,vflip,", "transpose=clock,"];
 
 /// A frame that ends at this tick or later can only come from a damaged file.
 const TICK_LIMIT: u64 = (u32::MAX as u64) << 16;
@@ -72,7 +74,10 @@ fn printed_time(line: &str) -> Option<u64> {
 fn filters(stream: &VideoStream, [width, height]: Size) -> String {
     let mut filters = String::new();
     if stream.format.may_be_interlaced {
-        filters += &format!("{DEINTERLACE},");
+        let turns = usize::from(stream.format.turns_of_fields);
+        let as_stored = TURNS[(4 - turns) % 4];
+        let upright = TURNS[turns];
+        filters += &format!("{as_stored}{DEINTERLACE},{upright}");
     }
     let Tick { seconds, count } = stream.unit;
     filters += &format!("settb={seconds}/{count},{PRINT_TIMES},");
