@@ -21,7 +21,7 @@ impl Loss {
             Self::Rule => "the rule",
             Self::Grid => "the grid",
             Self::Look => "the look",
-            Self::Keys => "the keys",
+            Self::Keys => "the keyframes",
             Self::Recording => "the recording",
         }
     }
@@ -45,10 +45,13 @@ impl SavedState {
     }
 
     /// Whether there is unsaved work. Any change of look is an edit of a project. Elsewhere looks are only tried on,
-    /// and just their keys are work.
+    /// and just their keyframes are work.
     pub fn differs_from(&self, view: &View, recording: Option<&Recording>, is_project: bool) -> bool {
-        let has_new_look =
-            if is_project { !self.has_look_of(view) } else { !keys_of(&self.look).eq(keys_of(&view.look)) };
+        let has_new_look = if is_project {
+            !self.has_look_of(view)
+        } else {
+            !keys_of(&self.look).eq(keys_of(&view.look)) || self.look.later_looks != view.look.later_looks
+        };
         has_new_look || self.recording.as_ref() != recording
     }
 }

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use crate::analysis::next_coverage;
 use crate::engine::Cancel;
 use crate::frame::{Coverage, Frame, Values};
-use crate::picture::{Blocks, Image, saturate};
+use crate::picture::Blocks;
 use crate::render::{FramePlan, Look, RenderPipeline, Timecode, motion};
 use crate::sim::{CellReader, Player};
 
@@ -104,17 +104,4 @@ fn survey<'a>(universe: &'a mut dyn CellReader, frame_plan: &FramePlan) -> Resul
 pub fn timecode(universe: &mut dyn CellReader, look: &Look, seconds: f64) -> Result<Timecode> {
     let population = if motion::reads_population(look) { universe.stats()?.population.0 as f64 } else { 0.0 };
     Ok(Timecode { seconds, population })
-}
-
-/// Mixes a `share` of `other` into each pixel. Colours are weighted by their alpha, so a clear pixel adds none.
-pub fn crossfade(picture: &mut Image, other: &Image, share: f32) {
-    for (pixel, other_pixel) in picture.pixels.iter_mut().zip(&other.pixels) {
-        let weights = [(1.0 - share) * f32::from(pixel[3]), share * f32::from(other_pixel[3])];
-        let alpha = weights[0] + weights[1];
-        let mixed = |channel: usize| {
-            (weights[0] * f32::from(pixel[channel]) + weights[1] * f32::from(other_pixel[channel]))
-                / alpha.max(1e-6)
-        };
-        *pixel = [mixed(0), mixed(1), mixed(2), alpha].map(saturate::byte);
-    }
 }

@@ -7,7 +7,6 @@ use anyhow::{Result, ensure};
 
 use super::export::{Export, Looping};
 use super::filming::FilmingSetup;
-use super::frames::crossfade;
 use super::loop_search::{find_cycle, warmed_up_schedule};
 use super::scheduled_film::ScheduledFilm;
 use super::shot_schedule::{ShotSchedule, StepRate};
@@ -106,7 +105,7 @@ impl<'a> LoopedFilm<'a> {
             let frames_faded = self.frames_drawn + fade.frames - self.frames;
             let share = frames_faded as f32 / (fade.frames + 1) as f32;
             let start_picture = fade.start.draw(&|_| {})?;
-            crossfade(&mut picture, &start_picture, share);
+            picture.crossfade(&start_picture, share);
         }
         Ok(picture)
     }

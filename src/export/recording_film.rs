@@ -4,7 +4,6 @@ use anyhow::{Context as _, Result};
 
 use super::filming::{Filming, FilmingSetup, Shot};
 use super::framed::resized;
-use super::frames::crossfade;
 use crate::document::{Recording, Take};
 use crate::picture::{Image, Size};
 use crate::render::Look;
@@ -65,7 +64,7 @@ impl<'a> RecordingFilm<'a> {
             if elapsed >= FADE_SECONDS {
                 self.fading = None;
             } else {
-                crossfade(&mut picture, old_picture, (1.0 - elapsed / FADE_SECONDS) as f32);
+                picture.crossfade(old_picture, (1.0 - elapsed / FADE_SECONDS) as f32);
             }
         }
         self.last_picture = Some(picture.clone());

@@ -4,6 +4,7 @@ use super::filming::Shot;
 use crate::picture::Viewport;
 use crate::render::Look;
 use crate::sim::Change;
+pub use crate::sim::StepRate;
 
 /// The plan of a film of cells: the generation, the view and the clock of each frame.
 ///
@@ -24,13 +25,6 @@ pub struct ShotSchedule {
     pub ship: Option<Ship>,
     /// The length of the film, if it is a loop. Frames before its first then have the clock of its last ones.
     pub loop_frames: Option<u32>,
-}
-
-/// So many steps take so many frames, which are no fewer. It is kept as a fraction so that a loop closes exactly.
-#[derive(Clone, Copy)]
-pub struct StepRate {
-    pub steps: u64,
-    pub frames: u64,
 }
 
 /// The motion of a spaceship or a puffer, which the view follows.
@@ -57,21 +51,13 @@ impl Ship {
 impl ShotSchedule {
     /// The generations that are played up to a frame, with those of the warm-up.
     pub fn generations_at(&self, frame: i64) -> u128 {
-        let whole_steps =
-            (i128::from(frame) * i128::from(self.rate.steps)).div_euclid(self.rate.frames.into());
-        self.warm_up.saturating_add_signed(whole_steps * i128::from(self.step))
-    }
-
-    /// A frame's share of the way to the next step.
-    fn fade_at(&self, frame: i64) -> f64 {
-        let remainder = (i128::from(frame) * i128::from(self.rate.steps)).rem_euclid(self.rate.frames.into());
-        remainder as f64 / self.rate.frames as f64
+        self.warm_up.saturating_add_signed(self.rate.steps_at(frame) * i128::from(self.step))
     }
 
     /// What a frame shows. The first one that is drawn changes no cells, because filming begins at its generation.
     pub fn shot(&self, frame: i64, is_first: bool) -> Shot {
         let generations = self.generations_at(frame);
-        let fade = self.fade_at(frame);
+        let fade = self.rate.fade_at(frame);
         let passed = if is_first { 0 } else { generations - self.generations_at(frame - 1) };
         let clock_frame = match self.loop_frames {
             Some(length) if frame < 0 => frame.rem_euclid(length.into()),

@@ -1,5 +1,9 @@
 //! A picture in host memory.
 
+use rayon::prelude::*;
+
+use super::saturate;
+
 /// sRGB channels, and an alpha that they are not multiplied by.
 pub type Rgba = [u8; 4];
 /// Width and height in pixels.
@@ -54,6 +58,19 @@ impl Image {
         self.pixels
             .chunks(1 << 12)
             .any(|piece| piece.iter().fold(u8::MAX, |all, pixel| all & pixel[3]) < u8::MAX)
+    }
+
+    /// Mixes a `share` of `other` into each pixel. Colours are weighted by their alpha, so a clear pixel adds none.
+    pub fn crossfade(&mut self, other: &Self, share: f32) {
+        self.pixels.par_iter_mut().zip(&other.pixels).for_each(|(pixel, other_pixel)| {
+            let weights = [(1.0 - share) * f32::from(pixel[3]), share * f32::from(other_pixel[3])];
+            let alpha = weights[0] + weights[1];
+            let mixed = |channel: usize| {
+                (weights[0] * f32::from(pixel[channel]) + weights[1] * f32::from(other_pixel[channel]))
+                    / alpha.max(1e-6)
+            };
+            *pixel = [mixed(0), mixed(1), mixed(2), alpha].map(saturate::byte);
+        });
     }
 
     /// Changes the size, keeping the allocation but not the picture.

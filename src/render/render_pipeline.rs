@@ -10,6 +10,7 @@ use super::drawing::{DrawingPlanner, MemoryUpdate};
 use super::opencl::OpenClRenderer;
 use super::reduction::Reductions;
 use super::renderer::{BufferSizes, RenderJob, RenderOutput, Renderer};
+use super::stack::LookBlend;
 use super::stack::plan::{PassHead, PassInput, PassPlan};
 use super::{FramePlan, Look, Timecode, motion};
 use crate::cl::Compute;
@@ -158,9 +159,17 @@ impl RenderPipeline {
         Frame::image_of(|frame| self.draw_cells(look, frame_plan, coverage, stepped, frame))
     }
 
-    /// Like `draw_photo`, into a new image on the host.
+    /// Like `draw_photo`, into a new image on the host, and with the fade from one look of a film to the next.
     pub fn filter(&mut self, look: &Look, photo: &Arc<Image>, size: Size, seconds: f64) -> Result<Image> {
-        Frame::image_of(|frame| self.draw_photo(look, photo, size, seconds, frame))
+        let LookBlend { place, next_share } = look.blend_at(seconds);
+        let mut filter_by = |place: usize| {
+            Frame::image_of(|frame| self.draw_photo(&look.filmed(place), photo, size, seconds, frame))
+        };
+        let mut picture = filter_by(place)?;
+        if let Some(share) = next_share {
+            picture.crossfade(&filter_by(place + 1)?, share);
+        }
+        Ok(picture)
     }
 
     /// Draws all of a photo through a look, at this size. A photo has no past, so its echoes are those of standing

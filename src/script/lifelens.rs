@@ -40,7 +40,7 @@ pub fn table(lua: &Lua, session: &SharedSession) -> mlua::Result<Table> {
         };
         let layer = session.layers.layer();
         layer.colours = Default::default();
-        layer.view.look = with_usual_stages(look);
+        layer.view.look.choose(0, with_usual_stages(look));
         layer.view.has_filters = true;
         Ok(())
     })?;

@@ -14,11 +14,45 @@ use crate::life::Rule;
 pub struct Replay {
     start: Snapshot,
     changes: VecDeque<Change>,
+    sequel: Sequel,
+}
+
+/// What a history holds after the end of a replay. A film that starts there makes these edits as it comes to them.
+#[derive(Clone, Default)]
+pub struct Sequel {
+    changes: VecDeque<Change>,
+}
+
+impl Sequel {
+    /// Takes the changes of the next so many generations, with the edits of the last. Past its end, the cells just run.
+    pub fn take(&mut self, mut generations: u128) -> Vec<Change> {
+        let mut changes = Vec::new();
+        while let Some(change) = self.changes.pop_front_if(|change| change.generations() <= generations) {
+            generations -= change.generations();
+            changes.push(change);
+        }
+        if let Some(Change::Advance(left)) = self.changes.front_mut() {
+            *left -= generations;
+        }
+        if generations > 0 {
+            changes.push(Change::Advance(generations));
+        }
+        changes
+    }
 }
 
 impl Replay {
     pub fn new(start: Snapshot, changes: impl IntoIterator<Item = Change>) -> Self {
-        Self { start, changes: changes.into_iter().collect() }
+        Self { start, changes: changes.into_iter().collect(), sequel: Sequel::default() }
+    }
+
+    /// This replay, with the changes that come after its end. A `Player` does not make those.
+    pub fn with_sequel(self, changes: impl IntoIterator<Item = Change>) -> Self {
+        Self { sequel: Sequel { changes: changes.into_iter().collect() }, ..self }
+    }
+
+    pub fn take_sequel(&mut self) -> Sequel {
+        std::mem::take(&mut self.sequel)
     }
 
     pub fn start(&self) -> &Snapshot {
@@ -85,7 +119,7 @@ impl Player {
 
     /// What is still to be played.
     pub fn rest(&mut self) -> Result<Replay> {
-        Ok(Replay { start: self.universe.snapshot()?, changes: self.changes.clone() })
+        Ok(Replay::new(self.universe.snapshot()?, self.changes.clone()))
     }
 
     /// A second player at the same place.

@@ -1,5 +1,6 @@
 //! Moves a timeline along in short slices, and groups its changes into what one undo takes back.
 
+use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use anyhow::{Context as _, Result};
@@ -73,6 +74,8 @@ pub struct Progress {
 /// A change made in the past replaces what came after it. Each such change is noted as a `HistoryBranch`, with the
 /// old timeline if that held a drawing, and the document must collect those with `take_branches` to keep them for
 /// undo. An edit or a seek that carries a `Risk` fails with it, unless `accept_risk` is on or a batch is under way.
+///
+/// While it has a film, it moves as a player of that film does: see `set_film`.
 pub struct Simulation {
     timeline: Timeline,
     run_state: RunState,
@@ -95,6 +98,8 @@ pub struct Simulation {
     /// The branches that the document has not taken yet, oldest first.
     branches: Vec<HistoryBranch>,
     batch: Batch,
+    /// The first and the last generation of the film that is being worked on.
+    film: Option<RangeInclusive<Generation>>,
 }
 
 impl Simulation {
@@ -114,6 +119,7 @@ impl Simulation {
             ignores_stroke: false,
             branches: Vec::new(),
             batch: Batch::Off,
+            film: None,
         }
     }
 
@@ -229,6 +235,22 @@ impl Simulation {
         }
     }
 
+    /// With a film, a run stops at its end and starts again from there, `reset` goes to its start, and runs and steps
+    /// pass through later edits in place of replacing them. A batch knows no film.
+    pub fn set_film(&mut self, generations: Option<RangeInclusive<Generation>>) {
+        self.film = generations.filter(|_| self.batch == Batch::Off);
+    }
+
+    /// The generations that a run has left to the end of the film, unless it has reached that.
+    fn rest_of_film(&self) -> Option<u128> {
+        let end = self.film.as_ref()?.end();
+        end.0.checked_sub(self.history().generation().0).filter(|&left| left > 0 && self.is_running())
+    }
+
+    fn has_film_edits_ahead(&self) -> bool {
+        self.film.is_some() && self.history().has_later_edits()
+    }
+
     /// How far a slow run of single generations is on its way to the next.
     pub fn phase(&self, now: Instant) -> Option<f64> {
         match &self.run_state {
@@ -265,7 +287,14 @@ impl Simulation {
     /// Starts or stops a run. A long step that is under way is finished first.
     pub fn run_or_pause(&mut self) {
         match self.run_state {
-            RunState::Resting => self.run(),
+            RunState::Resting => {
+                if let Some(film) = &self.film
+                    && *film.end() == self.history().generation()
+                {
+                    self.follow(*film.start());
+                }
+                self.run();
+            }
             RunState::Running { step_end: Some(to), .. } => {
                 self.run_state = RunState::Advancing { from: self.history().generation(), to }
             }
@@ -277,7 +306,9 @@ impl Simulation {
     pub fn step(&mut self) -> Result<()> {
         let was_resting = matches!(self.run_state, RunState::Resting);
         self.rest();
-        if was_resting {
+        if was_resting && self.has_film_edits_ahead() {
+            self.go_to(self.history().generation().after(1))?;
+        } else if was_resting {
             self.apply(Change::Advance(1), Pace::Watched, self.is_in_stroke())?;
         }
         Ok(())
@@ -307,9 +338,12 @@ impl Simulation {
         self.seek(earlier.and_then(|earlier| self.history().find(Generation(earlier))))
     }
 
-    /// Goes to the first generation, as it was drawn.
+    /// Goes to the first generation, as it was drawn. From past the start of a film, it goes only as far as that.
     pub fn reset(&mut self) -> Result<()> {
-        self.go_to(self.history().start().generation)
+        let first = self.history().start().generation;
+        let film_start = self.film.as_ref().map(|film| *film.start());
+        let passed_start = film_start.filter(|&start| start < self.history().generation());
+        self.go_to(passed_start.unwrap_or(first).max(first))
     }
 
     /// Sets out for a generation along the timeline, with the edits on it, and past its end if need be.
@@ -319,7 +353,13 @@ impl Simulation {
             .history()
             .find(generation.min(last))
             .with_context(|| format!("this pattern's history starts at generation {}", grouped(first.0)))?;
+        // One undo takes back all the generations that a drag along a film's ruler has made.
+        let extends_run =
+            self.film.is_some() && matches!(self.gesture, Some(Gesture::Run)) && generation >= last;
         self.seek(Some(moment))?;
+        if extends_run {
+            self.gesture = Some(Gesture::Run);
+        }
         if generation > last {
             self.run_state = RunState::Advancing { from: last, to: generation };
         }
@@ -454,7 +494,11 @@ impl Simulation {
                 self.timeline.seek()?;
             }
         } else {
+            let was_within_film = self.rest_of_film().is_some();
             self.make_generations(start)?;
+            if was_within_film && self.rest_of_film().is_none() {
+                self.rest();
+            }
         }
         Ok(match &self.run_state {
             _ if self.timeline.is_seeking() => Some(start),
@@ -529,6 +573,10 @@ impl Simulation {
         if generations == 0 {
             return Ok(0);
         }
+        let generations = generations.min(self.rest_of_film().unwrap_or(u128::MAX));
+        if self.has_film_edits_ahead() {
+            return Ok(self.move_along_history(generations));
+        }
         // A run goes on under a stroke without ending it.
         let is_joined = matches!(self.gesture, Some(Gesture::Run | Gesture::Stroke(_)));
         let passed = self.apply(Change::Advance(generations), pace, is_joined)?;
@@ -536,6 +584,16 @@ impl Simulation {
             self.gesture = Some(Gesture::Run);
         }
         Ok(passed)
+    }
+
+    /// Sets out along the history by up to so many generations, and returns how many that is.
+    fn move_along_history(&mut self, generations: u128) -> u128 {
+        let present = self.history().generation();
+        let goal = present.after(generations).min(*self.history().generations().end());
+        if let Some(moment) = self.history().find(goal) {
+            self.timeline.history_mut().move_to(moment);
+        }
+        goal.0 - present.0
     }
 
     /// Makes and records a change, and notes the branch that it may start. Returns the generations that passed.

@@ -258,7 +258,7 @@ impl Tabs {
                 if !has_file || document.file().is_some_and(|file| !file.path.exists()) {
                     continue;
                 }
-                copy.view.look = copy.view.look.without_camera();
+                copy.view.look = copy.view.present_look();
                 copy = copy.unread();
             } else if has_file && !document.is_dirty() && copy.is_all_in_file() {
                 copy = copy.unread();

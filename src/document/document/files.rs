@@ -10,6 +10,7 @@ use crate::document::{Content, FileLink, Loss, Operation, Photo, SaveFormat, Vie
 use crate::formats::{self, FileKind, Format, PatternFile};
 use crate::life::{Generation, Rule, Topology};
 use crate::media;
+use crate::render::motion;
 use crate::sim::{History, Snapshot};
 
 impl Document {
@@ -45,7 +46,8 @@ impl Document {
         let file = self.file.as_ref().context("this tab has no file")?;
         let mut opened = Self::open(&file.path, file.rule.clone())?;
         let styled = if self.is_project() { &opened.document.view } else { &self.view };
-        let view = View { look: styled.look.clone(), has_filters: styled.has_filters, ..self.view.clone() };
+        let View { look, has_filters, film_start, .. } = styled.clone();
+        let view = View { look, has_filters, film_start, ..self.view.clone() };
         opened.document.set_view(view);
         Ok(opened)
     }
@@ -71,6 +73,7 @@ impl Document {
         if reopened.is_project() {
             self.view.look = reopened.view.look;
             self.view.has_filters = reopened.view.has_filters;
+            self.view.film_start = reopened.view.film_start;
             self.recording = reopened.recording;
             self.saved = reopened.saved;
         }
@@ -124,7 +127,11 @@ impl Document {
 
     /// Whether its look has keys that the other's lacks.
     pub fn has_keys_beyond(&self, other: &Self) -> bool {
-        keys_of(&self.view.look).any(|ours| keys_of(&other.view.look).all(|theirs| theirs != ours))
+        let ours = &self.view.look;
+        let theirs = &other.view.look;
+        let has_new_looks = ours.later_looks.len() > theirs.later_looks.len();
+        has_new_looks
+            || keys_of(ours).any(|our_keys| keys_of(theirs).all(|their_keys| their_keys != our_keys))
     }
 
     /// Notes whether its file is still there. If it is not, the document is the only copy.
@@ -188,7 +195,7 @@ impl Document {
         if self.is_project() && self.saved.as_ref().is_none_or(|saved| !saved.has_look_of(&self.view)) {
             losses.push(Loss::Look);
         }
-        if keys_of(&self.view.look).next().is_some() {
+        if motion::keyframe_count(&self.view.look) > 0 {
             losses.push(Loss::Keys);
         }
         if self.recording.is_some() {

@@ -122,7 +122,7 @@ impl Document {
     /// Gives a new document the look and the speed of another. A project keeps its own.
     pub fn style_like(&mut self, other: &View) {
         if !self.is_project() {
-            let look = other.look.clone().without_camera();
+            let look = other.present_look();
             self.set_view(View {
                 look,
                 has_filters: other.has_filters,
@@ -181,10 +181,12 @@ impl Document {
             Content::Photo(photo) => Content::Photo(photo.clone()),
             Content::Unread => Content::Unread,
         };
+        // The film starts in a past that the copy does not have.
+        let view = View { film_start: None, is_timeline_open: false, ..self.view.clone() };
         Ok(Self::of_copy(DocumentCopy {
             name: Some(format!("{} copy", self.label())),
             comments: self.comments().clone(),
-            ..DocumentCopy::new(content, self.view.clone())
+            ..DocumentCopy::new(content, view)
         }))
     }
 

@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::Document;
 use crate::engine::Cancel;
 use crate::life::Generation;
-use crate::sim::Simulation;
+use crate::sim::{Replay, Simulation};
 
 impl Document {
     pub fn is_running(&self) -> bool {
@@ -24,6 +24,7 @@ impl Document {
     }
 
     pub fn run_or_pause(&mut self) {
+        self.follow_film();
         self.if_cells(Simulation::run_or_pause);
     }
 
@@ -40,6 +41,7 @@ impl Document {
 
     /// Steps by one generation.
     pub fn step(&mut self) -> Result<()> {
+        self.follow_film();
         self.simulation_mut()?.step()
     }
 
@@ -75,12 +77,32 @@ impl Document {
     }
 
     pub fn reset(&mut self) -> Result<()> {
+        self.follow_film();
         self.simulation_mut()?.reset()
     }
 
     /// Sets out for a generation. It gets there by calls of `tick`.
     pub fn go_to(&mut self, generation: Generation) -> Result<()> {
+        self.follow_film();
         self.simulation_mut()?.go_to(generation)
+    }
+
+    /// The cells of a film that starts at a generation: the way there from at least `lead_in` generations before, and
+    /// the edits that the history holds after it.
+    pub fn film_from(&self, start: Generation, lead_in: u128) -> Result<Replay> {
+        let timeline = self.simulation().context("this tab holds no cells")?.timeline();
+        let history = timeline.history();
+        let (first, last) = history.generations().into_inner();
+        let moment = history.find(start.clamp(first, last)).context("the film's start is out of reach")?;
+        let later_changes = history.changes(moment, history.tip()).map(|(change, _)| change);
+        let replay = timeline.replay_to(moment, lead_in).then_run(start.0.saturating_sub(last.0));
+        Ok(replay.with_sequel(later_changes))
+    }
+
+    /// Has the cells move as those of the film do, while the timeline is open.
+    fn follow_film(&mut self) {
+        let generations = self.view.film_generations().filter(|_| self.view.is_timeline_open);
+        self.if_cells(|simulation| simulation.set_film(generations));
     }
 
     /// Sets out for the generation that a linked tab shows, or for the nearest one that it can reach.
@@ -115,6 +137,7 @@ impl Document {
 
     /// Does at most one slice of a run, and says when there will be more.
     pub fn tick(&mut self) -> Result<Option<Instant>> {
+        self.follow_film();
         match self.simulation_mut() {
             Ok(simulation) => simulation.tick(),
             Err(_) => Ok(None),

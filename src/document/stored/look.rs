@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::blobs::Blob;
@@ -13,6 +13,7 @@ use crate::formats::save_atomically;
 use crate::media;
 use crate::picture::Size;
 use crate::render::Look;
+use crate::render::stack::{LookKeyframe, Movement};
 use crate::render::stages::Variant as _;
 use crate::render::stages::kernel::Kernel;
 use crate::render::stages::warp::Warp;
@@ -27,6 +28,18 @@ pub enum StoredLook {
         grids: Vec<StoredGrid>,
         kernels: Vec<StoredKernel>,
     },
+    /// A film that goes through several looks.
+    Several {
+        first: Box<StoredLook>,
+        later: Vec<StoredLookKeyframe>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredLookKeyframe {
+    at: f64,
+    fade_seconds: f64,
+    look: StoredLook,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,6 +60,20 @@ pub struct StoredKernel {
 
 impl StoredLook {
     pub fn store(look: &Look, writer: &mut BlobWriter<'_>) -> Result<Self> {
+        let first = Self::store_first(look, writer)?;
+        if look.later_looks.is_empty() {
+            return Ok(first);
+        }
+        let mut later = Vec::new();
+        for LookKeyframe { at, fade_seconds, look } in &look.later_looks {
+            let look = Self::store_first(look, writer)?;
+            later.push(StoredLookKeyframe { at: *at, fade_seconds: *fade_seconds, look });
+        }
+        Ok(Self::Several { first: Box::new(first), later })
+    }
+
+    /// Stores a look without the later ones.
+    fn store_first(look: &Look, writer: &mut BlobWriter<'_>) -> Result<Self> {
         let mut grids = Vec::new();
         let mut kernels = Vec::new();
         for (place, stage) in look.stages.iter().enumerate() {
@@ -82,7 +109,21 @@ impl StoredLook {
     }
 
     pub fn load(self, reader: &mut BlobReader<'_>) -> Result<Look> {
+        let Self::Several { first, later } = self else { return self.load_single(reader) };
+        ensure!(later.len() <= LookKeyframe::MOST, "its film has more than {} looks", LookKeyframe::MOST);
+        let mut whole = first.load_single(reader)?;
+        for StoredLookKeyframe { at, fade_seconds, look } in later {
+            let is_in_order = whole.time_of(whole.later_looks.len()) < at && at <= Movement::LONGEST_SECONDS;
+            ensure!(is_in_order && fade_seconds >= 0.0, "the keyframes of its looks are out of order");
+            let look = look.load_single(reader)?.without_camera();
+            whole.later_looks.push(LookKeyframe { at, fade_seconds, look });
+        }
+        Ok(whole)
+    }
+
+    fn load_single(self, reader: &mut BlobReader<'_>) -> Result<Look> {
         let (text, grids, kernels) = match self {
+            Self::Several { .. } => bail!("a keyframe of its film holds several looks"),
             Self::Text(text) => (text, Vec::new(), Vec::new()),
             Self::WithFiles { text, grids, kernels } => (text, grids, kernels),
         };

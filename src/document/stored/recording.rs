@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::blobs::Blob;
 use super::journal::{ChangeLoader, StoredChange, StoredSnapshot};
 use super::look::StoredLook;
-use super::view::{StoredViewport, load_seconds};
+use super::view::{LONGEST_STORED_SECONDS, StoredViewport, load_seconds};
 use super::{BlobReader, BlobWriter};
 use crate::document::{Recording, Take};
 use crate::sim::{Change, Replay};
@@ -63,7 +63,7 @@ fn store_take(take: &Take, look: usize, writer: &mut BlobWriter<'_>) -> Result<S
         changes,
         look,
         view: StoredViewport::store(take.view),
-        seconds,
+        seconds: seconds.min(LONGEST_STORED_SECONDS),
         fade,
         look_fades,
     })

@@ -15,6 +15,9 @@ use crate::picture::{Image, Place, Size, Viewport};
 use crate::render::Camera;
 use crate::sim::Speed;
 
+/// A century. A playhead gets further only by a jump to a distant generation, from which it is worked out again.
+pub const LONGEST_STORED_SECONDS: f64 = 3.2e9;
+
 /// For x and y, a cell and how far into it.
 type StoredCentre = [(i64, f64); 2];
 
@@ -41,6 +44,10 @@ pub struct StoredView {
     speed: usize,
     #[serde(default)]
     step_size: u128,
+    #[serde(default)]
+    film_start: Option<u128>,
+    #[serde(default)]
+    is_timeline_open: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,13 +69,15 @@ impl StoredView {
             density: camera.density,
             size: Some(camera.view.size),
             is_following: camera.is_following,
-            seconds: view.seconds,
+            seconds: view.seconds.min(LONGEST_STORED_SECONDS),
             look: StoredLook::store(&view.look, writer)?,
             has_filters: view.has_filters,
             selection: view.selection.as_ref().map(|selection| store_rect(selection.area)),
             mask: mask.map(|mask| writer.pattern(&Arc::new(mask.clone()))).transpose()?,
             speed: view.speed.notch(),
             step_size: view.step_size,
+            film_start: view.film_start.map(|generation| generation.0),
+            is_timeline_open: view.is_timeline_open,
         })
     }
 
@@ -97,6 +106,8 @@ impl StoredView {
             selection,
             speed: Speed::at(self.speed),
             step_size: self.step_size.clamp(1, Generation::LATEST_START.0),
+            film_start: self.film_start.map(|start| Generation(start).min(Generation::LATEST_START)),
+            is_timeline_open: self.is_timeline_open,
             ..View::of(None)
         })
     }
@@ -119,8 +130,7 @@ impl StoredViewport {
 
 /// Checks a stored time.
 pub fn load_seconds(seconds: f64) -> Result<f64> {
-    const CENTURY: f64 = 3.2e9;
-    ensure!((0.0..CENTURY).contains(&seconds), "it has a time of {seconds} seconds");
+    ensure!((0.0..=LONGEST_STORED_SECONDS).contains(&seconds), "it has a time of {seconds} seconds");
     Ok(seconds)
 }
 

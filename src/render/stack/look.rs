@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use super::choice::CellShape;
 use super::effect::Effect;
+use super::look_keyframe::LookKeyframe;
+use super::motion;
 use super::movement::{CAMERA_KEYS, Movement, Tracks};
 use super::plan::{PassHead, PassInput, PassPlan};
 use super::planner::{PassPlanner, PlanSetup};
@@ -20,10 +22,13 @@ settings! {
     ///
     /// It is plain data, cheap enough to clone and compare on every frame. Drawing reads its numbers as they stand, so
     /// a look that moves goes through `motion::look_at` first.
+    ///
+    /// The look of a document or an export stands for its whole film: it also has the camera's movements, the length,
+    /// and the looks that follow it. `alone` gives one look without those.
     pub struct Look {
         /// Lines between cells, when zoomed in. A warp, a palette or large pixels would break them, so those hide them
         grid_lines: bool = true, "Grid lines";
-        /// The time after which the keys of its motion start again
+        /// The time after which the keyframes of its motion start again
         seconds: f32 = 10.0, "Length", 0.1..=3600.0, 1, " s";
         /// How gap, age_span, trail_length, camera_x, camera_y and camera_height move
         motion: Tracks = Tracks::new(), "Motion";
@@ -32,6 +37,8 @@ settings! {
             cells: CellStyle,
             /// The stages, in the order in which they run.
             stages: Vec<Stage>,
+            /// The looks that a film changes to, in order of time. A project stores them, and a look file does not.
+            later_looks: Vec<LookKeyframe>,
         }
     }
 }
@@ -143,14 +150,28 @@ impl Look {
         self.stages.iter().filter(|stage| stage.is_active())
     }
 
-    /// The settings of each active stage of a kind.
+    /// The settings of each active stage of a kind, in the later looks too.
     pub fn active<'a, V: Variant + 'a>(&'a self) -> impl Iterator<Item = &'a V> {
-        self.active_stages().filter_map(|stage| V::of(&stage.filter))
+        self.all_looks().flat_map(Self::active_stages).filter_map(|stage| V::of(&stage.filter))
     }
 
-    /// The settings of each stage of a kind, bypassed ones too.
+    /// The settings of each stage of a kind, bypassed ones and those of the later looks too.
     pub fn all_mut<'a, V: Variant + 'a>(&'a mut self) -> impl Iterator<Item = &'a mut V> {
-        self.stages.iter_mut().filter_map(|stage| V::of_mut(&mut stage.filter))
+        let later_stages = self.later_looks.iter_mut().flat_map(|keyframe| &mut keyframe.look.stages);
+        self.stages.iter_mut().chain(later_stages).filter_map(|stage| V::of_mut(&mut stage.filter))
+    }
+
+    /// This look, and then the later ones.
+    pub fn all_looks(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.later_looks.iter().map(|keyframe| &keyframe.look))
+    }
+
+    /// Makes one change to this look and to each later one.
+    pub fn change_all(&mut self, mut change: impl FnMut(&mut Self)) {
+        change(self);
+        for keyframe in &mut self.later_looks {
+            change(&mut keyframe.look);
+        }
     }
 
     /// Whether the two draw the same, whatever stages they bypass.
@@ -163,11 +184,13 @@ impl Look {
     }
 
     pub fn without_filters(&self) -> Self {
-        Self { stages: Vec::new(), ..self.clone() }
+        let mut bare = self.clone();
+        bare.change_all(|look| look.stages.clear());
+        bare
     }
 
     pub fn without_warps(mut self) -> Self {
-        self.stages.retain(|stage| Warp::of(&stage.filter).is_none());
+        self.change_all(|look| look.stages.retain(|stage| Warp::of(&stage.filter).is_none()));
         self
     }
 
@@ -181,25 +204,26 @@ impl Look {
         self
     }
 
-    /// With the other look's movements of the camera, and their length, unless it moves the camera itself.
-    pub fn with_camera_of(mut self, other: &Self) -> Self {
-        let has_camera = |look: &Self| CAMERA_KEYS.iter().any(|&key| look.motion.contains_key(key));
-        if has_camera(other) && !has_camera(&self) {
-            let camera = other.motion.iter().filter(|(key, _)| CAMERA_KEYS.contains(&key.as_str()));
-            self.motion.extend(camera.map(|(key, movement)| (key.clone(), movement.clone())));
-            self.seconds = other.seconds;
+    /// This look for the whole of the other's film, whose camera stays if it has one.
+    pub fn with_camera_of(self, other: &Self) -> Self {
+        if !motion::moves_camera(other) {
+            return self;
         }
-        self
+        let mut film = other.filmed(0);
+        film.replace(0, self);
+        film
     }
 
-    /// The movements of the look itself and of the stages that are on.
+    /// The movements of the look itself and of the stages that are on, in the later looks too.
     pub fn movements(&self) -> impl Iterator<Item = &Movement> {
-        let stages = self.stages.iter().filter(|stage| stage.on);
-        self.motion.values().chain(stages.flat_map(|stage| stage.motion.values()))
+        self.all_looks().flat_map(|look| {
+            let stages = look.stages.iter().filter(|stage| stage.on);
+            look.motion.values().chain(stages.flat_map(|stage| stage.motion.values()))
+        })
     }
 
     pub fn has_motion(&self) -> bool {
-        self.movements().next().is_some()
+        self.movements().next().is_some() || !self.later_looks.is_empty()
     }
 
     /// Whether the picture moves with the clock.
@@ -212,21 +236,25 @@ impl Look {
         self.grid_lines && !self.effects().any(Effect::breaks_lines)
     }
 
-    /// For how many steps a picture lingers in the stages.
+    /// For how many steps a picture lingers in the stages, of whichever look keeps it longest.
     pub fn echo_steps(&self) -> u32 {
-        self.effects().map(Effect::echo_steps).sum()
+        self.all_looks().map(Self::own_echo_steps).fold(0, u32::max)
     }
 
-    /// How many steps build up the ages, the trails and the echoes.
+    /// How many steps build up the ages, the trails and the echoes, of whichever look needs most.
     pub fn memory_steps(&self) -> u32 {
-        self.theme.memory_steps() + self.echo_steps()
+        self.all_looks().map(|look| look.theme.memory_steps() + look.own_echo_steps()).fold(0, u32::max)
+    }
+
+    fn own_echo_steps(&self) -> u32 {
+        self.active_stages().map(|stage| stage.filter.effect().echo_steps()).sum()
     }
 
     /// The colours that the result keeps to, if it does.
     pub fn final_palette(&self) -> Option<&Palette> {
         let last = self.active_stages().next_back()?;
         let is_unmixed = last.mix == 1.0 && !last.motion.contains_key("mix");
-        if !is_unmixed {
+        if !is_unmixed || !self.later_looks.is_empty() {
             return None;
         }
         Matching::of(&last.filter).map(|matching| &matching.colours)
@@ -267,6 +295,6 @@ impl Look {
     }
 
     fn effects(&self) -> impl Iterator<Item = &dyn Effect> {
-        self.active_stages().map(|stage| stage.filter.effect())
+        self.all_looks().flat_map(Self::active_stages).map(|stage| stage.filter.effect())
     }
 }

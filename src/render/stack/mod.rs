@@ -33,6 +33,7 @@ mod setting;
 mod choice;
 pub mod effect;
 mod look;
+mod look_keyframe;
 pub mod motion;
 mod movement;
 mod movement_file;
@@ -48,6 +49,7 @@ mod tracks;
 
 pub use choice::{AnyChoice, Border, CellShape, Choice, Dither, Metric, Sampling, Shape};
 pub use look::{CellStyle, Look, Stage};
+pub use look_keyframe::{LookBlend, LookKeyframe};
 pub use movement::{CAMERA_KEYS, Easing, Movement, Timecode, Tracks, Wave, within};
 pub use presets::{built_in_looks, is_made_for_photos, with_usual_stages};
 pub use setting::{Constant, HasSettings, Scale, Setting, Value};

@@ -12,25 +12,43 @@ pub const SPIN: &str = "spin";
 /// The limit, each way, of a number that has no range of its own.
 pub(super) const FARTHEST_VALUE: f64 = 1e15;
 
-/// Whether any number moves from one key to another.
+/// Whether any number, or the whole look, moves from one keyframe to another.
 pub fn has_keys(look: &Look) -> bool {
-    look.movements().any(|movement| movement.keys().len() > 1)
+    look.movements().any(|movement| movement.keys().len() > 1) || !look.later_looks.is_empty()
+}
+
+/// How many keyframes there are in all, those of bypassed stages too.
+pub fn keyframe_count(look: &Look) -> usize {
+    all_movements(look).map(|movement| movement.keys().len()).sum::<usize>() + look.later_looks.len()
+}
+
+fn all_movements(look: &Look) -> impl Iterator<Item = &Movement> {
+    look.all_looks().flat_map(|look| {
+        let of_stages = look.stages.iter().flat_map(|stage| stage.motion.values());
+        look.motion.values().chain(of_stages)
+    })
 }
 
 pub fn reads_population(look: &Look) -> bool {
     look.movements().any(|movement| matches!(movement, Movement::Population { .. }))
 }
 
-/// The seconds after which the keys start again.
+/// The length of the film in seconds, after which the keyframes start again.
 pub fn length(look: &Look) -> f64 {
-    let of_stages = look.stages.iter().flat_map(|stage| stage.motion.values());
-    let last_keys = look.motion.values().chain(of_stages).filter_map(|movement| movement.keys().last());
-    last_keys.fold(look.seconds.into(), |length, key| key.at.max(length))
+    last_keyframe_time(look).max(look.seconds.into())
 }
 
-/// The look with each number that moves where it is at this time. It keeps its movements.
+/// The time of the last keyframe of any kind, or 0 if there is none.
+pub fn last_keyframe_time(look: &Look) -> f64 {
+    let last_keys = all_movements(look).filter_map(|movement| movement.keys().last());
+    last_keys.fold(look.time_of(look.later_looks.len()), |latest, key| key.at.max(latest))
+}
+
+/// The look that is in force at this time, with each number that moves where it then is. It keeps its movements. To
+/// draw a fade between two looks, pass each of them as `Look::filmed` gives it.
 pub fn look_at(look: &Look, timecode: Timecode) -> Look {
     let length = length(look);
+    let look = &look.filmed(look.place_at(timecode.seconds));
     with_values(look, |key, movement| match key {
         // A warp turns by its spin times the time, so the mean spin gives the right angle.
         SPIN => movement.mean(key, timecode.seconds, length) as f32,
@@ -40,9 +58,12 @@ pub fn look_at(look: &Look, timecode: Timecode) -> Look {
 
 /// The look with each number that moves as high as it gets, and so with its longest trails and echoes.
 pub fn at_greatest(look: &Look) -> Look {
-    with_values(look, |_, movement| {
+    let greatest = |_: &str, movement: &Movement| {
         movement.clone().values_mut().into_iter().fold(f32::MIN, |most, value| most.max(*value as f32))
-    })
+    };
+    let mut whole = look.clone();
+    whole.change_all(|look| *look = with_values(look, greatest));
+    whole
 }
 
 /// The look with each number that moves set to the `value` of its key and its movement.
@@ -117,17 +138,29 @@ pub fn slowest_turn(look: &Look) -> Option<f64> {
         }
         _ => None,
     };
-    look.movements().filter_map(of_movement).chain(look.stages.iter().filter_map(of_spin)).reduce(f64::max)
+    let spins = look.all_looks().flat_map(|look| &look.stages).filter_map(of_spin);
+    let of_looks = (!look.later_looks.is_empty()).then(|| length(look));
+    look.movements().filter_map(of_movement).chain(spins).chain(of_looks).reduce(f64::max)
 }
 
 /// Hastens or slows each spin and wave, and the keys, to come round a whole number of times in `seconds`.
 pub fn fitted_to_loop(look: &Look, seconds: f64) -> Look {
-    let turns_of = |period: f64| (seconds / period).round().max(1.0);
     let mut fitted = look.clone();
     let old_length = length(look);
-    let new_length = seconds / turns_of(old_length);
+    let new_length = seconds / (seconds / old_length).round().max(1.0);
     // Rounded up, so that the loop's last instant is the end of the keys, and not their next start.
     fitted.seconds = (new_length as f32).next_up();
+    for keyframe in &mut fitted.later_looks {
+        keyframe.at *= new_length / old_length;
+        keyframe.fade_seconds *= new_length / old_length;
+    }
+    fitted.change_all(|look| fit_movements(look, seconds, old_length, new_length));
+    fitted
+}
+
+/// Fits one look's numbers to a loop of so many `seconds`, in which the keyframes take `new_length`.
+fn fit_movements(fitted: &mut Look, seconds: f64, old_length: f64, new_length: f64) {
+    let turns_of = |period: f64| (seconds / period).round().max(1.0);
     let stages = fitted.stages.iter_mut().flat_map(|stage| stage.motion.values_mut());
     for movement in fitted.motion.values_mut().chain(stages) {
         match movement {
@@ -159,5 +192,4 @@ pub fn fitted_to_loop(look: &Look, seconds: f64) -> Look {
             warp.spin = speed.copysign(warp.spin);
         }
     }
-    fitted
 }

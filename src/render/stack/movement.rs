@@ -98,6 +98,8 @@ impl Easing {
 impl Movement {
     pub const LONGEST_SECONDS: f64 = 3600.0;
     pub const SHORTEST_WAVE: f64 = 0.05;
+    /// Two times that are no further apart than this, in seconds, count as the same.
+    pub const TIME_TOLERANCE: f64 = 1e-6;
     const NOISE_TURNS: u32 = 64;
 
     /// A movement of one key.
@@ -192,7 +194,9 @@ impl Movement {
 
 /// The time along keys that start again after `length`. The very end still belongs to the first pass.
 pub fn within(seconds: f64, length: f64) -> f64 {
-    if seconds <= length + 1e-9 { seconds } else { seconds % length }
+    // A look keeps its length in single precision.
+    let end = length * (1.0 + f64::from(f32::EPSILON));
+    if seconds <= end { seconds } else { seconds % length }
 }
 
 /// A random number from 0 to 1. Looks are shared, so it is the same on every machine and in every release.

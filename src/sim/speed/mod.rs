@@ -1,12 +1,14 @@
 //! How many generations to do, and when.
 
 mod clock;
+mod film_pacing;
 mod meter;
 
 use std::fmt;
 
 use crate::life::grouped;
 pub use clock::RunClock;
+pub use film_pacing::{FilmPacing, StepRate};
 pub use meter::Meter;
 
 /// A notch on the scale from one generation a second to flat out.
@@ -29,6 +31,11 @@ impl Speed {
     /// Steps a second. `None` is flat out.
     pub fn rate(self) -> Option<f64> {
         Self::RATES.get(self.0).map(|&rate| rate.into())
+    }
+
+    /// Steps a second, where flat out counts as the notch before it.
+    pub fn steady_rate(self) -> u32 {
+        Self::RATES[self.0.min(Self::RATES.len() - 1)]
     }
 }
 

@@ -136,7 +136,7 @@ fn a_pattern_file_asks_once_before_it_drops_keys() {
     let look = look_of("ember", &["motion.camera_height={keys=[[0,10],[4,160]]}"]);
     user.set_view(&View { look, ..user.view() });
     let asked = user.save();
-    assert!(question_in(&asked).story.contains("the keys"));
+    assert!(question_in(&asked).story.contains("the keyframes"));
     user.answer(&asked, "Only the cells");
     user.draw(block_at(9, 9));
     user.save();
