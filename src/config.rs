@@ -30,6 +30,20 @@ pub struct Settings {
     pub has_painted: bool,
     pub damps_flashing: bool,
     pub show: ShowSettings,
+    pub scrolling: Scrolling,
+    /// The generations by which the preview looks ahead, if the user has chosen that.
+    pub look_ahead: Option<u64>,
+}
+
+/// What scrolling over the picture does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scrolling {
+    /// Two fingers pan and a wheel zooms, as far as they can be told apart.
+    #[default]
+    Automatic,
+    Zoom,
+    Pan,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,6 +80,8 @@ pub enum SettingsChange {
     Painted,
     DampFlashing(bool),
     Show(ShowSettings),
+    Scrolling(Scrolling),
+    LookAhead(u64),
 }
 
 impl Settings {
@@ -87,6 +103,8 @@ impl Settings {
             SettingsChange::Painted => self.has_painted = true,
             SettingsChange::DampFlashing(damps) => self.damps_flashing = damps,
             SettingsChange::Show(show) => self.show = show,
+            SettingsChange::Scrolling(scrolling) => self.scrolling = scrolling,
+            SettingsChange::LookAhead(generations) => self.look_ahead = Some(generations),
         }
     }
 }

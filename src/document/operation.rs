@@ -31,8 +31,8 @@ impl PieceId {
 pub enum Operation {
     /// Part of a stroke, cut at the grid's edge. One undo takes back all parts up to `EndStroke`.
     Paint(Pattern, Blend),
-    /// As `Paint`, but a stroke whose first cell already has the state erases.
-    Pencil(Pattern, Point),
+    /// As `Paint`, but erases the cells if the one at this point already has their state.
+    Toggle(Pattern, Point),
     EndStroke,
     /// Takes back the stroke under way, and ignores the rest of it.
     CancelStroke,
@@ -130,7 +130,7 @@ impl Operation {
     pub fn onto(self, torus: Torus) -> Self {
         match self {
             Self::Paint(cells, blend) => Self::Paint(torus.wrapped(&cells), blend),
-            Self::Pencil(cells, first) => Self::Pencil(torus.wrapped(&cells), torus.wrapped_cell(first)),
+            Self::Toggle(cells, at) => Self::Toggle(torus.wrapped(&cells), torus.wrapped_cell(at)),
             Self::Flood(cell, state, selection) => Self::Flood(torus.wrapped_cell(cell), state, selection),
             Self::Place { cells, area, placing: placing @ (Placing::Or | Placing::Xor), origin } => {
                 let cells = torus.wrapped(&cells);
@@ -156,17 +156,14 @@ impl Operation {
         }
     }
 
-    /// Makes the changes, and returns a warning if cells were left out. `pencil` is what the pencil does in the
-    /// stroke under way.
-    pub(super) fn perform(self, simulation: &mut Simulation, pencil: &mut Blend) -> Result<Option<String>> {
+    /// Makes the changes, and returns a warning if cells were left out.
+    pub(super) fn perform(self, simulation: &mut Simulation) -> Result<Option<String>> {
         match self {
-            Self::Pencil(cells, first) => {
-                if !simulation.is_in_stroke() {
-                    let old = simulation.timeline_mut().present()?.read(Rect::spanning(first, first))?;
-                    let is_same = regions::state_at(&old, first) == regions::state_at(&cells, first);
-                    *pencil = if is_same { Blend::Erase } else { Blend::Add };
-                }
-                paint(simulation, cells, *pencil)?;
+            Self::Toggle(cells, at) => {
+                let old = simulation.timeline_mut().present()?.read(Rect::spanning(at, at))?;
+                let is_same = regions::state_at(&old, at) == regions::state_at(&cells, at);
+                let blend = if is_same { Blend::Erase } else { Blend::Add };
+                paint(simulation, cells, blend)?;
             }
             Self::Lifted(lift, operation) => {
                 let Self::Place { cells, area, placing, origin } = *operation else {

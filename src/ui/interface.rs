@@ -59,7 +59,7 @@ impl Interface {
         for command in self.clipboard_commands.drain(..) {
             ui.ctx().send_cmd(command);
         }
-        self.parts.canvas.begin_frame(ui);
+        self.parts.canvas.begin_frame(ui, &self.parts.settings, &mut self.parts.requests);
         self.show.note_input(ui, self.parts.dialogs.is_open() || self.parts.layout.is_shown);
         self.take_input(ui);
         self.parts.layout.strip.note(&self.parts.canvas.active().view.look);

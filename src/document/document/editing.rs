@@ -96,9 +96,7 @@ impl Document {
     /// Carries out an operation, and moves the labels along with the cells that it moves.
     fn perform(&mut self, operation: Operation) -> Result<Option<String>> {
         let lift = operation.lift();
-        let mut pencil = self.pencil;
-        let warning = operation.perform(self.simulation_mut()?, &mut pencil)?;
-        self.pencil = pencil;
+        let warning = operation.perform(self.simulation_mut()?)?;
         if let Some(lift) = lift {
             let comments = Label::moved_in(self.comments(), |cell| lift.carried(cell));
             if comments != **self.comments() {

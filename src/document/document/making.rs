@@ -11,7 +11,7 @@ use crate::document::selection_count::SelectionCount;
 use crate::document::undo::UndoStack;
 use crate::document::{Content, DocumentCopy, Photo, View};
 use crate::formats::PatternFile;
-use crate::life::{Blend, Generation, Rect, Rule, Soup, SoupSymmetry};
+use crate::life::{Generation, Rect, Rule, Soup, SoupSymmetry};
 use crate::render::{Look, motion};
 use crate::sim::{History, Simulation, Snapshot};
 
@@ -53,7 +53,6 @@ impl Document {
             saved,
             accepted_losses: Vec::new(),
             has_lost_file: false,
-            pencil: Blend::Add,
             piece: None,
             selected: SelectionCount::default(),
             playback: Playback::default(),

@@ -18,7 +18,7 @@ use super::selection_count::SelectionCount;
 use super::undo::UndoStack;
 use super::video_link::VideoLink;
 use super::{CellStatus, Content, Cue, FileLink, Loss, Operation, Photo, PieceId, Recording, View};
-use crate::life::{Blend, Population, Rule, Topology};
+use crate::life::{Population, Rule, Topology};
 use crate::sim::{CellReader, History, Simulation, Snapshot, Timeline};
 use crate::task::Version;
 
@@ -65,8 +65,6 @@ pub struct Document {
     accepted_losses: Vec<Loss>,
     /// Whether its file was gone when it was last looked for.
     has_lost_file: bool,
-    /// What the pencil does in the stroke under way.
-    pencil: Blend,
     /// The piece that was placed last, and the edit that placed it.
     piece: Option<(PieceId, Operation)>,
     selected: SelectionCount,

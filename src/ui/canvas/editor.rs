@@ -1,6 +1,6 @@
 //! The tools at work on the active pane's cells, by mouse or by keyboard.
 
-use egui::{CursorIcon, Event, Pos2, Response, Ui};
+use egui::{CursorIcon, Event, Pos2, Response, TouchPhase, Ui};
 
 use super::caret::Caret;
 use super::hand::Hand;
@@ -152,6 +152,11 @@ impl Editor {
         let mut was_pressed = false;
         // Every move counts, not only the last of a frame, or a quick stroke would cut corners.
         for event in ui.input(|input| input.events.clone()) {
+            // A pen's touch comes just before the move or the press that egui makes of it.
+            if let Event::Touch { phase, force, .. } = event {
+                let is_down = matches!(phase, TouchPhase::Start | TouchPhase::Move);
+                self.pointer.pressure = force.filter(|_| is_down);
+            }
             let (Event::PointerButton { pos, .. } | Event::PointerMoved(pos)) = event else { continue };
             self.has_nudged = false;
             let spot = pane.spot(ui, pos);

@@ -8,6 +8,7 @@ mod editor;
 mod hand;
 mod hints;
 mod legend;
+mod navigation;
 mod overlay;
 mod pane;
 mod panes;
@@ -20,14 +21,14 @@ mod tray;
 
 use std::sync::Arc;
 
-use egui::{Event, Id, MouseWheelUnit, Role, Sense, Ui, UiBuilder, WidgetInfo};
+use egui::{Event, Id, Role, Sense, Ui, UiBuilder, WidgetInfo};
 
 pub use pane::Pane;
 pub use piece::Move;
 pub use toolbox::{PLACINGS, Toolbox};
 
 use super::requests::Requests;
-use crate::config::SettingsChange;
+use crate::config::{Settings, SettingsChange};
 use crate::document::View;
 use crate::drawing::{Framing, Shown};
 use crate::life::{Clip, Generation, Label, Point, Rect, Rule};
@@ -40,6 +41,7 @@ use banner::Banner;
 use comparison::Comparison;
 use editor::{Editor, is_over};
 use hints::Hints;
+use navigation::Navigation;
 use overlay::Overlay;
 use panes::Panes;
 
@@ -62,6 +64,7 @@ pub fn id() -> Id {
 pub struct Canvas {
     panes: Panes,
     editor: Editor,
+    navigation: Navigation,
     hints: Hints,
     banner: Banner,
     comparison: Comparison,
@@ -74,6 +77,7 @@ impl Canvas {
         Self {
             panes: Panes::new(status),
             editor: Editor::default(),
+            navigation: Navigation::default(),
             hints: Hints::default(),
             banner: Banner::default(),
             comparison: Comparison::default(),
@@ -209,8 +213,11 @@ impl Canvas {
     }
 
     /// Comes before the panels in each frame.
-    pub fn begin_frame(&mut self, ui: &Ui) {
-        self.panes.active_mut().is_pointer_down = ui.input(|input| input.pointer.any_down());
+    pub fn begin_frame(&mut self, ui: &Ui, settings: &Settings, requests: &mut Requests) {
+        let is_pointer_down = ui.input(|input| input.pointer.any_down());
+        self.panes.active_mut().is_pointer_down = is_pointer_down;
+        self.editor.toolbox.remember_preview(settings, is_pointer_down, requests);
+        self.navigation.scrolling = settings.scrolling;
     }
 
     pub fn set_shown(&mut self, shown: Shown) {
@@ -304,7 +311,7 @@ impl Canvas {
         for (index, ui) in uis.iter().enumerate() {
             self.panes.get_mut(index).fit_to(ui);
             self.flatten(index, status);
-            self.zoom(ui, index, status, is_busy);
+            self.navigate(ui, index, status, is_busy);
         }
         for (index, ui) in uis.iter().enumerate() {
             if index == status.active {
@@ -344,20 +351,15 @@ impl Canvas {
         pane.set_flat(is_needed && status.panes[index].cells.is_some());
     }
 
-    /// Zooms by the wheel or a pinch, which work on either pane.
-    fn zoom(&mut self, ui: &Ui, index: usize, status: &Status, is_busy: bool) {
+    /// Pans and zooms by the wheel or the trackpad, which work on either pane.
+    fn navigate(&mut self, ui: &Ui, index: usize, status: &Status, is_busy: bool) {
         let Some(at) = ui.input(|input| input.pointer.latest_pos()) else { return };
         if is_busy || !is_over(ui, at) {
             return;
         }
         let anchor = self.panes()[index].pixel(ui, at);
-        let zoomed = if status.links.camera { status.active } else { index };
-        let camera = &mut self.panes.get_mut(zoomed).view.camera;
-        ui.input(|input| {
-            for factor in input.events.iter().filter_map(zoom_factor) {
-                camera.zoom_by(factor, Some(anchor));
-            }
-        });
+        let moved = if status.links.camera { status.active } else { index };
+        self.navigation.steer(ui, &mut self.panes.get_mut(moved).view.camera, anchor);
     }
 
     /// Lets the tools work on the active pane, and shows the tray that goes with them.
@@ -475,16 +477,4 @@ fn offer_to_activate(ui: &Ui, pane: &workspace::PaneStatus, is_busy: bool, reque
     if !is_busy && ui.input(|input| input.events.clone()).iter().any(is_press) {
         requests.command(Command::Activate(pane.tab.id));
     }
-}
-
-/// The factor by which a turn of the wheel, or a pinch, zooms.
-fn zoom_factor(event: &Event) -> Option<f64> {
-    const POINTS_PER_NOTCH: f32 = 50.0;
-    let notches = match *event {
-        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => delta.y / POINTS_PER_NOTCH,
-        Event::MouseWheel { delta, .. } => delta.y,
-        Event::Zoom(factor) => return Some(factor.into()),
-        _ => return None,
-    };
-    Some(std::f64::consts::SQRT_2.powf(notches.into()))
 }

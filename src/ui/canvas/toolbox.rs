@@ -4,21 +4,25 @@ use std::cell::OnceCell;
 
 use egui::{Context, TextureHandle};
 
+use crate::config::{Settings, SettingsChange};
 use crate::document::{Operation, Placing};
 use crate::life::{Clip, LIVE, Mirrors, Pattern, Point, Rect, State, Symmetry, Turn};
 use crate::picture::Viewport;
+use crate::ui::requests::Requests;
 use crate::ui::thumbnail::thumbnail;
 use crate::ui::tool::Tool;
 
 /// Each way to put cells down, with its name and its tooltip.
 pub const PLACINGS: [(Placing, &str, &str); 3] = [
-    (Placing::Or, "Or", "Adds to the cells underneath"),
-    (Placing::Copy, "Copy", "Replaces the whole rectangle"),
-    (Placing::Xor, "Xor", "Flips the cells underneath"),
+    (Placing::Or, "Add", "Adds to the cells underneath. Golly calls this Or"),
+    (Placing::Copy, "Replace", "Replaces the whole rectangle. Golly calls this Copy"),
+    (Placing::Xor, "Flip", "Flips the cells underneath. Golly calls this Xor"),
 ];
 
 /// Where a ghost hangs from the pointer, in halves of its size: its middle, then each corner.
 const ANCHORS: [[i64; 2]; 5] = [[1, 1], [0, 0], [2, 0], [2, 2], [0, 2]];
+
+const USUAL_PREVIEW_GENERATIONS: u64 = 100;
 
 /// Cells that follow the pointer until a click places them. Their texture is made when they are first drawn.
 pub struct Ghost {
@@ -49,6 +53,8 @@ pub struct Toolbox {
     pub placing: Placing,
     /// The generations by which the preview looks ahead of what is in the hand.
     pub preview: u64,
+    /// What the settings last said of `preview`.
+    stored_preview: u64,
     pasting: Option<Ghost>,
     stamp: Ghost,
     /// The diameter in cells of the brush, the spray and the eraser.
@@ -67,7 +73,8 @@ impl Default for Toolbox {
             state: LIVE,
             symmetry: Symmetry::default(),
             placing: Placing::default(),
-            preview: 100,
+            preview: USUAL_PREVIEW_GENERATIONS,
+            stored_preview: USUAL_PREVIEW_GENERATIONS,
             pasting: None,
             stamp: Ghost::new(Clip::new(glider, Rect::new(0, 0, 3, 3))),
             diameter: 9,
@@ -77,6 +84,21 @@ impl Default for Toolbox {
 }
 
 impl Toolbox {
+    pub const MAX_PREVIEW_GENERATIONS: u64 = 10_000;
+
+    /// Keeps `preview` and its setting the same, whichever has changed. A number that is being dragged is stored
+    /// only once the pointer lets go of it.
+    pub fn remember_preview(&mut self, settings: &Settings, is_pointer_down: bool, requests: &mut Requests) {
+        let stored =
+            settings.look_ahead.unwrap_or(USUAL_PREVIEW_GENERATIONS).min(Self::MAX_PREVIEW_GENERATIONS);
+        if stored != self.stored_preview {
+            self.stored_preview = stored;
+            self.preview = stored;
+        } else if self.preview != stored && !is_pointer_down {
+            requests.setting(SettingsChange::LookAhead(self.preview));
+        }
+    }
+
     pub fn take_up(&mut self, tool: Tool) {
         self.tool = tool;
         self.pasting = None;

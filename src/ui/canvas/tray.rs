@@ -3,6 +3,7 @@
 use egui::{Align2, Area, Id, Ui, vec2};
 
 use super::piece::Piece;
+use super::toolbox::Toolbox;
 use crate::life::{Population, Rect, grouped};
 use crate::ui::action::Action;
 use crate::ui::requests::Requests;
@@ -53,8 +54,11 @@ pub fn hand(ui: &Ui, piece: Option<&Piece>, preview_generations: &mut u64, reque
             ui.separator();
         }
         ui.weak("Look ahead");
-        named(ui.add(numbers::field(preview_generations).range(0..=10_000)), "Generations to look ahead")
-            .on_hover_text("Shows where things will be after so many generations. 0 shows nothing.");
+        named(
+            ui.add(numbers::field(preview_generations).range(0..=Toolbox::MAX_PREVIEW_GENERATIONS)),
+            "Generations to look ahead",
+        )
+        .on_hover_text("Shows where things will be after so many generations. 0 shows nothing.");
         if piece.is_some() {
             ui.separator();
             button(ui, "Let go", "Let go of the piece", Action::RunOrPause, requests);

@@ -6,7 +6,9 @@ mod films;
 mod looks;
 mod motion;
 mod pictures;
+mod pointer;
 mod scripts;
+mod show;
 mod tabs;
 
 use std::collections::VecDeque;

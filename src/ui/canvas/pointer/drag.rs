@@ -19,7 +19,7 @@ pub const MAX_DRAG_CELLS: i64 = 1 << 21;
 /// The largest area that a filled shape may span.
 pub const MAX_FILL_CELLS: f64 = 1e9;
 
-/// A press that has not been released yet. Its kind is decided by the press, and never changes.
+/// A press that has not been released yet. Its kind is decided by the press, and only a `Click` changes.
 pub struct Drag {
     pub kind: DragKind,
     pub(super) button: PointerButton,
@@ -34,8 +34,8 @@ pub enum DragKind {
     Pan,
     Stroke(Blend),
     Shape(Blend),
-    /// A stroke whose first cell decides whether it paints or erases.
-    Pencil,
+    /// The pencil has toggled a cell. If it leaves that cell, this becomes a stroke that paints.
+    Click,
     /// Makes a selection. A lasso has its path so far.
     Select(Combining, Option<Vec<Point>>),
     /// Moves edges of the selection, which had this area at the press.

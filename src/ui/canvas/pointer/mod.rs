@@ -41,6 +41,8 @@ pub struct Pointer {
     drag: Option<Drag>,
     /// Scatters the drops of the spray.
     random: fastrand::Rng,
+    /// How hard a pen is pressed, from 0 to 1. A mouse has no pressure.
+    pub pressure: Option<f32>,
 }
 
 impl Pointer {
@@ -53,7 +55,7 @@ impl Pointer {
         let can_cancel = self
             .drag
             .as_ref()
-            .is_some_and(|drag| !matches!(drag.kind, DragKind::Stroke(_) | DragKind::Pencil));
+            .is_some_and(|drag| !matches!(drag.kind, DragKind::Stroke(_) | DragKind::Click));
         if can_cancel {
             self.drag = None;
         }
@@ -135,7 +137,8 @@ impl Pointer {
         let erases = button == PointerButton::Secondary || tool == Tool::Eraser;
         let blend = if erases { Blend::Erase } else { Blend::Add };
         match tool {
-            Tool::Pick if is_left => Some(DragKind::Pick),
+            Tool::Pan => Some(DragKind::Pan),
+            Tool::Pick => is_left.then_some(DragKind::Pick),
             Tool::Line | Tool::Rectangle | Tool::Ellipse => Some(DragKind::Shape(blend)),
             Tool::Flood => {
                 if let Some(cell) = spot.cell {
@@ -150,11 +153,13 @@ impl Pointer {
                 None
             }
             Tool::Pencil if is_left && let Some(cell) = spot.cell => {
-                self.stroke(vec![cell], None, cell, target);
-                Some(DragKind::Pencil)
+                let cells = self.cells_along(vec![cell], target.toolbox).in_state(target.toolbox.state);
+                target.requests.edit(Operation::Toggle(cells, cell));
+                Some(DragKind::Click)
             }
             _ => {
-                self.stroke(Vec::from_iter(spot.cell), Some(blend), spot.cell.unwrap_or_default(), target);
+                let cells = self.cells_along(Vec::from_iter(spot.cell), target.toolbox);
+                target.paint(cells, blend);
                 Some(DragKind::Stroke(blend))
             }
         }
@@ -186,19 +191,15 @@ impl Pointer {
                     target.hand.make(step, &target.cells.rule, target.toolbox, target.requests);
                 }
             }
-            DragKind::Stroke(_) | DragKind::Pencil => {
-                let blend = match drag.kind {
-                    DragKind::Stroke(blend) => Some(blend),
-                    _ => None,
-                };
-                if let Some(path) = target.path_between(from, spot, warp) {
-                    self.stroke(path, blend, first, target);
-                } else {
-                    // A stroke is refused whole, with the cell that the press left.
-                    target.requests.edit(Operation::CancelStroke);
-                    target.refuse();
-                }
+            DragKind::Click if spot.cell == Some(first) => {}
+            DragKind::Click => {
+                drag.kind = DragKind::Stroke(Blend::Add);
+                // The press may have erased the first cell.
+                let cells = self.cells_along(vec![first], target.toolbox);
+                target.paint(cells, Blend::Add);
+                self.stroke(target.path_between(from, spot, warp), Blend::Add, target);
             }
+            DragKind::Stroke(blend) => self.stroke(target.path_between(from, spot, warp), blend, target),
             DragKind::Shape(_) | DragKind::Pick | DragKind::Select(..) => {}
         }
     }
@@ -210,7 +211,7 @@ impl Pointer {
         }
         let Some(drag) = self.drag.take() else { return };
         match drag.kind {
-            DragKind::Stroke(_) | DragKind::Pencil => target.requests.edit(Operation::EndStroke),
+            DragKind::Stroke(_) | DragKind::Click => target.requests.edit(Operation::EndStroke),
             DragKind::Shape(blend) => match drag.shape(target.toolbox) {
                 Some(cells) => {
                     target.paint(cells, blend);
@@ -224,22 +225,29 @@ impl Pointer {
         }
     }
 
-    /// Paints along `path` with the tool. With no blend, the document paints or erases according to the `first` cell.
-    fn stroke(&mut self, path: Vec<Point>, blend: Option<Blend>, first: Point, target: &mut Target<'_>) {
-        let diameter = target.toolbox.diameter();
-        let cells = if target.toolbox.tool == Tool::Spray {
+    /// Continues a stroke along `path`. Without one, the stroke is refused whole, with what it has painted so far.
+    fn stroke(&mut self, path: Option<Vec<Point>>, blend: Blend, target: &mut Target<'_>) {
+        let Some(path) = path else {
+            target.requests.edit(Operation::CancelStroke);
+            target.refuse();
+            return;
+        };
+        let cells = self.cells_along(path, target.toolbox);
+        target.paint(cells, blend);
+    }
+
+    /// The cells that the tool touches along `path`, with their mirror images.
+    fn cells_along(&mut self, path: Vec<Point>, toolbox: &Toolbox) -> Pattern {
+        let share = self.pressure.unwrap_or(1.0).clamp(0.0, 1.0);
+        let diameter = (toolbox.diameter() as f32 * share).round().max(1.0) as i64;
+        let cells = if toolbox.tool == Tool::Spray {
             let nib = shapes::stroke([Point::default()].into_iter(), diameter).points();
             let drops = path.iter().flat_map(|at| std::iter::repeat_n(at, (diameter as usize).div_ceil(3)));
             drops.map(|at| nib[self.random.usize(..nib.len())].offset(at.x, at.y)).collect()
         } else {
             shapes::stroke(path.into_iter(), diameter)
         };
-        let cells = target.toolbox.symmetry.complete(cells);
-        if let Some(blend) = blend {
-            target.paint(cells, blend);
-        } else if !cells.is_empty() {
-            target.requests.edit(Operation::Pencil(cells.in_state(target.toolbox.state), first));
-        }
+        toolbox.symmetry.complete(cells)
     }
 }
 
