@@ -9,10 +9,12 @@ use serde::{Deserialize, Serialize};
 use crate::folders;
 use crate::formats;
 use crate::media;
+use crate::picture::Colour;
 use crate::render::Look;
 
 const VERSION: u32 = 1;
 const MAX_RECENT_FILES: usize = 10;
+const MAX_RECENT_COLOURS: usize = 10;
 
 /// The user's preferences, as `settings.json` holds them. The field names are a stored format, and one that a file lacks
 /// gets its default.
@@ -21,6 +23,8 @@ const MAX_RECENT_FILES: usize = 10;
 pub struct Settings {
     /// The files that were last opened or saved, newest first.
     pub recent_files: Vec<PathBuf>,
+    /// The colours that were last chosen in a picker, newest first.
+    pub recent_colours: Vec<Colour>,
     pub library_folders: Vec<PathBuf>,
     /// The size in points that the window had when it was last not maximised.
     pub window_size: Option<[u32; 2]>,
@@ -70,6 +74,7 @@ impl Default for ShowSettings {
 #[derive(Clone, Debug, PartialEq)]
 pub enum SettingsChange {
     UsedFile(PathBuf),
+    UsedColour(Colour),
     AddFolder(PathBuf),
     RemoveFolder(PathBuf),
     /// The window was resized. The size is `None` while it is maximised.
@@ -91,6 +96,11 @@ impl Settings {
                 self.recent_files.retain(|known| *known != path);
                 self.recent_files.insert(0, path);
                 self.recent_files.truncate(MAX_RECENT_FILES);
+            }
+            SettingsChange::UsedColour(colour) => {
+                self.recent_colours.retain(|&known| known != colour);
+                self.recent_colours.insert(0, colour);
+                self.recent_colours.truncate(MAX_RECENT_COLOURS);
             }
             SettingsChange::AddFolder(path) if self.library_folders.contains(&path) => {}
             SettingsChange::AddFolder(path) => self.library_folders.push(path),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use egui::{ClippedPrimitive, TexturesDelta, ViewportId};
+use egui::{ClippedPrimitive, ScreenshotCallback, TexturesDelta, ViewportCommand, ViewportId};
 use egui_system_font_provider::SystemFontProvider;
 use egui_winit::accesskit_winit;
 use winit::event::WindowEvent;
@@ -35,6 +35,8 @@ pub struct Gui {
 pub struct GuiFrame {
     primitives: Vec<ClippedPrimitive>,
     textures: TexturesDelta,
+    /// Those who wait for the pixels of this frame, such as the eyedropper.
+    screenshots: Vec<ScreenshotCallback>,
     scale: f32,
 }
 
@@ -108,16 +110,26 @@ impl Gui {
             self.context.request_repaint();
         }
         self.input.handle_platform_output(window, output.platform_output);
+        let mut screenshots = Vec::new();
+        for command in output.viewport_output.into_values().flat_map(|viewport| viewport.commands) {
+            if let ViewportCommand::Screenshot(callback) = command {
+                screenshots.push(callback);
+            }
+        }
         let scale = output.pixels_per_point;
         GuiFrame {
             primitives: self.context.tessellate(output.shapes, scale),
             textures: output.textures_delta,
+            screenshots,
             scale,
         }
     }
 
     pub fn paint(&mut self, size: [u32; 2], mut frame: GuiFrame) {
         self.painter.paint_and_update_textures(size, frame.scale, &frame.primitives, &mut frame.textures);
+        for callback in frame.screenshots {
+            callback.complete(Arc::new(self.painter.read_screen_rgba(size)));
+        }
     }
 }
 

@@ -26,7 +26,7 @@ pub struct LookArgs {
     #[arg(long, value_name = "NAME|FILE", help = format!("A look to start from: a TOML file, an exported PNG file, one of your own, or {}", names(built_in_looks())))]
     look: Option<PathBuf>,
     /// The colours of cells
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Theme::built_in().map(|theme| theme.0)))]
+    #[arg(long, value_name = "NAME", value_parser = theme_names())]
     theme: Option<String>,
     /// The Lab tone curve, at a strength from 0 to 1
     #[arg(long, value_name = "S", value_parser = parse_strength, allow_negative_numbers = true)]
@@ -51,7 +51,7 @@ pub struct LookArgs {
     /// What lies outside the source [default: transparent]
     #[arg(long, value_name = "KIND", value_parser = one_of::<Border>())]
     border: Option<Border>,
-    /// Your own stage: an OpenCL file, or one of the examples ripple, prism and halftone
+    /// Your own filter: an OpenCL file, or one of the examples ripple, prism and halftone
     #[arg(long, value_name = "NAME|FILE.cl")]
     kernel: Option<String>,
     /// Run the kernels that come with a look's file or a project
@@ -171,7 +171,10 @@ impl LookArgs {
         }
         let matching = look.first_mut::<Matching>(self.palette.is_some());
         if let Some(wanted) = &self.palette {
-            matching.colours = name_or_file(wanted, "palette", Palette::built_in, load_palette)?;
+            matching.colours = match wanted.to_str().and_then(Palette::named) {
+                Some(palette) => palette,
+                None => name_or_file(wanted, "palette", Palette::built_in, load_palette)?,
+            };
             if matching.metric == Metric::Lightness && !matching.colours.is_ramp() {
                 matching.metric = Metric::Lab;
             }
@@ -231,8 +234,8 @@ pub fn named_look(wanted: &Path) -> anyhow::Result<Look> {
 
 fn settings_help() -> String {
     let mut help = String::from(
-        "Any setting of a look, by its name in a look file. It may be repeated. A stage that is named is switched on, \
-         and added if the look has none; warp.2.twist is that of the second warp. Every stage also has mix, from 0 to \
+        "Any setting of a look, by its name in a look file. It may be repeated. A filter that is named is switched on, \
+         and added if the look has none; warp.2.twist is that of the second warp. Every filter also has mix, from 0 to \
          1, and on. A number moves with a setting like glow.motion.mix={wave='sine',from=0,to=1,seconds=4}, \
          motion.camera_x={keys=[[0,-20],[10,40,'linear']]} or motion.gap={population=[50,500],from=0,to=0.5}.\n",
     );
@@ -276,6 +279,13 @@ fn name_or_file<T, List: Iterator<Item = (&'static str, T)>>(
 
 fn names<T>(list: impl Iterator<Item = (&'static str, T)>) -> String {
     list.map(|(name, _)| name).collect::<Vec<_>>().join(", ")
+}
+
+/// A parser for the built-in themes. The help lists their names, and not their aliases.
+fn theme_names() -> PossibleValuesParser {
+    let names = Theme::built_in().map(|(name, _)| PossibleValue::new(name));
+    let aliases = Theme::ALIASES.map(|(alias, _)| PossibleValue::new(alias).hide(true));
+    PossibleValuesParser::new(names.chain(aliases))
 }
 
 /// A parser for the choices of a setting, which lists them in the help.

@@ -24,13 +24,17 @@ const BUILT_IN: [(&str, &[u32]); 15] = [
     ("one-bit", &[0x000000, 0xffffff]),
     ("greys", &[0x000000, 0x222222, 0x434343, 0x656565, 0x898989, 0xafafaf, 0xd6d6d6, 0xffffff]),
     ("sepia", &[0x1c110a, 0x45291a, 0x74492c, 0xa67c52, 0xd4b48c, 0xf6ead2]),
-    ("cyanotype", &[0x061a33, 0x0d3a66, 0x1a4775, 0x23649a, 0x5f9bc4, 0xaed0e3, 0xf3f6f0]),
+    ("prussian", &[0x061a33, 0x0d3a66, 0x1a4775, 0x23649a, 0x5f9bc4, 0xaed0e3, 0xf3f6f0]),
     ("amber", &[0x120800, 0x4a2200, 0x9c5200, 0xf09a10, 0xffe2a0]),
-    ("risograph", &[0xf7f0e1, 0xffd23f, 0xff6f91, 0x1a7fc1, 0x232a5c]),
+    ("five-inks", &[0xf7f0e1, 0xffd23f, 0xff6f91, 0x1a7fc1, 0x232a5c]),
     ("sunset", &[0x140d2e, 0x3b1a5a, 0x7a2370, 0xbf3468, 0xf0604d, 0xffa14a, 0xffd98a, 0xfff8e6]),
     ("moss", &[0x0e1712, 0x1e3527, 0x35603a, 0x6b8f45, 0xb5bd68, 0xf1ecc3, 0x7a4a2b, 0xc98a4b]),
-    ("neon", &[0x0a0420, 0x2a0f5c, 0x6a1fd0, 0xff2e9a, 0xff9a5c, 0x12d8f0, 0x0a6aa8, 0xf4fbff]),
+    ("synthwave", &[0x0a0420, 0x2a0f5c, 0x6a1fd0, 0xff2e9a, 0xff9a5c, 0x12d8f0, 0x0a6aa8, 0xf4fbff]),
 ];
+
+/// Further names that flags take, each with the name that it stands for. The window keeps these for whole looks.
+const ALIASES: [(&str, &str); 3] =
+    [("neon", "synthwave"), ("risograph", "five-inks"), ("cyanotype", "prussian")];
 
 impl Default for Palette {
     fn default() -> Self {
@@ -60,8 +64,10 @@ impl Palette {
         BUILT_IN.iter().map(|(name, colours)| (*name, Self::from_hex(colours)))
     }
 
-    /// The built-in palette of this name, in any case.
+    /// The built-in palette of this name or alias, in any case.
     pub fn named(name: &str) -> Option<Self> {
+        let alias = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name));
+        let name = alias.map_or(name, |(_, name)| name);
         Self::built_in().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, palette)| palette)
     }
 

@@ -1,12 +1,19 @@
 //! The view, and its smooth movements.
 
+use std::ops::Range;
+
 use crate::life::{Point, Rect};
-use crate::picture::{Place, Size, Viewport};
+use crate::picture::{Blocks, Place, Size, Viewport};
 
 /// The closest that fitting a pattern zooms in, in pixels a cell on a display of the usual density.
 const CLOSEST_FIT: f64 = 24.0;
 /// The least zoom at which digits are shown in cells, in the same unit.
 const LEAST_ZOOM_FOR_DIGITS: f64 = 12.0;
+/// Between these zooms, a fit takes a whole ratio of cells to pixels. Any closer, cells are crisp anyway. Any farther,
+/// no detail of single cells is left to save.
+const DETAILED_ZOOMS: Range<f64> = 0.125..4.0;
+/// A fit leaves a margin, and gives up this much of it to reach the next whole ratio.
+const FIT_SLACK: f64 = 1.03;
 /// A movement does about two thirds of what is left in this time.
 const LAG_SECONDS: f64 = 0.05;
 /// Two zooms count as the same once the logarithm of their ratio is below this.
@@ -31,6 +38,7 @@ pub struct Camera {
     pub density: f64,
     /// Whether `glide` keeps the whole pattern in view.
     pub is_following: bool,
+    prefers_whole_ratios: bool,
     zooming: Option<Zooming>,
     /// The cells that are kept in view as the window changes size, until the user moves the camera.
     sight: Option<Rect>,
@@ -39,7 +47,14 @@ pub struct Camera {
 impl Camera {
     /// A camera that will fit these cells into view once it is given a size.
     pub fn looking_at(sight: Option<Rect>) -> Self {
-        Self { view: Viewport::new([1, 1]), density: 1.0, is_following: false, zooming: None, sight }
+        Self {
+            view: Viewport::new([1, 1]),
+            density: 1.0,
+            is_following: false,
+            prefers_whole_ratios: false,
+            zooming: None,
+            sight,
+        }
     }
 
     /// A camera at a place that was stored. `zoom` is in pixels a cell on a display of this density.
@@ -66,7 +81,7 @@ impl Camera {
         self.sight = sight;
         self.zooming = None;
         self.view = match sight {
-            Some(sight) => self.fitted(sight),
+            Some(sight) => self.resting_fit(sight),
             None => {
                 let mut origin = Viewport::new(self.view.size);
                 origin.zoom *= self.density;
@@ -93,6 +108,15 @@ impl Camera {
     pub fn set_lattice(&mut self, is_hexagonal: bool) {
         if is_hexagonal != self.view.is_hexagonal {
             self.view.is_hexagonal = is_hexagonal;
+            self.refit();
+        }
+    }
+
+    /// Sets whether a fit gives up some size so that cells fall on whole pixels. A photo or a bounded grid is better
+    /// off filling the view.
+    pub fn prefer_whole_ratios(&mut self, prefers: bool) {
+        if prefers != self.prefers_whole_ratios {
+            self.prefers_whole_ratios = prefers;
             self.refit();
         }
     }
@@ -178,8 +202,15 @@ impl Camera {
 
     fn refit(&mut self) {
         if let Some(sight) = self.sight {
-            self.view = self.fitted(sight);
+            self.view = self.resting_fit(sight);
         }
+    }
+
+    /// The fit for a camera that stands still. One that follows a pattern must not jump from ratio to ratio.
+    fn resting_fit(&self, area: Rect) -> Viewport {
+        let view = self.fitted(area);
+        let has_detail = DETAILED_ZOOMS.contains(&view.zoom) && !view.is_hexagonal;
+        if self.prefers_whole_ratios && has_detail { at_whole_ratio(view) } else { view }
     }
 
     fn fitted(&self, area: Rect) -> Viewport {
@@ -190,5 +221,50 @@ impl Camera {
             CLOSEST_FIT * self.density,
         )
         .on_lattice(self.view.is_hexagonal)
+    }
+}
+
+/// Zooms out until a cell is a whole number of pixels, or a pixel is one block, and lines the two up. No pixel then
+/// blends two blocks, which is what smears fine detail.
+fn at_whole_ratio(mut view: Viewport) -> Viewport {
+    let most = view.zoom * FIT_SLACK;
+    view.zoom = if most >= 1.0 { most.floor() } else { most.log2().floor().exp2() };
+    let blocks = Blocks::of(&view);
+    let corner = view.corner_of([0, 1].map(|axis| blocks.span(axis).0));
+    view.pan(corner.map(|pixels| pixels.round() - pixels));
+    view
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fitted_view(area: Rect, prefers_whole_ratios: bool) -> Viewport {
+        let mut camera = Camera::looking_at(Some(area));
+        camera.resize([1001, 700]);
+        camera.prefer_whole_ratios(prefers_whole_ratios);
+        camera.view
+    }
+
+    #[test]
+    fn a_fit_takes_a_whole_ratio_where_single_cells_still_count() {
+        for (width, zoom) in [(100, 9.0), (350, 2.0), (975, 1.0), (1251, 0.5), (2500, 0.25), (7000, 0.125)] {
+            let area = Rect::new(-8_000_000_003, 5, width, 11);
+            let view = fitted_view(area, true);
+            assert_eq!(view.zoom, zoom, "{width}");
+            let [first, last] = view.cells_shown();
+            assert!(first[0] <= area.left && last[0] >= area.right, "{width}");
+            if zoom < 4.0 {
+                assert_eq!(view.corner_of([-8_000_000_000, 8]).map(f64::fract), [0.0; 2], "{width}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_photo_and_a_vast_pattern_fill_the_view() {
+        for (width, prefers_whole_ratios) in [(1251, false), (90_000, true)] {
+            let view = fitted_view(Rect::new(0, 0, width, 11), prefers_whole_ratios);
+            assert_eq!((view.zoom * width as f64).round(), 961.0);
+        }
     }
 }

@@ -510,14 +510,20 @@ fn fit(parts: &mut Parts) {
 fn next_look(parts: &mut Parts, step: i8) {
     let is_gallery_shown = parts.layout.is_shown && parts.layout.side.gallery(&parts.status).is_some();
     let look = &parts.canvas.active().view.look;
-    parts.layout.side.look().step(look, step, is_gallery_shown, &mut parts.requests);
+    parts.layout.side.look().step(look, step, &parts.status, is_gallery_shown, &mut parts.requests);
 }
 
 fn offer_show(parts: &mut Parts) {
     let form = ShowForm {
         settings: parts.settings.show.clone(),
         damps_flashing: parts.damps_flashing(),
-        names: parts.layout.side.look().names().to_vec(),
+        names: parts
+            .layout
+            .side
+            .look()
+            .offered_looks(&parts.status)
+            .map(|(name, _)| name.to_owned())
+            .collect(),
     };
     parts.dialogs.open(Dialog::Show(form));
 }

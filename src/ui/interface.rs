@@ -64,6 +64,7 @@ impl Interface {
         self.take_input(ui);
         self.parts.layout.strip.note(&self.parts.canvas.active().view.look);
         self.parts.layout.side.look().timecode = self.parts.canvas.active().timecode();
+        self.parts.layout.side.look().picker.recent.clone_from(&self.parts.settings.recent_colours);
         if self.parts.layout.is_shown {
             self.show_panels(ui);
         }

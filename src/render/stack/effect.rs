@@ -19,7 +19,7 @@ pub struct StageKind {
 /// What a stage does, given its settings.
 ///
 /// An effect never touches pixels. It describes its work to a `PassPlanner`, so that one description serves both
-/// renderers. Its first setting is its main control, which the panel always shows.
+/// renderers. Its first setting is its main control, which the panel shows while the stage is on.
 pub trait Effect: HasSettings {
     fn kind(&self) -> &'static StageKind;
 
@@ -29,6 +29,11 @@ pub trait Effect: HasSettings {
     /// Whether the setting with this key has any effect, as the others stand.
     fn reads(&self, _key: &str) -> bool {
         true
+    }
+
+    /// Whether the setting with this key is so rarely needed that the panel folds it away.
+    fn is_rare(&self, _key: &str) -> bool {
+        false
     }
 
     /// Brings the other settings into line after the user has changed this one in the panel.

@@ -88,13 +88,13 @@ impl Stage {
         settings.push(Setting {
             key: "mix",
             label: "Mix",
-            about: "Blends from the picture before this stage to its result",
+            about: "Blends from the picture before this filter to its result",
             value: mix,
         });
         settings.push(Setting {
             key: "on",
             label: "On",
-            about: "Off, the stage is bypassed",
+            about: "Off, the filter is bypassed",
             value: Value::Switch(&mut self.on),
         });
         settings.push(Setting {

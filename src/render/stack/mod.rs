@@ -42,6 +42,7 @@ pub mod plan;
 pub mod planner;
 mod presets;
 pub mod stages;
+mod subject;
 pub mod surfaces;
 mod surprise;
 mod theme;
@@ -51,7 +52,8 @@ pub use choice::{AnyChoice, Border, CellShape, Choice, Dither, Metric, Sampling,
 pub use look::{CellStyle, Look, Stage};
 pub use look_keyframe::{LookBlend, LookKeyframe};
 pub use movement::{CAMERA_KEYS, Easing, Movement, Timecode, Tracks, Wave, within};
-pub use presets::{built_in_looks, is_made_for_photos, with_usual_stages};
+pub use presets::{built_in_looks, is_usual_filter, starting_filter, with_usual_stages};
 pub use setting::{Constant, HasSettings, Scale, Setting, Value};
+pub use subject::Subject;
 pub use surprise::surprise;
 pub use theme::Theme;

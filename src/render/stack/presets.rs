@@ -15,6 +15,7 @@ use super::stages::sharpen::Sharpen;
 use super::stages::tone::Tone;
 use super::stages::vignette::Vignette;
 use super::stages::warp::Warp;
+use super::subject::Subject;
 use super::theme::Theme;
 use crate::picture::{Colour, Curve, Gradient, Palette};
 
@@ -24,41 +25,36 @@ pub fn built_in_looks() -> impl Iterator<Item = (&'static str, Look)> {
     LOOKS.iter().cloned()
 }
 
-/// Whether the built-in look of this name is meant for photos more than for cells.
-pub fn is_made_for_photos(name: &str) -> bool {
-    ["vivid", "noir", "faded", "cyanotype", "newsprint"].iter().any(|known| known.eq_ignore_ascii_case(name))
-}
-
 /// Themes and glow leave a photo alone, so most looks add something for it.
 fn looks() -> Vec<(&'static str, Look)> {
     use CellShape::{Blob, Dot, Rounded, Square};
     let lined = |look: Look| Look { grid_lines: true, ..look };
     let spinning = |shape: Shape, spin: f32| Warp { spin, ..Warp::of_shape(shape) };
-    let mut arcade = cells("neon", Square, 0.0);
+    let mut arcade = cells("electric", Square, 0.0);
     arcade.theme.background = Colour::default();
     vec![
         ("aurora", Look::default()),
         (
             "ember",
-            cells("ember", Blob, 0.0)
+            cells("fire", Blob, 0.0)
                 .with(Glow { strength: 1.6, radius: 3.0 })
                 .with(vignette(0.5))
                 .with(Tone { strength: 0.4, chroma: 1.15, ..tone("Contrast") }),
         ),
         (
             "neon",
-            cells("neon", Dot, 0.1).with(Glow { strength: 2.2, radius: 2.0 }).with(Tone {
+            cells("electric", Dot, 0.1).with(Glow { strength: 2.2, radius: 2.0 }).with(Tone {
                 strength: 1.0,
                 chroma: 1.2,
                 ..tone("Straight")
             }),
         ),
-        ("ink", cells("ink", Blob, 0.05).with(Tone { strength: 0.5, chroma: 0.85, ..tone("Matte") })),
+        ("ink", cells("paper", Blob, 0.05).with(Tone { strength: 0.5, chroma: 0.85, ..tone("Matte") })),
         (
             "risograph",
             cells("poster", Dot, 0.0)
                 .with(PixelSize { rows: 400.0 })
-                .with(palette("risograph", Dither::BlueNoise)),
+                .with(palette("five-inks", Dither::BlueNoise)),
         ),
         (
             "handheld",
@@ -74,7 +70,7 @@ fn looks() -> Vec<(&'static str, Look)> {
                 .with(PixelSize { rows: 240.0 })
                 .with(palette("pico-8", Dither::Bayer)),
         ),
-        ("blueprint", lined(cells("blueprint", Rounded, 0.16)).with(vignette(0.35))),
+        ("blueprint", lined(cells("navy", Rounded, 0.16)).with(vignette(0.35))),
         (
             "planet",
             cells("earth", Blob, 0.0)
@@ -83,7 +79,7 @@ fn looks() -> Vec<(&'static str, Look)> {
         ),
         (
             "ring",
-            cells("ember", Blob, 0.0)
+            cells("fire", Blob, 0.0)
                 .with(spinning(Shape::Torus, 6.0))
                 .with(Glow { strength: 1.3, radius: 3.0 }),
         ),
@@ -103,13 +99,13 @@ fn looks() -> Vec<(&'static str, Look)> {
         ),
         (
             "wormhole",
-            cells("neon", Rounded, 0.1)
+            cells("electric", Rounded, 0.1)
                 .with(spinning(Shape::Tunnel, 4.0))
                 .with(Glow { strength: 1.4, radius: 2.5 }),
         ),
         (
             "nebula",
-            cells("aurora", Dot, 0.1)
+            cells("polar", Dot, 0.1)
                 .with(Warp::of_shape(Shape::LittlePlanet))
                 .with(Glow { strength: 2.4, radius: 3.5 }),
         ),
@@ -141,37 +137,53 @@ fn looks() -> Vec<(&'static str, Look)> {
         ("faded", faded()),
         (
             "cyanotype",
-            cells("blueprint", Blob, 0.0)
+            cells("navy", Blob, 0.0)
                 .with(Tone { strength: 0.4, chroma: 1.0, ..tone("Contrast") })
-                .with(palette("cyanotype", Dither::BlueNoise)),
+                .with(palette("prussian", Dither::BlueNoise)),
         ),
         ("newsprint", newsprint()),
-        ("teaching", lined(cells("teaching", Rounded, 0.14))),
+        ("teaching", lined(cells("classroom", Rounded, 0.14))),
     ]
 }
 
 /// Adds a warp, a tone and a palette, bypassed, to a look that has none, so that they are at hand in the panel.
-/// They are set to flatter cells.
 pub fn with_usual_stages(mut look: Look) -> Look {
-    let usual: [Filter; 3] = [
-        Warp { twist: 150.0, radius: 1.3, border: Border::Mirror, ..Warp::default() }.into(),
-        Tone {
+    for filter in Filter::all().iter().filter(|filter| is_usual_filter(filter)) {
+        let has_room = look.stages.len() < Look::MOST_STAGES;
+        let has_one = look.stages.iter().any(|stage| stage.filter.name() == filter.name());
+        if has_room && !has_one {
+            look.add(Stage { on: false, ..Stage::new(starting_filter(filter, Subject::Cells)) });
+        }
+    }
+    look
+}
+
+/// Whether the filter is of a kind that every look in the window has.
+pub fn is_usual_filter(filter: &Filter) -> bool {
+    matches!(filter, Filter::Warp(_) | Filter::Tone(_) | Filter::Matching(_))
+}
+
+/// A filter of the same kind as `like`, as the panel starts it: set so that it plainly shows on the subject, and
+/// flatters it.
+pub fn starting_filter(like: &Filter, subject: Subject) -> Filter {
+    match (like, subject) {
+        (Filter::Warp(_), _) => {
+            Warp { twist: 150.0, radius: 1.3, border: Border::Mirror, ..Warp::default() }.into()
+        }
+        (Filter::Tone(_), Subject::Cells) => Tone {
             curve: Curve { points: vec![[0.0, 0.0], [20.0, 30.0], [100.0, 100.0]] },
             strength: 0.5,
             chroma: 1.5,
             hue: 50.0,
         }
         .into(),
-        Matching { metric: Metric::Lab, ..palette("neon", Dither::None) }.into(),
-    ];
-    for filter in usual {
-        let has_room = look.stages.len() < Look::MOST_STAGES;
-        let has_one = look.stages.iter().any(|stage| stage.filter.name() == filter.name());
-        if has_room && !has_one {
-            look.add(Stage { on: false, ..Stage::new(filter) });
+        (Filter::Tone(_), Subject::Photo) => Tone { strength: 0.7, chroma: 1.2, ..Tone::default() }.into(),
+        (Filter::Matching(_), Subject::Cells) => {
+            Matching { metric: Metric::Lab, ..palette("synthwave", Dither::None) }.into()
         }
+        (Filter::Matching(_), Subject::Photo) => palette("pico-8", Dither::BlueNoise).into(),
+        _ => Filter::named(like.name()).unwrap_or_else(|| like.clone()),
     }
-    look
 }
 
 /// An old print: a haze, no true black, and little colour.
@@ -183,14 +195,14 @@ fn faded() -> Look {
 
 fn newsprint() -> Look {
     let inks = Palette::try_from(vec![Colour::hex(0x1c1b20), Colour::hex(0xf1ebdc)]).unwrap_or_default();
-    cells("ink", CellShape::Dot, 0.0)
+    cells("paper", CellShape::Dot, 0.0)
         .with(Sharpen { amount: 1.2, radius: 0.8 })
         .with(PixelSize { rows: 360.0 })
         .with(Matching::of_palette(inks, Dither::Bayer))
 }
 
 fn comet() -> Look {
-    let mut look = cells("aurora", CellShape::Dot, 0.15);
+    let mut look = cells("polar", CellShape::Dot, 0.15);
     look.theme.trail_length = 0.0;
     look.theme.ages = Gradient::even(&[0xffc861, 0xff7a8a, 0x6cd0ff]);
     look.with(Feedback { persistence: 0.82, zoom: 0.9, turn: 0.25, rise: 0.0 })

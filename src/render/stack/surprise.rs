@@ -15,7 +15,7 @@ use super::stages::warp::Warp;
 /// A random look. At most one stage moves the picture, by a warp or by feedback, and one treatment finishes it.
 pub fn surprise(random: &mut Rng) -> Look {
     let theme =
-        pick(random, ["aurora", "ember", "neon", "ocean", "gold", "phosphor", "ink", "poster", "chart"]);
+        pick(random, ["polar", "fire", "electric", "ocean", "gold", "phosphor", "paper", "poster", "chart"]);
     let shape = pick(random, [CellShape::Blob, CellShape::Blob, CellShape::Dot, CellShape::Rounded]);
     let gap = pick(random, [0.0, 0.1, 0.2]);
     let mut look = cells(theme, shape, gap);
@@ -41,7 +41,7 @@ pub fn surprise(random: &mut Rng) -> Look {
     let turned = Tone { strength: 0.3, chroma: 1.15, hue, ..tone("Contrast") };
     match random.u8(..6) {
         0 if is_dark => {
-            let ramp = palette(pick(random, ["sunset", "amber", "cyanotype", "sepia"]), Dither::Bayer);
+            let ramp = palette(pick(random, ["sunset", "amber", "prussian", "sepia"]), Dither::Bayer);
             look.with(PixelSize { rows: pick(random, [200.0, 270.0]) }).with(ramp)
         }
         1 if is_dark => look.with(turned).with(ScanLines::default()),

@@ -3,8 +3,8 @@
 use crate::picture::{Colour, Gradient};
 
 /// The default theme.
-const AURORA: BuiltInTheme = BuiltInTheme {
-    name: "aurora",
+const POLAR: BuiltInTheme = BuiltInTheme {
+    name: "polar",
     background: 0x080b16,
     ages: &[0xf2fff9, 0x6cf5cf, 0x52c4ff, 0xae9bff],
     trails: &[0x0c4f60, 0x153478, 0x231a70],
@@ -16,15 +16,15 @@ settings! {
     /// it, so it can change between two pictures without losing them.
     pub struct Theme {
         /// The colour of empty cells
-        background: Colour = Colour::hex(AURORA.background), "Background";
+        background: Colour = Colour::hex(POLAR.background), "Background";
         /// The colours of a cell from birth to old age
-        ages: Gradient = Gradient::even(AURORA.ages), "Ages";
+        ages: Gradient = Gradient::even(POLAR.ages), "Ages";
         /// Steps that a cell takes to reach its last colour
         age_span: f32 = 60.0, "Age span", 1.0..=250.0, 0, "";
         /// The colours that a dead cell fades through
-        trails: Gradient = Gradient::even(AURORA.trails), "Trails";
+        trails: Gradient = Gradient::even(POLAR.trails), "Trails";
         /// Steps that a dead cell takes to fade
-        trail_length: f32 = AURORA.trail_length, "Trail length", 0.0..=250.0, 0, "";
+        trail_length: f32 = POLAR.trail_length, "Trail length", 0.0..=250.0, 0, "";
         /// Under a rule with more than two states, the colour of each from state 1 on. The rest keep theirs
         states: Vec<Colour> = Vec::new(), "States";
         /// Marks the cells that are about to be born and to die
@@ -46,11 +46,11 @@ struct BuiltInTheme {
 }
 
 /// The one built-in theme that marks births and deaths.
-const TEACHING: &str = "teaching";
+const CLASSROOM: &str = "classroom";
 
 /// In each of these, the faintest live cell stands out from the background far more than any trail.
 const BUILT_IN: [BuiltInTheme; 15] = [
-    AURORA,
+    POLAR,
     BuiltInTheme {
         name: "plain",
         background: 0x101216,
@@ -67,14 +67,14 @@ const BUILT_IN: [BuiltInTheme; 15] = [
         trail_length: 0.0,
     },
     BuiltInTheme {
-        name: "ember",
+        name: "fire",
         background: 0x0c0506,
         ages: &[0xfff6d6, 0xffc94f, 0xff9436, 0xff7438],
         trails: &[0x741e0e, 0x521022, 0x2a0b34],
         trail_length: 48.0,
     },
     BuiltInTheme {
-        name: "neon",
+        name: "electric",
         background: 0x0a0420,
         ages: &[0xffffff, 0x5ff4ff, 0x3cc8ff],
         trails: &[0x9a1468, 0x4d1590, 0x1e1068],
@@ -102,7 +102,7 @@ const BUILT_IN: [BuiltInTheme; 15] = [
         trail_length: 70.0,
     },
     BuiltInTheme {
-        name: "ink",
+        name: "paper",
         background: 0xf4eee0,
         ages: &[0x14161f, 0x14161f, 0xb82a22],
         trails: &[0xa3afb8, 0xc6ccc9],
@@ -137,14 +137,14 @@ const BUILT_IN: [BuiltInTheme; 15] = [
         trail_length: 8.0,
     },
     BuiltInTheme {
-        name: "blueprint",
+        name: "navy",
         background: 0x0d3a66,
         ages: &[0xf3f6f0, 0xc4dfee],
         trails: &[0x3f7cad, 0x23649a],
         trail_length: 24.0,
     },
     BuiltInTheme {
-        name: TEACHING,
+        name: CLASSROOM,
         background: 0xfbfaf6,
         ages: &[0x1f2a44],
         trails: &[0xc8ccd4],
@@ -153,13 +153,23 @@ const BUILT_IN: [BuiltInTheme; 15] = [
 ];
 
 impl Theme {
+    /// Further names that flags take, each with the name that it stands for. The window keeps these for whole looks.
+    pub const ALIASES: [(&str, &str); 6] = [
+        ("aurora", "polar"),
+        ("ember", "fire"),
+        ("neon", "electric"),
+        ("ink", "paper"),
+        ("blueprint", "navy"),
+        ("teaching", "classroom"),
+    ];
+
     fn from_built_in(theme: &BuiltInTheme) -> Self {
         Self {
             background: Colour::hex(theme.background),
             ages: Gradient::even(theme.ages),
             trails: Gradient::even(theme.trails),
             trail_length: theme.trail_length,
-            marks: theme.name == TEACHING,
+            marks: theme.name == CLASSROOM,
             ..Self::default()
         }
     }
@@ -168,7 +178,10 @@ impl Theme {
         BUILT_IN.iter().map(|theme| (theme.name, Self::from_built_in(theme)))
     }
 
+    /// The built-in theme of this name or alias, in any case.
     pub fn named(name: &str) -> Option<Self> {
+        let alias = Self::ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name));
+        let name = alias.map_or(name, |(_, name)| name);
         BUILT_IN.iter().find(|theme| theme.name.eq_ignore_ascii_case(name)).map(Self::from_built_in)
     }
 

@@ -37,6 +37,7 @@ pub struct Pane {
     /// The user has asked for an undo or a redo, so a look that comes from the document is the user's choice.
     expects_look: bool,
     is_running: bool,
+    is_photo: bool,
     rule: Rule,
     /// The picture's top-left corner in the window, in pixels.
     corner: [u32; 2],
@@ -72,6 +73,7 @@ impl Pane {
             is_dragging_look: false,
             expects_look: false,
             is_running: false,
+            is_photo: status.photo.is_some(),
             rule: status.rule(),
             corner: [0; 2],
             shown: None,
@@ -107,6 +109,7 @@ impl Pane {
             }
         }
         self.rule = status.rule();
+        self.is_photo = status.photo.is_some();
         self.is_running = status.cells.as_ref().is_none_or(|cells| cells.is_running);
         self.population = status.cells.as_ref().map_or(0.0, |cells| cells.count.stats.population.0 as f64);
     }
@@ -243,6 +246,7 @@ impl Pane {
         self.corner = corner;
         let camera = &mut self.view.camera;
         camera.set_scale(scale);
+        camera.prefer_whole_ratios(!self.is_photo && self.rule.topology.grid().is_none());
         camera.set_lattice(self.rule.transition.is_hexagonal());
         camera.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
         let was_cued = self.is_cued;

@@ -4,25 +4,22 @@ use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Color32, ColorImage, FontId, Popup, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, TextureHandle,
+    Color32, ColorImage, FontId, Popup, Response, Role, Sense, Stroke, StrokeKind, TextureHandle,
     TextureOptions, Ui, Vec2, WidgetInfo, vec2,
 };
 
-use super::controls::{painted, title};
+use super::controls::{described, fold_button, painted, title};
 use crate::media::GalleryChange;
 use crate::picture::Image;
-use crate::render::stack::{built_in_looks, is_made_for_photos};
+use crate::render::stack::{Subject, built_in_looks};
 use crate::render::{Look, PreviewSource};
-use crate::ui::focus;
 use crate::ui::requests::{Request, Requests, WindowRequest};
 
-const COLUMNS: f32 = 4.0;
-/// The last row is cut, to show that there are more.
-const ROWS_IN_SIGHT: f32 = 3.45;
+const COLUMNS: usize = 4;
 const GAP: f32 = 5.0;
 const CAPTION_HEIGHT: f32 = 16.0;
 
-/// The grid of looks to choose from.
+/// The looks to choose from: one row of them, which unfolds into a grid. Only those that suit the tab are offered.
 ///
 /// `names`, `looks` and `thumbnails` share their indices, with the user's own looks first. The thumbnails are rendered
 /// elsewhere and arrive by `set_thumbnails`; until then a tile has the colour of its look's background.
@@ -38,8 +35,9 @@ pub struct Gallery {
     /// The look that was last chosen, which the keys step on from.
     chosen: Option<usize>,
     scrolls_to_chosen: bool,
-    /// A tile got the focus in the last frame.
-    has_gained_focus: bool,
+    is_unfolded: bool,
+    /// The place, among the looks that are offered, of the first in the folded row.
+    row_start: usize,
 }
 
 impl Default for Gallery {
@@ -49,7 +47,7 @@ impl Default for Gallery {
 }
 
 impl Gallery {
-    pub fn new(own: Vec<(String, Look)>) -> Self {
+    fn new(own: Vec<(String, Look)>) -> Self {
         let own_count = own.len();
         let (names, looks): (Vec<String>, Vec<Look>) =
             own.into_iter().chain(built_in_looks().map(|(name, look)| (title(name), look))).unzip();
@@ -62,8 +60,13 @@ impl Gallery {
             loaded_thumbnails: Arc::default(),
             chosen: None,
             scrolls_to_chosen: false,
-            has_gained_focus: false,
+            is_unfolded: false,
+            row_start: 0,
         }
+    }
+
+    pub fn set_own_looks(&mut self, own: Vec<(String, Look)>) {
+        *self = Self { is_unfolded: self.is_unfolded, ..Self::new(own) };
     }
 
     pub fn looks(&self) -> &Arc<[Look]> {
@@ -75,6 +78,10 @@ impl Gallery {
         &self.names
     }
 
+    pub fn offered_looks(&self, subject: Subject) -> impl Iterator<Item = (&str, &Look)> {
+        self.offered(subject).into_iter().map(move |index| (self.name(index, subject), &self.looks[index]))
+    }
+
     pub fn set_thumbnails(&mut self, thumbnails: Arc<[Image]>) {
         if thumbnails.len() == self.looks.len() {
             self.thumbnails = thumbnails;
@@ -83,16 +90,22 @@ impl Gallery {
 
     /// Chooses the look that is `step` places on from the one on screen, going round at the ends. Returns it with its
     /// name.
-    pub fn step(&mut self, from: &Look, step: i8) -> (&str, Look) {
-        let is_shown = |&index: &usize| self.looks[index].draws_like(from);
-        let index =
-            self.chosen.filter(is_shown).or_else(|| (0..self.looks.len()).find(is_shown)).or(self.chosen);
-        let index = index.map_or(0, |index| {
-            (index as isize + isize::from(step)).rem_euclid(self.looks.len() as isize) as usize
-        });
+    pub fn step(&mut self, from: &Look, step: i8, subject: Subject) -> (&str, Look) {
+        let offered = self.offered(subject);
+        let place = match self.present_place(&offered, from, subject) {
+            Some(place) => (place as isize + isize::from(step)).rem_euclid(offered.len() as isize) as usize,
+            None => 0,
+        };
+        let index = offered[place];
         self.chosen = Some(index);
         self.scrolls_to_chosen = true;
-        (&self.names[index], self.looks[index].clone())
+        (self.name(index, subject), self.looks[index].clone())
+    }
+
+    pub fn fold_button(&mut self, ui: &mut Ui, subject: Subject) {
+        let folded_text = format!("All {}", self.offered(subject).len());
+        let button = fold_button(ui, &folded_text, "Less", &mut self.is_unfolded);
+        described(button, "All looks", "Shows every look, or only one row");
     }
 
     /// Returns the look that was clicked.
@@ -100,53 +113,65 @@ impl Gallery {
         &mut self,
         ui: &mut Ui,
         current: &Look,
-        is_of_photo: bool,
+        subject: Subject,
         requests: &mut Requests,
     ) -> Option<Look> {
         self.load_textures(ui);
-        let room = ui.available_width() - ui.spacing().scroll.allocated_width();
-        let width = ((room - (COLUMNS - 1.0) * GAP) / COLUMNS).floor();
-        let size =
-            vec2(width, (width * PreviewSource::SIZE[1] as f32 / PreviewSource::SIZE[0] as f32).round());
-        let mut clicked = None;
-        let was_focused = std::mem::take(&mut self.has_gained_focus);
-        // Over a photo, the built-in looks that were made for photos come before the other built-in ones.
-        let mut order: Vec<usize> = (0..self.looks.len()).collect();
-        order[self.own_count..]
-            .sort_by_key(|&index| !(is_of_photo && is_made_for_photos(&self.names[index])));
-        let area = ScrollArea::vertical()
-            .id_salt("gallery")
-            .max_height(ROWS_IN_SIGHT * (size.y + CAPTION_HEIGHT + GAP))
-            .show(ui, |ui| {
-                ui.horizontal_wrapped(|ui| {
-                    ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-                    for index in order {
-                        let tile = self.tile(ui, index, size, self.looks[index].draws_like(current));
-                        if self.scrolls_to_chosen && self.chosen == Some(index) {
-                            self.scrolls_to_chosen = false;
-                            tile.scroll_to_me(None);
-                        }
-                        if index < self.own_count {
-                            Popup::context_menu(&tile).show(|ui| own_menu(ui, &self.names[index], requests));
-                        }
-                        if tile.gained_focus() {
-                            self.has_gained_focus = true;
-                            ui.ctx().request_repaint();
-                        }
-                        if tile.clicked() {
-                            clicked.get_or_insert(index);
-                        }
-                    }
-                });
-                focus::keep_in_view(ui);
-            });
-        // The panel scrolls too, and first aims at where the tile was.
-        if was_focused {
-            ui.scroll_to_rect(area.inner_rect, None);
+        let width = ((ui.available_width() - (COLUMNS - 1) as f32 * GAP) / COLUMNS as f32).floor();
+        let height = (width * PreviewSource::SIZE[1] as f32 / PreviewSource::SIZE[0] as f32).round();
+        let offered = self.offered(subject);
+        let mut shown = &offered[..];
+        if !self.is_unfolded {
+            // The row moves only to keep the present look in sight, so a click never moves it.
+            let place = self.present_place(&offered, current, subject).unwrap_or(0);
+            if !(self.row_start..self.row_start + COLUMNS).contains(&place) {
+                self.row_start = place / COLUMNS * COLUMNS;
+            }
+            self.row_start = self.row_start.min(offered.len().saturating_sub(COLUMNS));
+            shown = &offered[self.row_start..offered.len().min(self.row_start + COLUMNS)];
         }
+        let mut clicked = None;
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+            for &index in shown {
+                let is_current = subject.draws_alike(&self.looks[index], current);
+                let tile = self.tile(ui, index, vec2(width, height), subject, is_current);
+                if self.scrolls_to_chosen && self.chosen == Some(index) {
+                    self.scrolls_to_chosen = false;
+                    tile.scroll_to_me(None);
+                }
+                if index < self.own_count {
+                    Popup::context_menu(&tile).show(|ui| own_menu(ui, &self.names[index], requests));
+                }
+                if tile.clicked() {
+                    clicked = Some(index);
+                }
+            }
+        });
         let index = clicked?;
         self.chosen = Some(index);
         Some(self.looks[index].clone())
+    }
+
+    /// The indices of the looks that suit the subject, in the order in which they are offered.
+    fn offered(&self, subject: Subject) -> Vec<usize> {
+        let mut indices: Vec<usize> = (0..self.own_count).collect();
+        indices.retain(|&index| subject == Subject::Cells || self.looks[index].changes_photos());
+        indices.extend(subject.built_in_places().into_iter().map(|place| self.own_count + place));
+        indices
+    }
+
+    /// The place among `offered` of the look on screen or, if that has been edited, of the one that was last chosen.
+    fn present_place(&self, offered: &[usize], present: &Look, subject: Subject) -> Option<usize> {
+        let is_present = |&place: &usize| subject.draws_alike(&self.looks[offered[place]], present);
+        let chosen = offered.iter().position(|&index| Some(index) == self.chosen);
+        chosen.filter(is_present).or_else(|| (0..offered.len()).find(is_present)).or(chosen)
+    }
+
+    /// The built-in look without filters is named for its colours, which a photo does not show.
+    fn name(&self, index: usize, subject: Subject) -> &str {
+        let is_original = subject == Subject::Photo && !self.looks[index].changes_photos();
+        if is_original { "Original" } else { &self.names[index] }
     }
 
     /// Makes textures of the thumbnails, if those are new.
@@ -170,10 +195,10 @@ impl Gallery {
             .map(|index| &self.names[index][..])
     }
 
-    fn tile(&self, ui: &mut Ui, index: usize, size: Vec2, is_current: bool) -> Response {
+    fn tile(&self, ui: &mut Ui, index: usize, size: Vec2, subject: Subject, is_current: bool) -> Response {
         let (area, tile) = ui.allocate_exact_size(size + vec2(0.0, CAPTION_HEIGHT), Sense::click());
         let picture = area.with_max_y(area.top() + size.y);
-        let name = &self.names[index];
+        let name = self.name(index, subject);
         let texture = self.textures.get(index);
         tile.widget_info(|| WidgetInfo::selected(Role::Button, true, is_current, format!("{name} look")));
         let fill =
@@ -189,7 +214,7 @@ impl Gallery {
             _ => (visuals.widgets.noninteractive.bg_stroke, visuals.weak_text_color()),
         };
         ui.painter().rect_stroke(picture, 5, edge, StrokeKind::Inside);
-        let mut job = LayoutJob::simple_singleline(name.clone(), FontId::proportional(11.0), text);
+        let mut job = LayoutJob::simple_singleline(name.to_owned(), FontId::proportional(11.0), text);
         job.wrap = TextWrapping::truncate_at_width(size.x);
         let galley = ui.painter().layout_job(job);
         ui.painter().galley(
@@ -200,7 +225,7 @@ impl Gallery {
         tile.on_hover_text(if index < self.own_count {
             format!("{name}. Right-click to rename or delete it")
         } else {
-            name.clone()
+            name.to_owned()
         })
     }
 }

@@ -2,16 +2,17 @@
 
 use egui::{Color32, Rect, Sense, Stroke, Ui, pos2, vec2};
 
-use super::controls::{colour, described, handle, labelled, painted, widest_gap};
+use super::colour::ColourPicker;
+use super::controls::{described, handle, labelled, painted, widest_gap};
 use crate::picture::Gradient;
 use crate::ui::focus;
 
 const STOP_RADIUS: f32 = 6.0;
 
-pub fn editor(ui: &mut Ui, label: &str, about: &str, gradient: &mut Gradient) {
+pub fn editor(ui: &mut Ui, label: &str, about: &str, gradient: &mut Gradient, picker: &mut ColourPicker) {
     let id = ui.scope_id().with(label);
     let mut editor: GradientEditor = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-    editor.show(ui, label, about, gradient);
+    editor.show(ui, label, about, gradient, picker);
     ui.data_mut(|data| data.insert_temp(id, editor));
 }
 
@@ -24,7 +25,14 @@ struct GradientEditor {
 }
 
 impl GradientEditor {
-    fn show(&mut self, ui: &mut Ui, label: &str, about: &str, gradient: &mut Gradient) {
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        about: &str,
+        gradient: &mut Gradient,
+        picker: &mut ColourPicker,
+    ) {
         labelled(ui, label, |ui| {
             let button = ui.spacing().interact_size;
             let size = vec2(ui.available_width() - button.x - ui.spacing().item_spacing.x, button.y);
@@ -46,7 +54,7 @@ impl GradientEditor {
             self.stops(ui, label, track, gradient);
             self.selected = self.selected.min(gradient.stops.len() - 1);
             let (_, stop_colour) = &mut gradient.stops[self.selected];
-            colour(ui, &format!("{label} colour"), "The colour of the ringed stop", stop_colour);
+            picker.swatch(ui, &format!("{label} colour"), "The colour of the ringed stop", stop_colour);
         });
     }
 

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use egui::{RichText, Ui};
 
-use super::controls::{colour, labelled, list, title};
+use super::colour::ColourPicker;
+use super::controls::{labelled, list, title};
+use super::filter_card::CardInputs;
 use super::settings::{SliderText, slider};
 use crate::render::stack::Constant;
 use crate::render::stages::kernel::{EXAMPLES, Kernel, STARTER};
@@ -22,8 +24,7 @@ pub fn editor(
     stage_index: usize,
     is_open: bool,
     mover: &mut Mover<'_>,
-    statuses: &[KernelStatus],
-    requests: &mut Requests,
+    CardInputs { kernels: statuses, picker, requests, .. }: &mut CardInputs<'_>,
 ) {
     let example = EXAMPLES.iter().find(|example| example.0 == kernel.file);
     let name = Path::new(&kernel.file).file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -45,7 +46,7 @@ pub fn editor(
         return;
     }
     if let Some(status) = status {
-        constants(ui, kernel, status, mover);
+        constants(ui, kernel, status, mover, picker);
     }
     ui.horizontal(|ui| {
         if ui.button("New kernel").on_hover_text("Writes a starter file for you to edit").clicked() {
@@ -66,22 +67,27 @@ pub fn editor(
 }
 
 /// Draws a control for each constant that the kernel's code declares. A value is stored only once it is changed.
-fn constants(ui: &mut Ui, kernel: &mut Kernel, status: &KernelStatus, mover: &mut Mover<'_>) {
+fn constants(
+    ui: &mut Ui,
+    kernel: &mut Kernel,
+    status: &KernelStatus,
+    mover: &mut Mover<'_>,
+    picker: &mut ColourPicker,
+) {
     let Some(code) = &status.code else { return };
     for declaration in &code.declarations {
         let name = &declaration.name;
         let label = title(&name.to_lowercase().replace('_', " "));
         let before = declaration.value_in(&kernel.values);
         let mut value = before;
-        match (&mut value, declaration.default) {
-            (Constant::Number(number), Constant::Number(usual)) => {
+        match &mut value {
+            Constant::Number(number) => {
                 let text = SliderText { key: name, label: &label, about: name };
-                slider(ui, text, number, &declaration.scale, usual, mover);
+                slider(ui, text, number, &declaration.scale, mover);
             }
-            (Constant::Colour(value), _) => {
-                labelled(ui, &label, |ui| colour(ui, &label, name, value));
+            Constant::Colour(value) => {
+                labelled(ui, &label, |ui| picker.swatch(ui, &label, name, value));
             }
-            _ => {}
         }
         if value != before {
             kernel.values.insert(name.clone(), value);

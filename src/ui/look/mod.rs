@@ -1,14 +1,17 @@
 //! The panel that edits a look.
 
+mod cells;
+mod colour;
 mod controls;
 mod curve;
+mod filter_card;
+mod filter_list;
 mod gallery;
 mod gradient;
 mod kernel;
 mod palette;
 mod panel;
 mod settings;
-mod stack;
 
 pub use controls::{described, labelled, painted, title};
 pub use panel::LookPanel;

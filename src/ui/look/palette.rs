@@ -4,32 +4,27 @@ use std::ops::RangeInclusive;
 
 use egui::{Button, Ui, Vec2};
 
-use super::controls::{colour, described};
-use crate::picture::{Colour, Image, Palette};
+use super::colour::ColourPicker;
+use super::controls::described;
+use super::filter_card::CardInputs;
+use crate::picture::{Colour, Palette};
 use crate::render::stages::palette::Matching;
 use crate::ui::files::Purpose;
 use crate::ui::focus;
-use crate::ui::requests::Requests;
 
 /// Draws the colours of a palette stage, and the buttons that fetch others from a file or from the photo.
-pub fn editor(
-    ui: &mut Ui,
-    matching: &mut Matching,
-    stage_index: usize,
-    photo: Option<&Image>,
-    requests: &mut Requests,
-) {
+pub fn editor(ui: &mut Ui, matching: &mut Matching, stage_index: usize, inputs: &mut CardInputs<'_>) {
     let mut colours = matching.colours.colours().to_vec();
-    swatches(ui, "Colour", &mut colours, 1..=Palette::MOST_COLOURS);
+    swatches(ui, "Colour", &mut colours, 1..=Palette::MOST_COLOURS, inputs.picker);
     if let Ok(edited) = Palette::try_from(colours) {
         matching.colours = edited;
     }
     ui.horizontal(|ui| {
         let about = "Reads a .gpl, .hex, .pal, .txt or .act file, or draws colours from a picture";
         if ui.button("Open palette…").on_hover_text(about).clicked() {
-            requests.choose_path(Purpose::OpenPalette(stage_index));
+            inputs.requests.choose_path(Purpose::OpenPalette(stage_index));
         }
-        let Some(photo) = photo else { return };
+        let Some(photo) = inputs.photo else { return };
         let menu = ui.menu_button("From this photo", |ui| {
             for count in [2, 4, 8, 16, 32, 64, Palette::MOST_COLOURS] {
                 if ui.button(format!("{count} colours")).clicked() {
@@ -46,7 +41,13 @@ pub fn editor(
 }
 
 /// Draws colours to edit, remove or add to. A change that would take their number outside `counts` is not made.
-pub fn swatches(ui: &mut Ui, name: &str, colours: &mut Vec<Colour>, counts: RangeInclusive<usize>) {
+pub fn swatches(
+    ui: &mut Ui,
+    name: &str,
+    colours: &mut Vec<Colour>,
+    counts: RangeInclusive<usize>,
+    picker: &mut ColourPicker,
+) {
     let mut edited = Vec::new();
     ui.horizontal_wrapped(|ui| {
         let size = Vec2::splat(if colours.len() > 48 { 14.0 } else { 22.0 });
@@ -56,7 +57,7 @@ pub fn swatches(ui: &mut Ui, name: &str, colours: &mut Vec<Colour>, counts: Rang
         spacing.button_padding = Vec2::ZERO;
         for (number, mut entry) in (1..).zip(colours.iter().copied()) {
             let about = format!("{name} {number}, {entry}. Click to change; right-click to remove");
-            let swatch = colour(ui, &format!("{name} {number}"), &about, &mut entry);
+            let swatch = picker.swatch(ui, &format!("{name} {number}"), &about, &mut entry);
             if !focus::is_removed(&swatch) {
                 edited.push(entry);
             }

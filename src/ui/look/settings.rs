@@ -2,7 +2,8 @@
 
 use egui::{Button, RichText, SliderClamping, Ui};
 
-use super::controls::{RESET_WIDTH, VALUE_WIDTH, built_in, colour, described, labelled, list, title};
+use super::colour::ColourPicker;
+use super::controls::{RESET_WIDTH, VALUE_WIDTH, built_in, described, labelled, list, title};
 use super::{curve, gradient, palette};
 use crate::picture::Palette;
 use crate::render::stack::{AnyChoice, Scale, Setting, Value};
@@ -18,34 +19,38 @@ pub struct SliderText<'a> {
     pub about: &'a str,
 }
 
-/// Draws the control for a setting. `usual` is the same setting at its default, and `lightness` the histogram behind a
-/// curve. Nothing is drawn for paths and constants, which the kernel's editor shows, or for motion, which the strip
-/// shows.
+/// What the user has done to a slider. It is kept in egui's memory, and holds only while the number is still `latest`:
+/// another look, another tab or an undo brings a number that the user has not touched.
+#[derive(Clone, Copy)]
+struct SliderEdit {
+    original: f32,
+    latest: f32,
+}
+
+/// Draws the control for a setting. `lightness` is the histogram behind a curve. Nothing is drawn for paths and
+/// constants, which the kernel's editor shows, or for motion, which the timeline shows.
 pub fn control(
     ui: &mut Ui,
     Setting { key, label, about, value }: Setting<'_>,
-    usual: &Value<'_>,
     lightness: &[u32],
     mover: &mut Mover<'_>,
+    picker: &mut ColourPicker,
 ) {
     match value {
         Value::Switch(on) => {
             widgets::switch(ui, on, label).on_hover_text(about);
         }
-        Value::Number(number, scale) => {
-            let usual = if let Value::Number(usual, _) = usual { **usual } else { *number };
-            slider(ui, SliderText { key, label, about }, number, &scale, usual, mover);
-        }
+        Value::Number(number, scale) => slider(ui, SliderText { key, label, about }, number, &scale, mover),
         Value::Choice(value) => {
             choice(ui, label, value);
         }
         Value::Colour(value) => {
-            labelled(ui, label, |ui| colour(ui, label, about, value));
+            labelled(ui, label, |ui| picker.swatch(ui, label, about, value));
         }
         Value::Colours(colours) => {
-            labelled(ui, label, |ui| palette::swatches(ui, "State", colours, 0..=Value::MOST_COLOURS))
+            labelled(ui, label, |ui| palette::swatches(ui, "State", colours, 0..=Value::MOST_COLOURS, picker))
         }
-        Value::Gradient(value) => gradient::editor(ui, label, about, value),
+        Value::Gradient(value) => gradient::editor(ui, label, about, value, picker),
         Value::Curve(value) => curve::editor(ui, value, lightness),
         Value::Palette(value) => {
             built_in(ui, label, about, value, Palette::built_in(), |palette| palette.colours().to_vec())
@@ -54,16 +59,18 @@ pub fn control(
     }
 }
 
-/// Draws a slider, with buttons that make it move and that reset it to `usual`. A number that moves is shown where it
-/// is now, and an edit then changes its movement.
+/// Draws a slider with the button that makes it move. Once the user has changed it, an arrow takes it back to where it
+/// was. A number that moves is shown where it is now, and an edit then changes its movement.
 pub fn slider(
     ui: &mut Ui,
     SliderText { key, label, about }: SliderText<'_>,
     value: &mut f32,
     scale: &Scale,
-    usual: f32,
     mover: &mut Mover<'_>,
 ) {
+    let id = ui.scope_id().with(("slider edit", key));
+    let edit = ui.data(|data| data.get_temp::<SliderEdit>(id)).filter(|edit| edit.latest == *value);
+    let original = edit.map_or(*value, |edit| edit.original);
     labelled(ui, label, |ui| {
         let gaps = Mover::WIDTH + 3.0 * ui.spacing().item_spacing.x;
         ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - RESET_WIDTH - gaps;
@@ -80,14 +87,15 @@ pub fn slider(
                 mover.set(key, shown, scale);
             } else {
                 *value = shown;
+                ui.data_mut(|data| data.insert_temp(id, SliderEdit { original, latest: shown }));
             }
         }
         mover.button(ui, key, label, shown, scale);
-        if *value != usual && moving.is_none() {
+        if *value != original && moving.is_none() {
             let reset = ui.add(Button::new(RichText::new(icons::TURN_LEFT).weak()).frame(false));
             let name = format!("Reset {}", label.to_lowercase());
-            if described(reset, &name, &format!("Back to {usual}{}", scale.unit)).clicked() {
-                *value = usual;
+            if described(reset, &name, &format!("Back to {original}{}", scale.unit)).clicked() {
+                *value = original;
             }
         }
     });

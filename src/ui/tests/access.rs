@@ -13,7 +13,7 @@ impl User {
         let stages = crate::render::stages::Filter::all().into_iter().map(crate::render::Stage::new);
         user.view().look.stages = stages.collect();
         user.wait();
-        user.click("Colours of cells");
+        user.click("Settings of cells");
         user.activate("Settings of Lab tone");
         user
     }
@@ -35,12 +35,12 @@ impl User {
     }
 
     /// Clicks a control as a screen reader does, whether it is in sight or not.
-    fn activate(&mut self, label: &str) {
+    pub(super) fn activate(&mut self, label: &str) {
         self.0.get_by_label(label).click_accesskit();
         self.wait();
     }
 
-    fn tab_to(&mut self, label: &str) {
+    pub(super) fn tab_to(&mut self, label: &str) {
         for _ in 0..200 {
             self.0.key_press(Key::Tab);
             self.0.step();

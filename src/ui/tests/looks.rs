@@ -1,7 +1,11 @@
-//! The look panel: its stack of stages, its gallery, and undo.
+//! The look panel: its filters, its gallery, and undo.
 
 use super::*;
 use crate::media::GalleryChange;
+use crate::picture::{Curve, Palette};
+use crate::render::stack::Subject;
+use crate::render::stages::Filter;
+use crate::render::{Choice as _, Theme};
 
 impl User {
     /// The names of the look's stages. Those that are bypassed are in brackets.
@@ -20,51 +24,167 @@ impl User {
             Modifiers::NONE,
         );
     }
-}
 
-#[test]
-fn warp_tone_and_palette_are_in_sight_at_first_with_their_main_controls() {
-    let user = User::new();
-    let controls = [
-        (Role::CheckBox, "Warp"),
-        (Role::CheckBox, "Lab tone"),
-        (Role::CheckBox, "Palette"),
-        (Role::Slider, "Strength"),
-        (Role::ComboBox, "Colours"),
-        (Role::Button, "Add a stage"),
-    ];
-    for (role, label) in controls {
-        assert!(user.0.get_by_role_and_label(role, label).rect().bottom() < 770.0, "{label}");
+    fn can_see(&self, label: &str) -> bool {
+        self.0.query_all_by_label(label).next().is_some()
+    }
+
+    fn paste_white_photo(&mut self) {
+        self.0.event(Input::PasteImage(egui::ColorImage::filled([40, 20], egui::Color32::WHITE).into()));
+        self.wait();
     }
 }
 
 #[test]
-fn stages_are_added_duplicated_dragged_bypassed_mixed_and_removed() {
+fn warp_tone_and_palette_are_in_sight_under_every_built_in_look_in_a_small_window() {
     let mut user = User::new();
-    user.click("Arrange Warp");
-    user.click("Remove");
-    user.click("Add a stage");
+    user.0.set_size(vec2(800.0, 490.0));
+    let assert_in_sight = |user: &User, case: &str| {
+        for label in ["Warp", "Lab tone", "Palette"] {
+            let switch = user.0.get_by_role_and_label(Role::CheckBox, label).rect();
+            assert!(switch.bottom() < 450.0, "{label} under {case} is at {switch:?}");
+        }
+    };
+    for _ in Subject::Cells.built_in_places() {
+        user.write(".");
+        let stages = user.stages();
+        assert_in_sight(&user, &stages);
+    }
+    for label in ["Warp", "Lab tone", "Palette"] {
+        user.click(label);
+        assert_in_sight(&user, label);
+    }
+    assert_eq!(user.stages(), "warp tone palette");
+}
+
+#[test]
+fn a_filter_that_is_off_is_folded_and_its_switch_brings_its_main_control() {
+    let mut user = User::new();
+    for (filter, main_control) in [("Warp", "Kind"), ("Lab tone", "Strength"), ("Palette", "Swatches")] {
+        assert!(!user.can_see(main_control));
+        user.click(filter);
+        assert!(user.can_see(main_control) && !user.can_see("Mix"));
+        user.click(&format!("Settings of {filter}"));
+        assert!(user.can_see("Mix"));
+        user.click(filter);
+        assert!(!user.can_see(main_control));
+    }
+}
+
+#[test]
+fn a_switch_shows_its_filter_even_if_it_was_mixed_out_and_all_were_off() {
+    let mut user = User::new();
+    user.view().look.stages[0].mix = 0.0;
+    user.view().has_filters = false;
+    user.click("Warp");
+    assert!(user.framing().look.is_warped());
+}
+
+#[test]
+fn rare_settings_and_the_tools_for_arranging_wait_until_they_are_wanted() {
+    let mut user = User::new();
+    user.click("Warp");
+    assert!(!user.can_see("Arrange Warp") && !user.can_see("Advanced"));
+    user.click("Settings of Warp");
+    assert!(user.can_see("Arrange Warp") && !user.can_see("Sampling"));
+    user.click("Advanced");
+    assert!(user.can_see("Sampling"));
+}
+
+#[test]
+fn only_a_slider_that_was_touched_has_an_arrow_which_takes_it_back() {
+    let mut user = User::new();
+    user.click("Ember look");
+    let ember = look_named("ember");
+    assert!(user.framing().look.draws_like(&ember) && !user.can_see("Reset brightness"));
+    user.slide("Brightness");
+    assert!(!user.view().look.draws_like(&ember));
+    user.click("Reset brightness");
+    assert!(user.view().look.draws_like(&ember) && !user.can_see("Reset brightness"));
+    user.slide("Brightness");
+    user.click("Neon look");
+    assert!(user.can_see("Brightness") && !user.can_see("Reset brightness"));
+}
+
+#[test]
+fn filters_are_added_duplicated_dragged_bypassed_mixed_reset_and_removed() {
+    let mut user = User::new();
+    user.click("Add a filter");
     user.click("Vignette");
-    assert_eq!(user.stages(), "vignette (tone) (palette)");
+    assert_eq!(user.stages(), "(warp) vignette (tone) (palette)");
     user.slide("Mix");
-    assert!(user.view().look.stages[0].mix < 0.3);
+    assert!(user.view().look.stages[1].mix < 0.3);
+    user.click("Arrange Vignette");
+    user.click("Reset settings");
+    assert_eq!(user.view().look.stages[1].mix, 1.0);
     user.click("Settings of Vignette");
 
-    // The grip stands left of the stage's switch.
-    let grip = user.0.get_by_label("Vignette").rect().left_center() - vec2(13.0, 0.0);
-    let last = user.0.get_by_label("Add a stage").rect().center();
-    user.drag_over(&[grip, grip + vec2(0.0, 20.0), last], PointerButton::Primary, Modifiers::NONE);
+    let bar = user.0.get_by_label("Settings of Vignette").rect().center();
+    let last = user.0.get_by_label("Settings of Palette").rect().center_bottom();
+    user.drag_over(&[bar, bar + vec2(0.0, 20.0), last], PointerButton::Primary, Modifiers::NONE);
     user.click("Palette");
-    user.click("Vignette");
-    assert_eq!(user.stages(), "(tone) palette (vignette)");
+    assert_eq!(user.stages(), "(warp) (tone) palette vignette");
+
+    user.click("Settings of Lab tone");
     user.click("Arrange Lab tone");
+    assert!(!user.can_see("Remove"), "the only tone stays at hand");
     user.click("Duplicate");
-    assert_eq!(user.stages(), "(tone) (tone) palette (vignette)");
+    assert_eq!(user.stages(), "(warp) (tone) (tone) palette vignette");
+    user.click("Arrange Lab tone");
+    user.click("Remove");
+    assert_eq!(user.stages(), "(warp) (tone) palette vignette");
+}
+
+#[test]
+fn the_gallery_is_one_row_that_follows_the_look_and_unfolds() {
+    let mut user = User::new();
+    assert!(user.can_see("Ink look") && !user.can_see("Risograph look"));
+    user.write(",");
+    assert!(user.can_see("Teaching look") && !user.can_see("Ink look"));
+    user.click("All looks");
+    assert!(user.can_see("Teaching look") && user.can_see("Ink look"));
+}
+
+#[test]
+fn cells_and_photos_are_each_offered_only_what_applies() {
+    let mut user = User::new();
+    user.click("All looks");
+    assert!(user.can_see("Neon look") && user.can_see("Settings of cells") && !user.can_see("Noir look"));
+    user.click("Comet look");
+    user.write(".");
+    assert!(user.view().look.draws_like(&look_named("teaching")), "the looks for photos are passed over");
+
+    user.paste_white_photo();
+    assert!(user.can_see("Noir look") && user.can_see("Planet look"));
+    for label in ["Neon look", "Aurora look", "Teaching look", "Colours", "Settings of cells"] {
+        assert!(!user.can_see(label), "{label}");
+    }
+    user.click("Original look");
+    assert!(!user.view().look.changes_photos());
+    user.write(".");
+    assert!(user.view().look.draws_like(&look_named("vivid")));
+    user.click("Add a filter");
+    assert!(user.can_see("Blur") && !user.can_see("Glow"));
+}
+
+#[test]
+fn no_two_things_in_the_panel_share_a_name() {
+    let mut names: Vec<&str> = built_in_looks().map(|(name, _)| name).collect();
+    names.extend(Theme::built_in().map(|(name, _)| name));
+    names.extend(Palette::built_in().map(|(name, _)| name));
+    names.extend(Filter::all().iter().map(|filter| filter.effect().kind().title));
+    names.extend(Shape::ALL.iter().map(|shape| shape.name()));
+    names.extend(Curve::PRESETS.map(|(name, _)| name));
+    let mut seen = std::collections::HashSet::new();
+    for name in names {
+        assert!(seen.insert(name.to_lowercase()), "{name}");
+    }
 }
 
 #[test]
 fn undo_takes_back_whichever_came_last_of_the_look_and_the_cells() {
     let mut user = User::new();
+    user.click("Lab tone");
     let state = |user: &mut User| (user.cells().len(), user.view().look.clone());
     let mut states = vec![state(&mut user)];
     for step in 0..4 {
@@ -120,7 +240,8 @@ fn the_user_s_own_looks_are_kept_renamed_and_deleted_in_the_gallery() {
             )
             .unwrap()
     };
-    user.click("Keep…");
+    user.click("More about looks");
+    user.click(crate::ui::action::Action::KeepLook.name());
     user.write("Mine ");
     user.press(Modifiers::NONE, Key::Enter);
     assert_eq!(change(&mut user), GalleryChange::Keep("Mine".to_owned(), Box::new(user.view().look.clone())));

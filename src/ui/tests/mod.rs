@@ -2,6 +2,7 @@
 
 mod access;
 mod building;
+mod colours;
 mod films;
 mod looks;
 mod motion;
@@ -408,6 +409,7 @@ fn cells_are_as_large_in_points_on_a_dense_display() {
 #[test]
 fn only_the_warp_steps_aside_for_a_flat_tool() {
     let mut user = User::new();
+    user.click("All looks");
     user.click("Planet look");
     user.click("Rectangle");
     let look = user.framing().look;
@@ -431,6 +433,7 @@ fn a_refused_rule_keeps_the_focus_so_that_it_can_be_corrected() {
 #[test]
 fn a_number_may_be_typed_with_a_decimal_comma() {
     let mut user = User::new();
+    user.click("Lab tone");
     let tone = user.view().look.first_mut::<Tone>(false).clone();
     user.0.get_by_role_and_label(Role::SpinButton, "Strength").click();
     user.wait();

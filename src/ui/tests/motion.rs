@@ -15,6 +15,7 @@ impl User {
 fn one_click_makes_a_slider_swing_and_keys_are_then_set_by_the_slider() {
     let mut user = User::new();
     let movement = |user: &mut User| user.framing().look.stages[1].motion.get("strength").cloned();
+    user.click("Lab tone");
     user.click("Move strength");
     assert!(matches!(movement(&mut user), Some(Movement::Wave { .. })) && user.framing().look.is_animated());
     user.click("How lab tone strength moves");

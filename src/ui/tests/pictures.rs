@@ -11,17 +11,6 @@ fn with_photo() -> User {
 }
 
 #[test]
-fn a_thumbnail_sets_the_whole_look_and_a_control_resets_alone() {
-    let mut user = User::new();
-    user.click("Ember look");
-    let mut ember = look_named("ember");
-    assert!(user.framing().look.draws_like(&ember));
-    user.click("Reset brightness");
-    ember.first_mut::<crate::render::stages::glow::Glow>(true).strength = 1.0;
-    assert!(user.view().look.draws_like(&ember));
-}
-
-#[test]
 fn a_curve_point_is_added_dragged_up_to_its_neighbour_and_removed() {
     let mut user = with_photo();
     user.view().look.first_mut::<Tone>(false).curve = Curve { points: vec![[0.0, 0.0], [100.0, 100.0]] };

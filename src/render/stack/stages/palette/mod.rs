@@ -17,7 +17,7 @@ settings! {
     /// The settings of the palette stage.
     pub struct Matching {
         /// The colours that are left
-        colours: Palette = Palette::default(), "Colours";
+        colours: Palette = Palette::default(), "Swatches";
         /// How the nearest colour is found
         metric: Metric = Metric::Lab, "Distance";
         /// How the colours are mixed
@@ -76,6 +76,10 @@ impl Effect for Matching {
 
     fn reads(&self, key: &str) -> bool {
         key != "dither_strength" || self.dither != Dither::None
+    }
+
+    fn is_rare(&self, key: &str) -> bool {
+        key == "metric"
     }
 
     fn adjust(&mut self, key: &str) {

@@ -10,7 +10,7 @@ settings! {
     /// The settings of the warp stage. It keeps those of every shape, and each shape reads only its own.
     pub struct Warp {
         /// A warp or a map projection
-        shape: Shape = Shape::Swirl, "Shape";
+        shape: Shape = Shape::Swirl, "Kind";
         /// How far the very middle is turned
         twist: f32 = 180.0, "Twist", -720.0..=720.0, 0, "°";
         /// How far the swirl reaches; 1 touches the nearer edges

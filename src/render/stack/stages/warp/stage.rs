@@ -71,6 +71,10 @@ impl Effect for Warp {
         }
     }
 
+    fn is_rare(&self, key: &str) -> bool {
+        matches!(key, "sampling" | "border")
+    }
+
     fn adjust(&mut self, key: &str) {
         if key == "shape" {
             self.choose(self.shape);

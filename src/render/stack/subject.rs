@@ -1,0 +1,72 @@
+//! What a look is applied to, and what suits each.
+
+use super::look::{Look, Stage};
+use super::presets::{built_in_looks, starting_filter};
+use super::stages::Filter;
+
+/// The built-in looks that are made for photos alone.
+const FOR_PHOTOS: [&str; 5] = ["vivid", "noir", "faded", "cyanotype", "newsprint"];
+/// The built-in looks for cells whose character comes from their filters, so that a photo takes it on too.
+const FOR_BOTH: [&str; 11] = [
+    "risograph",
+    "handheld",
+    "arcade",
+    "terminal",
+    "planet",
+    "ring",
+    "mandala",
+    "whirlpool",
+    "wormhole",
+    "nebula",
+    "atlas",
+];
+/// The built-in look that has no filters.
+const UNFILTERED: &str = "aurora";
+
+/// What a look is applied to. A film counts as a photo.
+///
+/// Any look can be applied to either, but a photo shows nothing of its colours or its cells. The window asks the subject
+/// which looks and filters are worth offering.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Cells,
+    Photo,
+}
+
+impl Subject {
+    /// The places in `built_in_looks` of the looks that suit the subject, in the order in which to offer them.
+    pub fn built_in_places(self) -> Vec<usize> {
+        let names: Vec<&str> = built_in_looks().map(|(name, _)| name).collect();
+        match self {
+            Self::Cells => (0..names.len()).filter(|&place| !FOR_PHOTOS.contains(&names[place])).collect(),
+            Self::Photo => {
+                let wanted = [UNFILTERED].into_iter().chain(FOR_PHOTOS).chain(FOR_BOTH);
+                wanted.filter_map(|wanted| names.iter().position(|&name| name == wanted)).collect()
+            }
+        }
+    }
+
+    pub fn is_changed_by(self, filter: &Filter) -> bool {
+        self == Self::Cells || filter.effect().suits_photos()
+    }
+
+    /// Whether two looks make the same picture of the subject.
+    pub fn draws_alike(self, first: &Look, second: &Look) -> bool {
+        let shows = |stage: &&Stage| self.is_changed_by(&stage.filter);
+        match self {
+            Self::Cells => first.draws_like(second),
+            Self::Photo => first.active_stages().filter(shows).eq(second.active_stages().filter(shows)),
+        }
+    }
+
+    /// Switches a stage on so that it shows. One that still has its starting settings gets those for this subject.
+    pub fn switch_on(self, stage: &mut Stage) {
+        stage.on = true;
+        if !stage.is_active() {
+            stage.mix = 1.0;
+        }
+        if stage.filter == starting_filter(&stage.filter, Self::Cells) {
+            stage.filter = starting_filter(&stage.filter, self);
+        }
+    }
+}
