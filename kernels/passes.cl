@@ -38,17 +38,17 @@ INLINE void finish(float4 colour, int2 place, PASS) {
     }
 }
 
-// Repeats each pixel of the source `factor` times across and down.
-kernel void repeat(read_only image2d_t source, int factor, PASS) {
+// Repeats each pixel of the source over a square. `pitch` holds a number of pixels (x), and the squares in them (y).
+kernel void repeat(read_only image2d_t source, int2 pitch, PASS) {
     PLACE_WITHIN(place, size);
-    FINISH(unpremultiplied(read_pixel(source, place / factor)));
+    FINISH(unpremultiplied(read_pixel(source, place * pitch.y / pitch.x)));
 }
 
-// Takes the mean of each square of side `factor`. The last square of a row or a column may be cut short.
-kernel void shrink(read_only image2d_t source, int factor, PASS) {
+// Takes the mean of each square of this `pitch`. The last square of a row or a column may be cut short.
+kernel void shrink(read_only image2d_t source, int2 pitch, PASS) {
     PLACE_WITHIN(place, size);
-    int2 start = place * factor;
-    int2 end = min(start + factor, get_image_dim(source));
+    int2 start = (place * pitch.x + pitch.y - 1) / pitch.y;
+    int2 end = min(((place + 1) * pitch.x + pitch.y - 1) / pitch.y, get_image_dim(source));
     float4 sum = 0;
     for (int y = start.y; y < end.y; y++) {
         for (int x = start.x; x < end.x; x++) {

@@ -124,8 +124,8 @@ impl Passes {
         let launch =
             |kernel: &mut Kernel, own: &[&dyn Argument]| kernel.cover(pass.size, &[own, &shared].concat());
         match &pass.head {
-            PassHead::Repeat(factor) => launch(&mut self.repeat, &[source, factor]),
-            PassHead::Shrink(factor) => launch(&mut self.shrink, &[source, factor]),
+            PassHead::Repeat(pitch) => launch(&mut self.repeat, &[source, &[pitch.pixels, pitch.squares]]),
+            PassHead::Shrink(pitch) => launch(&mut self.shrink, &[source, &[pitch.pixels, pitch.squares]]),
             PassHead::Convolve { weights, is_down } => {
                 let reach = weights.len() as i32 / 2;
                 let [across, down] = if *is_down { [0, 1] } else { [1, 0] };

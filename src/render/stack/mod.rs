@@ -38,6 +38,7 @@ pub mod motion;
 mod movement;
 mod movement_file;
 pub mod native;
+mod pitch;
 pub mod plan;
 pub mod planner;
 mod presets;

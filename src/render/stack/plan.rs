@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::native::Site;
 use super::native::batch::PixelBatch;
+use super::pitch::Pitch;
 use super::stages::kernel::KernelCode;
 use super::stages::palette::Targets;
 use super::stages::warp::Mapping;
@@ -28,10 +29,10 @@ pub enum PassInput {
 /// How a pass fetches each pixel from its source.
 #[derive(Clone)]
 pub enum PassHead {
-    /// Each pixel of the source, so many times across and down.
-    Repeat(u32),
-    /// The mean of each square of this side.
-    Shrink(u32),
+    /// Each pixel of the source, as a square of this pitch.
+    Repeat(Pitch),
+    /// The mean of each square of this pitch.
+    Shrink(Pitch),
     /// An odd number of weights, along a row or down a column.
     Convolve { weights: Vec<f32>, is_down: bool },
     /// The patch of the source that a warp or a resizing gives each pixel.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::native::blend;
+use super::pitch::Pitch;
 use super::plan::{Pass, PassHead, PassInput, PassPlan, PixelOperation};
 use super::stages::warp::{Mapping, WarpMappings};
 use crate::picture::{Colour, Image, Size};
@@ -50,8 +51,8 @@ pub struct PassPlanner {
     closed: PassInput,
     /// The full size of the picture so far.
     size: Size,
-    /// The picture so far has one pixel for each square of this side.
-    coarseness: u32,
+    /// The picture so far has one pixel for each square of this pitch.
+    coarseness: Pitch,
 }
 
 impl PassPlanner {
@@ -66,7 +67,7 @@ impl PassPlanner {
             open: None,
             closed: source,
             size,
-            coarseness: 1,
+            coarseness: Pitch::whole(1),
         }
     }
 
@@ -103,7 +104,7 @@ impl PassPlanner {
         self.close_pass();
         self.open = Some(Pass::new(head, source, size));
         self.size = size;
-        self.coarseness = 1;
+        self.coarseness = Pitch::whole(1);
     }
 
     /// Adds a pass whose result is read later, and leaves the picture so far as it is.
@@ -124,12 +125,12 @@ impl PassPlanner {
         self.operate_with(blend::on_the_left(columns), before);
     }
 
-    /// From here on, each square of this side is one pixel.
-    pub fn coarsen(&mut self, side: u32) {
+    /// From here on, each square of this pitch is one pixel.
+    pub fn coarsen(&mut self, pitch: Pitch) {
         let source = self.picture();
-        let coarse_size = self.size.map(|length| length.div_ceil(side));
-        self.open = Some(Pass::new(PassHead::Shrink(side), source, coarse_size));
-        self.coarseness = side;
+        let coarse_size = self.size.map(|length| pitch.count_in(length));
+        self.open = Some(Pass::new(PassHead::Shrink(pitch), source, coarse_size));
+        self.coarseness = pitch;
     }
 
     /// Like `recolour`, for a head that keeps the size.
@@ -152,7 +153,7 @@ impl PassPlanner {
         let weights: Vec<f32> = weights.iter().map(|weight| weight / total).collect();
         let mut picture = self.picture();
         if factor > 1 {
-            picture = self.add_side_pass(PassHead::Shrink(factor), picture, size);
+            picture = self.add_side_pass(PassHead::Shrink(Pitch::whole(factor)), picture, size);
         }
         for is_down in [false, true] {
             picture =
@@ -201,12 +202,12 @@ impl PassPlanner {
     }
 
     fn coarse_size(&self) -> Size {
-        self.size.map(|side| side.div_ceil(self.coarseness))
+        self.size.map(|side| self.coarseness.count_in(side))
     }
 
     /// Brings a picture of large pixels back to full size.
     fn restore_full_size(&mut self) {
-        if self.coarseness > 1 {
+        if self.coarseness.is_coarse() {
             let source = self.close_pass();
             self.begin_pass(PassHead::Repeat(self.coarseness), source, self.size);
         }
@@ -222,7 +223,8 @@ impl PassPlanner {
             self.close_pass();
         }
         let size = self.coarse_size();
-        self.open.get_or_insert_with(|| Pass::new(PassHead::Repeat(1), self.closed.clone(), size))
+        self.open
+            .get_or_insert_with(|| Pass::new(PassHead::Repeat(Pitch::whole(1)), self.closed.clone(), size))
     }
 
     /// Moves the open pass into the plan, and returns the picture so far.

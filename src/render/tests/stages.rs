@@ -117,18 +117,20 @@ fn a_vignette_and_scan_lines_follow_their_formulas(pipeline: &mut RenderPipeline
 fn large_pixels_are_means_and_a_dither_after_them_is_as_coarse(pipeline: &mut RenderPipeline) {
     let photo = scene();
     let look = Look::of(PixelSize { rows: 14.0 });
+    // The 100 rows of the photo make 14 squares, of 7 or 8 pixels.
+    let square_around = |pixel, end| (0..end).filter(move |other| other * 14 / 100 == pixel * 14 / 100);
     assert_follows(&filtered(pipeline, &look, &photo), 0.7, |[x, y], channel| {
-        let square: Vec<_> = pixel_places([7, 7])
-            .map(|[dx, dy]| [x / 7 * 7 + dx, y / 7 * 7 + dy])
-            .filter(|&[x, y]| x < 150 && y < 100)
-            .collect();
+        let square: Vec<_> =
+            square_around(y, 100).flat_map(|y| square_around(x, 150).map(move |x| [x, y])).collect();
         square.iter().map(|&place| f64::from(pixel_at(&photo, place)[channel])).sum::<f64>()
             / square.len() as f64
     });
     for dither in [Dither::Bayer, Dither::FloydSteinberg] {
         let look = look.clone().with(Matching::of_palette(Palette::named("one-bit").unwrap(), dither));
         let art = filtered(pipeline, &look, &super::photo([150, 100], |_, _| [188, 188, 188, 255]));
-        assert_follows(&art, 0.0, |[x, y], channel| pixel_at(&art, [x / 7 * 7, y / 7 * 7])[channel].into());
+        assert_follows(&art, 0.0, |place, channel| {
+            pixel_at(&art, place.map(|pixel| square_around(pixel, 150).next().unwrap()))[channel].into()
+        });
         assert!((0.45..0.55).contains(&mean_light(&art)), "{dither:?}");
     }
 }

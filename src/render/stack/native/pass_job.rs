@@ -7,6 +7,7 @@ use super::heads;
 use super::pixels::{Aligned, BAND, BATCH};
 use super::resample::Resampler;
 use super::site::Site;
+use crate::render::stack::pitch::Pitch;
 use crate::render::stack::plan::{Pass, PassHead};
 use crate::render::stack::stages::warp::native::WarpSpots;
 
@@ -82,13 +83,13 @@ impl PassJob<'_> {
         }
         for (y, batch) in (top..).zip(batches) {
             match &self.pass.head {
-                PassHead::Repeat(factor) => heads::repeat(&self.source, *factor as usize, [x, y], batch),
-                PassHead::Shrink(factor) => heads::shrink(&self.source, *factor as usize, [x, y], batch),
+                PassHead::Repeat(pitch) => heads::repeat(&self.source, *pitch, [x, y], batch),
+                PassHead::Shrink(pitch) => heads::shrink(&self.source, *pitch, [x, y], batch),
                 PassHead::Convolve { weights, is_down } => {
                     heads::convolve(&self.source, weights, *is_down, [x, y], batch)
                 }
                 // A user's kernel has run already, and its picture is the source.
-                _ => heads::repeat(&self.source, 1, [x, y], batch),
+                _ => heads::repeat(&self.source, Pitch::whole(1), [x, y], batch),
             }
             if self.is_translucent {
                 batch::unpremultiply(batch);

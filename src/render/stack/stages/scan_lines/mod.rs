@@ -3,6 +3,7 @@
 mod native;
 
 use crate::render::stack::effect::{Effect, StageKind};
+use crate::render::stack::pitch::Pitch;
 use crate::render::stack::plan::{OperationKind, PixelOperation};
 use crate::render::stack::planner::PassPlanner;
 
@@ -10,7 +11,7 @@ settings! {
     pub struct ScanLines {
         /// How dark it is between the lines
         strength: f32 = 0.45, "Strength", 0.0..=1.0, 2, "";
-        /// About how many lines fit the picture. Each is a whole number of pixels high, and at least two
+        /// How many lines fit the picture's shorter side. Those under six pixels high are kept equal, and have at least two
         lines: f32 = 180.0, "Lines", 20.0..=600.0, 0, "";
     }
 }
@@ -30,7 +31,7 @@ impl Effect for ScanLines {
     }
 
     fn plan(&self, mix: f32, planner: &mut PassPlanner) {
-        let period = (planner.setup.unit / self.lines).round().max(2.0);
+        let period = Pitch::even_if_small(self.lines, planner.setup.unit as u32).side().max(2.0);
         planner.operate(PixelOperation::new(&OPERATION, [self.strength, period], mix));
     }
 
