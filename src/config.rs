@@ -34,6 +34,7 @@ pub struct Settings {
     pub has_painted: bool,
     pub damps_flashing: bool,
     pub show: ShowSettings,
+    pub export_sizes: media::OutputSizes,
     pub scrolling: Scrolling,
     /// The generations by which the preview looks ahead, if the user has chosen that.
     pub look_ahead: Option<u64>,
@@ -85,6 +86,7 @@ pub enum SettingsChange {
     Painted,
     DampFlashing(bool),
     Show(ShowSettings),
+    ExportSizes(media::OutputSizes),
     Scrolling(Scrolling),
     LookAhead(u64),
 }
@@ -113,6 +115,7 @@ impl Settings {
             SettingsChange::Painted => self.has_painted = true,
             SettingsChange::DampFlashing(damps) => self.damps_flashing = damps,
             SettingsChange::Show(show) => self.show = show,
+            SettingsChange::ExportSizes(sizes) => self.export_sizes = sizes,
             SettingsChange::Scrolling(scrolling) => self.scrolling = scrolling,
             SettingsChange::LookAhead(generations) => self.look_ahead = Some(generations),
         }

@@ -47,16 +47,16 @@ pub struct RenderArgs {
     /// The cells to show, or a photo's pixels, from their top-left corner [default: a project's view, or all that live]
     #[arg(long, value_name = "X,Y,WxH", value_parser = parse_area, allow_hyphen_values = true)]
     view: Option<Rect>,
-    /// [default: 1 for a picture; for a film 120, or the length of the look's keys]
+    /// [default: 1 for a picture; for a film 120, or the length of the keyframes or of a project's timeline]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Export::MOST_FRAMES)))]
     frames: Option<u32>,
     /// A film's length, in place of --frames
     #[arg(long, value_name = "S", value_parser = parse_seconds, conflicts_with = "frames")]
     seconds: Option<f64>,
-    /// Generations from one step to the next
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    step: u64,
-    /// Steps a second; --set cells.smooth=true fades between them [default: one for each frame]
+    /// Generations from one step to the next [default: 1, or as on a project's timeline]
+    #[arg(long, value_name = "N")]
+    step: Option<u64>,
+    /// Steps a second; --set cells.smooth=true fades between them [default: one for each frame, or as on a project's timeline]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     speed: Option<u16>,
     /// Frames a second
@@ -86,7 +86,12 @@ impl RenderArgs {
         let film = document.photo().and_then(|photo| photo.film.as_ref()).map(|film| film.path.as_path());
         let inputs = self.look.files(&look).chain(self.input.file()).chain(film);
         self.overwrite.protecting(inputs).check_picture(&self.output)?;
-        let usual_frames = if medium.is_film() { Export::usual_frames(&look, self.fps) } else { 1 };
+        let timeline = project_view.and_then(View::pacing);
+        let usual_frames = match timeline {
+            _ if !medium.is_film() => 1,
+            Some(_) => Export::frames_in(motion::length(&look), self.fps),
+            None => Export::usual_frames(&look, self.fps),
+        };
         let asked_frames = self.asked_frames()?;
         let frames = asked_frames.unwrap_or(usual_frames);
         let usual_size = match document.photo() {
@@ -103,10 +108,11 @@ impl RenderArgs {
             (None, Some(view)) if view.camera.view.size != [1, 1] => Framed::View(view.camera.view),
             (None, _) => Framed::Whole,
         };
-        // As in the window, a still is what was on screen, and keys are filmed from their start.
+        // As in the window, a still is what was on screen, and a timeline or keyframes are filmed from their start.
         let is_still = frames == 1;
+        let pacing = timeline.filter(|_| !is_still);
         let seconds = match project_view {
-            Some(view) if is_still || !motion::has_keys(&look) => view.seconds,
+            Some(view) if is_still || (pacing.is_none() && !motion::has_keys(&look)) => view.seconds,
             _ => 0.0,
         };
         if is_still && matches!(framed, Framed::View(_)) {
@@ -114,7 +120,11 @@ impl RenderArgs {
         }
         let size = self.pixels()?.unwrap_or(look.output_size(usual_size));
 
-        let generations = self.generations.saturating_add(u128::from(self.step) * u128::from(frames - 1));
+        let step = self.step.map(u128::from).or(pacing.map(|pacing| pacing.step_size)).unwrap_or(1);
+        let speed = self.speed.map(u32::from).or(pacing.map(|pacing| pacing.steps_per_second));
+        let steps_per_second = speed.unwrap_or(self.fps.into());
+        let steps = u128::from(frames - 1) * u128::from(steps_per_second) / u128::from(self.fps);
+        let generations = self.generations.saturating_add(step.saturating_mul(steps));
         let stepping_updates = document.start().map_or(0.0, |start| certain_updates(start, generations));
         let pixels = pixel_count(size) as f64 * f64::from(frames);
         let mut chosen = ChosenLook { look, trusted_kernels };
@@ -124,13 +134,13 @@ impl RenderArgs {
             framed,
             seconds,
             frames,
-            step: self.step,
+            film_start: pacing.map(|pacing| pacing.start),
             frames_per_second: self.fps,
-            speed: self.speed,
             looping: Looping::of(self.loops, asked_frames.is_some()),
             is_transparent: self.transparent,
             ..Export::still(self.output.clone(), chosen.look, size)
         };
+        let export = export.at_speed(steps_per_second, step);
 
         // The bar is drawn only on a terminal.
         let bar = ProgressBar::new(100)

@@ -10,7 +10,7 @@ use super::framed::{Framed, Scouting};
 use super::shot_schedule::{ShotSchedule, StepRate};
 use crate::document::Recording;
 use crate::engine::{Backend, Cancel};
-use crate::life::grouped;
+use crate::life::{Generation, grouped};
 use crate::media::EncodeSettings;
 use crate::picture::{Size, Viewport};
 use crate::render::{Look, motion};
@@ -49,11 +49,13 @@ pub struct Export {
     /// The dots to an inch that the file says it has. Without it, a photo keeps its own.
     pub dpi: Option<u16>,
     pub framed: Framed,
+    /// The generation at which the document's film starts, to film that and not what follows the present one.
+    pub film_start: Option<Generation>,
     pub frames: u32,
     /// Generations from one step to the next.
     pub step: u64,
     /// Steps a second. Without it, each frame is a step.
-    pub speed: Option<u16>,
+    pub speed: Option<u32>,
     pub frames_per_second: u16,
     /// The clock of the look at the first frame.
     pub seconds: f64,
@@ -80,6 +82,7 @@ impl Export {
             size,
             dpi: None,
             framed: Framed::Whole,
+            film_start: None,
             frames: 1,
             step: 1,
             speed: None,
@@ -90,6 +93,17 @@ impl Export {
             trim: None,
             recording: None,
         }
+    }
+
+    /// This film with so many steps a second, each of so many generations. Steps that come evenly between two frames
+    /// are joined into one.
+    pub fn at_speed(self, steps_per_second: u32, step: u128) -> Self {
+        let rate = u32::from(self.frames_per_second);
+        let is_even = steps_per_second.is_multiple_of(rate);
+        let joined = if is_even { steps_per_second / rate } else { 1 };
+        let speed = (!is_even).then_some(steps_per_second);
+        let step = u64::try_from(step.saturating_mul(joined.into())).unwrap_or(u64::MAX);
+        Self { speed, step, ..self }
     }
 
     /// The frames that last most nearly so many seconds. There is at least one.
@@ -106,8 +120,10 @@ impl Export {
     /// The schedule, with a view that suits all its frames. The first is `ahead` generations on from the player.
     pub(super) fn schedule(&self, player: &mut Player, ahead: u128, cancel: &Cancel) -> Result<ShotSchedule> {
         let StepRate { steps, frames } = self.step_rate();
-        let count = (u64::from(self.frames - 1) * steps).div_ceil(frames) + 1;
-        let scouting = Scouting { player, ahead, count, step: self.step, ship: None, cancel };
+        let stride = self.steps_in_frame();
+        let count = (u64::from(self.frames - 1) * steps).div_ceil(frames * stride) + 1;
+        let step = self.step.saturating_mul(stride);
+        let scouting = Scouting { player, ahead, count, step, ship: None, cancel };
         let view = self.framed.view(self.size, &self.look, scouting)?;
         Ok(self.schedule_in(view))
     }
@@ -127,13 +143,19 @@ impl Export {
     }
 
     fn step_rate(&self) -> StepRate {
-        let steps_per_second = self.speed.unwrap_or(self.frames_per_second);
+        let steps_per_second = self.speed.unwrap_or(self.frames_per_second.into());
         StepRate { steps: steps_per_second.into(), frames: self.frames_per_second.into() }
+    }
+
+    /// The steps from one frame to the next that differs from it, to the nearest.
+    fn steps_in_frame(&self) -> u64 {
+        let StepRate { steps, frames } = self.step_rate();
+        ((steps + frames / 2) / frames).max(1)
     }
 
     /// The generations in a step of the lead-in. Cells that are filmed standing still have a past too, so it is not 0.
     pub(super) fn lead_in_step(&self) -> u128 {
-        self.step.max(1).into()
+        (u128::from(self.step) * u128::from(self.steps_in_frame())).max(1)
     }
 
     /// How many steps build up the ages, trails and echoes, where the look's motion makes them longest.
@@ -154,7 +176,7 @@ impl Export {
 
     /// The settings for the encoder. It refuses choices that do not go together, so call it before any long work.
     pub(super) fn encode_settings(&self, frames: u32) -> Result<EncodeSettings<'_>> {
-        let Self { size, speed, frames_per_second, is_transparent, .. } = *self;
+        let Self { size, frames_per_second, is_transparent, .. } = *self;
         let settings = EncodeSettings {
             has_alpha: is_transparent,
             dpi: self.dpi.map(|dpi| [dpi.into(); 2]),
@@ -162,10 +184,6 @@ impl Export {
         };
         let medium = settings.check(&self.path)?;
         ensure!(frames <= Self::MOST_FRAMES, "a film has at most {} frames", grouped(Self::MOST_FRAMES));
-        ensure!(
-            speed <= Some(frames_per_second),
-            "a film of {frames_per_second} frames a second shows no more steps than that; take longer steps"
-        );
         ensure!(
             !is_transparent || medium.has_alpha(),
             "a .{} file has no transparency; use .png, .svg, .gif, .apng or .webm",

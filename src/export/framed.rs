@@ -89,7 +89,7 @@ impl Scouting<'_> {
             scout.play(generations, self.cancel)?;
             ensure!(!self.cancel.is_set(), "the export was cancelled");
             let flown = match self.ship {
-                Some(ship) => ship.shift(ship.after + u128::from(number * self.step), 0.0),
+                Some(ship) => ship.shift(ship.after + u128::from(number) * u128::from(self.step), 0.0),
                 None => [0.0; 2],
             };
             let [x, y] = flown.map(|cells| cells.round() as i64);

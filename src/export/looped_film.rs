@@ -148,7 +148,7 @@ fn fit_to_periods(schedule: &ShotSchedule, period: u64, seconds: f64) -> Result<
     let shortest_steps = (1..=period).find(makes_whole_periods).unwrap_or(period) as f64;
     let repeats = (seconds * frames_per_second / (shortest_steps * frames_per_step)).round().max(1.0);
     let steps = shortest_steps * repeats;
-    let frames = (steps * frames_per_step).round();
+    let frames = (steps * frames_per_step).round().max(1.0);
     ensure!(
         frames <= Export::MOST_FRAMES.into(),
         "this loop takes {} frames, and the limit is {}",

@@ -112,6 +112,6 @@ fn export_to(path: PathBuf, export: Export, form_medium: Medium) -> Export {
             Export { path: path.with_file_name(name), ..export }
         }
         Ok(medium) if medium.is_film() => Export { path, ..export },
-        _ => Export { path, frames: 1, speed: None, looping: Looping::Off, trim: None, ..export },
+        _ => Export { path, frames: 1, looping: Looping::Off, trim: None, ..export },
     }
 }

@@ -140,9 +140,7 @@ fn handler(action: Action, parts: &Parts) -> Handler {
         }),
         Action::Save => NoScript.sends(Command::Save(Save::of(tab))),
         Action::SaveAs => NoScript.sends(Command::Save(Save::of(tab).under_new_name())),
-        Action::Export => {
-            Nothing.runs(|parts| parts.dialogs.open(Dialog::Export(Box::new(parts.export_source()))))
-        }
+        Action::Export => Nothing.runs(|parts| parts.layout.toggle_export()),
         Action::Reload => NoScript.sends(Command::Reload(tab)).only_if(pane.tab.file.is_some()),
         Action::FindFilm => NoScript
             .runs(move |parts| parts.requests.choose_path(Purpose::FindFilm(tab)))
@@ -382,10 +380,14 @@ fn select_all(parts: &mut Parts) {
     parts.requests.tab_command(TabCommand::Select(Find::All));
 }
 
-/// Ends the first of these that there is: a script, what is in hand, a show, the wait for a result.
+/// Ends the first of these that there is: a script, the export sheet, what is in hand, a show, the wait for a result.
 fn escape(parts: &mut Parts) {
     if parts.scripts.is_running() {
         parts.requests.script(ScriptCommand::Stop);
+        return;
+    }
+    if parts.layout.is_exporting() {
+        parts.layout.export.set_open(false);
         return;
     }
     parts.scripts.dismiss_message();

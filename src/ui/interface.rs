@@ -8,7 +8,7 @@ use super::action::Action;
 use super::action_states::ActionStates;
 use super::bars::{Machine, StatusBar};
 use super::canvas::Pane;
-use super::dialogs::{Dialog, ExportSource};
+use super::dialogs::Dialog;
 use super::files::Purpose;
 use super::keys::Keyboard;
 use super::motion::RecordingLight;
@@ -73,7 +73,10 @@ impl Interface {
             let teaches = !self.parts.settings.has_painted
                 && self.parts.layout.is_shown
                 && !self.parts.scripts.has_line();
-            self.parts.canvas.show(ui, &self.parts.status, is_busy, teaches, &mut self.parts.requests);
+            let Parts { status, canvas, layout, requests, .. } = &mut self.parts;
+            canvas.is_framed = layout.is_exporting();
+            canvas.show(ui, status, is_busy, teaches, requests);
+            layout.export.show_frame(ui, canvas.is_framed, status, canvas.active_mut(), requests);
             self.recording.show(ui, self.parts.status.is_recording, &mut self.parts.requests);
             self.parts.notices.show(ui.ctx(), ui.max_rect());
             self.show.direct(ui, self.parts.canvas.active_mut(), &self.parts.status);
@@ -119,7 +122,8 @@ impl Interface {
     /// For each pane, what it should show, and its top-left corner in the window, in pixels.
     pub fn framings(&self) -> Vec<(Framing, [u32; 2])> {
         let layout = &self.parts.layout;
-        let gallery = layout.side.gallery(&self.parts.status).filter(|_| layout.is_shown);
+        let gallery =
+            layout.side.gallery(&self.parts.status).filter(|_| layout.is_shown && !layout.is_exporting());
         let framings = self.parts.canvas.framings(gallery);
         framings.into_iter().zip(self.parts.canvas.panes().iter().map(Pane::corner)).collect()
     }
@@ -189,10 +193,12 @@ impl Interface {
                 let picture = ColorImage::from_rgba_unmultiplied(size, picture.pixels.as_flattened());
                 self.clipboard_commands.push(OutputCommand::CopyImage(picture));
             }
-            Event::Recorded(recording) => {
-                let recording = Some(recording);
-                let source = ExportSource { recording, is_of_recording: true, ..self.parts.export_source() };
-                self.parts.dialogs.open(Dialog::Export(Box::new(source)));
+            Event::Recorded(_) => {
+                self.parts.layout.export.open_for_recording();
+                self.parts.layout.is_shown = true;
+            }
+            Event::ExportPreview(serial, outcome) => {
+                self.parts.layout.export.receive_preview(serial, outcome)
             }
             Event::Script(event) => self.parts.scripts.handle_event(event, &mut self.parts.requests),
             Event::Previews(previews) => self.parts.layout.side.look().set_previews(previews),
@@ -258,6 +264,11 @@ impl Interface {
     #[cfg(test)]
     pub(super) fn canvas(&mut self) -> &mut super::canvas::Canvas {
         &mut self.parts.canvas
+    }
+
+    #[cfg(test)]
+    pub(super) fn export_sheet(&self) -> &super::export::ExportSheet {
+        &self.parts.layout.export
     }
 
     fn has_dialog(&self) -> bool {

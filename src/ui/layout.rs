@@ -5,6 +5,7 @@ use egui::{Panel, Ui};
 use super::action_states::ActionStates;
 use super::bars::{self, Machine, StatusBar, TabStrip, Transport};
 use super::canvas::Canvas;
+use super::export::ExportSheet;
 use super::motion::MotionStrip;
 use super::panels::{Page, SidePanel};
 use super::requests::Requests;
@@ -21,6 +22,8 @@ pub struct Layout {
     /// False while the picture has the whole window.
     pub is_shown: bool,
     pub side: SidePanel,
+    /// While it is open, it takes the side panel's place.
+    pub export: ExportSheet,
     pub strip: MotionStrip,
     pub status_bar: StatusBar,
     tab_strip: TabStrip,
@@ -32,6 +35,7 @@ impl Layout {
         Self {
             is_shown: true,
             side: SidePanel::default(),
+            export: ExportSheet::default(),
             strip: MotionStrip::default(),
             status_bar: StatusBar { machine, frames_per_second: 0.0 },
             tab_strip: TabStrip::default(),
@@ -42,6 +46,18 @@ impl Layout {
     /// Turns to a page of the side panel, and brings the panels back if they are hidden.
     pub fn open_page(&mut self, page: Page) {
         self.side.page = page;
+        self.export.set_open(false);
+        self.is_shown = true;
+    }
+
+    /// Whether the export sheet is on screen.
+    pub fn is_exporting(&self) -> bool {
+        self.is_shown && self.export.is_open()
+    }
+
+    /// Opens or closes the export sheet. If the panels are hidden, it brings them back with the sheet open.
+    pub fn toggle_export(&mut self) {
+        self.export.set_open(!self.is_exporting());
         self.is_shown = true;
     }
 
@@ -70,6 +86,10 @@ impl Layout {
         });
         let side = Panel::right("side").frame(style::side(ui.visuals())).resizable(false).exact_size(316.0);
         side.show(ui, |ui| {
+            if self.export.is_open() {
+                self.export.show(ui, status, canvas.active_mut(), settings, requests);
+                return;
+            }
             let has_forecasts = canvas.has_forecasts;
             self.side.show(ui, status, canvas.view_mut(), &settings.library_folders, has_forecasts, requests);
         });

@@ -8,6 +8,7 @@ mod bars;
 mod canvas;
 mod card;
 mod dialogs;
+mod export;
 mod files;
 mod focus;
 mod handlers;

@@ -2,7 +2,8 @@
 
 use super::bars::Machine;
 use super::canvas::Canvas;
-use super::dialogs::{Dialogs, ExportSource};
+use super::dialogs::Dialogs;
+use super::export::ExportSource;
 use super::layout::Layout;
 use super::notices::Notices;
 use super::requests::Requests;

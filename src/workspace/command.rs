@@ -6,7 +6,7 @@ use super::Links;
 use crate::analysis::SoupRecipe;
 use crate::document::{Cue, Document, DocumentId, Grouping, Operation, Photo, PieceId, ViewChange};
 use crate::engine::EngineKind;
-use crate::export::Export;
+use crate::export::{Export, PreviewRequest};
 use crate::formats::PatternFile;
 use crate::life::{Combining, Generation, Point, Rect, Selection, Soup, SoupSymmetry};
 use crate::render::{Look, Seeding};
@@ -72,6 +72,13 @@ pub enum Command {
     /// Renders the first frame of the export. Answered by `Event::Picture`.
     CopyPicture(DocumentId, Box<Export>),
     CancelExport,
+    /// Answered by `Event::ExportPreview` with this serial, unless another preview is asked for first.
+    PreviewExport {
+        tab: DocumentId,
+        serial: u64,
+        request: Box<PreviewRequest>,
+    },
+    StopExportPreview,
     OpenLook(PathBuf),
     SaveLook(PathBuf, Box<Look>),
     /// Loads a palette for the stage at this index in the active look.
@@ -108,6 +115,8 @@ impl Command {
         match self {
             Self::Tab(_, command) => command.reach(),
             Self::CheckFile
+            | Self::PreviewExport { .. }
+            | Self::StopExportPreview
             | Self::Study(_, Study::Graph | Study::Preview { .. })
             | Self::Script(ScriptCommand::Event(_) | ScriptCommand::Input(_)) => Reach::Passive,
             Self::Activate(_)

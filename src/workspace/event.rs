@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Command, Save};
 use crate::analysis::{Object, Sample};
 use crate::document::{DocumentId, Pasted, Recording};
+use crate::export::ExportPreview;
 use crate::formats::SeveralPatterns;
 use crate::life::{Clip, Point};
 use crate::picture::{Image, Palette};
@@ -33,6 +34,8 @@ pub enum Event {
     Copied(String),
     /// A picture for the clipboard.
     Picture(Arc<Image>),
+    /// The preview that was asked for under this serial, or why there is none.
+    ExportPreview(u64, Result<ExportPreview, String>),
     Recorded(Recording),
     Picked(Clip),
     Pasted(Box<Pasted>),

@@ -5,19 +5,21 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::Event;
+use super::export_previews::ExportPreviews;
 use crate::cl::Compute;
 use crate::document::Document;
 use crate::engine::Backend;
 use crate::export::{self, Export, ExportSubject};
 use crate::task::{Control, Task};
 
-/// The one export, or copy of the picture, that may be under way.
+/// The one export, or copy of the picture, that may be under way, and the previews of the next.
 ///
 /// It works on its own copy of the cells, so the tab may change or close meanwhile. `poll` turns its outcome into
 /// events.
 #[derive(Default)]
 pub struct ExportJob {
     export: Option<Task<Vec<Event>>>,
+    pub previews: ExportPreviews,
 }
 
 impl ExportJob {
@@ -51,8 +53,7 @@ impl ExportJob {
         work: impl FnOnce(ExportSubject, &Backend, &Control) -> Result<Vec<Event>> + Send + 'static,
     ) -> Result<()> {
         ensure!(self.export.is_none(), "another export is still under way");
-        let backend = document.simulation().map_or(backend, |simulation| simulation.timeline().backend());
-        let backend = with_own_queue(backend)?;
+        let backend = backend_for(document, backend)?;
         self.export = Some(Task::spawn("export", move |control| work(subject, &backend, control))?);
         Ok(())
     }
@@ -69,6 +70,12 @@ impl ExportJob {
 
     /// Collects what has ended. Returns whether anything is still under way.
     pub fn poll(&mut self, events: &mut Vec<Event>) -> bool {
+        let is_previewing = self.previews.poll(events);
+        let is_exporting = self.poll_export(events);
+        is_previewing || is_exporting
+    }
+
+    fn poll_export(&mut self, events: &mut Vec<Event>) -> bool {
         let Some(export) = &mut self.export else { return false };
         let Some(outcome) = export.poll() else { return true };
         let was_cancelled = export.is_cancelled();
@@ -90,6 +97,11 @@ impl Drop for ExportJob {
             drop(export.wait());
         }
     }
+}
+
+/// What draws a document's export: the backend of its cells, or else the usual one.
+pub fn backend_for(document: &Document, usual: &Backend) -> Result<Backend> {
+    with_own_queue(document.simulation().map_or(usual, |simulation| simulation.timeline().backend()))
 }
 
 /// The same backend with a queue of its own, so that the window's frames never wait behind a task's work on the device.

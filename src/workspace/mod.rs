@@ -9,6 +9,7 @@ mod command;
 mod dispatch;
 mod event;
 mod export_job;
+mod export_previews;
 mod kernel_trust;
 mod kernels;
 mod leaving;

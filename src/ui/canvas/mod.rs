@@ -70,6 +70,8 @@ pub struct Canvas {
     comparison: Comparison,
     /// Whether each cell shows its count of neighbours.
     pub has_forecasts: bool,
+    /// An export's frame lies over the active pane, and takes the pointer in place of the tools.
+    pub is_framed: bool,
 }
 
 impl Canvas {
@@ -82,6 +84,7 @@ impl Canvas {
             banner: Banner::default(),
             comparison: Comparison::default(),
             has_forecasts: false,
+            is_framed: false,
         }
     }
 
@@ -314,10 +317,10 @@ impl Canvas {
             self.navigate(ui, index, status, is_busy);
         }
         for (index, ui) in uis.iter().enumerate() {
-            if index == status.active {
-                self.edit(ui, status, is_busy, teaches, requests);
-            } else {
+            if index != status.active {
                 offer_to_activate(ui, &status.panes[index], is_busy, requests);
+            } else if !self.is_framed {
+                self.edit(ui, status, is_busy, teaches, requests);
             }
             let bounds = status.panes[index].cells.as_ref().and_then(|cells| cells.count.stats.bounds);
             let frame_seconds = ui.input(|input| input.stable_dt);
@@ -329,6 +332,9 @@ impl Canvas {
         self.panes.link(status.links);
         for (index, ui) in uis.iter().enumerate() {
             self.flatten(index, status);
+            if self.is_framed && index == status.active {
+                continue;
+            }
             self.draw_overlay(ui, index, status);
             let pane = &self.panes()[index];
             if pane.view.look.theme.marks && status.panes[index].cells.is_some() {
@@ -338,7 +344,8 @@ impl Canvas {
                 caption::show(ui, &status.panes[index], index == status.active);
             }
         }
-        let hint = status.cells().and_then(|cells| self.hint(&cells.rule, teaches));
+        let hint =
+            status.cells().filter(|_| !self.is_framed).and_then(|cells| self.hint(&cells.rule, teaches));
         self.banner.show(ui, uis[status.active].max_rect(), status.active(), hint, requests);
     }
 
@@ -348,7 +355,8 @@ impl Canvas {
         let is_needed = self.has_forecasts
             || pane.view.selection.is_some()
             || (index == status.active && self.editor.needs_flat_view());
-        pane.set_flat(is_needed && status.panes[index].cells.is_some());
+        let is_framed = self.is_framed && index == status.active;
+        pane.set_flat(is_framed || (is_needed && status.panes[index].cells.is_some()));
     }
 
     /// Pans and zooms by the wheel or the trackpad, which work on either pane.

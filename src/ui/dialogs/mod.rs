@@ -1,7 +1,6 @@
 //! What is asked in front of the window, one thing at a time.
 
 mod bundle;
-mod export;
 mod notes;
 mod prompts;
 mod question;
@@ -10,7 +9,6 @@ mod text;
 
 use egui::{Context, Id, Modal, Ui};
 
-pub use export::ExportSource;
 pub use notes::{CommentsForm, LabelForm};
 pub use show::ShowForm;
 
@@ -23,7 +21,6 @@ use crate::formats::SeveralPatterns;
 use crate::life::{Generation, Rule};
 use crate::media::GalleryChange;
 use crate::workspace::{Command, Question, TabCommand};
-use export::ExportForm;
 
 /// A dialog, with whatever has been typed or chosen in it so far.
 pub enum Dialog {
@@ -38,7 +35,6 @@ pub enum Dialog {
     Label(LabelForm),
     /// Holds the rule of the tab, which goes with the stamp that the text becomes.
     Text(Rule),
-    Export(Box<ExportSource>),
     Show(ShowForm),
     Question(Question),
     Bundle(SeveralPatterns),
@@ -53,12 +49,10 @@ pub enum Dialog {
 
 /// Owns the one modal dialog that may be open, and turns its answer into requests. Opening another replaces it.
 ///
-/// The forms for exports and for text live here and not in `Dialog`, so that they keep their choices from one use to
-/// the next.
+/// The form for text lives here and not in `Dialog`, so that it keeps its choices from one use to the next.
 #[derive(Default)]
 pub struct Dialogs {
     open: Option<Dialog>,
-    export_form: ExportForm,
     text_form: text::TextForm,
 }
 
@@ -68,9 +62,6 @@ impl Dialogs {
     }
 
     pub fn open(&mut self, dialog: Dialog) {
-        if let Dialog::Export(source) = &dialog {
-            self.export_form.prepare_for(source);
-        }
         self.open = Some(dialog);
     }
 
@@ -113,10 +104,6 @@ impl Dialogs {
             Dialog::Label(form) => {
                 let comments = form.show(ui)?;
                 requests.edit(Operation::SetComments(comments));
-            }
-            Dialog::Export(source) => {
-                let purpose = self.export_form.show(ui, source)?;
-                requests.choose_path(purpose);
             }
             Dialog::Text(rule) => {
                 let clip = self.text_form.show(ui)?;

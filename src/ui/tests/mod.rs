@@ -3,6 +3,7 @@
 mod access;
 mod building;
 mod colours;
+mod export;
 mod films;
 mod looks;
 mod motion;

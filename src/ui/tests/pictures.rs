@@ -65,7 +65,7 @@ fn a_photo_is_exported_at_its_full_size_with_the_format_s_extension() {
     let mut user = with_photo();
     user.press(Modifiers::COMMAND, Key::E);
     user.click("JPEG");
-    user.click("Choose a file…");
+    user.click("Export JPEG…");
     let Some(WindowRequest::ChoosePath(purpose)) = user.0.state_mut().for_window.pop() else { panic!() };
     user.interface().chose(purpose, "no folder/photo".into());
     let [WindowRequest::Command(Command::Export(_, export))] = &user.interface().take_requests()[..] else {

@@ -112,6 +112,13 @@ impl Workspace {
                 self.kernels.supply(&mut export.look);
                 self.export_job.start_copy(*export, self.tabs.get(id)?, self.budget.backend())?
             }
+            Command::PreviewExport { tab, serial, mut request } => {
+                // The sheet may still be asking about a tab that has just gone.
+                let Ok(document) = self.tabs.get(tab) else { return Ok(()) };
+                self.kernels.supply(&mut request.export.look);
+                self.export_job.previews.request(serial, *request, document, self.budget.backend())
+            }
+            Command::StopExportPreview => self.export_job.previews.stop(),
             Command::CancelExport => self.export_job.cancel_export(),
             Command::OpenLook(path) => self.opener().open_look(&path)?,
             Command::SaveLook(path, look) => {
