@@ -13,7 +13,7 @@ use crate::picture::Colour;
 use crate::render::Look;
 
 const VERSION: u32 = 1;
-const MAX_RECENT_FILES: usize = 10;
+pub const MAX_RECENT_FILES: usize = 10;
 const MAX_RECENT_COLOURS: usize = 10;
 
 /// The user's preferences, as `settings.json` holds them. The field names are a stored format, and one that a file lacks

@@ -53,6 +53,9 @@ pub fn census(start: &Snapshot, limit: Limit, control: &Control) -> Result<Censu
     };
     let separation = match proof {
         Some(Proof::Objects(separation)) => separation,
+        Some(Proof::Recurrence(period)) if period >= census::LONG_PERIOD => {
+            separate(period, Effort::WholeFirst)?
+        }
         Some(Proof::Recurrence(period)) => separate(period.max(census::COMMON_PERIODS), Effort::Exhaustive)?,
         None => separate(census::COMMON_PERIODS, Effort::Glance)?,
     };

@@ -25,7 +25,7 @@ pub use count::{Census, census};
 pub use explore::{Findings, SoupRecipe, explore};
 pub use forecast::Forecast;
 pub use identify::{Identification, identify};
-pub use nearby::{Lane, Preview, object_at, stepped, stepped_back};
+pub use nearby::{Lane, Preview, name_of_object, object_at, stepped, stepped_back};
 pub use next_coverage::next_coverage;
 pub use population::{CSV_HEADER, PopulationSeries, Sample, measure};
 pub use repeat::{Identity, LONGEST_SEARCH};

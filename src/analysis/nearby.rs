@@ -20,6 +20,21 @@ fn objects_of(snapshot: &Snapshot) -> Result<Vec<Object>> {
     Ok(separation.map(|separation| separation.objects).unwrap_or_default())
 }
 
+/// The common name of the cells, if they are one object of Life and nothing else.
+pub fn name_of_object(snapshot: &Snapshot) -> Option<&'static str> {
+    /// No object with a name has more cells.
+    const MAX_POPULATION: u128 = 1000;
+    let plain = without_marks(snapshot);
+    let population = plain.cells.stats().population.0;
+    if population > MAX_POPULATION || plain.rule.transition != Transition::default() {
+        return None;
+    }
+    let objects = objects_of(&plain).ok()?;
+    let [object] = &objects[..] else { return None };
+    let is_whole = object.species.cells.len() as u128 == population;
+    census::common_name(&object.species.apgcode).filter(|_| is_whole)
+}
+
 /// The smallest object whose box holds the cell.
 pub fn object_at(universe: &mut dyn CellReader, cell: Point) -> Result<Option<Object>> {
     const REACH: i64 = 48;

@@ -150,7 +150,14 @@ impl Prover {
         if !is_last && run.age() < self.next_try {
             return Ok(None);
         }
-        let (longest, effort) = match seeming_period(run, is_searching) {
+        let seeming = seeming_period(run, is_searching);
+        if let Some(period) = seeming.filter(|&period| period >= census::LONG_PERIOD)
+            && self.period != seeming
+            && let Some(period) = self.wait_for_recurrence(run, period)?
+        {
+            return Ok(Some(Proof::Recurrence(period)));
+        }
+        let (longest, effort) = match seeming {
             Some(period) => self.plan_try(run, period),
             None if is_last && run.population() <= Self::SMALL_POPULATION => {
                 (census::COMMON_PERIODS, Effort::Quick)
@@ -169,6 +176,21 @@ impl Prover {
         self.failures += 1;
         self.next_try = run.age() + (wait + GENERATIONS_TO_SHOW).max(run.age() / 16);
         self.recurrence.remember(run, cells);
+        Ok(None)
+    }
+
+    /// Runs on for a few periods of the population, to see whether all the cells come back. For a long period that costs
+    /// far less than a search for objects, which follows each piece of a machine by itself for just as long.
+    fn wait_for_recurrence(&mut self, run: &mut CountedRun, period: usize) -> Result<Option<usize>> {
+        let cells = run.cells()?;
+        self.recurrence.remember(run, cells);
+        let even_period = if period.is_multiple_of(2) { period } else { 2 * period };
+        for _ in 0..4 * period / even_period {
+            run.advance(even_period as u64)?;
+            if let Some(period) = self.recurrence.period(run)? {
+                return Ok(Some(period));
+            }
+        }
         Ok(None)
     }
 

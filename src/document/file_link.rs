@@ -1,11 +1,9 @@
 //! A document's file, and what it held when we last read or wrote it.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead as _, BufReader};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use serde::{Deserialize, Serialize};
-
+use super::Stamp;
 use crate::formats::FileKind;
 use crate::life::{Generation, Rule};
 
@@ -30,53 +28,39 @@ pub struct FileLink {
 impl FileLink {
     /// Links to a file that is about to be read, or has just been written.
     pub fn new(path: &Path) -> io::Result<Self> {
+        let path = std::path::absolute(path)?;
         Ok(Self {
-            path: std::path::absolute(path)?,
             rewritable: None,
             generation: Generation::default(),
             rule: None,
             needs_rule_file: false,
-            stamp: Stamp::of(path),
+            stamp: Stamp::by_reading(&path),
+            path,
         })
     }
 
     /// Whether this is the file, by whatever links the two paths lead to it.
     pub fn is_at(&self, path: &Path) -> bool {
-        let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
-        real(&self.path) == real(path)
+        real_path(&self.path) == real_path(path)
     }
 
-    /// Whether the file holds something else now. One that is gone holds nothing that a save could destroy.
+    /// Whether the file holds something else now. It is not read while the file system says that it is the same.
     pub fn has_changed(&self) -> bool {
-        Stamp::of(&self.path).is_some_and(|stamp| Some(stamp) != self.stamp)
+        self.differs_from(Stamp::of(&self.path))
+    }
+
+    /// As `has_changed`, but the file is always read, so that a save which would destroy a change relies on nothing else.
+    pub fn has_other_contents(&self) -> bool {
+        self.differs_from(Stamp::by_reading(&self.path))
+    }
+
+    /// A file that is gone holds nothing that a save could destroy.
+    fn differs_from(&self, stamp: Option<Stamp>) -> bool {
+        stamp.is_some() && stamp != self.stamp
     }
 }
 
-/// Tells one content of a file from another. Its time would not: tools both keep that and change it for nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Stamp {
-    length: u64,
-    checksum: u32,
-}
-
-impl Stamp {
-    /// Reads a file to stamp it. Only a plain file is read, because reading would empty a pipe.
-    pub fn of(path: &Path) -> Option<Self> {
-        if !path.is_file() {
-            return None;
-        }
-        let mut file = BufReader::with_capacity(1 << 16, File::open(path).ok()?);
-        let mut hasher = crc32fast::Hasher::new();
-        let mut length = 0;
-        loop {
-            let bytes = file.fill_buf().ok()?;
-            let count = bytes.len();
-            if count == 0 {
-                return Some(Self { length, checksum: hasher.finalize() });
-            }
-            hasher.update(bytes);
-            file.consume(count);
-            length += count as u64;
-        }
-    }
+/// The path with its links followed, or only made absolute if there is no such file.
+pub fn real_path(path: &Path) -> Option<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok()
 }

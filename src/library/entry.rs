@@ -61,6 +61,33 @@ impl Group {
     }
 }
 
+/// Where a search has found its words, from the best place to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Match {
+    WholeName,
+    StartOfName,
+    Name,
+    Text,
+}
+
+impl Match {
+    /// Looks for every word of a query in a pattern's name and text. All three must be in lower case.
+    pub(super) fn of(query: &str, name: &str, text: &str) -> Option<Self> {
+        let mut words = query.split_whitespace();
+        if name == query {
+            Some(Self::WholeName)
+        } else if name.starts_with(query) {
+            Some(Self::StartOfName)
+        } else if words.clone().all(|word| name.contains(word)) {
+            Some(Self::Name)
+        } else if words.all(|word| name.contains(word) || text.contains(word)) {
+            Some(Self::Text)
+        } else {
+            None
+        }
+    }
+}
+
 /// A pattern that has been read, with what the library shows of it. The name, the description and the credit come
 /// from the file's comments.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,13 +116,16 @@ impl Entry {
         }
     }
 
-    /// Whether every word of the query occurs in what is shown of the entry, in any case.
-    pub fn matches(&self, query: &str) -> bool {
-        let claim = self.claim.map(|claim| claim.to_string()).unwrap_or_default();
+    /// Looks for every word of the query in what is shown of the entry, in any case.
+    pub fn search(&self, query: &str) -> Option<Match> {
+        Match::of(&query.trim().to_lowercase(), &self.name.to_lowercase(), &self.searched_text())
+    }
+
+    /// All that a search looks at, in lower case.
+    pub(super) fn searched_text(&self) -> String {
+        let claim = self.claim.map(|claim| format!("{}\n{claim}", self.group.label())).unwrap_or_default();
         let credit = self.credit.as_deref().unwrap_or_default();
-        let text =
-            [&self.name, self.group.label(), &claim, credit, &self.description].join("\n").to_lowercase();
-        query.to_lowercase().split_whitespace().all(|word| text.contains(word))
+        [&self.name, &claim, credit, &self.description].join("\n").to_lowercase()
     }
 }
 
@@ -107,7 +137,8 @@ mod tests {
     fn a_search_needs_every_word_and_ignores_case() {
         let entries = built_in();
         let found = |query: &str| -> Vec<&str> {
-            entries.iter().filter(|entry| entry.matches(query)).map(|entry| entry.name.as_str()).collect()
+            let hits = entries.iter().filter(|entry| entry.search(query).is_some());
+            hits.map(|entry| entry.name.as_str()).collect()
         };
         assert_eq!(found(" GUN gosper 1970"), ["Gosper glider gun"]);
         assert_eq!(found("2c/7"), ["Weekender"]);

@@ -12,7 +12,7 @@ use crate::life::grouped;
 
 const EXTENSIONS: [&str; 7] = ["rle", "cells", "mc", "lif", "life", "mcl", "zip"];
 /// A listing looks at no more than this many files and folders of any kind, so that choosing a whole disk ends soon.
-const MAX_NAMES: usize = 20_000;
+const MAX_NAMES: usize = 100_000;
 
 /// A pattern file that has been found, but not read.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +44,10 @@ pub fn golly_patterns() -> Option<PathBuf> {
 /// The pattern files under a folder, by folder and then by name, and a line for each part that could not be listed.
 /// Hidden names are left out.
 pub fn list_folder(folder: &Path) -> (Vec<Listed>, Vec<String>) {
+    list_up_to(folder, MAX_NAMES)
+}
+
+fn list_up_to(folder: &Path, max_names: usize) -> (Vec<Listed>, Vec<String>) {
     let mut pending = VecDeque::from([folder.to_owned()]);
     let mut visited = HashSet::new();
     let mut files = Vec::new();
@@ -57,7 +61,7 @@ pub fn list_folder(folder: &Path) -> (Vec<Listed>, Vec<String>) {
                 continue;
             }
         }
-        let paths = match children(&folder, MAX_NAMES + 1 - names_seen) {
+        let paths = match children(&folder, max_names + 1 - names_seen) {
             Ok(paths) => paths,
             Err(error) => {
                 faults.push(format!("{error:#}"));
@@ -73,8 +77,8 @@ pub fn list_folder(folder: &Path) -> (Vec<Listed>, Vec<String>) {
                 files.push(Listed { path, name, bytes });
             }
         }
-        if names_seen > MAX_NAMES {
-            let limit = grouped(MAX_NAMES);
+        if names_seen > max_names {
+            let limit = grouped(max_names);
             faults.push(format!("the list stops in {}, at the limit of {limit} files", folder.display()));
             break;
         }
@@ -146,11 +150,11 @@ mod tests {
     #[test]
     fn listing_stops_at_the_limit_on_files_and_says_so() {
         let folder = tempfile::tempdir().unwrap();
-        for number in 0..=MAX_NAMES {
+        for number in 0..=1000 {
             fs::File::create(folder.path().join(number.to_string())).unwrap();
         }
-        let (_, faults) = list_folder(folder.path());
-        assert!(matches!(&faults[..], [line] if line.contains("20,000 files")), "{faults:?}");
+        let (_, faults) = list_up_to(folder.path(), 1000);
+        assert!(matches!(&faults[..], [line] if line.contains("1,000 files")), "{faults:?}");
     }
 
     #[test]

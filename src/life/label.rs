@@ -14,12 +14,18 @@ pub struct Label {
 impl Label {
     /// `None` for any other comment, and for a label that is out of reach.
     pub fn of_comment(line: &str) -> Option<Self> {
+        let (cell, text) = Self::parts_of(line)?;
+        Some(Self { cell, text: text.to_owned() })
+    }
+
+    /// As `of_comment`, but the text is not copied.
+    pub fn parts_of(line: &str) -> Option<(Point, &str)> {
         let mut parts = line.strip_prefix(MARKER)?.splitn(3, ' ');
         let x = parts.next()?.parse().ok()?;
         let y = parts.next()?.parse().ok()?;
-        let text = parts.next()?.to_owned();
+        let text = parts.next()?;
         let cell = Point::new(x, y);
-        Rect::WITHIN_REACH.contains(cell).then_some(Self { cell, text })
+        Rect::WITHIN_REACH.contains(cell).then_some((cell, text))
     }
 
     pub fn comment(&self) -> String {

@@ -6,8 +6,10 @@ use egui::{
 
 use super::style;
 
-/// The size of a card in points. Three fit across the side panel.
+/// The size of a card in points.
 pub const CARD_SIZE: Vec2 = vec2(88.0, 96.0);
+/// How many cards stand in a row.
+pub const CARDS_ACROSS: usize = 3;
 /// The longest side of a card's thumbnail, in pixels.
 pub const LONGEST_SIDE: u64 = 76;
 
@@ -31,8 +33,14 @@ pub fn paint_thumbnail(ui: &Ui, texture: &TextureHandle, room: Rect, max_cell_po
     ui.painter().image(texture.id(), place, whole_texture, style::accent(ui));
 }
 
-/// Draws a card. `face` is called only while the card is in view, so it may make a thumbnail or ask for a file.
-pub fn show<'a>(ui: &mut Ui, name: &str, is_chosen: bool, face: impl FnOnce(&Ui) -> Face<'a>) -> Response {
+/// Draws a card. `face` is called only while the card is in view, so it may make a thumbnail or ask for a file. It is
+/// given the card's response.
+pub fn show<'a>(
+    ui: &mut Ui,
+    name: &str,
+    is_chosen: bool,
+    face: impl FnOnce(&Response) -> Face<'a>,
+) -> Response {
     let (rect, response) =
         ui.allocate_exact_size(vec2(CARD_SIZE.x.min(ui.available_width()), CARD_SIZE.y), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
@@ -49,7 +57,7 @@ pub fn show<'a>(ui: &mut Ui, name: &str, is_chosen: bool, face: impl FnOnce(&Ui)
     };
     painter.rect(rect, 6.0, ui.visuals().extreme_bg_color, (1.0, edge), egui::StrokeKind::Inside);
     let room = Rect::from_min_size(rect.min + vec2(6.0, 7.0), rect.size() - vec2(12.0, 40.0));
-    match face(ui) {
+    match face(&response) {
         Face::Cells(texture) => paint_thumbnail(ui, texture, room, 8.0),
         Face::Text(text) => {
             let colour = ui.visuals().weak_text_color();

@@ -202,7 +202,7 @@ impl Interface {
             }
             Event::Script(event) => self.parts.scripts.handle_event(event, &mut self.parts.requests),
             Event::Previews(previews) => self.parts.layout.side.look().set_previews(previews),
-            Event::Populations(tab, samples) => self.parts.layout.side.insight.graph.add(tab, samples),
+            Event::Populations(tab, samples) => self.parts.layout.side.study.graph.add(tab, samples),
             event => self.parts.canvas.handle_event(event, &self.parts.status, &mut self.parts.requests),
         }
     }

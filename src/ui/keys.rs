@@ -38,7 +38,11 @@ impl Keyboard {
                     }
                     // Saving, quitting and the console work from a text field too.
                     _ if is_typing => bound.filter(|action| {
-                        !has_dialog && matches!(action, Action::Save | Action::Quit | Action::Console)
+                        !has_dialog
+                            && matches!(
+                                action,
+                                Action::Save | Action::Quit | Action::Console | Action::Library
+                            )
                     }),
                     Event::Key { key, .. } if is_operating && operates_widget(*key, is_on_canvas) => None,
                     Event::Text(text) if is_operating && text == " " => None,

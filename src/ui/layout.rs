@@ -90,8 +90,7 @@ impl Layout {
                 self.export.show(ui, status, canvas.active_mut(), settings, requests);
                 return;
             }
-            let has_forecasts = canvas.has_forecasts;
-            self.side.show(ui, status, canvas.view_mut(), &settings.library_folders, has_forecasts, requests);
+            self.side.show(ui, status, canvas.view_mut(), &settings.library_folders, requests);
         });
         // The tools stay for a photo, so that the tabs do not move from under the pointer.
         let tools =

@@ -7,6 +7,7 @@ mod action_states;
 mod bars;
 mod canvas;
 mod card;
+mod comments;
 mod dialogs;
 mod export;
 mod files;

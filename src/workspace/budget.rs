@@ -90,7 +90,7 @@ impl Budget {
         let room_in = |bytes: f64| (HIDDEN_SHARE * bytes).min((1.0 - HIDDEN_SHARE) * bytes - needed);
         let mut device_room = room_in(self.device_bytes);
         let mut host_room = room_in(self.host_bytes);
-        let hidden = tabs.hidden();
+        let hidden = tabs.hidden_with_memory();
         let mut history_bytes = 0;
         for &id in &hidden {
             let Ok(document) = tabs.get_mut(id) else { continue };
@@ -112,7 +112,7 @@ impl Budget {
     /// Takes the engines of all hidden tabs. Returns whether any had one.
     pub fn evict_hidden(&self, tabs: &mut Tabs) -> bool {
         let mut has_freed = false;
-        for id in tabs.hidden() {
+        for id in tabs.hidden_with_memory() {
             if let Ok(document) = tabs.get_mut(id)
                 && document.engine_kind().is_some()
             {

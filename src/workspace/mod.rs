@@ -17,6 +17,7 @@ mod messages;
 mod next_tick;
 mod opener;
 mod opening;
+mod paste_namer;
 mod questions;
 mod rule_files;
 mod saving;
@@ -25,6 +26,7 @@ mod script_tabs;
 mod show;
 mod status;
 mod studies;
+mod tab_list;
 mod tabs;
 #[cfg(test)]
 pub mod tests;

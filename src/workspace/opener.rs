@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 
 use super::budget::Budget;
+use super::paste_namer::pasted_name;
 use super::tabs::Tabs;
 use super::{Event, questions};
 use crate::document::{Content, Document, DocumentId, Opened, is_project};
@@ -132,13 +133,15 @@ impl<'a> Opener<'a> {
 
     pub fn open_empty(&mut self) -> Result<()> {
         let empty = self.prepare(Document::of_soup(self.tabs.last_rule(), None)?)?;
-        let last = self.tabs.all().last().map_or(self.tabs.active_id(), Document::id);
-        self.tabs.insert_after(last, empty)
+        self.tabs.insert_after(self.tabs.last_id(), empty)
     }
 
     pub fn open_text(&mut self, text: &str) -> Result<()> {
         let reading = formats::read(text.as_bytes(), None).context("the clipboard holds no pattern")?;
-        self.open(Opened { document: Document::of_pattern(reading.pattern), warnings: reading.warnings })
+        let name = pasted_name(&reading.pattern);
+        let mut document = Document::of_pattern(reading.pattern);
+        document.set_name(Some(name));
+        self.open(Opened { document, warnings: reading.warnings })
     }
 
     pub fn seed(&mut self, id: DocumentId, seeding: Seeding) -> Result<()> {

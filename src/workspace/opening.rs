@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::Event;
 use super::tabs::Tabs;
 use super::window_session::WindowSession;
-use crate::document::{Document, Grouping, ViewChange};
+use crate::config::MAX_RECENT_FILES;
+use crate::document::{Document, FileLink, Grouping, ViewChange};
 use crate::render::Look;
 
 /// What the command line and the platform's folders give a new workspace.
@@ -34,10 +35,12 @@ impl Opening {
         }
         let first = documents.first().map(Document::id);
         let last_active = tabs.active_id();
+        // The window saves its settings for each file that it hears of, and would keep only the last few anyway.
+        let files: Vec<&FileLink> = documents.iter().filter_map(Document::file).collect();
+        for file in &files[files.len().saturating_sub(MAX_RECENT_FILES)..] {
+            events.push(Event::UsedFile(file.path.clone()));
+        }
         for document in documents {
-            if let Some(file) = document.file() {
-                events.push(Event::UsedFile(file.path.clone()));
-            }
             let earlier = match document.file() {
                 Some(file) => tabs.find_file(&file.path).filter(|twin| !twin.is_dirty()),
                 None => tabs.get(last_active).ok().filter(|active| is_soup(&document) && is_soup(active)),

@@ -54,7 +54,7 @@ pub fn save(document: &mut Document, save: Save, events: &mut Vec<Event>) -> Res
 /// The next question that the save must wait for, if there is one.
 fn next_question(document: &Document, save: &Save, path: &Path, format: SaveFormat) -> Option<Question> {
     let own_file = document.file().filter(|file| file.is_at(path) && path.is_file());
-    if own_file.is_some_and(|file| file.has_changed()) && !save.replaces_changes {
+    if own_file.is_some_and(|file| file.has_other_contents()) && !save.replaces_changes {
         return Some(questions::changed_file(document, save.clone()));
     }
     let SaveFormat::Pattern(kind) = format else { return None };

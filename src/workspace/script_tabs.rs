@@ -1,5 +1,6 @@
 //! Keeps the tabs in step with a script's layers.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -93,11 +94,14 @@ impl ScriptTabs {
             let placeholder = Document::of_soup(tabs.last_rule(), None)?;
             tabs.close(deleted.tab, deleted.is_made_by_script, placeholder)?;
         }
-        for (place, link) in self.links.iter().enumerate() {
-            let is_unplaced =
-                |document: &Document| self.links[place..].iter().any(|link| link.tab == document.id());
-            let first_unplaced = tabs.all().iter().position(is_unplaced).unwrap_or_default();
-            tabs.move_to(link.tab, first_unplaced)?;
+        // The tabs are put in the order of their layers. Each moves to the first tab that has not had its turn.
+        let mut unplaced: HashSet<DocumentId> = self.links.iter().map(|link| link.tab).collect();
+        let mut place = 0;
+        for link in &self.links {
+            let is_unplaced = |document: &Document| unplaced.contains(&document.id());
+            place += tabs.all()[place..].iter().position(is_unplaced).unwrap_or_default();
+            tabs.move_to(link.tab, place)?;
+            unplaced.remove(&link.tab);
         }
         match self.links.iter().find(|link| Some(link.key) == scene.shown) {
             Some(current) => tabs.activate(current.tab),

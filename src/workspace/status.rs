@@ -18,7 +18,10 @@ use crate::render::Look;
 /// never empty, and has two entries whenever `links` has anything set.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
-    pub tabs: Vec<TabStatus>,
+    /// All tabs, from the left. Statuses share this list for as long as it stays the same.
+    pub tabs: Arc<Vec<TabStatus>>,
+    /// The active tab's index in `tabs`.
+    pub(super) active_index: usize,
     /// The one or two tabs on screen, from the left.
     pub panes: Vec<PaneStatus>,
     /// The active tab's index in `panes`.
@@ -43,7 +46,7 @@ pub struct ShowStatus {
 }
 
 /// What the bar of tabs shows of a tab, on screen or not.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TabStatus {
     pub id: DocumentId,
     pub title: Option<String>,
@@ -94,7 +97,8 @@ impl Status {
             leader.progress = lag;
         }
         Self {
-            tabs: tabs.all().iter().map(TabStatus::of).collect(),
+            tabs: tabs.statuses(),
+            active_index: tabs.active_index(),
             panes,
             active,
             links: tabs.links(),
@@ -123,12 +127,12 @@ impl Status {
 
     /// The active tab's place in `tabs`.
     pub fn active_index(&self) -> usize {
-        self.tabs.iter().position(|tab| tab.id == self.active_id()).unwrap_or_default()
+        self.active_index
     }
 }
 
 impl TabStatus {
-    fn of(document: &Document) -> Self {
+    pub(super) fn of(document: &Document) -> Self {
         Self {
             id: document.id(),
             title: document.title(),

@@ -41,14 +41,15 @@ pub struct Answers {
 /// A task and its result, which hold only while the tab has the version that they were made for.
 struct StudySlot<T> {
     version_of: fn(&Document) -> Version,
-    version: Option<Version>,
+    /// The tab that the study is about, and its version then.
+    subject: Option<(DocumentId, Version)>,
     task: Option<Task<T>>,
     result: Option<Arc<T>>,
 }
 
 impl<T: Send + 'static> StudySlot<T> {
     fn new(version_of: fn(&Document) -> Version) -> Self {
-        Self { version_of, version: None, task: None, result: None }
+        Self { version_of, subject: None, task: None, result: None }
     }
 
     fn start(
@@ -59,7 +60,7 @@ impl<T: Send + 'static> StudySlot<T> {
     ) -> Result<()> {
         self.task = Some(Task::spawn(name, work)?);
         self.result = None;
-        self.version = Some((self.version_of)(document));
+        self.subject = Some((document.id(), (self.version_of)(document)));
         Ok(())
     }
 
@@ -69,7 +70,12 @@ impl<T: Send + 'static> StudySlot<T> {
     }
 
     fn is_about(&self, document: &Document) -> bool {
-        self.version == Some((self.version_of)(document))
+        self.subject == Some((document.id(), (self.version_of)(document)))
+    }
+
+    /// Whether its tab is still open, with the cells that it was made for.
+    fn is_current(&self, tabs: &Tabs) -> bool {
+        self.subject.is_some_and(|(tab, _)| tabs.get(tab).is_ok_and(|document| self.is_about(document)))
     }
 
     fn answer(&self, document: &Document) -> StudyAnswer<T> {
@@ -81,7 +87,7 @@ impl<T: Send + 'static> StudySlot<T> {
 
     /// Takes the task's result, or drops both if their cells have changed. Returns whether the task is still under way.
     fn poll(&mut self, tabs: &Tabs, events: &mut Vec<Event>) -> bool {
-        if !tabs.all().iter().any(|document| self.is_about(document)) {
+        if !self.is_current(tabs) {
             self.clear();
         } else if let Some(outcome) = self.task.as_mut().and_then(Task::poll) {
             self.task = None;
@@ -262,7 +268,7 @@ impl Studies {
 
     /// Collects what has ended. Returns whether anything is still under way.
     pub fn poll(&mut self, tabs: &Tabs, events: &mut Vec<Event>) -> bool {
-        let is_graph_current = tabs.all().iter().any(|document| self.graph.is_about(document));
+        let is_graph_current = self.graph.is_current(tabs);
         let are_busy = [
             self.identity.poll(tabs, events),
             self.census.poll(tabs, events),

@@ -1,9 +1,14 @@
 //! Which documents are open, in what order, which are on screen, and which were closed.
 
+use std::cmp::Reverse;
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
+use rustc_hash::FxHashMap;
 
+use super::TabStatus;
+use super::tab_list::TabList;
 use super::window_session::{Links, WindowSession};
 use crate::document::{Content, Document, DocumentCopy, DocumentId};
 use crate::life::Rule;
@@ -44,9 +49,11 @@ impl Worth {
 /// There is always at least one tab, and exactly one is active. A second may be on screen beside it. Nothing here asks
 /// the user: a tab that is closed or replaced is kept to be reopened, and `leaving` asks before that.
 pub struct Tabs {
-    open: Vec<Document>,
-    /// Every open tab, from the active one to the one that has been hidden longest.
-    recent: Vec<DocumentId>,
+    open: TabList,
+    active: DocumentId,
+    /// For each open tab, what `activations` was when it last became the active one.
+    activated_at: FxHashMap<DocumentId, u64>,
+    activations: u64,
     /// Left and right. One of the two is the active tab.
     split: Option<[DocumentId; 2]>,
     links: Links,
@@ -58,9 +65,14 @@ pub struct Tabs {
 
 impl Tabs {
     pub fn new(placeholder: Document) -> Self {
+        let active = placeholder.id();
+        let mut open = TabList::default();
+        open.insert(0, placeholder);
         Self {
-            recent: vec![placeholder.id()],
-            open: vec![placeholder],
+            open,
+            active,
+            activated_at: FxHashMap::from_iter([(active, 0)]),
+            activations: 0,
             split: None,
             links: Links::default(),
             closed: Vec::new(),
@@ -69,33 +81,64 @@ impl Tabs {
     }
 
     pub fn all(&self) -> &[Document] {
-        &self.open
+        self.open.all()
     }
 
     pub fn all_mut(&mut self) -> &mut [Document] {
-        &mut self.open
+        self.open.all_mut()
     }
 
     pub fn get(&self, id: DocumentId) -> Result<&Document> {
-        Ok(&self.open[self.position(id)?])
+        self.open.get(id)
     }
 
     pub fn get_mut(&mut self, id: DocumentId) -> Result<&mut Document> {
-        let index = self.position(id)?;
-        Ok(&mut self.open[index])
+        self.open.get_mut(id)
     }
 
     pub fn pair_mut(&mut self, first: DocumentId, second: DocumentId) -> Result<[&mut Document; 2]> {
-        let indices = [self.position(first)?, self.position(second)?];
-        Ok(self.open.get_disjoint_mut(indices)?)
+        self.open.pair_mut(first, second)
     }
 
     pub fn active_id(&self) -> DocumentId {
-        self.recent[0]
+        self.active
+    }
+
+    pub fn active_index(&self) -> usize {
+        self.position(self.active).unwrap_or_default()
     }
 
     pub fn active(&self) -> &Document {
-        &self.open[self.position(self.active_id()).unwrap_or_default()]
+        self.open.at(self.active_index())
+    }
+
+    pub fn last_id(&self) -> DocumentId {
+        self.open.at(self.open.len() - 1).id()
+    }
+
+    pub fn statuses(&self) -> Arc<Vec<TabStatus>> {
+        self.open.statuses()
+    }
+
+    #[cfg(test)]
+    pub fn visits(&self) -> usize {
+        self.open.visits.get()
+    }
+
+    /// Lets each document that may have changed turn what its cells have done meanwhile into steps of undo.
+    pub fn catch_up(&mut self) {
+        self.open.catch_up();
+    }
+
+    /// Ends the strokes of all tabs but the active one. Only a tab that `was_shown` or has been changed can have one.
+    pub fn end_inactive_strokes(&mut self, was_shown: &[DocumentId]) {
+        for &id in self.open.touched().iter().chain(was_shown) {
+            if id != self.active
+                && let Ok(document) = self.open.get_mut(id)
+            {
+                document.end_stroke();
+            }
+        }
     }
 
     /// The one or two tabs on screen, from left to right.
@@ -105,8 +148,24 @@ impl Tabs {
 
     /// The tabs that are not on screen. The one that was active last comes first.
     pub fn hidden(&self) -> Vec<DocumentId> {
+        self.hidden_among(self.all().iter().map(Document::id).collect())
+    }
+
+    /// As `hidden`, but only those with an engine or with a history that takes memory.
+    pub fn hidden_with_memory(&self) -> Vec<DocumentId> {
+        self.hidden_among(self.open.memory_holders())
+    }
+
+    fn hidden_among(&self, mut ids: Vec<DocumentId>) -> Vec<DocumentId> {
         let shown = self.shown();
-        self.recent.iter().copied().filter(|id| !shown.contains(id)).collect()
+        ids.retain(|id| !shown.contains(id));
+        ids.sort_unstable_by_key(|id| Reverse(self.activated_at[id]));
+        ids
+    }
+
+    /// The one of these tabs that was active last.
+    fn most_recent(&self, ids: impl Iterator<Item = DocumentId>) -> Option<DocumentId> {
+        ids.max_by_key(|id| self.activated_at[id])
     }
 
     /// The tab that is shown beside the active one.
@@ -171,8 +230,10 @@ impl Tabs {
             self.is_placeholder = true;
             old
         } else {
-            self.recent.retain(|&other| other != id);
-            self.open.remove(index)
+            let old = self.open.remove(index);
+            self.activated_at.remove(&id);
+            self.active = self.most_recent(self.all().iter().map(Document::id)).unwrap_or(self.active);
+            old
         };
         if !was_placeholder {
             let worth = if discards { Worth::Nothing } else { Worth::of(&old) };
@@ -195,12 +256,15 @@ impl Tabs {
 
     /// The rule of the pattern that was active last, since a photo has none.
     pub fn last_rule(&self) -> Rule {
-        let mut simulations = self.recent.iter().filter_map(|&id| self.get(id).ok()?.simulation());
-        simulations.next().map(|simulation| simulation.history().rule()).unwrap_or_default()
+        let last_pattern = || {
+            let patterns = self.all().iter().filter(|document| document.simulation().is_some());
+            self.get(self.most_recent(patterns.map(Document::id))?).ok()?.rule()
+        };
+        self.active().rule().or_else(last_pattern).unwrap_or_default()
     }
 
     pub fn find_file(&self, path: &Path) -> Option<&Document> {
-        self.open.iter().find(|document| document.file().is_some_and(|file| file.is_at(path)))
+        self.open.find_file(path)
     }
 
     /// Makes a tab the active one. With two on screen, a hidden tab takes the pane of the one that was active.
@@ -209,14 +273,12 @@ impl Tabs {
         if let Some(pair) = self.split.filter(|pair| !pair.contains(&id)) {
             self.set_split(Some(pair.map(|shown| if shown == self.active_id() { id } else { shown })));
         }
-        self.recent.retain(|&other| other != id);
-        self.recent.insert(0, id);
+        self.note_active(id);
         Ok(())
     }
 
     pub fn move_to(&mut self, id: DocumentId, index: usize) -> Result<()> {
-        let document = self.open.remove(self.position(id)?);
-        self.open.insert(index.min(self.open.len()), document);
+        self.open.move_to(self.position(id)?, index.min(self.open.len() - 1));
         Ok(())
     }
 
@@ -249,7 +311,7 @@ impl Tabs {
         let worthy = self.closed.iter().filter(|closed| closed.worth > Worth::Nothing);
         session.closed.extend(worthy.map(|closed| closed.copy.clone()));
         let mut ids = Vec::new();
-        let kept: &[Document] = if self.has_only_placeholder() { &[] } else { &self.open };
+        let kept: &[Document] = if self.has_only_placeholder() { &[] } else { self.all() };
         for document in kept {
             // JSON holds only Unicode.
             let has_file = document.file().is_some_and(|file| file.path.to_str().is_some());
@@ -267,7 +329,7 @@ impl Tabs {
             ids.push(document.id());
         }
         let place = |id: DocumentId| ids.iter().position(|&other| other == id);
-        session.active = self.recent.iter().find_map(|&id| place(id)).unwrap_or_default();
+        session.active = self.most_recent(ids.iter().copied()).and_then(place).unwrap_or_default();
         session.split = self.split.and_then(|[left, right]| Some([place(left)?, place(right)?]));
         session
     }
@@ -309,8 +371,14 @@ impl Tabs {
         Ok(())
     }
 
-    fn position(&self, id: DocumentId) -> Result<usize> {
-        self.open.iter().position(|document| document.id() == id).context("that tab has been closed")
+    pub fn position(&self, id: DocumentId) -> Result<usize> {
+        self.open.position(id)
+    }
+
+    fn note_active(&mut self, id: DocumentId) {
+        self.active = id;
+        self.activations += 1;
+        self.activated_at.insert(id, self.activations);
     }
 
     fn insert(&mut self, index: usize, document: Document) {
@@ -319,15 +387,18 @@ impl Tabs {
         self.is_placeholder = false;
         let active = self.active_id();
         self.set_split(self.split.map(|pair| pair.map(|shown| if shown == active { id } else { shown })));
-        self.recent.insert(0, id);
+        self.note_active(id);
     }
 
     /// Puts a document in the place of the one at this index, on screen too, and returns the old one.
     fn replace_at(&mut self, index: usize, document: Document) -> Document {
         let new = document.id();
-        let old = std::mem::replace(&mut self.open[index], document);
+        let old = self.open.remove(index);
+        self.open.insert(index, document);
         let renamed = |id: DocumentId| if id == old.id() { new } else { id };
-        self.recent = self.recent.iter().copied().map(renamed).collect();
+        self.active = renamed(self.active);
+        let activated_at = self.activated_at.remove(&old.id()).unwrap_or_default();
+        self.activated_at.insert(new, activated_at);
         self.set_split(self.split.map(|pair| pair.map(renamed)));
         self.is_placeholder = false;
         old

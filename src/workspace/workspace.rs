@@ -14,6 +14,7 @@ use super::clock_link::ClockLink;
 use super::export_job::ExportJob;
 use super::kernels::Kernels;
 use super::opener::Opener;
+use super::paste_namer::PasteNamer;
 use super::rule_files::RuleFiles;
 use super::script_runner::ScriptRunner;
 use super::show::Show;
@@ -40,6 +41,7 @@ pub struct Workspace {
     export_job: ExportJob,
     studies: Studies,
     kernels: Kernels,
+    paste_namer: PasteNamer,
     rule_files: RuleFiles,
     scripts: ScriptRunner,
     autosaver: Autosaver,
@@ -87,6 +89,7 @@ impl Workspace {
             export_job: ExportJob::default(),
             studies: Studies::default(),
             kernels,
+            paste_namer: PasteNamer::default(),
             rule_files,
             scripts,
             autosaver,
@@ -151,6 +154,12 @@ impl Workspace {
     #[cfg(test)]
     pub fn documents(&mut self) -> &mut [Document] {
         self.tabs.all_mut()
+    }
+
+    /// How many times a tab has been looked at.
+    #[cfg(test)]
+    pub fn tab_visits(&self) -> usize {
+        self.tabs.visits()
     }
 
     #[cfg(test)]
@@ -226,16 +235,12 @@ impl Workspace {
                 self.events.push(Event::error(&error));
             }
         }
+        self.tabs.end_inactive_strokes(&self.shown);
         self.catch_up();
         self.read_or_close_shown();
         let shown = self.tabs.shown();
-        let active = self.tabs.active_id();
-        for document in self.tabs.all_mut() {
-            let id = document.id();
-            if id != active {
-                document.end_stroke();
-            }
-            if shown.contains(&id) && !self.shown.contains(&id) {
+        for &id in shown.iter().filter(|id| !self.shown.contains(id)) {
+            if let Ok(document) = self.tabs.get_mut(id) {
                 document.resume();
             }
         }
@@ -269,9 +274,7 @@ impl Workspace {
 
     /// Lets each document turn what its cells have done meanwhile into steps of undo.
     fn catch_up(&mut self) {
-        for document in self.tabs.all_mut() {
-            document.catch_up();
-        }
+        self.tabs.catch_up();
     }
 
     /// Frees memory or leaves a failed device, if the error calls for it. Returns whether what failed is worth trying again.

@@ -143,7 +143,9 @@ fn under_two_state_rule(
     };
     let alone =
         |part: CellList| Cycle::of(part, two_state_rule, cycle.phases.len()).map(|cycle| species(&cycle));
-    let parts: Option<Vec<_>> = cycle.parts(two_state_rule).into_iter().map(alone).collect();
+    let parts = cycle.parts(two_state_rule);
+    // A cycle of one part has been followed already.
+    let parts: Option<Vec<_>> = if parts.len() > 1 { parts.into_iter().map(alone).collect() } else { None };
     let stats = |phase: &CellList| Stats {
         population: Population(phase.0.len() as u128),
         bounds: Some(phase.bounds()),

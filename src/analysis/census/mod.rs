@@ -5,6 +5,7 @@ mod cluster;
 mod cover;
 mod cycle;
 mod isometry;
+mod neighbours;
 mod separate;
 mod shape;
 mod track;
@@ -24,6 +25,13 @@ use crate::life::{Pattern, Rule, Topology, Transition};
 
 /// Long enough for the common oscillators, and short enough to try on a chaotic field between two frames.
 pub const COMMON_PERIODS: usize = 60;
+/// From this period on, it pays to look at a pattern as a whole before its pieces.
+pub const LONG_PERIOD: usize = 256;
+
+thread_local! {
+    /// Each thread keeps what it has learnt, so that a batch studies each cluster once.
+    static KEPT: RefCell<Option<Behaviours>> = const { RefCell::new(None) };
+}
 
 /// The name that an object has under Life. Other rules borrow the names for objects that have the same code there.
 pub fn common_name(apgcode: &str) -> Option<&'static str> {
@@ -62,8 +70,6 @@ pub fn has_objects(transition: &Transition) -> bool {
 /// Cuts the cells of an even generation into those that repeat within `longest` generations, and the rest. `None`
 /// for a rule or a grid on which objects cannot be studied as if they were on the plane.
 pub fn separate(rule: &Rule, cells: &Pattern, longest: usize, effort: Effort) -> Option<Separation> {
-    // Each thread keeps what it has learnt, so that a batch studies each cluster once.
-    thread_local!(static KEPT: RefCell<Option<Behaviours>> = const { RefCell::new(None) });
     // Which way a triangle points depends on where the grid's corner is.
     if rule.transition.is_triangular() && rule.topology != Topology::Unbounded {
         return None;
@@ -75,4 +81,10 @@ pub fn separate(rule: &Rule, cells: &Pattern, longest: usize, effort: Effort) ->
     let separation = Separator::new(&mut behaviours, rule.topology, longest).separate(cells, effort);
     KEPT.set(Some(behaviours));
     Some(separation)
+}
+
+/// The cells that this thread has stepped in search of objects under its last rule, counted once in each generation.
+#[cfg(test)]
+pub fn work_so_far() -> usize {
+    KEPT.with_borrow(|kept| kept.as_ref().map_or(0, |behaviours| behaviours.work))
 }

@@ -61,6 +61,9 @@ pub enum Effort {
     Thorough,
     /// Also finds objects in which a ship travels between distant pieces.
     Exhaustive,
+    /// As `Exhaustive`, for cells that are known to come back as a whole. They are first followed as one cluster, which
+    /// spares the many trials of pieces that do not repeat by themselves.
+    WholeFirst,
 }
 
 impl Effort {
@@ -70,7 +73,7 @@ impl Effort {
             Self::Glance => 0,
             Self::Quick => 2,
             Self::Thorough => 16,
-            Self::Exhaustive => 2048,
+            Self::Exhaustive | Self::WholeFirst => 2048,
         }
     }
 }
@@ -138,7 +141,13 @@ impl<'a> Separator<'a> {
 
     /// `cells` must be those of an even generation.
     pub fn separate(mut self, cells: &Pattern, effort: Effort) -> Separation {
-        if effort == Effort::Exhaustive {
+        if effort == Effort::WholeFirst
+            && let Some(whole) = self.as_one_cluster(cells)
+        {
+            self.clusters = vec![whole];
+            return self.finish();
+        }
+        if effort.reach() > Effort::Thorough.reach() {
             self.max_work = self.behaviours.work + Self::EXHAUSTIVE_WORK;
         }
         self.gather(cells);
@@ -161,6 +170,17 @@ impl<'a> Separator<'a> {
             }
         }
         self.finish()
+    }
+
+    /// All the cells as one cluster, if they repeat as that. `None` also on a grid with seams, where they may lie apart.
+    fn as_one_cluster(&mut self, cells: &Pattern) -> Option<Cluster> {
+        let cells_to_step = cells.stats().population.0 * self.longest as u128;
+        if self.cover.has_seams() || cells_to_step > Cycle::MOST_CELLS as u128 {
+            return None;
+        }
+        let runs = regions::runs_of(cells);
+        self.origin = self.cover.origin_near(runs.first()?.start);
+        Some(self.studied(Cluster::new(runs))).filter(|whole| whole.behaviour.is_some())
     }
 
     /// Makes the first clusters, of the cells that are in contact.

@@ -85,20 +85,29 @@ impl CellList {
         Self(turned.0.iter().map(|&(y, x)| (y - corner.y as i32, x - corner.x as i32)).collect())
     }
 
-    /// The part of an apgcode after its prefix, for cells at the origin. It lists strips of five rows.
-    pub fn strips(&self) -> String {
+    /// The part of an apgcode after its prefix, for the cells under one of the eight symmetries of the square. It lists
+    /// strips of five rows.
+    pub fn strips(&self, symmetry: u8) -> String {
         let area = self.bounds();
-        let mut strips = vec![vec![0; area.right as usize]; (area.bottom as usize).div_ceil(5)];
-        for &(y, x) in &self.0 {
-            strips[y as usize / 5][x as usize] |= 1 << (y % 5);
+        let [first, last] = [(area.top, area.left), (area.bottom - 1, area.right - 1)]
+            .map(|(y, x)| turned((y as i32, x as i32), symmetry));
+        let top = first.0.min(last.0);
+        let left = first.1.min(last.1);
+        let height = first.0.abs_diff(last.0) as usize + 1;
+        let width = first.1.abs_diff(last.1) as usize + 1;
+        let mut columns = vec![0_u8; width * height.div_ceil(5)];
+        for &cell in &self.0 {
+            let (y, x) = turned(cell, symmetry);
+            let row = (y - top) as usize;
+            columns[row / 5 * width + (x - left) as usize] |= 1 << (row % 5);
         }
-        strips.iter().map(|columns| strip_code(columns)).collect::<Vec<_>>().join("z")
+        columns.chunks(width).map(strip_code).collect::<Vec<_>>().join("z")
     }
 }
 
 /// One strip in extended Wechsler format: a digit for each column's five bits. Gaps are shortened, and one at the
 /// end is left out.
-fn strip_code(columns: &[usize]) -> String {
+fn strip_code(columns: &[u8]) -> String {
     const DIGITS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyz";
     let mut text = String::new();
     let mut gap = 0;
@@ -120,7 +129,7 @@ fn strip_code(columns: &[usize]) -> String {
             }
             gap -= part;
         }
-        text.push(DIGITS[column].into());
+        text.push(DIGITS[usize::from(column)].into());
     }
     text
 }

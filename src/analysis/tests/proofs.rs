@@ -178,3 +178,19 @@ fn a_gun_or_puffer_that_will_be_hit_is_none() {
         None
     );
 }
+
+#[test]
+fn a_machine_of_a_long_period_is_followed_once_and_not_piece_by_piece() {
+    let relay = cells("2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o$16b2o!");
+    let far_end = cells("2bo4bo$2ob4ob2o$2bo4bo!");
+    // Each 15 cells along the diagonal add 120 generations to the glider's round trip.
+    let start = together("B3/S23", &[(&relay, 0, 0), (&far_end, 25 + 60, 4 + 60), (&cells(BLOCK), 60, 0)]);
+    let before = crate::analysis::census::work_so_far();
+    let census = counted(&start);
+    let work = crate::analysis::census::work_so_far() - before;
+    let mut kinds: Vec<_> =
+        census.tallies.iter().map(|tally| tally.apgcode.split('_').next().unwrap()).collect();
+    kinds.sort_unstable();
+    assert_eq!((census.lifespan, kinds, census.other_cells), (Some(Generation(0)), vec!["xp540", "xs4"], 0));
+    assert!(work < 100 * 540, "{work}");
+}

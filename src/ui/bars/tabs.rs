@@ -1,9 +1,14 @@
 //! The strip of tabs above the picture.
 
+mod all_tabs;
+
+use std::ops::Range;
+use std::sync::Arc;
+
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align, Align2, Button, Color32, FontId, Id, Layout, Popup, Rect, Response, Role, ScrollArea, Sense, Ui,
-    WidgetInfo, vec2,
+    Align, Align2, Button, Checkbox, Color32, FontId, Galley, Id, Layout, Popup, PopupCloseBehavior, Rect,
+    Response, Role, Sense, Ui, WidgetInfo, vec2,
 };
 
 use crate::document::DocumentId;
@@ -11,76 +16,168 @@ use crate::ui::action::Action;
 use crate::ui::action_states::ActionStates;
 use crate::ui::requests::Requests;
 use crate::ui::style::{self, BAR_HEIGHT};
-use crate::ui::{focus, icons};
+use crate::ui::{comments, icons};
 use crate::workspace::{Command, Status, TabStatus};
+use all_tabs::AllTabs;
 
-const WIDEST_LABEL: f32 = 170.0;
+const WIDEST_TAB: f32 = 206.0;
+/// Tabs are narrowed to make room for more, but not below this, unless not even two would fit.
+const NARROWED_TAB: f32 = 140.0;
 const CLOSE_WIDTH: f32 = 24.0;
 const PADDING: f32 = 10.0;
+const GAP: f32 = 2.0;
+const ICON_BUTTON_WIDTH: f32 = 32.0;
+const LINK_BUTTON_WIDTH: f32 = 44.0;
+/// How far the wheel must turn, in points, to move the strip by one tab.
+const SCROLL_PER_TAB: f32 = 40.0;
 
-/// Draws the tabs, which can be clicked, closed and dragged. It scrolls to the active tab only when that changes or
-/// moves, so that the user is free to scroll away from it.
+/// Draws the tabs, which can be clicked, closed and dragged.
+///
+/// Only whole tabs are shown, and only those are laid out. Where not all fit, the wheel moves along them and a button
+/// lists them all. The strip moves to the active tab only when that or the room changes, so that the user is free to
+/// scroll away from it.
 #[derive(Default)]
 pub struct TabStrip {
-    /// The active tab and its index, when it was last brought into sight.
-    scrolled_to: Option<(DocumentId, usize)>,
+    /// The index of the leftmost tab in sight.
+    first: usize,
+    shows_active: bool,
+    /// The active tab, its index and the width of the strip, when that tab was last brought into sight.
+    scrolled_to: Option<(DocumentId, usize, f32)>,
+    /// The turn of the wheel that has not added up to a tab yet, in points.
+    pending_scroll: f32,
+    all_tabs: AllTabs,
+}
+
+/// Measures the tabs for a strip of one width.
+struct TabSizes<'a> {
+    ui: &'a Ui,
+    tabs: &'a [TabStatus],
+    room: f32,
+}
+
+impl TabSizes<'_> {
+    /// A tab's label, shortened if need be.
+    fn label(&self, index: usize) -> Arc<Galley> {
+        let most_tabs = (self.room / NARROWED_TAB).floor().max(2.0).min(self.tabs.len() as f32);
+        let widest = (self.room / most_tabs - GAP).floor().min(WIDEST_TAB);
+        let label = comments::short_name(&self.tabs[index].label()).to_owned();
+        let mut job = LayoutJob::simple_singleline(label, FontId::proportional(13.0), Color32::PLACEHOLDER);
+        job.wrap = TextWrapping::truncate_at_width(widest - PADDING - CLOSE_WIDTH - 1.0);
+        self.ui.painter().layout_job(job)
+    }
+
+    /// How many of these tabs fit, taken in their order. The first always does.
+    fn count_fitting(&self, indices: impl Iterator<Item = usize>) -> usize {
+        let mut width = 0.0;
+        let mut count = 0;
+        for index in indices {
+            width += tab_width(&self.label(index)) + GAP;
+            if width > self.room && count > 0 {
+                break;
+            }
+            count += 1;
+        }
+        count
+    }
+
+    fn starting_with(&self, first: usize) -> Range<usize> {
+        first..first + self.count_fitting(first..self.tabs.len())
+    }
+
+    fn ending_with(&self, last: usize) -> Range<usize> {
+        last + 1 - self.count_fitting((0..=last).rev())..last + 1
+    }
+}
+
+fn tab_width(label: &Galley) -> f32 {
+    PADDING + label.size().x + CLOSE_WIDTH
 }
 
 impl TabStrip {
     pub fn show(&mut self, ui: &mut Ui, status: &Status, states: &ActionStates, requests: &mut Requests) {
+        let has_two_panes = status.panes.len() > 1;
         ui.horizontal(|ui| {
             ui.set_height(BAR_HEIGHT);
-            ui.spacing_mut().item_spacing.x = 2.0;
-            ui.spacing_mut().scroll.floating_allocated_width = 0.0;
-            ui.style_mut().always_scroll_the_only_direction = true;
-            let buttons_width = if status.panes.len() > 1 { 220.0 } else { 70.0 };
-            let area =
-                ScrollArea::horizontal().id_salt("tabs").max_width(ui.available_width() - buttons_width);
-            area.show(ui, |ui| {
-                self.tabs(ui, status, requests);
-                focus::keep_in_view(ui);
-            });
+            ui.spacing_mut().item_spacing.x = GAP;
+            let link_width = if has_two_panes { LINK_BUTTON_WIDTH + GAP } else { 0.0 };
+            let mut room = ui.available_width() - 2.0 * (ICON_BUTTON_WIDTH + GAP) - link_width;
+            let fitting = TabSizes { ui, tabs: &status.tabs, room }.starting_with(0);
+            let is_crowded = fitting.len() < status.tabs.len();
+            if is_crowded {
+                room -= AllTabs::BUTTON_WIDTH + GAP;
+            }
+            self.tabs(ui, status, room, requests);
             states.button(ui, icons::PLUS, Action::New, requests);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 states.button(ui, icons::COLUMNS, Action::SideBySide, requests);
-                if status.panes.len() > 1 {
-                    link_buttons(ui, states, requests);
+                if has_two_panes {
+                    link_menu(ui, states, requests);
+                }
+                if is_crowded {
+                    self.all_tabs.show(ui, status, requests);
                 }
             });
         });
     }
 
-    fn tabs(&mut self, ui: &mut Ui, status: &Status, requests: &mut Requests) {
-        let tabs: Vec<Response> =
-            status.tabs.iter().map(|tab| tab_button(ui, tab, status, requests)).collect();
-        let active = (status.active_id(), status.active_index());
-        if self.scrolled_to != Some(active) {
-            self.scrolled_to = Some(active);
-            tabs[status.active_index()].scroll_to_me(None);
+    fn tabs(&mut self, ui: &mut Ui, status: &Status, room: f32, requests: &mut Requests) {
+        let sizes = TabSizes { ui, tabs: &status.tabs, room };
+        let in_sight = self.scroll(&sizes, status);
+        let labels: Vec<Arc<Galley>> = in_sight.clone().map(|index| sizes.label(index)).collect();
+        let tabs = &status.tabs[in_sight.clone()];
+        let mut buttons = Vec::new();
+        for (tab, label) in tabs.iter().zip(labels) {
+            buttons.push(tab_button(ui, tab, label, status, requests));
         }
         // A dragged tab passes another at that one's middle.
-        if let Some(from) = tabs.iter().position(Response::dragged)
-            && let Some(pointer) = tabs[from].interact_pointer_pos()
+        if let Some(from) = buttons.iter().position(Response::dragged)
+            && let Some(pointer) = buttons[from].interact_pointer_pos()
         {
             let is_before =
                 |&(index, tab): &(usize, &Response)| index != from && tab.rect.center().x < pointer.x;
-            let to = tabs.iter().enumerate().filter(is_before).count();
+            let to = buttons.iter().enumerate().filter(is_before).count();
             if to != from {
-                requests.command(Command::MoveTab(status.tabs[from].id, to));
+                requests.command(Command::MoveTab(tabs[from].id, in_sight.start + to));
             }
         }
     }
+
+    /// Follows the wheel and the active tab. Returns the indices of the tabs to show.
+    fn scroll(&mut self, sizes: &TabSizes<'_>, status: &Status) -> Range<usize> {
+        if sizes.ui.rect_contains_pointer(sizes.ui.max_rect()) {
+            let delta = sizes.ui.input(|input| input.smooth_scroll_delta());
+            self.pending_scroll -= delta.x + delta.y;
+        }
+        let steps = (self.pending_scroll / SCROLL_PER_TAB).trunc();
+        self.pending_scroll -= steps * SCROLL_PER_TAB;
+        let last_first = sizes.ending_with(status.tabs.len() - 1).start;
+        let mut first = self.first.saturating_add_signed(steps as isize).min(last_first);
+
+        let active = status.active_index();
+        let wanted = Some((status.active_id(), active, sizes.room));
+        // A star or a new name can widen the tabs, which must not push the active one out.
+        if self.scrolled_to != wanted || (self.shows_active && steps == 0.0) {
+            self.scrolled_to = wanted;
+            first = first.clamp(sizes.ending_with(active).start, active);
+        }
+        let in_sight = sizes.starting_with(first);
+        self.first = first;
+        self.shows_active = in_sight.contains(&active);
+        in_sight
+    }
 }
 
-fn tab_button(ui: &mut Ui, tab: &TabStatus, status: &Status, requests: &mut Requests) -> Response {
+fn tab_button(
+    ui: &mut Ui,
+    tab: &TabStatus,
+    text: Arc<Galley>,
+    status: &Status,
+    requests: &mut Requests,
+) -> Response {
     let is_active = tab.id == status.active_id();
     let is_shown = status.panes.iter().any(|pane| pane.tab.id == tab.id);
     let label = tab.label();
-    let mut job =
-        LayoutJob::simple_singleline(label.clone(), FontId::proportional(13.0), Color32::PLACEHOLDER);
-    job.wrap = TextWrapping::truncate_at_width(WIDEST_LABEL);
-    let text = ui.painter().layout_job(job);
-    let (_, rect) = ui.allocate_space(vec2(PADDING + text.size().x + CLOSE_WIDTH + 2.0, BAR_HEIGHT));
+    let (_, rect) = ui.allocate_space(vec2(tab_width(&text), BAR_HEIGHT));
     let id = Id::unique(("tab", tab.id));
     let response = ui.interact(rect, id, Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_active, format!("Tab {label}")));
@@ -135,17 +232,19 @@ fn tab_menu(ui: &mut Ui, tab: DocumentId, is_shown: bool, requests: &mut Request
     }
 }
 
-/// Draws the switches that link two tabs side by side. `ui` must lay out from the right.
-fn link_buttons(ui: &mut Ui, states: &ActionStates, requests: &mut Requests) {
-    for (name, action, tooltip) in [
-        ("Clock", Action::LinkClocks, "Both tabs run, step and go back together"),
-        ("Camera", Action::LinkCameras, "Both tabs pan and zoom together"),
-    ] {
-        let button =
-            ui.add_enabled(states.is_possible(action), Button::selectable(states.is_on(action), name));
-        if button.on_hover_text(tooltip).clicked() {
-            requests.action(action);
+/// Draws the button whose menu links two tabs side by side. It is lit while anything is linked.
+fn link_menu(ui: &mut Ui, states: &ActionStates, requests: &mut Requests) {
+    let links =
+        [(Action::LinkCameras, "Pan and zoom together"), (Action::LinkClocks, "Run and step together")];
+    let is_linked = links.iter().any(|&(action, _)| states.is_on(action));
+    let button = ui.add_sized([LINK_BUTTON_WIDTH, BAR_HEIGHT], Button::selectable(is_linked, "Link"));
+    let button = button.on_hover_text("Move or run the two tabs together");
+    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        for (action, name) in links {
+            let mut is_on = states.is_on(action);
+            if ui.add_enabled(states.is_possible(action), Checkbox::new(&mut is_on, name)).clicked() {
+                requests.action(action);
+            }
         }
-    }
-    ui.weak("Link");
+    });
 }

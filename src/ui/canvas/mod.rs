@@ -7,6 +7,7 @@ mod comparison;
 mod editor;
 mod hand;
 mod hints;
+mod labels;
 mod legend;
 mod navigation;
 mod overlay;
@@ -31,7 +32,7 @@ use super::requests::Requests;
 use crate::config::{Settings, SettingsChange};
 use crate::document::View;
 use crate::drawing::{Framing, Shown};
-use crate::life::{Clip, Generation, Label, Point, Rect, Rule};
+use crate::life::{Clip, Generation, Point, Rect, Rule};
 use crate::render::Look;
 use crate::render::stages::Variant;
 use crate::render::stages::kernel::Kernel;
@@ -41,6 +42,7 @@ use banner::Banner;
 use comparison::Comparison;
 use editor::{Editor, is_over};
 use hints::Hints;
+use labels::Labels;
 use navigation::Navigation;
 use overlay::Overlay;
 use panes::Panes;
@@ -66,6 +68,7 @@ pub struct Canvas {
     editor: Editor,
     navigation: Navigation,
     hints: Hints,
+    labels: [Labels; workspace::MAX_PANES],
     banner: Banner,
     comparison: Comparison,
     /// Whether each cell shows its count of neighbours.
@@ -81,6 +84,7 @@ impl Canvas {
             editor: Editor::default(),
             navigation: Navigation::default(),
             hints: Hints::default(),
+            labels: Default::default(),
             banner: Banner::default(),
             comparison: Comparison::default(),
             has_forecasts: false,
@@ -335,6 +339,7 @@ impl Canvas {
             if self.is_framed && index == status.active {
                 continue;
             }
+            self.labels[index].follow(&status.panes[index].comments);
             self.draw_overlay(ui, index, status);
             let pane = &self.panes()[index];
             if pane.view.look.theme.marks && status.panes[index].cells.is_some() {
@@ -418,9 +423,7 @@ impl Canvas {
         if let Some(selection) = &pane.view.selection {
             overlay.selection(selection);
         }
-        for label in status.panes[index].comments.iter().filter_map(|line| Label::of_comment(line)) {
-            overlay.label(&label);
-        }
+        self.labels[index].draw(&overlay);
         if index == status.active
             && let Some(cells) = status.cells()
         {

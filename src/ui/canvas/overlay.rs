@@ -2,10 +2,11 @@
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, pos2};
 
+use super::labels::Plate;
 use super::pointer::{Drag, DragKind};
 use super::toolbox::{Ghost, Toolbox};
 use crate::analysis::{Forecast, Lane, Preview};
-use crate::life::{Blend, Combining, Label, Mirrors, Pattern, Point, Rect, Selection};
+use crate::life::{Blend, Combining, Mirrors, Pattern, Point, Rect, Selection};
 use crate::picture::Viewport;
 use crate::ui::style;
 
@@ -72,24 +73,16 @@ impl Overlay {
     }
 
     pub fn name(&self, area: Rect, name: &str) {
-        self.tag(self.rect(area.grown(1)).center_top(), name, Color32::from_gray(200));
+        let foot = self.rect(area.grown(1)).center_top() - egui::vec2(0.0, 2.0);
+        Plate::new(&self.painter, foot, name, Color32::from_gray(200)).paint(&self.painter);
     }
 
-    pub fn label(&self, label: &Label) {
-        let cell = self.rect(Rect::spanning(label.cell, label.cell)).center();
-        if self.painter.clip_rect().expand(100.0).contains(cell) {
-            self.painter.vline(cell.x, cell.y - 12.0..=cell.y, (1.0, style::ACCENT));
-            self.tag(cell - egui::vec2(0.0, 10.0), &label.text, style::ACCENT);
-        }
+    pub fn painter(&self) -> &Painter {
+        &self.painter
     }
 
-    /// Paints text on a dark plate that stands on `foot`.
-    fn tag(&self, foot: Pos2, text: &str, colour: Color32) {
-        let galley =
-            self.painter.layout(text.chars().take(200).collect(), FontId::proportional(12.0), colour, 240.0);
-        let place = Align2::CENTER_BOTTOM.anchor_size(foot - egui::vec2(0.0, 5.0), galley.size());
-        self.painter.rect_filled(place.expand2(egui::vec2(6.0, 3.0)), 5, Color32::from_black_alpha(200));
-        self.painter.galley(place.min, galley, colour);
+    pub fn view(&self) -> &Viewport {
+        &self.view
     }
 
     /// Calls `draw` with the visible part of each run of cells, for at most `MAX_SHAPES` of them.
@@ -182,7 +175,7 @@ impl Overlay {
     }
 
     /// An area in the window, never thinner than a point. Among hexagons, it is upright around the same middle.
-    fn rect(&self, area: Rect) -> egui::Rect {
+    pub fn rect(&self, area: Rect) -> egui::Rect {
         if self.view.is_hexagonal {
             let corners = self.corners(area);
             let width = (corners[1].x - corners[0].x).max(1.0);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{ScrollArea, TextEdit, Ui};
+use egui::{FontId, ScrollArea, TextBuffer, TextEdit, Ui};
 
 use super::prompts::{confirm, prompt};
 use crate::formats::PatternFile;
@@ -20,6 +20,8 @@ pub struct CommentsForm {
 impl CommentsForm {
     /// Longer comments are refused, since laying text out takes hundreds of bytes for each character.
     const MAX_BYTES: usize = 200_000;
+    /// Enough points for the 80 columns to which most comments are written.
+    const WIDTH: f32 = 620.0;
 
     pub fn new(comments: Arc<Vec<String>>) -> Result<Self, String> {
         let name = PatternFile::name_in(&comments).unwrap_or_default().to_owned();
@@ -32,6 +34,7 @@ impl CommentsForm {
     }
 
     pub fn show(&mut self, ui: &mut Ui) -> Option<Vec<String>> {
+        ui.set_width(Self::WIDTH);
         ui.heading("Name and comments");
         let name =
             TextEdit::singleline(&mut self.name).hint_text("Name").desired_width(f32::INFINITY).margin(6);
@@ -39,11 +42,17 @@ impl CommentsForm {
         if ui.memory(|memory| memory.focused().is_none()) {
             name.request_focus();
         }
-        ScrollArea::vertical().max_height(280.0).show(ui, |ui| {
+        // Lines are never wrapped, and all letters have one width, so that tables look as they do in the file.
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _wrap_width: f32| {
+            let colour = ui.visuals().text_color();
+            ui.painter().layout_no_wrap(text.as_str().to_owned(), FontId::monospace(12.0), colour)
+        };
+        ScrollArea::both().max_height(280.0).show(ui, |ui| {
             let text = TextEdit::multiline(&mut self.text)
                 .hint_text("Comments")
                 .desired_width(f32::INFINITY)
-                .desired_rows(8);
+                .desired_rows(8)
+                .layouter(&mut layouter);
             named(ui.add(text.margin(6)), "Comments");
         });
         let is_confirmed = confirm(ui, "Keep", true, false);

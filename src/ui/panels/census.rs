@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{Button, Context, Response, TextureHandle, Ui, vec2};
+use egui::{Button, Context, Response, RichText, TextureHandle, Ui, vec2};
 
 use crate::analysis::{Census, Object, ObjectTally, common_name};
 use crate::document::CellStatus;
 use crate::life::{Clip, Generation, Rect, grouped};
-use crate::ui::action::Action;
 use crate::ui::card::{LONGEST_SIDE, paint_thumbnail};
+use crate::ui::comments;
 use crate::ui::requests::{Request, Requests};
 use crate::ui::thumbnail::thumbnail;
 use crate::workspace::{Command, PaneStatus, StudyKind, TabCommand};
@@ -32,7 +32,7 @@ impl ObjectThumbnails {
     }
 }
 
-/// Starts a census and lists its result. A click on a row moves the view to an object of that kind, and each further
+/// Lists the result of a census. A click on a row moves the view to an object of that kind, and each further
 /// click to the next one.
 #[derive(Default)]
 pub struct CensusPanel {
@@ -42,23 +42,8 @@ pub struct CensusPanel {
 }
 
 impl CensusPanel {
-    pub fn show(&mut self, ui: &mut Ui, pane: &PaneStatus, cells: &CellStatus, requests: &mut Requests) {
-        let answer = &pane.answers.census;
-        ui.horizontal(|ui| {
-            let label = if pane.view.selection.is_some() { "Count selection" } else { "Count objects" };
-            let tooltip = Action::Census.with_shortcut("Runs a copy until it has settled");
-            if answer.progress.is_none() && ui.button(label).on_hover_text(tooltip).clicked() {
-                requests.action(Action::Census);
-            }
-            let stop_label = if answer.progress.is_some() { "Stop" } else { "Close" };
-            if (answer.progress.is_some() || answer.result.is_some()) && ui.button(stop_label).clicked() {
-                requests.command(Command::StopStudy(StudyKind::Census));
-            }
-            if let Some(share) = answer.progress {
-                ui.weak(format!("Waiting for it to settle… {:.0}%", 100.0 * share));
-            }
-        });
-        let Some(census) = &answer.result else {
+    pub fn show(&mut self, ui: &mut Ui, pane: &PaneStatus, requests: &mut Requests) {
+        let (Some(census), Some(cells)) = (&pane.answers.census.result, &pane.cells) else {
             self.chosen = None;
             return;
         };
@@ -72,6 +57,14 @@ impl CensusPanel {
                 format!("It was not shown to settle by generation {}.", grouped(census.generation.0)),
             ),
         };
+        ui.horizontal(|ui| {
+            if ui.button("Close the list").clicked() {
+                requests.command(Command::StopStudy(StudyKind::Census));
+            }
+            if !census.tallies.is_empty() {
+                ui.label(RichText::new("Click a row to see them.").small().weak());
+            }
+        });
         ui.spacing_mut().item_spacing.y = 2.0;
         let hidden = COMMON_KINDS_LISTED..census.tallies.len().saturating_sub(RARE_KINDS_LISTED);
         for (place, tally) in census.tallies.iter().enumerate() {
@@ -90,7 +83,8 @@ impl CensusPanel {
 
     /// Draws one kind of object, and returns its button.
     fn row(&mut self, ui: &mut Ui, tally: &ObjectTally) -> Response {
-        let name = common_name(&tally.apgcode).unwrap_or(&tally.apgcode);
+        let code = comments::short_name(&tally.apgcode);
+        let name = common_name(&tally.apgcode).unwrap_or(code);
         let is_chosen = self.chosen.as_ref().is_some_and(|(code, _)| *code == tally.apgcode);
         let row = ui.horizontal(|ui| {
             let (room, _) = ui.allocate_exact_size(vec2(28.0, 28.0), egui::Sense::hover());
@@ -101,7 +95,7 @@ impl CensusPanel {
                 Button::selectable(is_chosen, name).shortcut_text(grouped(tally.objects.len())).truncate();
             ui.add(button.min_size(vec2(ui.available_width(), 28.0)))
         });
-        row.inner.on_hover_text(format!("{}\nClick to find them, and again for the next", tally.apgcode))
+        row.inner.on_hover_text(format!("{code}\nClick to find them, and again for the next"))
     }
 
     /// Marks all objects of one kind in the picture, and moves the view to the next of them.

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use egui::{TextureHandle, Ui};
+use egui::{Context, Response, TextureHandle, Ui};
 
 use super::census::ObjectThumbnails;
 use crate::analysis::{SoupRecipe, common_name};
 use crate::formats::PatternFile;
 use crate::life::{Clip, Pattern, grouped};
-use crate::ui::card::{self, Face, LONGEST_SIDE};
+use crate::ui::card::{self, CARDS_ACROSS, Face, LONGEST_SIDE};
 use crate::ui::requests::Requests;
 use crate::ui::thumbnail::thumbnail;
 use crate::workspace::{Command, Exploration, Status, Study, StudyKind};
@@ -35,6 +35,12 @@ impl ExplorePanel {
         recipe: impl FnOnce() -> SoupRecipe,
         requests: &mut Requests,
     ) {
+        if status.exploration.is_none() {
+            ui.weak(
+                "Runs one small random start after another under this rule, and keeps the longest-lived ones and \
+                 the rarest objects that they leave.",
+            );
+        }
         ui.horizontal(|ui| self.buttons(ui, status, recipe, requests));
         let Some(exploration) = &status.exploration else { return };
         let long_lived = self.longest_lived_cards(ui, exploration);
@@ -58,15 +64,14 @@ impl ExplorePanel {
         requests: &mut Requests,
     ) {
         let exploration = status.exploration.as_ref();
-        let tooltip = "Counts what soups of 16 × 16 cells leave under this rule, with the density and the symmetry of \
-                       the Universe page";
+        let tooltip = "The soups have 16 × 16 cells, and the density and the symmetry of the Rule page";
         let is_running = exploration.is_some_and(|exploration| exploration.is_running);
-        if !is_running && ui.button("Explore soups").on_hover_text(tooltip).clicked() {
+        if !is_running && ui.button("Start searching").on_hover_text(tooltip).clicked() {
             self.soups.clear();
             requests.command(Command::Study(status.active_id(), Study::Explore(recipe())));
         }
         if let Some(Exploration { findings, .. }) = exploration {
-            if ui.button(if is_running { "Stop exploring" } else { "Clear" }).clicked() {
+            if ui.button(if is_running { "Stop searching" } else { "Clear" }).clicked() {
                 requests.command(Command::StopStudy(StudyKind::Explore));
             }
             let tooltip = format!("{} of them did not settle", grouped(findings.unsettled));
@@ -80,15 +85,16 @@ impl ExplorePanel {
         let mut clicked = None;
         self.soups.retain(|seed, _| findings.longest_lived.iter().any(|(_, kept)| kept == seed));
         ui.weak("Longest-lived");
-        for row in findings.longest_lived.chunks(3) {
+        for row in findings.longest_lived.chunks(CARDS_ACROSS) {
             ui.horizontal(|ui| {
                 for &(lifespan, seed) in row {
-                    let make_thumbnail = |ui: &Ui| {
+                    let make_thumbnail = |context: &Context| {
                         let clip = Clip::new(cells_of(recipe, seed), recipe.soup.area);
-                        thumbnail(ui.ctx(), &clip, LONGEST_SIDE)
+                        thumbnail(context, &clip, LONGEST_SIDE)
                     };
                     let cached = self.soups.entry(seed);
-                    let face = |ui: &Ui| Face::Cells(cached.or_insert_with(|| make_thumbnail(ui)));
+                    let face =
+                        |card: &Response| Face::Cells(cached.or_insert_with(|| make_thumbnail(&card.ctx)));
                     let card = card::show(ui, &format!("{} generations", grouped(lifespan.0)), false, face);
                     if card.on_hover_text(format!("Opens soup {seed}")).clicked() {
                         clicked.get_or_insert(seed);
@@ -103,12 +109,12 @@ impl ExplorePanel {
     fn rarest_cards(&mut self, ui: &mut Ui, exploration: &Exploration) -> Option<u64> {
         let mut clicked = None;
         ui.weak("Rarest objects");
-        for row in exploration.findings.rarest.chunks(3) {
+        for row in exploration.findings.rarest.chunks(CARDS_ACROSS) {
             ui.horizontal(|ui| {
                 for find in row {
                     let code = &find.object.species.apgcode;
-                    let card = card::show(ui, common_name(code).unwrap_or(code), false, |ui| {
-                        Face::Cells(self.objects.of(ui.ctx(), &find.object))
+                    let card = card::show(ui, common_name(code).unwrap_or(code), false, |card| {
+                        Face::Cells(self.objects.of(&card.ctx, &find.object))
                     });
                     let tooltip =
                         format!("{code}, found {} in all. Opens soup {}", grouped(find.count), find.seed);

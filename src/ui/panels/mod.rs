@@ -5,12 +5,12 @@ mod census;
 mod edges;
 mod explore;
 mod graph;
-mod insight;
 mod library;
 mod rule;
 mod rule_list;
 mod seeding;
 mod soup;
+mod study;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,15 +19,14 @@ use egui::{Button, Ui, vec2};
 
 use super::look::LookPanel;
 use super::requests::Requests;
-use super::widgets::{divider, scrolling, section};
+use super::widgets::{divider, scrolling};
 use crate::document::View;
 use crate::render::Look;
 use crate::workspace::{Command, Status};
-use explore::ExplorePanel;
-use insight::InsightPanel;
 use library::LibraryPanel;
 use rule::RulePanel;
 use soup::SoupPanel;
+use study::StudyPanel;
 
 /// A page of the side panel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,15 +46,14 @@ pub struct SidePanel {
     look: LookPanel,
     rule: RulePanel,
     soup: SoupPanel,
-    library: LibraryPanel,
-    pub insight: InsightPanel,
-    explore: ExplorePanel,
+    pub library: LibraryPanel,
+    pub study: StudyPanel,
 }
 
 impl SidePanel {
     /// Must be given every status, so that the graph grows while its page is hidden too.
     pub fn note(&mut self, status: &Status) {
-        self.insight.graph.note(status);
+        self.study.graph.note(status);
     }
 
     pub fn look(&mut self) -> &mut LookPanel {
@@ -85,7 +83,6 @@ impl SidePanel {
         status: &Status,
         view: &mut View,
         folders: &[PathBuf],
-        has_forecasts: bool,
         requests: &mut Requests,
     ) {
         let pane = status.active();
@@ -117,9 +114,7 @@ impl SidePanel {
             }),
             Page::Library => self.library.show(ui, folders, requests),
             Page::Insight => scrolling(ui, "insight", |ui| {
-                self.insight.show(ui, pane, has_forecasts, requests);
-                section(ui, "Soups");
-                self.explore.show(ui, status, || self.soup.recipe(pane.rule()), requests);
+                self.study.show(ui, status, || self.soup.recipe(pane.rule()), requests);
             }),
         }
     }

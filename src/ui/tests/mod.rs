@@ -5,12 +5,14 @@ mod building;
 mod colours;
 mod export;
 mod films;
+mod library;
 mod looks;
 mod motion;
 mod pictures;
 mod pointer;
 mod scripts;
 mod show;
+mod study;
 mod tabs;
 
 use std::collections::VecDeque;

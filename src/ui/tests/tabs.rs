@@ -89,3 +89,76 @@ fn side_by_side_a_click_chooses_the_other_pane_without_painting_and_cameras_link
         user.wait();
     }
 }
+
+impl User {
+    fn with_named_tabs(count: usize) -> Self {
+        let mut user = Self::new();
+        for number in 0..count {
+            let text = format!("#N Pattern {number} with a name that is rather long\n3o!");
+            user.0.state_mut().driver.finish(Command::OpenText(text));
+        }
+        user.wait();
+        user
+    }
+
+    /// The label and the place of each tab in the strip.
+    fn tabs_in_sight(&self) -> Vec<(String, egui::Rect)> {
+        let tabs = self.0.query_all_by_label_contains("Tab Pattern");
+        tabs.map(|tab| (tab.accesskit_node().label().unwrap(), tab.rect())).collect()
+    }
+}
+
+#[test]
+fn side_by_side_in_the_smallest_window_the_active_tab_is_whole() {
+    for count in [2, 9] {
+        let mut user = User::with_named_tabs(count);
+        user.press(Modifiers::COMMAND, Key::Backslash);
+        user.0.set_size(egui::Vec2::from(SMALLEST_WINDOW.map(|side| side as f32)));
+        user.wait();
+        let tabs = user.tabs_in_sight();
+        let (label, place) = tabs.last().unwrap();
+        assert!(tabs.len() == 2 && label.contains(&format!("Pattern {}", count - 1)), "{tabs:?}");
+        let next_button = user.0.query_by_label("All tabs").unwrap_or_else(|| user.0.get_by_label("Link"));
+        assert!(place.right() + 32.0 <= next_button.rect().left(), "{place:?}");
+    }
+}
+
+#[test]
+fn of_many_tabs_only_those_in_sight_are_laid_out_and_the_wheel_or_a_search_finds_the_rest() {
+    let mut user = User::with_named_tabs(200);
+    let before = user.tabs_in_sight();
+    assert!(before.len() < 8 && before.last().unwrap().0.contains("199"), "{before:?}");
+
+    user.0.hover_at(before[0].1.center());
+    user.0.event(Input::MouseWheel {
+        unit: MouseWheelUnit::Line,
+        delta: vec2(0.0, 10.0),
+        phase: TouchPhase::Move,
+        source: egui::MouseWheelSource::Unknown,
+        modifiers: Modifiers::NONE,
+    });
+    user.wait();
+    assert!(user.tabs_in_sight().iter().all(|tab| !tab.0.contains("199")));
+
+    user.click("All tabs");
+    assert!(user.0.query_all_by_label_contains("rather long").count() < 40);
+    user.write("77 pattern");
+    user.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(user.interface().status().active_index(), 77);
+    assert!(user.tabs_in_sight().iter().any(|tab| tab.0.contains("Pattern 77 ")));
+    assert!(!user.status().is_running && user.0.query_by_label("Find a tab").is_none());
+}
+
+#[test]
+fn an_empty_tab_takes_the_name_of_what_is_pasted_once_that_is_put_down() {
+    let mut user = User::new();
+    user.interface().paste_text("bo$2bo$3o!".to_owned(), false);
+    user.wait();
+    assert_eq!(user.interface().title(), "lifelens");
+    user.drag(&[(0, 0)]);
+    assert_eq!(user.interface().title(), "*Glider - lifelens");
+    user.interface().paste_text("#N Other\n2o$2o!".to_owned(), false);
+    user.wait();
+    user.drag(&[(20, 0)]);
+    assert_eq!(user.interface().title(), "*Glider - lifelens");
+}

@@ -1,5 +1,6 @@
 //! The unsaved work that a crash has left, until the user decides about it.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
@@ -38,7 +39,7 @@ impl RestoreOffer {
 
     /// Adds the offered tabs, and sees to it that the active tab is one with unsaved work.
     pub fn accept(&mut self, tabs: &mut Tabs, autosaver: &mut Autosaver, budget: &Budget) -> Result<()> {
-        let known: Vec<DocumentId> = tabs.all().iter().map(Document::id).collect();
+        let known: HashSet<DocumentId> = tabs.all().iter().map(Document::id).collect();
         for recovery in std::mem::take(&mut self.recoveries) {
             tabs.restore(autosaver.adopt(recovery))?;
         }

@@ -3,6 +3,7 @@
 mod editing;
 mod engines;
 mod kernels;
+mod many_tabs;
 mod model;
 mod pictures;
 mod projects;

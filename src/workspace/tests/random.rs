@@ -109,7 +109,7 @@ impl ModelRun {
                 self.send(TabCommand::Pause);
             }
             36..38 => {
-                let tab = self.random.choice(self.user.workspace.status().tabs).unwrap().id;
+                let tab = self.random.choice(self.user.workspace.status().tabs.iter()).unwrap().id;
                 let command = self.any([Command::Activate(tab), Command::ShowBeside(tab)]);
                 assert!(!has_error(&self.user.finish(command.clone())));
                 self.compare(&command);

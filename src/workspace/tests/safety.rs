@@ -92,7 +92,7 @@ impl SafetyRun {
     fn round(&mut self) {
         let id = self.user.id();
         let status = self.user.workspace.status();
-        let other = self.random.choice(&status.tabs).unwrap().id;
+        let other = self.random.choice(status.tabs.iter()).unwrap().id;
         let file = self.random.choice(&self.files).filter(|path| path.exists()).cloned();
         match self.random.u8(..39) {
             0..7 => {

@@ -181,3 +181,18 @@ fn trying_soups_leaves_one_tab_but_never_replaces_a_drawing() {
     }
     assert_eq!(user.labels(), ["*Soup 2", "[Soup 3]"]);
 }
+
+#[test]
+fn a_tab_opened_from_the_clipboard_is_named_by_its_name_line_or_else_by_its_object() {
+    let mut user = Driver::empty();
+    for (text, name) in [
+        ("#N Zippy\nbo$2bo$3o!", "Zippy"),
+        (GLIDER, "Glider"),
+        ("bo2bo$o$o3bo$4o!", "Lightweight spaceship"),
+        ("bo$2bo$3o9$9bo!", "Pasted pattern"),
+        ("x = 2, y = 2, rule = B36/S23\n2o$2o!", "Pasted pattern"),
+    ] {
+        user.finish(Command::OpenText(text.to_owned()));
+        assert_eq!(user.pane().tab.label(), name);
+    }
+}

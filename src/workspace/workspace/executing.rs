@@ -162,6 +162,7 @@ impl Workspace {
         if command == TabCommand::Pause {
             self.studies.stop(StudyKind::Identify);
         }
+        self.paste_namer.note(document, &command);
         dispatch::perform(document, command, &mut self.events)?;
         if let Some(link) = &mut self.clock_link
             && let Some(command) = mirrored

@@ -101,8 +101,7 @@ impl Cycle {
     /// first in the alphabet.
     pub fn apgcode(&self, law: &TwoStateRule) -> String {
         let phases = self.phases.iter().step_by(law.beat());
-        let all =
-            phases.flat_map(|phase| law.symmetries.iter().map(|&symmetry| phase.oriented(symmetry).strips()));
+        let all = phases.flat_map(|phase| law.symmetries.iter().map(|&symmetry| phase.strips(symmetry)));
         let strips = all.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default();
         match (self.phases.len(), self.shift) {
             (1, (0, 0)) => format!("xs{}_{strips}", self.phases[0].0.len()),

@@ -4,21 +4,28 @@
 //! each other, where one alone would give a birth in a cell between them. A search joins as few islands as it can
 //! until no such cell is left.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Cycle, TwoStateRule};
-use crate::analysis::census::shape::{Cell, CellList, places};
+use crate::analysis::census::neighbours::Neighbours;
+use crate::analysis::census::shape::{CellList, places};
 use crate::life::regions::Groups;
-use crate::life::table::{Arrangement, CENTRE};
+use crate::life::table::{Arrangement, CENTRE, TruthTable};
 
-/// The number of the island of each live cell, by the index of its phase and its place.
-type IslandMap = FxHashMap<(usize, Cell), u32>;
+/// The island of each live cell of a cycle. The cells are numbered phase by phase, in reading order.
+struct Islands {
+    of_cell: Vec<u32>,
+    /// The number of each phase's first cell.
+    first_cells: Vec<usize>,
+    count: usize,
+}
 
 impl Cycle {
     /// The first phases of the most parts that each do alone what they do together.
     pub fn parts(&self, law: &TwoStateRule) -> Vec<CellList> {
-        let (islands, island_count) = self.islands(law);
-        let meetings = if island_count > 1 { self.meetings(&islands) } else { Vec::new() };
+        let islands = self.islands(law);
+        let island_count = islands.count;
+        let meetings = if island_count > 1 { self.meetings(&islands, law) } else { Vec::new() };
         let mut search = JoinSearch { law, meetings, best: None, fewest_joins: island_count, tries: 0 };
         search.continue_from(Groups::new(island_count), 0);
         let (part_of_island, part_count) = match search.best {
@@ -27,52 +34,59 @@ impl Cycle {
         };
 
         let mut parts = vec![CellList::default(); part_count];
-        for &cell in &self.phases[0].0 {
-            let island = islands[&(0, cell)];
+        for (&cell, &island) in self.phases[0].0.iter().zip(&islands.of_cell) {
             let part = part_of_island[island as usize];
             parts[part as usize].0.push(cell);
         }
         parts
     }
 
-    /// The island of every cell of every phase, and how many islands there are.
-    fn islands(&self, law: &TwoStateRule) -> (IslandMap, usize) {
-        let phases = self.phases.iter().enumerate();
-        let cells = phases.flat_map(|(time, phase)| phase.0.iter().map(move |&cell| (time, cell)));
-        let mut numbers: IslandMap = cells.zip(0..).collect();
-        let mut groups = Groups::new(numbers.len());
+    fn islands(&self, law: &TwoStateRule) -> Islands {
+        let mut first_cells = Vec::new();
+        let mut cell_count = 0;
+        for phase in &self.phases {
+            first_cells.push(cell_count);
+            cell_count += phase.0.len();
+        }
+        let mut groups = Groups::new(cell_count);
         // Under some rules a corner is no neighbour.
-        let matters = |bit: Arrangement| {
-            bit == CENTRE || (0..512).any(|cells| law.tables[0].at(cells) != law.tables[0].at(cells ^ bit))
+        let matters = |bit: &Arrangement| {
+            *bit == CENTRE || (0..512).any(|cells| law.tables[0].at(cells) != law.tables[0].at(cells ^ bit))
         };
-        let offsets: Vec<Cell> = places().filter(|&(_, bit)| matters(bit)).map(|(place, _)| place).collect();
-        for (&(time, (y, x)), &number) in &numbers {
+        let places_that_matter: Arrangement = places().map(|(_, bit)| bit).filter(matters).sum();
+        for (time, phase) in self.phases.iter().enumerate() {
             // The first phase follows the last, by which time a ship has moved.
             let time_before = if time == 0 { self.phases.len() - 1 } else { time - 1 };
-            let (shift_y, shift_x) = if time == 0 { self.shift } else { (0, 0) };
-            for (dy, dx) in &offsets {
-                let neighbour = (time, (y + dy, x + dx));
-                let parent = (time_before, (y + dy + shift_y, x + dx + shift_x));
-                for &other in [neighbour, parent].iter().filter_map(|other| numbers.get(other)) {
-                    groups.join(number as usize, other as usize);
+            let shift = if time == 0 { self.shift } else { (0, 0) };
+            for (other_time, (dy, dx)) in [(time, (0, 0)), (time_before, shift)] {
+                let mut neighbours = Neighbours::in_list(&self.phases[other_time]);
+                for (number, &(y, x)) in (first_cells[time]..).zip(&phase.0) {
+                    neighbours.visit((y + dy, x + dx), |other, bit| {
+                        if places_that_matter & bit != 0 {
+                            groups.join(number, first_cells[other_time] + other);
+                        }
+                    });
                 }
             }
         }
-        let (islands, count) = groups.numbered();
-        for number in numbers.values_mut() {
-            *number = islands[*number as usize];
-        }
-        (numbers, count)
+        let (of_cell, count) = groups.numbered();
+        Islands { of_cell, first_cells, count }
     }
 
-    /// The distinct ways in which a cell of any phase has neighbours on more than one island.
-    fn meetings(&self, islands: &IslandMap) -> Vec<Meeting> {
+    /// The distinct ways in which a cell of any phase has neighbours on more than one island, and stays dead only
+    /// because of some of them.
+    fn meetings(&self, islands: &Islands, law: &TwoStateRule) -> Vec<Meeting> {
+        let prevents_birth = law.tables.map(|table| arrangements_that_prevent_birth(&table));
         let mut meetings = FxHashSet::default();
         for (time, phase) in self.phases.iter().enumerate() {
-            for ((y, x), _) in phase.surroundings() {
-                let neighbours: Vec<(u32, Arrangement)> = places()
-                    .filter_map(|((dy, dx), bit)| Some((*islands.get(&(time, (y + dy, x + dx)))?, bit)))
-                    .collect();
+            let island_of = &islands.of_cell[islands.first_cells[time]..];
+            let mut in_phase = Neighbours::in_list(phase);
+            for (cell, arrangement) in phase.surroundings() {
+                if !prevents_birth[time % 2].at(arrangement) {
+                    continue;
+                }
+                let mut neighbours = Vec::new();
+                in_phase.visit(cell, |index, bit| neighbours.push((island_of[index], bit)));
                 if neighbours.iter().any(|&(island, _)| island != neighbours[0].0) {
                     meetings.insert(Meeting { is_odd: time % 2 == 1, neighbours });
                 }
@@ -80,6 +94,18 @@ impl Cycle {
         }
         meetings.into_iter().collect()
     }
+}
+
+/// The arrangements that leave their cell dead, although some of their live cells alone would make it live.
+fn arrangements_that_prevent_birth(table: &TruthTable) -> TruthTable {
+    let mut has_living_part = [false; 512];
+    for cells in 0..512 {
+        // Taking a cell away gives a lesser number, whose answer is known already.
+        let mut lesser = places().map(|(_, bit)| cells & !bit).filter(|&lesser| lesser != cells);
+        has_living_part[cells as usize] =
+            table.at(cells) || lesser.any(|lesser| has_living_part[lesser as usize]);
+    }
+    TruthTable::from_fn(|cells| has_living_part[cells as usize] && !table.at(cells))
 }
 
 /// A cell between several islands.

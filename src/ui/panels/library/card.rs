@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use egui::{TextureHandle, Ui};
+use egui::{Context, TextureHandle};
 
 use crate::library::Entry;
 use crate::life::Clip;
@@ -12,7 +12,7 @@ use crate::ui::thumbnail::thumbnail;
 /// A pattern that takes more memory than this when it is expanded is neither drawn nor stamped.
 const MAX_CLIP_BYTES: usize = 32 << 20;
 
-/// A pattern of the library. Its thumbnail is made when it is first drawn.
+/// A pattern of the library. Its thumbnail is made when it is first asked for.
 pub struct Card {
     pub entry: Entry,
     thumbnail: OnceCell<Option<TextureHandle>>,
@@ -35,10 +35,14 @@ impl Card {
         Clip::tight(self.entry.pattern.cells.to_pattern().ok()?)
     }
 
-    pub fn face(&self, ui: &Ui) -> Face<'_> {
-        let texture =
-            self.thumbnail.get_or_init(|| self.clip().map(|clip| thumbnail(ui.ctx(), &clip, LONGEST_SIDE)));
-        match texture {
+    /// The first call makes the thumbnail, which for a large pattern takes longer than a frame may.
+    pub fn thumbnail(&self, context: &Context) -> Option<&TextureHandle> {
+        let make = || self.clip().map(|clip| thumbnail(context, &clip, LONGEST_SIDE));
+        self.thumbnail.get_or_init(make).as_ref()
+    }
+
+    pub fn face(&self, context: &Context) -> Face<'_> {
+        match self.thumbnail(context) {
             Some(texture) => Face::Cells(texture),
             None if self.can_be_stamped() => Face::Text("Empty"),
             None => Face::Text("Huge"),
