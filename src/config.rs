@@ -56,6 +56,8 @@ pub enum Scrolling {
 pub struct ShowSettings {
     /// The looks of a show, by their names in the gallery, in the order in which they come.
     pub looks: Vec<String>,
+    /// Whether the look that the tab has comes before those.
+    pub begins_with_own_look: bool,
     pub seconds_a_look: u32,
     pub repeats_torus: bool,
 }
@@ -67,7 +69,7 @@ impl ShowSettings {
 impl Default for ShowSettings {
     fn default() -> Self {
         let looks = ["Aurora", "Ember", "Neon", "Comet"].map(String::from).into();
-        Self { looks, seconds_a_look: 45, repeats_torus: true }
+        Self { looks, begins_with_own_look: true, seconds_a_look: 45, repeats_torus: true }
     }
 }
 

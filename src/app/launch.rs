@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::document::Document;
 use crate::engine::EnginePreference;
 use crate::render::Look;
+use crate::ui::ShowOptions;
 
 /// What the command line asks of the window. The window takes it apart as it opens.
 pub struct Launch {
@@ -24,12 +25,7 @@ pub struct Launch {
     pub device: Option<String>,
     /// The memory that HashLife may use.
     pub megabytes: Option<u32>,
-    pub show: Option<ShowLaunch>,
+    /// A show that starts as the window opens.
+    pub show: Option<ShowOptions>,
     pub damps_flashing: bool,
-}
-
-/// A show that starts as the window opens. What is `None` is as it was last chosen in the window.
-pub struct ShowLaunch {
-    pub looks: Option<Vec<Look>>,
-    pub seconds_a_look: Option<u32>,
 }

@@ -8,7 +8,10 @@ mod identity;
 mod launch;
 mod open_window;
 mod pane_pictures;
+mod projector;
+mod screen_saver;
 mod settings_saver;
+mod show_screen;
 
 use anyhow::Result;
 use winit::application::ApplicationHandler;
@@ -16,8 +19,9 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
+pub use crate::ui::{ShowOptions, ShowPlace};
 pub use display::with_hidden_window;
-pub use launch::{Launch, ShowLaunch};
+pub use launch::Launch;
 
 use crate::engine::EnginePreference;
 use app_message::AppMessage;
@@ -81,8 +85,8 @@ impl ApplicationHandler<AppMessage> for App {
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        self.with_window(event_loop, |window| window.on_window_event(&event));
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        self.with_window(event_loop, |window| window.on_window_event(id, &event));
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, message: AppMessage) {
@@ -91,6 +95,7 @@ impl ApplicationHandler<AppMessage> for App {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(window) = &mut self.window {
+            window.follow_show(event_loop);
             event_loop.set_control_flow(window.schedule());
         }
     }

@@ -5,13 +5,15 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
-use winit::window::Fullscreen;
+use winit::window::WindowId;
 
 use super::app_message::AppMessage;
 use super::gui::Gui;
 use super::pane_pictures::{PanePictures, StepDown};
+use super::projector::{Projector, ProjectorResponse, second_monitor, toggle_full_screen};
 use super::settings_saver::{SettingsSaver, with_saved_size};
-use super::{Launch, ShowLaunch, chooser, identity};
+use super::show_screen::ShowScreen;
+use super::{Launch, chooser, identity};
 use crate::config::SettingsStore;
 use crate::engine::Backend;
 use crate::formats::rule_file::user_rule_folder;
@@ -20,12 +22,13 @@ use crate::media::{GalleryChange, SavedLooks};
 use crate::present::PathChoice;
 use crate::render::stack::with_usual_stages;
 use crate::ui::{self, Interface, Machine, Purpose, WindowRequest};
-use crate::workspace::{Command, Event, Opening, Reply, Worker, Workspace};
+use crate::workspace::{Command, Event, Opening, PROJECTOR_PANE, Reply, Worker, Workspace};
 
 /// Keeps a display without vertical sync from drawing as fast as it can.
 const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(7);
 /// Input waits at most this long to learn which tab it is for.
 const MAX_INPUT_HOLD: Duration = Duration::from_millis(500);
+const MONITOR_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The window with all that lives in it: the interface, the panes' textures, and the handle of the worker thread.
 ///
@@ -33,11 +36,16 @@ const MAX_INPUT_HOLD: Duration = Duration::from_millis(500);
 /// and each of the worker's replies is passed to the interface. While nothing asks for a frame, it sleeps.
 ///
 /// It must end by `close`, which takes the textures back from the worker. The fields drop in their order, so
-/// whatever lives in the GL context must stay above `window`.
+/// whatever lives in the GL context must stay above `window`. That gives: the worker, the images, the textures, the
+/// painter, a projector's surface and window, the context, and the first window's surface and the window itself.
+///
+/// A projector owns no texture, so it can also close at any other time. Its window goes first. The next frame tells the
+/// worker that its pane has left the screen, and the pane's textures are freed when the worker has given them back.
 pub struct OpenWindow {
     worker: Worker,
     pictures: PanePictures,
     gui: Gui,
+    show: ShowScreen,
     interface: Interface,
     proxy: EventLoopProxy<AppMessage>,
     saver: SettingsSaver,
@@ -46,13 +54,16 @@ pub struct OpenWindow {
     is_hidden: bool,
     /// Whether a file dialog is open. Requests for another are dropped meanwhile.
     is_choosing: bool,
-    /// Whether the window filled the screen before the show began, so that it still does afterwards.
-    was_full_screen: bool,
+    /// The command line has asked for a show, which the worker is yet to start. Nothing else is to be seen before it.
+    awaits_show: bool,
+    last_monitor_check: Option<Instant>,
     title: String,
     /// Since when the worker has been changing the tabs.
     holding_since: Option<Instant>,
     last_redraw: Instant,
     next_redraw: Option<Instant>,
+    /// The windows have been asked to redraw, and neither has done so yet.
+    is_redraw_requested: bool,
     window: GlWindow,
 }
 
@@ -125,25 +136,28 @@ impl OpenWindow {
             worker: Worker::start(workspace, wake_event_loop)?,
             pictures: PanePictures::new(&window.gl, &choice)?,
             gui: Gui::new(event_loop, &window, proxy.clone())?,
+            show: ShowScreen::default(),
             interface,
             proxy,
             saver: SettingsSaver::new(store),
             is_over: false,
             is_hidden: false,
             is_choosing: false,
-            was_full_screen: false,
+            awaits_show: show.is_some(),
+            last_monitor_check: None,
             title: String::new(),
             holding_since: None,
             last_redraw: Instant::now(),
             next_redraw: None,
+            is_redraw_requested: false,
             window,
         };
         open.read_own_looks();
         if damps_flashing {
             open.interface.set_damping(true);
         }
-        if let Some(ShowLaunch { looks, seconds_a_look }) = show {
-            open.interface.start_show(looks, seconds_a_look);
+        if let Some(options) = show {
+            open.interface.start_show(options);
         }
         log::debug!("the interface is set up");
         open.window.window.set_visible(true);
@@ -169,11 +183,16 @@ impl OpenWindow {
         }
     }
 
-    pub fn on_window_event(&mut self, event: &WindowEvent) -> Result<()> {
-        let needs_redraw = self.gui.on_window_event(&self.window.window, event);
-        if needs_redraw {
-            self.redraw_at(Instant::now());
+    pub fn on_window_event(&mut self, id: WindowId, event: &WindowEvent) -> Result<()> {
+        if *event == WindowEvent::RedrawRequested && self.show.projector.is_some() {
+            // One frame draws both windows, so it is made for whichever of them is ready first.
+            return if self.is_redraw_requested { self.redraw() } else { Ok(()) };
         }
+        if id != self.window.window.id() {
+            self.on_projector_event(id, event);
+            return Ok(());
+        }
+        self.pass_to_gui(event);
         match event {
             WindowEvent::CloseRequested => {
                 self.interface.ask_to_quit();
@@ -194,6 +213,60 @@ impl OpenWindow {
             _ => {}
         }
         Ok(())
+    }
+
+    fn pass_to_gui(&mut self, event: &WindowEvent) {
+        let needs_redraw = self.gui.on_window_event(&self.window.window, event);
+        if needs_redraw {
+            self.redraw_at(Instant::now());
+        }
+    }
+
+    fn on_projector_event(&mut self, id: WindowId, event: &WindowEvent) {
+        // The last events of a projector come after it has been closed.
+        let Some(projector) = self.show.projector.as_mut().filter(|open| open.window().id() == id) else {
+            return;
+        };
+        match projector.on_window_event(event) {
+            ProjectorResponse::Nothing => {}
+            ProjectorResponse::Redraw => self.redraw_at(Instant::now()),
+            ProjectorResponse::PassOn => self.pass_to_gui(event),
+            ProjectorResponse::EndShow => self.end_show(),
+        }
+    }
+
+    /// Gives a show that has begun its screen, takes that from one that has ended, and looks out for monitors that come
+    /// and go.
+    pub fn follow_show(&mut self, event_loop: &ActiveEventLoop) {
+        let place = self.interface.show_mode().place();
+        if let Err(error) = self.show.follow(place, event_loop, &self.window) {
+            self.end_show();
+            self.interface.handle_event(Event::error(&error));
+        }
+        if self.last_monitor_check.is_some_and(|time| time.elapsed() < MONITOR_CHECK_INTERVAL) {
+            return;
+        }
+        self.last_monitor_check = Some(Instant::now());
+        self.interface.set_second_monitor(second_monitor(&self.window.window).is_some());
+        if let Some(projector) = &mut self.show.projector {
+            let is_lost = projector.has_lost_monitor();
+            if is_lost {
+                self.end_show();
+                self.warn("the projector has gone, so the show has ended".to_owned());
+            }
+        }
+        if self.show.is_in_use() {
+            let pane = if self.show.projector.is_some() { PROJECTOR_PANE } else { 0 };
+            log::debug!("the show has {:.1} pictures a second", self.pictures.frames_per_second(pane));
+        }
+    }
+
+    /// Closes the projector at once, and asks the worker to end the show.
+    fn end_show(&mut self) {
+        self.show.projector = None;
+        self.carry_out_requests();
+        self.worker.command(Command::EndShow);
+        self.redraw_at(Instant::now());
     }
 
     pub fn on_message(&mut self, message: AppMessage) -> Result<()> {
@@ -220,7 +293,8 @@ impl OpenWindow {
     /// Asks for a frame if one is due, and says how long the event loop may sleep. With nothing to draw, it sleeps
     /// until something happens.
     pub fn schedule(&mut self) -> ControlFlow {
-        if !self.is_hidden
+        let projector = self.show.projector.as_ref().filter(|projector| !projector.is_hidden());
+        if (!self.is_hidden || projector.is_some())
             && let Some(wanted) = self.next_redraw
         {
             let due = wanted.max(self.last_redraw + MIN_FRAME_INTERVAL);
@@ -228,6 +302,10 @@ impl OpenWindow {
                 return ControlFlow::WaitUntil(due);
             }
             self.window.window.request_redraw();
+            if let Some(projector) = projector {
+                projector.window().request_redraw();
+            }
+            self.is_redraw_requested = true;
         }
         ControlFlow::Wait
     }
@@ -242,7 +320,7 @@ impl OpenWindow {
             match reply {
                 Reply::Frame(pane, frame, shown) => {
                     self.pictures.take_back(pane, frame, shown.as_ref())?;
-                    if let Some(shown) = shown {
+                    if let Some(shown) = shown.filter(|_| pane != PROJECTOR_PANE) {
                         self.interface.set_shown(shown);
                     }
                 }
@@ -266,17 +344,30 @@ impl OpenWindow {
     fn redraw(&mut self) -> Result<()> {
         self.last_redraw = Instant::now();
         self.next_redraw = None;
+        self.is_redraw_requested = false;
         let size: [u32; 2] = self.window.window.inner_size().into();
-        if size.contains(&0) {
+        // A show goes on while the first window is minimised. The interface then keeps its last size.
+        let is_minimised = size.contains(&0);
+        if is_minimised && self.show.projector.is_none() {
             return Ok(());
         }
         self.interface.status_bar().frames_per_second =
             self.pictures.frames_per_second(self.interface.status().active);
         self.carry_out_requests();
+        self.awaits_show &= self.worker.is_changing_tabs();
+        if self.awaits_show {
+            self.pictures.clear(ui::BACKDROP);
+            return self.window.swap();
+        }
+        self.interface.show_mode().projector_size = self.show.projector.as_ref().map(Projector::size);
         let holds_input = self.holds_input();
         let gui_frame = self.gui.lay_out(&self.window.window, &mut self.interface, holds_input);
         self.carry_out_requests();
-        self.pictures.request_frames(&self.worker, self.interface.framings())?;
+        self.pictures.request_frames(
+            &self.worker,
+            self.interface.framings(),
+            self.interface.projector_framing(),
+        )?;
         for step in self.pictures.take_steps_down() {
             self.report_step_down(step);
         }
@@ -294,12 +385,27 @@ impl OpenWindow {
                 false
             }
         };
-        let is_fading = self.pictures.draw(size[1]);
+        let is_fading = self.pictures.end_old_fades();
         if is_fading || is_afterimage_moving {
             self.redraw_at(Instant::now());
         }
+        self.pictures.draw(size[1]);
         self.gui.paint(size, gui_frame);
-        self.window.swap()
+        if !is_minimised {
+            self.window.swap()?;
+        }
+        self.draw_projector();
+        Ok(())
+    }
+
+    /// Draws the projector's window, if there is one. A failure ends only the show.
+    fn draw_projector(&mut self) {
+        let Some(projector) = &self.show.projector else { return };
+        let outcome = projector.draw(|| self.pictures.draw_projector(projector.size()[1]));
+        if let Err(error) = outcome {
+            self.end_show();
+            self.warn(format!("the projector has failed, so the show has ended: {error:#}"));
+        }
     }
 
     /// Whether input should wait for a later frame, because the worker is changing the tabs. A key that follows
@@ -352,19 +458,7 @@ impl OpenWindow {
                     self.interface.receive_clipboard(self.gui.clipboard_text());
                     self.redraw_at(Instant::now());
                 }
-                WindowRequest::ToggleFullScreen => {
-                    let window = &self.window.window;
-                    match window.fullscreen() {
-                        Some(_) => window.set_fullscreen(None),
-                        None => window.set_fullscreen(Some(Fullscreen::Borderless(None))),
-                    }
-                }
-                WindowRequest::Show(true) => {
-                    self.was_full_screen = self.window.window.fullscreen().is_some();
-                    self.window.window.set_fullscreen(Some(Fullscreen::Borderless(None)));
-                }
-                WindowRequest::Show(false) if self.was_full_screen => {}
-                WindowRequest::Show(false) => self.window.window.set_fullscreen(None),
+                WindowRequest::ToggleFullScreen => toggle_full_screen(&self.window.window),
                 WindowRequest::Setting(change) => self.saver.store().change(change),
                 WindowRequest::Gallery(change) => self.change_own_looks(&change),
                 WindowRequest::RememberLook(look) => self.saver.note_look(*look),

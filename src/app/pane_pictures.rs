@@ -11,7 +11,7 @@ use crate::gl::{Afterimage, CanvasShader, Gl, Texture};
 use crate::picture::Size;
 use crate::present::{Path, PathChoice, Presenter};
 use crate::sim::Meter;
-use crate::workspace::{MAX_PANES, Worker};
+use crate::workspace::{MAX_PANES, PROJECTOR_PANE, Worker};
 
 /// How long the picture in one look fades into that in the next.
 const FADE: Duration = Duration::from_millis(280);
@@ -61,6 +61,33 @@ impl PanePicture {
         let (texture, size) = self.presenter.picture()?;
         // A fade is only a nicety, so one that there is no room for is left out.
         texture.copy(size).ok()
+    }
+
+    fn fade_time(&self) -> Duration {
+        let is_in_show = self.framing.as_ref().is_some_and(|framing| framing.drifts);
+        if is_in_show { FADE_IN_A_SHOW } else { FADE }
+    }
+
+    /// Draws the picture into the current window, under what is left of the one that is fading.
+    fn draw(&self, canvas: &CanvasShader, window_height: u32) {
+        let Some((texture, size)) = self.presenter.picture().filter(|_| self.is_drawn) else { return };
+        let [left, top] = self.corner.map(|pixels| pixels as i32);
+        // GL counts rows from the bottom.
+        let corner = [left, window_height as i32 - top - size[1] as i32];
+        canvas.draw(self.afterimage.as_ref().map_or(texture, Afterimage::texture), size, corner, 1.0);
+        if let Some((old, start)) = &self.fading
+            && old.size == size
+        {
+            canvas.draw(old, size, corner, 1.0 - start.elapsed().div_duration_f32(self.fade_time()));
+        }
+    }
+
+    /// Frees all that a pane holds which has left the screen. No frame may be lent.
+    fn free(&mut self) {
+        self.presenter.free();
+        self.is_drawn = false;
+        self.shown = None;
+        self.fading = None;
     }
 }
 
@@ -124,22 +151,39 @@ impl PanePictures {
         std::mem::take(&mut self.steps_down)
     }
 
-    /// Tells the worker what each pane shows, given with the pane's corner. The worker always holds a frame for
-    /// each pane on screen, and draws into it when something has changed.
-    pub fn request_frames(&mut self, worker: &Worker, framings: Vec<(Framing, [u32; 2])>) -> Result<()> {
-        let mut framings = framings.into_iter();
-        for index in 0..MAX_PANES {
-            let (framing, corner) = framings.next().unzip();
-            if let Some(framing) = &framing {
-                self.lend(worker, index, framing.view.size)?;
+    /// Tells the worker what each pane of the first window shows, given with the pane's corner, and what a projector
+    /// does. The worker always holds a frame for each pane on screen, and draws into it when something has changed.
+    pub fn request_frames(
+        &mut self,
+        worker: &Worker,
+        framings: Vec<(Framing, [u32; 2])>,
+        projector: Option<Framing>,
+    ) -> Result<()> {
+        let mut framings: Vec<_> = framings.into_iter().map(Some).collect();
+        framings.resize(MAX_PANES, None);
+        framings[PROJECTOR_PANE] = projector.map(|framing| (framing, [0; 2]));
+        let mut frames = Vec::new();
+        for (index, placed) in framings.into_iter().enumerate() {
+            let (framing, corner) = placed.unzip();
+            if let Some(framing) = &framing
+                && !self.panes[index].is_lent
+            {
+                frames.push((index, self.frame_to_lend(index, framing.view.size)?));
+                self.panes[index].is_lent = true;
             }
             let pane = &mut self.panes[index];
             pane.corner = corner.unwrap_or_default();
             pane.is_drawn &= framing.is_some();
             if pane.framing != framing {
+                if framing.is_none() && !pane.is_lent {
+                    pane.free();
+                }
                 pane.framing = framing.clone();
                 worker.frame(index, framing);
             }
+        }
+        if !frames.is_empty() {
+            worker.lend(frames);
         }
         Ok(())
     }
@@ -154,7 +198,11 @@ impl PanePictures {
             }
             pane.note_new_frame(shown);
         }
-        match pane.presenter.take_back(frame, shown.map(|shown| shown.view.size)) {
+        let outcome = pane.presenter.take_back(frame, shown.map(|shown| shown.view.size));
+        if pane.framing.is_none() {
+            pane.free();
+        }
+        match outcome {
             Ok(()) => Ok(()),
             Err(error) => self.step_down_after(index, error),
         }
@@ -184,38 +232,32 @@ impl PanePictures {
         Ok(is_moving)
     }
 
-    /// Draws the panes into the window. Returns whether a fade is under way.
-    pub fn draw(&mut self, window_height: u32) -> bool {
+    /// Draws the panes of the first window.
+    pub fn draw(&self, window_height: u32) {
+        for pane in &self.panes[..PROJECTOR_PANE] {
+            pane.draw(&self.canvas, window_height);
+        }
+    }
+
+    /// Fills a projector's window, which must be the current one.
+    pub fn draw_projector(&self, window_height: u32) {
+        self.canvas.clear([0; 3]);
+        self.panes[PROJECTOR_PANE].draw(&self.canvas, window_height);
+    }
+
+    /// Ends the fades whose time is up. Returns whether any is still under way.
+    pub fn end_old_fades(&mut self) -> bool {
         for pane in &mut self.panes {
-            let fade = if pane.framing.as_ref().is_some_and(|framing| framing.drifts) {
-                FADE_IN_A_SHOW
-            } else {
-                FADE
-            };
-            if pane.fading.as_ref().is_some_and(|(_, start)| start.elapsed() >= fade) {
+            if pane.fading.as_ref().is_some_and(|(_, start)| start.elapsed() >= pane.fade_time()) {
                 pane.fading = None;
-            }
-            let Some((texture, size)) = pane.presenter.picture().filter(|_| pane.is_drawn) else { continue };
-            let [left, top] = pane.corner.map(|pixels| pixels as i32);
-            // GL counts rows from the bottom.
-            let corner = [left, window_height as i32 - top - size[1] as i32];
-            self.canvas.draw(
-                pane.afterimage.as_ref().map_or(texture, Afterimage::texture),
-                size,
-                corner,
-                1.0,
-            );
-            if let Some((old, start)) = &pane.fading
-                && old.size == size
-            {
-                self.canvas.draw(old, size, corner, 1.0 - start.elapsed().div_duration_f32(fade));
             }
         }
         self.panes.iter().any(|pane| pane.fading.is_some())
     }
 
-    fn lend(&mut self, worker: &Worker, index: usize, size: Size) -> Result<()> {
-        while !self.panes[index].is_lent {
+    /// A frame for a pane that has none out, from the first path that can give one.
+    fn frame_to_lend(&mut self, index: usize, size: Size) -> Result<Frame> {
+        loop {
             if self.has_left_device
                 && let Some(step) = self.step_down(index)
             {
@@ -223,14 +265,10 @@ impl PanePictures {
                 continue;
             }
             match self.panes[index].presenter.lend(size) {
-                Ok(frame) => {
-                    worker.lend(index, frame);
-                    self.panes[index].is_lent = true;
-                }
+                Ok(frame) => return Ok(frame),
                 Err(error) => self.step_down_after(index, error)?,
             }
         }
-        Ok(())
     }
 
     /// Moves a pane to the next path because of `error`, which is returned if there is no path left.

@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 
 use super::look::{LookArgs, named_look};
 use super::{Hardware, input, parse_rule};
-use crate::app::{self, Launch, ShowLaunch};
+use crate::app::{self, Launch, ShowOptions, ShowPlace};
 use crate::document::{self, Document, Grouping, Opened, ViewChange};
 use crate::formats::rule_file::RuleSource;
 use crate::formats::{SeveralPatterns, scripts_in};
@@ -29,6 +29,9 @@ pub struct WindowArgs {
     /// Fill the screen, and keep the cells lively
     #[arg(long, conflicts_with = "paused")]
     show: bool,
+    /// Put the show in a second window, which fills a second monitor if there is one
+    #[arg(long, requires = "show")]
+    projector: bool,
     /// The looks that the show goes through [default: the one given, or those last chosen]
     #[arg(long, value_name = "NAME|FILE,...", value_delimiter = ',', requires = "show")]
     show_looks: Vec<PathBuf>,
@@ -92,8 +95,9 @@ impl WindowArgs {
         let look = self.apply_look_flags(&mut documents, &mut trusted_kernels)?;
         let looks = self.show_looks.iter().map(|name| named_look(name)).collect::<Result<Vec<_>>>()?;
         let looks = (look.is_some() || !looks.is_empty()).then_some(looks);
+        let place = if self.projector { ShowPlace::Projector } else { ShowPlace::FullScreen };
         app::run(Launch {
-            show: self.show.then_some(ShowLaunch { looks, seconds_a_look: self.show_seconds }),
+            show: self.show.then_some(ShowOptions { place, looks, seconds_a_look: self.show_seconds }),
             damps_flashing: self.damp_flashing,
             placeholder: started(document::welcome(None), !self.paused),
             documents,

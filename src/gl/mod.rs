@@ -4,10 +4,12 @@
 mod afterimage;
 mod canvas;
 pub mod libraries;
+mod second_window;
 mod texture;
 mod window;
 
 pub use afterimage::Afterimage;
 pub use canvas::CanvasShader;
+pub use second_window::SecondWindow;
 pub use texture::Texture;
 pub use window::{Gl, GlWindow};

@@ -26,14 +26,35 @@ use winit::window::{Window, WindowAttributes};
 #[derive(Clone)]
 pub struct Gl {
     pub(super) functions: Arc<glow::Context>,
-    current: Rc<CurrentContext>,
+    pub(super) current: Rc<CurrentContext>,
 }
 
 /// A context with all that it rests on. The fields drop in this order, as they must.
-struct CurrentContext {
-    context: PossiblyCurrentContext,
-    surface: Surface<WindowSurface>,
-    window: Rc<Window>,
+pub(super) struct CurrentContext {
+    pub context: PossiblyCurrentContext,
+    pub surface: Surface<WindowSurface>,
+    pub window: Rc<Window>,
+}
+
+/// Whether a swap waits for the monitor.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum VerticalSync {
+    On,
+    Off,
+}
+
+impl VerticalSync {
+    /// Sets it for the surface of `window`, on which the context must be current.
+    pub fn apply(self, context: &PossiblyCurrentContext, surface: &Surface<WindowSurface>, window: &Window) {
+        // On Wayland a waiting swap blocks for as long as the window is hidden, so winit paces the frames.
+        let is_wayland =
+            window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)));
+        let waits = self == Self::On && !is_wayland;
+        let interval = if waits { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
+        if let Err(error) = surface.set_swap_interval(context, interval) {
+            log::info!("the vertical sync cannot be set: {error}");
+        }
+    }
 }
 
 thread_local! {
@@ -103,14 +124,7 @@ impl GlWindow {
         // SAFETY: the attributes describe `window`, which `CurrentContext` drops after the surface.
         let surface = unsafe { display.create_window_surface(&config, &attributes) }?;
         let context = context.make_current(&surface)?;
-        // On Wayland a waiting swap blocks for as long as the window is hidden, so winit paces the frames.
-        let interval = match handle {
-            RawWindowHandle::Wayland(_) => SwapInterval::DontWait,
-            _ => SwapInterval::Wait(NonZeroU32::MIN),
-        };
-        if let Err(error) = surface.set_swap_interval(&context, interval) {
-            log::info!("no vertical sync: {error}");
-        }
+        VerticalSync::On.apply(&context, &surface, &window);
         // SAFETY: the context is current, and the functions come from its display.
         let functions =
             unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) };

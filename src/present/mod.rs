@@ -74,6 +74,15 @@ impl Presenter {
         true
     }
 
+    /// Frees the textures and the frame, while no frame is lent. The next `lend` makes them again.
+    pub fn free(&mut self) {
+        self.route = match &self.route {
+            Route::Shared(textures) => Route::Shared(SharedTextures::new(&self.gl, textures.compute.clone())),
+            Route::Uploaded { compute, .. } => Route::uploaded(compute.clone()),
+        };
+        self.shown = None;
+    }
+
     /// A frame with room for `size`. It should come back through `take_back` before the next is lent, and before
     /// the presenter steps down or is dropped. A shared texture that does not is leaked.
     pub fn lend(&mut self, size: Size) -> Result<Frame> {

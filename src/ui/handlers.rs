@@ -516,17 +516,9 @@ fn next_look(parts: &mut Parts, step: i8) {
 }
 
 fn offer_show(parts: &mut Parts) {
-    let form = ShowForm {
-        settings: parts.settings.show.clone(),
-        damps_flashing: parts.damps_flashing(),
-        names: parts
-            .layout
-            .side
-            .look()
-            .offered_looks(&parts.status)
-            .map(|(name, _)| name.to_owned())
-            .collect(),
-    };
+    let names = parts.layout.side.look().names().to_vec();
+    let form =
+        ShowForm::new(parts.settings.show.clone(), parts.damps_flashing(), names, parts.has_second_monitor);
     parts.dialogs.open(Dialog::Show(form));
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{CentralPanel, ColorImage, Frame, OutputCommand, Ui};
+use egui::{CentralPanel, ColorImage, Frame, OutputCommand, Ui, UiBuilder};
 
 use super::action::Action;
 use super::action_states::ActionStates;
@@ -14,7 +14,7 @@ use super::keys::Keyboard;
 use super::motion::RecordingLight;
 use super::parts::Parts;
 use super::requests::{Request, WindowRequest};
-use super::show::{ShowMode, ShowProgramme};
+use super::show::{ShowMode, ShowOptions};
 use super::{focus, handlers, style};
 use crate::config::{Settings, SettingsChange};
 use crate::document::Photo;
@@ -60,7 +60,7 @@ impl Interface {
             ui.ctx().send_cmd(command);
         }
         self.parts.canvas.begin_frame(ui, &self.parts.settings, &mut self.parts.requests);
-        self.show.note_input(ui, self.parts.dialogs.is_open() || self.parts.layout.is_shown);
+        self.show.begin_frame(ui, self.parts.layout.is_shown, self.parts.dialogs.is_open());
         self.take_input(ui);
         self.parts.layout.strip.note(&self.parts.canvas.active().view.look);
         self.parts.layout.side.look().timecode = self.parts.canvas.active().timecode();
@@ -69,6 +69,9 @@ impl Interface {
             self.show_panels(ui);
         }
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
+            let picture = self.show.picture_area(ui);
+            let ui = &mut ui.new_child(UiBuilder::new().max_rect(picture));
+            self.parts.canvas.is_clean = self.show.is_clean();
             let is_busy = self.has_dialog() || ui.ctx().any_popup_open();
             let teaches = !self.parts.settings.has_painted
                 && self.parts.layout.is_shown
@@ -77,9 +80,18 @@ impl Interface {
             canvas.is_framed = layout.is_exporting();
             canvas.show(ui, status, is_busy, teaches, requests);
             layout.export.show_frame(ui, canvas.is_framed, status, canvas.active_mut(), requests);
-            self.recording.show(ui, self.parts.status.is_recording, &mut self.parts.requests);
-            self.parts.notices.show(ui.ctx(), ui.max_rect());
-            self.show.direct(ui, self.parts.canvas.active_mut(), &self.parts.status);
+            if self.show.is_clean() {
+                self.parts.notices.drop_passing();
+            } else {
+                self.recording.show(ui, self.parts.status.is_recording, &mut self.parts.requests);
+                self.parts.notices.show(ui.ctx(), ui.max_rect());
+            }
+            self.show.direct(
+                ui,
+                self.parts.canvas.active_mut(),
+                &self.parts.status,
+                &mut self.parts.requests,
+            );
             self.parts.scripts.show(ui.ctx(), ui.max_rect(), &self.parts.canvas, &mut self.parts.requests);
         });
         self.parts.dialogs.show(ui.ctx(), &mut self.parts.requests);
@@ -134,7 +146,6 @@ impl Interface {
         self.parts.requests.set_tab(status.active_id());
         if status.show.is_some() != self.parts.status.show.is_some() {
             self.parts.layout.is_shown = self.show.switch(status.show.is_some(), self.parts.layout.is_shown);
-            self.parts.requests.window(WindowRequest::Show(status.show.is_some()));
         }
         self.parts.status = status;
     }
@@ -152,20 +163,29 @@ impl Interface {
         self.parts.damping = Some(damps);
     }
 
-    /// Starts a show. An argument that is `None` is taken from the settings.
-    pub fn start_show(&mut self, looks: Option<Vec<Look>>, seconds_a_look: Option<u32>) {
+    pub fn start_show(&mut self, options: ShowOptions) {
         let panel = self.parts.layout.side.look();
-        let settings = &self.parts.settings.show;
-        let named = |name: &String| {
+        let look_named = |name: &str| {
             let index = panel.names().iter().position(|known| known == name)?;
             Some(panel.gallery()[index].clone())
         };
-        self.show.programme = ShowProgramme {
-            looks: looks.unwrap_or_else(|| settings.looks.iter().filter_map(named).collect()),
-            seconds_a_look: seconds_a_look.unwrap_or(settings.seconds_a_look).max(1).into(),
-            repeats_torus: settings.repeats_torus,
-        };
+        self.show.prepare(options, &self.parts.settings.show, look_named);
         self.parts.requests.command(Command::StartShow);
+    }
+
+    pub fn show_mode(&mut self) -> &mut ShowMode {
+        &mut self.show
+    }
+
+    /// What a projector should show, while a show has one.
+    pub fn projector_framing(&self) -> Option<Framing> {
+        self.show.projector_size?;
+        let framing = self.parts.canvas.framings(None).swap_remove(self.parts.status.active);
+        self.show.projector_framing(self.parts.canvas.active(), framing)
+    }
+
+    pub fn set_second_monitor(&mut self, has_second_monitor: bool) {
+        self.parts.has_second_monitor = has_second_monitor;
     }
 
     pub fn set_own_looks(&mut self, looks: Vec<(String, Look)>) {
@@ -327,7 +347,7 @@ impl Interface {
                     let rename = GalleryChange::Rename { to: from.clone(), from };
                     self.parts.dialogs.open(Dialog::NameLook(rename));
                 }
-                Request::StartShow => self.start_show(None, None),
+                Request::StartShow(place) => self.start_show(ShowOptions { place, ..ShowOptions::default() }),
                 Request::Chose(purpose, path) => self.chose(purpose, path),
                 Request::Window(request) => self.pass_to_window(request),
             }

@@ -38,6 +38,7 @@ pub use files::Purpose;
 pub use interface::Interface;
 pub use keys::split_batch;
 pub use requests::WindowRequest;
+pub use show::{ShowOptions, ShowPlace};
 pub use style::{BACKDROP, install_style};
 
 /// The least width and height of the window, in points.

@@ -28,6 +28,11 @@ impl Notices {
         }
     }
 
+    /// Drops the reports of success, which would be stale by the time that they could be shown.
+    pub fn drop_passing(&mut self) {
+        self.shown.retain(|(notice, _)| !matches!(notice, Notice::Done(_)));
+    }
+
     pub fn dismiss_all(&mut self) {
         self.shown.clear();
     }

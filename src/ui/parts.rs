@@ -22,6 +22,7 @@ pub struct Parts {
     pub scripts: ScriptUi,
     /// Whether to damp flashing, in place of the setting, until the user changes that.
     pub damping: Option<bool>,
+    pub has_second_monitor: bool,
     pub requests: Requests,
 }
 
@@ -37,6 +38,7 @@ impl Parts {
             notices: Notices::default(),
             scripts: ScriptUi::default(),
             damping: None,
+            has_second_monitor: false,
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::action::Action;
 use super::files::Purpose;
+use super::show::ShowPlace;
 use crate::config::SettingsChange;
 use crate::document::{DocumentId, Operation};
 use crate::life::{Clip, Generation, Point, Rect, Rule};
@@ -26,7 +27,7 @@ pub enum Request {
     Look(Box<Look>),
     /// Asks for a new name for one of the user's looks.
     RenameLook(String),
-    StartShow,
+    StartShow(ShowPlace),
     Chose(Purpose, std::path::PathBuf),
     Window(WindowRequest),
 }
@@ -44,8 +45,6 @@ pub enum WindowRequest {
     /// Answered by `Interface::receive_clipboard`.
     ClipboardForScript,
     ToggleFullScreen,
-    /// A show has begun or ended.
-    Show(bool),
     Setting(SettingsChange),
     /// The next launch starts with this look.
     RememberLook(Box<Look>),

@@ -56,6 +56,8 @@ pub enum Command {
     SetLinks(Links),
     /// Runs a copy of the active tab, and keeps it lively. The show ends when another tab becomes active.
     StartShow,
+    /// The show's copy stays as a tab when the show ends.
+    KeepShow,
     EndShow,
     /// Ending a recording gives it to the active tab, and is answered by `Event::Recorded`.
     ToggleRecording,
@@ -118,6 +120,7 @@ impl Command {
             | Self::PreviewExport { .. }
             | Self::StopExportPreview
             | Self::Study(_, Study::Graph | Study::Preview { .. })
+            | Self::KeepShow
             | Self::Script(ScriptCommand::Event(_) | ScriptCommand::Input(_)) => Reach::Passive,
             Self::Activate(_)
             | Self::ShowBeside(_)

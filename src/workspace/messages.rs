@@ -5,15 +5,18 @@ use crate::drawing::{Framing, Shown};
 use crate::frame::Frame;
 
 /// A pane is named by its place, from the left.
-pub const MAX_PANES: usize = 2;
+/// After the two of the first window comes the projector's.
+pub const MAX_PANES: usize = 3;
+/// The pane that a projector shows. It is a second view of the tab in the first.
+pub const PROJECTOR_PANE: usize = 2;
 
 /// What the window, or a task that has ended, sends to the worker thread.
 pub enum WorkerRequest {
     Command(Box<Command>),
-    /// What a pane should show. `None` for a pane that is no longer on screen.
+    /// What a pane should show. `None` for a pane that is no longer on screen, whose frame then comes back.
     Framing(usize, Option<Box<Framing>>),
-    /// A frame for a pane to draw into. It comes back as `Reply::Frame`.
-    Lend(usize, Frame),
+    /// Frames to draw into, each with its pane. Each comes back as `Reply::Frame`.
+    Lend(Vec<(usize, Frame)>),
     /// Only wakes the thread.
     TaskEnded,
 }

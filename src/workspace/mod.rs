@@ -42,7 +42,7 @@ pub use command::{
 };
 pub use event::{Event, Notice, Question, ScriptEvent};
 pub use kernels::{KernelState, KernelStatus};
-pub use messages::{MAX_PANES, Reply};
+pub use messages::{MAX_PANES, PROJECTOR_PANE, Reply};
 pub use opening::Opening;
 pub use status::{PaneStatus, ShowStatus, Status, TabStatus};
 pub use studies::{Exploration, StudyAnswer};

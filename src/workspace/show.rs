@@ -37,6 +37,8 @@ pub struct Show {
     pub focus: Option<Point>,
     /// A recording needs the history unbroken.
     pub keeps_history: bool,
+    /// The user has changed the look with the panels, so the copy is to stay.
+    pub is_kept: bool,
     /// The user has painted in it. From then on its history is kept, since only that holds the drawing.
     has_drawing: bool,
     /// Where the pattern began. It is kept whole while any of it is near.
@@ -66,6 +68,7 @@ impl Show {
             source,
             focus: None,
             keeps_history: false,
+            is_kept: false,
             has_drawing: false,
             home,
             peak_activity: 0.0,
@@ -76,11 +79,13 @@ impl Show {
         })
     }
 
-    /// The copy goes, unless the user has painted or set keys in it, or has it on screen beside another.
+    /// The copy goes, unless the user has painted, set keyframes or worked on the look in it, or has it on screen
+    /// beside another.
     pub fn end(self, tabs: &mut Tabs, budget: &Budget, events: &mut Vec<Event>) -> Result<()> {
         let Ok(copy) = tabs.get(self.tab) else { return Ok(()) };
         let has_new_keys = tabs.get(self.source).is_ok_and(|source| copy.has_keys_beyond(source));
-        if !copy.has_unsaved_edits() && !has_new_keys && tabs.beside().is_none() {
+        let has_work = self.is_kept || has_new_keys || copy.has_unsaved_edits();
+        if !has_work && tabs.beside().is_none() {
             if tabs.active_id() == self.tab && tabs.get(self.source).is_ok() {
                 tabs.activate(self.source)?;
             }

@@ -44,7 +44,8 @@ impl Worker {
             WorkerLoop::new(workspace, outbox.clone()).serve(&inbox, &wake);
             // A frame that was lent too late goes back as well.
             for request in inbox.try_iter() {
-                if let WorkerRequest::Lend(pane, frame) = request {
+                let WorkerRequest::Lend(frames) = request else { continue };
+                for (pane, frame) in frames {
                     drop(outbox.send(Reply::Frame(pane, frame, None)));
                 }
             }
@@ -70,8 +71,10 @@ impl Worker {
         drop(self.requests.send(WorkerRequest::Framing(pane, framing.map(Box::new))));
     }
 
-    pub fn lend(&self, pane: usize, frame: Frame) {
-        drop(self.requests.send(WorkerRequest::Lend(pane, frame)));
+    /// Lends a frame to each of these panes. Frames that are lent together are drawn together, whereas one that came a
+    /// moment late would wait for the next turn.
+    pub fn lend(&self, frames: Vec<(usize, Frame)>) {
+        drop(self.requests.send(WorkerRequest::Lend(frames)));
     }
 
     pub fn reply(&mut self) -> Option<Reply> {

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::messages::WorkerRequest;
-use super::{Command, Event, MAX_PANES, Reach, Reply, Status, Workspace};
+use super::{Command, Event, MAX_PANES, PROJECTOR_PANE, Reach, Reply, Status, Workspace};
 use crate::drawing::PanePainter;
 use crate::sim::Simulation;
 use crate::task::Throttle;
@@ -85,9 +85,14 @@ impl WorkerLoop {
         }
         self.workspace.flush();
         for index in 0..MAX_PANES {
-            if let Some(frame) = self.panes[index].take_frame() {
-                self.reply(Reply::Frame(index, frame, None));
-            }
+            self.return_frame(index);
+        }
+    }
+
+    /// Gives a pane's frame back undrawn, if it has one.
+    fn return_frame(&mut self, index: usize) {
+        if let Some(frame) = self.panes[index].take_frame() {
+            self.reply(Reply::Frame(index, frame, None));
         }
     }
 
@@ -119,11 +124,18 @@ impl WorkerLoop {
                 self.workspace.execute(*command);
             }
             WorkerRequest::Framing(index, framing) => {
+                if framing.is_none() {
+                    self.return_frame(index);
+                }
                 self.panes[index].set_framing(framing.map(|framing| *framing))
             }
             // The next tick takes its result.
             WorkerRequest::TaskEnded => {}
-            WorkerRequest::Lend(index, frame) => self.panes[index].lend(frame),
+            WorkerRequest::Lend(frames) => {
+                for (index, frame) in frames {
+                    self.panes[index].lend(frame);
+                }
+            }
         }
     }
 
@@ -171,6 +183,7 @@ impl WorkerLoop {
     }
 
     fn draw(&mut self, start: Instant) {
+        let mut frames = Vec::new();
         for index in 0..MAX_PANES {
             let compute = self.workspace.backend().compute.clone();
             let pane = &mut self.panes[index];
@@ -181,6 +194,7 @@ impl WorkerLoop {
             let Some(mut frame) = pane.take_frame() else { continue };
             let outcome = pane.draw(document, compute.as_ref(), &mut frame);
             if let Ok(Some(shown)) = &outcome
+                && index != PROJECTOR_PANE
                 && let Some(sight) = pane.sight(shown)
             {
                 self.workspace.record(start, shown.tab, sight);
@@ -194,7 +208,11 @@ impl WorkerLoop {
             };
             // The window must hear of a failed device before it lends another frame on it.
             self.pass_on_events();
-            self.reply(Reply::Frame(index, frame, shown));
+            frames.push(Reply::Frame(index, frame, shown));
+        }
+        // The frames go back together, so that they are lent together again and the panes keep in step.
+        for frame in frames {
+            self.reply(frame);
         }
         let interval = if self.any_shown(Simulation::is_behind) {
             FRAMES_FLAT_OUT.period(start.elapsed())

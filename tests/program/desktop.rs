@@ -12,6 +12,8 @@ use crate::Home;
 
 /// Lets one test at a time have a window, since there is one pointer and one keyboard.
 static DESKTOP: Mutex<()> = Mutex::new(());
+pub const BUS_VARIABLE: &str = "DBUS_SESSION_BUS_ADDRESS";
+const PROJECTOR_TITLE: &str = "Projector - lifelens";
 const WAIT_LIMIT: Duration = Duration::from_secs(120);
 
 /// The program with its window open and focused. It holds the desktop, and dropping it kills the program.
@@ -36,16 +38,47 @@ impl<'a> Window<'a> {
         // Without the desktop's own dialogs, the window asks for paths in the same way everywhere.
         drop(std::os::unix::fs::symlink("/bin/false", home.path("zenity")));
         let path = format!("{}:{}", home.path("").display(), std::env::var("PATH").unwrap());
-        command.env("PATH", path).env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+        command.env("PATH", path);
+        // The program never reaches the user's own bus, only one that a test has started.
+        if !command.get_envs().any(|(name, value)| name == BUS_VARIABLE && value.is_some()) {
+            command.env(BUS_VARIABLE, "disabled:");
+        }
         let process = command.stderr(File::create(home.path("log")).unwrap()).spawn().unwrap();
         let mut window = Self { home, process, id: String::new(), _desktop: desktop };
         window.wait_for("the first frame", |window| window.log().contains("first frame"));
-        window.id = xdotool(&format!(
-            "search --sync --onlyvisible --all --pid {} --name lifelens",
-            window.process.id()
-        ));
-        xdotool(&format!("windowfocus --sync {}", window.id));
+        window.wait_for("the window", |window| window.find(|title| title != PROJECTOR_TITLE).is_some());
+        window.id = window.find(|title| title != PROJECTOR_TITLE).unwrap();
+        window.bring_forward();
         window
+    }
+
+    /// The id of a visible window of the program's whose title is wanted.
+    fn find(&self, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+        // xdotool fails if it finds nothing, or if a window has just closed.
+        let search = format!("search --onlyvisible --all --pid {} --name lifelens", self.process.id());
+        let has_title =
+            |id: &&str| try_xdotool(&format!("getwindowname {id}")).is_ok_and(|title| is_wanted(&title));
+        try_xdotool(&search).ok()?.lines().find(has_title).map(str::to_owned)
+    }
+
+    pub fn has_projector(&self) -> bool {
+        self.find(|title| title == PROJECTOR_TITLE).is_some()
+    }
+
+    /// Raises and focuses the projector's window, and has all methods work on that one while `work` runs.
+    pub fn in_projector<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.wait_for("the projector", |window| window.has_projector());
+        let projector = self.find(|title| title == PROJECTOR_TITLE).unwrap();
+        let first = std::mem::replace(&mut self.id, projector);
+        self.bring_forward();
+        let outcome = work(self);
+        self.id = first;
+        self.bring_forward();
+        outcome
+    }
+
+    fn bring_forward(&self) {
+        xdotool(&format!("windowraise {0} windowfocus --sync {0}", self.id));
     }
 
     pub fn log(&self) -> String {
@@ -147,7 +180,11 @@ impl Drop for Window<'_> {
 }
 
 fn xdotool(script: &str) -> String {
+    try_xdotool(script).unwrap_or_else(|error| panic!("xdotool {script}: {error}"))
+}
+
+fn try_xdotool(script: &str) -> Result<String, String> {
     let output = Command::new("xdotool").args(script.split_whitespace()).output().unwrap();
-    assert!(output.status.success(), "xdotool {script}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
+    if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
 }

@@ -22,6 +22,8 @@ mod script_access;
 mod scripts;
 #[cfg(target_os = "linux")]
 mod shell;
+#[cfg(target_os = "linux")]
+mod show;
 mod videos;
 #[cfg(target_os = "linux")]
 mod wayland;

@@ -75,6 +75,8 @@ pub struct Canvas {
     pub has_forecasts: bool,
     /// An export's frame lies over the active pane, and takes the pointer in place of the tools.
     pub is_framed: bool,
+    /// An audience sees the picture, so only the tool in use is drawn over it.
+    pub is_clean: bool,
 }
 
 impl Canvas {
@@ -89,6 +91,7 @@ impl Canvas {
             comparison: Comparison::default(),
             has_forecasts: false,
             is_framed: false,
+            is_clean: false,
         }
     }
 
@@ -341,6 +344,9 @@ impl Canvas {
             }
             self.labels[index].follow(&status.panes[index].comments);
             self.draw_overlay(ui, index, status);
+            if self.is_clean {
+                return;
+            }
             let pane = &self.panes()[index];
             if pane.view.look.theme.marks && status.panes[index].cells.is_some() {
                 legend::show(ui, index, &pane.view.look.theme, pane.view.camera.view.zoom);
@@ -357,11 +363,11 @@ impl Canvas {
     /// Switches a pane's warp off while something must be drawn flat over its cells.
     fn flatten(&mut self, index: usize, status: &Status) {
         let pane = self.panes.get_mut(index);
-        let is_needed = self.has_forecasts
+        let is_needed = (self.has_forecasts && !self.is_clean)
             || pane.view.selection.is_some()
             || (index == status.active && self.editor.needs_flat_view());
         let is_framed = self.is_framed && index == status.active;
-        pane.set_flat(is_framed || (is_needed && status.panes[index].cells.is_some()));
+        pane.set_flat(is_framed || (is_needed && !pane.is_bare && status.panes[index].cells.is_some()));
     }
 
     /// Pans and zooms by the wheel or the trackpad, which work on either pane.
@@ -391,11 +397,12 @@ impl Canvas {
         let wanted =
             self.editor.preview_of(Rect::spanning(first, last), generations).filter(|_| generations > 0);
         self.hints.ask_preview(wanted, pane.tab(), cells, requests);
-        let shows_names = viewport.zoom >= 2.0 && !is_busy && !pane.drifts;
+        let shows_names = viewport.zoom >= 2.0 && !is_busy && !self.is_clean;
         let named_cell = if shows_names { self.editor.pointed_at() } else { None };
         self.hints.ask_name(named_cell, cells, requests);
         let Editor { toolbox, hand, .. } = &mut self.editor;
         match &pane.view.selection {
+            _ if self.is_clean => {}
             _ if hand.piece().is_some() || toolbox.has_ghost() => {
                 tray::hand(ui, hand.piece(), &mut toolbox.preview, requests)
             }
@@ -414,6 +421,7 @@ impl Canvas {
         }
         let overlay = Overlay::new(ui, pane.shown_view(), pane.corner());
         if self.has_forecasts
+            && !self.is_clean
             && let Some(shown) = pane.shown()
         {
             for forecast in &shown.forecasts {
@@ -423,7 +431,9 @@ impl Canvas {
         if let Some(selection) = &pane.view.selection {
             overlay.selection(selection);
         }
-        self.labels[index].draw(&overlay);
+        if !self.is_clean {
+            self.labels[index].draw(&overlay);
+        }
         if index == status.active
             && let Some(cells) = status.cells()
         {

@@ -113,7 +113,7 @@ impl Dialogs {
                 form.show(ui)?;
                 requests.setting(SettingsChange::Show(form.settings.clone()));
                 requests.setting(SettingsChange::DampFlashing(form.damps_flashing));
-                requests.push(Request::StartShow);
+                requests.push(Request::StartShow(form.place));
             }
             Dialog::Question(question) => {
                 let chosen = question::ask(ui, question)?;

@@ -63,10 +63,8 @@ impl FakeWindow {
 
     /// The frame is lent after the commands, so it shows them all.
     pub fn draw(&mut self, size: [u32; 2]) -> crate::picture::Image {
-        self.worker.lend(
-            0,
-            Frame::Host(crate::picture::Image { size, pixels: vec![[0; 4]; (size[0] * size[1]) as usize] }),
-        );
+        let image = crate::picture::Image { size, pixels: vec![[0; 4]; (size[0] * size[1]) as usize] };
+        self.worker.lend(vec![(0, Frame::Host(image))]);
         self.until(
             |reply| if let Reply::Frame(0, Frame::Host(image), Some(_)) = reply { Some(image) } else { None },
         )
@@ -86,6 +84,16 @@ fn a_lent_frame_comes_back_with_the_cells_in_it() {
         empty.pixels[middle] != painted.pixels[middle]
     });
     assert_eq!(changed.collect::<Vec<_>>(), [8 * 5 + 6]);
+}
+
+#[test]
+fn a_pane_that_leaves_the_screen_gives_its_frame_back() {
+    let mut window = FakeWindow::new(Backend::default(), opening(vec![document_of(GLIDER)]));
+    window.worker.lend(vec![(PROJECTOR_PANE, Frame::Host(crate::picture::Image::default()))]);
+    window.worker.frame(PROJECTOR_PANE, None);
+    let pane = window.until(|reply| if let Reply::Frame(pane, _, None) = reply { Some(pane) } else { None });
+    assert_eq!(pane, PROJECTOR_PANE);
+    assert!(window.worker.stop().is_empty());
 }
 
 #[test]
@@ -109,7 +117,7 @@ fn stopping_finishes_a_save_and_the_autosave_and_returns_the_frames() {
     let autosaves = Some(folder.path("autosave"));
     let mut window =
         FakeWindow::new(Backend::default(), Opening { autosaves, ..opening(vec![document_of(GLIDER)]) });
-    window.worker.lend(1, Frame::Host(crate::picture::Image { size: [1, 1], pixels: vec![[0; 4]] }));
+    window.worker.lend(vec![(1, Frame::Host(crate::picture::Image { size: [1, 1], pixels: vec![[0; 4]] }))]);
     window.send(Command::Save(Save::of(window.tab).to(folder.path("a.rle"))));
     window.send(Command::Tab(window.tab, TabCommand::Edit(Operation::Paint(block_at(9, 9), Blend::Add))));
     assert!(matches!(window.worker.stop()[..], [(1, _)]));

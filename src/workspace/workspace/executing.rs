@@ -85,6 +85,11 @@ impl Workspace {
             Command::ToggleSplit => self.toggle_split()?,
             Command::SetLinks(links) => self.tabs.set_links(links),
             Command::StartShow => self.start_show()?,
+            Command::KeepShow => {
+                if let Some(show) = &mut self.show {
+                    show.is_kept = true;
+                }
+            }
             Command::EndShow => self.end_show()?,
             Command::ToggleRecording => self.toggle_recording(),
 
