@@ -116,7 +116,7 @@ impl RenderArgs {
             _ => 0.0,
         };
         if is_still && matches!(framed, Framed::View(_)) {
-            look = look.without_camera();
+            look = look.for_still(seconds);
         }
         let size = self.pixels()?.unwrap_or(look.output_size(usual_size));
 

@@ -1,5 +1,6 @@
 //! What the window asks of a pane, and what it is given.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::analysis::Forecast;
@@ -12,6 +13,7 @@ use crate::render::{Look, PhotoMode};
 pub struct Framing {
     pub tab: DocumentId,
     pub view: Viewport,
+    /// The look of the whole film.
     pub look: Look,
     pub photo_mode: PhotoMode,
     /// The frame is to come with a forecast for the cells in view.
@@ -31,6 +33,15 @@ pub struct ClockSetting {
     /// Rises each time that the user sets the clock, so that one setting is taken only once.
     pub serial: u32,
     pub seconds: f64,
+    /// Whether the look of a photo stands still. Cells and videos have a pause of their own.
+    pub is_paused: bool,
+}
+
+impl ClockSetting {
+    /// Where a clock at so many `seconds` comes to rest, while the picture is one that is seen at these `times`.
+    pub fn resting_time(self, seconds: f64, times: &RangeInclusive<f64>) -> f64 {
+        [seconds, self.seconds].into_iter().find(|time| times.contains(time)).unwrap_or(*times.start())
+    }
 }
 
 /// What a frame holds.

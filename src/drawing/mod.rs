@@ -2,6 +2,7 @@
 
 mod framing;
 mod look_clock;
+mod look_layer;
 mod pane_painter;
 mod trails;
 

@@ -28,7 +28,20 @@ const REBUILDS_IN_A_RUN: Throttle = Throttle::one_part_in(8);
 #[derive(PartialEq)]
 struct MemoryKey {
     blocks: Blocks,
+    pace: u128,
     echoing: Option<(Look, Viewport)>,
+}
+
+/// The frame that is about to be drawn.
+#[derive(Clone, Copy)]
+pub struct TrailScene<'a> {
+    pub look: &'a Look,
+    pub view: Viewport,
+    pub frame_plan: &'a FramePlan,
+    /// Whether the look or the view changes by itself.
+    pub moves: bool,
+    /// The generations in one step of the ages and trails.
+    pub pace: u128,
 }
 
 /// Knows how far the memory in a pane's pipeline, that is its ages, trails and echoes, can be trusted.
@@ -83,27 +96,29 @@ impl Trails {
         self.rest_until.filter(|_| self.awaits_rebuild)
     }
 
-    /// Readies the pipeline for a frame of the present cells, and says whether that frame has `stepped`. The picture
-    /// `moves` if its look or its view changes by itself.
+    /// For a layer that is out of sight. Its next frame starts afresh.
+    pub fn set_aside(&mut self) {
+        *self = Self::within(self.longest_rebuild);
+    }
+
+    /// Readies the pipeline for a frame of the present cells, and says whether that frame has `stepped`.
     pub fn prepare(
         &mut self,
         simulation: &Simulation,
-        look: &Look,
-        view: &Viewport,
-        moves: bool,
-        frame_plan: &FramePlan,
+        scene: TrailScene<'_>,
         pipeline: &mut RenderPipeline,
     ) -> Result<bool> {
+        let TrailScene { look, view, frame_plan, moves, pace } = scene;
         let timeline = simulation.timeline();
         let now = Instant::now();
         let is_running = simulation.is_running();
         let mark = timeline.mark();
         let blocks = frame_plan.blocks();
-        let key = MemoryKey { blocks, echoing: (look.echo_steps() > 0).then(|| (look.clone(), *view)) };
+        let key = MemoryKey { blocks, pace, echoing: (look.echo_steps() > 0).then(|| (look.clone(), view)) };
         let last = self.last.take();
         let passed = last.as_ref().and_then(|(last, _)| mark.generation.0.checked_sub(last.generation.0));
         let is_same = last.as_ref().is_some_and(|(last, _)| mark.is_beside(last));
-        let is_next = last.as_ref().is_some_and(|(last, _)| mark.follows(last));
+        let is_next = last.as_ref().is_some_and(|(last, _)| mark.follows(last)) && pace == 1;
         let stepped = is_next || (is_running && passed > Some(0));
         let has_other_level = last.as_ref().is_some_and(|(_, last)| last.blocks.level != blocks.level);
         if !(is_same || stepped) || has_other_level {
@@ -119,9 +134,9 @@ impl Trails {
         self.seen_steps = self.seen_steps.saturating_add(stepped.into());
 
         let since_start = mark.generation.0 - timeline.history().start().generation.0;
-        let steps = since_start.min(look.memory_steps().into()) as u32;
-        let is_fast =
-            simulation.progress().is_some() || (is_running && passed > Some(MAX_GENERATIONS_IN_SLOW_FRAME));
+        let steps = (since_start / pace).min(look.memory_steps().into()) as u32;
+        let skips_generations = pace > 1 || passed > Some(MAX_GENERATIONS_IN_SLOW_FRAME);
+        let is_fast = simulation.progress().is_some() || (is_running && skips_generations);
         // A run keeps what its frames have built up, where history cannot give it back: the echoes of a picture
         // that moves, and trails from before a show cut its history short.
         let has_moving_echoes = self.seen_steps > 0 && look.echo_steps() > 0 && moves;
@@ -140,7 +155,7 @@ impl Trails {
         let has_failed =
             self.failed.is_some_and(|(failed, those)| mark.is_beside(&failed) && those.size == blocks.size);
         if !has_failed && timeline.snapshot_bytes() <= MAX_REBUILT_BYTES {
-            let lead_in = LeadIn { look, frame_plan, steps, pace: 1, has_echoes: true };
+            let lead_in = LeadIn { look, frame_plan, steps, pace, has_echoes: true };
             let outcome = self.rebuild(timeline, lead_in, pipeline);
             self.cost = now.elapsed();
             let rest = if is_running {
@@ -186,13 +201,14 @@ impl Trails {
         let start = Instant::now();
         let mark = timeline.mark();
         let steps = lead_in.steps;
+        let generations = u128::from(steps) * lead_in.pace;
         let budget = self.longest_rebuild;
         let cancel = Cancel::default().or_at(start + budget);
         let replay = match self.lead_in.take() {
-            Some((known, replay)) if known == mark && replay.generations() >= steps.into() => replay,
-            _ => timeline.replay_to(timeline.history().now(), steps.into()),
+            Some((known, replay)) if known == mark && replay.generations() >= generations => replay,
+            _ => timeline.replay_to(timeline.history().now(), generations),
         };
-        let earlier = replay.generations() - u128::from(steps);
+        let earlier = replay.generations() - generations;
         let mut player = Player::new(replay, timeline.backend())?;
         player.play(earlier, &cancel)?;
         ensure!(!cancel.is_set(), "the way from the last checkpoint is too long");

@@ -20,7 +20,7 @@ pub use encode::{
     EncodeSettings, Medium, OutputSize, OutputSizes, Paper, existing_frames, save_frames, save_timed,
 };
 use film::holds_video;
-pub use film::{Film, frames_from, open_film};
+pub use film::{Film, FilmSchedule, frames_from, open_film};
 pub use kernel_file::{MAX_KERNEL_BYTES, example_kernel, read_kernel};
 pub use look_assignment::set_in_look;
 pub use look_file::{load_look, look_text, parse_look, portable_look_text, save_look};

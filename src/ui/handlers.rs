@@ -6,7 +6,6 @@ use super::action::Action;
 use super::canvas::Move;
 use super::dialogs::{CommentsForm, Dialog, LabelForm, ShowForm};
 use super::files::Purpose;
-use super::motion::key_camera;
 use super::panels::Page;
 use super::parts::Parts;
 use super::requests::WindowRequest;
@@ -125,6 +124,7 @@ fn handler(action: Action, parts: &Parts) -> Handler {
     let view = &parts.canvas.active().view;
     let state = parts.canvas.toolbox().state;
     let is_split = status.panes.len() > 1;
+    let is_moving_photo = parts.canvas.active().is_moving_photo();
     let can_go_back = parts.canvas.holds_piece()
         || status.cells().is_none_or(|cells| cells.generation > *cells.timeline.start());
     match action {
@@ -192,6 +192,10 @@ fn handler(action: Action, parts: &Parts) -> Handler {
             })
             .on_if(parts.canvas.toolbox().tool == tool),
 
+        Action::RunOrPause if is_moving_photo => {
+            NoScript.runs(|parts| parts.canvas.active_mut().play_or_pause_photo())
+        }
+        Action::Reset if is_moving_photo => NoScript.runs(|parts| parts.canvas.active_mut().reset_clock()),
         Action::RunOrPause => CellsOrFilm.runs(run_or_pause),
         Action::Step => CellsOrFilm.runs(|parts| step_on(parts, TabCommand::Step)),
         Action::StepBack => {
@@ -202,7 +206,7 @@ fn handler(action: Action, parts: &Parts) -> Handler {
             CellsOrFilm.runs(|parts| step_back(parts, TabCommand::LongStepBack)).only_if(can_go_back)
         }
         Action::Reset => CellsOrFilm.runs(|parts| {
-            parts.canvas.active_mut().go_to_time(0.0);
+            parts.canvas.active_mut().reset_clock();
             tell_cells_or_film(parts, TabCommand::Reset, Cue::Seek(0));
         }),
         Action::GoTo => Cells.runs(|parts| {
@@ -269,13 +273,8 @@ fn handler(action: Action, parts: &Parts) -> Handler {
             .on_if(parts.settings.is_light),
         Action::FullScreen => Nothing.runs(|parts| parts.requests.window(WindowRequest::ToggleFullScreen)),
 
-        Action::MotionStrip => {
-            Nothing.runs(|parts| parts.layout.toggle_strip()).on_if(parts.layout.strip.is_open)
-        }
-        Action::KeyCamera => Cells.runs(|parts| {
-            let timecode = parts.canvas.active().timecode();
-            key_camera(parts.canvas.view_mut(), timecode);
-        }),
+        Action::MotionStrip => Nothing.runs(toggle_timeline).on_if(view.is_timeline_open),
+        Action::KeyCamera => Cells.runs(|parts| parts.canvas.active_mut().set_camera_keyframe()),
         Action::SmoothFades => {
             Cells.changes_view(|view| view.look.cells.smooth ^= true).on_if(view.look.cells.smooth)
         }
@@ -473,6 +472,14 @@ fn run_or_pause(parts: &mut Parts) {
     if !had_piece {
         tell_cells_or_film(parts, TabCommand::RunOrPause, Cue::PlayOrPause);
     }
+}
+
+/// If the panels are hidden, this brings them back with the timeline open.
+fn toggle_timeline(parts: &mut Parts) {
+    let pane = parts.canvas.active_mut();
+    let was_visible = parts.layout.is_shown && pane.view.is_timeline_open;
+    pane.set_timeline_open(!was_visible);
+    parts.layout.is_shown = true;
 }
 
 fn tell_cells_or_film(parts: &mut Parts, for_cells: TabCommand, for_film: Cue) {

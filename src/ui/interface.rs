@@ -62,7 +62,6 @@ impl Interface {
         self.parts.canvas.begin_frame(ui, &self.parts.settings, &mut self.parts.requests);
         self.show.begin_frame(ui, self.parts.layout.is_shown, self.parts.dialogs.is_open());
         self.take_input(ui);
-        self.parts.layout.strip.note(&self.parts.canvas.active().view.look);
         self.parts.layout.side.look().timecode = self.parts.canvas.active().timecode();
         self.parts.layout.side.look().picker.recent.clone_from(&self.parts.settings.recent_colours);
         if self.parts.layout.is_shown {

@@ -6,13 +6,11 @@ use super::action_states::ActionStates;
 use super::bars::{self, Machine, StatusBar, TabStrip, Transport};
 use super::canvas::Canvas;
 use super::export::ExportSheet;
-use super::motion::MotionStrip;
 use super::panels::{Page, SidePanel};
 use super::requests::Requests;
 use super::style;
 use crate::config::Settings;
-use crate::document::{Cue, Photo};
-use crate::workspace::{Status, TabCommand};
+use crate::workspace::Status;
 
 /// Owns the bars and panels, and places them around the picture.
 ///
@@ -24,7 +22,6 @@ pub struct Layout {
     pub side: SidePanel,
     /// While it is open, it takes the side panel's place.
     pub export: ExportSheet,
-    pub strip: MotionStrip,
     pub status_bar: StatusBar,
     tab_strip: TabStrip,
     transport: Transport,
@@ -36,7 +33,6 @@ impl Layout {
             is_shown: true,
             side: SidePanel::default(),
             export: ExportSheet::default(),
-            strip: MotionStrip::default(),
             status_bar: StatusBar { machine, frames_per_second: 0.0 },
             tab_strip: TabStrip::default(),
             transport: Transport::default(),
@@ -58,13 +54,6 @@ impl Layout {
     /// Opens or closes the export sheet. If the panels are hidden, it brings them back with the sheet open.
     pub fn toggle_export(&mut self) {
         self.export.set_open(!self.is_exporting());
-        self.is_shown = true;
-    }
-
-    /// Opens or closes the motion strip. If the panels are hidden, it brings them back with the strip open.
-    pub fn toggle_strip(&mut self) {
-        let was_visible = self.is_shown && self.strip.is_open;
-        self.strip.is_open = !was_visible;
         self.is_shown = true;
     }
 
@@ -99,38 +88,6 @@ impl Layout {
         Panel::top("tabs")
             .frame(style::tab_strip(ui.visuals()))
             .show(ui, |ui| self.tab_strip.show(ui, status, states, requests));
-        if let Some(Photo { film: Some(film), playhead, .. }) = &status.active().photo {
-            Panel::bottom("transport")
-                .frame(style::bar(ui.visuals()))
-                .show(ui, |ui| bars::film::show(ui, film, *playhead, states, requests));
-        } else if let Some(cells) =
-            status.cells().or_else(|| status.panes.iter().find_map(|pane| pane.cells.as_ref()))
-        {
-            Panel::bottom("transport").frame(style::bar(ui.visuals())).show(ui, |ui| {
-                ui.add_enabled_ui(status.cells().is_some(), |ui| {
-                    self.transport.show(ui, cells, canvas.view_mut(), states, requests)
-                });
-            });
-        }
-        if self.strip.is_open {
-            self.show_strip(ui, status, canvas, requests);
-        }
-    }
-
-    fn show_strip(&mut self, ui: &mut Ui, status: &Status, canvas: &mut Canvas, requests: &mut Requests) {
-        let pane = canvas.active_mut();
-        let timecode = pane.timecode();
-        let has_cells = status.cells().is_some();
-        let strip = Panel::bottom("motion").frame(style::bar(ui.visuals())).resizable(false);
-        let sought = strip.show(ui, |ui| self.strip.show(ui, &mut pane.view, timecode, has_cells)).inner;
-        let Some(seconds) = sought else { return };
-        match status.active().photo.as_ref().and_then(|photo| photo.film.as_ref()) {
-            // Over a film, the look takes its time from the playhead, so it is the film that must seek.
-            Some(film) => {
-                let tick = (seconds / film.schedule.tick.in_seconds(1)) as u64;
-                requests.tab_command(TabCommand::Cue(Cue::Seek(tick.min(film.schedule.end - 1))));
-            }
-            None => pane.go_to_time(seconds),
-        }
+        self.transport.show(ui, status, canvas.active_mut(), states, requests);
     }
 }

@@ -74,6 +74,13 @@ impl Look {
         look
     }
 
+    /// The look for a picture of the user's own view at a time. It keeps the other looks only for a fade.
+    pub fn for_still(&self, seconds: f64) -> Self {
+        let LookBlend { place, next_share } = self.blend_at(seconds);
+        let look = if next_share.is_some() { self.clone() } else { self.filmed(place) };
+        Self { seconds: motion::length(self) as f32, ..look.without_camera() }
+    }
+
     /// Puts another look at a place. The film's camera, length and other looks stay.
     pub fn replace(&mut self, place: usize, look: Self) {
         let mut look =

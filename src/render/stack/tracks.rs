@@ -21,6 +21,12 @@ pub struct Track<'a> {
     pub movement: &'a mut Movement,
 }
 
+impl Track<'_> {
+    pub fn is_camera(&self) -> bool {
+        self.stage.is_none() && CAMERA_KEYS.contains(&self.key)
+    }
+}
+
 /// A number that may be given a movement.
 struct MovableNumber {
     key: &'static str,

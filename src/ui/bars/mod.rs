@@ -1,7 +1,6 @@
 //! The bars around the picture.
 
 mod engine_menu;
-pub mod film;
 mod menus;
 mod states;
 mod status;

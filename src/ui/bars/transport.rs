@@ -1,135 +1,191 @@
-//! The bar below the picture: run, step, speed and the timeline.
+//! The bar below the picture: play, step, speed and the one playhead, with the timeline that unfolds from it.
 
-use std::collections::BTreeSet;
+use egui::{Align, Button, Layout, Panel, ProgressBar, RichText, Slider, Ui};
 
-use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{PopupCloseBehavior, ProgressBar, Slider, TextEdit, Ui};
-
-use crate::document::{CellStatus, View};
+use self::speed_menu::SpeedMenu;
+use crate::document::{CellStatus, Cue};
 use crate::life::{Generation, grouped};
-use crate::sim::{Progress, Speed};
+use crate::media::FilmSchedule;
+use crate::render::stack::Movement;
+use crate::sim::Progress;
 use crate::ui::action::Action;
 use crate::ui::action_states::ActionStates;
-use crate::ui::icons;
+use crate::ui::canvas::Pane;
+use crate::ui::look::described;
+use crate::ui::motion::{TimeSource, show_timeline};
 use crate::ui::requests::Requests;
-use crate::ui::style::BAR_HEIGHT;
-use crate::ui::widgets::{entered, fixed_width, named};
-use crate::workspace::TabCommand;
+use crate::ui::style::{self, BAR_HEIGHT};
+use crate::ui::widgets::named;
+use crate::ui::{icons, numbers};
+use crate::workspace::{Status, TabCommand};
 
-/// The controls for time in a tab of cells. The speed and the step size are edited in the view; everything else is a
-/// request.
+mod speed_menu;
+
+/// A bar that is at least this wide, in points, has room for the speed's slider and a video's length.
+const WIDE_BAR: f32 = 640.0;
+
+/// The controls for time in the active tab, whether that holds cells, a video or a photo.
+///
+/// Folded, it is one row whose slider scrubs through the history or the video. Unfolded, the ruler in seconds takes
+/// that slider's place, so there is never a second playhead.
 #[derive(Default)]
 pub struct Transport {
-    /// The timeline's slider is held, so a progress bar must not take its place.
+    /// The history's slider is held, so a progress bar must not take its place.
     is_scrubbing: bool,
-    /// What has been typed into the menu of step sizes.
-    step_text: String,
+    /// The last tick of a video that was sought while its slider has been held.
+    sought_tick: Option<u64>,
+    speed_menu: SpeedMenu,
 }
 
 impl Transport {
+    /// Adds the bar as a panel at the bottom. A photo that stands still has none.
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        cells: &CellStatus,
-        view: &mut View,
+        status: &Status,
+        pane: &mut Pane,
         states: &ActionStates,
         requests: &mut Requests,
     ) {
-        let View { speed, step_size, .. } = view;
-        ui.horizontal(|ui| {
-            ui.set_height(BAR_HEIGHT);
-            ui.spacing_mut().item_spacing.x = 2.0;
-            states.button(ui, icons::RESET, Action::Reset, requests);
-            states.button(ui, icons::STEP_BACK, Action::Steps(-1), requests);
-            let icon = if cells.is_moving() { icons::PAUSE } else { icons::PLAY };
-            states.button(ui, icon, Action::RunOrPause, requests);
-            states.button(ui, icons::STEP, Action::Steps(1), requests);
-            ui.spacing_mut().item_spacing.x = 8.0;
-            ui.add_space(10.0);
-
-            let mut notch = speed.notch();
-            let slider = ui.add(Slider::new(&mut notch, 0..=Speed::FLAT_OUT.notch()).show_value(false));
-            named(slider, "Speed").on_hover_text("Steps a second  (+ and -)");
-            *speed = Speed::at(notch);
-            fixed_width(ui, 104.0, |ui| {
-                ui.label(speed.to_string());
-            });
-            self.step_menu(ui, step_size);
-            ui.separator();
-            self.timeline(ui, cells, requests);
-        });
-    }
-
-    fn step_menu(&mut self, ui: &mut Ui, size: &mut u128) {
-        let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        let menu = MenuButton::new(format!("Step {}", as_power(*size))).config(config);
-        let (button, _) = menu.ui(ui, |ui| {
-            let field = TextEdit::singleline(&mut self.step_text).hint_text("30, 2^20 or 10^6").margin(4);
-            let field = named(ui.add(field), "Step size");
-            if let Ok(typed) = Generation::parse_count(&self.step_text)
-                && typed > 0
-                && entered(&field)
-            {
-                *size = typed;
-                self.step_text.clear();
-                ui.close();
-            } else if ui.memory(|memory| memory.focused().is_none()) {
-                field.request_focus();
+        let is_still = pane.clock().source() == TimeSource::Photo && !pane.is_moving_photo();
+        // Side by side the bar stays, so that the panes do not jump as the other becomes active.
+        if is_still && status.panes.len() == 1 {
+            return;
+        }
+        Panel::bottom("transport").frame(style::bar(ui.visuals())).resizable(false).show(ui, |ui| {
+            ui.horizontal(|ui| self.controls(ui, status, pane, states, requests));
+            if pane.view.is_timeline_open {
+                show_timeline(ui, pane);
             }
-            ui.horizontal(|ui| {
-                for choice in nearby_step_sizes(*size) {
-                    if ui.button(as_power(choice)).clicked() {
-                        *size = choice;
-                    }
-                }
-            });
         });
-        button.on_hover_text("The generations from one picture to the next  ({ and })");
     }
 
-    fn timeline(&mut self, ui: &mut Ui, cells: &CellStatus, requests: &mut Requests) {
+    fn controls(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        pane: &mut Pane,
+        states: &ActionStates,
+        requests: &mut Requests,
+    ) {
+        let is_wide = ui.available_width() >= WIDE_BAR;
+        let is_playing = pane.clock().is_playing() || status.cells().is_some_and(CellStatus::is_moving);
+        ui.set_height(BAR_HEIGHT);
+        ui.spacing_mut().item_spacing.x = 0.0;
+        states.button(ui, icons::RESET, Action::Reset, requests);
+        states.button(ui, icons::STEP_BACK, Action::Steps(-1), requests);
+        states.button(ui, if is_playing { icons::PAUSE } else { icons::PLAY }, Action::RunOrPause, requests);
+        states.button(ui, icons::STEP, Action::Steps(1), requests);
+        ui.spacing_mut().item_spacing.x = 8.0;
+        ui.add_space(6.0);
+        if status.cells().is_some() {
+            self.speed_menu.show(ui, &mut pane.view, is_wide);
+        }
+        let mut rest = ui.available_rect_before_wrap();
+        let mut right = ui.new_child(egui::UiBuilder::new().layout(Layout::right_to_left(Align::Center)));
+        fold_button(&mut right, pane.view.is_timeline_open, requests);
+        rest.max.x = right.min_rect().left() - 12.0;
+        ui.scope_builder(egui::UiBuilder::new().max_rect(rest), |ui| {
+            if pane.view.is_timeline_open {
+                time_field(ui, pane);
+            } else if let Some(cells) = status.cells() {
+                self.history_slider(ui, cells, requests);
+            } else if let TimeSource::Video { schedule, frame, .. } = pane.clock().source() {
+                self.video_slider(ui, schedule, frame[0], is_wide, requests);
+            }
+        });
+    }
+
+    fn history_slider(&mut self, ui: &mut Ui, cells: &CellStatus, requests: &mut Requests) {
         if let Some(Progress { goal, share }) = cells.progress
             && !self.is_scrubbing
         {
-            if ui.button("Stop").clicked() {
+            let about = format!("Going to generation {}", grouped(goal.0));
+            if ui.button("Stop").on_hover_text(&about).clicked() {
                 requests.tab_command(TabCommand::Pause);
             }
-            ui.add(ProgressBar::new(share).text(format!("Going to generation {}", grouped(goal.0))));
+            let has_room = ui.available_width() > 8.0 * about.len() as f32;
+            let bar = ProgressBar::new(share).desired_width(ui.available_width());
+            described(ui.add(if has_room { bar.text(&about) } else { bar }), &about, &about);
             return;
         }
         let first = cells.timeline.start().0;
         let last = cells.timeline.end().0;
         let shown = cells.progress.map_or(cells.generation, |progress| progress.goal);
         let mut offset = shown.0.saturating_sub(first) as f64;
-        if ui.available_width() > 200.0 {
-            ui.weak("Timeline");
+        if ui.available_width() > 260.0 {
+            ui.weak("History");
         }
-        ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(20.0);
+        ui.spacing_mut().slider_width = ui.available_width().max(20.0);
         let slider = Slider::new(&mut offset, 0.0..=(last - first).max(1) as f64)
             .integer()
             .smart_aim(false)
             .show_value(false);
-        let slider = named(ui.add_enabled(last > first, slider), "Timeline");
+        let slider = named(ui.add_enabled(last > first, slider), "History");
         self.is_scrubbing = slider.is_pointer_button_down_on();
-        if slider.on_hover_text(format!("Generations {} to {}", grouped(first), grouped(last))).changed() {
+        let about = format!("Drag through generations {} to {}", grouped(first), grouped(last));
+        let slider = slider.on_disabled_hover_text("Once the cells have run, drag here to go back");
+        if slider.on_hover_text(about).changed() {
             requests.tab_command(TabCommand::GoTo(Generation((first + offset as u128).min(last))));
         }
     }
-}
 
-/// The step sizes to offer: 1, and the powers of two and of ten on either side of `size`.
-fn nearby_step_sizes(size: u128) -> BTreeSet<u128> {
-    let above = |base: u128| base.pow(size.ilog(base)).saturating_mul(base).min(Generation::LATEST_START.0);
-    let below = |base: u128| base.pow((size - 1).max(1).ilog(base));
-    BTreeSet::from([1, below(10), below(2), above(2), above(10)])
-}
-
-/// Writes a large power of two or of ten as a power, and any other number in full.
-fn as_power(number: u128) -> String {
-    for base in [2_u128, 10] {
-        if number > 9999 && base.pow(number.ilog(base)) == number {
-            return format!("{base}^{}", number.ilog(base));
+    fn video_slider(
+        &mut self,
+        ui: &mut Ui,
+        schedule: FilmSchedule,
+        mut tick: u64,
+        is_wide: bool,
+        requests: &mut Requests,
+    ) {
+        let start = ui.cursor().left();
+        ui.label(timestamp(schedule.tick.in_seconds(tick)));
+        if is_wide {
+            ui.weak(format!("of {}", timestamp(schedule.seconds())));
+        }
+        // The slider must not jump as the digits change.
+        let times_width = if is_wide { 132.0 } else { 62.0 };
+        ui.add_space((start + times_width - ui.cursor().left()).max(0.0));
+        ui.spacing_mut().slider_width = ui.available_width().max(20.0);
+        let slider = Slider::new(&mut tick, 0..=schedule.end - 1).smart_aim(false).show_value(false);
+        let slider = described(ui.add(slider), "Position", "Drag through the film");
+        // A held slider differs from the playhead on every frame, though the pointer may not have moved.
+        if slider.changed() && self.sought_tick != Some(tick) {
+            requests.tab_command(TabCommand::Cue(Cue::Seek(tick)));
+            self.sought_tick = Some(tick);
+        }
+        if !slider.is_pointer_button_down_on() {
+            self.sought_tick = None;
         }
     }
-    grouped(number)
+}
+
+fn fold_button(ui: &mut Ui, is_open: bool, requests: &mut Requests) {
+    let caret = RichText::new(if is_open { icons::CARET_DOWN } else { icons::CARET_UP }).weak();
+    let button = ui.add(Button::selectable(is_open, "Timeline").right_text(caret));
+    let about =
+        Action::MotionStrip.with_shortcut("A ruler in seconds, and keyframes for the camera and the look");
+    if described(button, "Timeline", &about).clicked() {
+        requests.action(Action::MotionStrip);
+    }
+}
+
+fn time_field(ui: &mut Ui, pane: &mut Pane) {
+    if pane.is_before_film() {
+        ui.weak("Before the film").on_hover_text("The film starts at a later generation. Click the ruler");
+        return;
+    }
+    let mut seconds = pane.clock().seconds();
+    let longest = seconds.max(Movement::LONGEST_SECONDS);
+    let field = numbers::field(&mut seconds).range(0.0..=longest).speed(0.02).fixed_decimals(2).suffix(" s");
+    ui.spacing_mut().interact_size.x = 62.0;
+    if described(ui.add(field), "Time", "Where the playhead is. Drag, or click to type").changed() {
+        pane.seek(seconds);
+    }
+}
+
+/// Writes a time as minutes, seconds and hundredths, such as `1:05.20`.
+fn timestamp(seconds: f64) -> String {
+    let hundredths = (100.0 * seconds).round() as u64;
+    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }

@@ -160,7 +160,7 @@ impl Editor {
             let (Event::PointerButton { pos, .. } | Event::PointerMoved(pos)) = event else { continue };
             self.has_nudged = false;
             let spot = pane.spot(ui, pos);
-            let warp = pane.look().is_warped().then(|| pane.frame_plan());
+            let warp = pane.is_warped().then(|| pane.frame_plan());
             let mut target = Target {
                 toolbox: &mut self.toolbox,
                 view: &mut pane.view,

@@ -193,7 +193,7 @@ impl Canvas {
             forecasts: self.has_forecasts && pane.view.camera.shows_digits(),
             gallery: gallery.filter(|_| pane.tab() == self.active().tab()).cloned(),
             fades: pane.fades,
-            cue: pane.cue,
+            cue: pane.clock().cue(),
             drifts: pane.drifts,
         };
         self.panes().iter().map(framing).collect()
@@ -416,7 +416,7 @@ impl Canvas {
 
     fn draw_overlay(&self, ui: &Ui, index: usize, status: &Status) {
         let pane = &self.panes()[index];
-        if pane.is_bare || pane.look().is_warped() || status.panes[index].cells.is_none() {
+        if pane.is_bare || pane.is_warped() || status.panes[index].cells.is_none() {
             return;
         }
         let overlay = Overlay::new(ui, pane.shown_view(), pane.corner());

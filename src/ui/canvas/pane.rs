@@ -1,32 +1,44 @@
 //! A tab on screen.
 
+mod keyframes;
+
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use egui::{Pos2, Ui};
 
 use super::pointer::Spot;
 use crate::document::{DocumentId, Grouping, View, ViewChange};
-use crate::drawing::{ClockSetting, Shown};
+use crate::drawing::Shown;
 use crate::life::{Point, Rule};
 use crate::picture::Viewport;
-use crate::render::stack::{CellStyle, with_usual_stages};
-use crate::render::{Camera, FramePlan, Look, Theme, Timecode, motion};
+use crate::render::stack::CellStyle;
+use crate::render::{Camera, FramePlan, Look, Theme, motion};
+use crate::ui::motion::{PaneClock, TimeSource};
 use crate::ui::requests::{Requests, WindowRequest};
 use crate::workspace::{Command, PaneStatus, TabCommand, ViewUpdate};
 
 /// How often the document is told of the look's clock while that goes.
 const CLOCK_REPORT_SECONDS: f64 = 1.0;
 
-/// One tab on screen. It owns the tab's camera and the clock of its look, and turns the pointer's place into pixels
+/// One tab on screen. It owns the tab's camera and its playhead, and turns the pointer's place into pixels
 /// and cells.
 ///
 /// The rest of the view is the document's. Panels edit the copy in `view`, so that a slider never waits for the
 /// worker, and `send_changes` sends each difference to the document under a serial number. A status that gives that
 /// number back has heard all of them, and only such a status may replace the copy, or a slider would jump back. That
 /// is also how an undo or a script shows here.
+///
+/// The document's look is that of its whole film. The one in `view` is only the look at the playhead, without the
+/// camera's keyframes or the other looks, so no panel can delete those or pass them on. `film` puts the two together.
 pub struct Pane {
     tab: DocumentId,
     pub view: View,
+    /// The look of the whole film. Its look at `place` lacks the latest edits of the one in `view`.
+    film: Look,
+    place: usize,
+    clock: PaneClock,
+    /// The time for which the camera was last put where its keyframes have it.
+    camera_seconds: Option<f64>,
     /// The view as the document has it, or will have once all updates have arrived.
     sent: View,
     /// The serial number of the last update to what the document owns.
@@ -36,8 +48,6 @@ pub struct Pane {
     is_dragging_look: bool,
     /// The user has asked for an undo or a redo, so a look that comes from the document is the user's choice.
     expects_look: bool,
-    is_running: bool,
-    is_photo: bool,
     rule: Rule,
     /// The picture's top-left corner in the window, in pixels.
     corner: [u32; 2],
@@ -51,10 +61,6 @@ pub struct Pane {
     pub other_look: Option<Look>,
     /// How many times the look has been changed whole.
     pub fades: u32,
-    /// The time that the look's clock was last set to.
-    pub cue: ClockSetting,
-    /// The camera is still to be put where the look has it at the cue.
-    is_cued: bool,
     population: f64,
     /// Whether the pane belongs to a show, which changes the look by itself.
     pub drifts: bool,
@@ -65,15 +71,20 @@ pub struct Pane {
 impl Pane {
     pub(super) fn new(status: &PaneStatus) -> Self {
         let view = status.view.clone();
-        Self {
+        let clock = PaneClock::new(status);
+        // A camera that was ever moved stays where it was left.
+        let camera_seconds = view.camera.sight().is_none().then_some(clock.seconds());
+        let mut pane = Self {
             tab: status.tab.id,
+            film: view.look.clone(),
+            place: 0,
+            clock,
+            camera_seconds,
             sent: view.clone(),
             serial: status.view_serial,
             is_pointer_down: false,
             is_dragging_look: false,
             expects_look: false,
-            is_running: false,
-            is_photo: status.photo.is_some(),
             rule: status.rule(),
             corner: [0; 2],
             shown: None,
@@ -81,14 +92,13 @@ impl Pane {
             is_plain: false,
             other_look: None,
             fades: 0,
-            cue: ClockSetting { serial: 1, seconds: view.seconds },
-            // A camera that was ever moved stays where it was left.
-            is_cued: status.cells.is_some() && view.camera.sight().is_some(),
             population: 0.0,
             drifts: false,
             is_bare: false,
             view,
-        }
+        };
+        pane.offer_present_look();
+        pane
     }
 
     /// Takes in what the document says. All changes to the view must have been sent before.
@@ -98,54 +108,67 @@ impl Pane {
                 if change.is_of_pane() {
                     continue;
                 }
-                if let ViewChange::Look { look, .. } = &change
-                    && self.expects_look
-                {
-                    self.expects_look = false;
-                    requests.window(WindowRequest::RememberLook(look.clone()));
-                }
                 self.sent.apply(change.clone());
-                self.view.apply(change);
+                match change {
+                    ViewChange::Look { look, has_filters } => self.take_look(*look, has_filters, requests),
+                    change => self.view.apply(change),
+                }
             }
         }
+        self.clock.set_status(status, &self.view);
+        self.offer_present_look();
         self.rule = status.rule();
-        self.is_photo = status.photo.is_some();
-        self.is_running = status.cells.as_ref().is_none_or(|cells| cells.is_running);
         self.population = status.cells.as_ref().map_or(0.0, |cells| cells.count.stats.population.0 as f64);
     }
 
-    pub(super) fn set_shown(&mut self, shown: Shown) {
-        // The camera is the look's while the clock goes, and the user's while it stands.
-        let has_moved = shown.cue == self.cue.serial && shown.seconds != self.timecode().seconds;
-        if has_moved && motion::moves_camera(&self.look()) {
-            self.view.camera.fly_to(shown.view);
+    /// Takes over a look that the document has changed to, as after an undo.
+    fn take_look(&mut self, film: Look, has_filters: bool, requests: &mut Requests) {
+        if self.is_camera_on_path() {
+            self.camera_seconds = None;
         }
+        self.film = film;
+        self.view.has_filters = has_filters;
+        self.offer_present_look();
+        if self.expects_look {
+            self.expects_look = false;
+            requests.window(WindowRequest::RememberLook(Box::new(self.view.look.clone())));
+        }
+    }
+
+    pub(super) fn set_shown(&mut self, shown: Shown) {
+        self.clock.set_shown(&shown);
         self.shown = Some(shown);
     }
 
     /// Tells the document how the view differs from what it was last sent.
     pub(super) fn send_changes(&mut self, requests: &mut Requests) {
         static LAST_SERIAL: AtomicU64 = AtomicU64::new(0);
-        let seconds = self.timecode().seconds;
-        if !self.is_running || (seconds - self.view.seconds).abs() >= CLOCK_REPORT_SECONDS {
+        self.tend_film();
+        let seconds = self.clock.seconds();
+        if !self.clock.is_playing() || (seconds - self.view.seconds).abs() >= CLOCK_REPORT_SECONDS {
             self.view.seconds = seconds;
         }
+        let whole = View { look: self.film.clone(), ..self.view.clone() };
         // The looks that a show goes through are not the user's choices.
         let grouping =
             if self.is_dragging_look || self.drifts { Grouping::SameStep } else { Grouping::NewStep };
-        let has_new_look = self.view.look != self.sent.look;
+        let has_new_look = whole.look != self.sent.look;
         self.is_dragging_look = self.is_pointer_down && (self.is_dragging_look || has_new_look);
         if has_new_look && !self.drifts {
             requests.window(WindowRequest::RememberLook(Box::new(self.view.look.clone())));
         }
-        let changes = self.sent.changes_to(&self.view);
-        if changes.is_empty() {
+        // A seek comes first, so that a status with the new serial has heard of it.
+        for command in self.clock.take_commands() {
+            requests.command(Command::Tab(self.tab, command));
+        }
+        let changes = self.sent.changes_to(&whole);
+        if self.clock.is_unsent() || !changes.iter().all(ViewChange::is_of_pane) {
+            self.serial = LAST_SERIAL.fetch_add(1, Ordering::Relaxed) + 1;
+            self.clock.note_sent(self.serial);
+        } else if changes.is_empty() {
             return;
         }
-        if !changes.iter().all(ViewChange::is_of_pane) {
-            self.serial = LAST_SERIAL.fetch_add(1, Ordering::Relaxed) + 1;
-        }
-        self.sent = self.view.clone();
+        self.sent = whole;
         let update = ViewUpdate { changes, grouping, serial: self.serial };
         requests.command(Command::Tab(self.tab, TabCommand::ChangeView(update)));
     }
@@ -173,21 +196,6 @@ impl Pane {
         self.shown.as_ref().map_or(self.view.camera.view, |shown| shown.view)
     }
 
-    /// How far the look has moved.
-    pub fn timecode(&self) -> Timecode {
-        let shown = self.shown.as_ref().filter(|shown| shown.cue == self.cue.serial);
-        Timecode {
-            seconds: shown.map_or(self.cue.seconds, |shown| shown.seconds),
-            population: self.population,
-        }
-    }
-
-    /// Sets the clock of the look.
-    pub fn go_to_time(&mut self, seconds: f64) {
-        self.cue = ClockSetting { serial: self.cue.serial + 1, seconds };
-        self.is_cued = true;
-    }
-
     pub fn set_flat(&mut self, is_flat: bool) {
         self.is_flat = is_flat;
     }
@@ -196,31 +204,26 @@ impl Pane {
         self.is_flat && self.view.has_filters && self.view.look.is_warped()
     }
 
-    /// The look to draw with, which plain cells, a comparison or a flat view make differ from the view's.
+    /// Whether the picture at the playhead is drawn through a warp.
+    pub fn is_warped(&self) -> bool {
+        let look = self.look();
+        look.alone(look.place_at(self.clock.seconds())).is_warped()
+    }
+
+    /// The look of the film to draw, which plain cells, a comparison or a flat view make differ from the document's.
     pub fn look(&self) -> Look {
         if self.is_plain {
             let theme = Theme::named("plain").unwrap_or_default();
-            return Look {
+            let plain = Look {
                 theme,
                 grid_lines: self.view.look.grid_lines,
                 cells: CellStyle { repeats: self.view.look.cells.repeats, ..CellStyle::default() },
                 ..Look::default().without_filters()
             };
+            return plain.with_camera_of(&self.film);
         }
-        let look = self.other_look.clone().unwrap_or_else(|| self.view.filtered_look());
+        let look = self.other_look.clone().unwrap_or_else(|| self.whole_view().filtered_look());
         if self.is_flat { look.without_warps() } else { look }
-    }
-
-    /// Changes the whole look. The camera's keys are not part of a look's style, so they stay unless the new look
-    /// brings its own.
-    pub fn fade_into(&mut self, look: Look) {
-        if motion::has_keys(&look) {
-            self.go_to_time(0.0);
-        }
-        self.view.look = with_usual_stages(look).with_camera_of(&self.view.look);
-        self.view.has_filters = true;
-        self.fades += 1;
-        self.is_plain = false;
     }
 
     /// Takes over a camera that a script has moved, and keeps the pane's size.
@@ -235,7 +238,7 @@ impl Pane {
         FramePlan::new(&look, &self.view.camera.view, &self.rule, timecode.seconds)
     }
 
-    /// Fits the camera to the pane's place in the window, and to the look's keys if the clock has just been set.
+    /// Fits the camera to the pane's place in the window, and to its keyframes.
     pub fn fit_to(&mut self, ui: &Ui) {
         let rect = ui.max_rect();
         let scale = ui.pixels_per_point();
@@ -244,17 +247,18 @@ impl Pane {
         let corner = to_pixels(rect.min);
         let end = to_pixels(rect.max);
         self.corner = corner;
+        let size = [0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1));
+        // Keyframes give the picture's height in cells, so the zoom must change with its height in pixels.
+        if size != self.view.camera.view.size && self.is_camera_on_path() {
+            self.camera_seconds = None;
+        }
+        let has_cells = matches!(self.clock.source(), TimeSource::Cells { .. });
         let camera = &mut self.view.camera;
         camera.set_scale(scale);
-        camera.prefer_whole_ratios(!self.is_photo && self.rule.topology.grid().is_none());
+        camera.prefer_whole_ratios(has_cells && self.rule.topology.grid().is_none());
         camera.set_lattice(self.rule.transition.is_hexagonal());
-        camera.resize([0, 1].map(|axis| end[axis].saturating_sub(corner[axis]).max(1)));
-        let was_cued = self.is_cued;
-        self.is_cued = false;
-        if was_cued && motion::moves_camera(&self.view.look) {
-            let view = motion::view_at(&self.view.look, self.view.camera.view, self.timecode());
-            self.view.camera.fly_to(view);
-        }
+        camera.resize(size);
+        self.follow_camera_keyframes();
     }
 
     /// The middle of the pixel under the pointer.

@@ -53,7 +53,7 @@ impl ExportSource {
                 photo: status.photo.clone(),
                 cells: cells.map(|cells| (cells.generation, cells.edition)),
             },
-            look: pane.view.filtered_look(),
+            look: pane.whole_view().filtered_look(),
             view: pane.view.camera.view,
             rule: status.rule(),
             seconds: pane.timecode().seconds,
@@ -90,7 +90,7 @@ impl ExportSource {
     /// An export of what is on screen, or of all of a photo. It has no path yet.
     pub fn still(&self) -> Export {
         let size = if self.photo().is_some() { self.look.output_size(self.extent()) } else { self.extent() };
-        let still = Export::still(PathBuf::new(), self.look.clone().without_camera(), size);
+        let still = Export::still(PathBuf::new(), self.look.for_still(self.seconds), size);
         Export { framed: Framed::View(self.view), seconds: self.seconds, ..still }
     }
 }

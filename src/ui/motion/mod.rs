@@ -1,12 +1,20 @@
-//! The controls for the numbers of a look that move, and for recording.
+//! The timeline's ruler and lanes, the diamonds that set keyframes, and the light of a recording.
 
 mod clock;
+mod diamond;
+mod film_menu;
 mod lane;
+mod look_row;
+mod movement_menu;
 mod mover;
+mod pane_clock;
 mod recording;
-mod strip;
+mod rows;
+mod ruler;
+mod track_row;
 
 pub use clock::MotionClock;
-pub use mover::Mover;
+pub use mover::{Mover, tidy};
+pub use pane_clock::{PaneClock, TimeSource};
 pub use recording::RecordingLight;
-pub use strip::{MotionStrip, key_camera};
+pub use rows::show_timeline;

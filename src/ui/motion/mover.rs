@@ -2,14 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Color32, Painter, Pos2, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2};
+use egui::Ui;
 
 use super::clock::MotionClock;
+use super::diamond::{self, Keyframed};
 use crate::render::Tracks;
-use crate::render::stack::{Movement, Scale, Wave};
-use crate::ui::style;
-
-const USUAL_WAVE_SECONDS: f64 = 5.0;
+use crate::render::stack::{Movement, Scale};
 
 /// Gives sliders access to the movements of one part of a look, such as a stage.
 ///
@@ -22,19 +20,19 @@ pub struct Mover<'a> {
 
 impl Mover<'_> {
     /// The width of the button, in points.
-    pub const WIDTH: f32 = 14.0;
+    pub const WIDTH: f32 = diamond::WIDTH;
 
     /// Where the number is now, if it moves.
     pub fn value(&self, key: &str) -> Option<f32> {
         self.tracks.get(key).map(|movement| self.clock.value(key, movement) as f32)
     }
 
-    /// Makes a moving number have `value` now, by setting a key or by shifting both ends of its swing.
+    /// Makes a moving number have `value` now, by setting a keyframe or by shifting both ends of its swing.
     pub fn set(&mut self, key: &str, value: f32, scale: &Scale) {
         let Some(movement) = self.tracks.get_mut(key) else { return };
         let range = scale.wide_range();
         if let Movement::Keys(_) = movement {
-            movement.set_key(self.clock.snapped(self.clock.time()), tidy(value.into(), &range));
+            self.clock.set_keyframe(movement, tidy(value.into(), &range));
             return;
         }
         let wanted_shift = f64::from(value) - self.clock.value(key, movement);
@@ -47,50 +45,37 @@ impl Mover<'_> {
         }
     }
 
-    /// Draws the diamond beside a slider. One click sets the number swinging, and another stops it.
+    /// Draws the diamond beside a slider. A click sets a keyframe with `value` at the playhead, or removes the one
+    /// that is there.
     pub fn button(&mut self, ui: &mut Ui, key: &str, label: &str, value: f32, scale: &Scale) {
-        let (area, button) = ui.allocate_exact_size(vec2(Self::WIDTH, 18.0), Sense::click());
-        let moves = self.tracks.contains_key(key);
-        button.widget_info(|| {
-            WidgetInfo::selected(Role::Button, true, moves, format!("Move {}", label.to_lowercase()))
-        });
-        let visuals = ui.visuals();
-        let colour = match (moves, button.hovered() || button.has_focus()) {
-            (true, _) => style::accent(ui),
-            (_, true) => visuals.strong_text_color(),
-            _ => visuals.weak_text_color().gamma_multiply(0.7),
+        let movement = self.tracks.get_mut(key);
+        let here = movement.as_deref().and_then(|movement| self.clock.keyframe_in(movement));
+        let keyframed = match (&movement, here) {
+            (None, _) => Keyframed::Never,
+            (Some(_), None) => Keyframed::Elsewhere,
+            (Some(_), Some(_)) => Keyframed::Here,
         };
-        diamond(ui.painter(), area.center(), colour, moves);
-        let about =
-            if moves { "Stops it moving" } else { "Makes it move. The strip under the picture says how" };
-        if !button.on_hover_text(about).clicked() {
+        if !diamond::button(ui, label, keyframed).on_hover_text(keyframed.tooltip()).clicked() {
             return;
         }
-        if moves {
-            self.tracks.remove(key);
-        } else {
-            let ends = swing(value.into(), &scale.wide_range());
-            self.tracks.insert(key.to_owned(), Movement::wave(Wave::Sine, ends, USUAL_WAVE_SECONDS));
+        let value = tidy(value.into(), &scale.wide_range());
+        match (movement, here) {
+            (Some(Movement::Keys(keys)), Some(index)) if keys.len() > 1 => {
+                keys.remove(index);
+            }
+            (Some(_), Some(_)) => {
+                self.tracks.remove(key);
+            }
+            (Some(movement), None) => self.clock.set_keyframe(movement, value),
+            (None, _) => {
+                let at = MotionClock::snapped(self.clock.time());
+                self.tracks.insert(key.to_owned(), Movement::key(at, value));
+            }
         }
     }
-}
-
-/// The ends of a new wave: `value`, and two fifths of the range from there towards its farther end.
-pub fn swing(value: f64, range: &RangeInclusive<f64>) -> [f64; 2] {
-    let distance = 0.4 * (range.end() - range.start());
-    let other =
-        if value > range.start().midpoint(*range.end()) { value - distance } else { value + distance };
-    [value, other].map(|end| tidy(end, range))
 }
 
 /// Rounds a value to four decimals, so that it is short in a file, and clamps it to its range.
 pub fn tidy(value: f64, range: &RangeInclusive<f64>) -> f64 {
     ((value * 1e4).round() / 1e4).clamp(*range.start(), *range.end())
-}
-
-/// Paints the symbol of a key.
-pub fn diamond(painter: &Painter, centre: Pos2, colour: Color32, is_filled: bool) {
-    let corners = [(0.0, -4.5), (4.5, 0.0), (0.0, 4.5), (-4.5, 0.0)].map(|(x, y)| centre + vec2(x, y));
-    let fill = if is_filled { colour } else { Color32::TRANSPARENT };
-    painter.add(Shape::convex_polygon(corners.into(), fill, Stroke::new(1.0, colour)));
 }

@@ -9,7 +9,7 @@ use crate::export::{Export, Framed};
 use crate::frame::Frame;
 use crate::picture::{Colour, Image, Viewport};
 use crate::render::stack::built_in_looks;
-use crate::render::{Look, PhotoMode, Theme};
+use crate::render::{Look, PhotoMode, Theme, Timecode, motion};
 use crate::sim::Speed;
 
 /// A tab with a pane, which draws after every command as the worker would.
@@ -181,13 +181,80 @@ fn a_look_that_moves_is_at_one_time_as_an_export_has_it() {
     }
     let mut viewer = Viewer::new(soup_of("B3/S23", 40), look.clone(), 8.0, AMPLE_TIME);
     let first = viewer.go_to(20);
-    viewer.framing.cue = ClockSetting { serial: 1, seconds: 2.5 };
+    viewer.framing.cue = ClockSetting { serial: 1, seconds: 2.5, is_paused: true };
     let shown = viewer.draw();
     let view = viewer.framing.view;
     let export =
         Export { framed: Framed::View(view), seconds: 2.5, ..Export::still(PathBuf::new(), look, view.size) };
     viewer.user.workspace.execute(Command::CopyPicture(viewer.framing.tab, Box::new(export)));
     assert!(shown != first && viewer.user.wait().contains(&Event::Picture(shown.into())));
+}
+
+/// A film of two seconds in which the camera flies, the cells fade, and the look changes twice.
+fn flight() -> Look {
+    let mut film = named("aurora");
+    for setting in [
+        "seconds=2",
+        "cells.smooth=true",
+        "motion.camera_x={keys=[[0,-6],[2,5]]}",
+        "motion.camera_height={keys=[[0,30],[2,12]]}",
+    ] {
+        crate::media::set_in_look(&mut film, setting).unwrap();
+    }
+    for (at, name) in [(1.2, "ember"), (1.9, "ink")] {
+        let place = film.add_look_keyframe(at);
+        film.choose(place, named(name));
+    }
+    film
+}
+
+#[test]
+fn at_each_time_the_window_shows_the_frame_that_the_film_has_there() {
+    for (notch, step_size) in [(2, 1), (5, 1), (7, 1), (3, 3)] {
+        let look = flight();
+        let mut viewer = Viewer::new(soup_of("B3/S23", 24), look.clone(), 4.0, AMPLE_TIME);
+        viewer.go_to(13);
+        viewer.send(TabCommand::Edit(Operation::Fill(Soup::new(Rect::centred(8, 6), 0.5, 1), 1)));
+        let film_start = Some(Generation(10));
+        let speed = Speed::at(notch);
+        let view = View { look, speed, step_size, film_start, is_timeline_open: true, ..viewer.user.view() };
+        viewer.user.set_view(&view);
+        let pacing = view.pacing().unwrap();
+
+        let folder = tempfile::tempdir().unwrap();
+        let camera = viewer.framing.view;
+        let still = Export::still(folder.path().join("%02d.png"), view.look.clone(), camera.size);
+        let film = Export { framed: Framed::View(camera), film_start, frames: 61, ..still };
+        let film = film.at_speed(pacing.steps_per_second, step_size);
+        viewer.user.finish(Command::Export(viewer.framing.tab, Box::new(film)));
+        let mut files: Vec<PathBuf> =
+            std::fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path()).collect();
+        files.sort();
+
+        for frame in [60, 0, 25, 37, 50, 2] {
+            let seconds = frame as f64 / 30.0;
+            viewer.framing.cue =
+                ClockSetting { serial: viewer.framing.cue.serial + 1, seconds, is_paused: true };
+            viewer.framing.view = motion::view_at(&view.look, camera, Timecode { seconds, population: 0.0 });
+            let shown = viewer.go_to(pacing.generation_at(seconds).0);
+            let filmed = crate::media::load_photo(&files[frame]).unwrap();
+            assert!(shown == filmed, "frame {frame} at {speed}, in steps of {step_size}");
+        }
+    }
+}
+
+#[test]
+fn a_project_keeps_its_film_and_where_that_starts() {
+    let mut user = Driver::showing(vec![soup_of("B3/S23", 24)]);
+    let film_start = Some(Generation(3));
+    let view = View { look: flight(), film_start, is_timeline_open: true, ..user.view() };
+    user.set_view(&view);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("flight.lifelens");
+    user.finish(Command::Save(Save::of(user.id()).to(path.clone())));
+    let opened = Document::open(&path, None).unwrap().document;
+    assert!(opened.view().look == view.look && opened.view().is_timeline_open);
+    assert_eq!(opened.view().pacing(), view.pacing());
 }
 
 #[test]
