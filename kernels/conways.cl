@@ -26,11 +26,24 @@ INLINE uint4 colour_of(uint memory, uint now, global const uchar4 *inks) {
     return own.w ? convert_uint4(own) : (uint4)(shaded.xyz, now ? 255 : 0);
 }
 
+// How many steps of boost a block gets for the open space around it; see src/render/shades.rs. What lies beyond the
+// coverage does not count as empty.
+INLINE uint boost_steps(global const uchar *coverage, int2 place, int2 size) {
+    int empty_probes = 0;
+    for (int n = 0; n < 9; n++) {
+        int x = place.x + (n % 3 - 1) * PROBE_DISTANCE;
+        int y = place.y + (n / 3 - 1) * PROBE_DISTANCE;
+        bool is_surveyed = x >= 0 && y >= 0 && x < size.x && y < size.y;
+        if (is_surveyed && coverage[(size_t)y * size.x + x] == 0) empty_probes++;
+    }
+    return clamp(empty_probes - EMPTY_PROBES_AT_EDGE, 0, MOST_BOOST_STEPS);
+}
+
 // Updates the memory of each block, and colours it, with a full alpha where something lives. `old_places`
 // says, for each column and then each row, where it lay in the old memory; -1 for nowhere. With a `fade`, out of
 // 256, the colours go so far towards those of the `next` coverage. Without, cells are marked where that differs.
 kernel void remember(global const uchar *coverage, global const uchar *next, uint2 size, global const uint *old,
-                     uint old_row_length, global const int *old_places, uint step, uint fade,
+                     uint old_row_length, global const int *old_places, uint step, uint fade, uint boost_step,
                      global const uchar4 *inks, global uint *memories, global uchar4 *colours) {
     PLACE_WITHIN(place, size);
     int old_x = old_places[place.x], old_y = old_places[size.x + place.y];
@@ -39,6 +52,10 @@ kernel void remember(global const uchar *coverage, global const uchar *next, uin
     uint now = coverage[block], later = next[block], memory = next_memory(was, now, step);
     memories[block] = memory;
     uint4 colour = colour_of(memory, now, inks);
+    if (boost_step && now) {
+        uint boost = boost_step * boost_steps(coverage, convert_int2(place), convert_int2(size));
+        if (boost) colour = mix_light(colour, convert_uint4(inks[memory >> 8]), boost);
+    }
     if (fade) {
         uint4 goal = colour_of(next_memory(memory, later, 1), later, inks);
         colour = (uint4)(mix_light(colour, goal, fade).xyz, blend(colour, goal, fade).w);

@@ -3,7 +3,7 @@
 //
 // The fields of src/render/outline.rs come as three vectors:
 //   lattice: cos, sin, half_tan, zoom
-//   tile:    straight, radius, line_strength
+//   tile:    straight, radius, line_strength, bold_strength
 //   blob:    inverse_square_reach, blob_level
 
 // The signed distance from a tile's outline of a point at `offset` from its centre. `apothem` is set to how far that
@@ -17,10 +17,16 @@ INLINE float tile_distance(float2 offset, float4 lattice, float4 tile, float *ap
     return (past.x > 0 ? length_of(past.x, past.y) : past.x) - tile.y;
 }
 
-// Draws one pixel from the four cells around it. The other parameters are those of `draw_hexagons`.
+// How much of a pixel a bold line covers, along one axis. The pixel is `part` of the way from a block to the next.
+INLINE float bold_cover(int block, float part, int phase, float zoom) {
+    return (block + phase) % CELLS_PER_BOLD_LINE == 0 ? within(1 - fabs(part - 0.5f) * zoom, 0.0f, 1.0f) : 0.0f;
+}
+
+// Draws one pixel from the four cells around it. `bold_phase` is the field of `Lattice`, and `bold_ink` the place of
+// the bold line among the inks. The other parameters are those of `draw_hexagons`.
 kernel void draw_shapes(global const uchar4 *colours, uint2 blocks, global const int2 *places, int4 grid,
-                        float4 lattice, float4 tile, float2 blob, global const uchar4 *inks, uint4 lines, uint2 size,
-                        write_only image2d_t picture) {
+                        float4 lattice, float4 tile, float2 blob, global const uchar4 *inks, uint4 lines,
+                        int2 bold_phase, uint bold_ink, uint2 size, write_only image2d_t picture) {
     PLACE_WITHIN(place, size);
     int2 fixed = places[place.x] + places[size.x + place.y];
     int2 first = fixed >> FRACTION_BITS;
@@ -76,8 +82,14 @@ kernel void draw_shapes(global const uchar4 *colours, uint2 blocks, global const
         under = dead / dead_field;
         over = live / fmax(field, 1e-6f);
     }
-    // Grid lines lie under the shapes.
-    under = mix(under, convert_float4(inks[lines.x]), tile.z * within(1 - (0.5f - apothem) * zoom, 0.0f, 1.0f));
+    // Grid lines lie under the live shapes, and over the tiles of dead cells, which would hide them where they touch.
+    float fine = tile.z * within(1 - (0.5f - apothem) * zoom, 0.0f, 1.0f);
+    float bold = tile.w * fmax(bold_cover(first.x, part.x, bold_phase.x, zoom),
+                               bold_cover(first.y, part.y, bold_phase.y, zoom));
+    float4 fine_colour = convert_float4(inks[lines.x]);
+    float4 bold_colour = convert_float4(inks[bold_ink]);
+    under = mix(mix(under, fine_colour, fine), bold_colour, bold);
+    if (blob.y == 0 && nearest.w == 0) over = mix(mix(over, fine_colour, fine), bold_colour, bold);
     // A blob may bulge over what lies off the grid, but a tile may not.
     if (!all(nearest_block >= grid.lo && nearest_block < grid.hi)) {
         under = convert_float4(inks[lines.z]);

@@ -1,4 +1,4 @@
-// Your own stage for lifelens, in OpenCL C 1.2. Save this file, and the picture follows.
+// Your own filter for lifelens, in OpenCL C 1.2. Save this file, and the picture follows.
 
 // A constant marked like these becomes a slider or a colour button. Only `shade` can read it,
 // so pass it on to any function of your own that needs it.

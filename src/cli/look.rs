@@ -298,3 +298,32 @@ pub fn one_of<C: Choice + Send + Sync>() -> impl TypedValueParser<Value = C> {
 fn parse_strength(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|strength| (0.0..=1.0).contains(strength)).ok_or("give a number from 0 to 1")
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Flags {
+        #[command(flatten)]
+        look: LookArgs,
+    }
+
+    fn look_of(flag: &str, name: &str) -> Look {
+        Flags::try_parse_from(["lifelens", flag, name]).unwrap().look.resolve().unwrap().look
+    }
+
+    #[test]
+    fn the_released_names_of_themes_and_palettes_still_give_those_of_their_looks() {
+        for name in ["aurora", "ember", "neon", "ink", "blueprint", "teaching"] {
+            assert_eq!(look_of("--theme", name).theme, look_of("--look", name).theme, "{name}");
+        }
+        for name in ["risograph", "cyanotype"] {
+            assert_eq!(look_of("--palette", name).final_palette(), look_of("--look", name).final_palette());
+        }
+        assert_eq!(look_of("--palette", "neon"), look_of("--palette", "synthwave"));
+        assert_eq!(look_of("--theme", "neon"), look_of("--theme", "electric"));
+    }
+}

@@ -12,9 +12,9 @@ use super::lattice::Lattice;
 use super::outline::CellOutline;
 pub use super::taps::GridLine;
 use super::taps::{CRISP_ZOOM, Tap, TapLayout, WHOLE, line_fade};
-use super::{FramePlan, Look, Theme, state_colour};
+use super::{FramePlan, Look, Theme, shades, state_colour};
 use crate::life::{State, Transition};
-use crate::picture::{Blocks, Colour, Rgba, Size, saturate};
+use crate::picture::{Blocks, Colour, Rgba, Size};
 
 /// Where the colours of trails start among the inks. The 256 colours of ages come before them.
 pub const TRAILS: usize = 256;
@@ -57,6 +57,8 @@ pub struct DrawingPlan {
     pub update: MemoryUpdate,
     /// How far the colours have gone towards those of the next generation, out of 256.
     pub fade: u32,
+    /// The boost of a block in open space, for each step of it; see `shades`.
+    pub boost_step: u32,
     /// Each block is one cell of a rule with more than two states.
     pub has_states: bool,
     /// No pixel is shared by two blocks.
@@ -122,7 +124,7 @@ impl DrawingPlanner {
         let theme = &look.theme;
         let blocks = frame_plan.blocks();
         let has_lines = look.shows_lines();
-        let line_strength = if has_lines { line_fade(sheet) } else { 0.0 };
+        let line_strength = if has_lines { line_fade(sheet, GridLine::Fine) } else { 0.0 };
         let icon_side = if look.cells.icons { IconSheet::side_at(transition, sheet.zoom) } else { None };
 
         let inks_key = (theme.clone(), blocks.level, transition.clone());
@@ -144,7 +146,9 @@ impl DrawingPlanner {
             let key = (theme.clone(), side, transition.clone());
             icons = memoised(&mut self.icons, key, || IconSheet::new(theme, transition, side).map(Arc::new));
         } else {
-            outline = CellOutline::new(&look.cells, sheet, line_strength as f32);
+            let has_bold_lines = has_lines && frame_plan.has_bold_lines && !sheet.is_hexagonal;
+            let bold_strength = if has_bold_lines { line_fade(sheet, GridLine::Bold) } else { 0.0 };
+            outline = CellOutline::new(&look.cells, sheet, line_strength as f32, bold_strength as f32);
         }
         let mut lattice = None;
         if sheet.is_hexagonal || outline.is_some() {
@@ -158,6 +162,7 @@ impl DrawingPlanner {
             old_places: old_places(blocks, old, 0).chain(old_places(blocks, old, 1)).collect(),
             update,
             fade: frame_plan.fade,
+            boost_step: shades::boost_step(blocks.level),
             has_states: transition.states() > 2 && blocks.level == 0,
             is_crisp: sheet.zoom >= CRISP_ZOOM,
             inks,
@@ -186,18 +191,14 @@ pub fn coverage_in(memory: u32) -> u8 {
 fn inks(theme: &Theme, level: u32, transition: &Transition) -> Arc<[Rgba; INKS]> {
     let states = transition.states();
     let mut inks = [[0; 4]; INKS];
-    // Life is rarely dense, and a lone cell must stand out from none. Against a light ground that takes more.
-    let faintest = if theme.background.lab()[0] > 50.0 { 0.3 } else { 0.07 };
+    let is_ground_light = theme.background.lab()[0] > 50.0;
     for value in 0..=u8::MAX {
         let index = usize::from(value);
         inks[index] = theme.live(value).opaque();
         // Dying cells take the place of trails.
         let trail = if states > 2 { theme.background } else { theme.trail(value) };
         inks[TRAILS + index] = trail.opaque();
-        // A block gives off the light of its cells, so the picture is as bright at every zoom.
-        let share = ((f32::from(value) / 255.0).powi(4) + f32::powi(faintest, 4)).powf(0.25);
-        let shade = if value == 0 { 0 } else { saturate::byte(255.0 * share) };
-        inks[SHADES + index] = [shade; 4];
+        inks[SHADES + index] = [shades::shade(value, level, is_ground_light); 4];
     }
     if states > 2 && level == 0 {
         for state in 1..states {
@@ -208,7 +209,7 @@ fn inks(theme: &Theme, level: u32, transition: &Transition) -> Arc<[Rgba; INKS]>
     }
     inks[MARKS..LINES].copy_from_slice(&[theme.born.opaque(), theme.dying.opaque()]);
     let tinted = |share: f32| theme.background.towards(theme.accent(), share);
-    let lines = [theme.background, tinted(0.06), tinted(0.15), tinted(0.45), theme.outside()];
+    let lines = [theme.background, tinted(0.12), tinted(0.32), tinted(0.55), theme.outside()];
     inks[LINES..].copy_from_slice(&lines.map(|colour| colour.opaque()));
     Arc::new(inks)
 }

@@ -1,5 +1,6 @@
 //! The plan for placing pixels among hexagons or shaped cells. It is in whole numbers, so both twins agree.
 
+use super::taps::CELLS_PER_BOLD_LINE;
 use crate::picture::{Blocks, Viewport};
 
 /// Places are in blocks from the centre of the first, with this many binary digits after the point.
@@ -19,6 +20,8 @@ pub struct Lattice {
     pub pixel: i32,
     /// The strength of the lines between cells, out of 256.
     pub line_strength: u32,
+    /// Added to a block's column and row, these give a multiple of ten where a bold line follows the block.
+    pub bold_phase: [i32; 2],
 }
 
 impl Lattice {
@@ -46,6 +49,7 @@ impl Lattice {
             grid,
             pixel: (scale / sheet.zoom).ceil() as i32,
             line_strength,
+            bold_phase: blocks.corner.map(|block| (block + 1).rem_euclid(CELLS_PER_BOLD_LINE) as i32),
         }
     }
 }

@@ -29,6 +29,7 @@ mod reduction;
 mod render_pipeline;
 mod renderer;
 mod seeding;
+mod shades;
 mod state_colours;
 mod taps;
 #[cfg(test)]

@@ -26,6 +26,8 @@ pub struct CellOutline {
     pub radius: f32,
     /// The strength of the grid lines, from 0 to 1.
     pub line_strength: f32,
+    /// The strength of every tenth line, which is drawn over those. It is 0 among hexagons.
+    pub bold_strength: f32,
     /// One over the square of how far a bell reaches.
     pub inverse_square_reach: f32,
     /// The level of the field at a blob's outline. It is 0 for a tile.
@@ -38,6 +40,7 @@ impl CellOutline {
         CellStyle { shape, gap, .. }: &CellStyle,
         sheet: &Viewport,
         line_strength: f32,
+        bold_strength: f32,
     ) -> Option<Self> {
         let [plain_zoom, shaped_zoom] = SHAPED_ZOOMS;
         let growth = ((sheet.zoom - plain_zoom) / (shaped_zoom - plain_zoom)).min(1.0) as f32;
@@ -70,6 +73,7 @@ impl CellOutline {
             straight: half - radius,
             radius,
             line_strength,
+            bold_strength,
             inverse_square_reach: 1.0 / (reach * reach),
             blob_level: if *shape == CellShape::Blob { level } else { 0.0 },
         })

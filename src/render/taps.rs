@@ -19,9 +19,11 @@ pub enum GridLine {
 
 /// Cells this many pixels wide are never blended with their neighbours.
 pub const CRISP_ZOOM: f64 = 4.0;
-/// Grid lines fade in from `CRISP_ZOOM` up to this zoom.
-const LINED_ZOOM: f64 = 14.0;
-const CELLS_PER_BOLD_LINE: i64 = 10;
+/// Fine grid lines fade in from `CRISP_ZOOM` up to this zoom.
+const FINE_LINE_ZOOM: f64 = 11.0;
+/// Bold lines are far apart, so they can be at full strength sooner.
+const BOLD_LINE_ZOOM: f64 = 8.0;
+pub const CELLS_PER_BOLD_LINE: i64 = 10;
 /// The whole number that stands for a share or a strength of one.
 pub const WHOLE: u16 = 256;
 
@@ -99,14 +101,12 @@ impl TapLayout {
                 return (GridLine::Edge, 1.0);
             }
         }
-        let fade = line_fade(&self.sheet);
-        if !self.has_lines || fade <= 0.0 || before == here {
-            (GridLine::None, 0.0)
-        } else if self.has_bold_lines && here.rem_euclid(CELLS_PER_BOLD_LINE) == 0 {
-            (GridLine::Bold, fade)
-        } else {
-            (GridLine::Fine, fade)
+        if !self.has_lines || self.sheet.zoom <= CRISP_ZOOM || before == here {
+            return (GridLine::None, 0.0);
         }
+        let is_bold = self.has_bold_lines && here.rem_euclid(CELLS_PER_BOLD_LINE) == 0;
+        let line = if is_bold { GridLine::Bold } else { GridLine::Fine };
+        (line, line_fade(&self.sheet, line))
     }
 
     /// What lies `offset` pixels past the start of `pixel`.
@@ -115,7 +115,8 @@ impl TapLayout {
     }
 }
 
-/// How strongly grid lines show at the sheet's zoom, from 0 to 1.
-pub fn line_fade(sheet: &Viewport) -> f64 {
-    ((sheet.zoom - CRISP_ZOOM) / (LINED_ZOOM - CRISP_ZOOM)).clamp(0.0, 1.0)
+/// How strongly a fine or a bold line shows at the sheet's zoom, from 0 to 1.
+pub fn line_fade(sheet: &Viewport, line: GridLine) -> f64 {
+    let full_zoom = if matches!(line, GridLine::Bold) { BOLD_LINE_ZOOM } else { FINE_LINE_ZOOM };
+    ((sheet.zoom - CRISP_ZOOM) / (full_zoom - CRISP_ZOOM)).clamp(0.0, 1.0)
 }

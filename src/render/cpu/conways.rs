@@ -7,6 +7,7 @@ use crate::render::drawing::{
     DrawingPlan, INKS, LINES, MARKS, MemoryUpdate, SHADES, STATES, TRAILS, coverage_in,
 };
 use crate::render::icons::IconSheet;
+use crate::render::shades::{EMPTY_PROBES_AT_EDGE, MOST_BOOST_STEPS, PROBE_DISTANCE};
 use crate::render::stack::native::pixels::{BAND, blend, gather, mix_light, with_alpha, word};
 use crate::render::taps::Tap;
 
@@ -64,8 +65,9 @@ impl BlockMemories {
             coverage.par_chunks(width),
             next.unwrap_or(coverage).par_chunks(width),
         );
-        rows.into_par_iter().zip(old_rows).with_min_len(BAND).for_each(
-            |((memory, colours, coverage, later), &old_row)| {
+        let all_coverage = coverage;
+        rows.into_par_iter().zip(old_rows).enumerate().with_min_len(BAND).for_each(
+            |(y, ((memory, colours, coverage, later), &old_row))| {
                 match usize::try_from(old_row) {
                     Ok(old_row) => {
                         let old = &self.old_memory[old_row * old_width..][..old_width];
@@ -75,6 +77,11 @@ impl BlockMemories {
                 }
                 age_blocks(memory, coverage, drawing.steps());
                 colour_blocks(drawing, memory, coverage, colours);
+                if drawing.boost_step > 0 {
+                    let mut empty_probes = vec![0; width];
+                    count_empty_probes(all_coverage, y, &mut empty_probes);
+                    boost_blocks(drawing, memory, coverage, &empty_probes, colours);
+                }
                 if drawing.fade > 0 {
                     let mut later_memory = memory.to_vec();
                     let mut later_colours = colours.to_vec();
@@ -168,6 +175,40 @@ fn look_up_inks(inks: &[Rgba; INKS], memory: &[u32], colours: &mut [Rgba]) {
         let ink = inks[(memory >> 8) as usize % SHADES];
         let shade = inks[SHADES + (memory & 0xff) as usize];
         *colour = with_alpha(word(ink), word(shade));
+    }
+}
+
+vectorised! {
+    /// For each block of row `y`, counts the empty blocks among those that it probes for open space. What lies beyond the
+    /// coverage does not count as empty.
+    fn count_empty_probes(coverage: &[u8], y: usize, counts: &mut [u8]) {
+        let width = counts.len();
+        let distance = PROBE_DISTANCE.min(width);
+        for probed_y in [y.checked_sub(PROBE_DISTANCE), Some(y), Some(y + PROBE_DISTANCE)].into_iter().flatten() {
+            let Some(row) = coverage.get(probed_y * width..(probed_y + 1) * width) else { continue };
+            for (first_count, first_probed) in [(distance, 0), (0, 0), (0, distance)] {
+                for (count, &probed) in counts[first_count..].iter_mut().zip(&row[first_probed..]) {
+                    *count += u8::from(probed == 0);
+                }
+            }
+        }
+    }
+}
+
+/// Takes each living block that stands in open space towards its full colour; see `shades`.
+fn boost_blocks(
+    drawing: &DrawingPlan,
+    memory: &[u32],
+    coverage: &[u8],
+    empty_probes: &[u8],
+    colours: &mut [Rgba],
+) {
+    for (x, colour) in colours.iter_mut().enumerate() {
+        let steps = u32::from(empty_probes[x]).saturating_sub(EMPTY_PROBES_AT_EDGE).min(MOST_BOOST_STEPS);
+        if coverage[x] != 0 && steps > 0 {
+            let ink = drawing.inks[(memory[x] >> 8) as usize];
+            *colour = with_alpha(mix_light(word(*colour), word(ink), drawing.boost_step * steps), u32::MAX);
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use crate::render::lattice::{FRACTION_BITS, Lattice, ONE};
 use crate::render::outline::CellOutline;
 use crate::render::stack::native::maths::{length, max};
 use crate::render::stack::native::pixels::{BAND, BATCH, Floats, Words, byte, channel, planes_at, word};
+use crate::render::taps::CELLS_PER_BOLD_LINE;
 
 /// Draws blocks of these `colours` as rounded tiles, dots or blobs.
 pub fn draw(
@@ -29,7 +30,7 @@ pub fn draw(
                 *x = row[0] + column[0];
             }
             let mut batch = [[0; 4]; BATCH];
-            draw_batch(colours, drawing, lattice.grid, outline, &xs, row[1], &mut batch);
+            draw_batch(colours, drawing, lattice, outline, &xs, row[1], &mut batch);
             pixels.copy_from_slice(&batch[..pixels.len()]);
         }
     });
@@ -40,7 +41,7 @@ vectorised! {
     fn draw_batch(
         colours: &[Rgba],
         drawing: &DrawingPlan,
-        grid: [i32; 4],
+        &Lattice { grid, bold_phase, .. }: &Lattice,
         outline: &CellOutline,
         xs: &[i32; BATCH],
         y: i32,
@@ -55,7 +56,7 @@ vectorised! {
         let upper = planes_at::<2, 1>(colours, &places);
         let lower = planes_at::<2, 1>(&colours[width as usize..], &places);
         let corners = [&upper[0], &upper[1], &lower[0], &lower[1]];
-        let [background, fine, outside] = [GridLine::None, GridLine::Fine, GridLine::Outside]
+        let [background, fine, bold, outside] = [GridLine::None, GridLine::Fine, GridLine::Bold, GridLine::Outside]
             .map(|line| word(drawing.inks[LINES + line as usize]));
         let [first, last] = [xs[0], xs[BATCH - 1]].map(|x| x >> FRACTION_BITS);
         let [left, top, right, bottom] = grid;
@@ -94,6 +95,9 @@ vectorised! {
             if has_lines {
                 layers.draw_lines(&nearest, outline, fine);
             }
+            if outline.bold_strength > 0.0 {
+                layers.draw_bold_lines(&nearest, xs, y, bold_phase, outline, bold);
+            }
             if !is_inside {
                 layers.crop(&nearest, grid, xs, row, outside, is_blob);
             }
@@ -124,6 +128,14 @@ fn offset_from(
     let i = (corner % 2) as f32;
     let j = (corner / 2) as f32;
     [across - (i + cos * (down - j)), sin * (down - j)]
+}
+
+/// How much of a pixel a bold line covers, along one axis. A line lies halfway between the places of two cells.
+#[inline(always)]
+fn bold_cover(place: i32, phase: i32, zoom: f32) -> f32 {
+    let is_bold = ((place >> FRACTION_BITS) + phase) % CELLS_PER_BOLD_LINE as i32 == 0;
+    let part = (place & (ONE - 1)) as f32 * (1.0 / ONE as f32);
+    if is_bold { within(1.0 - (part - 0.5).abs() * zoom, 0.0, 1.0) } else { 0.0 }
 }
 
 /// The cell that each pixel lies in.
@@ -249,14 +261,45 @@ impl ShapeLayers {
         }
     }
 
-    /// Draws the grid lines under the shapes.
     #[inline(always)]
     fn draw_lines(&mut self, nearest: &NearestCells, outline: &CellOutline, ink: u32) {
+        let mut strengths = [0.0; BATCH];
         for n in 0..BATCH {
             let pixels_from_side = (0.5 - nearest.apothem[n]) * outline.zoom;
-            let line = outline.line_strength * within(1.0 - pixels_from_side, 0.0, 1.0);
+            strengths[n] = outline.line_strength * within(1.0 - pixels_from_side, 0.0, 1.0);
+        }
+        self.lay_ink(nearest, outline, ink, &strengths);
+    }
+
+    /// Draws every tenth line over the fine ones, for the pixels at the places `xs` and `y`.
+    #[inline(always)]
+    fn draw_bold_lines(
+        &mut self,
+        nearest: &NearestCells,
+        xs: &[i32; BATCH],
+        y: i32,
+        phase: [i32; 2],
+        outline: &CellOutline,
+        ink: u32,
+    ) {
+        let down = bold_cover(y, phase[1], outline.zoom);
+        let mut strengths = [0.0; BATCH];
+        for n in 0..BATCH {
+            strengths[n] = outline.bold_strength * max(bold_cover(xs[n], phase[0], outline.zoom), down);
+        }
+        self.lay_ink(nearest, outline, ink, &strengths);
+    }
+
+    /// Lays a line's ink under the live shapes. It lies over the tiles of dead cells, which would hide it where they touch.
+    #[inline(always)]
+    fn lay_ink(&mut self, nearest: &NearestCells, outline: &CellOutline, ink: u32, strengths: &Floats) {
+        let is_tile = outline.blob_level == 0.0;
+        for n in 0..BATCH {
+            let is_dead_tile = is_tile & (nearest.colour[n] >> 24 == 0);
+            let on_top = if is_dead_tile { strengths[n] } else { 0.0 };
             for number in 0..3 {
-                self.under[number][n] += (channel(ink, number) - self.under[number][n]) * line;
+                self.under[number][n] += (channel(ink, number) - self.under[number][n]) * strengths[n];
+                self.over[number][n] += (channel(ink, number) - self.over[number][n]) * on_top;
             }
         }
     }

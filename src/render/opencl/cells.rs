@@ -99,6 +99,7 @@ impl CellPainter {
                 &self.old_places.buffer,
                 &drawing.steps(),
                 &drawing.fade,
+                &drawing.boost_step,
                 &self.inks.buffer,
                 &self.memory,
                 &self.colours,
@@ -142,7 +143,7 @@ impl CellPainter {
         target: &Image,
     ) -> cl::Result<()> {
         let DrawingPlan { blocks, size, .. } = drawing;
-        let Lattice { grid, pixel, .. } = lattice;
+        let Lattice { grid, pixel, bold_phase, .. } = lattice;
         let colours = &self.colours;
         let places = &self.places.buffer;
         let inks = &self.inks.buffer;
@@ -156,9 +157,15 @@ impl CellPainter {
         };
         // The kernel takes the outline as three vectors.
         let geometry = &[outline.cos, outline.sin, outline.half_tan, outline.zoom];
-        let tile = &[outline.straight, outline.radius, outline.line_strength, 0.0];
+        let tile = &[outline.straight, outline.radius, outline.line_strength, outline.bold_strength];
         let blob = &[outline.inverse_square_reach, outline.blob_level];
-        self.draw_shapes
-            .cover(*size, &[colours, blocks, places, grid, geometry, tile, blob, inks, lines, size, target])
+        let bold_ink = &((LINES + GridLine::Bold as usize) as u32);
+        self.draw_shapes.cover(
+            *size,
+            &[
+                colours, blocks, places, grid, geometry, tile, blob, inks, lines, bold_phase, bold_ink, size,
+                target,
+            ],
+        )
     }
 }

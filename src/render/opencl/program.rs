@@ -10,7 +10,7 @@ use crate::render::stack::native::sampler::FARTHEST;
 use crate::render::stack::plan::OperationKind;
 use crate::render::stack::stages::palette::COARSENESS;
 use crate::render::stack::stages::{Filter, warp};
-use crate::render::{Border, Choice, Metric, Sampling, Shape, drawing, lattice};
+use crate::render::{Border, Choice, Metric, Sampling, Shape, drawing, lattice, shades, taps};
 
 const BEFORE_STAGES: [&str; 5] = [
     include_str!("../../../kernels/pixels.cl"),
@@ -60,6 +60,10 @@ pub fn source(more_files: &[&'static str]) -> ProgramSource {
         .define("MARKS", drawing::MARKS)
         .define("FRACTION_BITS", lattice::FRACTION_BITS)
         .define("LINES", drawing::LINES)
+        .define("CELLS_PER_BOLD_LINE", taps::CELLS_PER_BOLD_LINE)
+        .define("PROBE_DISTANCE", shades::PROBE_DISTANCE)
+        .define("EMPTY_PROBES_AT_EDGE", shades::EMPTY_PROBES_AT_EDGE)
+        .define("MOST_BOOST_STEPS", shades::MOST_BOOST_STEPS)
         .define("THRESHOLDS_SIDE", thresholds::SIDE)
         .define_floats("MOST_SAMPLES", &[warp::MOST_SAMPLES])
         .define_floats("SAMPLE_SLACK", &[warp::SAMPLE_SLACK])

@@ -9,6 +9,8 @@ on_both!(
     cells_are_crisp_and_every_pixel_of_a_wide_picture_is_drawn,
     ages_and_trails_move_with_steps_and_follow_a_pan,
     a_lone_cell_shows_however_far_out,
+    far_out_a_wire_is_bright_and_a_field_still_shows_its_density,
+    every_tenth_grid_line_is_bold_under_every_shape,
     a_bounded_grid_has_its_edge_just_outside,
     the_mean_light_of_a_checkerboard_is_the_same_at_every_zoom,
     shapes_have_their_areas_and_soft_edges,
@@ -70,7 +72,52 @@ fn a_lone_cell_shows_however_far_out(pipeline: &mut RenderPipeline) {
         let frame_plan = life_lens(&look, Viewport { zoom, ..Viewport::new([31, 20]) });
         let picture = draw(pipeline, &look, &frame_plan, &[[3, -2]], false);
         let background = look.theme.background.opaque();
-        assert!(picture.pixels.iter().any(|&pixel| difference(pixel, background) > 12), "at {zoom}");
+        assert!(picture.pixels.iter().any(|&pixel| difference(pixel, background) > 60), "at {zoom}");
+    }
+}
+
+fn far_out_a_wire_is_bright_and_a_field_still_shows_its_density(pipeline: &mut RenderPipeline) {
+    // A block is 32 cells a side, and one pixel. Each column of blocks gets so many cells in every block.
+    let cells_in_column = |x: i64| match x {
+        -28 => 1,
+        -20..0 => 30,
+        0..20 => 120,
+        _ => 0,
+    };
+    let mut cells = Vec::new();
+    for x in -32..32 {
+        for y in -8..8 {
+            cells.extend((0..cells_in_column(x)).map(|n| [32 * x + n % 32, 32 * y + n / 32]));
+        }
+    }
+    let view = Viewport { zoom: 1.0 / 32.0, ..Viewport::new([64, 16]) };
+    for (name, theme) in Theme::built_in() {
+        let contrast = |colour: Colour| (colour.lab()[0] - theme.background.lab()[0]).abs();
+        let look = unlined_look(|look| look.theme = theme.clone());
+        pipeline.forget();
+        let picture = draw(pipeline, &look, &life_lens(&look, view), &cells, false);
+        let [wire, ash, soup] = [4, 22, 42].map(|x| contrast(Colour::of(pixel_at(&picture, [x, 8]))));
+        assert!(wire > 0.65 * contrast(theme.live(0)), "{name}: {wire}");
+        assert!(ash > 8.0 && soup > ash && wire > soup, "{name}: {ash}, {soup}, {wire}");
+    }
+}
+
+fn every_tenth_grid_line_is_bold_under_every_shape(pipeline: &mut RenderPipeline) {
+    let centre = [-1_000_000_003, 7].map(Place::at);
+    let view = Viewport { centre, zoom: 12.0, ..Viewport::new([360, 360]) };
+    for &shape in CellShape::ALL {
+        let look = Look { cells: CellStyle { shape, ..CellStyle::default() }, ..Look::default() };
+        let picture = draw(pipeline, &look, &life_lens(&look, view), &[], false);
+        let contrast =
+            |pixel: [u32; 2]| Colour::of(pixel_at(&picture, pixel)).lab()[0] - look.theme.background.lab()[0];
+        for step in -12..12 {
+            let cell = centre.map(|place| place.cell + step);
+            let [x, y] = view.corner_of(cell).map(|along| along as u32);
+            for (axis, pixel) in [[x, y + 6], [x + 6, y]].into_iter().enumerate() {
+                let wanted = if cell[axis] % 10 == 0 { 13.0..30.0 } else { 3.5..11.0 };
+                assert!(wanted.contains(&contrast(pixel)), "{shape:?} {cell:?} {axis}: {}", contrast(pixel));
+            }
+        }
     }
 }
 

@@ -252,3 +252,25 @@ fn neighbouring_stages_that_work_on_each_pixel_share_one_pass() {
     assert_eq!(life_lens(&look, Viewport::new([90, 60])).plan.passes.len(), 1);
     assert_eq!(life_lens(&Look::default(), Viewport::new([90, 60])).plan.passes.len(), 0);
 }
+
+#[test]
+fn every_filter_plainly_changes_the_picture_as_the_panel_starts_it() {
+    use crate::render::stack::{Subject, starting_filter};
+    use crate::render::stages::Filter;
+
+    let row_of_cells = |y: i64| (-40..40).filter(|x| x % 5 < 3).map(move |x| [x, y]).collect::<Vec<_>>();
+    let picture = |look: &Look| {
+        let frame_plan = life_lens(look, Viewport { zoom: 5.0, ..Viewport::new([400, 400]) });
+        let mut pipeline = native();
+        draw(&mut pipeline, look, &frame_plan, &row_of_cells(-33), true);
+        draw(&mut pipeline, look, &frame_plan, &row_of_cells(30), true)
+    };
+    let plain = unlined_look(|_| {});
+    let unfiltered = picture(&plain);
+    // A kernel needs a device, and has tests of its own.
+    for filter in Filter::all().iter().filter(|filter| !matches!(filter, Filter::Kernel(_))) {
+        let filtered = picture(&plain.clone().with(starting_filter(filter, Subject::Cells)));
+        let changed_pixels = count_differing(&unfiltered, &filtered, 12);
+        assert!(changed_pixels > 300, "{}: {changed_pixels}", filter.name());
+    }
+}

@@ -38,6 +38,20 @@ fn opencl_draws_the_native_pixels_through_steps_pans_and_zooms() {
 
 #[test]
 #[ignore = "needs an OpenCL device"]
+fn opencl_agrees_on_the_boost_of_blocks_in_open_space() {
+    let look = Look::default();
+    let mut chains = [native(), opencl()];
+    let mut random = fastrand::Rng::with_seed(3);
+    let cells: Vec<[i64; 2]> = (0..900).map(|_| [random.i64(-400..400), random.i64(-300..300)]).collect();
+    for (size, zoom) in [([83, 61], 0.3), ([83, 61], 0.125), ([47, 35], 0.07), ([1, 2], 0.01)] {
+        let frame_plan = life_lens(&look, Viewport { zoom, ..Viewport::new(size) });
+        let [a, b] = chains.each_mut().map(|pipeline| draw(pipeline, &look, &frame_plan, &cells, true));
+        assert_alike(&a, &b, 1, 0, &format!("zoom {zoom}"));
+    }
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
 fn opencl_agrees_on_every_built_in_look() {
     let mut chains = [native(), opencl()];
     for (seed, (name, look)) in (0..).zip(built_in_looks()) {
