@@ -30,14 +30,28 @@ pub struct Settings {
     pub window_size: Option<[u32; 2]>,
     pub is_maximised: bool,
     pub is_light: bool,
-    /// The hint on how to paint is no longer needed.
-    pub has_painted: bool,
+    /// The user has closed the card that says what Life is. Settings 1 from before that card say this of whoever had
+    /// painted.
+    #[serde(rename = "has_painted")]
+    pub is_welcomed: bool,
+    pub side_page: Page,
     pub damps_flashing: bool,
     pub show: ShowSettings,
     pub export_sizes: media::OutputSizes,
     pub scrolling: Scrolling,
     /// The generations by which the preview looks ahead, if the user has chosen that.
     pub look_ahead: Option<u64>,
+}
+
+/// A page of the side panel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Page {
+    #[default]
+    Look,
+    Rule,
+    Library,
+    Study,
 }
 
 /// What scrolling over the picture does.
@@ -85,7 +99,8 @@ pub enum SettingsChange {
         size: Option<[u32; 2]>,
     },
     Light(bool),
-    Painted,
+    Welcomed,
+    SidePage(Page),
     DampFlashing(bool),
     Show(ShowSettings),
     ExportSizes(media::OutputSizes),
@@ -114,7 +129,8 @@ impl Settings {
                 self.window_size = size.or(self.window_size);
             }
             SettingsChange::Light(is_light) => self.is_light = is_light,
-            SettingsChange::Painted => self.has_painted = true,
+            SettingsChange::Welcomed => self.is_welcomed = true,
+            SettingsChange::SidePage(page) => self.side_page = page,
             SettingsChange::DampFlashing(damps) => self.damps_flashing = damps,
             SettingsChange::Show(show) => self.show = show,
             SettingsChange::ExportSizes(sizes) => self.export_sizes = sizes,
@@ -157,6 +173,11 @@ impl SettingsStore {
 
     pub fn autosaves(&self) -> Option<PathBuf> {
         self.autosaves.clone()
+    }
+
+    /// The file with the user's own shortcuts, which the interface reads and writes itself.
+    pub fn keys_file(&self) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join("keys.toml"))
     }
 
     pub fn settings(&mut self) -> Settings {
@@ -274,7 +295,7 @@ mod tests {
             window_size: Some([1000, 700]),
             is_maximised: true,
             is_light: true,
-            has_painted: true,
+            is_welcomed: true,
             ..Settings::default()
         };
         assert_eq!(store_in(folder.path()).settings(), wanted);

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::engine::Result;
-use crate::life::{LIVE, Point, Rect, Rule, State, TILE};
+use crate::life::{LIVE, Point, Rect, Rule, State, TILE, Transition};
 use crate::sim::CellReader;
 
 /// What will become of one cell in the next generation, and the count of live neighbours that bears on it.
@@ -12,6 +12,8 @@ pub struct Forecast {
     pub cell: Point,
     pub neighbours: u32,
     pub is_live: bool,
+    /// The cell is neither live nor empty, but fades under a Generations rule.
+    pub is_fading: bool,
     pub will_live: bool,
 }
 
@@ -37,11 +39,79 @@ impl Forecast {
         let forecast = |cell: Point| {
             let around = Rect::spanning(cell, cell).grown(1).points();
             let arrangement = around.fold(0, |bits, place| bits << 1 | u16::from(is_live(place)));
-            let is_dying = states.get(&cell).is_some_and(|&state| state != LIVE);
+            let is_fading = states.get(&cell).is_some_and(|&state| state != LIVE);
             let neighbours = near.neighbourhood().count(arrangement);
-            Self { cell, neighbours, is_live: is_live(cell), will_live: table.at(arrangement) && !is_dying }
+            Self {
+                cell,
+                neighbours,
+                is_live: is_live(cell),
+                is_fading,
+                will_live: table.at(arrangement) && !is_fading,
+            }
         };
         let forecasts = area.points().map(forecast);
-        Ok(forecasts.filter(|forecast| forecast.is_live || forecast.neighbours > 0).collect())
+        Ok(forecasts
+            .filter(|forecast| forecast.is_live || forecast.is_fading || forecast.neighbours > 0)
+            .collect())
+    }
+
+    /// Says what becomes of the cell, and why, under the rule that the forecast was made for.
+    pub fn reason(&self, transition: &Transition) -> String {
+        if self.is_fading {
+            return "This cell is fading. It cannot be born until it is empty.".to_owned();
+        }
+        let count = match self.neighbours {
+            0 => "no live neighbours".to_owned(),
+            1 => "1 live neighbour".to_owned(),
+            count => format!("{count} live neighbours"),
+        };
+        let fate = match (self.is_live, self.will_live) {
+            (true, true) => "lives on",
+            (true, false) => "dies",
+            (false, true) => "is born",
+            (false, false) => "stays empty",
+        };
+        format!("This cell {fate}: it has {count}{}.", self.verdict_on_count(transition))
+    }
+
+    /// What is wrong with the count, or that the count is not all. It is empty if there is nothing to add.
+    fn verdict_on_count(&self, transition: &Transition) -> &'static str {
+        // A rule with B0 is stored with its colours reversed, so its own counts do not apply to what is on screen.
+        let Some(near) = transition.near().filter(|near| near.outcome(false, 0) == Some(false)) else {
+            return "";
+        };
+        if near.outcome(self.is_live, self.neighbours).is_none() {
+            return ", and their places decide";
+        }
+        let may_live = |count: u32| near.outcome(self.is_live, count) != Some(false);
+        let lives_with_fewer = (0..self.neighbours).any(may_live);
+        let lives_with_more = (self.neighbours + 1..=near.neighbourhood().size()).any(may_live);
+        match (self.will_live, lives_with_fewer, lives_with_more) {
+            (false, false, true) => ", which is too few",
+            (false, true, false) => ", which is too many",
+            _ => "",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_reason_is_true_of_the_rule() {
+        for (rule, is_live, neighbours, will_live, reason) in [
+            ("B3/S23", true, 1, false, "dies: it has 1 live neighbour, which is too few."),
+            ("B3/S23", true, 4, false, "dies: it has 4 live neighbours, which is too many."),
+            ("B3/S23", true, 2, true, "lives on: it has 2 live neighbours."),
+            ("B3/S23", false, 3, true, "is born: it has 3 live neighbours."),
+            ("B36/S23", false, 4, false, "stays empty: it has 4 live neighbours."),
+            ("B2/S", true, 0, false, "dies: it has no live neighbours."),
+            ("B3/S2-i34q", true, 2, false, "dies: it has 2 live neighbours, and their places decide."),
+        ] {
+            let forecast =
+                Forecast { cell: Point::default(), neighbours, is_live, is_fading: false, will_live };
+            assert_eq!(forecast.reason(&rule.parse().unwrap()), format!("This cell {reason}"));
+        }
     }
 }

@@ -9,7 +9,7 @@ use egui_system_font_provider::SystemFontProvider;
 use egui_winit::accesskit_winit;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
-use winit::keyboard::NamedKey;
+use winit::keyboard::{ModifiersState, NamedKey};
 use winit::window::Window;
 
 use super::app_message::AppMessage;
@@ -27,6 +27,8 @@ pub struct Gui {
     context: egui::Context,
     input: egui_winit::State,
     painter: egui_glow::Painter,
+    /// The modifier keys that are down.
+    modifiers: ModifiersState,
     /// Input held over for the next frame.
     held_events: Vec<egui::Event>,
 }
@@ -67,15 +69,21 @@ impl Gui {
             // Sending fails only once the event loop has ended.
             let _ = proxy.send_event(AppMessage::Repaint(time));
         });
-        Ok(Self { context, input, painter, held_events: Vec::new() })
+        Ok(Self { context, input, painter, modifiers: ModifiersState::empty(), held_events: Vec::new() })
     }
 
     /// Returns whether the event calls for a new frame.
     pub fn on_window_event(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        if let WindowEvent::ModifiersChanged(modifiers) = event {
+            self.modifiers = modifiers.state();
+        }
         if let WindowEvent::KeyboardInput { event, .. } = event {
-            // On Windows, egui-winit would turn Shift+Delete into Cut.
-            let is_our_delete = event.logical_key == NamedKey::Delete && !self.context.text_edit_focused();
-            self.input.set_clipboard_shortcuts(!is_our_delete);
+            // egui-winit takes Ctrl with X, C or V for the clipboard whatever else is held, and on Windows
+            // Shift+Delete too. Outside a field, those are shortcuts of ours.
+            let is_ours = self.modifiers.alt_key()
+                || self.modifiers.shift_key()
+                || event.logical_key == NamedKey::Delete;
+            self.input.set_clipboard_shortcuts(!is_ours || self.context.text_edit_focused());
         }
         let response = self.input.on_window_event(window, event);
         response.repaint && *event != WindowEvent::RedrawRequested

@@ -33,7 +33,7 @@ mod write;
 pub use apgcode::resembles as is_apgcode;
 pub use atomic::{check_writable, move_into_place, save_atomically, save_atomically_by_name};
 pub use bundle::{NoPattern, SeveralPatterns, scripts_in, unpack_around};
-pub use encoding::by_byte_order_mark;
+pub use encoding::{by_byte_order_mark, decode};
 pub use kind::{FileKind, Format};
 pub use pattern_file::PatternFile;
 pub use read::{load, read, read_from};

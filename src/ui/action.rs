@@ -1,8 +1,12 @@
 //! Everything that a key or a menu can do, with its name and keys, in one table. `handlers.rs` says what each does.
 
-use egui::{Key, Modifiers};
+use std::sync::LazyLock;
 
+use egui::Ui;
+
+use super::keys::{Keymap, Target};
 use super::tool::Tool;
+use crate::config::Scrolling;
 use crate::engine::EngineKind;
 use crate::life::Turn;
 
@@ -45,7 +49,9 @@ pub enum Action {
     NextPlacing,
     NextAnchor,
     SelectAll,
+    Deselect,
     Escape,
+    ClearAll,
     ClearInside,
     ClearOutside,
     RandomFill,
@@ -63,6 +69,7 @@ pub enum Action {
     Text,
     Turn(Turn),
     Use(Tool),
+    NextTool,
     RunOrPause,
     Step,
     StepBack,
@@ -86,6 +93,9 @@ pub enum Action {
     /// Zooms to so many pixels a cell.
     ZoomTo(u8),
     Fit,
+    FitSelection,
+    Middle,
+    Scroll(Scrolling),
     GoToCell,
     Plain,
     Follow,
@@ -110,318 +120,310 @@ pub enum Action {
     Panels,
     LightPanels,
     FullScreen,
+    Welcome,
+    Lesson,
+    Manual,
     Commands,
+    Shortcuts,
+    About,
 }
 
-/// A shortcut.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Binding {
-    Key(Modifiers, Key),
-    /// Whichever keys type this on the user's keyboard.
-    Typed(char),
-}
-
-/// One action in the table. Menus and tooltips show the first of its keys.
+/// One action in the table.
 pub struct ActionRow {
     pub action: Action,
+    /// Its name in `keys.toml`. Users have stored these, so they must not change.
+    pub id: &'static str,
+    /// Its name in the window.
     pub name: &'static str,
-    pub keys: &'static [Binding],
+    /// Its shortcuts by default. Menus and tooltips show the first.
+    pub keys: &'static [&'static str],
 }
 
-/// A menu's title, and its groups of rows.
-pub type Menu = (&'static str, &'static [&'static [ActionRow]]);
-
-const fn key(key: Key) -> Binding {
-    Binding::Key(Modifiers::NONE, key)
+/// One line of a menu.
+pub enum MenuEntry {
+    Row(ActionRow),
+    Separator,
+    Submenu(&'static str, &'static [MenuEntry]),
+    RecentFiles,
+    /// The examples, and the scripts in the user's folder.
+    ScriptFiles,
 }
 
-const fn shift(key: Key) -> Binding {
-    Binding::Key(Modifiers::SHIFT, key)
+const fn row(
+    action: Action,
+    id: &'static str,
+    name: &'static str,
+    keys: &'static [&'static str],
+) -> MenuEntry {
+    MenuEntry::Row(ActionRow { action, id, name, keys })
 }
-
-const fn ctrl(key: Key) -> Binding {
-    Binding::Key(Modifiers::COMMAND, key)
-}
-
-const fn ctrl_shift(key: Key) -> Binding {
-    Binding::Key(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
-}
-
-const fn row(action: Action, name: &'static str, keys: &'static [Binding]) -> ActionRow {
-    ActionRow { action, name, keys }
-}
-
-/// This uses the Control key on a Mac too, where Cmd+Tab changes the program.
-const CTRL_SHIFT: Modifiers = Modifiers::CTRL.plus(Modifiers::SHIFT);
 
 /// The key that a Mac calls delete is Backspace everywhere else.
 const IS_MAC: bool = cfg!(target_os = "macos");
-const CLEAR_INSIDE: &[Binding] =
-    if IS_MAC { &[key(Key::Backspace), key(Key::Delete)] } else { &[key(Key::Delete)] };
-const CLEAR_OUTSIDE: &[Binding] =
-    if IS_MAC { &[shift(Key::Backspace), shift(Key::Delete)] } else { &[shift(Key::Delete)] };
-const STEP_BACK: &[Binding] = if IS_MAC { &[key(Key::B)] } else { &[key(Key::B), key(Key::Backspace)] };
-
-/// The canvas watches this key too, since a comparison lasts while it is held.
-pub const COMPARE_KEY: Key = Key::C;
+const CLEAR_INSIDE: &[&str] = if IS_MAC { &["Backspace", "Delete"] } else { &["Delete"] };
+const CLEAR_OUTSIDE: &[&str] = if IS_MAC { &["Shift+Backspace", "Shift+Delete"] } else { &["Shift+Delete"] };
+const STEP_BACK: &[&str] = if IS_MAC { &["B"] } else { &["B", "Backspace"] };
 
 use Action as A;
-use Binding::Typed;
+use MenuEntry::{Separator, Submenu};
 
-pub const MENUS: &[Menu] = &[
-    (
-        "File",
-        &[
-            &[
-                row(A::New, "New empty universe", &[ctrl(Key::N)]),
-                row(A::NewSoup, "New random soup", &[ctrl_shift(Key::N)]),
-            ],
-            &[
-                row(A::Open, "Open…", &[ctrl(Key::O)]),
-                row(A::OpenClipboard, "Open clipboard", &[ctrl_shift(Key::O)]),
-                row(A::Library, "Browse the library", &[ctrl(Key::L)]),
-            ],
-            &[row(A::Save, "Save", &[ctrl(Key::S)]), row(A::SaveAs, "Save as…", &[ctrl_shift(Key::S)])],
-            &[row(A::Export, "Export a picture or film…", &[ctrl(Key::E)])],
-            &[
-                row(A::Reload, "Reload from the file", &[]),
-                row(A::FindFilm, "Find the film…", &[]),
-                row(A::CloseTab, "Close tab", &[ctrl(Key::W)]),
-                row(A::ReopenTab, "Reopen closed tab", &[ctrl_shift(Key::T)]),
-            ],
-            &[row(A::Quit, "Quit", &[ctrl(Key::Q)])],
-        ],
-    ),
-    (
-        "Edit",
-        &[
-            &[
-                row(A::Undo, "Undo", &[ctrl(Key::Z), key(Key::Z)]),
-                row(A::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y), shift(Key::Z)]),
-            ],
-            &[
-                row(A::Cut, "Cut", &[ctrl(Key::X)]),
-                row(A::Copy, "Copy", &[ctrl(Key::C)]),
-                row(A::CopyApgcode, "Copy as apgcode", &[]),
-                row(A::CopyPicture, "Copy picture", &[ctrl_shift(Key::E)]),
-                row(A::Paste, "Paste", &[ctrl(Key::V), key(Key::V)]),
-                row(A::NextPlacing, "Next paste mode", &[shift(Key::M)]),
-                row(A::NextAnchor, "Next paste anchor", &[shift(Key::L)]),
-            ],
-            &[
-                row(A::Text, "Write in cells…", &[Binding::Key(Modifiers::ALT, Key::T)]),
-                row(A::EditComments, "Name and comments…", &[]),
-                row(A::Label, "Label the cell under the pointer…", &[shift(Key::T)]),
-            ],
-        ],
-    ),
-    (
-        "Select",
-        &[
-            &[
-                row(A::SelectAll, "Select all", &[ctrl(Key::A), key(Key::A)]),
-                row(A::Shrink, "Shrink to fit", &[shift(Key::A)]),
-                row(A::Escape, "Deselect or cancel", &[key(Key::Escape), key(Key::K)]),
-            ],
-            &[
-                row(A::ClearInside, "Clear selection", CLEAR_INSIDE),
-                row(A::ClearOutside, "Clear outside", CLEAR_OUTSIDE),
-                row(A::RandomFill, "Random fill", &[ctrl(Key::Num5)]),
-                row(A::Invert, "Invert", &[ctrl(Key::I)]),
-                row(A::Tile(0), "Tile with its cells", &[]),
-                row(A::Tile(2), "Tile with gaps", &[]),
-                row(A::MakeTorus, "Make a torus of it", &[]),
-            ],
-            &[
-                row(A::AdvanceInside, "Advance the selection", &[Binding::Key(Modifiers::CTRL, Key::Space)]),
-                row(A::AdvanceOutside, "Advance all but the selection", &[shift(Key::Space)]),
-            ],
-            &[
-                row(A::Turn(Turn::Clockwise), "Rotate clockwise", &[Typed('>')]),
-                row(A::Turn(Turn::Anticlockwise), "Rotate anticlockwise", &[Typed('<')]),
-                row(A::Turn(Turn::FlipLeftRight), "Flip left and right", &[key(Key::X)]),
-                row(A::Turn(Turn::FlipTopBottom), "Flip top and bottom", &[key(Key::Y)]),
-            ],
-        ],
-    ),
-    (
-        "Run",
-        &[
-            &[
-                row(A::RunOrPause, "Run or pause", &[key(Key::Enter)]),
-                row(A::Step, "Pause, then one generation on", &[key(Key::Space)]),
-                row(A::StepBack, "One generation back", STEP_BACK),
-                row(A::Reset, "Reset", &[ctrl(Key::R), key(Key::R)]),
-                row(A::GoTo, "Go to generation…", &[ctrl(Key::G), shift(Key::N)]),
-            ],
-            &[row(A::Faster, "Faster", &[Typed('+'), Typed('=')]), row(A::Slower, "Slower", &[Typed('-')])],
-            &[
-                row(A::Steps(1), "One step on", &[Typed('\\')]),
-                row(A::Steps(-1), "One step back", &[Typed('|')]),
-                row(A::StepSize(1), "Double the step size", &[Typed('}')]),
-                row(A::StepSize(-1), "Halve the step size", &[Typed('{')]),
-            ],
-            &[
-                row(A::EditRule, "Set rule and grid", &[Binding::Key(Modifiers::ALT, Key::R)]),
-                row(A::History, "History and marks", &[Binding::Key(Modifiers::ALT, Key::H)]),
-                row(A::Identify, "Identify", &[key(Key::F6)]),
-                row(A::Census, "Census", &[key(Key::F7)]),
-            ],
-        ],
-    ),
-    (
-        "View",
-        &[
-            &[
-                row(A::Fit, "Fit", &[key(Key::F)]),
-                row(A::Follow, "Follow the pattern", &[key(Key::T), shift(Key::F)]),
-                row(A::GoToCell, "Go to a cell…", &[ctrl_shift(Key::G)]),
-                row(A::ZoomIn, "Zoom in", &[Typed(']')]),
-                row(A::ZoomOut, "Zoom out", &[Typed('[')]),
-            ],
-            &[
-                row(A::GridLines, "Grid lines", &[key(Key::L)]),
-                row(A::Forecasts, "Neighbour counts", &[key(Key::N)]),
-                row(A::Information, "Information and graph", &[key(Key::I)]),
-            ],
-            &[
-                row(A::Plain, "Plain cells", &[key(Key::P)]),
-                row(A::Filters, "All filters", &[Typed('0')]),
-                row(A::NextLook(1), "Next look", &[Typed('.')]),
-                row(A::NextLook(-1), "Previous look", &[Typed(',')]),
-                row(A::CompareLooks, "Compare with the previous look", &[key(COMPARE_KEY)]),
-                row(A::Surprise, "Surprise me", &[key(Key::S)]),
-                row(A::KeepLook, "Keep this look…", &[]),
-            ],
-            &[
-                row(A::Panels, "Panels", &[shift(Key::U)]),
-                row(A::LightPanels, "Light panels", &[shift(Key::C)]),
-                row(A::FullScreen, "Full screen", &[key(Key::F11)]),
-            ],
-        ],
-    ),
-    (
-        "Motion",
-        &[
-            &[
-                row(A::MotionStrip, "Motion strip", &[key(Key::M)]),
-                row(A::KeyCamera, "Key the camera", &[shift(Key::K)]),
-                row(A::SmoothFades, "Fade between generations", &[]),
-            ],
-            &[row(A::Record, "Record what I do", &[key(Key::F8)])],
-            &[
-                row(A::Show, "Show…", &[key(Key::F9)]),
-                row(A::RepeatTorus, "Repeat a torus", &[]),
-                row(A::DampFlashing, "Damp flashing", &[]),
-            ],
-        ],
-    ),
-    (
-        "Tabs",
-        &[
-            &[
-                row(
-                    A::NextTab(1),
-                    "Next tab",
-                    &[Binding::Key(Modifiers::CTRL, Key::Tab), ctrl(Key::PageDown)],
-                ),
-                row(A::NextTab(-1), "Previous tab", &[Binding::Key(CTRL_SHIFT, Key::Tab), ctrl(Key::PageUp)]),
-                row(A::MoveTab(1), "Move tab right", &[ctrl_shift(Key::PageDown)]),
-                row(A::MoveTab(-1), "Move tab left", &[ctrl_shift(Key::PageUp)]),
-            ],
-            &[row(A::Duplicate, "Duplicate tab", &[ctrl(Key::D)])],
-            &[
-                row(A::SideBySide, "Side by side", &[ctrl(Key::Backslash)]),
-                row(A::LinkCameras, "Link the cameras", &[]),
-                row(A::LinkClocks, "Link the clocks", &[]),
-            ],
-        ],
-    ),
-    (
-        "Scripts",
-        &[&[
-            row(A::RunScript, "Run a script file…", &[ctrl_shift(Key::R)]),
-            row(A::RunClipboard, "Run the clipboard as a script", &[]),
-            row(A::StopScript, "Stop the script", &[]),
-            row(A::Console, "Lua console", &[ctrl(Key::J)]),
-        ]],
-    ),
-    (
-        "Help",
-        &[&[row(A::Commands, "Commands and keys…", &[key(Key::H), key(Key::F1), ctrl(Key::K), Typed('?')])]],
-    ),
+/// The menus of the top bar, with their titles.
+pub const MENUS: [(&str, &[MenuEntry]); 6] =
+    [("File", FILE), ("Edit", EDIT), ("View", VIEW), ("Run", RUN), ("Look", LOOK), ("Help", HELP)];
+
+const FILE: &[MenuEntry] = &[
+    row(A::New, "new", "New", &["Ctrl+N"]),
+    row(A::NewSoup, "new-soup", "New random soup", &["Ctrl+Shift+N"]),
+    Separator,
+    row(A::Open, "open", "Open…", &["Ctrl+O"]),
+    MenuEntry::RecentFiles,
+    row(A::OpenClipboard, "open-clipboard", "Open from clipboard", &["Ctrl+Shift+O"]),
+    row(A::Library, "library", "Find a pattern", &["Ctrl+L"]),
+    Separator,
+    row(A::Save, "save", "Save", &["Ctrl+S"]),
+    row(A::SaveAs, "save-as", "Save as…", &["Ctrl+Shift+S"]),
+    row(A::Reload, "reload", "Reload", &[]),
+    row(A::FindFilm, "find-film", "Find the film…", &[]),
+    row(A::Export, "export", "Export…", &["Ctrl+E"]),
+    Separator,
+    Submenu("Scripts", SCRIPTS),
+    Separator,
+    row(A::CloseTab, "close-tab", "Close tab", &["Ctrl+W"]),
+    row(A::Quit, "quit", "Quit", &["Ctrl+Q"]),
 ];
 
-/// The actions that are in the list of commands, but in no menu.
-const OTHERS: &[ActionRow] = &[
-    row(A::Use(Tool::Pencil), "Pencil", &[key(Key::F2)]),
-    row(A::Use(Tool::Brush), "Brush", &[shift(Key::B)]),
-    row(A::Use(Tool::Spray), "Spray", &[shift(Key::S)]),
-    row(A::Use(Tool::Eraser), "Eraser", &[key(Key::E)]),
-    row(A::Use(Tool::Line), "Line", &[shift(Key::I)]),
-    row(A::Use(Tool::Rectangle), "Rectangle", &[shift(Key::R)]),
-    row(A::Use(Tool::Ellipse), "Ellipse", &[shift(Key::E)]),
-    row(A::Use(Tool::Flood), "Flood fill", &[key(Key::G)]),
-    row(A::Use(Tool::Lasso), "Lasso", &[shift(Key::O)]),
-    row(A::Use(Tool::Stamp), "Stamp", &[shift(Key::P)]),
-    row(A::Use(Tool::Pick), "Pick up a state or a stamp", &[key(Key::F3)]),
-    row(A::Use(Tool::Select), "Select and move", &[key(Key::F4)]),
-    row(A::Use(Tool::Pan), "Pan", &[key(Key::F5)]),
-    row(A::Pin(None), "Engine: automatic", &[]),
-    row(A::Pin(Some(EngineKind::Native)), "Engine: CPU", &[]),
-    row(A::Pin(Some(EngineKind::OpenCl)), "Engine: OpenCL", &[]),
-    row(A::Pin(Some(EngineKind::HashLife)), "Engine: HashLife", &[]),
-    row(A::ZoomTo(1), "Zoom to 1 pixel a cell", &[Typed('1')]),
-    row(A::ZoomTo(2), "Zoom to 2 pixels a cell", &[Typed('2')]),
-    row(A::ZoomTo(4), "Zoom to 4 pixels a cell", &[Typed('4')]),
-    row(A::ZoomTo(8), "Zoom to 8 pixels a cell", &[Typed('8')]),
-    row(A::ZoomTo(16), "Zoom to 16 pixels a cell", &[Typed('6')]),
-    row(A::ZoomTo(32), "Zoom to 32 pixels a cell", &[Typed('3')]),
-    row(A::Pan(-1, 0), "Pan left", &[key(Key::ArrowLeft)]),
-    row(A::Pan(1, 0), "Pan right", &[key(Key::ArrowRight)]),
-    row(A::Pan(0, -1), "Pan up", &[key(Key::ArrowUp)]),
-    row(A::Pan(0, 1), "Pan down", &[key(Key::ArrowDown)]),
-    row(A::Nudge(-1, 0), "Move the cells ten left", &[shift(Key::ArrowLeft)]),
-    row(A::Nudge(1, 0), "Move the cells ten right", &[shift(Key::ArrowRight)]),
-    row(A::Nudge(0, -1), "Move the cells ten up", &[shift(Key::ArrowUp)]),
-    row(A::Nudge(0, 1), "Move the cells ten down", &[shift(Key::ArrowDown)]),
+const SCRIPTS: &[MenuEntry] = &[
+    row(A::RunScript, "run-script", "Run a script…", &["Ctrl+Shift+R"]),
+    row(A::RunClipboard, "run-clipboard", "Run the clipboard", &[]),
+    row(A::Console, "console", "Lua console", &["Ctrl+J"]),
+    Separator,
+    MenuEntry::ScriptFiles,
+];
+
+const EDIT: &[MenuEntry] = &[
+    row(A::Undo, "undo", "Undo", &["Ctrl+Z", "Z"]),
+    row(A::Redo, "redo", "Redo", &["Ctrl+Shift+Z", "Ctrl+Y", "Shift+Z"]),
+    Separator,
+    row(A::Cut, "cut", "Cut", &["Ctrl+X"]),
+    row(A::Copy, "copy", "Copy", &["Ctrl+C"]),
+    row(A::CopyPicture, "copy-picture", "Copy picture", &["Ctrl+Shift+E"]),
+    row(A::Paste, "paste", "Paste", &["Ctrl+V", "V"]),
+    row(A::ClearAll, "clear-all", "Clear all", &[]),
+    Separator,
+    row(A::SelectAll, "select-all", "Select all", &["Ctrl+A", "A"]),
+    row(A::Deselect, "deselect", "Deselect", &["Ctrl+K", "K"]),
+    Submenu("Selection", SELECTION),
+    Separator,
+    row(A::Label, "label", "Add a label…", &["Shift+T"]),
+    row(A::EditComments, "comments", "Name and comments…", &[]),
+];
+
+const SELECTION: &[MenuEntry] = &[
+    row(A::Shrink, "shrink-selection", "Shrink selection", &["S", "Shift+A"]),
+    row(A::ClearInside, "clear", "Clear inside", CLEAR_INSIDE),
+    row(A::ClearOutside, "clear-outside", "Clear outside", CLEAR_OUTSIDE),
+    row(A::RandomFill, "random-fill", "Random fill", &["Ctrl+5"]),
+    row(A::Invert, "invert", "Invert", &["Ctrl+I"]),
+    Separator,
+    row(A::Turn(Turn::Clockwise), "rotate-right", "Rotate right", &[">"]),
+    row(A::Turn(Turn::Anticlockwise), "rotate-left", "Rotate left", &["<"]),
+    row(A::Turn(Turn::FlipLeftRight), "flip-horizontally", "Flip horizontally", &["X"]),
+    row(A::Turn(Turn::FlipTopBottom), "flip-vertically", "Flip vertically", &["Y"]),
+    Separator,
+    row(A::AdvanceInside, "advance-selection", "Advance inside", &["Control+Space"]),
+    row(A::AdvanceOutside, "advance-outside", "Advance outside", &["Shift+Space"]),
+    row(A::Tile(0), "tile", "Fill with copies", &[]),
+    row(A::MakeTorus, "make-torus", "Crop to a torus", &[]),
+];
+
+const VIEW: &[MenuEntry] = &[
+    row(A::ZoomIn, "zoom-in", "Zoom in", &["]"]),
+    row(A::ZoomOut, "zoom-out", "Zoom out", &["["]),
+    row(A::Fit, "fit", "Zoom to fit", &["F", "Ctrl+F"]),
+    row(A::Follow, "follow", "Follow the pattern", &["T", "Ctrl+T"]),
+    row(A::GoToCell, "go-to-cell", "Go to a cell…", &["Ctrl+Shift+G"]),
+    Separator,
+    row(A::GridLines, "grid-lines", "Grid lines", &["L"]),
+    row(A::Forecasts, "neighbour-counts", "Neighbour counts", &["N"]),
+    Separator,
+    Submenu("Tabs", TABS),
+    Submenu("Scrolling", SCROLLING),
+    Separator,
+    row(A::Panels, "panels", "Show panels", &["Shift+U"]),
+    row(A::LightPanels, "light-panels", "Light panels", &["Shift+C"]),
+    row(A::FullScreen, "full-screen", "Full screen", &["F11"]),
+];
+
+const SCROLLING: &[MenuEntry] = &[
+    row(A::Scroll(Scrolling::Automatic), "scroll-automatic", "Two fingers pan, and a wheel zooms", &[]),
+    row(A::Scroll(Scrolling::Zoom), "scroll-zooms", "Scrolling always zooms", &[]),
+    row(A::Scroll(Scrolling::Pan), "scroll-pans", "Scrolling always pans", &[]),
+];
+
+/// Tab goes with the Control key on a Mac too, where Cmd+Tab changes the program.
+const TABS: &[MenuEntry] = &[
+    row(A::NextTab(1), "next-tab", "Next tab", &["Control+Tab", "Ctrl+PageDown"]),
+    row(A::NextTab(-1), "previous-tab", "Previous tab", &["Control+Shift+Tab", "Ctrl+PageUp"]),
+    row(A::Duplicate, "duplicate-tab", "Duplicate tab", &["Ctrl+D"]),
+    row(A::ReopenTab, "reopen-tab", "Reopen closed tab", &["Ctrl+Shift+T"]),
+    Separator,
+    row(A::SideBySide, "side-by-side", "Side by side", &["Ctrl+\\"]),
+    row(A::LinkCameras, "link-cameras", "Link the cameras", &[]),
+    row(A::LinkClocks, "link-clocks", "Link the clocks", &[]),
+];
+
+const RUN: &[MenuEntry] = &[
+    row(A::RunOrPause, "play", "Play or pause", &["Enter"]),
+    row(A::Step, "next-generation", "Next generation", &["Space"]),
+    row(A::StepBack, "previous-generation", "Previous generation", STEP_BACK),
+    row(A::Reset, "reset", "Reset", &["R", "Ctrl+R"]),
+    row(A::GoTo, "go-to-generation", "Go to generation…", &["Ctrl+G", "Shift+N"]),
+    Separator,
+    row(A::Faster, "faster", "Faster", &["+", "="]),
+    row(A::Slower, "slower", "Slower", &["-", "_"]),
+    Separator,
+    row(A::EditRule, "rule", "Change the rule", &["Alt+R"]),
+    row(A::History, "history-rule", "Use the History rule", &["Alt+H"]),
+    Separator,
+    row(A::Identify, "identify", "Identify the pattern", &["F6"]),
+    row(A::Census, "census", "Take a census", &["F7"]),
+];
+
+const LOOK: &[MenuEntry] = &[
+    row(A::NextLook(1), "next-look", "Next look", &["."]),
+    row(A::NextLook(-1), "previous-look", "Previous look", &[","]),
+    row(A::Surprise, "surprise", "Surprise me", &["Alt+S"]),
+    row(A::KeepLook, "save-look", "Save this look…", &[]),
+    Separator,
+    row(A::Filters, "filters", "Filters", &["0"]),
+    row(A::Plain, "plain-cells", "Plain cells", &["P"]),
+    row(A::CompareLooks, "compare-looks", "Compare with the last look", &["W"]),
+    Separator,
+    row(A::MotionStrip, "timeline", "Timeline", &["Alt+K"]),
+    row(A::KeyCamera, "camera-keyframe", "Keyframe the camera", &["Shift+K"]),
+    row(A::Record, "record", "Record a film", &["F8"]),
+    Separator,
+    row(A::Show, "show", "Start a show…", &["F9"]),
+    row(A::DampFlashing, "reduce-flashing", "Reduce flashing", &[]),
+];
+
+const HELP: &[MenuEntry] = &[
+    row(A::Welcome, "welcome", "What is Life?", &[]),
+    row(A::Lesson, "lesson", "Lesson", &[]),
+    row(A::Manual, "manual", "Manual", &["F1", "H", "?"]),
+    Separator,
+    row(A::Commands, "find-command", "Find a command…", &["Ctrl+P", "/"]),
+    row(A::Shortcuts, "shortcuts", "Keyboard shortcuts…", &["Ctrl+,"]),
+    Separator,
+    row(A::About, "about", "About lifelens", &[]),
+];
+
+/// The actions that are in no menu. They have a button elsewhere, or are for those who look for them by name.
+const OTHERS: &[MenuEntry] = &[
+    row(A::Escape, "cancel", "Cancel or deselect", &["Esc"]),
+    row(A::Use(Tool::Pencil), "pencil", "Pencil", &["F2"]),
+    row(A::Use(Tool::Brush), "brush", "Brush", &["Shift+B"]),
+    row(A::Use(Tool::Spray), "spray", "Spray", &["Shift+S"]),
+    row(A::Use(Tool::Eraser), "eraser", "Eraser", &["E"]),
+    row(A::Use(Tool::Line), "line", "Line", &["Shift+I"]),
+    row(A::Use(Tool::Rectangle), "rectangle", "Rectangle", &["Shift+R"]),
+    row(A::Use(Tool::Ellipse), "ellipse", "Ellipse", &["Shift+E"]),
+    row(A::Use(Tool::Flood), "flood-fill", "Flood fill", &["G"]),
+    row(A::Use(Tool::Stamp), "stamp", "Stamp", &["Shift+P"]),
+    row(A::Text, "text", "Write in cells…", &["Alt+T"]),
+    row(A::Use(Tool::Select), "select", "Select and move", &["F4"]),
+    row(A::Use(Tool::Lasso), "lasso", "Lasso", &["Shift+O"]),
+    row(A::Use(Tool::Pick), "pick", "Pick up a state or a stamp", &["F3"]),
+    row(A::Use(Tool::Pan), "pan", "Pan", &["F5"]),
+    row(A::NextTool, "next-tool", "Next tool: draw, pick, select, pan", &["C"]),
+    row(A::NextPlacing, "paste-mode", "Next paste mode", &["Shift+M"]),
+    row(A::NextAnchor, "paste-anchor", "Next paste anchor", &["Shift+L"]),
+    row(A::CopyApgcode, "copy-apgcode", "Copy as apgcode", &[]),
+    row(A::Tile(2), "tile-with-gaps", "Fill with copies, two cells apart", &[]),
+    row(A::Steps(1), "step-forward", "One step on", &["\\", "Tab"]),
+    row(A::Steps(-1), "step-back", "One step back", &["|"]),
+    row(A::StepSize(1), "double-step", "Double the step size", &["}"]),
+    row(A::StepSize(-1), "halve-step", "Halve the step size", &["{"]),
+    row(A::StopScript, "stop-script", "Stop the script", &[]),
+    row(A::Information, "information", "Comments and population graph", &["I"]),
+    row(A::SmoothFades, "fade-generations", "Fade between generations", &[]),
+    row(A::RepeatTorus, "repeat-torus", "Repeat a torus", &[]),
+    row(A::MoveTab(1), "move-tab-right", "Move tab right", &["Ctrl+Shift+PageDown"]),
+    row(A::MoveTab(-1), "move-tab-left", "Move tab left", &["Ctrl+Shift+PageUp"]),
+    row(A::Pin(None), "engine-automatic", "Engine: automatic", &[]),
+    row(A::Pin(Some(EngineKind::Native)), "engine-cpu", "Engine: CPU", &[]),
+    row(A::Pin(Some(EngineKind::OpenCl)), "engine-opencl", "Engine: OpenCL", &[]),
+    row(A::Pin(Some(EngineKind::HashLife)), "engine-hashlife", "Engine: HashLife", &[]),
+    row(A::FitSelection, "fit-selection", "Zoom to the selection", &["Shift+F"]),
+    row(A::Middle, "middle", "Go to the middle, at 0, 0", &["M", "Ctrl+M"]),
+    row(A::ZoomTo(1), "zoom-1", "Zoom to 1 pixel a cell", &["1"]),
+    row(A::ZoomTo(2), "zoom-2", "Zoom to 2 pixels a cell", &["2"]),
+    row(A::ZoomTo(4), "zoom-4", "Zoom to 4 pixels a cell", &["4"]),
+    row(A::ZoomTo(8), "zoom-8", "Zoom to 8 pixels a cell", &["8"]),
+    row(A::ZoomTo(16), "zoom-16", "Zoom to 16 pixels a cell", &["6"]),
+    row(A::ZoomTo(32), "zoom-32", "Zoom to 32 pixels a cell", &["3"]),
+    row(A::Pan(-1, 0), "pan-left", "Pan left", &["Left"]),
+    row(A::Pan(1, 0), "pan-right", "Pan right", &["Right"]),
+    row(A::Pan(0, -1), "pan-up", "Pan up", &["Up"]),
+    row(A::Pan(0, 1), "pan-down", "Pan down", &["Down"]),
+    row(A::Nudge(-1, 0), "move-left", "Move the cells ten left", &["Shift+Left"]),
+    row(A::Nudge(1, 0), "move-right", "Move the cells ten right", &["Shift+Right"]),
+    row(A::Nudge(0, -1), "move-up", "Move the cells ten up", &["Shift+Up"]),
+    row(A::Nudge(0, 1), "move-down", "Move the cells ten down", &["Shift+Down"]),
 ];
 
 /// Every row of the table, in the order of the menus.
 pub fn rows() -> impl Iterator<Item = &'static ActionRow> {
-    MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten()).chain(OTHERS)
+    static ROWS: LazyLock<Vec<&ActionRow>> = LazyLock::new(|| {
+        let mut rows = Vec::new();
+        for (_, entries) in MENUS {
+            collect_rows(entries, &mut rows);
+        }
+        collect_rows(OTHERS, &mut rows);
+        rows
+    });
+    ROWS.iter().copied()
+}
+
+fn collect_rows(entries: &'static [MenuEntry], rows: &mut Vec<&'static ActionRow>) {
+    for entry in entries {
+        match entry {
+            MenuEntry::Row(row) => rows.push(row),
+            Submenu(_, entries) => collect_rows(entries, rows),
+            Separator | MenuEntry::RecentFiles | MenuEntry::ScriptFiles => {}
+        }
+    }
 }
 
 impl Action {
-    pub fn name(self) -> &'static str {
-        rows().find(|row| row.action == self).map_or("", |row| row.name)
+    fn row(self) -> Option<&'static ActionRow> {
+        rows().find(|row| row.action == self)
     }
 
-    /// A tooltip: `text`, followed by the action's key if it has one.
-    pub fn with_shortcut(self, text: &str) -> String {
-        let shortcut = self.shortcut();
+    pub fn id(self) -> &'static str {
+        self.row().map_or("", |row| row.id)
+    }
+
+    pub fn name(self) -> &'static str {
+        self.row().map_or("", |row| row.name)
+    }
+
+    /// The action's first shortcut as the user has bound it. It is empty if there is none.
+    pub fn shortcut(self, ui: &Ui) -> String {
+        Keymap::of(ui.ctx()).label(&Target::Action(self))
+    }
+
+    /// A tooltip: `text`, followed by the action's shortcut if it has one.
+    pub fn tooltip(self, ui: &Ui, text: &str) -> String {
+        let shortcut = self.shortcut(ui);
         if shortcut.is_empty() { text.to_owned() } else { format!("{text}  ({shortcut})") }
     }
 
-    /// The action's first key, as people write it. It is empty if there is none.
-    pub fn shortcut(self) -> String {
-        rows()
-            .find(|row| row.action == self)
-            .and_then(|row| row.keys.first())
-            .map(ToString::to_string)
-            .unwrap_or_default()
-    }
-}
-
-impl std::fmt::Display for Binding {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match *self {
-            Self::Typed(character) => write!(f, "{character}"),
-            Self::Key(modifiers, key) => {
-                let shortcut = egui::KeyboardShortcut::new(modifiers, key);
-                let text = shortcut.format(&egui::ModifierNames::NAMES, IS_MAC);
-                f.write_str(&text.replace("Backslash", "\\"))
-            }
+    /// A tooltip with the action's default shortcut. `tooltip` follows the user's own.
+    pub fn with_shortcut(self, text: &str) -> String {
+        match self.row().and_then(|row| row.keys.first()) {
+            Some(shortcut) => format!("{text}  ({shortcut})"),
+            None => text.to_owned(),
         }
     }
 }

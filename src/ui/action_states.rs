@@ -44,7 +44,7 @@ impl ActionStates {
         let button = ui.add_enabled_ui(self.is_possible(action), |ui| {
             icon_button(ui, icon, action.name(), self.is_on(action))
         });
-        if button.inner.on_hover_text(action.with_shortcut(action.name())).clicked() {
+        if button.inner.on_hover_text(action.tooltip(ui, action.name())).clicked() {
             requests.action(action);
         }
     }

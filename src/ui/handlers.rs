@@ -3,16 +3,18 @@
 //! The one `match` here covers every action, so an action without a handler does not compile.
 
 use super::action::Action;
+use super::action_states::ActionStates;
 use super::canvas::Move;
-use super::dialogs::{CommentsForm, Dialog, LabelForm, ShowForm};
+use super::dialogs::{CommandList, CommentsForm, Dialog, LabelForm, ShortcutsForm, ShowForm};
 use super::files::Purpose;
-use super::panels::Page;
 use super::parts::Parts;
 use super::requests::WindowRequest;
-use crate::config::SettingsChange;
+use super::tool::Tool;
+use crate::config::{Page, SettingsChange};
 use crate::document::{Cue, DocumentId, Operation, Verb, View};
 use crate::life::{Generation, Marks, Rule, Selection, Soup, Turn};
 use crate::media::GalleryChange;
+use crate::picture::{Place, Viewport};
 use crate::render::Torus;
 use crate::sim::Speed;
 use crate::workspace::{Command, Find, Links, Notice, Quit, Save, ScriptCommand, Status, Study, TabCommand};
@@ -86,8 +88,12 @@ impl Handler {
     }
 }
 
+pub fn states(parts: &Parts) -> ActionStates {
+    ActionStates::new(|action| state(action, parts))
+}
+
 /// Whether the action is on, and whether it is possible.
-pub fn state(action: Action, parts: &Parts) -> (bool, bool) {
+fn state(action: Action, parts: &Parts) -> (bool, bool) {
     let Handler { needs, is_on, has_effect, .. } = handler(action, parts);
     (is_on, has_effect && needs.is_met_but_for_selection(parts) && !needs.lacks_selection(parts))
 }
@@ -168,6 +174,15 @@ fn handler(action: Action, parts: &Parts) -> Handler {
 
         Action::SelectAll => Cells.runs(select_all),
         Action::Shrink => on_selection(|selection| TabCommand::Select(Find::Shrunk(selection))),
+        Action::Deselect => Cells
+            .runs(|parts| {
+                parts.canvas.let_go_of_piece();
+                parts.canvas.view_mut().selection = None;
+            })
+            .only_if(view.selection.is_some() || parts.canvas.holds_piece()),
+        Action::ClearAll => {
+            Cells.tells_tab(TabCommand::Edit(Operation::Clear(pane.rule().topology.extent())))
+        }
         Action::Escape => Nothing.runs(escape),
         Action::ClearInside => Needs::Selection.runs(clear_inside),
         Action::ClearOutside => {
@@ -185,12 +200,10 @@ fn handler(action: Action, parts: &Parts) -> Handler {
             let needs = if parts.canvas.toolbox().has_ghost() { Cells } else { Needs::Selection };
             needs.runs(move |parts| turn_cells(parts, turn))
         }
-        Action::Use(tool) => Cells
-            .runs(move |parts| {
-                parts.canvas.let_go_of_piece();
-                parts.canvas.toolbox_mut().take_up(tool);
-            })
-            .on_if(parts.canvas.toolbox().tool == tool),
+        Action::Use(tool) => {
+            Cells.runs(move |parts| take_up(parts, tool)).on_if(parts.canvas.toolbox().tool == tool)
+        }
+        Action::NextTool => Cells.runs(|parts| take_up(parts, parts.canvas.toolbox().tool.next())),
 
         Action::RunOrPause if is_moving_photo => {
             NoScript.runs(|parts| parts.canvas.active_mut().play_or_pause_photo())
@@ -222,7 +235,7 @@ fn handler(action: Action, parts: &Parts) -> Handler {
         }
         Action::StepSize(_) => Cells.changes_view(|view| view.step_size = view.step_size.div_ceil(2)),
         Action::EditRule => Cells.runs(|parts| {
-            parts.layout.open_page(Page::Universe);
+            parts.layout.open_page(Page::Rule);
             parts.layout.side.focus_rule();
         }),
         Action::History => match with_or_without_marks(status) {
@@ -232,15 +245,26 @@ fn handler(action: Action, parts: &Parts) -> Handler {
         .on_if(pane.rule().transition.marks().is_some()),
         Action::Identify => Cells.runs(|parts| {
             study(parts, Study::Identify);
-            parts.layout.open_page(Page::Insight);
+            parts.layout.open_page(Page::Study);
         }),
         Action::Census => Cells.runs(|parts| {
             study(parts, Study::Census);
-            parts.layout.open_page(Page::Insight);
+            parts.layout.open_page(Page::Study);
         }),
         Action::Pin(kind) => Cells.tells_tab(TabCommand::Pin(kind)),
 
         Action::Fit => Nothing.runs(fit),
+        Action::FitSelection => Needs::Selection.runs(|parts| {
+            let area = take_selection(parts).map(|selection| selection.area);
+            parts.canvas.view_mut().camera.look_at(area);
+        }),
+        Action::Middle => Cells.changes_view(|view| {
+            let centre = [Place::at(0).moved(0.5); 2];
+            view.camera.fly_to(Viewport { centre, ..view.camera.view });
+        }),
+        Action::Scroll(scrolling) => Nothing
+            .runs(move |parts| parts.requests.setting(SettingsChange::Scrolling(scrolling)))
+            .on_if(parts.settings.scrolling == scrolling),
         Action::Follow => {
             Cells.changes_view(|view| view.camera.is_following ^= true).on_if(view.camera.is_following)
         }
@@ -255,7 +279,7 @@ fn handler(action: Action, parts: &Parts) -> Handler {
         Action::Forecasts => {
             Cells.runs(|parts| parts.canvas.has_forecasts ^= true).on_if(parts.canvas.has_forecasts)
         }
-        Action::Information => Cells.runs(|parts| parts.layout.open_page(Page::Insight)),
+        Action::Information => Cells.runs(|parts| parts.layout.open_page(Page::Study)),
         Action::Plain => Cells
             .runs(|parts| parts.canvas.active_mut().is_plain ^= true)
             .on_if(parts.canvas.active().is_plain),
@@ -316,10 +340,43 @@ fn handler(action: Action, parts: &Parts) -> Handler {
         Action::Console => {
             Nothing.runs(|parts| parts.scripts.console.toggle()).on_if(parts.scripts.console.is_open)
         }
-        Action::Commands => {
-            Nothing.runs(|parts| parts.dialogs.open(Dialog::Commands { query: String::new(), chosen: 0 }))
+
+        Action::Welcome => Nothing.runs(|parts| {
+            parts.welcome.is_open = true;
+            parts.layout.is_shown = true;
+        }),
+        Action::Lesson => Cells.runs(toggle_lesson).on_if(parts.lesson.is_on()),
+        Action::Manual => Nothing.runs(|parts| parts.dialogs.open(Dialog::About)),
+        Action::Commands => Nothing.runs(list_commands),
+        Action::Shortcuts => {
+            Nothing.runs(|parts| parts.dialogs.open(Dialog::Shortcuts(ShortcutsForm::new())))
         }
+        Action::About => Nothing.runs(|parts| parts.dialogs.open(Dialog::About)),
     }
+}
+
+fn take_up(parts: &mut Parts, tool: Tool) {
+    parts.canvas.let_go_of_piece();
+    parts.canvas.toolbox_mut().take_up(tool);
+}
+
+fn toggle_lesson(parts: &mut Parts) {
+    if parts.lesson.is_on() {
+        parts.lesson.end(&mut parts.canvas);
+        return;
+    }
+    parts.lesson.begin(&mut parts.canvas);
+    parts.welcome.close(&mut parts.requests);
+    parts.layout.side.page = Page::Look;
+    parts.layout.export.set_open(false);
+}
+
+fn list_commands(parts: &mut Parts) {
+    let states = states(parts);
+    let grid = parts.status.cells().map(|cells| cells.rule.topology);
+    let looks = parts.layout.side.look().offered_looks(&parts.status);
+    let list = CommandList::new(&states, looks, grid);
+    parts.dialogs.open(Dialog::Commands(list));
 }
 
 /// Lets go of the piece and returns the selection. A piece that was lifted becomes the selection again.
@@ -466,12 +523,14 @@ fn pan_or_nudge(parts: &mut Parts, across: i8, down: i8) {
     camera.drag([across, down].map(|presses| -POINTS_PER_PRESS * camera.density * f64::from(presses)));
 }
 
-/// With a piece in the hand, this only lets go of it.
+/// Whoever presses Play with a piece in the hand has finished placing, so the stamp is put away too.
 fn run_or_pause(parts: &mut Parts) {
     let had_piece = parts.canvas.let_go_of_piece();
-    if !had_piece {
-        tell_cells_or_film(parts, TabCommand::RunOrPause, Cue::PlayOrPause);
+    if had_piece {
+        parts.canvas.toolbox_mut().let_go();
+        parts.canvas.view_mut().selection = None;
     }
+    tell_cells_or_film(parts, TabCommand::RunOrPause, Cue::PlayOrPause);
 }
 
 /// If the panels are hidden, this brings them back with the timeline open.

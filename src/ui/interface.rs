@@ -5,18 +5,17 @@ use std::path::PathBuf;
 use egui::{CentralPanel, ColorImage, Frame, OutputCommand, Ui, UiBuilder};
 
 use super::action::Action;
-use super::action_states::ActionStates;
 use super::bars::{Machine, StatusBar};
 use super::canvas::Pane;
 use super::dialogs::Dialog;
 use super::files::Purpose;
-use super::keys::Keyboard;
+use super::keys::{Keyboard, KeysFile, Target};
 use super::motion::RecordingLight;
 use super::parts::Parts;
 use super::requests::{Request, WindowRequest};
 use super::show::{ShowMode, ShowOptions};
-use super::{focus, handlers, style};
-use crate::config::{Settings, SettingsChange};
+use super::{floating, focus, handlers, style};
+use crate::config::{Page, Settings, SettingsChange};
 use crate::document::Photo;
 use crate::drawing::{Framing, Shown};
 use crate::life::Rule;
@@ -34,6 +33,7 @@ use crate::workspace::{Command, Event, Notice, Reach, ScriptEvent, Status, TabCo
 pub struct Interface {
     parts: Parts,
     keyboard: Keyboard,
+    keys: KeysFile,
     recording: RecordingLight,
     show: ShowMode,
     /// What is to go on the clipboard with the next frame.
@@ -46,11 +46,18 @@ impl Interface {
         Self {
             parts: Parts::new(status, settings, machine),
             keyboard: Keyboard::default(),
+            keys: KeysFile::default(),
             recording: RecordingLight::default(),
             show: ShowMode::default(),
             clipboard_commands: Vec::new(),
             for_window: Vec::new(),
         }
+    }
+
+    /// Reads the user's own shortcuts from this file, now and whenever the window gains the focus.
+    pub fn use_keys_file(&mut self, path: Option<PathBuf>) {
+        self.keys = path.map(KeysFile::at).unwrap_or_default();
+        self.reload_keys();
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -67,32 +74,7 @@ impl Interface {
         if self.parts.layout.is_shown {
             self.show_panels(ui);
         }
-        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
-            let picture = self.show.picture_area(ui);
-            let ui = &mut ui.new_child(UiBuilder::new().max_rect(picture));
-            self.parts.canvas.is_clean = self.show.is_clean();
-            let is_busy = self.has_dialog() || ui.ctx().any_popup_open();
-            let teaches = !self.parts.settings.has_painted
-                && self.parts.layout.is_shown
-                && !self.parts.scripts.has_line();
-            let Parts { status, canvas, layout, requests, .. } = &mut self.parts;
-            canvas.is_framed = layout.is_exporting();
-            canvas.show(ui, status, is_busy, teaches, requests);
-            layout.export.show_frame(ui, canvas.is_framed, status, canvas.active_mut(), requests);
-            if self.show.is_clean() {
-                self.parts.notices.drop_passing();
-            } else {
-                self.recording.show(ui, self.parts.status.is_recording, &mut self.parts.requests);
-                self.parts.notices.show(ui.ctx(), ui.max_rect());
-            }
-            self.show.direct(
-                ui,
-                self.parts.canvas.active_mut(),
-                &self.parts.status,
-                &mut self.parts.requests,
-            );
-            self.parts.scripts.show(ui.ctx(), ui.max_rect(), &self.parts.canvas, &mut self.parts.requests);
-        });
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.show_picture(ui));
         self.parts.dialogs.show(ui.ctx(), &mut self.parts.requests);
         if self.keyboard.is_tabbing {
             focus::draw_ring(ui);
@@ -140,9 +122,15 @@ impl Interface {
     }
 
     pub fn set_status(&mut self, status: Status) {
+        let is_new_tab = status.active_id() != self.parts.status.active_id();
         self.parts.canvas.set_status(&status, &mut self.parts.requests);
         self.parts.layout.side.note(&status);
         self.parts.requests.set_tab(status.active_id());
+        if is_new_tab {
+            self.parts.lesson.enter_tab(&mut self.parts.canvas, &status, &mut self.parts.requests);
+            // The card speaks of the cells that it was opened over.
+            self.parts.welcome.is_open &= status.active().tab.file.is_none() && status.cells().is_some();
+        }
         if status.show.is_some() != self.parts.status.show.is_some() {
             self.parts.layout.is_shown = self.show.switch(status.show.is_some(), self.parts.layout.is_shown);
         }
@@ -163,6 +151,7 @@ impl Interface {
     }
 
     pub fn start_show(&mut self, options: ShowOptions) {
+        self.parts.lesson.end(&mut self.parts.canvas);
         let panel = self.parts.layout.side.look();
         let look_named = |name: &str| {
             let index = panel.names().iter().position(|known| known == name)?;
@@ -219,7 +208,10 @@ impl Interface {
             Event::ExportPreview(serial, outcome) => {
                 self.parts.layout.export.receive_preview(serial, outcome)
             }
-            Event::Script(event) => self.parts.scripts.handle_event(event, &mut self.parts.requests),
+            Event::Script(event) => {
+                self.parts.scripts.handle_event(event, self.keys.keymap(), &mut self.parts.requests)
+            }
+            Event::Look(look) => self.choose_look(*look),
             Event::Previews(previews) => self.parts.layout.side.look().set_previews(previews),
             Event::Populations(tab, samples) => self.parts.layout.side.study.graph.add(tab, samples),
             event => self.parts.canvas.handle_event(event, &self.parts.status, &mut self.parts.requests),
@@ -290,14 +282,35 @@ impl Interface {
         &self.parts.layout.export
     }
 
+    /// A lesson would hide the new look, so it ends.
+    fn choose_look(&mut self, look: Look) {
+        self.parts.lesson.end(&mut self.parts.canvas);
+        self.parts.canvas.fade_into(look);
+    }
+
     fn has_dialog(&self) -> bool {
         self.parts.dialogs.is_open() || self.parts.scripts.has_prompt()
     }
 
+    fn reload_keys(&mut self) {
+        for problem in self.keys.reload() {
+            log::warn!("{problem}");
+        }
+    }
+
     fn take_input(&mut self, ui: &Ui) {
+        // The user may be coming from an editor.
+        if ui.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
+            self.reload_keys();
+        }
+        self.keys.keymap().share(ui.ctx());
         self.parts.scripts.take_input(ui, &self.parts.canvas, self.has_dialog(), &mut self.parts.requests);
-        for action in self.keyboard.take_actions(ui.ctx(), self.has_dialog()) {
-            handlers::perform(action, &mut self.parts);
+        for target in self.keyboard.take_targets(ui.ctx(), self.keys.keymap(), self.has_dialog()) {
+            match target {
+                // An action is carried out at once, so that this frame's panels show what came of it.
+                Target::Action(action) => handlers::perform(action, &mut self.parts),
+                script @ Target::Script(_) => self.parts.requests.target(script),
+            }
         }
         for text in self.keyboard.take_pasted() {
             self.paste_text(text, false);
@@ -315,10 +328,37 @@ impl Interface {
     }
 
     fn show_panels(&mut self, ui: &mut Ui) {
-        let states = ActionStates::new(|action| handlers::state(action, &self.parts));
+        let states = handlers::states(&self.parts);
         let Parts { status, settings, canvas, layout, scripts, requests, .. } = &mut self.parts;
+        let look_before = canvas.active().view.look.clone();
         layout.show(ui, status, settings, &states, canvas, requests);
+        canvas.show_edit_of_look(&look_before);
         scripts.console.show(ui, scripts.is_running(), requests);
+    }
+
+    /// Lays out the picture's part of the window, with all that floats over it.
+    fn show_picture(&mut self, ui: &mut Ui) {
+        let is_busy = self.has_dialog() || ui.ctx().any_popup_open();
+        let is_clean = self.show.is_clean();
+        let Parts { status, canvas, layout, welcome, notices, scripts, requests, .. } = &mut self.parts;
+        floating::begin_frame(ui.ctx(), (!is_clean).then_some(ui.max_rect()));
+        let picture = self.show.picture_area(ui);
+        let ui = &mut ui.new_child(UiBuilder::new().max_rect(picture));
+        // The cards that can stop a script or a recording get their places first.
+        scripts.show(ui.ctx(), picture, canvas, requests);
+        self.recording.show(ui, status.is_recording, requests);
+        canvas.is_clean = is_clean;
+        canvas.is_framed = layout.is_exporting();
+        canvas.show(ui, status, is_busy, requests);
+        layout.export.show_frame(ui, canvas.is_framed, status, canvas.active_mut(), requests);
+        if is_clean {
+            notices.drop_passing();
+        }
+        notices.show(ui.ctx());
+        if layout.is_shown && !layout.is_exporting() {
+            welcome.show(ui, &canvas.active().look().theme, requests);
+        }
+        self.show.direct(ui, canvas.active_mut(), status, requests);
     }
 
     /// Carries out all waiting requests, and those that they make. Returns whether any changed the interface.
@@ -341,7 +381,20 @@ impl Interface {
                     self.parts.canvas.show_found(areas, generation, &self.parts.status)
                 }
                 Request::GoToCell(cell) => self.parts.canvas.view_mut().camera.go_to(cell),
-                Request::Look(look) => self.parts.canvas.fade_into(*look),
+                Request::Look(look) => self.choose_look(*look),
+                Request::Example(example) => {
+                    let Parts { lesson, canvas, status, layout, requests, .. } = &mut self.parts;
+                    lesson.open(example, canvas, status, requests);
+                    layout.open_page(Page::Look);
+                }
+                Request::Pattern(name) => {
+                    self.parts.layout.side.library.take_as_stamp(&name, &mut self.parts.requests)
+                }
+                Request::Keys(change) => {
+                    if let Err(error) = self.keys.change(&change) {
+                        self.handle_event(Event::error(&error));
+                    }
+                }
                 Request::RenameLook(from) => {
                     let rename = GalleryChange::Rename { to: from.clone(), from };
                     self.parts.dialogs.open(Dialog::NameLook(rename));
@@ -365,6 +418,9 @@ impl Interface {
             }
             WindowRequest::Command(command) => {
                 self.parts.scripts.note(command);
+                if command.leaves_tab() {
+                    self.parts.notices.leave_tab();
+                }
                 // A piece can be placed anew only while it is the last thing that was done.
                 if command.reach() > Reach::Passive && command.piece().is_none() {
                     self.parts.canvas.let_go_of_piece();

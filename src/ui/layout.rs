@@ -3,13 +3,13 @@
 use egui::{Panel, Ui};
 
 use super::action_states::ActionStates;
-use super::bars::{self, Machine, StatusBar, TabStrip, Transport};
+use super::bars::{self, Machine, Menus, StatusBar, TabStrip, ToolStrip, Transport};
 use super::canvas::Canvas;
 use super::export::ExportSheet;
-use super::panels::{Page, SidePanel};
+use super::panels::SidePanel;
 use super::requests::Requests;
 use super::style;
-use crate::config::Settings;
+use crate::config::{Page, Settings, SettingsChange};
 use crate::workspace::Status;
 
 /// Owns the bars and panels, and places them around the picture.
@@ -24,17 +24,19 @@ pub struct Layout {
     pub export: ExportSheet,
     pub status_bar: StatusBar,
     tab_strip: TabStrip,
+    tool_strip: ToolStrip,
     transport: Transport,
 }
 
 impl Layout {
-    pub fn new(machine: Machine) -> Self {
+    pub fn new(machine: Machine, page: Page) -> Self {
         Self {
             is_shown: true,
-            side: SidePanel::default(),
+            side: SidePanel::new(page),
             export: ExportSheet::default(),
             status_bar: StatusBar { machine, frames_per_second: 0.0 },
             tab_strip: TabStrip::default(),
+            tool_strip: ToolStrip::default(),
             transport: Transport::default(),
         }
     }
@@ -67,11 +69,11 @@ impl Layout {
         requests: &mut Requests,
     ) {
         Panel::top("top").frame(style::bar(ui.visuals())).show(ui, |ui| {
-            bars::top::show(ui, status, states, canvas, &settings.recent_files, requests);
+            let menus = Menus { states, recent_files: &settings.recent_files };
+            bars::top::show(ui, status, &menus, canvas, requests);
         });
         Panel::bottom("status").frame(style::status_bar(ui.visuals())).show(ui, |ui| {
-            let zoom = canvas.active().view.camera.view.zoom;
-            self.status_bar.show(ui, status, zoom, canvas.hovered(), requests);
+            self.status_bar.show(ui, status, canvas, requests);
         });
         let side = Panel::right("side").frame(style::side(ui.visuals())).resizable(false).exact_size(316.0);
         side.show(ui, |ui| {
@@ -79,15 +81,21 @@ impl Layout {
                 self.export.show(ui, status, canvas.active_mut(), settings, requests);
                 return;
             }
-            self.side.show(ui, status, canvas.view_mut(), &settings.library_folders, requests);
+            self.side.show(ui, status, canvas, &settings.library_folders, requests);
         });
-        // The tools stay for a photo, so that the tabs do not move from under the pointer.
-        let tools =
-            Panel::left("tools").frame(style::tool_strip(ui.visuals())).resizable(false).exact_size(44.0);
-        tools.show(ui, |ui| bars::tools::strip(ui, states, requests));
+        if self.side.page != settings.side_page {
+            requests.setting(SettingsChange::SidePage(self.side.page));
+        }
         Panel::top("tabs")
             .frame(style::tab_strip(ui.visuals()))
             .show(ui, |ui| self.tab_strip.show(ui, status, states, requests));
+        if status.panes.iter().any(|pane| pane.cells.is_some()) {
+            let tools = Panel::left("tools").frame(style::tool_strip(ui.visuals())).resizable(false);
+            let in_use = canvas.toolbox().tool;
+            tools
+                .exact_size(ToolStrip::WIDTH)
+                .show(ui, |ui| self.tool_strip.show(ui, in_use, states, requests));
+        }
         self.transport.show(ui, status, canvas.active_mut(), states, requests);
     }
 }

@@ -1,20 +1,23 @@
 //! Messages that float over the picture.
 
-use egui::{Align2, Area, Color32, Context, Id, Label, Rect, RichText, Ui, vec2};
+use egui::{Color32, Context, Label, RichText, Ui};
 
-use super::{icons, style, widgets};
+use super::floating::{Card, Spot};
+use super::{icons, widgets};
 use crate::workspace::Notice;
 
 const MAX_NOTICES: usize = 4;
 const DONE_NOTICE_SECONDS: f64 = 3.0;
+const MAX_WIDTH: f32 = 480.0;
 
-/// The stack of messages in the bottom-left corner of the picture.
+/// The stack of messages in the bottom-right corner of the picture, with the newest lowest.
 ///
-/// A `Notice::Done` goes after a few seconds; a warning or an error stays until it is dismissed. No message is in the
-/// stack twice, and the oldest makes way once there are `MAX_NOTICES`.
+/// A `Notice::Done` goes after a few seconds. A warning or an error stays until it is dismissed, or until the user
+/// has seen it and leaves the tab. No message is in the stack twice, and the oldest makes way once there are
+/// `MAX_NOTICES`.
 #[derive(Default)]
 pub struct Notices {
-    /// Each notice, oldest first. A `Notice::Done` also has the time at which it was first drawn.
+    /// Each notice, oldest first, with the time at which it was first drawn.
     shown: Vec<(Notice, Option<f64>)>,
 }
 
@@ -37,27 +40,30 @@ impl Notices {
         self.shown.clear();
     }
 
-    pub fn show(&mut self, context: &Context, canvas: Rect) {
-        if self.shown.is_empty() {
-            return;
-        }
+    /// Drops the messages that have been on screen, since they were about the tab that the user is leaving.
+    pub fn leave_tab(&mut self) {
+        self.shown.retain(|(_, first_drawn)| first_drawn.is_none());
+    }
+
+    pub fn show(&mut self, context: &Context) {
         let now = context.input(|input| input.time);
-        let place = Area::new(Id::unique("notices"))
-            .pivot(Align2::LEFT_BOTTOM)
-            .fixed_pos(canvas.left_bottom() + vec2(12.0, -12.0));
-        place.show(context, |ui| {
-            ui.set_max_width((canvas.width() - 24.0).min(520.0));
-            for (notice, mut first_drawn) in std::mem::take(&mut self.shown) {
-                let stays = match &notice {
-                    Notice::Done(text) => show_done(ui, text, *first_drawn.get_or_insert(now), now),
-                    Notice::Warning(text) => show_problem(ui, text, ui.visuals().warn_fg_color),
-                    Notice::Error(text) => show_problem(ui, text, ui.visuals().error_fg_color),
-                };
-                if stays {
-                    self.shown.push((notice, first_drawn));
+        for index in (0..self.shown.len()).rev() {
+            let (notice, first_drawn) = &mut self.shown[index];
+            let (Notice::Done(text) | Notice::Warning(text) | Notice::Error(text)) = &*notice;
+            let stays = Card::new(("notice", text), Spot::BottomRight).show(context, |ui| {
+                ui.set_max_width(ui.available_width().min(MAX_WIDTH));
+                let first_drawn = *first_drawn.get_or_insert(now);
+                match notice {
+                    Notice::Done(_) => show_done(ui, text, first_drawn, now),
+                    Notice::Warning(_) => show_problem(ui, text, ui.visuals().warn_fg_color),
+                    Notice::Error(_) => show_problem(ui, text, ui.visuals().error_fg_color),
                 }
+            });
+            if stays == Some(false) {
+                self.shown.remove(index);
+                context.request_repaint();
             }
-        });
+        }
     }
 }
 
@@ -65,24 +71,22 @@ impl Notices {
 fn show_done(ui: &mut Ui, text: &str, first_drawn: f64, now: f64) -> bool {
     let seconds_left = first_drawn + DONE_NOTICE_SECONDS - now;
     ui.ctx().request_repaint_after_secs(seconds_left.max(0.0) as f32);
-    style::card(ui.visuals()).show(ui, |ui| ui.label(text));
+    ui.label(text);
     seconds_left > 0.0
 }
 
 /// Draws a warning or an error. Returns whether it stays for the next frame.
 fn show_problem(ui: &mut Ui, text: &str, colour: Color32) -> bool {
-    let mut is_dismissed = false;
-    style::card(ui.visuals()).show(ui, |ui| {
-        ui.horizontal(|ui| {
-            ui.label(RichText::new(icons::WARNING).size(18.0).color(colour));
-            ui.vertical(|ui| {
-                ui.set_max_width(ui.available_width() - 44.0);
-                ui.add_space(5.0);
-                ui.add(Label::new(sentence(text)).wrap());
-            });
-            is_dismissed = widgets::icon_button(ui, icons::CLOSE, "Dismiss", false).clicked();
+    let row = ui.horizontal(|ui| {
+        ui.label(RichText::new(icons::WARNING).size(18.0).color(colour));
+        ui.vertical(|ui| {
+            ui.set_max_width(ui.available_width() - 44.0);
+            ui.add_space(5.0);
+            ui.add(Label::new(sentence(text)).wrap());
         });
+        widgets::icon_button(ui, icons::CLOSE, "Dismiss", false).clicked()
     });
+    let is_dismissed = row.inner;
     !is_dismissed
 }
 

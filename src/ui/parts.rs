@@ -5,6 +5,7 @@ use super::canvas::Canvas;
 use super::dialogs::Dialogs;
 use super::export::ExportSource;
 use super::layout::Layout;
+use super::lesson::{Lesson, Welcome};
 use super::notices::Notices;
 use super::requests::Requests;
 use super::scripts::ScriptUi;
@@ -18,6 +19,8 @@ pub struct Parts {
     pub canvas: Canvas,
     pub layout: Layout,
     pub dialogs: Dialogs,
+    pub welcome: Welcome,
+    pub lesson: Lesson,
     pub notices: Notices,
     pub scripts: ScriptUi,
     /// Whether to damp flashing, in place of the setting, until the user changes that.
@@ -28,12 +31,16 @@ pub struct Parts {
 
 impl Parts {
     pub fn new(status: Status, settings: Settings, machine: Machine) -> Self {
+        // Whoever comes with a file of their own knows what Life is.
+        let is_newcomer = !settings.is_welcomed && status.active().tab.file.is_none();
         Self {
+            welcome: Welcome { is_open: is_newcomer },
+            lesson: Lesson::default(),
+            layout: Layout::new(machine, settings.side_page),
             canvas: Canvas::new(&status),
             requests: Requests::new(status.active_id()),
             status,
             settings,
-            layout: Layout::new(machine),
             dialogs: Dialogs::default(),
             notices: Notices::default(),
             scripts: ScriptUi::default(),

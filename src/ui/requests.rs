@@ -4,12 +4,15 @@ use std::collections::VecDeque;
 
 use super::action::Action;
 use super::files::Purpose;
+use super::keys::{KeysChange, Target};
+use super::lesson::Example;
 use super::show::ShowPlace;
 use crate::config::SettingsChange;
 use crate::document::{DocumentId, Operation};
 use crate::life::{Clip, Generation, Point, Rect, Rule};
 use crate::media::GalleryChange;
 use crate::render::Look;
+use crate::script::{Source, scripts_folder};
 use crate::workspace::{Command, Notice, ScriptCommand, TabCommand};
 
 /// Something that a panel or a handler asks for, and that `Interface` grants or passes on to the event loop.
@@ -27,6 +30,11 @@ pub enum Request {
     Look(Box<Look>),
     /// Asks for a new name for one of the user's looks.
     RenameLook(String),
+    /// Starts the lesson on this example.
+    Example(&'static Example),
+    /// Takes up the library's pattern of this name as the stamp.
+    Pattern(String),
+    Keys(KeysChange),
     StartShow(ShowPlace),
     Chose(Purpose, std::path::PathBuf),
     Window(WindowRequest),
@@ -78,6 +86,17 @@ impl Requests {
 
     pub fn action(&mut self, action: Action) {
         self.push(Request::Action(action));
+    }
+
+    /// Does what a shortcut for this target does.
+    pub fn target(&mut self, target: Target) {
+        match target {
+            Target::Action(action) => self.action(action),
+            Target::Script(name) => {
+                let path = scripts_folder().unwrap_or_default().join(name);
+                self.script(ScriptCommand::Run(Source::File(path)));
+            }
+        }
     }
 
     pub fn notice(&mut self, notice: Notice) {

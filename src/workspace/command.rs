@@ -170,6 +170,24 @@ impl Command {
         self.reach() > Reach::Passive && !matches!(self, Self::Tab(..) | Self::Study(..))
     }
 
+    /// Whether the user turns away from the active tab with it.
+    pub fn leaves_tab(&self) -> bool {
+        matches!(
+            self,
+            Self::New
+                | Self::NewSoup { .. }
+                | Self::Open(_)
+                | Self::OpenText(_)
+                | Self::OpenPattern(_)
+                | Self::OpenPhoto(_)
+                | Self::Seed(..)
+                | Self::Duplicate(_)
+                | Self::Close { .. }
+                | Self::Reopen
+                | Self::Activate(_)
+        )
+    }
+
     /// The piece that it places, if it places one.
     pub fn piece(&self) -> Option<PieceId> {
         match self {
@@ -180,9 +198,9 @@ impl Command {
 }
 
 impl TabCommand {
-    fn reach(&self) -> Reach {
+    pub(super) fn reach(&self) -> Reach {
         match self {
-            Self::ChangeView(_) | Self::Name(_) => Reach::Passive,
+            Self::ChangeView(_) | Self::Name(_) | Self::ReadState(_) => Reach::Passive,
             Self::Pause | Self::Copy(_) => Reach::Harmless,
             Self::RunOrPause
             | Self::Step
@@ -249,6 +267,8 @@ pub enum TabCommand {
     Select(Find),
     /// Answered by `Event::Named`.
     Name(Point),
+    /// Answered by `Event::State`.
+    ReadState(Point),
     /// Reads clipboard text. Answered by `Event::Pasted`.
     Paste(String),
     /// The same command again, now that the user has accepted its risk.

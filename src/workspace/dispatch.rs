@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::{Event, Find, TabCommand, ViewUpdate};
 use crate::analysis;
 use crate::document::{self, Document, Grouping, Operation, Verb, ViewChange};
+use crate::life::Rect;
 use crate::life::{Clip, Selection};
 use crate::render::Torus;
 
@@ -72,6 +73,13 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
                 None => None,
             };
             events.push(Event::Named(cell, object));
+        }
+        TabCommand::ReadState(cell) => {
+            if let Some(universe) = document.cells_so_far() {
+                let mut state = 0;
+                universe.read(Rect::spanning(cell, cell))?.for_each_run(|run| state = run.state);
+                events.push(Event::State(cell, state));
+            }
         }
         TabCommand::Paste(text) => {
             let (pasted, warnings) = document::paste(&text, document.topology().unwrap_or_default())?;

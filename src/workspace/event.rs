@@ -8,7 +8,7 @@ use crate::analysis::{Object, Sample};
 use crate::document::{DocumentId, Pasted, Recording};
 use crate::export::ExportPreview;
 use crate::formats::SeveralPatterns;
-use crate::life::{Clip, Point};
+use crate::life::{Clip, Point, State};
 use crate::picture::{Image, Palette};
 use crate::render::{Camera, Look, Previews};
 use crate::script::{Message, Prompt};
@@ -30,6 +30,7 @@ pub enum Event {
     /// The OpenCL device failed, and is no longer used.
     LeftDevice,
     Named(Point, Option<Object>),
+    State(Point, State),
     Populations(DocumentId, Vec<Sample>),
     Copied(String),
     /// A picture for the clipboard.

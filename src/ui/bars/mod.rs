@@ -1,14 +1,18 @@
 //! The bars around the picture.
 
-mod engine_menu;
 mod menus;
+mod speed_readout;
 mod states;
 mod status;
 mod tabs;
-pub mod tools;
+mod tool_options;
+mod tool_strip;
 pub mod top;
 mod transport;
 
-pub use status::{Machine, StatusBar};
+pub use menus::Menus;
+pub use speed_readout::Machine;
+pub use status::StatusBar;
 pub use tabs::TabStrip;
+pub use tool_strip::ToolStrip;
 pub use transport::Transport;

@@ -8,14 +8,27 @@ use crate::ui::widgets::named;
 
 /// With no more states than this, all of their colours stand in the bar.
 const FEW_STATES: u16 = 7;
+/// A window that is narrower than this, in points, has room for only the chosen colour.
+const MIN_WIDTH_FOR_ALL: f32 = 1100.0;
+
+/// What a state is called: a word under a rule of two states, and otherwise its number with its name.
+pub fn name(state: State, transition: &Transition) -> String {
+    let usual = match state {
+        0 => "Empty",
+        1 => "Live",
+        _ => "Dying",
+    };
+    match transition.style().map(|style| style.names.get(&state)) {
+        Some(Some(name)) => format!("{state}  {name}"),
+        Some(None) => format!("State {state}"),
+        None if transition.states() == 2 => usual.to_owned(),
+        None => format!("{state}  {usual}"),
+    }
+}
 
 /// Draws a row of swatches and a list, either of which sets the `chosen` state.
 pub fn palette(ui: &mut Ui, chosen: &mut State, transition: &Transition, theme: &Theme) {
-    let name = |state: State| match transition.style().map(|style| style.names.get(&state)) {
-        Some(Some(name)) => format!("{state}  {name}"),
-        Some(None) => format!("State {state}"),
-        None => format!("{state}  {}", if state == 1 { "Live" } else { "Dying" }),
-    };
+    let name = |state: State| name(state, transition);
     let colour = |state: State| {
         let [red, green, blue] = state_colour(theme, transition, state).unwrap_or(theme.accent()).0;
         Color32::from_rgb(red, green, blue)
@@ -24,7 +37,8 @@ pub fn palette(ui: &mut Ui, chosen: &mut State, transition: &Transition, theme: 
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let chosen_before = *chosen;
-        let shows_all = transition.states() <= FEW_STATES;
+        let shows_all =
+            transition.states() <= FEW_STATES && ui.ctx().content_rect().width() >= MIN_WIDTH_FOR_ALL;
         for state in states().filter(|&state| shows_all || state == chosen_before) {
             let (area, response) = ui.allocate_exact_size(vec2(20.0, 20.0), Sense::CLICK);
             swatch(ui, area, colour(state), state == *chosen);
@@ -34,7 +48,7 @@ pub fn palette(ui: &mut Ui, chosen: &mut State, transition: &Transition, theme: 
         }
     });
     let list =
-        ComboBox::from_id_salt("states").width(140.0).height(420.0).truncate().selected_text(name(*chosen));
+        ComboBox::from_id_salt("states").width(96.0).height(420.0).truncate().selected_text(name(*chosen));
     let list = list.show_ui(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         for state in states() {

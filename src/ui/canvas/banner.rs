@@ -1,11 +1,11 @@
 //! A line at the top of the picture, for what the user needs to know or may choose just now.
 
-use egui::{Align2, Area, Id, Rect, Ui, vec2};
+use egui::{Rect, Ui};
 
 use crate::document::{DocumentId, Operation};
 use crate::life::Rule;
+use crate::ui::floating::{Card, Spot};
 use crate::ui::requests::Requests;
-use crate::ui::style;
 use crate::workspace::{Command, PaneStatus};
 
 /// Shows one line at a time: an offer to reload, else an offer of a pattern's rule, else a hint. It owns the offers
@@ -27,11 +27,12 @@ impl Banner {
         hint: Option<&str>,
         requests: &mut Requests,
     ) {
+        let card = |name: &str| Card::new(("banner", name), Spot::Top).in_pane(canvas);
         if self.offered_rule.as_ref().is_some_and(|rule| *rule == pane.rule()) {
             self.offered_rule = None;
         }
         if self.changed_file == Some(pane.tab.id) && !pane.tab.is_dirty {
-            card(ui, canvas, area("reload"), |ui| {
+            line(ui, card("reload"), |ui| {
                 ui.label(format!("Another program has changed {}.", pane.tab.label()));
                 if ui.button("Reload").clicked() {
                     requests.command(Command::Reload(pane.tab.id));
@@ -43,7 +44,7 @@ impl Banner {
         } else if pane.cells.is_some()
             && let Some(rule) = self.offered_rule.clone()
         {
-            card(ui, canvas, area("rule"), |ui| {
+            line(ui, card("rule"), |ui| {
                 ui.label(format!("This pattern was made for {rule}."));
                 if ui.button("Use its rule").clicked() {
                     requests.edit(Operation::SetRule(rule));
@@ -54,22 +55,13 @@ impl Banner {
             });
         } else if let Some(hint) = hint {
             // A hint lets clicks through to the cells under it.
-            card(ui, canvas, area(hint).interactable(false), |ui| {
+            line(ui, card(hint).see_through(), |ui| {
                 ui.label(hint);
             });
         }
     }
 }
 
-fn area(name: &str) -> Area {
-    Area::new(Id::unique(("banner", name))).pivot(Align2::CENTER_TOP)
-}
-
-fn card(ui: &Ui, canvas: Rect, area: Area, contents: impl FnOnce(&mut Ui)) {
-    area.fixed_pos(canvas.center_top() + vec2(0.0, 12.0)).show(ui.ctx(), |ui| {
-        style::card(ui.visuals()).show(ui, |ui| {
-            ui.set_max_width(canvas.width() - 48.0);
-            ui.horizontal_wrapped(contents);
-        })
-    });
+fn line(ui: &Ui, card: Card, contents: impl FnOnce(&mut Ui)) {
+    card.show(ui.ctx(), |ui| ui.horizontal_wrapped(contents));
 }

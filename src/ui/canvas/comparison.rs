@@ -2,8 +2,6 @@
 
 use egui::Ui;
 
-use crate::ui::action::COMPARE_KEY;
-
 /// How long a comparison lasts that was not begun by holding its key.
 const GLIMPSE_SECONDS: f64 = 1.5;
 
@@ -27,7 +25,8 @@ impl Comparison {
         let now = ui.input(|input| input.time);
         *self = match *self {
             Self::Off => Self::Off,
-            _ if ui.input(|input| input.key_down(COMPARE_KEY)) => Self::Held,
+            // Whichever key it is bound to, that key is down now.
+            _ if ui.input(|input| !input.keys_down.is_empty()) => Self::Held,
             Self::Asked => Self::Until(now + GLIMPSE_SECONDS),
             Self::Until(end) if now < end => Self::Until(end),
             Self::Held | Self::Until(_) => Self::Off,

@@ -7,6 +7,7 @@ mod comparison;
 mod editor;
 mod hand;
 mod hints;
+mod hovered_state;
 mod labels;
 mod legend;
 mod navigation;
@@ -28,20 +29,24 @@ pub use pane::Pane;
 pub use piece::Move;
 pub use toolbox::{PLACINGS, Toolbox};
 
+use super::action::Action;
+use super::floating;
 use super::requests::Requests;
-use crate::config::{Settings, SettingsChange};
+use super::tool::Tool;
+use crate::config::Settings;
 use crate::document::View;
 use crate::drawing::{Framing, Shown};
-use crate::life::{Clip, Generation, Point, Rect, Rule};
-use crate::render::Look;
+use crate::life::{Clip, Generation, Point, Rect, Rule, State};
 use crate::render::stages::Variant;
 use crate::render::stages::kernel::Kernel;
 use crate::render::stages::palette::Matching;
+use crate::render::{Look, Theme};
 use crate::workspace::{self, Command, Status};
 use banner::Banner;
 use comparison::Comparison;
 use editor::{Editor, is_over};
 use hints::Hints;
+use hovered_state::HoveredState;
 use labels::Labels;
 use navigation::Navigation;
 use overlay::Overlay;
@@ -49,6 +54,8 @@ use panes::Panes;
 
 /// The gap between two panes.
 const PANE_GAP_POINTS: f32 = 2.0;
+/// The height of the strip at the foot of two panes in which their captions stand.
+const CAPTION_POINTS: f32 = 32.0;
 
 /// The egui id of the active pane's canvas.
 pub fn id() -> Id {
@@ -68,6 +75,7 @@ pub struct Canvas {
     editor: Editor,
     navigation: Navigation,
     hints: Hints,
+    hovered_state: HoveredState,
     labels: [Labels; workspace::MAX_PANES],
     banner: Banner,
     comparison: Comparison,
@@ -77,6 +85,8 @@ pub struct Canvas {
     pub is_framed: bool,
     /// An audience sees the picture, so only the tool in use is drawn over it.
     pub is_clean: bool,
+    /// Whether cells are drawn in the colours of the lesson, in place of each tab's look.
+    pub is_teaching: bool,
 }
 
 impl Canvas {
@@ -86,12 +96,14 @@ impl Canvas {
             editor: Editor::default(),
             navigation: Navigation::default(),
             hints: Hints::default(),
+            hovered_state: HoveredState::default(),
             labels: Default::default(),
             banner: Banner::default(),
             comparison: Comparison::default(),
             has_forecasts: false,
             is_framed: false,
             is_clean: false,
+            is_teaching: false,
         }
     }
 
@@ -126,6 +138,11 @@ impl Canvas {
 
     pub fn hovered(&self) -> Option<Point> {
         self.editor.hovered()
+    }
+
+    /// The state of the hovered cell, while the cells stand still.
+    pub fn hovered_state(&self) -> Option<State> {
+        self.hovered_state.state()
     }
 
     pub fn holds_piece(&self) -> bool {
@@ -207,6 +224,7 @@ impl Canvas {
         self.editor.follow_rule(&status.active().rule());
         if is_new_tab {
             self.hints = Hints::default();
+            self.hovered_state = HoveredState::default();
             self.editor.leave_tab(&status.active().rule(), &self.panes.active().view);
             if !self.editor.toolbox.has_ghost() {
                 self.banner.offered_rule = None;
@@ -216,6 +234,33 @@ impl Canvas {
 
     pub fn fade_into(&mut self, look: Look) {
         self.panes.active_mut().fade_into(look);
+        if self.active().view.look.is_warped() {
+            self.make_way_for_warp();
+        }
+    }
+
+    /// Takes note of an edit of the active look, which was `before`. Whoever changes a look wants to see it, so
+    /// whatever hides the change ends.
+    pub fn show_edit_of_look(&mut self, before: &Look) {
+        let pane = self.panes.active_mut();
+        let look = &pane.view.look;
+        if look == before {
+            return;
+        }
+        pane.is_plain = false;
+        if look.is_warped() && look.stages != before.stages {
+            self.make_way_for_warp();
+        }
+    }
+
+    /// Ends all that needs a flat view. A piece stays where it was placed.
+    fn make_way_for_warp(&mut self) {
+        self.let_go_of_piece();
+        if self.editor.toolbox.needs_flat_view() {
+            self.editor.toolbox.take_up(Tool::Pencil);
+        }
+        self.view_mut().selection = None;
+        self.has_forecasts = false;
     }
 
     pub fn compare_looks(&mut self) {
@@ -244,7 +289,6 @@ impl Canvas {
         use workspace::Event as E;
         let view = &mut self.panes.active_mut().view;
         match event {
-            E::Look(look) => self.fade_into(*look),
             E::Palette(place, palette) => settings_at::<Matching>(view, place).set_palette(palette),
             E::Kernel(place, file) => *settings_at(view, place) = Kernel { file, ..Kernel::default() },
             E::Picked(clip) => self.editor.picked(clip, &status.active().rule(), view, requests),
@@ -252,6 +296,7 @@ impl Canvas {
                 pane.take_camera(camera)
             }
             E::Named(cell, object) => self.hints.receive_name(cell, object),
+            E::State(cell, state) => self.hovered_state.receive(cell, state),
             E::Pasted(pasted) => {
                 self.editor.toolbox.start_pasting(pasted.clip);
                 self.banner.offered_rule = pasted.rule;
@@ -287,23 +332,13 @@ impl Canvas {
     }
 
     /// Lays out the panes and handles their input. While a dialog or a menu `is_busy` with the pointer, a press does
-    /// not paint. If it `teaches`, the banner tells a new user how to paint.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        status: &Status,
-        is_busy: bool,
-        teaches: bool,
-        requests: &mut Requests,
-    ) {
+    /// not paint.
+    pub fn show(&mut self, ui: &mut Ui, status: &Status, is_busy: bool, requests: &mut Requests) {
         let is_comparing = self.comparison.update(ui);
-        let pane = self.panes.active_mut();
-        // With no earlier look, the picture without its stages is what is worth seeing.
-        let previous = || match &status.active().previous_look {
-            Some(look) => Look::clone(look),
-            None => pane.view.look.without_filters(),
-        };
-        pane.other_look = is_comparing.then(previous);
+        for index in 0..status.panes.len() {
+            let other_look = self.other_look(index, status, is_comparing);
+            self.panes.get_mut(index).other_look = other_look;
+        }
         let whole = ui.max_rect();
         let mut rects = vec![whole];
         if status.panes.len() > 1 {
@@ -313,6 +348,7 @@ impl Canvas {
                 whole.with_min_x(middle + PANE_GAP_POINTS / 2.0),
             ];
             ui.painter().vline(middle, whole.y_range(), (PANE_GAP_POINTS, ui.visuals().panel_fill));
+            floating::reserve(ui.ctx(), whole.with_min_y(whole.bottom() - CAPTION_POINTS));
         }
         let uis: Vec<Ui> = (0..)
             .zip(rects)
@@ -327,7 +363,7 @@ impl Canvas {
             if index != status.active {
                 offer_to_activate(ui, &status.panes[index], is_busy, requests);
             } else if !self.is_framed {
-                self.edit(ui, status, is_busy, teaches, requests);
+                self.edit(ui, status, is_busy, requests);
             }
             let bounds = status.panes[index].cells.as_ref().and_then(|cells| cells.count.stats.bounds);
             let frame_seconds = ui.input(|input| input.stable_dt);
@@ -344,20 +380,35 @@ impl Canvas {
             }
             self.labels[index].follow(&status.panes[index].comments);
             self.draw_overlay(ui, index, status);
-            if self.is_clean {
-                return;
-            }
-            let pane = &self.panes()[index];
-            if pane.view.look.theme.marks && status.panes[index].cells.is_some() {
-                legend::show(ui, index, &pane.view.look.theme, pane.view.camera.view.zoom);
-            }
             if uis.len() > 1 {
                 caption::show(ui, &status.panes[index], index == status.active);
             }
         }
-        let hint =
-            status.cells().filter(|_| !self.is_framed).and_then(|cells| self.hint(&cells.rule, teaches));
-        self.banner.show(ui, uis[status.active].max_rect(), status.active(), hint, requests);
+        let hint = status.cells().filter(|_| !self.is_framed).and_then(|cells| self.hint(ui, &cells.rule));
+        self.banner.show(ui, uis[status.active].max_rect(), status.active(), hint.as_deref(), requests);
+        for (index, (ui, pane)) in uis.iter().zip(self.panes()).enumerate() {
+            let theme = pane.look().theme;
+            if theme.marks && !self.is_framed && status.panes[index].cells.is_some() {
+                legend::show(ui, index, &theme, pane.view.camera.view.zoom);
+            }
+        }
+    }
+
+    /// The look that a pane shows in place of its own, for a lesson or a comparison.
+    fn other_look(&self, index: usize, status: &Status, is_comparing: bool) -> Option<Look> {
+        let pane = &status.panes[index];
+        if self.is_teaching && pane.cells.is_some() {
+            let theme = Theme::named("teaching").unwrap_or_default();
+            return Some(Look { theme, grid_lines: true, ..Look::default().without_filters() });
+        }
+        if !is_comparing || index != status.active {
+            return None;
+        }
+        // With no earlier look, the picture without its filters is what is worth seeing.
+        Some(match &pane.previous_look {
+            Some(look) => Look::clone(look),
+            None => self.active().view.look.without_filters(),
+        })
     }
 
     /// Switches a pane's warp off while something must be drawn flat over its cells.
@@ -382,7 +433,7 @@ impl Canvas {
     }
 
     /// Lets the tools work on the active pane, and shows the tray that goes with them.
-    fn edit(&mut self, ui: &Ui, status: &Status, is_busy: bool, teaches: bool, requests: &mut Requests) {
+    fn edit(&mut self, ui: &Ui, status: &Status, is_busy: bool, requests: &mut Requests) {
         let response = ui.interact(ui.max_rect(), id(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Canvas"));
         let pane = self.panes.active_mut();
@@ -390,27 +441,24 @@ impl Canvas {
             photo::interact(ui, response, &mut pane.view);
             return;
         };
-        let was_pressed = self.editor.interact(ui, response, pane, cells, is_busy, requests);
+        self.editor.interact(ui, response, pane, cells, is_busy, requests);
+        self.hovered_state.ask(self.editor.hovered(), cells, requests);
         let viewport = pane.view.camera.view;
         let [first, last] = viewport.cells_shown().map(|[x, y]| Point::new(x, y));
         let generations = self.editor.toolbox.preview;
         let wanted =
             self.editor.preview_of(Rect::spanning(first, last), generations).filter(|_| generations > 0);
         self.hints.ask_preview(wanted, pane.tab(), cells, requests);
-        let shows_names = viewport.zoom >= 2.0 && !is_busy && !self.is_clean;
+        let shows_names = viewport.zoom >= 2.0 && !is_busy && !self.is_clean && !self.has_forecasts;
         let named_cell = if shows_names { self.editor.pointed_at() } else { None };
         self.hints.ask_name(named_cell, cells, requests);
         let Editor { toolbox, hand, .. } = &mut self.editor;
         match &pane.view.selection {
-            _ if self.is_clean => {}
             _ if hand.piece().is_some() || toolbox.has_ghost() => {
                 tray::hand(ui, hand.piece(), &mut toolbox.preview, requests)
             }
             Some(selection) => tray::selection(ui, selection.area, status.active().selected, requests),
             None => {}
-        }
-        if was_pressed && teaches {
-            requests.setting(SettingsChange::Painted);
         }
     }
 
@@ -444,32 +492,41 @@ impl Canvas {
             }
             self.hints.draw(&overlay, cells);
             self.editor.draw(&overlay);
+            let forecasts = pane
+                .shown()
+                .filter(|_| self.has_forecasts && !self.is_clean)
+                .map_or(&[][..], |shown| &shown.forecasts);
+            if let Some(cell) = self.editor.pointed_at()
+                && let Some(forecast) = forecasts.iter().find(|forecast| forecast.cell == cell)
+            {
+                overlay.reason(cell, &forecast.reason(&cells.rule.transition));
+            }
         }
     }
 
     /// The line of help for the banner.
-    fn hint(&self, rule: &Rule, teaches: bool) -> Option<&'static str> {
-        Some(if self.active().other_look.is_some() {
-            "The previous look"
+    fn hint(&self, ui: &Ui, rule: &Rule) -> Option<String> {
+        if self.active().is_plain {
+            return Some(Action::Plain.tooltip(ui, "Plain cells are on. The Look menu switches them off."));
+        }
+        let hint = if self.active().other_look.is_some() && !self.is_teaching {
+            "The last look"
         } else if self.editor.has_caret() {
             "Arrows move.   Space is the mouse button.   Esc leaves."
         } else if self.holds_piece() {
-            "Arrows nudge.   Space and B step it.   < > X Y turn.   Enter or Esc lets go."
-        } else if self.active().is_plain {
-            "Plain cells.   P brings the look back."
+            "Drag it or use the arrows to move it, or press Play."
         } else if self.toolbox().has_ghost() {
-            "Click to place.   < > rotate.   X Y flip.   Esc puts it away."
+            "Click to place it."
         } else if self.has_forecasts && rule.transition.near().is_none() {
-            "Neighbour counts are not shown for Larger than Life."
+            "Neighbour counts are not shown under this rule."
         } else if self.has_forecasts && !self.active().view.camera.shows_digits() {
             "Zoom in to see the neighbour counts."
-        } else if self.active().is_flattened() {
+        } else if self.active().is_flattened() && !self.is_teaching {
             "The warp is off while this tool, a selection or the neighbour counts are in use."
-        } else if teaches {
-            "Drag to paint.   Right drag erases.   The wheel zooms."
         } else {
             return None;
-        })
+        };
+        Some(hint.to_owned())
     }
 }
 

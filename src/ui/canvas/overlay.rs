@@ -77,6 +77,24 @@ impl Overlay {
         Plate::new(&self.painter, foot, name, Color32::from_gray(200)).paint(&self.painter);
     }
 
+    /// Rings a cell, and says above it what becomes of it.
+    pub fn reason(&self, cell: Point, text: &str) {
+        let around = self.rect(Rect::spanning(cell, cell).grown(1));
+        self.painter.rect_stroke(around, 4.0, Stroke::new(2.0, style::CAUTION), StrokeKind::Middle);
+        let galley = self.painter.layout(text.to_owned(), FontId::proportional(14.0), Color32::WHITE, 260.0);
+        let padding = egui::vec2(9.0, 6.0);
+        let size = galley.size() + 2.0 * padding;
+        let picture = self.painter.clip_rect();
+        let mut plate = Align2::CENTER_BOTTOM.anchor_size(around.center_top() - egui::vec2(0.0, 6.0), size);
+        if plate.top() < picture.top() {
+            plate = Align2::CENTER_TOP.anchor_size(around.center_bottom() + egui::vec2(0.0, 6.0), size);
+        }
+        let left = plate.left().min(picture.right() - size.x).max(picture.left());
+        plate = plate.translate(egui::vec2(left - plate.left(), 0.0));
+        self.painter.rect_filled(plate, 6, Color32::from_black_alpha(235));
+        self.painter.galley(plate.min + padding, galley, Color32::WHITE);
+    }
+
     pub fn painter(&self) -> &Painter {
         &self.painter
     }

@@ -1,29 +1,38 @@
 //! The card at the foot of the picture that comes with a selection, or with cells in the hand.
 
-use egui::{Align2, Area, Id, Ui, vec2};
+use egui::Ui;
 
 use super::piece::Piece;
 use super::toolbox::Toolbox;
-use crate::life::{Population, Rect, grouped};
+use crate::life::{Population, Rect, Turn, grouped};
 use crate::ui::action::Action;
+use crate::ui::floating::{Card, Spot};
 use crate::ui::requests::Requests;
 use crate::ui::widgets::named;
-use crate::ui::{icons, numbers, style};
+use crate::ui::{icons, numbers};
 
 fn card(ui: &Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
-    let canvas = ui.max_rect();
-    let area = Area::new(Id::unique(("tray", name))).pivot(Align2::CENTER_BOTTOM);
-    area.fixed_pos(canvas.center_bottom() - vec2(0.0, 12.0)).show(ui.ctx(), |ui| {
-        style::card(ui.visuals()).show(ui, |ui| {
-            ui.set_max_width(canvas.width() - 48.0);
-            ui.horizontal_wrapped(contents);
-        })
+    Card::new(("tray", name), Spot::Bottom).in_pane(ui.max_rect()).show(ui.ctx(), |ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        ui.horizontal_wrapped(contents);
     });
 }
 
 fn button(ui: &mut Ui, text: &str, tooltip: &str, action: Action, requests: &mut Requests) {
-    if named(ui.button(text), tooltip).on_hover_text(action.with_shortcut(tooltip)).clicked() {
+    if named(ui.button(text), tooltip).on_hover_text(action.tooltip(ui, tooltip)).clicked() {
         requests.action(action);
+    }
+}
+
+fn turn_buttons(ui: &mut Ui, requests: &mut Requests) {
+    for (icon, turn) in [
+        (icons::TURN_LEFT, Turn::Anticlockwise),
+        (icons::TURN_RIGHT, Turn::Clockwise),
+        (icons::FLIP_X, Turn::FlipLeftRight),
+        (icons::FLIP_Y, Turn::FlipTopBottom),
+    ] {
+        let action = Action::Turn(turn);
+        button(ui, icon, action.name(), action, requests);
     }
 }
 
@@ -38,6 +47,7 @@ pub fn selection(ui: &Ui, area: Rect, population: Option<Population>, requests: 
         if let Some(Population(cells)) = population {
             ui.weak(format!("{} {}", grouped(cells), if cells == 1 { "cell" } else { "cells" }));
         }
+        turn_buttons(ui, requests);
         button(ui, "Shrink", "Shrink it to its cells", Action::Shrink, requests);
         button(ui, "Identify", "Identify the selected cells", Action::Identify, requests);
     });
@@ -51,17 +61,15 @@ pub fn hand(ui: &Ui, piece: Option<&Piece>, preview_generations: &mut u64, reque
             button(ui, icons::STEP_BACK, "Step the piece back", Action::StepBack, requests);
             ui.weak(format!("{:+}", piece.phase)).on_hover_text("Its own generations");
             button(ui, icons::STEP, "Step the piece on", Action::Step, requests);
-            ui.separator();
         }
+        turn_buttons(ui, requests);
         ui.weak("Look ahead");
         named(
             ui.add(numbers::field(preview_generations).range(0..=Toolbox::MAX_PREVIEW_GENERATIONS)),
             "Generations to look ahead",
         )
-        .on_hover_text("Shows where things will be after so many generations. 0 shows nothing.");
-        if piece.is_some() {
-            ui.separator();
-            button(ui, "Let go", "Let go of the piece", Action::RunOrPause, requests);
-        }
+        .on_hover_text("The pink dots show where cells will be after so many generations. 0 shows none.");
+        let about = if piece.is_some() { "Let go of the piece" } else { "Stop placing" };
+        button(ui, "Done", about, Action::Escape, requests);
     });
 }

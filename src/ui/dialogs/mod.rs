@@ -1,15 +1,20 @@
 //! What is asked in front of the window, one thing at a time.
 
+mod about;
 mod bundle;
+mod command_list;
 mod notes;
 mod prompts;
 mod question;
+mod shortcuts;
 mod show;
 mod text;
 
 use egui::{Context, Id, Modal, Ui};
 
+pub use command_list::CommandList;
 pub use notes::{CommentsForm, LabelForm};
+pub use shortcuts::ShortcutsForm;
 pub use show::ShowForm;
 
 use super::files::Purpose;
@@ -24,10 +29,9 @@ use crate::workspace::{Command, Question, TabCommand};
 
 /// A dialog, with whatever has been typed or chosen in it so far.
 pub enum Dialog {
-    Commands {
-        query: String,
-        chosen: usize,
-    },
+    Commands(CommandList),
+    Shortcuts(ShortcutsForm),
+    About,
     /// Holds the typed text and the present generation, from which `+30` counts.
     GoTo(String, Generation),
     GoToCell(String),
@@ -85,9 +89,14 @@ impl Dialogs {
     /// Draws the open dialog. Returns `None` until it is answered, and `Some` once its requests have been made.
     fn contents(&mut self, ui: &mut Ui, requests: &mut Requests) -> Option<()> {
         match self.open.as_mut()? {
-            Dialog::Commands { query, chosen } => {
-                let action = prompts::commands(ui, query, chosen)?;
-                requests.action(action);
+            Dialog::Commands(list) => list.show(ui, requests)?,
+            Dialog::Shortcuts(form) => {
+                form.show(ui, requests);
+                return None;
+            }
+            Dialog::About => {
+                about::show(ui);
+                return None;
             }
             Dialog::GoTo(text, now) => {
                 let generation = prompts::go_to(ui, text, *now)?;
@@ -137,4 +146,9 @@ impl Dialogs {
         }
         Some(())
     }
+}
+
+/// The height of a long list in a dialog, which leaves room for a heading and a field in the smallest window.
+fn list_height(ui: &Ui) -> f32 {
+    (ui.ctx().content_rect().height() - 160.0).min(420.0)
 }

@@ -2,54 +2,12 @@
 
 use std::path::PathBuf;
 
-use egui::{Button, Key, Modifiers, Response, ScrollArea, TextEdit, Ui};
+use egui::{Button, Key, Modifiers, Response, TextEdit, Ui};
 
 use crate::life::{Generation, Point, Rect};
 use crate::media::GalleryChange;
-use crate::ui::action::{Action, rows};
 use crate::ui::files::{Purpose, Wording, typed_path};
-use crate::ui::focus;
 use crate::ui::widgets::named;
-
-/// Draws the searchable list of actions, in which the arrows move the `chosen` row. Returns the action that was picked.
-pub fn commands(ui: &mut Ui, query: &mut String, chosen: &mut usize) -> Option<Action> {
-    let [up, down] = [Key::ArrowUp, Key::ArrowDown]
-        .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
-    let (field, is_entered) = prompt(ui, "Commands and keys", "Search", query);
-    let words = query.to_lowercase();
-    let found: Vec<_> = rows()
-        .filter(|row| words.split_whitespace().all(|word| row.name.to_lowercase().contains(word)))
-        .collect();
-    *chosen = if field.changed() {
-        0
-    } else {
-        (*chosen + down).saturating_sub(up).min(found.len().saturating_sub(1))
-    };
-    let mut picked = found.get(*chosen).filter(|_| is_entered).map(|row| row.action);
-    ScrollArea::vertical().max_height(340.0).min_scrolled_height(340.0).auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        for (index, row) in found.iter().enumerate() {
-            let keys = row.keys.iter().map(ToString::to_string).collect::<Vec<_>>().join("    ");
-            let size = egui::vec2(ui.available_width(), 24.0);
-            let button =
-                ui.add(Button::selectable(index == *chosen, row.name).shortcut_text(keys).min_size(size));
-            if index == *chosen && up + down > 0 {
-                button.scroll_to_me(None);
-            }
-            if picked.is_none() && button.clicked() {
-                picked = Some(row.action);
-            }
-        }
-        focus::keep_in_view(ui);
-        if found.is_empty() {
-            ui.weak("No command has that name.");
-        }
-    });
-    ui.weak(
-        "Left drag paints, right drag erases, middle drag pans, Shift+drag selects, and the wheel zooms.",
-    );
-    picked
-}
 
 pub fn go_to(ui: &mut Ui, text: &mut String, now: Generation) -> Option<Generation> {
     let (_, is_entered) = prompt(ui, "Go to generation", "1,000 or 2^20; +30 or -4 from here", text);
@@ -104,7 +62,7 @@ fn confirm_value<T>(
 
 pub fn look_name(ui: &mut Ui, change: &mut GalleryChange) -> Option<GalleryChange> {
     let (title, button, name) = match change {
-        GalleryChange::Keep(name, _) => ("Keep this look in the gallery", "Keep", name),
+        GalleryChange::Keep(name, _) => ("Save this look in the gallery", "Save", name),
         GalleryChange::Rename { to: name, .. } | GalleryChange::Delete(name) => {
             ("Rename the look", "Rename", name)
         }

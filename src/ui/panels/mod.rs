@@ -17,26 +17,18 @@ use std::sync::Arc;
 
 use egui::{Button, Ui, vec2};
 
+use super::canvas::Canvas;
+use super::lesson;
 use super::look::LookPanel;
 use super::requests::Requests;
-use super::widgets::{divider, scrolling};
-use crate::document::View;
+use super::widgets::{divider, named, scrolling};
+use crate::config::Page;
 use crate::render::Look;
 use crate::workspace::{Command, Status};
 use library::LibraryPanel;
 use rule::RulePanel;
 use soup::SoupPanel;
 use study::StudyPanel;
-
-/// A page of the side panel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Page {
-    #[default]
-    Look,
-    Universe,
-    Library,
-    Insight,
-}
 
 /// The panel to the right of the picture. It owns the panels of all its pages, so each keeps its fields while another
 /// page is shown. A photo has no pages: it gets the look panel, or the controls that turn it into cells.
@@ -51,6 +43,10 @@ pub struct SidePanel {
 }
 
 impl SidePanel {
+    pub fn new(page: Page) -> Self {
+        Self { page, ..Self::default() }
+    }
+
     /// Must be given every status, so that the graph grows while its page is hidden too.
     pub fn note(&mut self, status: &Status) {
         self.study.graph.note(status);
@@ -81,11 +77,13 @@ impl SidePanel {
         &mut self,
         ui: &mut Ui,
         status: &Status,
-        view: &mut View,
+        canvas: &mut Canvas,
         folders: &[PathBuf],
         requests: &mut Requests,
     ) {
         let pane = status.active();
+        let is_teaching = canvas.is_teaching;
+        let view = canvas.view_mut();
         if let Some(photo) = &pane.photo {
             scrolling(ui, "photo", |ui| match &mut view.photo_mode.seeding {
                 None => self.look.show(ui, view, status, requests),
@@ -98,11 +96,12 @@ impl SidePanel {
             });
             return;
         }
-        self.page_buttons(ui);
+        self.page_buttons(ui, is_teaching);
         divider(ui);
         match self.page {
+            Page::Look if is_teaching => scrolling(ui, "lesson", |ui| lesson::show_page(ui, pane, requests)),
             Page::Look => scrolling(ui, "look", |ui| self.look.show(ui, view, status, requests)),
-            Page::Universe => scrolling(ui, "universe", |ui| {
+            Page::Rule => scrolling(ui, "rule", |ui| {
                 if let Some(preset) = self.rule.show(ui, &pane.rule(), pane.tab.file.as_deref(), requests) {
                     requests.command(Command::NewSoup {
                         soup: self.soup.soup_for(&preset, &pane.rule()),
@@ -113,24 +112,26 @@ impl SidePanel {
                 self.soup.show(ui, &pane.rule(), requests);
             }),
             Page::Library => self.library.show(ui, folders, requests),
-            Page::Insight => scrolling(ui, "insight", |ui| {
+            Page::Study => scrolling(ui, "study", |ui| {
                 self.study.show(ui, status, || self.soup.recipe(pane.rule()), requests);
             }),
         }
     }
 
-    fn page_buttons(&mut self, ui: &mut Ui) {
+    fn page_buttons(&mut self, ui: &mut Ui, is_teaching: bool) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             let size = vec2((ui.available_width() - 12.0) / 4.0, 26.0);
             ui.spacing_mut().button_padding.x = 2.0;
             for (page, name) in [
-                (Page::Look, "Look"),
-                (Page::Universe, "Universe"),
+                (Page::Look, if is_teaching { "Lesson" } else { "Look" }),
+                (Page::Rule, "Rule"),
                 (Page::Library, "Library"),
-                (Page::Insight, "Insight"),
+                (Page::Study, "Study"),
             ] {
-                if ui.add_sized(size, Button::selectable(self.page == page, name)).clicked() {
+                // A menu and a switch have the same words, so a screen reader is told which this is.
+                let button = ui.add_sized(size, Button::selectable(self.page == page, name));
+                if named(button, &format!("{name} page")).clicked() {
                     self.page = page;
                 }
             }

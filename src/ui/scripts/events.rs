@@ -4,7 +4,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Ui};
 
 use crate::ui::action::Action;
 use crate::ui::canvas::Canvas;
-use crate::ui::keys;
+use crate::ui::keys::{Binding, Keymap, Target};
 use crate::ui::tool::Tool;
 
 /// Golly's names for keys. `key_name` derives the others from egui's.
@@ -100,19 +100,21 @@ pub fn take(ui: &Ui, area: Rect, canvas: &Canvas, script_takes_events: bool) -> 
 }
 
 /// The action that the key of a script's event, such as `key z ctrl`, is bound to.
-pub fn action_of(event: &str) -> Option<Action> {
+pub fn action_of(event: &str, keymap: &Keymap) -> Option<Action> {
     let ["key", name, words] = event.split(' ').collect::<Vec<_>>()[..] else { return None };
     let is_command = words.contains("cmd") || words.contains("ctrl");
     let command = if is_command { Modifiers::COMMAND | Modifiers::CTRL } else { Modifiers::NONE };
     let modifiers = Modifiers { alt: words.contains("alt"), shift: words.contains("shift"), ..command };
-    if let Some(&key) = Key::ALL.iter().find(|&&key| key_name(key) == name) {
-        let press = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
-        if let Some(action) = keys::bound(&press) {
-            return Some(action);
-        }
-    }
+    let key = Key::ALL.iter().find(|&&key| key_name(key) == name);
+    let mut candidates = key.map(|&key| Binding::of_press(modifiers, key, None)).unwrap_or_default();
     // Signs are bound as the text that they type.
-    if words == "none" { keys::bound(&Event::Text(name.to_owned())) } else { None }
+    if words == "none" {
+        candidates.extend(name.parse().ok().map(Binding::Typed));
+    }
+    match keymap.first_target(&candidates)? {
+        Target::Action(action) => Some(*action),
+        Target::Script(_) => None,
+    }
 }
 
 fn key_name(key: Key) -> String {

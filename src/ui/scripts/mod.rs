@@ -5,9 +5,11 @@ mod events;
 pub mod menu;
 mod prompt;
 
-use egui::{Align2, Area, Context, Id, Key, Label, Modifiers, Rect, RichText, Ui, vec2};
+use egui::{Context, Key, Label, Modifiers, Rect, RichText, Ui};
 
 use super::canvas::Canvas;
+use super::floating::{self, Spot};
+use super::keys::Keymap;
 use super::requests::{Request, Requests, WindowRequest};
 use super::{icons, style, widgets};
 use crate::script::{Answer, Input, Message, Prompt, Source};
@@ -64,7 +66,7 @@ impl ScriptUi {
         self.prompt.is_some()
     }
 
-    pub fn handle_event(&mut self, event: ScriptEvent, requests: &mut Requests) {
+    pub fn handle_event(&mut self, event: ScriptEvent, keymap: &Keymap, requests: &mut Requests) {
         match event {
             ScriptEvent::Started(name) => {
                 self.running = Some(ScriptUnderWay { name, start_time: None });
@@ -79,7 +81,7 @@ impl ScriptUi {
             }
             ScriptEvent::Said(Message::Warning(text)) => requests.notice(Notice::Warning(text)),
             ScriptEvent::Said(Message::Event(event)) => {
-                if let Some(action) = events::action_of(&event) {
+                if let Some(action) = events::action_of(&event, keymap) {
                     requests.push(Request::ActionOfScript(action));
                 }
             }
@@ -157,7 +159,7 @@ impl ScriptUi {
             self.input = input;
             requests.script(ScriptCommand::Input(input));
         }
-        self.show_message(context, area, requests);
+        self.show_message(context, requests);
         let name = self.running.as_ref().map_or("", |running| &running.name);
         if let Some(prompt) = &mut self.prompt
             && let Some(command) = prompt.show(context, name, requests)
@@ -167,12 +169,11 @@ impl ScriptUi {
         }
     }
 
-    /// Whether there is a line at the top of the picture, where hints would go.
-    pub fn has_line(&self) -> bool {
+    fn has_line(&self) -> bool {
         self.is_running() || self.message.as_ref().is_some_and(StatusLine::has_text)
     }
 
-    fn show_message(&mut self, context: &Context, area: Rect, requests: &mut Requests) {
+    fn show_message(&mut self, context: &Context, requests: &mut Requests) {
         if !self.has_line() {
             return;
         }
@@ -184,12 +185,9 @@ impl ScriptUi {
                 return;
             }
         }
-        let place = Area::new(Id::unique("script"))
-            .pivot(Align2::CENTER_TOP)
-            .fixed_pos(area.center_top() + vec2(0.0, 12.0));
-        place.show(context, |ui| {
-            ui.set_max_width((area.width() - 24.0).min(760.0));
-            style::card(ui.visuals()).show(ui, |ui| ui.horizontal(|ui| self.line(ui, requests)));
+        floating::Card::new("script", Spot::Top).show(context, |ui| {
+            ui.set_max_width(ui.available_width().min(760.0));
+            ui.horizontal(|ui| self.line(ui, requests));
         });
     }
 

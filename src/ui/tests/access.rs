@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::*;
 use crate::picture::Curve;
 
-const TABS: [&str; 4] = ["Look", "Universe", "Library", "Insight"];
+const TABS: [&str; 4] = ["Look page", "Rule page", "Library page", "Study page"];
 
 impl User {
     fn with_every_filter() -> Self {

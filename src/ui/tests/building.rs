@@ -25,8 +25,8 @@ impl User {
         self.drag(&[from, to]);
     }
 
-    fn command(&mut self, name: &str) {
-        self.press(Modifiers::NONE, Key::F1);
+    pub(super) fn command(&mut self, name: &str) {
+        self.press(Modifiers::COMMAND, Key::P);
         self.write(name);
         self.press(Modifiers::NONE, Key::Enter);
     }
@@ -78,7 +78,7 @@ fn escape_only_lets_go_of_a_piece_and_undo_then_takes_back_just_that_piece() {
 fn escape_keeps_a_selection_that_was_advanced() {
     let mut user = User::of(&GLIDER);
     user.select((0, 0), (2, 2));
-    user.command("advance the selection");
+    user.command("advance inside");
     user.keys(&[Key::Escape]);
     assert_eq!(user.cells(), [(0, 1), (2, 1), (1, 2), (2, 2), (1, 3)]);
     user.undo();
@@ -99,11 +99,9 @@ fn nudges_that_come_faster_than_the_answers_all_count() {
 }
 
 #[test]
-fn the_pencil_erases_from_a_live_cell_and_does_not_draw_while_zoomed_out() {
+fn the_pencil_does_not_draw_while_zoomed_out() {
     let mut user = User::new();
-    user.drag(&[(0, 0), (4, 0)]);
-    user.drag(&[(3, 0), (9, 0)]);
-    assert_eq!(user.cells(), [(0, 0), (1, 0), (2, 0)]);
+    user.drag(&[(0, 0), (2, 0)]);
     user.write("1[");
     user.drag(&[(40, 40), (80, 40)]);
     assert_eq!(user.cells().len(), 3);
@@ -114,9 +112,9 @@ fn each_action_on_a_selection_is_one_undo() {
     let blinkers = [(0, 0), (1, 0), (2, 0), (0, 9), (1, 9), (2, 9)];
     for (name, wanted) in [
         ("invert", &[(3, 0), (4, 0), (5, 0), (6, 0), (7, 0), (0, 9), (1, 9), (2, 9)][..]),
-        ("tile with gaps", &[(0, 0), (1, 0), (2, 0), (5, 0), (6, 0), (7, 0), (0, 9), (1, 9), (2, 9)]),
-        ("advance all but", &[(0, 0), (1, 0), (2, 0), (1, 8), (1, 9), (1, 10)]),
-        ("make a torus", &[(-4, 0), (-3, 0), (-2, 0)]),
+        ("two cells apart", &[(0, 0), (1, 0), (2, 0), (5, 0), (6, 0), (7, 0), (0, 9), (1, 9), (2, 9)]),
+        ("advance outside", &[(0, 0), (1, 0), (2, 0), (1, 8), (1, 9), (1, 10)]),
+        ("crop to a torus", &[(-4, 0), (-3, 0), (-2, 0)]),
     ] {
         let mut user = User::of(&blinkers);
         user.select((0, 0), (7, 0));
@@ -155,7 +153,7 @@ fn a_label_moves_with_its_cells_and_back() {
     user.wait();
     user.press(Modifiers::SHIFT, Key::T);
     user.write("in 1");
-    user.keys(&[Key::Enter, Key::ArrowRight, Key::Enter]);
+    user.keys(&[Key::Enter, Key::ArrowRight, Key::Escape]);
     assert_eq!(user.labels(), [(2, 1, "in 1".to_owned())]);
     user.undo();
     assert_eq!((user.labels(), user.cells()), (vec![(1, 1, "in 1".to_owned())], GLIDER.to_vec()));

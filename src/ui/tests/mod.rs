@@ -5,6 +5,8 @@ mod building;
 mod colours;
 mod export;
 mod films;
+mod first_minutes;
+mod keys;
 mod library;
 mod looks;
 mod motion;
@@ -63,7 +65,11 @@ impl User {
     }
 
     fn beside(driver: Driver, scale: f32) -> Self {
-        let interface = Interface::new(driver.workspace.status(), Settings::default(), Machine::default());
+        Self::with_settings(driver, Settings { is_welcomed: true, ..Settings::default() }, scale)
+    }
+
+    fn with_settings(driver: Driver, settings: Settings, scale: f32) -> Self {
+        let interface = Interface::new(driver.workspace.status(), settings, Machine::default());
         let under_way = vec![Vec::new(); LATE_FRAMES].into();
         let rig = Rig { interface, driver, for_window: Vec::new(), has_style: false, under_way };
         let frame = |ui: &mut Ui, rig: &mut Rig| {
@@ -266,7 +272,6 @@ fn a_pasted_glider_is_turned_before_it_is_placed_and_offers_its_rule() {
     user.write(">");
     assert_eq!(user.cells(), []);
     user.drag(&[(11, 11)]);
-    user.press(Modifiers::NONE, Key::Enter);
     assert_eq!(user.cells(), [(10, 10), (10, 11), (12, 11), (10, 12), (11, 12)]);
     user.click("Use its rule");
     assert_eq!(user.status().rule.to_string(), "B36/S23");
@@ -278,7 +283,7 @@ fn shift_drag_selects_and_then_moves_without_a_change_of_tool() {
     user.drag(&[(0, 0), (2, 0)]);
     user.drag_with(&[(-1, -1), (1, 1)], PointerButton::Primary, Modifiers::SHIFT);
     user.drag_with(&[(0, 0), (0, 5)], PointerButton::Primary, Modifiers::SHIFT);
-    user.press(Modifiers::NONE, Key::Enter);
+    user.press(Modifiers::NONE, Key::Escape);
     assert_eq!(user.cells(), [(2, 0), (0, 5), (1, 5)]);
     user.write("x");
     assert_eq!(user.cells(), [(2, 0), (-1, 5), (0, 5)]);
@@ -289,10 +294,13 @@ fn shift_drag_selects_and_then_moves_without_a_change_of_tool() {
 #[test]
 fn shapes_brushes_and_mirrors_draw_what_they_promise() {
     let mut user = User::new();
-    for (tool, path, population) in
-        [("Line", [(1, 1), (9, 4)], 9), ("Rectangle", [(1, 1), (4, 3)], 10), ("Brush", [(0, 0), (0, 0)], 61)]
-    {
+    for (family, tool, path, population) in [
+        ("Shape", "Line", [(1, 1), (9, 4)], 9),
+        ("Shape", "Rectangle", [(1, 1), (4, 3)], 10),
+        ("Draw", "Brush", [(0, 0), (0, 0)], 61),
+    ] {
         user.press(Modifiers::COMMAND, Key::N);
+        user.click(family);
         user.click(tool);
         user.drag(&path);
         assert_eq!(user.cells().len(), population, "{tool}");
@@ -328,7 +336,6 @@ fn the_library_is_searched_and_stamped_from() {
     assert!(user.0.query_by_label("Block").is_none());
     user.click("Gosper glider gun");
     user.drag(&[(0, 0)]);
-    user.press(Modifiers::NONE, Key::Enter);
     let gun: Pattern = user.cells().into_iter().map(|(x, y)| Point::new(x, y)).collect();
     assert_eq!((gun.stats().population.0, gun.stats().bounds), (36, Some(Rect::centred(36, 9))));
 }
@@ -336,7 +343,7 @@ fn the_library_is_searched_and_stamped_from() {
 #[test]
 fn the_list_of_commands_is_searched_and_obeyed() {
     let mut user = User::new();
-    user.press(Modifiers::NONE, Key::F1);
+    user.press(Modifiers::COMMAND, Key::P);
     user.write("go to gen");
     user.press(Modifiers::NONE, Key::Enter);
     user.write("1,234");
@@ -347,7 +354,7 @@ fn the_list_of_commands_is_searched_and_obeyed() {
 #[test]
 fn an_untouched_interface_asks_for_no_frames() {
     let mut user = User::new();
-    for tab in ["Universe", "Library", "Insight", "Look"] {
+    for tab in ["Rule page", "Library page", "Study page", "Look page"] {
         user.click(tab);
         assert!(user.0.try_run().is_ok(), "{tab}");
     }
@@ -378,7 +385,7 @@ fn keys_after_a_click_wait_for_the_next_frame() {
 fn the_status_bar_pins_an_engine_and_lets_it_go() {
     let mut user = User::new();
     for (choice, is_pinned) in [("HashLife", true), ("Automatic", false)] {
-        user.click("Choose the engine");
+        user.click("Speed and engine");
         user.click(choice);
         let status = user.status();
         assert_eq!((status.engine, status.is_pinned), (crate::engine::EngineKind::HashLife, is_pinned));
@@ -389,10 +396,10 @@ fn the_status_bar_pins_an_engine_and_lets_it_go() {
 fn escape_or_a_click_beside_a_menu_closes_it_and_does_nothing_else() {
     let mut user = User::new();
     user.drag_with(&[(0, 0), (3, 3)], PointerButton::Primary, Modifiers::SHIFT);
-    user.click("Select");
+    user.click("Edit");
     user.press(Modifiers::NONE, Key::Escape);
     assert!(user.0.query_by_label_contains("Select all").is_none() && user.view().selection.is_some());
-    user.click("Select");
+    user.click("Edit");
     assert!(user.0.query_by_label_contains("Select all").is_some());
     user.drag(&[(30, 30)]);
     assert!(user.0.query_by_label_contains("Select all").is_none());
@@ -414,7 +421,7 @@ fn only_the_warp_steps_aside_for_a_flat_tool() {
     let mut user = User::new();
     user.click("All looks");
     user.click("Planet look");
-    user.click("Rectangle");
+    user.click("Shape");
     let look = user.framing().look;
     assert!(look.active_stages().count() == 1 && !look.is_warped());
 }

@@ -220,7 +220,13 @@ fn forecasts_count_across_the_edge_of_a_torus() {
     let forecasts = Forecast::within(user.document(id).cells().unwrap(), Rect::centred(20, 20)).unwrap();
     let coming: Pattern =
         forecasts.iter().filter(|forecast| forecast.will_live).map(|forecast| forecast.cell).collect();
-    let across = Forecast { cell: Point::new(-3, 2), neighbours: 3, is_live: false, will_live: true };
+    let across = Forecast {
+        cell: Point::new(-3, 2),
+        neighbours: 3,
+        is_live: false,
+        is_fading: false,
+        will_live: true,
+    };
     assert!(forecasts.contains(&across));
     user.tab(TabCommand::Step);
     assert_eq!(coming, user.cells());

@@ -160,7 +160,7 @@ impl Workspace {
     fn execute_in_tab(&mut self, id: DocumentId, command: TabCommand) -> Result<()> {
         let document = match self.tabs.get_mut(id) {
             // The window may still be moving the camera of a tab that has just gone.
-            Err(_) if matches!(command, TabCommand::ChangeView(_) | TabCommand::Name(_)) => return Ok(()),
+            Err(_) if command.reach() == Reach::Passive => return Ok(()),
             document => document?,
         };
         let mirrored = matches!(command, TabCommand::Pause | TabCommand::Reset).then(|| command.clone());

@@ -83,6 +83,17 @@ impl Near {
             .map(|(_, lives)| lives)
     }
 
+    /// The counts of live neighbours with which a dead or a live cell lives next, unless their places matter.
+    pub fn counts_to_live(&self, live: bool) -> Option<Vec<u32>> {
+        let mut counts = Vec::new();
+        for count in 0..=self.neighbourhood.size() {
+            if self.outcome(live, count)? {
+                counts.push(count);
+            }
+        }
+        Some(counts)
+    }
+
     pub fn with_outcome(&self, live: bool, count: u32, lives: bool) -> Result<Self, String> {
         let cases = self.cases(live, count);
         Self::new(

@@ -1,0 +1,144 @@
+//! The one switch that turns the window into a lesson.
+
+use crate::library;
+use crate::life::Rect;
+use crate::sim::Speed;
+use crate::ui::canvas::Canvas;
+use crate::ui::requests::Requests;
+use crate::workspace::{Command, Status, TabCommand, TabStatus};
+
+/// Two generations a second, which the eye can follow.
+const SLOW_NOTCH: usize = 1;
+/// The size of a cell, in points, at which its count is easy to read.
+const CELL_POINTS: f64 = 28.0;
+
+/// A pattern of the library, with what it shows.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Example {
+    /// Its name in the library.
+    pub name: &'static str,
+    pub button: &'static str,
+    pub story: &'static str,
+}
+
+impl Example {
+    pub const GLIDER: Self = Self {
+        name: "Glider",
+        button: "Glider",
+        story: "No cell ever moves, yet this shape does. Every four generations it has built itself again, one cell \
+                along the diagonal.",
+    };
+
+    pub const ALL: [&Self; 4] = [
+        &Self {
+            name: "Block",
+            button: "Block",
+            story: "Each of the four cells has three neighbours, and no empty cell has three. So nothing ever changes.",
+        },
+        &Self {
+            name: "Blinker",
+            button: "Blinker",
+            story: "The two ends die, and two cells are born beside the middle. After two generations it is back.",
+        },
+        &Self::GLIDER,
+        &Self {
+            name: "Gosper glider gun",
+            button: "Gun",
+            story: "Two shapes bounce between two blocks, and every 30 generations their meeting makes a new glider.",
+        },
+    ];
+
+    /// The example that a tab holds, unless the user has made it their own.
+    pub fn in_tab(tab: &TabStatus) -> Option<&'static Self> {
+        let is_untouched = tab.file.is_none() && !tab.is_dirty;
+        Self::ALL.into_iter().find(|example| is_untouched && tab.title.as_deref() == Some(example.name))
+    }
+}
+
+/// What the lesson puts back when it ends.
+struct BeforeLesson {
+    speed: Speed,
+    has_forecasts: bool,
+}
+
+/// Whether a lesson is on. It slows the cells, zooms in, shows the counts and has the canvas draw in the colours for
+/// teaching. It changes no tab's own look, so ending it leaves no trace in the user's work.
+#[derive(Default)]
+pub struct Lesson {
+    before: Option<BeforeLesson>,
+    /// The example whose tab has been asked for, and is to be set going when it comes.
+    awaited: Option<&'static Example>,
+}
+
+impl Lesson {
+    pub fn is_on(&self) -> bool {
+        self.before.is_some()
+    }
+
+    /// Starts the lesson on the cells that are on screen.
+    pub fn begin(&mut self, canvas: &mut Canvas) {
+        self.switch_on(canvas);
+        let view = canvas.view_mut();
+        view.speed = Speed::at(view.speed.notch().min(SLOW_NOTCH));
+        if !view.camera.shows_digits() {
+            view.camera.zoom_to(CELL_POINTS * view.camera.density);
+        }
+    }
+
+    pub fn end(&mut self, canvas: &mut Canvas) {
+        let Some(before) = self.before.take() else { return };
+        canvas.is_teaching = false;
+        canvas.has_forecasts = before.has_forecasts;
+        let view = canvas.view_mut();
+        if view.speed.notch() == SLOW_NOTCH {
+            view.speed = before.speed;
+        }
+    }
+
+    /// Starts the lesson on an example, in a new tab. That takes the place of the example before.
+    pub fn open(
+        &mut self,
+        example: &'static Example,
+        canvas: &mut Canvas,
+        status: &Status,
+        requests: &mut Requests,
+    ) {
+        let Some(entry) = library::built_in().into_iter().find(|entry| entry.name == example.name) else {
+            return;
+        };
+        self.switch_on(canvas);
+        self.awaited = Some(example);
+        requests.command(Command::OpenPattern(Box::new(entry.pattern)));
+        let old_tab = &status.active().tab;
+        if Example::in_tab(old_tab).is_some() {
+            requests.command(Command::Close { tab: old_tab.id, discards: false });
+        }
+    }
+
+    /// Must be told of each change of the active tab.
+    pub fn enter_tab(&mut self, canvas: &mut Canvas, status: &Status, requests: &mut Requests) {
+        let awaited = self.awaited.take();
+        if awaited.is_none() || awaited != Example::in_tab(&status.active().tab) {
+            return;
+        }
+        let bounds = status.cells().and_then(|cells| cells.count.stats.bounds);
+        let view = canvas.view_mut();
+        view.speed = Speed::at(SLOW_NOTCH);
+        // A glider goes down and to the right, so that is where the room is.
+        let with_room = |area: Rect| match awaited {
+            Some(&Example::GLIDER) => area.grown(8).translated(4, 4),
+            _ => area.grown(3),
+        };
+        view.camera.look_at(bounds.map(with_room));
+        canvas.send_changes(requests);
+        requests.tab_command(TabCommand::RunOrPause);
+    }
+
+    fn switch_on(&mut self, canvas: &mut Canvas) {
+        let before = BeforeLesson { speed: canvas.active().view.speed, has_forecasts: canvas.has_forecasts };
+        self.before.get_or_insert(before);
+        canvas.active_mut().is_plain = false;
+        canvas.is_teaching = true;
+        canvas.has_forecasts = true;
+    }
+}
