@@ -123,6 +123,7 @@ impl OpenWindow {
             workspace.execute(Command::TrustKernel(file));
         }
         let mut interface = Interface::new(workspace.status(), settings, machine);
+        interface.use_keys_file(store.keys_file());
         for warning in warnings {
             interface.handle_event(Event::warning(warning));
         }

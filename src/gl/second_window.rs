@@ -31,6 +31,8 @@ impl SecondWindow {
         let attributes = window.build_surface_attributes(Default::default())?;
         // SAFETY: the attributes describe `window`, which is dropped after the surface.
         let surface = unsafe { config.display().create_window_surface(&config, &attributes) }?;
+        #[cfg(target_os = "linux")]
+        tolerate_x11_errors();
         let second = Self { surface, window, gl: gl.clone() };
         second.while_current(|| {
             second.sync_own_surface();
@@ -88,4 +90,17 @@ impl Drop for SecondWindow {
     fn drop(&mut self) {
         self.sync_first_surface(VerticalSync::On);
     }
+}
+
+/// On X11, another program can destroy the window between two frames. Drawing into it then causes errors that come
+/// late. winit would take one for the failure of its own next call, and panic with the first window's work unsaved.
+#[cfg(target_os = "linux")]
+fn tolerate_x11_errors() {
+    static HOOK: std::sync::Once = std::sync::Once::new();
+    HOOK.call_once(|| {
+        winit::platform::x11::register_xlib_error_hook(Box::new(|_display, _error| {
+            log::debug!("an X11 error is ignored");
+            true
+        }));
+    });
 }

@@ -156,6 +156,10 @@ impl<'a> Window<'a> {
         xdotool(&format!("windowsize --sync {} {width} {height}", self.id));
     }
 
+    pub fn destroy(&self) {
+        xdotool(&format!("windowclose {}", self.id));
+    }
+
     pub fn quit(self) {
         self.act("key ctrl+q");
         self.wait_for_exit();

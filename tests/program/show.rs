@@ -121,3 +121,14 @@ fn window_holds_off_the_screen_saver_for_as_long_as_a_show_lasts_and_quits_with_
     assert!(window.has_projector());
     window.quit();
 }
+
+#[test]
+#[ignore = "needs an X display"]
+fn window_outlives_a_projector_that_another_program_destroys() {
+    let home = Home::new();
+    let mut window = Window::open(&home, "--soup 20 --engine cpu --show --projector", 1.0);
+    window.wait_for_title("Soup 1 copy - lifelens");
+    window.in_projector(|projector| projector.destroy());
+    window.wait_for_title("Soup 1 - lifelens");
+    window.quit();
+}

@@ -43,7 +43,7 @@ impl ShowForm {
         self.describe_order(ui);
         ui.add_space(4.0);
         widgets::switch(ui, &mut self.settings.repeats_torus, "Repeat a torus to fill the screen");
-        widgets::switch(ui, &mut self.damps_flashing, "Damp flashing")
+        widgets::switch(ui, &mut self.damps_flashing, "Reduce flashing")
             .on_hover_text("The picture follows the cells with a lag");
         ui.add_space(4.0);
         confirm_form(ui, "Start", true).then_some(())
