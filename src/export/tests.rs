@@ -310,3 +310,48 @@ fn an_svg_takes_the_population_of_its_own_generation() {
     };
     assert_eq!(svg(&["motion.gap={population=[3,4],from=0,to=0.5}"]), svg(&["cells.gap=0.5"]));
 }
+
+/// Runs ffmpeg or ffprobe in a folder, and returns its standard output.
+fn run_in(folder: &std::path::Path, line: &str) -> Vec<u8> {
+    let mut words = line.split_whitespace();
+    let mut command = std::process::Command::new(words.next().unwrap());
+    let output = command.args(["-v", "error"]).args(words).current_dir(folder).output().unwrap();
+    assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_trimmed_video_keeps_the_pictures_and_the_sound_of_that_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| run_in(folder.path(), line);
+    // From 1 s to 1.5 s the picture is white and a tone sounds.
+    let pictures = "color=s=32x32:r=20:d=2,format=gray,geq=lum=255*gte(N\\,20)*lt(N\\,30),format=yuv420p";
+    let sound = "aevalsrc=sin(3000*t)*gte(t\\,1)*lt(t\\,1.5):s=48000:d=2";
+    let inputs = format!("ffmpeg -f lavfi -i {pictures} -f lavfi -i {sound} -c:v mpeg4 -c:a aac");
+    run(&format!("{inputs} steady.mp4"));
+    run(&format!("{inputs} -vf select=lt(mod(n\\,5)\\,2) -vsync vfr uneven.mp4"));
+    for (input, output) in [("steady.mp4", "a.mp4"), ("steady.mp4", "a.webm"), ("uneven.mp4", "b.mp4")] {
+        let photo = crate::document::Photo::open(&folder.path().join(input)).unwrap();
+        let tick = photo.film.as_ref().unwrap().schedule.tick;
+        let [start, end] = [0.75, 1.7].map(|seconds| (seconds / tick.in_seconds(1)).round() as u64);
+        let still = Export::still(folder.path().join(output), Look::default(), [32, 32]);
+        let export = Export { trim: Some(start..end), ..still };
+        write(&export, ExportSubject::Photo(photo), &Backend::default(), &Cancel::default(), &|_| {}).unwrap();
+
+        let film = crate::media::open_film(&export.path).unwrap().unwrap();
+        let seconds = |ticks: u64| film.schedule.tick.in_seconds(ticks);
+        let mut frames = crate::media::frames_from(&film, 0).unwrap().map(Result::unwrap);
+        let first_white = frames.find(|frame| frame.picture.pixels[0][0] > 128).unwrap();
+        let samples = run(&format!("ffmpeg -i {output} -map 0:a -ar 48000 -f s8 -"));
+        let first_loud = samples.iter().position(|sample| sample.cast_signed() > 32).unwrap();
+        for (found, wanted) in [
+            (seconds(film.schedule.end), 0.95),
+            (seconds(first_white.start), 0.25),
+            (samples.len() as f64 / 48_000.0, 0.95),
+            (first_loud as f64 / 48_000.0, 0.25),
+        ] {
+            assert!((found - wanted).abs() < 0.025, "{output}: {found} s, and not {wanted}");
+        }
+    }
+}

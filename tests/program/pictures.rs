@@ -239,3 +239,79 @@ fn a_kept_look_is_not_hidden_by_one_that_was_built_in_later() {
     home.output("render glider --look noir --size 64x64 -o a.png");
     assert_eq!(image::open(home.path("a.png")).unwrap().to_rgb8()[(0, 0)].0, [0x12, 0x34, 0x56]);
 }
+
+#[test]
+fn a_picture_for_paper_has_its_pixels_and_says_how_large_it_is() {
+    let (home, _) = home_with_photo();
+    home.output("render glider --size A2 --dpi 10 -o a.png");
+    let file = std::io::BufReader::new(std::fs::File::open(home.path("a.png")).unwrap());
+    let reader = png::Decoder::new(file).read_info().unwrap();
+    assert_eq!(reader.info().size(), (165, 234));
+    assert_eq!(reader.info().pixel_dims.map(|dots| [dots.xppu, dots.yppu]), Some([394; 2]));
+
+    home.output("render glider --size letter --landscape --dpi 10 -o a.jpg");
+    assert_eq!(picture(&home, "a.jpg").dimensions(), (110, 85));
+    // A JFIF header gives its unit, which is 1 for inches, and then the density each way.
+    assert_eq!(std::fs::read(home.path("a.jpg")).unwrap()[13..18], [1, 0, 10, 0, 10]);
+
+    for (flags, wanted) in [
+        ("--size a2", r#"width="420mm" height="594mm""#),
+        ("--size A2", r#"viewBox="0 0 4961 7016""#),
+        ("--size 200x100 --dpi 100", r#"width="50.8mm" height="25.4mm""#),
+    ] {
+        home.output(&format!("render glider {flags} -o a.svg"));
+        assert!(home.read("a.svg").contains(wanted), "{flags}");
+    }
+    for (flags, status) in [("--size A7", 2), ("--dpi 0", 2), ("--landscape", 2), ("--size 9x9 --landscape", 1)] {
+        assert_eq!(home.run(&format!("render glider {flags} -o b.png")).status.code(), Some(status), "{flags}");
+    }
+}
+
+#[test]
+fn a_drawing_fills_a_poster_as_it_does_a_screen() {
+    let (home, _) = home_with_photo();
+    home.write("row.rle", "x = 20, y = 1\n20o!");
+    home.output("render row.rle --size A2 -o a.svg");
+    let svg = home.read("a.svg");
+    let cell_pixels: f64 = svg.split_once("scale(").unwrap().1.split_once(')').unwrap().0.parse().unwrap();
+    assert!(20.0 * cell_pixels > 0.75 * 4961.0, "{cell_pixels}");
+}
+
+#[test]
+fn a_film_lasts_the_seconds_asked_for_and_a_loop_says_if_it_does_not() {
+    let (home, _) = home_with_photo();
+    let frames = |flags: &str| {
+        let output = home.run(&format!("render glider --size 16x16 --fps 20 {flags} -o a.gif"));
+        let file = std::io::BufReader::new(std::fs::File::open(home.path("a.gif")).unwrap());
+        let count = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().count();
+        (count, String::from_utf8(output.stderr).unwrap())
+    };
+    assert_eq!(frames("--seconds 0.45"), (9, String::new()));
+    assert_eq!(frames("--seconds 0.45 --speed 50"), (9, String::new()));
+    let (count, remark) = frames("--seconds 0.45 --loop");
+    assert!(count == 8 && remark.contains("lasts 0.40 s"), "{count}: {remark}");
+    for (flags, status) in [("--seconds 0", 2), ("--seconds nan", 2), ("--seconds 1 --frames 2", 2), ("--seconds 1e9", 1)] {
+        assert_eq!(home.run(&format!("render glider {flags} -o b.gif")).status.code(), Some(status), "{flags}");
+    }
+}
+
+#[test]
+fn a_view_of_a_photo_crops_it() {
+    let (home, photo) = home_with_photo();
+    home.output("render photo.png --view 5,7,30x100 -o a.png");
+    assert!(picture(&home, "a.png") == image::imageops::crop_imm(&photo, 5, 7, 30, 34).to_image());
+    assert_eq!(home.run("render photo.png --view 500,7,3x3 -o b.png").status.code(), Some(1));
+}
+
+#[test]
+fn a_photo_gets_as_many_rows_of_large_pixels_as_are_asked_for() {
+    let home = Home::new();
+    let shades = |_, y: u32| Rgba([(y / 2) as u8, (y * 37) as u8, 0, 255]);
+    RgbaImage::from_fn(512, 512, shades).save(home.path("a.png")).unwrap();
+    for rows in [96, 150, 180, 200] {
+        home.output(&format!("filter a.png --set pixel_size.rows={rows} -o b.png"));
+        let art = picture(&home, "b.png");
+        let edges = (1..512).filter(|&y| art[(0, y)] != art[(0, y - 1)]).count();
+        assert_eq!(edges + 1, rows);
+    }
+}

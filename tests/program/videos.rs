@@ -91,6 +91,32 @@ fn an_interlaced_video_loses_its_combs_and_keeps_its_frames() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
+fn a_rotated_video_is_deinterlaced_as_it_was_stored() {
+    let home = Home::new();
+    let fields = "color=s=96x64:r=50:d=0.2,format=gray,geq=lum=255*lt(X\\,8+4*N),format=yuv420p";
+    let woven = "-vf interlace=lowpass=0 -flags +ilme+ildct -c:v mpeg2video -q:v 1";
+    run(&home, &format!("ffmpeg -f lavfi -i {fields} {woven} a.mov"));
+    home.output("filter a.mov -o stored/%d.png");
+    let frame = |folder: &str| image::open(home.path(&format!("{folder}/2.png"))).unwrap();
+    let stored = frame("stored");
+    // The first two rows of the track's matrix, for a turn clockwise. The options that set it differ between ffmpegs.
+    const ONE: i32 = 1 << 16;
+    for (matrix, upright) in [
+        ([0, ONE, 0, -ONE, 0], stored.rotate90()),
+        ([-ONE, 0, 0, 0, -ONE], stored.rotate180()),
+        ([0, -ONE, 0, ONE, 0], stored.rotate270()),
+    ] {
+        let mut bytes = fs::read(home.path("a.mov")).unwrap();
+        let place = bytes.windows(4).position(|name| name == b"tkhd").unwrap() + 44;
+        bytes[place..place + 20].copy_from_slice(matrix.map(i32::to_be_bytes).as_flattened());
+        fs::write(home.path("b.mov"), bytes).unwrap();
+        home.output("filter b.mov -o turned/%d.png --overwrite");
+        assert_near(&frame("turned").into_luma8(), &upright.into_luma8(), 2, &format!("{matrix:?}"));
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
 fn fine_lines_in_a_progressive_video_are_not_taken_for_combs() {
     let home = Home::new();
     let lines = "color=s=32x32:r=25:d=0.2,format=gray,geq=lum=255*mod(Y+N\\,2),format=yuv420p";
