@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::annotations::Annotations;
 use super::filming::FilmingSetup;
 use super::framed::{Framed, Scouting};
 use super::shot_schedule::{ShotSchedule, StepRate};
@@ -62,6 +63,8 @@ pub struct Export {
     pub looping: Looping,
     /// Whether the background of the cells is left out.
     pub is_transparent: bool,
+    /// What is drawn over a still of cells. A film has none.
+    pub annotations: Annotations,
     /// The ticks of an opened film that are kept, if not all are.
     pub trim: Option<Range<u64>>,
     /// A recording to film in place of the document. It brings its own looks, views and length.
@@ -90,6 +93,7 @@ impl Export {
             seconds: 0.0,
             looping: Looping::Off,
             is_transparent: false,
+            annotations: Annotations::default(),
             trim: None,
             recording: None,
         }

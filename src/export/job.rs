@@ -56,14 +56,15 @@ fn write_cells(
 ) -> Result<Option<String>> {
     let mut settings = export.encode_settings(export.frames)?;
     if Medium::of(&export.path)? == Medium::Svg {
-        write_svg(export, replay, setup)?;
-        return Ok(None);
+        return write_svg(export, replay, setup);
     }
     if export.looping == Looping::Off {
         let mut film = start_film(export, replay, setup)?;
         settings.notes = film.notes();
-        save(export, &settings, progress, |_, lead_in_progress| film.draw(lead_in_progress))?;
-        return Ok(None);
+        save(export, &settings, progress, |_, lead_in_progress| {
+            draw_annotated(export, &mut film, lead_in_progress)
+        })?;
+        return Ok(export.annotations.remark(&film.schedule.view));
     }
     let mut looped = start_loop(export, replay, setup)?;
     settings.frames = looped.frames;
@@ -74,15 +75,41 @@ fn write_cells(
     Ok((!remarks.is_empty()).then(|| remarks.join("; ")))
 }
 
-fn write_svg(export: &Export, replay: Replay, setup: FilmingSetup<'_>) -> Result<()> {
+/// Draws the next frame, with the export's annotations if it is a still.
+pub(super) fn draw_annotated(
+    export: &Export,
+    film: &mut ScheduledFilm<'_>,
+    progress: &dyn Fn(f32),
+) -> Result<Image> {
+    let mut picture = film.draw(progress)?;
+    if export.frames == 1 {
+        let timecode = film.filming.timecode(&export.look, export.seconds)?;
+        let look = motion::look_at(&export.look, timecode);
+        let view = motion::view_at(&look, film.schedule.view, timecode);
+        let (player, _) = film.filming.player();
+        for shape in export.annotations.shapes(player.universe(), &look.theme, &view)? {
+            shape.paint(&mut picture);
+        }
+    }
+    Ok(picture)
+}
+
+fn write_svg(export: &Export, replay: Replay, setup: FilmingSetup<'_>) -> Result<Option<String>> {
     let ScheduledFilm { schedule, mut filming, .. } = start_film(export, replay, setup)?;
     let timecode = filming.timecode(&export.look, export.seconds)?;
     let (player, ahead) = filming.player();
     let pace = export.lead_in_step();
     let look = &motion::look_at(&export.look, timecode);
     let view = motion::view_at(look, schedule.view, timecode);
-    let picture = SvgPicture { look, view, dpi: export.dpi, has_background: !export.is_transparent };
-    picture.save(&export.path, player, (ahead / pace) as u32, pace, setup.cancel)
+    let picture = SvgPicture {
+        look,
+        view,
+        dpi: export.dpi,
+        annotations: export.annotations,
+        has_background: !export.is_transparent,
+    };
+    picture.save(&export.path, player, (ahead / pace) as u32, pace, setup.cancel)?;
+    Ok(export.annotations.remark(&view))
 }
 
 fn write_photo(

@@ -4,6 +4,8 @@
 //! For cells, a `ShotSchedule` or a recording says what each frame shows, as a `Shot`, and `Filming` plays the cells
 //! and draws it. The encoders in `media` ask for one frame at a time.
 
+mod annotation_shape;
+mod annotations;
 #[expect(clippy::module_inception, reason = "a type lives in the file of its name")]
 mod export;
 mod export_subject;
@@ -24,6 +26,7 @@ mod svg_picture;
 #[cfg(test)]
 mod tests;
 
+pub use annotations::Annotations;
 pub use export::{Export, Looping};
 pub use export_subject::ExportSubject;
 pub use framed::Framed;

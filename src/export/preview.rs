@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::export::{Export, Looping};
 use super::export_subject::ExportSubject;
 use super::filming::FilmingSetup;
-use super::job::{recording_film, start_film, start_loop};
+use super::job::{draw_annotated, recording_film, start_film, start_loop};
 use super::looped_film::loop_of_photo;
 use super::photos;
 use super::reframing::Reframing;
@@ -31,6 +31,13 @@ pub struct PreviewRequest {
     pub shown_size: Size,
     /// Speed matters more than detail, so the picture is drawn no larger than it is shown.
     pub is_draft: bool,
+}
+
+impl PreviewRequest {
+    /// Whether a draft would be drawn sooner than the true picture.
+    pub fn has_quicker_draft(&self) -> bool {
+        self.export.looping == Looping::Off && !holds(self.shown_size, self.export.size)
+    }
 }
 
 /// What an export would hold. It is drawn by the code that writes the file.
@@ -111,8 +118,13 @@ impl ExportPreview {
         let view = film.schedule.view;
         let (player, _) = film.filming.player();
         film.schedule.view = Reframing::under(&export.look, player.last_rule()).resized(view, size);
-        let picture = Arc::new(film.draw(&|_| {})?);
-        Ok(Self { picture, view: Some(view), frames: export.frames, remark: None })
+        let picture = Arc::new(draw_annotated(export, &mut film, &|_| {})?);
+        Ok(Self {
+            picture,
+            view: Some(view),
+            frames: export.frames,
+            remark: export.annotations.remark(&view),
+        })
     }
 }
 

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use super::annotation_shape::AnnotationShape;
+use super::annotations::Annotations;
 use super::frames::{LeadIn, draw_frame};
 use super::keying::Keying;
 use crate::engine::Cancel;
@@ -30,6 +32,7 @@ pub struct SvgPicture<'a> {
     pub view: Viewport,
     /// With this, the file gives its size in millimetres and not in pixels.
     pub dpi: Option<u16>,
+    pub annotations: Annotations,
     pub has_background: bool,
 }
 
@@ -75,10 +78,17 @@ impl SvgPicture<'_> {
         if !self.has_background {
             cells = Keying::new(RenderPipeline::native()).cut_out(cells, look, frame_plan)?;
         }
-        save_atomically(path, |out| Ok(self.write(&cells, first, out)?))
+        let shapes = self.annotations.shapes(player.universe(), &look.theme, &self.view)?;
+        save_atomically(path, |out| Ok(self.write(&cells, first, &shapes, out)?))
     }
 
-    fn write(&self, cells: &Image, first: [i64; 2], out: &mut dyn Write) -> io::Result<()> {
+    fn write(
+        &self,
+        cells: &Image,
+        first: [i64; 2],
+        shapes: &[AnnotationShape],
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let background = self.look.theme.background;
         let [width, height] = self.view.size;
         let size = format!(r#"width="{width}" height="{height}""#);
@@ -116,7 +126,11 @@ impl SvgPicture<'_> {
                 writeln!(out, r#""/>"#)?;
             }
         }
-        writeln!(out, "</g>\n</svg>")
+        writeln!(out, "</g>")?;
+        for shape in shapes {
+            shape.write_svg(out)?;
+        }
+        writeln!(out, "</svg>")
     }
 }
 

@@ -337,7 +337,8 @@ fn a_trimmed_video_keeps_the_pictures_and_the_sound_of_that_time() {
         let [start, end] = [0.75, 1.7].map(|seconds| (seconds / tick.in_seconds(1)).round() as u64);
         let still = Export::still(folder.path().join(output), Look::default(), [32, 32]);
         let export = Export { trim: Some(start..end), ..still };
-        write(&export, ExportSubject::Photo(photo), &Backend::default(), &Cancel::default(), &|_| {}).unwrap();
+        write(&export, ExportSubject::Photo(photo), &Backend::default(), &Cancel::default(), &|_| {})
+            .unwrap();
 
         let film = crate::media::open_film(&export.path).unwrap().unwrap();
         let seconds = |ticks: u64| film.schedule.tick.in_seconds(ticks);
@@ -354,4 +355,47 @@ fn a_trimmed_video_keeps_the_pictures_and_the_sound_of_that_time() {
             assert!((found - wanted).abs() < 0.025, "{output}: {found} s, and not {wanted}");
         }
     }
+}
+
+#[test]
+fn a_still_carries_the_counts_and_the_legend_that_are_asked_for() {
+    let blinker = document("#CXRLE Pos=0,0\nx = 3, y = 1\n3o!");
+    let plain = Export {
+        size: [360, 200],
+        framed: Framed::Area(Rect::new(-1, -2, 9, 5)),
+        ..film(look("teaching", &[]), 1)
+    };
+    let with = |has_counts, has_legend| Export {
+        annotations: Annotations { has_counts, has_legend },
+        ..plain.clone()
+    };
+    let bare = still(&plain, &blinker, 0);
+    let pixel = |picture: &Image, [x, y]: [usize; 2]| picture.pixels[360 * y + x];
+
+    // A cell is 40 pixels wide. Left of the digit lies the disc: red on an end of the row, and green above its middle.
+    let counted = frames_of(&with(true, false), &blinker, 0).0.remove(0);
+    assert_eq!(
+        [[48, 100], [88, 60]].map(|place| pixel(&counted, place)),
+        [[255, 122, 122, 255], [126, 224, 140, 255]]
+    );
+    let has_digit = (52..68).any(|x| pixel(&counted, [x, 100])[0] < 40);
+    assert!(has_digit && counted == still(&with(true, false), &blinker, 0));
+
+    let keyed = still(&with(false, true), &blinker, 0);
+    let changed: Vec<usize> =
+        (0..bare.pixels.len()).filter(|&index| keyed.pixels[index] != bare.pixels[index]).collect();
+    assert!(changed.iter().all(|index| index % 360 > 270 && index / 360 < 50));
+    for (colour, _) in Annotations::legend(&plain.look.theme) {
+        assert!(changed.iter().any(|&index| keyed.pixels[index] == colour.opaque()));
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    let svg = Export { path: folder.path().join("a.svg"), ..with(true, true) };
+    let subject = ExportSubject::of(&svg, &blinker, 0).unwrap();
+    write(&svg, subject, &Backend::default(), &Cancel::default(), &|_| {}).unwrap();
+    let text = std::fs::read_to_string(&svg.path).unwrap();
+    assert_eq!([">3</text>", ">About to die</text>"].map(|part| text.matches(part).count()), [2, 1]);
+
+    let (_, remark) = frames_of(&Export { size: [36, 20], ..with(true, false) }, &blinker, 0);
+    assert!(remark.unwrap().contains("too small"));
 }

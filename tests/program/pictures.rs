@@ -262,8 +262,14 @@ fn a_picture_for_paper_has_its_pixels_and_says_how_large_it_is() {
         home.output(&format!("render glider {flags} -o a.svg"));
         assert!(home.read("a.svg").contains(wanted), "{flags}");
     }
-    for (flags, status) in [("--size A7", 2), ("--dpi 0", 2), ("--landscape", 2), ("--size 9x9 --landscape", 1)] {
-        assert_eq!(home.run(&format!("render glider {flags} -o b.png")).status.code(), Some(status), "{flags}");
+    for (flags, status) in
+        [("--size A7", 2), ("--dpi 0", 2), ("--landscape", 2), ("--size 9x9 --landscape", 1)]
+    {
+        assert_eq!(
+            home.run(&format!("render glider {flags} -o b.png")).status.code(),
+            Some(status),
+            "{flags}"
+        );
     }
 }
 
@@ -290,8 +296,14 @@ fn a_film_lasts_the_seconds_asked_for_and_a_loop_says_if_it_does_not() {
     assert_eq!(frames("--seconds 0.45 --speed 50"), (9, String::new()));
     let (count, remark) = frames("--seconds 0.45 --loop");
     assert!(count == 8 && remark.contains("lasts 0.40 s"), "{count}: {remark}");
-    for (flags, status) in [("--seconds 0", 2), ("--seconds nan", 2), ("--seconds 1 --frames 2", 2), ("--seconds 1e9", 1)] {
-        assert_eq!(home.run(&format!("render glider {flags} -o b.gif")).status.code(), Some(status), "{flags}");
+    for (flags, status) in
+        [("--seconds 0", 2), ("--seconds nan", 2), ("--seconds 1 --frames 2", 2), ("--seconds 1e9", 1)]
+    {
+        assert_eq!(
+            home.run(&format!("render glider {flags} -o b.gif")).status.code(),
+            Some(status),
+            "{flags}"
+        );
     }
 }
 

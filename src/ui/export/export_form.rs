@@ -2,21 +2,23 @@
 
 use std::ops::Range;
 
-use egui::{Button, Checkbox, Rect, Ui, vec2};
+use egui::{Rect, Ui, vec2};
 
-use super::export_frame::ExportFrame;
+use super::export_frame::{ExportFrame, Fit};
 use super::export_source::ExportSource;
 use super::film_timing::FilmTiming;
+use super::segments::segments;
 use super::size_rows::SizeRows;
 use super::trim_rows;
 use crate::document::{DocumentId, Recording};
-use crate::export::{Export, Framed, Looping};
+use crate::export::{Annotations, Export, Framed, Looping};
 use crate::life;
 use crate::media::{Medium, OutputSize, OutputSizes};
 use crate::picture::Size;
 use crate::render::{Camera, motion};
 use crate::ui::look::labelled;
 use crate::ui::requests::Requests;
+use crate::ui::widgets::switch;
 
 /// Each format on offer, with its name and its tooltip.
 const MEDIA: [(Medium, &str, &str); 8] = [
@@ -41,6 +43,7 @@ pub struct ExportForm {
     wants_film: bool,
     wants_recording: bool,
     wants_transparency: bool,
+    wants_annotations: bool,
     picture_medium: Medium,
     film_medium: Medium,
     timing: FilmTiming,
@@ -57,6 +60,7 @@ impl Default for ExportForm {
             wants_film: false,
             wants_recording: false,
             wants_transparency: false,
+            wants_annotations: true,
             picture_medium: Medium::Png,
             film_medium: Medium::Mp4,
             timing: FilmTiming::default(),
@@ -201,19 +205,21 @@ impl ExportForm {
             let [left, top, width, height] =
                 [area.left(), area.top(), area.width(), area.height()].map(|pixels| pixels.round() as i64);
             Framed::Area(life::Rect::new(left, top, width.max(1), height.max(1)))
-        } else if self.frame.fits_pattern() && self.aimed_by(source).is_none() {
+        } else if self.frame.fit() == Fit::Pattern && self.aimed_by(source).is_none() {
             Framed::Whole
         } else {
             let corners = [area.min, area.max].map(|corner| [corner.x, corner.y].map(f64::from));
             Framed::View(source.reframing().cropped(source.view, corners, size))
         };
         let on_screen = source.still();
+        let is_annotated = self.wants_annotations && !medium.is_film();
         Export {
             look: if medium.is_film() { source.look.clone() } else { on_screen.look },
             size,
             dpi: self.size(source).dpi(),
             framed,
             is_transparent: self.wants_transparency && medium.has_alpha() && source.photo().is_none(),
+            annotations: if is_annotated { source.annotations } else { Annotations::default() },
             ..on_screen
         }
     }
@@ -250,24 +256,24 @@ impl ExportForm {
             ui.weak(reason);
             return;
         }
-        labelled(ui, "Frame", |ui| {
-            let (name, about) = match source.photo() {
-                Some(_) => ("Fit picture", "The frame holds as much of the picture as its shape allows"),
-                None => ("Fit view", "The frame holds as much of the view as its shape allows"),
-            };
-            if ui.add(Button::new(name).selected(self.frame.fits_view())).on_hover_text(about).clicked() {
-                self.frame = ExportFrame::default();
+        let offers: &[_] = match source.photo() {
+            Some(_) => {
+                &[(Fit::View, "Fit picture", "The frame holds as much of the picture as its shape allows")]
             }
-            if source.photo().is_some() {
-                return;
-            }
-            let fit = ui.add(Button::new("Fit pattern").selected(self.frame.fits_pattern()));
-            if fit.on_hover_text("The frame holds every live cell, all through a film").clicked() {
+            None => &[
+                (Fit::View, "Fit view", "The frame holds as much of the view as its shape allows"),
+                (Fit::Pattern, "Fit pattern", "The frame holds every live cell, all through a film"),
+            ],
+        };
+        match labelled(ui, "Frame", |ui| segments(ui, offers, self.frame.fit())) {
+            Some(Fit::View) => self.frame = ExportFrame::default(),
+            Some(Fit::Pattern) => {
                 // The camera stops following anything, or its next move would pass for the user's.
                 camera.fly_to(camera.view);
                 self.frame = ExportFrame::around_pattern(camera.view);
             }
-        });
+            Some(Fit::ByHand) | None => {}
+        }
     }
 
     /// Draws the rows that only a film has. `true_frames` are those of a loop, once they are known.
@@ -283,11 +289,12 @@ impl ExportForm {
             return;
         }
         if source.recording.is_some() {
-            labelled(ui, "Shows", |ui| {
-                ui.selectable_value(&mut self.wants_recording, false, "This tab");
-                ui.selectable_value(&mut self.wants_recording, true, "The recording")
-                    .on_hover_text("What you last recorded, drawn anew at this size");
-            });
+            let subjects = [
+                (false, "This tab", "The tab as it runs on from here, or its timeline"),
+                (true, "Recording", "What you last recorded, drawn anew at this size"),
+            ];
+            let chosen = labelled(ui, "Shows", |ui| segments(ui, &subjects, self.wants_recording));
+            self.wants_recording = chosen.unwrap_or(self.wants_recording);
         }
         if self.recording(source).is_some() {
             self.timing.rate_row(ui, medium);
@@ -302,11 +309,19 @@ impl ExportForm {
         }
     }
 
-    /// Draws the ticks that apply to this source and this format.
+    /// Draws the switches that apply to this source and this format.
     pub fn option_rows(&mut self, ui: &mut Ui, source: &ExportSource) {
         if source.photo().is_none() && self.medium(source).has_alpha() {
-            ui.add(Checkbox::new(&mut self.wants_transparency, "Transparent background"));
+            switch(ui, &mut self.wants_transparency, "Transparent background");
         }
+        let name = match (source.annotations.has_counts, source.annotations.has_legend) {
+            _ if self.is_film(source) => return,
+            (true, true) => "Neighbour counts and legend",
+            (true, false) => "Neighbour counts",
+            (false, true) => "Legend",
+            (false, false) => return,
+        };
+        switch(ui, &mut self.wants_annotations, name).on_hover_text("As the window shows them");
     }
 }
 
@@ -320,23 +335,4 @@ fn can_be_film(source: &ExportSource) -> bool {
 
 fn pixels_of(area: Rect) -> Size {
     [area.width(), area.height()].map(|side| side.round().max(1.0) as u32)
-}
-
-/// Draws a row of equal buttons that fills the width, each with a value, a name and a tooltip. Returns the value of
-/// one that was clicked.
-fn segments<T: Copy + PartialEq>(ui: &mut Ui, offers: &[(T, &str, &str)], chosen: T) -> Option<T> {
-    const GAP: f32 = 3.0;
-    let width = ((ui.available_width() + GAP) / offers.len() as f32 - GAP).floor();
-    let mut clicked = None;
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = GAP;
-        ui.spacing_mut().button_padding.x = 2.0;
-        for &(value, name, about) in offers {
-            let button = ui.add_sized(vec2(width, 24.0), Button::new(name).selected(value == chosen));
-            if button.on_hover_text(about).clicked() {
-                clicked = Some(value);
-            }
-        }
-    });
-    clicked
 }

@@ -17,6 +17,14 @@ pub struct ExportFrame {
     fitted_camera: Option<Viewport>,
 }
 
+/// What decides where the frame lies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fit {
+    View,
+    Pattern,
+    ByHand,
+}
+
 const WHOLE: Rect = Rect { min: Pos2::ZERO, max: pos2(1.0, 1.0) };
 
 impl Default for ExportFrame {
@@ -32,12 +40,14 @@ impl ExportFrame {
         Self { shares: WHOLE, fitted_camera: Some(camera) }
     }
 
-    pub fn fits_pattern(&self) -> bool {
-        self.fitted_camera.is_some()
-    }
-
-    pub fn fits_view(&self) -> bool {
-        self.shares == WHOLE && !self.fits_pattern()
+    pub fn fit(&self) -> Fit {
+        if self.fitted_camera.is_some() {
+            Fit::Pattern
+        } else if self.shares == WHOLE {
+            Fit::View
+        } else {
+            Fit::ByHand
+        }
     }
 
     /// Stops fitting the pattern if the user has moved the camera.

@@ -1,18 +1,19 @@
 //! The sheet that takes the side panel's place during an export.
 
+use egui::emath::RectTransform;
 use egui::{
     Align, Align2, Button, FontId, Frame, Layout, Margin, Panel, Pos2, Rect, Role, Sense, Ui, WidgetInfo,
     pos2, vec2,
 };
 
 use super::export_form::ExportForm;
-use super::export_frame::{ExportFrame, vector};
+use super::export_frame::{ExportFrame, Fit, vector};
 use super::export_source::ExportSource;
 use super::frame_handles::FrameHandles;
 use super::previewer::{PreviewQuestion, Previewer};
 use crate::config::{Settings, SettingsChange};
 use crate::document::Cue;
-use crate::export::{Export, ExportPreview, Looping, PreviewRequest};
+use crate::export::{Export, ExportPreview, Framed, Looping, PreviewRequest};
 use crate::life::grouped;
 use crate::media::{Medium, OutputSize};
 use crate::picture::{Image, Size, Viewport};
@@ -165,7 +166,7 @@ impl ExportSheet {
         FrameHandles {
             pane: pane_rect,
             bounds,
-            frame: egui::emath::RectTransform::from_to(extent, bounds).transform_rect(self.form.area(source)),
+            frame: RectTransform::from_to(extent, bounds).transform_rect(self.form.area(source)),
             keeps_shape: self.form.size(source).fixed_pixels().is_some(),
             pushes_picture: source.photo().is_none(),
         }
@@ -176,7 +177,7 @@ impl ExportSheet {
         let change = handles.interact(ui);
         if let Some(frame) = change.frame.filter(|_| handles.bounds.is_positive()) {
             let extent = Rect::from_min_size(Pos2::ZERO, vector(source.extent()));
-            let area = egui::emath::RectTransform::from_to(handles.bounds, extent).transform_rect(frame);
+            let area = RectTransform::from_to(handles.bounds, extent).transform_rect(frame);
             self.form.frame.place(area, source.extent());
             // The sheet, which was drawn first, shows numbers that depend on the frame.
             ui.ctx().request_repaint();
@@ -202,8 +203,11 @@ impl ExportSheet {
     /// While the export fits the pattern by itself, moves the camera so that the frame lies on the view that it chose.
     fn follow_fitted_view(&mut self, ui: &Ui, source: &ExportSource, pane: &mut Pane) {
         let Some((request, ExportPreview { view: Some(view), .. })) = self.previewer.latest() else { return };
-        let is_fitted = request.export.framed == crate::export::Framed::Whole;
-        if !self.form.frame.fits_pattern() || !is_fitted || request.export.size != self.form.pixels(source) {
+        let is_fitted = request.export.framed == Framed::Whole;
+        if self.form.frame.fit() != Fit::Pattern
+            || !is_fitted
+            || request.export.size != self.form.pixels(source)
+        {
             return;
         }
         let mut goal = source.reframing().resized(*view, source.view.size);
@@ -244,11 +248,11 @@ impl ExportSheet {
         let shape = vector(self.form.pixels(source));
         let room = well.shrink(8.0);
         let place = Rect::from_center_size(room.center(), shape * (room.size() / shape).min_elem());
-        let mut painter = ui.painter().clone();
+        let painter = ui.painter();
+        self.previewer.paint(painter, place);
         if !is_current && !source.is_moving {
-            painter.set_opacity(0.5);
+            painter.rect_filled(place, 0, ui.visuals().extreme_bg_color.gamma_multiply(0.4));
         }
-        self.previewer.paint(&painter, place);
         if self.previewer.latest().is_some() {
             painter.rect_stroke(place, 0, ui.visuals().window_stroke, egui::StrokeKind::Outside);
         } else {

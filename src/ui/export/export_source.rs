@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::document::{DocumentId, Photo, Recording};
-use crate::export::{Export, Framed, Reframing};
+use crate::export::{Annotations, Export, Framed, Reframing};
 use crate::life::{Generation, Rule};
 use crate::media::Film;
 use crate::picture::{Size, Viewport};
@@ -27,6 +27,8 @@ pub struct ExportSource {
     pub pacing: Option<FilmPacing>,
     pub is_moving: bool,
     pub recording: Option<Recording>,
+    /// What the window draws over the cells to explain them.
+    pub annotations: Annotations,
 }
 
 /// Tells one state of a tab's cells or photo from every other.
@@ -47,7 +49,7 @@ impl ExportSource {
             Some(pacing) => Some(pacing.steps_per_second),
             None => pane.view.speed.rate().map(|rate| rate as u32),
         };
-        Self {
+        let source = Self {
             content: TabContent {
                 tab: status.tab.id,
                 photo: status.photo.clone(),
@@ -61,7 +63,22 @@ impl ExportSource {
             pacing,
             is_moving: is_playing || cells.is_some_and(|cells| cells.is_moving()),
             recording: status.recording.clone(),
+            annotations: Annotations::default(),
+        };
+        if cells.is_some() { source.with_cells_as_shown(pane) } else { source }
+    }
+
+    /// Takes over what the pane shows in place of the tab's look, such as the colours of a lesson, and over it.
+    fn with_cells_as_shown(mut self, pane: &Pane) -> Self {
+        if pane.is_plain || pane.other_look.is_some() {
+            self.look = pane.look();
         }
+        let has_counts = pane.shown().is_some_and(|shown| !shown.forecasts.is_empty());
+        if has_counts {
+            self.look = self.look.without_warps();
+        }
+        let has_legend = self.look.filmed(self.look.place_at(self.seconds)).theme.marks;
+        Self { annotations: Annotations { has_counts, has_legend }, ..self }
     }
 
     pub fn photo(&self) -> Option<&Photo> {
@@ -91,6 +108,11 @@ impl ExportSource {
     pub fn still(&self) -> Export {
         let size = if self.photo().is_some() { self.look.output_size(self.extent()) } else { self.extent() };
         let still = Export::still(PathBuf::new(), self.look.for_still(self.seconds), size);
-        Export { framed: Framed::View(self.view), seconds: self.seconds, ..still }
+        Export {
+            framed: Framed::View(self.view),
+            seconds: self.seconds,
+            annotations: self.annotations,
+            ..still
+        }
     }
 }

@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::export_source::ExportSource;
+use super::segments::segments;
 use crate::export::{Export, Looping};
 use crate::media::{EncodeSettings, Medium};
 use crate::render::motion;
@@ -87,19 +88,17 @@ impl FilmTiming {
             }
             ui.weak("seconds");
         });
-        labelled(ui, "Loop", |ui| {
-            for (looping, name, about) in [
-                (Looping::Off, "No", "The film just ends"),
-                (
-                    Looping::Nearest,
-                    "Seamless",
-                    "It repeats without a jump, after as many whole periods as come nearest to the length",
-                ),
-                (Looping::Shortest, "Shortest", "It repeats without a jump, after one period"),
-            ] {
-                ui.selectable_value(&mut self.looping, looping, name).on_hover_text(about);
-            }
-        });
+        let loopings = [
+            (Looping::Off, "No", "The film just ends"),
+            (
+                Looping::Nearest,
+                "Seamless",
+                "It repeats without a jump, after the whole periods that come nearest to the length",
+            ),
+            (Looping::Shortest, "Shortest", "It repeats without a jump, after one period"),
+        ];
+        let chosen = labelled(ui, "Loop", |ui| segments(ui, &loopings, self.looping));
+        self.looping = chosen.unwrap_or(self.looping);
     }
 
     pub fn speed_rows(&mut self, ui: &mut Ui) {

@@ -7,6 +7,7 @@ mod export_source;
 mod film_timing;
 mod frame_handles;
 mod previewer;
+mod segments;
 mod size_rows;
 mod trim_rows;
 

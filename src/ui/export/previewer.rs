@@ -27,13 +27,20 @@ impl PreviewQuestion {
             && self.request.export == other.request.export
             && self.request.medium == other.request.medium
     }
+
+    /// Whether the answer to this is as good as that to the other.
+    fn serves_for(&self, other: &Self) -> bool {
+        let is_true_picture = !self.request.is_draft || !self.request.has_quicker_draft();
+        let is_as_fine = is_true_picture && self.request.shown_size == other.request.shown_size;
+        self.is_of_same_file(other) && (other.request.is_draft || is_as_fine)
+    }
 }
 
 /// Asks the workspace for previews, and holds the last that came.
 ///
 /// The sheet tells it in every pass what is wanted, and it asks only if that has changed. A new question cancels the
-/// one before. Drafts are the exception: they are wanted while things move, so each waits for the last to come, or
-/// none ever would.
+/// one before, and is answered first with a draft if the file is large. While things move there are only drafts, and
+/// each waits for the last to come, or none ever would.
 #[derive(Default)]
 pub struct Previewer {
     wanted: Option<PreviewQuestion>,
@@ -48,15 +55,17 @@ pub struct Previewer {
 }
 
 impl Previewer {
-    pub fn want(&mut self, question: PreviewQuestion, requests: &mut Requests) {
+    /// Asks for this preview, unless that has been done. It is a draft while things are moving.
+    pub fn want(&mut self, mut question: PreviewQuestion, requests: &mut Requests) {
         if self.answer.as_ref().is_some_and(|(old, _)| old.content.tab != question.content.tab) {
             self.answer = None;
         }
+        let is_moving = question.request.is_draft;
+        let is_answered = self.answer.as_ref().is_some_and(|(old, _)| old.is_of_same_file(&question));
+        question.request.is_draft |= !is_answered && question.request.has_quicker_draft();
+        let is_asked = self.asked.as_ref().is_some_and(|asked| asked.serves_for(&question));
         let awaits_draft = self.is_waiting && self.asked.as_ref().is_some_and(|asked| asked.request.is_draft);
-        let is_asked = self.asked.as_ref().is_some_and(|asked| {
-            *asked == question || (question.request.is_draft && asked.is_of_same_file(&question))
-        });
-        let must_wait = awaits_draft && question.request.is_draft;
+        let must_wait = is_moving && awaits_draft;
         if !is_asked && !must_wait {
             self.serial += 1;
             self.is_waiting = true;
@@ -103,8 +112,10 @@ impl Previewer {
 
     /// Paints the latest preview over `place`, if there is one. If that has another shape, its middle fills the place.
     pub fn paint(&mut self, painter: &Painter, place: Rect) {
-        let Some((PreviewQuestion { request, .. }, Ok(preview))) = &self.answer else { return };
-        if request.medium.has_alpha() {
+        let Some((PreviewQuestion { request, content }, Ok(preview))) = &self.answer else { return };
+        // A warp leaves the surroundings of a photo clear.
+        let may_be_clear = request.export.is_transparent || content.photo.is_some();
+        if may_be_clear && request.medium.has_alpha() {
             let checks = self.checks.get_or_insert_with(|| checks(painter.ctx()));
             let repeats = Rect::from_min_size(Pos2::ZERO, place.size() / (2.0 * CHECK_POINTS));
             painter.image(checks.id(), place, repeats, Color32::WHITE);

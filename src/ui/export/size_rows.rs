@@ -3,6 +3,7 @@
 use egui::{Align2, Button, ComboBox, FontId, Rect, Role, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 use super::export_frame::vector;
+use super::segments::{self, equal_width, segments};
 use crate::media::{OutputSize, Paper};
 use crate::picture::{Image, Size};
 use crate::ui::look::{described, labelled};
@@ -19,7 +20,6 @@ const USUAL_SHORTER_SIDE: u32 = 1080;
 const USUAL_PAPER: OutputSize =
     OutputSize::Paper { paper: Paper::A4, is_landscape: false, dpi: Paper::USUAL_DPI };
 const TILE_HEIGHT: f32 = 46.0;
-const TILE_GAP: f32 = 3.0;
 
 /// The rows for one export's size, in one pass of the interface.
 pub struct SizeRows<'a> {
@@ -44,14 +44,14 @@ impl SizeRows<'_> {
 
     fn shape_tiles(&mut self, ui: &mut Ui) {
         let count = 1 + RATIOS.len() + usize::from(self.offers_paper);
-        let width = ((ui.available_width() + TILE_GAP) / count as f32 - TILE_GAP).floor();
+        let width = equal_width(ui, count);
         let old = *self.size;
         let (old_ratio, shorter_side) = match old {
             OutputSize::Pixels { size, ratio: Some(ratio) } => (Some(ratio), size[0].min(size[1])),
             _ => (None, USUAL_SHORTER_SIDE),
         };
         ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = TILE_GAP;
+            ui.spacing_mut().item_spacing.x = segments::GAP;
             let mut offer =
                 |name: &str, about: &str, shape: Option<Size>, is_chosen: bool, size: OutputSize| {
                     if tile(ui, width, name, shape, is_chosen).on_hover_text(about).clicked() && !is_chosen {
@@ -119,19 +119,22 @@ impl SizeRows<'_> {
 
     fn usual_sizes(&mut self, ui: &mut Ui) {
         let offers = match *self.size {
-            OutputSize::Free { .. } => [("Half", 0.5), ("As it is", 1.0), ("Double", 2.0)]
-                .map(|(name, scale)| (name, OutputSize::Free { scale })),
-            OutputSize::Pixels { ratio: Some(ratio), .. } => [("720p", 720), ("1080p", 1080), ("4K", 2160)]
-                .map(|(name, side)| (name, OutputSize::of_ratio(ratio, side))),
+            OutputSize::Free { .. } => [
+                (0.5, "Half", "Half as many pixels each way as the frame holds"),
+                (1.0, "Actual", "As many pixels as the frame holds"),
+                (2.0, "Double", "Twice as many pixels each way as the frame holds"),
+            ]
+            .map(|(scale, name, about)| (OutputSize::Free { scale }, name, about)),
+            OutputSize::Pixels { ratio: Some(ratio), .. } => [
+                (720, "720p", "The shorter side has 720 pixels"),
+                (1080, "1080p", "The shorter side has 1080 pixels"),
+                (2160, "4K", "The shorter side has 2160 pixels"),
+            ]
+            .map(|(side, name, about)| (OutputSize::of_ratio(ratio, side), name, about)),
             _ => return,
         };
-        labelled(ui, "", |ui| {
-            for (name, size) in offers {
-                let [width, height] = size.pixels(self.framed);
-                ui.selectable_value(self.size, size, name)
-                    .on_hover_text(format!("{width} × {height} pixels"));
-            }
-        });
+        let chosen = labelled(ui, "", |ui| segments(ui, &offers, *self.size));
+        *self.size = chosen.unwrap_or(*self.size);
     }
 }
 
@@ -152,10 +155,9 @@ fn paper_rows(ui: &mut Ui, paper: &mut Paper, is_landscape: &mut bool, dpi: &mut
         );
         ui.weak("dpi");
     });
-    labelled(ui, "", |ui| {
-        ui.selectable_value(is_landscape, false, "Upright");
-        ui.selectable_value(is_landscape, true, "Landscape");
-    });
+    let ways = [(false, "Upright", "Higher than it is wide"), (true, "Landscape", "Wider than it is high")];
+    let chosen = labelled(ui, "", |ui| segments(ui, &ways, *is_landscape));
+    *is_landscape = chosen.unwrap_or(*is_landscape);
 }
 
 /// Draws a button with a small picture of a shape above its name. With no `shape`, the picture is two corners.
