@@ -2,6 +2,7 @@
 
 use egui::{Sense, Ui, Vec2};
 
+use crate::export::Annotations;
 use crate::render::Theme;
 use crate::ui::floating::{Card, Spot};
 use crate::ui::look::painted;
@@ -14,11 +15,7 @@ pub fn show(ui: &Ui, pane: usize, theme: &Theme, zoom: f64) {
             ui.label("Zoom in to see births and deaths");
             return;
         }
-        for (colour, meaning) in [
-            (theme.ages.at(0.0), "Lives on"),
-            (theme.dying, "About to die"),
-            (theme.born, "About to be born"),
-        ] {
+        for (colour, meaning) in Annotations::legend(theme) {
             ui.horizontal(|ui| {
                 let (swatch, _) = ui.allocate_exact_size(Vec2::splat(18.0), Sense::hover());
                 ui.painter().rect_filled(swatch, 4, painted(theme.background));

@@ -6,8 +6,9 @@ use super::labels::Plate;
 use super::pointer::{Drag, DragKind};
 use super::toolbox::{Ghost, Toolbox};
 use crate::analysis::{Forecast, Lane, Preview};
+use crate::export::Annotations;
 use crate::life::{Blend, Combining, Mirrors, Pattern, Point, Rect, Selection};
-use crate::picture::Viewport;
+use crate::picture::{Rgba, Viewport};
 use crate::ui::style;
 
 /// A shape is previewed cell by cell up to this size, and by its box beyond.
@@ -262,15 +263,12 @@ impl Overlay {
     /// Paints a cell's count of neighbours, on green if it will be born and on red if it will die.
     pub fn forecast(&self, forecast: &Forecast) {
         let rect = self.rect(Rect::spanning(forecast.cell, forecast.cell));
-        let (badge, ink) = match (forecast.is_live, forecast.will_live) {
-            (false, true) => (style::GOOD, Color32::BLACK),
-            (true, false) => (style::BAD, Color32::BLACK),
-            (true, true) => (Color32::from_black_alpha(170), Color32::WHITE),
-            (false, false) => (Color32::TRANSPARENT, Color32::from_gray(150)),
-        };
-        self.painter.circle_filled(rect.center(), 0.4 * rect.width(), badge);
+        let painted =
+            |[red, green, blue, alpha]: Rgba| Color32::from_rgba_unmultiplied(red, green, blue, alpha);
+        let [disc, ink] = Annotations::count_colours(forecast).map(painted);
+        self.painter.circle_filled(rect.center(), Annotations::DISC_RADIUS * rect.width(), disc);
         // Whole sizes keep a smooth zoom from filling the font atlas.
-        let font = FontId::proportional((0.58 * rect.width()).round().clamp(6.0, 48.0));
+        let font = FontId::proportional((Annotations::DIGIT_SIZE * rect.width()).round().clamp(6.0, 48.0));
         self.painter.text(rect.center(), Align2::CENTER_CENTER, forecast.neighbours, font, ink);
     }
 }

@@ -263,7 +263,11 @@ impl ExportSheet {
     }
 
     fn footer(&mut self, ui: &mut Ui, source: &ExportSource, is_exporting: bool, requests: &mut Requests) {
-        let export = self.form.export(source);
+        let mut export = self.form.export(source);
+        if export.looping == Looping::Nearest {
+            // The user has seen the loop's true length, so that is what is asked for, and no warning will follow.
+            export.frames = self.true_frames().unwrap_or(export.frames);
+        }
         let medium = self.form.medium(source);
         let size_error = Image::check_size(export.size).err();
         match (&size_error, self.previewer.current()) {

@@ -4,7 +4,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::*;
+use crate::analysis::Forecast;
 use crate::config::SettingsChange;
+use crate::document::Document;
+use crate::drawing::Shown;
+use crate::export::Annotations;
 use crate::media::{EncodeSettings, load_photo, load_photo_with_dpi, open_film, save_frames};
 use crate::picture::Image;
 
@@ -261,4 +265,61 @@ fn opening_the_sheet_pauses_the_cells_so_that_the_file_is_of_the_moment_shown() 
     assert!(user.status().is_running);
     user.open_sheet();
     assert!(!user.status().is_running);
+}
+
+#[test]
+fn a_film_is_that_of_the_timeline_wherever_the_playhead_stands() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = with_line(10);
+    user.open_sheet();
+    for label in ["Film", "APNG", "Square"] {
+        user.click(label);
+    }
+    user.type_number("Width", "200");
+    user.view().speed = Speed::at(6);
+    user.press(Modifiers::NONE, Key::Space);
+    user.click("Timeline");
+    user.interface().canvas().active_mut().change_film(|film| film.seconds = 0.2);
+    let at_start = user.preview_after(|_| {});
+    let later = user.preview_after(|user| {
+        for _ in 0..6 {
+            user.press(Modifiers::NONE, Key::Space);
+        }
+    });
+    assert_eq!([user.number("Length"), user.number("Steps a second")], [0.2, 60.0]);
+
+    let path = folder.path().join("a.apng");
+    user.export_to("Export APNG…", &path);
+    let film = open_film(&path).unwrap().unwrap();
+    let frames = crate::media::frames_from(&film, 0).unwrap();
+    let frames: Vec<Image> = frames.map(|frame| frame.unwrap().picture).collect();
+    // Each frame is two generations on, so six generations are the fourth.
+    assert!(frames.len() == 6 && frames[0] == at_start && at_start != later);
+    assert_eq!(inked(&frames[3]), inked(&later));
+}
+
+#[test]
+fn a_copy_and_a_still_have_the_counts_and_the_legend_that_the_window_shows() {
+    let mut user = with_line(3);
+    user.view().look = look_named("teaching");
+    let mut row = Document::of_pattern(crate::formats::read(b"3o!".as_slice(), None).unwrap().pattern);
+    let forecasts = Forecast::within(row.cells().unwrap(), Rect::centred(9, 9)).unwrap();
+    let Framing { tab, view, .. } = user.framing();
+    user.interface().set_shown(Shown { tab, view, seconds: 0.0, cue: 0, phase: 0.0, fades: 0, forecasts });
+    let modifiers = Modifiers::COMMAND | Modifiers::SHIFT;
+    let press = Input::Key { key: Key::E, physical_key: None, pressed: true, repeat: false, modifiers };
+    user.0.input_mut().events.push(press);
+    user.0.step();
+    let mut commands = user.0.state().under_way.iter().flatten();
+    let Some(Command::CopyPicture(_, copy)) =
+        commands.find(|command| matches!(command, Command::CopyPicture(..)))
+    else {
+        panic!()
+    };
+    assert_eq!(copy.annotations, Annotations { has_counts: true, has_legend: true });
+
+    user.open_sheet();
+    let annotated = user.preview_after(|_| {});
+    let bare = user.preview_after(|user| user.click("Neighbour counts and legend"));
+    assert!(annotated != bare);
 }
