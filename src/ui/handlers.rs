@@ -346,7 +346,7 @@ fn handler(action: Action, parts: &Parts) -> Handler {
             parts.layout.is_shown = true;
         }),
         Action::Lesson => Cells.runs(toggle_lesson).on_if(parts.lesson.is_on()),
-        Action::Manual => Nothing.runs(|parts| parts.dialogs.open(Dialog::About)),
+        Action::Manual => Nothing.runs(|parts| parts.dialogs.open(Dialog::Manual)),
         Action::Commands => Nothing.runs(list_commands),
         Action::Shortcuts => {
             Nothing.runs(|parts| parts.dialogs.open(Dialog::Shortcuts(ShortcutsForm::new())))

@@ -1,22 +1,17 @@
 //! Glyphs of the Phosphor icon font.
 
-pub const BRUSH: &str = "\u{e6f0}";
-pub const BUCKET: &str = "\u{e392}";
 pub const CARET_DOWN: &str = "\u{e136}";
 pub const CARET_UP: &str = "\u{e13c}";
 pub const CHECK: &str = "\u{e182}";
 pub const CLOSE: &str = "\u{e4f6}";
 pub const COLUMNS: &str = "\u{e546}";
 pub const DICE: &str = "\u{e1ee}";
-pub const ELLIPSE: &str = "\u{e18a}";
 pub const ERASER: &str = "\u{e21e}";
 pub const FIT: &str = "\u{e1d0}";
 pub const FLIP_X: &str = "\u{ed6a}";
 pub const FLIP_Y: &str = "\u{ed6c}";
 pub const GRIP: &str = "\u{eae2}";
 pub const HAND: &str = "\u{e298}";
-pub const LASSO: &str = "\u{edc6}";
-pub const LINE: &str = "\u{e6d2}";
 pub const MORE: &str = "\u{e1fe}";
 pub const PAUSE: &str = "\u{e39e}";
 pub const PENCIL: &str = "\u{e3b4}";
@@ -27,7 +22,6 @@ pub const RECTANGLE: &str = "\u{e3f0}";
 pub const REDO: &str = "\u{e08c}";
 pub const RESET: &str = "\u{e5a4}";
 pub const SELECT: &str = "\u{e69a}";
-pub const SPRAY: &str = "\u{e7e4}";
 pub const STAMP: &str = "\u{ea48}";
 pub const STEP: &str = "\u{e13a}";
 pub const STEP_BACK: &str = "\u{e138}";

@@ -20,6 +20,7 @@ mod keys;
 mod layout;
 mod lesson;
 mod look;
+mod manual;
 mod motion;
 mod notices;
 mod numbers;

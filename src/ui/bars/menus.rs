@@ -73,7 +73,11 @@ impl Menus<'_> {
             return;
         }
         let is_on = self.states.is_on(row.action);
-        let button = Button::new((no_tick(), row.name)).shortcut_text(row.action.shortcut(ui));
+        let mut button = Button::new((no_tick(), row.name));
+        let shortcut = row.action.shortcut(ui);
+        if !shortcut.is_empty() {
+            button = button.shortcut_text(shortcut);
+        }
         let response = ui.add_enabled(is_possible, button);
         if is_on {
             let middle =

@@ -18,6 +18,7 @@ pub use shortcuts::ShortcutsForm;
 pub use show::ShowForm;
 
 use super::files::Purpose;
+use super::manual::Reader;
 use super::requests::{Request, Requests, WindowRequest};
 use super::style;
 use crate::config::SettingsChange;
@@ -31,6 +32,7 @@ use crate::workspace::{Command, Question, TabCommand};
 pub enum Dialog {
     Commands(CommandList),
     Shortcuts(ShortcutsForm),
+    Manual,
     About,
     /// Holds the typed text and the present generation, from which `+30` counts.
     GoTo(String, Generation),
@@ -53,11 +55,12 @@ pub enum Dialog {
 
 /// Owns the one modal dialog that may be open, and turns its answer into requests. Opening another replaces it.
 ///
-/// The form for text lives here and not in `Dialog`, so that it keeps its choices from one use to the next.
+/// The form for text and the manual live here and not in `Dialog`, so that they stay as they were left.
 #[derive(Default)]
 pub struct Dialogs {
     open: Option<Dialog>,
     text_form: text::TextForm,
+    manual: Reader,
 }
 
 impl Dialogs {
@@ -92,6 +95,10 @@ impl Dialogs {
             Dialog::Commands(list) => list.show(ui, requests)?,
             Dialog::Shortcuts(form) => {
                 form.show(ui, requests);
+                return None;
+            }
+            Dialog::Manual => {
+                self.manual.show(ui);
                 return None;
             }
             Dialog::About => {

@@ -135,6 +135,21 @@ mod tests {
         }
     }
 
+    #[test]
+    fn the_manual_lists_every_action_with_its_keys() {
+        let manual = include_str!("../../../docs/keys.md").replace("\\|", "|");
+        let keymap = Keymap::default();
+        for row in rows() {
+            let line = manual.lines().find(|line| line.contains(&format!("| `{}` |", row.id))).expect(row.id);
+            for binding in keymap.bindings(&Target::Action(row.action)) {
+                assert!(
+                    cfg!(target_os = "macos") || line.contains(&format!("`{binding}`")),
+                    "{binding}: {line}"
+                );
+            }
+        }
+    }
+
     /// These are Golly 5's own shortcuts.
     #[test]
     fn golly_s_letters_mean_what_they_do_there() {

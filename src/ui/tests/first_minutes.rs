@@ -168,3 +168,14 @@ fn no_card_covers_another_and_every_menu_fits_in_the_smallest_window() {
         user.press(Modifiers::NONE, Key::Escape);
     }
 }
+
+#[test]
+fn the_manual_opens_on_the_tour_and_is_searched() {
+    let mut user = User::new();
+    user.press(Modifiers::NONE, Key::F1);
+    assert!(user.sees("1. Watch, and paint"));
+    user.click("Search the manual");
+    user.write("own shortcuts");
+    user.click("Your own shortcuts");
+    assert!(user.sees("Each binding must be on a line of its own."));
+}
