@@ -131,6 +131,7 @@ impl Interface {
             // The card speaks of the cells that it was opened over.
             self.parts.welcome.is_open &= status.active().tab.file.is_none() && status.cells().is_some();
         }
+        self.parts.lesson.keep_glider_in_sight(&mut self.parts.canvas, &status);
         if status.show.is_some() != self.parts.status.show.is_some() {
             self.parts.layout.is_shown = self.show.switch(status.show.is_some(), self.parts.layout.is_shown);
         }

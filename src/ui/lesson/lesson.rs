@@ -121,17 +121,23 @@ impl Lesson {
         if awaited.is_none() || awaited != Example::in_tab(&status.active().tab) {
             return;
         }
-        let bounds = status.cells().and_then(|cells| cells.count.stats.bounds);
         let view = canvas.view_mut();
         view.speed = Speed::at(SLOW_NOTCH);
-        // A glider goes down and to the right, so that is where the room is.
-        let with_room = |area: Rect| match awaited {
-            Some(&Example::GLIDER) => area.grown(8).translated(4, 4),
-            _ => area.grown(3),
-        };
-        view.camera.look_at(bounds.map(with_room));
+        view.camera.look_at(room_for_example(status));
         canvas.send_changes(requests);
         requests.tab_command(TabCommand::RunOrPause);
+    }
+
+    /// Catches up with a glider that is leaving the picture, unless the user has taken the camera over.
+    pub fn keep_glider_in_sight(&self, canvas: &mut Canvas, status: &Status) {
+        let camera = &mut canvas.view_mut().camera;
+        if self.is_on()
+            && Example::in_tab(&status.active().tab) == Some(&Example::GLIDER)
+            && let Some((sight, bounds)) = camera.sight().zip(bounds_of_cells(status))
+            && !sight.encloses(bounds)
+        {
+            camera.look_at(room_for_example(status));
+        }
     }
 
     fn switch_on(&mut self, canvas: &mut Canvas) {
@@ -141,4 +147,17 @@ impl Lesson {
         canvas.is_teaching = true;
         canvas.has_forecasts = true;
     }
+}
+
+fn bounds_of_cells(status: &Status) -> Option<Rect> {
+    status.cells()?.count.stats.bounds
+}
+
+/// The cells to keep in view. A glider goes down and to the right, so that is where its room is.
+fn room_for_example(status: &Status) -> Option<Rect> {
+    let bounds = bounds_of_cells(status)?;
+    Some(match Example::in_tab(&status.active().tab) {
+        Some(&Example::GLIDER) => bounds.grown(7).translated(3, 3),
+        _ => bounds.grown(3),
+    })
 }

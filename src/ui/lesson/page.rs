@@ -11,7 +11,7 @@ use crate::workspace::PaneStatus;
 
 pub fn show_page(ui: &mut Ui, pane: &PaneStatus, requests: &mut Requests) {
     section(ui, "The rules");
-    ui.label("Each number counts the live neighbours of its cell.");
+    ui.label("The numbers count live neighbours.");
     ui.label(rules(&pane.rule().transition));
     ui.weak("Point at a cell to see what becomes of it, and why. Click a cell to switch it.");
     let step = ui.button("Next generation");

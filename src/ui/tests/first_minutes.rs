@@ -48,6 +48,11 @@ fn one_click_shows_a_glider_slowly_and_the_next_example_takes_its_tab() {
     assert!(user.status().is_running && user.view().speed.rate() == Some(2.0));
     assert_eq!(user.cells().len(), 5);
 
+    user.command("go to generation");
+    user.write("400");
+    user.press(Modifiers::NONE, Key::Enter);
+    assert!(user.view().camera.sight().unwrap().encloses(user.status().count.stats.bounds.unwrap()));
+
     let tabs = user.interface().status().tabs.len();
     user.click("Gun");
     user.wait();
