@@ -4,13 +4,13 @@ use super::stack::plan::{PassInput, PassPlan};
 use super::stack::planner::{PassPlanner, PlanSetup};
 use super::stack::stages::warp::native::source_point;
 use super::stack::stages::warp::{Mapping, Warp, sheet_for};
-use super::{Border, Look, Torus};
+use super::{Border, Look, Torus, shades};
 use crate::life::{Rect, Rule, Transition};
 use crate::picture::{Blocks, Size, Viewport};
 
 /// The geometry of one picture of cells, worked out from a look, a view and a rule.
 ///
-/// It tells the engine which `blocks` to survey, a [`RenderPipeline`](super::Chain) how to draw them, and the pointer which
+/// It tells the engine which `blocks` to survey, a `RenderPipeline` how to draw them, and the pointer which
 /// cell lies under a pixel. It holds no cells and no pixels. Draw it with the look that it was made from.
 #[derive(Clone)]
 pub struct FramePlan {
@@ -65,9 +65,7 @@ impl FramePlan {
         let warps = std::mem::take(&mut planner.warps);
         let torus = if look.cells.repeats { Torus::of(rule.topology) } else { None };
         let has_edge = rule.topology.sides() != [0, 0] && torus.is_none();
-        // The outline of a cell depends on its neighbours, so one more block lies before the first.
-        let Blocks { level, corner, size } = Blocks::of(&sheet);
-        let blocks = Blocks { level, corner: corner.map(|block| block - 1), size: size.map(|side| side + 1) };
+        let blocks = with_neighbours(Blocks::of(&sheet));
         Self {
             size: view.size,
             sheet,
@@ -142,6 +140,19 @@ impl FramePlan {
             position = source_of(warp, position)?;
         }
         Some(self.sheet.cell_at(position))
+    }
+}
+
+/// Adds the blocks that those in view depend on, so that a picture is the same however much more is surveyed.
+fn with_neighbours(Blocks { level, corner, size }: Blocks) -> Blocks {
+    // The boost of a block depends on the open space all around it.
+    let probed = if shades::boost_step(level) > 0 { shades::PROBE_DISTANCE as u32 } else { 0 };
+    // The outline of a cell depends on its neighbours, so one more block lies before the first.
+    let before = probed + 1;
+    Blocks {
+        level,
+        corner: corner.map(|block| block - i64::from(before)),
+        size: size.map(|side| before + side + probed),
     }
 }
 

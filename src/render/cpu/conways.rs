@@ -77,7 +77,7 @@ impl BlockMemories {
                 }
                 age_blocks(memory, coverage, drawing.steps());
                 colour_blocks(drawing, memory, coverage, colours);
-                if drawing.boost_step > 0 {
+                if drawing.boost_step > 0 && coverage.iter().any(|&now| now != 0) {
                     let mut empty_probes = vec![0; width];
                     count_empty_probes(all_coverage, y, &mut empty_probes);
                     boost_blocks(drawing, memory, coverage, &empty_probes, colours);

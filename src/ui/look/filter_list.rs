@@ -19,6 +19,8 @@ pub struct FilterList {
     open: Option<usize>,
     /// The index of the filter that was last switched on or edited. On a short page, it alone shows its main control.
     latest: Option<usize>,
+    /// The card that was open in the last frame. One that has just opened is scrolled into sight.
+    was_open: Option<usize>,
 }
 
 impl FilterList {
@@ -92,11 +94,15 @@ impl FilterList {
                 can_remove: can_remove(stages, index),
             };
             let drawn = ui.push_id(index, |ui| card.show(ui, &mut stages[index], inputs));
+            if self.open == Some(index) && self.was_open != self.open {
+                ui.scroll_to_rect(drawn.response.rect, None);
+            }
             areas.push((index, drawn.response.rect));
             if let Some(event) = drawn.inner {
                 events.push((index, event));
             }
         }
+        self.was_open = self.open;
         // A click that leaves one card's number field can also remove another card, which changes the indices.
         events.sort_by_key(|(_, event)| *event != CardEvent::Edited);
         for (index, event) in events {
@@ -137,7 +143,8 @@ impl FilterList {
             CardEvent::MoveTo(to) => self.move_stage(stages, index, to),
             CardEvent::Duplicate => {
                 stages.insert(index + 1, stages[index].clone());
-                *self = Self { open: Some(index + 1), latest: Some(index + 1) };
+                self.open = Some(index + 1);
+                self.latest = self.open;
             }
             CardEvent::Remove => {
                 stages.remove(index);

@@ -84,7 +84,11 @@ fn tab_reaches_every_control_and_brings_it_into_sight_in_the_smallest_window() {
     for tab in TABS {
         user.click(tab);
         let mut left: HashSet<_> = user.controls().map(|control| control.accesskit_node().id()).collect();
-        for _ in 0..left.len() + 40 {
+        // The library makes its cards as they scroll into sight, so a round is longer than the list of controls.
+        for _ in 0..1000 {
+            if !user.controls().any(|control| left.contains(&control.accesskit_node().id())) {
+                break;
+            }
             user.press(Modifiers::NONE, Key::Tab);
             let Some(control) = user.controls().find(|control| control.is_focused()) else { continue };
             let is_in_sight = egui::Rect::from_min_size(Pos2::ZERO, size).contains_rect(control.rect());

@@ -72,6 +72,27 @@ fn a_filter_that_is_off_is_folded_and_its_switch_brings_its_main_control() {
 }
 
 #[test]
+fn a_card_that_opens_below_the_edge_of_a_small_window_scrolls_into_sight() {
+    let mut user = User::new();
+    user.0.set_size(vec2(800.0, 490.0));
+    user.wait();
+    user.click("Settings of Lab tone");
+    let mix = user.0.get_by_role_and_label(Role::Slider, "Mix").rect();
+    assert!(mix.bottom() < 460.0, "{mix:?}");
+}
+
+#[test]
+fn fit_takes_a_whole_ratio_for_cells_and_fills_the_view_with_a_photo() {
+    let mut user = User::new();
+    user.interface().paste_text("x = 0, y = 0\no1200bo!".to_owned(), true);
+    user.wait();
+    assert_eq!(user.view().camera.view.zoom, 0.5);
+    user.0.event(Input::PasteImage(egui::ColorImage::filled([1202, 2], egui::Color32::WHITE).into()));
+    user.wait();
+    assert!((0.7..0.8).contains(&user.view().camera.view.zoom));
+}
+
+#[test]
 fn a_switch_shows_its_filter_even_if_it_was_mixed_out_and_all_were_off() {
     let mut user = User::new();
     user.view().look.stages[0].mix = 0.0;
@@ -215,7 +236,7 @@ fn keys_step_through_the_looks_and_one_that_is_held_shows_the_look_before() {
     assert!(user.framing().look.draws_like(&ember) && user.framing().fades == 3);
     for (pressed, wanted) in [(true, neon), (false, ember)] {
         user.0.event(Input::Key {
-            key: Key::C,
+            key: Key::W,
             physical_key: None,
             pressed,
             repeat: false,
