@@ -53,7 +53,7 @@ impl User {
 #[test]
 fn a_starter_moves_while_it_is_pointed_at_or_focused_and_comes_to_rest() {
     let mut user = User::new();
-    user.click("Library");
+    user.click("Library page");
     assert_eq!(user.new_pictures(), 0);
     user.0.get_by_label("Start with Glider").hover();
     assert!(user.new_pictures() >= 4);

@@ -33,8 +33,8 @@ fn the_page_fits_the_smallest_window_and_keeps_the_figures_of_experts_folded() {
     let mut user = User::studying("bo$2bo$3o!");
     let size = egui::Vec2::from(SMALLEST_WINDOW.map(|side| side as f32));
     user.0.set_size(size);
-    user.0.query_by_label("Study").or_else(|| user.0.query_by_label("Insight")).unwrap().click();
     user.wait();
+    user.click("Study page");
     let last = user.0.get_by_label("Search random soups").rect();
     assert!(last.bottom() < size.y - 30.0 && last.right() <= size.x, "{last:?}");
 
