@@ -1,6 +1,7 @@
 //! Patterns that look settled, or look like guns, and are or are not.
 
 use super::{counted, identified, listed, snapshot_of, start};
+use crate::analysis::census::work_so_far;
 use crate::analysis::counted_run::CountedRun;
 use crate::analysis::{Identity, Limit, census, lifespan};
 use crate::library::built_in;
@@ -181,16 +182,16 @@ fn a_gun_or_puffer_that_will_be_hit_is_none() {
 
 #[test]
 fn a_machine_of_a_long_period_is_followed_once_and_not_piece_by_piece() {
-    let relay = cells("2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o$16b2o!");
-    let far_end = cells("2bo4bo$2ob4ob2o$2bo4bo!");
-    // Each 15 cells along the diagonal add 120 generations to the glider's round trip.
-    let start = together("B3/S23", &[(&relay, 0, 0), (&far_end, 25 + 60, 4 + 60), (&cells(BLOCK), 60, 0)]);
-    let before = crate::analysis::census::work_so_far();
-    let census = counted(&start);
-    let work = crate::analysis::census::work_so_far() - before;
-    let mut kinds: Vec<_> =
-        census.tallies.iter().map(|tally| tally.apgcode.split('_').next().unwrap()).collect();
-    kinds.sort_unstable();
-    assert_eq!((census.lifespan, kinds, census.other_cells), (Some(Generation(0)), vec!["xp540", "xs4"], 0));
-    assert!(work < 100 * 540, "{work}");
+    // Without its eater the gun never repeats. With the shuttle, the population has a period of 690.
+    let gun = from_library("Gosper glider gun");
+    let eater = cells("2o$obo$2bo$2b2o!");
+    let shuttle = from_library("Twin bees shuttle");
+    let before = work_so_far();
+    let census = counted(&together("B3/S23", &[(&gun, 0, 0), (&eater, 44, 30), (&shuttle, 0, 60)]));
+    let work = work_so_far() - before;
+    let kinds: Vec<_> =
+        census.tallies.iter().map(|tally| (&tally.apgcode[..4], tally.objects.len())).collect();
+    assert_eq!(kinds, [("xp30", 1), ("xp46", 1)]);
+    assert_eq!((census.lifespan, census.other_cells), (Some(Generation(75)), 0));
+    assert!(work < 2 * 690 * census.population as usize, "{work}");
 }

@@ -23,6 +23,8 @@ use all_tabs::AllTabs;
 const WIDEST_TAB: f32 = 206.0;
 /// Tabs are narrowed to make room for more, but not below this, unless not even two would fit.
 const NARROWED_TAB: f32 = 140.0;
+/// So many letters at the end of a label are kept when it is shortened.
+const END_LETTERS: usize = 7;
 const CLOSE_WIDTH: f32 = 24.0;
 const PADDING: f32 = 10.0;
 const GAP: f32 = 2.0;
@@ -56,13 +58,29 @@ struct TabSizes<'a> {
 }
 
 impl TabSizes<'_> {
-    /// A tab's label, shortened if need be.
+    /// A tab's label. A long one loses its middle, since the names of a series of files differ only at their ends.
     fn label(&self, index: usize) -> Arc<Galley> {
         let most_tabs = (self.room / NARROWED_TAB).floor().max(2.0).min(self.tabs.len() as f32);
         let widest = (self.room / most_tabs - GAP).floor().min(WIDEST_TAB);
-        let label = comments::short_name(&self.tabs[index].label()).to_owned();
-        let mut job = LayoutJob::simple_singleline(label, FontId::proportional(13.0), Color32::PLACEHOLDER);
-        job.wrap = TextWrapping::truncate_at_width(widest - PADDING - CLOSE_WIDTH - 1.0);
+        let text_width = widest - PADDING - CLOSE_WIDTH - 1.0;
+        let label = self.tabs[index].label();
+        let whole = self.lay_out(&label, text_width);
+        if !whole.elided {
+            return whole;
+        }
+        let end_start = label.char_indices().nth_back(END_LETTERS - 1).map_or(0, |(place, _)| place);
+        let (start, end) = label.split_at(end_start);
+        let end_width = self.lay_out(end, text_width).size().x;
+        // The spare points allow for the rounding of two widths, and for kerning.
+        let start = self.lay_out(start, text_width - end_width - 2.0);
+        let start: String = start.rows.iter().map(|row| row.text()).collect();
+        self.lay_out(&format!("{start}{end}"), text_width)
+    }
+
+    fn lay_out(&self, text: &str, width: f32) -> Arc<Galley> {
+        let text = comments::short_name(text).to_owned();
+        let mut job = LayoutJob::simple_singleline(text, FontId::proportional(13.0), Color32::PLACEHOLDER);
+        job.wrap = TextWrapping::truncate_at_width(width);
         self.ui.painter().layout_job(job)
     }
 
@@ -176,7 +194,7 @@ fn tab_button(
 ) -> Response {
     let is_active = tab.id == status.active_id();
     let is_shown = status.panes.iter().any(|pane| pane.tab.id == tab.id);
-    let label = tab.label();
+    let label = comments::short_name(&tab.label()).to_owned();
     let (_, rect) = ui.allocate_space(vec2(tab_width(&text), BAR_HEIGHT));
     let id = Id::unique(("tab", tab.id));
     let response = ui.interact(rect, id, Sense::click_and_drag());

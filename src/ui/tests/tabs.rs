@@ -84,9 +84,9 @@ fn side_by_side_a_click_chooses_the_other_pane_without_painting_and_cameras_link
         user.press(Modifiers::NONE, Key::ArrowLeft);
         let framings = user.interface().framings();
         assert_eq!(framings[0].0.view.centre == framings[1].0.view.centre, is_linked);
-        user.click("Tabs");
-        user.0.query_all_by_label_contains("cameras").last().unwrap().click();
-        user.wait();
+        user.click("Link");
+        user.click("Pan and zoom together");
+        user.press(Modifiers::NONE, Key::Escape);
     }
 }
 

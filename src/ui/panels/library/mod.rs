@@ -92,12 +92,6 @@ impl LibraryPanel {
         self.wants_focus = true;
     }
 
-    /// The built-in patterns that have every word of the query in their name, best first.
-    pub fn names_matching(&self, query: &str) -> Vec<&str> {
-        let by_name = self.search_built_in(query).into_iter().filter(|&(place, _)| place < Match::Text);
-        by_name.map(|(_, index)| self.cards[index].entry.name.as_str()).collect()
-    }
-
     /// Takes up the built-in pattern of this name as the stamp, as a click on its card does.
     pub fn take_as_stamp(&mut self, name: &str, requests: &mut Requests) {
         if let Some(index) = self.cards.iter().position(|card| card.entry.name == name) {
@@ -155,9 +149,10 @@ impl LibraryPanel {
         self.group.is_none_or(|shown| shown == group)
     }
 
-    fn search_built_in(&self, query: &str) -> Vec<(Match, usize)> {
-        let hit = |(index, card): (usize, &Card)| Some((card.entry.search(query)?, index));
-        let mut hits: Vec<_> = self.cards.iter().enumerate().filter_map(hit).collect();
+    fn search_built_in(&self) -> Vec<(Match, usize)> {
+        let cards = self.cards.iter().enumerate().filter(|(_, card)| self.shows(card.entry.group));
+        let hit = |(index, card): (usize, &Card)| Some((card.entry.search(&self.query)?, index));
+        let mut hits: Vec<_> = cards.filter_map(hit).collect();
         hits.sort_unstable();
         hits
     }
@@ -189,9 +184,7 @@ impl LibraryPanel {
 
         let has_changed = search.changed() || self.group != old_group;
         if has_changed {
-            let mut hits = self.search_built_in(&self.query);
-            hits.retain(|&(_, index)| self.shows(self.cards[index].entry.group));
-            self.hits = hits;
+            self.hits = self.search_built_in();
             self.chosen = None;
             self.awaited = None;
         }
