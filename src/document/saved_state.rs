@@ -1,8 +1,9 @@
 //! What a document was when it was last opened or saved, apart from its cells, whose history knows that itself.
 
 use super::{Recording, View};
-use crate::render::Look;
 use crate::render::stack::Movement;
+use crate::render::{Look, motion};
+use crate::sim::FilmPacing;
 
 /// Something that a pattern file cannot hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,12 +33,18 @@ impl Loss {
 pub struct SavedState {
     look: Look,
     has_filters: bool,
+    pacing: Option<FilmPacing>,
     recording: Option<Recording>,
 }
 
 impl SavedState {
     pub fn new(view: &View, recording: Option<&Recording>) -> Self {
-        Self { look: view.look.clone(), has_filters: view.has_filters, recording: recording.cloned() }
+        Self {
+            look: view.look.clone(),
+            has_filters: view.has_filters,
+            pacing: view.pacing(),
+            recording: recording.cloned(),
+        }
     }
 
     pub fn has_look_of(&self, view: &View) -> bool {
@@ -48,7 +55,9 @@ impl SavedState {
     /// and just their keyframes are work.
     pub fn differs_from(&self, view: &View, recording: Option<&Recording>, is_project: bool) -> bool {
         let has_new_look = if is_project {
-            !self.has_look_of(view)
+            // The start and the speed decide which cells each keyframe meets.
+            let is_retimed = motion::keyframe_count(&view.look) > 0 && self.pacing != view.pacing();
+            is_retimed || !self.has_look_of(view)
         } else {
             !keys_of(&self.look).eq(keys_of(&view.look)) || self.look.later_looks != view.look.later_looks
         };

@@ -127,6 +127,18 @@ impl View {
         Some(pacing.start..=pacing.generation_at(seconds.max(one_step)))
     }
 
+    /// Takes over the look of another view, and the start and the speed of its film.
+    pub fn take_style_of(&mut self, other: &Self) {
+        self.look = other.look.clone();
+        self.has_filters = other.has_filters;
+        self.film_start = other.film_start;
+        self.is_timeline_open &= other.film_start.is_some();
+        if other.film_start.is_some() {
+            self.speed = other.speed;
+            self.step_size = other.step_size;
+        }
+    }
+
     /// The look at the playhead, with nothing that belongs to the film.
     pub fn present_look(&self) -> Look {
         self.look.alone(self.look.place_at(self.seconds))

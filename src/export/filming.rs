@@ -93,12 +93,37 @@ impl<'a> Filming<'a> {
 
     /// Makes the shot's changes to the cells, and draws it. `progress` is told the share of the lead-in that is done.
     pub fn draw(&mut self, shot: &Shot, progress: &dyn Fn(f32)) -> Result<Image> {
-        let LookBlend { place, next_share } = shot.look.blend_at(shot.seconds);
         if let Some(steps) = self.lead_in {
-            self.play_lead_in(steps, shot, place, progress)?;
+            self.play_lead_in(steps, shot, shot.look.place_at(shot.seconds), progress)?;
         }
-        self.apply_changes(&shot.changes)?;
-        let generations: u128 = shot.changes.iter().map(Change::generations).sum();
+        let changes = self.with_later_edits(&shot.changes);
+        let last_advance = changes.iter().rposition(|change| change.generations() > 0);
+        let (steps, edits) = changes.split_at(last_advance.map_or(0, |index| index + 1));
+        if steps.is_empty() || edits.is_empty() {
+            return self.draw_after(&changes, shot);
+        }
+        // As in the window, a generation leaves its ages and trails before it is edited.
+        self.draw_after(steps, shot)?;
+        self.draw_after(edits, shot)
+    }
+
+    /// The changes, with the edits that the history holds for the generations that they pass.
+    fn with_later_edits(&mut self, changes: &[Change]) -> Vec<Change> {
+        let mut all = Vec::new();
+        for change in changes {
+            match change {
+                Change::Advance(generations) => all.extend(self.sequel.take(*generations)),
+                edit => all.push(edit.clone()),
+            }
+        }
+        all
+    }
+
+    /// Makes these changes, and draws the cells in the shot's one or two looks.
+    fn draw_after(&mut self, changes: &[Change], shot: &Shot) -> Result<Image> {
+        let LookBlend { place, next_share } = shot.look.blend_at(shot.seconds);
+        self.apply_changes(changes)?;
+        let generations: u128 = changes.iter().map(Change::generations).sum();
         if generations > 0 {
             self.pace = generations;
         }
@@ -154,28 +179,18 @@ impl<'a> Filming<'a> {
     }
 
     fn apply_changes(&mut self, changes: &[Change]) -> Result<()> {
+        let cancel = self.setup.cancel;
         for change in changes {
             if let Change::Advance(generations) = change {
-                for part in self.sequel.take(*generations) {
-                    self.apply(part)?;
-                }
+                self.player.play(*generations, cancel)?;
             } else {
-                self.apply(change.clone())?;
+                self.player.universe().apply(change, Pace::Batch, cancel)?;
+            }
+            if let Some(past) = &mut self.past {
+                past.push(change.clone());
             }
         }
-        ensure!(!self.setup.cancel.is_set(), "the export was cancelled");
-        Ok(())
-    }
-
-    fn apply(&mut self, change: Change) -> Result<()> {
-        if let Change::Advance(generations) = change {
-            self.player.play(generations, self.setup.cancel)?;
-        } else {
-            self.player.universe().apply(&change, Pace::Batch, self.setup.cancel)?;
-        }
-        if let Some(past) = &mut self.past {
-            past.push(change);
-        }
+        ensure!(!cancel.is_set(), "the export was cancelled");
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result};
 
 use super::{Document, Opened};
 use crate::document::saved_state::{SavedState, keys_of};
-use crate::document::{Content, FileLink, Loss, Operation, Photo, SaveFormat, View, is_project, project};
+use crate::document::{Content, FileLink, Loss, Operation, Photo, SaveFormat, is_project, project};
 use crate::formats::{self, FileKind, Format, PatternFile};
 use crate::life::{Generation, Rule, Topology};
 use crate::media;
@@ -46,8 +46,8 @@ impl Document {
         let file = self.file.as_ref().context("this tab has no file")?;
         let mut opened = Self::open(&file.path, file.rule.clone())?;
         let styled = if self.is_project() { &opened.document.view } else { &self.view };
-        let View { look, has_filters, film_start, .. } = styled.clone();
-        let view = View { look, has_filters, film_start, ..self.view.clone() };
+        let mut view = self.view.clone();
+        view.take_style_of(styled);
         opened.document.set_view(view);
         Ok(opened)
     }
@@ -71,9 +71,8 @@ impl Document {
         self.begin_whole_step();
         self.simulation_mut()?.restart_as(timeline);
         if reopened.is_project() {
-            self.view.look = reopened.view.look;
-            self.view.has_filters = reopened.view.has_filters;
-            self.view.film_start = reopened.view.film_start;
+            self.view.take_style_of(&reopened.view);
+            self.follow_pace();
             self.recording = reopened.recording;
             self.saved = reopened.saved;
         }

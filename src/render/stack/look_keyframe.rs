@@ -118,6 +118,7 @@ impl Look {
         let look = Self { seconds: Self::default().seconds, ..self.alone(place) };
         let keyframe = LookKeyframe { at, fade_seconds: LookKeyframe::USUAL_FADE_SECONDS, look };
         self.later_looks.insert(place, keyframe);
+        self.seconds = self.seconds.max(at as f32);
         place + 1
     }
 

@@ -83,10 +83,12 @@ impl Transport {
         }
         let mut rest = ui.available_rect_before_wrap();
         let mut right = ui.new_child(egui::UiBuilder::new().layout(Layout::right_to_left(Align::Center)));
-        fold_button(&mut right, pane.view.is_timeline_open, requests);
+        fold_button(&mut right, pane.view.is_timeline_open, is_wide, requests);
         rest.max.x = right.min_rect().left() - 12.0;
         ui.scope_builder(egui::UiBuilder::new().max_rect(rest), |ui| {
             if pane.view.is_timeline_open {
+                // Far beyond the film, the time has more digits than there is room for.
+                ui.shrink_clip_rect(rest.expand(4.0));
                 time_field(ui, pane);
             } else if let Some(cells) = status.cells() {
                 self.history_slider(ui, cells, requests);
@@ -160,11 +162,12 @@ impl Transport {
     }
 }
 
-fn fold_button(ui: &mut Ui, is_open: bool, requests: &mut Requests) {
+fn fold_button(ui: &mut Ui, is_open: bool, is_wide: bool, requests: &mut Requests) {
     let caret = RichText::new(if is_open { icons::CARET_DOWN } else { icons::CARET_UP }).weak();
-    let button = ui.add(Button::selectable(is_open, "Timeline").right_text(caret));
+    let button = Button::selectable(is_open, "Timeline").frame_when_inactive(true);
+    let button = ui.add(if is_wide { button.right_text(caret) } else { button });
     let about =
-        Action::MotionStrip.with_shortcut("A ruler in seconds, and keyframes for the camera and the look");
+        Action::MotionStrip.tooltip(ui, "A ruler in seconds, and keyframes for the camera and the look");
     if described(button, "Timeline", &about).clicked() {
         requests.action(Action::MotionStrip);
     }
@@ -172,7 +175,7 @@ fn fold_button(ui: &mut Ui, is_open: bool, requests: &mut Requests) {
 
 fn time_field(ui: &mut Ui, pane: &mut Pane) {
     if pane.is_before_film() {
-        ui.weak("Before the film").on_hover_text("The film starts at a later generation. Click the ruler");
+        ui.weak("Before 0 s").on_hover_text("The film starts at a later generation. Click the ruler");
         return;
     }
     let mut seconds = pane.clock().seconds();

@@ -1,10 +1,10 @@
 //! Shows that a recording is under way.
 
-use egui::{Align2, Area, Color32, Id, Sense, Ui, vec2};
+use egui::{Color32, Sense, Ui, vec2};
 
 use crate::ui::action::Action;
+use crate::ui::floating::{Card, Spot};
 use crate::ui::requests::Requests;
-use crate::ui::style;
 
 /// The card with a red light, the time so far and a Stop button.
 #[derive(Default)]
@@ -22,19 +22,16 @@ impl RecordingLight {
         }
         let now = ui.input(|input| input.time);
         let seconds = (now - *self.start.get_or_insert(now)) as u32;
-        let corner = ui.max_rect().right_top() + vec2(-12.0, 12.0);
-        Area::new(Id::unique("recording")).pivot(Align2::RIGHT_TOP).fixed_pos(corner).show(ui.ctx(), |ui| {
-            style::card(ui.visuals()).show(ui, |ui| {
-                ui.horizontal(|ui| {
-                    let (area, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
-                    ui.painter().circle_filled(area.center(), 5.0, Color32::from_rgb(0xe5, 0x48, 0x4d));
-                    ui.label(format!("Recording {}:{:02}", seconds / 60, seconds % 60));
-                    let tooltip = Action::Record.with_shortcut("Makes a film of it");
-                    if ui.button("Stop").on_hover_text(tooltip).clicked() {
-                        requests.action(Action::Record);
-                    }
-                })
-            })
+        Card::new("recording", Spot::TopRight).show(ui.ctx(), |ui| {
+            ui.horizontal(|ui| {
+                let (area, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
+                ui.painter().circle_filled(area.center(), 5.0, Color32::from_rgb(0xe5, 0x48, 0x4d));
+                ui.label(format!("Recording {}:{:02}", seconds / 60, seconds % 60));
+                let tooltip = Action::Record.tooltip(ui, "Makes a film of it");
+                if ui.button("Stop").on_hover_text(tooltip).clicked() {
+                    requests.action(Action::Record);
+                }
+            });
         });
         ui.ctx().request_repaint_after_secs(0.25);
     }

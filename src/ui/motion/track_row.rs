@@ -59,7 +59,7 @@ fn show_still_camera(ui: &mut Ui, ruler: TimeScale) -> RowOutcome {
     let name = row.name_menu(ui, "Camera", |ui| drop(ui.weak(CAMERA_HINTS[0])));
     described(name, "How camera moves", "The camera stays where you put it");
     let button = diamond::button(&mut row.diamond_column(ui), "the camera", Keyframed::Never);
-    let wants_keyframe = button.on_hover_text(camera_tooltip()).clicked();
+    let wants_keyframe = button.on_hover_text(camera_tooltip(ui)).clicked();
     let lane = Lane { scale: row.scale, name: "Camera", times: Vec::new() };
     lane.paint_ground(ui);
     lane.paint_hint(ui, &CAMERA_HINTS);
@@ -67,8 +67,8 @@ fn show_still_camera(ui: &mut Ui, ruler: TimeScale) -> RowOutcome {
     RowOutcome { sought_time, wants_keyframe, is_removed: false }
 }
 
-fn camera_tooltip() -> String {
-    Action::KeyCamera.with_shortcut("Sets a keyframe: at this time, the camera is where it is now")
+fn camera_tooltip(ui: &Ui) -> String {
+    Action::KeyCamera.tooltip(ui, "Sets a keyframe: at this time, the camera is where it is now")
 }
 
 /// Draws the rows of the tracks that are `wanted`, and removes those that the user stops.
@@ -123,7 +123,7 @@ fn show_row(ui: &mut Ui, ruler: TimeScale, tracks: &mut [Track<'_>], is_aimed_an
     let here = clock.keyframe_in(tracks[0].movement).filter(|_| !is_aimed_anew);
     let keyframed = if here.is_some() { Keyframed::Here } else { Keyframed::Elsewhere };
     let subject = if tracks.len() > 1 { "the camera".to_owned() } else { format!("{name} in the timeline") };
-    let about = if is_camera && here.is_none() { camera_tooltip() } else { keyframed.tooltip().to_owned() };
+    let about = if is_camera && here.is_none() { camera_tooltip(ui) } else { keyframed.tooltip().to_owned() };
     let button = diamond::button(&mut row.diamond_column(ui), &subject, keyframed);
     let is_toggled = button.on_hover_text(about).clicked();
 

@@ -20,7 +20,7 @@ pub struct Drift {
 impl Drift {
     /// Eases the camera towards `focus` over a frame of `seconds`, unless keyframes steer it or it follows the pattern.
     pub fn steer(&mut self, pane: &mut Pane, focus: Option<Point>, rule: &Rule, seconds: f64) {
-        if motion::moves_camera(&pane.view.look) || pane.view.camera.is_following {
+        if motion::moves_camera(&pane.film()) || pane.view.camera.is_following {
             return;
         }
         let repeats = pane.view.look.cells.repeats && Torus::of(rule.topology).is_some();

@@ -36,9 +36,14 @@ impl Programme {
     pub fn begin(&mut self, pane: &mut Pane, now: f64) {
         if self.begins_with_own_look {
             self.looks.insert(0, pane.view.filtered_look());
-            pane.view.look.grid_lines = false;
-            pane.view.look.cells.repeats |= self.repeats_torus;
+            pane.change_film(|film| {
+                film.change_all(|look| {
+                    look.grid_lines = false;
+                    look.cells.repeats |= self.repeats_torus;
+                });
+            });
         } else {
+            pane.change_film(|film| film.later_looks.clear());
             self.fade_in(pane);
         }
         self.start_turn(pane, now);
@@ -46,7 +51,7 @@ impl Programme {
 
     /// Takes over a change that the user has made to the look. Returns whether there was one.
     pub fn adopt_change(&mut self, pane: &Pane, now: f64) -> bool {
-        if pane.view.look == self.last_look {
+        if pane.film() == self.last_look {
             return false;
         }
         self.looks[self.turn] = pane.view.filtered_look();
@@ -55,7 +60,9 @@ impl Programme {
     }
 
     pub fn advance(&mut self, pane: &mut Pane, now: f64) {
-        if self.looks.len() > 1 && now >= self.next_turn_time {
+        // A film with keyframes of whole looks is its own programme.
+        let has_turns = self.looks.len() > 1 && self.last_look.later_looks.is_empty();
+        if has_turns && now >= self.next_turn_time {
             self.turn = (self.turn + 1) % self.looks.len();
             self.fade_in(pane);
             self.start_turn(pane, now);
@@ -71,7 +78,7 @@ impl Programme {
     }
 
     fn start_turn(&mut self, pane: &Pane, now: f64) {
-        self.last_look = pane.view.look.clone();
+        self.last_look = pane.film();
         self.next_turn_time = now + self.seconds_a_look;
     }
 }

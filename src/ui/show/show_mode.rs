@@ -116,7 +116,7 @@ impl ShowMode {
         let zoom = (framing.view.zoom * scale).clamp(Viewport::FARTHEST_ZOOM, Viewport::CLOSEST_ZOOM);
         Some(Framing {
             view: Viewport { size, zoom, ..framing.view },
-            look: pane.view.filtered_look(),
+            look: pane.whole_view().filtered_look(),
             photo_mode: PhotoMode::default(),
             forecasts: false,
             gallery: None,

@@ -3,6 +3,8 @@
 use std::time::Instant;
 
 use super::*;
+use crate::media::{EncodeSettings, save_frames};
+use crate::picture::Image;
 use crate::render::motion;
 use crate::render::stack::{Easing, Movement};
 use crate::ui::action::Action;
@@ -37,7 +39,7 @@ impl User {
     /// Plays until the run stops by itself.
     fn play_to_the_end(&mut self) {
         self.press(Modifiers::NONE, Key::Enter);
-        while self.status().is_running {
+        while self.status().is_moving() {
             self.0.state_mut().driver.workspace.tick(Instant::now());
             self.0.step();
         }
@@ -75,7 +77,7 @@ fn the_ruler_takes_the_place_of_the_history_and_moves_the_cells() {
     user.write("r");
     assert_eq!(user.playhead(), (0.0, 7));
     user.write("r");
-    assert!(user.status().generation.0 == 0 && user.0.query_by_label("Before the film").is_some());
+    assert!(user.status().generation.0 == 0 && user.0.query_by_label("Before 0 s").is_some());
     user.click("Timeline");
     assert!(user.view().film_start.is_none() && !user.film().has_motion());
     assert!(user.0.try_run().is_ok());
@@ -250,6 +252,30 @@ fn a_photo_has_a_playhead_and_keyframes_but_no_camera() {
     assert!(user.0.query_by_label("Keyframe for the camera").is_none());
     user.press(Modifiers::NONE, Key::Enter);
     assert!(!user.framing().cue.is_paused);
+}
+
+#[test]
+fn the_ruler_of_a_video_spans_it_and_seeks_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.gif");
+    let look = Look::default();
+    let mut frames = (0..24).map(|red| Image { size: [1, 1], pixels: vec![[red, 0, 0, 255]] });
+    let settings = EncodeSettings::new([1, 1], 24, 2, &look);
+    save_frames(&settings, &path, &mut || Ok(frames.next().unwrap())).unwrap();
+    let mut user = User::new();
+    user.interface().chose(files::Purpose::Open, path);
+    user.wait();
+    user.click("Timeline");
+    user.go_along_ruler(0.9);
+    let frame = |user: &mut User| user.interface().status().active().photo.as_ref().unwrap().playhead.start;
+    while frame(&mut user) != 21 {
+        user.0.state_mut().driver.workspace.tick(Instant::now());
+        user.0.step();
+    }
+    user.click("Lab tone");
+    user.click("Keyframe for strength");
+    let film = user.film();
+    assert_eq!((film.stages[1].motion["strength"].keys()[0].at, motion::length(&film)), (10.8, 12.0));
 }
 
 #[test]

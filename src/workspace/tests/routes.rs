@@ -227,6 +227,7 @@ fn at_each_time_the_window_shows_the_frame_that_the_film_has_there() {
         let film = Export { framed: Framed::View(camera), film_start, frames: 61, ..still };
         let film = film.at_speed(pacing.steps_per_second, step_size);
         viewer.user.finish(Command::Export(viewer.framing.tab, Box::new(film)));
+        viewer.user.wait();
         let mut files: Vec<PathBuf> =
             std::fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path()).collect();
         files.sort();
@@ -238,7 +239,8 @@ fn at_each_time_the_window_shows_the_frame_that_the_film_has_there() {
             viewer.framing.view = motion::view_at(&view.look, camera, Timecode { seconds, population: 0.0 });
             let shown = viewer.go_to(pacing.generation_at(seconds).0);
             let filmed = crate::media::load_photo(&files[frame]).unwrap();
-            assert!(shown == filmed, "frame {frame} at {speed}, in steps of {step_size}");
+            let differing = shown.pixels.iter().zip(&filmed.pixels).filter(|(a, b)| a != b).count();
+            assert_eq!(differing, 0, "frame {frame} at {speed}, in steps of {step_size}");
         }
     }
 }
@@ -255,6 +257,12 @@ fn a_project_keeps_its_film_and_where_that_starts() {
     let opened = Document::open(&path, None).unwrap().document;
     assert!(opened.view().look == view.look && opened.view().is_timeline_open);
     assert_eq!(opened.view().pacing(), view.pacing());
+
+    let is_dirty = |user: &Driver| user.workspace.status().active().tab.is_dirty;
+    user.set_view(&View { speed: Speed::at(0), film_start: Some(Generation(9)), ..view.clone() });
+    assert!(is_dirty(&user));
+    user.finish(Command::Reload(user.id()));
+    assert!(!is_dirty(&user) && user.view().pacing() == view.pacing());
 }
 
 #[test]

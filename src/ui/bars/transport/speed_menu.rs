@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{Button, PopupCloseBehavior, RichText, Slider, TextEdit, Ui, vec2};
+use egui::{Atom, Button, PopupCloseBehavior, RichText, Slider, TextEdit, Ui, vec2};
 
 use crate::document::View;
 use crate::life::{Generation, grouped};
@@ -29,7 +29,8 @@ impl SpeedMenu {
             1 => format!("Speed: {}", view.speed),
             size => format!("Speed: {}, in steps of {} generations", view.speed, as_power(size)),
         };
-        let button = Button::new(summary(view, is_wide)).right_text(RichText::new(icons::CARET_DOWN).weak());
+        let button =
+            Button::new((summary(view, is_wide), RichText::new(icons::CARET_DOWN).weak(), Atom::grow()));
         let button =
             button.frame_when_inactive(false).min_size(vec2(if is_wide { 136.0 } else { 64.0 }, 0.0));
         let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
@@ -80,6 +81,7 @@ fn speed_slider(ui: &mut Ui, speed: &mut Speed) {
 /// The speed in few letters. A narrow bar only says that the steps are long, and leaves their size to the menu.
 fn summary(view: &View, is_wide: bool) -> String {
     let speed = match view.speed.rate() {
+        Some(rate) if !is_wide && rate >= 1000.0 => format!("{}k/s", rate / 1000.0),
         Some(rate) if !is_wide || view.step_size > 1 => format!("{}/s", grouped(rate)),
         _ => view.speed.to_string(),
     };

@@ -200,6 +200,7 @@ impl Pane {
                 let near = times.find(|at| (at - seconds).abs() <= MotionClock::REACH_SECONDS);
                 movement.set_key(near.unwrap_or(now), value);
             }
+            film.seconds = film.seconds.max(now as f32);
         });
         // The camera stops following, and keeps this place as the window changes size.
         self.view.camera.fly_to(self.view.camera.view);
