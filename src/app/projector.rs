@@ -99,7 +99,7 @@ impl Projector {
         }
     }
 
-    /// Whether the monitor that the window filled at the last call has gone. winit has no event for that.
+    /// Whether the monitor that the window fills has gone. winit has no event for that.
     pub fn has_lost_monitor(&mut self) -> bool {
         let window = &self.target.window;
         let names: Vec<String> = window.available_monitors().filter_map(|monitor| monitor.name()).collect();
@@ -108,7 +108,11 @@ impl Projector {
         }
         if window.fullscreen().is_none() {
             self.monitor = None;
-        } else if let Some(monitor) = window.current_monitor() {
+        } else if self.monitor.is_none()
+            && let Some(monitor) = window.current_monitor()
+        {
+            // On X11, winit names the wrong monitor for a window that opened full screen. So it is asked only about
+            // one that the user has placed.
             self.monitor = monitor.name().filter(|name| names.contains(name));
         }
         false

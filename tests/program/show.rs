@@ -18,6 +18,11 @@ fn is_only_cells(picture: &RgbImage) -> bool {
     count(DARK) > 0 && count(LIGHT) > 0 && count(DARK) + count(LIGHT) == picture.pixels().len()
 }
 
+fn wait_for_next_picture(window: &mut Window<'_>, name: &str) {
+    let before = window.screenshot(name);
+    window.wait_for("the next picture", |window| window.screenshot(name) != before);
+}
+
 fn project(engine: &str, paths: &[&str]) {
     let home = Home::new();
     home.write("colours.hex", "010203\nfdfefc\n");
@@ -34,8 +39,7 @@ fn project(engine: &str, paths: &[&str]) {
                 picture.dimensions() == size && is_only_cells(&picture)
             });
         }
-        let before = projector.screenshot(&name);
-        projector.wait_for("the next picture", |projector| projector.screenshot(&name) != before);
+        wait_for_next_picture(projector, &name);
     });
 
     // This key switches the filters off.
@@ -128,7 +132,13 @@ fn window_outlives_a_projector_that_another_program_destroys() {
     let home = Home::new();
     let mut window = Window::open(&home, "--soup 20 --engine cpu --show --projector", 1.0);
     window.wait_for_title("Soup 1 copy - lifelens");
-    window.in_projector(|projector| projector.destroy());
+    window.in_projector(|projector| {
+        // winit panics if a window is gone before it has handled the window's rise, so that comes first.
+        for _ in 0..3 {
+            wait_for_next_picture(projector, "destroyed-projector");
+        }
+        projector.destroy();
+    });
     window.wait_for_title("Soup 1 - lifelens");
     window.quit();
 }

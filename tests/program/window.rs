@@ -93,7 +93,9 @@ fn window_strokes_have_no_gaps_and_are_undone_whole() {
     assert_eq!(body(&window.save("cells.rle")), "21o!");
     window.act("to 380 200 mousedown 3 to 380 400 mouseup 3");
     assert_eq!(body(&window.save("cells.rle")), "10ob10o!");
-    window.act("key ctrl+z key ctrl+z");
+    window.act("to 300 300 mousedown 1 to 300 308 mouseup 1 to 460 300 click 1");
+    assert_eq!(body(&window.save("cells.rle")), "10ob9o$o!");
+    window.act("key ctrl+z key ctrl+z key ctrl+z key ctrl+z");
     assert_eq!(body(&window.save("cells.rle")), "!");
 }
 
@@ -114,7 +116,7 @@ fn window_copies_through_the_system_clipboard_and_pastes_turned() {
     let home = Home::new();
     home.write("cells.rle", "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
     let mut window = Window::open(&home, "cells.rle --paused", 1.0);
-    for keys in ["to 300 300 key ctrl+a key ctrl+x", "key ctrl+v"] {
+    for keys in ["to 300 300 key ctrl+a", "key ctrl+x", "key ctrl+v"] {
         window.act(keys);
         window.wait_until_idle();
     }
@@ -147,7 +149,9 @@ fn work_in_tabs(engine: &str) {
     RgbImage::from_pixel(400, 300, image::Rgb([200, 40, 90])).save(home.path("photo.png")).unwrap();
     let mut window = Window::open(&home, &format!("glider.rle cells.rle photo.png --engine {engine}"), 1.0);
     window.wait_for_title("glider.rle - lifelens");
-    window.act("to 300 300 key ctrl+a key ctrl+c key ctrl+shift+Tab");
+    window.act("to 300 300 key ctrl+a");
+    window.wait_until_idle();
+    window.act("key ctrl+c key ctrl+shift+Tab");
     window.wait_for("the photo", |window| {
         let image::Rgb([red, green, _]) = window.screenshot(&format!("{engine}-photo"))[(500, 400)];
         red > 180 && green < 80
@@ -156,7 +160,7 @@ fn work_in_tabs(engine: &str) {
     window.wait_until_idle();
     window.act("click 1");
     window.wait_until_idle();
-    window.act("key Return");
+    window.act("key Escape");
     window.wait_for_title("*cells.rle - lifelens");
     let drawn = window.save("cells.rle");
     assert_eq!(body(&drawn), "bo$2bo$3o!");
