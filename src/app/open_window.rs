@@ -62,7 +62,7 @@ pub struct OpenWindow {
     holding_since: Option<Instant>,
     last_redraw: Instant,
     next_redraw: Option<Instant>,
-    /// The windows have been asked to redraw, and neither has done so yet.
+    /// A redraw of the windows is expected, and neither has begun it yet.
     is_redraw_requested: bool,
     window: GlWindow,
 }
@@ -185,6 +185,8 @@ impl OpenWindow {
     }
 
     pub fn on_window_event(&mut self, id: WindowId, event: &WindowEvent) -> Result<()> {
+        // On Windows, `schedule` does not run while the user drags a window's edge.
+        self.is_redraw_requested |= matches!(event, WindowEvent::Resized(_));
         if *event == WindowEvent::RedrawRequested && self.show.projector.is_some() {
             // One frame draws both windows, so it is made for whichever of them is ready first.
             return if self.is_redraw_requested { self.redraw() } else { Ok(()) };

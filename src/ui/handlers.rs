@@ -582,7 +582,8 @@ fn next_look(parts: &mut Parts, step: i8) {
 }
 
 fn offer_show(parts: &mut Parts) {
-    let names = parts.layout.side.look().names().to_vec();
+    let looks = parts.layout.side.look().offered_looks(&parts.status);
+    let names = looks.map(|(name, _)| name.to_owned()).collect();
     let form =
         ShowForm::new(parts.settings.show.clone(), parts.damps_flashing(), names, parts.has_second_monitor);
     parts.dialogs.open(Dialog::Show(form));

@@ -155,8 +155,8 @@ impl Interface {
         self.parts.lesson.end(&mut self.parts.canvas);
         let panel = self.parts.layout.side.look();
         let look_named = |name: &str| {
-            let index = panel.names().iter().position(|known| known == name)?;
-            Some(panel.gallery()[index].clone())
+            let (_, look) = panel.offered_looks(&self.parts.status).find(|(known, _)| *known == name)?;
+            Some(look.clone())
         };
         self.show.prepare(options, &self.parts.settings.show, look_named);
         self.parts.requests.command(Command::StartShow);

@@ -73,11 +73,6 @@ impl Gallery {
         &self.looks
     }
 
-    /// The names, in the order of `looks`.
-    pub fn names(&self) -> &[String] {
-        &self.names
-    }
-
     pub fn offered_looks(&self, subject: Subject) -> impl Iterator<Item = (&str, &Look)> {
         self.offered(subject).into_iter().map(move |index| (self.name(index, subject), &self.looks[index]))
     }

@@ -45,11 +45,6 @@ impl LookPanel {
         self.gallery.looks()
     }
 
-    /// The names of the looks of `gallery`, in the same order.
-    pub fn names(&self) -> &[String] {
-        self.gallery.names()
-    }
-
     /// The looks that suit the active tab, with their names, in the order of the gallery.
     pub fn offered_looks(&self, status: &Status) -> impl Iterator<Item = (&str, &Look)> + use<'_> {
         self.gallery.offered_looks(subject_of(status))
