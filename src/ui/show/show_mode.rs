@@ -133,6 +133,7 @@ impl ShowMode {
         if self.is_beginning {
             self.is_beginning = false;
             pane.view.selection = None;
+            pane.view.photo_mode = PhotoMode::default();
             self.programme.begin(pane, now);
         }
         let has_changed_look = self.programme.adopt_change(pane, now);

@@ -161,3 +161,16 @@ fn a_look_that_the_performer_changes_is_projected_comes_round_again_and_outlasts
     assert!(user.interface().projector_framing().is_none());
     assert_eq!(user.interface().status().tabs.len(), 2);
 }
+
+#[test]
+fn a_show_of_a_photo_has_no_divider_and_offers_no_look_that_is_only_for_cells() {
+    let mut user = User::new();
+    user.interface().paste_photo(&egui::ColorImage::filled([8, 8], egui::Color32::RED));
+    user.wait();
+    user.view().photo_mode.split = Some(0.5);
+    user.press(Modifiers::NONE, Key::F9);
+    assert!(user.0.query_by_label("Noir").is_some() && user.0.query_by_label("Teaching").is_none());
+    user.click("Start");
+    assert_eq!(user.interface().show_mode().place(), Some(ShowPlace::FullScreen));
+    assert_eq!(user.framing().photo_mode.split, None);
+}
