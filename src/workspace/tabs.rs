@@ -395,10 +395,12 @@ impl Tabs {
         let new = document.id();
         let old = self.open.remove(index);
         self.open.insert(index, document);
-        let renamed = |id: DocumentId| if id == old.id() { new } else { id };
-        self.active = renamed(self.active);
+        if self.active == old.id() {
+            self.active = new;
+        }
         let activated_at = self.activated_at.remove(&old.id()).unwrap_or_default();
         self.activated_at.insert(new, activated_at);
+        let renamed = |id: DocumentId| if id == old.id() { new } else { id };
         self.set_split(self.split.map(|pair| pair.map(renamed)));
         self.is_placeholder = false;
         old
