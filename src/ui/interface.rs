@@ -128,8 +128,8 @@ impl Interface {
         self.parts.requests.set_tab(status.active_id());
         if is_new_tab {
             self.parts.lesson.enter_tab(&mut self.parts.canvas, &status, &mut self.parts.requests);
-            // The card speaks of the cells that it was opened over.
-            self.parts.welcome.is_open &= status.active().tab.file.is_none() && status.cells().is_some();
+            // Whoever goes on to another tab is at work. The card comes again at the next launch.
+            self.parts.welcome.is_open = false;
         }
         self.parts.lesson.keep_glider_in_sight(&mut self.parts.canvas, &status);
         if status.show.is_some() != self.parts.status.show.is_some() {

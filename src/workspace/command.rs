@@ -165,9 +165,14 @@ impl Command {
         }
     }
 
-    /// Whether it may open, close or show a tab, or ask a question, any of which changes what the next key means.
+    /// Whether it may open, close or show a tab, ask a question or make a selection, any of which changes what the
+    /// next key means.
     pub fn may_change_tabs(&self) -> bool {
-        self.reach() > Reach::Passive && !matches!(self, Self::Tab(..) | Self::Study(..))
+        match self {
+            Self::Tab(_, command) => matches!(command, TabCommand::Select(_)),
+            Self::Study(..) => false,
+            _ => self.reach() > Reach::Passive,
+        }
     }
 
     /// Whether the user turns away from the active tab with it.
