@@ -12,6 +12,8 @@ const LEAST_ZOOM_FOR_DIGITS: f64 = 12.0;
 /// Between these zooms, a fit takes a whole ratio of cells to pixels. Any closer, cells are crisp anyway. Any farther,
 /// no detail of single cells is left to save.
 const DETAILED_ZOOMS: Range<f64> = 0.125..4.0;
+/// At these zooms every cell already shows by itself, and 1:1 would make a small pattern much harder to see.
+const ENLARGING_ZOOMS: Range<f64> = 1.5..2.0;
 /// A fit leaves a margin, and gives up this much of it to reach the next whole ratio.
 const FIT_SLACK: f64 = 1.03;
 /// A movement does about two thirds of what is left in this time.
@@ -228,6 +230,9 @@ impl Camera {
 /// blends two blocks, which is what smears fine detail.
 fn at_whole_ratio(mut view: Viewport) -> Viewport {
     let most = view.zoom * FIT_SLACK;
+    if ENLARGING_ZOOMS.contains(&most) {
+        return view;
+    }
     view.zoom = if most >= 1.0 { most.floor() } else { most.log2().floor().exp2() };
     let blocks = Blocks::of(&view);
     let corner = view.corner_of([0, 1].map(|axis| blocks.span(axis).0));
@@ -261,8 +266,8 @@ mod tests {
     }
 
     #[test]
-    fn a_photo_and_a_vast_pattern_fill_the_view() {
-        for (width, prefers_whole_ratios) in [(1251, false), (90_000, true)] {
+    fn a_photo_a_vast_pattern_and_one_that_would_shrink_by_half_fill_the_view() {
+        for (width, prefers_whole_ratios) in [(1251, false), (90_000, true), (520, true)] {
             let view = fitted_view(Rect::new(0, 0, width, 11), prefers_whole_ratios);
             assert_eq!((view.zoom * width as f64).round(), 961.0);
         }

@@ -86,15 +86,15 @@ impl PreviewSource {
 }
 
 /// The memory of a cell that stands for a block of this level. A block about as full as a busy soup becomes a
-/// whole cell.
+/// whole cell, and the sparsest half of one, so that a machine seen from afar still shows the colours of each look.
 fn as_single_cell(memory: u32, level: u32) -> u32 {
     let coverage = memory & 0xff;
     if coverage > 32 {
         memory | 0xff
-    } else if level == 0 {
+    } else if level == 0 || coverage == 0 {
         memory
     } else {
-        (memory & !0xff) | (coverage * 7)
+        (memory & !0xff) | (127 + coverage * 4)
     }
 }
 

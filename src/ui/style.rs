@@ -11,9 +11,8 @@ use egui::{
 pub const BAR_HEIGHT: f32 = 28.0;
 /// The colour behind the picture, seen only while the window is being resized.
 pub const BACKDROP: [u8; 3] = [10, 12, 18];
-// These four are for marks on the picture, and for dark panels.
+// These three are for marks on the picture, and for dark panels.
 pub const ACCENT: Color32 = Color32::from_rgb(94, 214, 200);
-pub const GOOD: Color32 = Color32::from_rgb(126, 224, 140);
 pub const CAUTION: Color32 = Color32::from_rgb(255, 196, 96);
 pub const BAD: Color32 = Color32::from_rgb(255, 122, 122);
 
@@ -146,10 +145,6 @@ pub fn choose_theme(ui: &mut Ui, is_light: bool) {
 /// The accent colour of the present theme. egui has no field for one, so it is kept as the colour of links.
 pub fn accent(ui: &Ui) -> Color32 {
     ui.visuals().hyperlink_color
-}
-
-pub fn good(ui: &Ui) -> Color32 {
-    if ui.visuals().dark_mode { GOOD } else { rgb(0x1a7a2e) }
 }
 
 pub fn bar(visuals: &Visuals) -> Frame {

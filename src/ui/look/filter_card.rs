@@ -208,7 +208,7 @@ fn fold_bar(ui: &mut Ui, title: &str, is_open: bool) -> Response {
     if is_pointed_at || is_open {
         paint(icons::GRIP, 29.0);
     }
-    bar.on_hover_text("Click for all of its settings. Drag to change the order")
+    bar.on_hover_text("All settings. Drag to reorder")
 }
 
 /// Draws the button that unfolds a card's rare settings. Returns whether they are to show.
