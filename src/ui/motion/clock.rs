@@ -19,7 +19,9 @@ impl MotionClock {
     pub const REACH_SECONDS: f64 = 0.05;
 
     pub fn of(look: &Look, timecode: Timecode) -> Self {
-        Self { timecode, length: motion::length(look) }
+        // Until there is a keyframe nothing starts again, so the first one goes where the playhead is.
+        let length = if motion::keyframe_count(look) == 0 { f64::INFINITY } else { motion::length(look) };
+        Self { timecode, length }
     }
 
     /// The nearest time at which a keyframe may be put. They lie on tenths of a second, so that one can be found again.

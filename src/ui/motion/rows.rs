@@ -9,6 +9,7 @@ use super::clock::MotionClock;
 use super::pane_clock::TimeSource;
 use super::ruler::{self, TimeScale};
 use super::{diamond, film_menu, look_row, track_row};
+use crate::render::motion;
 use crate::ui::canvas::Pane;
 use crate::ui::{focus, icons};
 
@@ -62,10 +63,11 @@ pub fn show_timeline(ui: &mut Ui, pane: &mut Pane) {
     let whole = ui.available_rect_before_wrap();
     let names_width = (0.2 * whole.width()).clamp(136.0, 190.0);
     let lanes = whole.with_min_x(whole.left() + names_width).with_max_x(whole.right() - RIGHT_MARGIN);
-    let clock = MotionClock::of(&pane.film(), pane.timecode());
+    let film = pane.film();
+    let clock = MotionClock::of(&film, pane.timecode());
     let seconds = match pane.clock().source() {
         TimeSource::Video { schedule, .. } => schedule.seconds(),
-        TimeSource::Cells { .. } | TimeSource::Photo => clock.length,
+        TimeSource::Cells { .. } | TimeSource::Photo => motion::length(&film),
     };
     let header = Row::next(ui, TimeScale { area: lanes, seconds, clock });
     film_menu::show(ui, &header, pane);

@@ -32,7 +32,11 @@ impl Pane {
     /// Changes the look of the whole film.
     pub fn change_film<T>(&mut self, change: impl FnOnce(&mut Look) -> T) -> T {
         self.take_in_edits();
+        let had_one_look = self.film.later_looks.is_empty();
         let outcome = change(&mut self.film);
+        if had_one_look && !self.film.later_looks.is_empty() {
+            self.lengthen_to_video();
+        }
         self.offer_present_look();
         outcome
     }
@@ -42,8 +46,19 @@ impl Pane {
         let keyframes_before = motion::keyframe_count(&self.film.alone(self.place));
         let has_new_keyframe = motion::keyframe_count(&self.view.look) > keyframes_before;
         self.film.replace(self.place, self.view.look.clone());
+        if has_new_keyframe && keyframes_before == 0 {
+            self.lengthen_to_video();
+        }
         if has_new_keyframe {
             self.open_for_keyframe();
+        }
+    }
+
+    /// Keeps the first keyframes that a video gets from starting again before its end.
+    fn lengthen_to_video(&mut self) {
+        if let TimeSource::Video { schedule, .. } = self.clock.source() {
+            let seconds = schedule.seconds().min(Movement::LONGEST_SECONDS);
+            self.film.seconds = self.film.seconds.max(seconds as f32);
         }
     }
 
@@ -115,10 +130,6 @@ impl Pane {
 
     /// Opens the timeline for a keyframe that was just set, and pauses there. A show is not interrupted.
     fn open_for_keyframe(&mut self) {
-        if let TimeSource::Video { schedule, .. } = self.clock.source() {
-            self.film.seconds =
-                self.film.seconds.max(schedule.seconds().min(Movement::LONGEST_SECONDS) as f32);
-        }
         if self.view.is_timeline_open || self.drifts {
             return;
         }
