@@ -15,7 +15,7 @@ use crate::life::{Generation, grouped};
 use crate::media::EncodeSettings;
 use crate::picture::{Size, Viewport};
 use crate::render::{Look, motion};
-use crate::sim::Player;
+use crate::sim::{Player, Replay};
 
 /// Whether a film is made to repeat without a jump, and how long it then is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -130,6 +130,22 @@ impl Export {
         let scouting = Scouting { player, ahead, count, step, ship: None, cancel };
         let view = self.framed.view(self.size, &self.look, scouting)?;
         Ok(self.schedule_in(view))
+    }
+
+    /// As `schedule`, for a film in which the cells are edited. The first frame is at the end of `replay`.
+    pub(super) fn schedule_with_edits(
+        &self,
+        replay: &Replay,
+        setup: FilmingSetup<'_>,
+    ) -> Result<ShotSchedule> {
+        let mut player = Player::new(replay.clone().then_run(self.generations()), setup.backend)?;
+        self.schedule(&mut player, replay.generations(), setup.cancel)
+    }
+
+    /// The generations that pass during the film.
+    pub(super) fn generations(&self) -> u128 {
+        let steps = self.step_rate().steps_at(self.frames.into()).unsigned_abs();
+        steps.saturating_mul(self.step.into())
     }
 
     pub(super) fn schedule_in(&self, view: Viewport) -> ShotSchedule {

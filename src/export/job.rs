@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::export::{Export, Looping};
 use super::export_subject::ExportSubject;
 use super::filming::{Filming, FilmingSetup};
+use super::framed::Framed;
 use super::looped_film::{LoopedFilm, length_remark, loop_of_photo};
 use super::photos;
 use super::preview::ExportPreview;
@@ -157,6 +158,9 @@ pub(super) fn start_loop<'a>(
     replay: Replay,
     setup: FilmingSetup<'a>,
 ) -> Result<LoopedFilm<'a>> {
+    if replay.is_edited_within(export.generations()) {
+        return LoopedFilm::with_edits(export, &replay, setup);
+    }
     // This filming draws nothing. It only brings a player to the start of the lead-in.
     let mut filming =
         Filming::new(replay, export.lead_in_step(), FilmingSetup { view_moves: false, ..setup })?;
@@ -169,6 +173,10 @@ pub(super) fn start_film<'a>(
     replay: Replay,
     setup: FilmingSetup<'a>,
 ) -> Result<ScheduledFilm<'a>> {
+    if export.framed == Framed::Whole && replay.is_edited_within(export.generations()) {
+        let schedule = export.schedule_with_edits(&replay, setup)?;
+        return Ok(ScheduledFilm::new(schedule, Filming::new(replay, export.lead_in_step(), setup)?));
+    }
     let mut filming = Filming::new(replay, export.lead_in_step(), setup)?;
     let (player, ahead) = filming.player();
     let schedule = export.schedule(player, ahead, setup.cancel)?;

@@ -72,6 +72,13 @@ impl<'a> LoopedFilm<'a> {
         Self::crossfaded(frames, schedule, &replay, setup, cause)
     }
 
+    /// The loop of a timeline with edits, whose cells have no period. Its first frame is at the end of `replay`.
+    pub fn with_edits(export: &Export, replay: &Replay, setup: FilmingSetup<'a>) -> Result<Self> {
+        let schedule = export.schedule_with_edits(replay, setup)?;
+        let (frames, schedule) = fit_to_periods(&schedule, 1, unlooped_seconds(export))?;
+        Self::crossfaded(frames, schedule, replay, setup, "the cells are edited during the film")
+    }
+
     fn crossfaded(
         frames: u32,
         mut schedule: ShotSchedule,

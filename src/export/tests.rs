@@ -399,3 +399,37 @@ fn a_still_carries_the_counts_and_the_legend_that_are_asked_for() {
     let (_, remark) = frames_of(&Export { size: [36, 20], ..with(true, false) }, &blinker, 0);
     assert!(remark.unwrap().contains("too small"));
 }
+
+#[test]
+fn the_edits_of_a_timeline_are_in_its_loop_and_in_its_fitted_view() {
+    let far_block = Rect::new(30, 0, 2, 2).points().collect();
+    let add = Operation::Replace { erased: Default::default(), added: far_block };
+    let edited = changed_late("#CXRLE Pos=0,0\nx = 2, y = 2\n2o$2o!", vec![add]);
+    let look = look("aurora", &["grid_lines=false"]);
+    let export = Export { film_start: Some(crate::life::Generation(34)), ..film(look, 12) };
+    let has_far_block = |picture: &Image| {
+        picture.pixels.chunks(72).any(|row| row[50..].iter().any(|pixel| *pixel != row[40]))
+    };
+    let (frames, _) = frames_of(&export, &edited, 0);
+    assert_eq!(frames.iter().position(has_far_block), Some(6));
+    let (looped, remark) = frames_of(&Export { looping: Looping::Nearest, ..export }, &edited, 0);
+    assert!(looped.len() == 12 && looped[..9] == frames[3..]);
+    assert!(remark.unwrap().contains("edited during the film"));
+}
+
+#[test]
+fn a_globe_is_as_large_and_as_far_turned_at_every_size() {
+    let globe = look("aurora", &["warp.shape=globe"]);
+    // A grid is fitted to whole pixels, so the two sizes fit it differently.
+    let mut view = Viewport { zoom: 4.0, ..Viewport::new([96, 96]) };
+    view.pan([20.0, 10.0]);
+    let cells =
+        Document::of_soup("B3/S23:T19,19".parse().unwrap(), Some(Soup::new(Rect::centred(9, 9), 1.0, 1)))
+            .unwrap();
+    let [small, large] = [[96; 2], [192; 2]]
+        .map(|size| still(&Export { size, framed: Framed::View(view), ..film(globe.clone(), 1) }, &cells, 0));
+    let large = std::sync::Arc::new(large);
+    let shrunk =
+        crate::render::RenderPipeline::native().filter(&Look::default(), &large, small.size, 0.0).unwrap();
+    assert!(mean_difference(&small, &shrunk) < 4.0, "{}", mean_difference(&small, &shrunk));
+}

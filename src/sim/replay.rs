@@ -51,6 +51,11 @@ impl Replay {
         Self { sequel: Sequel { changes: changes.into_iter().collect() }, ..self }
     }
 
+    /// Whether the sequel has an edit in its first so many generations.
+    pub fn is_edited_within(&self, generations: u128) -> bool {
+        self.sequel.clone().take(generations).iter().any(|change| !matches!(change, Change::Advance(_)))
+    }
+
     pub fn take_sequel(&mut self) -> Sequel {
         std::mem::take(&mut self.sequel)
     }
@@ -63,9 +68,11 @@ impl Replay {
         self.changes.iter()
     }
 
-    /// This replay, followed by so many generations more.
+    /// This replay, followed by so many generations more, with the edits that its sequel has in those.
     pub fn then_run(mut self, generations: u128) -> Self {
-        self.push(Change::Advance(generations));
+        for change in self.sequel.take(generations) {
+            self.push(change);
+        }
         self
     }
 

@@ -266,7 +266,10 @@ impl ExportForm {
             ],
         };
         match labelled(ui, "Frame", |ui| segments(ui, offers, self.frame.fit())) {
-            Some(Fit::View) => self.frame = ExportFrame::default(),
+            Some(Fit::View) => {
+                self.frame = ExportFrame::default();
+                source.bring_photo_into_view(camera);
+            }
             Some(Fit::Pattern) => {
                 // The camera stops following anything, or its next move would pass for the user's.
                 camera.fly_to(camera.view);

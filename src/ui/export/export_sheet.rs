@@ -84,6 +84,7 @@ impl ExportSheet {
             self.was_shown = true;
             self.form.sizes = settings.export_sizes;
             hold_still(source, requests);
+            source.bring_photo_into_view(&mut pane.view.camera);
         }
         self.form.follow(source);
         let preview_height =
@@ -279,7 +280,7 @@ impl ExportSheet {
             }
             _ => {}
         }
-        if let Some(remark) = rows_remark(&export, source) {
+        if let Some(remark) = rows_remark(&export, source).filter(|_| medium != Medium::Svg) {
             ui.small(remark);
         }
         ui.weak(self.summary(&export, medium, source));

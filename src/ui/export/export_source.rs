@@ -8,7 +8,7 @@ use crate::export::{Annotations, Export, Framed, Reframing};
 use crate::life::{Generation, Rule};
 use crate::media::Film;
 use crate::picture::{Size, Viewport};
-use crate::render::{Look, motion};
+use crate::render::{Camera, Look, motion};
 use crate::sim::FilmPacing;
 use crate::ui::canvas::Pane;
 use crate::workspace::PaneStatus;
@@ -88,6 +88,13 @@ impl ExportSource {
     /// The film that is open in the tab.
     pub fn film(&self) -> Option<&Arc<Film>> {
         self.photo()?.film.as_ref()
+    }
+
+    /// Shows all of a photo, since the frame's handles may lie anywhere on it.
+    pub fn bring_photo_into_view(&self, camera: &mut Camera) {
+        if let Some(photo) = self.photo() {
+            camera.look_at(Some(photo.area()));
+        }
     }
 
     /// The pixels within which the frame lies: those of the photo, or else those of the pane.

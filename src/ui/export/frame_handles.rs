@@ -6,7 +6,7 @@ use egui::{
 };
 
 use super::export_frame::moved_within;
-use crate::ui::focus;
+use crate::ui::{focus, style};
 
 /// The side of the square in which a corner can be grabbed, in points.
 const GRIP_POINTS: f32 = 24.0;
@@ -176,7 +176,7 @@ impl FrameHandles {
             };
             // The dark line beneath keeps a handle in sight on a white picture.
             painter.line(line.clone(), Stroke::new(5.0, Color32::from_black_alpha(110)));
-            painter.line(line, Stroke::new(3.0, Color32::WHITE));
+            painter.line(line, Stroke::new(3.0, style::ACCENT));
         }
     }
 }

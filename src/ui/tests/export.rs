@@ -323,3 +323,16 @@ fn a_copy_and_a_still_have_the_counts_and_the_legend_that_the_window_shows() {
     let bare = user.preview_after(|user| user.click("Neighbour counts and legend"));
     assert!(annotated != bare);
 }
+
+#[test]
+fn tab_brings_the_last_row_and_the_button_into_sight_in_the_smallest_window() {
+    let mut user = with_line(3);
+    let size = egui::Vec2::from(SMALLEST_WINDOW.map(|side| side as f32));
+    user.0.set_size(size);
+    user.open_sheet();
+    user.click("Film");
+    user.tab_to("Frames a second");
+    let [row, button] = ["Frames a second", "Export MP4…"].map(|label| user.0.get_by_label(label).rect());
+    assert!(row.bottom() < button.top() && button.bottom() < size.y && row.right() < size.x);
+    user.tab_to("Export frame");
+}

@@ -53,13 +53,12 @@ fn a_film_plays_steps_and_seeks() {
 #[test]
 fn typed_lines_are_stamped_as_cells() {
     let mut user = User::new();
-    user.click("Write in cells…");
+    user.click("Text");
     user.write("Hi");
     user.press(Modifiers::SHIFT, Key::Enter);
     user.write("e");
     user.press(Modifiers::NONE, Key::Enter);
     user.drag(&[(0, 0)]);
-    user.press(Modifiers::NONE, Key::Enter);
     let written = Lettering { text: "Hi\ne".to_owned(), ..Lettering::default() }.cells().unwrap();
     assert_eq!(user.cells().len(), written.points().len());
     assert!(written.stats().bounds.unwrap().height() > 32);
