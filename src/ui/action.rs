@@ -418,12 +418,4 @@ impl Action {
         let shortcut = self.shortcut(ui);
         if shortcut.is_empty() { text.to_owned() } else { format!("{text}  ({shortcut})") }
     }
-
-    /// A tooltip with the action's default shortcut. `tooltip` follows the user's own.
-    pub fn with_shortcut(self, text: &str) -> String {
-        match self.row().and_then(|row| row.keys.first()) {
-            Some(shortcut) => format!("{text}  ({shortcut})"),
-            None => text.to_owned(),
-        }
-    }
 }

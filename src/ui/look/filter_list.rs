@@ -30,7 +30,7 @@ impl FilterList {
             self.add_menu(ui, &mut view.look, inputs.subject());
             if view.look.active_stages().next().is_some() || !view.has_filters {
                 ui.add_space(6.0);
-                let tooltip = Action::Filters.with_shortcut("Turns all filters off, and on again");
+                let tooltip = Action::Filters.tooltip(ui, "Turns all filters off, and on again");
                 described(widgets::switch(ui, &mut view.has_filters, "All"), "All filters", &tooltip);
             }
         });

@@ -123,7 +123,7 @@ impl LookPanel {
                 described(quiet_button(ui, icons::MORE), "More about looks", "Keep, open, save or reset");
             Popup::menu(&more).show(|ui| self.more_menu(ui, look, requests));
             let surprise = quiet_button(ui, &format!("{}  {}", icons::DICE, Action::Surprise.name()));
-            let tooltip = Action::Surprise.with_shortcut("Makes up a look");
+            let tooltip = Action::Surprise.tooltip(ui, "Makes up a look");
             if described(surprise, Action::Surprise.name(), &tooltip).clicked() {
                 requests.action(Action::Surprise);
             }

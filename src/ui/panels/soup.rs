@@ -38,7 +38,7 @@ impl SoupPanel {
         section(ui, "Random soup");
         let seed_field = self.soup_fields(ui, rule.topology);
         ui.horizontal(|ui| {
-            let tooltip = Action::NewSoup.with_shortcut("A soup from a fresh seed");
+            let tooltip = Action::NewSoup.tooltip(ui, "A soup from a fresh seed");
             if ui.button(format!("{}  New soup", icons::DICE)).on_hover_text(tooltip).clicked() {
                 requests.action(Action::NewSoup);
             }
@@ -53,7 +53,7 @@ impl SoupPanel {
                     runs: false,
                 });
             }
-            let tooltip = Action::New.with_shortcut("A new tab with no cells");
+            let tooltip = Action::New.tooltip(ui, "A new tab with no cells");
             if ui.button("Empty").on_hover_text(tooltip).clicked() {
                 requests.action(Action::New);
             }

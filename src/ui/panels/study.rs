@@ -83,7 +83,7 @@ impl StudyPanel {
 fn offer(ui: &mut Ui, label: &str, purpose: &str, action: Action, requests: &mut Requests) {
     ui.horizontal(|ui| {
         let button = ui.add(egui::Button::new(label).min_size(egui::vec2(116.0, 26.0)));
-        let tooltip = action.with_shortcut("Runs a copy, so your pattern stays as it is");
+        let tooltip = action.tooltip(ui, "Runs a copy, so your pattern stays as it is");
         if button.on_hover_text(tooltip).clicked() {
             requests.action(action);
         }
