@@ -28,14 +28,21 @@ impl Annotations {
     pub const DISC_RADIUS: f32 = 0.4;
     pub const DIGIT_SIZE: f32 = 0.58;
 
-    /// The colours of a count's disc and of its digit: green if the cell will be born, and red if it will die.
-    pub fn count_colours(forecast: &Forecast) -> [Rgba; 2] {
+    /// The colours of a count's disc and of its digit. The disc is green if the cell will be born, and red if it will
+    /// die. It is clear under a theme that marks those cells itself.
+    pub fn count_colours(forecast: &Forecast, theme: &Theme) -> [Rgba; 2] {
+        const CLEAR: Rgba = [0; 4];
         const BLACK: Rgba = [0, 0, 0, 255];
+        const WHITE: Rgba = [255; 4];
+        let on_cell = |cell: Colour| [CLEAR, if cell.is_light() { BLACK } else { WHITE }];
         match (forecast.is_live, forecast.will_live) {
+            (false, false) => [CLEAR, [150, 150, 150, 255]],
+            (false, true) if theme.marks => on_cell(theme.born),
+            (true, false) if theme.marks => on_cell(theme.dying),
+            (true, true) if theme.marks => on_cell(theme.ages.at(0.0)),
             (false, true) => [[126, 224, 140, 255], BLACK],
             (true, false) => [[255, 122, 122, 255], BLACK],
-            (true, true) => [[0, 0, 0, 170], [255; 4]],
-            (false, false) => [[0; 4], [150, 150, 150, 255]],
+            (true, true) => [[0, 0, 0, 170], WHITE],
         }
     }
 
@@ -61,7 +68,7 @@ impl Annotations {
         if self.has_counts && view.zoom >= LEAST_COUNTED_ZOOM {
             let [first, last] = view.cells_shown().map(|[x, y]| Point::new(x, y));
             for forecast in Forecast::within(universe, Rect::spanning(first, last))? {
-                shapes.extend(count_shapes(&forecast, view));
+                shapes.extend(count_shapes(&forecast, theme, view));
             }
         }
         // From further off, a pixel is a block of cells and marks nothing.
@@ -72,9 +79,9 @@ impl Annotations {
     }
 }
 
-fn count_shapes(forecast: &Forecast, view: &Viewport) -> [AnnotationShape; 2] {
+fn count_shapes(forecast: &Forecast, theme: &Theme, view: &Viewport) -> [AnnotationShape; 2] {
     let centre = view.pixel_of([forecast.cell.x, forecast.cell.y], [0.5; 2]).map(|along| along as f32);
-    let [disc, ink] = Annotations::count_colours(forecast);
+    let [disc, ink] = Annotations::count_colours(forecast, theme);
     let radius = Annotations::DISC_RADIUS * view.zoom as f32;
     let size = Annotations::DIGIT_SIZE * view.zoom as f32;
     [

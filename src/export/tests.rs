@@ -372,13 +372,14 @@ fn a_still_carries_the_counts_and_the_legend_that_are_asked_for() {
     let bare = still(&plain, &blinker, 0);
     let pixel = |picture: &Image, [x, y]: [usize; 2]| picture.pixels[360 * y + x];
 
-    // A cell is 40 pixels wide. Left of the digit lies the disc: red on an end of the row, and green above its middle.
+    // A cell is 40 pixels wide. Left of the digit it is red on an end of the row, and green above its middle. That is the
+    // theme's own mark if it has one, and otherwise a disc.
+    let beside_digits = |picture: &Image| [[48, 100], [88, 60]].map(|place| pixel(picture, place));
     let counted = frames_of(&with(true, false), &blinker, 0).0.remove(0);
-    assert_eq!(
-        [[48, 100], [88, 60]].map(|place| pixel(&counted, place)),
-        [[255, 122, 122, 255], [126, 224, 140, 255]]
-    );
-    let has_digit = (52..68).any(|x| pixel(&counted, [x, 100])[0] < 40);
+    assert_eq!(beside_digits(&counted), [plain.look.theme.dying.opaque(), plain.look.theme.born.opaque()]);
+    let unmarked = still(&Export { look: look("aurora", &[]), ..with(true, false) }, &blinker, 0);
+    assert_eq!(beside_digits(&unmarked), [[255, 122, 122, 255], [126, 224, 140, 255]]);
+    let has_digit = (52..68).any(|x| pixel(&counted, [x, 100]) != pixel(&bare, [x, 100]));
     assert!(has_digit && counted == still(&with(true, false), &blinker, 0));
 
     let keyed = still(&with(false, true), &blinker, 0);

@@ -67,6 +67,11 @@ impl Colour {
         to_lab(self.channels())
     }
 
+    /// Whether the colour is nearer to white than to black.
+    pub fn is_light(self) -> bool {
+        self.lab()[0] > 50.0
+    }
+
     pub fn from_lab(lab: [f32; 3]) -> Self {
         let mut planes = lab.map(|value| [value]);
         planes_from_lab(Arithmetic::PLAIN, &mut planes);

@@ -18,7 +18,7 @@ pub fn state_colour(theme: &Theme, transition: &Transition, state: State) -> Opt
         return Some(colour);
     }
     if let Some(colour) = rule_colour(transition, state) {
-        let is_for_light_ground = rule_colour(transition, 0).is_some_and(is_light);
+        let is_for_light_ground = rule_colour(transition, 0).is_some_and(Colour::is_light);
         return Some(suited_to_background(colour, is_for_light_ground, theme.background));
     }
     if state <= LIVE {
@@ -35,18 +35,14 @@ fn rule_colour(transition: &Transition, state: State) -> Option<Colour> {
     transition.style()?.colours.get(&state).copied().map(Colour)
 }
 
-fn is_light(colour: Colour) -> bool {
-    colour.lab()[0] > 50.0
-}
-
 /// Makes one of a rule's colours stand out from the theme's background.
 fn suited_to_background(mut colour: Colour, is_for_light_ground: bool, background: Colour) -> Colour {
-    if is_for_light_ground != is_light(background) {
+    if is_for_light_ground != background.is_light() {
         colour = with_reversed_lightness(colour);
     }
     let contrast = (colour.lab()[0] - background.lab()[0]).abs();
     if contrast < LEAST_CONTRAST {
-        let opposite = if is_light(background) { Colour([0; 3]) } else { Colour([255; 3]) };
+        let opposite = if background.is_light() { Colour([0; 3]) } else { Colour([255; 3]) };
         colour = colour.towards(opposite, 0.2);
     }
     colour

@@ -18,6 +18,7 @@ mod projects;
 mod recovery;
 #[cfg(target_os = "linux")]
 mod saving;
+mod screens;
 mod script_access;
 mod scripts;
 #[cfg(target_os = "linux")]

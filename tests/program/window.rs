@@ -190,3 +190,21 @@ fn window_works_in_tabs_without_opencl() {
 fn window_works_in_tabs_with_any_device() {
     work_in_tabs("opencl");
 }
+
+#[test]
+#[ignore = "needs an X display"]
+fn window_runs_a_script_from_a_bound_key_though_another_line_of_the_keys_is_bad() {
+    let home = home_with_empty_pattern("B3/S23");
+    std::fs::create_dir_all(home.path("config/lifelens/scripts")).unwrap();
+    home.write("config/lifelens/scripts/dot.lua", "golly().setcell(0, 0, 1)");
+    home.write(
+        "config/lifelens/keys.toml",
+        "version = 1\n[keys]\n\"J\" = \"fly\"\n\"Ctrl+Alt+D\" = \"script:dot.lua\"\n",
+    );
+    let mut window = Window::open(&home, "cells.rle --paused", 1.0);
+    assert!(window.log().contains("line 3"), "{}", window.log());
+    window.act("to 300 300 key ctrl+alt+d");
+    window.wait_for_title("*cells.rle - lifelens");
+    window.wait_until_idle();
+    assert_eq!(body(&window.save("cells.rle")), "o!");
+}

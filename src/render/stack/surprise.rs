@@ -19,7 +19,7 @@ pub fn surprise(random: &mut Rng) -> Look {
     let shape = pick(random, [CellShape::Blob, CellShape::Blob, CellShape::Dot, CellShape::Rounded]);
     let gap = pick(random, [0.0, 0.1, 0.2]);
     let mut look = cells(theme, shape, gap);
-    let is_dark = look.theme.background.lab()[0] < 50.0;
+    let is_dark = !look.theme.background.is_light();
     look = match random.u8(..6) {
         0..3 => look.with(warp(random)),
         3 if is_dark => {

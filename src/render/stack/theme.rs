@@ -224,7 +224,6 @@ impl Theme {
 
     /// The colour of what lies beyond a bounded grid, or beside a shape.
     pub fn outside(&self) -> Colour {
-        let is_light = self.background.lab()[0] > 50.0;
-        self.background.towards(Colour::default(), if is_light { 0.1 } else { 0.55 })
+        self.background.towards(Colour::default(), if self.background.is_light() { 0.1 } else { 0.55 })
     }
 }

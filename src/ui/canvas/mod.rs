@@ -472,8 +472,9 @@ impl Canvas {
             && !self.is_clean
             && let Some(shown) = pane.shown()
         {
+            let theme = pane.look().theme;
             for forecast in &shown.forecasts {
-                overlay.forecast(forecast);
+                overlay.forecast(forecast, &theme);
             }
         }
         if let Some(selection) = &pane.view.selection {

@@ -9,6 +9,7 @@ use crate::analysis::{Forecast, Lane, Preview};
 use crate::export::Annotations;
 use crate::life::{Blend, Combining, Mirrors, Pattern, Point, Rect, Selection};
 use crate::picture::{Rgba, Viewport};
+use crate::render::Theme;
 use crate::ui::style;
 
 /// A shape is previewed cell by cell up to this size, and by its box beyond.
@@ -261,11 +262,11 @@ impl Overlay {
     }
 
     /// Paints a cell's count of neighbours, on green if it will be born and on red if it will die.
-    pub fn forecast(&self, forecast: &Forecast) {
+    pub fn forecast(&self, forecast: &Forecast, theme: &Theme) {
         let rect = self.rect(Rect::spanning(forecast.cell, forecast.cell));
         let painted =
             |[red, green, blue, alpha]: Rgba| Color32::from_rgba_unmultiplied(red, green, blue, alpha);
-        let [disc, ink] = Annotations::count_colours(forecast).map(painted);
+        let [disc, ink] = Annotations::count_colours(forecast, theme).map(painted);
         self.painter.circle_filled(rect.center(), Annotations::DISC_RADIUS * rect.width(), disc);
         // Whole sizes keep a smooth zoom from filling the font atlas.
         let font = FontId::proportional((Annotations::DIGIT_SIZE * rect.width()).round().clamp(6.0, 48.0));

@@ -1,6 +1,6 @@
 //! The card at the foot of the picture that comes with a selection, or with cells in the hand.
 
-use egui::Ui;
+use egui::{Label, RichText, Ui};
 
 use super::piece::Piece;
 use super::toolbox::Toolbox;
@@ -63,7 +63,7 @@ pub fn hand(ui: &Ui, piece: Option<&Piece>, preview_generations: &mut u64, reque
             button(ui, icons::STEP, "Step the piece on", Action::Step, requests);
         }
         turn_buttons(ui, requests);
-        ui.weak("Look ahead");
+        ui.add(Label::new(RichText::new("Look ahead").weak()).extend());
         named(
             ui.add(numbers::field(preview_generations).range(0..=Toolbox::MAX_PREVIEW_GENERATIONS)),
             "Generations to look ahead",
