@@ -86,7 +86,7 @@ fn compare_screens([width, height]: [u32; 2], panels: Panels) {
     walk.take(&["key alt+k", "key shift+k"]);
     walk.compare("timeline");
 
-    walk.take(&["key alt+k", "key ctrl+e"]);
+    walk.take(&["key shift+k", "key alt+k", "key ctrl+e"]);
     walk.compare("export");
 
     walk.take(&["key Escape", "key ctrl+p", "type lesson", "key Return"]);

@@ -50,6 +50,8 @@ pub struct ExportForm {
     /// The ticks of an opened film that are kept.
     kept: Range<u64>,
     tab: Option<DocumentId>,
+    /// Whether that tab had a timeline when the form last saw it.
+    had_timeline: bool,
 }
 
 impl Default for ExportForm {
@@ -66,6 +68,7 @@ impl Default for ExportForm {
             timing: FilmTiming::default(),
             kept: 0..0,
             tab: None,
+            had_timeline: false,
         }
     }
 }
@@ -79,6 +82,11 @@ impl ExportForm {
         if is_new_tab || self.kept.is_empty() || self.kept.end > film_end {
             self.kept = 0..film_end;
         }
+        // Whoever has just made a film on the timeline wants that film.
+        if source.has_timeline() && (is_new_tab || !self.had_timeline) {
+            self.wants_film = true;
+        }
+        self.had_timeline = source.has_timeline();
         if !is_new_tab {
             self.frame.note_camera(source.view);
             return;

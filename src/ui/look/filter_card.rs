@@ -170,6 +170,13 @@ impl FilterCard {
         }
         let keys: Vec<&str> = stage.settings().iter().map(|setting| setting.key).collect();
         control(ui, stage, keys[0], mover, inputs);
+        // A warp's first setting only chooses its kind, so the number that shapes it stays in sight too.
+        if !is_open
+            && let Filter::Warp(_) = stage.filter
+            && let Some(key) = keys[1..].iter().find(|key| stage.filter.effect().reads(key))
+        {
+            control(ui, stage, key, mover, inputs);
+        }
         if is_open {
             if let Filter::Matching(matching) = &mut stage.filter {
                 palette::editor(ui, matching, self.index, inputs);

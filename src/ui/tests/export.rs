@@ -268,6 +268,18 @@ fn opening_the_sheet_pauses_the_cells_so_that_the_file_is_of_the_moment_shown() 
 }
 
 #[test]
+fn a_new_timeline_makes_the_sheet_offer_its_film_until_a_picture_is_chosen() {
+    let mut user = with_line(10);
+    user.click("Timeline");
+    user.open_sheet();
+    assert!(user.shows("Export MP4…"));
+    user.click("Picture");
+    user.press(Modifiers::NONE, Key::Escape);
+    user.open_sheet();
+    assert!(user.shows("Export PNG…"));
+}
+
+#[test]
 fn a_film_is_that_of_the_timeline_wherever_the_playhead_stands() {
     let folder = tempfile::tempdir().unwrap();
     let mut user = with_line(10);

@@ -75,6 +75,7 @@ impl Pane {
         self.change_film(|_| {});
         let is_keyframed = motion::keyframe_count(&self.film) > 0;
         let is_open = self.view.is_timeline_open;
+        let has_played_out = self.clock.is_playing() && self.clock.seconds() > motion::length(&self.film);
         match self.clock.source() {
             TimeSource::Cells { .. } if !is_open && !is_keyframed => self.view.film_start = None,
             // A show forgets its history as it goes, and its film is never wound back.
@@ -82,11 +83,7 @@ impl Pane {
                 self.view.film_start = self.view.film_start.map(|start| start.max(first));
             }
             // A photo has no generations to go on to, so its film starts again.
-            TimeSource::Photo if is_open && self.clock.is_playing() => {
-                if self.clock.seconds() > motion::length(&self.film) {
-                    self.clock.set(0.0);
-                }
-            }
+            TimeSource::Photo if is_open && has_played_out => self.clock.set(0.0),
             _ => {}
         }
     }
