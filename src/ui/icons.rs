@@ -4,7 +4,6 @@ pub const CARET_DOWN: &str = "\u{e136}";
 pub const CARET_UP: &str = "\u{e13c}";
 pub const CHECK: &str = "\u{e182}";
 pub const CLOSE: &str = "\u{e4f6}";
-pub const COLUMNS: &str = "\u{e546}";
 pub const DICE: &str = "\u{e1ee}";
 pub const ERASER: &str = "\u{e21e}";
 pub const FIT: &str = "\u{e1d0}";

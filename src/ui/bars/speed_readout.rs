@@ -41,7 +41,7 @@ pub fn show(
         Some(cells) if cells.is_moving() => {
             format!("{} gen/s", grouped(cells.generations_per_second.round()))
         }
-        Some(_) => "Paused".to_owned(),
+        Some(_) => "Engine paused".to_owned(),
         None => "Details".to_owned(),
     };
     let text = RichText::new(format!("{text}  {}", icons::CARET_UP)).weak();

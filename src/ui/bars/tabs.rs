@@ -16,6 +16,7 @@ use crate::ui::action::Action;
 use crate::ui::action_states::ActionStates;
 use crate::ui::requests::Requests;
 use crate::ui::style::{self, BAR_HEIGHT};
+use crate::ui::widgets::named;
 use crate::ui::{comments, icons};
 use crate::workspace::{Command, Status, TabStatus};
 use all_tabs::AllTabs;
@@ -29,6 +30,7 @@ const CLOSE_WIDTH: f32 = 24.0;
 const PADDING: f32 = 10.0;
 const GAP: f32 = 2.0;
 const ICON_BUTTON_WIDTH: f32 = 32.0;
+const SPLIT_BUTTON_WIDTH: f32 = 48.0;
 const LINK_BUTTON_WIDTH: f32 = 44.0;
 /// How far the wheel must turn, in points, to move the strip by one tab.
 const SCROLL_PER_TAB: f32 = 40.0;
@@ -107,6 +109,16 @@ impl TabSizes<'_> {
     }
 }
 
+/// The button has a word, because every icon for two panes also looks like Pause.
+fn split_button(ui: &mut Ui, states: &ActionStates, requests: &mut Requests) {
+    let action = Action::SideBySide;
+    let button = Button::selectable(states.is_on(action), "Split");
+    let button = named(ui.add_enabled(states.is_possible(action), button), action.name());
+    if button.on_hover_text(action.tooltip(ui, action.name())).clicked() {
+        requests.action(action);
+    }
+}
+
 fn tab_width(label: &Galley) -> f32 {
     PADDING + label.size().x + CLOSE_WIDTH
 }
@@ -118,7 +130,8 @@ impl TabStrip {
             ui.set_height(BAR_HEIGHT);
             ui.spacing_mut().item_spacing.x = GAP;
             let link_width = if has_two_panes { LINK_BUTTON_WIDTH + GAP } else { 0.0 };
-            let mut room = ui.available_width() - 2.0 * (ICON_BUTTON_WIDTH + GAP) - link_width;
+            let mut room =
+                ui.available_width() - ICON_BUTTON_WIDTH - SPLIT_BUTTON_WIDTH - 2.0 * GAP - link_width;
             let fitting = TabSizes { ui, tabs: &status.tabs, room }.starting_with(0);
             let is_crowded = fitting.len() < status.tabs.len();
             if is_crowded {
@@ -127,7 +140,7 @@ impl TabStrip {
             self.tabs(ui, status, room, requests);
             states.button(ui, icons::PLUS, Action::New, requests);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                states.button(ui, icons::COLUMNS, Action::SideBySide, requests);
+                split_button(ui, states, requests);
                 if has_two_panes {
                     link_menu(ui, states, requests);
                 }

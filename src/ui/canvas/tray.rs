@@ -59,7 +59,8 @@ pub fn hand(ui: &Ui, piece: Option<&Piece>, preview_generations: &mut u64, reque
         if let Some(piece) = piece {
             ui.label(size_and_position(piece.area()));
             button(ui, icons::STEP_BACK, "Step the piece back", Action::StepBack, requests);
-            ui.weak(format!("{:+}", piece.phase)).on_hover_text("Its own generations");
+            let age = Label::new(RichText::new(format!("Gen {:+}", piece.phase)).weak()).extend();
+            ui.add(age).on_hover_text("The generations by which the piece alone has been stepped");
             button(ui, icons::STEP, "Step the piece on", Action::Step, requests);
         }
         turn_buttons(ui, requests);

@@ -95,7 +95,7 @@ impl FilmTiming {
                 "Seamless",
                 "It repeats without a jump, after the whole periods that come nearest to the length",
             ),
-            (Looping::Shortest, "Shortest", "It repeats without a jump, after one period"),
+            (Looping::Shortest, "One cycle", "It repeats without a jump, after one period"),
         ];
         let chosen = labelled(ui, "Loop", |ui| segments(ui, &loopings, self.looping));
         self.looping = chosen.unwrap_or(self.looping);

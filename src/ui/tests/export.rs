@@ -202,7 +202,7 @@ fn a_film_is_as_long_as_the_sheet_says_even_if_it_loops() {
     user.type_number("Frames a second", "60");
     user.type_number("Steps a second", "50");
     user.type_number("Length", "0.67");
-    for (looping, frames) in [("No", 34), ("Seamless", 30), ("Shortest", 15)] {
+    for (looping, frames) in [("No", 34), ("Seamless", 30), ("One cycle", 15)] {
         user.click(looping);
         user.await_preview();
         let seconds = f64::from(frames) / 50.0;
