@@ -167,6 +167,7 @@ impl PatternArgs {
 
     pub fn open(&self) -> Result<Document> {
         match &self.file {
+            Some(path) if crate::media::holds_pictures(path) => Ok(Document::open(path, None)?.document),
             Some(path) => open_and_warn(path, self.rule.as_deref()),
             None => self.soup.document(parse_rule(self.rule.as_deref(), None)?.unwrap_or_default()),
         }

@@ -9,6 +9,11 @@ use super::{focus, style};
 
 const SWITCH_SIZE: Vec2 = vec2(26.0, 15.0);
 
+/// The height of a long list in a dialog, which leaves room for a heading and a field in the smallest window.
+pub fn list_height(ui: &Ui) -> f32 {
+    (ui.ctx().content_rect().height() - 160.0).min(420.0)
+}
+
 /// Draws the heading of a section of a panel.
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);

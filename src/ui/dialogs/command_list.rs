@@ -91,7 +91,7 @@ impl CommandList {
         self.chosen = if field.changed() { 0 } else { (self.chosen + down).saturating_sub(up).min(last) };
         let mut picked = found.get(self.chosen).filter(|line| is_entered && line.is_possible).copied();
         let keymap = Keymap::of(ui.ctx());
-        let height = super::list_height(ui);
+        let height = crate::ui::widgets::list_height(ui);
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(
             ui,
             |ui| {

@@ -154,8 +154,3 @@ impl Dialogs {
         Some(())
     }
 }
-
-/// The height of a long list in a dialog, which leaves room for a heading and a field in the smallest window.
-fn list_height(ui: &Ui) -> f32 {
-    (ui.ctx().content_rect().height() - 160.0).min(420.0)
-}

@@ -42,7 +42,7 @@ impl ShortcutsForm {
         };
         let found: Vec<Target> = self.targets.iter().filter(is_found).cloned().collect();
         let defaults = Keymap::default();
-        let height = super::list_height(ui) - 30.0;
+        let height = crate::ui::widgets::list_height(ui) - 30.0;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(
             ui,
             |ui| {

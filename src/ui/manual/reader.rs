@@ -63,7 +63,7 @@ impl Reader {
             for &(bookmark, title) in if is_searching { &self.found } else { &pages } {
                 let is_open = !is_searching && bookmark.page == self.typesetter.page;
                 let button = Button::selectable(is_open, title).right_text("").truncate();
-                let button = ui.add(button.min_size(vec2(ui.available_width(), 0.0)));
+                let button = named(ui.add(button.min_size(vec2(ui.available_width(), 0.0))), title);
                 if button.on_hover_text(ManualPage::all()[bookmark.page].title()).clicked() {
                     self.typesetter.followed = Some(bookmark);
                 }

@@ -194,6 +194,12 @@ impl User {
         self.wait();
     }
 
+    /// For a button whose word also labels another kind of control.
+    fn click_button(&mut self, label: &str) {
+        self.0.get_by_role_and_label(Role::Button, label).click();
+        self.wait();
+    }
+
     fn click(&mut self, label: &str) {
         self.0.get_by_label(label).click();
         self.wait();
@@ -300,7 +306,7 @@ fn shapes_brushes_and_mirrors_draw_what_they_promise() {
         ("Draw", "Brush", [(0, 0), (0, 0)], 61),
     ] {
         user.press(Modifiers::COMMAND, Key::N);
-        user.click(family);
+        user.click_button(family);
         user.click(tool);
         user.drag(&path);
         assert_eq!(user.cells().len(), population, "{tool}");
@@ -421,7 +427,7 @@ fn only_the_warp_steps_aside_for_a_flat_tool() {
     let mut user = User::new();
     user.click("All looks");
     user.click("Planet look");
-    user.click("Shape");
+    user.click_button("Shape");
     let look = user.framing().look;
     assert!(look.active_stages().count() == 1 && !look.is_warped());
 }

@@ -148,16 +148,16 @@ fn random_routes_to_one_generation_give_one_picture() {
 fn trails_that_cost_too_much_are_left_out_and_not_wrong() {
     let [mut hurried, mut patient] = [Duration::ZERO, AMPLE_TIME]
         .map(|longest| Viewer::new(document_of(GLIDER), Look::default(), 8.0, longest));
-    let mut fresh = Viewer::new(document_of(GLIDER), Look::default(), 8.0, AMPLE_TIME);
-    fresh.framing.view.pan([8.0, 8.0]);
+    let moved_glider = document_of(&format!("#CXRLE Pos=1,1\nx = 3, y = 3\n{GLIDER}"));
+    let mut fresh = Viewer::new(moved_glider, Look::default(), 8.0, AMPLE_TIME);
     let [found, with_trails] = [&mut hurried, &mut patient].map(|viewer| {
         for _ in 0..5 {
             viewer.send(TabCommand::Step);
         }
         viewer.send(TabCommand::StepBack)
     });
-    let is_bright = |picture: &Image| picture.pixels.iter().map(|pixel| pixel[2] > 80).collect::<Vec<_>>();
-    assert!(is_bright(&found) == is_bright(&fresh.draw()) && is_bright(&found) != is_bright(&with_trails));
+    assert!(found == fresh.draw());
+    assert!(found != with_trails);
 }
 
 #[test]
