@@ -2,6 +2,9 @@
 //!
 //! The library exists for the `lifelens` program, and offers nothing else. `docs/architecture.md` is its map.
 
+#[macro_use]
+mod instructions;
+
 mod analysis;
 mod app;
 mod cl;
@@ -20,6 +23,7 @@ mod gl;
 mod library;
 mod life;
 mod media;
+mod memory;
 mod picture;
 mod present;
 mod render;

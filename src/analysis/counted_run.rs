@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::population_cycle::PopulationCycle;
-use crate::engine::{self, Engine};
-use crate::life::{Blend, Edit, Generation, Pattern, Rect, Rule};
+use crate::engine::{self, Cancel, Engine};
+use crate::life::{Blend, Edit, Generation, Pattern, Population, Rect, Rule};
 use crate::sim::Snapshot;
 
 /// The first generation from which a population is periodic, and the population then.
@@ -69,7 +69,13 @@ impl CountedRun {
             self.first = self.generation_of(Self::MAX_KEPT_POPULATIONS / 2);
             self.populations.drain(..Self::MAX_KEPT_POPULATIONS / 2);
         }
-        Ok(self.engine.advance_counting(generations, &mut self.populations)?)
+        let count = &mut |population: Population| self.populations.push(population.0 as u64);
+        let mut left = generations;
+        // An engine that runs out of room stops short, and says why when it is asked again.
+        while left > 0 {
+            left -= self.engine.advance_counting(left, &Cancel::default(), count)?;
+        }
+        Ok(())
     }
 
     pub fn cells(&mut self) -> Result<Pattern> {

@@ -50,7 +50,10 @@ impl Program {
     pub(super) fn compile(context: &Context, device: &Device, source: &ProgramSource) -> Result<Self> {
         let text = CString::new(source.definitions.clone() + &source.files.concat())
             .map_err(|error| Error::Other(error.to_string()))?;
-        Self::build(device, core::create_program_with_source(context, &[text])?)
+        let start = std::time::Instant::now();
+        let program = Self::build(device, core::create_program_with_source(context, &[text])?)?;
+        log::debug!("{} kernel files compiled in {:.2} s", source.files.len(), start.elapsed().as_secs_f64());
+        Ok(program)
     }
 
     pub(super) fn from_binary(context: &Context, device: &Device, binary: &[u8]) -> Result<Self> {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 
-use crate::engine::{Backend, EnginePreference, is_device_fault};
+use crate::engine::{Backend, Background, EnginePreference, is_device_fault};
 
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Hardware")]
@@ -77,6 +77,19 @@ impl Hardware {
         let backend = self.backend_for(if is_hashlife { 0.0 } else { updates })?;
         let may_choose = self.preference()? == EnginePreference::Auto && !self.has_failed_device;
         Ok(Backend { may_wake_device: may_choose && updates < Self::MIN_UPDATES_FOR_DEVICE, ..backend })
+    }
+
+    /// Starts to open the device for a job that is likely to need it, so that a large file can be read meanwhile.
+    pub fn open_in_background(&self, updates: f64) -> Result<Option<Background<Backend>>> {
+        let preference = self.preference()?;
+        let may_use_device = matches!(preference, EnginePreference::Auto | EnginePreference::Opencl);
+        if !may_use_device || self.has_failed_device || updates < Self::MIN_UPDATES_FOR_DEVICE {
+            return Ok(None);
+        }
+        let Self { device, memory: megabytes, .. } = self.clone();
+        let mut opening = Background::default();
+        opening.start(move || Ok(Backend { megabytes, ..Backend::open(preference, device.as_deref())? }));
+        Ok(Some(opening))
     }
 
     fn without_device(&self) -> Backend {

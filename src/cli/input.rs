@@ -59,6 +59,20 @@ fn as_text<S: serde::Serializer>(path: &Path, out: S) -> Result<S::Ok, S::Error>
     out.serialize_str(&path.to_string_lossy())
 }
 
+/// For about so many generations, a soup keeps all of its tiles awake.
+const BUSY_GENERATIONS: u128 = 5000;
+
+impl PatternSource {
+    /// A guess at the cell updates in a run, from the size of the file before it is read. It is 0 for a soup.
+    pub fn likely_updates(&self, generations: u128) -> f64 {
+        let Self::File(path) = self else { return 0.0 };
+        let bytes = path.metadata().map_or(0, |file| file.len());
+        let is_gzipped = path.extension().is_some_and(|extension| extension == "gz");
+        let cells_per_byte = if is_gzipped { 128.0 } else { 16.0 };
+        bytes as f64 * cells_per_byte * generations.min(BUSY_GENERATIONS) as f64
+    }
+}
+
 impl fmt::Display for PatternSource {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -235,7 +249,6 @@ fn open_standard_input(rule: Option<Rule>) -> Result<Opened> {
 
 /// Roughly how many cell updates it is sure to take to advance these cells. Only a soup is sure to stay busy.
 pub fn certain_updates(snapshot: &Snapshot, generations: u128) -> f64 {
-    const BUSY_GENERATIONS: u128 = 5000;
     let area = snapshot.soup.and_then(|soup| soup.area.intersection(snapshot.rule.topology.extent()));
     area.map_or(0.0, Rect::area) * generations.min(BUSY_GENERATIONS) as f64
 }

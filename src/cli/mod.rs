@@ -33,6 +33,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory as _, Parser, Subcommand};
 
 use crate::formats::rule_file::add_rule_folders;
+use crate::instructions::InstructionLevel;
 use hardware::Hardware;
 use manuals::Manuals;
 use output::{complain, print, print_json, print_pattern, warn};
@@ -108,6 +109,7 @@ impl Cli {
             anyhow::ensure!(folder.is_dir(), "--rules takes a folder, and {} is not one", folder.display());
         }
         add_rule_folders(self.rules.clone());
+        InstructionLevel::widest_allowed().map_err(anyhow::Error::msg)?;
         if let Some(threads) = self.hardware.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
@@ -14,9 +14,17 @@ use super::outputs::{Overwrite, is_same_place};
 use super::{Hardware, batch, print_pattern, warn};
 use crate::analysis::{self, CSV_HEADER};
 use crate::document::{Document, SaveFormat, is_project};
+use crate::engine::EngineKind;
 use crate::formats;
-use crate::life::{Generation, Population, grouped};
+use crate::life::{Cells, Generation, Population, grouped};
 use crate::task::Control;
+
+/// Rows that are nearer than this are quicker to get by counting every generation than by stopping for each.
+const MIN_UNCOUNTED_INTERVAL: u128 = 64;
+/// A counted run goes in spells of so many generations. They grow until one takes `SPELL_TIME`.
+const MIN_COUNTED_SPELL: u128 = 1 << 8;
+const MAX_COUNTED_SPELL: u128 = 1 << 20;
+const SPELL_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Args)]
 pub struct RunArgs {
@@ -110,9 +118,10 @@ impl RunArgs {
         hardware: &Hardware,
         control: &Control,
     ) -> Result<(Document, RunReport)> {
+        let max_generations = self.generations.unwrap_or(analysis::Limit::USUAL.generations);
+        let mut early_backend = hardware.open_in_background(source.likely_updates(max_generations))?;
         let mut document = self.inputs.open(source)?;
         let start = document.present()?;
-        let max_generations = self.generations.unwrap_or(analysis::Limit::USUAL.generations);
         let began = Instant::now();
         let stability = if self.until_stable {
             Some(Stability { lifespan: analysis::lifespan(&start, max_generations, control)? })
@@ -124,7 +133,11 @@ impl RunArgs {
             Some(Stability { lifespan: Some(lifespan) }) => lifespan.0 - start.generation.0,
             _ => max_generations,
         };
-        let backend = hardware.backend_for_run(certain_updates(&start, generations))?;
+        let backend = match &mut early_backend {
+            // A tree starts on HashLife, which need not wait for a device.
+            Some(opening) if matches!(start.cells, Cells::Tiles(_)) => opening.wait()?.clone(),
+            _ => hardware.backend_for_run(certain_updates(&start, generations))?,
+        };
         document.set_backend(backend);
         document.wait_until_ready()?;
         let began = Instant::now();
@@ -162,17 +175,37 @@ impl RunArgs {
         control: &Control,
     ) -> Result<()> {
         let every = self.every.unwrap_or(1);
+        // HashLife takes a long step almost as quickly as a short one.
+        let is_on_hashlife = document.engine_kind() == Some(EngineKind::HashLife);
+        let counts_all = every == 1 || (every < MIN_UNCOUNTED_INTERVAL && !is_on_hashlife);
         formats::save_atomically(path, |out| {
             let mut out = BufWriter::new(out);
             writeln!(out, "{CSV_HEADER}")?;
-            for row in 0..=generations / every {
-                let universe = document.cells()?;
-                writeln!(out, "{},{}", universe.generation().0, universe.stats()?.population.0)?;
-                let step = every.min(generations - row * every);
-                if step > 0 {
-                    document.advance(step)?;
+            let universe = document.cells()?;
+            let first = universe.generation().0;
+            writeln!(out, "{first},{}", universe.stats()?.population.0)?;
+            let mut done = 0;
+            let mut spell = MIN_COUNTED_SPELL;
+            while done < generations {
+                let left = generations - done;
+                let began = Instant::now();
+                let populations = if counts_all {
+                    document.advance_counting(spell.min(left))?
+                } else {
+                    document.advance(every.min(left))?;
+                    done += every.min(left) - 1;
+                    vec![document.cells()?.stats()?.population]
+                };
+                for population in populations {
+                    done += 1;
+                    if done.is_multiple_of(every) {
+                        writeln!(out, "{},{}", first + done, population.0)?;
+                    }
                 }
-                control.set_progress((row * every) as f32 / generations as f32);
+                if began.elapsed() < SPELL_TIME {
+                    spell = (2 * spell).min(MAX_COUNTED_SPELL);
+                }
+                control.set_progress(done as f32 / generations as f32);
             }
             Ok(out.flush()?)
         })

@@ -1,11 +1,12 @@
-//! The engines that may be used, and a first guess among their methods.
+//! The engines that may be used.
 
 use super::hashlife::HashLife;
 use super::opencl::{DeviceTiles, KernelDialect, OpenCl, device_rate};
-use super::simd::{Dense, InstructionSet, installed_memory};
+use super::simd::{Dense, InstructionSet};
 use super::{Engine, EngineKind, Method, Result, instruction_set, native};
 use crate::cl::{self, Compute, Device};
-use crate::life::{Rect, Rule, Stats};
+use crate::life::Rule;
+use crate::memory::installed_memory;
 
 // The value of `--engine`. The doc comments on its variants are the flag's help.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -59,7 +60,7 @@ impl EnginePreference {
 
 /// The hardware and the limits under which engines and filters may run.
 ///
-/// It says which methods can run a rule, guesses which is best, and makes their engines. It holds no cells, and its
+/// It says which methods can run a rule, and makes their engines. It holds no cells, and its
 /// clones share one device. The default has no device and pins nothing.
 #[derive(Clone, Default)]
 pub struct Backend {
@@ -74,13 +75,6 @@ pub struct Backend {
 }
 
 impl Backend {
-    /// The processor finishes a pass over so many cells before a device has started one.
-    const SMALL_GRID_CELLS: f64 = 512.0 * 512.0;
-    /// Up to so many cells, a pinned OpenCL engine starts on a grid however sparse the pattern is.
-    const SMALL_DEVICE_GRID_CELLS: f64 = 8192.0 * 8192.0;
-    /// The share of live cells from which a pattern counts as dense: about one cell in each tile.
-    const MIN_DENSITY: f64 = 1.0 / 4096.0;
-
     /// Opens the best device for work without a window. Having none is an error only if OpenCL was asked for.
     pub fn open(preference: EnginePreference, device: Option<&str>) -> cl::Result<Self> {
         let without_device = Self { pinned: preference.pinned(), ..Self::default() };
@@ -128,29 +122,6 @@ impl Backend {
     pub fn methods(&self, rule: &Rule) -> Vec<Method> {
         let is_allowed = |method: &Method| self.pinned.is_none_or(|kind| kind == method.kind());
         Method::ALL.into_iter().filter(is_allowed).filter(|&method| self.runs(method, rule)).collect()
-    }
-
-    /// A guess at the best method, to start with. `is_regular` says that HashLife is likely to do well.
-    pub fn first_method(&self, rule: &Rule, stats: Stats, is_regular: bool) -> Method {
-        let area = rule.topology.grid().or(stats.bounds).map_or(0.0, Rect::area);
-        let population = stats.population.0 as f64;
-        let is_dense = population >= Self::MIN_DENSITY * area;
-        let suits = |method: &Method| match method {
-            Method::HashLife => is_regular,
-            Method::DeviceGrid if self.pinned.is_some() => is_dense || area <= Self::SMALL_DEVICE_GRID_CELLS,
-            Method::DeviceGrid => is_dense && area >= Self::SMALL_GRID_CELLS,
-            Method::Grid => is_dense || area <= Self::SMALL_GRID_CELLS,
-            _ => self.pinned.is_some(),
-        };
-        let methods = self.methods(rule);
-        let by_preference = [Method::HashLife, Method::DeviceGrid, Method::DeviceTiles, Method::Grid];
-        let best = by_preference.into_iter().filter(|method| methods.contains(method)).find(suits);
-        let last_resort = match self.pinned {
-            Some(EngineKind::HashLife) => Method::HashLife,
-            Some(EngineKind::OpenCl) => Method::DeviceGrid,
-            Some(EngineKind::Native) | None => Method::Tiles,
-        };
-        best.unwrap_or(last_resort)
     }
 
     /// Another method to try when `method` has no room for the cells.

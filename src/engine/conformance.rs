@@ -131,7 +131,11 @@ fn hold_against_reference(rule: &Rule, seed: u64, mut engines: Vec<Box<dyn Engin
             engine.apply(&edits).unwrap();
             let mut populations = Vec::new();
             if round == seed % 4 {
-                engine.advance_counting(generations, &mut populations).unwrap();
+                let count = &mut |population: crate::life::Population| populations.push(population.0 as u64);
+                assert_eq!(
+                    engine.advance_counting(generations, &Cancel::default(), count).unwrap(),
+                    generations
+                );
             } else {
                 assert_eq!(engine.advance(generations, &Cancel::default()).unwrap(), generations);
             }
@@ -181,7 +185,8 @@ fn native_forms(rule: &Rule) -> Vec<Box<dyn Engine>> {
         engines.push(Box::new(hashlife().on_threads(3)));
     }
     if HashLife::runs_in_layers(rule) {
-        engines.push(Box::new(hashlife().with_layers()));
+        engines.push(Box::new(hashlife().with_layers().on_threads(1)));
+        engines.push(Box::new(hashlife().with_layers().on_threads(3)));
     }
     engines
 }

@@ -23,18 +23,20 @@ pub use backend::{Backend, EnginePreference};
 pub use background::Background;
 pub use method::{EngineKind, Method};
 pub use opencl::{device_rate, usable_bytes};
-pub use simd::{installed_memory, instruction_set, native};
+pub use simd::{instruction_set, native};
 
 use crate::cl;
 use crate::frame::Coverage;
 use crate::life::{
-    Blend, Cells, Edit, Generation, Pattern, Quadtree, Rect, Rule, Stats, TILE, TooManyCells, Transition,
-    grouped,
+    Blend, Cells, Edit, Generation, Pattern, Population, Quadtree, Rect, Rule, Stats, TILE, TooManyCells,
+    Transition, grouped,
 };
 use crate::picture::{Blocks, MemoryNeed, OutOfMemory, pixel_count};
 pub use crate::task::Cancel;
 
 pub type Result<T> = std::result::Result<T, Error>;
+/// Takes the population of one generation after another.
+pub type Counter<'a> = &'a mut dyn FnMut(Population);
 
 /// Why an engine could not do what it was asked. Sizes of memory are in bytes unless they say otherwise.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -122,13 +124,13 @@ pub trait Engine: Send {
         Ok(self.advance(generations, cancel)?.into())
     }
 
-    /// Steps all of so many generations, and appends the population after each to `populations`.
-    fn advance_counting(&mut self, generations: u64, populations: &mut Vec<u64>) -> Result<()> {
-        for _ in 0..generations {
-            self.advance(1, &Cancel::default())?;
-            populations.push(self.stats()?.population.0 as u64);
-        }
-        Ok(())
+    /// As `advance`, and gives `count` the population after each generation.
+    fn advance_counting(&mut self, generations: u64, cancel: &Cancel, count: Counter<'_>) -> Result<u64> {
+        in_passes(generations, cancel, |_| {
+            let passed = self.advance(1, &Cancel::default())?;
+            count(self.stats()?.population);
+            Ok(passed)
+        })
     }
 
     /// Carries out the edits in order. Whatever lies outside a bounded grid is left out, so callers check first.

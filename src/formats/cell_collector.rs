@@ -26,8 +26,18 @@ impl CellCollector {
         if !Rect::WITHIN_REACH.contains(run.start) || run.start.x + run.length > Rect::WITHIN_REACH.right {
             return Err(beyond_reach());
         }
-        self.budget.spend(run, self.writer.memory(), text_bytes)?;
+        self.budget.spend(run.length, run.state, self.writer.memory(), text_bytes)?;
         self.writer.push(run);
+        Ok(())
+    }
+
+    /// As `RunWriter::push_word`, for cells that are known to be within reach.
+    #[inline]
+    pub fn add_word(&mut self, at: Point, cells: u64, text_bytes: u64) -> Result<(), String> {
+        if cells != 0 {
+            self.budget.spend(cells.count_ones().into(), LIVE, self.writer.memory(), text_bytes)?;
+            self.writer.push_word(at, cells);
+        }
         Ok(())
     }
 

@@ -192,7 +192,7 @@ impl<'a> Lines<'a> {
 
 /// The lengths of the first line and of the LF, CRLF or CR that ends it.
 fn first_line(bytes: &[u8]) -> (usize, usize) {
-    match bytes.iter().position(|&byte| byte == b'\n' || byte == b'\r') {
+    match memchr::memchr2(b'\n', b'\r', bytes) {
         Some(length) => (length, if bytes[length..].starts_with(b"\r\n") { 2 } else { 1 }),
         None => (bytes.len(), 0),
     }

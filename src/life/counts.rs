@@ -74,7 +74,7 @@ impl Stats {
             top: top + rows.iter().take_while(empty).count() as i64,
             bottom: top + (rows.len() - rows.iter().rev().take_while(empty).count()) as i64,
         };
-        let population: u32 = rows.iter().map(|row| row.count_ones()).sum();
+        let population = count_bits(rows);
         Self { population: Population(population.into()), bounds: Some(bounds) }
     }
 
@@ -85,6 +85,12 @@ impl Stats {
             (ours, theirs) => ours.or(theirs),
         };
         Self { population: Population(self.population.0 + other.population.0), bounds }
+    }
+}
+
+vectorised! {
+    fn count_bits(words: &[u64]) -> u64 {
+        words.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 }
 

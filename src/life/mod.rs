@@ -31,7 +31,7 @@ pub use counts::{Generation, Population, Stats, gcd, grouped, lcm};
 pub use edit::Edit;
 pub use label::Label;
 pub use motion::Motion;
-pub use pattern::{Pattern, RunWriter};
+pub use pattern::{Pattern, PatternRow, PatternRows, RunWriter};
 pub use quadtree::Quadtree;
 pub use rule::{
     Fading, Larger, LifeLike, MOST_STATES, Marked, Marks, Near, Neighbourhood, Preset, Rule, RuleError,

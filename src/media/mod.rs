@@ -27,7 +27,7 @@ pub use look_file::{load_look, look_text, parse_look, portable_look_text, save_l
 pub use npy::load_remap;
 pub use palette_file::load_palette;
 use photo::holds_photo;
-pub use photo::{Dpi, load_photo, load_photo_with_dpi};
+pub use photo::{Dpi, load_photo, load_photo_with_dpi, photo_size};
 pub use saved_looks::{GalleryChange, SavedLooks};
 pub use start::read_start;
 pub use timing::{Tick, TimedFrame};

@@ -117,6 +117,13 @@ impl From<Colour> for String {
     }
 }
 
+/// The square of the distance between two colours, in whichever space they are given.
+#[inline(always)]
+pub fn squared_distance(from: [f32; 3], to: [f32; 3]) -> f32 {
+    let [x, y, z] = [from[0] - to[0], from[1] - to[1], from[2] - to[2]];
+    x * x + y * y + z * z
+}
+
 /// Converts one colour, whose channels run from 0 to 255.
 pub fn to_lab(channels: [f32; 3]) -> [f32; 3] {
     let mut planes = channels.map(|channel| [channel]);

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::colour::squared_distance;
 use super::{Colour, Palette, Rgba};
 
 /// Enough pixels to judge a picture by.
@@ -74,39 +75,66 @@ struct ColourCluster {
     spread: [f32; 3],
 }
 
+/// Adds colours up for their mean.
+#[derive(Clone, Copy, Default)]
+struct ColourSum {
+    lab: [f64; 3],
+    weight: f64,
+}
+
+impl ColourSum {
+    fn add(&mut self, colour: &WeightedColour) {
+        for axis in 0..3 {
+            self.lab[axis] += f64::from(colour.lab[axis] * colour.weight);
+        }
+        self.weight += f64::from(colour.weight);
+    }
+
+    fn mean(self) -> [f32; 3] {
+        self.lab.map(|sum| sum as f32 / (self.weight as f32).max(1.0))
+    }
+}
+
 impl ColourCluster {
     fn new(colours: Vec<WeightedColour>) -> Self {
-        let weighted_sum = |term: &dyn Fn(&[f32; 3]) -> f32| {
-            colours.iter().map(|colour| f64::from(term(&colour.lab) * colour.weight)).sum::<f64>() as f32
-        };
-        let total_weight = weighted_sum(&|_| 1.0).max(1.0);
-        let mean = [0, 1, 2].map(|axis| weighted_sum(&|lab| lab[axis]) / total_weight);
-        let spread = [0, 1, 2].map(|axis| weighted_sum(&|lab| (lab[axis] - mean[axis]).powi(2)));
-        Self { colours, mean, spread }
+        let mut sum = ColourSum::default();
+        for colour in &colours {
+            sum.add(colour);
+        }
+        let mean = sum.mean();
+        let mut spread = [0.0; 3];
+        for colour in &colours {
+            for axis in 0..3 {
+                spread[axis] += f64::from((colour.lab[axis] - mean[axis]).powi(2) * colour.weight);
+            }
+        }
+        Self { colours, mean, spread: spread.map(|sum| sum as f32) }
     }
 
     fn error(&self) -> f32 {
         if self.colours.len() > 1 { self.spread.iter().sum() } else { 0.0 }
     }
 
-    fn squared_distance(&self, lab: &[f32; 3]) -> f32 {
-        (0..3).map(|axis| (lab[axis] - self.mean[axis]).powi(2)).sum()
-    }
-
     /// Cuts across the widest axis, then lets each colour move to the nearer half, three times over.
     fn split(self) -> [Self; 2] {
         let widest = (0..3).max_by(|&a, &b| self.spread[a].total_cmp(&self.spread[b])).unwrap_or_default();
-        let mut halves = self.partition(|lab| lab[widest] < self.mean[widest]);
-        for _ in 0..3 {
-            let [first, second] = halves;
-            halves = self.partition(|lab| first.squared_distance(lab) < second.squared_distance(lab));
+        let is_nearer_first = |[first, second]: [[f32; 3]; 2], lab: [f32; 3]| {
+            squared_distance(lab, first) < squared_distance(lab, second)
+        };
+        let mut means = self.means_of_halves(|lab| lab[widest] < self.mean[widest]);
+        for _ in 0..2 {
+            means = self.means_of_halves(|lab| is_nearer_first(means, lab));
         }
-        halves
+        let (first, second) = self.colours.into_iter().partition(|colour| is_nearer_first(means, colour.lab));
+        [Self::new(first), Self::new(second)]
     }
 
-    fn partition(&self, is_in_first: impl Fn(&[f32; 3]) -> bool) -> [Self; 2] {
-        let (first, second) = self.colours.iter().copied().partition(|colour| is_in_first(&colour.lab));
-        [Self::new(first), Self::new(second)]
+    fn means_of_halves(&self, is_in_first: impl Fn([f32; 3]) -> bool) -> [[f32; 3]; 2] {
+        let mut sums = [ColourSum::default(); 2];
+        for colour in &self.colours {
+            sums[usize::from(!is_in_first(colour.lab))].add(colour);
+        }
+        sums.map(ColourSum::mean)
     }
 }
 

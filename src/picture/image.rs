@@ -56,7 +56,7 @@ impl Image {
     pub fn has_alpha(&self) -> bool {
         // With no early exit inside a piece, the loop is vectorised.
         self.pixels
-            .chunks(1 << 12)
+            .par_chunks(1 << 16)
             .any(|piece| piece.iter().fold(u8::MAX, |all, pixel| all & pixel[3]) < u8::MAX)
     }
 
@@ -73,9 +73,16 @@ impl Image {
         });
     }
 
-    /// Changes the size, keeping the allocation but not the picture.
+    /// Changes the size, keeping the allocation if it is large enough, but not the picture.
     pub fn reshape(&mut self, size: Size) {
         self.size = size;
-        self.pixels.resize(pixel_count(size), [0; 4]);
+        let count = pixel_count(size);
+        if count > self.pixels.capacity() {
+            // Fresh memory is zero already, so its pages are first touched by the threads that draw on them.
+            self.pixels = Vec::new();
+            self.pixels = vec![[0; 4]; count];
+        } else {
+            self.pixels.resize(count, [0; 4]);
+        }
     }
 }

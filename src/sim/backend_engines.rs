@@ -1,8 +1,8 @@
 //! Puts cells on a new engine, and says beforehand what that would cost.
 
-use super::Snapshot;
 use super::race::{EngineSource, Estimate};
 use super::stepper::Stepper;
+use super::{Snapshot, policy};
 use crate::engine::{Backend, Engine, Method, Result};
 use crate::life::{Cells, Pattern, Rect, Rule, TILE};
 use crate::picture::Blocks;
@@ -24,14 +24,13 @@ pub struct BackendEngines<'a> {
 }
 
 impl EngineSource for BackendEngines<'_> {
-    fn estimate(&self, method: Method, current: &mut Stepper) -> Result<Estimate> {
-        if method == Method::StreamLife && !is_worth_trying_streamlife(current) {
+    fn estimate(&self, method: Method, current: &mut Stepper, worked_seconds: f64) -> Result<Estimate> {
+        let stats = current.engine.stats()?;
+        if !policy::may_try(method, self.rule, stats, worked_seconds) {
             return Ok(Estimate { copy_seconds: 0.0, highest_rate: 0.0 });
         }
-        let stats = current.engine.stats()?;
         let tiles = current.engine.expanded_tiles();
-        let area = self.rule.topology.grid().or(stats.bounds).map_or(0.0, Rect::area);
-        let highest_rate = self.backend.highest_rate(method, area);
+        let highest_rate = self.backend.highest_rate(method, policy::area_of(self.rule, stats));
         let transfer_seconds = if method.learns() && current.engine.method().learns() {
             SECONDS_PER_FILLED_TILE * current.engine.most_tiles()
         } else {
@@ -49,13 +48,10 @@ impl EngineSource for BackendEngines<'_> {
     fn copy(&self, method: Method, current: &mut Stepper) -> Result<Stepper> {
         let cells = cells_of(&mut *current.engine)?;
         let snapshot = Snapshot::of_cells(self.rule.clone(), current.generation, cells);
-        new_stepper(self.backend, method, &snapshot)
+        let mut copy = new_stepper(self.backend, method, &snapshot)?;
+        copy.populations = current.populations.is_some().then(Vec::new);
+        Ok(copy)
     }
-}
-
-/// StreamLife is slower than HashLife on all but a few patterns, so it is tried only against that, on long, slow runs.
-fn is_worth_trying_streamlife(current: &Stepper) -> bool {
-    current.engine.method() == Method::HashLife && current.seconds() >= 0.3 && current.rate() <= 1e9
 }
 
 /// Counts the tiles that hold cells from a coarse survey, erring high. Ships that have escaped make a grid far

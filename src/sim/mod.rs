@@ -10,6 +10,7 @@ mod checkpoints;
 mod history;
 mod pace;
 mod period;
+mod policy;
 mod race;
 mod replay;
 mod simulation;

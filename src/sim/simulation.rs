@@ -10,7 +10,7 @@ use super::slicer::Slicer;
 use super::speed::RunClock;
 use super::{Change, History, Meter, Pace, Risk, Snapshot, Speed, Timeline, TimelineCopy};
 use crate::engine::Cancel;
-use crate::life::{Generation, grouped};
+use crate::life::{Generation, Population, grouped};
 use crate::task::{POLL, Throttle};
 
 /// The share of the time that counting cells may take while the engine has none to spare.
@@ -321,6 +321,16 @@ impl Simulation {
         self.apply(Change::Advance(generations), Pace::Batch, is_joined)?;
         self.gesture = Some(Gesture::Run);
         Ok(())
+    }
+
+    /// As `advance`, and returns the population of each new generation.
+    pub fn advance_counting(&mut self, generations: u128) -> Result<Vec<Population>> {
+        let universe = self.timeline.present()?;
+        universe.count_every_generation();
+        // Those of any other run or replay since the last call are dropped.
+        universe.take_populations();
+        self.advance(generations)?;
+        Ok(self.timeline.present()?.take_populations())
     }
 
     pub fn undo(&mut self) -> Result<()> {

@@ -6,7 +6,7 @@ use super::Pace;
 use super::slicer::Slicer;
 use super::step_sizer::StepSizer;
 use crate::engine::{Cancel, Engine, Result};
-use crate::life::Generation;
+use crate::life::{Generation, Population};
 use crate::task::clock;
 
 /// An engine with its generation, and the timings by which a `Race` compares it with others.
@@ -17,6 +17,8 @@ use crate::task::clock;
 pub struct Stepper {
     pub engine: Box<dyn Engine>,
     pub generation: Generation,
+    /// While every generation is counted, the populations of the latest ones, up to the present.
+    pub populations: Option<Vec<Population>>,
     slicer: Slicer,
     step_sizer: StepSizer,
     timings: LegTimings,
@@ -54,6 +56,7 @@ impl Stepper {
         Self {
             engine,
             generation,
+            populations: None,
             slicer: Slicer::default(),
             step_sizer: StepSizer::default(),
             timings: LegTimings::default(),
@@ -131,7 +134,14 @@ impl Stepper {
 
     /// Advances all the way, untimed, unless cancelled or out of room. Returns how many generations passed.
     pub fn advance_far(&mut self, generations: u128, cancel: &Cancel) -> Result<u128> {
-        let passed = self.engine.advance_far(generations, cancel)?;
+        let passed = match &mut self.populations {
+            None => self.engine.advance_far(generations, cancel)?,
+            Some(populations) => {
+                let generations = u64::try_from(generations).unwrap_or(u64::MAX);
+                let count = &mut |population| populations.push(population);
+                self.engine.advance_counting(generations, cancel, count)?.into()
+            }
+        };
         self.generation = self.generation.after(passed);
         Ok(passed)
     }

@@ -4,18 +4,17 @@ use std::time::Duration;
 
 use super::backend_engines::{BackendEngines, cells_of, new_stepper_or_fallback};
 use super::period::PeriodSearch;
+use super::policy::{GPU_WAKE_SECONDS, first_method, method_for};
 use super::race::{Race, RunRequest};
 use super::stepper::Stepper;
 use super::{Change, Pace, Snapshot};
 use crate::cl::Compute;
 use crate::engine::{Backend, Background, Cancel, Engine, EngineKind, EnginePreference, Method, Result};
 use crate::frame::Coverage;
-use crate::life::{Cells, Clip, Edit, Generation, Pattern, Rect, Rule, Stats, TILE, Topology};
+use crate::life::{Cells, Clip, Edit, Generation, Pattern, Population, Rect, Rule, Stats, TILE, Topology};
 use crate::picture::Blocks;
 use crate::task::clock;
 
-/// About how long it takes to open a GPU. A run that will end sooner leaves it asleep.
-const GPU_WAKE_SECONDS: f64 = 0.4;
 /// So many tiles are moved to another engine in an instant.
 const FEW_TILES: f64 = 1e5;
 
@@ -37,18 +36,12 @@ pub struct Universe {
     /// The cells left the device because it had no room for them.
     has_outgrown_device: bool,
     race: Race,
-    /// `None` where a side of the universe is endless.
+    /// `None` where a side of the universe is endless, and while every generation is counted.
     period_search: Option<PeriodSearch>,
     /// A device that is being opened in the background.
     waking: Option<Background<Compute>>,
-}
-
-/// The method to start on, before any has been timed.
-fn first_method(backend: &Backend, snapshot: &Snapshot) -> Method {
-    // The patterns of tables are mostly machines, and cell by cell they are slow on tiles.
-    let is_machine = snapshot.rule.transition.table().is_some() && snapshot.soup.is_none();
-    let is_regular = matches!(snapshot.cells, Cells::Tree(_)) || is_machine;
-    backend.first_method(&snapshot.rule, snapshot.expected_stats(), is_regular)
+    /// While every generation is counted, the populations that have yet to be taken.
+    populations: Option<Vec<Population>>,
 }
 
 impl Universe {
@@ -65,6 +58,7 @@ impl Universe {
             race: Race::default(),
             period_search: PeriodSearch::new(snapshot.rule.topology),
             waking: None,
+            populations: None,
         })
     }
 
@@ -153,6 +147,30 @@ impl Universe {
         let stats = self.stepper.engine.stats()?;
         self.stats = Some(stats);
         Ok(stats)
+    }
+
+    /// From now on, notes the population of every generation that is run, for `take_populations`. No period is then
+    /// skipped, and the methods race with the cost of counting.
+    pub fn count_every_generation(&mut self) {
+        if self.populations.is_none() {
+            self.populations = Some(Vec::new());
+            self.forget_past();
+        }
+    }
+
+    /// The populations of the generations that have been run since the last call.
+    pub fn take_populations(&mut self) -> Vec<Population> {
+        self.populations.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Takes over the stepper's populations of the generations after `earlier`. One that has just won a race has older
+    /// ones too.
+    fn gather_populations(&mut self, earlier: Generation) {
+        let passed = (self.generation().0 - earlier.0) as usize;
+        if let (Some(all), Some(latest)) = (&mut self.populations, &mut self.stepper.populations) {
+            all.extend_from_slice(&latest[latest.len() - passed..]);
+            latest.clear();
+        }
     }
 
     /// The cells in an area. It fails if they are more than memory should hold.
@@ -306,8 +324,10 @@ impl Universe {
         self.wake_device(goal);
         let methods = self.methods();
         let engines = BackendEngines { backend: &self.backend, rule: &self.rule };
+        let before = self.generation();
         let has_switched = self.race.give_turns(&mut self.stepper, &methods, &engines, request);
         if has_switched {
+            self.gather_populations(before);
             if self.engine().kind() == EngineKind::OpenCl {
                 self.has_outgrown_device = false;
             }
@@ -378,7 +398,7 @@ impl Universe {
         {
             let soup_stats = Snapshot::of_soup(self.rule.clone(), Some(soup)).expected_stats();
             let stats = self.stats()?.merged(soup_stats);
-            let method = self.backend.first_method(&self.rule, stats, false);
+            let method = method_for(&self.backend, &self.rule, stats, false);
             if method != Method::Tiles {
                 self.move_to(method)?;
             }
@@ -391,7 +411,7 @@ impl Universe {
     fn forget_past(&mut self) {
         self.stepper.start_afresh();
         self.end_trials();
-        self.period_search = PeriodSearch::new(self.rule.topology);
+        self.period_search = PeriodSearch::new(self.rule.topology).filter(|_| self.populations.is_none());
     }
 
     /// Drops the copies that are on trial, and gives their memory back to the engine in use.
@@ -410,8 +430,7 @@ impl Universe {
     /// Runs `change` on the engine. If that has no room, it tries again with more memory or on another method.
     fn change_cells<T>(&mut self, change: impl Fn(&mut Stepper) -> Result<T>) -> Result<T> {
         let method = self.engine().method();
-        self.stats = None;
-        let error = match change(&mut self.stepper) {
+        let error = match self.change_stepper(&change) {
             Err(error) if error.is_lack_of_room() => error,
             result => return result,
         };
@@ -426,7 +445,15 @@ impl Universe {
         if method.kind() == EngineKind::OpenCl && other.kind() != EngineKind::OpenCl {
             self.has_outgrown_device = true;
         }
+        self.change_stepper(change)
+    }
+
+    fn change_stepper<T>(&mut self, change: impl Fn(&mut Stepper) -> Result<T>) -> Result<T> {
+        let before = self.generation();
         self.stats = None;
-        change(&mut self.stepper)
+        self.stepper.populations = self.populations.is_some().then(Vec::new);
+        let outcome = change(&mut self.stepper);
+        self.gather_populations(before);
+        outcome
     }
 }

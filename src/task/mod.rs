@@ -2,6 +2,7 @@
 
 mod cancel;
 pub mod clock;
+mod in_order;
 mod throttle;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -13,6 +14,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 pub use cancel::Cancel;
+pub use in_order::in_order;
 pub use throttle::Throttle;
 
 /// How often to look at what changes without a signal: the progress of a task, or a `Cancel`.

@@ -2,8 +2,9 @@
 
 use super::tabs::Tabs;
 use crate::document::Document;
-use crate::engine::{self, Backend, EngineKind, installed_memory};
+use crate::engine::{self, Backend, EngineKind};
 use crate::life::{Pattern, Rect};
+use crate::memory::installed_memory;
 use crate::sim::{HistoryLimits, Timeline};
 
 /// A hidden tab with cells up to this size always gives up its engine, since it has a new one in an instant.

@@ -69,7 +69,6 @@ fn what_cannot_be_drawn_is_refused_by_name_and_leaves_no_file() {
         ("render glider.rle -o out.jpg --frames 2", 1, "one frame"),
         ("render glider.rle -o out.mp4 --size 16x16", 1, "need ffmpeg"),
         ("render glider.rle -o out.rle", 1, "end its name in .png"),
-        ("render photo.png -o out.png", 1, "lifelens filter"),
         ("filter glider.rle -o out.png", 1, "not a PNG"),
         ("filter photo.png -o out.png --remap glider.rle", 1, "not a NumPy"),
         ("filter photo.png -o out.png --tone 1.5", 2, "from 0 to 1"),

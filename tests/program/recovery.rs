@@ -114,8 +114,8 @@ fn window_outlives_a_kernel_that_does_not_build() {
 fn window_outlives_a_device_out_of_memory() {
     // Painting takes a little memory on the device each time, and so does going back.
     survive(
-        "allocate:60",
-        &format!("{} key space", "key ctrl+z sleep 0.1 key ctrl+y sleep 0.1 ".repeat(20)),
+        "allocate:120",
+        &format!("{} key space", "key ctrl+z sleep 0.1 key ctrl+y sleep 0.1 ".repeat(60)),
         "cpu",
     );
 }

@@ -115,6 +115,11 @@ impl Document {
         self.simulation_mut()?.advance(generations)
     }
 
+    /// As `advance`, and returns the population of each new generation. Later runs go on counting, and so are slower.
+    pub fn advance_counting(&mut self, generations: u128) -> Result<Vec<crate::life::Population>> {
+        self.simulation_mut()?.advance_counting(generations)
+    }
+
     /// As `advance`, with a checkpoint shortly before the end. A project that is saved then opens, with its trails,
     /// without doing the whole run again.
     pub fn advance_for_project(&mut self, generations: u128) -> Result<()> {

@@ -6,6 +6,7 @@
 pub mod circuit;
 mod coding;
 mod compiled;
+pub mod formula;
 pub mod life_like;
 mod lookup;
 mod netlist;

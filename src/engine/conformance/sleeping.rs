@@ -65,7 +65,11 @@ fn native_tiles_count_every_generation_while_some_sleep() {
             for (round, generations) in (0..).zip([400, 3, 1, 160, 21]) {
                 let soup = Soup::new(Rect::centred(16, 16), 0.5, seed + 100 * round);
                 engine.apply(&[Edit::Soup(soup)]).unwrap();
-                engine.advance_counting(generations, &mut populations).unwrap();
+                let count = &mut |population: crate::life::Population| populations.push(population.0 as u64);
+                assert_eq!(
+                    engine.advance_counting(generations, &Cancel::default(), count).unwrap(),
+                    generations
+                );
                 engine.advance(generations % 2, &Cancel::default()).unwrap();
             }
             populations

@@ -18,13 +18,10 @@ use super::store_view::StoreView;
 use crate::engine::Cancel;
 use crate::engine::set_bits::set_bits;
 use crate::engine::simd::LeafStepper;
-use crate::life::quadtree::{EMPTY, Grow as _, Id, Leaf, Quarters, Squares as _, middle};
+use crate::life::quadtree::{EMPTY, Grow as _, Id, LEAF_FLAG, Leaf, Quarters, Squares as _, middle};
 
 /// How often a thread asks whether memory or time has run out.
 const SQUARES_BETWEEN_CHECKS: u32 = 64;
-/// Squares this many levels above the twigs, whose quarters are leaves, are worth claiming.
-const TASK_HEIGHT: u32 = 3;
-
 /// After so many searches in a row that found no work, a thread sleeps between them.
 const MAX_IDLE_ROUNDS: u32 = 64;
 
@@ -39,6 +36,45 @@ pub struct StepAttempt<'a> {
     pub max_squares: u64,
     /// Set by the first thread that finds a reason to stop, so that the others follow.
     pub is_stopped: AtomicBool,
+}
+
+/// A way to work out the future of a branch from those of smaller ones.
+pub trait Recursion {
+    /// Whether the branches are plain squares, whose full futures have a quicker path.
+    const IS_OF_SQUARES: bool = false;
+
+    /// Branches this many levels above the twigs, whose quarters are leaves, are worth claiming.
+    fn task_height(_threads: usize) -> u32 {
+        3
+    }
+
+    /// Gives `None` if the attempt is stopped, or if a part waits for another thread.
+    fn work_out(descent: &mut Descent, id: Id, level: u32, generations: u128) -> Option<Id>;
+}
+
+/// Gosper's own recursion, in two stages.
+pub struct PlainSquares;
+
+impl Recursion for PlainSquares {
+    const IS_OF_SQUARES: bool = true;
+
+    fn work_out(descent: &mut Descent, id: Id, level: u32, generations: u128) -> Option<Id> {
+        if level == descent.twig_level {
+            return Some(descent.step_leaves(descent.store.quarters(id), generations as usize));
+        }
+        let first_stage = generations.min(1 << (level - 3));
+        let nine = descent.ninths(id);
+        let middles = descent.advance_squares(nine, level - 1, first_stage)?;
+        let four = fourths(middles);
+        let quarters = if first_stage == generations {
+            four.map(|quarters| descent.middle(quarters, level - 1))
+        } else {
+            let four = descent.store.join_all(&four);
+            let quarters = descent.advance_squares(four, level - 1, generations - first_stage);
+            quarters.or_else(|| descent.abandon(&[nine, middles].concat()))?
+        };
+        Some(descent.store.join(quarters))
+    }
 }
 
 /// One thread's part in an attempt at a step: its view of the store, and the state of its recursion.
@@ -61,8 +97,6 @@ pub struct Descent<'a> {
     waiting: FxHashSet<FutureKey>,
     /// How many squares this thread has worked on.
     squares: u64,
-    /// The bytes outside the store that count against the budget.
-    pub other_memory: usize,
     /// Room for the stepped middles of up to nine twigs.
     results: [Leaf; 9],
     /// The squares that a stopped attempt was working with.
@@ -83,22 +117,24 @@ impl<'a> Descent<'a> {
             attempt,
             thread,
             twig_level,
-            task_level: if attempt.threads > 1 { twig_level + TASK_HEIGHT } else { u32::MAX },
+            task_level: u32::MAX,
             tasks_done: 0,
             waiting: FxHashSet::default(),
             squares: 0,
-            other_memory: 0,
             results: [Leaf::EMPTY; 9],
             unfinished: Vec::new(),
         }
     }
 
     /// The middle of a square after 1 up to a quarter of its side in generations.
-    pub fn advance(&mut self, id: Id, level: u32, generations: u128) -> Option<Id> {
+    pub fn advance<R: Recursion>(&mut self, id: Id, level: u32, generations: u128) -> Option<Id> {
+        if self.attempt.threads > 1 {
+            self.task_level = self.twig_level + R::task_height(self.attempt.threads);
+        }
         let mut idle_rounds = 0;
         loop {
             let tasks_before = self.tasks_done;
-            if let Some([result]) = self.advance_all([id], level, generations) {
+            if let Some([result]) = self.advance_all::<R, 1>([id], level, generations) {
                 return Some(result);
             }
             self.check()?;
@@ -122,25 +158,35 @@ impl<'a> Descent<'a> {
         }
     }
 
-    /// The futures of several squares of one level, each looked up or else worked out.
-    fn advance_all<const N: usize>(
+    pub fn advance_squares<const N: usize>(
+        &mut self,
+        ids: [Id; N],
+        level: u32,
+        generations: u128,
+    ) -> Option<[Id; N]> {
+        self.advance_all::<PlainSquares, N>(ids, level, generations)
+    }
+
+    /// The futures of several branches of one level, each looked up or else worked out.
+    pub fn advance_all<R: Recursion, const N: usize>(
         &mut self,
         ids: [Id; N],
         level: u32,
         generations: u128,
     ) -> Option<[Id; N]> {
         if level >= self.task_level {
-            return self.share_out(ids, level, generations);
+            return self.share_out::<R, N>(ids, level, generations);
         }
-        if generations == 1 << (level - 2) {
+        if R::IS_OF_SQUARES && generations == 1 << (level - 2) {
             return self.futures(ids, level);
         }
+        self.prefetch_parts(&ids, level, generations);
         let mut results = [EMPTY; N];
         for index in 0..N {
             let future = self.future_of(ids[index], level, generations);
             results[index] = match self.store.get(future) {
                 UNKNOWN => self
-                    .work_out(ids[index], level, generations)
+                    .work_out::<R>(ids[index], level, generations)
                     .or_else(|| self.abandon(&[ids, results].concat()))?,
                 known => known,
             };
@@ -148,9 +194,29 @@ impl<'a> Descent<'a> {
         Some(results)
     }
 
+    /// Starts to fetch the quarters of each branch whose full future is wanted and unknown.
+    #[inline(always)]
+    fn prefetch_parts(&self, ids: &[Id], level: u32, generations: u128) {
+        if level == self.twig_level || generations != 1 << (level - 2) {
+            return;
+        }
+        for &id in ids.iter().filter(|&&id| self.store.get(FutureKey::Full(id)) == UNKNOWN) {
+            // The branches of `layers` hold a leaf as a mark.
+            for quarter in self.store.quarters(id).into_iter().filter(|quarter| quarter & LEAF_FLAG == 0) {
+                self.store.prefetch_branch(quarter);
+            }
+        }
+    }
+
     /// `advance_all` for squares that are large enough to claim. The first round takes those that nobody has
     /// claimed, and later rounds help inside the others. Also gives `None` if some square waits for another thread.
-    fn share_out<const N: usize>(&mut self, ids: [Id; N], level: u32, generations: u128) -> Option<[Id; N]> {
+    fn share_out<R: Recursion, const N: usize>(
+        &mut self,
+        ids: [Id; N],
+        level: u32,
+        generations: u128,
+    ) -> Option<[Id; N]> {
+        self.prefetch_parts(&ids, level, generations);
         let mut results = [UNKNOWN; N];
         let mut missing = N;
         let mut may_help = false;
@@ -168,8 +234,8 @@ impl<'a> Descent<'a> {
                 let result = match found {
                     UNKNOWN | CLAIMED if is_waiting => continue,
                     CLAIMED if !may_help || level == self.task_level => continue,
-                    CLAIMED => self.work_out(ids[index], level, generations),
-                    UNKNOWN => self.work_out_claimed(future, ids[index], level, generations),
+                    CLAIMED => self.work_out::<R>(ids[index], level, generations),
+                    UNKNOWN => self.work_out_claimed::<R>(future, ids[index], level, generations),
                     known => Some(known),
                 };
                 match result {
@@ -196,8 +262,14 @@ impl<'a> Descent<'a> {
     }
 
     /// `work_out` for a future that this thread has claimed. The claim is given up if the work cannot be finished.
-    fn work_out_claimed(&mut self, future: FutureKey, id: Id, level: u32, generations: u128) -> Option<Id> {
-        let result = self.work_out(id, level, generations);
+    fn work_out_claimed<R: Recursion>(
+        &mut self,
+        future: FutureKey,
+        id: Id,
+        level: u32,
+        generations: u128,
+    ) -> Option<Id> {
+        let result = self.work_out::<R>(id, level, generations);
         if result.is_none() {
             self.store.release(future);
         } else if level == self.task_level {
@@ -207,25 +279,10 @@ impl<'a> Descent<'a> {
         result
     }
 
-    /// Computes a future in the two stages of the recursion, and stores it.
-    fn work_out(&mut self, id: Id, level: u32, generations: u128) -> Option<Id> {
+    /// Computes a future, and stores it.
+    fn work_out<R: Recursion>(&mut self, id: Id, level: u32, generations: u128) -> Option<Id> {
         self.check()?;
-        let result = if level == self.twig_level {
-            self.step_leaves(self.store.quarters(id), generations as usize)
-        } else {
-            let first_stage = generations.min(1 << (level - 3));
-            let nine = self.ninths(id);
-            let middles = self.advance_all(nine, level - 1, first_stage)?;
-            let four = fourths(middles);
-            let quarters = if first_stage == generations {
-                four.map(|quarters| self.middle(quarters, level - 1))
-            } else {
-                let four = self.store.join_all(&four);
-                let quarters = self.advance_all(four, level - 1, generations - first_stage);
-                quarters.or_else(|| self.abandon(&[nine, middles].concat()))?
-            };
-            self.store.join(quarters)
-        };
+        let result = R::work_out(self, id, level, generations)?;
         self.store.set(self.future_of(id, level, generations), result);
         Some(result)
     }
@@ -347,9 +404,7 @@ impl<'a> Descent<'a> {
         let has_started = self.squares >= u64::from(4 * SQUARES_BETWEEN_CHECKS);
         if self.store.is_full()
             || has_started
-                && (self.store.memory() + self.other_memory > *budget_bytes
-                    || self.squares > *max_squares
-                    || cancel.is_set())
+                && (self.store.memory() > *budget_bytes || self.squares > *max_squares || cancel.is_set())
         {
             is_stopped.store(true, Relaxed);
         }

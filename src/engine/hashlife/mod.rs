@@ -6,9 +6,9 @@ mod collect;
 mod descent;
 mod futures;
 mod intern_table;
+mod layers;
 mod square_store;
 mod store_view;
-mod stream_memory;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -30,7 +30,8 @@ use crate::life::{
     Transition,
 };
 use crate::picture::Blocks;
-use descent::{Descent, StepAttempt};
+use descent::{Descent, PlainSquares, Recursion, StepAttempt};
+use layers::{Layers, layers_of, pair_branch};
 use square_store::SquareStore;
 use store_view::{SharedStore, StoreView};
 use survey::VigourCache;
@@ -122,7 +123,7 @@ impl HashLife {
 
     /// Turns a new engine into StreamLife. The rule must be one that `runs_in_layers` accepts.
     pub fn with_layers(self) -> Self {
-        Self { has_layers: true, threads: 1, ..self }
+        Self { has_layers: true, ..self }
     }
 
     #[cfg(test)]
@@ -164,15 +165,28 @@ impl HashLife {
     }
 
     /// Tries the step with HashLife, on a square of side `2^level` around the cells. `None` if it was stopped.
-    #[expect(unsafe_code, reason = "the threads read squares without a check")]
     fn attempt(&mut self, attempt: &StepAttempt, level: u32, generations: u128) -> Option<Root> {
+        let padded = self.state.root.grown(&mut self.state.store, level).id;
+        let id = self.descend::<PlainSquares>(attempt, padded, level, generations)?;
+        Some(Root { id, level: level - 1 }.shrunk(&mut self.state.store))
+    }
+
+    /// Works out the future of `top` on all of the attempt's threads. It must have just been made in the store, as a
+    /// branch of the kind that `R` takes.
+    #[expect(unsafe_code, reason = "the threads read squares without a check")]
+    fn descend<R: Recursion>(
+        &mut self,
+        attempt: &StepAttempt,
+        top: Id,
+        level: u32,
+        generations: u128,
+    ) -> Option<Id> {
         let Self { state, stepper, transition, instructions, .. } = self;
-        let TreeState { store, root, unfinished, .. } = state;
-        let padded = root.grown(store, level).id;
+        let TreeState { store, unfinished, .. } = state;
         let all_unfinished = Mutex::new(Vec::new());
         let descend = |view: StoreView, stepper: &mut LeafStepper, thread: usize| {
             let mut descent = Descent::new(view, stepper, attempt, thread);
-            let result = descent.advance(padded, level, generations);
+            let result = descent.advance::<R>(top, level, generations);
             all_unfinished.lock().unwrap_or_else(PoisonError::into_inner).append(&mut descent.unfinished);
             result
         };
@@ -191,34 +205,29 @@ impl HashLife {
                 descend(shared.view(), stepper, 0)
             })
         };
-        // SAFETY: `padded` was just made in this store. A descent takes every other id from the store, and knows by
+        // SAFETY: `top` was just made in this store. A descent takes every other id from the store, and knows by
         // the level which are leaves.
         let id = unsafe { SharedStore::lend(store, attempt.threads, work) };
         *unfinished = all_unfinished.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Some(Root { id: id?, level: level - 1 }.shrunk(store))
+        id
     }
 
     /// As `attempt`, with StreamLife. It starts from the layers of the last step, unless the cells were edited since.
-    #[expect(unsafe_code, reason = "the step reads squares without a check")]
     fn attempt_in_layers(&mut self, attempt: &StepAttempt, level: u32, generations: u128) -> Option<Root> {
-        let TreeState { store, root, streams, unfinished } = &mut self.state;
-        let layers = match streams.last {
+        let TreeState { store, root, layered, .. } = &mut self.state;
+        let layers = match *layered {
             Some((last_root, layers)) if last_root == *root => layers,
             _ => [root.id, EMPTY],
         };
         let padded = layers.map(|id| Root { id, ..*root }.grown(store, level).id);
-        let work = |mut shared: SharedStore| {
-            let mut descent = Descent::new(shared.sole_view(), &mut self.stepper, attempt, 0);
-            let layers = streams.advance(&mut descent, padded, level, generations);
-            *unfinished = std::mem::take(&mut descent.unfinished);
-            layers
-        };
-        // SAFETY: as in `attempt`. The ids that `streams` remembers are renamed with the store's in every collection.
-        let layers = unsafe { SharedStore::lend(store, 1, work) }?;
+        let pair = store.join(pair_branch(padded));
+        let future = self.descend::<Layers>(attempt, pair, level, generations)?;
+        let TreeState { store, layered, .. } = &mut self.state;
+        let layers = layers_of(store, future);
         let merged = quadtree::blended(store, layers, level - 1, Blend::Add);
         let merged = Root { id: merged, level: level - 1 }.shrunk(store);
         let fitted = |id: Id| Root { id, level: level - 1 }.shrunk(store).grown(store, merged.level).id;
-        streams.last = Some((merged, layers.map(fitted)));
+        *layered = Some((merged, layers.map(fitted)));
         Some(merged)
     }
 

@@ -7,7 +7,7 @@ use super::intern_table::{InternTable, Internable};
 use crate::life::quadtree::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, LeafForm, Quarters, Squares};
 
 /// The squares that a thread may still make once a table is full, on its way up from the deepest level.
-pub const SPARE_SQUARES_PER_THREAD: usize = 1536;
+pub const SPARE_SQUARES_PER_THREAD: usize = 2048;
 
 /// A square that is made of four others.
 pub struct Branch {

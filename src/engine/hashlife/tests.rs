@@ -145,14 +145,16 @@ fn layers_keep_streams_exact_whether_they_pass_graze_or_collide() {
             cells.blend(&pattern(&opposite), Blend::Add);
             cells.blend(&pattern(&GLIDER).translated(-37 * place, -37 * place), Blend::Add);
         }
-        let mut engine = hashlife_with(Edit::add(cells.clone()), [64, 2][lane as usize % 2]).with_layers();
+        let mut engine = hashlife_with(Edit::add(cells.clone()), [64, 2][lane as usize % 2])
+            .with_layers()
+            .on_threads([1, 3, 1][lane.rem_euclid(3) as usize]);
         let mut total = 0;
         for generations in [64, 1024, 999, 4096] {
             total += engine.advance(generations, &Cancel::default()).unwrap();
             let wanted = native_result(Edit::add(cells.clone()), total);
             assert!(engine.read(Rect::EVERYWHERE).unwrap() == wanted, "lane {lane}, generation {total}");
         }
-        let has_passed = engine.state.streams.last.is_some_and(|(_, layers)| !layers.contains(&EMPTY));
+        let has_passed = engine.state.layered.is_some_and(|(_, layers)| !layers.contains(&EMPTY));
         assert_eq!(total, 6183, "lane {lane}");
         assert!(has_passed || lane < 20, "lane {lane}");
     }

@@ -27,6 +27,19 @@ impl Traffic {
     /// The traffic of empty space, which suits every heading.
     pub const NONE: Self = Self { headings: NORTHWARD | SOUTHWARD, lanes: [0; 2] };
 
+    /// The traffic as the bits of a leaf, so that the store can hold it. `NONE` is the blank leaf.
+    pub fn to_leaf(self) -> Leaf {
+        let mut leaf = Leaf::EMPTY;
+        leaf.0[..2].copy_from_slice(&self.lanes.map(bytemuck::cast));
+        leaf.0[2][0] = (self.headings ^ Self::NONE.headings).into();
+        leaf
+    }
+
+    pub fn of_leaf(leaf: &Leaf) -> Self {
+        let lanes = [leaf.0[0], leaf.0[1]].map(bytemuck::cast);
+        Self { headings: leaf.0[2][0] as u8 ^ Self::NONE.headings, lanes }
+    }
+
     /// The traffic of a tile with this full future. `None` unless the cells just move, as gliders of one heading do.
     pub fn of_tile(tile: &Tile, future: &Leaf) -> Option<Self> {
         let future = rows_of(future);

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::collect::collect;
+use super::layers::LayerPair;
 use super::square_store::SquareStore;
-use super::stream_memory::StreamMemory;
 use crate::life::quadtree::{EMPTY, Id, LEAF_FLAG, Root, Squares as _};
 
 /// The store, and everything else that holds ids and must outlast a garbage collection. Keeping them together lets
@@ -13,30 +13,34 @@ pub struct TreeState {
     pub store: SquareStore,
     /// The present cells, always shrunk to the smallest square that holds them.
     pub root: Root,
-    pub streams: StreamMemory,
+    /// For StreamLife, the cells after the last step, and their layers at the same level.
+    pub layered: Option<(Root, LayerPair)>,
     /// The squares that the last attempt at a step was working with.
     pub unfinished: Vec<Id>,
 }
 
 impl TreeState {
     pub fn new(store: SquareStore, root: Root) -> Self {
-        Self { store, root, streams: StreamMemory::default(), unfinished: Vec::new() }
+        Self { store, root, layered: None, unfinished: Vec::new() }
     }
 
     pub fn memory(&self) -> usize {
-        self.store.memory() + self.streams.memory()
+        self.store.memory()
     }
 
     /// Collects garbage, which renames every square. Futures are dropped too if more than `max_bytes` would stay.
     pub fn collect(&mut self, max_bytes: usize, threads: usize) {
         let mut roots = std::mem::take(&mut self.unfinished);
-        if let Some((root, layers)) = self.streams.last {
+        if let Some((root, layers)) = self.layered {
             roots.push(root.id);
             roots.extend(layers);
         }
         roots.push(self.root.id);
         let survivors = collect(&mut self.store, &roots, max_bytes, threads);
-        self.streams.rename(|id| survivors.renamed(id));
+        if let Some((root, layers)) = &mut self.layered {
+            root.id = survivors.renamed(root.id);
+            *layers = layers.map(|layer| survivors.renamed(layer));
+        }
         self.root.id = survivors.renamed(self.root.id);
     }
 

@@ -29,7 +29,7 @@ const OPERATIONS_PER_LAUNCH: f64 = 1e9;
 /// The memory that one universe may take on a device.
 pub fn usable_bytes(device: &crate::cl::Device) -> f64 {
     let own = 0.9 * device.memory_bytes as f64;
-    if device.shares_host_memory { own.min(super::simd::usable_memory()) } else { own }
+    if device.shares_host_memory { own.min(crate::memory::usable_memory()) } else { own }
 }
 
 fn groups_too_small() -> super::Error {

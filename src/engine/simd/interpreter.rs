@@ -4,7 +4,8 @@ use std::cell::Cell;
 
 use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
 
-#[cfg(target_arch = "x86_64")]
+use super::InstructionSet;
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", unix)))]
 use super::assembler::Assembled;
 use super::lanes::{BitVector, CacheLine};
 use super::row_sum_rule::add;
@@ -41,19 +42,21 @@ pub struct Interpreter {
     seen: usize,
     /// The size of the space.
     lines: usize,
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", unix)))]
     assembled: Option<Assembled>,
 }
 
 impl Interpreter {
     /// For a circuit whose inputs are plain planes.
     pub fn new(circuit: &Circuit) -> Self {
-        Self::seeing(circuit, 0, 0)
+        Self::seeing(circuit, 0, 0, InstructionSet::best())
     }
 
     /// For a circuit whose first inputs are the row signals of `seen` planes. A row lies `row_step` words after the
     /// one above it.
-    pub fn seeing(circuit: &Circuit, seen: usize, row_step: usize) -> Self {
+    pub fn seeing(circuit: &Circuit, seen: usize, row_step: usize, instructions: InstructionSet) -> Self {
+        #[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", unix))))]
+        let _ = instructions;
         let start = |input: usize| match input.checked_sub(seen * INPUTS) {
             Some(plane) => 8 * (seen * SEEN_LINES + plane * TILE_LINES),
             None => {
@@ -93,9 +96,9 @@ impl Interpreter {
             seen,
             lines,
             // Only the circuits of a step run often enough to repay assembling.
-            #[cfg(target_arch = "x86_64")]
-            assembled: if seen > 0 && is_x86_feature_detected!("avx512f") {
-                Assembled::new(circuit, &starts, TILE_LINES)
+            #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", unix)))]
+            assembled: if seen > 0 {
+                Assembled::new(circuit, &starts, TILE_LINES, instructions)
             } else {
                 None
             },
@@ -137,10 +140,8 @@ impl Interpreter {
 
     #[inline(always)]
     pub fn run<V: BitVector>(&self, space: &mut [CacheLine]) {
-        #[cfg(target_arch = "x86_64")]
-        if V::IS_AVX512
-            && let Some(code) = &self.assembled
-        {
+        #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", unix)))]
+        if let Some(code) = &self.assembled {
             code.run(space);
             return;
         }

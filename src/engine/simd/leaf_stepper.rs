@@ -1,13 +1,13 @@
 //! The bottom of HashLife's recursion: four leaves, stepped together.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::InstructionSet;
 use super::interpreter::{Interpreter, WINDOW_LINES, load};
 use super::lanes::{BitVector, CacheLine, VectorJob};
 use super::lookup;
 use super::row_sum_rule::{self, Life};
-use super::sparse::tile::step;
+use super::sparse::tile::{lines_of, step};
 use crate::engine::compile::{self, CompiledStep, Lookup};
 use crate::life::quadtree::{Leaf, LeafForm};
 use crate::life::{Tile, Transition};
@@ -35,7 +35,7 @@ impl LeafStepper {
             && let CompiledStep::Circuits(circuits) = &compile::compiled(transition).step
         {
             LeafRule::Circuits(
-                circuits.each_ref().map(|circuit| Interpreter::seeing(circuit, 1, 8)),
+                circuits.each_ref().map(|circuit| Interpreter::seeing(circuit, 1, 8, instructions)),
                 Vec::new(),
             )
         } else {
@@ -67,22 +67,45 @@ impl LeafStepper {
 
 /// Steps a tile by itself under Life, for at most 32 generations, each of which spoils one more cell at its edges.
 /// Returns the result, and the envelope: all unspoiled cells that lived in an earlier generation.
-#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn life_alone(tile: &Tile, generations: usize) -> [Tile; 2] {
-    let mut rows = [CacheLine::default(); 8];
-    let mut envelope = [CacheLine::default(); 8];
-    for y in 0..64 {
-        rows[y % 8].0[y / 8] = tile[y];
-    }
-    for spoiled in 0..generations {
+    let mut results = [[0; _]; 2];
+    InstructionSet::best().run(EnvelopeJob { tile, generations, results: &mut results });
+    results
+}
+
+/// The job of `life_alone`.
+struct EnvelopeJob<'a> {
+    tile: &'a Tile,
+    generations: usize,
+    results: &'a mut [Tile; 2],
+}
+
+/// By the generations that have passed, the cells of a tile that are not spoiled, in the order of stepping.
+static UNSPOILED: LazyLock<[[CacheLine; 8]; 32]> = LazyLock::new(|| {
+    std::array::from_fn(|spoiled| {
         let inside = u64::MAX << (2 * spoiled) >> spoiled;
-        for y in 0..64 {
-            let row_inside = (inside >> (y % 8 * 8 + y / 8) & 1).wrapping_neg();
-            envelope[y / 8].0[y % 8] |= rows[y / 8].0[y % 8] & inside & row_inside;
+        lines_of(|y| if inside >> y & 1 == 1 { inside } else { 0 })
+    })
+});
+
+impl VectorJob for EnvelopeJob<'_> {
+    #[inline(always)]
+    fn run<V: BitVector>(self) {
+        let mut rows: [V; 8] = bytemuck::cast(lines_of(|y| self.tile[y]));
+        let mut envelope = [V::zeroed(); 8];
+        for unspoiled in &UNSPOILED[..self.generations] {
+            for line in 0..8 {
+                envelope[line] = envelope[line] | rows[line] & V::load(&unspoiled[line]);
+            }
+            step(&mut rows, &Life);
         }
-        step(&mut rows, &Life);
+        for (result, lines) in self.results.iter_mut().zip([rows, envelope]) {
+            let lines: [CacheLine; 8] = bytemuck::cast(lines);
+            for (y, row) in result.iter_mut().enumerate() {
+                *row = lines[y % 8].0[y / 8];
+            }
+        }
     }
-    [rows, envelope].map(|lines| std::array::from_fn(|y| lines[y % 8].0[y / 8]))
 }
 
 /// A rule that can step 64 rows of 64 cells in place, laid out as `sparse::tile` describes.

@@ -3,16 +3,15 @@
 //! `dense` computes every cell of a bounded grid. `sparse` keeps sleeping tiles for Life-like rules, and `patches` for
 //! all others. `leaf_stepper` lends the same circuits to HashLife.
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", unix)))]
 mod assembler;
 mod dense;
 mod interpreter;
 mod lanes;
 mod leaf_stepper;
 mod lookup;
-mod memory;
 mod patches;
-mod room;
+mod prefetch;
 mod row_sum_rule;
 mod slots;
 mod sparse;
@@ -20,14 +19,13 @@ mod tally;
 mod tile_parts;
 
 pub use dense::Dense;
-pub use lanes::InstructionSet;
 pub use leaf_stepper::{LeafStepper, life_alone};
-pub use memory::{on_huge_pages, prefetch, release_spare};
-pub use room::{installed_memory, usable_memory};
+pub use prefetch::prefetch;
 
-use super::{Engine, Result};
+use super::{Engine, Error, Result};
+pub use crate::instructions::InstructionSet;
 use crate::life::Rule;
-use room::check_room;
+use crate::memory::usable_memory;
 
 /// An empty universe on the processor's tiles, which run every rule on every grid.
 pub fn native(rule: Rule) -> Result<Box<dyn Engine>> {
@@ -47,4 +45,10 @@ pub fn tiles(rule: Rule, instructions: InstructionSet) -> Result<Box<dyn Engine>
         return Ok(Box::new(sparse));
     }
     Ok(Box::new(patches::Patches::new(rule, instructions)?))
+}
+
+/// Refuses a universe of more bytes than `usable_memory`.
+fn check_room(needed: f64) -> Result<()> {
+    let available = usable_memory();
+    if needed > available { Err(Error::NoRoom { place: "main", needed, available }) } else { Ok(()) }
 }

@@ -1,6 +1,6 @@
 //! A rule applied to a vector of cells at once.
 
-use super::lanes::{BitVector, CacheLine};
+use super::lanes::{BitVector, CacheLine, Lanes};
 use crate::engine::compile::circuit::{MAJORITY, SELECT, XOR};
 use crate::engine::compile::life_like::LIFE;
 use crate::life::LifeLike;
@@ -10,15 +10,21 @@ pub type RowSum<V> = [V; 2];
 
 /// The low and the high bit of the sum of three bits.
 #[inline(always)]
-pub fn add<V: BitVector>(a: V, b: V, c: V) -> RowSum<V> {
+pub fn add<V: Lanes>(a: V, b: V, c: V) -> RowSum<V> {
     [V::gate::<{ XOR as i32 }>(a, b, c), V::gate::<{ MAJORITY as i32 }>(a, b, c)]
+}
+
+/// One register of each bit of a sum.
+#[inline(always)]
+pub fn part_of<V: BitVector>([low, high]: RowSum<V>, part: usize) -> RowSum<V::Register> {
+    [low.part(part), high.part(part)]
 }
 
 /// A Life-like rule, as gates on the sums of a cell's three rows.
 pub trait RowSumRule: Sync {
     /// The next state of `cell`, which lies in the row `upper` or `lower`. `outer` is its third row. Where this is
     /// called for both rows of a pair, the compiler computes their common gates once.
-    fn next<V: BitVector>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V;
+    fn next<V: Lanes>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V;
 }
 
 /// Conway's Life, with its circuit known at compile time.
@@ -26,7 +32,7 @@ pub struct Life;
 
 impl RowSumRule for Life {
     #[inline(always)]
-    fn next<V: BitVector>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V {
+    fn next<V: Lanes>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V {
         let mut signals = [cell; 14];
         signals[..6].copy_from_slice([upper, lower, outer].as_flattened());
         macro_rules! gates {
@@ -62,20 +68,20 @@ impl OutcomeTable {
 
     /// The next state where the total is `even_total` plus `ones`.
     #[inline(always)]
-    fn outcome<V: BitVector>(&self, even_total: usize, ones: V, cell: V) -> V {
+    fn outcome<V: Lanes>(&self, even_total: usize, ones: V, cell: V) -> V {
         let even = &self.outcomes[even_total];
         let odd = &self.outcomes[even_total + 1];
         select(
             ones,
-            select(cell, V::load(&odd[1]), V::load(&odd[0])),
-            select(cell, V::load(&even[1]), V::load(&even[0])),
+            select(cell, V::read(&odd[1].0), V::read(&odd[0].0)),
+            select(cell, V::read(&even[1].0), V::read(&even[0].0)),
         )
     }
 }
 
 impl RowSumRule for OutcomeTable {
     #[inline(always)]
-    fn next<V: BitVector>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V {
+    fn next<V: Lanes>(&self, upper: RowSum<V>, lower: RowSum<V>, outer: RowSum<V>, cell: V) -> V {
         let [ones, carry] = add(upper[0], lower[0], outer[0]);
         let [twos, fours] = add(upper[1], lower[1], outer[1]);
         let from_four = self.outcome(4, ones, cell);
@@ -88,6 +94,6 @@ impl RowSumRule for OutcomeTable {
 
 /// The bits of `set` where `by` is set, and of `clear` elsewhere.
 #[inline(always)]
-pub fn select<V: BitVector>(by: V, set: V, clear: V) -> V {
+pub fn select<V: Lanes>(by: V, set: V, clear: V) -> V {
     V::gate::<{ SELECT as i32 }>(by, set, clear)
 }

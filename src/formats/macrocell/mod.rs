@@ -1,5 +1,6 @@
 //! Macrocell (.mc): a quadtree whose equal squares are written once.
 
+mod node_line;
 mod read;
 mod shift;
 mod tree;

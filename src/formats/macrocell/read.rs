@@ -9,6 +9,9 @@ use crate::formats::lines::{Lines, ReadError, quoted};
 use crate::formats::rule_file::RuleSource;
 use crate::life::{Cells, DEAD, LIVE};
 
+/// Times a byte, this repeats it through a word.
+const EACH_BYTE: u64 = u64::MAX / 255;
+
 pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Cells, ReadError> {
     let mut tree = NodeList::new();
     // The same nodes again for each bit of the cells' ages.
@@ -87,24 +90,38 @@ fn read_directive(line: &str, lines: &Lines<'_>, draft: &mut Draft) -> Result<()
 /// Reads a leaf such as `.*$..*$***$` into a byte for each row.
 fn read_leaf(line: &str, lines: &Lines<'_>) -> Result<u64, ReadError> {
     let mut bits = 0;
-    let mut column = 0;
+    let mut rest = line.as_bytes();
     let mut row = 0;
-    for (index, character) in line.char_indices() {
-        let wrong = |cause: &str| Err(lines.error_at(&line[index..], cause));
-        match character {
-            '$' => {
-                column = 0;
-                row += 1;
-            }
-            '.' | '*' if column >= 8 || row >= 8 => return wrong("a leaf holds only 8 by 8 cells"),
-            '.' | '*' => {
-                bits |= u64::from(character == '*') << (8 * row + column);
-                column += 1;
-            }
-            _ => return wrong(&format!("unexpected {character:?} in a leaf")),
+    while !rest.is_empty() {
+        // A row is read as one word, since a branch on each character would often be guessed wrongly.
+        let word = match rest.first_chunk() {
+            Some(&bytes) => u64::from_le_bytes(bytes),
+            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        // The two marks differ in one bit, which is set in a dot.
+        const DOT_BIT: u64 = EACH_BYTE * (b'.' ^ b'*') as u64;
+        let other_bytes = (word | DOT_BIT) ^ (EACH_BYTE * u64::from(b'.'));
+        let length = if row < 8 { other_bytes.trailing_zeros() / 8 } else { 0 };
+        // The product gathers one bit of each byte in its top byte.
+        let stars = ((!word & DOT_BIT) >> 2).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        bits |= (stars & ((1 << length) - 1)).unbounded_shl(8 * row);
+        rest = &rest[length as usize..];
+        match rest {
+            [] => {}
+            [b'$', after @ ..] => rest = after,
+            _ => return Err(leaf_error(&line[line.len() - rest.len()..], lines)),
         }
+        row += 1;
     }
     Ok(bits)
+}
+
+/// The error for a leaf that cannot go on with `rest`.
+fn leaf_error(rest: &str, lines: &Lines<'_>) -> ReadError {
+    match rest.chars().next().unwrap_or_default() {
+        '.' | '*' => lines.error_at(rest, "a leaf holds only 8 by 8 cells"),
+        other => lines.error_at(rest, format!("unexpected {other:?} in a leaf")),
+    }
 }
 
 /// Adds a `level nw ne sw se` line to the tree, and to that of each bit of age. Returns the nodes that it uses.

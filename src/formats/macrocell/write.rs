@@ -7,6 +7,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
+use super::node_line::NodeLine;
 use super::shift::{ShiftDirection, shifted};
 use super::{CENTRE_ROW, LEAF_LEVEL, QUARTERS, RULE_FILE, TILE_LEVEL};
 use crate::formats::counted::Counted;
@@ -35,11 +36,13 @@ pub fn write(file: &PatternFile, out: &mut dyn Write) -> io::Result<()> {
         leaves: FxHashMap::default(),
         inner: FxHashMap::default(),
         count: 0,
+        unwritten: Vec::new(),
     };
     match &file.cells {
         Cells::Tiles(pattern) => write_tiles(pattern, &mut nodes)?,
         Cells::Tree(tree) => write_tree(tree, &mut nodes)?,
     }
+    nodes.flush()?;
     if super::is_read_as_tree(&file.rule) {
         return Ok(());
     }
@@ -106,6 +109,8 @@ struct NodeWriter<'a> {
     /// The numbers of the other nodes, by level and children.
     inner: FxHashMap<(u32, [u32; 4]), u32>,
     count: u32,
+    /// The latest nodes. With no text to make between them, their look-ups wait for memory together.
+    unwritten: Vec<NodeLine>,
 }
 
 impl NodeWriter<'_> {
@@ -198,18 +203,8 @@ impl NodeWriter<'_> {
             Entry::Occupied(known) => return Ok(*known.get()),
             Entry::Vacant(place) => place,
         };
-        let mut line = Vec::with_capacity(80);
-        // Empty rows at the bottom, and dead cells at the end of a row, are left out.
-        let used_rows = 8 - bits.leading_zeros() as usize / 8;
-        for row in &rows[..used_rows] {
-            line.extend((0..8 - row.leading_zeros()).map(|column| b".*"[usize::from(row >> column & 1)]));
-            line.push(b'$');
-        }
-        line.push(b'\n');
-        self.out.write_all(&line)?;
-        self.count += 1;
-        place.insert(self.count);
-        Ok(self.count)
+        place.insert(self.count + 1);
+        self.push(NodeLine::Leaf(bits))
     }
 
     fn join(&mut self, level: u32, children: [u32; 4]) -> io::Result<u32> {
@@ -220,10 +215,28 @@ impl NodeWriter<'_> {
             Entry::Occupied(known) => return Ok(*known.get()),
             Entry::Vacant(place) => place,
         };
-        let [north_west, north_east, south_west, south_east] = children;
-        writeln!(self.out, "{level} {north_west} {north_east} {south_west} {south_east}")?;
+        place.insert(self.count + 1);
+        self.push(NodeLine::Quarters(level, children))
+    }
+
+    /// Adds a new node, and returns its number.
+    #[inline]
+    fn push(&mut self, node: NodeLine) -> io::Result<u32> {
+        const NODES_PER_WRITE: usize = 1 << 12;
+        self.unwritten.push(node);
+        if self.unwritten.len() == NODES_PER_WRITE {
+            self.flush()?;
+        }
         self.count += 1;
-        place.insert(self.count);
         Ok(self.count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let mut text = vec![0; NodeLine::MAX_BYTES * self.unwritten.len()];
+        let mut length = 0;
+        for node in self.unwritten.drain(..) {
+            length += node.spell(&mut text[length..]);
+        }
+        self.out.write_all(&text[..length])
     }
 }

@@ -1,5 +1,6 @@
 //! Counts and tags, as RLE and MCell files spell their cells.
 
+use super::short_runs;
 use crate::formats::cell_collector::CellCollector;
 use crate::formats::draft::Draft;
 use crate::formats::encoding::is_blank;
@@ -40,6 +41,8 @@ pub struct BodyReader {
     count_is_detached: bool,
     /// A letter that is either half of a high state or, alone, a marked live cell.
     prefix: Option<u32>,
+    /// Whether a state has been spelt as a capital letter. Such a file has no use for `short_runs`.
+    has_letters: bool,
 }
 
 impl BodyReader {
@@ -52,6 +55,7 @@ impl BodyReader {
             count: None,
             count_is_detached: false,
             prefix: None,
+            has_letters: false,
         }
     }
 
@@ -63,11 +67,20 @@ impl BodyReader {
         draft: &mut Draft,
     ) -> Result<Option<&'a str>, ReadError> {
         let text = if lines.starts_line() { text.trim_start_matches(is_blank) } else { text };
-        for (index, character) in text.char_indices() {
+        let mut rest = text;
+        loop {
+            let is_between_runs = self.count.is_none() && self.prefix.is_none() && !self.count_is_detached;
+            if is_between_runs && self.dialect == Dialect::Rle && !self.has_letters {
+                let taken =
+                    short_runs::read(rest.as_bytes(), &mut self.at, &mut self.collector, lines.bytes_seen());
+                rest = &rest[taken.map_err(|cause| lines.error_at(rest, cause))?..];
+            }
+            let Some(character) = rest.chars().next() else { break };
             self.read_character(character, lines.bytes_seen(), draft)
-                .map_err(|cause| lines.error_at(&text[index..], cause))?;
+                .map_err(|cause| lines.error_at(rest, cause))?;
+            rest = &rest[character.len_utf8()..];
             if character == '!' {
-                return Ok(Some(&text[index + 1..]));
+                return Ok(Some(rest));
             }
         }
         if lines.ends_line() {
@@ -102,6 +115,7 @@ impl BodyReader {
             }
             ('!', _) => self.count = None,
             ('A'..='X', _) => {
+                self.has_letters = true;
                 let prefix = self.prefix.take().unwrap_or(0);
                 let letter = character as u32 - 'A' as u32 + 1;
                 let state = prefix * STATE_LETTERS + letter;

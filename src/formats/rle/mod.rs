@@ -3,6 +3,8 @@
 mod body;
 mod header;
 mod read;
+mod short_runs;
+mod spelling;
 mod write;
 
 pub use body::{BodyReader, Dialect, resembles_body};

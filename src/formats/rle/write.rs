@@ -1,13 +1,19 @@
 //! RLE as Golly writes it.
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use super::body::STATE_LETTERS;
+use anyhow::anyhow;
+
+use super::spelling::{SpeltRow, Tags, ends_item, spell_item};
 use crate::formats::limits::would_not_reopen;
 use crate::formats::run_budget::RunBudget;
 use crate::formats::{PatternFile, comments};
-use crate::life::{DEAD, Pattern, Point, Rect, Rule, Run, State, Topology};
+use crate::life::{LIVE, Pattern, PatternRow, PatternRows, Point, Rect, Rule, Topology};
+use crate::memory::share_of_budget;
+use crate::task::in_order;
 
+/// One thread spells rows that cross so many tiles in all. That is about a megabyte of a soup's text.
+const TILES_PER_BATCH: usize = 1 << 14;
 const LINE_WIDTH: usize = 70;
 /// The cells that Golly can read from RLE, where it counts in 32 bits.
 const GOLLY_REACH: Rect = Rect::centred(2_000_000_001, 2_000_000_001);
@@ -39,95 +45,82 @@ pub fn clipboard_text(cells: &Pattern, area: Rect, rule: &Rule) -> String {
     String::from_utf8_lossy(&text).into_owned()
 }
 
-fn write_cells(cells: &Pattern, area: Rect, rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
+fn write_cells(cells: &Pattern, area: Rect, rule: &Rule, out: &mut dyn Write) -> anyhow::Result<()> {
     writeln!(out, "x = {}, y = {}, rule = {rule}", area.width(), area.height())?;
-    let mut items = ItemWriter { out, outcome: Ok(()), line: Vec::new(), bytes_written: 0 };
+    let mut lines = LineWriter { out, line_length: 0, bytes_written: 0 };
     let mut budget = RunBudget::default();
     let mut planes: Vec<_> =
         cells.ages().iter().chain([cells]).map(|plane| plane.tiles().peekable()).collect();
     let mut memory = 0;
-    let mut at = area.corner();
-    let has_letters = rule.transition.states() > 2;
-    cells.for_each_run(|run| {
-        let Run { start, length, state } = run;
-        if items.outcome.is_err() {
-            return;
-        }
-        if start.y > at.y || memory == 0 {
-            // A reader that has come to this row holds every tile that starts on it or above.
-            for tiles in &mut planes {
-                while let Some(_tile) = tiles.next_if(|(corner, _)| corner.y <= start.y) {
-                    memory += Pattern::BYTES_PER_TILE;
-                }
+    let mut y = area.top;
+    let mut write_row = |row: SpeltRow| {
+        // A reader that has come to this row holds every tile that starts on it or above.
+        for tiles in &mut planes {
+            while let Some(_tile) = tiles.next_if(|(corner, _)| corner.y <= row.y) {
+                memory += Pattern::BYTES_PER_TILE;
             }
         }
-        if let Err(cause) = budget.spend(run, memory, items.bytes_written) {
-            items.outcome = Err(io::Error::other(would_not_reopen(&cause, "save it as .mc")));
+        let refusal = |cause: String| anyhow!(would_not_reopen(&cause, "save it as .mc"));
+        for (length, state) in row.long_runs {
+            budget.spend(length, state, memory, lines.bytes_written).map_err(refusal)?;
         }
-        if start.y > at.y {
-            items.push(start.y - at.y, b'$');
-            at.x = area.left;
+        if row.y > y {
+            let mut item = [0; 24];
+            let length = spell_item(row.y - y, b"$", &mut item);
+            lines.write(&item[..length])?;
         }
-        if start.x > at.x {
-            items.push_cells(start.x - at.x, DEAD, has_letters);
+        y = row.y;
+        lines.write(&row.text)?;
+        // A short run brings a reader more of the budget than it takes.
+        budget.add_cells(row.short_run_cells);
+        budget.spend(0, LIVE, memory, lines.bytes_written).map_err(refusal)
+    };
+
+    let tags = Tags::of(rule);
+    let rows = PatternRows::of(cells);
+    let mut rows = rows.iter().peekable();
+    let batches = std::iter::from_fn(|| {
+        let mut batch = vec![rows.next()?];
+        let mut tiles = batch[0].filled_tiles();
+        while let Some(row) = rows.next_if(|_| tiles < TILES_PER_BATCH) {
+            tiles += row.filled_tiles();
+            batch.push(row);
         }
-        items.push_cells(length, state, has_letters);
-        at = start.offset(length, 0);
+        // The last batch is spelt on this thread, so a small pattern starts no other.
+        let share = if rows.peek().is_some() { share_of_budget(256 * tiles) } else { 1.0 };
+        Some(Ok((batch, share)))
     });
-    items.push(1, b'!');
-    items.end_line();
-    items.outcome?;
+    let spell = |batch: Vec<PatternRow<'_>>| -> Vec<SpeltRow> {
+        batch.iter().map(|row| SpeltRow::new(row, area.left, &tags)).collect()
+    };
+    in_order(batches, spell, |batch| batch.into_iter().try_for_each(&mut write_row))?;
+    lines.write(b"!")?;
+    writeln!(out)?;
     // The rule's file follows the cells, so that the pattern opens wherever it goes.
     let rule_file = rule.transition.table().and_then(|table| table.text.as_deref());
-    out.write_all(rule_file.unwrap_or_default().as_bytes())
+    Ok(out.write_all(rule_file.unwrap_or_default().as_bytes())?)
 }
 
-/// Writes items, each a count and a tag such as `12o`, and wraps lines between them, never inside one.
-struct ItemWriter<'a> {
+/// Writes items, and wraps lines between them, never inside one.
+struct LineWriter<'a> {
     out: &'a mut dyn Write,
-    /// The first failure, since a visit of the runs cannot stop early.
-    outcome: io::Result<()>,
-    line: Vec<u8>,
+    line_length: usize,
     bytes_written: u64,
 }
 
-impl ItemWriter<'_> {
-    #[inline]
-    fn push_cells(&mut self, count: i64, state: State, has_letters: bool) {
-        let letters = STATE_LETTERS as u8;
-        match state.checked_sub(1).map(|index| (index / letters, b'A' + index % letters)) {
-            None => self.push(count, if has_letters { b'.' } else { b'b' }),
-            Some((0, letter)) => self.push(count, if has_letters { letter } else { b'o' }),
-            Some((high, letter)) => {
-                let digits = if count == 1 { String::new() } else { count.to_string() };
-                self.append(&[digits.as_bytes(), &[b'p' + high - 1, letter]].concat());
-            }
+impl LineWriter<'_> {
+    fn write(&mut self, mut items: &[u8]) -> std::io::Result<()> {
+        self.bytes_written += items.len() as u64;
+        while self.line_length + items.len() > LINE_WIDTH {
+            let room = &items[..LINE_WIDTH - self.line_length];
+            let fitting = room.iter().rposition(|&byte| ends_item(byte)).map_or(0, |last| last + 1);
+            self.out.write_all(&items[..fitting])?;
+            self.out.write_all(b"\n")?;
+            items = &items[fitting..];
+            self.line_length = 0;
+            self.bytes_written += 1;
         }
-    }
-
-    #[inline]
-    fn push(&mut self, count: i64, tag: u8) {
-        match count {
-            1 => self.append(&[tag]),
-            2..=9 => self.append(&[b'0' + count as u8, tag]),
-            _ => self.append(format!("{count}{}", char::from(tag)).as_bytes()),
-        }
-    }
-
-    #[inline]
-    fn append(&mut self, item: &[u8]) {
-        if self.line.len() + item.len() > LINE_WIDTH {
-            self.end_line();
-        }
-        self.line.extend_from_slice(item);
-    }
-
-    fn end_line(&mut self) {
-        self.line.push(b'\n');
-        if self.outcome.is_ok() {
-            self.outcome = self.out.write_all(&self.line);
-        }
-        self.bytes_written += self.line.len() as u64;
-        self.line.clear();
+        self.line_length += items.len();
+        self.out.write_all(items)
     }
 }

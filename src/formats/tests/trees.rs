@@ -6,18 +6,24 @@ use crate::life::quadtree::{Builder, of_pattern};
 use crate::life::{Cells, Pattern, Point, Quadtree, Rect};
 
 #[test]
-fn a_tree_is_written_as_its_tiles_are_and_read_back_as_a_tree() {
+fn a_tree_is_written_as_its_tiles_are_and_read_back_as_a_tree_if_they_repeat() {
     let mut random = fastrand::Rng::with_seed(1);
-    let scatter = |reach: i64| Point::new(random.i64(-reach..reach), random.i64(-reach..reach));
-    let pattern: Pattern = [40, 5000, 5000, 1 << 14].into_iter().cycle().take(9000).map(scatter).collect();
-    let mut builder = Builder::new(crate::life::quadtree::LeafForm::Bits);
-    let root = of_pattern(&mut builder, &pattern).shrunk(&mut builder);
-    let tree = Cells::from(Quadtree::new(&builder, root));
-    assert_eq!(tree.stats(), pattern.stats());
-    for cells in [tree.clone(), pattern.clone().into()] {
-        let (text, _) = written(&PatternFile { cells, ..PatternFile::default() }, plain(Format::Macrocell));
-        let found = reading(text).pattern.cells;
-        assert!(found == tree && found == pattern);
+    for spacing in [1, 32] {
+        let mut place = |reach: i64| random.i64(-reach..reach) / spacing * spacing;
+        let scatter = |reach: i64| Point::new(place(reach), place(reach));
+        let pattern: Pattern =
+            [40, 5000, 5000, 1 << 14].into_iter().cycle().take(9000).map(scatter).collect();
+        let mut builder = Builder::new(crate::life::quadtree::LeafForm::Bits);
+        let root = of_pattern(&mut builder, &pattern).shrunk(&mut builder);
+        let tree = Cells::from(Quadtree::new(&builder, root));
+        assert_eq!(tree.stats(), pattern.stats());
+        for cells in [tree.clone(), pattern.clone().into()] {
+            let (text, _) =
+                written(&PatternFile { cells, ..PatternFile::default() }, plain(Format::Macrocell));
+            let found = reading(text).pattern.cells;
+            assert!(found == pattern);
+            assert_eq!(matches!(found, Cells::Tree(_)), spacing > 1);
+        }
     }
 }
 

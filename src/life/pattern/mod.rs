@@ -1,10 +1,12 @@
 //! A sparse set of cells, whose size follows its content and not its extent.
 
+mod row;
 mod run_writer;
 
 use std::collections::BTreeMap;
 
 use super::{Blend, DEAD, LIVE, Point, Rect, Run, State, StateMap, StateTile, Stats, TILE, Tile, bit_span};
+pub use row::{PatternRow, PatternRows};
 pub use run_writer::RunWriter;
 
 /// Cells with their states, anywhere on the plane, as a map of 64 by 64 tiles.
@@ -179,48 +181,6 @@ impl Pattern {
         });
         let ages = std::mem::take(&mut self.ages).into_iter().map(|bit| bit.clipped(area)).collect();
         Self::with_ages(self, ages)
-    }
-
-    /// Visits the longest runs of cells that are not dead, in reading order.
-    pub fn for_each_run(&self, mut visit: impl FnMut(Run)) {
-        let ages_at = |at: Point| self.ages.iter().map(|plane| plane.tile(at)).collect::<Vec<_>>();
-        let tiles: Vec<_> = self.tiles().map(|(at, tile)| (at, tile, ages_at(at))).collect();
-        // The last run is held back, since it may go on in the next tile.
-        let mut pending: Option<Run> = None;
-        for band in tiles.chunk_by(|a, b| a.0.y == b.0.y) {
-            for row in 0..TILE as usize {
-                for (at, tile, ages) in band {
-                    let mut unvisited = tile[row];
-                    while unvisited != 0 {
-                        let column = unvisited.trailing_zeros();
-                        let mut same_state = unvisited;
-                        let mut state = LIVE;
-                        for (bit, plane) in ages.iter().enumerate() {
-                            let is_set = plane[row] >> column & 1 == 1;
-                            same_state &= if is_set { plane[row] } else { !plane[row] };
-                            state += State::from(is_set) << bit;
-                        }
-                        let start = at.offset(column.into(), row as i64);
-                        let length = (same_state >> column).trailing_ones().into();
-                        // The carry of the addition clears exactly the bits of this run.
-                        unvisited ^= same_state & !same_state.wrapping_add(1 << column);
-                        match &mut pending {
-                            Some(run) if run.start.offset(run.length, 0) == start && run.state == state => {
-                                run.length += length;
-                            }
-                            Some(run) => {
-                                visit(*run);
-                                *run = Run { start, length, state };
-                            }
-                            None => pending = Some(Run { start, length, state }),
-                        }
-                    }
-                }
-            }
-        }
-        if let Some(run) = pending {
-            visit(run);
-        }
     }
 
     /// The cells that are not dead, in reading order.

@@ -1,6 +1,9 @@
 //! A quadtree that no longer changes, and the making of one.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher as _;
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::summary::Summary;
 use super::{EMPTY, Grow, Id, LEAF_FLAG, Leaf, LeafForm, Quarters, Root, Squares, Summaries, copied};
@@ -113,7 +116,8 @@ impl Grow for Appender<'_> {
 /// A plain store, for work on a tree outside HashLife. It keeps each distinct square once, and never frees any.
 pub struct Builder {
     squares: Quadtree,
-    leaves: FxHashMap<Leaf, Id>,
+    /// The ids of the leaves, by the hashes of their cells.
+    leaves: HashTable<Id>,
     branches: FxHashMap<Quarters, Id>,
 }
 
@@ -121,7 +125,7 @@ impl Builder {
     pub fn new(form: LeafForm) -> Self {
         Self {
             squares: Quadtree::empty(form),
-            leaves: [(Leaf::EMPTY, EMPTY)].into_iter().collect(),
+            leaves: HashTable::new(),
             branches: [([EMPTY; 4], EMPTY)].into_iter().collect(),
         }
     }
@@ -148,7 +152,13 @@ impl Squares for Builder {
 
 impl Grow for Builder {
     fn add_leaf(&mut self, leaf: &Leaf) -> Id {
-        *self.leaves.entry(*leaf).or_insert_with(|| self.squares.push_leaf(leaf))
+        if *leaf == Leaf::EMPTY {
+            return EMPTY;
+        }
+        let Self { squares, leaves, .. } = self;
+        let hash = |leaf: &Leaf| FxBuildHasher.hash_one(leaf.0.as_flattened());
+        let place = leaves.entry(hash(leaf), |&id| squares.leaf(id) == leaf, |&id| hash(squares.leaf(id)));
+        *place.or_insert_with(|| squares.push_leaf(leaf)).get()
     }
 
     fn join(&mut self, quarters: Quarters) -> Id {

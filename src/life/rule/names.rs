@@ -45,9 +45,12 @@ impl RuleName {
 
     /// Case, spaces and apostrophes matter only where they tell two names apart.
     pub fn find(name: &str) -> Option<&'static Self> {
+        static SIMPLIFIED: LazyLock<Vec<String>> =
+            LazyLock::new(|| RuleName::all().iter().map(|known| simplified(known.name)).collect());
         let wanted = simplified(name);
         let exact = Self::all().iter().find(|known| known.name == name);
-        exact.or_else(|| Self::all().iter().find(|known| simplified(known.name) == wanted))
+        exact
+            .or_else(|| SIMPLIFIED.iter().position(|known| *known == wanted).map(|place| &Self::all()[place]))
     }
 
     /// The rule of a well-known name, which may have the suffix of some marks.

@@ -1,16 +1,16 @@
 //! GIF. Without a palette in the look, each frame gets the 256 colours that suit it.
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::sync::Arc;
 
 use anyhow::Context as _;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
 use super::EncodeSettings;
-use super::frames::Frames;
-use super::indexed::indices;
-use crate::media::Tick;
-use crate::picture::{Colour, Image, Palette, Rgba};
+use super::frames::{Frames, encode_each};
+use super::indexed::ColourTable;
+use crate::media::{Tick, TimedFrame};
+use crate::picture::{Colour, Image, MemoryNeed, Palette, Rgba};
 use crate::render::stages::palette::Matching;
 use crate::render::{Look, Metric, RenderPipeline};
 
@@ -23,40 +23,45 @@ const CLEAR: Rgba = [0; 4];
 pub fn write(settings: &EncodeSettings<'_>, frames: Frames<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
     let width = u16::try_from(settings.size[0])?;
     let height = u16::try_from(settings.size[1])?;
-    let mut encoder = Encoder::new(out, width, height, &[])?;
+    let mut encoder = Encoder::new(BufWriter::new(out), width, height, &[])?;
     match settings.plays {
         0 => encoder.set_repeat(Repeat::Infinite)?,
         1 => {}
         plays => encoder.set_repeat(Repeat::Finite(u16::try_from(plays - 1).unwrap_or(u16::MAX)))?,
     }
     let mut time = 0;
-    for frame in frames {
-        let frame = frame?;
+    let mut with_delay = |frame: TimedFrame| {
         // Rounding the times and not the delays keeps the length right.
         let delay = settings.tick.convert(frame.end, GIF_TICK).saturating_sub(time);
         if delay < SHORTEST_DELAY && time > 0 {
-            continue;
+            return None;
         }
         let delay = delay.clamp(SHORTEST_DELAY, u16::MAX.into());
         time += delay;
+        Some((frame.picture, delay as u16))
+    };
+    let compress = |(picture, delay): (Image, u16)| {
         // ffmpeg and Pillow clear a frame to an opaque colour unless it names a clear entry, even one that it does
         // not use, and that colour would show through the next frame.
-        let needs_clear_entry = (settings.has_alpha && settings.frames > 1) || frame.picture.has_alpha();
-        let (table, buffer) = index_frame(settings.look, frame.picture, needs_clear_entry)?;
-        encoder.write_frame(&Frame {
+        let needs_clear_entry = (settings.has_alpha && settings.frames > 1) || picture.has_alpha();
+        let (table, buffer) = index_frame(settings.look, picture, needs_clear_entry)?;
+        let mut frame = Frame {
             width,
             height,
-            delay: delay as u16,
+            delay,
             // The last frame would otherwise show through this one.
             dispose: if settings.has_alpha { DisposalMethod::Background } else { DisposalMethod::Keep },
             transparent: (table.last() == Some(&CLEAR)).then(|| (table.len() - 1) as u8),
             palette: Some(table.iter().flat_map(|&entry| Colour::of(entry).0).collect()),
             buffer: buffer.into(),
             ..Frame::default()
-        })?;
-    }
-    encoder.into_inner()?;
-    Ok(())
+        };
+        frame.make_lzw_pre_encoded();
+        Ok(frame)
+    };
+    let shown = frames.filter_map(|frame| frame.map(&mut with_delay).transpose());
+    encode_each(settings.size, shown, compress, |frame| Ok(encoder.write_lzw_pre_encoded_frame(&frame)?))?;
+    Ok(encoder.into_inner()?.flush()?)
 }
 
 /// A table of at most 256 colours for a frame, and each pixel's index into it. The look's palette is tried first,
@@ -80,12 +85,40 @@ fn index_frame(
         return Ok(exact);
     }
     let colours = Palette::extracted(&frame.pixels, Palette::MOST_COLOURS - usize::from(needs_clear_entry));
+    // A frame has far fewer colours than pixels, so each colour is matched only once.
+    let (swatches, places) = swatches_of(&frame)?;
+    drop(frame);
     let reducing =
         Look::of(Matching { colours: colours.clone(), metric: Metric::Rgb, ..Matching::default() });
-    let size = frame.size;
-    let mut reduced = RenderPipeline::native().filter(&reducing, &Arc::new(frame), size, 0.0)?;
+    let size = swatches.size;
+    let mut reduced = RenderPipeline::native().filter(&reducing, &Arc::new(swatches), size, 0.0)?;
     round_alpha(&mut reduced);
-    index_exactly(&colours, &reduced, needs_clear_entry)?.context("a colour is not in the palette")
+    let (table, indices) =
+        index_exactly(&colours, &reduced, needs_clear_entry)?.context("a colour is not in the palette")?;
+    Ok((table, places.into_iter().map(|place| indices[place as usize]).collect()))
+}
+
+/// A picture that has each of a frame's colours at least once, and for each pixel the place of its colour there.
+fn swatches_of(frame: &Image) -> anyhow::Result<(Image, Vec<u32>)> {
+    const WIDTH: usize = 1 << 10;
+    const SLOT_BITS: u32 = 17;
+    MemoryNeed::beside(frame).plus_image(frame.size).plus_image(frame.size).check()?;
+    let mut colours = vec![frame.pixels[0]];
+    // The place of the last colour that had each hash. One that was pushed out just gets a second swatch.
+    let mut slots = vec![0_u32; 1 << SLOT_BITS];
+    let mut place_of = |pixel: Rgba| {
+        let hash = u32::from_le_bytes(pixel).wrapping_mul(0x9e37_79b9) >> (u32::BITS - SLOT_BITS);
+        let slot = &mut slots[hash as usize];
+        if colours[*slot as usize] != pixel {
+            *slot = colours.len() as u32;
+            colours.push(pixel);
+        }
+        *slot
+    };
+    let places = frame.pixels.iter().map(|&pixel| place_of(pixel)).collect();
+    let height = colours.len().div_ceil(WIDTH);
+    colours.resize(WIDTH * height, frame.pixels[0]);
+    Ok((Image { size: [WIDTH as u32, height as u32], pixels: colours }, places))
 }
 
 /// The table and the indices for this palette, or `None` if it lacks a colour or has no room for the clear entry.
@@ -101,7 +134,7 @@ fn index_exactly(
     if table.len() > Palette::MOST_COLOURS {
         return Ok(None);
     }
-    Ok(indices(frame, &table)?.map(|indices| (table, indices)))
+    Ok(ColourTable::new(table.clone()).indices(frame)?.map(|indices| (table, indices)))
 }
 
 /// Makes each pixel clear or opaque, since a GIF has nothing in between.

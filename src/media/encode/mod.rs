@@ -6,6 +6,7 @@ mod encode_settings;
 mod frames;
 mod gif;
 mod indexed;
+mod jpeg;
 mod medium;
 mod numbered;
 mod numbering;
@@ -15,14 +16,13 @@ mod png;
 mod video;
 
 use std::fs::File;
-use std::io::{self, BufWriter, Seek as _, Write};
+use std::io::{self, Seek as _};
 use std::path::Path;
 
-use anyhow::{Context as _, Result};
-use image::codecs::jpeg::{JpegEncoder, PixelDensity, PixelDensityUnit};
+use anyhow::{Context as _, Result, anyhow};
 
 pub use self::encode_settings::EncodeSettings;
-use self::frames::{Frames, first, into_rgb};
+use self::frames::{Frames, first};
 pub use self::medium::Medium;
 pub use self::numbered::existing_frames;
 pub use self::output_size::{OutputSize, OutputSizes};
@@ -30,8 +30,6 @@ pub use self::paper::Paper;
 use super::TimedFrame;
 use crate::formats::{save_atomically, save_atomically_by_name};
 use crate::picture::Image;
-
-const JPEG_QUALITY: u8 = 92;
 
 /// Saves `settings.frames` frames at a steady rate, in the format that the path's extension names. Asks
 /// `next_picture` for each, and gives each one tick.
@@ -53,43 +51,35 @@ pub fn save_timed(settings: &EncodeSettings<'_>, path: &Path, frames: Frames<'_>
             save_atomically_by_name(path, |file| video::write(settings, frames, medium, file))
         }
         Medium::NumberedPng => numbered::write(settings, frames, path).with_context(failure),
-        _ => {
-            let mut encoded = encode(settings, path, medium, frames).with_context(failure)?;
-            save_atomically(path, |out| {
-                io::copy(&mut encoded, out)?;
-                Ok(())
-            })
+        Medium::Gif => save_film(path, |file| gif::write(settings, frames, file)),
+        Medium::Png | Medium::Apng if settings.frames > 1 => {
+            save_film(path, |file| png::write_film(settings, frames, file))
         }
+        Medium::Png | Medium::Apng => {
+            let picture = first(frames).with_context(failure)?.picture;
+            save_atomically(path, |out| png::write_still(settings, &picture, out))
+        }
+        Medium::Jpeg => {
+            let picture = first(frames).with_context(failure)?.picture;
+            save_atomically(path, |out| jpeg::write(settings, picture, out))
+        }
+        Medium::Svg => Err(anyhow!("an SVG file holds cells, and not a photo").context(failure())),
     }
 }
 
-/// Encodes into a temporary file, and rewinds it. A film takes long, and a file with no name leaves nothing behind
-/// if the program is killed meanwhile.
-fn encode(settings: &EncodeSettings<'_>, path: &Path, medium: Medium, frames: Frames<'_>) -> Result<File> {
-    let folder = std::path::absolute(path)?.with_file_name("");
-    let mut file = tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?;
-    if matches!(medium, Medium::Png | Medium::Apng) && settings.frames > 1 {
-        png::write_film(settings, frames, &mut file)?;
-    } else {
-        let mut out = BufWriter::new(&file);
-        match medium {
-            Medium::Png | Medium::Apng => png::write_still(settings, first(frames)?.picture, &mut out)?,
-            Medium::Jpeg => write_jpeg(settings, first(frames)?.picture, &mut out)?,
-            Medium::Gif => gif::write(settings, frames, &mut out)?,
-            _ => anyhow::bail!("an SVG file holds cells, and not a photo"),
-        }
-        out.flush()?;
-    }
-    file.rewind()?;
-    Ok(file)
-}
-
-fn write_jpeg(settings: &EncodeSettings<'_>, picture: Image, out: &mut dyn Write) -> Result<()> {
-    let [width, height] = picture.size;
-    let mut encoder = JpegEncoder::new_with_quality(out, JPEG_QUALITY);
-    if let Some(dpi) = settings.dpi {
-        let density = dpi.map(|dots| (dots.round() as u16).max(1)).into();
-        encoder.set_pixel_density(PixelDensity { density, unit: PixelDensityUnit::Inches });
-    }
-    Ok(encoder.encode(&into_rgb(picture), width, height, image::ExtendedColorType::Rgb8)?)
+/// Has `encode` fill a temporary file, and then saves that. A film takes long, and a file with no name leaves nothing
+/// behind if the program is killed meanwhile.
+fn save_film(path: &Path, encode: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    let encoded = || {
+        let folder = std::path::absolute(path)?.with_file_name("");
+        let mut file = tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?;
+        encode(&mut file)?;
+        file.rewind()?;
+        anyhow::Ok(file)
+    };
+    let mut file = encoded().with_context(|| format!("cannot save {}", path.display()))?;
+    save_atomically(path, |out| {
+        io::copy(&mut file, out)?;
+        Ok(())
+    })
 }

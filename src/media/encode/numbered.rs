@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 
-use super::frames::Frames;
+use super::frames::{Frames, encode_each};
 use super::numbering::Numbering;
 use super::{EncodeSettings, Medium, png};
 use crate::formats::{check_writable, move_into_place, scratch};
+use crate::media::TimedFrame;
 
 /// Writes the frames into a hidden folder, and moves them to their places only once all are made, so that a failure
 /// leaves no mixture of two films.
@@ -19,17 +20,22 @@ pub fn write(settings: &EncodeSettings<'_>, frames: Frames<'_>, path: &Path) -> 
     let folder = std::path::absolute(path)?.with_file_name("");
     fs::create_dir_all(&folder)?;
     let staging = scratch::listed(|| tempfile::Builder::new().prefix(".lifelens-").tempdir_in(&folder))?;
-    let mut count = 0;
-    for frame in frames {
-        let name = numbering.name(count);
+    let write_frame = |(number, frame): (u32, TimedFrame)| {
+        let name = numbering.name(number);
         if folder.join(&name).exists() {
             check_writable(&folder.join(&name))?;
         }
         let mut out = BufWriter::new(File::create(staging.path().join(name))?);
-        png::write_still(settings, frame?.picture, &mut out)?;
+        png::write_still(settings, &frame.picture, &mut out)?;
         out.into_inner()?;
+        Ok(())
+    };
+    let mut count = 0;
+    let numbered = (0..).zip(frames).map(|(number, frame)| Ok((number, frame?)));
+    encode_each(settings.size, numbered, write_frame, |()| {
         count += 1;
-    }
+        Ok(())
+    })?;
     for name in (0..count).map(|number| numbering.name(number)) {
         move_into_place(&staging.path().join(&name), &folder.join(&name))?;
     }

@@ -2,16 +2,9 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
-use image::RgbaImage;
 use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout, Transform8BitExecutor, TransformOptions};
 use rayon::prelude::*;
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::bytestream::ZCursor;
-use zune_jpeg::zune_core::colorspace::ColorSpace;
-use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::decoded::damaged;
 use super::profile::PIXELS_PER_TASK;
 use crate::picture::Colour;
 
@@ -42,28 +35,5 @@ impl InkProfile {
             }
             Ok(())
         })
-    }
-
-    /// Decodes a JPEG file and converts its inks, or returns `None` if it holds no inks after all. The `image`
-    /// crate gives a JPEG file only as RGB, so this goes to the decoder behind it.
-    pub fn decode_jpeg(&self, file: &[u8]) -> Result<Option<RgbaImage>> {
-        let options = DecoderOptions::default()
-            .set_strict_mode(false)
-            .set_max_width(usize::MAX)
-            .set_max_height(usize::MAX)
-            .jpeg_set_out_colorspace(ColorSpace::CMYK);
-        let mut decoder = JpegDecoder::new_with_options(ZCursor::new(file), options);
-        decoder.decode_headers().map_err(damaged)?;
-        if !matches!(decoder.input_colorspace(), Some(ColorSpace::CMYK | ColorSpace::YCCK)) {
-            return Ok(None);
-        }
-        let (width, height) = decoder.dimensions().context("the picture has no size")?;
-        let mut bytes = decoder.decode().map_err(damaged)?;
-        // JPEG files follow Photoshop, which stores 255 for no ink.
-        for ink in &mut bytes {
-            *ink = u8::MAX - *ink;
-        }
-        self.convert(bytes.as_chunks_mut().0)?;
-        RgbaImage::from_raw(width as u32, height as u32, bytes).context("pixels are missing").map(Some)
     }
 }

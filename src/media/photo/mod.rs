@@ -5,6 +5,7 @@ mod decoded;
 mod density;
 mod heif;
 mod inks;
+mod jpeg;
 mod profile;
 mod tiff;
 mod tone_map;
@@ -13,7 +14,7 @@ use std::fs::File;
 use std::io::{BufRead as _, BufReader, Seek as _};
 use std::path::Path;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail};
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbaImage};
 
@@ -22,12 +23,8 @@ use self::decoded::Decoded;
 pub(super) use self::decoded::damaged;
 pub use self::density::Dpi;
 pub(super) use self::heif::{is_animated_avif, is_heif};
-use self::inks::InkProfile;
 pub(super) use self::profile::{FoundProfile, PIXELS_PER_TASK, Profile};
-use crate::picture::{Image, MemoryNeed, Rgba, pixel_count};
-
-/// The limit for a JPEG file, whose decoder holds the whole of it in memory.
-const MAX_JPEG_BYTES: u64 = 1 << 30;
+use crate::picture::{Image, MemoryNeed, Rgba, Size, pixel_count};
 
 /// Whether a file begins as a picture does. Looks only into a plain file, because reading would empty a pipe.
 pub fn holds_photo(path: &Path) -> bool {
@@ -54,13 +51,30 @@ pub fn load_photo_with_dpi(path: &Path) -> Result<(Image, Option<Dpi>)> {
     decode(path).with_context(|| format!("cannot open {}", path.display()))
 }
 
+/// A photo's size as its headers give it, before any turn. `None` for any other file, and for a damaged one.
+pub fn photo_size(path: &Path) -> Option<Size> {
+    if !path.is_file() {
+        return None;
+    }
+    let mut file = BufReader::new(File::open(path).ok()?);
+    let start = file.fill_buf().ok()?;
+    match format_of(start) {
+        _ if is_heif(start) => heif::size(path),
+        Some(ImageFormat::Tiff) => tiff::size(file),
+        Some(ImageFormat::Jpeg) => jpeg::size(file),
+        Some(format) => ImageReader::with_format(file, format).into_dimensions().ok().map(Size::from),
+        None => None,
+    }
+}
+
 pub(super) fn decode(path: &Path) -> Result<(Image, Option<Dpi>)> {
     let mut file = BufReader::new(File::open(path)?);
     let start = file.fill_buf()?;
     let Decoded { mut picture, profile, orientation, mut dpi } = match format_of(start) {
         _ if is_heif(start) => heif::decode(path)?,
         Some(ImageFormat::Tiff) => tiff::decode(file, path)?,
-        Some(format) => decode_as(format, file, path)?,
+        Some(ImageFormat::Jpeg) => jpeg::decode(path)?,
+        Some(format) => decode_as(format, file)?,
         None => bail!("it is not a PNG, JPEG, HEIC, AVIF, WebP, GIF, BMP or TIFF picture, nor a video"),
     };
     picture.apply_orientation(orientation);
@@ -84,16 +98,8 @@ pub(super) fn decode(path: &Path) -> Result<(Image, Option<Dpi>)> {
 }
 
 /// Decodes one of the formats that the `image` crate reads.
-fn decode_as(format: ImageFormat, mut file: BufReader<File>, path: &Path) -> Result<Decoded> {
+fn decode_as(format: ImageFormat, mut file: BufReader<File>) -> Result<Decoded> {
     let file_bytes = file.get_ref().metadata()?.len();
-    if format == ImageFormat::Jpeg {
-        ensure!(
-            file_bytes <= MAX_JPEG_BYTES,
-            "the file is over the limit of {} GB for a JPEG",
-            MAX_JPEG_BYTES >> 30
-        );
-        ensure!(jpeg_is_whole(&std::fs::read(path)?), "the JPEG file is cut short");
-    }
     let png = if format == ImageFormat::Png { Some(png_info(&mut file)?) } else { None };
     let header_dpi = density::of_header(file.fill_buf()?);
     let dpi = png.as_ref().and_then(density::of_png).or(header_dpi);
@@ -104,27 +110,14 @@ fn decode_as(format: ImageFormat, mut file: BufReader<File>, path: &Path) -> Res
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     Image::check_size(decoder.dimensions().into()).map_err(anyhow::Error::msg)?;
     let icc = decoder.icc_profile().ok().flatten();
-    let mut profile = match &png {
+    let profile = match &png {
         Some(info) => Profile::of_png(info),
         None => Profile::of_optional_icc(icc.as_deref()),
     };
     let dpi = dpi.or_else(|| decoder.exif_metadata().ok().flatten().and_then(density::of_exif));
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     need_of_decoding(&decoder, format, orientation, file_bytes).check()?;
-    let mut converted_inks = None;
-    if format == ImageFormat::Jpeg
-        && let Some(icc) = icc
-    {
-        match InkProfile::of_icc(&icc) {
-            Ok(Some(inks)) => converted_inks = inks.decode_jpeg(&std::fs::read(path)?)?,
-            Ok(None) => {}
-            Err(error) => profile = Err(error),
-        }
-    }
-    let picture = match converted_inks {
-        Some(picture) => picture.into(),
-        None => DynamicImage::from_decoder(decoder).map_err(damaged)?,
-    };
+    let picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     Ok(Decoded { picture, profile, orientation, dpi })
 }
 
@@ -159,24 +152,10 @@ fn need_of_decoding(
     let rgba = pixel_count(decoder.dimensions().into()) * size_of::<Rgba>();
     let scratch = match format {
         ImageFormat::Png | ImageFormat::Bmp => 0,
-        // These may hold the file, and two more forms of the whole picture, such as a JPEG's coefficients.
+        // These may hold the file, and two more forms of the whole picture.
         _ => 2 * decoded.max(rgba) + file_bytes as usize,
     };
     let turned = if orientation == Orientation::NoTransforms { 0 } else { decoded };
     let converted = if decoder.color_type() == ColorType::Rgba8 { 0 } else { rgba };
     MemoryNeed::default().plus(decoded).plus(scratch.max(turned).max(converted))
-}
-
-/// Whether a JPEG file has its end marker. The decoder fills in what is missing with grey, and says nothing.
-fn jpeg_is_whole(bytes: &[u8]) -> bool {
-    const START_OF_SCAN: u8 = 0xda;
-    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
-    // Segments are skipped whole, because a thumbnail in one has an end marker of its own.
-    let mut rest = bytes.get(2..).unwrap_or_default();
-    while let [0xff, marker @ 0xc0..=0xfe, high, low, ..] = *rest
-        && marker != START_OF_SCAN
-    {
-        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
-    }
-    rest.windows(2).rev().any(|pair| pair == END_OF_IMAGE)
 }

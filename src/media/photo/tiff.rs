@@ -14,9 +14,16 @@ use oxiarc_tiff::{
 use super::decoded::{Decoded, damaged};
 use super::inks::InkProfile;
 use super::{Dpi, Profile, density};
-use crate::picture::{Image, MemoryNeed, pixel_count};
+use crate::picture::{Image, MemoryNeed, Size, pixel_count};
 
 const MAX_TAG_BYTES: usize = 64 << 20;
+
+pub fn size(file: impl Read + Seek) -> Option<Size> {
+    let limits = Limits::default().with_ifd_value_size(MAX_TAG_BYTES);
+    let mut decoder = Decoder::new(file).ok()?.with_limits(limits);
+    let info = decoder.info().ok()?;
+    Some([info.width, info.height])
+}
 
 pub fn decode(file: impl Read + Seek, path: &Path) -> Result<Decoded> {
     let max_bytes = Image::MOST_PIXELS * size_of::<[u16; 4]>();

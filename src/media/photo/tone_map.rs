@@ -54,44 +54,45 @@ impl ToneMap {
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2"))]
-#[expect(clippy::needless_range_loop, reason = "an index over several planes is what vectorises")]
-fn map_block(map: &ToneMap, stored: &[[u16; 4]], pixels: &mut [Rgba]) {
-    let arithmetic = Arithmetic::PLAIN;
-    let mut planes = [[0.0; BLOCK_PIXELS]; 3];
-    for (index, pixel) in stored.iter().enumerate() {
-        for channel in 0..3 {
-            planes[channel][index] = map.light[usize::from(pixel[channel] >> 4)];
+vectorised! {
+    #[expect(clippy::needless_range_loop, reason = "an index over several planes is what vectorises")]
+    fn map_block(map: &ToneMap, stored: &[[u16; 4]], pixels: &mut [Rgba]) {
+        let arithmetic = Arithmetic::PLAIN;
+        let mut planes = [[0.0; BLOCK_PIXELS]; 3];
+        for (index, pixel) in stored.iter().enumerate() {
+            for channel in 0..3 {
+                planes[channel][index] = map.light[usize::from(pixel[channel] >> 4)];
+            }
         }
-    }
-    for index in 0..BLOCK_PIXELS {
-        let light = [planes[0][index], planes[1][index], planes[2][index]];
-        for channel in 0..3 {
-            planes[channel][index] = arithmetic.dot(map.matrix[channel], light);
-        }
-    }
-    let mut gains = [1.0; BLOCK_PIXELS];
-    if let Some(display_gain) = &map.display_gain {
         for index in 0..BLOCK_PIXELS {
-            let luminance = arithmetic.dot(LUMINANCE, [planes[0][index], planes[1][index], planes[2][index]]);
-            let place = nearest_whole(luminance.abs().sqrt() * (TABLE_LENGTH - 1) as f32) as usize;
-            gains[index] = display_gain[place.min(TABLE_LENGTH - 1)];
+            let light = [planes[0][index], planes[1][index], planes[2][index]];
+            for channel in 0..3 {
+                planes[channel][index] = arithmetic.dot(map.matrix[channel], light);
+            }
         }
-    }
-    for index in 0..BLOCK_PIXELS {
-        let brightest = planes[0][index].max(planes[1][index]).max(planes[2][index]);
-        gains[index] *= compression(gains[index] * brightest);
-    }
-    let mut bytes = [[0; BLOCK_PIXELS]; 3];
-    for channel in 0..3 {
+        let mut gains = [1.0; BLOCK_PIXELS];
+        if let Some(display_gain) = &map.display_gain {
+            for index in 0..BLOCK_PIXELS {
+                let luminance = arithmetic.dot(LUMINANCE, [planes[0][index], planes[1][index], planes[2][index]]);
+                let place = nearest_whole(luminance.abs().sqrt() * (TABLE_LENGTH - 1) as f32) as usize;
+                gains[index] = display_gain[place.min(TABLE_LENGTH - 1)];
+            }
+        }
         for index in 0..BLOCK_PIXELS {
-            // A colour that sRGB cannot show has a negative channel.
-            let light = (gains[index] * planes[channel][index]).max(0.0);
-            bytes[channel][index] = nearest_whole(stored_of(arithmetic, light)).min(255) as u8;
+            let brightest = planes[0][index].max(planes[1][index]).max(planes[2][index]);
+            gains[index] *= compression(gains[index] * brightest);
         }
-    }
-    for (index, (pixel, stored)) in pixels.iter_mut().zip(stored).enumerate() {
-        *pixel = [bytes[0][index], bytes[1][index], bytes[2][index], (stored[3] >> 8) as u8];
+        let mut bytes = [[0; BLOCK_PIXELS]; 3];
+        for channel in 0..3 {
+            for index in 0..BLOCK_PIXELS {
+                // A colour that sRGB cannot show has a negative channel.
+                let light = (gains[index] * planes[channel][index]).max(0.0);
+                bytes[channel][index] = nearest_whole(stored_of(arithmetic, light)).min(255) as u8;
+            }
+        }
+        for (index, (pixel, stored)) in pixels.iter_mut().zip(stored).enumerate() {
+            *pixel = [bytes[0][index], bytes[1][index], bytes[2][index], (stored[3] >> 8) as u8];
+        }
     }
 }
 

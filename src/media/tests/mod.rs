@@ -1,5 +1,6 @@
 mod looks;
 mod photos;
+mod strips;
 
 use std::fs::{self, File};
 use std::io::BufReader;
@@ -182,7 +183,8 @@ fn a_png_is_indexed_in_the_palette_s_order_and_says_how_it_was_made() {
     assert_eq!(parse_look(&note("Look")).unwrap(), look);
     let mut indices = vec![0; 33 * 17];
     reader.next_frame(&mut indices).unwrap();
-    assert_eq!(indices[..3], [2, 1, 1]);
+    // Four colours take two bits each.
+    assert_eq!(indices[0], 0b10_01_01_01);
     assert_eq!(load_photo(&path).unwrap(), frame(0));
 }
 

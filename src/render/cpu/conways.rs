@@ -266,11 +266,12 @@ vectorised! {
     /// Draws one row of pixels from the two rows of `blocks` that it lies between.
     fn draw_row(
         blocks: &[Rgba],
-        RowScratch { mixed, pairs }: &mut RowScratch,
+        scratch: &mut RowScratch,
         columns: &Columns,
         down: Tap,
         row: &mut [Rgba],
     ) {
+        let RowScratch { mixed, pairs } = scratch;
         let (upper, lower) = blocks.split_at(mixed.len());
         if columns.is_crisp {
             gather::<2, 1>(blocks, &columns.blocks, pairs);

@@ -41,12 +41,13 @@ vectorised! {
     fn draw_batch(
         colours: &[Rgba],
         drawing: &DrawingPlan,
-        &Lattice { grid, bold_phase, .. }: &Lattice,
+        lattice: &Lattice,
         outline: &CellOutline,
         xs: &[i32; BATCH],
         y: i32,
         pixels: &mut [Rgba; BATCH],
     ) {
+        let &Lattice { grid, bold_phase, .. } = lattice;
         let width = drawing.blocks[0] as i32;
         let row = y >> FRACTION_BITS;
         let mut places = [0; BATCH];

@@ -9,6 +9,7 @@ use crate::picture::pixel_count;
 use crate::render::stack::native::batch::HalfPixel;
 use crate::render::stack::plan::{PassHead, PassInput, PassPlan};
 use crate::render::stack::stages::kernel::{KernelCode, own_kernel};
+use crate::render::stack::stages::palette::diffuse;
 use crate::render::stack::stages::warp::{Mapping, Remap};
 use crate::render::stack::surfaces::PassWork;
 
@@ -107,8 +108,9 @@ impl Passes {
         {
             let mut pixels: Vec<HalfPixel> = bytemuck::zeroed_vec(pixel_count(pass.size));
             source.read(pass.size, &mut pixels)?;
-            targets.diffuse(&mut pixels, pass.size[0] as usize, 255.0);
-            return target.write(pass.size, &pixels);
+            let mut dithered = bytemuck::zeroed_vec(pixels.len());
+            diffuse(targets, &pixels, &mut dithered, pass.size[0] as usize, 255.0);
+            return target.write(pass.size, &dithered);
         }
         // An echo's operation is always the last of its pass, so a smaller count leaves just that one out.
         let count = pass.operations.iter().filter(|operation| has_extra || !operation.reads_extra).count();

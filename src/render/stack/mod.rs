@@ -3,27 +3,10 @@
 //! Each stage tells a `PassPlanner` what it wants, and that makes a `PassPlan` of passes.
 #![expect(clippy::needless_range_loop, reason = "an index over several planes is what vectorises")]
 
-/// Compiles a function once for each width of vector, with all that it inlines. The best is chosen at run time.
-macro_rules! vectorised {
-    ($function:item) => {
-        #[multiversion::multiversion(targets(
-            "x86_64+avx2+fma+avx512f+avx512bw+avx512dq+avx512vl",
-            "x86_64+avx2+fma",
-            "x86_64+sse4.1"
-        ))]
-        $function
-    };
-}
-
-/// The best arithmetic for the variant of a `vectorised!` function that this stands in.
+/// The best arithmetic for the form of a `vectorised!` function that this stands in.
 macro_rules! arithmetic {
     () => {
-        crate::picture::Arithmetic {
-            is_fused: multiversion::target::target_cfg_f!(any(
-                target_feature = "fma",
-                target_arch = "aarch64"
-            )),
-        }
+        crate::picture::Arithmetic { is_fused: HAS_FMA }
     };
 }
 

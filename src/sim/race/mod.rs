@@ -1,22 +1,20 @@
-//! The one policy by which cells move between methods of stepping.
+//! Moves the cells between methods of stepping, as `policy` says.
 
 mod candidate;
 mod terms;
-mod trial_budget;
 
 use super::Pace;
+use super::policy::RunState;
 use super::stepper::Stepper;
 use crate::engine::Method;
-use crate::task::clock;
 use candidate::Candidate;
 use terms::{CANDIDATE_MEMORY_SHARE, MIN_LEG_SECONDS};
 pub use terms::{EngineSource, Estimate, RunRequest};
-use trial_budget::TrialBudget;
 
 /// Tries other methods of stepping beside the current one, and switches to one that is clearly faster.
 ///
 /// Nothing tells regular patterns from chaos, or a strong GPU from a weak one, as well as running them. So now
-/// and then a candidate method runs a copy of the cells. A `TrialBudget` limits the time that this may take.
+/// and then a candidate method runs a copy of the cells. The policy limits the time that this may take.
 ///
 /// The owner keeps the current `Stepper`. Before each leg it calls `give_turns`, and after it `add_work`. Trials
 /// hold copies of the cells, so the owner must start a new race whenever it edits the cells or changes the rule.
@@ -55,7 +53,7 @@ impl Race {
         (self.worked_seconds / 4.0).max(MIN_LEG_SECONDS).min(pace.leg_seconds())
     }
 
-    /// Lets each of `methods` start or continue a trial, as far as the budget allows.
+    /// Lets each of `methods` start or continue a trial, as far as its allowance goes.
     ///
     /// Returns whether one of them has replaced `current`, which is then at a later generation.
     pub fn give_turns(
@@ -87,21 +85,23 @@ impl Race {
         source: &impl EngineSource,
         request: RunRequest,
     ) -> Option<Stepper> {
-        // To save memory, only one steady method and one that learns may be on trial at a time.
-        let is_similar_trial =
-            |other: &Candidate| other.is_on_trial() && other.method.learns() == method.learns();
-        let may_start = !self.candidates.iter().any(is_similar_trial);
-        let budget = TrialBudget::new(self.worked_seconds, current, request);
+        // To save memory, only one steady method may be on trial at a time.
+        let is_steady_trial = |other: &Candidate| other.is_on_trial() && !other.method.learns();
+        let may_start = method.learns() || !self.candidates.iter().any(is_steady_trial);
+        let current_learns = current.engine.method().learns();
+        let run = RunState {
+            worked_seconds: self.worked_seconds,
+            rate: current.rate(),
+            forecast_seconds: current.forecast_seconds(request.goal),
+            is_learning: current.is_learning(),
+            pace: request.pace,
+        };
         let candidate = self.candidate(method);
-
-        let start = clock::now();
-        if may_start && candidate.start_trial_if_worthwhile(current, source, &budget).is_err() {
-            candidate.note_failed_start(&budget, clock::seconds_since(start));
+        if may_start {
+            candidate.start_trial_if_worthwhile(current, source, &run);
         }
-        candidate.charge(clock::seconds_since(start));
-
-        let winner = candidate.run_trial(current, &budget, request);
-        if method.learns() {
+        let winner = candidate.run_trial(current, &run, request);
+        if method.learns() && current_learns {
             let memory_share = if candidate.is_on_trial() { 1.0 - CANDIDATE_MEMORY_SHARE } else { 1.0 };
             current.engine.limit_memory(memory_share);
         }

@@ -1,4 +1,4 @@
-//! What a race is told, and what its candidates and their budget all go by.
+//! What a race is told, and what its candidates all go by.
 
 use crate::engine::{Cancel, Method, Result};
 use crate::life::Generation;
@@ -20,7 +20,7 @@ pub struct Estimate {
 
 /// Makes the engines that a race tries. The tests of the policy give it simulated ones.
 pub trait EngineSource {
-    fn estimate(&self, method: Method, current: &mut Stepper) -> Result<Estimate>;
+    fn estimate(&self, method: Method, current: &mut Stepper, worked_seconds: f64) -> Result<Estimate>;
 
     /// A new engine of `method`, with the cells and the generation of `current`.
     fn copy(&self, method: Method, current: &mut Stepper) -> Result<Stepper>;

@@ -38,6 +38,31 @@ fn races_and_moves_lose_no_cell() {
 }
 
 #[test]
+fn a_counted_run_has_each_generation_s_population_once_whichever_methods_make_it() {
+    for rule in ["B3/S23", "B3/S23:T700,90", "/2/3:P90,70"] {
+        let soup = Soup::new(Rect::centred(60, 60), 0.4, 5);
+        let start = Snapshot::of_soup(rule.parse().unwrap(), Some(soup));
+        let mut wanted = Universe::new(&pinned(EngineKind::Native), &start).unwrap();
+        let mut found = Universe::new(&Backend::default(), &start).unwrap();
+        found.count_every_generation();
+        for round in 0..40 {
+            if round % 8 == 0 && rule == "B3/S23" {
+                found.pin(Some(EngineKind::HashLife)).unwrap();
+                found.pin(None).unwrap();
+            }
+            found.afford_trials();
+            let generations = 1 + 3 * round;
+            found.run(generations, &Cancel::default()).unwrap();
+            let step = |_| {
+                wanted.run(1, &Cancel::default()).unwrap();
+                wanted.stats().unwrap().population
+            };
+            assert_eq!(found.take_populations(), (0..generations).map(step).collect::<Vec<_>>(), "{rule}");
+        }
+    }
+}
+
+#[test]
 fn a_grid_takes_the_cells_off_hashlife_unless_that_is_pinned() {
     let torus = Change::SetRule("B3/S23:T100".parse().unwrap());
     let start = Snapshot::of_soup(Rule::default(), Some(Soup::new(Rect::centred(6, 6), 1.0, 1)));

@@ -143,14 +143,14 @@ impl Scenario {
 
 impl EngineSource for Scenario {
     /// A pattern that has grown takes longer to copy, as it does to step.
-    fn estimate(&self, _: Method, current: &mut Stepper) -> Result<Estimate> {
+    fn estimate(&self, _: Method, current: &mut Stepper, _: f64) -> Result<Estimate> {
         let now = current.generation.0 as f64;
         let step_seconds = self.cost(Method::Tiles).map_or(0.0, |cost| cost(now, now + 16.0));
         Ok(Estimate { copy_seconds: self.copy_seconds.max(step_seconds), highest_rate: f64::INFINITY })
     }
 
     fn copy(&self, method: Method, current: &mut Stepper) -> Result<Stepper> {
-        clock::pass(self.estimate(method, current)?.copy_seconds);
+        clock::pass(self.estimate(method, current, 0.0)?.copy_seconds);
         self.stepper(method, current.generation)
     }
 }

@@ -178,7 +178,7 @@ impl Modules {
 fn use_tree(mut path: Segments, tokens: &mut &[&str]) -> Vec<(String, Segments)> {
     loop {
         match *tokens {
-            ["::", rest @ ..] => *tokens = rest,
+            ["::" | "$", rest @ ..] => *tokens = rest,
             ["{", ..] => {
                 let mut uses = Vec::new();
                 while tokens.split_off_first() != Some(&"}") {

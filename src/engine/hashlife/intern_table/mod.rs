@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU32;
 
 use rayon::prelude::*;
 
-use crate::engine::simd::{on_huge_pages, release_spare};
+use crate::memory::release_spare;
 use hash_index::HashIndex;
 pub use hash_index::Internable;
 pub use shared_table::{SharedTable, TableWriter};
@@ -98,7 +98,7 @@ impl<T: Internable> InternTable<T> {
         if least > self.items.capacity() {
             let sizes = std::iter::successors(Some(self.max_items), |size| Some(size / 8));
             let capacity = sizes.take_while(|&size| size >= 2 * least).last().unwrap_or(2 * least);
-            let mut items = on_huge_pages(capacity);
+            let mut items = Vec::with_capacity(capacity);
             items.append(&mut self.items);
             self.items = items;
         }
@@ -117,7 +117,7 @@ impl<T: Internable> InternTable<T> {
     fn rebuild_index(&mut self, more: usize, threads: usize) {
         const ITEMS_PER_TASK: usize = 1 << 16;
         let size = (2 * (self.items.len() + more)).next_power_of_two().max(256);
-        self.index = HashIndex { slots: on_huge_pages(size), mask: (size - 1) as u32 };
+        self.index = HashIndex { slots: Vec::with_capacity(size), mask: (size - 1) as u32 };
         if threads > 1 && self.items.len() > ITEMS_PER_TASK {
             let empty_slots =
                 (0..size).into_par_iter().with_min_len(ITEMS_PER_TASK).map(|_| AtomicU32::new(0));

@@ -84,10 +84,23 @@ impl TileLaunch {
 ///
 /// Between walls, no band may end within a pass's reach of a wall that it did not start from. So the
 /// grid is at least twice as high as the pass is deep.
-pub fn bands(groups: usize, depth: usize, [columns, height]: GridExtent) -> (usize, usize) {
-    let bands = (groups * STRIP_GROUP / 32 * 31 / (columns + 1)).max(1);
-    let rows = height.div_ceil(bands).clamp(depth, height - depth);
-    (rows, (height.div_ceil(rows) * (columns + 1) - 1).div_ceil(31) * 32)
+pub fn bands(
+    dialect: KernelDialect,
+    groups: usize,
+    depth: usize,
+    [columns, height]: GridExtent,
+) -> (usize, usize) {
+    // Warps that shuffle share one chunk in 32. Without shuffles, eight work-items make seven chunks.
+    let items_for = |bands: usize| match dialect {
+        KernelDialect::Ptx => (bands * (columns + 1) - 1).div_ceil(31) * 32,
+        _ => bands * columns.div_ceil(7) * 8,
+    };
+    let bands = match dialect {
+        KernelDialect::Ptx => groups * STRIP_GROUP / 32 * 31 / (columns + 1),
+        _ => groups * STRIP_GROUP / items_for(1),
+    };
+    let rows = height.div_ceil(bands.max(1)).clamp(depth, height - depth);
+    (rows, items_for(height.div_ceil(rows)))
 }
 
 /// Lists the launch shapes that the device and the compiled kernels allow, in the order of their modelled cost.
@@ -115,7 +128,7 @@ impl LaunchPlanner {
         {
             for groups_per_unit in [2, 3, 4, 8] {
                 let groups = groups_per_unit * units;
-                let (rows, items) = bands(groups, depth, extent);
+                let (rows, items) = bands(self.dialect, groups, depth, extent);
                 let turns = items.div_ceil(STRIP_GROUP * units).max(2) as f64;
                 let generation =
                     turns * STRIP_GROUP as f64 * (rows + depth) as f64 * OPERATIONS_PER_CHUNK / LANES;

@@ -1,4 +1,4 @@
-//! The source of `kernels/life_like.cl`, specialised for a rule.
+//! The source of `kernels/life_like.cl` and the strip kernel, specialised for a rule.
 
 use std::fmt::Write as _;
 
@@ -20,28 +20,46 @@ pub const STRIP_GROUP: usize = 128;
 /// Generations in a pass of the strip kernel, where the device can run it. Each takes 20 of a work-item's
 /// 255 registers, and only Life's circuit is small enough to work in what eight leave.
 pub fn strip_depth(transition: LifeLike, device: &Device, dialect: KernelDialect) -> Option<usize> {
-    if dialect != KernelDialect::Ptx || !device.has_async_copies {
-        return None;
+    match dialect {
+        KernelDialect::Ptx if !device.has_async_copies => None,
+        // Intel's work-items have too few registers.
+        KernelDialect::SubGroups => None,
+        // A processor's driver would take long to compile a deep pipeline, and gains nothing by it.
+        _ if !device.is_gpu => Some(2),
+        _ if transition == LifeLike::LIFE => Some(8),
+        _ => Some(6),
     }
-    Some(if transition == LifeLike::LIFE { 8 } else { 6 })
 }
 
-pub fn source(
+/// The sources of the tile kernels, and of the strip kernel if it has a depth. They are two programs, so that a driver
+/// can compile both at once.
+pub fn sources(
     transition: LifeLike,
     walled: bool,
     dialect: KernelDialect,
     strip_depth: Option<usize>,
-) -> ProgramSource {
-    let source = ProgramSource::new(&[CHUNKS_SOURCE, include_str!("../../../../kernels/life_like.cl")])
-        .define("NEXT_PAIR(k)", next_pair(&life_like::derive(transition)))
-        .define("WALLED", u8::from(walled))
-        .define("MOST_ROWS", tile_rows(dialect)[2])
-        .define("TILE_KERNELS", tile_rows(dialect).map(|rows| format!("TILE_KERNEL({rows})")).join(" "));
-    let source = dialect.define_in(source);
-    match strip_depth {
-        Some(depth) => source.define("STRIP_DEPTH", depth).define("STRIP_GROUP", STRIP_GROUP),
-        None => source,
-    }
+) -> (ProgramSource, Option<ProgramSource>) {
+    let next_pair = next_pair(&life_like::derive(transition));
+    let following_life_like = |files: &[&'static str]| {
+        let files = [&[CHUNKS_SOURCE, include_str!("../../../../kernels/life_like.cl")], files].concat();
+        dialect
+            .define_in(ProgramSource::new(&files))
+            .define("NEXT_PAIR(k)", &next_pair)
+            .define("WALLED", u8::from(walled))
+            .define("MOST_ROWS", tile_rows(dialect)[2])
+    };
+    let tile_kernels = tile_rows(dialect).map(|rows| format!("TILE_KERNEL({rows})")).join(" ");
+    let strip_rows = match dialect {
+        KernelDialect::Ptx => include_str!("../../../../kernels/strip_rows_ptx.cl"),
+        _ => include_str!("../../../../kernels/strip_rows.cl"),
+    };
+    let strips = strip_depth.map(|depth| {
+        following_life_like(&[strip_rows, include_str!("../../../../kernels/strips.cl")])
+            .define("TILE_KERNELS", "")
+            .define("STRIP_DEPTH", depth)
+            .define("STRIP_GROUP", STRIP_GROUP)
+    });
+    (following_life_like(&[]).define("TILE_KERNELS", tile_kernels), strips)
 }
 
 /// The circuit for word `k` of both rows in `step_pair`, with their common gates written once.

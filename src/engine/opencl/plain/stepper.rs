@@ -1,6 +1,7 @@
 //! Launches the step kernels, in the shape that proves fastest.
 
 use std::collections::HashMap;
+use std::panic::resume_unwind;
 use std::time::{Duration, Instant};
 
 use super::launch::{self, GridExtent, LaunchPlanner, LaunchShape, TileLaunch};
@@ -153,21 +154,30 @@ impl PlainKernels {
         dialect: KernelDialect,
     ) -> cl::Result<Self> {
         let strip_depth = program::strip_depth(transition, compute.device, dialect);
-        let program = compute.program(&program::source(transition, walled, dialect, strip_depth))?;
+        let (tiles_source, strips_source) = program::sources(transition, walled, dialect, strip_depth);
+        let (program, strips) = std::thread::scope(|scope| {
+            let build_strips = |source| Kernel::new(compute, &compute.program(&source)?, "step_strips");
+            let strips = strips_source.map(|source| scope.spawn(move || build_strips(source)));
+            let program = compute.program(&tiles_source);
+            let strips = strips.map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            (program, strips)
+        });
+        let program = program?;
         let tiles: Vec<Kernel> = tile_rows(dialect)
             .iter()
             .map(|rows| Kernel::new(compute, &program, &format!("step_tiles_{rows}")))
             .collect::<cl::Result<_>>()?;
+        // A device with few registers may not have room for a whole group.
+        let strips = strips.transpose()?.filter(|kernel| kernel.largest_group >= STRIP_GROUP);
         let planner = LaunchPlanner {
             device: compute.device,
             dialect,
-            strip_depth,
+            strip_depth: strip_depth.filter(|_| strips.is_some()),
             largest_groups: tile_rows(dialect)
                 .into_iter()
                 .zip(tiles.iter().map(|kernel| kernel.largest_group))
                 .collect(),
         };
-        let strips = strip_depth.map(|_| Kernel::new(compute, &program, "step_strips")).transpose()?;
         Ok(Self { planner, tiles, strips })
     }
 
@@ -178,7 +188,7 @@ impl PlainKernels {
         let (source, target) = grid.before_pass()?;
         match (shape, &mut self.strips) {
             (LaunchShape::Strips { groups, depth }, Some(strips)) => {
-                let (rows, items) = launch::bands(groups, depth, extent);
+                let (rows, items) = launch::bands(self.planner.dialect, groups, depth, extent);
                 strips.launch([items, 1], [STRIP_GROUP, 1], &[source, target, &size, &(rows as i32)])?;
             }
             (LaunchShape::Strips { .. }, None) => {

@@ -4,6 +4,7 @@ use super::pass::{Recoding, Strip, StripRule};
 use crate::engine::compile::{self, CompiledStep};
 use crate::engine::simd::interpreter::{Interpreter, TILE_LINES, WINDOW_LINES, load};
 use crate::engine::simd::lanes::{BitVector, CacheLine};
+use crate::instructions::InstructionSet;
 use crate::life::Transition;
 
 /// A rule's circuits, ready to run on the strips of a dense grid.
@@ -19,12 +20,14 @@ pub struct StripCircuits {
 }
 
 impl StripCircuits {
-    pub fn new(transition: &Transition) -> Option<Self> {
+    pub fn new(transition: &Transition, instructions: InstructionSet) -> Option<Self> {
         let compiled = compile::compiled(transition);
         let CompiledStep::Circuits(circuits) = &compiled.step else { return None };
         let coding = &compiled.coding;
         Some(Self {
-            steps: circuits.each_ref().map(|circuit| Interpreter::seeing(circuit, coding.seen, 8)),
+            steps: circuits
+                .each_ref()
+                .map(|circuit| Interpreter::seeing(circuit, coding.seen, 8, instructions)),
             recoders: [&compiled.encode, &compiled.decode].map(Interpreter::new),
             stored: compiled.encode.inputs,
             coded: coding.planes(),
@@ -34,8 +37,12 @@ impl StripCircuits {
 }
 
 impl StripRule for StripCircuits {
-    fn planes(&self) -> usize {
+    fn planes<V: BitVector>(&self) -> usize {
         self.stored.max(self.coded)
+    }
+
+    fn coded_planes(&self) -> usize {
+        self.coded
     }
 
     #[inline(always)]

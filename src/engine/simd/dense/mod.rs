@@ -3,7 +3,6 @@
 mod circuits;
 mod pass;
 
-use multiversion::multiversion;
 use rayon::prelude::*;
 
 use self::circuits::StripCircuits;
@@ -12,10 +11,11 @@ use super::row_sum_rule::{Life, OutcomeTable};
 use super::tally::{by_rows, finish_row, tally_weighted, weights};
 use super::tile_parts::tile_row;
 use super::{InstructionSet, check_room};
-use crate::engine::{Cancel, Engine, Method, Result, area_of, compile, in_passes, tiles_covering};
+use crate::engine::{Cancel, Counter, Engine, Method, Result, area_of, compile, in_passes, tiles_covering};
 use crate::frame::Coverage;
 use crate::life::{
-    Blend, Edit, Generation, Pattern, Point, Rect, Rule, Stats, TILE, Tile, Topology, Transition, bit_span,
+    Blend, Edit, Generation, Pattern, Point, Population, Rect, Rule, Stats, TILE, Tile, Topology, Transition,
+    bit_span,
 };
 use crate::picture::Blocks;
 
@@ -46,10 +46,10 @@ enum GridRule {
 }
 
 impl GridRule {
-    fn new(transition: &Transition) -> Option<Self> {
+    fn new(transition: &Transition, instructions: InstructionSet) -> Option<Self> {
         match transition.life_like() {
             Some(rule) => Some(OutcomeTable::unless_life(rule).map_or(Self::Life, Self::LifeLike)),
-            None => Some(Self::Circuits(StripCircuits::new(transition)?.into())),
+            None => Some(Self::Circuits(StripCircuits::new(transition, instructions)?.into())),
         }
     }
 }
@@ -73,7 +73,7 @@ impl Dense {
         check_room(16.0 * layout.pitch() as f64 * layout.height as f64)?;
         let cells = vec![0; layout.pitch() * layout.height];
         let spare = vec![0; layout.pitch() * layout.height];
-        let rule = GridRule::new(&transition).expect("a grid is made only for circuits");
+        let rule = GridRule::new(&transition, instructions).expect("a grid is made only for circuits");
         Ok(Self { grid, layout, transition, rule, instructions, is_odd: false, cells, spare })
     }
 
@@ -137,8 +137,42 @@ impl Dense {
         pattern
     }
 
-    /// Writes the cells of so many generations later into `target`.
-    fn pass(&self, rule: &impl StripRule, generations: usize, target: &mut [u64]) {
+    /// Advances in passes, and appends the population of each generation to `populations`, if there are any.
+    fn run(
+        &mut self,
+        generations: u64,
+        cancel: &Cancel,
+        mut populations: Option<&mut Vec<u64>>,
+    ) -> Result<u64> {
+        // Inside the pool, handing out a pass does not put this thread to sleep.
+        rayon::scope(|_| {
+            in_passes(generations, cancel, |left| {
+                let depth = left.min(DEPTH as u64) as usize;
+                let is_counting = populations.is_some();
+                let mut target = std::mem::take(&mut self.spare);
+                let counts = match &self.rule {
+                    GridRule::Life => self.pass(&Life, depth, is_counting, &mut target),
+                    GridRule::LifeLike(table) => self.pass(&**table, depth, is_counting, &mut target),
+                    GridRule::Circuits(circuits) => self.pass(&**circuits, depth, is_counting, &mut target),
+                };
+                self.spare = std::mem::replace(&mut self.cells, target);
+                self.is_odd ^= depth % 2 == 1;
+                if let Some(populations) = &mut populations {
+                    populations.extend(&counts[..depth]);
+                }
+                Ok(depth as u64)
+            })
+        })
+    }
+
+    /// Writes the cells of so many generations later into `target`. Returns their populations if it `is_counting`.
+    fn pass(
+        &self,
+        rule: &impl StripRule,
+        generations: usize,
+        is_counting: bool,
+        target: &mut [u64],
+    ) -> [u64; DEPTH] {
         let Self { layout, instructions, is_odd, cells: ref source, .. } = *self;
         let threads = rayon::current_num_threads()
             .min(source.len() / MIN_WORDS_PER_THREAD)
@@ -147,45 +181,51 @@ impl Dense {
         let bands = layout.height.div_ceil(BAND_ROWS).next_multiple_of(threads);
         let rows = layout.height.div_ceil(bands).next_multiple_of(2);
         let step = |(band, target): (usize, &mut [u64])| {
-            instructions.run(BandJob { layout, rule, generations, is_odd, source, top: band * rows, target });
+            let mut counts = [0; DEPTH];
+            let populations = is_counting.then_some(&mut counts);
+            let top = band * rows;
+            instructions.run(BandJob { layout, rule, generations, is_odd, source, top, target, populations });
+            counts
         };
+        let sum = |first: [u64; DEPTH], second: [u64; DEPTH]| std::array::from_fn(|n| first[n] + second[n]);
+        let band_words = rows * layout.pitch();
         if threads == 1 {
-            for band in target.chunks_mut(rows * layout.pitch()).enumerate() {
-                step(band);
-            }
+            target.chunks_mut(band_words).enumerate().map(step).fold([0; DEPTH], sum)
         } else {
-            target.par_chunks_mut(rows * layout.pitch()).with_max_len(1).enumerate().for_each(step);
+            target.par_chunks_mut(band_words).with_max_len(1).enumerate().map(step).reduce(|| [0; DEPTH], sum)
         }
     }
 }
 
-/// The population and box of one row, whose first word starts at column `left`.
-#[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
-fn row_stats(left: i64, y: i64, words: &[u64]) -> Stats {
-    let ends = words.iter().position(|&word| word != 0).zip(words.iter().rposition(|&word| word != 0));
-    let Some((first, last)) = ends else { return Stats::default() };
-    let word = |index: usize| Stats::of_rows(left + 64 * index as i64, y, &words[index..=index]);
-    let mut stats = word(first).merged(word(last));
-    stats.population.0 = words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>().into();
-    stats
+vectorised! {
+    /// The population and box of one row, whose first word starts at column `left`.
+    fn row_stats(left: i64, y: i64, words: &[u64]) -> Stats {
+        let ends = words.iter().position(|&word| word != 0).zip(words.iter().rposition(|&word| word != 0));
+        let Some((first, last)) = ends else { return Stats::default() };
+        let word = |index: usize| Stats::of_rows(left + 64 * index as i64, y, &words[index..=index]);
+        let mut stats = word(first).merged(word(last));
+        stats.population.0 = words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>().into();
+        stats
+    }
 }
 
-/// Fills the coverage of one row of blocks.
-#[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
-fn survey_row(dense: &Dense, blocks: &Blocks, row: usize, counts: &mut [u64], coverage: &mut [u8]) {
-    let top = (blocks.corner[1] + row as i64) << blocks.level;
-    let strip = Rect { top, bottom: top + (1 << blocks.level), ..area_of(*blocks) };
-    let Some((area, words)) = dense.words_in(strip) else { return };
-    let fading = dense.transition.fading(blocks.level);
-    for (plane, weight) in weights(fading).enumerate().take(dense.layout.planes) {
-        for y in area.top..area.bottom {
-            let cells = &dense.row(y, plane)[words.clone()];
-            for (x, &cells) in (dense.column_of(words.start)..).step_by(64).zip(cells) {
-                tally_weighted(counts, blocks, x, cells, weight);
+vectorised! {
+    /// Fills the coverage of one row of blocks.
+    fn survey_row(dense: &Dense, blocks: &Blocks, row: usize, counts: &mut [u64], coverage: &mut [u8]) {
+        let top = (blocks.corner[1] + row as i64) << blocks.level;
+        let strip = Rect { top, bottom: top + (1 << blocks.level), ..area_of(*blocks) };
+        let Some((area, words)) = dense.words_in(strip) else { return };
+        let fading = dense.transition.fading(blocks.level);
+        for (plane, weight) in weights(fading).enumerate().take(dense.layout.planes) {
+            for y in area.top..area.bottom {
+                let cells = &dense.row(y, plane)[words.clone()];
+                for (x, &cells) in (dense.column_of(words.start)..).step_by(64).zip(cells) {
+                    tally_weighted(counts, blocks, x, cells, weight);
+                }
             }
         }
+        finish_row(counts, blocks.level, fading.full, coverage);
     }
-    finish_row(counts, blocks.level, fading.full, coverage);
 }
 
 impl Engine for Dense {
@@ -198,7 +238,7 @@ impl Engine for Dense {
     }
 
     fn set_transition(&mut self, transition: Transition) -> bool {
-        let Some(rule) = GridRule::new(&transition) else { return false };
+        let Some(rule) = GridRule::new(&transition, self.instructions) else { return false };
         if transition.states() != self.transition.states() {
             return false;
         }
@@ -212,21 +252,16 @@ impl Engine for Dense {
     }
 
     fn advance(&mut self, generations: u64, cancel: &Cancel) -> Result<u64> {
-        // Inside the pool, handing out a pass does not put this thread to sleep.
-        rayon::scope(|_| {
-            in_passes(generations, cancel, |left| {
-                let depth = left.min(DEPTH as u64) as usize;
-                let mut target = std::mem::take(&mut self.spare);
-                match &self.rule {
-                    GridRule::Life => self.pass(&Life, depth, &mut target),
-                    GridRule::LifeLike(table) => self.pass(&**table, depth, &mut target),
-                    GridRule::Circuits(circuits) => self.pass(&**circuits, depth, &mut target),
-                }
-                self.spare = std::mem::replace(&mut self.cells, target);
-                self.is_odd ^= depth % 2 == 1;
-                Ok(depth as u64)
-            })
-        })
+        self.run(generations, cancel, None)
+    }
+
+    fn advance_counting(&mut self, generations: u64, cancel: &Cancel, count: Counter<'_>) -> Result<u64> {
+        let mut populations = Vec::new();
+        let passed = self.run(generations, cancel, Some(&mut populations))?;
+        for population in populations {
+            count(Population(population.into()));
+        }
+        Ok(passed)
     }
 
     fn apply(&mut self, edits: &[Edit]) -> Result<()> {

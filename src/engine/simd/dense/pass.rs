@@ -3,15 +3,23 @@
 //! A strip one vector wide is copied, with a halo, into a buffer that stays in the first-level cache.
 //! Each generation there spoils one more cell at every edge, and what is left is copied out.
 
-use crate::engine::simd::lanes::{BitVector, CacheLine, VectorJob};
-use crate::engine::simd::memory::prefetch_for_later;
-use crate::engine::simd::row_sum_rule::{RowSum, RowSumRule, add};
+use std::ops::Range;
+
+use crate::engine::simd::lanes::{BitVector, CacheLine, Lanes, VectorJob};
+use crate::engine::simd::prefetch::prefetch_for_later;
+use crate::engine::simd::row_sum_rule::{RowSum, RowSumRule, add, part_of};
 use crate::life::bit_span;
 
 /// The halo's width, and so the most generations in a pass. It is a whole number of bytes.
 pub const DEPTH: usize = 16;
 /// The columns of a strip that are kept: one vector, less the halo on both sides.
 const STRIP_CELLS: usize = 512 - 2 * DEPTH;
+const KEPT_COLUMNS: CacheLine = {
+    let mut lanes = [u64::MAX; 8];
+    lanes[0] <<= DEPTH;
+    lanes[7] >>= DEPTH;
+    CacheLine(lanes)
+};
 /// The most rows that are stepped together, so that a strip stays in the first-level cache.
 pub const BAND_ROWS: usize = 320;
 
@@ -39,7 +47,8 @@ impl GridLayout {
 }
 
 /// One plane of a strip. A circuit may read and write a few lines past the end.
-pub type Strip = [CacheLine; BAND_ROWS + 2 * DEPTH + 8];
+pub type Strip = Box<[CacheLine; STRIP_LINES]>;
+const STRIP_LINES: usize = BAND_ROWS + 2 * DEPTH + 8;
 
 /// The way in which a strip's planes are converted.
 #[derive(Clone, Copy)]
@@ -51,8 +60,13 @@ pub enum Recoding {
 
 /// A rule, as it is applied to the planes of a strip.
 pub trait StripRule: Sync {
-    /// The most planes that the rule needs, whether stored or coded.
-    fn planes(&self) -> usize {
+    /// The most planes that the rule needs, whether stored, coded or spare.
+    fn planes<V: BitVector>(&self) -> usize {
+        V::PARTS.min(2)
+    }
+
+    /// The planes that are stepped. A cell is dead where all of them are clear.
+    fn coded_planes(&self) -> usize {
         1
     }
 
@@ -83,8 +97,8 @@ impl<T: RowSumRule> StripRule for T {
         _: &mut Vec<CacheLine>,
     ) {
         match inside {
-            Some(inside) => step::<V, T, true>(&mut planes[0][..rows], self, inside),
-            None => step::<V, T, false>(&mut planes[0][..rows], self, V::zeroed()),
+            Some(inside) => step::<V, T, true>(planes, rows, self, inside),
+            None => step::<V, T, false>(planes, rows, self, V::zeroed()),
         }
     }
 }
@@ -99,16 +113,19 @@ pub struct BandJob<'a, R> {
     pub source: &'a [u64],
     pub top: usize,
     pub target: &'a mut [u64],
+    /// If they are wanted, the band's population after each generation is added to these.
+    pub populations: Option<&'a mut [u64; DEPTH]>,
 }
 
 impl<R: StripRule> VectorJob for BandJob<'_, R> {
     #[inline(always)]
     fn run<V: BitVector>(self) {
-        let Self { layout, rule, generations, is_odd, source, top, target } = self;
+        let Self { layout, rule, generations, is_odd, source, top, target, mut populations } = self;
         let row_words = layout.row_words();
         let pitch = layout.pitch();
         let mut space = Vec::new();
-        let planes: &mut [Strip] = &mut vec![[CacheLine::default(); _]; rule.planes()];
+        let planes: &mut [Strip] =
+            &mut (0..rule.planes::<V>()).map(|_| bytemuck::zeroed_box()).collect::<Vec<_>>();
         let kept_rows = (target.len() / pitch).next_multiple_of(2);
         let rows = kept_rows + 2 * generations;
         let first_row = top as i64 - generations as i64;
@@ -149,12 +166,19 @@ impl<R: StripRule> VectorJob for BandJob<'_, R> {
                         }
                     }
                 }
+                if let Some(populations) = &mut populations {
+                    let own_rows = generations - 1 - generation;
+                    let own_rows = own_rows..own_rows + target.len() / pitch;
+                    let own_columns = V::load(&inside) & V::load(&KEPT_COLUMNS);
+                    populations[generation] +=
+                        population(&planes[..rule.coded_planes()], own_rows, own_columns);
+                }
             }
 
             rule.recode::<V>(planes, kept_rows, Recoding::Decode, &mut space);
             for (plane, lines) in planes.iter_mut().enumerate().take(layout.planes) {
                 let start = 8 * (plane * row_words + 1) + strip * STRIP_CELLS / 8;
-                for (row, line) in target.chunks_exact_mut(pitch).zip(lines) {
+                for (row, line) in target.chunks_exact_mut(pitch).zip(lines.iter_mut()) {
                     if at_edge {
                         *line = (V::load(line) & V::load(&inside)).line();
                     }
@@ -164,6 +188,20 @@ impl<R: StripRule> VectorJob for BandJob<'_, R> {
             }
         }
     }
+}
+
+/// Counts the cells that are not dead in some rows and columns of a strip.
+#[inline(always)]
+fn population<V: BitVector>(planes: &[Strip], rows: Range<usize>, columns: V) -> u64 {
+    let mut counts = V::zeroed();
+    for row in rows {
+        let mut cells = V::zeroed();
+        for lines in planes {
+            cells = cells | V::load(&lines[row]);
+        }
+        counts = counts.plus_difference((cells & columns).bit_counts(), V::zeroed());
+    }
+    counts.line().0.iter().sum()
 }
 
 /// Fills `lines` with the 512 cells from column `left` on, wrapped around a torus.
@@ -210,28 +248,61 @@ fn halo(cells: &[u64], width: usize, from: i64) -> u64 {
 }
 
 /// One generation of a Life-like rule, two rows at a time. If `MASKED`, only the columns `inside` are kept.
+///
+/// Where a vector takes several registers, the strip is swept once for each. Each sweep still needs the old cells
+/// beside it, so the new ones go to a spare plane, which then takes the place of the first.
 #[inline(always)]
-fn step<V: BitVector, T: RowSumRule, const MASKED: bool>(lines: &mut [CacheLine], rule: &T, inside: V) {
-    let pairs = lines.as_chunks_mut::<2>().0;
-    let mut upper_cells = V::load(&pairs[0][1]);
-    let mut above = row_sum(V::load(&pairs[0][0]));
-    let mut upper = row_sum(upper_cells);
-    for index in 1..pairs.len() {
-        let lower_cells = V::load(&pairs[index][0]);
-        let below_cells = V::load(&pairs[index][1]);
-        let lower = row_sum(lower_cells);
-        let below = row_sum(below_cells);
-        let first = rule.next(upper, lower, above, upper_cells);
-        let second = rule.next(upper, lower, below, lower_cells);
-        pairs[index - 1] = if MASKED {
-            [(first & inside).line(), (second & inside).line()]
-        } else {
-            [first.line(), second.line()]
-        };
-        above = lower;
-        upper = below;
-        upper_cells = below_cells;
+fn step<V: BitVector, T: RowSumRule, const MASKED: bool>(
+    planes: &mut [Strip],
+    rows: usize,
+    rule: &T,
+    inside: V,
+) {
+    let [cells, spare @ ..] = planes else { return };
+    let first_sum = row_sum(V::load(&cells[0]));
+    let cells: &mut [u64] = bytemuck::cast_slice_mut(&mut cells[..=rows]);
+    let spare: &mut [u64] =
+        spare.first_mut().map_or(&mut [], |lines| bytemuck::cast_slice_mut(&mut lines[..rows]));
+    for part in 0..V::PARTS {
+        let column = part * V::Register::LANES;
+        let mut above = part_of(first_sum, part);
+        let (mut upper_cells, mut upper) = read_part::<V>(cells, 8 + column);
+        for pair in 1..rows / 2 {
+            let (lower_cells, lower) = read_part::<V>(cells, 16 * pair + column);
+            let (below_cells, below) = read_part::<V>(cells, 16 * pair + 8 + column);
+            let mut first = rule.next(upper, lower, above, upper_cells);
+            let mut second = rule.next(upper, lower, below, lower_cells);
+            if MASKED {
+                first = first & inside.part(part);
+                second = second & inside.part(part);
+            }
+            let target = if V::PARTS == 1 { &mut *cells } else { &mut *spare };
+            let target = &mut target[16 * (pair - 1)..][..16];
+            first.write(&mut target[column..]);
+            second.write(&mut target[8 + column..]);
+            above = lower;
+            upper = below;
+            upper_cells = below_cells;
+        }
     }
+    if V::PARTS > 1 {
+        planes.swap(0, 1);
+    }
+}
+
+/// The cells of one register from this word of a strip on, and their sums.
+#[inline(always)]
+fn read_part<V: BitVector>(words: &[u64], start: usize) -> (V::Register, RowSum<V::Register>) {
+    if V::PARTS == 1 {
+        let cells = V::read(&words[start..]);
+        return (cells.part(0), part_of(row_sum(cells), 0));
+    }
+    // Loading the words to each side is cheaper than moving lanes between registers.
+    let words = &words[start - 1..][..V::Register::LANES + 2];
+    let before = V::Register::read(words);
+    let cells = V::Register::read(&words[1..]);
+    let after = V::Register::read(&words[2..]);
+    (cells, add(cells.shl(1) | before.shr(63), cells.shr(1) | after.shl(63), cells))
 }
 
 #[inline(always)]

@@ -1,4 +1,4 @@
-//! What a vector of eight 64-bit lanes can do, and the form of it that runs on any processor.
+//! What a vector of eight 64-bit lanes can do.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
@@ -6,52 +6,20 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::engine::compile::circuit::{MAJORITY, SELECT, XOR};
 
-/// 512 bits on a cache line of their own. It is how vectors are stored, and also the portable form of `BitVector`.
+/// 512 bits on a cache line of their own. It is how vectors are stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct CacheLine(pub [u64; 8]);
 
-/// A vector of eight 64-bit lanes, in the registers of one instruction set.
-///
-/// Code that steps cells is generic over this trait, and is reached through a `VectorJob`. The provided methods work on
-/// any processor, and an implementation overrides those for which it has better instructions.
-pub trait BitVector:
+/// Some 64-bit lanes that have nothing to do with each other: a whole `BitVector`, or one of its registers.
+pub trait Lanes:
     Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
-    #[cfg(target_arch = "x86_64")]
-    const IS_AVX512: bool = false;
+    const LANES: usize = size_of::<Self>() / size_of::<u64>();
 
     /// Shifts each lane on its own, so no bits pass between lanes.
     fn shl(self, bits: i32) -> Self;
     fn shr(self, bits: i32) -> Self;
-    /// Each lane takes the value of the one before it, and the first that of the last.
-    fn previous_lanes(self) -> Self;
-    /// Each lane takes the value of the one after it, and the last that of the first.
-    fn next_lanes(self) -> Self;
-
-    /// Of 512 cells in a row, each one's left and right neighbour. The ends are not to be trusted.
-    #[inline(always)]
-    fn neighbours(self) -> [Self; 2] {
-        shifted_apart(self)
-    }
-
-    /// Adds the difference of two vectors, with all three taken as sixteen 32-bit counts that wrap around.
-    #[inline(always)]
-    fn plus_difference(self, added: Self, subtracted: Self) -> Self {
-        let [mut counts, added, subtracted] = [self, added, subtracted].map(bytemuck::cast::<_, [u32; 16]>);
-        for lane in 0..16 {
-            counts[lane] = counts[lane].wrapping_add(added[lane]).wrapping_sub(subtracted[lane]);
-        }
-        bytemuck::cast(counts)
-    }
-
-    /// With the vector taken as sixteen 32-bit counts, a bit for each that lies from `least` to `most`. All must be
-    /// below 2^31.
-    #[inline(always)]
-    fn counts_within(self, least: u32, most: u32) -> u16 {
-        let counts = bytemuck::cast::<_, [u32; 16]>(self);
-        (0..16).fold(0, |bits, lane| bits | u16::from((least..=most).contains(&counts[lane])) << lane)
-    }
 
     /// A three-input gate. Without an instruction for that, the commonest are spelled out.
     #[inline(always)]
@@ -72,12 +40,53 @@ pub trait BitVector:
         }
     }
 
-    /// How many bits of each lane are set.
+    /// The first of some words, which need not be aligned.
     #[inline(always)]
-    fn bit_counts(self) -> Self {
-        let CacheLine(lanes) = self.line();
-        Self::load(&CacheLine::each(|lane| lanes[lane].count_ones().into()))
+    fn read(words: &[u64]) -> Self {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words[..Self::LANES]))
     }
+
+    #[inline(always)]
+    fn write(self, words: &mut [u64]) {
+        words[..Self::LANES].copy_from_slice(bytemuck::cast_slice(std::slice::from_ref(&self)));
+    }
+}
+
+/// A vector of eight 64-bit lanes, in the registers of one instruction set.
+///
+/// Code that steps cells is generic over this trait, and is reached through a `VectorJob`. The provided methods work on
+/// any processor, and an implementation overrides those for which it has better instructions.
+pub trait BitVector: Lanes {
+    /// One of the registers that it takes. Where there are several, a loop that holds many vectors runs out of them,
+    /// and is quicker if it is run for one part after another.
+    type Register: Lanes;
+    const PARTS: usize = 8 / Self::Register::LANES;
+
+    #[inline(always)]
+    fn part(self, number: usize) -> Self::Register {
+        bytemuck::cast_slice(std::slice::from_ref(&self))[number]
+    }
+
+    /// Each lane takes the value of the one before it, and the first that of the last.
+    fn previous_lanes(self) -> Self;
+    /// Each lane takes the value of the one after it, and the last that of the first.
+    fn next_lanes(self) -> Self;
+
+    /// Of 512 cells in a row, each one's left and right neighbour. The ends are not to be trusted.
+    #[inline(always)]
+    fn neighbours(self) -> [Self; 2] {
+        shifted_apart(self)
+    }
+
+    /// Adds the difference of two vectors, with all three taken as sixteen 32-bit counts that wrap around.
+    fn plus_difference(self, added: Self, subtracted: Self) -> Self;
+
+    /// With the vector taken as sixteen 32-bit counts, a bit for each that lies from `least` to `most`. All must be
+    /// below 2^31.
+    fn counts_within(self, least: u32, most: u32) -> u16;
+
+    /// How many bits of each lane are set.
+    fn bit_counts(self) -> Self;
 
     /// Eight 32-bit words, each in the low half of a lane.
     #[inline(always)]
@@ -104,7 +113,7 @@ pub fn shifted_apart<V: BitVector>(cells: V) -> [V; 2] {
 
 /// A two-input gate as a sum of products, most of which a constant table removes.
 #[inline(always)]
-fn of_two<V: BitVector>(table: i32, b: V, c: V) -> V {
+fn of_two<V: Lanes>(table: i32, b: V, c: V) -> V {
     let term = |entries: i32, product: V| {
         if (table & entries).count_ones() % 2 == 1 { product } else { V::zeroed() }
     };
@@ -127,7 +136,7 @@ macro_rules! logic {
             type Output = Self;
             #[inline(always)]
             fn not(self) -> Self {
-                self ^ Self::load(&CacheLine([u64::MAX; 8]))
+                self ^ Self::read(&[u64::MAX; 8])
             }
         }
     };
@@ -143,38 +152,33 @@ macro_rules! logic {
     };
 }
 
+/// Makes a vector type of the registers in its one field, an array, by doing each operation to each.
+macro_rules! of_registers {
+    ($vector:ident, [$($part:literal),*]) => {
+        logic!(
+            [] $vector,
+            |a, b| $vector([$(a.0[$part] & b.0[$part]),*]),
+            $vector([$(a.0[$part] | b.0[$part]),*]),
+            $vector([$(a.0[$part] ^ b.0[$part]),*])
+        );
+
+        impl Lanes for $vector {
+            #[inline(always)]
+            fn shl(self, bits: i32) -> Self {
+                Self([$(Lanes::shl(self.0[$part], bits)),*])
+            }
+
+            #[inline(always)]
+            fn shr(self, bits: i32) -> Self {
+                Self([$(Lanes::shr(self.0[$part], bits)),*])
+            }
+        }
+    };
+}
+
 impl CacheLine {
     #[inline(always)]
     fn each(lane: impl Fn(usize) -> u64) -> Self {
         Self([lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)])
-    }
-}
-
-logic!(
-    [] CacheLine,
-    |a, b| CacheLine::each(|i| a.0[i] & b.0[i]),
-    CacheLine::each(|i| a.0[i] | b.0[i]),
-    CacheLine::each(|i| a.0[i] ^ b.0[i])
-);
-
-impl BitVector for CacheLine {
-    #[inline(always)]
-    fn shl(self, bits: i32) -> Self {
-        Self::each(|i| self.0[i] << bits)
-    }
-
-    #[inline(always)]
-    fn shr(self, bits: i32) -> Self {
-        Self::each(|i| self.0[i] >> bits)
-    }
-
-    #[inline(always)]
-    fn previous_lanes(self) -> Self {
-        Self::each(|i| self.0[(i + 7) % 8])
-    }
-
-    #[inline(always)]
-    fn next_lanes(self) -> Self {
-        Self::each(|i| self.0[(i + 1) % 8])
     }
 }

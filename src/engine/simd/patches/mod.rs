@@ -60,7 +60,7 @@ impl Patches {
         Ok(Self {
             rule,
             instructions,
-            stepper: PatchStepper::new(&compiled, layout),
+            stepper: PatchStepper::new(&compiled, layout, instructions),
             encoder: Recoder::new(&compiled.encode, instructions),
             compiled,
             store,
@@ -137,7 +137,7 @@ impl Engine for Patches {
             return false;
         }
         self.compiled = compile::compiled(&rule.transition);
-        self.stepper = PatchStepper::new(&self.compiled, self.store.layout);
+        self.stepper = PatchStepper::new(&self.compiled, self.store.layout, self.instructions);
         self.rule = rule;
         self.store.disturb_all();
         true

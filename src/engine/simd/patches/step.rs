@@ -11,8 +11,9 @@ use crate::engine::compile::{CompiledRule, CompiledStep, Lookup};
 use crate::engine::simd::interpreter::{Interpreter, Plane, TILE_LINES, WINDOW_LINES, load};
 use crate::engine::simd::lanes::{BitVector, CacheLine, VectorJob};
 use crate::engine::simd::lookup;
-use crate::engine::simd::memory::prefetch_for_later;
+use crate::engine::simd::prefetch::prefetch_for_later;
 use crate::engine::simd::tile_parts::mask;
+use crate::instructions::InstructionSet;
 use crate::life::{Point, Rect, Tile, bit_span};
 
 /// A rule's `CompiledStep`, made ready to run on patches. All threads share one.
@@ -28,10 +29,12 @@ pub enum PatchStepper {
 }
 
 impl PatchStepper {
-    pub fn new(compiled: &CompiledRule, layout: PatchLayout) -> Self {
+    pub fn new(compiled: &CompiledRule, layout: PatchLayout, instructions: InstructionSet) -> Self {
         match &compiled.step {
             CompiledStep::Circuits(circuits) => Self::Circuits(
-                circuits.each_ref().map(|circuit| Interpreter::seeing(circuit, layout.seen_planes, 1)),
+                circuits
+                    .each_ref()
+                    .map(|circuit| Interpreter::seeing(circuit, layout.seen_planes, 1, instructions)),
             ),
             CompiledStep::Counting(counting) => Self::Counting {
                 counter: NeighbourCounter::new(counting, layout),

@@ -1,6 +1,5 @@
 //! How full each block of a view is.
 
-use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::recoder::Recoder;
@@ -37,29 +36,30 @@ pub fn survey(
     Ok(Coverage { blocks, values: Values::Host(values) })
 }
 
-/// Adds to the vigour of each block in a band, from block row `first_row` on. A vigour is the sum of the cells'
-/// weights. `tiles` must be sorted from the top.
-#[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
-fn add_band(
-    tiles: &[(Point, &[Tile])],
-    blocks: &Blocks,
-    first_row: usize,
-    fading: Fading,
-    decoder: &mut Recoder,
-    vigours: &mut [u64],
-) {
-    let width = blocks.size[0] as usize;
-    let top = (blocks.corner[1] + first_row as i64) << blocks.level;
-    let bottom = top + (((vigours.len() / width) as i64) << blocks.level);
-    let tiles = &tiles[tiles.partition_point(|(corner, _)| corner.y + TILE <= top)..];
-    for (corner, planes) in tiles.iter().take_while(|(corner, _)| corner.y < bottom) {
-        for (plane, weight) in decoder.recode(planes.iter()).zip(weights(fading)) {
-            if weight == 0 {
-                continue;
-            }
-            for y in top.max(corner.y)..bottom.min(corner.y + TILE) {
-                let row = &mut vigours[((y - top) >> blocks.level) as usize * width..][..width];
-                tally_weighted(row, blocks, corner.x, plane[(y - corner.y) as usize], weight);
+vectorised! {
+    /// Adds to the vigour of each block in a band, from block row `first_row` on. A vigour is the sum of the cells'
+    /// weights. `tiles` must be sorted from the top.
+    fn add_band(
+        tiles: &[(Point, &[Tile])],
+        blocks: &Blocks,
+        first_row: usize,
+        fading: Fading,
+        decoder: &mut Recoder,
+        vigours: &mut [u64],
+    ) {
+        let width = blocks.size[0] as usize;
+        let top = (blocks.corner[1] + first_row as i64) << blocks.level;
+        let bottom = top + (((vigours.len() / width) as i64) << blocks.level);
+        let tiles = &tiles[tiles.partition_point(|(corner, _)| corner.y + TILE <= top)..];
+        for (corner, planes) in tiles.iter().take_while(|(corner, _)| corner.y < bottom) {
+            for (plane, weight) in decoder.recode(planes.iter()).zip(weights(fading)) {
+                if weight == 0 {
+                    continue;
+                }
+                for y in top.max(corner.y)..bottom.min(corner.y + TILE) {
+                    let row = &mut vigours[((y - top) >> blocks.level) as usize * width..][..width];
+                    tally_weighted(row, blocks, corner.x, plane[(y - corner.y) as usize], weight);
+                }
             }
         }
     }

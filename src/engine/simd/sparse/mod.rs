@@ -6,7 +6,6 @@
 mod store;
 pub mod tile;
 
-use multiversion::multiversion;
 use rayon::prelude::*;
 
 use self::store::TileStore;
@@ -17,9 +16,11 @@ use super::tally::{by_rows, finish_row, tally};
 use super::tile_parts::tile_row;
 use super::{InstructionSet, check_room};
 use crate::engine::tiling::Tiling;
-use crate::engine::{Cancel, Engine, Method, Result, area_of, in_passes};
+use crate::engine::{Cancel, Counter, Engine, Method, Result, area_of, in_passes};
 use crate::frame::Coverage;
-use crate::life::{Blend, Edit, LifeLike, Pattern, Point, Rect, Stats, TILE, Topology, Transition};
+use crate::life::{
+    Blend, Edit, LifeLike, Pattern, Point, Population, Rect, Stats, TILE, Topology, Transition,
+};
 use crate::picture::Blocks;
 
 /// The tiles that a thread steps in one go.
@@ -145,24 +146,25 @@ impl Sparse {
     }
 }
 
-/// Fills the coverage of one row of blocks. `tiles` must be sorted from the top.
-#[multiversion(targets("x86_64+avx2+popcnt+lzcnt+bmi1+bmi2"))]
-fn survey_row(
-    tiles: &[(Point, &TileCells)],
-    blocks: &Blocks,
-    row: usize,
-    counts: &mut [u64],
-    coverage: &mut [u8],
-) {
-    let top = (blocks.corner[1] + row as i64) << blocks.level;
-    let bottom = top + (1 << blocks.level);
-    let tiles = &tiles[tiles.partition_point(|(corner, _)| corner.y + SIDE <= top)..];
-    for (corner, cells) in tiles.iter().take_while(|(corner, _)| corner.y < bottom) {
-        for y in (top - corner.y).max(0)..(bottom - corner.y).min(SIDE) {
-            tally(counts, blocks, corner.x, cells.row(y as usize));
+vectorised! {
+    /// Fills the coverage of one row of blocks. `tiles` must be sorted from the top.
+    fn survey_row(
+        tiles: &[(Point, &TileCells)],
+        blocks: &Blocks,
+        row: usize,
+        counts: &mut [u64],
+        coverage: &mut [u8],
+    ) {
+        let top = (blocks.corner[1] + row as i64) << blocks.level;
+        let bottom = top + (1 << blocks.level);
+        let tiles = &tiles[tiles.partition_point(|(corner, _)| corner.y + SIDE <= top)..];
+        for (corner, cells) in tiles.iter().take_while(|(corner, _)| corner.y < bottom) {
+            for y in (top - corner.y).max(0)..(bottom - corner.y).min(SIDE) {
+                tally(counts, blocks, corner.x, cells.row(y as usize));
+            }
         }
+        finish_row(counts, blocks.level, 1, coverage);
     }
-    finish_row(counts, blocks.level, 1, coverage);
 }
 
 impl Engine for Sparse {
@@ -194,20 +196,20 @@ impl Engine for Sparse {
         })
     }
 
-    fn advance_counting(&mut self, generations: u64, populations: &mut Vec<u64>) -> Result<()> {
+    fn advance_counting(&mut self, generations: u64, cancel: &Cancel, count: Counter<'_>) -> Result<u64> {
         if self.population_log.is_none() {
             self.population_log = Some(PopulationLog::default());
             self.settled_depth = None;
         }
-        self.check_room_for(0.0)?;
-        for done in (0..generations).step_by(DEPTH) {
-            let depth = (generations - done).min(DEPTH as u64) as usize;
-            self.pass(depth);
-            if let Some(log) = &self.population_log {
-                populations.extend(&log.totals[..depth]);
+        in_passes(generations, cancel, |left| {
+            let depth = left.min(DEPTH as u64);
+            self.check_room_for(0.0)?;
+            self.pass(depth as usize);
+            for &total in self.population_log.iter().flat_map(|log| &log.totals[..depth as usize]) {
+                count(Population(total.into()));
             }
-        }
-        Ok(())
+            Ok(depth)
+        })
     }
 
     fn apply(&mut self, edits: &[Edit]) -> Result<()> {

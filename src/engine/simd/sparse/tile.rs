@@ -6,8 +6,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::engine::simd::lanes::{BitVector, CacheLine, VectorJob};
-use crate::engine::simd::row_sum_rule::{RowSumRule, add, select};
+use crate::engine::simd::lanes::{BitVector, CacheLine, Lanes, VectorJob};
+use crate::engine::simd::row_sum_rule::{RowSum, RowSumRule, add, part_of, select};
 use crate::engine::tiling::Tiling;
 use crate::life::{Point, Rect, bit_span};
 
@@ -72,7 +72,8 @@ impl TileSizes {
 }
 
 /// 64 rows, in the order in which tiles are stepped.
-fn lines_of(row: impl Fn(usize) -> u64) -> [CacheLine; 8] {
+#[inline(always)]
+pub fn lines_of(row: impl Fn(usize) -> u64) -> [CacheLine; 8] {
     std::array::from_fn(|line| CacheLine(std::array::from_fn(|lane| row(8 * lane + line))))
 }
 
@@ -97,7 +98,13 @@ impl TileCells {
 
     /// A bit for each tile in `NeighbourSlots` that sees a difference between the two.
     pub fn disturbed(&self, other: &Self) -> u16 {
-        seen_by(self.0.iter().zip(&other.0).fold(CacheLine::default(), |all, (&a, &b)| all | a ^ b))
+        let mut differences = CacheLine::default();
+        for (ours, theirs) in self.0.iter().zip(&other.0) {
+            for (lane, difference) in differences.0.iter_mut().enumerate() {
+                *difference |= ours.0[lane] ^ theirs.0[lane];
+            }
+        }
+        seen_by(differences)
     }
 }
 
@@ -234,16 +241,27 @@ fn with_halo<V: BitVector>(cells: &[TileCells], around: &NeighbourSlots) -> [V; 
 /// One generation of 64 rows of 64 cells. It spoils the outermost cells.
 #[inline(always)]
 pub fn step<V: BitVector>(rows: &mut [V; 8], rule: &impl RowSumRule) {
-    let mut sums = [[V::zeroed(); 2]; 10];
-    for (index, &row) in rows.iter().enumerate() {
-        sums[index + 1] = add(row.shl(1), row.shr(1), row);
+    let first = row_sum(rows[0]);
+    let last = row_sum(rows[7]);
+    let top = [last[0].previous_lanes(), last[1].previous_lanes()];
+    let bottom = [first[0].next_lanes(), first[1].next_lanes()];
+    let registers: &mut [V::Register] = bytemuck::cast_slice_mut(rows);
+    for part in 0..V::PARTS {
+        let place = |row: usize| row * V::PARTS + part;
+        let mut above = part_of(top, part);
+        let mut upper = part_of(first, part);
+        for row in [0, 2, 4, 6] {
+            let lower = if row == 6 { part_of(last, part) } else { row_sum(registers[place(row + 1)]) };
+            let below = if row == 6 { part_of(bottom, part) } else { row_sum(registers[place(row + 2)]) };
+            registers[place(row)] = rule.next(upper, lower, above, registers[place(row)]);
+            registers[place(row + 1)] = rule.next(upper, lower, below, registers[place(row + 1)]);
+            above = lower;
+            upper = below;
+        }
     }
-    sums[0] = [sums[8][0].previous_lanes(), sums[8][1].previous_lanes()];
-    sums[9] = [sums[1][0].next_lanes(), sums[1][1].next_lanes()];
-    for pair in 0..4 {
-        let upper = sums[2 * pair + 1];
-        let lower = sums[2 * pair + 2];
-        rows[2 * pair] = rule.next(upper, lower, sums[2 * pair], rows[2 * pair]);
-        rows[2 * pair + 1] = rule.next(upper, lower, sums[2 * pair + 3], rows[2 * pair + 1]);
-    }
+}
+
+#[inline(always)]
+fn row_sum<V: Lanes>(row: V) -> RowSum<V> {
+    add(row.shl(1), row.shr(1), row)
 }

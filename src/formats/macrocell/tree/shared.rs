@@ -7,12 +7,19 @@ use crate::life::quadtree::{Builder, EMPTY, Grow as _, Id, LeafForm, Root, TILE_
 use crate::life::{Point, Quadtree, StateTile};
 
 /// Up to this many tiles, expanding costs next to nothing.
-const FEW_TILES: u32 = 4096;
+const FEW_TILES: u64 = 4096;
+/// Where each tile occurs no more often than this, a tree saves little memory, and takes longer to make than the tiles.
+const MAX_EXPANDED_REPEATS: u64 = 3;
+/// So many tiles are within the limit on memory, even with a plane for each bit of an age.
+const MAX_EXPANDED_TILES: u64 = 190_000;
 
 impl NodeList {
-    /// Whether the root fills so many tiles that it is better kept as a quadtree.
+    /// Whether the root is better kept as a quadtree: it fills many tiles, and either they are mostly repeats or they
+    /// would take too much memory.
     pub fn is_large(&self) -> bool {
-        self.root().tiles > FEW_TILES
+        let tiles = u64::from(self.root().tiles);
+        let distinct_tiles = self.nodes.iter().filter(|node| node.level == TILE_LEVEL).count() as u64;
+        tiles > FEW_TILES && (tiles > MAX_EXPANDED_REPEATS * distinct_tiles || tiles > MAX_EXPANDED_TILES)
     }
 
     /// The root as a quadtree. It must be large. `ages` is as in `cells_with_ages`.

@@ -15,13 +15,19 @@ pub use self::boxes::{is_animated_avif, is_heif};
 use self::library::{HeifFile, HeifPixels};
 use super::decoded::Decoded;
 use super::{Profile, density};
-use crate::picture::{Image, MemoryNeed, pixel_count};
+use crate::picture::{Image, MemoryNeed, Size, pixel_count};
 
 /// The samples that are in memory for each pixel while it is decoded. libheif holds the planes, a turned copy of
 /// them and the interleaved pixels, and we hold a copy of those.
 const SAMPLES_HELD_PER_PIXEL: usize = 14;
 
-pub fn decode(path: &Path) -> Result<Decoded> {
+pub fn size(path: &Path) -> Option<Size> {
+    let (bytes, _) = read(path).ok()?;
+    Some(HeifFile::read(&bytes).ok()?.size())
+}
+
+/// The bytes of a file, and whether some references between its pictures had to be hidden from libheif.
+fn read(path: &Path) -> Result<(Vec<u8>, bool)> {
     MemoryNeed::default().plus(fs::metadata(path)?.len().try_into()?).check()?;
     let mut bytes = fs::read(path)?;
     let mut has_hidden_references = false;
@@ -29,6 +35,11 @@ pub fn decode(path: &Path) -> Result<Decoded> {
         // An old libheif may accept the file once the references that it cannot read are gone.
         has_hidden_references = boxes::hide_shared_references(&mut bytes);
     }
+    Ok((bytes, has_hidden_references))
+}
+
+pub fn decode(path: &Path) -> Result<Decoded> {
+    let (bytes, has_hidden_references) = read(path)?;
     let file = HeifFile::read(&bytes)?;
     let size = Image::check_size(file.size()).map_err(anyhow::Error::msg)?;
     let sample_bytes = if file.is_deep() { 2 } else { 1 };

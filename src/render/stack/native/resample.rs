@@ -115,8 +115,9 @@ vectorised! {
         mapping: &Mapping,
         here: &WarpSpots,
         other_row: &WarpSpots,
-        [across, down]: &mut [FootprintSide; 2],
+        sides: &mut [FootprintSide; 2],
     ) {
+        let [across, down] = sides;
         let beside = [&swap_pairs(&here.points[0]), &swap_pairs(&here.points[1]), &swap_pairs(&here.cover)];
         measure_side(mapping, here, beside, across);
         measure_side(mapping, here, [&other_row.points[0], &other_row.points[1], &other_row.cover], down);
@@ -169,9 +170,10 @@ vectorised! {
         source: Pixels<'_>,
         mapping: &Mapping,
         spots: &WarpSpots,
-        [across, down]: &[FootprintSide; 2],
+        sides: &[FootprintSide; 2],
         sums: &mut PixelBatch,
     ) {
+        let [across, down] = sides;
         *sums = EMPTY;
         let count = u32::from(spots.is_shown()) * across.most_samples * down.most_samples;
         let sampler = mapping.sampler();

@@ -8,6 +8,7 @@ use super::traces::Traces;
 use crate::picture::{MemoryNeed, Rgba, Size, pixel_count};
 use crate::render::stack::plan::{PassHead, PassInput, PassPlan};
 use crate::render::stack::stages::kernel::HostedRun;
+use crate::render::stack::stages::palette::diffuse;
 use crate::render::stack::surfaces::{PassWork, Surfaces};
 
 /// A picture between two passes.
@@ -90,8 +91,7 @@ fn run_pass(
     if let PassHead::Diffuse(targets) = &pass.head
         && let Pixels::Halves(pixels) = source.pixels
     {
-        target.pixels.copy_from_slice(pixels);
-        targets.diffuse(&mut target.pixels, pass.size[0] as usize, 1.0);
+        diffuse(targets, pixels, &mut target.pixels, pass.size[0] as usize, 1.0);
     } else {
         job.fill(&mut target.pixels, |batch, pixels| {
             if is_translucent {

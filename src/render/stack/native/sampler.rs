@@ -94,7 +94,8 @@ fn add_inner_sample<const WORDS: usize, const PAIR: usize>(
     let [mut places, rows] = firsts;
     let width = sampler.size[0];
     for n in 0..BATCH {
-        places[n] += rows[n] * width;
+        // A sample with no weight reads the first pixel, which is surely in the cache.
+        places[n] = if weights[n] > 0.0 { places[n] + rows[n] * width } else { 0 };
     }
     let upper = planes_at::<PAIR, WORDS>(source, &places);
     let lower = planes_at::<PAIR, WORDS>(&source[WORDS * width as usize..], &places);

@@ -1,8 +1,11 @@
 //! Each pixel becomes a colour of a palette.
 
+mod diffusion;
 mod native;
+mod nearest_cache;
 mod targets;
 
+pub use diffusion::diffuse;
 pub use native::COARSENESS;
 pub use targets::Targets;
 

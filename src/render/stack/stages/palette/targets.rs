@@ -1,10 +1,11 @@
-//! A palette's colours as they are matched and mixed, and the dither that has no kernel.
+//! A palette's colours as they are matched and mixed.
 
-use crate::picture::colour::{linear_of, luminance_of, stored_of, to_lab};
+use wide::f32x4;
+
+use crate::picture::colour::{linear_of, luminance_of, planes_to_lab, squared_distance, stored_of};
 use crate::picture::{Arithmetic, Colour, Palette};
 use crate::render::stack::choice::Metric;
-use crate::render::stack::native::batch::{HalfPixel, half, of_half};
-use crate::render::stack::native::pixels::{channel, word};
+use crate::render::stack::native::pixels::word;
 
 /// One colour of a palette. `kernels/palette.cl` reads it as seven floats.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -39,14 +40,14 @@ impl PaletteEntry {
 /// `diffuse`, which both renderers call on the host.
 #[derive(Clone)]
 pub struct Targets {
-    entries: Vec<PaletteEntry>,
+    pub entries: Vec<PaletteEntry>,
     metric: Metric,
     /// For `Metric::Lightness`, the lightness that black becomes.
     darkest: f32,
     /// For `Metric::Lightness`, how much a lightness is scaled so that white becomes the lightest colour.
     spread: f32,
     /// How strongly a dither mixes colours, from 0 to 1.
-    strength: f32,
+    pub strength: f32,
 }
 
 impl Targets {
@@ -82,58 +83,56 @@ impl Targets {
         numbers
     }
 
-    /// Floyd and Steinberg's dither, along each row in turn and back along the next. A channel of `pixels` times
-    /// `scale` runs to 255.
-    pub fn diffuse(&self, pixels: &mut [HalfPixel], width: usize, scale: f32) {
-        // The errors of a row have a place to spare at each end, so that of pixel `x` is at `x + 1`.
-        let mut errors = vec![[0.0; 3]; width + 2];
-        for (y, row) in pixels.chunks_mut(width).enumerate() {
-            let mut below = vec![[0.0; 3]; width + 2];
-            for step in 0..width {
-                let x = if y % 2 == 0 { step } else { width - 1 - step };
-                let (behind, ahead) = if y % 2 == 0 { (x, x + 2) } else { (x + 2, x) };
-                let opacity = of_half(row[x][3].into()) * scale / 255.0;
-                let colour =
-                    [0, 1, 2].map(|n| (of_half(row[x][n].into()) * scale / opacity).clamp(0.0, 255.0));
-                let light = self.light_of(colour);
-                // Without a bound, a colour that the palette cannot mix would bleed far into its neighbours.
-                let wanted = [0, 1, 2].map(|n| (light[n] + errors[x + 1][n]).clamp(-1.0, 1.25));
-                let nearest = self.nearest(wanted);
-                // What cannot be seen must not tint what can.
-                let weight = if opacity < 1e-3 { 0.0 } else { self.strength / 16.0 };
-                for n in 0..3 {
-                    row[x][n] = half(channel(nearest.packed(), n) * opacity / scale) as u16;
-                    let error = (wanted[n] - nearest.light[n]) * weight;
-                    errors[ahead][n] += 7.0 * error;
-                    below[behind][n] += 3.0 * error;
-                    below[x + 1][n] += 5.0 * error;
-                    below[ahead][n] += error;
-                }
+    /// Converts colours, whose channels run to 255, to the light that a dither mixes.
+    #[inline(always)]
+    pub fn to_light<const N: usize>(&self, arithmetic: Arithmetic, planes: &mut [[f32; N]; 3]) {
+        if self.metric != Metric::Lightness {
+            for value in planes.as_flattened_mut() {
+                *value = linear_of(arithmetic, *value);
             }
-            errors = below;
+            return;
         }
+        planes_to_lab(arithmetic, planes);
+        for value in &mut planes[0] {
+            *value = luminance_of(arithmetic, self.darkest + self.spread * *value);
+        }
+        planes[1..].fill([0.0; N]);
     }
 
-    fn light_of(&self, colour: [f32; 3]) -> [f32; 3] {
+    /// Converts lights, from 0 to 1, to the space in which the metric measures distances.
+    #[inline(always)]
+    pub fn to_points<const N: usize>(&self, arithmetic: Arithmetic, planes: &mut [[f32; N]; 3]) {
+        for value in planes.as_flattened_mut() {
+            *value = stored_of(arithmetic, *value);
+        }
         match self.metric {
+            Metric::Rgb => {}
+            Metric::Lab => planes_to_lab(arithmetic, planes),
             Metric::Lightness => {
-                let lightness = self.darkest + self.spread * to_lab(colour)[0];
-                [luminance_of(Arithmetic::PLAIN, lightness), 0.0, 0.0]
+                *planes = [planes[0]; 3];
+                planes_to_lab(arithmetic, planes);
+                planes[1..].fill([0.0; N]);
             }
-            _ => colour.map(|channel| linear_of(Arithmetic::PLAIN, channel)),
         }
     }
 
-    fn nearest(&self, light: [f32; 3]) -> &PaletteEntry {
-        let colour = light.map(|light| stored_of(Arithmetic::PLAIN, light.clamp(0.0, 1.0)));
-        let point = match self.metric {
-            Metric::Lab => to_lab(colour),
-            Metric::Rgb => colour,
-            Metric::Lightness => [to_lab([colour[0]; 3])[0], 0.0, 0.0],
-        };
-        let distance = |entry: &&PaletteEntry| {
-            (0..3).map(|n| (entry.point[n] - point[n]).powi(2)).sum::<f32>().to_bits()
-        };
-        self.entries.iter().min_by_key(distance).unwrap_or(&self.entries[0])
+    /// The place of the entry that is nearest to a light, whose first three lanes run from 0 to 1.
+    #[inline(always)]
+    pub fn nearest(&self, light: f32x4) -> u8 {
+        let [red, green, blue, _] = light.to_array();
+        let mut planes = [[red], [green], [blue]];
+        self.to_points(Arithmetic::PLAIN, &mut planes);
+        self.nearest_to_point(planes.map(|[value]| value))
+    }
+
+    /// Of entries that are equally near, it gives the first.
+    #[inline(always)]
+    pub fn nearest_to_point(&self, point: [f32; 3]) -> u8 {
+        // The bits of floats that are not negative are in the same order as their values.
+        let mut least = u64::MAX;
+        for (place, entry) in (0..).zip(&self.entries) {
+            least = least.min(u64::from(squared_distance(entry.point, point).to_bits()) << 8 | place);
+        }
+        least as u8
     }
 }

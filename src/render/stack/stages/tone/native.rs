@@ -8,7 +8,7 @@ use crate::render::stack::native::batch::PixelBatch;
 use crate::render::stack::native::pixels::BATCH;
 
 vectorised! {
-    pub fn tone(numbers: &[f32], _: &Site<'_>, batch: &mut PixelBatch) {
+    pub fn tone(numbers: &[f32], _site: &Site<'_>, batch: &mut PixelBatch) {
         let &[start, strength, cos, sin, _, ref pieces @ ..] = numbers else { return };
         let [planes @ .., _alpha] = batch;
         let arithmetic = arithmetic!();
