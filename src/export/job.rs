@@ -1,8 +1,6 @@
 //! Writes a picture or a film. Frames are paced by generation and never by the clock, so the window and
 //! `render` write the same file.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 
 use super::export::{Export, Looping};
@@ -11,7 +9,6 @@ use super::filming::{Filming, FilmingSetup};
 use super::framed::Framed;
 use super::looped_film::{LoopedFilm, length_remark, loop_of_photo};
 use super::photos;
-use super::preview::ExportPreview;
 use super::recording_film::RecordingFilm;
 use super::scheduled_film::ScheduledFilm;
 use super::svg_picture::SvgPicture;
@@ -40,13 +37,6 @@ pub fn write(
             Ok(None)
         }
     }
-}
-
-/// Draws the export's first frame, without writing a file.
-pub fn picture(export: &Export, subject: ExportSubject, backend: &Backend, cancel: &Cancel) -> Result<Image> {
-    Image::check_size(export.size).map_err(anyhow::Error::msg)?;
-    let first = ExportPreview::first_frame(export, subject, export.size, export.setup(backend, cancel))?;
-    Ok(Arc::unwrap_or_clone(first.picture))
 }
 
 fn write_cells(

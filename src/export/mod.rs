@@ -31,6 +31,6 @@ pub use export::{Export, Looping};
 pub use export_subject::ExportSubject;
 pub use framed::Framed;
 pub use frames::{LeadIn, draw_frame, timecode};
-pub use job::{picture, write};
-pub use preview::{ExportPreview, PreviewRequest};
+pub use job::write;
+pub use preview::{ExportPreview, PreviewRequest, picture};
 pub use reframing::Reframing;

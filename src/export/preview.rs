@@ -53,6 +53,13 @@ pub struct ExportPreview {
     pub remark: Option<String>,
 }
 
+/// Draws the export's first frame, without writing a file.
+pub fn picture(export: &Export, subject: ExportSubject, backend: &Backend, cancel: &Cancel) -> Result<Image> {
+    Image::check_size(export.size).map_err(anyhow::Error::msg)?;
+    let first = ExportPreview::first_frame(export, subject, export.size, export.setup(backend, cancel))?;
+    Ok(Arc::unwrap_or_clone(first.picture))
+}
+
 impl ExportPreview {
     pub fn draw(
         request: &PreviewRequest,

@@ -2,9 +2,6 @@
 
 use std::sync::LazyLock;
 
-use egui::Ui;
-
-use super::keys::{Keymap, Target};
 use super::tool::Tool;
 use crate::config::Scrolling;
 use crate::engine::EngineKind;
@@ -406,16 +403,5 @@ impl Action {
 
     pub fn name(self) -> &'static str {
         self.row().map_or("", |row| row.name)
-    }
-
-    /// The action's first shortcut as the user has bound it. It is empty if there is none.
-    pub fn shortcut(self, ui: &Ui) -> String {
-        Keymap::of(ui.ctx()).label(&Target::Action(self))
-    }
-
-    /// A tooltip: `text`, followed by the action's shortcut if it has one.
-    pub fn tooltip(self, ui: &Ui, text: &str) -> String {
-        let shortcut = self.shortcut(ui);
-        if shortcut.is_empty() { text.to_owned() } else { format!("{text}  ({shortcut})") }
     }
 }

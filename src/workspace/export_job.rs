@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::Event;
 use super::export_previews::ExportPreviews;
-use crate::cl::Compute;
+use super::task_backend::backend_for;
 use crate::document::Document;
 use crate::engine::Backend;
 use crate::export::{self, Export, ExportSubject};
@@ -97,15 +97,4 @@ impl Drop for ExportJob {
             drop(export.wait());
         }
     }
-}
-
-/// What draws a document's export: the backend of its cells, or else the usual one.
-pub fn backend_for(document: &Document, usual: &Backend) -> Result<Backend> {
-    with_own_queue(document.simulation().map_or(usual, |simulation| simulation.timeline().backend()))
-}
-
-/// The same backend with a queue of its own, so that the window's frames never wait behind a task's work on the device.
-pub fn with_own_queue(backend: &Backend) -> Result<Backend> {
-    let compute = backend.compute.as_ref().map(Compute::with_own_queue).transpose()?;
-    Ok(Backend { compute, ..backend.clone() })
 }

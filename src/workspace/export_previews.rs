@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Event;
-use super::export_job::backend_for;
+use super::task_backend::backend_for;
 use crate::document::Document;
 use crate::engine::Backend;
 use crate::export::{ExportPreview, ExportSubject, PreviewRequest};

@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, anyhow, ensure};
 
 use super::budget::Budget;
-use super::export_job::with_own_queue;
 use super::script_tabs::ScriptTabs;
 use super::tabs::Tabs;
+use super::task_backend::with_own_queue;
 use super::window_host::{Mailbox, WindowHost};
 use super::{Command, Event, Reach, ScriptCommand, ScriptEvent, TabCommand, ViewUpdate};
 use crate::config::SettingsStore;

@@ -1,12 +1,12 @@
 //! What the window is told about the tabs.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Links;
 use super::export_job::ExportJob;
 use super::kernels::KernelStatus;
 use super::studies::{Answers, Exploration, Studies};
+use super::tab_status::TabStatus;
 use super::tabs::Tabs;
 use crate::document::{CellStatus, Document, DocumentId, Photo, Recording, View};
 use crate::life::{Point, Population, Rule};
@@ -43,15 +43,6 @@ pub struct Status {
 pub struct ShowStatus {
     /// The centre of the cells that are changing, if any are.
     pub focus: Option<Point>,
-}
-
-/// What the bar of tabs shows of a tab, on screen or not.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TabStatus {
-    pub id: DocumentId,
-    pub title: Option<String>,
-    pub file: Option<PathBuf>,
-    pub is_dirty: bool,
 }
 
 /// The state of a tab that is on screen.
@@ -128,24 +119,6 @@ impl Status {
     /// The active tab's place in `tabs`.
     pub fn active_index(&self) -> usize {
         self.active_index
-    }
-}
-
-impl TabStatus {
-    pub(super) fn of(document: &Document) -> Self {
-        Self {
-            id: document.id(),
-            title: document.title(),
-            file: document.file().map(|file| file.path.clone()),
-            is_dirty: document.is_dirty(),
-        }
-    }
-
-    /// The title, with a star for unsaved edits.
-    pub fn label(&self) -> String {
-        let star = if self.is_dirty { "*" } else { "" };
-        let title = self.title.as_deref().unwrap_or(Document::UNTITLED);
-        format!("{star}{title}")
     }
 }
 

@@ -12,6 +12,7 @@ mod leaf_stepper;
 mod lookup;
 mod patches;
 mod prefetch;
+mod room;
 mod row_sum_rule;
 mod slots;
 mod sparse;
@@ -22,10 +23,9 @@ pub use dense::Dense;
 pub use leaf_stepper::{LeafStepper, life_alone};
 pub use prefetch::prefetch;
 
-use super::{Engine, Error, Result};
+use super::{Engine, Result};
 pub use crate::instructions::InstructionSet;
 use crate::life::Rule;
-use crate::memory::usable_memory;
 
 /// An empty universe on the processor's tiles, which run every rule on every grid.
 pub fn native(rule: Rule) -> Result<Box<dyn Engine>> {
@@ -45,10 +45,4 @@ pub fn tiles(rule: Rule, instructions: InstructionSet) -> Result<Box<dyn Engine>
         return Ok(Box::new(sparse));
     }
     Ok(Box::new(patches::Patches::new(rule, instructions)?))
-}
-
-/// Refuses a universe of more bytes than `usable_memory`.
-fn check_room(needed: f64) -> Result<()> {
-    let available = usable_memory();
-    if needed > available { Err(Error::NoRoom { place: "main", needed, available }) } else { Ok(()) }
 }

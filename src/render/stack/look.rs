@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use super::choice::CellShape;
 use super::effect::Effect;
-use super::look_keyframe::LookKeyframe;
-use super::motion;
 use super::movement::{CAMERA_KEYS, Movement, Tracks};
 use super::plan::{PassHead, PassInput, PassPlan};
 use super::planner::{PassPlanner, PlanSetup};
@@ -107,6 +105,22 @@ impl Stage {
     }
 }
 
+/// A look that takes the place of the one before it, at a time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LookKeyframe {
+    /// The time, in seconds, at which the fade into this look is complete.
+    pub at: f64,
+    pub fade_seconds: f64,
+    /// It has no camera and no later looks of its own.
+    pub look: Look,
+}
+
+impl LookKeyframe {
+    pub const USUAL_FADE_SECONDS: f64 = 1.0;
+    /// The most looks that one film goes through after its first.
+    pub const MOST: usize = 100;
+}
+
 impl Look {
     pub const MOST_STAGES: usize = 32;
 
@@ -202,16 +216,6 @@ impl Look {
     pub fn without_camera(mut self) -> Self {
         self.motion.retain(|key, _| !CAMERA_KEYS.contains(&key.as_str()));
         self
-    }
-
-    /// This look for the whole of the other's film, whose camera stays if it has one.
-    pub fn with_camera_of(self, other: &Self) -> Self {
-        if !motion::moves_camera(other) {
-            return self;
-        }
-        let mut film = other.filmed(0);
-        film.replace(0, self);
-        film
     }
 
     /// The movements of the look itself and of the stages that are on, in the later looks too.

@@ -1,24 +1,8 @@
 //! A film that changes from one whole look to another.
 
-use super::look::Look;
+use super::look::{Look, LookKeyframe};
 use super::motion;
 use super::movement::{CAMERA_KEYS, Movement, within};
-
-/// A look that takes the place of the one before it, at a time.
-#[derive(Clone, Debug, PartialEq)]
-pub struct LookKeyframe {
-    /// The time, in seconds, at which the fade into this look is complete.
-    pub at: f64,
-    pub fade_seconds: f64,
-    /// It has no camera and no later looks of its own.
-    pub look: Look,
-}
-
-impl LookKeyframe {
-    pub const USUAL_FADE_SECONDS: f64 = 1.0;
-    /// The most looks that one film goes through after its first.
-    pub const MOST: usize = 100;
-}
 
 /// The one or two looks that are seen at a time. A look's place counts from 0, for the film's first.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,6 +112,16 @@ impl Look {
         if place == 0 {
             self.replace(0, removed.look);
         }
+    }
+
+    /// This look for the whole of the other's film, whose camera stays if it has one.
+    pub fn with_camera_of(self, other: &Self) -> Self {
+        if !motion::moves_camera(other) {
+            return self;
+        }
+        let mut film = other.filmed(0);
+        film.replace(0, self);
+        film
     }
 
     fn take_camera_of(&mut self, other: &Self) {

@@ -33,11 +33,11 @@ mod theme;
 mod tracks;
 
 pub use choice::{AnyChoice, Border, CellShape, Choice, Dither, Metric, Sampling, Shape};
-pub use look::{CellStyle, Look, Stage};
-pub use look_keyframe::{LookBlend, LookKeyframe};
+pub use look::{CellStyle, Look, LookKeyframe, Stage};
+pub use look_keyframe::LookBlend;
 pub use movement::{CAMERA_KEYS, Easing, Movement, Timecode, Tracks, Wave, within};
-pub use presets::{built_in_looks, is_usual_filter, starting_filter, with_usual_stages};
+pub use presets::built_in_looks;
 pub use setting::{Constant, HasSettings, Scale, Setting, Value};
-pub use subject::Subject;
+pub use subject::{Subject, is_usual_filter, starting_filter, with_usual_stages};
 pub use surprise::surprise;
 pub use theme::Theme;

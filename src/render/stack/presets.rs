@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::choice::{Border, CellShape, Dither, Metric, Shape};
+use super::choice::{Border, CellShape, Dither, Shape};
 use super::look::{CellStyle, Look, Stage};
-use super::stages::Filter;
 use super::stages::blur::Blur;
 use super::stages::feedback::Feedback;
 use super::stages::glow::Glow;
@@ -15,7 +14,6 @@ use super::stages::sharpen::Sharpen;
 use super::stages::tone::Tone;
 use super::stages::vignette::Vignette;
 use super::stages::warp::Warp;
-use super::subject::Subject;
 use super::theme::Theme;
 use crate::picture::{Colour, Curve, Gradient, Palette};
 
@@ -144,46 +142,6 @@ fn looks() -> Vec<(&'static str, Look)> {
         ("newsprint", newsprint()),
         ("teaching", lined(cells("classroom", Rounded, 0.14))),
     ]
-}
-
-/// Adds a warp, a tone and a palette, bypassed, to a look that has none, so that they are at hand in the panel.
-pub fn with_usual_stages(mut look: Look) -> Look {
-    for filter in Filter::all().iter().filter(|filter| is_usual_filter(filter)) {
-        let has_room = look.stages.len() < Look::MOST_STAGES;
-        let has_one = look.stages.iter().any(|stage| stage.filter.name() == filter.name());
-        if has_room && !has_one {
-            look.add(Stage { on: false, ..Stage::new(starting_filter(filter, Subject::Cells)) });
-        }
-    }
-    look
-}
-
-/// Whether the filter is of a kind that every look in the window has.
-pub fn is_usual_filter(filter: &Filter) -> bool {
-    matches!(filter, Filter::Warp(_) | Filter::Tone(_) | Filter::Matching(_))
-}
-
-/// A filter of the same kind as `like`, as the panel starts it: set so that it plainly shows on the subject, and
-/// flatters it.
-pub fn starting_filter(like: &Filter, subject: Subject) -> Filter {
-    match (like, subject) {
-        (Filter::Warp(_), _) => {
-            Warp { twist: 150.0, radius: 1.3, border: Border::Mirror, ..Warp::default() }.into()
-        }
-        (Filter::Tone(_), Subject::Cells) => Tone {
-            curve: Curve { points: vec![[0.0, 0.0], [20.0, 30.0], [100.0, 100.0]] },
-            strength: 0.5,
-            chroma: 1.5,
-            hue: 50.0,
-        }
-        .into(),
-        (Filter::Tone(_), Subject::Photo) => Tone { strength: 0.7, chroma: 1.2, ..Tone::default() }.into(),
-        (Filter::Matching(_), Subject::Cells) => {
-            Matching { metric: Metric::Lab, ..palette("synthwave", Dither::None) }.into()
-        }
-        (Filter::Matching(_), Subject::Photo) => palette("pico-8", Dither::BlueNoise).into(),
-        _ => Filter::named(like.name()).unwrap_or_else(|| like.clone()),
-    }
 }
 
 /// An old print: a haze, no true black, and little colour.

@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Vec2, vec2};
+use egui::{Align2, Painter, Pos2, Vec2, vec2};
 
 use super::overlay::Overlay;
+use super::plate::Plate;
 use crate::life::{Label, Point, Rect};
-use crate::ui::{comments, style};
+use crate::ui::style;
 
 /// Of a crowd of labels that lie within so many points of each other, only one is looked at.
 const CROWD_POINTS: f32 = 48.0;
@@ -40,30 +41,6 @@ struct Node {
     line: usize,
     /// The box around this label and all in its branches.
     bounds: Rect,
-}
-
-/// Text on a dark plate, which can be read over any picture.
-pub struct Plate {
-    galley: Arc<Galley>,
-    colour: Color32,
-    rect: egui::Rect,
-}
-
-impl Plate {
-    const PADDING: Vec2 = vec2(6.0, 3.0);
-
-    /// A plate that stands on `foot`.
-    pub fn new(painter: &Painter, foot: Pos2, text: &str, colour: Color32) -> Self {
-        let galley =
-            painter.layout(comments::short_name(text).to_owned(), FontId::proportional(12.0), colour, 240.0);
-        let rect = Align2::CENTER_BOTTOM.anchor_size(foot, galley.size() + 2.0 * Self::PADDING);
-        Self { galley, colour, rect }
-    }
-
-    pub fn paint(self, painter: &Painter) {
-        painter.rect_filled(self.rect, 5, Color32::from_black_alpha(200));
-        painter.galley(self.rect.min + Self::PADDING, self.galley, self.colour);
-    }
 }
 
 impl Labels {

@@ -16,6 +16,7 @@ mod pane;
 mod panes;
 mod photo;
 mod piece;
+mod plate;
 mod pointer;
 mod selecting;
 mod toolbox;

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, pos2};
 
-use super::labels::Plate;
+use super::plate::Plate;
 use super::pointer::{Drag, DragKind};
 use super::toolbox::{Ghost, Toolbox};
 use crate::analysis::{Forecast, Lane, Preview};

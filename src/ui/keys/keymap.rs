@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{Context, Id};
+use egui::{Context, Id, Ui};
 
 use super::binding::Binding;
 use crate::ui::action::{Action, rows};
@@ -116,6 +116,19 @@ impl Keymap {
 
     pub fn of(context: &Context) -> Arc<Self> {
         context.data(|data| data.get_temp(Id::unique("keymap"))).unwrap_or_default()
+    }
+}
+
+impl Action {
+    /// The action's first shortcut as the user has bound it. It is empty if there is none.
+    pub fn shortcut(self, ui: &Ui) -> String {
+        Keymap::of(ui.ctx()).label(&Target::Action(self))
+    }
+
+    /// A tooltip: `text`, followed by the action's shortcut if it has one.
+    pub fn tooltip(self, ui: &Ui, text: &str) -> String {
+        let shortcut = self.shortcut(ui);
+        if shortcut.is_empty() { text.to_owned() } else { format!("{text}  ({shortcut})") }
     }
 }
 

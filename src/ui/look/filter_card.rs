@@ -2,29 +2,15 @@
 
 use egui::{Align2, Button, Color32, FontId, Frame, Popup, Response, Role, Sense, Ui, WidgetInfo, vec2};
 
-use super::colour::ColourPicker;
+use super::card_inputs::CardInputs;
 use super::controls::{described, fold_button, quiet_button};
 use super::{kernel, palette, settings};
-use crate::picture::Image;
 use crate::render::Stage;
 use crate::render::stack::{Subject, starting_filter};
 use crate::render::stages::Filter;
 use crate::render::stages::kernel::Kernel;
-use crate::ui::motion::{MotionClock, Mover};
-use crate::ui::requests::Requests;
+use crate::ui::motion::Mover;
 use crate::ui::{icons, widgets};
-use crate::workspace::KernelStatus;
-
-/// What a card needs besides its stage.
-pub struct CardInputs<'a> {
-    pub photo: Option<&'a Image>,
-    /// The histogram behind a tone curve.
-    pub lightness: &'a [u32],
-    pub kernels: &'a [KernelStatus],
-    pub clock: MotionClock,
-    pub picker: &'a mut ColourPicker,
-    pub requests: &'a mut Requests,
-}
 
 impl CardInputs<'_> {
     pub fn subject(&self) -> Subject {

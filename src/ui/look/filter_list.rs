@@ -2,8 +2,9 @@
 
 use egui::{Button, Popup, Rect, Stroke, Ui};
 
+use super::card_inputs::CardInputs;
 use super::controls::{described, heading, quiet_button};
-use super::filter_card::{CardDetail, CardEvent, CardInputs, FilterCard};
+use super::filter_card::{CardDetail, CardEvent, FilterCard};
 use crate::document::View;
 use crate::render::stack::{Subject, is_usual_filter, starting_filter};
 use crate::render::stages::Filter;

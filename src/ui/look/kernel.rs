@@ -4,9 +4,9 @@ use std::path::Path;
 
 use egui::{RichText, Ui};
 
+use super::card_inputs::CardInputs;
 use super::colour::ColourPicker;
 use super::controls::{labelled, list, title};
-use super::filter_card::CardInputs;
 use super::settings::{SliderText, slider};
 use crate::render::stack::Constant;
 use crate::render::stages::kernel::{EXAMPLES, Kernel, STARTER};

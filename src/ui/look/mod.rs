@@ -1,5 +1,6 @@
 //! The panel that edits a look.
 
+mod card_inputs;
 mod cells;
 mod colour;
 mod controls;

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use egui::{Button, Ui, Vec2};
 
+use super::card_inputs::CardInputs;
 use super::colour::ColourPicker;
 use super::controls::described;
-use super::filter_card::CardInputs;
 use crate::picture::{Colour, Palette};
 use crate::render::stages::palette::Matching;
 use crate::ui::files::Purpose;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use egui::{Popup, Ui};
 
+use super::card_inputs::CardInputs;
 use super::cells::CellsSection;
 use super::colour::ColourPicker;
 use super::controls::{described, heading, quiet_button};
-use super::filter_card::CardInputs;
 use super::filter_list::FilterList;
 use super::gallery::{Gallery, own_menu};
 use crate::document::View;

@@ -3,7 +3,7 @@
 use egui::{Button, Ui};
 
 use super::pane_clock::TimeSource;
-use super::rows::Row;
+use super::row::Row;
 use crate::life::grouped;
 use crate::render::motion;
 use crate::render::stack::Movement;

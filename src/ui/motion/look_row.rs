@@ -4,7 +4,7 @@ use egui::{Color32, Mesh, Rect, Ui};
 
 use super::diamond::{self, Keyframed};
 use super::lane::{Lane, LaneEdit};
-use super::rows::Row;
+use super::row::Row;
 use super::ruler::TimeScale;
 use crate::render::Look;
 use crate::render::stack::Movement;

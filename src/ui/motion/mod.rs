@@ -9,6 +9,7 @@ mod movement_menu;
 mod mover;
 mod pane_clock;
 mod recording;
+mod row;
 mod rows;
 mod ruler;
 mod track_row;

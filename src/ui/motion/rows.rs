@@ -1,61 +1,19 @@
 //! The part of the timeline that unfolds: the ruler, and a row for the camera, the look and each number that moves.
 
-use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{
-    Align, Button, Layout, PopupCloseBehavior, Rect, Response, RichText, ScrollArea, Ui, UiBuilder, vec2,
-};
+use egui::{ScrollArea, Ui, vec2};
 
 use super::clock::MotionClock;
 use super::pane_clock::TimeSource;
+use super::row::{GAP, ROW_HEIGHT, Row};
 use super::ruler::{self, TimeScale};
-use super::{diamond, film_menu, look_row, track_row};
+use super::{film_menu, look_row, track_row};
 use crate::render::motion;
 use crate::ui::canvas::Pane;
-use crate::ui::{focus, icons};
+use crate::ui::focus;
 
-const ROW_HEIGHT: f32 = 22.0;
 const ROW_GAP: f32 = 3.0;
-const GAP: f32 = 6.0;
 /// Room for the scroll bar beside the lanes.
 const RIGHT_MARGIN: f32 = 10.0;
-
-/// The three columns of one row.
-pub struct Row {
-    name: Rect,
-    diamond: Rect,
-    /// The scale of the row's lane.
-    pub scale: TimeScale,
-}
-
-impl Row {
-    /// Takes the room for the next row, whose lane lies under the `ruler`.
-    pub fn next(ui: &mut Ui, ruler: TimeScale) -> Self {
-        let top = ui.cursor().top();
-        let heights = top..=top + ROW_HEIGHT;
-        let diamond_right = ruler.area.left() - GAP;
-        let diamond = Rect::from_x_y_ranges(diamond_right - diamond::WIDTH..=diamond_right, heights.clone());
-        let name = Rect::from_x_y_ranges(ui.cursor().left()..=diamond.left() - GAP, heights.clone());
-        let lane = Rect::from_x_y_ranges(ruler.area.x_range(), heights);
-        ui.advance_cursor_after_rect(name.union(lane));
-        Self { name, diamond, scale: TimeScale { area: lane, ..ruler } }
-    }
-
-    /// Draws the row's name as a button that opens a menu.
-    pub fn name_menu(&self, ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) -> Response {
-        let button = Button::new(name).right_text(RichText::new(icons::CARET_DOWN).weak());
-        let button = button.frame_when_inactive(false).truncate().min_size(self.name.size());
-        let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        MenuButton::from_button(button).config(config).ui(&mut column(ui, self.name), contents).0
-    }
-
-    pub fn diamond_column(&self, ui: &mut Ui) -> Ui {
-        column(ui, self.diamond)
-    }
-}
-
-fn column(ui: &mut Ui, area: Rect) -> Ui {
-    ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::left_to_right(Align::Center)))
-}
 
 /// Draws the ruler and the rows of a pane, and carries out what the user does in them.
 pub fn show_timeline(ui: &mut Ui, pane: &mut Pane) {

@@ -7,7 +7,7 @@ use super::diamond::{self, Keyframed};
 use super::lane::{Lane, LaneEdit};
 use super::movement_menu;
 use super::mover::tidy;
-use super::rows::Row;
+use super::row::Row;
 use super::ruler::TimeScale;
 use crate::render::motion::{self, Track};
 use crate::render::stack::Movement;

@@ -12,9 +12,9 @@ use crate::life::{Rule, Transition};
 use crate::media;
 use crate::sim::Risk;
 use crate::workspace::autosave::Urgency;
-use crate::workspace::export_job::with_own_queue;
 use crate::workspace::leaving::QuitStep;
 use crate::workspace::show::Show;
+use crate::workspace::task_backend::with_own_queue;
 use crate::workspace::{
     Command, Event, Quit, Reach, Save, StudyKind, TabCommand, UnsavedWork, dispatch, leaving, questions,
     saving,

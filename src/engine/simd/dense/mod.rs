@@ -7,10 +7,11 @@ use rayon::prelude::*;
 
 use self::circuits::StripCircuits;
 use self::pass::{BAND_ROWS, BandJob, DEPTH, GridLayout, StripRule};
+use super::InstructionSet;
+use super::room::check_room;
 use super::row_sum_rule::{Life, OutcomeTable};
 use super::tally::{by_rows, finish_row, tally_weighted, weights};
 use super::tile_parts::tile_row;
-use super::{InstructionSet, check_room};
 use crate::engine::{Cancel, Counter, Engine, Method, Result, area_of, compile, in_passes, tiles_covering};
 use crate::frame::Coverage;
 use crate::life::{

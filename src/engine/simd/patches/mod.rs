@@ -14,8 +14,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::InstructionSet;
+use super::room::check_room;
 use super::tile_parts::mask;
-use super::{InstructionSet, check_room};
 use crate::engine::compile::{self, CompiledRule};
 use crate::engine::{Cancel, Engine, Method, Result, in_passes};
 use crate::frame::Coverage;

@@ -10,11 +10,12 @@ use rayon::prelude::*;
 
 use self::store::TileStore;
 use self::tile::{DEPTH, Populations, SIDE, TileBatch, TileCells, TileOutcome};
+use super::InstructionSet;
+use super::room::check_room;
 use super::row_sum_rule::{Life, OutcomeTable};
 use super::slots::SlotStore as _;
 use super::tally::{by_rows, finish_row, tally};
 use super::tile_parts::tile_row;
-use super::{InstructionSet, check_room};
 use crate::engine::tiling::Tiling;
 use crate::engine::{Cancel, Counter, Engine, Method, Result, area_of, in_passes};
 use crate::frame::Coverage;

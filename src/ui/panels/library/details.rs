@@ -2,7 +2,6 @@
 
 use egui::{Button, RichText, Ui};
 
-use super::PatternUse;
 use super::card::Card;
 use crate::ui::notices::sentence;
 use crate::ui::widgets::scrolling;
@@ -43,4 +42,11 @@ pub fn show(ui: &mut Ui, card: Option<Result<&Card, &String>>) -> Option<Pattern
         }),
     }
     usage
+}
+
+/// What to do with a pattern.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PatternUse {
+    Stamp,
+    Open,
 }

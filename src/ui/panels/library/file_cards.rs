@@ -6,7 +6,7 @@ use anyhow::Result;
 use egui::{Context, Response, Ui};
 
 use super::card::Card;
-use super::repainting_waker;
+use super::waker::repainting_waker;
 use crate::library::{FileIndex, Listed};
 use crate::task::Task;
 use crate::ui::card::{self, Face};

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use egui::Context;
 
-use super::repainting_waker;
 use super::rows::Rows;
+use super::waker::repainting_waker;
 use crate::library::FileIndex;
 use crate::task::Task;
 

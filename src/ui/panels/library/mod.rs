@@ -8,6 +8,7 @@ mod folder_tree;
 mod folders;
 mod rows;
 mod starter;
+mod waker;
 
 use std::cell::LazyCell;
 use std::path::PathBuf;
@@ -19,7 +20,6 @@ use egui::{ComboBox, Context, Response, TextEdit, Ui};
 use crate::config::SettingsChange;
 use crate::library::{self, Group, Match};
 use crate::life::grouped;
-use crate::task::Waker;
 use crate::ui::action::Action;
 use crate::ui::card::CARDS_ACROSS;
 use crate::ui::files::Purpose;
@@ -29,6 +29,7 @@ use crate::ui::tool::Tool;
 use crate::ui::widgets::{entered, icon_button, named, scrolling, section};
 use crate::workspace::{Command, Notice};
 use card::Card;
+use details::PatternUse;
 use folders::LibraryFolders;
 use starter::Starter;
 
@@ -37,13 +38,6 @@ use starter::Starter;
 enum CardId {
     BuiltIn(usize),
     File(usize),
-}
-
-/// What to do with a pattern.
-#[derive(Clone, Copy, PartialEq)]
-enum PatternUse {
-    Stamp,
-    Open,
 }
 
 /// A stamp that was asked for before a background task had what it takes.
@@ -378,10 +372,4 @@ fn folder_list(ui: &mut Ui, folders: &[PathBuf], requests: &mut Requests) {
         requests.choose_path(Purpose::LibraryFolder);
     }
     ui.add_space(8.0);
-}
-
-/// Asks for a frame when a task has ended.
-fn repainting_waker(context: &Context) -> Waker {
-    let context = context.clone();
-    Waker::new(move || context.request_repaint())
 }
