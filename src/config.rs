@@ -52,6 +52,7 @@ pub enum Page {
     Rule,
     Library,
     Study,
+    Search,
 }
 
 /// What scrolling over the picture does.

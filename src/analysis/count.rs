@@ -44,12 +44,19 @@ pub fn without_marks(start: &Snapshot) -> Snapshot {
 /// Runs a copy until it has settled or reaches the limit, and counts its objects.
 pub fn census(start: &Snapshot, limit: Limit, control: &Control) -> Result<Census> {
     let start = without_marks(start);
-    let refusal =
-        || format!("a census needs a two-state rule of range 1, and {} is not one", start.rule.transition);
-    ensure!(census::has_objects(&start.rule.transition), refusal());
-    let Settling { mut run, lifespan, proof } = settle(&start, limit, control, |_| Ok(false))?;
+    ensure!(census::has_objects(&start.rule.transition), refusal(&start.rule));
+    census_of(settle(&start, limit, control, |_| Ok(false))?)
+}
+
+fn refusal(rule: &Rule) -> String {
+    format!("a census needs a two-state rule of range 1, and {} is not one", rule.transition)
+}
+
+/// Counts the objects of a run that has ended.
+pub fn census_of(Settling { mut run, lifespan, proof }: Settling) -> Result<Census> {
     let mut separate = |longest: usize, effort: Effort| {
-        census::separate(&start.rule, &run.cells()?, longest, effort).with_context(refusal)
+        let cells = run.cells()?;
+        census::separate(run.rule(), &cells, longest, effort).with_context(|| refusal(run.rule()))
     };
     let separation = match proof {
         Some(Proof::Objects(separation)) => separation,

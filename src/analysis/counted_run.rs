@@ -102,10 +102,8 @@ impl CountedRun {
     pub fn lifespan(&self, cycle: &PopulationCycle) -> Result<Lifespan> {
         let present = self.generation();
         let latest_mismatch = |run: &Self| {
-            let is_mismatch = |index: &usize| {
-                run.populations[*index] != cycle.before((present.0 - run.generation_of(*index).0) as usize)
-            };
-            (0..run.populations.len()).rfind(is_mismatch).map(|index| run.generation_of(index))
+            let index = cycle.last_mismatch(&run.populations, (present.0 - run.generation().0) as usize)?;
+            Some(run.generation_of(index))
         };
         let mut mismatch = latest_mismatch(self);
         if mismatch.is_none() && self.first > self.start.generation {

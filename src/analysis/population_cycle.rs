@@ -20,6 +20,14 @@ impl PopulationCycle {
         }
     }
 
+    /// The index of the last of some populations that is not the cycle's. They end so many generations before the present.
+    pub fn last_mismatch(&self, populations: &[u64], generations_ago: usize) -> Option<usize> {
+        let is_mismatch = |&index: &usize| {
+            populations[index] != self.before(generations_ago + populations.len() - 1 - index)
+        };
+        (0..populations.len()).rfind(is_mismatch)
+    }
+
     /// What the population was so many generations before the present, if it had settled by then.
     pub fn before(&self, generations: usize) -> u64 {
         let population_then = |term: &Vec<u64>| {

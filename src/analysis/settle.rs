@@ -8,7 +8,6 @@ use anyhow::Result;
 use super::census::{self, Effort, Outlook, Separation};
 use super::counted_run::{CountedRun, Lifespan};
 use super::recurrence::Recurrence;
-use crate::life::Generation;
 use crate::sim::Snapshot;
 use crate::task::Control;
 
@@ -54,12 +53,6 @@ pub enum Proof {
     Objects(Separation),
     /// All the cells come back after so many generations.
     Recurrence(usize),
-}
-
-/// The first generation from which the population is periodic, if that is proved to come within so many.
-pub fn lifespan(start: &Snapshot, generations: u128, control: &Control) -> Result<Option<Generation>> {
-    let settling = settle(start, Limit::of(Some(generations)), control, |_| Ok(false))?;
-    Ok(settling.lifespan.map(|lifespan| lifespan.generation))
 }
 
 /// Runs a copy until it is proved to have settled, reaches the limit or is cancelled. `gives_up` is asked now and then

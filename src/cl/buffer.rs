@@ -43,12 +43,17 @@ impl<T: Pod> Buffer<T> {
     /// Replaces the start of the content, growing as needed.
     pub fn write(&mut self, data: &[T]) -> Result<()> {
         self.reserve(data.len())?;
+        self.write_from(0, data)
+    }
+
+    /// Replaces a part of the content. The driver refuses one that goes past the end.
+    pub fn write_from(&mut self, start: usize, data: &[T]) -> Result<()> {
+        let queue = &self.compute.queue;
+        let offset = start * size_of::<T>();
         let bytes: &[u8] = bytemuck::cast_slice(data);
         if !bytes.is_empty() {
             // SAFETY: the call blocks until the slice has been read.
-            unsafe {
-                core::enqueue_write_buffer(&self.compute.queue, &self.raw, true, 0, bytes, NO_WAIT, NO_EVENT)
-            }?;
+            unsafe { core::enqueue_write_buffer(queue, &self.raw, true, offset, bytes, NO_WAIT, NO_EVENT) }?;
         }
         Ok(())
     }
@@ -58,15 +63,20 @@ impl<T: Pod> Buffer<T> {
     }
 
     pub fn read_from(&self, start: usize, length: usize) -> Result<Vec<T>> {
+        let mut data = bytemuck::zeroed_vec(length);
+        self.read_into(start, &mut data)?;
+        Ok(data)
+    }
+
+    pub fn read_into(&self, start: usize, data: &mut [T]) -> Result<()> {
         let queue = &self.compute.queue;
         let offset = start * size_of::<T>();
-        let mut data = bytemuck::zeroed_vec(length);
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut data);
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(data);
         if !bytes.is_empty() {
             // SAFETY: the call blocks until the slice has been filled; the driver checks the length.
             unsafe { core::enqueue_read_buffer(queue, &self.raw, true, offset, bytes, NO_WAIT, NO_EVENT) }?;
         }
-        Ok(data)
+        Ok(())
     }
 }
 

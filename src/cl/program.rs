@@ -21,6 +21,12 @@ impl ProgramSource {
         Self { definitions: String::new(), files: files.to_vec() }
     }
 
+    /// The same source with one more file at its end.
+    pub fn followed_by(mut self, file: &'static str) -> Self {
+        self.files.push(file);
+        self
+    }
+
     /// A whole program that is not one of ours.
     pub fn of_user(text: String) -> Self {
         Self { definitions: text, files: Vec::new() }

@@ -53,17 +53,17 @@ impl CensusArgs {
     pub fn perform(&self) -> Result<()> {
         batch::answer(&self.inputs, self.json, |source, control| {
             let start = self.inputs.present_cells(source)?;
-            let census = analysis::census(&start, Limit::of(self.generations), control)?;
-            let entry = |tally: &analysis::ObjectTally| ObjectCount {
-                apgcode: tally.apgcode.clone(),
-                name: common_name(&tally.apgcode),
-                count: tally.objects.len(),
+            let census = analysis::census_summary(&start, Limit::of(self.generations), control)?;
+            let entry = |(apgcode, count): (Arc<str>, usize)| ObjectCount {
+                name: common_name(&apgcode),
+                apgcode,
+                count,
             };
             Ok(CensusReport {
                 lifespan: census.lifespan,
                 population: census.population,
-                objects: census.tallies.iter().map(entry).collect(),
-                generation: census.lifespan.is_none().then_some(census.generation),
+                objects: census.counts.into_iter().map(entry).collect(),
+                generation: census.given_up_at,
                 other_cells: Some(census.other_cells).filter(|&cells| cells > 0),
             })
         })

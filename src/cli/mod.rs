@@ -19,6 +19,7 @@ mod outputs;
 mod render;
 mod run;
 mod script;
+mod search;
 #[cfg(unix)]
 mod signals;
 mod values;
@@ -68,6 +69,8 @@ enum CliCommand {
     Identify(identify::IdentifyArgs),
     /// Run a pattern until it has settled, and count the objects that it leaves
     Census(census::CensusArgs),
+    /// Take the census of many random soups, and list every object that they leave
+    Search(search::SearchArgs),
     /// Run a Lua script, as written for Golly, with no display
     Script(script::ScriptArgs),
     /// Measure speed
@@ -86,13 +89,16 @@ pub fn main() -> ExitCode {
         Ok(manuals) => manuals.write(Cli::command()),
         Err(_) => Cli::parse().perform(),
     };
-    match outcome {
+    let status = match outcome {
         Err(error) if !is_broken_pipe(&error) => {
             complain(format_args!("{error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
-    }
+    };
+    #[cfg(unix)]
+    signals::end_if_interrupted();
+    status
 }
 
 /// Whether the reader of the output has gone, as `head` does. That is no failure.
@@ -139,6 +145,7 @@ impl CliCommand {
             Self::Cells(cells) => cells.perform(),
             Self::Identify(identify) => identify.perform(hardware),
             Self::Census(census) => census.perform(),
+            Self::Search(search) => search.perform(hardware),
             Self::Script(script) => script.perform(hardware),
             Self::Bench(bench) => bench.perform(hardware),
             Self::Doctor(doctor) => doctor.perform(hardware),

@@ -14,6 +14,7 @@ mod opencl;
 #[cfg(test)]
 pub mod reference;
 mod set_bits;
+pub mod settler;
 mod simd;
 mod tiling;
 
@@ -22,8 +23,8 @@ use std::sync::Arc;
 pub use backend::{Backend, EnginePreference};
 pub use background::Background;
 pub use method::{EngineKind, Method};
-pub use opencl::{device_rate, usable_bytes};
-pub use simd::{instruction_set, native};
+pub use opencl::{DeviceSettler, KernelDialect, device_rate, usable_bytes};
+pub use simd::{NativeSettler, instruction_set, native};
 
 use crate::cl;
 use crate::frame::Coverage;

@@ -1,6 +1,7 @@
 //! The vocabulary of cellular automata: places, rules, patterns and edits.
 
 mod blend;
+pub mod catagolue;
 mod cells;
 mod clip;
 mod coordinates;
@@ -15,6 +16,7 @@ mod rule;
 mod run;
 mod selection;
 pub mod shapes;
+mod small_pattern;
 mod soup;
 mod soup_symmetry;
 mod state_tile;
@@ -40,6 +42,7 @@ pub use rule::{
 };
 pub use run::Run;
 pub use selection::{Combining, Selection};
+pub use small_pattern::SmallPattern;
 pub use soup::Soup;
 pub use soup_symmetry::SoupSymmetry;
 pub use state_tile::StateTile;

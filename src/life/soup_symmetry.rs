@@ -98,6 +98,10 @@ impl SoupSymmetry {
         (0..SYMMETRIES.len()).map(Self)
     }
 
+    pub fn name(self) -> &'static str {
+        SYMMETRIES[self.0].name
+    }
+
     /// The soup, made symmetric.
     ///
     /// A side is cut by one cell where the symmetry needs the other parity, and to the shorter where it needs a square.
@@ -124,7 +128,7 @@ impl SoupSymmetry {
 
 impl fmt::Display for SoupSymmetry {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(SYMMETRIES[self.0].name)
+        out.write_str(self.name())
     }
 }
 

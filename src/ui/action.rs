@@ -83,6 +83,8 @@ pub enum Action {
     Identify,
     CopyApgcode,
     Census,
+    TryPlacements,
+    Search,
     /// Keeps to one engine, or with `None` lets the program choose.
     Pin(Option<EngineKind>),
     ZoomIn,
@@ -284,6 +286,8 @@ const RUN: &[MenuEntry] = &[
     Separator,
     row(A::Identify, "identify", "Identify the pattern", &["F6"]),
     row(A::Census, "census", "Take a census", &["F7"]),
+    row(A::TryPlacements, "try-placements", "Try every placement of the piece", &["Shift+F7"]),
+    row(A::Search, "search-soups", "Search random soups", &[]),
 ];
 
 const LOOK: &[MenuEntry] = &[

@@ -55,7 +55,7 @@ impl Purpose {
             Self::Open => ("Open", "The path of a project, a pattern, a zip, a rule or a photo", "Open"),
             Self::Save(_) => ("Save as", "A path ending in .lifelens, or in .rle, .cells or .mc", "Save"),
             Self::FindFilm(_) => ("Find the film", "The path of the film", "Open"),
-            Self::SaveCsv(_) => ("Save the populations", "A path ending in .csv", "Save"),
+            Self::SaveCsv(_) => ("Save as CSV", "A path ending in .csv", "Save"),
             Self::LibraryFolder => ("Add a folder of patterns", "The path of the folder", "Add"),
             Self::RunScript => ("Run a script", "The path of a .lua file", "Run"),
             Self::ForScript(_) => ("Choose for the script", "A path", "Choose"),

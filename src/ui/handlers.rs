@@ -251,6 +251,10 @@ fn handler(action: Action, parts: &Parts) -> Handler {
             study(parts, Study::Census);
             parts.layout.open_page(Page::Study);
         }),
+        Action::TryPlacements => {
+            Cells.runs(|Parts { canvas, status, requests, .. }| canvas.try_placements(status, requests))
+        }
+        Action::Search => Cells.runs(|parts| parts.layout.open_page(Page::Search)),
         Action::Pin(kind) => Cells.tells_tab(TabCommand::Pin(kind)),
 
         Action::Fit => Nothing.runs(fit),

@@ -24,6 +24,7 @@ mod manual;
 mod motion;
 mod notices;
 mod numbers;
+mod object_row;
 mod panels;
 mod parts;
 mod requests;

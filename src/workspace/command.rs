@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::Links;
-use crate::analysis::SoupRecipe;
+use super::{Links, SearchCommand};
 use crate::document::{Cue, Document, DocumentId, Grouping, Operation, Photo, PieceId, ViewChange};
 use crate::engine::EngineKind;
 use crate::export::{Export, PreviewRequest};
 use crate::formats::PatternFile;
-use crate::life::{Combining, Generation, Point, Rect, Selection, Soup, SoupSymmetry};
+use crate::life::{Combining, Generation, Pattern, Point, Rect, Selection, Soup, SoupSymmetry};
 use crate::render::{Look, Seeding};
 use crate::script::{Answer, Input, Source};
 use crate::task::Version;
@@ -66,6 +65,7 @@ pub enum Command {
     CheckFile,
     Study(DocumentId, Study),
     StopStudy(StudyKind),
+    Search(SearchCommand),
     SaveText(PathBuf, String),
     /// Asks first if numbered frames would replace files, whose names the user has not seen.
     Export(DocumentId, Box<Export>),
@@ -104,7 +104,7 @@ pub enum Command {
 /// How much a command may change, from the least up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
-    /// The window sends it unasked, as the user moves the camera or the pointer.
+    /// It leaves a piece in the hand. Most are sent unasked, as the user moves the camera or the pointer.
     Passive,
     /// It changes no cells and opens or closes no tab, so it can be done while a script runs.
     Harmless,
@@ -119,7 +119,9 @@ impl Command {
             Self::CheckFile
             | Self::PreviewExport { .. }
             | Self::StopExportPreview
-            | Self::Study(_, Study::Graph | Study::Preview { .. })
+            | Self::Study(_, Study::Graph | Study::Preview { .. } | Study::Placements { .. })
+            | Self::StopStudy(StudyKind::Placements)
+            | Self::Search(SearchCommand::Show(_))
             | Self::KeepShow
             | Self::Script(ScriptCommand::Event(_) | ScriptCommand::Input(_)) => Reach::Passive,
             Self::Activate(_)
@@ -127,6 +129,7 @@ impl Command {
             | Self::ToggleRecording
             | Self::Study(..)
             | Self::StopStudy(_)
+            | Self::Search(_)
             | Self::SaveText(..)
             | Self::Export(..)
             | Self::ExportOverFrames(..)
@@ -170,7 +173,7 @@ impl Command {
     pub fn may_change_tabs(&self) -> bool {
         match self {
             Self::Tab(_, command) => matches!(command, TabCommand::Select(_)),
-            Self::Study(..) => false,
+            Self::Study(..) | Self::Search(_) => false,
             _ => self.reach() > Reach::Passive,
         }
     }
@@ -289,7 +292,14 @@ pub enum Study {
     Census(Option<Selection>),
     /// The population along the whole timeline. Answered by `Event::Populations`.
     Graph,
-    Explore(SoupRecipe),
+    /// What a piece would lead to at every place nearby.
+    Placements {
+        piece: PieceId,
+        /// The selection that the piece was lifted from.
+        source: Option<Selection>,
+        /// Its cells in each turn and phase.
+        forms: Vec<Pattern>,
+    },
     /// The cells in view so many generations on, after an edit that has not been made if there is one.
     Preview {
         edit: Option<Box<Operation>>,
@@ -303,7 +313,7 @@ pub enum StudyKind {
     Identify,
     Census,
     Graph,
-    Explore,
+    Placements,
 }
 
 /// A selection that depends on the cells, so that the window cannot work it out.

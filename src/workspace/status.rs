@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Links;
 use super::export_job::ExportJob;
 use super::kernels::KernelStatus;
-use super::studies::{Answers, Exploration, Studies};
+use super::studies::{Answers, Studies};
 use super::tab_status::TabStatus;
 use super::tabs::Tabs;
+use super::{Links, SearchStatus};
 use crate::document::{CellStatus, Document, DocumentId, Photo, Recording, View};
 use crate::life::{Point, Population, Rule};
 use crate::render::Look;
@@ -34,7 +34,7 @@ pub struct Status {
     pub export: Option<f32>,
     /// The kernel files that the looks on screen name.
     pub kernels: Vec<KernelStatus>,
-    pub exploration: Option<Exploration>,
+    pub search: SearchStatus,
     /// Set while the active tab is that of a show.
     pub show: Option<ShowStatus>,
 }
@@ -96,7 +96,7 @@ impl Status {
             can_reopen: tabs.can_reopen(),
             has_device,
             kernels,
-            exploration: studies.exploration(),
+            search: SearchStatus::default(),
             show: None,
             is_recording: false,
             export: export_job.export_progress(),

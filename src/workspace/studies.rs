@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result};
 use super::tabs::Tabs;
 use super::{Event, Study, StudyKind};
 use crate::analysis::{
-    self, Census, Findings, Identification, LONGEST_SEARCH, Limit, Preview, Sample, SoupRecipe,
+    self, Census, Identification, LONGEST_SEARCH, Limit, PlacementTrials, Preview, Sample,
 };
 use crate::document::{self, Document, DocumentId, Operation};
 use crate::engine::Backend;
@@ -36,6 +36,7 @@ pub struct Answers {
     /// The share of the graph that is done, while it is being measured.
     pub graph: Option<f32>,
     pub preview: Option<Arc<Preview>>,
+    pub placements: StudyAnswer<PlacementTrials>,
 }
 
 /// A task and its result, which hold only while the tab has the version that they were made for.
@@ -101,14 +102,6 @@ impl<T: Send + 'static> StudySlot<T> {
     }
 }
 
-/// A search of soups, and what it has found so far. It belongs to no tab.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Exploration {
-    pub recipe: SoupRecipe,
-    pub findings: Findings,
-    pub is_running: bool,
-}
-
 /// The studies that are under way or done: at most one of each kind, whichever tab it is about.
 ///
 /// Each runs as a task on a copy of the cells. Starting another of its kind drops it, and so does `poll` once no tab has
@@ -122,8 +115,7 @@ pub struct Studies {
     graph: StudySlot<()>,
     /// The populations that the graph's task has measured and the window has not been sent yet.
     samples: Option<(DocumentId, Arc<Mutex<Vec<Sample>>>)>,
-    explorer: Option<Task<()>>,
-    findings: Option<(SoupRecipe, Arc<Mutex<Findings>>)>,
+    placements: StudySlot<PlacementTrials>,
 }
 
 impl Default for Studies {
@@ -135,8 +127,7 @@ impl Default for Studies {
             preview: StudySlot::new(Document::version),
             graph: StudySlot::new(Document::edition),
             samples: None,
-            explorer: None,
-            findings: None,
+            placements: StudySlot::new(Document::version),
         }
     }
 }
@@ -184,15 +175,14 @@ impl Studies {
                     })
                 })
             }
-            Study::Explore(recipe) => {
-                // This only checks that such a soup can be made under that rule.
-                Document::of_soup(recipe.rule.clone(), Some(recipe.soup))?;
-                let findings = Arc::<Mutex<Findings>>::default();
-                self.findings = Some((recipe.clone(), findings.clone()));
-                self.explorer = Some(Task::spawn("search of soups", move |control| {
-                    analysis::explore(&recipe, control, &findings)
-                })?);
-                Ok(())
+            Study::Placements { piece, source, forms } => {
+                let mut base = Document::of_snapshot(document.cells_without_piece(piece)?);
+                self.placements.start("trial of placements", document, move |control| {
+                    if let Some(source) = source {
+                        base.edit(Operation::clearing(source))?;
+                    }
+                    analysis::try_placements(&base.present()?, &forms, control)
+                })
             }
             Study::Preview { edit, view, generations } => {
                 self.start_preview(document, edit.map(|edit| *edit), view, generations)
@@ -242,9 +232,7 @@ impl Studies {
             StudyKind::Identify => self.identity.task = None,
             StudyKind::Census => self.census.clear(),
             StudyKind::Graph => self.graph.task = None,
-            // The first stop ends the search, and the second clears what it found.
-            StudyKind::Explore if self.explorer.is_some() => self.explorer = None,
-            StudyKind::Explore => self.findings = None,
+            StudyKind::Placements => self.placements.clear(),
         }
     }
 
@@ -254,16 +242,8 @@ impl Studies {
             census: self.census.answer(document),
             graph: self.graph.answer(document).progress,
             preview: self.preview.answer(document).result,
+            placements: self.placements.answer(document),
         }
-    }
-
-    pub fn exploration(&self) -> Option<Exploration> {
-        let (recipe, findings) = self.findings.as_ref()?;
-        Some(Exploration {
-            recipe: recipe.clone(),
-            findings: locked(findings).clone(),
-            is_running: self.explorer.is_some(),
-        })
     }
 
     /// Collects what has ended. Returns whether anything is still under way.
@@ -274,20 +254,14 @@ impl Studies {
             self.census.poll(tabs, events),
             self.preview.poll(tabs, events),
             self.graph.poll(tabs, events),
+            self.placements.poll(tabs, events),
         ];
         self.copy_apgcode(events);
         if !is_graph_current {
             self.samples = None;
         }
         self.send_samples(events);
-        if let Some(outcome) = self.explorer.as_mut().and_then(Task::poll) {
-            self.explorer = None;
-            if let Err(error) = outcome {
-                self.findings = None;
-                events.push(Event::error(&error));
-            }
-        }
-        are_busy.contains(&true) || self.explorer.is_some()
+        are_busy.contains(&true)
     }
 
     /// Copies the result of the identification once, if that was asked for.

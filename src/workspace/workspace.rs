@@ -17,6 +17,7 @@ use super::opener::Opener;
 use super::paste_namer::PasteNamer;
 use super::rule_files::RuleFiles;
 use super::script_runner::ScriptRunner;
+use super::searches::Searches;
 use super::show::Show;
 use super::studies::Studies;
 use super::tabs::Tabs;
@@ -40,6 +41,7 @@ pub struct Workspace {
     recorder: Option<Recorder>,
     export_job: ExportJob,
     studies: Studies,
+    searches: Searches,
     kernels: Kernels,
     paste_namer: PasteNamer,
     rule_files: RuleFiles,
@@ -67,6 +69,7 @@ impl Workspace {
             |name: &str| opening.autosaves.as_ref().map(|folder| folder.with_file_name(name));
         let mut autosaver = Autosaver::new(opening.autosaves.clone());
         let kernels = Kernels::new(beside_autosaves("kernels"));
+        let searches = Searches::new(beside_autosaves("searches"));
         let rule_files = RuleFiles::new(opening.rule_folder.clone());
         let scripts = ScriptRunner::new(beside_autosaves(Folders::DATA), opening.rule_folder.clone());
         let mut earlier_sessions = Vec::new();
@@ -88,6 +91,7 @@ impl Workspace {
             recorder: None,
             export_job: ExportJob::default(),
             studies: Studies::default(),
+            searches,
             kernels,
             paste_namer: PasteNamer::default(),
             rule_files,
@@ -130,6 +134,7 @@ impl Workspace {
         Status {
             show: self.show.as_ref().map(|show| ShowStatus { focus: show.focus }),
             is_recording: self.recorder.is_some(),
+            search: self.searches.status(),
             ..status
         }
     }
@@ -203,6 +208,14 @@ impl Workspace {
             self.autosaver.note_change(Urgency::Soon);
         }
         self.autosaver.flush(&self.tabs);
+        self.store_search();
+    }
+
+    /// Pauses a running search before the window goes. A failure must not keep the window open.
+    fn store_search(&mut self) {
+        if let Err(error) = self.searches.pause() {
+            log::warn!("{error:#}");
+        }
     }
 
     /// Gives the recording to the active tab, or in a show to the tab that the show is of.

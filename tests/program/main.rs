@@ -21,6 +21,7 @@ mod saving;
 mod screens;
 mod script_access;
 mod scripts;
+mod search;
 #[cfg(target_os = "linux")]
 mod shell;
 #[cfg(target_os = "linux")]

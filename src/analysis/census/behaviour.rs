@@ -32,6 +32,15 @@ pub struct Behaviour {
 }
 
 impl Behaviour {
+    pub fn of_cycle(cycle: &Cycle, parts: Vec<Arc<Species>>) -> Option<Self> {
+        let stats = |phase: &CellList| Stats {
+            population: Population(phase.0.len() as u128),
+            bounds: Some(phase.bounds()),
+        };
+        let phases: Vec<Stats> = cycle.phases.iter().map(stats).collect();
+        Self::new(cycle.motion(), &phases, parts)
+    }
+
     fn new(motion: Motion, phases: &[Stats], parts: Vec<Arc<Species>>) -> Option<Self> {
         let spans = phases.iter().enumerate().filter_map(|(time, phase)| {
             let back = motion.velocity().map(|speed| -speed * time as f64);
@@ -57,7 +66,7 @@ pub struct Behaviours {
 
 enum ClusterStepper {
     /// Keeps every phase, from which objects are told apart and named.
-    TwoStateRule(TwoStateRule),
+    TwoStateRule(Box<TwoStateRule>),
     /// Runs every other rule.
     Engine(Box<dyn Engine>),
 }
@@ -74,7 +83,7 @@ impl Behaviours {
     /// `None` for a rule that does not run on the plane.
     pub fn new(transition: &Transition) -> Option<Self> {
         let stepper = match TwoStateRule::of(transition) {
-            Some(two_state_rule) => ClusterStepper::TwoStateRule(two_state_rule),
+            Some(two_state_rule) => ClusterStepper::TwoStateRule(Box::new(two_state_rule)),
             None if transition.stirs_empty_space() => return None,
             None => {
                 let rule = Rule::new(transition.clone(), Topology::Unbounded).ok()?;
@@ -146,12 +155,7 @@ fn under_two_state_rule(
     let parts = cycle.parts(two_state_rule);
     // A cycle of one part has been followed already.
     let parts: Option<Vec<_>> = if parts.len() > 1 { parts.into_iter().map(alone).collect() } else { None };
-    let stats = |phase: &CellList| Stats {
-        population: Population(phase.0.len() as u128),
-        bounds: Some(phase.bounds()),
-    };
-    let phases: Vec<Stats> = cycle.phases.iter().map(stats).collect();
-    Behaviour::new(cycle.motion(), &phases, parts.unwrap_or_else(|| vec![species(&cycle)]))
+    Behaviour::of_cycle(&cycle, parts.unwrap_or_else(|| vec![species(&cycle)]))
 }
 
 /// Runs the cells on an engine until they come back. Cells that it has no room for count as cells that do not repeat.

@@ -6,6 +6,8 @@ mod cover;
 mod cycle;
 mod isometry;
 mod neighbours;
+mod object_class;
+mod orbit;
 mod separate;
 mod shape;
 mod track;
@@ -17,6 +19,8 @@ use rustc_hash::FxHashMap;
 
 use behaviour::Behaviours;
 pub use cycle::{Cycle, TwoStateRule};
+pub use object_class::{ObjectClass, description};
+pub use orbit::Orbit;
 use separate::Separator;
 pub use separate::{Effort, Object, Outlook, Separation};
 pub use shape::CellList;

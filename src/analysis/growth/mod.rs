@@ -33,17 +33,22 @@ struct GrowthSource {
     area: Rect,
 }
 
-/// `None` unless it is proved that the pattern grows in the same way for ever. This runs the copy on by an even
-/// number of generations.
-pub fn steady_growth(run: &mut CountedRun, cancel: &Cancel) -> Result<Option<Growth>> {
+/// The shortest period with which the latest populations grow steadily. It proves nothing.
+pub fn steady_period(run: &CountedRun) -> Option<usize> {
     let is_steady = |&period: &usize| {
         let needed = 2 * period + 60;
         run.grows_steadily(period, needed) == needed
     };
+    (1..run.populations.len() / 4).find(is_steady)
+}
+
+/// `None` unless it is proved that the pattern grows in the same way for ever. This runs the copy on by an even
+/// number of generations.
+pub fn steady_growth(run: &mut CountedRun, cancel: &Cancel) -> Result<Option<Growth>> {
     if run.rule().topology != Topology::Unbounded {
         return Ok(None);
     }
-    let Some(period) = (1..run.populations.len() / 4).find(is_steady) else { return Ok(None) };
+    let Some(period) = steady_period(run) else { return Ok(None) };
     let stride = lcm(period as u128, 2) as u64;
     let mut states = vec![run.cells()?];
     for multiple in 1..=MAX_MULTIPLES {

@@ -2,6 +2,7 @@
 
 mod long_runs;
 mod proofs;
+mod settler;
 
 use super::repeat::Identity;
 use super::*;

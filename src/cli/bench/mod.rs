@@ -41,8 +41,8 @@ pub struct BenchArgs {
     /// Time a fixed set of real workloads on every engine, and on bgolly if it is installed
     #[arg(long, conflicts_with_all = ["file", "size", "generations", "rule", "golly", "pictures"])]
     suite: bool,
-    /// Time the censuses of 100,000 soups of 16x16 cells
-    #[arg(long, conflicts_with_all = ["file", "size", "generations", "rule", "golly", "pictures", "suite"])]
+    /// Time a search of soups of 16x16 cells
+    #[arg(long, conflicts_with_all = ["file", "size", "generations", "golly", "pictures", "suite"])]
     census: bool,
     /// Also run bgolly on the same cells: its HashLife, with the same memory, if that is the engine here,
     /// else its algorithm for the rule
@@ -91,7 +91,8 @@ fn parse_generations(text: &str) -> Result<u64, &'static str> {
 impl BenchArgs {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
         if self.census {
-            return census::perform(self.json);
+            let rule = parse_rule(self.rule.as_deref(), None)?.unwrap_or_default();
+            return census::perform(&rule, hardware, self.json);
         }
         if self.suite {
             return suite::perform(hardware, self.json);

@@ -53,6 +53,19 @@ impl Document {
         Ok(())
     }
 
+    /// The cells as they would be if a piece had not been placed. The piece stays.
+    pub fn cells_without_piece(&mut self, piece: PieceId) -> Result<Snapshot> {
+        let is_placing = self.simulation_mut()?.is_placing();
+        let Some((_, operation)) = self.piece.clone().filter(|(known, _)| is_placing && *known == piece)
+        else {
+            return self.present();
+        };
+        self.simulation_mut()?.take_back_piece()?;
+        let cells = self.present();
+        self.perform_as_piece(operation, true)?;
+        cells
+    }
+
     fn perform_as_piece(&mut self, operation: Operation, is_amendment: bool) -> Result<Option<String>> {
         self.catch_up();
         let before = self.simulation_mut()?.begin_piece();

@@ -1,7 +1,7 @@
 //! The OpenCL engine: bit grids on the device, in pairs that swap roles.
 //!
 //! The kernels of `plain` step the commonest rules and grids, and are the fastest. `general` steps the rest.
-//! `tiles` keeps only the parts of a universe that have cells.
+//! `tiles` keeps only the parts of a universe that have cells. `settler` runs many small universes at once.
 
 mod backlog;
 mod chunks;
@@ -14,12 +14,14 @@ mod kernel_dialect;
 pub mod plain;
 mod plane_stack;
 mod rating;
+mod settler;
 mod specialise;
 mod tiles;
 
 pub use engine::OpenCl;
 pub use kernel_dialect::KernelDialect;
 pub use rating::device_rate;
+pub use settler::DeviceSettler;
 pub use tiles::DeviceTiles;
 
 /// The work for each compute unit in one launch, in operations on words. The weakest GPUs take a tenth of a second

@@ -1,7 +1,7 @@
 //! The native engine: bit-packed cells, the widest SIMD that the processor has, and all of its cores.
 //!
 //! `dense` computes every cell of a bounded grid. `sparse` keeps sleeping tiles for Life-like rules, and `patches` for
-//! all others. `leaf_stepper` lends the same circuits to HashLife.
+//! all others. `leaf_stepper` lends the same circuits to HashLife, and `settler` runs small universes with them.
 
 #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", unix)))]
 mod assembler;
@@ -14,14 +14,17 @@ mod patches;
 mod prefetch;
 mod room;
 mod row_sum_rule;
+mod settler;
 mod slots;
 mod sparse;
+mod square_rule;
 mod tally;
 mod tile_parts;
 
 pub use dense::Dense;
 pub use leaf_stepper::{LeafStepper, life_alone};
 pub use prefetch::prefetch;
+pub use settler::NativeSettler;
 
 use super::{Engine, Result};
 pub use crate::instructions::InstructionSet;

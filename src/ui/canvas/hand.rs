@@ -1,11 +1,15 @@
 //! Holds the piece that was placed last, and tells the document of each change to it.
 
+use anyhow::{Context as _, Result, ensure};
+use egui::Ui;
+
 use super::piece::{Move, Piece};
+use super::placements::{PlacementsCard, PlacementsEvent};
 use super::toolbox::Toolbox;
 use crate::document::{Operation, Placing, Verb, View};
-use crate::life::{Clip, Rule, Selection, Symmetry};
+use crate::life::{Clip, Mirrors, Rule, Selection, Symmetry};
 use crate::ui::requests::Requests;
-use crate::workspace::{Notice, TabCommand};
+use crate::workspace::{Command, Notice, PaneStatus, Study, StudyKind, TabCommand};
 
 /// Holds the `Piece` that can still be moved, and sends the document a new edit for it after each move.
 ///
@@ -18,6 +22,7 @@ pub struct Hand {
     placed_with: Option<(Placing, Symmetry)>,
     /// A selection whose cells have been asked for, and what is to be done to them when they come.
     lifting: Option<(Selection, Vec<Move>)>,
+    placements: Option<PlacementsCard>,
 }
 
 impl Hand {
@@ -76,6 +81,56 @@ impl Hand {
     pub fn follow_options(&mut self, toolbox: &Toolbox, requests: &mut Requests) {
         if self.placed_with.is_some_and(|options| options != (toolbox.placing, toolbox.symmetry)) {
             self.place(toolbox, requests);
+        }
+    }
+
+    /// Asks what the piece would do at every place nearby.
+    pub fn try_placements(
+        &mut self,
+        pane: &PaneStatus,
+        toolbox: &Toolbox,
+        requests: &mut Requests,
+    ) -> Result<()> {
+        let piece = self
+            .piece
+            .as_ref()
+            .context("place a stamp or nudge a selection first, near the cells that it is to meet")?;
+        ensure!(toolbox.placing == Placing::Or, "placements are tried only while pasting adds to the cells");
+        ensure!(
+            toolbox.symmetry.mirrors == Mirrors::None,
+            "placements are tried only while the mirrors are off"
+        );
+        let forms = piece.forms(&pane.rule())?;
+        let study = Study::Placements {
+            piece: piece.id,
+            source: piece.source().cloned(),
+            forms: forms.iter().map(Piece::cells).collect(),
+        };
+        requests.command(Command::Study(pane.tab.id, study));
+        self.placements = Some(PlacementsCard::new(forms, &pane.answers.placements));
+        Ok(())
+    }
+
+    /// Draws the card of placements while its piece is held, and moves the piece to the one that is chosen.
+    pub fn show_placements(
+        &mut self,
+        ui: &Ui,
+        pane: &PaneStatus,
+        toolbox: &Toolbox,
+        requests: &mut Requests,
+    ) {
+        let Some(card) = &mut self.placements else { return };
+        let is_held = self.piece.as_ref().is_some_and(|piece| card.is_about(piece.id));
+        match if is_held { card.show(ui, &pane.answers.placements) } else { Some(PlacementsEvent::Closed) } {
+            Some(PlacementsEvent::Chose(piece)) => {
+                self.piece = Some(*piece);
+                self.place(toolbox, requests);
+            }
+            Some(PlacementsEvent::Closed) => {
+                self.placements = None;
+                requests.command(Command::StopStudy(StudyKind::Placements));
+            }
+            None => {}
         }
     }
 

@@ -16,6 +16,7 @@ mod pane;
 mod panes;
 mod photo;
 mod piece;
+mod placements;
 mod plate;
 mod pointer;
 mod selecting;
@@ -42,7 +43,7 @@ use crate::render::stages::Variant;
 use crate::render::stages::kernel::Kernel;
 use crate::render::stages::palette::Matching;
 use crate::render::{Look, Theme};
-use crate::workspace::{self, Command, Status};
+use crate::workspace::{self, Command, Notice, Status};
 use banner::Banner;
 use comparison::Comparison;
 use editor::{Editor, is_over};
@@ -460,6 +461,14 @@ impl Canvas {
             }
             Some(selection) => tray::selection(ui, selection.area, status.active().selected, requests),
             None => {}
+        }
+        hand.show_placements(ui, status.active(), toolbox, requests);
+    }
+
+    pub fn try_placements(&mut self, status: &Status, requests: &mut Requests) {
+        let Editor { toolbox, hand, .. } = &mut self.editor;
+        if let Err(error) = hand.try_placements(status.active(), toolbox, requests) {
+            requests.notice(Notice::Warning(format!("{error:#}")));
         }
     }
 

@@ -81,7 +81,7 @@ impl Piece {
         }
     }
 
-    fn cells(&self) -> Pattern {
+    pub fn cells(&self) -> Pattern {
         self.clip.cells_from(self.area().corner())
     }
 
@@ -137,6 +137,48 @@ impl Piece {
         next.check_fit(rule)?;
         *self = next;
         Ok(true)
+    }
+
+    pub fn moved_by(&self, offset: Point) -> Self {
+        Self { offset: self.offset.offset(offset.x, offset.y), ..self.clone() }
+    }
+
+    /// The piece in each turn and phase that has a shape of its own, the present one first. One that does not soon repeat
+    /// has only its present phase.
+    pub fn forms(&self, rule: &Rule) -> Result<Vec<Self>> {
+        const MAX_CELLS: u128 = 500;
+        const MAX_PERIOD: usize = 30;
+        let population = self.clip.cells().stats().population.0;
+        ensure!(
+            (1..=MAX_CELLS).contains(&population),
+            "placements are tried for a piece of 1 to {MAX_CELLS} cells"
+        );
+        let shape = |piece: &Self| Clip::tight(piece.cells()).map(|clip| clip.cells_from(Point::default()));
+        let mut phases = vec![self.clone()];
+        loop {
+            let next = phases[phases.len() - 1].clone().stepped(&rule.transition)?;
+            if shape(&next) == shape(self) {
+                break;
+            }
+            if phases.len() == MAX_PERIOD {
+                phases.truncate(1);
+                break;
+            }
+            phases.push(next);
+        }
+        let mut forms: Vec<Self> = Vec::new();
+        let mut shapes = Vec::new();
+        for mut form in phases {
+            for orientation in 1..=8 {
+                form.bounds = form.clip.cells().stats().bounds;
+                if !shapes.contains(&shape(&form)) {
+                    shapes.push(shape(&form));
+                    forms.push(form.clone());
+                }
+                form = form.turned(if orientation == 4 { Turn::FlipLeftRight } else { Turn::Clockwise });
+            }
+        }
+        Ok(forms)
     }
 
     fn slide(&mut self, dx: i64, dy: i64, extent: Rect) -> bool {

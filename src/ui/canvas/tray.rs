@@ -70,6 +70,10 @@ pub fn hand(ui: &Ui, piece: Option<&Piece>, preview_generations: &mut u64, reque
             "Generations to look ahead",
         )
         .on_hover_text("The pink dots show where cells will be after so many generations. 0 shows none.");
+        if piece.is_some() {
+            let tooltip = "Try every placement nearby, and list what each leaves";
+            button(ui, "Try all", tooltip, Action::TryPlacements, requests);
+        }
         let about = if piece.is_some() { "Let go of the piece" } else { "Stop placing" };
         button(ui, "Done", about, Action::Escape, requests);
     });

@@ -1,36 +1,21 @@
 //! The objects that a pattern leaves, as a list that finds them in the picture.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{Button, Context, Response, RichText, TextureHandle, Ui, vec2};
+use egui::{Button, Response, RichText, Ui, vec2};
 
 use crate::analysis::{Census, Object, ObjectTally, common_name};
 use crate::document::CellStatus;
-use crate::life::{Clip, Generation, Rect, grouped};
-use crate::ui::card::{LONGEST_SIDE, paint_thumbnail};
+use crate::life::{Generation, Rect, grouped};
+use crate::ui::card::paint_thumbnail;
 use crate::ui::comments;
+use crate::ui::object_row::ObjectThumbnails;
 use crate::ui::requests::{Request, Requests};
-use crate::ui::thumbnail::thumbnail;
 use crate::workspace::{Command, PaneStatus, StudyKind, TabCommand};
 
 /// A long census lists its commonest and its rarest kinds of object, and only counts those between.
 const COMMON_KINDS_LISTED: usize = 100;
 const RARE_KINDS_LISTED: usize = 100;
-
-/// A cache of thumbnails of objects, by apgcode. It is emptied once it holds several lists' worth.
-#[derive(Default)]
-pub struct ObjectThumbnails(HashMap<Arc<str>, TextureHandle>);
-
-impl ObjectThumbnails {
-    pub fn of(&mut self, context: &Context, object: &Object) -> &TextureHandle {
-        if self.0.len() > 4 * (COMMON_KINDS_LISTED + RARE_KINDS_LISTED) {
-            self.0.clear();
-        }
-        let make = || thumbnail(context, &Clip::new(object.cells().collect(), object.area()), LONGEST_SIDE);
-        self.0.entry(object.species.apgcode.clone()).or_insert_with(make)
-    }
-}
 
 /// Lists the result of a census. A click on a row moves the view to an object of that kind, and each further
 /// click to the next one.
@@ -88,8 +73,11 @@ impl CensusPanel {
         let is_chosen = self.chosen.as_ref().is_some_and(|(code, _)| *code == tally.apgcode);
         let row = ui.horizontal(|ui| {
             let (room, _) = ui.allocate_exact_size(vec2(28.0, 28.0), egui::Sense::hover());
-            if ui.is_rect_visible(room) {
-                paint_thumbnail(ui, self.thumbnails.of(ui.ctx(), &tally.objects[0]), room, 5.0);
+            let cells = || Some(tally.objects[0].cells().collect());
+            if ui.is_rect_visible(room)
+                && let Some(picture) = self.thumbnails.of(ui.ctx(), &tally.apgcode, cells)
+            {
+                paint_thumbnail(ui, picture, room, 5.0);
             }
             let button =
                 Button::selectable(is_chosen, name).shortcut_text(grouped(tally.objects.len())).truncate();

@@ -3,11 +3,11 @@
 mod arrangements;
 mod census;
 mod edges;
-mod explore;
 mod graph;
 mod library;
 mod rule;
 mod rule_list;
+mod search;
 mod seeding;
 mod soup;
 mod study;
@@ -27,6 +27,7 @@ use crate::render::Look;
 use crate::workspace::{Command, Status};
 use library::LibraryPanel;
 use rule::RulePanel;
+use search::SearchPanel;
 use soup::SoupPanel;
 use study::StudyPanel;
 
@@ -40,6 +41,7 @@ pub struct SidePanel {
     soup: SoupPanel,
     pub library: LibraryPanel,
     pub study: StudyPanel,
+    search: SearchPanel,
 }
 
 impl SidePanel {
@@ -112,22 +114,22 @@ impl SidePanel {
                 self.soup.show(ui, &pane.rule(), requests);
             }),
             Page::Library => self.library.show(ui, folders, requests),
-            Page::Study => scrolling(ui, "study", |ui| {
-                self.study.show(ui, status, || self.soup.recipe(pane.rule()), requests);
-            }),
+            Page::Study => scrolling(ui, "study", |ui| self.study.show(ui, status, requests)),
+            Page::Search => self.search.show(ui, status, requests),
         }
     }
 
     fn page_buttons(&mut self, ui: &mut Ui, is_teaching: bool) {
         ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            let size = vec2((ui.available_width() - 12.0) / 4.0, 26.0);
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let size = vec2((ui.available_width() - 8.0) / 5.0, 26.0);
             ui.spacing_mut().button_padding.x = 2.0;
             for (page, name) in [
                 (Page::Look, if is_teaching { "Lesson" } else { "Look" }),
                 (Page::Rule, "Rule"),
                 (Page::Library, "Library"),
                 (Page::Study, "Study"),
+                (Page::Search, "Search"),
             ] {
                 // A menu and a switch have the same words, so a screen reader is told which this is.
                 let button = ui.add_sized(size, Button::selectable(self.page == page, name));

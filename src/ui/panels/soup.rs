@@ -3,7 +3,6 @@
 use egui::{Button, ComboBox, Grid, Response, TextEdit, Ui};
 
 use super::edges::size_fields;
-use crate::analysis::SoupRecipe;
 use crate::life::{Preset, Rect, Rule, Soup, SoupSymmetry, Topology};
 use crate::ui::action::Action;
 use crate::ui::requests::Requests;
@@ -65,17 +64,6 @@ impl SoupPanel {
         self.whole_soup(rule.clone())
     }
 
-    /// The recipe for a search: small soups on the plane, as Catagolue has them, from a random seed on.
-    pub fn recipe(&self, rule: Rule) -> SoupRecipe {
-        let soup =
-            Soup::new(Rect::centred(16, 16), self.density_percent / 100.0, fastrand::u64(1..1_000_000_000));
-        SoupRecipe {
-            rule: Rule::new(rule.transition.clone(), Topology::Unbounded).unwrap_or(rule),
-            soup,
-            symmetry: self.symmetry,
-        }
-    }
-
     fn reseed(&mut self) {
         self.seed_text = fastrand::u32(1..1_000_000).to_string();
     }
@@ -127,18 +115,7 @@ impl SoupPanel {
                 ui.end_row();
             }
             let label = ui.label("Symmetry");
-            let name = |symmetry: SoupSymmetry| {
-                if symmetry == SoupSymmetry::default() { "None".to_owned() } else { symmetry.to_string() }
-            };
-            let list = ComboBox::from_id_salt("soup symmetry")
-                .width(150.0)
-                .selected_text(name(self.symmetry))
-                .show_ui(ui, |ui| {
-                    for symmetry in SoupSymmetry::all() {
-                        ui.selectable_value(&mut self.symmetry, symmetry, name(symmetry));
-                    }
-                });
-            list.response.labelled_by(label.id).on_hover_text("As Catagolue names them");
+            symmetry_list(ui, &mut self.symmetry).labelled_by(label.id);
             ui.end_row();
             let label = ui.label("Seed");
             ui.add(TextEdit::singleline(&mut self.seed_text).desired_width(150.0).margin(4))
@@ -149,4 +126,17 @@ impl SoupPanel {
         }
         fields.inner
     }
+}
+
+/// Draws the list of symmetries.
+pub fn symmetry_list(ui: &mut Ui, chosen: &mut SoupSymmetry) -> Response {
+    let name =
+        |symmetry: SoupSymmetry| if symmetry == SoupSymmetry::default() { "None" } else { symmetry.name() };
+    let list =
+        ComboBox::from_id_salt("soup symmetry").width(150.0).selected_text(name(*chosen)).show_ui(ui, |ui| {
+            for symmetry in SoupSymmetry::all() {
+                ui.selectable_value(chosen, symmetry, name(symmetry));
+            }
+        });
+    list.response.on_hover_text("As Catagolue names them")
 }

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use egui::{CollapsingHeader, Grid, Label, ProgressBar, RichText, Ui};
 
 use super::census::CensusPanel;
-use super::explore::ExplorePanel;
 use super::graph::Graph;
-use crate::analysis::{Identification, SoupRecipe};
+use crate::analysis::Identification;
 use crate::formats::PatternFile;
 use crate::life::grouped;
 use crate::ui::action::Action;
@@ -22,7 +21,6 @@ use crate::workspace::{Command, PaneStatus, Status, StudyAnswer, StudyKind};
 pub struct StudyPanel {
     pub graph: Graph,
     census: CensusPanel,
-    explore: ExplorePanel,
     about: About,
 }
 
@@ -35,14 +33,7 @@ struct About {
 }
 
 impl StudyPanel {
-    /// `recipe` is called when a search of soups is started.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        status: &Status,
-        recipe: impl FnOnce() -> SoupRecipe,
-        requests: &mut Requests,
-    ) {
+    pub fn show(&mut self, ui: &mut Ui, status: &Status, requests: &mut Requests) {
         let pane = status.active();
         let Some(cells) = &pane.cells else { return };
         section(ui, "Population");
@@ -63,8 +54,6 @@ impl StudyPanel {
         let has_text = self.about.name.is_some() || !self.about.description.is_empty();
         let about = CollapsingHeader::new("About this pattern").id_salt(("about", has_text));
         about.default_open(has_text).show_unindented(ui, |ui| self.about.show(ui, requests));
-        CollapsingHeader::new("Search random soups")
-            .show_unindented(ui, |ui| self.explore.show(ui, status, recipe, requests));
     }
 
     fn census(&mut self, ui: &mut Ui, pane: &PaneStatus, requests: &mut Requests) {

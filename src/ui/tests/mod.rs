@@ -13,6 +13,7 @@ mod motion;
 mod pictures;
 mod pointer;
 mod scripts;
+mod search;
 mod show;
 mod study;
 mod tabs;

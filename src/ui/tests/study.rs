@@ -35,7 +35,7 @@ fn the_page_fits_the_smallest_window_and_keeps_the_figures_of_experts_folded() {
     user.0.set_size(size);
     user.wait();
     user.click("Study page");
-    let last = user.0.get_by_label("Search random soups").rect();
+    let last = user.0.get_by_label("About this pattern").rect();
     assert!(last.bottom() < size.y - 30.0 && last.right() <= size.x, "{last:?}");
 
     user.study_by(Key::F6);

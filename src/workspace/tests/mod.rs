@@ -14,6 +14,7 @@ mod routes;
 mod rules;
 mod safety;
 mod saving;
+mod searches;
 mod show;
 mod tabs;
 mod undo;
@@ -22,6 +23,8 @@ mod worker;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+
+pub use searches::home_with_stored_search;
 
 use super::budget::Budget;
 use super::*;

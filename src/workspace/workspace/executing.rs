@@ -100,6 +100,7 @@ impl Workspace {
                 self.studies.start(study, document, backend)?
             }
             Command::StopStudy(kind) => self.studies.stop(kind),
+            Command::Search(command) => self.searches.execute(command, self.budget.backend())?,
             Command::SaveText(path, text) => {
                 formats::save_atomically(&path, |out| Ok(out.write_all(text.as_bytes())?))?;
                 self.events.push(Event::done(format!("Saved {}", path.display())));
@@ -240,6 +241,7 @@ impl Workspace {
                 } else {
                     self.autosaver.finish(session);
                 }
+                self.store_search();
                 self.events.push(Event::MayQuit);
             }
             QuitStep::AfterSaving(save) => {

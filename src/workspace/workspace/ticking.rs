@@ -30,6 +30,7 @@ impl Workspace {
         if is_exporting || is_studying {
             next.include(Some(now + POLL));
         }
+        next.include(self.searches.tick(now, &mut self.events));
         let looks = self.shown.iter().filter_map(|&id| Some(&self.tabs.get(id).ok()?.view().look));
         next.include(self.kernels.tick(looks, self.budget.backend().compute.as_ref(), now));
         // A change of rule is an edit, which would be refused while a script runs.

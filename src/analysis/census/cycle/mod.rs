@@ -4,7 +4,7 @@ mod parts;
 
 use rustc_hash::FxHashSet;
 
-use super::shape::{Cell, CellList, turned_arrangement};
+use super::shape::{Cell, CellList, places, turned_arrangement};
 use crate::life::table::{Arrangement, CENTRE, TruthTable};
 use crate::life::{Motion, Near, Neighbourhood, Transition};
 
@@ -15,6 +15,10 @@ pub struct TwoStateRule {
     tables: [TruthTable; 2],
     /// Those of the square's eight symmetries under which the rule stays the same.
     symmetries: Vec<u8>,
+    /// The bits of an arrangement that have a say in the next state. Under some rules a corner is no neighbour.
+    places_that_matter: Arrangement,
+    /// For each of the tables, its `arrangements_that_prevent_birth`.
+    prevents_birth: [TruthTable; 2],
 }
 
 impl TwoStateRule {
@@ -24,7 +28,15 @@ impl TwoStateRule {
         let is_kept = |symmetry: &u8| {
             (0..512).all(|cells| tables[0].at(cells) == tables[0].at(turned_arrangement(cells, *symmetry)))
         };
-        Some(Self { tables, symmetries: (0..8).filter(is_kept).collect() })
+        let matters = |bit: &Arrangement| {
+            *bit == CENTRE || (0..512).any(|cells| tables[0].at(cells) != tables[0].at(cells ^ bit))
+        };
+        Some(Self {
+            tables,
+            symmetries: (0..8).filter(is_kept).collect(),
+            places_that_matter: places().map(|(_, bit)| bit).filter(matters).sum(),
+            prevents_birth: tables.each_ref().map(arrangements_that_prevent_birth),
+        })
     }
 
     /// Whether the rule stays the same under one of the square's eight symmetries.
@@ -36,6 +48,18 @@ impl TwoStateRule {
     pub fn beat(&self) -> usize {
         1 + usize::from(self.tables[0] != self.tables[1])
     }
+}
+
+/// The arrangements that leave their cell dead, although some of their live cells alone would make it live.
+fn arrangements_that_prevent_birth(table: &TruthTable) -> TruthTable {
+    let mut has_living_part = [false; 512];
+    for cells in 0..512 {
+        // Taking a cell away gives a lesser number, whose answer is known already.
+        let mut lesser = places().map(|(_, bit)| cells & !bit).filter(|&lesser| lesser != cells);
+        has_living_part[cells as usize] =
+            table.at(cells) || lesser.any(|lesser| has_living_part[lesser as usize]);
+    }
+    TruthTable::from_fn(|cells| has_living_part[cells as usize] && !table.at(cells))
 }
 
 /// One whole period of a still life, an oscillator or a spaceship, found by stepping its cells alone.

@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Cycle, TwoStateRule};
 use crate::analysis::census::neighbours::Neighbours;
-use crate::analysis::census::shape::{CellList, places};
+use crate::analysis::census::shape::CellList;
 use crate::life::regions::Groups;
-use crate::life::table::{Arrangement, CENTRE, TruthTable};
+use crate::life::table::Arrangement;
 
 /// The island of each live cell of a cycle. The cells are numbered phase by phase, in reading order.
 struct Islands {
@@ -49,11 +49,6 @@ impl Cycle {
             cell_count += phase.0.len();
         }
         let mut groups = Groups::new(cell_count);
-        // Under some rules a corner is no neighbour.
-        let matters = |bit: &Arrangement| {
-            *bit == CENTRE || (0..512).any(|cells| law.tables[0].at(cells) != law.tables[0].at(cells ^ bit))
-        };
-        let places_that_matter: Arrangement = places().map(|(_, bit)| bit).filter(matters).sum();
         for (time, phase) in self.phases.iter().enumerate() {
             // The first phase follows the last, by which time a ship has moved.
             let time_before = if time == 0 { self.phases.len() - 1 } else { time - 1 };
@@ -62,7 +57,7 @@ impl Cycle {
                 let mut neighbours = Neighbours::in_list(&self.phases[other_time]);
                 for (number, &(y, x)) in (first_cells[time]..).zip(&phase.0) {
                     neighbours.visit((y + dy, x + dx), |other, bit| {
-                        if places_that_matter & bit != 0 {
+                        if law.places_that_matter & bit != 0 {
                             groups.join(number, first_cells[other_time] + other);
                         }
                     });
@@ -74,42 +69,34 @@ impl Cycle {
     }
 
     /// The distinct ways in which a cell of any phase has neighbours on more than one island, and stays dead only
-    /// because of some of them.
+    /// because of some of them. They are in reading order, so that a tie between two ways to split some cells falls the
+    /// same way whatever else is in the cycle.
     fn meetings(&self, islands: &Islands, law: &TwoStateRule) -> Vec<Meeting> {
-        let prevents_birth = law.tables.map(|table| arrangements_that_prevent_birth(&table));
-        let mut meetings = FxHashSet::default();
+        let mut meetings = Vec::new();
+        let mut seen = FxHashSet::default();
         for (time, phase) in self.phases.iter().enumerate() {
             let island_of = &islands.of_cell[islands.first_cells[time]..];
             let mut in_phase = Neighbours::in_list(phase);
             for (cell, arrangement) in phase.surroundings() {
-                if !prevents_birth[time % 2].at(arrangement) {
+                if !law.prevents_birth[time % 2].at(arrangement) {
                     continue;
                 }
                 let mut neighbours = Vec::new();
                 in_phase.visit(cell, |index, bit| neighbours.push((island_of[index], bit)));
                 if neighbours.iter().any(|&(island, _)| island != neighbours[0].0) {
-                    meetings.insert(Meeting { is_odd: time % 2 == 1, neighbours });
+                    let meeting = Meeting { is_odd: time % 2 == 1 && law.beat() == 2, neighbours };
+                    if seen.insert(meeting.clone()) {
+                        meetings.push(meeting);
+                    }
                 }
             }
         }
-        meetings.into_iter().collect()
+        meetings
     }
-}
-
-/// The arrangements that leave their cell dead, although some of their live cells alone would make it live.
-fn arrangements_that_prevent_birth(table: &TruthTable) -> TruthTable {
-    let mut has_living_part = [false; 512];
-    for cells in 0..512 {
-        // Taking a cell away gives a lesser number, whose answer is known already.
-        let mut lesser = places().map(|(_, bit)| cells & !bit).filter(|&lesser| lesser != cells);
-        has_living_part[cells as usize] =
-            table.at(cells) || lesser.any(|lesser| has_living_part[lesser as usize]);
-    }
-    TruthTable::from_fn(|cells| has_living_part[cells as usize] && !table.at(cells))
 }
 
 /// A cell between several islands.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Meeting {
     /// Whether it is in an odd generation, for rules that alternate.
     is_odd: bool,

@@ -50,6 +50,12 @@ impl BitVector for Portable {
     type Register = u64x2;
 
     #[inline(always)]
+    fn nonzero_lanes(self) -> u8 {
+        let CacheLine(lanes) = self.line();
+        (0..8).fold(0, |bits, lane| bits | u8::from(lanes[lane] != 0) << lane)
+    }
+
+    #[inline(always)]
     fn previous_lanes(self) -> Self {
         Self::each(|n| self.straddling(n + 3))
     }

@@ -88,6 +88,9 @@ pub trait BitVector: Lanes {
     /// How many bits of each lane are set.
     fn bit_counts(self) -> Self;
 
+    /// A bit for each lane that is not zero.
+    fn nonzero_lanes(self) -> u8;
+
     /// Eight 32-bit words, each in the low half of a lane.
     #[inline(always)]
     fn widen([a, b]: [[u32; 4]; 2]) -> Self {

@@ -100,6 +100,12 @@ impl<const FUNNEL_SHIFTS: bool> BitVector for Avx512<FUNNEL_SHIFTS> {
     }
 
     #[inline(always)]
+    fn nonzero_lanes(self) -> u8 {
+        // SAFETY: as in `detected`.
+        unsafe { _mm512_test_epi64_mask(self.0, self.0) }
+    }
+
+    #[inline(always)]
     fn widen(words: [[u32; 4]; 2]) -> Self {
         detected!(_mm512_cvtepu32_epi64(bytemuck::cast(words)))
     }
@@ -168,6 +174,15 @@ impl Avx2Register {
         }
     }
 
+    /// A bit for each of its four lanes that is zero.
+    #[inline(always)]
+    fn zero_lanes(self) -> u8 {
+        // SAFETY: as in `detected`.
+        unsafe {
+            _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(self.0, _mm256_setzero_si256()))) as u8
+        }
+    }
+
     /// The last lane of `before`, and then the first three of its own.
     #[inline(always)]
     fn after(self, before: Self) -> Self {
@@ -190,6 +205,11 @@ of_registers!(Avx2, [0, 1]);
 
 impl BitVector for Avx2 {
     type Register = Avx2Register;
+
+    #[inline(always)]
+    fn nonzero_lanes(self) -> u8 {
+        !(self.0[0].zero_lanes() | self.0[1].zero_lanes() << 4)
+    }
 
     #[inline(always)]
     fn bit_counts(self) -> Self {
