@@ -23,7 +23,7 @@ const MAX_TRIALS: usize = 12_000;
 /// Beyond so many cells the trials would take minutes.
 const MAX_CELLS: u128 = 2000;
 /// An oscillator with a longer apgcode is a machine, of which each placement makes another.
-const MAX_TELLING_CODE: usize = 48;
+const MAX_TELLING_CODE: usize = 32;
 
 /// One form of the piece, moved by an offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,13 +32,13 @@ pub struct Placement {
     pub offset: Point,
 }
 
-/// Each apgcode with its count, the commonest first. A machine has only the start of its code, such as `xp30`.
+/// Each apgcode with its count, the commonest first.
 pub type Products = Vec<(Arc<str>, usize)>;
 
 /// The placements that leave the same objects.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlacementOutcome {
-    /// `None` if they were not shown to settle.
+    /// `None` if they were not shown to settle. Machines of one period count as the same, and this has the first.
     pub products: Option<Products>,
     /// The nearest to where the piece was comes first.
     pub placements: Vec<Placement>,
@@ -91,7 +91,7 @@ pub fn try_placements(base: &Snapshot, forms: &[Pattern], control: &Control) -> 
             census_summary(&start, Limit { generations, ..Limit::USUAL }, &Control::of(&control.cancel))?;
         control.set_progress(done.fetch_add(1, Ordering::Relaxed) as f32 / placements.len() as f32);
         let has_settled = summary.lifespan.is_some() && summary.other_cells == 0;
-        Ok(has_settled.then(|| summary.counts.into_iter().map(without_machine_details).collect()))
+        Ok(has_settled.then_some(summary.counts))
     };
     let products: Vec<Option<Products>> = placements.par_iter().map(products_of).collect::<Result<_>>()?;
     Ok(PlacementTrials { outcomes: grouped_by_products(placements, products), reach, generations })
@@ -124,12 +124,14 @@ fn without_machine_details((apgcode, count): (Arc<str>, usize)) -> (Arc<str>, us
 }
 
 fn grouped_by_products(placements: Vec<Placement>, products: Vec<Option<Products>>) -> Vec<PlacementOutcome> {
-    let mut groups: BTreeMap<Option<Products>, Vec<Placement>> = BTreeMap::new();
+    let mut groups: BTreeMap<Option<Products>, PlacementOutcome> = BTreeMap::new();
     for (placement, products) in placements.into_iter().zip(products) {
-        groups.entry(products).or_default().push(placement);
+        let key =
+            products.clone().map(|products| products.into_iter().map(without_machine_details).collect());
+        let outcome = groups.entry(key).or_insert(PlacementOutcome { products, placements: Vec::new() });
+        outcome.placements.push(placement);
     }
-    let mut outcomes: Vec<PlacementOutcome> =
-        groups.into_iter().map(|(products, placements)| PlacementOutcome { products, placements }).collect();
+    let mut outcomes: Vec<PlacementOutcome> = groups.into_values().collect();
     let objects = |products: &Products| products.iter().map(|(_, count)| count).sum();
     outcomes.sort_by_key(|outcome| {
         (outcome.products.as_ref().map_or(usize::MAX, objects), std::cmp::Reverse(outcome.placements.len()))

@@ -72,17 +72,15 @@ pub fn table(lua: &Lua, session: &SharedSession) -> mlua::Result<Table> {
     })?;
     functions.add("census", |session, (cells, limit): (Option<CellArray>, Option<Int>)| {
         let (start, control) = analysis_input(session, cells)?;
-        let census = analysis::census(&start, Limit::of(generation_limit(limit)?), &control);
+        let census = analysis::census_summary(&start, Limit::of(generation_limit(limit)?), &control);
         session.check_in()?;
         let census = census?;
-        let entry = |tally: &analysis::ObjectTally| {
-            json!({"apgcode": &*tally.apgcode, "name": common_name(&tally.apgcode), "count": tally.objects.len()})
-        };
+        let entry = |(apgcode, count): &(Arc<str>, usize)| json!({"apgcode": &**apgcode, "name": common_name(apgcode), "count": count});
         Ok(Json(json!({
             "lifespan": census.lifespan,
             "population": census.population,
             "other_cells": census.other_cells,
-            "objects": census.tallies.iter().map(entry).collect::<Vec<_>>(),
+            "objects": census.counts.iter().map(entry).collect::<Vec<_>>(),
         })))
     })?;
     functions.add(

@@ -121,7 +121,7 @@ impl Command {
             | Self::StopExportPreview
             | Self::Study(_, Study::Graph | Study::Preview { .. } | Study::Placements { .. })
             | Self::StopStudy(StudyKind::Placements)
-            | Self::Search(SearchCommand::Show(_))
+            | Self::Search(_)
             | Self::KeepShow
             | Self::Script(ScriptCommand::Event(_) | ScriptCommand::Input(_)) => Reach::Passive,
             Self::Activate(_)
@@ -129,7 +129,6 @@ impl Command {
             | Self::ToggleRecording
             | Self::Study(..)
             | Self::StopStudy(_)
-            | Self::Search(_)
             | Self::SaveText(..)
             | Self::Export(..)
             | Self::ExportOverFrames(..)
@@ -173,7 +172,7 @@ impl Command {
     pub fn may_change_tabs(&self) -> bool {
         match self {
             Self::Tab(_, command) => matches!(command, TabCommand::Select(_)),
-            Self::Study(..) | Self::Search(_) => false,
+            Self::Study(..) => false,
             _ => self.reach() > Reach::Passive,
         }
     }

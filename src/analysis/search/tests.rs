@@ -7,7 +7,7 @@ use crate::analysis::known_shapes::ObjectKind;
 use crate::life::SoupSymmetry;
 
 /// Rules with ships and oscillators of many periods, that alternate, that lack symmetries, and that explode.
-const RULES: [(&str, u64); 9] = [
+const RULES: [(&str, u64); 10] = [
     ("B3/S23", 400),
     ("B36/S23", 120),
     ("B3/S2-i34q", 500),
@@ -15,7 +15,8 @@ const RULES: [(&str, u64); 9] = [
     ("B368/S245", 300),
     ("B0123478/S01234678", 40),
     ("B026/S1", 40),
-    ("B2o/S2m34H", 300),
+    ("B245/S3H", 300),
+    ("MAPARYXfhZoeugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA", 200),
     ("B2/S", 3),
 ];
 
