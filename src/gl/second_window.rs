@@ -22,6 +22,19 @@ pub struct SecondWindow {
     surface: Surface<WindowSurface>,
     pub window: Window,
     gl: Gl,
+    _late_errors: LateErrors,
+}
+
+/// When it is dropped, it waits for the errors of the requests so far, which are ignored.
+///
+/// Giving up the surface of a window that has been destroyed causes a GLX error that comes late. glutin would report it
+/// as the failure of the first window's next frame. Asking for a surface's size is a round trip that it does not check.
+struct LateErrors(Gl);
+
+impl Drop for LateErrors {
+    fn drop(&mut self) {
+        self.0.current.surface.width();
+    }
 }
 
 impl SecondWindow {
@@ -33,7 +46,7 @@ impl SecondWindow {
         let surface = unsafe { config.display().create_window_surface(&config, &attributes) }?;
         #[cfg(target_os = "linux")]
         tolerate_x11_errors();
-        let second = Self { surface, window, gl: gl.clone() };
+        let second = Self { surface, window, gl: gl.clone(), _late_errors: LateErrors(gl.clone()) };
         second.while_current(|| {
             second.sync_own_surface();
             Ok(())

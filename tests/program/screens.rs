@@ -76,12 +76,12 @@ fn compare_screens([width, height]: [u32; 2], panels: Panels) {
     walk.take(&["key f"]);
     walk.compare("welcome");
 
-    let click_library_page = format!("to {} 60 click 1", width - 120);
+    let click_library_page = format!("to {} 60 click 1", width - 158);
     let click_gun = format!("to {} 185 click 1", width - 160);
     walk.take(&["key ctrl+n", &click_library_page, &click_gun, "to 280 200 click 1"]);
     walk.compare("placing");
 
-    let click_look_page = format!("to {} 60 click 1", width - 260);
+    let click_look_page = format!("to {} 60 click 1", width - 275);
     walk.take(&["key Escape", "key Escape", &click_look_page, "key ctrl+g", "type 120", "key Return"]);
     walk.take(&["key alt+k", "key shift+k"]);
     walk.compare("timeline");

@@ -161,6 +161,10 @@ fn every_named_code_is_its_own_objects() {
     for (code, name) in
         include_str!("../../../assets/object-names.tsv").lines().filter_map(|line| line.split_once('\t'))
     {
+        // The codes of growth give no cells. The tests of searches hold them.
+        if ObjectClass::of(code) == ObjectClass::Growth {
+            continue;
+        }
         assert_eq!(identified(&start(code), 1000).name, Some(name), "{code}");
     }
 }
