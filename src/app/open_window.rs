@@ -24,6 +24,9 @@ use crate::render::stack::with_usual_stages;
 use crate::ui::{self, Interface, Machine, Purpose, WindowRequest};
 use crate::workspace::{Command, Event, Opening, PROJECTOR_PANE, Reply, Worker, Workspace};
 
+/// How long cancelled tasks may hold up the end of the program.
+const MAX_WAIT_FOR_TASKS: Duration = Duration::from_secs(5);
+
 /// Keeps a display without vertical sync from drawing as fast as it can.
 const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(7);
 /// Input waits at most this long to learn which tab it is for.
@@ -182,6 +185,8 @@ impl OpenWindow {
                 log::warn!("{error:#}");
             }
         }
+        self.window.window.set_visible(false);
+        crate::task::wait_for_all(MAX_WAIT_FOR_TASKS);
     }
 
     pub fn on_window_event(&mut self, id: WindowId, event: &WindowEvent) -> Result<()> {

@@ -3,6 +3,7 @@
 mod cancel;
 pub mod clock;
 mod in_order;
+mod running;
 mod throttle;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,10 +16,17 @@ use anyhow::{Result, anyhow};
 
 pub use cancel::Cancel;
 pub use in_order::in_order;
+use running::RunningTask;
+pub use running::wait_for_all;
 pub use throttle::Throttle;
 
 /// How often to look at what changes without a signal: the progress of a task, or a `Cancel`.
 pub const POLL: Duration = Duration::from_millis(20);
+
+/// Locks what a task shares. A panic elsewhere is reported by its task, so it does not stop the reader too.
+pub fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// One state of one document's cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +99,7 @@ enum TaskState<T> {
 
 impl<T> ResultSlot<T> {
     fn state(&self) -> MutexGuard<'_, TaskState<T>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.state)
     }
 }
 
@@ -113,11 +121,13 @@ impl<T: Send + 'static> Task<T> {
         let control = Control::default();
         let task = Self { name, slot: slot.clone(), control: control.clone() };
         let waker = waker.clone();
+        let running = RunningTask::begin();
         thread::Builder::new().name(name.to_owned()).spawn(move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| work(&control)));
             *slot.state() = TaskState::Ended(outcome.unwrap_or_else(|_| Err(stopped(name))));
             slot.has_come.notify_all();
             waker.wake();
+            drop(running);
         })?;
         Ok(task)
     }
@@ -178,6 +188,18 @@ mod tests {
     use std::sync::mpsc;
 
     use super::*;
+
+    #[test]
+    fn the_end_of_the_program_waits_for_a_task_that_was_dropped() {
+        let (bell, has_ended) = mpsc::channel();
+        let task = Task::spawn("launch", move |_| {
+            thread::sleep(Duration::from_millis(100));
+            Ok(bell.send(())?)
+        });
+        drop(task);
+        wait_for_all(Duration::from_secs(5));
+        assert!(has_ended.try_recv().is_ok());
+    }
 
     #[test]
     fn the_result_is_there_when_the_owner_is_woken_and_a_panic_is_an_error() {

@@ -1,6 +1,6 @@
 //! The questions about a tab's cells that are worked on beside it. Each kind has one at a time.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context as _, Result};
 
@@ -13,7 +13,7 @@ use crate::document::{self, Document, DocumentId, Operation};
 use crate::engine::Backend;
 use crate::life::{Rect, Selection, Topology};
 use crate::sim::{Moment, Replay, Snapshot};
-use crate::task::{Control, Task, Version};
+use crate::task::{Control, Task, Version, locked};
 
 /// What is known of one tab's study. Progress is a share of the work, while it is under way.
 #[derive(Debug, PartialEq)]
@@ -130,10 +130,6 @@ impl Default for Studies {
             placements: StudySlot::new(Document::version),
         }
     }
-}
-
-fn locked<T>(shared: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn snapshot_of(document: &mut Document, selection: Option<Selection>) -> Result<Snapshot> {

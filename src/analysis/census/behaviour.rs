@@ -58,6 +58,8 @@ pub struct Behaviours {
     pub transition: Transition,
     stepper: ClusterStepper,
     known: FxHashMap<Vec<Run>, Trial>,
+    /// The apgcodes of objects, by their cells at the origin. Most new clusters are made of these.
+    apgcodes: FxHashMap<CellList, Arc<str>>,
     /// The runs in all the keys of `known`, which is emptied when they are too many.
     known_runs: usize,
     /// The cells that have been stepped so far, counted once in each generation.
@@ -94,6 +96,7 @@ impl Behaviours {
             transition: transition.clone(),
             stepper,
             known: FxHashMap::default(),
+            apgcodes: FxHashMap::default(),
             known_runs: 0,
             work: 0,
         })
@@ -116,7 +119,7 @@ impl Behaviours {
         }
         let behaviour = match &mut self.stepper {
             ClusterStepper::TwoStateRule(two_state_rule) => {
-                under_two_state_rule(two_state_rule, &runs, longest, &mut self.work)
+                under_two_state_rule(two_state_rule, &runs, longest, &mut self.apgcodes, &mut self.work)
             }
             ClusterStepper::Engine(engine) => {
                 on_engine(&mut **engine, &self.transition, &runs, longest, &mut self.work)
@@ -126,6 +129,7 @@ impl Behaviours {
         self.known_runs += runs.len();
         if self.known_runs > Self::MAX_KNOWN_RUNS {
             self.known.clear();
+            self.apgcodes.clear();
             self.known_runs = runs.len();
         }
         self.known.insert(runs, Trial { behaviour: behaviour.clone(), generations: longest });
@@ -137,14 +141,16 @@ fn under_two_state_rule(
     two_state_rule: &TwoStateRule,
     runs: &[Run],
     longest: usize,
+    apgcodes: &mut FxHashMap<CellList, Arc<str>>,
     work: &mut usize,
 ) -> Option<Behaviour> {
     let cells =
         runs.iter().flat_map(|run| run.cells()).map(|cell| (cell.start.y as i32, cell.start.x as i32));
     let cycle = Cycle::counting_work(CellList(cells.collect()), two_state_rule, longest, work)?;
-    let species = |cycle: &Cycle| {
+    let mut species = |cycle: &Cycle| {
+        let known = apgcodes.entry(cycle.phases[0].oriented(0));
         Arc::new(Species {
-            apgcode: cycle.apgcode(two_state_rule).into(),
+            apgcode: known.or_insert_with(|| cycle.apgcode(two_state_rule).into()).clone(),
             motion: cycle.motion(),
             cells: cycle.phases[0].0.iter().map(|&(y, x)| Point::new(x.into(), y.into())).collect(),
             area: cycle.phases[0].bounds(),

@@ -19,7 +19,7 @@ impl MachineShare {
             threads: rayon::current_num_threads(),
             device_workers: 6,
             teams_per_unit: 24,
-            settling_time: Duration::from_millis(250),
+            settling_time: Duration::from_millis(400),
         }
     }
 

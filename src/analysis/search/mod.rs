@@ -6,6 +6,7 @@
 
 mod hard_soup;
 mod kind_totals;
+mod leftovers;
 mod machine_share;
 mod soups;
 #[cfg(test)]
@@ -16,7 +17,7 @@ mod worker;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::panic::resume_unwind;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Result;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -29,7 +30,7 @@ use worker::SearchWorker;
 use crate::cl::Compute;
 use crate::engine::{Backend, EngineKind, KernelDialect, is_device_fault};
 use crate::instructions::InstructionSet;
-use crate::task::Control;
+use crate::task::{Control, locked};
 
 /// A search that can be stopped and taken up again. Its totals can be read from other threads while it runs.
 pub struct SoupSearch {
@@ -47,10 +48,6 @@ struct SearchRun<'a> {
     share: MachineShare,
     pool: ThreadPool,
     control: &'a Control,
-}
-
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl SoupSearch {
@@ -107,9 +104,8 @@ impl<'a> SearchRun<'a> {
     }
 
     fn on_device(&self, compute: &Compute, dialect: KernelDialect) -> Result<()> {
-        let make_worker = |_| SearchWorker::on_device(&self.search.soups, self.share, compute, dialect);
-        let count = self.share.device_workers;
-        let workers: Vec<SearchWorker> = (0..count).map(make_worker).collect::<Result<_>>()?;
+        let workers = SearchWorker::on_device(&self.search.soups, self.share, compute, dialect)?;
+        let count = workers.len();
         std::thread::scope(|scope| {
             let start = |worker| scope.spawn(move || self.work(worker, count));
             let threads: Vec<_> = workers.into_iter().map(start).collect();

@@ -137,7 +137,8 @@ fn opencl_soon_learns_to_do_nearly_every_soup_itself() {
     let compute = Compute::for_tests();
     for dialect in KernelDialect::all(compute.device) {
         assert_settles_nearly_all(|soups| {
-            SearchWorker::on_device(soups, MachineShare::whole(), &compute, dialect)
+            Ok(SearchWorker::on_device(soups, MachineShare::beside_window(), &compute, dialect)?
+                .swap_remove(0))
         });
     }
 }

@@ -2,37 +2,45 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::hard_soup::{SEARCH_LIMIT, SoupFate, run_hard_soup};
-use super::kind_totals::KindTotals;
+use super::hard_soup::SEARCH_LIMIT;
+use super::leftovers::{Leftovers, tally};
 use super::machine_share::MachineShare;
 use super::soups::Soups;
 use super::totals::{LongLivedSoup, SearchTotals};
 use crate::analysis::census::TwoStateRule;
-use crate::analysis::known_shapes::{KindId, KnownShapes, ObjectKind, classify};
+use crate::analysis::known_shapes::KnownShapes;
 use crate::analysis::summary::lifespan;
 use crate::cl::Compute;
-use crate::engine::settler::{Endings, Remnant, Settler};
+use crate::engine::settler::Endings;
 use crate::engine::{DeviceSettler, KernelDialect, NativeSettler};
 use crate::instructions::InstructionSet;
 use crate::life::SmallPattern;
-use crate::task::Control;
+use crate::task::{Control, locked};
 
 /// A batch shrinks if all of it takes longer than this, as it does where most soups are hard.
 const MAX_BATCH_TIME: Duration = Duration::from_secs(2);
-const MAX_BATCH: u64 = 1 << 18;
+const MAX_BATCH: u64 = 1 << 19;
+const NO_OBJECTS: &str = "the rule has no objects";
+
+enum Settler {
+    Native(Box<NativeSettler>),
+    Device(Box<DeviceSettler>),
+}
 
 /// A settler, with what it has learnt. It belongs to one search.
 pub struct SearchWorker<'a> {
     soups: &'a Soups,
     share: MachineShare,
-    settler: Box<dyn Settler>,
-    shapes: KnownShapes,
+    settler: Settler,
+    /// The workers of a device learn together. A native settler reads the table all the time, so it has its own.
+    shapes: Arc<Mutex<KnownShapes>>,
     /// These are kept so that a batch touches no new memory.
     starts: Vec<SmallPattern>,
     endings: Endings,
@@ -42,37 +50,35 @@ pub struct SearchWorker<'a> {
 
 impl<'a> SearchWorker<'a> {
     pub fn native(soups: &'a Soups, share: MachineShare, instructions: InstructionSet) -> Result<Self> {
-        let settler = NativeSettler::new(&soups.rule().transition, instructions);
-        Self::new(soups, share, settler, 1 << 16)
+        let settler = NativeSettler::new(&soups.rule().transition, instructions).context(NO_OBJECTS)?;
+        Ok(Self::new(soups, share, Settler::Native(Box::new(settler)), no_shapes(soups, 1 << 16)?))
     }
 
+    /// All the workers that a device is to have.
     pub fn on_device(
         soups: &'a Soups,
         share: MachineShare,
         compute: &Compute,
         dialect: KernelDialect,
-    ) -> Result<Self> {
-        let settler = DeviceSettler::new(compute, &soups.rule().transition, dialect, share.teams_per_unit)?;
-        Self::new(soups, share, settler, 1 << 18)
+    ) -> Result<Vec<Self>> {
+        // Each worker has a copy of the table on the device, at about 200 bytes a shape.
+        let max_shapes = if compute.device.memory_bytes > 16 << 30 { 1 << 19 } else { 1 << 17 };
+        let shapes = no_shapes(soups, max_shapes)?;
+        let make_worker = |_| {
+            let settler =
+                DeviceSettler::new(compute, &soups.rule().transition, dialect, share.teams_per_unit)?;
+            Ok(Self::new(
+                soups,
+                share,
+                Settler::Device(Box::new(settler.context(NO_OBJECTS)?)),
+                shapes.clone(),
+            ))
+        };
+        (0..share.device_workers).map(make_worker).collect()
     }
 
-    fn new(
-        soups: &'a Soups,
-        share: MachineShare,
-        settler: Option<impl Settler + 'static>,
-        max_shapes: usize,
-    ) -> Result<Self> {
-        let rule = TwoStateRule::of(&soups.rule().transition);
-        let (settler, rule) = settler.zip(rule).context("the rule has no objects")?;
-        Ok(Self {
-            soups,
-            share,
-            settler: Box::new(settler),
-            shapes: KnownShapes::new(rule, max_shapes),
-            starts: Vec::new(),
-            endings: Endings::default(),
-            batch_size: 4,
-        })
+    fn new(soups: &'a Soups, share: MachineShare, settler: Settler, shapes: Arc<Mutex<KnownShapes>>) -> Self {
+        Self { soups, share, settler, shapes, starts: Vec::new(), endings: Endings::default(), batch_size: 4 }
     }
 
     /// The totals of these soups, which leave out lifespans below `lifespan_to_beat`. They are incomplete if the
@@ -89,21 +95,29 @@ impl<'a> SearchWorker<'a> {
         let offsets = (0..(indices.end - indices.start) as usize).into_par_iter();
         let make_start = |offset: usize| soups.small_cells(indices.start + offset as u64);
         pool.install(|| offsets.map(make_start).collect_into_vec(&mut self.starts));
-        let mut endings = std::mem::take(&mut self.endings);
-        self.settler.settle(
-            &self.starts,
-            self.shapes.table(),
-            SEARCH_LIMIT.generations as u32,
-            &mut endings,
-        )?;
+        self.settle()?;
         let settling_time = began.elapsed();
 
-        let leftovers = pool.install(|| Leftovers::resolve(&endings, indices.start, soups, control))?;
-        let mut totals = self.tally(&endings, indices.start, leftovers);
-        add_lifespans(&mut totals, &endings, indices.start, lifespan_to_beat, soups, control)?;
-        self.endings = endings;
+        let endings = &self.endings;
+        let leftovers = pool.install(|| Leftovers::resolve(endings, indices.start, soups, control))?;
+        let mut totals = tally(endings, indices.start, &leftovers, &mut locked(&self.shapes));
+        add_lifespans(&mut totals, endings, indices.start, lifespan_to_beat, soups, control)?;
         self.resize_batch(settling_time, began.elapsed());
         Ok(totals)
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        let generations = SEARCH_LIMIT.generations as u32;
+        match &mut self.settler {
+            Settler::Native(settler) => {
+                settler.settle(&self.starts, locked(&self.shapes).table(), generations, &mut self.endings)
+            }
+            Settler::Device(settler) => {
+                settler.copy_table(locked(&self.shapes).table())?;
+                settler.settle(&self.starts, generations, &mut self.endings)?;
+            }
+        }
+        Ok(())
     }
 
     #[cfg(test)]
@@ -122,98 +136,11 @@ impl<'a> SearchWorker<'a> {
         };
         self.batch_size = self.batch_size.min(MAX_BATCH);
     }
-
-    /// Counts the objects of a batch, and learns from its leftovers.
-    fn tally(&mut self, endings: &Endings, first_index: u64, leftovers: Leftovers) -> SearchTotals {
-        let mut totals = SearchTotals::default();
-        let mut by_kind = KindTotals::default();
-        let mut fates = leftovers.fates.into_iter();
-        let mut clusters = leftovers.clusters.iter();
-        for (index, ending) in (first_index..).zip(endings.iter()) {
-            totals.soups += 1;
-            let Some((_, remnants)) = ending else {
-                let fate = fates.next().unwrap_or(SoupFate::Unsettled);
-                by_kind.add(&self.learn_fate(fate, index, &mut totals), index);
-                continue;
-            };
-            for remnant in remnants {
-                match remnant {
-                    Remnant::Known(shape) => by_kind.add_shape(shape, &self.shapes, index),
-                    Remnant::Unknown(cells) => {
-                        let objects = clusters.next().map_or(&[][..], Vec::as_slice);
-                        by_kind.add(&self.shapes.learn_remnant(cells, objects), index);
-                    }
-                }
-            }
-        }
-        for (kind, mut total) in self.shapes.kinds().iter().zip(by_kind.finish(&self.shapes)) {
-            if total.count > 0 {
-                total.speed = kind.motion.is_moving().then(|| kind.motion.speed());
-                totals.objects.insert(kind.apgcode.to_string(), total);
-            }
-        }
-        totals
-    }
-
-    /// Notes a hard soup's lifespan or its lack of one, and returns the kinds of its objects.
-    fn learn_fate(&mut self, fate: SoupFate, index: u64, totals: &mut SearchTotals) -> Vec<KindId> {
-        let mut kinds = Vec::new();
-        let objects = match fate {
-            SoupFate::Settled { lifespan, objects } => {
-                totals.add_lifespan(LongLivedSoup { index, lifespan });
-                objects
-            }
-            SoupFate::Grows { growth, objects } => {
-                kinds.push(self.shapes.number(&growth));
-                objects
-            }
-            SoupFate::Unsettled => {
-                totals.unsettled += 1;
-                totals.unsettled_samples.push(index);
-                Vec::new()
-            }
-        };
-        self.shapes.learn_to_lift(&objects);
-        kinds.extend(objects.iter().map(|object| self.shapes.number(&object.into())));
-        kinds
-    }
 }
 
-/// The census's answers for what a settler could not do, in the order of a batch.
-struct Leftovers {
-    /// For each soup that was given up.
-    fates: Vec<SoupFate>,
-    /// For each unknown remnant.
-    clusters: Vec<Vec<ObjectKind>>,
-}
-
-impl Leftovers {
-    fn resolve(endings: &Endings, first_index: u64, soups: &Soups, control: &Control) -> Result<Self> {
-        let mut given_up = Vec::new();
-        let mut unknown = Vec::new();
-        for (index, ending) in (first_index..).zip(endings.iter()) {
-            let Some((_, remnants)) = ending else {
-                given_up.push(index);
-                continue;
-            };
-            for remnant in remnants {
-                if let Remnant::Unknown(cells) = remnant {
-                    unknown.push(cells);
-                }
-            }
-        }
-        let fate = |&index: &u64| {
-            if control.cancel.is_set() {
-                return Ok(SoupFate::Unsettled);
-            }
-            run_hard_soup(&soups.start(index), control)
-        };
-        let (fates, clusters) = rayon::join(
-            || given_up.par_iter().with_max_len(1).map(fate).collect::<Result<_>>(),
-            || unknown.par_iter().map(|cells| classify(soups.rule(), cells)).collect::<Result<_>>(),
-        );
-        Ok(Self { fates: fates?, clusters: clusters? })
-    }
+fn no_shapes(soups: &Soups, capacity: usize) -> Result<Arc<Mutex<KnownShapes>>> {
+    let rule = TwoStateRule::of(&soups.rule().transition).context(NO_OBJECTS)?;
+    Ok(Arc::new(Mutex::new(KnownShapes::new(rule, capacity))))
 }
 
 /// Adds the lifespans of those settled soups that may be among the longest-lived. A settler gives only a generation

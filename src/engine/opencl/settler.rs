@@ -5,14 +5,14 @@ use crate::cl::{Buffer, Compute, Device, Kernel, ProgramSource};
 use crate::engine::Result;
 use crate::engine::compile::circuit::Circuit;
 use crate::engine::compile::{self, CompiledStep, life_like};
-use crate::engine::settler::{self, BOARD_SIDE, Ending, Endings, Report, Settler, ShapeTable, Track};
+use crate::engine::settler::{self, BOARD_SIDE, Ending, Endings, Report, ShapeTable, Track};
 use crate::life::{SmallPattern, Transition};
 
 const BOARD_WORDS: usize = (BOARD_SIDE * BOARD_SIDE / 32) as usize;
 /// The most words in the report on one universe.
 const MAX_REPORT: usize = 4096;
 /// A launch has room for reports of so many words on average. Those that do not fit are given up.
-const USUAL_REPORT: usize = 96;
+const USUAL_REPORT: usize = 64;
 
 /// Settles thousands of universes at once, on a queue of its own.
 ///
@@ -27,6 +27,7 @@ pub struct DeviceSettler {
     boards: Buffer<u32>,
     drafts: Buffer<u32>,
     slots: Buffer<u32>,
+    hash_shift: u32,
     shapes: Buffer<SmallPattern>,
     tracks: Buffer<Track>,
     /// How many shapes of the table have been copied.
@@ -62,6 +63,7 @@ impl DeviceSettler {
             boards,
             drafts: Buffer::new(compute, teams * MAX_REPORT)?,
             slots: Buffer::new(compute, 0)?,
+            hash_shift: 0,
             shapes: Buffer::new(compute, 0)?,
             tracks: Buffer::new(compute, 0)?,
             copied_shapes: None,
@@ -72,8 +74,8 @@ impl DeviceSettler {
         }))
     }
 
-    /// Sends the device what the table has gained.
-    fn copy_table(&mut self, table: &ShapeTable) -> Result<()> {
+    /// Sends the device what a table has gained. It must be called before `settle`, and always with the same table.
+    pub fn copy_table(&mut self, table: &ShapeTable) -> Result<()> {
         if self.copied_shapes == Some(table.shapes().len()) {
             return Ok(());
         }
@@ -83,21 +85,15 @@ impl DeviceSettler {
         self.shapes.write_from(first, &table.shapes()[first..])?;
         self.tracks.write_from(first, &table.tracks()[first..])?;
         self.slots.write(table.slots())?;
+        self.hash_shift = table.hash_shift();
         self.copied_shapes = Some(table.shapes().len());
         Ok(())
     }
-}
 
-impl Settler for DeviceSettler {
-    fn settle(
-        &mut self,
-        starts: &[SmallPattern],
-        shapes: &ShapeTable,
-        generations: u32,
-        endings: &mut Endings,
-    ) -> Result<()> {
+    /// As `NativeSettler::settle`, with the table that `copy_table` has sent.
+    pub fn settle(&mut self, starts: &[SmallPattern], generations: u32, endings: &mut Endings) -> Result<()> {
+        assert!(self.copied_shapes.is_some(), "the device has no table of shapes");
         let max_report_words = MAX_REPORT * starts.len().min(256) + USUAL_REPORT * starts.len();
-        self.copy_table(shapes)?;
         self.starts.write(starts)?;
         self.counters.write(&[0, 0])?;
         self.endings.reserve(starts.len())?;
@@ -110,7 +106,7 @@ impl Settler for DeviceSettler {
                 &(starts.len() as u32),
                 &(generations / settler::PASS as u32),
                 &self.slots,
-                &shapes.hash_shift(),
+                &self.hash_shift,
                 &self.shapes,
                 &self.tracks,
                 &self.boards,

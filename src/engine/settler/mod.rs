@@ -18,19 +18,3 @@ mod shape_table;
 pub use endings::{Ending, Endings, Remnant, Report};
 pub use numbers::*;
 pub use shape_table::{PASS_POPULATIONS, ShapeId, ShapeTable, Track};
-
-use super::Result;
-use crate::life::SmallPattern;
-
-/// Hardware that settles small universes under one rule.
-pub trait Settler: Send {
-    /// Runs each start, which is of an even generation, for at most so many, and replaces the `endings` with theirs.
-    /// Every call must give the same table, which may have grown.
-    fn settle(
-        &mut self,
-        starts: &[SmallPattern],
-        shapes: &ShapeTable,
-        generations: u32,
-        endings: &mut Endings,
-    ) -> Result<()>;
-}

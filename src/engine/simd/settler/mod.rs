@@ -12,8 +12,7 @@ use universe::{SmallUniverse, Workspace};
 use super::InstructionSet;
 use super::lanes::BitVector;
 use super::square_rule::{SquareJob, SquareRule, SquareStepper};
-use crate::engine::Result;
-use crate::engine::settler::{Ending, Endings, PASS, Settler, ShapeTable};
+use crate::engine::settler::{Ending, Endings, PASS, ShapeTable};
 use crate::life::{Pattern, SmallPattern, Transition};
 
 /// Settles one universe after another on the calling thread.
@@ -73,16 +72,15 @@ impl NativeSettler {
         }
         Some(passes? * PASS as u32)
     }
-}
 
-impl Settler for NativeSettler {
-    fn settle(
+    /// Runs each start, which is of an even generation, for at most so many, and replaces the `endings` with theirs.
+    pub fn settle(
         &mut self,
         starts: &[SmallPattern],
         shapes: &ShapeTable,
         generations: u32,
         endings: &mut Endings,
-    ) -> Result<()> {
+    ) {
         endings.list.clear();
         endings.words.clear();
         for start in starts {
@@ -96,7 +94,6 @@ impl Settler for NativeSettler {
             endings.list.push(Ending { generation, first_word, words: report.len() as u32 });
             endings.words.extend(report);
         }
-        Ok(())
     }
 }
 
