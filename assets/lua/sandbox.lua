@@ -12,6 +12,7 @@
 ---@field is_in_data_folder fun(): boolean
 ---@field folder fun(next: string?): string Returns the one before.
 ---@field in_folder fun(call: function, ...): any ... Makes a call with the script's folder as that of the process.
+---@field run_python fun(name: string)
 ---@field require_trust fun(deed: string) For a deed that could lead to any other.
 ---@field require_consent fun(deed: string) For a deed that the user can allow alone.
 ---@field is_overdue fun(): boolean
@@ -308,6 +309,7 @@ local open = host.golly.open
 
 ---@param name string
 function host.golly.open(name)
+    if type(name) == "string" and find(lower(name), "%.py$") then return host.run_python(name) end
     if type(name) ~= "string" or not find(lower(name), "%.lua$") then return open(name) end
     local chunk, fault = load_file(name)
     if not chunk then error(fault, 0) end

@@ -25,7 +25,7 @@ const POLLS_BEFORE_HINT: u32 = 1_000_000;
 
 #[derive(Debug, Args)]
 pub struct ScriptArgs {
-    /// A Lua file
+    /// A Lua or Python file
     script: PathBuf,
     /// The pattern that it starts with: a file, a project, an apgcode, a name from the library, or - [default: none]
     pattern: Option<PathBuf>,
@@ -46,7 +46,7 @@ pub struct ScriptArgs {
     /// One result of getevent, such as 'click 3 4 left none'; may be given several times
     #[arg(long, value_name = "TEXT")]
     event: Vec<String>,
-    /// Let it use any file, read the environment, start programs and load native code
+    /// Let it use any file, read the environment, start programs and load native code. Python always needs this
     #[arg(long)]
     trust: bool,
 }

@@ -95,14 +95,14 @@ fn kind_of(name: &str) -> ZipEntryKind {
     }
 }
 
-/// The names of the Lua scripts, if the file is a zip.
+/// The names of the scripts, if the file is a zip.
 pub fn scripts_in(path: &Path) -> Vec<String> {
     if !is_zip(path) {
         return Vec::new();
     }
     let Ok(archive) = open_archive(path) else { return Vec::new() };
-    let is_lua = |name: &&str| kind_of(name) == ZipEntryKind::Script && name.to_lowercase().ends_with(".lua");
-    let mut names: Vec<String> = archive.file_names().filter(is_lua).map(str::to_owned).collect();
+    let scripts = archive.file_names().filter(|name| kind_of(name) == ZipEntryKind::Script);
+    let mut names: Vec<String> = scripts.map(str::to_owned).collect();
     names.sort();
     names
 }

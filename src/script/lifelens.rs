@@ -4,13 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use mlua::{FromLua, IntoLua, Lua, Table, Value};
+use mlua::{FromLua, Lua, Table, Value};
 use serde_json::json;
 
 use super::Deed;
 use super::cell_array::CellArray;
 use super::function_table::{FunctionTable, SharedSession};
 use super::grants::FileUse;
+use super::json::Json;
 use super::script_session::ScriptSession;
 use super::values::{Area, Int, Text};
 use crate::analysis::{self, LONGEST_SEARCH, Limit, common_name};
@@ -241,29 +242,6 @@ impl FromLua for SettingText {
         match value {
             Value::Boolean(is_on) => Ok(Self(is_on.to_string())),
             other => Ok(Self(Text::from_lua(other, lua)?.0)),
-        }
-    }
-}
-
-/// An answer with the same fields as the command line's.
-struct Json(serde_json::Value);
-
-impl IntoLua for Json {
-    fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
-        use serde_json::Value::{Array, Bool, Null, Number, Object, String};
-        match self.0 {
-            Null => Ok(Value::Nil),
-            Bool(is_so) => is_so.into_lua(lua),
-            Number(number) => match number.as_i64() {
-                Some(whole) => whole.into_lua(lua),
-                None => number.as_f64().into_lua(lua),
-            },
-            String(text) => text.into_lua(lua),
-            Array(items) => lua.create_sequence_from(items.into_iter().map(Self))?.into_lua(lua),
-            Object(fields) => {
-                let fields = fields.into_iter().map(|(key, value)| (key, Self(value)));
-                lua.create_table_from(fields)?.into_lua(lua)
-            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Lua scripts, with the functions that Golly gives them.
+//! Lua and Python scripts, with the functions that Golly gives them.
 //!
 //! A script works on documents of its own, which it calls layers. A `Host` is all that it knows of the world
 //! outside: the command line is one, and the window is another.
@@ -14,10 +14,12 @@ mod grants;
 mod host;
 #[cfg(unix)]
 mod interrupt;
+mod json;
 mod layer_colours;
 mod layers;
 mod lifelens;
 mod permission;
+mod python;
 mod quick_cells;
 mod runtime;
 mod script_document;

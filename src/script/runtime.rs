@@ -10,8 +10,8 @@ use mlua::{BString, Function, HookTriggers, Lua, MultiValue, Value, VmState};
 use super::function_table::{FunctionTable, SharedSession};
 use super::grants::FileUse;
 use super::script_session::{Abort, ScriptSession, ScriptSetup};
-use super::values::Text;
-use super::{Deed, Host, Layers, Message, golly, lifelens};
+use super::values::{Text, words_of};
+use super::{Deed, Host, Layers, Message, golly, lifelens, python};
 use crate::formats;
 
 /// The most memory that Lua may take.
@@ -31,6 +31,7 @@ const MODULES: [(&str, &str); 5] = [
 
 pub fn is_script(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
+        || python::is_python_file(path)
 }
 
 /// The code to run.
@@ -49,6 +50,14 @@ impl Source {
             Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             Self::Text(name, _) => name.clone(),
             Self::Line(_) => "console".to_owned(),
+        }
+    }
+
+    pub fn is_python(&self) -> bool {
+        match self {
+            Self::File(path) => python::is_python_file(path),
+            Self::Text(_, code) => python::is_python_code(code),
+            Self::Line(_) => false,
         }
     }
 }
@@ -106,6 +115,9 @@ fn execute(source: &Source, file: Option<&Path>, session: &SharedSession) -> Res
             None
         }
     };
+    if source.is_python() {
+        return python::run(&lua, session, &code, file.unwrap_or(source.name().as_ref()));
+    }
     let is_line = matches!(source, Source::Line(_));
     let fault: Option<Text> = start.call((BString::from(code), source.name(), is_line)).map_err(plain)?;
     Ok(fault.map(|fault| fault.0).filter(|fault| !fault.contains(&Abort.to_string())))
@@ -117,6 +129,7 @@ fn prepare(lua: &Lua, session: &SharedSession) -> mlua::Result<Function> {
     let host = FunctionTable::new(lua, session)?;
     add_host_functions(&host)?;
     host.table.set("in_folder", in_folder(lua, session.clone())?)?;
+    host.table.set("run_python", run_python(lua, session.clone())?)?;
     host.table.set("golly", golly::table(lua, session)?)?;
     host.table.set("lifelens", lifelens::table(lua, session)?)?;
     host.table.set("modules", lua.create_table_from(MODULES)?)?;
@@ -192,17 +205,24 @@ fn in_folder(lua: &Lua, session: SharedSession) -> mlua::Result<Function> {
     })
 }
 
-/// The text of an error, without mlua's wrapping and traceback.
-fn words_of(error: &mlua::Error) -> String {
-    match error {
-        mlua::Error::CallbackError { cause, .. } => words_of(cause),
-        mlua::Error::BadArgument { pos, cause, .. } => format!("bad argument #{pos}: {}", words_of(cause)),
-        mlua::Error::FromLuaConversionError { from, to, .. } => {
-            format!("expected {}, got {from}", to.to_lowercase())
-        }
-        mlua::Error::RuntimeError(words) | mlua::Error::MemoryError(words) => words.clone(),
-        other => other.to_string(),
-    }
+/// Runs a Python file for a script that opens one.
+fn run_python(lua: &Lua, session: SharedSession) -> mlua::Result<Function> {
+    lua.create_function(move |lua, name: String| {
+        let run = || {
+            let path = session.borrow_mut().path(&name, FileUse::Read)?;
+            let code = read_code(&path)?;
+            let folder = std::mem::replace(&mut session.borrow_mut().access.current, path.with_file_name(""));
+            let outcome = python::run(lua, &session, &code, &path);
+            let mut session = session.borrow_mut();
+            session.access.current = folder;
+            match outcome? {
+                Some(fault) => Err(anyhow!(fault)),
+                None if session.was_cancelled => Err(session.abort()),
+                None => Ok(()),
+            }
+        };
+        run().map_err(|error| mlua::Error::runtime(format!("{error:#}")))
+    })
 }
 
 fn read_code(path: &Path) -> Result<Vec<u8>> {
@@ -216,7 +236,7 @@ fn read_code(path: &Path) -> Result<Vec<u8>> {
             "it is over the limit of {MAX_CODE_MEGABYTES} MB"
         );
         // As Lua does, this passes over a first line such as #!/usr/bin/lua.
-        if code.starts_with(b"#") {
+        if code.starts_with(b"#") && !python::is_python_file(path) {
             code.splice(..0, *b"--");
         }
         Ok(code)

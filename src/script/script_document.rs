@@ -109,6 +109,11 @@ impl ScriptDocument {
         &self.rule
     }
 
+    /// The cells that a script can reach, and the number of states.
+    pub fn reach_and_states(&self) -> (Rect, i64) {
+        (self.reach, self.states)
+    }
+
     pub fn has_states(&self) -> bool {
         self.rule.transition.states() > 2
     }

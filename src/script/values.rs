@@ -125,3 +125,16 @@ pub fn separated(number: impl std::fmt::Display, separator: Option<&Text>) -> St
         None => number.to_string(),
     }
 }
+
+/// The text of an error, without mlua's wrapping and traceback.
+pub fn words_of(error: &mlua::Error) -> String {
+    match error {
+        mlua::Error::CallbackError { cause, .. } => words_of(cause),
+        mlua::Error::BadArgument { pos, cause, .. } => format!("bad argument #{pos}: {}", words_of(cause)),
+        mlua::Error::FromLuaConversionError { from, to, .. } => {
+            format!("expected {}, got {from}", to.to_lowercase())
+        }
+        mlua::Error::RuntimeError(words) | mlua::Error::MemoryError(words) => words.clone(),
+        other => other.to_string(),
+    }
+}

@@ -57,7 +57,7 @@ impl Purpose {
             Self::FindFilm(_) => ("Find the film", "The path of the film", "Open"),
             Self::SaveCsv(_) => ("Save as CSV", "A path ending in .csv", "Save"),
             Self::LibraryFolder => ("Add a folder of patterns", "The path of the folder", "Add"),
-            Self::RunScript => ("Run a script", "The path of a .lua file", "Run"),
+            Self::RunScript => ("Run a script", "The path of a .lua or .py file", "Run"),
             Self::ForScript(_) => ("Choose for the script", "A path", "Choose"),
             Self::OpenLook => ("Open a look", "The path of a .toml file, or of an exported .png", "Open"),
             Self::SaveLook(_) => ("Save the look", "A path ending in .toml", "Save"),

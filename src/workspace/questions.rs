@@ -14,13 +14,14 @@ const CANCEL: (&str, Option<Command>) = ("Cancel", None);
 /// Asks whether to run a script, since opening a file is not asking to run it.
 pub fn script(path: PathBuf) -> Question {
     let source = Source::File(path);
+    let powers = if source.is_python() {
+        "It is written in Python, so it runs only if you then trust it with all of your files."
+    } else {
+        "It can change your tabs, read the patterns and rules beside it, and add rules. It must ask before it does more."
+    };
     Question {
         heading: "Run this script?",
-        story: format!(
-            "{} is a program. It can change your tabs, read the patterns and rules beside it, and add rules. \
-             It must ask before it does more.",
-            source.name()
-        ),
+        story: format!("{} is a program. {powers}", source.name()),
         choices: vec![("Don't run", None), ("Run", Some(Command::Script(ScriptCommand::Run(source))))],
     }
 }

@@ -103,13 +103,12 @@ fn listed_name(entry: &Path) -> String {
     if entry.is_dir() { with_separator(name) } else { name.to_string_lossy().into_owned() }
 }
 
-/// Golly's `open`, for all but Lua files, which the sandbox runs itself.
+/// Golly's `open`, for all but scripts, which the sandbox runs itself.
 fn open(session: &mut ScriptSession, name: &str) -> Result<()> {
     let path = session.path(name, FileUse::Read)?;
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_readme =
         path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("readme"));
-    ensure!(extension != "py", "{} is a Python script, and lifelens runs only Lua", path.display());
     if RuleSource::is_named_as_one(&path) {
         return open_rule(session, &path);
     }

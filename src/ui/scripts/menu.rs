@@ -49,9 +49,12 @@ pub fn own_script_targets() -> Vec<Target> {
 fn listing(root: &Path, folder: &Path) -> Vec<PathBuf> {
     let is_hidden =
         |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    // A folder with an init.lua is a module for other scripts.
+    // A folder with an init.lua or an __init__.py is a module for other scripts.
     let is_listed = |path: &Path| {
-        !is_hidden(path) && (is_script(path) || (path.is_dir() && !path.join("init.lua").exists()))
+        !is_hidden(path)
+            && (is_script(path)
+                || (path.is_dir()
+                    && !["init.lua", "__init__.py"].iter().any(|name| path.join(name).exists())))
     };
     let entries = std::fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries
