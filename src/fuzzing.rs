@@ -9,9 +9,10 @@ use zip::{CompressionMethod, ZipWriter};
 
 use crate::document::stored::Portable;
 use crate::document::{Document, project};
+use crate::formats::life_viewer::Label;
 use crate::formats::rule_file::{RuleSearch, RuleSource, rule_from_text, rule_to_text};
 use crate::formats::{self, FileKind, Format};
-use crate::life::Rule;
+use crate::life::{Generation, Rect, Rule};
 use crate::{media, picture};
 
 /// Larger patterns are only read, because writing them would slow the search.
@@ -21,6 +22,7 @@ const MOST_CELLS_SAVED: u128 = 2000;
 pub fn target(name: &str) -> Option<fn(&[u8])> {
     Some(match name {
         "pattern" => pattern,
+        "post" => post,
         "rule" => rule,
         "rule_file" => rule_file,
         "zip" => zip,
@@ -50,6 +52,35 @@ fn pattern(bytes: &[u8]) {
             assert_eq!((&again.rule, again.generation), (&pattern.rule, pattern.generation), "{format:?}");
             assert_eq!(again.cells, pattern.cells, "{format:?}");
         }
+    }
+}
+
+/// A text as the window takes it from the clipboard, and gives it back as a post.
+fn post(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    if let Ok(count) = Generation::parse_count(&text) {
+        assert_eq!(Generation::parse_count(&count.to_string()), Ok(count));
+    }
+    for posted in formats::several_patterns_in(&text).unwrap_or_default() {
+        pattern(posted.text.as_bytes());
+    }
+    let Ok(reading) = formats::read(bytes, None) else { return };
+    if reading.pattern.cells.stats().population.0 > MOST_CELLS_SAVED {
+        return;
+    }
+    let comments = reading.pattern.comments.clone();
+    let mut labels = Label::all_in(&comments);
+    labels.retain(|label| label.cell.x < Rect::REACH);
+    let moved = Label::all_in(&Label::moved_in(&comments, |cell| cell.offset(1, 0)));
+    assert!(
+        labels.iter().zip(&moved).all(|(old, new)| new.cell == old.cell.offset(1, 0) && new.text == old.text)
+    );
+    let mut document = Document::of_reading(reading);
+    document.follow_viewer_script();
+    if let Ok((text, warnings)) = document.post(None)
+        && warnings.is_empty()
+    {
+        formats::read(text.as_bytes(), None).expect("a post is readable");
     }
 }
 

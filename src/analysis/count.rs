@@ -25,13 +25,12 @@ pub struct Census {
 /// The same start without marks that only record, so that a pattern under LifeHistory is studied under Life.
 pub fn without_marks(start: &Snapshot) -> Snapshot {
     let transition = &start.rule.transition;
-    if transition.marks() != Some(Marks::History) {
-        return start.clone();
-    }
+    let Some(marks) = transition.marks() else { return start.clone() };
     let Ok(plain) = transition.with_marks(None) else { return start.clone() };
-    // A wall kills its neighbours, so it is more than a mark.
-    let walls = start.cells.mapped(&std::array::from_fn(|state| u8::from(state == usize::from(Marks::WALL))));
-    if walls.stats().bounds.is_some() {
+    // A wall kills its neighbours, and all of Investigator's further states act on theirs, so they are more than marks.
+    let is_active =
+        |state: usize| if marks.is_by_parity() { state == usize::from(Marks::WALL) } else { state > 1 };
+    if start.cells.mapped(&std::array::from_fn(|state| u8::from(is_active(state)))).stats().bounds.is_some() {
         return start.clone();
     }
     let cells = match transition.states_under(&plain) {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::engine::Result;
-use crate::life::{LIVE, Point, Rect, Rule, State, TILE, Transition};
+use crate::life::{DEAD, LIVE, Point, Rect, Rule, State, TILE, Transition};
 use crate::sim::CellReader;
 
 /// What will become of one cell in the next generation, and the count of live neighbours that bears on it.
@@ -22,7 +22,8 @@ impl Forecast {
     /// table, such as one of longer range.
     pub fn within(universe: &mut dyn CellReader, area: Rect) -> Result<Vec<Self>> {
         let Rule { transition, topology } = universe.rule().clone();
-        let Some(near) = transition.near() else { return Ok(Vec::new()) };
+        let marks = transition.marks();
+        let Ok(Transition::Near(near)) = transition.with_marks(None) else { return Ok(Vec::new()) };
         let Some(area) = area.intersection(topology.extent()) else { return Ok(Vec::new()) };
         let table = near.stored_tables()[(universe.generation().0 % 2) as usize];
 
@@ -35,19 +36,34 @@ impl Forecast {
             let tile = universe.read(Rect::new(corner.x, corner.y, TILE, TILE))?;
             tile.for_each_run(|run| states.extend(run.cells().map(|cell| (cell.start, cell.state))));
         }
-        let is_live = |place| topology.cell_seen_at(place).and_then(|cell| states.get(&cell)) == Some(&LIVE);
+        let state_at =
+            |place| topology.cell_seen_at(place).and_then(|cell| states.get(&cell).copied()).unwrap_or(DEAD);
         let forecast = |cell: Point| {
-            let around = Rect::spanning(cell, cell).grown(1).points();
-            let arrangement = around.fold(0, |bits, place| bits << 1 | u16::from(is_live(place)));
-            let is_fading = states.get(&cell).is_some_and(|&state| state != LIVE);
+            let state = state_at(cell);
+            let around = || Rect::spanning(cell, cell).grown(1).points();
+            let counts = |place: Point| {
+                marks.map_or(state_at(place) == LIVE, |marks| marks.counts(state, state_at(place)))
+            };
+            let arrangement = around().fold(0, |bits, place| bits << 1 | u16::from(counts(place)));
             let neighbours = near.neighbourhood().count(arrangement);
-            Self {
-                cell,
-                neighbours,
-                is_live: is_live(cell),
-                is_fading,
-                will_live: table.at(arrangement) && !is_fading,
-            }
+            let Some(marks) = marks else {
+                let is_fading = state > LIVE;
+                return Self {
+                    cell,
+                    neighbours,
+                    is_live: state == LIVE,
+                    is_fading,
+                    will_live: table.at(arrangement) && !is_fading,
+                };
+            };
+            let is_neighbour =
+                |&(index, _): &(usize, Point)| near.neighbourhood().cells() >> (8 - index) & 1 == 1;
+            let touched = around()
+                .enumerate()
+                .filter(is_neighbour)
+                .fold(0, |states, (_, place)| states | 1 << state_at(place));
+            let will_live = marks.is_live(marks.next(state, table.at(arrangement), touched));
+            Self { cell, neighbours, is_live: marks.is_live(state), is_fading: false, will_live }
         };
         let forecasts = area.points().map(forecast);
         Ok(forecasts
@@ -77,11 +93,17 @@ impl Forecast {
     /// What is wrong with the count, or that the count is not all. It is empty if there is nothing to add.
     fn verdict_on_count(&self, transition: &Transition) -> &'static str {
         // A rule with B0 is stored with its colours reversed, so its own counts do not apply to what is on screen.
-        let Some(near) = transition.near().filter(|near| near.outcome(false, 0) == Some(false)) else {
+        let base = transition.with_marks(None).ok().filter(|base| !base.alternates());
+        let Some(near) =
+            base.as_ref().and_then(Transition::near).filter(|near| near.outcome(false, 0) == Some(false))
+        else {
             return "";
         };
         if near.outcome(self.is_live, self.neighbours).is_none() {
             return ", and their places decide";
+        }
+        if near.outcome(self.is_live, self.neighbours) != Some(self.will_live) {
+            return ", but a wall or a marked cell decides";
         }
         let may_live = |count: u32| near.outcome(self.is_live, count) != Some(false);
         let lives_with_fewer = (0..self.neighbours).any(may_live);

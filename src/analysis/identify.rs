@@ -9,6 +9,7 @@ use super::census::{self, CellList, Cycle, Effort, Object, TwoStateRule, common_
 use super::count::without_marks;
 use super::counted_run::CountedRun;
 use super::growth::{Growth, steady_growth};
+use super::phases::{PeriodMap, PhaseFigures};
 use super::repeat::{Identity, find_repeat};
 use super::settle::{Limit, Proof, Settling, settle};
 use crate::engine::Backend;
@@ -30,6 +31,8 @@ pub struct Identification {
     pub max_rule: Option<String>,
     /// The generations until its population is periodic, if it is not from the start.
     pub lifespan: Option<u128>,
+    #[serde(flatten)]
+    pub phases: PhaseFigures,
 }
 
 /// Runs copies of a pattern for about `longest` generations at most, to find out what it is.
@@ -46,10 +49,15 @@ pub fn identify(
         Ok(growth.is_some())
     })?;
     let identity = match growth {
-        Some(Growth { motion, since }) => {
+        Some(Growth { motion, since, makes_only_ships }) => {
             let after = since.0 - start.generation.0;
             if motion.is_moving() {
-                Identity::Puffer { after, period: motion.period, displacement: [motion.dx, motion.dy] }
+                Identity::Puffer {
+                    after,
+                    period: motion.period,
+                    displacement: [motion.dx, motion.dy],
+                    is_rake: makes_only_ships,
+                }
             } else {
                 Identity::Gun { after, period: motion.period }
             }
@@ -71,6 +79,7 @@ pub fn identify(
         min_rule: None,
         max_rule: None,
         lifespan,
+        phases: phase_figures(start, identity, control)?,
     };
     let Some((two_state_rule, cycle)) = cycle_of(start, identity, control)? else { return Ok(plain) };
     let apgcode = cycle.apgcode(&two_state_rule);
@@ -83,6 +92,26 @@ pub fn identify(
         max_rule: rule_range.map(|[_, greatest]| greatest.to_string()),
         ..plain
     })
+}
+
+/// The figures of the cycle that the pattern ends in, or else the box of the cells as they are.
+fn phase_figures(start: &Snapshot, identity: Identity, control: &Control) -> Result<PhaseFigures> {
+    let only_box = PhaseFigures::of_box(start.expected_stats().bounds);
+    let Some((after, period)) = identity.repeat() else { return Ok(only_box) };
+    let mut universe = Universe::new(&Backend::default(), start)?;
+    universe.run(after, &control.cancel)?;
+    let mut cycle = universe.snapshot()?;
+    // An object that lies across a seam would be measured in two parts.
+    if cycle.rule.topology != Topology::Unbounded
+        && census::has_objects(&cycle.rule.transition)
+        && !cycle.rule.transition.alternates()
+        && let Some(cells) = unfolded(&universe.read(Rect::EVERYWHERE)?, &cycle.rule, period)
+    {
+        cycle =
+            Snapshot::of_cells(Rule { topology: Topology::Unbounded, ..cycle.rule }, cycle.generation, cells);
+    }
+    let is_ship = matches!(identity, Identity::Spaceship { .. });
+    Ok(PhaseFigures::of(&cycle, period, is_ship, &control.cancel)?.unwrap_or(only_box))
 }
 
 /// Whether it is plain without comparing the cells that they do not come back within so many generations.
@@ -157,11 +186,24 @@ impl Identification {
     pub fn figures(&self) -> Vec<(&'static str, String)> {
         let heat = self.heat.filter(|&heat| heat > 0.0);
         let rounded_heat = heat.map(|heat| (100.0 * heat).round() / 100.0);
+        let phases = &self.phases;
+        let is_oscillator = matches!(self.identity, Identity::Oscillator { .. });
+        let share = |share: Option<f64>| share.filter(|_| is_oscillator).map(|share| format!("{share:.2}"));
+        let population = |[least, most]: [u128; 2]| {
+            if least == most { grouped(least) } else { format!("{} to {}", grouped(least), grouped(most)) }
+        };
+        let changes = !matches!(self.identity, Identity::StillLife { .. });
         let all = [
             ("Name", self.name.map(str::to_owned)),
             ("apgcode", self.apgcode.clone()),
             ("Lifespan", self.lifespan.map(grouped)),
             ("Heat", rounded_heat.map(|heat| heat.to_string())),
+            ("Box", phases.bbox.map(|[_, _, width, height]| format!("{width}x{height}"))),
+            ("Population", phases.population_range.map(population)),
+            ("Mod", phases.modulus.filter(|_| changes).map(grouped)),
+            ("Volatility", share(phases.volatility)),
+            ("Strict vol.", share(phases.strict_volatility)),
+            ("Cells", phases.period_map.as_ref().map(PeriodMap::summary)),
             ("Least rule", self.min_rule.clone()),
             ("Greatest rule", self.max_rule.clone()),
         ];

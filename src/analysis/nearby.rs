@@ -1,17 +1,25 @@
-//! What lies around the pointer or a placed piece: the object there, and where things are going.
+//! What lies around the pointer or a placed piece: the object there, and the piece one generation on or back.
 
 use anyhow::Result;
 
 use super::census::{self, Effort, Object};
 use super::count::without_marks;
 use crate::engine::{Backend, Cancel};
-use crate::life::{Blend, Generation, LIVE, Pattern, Point, Rect, Rule, Topology, Transition};
+use crate::life::{
+    Blend, DEAD, Generation, LIVE, Marks, Pattern, Point, Rect, Rule, Run, RunWriter, Topology, Transition,
+    regions,
+};
 use crate::sim::{CellReader, Snapshot, Universe};
 
 /// The objects that a quick census tells apart. It finds none under a rule that has no census, nor at an odd
 /// generation of one that alternates.
-fn objects_of(snapshot: &Snapshot) -> Result<Vec<Object>> {
-    let Snapshot { rule, generation, cells, .. } = without_marks(snapshot);
+pub(super) fn objects_of(snapshot: &Snapshot) -> Result<Vec<Object>> {
+    let Snapshot { mut rule, generation, mut cells, .. } = without_marks(snapshot);
+    // Among walls and their kin, most live cells still are what they would be alone.
+    if rule.transition.marks().is_some() {
+        cells = rule.transition.without_marked_ground(cells.to_pattern()?).in_state(LIVE).into();
+        rule.transition = rule.transition.with_marks(None).map_err(anyhow::Error::msg)?;
+    }
     let is_odd_phase = rule.transition.alternates() && generation.0 % 2 == 1;
     if is_odd_phase || !census::has_objects(&rule.transition) {
         return Ok(Vec::new());
@@ -49,61 +57,26 @@ pub fn object_at(universe: &mut dyn CellReader, cell: Point) -> Result<Option<Ob
     Ok(holding.min_by_key(|object| object.area().area() as i64))
 }
 
-/// The path of a ship from where it is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lane {
-    pub ship: Rect,
-    /// The cells that it moves in one period, across and down.
-    pub heading: [i64; 2],
-}
-
-/// What some cells will have become after a number of generations.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Preview {
-    pub cells: Pattern,
-    /// The cells that come to life on the way there. A long way is only sampled.
-    pub tracks: Pattern,
-    /// The paths of the ships that are left at the end.
-    pub lanes: Vec<Lane>,
-}
-
-impl Preview {
-    pub fn of(start: &Snapshot, generations: u64, cancel: &Cancel) -> Result<Self> {
-        const MAX_SAMPLES: u64 = 500;
-        let mut universe = Universe::new(&Backend::default(), start)?;
-        let first = universe.read(Rect::EVERYWHERE)?;
-        let mut preview = Self::default();
-        let mut left = generations;
-        while left > 0 && !cancel.is_set() {
-            let stride = left.min(generations.div_ceil(MAX_SAMPLES));
-            universe.run(stride.into(), cancel)?;
-            preview.cells = universe.read(Rect::EVERYWHERE)?;
-            preview.tracks.blend(&preview.cells.in_state(LIVE), Blend::Add);
-            left -= stride;
-        }
-        preview.tracks.blend(&first, Blend::Erase);
-        let lane = |object: Object| {
-            let heading = [object.species.motion.dx, object.species.motion.dy];
-            (heading != [0, 0]).then(|| Lane { ship: object.area(), heading })
-        };
-        if !cancel.is_set() {
-            preview.lanes = objects_of(&universe.snapshot()?)?.into_iter().filter_map(lane).collect();
-        }
-        Ok(preview)
-    }
-}
-
-/// Cells by themselves on the plane, one generation on.
+/// Cells by themselves on the plane, one generation on. They leave no new trail.
 pub fn stepped(cells: &Pattern, transition: &Transition, is_odd: bool) -> Result<Pattern> {
     let rule = Rule::new(transition.clone(), Topology::Unbounded)?;
     let start = Snapshot::of_cells(rule, Generation(is_odd.into()), cells.clone());
     let mut universe = Universe::new(&Backend::default(), &start)?;
     universe.advance(1, &Cancel::default())?;
-    Ok(universe.read(Rect::EVERYWHERE)?)
+    let mut next = universe.read(Rect::EVERYWHERE)?;
+    if let Some(marks) = transition.marks() {
+        let mut new_trail = next.with_states(|state| marks.is_trail(state));
+        new_trail.blend(&cells.with_states(|state| marks.is_trail(state)), Blend::Erase);
+        next.blend(&new_trail, Blend::Erase);
+    }
+    Ok(next)
 }
 
 /// The cells of the generation before, if they are all objects that repeat.
 pub fn stepped_back(cells: &Pattern, transition: &Transition) -> Result<Option<Pattern>> {
+    if let Some(marks) = transition.marks() {
+        return marked_stepped_back(cells, transition, marks);
+    }
     let rule = Rule::new(transition.clone(), Topology::Unbounded)?;
     if transition.alternates() || !census::has_objects(transition) {
         return Ok(None);
@@ -124,4 +97,21 @@ pub fn stepped_back(cells: &Pattern, transition: &Transition) -> Result<Option<P
     }
     // A generation earlier, the objects may have been close enough to act on each other.
     Ok((stepped(&earlier, transition, false)? == *cells).then_some(earlier))
+}
+
+/// The live cells go back, and the marks stay where they are.
+fn marked_stepped_back(cells: &Pattern, transition: &Transition, marks: Marks) -> Result<Option<Pattern>> {
+    let base = transition.with_marks(None).map_err(anyhow::Error::msg)?;
+    let living = |cells: Pattern| transition.without_marked_ground(cells).in_state(LIVE);
+    let Some(mut earlier) = stepped_back(&living(cells.clone()), &base)? else { return Ok(None) };
+    let mut with_marks = RunWriter::default();
+    for cell in regions::runs_of(cells).into_iter().flat_map(|run| run.cells()) {
+        let state = marks.with_life(cell.state, regions::state_at(&earlier, cell.start) == LIVE);
+        if state != DEAD {
+            with_marks.push(Run { state, ..cell });
+        }
+    }
+    earlier.blend(&with_marks.finish(), Blend::Add);
+    let leads_here = living(stepped(&earlier, transition, false)?) == living(cells.clone());
+    Ok(leads_here.then_some(earlier))
 }

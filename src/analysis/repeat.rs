@@ -46,6 +46,8 @@ pub enum Identity {
         after: u128,
         period: u64,
         displacement: [i64; 2],
+        /// Whether it leaves only ships behind.
+        is_rake: bool,
     },
     /// Nothing was found in the generations that were tried.
     Unknown {
@@ -140,8 +142,9 @@ impl fmt::Display for Identity {
             Self::Empty { after: 0 } => return f.write_str("Nothing lives here"),
             Self::Empty { after } => return write!(f, "Dies out after {}", generations(after)),
             Self::Gun { period, .. } => return write!(f, "Gun, period {period}"),
-            Self::Puffer { period, displacement: [dx, dy], .. } => {
-                return write!(f, "Puffer, {}, period {period}", Motion::new(dx, dy, period).speed());
+            Self::Puffer { period, displacement: [dx, dy], is_rake, .. } => {
+                let kind = if is_rake { "Rake" } else { "Puffer" };
+                return write!(f, "{kind}, {}, period {period}", Motion::new(dx, dy, period).speed());
             }
             Self::StillLife { after } => (after, "Still life".to_owned()),
             Self::Oscillator { after, period } => (after, format!("Oscillator, period {period}")),

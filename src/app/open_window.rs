@@ -100,7 +100,7 @@ impl OpenWindow {
             others,
             look,
             megabytes,
-            warnings,
+            mut warnings,
             trusted_kernels,
             show,
             damps_flashing,
@@ -110,6 +110,11 @@ impl OpenWindow {
         let usual_look = look.clone().unwrap_or_else(|| with_usual_stages(store.look()));
         for document in documents.iter_mut().chain([&mut placeholder]) {
             document.start_with_look(usual_look.clone());
+            warnings.extend(document.follow_viewer_script());
+            // The look of the flags comes before that of a file's script.
+            if let Some(look) = &look {
+                document.start_with_look(look.clone());
+            }
         }
         let opening = Opening {
             placeholder,

@@ -227,7 +227,7 @@ fn text_of_named_pattern(path: &Path) -> Option<&[u8]> {
         return None;
     }
     let name = path.to_str()?;
-    if formats::is_apgcode(name) {
+    if formats::is_apgcode_or_link(name) {
         return Some(name.as_bytes());
     }
     if name.contains(['.', '/']) {

@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result, ensure};
 
 use crate::formats;
-use crate::life::{Clip, Rule, Selection, Topology};
+use crate::life::{Clip, Pattern, Rule, Selection, Topology};
 use crate::sim::CellReader;
 
 /// Clipboard text for more than this many bytes of cells would run to gigabytes.
@@ -18,8 +18,13 @@ pub struct Pasted {
 
 pub fn copy(universe: &mut dyn CellReader, selection: &Selection) -> Result<String> {
     let cells = super::reshape::read(universe, selection)?;
-    ensure!(cells.memory() <= MAX_COPY_BYTES, "that is too much for the clipboard; save it to a file");
+    check_copy_size(&cells)?;
     Ok(formats::clipboard_text(&cells, selection.area, universe.rule()))
+}
+
+pub fn check_copy_size(cells: &Pattern) -> Result<()> {
+    ensure!(cells.memory() <= MAX_COPY_BYTES, "that is too much for the clipboard; save it to a file");
+    Ok(())
 }
 
 /// Reads text that is to be put down on this grid. Also returns the reader's warnings.

@@ -25,6 +25,7 @@ mod text;
 mod undo;
 mod video_link;
 mod view;
+mod viewer_view;
 mod welcome;
 
 pub use clipboard::{Pasted, copy, paste};

@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use super::reshape::{self, Verb};
 use crate::engine::is_device_fault;
 use crate::life::{
-    Blend, Cells, Clip, Edit, LIVE, Pattern, Point, Rect, Rule, Selection, Soup, State, TILE, Transition,
-    Turn, grouped, regions,
+    Blend, Cells, Clip, DEAD, Edit, LIVE, Marks, Pattern, Point, Rect, Rule, Run, Selection, Soup, State,
+    TILE, Transition, Turn, grouped, regions,
 };
 use crate::render::Torus;
 use crate::sim::{Change, Risk, Simulation};
@@ -275,21 +275,53 @@ fn place(
         edits.push(Edit::Clear(area));
     }
     let blend = if placing == Placing::Xor { Blend::Toggle } else { Blend::Add };
+    let overlap = match rule.transition.marks().zip(fitted.stats().bounds) {
+        Some((marks, bounds)) if placing != Placing::Copy => {
+            let mut old = simulation.timeline_mut().present()?.read(bounds)?;
+            if let Some(selection) = &lifted {
+                old.blend(&selection.part_of(old.clone()), Blend::Erase);
+            }
+            marked_overlap(marks, &old, &fitted, placing == Placing::Xor)
+        }
+        _ => Vec::new(),
+    };
     edits.push(Edit::Cells(Arc::new(fitted), blend));
+    edits.extend(overlap);
     simulation.edit(Change::edit(edits))?;
     Ok(warning)
+}
+
+/// The edits that give each cell which is filled in both patterns the state that `Marks::pasted` says.
+fn marked_overlap(marks: Marks, old: &Pattern, new: &Pattern, flips: bool) -> Vec<Edit> {
+    let mut apart = new.clone();
+    apart.blend(old, Blend::Erase);
+    let mut overlap = new.clone();
+    overlap.blend(&apart, Blend::Erase);
+    let pasted = |cell: Run| Run {
+        state: marks.pasted(regions::state_at(old, cell.start), cell.state, flips),
+        ..cell
+    };
+    let cells = regions::runs_of(&overlap).into_iter().flat_map(|run| run.cells()).map(pasted);
+    let kept: Pattern = cells.filter(|cell| cell.state != DEAD).collect();
+    vec![Edit::Cells(Arc::new(overlap), Blend::Erase), Edit::add(kept)]
 }
 
 /// Moves the cells of an area to another, and may turn them on the way.
 fn carry(simulation: &mut Simulation, area: Rect, turn: Option<Turn>, to: Rect) -> Result<()> {
     let universe = simulation.timeline_mut().present()?;
+    let meets_marks = universe.rule().transition.marks().is_some() && to != area;
     // The selection may overhang the edge, as long as its live cells do not.
-    if !extent(universe.rule()).encloses(to) {
+    if meets_marks || !extent(universe.rule()).encloses(to) {
         let mut clip = Clip::new(universe.read(area)?, area);
         if let Some(turn) = turn {
             clip = clip.turned(turn);
         }
-        check_fit(universe.rule(), &clip.cells_from(to.corner()))?;
+        let cells = clip.cells_from(to.corner());
+        check_fit(universe.rule(), &cells)?;
+        if meets_marks {
+            // A plain move would let a trail erase the live cells that it lands on.
+            return place(simulation, Some(area.into()), cells, to, Placing::Or, None).map(drop);
+        }
     }
     simulation.edit(Change::Move { area, turn, corner: to.corner() })
 }

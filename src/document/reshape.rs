@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, ensure};
 
 use crate::engine::{Backend, Cancel};
 use crate::life::{
-    Blend, Cells, Edit, Pattern, Point, Rect, Rule, Selection, Soup, State, TILE, Topology, regions,
+    Blend, Cells, DEAD, Edit, Pattern, Point, Rect, Rule, Selection, Soup, State, TILE, Topology, regions,
 };
 use crate::sim::{CellReader, Change, Snapshot, Universe};
 
@@ -15,6 +15,8 @@ use crate::sim::{CellReader, Change, Snapshot, Universe};
 pub enum Verb {
     Clear,
     ClearOutside,
+    /// Clears the cells that only tell where others once lived.
+    ClearTrails,
     Fill(Soup, State),
     Invert(State),
     /// Repeats the cells that it holds across it, with so many cells between the copies.
@@ -37,11 +39,21 @@ pub fn changes(universe: &mut dyn CellReader, selection: &Selection, verb: Verb)
     let only = |cells: Pattern| [Edit::Clear(Rect::EVERYWHERE), Edit::add(cells)];
     let edits = match verb {
         Verb::Clear => return Ok(vec![Change::edit([selection.clearing()])]),
+        Verb::ClearTrails => {
+            let marks = universe
+                .rule()
+                .transition
+                .marks()
+                .context("only History and Super leave trails in the cells")?;
+            let trails = read(universe, selection)?.with_states(|state| marks.is_trail(state));
+            return Ok(vec![Change::edit([Edit::Cells(Arc::new(trails), Blend::Erase)])]);
+        }
         Verb::ClearOutside => only(read(universe, selection)?),
         Verb::Fill(soup, state) => replaced(Soup { area: selection.area, ..soup }.pattern().in_state(state)),
         Verb::Invert(state) => {
             let mut cells = selection.cells()?;
-            cells.blend(&read(universe, selection)?, Blend::Erase);
+            let old = read(universe, selection)?;
+            cells.blend(&universe.rule().transition.without_marked_ground(old), Blend::Erase);
             replaced(cells.in_state(state))
         }
         Verb::Tile(gap) => replaced(tiled(&read(universe, selection)?, selection.area, gap)?),
@@ -133,7 +145,12 @@ pub fn object_at(universe: &mut dyn CellReader, cell: Point) -> Result<Option<Se
     let range = i64::from(universe.rule().transition.range());
     for reach in [256, 2048] {
         let area = Rect::spanning(cell, cell).grown(reach);
-        let cells = universe.read(area)?;
+        let mut cells = universe.read(area)?;
+        // A trail would join a live object to all that it has touched.
+        let living = universe.rule().transition.without_marked_ground(cells.clone());
+        if regions::state_at(&living, cell) != DEAD {
+            cells = living;
+        }
         let object = regions::object_at(&cells, cell, range);
         let Some(bounds) = object.stats().bounds else { return Ok(None) };
         if area.encloses(bounds.grown(2 * range)) {

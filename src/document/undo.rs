@@ -32,7 +32,7 @@ pub enum Part {
         stamp: Option<Stamp>,
     },
     File {
-        file: Option<FileLink>,
+        file: Option<Box<FileLink>>,
         name: Option<String>,
     },
     Recording(Option<Recording>),

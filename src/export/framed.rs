@@ -66,7 +66,7 @@ impl Framed {
                 }
             }
         };
-        Ok(view.on_lattice(rule.transition.is_hexagonal()))
+        Ok(view.on_tiling(crate::render::tiling_of(&rule)))
     }
 }
 
@@ -109,5 +109,5 @@ pub fn resized(view: Viewport, size: Size) -> Viewport {
 /// The closest view of this size that shows so many `cells` across and down.
 fn filling(size: Size, centre: [Place; 2], cells: [f64; 2]) -> Viewport {
     let zoom = (f64::from(size[0]) / cells[0]).min(f64::from(size[1]) / cells[1]);
-    Viewport { size, centre, zoom: zoom.max(Viewport::FARTHEST_ZOOM), is_hexagonal: false }
+    Viewport { size, centre, zoom: zoom.max(Viewport::FARTHEST_ZOOM), tiling: Default::default() }
 }

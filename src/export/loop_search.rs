@@ -71,7 +71,7 @@ pub fn find_cycle(
             PatternCycle::steady(after, period, displacement)
         }
         Identity::Gun { after, period } => PatternCycle::growing(after, period, IN_PLACE),
-        Identity::Puffer { after, period, displacement } => {
+        Identity::Puffer { after, period, displacement, .. } => {
             PatternCycle::growing(after, period, displacement)
         }
         Identity::Empty { .. } | Identity::Unknown { .. } => return Ok(None),

@@ -14,7 +14,7 @@ use crate::engine::Cancel;
 use crate::formats::save_atomically;
 use crate::frame::Frame;
 use crate::media::Paper;
-use crate::picture::{Colour, Image, Rgba, Viewport};
+use crate::picture::{Colour, Image, Rgba, Tiling, Viewport};
 use crate::render::stack::{CellShape, CellStyle};
 use crate::render::{FramePlan, Look, RenderPipeline};
 use crate::sim::Player;
@@ -56,7 +56,12 @@ impl SvgPicture<'_> {
         if self.look.active_stages().next().is_some() {
             log::warn!("an SVG file holds only the cells, so the look's filters are left out");
         }
-        let [first, last] = self.view.cells_shown();
+        let [mut first, mut last] = self.view.cells_shown();
+        if self.view.tiling.points_down(first).is_some() {
+            // A triangle reaches into the columns beside its own.
+            first[0] -= 1;
+            last[0] += 1;
+        }
         let sides = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as f64);
         ensure!(
             sides[0] * sides[1] <= MOST_CELLS_IN_VIEW && sides[0].max(sides[1]) <= Image::LONGEST_SIDE.into(),
@@ -107,10 +112,14 @@ impl SvgPicture<'_> {
         if self.has_background {
             writeln!(out, r#"<rect {size} fill="{background}"/>"#)?;
         }
-        let outline = Outline::new(&self.look.cells, self.view.is_hexagonal);
+        let outline = Outline::new(&self.look.cells, self.view.is_hexagonal());
         let [x, y] = self.view.pixel_of(first, [0.5; 2]);
         // Smoothing would leave a seam between squares that touch.
-        let rendering = if outline.is_plain { r#" shape-rendering="crispEdges""# } else { "" };
+        let rendering = if outline.is_plain && self.view.tiling == Tiling::Squares {
+            r#" shape-rendering="crispEdges""#
+        } else {
+            ""
+        };
         writeln!(out, r#"<g transform="translate({x} {y}) scale({})"{rendering}>"#, self.view.zoom)?;
         let unit = Viewport { zoom: 1.0, ..self.view };
         for (colour, runs) in runs_by_colour(cells, background) {
@@ -121,6 +130,11 @@ impl SvgPicture<'_> {
             for runs in runs.chunks(MOST_RUNS_IN_A_PATH) {
                 write!(out, r#"<path fill="{}"{opacity} d=""#, Colour::of(colour))?;
                 for &CellRun { column, row, length } in runs {
+                    let cell = [first[0] + i64::from(column), first[1] + i64::from(row)];
+                    if let Some(points_down) = self.view.tiling.points_down(cell) {
+                        write_triangles(&unit, [column, row], length, points_down, out)?;
+                        continue;
+                    }
                     outline.write(unit.pixels_in([column, row].map(f64::from)), length, out)?;
                 }
                 writeln!(out, r#""/>"#)?;
@@ -146,6 +160,24 @@ fn runs_by_colour(cells: &Image, background: Colour) -> BTreeMap<Rgba, Vec<CellR
         }
     }
     runs
+}
+
+/// Writes a run of triangles as one outline. `unit` has columns that are one unit wide.
+fn write_triangles(
+    unit: &Viewport,
+    [column, row]: [u32; 2],
+    length: u32,
+    points_down: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let first = f64::from(column);
+    let last = first + f64::from(length - 1);
+    // A triangle reaches a column further to each side at its base.
+    let [left_top, left_foot] = if points_down { [first - 1.0, first] } else { [first, first - 1.0] };
+    let [right_top, right_foot] =
+        if points_down == (length % 2 == 1) { [last + 1.0, last] } else { [last, last + 1.0] };
+    let [top, foot] = [-0.5, 0.5].map(|edge| rounded(unit.pixels_in([0.0, f64::from(row) + edge])[1]));
+    write!(out, "M{left_top} {top}H{right_top}L{right_foot} {foot}H{left_foot}z")
 }
 
 /// One cell's shape, in cells.

@@ -4,8 +4,6 @@
 //! column, and `w`, `x` and `y` skip empty columns.
 
 use super::cell_collector::CellCollector;
-use super::comments;
-use super::draft::Draft;
 use super::lines::{Lines, ReadError, quoted};
 use crate::life::{Pattern, Point};
 
@@ -36,25 +34,7 @@ fn digit_value(character: char) -> Option<i64> {
     character.to_digit(36).map(i64::from)
 }
 
-pub fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Pattern, ReadError> {
-    let mut cells = None;
-    while lines.advance()? {
-        match lines.whole()? {
-            "" => {}
-            line if line.starts_with('#') => draft.comment(lines, line)?,
-            _ if cells.is_some() => {
-                draft.warn("only the first apgcode was read, and the text after it was skipped")
-            }
-            code => {
-                cells = Some(decode(code, lines)?);
-                draft.comment(lines, comments::marked('N', code))?;
-            }
-        }
-    }
-    Ok(cells.unwrap_or_default())
-}
-
-fn decode(code: &str, lines: &Lines<'_>) -> Result<Pattern, ReadError> {
+pub fn decode(code: &str, lines: &Lines<'_>) -> Result<Pattern, ReadError> {
     let Some((population, strips)) = split(code) else {
         return Err(lines.error(format!(
             "{} is a label without cells; only xs, xp and xq codes have them",

@@ -47,17 +47,3 @@ fn is_inert(line: &str) -> bool {
     matches!(line.as_bytes(), [b'#'] | [b'#', b'C' | b'c' | b'D' | b'N' | b'O' | b' ' | b'#', ..])
         && !line.starts_with("#CXRLE")
 }
-
-/// Whether a LifeViewer script makes cells that the file does not list.
-pub fn script_adds_cells(comments: &[String]) -> bool {
-    let mut in_script = false;
-    for word in comments.iter().flat_map(|line| line.split_whitespace()) {
-        match word {
-            "[[" => in_script = true,
-            "]]" => in_script = false,
-            "PASTE" | "RANDOMIZE" if in_script => return true,
-            _ => {}
-        }
-    }
-    false
-}

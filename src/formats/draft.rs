@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::life_viewer::Label;
 use super::lines::{Lines, ReadError, quoted};
 use super::rule_file::{RuleSearch, RuleSource};
 use super::states::States;
-use super::{FileKind, PatternFile, comments};
-use crate::life::{Cells, Generation, Marks, Pattern, Rect, Rule, Topology, Transition, grouped};
+use super::{FileKind, PatternFile};
+use crate::life::{Cells, Generation, Marks, Pattern, Point, Rect, Rule, Topology, Transition, grouped};
 
 const MAX_COMMENT_MEGABYTES: usize = 64;
 /// The memory that a comment takes beyond its text.
@@ -23,6 +24,15 @@ pub struct Reading {
     pub rewritable: Option<FileKind>,
     /// The rectangle that an RLE header gives the cells, margins included.
     pub frame: Option<Rect>,
+    /// If the comments hold a LifeViewer script, the cell at whose corner its camera has `X 0 Y 0`.
+    pub viewer_middle: Option<Point>,
+}
+
+/// Half the size of the cells as LifeViewer measures it: with any empty rows and columns before them, and none after.
+pub fn viewer_middle_of(bounds: Option<Rect>, frame: Option<Rect>) -> Point {
+    let Some(bounds) = bounds else { return Point::default() };
+    let corner = frame.map_or(Point::new(bounds.left.min(0), bounds.top.min(0)), Rect::corner);
+    Point::new((bounds.right - corner.x) / 2, (bounds.bottom - corner.y) / 2)
 }
 
 /// The bytes that one comment counts towards the limit of `check_comments`.
@@ -148,7 +158,7 @@ impl Draft {
     }
 
     pub fn comment(&mut self, lines: &Lines<'_>, comment: impl Into<String>) -> Result<(), ReadError> {
-        let comment = comment.into();
+        let comment = Label::upgraded(comment.into());
         self.comment_memory += comment_memory(&comment);
         check_comments(self.comment_memory).map_err(|cause| lines.error(cause))?;
         self.pattern.comments.push(comment);
@@ -178,14 +188,17 @@ impl Draft {
             // Only the unbounded plane is read as a tree.
             tree => tree,
         };
-        if comments::script_adds_cells(&self.pattern.comments) {
-            self.warn("the file's LifeViewer script adds cells, but such scripts are not run");
-        }
+        let has_script = self.pattern.comments.iter().any(|line| line.contains("[["));
+        let viewer_middle = has_script.then(|| match self.pattern.rule.topology {
+            Topology::Unbounded => viewer_middle_of(self.pattern.cells.stats().bounds, self.frame),
+            _ => Point::default(),
+        });
         Reading {
             pattern: self.pattern,
             warnings: self.warnings,
             names_rule: self.names_rule,
             frame: self.frame,
+            viewer_middle,
             rewritable: if self.is_lossy { None } else { kind },
         }
     }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::comments;
-use crate::life::{Cells, Generation, Label, Rule};
+use super::life_viewer::Label;
+use crate::life::{Cells, Generation, Rule};
 
 /// All that a pattern file holds, whatever its format. Readers return one and writers take one.
 ///
@@ -25,7 +26,7 @@ impl PatternFile {
         let mut labels = Vec::new();
         let mut old_lines_by_text = HashMap::new();
         for line in comments {
-            if Label::of_comment(line).is_some() {
+            if Label::fills(line) {
                 labels.push(line.clone());
             } else if comments::name(line).is_none() {
                 let (_, text) = comments::split(line);
@@ -58,10 +59,8 @@ impl PatternFile {
     /// The comments other than the name and the labels, without their markers.
     pub fn description(comments: &[String]) -> String {
         let name = comments.iter().position(|line| comments::name(line).is_some());
-        let others = comments
-            .iter()
-            .enumerate()
-            .filter(|&(index, line)| Some(index) != name && Label::of_comment(line).is_none());
+        let others =
+            comments.iter().enumerate().filter(|&(index, line)| Some(index) != name && !Label::fills(line));
         let lines: Vec<&str> = others.map(|(_, line)| comments::split(line).1).collect();
         lines.join("\n").trim_matches('\n').to_owned()
     }

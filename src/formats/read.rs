@@ -6,13 +6,15 @@ use std::path::Path;
 
 use anyhow::{Context as _, ensure};
 
-use super::draft::{Draft, Reading};
+use super::draft::{Draft, Reading, viewer_middle_of};
 use super::life_1_0::LifeVersion;
 use super::lines::{Lines, ReadError};
 use super::recognise::{DetectedFormat, recognise};
 use super::rule_file::RuleSearch;
-use super::{FileKind, Format, apgcode, bundle, gzip, life_1_0, macrocell, mcell, plaintext, rle};
-use crate::life::Rule;
+use super::{
+    FileKind, Format, bundle, catagolue, gzip, life_1_0, life_viewer, macrocell, mcell, plaintext, rle,
+};
+use crate::life::{Rule, Topology};
 
 /// Reads any format, going by content. `rule` takes the place of the file's own.
 pub fn read(bytes: &[u8], rule: Option<Rule>) -> Result<Reading, ReadError> {
@@ -48,16 +50,42 @@ fn read_with(source: impl Read, rule: Option<Rule>, search: RuleSearch) -> Resul
         DetectedFormat::Plaintext => (plaintext::read(&mut lines, &mut draft)?, Some(Format::Plaintext)),
         DetectedFormat::Macrocell => {
             let cells = macrocell::read(&mut lines, &mut draft)?;
-            return Ok(draft.finish(cells, Some(FileKind { format: Format::Macrocell, gzipped })));
+            let reading = draft.finish(cells, Some(FileKind { format: Format::Macrocell, gzipped }));
+            return with_pastes(reading).map_err(|cause| lines.error(cause));
         }
         DetectedFormat::Life105 => (life_1_0::read(&mut lines, &mut draft, LifeVersion::Life105)?, None),
         DetectedFormat::Life106 => (life_1_0::read(&mut lines, &mut draft, LifeVersion::Life106)?, None),
         DetectedFormat::Hashes => (plaintext::read_hashes(&mut lines, &mut draft)?, None),
         DetectedFormat::MCell => (mcell::read(&mut lines, &mut draft)?, None),
-        DetectedFormat::Apgcode => (apgcode::read(&mut lines, &mut draft)?, None),
+        DetectedFormat::Apgcode => (catagolue::read(&mut lines, &mut draft)?, None),
         DetectedFormat::Unknown(cause) => return Err(error_at_first_text(&mut lines, cause)),
     };
-    Ok(draft.finish(cells.into(), format.map(|format| FileKind { format, gzipped })))
+    let reading = draft.finish(cells.into(), format.map(|format| FileKind { format, gzipped }));
+    with_pastes(reading).map_err(|cause| lines.error(cause))
+}
+
+/// Adds the cells that the pattern's LifeViewer script pastes.
+fn with_pastes(mut reading: Reading) -> Result<Reading, String> {
+    let pattern = &mut reading.pattern;
+    if life_viewer::command_that_places_cells(&pattern.comments).is_none() {
+        return Ok(reading);
+    }
+    let on_plane = Rule { topology: Topology::Unbounded, ..pattern.rule.clone() };
+    let read_body = |body: &str| {
+        let piece = read(format!("x = 0, y = 0\n{body}!").as_bytes(), Some(on_plane.clone())).ok()?;
+        piece.pattern.cells.to_pattern().ok().filter(|_| piece.warnings.is_empty())
+    };
+    let mut cells = pattern.cells.to_pattern().map_err(|error| error.to_string())?;
+    let middle = viewer_middle_of(pattern.cells.stats().bounds, reading.frame);
+    pattern.comments =
+        life_viewer::carry_out_pastes(&mut cells, &pattern.comments, &pattern.rule, middle, &read_body)?;
+    if cells.stats().bounds.is_some_and(|bounds| !pattern.rule.topology.extent().encloses(bounds)) {
+        return Err("its LifeViewer script has a PASTE outside the grid".to_owned());
+    }
+    pattern.cells = cells.into();
+    // A save writes the pasted cells with the others, and no longer the commands.
+    reading.rewritable = None;
+    Ok(reading)
 }
 
 /// An error that points at the first line that is neither blank nor a comment.

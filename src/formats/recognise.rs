@@ -2,7 +2,7 @@
 
 use super::encoding::trim;
 use super::rule_file::RuleSource;
-use super::{apgcode, life_1_0, plaintext, rle};
+use super::{catagolue, life_1_0, plaintext, rle};
 
 /// Which reader a text is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,14 +46,12 @@ pub fn recognise(preview: &str) -> DetectedFormat {
     }
     if texts().take_while(|line| !rle::is_header(line)).any(is_of_script) {
         return DetectedFormat::Unknown(
-            "this is a script for Golly and not a pattern; `lifelens script` runs those in Lua",
+            "this is a script for Golly and not a pattern; `lifelens script` runs those",
         );
     }
-    let first_uncommented = texts().find(|line| !line.starts_with('#'));
-    if first_uncommented.and_then(RuleSource::heading).is_some() {
-        return DetectedFormat::Unknown(
-            "this is a rule and not a pattern; open it in the window, or name it with --rule",
-        );
+    // The RLE reader looks for a pattern after the rule, and reports if there is none.
+    if texts().take_while(|line| !rle::is_header(line)).any(|line| RuleSource::heading(line).is_some()) {
+        return WITH_HEADER;
     }
     match by_cells(&lines) {
         Some(format) => format,
@@ -84,7 +82,7 @@ fn by_cells(lines: &[NumberedLine<'_>]) -> Option<DetectedFormat> {
         Some(DetectedFormat::Life105)
     } else if texts().any(plaintext::is_dblife_command) || texts().all(is_picture) {
         Some(DetectedFormat::Plaintext)
-    } else if apgcode::resembles(first) {
+    } else if catagolue::resembles(first) {
         Some(DetectedFormat::Apgcode)
     } else if let Some(number) = bare_body_line(&filled) {
         Some(DetectedFormat::Rle { bare_body_line: Some(number) })

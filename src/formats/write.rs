@@ -7,7 +7,8 @@ use anyhow::ensure;
 
 use super::limits::would_not_reopen;
 use super::{
-    FileKind, Format, PatternFile, comments, draft, gzip, macrocell, plaintext, rle, save_atomically,
+    FileKind, Format, PatternFile, comments, draft, gzip, life_viewer, macrocell, plaintext, rle,
+    save_atomically,
 };
 use crate::life::Generation;
 
@@ -58,6 +59,10 @@ fn check_reopenable(pattern: &PatternFile, format: Format) -> anyhow::Result<()>
             "save an earlier generation"
         )
     );
+    if let Some(command) = life_viewer::command_that_places_cells(&pattern.comments) {
+        let cause = format!("the comments hold LifeViewer's {command}, which would change the cells");
+        anyhow::bail!(would_not_reopen(&cause, "take it out of the comments"));
+    }
     let memory = comments::writable(&pattern.comments).iter().map(|line| draft::comment_memory(line)).sum();
     draft::check_comments(memory)
         .map_err(|cause| anyhow::anyhow!(would_not_reopen(&cause, "copy the cells into a new tab")))

@@ -86,7 +86,27 @@ fn with_images(mut cells: SmallPattern, moved: &SmallPattern, map: CellMap) -> S
 /// A rule as Catagolue spells it, such as `b3s23`.
 pub fn rule_name(transition: &Transition) -> String {
     let name = transition.to_string();
-    if name.starts_with("MAP") { name } else { name.replace('/', "").to_lowercase() }
+    match (transition.near(), &name.split('/').collect::<Vec<_>>()[..]) {
+        _ if name.starts_with("MAP") => name,
+        (Some(near), [survival, birth, _]) if near.states() > 2 => {
+            let suffix = name.trim_start_matches(|letter: char| !letter.is_ascii_uppercase());
+            format!("g{}b{birth}s{survival}{suffix}", near.states()).to_lowercase()
+        }
+        _ => name.replace('/', "").to_lowercase(),
+    }
+}
+
+/// A rule of Catagolue's as we read it. Only Larger than Life differs, which it spells like `g3r5b34t45s34t58`.
+pub fn usual_spelling(name: &str) -> String {
+    let letters: String = name.chars().filter(|letter| !letter.is_ascii_digit()).collect();
+    let numbers: Vec<&str> = name.split(|letter: char| !letter.is_ascii_digit()).skip(1).collect();
+    match (letters.as_str(), &numbers[..]) {
+        ("rbtst" | "grbtst", [states @ .., range, least_birth, most_birth, least, most]) => {
+            let states = states.first().unwrap_or(&"0");
+            format!("R{range},C{states},M1,S{least}..{most},B{least_birth}..{most_birth},NM")
+        }
+        _ => name.to_owned(),
+    }
 }
 
 pub fn object_link(apgcode: &str, transition: &Transition) -> String {

@@ -14,16 +14,10 @@ impl Generation {
     /// Files may start this late, which leaves room for any run that follows.
     pub const LATEST_START: Self = Self(10u128.pow(38));
 
-    /// A count of generations as a user writes it: 1,000,000, 10^12, 1e12 or 2^40.
+    /// A count of generations as a user writes it: 1,000,000, 10^12, 1e12, 2^40 or 30*46+7.
     pub fn parse_count(text: &str) -> Result<u128, &'static str> {
-        let text = text.replace([',', '_', ' '], "");
-        let power = |base: u128, exponent: &str| base.checked_pow(exponent.parse().ok()?);
-        let count = || match (text.split_once('^'), text.split_once(['e', 'E'])) {
-            (Some((base, exponent)), _) => power(base.parse().ok()?, exponent),
-            (None, Some((factor, exponent))) => power(10, exponent)?.checked_mul(factor.parse().ok()?),
-            (None, None) => text.parse().ok(),
-        };
-        count()
+        super::arithmetic::evaluate(text)
+            .and_then(|count| u128::try_from(count).ok())
             .filter(|&count| count <= Self::LATEST_START.0)
             .ok_or("write a whole number up to 10^38, such as 1000, 2^20 or 1e12")
     }
@@ -115,7 +109,7 @@ mod tests {
     fn counts_may_be_powers_but_not_fractions_or_too_large() {
         let counts = ["1,000", "2^70", "3e12", "10^38"].map(|text| Generation::parse_count(text).unwrap());
         assert_eq!(counts, [1000, 1 << 70, 3_000_000_000_000, 10u128.pow(38)]);
-        for text in ["", "-1", "1.5e3", "2^127", "2^999", "1e-2", "e"] {
+        for text in ["", "-1", "1.5", "1.25e1", "2^127", "2^999", "1e-2", "e"] {
             assert!(Generation::parse_count(text).is_err(), "{text}");
         }
     }

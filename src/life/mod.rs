@@ -1,5 +1,6 @@
 //! The vocabulary of cellular automata: places, rules, patterns and edits.
 
+mod arithmetic;
 mod blend;
 pub mod catagolue;
 mod cells;
@@ -7,7 +8,6 @@ mod clip;
 mod coordinates;
 mod counts;
 mod edit;
-mod label;
 mod motion;
 mod pattern;
 pub mod quadtree;
@@ -31,14 +31,12 @@ pub use clip::Clip;
 pub use coordinates::{Point, Rect};
 pub use counts::{Generation, Population, Stats, gcd, grouped, lcm};
 pub use edit::Edit;
-pub use label::Label;
 pub use motion::Motion;
 pub use pattern::{Pattern, PatternRow, PatternRows, RunWriter};
 pub use quadtree::Quadtree;
 pub use rule::{
     Fading, Larger, LifeLike, MOST_STATES, Marked, Marks, Near, Neighbourhood, Preset, Rule, RuleError,
-    RuleName, RuleTable, StateMap, Totals, Transition, VonNeumann, arrangements, diagram, explore, names,
-    style, table,
+    RuleName, RuleTable, Totals, Transition, VonNeumann, arrangements, diagram, explore, names, style, table,
 };
 pub use run::Run;
 pub use selection::{Combining, Selection};
@@ -55,3 +53,6 @@ pub use turn::Turn;
 pub type State = u8;
 pub const DEAD: State = 0;
 pub const LIVE: State = 1;
+
+/// A new state for each old one.
+pub type StateMap = [State; 256];

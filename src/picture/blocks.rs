@@ -1,6 +1,6 @@
 //! The squares of cells that a view tells apart.
 
-use super::{Size, Viewport};
+use super::{Size, Tiling, Viewport};
 
 /// A rectangle of blocks, each `2^level` cells a side and at least a pixel wide.
 ///
@@ -18,8 +18,8 @@ impl Blocks {
     pub fn of(view: &Viewport) -> Self {
         let level = (-view.zoom.log2()).ceil().max(0.0) as u32;
         let [first, last] = view.cells_shown();
-        // A hexagon reaches into the slanted squares of its neighbours.
-        let margin = i64::from(view.is_hexagonal);
+        // A hexagon or a triangle reaches into the places of its neighbours.
+        let margin = i64::from(view.tiling != Tiling::Squares);
         let corner = first.map(|cell| (cell >> level) - margin);
         // There is one block to spare, which the last pixel may blend with.
         let size = [0, 1].map(|axis| ((last[axis] >> level) - corner[axis] + 2) as u32);

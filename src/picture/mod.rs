@@ -23,4 +23,4 @@ pub use image::{Image, Rgba, Size, capacity_for, holds, pixel_count};
 pub use memory_need::{MemoryNeed, OutOfMemory};
 pub use palette::Palette;
 pub use place::Place;
-pub use viewport::Viewport;
+pub use viewport::{Tiling, Viewport};

@@ -17,7 +17,7 @@ impl Place {
     }
 
     /// Halfway between the left or top edges of two cells.
-    pub(super) fn between(from: i64, to: i64) -> Self {
+    pub fn between(from: i64, to: i64) -> Self {
         let sum = from + to;
         Self { cell: sum >> 1, fraction: (sum & 1) as f64 / 2.0 }
     }

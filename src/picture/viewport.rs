@@ -11,10 +11,42 @@ pub struct Viewport {
     pub size: Size,
     /// What lies under the middle of the picture.
     pub centre: [Place; 2],
-    /// The width of a cell, in pixels.
+    /// The width of a column of cells, in pixels.
     pub zoom: f64,
+    pub tiling: Tiling,
+}
+
+/// The shapes that cells are drawn as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tiling {
+    #[default]
+    Squares,
     /// Each row lies half a cell to the left of the one above, so that a cell touches six others.
-    pub is_hexagonal: bool,
+    Hexagons,
+    /// Each is two columns wide at its base. One whose coordinates have an even sum points down, unless they are flipped.
+    Triangles { are_flipped: bool },
+}
+
+impl Tiling {
+    /// The distance between rows, in widths of a column.
+    fn row_pitch(self) -> f64 {
+        match self {
+            Self::Squares => 1.0,
+            Self::Hexagons => HEXAGON_PITCH,
+            Self::Triangles { .. } => 2.0 * HEXAGON_PITCH,
+        }
+    }
+
+    /// The columns by which each row lies to the left of the one above.
+    fn slant(self) -> f64 {
+        if self == Self::Hexagons { 0.5 } else { 0.0 }
+    }
+
+    /// Whether a cell is a triangle that points down. `None` if it is no triangle.
+    pub fn points_down(self, [x, y]: [i64; 2]) -> Option<bool> {
+        let Self::Triangles { are_flipped } = self else { return None };
+        Some(((x ^ y) & 1 == 0) != are_flipped)
+    }
 }
 
 /// The distance between rows of hexagons one unit wide.
@@ -25,7 +57,7 @@ impl Viewport {
     pub const CLOSEST_ZOOM: f64 = 256.0;
 
     pub fn new(size: Size) -> Self {
-        Self { size, centre: Default::default(), zoom: 8.0, is_hexagonal: false }
+        Self { size, centre: Default::default(), zoom: 8.0, tiling: Tiling::Squares }
     }
 
     /// Shows all of the cells from `start` up to `end`, with a little room around them, at a zoom of at most `closest`.
@@ -37,27 +69,36 @@ impl Viewport {
             centre: [0, 1].map(|axis| Place::between(start[axis], end[axis])),
             // Whole pixels make cells of equal size.
             zoom: if zoom >= 4.0 { zoom.floor() } else { zoom },
-            is_hexagonal: false,
+            tiling: Tiling::Squares,
         }
     }
 
-    /// The same view on hexagons or on squares. Slanted rows take more room, so a change to hexagons zooms out.
-    pub fn on_lattice(self, is_hexagonal: bool) -> Self {
+    /// A view of squares on another tiling. Slanted or taller rows take more room, so it zooms out.
+    pub fn on_tiling(self, tiling: Tiling) -> Self {
         let [width, height] = self.size.map(f64::from);
-        let shrinking = if is_hexagonal && !self.is_hexagonal { width / (width + height / 2.0) } else { 1.0 };
-        Self { is_hexagonal, zoom: (self.zoom * shrinking).max(Self::FARTHEST_ZOOM), ..self }
+        let shrinking = match tiling {
+            Tiling::Squares => 1.0,
+            _ if self.tiling != Tiling::Squares => 1.0,
+            Tiling::Hexagons => width / (width + height / 2.0),
+            Tiling::Triangles { .. } => 1.0 / tiling.row_pitch(),
+        };
+        Self { tiling, zoom: (self.zoom * shrinking).max(Self::FARTHEST_ZOOM), ..self }
+    }
+
+    pub fn is_hexagonal(&self) -> bool {
+        self.tiling == Tiling::Hexagons
     }
 
     /// A move over the picture, in columns and rows of cells.
     pub fn cells_in(&self, pixels: [f64; 2]) -> [f64; 2] {
         let [x, y] = pixels.map(|pixels| pixels / self.zoom);
-        if self.is_hexagonal { [x + y / HEXAGON_PITCH / 2.0, y / HEXAGON_PITCH] } else { [x, y] }
+        let rows = y / self.tiling.row_pitch();
+        [x + rows * self.tiling.slant(), rows]
     }
 
     /// The inverse of `cells_in`.
     pub fn pixels_in(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        let cell_widths = if self.is_hexagonal { [x - y / 2.0, y * HEXAGON_PITCH] } else { [x, y] };
-        cell_widths.map(|widths| widths * self.zoom)
+        [x - y * self.tiling.slant(), y * self.tiling.row_pitch()].map(|widths| widths * self.zoom)
     }
 
     /// What lies under a position, measured in pixels from the picture's top-left corner.
@@ -73,7 +114,16 @@ impl Viewport {
 
     pub fn cell_at(&self, pixel: [f64; 2]) -> [i64; 2] {
         let [x, y] = self.places(pixel);
-        if !self.is_hexagonal {
+        if let Some(points_down) = self.tiling.points_down([x.cell, y.cell]) {
+            // Towards its tip a triangle leaves the sides of its column to its neighbours.
+            let half_width = if points_down { 1.0 - y.fraction } else { y.fraction };
+            let from_middle = x.fraction - 0.5;
+            return [
+                x.cell + if from_middle.abs() > half_width { from_middle.signum() as i64 } else { 0 },
+                y.cell,
+            ];
+        }
+        if !self.is_hexagonal() {
             return [x.cell, y.cell];
         }
         // A hexagon trades two corners of its slanted square for parts of four of its neighbours'. So the cell is

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::life::{Point, Rect};
-use crate::picture::{Blocks, Place, Size, Viewport};
+use crate::picture::{Blocks, Place, Size, Tiling, Viewport};
 
 /// The closest that fitting a pattern zooms in, in pixels a cell on a display of the usual density.
 const CLOSEST_FIT: f64 = 24.0;
@@ -40,6 +40,8 @@ pub struct Camera {
     pub density: f64,
     /// Whether `glide` keeps the whole pattern in view.
     pub is_following: bool,
+    /// The cells that `track` moves the view by for each generation.
+    pub drift: Option<[f64; 2]>,
     prefers_whole_ratios: bool,
     zooming: Option<Zooming>,
     /// The cells that are kept in view as the window changes size, until the user moves the camera.
@@ -53,6 +55,7 @@ impl Camera {
             view: Viewport::new([1, 1]),
             density: 1.0,
             is_following: false,
+            drift: None,
             prefers_whole_ratios: false,
             zooming: None,
             sight,
@@ -81,13 +84,14 @@ impl Camera {
     /// Fits these cells into view, and keeps them there. With nothing to look at, goes back to the origin.
     pub fn look_at(&mut self, sight: Option<Rect>) {
         self.sight = sight;
+        self.drift = None;
         self.zooming = None;
         self.view = match sight {
             Some(sight) => self.resting_fit(sight),
             None => {
                 let mut origin = Viewport::new(self.view.size);
                 origin.zoom *= self.density;
-                origin.on_lattice(self.view.is_hexagonal)
+                origin.on_tiling(self.view.tiling)
             }
         };
     }
@@ -107,9 +111,9 @@ impl Camera {
         self.view.zoom >= LEAST_ZOOM_FOR_DIGITS * self.density
     }
 
-    pub fn set_lattice(&mut self, is_hexagonal: bool) {
-        if is_hexagonal != self.view.is_hexagonal {
-            self.view.is_hexagonal = is_hexagonal;
+    pub fn set_tiling(&mut self, tiling: Tiling) {
+        if tiling != self.view.tiling {
+            self.view.tiling = tiling;
             self.refit();
         }
     }
@@ -136,6 +140,13 @@ impl Camera {
         self.zooming = None;
         self.view.centre = [cell.x, cell.y].map(|cell| Place::at(cell).moved(0.5));
         self.view.zoom = self.view.zoom.max(4.0 * self.density);
+    }
+
+    /// Drifts along with so many generations, which are negative on the way back.
+    pub fn track(&mut self, generations: f64) {
+        if let Some(drift) = self.drift {
+            self.view.centre = [0, 1].map(|axis| self.view.centre[axis].moved(drift[axis] * generations));
+        }
     }
 
     pub fn drag(&mut self, pixels: [f64; 2]) {
@@ -200,6 +211,7 @@ impl Camera {
     fn stop_following(&mut self) {
         self.sight = None;
         self.is_following = false;
+        self.drift = None;
     }
 
     fn refit(&mut self) {
@@ -211,7 +223,7 @@ impl Camera {
     /// The fit for a camera that stands still. One that follows a pattern must not jump from ratio to ratio.
     fn resting_fit(&self, area: Rect) -> Viewport {
         let view = self.fitted(area);
-        let has_detail = DETAILED_ZOOMS.contains(&view.zoom) && !view.is_hexagonal;
+        let has_detail = DETAILED_ZOOMS.contains(&view.zoom) && view.tiling == Tiling::Squares;
         if self.prefers_whole_ratios && has_detail { at_whole_ratio(view) } else { view }
     }
 
@@ -222,7 +234,7 @@ impl Camera {
             [area.right, area.bottom],
             CLOSEST_FIT * self.density,
         )
-        .on_lattice(self.view.is_hexagonal)
+        .on_tiling(self.view.tiling)
     }
 }
 

@@ -14,7 +14,7 @@ pub use super::taps::GridLine;
 use super::taps::{CRISP_ZOOM, Tap, TapLayout, WHOLE, line_fade};
 use super::{FramePlan, Look, Theme, shades, state_colour};
 use crate::life::{State, Transition};
-use crate::picture::{Blocks, Colour, Rgba, Size};
+use crate::picture::{Blocks, Colour, Rgba, Size, Tiling};
 
 /// Where the colours of trails start among the inks. The 256 colours of ages come before them.
 pub const TRAILS: usize = 256;
@@ -43,7 +43,7 @@ pub enum MemoryUpdate {
 
 /// All that a renderer needs, besides the coverage, to update the blocks' memories and draw the sheet.
 ///
-/// A `DrawingPlanner` makes one for each picture. Square tiles are drawn from the `taps`. Hexagons are drawn from
+/// A `DrawingPlanner` makes one for each picture. Square tiles are drawn from the `taps`. Hexagons and triangles are drawn from
 /// the `lattice`, and other shapes from that and the `outline`.
 pub struct DrawingPlan {
     /// The size of the sheet, in pixels.
@@ -146,12 +146,12 @@ impl DrawingPlanner {
             let key = (theme.clone(), side, transition.clone());
             icons = memoised(&mut self.icons, key, || IconSheet::new(theme, transition, side).map(Arc::new));
         } else {
-            let has_bold_lines = has_lines && frame_plan.has_bold_lines && !sheet.is_hexagonal;
+            let has_bold_lines = has_lines && frame_plan.has_bold_lines && sheet.tiling == Tiling::Squares;
             let bold_strength = if has_bold_lines { line_fade(sheet, GridLine::Bold) } else { 0.0 };
             outline = CellOutline::new(&look.cells, sheet, line_strength as f32, bold_strength as f32);
         }
         let mut lattice = None;
-        if sheet.is_hexagonal || outline.is_some() {
+        if sheet.tiling != Tiling::Squares || outline.is_some() {
             let line_strength = (line_strength * f64::from(WHOLE)) as u32;
             lattice = Some(Lattice::new(sheet, &blocks, frame_plan.bounds, line_strength));
         }

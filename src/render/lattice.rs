@@ -1,7 +1,8 @@
-//! The plan for placing pixels among hexagons or shaped cells. It is in whole numbers, so both twins agree.
+//! The plan for placing pixels among hexagons, triangles or shaped cells. It is in whole numbers, so both twins agree.
 
 use super::taps::CELLS_PER_BOLD_LINE;
-use crate::picture::{Blocks, Viewport};
+use crate::life::{Rect, Rule};
+use crate::picture::{Blocks, Tiling, Viewport};
 
 /// Places are in blocks from the centre of the first, with this many binary digits after the point.
 pub const FRACTION_BITS: u32 = 12;
@@ -22,6 +23,28 @@ pub struct Lattice {
     pub line_strength: u32,
     /// Added to a block's column and row, these give a multiple of ten where a bold line follows the block.
     pub bold_phase: [i32; 2],
+    pub borders: Borders,
+}
+
+/// Where the borders between blocks run. The kernel knows these by their numbers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Borders {
+    Hexagons,
+    /// For blocks of several triangles.
+    Rectangles,
+    /// The direction is that in which the first block points.
+    TrianglesFromDown,
+    TrianglesFromUp,
+}
+
+/// The shapes that the cells of a rule are drawn as.
+pub fn tiling_of(rule: &Rule) -> Tiling {
+    if rule.transition.is_triangular() {
+        // On a bounded grid it is the top-left cell that points down.
+        let corner = rule.topology.grid().map(Rect::corner).unwrap_or_default();
+        return Tiling::Triangles { are_flipped: (corner.x ^ corner.y) & 1 == 1 };
+    }
+    if rule.transition.is_hexagonal() { Tiling::Hexagons } else { Tiling::Squares }
 }
 
 impl Lattice {
@@ -49,6 +72,12 @@ impl Lattice {
             grid,
             pixel: (scale / sheet.zoom).ceil() as i32,
             line_strength,
+            borders: match sheet.tiling.points_down(blocks.corner) {
+                None => Borders::Hexagons,
+                Some(_) if blocks.level > 0 => Borders::Rectangles,
+                Some(true) => Borders::TrianglesFromDown,
+                Some(false) => Borders::TrianglesFromUp,
+            },
             bold_phase: blocks.corner.map(|block| (block + 1).rem_euclid(CELLS_PER_BOLD_LINE) as i32),
         }
     }

@@ -38,6 +38,7 @@ mod torus;
 
 pub use camera::Camera;
 pub use frame_plan::FramePlan;
+pub use lattice::tiling_of;
 pub use photo_renderer::{PhotoMode, PhotoRenderer, show_photo};
 pub use preview_source::PreviewSource;
 pub use previews::{PreviewRenderer, Previews};

@@ -44,12 +44,13 @@ impl CellOutline {
     ) -> Option<Self> {
         let [plain_zoom, shaped_zoom] = SHAPED_ZOOMS;
         let growth = ((sheet.zoom - plain_zoom) / (shaped_zoom - plain_zoom)).min(1.0) as f32;
-        if growth <= 0.0 || (*shape == CellShape::Square && *gap == 0.0) {
+        let are_triangles = matches!(sheet.tiling, crate::picture::Tiling::Triangles { .. });
+        if growth <= 0.0 || are_triangles || (*shape == CellShape::Square && *gap == 0.0) {
             return None;
         }
         let gap = gap * growth;
         let zoom = sheet.zoom as f32;
-        let degrees: f32 = if sheet.is_hexagonal { 60.0 } else { 90.0 };
+        let degrees: f32 = if sheet.is_hexagonal() { 60.0 } else { 90.0 };
         let angle = degrees.to_radians();
         let roundness = match shape {
             CellShape::Rounded => 0.5,
@@ -62,8 +63,8 @@ impl CellOutline {
         let half = 0.5 - gap / 2.0 + overlap;
         let radius = half * roundness * growth;
         // A bell must not reach past the four cells. With no gap, diagonal neighbours just join.
-        let reach = if sheet.is_hexagonal { angle.sin() } else { 1.0 };
-        let lone_radius = if sheet.is_hexagonal { 0.5 } else { 0.58 };
+        let reach = if sheet.is_hexagonal() { angle.sin() } else { 1.0 };
+        let lone_radius = if sheet.is_hexagonal() { 0.5 } else { 0.58 };
         let level = (1.0 - (lone_radius * (1.0 - gap) / reach).powi(2)).powi(2);
         Some(Self {
             cos: angle.cos().max(0.0),

@@ -136,19 +136,11 @@ impl ScriptSession {
         Ok(text)
     }
 
-    /// The whole path of a name that the script has given. It makes the data or the rule folder if the path is in one.
+    /// The whole path of a name that the script has given.
     fn absolute(&self, name: &str) -> Result<PathBuf> {
         // The C library would stop reading the name there.
         ensure!(!name.contains('\0'), "a file's name cannot hold a zero byte");
-        let path = self.access.current.join(name);
-        // These two are made only once a script uses them.
-        for folder in [&self.access.folders.data, &self.access.folders.rules] {
-            if path.starts_with(folder) {
-                std::fs::create_dir_all(folder)
-                    .with_context(|| format!("cannot make {}", folder.display()))?;
-            }
-        }
-        Ok(path)
+        Ok(self.access.current.join(name))
     }
 
     fn may_use(&self, path: &Path, wanted: FileUse) -> bool {

@@ -318,10 +318,7 @@ impl ScriptDocument {
     pub fn set_generation(&mut self, generation: Generation) -> Result<()> {
         let now = self.generation();
         ensure!(generation <= Generation::LATEST_START, "the generation must be at most 10^38");
-        ensure!(
-            !self.rule.transition.alternates() || generation.0 % 2 == now.0 % 2,
-            "under a rule with B0, an odd generation must stay odd and an even one even"
-        );
+        self.rule.transition.check_renumbering(now, generation).map_err(anyhow::Error::msg)?;
         if generation == now {
             return Ok(());
         }

@@ -100,6 +100,8 @@ pub struct Simulation {
     batch: Batch,
     /// The first and the last generation of the film that is being worked on.
     film: Option<RangeInclusive<Generation>>,
+    /// A run that reaches this generation pauses there.
+    stop: Option<Generation>,
 }
 
 impl Simulation {
@@ -120,6 +122,7 @@ impl Simulation {
             branches: Vec::new(),
             batch: Batch::Off,
             film: None,
+            stop: None,
         }
     }
 
@@ -241,9 +244,14 @@ impl Simulation {
         self.film = generations.filter(|_| self.batch == Batch::Off);
     }
 
-    /// The generations that a run has left to the end of the film, unless it has reached that.
-    fn rest_of_film(&self) -> Option<u128> {
-        let end = self.film.as_ref()?.end();
+    /// Has every run that reaches this generation pause there.
+    pub fn stop_at(&mut self, generation: Option<Generation>) {
+        self.stop = generation.filter(|_| self.batch == Batch::Off);
+    }
+
+    /// The generations that a run has left to the end of the film or else to its stop, unless it has reached that.
+    fn rest_of_run(&self) -> Option<u128> {
+        let end = self.film.as_ref().map(|film| *film.end()).or(self.stop)?;
         end.0.checked_sub(self.history().generation().0).filter(|&left| left > 0 && self.is_running())
     }
 
@@ -504,9 +512,9 @@ impl Simulation {
                 self.timeline.seek()?;
             }
         } else {
-            let was_within_film = self.rest_of_film().is_some();
+            let had_end_ahead = self.rest_of_run().is_some();
             self.make_generations(start)?;
-            if was_within_film && self.rest_of_film().is_none() {
+            if had_end_ahead && self.rest_of_run().is_none() {
                 self.rest();
             }
         }
@@ -583,7 +591,7 @@ impl Simulation {
         if generations == 0 {
             return Ok(0);
         }
-        let generations = generations.min(self.rest_of_film().unwrap_or(u128::MAX));
+        let generations = generations.min(self.rest_of_run().unwrap_or(u128::MAX));
         if self.has_film_edits_ahead() {
             return Ok(self.move_along_history(generations));
         }

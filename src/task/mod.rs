@@ -4,6 +4,7 @@ mod cancel;
 pub mod clock;
 mod in_order;
 mod running;
+mod sharing;
 mod throttle;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -18,15 +19,11 @@ pub use cancel::Cancel;
 pub use in_order::in_order;
 use running::RunningTask;
 pub use running::wait_for_all;
+pub use sharing::locked;
 pub use throttle::Throttle;
 
 /// How often to look at what changes without a signal: the progress of a task, or a `Cancel`.
 pub const POLL: Duration = Duration::from_millis(20);
-
-/// Locks what a task shares. A panic elsewhere is reported by its task, so it does not stop the reader too.
-pub fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// One state of one document's cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

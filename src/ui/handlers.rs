@@ -12,7 +12,7 @@ use super::requests::WindowRequest;
 use super::tool::Tool;
 use crate::config::{Page, SettingsChange};
 use crate::document::{Cue, DocumentId, Operation, Verb, View};
-use crate::life::{Generation, Marks, Rule, Selection, Soup, Turn};
+use crate::life::{DEAD, Generation, Marks, Rect, Rule, Selection, Soup, State, Turn};
 use crate::media::GalleryChange;
 use crate::picture::{Place, Viewport};
 use crate::render::Torus;
@@ -129,6 +129,7 @@ fn handler(action: Action, parts: &Parts) -> Handler {
     let links = status.links;
     let view = &parts.canvas.active().view;
     let state = parts.canvas.toolbox().state;
+    let states = pane.cells.as_ref().map_or(2, |cells| cells.rule.transition.states());
     let is_split = status.panes.len() > 1;
     let is_moving_photo = parts.canvas.active().is_moving_photo();
     let can_go_back = parts.canvas.holds_piece()
@@ -159,6 +160,31 @@ fn handler(action: Action, parts: &Parts) -> Handler {
         Action::Redo => NoScript.runs(redo).only_if(pane.can_redo),
         Action::Cut => on_selection(TabCommand::Cut),
         Action::Copy => on_selection(TabCommand::Copy),
+        Action::CopyPost => Cells.runs(|parts| {
+            let selection = take_selection(parts);
+            parts.requests.tab_command(TabCommand::CopyPost(selection));
+        }),
+        Action::ClearHistory => Cells
+            .runs(|parts| {
+                let selection = take_selection(parts).unwrap_or(Rect::EVERYWHERE.into());
+                parts.requests.edit(Operation::Within(selection, Verb::ClearTrails));
+            })
+            .only_if(pane.rule().transition.marks().is_some_and(Marks::is_by_parity)),
+        Action::State(wanted) => Cells
+            .runs(move |parts| paint_state(parts, wanted))
+            .on_if(states > 2 && state == wanted)
+            .only_if(u16::from(wanted) < states),
+        Action::NextState(step) => {
+            let next = (i32::from(state) - 1 + i32::from(step)).rem_euclid(i32::from(states) - 1) + 1;
+            Cells.runs(move |parts| paint_state(parts, next as State)).only_if(states > 2)
+        }
+        Action::StateUnderPointer => Cells
+            .runs(|parts| paint_state(parts, parts.canvas.hovered_state().unwrap_or(DEAD)))
+            .only_if(states > 2),
+        Action::SetGeneration => Cells.runs(|parts| {
+            let generation = parts.status.cells().map(|cells| cells.generation).unwrap_or_default();
+            parts.dialogs.open(Dialog::SetGeneration(String::new(), generation));
+        }),
         Action::CopyApgcode => Cells.runs(|parts| study(parts, Study::Apgcode)),
         Action::CopyPicture => Nothing.runs(move |parts| {
             parts.requests.command(Command::CopyPicture(tab, Box::new(parts.export_source().still())));
@@ -362,6 +388,19 @@ fn handler(action: Action, parts: &Parts) -> Handler {
 fn take_up(parts: &mut Parts, tool: Tool) {
     parts.canvas.let_go_of_piece();
     parts.canvas.toolbox_mut().take_up(tool);
+}
+
+/// Chooses the state to paint, if the rule has it. A tool that does not paint gives way to the pencil.
+fn paint_state(parts: &mut Parts, state: State) {
+    if state == DEAD || u16::from(state) >= parts.status.active().rule().transition.states() {
+        return;
+    }
+    parts.canvas.let_go_of_piece();
+    let toolbox = parts.canvas.toolbox_mut();
+    toolbox.state = state;
+    if toolbox.has_ghost() || matches!(toolbox.tool, Tool::Eraser | Tool::Pick | Tool::Pan) {
+        toolbox.take_up(Tool::Pencil);
+    }
 }
 
 fn toggle_lesson(parts: &mut Parts) {

@@ -193,6 +193,7 @@ impl Interface {
             Event::Notice(notice) => self.parts.notices.add(notice),
             Event::Question(question) => self.parts.dialogs.open(Dialog::Question(question)),
             Event::Choice(patterns) => self.parts.dialogs.open(Dialog::Bundle(patterns)),
+            Event::PostChoice(choice) => self.parts.dialogs.open(Dialog::Posted(choice)),
             Event::NeedsPath(save) => self.parts.requests.choose_path(Purpose::Save(save)),
             Event::Copied(text) | Event::Script(ScriptEvent::Said(Message::Clipboard(text))) => {
                 self.clipboard_commands.push(OutputCommand::CopyText(text))

@@ -208,7 +208,7 @@ impl TabCommand {
     pub(super) fn reach(&self) -> Reach {
         match self {
             Self::ChangeView(_) | Self::Name(_) | Self::ReadState(_) => Reach::Passive,
-            Self::Pause | Self::Copy(_) => Reach::Harmless,
+            Self::Pause | Self::Copy(_) | Self::CopyPost(_) => Reach::Harmless,
             Self::RunOrPause
             | Self::Step
             | Self::Undo
@@ -218,6 +218,7 @@ impl TabCommand {
             | Self::LongStepBack
             | Self::Reset
             | Self::GoTo(_)
+            | Self::SetGeneration(_)
             | Self::Cue(_)
             | Self::Edit(_)
             | Self::PlacePiece(..)
@@ -257,6 +258,8 @@ pub enum TabCommand {
     LongStepBack,
     Reset,
     GoTo(Generation),
+    /// Gives the present cells another number.
+    SetGeneration(Generation),
     /// Moves a film to another place.
     Cue(Cue),
     Edit(Operation),
@@ -268,6 +271,8 @@ pub enum TabCommand {
     ChangeView(ViewUpdate),
     /// Answered by `Event::Copied`.
     Copy(Selection),
+    /// As `Copy`, for a post of the selection or else of all cells.
+    CopyPost(Option<Selection>),
     Cut(Selection),
     /// Answered by `Event::Picked`.
     Pick(Selection),
@@ -286,6 +291,8 @@ pub enum TabCommand {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Study {
     Identify(Option<Selection>),
+    /// An identification that may take so many generations.
+    IdentifyWithin(u128, Option<Selection>),
     /// An identification that is answered by `Event::Copied` too.
     Apgcode(Option<Selection>),
     Census(Option<Selection>),
@@ -302,6 +309,8 @@ pub enum Study {
     /// The cells in view so many generations on, after an edit that has not been made if there is one.
     Preview {
         edit: Option<Box<Operation>>,
+        /// The area of the piece or the ghost.
+        hand: Rect,
         view: Rect,
         generations: u64,
     },

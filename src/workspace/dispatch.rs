@@ -21,6 +21,7 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
         TabCommand::LongStepBack => document.long_step_back()?,
         TabCommand::Reset => document.reset()?,
         TabCommand::GoTo(generation) => document.go_to(generation)?,
+        TabCommand::SetGeneration(generation) => document.set_generation(generation)?,
         TabCommand::Cue(cue) => document.cue(cue),
         TabCommand::Pin(kind) => document.pin(kind)?,
         TabCommand::ChangeView(ViewUpdate { changes, grouping, serial }) => {
@@ -45,6 +46,11 @@ pub fn perform(document: &mut Document, command: TabCommand, events: &mut Vec<Ev
         TabCommand::Copy(selection) => {
             let text = document::copy(document.cells()?, &selection)?;
             events.push(Event::Copied(text));
+        }
+        TabCommand::CopyPost(selection) => {
+            let (text, warnings) = document.post(selection)?;
+            events.extend([Event::Copied(text), Event::done("Copied a post for the forum")]);
+            events.extend(warnings.into_iter().map(Event::warning));
         }
         TabCommand::Cut(selection) => {
             let text = document::copy(document.cells()?, &selection)?;

@@ -7,7 +7,7 @@ use super::{Command, Save};
 use crate::analysis::{Object, Sample};
 use crate::document::{DocumentId, Pasted, Recording};
 use crate::export::ExportPreview;
-use crate::formats::SeveralPatterns;
+use crate::formats::{PostedPattern, SeveralPatterns};
 use crate::life::{Clip, Point, State};
 use crate::picture::{Image, Palette};
 use crate::render::{Camera, Look, Previews};
@@ -26,6 +26,7 @@ pub enum Event {
     FileChanged(DocumentId),
     /// The zip that was to be opened holds several patterns.
     Choice(SeveralPatterns),
+    PostChoice(PostChoice),
     MayQuit,
     /// The OpenCL device failed, and is no longer used.
     LeftDevice,
@@ -70,6 +71,14 @@ pub enum Notice {
     Done(String),
     Warning(String),
     Error(String),
+}
+
+/// The patterns of a text that was to be opened or pasted.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PostChoice {
+    pub patterns: Vec<PostedPattern>,
+    /// The tab that it was pasted into. With none, the choice opens a new one.
+    pub tab: Option<DocumentId>,
 }
 
 /// Each answer is a whole command, so nothing waits for a question, and one that is dismissed leaves no trace.

@@ -43,7 +43,7 @@ mod workspace;
 pub use command::{
     Command, Find, Quit, Reach, Save, ScriptCommand, Study, StudyKind, TabCommand, UnsavedWork, ViewUpdate,
 };
-pub use event::{Event, Notice, Question, ScriptEvent};
+pub use event::{Event, Notice, PostChoice, Question, ScriptEvent};
 pub use kernels::{KernelState, KernelStatus};
 pub use messages::{MAX_PANES, PROJECTOR_PANE, Reply};
 pub use opening::Opening;

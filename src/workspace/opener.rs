@@ -28,7 +28,8 @@ impl<'a> Opener<'a> {
     }
 
     pub fn open(&mut self, Opened { document, warnings }: Opened) -> Result<()> {
-        let document = self.prepare(document)?;
+        let mut document = self.prepare(document)?;
+        self.events.extend(document.follow_viewer_script().map(Event::warning));
         if let Some(file) = document.file() {
             self.events.push(Event::UsedFile(file.path.clone()));
         }
@@ -139,9 +140,10 @@ impl<'a> Opener<'a> {
     pub fn open_text(&mut self, text: &str) -> Result<()> {
         let reading = formats::read(text.as_bytes(), None).context("the clipboard holds no pattern")?;
         let name = pasted_name(&reading.pattern);
-        let mut document = Document::of_pattern(reading.pattern);
+        let warnings = reading.warnings.clone();
+        let mut document = Document::of_reading(reading);
         document.set_name(Some(name));
-        self.open(Opened { document, warnings: reading.warnings })
+        self.open(Opened { document, warnings })
     }
 
     pub fn seed(&mut self, id: DocumentId, seeding: Seeding) -> Result<()> {

@@ -141,14 +141,16 @@ fn snapshot_of(document: &mut Document, selection: Option<Selection>) -> Result<
 impl Studies {
     pub fn start(&mut self, study: Study, document: &mut Document, backend: Backend) -> Result<()> {
         let copies_apgcode = matches!(study, Study::Apgcode(_));
+        let longest =
+            if let Study::IdentifyWithin(generations, _) = study { generations } else { LONGEST_SEARCH };
         match study {
-            Study::Identify(selection) | Study::Apgcode(selection) => {
+            Study::Identify(selection) | Study::IdentifyWithin(_, selection) | Study::Apgcode(selection) => {
                 self.copies_apgcode = copies_apgcode;
                 // The answer is shown only while the cells stay as they are.
                 document.pause();
                 let start = snapshot_of(document, selection)?;
                 let work = move |control: &Control| {
-                    analysis::identify(&start, &Backend::default(), LONGEST_SEARCH, control)
+                    analysis::identify(&start, &Backend::default(), longest, control)
                 };
                 self.identity.start("identification", document, work)
             }
@@ -180,8 +182,8 @@ impl Studies {
                     analysis::try_placements(&base.present()?, &forms, control)
                 })
             }
-            Study::Preview { edit, view, generations } => {
-                self.start_preview(document, edit.map(|edit| *edit), view, generations)
+            Study::Preview { edit, hand, view, generations } => {
+                self.start_preview(document, edit.map(|edit| *edit), hand, view, generations)
             }
         }
     }
@@ -191,6 +193,7 @@ impl Studies {
         &mut self,
         document: &mut Document,
         edit: Option<Operation>,
+        hand: Rect,
         view: Rect,
         generations: u64,
     ) -> Result<()> {
@@ -198,7 +201,8 @@ impl Studies {
         let universe = document.cells()?;
         let earlier = self.preview.result.take();
         let reach = generations as i64 * i64::from(universe.rule().transition.range());
-        let area = if universe.rule().topology == Topology::Unbounded {
+        let is_few = Preview::follows_ships(universe.stats()?.population.0);
+        let area = if universe.rule().topology == Topology::Unbounded && !is_few {
             view.grown(reach)
         } else {
             Rect::EVERYWHERE
@@ -216,7 +220,7 @@ impl Studies {
                     return Ok(Preview::default());
                 }
             }
-            Preview::of(&copy.cells()?.snapshot()?, generations, &control.cancel)
+            Preview::of(&copy.cells()?.snapshot()?, generations, hand, &control.cancel)
         })?;
         // The earlier preview stays until the next is ready, or the picture would flicker.
         self.preview.result = earlier.filter(|_| is_same);

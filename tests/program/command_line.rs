@@ -157,7 +157,8 @@ fn identify_names_a_glider() {
         home.json("identify glider.rle"),
         json!({
             "kind": "spaceship", "after": 0, "period": 4, "displacement": [1, 1], "apgcode": "xq4_153", "name": "glider",
-            "heat": 4.0, "min_rule": "B3aijn/S2ae3jnr", "max_rule": "B2ikn34-r5-n678/S0234-k5678", "lifespan": null
+            "heat": 4.0, "min_rule": "B3aijn/S2ae3jnr", "max_rule": "B2ikn34-r5-n678/S0234-k5678", "lifespan": null,
+            "mod": 2, "volatility": null, "strict_volatility": null, "population_range": [5, 5], "bbox": [0, 0, 3, 3]
         })
     );
 }

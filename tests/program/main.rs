@@ -15,6 +15,7 @@ mod limits;
 mod overwriting;
 mod pictures;
 mod projects;
+mod python;
 mod recovery;
 #[cfg(target_os = "linux")]
 mod saving;

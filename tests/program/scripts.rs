@@ -135,7 +135,7 @@ fn an_error_names_the_file_and_line_and_nothing_is_written() {
             "g.geturl('a.rle', '')",
             "a.lua:2: geturl: this script needs to download a file, which lifelens does not offer",
         ),
-        ("g.open(g.getdir('temp') .. 'more.py')", "runs only Lua"),
+        ("g.open(g.getdir('temp') .. 'more.py')", "cannot read"),
         ("require 'oplus'", "a.lua:2: oplus needs Golly's overlay"),
         ("g.exit('No good.')", "No good."),
         ("local function deep() return 1 + deep() end deep()", "stack overflow"),

@@ -24,6 +24,8 @@ pub struct Growth {
     pub motion: Motion,
     /// The generation from which the population grows steadily.
     pub since: Generation,
+    /// Whether all that it makes moves.
+    pub makes_only_ships: bool,
 }
 
 /// The part of a pattern that makes new cells.
@@ -67,10 +69,15 @@ pub fn steady_growth(run: &mut CountedRun, cancel: &Cancel) -> Result<Option<Gro
         });
         let pumps = Pump::guesses(&seen_from_source, source.motion, &run.rule().transition);
         if !pumps.is_empty() {
+            let makes_only_ships = pumps.iter().any(Pump::moves_all_output);
             let Some(motion) = prove(run, pumps, &source, cancel)? else { return Ok(None) };
             let period = period as usize;
             let steady = 2 * period + run.grows_steadily(period, usize::MAX);
-            return Ok(Some(Growth { motion, since: run.generation_of(run.populations.len() - steady) }));
+            return Ok(Some(Growth {
+                motion,
+                since: run.generation_of(run.populations.len() - steady),
+                makes_only_ships,
+            }));
         }
         if cancel.is_set() {
             break;

@@ -69,6 +69,11 @@ impl Pump {
         pumps
     }
 
+    /// Whether nothing is left to rest. Seen from the source, what rests falls back by just the source's own motion.
+    pub fn moves_all_output(&self) -> bool {
+        self.lanes.iter().all(|lane| lane.step != [-self.motion.dx, -self.motion.dy])
+    }
+
     /// Widens or makes the lane with this step, so that it holds these cells and the regular stream behind them.
     fn include(&mut self, step: [i64; 2], cells: &[Run], margin: f64) {
         let known = self.lanes.iter().position(|lane| lane.step == step);

@@ -7,7 +7,9 @@ use crate::analysis::known_shapes::ObjectKind;
 use crate::life::SoupSymmetry;
 
 /// Rules with ships and oscillators of many periods, that alternate, that lack symmetries, and that explode.
-const RULES: [(&str, u64); 10] = [
+const RULES: [(&str, u64); 12] = [
+    ("B3/S23|B38/S238", 40),
+    ("B2o/S2m34H", 40),
     ("B3/S23", 400),
     ("B36/S23", 120),
     ("B3/S2-i34q", 500),

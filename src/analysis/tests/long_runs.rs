@@ -167,7 +167,7 @@ fn on_each(transitions: &[&str], grids: &[&str]) -> Vec<String> {
 #[test]
 fn soups_on_every_finite_grid() {
     assert_soups_hold(
-        &on_each(&["B3/S23", "B3/S2-i34q", "B2/S34H", "B0123478/S01234678"], &GRIDS),
+        &on_each(&["B3/S23", "B3/S2-i34q", "B2/S34H", "B0123478/S01234678", "B3/S23|B36/S23"], &GRIDS),
         108,
         14,
         0.95,

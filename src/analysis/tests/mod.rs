@@ -1,5 +1,6 @@
 //! Censuses and identifications, against the figures that Life's literature gives.
 
+mod figures;
 mod long_runs;
 mod proofs;
 mod settler;

@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use super::Document;
 use crate::document::undo::Part;
 use crate::document::{Content, FileLink, Grouping, Operation, PieceId, Recording, Step, ViewChange};
-use crate::life::{Edit, Label, Selection};
+use crate::formats::life_viewer::Label;
+use crate::life::{Edit, Generation, Selection};
 use crate::render::Look;
 use crate::sim::{Change, History, HistoryBranch, Simulation, Snapshot, TimelineCopy};
 
@@ -97,6 +98,26 @@ impl Document {
     /// Makes the present cells the start, and so gives back the memory of all that came before.
     pub fn forget_history(&mut self) -> Result<()> {
         self.simulation_mut()?.restart_history()
+    }
+
+    /// Makes the present cells the start of the history, under another number. One undo brings the old history back.
+    pub fn set_generation(&mut self, generation: Generation) -> Result<()> {
+        let present = self.present()?;
+        present
+            .rule
+            .transition
+            .check_renumbering(present.generation, generation)
+            .map_err(anyhow::Error::msg)?;
+        if generation == present.generation {
+            return Ok(());
+        }
+        self.begin_whole_step();
+        self.comments = self.comments().clone();
+        self.simulation_mut()?.restart_as(History::new(Snapshot { generation, ..present }).into());
+        self.mark_cells_unsaved();
+        self.view.film_start = self.view.film_start.and(Some(generation));
+        self.extend_whole_step();
+        Ok(())
     }
 
     /// Counts the present cells as saved, for a copy whose cells are safe elsewhere.
@@ -235,7 +256,7 @@ impl Document {
                     cells_stamp = Some(stamp);
                 }
                 Part::File { file, name } => {
-                    self.file = file;
+                    self.file = file.map(|file| *file);
                     self.name = name;
                 }
                 Part::Recording(recording) => self.recording = recording,
@@ -271,7 +292,7 @@ impl Document {
     }
 
     fn file_part(&self) -> Part {
-        Part::File { file: self.file.clone(), name: self.name.clone() }
+        Part::File { file: self.file.clone().map(Box::new), name: self.name.clone() }
     }
 
     fn depth(&self) -> usize {

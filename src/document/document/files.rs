@@ -35,7 +35,7 @@ impl Document {
             file.needs_rule_file =
                 reading.pattern.rule.transition.table().is_some_and(|table| table.path.is_some());
             file.rule = rule;
-            Opened { document: Self::of_pattern(reading.pattern), warnings: reading.warnings }
+            Opened { warnings: reading.warnings.clone(), document: Self::of_reading(reading) }
         };
         opened.document.file = Some(file);
         Ok(opened)

@@ -56,6 +56,7 @@ impl Document {
             piece: None,
             selected: SelectionCount::default(),
             playback: Playback::default(),
+            viewer_middle: None,
         };
         document.topology = document.topology();
         document.follow_pace();

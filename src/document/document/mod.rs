@@ -4,6 +4,7 @@
 mod editing;
 mod files;
 mod making;
+mod posting;
 mod resources;
 mod running;
 
@@ -69,6 +70,8 @@ pub struct Document {
     piece: Option<(PieceId, Operation)>,
     selected: SelectionCount,
     playback: Playback,
+    /// Where the camera of its LifeViewer script has its origin, until that script has been followed.
+    viewer_middle: Option<crate::life::Point>,
 }
 
 impl Document {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::blobs::Blob;
 use super::{BlobReader, BlobWriter};
+use crate::formats::life_viewer::Label;
 use crate::formats::rule_file::{rule_from_text, rule_to_text};
 use crate::life::{Blend, Cells, Edit, Generation, Pattern, Point, Rect, Rule, Soup, Turn};
 use crate::sim::{Change, Checkpoint, History, Moment, Snapshot, TimelineCopy};
@@ -276,7 +277,7 @@ impl ChangeLoader {
                 self.rule = rule_from_text(&text)?;
                 Change::SetRule(self.rule.clone())
             }
-            StoredChange::Comments(comments) => Change::Comments(comments.into()),
+            StoredChange::Comments(comments) => Change::Comments(Label::upgraded_in(comments).into()),
         })
     }
 }

@@ -14,6 +14,7 @@ use super::{BlobReader, BlobWriter, recording};
 use crate::document::undo::Part;
 use crate::document::video_link::VideoLink;
 use crate::document::{Content, DocumentCopy, FileLink, Photo, Stamp, Step};
+use crate::formats::life_viewer::Label;
 use crate::formats::rule_file::{rule_from_text, rule_to_text};
 use crate::formats::{FileKind, Format};
 use crate::life::Generation;
@@ -154,7 +155,7 @@ impl StoredDocument {
             content,
             file: self.file.map(StoredFile::load).transpose()?,
             name: self.name,
-            comments: self.comments.into(),
+            comments: Label::upgraded_in(self.comments).into(),
             view: self.view.load(reader)?,
             recording: self.recording.map(|blob| recording::load(&blob, reader)).transpose()?,
             missing_video,
@@ -204,7 +205,7 @@ impl StoredPart {
                 stamp: *stamp,
             },
             Part::File { file, name } => {
-                Self::File { file: file.as_ref().and_then(StoredFile::store), name: name.clone() }
+                Self::File { file: file.as_deref().and_then(StoredFile::store), name: name.clone() }
             }
             Part::Recording(None) => Self::Recording(None),
             Part::Recording(Some(recorded)) => Self::Recording(Some(recording::store(recorded, writer)?)),
@@ -218,9 +219,15 @@ impl StoredPart {
             }
             Self::Cells { journal, comments, stamp } => {
                 let journal: Journal = reader.part(&journal)?;
-                Part::Cells { timeline: Arc::new(journal.load(reader)?), comments: comments.into(), stamp }
+                Part::Cells {
+                    timeline: Arc::new(journal.load(reader)?),
+                    comments: Label::upgraded_in(comments).into(),
+                    stamp,
+                }
             }
-            Self::File { file, name } => Part::File { file: file.map(StoredFile::load).transpose()?, name },
+            Self::File { file, name } => {
+                Part::File { file: file.map(StoredFile::load).transpose()?.map(Box::new), name }
+            }
             Self::Recording(blob) => {
                 Part::Recording(blob.map(|blob| recording::load(&blob, reader)).transpose()?)
             }

@@ -11,7 +11,7 @@ use super::look::StoredLook;
 use super::{BlobReader, BlobWriter};
 use crate::document::View;
 use crate::life::{Generation, Rect, Selection};
-use crate::picture::{Image, Place, Size, Viewport};
+use crate::picture::{Image, Place, Size, Tiling, Viewport};
 use crate::render::Camera;
 use crate::sim::Speed;
 
@@ -56,6 +56,9 @@ pub struct StoredViewport {
     centre: StoredCentre,
     zoom: f64,
     is_hexagonal: bool,
+    /// Among triangles, whether they are flipped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    triangles: Option<bool>,
 }
 
 impl StoredView {
@@ -114,8 +117,9 @@ impl StoredView {
 }
 
 impl StoredViewport {
-    pub fn store(Viewport { size, centre, zoom, is_hexagonal }: Viewport) -> Self {
-        Self { size, centre: store_centre(centre), zoom, is_hexagonal }
+    pub fn store(Viewport { size, centre, zoom, tiling }: Viewport) -> Self {
+        let triangles = if let Tiling::Triangles { are_flipped } = tiling { Some(are_flipped) } else { None };
+        Self { size, centre: store_centre(centre), zoom, is_hexagonal: tiling == Tiling::Hexagons, triangles }
     }
 
     pub fn load(self) -> Result<Viewport> {
@@ -123,7 +127,11 @@ impl StoredViewport {
             size: Image::check_size(self.size).map_err(anyhow::Error::msg)?,
             centre: load_centre(self.centre)?,
             zoom: self.zoom.clamp(Viewport::FARTHEST_ZOOM, Viewport::CLOSEST_ZOOM),
-            is_hexagonal: self.is_hexagonal,
+            tiling: match self.triangles {
+                Some(are_flipped) => Tiling::Triangles { are_flipped },
+                None if self.is_hexagonal => Tiling::Hexagons,
+                None => Tiling::Squares,
+            },
         })
     }
 }

@@ -12,7 +12,7 @@ use crate::life::{Edit, Generation, Rect, Rule, Soup};
 /// A rule with no symmetry at all, in which a quarter of the arrangements live.
 const LOPSIDED: &str =
     "MAPEAgjQQkgFIIEQTAJhCBBGAIkgUAJEiCEQQgwAkiBFCAJQBKEIAlBAjCEEEgCIYEEQAkSIIRBCDACSIEUIAlAEg";
-const NEAR_RULES: [&str; 11] = [
+const NEAR_RULES: [&str; 14] = [
     "B3/S2-i34q",
     "/2/3",
     "B2/S34H",
@@ -24,6 +24,9 @@ const NEAR_RULES: [&str; 11] = [
     "W110",
     "23/2/256H",
     "B02i3/S128",
+    "B2o/S2m34H",
+    "B3/S23|B35/S1-c45",
+    "/2/4|345/23/4",
 ];
 /// Each kind of grid, tiny, and on either side of a tile's and a chunk's boundary.
 pub const GRIDS: [&str; 30] = [
@@ -58,7 +61,10 @@ pub const GRIDS: [&str; 30] = [
     ":P0,20",
     ":P70,0",
 ];
-const LARGER_RULES: [&str; 28] = [
+const LARGER_RULES: [&str; 31] = [
+    "R2,C3,S5-9,B7-8|R2,C3,S3-6,B5-9:T70,66",
+    "R1,C2,S2-3,B3,N+|R1,C2,S1,B1-2,N+",
+    "B4/S345L",
     "R5,C0,M1,S34..58,B34..45,NM",
     "R5,C0,M1,S34..58,B34..45,NM:T130,67",
     "R2,C4,M0,S3..7,B4..5,NN:T4,4",

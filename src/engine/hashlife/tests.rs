@@ -99,7 +99,16 @@ fn a_field_of_2_to_the_90_blocks_is_counted_cut_and_drawn_but_not_expanded() {
 fn each_new_rule_follows_its_tables_from_even_and_odd_generations() {
     let mut engine = hashlife_with(soup(20), 16);
     let start = engine.tree().unwrap().into();
-    for text in ["B3/S23", "B36/S125", "B3/S2-i34q", "B2/S34H", "B0135/S014", "B02i3/S128", "B013/S0124678"] {
+    for text in [
+        "B3/S23",
+        "B36/S125",
+        "B3/S2-i34q",
+        "B2/S34H",
+        "B0135/S014",
+        "B02i3/S128",
+        "B013/S0124678",
+        "B3/S23|B2/S",
+    ] {
         let transition: Transition = text.parse().unwrap();
         let tables = transition.near().unwrap().stored_tables();
         assert!(engine.set_transition(transition));

@@ -11,13 +11,6 @@ use crate::life::{DEAD, LIVE, Pattern, Point, Run, State};
 /// The letters `A` to `X` stand for states 1 to 24. A small letter before one adds a multiple of this.
 pub const STATE_LETTERS: u32 = 24;
 
-/// Whether a line is likelier to be cells than prose.
-pub fn resembles_body(line: &str) -> bool {
-    let cells = line.split('!').next().unwrap_or_default();
-    let is_usual = |c: char| c.is_ascii_digit() || matches!(c, 'b' | 'o' | '.' | 'A' | '$') || is_blank(c);
-    !cells.is_empty() && cells.chars().all(is_usual)
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     Rle,

@@ -5,12 +5,15 @@ use super::{BodyReader, Dialect, is_header, resembles_body};
 use crate::formats::draft::Draft;
 use crate::formats::encoding::{is_blank, trim};
 use crate::formats::lines::{Lines, ReadError, quoted};
+use crate::formats::markup::RuleEnd;
 use crate::formats::rule_file::RuleSource;
 use crate::formats::{comments, limits};
 use crate::life::{Pattern, Point, Rule};
 
 /// Markup that forums and chats put after a pattern.
 const CODE_ENDS: [&str; 3] = ["[/code]", "```", "`"];
+
+const ONLY_A_RULE: &str = "this is a rule and not a pattern; open it in the window, or name it with --rule";
 
 /// `bare_body_line` is the number of the line on which the cells start, if the text has no header.
 pub fn read(
@@ -96,7 +99,18 @@ impl Preamble {
     ) -> Result<Self, ReadError> {
         let mut preamble = Self::default();
         let mut at_top = true;
+        let mut has_rule_file = false;
         while lines.advance()? {
+            while let Some(name) = RuleSource::heading(lines.piece()).filter(|_| bare_body_line.is_none()) {
+                let source = RuleSource::starting(name, "the rule before the cells", lines.number());
+                for comment in attach_leading_rule(source, lines, draft)? {
+                    match comment.strip_prefix("#CXRLE") {
+                        Some(fields) => preamble.read_extension(fields, lines, draft)?,
+                        None => draft.comment(lines, comment)?,
+                    }
+                }
+                has_rule_file = true;
+            }
             let is_past_preamble = match bare_body_line {
                 Some(number) => number == lines.number(),
                 None => is_header(lines.piece()),
@@ -123,6 +137,9 @@ impl Preamble {
                     draft.warn("text before the cells was skipped, and no header names their rule");
                 }
             }
+        }
+        if has_rule_file {
+            return Err(lines.error(ONLY_A_RULE));
         }
         Err(lines.error("no pattern found; the text is empty or holds only comments"))
     }
@@ -243,4 +260,38 @@ fn attach_rule(
         }
         line = lines.piece().trim_end_matches(CODE_ENDS[0]);
     }
+}
+
+/// Reads a rule file that comes before the cells into the draft, and stops on the line after it. Returns the comments
+/// at its end, if they are the pattern's.
+fn attach_leading_rule(
+    mut source: RuleSource,
+    lines: &mut Lines<'_>,
+    draft: &mut Draft,
+) -> Result<Vec<String>, ReadError> {
+    let mut end = RuleEnd::default();
+    let mut line = format!("@RULE {}", source.name);
+    let mut last_comments = Vec::new();
+    loop {
+        source.push_line(&line).map_err(|cause| lines.error(cause))?;
+        if !lines.advance()? {
+            return Err(lines.error(ONLY_A_RULE));
+        }
+        let whole = lines.whole()?;
+        if end.is_before(whole) || RuleSource::heading(whole).is_some() {
+            break;
+        }
+        line = lines.piece().trim_end_matches(CODE_ENDS[0]).to_owned();
+        if ["#C", "#N", "#O"].iter().any(|marker| whole.starts_with(marker)) {
+            last_comments.push(whole.to_owned());
+        } else if !whole.is_empty() {
+            last_comments.clear();
+        }
+        if whole.ends_with(CODE_ENDS[0]) {
+            source.push_line(&line).map_err(|cause| lines.error(cause))?;
+            break;
+        }
+    }
+    draft.attach(source);
+    Ok(if is_header(lines.piece()) { last_comments } else { Vec::new() })
 }

@@ -283,7 +283,9 @@ impl RuleSearch {
         let files: Vec<String> = places.iter().flat_map(RulePlace::names).collect();
         let known_names = RuleName::all().iter().map(|known| known.name);
         let nearest = names::nearest(name, known_names.chain(files.iter().map(String::as_str)));
-        let is_a_word = name.chars().all(|c| c.is_alphabetic() || c == ' ') && Marks::split(name).is_none();
+        let is_a_word = name.chars().all(|c| c.is_alphabetic() || c == ' ')
+            && Marks::split(name).is_none()
+            && name != "none";
         if !as_notation.is_unknown_name() && !is_a_word {
             return as_notation;
         }

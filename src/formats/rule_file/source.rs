@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::formats::encoding::{ByteSource, is_blank, trim};
 use crate::formats::lines::{Lines, ReadError};
+use crate::formats::markup::{RuleEnd, is_markup};
+use crate::formats::rle::is_header;
 
 const MAX_RULE_MEGABYTES: usize = 32;
 
@@ -62,7 +64,11 @@ impl RuleSource {
 
     /// The name after `@RULE`, if the line starts a rule.
     pub fn heading(line: &str) -> Option<&str> {
-        trim(line).strip_prefix("@RULE").filter(|rest| rest.starts_with(is_blank)).map(trim)
+        trim(line)
+            .trim_start_matches("[code]")
+            .strip_prefix("@RULE")
+            .filter(|rest| rest.starts_with(is_blank))
+            .map(trim)
     }
 
     /// Whether the path has the extension of a rule file.
@@ -119,13 +125,17 @@ impl RuleSource {
         Ok(Self { path: std::path::absolute(path).ok(), ..Self::read(path, Box::new(file))? })
     }
 
-    /// Reads text that starts with a rule's heading, after any comments and a forum's markup. `None` for other text.
+    /// Reads text that starts with a rule's heading, after any comments and a forum's markup. `None` for other text, and
+    /// for a rule that a pattern follows.
     pub fn of_text(text: &str, origin: &str) -> Option<Result<Self, String>> {
-        let is_markup = |line: &str| ["[code]", "[/code]", "```", "Code: Select all"].contains(&trim(line));
         let is_filler = |line: &str| trim(line).is_empty() || line.starts_with('#') || is_markup(line);
         let lines = || text.lines().flat_map(|line| line.split('\r'));
         let first_line = lines().find(|line| !is_filler(line))?;
-        let name = Self::heading(first_line.trim_start_matches("[code]"))?;
+        let name = Self::heading(first_line)?;
+        let mut end = RuleEnd::default();
+        if lines().any(|line| end.is_before(line) && is_header(line)) {
+            return None;
+        }
         let mut source = Self::starting(name, origin, 1);
         for line in lines() {
             // A line of markup is left blank, so that the later lines keep their numbers.

@@ -1,5 +1,6 @@
 //! The formats, tested through what the module exports.
 
+mod posts;
 mod reading;
 mod refusals;
 mod rule_files;

@@ -199,7 +199,6 @@ fn doubts_are_warned_of() {
         ("#C first\n#CXRLE Pos=5,5\nx = 1, y = 1\no!", drawn(0, 0, "O"), "#CXRLE"),
         ("o$o!\nx = 3, y = 1\n3o!", drawn(0, 0, "O O"), "only the first"),
         ("Look at this!\nbo$2bo$3o!", glider_at(0, 0), "text before"),
-        ("#C [[ RLE g 3o!\n#C PASTE g 5 5 ]]\no!", drawn(0, 0, "O"), "script"),
         ("O . O", drawn(0, 0, "O...O"), "spaces"),
         ("xp2_7\nxs4_33", drawn(0, 0, "O O O"), "only the first"),
         ("[M2]\n*$\n**$\n4 0 0 0 2\n", drawn(0, 1, "OO"), "cut short"),

@@ -60,6 +60,13 @@ impl Pattern {
         self.mapped(&std::array::from_fn(|state| if state < states.into() { state as State } else { DEAD }))
     }
 
+    /// The cells whose states are wanted.
+    pub fn with_states(&self, is_wanted: impl Fn(State) -> bool) -> Self {
+        self.mapped(&std::array::from_fn(
+            |state| if is_wanted(state as State) { state as State } else { DEAD },
+        ))
+    }
+
     /// The same places, with each state replaced by its entry in `map`.
     pub fn mapped(&self, map: &StateMap) -> Self {
         let mut mapped = Self::default();

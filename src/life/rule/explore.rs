@@ -57,7 +57,7 @@ pub fn mutated(rule: &Transition, random: &mut Rng) -> Option<Transition> {
     if let Transition::Larger(larger) = rule {
         return Some(Transition::Larger(larger.nudged(random).into()));
     }
-    let near = *rule.with_marks(None).ok()?.near()?;
+    let near = *rule.with_marks(None).ok()?.near().filter(|near| near.halves().is_none())?;
     let is_totalistic =
         (0..=8).all(|count| near.outcome(true, count).and(near.outcome(false, count)).is_some());
     let near = if is_totalistic || near.neighbourhood() != Neighbourhood::Moore {

@@ -41,6 +41,39 @@ pub static CLASSES: LazyLock<[Vec<(char, TruthTable)>; 9]> = LazyLock::new(|| {
     })
 });
 
+/// For each count of a hexagon's neighbours, its letters: ortho, meta and para, as on a ring of benzene.
+static HEXAGONAL_CLASSES: LazyLock<[Vec<(char, TruthTable)>; 9]> = LazyLock::new(|| {
+    const RING: [Arrangement; 6] = [N, E, SE, S, W, NW];
+    // One arrangement of two, three and four neighbours, with a bit for each place on the ring.
+    const EXAMPLES: [(char, [u16; 3]); 3] = [
+        ('o', [0b000011, 0b000111, 0b001111]),
+        ('m', [0b000101, 0b001011, 0b010111]),
+        ('p', [0b001001, 0b010101, 0b011011]),
+    ];
+    std::array::from_fn(|count| {
+        let class = |(letter, examples): (char, [u16; 3])| {
+            let example = *examples.get(count.checked_sub(2)?)?;
+            let image = |image: usize| -> Arrangement {
+                let moved = |place: usize| {
+                    RING[(image / 2 + if image.is_multiple_of(2) { place } else { 6 - place }) % 6]
+                };
+                (0..6).filter(|place| example >> place & 1 == 1).map(moved).sum()
+            };
+            let seen = Neighbourhood::Hexagonal.cells();
+            Some((letter, TruthTable::from_fn(|cells| (0..12).any(|index| image(index) == cells & seen))))
+        };
+        EXAMPLES.into_iter().filter_map(class).collect()
+    })
+});
+
+fn classes(count: u32, neighbourhood: Neighbourhood) -> &'static [(char, TruthTable)] {
+    match neighbourhood {
+        Neighbourhood::Moore => &CLASSES[count as usize],
+        Neighbourhood::Hexagonal => &HEXAGONAL_CLASSES[count as usize],
+        Neighbourhood::VonNeumann => &[],
+    }
+}
+
 /// Hensel's letters for so many of the eight neighbours, each with its arrangements around a dead or a live cell.
 pub fn arrangements(count: u32) -> &'static [(char, TruthTable)] {
     &CLASSES[count as usize]
@@ -55,7 +88,7 @@ fn images(cells: Arrangement) -> [Arrangement; 8] {
 }
 
 pub fn is_list(text: &str) -> bool {
-    let is_letter = |c: char| c == '-' || EXAMPLES.iter().any(|(letter, _)| *letter == c);
+    let is_letter = |c: char| "-omp".contains(c) || EXAMPLES.iter().any(|(letter, _)| *letter == c);
     !text.starts_with(is_letter) && text.chars().all(|c| c.is_ascii_digit() || is_letter(c))
 }
 
@@ -70,14 +103,14 @@ pub fn read(mut list: &str, neighbourhood: Neighbourhood) -> Result<TruthTable, 
         let (letters, rest) = after_digit.split_at(letters_end);
         if count > most {
             return Err(format!("a cell has {most} neighbours, so {count} cannot be a count"));
-        } else if !letters.is_empty() && neighbourhood != Neighbourhood::Moore {
+        } else if !letters.is_empty() && neighbourhood == Neighbourhood::VonNeumann {
             return Err(
-                "letters after a count need the eight-cell neighbourhood; write the rule as a MAP".to_owned()
+                "letters after a count need eight or six neighbours; write the rule as a MAP".to_owned()
             );
         }
         let mut chosen = TruthTable::default();
         for letter in letters.strip_prefix('-').unwrap_or(letters).chars() {
-            let class = CLASSES[count as usize].iter().find(|(known, _)| *known == letter);
+            let class = classes(count, neighbourhood).iter().find(|(known, _)| *known == letter);
             chosen = chosen | class.ok_or_else(|| format!("there is no arrangement {count}{letter}"))?.1;
         }
         let is_rest = letters.is_empty() || letters.starts_with('-');
@@ -92,7 +125,7 @@ pub fn write(arrangements: TruthTable, neighbourhood: Neighbourhood) -> Option<S
     let mut list = String::new();
     for count in 0..=neighbourhood.size() {
         let letters = |wanted: bool| -> String {
-            let classes = CLASSES[count as usize].iter();
+            let classes = classes(count, neighbourhood).iter();
             classes
                 .filter(|(_, class)| (*class & arrangements).is_empty() != wanted)
                 .map(|(letter, _)| letter)

@@ -61,6 +61,44 @@ impl Marks {
         self != Self::Investigator
     }
 
+    /// Whether a state is a live cell, and not a trail, a mark on the ground or a wall.
+    pub fn is_live(self, state: State) -> bool {
+        let live = if self.is_by_parity() { ODD } else { ALWAYS_COUNTED };
+        live.unbounded_shr(state.into()) & 1 == 1
+    }
+
+    /// Whether a state only tells that a cell once lived.
+    pub fn is_trail(self, state: State) -> bool {
+        self.is_by_parity() && matches!(state, 2 | 10 | 12)
+    }
+
+    /// A cell that is made live or dead by hand, and keeps its mark. It leaves no trail.
+    pub fn with_life(self, state: State, lives: bool) -> State {
+        match state {
+            _ if self.is_live(state) == lives => state,
+            4 | 8 if lives && self.is_by_parity() => state - 1,
+            _ if lives => 1,
+            3 | 5 if self.is_by_parity() => 4,
+            7 if self.is_by_parity() => 8,
+            _ => 0,
+        }
+    }
+
+    /// What a paste makes of a cell that is filled in both. As under the base rule, a trail or a mark erases no life,
+    /// and with `flips` two live cells cancel. A mark outlasts a plain cell and a trail.
+    pub fn pasted(self, old: State, new: State, flips: bool) -> State {
+        let is_plain = |state: State| state == 1 || self.is_trail(state);
+        if !self.is_by_parity() || new == Self::WALL {
+            return if flips { 0 } else { new };
+        }
+        let lives = if flips {
+            self.is_live(old) != self.is_live(new)
+        } else {
+            self.is_live(old) || self.is_live(new)
+        };
+        self.with_life(if is_plain(new) { old } else { new }, lives)
+    }
+
     /// Whether the base rule sees `other` as live when it decides about `cell`.
     pub fn counts(self, cell: State, other: State) -> bool {
         let live = match (self, cell) {
@@ -144,58 +182,58 @@ fn offspring(parents: Touched) -> State {
     inherited.unwrap_or(if parents & set([1, 3, 5, 9, 11]) == 0 { 13 } else { 1 })
 }
 
-/// The theme colours the states that have no colour here.
+/// The colours are those of Golly and LifeViewer, since the forum names the states by them. The theme colours the dead.
 const SUPER: [(&str, Option<u32>); 26] = [
     ("Dead", None),
-    ("Live", None),
-    ("Once live", None),
-    ("Marked, live", Some(0xfff3b0)),
-    ("Marked, dead", Some(0xe5484d)),
-    ("Start, live", Some(0xffc53d)),
-    ("Wall", Some(0x70757f)),
-    ("Mark 3, live", Some(0xff8ad8)),
-    ("Mark 3, dead", Some(0x8e3b78)),
-    ("Mark 4, live", Some(0x8fb8ff)),
-    ("Mark 4, dead", Some(0x34508c)),
-    ("Mark 5, live", Some(0xffa366)),
-    ("Mark 5, dead", Some(0x8a4a22)),
-    ("Label 1, live", Some(0xe8e8f0)),
-    ("Erasing", Some(0xb04a3a)),
-    ("Label 2, live", Some(0x9be564)),
-    ("Erased when touched", Some(0x4f7a3a)),
-    ("Label 3, live", Some(0x4fe0e8)),
-    ("Cycle 1", Some(0x2a7a86)),
-    ("Label 4, live", Some(0xc9a0ff)),
-    ("Cycle 3", Some(0x63479a)),
-    ("Label 5, live", Some(0xff7a8a)),
-    ("Cycle 2", Some(0x96414f)),
-    ("Label 6, live", Some(0xf0e060)),
-    ("Cycles when touched", Some(0x857a30)),
-    ("Label 7, live", Some(0x5aa0ff)),
+    ("Live (green)", Some(0x00ff00)),
+    ("Once live (blue)", Some(0x0000a0)),
+    ("Marked, live (white)", Some(0xf0fff0)),
+    ("Marked, dead (red)", Some(0xff0000)),
+    ("Start, live (yellow)", Some(0xffff00)),
+    ("Wall (grey)", Some(0x606060)),
+    ("Mark 3, live", Some(0xff69b4)),
+    ("Mark 3, dead", Some(0x800080)),
+    ("Mark 4, live", Some(0x00bfff)),
+    ("Mark 4, dead", Some(0x004080)),
+    ("Mark 5, live", Some(0x40e0d0)),
+    ("Mark 5, dead", Some(0x008040)),
+    ("Label 1, live", Some(0xffffff)),
+    ("Erasing", Some(0xff6347)),
+    ("Label 2, live", Some(0xfa8072)),
+    ("Erased when touched", Some(0xdb7093)),
+    ("Label 3, live", Some(0xffa500)),
+    ("Cycle 1", Some(0xf5deb3)),
+    ("Label 4, live", Some(0x00ffff)),
+    ("Cycle 3", Some(0xc0c0c0)),
+    ("Label 5, live", Some(0xc0ff80)),
+    ("Cycle 2", Some(0xffb6c1)),
+    ("Label 6, live", Some(0x00ff7f)),
+    ("Cycles when touched", Some(0x010101)),
+    ("Label 7, live", Some(0xff007f)),
 ];
 
 const INVESTIGATOR: [(&str, Option<u32>); 21] = [
     ("Dead", None),
-    ("Live", None),
-    ("Kills, live", Some(0xff6b6b)),
-    ("Kills, dead", Some(0xa02a2a)),
-    ("Fixed, live", Some(0xf0f0f0)),
-    ("Fixed, dead", Some(0x70757f)),
-    ("Kills, blinks, live", Some(0xffa366)),
-    ("Kills, blinks, dead", Some(0x9a5220)),
-    ("Feeds, live", Some(0x9be564)),
-    ("Feeds, dead", Some(0x3f7a2a)),
-    ("Blinks, live", Some(0xffe066)),
-    ("Blinks, dead", Some(0x8a7a28)),
-    ("Feeds, blinks, live", Some(0x4fe0e8)),
-    ("Feeds, blinks, dead", Some(0x22767e)),
-    ("Flips its neighbours", Some(0xff5ad8)),
-    ("Live, but no sole parent", Some(0x8fb8ff)),
-    ("Kills, and no sole parent", Some(0x3a5ad0)),
-    ("Live for births", Some(0xc9a0ff)),
-    ("Live for survival", Some(0x7a4fd0)),
-    ("Blinks, live for births", Some(0xffb8c8)),
-    ("Blinks, live for survival", Some(0xb0607a)),
+    ("Live", Some(0x00ec5b)),
+    ("Kills, live", Some(0x00c0fe)),
+    ("Kills, dead", Some(0xfe0000)),
+    ("Fixed, live", Some(0xfefefe)),
+    ("Fixed, dead", Some(0x4b4b4b)),
+    ("Kills, blinks, live", Some(0xe929fe)),
+    ("Kills, blinks, dead", Some(0x400080)),
+    ("Feeds, live", Some(0xfee600)),
+    ("Feeds, dead", Some(0x968000)),
+    ("Blinks, live", Some(0x82c800)),
+    ("Blinks, dead", Some(0x007828)),
+    ("Feeds, blinks, live", Some(0xfe8c00)),
+    ("Feeds, blinks, dead", Some(0x8c4600)),
+    ("Flips its neighbours", Some(0x0000fe)),
+    ("Live, but no sole parent", Some(0xc0c0c0)),
+    ("Kills, and no sole parent", Some(0x808080)),
+    ("Live for births", Some(0xfe708c)),
+    ("Live for survival", Some(0xae00a8)),
+    ("Blinks, live for births", Some(0x00987f)),
+    ("Blinks, live for survival", Some(0x00493b)),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -209,6 +247,8 @@ impl Marked {
         let [even, odd] = base.stored_tables();
         if base.states() > 2 {
             Err(format!("{marks} follows only rules of two states"))
+        } else if base.halves().is_some() {
+            Err(format!("lifelens does not run {marks} over two rules that alternate"))
         } else if even != odd {
             Err(format!("with B0, {marks} needs survival with every neighbour live"))
         } else {

@@ -2,6 +2,7 @@
 
 pub mod diagram;
 pub mod explore;
+mod foreign;
 mod hensel;
 mod larger;
 mod life_like;
@@ -29,7 +30,7 @@ pub use names::{Preset, RuleName};
 pub use near::{Near, Neighbourhood};
 pub use rule_table::RuleTable;
 pub use states::MOST_STATES;
-pub use transition::{Fading, StateMap, Transition};
+pub use transition::{Fading, Transition};
 pub use von_neumann::VonNeumann;
 
 use super::Topology;

@@ -55,6 +55,10 @@ impl RuleName {
 
     /// The rule of a well-known name, which may have the suffix of some marks.
     pub fn meaning_of(name: &str) -> Option<Transition> {
+        if let Some((even, odd)) = name.split_once('|').filter(|(_, odd)| !odd.contains('|')) {
+            let half = |half: &str| Self::meaning_of(half.trim()).or_else(|| half.parse().ok());
+            return half(even)?.alternating_with(&half(odd)?).ok();
+        }
         Self::find(name).map(Self::transition).or_else(|| {
             let (base, marks) = Marks::split(name)?;
             Self::find(base)?.transition().with_marks(Some(marks)).ok()

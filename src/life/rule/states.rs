@@ -4,6 +4,11 @@ use crate::life::{DEAD, LIVE, State};
 
 pub const MOST_STATES: u16 = 256;
 
+/// Why two rules cannot alternate.
+pub const UNLIKE_HALVES: &str =
+    "two rules that alternate need the same kind, neighbourhood and number of states";
+pub const HALF_WITH_B0: &str = "lifelens does not run two rules that alternate where one has B0";
+
 pub fn read_states(text: &str) -> Result<u16, String> {
     let states = text.parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
     states.ok_or_else(|| format!("the number of states is from 2 to {MOST_STATES}, not '{text}'"))

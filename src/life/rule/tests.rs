@@ -184,3 +184,60 @@ fn von_neumanns_diagrams_agree_with_their_definitions() {
         }
     }
 }
+
+#[test]
+fn hexagonal_letters_name_the_arrangements_that_they_do_in_lifeviewer() {
+    use super::table::{E, N, NE, NW, S, SE, W};
+    let cases = [
+        ("2o", N | E, 6),
+        ("2m", N | SE, 6),
+        ("2p", N | S, 3),
+        ("3o", NW | N | E, 6),
+        ("3m", N | E | S, 12),
+        ("3p", N | SE | W, 2),
+        ("4o", N | E | SE | S, 6),
+        ("4m", N | E | SE | W, 6),
+        ("4p", N | E | S | W, 3),
+    ];
+    for (letter, example, count) in cases {
+        let text = format!("B{letter}/SH");
+        let rule: Near = text.parse().unwrap();
+        assert!(rule.table().at(example) && rule.table().at(example | NE), "{text}");
+        assert_eq!((0..512).filter(|&cells| rule.table().at(cells)).count(), 4 * count, "{text}");
+        assert_eq!(rule.to_string(), text);
+        // Golly reads only the MAP.
+        let map = super::map::write(rule.table(), Neighbourhood::Hexagonal);
+        assert_eq!(map.parse::<Near>().map(|near| (near, near.to_string())), Ok((rule, map)));
+    }
+}
+
+#[test]
+fn two_rules_alternate_with_the_first_in_even_generations() {
+    let rule: Rule = "Life | HighLife:T9".parse().unwrap();
+    assert_eq!(rule.to_string(), "B3/S23|B36/S23:T9,9");
+    let tables = ["B3/S23", "B36/S23"].map(|half| half.parse::<Near>().unwrap().table());
+    assert_eq!(rule.transition.near().unwrap().stored_tables(), tables);
+    assert_eq!("B3/S23|B3/S23".parse(), Ok(Rule::default()));
+    assert_eq!("B4/S34XZL".parse::<Rule>(), "R1,C2,S3-4,10,12,B4,NL".parse());
+}
+
+#[test]
+fn a_rule_that_is_not_run_is_refused_as_that() {
+    for (text, cause) in [
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
+        ("MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15", "Margolus"),
+        ("2PCA4,0,2,4,12,8,5,9,7,1,6,10,11,3,13,14,15", "partitioned"),
+        ("3D4,7/5,8", "three dimensions"),
+        ("B1/S12LE", "triangle"),
+        ("B2/S23HT", "tripod"),
+        ("B2/S23/D", "deficient"),
+        ("b2s23f0k3l4", "BSFKL"),
+        ("B03/S23|B3/S23", "B0"),
+        ("B3/S23|B2/S34H", "same kind"),
+        ("B3/S23|B2/S|B1/S", "more than two"),
+        ("B3/S23|B2/SHistory", "History over two rules"),
+    ] {
+        let error = text.parse::<Rule>().unwrap_err();
+        assert!(error.to_string().contains(cause) && !error.is_unknown_name(), "{error}");
+    }
+}

@@ -5,9 +5,10 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::diagram::Diagram;
+use super::states::UNLIKE_HALVES;
 use super::style::Style;
-use super::{Larger, LifeLike, Marked, Marks, Near, Neighbourhood, RuleTable, VonNeumann};
-use crate::life::{DEAD, LIVE, State};
+use super::{Larger, LifeLike, Marked, Marks, Near, Neighbourhood, RuleTable, VonNeumann, foreign};
+use crate::life::{DEAD, Generation, LIVE, Pattern, State, StateMap};
 
 /// `Near` and `Larger` with more than two states go through them as `states::aged` says.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,9 +18,6 @@ pub enum Transition {
     Marked(Marked),
     Table(Arc<RuleTable>),
 }
-
-/// A new state for each old one.
-pub type StateMap = [State; 256];
 
 /// How much of a block a cell fills: `full`, less one of `ages` for each set bit of its age.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,6 +107,16 @@ impl Transition {
         }
     }
 
+    /// Refuses to give cells another generation's number if they would then go on differently.
+    pub fn check_renumbering(&self, from: Generation, to: Generation) -> Result<(), &'static str> {
+        if self.alternates() && from.0 % 2 != to.0 % 2 {
+            return Err(
+                "under a rule that has B0 or alternates, an odd generation must stay odd and an even one even",
+            );
+        }
+        Ok(())
+    }
+
     /// Whether cells that are moved so far go on to do the same. Moved by an odd number of triangles, they point
     /// the other way.
     pub fn is_alike_after_shift(&self, [dx, dy]: [i64; 2]) -> bool {
@@ -145,6 +153,14 @@ impl Transition {
             }
             Self::Marked(_) | Self::Table(_) if level > 0 => Fading { full: 2 * by_age.full - 1, ..by_age },
             _ => by_age,
+        }
+    }
+
+    /// The cells without those that are only a trail, a mark or a wall. Under a rule without marks, that is all.
+    pub fn without_marked_ground(&self, cells: Pattern) -> Pattern {
+        match self.marks() {
+            Some(marks) => cells.with_states(|state| marks.is_live(state)),
+            None => cells,
         }
     }
 
@@ -213,15 +229,45 @@ impl FromStr for Transition {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let text: String = text.split_whitespace().collect();
-        let plain = |text: &str| match text.parse::<VonNeumann>() {
-            Ok(rule) => Ok(Self::Table(rule.table())),
-            _ if text.eq_ignore_ascii_case("Life") => Ok(Self::default()),
-            _ if text.contains(',') => text.parse().map(|larger| Self::Larger(Arc::new(larger))),
-            _ => text.parse().map(Self::Near),
+        let (base, marks) = Marks::split(&text).map_or((&*text, None), |(base, marks)| (base, Some(marks)));
+        let rule = match base.split_once('|') {
+            Some((even, odd)) => {
+                Self::of_one_notation(even)?.alternating_with(&Self::of_one_notation(odd)?)?
+            }
+            None => Self::of_one_notation(base)?,
         };
-        match Marks::split(&text) {
-            Some((base, marks)) => plain(base)?.with_marks(Some(marks)),
-            None => plain(&text),
+        if marks.is_some() { rule.with_marks(marks) } else { Ok(rule) }
+    }
+}
+
+impl Transition {
+    fn of_one_notation(text: &str) -> Result<Self, String> {
+        if let Ok(rule) = text.parse::<VonNeumann>() {
+            return Ok(Self::Table(rule.table()));
+        }
+        if text.eq_ignore_ascii_case("Life") {
+            return Ok(Self::default());
+        }
+        if text.contains('|') {
+            return Err("lifelens does not run more than two rules in turn".to_owned());
+        }
+        let larger = foreign::triangular(text).or_else(|| text.contains(',').then(|| text.parse()));
+        let rule = match larger {
+            Some(larger) => larger.map(|larger| Self::Larger(Arc::new(larger))),
+            None => text.parse().map(Self::Near),
+        };
+        rule.map_err(|cause| match foreign::family_not_run(text) {
+            Some(family) => format!("lifelens does not run this kind of rule. It is {family}"),
+            None => cause,
+        })
+    }
+
+    /// This rule in even generations, and the other in odd ones.
+    pub fn alternating_with(&self, odd: &Self) -> Result<Self, String> {
+        match (self, odd) {
+            (Self::Near(even), Self::Near(odd)) => even.alternating_with(*odd).map(Self::Near),
+            (Self::Larger(even), Self::Larger(odd)) => Ok(Self::Larger(even.alternating_with(odd)?.into())),
+            _ => Err(UNLIKE_HALVES.to_owned()),
         }
     }
 }

@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use crate::picture::Rgba;
 use crate::render::drawing::{DrawingPlan, GridLine, LINES};
-use crate::render::lattice::{FRACTION_BITS, Lattice, ONE};
+use crate::render::lattice::{Borders, FRACTION_BITS, Lattice, ONE};
 use crate::render::stack::native::pixels::{BAND, blend, mix_light, word};
 
-/// Draws blocks of these `colours` as plain hexagons.
+/// Draws blocks of these `colours` as plain hexagons or triangles.
 pub fn draw(colours: &[Rgba], drawing: &DrawingPlan, lattice: &Lattice, picture: &mut [Rgba]) {
     let (columns, rows) = lattice.places.split_at(drawing.size[0] as usize);
     picture.par_chunks_mut(columns.len()).zip(rows).with_min_len(BAND).for_each(|(pixels, row)| {
@@ -25,7 +25,7 @@ vectorised! {
     ) {
         let [fine, edge, outside] = [GridLine::Fine, GridLine::Edge, GridLine::Outside]
             .map(|line| word(drawing.inks[LINES + line as usize]));
-        let &Lattice { grid: [left, top, right, bottom], line_strength, .. } = lattice;
+        let &Lattice { grid: [left, top, right, bottom], line_strength, borders, .. } = lattice;
         let width = drawing.blocks[0] as i32;
         let sharpness = (128 << 16) / lattice.pixel;
         let Some(last) = colours.len().checked_sub(1) else { return };
@@ -36,7 +36,10 @@ vectorised! {
             if is_inside(block) { colour } else { outside }
         };
         for (pixel, column) in pixels.iter_mut().zip(&lattice.places) {
-            let (nearest, second, gap) = two_nearest(row[0] + column[0], row[1]);
+            let (nearest, second, gap) = match borders {
+                Borders::Hexagons => two_nearest(row[0] + column[0], row[1]),
+                _ => two_nearest_triangles(row[0] + column[0], row[1], borders),
+            };
             // How far the pixel's middle is from the border, out of 256 for a pixel.
             let depth = ((gap.min(2 * lattice.pixel) * sharpness) >> 16) as u32;
             let mixed = mix_light(colour(nearest), colour(second), 128u32.saturating_sub(depth));
@@ -80,4 +83,27 @@ fn two_nearest(x: i32, y: i32) -> ([i32; 2], [i32; 2], i32) {
         (near, if side.distance < far.distance { side } else { far })
     };
     (nearest.block, second.block, second.distance - nearest.distance)
+}
+
+/// As `two_nearest`, among triangles.
+#[inline(always)]
+fn two_nearest_triangles(x: i32, y: i32, borders: Borders) -> ([i32; 2], [i32; 2], i32) {
+    let column = x >> FRACTION_BITS;
+    let row = (y + ONE / 2) >> FRACTION_BITS;
+    let below_middle = y - (row << FRACTION_BITS);
+    // 1 if the block in `column` points down, -1 if it points up, and 0 for a rectangle.
+    let direction =
+        if borders == Borders::Rectangles { 0 } else { 1 - 2 * ((column + row + borders as i32) & 1) };
+    let past_border = (x & (ONE - 1)) - (ONE / 2 - direction * below_middle);
+    let is_right = i32::from(past_border >= 0);
+    let nearest = [column + is_right, row];
+    let to_base = if is_right == 1 { direction } else { -direction };
+    // A slanted side is nearer than along the row by the sine of 60 degrees, which is 222 out of 256.
+    let side_gap = (past_border.abs() * 222) >> 7;
+    let base_gap = ((ONE / 2 - to_base * below_middle) * 222) >> 6;
+    if base_gap < side_gap {
+        (nearest, [nearest[0], row + to_base], base_gap)
+    } else {
+        (nearest, [column + 1 - is_right, row], side_gap)
+    }
 }

@@ -151,9 +151,10 @@ impl CellPainter {
             [GridLine::Fine, GridLine::Edge, GridLine::Outside].map(|line| (LINES + line as usize) as u32);
         let lines = &[fine, edge, outside, lattice.line_strength];
         let Some(outline) = &drawing.outline else {
-            return self
-                .draw_hexagons
-                .cover(*size, &[colours, blocks, places, grid, pixel, inks, lines, size, target]);
+            return self.draw_hexagons.cover(
+                *size,
+                &[colours, blocks, places, grid, pixel, &(lattice.borders as i32), inks, lines, size, target],
+            );
         };
         // The kernel takes the outline as three vectors.
         let geometry = &[outline.cos, outline.sin, outline.half_tan, outline.zoom];

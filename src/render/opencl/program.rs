@@ -59,6 +59,8 @@ pub fn source(more_files: &[&'static str]) -> ProgramSource {
         .define("STATES", drawing::STATES)
         .define("MARKS", drawing::MARKS)
         .define("FRACTION_BITS", lattice::FRACTION_BITS)
+        .define("BORDERS_HEXAGONS", lattice::Borders::Hexagons as u32)
+        .define("BORDERS_RECTANGLES", lattice::Borders::Rectangles as u32)
         .define("LINES", drawing::LINES)
         .define("CELLS_PER_BOLD_LINE", taps::CELLS_PER_BOLD_LINE)
         .define("PROBE_DISTANCE", shades::PROBE_DISTANCE)

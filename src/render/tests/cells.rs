@@ -23,7 +23,7 @@ fn cells_are_crisp_and_every_pixel_of_a_wide_picture_is_drawn(pipeline: &mut Ren
         size: [203, 37],
         centre: [Place::at(far), Place::at(-far).moved(0.3)],
         zoom: 5.3,
-        is_hexagonal: false,
+        tiling: Default::default(),
     };
     let cells = [view.cell_at([0.5, 0.5]), view.cell_at([202.5, 36.5]), [far, -far]];
     let picture = draw(pipeline, &look, &life_lens(&look, view), &cells, false);
@@ -167,7 +167,11 @@ fn shapes_have_their_areas_and_soft_edges(pipeline: &mut RenderPipeline) {
             look.theme = theme.clone();
             look.cells = CellStyle { shape, gap: 0.2, ..CellStyle::default() };
         });
-        let view = Viewport { zoom: 41.0, is_hexagonal, ..Viewport::new([100, 100]) };
+        let view = Viewport {
+            zoom: 41.0,
+            tiling: if is_hexagonal { crate::picture::Tiling::Hexagons } else { Default::default() },
+            ..Viewport::new([100, 100])
+        };
         let picture = draw(pipeline, &look, &life_lens(&look, view), &[[0, 0]], false);
         let found = mean_light(&picture) * 1e4 / 41f64.powi(2);
         assert!((found / area - 1.0).abs() < 0.02, "{shape:?} {is_hexagonal}: {found} and not {area}");

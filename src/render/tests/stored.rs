@@ -19,7 +19,14 @@ fn picture(look: &Look, is_hexagonal: bool) -> Image {
     let mut engine = crate::engine::native(Rule::default()).unwrap();
     let soup = crate::life::Soup::new(crate::life::Rect::centred(20, 12), 0.4, 5);
     engine.apply(&[crate::life::Edit::Soup(soup)]).unwrap();
-    let frame_plan = life_lens(look, Viewport { zoom: 7.0, is_hexagonal, ..Viewport::new([160, 100]) });
+    let frame_plan = life_lens(
+        look,
+        Viewport {
+            zoom: 7.0,
+            tiling: if is_hexagonal { crate::picture::Tiling::Hexagons } else { Default::default() },
+            ..Viewport::new([160, 100])
+        },
+    );
     let mut pipeline = native();
     let mut picture = Image::default();
     for _ in 0..12 {

@@ -2,7 +2,7 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
 
 use crate::document::{Document, Opened, SaveFormat};
 use crate::formats::rule_file::{RuleSource, read_rule};
@@ -153,11 +153,16 @@ fn folder(session: &ScriptSession, name: &str) -> Result<PathBuf> {
     if let Some((_, path)) = session.named_folders.iter().find(|(known, _)| known == name) {
         return Ok(path.clone());
     }
+    // Scripts write into these folders without making them.
+    let made = |folder: &Path| {
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        anyhow::Ok(folder.to_owned())
+    };
     Ok(match name {
         "app" => access.application.clone(),
-        "data" | "download" => access.folders.data.clone(),
+        "data" | "download" => made(&access.folders.data)?,
         "temp" => access.temporary().to_owned(),
-        "rules" => access.folders.rules.clone(),
+        "rules" => made(&access.folders.rules)?,
         "files" | "patterns" | "scripts" => match access.folders.patterns.first() {
             Some(own) => own.clone(),
             None => golly_patterns().unwrap_or_else(|| access.folders.data.clone()),

@@ -171,7 +171,8 @@ fn paste(document: &mut ScriptDocument, cells: Pattern, area: Rect, mode: &str) 
         cells = cells.mapped(&std::array::from_fn(|state| highest.min(state as State)));
     }
     let placing = match mode {
-        "or" => Placing::Or,
+        // In Golly each pasted state replaces the old one, even a trail a live cell.
+        "or" => return document.edit(Operation::Replace { erased: Pattern::default(), added: cells }),
         "copy" => Placing::Copy,
         "xor" if !document.has_states() => Placing::Xor,
         "xor" => {

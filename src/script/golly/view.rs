@@ -159,12 +159,12 @@ fn camera(session: &mut ScriptSession) -> &mut Camera {
 
 /// Moves the camera at once. What is not given stays as it is.
 pub fn aim(camera: &mut Camera, middle: Option<Point>, magnification: Option<i32>) {
-    let Viewport { size, centre, zoom, is_hexagonal } = camera.view;
+    let Viewport { size, centre, zoom, tiling } = camera.view;
     let centre = middle.map_or(centre, |cell| [cell.x, cell.y].map(Place::at));
     let zoom = magnification.map_or(zoom, |power| 2_f64.powi(power) * camera.density);
     *camera = Camera::at(centre, zoom, camera.density);
     camera.resize(size);
-    camera.set_lattice(is_hexagonal);
+    camera.set_tiling(tiling);
 }
 
 /// The switch in the current layer's view that this option of Golly's stands for, if there is one.

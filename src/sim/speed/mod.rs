@@ -24,6 +24,12 @@ impl Speed {
         Self(notch.min(Self::FLAT_OUT.0))
     }
 
+    /// The notch whose rate is the least factor away from this one.
+    pub fn nearest(steps_per_second: f64) -> Self {
+        let factor = |notch: usize| (f64::from(Self::RATES[notch]) / steps_per_second).ln().abs();
+        Self((0..Self::RATES.len()).min_by(|&a, &b| factor(a).total_cmp(&factor(b))).unwrap_or_default())
+    }
+
     pub fn notch(self) -> usize {
         self.0
     }

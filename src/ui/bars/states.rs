@@ -30,7 +30,7 @@ pub fn name(state: State, transition: &Transition) -> String {
 pub fn palette(ui: &mut Ui, chosen: &mut State, transition: &Transition, theme: &Theme) {
     let name = |state: State| name(state, transition);
     let colour = |state: State| {
-        let [red, green, blue] = state_colour(theme, transition, state).unwrap_or(theme.accent()).0;
+        let [red, green, blue] = state_colour(theme, transition, state).unwrap_or(theme.live(0)).0;
         Color32::from_rgb(red, green, blue)
     };
     let states = || (1..transition.states()).map(|state| state as State);

@@ -28,7 +28,7 @@ impl Banner {
         requests: &mut Requests,
     ) {
         let card = |name: &str| Card::new(("banner", name), Spot::Top).in_pane(canvas);
-        if self.offered_rule.as_ref().is_some_and(|rule| *rule == pane.rule()) {
+        if self.offered_rule.as_ref().is_some_and(|rule| runs_as_it_would_under(rule, &pane.rule())) {
             self.offered_rule = None;
         }
         if self.changed_file == Some(pane.tab.id) && !pane.tab.is_dirty {
@@ -60,6 +60,15 @@ impl Banner {
             });
         }
     }
+}
+
+/// Whether cells that were made for one rule keep all their states and their future under another, as those of Life do
+/// under LifeHistory.
+fn runs_as_it_would_under(made_for: &Rule, rule: &Rule) -> bool {
+    let base = |rule: &Rule| rule.transition.with_marks(None).unwrap_or(rule.transition.clone());
+    made_for.topology == rule.topology
+        && base(made_for) == base(rule)
+        && made_for.transition.states_under(&rule.transition).is_none()
 }
 
 fn line(ui: &Ui, card: Card, contents: impl FnOnce(&mut Ui)) {

@@ -85,14 +85,15 @@ impl Editor {
     /// The look ahead for the piece, or else for the ghost unless its cells are too many to look at on every move.
     pub fn preview_of(&self, view: Rect, generations: u64) -> Option<Study> {
         const LARGEST_GHOST_BYTES: usize = 1 << 20;
-        if self.hand.piece().is_some() {
-            return Some(Study::Preview { edit: None, view, generations });
+        if let Some(piece) = self.hand.piece() {
+            return Some(Study::Preview { edit: None, hand: piece.area(), view, generations });
         }
         if self.has_nudged || self.toolbox.ghost()?.clip.cells().memory() >= LARGEST_GHOST_BYTES {
             return None;
         }
         let edit = self.toolbox.ghost_operation(self.hovered?)?;
-        Some(Study::Preview { edit: Some(Box::new(edit)), view, generations })
+        let hand = self.toolbox.ghost_area(self.toolbox.ghost()?, self.hovered?);
+        Some(Study::Preview { edit: Some(Box::new(edit)), hand, view, generations })
     }
 
     /// Lets go of the piece and the drag, or if there is neither, of the ghost. Returns whether there was any.

@@ -7,7 +7,8 @@ use egui::{Align2, Painter, Pos2, Vec2, vec2};
 
 use super::overlay::Overlay;
 use super::plate::Plate;
-use crate::life::{Label, Point, Rect};
+use crate::formats::life_viewer::Label;
+use crate::life::{Point, Rect};
 use crate::ui::style;
 
 /// Of a crowd of labels that lie within so many points of each other, only one is looked at.
@@ -37,8 +38,9 @@ pub struct Labels {
 
 struct Node {
     cell: Point,
-    /// The label's index in the comments.
-    line: usize,
+    /// The label's place among all of them.
+    index: usize,
+    text: String,
     /// The box around this label and all in its branches.
     bounds: Rect,
 }
@@ -49,11 +51,13 @@ impl Labels {
         if Arc::ptr_eq(&self.comments, comments) {
             return;
         }
-        let node = |(line, comment): (usize, &String)| {
-            let (cell, _) = Label::parts_of(comment)?;
-            Some(Node { cell, line, bounds: Rect::spanning(cell, cell) })
+        let node = |(index, Label { cell, text }): (usize, Label)| Node {
+            cell,
+            index,
+            text,
+            bounds: Rect::spanning(cell, cell),
         };
-        self.nodes = comments.iter().enumerate().filter_map(node).collect();
+        self.nodes = Label::all_in(comments).into_iter().enumerate().map(node).collect();
         self.comments = comments.clone();
         sort_into_tree(&mut self.nodes);
     }
@@ -127,8 +131,7 @@ impl Labels {
         if !is_free(egui::Rect::from_pos(above)) && !is_free(egui::Rect::from_pos(below)) {
             return None;
         }
-        let (_, text) = Label::parts_of(&self.comments[node.line])?;
-        let mut plate = Plate::new(painter, above, text, style::ACCENT);
+        let mut plate = Plate::new(painter, above, &node.text, style::ACCENT);
         if !is_free(plate.rect) {
             plate.rect = Align2::CENTER_TOP.anchor_size(below, plate.rect.size());
         }
@@ -141,8 +144,8 @@ fn sort_into_tree(nodes: &mut [Node]) {
     let cells = nodes.iter().map(|node| Rect::spanning(node.cell, node.cell));
     let Some(bounds) = cells.reduce(Rect::union) else { return };
     let is_wide = bounds.width() >= bounds.height();
-    let along = |&Node { cell, line, .. }: &Node| {
-        if is_wide { (cell.x, cell.y, line) } else { (cell.y, cell.x, line) }
+    let along = |&Node { cell, index, .. }: &Node| {
+        if is_wide { (cell.x, cell.y, index) } else { (cell.y, cell.x, index) }
     };
     let (before, root, after) = nodes.select_nth_unstable_by_key(nodes.len() / 2, along);
     root.bounds = bounds;

@@ -282,7 +282,8 @@ impl Canvas {
     }
 
     pub fn set_stamp(&mut self, clip: Clip, rule: Rule) {
-        self.editor.toolbox.set_stamp(clip);
+        let origin = clip.origin().unwrap_or(&rule.transition).clone();
+        self.editor.toolbox.set_stamp(clip.under(Some(origin)));
         self.banner.offered_rule = Some(rule);
     }
 
@@ -457,7 +458,8 @@ impl Canvas {
         let Editor { toolbox, hand, .. } = &mut self.editor;
         match &pane.view.selection {
             _ if hand.piece().is_some() || toolbox.has_ghost() => {
-                tray::hand(ui, hand.piece(), &mut toolbox.preview, requests)
+                let reached = status.active().answers.preview.as_ref().map(|preview| preview.generations);
+                tray::hand(ui, hand.piece(), &mut toolbox.preview, reached, requests)
             }
             Some(selection) => tray::selection(ui, selection.area, status.active().selected, requests),
             None => {}
@@ -528,7 +530,7 @@ impl Canvas {
             "Drag it or use the arrows to move it, or press Play."
         } else if self.toolbox().has_ghost() {
             "Click to place it."
-        } else if self.has_forecasts && rule.transition.near().is_none() {
+        } else if self.has_forecasts && rule.transition.with_marks(None).is_err() {
             "Neighbour counts are not shown under this rule."
         } else if self.has_forecasts && !self.active().view.camera.shows_digits() {
             "Zoom in to see the neighbour counts."

@@ -49,12 +49,15 @@ impl Overlay {
 
     pub fn preview(&self, preview: &Preview) {
         self.runs(&preview.tracks, |run| self.fill(run, PREVIEW_COLOUR.gamma_multiply(0.16)));
-        for &Lane { ship, heading } in &preview.lanes {
+        for &Lane { ship, motion, periods } in &preview.lanes {
             let from = self.rect(ship).center();
-            let [dx, dy] = self.view.pixels_in(heading.map(|cells| cells as f64));
+            let [dx, dy] = self.view.pixels_in([motion.dx as f64, motion.dy as f64]);
             let visible = self.painter.clip_rect();
             let length_past_edge = visible.size().length() + from.distance(visible.center());
-            let to = from + length_past_edge * egui::vec2(dx as f32, dy as f32).normalized();
+            let step = egui::vec2(dx as f32, dy as f32) / self.painter.pixels_per_point();
+            let length = periods
+                .map_or(length_past_edge, |periods| (periods as f32 * step.length()).min(length_past_edge));
+            let to = from + length * step.normalized();
             self.painter.line_segment([from, to], Stroke::new(1.0, PREVIEW_COLOUR.gamma_multiply(0.55)));
         }
         // Future cells are dots, so that the present ones can be seen around them.
@@ -196,7 +199,7 @@ impl Overlay {
 
     /// An area in the window, never thinner than a point. Among hexagons, it is upright around the same middle.
     pub fn rect(&self, area: Rect) -> egui::Rect {
-        if self.view.is_hexagonal {
+        if self.view.is_hexagonal() {
             let corners = self.corners(area);
             let width = (corners[1].x - corners[0].x).max(1.0);
             let size = egui::vec2(width, width * area.height() as f32 / area.width() as f32);
@@ -208,7 +211,7 @@ impl Overlay {
     }
 
     fn fill(&self, area: Rect, colour: Color32) {
-        if self.view.is_hexagonal {
+        if self.view.is_hexagonal() {
             self.painter.add(Shape::convex_polygon(
                 self.corners(area),
                 colour.gamma_multiply(0.7),
@@ -220,7 +223,7 @@ impl Overlay {
     }
 
     fn frame(&self, area: Rect, colour: Color32, opacity: f32) {
-        if self.view.is_hexagonal {
+        if self.view.is_hexagonal() {
             let fill = colour.gamma_multiply(opacity);
             let stroke = Stroke::new(1.0, colour);
             self.painter.add(Shape::convex_polygon(self.corners(area), fill, stroke));
@@ -238,9 +241,10 @@ impl Overlay {
     fn ghost(&self, ghost: &Ghost, area: Rect) {
         self.frame(area, style::CAUTION.gamma_multiply(0.6), 0.1);
         let whole = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+        let tint = if ghost.has_colours() { Color32::WHITE } else { style::CAUTION };
         let mut mesh = Mesh::with_texture(ghost.texture(self.painter.ctx()).id());
-        mesh.add_rect_with_uv(self.rect(area), whole, style::CAUTION.gamma_multiply(0.85));
-        if self.view.is_hexagonal {
+        mesh.add_rect_with_uv(self.rect(area), whole, tint.gamma_multiply(0.85));
+        if self.view.is_hexagonal() {
             let corners = self.corners(area);
             // A mesh has its vertices row by row, and `corners` goes clockwise.
             for (vertex, corner) in mesh.vertices.iter_mut().zip([0, 1, 3, 2]) {
@@ -254,7 +258,7 @@ impl Overlay {
     fn nib(&self, cell: Point, diameter: i64) {
         let rect = self.rect(Rect::centred(diameter, diameter).translated(cell.x, cell.y));
         let stroke = Stroke::new(1.0, Color32::from_white_alpha(150));
-        if diameter > 3 || self.view.is_hexagonal {
+        if diameter > 3 || self.view.is_hexagonal() {
             self.painter.circle_stroke(rect.center(), rect.width() / 2.0, stroke);
         } else if rect.width() >= 3.0 {
             self.painter.rect_stroke(rect, 0.0, stroke, StrokeKind::Inside);

@@ -9,10 +9,10 @@ use egui::{Pos2, Ui};
 use super::pointer::Spot;
 use crate::document::{DocumentId, Grouping, View, ViewChange};
 use crate::drawing::Shown;
-use crate::life::{Point, Rule};
+use crate::life::{Generation, Point, Rule};
 use crate::picture::Viewport;
 use crate::render::stack::CellStyle;
-use crate::render::{Camera, FramePlan, Look, Theme, motion};
+use crate::render::{Camera, FramePlan, Look, Theme, motion, tiling_of};
 use crate::ui::motion::{PaneClock, TimeSource};
 use crate::ui::requests::{Requests, WindowRequest};
 use crate::workspace::{Command, PaneStatus, TabCommand, ViewUpdate};
@@ -62,6 +62,8 @@ pub struct Pane {
     /// How many times the look has been changed whole.
     pub fades: u32,
     population: f64,
+    /// The generation of the last status, from which a drifting camera counts.
+    generation: Option<Generation>,
     /// Whether the pane belongs to a show, which changes the look by itself.
     pub drifts: bool,
     /// Nothing is drawn over the cells.
@@ -93,6 +95,7 @@ impl Pane {
             other_look: None,
             fades: 0,
             population: 0.0,
+            generation: status.cells.as_ref().map(|cells| cells.generation),
             drifts: false,
             is_bare: false,
             view,
@@ -118,6 +121,10 @@ impl Pane {
         self.clock.set_status(status, &self.view);
         self.offer_present_look();
         self.rule = status.rule();
+        let generation = status.cells.as_ref().map(|cells| cells.generation);
+        if let Some((before, now)) = std::mem::replace(&mut self.generation, generation).zip(generation) {
+            self.view.camera.track((now.0 as i128 - before.0 as i128) as f64);
+        }
         self.population = status.cells.as_ref().map_or(0.0, |cells| cells.count.stats.population.0 as f64);
     }
 
@@ -256,7 +263,7 @@ impl Pane {
         let camera = &mut self.view.camera;
         camera.set_scale(scale);
         camera.prefer_whole_ratios(has_cells && self.rule.topology.grid().is_none());
-        camera.set_lattice(self.rule.transition.is_hexagonal());
+        camera.set_tiling(tiling_of(&self.rule));
         camera.resize(size);
         self.follow_camera_keyframes();
     }

@@ -24,7 +24,7 @@ pub fn edges_at(
         at => Some(i8::from(at > end[axis] - reach) - i8::from(at < start[axis] + reach)),
     };
     let edges = [edge(0)?, edge(1)?];
-    let is_resizable = selection.mask().is_none() && !view.is_hexagonal;
+    let is_resizable = selection.mask().is_none() && !view.is_hexagonal();
     (is_resizable && edges != [0; 2]).then_some(edges)
 }
 

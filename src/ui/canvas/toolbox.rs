@@ -2,14 +2,15 @@
 
 use std::cell::OnceCell;
 
-use egui::{Context, TextureHandle};
+use egui::{Color32, Context, TextureHandle};
 
 use crate::config::{Settings, SettingsChange};
 use crate::document::{Operation, Placing};
 use crate::life::{Clip, LIVE, Mirrors, Pattern, Point, Rect, State, Symmetry, Turn};
 use crate::picture::Viewport;
+use crate::render::{Theme, state_colour};
 use crate::ui::requests::Requests;
-use crate::ui::thumbnail::thumbnail;
+use crate::ui::thumbnail::coloured_thumbnail;
 use crate::ui::tool::Tool;
 
 /// Each way to put cells down, with its name and its tooltip.
@@ -36,7 +37,17 @@ impl Ghost {
     }
 
     pub fn texture(&self, context: &Context) -> &TextureHandle {
-        self.texture.get_or_init(|| thumbnail(context, &self.clip, 2048))
+        let colour = |state: State| {
+            let own = self.clip.origin().and_then(|rule| state_colour(&Theme::default(), rule, state));
+            let [red, green, blue] = own.map_or([255; 3], |colour| colour.0);
+            Color32::from_rgb(red, green, blue)
+        };
+        self.texture.get_or_init(|| coloured_thumbnail(context, &self.clip, 2048, colour))
+    }
+
+    /// Whether its texture has the colours of states. Otherwise it is white.
+    pub fn has_colours(&self) -> bool {
+        self.clip.origin().is_some_and(|rule| rule.states() > 2)
     }
 }
 

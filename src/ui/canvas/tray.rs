@@ -53,8 +53,15 @@ pub fn selection(ui: &Ui, area: Rect, population: Option<Population>, requests: 
     });
 }
 
-/// Draws the tray for a piece, or with no piece for a ghost that follows the pointer.
-pub fn hand(ui: &Ui, piece: Option<&Piece>, preview_generations: &mut u64, requests: &mut Requests) {
+/// Draws the tray for a piece, or with no piece for a ghost that follows the pointer. `reached` is the
+/// generation that the preview shows.
+pub fn hand(
+    ui: &Ui,
+    piece: Option<&Piece>,
+    preview_generations: &mut u64,
+    reached: Option<u64>,
+    requests: &mut Requests,
+) {
     card(ui, if piece.is_some() { "piece" } else { "ghost" }, |ui| {
         if let Some(piece) = piece {
             ui.label(size_and_position(piece.area()));
@@ -70,6 +77,12 @@ pub fn hand(ui: &Ui, piece: Option<&Piece>, preview_generations: &mut u64, reque
             "Generations to look ahead",
         )
         .on_hover_text("The pink dots show where cells will be after so many generations. 0 shows none.");
+        if let Some(reached) =
+            reached.filter(|&reached| reached > *preview_generations && *preview_generations > 0)
+        {
+            ui.add(Label::new(RichText::new(format!("now {}", grouped(reached))).weak()).extend())
+                .on_hover_text("It looks further, to show what a ship meets next");
+        }
         if piece.is_some() {
             let tooltip = "Try every placement nearby, and list what each leaves";
             button(ui, "Try all", tooltip, Action::TryPlacements, requests);

@@ -4,6 +4,7 @@ mod about;
 mod bundle;
 mod command_list;
 mod notes;
+mod posted;
 mod prompts;
 mod question;
 mod shortcuts;
@@ -26,7 +27,7 @@ use crate::document::Operation;
 use crate::formats::SeveralPatterns;
 use crate::life::{Generation, Rule};
 use crate::media::GalleryChange;
-use crate::workspace::{Command, Question, TabCommand};
+use crate::workspace::{Command, PostChoice, Question, TabCommand};
 
 /// A dialog, with whatever has been typed or chosen in it so far.
 pub enum Dialog {
@@ -44,6 +45,9 @@ pub enum Dialog {
     Show(ShowForm),
     Question(Question),
     Bundle(SeveralPatterns),
+    Posted(PostChoice),
+    /// Holds the typed number that the present generation is to have.
+    SetGeneration(String, Generation),
     /// The name in this change is still being typed.
     NameLook(GalleryChange),
     /// Asks for a typed path, where the desktop has no file dialogs or a file is about to be replaced.
@@ -141,6 +145,11 @@ impl Dialogs {
             Dialog::Bundle(patterns) => {
                 let path = bundle::choose(ui, patterns)?;
                 requests.command(Command::Open(path));
+            }
+            Dialog::Posted(choice) => requests.command(posted::choose(ui, choice)?),
+            Dialog::SetGeneration(text, now) => {
+                let generation = prompts::set_generation(ui, text, *now)?;
+                requests.tab_command(TabCommand::SetGeneration(generation));
             }
             Dialog::NameLook(change) => {
                 let change = prompts::look_name(ui, change)?;

@@ -6,7 +6,8 @@ use egui::{FontId, ScrollArea, TextBuffer, TextEdit, Ui};
 
 use super::prompts::{confirm, prompt};
 use crate::formats::PatternFile;
-use crate::life::{Label, Point};
+use crate::formats::life_viewer::Label;
+use crate::life::Point;
 use crate::ui::widgets::named;
 
 /// The form that edits a pattern's name and description. It keeps the comments that it began with, from which the new
@@ -62,27 +63,22 @@ impl CommentsForm {
 
 /// The form that adds, edits or removes one label. A label is a line of the comments, so its answer is all of them.
 pub struct LabelForm {
-    /// The pattern's comments, without the label that is being edited.
     comments: Vec<String>,
     label: Label,
-    is_new: bool,
+    /// The label's place among those of the comments, unless it is new.
+    index: Option<usize>,
 }
 
 impl LabelForm {
     /// Edits the nearest label within `reach` cells of `cell`, or else starts a new one there.
     pub fn new(comments: &[String], cell: Point, reach: i64) -> Self {
-        let labels =
-            comments.iter().enumerate().filter_map(|(place, line)| Some((place, Label::of_comment(line)?)));
-        let old = labels
-            .filter(|(_, label)| label.cell.distance(cell) <= reach)
-            .min_by_key(|(_, label)| label.cell.distance(cell));
-        let mut comments = comments.to_vec();
-        match old {
-            Some((place, label)) => {
-                comments.remove(place);
-                Self { comments, label, is_new: false }
-            }
-            None => Self { comments, label: Label { cell, text: String::new() }, is_new: true },
+        let labels = Label::all_in(comments).into_iter().enumerate();
+        let near = labels.filter(|(_, label)| label.cell.distance(cell) <= reach);
+        let (index, label) = near.min_by_key(|(_, label)| label.cell.distance(cell)).unzip();
+        Self {
+            comments: comments.to_vec(),
+            label: label.unwrap_or(Label { cell, text: String::new() }),
+            index,
         }
     }
 
@@ -91,15 +87,16 @@ impl LabelForm {
         let (_, is_entered) =
             prompt(ui, &format!("Label the cell at {}, {}", cell.x, cell.y), "Its text", text);
         let is_empty = text.trim().is_empty();
-        let removes = is_empty && !self.is_new;
+        let removes = is_empty && self.index.is_some();
         let verb = if removes { "Remove" } else { "Keep" };
         if !confirm(ui, verb, removes || !is_empty, is_entered) {
             return None;
         }
-        let mut comments = self.comments.clone();
-        if !is_empty {
-            comments.push(self.label.comment());
+        if let Some(index) = self.index {
+            return Some(Label::reworded_in(&self.comments, index, &self.label.text));
         }
+        let mut comments = self.comments.clone();
+        comments.push(self.label.comment());
         Some(comments)
     }
 }

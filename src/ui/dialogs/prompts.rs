@@ -9,31 +9,35 @@ use crate::media::GalleryChange;
 use crate::ui::files::{Purpose, Wording, typed_path};
 use crate::ui::widgets::named;
 
+const GENERATION_ADVICE: &str =
+    "Type a generation from 0 to 10^38, such as 1000, 2^20, 1e12 or 30*46+7, or a count after + or -.";
+
 pub fn go_to(ui: &mut Ui, text: &mut String, now: Generation) -> Option<Generation> {
-    let (_, is_entered) = prompt(ui, "Go to generation", "1,000 or 2^20; +30 or -4 from here", text);
+    let (_, is_entered) =
+        prompt(ui, "Go to generation", "1,000 or 2^20 or 30*46+7; +30 or -4 from here", text);
     let generation = parse_generation(text, now);
-    let error_text =
-        "Type a generation from 0 to 10^38, such as 1000, 2^20 or 1e12, or a count after + or -.";
-    confirm_value(ui, generation, text.len() > 1, error_text, is_entered)
+    confirm_value(ui, generation, "Go", (text.len() > 1).then_some(GENERATION_ADVICE), is_entered)
+}
+
+pub fn set_generation(ui: &mut Ui, text: &mut String, now: Generation) -> Option<Generation> {
+    let (_, is_entered) = prompt(ui, "Set the generation", "The number for these cells, such as 0", text);
+    ui.weak("The cells stay as they are, and Reset will come back to them.");
+    let generation = parse_generation(text, now);
+    confirm_value(ui, generation, "Set", (text.len() > 1).then_some(GENERATION_ADVICE), is_entered)
 }
 
 /// Reads a generation, or a count of generations after or before `now`.
 fn parse_generation(text: &str, now: Generation) -> Option<Generation> {
-    let count = |text: &str| Generation::parse_count(text).ok();
-    if let Some(more) = text.trim().strip_prefix('+') {
-        let sum = now.0 + count(more)?;
-        (sum <= Generation::LATEST_START.0).then_some(Generation(sum))
-    } else if let Some(fewer) = text.trim().strip_prefix(['-', '−']) {
-        now.0.checked_sub(count(fewer)?).map(Generation)
-    } else {
-        count(text).map(Generation)
-    }
+    let text = text.trim().replace('−', "-");
+    let from = if text.starts_with(['+', '-']) { now.0.to_string() } else { String::new() };
+    Generation::parse_count(&(from + &text)).ok().map(Generation)
 }
 
 pub fn cell(ui: &mut Ui, text: &mut String) -> Option<Point> {
     let (_, is_entered) = prompt(ui, "Go to a cell", "x, y", text);
     let cell = parse_cell(text);
-    confirm_value(ui, cell, !text.is_empty(), "Type two whole numbers, such as 120, -45.", is_entered)
+    let advice = (!text.is_empty()).then_some("Type two whole numbers, such as 120, -45.");
+    confirm_value(ui, cell, "Go", advice, is_entered)
 }
 
 /// Reads two coordinates, with or without brackets.
@@ -45,18 +49,20 @@ fn parse_cell(text: &str) -> Option<Point> {
     Rect::WITHIN_REACH.contains(cell).then_some(cell)
 }
 
-/// Draws the buttons under a typed value, and an error if it could not be read. Returns the value once it is confirmed.
+/// Draws the buttons under a typed value, and the advice if it could not be read. Returns the value once it is confirmed.
 fn confirm_value<T>(
     ui: &mut Ui,
     value: Option<T>,
-    has_text: bool,
-    error_text: &str,
+    verb: &str,
+    advice: Option<&str>,
     is_entered: bool,
 ) -> Option<T> {
-    if value.is_none() && has_text {
-        ui.colored_label(ui.visuals().error_fg_color, error_text);
+    if value.is_none()
+        && let Some(advice) = advice
+    {
+        ui.colored_label(ui.visuals().error_fg_color, advice);
     }
-    let is_confirmed = confirm(ui, "Go", value.is_some(), is_entered);
+    let is_confirmed = confirm(ui, verb, value.is_some(), is_entered);
     value.filter(|_| is_confirmed)
 }
 

@@ -21,8 +21,8 @@ impl ManualPage {
     pub fn all() -> &'static [Self] {
         static PAGES: LazyLock<Vec<ManualPage>> = LazyLock::new(|| {
             let texts = built_in!(include_str:
-                "tour.md", "using.md", "keys.md", "building.md", "studying.md", "search.md", "filters.md", "motion.md", "show.md",
-                "export.md", "rules.md", "rule-files.md", "formats.md", "scripts.md", "command-line.md", "engines.md",
+                "tour.md", "golly.md", "using.md", "keys.md", "building.md", "studying.md", "search.md", "filters.md", "motion.md", "show.md",
+                "export.md", "forum.md", "rules.md", "rule-files.md", "formats.md", "scripts.md", "command-line.md", "engines.md",
                 "limits.md", "glossary.md"
             );
             texts

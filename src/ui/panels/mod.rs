@@ -4,6 +4,7 @@ mod arrangements;
 mod census;
 mod edges;
 mod graph;
+mod identification;
 mod library;
 mod rule;
 mod rule_list;

@@ -93,7 +93,7 @@ impl RulePanel {
         // The boxes edit the rule without its marks, which are then put back.
         let marks = rule.transition.marks();
         if let Ok(unmarked) = rule.transition.with_marks(None)
-            && let Some(&near) = unmarked.near()
+            && let Some(&near) = unmarked.near().filter(|near| near.halves().is_none())
             && let Some(edited) = self.near_fields(ui, near, marks.is_none())
         {
             let marked = edited.and_then(|near| Transition::Near(near).with_marks(marks));

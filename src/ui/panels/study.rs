@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use egui::{CollapsingHeader, Grid, Label, ProgressBar, RichText, Ui};
+use egui::{CollapsingHeader, Label, ProgressBar, RichText, Ui};
 
 use super::census::CensusPanel;
 use super::graph::Graph;
-use crate::analysis::Identification;
 use crate::formats::PatternFile;
-use crate::life::grouped;
 use crate::ui::action::Action;
+use crate::ui::comments;
 use crate::ui::requests::Requests;
 use crate::ui::widgets::{divider, section};
-use crate::ui::{comments, style};
 use crate::workspace::{Command, PaneStatus, Status, StudyAnswer, StudyKind};
 
 /// The Study page for a tab of cells. The workspace makes the studies; this panel asks for them and shows the answers
@@ -101,33 +99,8 @@ fn identity(ui: &mut Ui, pane: &PaneStatus, requests: &mut Requests) {
     let label = if pane.view.selection.is_some() { "Identify selection" } else { "Identify" };
     offer(ui, label, "Tells whether it repeats, travels or grows.", Action::Identify, requests);
     if let Some(found) = result {
-        identification(ui, found);
+        super::identification::show(ui, found, pane, requests);
     }
-}
-
-fn identification(ui: &mut Ui, found: &Identification) {
-    let verdict = match found.name {
-        Some(name) => format!("{} ({name})", found.identity),
-        None => found.identity.to_string(),
-    };
-    ui.label(RichText::new(verdict).color(style::accent(ui)));
-    if let Some(lifespan) = found.lifespan {
-        ui.label(format!("It settles after {} generations.", grouped(lifespan)));
-    }
-    // Only what has an apgcode has any further figures.
-    let Some(code) = &found.apgcode else { return };
-    CollapsingHeader::new("Code, heat and range of rules").show_unindented(ui, |ui| {
-        Grid::new("figures").num_columns(2).spacing([12.0, 3.0]).min_row_height(14.0).show(ui, |ui| {
-            for (name, value) in found.figures() {
-                ui.weak(name);
-                ui.add(Label::new(comments::short_name(&value)).selectable(true).wrap());
-                ui.end_row();
-            }
-        });
-        if ui.button("Copy apgcode").on_hover_text("The object's name on Catagolue").clicked() {
-            ui.ctx().copy_text(code.clone());
-        }
-    });
 }
 
 impl About {

@@ -1,7 +1,7 @@
 //! Pieces, selections, and the questions that are asked of them.
 
 use super::*;
-use crate::life::Label;
+use crate::formats::life_viewer::Label;
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
@@ -37,7 +37,7 @@ impl User {
 
     fn labels(&self) -> Vec<(i64, i64, String)> {
         let comments = self.0.state().interface.status().active().comments.clone();
-        let labels = comments.iter().filter_map(|line| Label::of_comment(line));
+        let labels = Label::all_in(&comments).into_iter();
         labels.map(|Label { cell, text }| (cell.x, cell.y, text)).collect()
     }
 }
@@ -182,4 +182,24 @@ fn a_census_changes_no_cells_until_a_row_is_clicked() {
     user.0.get_by_label_contains("loaf").click();
     user.wait();
     assert_eq!((user.status().generation, user.cells().len()), (Generation(1103), 116));
+}
+
+#[test]
+fn life_is_pasted_into_lifehistory_without_a_question_and_keys_choose_the_states() {
+    let mut user = User::new();
+    user.press(Modifiers::ALT, Key::H);
+    user.0.event(Input::Paste("x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!".to_owned()));
+    user.wait();
+    assert!(user.0.query_by_label("Use its rule").is_none());
+    user.press(Modifiers::ALT, Key::Num4);
+    user.drag(&[(5, 5)]);
+    user.press(Modifiers::ALT, Key::Period);
+    user.drag(&[(7, 5)]);
+    let at = user.over(5, 5);
+    user.0.hover_at(at);
+    user.wait();
+    user.press(Modifiers::NONE, Key::Q);
+    user.drag(&[(9, 5)]);
+    let cells = user.0.state_mut().driver.cells();
+    assert_eq!([5, 7, 9].map(|x| crate::life::regions::state_at(&cells, Point::new(x, 5))), [4, 5, 4]);
 }

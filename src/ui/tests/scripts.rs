@@ -253,3 +253,26 @@ fn a_layer_that_a_script_deletes_can_be_reopened_with_its_drawing() {
     user.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::T);
     assert_eq!(user.cells(), [(0, 0)]);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn python_runs_once_it_is_trusted_and_escape_stops_it_and_one_undo_takes_it_back() {
+    for endless in
+        ["while True: pass", "while True: g.getpop()", "while True:\n try: g.getpop()\n except: pass"]
+    {
+        let (mut user, _home) = user();
+        let code = format!(
+            "import golly as g\ng.setcell(1, 1, 1)\ng.update()\ng.setcell(2, 1, 1)\ng.update()\n{endless}"
+        );
+        let source = Source::Text("clipboard".to_owned(), code);
+        user.0.state_mut().driver.workspace.execute(Command::Script(ScriptCommand::Run(source)));
+        user.until_shown("Trust it");
+        assert_eq!(user.cells(), []);
+        user.click("Trust it");
+        user.until("the cells", |user| user.cells() == [(1, 1), (2, 1)]);
+        user.press(Modifiers::NONE, Key::Escape);
+        user.until_shown("Stopped.");
+        user.press(Modifiers::COMMAND, Key::Z);
+        assert_eq!(user.cells(), [], "{endless}");
+    }
+}

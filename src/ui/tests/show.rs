@@ -90,7 +90,7 @@ fn looks_that_are_named_for_a_show_begin_with_its_very_first_picture() {
 
 #[test]
 fn no_word_lies_over_a_show_and_a_warning_waits_for_its_end() {
-    let label = crate::life::Label { cell: Point::new(0, 0), text: "Here".to_owned() };
+    let label = crate::formats::life_viewer::Label { cell: Point::new(0, 0), text: "Here".to_owned() };
     let mut user = User::new();
     user.interface().handle_event(Event::done("Saved".to_owned()));
     let tab = user.framing().tab;

@@ -2,6 +2,7 @@
 
 mod editing;
 mod engines;
+mod forum;
 mod kernels;
 mod many_tabs;
 mod model;

@@ -8,7 +8,8 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::*;
 use crate::document::{Photo, SaveFormat};
-use crate::life::{Label, Selection};
+use crate::formats::life_viewer::Label;
+use crate::life::Selection;
 use crate::picture::Image;
 use crate::render::stages::kernel::Kernel;
 use crate::render::stages::warp::{Remap, Warp};
@@ -21,7 +22,9 @@ fn make_a_piece(user: &mut Driver) {
     user.go_to(8);
     user.edit(Operation::SetRule("B36/S23:T60,60".parse().unwrap()));
     user.draw(block_at(-20, 0));
-    user.edit(Operation::SetComments(vec!["#C @label 1 2 here".to_owned()]));
+    user.edit(Operation::SetComments(vec![
+        Label { cell: Point::new(1, 2), text: "here".to_owned() }.comment(),
+    ]));
     user.go_to(32);
     let look = look_of("ember", &["motion.camera_height={keys=[[0,10],[4,160]]}"]);
     let selection = Selection::of_mask(cells_of("o$3o!"));
@@ -35,7 +38,7 @@ fn assert_holds_the_piece(user: &mut Driver) {
     assert_eq!(user.status().generation, Generation(32));
     assert_eq!(user.cells(), wanted);
     assert_eq!(user.status().rule.to_string(), "B36/S23:T60,60");
-    let label = Label::of_comment(&user.pane().comments[0]).unwrap();
+    let label = Label::all_in(&user.pane().comments).remove(0);
     assert_eq!(label.cell, Point::new(1, 2));
     assert_eq!(&label.text[..], "here");
     let view = user.view();

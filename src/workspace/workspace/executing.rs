@@ -16,8 +16,8 @@ use crate::workspace::leaving::QuitStep;
 use crate::workspace::show::Show;
 use crate::workspace::task_backend::with_own_queue;
 use crate::workspace::{
-    Command, Event, Quit, Reach, Save, StudyKind, TabCommand, UnsavedWork, dispatch, leaving, questions,
-    saving,
+    Command, Event, PostChoice, Quit, Reach, Save, StudyKind, TabCommand, UnsavedWork, dispatch, leaving,
+    questions, saving,
 };
 
 impl Workspace {
@@ -50,6 +50,14 @@ impl Workspace {
         match command {
             Command::Open(path) if RuleSource::is_named_as_one(&path) => {
                 self.open_rule(RuleSource::load(&path))?
+            }
+            Command::OpenText(text) if let Some(patterns) = formats::several_patterns_in(&text) => {
+                self.events.push(Event::PostChoice(PostChoice { patterns, tab: None }))
+            }
+            Command::Tab(id, TabCommand::Paste(text))
+                if let Some(patterns) = formats::several_patterns_in(&text) =>
+            {
+                self.events.push(Event::PostChoice(PostChoice { patterns, tab: Some(id) }))
             }
             Command::OpenText(text) | Command::Tab(_, TabCommand::Paste(text))
                 if let Some(source) = RuleSource::of_text(&text, "the clipboard") =>

@@ -26,10 +26,13 @@ impl TwoStateRule {
     pub fn of(transition: &Transition) -> Option<Self> {
         let tables = transition.near().filter(|near| near.states() == 2)?.stored_tables();
         let is_kept = |symmetry: &u8| {
-            (0..512).all(|cells| tables[0].at(cells) == tables[0].at(turned_arrangement(cells, *symmetry)))
+            tables.iter().all(|table| {
+                (0..512).all(|cells| table.at(cells) == table.at(turned_arrangement(cells, *symmetry)))
+            })
         };
         let matters = |bit: &Arrangement| {
-            *bit == CENTRE || (0..512).any(|cells| tables[0].at(cells) != tables[0].at(cells ^ bit))
+            *bit == CENTRE
+                || tables.iter().any(|table| (0..512).any(|cells| table.at(cells) != table.at(cells ^ bit)))
         };
         Some(Self {
             tables,

@@ -9,7 +9,7 @@ pub use shape::NeighbourhoodShape;
 
 use super::diagram::{self, Diagram, MIDDLE};
 use super::near::Neighbourhood;
-use super::states::{aged, read_states};
+use super::states::{HALF_WITH_B0, UNLIKE_HALVES, aged, read_states};
 use crate::life::{LIVE, State};
 
 /// The least and the greatest of some consecutive counts.
@@ -37,6 +37,8 @@ pub struct Larger {
     counts_itself: bool,
     birth: Vec<Span>,
     survival: Vec<Span>,
+    /// The rule for odd generations, under two rules that alternate.
+    odd: Option<Box<Larger>>,
 }
 
 impl Larger {
@@ -46,6 +48,17 @@ impl Larger {
 
     pub fn states(&self) -> u16 {
         self.states
+    }
+
+    /// This rule in even generations, and the other in odd ones.
+    pub fn alternating_with(&self, odd: &Self) -> Result<Self, String> {
+        if (&self.shape, self.states) != (&odd.shape, odd.states) {
+            return Err(UNLIKE_HALVES.to_owned());
+        }
+        if [self, odd].iter().any(|half| holds(&half.birth, 0) || half.stirs_empty_space()) {
+            return Err(HALF_WITH_B0.to_owned());
+        }
+        Ok(Self { odd: (self != odd).then(|| Box::new(odd.clone())), ..self.clone() })
     }
 
     /// For even and odd generations, with the centre weighed as `NeighbourhoodShape::weight` has it. Under B0 two-state
@@ -64,6 +77,10 @@ impl Larger {
         let survival = moved(&self.survival, -added_by_m1, most);
         let totals =
             |birth: Vec<Span>, survival: Vec<Span>| Totals([birth, moved(&survival, own, most + own)]);
+        if let Some(odd) = &self.odd {
+            let [odd_totals, _] = odd.stored_totals();
+            return [totals(birth, survival), odd_totals];
+        }
         if self.states > 2 || self.shape.empty_total() != 0 || !holds(&birth, 0) {
             return [(); 2].map(|()| totals(birth.clone(), survival.clone()));
         }
@@ -108,7 +125,7 @@ impl Larger {
         let mut count = |percent| (size * u64::from(random.u32(percent))).div_ceil(100) as u32;
         let birth = [count(22..31), count(34..42)];
         let survival = [count(22..31), count(42..58)];
-        Self { birth: vec![birth], survival: vec![survival], ..self.clone() }
+        Self { birth: vec![birth], survival: vec![survival], odd: None, ..self.clone() }
     }
 
     /// With one end of its first counts for birth or survival moved by one.
@@ -213,7 +230,7 @@ impl FromStr for Larger {
         if counts_itself && (birth.len() != 1 || survival.len() != 1) {
             return Err("with M1, S and B take one range of counts each".to_owned());
         }
-        Ok(Self { shape, states, counts_itself, birth, survival })
+        Ok(Self { shape, states, counts_itself, birth, survival, odd: None })
     }
 }
 
@@ -234,6 +251,10 @@ impl fmt::Display for Larger {
             }
             (survival, birth) => write!(f, "S{},B{}", list(survival), list(birth))?,
         }
-        write!(f, ",N{}", self.shape.text())
+        write!(f, ",N{}", self.shape.text())?;
+        match &self.odd {
+            Some(odd) => write!(f, "|{odd}"),
+            None => Ok(()),
+        }
     }
 }

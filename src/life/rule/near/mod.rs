@@ -4,7 +4,7 @@ mod notation;
 
 use super::LifeLike;
 use super::diagram::{self, Diagram, MIDDLE};
-use super::states::aged;
+use super::states::{HALF_WITH_B0, UNLIKE_HALVES, aged};
 use super::table::{ALL, Arrangement, CENTRE, E, N, NE, S, SW, TruthTable, W};
 use crate::life::{LIVE, State};
 
@@ -49,9 +49,27 @@ impl Neighbourhood {
 pub struct Near {
     /// Whether the centre lives next, as the rule is written.
     table: TruthTable,
+    /// The table for odd generations, under two rules that alternate.
+    odd_table: Option<TruthTable>,
     neighbourhood: Neighbourhood,
     states: u16,
+    spelling: Spelling,
 }
+
+/// How a rule was written, which makes no difference to what it is.
+#[derive(Clone, Copy, Debug, Default)]
+struct Spelling {
+    /// Golly reads a hexagonal rule as a MAP and not with letters, so a MAP must stay one.
+    is_map: bool,
+}
+
+impl PartialEq for Spelling {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Spelling {}
 
 impl Near {
     /// The table must ignore the cells outside the neighbourhood.
@@ -59,7 +77,23 @@ impl Near {
         if states > 2 && table.at(0) {
             return Err("birth with no neighbours (B0) needs a rule of two states".to_owned());
         }
-        Ok(Self { table, neighbourhood, states })
+        Ok(Self { table, odd_table: None, neighbourhood, states, spelling: Spelling::default() })
+    }
+
+    /// This rule in even generations, and the other in odd ones.
+    pub fn alternating_with(self, odd: Self) -> Result<Self, String> {
+        if (self.neighbourhood, self.states) != (odd.neighbourhood, odd.states) {
+            return Err(UNLIKE_HALVES.to_owned());
+        }
+        if self.table.at(0) || odd.table.at(0) {
+            return Err(HALF_WITH_B0.to_owned());
+        }
+        Ok(Self { odd_table: Some(odd.table).filter(|table| *table != self.table), ..self })
+    }
+
+    /// The rules of even and odd generations, if it is two that alternate.
+    pub fn halves(&self) -> Option<[Self; 2]> {
+        Some([self.table, self.odd_table?].map(|table| Self { table, odd_table: None, ..*self }))
     }
 
     pub fn table(&self) -> TruthTable {
@@ -96,11 +130,8 @@ impl Near {
 
     pub fn with_outcome(&self, live: bool, count: u32, lives: bool) -> Result<Self, String> {
         let cases = self.cases(live, count);
-        Self::new(
-            if lives { self.table | cases } else { self.table & !cases },
-            self.neighbourhood,
-            self.states,
-        )
+        let table = if lives { self.table | cases } else { self.table & !cases };
+        Ok(Self { spelling: self.spelling, ..Self::new(table, self.neighbourhood, self.states)? })
     }
 
     /// Keeps the counts that apply in some arrangement and that the new neighbourhood has.
@@ -119,7 +150,7 @@ impl Near {
         let counts = [(random.u16(..) & random.u16(..) | 1) << first_birth, random.u16(..)];
         let lives =
             |cells| counts[usize::from(cells & CENTRE != 0)] >> self.neighbourhood.count(cells) & 1 == 1;
-        Self { table: TruthTable::from_fn(lives), ..*self }
+        Self { table: TruthTable::from_fn(lives), odd_table: None, ..*self }
     }
 
     fn cases(&self, live: bool, count: u32) -> TruthTable {
@@ -131,7 +162,7 @@ impl Near {
     pub fn stored_tables(&self) -> [TruthTable; 2] {
         let of_reversed = TruthTable::from_fn(|cells| self.table.at(ALL ^ cells));
         match (self.table.at(0), self.table.at(ALL)) {
-            (false, _) => [self.table; 2],
+            (false, _) => [self.table, self.odd_table.unwrap_or(self.table)],
             (true, true) => [!of_reversed; 2],
             (true, false) => [!self.table, of_reversed],
         }
@@ -168,6 +199,6 @@ impl From<LifeLike> for Near {
     fn from(rule: LifeLike) -> Self {
         let neighbourhood = Neighbourhood::Moore;
         let table = TruthTable::from_fn(|cells| rule.next(cells & CENTRE != 0, neighbourhood.count(cells)));
-        Self { table, neighbourhood, states: 2 }
+        Self { table, odd_table: None, neighbourhood, states: 2, spelling: Spelling::default() }
     }
 }

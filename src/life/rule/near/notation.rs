@@ -3,10 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Near, Neighbourhood};
+use super::{Near, Neighbourhood, Spelling};
 use crate::life::rule::states::read_states;
 use crate::life::rule::table::{Arrangement, CENTRE, TruthTable};
-use crate::life::rule::{UNKNOWN_NAME, hensel, map};
+use crate::life::rule::{LifeLike, UNKNOWN_NAME, hensel, map};
 
 impl Neighbourhood {
     fn suffix(self) -> &'static str {
@@ -22,14 +22,14 @@ impl Near {
     /// Each row follows from the one above, and live cells stay.
     fn wolfram(number: u8) -> Self {
         let table = TruthTable::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 == 1);
-        Self { table, neighbourhood: Neighbourhood::Moore, states: 2 }
+        Self { table, ..LifeLike::LIFE.into() }
     }
 
     fn list(&self, centre: Arrangement) -> Option<String> {
-        hensel::write(
-            TruthTable::from_fn(|cells| self.table.at(cells & !CENTRE | centre)),
-            self.neighbourhood,
-        )
+        let arrangements = TruthTable::from_fn(|cells| self.table.at(cells & !CENTRE | centre));
+        let stays_a_map = self.spelling.is_map && self.neighbourhood == Neighbourhood::Hexagonal;
+        hensel::write(arrangements, self.neighbourhood)
+            .filter(|list| !(stays_a_map && list.contains(char::is_alphabetic)))
     }
 }
 
@@ -40,7 +40,8 @@ impl FromStr for Near {
         let lower = text.to_ascii_lowercase().replace('_', "/");
         if lower.starts_with("map") {
             let (table, neighbourhood, states) = map::read(&text[3..])?;
-            return Self::new(table, neighbourhood, states_or_two(states)?);
+            let rule = Self::new(table, neighbourhood, states_or_two(states)?)?;
+            return Ok(Self { spelling: Spelling { is_map: true }, ..rule });
         }
         if let Some(number) = lower.strip_prefix('w').filter(|number| is_number(number)) {
             let even = number.parse().ok().filter(|number| number % 2 == 0);
@@ -107,6 +108,9 @@ fn halves(text: &str) -> Option<(&str, &str)> {
 
 impl fmt::Display for Near {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some([even, odd]) = self.halves() {
+            return write!(f, "{even}|{odd}");
+        }
         let suffix = self.neighbourhood.suffix();
         let states = self.states;
         let number = (0..8).map(|above| u8::from(self.table.at(above << 6)) << above).sum();

@@ -39,7 +39,7 @@ pub fn sheet_for(
         (Some(shape), None) => {
             let cells = view.size.map(|side| f64::from(side) / view.zoom);
             let sheet = map_sheet(view.centre, cells, map_pixels(&warped, view.size));
-            let sheet = Viewport { is_hexagonal: view.is_hexagonal, ..sheet };
+            let sheet = Viewport { tiling: view.tiling, ..sheet };
             wrap(&mut warped, sheet.size, slide_of(shape, turn));
             sheet
         }
@@ -129,5 +129,5 @@ fn map_sheet(centre: [Place; 2], cells: [f64; 2], pixels: f64) -> Viewport {
     // Whole pixels make cells of equal size.
     let zoom = if zoom >= 2.0 { zoom.floor() } else { (zoom * longest).round().max(1.0) / longest };
     let size = cells.map(|cells| (cells * zoom).round().max(1.0) as u32);
-    Viewport { size, centre, zoom: zoom.max(Viewport::FARTHEST_ZOOM), is_hexagonal: false }
+    Viewport { size, centre, zoom: zoom.max(Viewport::FARTHEST_ZOOM), tiling: Default::default() }
 }
