@@ -20,7 +20,11 @@ SPIN_SECONDS = 0.0002
 BLOCK_BITS = 4
 #: Cells that were set are sent at the latest when their list has this many numbers.
 MAX_UNSENT = 3 << 14
+#: At most this many calls wait to be sent.
+MAX_DEFERRED = 16
 
+#: The calls that wait to be sent. They came before the `unsent` cells.
+deferred: list[dict[str, str]] = []
 #: x, y and state of each cell that has been set since the last call.
 unsent: list[int] = []
 #: The squares of cells that have been fetched since the last call that may have changed them.
@@ -69,9 +73,11 @@ def receive() -> Any:
 def ask(name: str, arguments: Any) -> Any:
     """Calls a function of lifelens that changes no cells."""
     with _lock:
-        count = len(unsent)
-        request = _encode([name, arguments, unsent[:count]])
-        del unsent[:count]
+        call_count = len(deferred)
+        cell_count = len(unsent)
+        request = _encode([name, arguments, deferred[:call_count], unsent[:cell_count]])
+        del deferred[:call_count]
+        del unsent[:cell_count]
         _socket.sendall(request.encode() + b"\n")
         outcome, value, new_limits = receive()
     if new_limits:
@@ -88,6 +94,16 @@ def call(name: str, *arguments: Any) -> Any:
     """Calls any function of lifelens."""
     blocks.clear()
     return ask(name, arguments)
+
+
+def may_defer() -> bool:
+    """Whether a call can wait. It must keep its place among the cells, and must not be one that is shown at once."""
+    return not unsent and len(deferred) < MAX_DEFERRED and limits[4] > 0
+
+
+def defer(waiting_call: dict[str, str]) -> None:
+    blocks.clear()
+    deferred.append(waiting_call)
 
 
 def function(name: str) -> Callable[..., Any]:

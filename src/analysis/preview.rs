@@ -18,6 +18,8 @@ const MAX_CELLS: u128 = 20_000;
 const CONTACT: i64 = 2;
 /// Most reactions are over in so many generations. A shorter look ahead is taken as meant exactly.
 const REACTION_GENERATIONS: u64 = 64;
+/// Ships are followed through at most so many collisions on their way to the hand.
+const MAX_COLLISIONS: usize = 8;
 const MAX_SAMPLES: u64 = 500;
 
 /// The path of a ship from where it is.
@@ -27,6 +29,13 @@ pub struct Lane {
     pub motion: Motion,
     /// The periods until it meets something. `None` if it escapes.
     pub periods: Option<i64>,
+}
+
+impl Lane {
+    /// The generations until the ship meets something.
+    fn generations(&self) -> Option<u64> {
+        Some(self.periods? as u64 * self.motion.period)
+    }
 }
 
 /// What some cells will have become after a number of generations. Marks and trails are left out.
@@ -51,7 +60,7 @@ impl Preview {
     pub fn of(start: &Snapshot, generations: u64, hand: Rect, cancel: &Cancel) -> Result<Self> {
         let mut preview = Self { generations, ..Self::default() };
         if generations >= REACTION_GENERATIONS
-            && let Some(contact) = first_contact(&lanes_of(start)?, hand)
+            && let Some(contact) = eventual_contact(start, hand, cancel)?
             && contact + REACTION_GENERATIONS > generations
         {
             preview.generations = contact + generations.min(2 * REACTION_GENERATIONS);
@@ -75,13 +84,32 @@ impl Preview {
     }
 }
 
+/// As `first_contact`, but ships are also followed through the reflectors and the like that lie before the hand.
+fn eventual_contact(start: &Snapshot, hand: Rect, cancel: &Cancel) -> Result<Option<u64>> {
+    let mut universe = Universe::new(&Backend::default(), start)?;
+    let mut elapsed = 0;
+    for _ in 0..MAX_COLLISIONS {
+        let lanes = lanes_of(&universe.snapshot()?)?;
+        if let Some(contact) = first_contact(&lanes, hand) {
+            return Ok(Some(elapsed + contact));
+        }
+        let Some(collision) = lanes.iter().filter_map(Lane::generations).min() else { break };
+        if cancel.is_set() {
+            break;
+        }
+        universe.run((collision + REACTION_GENERATIONS).into(), cancel)?;
+        elapsed += collision + REACTION_GENERATIONS;
+    }
+    Ok(None)
+}
+
 /// The generations until a ship from the `hand` meets something, or else until one meets what is in the hand.
 fn first_contact(lanes: &[Lane], hand: Rect) -> Option<u64> {
     let contact = |lane: &Lane, is_in_hand: bool| {
         let periods = lane.periods?;
         let end = lane.ship.translated(periods * lane.motion.dx, periods * lane.motion.dy);
         let place = if is_in_hand { lane.ship } else { end.grown(CONTACT) };
-        place.intersection(hand).map(|_| periods as u64 * lane.motion.period)
+        place.intersection(hand).and(lane.generations())
     };
     let earliest = |is_in_hand: bool| lanes.iter().filter_map(|lane| contact(lane, is_in_hand)).min();
     earliest(true).or_else(|| earliest(false))

@@ -9,6 +9,8 @@ use crate::picture::{Colour, Gradient, Place};
 use crate::render::{Camera, Theme, state_colour};
 use crate::sim::Speed;
 
+/// Below this zoom our grid lines have faded away, but LifeViewer would still draw its own.
+const MIN_GRID_ZOOM: f64 = 6.0;
 /// The side of LifeViewer's picture on the forum, in pixels.
 const VIEWER_SIDE: f64 = 560.0;
 const MAX_STEPS_PER_SECOND: u32 = 60;
@@ -75,16 +77,17 @@ pub fn settings_of(view: &View, middle: Point, transition: &Transition) -> Viewe
     let from_middle =
         |axis: usize, cell: i64| camera.view.centre[axis].minus(Place::at(cell)).clamp(-4000.0, 4000.0);
     let y = from_middle(1, middle.y);
+    let zoom = (camera.view.zoom / camera.density).clamp(1.0 / 32.0, 64.0);
     let rate = view.speed.steady_rate();
     let steps_per_second = rate.min(MAX_STEPS_PER_SECOND);
     let step_size = view.step_size.saturating_mul((rate / steps_per_second).into()).min(MAX_STEP_SIZE);
     ViewerSettings {
-        zoom: Some((camera.view.zoom / camera.density).clamp(1.0 / 32.0, 64.0)),
+        zoom: Some(zoom),
         x: Some(from_middle(0, middle.x) - slant(transition) * y),
         y: Some(y),
         steps_per_second: Some(steps_per_second.into()),
         step_size: (step_size > 1).then_some(step_size as u32),
-        has_grid: Some(view.look.shows_lines()),
+        has_grid: Some(view.look.shows_lines() && zoom >= MIN_GRID_ZOOM),
         colours: colours_of(&view.look.theme, transition),
         ..ViewerSettings::default()
     }

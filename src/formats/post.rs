@@ -23,7 +23,16 @@ pub fn several_patterns_in(text: &str) -> Option<Vec<PostedPattern>> {
     text.lines().filter(|line| is_header(line)).nth(1)?;
     let mut splitter = PostSplitter::default();
     for line in text.lines().flat_map(|line| line.split('\r')) {
-        splitter.add(trim(line).trim_start_matches("[code]"));
+        if line.starts_with('#') {
+            splitter.add(trim(line));
+            continue;
+        }
+        for part in line.split("[code]").flat_map(|part| part.split_inclusive("[/code]")) {
+            splitter.add(trim(part));
+        }
+        if line.is_empty() {
+            splitter.add(line);
+        }
     }
     Some(splitter.finish()).filter(|patterns| patterns.len() > 1)
 }

@@ -86,6 +86,38 @@ print(int(g.getpop()) == sum(map(bool, models[g.getlayer()].values())))
 
 #[test]
 #[ignore = "needs Python"]
+fn calls_that_python_does_not_wait_for_keep_their_order() {
+    let script = r#"
+import random
+random.seed(1)
+model = set()
+for turn in range(20000):
+    x, y, deed = random.randrange(-3, 3), random.randrange(-3, 3), random.randrange(10)
+    if deed == 0:
+        g.new("")
+        model.clear()
+    elif deed < 7:
+        g.putcells([0, 0, 2, -1], x, y)
+        model |= {(x, y), (x + 2, y - 1)}
+    elif deed == 7:
+        g.setcell(x, y, 0)
+        model.discard((x, y))
+    else:
+        assert g.getcell(x, y) == ((x, y) in model)
+g.new("")
+g.putcells([2**40, 1])
+print(g.getrect())
+g.setrule("B3/S23:T8")
+try:
+    g.putcells([9, 9])
+except RuntimeError:
+    print("refused")
+"#;
+    assert_eq!(Home::new().python_prints(script, ""), "[1099511627776, 1, 1, 1]\nrefused\n");
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn a_fault_in_python_names_its_line_and_writes_nothing() {
     let home = Home::new();
     for (text, cause) in [

@@ -79,6 +79,20 @@ fn the_look_ahead_reaches_what_is_in_a_glider_s_way_under_any_marks() {
 }
 
 #[test]
+fn the_look_ahead_follows_a_glider_through_a_reflector_to_the_hand() {
+    let mut scene = start(include_str!("../../../assets/patterns/snark-with-glider.rle"));
+    let elsewhere = Rect::new(500, 500, 1, 1);
+    let reflected = Preview::of(&scene, 200, elsewhere, &Cancel::default()).unwrap().lanes[0];
+    let place = reflected.ship.corner().offset(100 * reflected.motion.dx, 100 * reflected.motion.dy);
+    let block = Rect::new(place.x, place.y, 2, 2);
+    let mut cells = scene.cells.to_pattern().unwrap();
+    cells.blend(&block.points().collect(), crate::life::Blend::Add);
+    scene.cells = cells.into();
+    let generations = Preview::of(&scene, 100, block, &Cancel::default()).unwrap().generations;
+    assert!((650..720).contains(&generations), "{generations}");
+}
+
+#[test]
 fn a_marked_glider_steps_on_and_back_without_a_trail() {
     let cells = |text: &str| start(text).cells.to_pattern().unwrap();
     let glider = cells("x = 0, y = 0, rule = LifeHistory\n.A$2.A$3A3$5.D!");

@@ -225,7 +225,7 @@ fn keep_trailing_text(
         }
         match line {
             "" => {}
-            _ if CODE_ENDS.contains(&line) => draft.mark_lossy(),
+            _ if CODE_ENDS.contains(&line) || line.starts_with("[/code]") => draft.mark_lossy(),
             _ if line.starts_with('#') => draft.comment(lines, line)?,
             _ => draft.comment(lines, comments::marked('C', line))?,
         }

@@ -157,6 +157,16 @@ fn links_give_their_cells_and_their_rule() {
 }
 
 #[test]
+fn code_may_begin_and_end_inside_a_sentence() {
+    let code = "x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!";
+    let one = format!("Look: [code]{code}[/code] and");
+    assert_eq!(reading(&one).pattern, reading(code).pattern);
+    let patterns = several_patterns_in(&format!("{one} this: [code]{code}[/code]")).unwrap();
+    let found: Vec<_> = patterns.iter().map(|pattern| (&*pattern.title, pattern.text.trim())).collect();
+    assert_eq!(found, [("Look:", code), ("and this:", code)]);
+}
+
+#[test]
 fn a_rule_may_come_before_its_pattern() {
     let pattern = "#CXRLE Pos=5,6\n#N Two\nx = 2, y = 1, rule = Flip\nAB!\n";
     for text in

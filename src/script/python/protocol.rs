@@ -18,8 +18,20 @@ pub struct Start<'a> {
 pub struct Request {
     pub function: String,
     pub arguments: Vec<Value>,
+    /// The calls since the last request, which came before `cells`.
+    pub deferred: Vec<Deferred>,
     /// x, y and state of each cell that the script has set since its last request.
     pub cells: Vec<i64>,
+}
+
+/// A call that Python has not waited for, since it returns nothing and its arguments are sound.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Deferred {
+    /// It holds the title.
+    New(String),
+    /// It holds the offset and then the cells, as this machine's 32-bit numbers in Base64.
+    PutCells(String),
 }
 
 /// How a call has ended, its result or its error, and the limits if they have changed.

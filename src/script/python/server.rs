@@ -1,12 +1,16 @@
 //! Carries out the calls of a Python script until it ends.
 
+use std::mem::take;
+
 use anyhow::{Context as _, Result, anyhow, bail};
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD as BASE64;
 use mlua::{Function, IntoLua as _, Lua, MultiValue, Table};
 use serde_json::Value;
 
 use super::connection::Received;
 use super::interpreter::Interpreter;
-use super::protocol::{Limits, Outcome, Reply, Request};
+use super::protocol::{Deferred, Limits, Outcome, Reply, Request};
 use crate::life::{DEAD, Point};
 use crate::script::Message;
 use crate::script::function_table::SharedSession;
@@ -39,7 +43,7 @@ impl<'a> Server<'a> {
             if self.session.borrow().is_overdue() {
                 return Err(self.session.borrow_mut().cancelled());
             }
-            let request: Request = match python.connection.receive()? {
+            let mut request: Request = match python.connection.receive()? {
                 Received::Line(line) => {
                     serde_json::from_slice(line).context("Python sent a value that is none")?
                 }
@@ -54,6 +58,7 @@ impl<'a> Server<'a> {
                     bail!("Python ended before the script did{status}; scripts need Python 3.8 or later");
                 }
             };
+            self.catch_up(take(&mut request.deferred))?;
             self.set_cells(&request.cells)?;
             if request.function == "python.end" {
                 python.connection.send(&Reply(Outcome::Returned, Value::Null, None))?;
@@ -68,11 +73,8 @@ impl<'a> Server<'a> {
     fn reply(&mut self, request: Request) -> Reply {
         let (outcome, value) = match self.call(&request.function, request.arguments) {
             Ok(value) => (Outcome::Returned, value),
-            Err(error) => {
-                let words = format!("{error:#}");
-                let is_abort = words.contains(&Abort.to_string());
-                (if is_abort { Outcome::Abort } else { Outcome::Error }, words.into())
-            }
+            Err(error) if is_abort(&error) => (Outcome::Abort, format!("{error:#}").into()),
+            Err(error) => (Outcome::Error, format!("{error:#}").into()),
         };
         let mut session = self.session.borrow_mut();
         // Python has no `continue`: a script that catches its abort simply goes on.
@@ -115,6 +117,28 @@ impl<'a> Server<'a> {
         Ok(if values.len() > 1 { values.into() } else { values.pop().unwrap_or_default() })
     }
 
+    /// The script takes these calls for done, so the user's stop must not come between them.
+    fn catch_up(&self, calls: Vec<Deferred>) -> Result<()> {
+        let was_stoppable = take(&mut self.session.borrow_mut().is_stoppable);
+        let outcome = calls.into_iter().try_for_each(|call| self.carry_out(call));
+        self.session.borrow_mut().is_stoppable = was_stoppable;
+        outcome
+    }
+
+    fn carry_out(&self, call: Deferred) -> Result<()> {
+        let function = |name: &str| self.functions.raw_get::<Function>(name).map_err(plain);
+        match call {
+            Deferred::New(title) => function("new")?.call(title).map_err(plain),
+            Deferred::PutCells(packed) => {
+                let bytes = BASE64.decode(packed)?;
+                let mut numbers = bytes.as_chunks().0.iter().map(|&number| i32::from_ne_bytes(number));
+                let (x, y) = (numbers.next(), numbers.next());
+                let cells = self.lua.create_sequence_from(numbers).map_err(plain)?;
+                function("putcells")?.call((cells, x, y)).map_err(plain)
+            }
+        }
+    }
+
     fn set_cells(&self, numbers: &[i64]) -> Result<()> {
         let mut session = self.session.borrow_mut();
         let document = session.layers.current_document();
@@ -150,6 +174,10 @@ fn with_numbers_for_truth(value: Value) -> Value {
         Value::Array(items) => items.into_iter().map(with_numbers_for_truth).collect(),
         other => other,
     }
+}
+
+fn is_abort(error: &anyhow::Error) -> bool {
+    format!("{error:#}").contains(&Abort.to_string())
 }
 
 fn plain(error: mlua::Error) -> anyhow::Error {
