@@ -40,9 +40,9 @@ fn the_page_fits_the_smallest_window_and_keeps_the_figures_of_experts_folded() {
 
     user.study_by(Key::F6);
     assert!(user.0.query_by_label("Spaceship, c/4 diagonal, period 4 (glider)").is_some());
-    assert!(user.0.query_by_label("xq4_153").is_none());
+    assert!(user.0.query_by_label("Copy apgcode: xq4_153").is_none());
     user.click("Figures and code");
-    assert!(user.0.query_by_label("xq4_153").is_some());
+    assert!(user.0.query_by_label("Copy apgcode: xq4_153").is_some());
 }
 
 #[test]
